@@ -1,0 +1,35 @@
+package dev.tend.api.gapi;
+
+import dev.tend.api.Log;
+import dev.tend.api.machine.Machine;
+import java.util.List;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** What a {@link Gapi} is opened with. */
+@ProviderType
+public interface GapiContext {
+  /** What the user gave as the graph, then flag and value pairs: {@code site.yaml --var a=b}. */
+  List<String> arguments();
+
+  /** This host's name: from {@code --hostname}, or else the system's. */
+  String hostname();
+
+  /** Whether the name came from {@code --hostname}, which outranks one that a graph gives. */
+  boolean hostnameIsFixed();
+
+  /** Whether nothing may be changed. */
+  boolean noop();
+
+  /** False if only the first graph will be asked for, so that no watch is needed. */
+  boolean watching();
+
+  /** Says that a graph is ready or may have changed. Never blocks; signals coalesce. */
+  void signal();
+
+  /** Reports an error that the GAPI cannot recover from. It ends the run with status 1. */
+  void fail(String message);
+
+  Machine machine();
+
+  Log log();
+}

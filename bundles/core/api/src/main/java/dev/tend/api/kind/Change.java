@@ -1,0 +1,118 @@
+package dev.tend.api.kind;
+
+import dev.tend.api.graph.Value;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a kind would do to reach the state: data that can be shown and stored, and an action that
+ * never is. Immutable; begin with {@link Finding#change}.
+ */
+public final class Change implements Finding {
+  /** The sort of change. */
+  public enum Verb {
+    CREATE,
+    UPDATE,
+    REFRESH,
+    REMOVE
+  }
+
+  private final Verb verb;
+  private final List<Diff> diffs;
+  private final Action action;
+  private @Nullable String fingerprint;
+  private Value.@Nullable Mapping prior;
+  private Batch.@Nullable Member<?> member;
+  private boolean always;
+
+  Change(Verb verb, List<Diff> diffs, Action action) {
+    this.verb = verb;
+    this.diffs = List.copyOf(diffs);
+    this.action = action;
+  }
+
+  /** Sets text that differs whenever the state found differs in a way that matters. */
+  public Change withFingerprint(String fingerprint) {
+    Change change = copy();
+    change.fingerprint = fingerprint;
+    return change;
+  }
+
+  /** Sets the state found, as plain values from which it could be put back. */
+  public Change withPrior(Value.Mapping prior) {
+    Change change = copy();
+    change.prior = prior;
+    return change;
+  }
+
+  /** Marks a change that is due to its cause, not to drift, as an unguarded command's is. */
+  public Change always() {
+    Change change = copy();
+    change.always = true;
+    return change;
+  }
+
+  /**
+   * Lets the engine make this change together with others of its kind that are ready and have the
+   * same key. A change that ends up alone runs its own action.
+   */
+  public <T> Change batched(String key, T item, Batch<T> batch) {
+    Change change = copy();
+    change.member = new Batch.Member<>(key, item, batch);
+    return change;
+  }
+
+  public Verb verb() {
+    return verb;
+  }
+
+  public List<Diff> diffs() {
+    return diffs;
+  }
+
+  public Action action() {
+    return action;
+  }
+
+  /** What was set, or else the found side of the diffs. */
+  public String fingerprint() {
+    return fingerprint != null
+        ? fingerprint
+        : prior().entries().stream()
+            .map(entry -> entry.key() + "=" + entry.value())
+            .toList()
+            .toString();
+  }
+
+  /** What was set, or else the found side of the diffs. */
+  public Value.Mapping prior() {
+    if (prior != null) {
+      return prior;
+    }
+    Map<String, String> found = new LinkedHashMap<>();
+    for (Diff diff : diffs) {
+      diff.found().ifPresent(side -> found.put(diff.field(), side));
+    }
+    return Value.Mapping.of(found);
+  }
+
+  public boolean isAlways() {
+    return always;
+  }
+
+  public Optional<Batch.Member<?>> member() {
+    return Optional.ofNullable(member);
+  }
+
+  private Change copy() {
+    Change change = new Change(verb, diffs, action);
+    change.fingerprint = fingerprint;
+    change.prior = prior;
+    change.member = member;
+    change.always = always;
+    return change;
+  }
+}

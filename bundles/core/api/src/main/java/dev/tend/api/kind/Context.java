@@ -1,0 +1,48 @@
+package dev.tend.api.kind;
+
+import dev.tend.api.Bytes;
+import dev.tend.api.Log;
+import dev.tend.api.graph.ResourceId;
+import dev.tend.api.machine.Machine;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** What the engine offers to one check, and to the action that the check returns. */
+@ProviderType
+public interface Context {
+  ResourceId id();
+
+  /** Why this check runs. A retry keeps its cause. */
+  Cause cause();
+
+  Machine machine();
+
+  Log log();
+
+  /**
+   * Whether a resource of the running graph owns or touches the UID. A resource that asks is
+   * checked again when the graph changes. While a kind is missing, nobody can tell what its
+   * resources own, so the answer is always yes; it is also yes for Tend's own state.
+   */
+  boolean declares(Uid uid);
+
+  /** Where this resource may keep state, under the prefix. The folder may not exist yet. */
+  Path privateFolder();
+
+  /** Makes {@link #privateFolder} with mode 0700, if it is missing. For actions only. */
+  Path makePrivateFolder() throws IOException;
+
+  /**
+   * Sets a declared {@link Output}. What a check publishes counts if it finds the resource in
+   * order. What a successful action publishes replaces all earlier outputs.
+   */
+  void publish(String output, Bytes value);
+
+  /** The value that an earlier check or action of this resource published. */
+  Optional<Bytes> published(String output);
+
+  /** Masks this resource's secrets in text that leaves Tend by another way than {@link #log}. */
+  String mask(String text);
+}

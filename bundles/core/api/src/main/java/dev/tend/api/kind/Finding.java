@@ -1,0 +1,35 @@
+package dev.tend.api.kind;
+
+import java.util.List;
+
+/** What a check found: all is well, a {@link Change} is needed, or it cannot tell. */
+public sealed interface Finding permits Finding.InOrder, Finding.Unknown, Change {
+  static Finding inOrder() {
+    return InOrder.INSTANCE;
+  }
+
+  /**
+   * The resource cannot be judged, perhaps because something that it needs is not there yet. This
+   * fails the resource, unless noop holds back a change that comes before it.
+   */
+  static Finding unknown(String reason) {
+    return new Unknown(reason);
+  }
+
+  /** An update of one field. */
+  static Change change(Diff diff, Action action) {
+    return change(Change.Verb.UPDATE, List.of(diff), action);
+  }
+
+  static Change change(Change.Verb verb, List<Diff> diffs, Action action) {
+    return new Change(verb, diffs, action);
+  }
+
+  /** See {@link Finding#inOrder}. */
+  enum InOrder implements Finding {
+    INSTANCE
+  }
+
+  /** See {@link Finding#unknown}. */
+  record Unknown(String reason) implements Finding {}
+}

@@ -1,0 +1,51 @@
+package dev.tend.api.kind;
+
+import java.util.List;
+import org.osgi.annotation.versioning.ConsumerType;
+
+/**
+ * A kind of resource. Publish it as a component, named by {@link Kind}. One instance serves every
+ * resource of the kind, from many threads at once, so keep no state in it.
+ *
+ * <p>The kind's fields are the components of the public record {@code S}, written in {@code
+ * snake_case}. Tend derives parsing, {@code tend kinds} and the JSON Schema from it. A field may be
+ * a {@code String}, {@code boolean}, {@code int}, {@code long}, {@code double}, absolute {@code
+ * Path}, enum, {@link dev.tend.api.Bytes}, {@link TextOrList}, another record, a public type with a
+ * {@code public static parse(String)} that throws {@link IllegalArgumentException}, or an {@code
+ * Optional}, {@code List} or string-keyed {@code Map} of those. A field is required unless it is a
+ * {@code boolean}, {@code Optional}, {@code List} or {@code Map}, or has a {@link Default} or
+ * {@link DefaultsToName}.
+ *
+ * @param <S> the record of the kind's fields
+ */
+@ConsumerType
+public interface Resource<S extends Record> {
+  /**
+   * Looks at the machine, and changes nothing. The engine decides whether a change's action runs.
+   * The thread is interrupted on a timeout or a forced stop.
+   *
+   * @throws Exception to fail the resource; a {@link dev.tend.api.Failure} reads best
+   */
+  Finding check(S want, Context context) throws Exception;
+
+  /** Says what should wake this resource. Called before its first check, in {@code run} only. */
+  default void watch(S want, Watches watches) throws Exception {}
+
+  /** What this resource owns, touches and needs. Must not look at the machine. */
+  default Uids uids(S want) {
+    return Uids.NONE;
+  }
+
+  /** Rejects fields that make no sense together. Must not look at the machine. */
+  default void validate(S want, Objections objections) {}
+
+  /** The outputs that other resources may refer to. */
+  default List<Output> outputs() {
+    return List.of();
+  }
+
+  /** Whether edges out of this kind notify unless they say otherwise, as a timer's do. */
+  default boolean notifiesByDefault() {
+    return false;
+  }
+}

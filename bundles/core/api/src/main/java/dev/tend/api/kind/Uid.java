@@ -1,0 +1,40 @@
+package dev.tend.api.kind;
+
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A key for one thing on a machine, such as {@code path:/etc/ssh} or {@code user:www}. */
+public record Uid(String scheme, String key) {
+  private static final String PATH = "path";
+
+  /** The UID of an absolute path, normalised. */
+  public static Uid path(Path path) {
+    return new Uid(PATH, path.normalize().toString());
+  }
+
+  /** For a path, the UID of its folder. Other UIDs and the root have none. */
+  public Optional<Uid> parent() {
+    int slash = key.lastIndexOf('/');
+    if (!scheme.equals(PATH) || slash < 0 || key.length() == 1) {
+      return Optional.empty();
+    }
+    return Optional.of(new Uid(PATH, key.substring(0, Math.max(slash, 1))));
+  }
+
+  // Written out because the generated methods are linked on first use, which slows start-up.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Uid that && key.equals(that.key) && scheme.equals(that.scheme);
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * scheme.hashCode() + key.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return scheme + ":" + key;
+  }
+}

@@ -1,0 +1,71 @@
+package dev.tend.api.kind;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What a resource owns, touches and needs. Auto-edges follow from these. Immutable. */
+public final class Uids {
+  public static final Uids NONE = new Uids(List.of(), List.of(), List.of(), false);
+
+  private final List<Uid> owned;
+  private final List<Uid> touched;
+  private final List<Uid> needed;
+  private final boolean absent;
+
+  private Uids(List<Uid> owned, List<Uid> touched, List<Uid> needed, boolean absent) {
+    this.owned = owned;
+    this.touched = touched;
+    this.needed = needed;
+    this.absent = absent;
+  }
+
+  /** Owns the path and needs its folder. */
+  public static Uids ownsPath(Path path) {
+    Uid uid = Uid.path(path);
+    Uid folder = uid.parent().orElse(null);
+    return new Uids(List.of(uid), List.of(), folder == null ? List.of() : List.of(folder), false);
+  }
+
+  /** Claims the thing alone: a graph in which two resources own it is refused. */
+  public Uids owns(Uid uid) {
+    return new Uids(plus(owned, uid), touched, needed, absent);
+  }
+
+  /** Shares the thing: resources that touch it take turns, and come after its owner. */
+  public Uids touches(Uid uid) {
+    return new Uids(owned, plus(touched, uid), needed, absent);
+  }
+
+  /** Comes after the thing's owner; for a path that has none, after its nearest folder's. */
+  public Uids needs(Uid uid) {
+    return new Uids(owned, touched, plus(needed, uid), absent);
+  }
+
+  /** Says that the resource removes its thing. Auto-edges between two such resources reverse. */
+  public Uids absent() {
+    return new Uids(owned, touched, needed, true);
+  }
+
+  public List<Uid> owned() {
+    return owned;
+  }
+
+  public List<Uid> touched() {
+    return touched;
+  }
+
+  public List<Uid> needed() {
+    return needed;
+  }
+
+  public boolean isAbsent() {
+    return absent;
+  }
+
+  private static List<Uid> plus(List<Uid> uids, Uid uid) {
+    List<Uid> more = new ArrayList<>(uids);
+    more.add(uid);
+    return List.copyOf(more);
+  }
+}

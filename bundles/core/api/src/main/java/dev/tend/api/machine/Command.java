@@ -1,0 +1,100 @@
+package dev.tend.api.machine;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A program to run. It inherits Tend's environment, folder and user unless told otherwise, and
+ * reads nothing on its standard input. Immutable.
+ */
+public final class Command {
+  private final List<String> arguments;
+  private Map<String, String> environment = Map.of();
+  private @Nullable Path folder;
+  private @Nullable String user;
+  private @Nullable String group;
+  private @Nullable Duration timeout;
+
+  private Command(List<String> arguments) {
+    this.arguments = arguments;
+  }
+
+  /** The program, found on the command's PATH unless it holds a slash, then its arguments. */
+  public static Command of(List<String> arguments) {
+    if (arguments.isEmpty()) {
+      throw new IllegalArgumentException("a command needs a program");
+    }
+    return new Command(List.copyOf(arguments));
+  }
+
+  /** Sets variables on top of the inherited ones. */
+  public Command withEnvironment(Map<String, String> environment) {
+    Command command = copy();
+    command.environment = Map.copyOf(environment);
+    return command;
+  }
+
+  public Command withFolder(Path folder) {
+    Command command = copy();
+    command.folder = folder;
+    return command;
+  }
+
+  /** Runs as this user, by name or number, with the user's groups and home. */
+  public Command withUser(String user) {
+    Command command = copy();
+    command.user = user;
+    return command;
+  }
+
+  /** Runs with this primary group, by name or number. */
+  public Command withGroup(String group) {
+    Command command = copy();
+    command.group = group;
+    return command;
+  }
+
+  public Command withTimeout(Duration timeout) {
+    Command command = copy();
+    command.timeout = timeout;
+    return command;
+  }
+
+  public List<String> arguments() {
+    return arguments;
+  }
+
+  public Map<String, String> environment() {
+    return environment;
+  }
+
+  public Optional<Path> folder() {
+    return Optional.ofNullable(folder);
+  }
+
+  public Optional<String> user() {
+    return Optional.ofNullable(user);
+  }
+
+  public Optional<String> group() {
+    return Optional.ofNullable(group);
+  }
+
+  public Optional<Duration> timeout() {
+    return Optional.ofNullable(timeout);
+  }
+
+  private Command copy() {
+    Command command = new Command(arguments);
+    command.environment = environment;
+    command.folder = folder;
+    command.user = user;
+    command.group = group;
+    command.timeout = timeout;
+    return command;
+  }
+}
