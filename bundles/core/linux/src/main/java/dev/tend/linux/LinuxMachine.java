@@ -1,0 +1,66 @@
+package dev.tend.linux;
+
+import dev.tend.api.machine.Accounts;
+import dev.tend.api.machine.Machine;
+import dev.tend.api.machine.PathWatches;
+import dev.tend.api.machine.Processes;
+import dev.tend.linux.account.NameService;
+import dev.tend.linux.process.LinuxProcesses;
+import dev.tend.linux.watch.InotifyWatches;
+import org.jspecify.annotations.Nullable;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Deactivate;
+
+/** The local machine. A run pays only for the parts that it uses. */
+@Component(service = Machine.class)
+public final class LinuxMachine implements Machine, AutoCloseable {
+  private @Nullable NameService accounts;
+  private @Nullable LinuxProcesses processes;
+  private @Nullable InotifyWatches pathWatches;
+  private boolean closed;
+
+  public LinuxMachine() {}
+
+  @Override
+  public synchronized Accounts accounts() {
+    if (accounts == null) {
+      accounts = new NameService();
+    }
+    return accounts;
+  }
+
+  @Override
+  public synchronized Processes processes() {
+    if (processes == null) {
+      processes = new LinuxProcesses(accounts());
+      if (closed) {
+        processes.close();
+      }
+    }
+    return processes;
+  }
+
+  @Override
+  public synchronized PathWatches pathWatches() {
+    if (pathWatches == null) {
+      pathWatches = new InotifyWatches();
+      if (closed) {
+        pathWatches.close();
+      }
+    }
+    return pathWatches;
+  }
+
+  /** Kills the commands that still run, with no grace, and ends every watch. */
+  @Deactivate
+  @Override
+  public synchronized void close() {
+    closed = true;
+    if (processes != null) {
+      processes.close();
+    }
+    if (pathWatches != null) {
+      pathWatches.close();
+    }
+  }
+}

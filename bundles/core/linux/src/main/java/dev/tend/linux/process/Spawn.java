@@ -1,0 +1,135 @@
+package dev.tend.linux.process;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.tend.api.Failure;
+import dev.tend.linux.libc.CFunction;
+import java.lang.foreign.Arena;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * One call of posix_spawn. Unlike ProcessBuilder it gives the child its own session before the
+ * program runs, so a terminal's Ctrl-C never reaches it, and it needs no helper program.
+ */
+final class Spawn implements AutoCloseable {
+  private static final int SET_DEFAULT_SIGNALS = 0x04;
+  private static final int SET_SIGNAL_MASK = 0x08;
+  private static final int SET_SESSION = 0x80;
+  private static final int READ_WRITE = 2;
+  private static final int SIGCHLD = 17;
+
+  /** More than any of the C library's opaque types needs. */
+  private static final int OPAQUE_SIZE = 512;
+
+  private static final String CLOSE_FROM = "posix_spawn_file_actions_addclosefrom_np";
+
+  private static final CFunction SPAWN = new CFunction("posix_spawn");
+  private static final CFunction ACTIONS_INIT = new CFunction("posix_spawn_file_actions_init");
+  private static final CFunction ACTIONS_END = new CFunction("posix_spawn_file_actions_destroy");
+  private static final CFunction ADD_OPEN = new CFunction("posix_spawn_file_actions_addopen");
+  private static final CFunction ADD_DUP2 = new CFunction("posix_spawn_file_actions_adddup2");
+  private static final CFunction ATTRIBUTES_INIT = new CFunction("posix_spawnattr_init");
+  private static final CFunction SET_FLAGS = new CFunction("posix_spawnattr_setflags");
+  private static final CFunction SET_DEFAULTS = new CFunction("posix_spawnattr_setsigdefault");
+  private static final CFunction FILL_SIGNALS = new CFunction("sigfillset");
+
+  static {
+    // If Tend's parent ignored SIGCHLD, the kernel would discard every exit status.
+    new CFunction("signal").callLong(SIGCHLD, 0);
+  }
+
+  /** Functions that older C libraries lack. */
+  private static final class Recent {
+    static final CFunction ADD_CHDIR = new CFunction("posix_spawn_file_actions_addchdir_np");
+    static final CFunction ADD_CLOSE_FROM = new CFunction(CLOSE_FROM);
+  }
+
+  private final Arena arena;
+  private final long actions;
+
+  @SuppressWarnings("MustBeClosedChecker") // The arena is closed with this object.
+  Spawn() throws Failure {
+    if (Linker.nativeLinker().defaultLookup().find(CLOSE_FROM).isEmpty()) {
+      throw new Failure("running commands needs glibc 2.34 or later");
+    }
+    arena = Arena.ofConfined();
+    actions = opaque();
+    ACTIONS_INIT.callInt(actions);
+  }
+
+  /** Gives the child one of our descriptors under the number {@code as}. */
+  void pass(int descriptor, int as) throws Failure {
+    require(ADD_DUP2.callInt(actions, descriptor, as));
+  }
+
+  void passNothing(int as) throws Failure {
+    require(ADD_OPEN.callInt(actions, as, text("/dev/null"), READ_WRITE, 0));
+  }
+
+  void enter(Path folder) throws Failure {
+    require(Recent.ADD_CHDIR.callInt(actions, text(folder.toString())));
+  }
+
+  /** Gives the child's process id once the program has replaced it. */
+  int start(Path program, List<String> arguments, List<String> environment) throws Failure {
+    require(Recent.ADD_CLOSE_FROM.callInt(actions, 3));
+    long attributes = opaque();
+    long everySignal = opaque();
+    ATTRIBUTES_INIT.callInt(attributes);
+    FILL_SIGNALS.callInt(everySignal);
+    SET_DEFAULTS.callInt(attributes, everySignal);
+    require(SET_FLAGS.callInt(attributes, SET_DEFAULT_SIGNALS | SET_SIGNAL_MASK | SET_SESSION));
+    MemorySegment pid = arena.allocate(JAVA_INT);
+    long path = text(program.toString());
+    require(
+        SPAWN.callInt(
+            pid.address(), path, actions, attributes, texts(arguments), texts(environment)));
+    return pid.get(JAVA_INT, 0);
+  }
+
+  @Override
+  public void close() {
+    ACTIONS_END.callInt(actions);
+    arena.close();
+  }
+
+  /** Throws unless the error number is zero. */
+  static void require(int errno) throws Failure {
+    if (errno == 0) {
+      return;
+    }
+    throw new Failure(
+        switch (errno) {
+          // The program itself was there a moment ago.
+          case 2 -> "its interpreter does not exist; check its #! line";
+          case 7 -> "its arguments and variables are too long; the limit is 128 KiB for each";
+          case 8 -> "it is not a program for this machine; a script needs a #! line";
+          case 11 -> "the limit on processes is reached";
+          case 12 -> "there is not enough memory";
+          case 13 -> "permission denied";
+          case 23, 24 -> "the limit on open files is reached; raise ulimit -n";
+          case 26 -> "its file is open for writing";
+          default -> "system error " + errno;
+        });
+  }
+
+  private long opaque() {
+    return arena.allocate(OPAQUE_SIZE, Long.BYTES).address();
+  }
+
+  private long text(String text) {
+    return arena.allocateFrom(text).address();
+  }
+
+  private long texts(List<String> texts) {
+    MemorySegment pointers = arena.allocate(JAVA_LONG, texts.size() + 1L);
+    for (int i = 0; i < texts.size(); i++) {
+      pointers.setAtIndex(JAVA_LONG, i, text(texts.get(i)));
+    }
+    return pointers.address();
+  }
+}

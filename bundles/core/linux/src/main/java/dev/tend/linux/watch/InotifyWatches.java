@@ -1,0 +1,181 @@
+package dev.tend.linux.watch;
+
+import dev.tend.api.Failure;
+import dev.tend.api.Signal;
+import dev.tend.api.Subscription;
+import dev.tend.api.machine.PathWatches;
+import dev.tend.linux.watch.Inotify.Event;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The way in for callers, for the thread that reads inotify and for the one that polls. Each takes
+ * the lock, works on the tree, and sends the signals itself once it has let go.
+ */
+public final class InotifyWatches implements PathWatches, AutoCloseable {
+  private static final Duration TICK = Duration.ofSeconds(1);
+
+  private final Object lock = new Object();
+  private final Callbacks callbacks = new Callbacks();
+  private final Inotify inotify = new Inotify(callbacks);
+  private final Descriptors descriptors = new Descriptors(inotify);
+  private final Mounts mounts = new Mounts();
+  private final Tree tree = new Tree(descriptors, mounts, callbacks);
+  private final Polling polling = new Polling();
+  private final Dispatch dispatch = new Dispatch(tree, descriptors, polling);
+  private News news = new News();
+  private @Nullable Thread poller;
+  private boolean closed;
+
+  @Override
+  public Subscription watch(Path path, Scope scope, Signal signal) throws Failure {
+    if (!path.isAbsolute()) {
+      throw new Failure("cannot watch " + path + ": the path must be absolute");
+    }
+    Watch watch = new Watch(path, scope, signal);
+    News ready;
+    synchronized (lock) {
+      if (closed) {
+        throw new Failure("cannot watch " + path + ": Tend is stopping");
+      }
+      tree.add(watch);
+      ready = finishTurn();
+    }
+    ready.send();
+    return new Subscription() {
+      @Override
+      public void close() {
+        end(watch);
+      }
+    };
+  }
+
+  @Override
+  public void close() {
+    synchronized (lock) {
+      if (!closed) {
+        closed = true;
+        inotify.close();
+        if (poller != null) {
+          poller.interrupt();
+        }
+      }
+    }
+  }
+
+  private void end(Watch watch) {
+    watch.closed = true;
+    synchronized (lock) {
+      if (!closed) {
+        tree.remove(watch);
+        polling.remove(watch);
+      }
+    }
+  }
+
+  /** Ends a turn under the lock. The polling thread lives only while it has work. */
+  private News finishTurn() {
+    if (poller == null && !polling.isIdle()) {
+      poller = Thread.ofPlatform().daemon().name("tend-poll").start(this::poll);
+    }
+    News ready = news;
+    news = new News();
+    return ready;
+  }
+
+  private void poll() {
+    try {
+      do {
+        Thread.sleep(TICK);
+        compareFingerprints();
+      } while (retryWatches());
+    } catch (InterruptedException closing) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void compareFingerprints() {
+    List<Watch> watches;
+    synchronized (lock) {
+      watches = polling.polled();
+    }
+    for (Watch watch : watches) {
+      // Outside the lock, so that polling many paths does not delay the watched ones.
+      long fingerprint = Fingerprint.of(watch);
+      synchronized (lock) {
+        if (polling.differs(watch, fingerprint)) {
+          news.changed.add(watch);
+        }
+      }
+    }
+  }
+
+  /** Tells whether there is still something to poll. */
+  private boolean retryWatches() {
+    News ready;
+    boolean more;
+    synchronized (lock) {
+      if (closed) {
+        return false;
+      }
+      for (Node node : descriptors.refused()) {
+        if (descriptors.retry(node)) {
+          dispatch.replaced(node, news);
+        }
+      }
+      polling.retainThoseOf(descriptors.refused());
+      polling.tick(news);
+      more = !polling.isIdle();
+      if (!more) {
+        poller = null;
+      }
+      ready = finishTurn();
+    }
+    ready.send();
+    return more;
+  }
+
+  private final class Callbacks implements Inotify.Listener, Tree.Refusals {
+    @Override
+    public void happened(List<Event> events) {
+      News ready;
+      synchronized (lock) {
+        if (closed) {
+          return;
+        }
+        for (Event event : events) {
+          dispatch.handle(event, news);
+        }
+        ready = finishTurn();
+      }
+      ready.send();
+    }
+
+    @Override
+    public void mountsChanged() {
+      News ready;
+      synchronized (lock) {
+        if (closed) {
+          return;
+        }
+        for (String point : mounts.refresh()) {
+          Node node = tree.find(Path.of(point));
+          if (node != null) {
+            dispatch.replaced(node, news);
+          }
+        }
+        ready = finishTurn();
+      }
+      ready.send();
+    }
+
+    @Override
+    public void refused(Watch watch, String reason) {
+      if (polling.add(watch)) {
+        news.degraded.put(watch, reason);
+      }
+    }
+  }
+}

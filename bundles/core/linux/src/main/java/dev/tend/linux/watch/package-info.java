@@ -1,0 +1,8 @@
+/**
+ * Watches paths through one inotify instance, and polls those that the kernel will not watch.
+ * Depends on the API and on libc.
+ */
+@NullMarked
+package dev.tend.linux.watch;
+
+import org.jspecify.annotations.NullMarked;
