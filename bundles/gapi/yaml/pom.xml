@@ -21,6 +21,10 @@
       <version>2.7</version>
     </dependency>
     <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.tend</groupId>
       <artifactId>tend-linux</artifactId>
       <scope>test</scope>

@@ -1,0 +1,68 @@
+package dev.tend.gapi.yaml;
+
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.Place;
+import dev.tend.api.graph.Spelling;
+import dev.tend.gapi.yaml.input.Inputs;
+import dev.tend.gapi.yaml.syntax.Node;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What the command line says: the graph's file, then flags with their values. */
+record Arguments(Path graph, Node.Mapping vars, List<Path> varsFiles, @Nullable Path facts) {
+  private static final List<String> FLAGS = List.of("--var", "--vars-file", "--facts");
+
+  static Arguments parse(List<String> words) throws InvalidGraphException {
+    if (words.isEmpty() || words.getFirst().isEmpty()) {
+      throw wrong("no graph is named; give a YAML or JSON file");
+    }
+    Map<String, Node.Entry> vars = new LinkedHashMap<>();
+    List<Path> varsFiles = new ArrayList<>();
+    Path facts = null;
+    for (int i = 1; i < words.size(); i += 2) {
+      String flag = words.get(i);
+      if (!FLAGS.contains(flag)) {
+        throw wrong("a YAML graph takes no argument " + flag + Spelling.hint(flag, FLAGS));
+      }
+      if (i + 1 == words.size() || words.get(i + 1).isEmpty()) {
+        throw wrong(flag + " needs a value");
+      }
+      String value = words.get(i + 1);
+      switch (flag) {
+        case "--var" -> {
+          Node.Entry variable = variable(value);
+          vars.put(variable.key(), variable);
+        }
+        case "--vars-file" -> varsFiles.add(path(value));
+        default -> facts = path(value);
+      }
+    }
+    return new Arguments(
+        path(words.getFirst()), new Node.Mapping(vars, Place.NOWHERE), varsFiles, facts);
+  }
+
+  private static Node.Entry variable(String setting) throws InvalidGraphException {
+    int equals = setting.indexOf('=');
+    if (equals < 1) {
+      throw wrong("--var takes NAME=VALUE, as in --var port=8080");
+    }
+    String name = setting.substring(0, equals);
+    if (name.contains(".")) {
+      throw wrong("--var sets a whole variable, not a part like " + name + "; use --vars-file");
+    }
+    return new Node.Entry(
+        name, Place.NOWHERE, Node.Scalar.plain(setting.substring(equals + 1), Place.NOWHERE));
+  }
+
+  private static Path path(String name) throws InvalidGraphException {
+    return Inputs.nextTo(Place.NOWHERE, name);
+  }
+
+  private static InvalidGraphException wrong(String message) {
+    return new InvalidGraphException(Place.NOWHERE, message);
+  }
+}

@@ -1,0 +1,160 @@
+package dev.tend.gapi.yaml;
+
+import dev.tend.api.graph.Declaration;
+import dev.tend.api.graph.Edge;
+import dev.tend.api.graph.Graph;
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.Place;
+import dev.tend.api.graph.ResourceId;
+import dev.tend.api.graph.Value;
+import dev.tend.gapi.yaml.syntax.Problems;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The graph as it is being read. What depends on the whole of it is settled at the end. */
+final class Draft {
+  /** One end of an edge, and where it is named. */
+  record End(ResourceId id, Place place) {}
+
+  private record Link(End from, End to, Edge.Type type, Place place) {
+    List<ResourceId> pair() {
+      return List.of(from.id(), to.id());
+    }
+  }
+
+  private final Problems problems;
+  private final List<Declaration> resources = new ArrayList<>();
+  private final Set<ResourceId> declared = new HashSet<>();
+  private final Set<ResourceId> incomplete = new HashSet<>();
+  private final Map<ResourceId, Place> leftOut = new HashMap<>();
+  private final Map<List<ResourceId>, Link> links = new LinkedHashMap<>();
+  private final List<Link> shorthands = new ArrayList<>();
+  private boolean lostResources;
+
+  Draft(Problems problems) {
+    this.problems = problems;
+  }
+
+  void declare(Declaration resource, boolean complete) {
+    resources.add(resource);
+    declared.add(resource.id());
+    if (!complete) {
+      incomplete.add(resource.id());
+    }
+  }
+
+  /** Notes a resource that the condition at that place keeps out of the graph. */
+  void leaveOut(ResourceId id, Place condition) {
+    leftOut.put(id, condition);
+  }
+
+  /** Reports a problem that may have hidden resources, so that edges to them raise no more. */
+  void lose(InvalidGraphException cause) {
+    problems.add(cause);
+    lostResources = true;
+  }
+
+  /** Adds an entry of {@code edges}, in place of an earlier one for the same pair. */
+  void addEdge(End from, End to, Edge.Type type, Place place) {
+    Link link = new Link(from, to, type, place);
+    links.put(link.pair(), link);
+  }
+
+  void addShorthand(End from, End to, Edge.Type type, Place place) {
+    shorthands.add(new Link(from, to, type, place));
+  }
+
+  Graph finish(String name, Optional<String> hostname) throws InvalidGraphException {
+    if (!leftOut.isEmpty() || lostResources) {
+      for (int i = 0; i < resources.size(); i++) {
+        resources.set(i, withoutDeadReferences(resources.get(i)));
+      }
+    }
+    Graph graph = new Graph(name, hostname, resources, edges());
+    if (!problems.isEmpty()) {
+      throw new InvalidGraphException(problems.toList(), graph, incomplete);
+    }
+    return graph;
+  }
+
+  private List<Edge> edges() {
+    for (Link link : shorthands) {
+      if (link.type() == Edge.Type.NOTIFY) {
+        links.put(link.pair(), link);
+      } else {
+        links.putIfAbsent(link.pair(), link);
+      }
+    }
+    List<Edge> edges = new ArrayList<>(links.size());
+    for (Link link : links.values()) {
+      ResourceId from = link.from().id();
+      ResourceId to = link.to().id();
+      if (!isExcused(from) && !isExcused(to)) {
+        edges.add(new Edge(from, to, link.type(), placeToReport(link)));
+      }
+    }
+    return edges;
+  }
+
+  /**
+   * The engine reports a missing end at the edge's place, so that points at the end in question.
+   */
+  private Place placeToReport(Link link) {
+    if (!declared.contains(link.from().id())) {
+      return link.from().place();
+    }
+    return declared.contains(link.to().id()) ? link.place() : link.to().place();
+  }
+
+  private boolean isExcused(ResourceId id) {
+    return !declared.contains(id) && (lostResources || leftOut.containsKey(id));
+  }
+
+  private Declaration withoutDeadReferences(Declaration resource) {
+    List<Value.Entry> kept = new ArrayList<>();
+    for (Value.Entry field : resource.fields().entries()) {
+      if (reportDeadReferences(field.value())) {
+        incomplete.add(resource.id());
+      } else {
+        kept.add(field);
+      }
+    }
+    return new Declaration(
+        resource.id(),
+        new Value.Mapping(kept, resource.fields().place()),
+        resource.meta(),
+        resource.place());
+  }
+
+  private boolean reportDeadReferences(Value value) {
+    boolean found = false;
+    if (value instanceof Value.Reference reference && isExcused(reference.resource())) {
+      Place condition = leftOut.get(reference.resource());
+      if (condition != null) {
+        problems.add(
+            reference.place(),
+            "this !ref needs "
+                + reference.resource()
+                + ", which the \"when\" at "
+                + condition
+                + " leaves out; give this resource the same condition");
+      }
+      found = true;
+    } else if (value instanceof Value.Sequence list) {
+      for (Value item : list.items()) {
+        found |= reportDeadReferences(item);
+      }
+    } else if (value instanceof Value.Mapping map) {
+      for (Value.Entry entry : map.entries()) {
+        found |= reportDeadReferences(entry.value());
+      }
+    }
+    return found;
+  }
+}

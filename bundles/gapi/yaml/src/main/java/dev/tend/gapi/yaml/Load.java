@@ -1,0 +1,144 @@
+package dev.tend.gapi.yaml;
+
+import dev.tend.api.gapi.GapiContext;
+import dev.tend.api.graph.Graph;
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.Place;
+import dev.tend.gapi.yaml.input.Inputs;
+import dev.tend.gapi.yaml.syntax.Documents;
+import dev.tend.gapi.yaml.syntax.Expect;
+import dev.tend.gapi.yaml.syntax.Node;
+import dev.tend.gapi.yaml.syntax.Problems;
+import dev.tend.gapi.yaml.value.Evaluator;
+import dev.tend.gapi.yaml.value.Facts;
+import dev.tend.gapi.yaml.value.Scope;
+import dev.tend.gapi.yaml.value.Variables;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One reading of a graph and all that it draws on. It carries on past as many problems as it can.
+ */
+final class Load {
+  private static final List<String> KEYS =
+      List.of(
+          "graph",
+          "comment",
+          "hostname",
+          "remote",
+          "include",
+          "vars",
+          "resources",
+          "edges",
+          "collect");
+  private static final List<String> OTHER_KEYS = List.of("types", "on_remove");
+
+  private final Arguments arguments;
+  private final GapiContext context;
+  private final Inputs inputs;
+  private final Problems problems = new Problems();
+  private final Draft draft = new Draft(problems);
+  private final Variables variables = new Variables(problems);
+  private final Facts facts;
+  private final Scope scope;
+  private String name = "";
+  private Optional<String> hostname = Optional.empty();
+
+  Load(Arguments arguments, GapiContext context, Inputs inputs) {
+    this.arguments = arguments;
+    this.context = context;
+    this.inputs = inputs;
+    this.facts = new Facts(context.hostname(), context.hostnameIsFixed());
+    this.scope = new Scope(new Evaluator(inputs, context), variables, facts);
+  }
+
+  void read() {
+    try {
+      Node.Mapping root =
+          map(arguments.graph(), "a graph must be a map that starts \"graph: NAME\"");
+      readArguments();
+      variables.enter(root.get("vars"));
+      readHostname(root);
+      List<Node.Mapping> files =
+          new Includes(inputs, variables, scope, draft, problems).follow(arguments.graph(), root);
+      readName(root);
+      ResourceReader resources = new ResourceReader(scope, draft, problems);
+      EdgeReader edges = new EdgeReader(scope, draft, problems);
+      for (Node.Mapping file : files) {
+        checkKeys(file);
+        resources.read(file);
+        edges.read(file);
+      }
+    } catch (InvalidGraphException fatal) {
+      draft.lose(fatal);
+    }
+  }
+
+  Graph graph() throws InvalidGraphException {
+    return draft.finish(name, hostname);
+  }
+
+  private void readArguments() throws InvalidGraphException {
+    for (Path file : arguments.varsFiles()) {
+      variables.override(map(file, "a vars file must be a map of names to values"));
+    }
+    variables.override(arguments.vars());
+    Path factsFile = arguments.facts();
+    if (factsFile != null) {
+      Node.Mapping given = map(factsFile, "a facts file must be a map of names to values");
+      if (given.extent().unresolved()) {
+        throw new InvalidGraphException(given.place(), "a facts file holds plain values, no tags");
+      }
+      facts.replace(given);
+    }
+  }
+
+  private Node.Mapping map(Path file, String rule) throws InvalidGraphException {
+    String text = inputs.text(file, Place.NOWHERE);
+    return Expect.map(Documents.parse(file.toString(), text, problems), rule);
+  }
+
+  private void readHostname(Node.Mapping root) {
+    Node given = root.get("hostname");
+    try {
+      if (given != null) {
+        hostname = Optional.of(Expect.text(scope.resolve(given), "the hostname"));
+        if (!context.hostnameIsFixed()) {
+          facts.rename(hostname.get());
+          variables.forgetValues();
+        }
+      }
+    } catch (InvalidGraphException invalid) {
+      problems.add(invalid);
+    }
+  }
+
+  private void readName(Node.Mapping root) {
+    Node given = root.get("graph");
+    if (given == null) {
+      problems.add(root.place(), "the graph has no name; add a line such as \"graph: site\"");
+      return;
+    }
+    try {
+      name = Expect.text(scope.resolve(given), "the graph's name");
+    } catch (InvalidGraphException invalid) {
+      problems.add(invalid);
+    }
+  }
+
+  private void checkKeys(Node.Mapping file) {
+    problems.addUnknownKeys(file, "a graph", KEYS, OTHER_KEYS);
+    Node onRemove = file.get("on_remove");
+    if (onRemove != null) {
+      problems.add(onRemove.place(), ResourceReader.NO_ON_REMOVE);
+    }
+    Node collect = file.get("collect");
+    if (collect != null && !Expect.oneOrMore(collect).isEmpty()) {
+      draft.lose(
+          new InvalidGraphException(
+              collect.place(),
+              "collect is not supported yet: hosts cannot share resources; declare them here"));
+    }
+  }
+}

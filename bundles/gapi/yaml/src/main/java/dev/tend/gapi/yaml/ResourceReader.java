@@ -1,0 +1,167 @@
+package dev.tend.gapi.yaml;
+
+import dev.tend.api.graph.Declaration;
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.Place;
+import dev.tend.api.graph.ResourceId;
+import dev.tend.api.graph.Spelling;
+import dev.tend.api.graph.Value;
+import dev.tend.gapi.yaml.syntax.Expect;
+import dev.tend.gapi.yaml.syntax.Node;
+import dev.tend.gapi.yaml.syntax.Problems;
+import dev.tend.gapi.yaml.value.ResourceIds;
+import dev.tend.gapi.yaml.value.Scope;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads a file's {@code resources} into declarations. */
+final class ResourceReader {
+  static final String NO_ON_REMOVE =
+      "on_remove is not supported yet; to remove something, declare it absent";
+
+  private static final int MOST_RESOURCES = 1_000_000;
+  private static final List<String> SPELLINGS = List.of("resources", "types");
+
+  private final Scope fileScope;
+  private final Draft draft;
+  private final Problems problems;
+  private final EdgeReader edges;
+  private final Values values = new Values();
+  private int read;
+
+  ResourceReader(Scope scope, Draft draft, Problems problems) {
+    this.fileScope = scope;
+    this.draft = draft;
+    this.problems = problems;
+    this.edges = new EdgeReader(scope, draft, problems);
+  }
+
+  void read(Node.Mapping file) {
+    try {
+      Node resources = Expect.oneOf(file, SPELLINGS);
+      if (resources != null) {
+        String rule = "resources must be a map from each kind to a list, as in \"file: [...]\"";
+        for (Node.Entry kind : Expect.map(resources, rule).entries().values()) {
+          readKind(ResourceIds.kind(kind.key()), kind.value());
+        }
+      }
+    } catch (InvalidGraphException invalid) {
+      draft.lose(invalid);
+    }
+  }
+
+  private void readKind(String kind, Node list) {
+    if (list instanceof Node.Null) {
+      return;
+    }
+    try {
+      String rule = "the " + kind + " resources must be a list, each starting with \"- name:\"";
+      for (Node item : Expect.list(list, rule)) {
+        readItem(kind, item);
+      }
+    } catch (InvalidGraphException invalid) {
+      draft.lose(invalid);
+    }
+  }
+
+  private void readItem(String kind, Node written) {
+    try {
+      Node.Mapping item = Expect.map(written, "a resource must be a map, as in \"- name: NAME\"");
+      Node name = nameOf(kind, item);
+      for (Instances.Instance instance : Instances.of(item, fileScope)) {
+        count(item.place());
+        Place excludedBy = instance.excludedBy();
+        if (excludedBy != null) {
+          leaveOut(kind, name, instance.scope(), excludedBy);
+        } else if (!declare(id(kind, name, instance.scope()), item, instance.scope())
+            && item.get("each") != null) {
+          // The other items would mostly repeat the complaint, perhaps slowly.
+          draft.lose(new InvalidGraphException(List.of()));
+          return;
+        }
+      }
+    } catch (InvalidGraphException invalid) {
+      draft.lose(invalid);
+    }
+  }
+
+  private void count(Place place) throws InvalidGraphException {
+    if (++read > MOST_RESOURCES) {
+      throw new InvalidGraphException(
+          Place.of(place.file()), "the graph has more than 1,000,000 resources; split it");
+    }
+  }
+
+  private static Node nameOf(String kind, Node.Mapping item) throws InvalidGraphException {
+    Node name = item.get("name");
+    if (name != null) {
+      return name;
+    }
+    Optional<String> slip = Spelling.nearest("name", item.entries().keySet());
+    throw new InvalidGraphException(
+        item.place(),
+        "this "
+            + kind
+            + " resource has no name; "
+            + (slip.isEmpty() || slip.get().equals("name")
+                ? "add \"name: NAME\""
+                : "did you mean \"name\" for \"" + slip.get() + "\"?"));
+  }
+
+  private static ResourceId id(String kind, Node name, Scope scope) throws InvalidGraphException {
+    String text = Expect.text(scope.resolve(name), "a resource's name");
+    if (text.startsWith("@@")) {
+      throw new InvalidGraphException(
+          name.place(),
+          "exporting with @@ is not supported yet: hosts cannot share resources;"
+              + " drop the @@ to apply it here");
+    }
+    return new ResourceId(kind, text);
+  }
+
+  private void leaveOut(String kind, Node name, Scope scope, Place condition) {
+    try {
+      draft.leaveOut(id(kind, name, scope), condition);
+    } catch (InvalidGraphException guarded) {
+      // The name may need the very variable whose absence the condition tests.
+    }
+  }
+
+  /** Returns whether everything could be read. */
+  private boolean declare(ResourceId id, Node.Mapping item, Scope scope) {
+    List<Value.Entry> fields = new ArrayList<>(item.entries().size());
+    Value.Mapping meta = Value.Mapping.EMPTY;
+    boolean complete = true;
+    for (Node.Entry entry : item.entries().values()) {
+      String key = entry.key();
+      try {
+        switch (key) {
+          case "name", "when", "each" -> {}
+          case "on_remove" -> problems.add(entry.place(), NO_ON_REMOVE);
+          case "before", "after", "notify", "subscribe" ->
+              edges.readShorthand(id, key, scope.resolve(entry.value()));
+          case "meta" -> meta = meta(scope.resolve(entry.value()));
+          default -> {
+            Node value = scope.resolve(entry.value());
+            if (!(value instanceof Node.Null)) {
+              fields.add(new Value.Entry(key, entry.place(), values.of(value)));
+            }
+          }
+        }
+      } catch (InvalidGraphException invalid) {
+        problems.add(invalid);
+        complete = false;
+      }
+    }
+    Place place = item.place();
+    draft.declare(new Declaration(id, new Value.Mapping(fields, place), meta, place), complete);
+    return complete;
+  }
+
+  private Value.Mapping meta(Node meta) throws InvalidGraphException {
+    return meta instanceof Node.Null
+        ? Value.Mapping.EMPTY
+        : (Value.Mapping) values.of(Expect.map(meta, "meta must be a map, as in {retry: 3}"));
+  }
+}

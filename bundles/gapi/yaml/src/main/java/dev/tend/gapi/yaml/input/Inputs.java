@@ -1,0 +1,123 @@
+package dev.tend.gapi.yaml.input;
+
+import dev.tend.api.gapi.GapiContext;
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.Place;
+import dev.tend.api.machine.PathWatches.Scope;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Every look at the disk that a load takes. Each path is watched before it is looked at. */
+public final class Inputs implements AutoCloseable {
+  private static final int LARGEST_FILE = 64 << 20;
+
+  private final Watched files;
+  private final Watched folders;
+  private Set<Path> readBefore = Set.of();
+  private Set<Path> read = new HashSet<>();
+  private Set<Path> emptyBefore = Set.of();
+  private Set<Path> empty = new HashSet<>();
+
+  public Inputs(GapiContext context) {
+    files = new Watched(context, Scope.INPUT);
+    folders = new Watched(context, Scope.CHILDREN);
+  }
+
+  /** The path that a name stands for, when it is written at that place. */
+  public static Path nextTo(Place place, String name) throws InvalidGraphException {
+    try {
+      return Path.of(place.file()).resolveSibling(name);
+    } catch (InvalidPathException invalid) {
+      throw new InvalidGraphException(place, "this cannot name a file: " + invalid.getReason());
+    }
+  }
+
+  public void beginLoad() {
+    files.beginLoad();
+    folders.beginLoad();
+    readBefore = read;
+    read = new HashSet<>();
+    emptyBefore = empty;
+    empty = new HashSet<>();
+  }
+
+  /** Whether, since the load before this one, a file has gone or has turned up empty. */
+  public boolean mayBeMidSave() {
+    return !readBefore.isEmpty()
+        && !(read.containsAll(readBefore) && emptyBefore.containsAll(empty));
+  }
+
+  /** Ends the watches that this load did not need. */
+  public void dropUnused() {
+    files.dropUnused();
+    folders.dropUnused();
+  }
+
+  /** Whether a file is known not to be there. One that is merely unreadable is not missing. */
+  public boolean isMissing(Path file) {
+    files.add(file);
+    return Files.notExists(file);
+  }
+
+  /** The files that a pattern matches, sorted. A relative one starts at the place's folder. */
+  public List<Path> glob(String pattern, Place place) throws InvalidGraphException {
+    try {
+      return new Glob(folders).expand(nextTo(place, pattern.startsWith("/") ? "/" : ""), pattern);
+    } catch (IOException unreadable) {
+      throw new InvalidGraphException(place, "cannot list " + pattern + ": " + why(unreadable));
+    } catch (IllegalArgumentException malformed) {
+      throw new InvalidGraphException(
+          place, "\"" + pattern + "\" is no valid pattern; check its brackets and braces");
+    }
+  }
+
+  /** Reads a text file that is named at that place. */
+  public String text(Path file, Place place) throws InvalidGraphException {
+    return Encodings.decode(file.toString(), bytes(file, place));
+  }
+
+  /** Reads a file that is named at that place. */
+  public byte[] bytes(Path file, Place place) throws InvalidGraphException {
+    files.add(file);
+    byte[] bytes;
+    try (InputStream stream = Files.newInputStream(file)) {
+      bytes = stream.readNBytes(LARGEST_FILE + 1);
+    } catch (IOException unreadable) {
+      throw new InvalidGraphException(place, "cannot read " + file + ": " + why(unreadable));
+    }
+    if (bytes.length > LARGEST_FILE) {
+      throw new InvalidGraphException(place, file + " is larger than 64 MiB; split it");
+    }
+    read.add(file);
+    if (bytes.length == 0) {
+      empty.add(file);
+    }
+    return bytes;
+  }
+
+  private static String why(IOException failure) {
+    if (failure instanceof NoSuchFileException) {
+      return "there is no such file";
+    } else if (failure instanceof AccessDeniedException) {
+      return "permission denied";
+    } else if (failure instanceof FileSystemException refusal && refusal.getReason() != null) {
+      return refusal.getReason();
+    }
+    return String.valueOf(failure.getMessage());
+  }
+
+  @Override
+  public void close() {
+    files.close();
+    folders.close();
+  }
+}

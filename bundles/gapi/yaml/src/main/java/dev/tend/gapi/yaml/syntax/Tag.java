@@ -1,0 +1,43 @@
+package dev.tend.gapi.yaml.syntax;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The tags whose values are worked out after parsing. */
+public enum Tag {
+  BINARY("!!binary"),
+  FACT("!fact"),
+  REF("!ref"),
+  SECRET("!secret"),
+  TEMPLATE("!template"),
+  TEXT("!text"),
+  VAR("!var");
+
+  private final String spelling;
+
+  Tag(String spelling) {
+    this.spelling = spelling;
+  }
+
+  public String spelling() {
+    return spelling;
+  }
+
+  static @Nullable Tag spelt(String spelling) {
+    for (Tag tag : values()) {
+      if (tag.spelling.equals(spelling)) {
+        return tag;
+      }
+    }
+    return null;
+  }
+
+  static List<String> spellings() {
+    List<String> spellings = new ArrayList<>();
+    for (Tag tag : values()) {
+      spellings.add(tag.spelling);
+    }
+    return spellings;
+  }
+}

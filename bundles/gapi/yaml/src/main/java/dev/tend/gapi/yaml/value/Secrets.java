@@ -1,0 +1,130 @@
+package dev.tend.gapi.yaml.value;
+
+import dev.tend.api.Bytes;
+import dev.tend.api.Failure;
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.Place;
+import dev.tend.api.graph.Value;
+import dev.tend.api.machine.Command;
+import dev.tend.api.machine.Exit;
+import dev.tend.api.machine.Machine;
+import dev.tend.gapi.yaml.input.Inputs;
+import dev.tend.gapi.yaml.syntax.Expect;
+import dev.tend.gapi.yaml.syntax.Node;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Fetches what {@code !secret} names. No message quotes a secret, or what a command printed. */
+final class Secrets {
+  private static final Duration TIMEOUT = Duration.ofSeconds(30);
+  private static final String FORMS =
+      "!secret takes text, {file: PATH}, {env: NAME} or {cmd: [PROGRAM, ARGUMENT...]}";
+
+  private record Invocation(List<String> words, Path folder) {}
+
+  private final Inputs inputs;
+  private final Machine machine;
+
+  /** A command runs once in a load, however many resources use it. */
+  private final Map<Invocation, Exit> exits = new HashMap<>();
+
+  Secrets(Inputs inputs, Machine machine) {
+    this.inputs = inputs;
+    this.machine = machine;
+  }
+
+  Node fetch(Node source, Place place) throws InvalidGraphException {
+    if (source instanceof Node.Scalar literal) {
+      return secret(literal.text(), place);
+    }
+    if (!(source instanceof Node.Mapping map) || map.entries().size() != 1) {
+      throw new InvalidGraphException(place, FORMS);
+    }
+    Node.Entry entry = map.entries().values().iterator().next();
+    return switch (entry.key()) {
+      case "file" -> file(Expect.text(entry.value(), "the path of a secret's file"), place);
+      case "env" -> environment(Expect.text(entry.value(), "the name after env"), place);
+      case "cmd" -> command(entry.value(), place);
+      default -> throw new InvalidGraphException(entry.place(), FORMS);
+    };
+  }
+
+  private Node file(String name, Place place) throws InvalidGraphException {
+    return content(Bytes.copyOf(inputs.bytes(Inputs.nextTo(place, name), place)), name, place);
+  }
+
+  private static Node environment(String name, Place place) throws InvalidGraphException {
+    String value = System.getenv(name);
+    if (value == null) {
+      throw new InvalidGraphException(
+          place, "the environment variable " + name + " is not set; set it for Tend's process");
+    }
+    return secret(value, place);
+  }
+
+  private Node command(Node list, Place place) throws InvalidGraphException {
+    List<String> words = new ArrayList<>();
+    for (Node word : Expect.list(list, "a secret's cmd must be a list, as in [pass, show, db]")) {
+      if (!(word instanceof Node.Scalar scalar)) {
+        throw Expect.mismatch(word, "each word of a secret's cmd must be text");
+      }
+      words.add(words.isEmpty() ? Expect.text(word, "the program") : scalar.text());
+    }
+    if (words.isEmpty()) {
+      throw new InvalidGraphException(place, FORMS);
+    }
+    Exit exit = run(new Invocation(words, Inputs.nextTo(place, "").toAbsolutePath()), place);
+    String command = "the secret's command " + words.getFirst();
+    if (exit.timedOut()) {
+      throw new InvalidGraphException(
+          place, command + " did not end within " + TIMEOUT.toSeconds() + " seconds");
+    } else if (exit.status() != 0) {
+      throw new InvalidGraphException(
+          place, command + " ended with status " + exit.status() + "; run it by hand to see why");
+    } else if (exit.truncated()) {
+      throw new InvalidGraphException(place, command + " printed more than 1 MiB; use a file");
+    }
+    return content(exit.stdout(), "the output of " + words.getFirst(), place);
+  }
+
+  private Exit run(Invocation invocation, Place place) throws InvalidGraphException {
+    Exit exit = exits.get(invocation);
+    try {
+      if (exit == null) {
+        Command command = Command.of(invocation.words()).withFolder(invocation.folder());
+        exit = machine.processes().run(command.withTimeout(TIMEOUT));
+        exits.put(invocation, exit);
+      }
+      return exit;
+    } catch (Failure cannotStart) {
+      throw new InvalidGraphException(place, "cannot fetch the secret: " + cannotStart.message());
+    } catch (InterruptedException stopping) {
+      Thread.currentThread().interrupt();
+      throw new InvalidGraphException(place, "interrupted while fetching the secret");
+    }
+  }
+
+  /** A password loses the line break that ends it. A key of several lines needs its own. */
+  private static Node content(Bytes bytes, String origin, Place place)
+      throws InvalidGraphException {
+    if (bytes.size() == 0) {
+      throw new InvalidGraphException(place, origin + " is empty, so it holds no secret");
+    }
+    Optional<String> text = bytes.text();
+    if (text.isEmpty()) {
+      return new Node.Opaque(new Value.Binary(bytes, true, place));
+    }
+    String whole = text.get().replaceFirst("\\A\\x{FEFF}", "");
+    boolean oneLine = whole.indexOf('\n') == whole.length() - 1;
+    return secret(oneLine ? whole.replaceFirst("\r?\n", "") : whole, place);
+  }
+
+  private static Node secret(String text, Place place) {
+    return new Node.Scalar(text, false, true, place);
+  }
+}
