@@ -75,7 +75,7 @@ final class SyntaxErrors {
     } else if (context.contains("block scalar")) {
       return "the text of a | or > block starts on the next line, evenly indented";
     } else if (context.contains("alias") || context.contains("anchor") || context.contains("tag")) {
-      return "text that starts with *, & or ! needs quotes";
+      return "text cannot start with *, & or !; put it in quotes";
     }
     return "check the indentation and the quotes here";
   }

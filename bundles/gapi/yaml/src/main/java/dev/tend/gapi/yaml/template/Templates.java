@@ -1,17 +1,97 @@
 package dev.tend.gapi.yaml.template;
 
+import com.hubspot.jinjava.Jinjava;
+import com.hubspot.jinjava.JinjavaConfig;
+import com.hubspot.jinjava.LegacyOverrides;
+import com.hubspot.jinjava.el.JinjavaProcessors;
+import com.hubspot.jinjava.interpret.JinjavaInterpreter;
+import com.hubspot.jinjava.tree.Node;
+import com.hubspot.jinjava.util.ObjectTruthValue;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
-import dev.tend.gapi.yaml.syntax.Node;
+import dev.tend.gapi.yaml.syntax.Node.Scalar;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Function;
+import jinjava.de.odysseus.el.tree.impl.ast.AstNode;
 
-/** Renders templates. */
-@SuppressWarnings("DoNotCallSuggester")
+/** Renders the templates and conditions of one load, parsing each text once. */
 public final class Templates {
-  public Node.Scalar render(String source, Place place, Names names) throws InvalidGraphException {
-    throw new InvalidGraphException(place, "templates are not supported yet");
+  private static final long MOST_OUTPUT = 1 << 30;
+
+  private final Jinjava library = library();
+  private final Map<String, Node> trees = new HashMap<>();
+  private final Map<String, AstNode> expressions = new HashMap<>();
+  private long output;
+
+  /**
+   * Renders a template. The result is secret if a secret was read.
+   *
+   * @param place where an inline template is written; for a file, the file as a whole
+   */
+  public Scalar render(String source, Place place, Names names) throws InvalidGraphException {
+    Rendering rendering = new Rendering(library, expressions, names);
+    String text =
+        run(
+            rendering,
+            place,
+            it -> it.renderAll(trees.computeIfAbsent(source, it::parse).getChildren()));
+    output += text.length();
+    if (output > MOST_OUTPUT) {
+      throw new InvalidGraphException(place, "the graph's templates make more than 1 GiB in all");
+    }
+    return new Scalar(text, true, rendering.hasReadSecret(), place);
   }
 
-  public boolean holds(String source, Place place, Names names) throws InvalidGraphException {
-    throw new InvalidGraphException(place, "expressions are not supported yet");
+  /** Whether an expression is true. */
+  public boolean holds(String expression, Place place, Names names) throws InvalidGraphException {
+    if (expression.stripLeading().startsWith("{{")) {
+      throw new InvalidGraphException(place, "a condition is an expression; drop the {{ and }}");
+    }
+    return run(
+        new Rendering(library, expressions, names),
+        place,
+        it -> ObjectTruthValue.evaluate(it.resolveELExpression(expression, 1)));
+  }
+
+  private static <T> T run(Rendering rendering, Place place, Function<Rendering, T> work)
+      throws InvalidGraphException {
+    try (var _ = JinjavaInterpreter.closeablePushCurrent(rendering).get()) {
+      return work.apply(rendering);
+    } catch (RuntimeException | StackOverflowError failure) {
+      throw Complaints.about(failure, place, rendering.getLineNumber());
+    }
+  }
+
+  private static Jinjava library() {
+    JinjavaConfig config =
+        JinjavaConfig.newBuilder()
+            .withNestedInterpretationEnabled(false)
+            .withMaxOutputSize(Data.LONGEST_TEXT)
+            .withMaxListSize(Data.LONGEST_LIST)
+            .withLegacyOverrides(
+                LegacyOverrides.newBuilder()
+                    .withEvaluateMapKeys(true)
+                    .withUseNaturalOperatorPrecedence(true)
+                    .withParseWhitespaceControlStrictly(true)
+                    .withUseTrimmingForNotesAndExpressions(true)
+                    .withAllowAdjacentTextNodes(true)
+                    .build())
+            .withProcessors(
+                JinjavaProcessors.newBuilder()
+                    .withNodePreProcessor((node, it) -> ((Rendering) it).enter(node))
+                    .build())
+            .build();
+    // The library finds its own parser by name, and in Felix only this bundle's loader has it.
+    Thread thread = Thread.currentThread();
+    ClassLoader outer = thread.getContextClassLoader();
+    thread.setContextClassLoader(Templates.class.getClassLoader());
+    try {
+      Jinjava library = new Jinjava(config);
+      library.registerTag(new ForStatement());
+      return library;
+    } finally {
+      thread.setContextClassLoader(outer);
+    }
   }
 }

@@ -135,7 +135,7 @@ public final class Evaluator {
     Path file = Inputs.nextTo(place, name);
     String source = templateFiles.get(file);
     if (source == null) {
-      source = inputs.text(file, place);
+      source = inputs.text(file, place).replace("\r\n", "\n");
       templateFiles.put(file, source);
     }
     return Lookup.at(place, render(source, Place.of(file.toString()), scope));

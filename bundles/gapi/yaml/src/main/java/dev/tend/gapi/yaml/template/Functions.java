@@ -1,0 +1,61 @@
+package dev.tend.gapi.yaml.template;
+
+import com.hubspot.jinjava.el.ext.NamedParameter;
+import com.hubspot.jinjava.lib.fn.MacroFunction;
+import com.hubspot.jinjava.objects.Namespace;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What a template can call by a bare name: its own macros, and two functions. */
+final class Functions {
+  private static final int DEEPEST_SCOPE = 50;
+  private static final Table ALL = new Table("function");
+
+  static {
+    ALL.add("range", Functions::range);
+    ALL.add("namespace", Functions::namespace);
+  }
+
+  private Functions() {}
+
+  static Object call(Call call) {
+    Rendering rendering = call.rendering;
+    MacroFunction macro = rendering.getContext().getGlobalMacro(call.name);
+    if (macro == null) {
+      return ALL.apply(call);
+    }
+    if (rendering.getScopeDepth() > DEEPEST_SCOPE) {
+      throw new Mistake("macros and loops are nested more than " + DEEPEST_SCOPE + " deep");
+    }
+    int line = rendering.getLineNumber();
+    Object text = macro.evaluate(call.rest().toArray());
+    rendering.setLineNumber(line);
+    return text;
+  }
+
+  private static Object range(Call call) {
+    long first = Data.whole(call.required("start"));
+    Object second = call.optional("stop");
+    long step = Data.whole(call.optional("step", 1L));
+    long start = second == null ? 0 : first;
+    long stop = second == null ? first : Data.whole(second);
+    long count = Math.ceilDiv(Math.subtractExact(stop, start), step);
+    Data.checkSize(count);
+    List<Object> numbers = new ArrayList<>();
+    for (long i = 0; i < count; i++) {
+      numbers.add(start + i * step);
+    }
+    return numbers;
+  }
+
+  private static Object namespace(Call call) {
+    Namespace namespace = new Namespace();
+    for (Object argument : call.rest()) {
+      if (!(argument instanceof NamedParameter setting)) {
+        throw new Mistake("namespace takes name=value arguments");
+      }
+      namespace.put(setting.getName(), Data.orNone(setting.getValue()));
+    }
+    return namespace;
+  }
+}

@@ -1,0 +1,84 @@
+package dev.tend.gapi.yaml.template;
+
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntPredicate;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+
+/** What may follow {@code is}. */
+final class Tests {
+  private static final Pattern VERSION_PART = Pattern.compile("[0-9]+|[A-Za-z]+");
+  private static final Table ALL = new Table("test");
+
+  static {
+    ALL.add("defined", Call::isDefined);
+    ALL.add("undefined", call -> !call.isDefined());
+    ALL.add("none None", call -> call.subject() instanceof Data.None);
+    ALL.add("string", call -> call.subject() instanceof String);
+    ALL.add("number", call -> Operators.isNumber(call.subject()));
+    ALL.add("boolean", call -> Typed.meaningOf(call.subject()) instanceof Boolean);
+    ALL.add("true True", call -> Typed.meaningOf(call.subject()).equals(true));
+    ALL.add("false False", call -> Typed.meaningOf(call.subject()).equals(false));
+    ALL.add("mapping", call -> call.subject() instanceof Map);
+    ALL.add(
+        "iterable sequence",
+        call ->
+            call.subject() instanceof List
+                || call.subject() instanceof Map
+                || call.subject() instanceof String);
+    ALL.add("even", call -> Data.whole(call.subject()) % 2 == 0);
+    ALL.add("odd", call -> Data.whole(call.subject()) % 2 != 0);
+    ALL.add(
+        "divisibleby", call -> Data.whole(call.subject()) % Data.whole(call.required("num")) == 0);
+    ALL.add("eq equalto ==", call -> Operators.equal(call.subject(), call.required("other")));
+    ALL.add("ne !=", call -> !Operators.equal(call.subject(), call.required("other")));
+    ALL.add(
+        "lt < le <= gt > ge >=",
+        call -> order(call.name).test(Operators.compare(call.subject(), call.required("other"))));
+    ALL.add("in", call -> Operators.isIn(call.subject(), call.required("seq")));
+    ALL.add("contains", call -> Operators.isIn(call.required("value"), call.subject()));
+    ALL.add("match", call -> TextFilters.matcher(call, call.text("pattern")).lookingAt());
+    ALL.add("search", call -> TextFilters.matcher(call, call.text("pattern")).find());
+    ALL.add("version", Tests::version);
+  }
+
+  private Tests() {}
+
+  static boolean passes(Call call) {
+    return (Boolean) ALL.apply(call);
+  }
+
+  private static IntPredicate order(String operator) {
+    return switch (operator) {
+      case "<", "lt" -> order -> order < 0;
+      case "<=", "le" -> order -> order <= 0;
+      case ">", "gt" -> order -> order > 0;
+      case ">=", "ge" -> order -> order >= 0;
+      case "==", "=", "eq" -> order -> order == 0;
+      case "!=", "ne" -> order -> order != 0;
+      default -> throw new Mistake("version compares with <, <=, >, >=, == or !=");
+    };
+  }
+
+  /** Compares part by part, so that 1.10 comes after 1.9. A missing part counts as 0. */
+  private static boolean version(Call call) {
+    List<String> mine = parts(call.text());
+    List<String> other = parts(call.text("version"));
+    int order = 0;
+    for (int i = 0; order == 0 && i < Math.max(mine.size(), other.size()); i++) {
+      String a = i < mine.size() ? mine.get(i) : "0";
+      String b = i < other.size() ? other.get(i) : "0";
+      order =
+          Character.isDigit(a.charAt(0)) && Character.isDigit(b.charAt(0))
+              ? new BigInteger(a).compareTo(new BigInteger(b))
+              : a.compareTo(b);
+    }
+    return order(Data.text(call.optional("operator", "=="))).test(order);
+  }
+
+  private static List<String> parts(String version) {
+    return VERSION_PART.matcher(version).results().map(MatchResult::group).toList();
+  }
+}

@@ -1,0 +1,99 @@
+package dev.tend.gapi.yaml.template;
+
+import dev.tend.gapi.yaml.syntax.Node;
+import java.util.AbstractList;
+import java.util.AbstractMap;
+import java.util.AbstractSet;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Shows nodes to a template as read-only data. Nothing is copied, and a secret counts as read only
+ * when the template reaches it, not the map around it.
+ */
+final class Views {
+  private final Set<String> shownSecrets = new HashSet<>();
+
+  Set<String> shownSecrets() {
+    return shownSecrets;
+  }
+
+  Object of(Node node) {
+    return switch (node) {
+      case Node.Scalar scalar -> {
+        if (scalar.secret()) {
+          shownSecrets.add(scalar.text());
+        }
+        yield scalar.plain() ? Typed.of(scalar) : scalar.text();
+      }
+      case Node.Sequence list -> new ListView(list);
+      case Node.Mapping map -> new MapView(map.entries());
+      case Node.Null _ -> Data.None.NONE;
+      default ->
+          throw new Mistake(
+              "a template cannot read " + node.sort() + "; let it fill a whole field, with !var");
+    };
+  }
+
+  private final class ListView extends AbstractList<Object> {
+    private final Node.Sequence list;
+
+    ListView(Node.Sequence list) {
+      this.list = list;
+    }
+
+    @Override
+    public Object get(int index) {
+      return Views.this.of(list.items().get(index));
+    }
+
+    @Override
+    public int size() {
+      return list.items().size();
+    }
+  }
+
+  final class MapView extends AbstractMap<String, Object> {
+    private final Map<String, Node.Entry> entries;
+
+    MapView(Map<String, Node.Entry> entries) {
+      this.entries = entries;
+    }
+
+    @Override
+    public @Nullable Object get(Object key) {
+      Node.Entry entry = entries.get(key);
+      return entry == null ? null : Views.this.of(entry.value());
+    }
+
+    @Override
+    public boolean containsKey(Object key) {
+      return entries.containsKey(key);
+    }
+
+    @Override
+    public Set<String> keySet() {
+      return entries.keySet();
+    }
+
+    @Override
+    public Set<Map.Entry<String, Object>> entrySet() {
+      return new AbstractSet<>() {
+        @Override
+        public Iterator<Map.Entry<String, Object>> iterator() {
+          return entries.values().stream()
+              .map(entry -> Map.entry(entry.key(), Views.this.of(entry.value())))
+              .iterator();
+        }
+
+        @Override
+        public int size() {
+          return entries.size();
+        }
+      };
+    }
+  }
+}

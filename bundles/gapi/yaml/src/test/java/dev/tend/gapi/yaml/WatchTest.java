@@ -1,0 +1,120 @@
+package dev.tend.gapi.yaml;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.tend.api.gapi.GraphSource;
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.machine.Accounts;
+import dev.tend.api.machine.Machine;
+import dev.tend.api.machine.PathWatches;
+import dev.tend.api.machine.Processes;
+import dev.tend.linux.LinuxMachine;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+class WatchTest extends Site implements Machine {
+  @AutoClose private final LinuxMachine machine = new LinuxMachine();
+  private final Set<Path> watched = ConcurrentHashMap.newKeySet();
+
+  @Override
+  public boolean watching() {
+    return true;
+  }
+
+  @Override
+  public Machine machine() {
+    return this;
+  }
+
+  @Override
+  public Processes processes() {
+    return machine.processes();
+  }
+
+  @Override
+  public Accounts accounts() {
+    return machine.accounts();
+  }
+
+  @Override
+  public PathWatches pathWatches() {
+    return (path, scope, signal) -> {
+      var watch = machine.pathWatches().watch(path, scope, signal);
+      watched.add(path);
+      return () -> {
+        watched.remove(path);
+        watch.close();
+      };
+    };
+  }
+
+  private void signalsOn(Callable<?> edit) throws Exception {
+    int before = signals.get();
+    edit.call();
+    await().until(() -> signals.get() > before);
+  }
+
+  @Test
+  void watchesEveryFileThatItReads() throws Exception {
+    write("t.j2", "{{ a }}{{ b }}");
+    write("secret", "1");
+    write("in.yaml", "vars: {b: !secret {file: secret}}");
+    flags.addAll(List.of("--vars-file", write("v.yaml", "a: 1").toString()));
+    write(graphFile, withValue("", "!template t.j2") + "include: in.yaml");
+    try (GraphSource source = new YamlGapi().open(this)) {
+      source.graph();
+      assertThat(watched)
+          .map(path -> folder.relativize(path).toString())
+          .containsExactlyInAnyOrder("g.yaml", "in.yaml", "v.yaml", "t.j2", "secret");
+      signalsOn(() -> write("t.j2", "new"));
+      assertThat(field(source.graph(), 0, "value")).hasToString("new");
+      assertThat(watched).doesNotContain(folder.resolve("secret"));
+    }
+    assertThat(watched).isEmpty();
+  }
+
+  @Test
+  void noticesNewMatchInFolderThatDidNotExist() throws Exception {
+    write(graphFile, "graph: g\ninclude: roles/*.yaml");
+    try (GraphSource source = new YamlGapi().open(this)) {
+      assertThat(source.graph().resources()).isEmpty();
+      signalsOn(() -> write("roles/a.yaml", "resources: {n: [{name: a}]}"));
+      assertThat(ids(source.graph())).containsExactly("n[a]");
+    }
+  }
+
+  @Test
+  void goesOnWatchingAfterAFailedLoad() throws Exception {
+    write(graphFile, "graph: g\ninclude: later.yaml");
+    try (GraphSource source = new YamlGapi().open(this)) {
+      assertThatThrownBy(source::graph).isInstanceOf(InvalidGraphException.class);
+      signalsOn(() -> write("later.yaml", "vars: {}"));
+      assertThat(source.graph().name()).isEqualTo("g");
+    }
+  }
+
+  @Test
+  void waitsForAFileThatAnEditorMovedAway() throws Exception {
+    Path graph = write(graphFile, "graph: g");
+    try (GraphSource source = new YamlGapi().open(this)) {
+      source.graph();
+      Path away = Files.move(graph, folder.resolve("g.yaml~"));
+      var reload = new FutureTask<>(source::graph);
+      Thread loader = Thread.ofPlatform().start(reload);
+      while (loader.isAlive() && loader.getState() != Thread.State.TIMED_WAITING) {
+        Thread.onSpinWait();
+      }
+      Files.move(away, graph);
+      assertThat(reload.get().name()).isEqualTo("g");
+    }
+  }
+}
