@@ -61,7 +61,7 @@ class SecretTest extends Site {
         "!secret \"hunter2",
         "!secret hunter2: x",
         "!secret {hunter2}",
-"!secret #hunter2",
+        "!secret #hunter2",
         "!secret {cmd: [sh, -c, 'echo hunter2; echo hunter2 >&2; exit 3']}",
         "!secret {env: TEND_TEST_NOT_SET}",
         "!text '{{ db[db.password] }}'",

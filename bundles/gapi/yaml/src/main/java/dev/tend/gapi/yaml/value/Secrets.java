@@ -41,9 +41,10 @@ final class Secrets {
   Node fetch(Node source, Place place) throws InvalidGraphException {
     if (source instanceof Node.Scalar literal) {
       if (literal.plain() && literal.text().isEmpty()) {
-throw new InvalidGraphException(place, "this !secret is empty; if it starts with # or &, put it in quotes");
-}
-return secret(literal.text(), place);
+        throw new InvalidGraphException(
+            place, "this !secret is empty; if it starts with # or &, put it in quotes");
+      }
+      return secret(literal.text(), place);
     }
     if (!(source instanceof Node.Mapping map) || map.entries().size() != 1) {
       throw new InvalidGraphException(place, FORMS);
