@@ -16,6 +16,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
     <tend.root>${maven.multiModuleProjectDirectory}</tend.root>
+    <!-- Set it to false to see every warning at once, not only those of the first file. -->
+    <tend.strict>true</tend.strict>
     <!-- A pattern switch generates a class when first run, so start-up code may use instanceof. -->
     <errorprone>-Xplugin:ErrorProne -Xep:IfChainToSwitch:OFF -XepOpt:NullAway:AnnotatedPackages=dev.tend</errorprone>
   </properties>
@@ -206,7 +208,7 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
+              <failOnWarning>${tend.strict}</failOnWarning>
               <compilerArgs combine.children="append">
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>

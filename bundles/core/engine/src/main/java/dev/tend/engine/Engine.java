@@ -1,0 +1,27 @@
+package dev.tend.engine;
+
+import dev.tend.api.Failure;
+import dev.tend.api.graph.InvalidGraphException;
+import java.util.List;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** One pipeline from a GAPI to the machine, which callers stop at different points. */
+@ProviderType
+public interface Engine {
+  /** The installed kinds, by name. */
+  List<KindReference> kinds();
+
+  /** The meta-parameters that every resource takes. */
+  List<KindReference.Field> metaParameters();
+
+  /** Loads and compiles a graph without looking at the machine. A missing kind is an error. */
+  Outline compile(Input input, Observer observer)
+      throws InvalidGraphException, InterruptedException;
+
+  /**
+   * Takes the prefix and gets ready to apply a graph.
+   *
+   * @throws Failure if the prefix cannot be used, or another Tend holds it
+   */
+  Run prepare(Input input, Settings settings, Observer observer) throws Failure;
+}

@@ -1,0 +1,17 @@
+package dev.tend.engine;
+
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Where a graph comes from.
+ *
+ * @param gapi the GAPI's name; if empty, the ending of the first argument chooses it
+ * @param arguments what the GAPI is opened with
+ * @param hostname a name for this host that outranks the system's and the graph's
+ */
+public record Input(Optional<String> gapi, List<String> arguments, Optional<String> hostname) {
+  public Input {
+    arguments = List.copyOf(arguments);
+  }
+}

@@ -1,0 +1,40 @@
+package dev.tend.engine;
+
+import dev.tend.api.graph.ResourceId;
+import dev.tend.api.kind.Change;
+import dev.tend.api.kind.Diff;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * How a resource's turn ended.
+ *
+ * @param verb the change that the check found, if it got that far
+ * @param noop whether noop held the change back
+ * @param reason why it failed, was skipped or is unknown; otherwise empty
+ * @param detail more about a failure, such as a command's output
+ */
+public record Outcome(
+    ResourceId id,
+    Result result,
+    Optional<Change.Verb> verb,
+    List<Diff> diffs,
+    boolean noop,
+    String reason,
+    String detail) {
+  /** The sort of ending. */
+  public enum Result {
+    UNCHANGED,
+    CHANGED,
+    FAILED,
+    /** It never had its turn. */
+    SKIPPED,
+    /** It cannot be judged until a change that noop holds back is made. */
+    UNKNOWN
+  }
+
+  /** An ending in which no change was found. */
+  public static Outcome of(ResourceId id, Result result, String reason) {
+    return new Outcome(id, result, Optional.empty(), List.of(), false, reason, "");
+  }
+}

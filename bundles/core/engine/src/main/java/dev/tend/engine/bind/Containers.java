@@ -1,0 +1,183 @@
+package dev.tend.engine.bind;
+
+import dev.tend.api.Bytes;
+import dev.tend.api.graph.Value;
+import dev.tend.api.kind.TextOrList;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The field types that take more than one shape of value, or hold other values. */
+final class Containers {
+  private Containers() {}
+
+  static final class Content implements FieldType {
+    @Override
+    public @Nullable Object read(Value value, String field, Reading reading) {
+      if (value instanceof Value.Text text) {
+        return Bytes.utf8(text.text());
+      } else if (value instanceof Value.Binary binary) {
+        return binary.bytes();
+      }
+      return value instanceof Value.Reference
+          ? Bytes.EMPTY
+          : reading.mismatch(value, field, describe());
+    }
+
+    @Override
+    public String describe() {
+      return "text or binary content";
+    }
+
+    @Override
+    public Map<String, Object> schema() {
+      return new Scalars.Words().schema();
+    }
+  }
+
+  static final class Maybe implements FieldType {
+    private final FieldType inner;
+
+    Maybe(FieldType inner) {
+      this.inner = inner;
+    }
+
+    @Override
+    public @Nullable Object read(Value value, String field, Reading reading) {
+      // mgmt's graphs write '' for unset; only text and content can really be empty.
+      if (value instanceof Value.Text text
+          && text.text().isEmpty()
+          && !(inner instanceof Scalars.Words || inner instanceof Content)) {
+        return Optional.empty();
+      }
+      Object read = inner.read(value, field, reading);
+      return read == null ? null : Optional.of(read);
+    }
+
+    @Override
+    public Object absent() {
+      return Optional.empty();
+    }
+
+    @Override
+    public String describe() {
+      return inner.describe();
+    }
+
+    @Override
+    public Map<String, Object> schema() {
+      return inner.schema();
+    }
+  }
+
+  /** A list, for which one item may also stand alone. */
+  static final class Many implements FieldType {
+    private final FieldType item;
+
+    Many(FieldType item) {
+      this.item = item;
+    }
+
+    @Override
+    public @Nullable List<Object> read(Value value, String field, Reading reading) {
+      List<Value> values = value instanceof Value.Sequence list ? list.items() : List.of(value);
+      List<Object> items = new ArrayList<>(values.size());
+      for (Value each : values) {
+        Object read = item.read(each, field, reading);
+        if (read != null) {
+          items.add(read);
+        }
+      }
+      return items.size() == values.size() ? List.copyOf(items) : null;
+    }
+
+    @Override
+    public Object absent() {
+      return List.of();
+    }
+
+    @Override
+    public String describe() {
+      return "a list, each " + item.describe();
+    }
+
+    @Override
+    public Map<String, Object> schema() {
+      return Map.of(
+          "anyOf", List.of(item.schema(), Map.of("type", "array", "items", item.schema())));
+    }
+  }
+
+  static final class Keyed implements FieldType {
+    private final FieldType item;
+
+    Keyed(FieldType item) {
+      this.item = item;
+    }
+
+    @Override
+    public @Nullable Object read(Value value, String field, Reading reading) {
+      if (!(value instanceof Value.Mapping map)) {
+        return reading.mismatch(value, field, "a map, such as {KEY: value}");
+      }
+      Map<String, Object> items = new LinkedHashMap<>();
+      for (Value.Entry entry : map.entries()) {
+        Object read = item.read(entry.value(), field + "." + entry.key(), reading);
+        if (read != null) {
+          items.put(entry.key(), read);
+        }
+      }
+      return items.size() == map.entries().size() ? Collections.unmodifiableMap(items) : null;
+    }
+
+    @Override
+    public Object absent() {
+      return Map.of();
+    }
+
+    @Override
+    public String describe() {
+      return "a map, each value " + item.describe();
+    }
+
+    @Override
+    public Map<String, Object> schema() {
+      return Map.of(
+          "type", List.of("object", "string", "null"), "additionalProperties", item.schema());
+    }
+  }
+
+  static final class OneOrList implements FieldType {
+    private final FieldType text = new Scalars.Words();
+    private final Many list = new Many(text);
+
+    @Override
+    public @Nullable Object read(Value value, String field, Reading reading) {
+      if (value instanceof Value.Sequence) {
+        List<Object> items = list.read(value, field, reading);
+        return items == null
+            ? null
+            : new TextOrList.Items(items.stream().map(String::valueOf).toList());
+      }
+      if (value instanceof Value.Mapping) {
+        return reading.mismatch(value, field, describe());
+      }
+      Object one = text.read(value, field, reading);
+      return one == null ? null : new TextOrList.Text(one.toString());
+    }
+
+    @Override
+    public String describe() {
+      return "text or a list";
+    }
+
+    @Override
+    public Map<String, Object> schema() {
+      return list.schema();
+    }
+  }
+}

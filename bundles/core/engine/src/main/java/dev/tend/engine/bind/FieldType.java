@@ -1,0 +1,24 @@
+package dev.tend.engine.bind;
+
+import dev.tend.api.graph.Value;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One sort of field: how it is read, and how it is described. */
+interface FieldType {
+  /**
+   * Reads a value. A reference reads as a stand-in, which lets a graph be compiled before the
+   * output exists. Gives null after reporting a problem, or if the type has no stand-in.
+   */
+  @Nullable Object read(Value value, String field, Reading reading);
+
+  /** The value of a field that is left out and has no default, or null if it is required. */
+  default @Nullable Object absent() {
+    return null;
+  }
+
+  /** The type in words, for the reference. */
+  String describe();
+
+  Map<String, Object> schema();
+}

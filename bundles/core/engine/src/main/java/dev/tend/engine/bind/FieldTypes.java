@@ -1,0 +1,86 @@
+package dev.tend.engine.bind;
+
+import dev.tend.api.Bytes;
+import dev.tend.api.kind.NextToGraph;
+import dev.tend.api.kind.Range;
+import dev.tend.api.kind.TextOrList;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Chooses the {@link FieldType} for a Java type. */
+final class FieldTypes {
+  private FieldTypes() {}
+
+  /** Throws {@link IllegalArgumentException} for a type that no graph could fill. */
+  static FieldType of(Type type, RecordComponent component) {
+    if (type instanceof Class<?> plain) {
+      return ofClass(plain, component);
+    }
+    if (type instanceof ParameterizedType generic) {
+      Type[] arguments = generic.getActualTypeArguments();
+      if (generic.getRawType().equals(Optional.class)) {
+        return new Containers.Maybe(of(arguments[0], component));
+      } else if (generic.getRawType().equals(List.class)) {
+        return new Containers.Many(of(arguments[0], component));
+      } else if (generic.getRawType().equals(Map.class) && arguments[0].equals(String.class)) {
+        return new Containers.Keyed(of(arguments[1], component));
+      }
+    }
+    throw unsupported(type, component);
+  }
+
+  private static FieldType ofClass(Class<?> type, RecordComponent component) {
+    if (type == String.class) {
+      return new Scalars.Words();
+    } else if (type == Bytes.class) {
+      return new Containers.Content();
+    } else if (type == boolean.class || type == Boolean.class) {
+      return new Scalars.Flag();
+    } else if (type == int.class || type == Integer.class) {
+      return whole(component, Integer.MIN_VALUE, Integer.MAX_VALUE, true);
+    } else if (type == long.class || type == Long.class) {
+      return whole(component, Long.MIN_VALUE, Long.MAX_VALUE, false);
+    } else if (type == double.class || type == Double.class) {
+      return new Scalars.Real();
+    } else if (type == Path.class) {
+      return new Scalars.Location(component.isAnnotationPresent(NextToGraph.class));
+    } else if (type == TextOrList.class) {
+      return new Containers.OneOrList();
+    }
+    for (Method method : type.getMethods()) {
+      if (method.getName().equals("parse")
+          && Modifier.isStatic(method.getModifiers())
+          && method.getParameterCount() == 1
+          && method.getParameterTypes()[0].isAssignableFrom(String.class)) {
+        return new Scalars.Parsed(method);
+      }
+    }
+    if (type.isEnum()) {
+      return new Scalars.Choice(type.getEnumConstants());
+    } else if (type.isRecord()) {
+      return new RecordType(type, "field");
+    }
+    throw unsupported(type, component);
+  }
+
+  private static FieldType whole(RecordComponent component, long min, long max, boolean narrow) {
+    Range range = component.getAnnotation(Range.class);
+    if (range != null) {
+      min = Math.max(min, range.min());
+      max = Math.min(max, range.max());
+    }
+    return new Scalars.Whole(min, max, narrow);
+  }
+
+  private static IllegalArgumentException unsupported(Type type, RecordComponent component) {
+    return new IllegalArgumentException(
+        "the field " + component.getName() + " has the unsupported type " + type.getTypeName());
+  }
+}

@@ -1,0 +1,116 @@
+package dev.tend.engine.bind;
+
+import dev.tend.api.graph.Declaration;
+import dev.tend.api.graph.Place;
+import dev.tend.api.graph.Problem;
+import dev.tend.api.graph.Value;
+import dev.tend.api.kind.Doc;
+import dev.tend.api.kind.Objections;
+import dev.tend.api.kind.Output;
+import dev.tend.api.kind.Resource;
+import dev.tend.engine.KindReference;
+import java.lang.reflect.Method;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A kind, and what the engine has derived from its record of fields. */
+public final class InstalledKind<S extends Record> {
+  private static final Set<String> RESERVED =
+      Set.of("name", "meta", "before", "after", "notify", "subscribe", "when", "each", "on_remove");
+
+  private final String name;
+  private final Resource<S> resource;
+  private final Class<S> spec;
+  private final RecordType fields;
+  private final List<Output> outputs;
+
+  /** Throws {@link IllegalArgumentException} if the kind's record cannot be used. */
+  public InstalledKind(String name, Resource<S> resource) {
+    this.name = name;
+    this.resource = resource;
+    spec = specOf(resource);
+    fields = new RecordType(spec, "field");
+    outputs = List.copyOf(resource.outputs());
+    for (Slot slot : fields.slots()) {
+      if (RESERVED.contains(slot.name)) {
+        throw new IllegalArgumentException("the field name \"" + slot.name + "\" is reserved");
+      }
+    }
+  }
+
+  @SuppressWarnings("unchecked") // The first parameter of check is S.
+  private static <S extends Record> Class<S> specOf(Resource<S> resource) {
+    for (Method method : resource.getClass().getMethods()) {
+      if (method.getName().equals("check")
+          && method.getParameterCount() == 2
+          && method.getParameterTypes()[0].isRecord()) {
+        return (Class<S>) method.getParameterTypes()[0];
+      }
+    }
+    throw new IllegalArgumentException("its check method does not name a record of fields");
+  }
+
+  public Resource<S> resource() {
+    return resource;
+  }
+
+  public List<Output> outputs() {
+    return outputs;
+  }
+
+  /**
+   * Reads and validates a resource's fields. Gives null if they have problems, which it adds to the
+   * list, or if the resource is incomplete.
+   */
+  public @Nullable Bound<S> bind(
+      Declaration declared, Value.Mapping values, boolean incomplete, List<Problem> problems) {
+    int before = problems.size();
+    Reading reading = new Reading(declared.id(), problems, incomplete);
+    Object read = fields.read(new Value.Mapping(values.entries(), declared.place()), "", reading);
+    Secrets secrets = Secrets.in(values);
+    Bound<S> bound = null;
+    if (read != null && !incomplete) {
+      S want = spec.cast(read);
+      resource.validate(want, new Rejections(declared, reading));
+      bound = new Bound<>(resource, want, secrets);
+    }
+    for (int i = before; secrets.any() && i < problems.size(); i++) {
+      problems.set(
+          i, new Problem(problems.get(i).place(), secrets.mask(problems.get(i).message())));
+    }
+    return problems.size() == before ? bound : null;
+  }
+
+  /** Whether equal fields mean the same in both declarations, given where each was written. */
+  public boolean readsAlike(Declaration one, Declaration other) {
+    for (Slot slot : fields.slots()) {
+      if (slot.nextToGraph && !fileOf(one, slot).equals(fileOf(other, slot))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static String fileOf(Declaration declared, Slot slot) {
+    Value value = declared.fields().get(slot.name).orElse(null);
+    String file = value == null ? "" : value.place().file();
+    return file.substring(0, file.lastIndexOf('/') + 1);
+  }
+
+  public KindReference reference() {
+    Doc doc = spec.getAnnotation(Doc.class);
+    return new KindReference(
+        name, doc == null ? "" : doc.value(), fields.fields(), fields.ignored(), outputs);
+  }
+
+  private record Rejections(Declaration declared, Reading reading) implements Objections {
+    @Override
+    public void reject(String field, String message) {
+      if (!reading.doubts(field)) {
+        Place place = declared.fields().get(field).map(Value::place).orElse(declared.place());
+        reading.report(place, ": " + message);
+      }
+    }
+  }
+}

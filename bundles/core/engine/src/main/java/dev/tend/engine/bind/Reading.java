@@ -1,0 +1,75 @@
+package dev.tend.engine.bind;
+
+import dev.tend.api.graph.Place;
+import dev.tend.api.graph.Problem;
+import dev.tend.api.graph.ResourceId;
+import dev.tend.api.graph.Value;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The reading of one resource's values, and what went wrong in it. */
+final class Reading {
+  private static final int LONGEST_QUOTE = 80;
+
+  private final ResourceId id;
+  private final List<Problem> problems;
+  private final boolean incomplete;
+  private @Nullable Set<String> doubtful;
+
+  /** An incomplete resource lost a field to a problem that has been reported already. */
+  Reading(ResourceId id, List<Problem> problems, boolean incomplete) {
+    this.id = id;
+    this.problems = problems;
+    this.incomplete = incomplete;
+  }
+
+  ResourceId id() {
+    return id;
+  }
+
+  boolean incomplete() {
+    return incomplete;
+  }
+
+  int problemCount() {
+    return problems.size();
+  }
+
+  /** Reports a problem whose text follows the resource's name. */
+  void report(Place place, String text) {
+    problems.add(new Problem(place, id + text));
+  }
+
+  /** Reports a value of the wrong sort. Returns null, for a reader to pass on. */
+  @Nullable Object mismatch(Value value, String field, String expected) {
+    report(value.place(), ": " + field + " must be " + expected + ", not " + quote(value));
+    return null;
+  }
+
+  /** Notes that a field holds a stand-in, so that nothing may be concluded from its value. */
+  void doubt(String field) {
+    if (doubtful == null) {
+      doubtful = new HashSet<>();
+    }
+    doubtful.add(field);
+  }
+
+  boolean doubts(String field) {
+    return doubtful != null && doubtful.contains(field);
+  }
+
+  private static String quote(Value value) {
+    return switch (value) {
+      case Value.Text text when text.secret() -> "the secret given";
+      case Value.Text text when text.text().length() > LONGEST_QUOTE ->
+          "\"" + text.text().substring(0, LONGEST_QUOTE) + "...\"";
+      case Value.Text text -> "\"" + text.text().replace("\n", "\\n") + "\"";
+      case Value.Binary _ -> "binary content";
+      case Value.Reference _ -> "a reference";
+      case Value.Sequence _ -> "a list";
+      case Value.Mapping _ -> "a map";
+    };
+  }
+}

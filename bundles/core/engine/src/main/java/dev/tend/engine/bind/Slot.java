@@ -1,0 +1,92 @@
+package dev.tend.engine.bind;
+
+import dev.tend.api.graph.Place;
+import dev.tend.api.graph.Value;
+import dev.tend.api.kind.Default;
+import dev.tend.api.kind.DefaultsToName;
+import dev.tend.api.kind.Doc;
+import dev.tend.api.kind.Identity;
+import dev.tend.api.kind.NextToGraph;
+import dev.tend.engine.KindReference;
+import java.lang.reflect.RecordComponent;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One component of a record of fields, with what its annotations say. */
+final class Slot {
+  final String name;
+  final boolean nextToGraph;
+  private final RecordComponent component;
+  private final FieldType type;
+  private final @Nullable String defaultText;
+  private final boolean defaultsToName;
+  private final boolean identity;
+
+  Slot(RecordComponent component) {
+    this.component = component;
+    name = snakeCase(component.getName());
+    type = FieldTypes.of(component.getGenericType(), component);
+    Default given = component.getAnnotation(Default.class);
+    defaultText = given == null ? null : given.value();
+    defaultsToName = component.isAnnotationPresent(DefaultsToName.class);
+    identity = component.isAnnotationPresent(Identity.class);
+    nextToGraph = component.isAnnotationPresent(NextToGraph.class);
+  }
+
+  /** The field's value; after a problem, a stand-in if there is one. */
+  @Nullable Object read(Value value, Reading reading) {
+    int problems = reading.problemCount();
+    boolean refers = !Values.references(value).isEmpty();
+    if (identity && (refers || Values.holdsSecret(value))) {
+      String what = refers ? "a reference" : "a secret";
+      reading.report(value.place(), ": " + name + " says what is managed, so it cannot be " + what);
+      reading.doubt(name);
+      return null;
+    }
+    Object read = type.read(value, name, reading);
+    if (read == null || refers) {
+      reading.doubt(name);
+    }
+    if (read == null && required() && reading.problemCount() == problems) {
+      reading.report(value.place(), ": " + name + " cannot be a reference; write its value out");
+    }
+    return read != null || identity ? read : unset(value.place(), reading);
+  }
+
+  /** The value of the field when it is left out, or null if it is required. */
+  @Nullable Object unset(Place place, Reading reading) {
+    String text = defaultsToName ? reading.id().name() : defaultText;
+    if (text == null) {
+      return type.absent();
+    }
+    String label = defaultsToName ? name + " (taken from the name)" : name;
+    return type.read(new Value.Text(text, false, place), label, reading);
+  }
+
+  boolean required() {
+    return !defaultsToName && defaultText == null && type.absent() == null;
+  }
+
+  KindReference.Field reference() {
+    Doc doc = component.getAnnotation(Doc.class);
+    return new KindReference.Field(
+        name,
+        type.describe(),
+        required(),
+        defaultsToName ? Optional.of("the name") : Optional.ofNullable(defaultText),
+        doc == null ? "" : doc.value(),
+        type.schema());
+  }
+
+  private static String snakeCase(String camel) {
+    StringBuilder snake = new StringBuilder();
+    for (int i = 0; i < camel.length(); i++) {
+      char c = camel.charAt(i);
+      if (Character.isUpperCase(c)) {
+        snake.append('_');
+      }
+      snake.append(Character.toLowerCase(c));
+    }
+    return snake.toString();
+  }
+}

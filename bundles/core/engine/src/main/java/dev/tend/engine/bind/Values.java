@@ -1,0 +1,83 @@
+package dev.tend.engine.bind;
+
+import dev.tend.api.graph.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Finds and fills the references and secrets inside a value. */
+public final class Values {
+  private Values() {}
+
+  public static List<Value.Reference> references(Value value) {
+    if (value instanceof Value.Text) {
+      return List.of();
+    }
+    List<Value.Reference> references = new ArrayList<>();
+    for (Value leaf : leaves(value)) {
+      if (leaf instanceof Value.Reference reference) {
+        references.add(reference);
+      }
+    }
+    return List.copyOf(references);
+  }
+
+  static boolean holdsSecret(Value value) {
+    return !secrets(value).isEmpty();
+  }
+
+  /** The text of each secret. */
+  static List<String> secrets(Value value) {
+    List<String> secrets = new ArrayList<>();
+    for (Value leaf : leaves(value)) {
+      if (leaf instanceof Value.Text text && text.secret()) {
+        secrets.add(text.text());
+      } else if (leaf instanceof Value.Binary binary && binary.secret()) {
+        secrets.add(binary.bytes().lossyText());
+      }
+    }
+    return secrets;
+  }
+
+  /** Replaces each reference by its output, which takes the reference's place. */
+  public static Value.Mapping fill(Value.Mapping map, Map<Value.Reference, Value> outputs) {
+    List<Value.Entry> entries = new ArrayList<>();
+    for (Value.Entry entry : map.entries()) {
+      entries.add(new Value.Entry(entry.key(), entry.place(), fillIn(entry.value(), outputs)));
+    }
+    return new Value.Mapping(entries, map.place());
+  }
+
+  private static Value fillIn(Value value, Map<Value.Reference, Value> outputs) {
+    if (value instanceof Value.Reference reference) {
+      Value output = outputs.getOrDefault(reference, reference);
+      return output instanceof Value.Text text
+          ? new Value.Text(text.text(), text.secret(), reference.place())
+          : output;
+    } else if (value instanceof Value.Sequence list) {
+      return new Value.Sequence(
+          list.items().stream().map(item -> fillIn(item, outputs)).toList(), list.place());
+    }
+    return value instanceof Value.Mapping map ? fill(map, outputs) : value;
+  }
+
+  private static List<Value> leaves(Value value) {
+    List<Value> leaves = new ArrayList<>();
+    addLeaves(value, leaves);
+    return leaves;
+  }
+
+  private static void addLeaves(Value value, List<Value> leaves) {
+    if (value instanceof Value.Mapping map) {
+      for (Value.Entry entry : map.entries()) {
+        addLeaves(entry.value(), leaves);
+      }
+    } else if (value instanceof Value.Sequence list) {
+      for (Value item : list.items()) {
+        addLeaves(item, leaves);
+      }
+    } else {
+      leaves.add(value);
+    }
+  }
+}

@@ -1,0 +1,46 @@
+package dev.tend.engine.compile;
+
+import java.io.StringWriter;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jgrapht.Graph;
+import org.jgrapht.nio.Attribute;
+import org.jgrapht.nio.DefaultAttribute;
+import org.jgrapht.nio.dot.DOTExporter;
+
+/** Writes a graph in Graphviz's language. Auto-edges are dashed, and notifying ones bold. */
+final class Dot {
+  private Dot() {}
+
+  static String of(CompiledGraph compiled) {
+    Graph<Step, Link> graph = Ordering.emptyGraph();
+    compiled.steps().forEach(graph::addVertex);
+    compiled.links().forEach(link -> graph.addEdge(link.from(), link.to(), link));
+    DOTExporter<Step, Link> exporter = new DOTExporter<>();
+    exporter.setVertexAttributeProvider(step -> Map.of("label", label(step.id().toString())));
+    exporter.setEdgeAttributeProvider(Dot::style);
+    StringWriter text = new StringWriter();
+    exporter.exportGraph(graph, text);
+    return text.toString();
+  }
+
+  private static Map<String, Attribute> style(Link link) {
+    Map<String, Attribute> attributes = new LinkedHashMap<>();
+    if (link.notifies()) {
+      attributes.put("style", DefaultAttribute.createAttribute("bold"));
+      attributes.put("label", label("notify"));
+    } else if (link.auto()) {
+      attributes.put("style", DefaultAttribute.createAttribute("dashed"));
+    }
+    return attributes;
+  }
+
+  /** JGraphT escapes only quotes, but Graphviz also reads backslashes and entities in a label. */
+  private static Attribute label(String text) {
+    return DefaultAttribute.createAttribute(
+        text.replace("\\", "\\\\")
+            .replace("&", "&amp;")
+            .replace("\n", "\\n")
+            .replaceAll("\\p{Cntrl}", "\uFFFD"));
+  }
+}

@@ -1,0 +1,13 @@
+package dev.tend.engine.compile;
+
+import dev.tend.engine.bind.InstalledKind;
+import java.util.Optional;
+import java.util.Set;
+
+/** The kinds that a graph can be bound to. */
+public interface Kinds {
+  Set<String> names();
+
+  /** Throws {@link IllegalArgumentException} if the kind is installed but cannot be used. */
+  Optional<InstalledKind<?>> find(String name);
+}

@@ -1,0 +1,43 @@
+package dev.tend.engine.compile;
+
+import dev.tend.api.graph.Place;
+
+/** The one edge between two steps, merged from all that ask for it. */
+public final class Link {
+  private final Step from;
+  private final Step to;
+  private final boolean auto;
+  private final Place place;
+  private boolean notifies;
+
+  Link(Step from, Step to, boolean auto, Place place) {
+    this.from = from;
+    this.to = to;
+    this.auto = auto;
+    this.place = place;
+  }
+
+  public Step from() {
+    return from;
+  }
+
+  public Step to() {
+    return to;
+  }
+
+  public boolean notifies() {
+    return notifies;
+  }
+
+  boolean auto() {
+    return auto;
+  }
+
+  Place place() {
+    return place;
+  }
+
+  void alsoNotify() {
+    notifies = true;
+  }
+}

@@ -1,0 +1,64 @@
+package dev.tend.engine.compile;
+
+import dev.tend.api.graph.Place;
+import dev.tend.api.graph.Problem;
+import java.util.ArrayList;
+import java.util.List;
+import org.jgrapht.Graph;
+import org.jgrapht.graph.DefaultDirectedGraph;
+import org.jgrapht.traverse.NotDirectedAcyclicGraphException;
+import org.jgrapht.traverse.TopologicalOrderIterator;
+
+/** The edges of a graph that is being compiled, and the order that they allow. */
+final class Ordering {
+  private final Graph<Step, Link> graph = emptyGraph();
+
+  static Graph<Step, Link> emptyGraph() {
+    return new DefaultDirectedGraph<>(null, null, false);
+  }
+
+  void add(Step step) {
+    graph.addVertex(step);
+  }
+
+  /**
+   * The link between two steps, made if need be. Add written edges first: they outrank auto-edges.
+   */
+  Link link(Step from, Step to, boolean auto, Place place) {
+    Link link = graph.getEdge(from, to);
+    if (link == null) {
+      link = new Link(from, to, auto, place);
+      graph.addEdge(from, to, link);
+    }
+    return link;
+  }
+
+  List<Link> links() {
+    return List.copyOf(graph.edgeSet());
+  }
+
+  /**
+   * Sorts the steps. A written cycle is a problem; an auto-edge that closes one goes, with a note.
+   */
+  List<Step> sort(List<Problem> problems, List<Problem> notes) {
+    try {
+      return sorted(graph);
+    } catch (NotDirectedAcyclicGraphException cyclic) {
+      List<Problem> cycles = Cycles.written(graph);
+      if (!cycles.isEmpty()) {
+        problems.addAll(cycles);
+        return List.of();
+      }
+      notes.addAll(Cycles.dropAutoEdges(graph));
+      return sorted(graph);
+    }
+  }
+
+  static List<Step> sorted(Graph<Step, Link> graph) {
+    List<Step> order = new ArrayList<>(graph.vertexSet().size());
+    for (var steps = new TopologicalOrderIterator<>(graph); steps.hasNext(); ) {
+      order.add(steps.next());
+    }
+    return order;
+  }
+}

@@ -1,0 +1,78 @@
+package dev.tend.engine.compile;
+
+import dev.tend.api.graph.Declaration;
+import dev.tend.api.graph.ResourceId;
+import dev.tend.api.graph.Value;
+import dev.tend.api.kind.Uids;
+import dev.tend.engine.bind.Bound;
+import dev.tend.engine.bind.InstalledKind;
+import dev.tend.engine.bind.Meta;
+import dev.tend.engine.bind.Values;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One resource of a compiled graph. Steps are equal only to themselves. */
+public final class Step {
+  private final Declaration declared;
+  private final Meta meta;
+  private final @Nullable InstalledKind<?> kind;
+  private final @Nullable Bound<?> bound;
+  private final Uids uids;
+  private final List<Value.Reference> references;
+
+  Step(
+      Declaration declared,
+      Meta meta,
+      @Nullable InstalledKind<?> kind,
+      @Nullable Bound<?> bound,
+      Uids uids) {
+    this.declared = declared;
+    this.meta = meta;
+    this.kind = kind;
+    this.bound = bound;
+    this.uids = uids;
+    references = Values.references(declared.fields());
+  }
+
+  public ResourceId id() {
+    return declared.id();
+  }
+
+  public Declaration declared() {
+    return declared;
+  }
+
+  public Meta meta() {
+    return meta;
+  }
+
+  /** Null while the kind is not installed. */
+  public @Nullable InstalledKind<?> kind() {
+    return kind;
+  }
+
+  /** The fields as compiled, with stand-ins for any references. Null while the kind is missing. */
+  public @Nullable Bound<?> bound() {
+    return bound;
+  }
+
+  public Uids uids() {
+    return uids;
+  }
+
+  public List<Value.Reference> references() {
+    return references;
+  }
+
+  /** Whether a running resource can take this step for the other without being checked again. */
+  public boolean meansTheSameAs(Step other) {
+    return Objects.equals(kind, other.kind) && isDeclaredAs(other.declared);
+  }
+
+  boolean isDeclaredAs(Declaration other) {
+    return declared.fields().equals(other.fields())
+        && declared.meta().equals(other.meta())
+        && (kind == null || kind.readsAlike(declared, other));
+  }
+}

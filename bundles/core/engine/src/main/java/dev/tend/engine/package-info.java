@@ -1,0 +1,12 @@
+/**
+ * How a program drives the engine, and what the engine needs of a ledger. Start at {@link
+ * dev.tend.engine.Engine}.
+ */
+@Export
+@Version("1.0.0")
+@NullMarked
+package dev.tend.engine;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;

@@ -1,0 +1,49 @@
+package dev.tend.engine.run;
+
+import dev.tend.api.Failure;
+import dev.tend.engine.bind.Secrets;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.nio.channels.ClosedByInterruptException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
+
+/** Puts whatever was thrown into words. */
+final class Failures {
+  private Failures() {}
+
+  static Failure of(Throwable thrown) {
+    return switch (thrown) {
+      case Failure failure -> failure;
+      case UncheckedIOException e when e.getCause() != null -> of(e.getCause());
+      case InterruptedException _, InterruptedIOException _, ClosedByInterruptException _ ->
+          new Failure("cancelled");
+      // The JDK gives only the path for these.
+      case NoSuchFileException e -> new Failure(e.getMessage() + ": no such file or folder");
+      case AccessDeniedException e -> new Failure(e.getMessage() + ": permission denied");
+      case FileAlreadyExistsException e -> new Failure(e.getMessage() + ": a file is in the way");
+      case NotDirectoryException e -> new Failure(e.getMessage() + ": not a folder");
+      case DirectoryNotEmptyException e ->
+          new Failure(e.getMessage() + ": the folder is not empty");
+      case IOException e when e.getMessage() != null -> new Failure(e.getMessage());
+      default -> new Failure("a fault in the kind's code (--verbose shows where): " + thrown);
+    };
+  }
+
+  /** A watch's failure as it may be shown. A job masks its own. */
+  static Failure masked(Failure failure, Secrets secrets) {
+    return secrets.any() ? new Failure(secrets.mask(failure.message())) : failure;
+  }
+
+  static String trace(Throwable thrown) {
+    StringWriter trace = new StringWriter();
+    thrown.printStackTrace(new PrintWriter(trace));
+    return trace.toString().stripTrailing();
+  }
+}

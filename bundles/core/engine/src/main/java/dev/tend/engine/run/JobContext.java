@@ -1,0 +1,84 @@
+package dev.tend.engine.run;
+
+import dev.tend.api.Bytes;
+import dev.tend.api.Log;
+import dev.tend.api.graph.ResourceId;
+import dev.tend.api.kind.Cause;
+import dev.tend.api.kind.Context;
+import dev.tend.api.kind.Uid;
+import dev.tend.api.machine.Machine;
+import dev.tend.engine.schedule.Job;
+import dev.tend.engine.schedule.Scheduler;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** The context of one job. */
+final class JobContext implements Context {
+  private final Job job;
+  private final Outputs outputs;
+  private final Site site;
+  private final Scheduler scheduler;
+  private volatile boolean askedAboutGraph;
+
+  JobContext(Job job, Outputs outputs, Site site, Scheduler scheduler) {
+    this.job = job;
+    this.outputs = outputs;
+    this.site = site;
+    this.scheduler = scheduler;
+  }
+
+  @Override
+  public ResourceId id() {
+    return job.step().id();
+  }
+
+  @Override
+  public Cause cause() {
+    return job.cause();
+  }
+
+  @Override
+  public Machine machine() {
+    return site.machine;
+  }
+
+  @Override
+  public Log log() {
+    return new ObservedLog(site.observer, id().toString(), job.secrets());
+  }
+
+  @Override
+  public boolean declares(Uid uid) {
+    if (!askedAboutGraph) {
+      askedAboutGraph = true;
+      site.post(() -> scheduler.readsGraph(job));
+    }
+    return site.declares(uid);
+  }
+
+  @Override
+  public Path privateFolder() {
+    return site.prefix.folderOf(id());
+  }
+
+  @Override
+  public Path makePrivateFolder() throws IOException {
+    return site.prefix.makeFolderOf(id());
+  }
+
+  @Override
+  public void publish(String output, Bytes value) {
+    outputs.publish(output, value);
+  }
+
+  @Override
+  public Optional<Bytes> published(String output) {
+    return Optional.ofNullable(job.outputs().get(output)).map(Outputs::bytes);
+  }
+
+  @Override
+  public String mask(String text) {
+    return job.secrets().mask(text);
+  }
+}

@@ -1,0 +1,71 @@
+package dev.tend.engine.run;
+
+import dev.tend.api.Bytes;
+import dev.tend.api.graph.Place;
+import dev.tend.api.graph.Value;
+import dev.tend.api.kind.Output;
+import dev.tend.engine.Ledger;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What one job publishes. Everything that a resource with a secret publishes is secret too. */
+final class Outputs {
+  private final List<Output> declared;
+  private final boolean tainted;
+  private final Map<String, Value> published = new HashMap<>();
+
+  Outputs(List<Output> declared, boolean tainted) {
+    this.declared = declared;
+    this.tainted = tainted;
+  }
+
+  static Value value(Bytes bytes, boolean secret) {
+    String text = bytes.text().orElse(null);
+    return text != null
+        ? new Value.Text(text, secret, Place.NOWHERE)
+        : new Value.Binary(bytes, secret, Place.NOWHERE);
+  }
+
+  static Bytes bytes(Value output) {
+    return output instanceof Value.Text text
+        ? Bytes.utf8(text.text())
+        : ((Value.Binary) output).bytes();
+  }
+
+  synchronized void publish(String name, Bytes bytes) {
+    for (Output output : declared) {
+      if (output.name().equals(name)) {
+        published.put(name, value(bytes, tainted || output.storage() == Output.Storage.SECRET));
+        return;
+      }
+    }
+    throw new IllegalArgumentException("the kind declares no output \"" + name + "\"");
+  }
+
+  synchronized Map<String, Value> published() {
+    return Map.copyOf(published);
+  }
+
+  /** Whether the kind has outputs that go into the ledger. */
+  boolean areKept() {
+    for (Output output : declared) {
+      if (output.storage() == Output.Storage.KEPT) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** What goes into the ledger. What was made from a secret goes only if it is needed. */
+  synchronized Map<String, Ledger.Kept> toKeep(boolean referenced) {
+    Map<String, Ledger.Kept> kept = new HashMap<>();
+    for (Output output : declared) {
+      Value value = published.get(output.name());
+      if (value != null && output.storage() == Output.Storage.KEPT && (referenced || !tainted)) {
+        kept.put(output.name(), new Ledger.Kept(bytes(value), tainted));
+      }
+    }
+    return kept;
+  }
+}

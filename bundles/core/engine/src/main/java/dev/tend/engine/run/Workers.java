@@ -1,0 +1,141 @@
+package dev.tend.engine.run;
+
+import dev.tend.api.Failure;
+import dev.tend.api.graph.ResourceId;
+import dev.tend.engine.Observer;
+import dev.tend.engine.Outcome;
+import dev.tend.engine.schedule.Commands;
+import dev.tend.engine.schedule.Job;
+import dev.tend.engine.schedule.Scheduler;
+import dev.tend.engine.schedule.Watch;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Carries out the scheduler's commands on virtual threads. Call it on the scheduler's thread. */
+final class Workers implements Commands {
+  private final Site site;
+  private final Journal journal;
+  private final Scheduler scheduler;
+  private final Map<Job, Attempt> attempts = new HashMap<>();
+  private final Map<Watch, OpenWatch> watches = new HashMap<>();
+  private final ExecutorService closers = Executors.newVirtualThreadPerTaskExecutor();
+  private List<Future<@Nullable Failure>> debts = new ArrayList<>();
+
+  Workers(Scheduler.Policy policy, LongSupplier clock, Site site, Journal journal) {
+    this.site = site;
+    this.journal = journal;
+    scheduler = new Scheduler(policy, this, clock);
+  }
+
+  Scheduler scheduler() {
+    return scheduler;
+  }
+
+  @Override
+  public void check(Job job) {
+    Attempt attempt = new Attempt(job, site, scheduler);
+    attempts.put(job, attempt);
+    OpenWatch watch = watchOf(job);
+    attempt.thread = Thread.startVirtualThread(() -> site.post(attempt.check(watch)));
+  }
+
+  private @Nullable OpenWatch watchOf(Job job) {
+    Watch watch = job.watch();
+    if (watch == null) {
+      return null;
+    }
+    OpenWatch open = new OpenWatch(watch, site, scheduler);
+    watches.put(watch, open);
+    return open;
+  }
+
+  @Override
+  public void act(List<Job> jobs) {
+    List<Attempt> acting = new ArrayList<>(jobs.size());
+    for (Job job : jobs) {
+      acting.add(Objects.requireNonNull(attempts.get(job)));
+    }
+    Acting action = new Acting(acting, debts, journal);
+    debts = new ArrayList<>();
+    Thread thread =
+        Thread.startVirtualThread(() -> {
+          for (Runnable event : action.run()) {
+            site.post(event);
+          }
+        });
+    for (Attempt attempt : acting) {
+      attempt.thread = thread;
+    }
+  }
+
+  @Override
+  public void cancel(Job job) {
+    Attempt attempt = attempts.get(job);
+    if (attempt != null && attempt.thread != null) {
+      attempt.thread.interrupt();
+    }
+  }
+
+  @Override
+  public void ended(Job job) {
+    attempts.remove(job);
+  }
+
+  @Override
+  public void unwatch(Watch watch) {
+    OpenWatch open = watches.remove(watch);
+    if (open != null) {
+      closers.execute(open::close);
+    }
+  }
+
+  @Override
+  public void owe(ResourceId id) {
+    debts.add(journal.owe(id));
+  }
+
+  @Override
+  public void settle(ResourceId id) {
+    journal.settle(id);
+  }
+
+  @Override
+  public void finished(Outcome outcome) {
+    site.observer.finished(outcome);
+  }
+
+  @Override
+  public void retrying(Outcome failure, Duration delay) {
+    site.observer.retrying(failure, delay);
+  }
+
+  @Override
+  public void flapping(ResourceId id, boolean backedOff) {
+    site.observer.log(
+        Observer.Level.WARN,
+        id.toString(),
+        "flapping: something else keeps changing it"
+            + (backedOff ? "; repairs are slowed, since each refreshes other resources" : ""));
+  }
+
+  /** Ends every watch, and waits a while for them to go. */
+  void endWatches() throws InterruptedException, Failure {
+    for (Watch watch : List.copyOf(watches.keySet())) {
+      unwatch(watch);
+    }
+    closers.shutdown();
+    if (!closers.awaitTermination(10, TimeUnit.SECONDS)) {
+      throw new Failure("some watches did not end within 10 seconds");
+    }
+  }
+}

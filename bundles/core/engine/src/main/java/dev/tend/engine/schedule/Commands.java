@@ -1,0 +1,42 @@
+package dev.tend.engine.schedule;
+
+import dev.tend.api.graph.ResourceId;
+import dev.tend.engine.Outcome;
+import java.time.Duration;
+import java.util.List;
+
+/** What the scheduler asks of the world. No command may block or call back; answers are events. */
+public interface Commands {
+  /**
+   * Opens the job's watch, if it has one, then checks. Answer with {@code checked} or a failure.
+   */
+  void check(Job job);
+
+  /**
+   * Makes the jobs' changes, as one batch if there are several, once each {@link #owe} asked for
+   * since the last action is durable. Answer for each with {@code acted} or {@code failed}.
+   */
+  void act(List<Job> jobs);
+
+  /** Interrupts the job. It must still be answered for. */
+  void cancel(Job job);
+
+  /** The job is over, and will not be named again. */
+  void ended(Job job);
+
+  /** Ends the watch, even if it is still being opened. */
+  void unwatch(Watch watch);
+
+  /** Records that the resource is owed a refresh. */
+  void owe(ResourceId id);
+
+  /** Records that the resource is owed nothing. */
+  void settle(ResourceId id);
+
+  void finished(Outcome outcome);
+
+  void retrying(Outcome failure, Duration delay);
+
+  /** The resource keeps needing repair. */
+  void flapping(ResourceId id, boolean backedOff);
+}

@@ -1,0 +1,133 @@
+package dev.tend.engine.schedule;
+
+import dev.tend.api.graph.ResourceId;
+import dev.tend.api.graph.Value;
+import dev.tend.api.kind.Cause;
+import dev.tend.api.kind.Change;
+import dev.tend.api.kind.Diff;
+import dev.tend.engine.Outcome;
+import dev.tend.engine.bind.Secrets;
+import dev.tend.engine.compile.Step;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One attempt at a resource: a check, and the action that it may lead to. */
+public final class Job {
+  enum Phase {
+    CHECKING,
+    BATCHED,
+    ACTING
+  }
+
+  final Node node;
+  final boolean noop;
+  final boolean quiet;
+
+  /** What made the resource dirty, apart from any refresh. */
+  final Cause dirty;
+
+  private final Step step;
+  private final Cause cause;
+  private final Map<Value.Reference, Value> inputs;
+  private final Map<String, Value> outputs;
+  private final boolean referenced;
+  private volatile Secrets secrets = Secrets.NONE;
+
+  Phase phase = Phase.CHECKING;
+  @Nullable Watch watch;
+  @Nullable Change change;
+  Timers.@Nullable Timer timeout;
+  List<Gates.Gate> gates = List.of();
+  List<ResourceId> promised = List.of();
+  int graphNumber;
+  boolean timedOut;
+
+  /** The resource has changed or gone since this job began. */
+  boolean stale;
+
+  /** Takes over the node's dirtiness. */
+  Job(Node node, boolean owed, boolean noop) {
+    this.node = node;
+    this.noop = noop;
+    step = node.step;
+    dirty = Objects.requireNonNull(node.dirty);
+    cause = owed ? Cause.REFRESH : dirty;
+    quiet = node.quiet;
+    inputs = node.inputs;
+    outputs = node.outputs;
+    referenced = !node.readers.isEmpty();
+    node.dirty = null;
+  }
+
+  public Step step() {
+    return step;
+  }
+
+  public Cause cause() {
+    return cause;
+  }
+
+  /** The watch to open before the check, or null if it is open already or not wanted. */
+  public @Nullable Watch watch() {
+    return watch;
+  }
+
+  /** The outputs that the resource refers to. One that is not known is left out. */
+  public Map<Value.Reference, Value> inputs() {
+    return inputs;
+  }
+
+  /** What the resource has published before. */
+  public Map<String, Value> outputs() {
+    return outputs;
+  }
+
+  /** Whether another resource reads this one's outputs. */
+  public boolean isReferenced() {
+    return referenced;
+  }
+
+  /** What the check found; only for a job that has been told to act. */
+  public Change change() {
+    return Objects.requireNonNull(change);
+  }
+
+  public Secrets secrets() {
+    return secrets;
+  }
+
+  /** Says what to keep out of this job's outcome. For any thread. */
+  public void conceal(Secrets secrets) {
+    this.secrets = secrets;
+  }
+
+  /** Whether the job took an owed refresh upon itself. Noop leaves it owed. */
+  boolean delivers() {
+    return cause == Cause.REFRESH && !noop;
+  }
+
+  Outcome outcome(Outcome.Result result, String reason, String detail) {
+    List<Diff> diffs = change == null ? List.of() : change.diffs();
+    if (secrets.any()) {
+      diffs = diffs.stream().map(Job::hidden).toList();
+    }
+    return new Outcome(
+        step.id(),
+        result,
+        change == null ? Optional.empty() : Optional.of(change.verb()),
+        diffs,
+        noop && change != null,
+        secrets.mask(reason),
+        secrets.any() && !detail.isEmpty()
+            ? "(output hidden: the resource holds a secret)"
+            : detail);
+  }
+
+  private static Diff hidden(Diff diff) {
+    return new Diff(
+        diff.field(), diff.found().map(_ -> Secrets.MASK), diff.wanted().map(_ -> Secrets.MASK));
+  }
+}

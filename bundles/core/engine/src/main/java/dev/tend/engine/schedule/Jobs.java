@@ -1,0 +1,298 @@
+package dev.tend.engine.schedule;
+
+import dev.tend.api.Failure;
+import dev.tend.api.graph.ResourceId;
+import dev.tend.api.graph.Value;
+import dev.tend.api.kind.Batch;
+import dev.tend.api.kind.Cause;
+import dev.tend.api.kind.Change;
+import dev.tend.api.kind.Finding;
+import dev.tend.engine.Outcome;
+import dev.tend.engine.bind.Meta;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+
+/** Takes each job from its start, through its check and action, to its end. */
+final class Jobs {
+  private final Board board;
+  private final Scheduler.Policy policy;
+  private final Verdicts verdicts;
+  private final Gates gates;
+  private final Batches batches = new Batches();
+  private final Set<Job> running = new LinkedHashSet<>();
+
+  Jobs(Board board, Scheduler.Policy policy) {
+    this.board = board;
+    this.policy = policy;
+    verdicts = new Verdicts(board);
+    gates = new Gates(policy.semaphore());
+  }
+
+  int count() {
+    return running.size();
+  }
+
+  List<Job> running() {
+    return List.copyOf(running);
+  }
+
+  long nextDue() {
+    return batches.nextDue();
+  }
+
+  void dismissWaiting() {
+    gates.dismissAll();
+  }
+
+  /** Starts all that can start. Those that have waited at a gate go first. */
+  void dispatch() {
+    for (Node node = gates.nextAdmitted(); node != null; node = gates.nextAdmitted()) {
+      tryToStart(node);
+    }
+    Topology topology = board.topology;
+    for (Node node = topology.nextCandidate(); node != null; node = topology.nextCandidate()) {
+      tryToStart(node);
+    }
+    for (List<Job> batch : batches.takeReady(board.now())) {
+      act(batch);
+    }
+  }
+
+  private void tryToStart(Node node) {
+    if (board.stopping || !node.hasTurn() || node.parked || node.pause != null) {
+      return;
+    }
+    Meta meta = node.step.meta();
+    long now = board.now();
+    if (meta.isLimited() && node.bucket == null) {
+      node.bucket = new TokenBucket(meta.limit(), meta.burst(), now);
+    }
+    long allowed = Math.max(node.notBefore, node.bucket == null ? now : node.bucket.availableAt());
+    if (allowed > now) {
+      board.pause(node, allowed);
+      return;
+    }
+    List<Gates.Gate> held = gates.enter(node);
+    if (held != null) {
+      if (node.bucket != null) {
+        node.bucket.take(now);
+      }
+      start(node, held);
+    }
+  }
+
+  private void start(Node node, List<Gates.Gate> held) {
+    Map<Value.Reference, Value> inputs = board.topology.inputsOf(node);
+    if (!inputs.equals(node.inputs)) {
+      node.inputs = inputs;
+      node.soil(Cause.START);
+      board.unwatch(node);
+    }
+    Meta meta = node.step.meta();
+    Job job = new Job(node, board.debts.isOwed(node.id()), policy.noop() || meta.noop());
+    job.gates = held;
+    job.graphNumber = board.graphNumber;
+    if (job.delivers()) {
+      board.debts.beginDelivery(node.id());
+      if (node.period > 0) {
+        board.restartTicks(node);
+      }
+    }
+    if (policy.watches() && meta.poll() == 0 && node.watch == null) {
+      node.watch = new Watch(node);
+      job.watch = node.watch;
+    }
+    if (meta.timeout() > 0) {
+      long due = Timers.plus(board.now(), TimeUnit.MILLISECONDS.toNanos(meta.timeout()));
+      job.timeout = board.timers.at(due, () -> timeOut(job));
+    }
+    node.job = job;
+    running.add(job);
+    batches.countCheck(job, 1);
+    board.commands.check(job);
+  }
+
+  private void timeOut(Job job) {
+    job.timedOut = true;
+    if (job.phase == Job.Phase.BATCHED) {
+      failed(job, new Failure("timed out"));
+    } else {
+      board.commands.cancel(job);
+    }
+  }
+
+  /**
+   * Ends a job early if it has not begun to act, because its resource changed or Tend is stopping.
+   */
+  void withdraw(Job job) {
+    if (job.phase == Job.Phase.BATCHED) {
+      drop(job);
+    } else if (job.phase == Job.Phase.CHECKING) {
+      board.commands.cancel(job);
+    }
+  }
+
+  void checked(Job job, Finding finding, Map<String, Value> published) {
+    if (job.stale || (board.stopping && finding instanceof Change && !job.noop)) {
+      drop(job);
+    } else if (job.timedOut) {
+      failed(job, new Failure("timed out"));
+    } else if (finding instanceof Change change) {
+      job.change = change;
+      found(job, change);
+    } else if (finding instanceof Finding.Unknown unknown) {
+      release(job, false, false);
+      verdicts.unknown(job, unknown.reason());
+      moveOn(job);
+    } else {
+      release(job, true, false);
+      verdicts.inOrder(job, published);
+      moveOn(job);
+    }
+  }
+
+  private void found(Job job, Change change) {
+    Batch.Member<?> member = change.member().orElse(null);
+    if (job.noop) {
+      release(job, false, false);
+      verdicts.held(job);
+      moveOn(job);
+    } else if (member != null && job.step().meta().autogroup()) {
+      enter(job, Job.Phase.BATCHED);
+      batches.add(job, member.key(), board.now());
+    } else {
+      act(List.of(job));
+    }
+  }
+
+  private void act(List<Job> jobs) {
+    for (Job job : jobs) {
+      enter(job, Job.Phase.ACTING);
+      job.promised = List.copyOf(job.node.notifies);
+      for (ResourceId target : job.promised) {
+        board.debts.promise(target);
+      }
+    }
+    board.commands.act(jobs);
+  }
+
+  private void enter(Job job, Job.Phase phase) {
+    if (job.phase == Job.Phase.CHECKING) {
+      batches.countCheck(job, -1);
+    }
+    job.phase = phase;
+  }
+
+  void acted(Job job, Map<String, Value> published) {
+    release(job, true, true);
+    if (job.stale) {
+      job.node.outputs = published;
+      board.commands.finished(job.outcome(Outcome.Result.CHANGED, "", ""));
+    } else {
+      verdicts.changed(job, published);
+    }
+    moveOn(job);
+  }
+
+  void failed(Job job, Failure failure) {
+    boolean acted = job.phase == Job.Phase.ACTING;
+    if (!acted && (job.stale || (board.stopping && !job.timedOut))) {
+      drop(job);
+      return;
+    }
+    release(job, false, acted && !failure.isUntouched());
+    Failure shown = failure;
+    if (job.timedOut) {
+      String limit = job.step().meta().timeout() + " ms (meta.timeout)";
+      shown = new Failure("timed out after " + limit, failure.detail());
+    }
+    if (job.stale) {
+      board.commands.finished(job.outcome(Outcome.Result.FAILED, shown.message(), shown.detail()));
+    } else {
+      verdicts.failed(job, shown);
+    }
+    moveOn(job);
+  }
+
+  /** The job's watch could not be opened, so there was no check. */
+  void unwatchable(Job job, Failure failure) {
+    if (!job.stale) {
+      board.unwatch(job.node);
+    }
+    if (job.stale || job.timedOut || board.stopping) {
+      failed(job, failure);
+      return;
+    }
+    release(job, false, false);
+    job.node.soil(job.dirty);
+    verdicts.watchFailed(job.node, failure);
+    moveOn(job);
+  }
+
+  /** A watch has ended by itself. What it reported before that is still dealt with first. */
+  void watchFailed(Node node, Failure failure) {
+    node.watchFailure = failure;
+    applyWatchFailure(node);
+  }
+
+  private void applyWatchFailure(Node node) {
+    if (node.watchFailure != null
+        && node.job == null
+        && (node.dirty == null || node.failure != null)) {
+      verdicts.watchFailed(node, node.watchFailure);
+      board.topology.update(node);
+    }
+  }
+
+  private void drop(Job job) {
+    release(job, false, false);
+    job.node.soil(job.dirty);
+    moveOn(job);
+  }
+
+  /** Gives back all that the job held, and squares the refreshes that it carried or caused. */
+  private void release(Job job, boolean succeeded, boolean changed) {
+    if (job.phase == Job.Phase.BATCHED) {
+      batches.remove(job);
+    } else if (job.phase == Job.Phase.CHECKING) {
+      batches.countCheck(job, -1);
+    }
+    running.remove(job);
+    board.commands.ended(job);
+    job.node.job = null;
+    board.timers.cancel(job.timeout);
+    gates.leave(job.gates);
+    if (job.delivers()) {
+      board.debts.endDelivery(job.node.id(), succeeded);
+    }
+    for (ResourceId target : job.promised) {
+      board.debts.resolve(target, changed);
+      Node node = board.topology.find(target);
+      if (changed && node != null) {
+        board.wake(node, Cause.RECHECK);
+      }
+    }
+    if (!job.quiet) {
+      board.noteActivity();
+    }
+  }
+
+  private void moveOn(Job job) {
+    Node node = job.node;
+    board.topology.update(node);
+    if (policy.watches() && node.step.meta().poll() > 0 && !job.stale) {
+      board.pollLater(node);
+    }
+    Cause deferred = node.deferred;
+    if (deferred != null) {
+      // Dependants get their turn first, or a storm of events on one resource would starve them.
+      dispatch();
+      node.deferred = null;
+      board.wakeOrDefer(node, deferred);
+    }
+    applyWatchFailure(node);
+  }
+}

@@ -1,0 +1,115 @@
+package dev.tend.engine.schedule;
+
+import dev.tend.api.Failure;
+import dev.tend.api.graph.ResourceId;
+import dev.tend.api.graph.Value;
+import dev.tend.api.kind.Cause;
+import dev.tend.engine.Outcome;
+import dev.tend.engine.compile.Step;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** All that the scheduler knows of one resource. It lives on through graph switches. */
+final class Node {
+  Step step;
+
+  /** It has left the graph, and is remembered only until its job ends. */
+  boolean removed;
+
+  // Its place in the graph, kept by Topology.
+  final List<Node> before = new ArrayList<>();
+  final List<Node> after = new ArrayList<>();
+  final List<ResourceId> notifies = new ArrayList<>();
+  final List<Node> readers = new ArrayList<>();
+  int blockers;
+  boolean settled;
+
+  // What it has to do.
+  @Nullable Cause dirty = Cause.START;
+
+  /** Only a poll made it dirty, which does not disturb the converger. */
+  boolean quiet;
+
+  /** What its watch reported while its job was running. */
+  @Nullable Cause deferred;
+
+  @Nullable Job job;
+  boolean queued;
+  boolean parked;
+
+  // How it went.
+  /** Set once its attempts have run out, until something wakes it. */
+  @Nullable Outcome failure;
+
+  @Nullable Outcome last;
+  int checkFailures;
+  int watchFailures;
+
+  /** Noop holds back its change, or one that it needs. */
+  boolean held;
+
+  /** Its last job made a change, so the next event is likely the echo of that. */
+  boolean expectsEcho;
+
+  boolean readsGraph;
+  Map<Value.Reference, Value> inputs = Map.of();
+  Map<String, Value> outputs = Map.of();
+
+  // What wakes it, and what slows it.
+  @Nullable Watch watch;
+  @Nullable Failure watchFailure;
+  long period;
+  Timers.@Nullable Timer tick;
+  Timers.@Nullable Timer pause;
+  long notBefore = Long.MIN_VALUE;
+  @Nullable TokenBucket bucket;
+  @Nullable Flapping flapping;
+
+  Node(Step step) {
+    this.step = step;
+  }
+
+  ResourceId id() {
+    return step.id();
+  }
+
+  boolean inOrder() {
+    return dirty == null && job == null && failure == null;
+  }
+
+  /** Whether it has work to do and everything before it is in order. */
+  boolean hasTurn() {
+    return dirty != null
+        && job == null
+        && failure == null
+        && blockers == 0
+        && !removed
+        && step.kind() != null;
+  }
+
+  void soil(Cause cause) {
+    dirty = stronger(dirty, cause);
+  }
+
+  /** Forgets all that was learnt under the fields that it had. Its outputs stay. */
+  void startOver() {
+    dirty = Cause.START;
+    quiet = false;
+    deferred = null;
+    failure = null;
+    checkFailures = 0;
+    watchFailures = 0;
+    held = false;
+    expectsEcho = false;
+    readsGraph = false;
+    notBefore = Long.MIN_VALUE;
+    bucket = null;
+    flapping = null;
+  }
+
+  static Cause stronger(@Nullable Cause one, Cause other) {
+    return one != null && one.compareTo(other) > 0 ? one : other;
+  }
+}

@@ -1,0 +1,181 @@
+package dev.tend.engine.schedule;
+
+import dev.tend.api.graph.ResourceId;
+import dev.tend.api.graph.Value;
+import dev.tend.engine.compile.CompiledGraph;
+import dev.tend.engine.compile.Link;
+import dev.tend.engine.compile.Step;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The nodes, their edges, and whose turn it is.
+ *
+ * <p>A node is <em>settled</em> when it and everything before it is in order. Each node counts its
+ * unsettled predecessors, so a change of state costs only the dependants that it reaches.
+ */
+final class Topology {
+  private final Map<ResourceId, Node> nodes = new HashMap<>();
+  private final Deque<Node> candidates = new ArrayDeque<>();
+  private final Deque<Node> moving = new ArrayDeque<>();
+  private List<Node> order = List.of();
+  private int settled;
+
+  /** The nodes of the graph in force, each after all that it depends on. */
+  List<Node> order() {
+    return order;
+  }
+
+  int settled() {
+    return settled;
+  }
+
+  @Nullable Node find(ResourceId id) {
+    return nodes.get(id);
+  }
+
+  private Node get(ResourceId id) {
+    return Objects.requireNonNull(nodes.get(id));
+  }
+
+  /** Takes on a new graph, and returns the nodes that have changed or gone. Then call recount. */
+  List<Node> replace(CompiledGraph graph) {
+    List<Node> outdated = new ArrayList<>();
+    List<Node> previous = order;
+    for (Node node : previous) {
+      node.removed = true;
+      node.before.clear();
+      node.after.clear();
+      node.notifies.clear();
+      node.readers.clear();
+    }
+    order = new ArrayList<>(graph.steps().size());
+    for (Step step : graph.steps()) {
+      Node node = nodes.get(step.id());
+      if (node == null) {
+        node = new Node(step);
+        nodes.put(step.id(), node);
+      } else if (!step.meansTheSameAs(node.step)) {
+        outdated.add(node);
+      }
+      node.step = step;
+      node.removed = false;
+      order.add(node);
+    }
+    for (Node node : previous) {
+      if (node.removed) {
+        outdated.add(node);
+      }
+    }
+    connect(graph);
+    return outdated;
+  }
+
+  private void connect(CompiledGraph graph) {
+    for (Link link : graph.links()) {
+      Node from = get(link.from().id());
+      Node to = get(link.to().id());
+      from.after.add(to);
+      to.before.add(from);
+      if (link.notifies()) {
+        from.notifies.add(to.id());
+      }
+    }
+    for (Node node : order) {
+      for (Value.Reference reference : node.step.references()) {
+        get(reference.resource()).readers.add(node);
+      }
+    }
+  }
+
+  /** Works out every node's turn afresh. */
+  void recount() {
+    settled = 0;
+    for (Node node : order) {
+      node.blockers = 0;
+      for (Node earlier : node.before) {
+        node.blockers += earlier.settled ? 0 : 1;
+      }
+      node.settled = node.blockers == 0 && node.inOrder();
+      settled += node.settled ? 1 : 0;
+      offer(node);
+    }
+  }
+
+  /** Passes a node's new state on to its dependants. */
+  void update(Node changed) {
+    if (changed.removed) {
+      if (changed.job == null) {
+        nodes.remove(changed.id(), changed);
+      }
+      return;
+    }
+    for (Node node = changed; node != null; node = moving.poll()) {
+      offer(node);
+      if (node.settled != (node.blockers == 0 && node.inOrder())) {
+        node.settled = !node.settled;
+        int step = node.settled ? 1 : -1;
+        settled += step;
+        for (Node later : node.after) {
+          later.blockers -= step;
+          moving.add(later);
+        }
+      }
+    }
+  }
+
+  private void offer(Node node) {
+    if (!node.queued && node.hasTurn()) {
+      node.queued = true;
+      candidates.add(node);
+    }
+  }
+
+  /** A node whose turn had come when it was last looked at. */
+  @Nullable Node nextCandidate() {
+    Node node = candidates.poll();
+    if (node != null) {
+      node.queued = false;
+    }
+    return node;
+  }
+
+  /** The outputs that the node refers to, as far as they are known. */
+  Map<Value.Reference, Value> inputsOf(Node node) {
+    if (node.step.references().isEmpty()) {
+      return Map.of();
+    }
+    Map<Value.Reference, Value> inputs = new HashMap<>();
+    for (Value.Reference reference : node.step.references()) {
+      Node producer = get(reference.resource());
+      Value output = producer.outputs.get(reference.output());
+      if (output != null && !producer.held) {
+        inputs.put(reference, output);
+      }
+    }
+    return inputs;
+  }
+
+  /** Whether noop holds back a change anywhere before the node. */
+  boolean followsHeldChange(Node node) {
+    Set<Node> seen = new HashSet<>();
+    Deque<Node> open = new ArrayDeque<>(node.before);
+    for (Node at = open.poll(); at != null; at = open.poll()) {
+      if (at.held) {
+        return true;
+      }
+      if (seen.add(at)) {
+        open.addAll(at.before);
+      }
+    }
+    return false;
+  }
+}

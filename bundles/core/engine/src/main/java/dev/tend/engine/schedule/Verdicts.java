@@ -1,0 +1,136 @@
+package dev.tend.engine.schedule;
+
+import dev.tend.api.Failure;
+import dev.tend.api.graph.Value;
+import dev.tend.api.kind.Cause;
+import dev.tend.engine.Outcome;
+import dev.tend.engine.Outcome.Result;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+
+/** What each way of ending a job means for its resource and for those after it. */
+final class Verdicts {
+  private final Board board;
+
+  Verdicts(Board board) {
+    this.board = board;
+  }
+
+  void inOrder(Job job, Map<String, Value> published) {
+    Node node = job.node;
+    if (node.expectsEcho && node.bucket != null) {
+      // Looking at the echo of its own change should not use up the resource's burst.
+      node.bucket.giveBack();
+    }
+    if (!published.isEmpty()) {
+      Map<String, Value> outputs = new HashMap<>(node.outputs);
+      outputs.putAll(published);
+      node.outputs = outputs;
+    }
+    succeed(job, job.outcome(Result.UNCHANGED, "", ""), false);
+  }
+
+  /** Noop keeps the change from being made. That counts as success, so dependants go on. */
+  void held(Job job) {
+    succeed(job, job.outcome(Result.CHANGED, "", ""), true);
+  }
+
+  void unknown(Job job, String reason) {
+    if (board.topology.followsHeldChange(job.node)) {
+      succeed(job, job.outcome(Result.UNKNOWN, reason, ""), true);
+    } else {
+      failed(job, new Failure(reason));
+    }
+  }
+
+  void changed(Job job, Map<String, Value> published) {
+    Node node = job.node;
+    node.outputs = published;
+    succeed(job, job.outcome(Result.CHANGED, "", ""), false);
+    node.expectsEcho = true;
+    board.noteActivity();
+    if (job.cause() == Cause.EVENT && !job.change().isAlways()) {
+      countRepair(node);
+    }
+    // The change may be just what a dependant was lacking.
+    for (Node later : node.after) {
+      if (later.failure != null || later.held) {
+        board.wake(later, Cause.RECHECK);
+      }
+    }
+  }
+
+  private void succeed(Job job, Outcome outcome, boolean held) {
+    Node node = job.node;
+    node.checkFailures = 0;
+    node.expectsEcho = false;
+    if (node.last == null || node.held || outcome.result() != Result.UNCHANGED) {
+      node.last = outcome;
+    }
+    node.held = held;
+    board.commands.finished(outcome);
+    for (Node reader : node.readers) {
+      if (!board.topology.inputsOf(reader).equals(reader.inputs)) {
+        board.wake(reader, Cause.START);
+      }
+    }
+  }
+
+  private void countRepair(Node node) {
+    if (node.flapping == null) {
+      node.flapping = new Flapping();
+    }
+    boolean backsOff = !node.notifies.isEmpty();
+    if (node.flapping.repaired(board.now())) {
+      board.commands.flapping(node.id(), backsOff);
+    }
+    if (backsOff) {
+      node.notBefore = board.now() + node.flapping.backoff();
+    }
+  }
+
+  void failed(Job job, Failure failure) {
+    Node node = job.node;
+    node.soil(job.dirty);
+    node.expectsEcho = false;
+    Outcome outcome = job.outcome(Result.FAILED, failure.message(), failure.detail());
+    node.checkFailures = retryOrGiveUp(node, outcome, node.checkFailures);
+  }
+
+  /** The node must have no job. */
+  void watchFailed(Node node, Failure failure) {
+    board.unwatch(node);
+    node.soil(Cause.RECHECK);
+    board.noteActivity();
+    if (node.failure == null) {
+      Outcome outcome =
+          new Outcome(
+              node.id(),
+              Result.FAILED,
+              Optional.empty(),
+              List.of(),
+              false,
+              "its watch failed: " + failure.message(),
+              failure.detail());
+      node.watchFailures = retryOrGiveUp(node, outcome, node.watchFailures);
+    }
+  }
+
+  /** Returns the new count of failures in a row. */
+  private int retryOrGiveUp(Node node, Outcome outcome, int failures) {
+    int retries = node.step.meta().retry();
+    if (board.stopping || (retries >= 0 && failures >= retries)) {
+      node.failure = outcome;
+      board.commands.finished(outcome);
+      return 0;
+    }
+    long delay = node.step.meta().delay();
+    node.notBefore = Timers.plus(board.now(), TimeUnit.MILLISECONDS.toNanos(delay));
+    board.commands.retrying(outcome, Duration.ofMillis(delay));
+    return retries < 0 ? 0 : failures + 1;
+  }
+}
