@@ -1,0 +1,84 @@
+package dev.tend.cli;
+
+import dev.tend.api.Failure;
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.cli.show.Console;
+import dev.tend.cli.show.Json;
+import dev.tend.cli.show.Narrator;
+import dev.tend.cli.show.Pictures;
+import dev.tend.cli.show.Tally;
+import dev.tend.engine.Input;
+import dev.tend.engine.Run;
+import dev.tend.engine.Settings;
+import dev.tend.engine.Status;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** {@code apply}, and {@code run}, which is the same but stays. */
+final class ApplyCommand {
+  private static final List<String> LAYOUTS = List.of("dot", "neato", "twopi", "circo", "fdp");
+
+  private final Invocation invocation;
+  private final Arguments arguments;
+  private final Console console;
+  private final boolean stays;
+
+  ApplyCommand(Invocation invocation) {
+    this.invocation = invocation;
+    arguments = invocation.arguments();
+    console = invocation.console();
+    stays = arguments.command() == Command.RUN;
+  }
+
+  int run() throws IOException, InvalidGraphException, InterruptedException {
+    Input input = arguments.input();
+    boolean json = arguments.has(Flag.JSON);
+    String layout = arguments.choice(Flag.GRAPHVIZ_FILTER, LAYOUTS);
+    Pictures pictures = new Pictures(arguments.path(Flag.GRAPHVIZ), layout, console);
+    Narrator.Style style = new Narrator.Style(stays, json, arguments.has(Flag.VERBOSE));
+    Narrator narrator = new Narrator(console, style, pictures);
+    try (PrefixChoice prefix = PrefixChoice.of(arguments)) {
+      Run run = invocation.engine().prepare(input, settings(prefix.path()), narrator);
+      if (stays) {
+        console.stampLines();
+        console.log(Version.text() + ", prefix " + prefix.path());
+      }
+      Stopper stopper = new Stopper(run, console);
+      invocation.signals().listen(stopper);
+      Status status = run.execute();
+      pictures.finish();
+      narrator.conclude(status);
+      if (json) {
+        console.result(Json.ofRun(status, arguments.has(Flag.NOOP)));
+      }
+      return stays && stopper.wasSignalled() ? 0 : exitStatus(status);
+    }
+  }
+
+  private Settings settings(Path prefix) throws Failure {
+    Settings.Mode mode = Settings.Mode.ONCE;
+    if (stays) {
+      boolean fixed = arguments.has(Flag.NO_WATCH) || arguments.has(Flag.NO_CONFIG_WATCH);
+      mode = fixed ? Settings.Mode.REPAIR : Settings.Mode.FOLLOW;
+    }
+    int quiet = stays ? arguments.number(Flag.CONVERGED_TIMEOUT, -1, -1) : -1;
+    int longest = arguments.number(Flag.MAX_RUNTIME, 0, 0);
+    return new Settings(
+        prefix,
+        mode,
+        arguments.has(Flag.NOOP),
+        arguments.number(Flag.SEMA, -1, -1),
+        quiet < 0 ? Optional.empty() : Optional.of(Duration.ofSeconds(quiet)),
+        longest == 0 ? Optional.empty() : Optional.of(Duration.ofSeconds(longest)));
+  }
+
+  private int exitStatus(Status status) {
+    if (!arguments.has(Flag.DETAILED_EXITCODES) || status.error().isPresent()) {
+      return status.healthy() ? 0 : 1;
+    }
+    return (Tally.of(status).anyChanged() ? 2 : 0) + (status.healthy() ? 0 : 4);
+  }
+}

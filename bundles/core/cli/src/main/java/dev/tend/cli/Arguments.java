@@ -1,0 +1,170 @@
+package dev.tend.cli;
+
+import dev.tend.api.Failure;
+import dev.tend.engine.Input;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParseResult;
+
+/** A parsed command line, with the environment that stands in for some of its flags. */
+final class Arguments {
+  private static final List<Flag> GRAPH_FLAGS =
+      List.of(Flag.YAML, Flag.YAML2, Flag.FILE, Flag.PUPPET);
+  private static final List<Flag> GAPI_FLAGS =
+      List.of(Flag.VARS_FILE, Flag.VAR, Flag.FACTS, Flag.PUPPET_CONF);
+  private static final List<Flag> ENVIRONMENT_FLAGS =
+      List.of(Flag.PREFIX, Flag.CONVERGED_TIMEOUT, Flag.MAX_RUNTIME);
+
+  private final Command command;
+  private final ParseResult parsed;
+  private final Map<String, String> environment;
+
+  Arguments(Command command, ParseResult parsed, Map<String, String> environment) {
+    this.command = command;
+    this.parsed = parsed;
+    this.environment = environment;
+  }
+
+  Command command() {
+    return command;
+  }
+
+  /** Whether the switch is on, or the flag was typed. */
+  boolean has(Flag flag) {
+    OptionSpec option = parsed.matchedOption(flag.longName());
+    return option != null && !Boolean.FALSE.equals(option.getValue());
+  }
+
+  private List<String> values(Flag flag) {
+    OptionSpec option = parsed.matchedOption(flag.longName());
+    return option == null ? List.of() : option.originalStringValues();
+  }
+
+  /** The last value typed; failing that, for some flags, {@code TEND_NAME} or {@code MGMT_NAME}. */
+  Optional<String> value(Flag flag) {
+    if (has(flag)) {
+      return Optional.of(values(flag).getLast());
+    }
+    String variable = variableFor(flag);
+    return variable.isEmpty() ? Optional.empty() : variable(variable);
+  }
+
+  private String variableFor(Flag flag) {
+    if (ENVIRONMENT_FLAGS.contains(flag)) {
+      for (String name : List.of("TEND_" + flag.name(), "MGMT_" + flag.name())) {
+        if (variable(name).isPresent()) {
+          return name;
+        }
+      }
+    }
+    return "";
+  }
+
+  /** An empty variable counts as unset. */
+  Optional<String> variable(String name) {
+    String value = environment.get(name);
+    return value == null || value.isEmpty() ? Optional.empty() : Optional.of(value);
+  }
+
+  int number(Flag flag, int unset, int least) throws Failure {
+    String text = value(flag).orElse(null);
+    if (text == null) {
+      return unset;
+    }
+    try {
+      int number = Integer.parseInt(text);
+      if (number >= least) {
+        return number;
+      }
+    } catch (NumberFormatException _) {
+      // Reported below, like a number that is too small.
+    }
+    String source = has(flag) ? flag.longName() : variableFor(flag);
+    throw new Failure(source + " must be a whole number from " + least + ", not \"" + text + "\"");
+  }
+
+  Optional<Path> path(Flag flag) throws Failure {
+    String text = value(flag).orElse(null);
+    if (text != null && text.isEmpty()) {
+      throw new Failure(flag.longName() + " is empty; give a path, or leave the flag out");
+    }
+    try {
+      return text == null ? Optional.empty() : Optional.of(Path.of(text));
+    } catch (InvalidPathException e) {
+      throw new Failure(flag.longName() + " is not a path: " + e.getReason());
+    }
+  }
+
+  /** One of the choices; the first if the flag was not given. */
+  String choice(Flag flag, List<String> choices) throws Failure {
+    String text = value(flag).orElse(choices.getFirst());
+    if (!choices.contains(text)) {
+      throw new Failure(
+          flag.longName()
+              + " must be one of "
+              + String.join(", ", choices)
+              + ", not \""
+              + text
+              + "\"");
+    }
+    return text;
+  }
+
+  void refuseTogether(Flag one, Flag other) throws Failure {
+    if (has(one) && has(other)) {
+      throw new Failure(
+          one.longName() + " and " + other.longName() + " exclude each other; drop one");
+    }
+  }
+
+  Optional<String> positional() {
+    return Optional.ofNullable(parsed.matchedPositionalValue(0, (String) null));
+  }
+
+  /** The graph that the command line names, in whichever way. */
+  Input input() throws Failure {
+    if (has(Flag.CODE)) {
+      throw new Failure("--code is reserved and has no meaning; give a graph file");
+    }
+    List<String> graphs = new ArrayList<>();
+    List<String> spellings = new ArrayList<>();
+    Optional<String> gapi = value(Flag.GAPI);
+    if (positional().isPresent()) {
+      graphs.add(positional().get());
+      spellings.add(positional().get());
+    }
+    for (Flag flag : GRAPH_FLAGS) {
+      refuseTogether(flag, Flag.GAPI);
+      for (String graph : values(flag)) {
+        graphs.add(graph);
+        spellings.add(flag.longName() + " " + graph);
+        gapi = Optional.of(flag == Flag.PUPPET ? "puppet" : "yaml");
+      }
+    }
+    if (graphs.size() > 1) {
+      throw new Failure("give one graph, not both " + String.join(" and ", spellings));
+    }
+    if (graphs.isEmpty() ? gapi.isEmpty() : graphs.getFirst().isEmpty()) {
+      throw new Failure("name a graph, as in: tend " + command.word() + " site.yaml");
+    }
+    for (Flag flag : GAPI_FLAGS) {
+      for (String value : values(flag)) {
+        graphs.addAll(List.of(flag.longName(), value));
+      }
+    }
+    return new Input(gapi, graphs, hostname());
+  }
+
+  private Optional<String> hostname() throws Failure {
+    Optional<String> hostname = value(Flag.HOSTNAME);
+    if (hostname.isPresent() && hostname.get().isBlank()) {
+      throw new Failure("--hostname is empty; give a name, or leave the flag out");
+    }
+    return hostname;
+  }
+}

@@ -1,0 +1,87 @@
+package dev.tend.cli;
+
+import dev.tend.api.graph.InvalidGraphException;
+import java.io.IOException;
+import java.util.EnumSet;
+import java.util.Locale;
+import java.util.Set;
+
+/** Every command, with its help and its flags. */
+enum Command {
+  RUN(
+      "Applies a graph, then stays, repairs drift and follows edits.",
+      """
+        tend run site.yaml
+        tend run site.yaml --noop                  report drift, change nothing
+        tend run --yaml site.yaml -t 5             exit after 5 quiet seconds
+      """),
+  APPLY(
+      "Applies a graph once, then exits.",
+      """
+        tend apply site.yaml --noop                show what would change
+        tend apply site.yaml --var port=8080
+        tend apply site.yaml --json --detailed-exitcodes
+      """),
+  VALIDATE(
+      "Reports every error in a graph, without looking at the machine.",
+      """
+        tend validate site.yaml
+        tend validate site.yaml --facts web1.yaml  as another host would see it
+      """),
+  GRAPH(
+      "Prints the compiled graph, with its automatic edges.",
+      """
+        tend graph site.yaml --format svg > site.svg
+        tend graph site.yaml --json
+      """),
+  KINDS(
+      "Describes the installed kinds of resource.",
+      """
+        tend kinds
+        tend kinds file
+        tend kinds --schema > tend.schema.json
+      """);
+
+  final String summary;
+  final String examples;
+
+  Command(String summary, String examples) {
+    this.summary = summary;
+    this.examples = examples;
+  }
+
+  String word() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  Set<Flag> flags() {
+    Set<Flag> flags = EnumSet.of(Flag.PREFIX, Flag.HOSTNAME, Flag.NOOP, Flag.JSON, Flag.VERBOSE);
+    if (this == KINDS) {
+      flags.add(Flag.SCHEMA);
+      return flags;
+    }
+    flags.addAll(EnumSet.range(Flag.YAML, Flag.VARS_FILE));
+    if (this == RUN || this == APPLY) {
+      flags.addAll(EnumSet.range(Flag.PREFIX, Flag.SEMA));
+      flags.addAll(EnumSet.range(Flag.MAX_RUNTIME, Flag.DETAILED_EXITCODES));
+    } else {
+      flags.add(Flag.FACTS);
+    }
+    if (this == RUN) {
+      flags.addAll(EnumSet.range(Flag.NO_WATCH, Flag.CONVERGED_TIMEOUT));
+    } else if (this == GRAPH) {
+      flags.add(Flag.FORMAT);
+    }
+    return flags;
+  }
+
+  /** Returns the exit status. */
+  int run(Invocation invocation) throws IOException, InvalidGraphException, InterruptedException {
+    return switch (this) {
+      case RUN, APPLY -> new ApplyCommand(invocation).run();
+      case VALIDATE -> new GraphCommands(invocation).validate();
+      case GRAPH -> new GraphCommands(invocation).print();
+      case KINDS -> new KindsCommand(invocation).run();
+    };
+  }
+}

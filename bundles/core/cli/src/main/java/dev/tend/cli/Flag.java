@@ -1,0 +1,63 @@
+package dev.tend.cli;
+
+import java.util.List;
+
+/** Every flag. One with no label is a switch, and one with no help is hidden. */
+enum Flag {
+  YAML("--yaml", "FILE", "The graph, read as YAML whatever its name."),
+  YAML2("--yaml2", "FILE", ""),
+  FILE("--file -f", "FILE", ""),
+  PUPPET("--puppet -p", "MANIFEST", ""),
+  PUPPET_CONF("--puppet-conf", "FILE", ""),
+  CODE("--code -c", "CODE", ""),
+  GAPI("--gapi", "NAME", "The front end that reads GRAPH. By default its ending decides."),
+  VAR("--var", "NAME=VALUE", "Sets a variable. Repeatable."),
+  VARS_FILE("--vars-file", "FILE", "Sets variables from a YAML or JSON file. Repeatable."),
+  FACTS("--facts", "FILE", "Takes the facts of another host from a YAML or JSON file."),
+  HOSTNAME("--hostname", "NAME", "This host's name. By default the graph's, or the system's."),
+  PREFIX(
+      "--prefix",
+      "DIR",
+      "The folder for Tend's state. By default $TEND_PREFIX, else /var/lib/tend for root and"
+          + " ~/.local/state/tend for others."),
+  TMP_PREFIX("--tmp-prefix", "", "Uses a temporary prefix, deleted at the end."),
+  ALLOW_TMP_PREFIX("--allow-tmp-prefix", "", "Does so only if the prefix cannot be created."),
+  NOOP("--noop", "", "Checks and reports, but changes nothing."),
+  SEMA("--sema", "N", "Works on at most N resources at a time."),
+  NO_WATCH("--no-watch", "", "Keeps the first graph. Resources are still repaired."),
+  NO_CONFIG_WATCH("--no-config-watch", "", "Does not follow edits to the graph's files."),
+  NO_STREAM_WATCH("--no-stream-watch", "", ""),
+  CONVERGED_TIMEOUT(
+      "--converged-timeout -t", "N", "Exits after N seconds in which nothing happened."),
+  MAX_RUNTIME("--max-runtime", "N", "Exits after N seconds."),
+  GRAPHVIZ("--graphviz -g", "FILE", "Writes each graph to FILE as DOT, and draws it in FILE.png."),
+  GRAPHVIZ_FILTER(
+      "--graphviz-filter --gf", "NAME", "dot (the default), neato, twopi, circo or fdp."),
+  NO_PGP("--no-pgp", "", ""),
+  PGP_KEY_PATH("--pgp-key-path", "PATH", ""),
+  PGP_IDENTITY("--pgp-identity", "NAME", ""),
+  DETAILED_EXITCODES(
+      "--detailed-exitcodes", "", "Exits with 2 for changes, 4 for failures, 6 for both."),
+  FORMAT("--format", "FORMAT", "dot (the default), svg, png or json."),
+  SCHEMA("--schema", "", "Prints a JSON Schema for editors: of a graph, or of one KIND."),
+  JSON("--json", "", "Prints the result as one JSON object."),
+  VERBOSE("--verbose -v", "", "Also logs what is unchanged, and details for debugging.");
+
+  private final String names;
+  final String label;
+  final String help;
+
+  Flag(String names, String label, String help) {
+    this.names = names;
+    this.label = label;
+    this.help = help;
+  }
+
+  List<String> names() {
+    return List.of(names.split(" ", -1));
+  }
+
+  String longName() {
+    return names().getFirst();
+  }
+}

@@ -1,0 +1,8 @@
+package dev.tend.cli;
+
+import dev.tend.cli.show.Console;
+import dev.tend.engine.Engine;
+import dev.tend.launcher.spi.StopSignals;
+
+/** What a command works with. */
+record Invocation(Engine engine, Arguments arguments, Console console, StopSignals signals) {}

@@ -1,0 +1,48 @@
+package dev.tend.cli;
+
+import dev.tend.api.Failure;
+import dev.tend.api.graph.Spelling;
+import dev.tend.cli.show.GraphSchema;
+import dev.tend.cli.show.Json;
+import dev.tend.cli.show.KindPages;
+import dev.tend.engine.KindReference;
+import java.util.List;
+import java.util.Optional;
+
+/** {@code kinds}. */
+final class KindsCommand {
+  private final Invocation invocation;
+
+  KindsCommand(Invocation invocation) {
+    this.invocation = invocation;
+  }
+
+  int run() throws Failure {
+    Arguments arguments = invocation.arguments();
+    List<KindReference> kinds = invocation.engine().kinds();
+    List<KindReference.Field> meta = invocation.engine().metaParameters();
+    Optional<String> name = arguments.positional();
+    KindReference one = name.isPresent() ? find(name.get(), kinds) : null;
+    String text;
+    if (arguments.has(Flag.SCHEMA)) {
+      text =
+          Json.of(one == null ? GraphSchema.ofGraph(kinds, meta) : GraphSchema.ofKind(one, meta));
+    } else if (arguments.has(Flag.JSON)) {
+      text = Json.ofKinds(one == null ? kinds : List.of(one), meta);
+    } else {
+      text = one == null ? KindPages.index(kinds, meta) : KindPages.page(one);
+    }
+    invocation.console().result(text);
+    return 0;
+  }
+
+  private static KindReference find(String name, List<KindReference> kinds) throws Failure {
+    for (KindReference kind : kinds) {
+      if (kind.name().equalsIgnoreCase(name)) {
+        return kind;
+      }
+    }
+    String hint = Spelling.hint(name, kinds.stream().map(KindReference::name).toList());
+    throw new Failure("the kind \"" + name + "\" is not installed" + hint);
+  }
+}

@@ -1,0 +1,73 @@
+package dev.tend.cli;
+
+import dev.tend.api.Failure;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The prefix that the flags ask for. Closing it deletes a temporary one. */
+final class PrefixChoice implements AutoCloseable {
+  private final Path path;
+  private final boolean temporary;
+
+  private PrefixChoice(Path path, boolean temporary) {
+    this.path = path;
+    this.temporary = temporary;
+  }
+
+  static PrefixChoice of(Arguments arguments) throws IOException {
+    arguments.refuseTogether(Flag.PREFIX, Flag.TMP_PREFIX);
+    if (!arguments.has(Flag.TMP_PREFIX)) {
+      Optional<Path> given = arguments.path(Flag.PREFIX);
+      Path path = (given.isPresent() ? given.get() : usual(arguments)).toAbsolutePath();
+      if (!arguments.has(Flag.ALLOW_TMP_PREFIX) || canBeWritten(path)) {
+        return new PrefixChoice(path, false);
+      }
+    }
+    Path parent = Path.of(arguments.variable("TMPDIR").orElse("/tmp"));
+    try {
+      return new PrefixChoice(Files.createTempDirectory(parent, "tend-prefix-"), true);
+    } catch (IOException e) {
+      throw new Failure(
+          "cannot make a temporary prefix in "
+              + parent
+              + "; set TMPDIR to a folder that can be written");
+    }
+  }
+
+  private static Path usual(Arguments arguments) throws IOException {
+    if (Files.getAttribute(Path.of("/proc/self"), "unix:uid").equals(0)) {
+      return Path.of("/var/lib/tend");
+    }
+    String state = arguments.variable("XDG_STATE_HOME").orElse("");
+    String home = arguments.variable("HOME").orElse(System.getProperty("user.home"));
+    return state.startsWith("/") ? Path.of(state, "tend") : Path.of(home, ".local/state/tend");
+  }
+
+  /** Finds out by trying, since root passes every test of permissions and may still be refused. */
+  private static boolean canBeWritten(Path path) {
+    try {
+      return Files.isWritable(Files.isDirectory(path) ? path : Files.createDirectories(path));
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  Path path() {
+    return path;
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (temporary) {
+      try (Stream<Path> tree = Files.walk(path)) {
+        for (Path entry : tree.sorted(Comparator.reverseOrder()).toList()) {
+          Files.deleteIfExists(entry);
+        }
+      }
+    }
+  }
+}

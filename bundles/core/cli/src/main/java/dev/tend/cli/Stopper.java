@@ -1,0 +1,62 @@
+package dev.tend.cli;
+
+import dev.tend.cli.show.Console;
+import dev.tend.engine.Run;
+import dev.tend.launcher.spi.StopSignals;
+import java.time.Duration;
+import java.util.function.Consumer;
+
+/**
+ * Stops a run in three steps. Each interrupt takes one; after a SIGTERM they follow by themselves.
+ */
+final class Stopper implements Consumer<StopSignals.Sort> {
+  private static final Duration BETWEEN_STEPS = Duration.ofSeconds(15);
+
+  private final Run run;
+  private final Console console;
+  private int steps;
+  private boolean advancing;
+
+  Stopper(Run run, Console console) {
+    this.run = run;
+    this.console = console;
+  }
+
+  synchronized boolean wasSignalled() {
+    return steps > 0;
+  }
+
+  @Override
+  public synchronized void accept(StopSignals.Sort sort) {
+    step();
+    if (sort == StopSignals.Sort.TERMINATE && !advancing) {
+      advancing = true;
+      Thread.ofPlatform().daemon().name("tend-stop").start(this::advance);
+    }
+  }
+
+  private void advance() {
+    try {
+      for (int left = 2; left > 0; left--) {
+        Thread.sleep(BETWEEN_STEPS);
+        step();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private synchronized void step() {
+    switch (++steps) {
+      case 1 -> {
+        run.stop();
+        console.log("stopping once running actions finish; interrupt again to cancel them");
+      }
+      case 2 -> {
+        run.cancel();
+        console.log("cancelling running actions; interrupt again to stop at once");
+      }
+      default -> run.abandon();
+    }
+  }
+}

@@ -1,0 +1,165 @@
+package dev.tend.cli;
+
+import dev.tend.api.Failure;
+import dev.tend.api.graph.Spelling;
+import dev.tend.cli.show.Console;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Model.PositionalParamSpec;
+
+/**
+ * Parses the command line and prints help. The model is built by hand, and only for the command
+ * that was named, because reading picocli's annotations would double the time that this takes.
+ */
+final class Syntax {
+  /** Flags of mgmt for what Tend cannot do yet. */
+  private static final Set<String> NOT_YET =
+      Set.of(
+          "--seeds",
+          "-s",
+          "--client-urls",
+          "--server-urls",
+          "--peer-urls",
+          "--ideal-cluster-size",
+          "--no-server",
+          "--remote",
+          "--cconns",
+          "--ssh-priv-id-rsa",
+          "--allow-interactive",
+          "--no-caching",
+          "--depth",
+          "--prometheus",
+          "--prometheus-listen");
+
+  private Syntax() {}
+
+  /** Gives nothing if the words only asked for help or the version, which has been printed. */
+  static Optional<Arguments> parse(List<String> words, Console console) throws Failure {
+    if (words.isEmpty()) {
+      overview().lines().forEach(console::log);
+      throw new Failure("name a command, as in: tend run site.yaml");
+    }
+    String first = words.getFirst();
+    if (first.equals("--version") || first.equals("-V") || first.equals("version")) {
+      console.result(Version.text());
+      return Optional.empty();
+    }
+    if (first.equals("--help") || first.equals("-h") || first.equals("help")) {
+      console.result(words.size() == 1 ? overview() : usage(parser(command(words.get(1)))));
+      return Optional.empty();
+    }
+    Command command = command(first);
+    CommandLine parser = parser(command);
+    try {
+      CommandLine.ParseResult parsed =
+          parser.parseArgs(words.subList(1, words.size()).toArray(new String[0]));
+      if (parsed.isUsageHelpRequested()) {
+        console.result(usage(parser));
+        return Optional.empty();
+      }
+      return Optional.of(new Arguments(command, parsed, System.getenv()));
+    } catch (CommandLine.UnmatchedArgumentException e) {
+      throw unmatched(command, e.getUnmatched().getFirst());
+    } catch (CommandLine.ParameterException e) {
+      throw new Failure(e.getMessage() + "; see tend " + command.word() + " --help");
+    }
+  }
+
+  private static Command command(String word) throws Failure {
+    List<String> known = new ArrayList<>();
+    for (Command command : Command.values()) {
+      if (command.word().equals(word) || (command == Command.RUN && word.equals("r"))) {
+        return command;
+      }
+      known.add(command.word());
+    }
+    String hint =
+        word.startsWith("-") ? "; flags go after the command" : Spelling.hint(word, known);
+    throw new Failure("there is no command \"" + word + "\"" + hint);
+  }
+
+  private static Failure unmatched(Command command, String word) {
+    if (!word.startsWith("-")) {
+      return new Failure(
+          command.word() + " takes one argument, so \"" + word + "\" is one too many");
+    }
+    String flag = word.split("=", 2)[0];
+    if (NOT_YET.contains(flag)) {
+      return new Failure(flag + " is not supported yet: this version manages its own machine only");
+    }
+    List<String> known = command.flags().stream().map(Flag::longName).toList();
+    String hint =
+        Spelling.nearest(flag, known)
+            .map(near -> "did you mean " + near + "?")
+            .orElse("see tend " + command.word() + " --help");
+    return new Failure(command.word() + " has no flag " + flag + "; " + hint);
+  }
+
+  private static CommandLine parser(Command command) {
+    CommandSpec spec = CommandSpec.create().name("tend " + command.word());
+    boolean kinds = command == Command.KINDS;
+    spec.addPositional(
+        PositionalParamSpec.builder()
+            .index("0")
+            .arity("0..1")
+            .type(String.class)
+            .paramLabel(kinds ? "KIND" : "GRAPH")
+            .description(kinds ? "The kind to describe." : "A .yaml, .yml or .json file.")
+            .build());
+    for (Flag flag : command.flags()) {
+      spec.addOption(option(flag));
+    }
+    spec.addOption(
+        OptionSpec.builder("--help", "-h").usageHelp(true).description("Shows this.").build());
+    spec.usageMessage()
+        .description(command.summary, "")
+        .abbreviateSynopsis(true)
+        .sortOptions(false)
+        .width(100)
+        .longOptionsMaxWidth(24)
+        .footerHeading("%nExamples:%n")
+        .footer(command.examples.split("\n", -1));
+    spec.parser().expandAtFiles(false).overwrittenOptionsAllowed(true);
+    // Otherwise picocli would expand ${...} in what the user typed.
+    spec.interpolateVariables(false);
+    return new CommandLine(spec);
+  }
+
+  private static OptionSpec option(Flag flag) {
+    OptionSpec.Builder option =
+        OptionSpec.builder(flag.names().toArray(new String[0]))
+            .description(flag.help)
+            .hidden(flag.help.isEmpty());
+    if (flag.label.isEmpty()) {
+      return option.type(boolean.class).build();
+    }
+    return option.paramLabel(flag.label).type(String.class).build();
+  }
+
+  private static String usage(CommandLine parser) {
+    return parser.getUsageMessage(CommandLine.Help.Ansi.OFF).stripTrailing();
+  }
+
+  private static String overview() {
+    StringBuilder text = new StringBuilder("Usage: tend COMMAND [ARGUMENTS]\n");
+    text.append("Keeps a Linux machine in the state that a graph of resources describes.\n\n");
+    Arrays.stream(Command.values())
+        .forEach(command -> text.append("  %-10s%s\n".formatted(command.word(), command.summary)));
+    return text
+        + """
+
+        Examples:
+          tend validate site.yaml
+          tend apply site.yaml --noop
+          tend run site.yaml
+
+        tend COMMAND --help lists a command's flags. tend --version prints the version.\
+        """;
+  }
+}

@@ -1,0 +1,62 @@
+package dev.tend.cli;
+
+import dev.tend.api.Failure;
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.Place;
+import dev.tend.api.graph.Problem;
+import dev.tend.cli.show.Console;
+import dev.tend.cli.show.Json;
+import dev.tend.engine.Engine;
+import dev.tend.launcher.spi.Program;
+import dev.tend.launcher.spi.StopSignals;
+import java.io.IOException;
+import java.util.List;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+
+/** Reads the command line, runs the command, and turns what goes wrong into a message. */
+@Component
+public final class TendProgram implements Program {
+  private static final int INTERRUPTED = 130;
+
+  private final Engine engine;
+
+  @Activate
+  public TendProgram(@Reference Engine engine) {
+    this.engine = engine;
+  }
+
+  @Override
+  public int run(List<String> words, StopSignals signals) {
+    Console console = Console.ofThisProcess();
+    int status = run(words, signals, console);
+    if (console.lostResults()) {
+      console.error("tend: standard output could not be written");
+      return status == 0 ? 1 : status;
+    }
+    return status;
+  }
+
+  private int run(List<String> words, StopSignals signals, Console console) {
+    List<Problem> problems;
+    try {
+      Arguments arguments = Syntax.parse(words, console).orElse(null);
+      return arguments == null
+          ? 0
+          : arguments.command().run(new Invocation(engine, arguments, console, signals));
+    } catch (InvalidGraphException e) {
+      problems = e.problems();
+    } catch (IOException e) {
+      String message = e instanceof Failure failure ? failure.message() : e.toString();
+      problems = List.of(new Problem(Place.NOWHERE, message));
+    } catch (InterruptedException e) {
+      return INTERRUPTED;
+    }
+    console.problems(problems);
+    if (words.contains(Flag.JSON.longName())) {
+      console.result(Json.ofProblems(problems));
+    }
+    return 1;
+  }
+}

@@ -1,0 +1,164 @@
+package dev.tend.cli.show;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tend.api.graph.Problem;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+
+/** Standard output for results, and standard error for logs and progress. For any thread. */
+public final class Console {
+  private static final String ERASE_LINE = "\r\u001b[K";
+
+  /** The colour of a line on a terminal. */
+  public enum Tone {
+    PLAIN(""),
+    GOOD("\u001b[32m"),
+    WARNING("\u001b[33m"),
+    BAD("\u001b[31m");
+
+    private final String code;
+
+    Tone(String code) {
+      this.code = code;
+    }
+  }
+
+  private final OutputStream out = new FileOutputStream(FileDescriptor.out);
+  private final OutputStream err = new FileOutputStream(FileDescriptor.err);
+  private final boolean outIsTerminal = isTerminal(1);
+  private final boolean errIsTerminal = isTerminal(2);
+  private final boolean colours = System.getenv().getOrDefault("NO_COLOR", "").isEmpty();
+  private String progress = "";
+  private boolean stamped;
+  private boolean lostResults;
+
+  private Console() {}
+
+  public static Console ofThisProcess() {
+    return new Console();
+  }
+
+  private static boolean isTerminal(int descriptor) {
+    try {
+      String device = Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor)).toString();
+      return (device.startsWith("/dev/pts/") || device.startsWith("/dev/tty"))
+          && !"dumb".equals(System.getenv("TERM"));
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  /**
+   * Spells out control characters, so that a name can neither forge a line nor drive a terminal.
+   */
+  public static String plain(String text) {
+    StringBuilder plain = null;
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      boolean control = Character.isISOControl(c) && c != '\t';
+      if (control && plain == null) {
+        plain = new StringBuilder().append(text, 0, i);
+      }
+      if (plain != null) {
+        plain.append(!control ? c : c == '\n' ? "\\n" : "\\x%02x".formatted((int) c));
+      }
+    }
+    return plain == null ? text : plain.toString();
+  }
+
+  public boolean resultsGoToTerminal() {
+    return outIsTerminal;
+  }
+
+  boolean showsProgress() {
+    return errIsTerminal;
+  }
+
+  /** Starts each log line on a terminal with the time. Whatever reads a pipe adds its own. */
+  public synchronized void stampLines() {
+    stamped = errIsTerminal;
+  }
+
+  /** Whether a result could not be written, for another reason than a reader that had enough. */
+  public synchronized boolean lostResults() {
+    return lostResults;
+  }
+
+  /** Prints finished text, such as JSON or a page of help, as it is. */
+  public void result(String text) {
+    result((text + "\n").getBytes(UTF_8));
+  }
+
+  public synchronized void result(byte[] bytes) {
+    if (!progress.isEmpty()) {
+      toErr(ERASE_LINE);
+    }
+    try {
+      out.write(bytes);
+    } catch (IOException e) {
+      lostResults |= !String.valueOf(e.getMessage()).contains("Broken pipe");
+    }
+    toErr(progress);
+  }
+
+  void result(Tone tone, String line) {
+    result(paint(tone, plain(line), outIsTerminal));
+  }
+
+  public void log(String line) {
+    log(Tone.PLAIN, line);
+  }
+
+  public void error(String line) {
+    log(Tone.BAD, line);
+  }
+
+  synchronized void log(Tone tone, String line) {
+    String time =
+        stamped
+            ? LocalTime.now(ZoneId.systemDefault()).format(DateTimeFormatter.ofPattern("HH:mm:ss "))
+            : "";
+    String erase = progress.isEmpty() ? "" : ERASE_LINE;
+    toErr(erase + time + paint(tone, plain(line), errIsTerminal) + "\n" + progress);
+  }
+
+  public synchronized void problems(List<Problem> problems) {
+    for (Problem problem : problems) {
+      error(problem.place().file().isEmpty() ? "tend: " + problem : problem.toString());
+    }
+    if (problems.size() > 1) {
+      log(problems.size() + " errors");
+    }
+  }
+
+  /** Keeps this line below all others on a terminal. An empty one removes it. */
+  synchronized void progress(String line) {
+    if (errIsTerminal && !line.equals(progress)) {
+      progress = line;
+      toErr(ERASE_LINE + line);
+    }
+  }
+
+  private String paint(Tone tone, String line, boolean terminal) {
+    return terminal && colours && tone != Tone.PLAIN ? tone.code + line + "\u001b[0m" : line;
+  }
+
+  private void toErr(String text) {
+    try {
+      if (!text.isEmpty()) {
+        err.write(text.getBytes(UTF_8));
+      }
+    } catch (IOException _) {
+      // Nobody is left to tell, and the machine must go on being repaired.
+    }
+  }
+}

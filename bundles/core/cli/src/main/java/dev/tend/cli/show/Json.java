@@ -1,0 +1,171 @@
+package dev.tend.cli.show;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.tend.api.graph.Problem;
+import dev.tend.api.graph.ResourceId;
+import dev.tend.api.kind.Change;
+import dev.tend.api.kind.Diff;
+import dev.tend.api.kind.Output;
+import dev.tend.engine.KindReference;
+import dev.tend.engine.Outcome;
+import dev.tend.engine.Outline;
+import dev.tend.engine.Status;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** The objects that {@code --json} prints. Keys may be added, but those here are kept for ever. */
+public final class Json {
+  private Json() {}
+
+  public static String ofRun(Status status, boolean noop) {
+    return of(
+        object(
+            "noop", noop,
+            "converged", status.converged(),
+            "healthy", status.healthy(),
+            "error", status.error(),
+            "resources", status.resources().stream().map(Json::resource).toList()));
+  }
+
+  private static Map<String, Object> resource(Status.Entry entry) {
+    Outcome outcome = entry.outcome();
+    boolean removed =
+        outcome.result() == Outcome.Result.CHANGED
+            && outcome.verb().equals(Optional.of(Change.Verb.REMOVE));
+    return object(
+        "kind", outcome.id().kind(),
+        "name", outcome.id().name(),
+        "action", outcome.verb().map(Json::word).orElse("none"),
+        "result", removed ? "removed" : word(outcome.result()),
+        "state", word(entry.state()),
+        "noop", outcome.noop(),
+        "diffs", outcome.diffs().stream().map(Json::diff).toList(),
+        "error", Optional.of(outcome.reason()).filter(text -> !text.isEmpty()),
+        "detail", Optional.of(outcome.detail()).filter(text -> !text.isEmpty()));
+  }
+
+  private static Map<String, Object> diff(Diff diff) {
+    return object("field", diff.field(), "found", diff.found(), "wanted", diff.wanted());
+  }
+
+  public static String ofProblems(List<Problem> problems) {
+    String error = problems.stream().map(Problem::toString).collect(Collectors.joining("\n"));
+    return of(
+        object(
+            "valid", problems.isEmpty(),
+            "error", Optional.of(error).filter(text -> !text.isEmpty()),
+            "problems", problems.stream().map(Json::problem).toList()));
+  }
+
+  private static Map<String, Object> problem(Problem problem) {
+    return object(
+        "file", Optional.of(problem.place().file()).filter(file -> !file.isEmpty()),
+        "line", Optional.of(problem.place().line()).filter(line -> line > 0),
+        "column", Optional.of(problem.place().column()).filter(column -> column > 0),
+        "message", problem.message());
+  }
+
+  public static String ofGraph(Outline graph) {
+    return of(
+        object(
+            "graph", graph.name(),
+            "resources", graph.resources().stream().map(Json::id).toList(),
+            "edges", graph.edges().stream().map(Json::edge).toList()));
+  }
+
+  private static Map<String, Object> id(ResourceId id) {
+    return object("kind", id.kind(), "name", id.name());
+  }
+
+  private static Map<String, Object> edge(Outline.Arrow edge) {
+    return object(
+        "from", edge.from().toString(),
+        "to", edge.to().toString(),
+        "notify", edge.notifies(),
+        "auto", edge.auto());
+  }
+
+  public static String ofKinds(List<KindReference> kinds, List<KindReference.Field> meta) {
+    return of(
+        object(
+            "kinds", kinds.stream().map(Json::kind).toList(),
+            "meta", meta.stream().map(Json::field).toList()));
+  }
+
+  private static Map<String, Object> kind(KindReference kind) {
+    return object(
+        "name", kind.name(),
+        "doc", kind.doc(),
+        "fields", kind.fields().stream().map(Json::field).toList(),
+        "outputs", kind.outputs().stream().map(Json::output).toList());
+  }
+
+  private static Map<String, Object> field(KindReference.Field field) {
+    return object(
+        "name", field.name(),
+        "type", field.type(),
+        "required", field.required(),
+        "default", field.defaultValue(),
+        "doc", field.doc());
+  }
+
+  private static Map<String, Object> output(Output output) {
+    return object(
+        "name", output.name(),
+        "doc", output.description(),
+        "secret", output.storage() == Output.Storage.SECRET);
+  }
+
+  private static String word(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  /** Keys and values in turn, kept in that order. */
+  static Map<String, Object> object(Object... pairs) {
+    Map<String, Object> object = new LinkedHashMap<>();
+    for (int i = 0; i < pairs.length; i += 2) {
+      object.put(pairs[i].toString(), pairs[i + 1]);
+    }
+    return object;
+  }
+
+  /** Writes maps, lists and scalars. An empty {@link Optional} is null. */
+  public static String of(Object value) {
+    StringWriter text = new StringWriter();
+    try (JsonGenerator json = new JsonFactory().createGenerator(text)) {
+      write(value, json);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return text.toString();
+  }
+
+  private static void write(Object value, JsonGenerator json) throws IOException {
+    if (value instanceof Map<?, ?> map) {
+      json.writeStartObject();
+      // Map.of has another order in every process.
+      for (var entry : (map instanceof LinkedHashMap ? map : new TreeMap<>(map)).entrySet()) {
+        json.writeFieldName(entry.getKey().toString());
+        write(entry.getValue(), json);
+      }
+      json.writeEndObject();
+    } else if (value instanceof List<?> list) {
+      json.writeStartArray();
+      for (Object item : list) {
+        write(item, json);
+      }
+      json.writeEndArray();
+    } else {
+      json.writeObject(value instanceof Optional<?> optional ? optional.orElse(null) : value);
+    }
+  }
+}

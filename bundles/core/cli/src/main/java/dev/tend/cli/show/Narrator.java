@@ -1,0 +1,148 @@
+package dev.tend.cli.show;
+
+import dev.tend.api.graph.Problem;
+import dev.tend.cli.show.Console.Tone;
+import dev.tend.engine.Observer;
+import dev.tend.engine.Outcome;
+import dev.tend.engine.Outline;
+import dev.tend.engine.Status;
+import java.time.Duration;
+import java.util.List;
+
+/** Tells the user what the engine is doing. */
+public final class Narrator implements Observer {
+  private static final int BAR = 20;
+  private static final int MOST_SKIPPED_LINES = 20;
+
+  /**
+   * How to tell it.
+   *
+   * @param stays changes are a running log, not the results of one pass
+   * @param json standard output is kept for something else
+   */
+  public record Style(boolean stays, boolean json, boolean verbose) {}
+
+  private final Console console;
+  private final Style style;
+  private final Pictures pictures;
+  private boolean loaded;
+
+  public Narrator(Console console, Style style, Pictures pictures) {
+    this.console = console;
+    this.style = style;
+    this.pictures = pictures;
+  }
+
+  @Override
+  public void log(Level level, String origin, String message) {
+    if (level != Level.DEBUG || style.verbose) {
+      boolean warns = level == Level.WARN;
+      String head = (warns ? "warning: " : "") + (origin.isEmpty() ? "" : origin + ": ");
+      List<String> lines = message.lines().toList();
+      for (int i = 0; i < Math.max(1, lines.size()); i++) {
+        String line = lines.isEmpty() ? "" : lines.get(i);
+        console.log(warns ? Tone.WARNING : Tone.PLAIN, (i == 0 ? head : "  | ") + line);
+      }
+    }
+  }
+
+  @Override
+  public void switched(Outline graph) {
+    if (style.stays || style.verbose) {
+      console.log((loaded ? "switched to " : "loaded ") + Tally.describe(graph));
+    }
+    loaded = true;
+    pictures.draw(graph);
+  }
+
+  @Override
+  public void rejected(List<Problem> problems) {
+    console.problems(problems);
+    console.log(Tone.WARNING, "the new graph was refused; the last good one stays in force");
+  }
+
+  @Override
+  public void finished(Outcome outcome) {
+    switch (outcome.result()) {
+      case FAILED -> failure(Tone.BAD, outcome, "");
+      case CHANGED -> tell(outcome.noop() ? Tone.WARNING : Tone.GOOD, Wording.of(outcome));
+      case UNKNOWN, SKIPPED -> tell(Tone.WARNING, Wording.of(outcome));
+      case UNCHANGED -> {
+        if (style.verbose) {
+          console.log(Wording.of(outcome));
+        }
+      }
+    }
+  }
+
+  @Override
+  public void retrying(Outcome failure, Duration delay) {
+    failure(
+        Tone.WARNING,
+        failure,
+        "; trying again" + (delay.isZero() ? "" : " in " + delay.toMillis() + " ms"));
+  }
+
+  private void failure(Tone tone, Outcome outcome, String ending) {
+    console.log(tone, Wording.of(outcome) + ending);
+    outcome.detail().lines().forEach(line -> console.log("  | " + line));
+  }
+
+  @Override
+  public void progress(int done, int running, int total) {
+    if (console.showsProgress() && total > 0) {
+      int filled = (int) ((long) BAR * done / total);
+      String bar = "#".repeat(filled) + "-".repeat(BAR - filled);
+      console.progress("[" + bar + "] " + done + " of " + total + ", " + running + " running");
+    }
+  }
+
+  @Override
+  public void converged(Status status) {
+    console.progress("");
+    if (style.stays) {
+      listSkipped(status);
+      Tone tone = status.healthy() ? Tone.GOOD : Tone.BAD;
+      console.log(tone, "converged: " + Tally.of(status) + "; watching");
+    }
+  }
+
+  /** Prints the summary of a run that has ended. */
+  public void conclude(Status status) {
+    console.progress("");
+    if (style.stays) {
+      status.error().ifPresent(error -> error.lines().forEach(console::error));
+    } else {
+      listSkipped(status);
+    }
+    String state = status.converged() ? "" : "stopped before converging: ";
+    Tone tone = status.healthy() ? Tone.PLAIN : Tone.BAD;
+    if (style.json) {
+      console.log(tone, state + Tally.of(status));
+    } else {
+      console.result(tone, state + Tally.of(status));
+    }
+  }
+
+  private void listSkipped(Status status) {
+    int count = 0;
+    for (Status.Entry resource : status.resources()) {
+      if (resource.outcome().result() == Outcome.Result.SKIPPED
+          && (++count <= MOST_SKIPPED_LINES || style.verbose)) {
+        console.log(Tone.WARNING, Wording.of(resource.outcome()));
+      }
+    }
+    if (count > MOST_SKIPPED_LINES && !style.verbose) {
+      console.log(
+          Tone.WARNING, (count - MOST_SKIPPED_LINES) + " more were skipped; --verbose lists them");
+    }
+  }
+
+  private void tell(Tone tone, String line) {
+    if (style.stays || style.json) {
+      console.log(tone, line);
+    } else {
+      console.result(tone, line);
+    }
+  }
+}

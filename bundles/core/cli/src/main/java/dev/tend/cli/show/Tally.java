@@ -1,0 +1,62 @@
+package dev.tend.cli.show;
+
+import dev.tend.engine.Outcome;
+import dev.tend.engine.Outline;
+import dev.tend.engine.Status;
+
+/** How many resources ended in each way. */
+public final class Tally {
+  private int unchanged;
+  private int changed;
+  private int held;
+  private int failed;
+  private int skipped;
+  private int unknown;
+
+  private Tally() {}
+
+  public static Tally of(Status status) {
+    Tally tally = new Tally();
+    for (Status.Entry resource : status.resources()) {
+      Outcome outcome = resource.outcome();
+      switch (outcome.result()) {
+        case UNCHANGED -> tally.unchanged++;
+        case CHANGED -> {
+          tally.changed += outcome.noop() ? 0 : 1;
+          tally.held += outcome.noop() ? 1 : 0;
+        }
+        case FAILED -> tally.failed++;
+        case SKIPPED -> tally.skipped++;
+        case UNKNOWN -> tally.unknown++;
+      }
+    }
+    return tally;
+  }
+
+  /** A graph's name and size. */
+  public static String describe(Outline graph) {
+    int size = graph.resources().size();
+    return "graph \"" + graph.name() + "\", " + size + (size == 1 ? " resource" : " resources");
+  }
+
+  public boolean anyChanged() {
+    return changed + held > 0;
+  }
+
+  @Override
+  public String toString() {
+    return changed
+        + " changed"
+        + part(held, "would change")
+        + ", "
+        + unchanged
+        + " unchanged"
+        + part(failed, "failed")
+        + part(skipped, "skipped")
+        + part(unknown, "unknown");
+  }
+
+  private static String part(int count, String what) {
+    return count == 0 ? "" : ", " + count + " " + what;
+  }
+}

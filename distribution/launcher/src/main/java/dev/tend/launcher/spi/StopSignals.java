@@ -1,0 +1,35 @@
+package dev.tend.launcher.spi;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The signals that ask the process to stop. Those that come before anyone listens are kept. */
+public final class StopSignals {
+  /** Who is asking. */
+  public enum Sort {
+    /** SIGINT: a person, who can ask again. */
+    INTERRUPT,
+    /** SIGTERM or SIGHUP: a supervisor, who will not. */
+    TERMINATE
+  }
+
+  private final List<Sort> early = new ArrayList<>();
+  private @Nullable Consumer<Sort> listener;
+
+  public synchronized void deliver(Sort sort) {
+    if (listener == null) {
+      early.add(sort);
+    } else {
+      listener.accept(sort);
+    }
+  }
+
+  /** Sets the listener, which must not block, and tells it of the signals that it has missed. */
+  public synchronized void listen(Consumer<Sort> listener) {
+    this.listener = listener;
+    early.forEach(listener);
+    early.clear();
+  }
+}
