@@ -3,6 +3,7 @@ package dev.tend.linux.libc;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
@@ -32,20 +33,20 @@ public final class CFunction {
 
   /** Calls a function that returns an {@code int}. Gives minus {@code errno} in place of -1. */
   public int callInt(long... arguments) {
-    MemorySegment state = callState();
-    int result = (int) invoke(state, arguments);
-    return result == -1 ? -state.get(JAVA_INT, 0) : result;
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment errno = arena.allocate(JAVA_INT);
+      int result = (int) invoke(errno, arguments);
+      return result == -1 ? -errno.get(JAVA_INT, 0) : result;
+    }
   }
 
   /** Calls a function that returns a {@code long}. Gives minus {@code errno} in place of -1. */
   public long callLong(long... arguments) {
-    MemorySegment state = callState();
-    long result = invoke(state, arguments);
-    return result == -1 ? -state.get(JAVA_INT, 0) : result;
-  }
-
-  private static MemorySegment callState() {
-    return MemorySegment.ofArray(new int[1]);
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment errno = arena.allocate(JAVA_INT);
+      long result = invoke(errno, arguments);
+      return result == -1 ? -errno.get(JAVA_INT, 0) : result;
+    }
   }
 
   private long invoke(MemorySegment state, long[] arguments) {
