@@ -1,0 +1,95 @@
+package dev.tend.resource.exec;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import dev.tend.api.Failure;
+import dev.tend.api.Signal;
+import dev.tend.api.Subscription;
+import dev.tend.api.kind.Watches;
+import dev.tend.api.machine.PathWatches.Scope;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * Watches the paths that {@code creates} names. A plain watch would loop: a command that makes its
+ * file, fails and removes it again would wake itself. So an exec is woken only by the loss of a
+ * path that was there at a check or after its command.
+ */
+final class CreatedPaths {
+  private final Map<Path, List<Alarm>> alarms = new HashMap<>();
+
+  Subscription watch(Path path, Watches watches) throws IOException {
+    Alarm alarm = new Alarm(path, watches.signal());
+    Subscription watch = watches.machine().pathWatches().watch(path, Scope.ENTRY, alarm);
+    add(path, alarm);
+    return () -> {
+      watch.close();
+      remove(path, alarm);
+    };
+  }
+
+  /** Tells whether the path exists, and if so expects it to stay. */
+  boolean expect(Path path) {
+    boolean exists = Files.exists(path, NOFOLLOW_LINKS);
+    if (exists) {
+      alarmsOf(path).forEach(Alarm::arm);
+    }
+    return exists;
+  }
+
+  private synchronized void add(Path path, Alarm alarm) {
+    alarms.computeIfAbsent(path, _ -> new ArrayList<>()).add(alarm);
+  }
+
+  private synchronized void remove(Path path, Alarm alarm) {
+    alarms.computeIfPresent(path, (_, all) -> all.remove(alarm) && all.isEmpty() ? null : all);
+  }
+
+  private synchronized List<Alarm> alarmsOf(Path path) {
+    return List.copyOf(alarms.getOrDefault(path, List.of()));
+  }
+
+  private static final class Alarm implements Signal {
+    private final Path path;
+    private final Signal resource;
+    private final AtomicBoolean armed = new AtomicBoolean();
+
+    Alarm(Path path, Signal resource) {
+      this.path = path;
+      this.resource = resource;
+    }
+
+    void arm() {
+      armed.set(true);
+      changed(); // The path may have gone since it was seen.
+    }
+
+    @Override
+    public void changed() {
+      if (armed.get() && !Files.exists(path, NOFOLLOW_LINKS) && armed.getAndSet(false)) {
+        resource.changed();
+      }
+    }
+
+    @Override
+    public void lost() {
+      changed();
+    }
+
+    @Override
+    public void degraded(String reason) {
+      resource.degraded(reason);
+    }
+
+    @Override
+    public void failed(Failure failure) {
+      resource.failed(failure);
+    }
+  }
+}

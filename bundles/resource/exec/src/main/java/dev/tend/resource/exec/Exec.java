@@ -1,0 +1,113 @@
+package dev.tend.resource.exec;
+
+import dev.tend.api.Failure;
+import dev.tend.api.kind.Cause;
+import dev.tend.api.kind.Change;
+import dev.tend.api.kind.Context;
+import dev.tend.api.kind.Diff;
+import dev.tend.api.kind.Finding;
+import dev.tend.api.kind.Kind;
+import dev.tend.api.kind.Objections;
+import dev.tend.api.kind.Output;
+import dev.tend.api.kind.Resource;
+import dev.tend.api.kind.Uid;
+import dev.tend.api.kind.Uids;
+import dev.tend.api.kind.Watches;
+import dev.tend.api.machine.Exit;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.osgi.service.component.annotations.Component;
+
+/** Runs a command when its cause and its guards say so. */
+@Component
+@Kind("exec")
+public final class Exec implements Resource<ExecSpec> {
+  private final CreatedPaths created = new CreatedPaths();
+
+  @Override
+  public Finding check(ExecSpec want, Context context) throws Failure, InterruptedException {
+    if (!isDue(want, context.cause())) {
+      return Finding.inOrder();
+    }
+    Optional<Finding> verdict = new Guards(want, context.machine(), created).verdict();
+    if (verdict.isPresent()) {
+      return verdict.get();
+    }
+    Change change =
+        Finding.change(
+            context.cause() == Cause.REFRESH ? Change.Verb.REFRESH : Change.Verb.UPDATE,
+            List.of(Diff.of("cmd", Optional.empty(), CommandField.cmd(want).summary())),
+            () -> run(want, context));
+    return want.isGuarded() && !want.refreshonly() ? change : change.always();
+  }
+
+  private static boolean isDue(ExecSpec want, Cause cause) {
+    if (want.refreshonly()) {
+      return cause == Cause.REFRESH || (cause == Cause.EVENT && want.watchcmd().isPresent());
+    }
+    return want.isGuarded() || cause != Cause.RECHECK;
+  }
+
+  private void run(ExecSpec want, Context context) throws Failure, InterruptedException {
+    CommandField cmd = CommandField.cmd(want);
+    Exit exit = cmd.run(context.machine().processes());
+    want.creates().ifPresent(created::expect);
+    cmd.requireInTime(exit);
+    if (!want.returns().contains(exit.status())) {
+      boolean usual = want.returns().equals(List.of(0));
+      String allowed = usual ? "" : "; returns allows " + want.returns();
+      throw cmd.failure("exited with status " + exit.status() + allowed, exit);
+    }
+    ExecOutputs.publish(exit, context);
+  }
+
+  @Override
+  public void watch(ExecSpec want, Watches watches) throws IOException {
+    if (want.creates().isPresent() && !want.refreshonly()) {
+      watches.add(created.watch(want.creates().get(), watches));
+    }
+    Optional<CommandField> watchcmd = CommandField.watchcmd(want);
+    if (watchcmd.isPresent()) {
+      watches.add(watches.machine().processes().follow(watchcmd.get().command(), watches.signal()));
+    }
+  }
+
+  @Override
+  public Uids uids(ExecSpec want) {
+    List<String> programs = new ArrayList<>();
+    for (CommandField field : CommandField.all(want)) {
+      // With a shell these are two: the shell, and what its text begins with.
+      field.arguments().stream().findFirst().ifPresent(programs::add);
+      field.words().stream().findFirst().ifPresent(programs::add);
+    }
+    Set<Uid> needed = new LinkedHashSet<>();
+    want.cwd().ifPresent(cwd -> needed.add(Uid.path(cwd)));
+    for (String program : programs) {
+      if (program.startsWith("/") && !program.contains("\0")) {
+        needed.add(Uid.path(Path.of(program)));
+      }
+    }
+    want.user().ifPresent(user -> needed.add(new Uid("user", user)));
+    want.group().ifPresent(group -> needed.add(new Uid("group", group)));
+    Uids uids = Uids.NONE;
+    for (Uid uid : needed) {
+      uids = uids.needs(uid);
+    }
+    return uids;
+  }
+
+  @Override
+  public void validate(ExecSpec want, Objections objections) {
+    ExecRules.validate(want, objections);
+  }
+
+  @Override
+  public List<Output> outputs() {
+    return ExecOutputs.ALL;
+  }
+}

@@ -1,0 +1,77 @@
+package dev.tend.resource.exec;
+
+import dev.tend.api.kind.Default;
+import dev.tend.api.kind.Doc;
+import dev.tend.api.kind.Ignores;
+import dev.tend.api.kind.TextOrList;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The fields of {@link Exec}. Old graphs write '' for a field that is not set. */
+@Doc(
+    "Runs a command: at start, when notified, and for each line that watchcmd prints. With a guard"
+        + " (creates, ifcmd, unless) it runs only if every guard lets it.")
+@Ignores({"pollint", "state"})
+public record ExecSpec(
+    @Doc(
+            "The command. Text is given to shell, or without one is split at white space, with no"
+                + " quoting. A list is the program and its arguments, exactly as written.")
+        TextOrList cmd,
+    @Doc("Runs the text of cmd as SHELL -c TEXT.") Optional<String> shell,
+    @Doc(
+            "Seconds after which cmd or a guard is ended, with all that it started, and fails. 0"
+                + " or less is no limit.")
+        @Default("0")
+        long timeout,
+    @Doc(
+            "A command that keeps running; each non-empty line that it prints wakes the resource."
+                + " Its ending is a failure.")
+        Optional<TextOrList> watchcmd,
+    @Doc("The shell for the text of watchcmd.") Optional<String> watchshell,
+    @Doc("A guard: cmd runs only if this command exits with 0. It runs under noop too.")
+        Optional<TextOrList> ifcmd,
+    @Doc("The shell for the text of ifcmd and unless.") Optional<String> ifshell,
+    @Doc(
+            "A guard: cmd does not run if this command exits with 0. Its text goes to ifshell, or"
+                + " else to shell. It runs under noop too.")
+        Optional<TextOrList> unless,
+    @Doc("The folder in which the commands run. By default, Tend's own.") Optional<Path> cwd,
+    @Doc("Variables for the commands, on top of Tend's own.") Map<String, String> env,
+    @Doc("Runs the commands as this user, by name or number, with the user's groups and home.")
+        Optional<String> user,
+    @Doc("Runs the commands with this primary group, by name or number.") Optional<String> group,
+    @Doc(
+            "A guard: cmd does not run if anything is at this path. The path is watched, so"
+                + " deleting it runs cmd again.")
+        Optional<Path> creates,
+    @Doc("The exit statuses of cmd that count as success. By default, only 0.")
+        List<Integer> returns,
+    @Doc("Runs cmd only when notified or woken by watchcmd, and not at start.")
+        boolean refreshonly) {
+
+  public ExecSpec {
+    shell = ifSet(shell);
+    watchshell = ifSet(watchshell);
+    ifshell = ifSet(ifshell);
+    user = ifSet(user);
+    group = ifSet(group);
+    watchcmd = watchcmd.filter(ExecSpec::isSet);
+    ifcmd = ifcmd.filter(ExecSpec::isSet);
+    unless = unless.filter(ExecSpec::isSet);
+    returns = returns.isEmpty() ? List.of(0) : returns;
+  }
+
+  boolean isGuarded() {
+    return creates.isPresent() || ifcmd.isPresent() || unless.isPresent();
+  }
+
+  private static Optional<String> ifSet(Optional<String> text) {
+    return text.filter(value -> !value.isEmpty());
+  }
+
+  private static boolean isSet(TextOrList command) {
+    return !(command instanceof TextOrList.Text(String text) && text.isEmpty());
+  }
+}

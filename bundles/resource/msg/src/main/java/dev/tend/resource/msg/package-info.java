@@ -1,0 +1,5 @@
+/** The {@code msg} kind. Depends on the API alone. */
+@NullMarked
+package dev.tend.resource.msg;
+
+import org.jspecify.annotations.NullMarked;
