@@ -10,6 +10,8 @@
   <modules>
     <module>distribution/launcher</module>
     <module>bundles</module>
+    <module>features/core</module>
+    <module>distribution</module>
   </modules>
 
   <properties>

@@ -10,6 +10,13 @@
   <artifactId>tend-launcher</artifactId>
   <name>Tend launcher</name>
 
+  <properties>
+    <!-- Under the release option, javac always warns of sun.misc. -->
+    <maven.compiler.release/>
+    <maven.compiler.source>25</maven.compiler.source>
+    <maven.compiler.target>25</maven.compiler.target>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.apache.felix</groupId>

@@ -26,7 +26,7 @@ final class BundleCache {
       try {
         return new BundleCache(Files.createDirectory(Path.of(parent, name), ownerOnly));
       } catch (IOException _) {
-        continue;
+        // The next may do.
       }
     }
     throw new IOException("no temporary folder can be written; set TMPDIR to one that can");
