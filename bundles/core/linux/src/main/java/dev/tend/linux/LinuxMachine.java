@@ -1,10 +1,12 @@
 package dev.tend.linux;
 
 import dev.tend.api.machine.Accounts;
+import dev.tend.api.machine.Disk;
 import dev.tend.api.machine.Machine;
 import dev.tend.api.machine.PathWatches;
 import dev.tend.api.machine.Processes;
 import dev.tend.linux.account.NameService;
+import dev.tend.linux.disk.LinuxDisk;
 import dev.tend.linux.process.LinuxProcesses;
 import dev.tend.linux.watch.InotifyWatches;
 import org.jspecify.annotations.Nullable;
@@ -14,12 +16,18 @@ import org.osgi.service.component.annotations.Deactivate;
 /** The local machine. A run pays only for the parts that it uses. */
 @Component(service = Machine.class)
 public final class LinuxMachine implements Machine, AutoCloseable {
+  private final Disk disk = new LinuxDisk();
   private @Nullable NameService accounts;
   private @Nullable LinuxProcesses processes;
   private @Nullable InotifyWatches pathWatches;
   private boolean closed;
 
   public LinuxMachine() {}
+
+  @Override
+  public Disk disk() {
+    return disk;
+  }
 
   @Override
   public synchronized Accounts accounts() {

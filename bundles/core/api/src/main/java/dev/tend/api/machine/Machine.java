@@ -10,4 +10,6 @@ public interface Machine {
   PathWatches pathWatches();
 
   Accounts accounts();
+
+  Disk disk();
 }

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.tend.api.gapi.GraphSource;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.machine.Accounts;
+import dev.tend.api.machine.Disk;
 import dev.tend.api.machine.Machine;
 import dev.tend.api.machine.PathWatches;
 import dev.tend.api.machine.Processes;
@@ -42,6 +43,11 @@ class WatchTest extends Site implements Machine {
 
   @Override
   public Accounts accounts() {
+    return machine.accounts();
+  }
+
+  @Override
+  public Disk disk() {
     return machine.accounts();
   }
 

@@ -1,0 +1,23 @@
+package dev.tend.api.machine;
+
+import dev.tend.api.Failure;
+import org.osgi.annotation.versioning.ProviderType;
+
+/**
+ * A complete file under a temporary name. Close it before its {@link Folder}; that discards it
+ * unless it was committed. Drafts that are written before any is committed share their syncs.
+ */
+@ProviderType
+public interface Draft extends AutoCloseable {
+  /** Where a program can examine it. */
+  String path();
+
+  /** Waits until the content is durable, then atomically replaces anything but a folder. */
+  void commit() throws Failure, InterruptedException;
+
+  /** Like {@link #commit}, but does nothing and returns false if the name is taken. */
+  boolean commitIfAbsent() throws Failure, InterruptedException;
+
+  @Override
+  void close();
+}

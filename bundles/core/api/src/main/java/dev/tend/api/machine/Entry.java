@@ -1,0 +1,46 @@
+package dev.tend.api.machine;
+
+import dev.tend.api.Failure;
+import java.io.InputStream;
+import org.osgi.annotation.versioning.ProviderType;
+
+/**
+ * A hold on one thing on disk, which stays the same thing whatever happens to its path. A folder is
+ * a {@link Folder}. Taking hold opens nothing, so FIFOs and devices are safe. Use it from one
+ * thread, and close it.
+ */
+@ProviderType
+public interface Entry extends AutoCloseable {
+  /** Where it was found, written like {@link Folder#names}. */
+  String path();
+
+  /** What it was like when it was found. */
+  Status status();
+
+  /** Opens a regular file. Reading fails once the thread is interrupted. */
+  InputStream read() throws Failure;
+
+  /** What a symbolic link points to, written like {@link Folder#names}. */
+  String target() throws Failure;
+
+  /**
+   * Whether this may be a hard link that another user made to a file that is not theirs. If so, do
+   * not copy its content to where they could read it.
+   */
+  boolean mayBePlanted() throws Failure;
+
+  /**
+   * Sets what the access gives, unless the entry {@link #mayBePlanted}. A link has no mode. Durable
+   * after {@link #sync}.
+   */
+  void setAccess(Access access) throws Failure;
+
+  /**
+   * Waits until the entry's attributes, and a folder's names, would survive a power cut. Threads
+   * that wait at the same time share the cost.
+   */
+  void sync() throws Failure, InterruptedException;
+
+  @Override
+  void close();
+}

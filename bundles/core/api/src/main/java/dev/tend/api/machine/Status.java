@@ -1,0 +1,34 @@
+package dev.tend.api.machine;
+
+import org.osgi.annotation.versioning.ProviderType;
+
+/** What an {@link Entry} was like at one moment. Immutable. */
+@ProviderType
+public interface Status {
+  /** The sorts of entry. */
+  enum Type {
+    FILE,
+    FOLDER,
+    LINK,
+    FIFO,
+    SOCKET,
+    DEVICE
+  }
+
+  Type type();
+
+  /** The 12 permission bits. */
+  int mode();
+
+  long owner();
+
+  long group();
+
+  long size();
+
+  /** A number that differs between a folder and an entry that is mounted in it. */
+  long mount();
+
+  /** Text that differs once the entry has been replaced, written to or given other attributes. */
+  String version();
+}

@@ -1,0 +1,76 @@
+package dev.tend.linux.disk;
+
+import dev.tend.api.Failure;
+
+/** The kernel's error numbers, negated as {@link Syscalls} returns them, and what they mean. */
+final class Errno {
+  static final int EPERM = -1;
+  static final int ENOENT = -2;
+  static final int EIO = -5;
+  static final int EAGAIN = -11;
+  static final int EACCES = -13;
+  static final int EBUSY = -16;
+  static final int EEXIST = -17;
+  static final int ENOTDIR = -20;
+  static final int EISDIR = -21;
+  static final int EINVAL = -22;
+  static final int ENFILE = -23;
+  static final int EMFILE = -24;
+  static final int EFBIG = -27;
+  static final int ENOSPC = -28;
+  static final int EROFS = -30;
+  static final int ENAMETOOLONG = -36;
+  static final int ENOSYS = -38;
+  static final int ENOTEMPTY = -39;
+  static final int ELOOP = -40;
+  static final int ENODATA = -61;
+  static final int ENOTSUP = -95;
+  static final int ESTALE = -116;
+  static final int EDQUOT = -122;
+
+  private Errno() {}
+
+  /** Passes a result on, unless it is an error. */
+  static int check(int result, String doing, String path) throws Failure {
+    if (result < 0) {
+      throw failure(result, doing, path);
+    }
+    return result;
+  }
+
+  /** The failure of a call that changed nothing. */
+  static Failure failure(int error, String doing, String path) {
+    return new Failure(message(error, doing, path)).untouched();
+  }
+
+  static String message(int error, String doing, String path) {
+    return "cannot " + doing + " " + path + ": " + explain(error);
+  }
+
+  private static String explain(int error) {
+    return switch (error) {
+      case EPERM ->
+          "the operation is not permitted; run as root, and see that nothing is immutable (lsattr)";
+      case EACCES -> "permission denied; run as root, or give this user access";
+      case ENOENT -> "it or its folder is gone, or the file system takes no new files; try again";
+      case EIO -> "the disk reported an error; see the kernel's log";
+      case EAGAIN -> "another program is holding it; try again";
+      case EBUSY ->
+          "it is a mount point, as a bind-mounted file is; unmount it, or manage what is mounted";
+      case EEXIST, ENOTDIR -> "something else is in the way; remove that first";
+      case EISDIR -> "a folder is in the way; remove that first";
+      case EINVAL -> "the file system does not take that name, id or value; choose another";
+      case ENFILE, EMFILE -> "too many files are open; raise the limit (ulimit -n)";
+      case EFBIG -> "the file is too large for the file system or for ulimit -f";
+      case ENOSPC -> "the file system is full; free some space or inodes";
+      case EDQUOT -> "the disk quota is used up; free some space or raise it";
+      case EROFS -> "the file system is read-only; remount it for writing";
+      case ENAMETOOLONG -> "a name is too long; most file systems take 255 bytes";
+      case ENOTEMPTY -> "the folder is not empty; remove what it holds first";
+      case ELOOP -> "its symbolic links form a loop; mend them";
+      case ENOTSUP, ENOSYS -> "the file system does not support that";
+      case ESTALE -> "the server no longer knows the file; try again, or remount";
+      default -> "the kernel reported error " + -error + "; see errno(3)";
+    };
+  }
+}

@@ -1,0 +1,174 @@
+package dev.tend.linux.disk;
+
+import dev.tend.api.Failure;
+import dev.tend.api.machine.Access;
+import dev.tend.api.machine.Entry;
+import dev.tend.api.machine.Status;
+import dev.tend.linux.libc.CFunction;
+import java.io.InputStream;
+import org.jspecify.annotations.Nullable;
+
+/** An entry held by an {@code O_PATH} descriptor, so that what was examined is what is used. */
+sealed class PinnedEntry implements Entry permits PinnedFolder {
+  private static final CFunction READLINKAT = new CFunction("readlinkat");
+
+  private final String path;
+  private final Inode status;
+  private final @Nullable PinnedFolder foundIn;
+  private int descriptor;
+
+  PinnedEntry(int descriptor, String path, Inode status, @Nullable PinnedFolder foundIn) {
+    this.descriptor = descriptor;
+    this.path = path;
+    this.status = status;
+    this.foundIn = foundIn;
+  }
+
+  /** Takes the descriptor over, closing it on failure. */
+  static PinnedEntry of(int descriptor, String path, @Nullable PinnedFolder foundIn)
+      throws Failure {
+    try {
+      Inode status = Inode.of(descriptor, path);
+      return status.type() == Status.Type.FOLDER
+          ? new PinnedFolder(descriptor, path, status, foundIn)
+          : new PinnedEntry(descriptor, path, status, foundIn);
+    } catch (Failure failure) {
+      Syscalls.close(descriptor);
+      throw failure;
+    }
+  }
+
+  final int descriptor() {
+    if (!isOpen()) {
+      throw new IllegalStateException(path + " is closed");
+    }
+    return descriptor;
+  }
+
+  final boolean isOpen() {
+    return descriptor >= 0;
+  }
+
+  @Override
+  public final String path() {
+    return path;
+  }
+
+  @Override
+  public final Inode status() {
+    return status;
+  }
+
+  @Override
+  public final InputStream read() throws Failure {
+    if (status.type() != Status.Type.FILE) {
+      throw new Failure("cannot read " + path + ": it is not a regular file").untouched();
+    }
+    return new FileStream(Errno.check(Syscalls.reopen(descriptor()), "read", path), path);
+  }
+
+  @Override
+  public final String target() throws Failure {
+    try (Scratch scratch = Scratch.take()) {
+      int length =
+          READLINKAT.callInt(descriptor(), scratch.text(""), scratch.address, Scratch.DATA);
+      return Names.decode(scratch.copy(0, Errno.check(length, "read the link", path)));
+    }
+  }
+
+  @Override
+  public final boolean mayBePlanted() throws Failure {
+    if (status.type() == Status.Type.FOLDER) {
+      return false;
+    }
+    if (foundIn != null && foundIn.isOpen()) {
+      return mayBePlantedIn(foundIn);
+    }
+    try (PinnedEntry parent = Lookup.follow(Names.parent(path))) {
+      return !(parent instanceof PinnedFolder folder) || mayBePlantedIn(folder);
+    }
+  }
+
+  private boolean mayBePlantedIn(PinnedFolder folder) throws Failure {
+    if (!Trust.invitesHardLink(status, folder.status())) {
+      return false;
+    }
+    // A count of one could mean that the planted name was removed after it was pinned.
+    try (PinnedEntry again = folder.child(Names.last(path))) {
+      return again == null
+          || !again.status.isSameAs(status)
+          || again.status.links() > 1
+          || status.links() > 1;
+    }
+  }
+
+  @Override
+  public final void setAccess(Access access) throws Failure {
+    if (access.isEmpty()) {
+      return;
+    }
+    if (mayBePlanted()) {
+      throw new Failure(
+              "will not change the mode or owner of "
+                  + path
+                  + ": it may be a hard link that another user planted; replace it with a copy")
+          .untouched();
+    }
+    boolean chmod = access.mode().isPresent() && status.type() != Status.Type.LINK;
+    boolean chown = access.owner().isPresent() || access.group().isPresent();
+    if (chown) {
+      chown(access, chmod ? access.mode().getAsInt() & status.mode() : status.mode());
+    }
+    // Last, because a change of owner clears the set-id bits.
+    int result = chmod ? Syscalls.chmodPinned(descriptor(), access.mode().getAsInt()) : 0;
+    if (result < 0) {
+      Failure failure = new Failure(Errno.message(result, "set the mode of", path));
+      throw chown ? failure : failure.untouched();
+    }
+  }
+
+  /** Narrows the mode first, so that the new owners never have the rights of the old. */
+  private void chown(Access access, int narrowed) throws Failure {
+    if (narrowed != status.mode()) {
+      Errno.check(Syscalls.chmodPinned(descriptor(), narrowed), "set the mode of", path);
+    }
+    int result = Syscalls.chown(descriptor(), access.owner().orElse(-1), access.group().orElse(-1));
+    if (result < 0 && narrowed != status.mode()) {
+      Syscalls.chmodPinned(descriptor(), status.mode());
+    }
+    Errno.check(result, "set the owner or group of", path);
+  }
+
+  @Override
+  public final void sync() throws Failure, InterruptedException {
+    sync(Sync.Reach.ENTRY);
+  }
+
+  final void sync(Sync.Reach reach) throws Failure, InterruptedException {
+    boolean openable = status.type() == Status.Type.FILE || status.type() == Status.Type.FOLDER;
+    int open = openable ? Syscalls.reopen(descriptor()) : -1;
+    Sync sync;
+    if (open >= 0) {
+      sync = SyncQueue.submit(open, status, reach);
+    } else {
+      // A link, a FIFO or an unreadable file can only be synced along with its surroundings.
+      boolean beside =
+          foundIn != null && foundIn.isOpen() && foundIn.status().mount() == status.mount();
+      open = beside && foundIn != null ? Syscalls.reopen(foundIn.descriptor()) : -1;
+      sync =
+          SyncQueue.submit(open, status, open >= 0 ? Sync.Reach.FILE_SYSTEM : Sync.Reach.MACHINE);
+    }
+    int result = sync.await();
+    if (result < 0) {
+      throw new Failure(Errno.message(result, "sync", path));
+    }
+  }
+
+  @Override
+  public final void close() {
+    if (isOpen()) {
+      Syscalls.close(descriptor);
+      descriptor = -1;
+    }
+  }
+}

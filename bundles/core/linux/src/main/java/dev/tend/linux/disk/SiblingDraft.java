@@ -1,0 +1,157 @@
+package dev.tend.linux.disk;
+
+import dev.tend.api.Failure;
+import dev.tend.api.machine.Access;
+import dev.tend.api.machine.Draft;
+import dev.tend.api.machine.Status;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A draft in the folder of the file that it replaces, since only there is a rename atomic. */
+final class SiblingDraft implements Draft {
+  private static final int SET_ID = 06000;
+  private static final int FIRST_BUFFER = 512;
+
+  private final PinnedFolder folder;
+  private final String name;
+  private final String destination;
+  private final Temporary file;
+  private @Nullable Sync sync;
+  private boolean committed;
+  private boolean closed;
+
+  private SiblingDraft(PinnedFolder folder, String name, int mode) throws Failure {
+    this.folder = folder;
+    this.name = name;
+    this.destination = Names.child(folder.path(), name);
+    this.file = Temporary.create(folder, name, mode);
+  }
+
+  static Draft write(PinnedFolder folder, String name, InputStream content, Access access)
+      throws IOException {
+    try (PinnedEntry found = folder.child(name)) {
+      PinnedEntry old = found != null && found.status().type() == Status.Type.FILE ? found : null;
+      boolean privileged = old != null && keepsPrivileges(old, access);
+      Access whole = old == null ? access : complete(access, old.status(), privileged);
+      // With no mode to reach, the kernel applies the umask or the folder's default ACL.
+      int firstMode = whole.mode().isPresent() ? whole.mode().getAsInt() & 0600 : 0666;
+      SiblingDraft draft = new SiblingDraft(folder, name, firstMode);
+      try {
+        // Writing and chown both clear set-id bits and capabilities, so those come after.
+        draft.chown(whole);
+        draft.fill(content);
+        if (old != null) {
+          ExtendedAttributes.copy(old, draft.file.descriptor(), privileged);
+        }
+        draft.chmod(whole);
+        draft.startSync();
+        return draft;
+      } catch (IOException | RuntimeException e) {
+        draft.close();
+        throw e;
+      }
+    }
+  }
+
+  private static boolean keepsPrivileges(PinnedEntry old, Access access) throws Failure {
+    Inode status = old.status();
+    return access.owner().orElse(status.owner()) == status.owner()
+        && access.group().orElse(status.group()) == status.group()
+        && !old.mayBePlanted();
+  }
+
+  private static Access complete(Access access, Inode old, boolean privileged) {
+    return access
+        .withMode(access.mode().orElse(privileged ? old.mode() : old.mode() & ~SET_ID))
+        .withOwner(access.owner().orElse(old.owner()))
+        .withGroup(access.group().orElse(old.group()));
+  }
+
+  private void chown(Access access) throws Failure {
+    Inode made = file.status();
+    long owner = access.owner().orElse(made.owner());
+    long group = access.group().orElse(made.group());
+    if (owner != made.owner() || group != made.group()) {
+      Errno.check(
+          Syscalls.chown(file.descriptor(), owner, group),
+          "set the owner or group of",
+          destination);
+    }
+  }
+
+  private void fill(InputStream content) throws IOException {
+    byte[] buffer = new byte[FIRST_BUFFER];
+    for (int count; (count = content.read(buffer)) >= 0; ) {
+      for (int done = 0; done < count; ) {
+        int written = Syscalls.write(file.descriptor(), buffer, done, count - done);
+        done += Errno.check(written, "write", destination);
+      }
+      if (count == FIRST_BUFFER && buffer.length == FIRST_BUFFER) {
+        buffer = new byte[Scratch.DATA];
+      }
+    }
+  }
+
+  private void chmod(Access access) throws Failure {
+    if (access.mode().isPresent()) {
+      int result = Syscalls.chmodOpen(file.descriptor(), access.mode().getAsInt());
+      Errno.check(result, "set the mode of", destination);
+    }
+  }
+
+  private void startSync() throws Failure {
+    int copy = Errno.check(Syscalls.duplicate(file.descriptor()), "write", destination);
+    sync = SyncQueue.submit(copy, file.status(), Sync.Reach.ENTRY);
+  }
+
+  @Override
+  public String path() {
+    return Names.child(folder.path(), file.name());
+  }
+
+  @Override
+  public void commit() throws Failure, InterruptedException {
+    awaitContent();
+    Errno.check(Syscalls.rename(folder.descriptor(), file.name(), name), "replace", destination);
+    finish();
+  }
+
+  @Override
+  public boolean commitIfAbsent() throws Failure, InterruptedException {
+    awaitContent();
+    int result = Syscalls.renameIfAbsent(folder.descriptor(), file.name(), name);
+    if (result == Errno.EEXIST) {
+      return false;
+    }
+    Errno.check(result, "create", destination);
+    finish();
+    return true;
+  }
+
+  private void awaitContent() throws Failure, InterruptedException {
+    if (closed) {
+      throw new IllegalStateException("the draft of " + destination + " is closed");
+    }
+    Errno.check(Objects.requireNonNull(sync).await(), "write", destination);
+  }
+
+  /** Closes at once: a program cannot be run while it is open for writing. */
+  private void finish() {
+    committed = true;
+    close();
+  }
+
+  @Override
+  public void close() {
+    if (closed) {
+      return;
+    }
+    closed = true;
+    if (!committed) {
+      Syscalls.unlink(folder.descriptor(), file.name(), 0);
+    }
+    Syscalls.close(file.descriptor());
+  }
+}

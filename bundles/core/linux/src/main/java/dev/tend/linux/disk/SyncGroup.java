@@ -1,0 +1,82 @@
+package dev.tend.linux.disk;
+
+import dev.tend.api.machine.Status;
+import dev.tend.linux.libc.CFunction;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Makes a group of entries on one file system durable in the cheapest way. */
+final class SyncGroup {
+  /** {@code syncfs} also waits for other programs' writes, so it must save more than a few. */
+  private static final int MOST_SINGLE_SYNCS = 12;
+
+  private static final long FUSE_SUPER_MAGIC = 0x65735546;
+  private static final int SYNC_FILE_RANGE_WAIT_AFTER = 4;
+
+  private static final CFunction FSYNC = new CFunction("fsync");
+  private static final CFunction SYNCFS = new CFunction("syncfs");
+  private static final CFunction SYNC = new CFunction("sync");
+  private static final CFunction SYNC_FILE_RANGE = new CFunction("sync_file_range");
+  private static final CFunction FSTATFS = new CFunction("fstatfs");
+
+  private SyncGroup() {}
+
+  static void finish(List<Sync> group) {
+    if (isWorthSharing(group) && SYNCFS.callInt(group.getFirst().descriptor) == 0) {
+      for (Sync sync : group) {
+        sync.finish(sync.inode.type() == Status.Type.FILE ? writeError(sync) : 0);
+      }
+      return;
+    }
+    // Also after a failed syncfs, whose error may belong to any file of any program.
+    Map<Long, Integer> results = new HashMap<>();
+    for (Sync sync : group) {
+      Integer result = sync.reach == Sync.Reach.ENTRY ? results.get(sync.inode.number()) : null;
+      if (result == null) {
+        result = alone(sync);
+        results.put(sync.inode.number(), result);
+      }
+      sync.finish(result);
+    }
+  }
+
+  private static boolean isWorthSharing(List<Sync> group) {
+    Set<Long> inodes = new HashSet<>();
+    int whole = 0;
+    for (Sync sync : group) {
+      if (sync.reach == Sync.Reach.MACHINE) {
+        return false;
+      }
+      whole += sync.reach == Sync.Reach.FILE_SYSTEM ? 1 : 0;
+      inodes.add(sync.inode.number());
+    }
+    return (whole > 1 || inodes.size() > MOST_SINGLE_SYNCS) && !isFuse(group.getFirst());
+  }
+
+  /** FUSE passes fsync on to its server, but not syncfs. */
+  private static boolean isFuse(Sync sync) {
+    try (Scratch scratch = Scratch.take()) {
+      return FSTATFS.callInt(sync.descriptor, scratch.address) == 0
+          && scratch.bytes.getLong(0) == FUSE_SUPER_MAGIC;
+    }
+  }
+
+  /** Asks whether this file's own writes failed, which older kernels' syncfs does not tell. */
+  private static int writeError(Sync sync) {
+    int result = SYNC_FILE_RANGE.callInt(sync.descriptor, 0, 0, SYNC_FILE_RANGE_WAIT_AFTER);
+    return result == Errno.ENOSYS ? 0 : result;
+  }
+
+  private static int alone(Sync sync) {
+    if (sync.reach == Sync.Reach.MACHINE) {
+      SYNC.callInt();
+      return 0;
+    }
+    int result = (sync.reach == Sync.Reach.ENTRY ? FSYNC : SYNCFS).callInt(sync.descriptor);
+    // Some file systems have no way to sync a folder.
+    return result == Errno.EINVAL ? 0 : result;
+  }
+}

@@ -1,0 +1,64 @@
+package dev.tend.linux.disk;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Group commit for one file system: whatever is asked for during one sync shares the next.
+ *
+ * <p>The thread is a platform one, because a virtual thread would block its carrier. Each file
+ * system has its own, so a slow one holds up no other, and it ends when there is nothing to do.
+ */
+final class SyncQueue implements Runnable {
+  private static final int IDLE_SECONDS = 2;
+  private static final Map<Long, SyncQueue> BY_DEVICE = new HashMap<>();
+
+  private final long device;
+  private final BlockingQueue<Sync> waiting = new LinkedBlockingQueue<>();
+
+  private SyncQueue(long device) {
+    this.device = device;
+  }
+
+  /** Takes the descriptor over. */
+  static Sync submit(int descriptor, Inode inode, Sync.Reach reach) {
+    Sync sync = new Sync(descriptor, inode, reach);
+    synchronized (BY_DEVICE) {
+      SyncQueue queue = BY_DEVICE.get(inode.device());
+      if (queue == null) {
+        queue = new SyncQueue(inode.device());
+        Thread.ofPlatform().daemon().name("tend-sync").start(queue);
+        BY_DEVICE.put(inode.device(), queue);
+      }
+      queue.waiting.add(sync);
+    }
+    return sync;
+  }
+
+  @Override
+  public void run() {
+    do {
+      try {
+        for (Sync first; (first = waiting.poll(IDLE_SECONDS, TimeUnit.SECONDS)) != null; ) {
+          List<Sync> group = new ArrayList<>();
+          group.add(first);
+          waiting.drainTo(group);
+          SyncGroup.finish(group);
+        }
+      } catch (InterruptedException e) {
+        // Taken as the end of the idle time: writers that wait must still be served.
+      }
+    } while (!retire());
+  }
+
+  private boolean retire() {
+    synchronized (BY_DEVICE) {
+      return waiting.isEmpty() && BY_DEVICE.remove(device, this);
+    }
+  }
+}

@@ -1,0 +1,172 @@
+package dev.tend.linux.disk;
+
+import dev.tend.linux.libc.CFunction;
+import java.util.Set;
+
+/** The system calls on files. Each returns its result, or one of the negative {@link Errno}s. */
+final class Syscalls {
+  private static final boolean ARM_FLAGS =
+      Set.of("aarch64", "ppc64le").contains(System.getProperty("os.arch"));
+
+  static final int O_DIRECTORY = ARM_FLAGS ? 040000 : 0200000;
+  private static final int O_NOFOLLOW = ARM_FLAGS ? 0100000 : 0400000;
+  private static final int O_WRONLY = 01;
+  private static final int O_CREAT = 0100;
+  private static final int O_EXCL = 0200;
+  private static final int O_NONBLOCK = 04000;
+  private static final int O_CLOEXEC = 02000000;
+  private static final int O_PATH = 010000000;
+  private static final int PIN = O_PATH | O_NOFOLLOW | O_CLOEXEC;
+
+  static final int AT_FDCWD = -100;
+  static final int AT_REMOVEDIR = 0x200;
+  static final int AT_EMPTY_PATH = 0x1000;
+
+  private static final int SYS_OPENAT2 = 437;
+  private static final int OPEN_HOW_SIZE = 24;
+  private static final int RESOLVE_NO_SYMLINKS = 4;
+  private static final int RENAME_NOREPLACE = 1;
+  private static final int F_DUPFD_CLOEXEC = 1030;
+  private static final int LOCK_EX_NB = 2 | 4;
+
+  private static final CFunction SYSCALL = new CFunction("syscall");
+  private static final CFunction OPENAT = new CFunction("openat");
+  private static final CFunction CLOSE = new CFunction("close");
+  private static final CFunction FCNTL = new CFunction("fcntl");
+  private static final CFunction FLOCK = new CFunction("flock");
+  private static final CFunction READ = new CFunction("read");
+  private static final CFunction WRITE = new CFunction("write");
+  private static final CFunction CHMOD = new CFunction("chmod");
+  private static final CFunction FCHMOD = new CFunction("fchmod");
+  private static final CFunction FCHOWNAT = new CFunction("fchownat");
+  private static final CFunction MKDIRAT = new CFunction("mkdirat");
+  private static final CFunction SYMLINKAT = new CFunction("symlinkat");
+  private static final CFunction LINKAT = new CFunction("linkat");
+  private static final CFunction UNLINKAT = new CFunction("unlinkat");
+  private static final CFunction RENAMEAT = new CFunction("renameat");
+  private static final CFunction RENAMEAT2 = new CFunction("renameat2");
+
+  private Syscalls() {}
+
+  /** A descriptor for an entry that does not open it, and for a link is the link itself. */
+  static int pin(int folder, String name, int flags) {
+    return open(folder, name, PIN | flags, 0);
+  }
+
+  /** Pins the end of a whole path, failing if any folder on the way is a link. */
+  static int pinWithoutLinks(String path, int flags) {
+    try (Scratch scratch = Scratch.take()) {
+      scratch.bytes.putLong(0, PIN | flags).putLong(8, 0).putLong(16, RESOLVE_NO_SYMLINKS);
+      return SYSCALL.callInt(
+          SYS_OPENAT2, AT_FDCWD, scratch.text(path), scratch.address, OPEN_HOW_SIZE);
+    }
+  }
+
+  /** The path by which the kernel reaches the very inode that a descriptor pins. */
+  static String pathOf(int pinned) {
+    return "/proc/self/fd/" + pinned;
+  }
+
+  /** Opens a pinned file or folder for reading, without waiting for another program's lease. */
+  static int reopen(int pinned) {
+    return open(AT_FDCWD, pathOf(pinned), O_NONBLOCK | O_CLOEXEC, 0);
+  }
+
+  /** Opens a new file for writing. Fails on any existing entry, a dangling link included. */
+  static int create(int folder, String name, int mode) {
+    return open(folder, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+  }
+
+  private static int open(int folder, String name, int flags, int mode) {
+    try (Scratch scratch = Scratch.take()) {
+      return OPENAT.callInt(folder, scratch.text(name), flags, mode);
+    }
+  }
+
+  static int duplicate(int descriptor) {
+    return FCNTL.callInt(descriptor, F_DUPFD_CLOEXEC, 0);
+  }
+
+  static void close(int descriptor) {
+    CLOSE.callInt(descriptor);
+  }
+
+  /** Locks a file until it is closed, or gives {@code EAGAIN}. */
+  static int tryLock(int descriptor) {
+    return FLOCK.callInt(descriptor, LOCK_EX_NB);
+  }
+
+  static int read(int descriptor, byte[] into, int start, int length) {
+    try (Scratch scratch = Scratch.take()) {
+      int count = READ.callInt(descriptor, scratch.address, Math.min(length, Scratch.DATA));
+      if (count > 0) {
+        scratch.bytes.get(0, into, start, count);
+      }
+      return count;
+    }
+  }
+
+  static int write(int descriptor, byte[] from, int start, int length) {
+    try (Scratch scratch = Scratch.take()) {
+      int count = Math.min(length, Scratch.DATA);
+      scratch.bytes.put(0, from, start, count);
+      return WRITE.callInt(descriptor, scratch.address, count);
+    }
+  }
+
+  static int chmodOpen(int descriptor, int mode) {
+    return FCHMOD.callInt(descriptor, mode);
+  }
+
+  static int chmodPinned(int pinned, int mode) {
+    try (Scratch scratch = Scratch.take()) {
+      return CHMOD.callInt(scratch.text(pathOf(pinned)), mode);
+    }
+  }
+
+  /** An id of -1 stays as it is. */
+  static int chown(int descriptor, long owner, long group) {
+    try (Scratch scratch = Scratch.take()) {
+      return FCHOWNAT.callInt(descriptor, scratch.text(""), owner, group, AT_EMPTY_PATH);
+    }
+  }
+
+  static int mkdir(int folder, String name, int mode) {
+    try (Scratch scratch = Scratch.take()) {
+      return MKDIRAT.callInt(folder, scratch.text(name), mode);
+    }
+  }
+
+  static int symlink(int folder, String name, String target) {
+    try (Scratch scratch = Scratch.take()) {
+      return SYMLINKAT.callInt(scratch.text(target), folder, scratch.text(name));
+    }
+  }
+
+  static int unlink(int folder, String name, int flags) {
+    try (Scratch scratch = Scratch.take()) {
+      return UNLINKAT.callInt(folder, scratch.text(name), flags);
+    }
+  }
+
+  static int rename(int folder, String from, String to) {
+    try (Scratch scratch = Scratch.take()) {
+      return RENAMEAT.callInt(folder, scratch.text(from), folder, scratch.text(to));
+    }
+  }
+
+  /** Renames a file, or gives {@code EEXIST}. */
+  static int renameIfAbsent(int folder, String from, String to) {
+    try (Scratch scratch = Scratch.take()) {
+      long source = scratch.text(from);
+      long destination = scratch.text(to);
+      int result = RENAMEAT2.callInt(folder, source, folder, destination, RENAME_NOREPLACE);
+      if (result != Errno.EINVAL && result != Errno.ENOSYS) {
+        return result;
+      }
+      // NFS lacks the flag, but a hard link makes the same promise.
+      result = LINKAT.callInt(folder, source, folder, destination, 0);
+      return result < 0 ? result : UNLINKAT.callInt(folder, source, 0);
+    }
+  }
+}

@@ -1,0 +1,38 @@
+package dev.tend.linux.disk;
+
+import dev.tend.linux.libc.CFunction;
+
+/** Decides whether another user could have put a link where it is. */
+final class Trust {
+  private static final long SELF = Integer.toUnsignedLong(new CFunction("geteuid").callInt());
+  private static final int STICKY = 01000;
+
+  /** With an ACL the group bits are its mask, so they cover named users too. */
+  private static final int SHARED_WRITE = 0022;
+
+  private Trust() {}
+
+  /**
+   * Whether a symbolic link may be followed. Its owner alone proves nothing: whoever can write to a
+   * folder can move any link into it, unless it is sticky.
+   *
+   * @param root the root folder, whose owner is how root appears inside a user namespace
+   */
+  static boolean followsLink(Inode link, Inode folder, Inode root) {
+    boolean guarded =
+        (folder.mode() & SHARED_WRITE) == 0 || ((folder.mode() & STICKY) != 0 && link.links() == 1);
+    return guarded
+        && (isOurs(link) || link.owner() == root.owner())
+        && (isOurs(folder) || folder.owner() == root.owner());
+  }
+
+  /** Whether the folder lets in someone who could gain by making a hard link to this file. */
+  static boolean invitesHardLink(Inode file, Inode folder) {
+    return (folder.mode() & SHARED_WRITE) != 0
+        || !(isOurs(folder) || folder.owner() == file.owner());
+  }
+
+  private static boolean isOurs(Inode inode) {
+    return inode.owner() == 0 || inode.owner() == SELF;
+  }
+}
