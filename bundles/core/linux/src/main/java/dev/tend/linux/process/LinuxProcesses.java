@@ -21,6 +21,7 @@ public final class LinuxProcesses implements Processes, AutoCloseable {
 
   private final Accounts accounts;
   private final ProcessTable table = new ProcessTable();
+  private final Places places = new Places();
   private final Set<Supervisor> running = new HashSet<>();
   private boolean closed;
 
@@ -30,11 +31,15 @@ public final class LinuxProcesses implements Processes, AutoCloseable {
 
   @Override
   public Exit run(Command command) throws Failure, InterruptedException {
-    if (Thread.interrupted()) {
-      throw new InterruptedException();
+    places.take();
+    try {
+      return awaitExit(start(command, new Capture()));
+    } finally {
+      places.giveBack();
     }
-    Capture capture = new Capture();
-    Supervisor supervisor = start(command, capture);
+  }
+
+  private static Exit awaitExit(Supervisor supervisor) throws Failure, InterruptedException {
     try {
       return supervisor.awaitExit();
     } catch (InterruptedException e) {

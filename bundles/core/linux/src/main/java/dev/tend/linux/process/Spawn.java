@@ -10,6 +10,7 @@ import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * One call of posix_spawn. Unlike ProcessBuilder it gives the child its own session before the
@@ -21,6 +22,9 @@ final class Spawn implements AutoCloseable {
   private static final int SET_SESSION = 0x80;
   private static final int READ_WRITE = 2;
   private static final int SIGCHLD = 17;
+  private static final int ETXTBSY = 26;
+  private static final int BUSY_ATTEMPTS = 50;
+  private static final long BUSY_PAUSE_NANOS = 10_000_000;
 
   /** More than any of the C library's opaque types needs. */
   private static final int OPAQUE_SIZE = 512;
@@ -85,9 +89,14 @@ final class Spawn implements AutoCloseable {
     require(SET_FLAGS.callInt(attributes, SET_DEFAULT_SIGNALS | SET_SIGNAL_MASK | SET_SESSION));
     MemorySegment pid = arena.allocate(JAVA_INT);
     long path = text(program.toString());
-    require(
-        SPAWN.callInt(
-            pid.address(), path, actions, attributes, texts(arguments), texts(environment)));
+    long[] call = {pid.address(), path, actions, attributes, texts(arguments), texts(environment)};
+    int errno = SPAWN.callInt(call);
+    // A program that Tend has just written is still open in any child that is about to exec.
+    for (int attempt = 1; errno == ETXTBSY && attempt < BUSY_ATTEMPTS; attempt++) {
+      LockSupport.parkNanos(BUSY_PAUSE_NANOS);
+      errno = SPAWN.callInt(call);
+    }
+    require(errno);
     return pid.get(JAVA_INT, 0);
   }
 
@@ -112,7 +121,7 @@ final class Spawn implements AutoCloseable {
           case 12 -> "there is not enough memory";
           case 13 -> "permission denied";
           case 23, 24 -> "the limit on open files is reached; raise ulimit -n";
-          case 26 -> "its file is open for writing";
+          case ETXTBSY -> "its file is open for writing";
           default -> "system error " + errno;
         });
   }

@@ -9,13 +9,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tend.api.Failure;
+import dev.tend.api.Subscription;
 import dev.tend.api.machine.Command;
 import dev.tend.api.machine.Exit;
+import dev.tend.linux.Confined;
 import dev.tend.linux.Signals;
 import dev.tend.linux.account.NameService;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -135,6 +138,42 @@ class RunningTest {
       exits.forEach(exit -> exit.cancel(true));
       eventually(() -> pids.stream().noneMatch(Scripts::isRunning));
     }
+  }
+
+  @Test
+  void commandsTakeTurnsWhenOpenFilesAreFew() throws Exception {
+    Confined.run(RunningTest.class, "runManyWithFewFiles", folder);
+  }
+
+  static void runManyWithFewFiles(Path folder) throws Exception {
+    Confined.execute("prlimit", "--nofile=200", "--pid=" + ProcessHandle.current().pid());
+    List<Future<Exit>> exits = new ArrayList<>();
+    try (LinuxProcesses processes = new LinuxProcesses(new NameService());
+        ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
+      Command waiter = command("flock", "--shared", "gate", "true").withFolder(folder);
+      Command keeper = command("flock", "gate", "sh", "-c", "echo shut; sleep 300");
+      Signals shut = new Signals();
+      try (Subscription _ = processes.follow(keeper.withFolder(folder), shut)) {
+        shut.awaitChange();
+        for (int i = 0; i < 100; i++) {
+          exits.add(threads.submit(() -> processes.run(waiter)));
+        }
+        eventually(() -> ProcessHandle.current().children().count() > 16);
+      }
+      for (Future<Exit> exit : exits) {
+        assertThat(exit.get().succeeded()).isTrue();
+      }
+    }
+  }
+
+  @Test
+  void givesUpOnAProgramThatStaysOpenForWriting() throws Exception {
+    Command busy = script("busy", "#!/bin/sh\n", "rwx------");
+    try (OutputStream _ =
+        Files.newOutputStream(folder.resolve("busy"), StandardOpenOption.APPEND)) {
+      cannotStart(busy, "open for writing");
+    }
+    assertThat(processes.run(busy).succeeded()).isTrue();
   }
 
   @Test
