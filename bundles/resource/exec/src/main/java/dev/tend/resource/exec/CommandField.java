@@ -6,8 +6,10 @@ import dev.tend.api.machine.Command;
 import dev.tend.api.machine.Exit;
 import dev.tend.api.machine.Processes;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.StringTokenizer;
 import java.util.stream.Stream;
 
 /** One of an exec's four commands, with the shell that goes with it. */
@@ -40,7 +42,11 @@ record CommandField(ExecSpec spec, String name, TextOrList value, Optional<Strin
   /** The command as if there were no shell. */
   List<String> words() {
     if (value instanceof TextOrList.Text(String text)) {
-      return text.isBlank() ? List.of() : List.of(text.strip().split("\\s+"));
+      List<String> words = new ArrayList<>();
+      for (StringTokenizer tokens = new StringTokenizer(text); tokens.hasMoreTokens(); ) {
+        words.add(tokens.nextToken());
+      }
+      return words;
     }
     return ((TextOrList.Items) value).items();
   }

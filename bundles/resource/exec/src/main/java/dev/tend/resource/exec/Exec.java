@@ -56,12 +56,15 @@ public final class Exec implements Resource<ExecSpec> {
   private void run(ExecSpec want, Context context) throws Failure, InterruptedException {
     CommandField cmd = CommandField.cmd(want);
     Exit exit = cmd.run(context.machine().processes());
-    want.creates().ifPresent(created::expect);
+    boolean missing = want.creates().isPresent() && !created.expect(want.creates().get());
     cmd.requireInTime(exit);
     if (!want.returns().contains(exit.status())) {
       boolean usual = want.returns().equals(List.of(0));
       String allowed = usual ? "" : "; returns allows " + want.returns();
       throw cmd.failure("exited with status " + exit.status() + allowed, exit);
+    }
+    if (missing) {
+      context.log().warn("cmd did not make " + want.creates().get() + ", so it will run again");
     }
     ExecOutputs.publish(exit, context);
   }

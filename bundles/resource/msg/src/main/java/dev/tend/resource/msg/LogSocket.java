@@ -27,7 +27,8 @@ record LogSocket(String field, Path path) {
 
   private static final int ATTEMPTS = 500;
 
-  void send(byte[] message) throws Failure, InterruptedException {
+  /** Tells whether a daemon listens. */
+  boolean send(byte[] message) throws Failure, InterruptedException {
     int errno = Datagrams.send(path, message);
     for (int attempt = 1; errno == EAGAIN && attempt < ATTEMPTS; attempt++) {
       Thread.sleep(PAUSE);
@@ -36,13 +37,19 @@ record LogSocket(String field, Path path) {
     switch (errno) {
       case 0 -> {}
       case EPROTOTYPE -> stream(message);
-      case ENOENT, ECONNREFUSED ->
-          throw failure("nothing listens there; start the daemon, or remove " + field + ": true");
+      case ENOENT, ECONNREFUSED -> {
+        return false;
+      }
       case EAGAIN -> throw failure("the daemon has taken no message for 5 s");
       case EACCES -> throw failure("permission denied");
       case EMSGSIZE -> throw failure("the message is too long; shorten it");
       default -> throw failure("system error " + errno);
     }
+    return true;
+  }
+
+  Failure unheard() {
+    return failure("nothing listens there; start the daemon, or remove " + field + ": true");
   }
 
   /** Some syslog daemons listen on a stream, where a NUL ends each message. */

@@ -81,11 +81,12 @@ public final class Msg implements Resource<Msg.Spec> {
     Map<String, String> fields = new LinkedHashMap<>();
     want.fields().forEach((name, value) -> fields.put(name, context.mask(value)));
     Message message = new Message(context.mask(want.body()), Priority.of(want.priority()), fields);
-    if (want.journal()) {
-      journal.send(message.forJournal());
+    if (want.journal() && !journal.send(message.forJournal())) {
+      throw journal.unheard();
     }
-    if (want.syslog()) {
-      syslog.send(message.forSyslog());
+    // No failure: mgmt ignores this field, so its graphs set it on machines that have no syslog.
+    if (want.syslog() && !syslog.send(message.forSyslog())) {
+      context.log().warn(syslog.unheard().message());
     }
   }
 
