@@ -33,6 +33,8 @@
             <!-- sun.misc.Signal is the only way to handle signals, and no annotation silences it. -->
             <arg>-XDignore.symbol.file</arg>
           </compilerArgs>
+          <!-- The newer way of calling javac does not honour that option. -->
+          <forceLegacyJavacApi>true</forceLegacyJavacApi>
         </configuration>
       </plugin>
     </plugins>
