@@ -48,7 +48,7 @@ class WatchTest extends Site implements Machine {
 
   @Override
   public Disk disk() {
-    return machine.accounts();
+    return machine.disk();
   }
 
   @Override
