@@ -39,7 +39,6 @@ final class Spawn implements AutoCloseable {
   private static final CFunction ATTRIBUTES_INIT = new CFunction("posix_spawnattr_init");
   private static final CFunction SET_FLAGS = new CFunction("posix_spawnattr_setflags");
   private static final CFunction SET_DEFAULTS = new CFunction("posix_spawnattr_setsigdefault");
-  private static final CFunction FILL_SIGNALS = new CFunction("sigfillset");
 
   static {
     // If Tend's parent ignored SIGCHLD, the kernel would discard every exit status.
@@ -82,9 +81,9 @@ final class Spawn implements AutoCloseable {
   int start(Path program, List<String> arguments, List<String> environment) throws Failure {
     require(Recent.ADD_CLOSE_FROM.callInt(actions, 3));
     long attributes = opaque();
-    long everySignal = opaque();
+    // Sigfillset leaves out glibc's own two signals, which the child would then ignore.
+    long everySignal = arena.allocate(OPAQUE_SIZE, Long.BYTES).fill((byte) -1).address();
     ATTRIBUTES_INIT.callInt(attributes);
-    FILL_SIGNALS.callInt(everySignal);
     SET_DEFAULTS.callInt(attributes, everySignal);
     require(SET_FLAGS.callInt(attributes, SET_DEFAULT_SIGNALS | SET_SIGNAL_MASK | SET_SESSION));
     MemorySegment pid = arena.allocate(JAVA_INT);

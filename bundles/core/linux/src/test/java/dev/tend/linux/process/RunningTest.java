@@ -64,7 +64,8 @@ class RunningTest {
     assertThat(stdout(command("readlink", "/proc/self/fd/0"))).isEqualTo("/dev/null\n");
     String[] stat = stdout(command("cat", "/proc/self/stat")).split(" ", -1);
     assertThat(List.of(stat[4], stat[5])).as("group and session").containsOnly(stat[0]);
-    assertThat(stdout(command("cat", "/proc/self/status"))).containsPattern("SigBlk:\t0+\n");
+    assertThat(stdout(command("cat", "/proc/self/status")))
+        .containsPattern("SigBlk:\t0+\nSigIgn:\t0+\n");
   }
 
   @Test
