@@ -31,6 +31,9 @@ public final class Exec implements Resource<ExecSpec> {
 
   @Override
   public Finding check(ExecSpec want, Context context) throws Failure, InterruptedException {
+    if (context.cause() == Cause.START) {
+      MissingShell.warn(want, context.log());
+    }
     if (!isDue(want, context.cause())) {
       return Finding.inOrder();
     }

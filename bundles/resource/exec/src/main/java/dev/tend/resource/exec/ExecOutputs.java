@@ -33,6 +33,8 @@ final class ExecOutputs {
 
   private static Output kept(String name, String stream) {
     return new Output(
-        name, "What cmd wrote to " + stream + " when it last ran, up to 1 MiB.", Storage.KEPT);
+        name,
+        "What cmd wrote to " + stream + " when it last succeeded, unless over 1 MiB.",
+        Storage.KEPT);
   }
 }

@@ -51,6 +51,19 @@ class CommandTest extends ExecFixture {
   }
 
   @Test
+  void warnsAtStartOfTextThatWasWrittenForAShell() throws Exception {
+    fields.ifcmd = text("true && true");
+    fields.unless = list("false", "&&", "'");
+    apply(START);
+    apply(REFRESH);
+    assertThat(rig.logged)
+        .singleElement()
+        .asString()
+        .startsWith("warn: ifcmd has no shell")
+        .contains("set ifshell");
+  }
+
+  @Test
   void aListIsPassedAsWritten() throws Exception {
     fields.shell = "";
     fields.cmd = list("printf", "[%s]", "a  b", "", "*");
