@@ -12,6 +12,7 @@
     <module>bundles</module>
     <module>features/core</module>
     <module>distribution</module>
+    <module>bench</module>
   </modules>
 
   <properties>
@@ -26,6 +27,13 @@
 
   <dependencyManagement>
     <dependencies>
+      <dependency>
+        <groupId>org.junit</groupId>
+        <artifactId>junit-bom</artifactId>
+        <version>6.1.3</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
       <dependency>
         <groupId>dev.tend</groupId>
         <artifactId>tend-api</artifactId>
@@ -119,7 +127,6 @@
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
-      <version>6.1.3</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -57,10 +57,5 @@
       <version>1.9.3</version>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>dev.tend</groupId>
-      <artifactId>tend-linux</artifactId>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,108 @@
+package dev.tend.engine;
+
+import dev.tend.api.graph.Declaration;
+import dev.tend.api.graph.Edge;
+import dev.tend.api.graph.Graph;
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.Place;
+import dev.tend.api.graph.Problem;
+import dev.tend.api.graph.ResourceId;
+import dev.tend.api.graph.Value;
+import dev.tend.api.kind.Resource;
+import dev.tend.engine.bind.InstalledKind;
+import dev.tend.engine.compile.CompiledGraph;
+import dev.tend.engine.compile.Compiler;
+import dev.tend.engine.compile.Kinds;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Builds a graph for a test. Each resource is on a line of its own in "site.yaml". */
+public final class Sketch implements Kinds {
+  private final Map<String, InstalledKind<?>> kinds = new HashMap<>();
+  private final List<Declaration> resources = new ArrayList<>();
+  private final List<Edge> edges = new ArrayList<>();
+
+  public Sketch() {
+    kinds.put("thing", Thing.INSTALLED);
+  }
+
+  public static ResourceId id(String name) {
+    return ResourceId.parse(name).orElseGet(() -> new ResourceId("thing", name));
+  }
+
+  public static Value.Reference output(String name, String output) {
+    return new Value.Reference(id(name), output, Place.NOWHERE);
+  }
+
+  public <S extends Record> Sketch kind(String name, Resource<S> resource) {
+    kinds.put(name, new InstalledKind<>(name, resource));
+    return this;
+  }
+
+  public Sketch add(String... names) {
+    for (String name : names) {
+      add(name, Map.of());
+    }
+    return this;
+  }
+
+  public Sketch add(String name, Map<String, ?> fields) {
+    return add(name, fields, Map.of());
+  }
+
+  public Sketch add(String name, Map<String, ?> fields, Map<String, ?> meta) {
+    Place place = new Place("site.yaml", resources.size() + 1, 1);
+    resources.add(
+        new Declaration(id(name), Value.Mapping.of(fields), Value.Mapping.of(meta), place));
+    return this;
+  }
+
+  public Sketch edge(String from, String to) {
+    return edge(from, to, Edge.Type.PLAIN);
+  }
+
+  public Sketch notifies(String from, String to) {
+    return edge(from, to, Edge.Type.NOTIFY);
+  }
+
+  public Sketch edge(String from, String to, Edge.Type type) {
+    edges.add(new Edge(id(from), id(to), type, Place.NOWHERE));
+    return this;
+  }
+
+  public Graph graph() {
+    return new Graph("test", resources, edges);
+  }
+
+  public CompiledGraph compile() {
+    try {
+      return Compiler.compile(graph(), this, Compiler.MissingKind.WAITS);
+    } catch (InvalidGraphException e) {
+      throw new AssertionError(e.getMessage(), e);
+    }
+  }
+
+  /** The messages that the graph is refused with; none if it is valid. */
+  public List<String> problems() {
+    try {
+      Compiler.compile(graph(), this, Compiler.MissingKind.IS_AN_ERROR);
+      return List.of();
+    } catch (InvalidGraphException e) {
+      return e.problems().stream().map(Problem::message).toList();
+    }
+  }
+
+  @Override
+  public Set<String> names() {
+    return kinds.keySet();
+  }
+
+  @Override
+  public Optional<InstalledKind<?>> find(String name) {
+    return Optional.ofNullable(kinds.get(name));
+  }
+}

@@ -1,0 +1,38 @@
+package dev.tend.engine;
+
+import dev.tend.api.kind.Context;
+import dev.tend.api.kind.Finding;
+import dev.tend.api.kind.Identity;
+import dev.tend.api.kind.Output;
+import dev.tend.api.kind.Resource;
+import dev.tend.api.kind.Uid;
+import dev.tend.api.kind.Uids;
+import dev.tend.engine.bind.InstalledKind;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** A kind for graphs that are compiled or scheduled, but never really checked. */
+public final class Thing implements Resource<Thing.Spec> {
+  static final InstalledKind<Spec> INSTALLED = new InstalledKind<>("thing", new Thing());
+
+  public record Spec(
+      @Identity Optional<Path> path, Optional<Path> edits, Optional<String> text, boolean absent) {}
+
+  @Override
+  public Finding check(Spec want, Context context) {
+    throw new AssertionError("the test should answer for this check");
+  }
+
+  @Override
+  public Uids uids(Spec want) {
+    Uids owned = want.path().map(Uids::ownsPath).orElse(Uids.NONE);
+    Uids all = want.edits().map(path -> owned.touches(Uid.path(path))).orElse(owned);
+    return want.absent() ? all.absent() : all;
+  }
+
+  @Override
+  public List<Output> outputs() {
+    return List.of(new Output("result", "What it made.", Output.Storage.KEPT));
+  }
+}

@@ -1,0 +1,44 @@
+package dev.tend.engine.run;
+
+import dev.tend.api.Failure;
+import dev.tend.api.graph.ResourceId;
+import dev.tend.engine.Ledger;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** A ledger of one scope, which can be made to fail. */
+final class MemoryLedger implements Ledger {
+  final Set<ResourceId> owed = ConcurrentHashMap.newKeySet();
+  private final Map<ResourceId, Map<String, Kept>> outputs = new ConcurrentHashMap<>();
+  volatile boolean full;
+
+  @Override
+  public Set<ResourceId> owed(String scope) {
+    return Set.copyOf(owed);
+  }
+
+  @Override
+  public Map<String, Kept> outputs(String scope, ResourceId id) {
+    return outputs.getOrDefault(id, Map.of());
+  }
+
+  @Override
+  public void write(List<Write> writes) throws Failure {
+    if (full) {
+      throw new Failure("the disk is full");
+    }
+    for (Write write : writes) {
+      switch (write) {
+        case Owe owe -> owed.add(owe.id());
+        case Settle settle -> owed.remove(settle.id());
+        case Keep keep -> outputs.put(keep.id(), keep.outputs());
+        default -> {}
+      }
+    }
+  }
+
+  @Override
+  public void close() {}
+}

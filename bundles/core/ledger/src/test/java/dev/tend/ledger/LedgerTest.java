@@ -1,0 +1,132 @@
+package dev.tend.ledger;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tend.api.Bytes;
+import dev.tend.api.Failure;
+import dev.tend.api.graph.ResourceId;
+import dev.tend.engine.Ledger;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class LedgerTest {
+  private static final ResourceId WEB = new ResourceId("svc", "it's \"web\"; --\né");
+  private static final ResourceId DB = new ResourceId("svc", "db");
+  @TempDir Path prefix;
+
+  private Ledger open() {
+    return new SqliteLedgers().open(prefix);
+  }
+
+  private void write(Ledger.Write... writes) throws Failure {
+    try (Ledger ledger = open()) {
+      ledger.write(List.of(writes));
+    }
+  }
+
+  private void sql(String statements) throws SQLException {
+    try (Connection connection =
+            DriverManager.getConnection("jdbc:sqlite:" + prefix.resolve("ledger.db"));
+        Statement sql = connection.createStatement()) {
+      sql.executeUpdate(statements);
+    }
+  }
+
+  private Set<ResourceId> owed(String scope) throws Failure {
+    try (Ledger ledger = open()) {
+      return ledger.owed(scope);
+    }
+  }
+
+  @Test
+  void readingCreatesNothing() throws Exception {
+    assertThat(owed("site")).isEmpty();
+    assertThat(prefix).isEmptyDirectory();
+  }
+
+  @Test
+  void remembersWhatEachScopeOwesInAPrivateFile() throws Exception {
+    prefix = Files.createDirectory(prefix.resolve("odd ?mode=ro #%41 é"));
+    write(
+        new Ledger.Owe("site", WEB),
+        new Ledger.Owe("site", DB),
+        new Ledger.Owe("other", DB),
+        new Ledger.Settle("site", DB));
+    assertThat(owed("site")).containsExactly(WEB);
+    assertThat(owed("other")).containsExactly(DB);
+    assertThat(Files.getPosixFilePermissions(prefix.resolve("ledger.db")))
+        .isEqualTo(PosixFilePermissions.fromString("rw-------"));
+  }
+
+  @Test
+  void newOutputsReplaceAllEarlierOnesAndFollowARenamedGraph() throws Exception {
+    Map<String, Ledger.Kept> outputs =
+        Map.of(
+            "binary",
+            new Ledger.Kept(Bytes.copyOf(new byte[] {0, -1}), true),
+            "empty",
+            new Ledger.Kept(Bytes.EMPTY, false));
+    write(new Ledger.Keep("site", WEB, Map.of("old", new Ledger.Kept(Bytes.utf8("x"), false))));
+    write(new Ledger.Keep("site", WEB, outputs), new Ledger.Rename("site", "shop"));
+    try (Ledger ledger = open()) {
+      assertThat(ledger.outputs("shop", WEB)).isEqualTo(outputs);
+      assertThat(ledger.outputs("site", WEB)).isEmpty();
+    }
+  }
+
+  @Test
+  void aFailedCommitWritesNothing() throws Exception {
+    write();
+    sql(
+        "CREATE TRIGGER refuse BEFORE INSERT ON owed_refresh WHEN NEW.name = 'db' BEGIN SELECT RAISE(ABORT, 'no'); END");
+    assertThatThrownBy(() -> write(new Ledger.Owe("site", WEB), new Ledger.Owe("site", DB)))
+        .isInstanceOf(Failure.class);
+    assertThat(owed("site")).isEmpty();
+  }
+
+  @Test
+  void opensFormatOne() throws Exception {
+    sql(
+        """
+        CREATE TABLE owed_refresh (scope TEXT NOT NULL, kind TEXT NOT NULL, name TEXT NOT NULL,
+          PRIMARY KEY (scope, kind, name)) WITHOUT ROWID;
+        CREATE TABLE output (scope TEXT NOT NULL, kind TEXT NOT NULL, name TEXT NOT NULL,
+          output TEXT NOT NULL, value BLOB NOT NULL, secret INTEGER NOT NULL,
+          PRIMARY KEY (scope, kind, name, output));
+        INSERT INTO owed_refresh VALUES ('site', 'svc', 'db');
+        INSERT INTO output VALUES ('site', 'svc', 'db', 'stdout', x'6869', 0);
+        PRAGMA user_version = 1;
+        """);
+    try (Ledger ledger = open()) {
+      assertThat(ledger.owed("site")).containsExactly(DB);
+      assertThat(ledger.outputs("site", DB))
+          .isEqualTo(Map.of("stdout", new Ledger.Kept(Bytes.utf8("hi"), false)));
+    }
+  }
+
+  @Test
+  void refusesANewerFormat() throws Exception {
+    sql("PRAGMA user_version = 999");
+    assertThatThrownBy(() -> owed("site"))
+        .hasMessageContaining("has format 999")
+        .hasMessageContaining("upgrade Tend");
+  }
+
+  @Test
+  void explainsADamagedFileAndLeavesItAlone() throws Exception {
+    Path file = Files.writeString(prefix.resolve("ledger.db"), "not a database ".repeat(100));
+    assertThatThrownBy(() -> owed("site")).hasMessageContaining(file + " is damaged");
+    assertThat(file).hasContent("not a database ".repeat(100));
+  }
+}
