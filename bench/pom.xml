@@ -1,0 +1,11 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.tend</groupId>
+    <artifactId>tend</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>tend-bench</artifactId>
+  <name>Tend benchmarks</name>
+</project>

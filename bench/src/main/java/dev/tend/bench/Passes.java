@@ -1,0 +1,74 @@
+package dev.tend.bench;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Create and no-change: each tool in turn makes a tree, then finds it in order. */
+final class Passes {
+  private static final int ROUNDS = 5;
+
+  /** A tool that is this slow is timed only once. */
+  private static final double SLOW_MILLIS = 30_000;
+
+  private final Tool tool;
+  private final Samples create = new Samples();
+  private final Samples noChange = new Samples();
+
+  private Passes(Tool tool) {
+    this.tool = tool;
+  }
+
+  static void measure(List<Tool> tools, int size, Path scratch)
+      throws IOException, InterruptedException {
+    List<Passes> all = tools.stream().map(Passes::new).toList();
+    for (int round = 0; round < ROUNDS; round++) {
+      for (Passes passes : all) {
+        if (round == 0 || passes.create.median() < SLOW_MILLIS) {
+          passes.round(size, Files.createTempDirectory(scratch, "round"));
+        }
+      }
+    }
+    System.out.printf(
+        "| %,d files | create, s | times Tend's | no-change, s | times Tend's | runs |%n", size);
+    System.out.println("|---|--:|--:|--:|--:|--:|");
+    Passes first = all.getFirst();
+    for (Passes passes : all) {
+      System.out.printf(
+          "| %s | %s | %s | %d |%n",
+          passes.tool.name(),
+          cells(passes.create, first.create),
+          cells(passes.noChange, first.noChange),
+          passes.create.count());
+    }
+  }
+
+  private static String cells(Samples times, Samples base) {
+    String over = Double.isInfinite(times.median()) ? "over " : "";
+    double millis = Math.min(times.median(), (double) Program.LIMIT.toMillis());
+    return "%s%.2f | %s%.2f".formatted(over, millis / 1000, over, millis / base.median());
+  }
+
+  private void round(int size, Path folder) throws IOException, InterruptedException {
+    Tree tree = new Tree(Files.createDirectory(folder.resolve("tree")), size);
+    List<String> command = tool.prepare(tree, folder);
+    double millis = timeOnAQuietDisk(command, folder);
+    create.add(millis);
+    if (Double.isInfinite(millis)) {
+      tree.fill();
+    }
+    List<String> versions = tree.verify();
+    noChange.add(timeOnAQuietDisk(command, folder));
+    if (!tree.verify().equals(versions)) {
+      throw new IOException(tool.name() + " rewrote a file that was in order");
+    }
+  }
+
+  /** One tool must not pay for what another left unwritten. */
+  private static double timeOnAQuietDisk(List<String> command, Path folder)
+      throws IOException, InterruptedException {
+    var _ = Program.time(List.of("sync", "-f", folder.toString()), folder);
+    return Program.time(command, folder);
+  }
+}

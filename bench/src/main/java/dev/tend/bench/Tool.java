@@ -1,0 +1,102 @@
+package dev.tend.bench;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A program that can make a {@link Tree}. */
+sealed interface Tool {
+  String name();
+
+  /** Writes the tool's description of the tree in the folder, and returns the command for it. */
+  List<String> prepare(Tree tree, Path folder) throws IOException;
+
+  record Tend(Path program) implements Tool {
+    @Override
+    public String name() {
+      return "Tend";
+    }
+
+    @Override
+    public List<String> prepare(Tree tree, Path folder) throws IOException {
+      return command("apply", Files.writeString(folder.resolve("graph.yaml"), graph(tree)));
+    }
+
+    List<String> command(String verb, Path graph) {
+      String prefix = graph.resolveSibling("state").toString();
+      return List.of(program.toString(), verb, graph.toString(), "--prefix", prefix);
+    }
+
+    static String graph(Tree tree) {
+      StringBuilder text = new StringBuilder("graph: bench\nresources:\n  file:\n");
+      for (Path folder : tree.folders()) {
+        text.append("  - name: %s/\n".formatted(folder));
+      }
+      for (Path file : tree.files()) {
+        text.append(
+            "  - name: %s\n    content: \"%s\\n\"\n    mode: 0640\n".formatted(file, Tree.LINE));
+      }
+      return text.toString();
+    }
+  }
+
+  record CfEngine() implements Tool {
+    @Override
+    public String name() {
+      return "cf-agent";
+    }
+
+    @Override
+    public List<String> prepare(Tree tree, Path folder) throws IOException {
+      StringBuilder text =
+          new StringBuilder(
+              """
+              body common control { bundlesequence => { "main" }; }
+              body perms private { mode => "0640"; rxdirs => "false"; }
+              bundle agent main { files:
+              """);
+      for (Path made : tree.folders()) {
+        text.append("\"%s/.\" create => \"true\";\n".formatted(made));
+      }
+      for (Path file : tree.files()) {
+        text.append(
+            "\"%s\" create => \"true\", perms => private, content => \"%s\n\";\n"
+                .formatted(file, Tree.LINE));
+      }
+      Path policy = Files.writeString(folder.resolve("main.cf"), text.append("}\n"));
+      Path state = folder.resolve("state");
+      Path programs = Files.createDirectories(state.resolve("bin"));
+      Files.createSymbolicLink(programs.resolve("cf-promises"), Path.of("/usr/bin/cf-promises"));
+      return List.of("cf-agent", "-K", "-w", state.toString(), "-f", policy.toString());
+    }
+  }
+
+  record Puppet() implements Tool {
+    @Override
+    public String name() {
+      return "puppet apply";
+    }
+
+    @Override
+    public List<String> prepare(Tree tree, Path folder) throws IOException {
+      StringBuilder text = new StringBuilder();
+      for (Path made : tree.folders()) {
+        text.append("file { '%s': ensure => directory }\n".formatted(made));
+      }
+      for (Path file : tree.files()) {
+        text.append(
+            "file { '%s': ensure => file, content => \"%s\\n\", mode => '0640' }\n"
+                .formatted(file, Tree.LINE));
+      }
+      Path manifest = Files.writeString(folder.resolve("site.pp"), text);
+      List<String> command = new ArrayList<>(List.of("puppet", "apply", manifest.toString()));
+      for (String place :
+          List.of("confdir", "codedir", "vardir", "logdir", "rundir", "publicdir", "ssldir")) {
+        command.add("--" + place + "=" + Files.createDirectories(folder.resolve(place)));
+      }
+      return command;
+    }
+  }
+}

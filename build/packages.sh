@@ -1,0 +1,33 @@
+# Sourced by ./test and bench/run, after java.sh.
+
+fail() {
+  echo "${0##*/}: $*" >&2
+  exit 1
+}
+
+apt_get() {
+  if [ "$(id -u)" = 0 ]; then sudo=; else sudo=sudo; fi
+  $sudo env DEBIAN_FRONTEND=noninteractive apt-get -q -y -o DPkg::Lock::Timeout=120 "$@"
+}
+
+# Takes PROGRAM:DEBIAN_PACKAGE pairs. Also installs a JDK 25, if there is none and apt offers one.
+install_what_is_missing() {
+  jdk_package=openjdk-25-jdk-headless
+  programs='' packages=''
+  for need; do
+    if ! command -v "${need%:*}" >/dev/null; then
+      programs="$programs ${need%:*}" packages="$packages ${need#*:}"
+    fi
+  done
+  if [ -z "$packages" ] && find_jdk; then return; fi
+  if ! command -v apt-get >/dev/null || { [ "$(id -u)" != 0 ] && ! command -v sudo >/dev/null; }; then
+    [ -z "$packages" ] || fail "install these programs:$programs (on Debian, the packages$packages)"
+    return
+  fi
+  apt_get update || echo "${0##*/}: trying the package lists that this machine has" >&2
+  if ! find_jdk && apt-cache show $jdk_package >/dev/null 2>&1; then
+    packages="$packages $jdk_package"
+  fi
+  # shellcheck disable=SC2086
+  apt_get install --no-install-recommends $packages || fail "could not install$packages"
+}
