@@ -1,0 +1,35 @@
+package dev.tend.resource.file;
+
+import dev.tend.api.Failure;
+import dev.tend.api.kind.Action;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+
+/** An action of several steps, whose failure says whether any of them changed something. */
+abstract class Edit implements Action {
+  private boolean touched;
+
+  abstract void perform() throws IOException, InterruptedException;
+
+  /** Call it after each step that changed something. */
+  final void touch() {
+    touched = true;
+  }
+
+  @Override
+  public final void run() throws IOException, InterruptedException {
+    try {
+      perform();
+    } catch (Failure failure) {
+      throw touched ? new Failure(failure.message(), failure.detail()) : failure;
+    } catch (NotYet notYet) {
+      Failure failure = new Failure(notYet.reason());
+      throw touched ? failure : failure.untouched();
+    } catch (InterruptedException | InterruptedIOException e) {
+      if (touched) {
+        throw e;
+      }
+      throw new Failure("cancelled").untouched();
+    }
+  }
+}

@@ -1,0 +1,79 @@
+package dev.tend.resource.file;
+
+import dev.tend.api.kind.Context;
+import dev.tend.api.kind.Finding;
+import dev.tend.api.kind.Kind;
+import dev.tend.api.kind.Objections;
+import dev.tend.api.kind.Resource;
+import dev.tend.api.kind.Uid;
+import dev.tend.api.kind.Uids;
+import dev.tend.api.kind.Watches;
+import dev.tend.api.machine.PathWatches;
+import dev.tend.api.machine.Status;
+import java.io.IOException;
+import org.osgi.service.component.annotations.Component;
+
+/** Files, folders and symbolic links. */
+@Component
+@Kind("file")
+public final class FileKind implements Resource<Spec> {
+  @Override
+  public Finding check(Spec want, Context context) throws IOException, InterruptedException {
+    try {
+      return want.isAbsent()
+          ? new Removal(want, context).check()
+          : new Inspection(want, context).check();
+    } catch (NotYet notYet) {
+      return Finding.unknown(notYet.reason());
+    }
+  }
+
+  @Override
+  public void watch(Spec want, Watches watches) throws IOException {
+    watches.path(want.location(), scope(want));
+    if (want.source().isPresent() && !want.isAbsent()) {
+      if (want.type() == Status.Type.FOLDER) {
+        // With the dot, a link at the end of the source is one of the folders on the way.
+        watches.path(want.source().get().resolve("."), PathWatches.Scope.TREE);
+      } else {
+        watches.path(want.source().get(), PathWatches.Scope.INPUT);
+      }
+    }
+  }
+
+  private static PathWatches.Scope scope(Spec want) {
+    if (want.isAbsent()) {
+      // A folder that could not be removed can be once it is empty.
+      return PathWatches.Scope.CHILDREN;
+    }
+    if (!want.managesTree()) {
+      return PathWatches.Scope.ENTRY;
+    }
+    return want.recurse() || want.source().isPresent()
+        ? PathWatches.Scope.TREE
+        : PathWatches.Scope.CHILDREN;
+  }
+
+  @Override
+  public Uids uids(Spec want) {
+    Uids uids = Uids.ownsPath(want.location());
+    if (want.isAbsent()) {
+      return uids.absent();
+    }
+    if (want.source().isPresent()) {
+      uids = uids.needs(Uid.path(want.source().get()));
+    }
+    if (want.owner().isPresent()) {
+      uids = uids.needs(new Uid("user", want.owner().get()));
+    }
+    if (want.group().isPresent()) {
+      uids = uids.needs(new Uid("group", want.group().get()));
+    }
+    return uids;
+  }
+
+  @Override
+  public void validate(Spec want, Objections objections) {
+    SpecRules.check(want, objections);
+  }
+}

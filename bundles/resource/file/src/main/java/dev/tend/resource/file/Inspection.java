@@ -1,0 +1,82 @@
+package dev.tend.resource.file;
+
+import dev.tend.api.kind.Change;
+import dev.tend.api.kind.Context;
+import dev.tend.api.kind.Diff;
+import dev.tend.api.kind.Finding;
+import dev.tend.api.machine.Access;
+import dev.tend.api.machine.Disk;
+import dev.tend.api.machine.Entry;
+import dev.tend.api.machine.Folder;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The check of an entry that should exist. */
+final class Inspection {
+  private final Spec want;
+  private final Context context;
+  private final Disk disk;
+
+  Inspection(Spec want, Context context) {
+    this.want = want;
+    this.context = context;
+    this.disk = context.machine().disk();
+  }
+
+  Finding check() throws IOException, InterruptedException {
+    Rights rights = Rights.resolve(want, context.machine());
+    try (Entry source = Source.open(want, disk);
+        Entry found = disk.find(want.location()).orElse(null)) {
+      Goal goal = Goal.of(want, source, rights);
+      if (found != null && Obstacle.isSpared(want, goal, found)) {
+        return found.status().type() == goal.type()
+            ? compare(goal, found, false, rights)
+            : Finding.inOrder();
+      }
+      if (found != null) {
+        Obstacle.requireReplaceable(want, goal, found);
+      }
+      return compare(goal, found, found == null || !goal.isMetBy(found), rights);
+    }
+  }
+
+  private Finding compare(Goal goal, @Nullable Entry found, boolean write, Rights rights)
+      throws IOException, InterruptedException {
+    Access access = write || found == null ? goal.accessOver(found) : goal.rights().lackedBy(found);
+    Survey below = survey(goal, found, rights);
+    if (!write && access.isEmpty() && (below == null || below.isEmpty())) {
+      return Finding.inOrder();
+    }
+    Before before = new Before(found, write);
+    List<Diff> diffs = new ArrayList<>();
+    if (write) {
+      Diffs.addSubstance(goal, found, diffs);
+      if (found != null && goal.hasContent() && found.status().type() == goal.type()) {
+        diffs.add(ContentDiff.between(found, before.content(), goal, access, disk));
+      }
+    }
+    Diffs.addAccess(want, found, access, diffs);
+    Change.Verb verb = found == null ? Change.Verb.CREATE : Change.Verb.UPDATE;
+    Repair repair = new Repair(want, context, rights, write);
+    return before.change(verb, diffs, below, goal.source(), repair);
+  }
+
+  /** What would happen below the entry, if anything could. */
+  private @Nullable Survey survey(Goal goal, @Nullable Entry found, Rights rights)
+      throws IOException, InterruptedException {
+    Folder folder = found instanceof Folder it ? it : null;
+    if (want.managesTree()) {
+      Survey survey = new Survey();
+      Walk.managing(want, rights, context, survey).over(folder, (Folder) goal.source());
+      return survey;
+    }
+    if (folder != null && folder.status().type() != goal.type()) {
+      Survey survey = new Survey();
+      Walk.empty(folder, want, context, survey);
+      return survey;
+    }
+    return null;
+  }
+}

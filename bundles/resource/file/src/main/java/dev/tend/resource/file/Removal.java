@@ -1,0 +1,73 @@
+package dev.tend.resource.file;
+
+import dev.tend.api.kind.Change;
+import dev.tend.api.kind.Context;
+import dev.tend.api.kind.Diff;
+import dev.tend.api.kind.Finding;
+import dev.tend.api.machine.Disk;
+import dev.tend.api.machine.Entry;
+import dev.tend.api.machine.Folder;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/** The check of an entry that should be absent, and its action. */
+final class Removal extends Edit {
+  private final Spec want;
+  private final Context context;
+  private final Disk disk;
+
+  Removal(Spec want, Context context) {
+    this.want = want;
+    this.context = context;
+    this.disk = context.machine().disk();
+  }
+
+  Finding check() throws IOException, InterruptedException {
+    try (Entry found = disk.find(want.location()).orElse(null)) {
+      if (found == null) {
+        return Finding.inOrder();
+      }
+      Survey below = null;
+      if (found instanceof Folder folder && want.recurse()) {
+        below = new Survey();
+        Walk.empty(folder, want, context, below);
+      } else if (found instanceof Folder folder && !folder.names().isEmpty()) {
+        throw new NotYet(
+            folder.path() + " is not empty; set recurse: true to remove it with all that it holds");
+      }
+      List<Diff> diffs = new ArrayList<>();
+      diffs.add(Diff.of("type", Words.of(found.status().type()), Optional.empty()));
+      return new Before(found, true).change(Change.Verb.REMOVE, diffs, below, null, this);
+    }
+  }
+
+  @Override
+  void perform() throws IOException, InterruptedException {
+    Path path = want.location();
+    String name = path.getFileName().toString();
+    try (Entry above = disk.follow(Objects.requireNonNull(path.getParent())).orElse(null)) {
+      if (above instanceof Folder parent) {
+        try (Entry found = parent.find(name).orElse(null)) {
+          if (found instanceof Folder folder && want.recurse()) {
+            empty(folder, want, context, this);
+          }
+        }
+        parent.remove(name);
+        touch();
+        parent.sync();
+      }
+    }
+  }
+
+  /** Removes all that a folder holds, as part of an edit. */
+  static void empty(Folder folder, Spec want, Context context, Edit edit)
+      throws IOException, InterruptedException {
+    Work work = new Work(edit);
+    Walk.empty(folder, want, context, work);
+    work.finish(folder);
+  }
+}

@@ -1,0 +1,88 @@
+package dev.tend.resource.file;
+
+import dev.tend.api.Failure;
+import dev.tend.api.machine.Access;
+import dev.tend.api.machine.Entry;
+import dev.tend.api.machine.Machine;
+import dev.tend.api.machine.Status;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** The declared mode, owner and group, with the names resolved. */
+record Rights(@Nullable Mode mode, OptionalLong owner, OptionalLong group, int umask) {
+  static Rights resolve(Spec want, Machine machine) throws IOException {
+    OptionalLong owner = OptionalLong.empty();
+    if (want.owner().isPresent()) {
+      owner = known(machine.accounts().uid(want.owner().get()), "user", want.owner().get());
+    }
+    OptionalLong group = OptionalLong.empty();
+    if (want.group().isPresent()) {
+      group = known(machine.accounts().gid(want.group().get()), "group", want.group().get());
+    }
+    Mode mode = want.mode().orElse(null);
+    boolean needsUmask = want.source().isPresent() || (mode != null && mode.isSymbolic());
+    return new Rights(mode, owner, group, needsUmask ? machine.disk().umask() : 0);
+  }
+
+  private static OptionalLong known(Optional<Long> id, String sort, String name) throws NotYet {
+    if (id.isEmpty()) {
+      throw new NotYet(
+          "there is no " + sort + " \"" + name + "\"; create it first, or give a number");
+    }
+    return OptionalLong.of(id.get());
+  }
+
+  Rights withMode(@Nullable Mode other) {
+    return new Rights(other, owner, group, umask);
+  }
+
+  /** These rights as they apply to a folder of a tree. */
+  Rights searchable() {
+    return mode == null ? this : withMode(mode.searchable());
+  }
+
+  /** What to give an entry that replaces none of its type. */
+  Access forNew(Status.Type type, int usualMode) {
+    if (mode == null || type == Status.Type.LINK) {
+      return new Access(OptionalInt.empty(), owner, group);
+    }
+    int bits = mode.applyTo(usualMode & ~umask, type == Status.Type.FOLDER, umask);
+    return new Access(OptionalInt.of(bits), owner, group);
+  }
+
+  /** What to give the successor of an entry. */
+  Access forSuccessorOf(Entry old) throws Failure {
+    Status status = old.status();
+    if (mode == null || status.type() == Status.Type.LINK) {
+      return new Access(OptionalInt.empty(), owner, group);
+    }
+    boolean folder = status.type() == Status.Type.FOLDER;
+    int base = status.mode();
+    // A symbolic mode builds on what is there, which must not hand set-id bits to someone new.
+    if (!folder && (base & Mode.SET_ID) != 0 && mode.isSymbolic()) {
+      base &= changesHands(status) || old.mayBePlanted() ? ~Mode.SET_ID : ~0;
+    }
+    return new Access(OptionalInt.of(mode.applyTo(base, folder, umask)), owner, group);
+  }
+
+  /** What an entry must be given to be in order; empty if it is. */
+  Access lackedBy(Entry found) throws Failure {
+    Status status = found.status();
+    OptionalInt bits = forSuccessorOf(found).mode();
+    if (changesHands(status)) {
+      // The mode too, since a change of owner clears the set-id bits.
+      return new Access(bits, owner, group);
+    }
+    return bits.orElse(status.mode()) == status.mode()
+        ? Access.KEEP
+        : Access.KEEP.withMode(bits.getAsInt());
+  }
+
+  private boolean changesHands(Status status) {
+    return owner.orElse(status.owner()) != status.owner()
+        || group.orElse(status.group()) != status.group();
+  }
+}

@@ -1,0 +1,223 @@
+package dev.tend.resource.file;
+
+import dev.tend.api.Failure;
+import dev.tend.api.kind.Context;
+import dev.tend.api.kind.Uid;
+import dev.tend.api.machine.Access;
+import dev.tend.api.machine.Entry;
+import dev.tend.api.machine.Folder;
+import dev.tend.api.machine.Status;
+import java.io.IOException;
+import java.util.OptionalLong;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Compares what a folder holds with what it should. The check and the action take the same walk,
+ * which follows no link, enters no mount and passes over whatever another resource declares.
+ */
+final class Walk {
+  /** Each level holds descriptors, and any user can nest folders without end. */
+  private static final int DEEPEST = 256;
+
+  private static final Rights NO_RIGHTS =
+      new Rights(null, OptionalLong.empty(), OptionalLong.empty(), 0);
+
+  /** What happens to entries that no source has. */
+  private enum Strays {
+    STAY,
+    FILES_GO,
+    ALL_GO
+  }
+
+  private final Spec want;
+  private final Context context;
+  private final Steps steps;
+  private final Rights rights;
+  private final boolean deep;
+  private final Strays strays;
+  private final Uid top;
+  private String lastKept = "";
+
+  private Walk(
+      Spec want, Context context, Steps steps, Rights rights, boolean deep, Strays strays) {
+    this.want = want;
+    this.context = context;
+    this.steps = steps;
+    this.rights = rights;
+    this.deep = deep;
+    this.strays = strays;
+    this.top = Uid.path(want.location());
+  }
+
+  static Walk managing(Spec want, Rights rights, Context context, Steps steps) {
+    Strays strays = Strays.STAY;
+    if ((want.source().isPresent() && want.recurse()) || (want.purge() && want.force())) {
+      strays = Strays.ALL_GO;
+    } else if (want.purge()) {
+      strays = Strays.FILES_GO;
+    }
+    return new Walk(want, context, steps, rights, want.recurse(), strays);
+  }
+
+  /** Removes all that the folder holds, or says why that cannot be. */
+  static void empty(Folder folder, Spec want, Context context, Steps steps)
+      throws IOException, InterruptedException {
+    new Walk(want, context, steps, NO_RIGHTS, true, Strays.ALL_GO).requireEmptied(folder, "", 0);
+  }
+
+  /** Either side may be missing. */
+  void over(@Nullable Folder folder, @Nullable Folder source)
+      throws IOException, InterruptedException {
+    if (source != null && context.declares(new Uid(top.scheme(), ""))) {
+      // No resource has that path, so the graph cannot tell, and every entry would be passed over.
+      throw new NotYet("cannot copy a folder while a kind is missing; install that kind");
+    }
+    if (folder != null
+        && source != null
+        && (isWithin(folder, source) || isWithin(source, folder))) {
+      throw new Failure(
+              "the source " + source.path() + " overlaps " + folder.path() + "; keep them apart")
+          .untouched();
+    }
+    visit(folder, source, "", 0);
+  }
+
+  private static boolean isWithin(Folder inner, Folder outer) {
+    return outer.path().equals("/") || (inner.path() + "/").startsWith(outer.path() + "/");
+  }
+
+  private void requireEmptied(Folder folder, String prefix, int depth)
+      throws IOException, InterruptedException {
+    if (visit(folder, null, prefix, depth)) {
+      throw new NotYet("will not remove " + folder.path() + ": it holds " + lastKept);
+    }
+  }
+
+  /** Returns whether anything stays in the folder. */
+  private boolean visit(@Nullable Folder folder, @Nullable Folder source, String prefix, int depth)
+      throws IOException, InterruptedException {
+    if (depth > DEEPEST) {
+      throw new NotYet(top.key() + " holds folders over " + DEEPEST + " deep; flatten them");
+    }
+    steps.leave();
+    SortedSet<String> names = new TreeSet<>();
+    if (folder != null) {
+      names.addAll(folder.names());
+    }
+    if (source != null) {
+      names.addAll(source.names());
+    }
+    boolean stays = false;
+    try {
+      for (String name : names) {
+        if (Thread.interrupted()) {
+          throw new InterruptedException();
+        }
+        stays |= visitEntry(new Steps.Spot(folder, name, prefix + name), source, depth);
+      }
+      steps.leave();
+    } finally {
+      steps.abandon();
+    }
+    return stays;
+  }
+
+  private boolean visitEntry(Steps.Spot spot, @Nullable Folder source, int depth)
+      throws IOException, InterruptedException {
+    Folder folder = spot.folder();
+    if (isDeclared(spot)) {
+      lastKept = spot.relative() + ", which the graph or Tend itself uses; remove that first";
+      return true;
+    }
+    try (Entry found = folder == null ? null : folder.find(spot.name()).orElse(null);
+        Entry model = source == null ? null : source.find(spot.name()).orElse(null)) {
+      if (folder != null && found != null && found.status().mount() != folder.status().mount()) {
+        lastKept = "the mount point " + spot.relative() + "; unmount that first";
+        return true;
+      }
+      if (model == null) {
+        return found != null && visitStray(spot, found, depth);
+      }
+      if (deep || !(model instanceof Folder || found instanceof Folder)) {
+        mirror(spot, Goal.copyOf(model, rights), found, depth);
+      }
+      return true;
+    }
+  }
+
+  /** Under the path as the graph writes it, or as it is with its links resolved. */
+  private boolean isDeclared(Steps.Spot spot) {
+    Folder folder = spot.folder();
+    return context.declares(new Uid(top.scheme(), top.key() + "/" + spot.relative()))
+        || (folder != null
+            && context.declares(new Uid(top.scheme(), folder.path() + "/" + spot.name())));
+  }
+
+  private boolean visitStray(Steps.Spot spot, Entry found, int depth)
+      throws IOException, InterruptedException {
+    if (found instanceof Folder folder) {
+      if (!deep) {
+        return true;
+      }
+      boolean holds = visit(folder, null, spot.relative() + "/", depth + 1);
+      if (holds || strays != Strays.ALL_GO) {
+        adjust(
+            spot, found, want.source().isPresent() ? rights.withMode(null) : rights.searchable());
+        return true;
+      }
+    } else if (strays == Strays.STAY) {
+      if (deep) {
+        adjust(spot, found, rights);
+      }
+      return true;
+    }
+    steps.remove(spot, found);
+    return false;
+  }
+
+  private void mirror(Steps.Spot spot, Goal goal, @Nullable Entry found, int depth)
+      throws IOException, InterruptedException {
+    boolean alike = found != null && found.status().type() == goal.type();
+    if (found != null && (!want.replace() || goal.isMetBy(found))) {
+      if (alike) {
+        adjust(spot, found, goal.rights());
+      }
+      if (found instanceof Folder folder && goal.source() instanceof Folder source) {
+        visit(folder, source, spot.relative() + "/", depth + 1);
+      }
+      return;
+    }
+    if (found instanceof Folder folder) {
+      requireEmptied(folder, spot.relative() + "/", depth + 1);
+    }
+    boolean inTheWay = found instanceof Folder || goal.type() == Status.Type.FOLDER;
+    if (found != null && inTheWay) {
+      steps.remove(spot, found);
+    }
+    if (goal.source() instanceof Folder source) {
+      copyFolder(spot, source, goal.accessOver(null), depth);
+    } else {
+      steps.write(spot, goal, inTheWay ? null : found);
+    }
+  }
+
+  private void copyFolder(Steps.Spot spot, Folder source, Access access, int depth)
+      throws IOException, InterruptedException {
+    try (Folder made = steps.makeFolder(spot, access)) {
+      visit(made, source, spot.relative() + "/", depth + 1);
+      if (made != null) {
+        steps.adjust(spot, made, access);
+      }
+    }
+  }
+
+  private void adjust(Steps.Spot spot, Entry found, Rights wanted)
+      throws IOException, InterruptedException {
+    Access access = wanted.lackedBy(found);
+    if (!access.isEmpty()) {
+      steps.adjust(spot, found, access);
+    }
+  }
+}
