@@ -9,6 +9,7 @@
 
   <modules>
     <module>distribution/launcher</module>
+    <module>distribution/restamp</module>
     <module>bundles</module>
     <module>features/core</module>
     <module>distribution</module>

@@ -18,6 +18,12 @@
     </dependency>
     <dependency>
       <groupId>dev.tend</groupId>
+      <artifactId>tend-restamp</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tend</groupId>
       <artifactId>tend-feature-core</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
