@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * Group commit for one file system: whatever is asked for during one sync shares the next.
@@ -16,6 +17,9 @@ import java.util.concurrent.TimeUnit;
  */
 final class SyncQueue implements Runnable {
   private static final int IDLE_SECONDS = 2;
+  private static final long PAUSE_NANOS = 500_000;
+  private static final int MOST_PAUSES = 40;
+  private static final int ENOUGH = 256;
   private static final Map<Long, SyncQueue> BY_DEVICE = new HashMap<>();
 
   private final long device;
@@ -47,13 +51,25 @@ final class SyncQueue implements Runnable {
         for (Sync first; (first = waiting.poll(IDLE_SECONDS, TimeUnit.SECONDS)) != null; ) {
           List<Sync> group = new ArrayList<>();
           group.add(first);
-          waiting.drainTo(group);
+          gather(group);
           SyncGroup.finish(group);
         }
       } catch (InterruptedException e) {
         // Taken as the end of the idle time: writers that wait must still be served.
       }
     } while (!retire());
+  }
+
+  /**
+   * A lone writer is served at once. Several are a sign of more to come, and a fast disk would
+   * otherwise keep up with them one costly sync at a time.
+   */
+  private void gather(List<Sync> group) {
+    int arrived = waiting.drainTo(group);
+    for (int pauses = 0; arrived > 0 && pauses < MOST_PAUSES && group.size() < ENOUGH; pauses++) {
+      LockSupport.parkNanos(PAUSE_NANOS);
+      arrived = waiting.drainTo(group);
+    }
   }
 
   private boolean retire() {
