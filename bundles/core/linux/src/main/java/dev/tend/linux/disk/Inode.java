@@ -71,6 +71,6 @@ record Inode(
 
   @Override
   public String version() {
-    return number + "@" + changedNanos;
+    return number + ":" + size + "@" + changedNanos;
   }
 }

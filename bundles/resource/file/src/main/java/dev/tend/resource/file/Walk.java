@@ -74,18 +74,16 @@ final class Walk {
       // No resource has that path, so the graph cannot tell, and every entry would be passed over.
       throw new NotYet("cannot copy a folder while a kind is missing; install that kind");
     }
-    if (folder != null
-        && source != null
-        && (isWithin(folder, source) || isWithin(source, folder))) {
-      throw new Failure(
-              "the source " + source.path() + " overlaps " + folder.path() + "; keep them apart")
+    String path = folder == null ? top.key() : folder.path();
+    if (source != null && (isWithin(path, source.path()) || isWithin(source.path(), path))) {
+      throw new Failure("the source " + source.path() + " overlaps " + path + "; keep them apart")
           .untouched();
     }
     visit(folder, source, "", 0);
   }
 
-  private static boolean isWithin(Folder inner, Folder outer) {
-    return outer.path().equals("/") || (inner.path() + "/").startsWith(outer.path() + "/");
+  private static boolean isWithin(String inner, String outer) {
+    return outer.equals("/") || (inner + "/").startsWith(outer + "/");
   }
 
   private void requireEmptied(Folder folder, String prefix, int depth)
