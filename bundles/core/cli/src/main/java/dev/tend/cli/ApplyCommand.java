@@ -40,7 +40,7 @@ final class ApplyCommand {
     Pictures pictures = new Pictures(arguments.path(Flag.GRAPHVIZ), layout, console);
     Narrator.Style style = new Narrator.Style(stays, json, arguments.has(Flag.VERBOSE));
     Narrator narrator = new Narrator(console, style, pictures);
-    try (PrefixChoice prefix = PrefixChoice.of(arguments)) {
+    try (PrefixChoice prefix = PrefixChoice.of(arguments, console)) {
       Run run = invocation.engine().prepare(input, settings(prefix.path()), narrator);
       if (stays) {
         console.stampLines();

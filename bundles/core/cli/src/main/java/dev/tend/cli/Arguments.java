@@ -40,6 +40,10 @@ final class Arguments {
     return option != null && !Boolean.FALSE.equals(option.getValue());
   }
 
+  boolean asksForJson() {
+    return has(Flag.JSON) || value(Flag.FORMAT).orElse("").equals("json");
+  }
+
   private List<String> values(Flag flag) {
     OptionSpec option = parsed.matchedOption(flag.longName());
     return option == null ? List.of() : option.originalStringValues();

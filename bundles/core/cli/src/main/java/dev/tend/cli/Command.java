@@ -4,6 +4,7 @@ import dev.tend.api.graph.InvalidGraphException;
 import java.io.IOException;
 import java.util.EnumSet;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 
 /** Every command, with its help and its flags. */
@@ -52,6 +53,24 @@ enum Command {
 
   String word() {
     return name().toLowerCase(Locale.ROOT);
+  }
+
+  static Optional<Command> named(String word) {
+    for (Command command : values()) {
+      if (command.word().equals(word) || (command == RUN && word.equals("r"))) {
+        return Optional.of(command);
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Whether help lists the flag. Every command accepts the common ones, even to no effect. */
+  boolean advertises(Flag flag) {
+    return switch (flag) {
+      case PREFIX, NOOP -> this == RUN || this == APPLY;
+      case HOSTNAME, VERBOSE -> this != KINDS;
+      default -> !flag.help.isEmpty();
+    };
   }
 
   Set<Flag> flags() {

@@ -21,15 +21,21 @@ enum Flag {
       "The folder for Tend's state. By default $TEND_PREFIX, else /var/lib/tend for root and"
           + " ~/.local/state/tend for others."),
   TMP_PREFIX("--tmp-prefix", "", "Uses a temporary prefix, deleted at the end."),
-  ALLOW_TMP_PREFIX("--allow-tmp-prefix", "", "Does so only if the prefix cannot be created."),
+  ALLOW_TMP_PREFIX(
+      "--allow-tmp-prefix", "", "Uses a temporary prefix if the other cannot be written."),
   NOOP("--noop", "", "Checks and reports, but changes nothing."),
   SEMA("--sema", "N", "Works on at most N resources at a time."),
-  NO_WATCH("--no-watch", "", "Keeps the first graph. Resources are still repaired."),
-  NO_CONFIG_WATCH("--no-config-watch", "", "Does not follow edits to the graph's files."),
+  NO_WATCH("--no-watch", "", "Does not follow edits to the graph. Resources are still repaired."),
+  NO_CONFIG_WATCH("--no-config-watch", "", ""),
   NO_STREAM_WATCH("--no-stream-watch", "", ""),
   CONVERGED_TIMEOUT(
-      "--converged-timeout -t", "N", "Exits after N seconds in which nothing happened."),
-  MAX_RUNTIME("--max-runtime", "N", "Exits after N seconds."),
+      "--converged-timeout -t",
+      "N",
+      "Exits after N quiet seconds. By default $TEND_CONVERGED_TIMEOUT, else never."),
+  MAX_RUNTIME(
+      "--max-runtime",
+      "N",
+      "Starts nothing after N seconds, and exits. By default $TEND_MAX_RUNTIME, else never."),
   GRAPHVIZ("--graphviz -g", "FILE", "Writes each graph to FILE as DOT, and draws it in FILE.png."),
   GRAPHVIZ_FILTER(
       "--graphviz-filter --gf", "NAME", "dot (the default), neato, twopi, circo or fdp."),

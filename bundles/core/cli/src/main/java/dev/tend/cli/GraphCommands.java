@@ -29,7 +29,7 @@ final class GraphCommands {
     Outline graph = compile();
     console.result(
         arguments.has(Flag.JSON)
-            ? Json.ofProblems(List.of())
+            ? Json.ofValidation(List.of())
             : "valid: " + Console.plain(Tally.describe(graph)));
     return 0;
   }

@@ -1,6 +1,7 @@
 package dev.tend.cli;
 
 import dev.tend.api.Failure;
+import dev.tend.cli.show.Console;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,7 +19,7 @@ final class PrefixChoice implements AutoCloseable {
     this.temporary = temporary;
   }
 
-  static PrefixChoice of(Arguments arguments) throws IOException {
+  static PrefixChoice of(Arguments arguments, Console console) throws IOException {
     arguments.refuseTogether(Flag.PREFIX, Flag.TMP_PREFIX);
     if (!arguments.has(Flag.TMP_PREFIX)) {
       Optional<Path> given = arguments.path(Flag.PREFIX);
@@ -26,6 +27,7 @@ final class PrefixChoice implements AutoCloseable {
       if (!arguments.has(Flag.ALLOW_TMP_PREFIX) || canBeWritten(path)) {
         return new PrefixChoice(path, false);
       }
+      console.warn("the prefix " + path + " cannot be written, so a temporary one is used");
     }
     Path parent = Path.of(arguments.variable("TMPDIR").orElse("/tmp"));
     try {

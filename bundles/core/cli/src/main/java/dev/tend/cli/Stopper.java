@@ -28,11 +28,11 @@ final class Stopper implements Consumer<StopSignals.Sort> {
 
   @Override
   public synchronized void accept(StopSignals.Sort sort) {
-    step();
     if (sort == StopSignals.Sort.TERMINATE && !advancing) {
       advancing = true;
       Thread.ofPlatform().daemon().name("tend-stop").start(this::advance);
     }
+    step();
   }
 
   private void advance() {
@@ -47,14 +47,16 @@ final class Stopper implements Consumer<StopSignals.Sort> {
   }
 
   private synchronized void step() {
+    String next =
+        advancing ? "in " + BETWEEN_STEPS.toSeconds() + " s, Tend will " : "interrupt again to ";
     switch (++steps) {
       case 1 -> {
         run.stop();
-        console.log("stopping once running actions finish; interrupt again to cancel them");
+        console.log("stopping once running actions finish; " + next + "cancel them");
       }
       case 2 -> {
         run.cancel();
-        console.log("cancelling running actions; interrupt again to stop at once");
+        console.log("cancelling running actions; " + next + "stop at once");
       }
       default -> run.abandon();
     }

@@ -1,13 +1,10 @@
 package dev.tend.cli;
 
 import dev.tend.api.Failure;
-import dev.tend.api.graph.Spelling;
 import dev.tend.cli.show.Console;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -18,25 +15,6 @@ import picocli.CommandLine.Model.PositionalParamSpec;
  * that was named, because reading picocli's annotations would double the time that this takes.
  */
 final class Syntax {
-  /** Flags of mgmt for what Tend cannot do yet. */
-  private static final Set<String> NOT_YET =
-      Set.of(
-          "--seeds",
-          "-s",
-          "--client-urls",
-          "--server-urls",
-          "--peer-urls",
-          "--ideal-cluster-size",
-          "--no-server",
-          "--remote",
-          "--cconns",
-          "--ssh-priv-id-rsa",
-          "--allow-interactive",
-          "--no-caching",
-          "--depth",
-          "--prometheus",
-          "--prometheus-listen");
-
   private Syntax() {}
 
   /** Gives nothing if the words only asked for help or the version, which has been printed. */
@@ -64,41 +42,17 @@ final class Syntax {
         return Optional.empty();
       }
       return Optional.of(new Arguments(command, parsed, System.getenv()));
-    } catch (CommandLine.UnmatchedArgumentException e) {
-      throw unmatched(command, e.getUnmatched().getFirst());
     } catch (CommandLine.ParameterException e) {
-      throw new Failure(e.getMessage() + "; see tend " + command.word() + " --help");
+      throw Misuse.of(command, e);
     }
   }
 
   private static Command command(String word) throws Failure {
-    List<String> known = new ArrayList<>();
-    for (Command command : Command.values()) {
-      if (command.word().equals(word) || (command == Command.RUN && word.equals("r"))) {
-        return command;
-      }
-      known.add(command.word());
+    Optional<Command> command = Command.named(word);
+    if (command.isEmpty()) {
+      throw Misuse.unknownCommand(word);
     }
-    String hint =
-        word.startsWith("-") ? "; flags go after the command" : Spelling.hint(word, known);
-    throw new Failure("there is no command \"" + word + "\"" + hint);
-  }
-
-  private static Failure unmatched(Command command, String word) {
-    if (!word.startsWith("-")) {
-      return new Failure(
-          command.word() + " takes one argument, so \"" + word + "\" is one too many");
-    }
-    String flag = word.split("=", 2)[0];
-    if (NOT_YET.contains(flag)) {
-      return new Failure(flag + " is not supported yet: this version manages its own machine only");
-    }
-    List<String> known = command.flags().stream().map(Flag::longName).toList();
-    String hint =
-        Spelling.nearest(flag, known)
-            .map(near -> "did you mean " + near + "?")
-            .orElse("see tend " + command.word() + " --help");
-    return new Failure(command.word() + " has no flag " + flag + "; " + hint);
+    return command.get();
   }
 
   private static CommandLine parser(Command command) {
@@ -113,7 +67,7 @@ final class Syntax {
             .description(kinds ? "The kind to describe." : "A .yaml, .yml or .json file.")
             .build());
     for (Flag flag : command.flags()) {
-      spec.addOption(option(flag));
+      spec.addOption(option(flag, command.advertises(flag)));
     }
     spec.addOption(
         OptionSpec.builder("--help", "-h").usageHelp(true).description("Shows this.").build());
@@ -131,11 +85,11 @@ final class Syntax {
     return new CommandLine(spec);
   }
 
-  private static OptionSpec option(Flag flag) {
+  private static OptionSpec option(Flag flag, boolean advertised) {
     OptionSpec.Builder option =
         OptionSpec.builder(flag.names().toArray(new String[0]))
             .description(flag.help)
-            .hidden(flag.help.isEmpty());
+            .hidden(!advertised);
     if (flag.label.isEmpty()) {
       return option.type(boolean.class).build();
     }

@@ -40,8 +40,9 @@ public final class TendProgram implements Program {
 
   private int run(List<String> words, StopSignals signals, Console console) {
     List<Problem> problems;
+    Arguments arguments = null;
     try {
-      Arguments arguments = Syntax.parse(words, console).orElse(null);
+      arguments = Syntax.parse(words, console).orElse(null);
       return arguments == null
           ? 0
           : arguments.command().run(new Invocation(engine, arguments, console, signals));
@@ -54,9 +55,20 @@ public final class TendProgram implements Program {
       return INTERRUPTED;
     }
     console.problems(problems);
-    if (words.contains(Flag.JSON.longName())) {
-      console.result(Json.ofProblems(problems));
+    // Words that could not be parsed may still ask for JSON.
+    if (arguments == null ? words.contains(Flag.JSON.longName()) : arguments.asksForJson()) {
+      boolean noop =
+          arguments == null ? words.contains(Flag.NOOP.longName()) : arguments.has(Flag.NOOP);
+      console.result(refusal(words.getFirst(), problems, noop));
     }
     return 1;
+  }
+
+  private static String refusal(String word, List<Problem> problems, boolean noop) {
+    return switch (Command.named(word).orElse(null)) {
+      case RUN, APPLY -> Json.ofRefusedRun(problems, noop);
+      case VALIDATE -> Json.ofValidation(problems);
+      case null, default -> Json.ofProblems(problems);
+    };
   }
 }

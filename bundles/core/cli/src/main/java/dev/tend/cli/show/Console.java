@@ -118,6 +118,10 @@ public final class Console {
     log(Tone.PLAIN, line);
   }
 
+  public void warn(String line) {
+    log(Tone.WARNING, "warning: " + line);
+  }
+
   public void error(String line) {
     log(Tone.BAD, line);
   }

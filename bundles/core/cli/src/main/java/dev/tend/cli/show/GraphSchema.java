@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 
 /** The JSON Schema with which an editor checks and completes a YAML graph. */
 public final class GraphSchema {
@@ -50,9 +49,11 @@ public final class GraphSchema {
     Map<String, Object> keys = object("name", doc("Identifies the resource within its kind."));
     keys.putAll(properties(kind.fields()));
     kind.ignored().forEach(key -> keys.put(key, doc("Accepted for old graphs, with no effect.")));
+    Map<String, Object> metaBlock = closed(properties(meta), List.of());
+    metaBlock.put("type", List.of("object", "string", "null"));
     keys.putAll(
         object(
-            "meta", closed(properties(meta), List.of()),
+            "meta", metaBlock,
             "before", doc("kind[name], or a list of them, that must come after this one."),
             "after", doc("kind[name], or a list of them, that must come before this one."),
             "notify", doc("kind[name], or a list of them, to refresh when this one changes."),
@@ -69,6 +70,7 @@ public final class GraphSchema {
   private static Map<String, Object> edge() {
     Map<String, Object> end =
         closed(object("kind", doc("The kind."), "name", doc("The name.")), List.of("kind", "name"));
+    end.putAll(object("type", List.of("object", "string"), "description", "A map, or kind[name]."));
     return closed(
         object(
             "name",
@@ -86,7 +88,7 @@ public final class GraphSchema {
     Map<String, Object> properties = new LinkedHashMap<>();
     for (KindReference.Field field : fields) {
       Map<String, Object> schema = doc(field.doc());
-      schema.putAll(new TreeMap<>(field.schema()));
+      schema.putAll(TaggedValues.allowedIn(field.schema()));
       properties.put(field.name(), schema);
     }
     return properties;
@@ -108,6 +110,7 @@ public final class GraphSchema {
   private static Map<String, Object> withDialect(Map<String, Object> schema) {
     Map<String, Object> whole = object("$schema", DIALECT);
     whole.putAll(schema);
+    whole.put("definitions", TaggedValues.definitions());
     return whole;
   }
 }

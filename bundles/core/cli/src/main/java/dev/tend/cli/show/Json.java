@@ -57,13 +57,26 @@ public final class Json {
     return object("field", diff.field(), "found", diff.found(), "wanted", diff.wanted());
   }
 
+  /** A run that never began. It has the keys of any other, so that one reader serves for both. */
+  public static String ofRefusedRun(List<Problem> problems, boolean noop) {
+    return with(
+        object("noop", noop, "converged", false, "healthy", false, "resources", List.of()),
+        problems);
+  }
+
+  public static String ofValidation(List<Problem> problems) {
+    return with(object("valid", problems.isEmpty()), problems);
+  }
+
   public static String ofProblems(List<Problem> problems) {
+    return with(object(), problems);
+  }
+
+  private static String with(Map<String, Object> object, List<Problem> problems) {
     String error = problems.stream().map(Problem::toString).collect(Collectors.joining("\n"));
-    return of(
-        object(
-            "valid", problems.isEmpty(),
-            "error", Optional.of(error).filter(text -> !text.isEmpty()),
-            "problems", problems.stream().map(Json::problem).toList()));
+    object.put("error", Optional.of(error).filter(text -> !text.isEmpty()));
+    object.put("problems", problems.stream().map(Json::problem).toList());
+    return of(object);
   }
 
   private static Map<String, Object> problem(Problem problem) {

@@ -36,7 +36,10 @@ public final class KindPages {
     String unset =
         field.required()
             ? "; required"
-            : field.defaultValue().map(text -> "; default: " + text).orElse("");
+            : field
+                .defaultValue()
+                .map(text -> "; default: " + (text.isEmpty() ? "empty" : text))
+                .orElse("");
     entry(page, field.name(), field.doc() + " (" + field.type() + unset + ")");
   }
 

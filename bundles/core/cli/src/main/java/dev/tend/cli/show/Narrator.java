@@ -1,5 +1,6 @@
 package dev.tend.cli.show;
 
+import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Problem;
 import dev.tend.cli.show.Console.Tone;
 import dev.tend.engine.Observer;
@@ -26,6 +27,7 @@ public final class Narrator implements Observer {
   private final Style style;
   private final Pictures pictures;
   private boolean loaded;
+  private String lastRefusal = "";
 
   public Narrator(Console console, Style style, Pictures pictures) {
     this.console = console;
@@ -58,6 +60,7 @@ public final class Narrator implements Observer {
   @Override
   public void rejected(List<Problem> problems) {
     console.problems(problems);
+    lastRefusal = String.valueOf(new InvalidGraphException(problems).getMessage());
     console.log(Tone.WARNING, "the new graph was refused; the last good one stays in force");
   }
 
@@ -110,9 +113,13 @@ public final class Narrator implements Observer {
   /** Prints the summary of a run that has ended. */
   public void conclude(Status status) {
     console.progress("");
-    if (style.stays) {
-      status.error().ifPresent(error -> error.lines().forEach(console::error));
+    String error = status.error().orElse("");
+    if (!error.isEmpty() && error.equals(lastRefusal)) {
+      console.error("the last edit to the graph was refused, and never applied");
     } else {
+      error.lines().forEach(console::error);
+    }
+    if (!style.stays) {
       listSkipped(status);
     }
     String state = status.converged() ? "" : "stopped before converging: ";

@@ -1,22 +1,29 @@
 package dev.tend.cli.show;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tend.api.Failure;
 import dev.tend.engine.Outline;
+import java.io.FileOutputStream;
 import java.io.IOException;
-import java.nio.file.Files;
+import java.io.OutputStream;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** {@code --graphviz}: draws each graph beside the run. A newer graph overtakes an older one. */
 public final class Pictures {
-  private static final Duration TIME_TO_FINISH = Duration.ofSeconds(10);
+  private static final int SECONDS_TO_FINISH = 10;
 
   private final Optional<Path> file;
   private final String layout;
   private final Console console;
-  private @Nullable Thread drawing;
+  private @Nullable ExecutorService painter;
+  private @Nullable Future<?> drawing;
 
   public Pictures(Optional<Path> file, String layout, Console console) {
     this.file = file;
@@ -25,36 +32,49 @@ public final class Pictures {
   }
 
   void draw(Outline graph) {
-    if (file.isPresent()) {
-      Thread earlier = drawing;
-      drawing = Thread.startVirtualThread(() -> draw(graph, file.get(), earlier));
+    if (file.isEmpty()) {
+      return;
     }
+    if (painter == null) {
+      painter = Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().factory());
+    }
+    if (drawing != null) {
+      drawing.cancel(true);
+    }
+    drawing = painter.submit(() -> draw(graph, file.get()));
   }
 
-  private void draw(Outline graph, Path dotFile, @Nullable Thread earlier) {
+  private void draw(Outline graph, Path dotFile) {
     try {
-      if (earlier != null) {
-        earlier.interrupt();
-        earlier.join();
-      }
       String dot = graph.dot();
-      Files.writeString(dotFile, dot);
-      Files.write(Path.of(dotFile + ".png"), Graphviz.draw(dot, layout, "png"));
+      write(dotFile.toString(), dot.getBytes(UTF_8));
+      write(dotFile + ".png", Graphviz.draw(dot, layout, "png"));
     } catch (InterruptedException overtaken) {
       Thread.currentThread().interrupt();
     } catch (IOException e) {
       String why =
           e instanceof Failure failure ? failure.message() : "cannot write " + e.getMessage();
-      console.log(Console.Tone.WARNING, "warning: --graphviz: " + why);
+      console.warn("--graphviz: " + why);
+    }
+  }
+
+  /** An interrupt does not cut this kind of stream short, so no file is left half written. */
+  private static void write(String path, byte[] content) throws IOException {
+    try (OutputStream stream = new FileOutputStream(path)) {
+      stream.write(content);
     }
   }
 
   /** Gives the last picture a while to be finished. */
   public void finish() throws InterruptedException {
-    if (drawing != null && !drawing.join(TIME_TO_FINISH)) {
-      drawing.interrupt();
-      drawing.join();
-      console.log(Console.Tone.WARNING, "warning: --graphviz: the picture took too long to draw");
+    if (painter == null) {
+      return;
+    }
+    painter.shutdown();
+    if (!painter.awaitTermination(SECONDS_TO_FINISH, TimeUnit.SECONDS)) {
+      painter.shutdownNow();
+      console.warn("--graphviz: the picture took too long to draw");
+      var _ = painter.awaitTermination(1, TimeUnit.SECONDS);
     }
   }
 }

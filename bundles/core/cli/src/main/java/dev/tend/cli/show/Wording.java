@@ -44,6 +44,8 @@ final class Wording {
   }
 
   private static String shortened(String side) {
-    return side.length() <= LONGEST_SIDE ? side : side.substring(0, LONGEST_SIDE) + "...";
+    return side.codePointCount(0, side.length()) <= LONGEST_SIDE
+        ? side
+        : side.substring(0, side.offsetByCodePoints(0, LONGEST_SIDE)) + "...";
   }
 }

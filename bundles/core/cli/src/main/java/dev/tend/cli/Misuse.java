@@ -1,0 +1,94 @@
+package dev.tend.cli;
+
+import dev.tend.api.Failure;
+import dev.tend.api.graph.Spelling;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import picocli.CommandLine.MissingParameterException;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Says what is wrong with a command line, and what was probably meant. */
+final class Misuse {
+  /** Flags of mgmt for what Tend cannot do yet. */
+  private static final Set<String> NOT_YET =
+      Set.of(
+          "--seeds",
+          "-s",
+          "--client-urls",
+          "--server-urls",
+          "--peer-urls",
+          "--ideal-cluster-size",
+          "--no-server",
+          "--remote",
+          "--cconns",
+          "--ssh-priv-id-rsa",
+          "--allow-interactive",
+          "--no-caching",
+          "--depth",
+          "--prometheus",
+          "--prometheus-listen");
+
+  private Misuse() {}
+
+  static Failure unknownCommand(String word) {
+    String hint;
+    if (word.startsWith("-")) {
+      hint = "; flags go after the command";
+    } else if (word.contains(".") || word.contains("/")) {
+      hint = "; put one before the graph, as in: tend apply " + word;
+    } else if (word.equals("plan")) {
+      hint = "; to see what would change, use: tend apply GRAPH --noop";
+    } else {
+      hint = Spelling.hint(word, Arrays.stream(Command.values()).map(Command::word).toList());
+    }
+    return new Failure("there is no command \"" + word + "\"" + hint);
+  }
+
+  static Failure of(Command command, ParameterException mistake) {
+    if (mistake instanceof UnmatchedArgumentException unmatched) {
+      return unmatched(command, unmatched.getUnmatched().getFirst());
+    }
+    if (mistake instanceof MissingParameterException missing
+        && missing.getMissing().getFirst() instanceof OptionSpec option) {
+      String flag = option.longestName();
+      return new Failure(flag + " needs a value, as in " + flag + " " + option.paramLabel());
+    }
+    if (mistake.getArgSpec() instanceof OptionSpec option && option.type() == boolean.class) {
+      return new Failure(option.longestName() + " takes no value");
+    }
+    return new Failure(mistake.getMessage() + "; " + seeHelp(command));
+  }
+
+  private static Failure unmatched(Command command, String word) {
+    if (!word.startsWith("-")) {
+      return new Failure(
+          command.word() + " takes one argument, so \"" + word + "\" is one too many");
+    }
+    String flag = word.split("=", 2)[0];
+    if (NOT_YET.contains(flag)) {
+      return new Failure(flag + " is not supported yet: this version manages its own machine only");
+    }
+    return new Failure(command.word() + " has no flag " + flag + "; " + cure(command, flag));
+  }
+
+  private static String cure(Command command, String flag) {
+    List<String> takers =
+        Arrays.stream(Command.values())
+            .filter(other -> other.flags().stream().anyMatch(its -> its.names().contains(flag)))
+            .map(Command::word)
+            .toList();
+    if (!takers.isEmpty()) {
+      return "it belongs to " + String.join(" and ", takers);
+    }
+    return Spelling.nearest(flag, command.flags().stream().map(Flag::longName).toList())
+        .map(near -> "did you mean " + near + "?")
+        .orElse(seeHelp(command));
+  }
+
+  private static String seeHelp(Command command) {
+    return "see tend " + command.word() + " --help";
+  }
+}
