@@ -14,6 +14,7 @@
     <module>features/core</module>
     <module>distribution</module>
     <module>bench</module>
+    <module>itests</module>
   </modules>
 
   <properties>

@@ -1,0 +1,81 @@
+package dev.tend.itests;
+
+import static dev.tend.itests.harness.Site.GRAPH;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tend.itests.harness.Checkout;
+import dev.tend.itests.harness.Ending;
+import dev.tend.itests.harness.Site;
+import java.io.IOException;
+import java.nio.file.Files;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+/** The distribution runs wherever it lies, and however it is called. */
+class DistributionTest {
+  @AutoClose private final Site site = new Site();
+
+  @Test
+  void pathsInAGraphStartAtItsFolderWhereverTendIsCalledFrom() throws IOException {
+    site.write("original", "copied");
+    site.resources("file: [{name: $DIR/copy, source: original}]");
+    site.shell("mkdir elsewhere");
+
+    site.tend("apply", "../" + GRAPH).in("elsewhere").finish().succeeded();
+
+    assertThat(site.path("copy")).hasContent("copied");
+  }
+
+  @Test
+  void runsThroughAChainOfLinksOnThePath() throws IOException {
+    site.resources("file: [{name: $DIR/made}]");
+    Files.createSymbolicLink(site.path("first"), Checkout.DISTRIBUTION.resolve("bin/tend"));
+    site.shell("mkdir bin; ln -s ../first bin/tend");
+
+    site.tend("apply", GRAPH).program("tend").after("PATH=$DIR/bin:$PATH").finish().succeeded();
+
+    assertThat(site.path("made")).exists();
+  }
+
+  @Test
+  void aCopyRunsQuietlyFromAFolderWithASpaceAndNeedsNoOtherJava() throws IOException {
+    site.shell("cp -R '" + Checkout.DISTRIBUTION + "' 'my tend é'");
+    site.resources(
+        """
+        file: [{name: $DIR/made, content: !text "{{ 6 * 7 }}", notify: "exec[x]"}]
+        exec: [{name: x, cmd: /bin/true, refreshonly: true}]
+        """);
+
+    Ending ending =
+        site.tend("apply", GRAPH)
+            .program("my tend é/bin/tend")
+            .after("PATH=/nowhere; export JAVA_HOME=/nowhere")
+            .finish();
+
+    assertThat(ending.succeeded().log()).isEmpty();
+    assertThat(site.path("made")).hasContent("42");
+  }
+
+  @Test
+  void handlesNamesOutsideAsciiInTheCLocaleAndHandsThatLocaleOn() throws IOException {
+    site.write(
+        "größe/图.yaml",
+        """
+        graph: test
+        resources:
+          file: [{name: $DIR/größe/文件, content: !var word}]
+          exec: [{name: x, shell: /bin/sh, cmd: 'echo "ü $LC_ALL" > locale'}]
+        """);
+
+    Ending ending =
+        site.tend("apply", "größe/图.yaml", "--var", "word=süß", "--prefix", "état")
+            .env("LANG", "C")
+            .env("LC_ALL", "C")
+            .finish();
+
+    assertThat(ending.succeeded().out()).contains("größe/文件]: created");
+    assertThat(site.path("größe/文件")).hasContent("süß");
+    assertThat(site.path("locale")).hasContent("ü C");
+    assertThat(site.path("état")).isDirectory();
+  }
+}

@@ -1,0 +1,142 @@
+package dev.tend.itests;
+
+import static dev.tend.itests.harness.Site.GRAPH;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tend.itests.harness.Ending;
+import dev.tend.itests.harness.Launch;
+import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.Tend;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** mgmt's flags and variables, Tend's own, and mistakes in them. */
+class FlagsTest {
+  @AutoClose private final Site site = new Site();
+
+  @BeforeEach
+  void writeAGraph() throws IOException {
+    site.resources("file: [{name: $DIR/conf, content: right}]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "run --yaml graph.yaml --converged-timeout=0 --no-pgp --pgp-key-path k --pgp-identity i",
+        "r --yaml2=graph.yaml -t 0 --no-stream-watch --sema 2",
+        "run -t 0 --file graph.yaml --max-runtime 0",
+        "run -f graph.yaml -t=0 --allow-tmp-prefix",
+        "apply --gapi yaml graph.yaml"
+      })
+  void takesMgmtsSpellings(String line) throws IOException {
+    site.tend(line.split(" ", -1)).finish().succeeded();
+
+    assertThat(site.path("conf")).hasContent("right");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          run --yaml graph.yaml --yaml2 graph.yaml | give one graph
+          run graph.yaml --puppet site.pp          | give one graph
+          run graph.yaml other.yaml                | "other.yaml" is one too many
+          run graph.yaml --tmp-prefix              | --prefix and --tmp-prefix exclude each other
+          run graph.yaml --code x                  | --code is reserved
+          run graph.yaml --seeds none              | --seeds is not supported yet
+          run graph.yaml --gf paint                | must be one of dot, neato
+          run graph.yaml -t soon                   | --converged-timeout must be a whole number
+          run graph.yaml -t                        | --converged-timeout needs a value
+          run graph.yaml --noop=maybe              | --noop takes no value
+          run graph.yaml --hostname=               | --hostname is empty
+          run graph.yaml --nop                     | did you mean --noop?
+          run graph.yaml --var port                | --var takes NAME=VALUE
+          apply graph.yaml -t 1                    | it belongs to run
+          apply                                    | name a graph
+          apply missing.yaml                       | cannot read missing.yaml
+          aply graph.yaml                          | did you mean "apply"?
+          graph.yaml                               | tend apply graph.yaml
+          """)
+  void refusesAMistakeBeforeAnythingChanges(String line, String message) throws IOException {
+    Ending ending = site.tend(line.split(" ", -1)).finish().failed();
+
+    assertThat(ending.log()).contains(message);
+    assertThat(ending.out()).isEmpty();
+    assertThat(site.path("conf")).doesNotExist();
+  }
+
+  @Test
+  void variablesOnTheCommandLineStayAsTypedAndTheLastWins() throws IOException {
+    site.write("vars.yaml", "{a: file, c: file}");
+    site.resources("file: [{name: $DIR/conf, content: !text '{{ a }} {{ b }} {{ c }}'}]");
+
+    site.apply("--var", "a=1", "--var=b=${HOME},x=\"y\"", "--var", "a=@2", "--vars-file=vars.yaml")
+        .succeeded();
+
+    assertThat(site.path("conf")).hasContent("@2 ${HOME},x=\"y\" file");
+  }
+
+  @Test
+  void theHostnameFlagBeatsTheGraphs() throws IOException {
+    site.write(
+        GRAPH,
+        "{graph: g, hostname: own, resources: {file: [{name: $DIR/conf, content: !fact hostname}]}}");
+    site.apply().succeeded();
+    assertThat(site.path("conf")).hasContent("own");
+
+    site.apply("--hostname", "given").succeeded();
+    assertThat(site.path("conf")).hasContent("given");
+  }
+
+  @Test
+  void runWithNoopReportsDriftAndRepairsNothing() throws IOException {
+    site.write("conf", "right");
+    Tend tend = site.run("--noop");
+
+    site.write("conf", "wrong");
+
+    tend.awaitLog("would be changed").stop().succeeded();
+    assertThat(site.path("conf")).hasContent("wrong");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"MGMT_CONVERGED_TIMEOUT, 0", "TEND_CONVERGED_TIMEOUT, 0", "MGMT_MAX_RUNTIME, 4"})
+  void aVariableStandsInForAFlag(String name, String value) throws IOException {
+    site.tend("run", GRAPH).env(name, value).finish().succeeded();
+
+    assertThat(site.path("conf")).hasContent("right");
+  }
+
+  @Test
+  void aFlagBeatsTendsVariableWhichBeatsMgmts() throws IOException {
+    Launch launch =
+        site.tend("run", GRAPH).env("TEND_MAX_RUNTIME", "soon").env("MGMT_MAX_RUNTIME", "1");
+    assertThat(launch.finish().failed().log()).contains("TEND_MAX_RUNTIME must be a whole number");
+
+    launch.with("--max-runtime", "0", "-t", "0").finish().succeeded();
+  }
+
+  @Test
+  void helpGivesExamplesForEveryCommand() throws IOException {
+    String overview = site.tend("--help").withoutPrefixFlag().finish().succeeded().out();
+
+    for (String command : List.of("run", "apply", "validate", "graph", "kinds")) {
+      assertThat(overview).contains("\n  " + command + " ");
+      assertThat(site.tend(command, "--help").finish().succeeded().out())
+          .contains("Usage: tend " + command, "Examples:\n  tend " + command);
+    }
+  }
+
+  @Test
+  void printsItsVersion() throws IOException {
+    assertThat(site.tend("--version").finish().succeeded().out())
+        .matches("tend \\d+\\.\\d+\\.\\d+\n");
+  }
+}

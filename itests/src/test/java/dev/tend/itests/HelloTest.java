@@ -1,0 +1,33 @@
+package dev.tend.itests;
+
+import static dev.tend.itests.harness.Site.GRAPH;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tend.itests.harness.Checkout;
+import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.Tend;
+import java.io.IOException;
+import java.nio.file.Files;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+/** The example with which a newcomer starts. */
+class HelloTest {
+  @AutoClose private final Site site = new Site();
+
+  @Test
+  void convergesRepairsAndFollowsEdits() throws IOException {
+    String example = Files.readString(Checkout.ROOT.resolve("examples/hello.yaml"));
+    site.write(GRAPH, example);
+    Tend tend = site.run("--var", "folder=$DIR/hello");
+    assertThat(site.path("hello/greeting")).hasContent("Hello, world!");
+
+    site.spoilAndAwaitRepair("hello/greeting");
+    Files.delete(site.path("hello/greeting"));
+    site.awaitContent("hello/greeting", "Hello, world!\n");
+
+    site.write(GRAPH, example.replace("who: world", "who: Tend"));
+    site.awaitContent("hello/greeting", "Hello, Tend!\n");
+    assertThat(tend.stop().succeeded().log()).contains("The greeting is in place.");
+  }
+}

@@ -1,0 +1,110 @@
+package dev.tend.itests.architecture;
+
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.lang.ArchCondition;
+import com.tngtech.archunit.lang.ArchRule;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Who may touch what. */
+enum Rule {
+  THE_API_NEEDS_ONLY_THE_JDK_AND_ANNOTATIONS,
+  A_PLUGIN_SEES_NO_PART_OF_TEND_BUT_THE_API,
+  PLUGINS_DO_NOT_SEE_EACH_OTHER,
+  NOTHING_ELSE_SEES_A_PLUGIN,
+  THE_ENGINE_KNOWS_NO_FORMAT_STORE_OR_FRONT_END,
+  ONLY_ONE_PACKAGE_OF_THE_ENGINE_KNOWS_OSGI,
+  NO_LIBRARY_SHOWS_IN_AN_EXPORTED_SIGNATURE,
+  PACKAGES_FORM_NO_CYCLE;
+
+  private static final String API = "dev.tend.api..";
+  private static final String ENGINE = "dev.tend.engine..";
+  private static final DescribedPredicate<JavaClass> PLUGIN =
+      resideInAnyPackage("dev.tend.resource..", "dev.tend.gapi..", "dev.tend.world..");
+
+  /** The annotations are for tools; none of them is needed when Tend runs. */
+  private static final DescribedPredicate<JavaClass> JDK_OR_ANNOTATION =
+      resideInAnyPackage(
+          "java..",
+          "org.jspecify..",
+          "org.osgi.annotation..",
+          "org.osgi.service.component.annotations");
+
+  ArchRule definition() {
+    return switch (this) {
+      case THE_API_NEEDS_ONLY_THE_JDK_AND_ANNOTATIONS ->
+          classes()
+              .that()
+              .resideInAPackage(API)
+              .should()
+              .onlyDependOnClassesThat(JDK_OR_ANNOTATION.or(resideInAPackage(API)));
+      case A_PLUGIN_SEES_NO_PART_OF_TEND_BUT_THE_API ->
+          noClasses()
+              .that(PLUGIN)
+              .should()
+              .dependOnClassesThat(
+                  resideInAPackage("dev.tend..").and(not(PLUGIN.or(resideInAPackage(API)))));
+      case PLUGINS_DO_NOT_SEE_EACH_OTHER ->
+          slices().matching("dev.tend.[resource|gapi|world].(*)..").should().notDependOnEachOther();
+      case NOTHING_ELSE_SEES_A_PLUGIN ->
+          noClasses().that(not(PLUGIN)).should().dependOnClassesThat(PLUGIN);
+      case THE_ENGINE_KNOWS_NO_FORMAT_STORE_OR_FRONT_END ->
+          classes()
+              .that()
+              .resideInAPackage(ENGINE)
+              .should()
+              .onlyDependOnClassesThat(
+                  JDK_OR_ANNOTATION.or(
+                      resideInAnyPackage(API, ENGINE, "org.jgrapht..", "org.osgi..")));
+      case ONLY_ONE_PACKAGE_OF_THE_ENGINE_KNOWS_OSGI ->
+          noClasses()
+              .that()
+              .resideInAPackage(ENGINE)
+              .and()
+              .resideOutsideOfPackage("dev.tend.engine.osgi")
+              .should()
+              .dependOnClassesThat(
+                  resideInAnyPackage("org.osgi..", "dev.tend.engine.osgi")
+                      .and(not(resideInAPackage("org.osgi.annotation.."))));
+      case NO_LIBRARY_SHOWS_IN_AN_EXPORTED_SIGNATURE ->
+          classes()
+              .that(describe("are exported", Rule::isExported))
+              .should(
+                  ArchCondition.from(
+                      describe("show only the JDK and exported types", Rule::showsNothingPrivate)));
+      case PACKAGES_FORM_NO_CYCLE -> slices().matching("dev.tend.(**)").should().beFreeOfCycles();
+    };
+  }
+
+  private static boolean isExported(JavaClass type) {
+    return isVisible(type.getModifiers())
+        && type.getPackage().isAnnotatedWith("org.osgi.annotation.bundle.Export");
+  }
+
+  private static boolean showsNothingPrivate(JavaClass type) {
+    Stream<JavaClass> supertypes =
+        Stream.concat(type.getSuperclass().stream(), type.getInterfaces().stream())
+            .flatMap(supertype -> supertype.getAllInvolvedRawTypes().stream());
+    Stream<JavaClass> ofMembers =
+        type.getMembers().stream()
+            .filter(member -> isVisible(member.getModifiers()))
+            .flatMap(member -> member.getAllInvolvedRawTypes().stream());
+    return Stream.concat(supertypes, ofMembers)
+        .allMatch(
+            shown -> shown.isPrimitive() || JDK_OR_ANNOTATION.test(shown) || isExported(shown));
+  }
+
+  private static boolean isVisible(Set<JavaModifier> modifiers) {
+    return modifiers.contains(JavaModifier.PUBLIC) || modifiers.contains(JavaModifier.PROTECTED);
+  }
+}

@@ -1,0 +1,23 @@
+package dev.tend.itests.harness;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+
+/** Runs a short shell command that must succeed, and gives its output. */
+final class Shell {
+  private Shell() {}
+
+  static String run(Path folder, String command) throws IOException {
+    Process process =
+        new ProcessBuilder("sh", "-ec", command)
+            .directory(folder.toFile())
+            .redirectErrorStream(true)
+            .start();
+    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+    assertThat(process.onExit().join().exitValue()).as("%s: %s", command, output).isZero();
+    return output.strip();
+  }
+}

@@ -1,0 +1,140 @@
+package dev.tend.itests.harness;
+
+import static dev.tend.itests.harness.Waiting.await;
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * A temporary folder, in which Tend runs on {@code graph.yaml} with {@code prefix/} as its prefix.
+ * In text that is written or passed through it, {@code $DIR} stands for the folder. Closing it ends
+ * every process that it started, so hold it in an {@code @AutoClose} field.
+ */
+public final class Site implements AutoCloseable {
+  public static final String GRAPH = "graph.yaml";
+
+  private final Path home;
+  private final Path folder;
+  private final List<Tend> started = new ArrayList<>();
+
+  public Site() {
+    try {
+      home = Files.createTempDirectory("tend-test-").toRealPath();
+      folder = Files.createDirectory(home.resolve("site"));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public Path path(String name) {
+    return folder.resolve(name);
+  }
+
+  public String expand(String text) {
+    return text.replace("$DIR", folder.toString());
+  }
+
+  /** Replaces a file in one step, as a careful editor does, and makes its parents. */
+  public Path write(String name, String text) throws IOException {
+    Path draft = Files.writeString(home.resolve("draft"), expand(text));
+    Files.createDirectories(path(name).getParent());
+    return Files.move(draft, path(name), ATOMIC_MOVE);
+  }
+
+  /** Writes a graph with this text under {@code resources}. The text starts at line 3, column 3. */
+  public void resources(String yaml) throws IOException {
+    write(GRAPH, "graph: test\nresources:\n" + yaml.indent(2));
+  }
+
+  /** Writes a shell script that can be run. */
+  public Path script(String name, String text) throws IOException {
+    // Were it open for writing here, a process that another test forks could keep it busy.
+    write(name + ".text", "#!/bin/sh\n" + text);
+    shell("install -m 755 '" + name + ".text' '" + name + "'");
+    return path(name);
+  }
+
+  /** Runs a shell command in the folder. It must succeed. */
+  public String shell(String command) throws IOException {
+    return Shell.run(folder, expand(command));
+  }
+
+  /** The lines of a file; none if it is missing. */
+  public List<String> lines(String name) throws IOException {
+    return Files.exists(path(name)) ? Files.readAllLines(path(name)) : List.of();
+  }
+
+  /** All twelve bits, in octal. */
+  public String mode(String name) throws IOException {
+    return Integer.toOctalString((int) Files.getAttribute(path(name), "unix:mode") & 07777);
+  }
+
+  public void awaitContent(String name, String text) {
+    await()
+        .untilAsserted(
+            () -> assertThat(path(name)).hasBinaryContent(text.getBytes(StandardCharsets.UTF_8)));
+  }
+
+  /** Waits until the file has at least that many lines. */
+  public void awaitLines(String name, int count) {
+    await().untilAsserted(() -> assertThat(lines(name)).hasSizeGreaterThanOrEqualTo(count));
+  }
+
+  /** Waits for a command to write a process id to the file. */
+  public long awaitPid(String name) throws IOException {
+    awaitLines(name, 1);
+    return Long.parseLong(lines(name).getFirst());
+  }
+
+  /** Overwrites a file, and waits until it has its content back. */
+  public void spoilAndAwaitRepair(String name) throws IOException {
+    String content = Files.readString(path(name));
+    Files.writeString(path(name), "spoiled");
+    awaitContent(name, content);
+  }
+
+  /** Prepares {@code tend WORDS --prefix ...}. */
+  public Launch tend(String... words) {
+    return new Launch(this, List.of(words));
+  }
+
+  /** Applies the graph, to the end. */
+  public Ending apply(String... flags) throws IOException {
+    return tend("apply", GRAPH).with(flags).finish();
+  }
+
+  /** Starts to run the graph. */
+  public Tend start(String... flags) throws IOException {
+    return tend("run", GRAPH).with(flags).start();
+  }
+
+  /** Starts to run the graph, and waits until it has converged. */
+  public Tend run(String... flags) throws IOException {
+    return start(flags).awaitConverged();
+  }
+
+  Tend launch(ProcessBuilder process) throws IOException {
+    Tend tend = new Tend(process, home.resolve("output-" + started.size()));
+    started.add(tend);
+    return tend;
+  }
+
+  @Override
+  public void close() throws IOException {
+    started.forEach(Tend::destroy);
+    try (Stream<Path> tree = Files.walk(home)) {
+      for (Path entry : tree.sorted(Comparator.reverseOrder()).toList()) {
+        Files.deleteIfExists(entry);
+      }
+    }
+  }
+}

@@ -1,0 +1,112 @@
+package dev.tend.itests.harness;
+
+import static dev.tend.itests.harness.Waiting.await;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/** A Tend that has been started. */
+public final class Tend {
+  private final Process process;
+  private final Path out;
+  private final Path err;
+  private final List<ProcessHandle> children = new ArrayList<>();
+
+  Tend(ProcessBuilder builder, Path outputs) throws IOException {
+    out = Path.of(outputs + ".out");
+    err = Path.of(outputs + ".err");
+    process = builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
+  }
+
+  public long pid() {
+    return process.pid();
+  }
+
+  public boolean isAlive() {
+    return process.isAlive();
+  }
+
+  /** Standard output so far. */
+  public String out() throws IOException {
+    return new String(Files.readAllBytes(out), UTF_8);
+  }
+
+  /** Standard error so far. */
+  public String log() throws IOException {
+    return new String(Files.readAllBytes(err), UTF_8);
+  }
+
+  public Tend awaitConverged() {
+    return awaitLog("converged: ");
+  }
+
+  public Tend awaitLog(String text) {
+    return awaitLog(text, 1);
+  }
+
+  /** Waits until that many lines of the log hold the text. */
+  public Tend awaitLog(String text, int times) {
+    await()
+        .untilAsserted(() -> {
+          boolean ended = !isAlive();
+          String log = log();
+          long found = log.lines().filter(line -> line.contains(text)).count();
+          if (ended && found < times) {
+            throw new IllegalStateException("Tend ended without \"" + text + "\":\n" + log);
+          }
+          assertThat(found)
+              .as("lines with \"%s\" in:%n%s", text, log)
+              .isGreaterThanOrEqualTo(times);
+        });
+    return this;
+  }
+
+  /** Writes to standard input, which on a terminal is the keyboard. */
+  public void type(String keys) throws IOException {
+    process.getOutputStream().write(keys.getBytes(UTF_8));
+    process.getOutputStream().flush();
+  }
+
+  /** Sends a signal, named as for {@code kill}. */
+  public Tend signal(String name) throws IOException {
+    children.addAll(process.descendants().toList());
+    Shell.run(out.getParent(), "kill -s " + name + " " + pid());
+    return this;
+  }
+
+  /** Interrupts it once, and waits for its end. */
+  public Ending stop() throws IOException {
+    return signal("INT").awaitExit();
+  }
+
+  public Ending awaitExit() throws IOException {
+    assertThat(endsWithin(Waiting.PATIENCE.toSeconds())).as("Tend ended:%n%s", log()).isTrue();
+    return new Ending(process.exitValue(), out(), log());
+  }
+
+  /** Ends it and its commands. SIGTERM comes first, so that it removes its temporary files. */
+  void destroy() {
+    children.addAll(process.descendants().toList());
+    process.destroy();
+    children.forEach(ProcessHandle::destroyForcibly);
+    if (!endsWithin(5)) {
+      process.descendants().forEach(ProcessHandle::destroyForcibly);
+      process.destroyForcibly().onExit().join();
+    }
+  }
+
+  private boolean endsWithin(long seconds) {
+    try {
+      return process.waitFor(seconds, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    }
+  }
+}

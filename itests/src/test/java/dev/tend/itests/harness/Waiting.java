@@ -1,0 +1,42 @@
+package dev.tend.itests.harness;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ConditionFactory;
+
+/** Waits on conditions, patiently enough for a busy machine. */
+public final class Waiting {
+  static final Duration PATIENCE = Duration.ofSeconds(60);
+
+  private Waiting() {}
+
+  public static ConditionFactory await() {
+    return Awaitility.await()
+        .pollInSameThread()
+        .dontCatchUncaughtExceptions()
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(15))
+        .atMost(PATIENCE);
+  }
+
+  /** Waits until the process has ended. */
+  public static void awaitEnd(long pid) {
+    await().untilAsserted(() -> assertThat(isRunning(pid)).as("process %d runs", pid).isFalse());
+  }
+
+  /** A zombie does not count: in a container, nothing may be there to collect it. */
+  public static boolean isRunning(long pid) {
+    try {
+      return !Files.readString(Path.of("/proc/" + pid + "/status"), ISO_8859_1)
+          .contains("(zombie)");
+    } catch (IOException gone) {
+      return false;
+    }
+  }
+}

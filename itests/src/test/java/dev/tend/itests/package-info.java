@@ -1,0 +1,2 @@
+/** Tests of the built distribution, through its command line alone. */
+package dev.tend.itests;
