@@ -28,4 +28,7 @@ public interface Watches {
   Signal signal();
 
   Machine machine();
+
+  /** The resource's {@link Context#privateFolder}. */
+  Path privateFolder();
 }

@@ -96,6 +96,11 @@ final class OpenWatch implements Watches, Signal, Runnable {
   }
 
   @Override
+  public Path privateFolder() {
+    return site.prefix.folderOf(watch.id());
+  }
+
+  @Override
   public void changed() {
     report(Cause.EVENT);
   }

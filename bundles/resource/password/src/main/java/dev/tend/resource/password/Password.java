@@ -43,12 +43,10 @@ public final class Password implements Resource<Password.Spec> {
                   + " Without this, such a file is an error.")
           boolean checkrecovery) {}
 
-  private final PendingWatches pending = new PendingWatches();
-
   @Override
   public Finding check(Spec want, Context context) throws IOException {
     StateFile file = new StateFile(context);
-    pending.start(want, file.path());
+
     if (context.cause() == Cause.REFRESH) {
       return renew(Verb.REFRESH, Optional.of("old"), want, context);
     }
@@ -116,8 +114,8 @@ public final class Password implements Resource<Password.Spec> {
   }
 
   @Override
-  public void watch(Spec want, Watches watches) {
-    pending.add(want, watches);
+  public void watch(Spec want, Watches watches) throws IOException {
+    watches.path(watches.privateFolder().resolve(StateFile.NAME));
   }
 
   @Override

@@ -19,10 +19,11 @@ import java.util.Optional;
  * the marker tells it from a saved password that was wiped.
  */
 record StateFile(Context context) {
+  static final String NAME = "password";
   private static final String NOT_A_FILE = "/";
 
   Path path() {
-    return context.privateFolder().resolve("password");
+    return context.privateFolder().resolve(NAME);
   }
 
   private Path unsavedSign() {
