@@ -7,7 +7,12 @@ import java.io.InterruptedIOException;
 
 /** An action of several steps, whose failure says whether any of them changed something. */
 abstract class Edit implements Action {
+  private final int turns;
   private boolean touched;
+
+  Edit(int turns) {
+    this.turns = turns;
+  }
 
   abstract void perform() throws IOException, InterruptedException;
 
@@ -19,7 +24,12 @@ abstract class Edit implements Action {
   @Override
   public final void run() throws IOException, InterruptedException {
     try {
-      perform();
+      Turns.take(turns);
+      try {
+        perform();
+      } finally {
+        Turns.giveBack(turns);
+      }
     } catch (Failure failure) {
       throw touched ? new Failure(failure.message(), failure.detail()) : failure;
     } catch (NotYet notYet) {

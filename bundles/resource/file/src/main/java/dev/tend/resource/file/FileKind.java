@@ -19,12 +19,15 @@ import org.osgi.service.component.annotations.Component;
 public final class FileKind implements Resource<Spec> {
   @Override
   public Finding check(Spec want, Context context) throws IOException, InterruptedException {
+    Turns.take(1);
     try {
       return want.isAbsent()
           ? new Removal(want, context).check()
           : new Inspection(want, context).check();
     } catch (NotYet notYet) {
       return Finding.unknown(notYet.reason());
+    } finally {
+      Turns.giveBack(1);
     }
   }
 

@@ -21,6 +21,7 @@ final class Removal extends Edit {
   private final Disk disk;
 
   Removal(Spec want, Context context) {
+    super(1);
     this.want = want;
     this.context = context;
     this.disk = context.machine().disk();

@@ -2,6 +2,7 @@ package dev.tend.resource.file;
 
 import dev.tend.api.Failure;
 import dev.tend.api.kind.Context;
+import dev.tend.api.kind.Uid;
 import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Disk;
 import dev.tend.api.machine.Draft;
@@ -22,6 +23,7 @@ final class Repair extends Edit {
   private final Disk disk;
 
   Repair(Spec want, Context context, Rights rights, boolean rewrite) {
+    super(want.managesTree() && want.source().isPresent() ? Turns.FOR_TREE : 1);
     this.want = want;
     this.context = context;
     this.rights = rights;
@@ -73,8 +75,11 @@ final class Repair extends Edit {
     Path above = path.getParent();
     boolean isFolder = want.type() == Status.Type.FOLDER;
     if (!isFolder || !want.force() || above == null) {
-      String cure = isFolder ? ", or set force: true" : "";
-      throw new NotYet("the folder " + path + " does not exist; declare " + path + "/ too" + cure);
+      String cure =
+          context.declares(Uid.path(path))
+              ? "its own resource must make it first"
+              : "declare " + path + "/ too" + (isFolder ? ", or set force: true" : "");
+      throw new NotYet("the folder " + path + " does not exist; " + cure);
     }
     try (Folder parent = folderAt(above)) {
       parent.makeFolder(path.getFileName().toString(), Access.KEEP).close();

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Does what a walk finds to do. A few changes are synced one by one, and many all at once. */
 final class Work implements Steps {
   private static final int MOST_SINGLE_SYNCS = 8;
-  private static final int MOST_DRAFTS = 64;
+  private static final int MOST_DRAFTS = 2 * Turns.FOR_TREE;
 
   private final Edit edit;
   private final Deque<Draft> drafts = new ArrayDeque<>();
