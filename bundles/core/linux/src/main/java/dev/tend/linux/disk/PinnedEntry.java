@@ -145,23 +145,24 @@ sealed class PinnedEntry implements Entry permits PinnedFolder {
   }
 
   final void sync(Sync.Reach reach) throws Failure, InterruptedException {
-    boolean openable = status.type() == Status.Type.FILE || status.type() == Status.Type.FOLDER;
-    int open = openable ? Syscalls.reopen(descriptor()) : -1;
-    Sync sync;
-    if (open >= 0) {
-      sync = SyncQueue.submit(open, status, reach);
-    } else {
-      // A link, a FIFO or an unreadable file can only be synced along with its surroundings.
-      boolean beside =
-          foundIn != null && foundIn.isOpen() && foundIn.status().mount() == status.mount();
-      open = beside && foundIn != null ? Syscalls.reopen(foundIn.descriptor()) : -1;
-      sync =
-          SyncQueue.submit(open, status, open >= 0 ? Sync.Reach.FILE_SYSTEM : Sync.Reach.MACHINE);
-    }
-    int result = sync.await();
+    Sync waiting = reach == Sync.Reach.ENTRY ? SyncQueue.waitingFor(status) : null;
+    int result = (waiting != null ? waiting : submit(reach)).await();
     if (result < 0) {
       throw new Failure(Errno.message(result, "sync", path));
     }
+  }
+
+  private Sync submit(Sync.Reach reach) {
+    boolean openable = status.type() == Status.Type.FILE || status.type() == Status.Type.FOLDER;
+    int open = openable ? Syscalls.reopen(descriptor()) : -1;
+    if (open >= 0) {
+      return SyncQueue.submit(open, status, reach);
+    }
+    // A link, a FIFO or an unreadable file can only be synced along with its surroundings.
+    if (foundIn != null && foundIn.isOpen() && foundIn.status().mount() == status.mount()) {
+      open = Syscalls.reopen(foundIn.descriptor());
+    }
+    return SyncQueue.submit(open, status, open >= 0 ? Sync.Reach.FILE_SYSTEM : Sync.Reach.MACHINE);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.tend.linux.disk;
 
+import dev.tend.api.machine.Status;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -8,6 +9,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Group commit for one file system: whatever is asked for during one sync shares the next.
@@ -24,6 +26,7 @@ final class SyncQueue implements Runnable {
 
   private final long device;
   private final BlockingQueue<Sync> waiting = new LinkedBlockingQueue<>();
+  private final Map<Long, Sync> waitingFolders = new HashMap<>();
 
   private SyncQueue(long device) {
     this.device = device;
@@ -40,8 +43,19 @@ final class SyncQueue implements Runnable {
         BY_DEVICE.put(inode.device(), queue);
       }
       queue.waiting.add(sync);
+      if (reach == Sync.Reach.ENTRY && inode.type() == Status.Type.FOLDER) {
+        queue.waitingFolders.put(inode.number(), sync);
+      }
     }
     return sync;
+  }
+
+  /** A sync of this folder that has not begun, and so covers all that was done until now. */
+  static @Nullable Sync waitingFor(Inode folder) {
+    synchronized (BY_DEVICE) {
+      SyncQueue queue = BY_DEVICE.get(folder.device());
+      return queue == null ? null : queue.waitingFolders.get(folder.number());
+    }
   }
 
   @Override
@@ -52,6 +66,9 @@ final class SyncQueue implements Runnable {
           List<Sync> group = new ArrayList<>();
           group.add(first);
           gather(group);
+          synchronized (BY_DEVICE) {
+            waitingFolders.clear();
+          }
           SyncGroup.finish(group);
         }
       } catch (InterruptedException e) {

@@ -8,7 +8,7 @@ import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
-import java.util.Arrays;
+import java.util.ArrayDeque;
 
 /**
  * A function of the C library whose arguments are all integers or addresses.
@@ -25,6 +25,9 @@ public final class CFunction {
               JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG),
           Linker.Option.captureCallState("errno"));
 
+  /** An arena for each call would cost more than many a call. Grows to the most calls at once. */
+  private static final ArrayDeque<MemorySegment> SPARE_ERRNOS = new ArrayDeque<>();
+
   private final MemorySegment address;
 
   public CFunction(String name) {
@@ -33,30 +36,46 @@ public final class CFunction {
 
   /** Calls a function that returns an {@code int}. Gives minus {@code errno} in place of -1. */
   public int callInt(long... arguments) {
-    try (Arena arena = Arena.ofConfined()) {
-      MemorySegment errno = arena.allocate(JAVA_INT);
-      int result = (int) invoke(errno, arguments);
-      return result == -1 ? -errno.get(JAVA_INT, 0) : result;
-    }
+    MemorySegment errno = takeErrno();
+    int result = (int) invoke(errno, arguments);
+    return (int) settle(result, errno);
   }
 
   /** Calls a function that returns a {@code long}. Gives minus {@code errno} in place of -1. */
   public long callLong(long... arguments) {
-    try (Arena arena = Arena.ofConfined()) {
-      MemorySegment errno = arena.allocate(JAVA_INT);
-      long result = invoke(errno, arguments);
-      return result == -1 ? -errno.get(JAVA_INT, 0) : result;
-    }
+    MemorySegment errno = takeErrno();
+    return settle(invoke(errno, arguments), errno);
   }
 
-  private long invoke(MemorySegment state, long[] arguments) {
-    long[] a = Arrays.copyOf(arguments, 6);
+  private static MemorySegment takeErrno() {
+    MemorySegment spare;
+    synchronized (SPARE_ERRNOS) {
+      spare = SPARE_ERRNOS.poll();
+    }
+    return spare != null ? spare : Arena.global().allocate(JAVA_INT);
+  }
+
+  private static long settle(long result, MemorySegment errno) {
+    long settled = result == -1 ? -errno.get(JAVA_INT, 0) : result;
+    synchronized (SPARE_ERRNOS) {
+      SPARE_ERRNOS.push(errno);
+    }
+    return settled;
+  }
+
+  private long invoke(MemorySegment errno, long[] a) {
     try {
-      return (long) CALL.invokeExact(address, state, a[0], a[1], a[2], a[3], a[4], a[5]);
+      return (long)
+          CALL.invokeExact(
+              address, errno, at(a, 0), at(a, 1), at(a, 2), at(a, 3), at(a, 4), at(a, 5));
     } catch (RuntimeException | Error e) {
       throw e;
     } catch (Throwable impossible) {
       throw new AssertionError(impossible);
     }
+  }
+
+  private static long at(long[] arguments, int index) {
+    return index < arguments.length ? arguments[index] : 0;
   }
 }
