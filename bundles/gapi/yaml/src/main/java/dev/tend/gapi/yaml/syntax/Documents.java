@@ -15,10 +15,15 @@ public final class Documents {
    */
   public static Node parse(String file, String text, Problems problems)
       throws InvalidGraphException {
-    Node root =
-        file.regionMatches(true, file.length() - 5, ".json", 0, 5)
-            ? JsonTree.parse(file, text, problems)
-            : yaml(file, text, problems);
+    Node root;
+    try {
+      root =
+          file.regionMatches(true, file.length() - 5, ".json", 0, 5)
+              ? JsonTree.parse(file, text, problems)
+              : yaml(file, text, problems);
+    } catch (InvalidGraphException broken) {
+      throw PastedText.explain(file, text, broken);
+    }
     if (root instanceof Node.Null) {
       throw new InvalidGraphException(
           Place.of(file),
