@@ -43,10 +43,12 @@ class ExitStatusTest {
     Tend tend = site.run("--converged-timeout", "5");
     await().during(Duration.ofSeconds(2)).until(tend::isAlive);
 
+    long spoiled = System.nanoTime();
     site.spoilAndAwaitRepair("conf");
 
-    await().during(Duration.ofSeconds(4)).atMost(Duration.ofSeconds(20)).until(tend::isAlive);
     tend.awaitExit().succeeded();
+    // Only a lower bound, which a slow machine cannot break.
+    assertThat(Duration.ofNanos(System.nanoTime() - spoiled)).isGreaterThan(Duration.ofSeconds(5));
   }
 
   @ParameterizedTest

@@ -1,6 +1,7 @@
 package dev.tend.itests;
 
 import static dev.tend.itests.harness.Site.GRAPH;
+import static dev.tend.itests.harness.Waiting.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.itests.harness.Ending;
@@ -8,6 +9,7 @@ import dev.tend.itests.harness.Site;
 import dev.tend.itests.harness.Tend;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.time.Duration;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -143,12 +145,13 @@ class GraphSwitchTest {
   @ValueSource(strings = {"--no-watch", "--no-config-watch"})
   void aFlagKeepsTheFirstGraphButNotTheDrift(String flag) throws IOException {
     site.resources(GOOD);
-    Tend tend = site.run(flag, "--converged-timeout", "3");
+    Tend tend = site.run(flag);
 
     site.resources(GOOD.replace("good", "edited"));
     site.spoilAndAwaitRepair("conf");
 
-    assertThat(tend.awaitExit().succeeded().log()).doesNotContain("switched");
+    await().during(Duration.ofSeconds(1)).until(() -> !tend.log().contains("switched"));
+    tend.stop().succeeded();
     assertThat(site.path("conf")).hasContent("good");
   }
 

@@ -1,17 +1,18 @@
 package dev.tend.itests;
 
+import static dev.tend.itests.MgmtGraphs.converge;
+import static dev.tend.itests.MgmtGraphs.graph;
+import static dev.tend.itests.MgmtGraphs.ifGiven;
+import static dev.tend.itests.MgmtGraphs.load;
+import static dev.tend.itests.MgmtGraphs.run;
 import static dev.tend.itests.harness.Site.GRAPH;
 import static dev.tend.itests.harness.Waiting.await;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.tend.itests.harness.Ending;
-import dev.tend.itests.harness.Launch;
 import dev.tend.itests.harness.Site;
 import dev.tend.itests.harness.Tend;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
@@ -23,45 +24,6 @@ import org.junit.jupiter.api.TestFactory;
  * when {@code ./test} is given their folder.
  */
 class MgmtGraphsTest {
-  private static final String FOLDER = System.getProperty("tend.mgmtGraphs", "");
-
-  /** Stands in for sleep. It logs how many naps overlap, and takes a fraction of the time. */
-  private static final String NAP = "echo + >> $DIR/naps; /bin/sleep 0.2; echo - >> $DIR/naps";
-
-  private interface Scenario {
-    void play(Site site) throws IOException;
-  }
-
-  private static DynamicTest graph(String name, String behaviour, Scenario scenario) {
-    return dynamicTest(
-        name + " " + behaviour,
-        () -> {
-          try (Site site = new Site()) {
-            site.shell("mkdir mgmt");
-            site.script("bin/sleep", NAP);
-            load(site, name);
-            scenario.play(site);
-          }
-        });
-  }
-
-  private static void load(Site site, String name) throws IOException {
-    String text = Files.readString(Path.of(FOLDER, name + ".yaml"));
-    site.write(GRAPH, text.replace("/tmp/", "$DIR/").replace("delay: 1000", "delay: 10"));
-  }
-
-  private static Stream<DynamicTest> ifGiven(DynamicTest... tests) {
-    return FOLDER.isEmpty() ? Stream.empty() : Stream.of(tests);
-  }
-
-  private static Launch run(Site site, String... flags) {
-    return site.tend("run", "--yaml", GRAPH, "--no-pgp").with(flags).after("PATH=$DIR/bin:$PATH");
-  }
-
-  private static Ending converge(Site site, String... flags) throws IOException {
-    return run(site, "--converged-timeout=0", "--json").with(flags).finish();
-  }
-
   private static void assertThreeFiles(Site site) {
     for (String name : List.of("f1", "f2", "f3")) {
       assertThat(site.path("mgmt/" + name)).hasContent("i am " + name);
@@ -277,12 +239,16 @@ class MgmtGraphsTest {
   @TestFactory
   Stream<DynamicTest> graphsThatNeedWhatTendLacks() {
     Stream<DynamicTest> world =
-        Stream.of("etcd1a", "etcd1e", "graph4", "t3-a")
+        Stream.of(
+                "etcd1a", "etcd1b", "etcd1c", "etcd1d", "etcd1e", "graph4", "t3-a", "t3-b", "t3-c")
             .map(name -> refused("apply/" + name, "@@.*not supported yet|not supported yet.*@@"));
     Stream<DynamicTest> kinds =
         Stream.of(
                 "apply/augeas-1",
                 "apply/kv1",
+                "apply/kv4",
+                "validate-only/autogroup1",
+                "validate-only/virt1",
                 "validate-only/autoedges3",
                 "validate-only/hostname",
                 "validate-only/nspawn1",

@@ -60,7 +60,7 @@ class SecrecyTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"apply --json", "run -t 0 --graphviz dot"})
-  void applyingShowsNoSecretAndStoresNone(String command) throws IOException {
+  void applyingShowsNoSecretAndStoresNoPassword(String command) throws IOException {
     Ending ending = tend(command).failed();
 
     assertThat(site.path("old")).hasContent(SECRET + "env");

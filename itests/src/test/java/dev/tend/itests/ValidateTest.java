@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tend.itests.harness.Ending;
 import dev.tend.itests.harness.Site;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -43,6 +45,27 @@ class ValidateTest {
             line -> assertThat(line).startsWith("graph.yaml:6:").contains("exec[nowhere]"),
             line -> assertThat(line).startsWith("graph.yaml:7:").contains("mode"),
             line -> assertThat(line).isEqualTo("4 errors"));
+  }
+
+  @Test
+  void namesWhatPastingLeftInAGraph() throws IOException {
+    site.write(GRAPH, "```yaml\ngraph: test\n```\n");
+    assertThat(validate().failed().log()).contains("graph.yaml:1:1: ", "Markdown");
+
+    site.write(GRAPH, "graph:\u00a0test\nresources:\n  noop: []\n");
+    assertThat(validate().failed().log()).contains("line 1 has a no-break space");
+  }
+
+  @Test
+  void readsAGraphAsWindowsSavesItAndAsJson() throws IOException {
+    String graph = "\ufeffgraph: é\r\nresources:\r\n  noop:\r\n  - name: a\r\n";
+    Files.writeString(site.path(GRAPH), graph, StandardCharsets.UTF_16LE);
+    site.write(
+        "graph.json", "{\"graph\": \"é\",\n\t\"resources\": {\"noop\": [{\"name\": \"a\"}]}}");
+
+    assertThat(validate().succeeded().out())
+        .isEqualTo("valid: graph \"é\", 1 resource\n")
+        .isEqualTo(site.tend("validate", "graph.json").finish().succeeded().out());
   }
 
   @Test

@@ -73,10 +73,10 @@ public final class Tend {
     process.getOutputStream().flush();
   }
 
-  /** Sends a signal, named as for {@code kill}. */
+  /** Sends a signal, named as for {@code kill}, unless it has just ended. */
   public Tend signal(String name) throws IOException {
     children.addAll(process.descendants().toList());
-    Shell.run(out.getParent(), "kill -s " + name + " " + pid());
+    Shell.run(out.getParent(), "kill -s %s %d || test ! -d /proc/%<d".formatted(name, pid()));
     return this;
   }
 
