@@ -9,7 +9,7 @@ import java.util.List;
 
 /** A running program, whose output goes to a file. Closing it ends it. */
 final class Program implements AutoCloseable {
-  static final Duration LIMIT = Duration.ofSeconds(120);
+  static final Duration LIMIT = Duration.ofMinutes(2);
   private final Process process;
   private final Path log;
 
