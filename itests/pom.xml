@@ -10,11 +10,6 @@
   <artifactId>tend-itests</artifactId>
   <name>Tend end-to-end tests</name>
 
-  <properties>
-    <!-- A folder of mgmt's graphs. Without one, the tests that run them do not exist. -->
-    <tend.mgmtGraphs/>
-  </properties>
-
   <dependencies>
     <!-- Only for the order of the build: the tests start Tend as a process. -->
     <dependency>
@@ -58,7 +53,6 @@
         <configuration>
           <systemPropertyVariables>
             <tend.root>${tend.root}</tend.root>
-            <tend.mgmtGraphs>${tend.mgmtGraphs}</tend.mgmtGraphs>
           </systemPropertyVariables>
         </configuration>
       </plugin>
