@@ -11,6 +11,9 @@ public interface Engine {
   /** The installed kinds, by name. */
   List<KindReference> kinds();
 
+  /** The names of the installed GAPIs, sorted. */
+  List<String> gapis();
+
   /** The meta-parameters that every resource takes. */
   List<KindReference.Field> metaParameters();
 

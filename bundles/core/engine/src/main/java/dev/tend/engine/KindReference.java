@@ -12,6 +12,7 @@ import java.util.Optional;
  */
 public record KindReference(
     String name, String doc, List<Field> fields, List<String> ignored, List<Output> outputs) {
+
   /**
    * One field.
    *

@@ -6,6 +6,7 @@ import dev.tend.api.graph.ResourceId;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -39,6 +40,15 @@ public interface Ledger extends AutoCloseable {
 
   /** The graph has a new name, and its records go with it. */
   record Rename(String from, String to) implements Write {}
+
+  /** The pause is in force, in place of any other for the same resource. Pauses have no scope. */
+  record Hold(Pause pause) implements Write {}
+
+  /** The pause of this resource, or the one of all resources, has ended. */
+  record Resume(Optional<ResourceId> resource) implements Write {}
+
+  /** The pauses, also those whose time is up. Creates nothing. */
+  List<Pause> pauses() throws Failure;
 
   /** The resources that are owed a refresh. Creates nothing. */
   Set<ResourceId> owed(String scope) throws Failure;

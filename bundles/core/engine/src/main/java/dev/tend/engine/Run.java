@@ -14,6 +14,9 @@ public interface Run {
    */
   Status execute() throws InvalidGraphException;
 
+  /** The way to ask and steer this run from other threads. Calls wait until it executes. */
+  Control control();
+
   /** Lets running actions finish and starts no more. For any thread. */
   void stop();
 

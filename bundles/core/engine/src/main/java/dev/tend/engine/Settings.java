@@ -3,23 +3,10 @@ package dev.tend.engine;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/**
- * How a graph is applied.
- *
- * @param prefix the folder for this Tend's state and lock
- * @param noop whether to force noop on every resource
- * @param semaphore if above 0, how many resources may be at work at once
- * @param convergedTimeout end after being converged and quiet for this long
- * @param maxRuntime end after this long, whatever the state
- */
-public record Settings(
-    Path prefix,
-    Mode mode,
-    boolean noop,
-    int semaphore,
-    Optional<Duration> convergedTimeout,
-    Optional<Duration> maxRuntime) {
+/** How a graph is applied. Immutable. */
+public final class Settings {
   /** What is watched. */
   public enum Mode {
     /** Nothing: one pass, in which a missing kind is an error. */
@@ -28,5 +15,83 @@ public record Settings(
     REPAIR,
     /** Resources are repaired, and edits to the graph are followed. */
     FOLLOW
+  }
+
+  private final Path prefix;
+  private final Mode mode;
+  private boolean noop;
+  private int semaphore;
+  private @Nullable Duration convergedTimeout;
+  private @Nullable Duration maxRuntime;
+
+  private Settings(Path prefix, Mode mode) {
+    this.prefix = prefix;
+    this.mode = mode;
+  }
+
+  /** The prefix is the folder for this Tend's state and lock. */
+  public static Settings of(Path prefix, Mode mode) {
+    return new Settings(prefix, mode);
+  }
+
+  /** Forces noop on every resource. */
+  public Settings withNoop(boolean noop) {
+    Settings settings = copy();
+    settings.noop = noop;
+    return settings;
+  }
+
+  /** If the size is above 0, only so many resources are at work at once. */
+  public Settings withSemaphore(int size) {
+    Settings settings = copy();
+    settings.semaphore = size;
+    return settings;
+  }
+
+  /** Ends the run once it has been converged and quiet for this long. */
+  public Settings withConvergedTimeout(Duration quiet) {
+    Settings settings = copy();
+    settings.convergedTimeout = quiet;
+    return settings;
+  }
+
+  /** Ends the run after this long, whatever its state. */
+  public Settings withMaxRuntime(Duration longest) {
+    Settings settings = copy();
+    settings.maxRuntime = longest;
+    return settings;
+  }
+
+  public Path prefix() {
+    return prefix;
+  }
+
+  public Mode mode() {
+    return mode;
+  }
+
+  public boolean noop() {
+    return noop;
+  }
+
+  public int semaphore() {
+    return semaphore;
+  }
+
+  public Optional<Duration> convergedTimeout() {
+    return Optional.ofNullable(convergedTimeout);
+  }
+
+  public Optional<Duration> maxRuntime() {
+    return Optional.ofNullable(maxRuntime);
+  }
+
+  private Settings copy() {
+    Settings settings = new Settings(prefix, mode);
+    settings.noop = noop;
+    settings.semaphore = semaphore;
+    settings.convergedTimeout = convergedTimeout;
+    settings.maxRuntime = maxRuntime;
+    return settings;
   }
 }

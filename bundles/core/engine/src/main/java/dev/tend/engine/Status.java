@@ -6,14 +6,22 @@ import java.util.Optional;
 /**
  * The state of a run at one moment.
  *
+ * @param gapi the name of the GAPI that graphs come from
  * @param converged a graph is loaded, and no check, action, retry or load is under way
  * @param error why the last load failed or the GAPI gave up
  * @param resources in an order that respects the edges
  */
-public record Status(boolean converged, Optional<String> error, List<Entry> resources) {
+public record Status(
+    String gapi,
+    boolean converged,
+    Optional<String> error,
+    List<Entry> resources,
+    List<Pause> pauses,
+    List<Plugin> plugins) {
   /** Where a resource stands. */
   public enum State {
     OK,
+    /** Its turn has not come, or a pause holds its change back. */
     PENDING,
     RUNNING,
     FAILED,
@@ -23,7 +31,24 @@ public record Status(boolean converged, Optional<String> error, List<Entry> reso
   }
 
   /** One resource. The outcome of one that is in order is its last change, if it has had any. */
-  public record Entry(State state, Outcome outcome) {}
+  public record Entry(State state, Outcome outcome, boolean paused) {}
+
+  /**
+   * What became of one deployed file.
+   *
+   * @param bundle the name and version of what is running from it, which may be an earlier copy
+   * @param kinds those that it serves
+   * @param gapis those that it serves
+   * @param notes what else to know, such as a kind that another bundle serves in its place
+   * @param error why the file as it is now was refused
+   */
+  public record Plugin(
+      String file,
+      Optional<String> bundle,
+      List<String> kinds,
+      List<String> gapis,
+      List<String> notes,
+      Optional<String> error) {}
 
   /** Converged, with every resource in order, and the last load worked. */
   public boolean healthy() {

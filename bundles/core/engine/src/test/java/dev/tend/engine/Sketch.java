@@ -13,6 +13,7 @@ import dev.tend.engine.bind.InstalledKind;
 import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.Compiler;
 import dev.tend.engine.compile.Kinds;
+import dev.tend.engine.compile.Purpose;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -80,8 +81,8 @@ public final class Sketch implements Kinds {
 
   public CompiledGraph compile() {
     try {
-      return Compiler.compile(graph(), this, Compiler.MissingKind.WAITS);
-    } catch (InvalidGraphException e) {
+      return Compiler.compile(graph(), this, Purpose.RUN);
+    } catch (InvalidGraphException | InterruptedException e) {
       throw new AssertionError(e.getMessage(), e);
     }
   }
@@ -89,11 +90,32 @@ public final class Sketch implements Kinds {
   /** The messages that the graph is refused with; none if it is valid. */
   public List<String> problems() {
     try {
-      Compiler.compile(graph(), this, Compiler.MissingKind.IS_AN_ERROR);
+      Compiler.compile(graph(), this, Purpose.VALIDATE);
       return List.of();
+    } catch (InterruptedException e) {
+      throw new AssertionError(e);
     } catch (InvalidGraphException e) {
       return e.problems().stream().map(Problem::message).toList();
     }
+  }
+
+  /** The graph as it was compiled before, bound to the kinds that this has now. */
+  public CompiledGraph rebind(CompiledGraph before) {
+    try {
+      return Compiler.rebind(before, this);
+    } catch (InterruptedException e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  public Sketch withoutKind(String name) {
+    kinds.remove(name);
+    return this;
+  }
+
+  @Override
+  public boolean serves(InstalledKind<?> kind) {
+    return kinds.containsValue(kind);
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.engine.Ledger;
+import dev.tend.engine.Pause;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,17 +14,24 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.sqlite.jdbc4.JDBC4Connection;
 
 /** The ledger's SQL, on one open connection. */
 final class Database {
   private static final String RESOURCE = " WHERE scope = ? AND kind = ? AND name = ?";
+
+  /** How the pause of every resource is filed. No kind has an empty name. */
+  private static final ResourceId EVERYTHING = new ResourceId("", "");
 
   private final Connection connection;
 
@@ -37,6 +45,7 @@ final class Database {
       Files.createFile(
           file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
     }
+    NativeLibrary.locate();
     Properties settings = new Properties();
     // In WAL mode only FULL syncs each commit, and a refresh must be on disk before its cause.
     settings.setProperty("synchronous", "FULL");
@@ -83,6 +92,22 @@ final class Database {
     return outputs;
   }
 
+  List<Pause> pauses() throws SQLException {
+    List<Pause> pauses = new ArrayList<>();
+    try (PreparedStatement query = prepare("SELECT kind, name, until_millis FROM pause");
+        ResultSet rows = query.executeQuery()) {
+      while (rows.next()) {
+        ResourceId id = new ResourceId(rows.getString(1), rows.getString(2));
+        Instant until = Instant.ofEpochMilli(rows.getLong(3));
+        pauses.add(
+            new Pause(
+                id.equals(EVERYTHING) ? Optional.empty() : Optional.of(id),
+                rows.wasNull() ? Optional.empty() : Optional.of(until)));
+      }
+    }
+    return pauses;
+  }
+
   void write(List<Ledger.Write> writes) throws SQLException {
     if (writes.isEmpty()) {
       return;
@@ -110,6 +135,13 @@ final class Database {
       update("INSERT OR IGNORE INTO owed_refresh VALUES (?, ?, ?)", scope, id.kind(), id.name());
     } else if (write instanceof Ledger.Settle(String scope, ResourceId id)) {
       update("DELETE FROM owed_refresh" + RESOURCE, scope, id.kind(), id.name());
+    } else if (write instanceof Ledger.Hold(Pause pause)) {
+      ResourceId id = pause.resource().orElse(EVERYTHING);
+      Long until = pause.until().map(Instant::toEpochMilli).orElse(null);
+      update("INSERT OR REPLACE INTO pause VALUES (?, ?, ?)", id.kind(), id.name(), until);
+    } else if (write instanceof Ledger.Resume(Optional<ResourceId> resource)) {
+      ResourceId id = resource.orElse(EVERYTHING);
+      update("DELETE FROM pause WHERE kind = ? AND name = ?", id.kind(), id.name());
     } else if (write instanceof Ledger.Keep keep) {
       keep(keep.scope(), keep.id(), keep.outputs());
     } else if (write instanceof Ledger.Rename(String from, String to)) {
@@ -138,13 +170,14 @@ final class Database {
     }
   }
 
-  private void update(String sql, Object... parameters) throws SQLException {
+  private void update(String sql, @Nullable Object... parameters) throws SQLException {
     try (PreparedStatement statement = prepare(sql, parameters)) {
       statement.executeUpdate();
     }
   }
 
-  private PreparedStatement prepare(String sql, Object... parameters) throws SQLException {
+  private PreparedStatement prepare(String sql, @Nullable Object... parameters)
+      throws SQLException {
     PreparedStatement statement = connection.prepareStatement(sql);
     for (int i = 0; i < parameters.length; i++) {
       statement.setObject(i + 1, parameters[i]);

@@ -3,6 +3,7 @@ package dev.tend.ledger;
 import dev.tend.api.Failure;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.engine.Ledger;
+import dev.tend.engine.Pause;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,6 +39,15 @@ final class LazyLedger implements Ledger {
   public Map<String, Kept> outputs(String scope, ResourceId id) throws Failure {
     try {
       return Files.exists(file) ? database().outputs(scope, id) : Map.of();
+    } catch (SQLException | IOException e) {
+      throw explain(e);
+    }
+  }
+
+  @Override
+  public List<Pause> pauses() throws Failure {
+    try {
+      return Files.exists(file) ? database().pauses() : List.of();
     } catch (SQLException | IOException e) {
       throw explain(e);
     }

@@ -22,6 +22,9 @@ final class Schema {
             scope TEXT NOT NULL, kind TEXT NOT NULL, name TEXT NOT NULL,
             output TEXT NOT NULL, value BLOB NOT NULL, secret INTEGER NOT NULL,
             PRIMARY KEY (scope, kind, name, output));
+          CREATE TABLE pause (
+            kind TEXT NOT NULL, name TEXT NOT NULL, until_millis INTEGER,
+            PRIMARY KEY (kind, name)) WITHOUT ROWID;
           """);
 
   private Schema() {}

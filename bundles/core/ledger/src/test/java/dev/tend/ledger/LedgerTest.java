@@ -7,6 +7,7 @@ import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.engine.Ledger;
+import dev.tend.engine.Pause;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -14,8 +15,10 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -86,6 +89,21 @@ class LedgerTest {
   }
 
   @Test
+  void keepsTheLastPauseOfEachResource() throws Exception {
+    Pause timed = new Pause(Optional.of(WEB), Optional.of(Instant.ofEpochSecond(5)));
+    Pause endless = new Pause(Optional.of(WEB), Optional.empty());
+    Pause all = new Pause(Optional.empty(), Optional.empty());
+    write(
+        new Ledger.Hold(timed),
+        new Ledger.Hold(all),
+        new Ledger.Hold(endless),
+        new Ledger.Resume(Optional.empty()));
+    try (Ledger ledger = open()) {
+      assertThat(ledger.pauses()).containsExactly(endless);
+    }
+  }
+
+  @Test
   void aFailedCommitWritesNothing() throws Exception {
     write();
     sql(
@@ -104,12 +122,17 @@ class LedgerTest {
         CREATE TABLE output (scope TEXT NOT NULL, kind TEXT NOT NULL, name TEXT NOT NULL,
           output TEXT NOT NULL, value BLOB NOT NULL, secret INTEGER NOT NULL,
           PRIMARY KEY (scope, kind, name, output));
+        CREATE TABLE pause (kind TEXT NOT NULL, name TEXT NOT NULL, until_millis INTEGER,
+          PRIMARY KEY (kind, name)) WITHOUT ROWID;
+        INSERT INTO pause VALUES ('', '', 5000);
         INSERT INTO owed_refresh VALUES ('site', 'svc', 'db');
         INSERT INTO output VALUES ('site', 'svc', 'db', 'stdout', x'6869', 0);
         PRAGMA user_version = 1;
         """);
     try (Ledger ledger = open()) {
       assertThat(ledger.owed("site")).containsExactly(DB);
+      assertThat(ledger.pauses())
+          .containsExactly(new Pause(Optional.empty(), Optional.of(Instant.ofEpochSecond(5))));
       assertThat(ledger.outputs("site", DB))
           .isEqualTo(Map.of("stdout", new Ledger.Kept(Bytes.utf8("hi"), false)));
     }

@@ -1,5 +1,6 @@
 package dev.tend.linux;
 
+import dev.tend.api.Subscription;
 import dev.tend.api.machine.Accounts;
 import dev.tend.api.machine.Disk;
 import dev.tend.api.machine.Machine;
@@ -15,7 +16,7 @@ import org.osgi.service.component.annotations.Deactivate;
 
 /** The local machine. A run pays only for the parts that it uses. */
 @Component(service = Machine.class)
-public final class LinuxMachine implements Machine, AutoCloseable {
+public final class LinuxMachine implements Machine, Subscription {
   private final Disk disk = new LinuxDisk();
   private @Nullable NameService accounts;
   private @Nullable LinuxProcesses processes;

@@ -24,6 +24,8 @@ public final class InstalledKind<S extends Record> {
   private final Class<S> spec;
   private final RecordType fields;
   private final List<Output> outputs;
+  private final boolean notifiesByDefault;
+  private volatile @Nullable Thread stuck;
 
   /** Throws {@link IllegalArgumentException} if the kind's record cannot be used. */
   public InstalledKind(String name, Resource<S> resource) {
@@ -32,6 +34,7 @@ public final class InstalledKind<S extends Record> {
     spec = specOf(resource);
     fields = new RecordType(spec, "field");
     outputs = List.copyOf(resource.outputs());
+    notifiesByDefault = resource.notifiesByDefault();
     for (Slot slot : fields.slots()) {
       if (RESERVED.contains(slot.name)) {
         throw new IllegalArgumentException("the field name \"" + slot.name + "\" is reserved");
@@ -51,8 +54,28 @@ public final class InstalledKind<S extends Record> {
     throw new IllegalArgumentException("its check method does not name a record of fields");
   }
 
-  public Resource<S> resource() {
-    return resource;
+  public String name() {
+    return name;
+  }
+
+  /** Whether it was made from this very object. */
+  @SuppressWarnings("ReferenceEquality") // Two versions of a kind may well be equal records.
+  public boolean runs(@Nullable Resource<?> code) {
+    return resource == code;
+  }
+
+  public boolean notifiesByDefault() {
+    return notifiesByDefault;
+  }
+
+  /** Notes a thread that hangs in this kind's code, so that no other is sent after it. */
+  public void stuckIn(Thread thread) {
+    stuck = thread;
+  }
+
+  public boolean isStuck() {
+    Thread thread = stuck;
+    return thread != null && thread.isAlive();
   }
 
   public List<Output> outputs() {

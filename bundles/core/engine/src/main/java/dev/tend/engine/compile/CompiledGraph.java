@@ -12,8 +12,7 @@ import java.util.Set;
 
 /** A graph without cycles or clashes, bound to its kinds. Immutable. */
 public final class CompiledGraph implements Outline {
-  private final String name;
-  private final Optional<String> hostname;
+  private final Graph source;
   private final List<Step> steps;
   private final List<Link> links;
   private final Set<Uid> declared;
@@ -22,26 +21,30 @@ public final class CompiledGraph implements Outline {
 
   CompiledGraph(
       Graph source, List<Step> steps, List<Link> links, Set<Uid> declared, List<Problem> notes) {
-    name = source.name();
-    hostname = source.hostname();
+    this.source = source;
     this.steps = steps;
     this.links = links;
     this.declared = declared;
     this.notes = notes;
     boolean lacks = false;
     for (Step step : steps) {
-      lacks |= step.kind() == null;
+      lacks |= step.bound() == null;
     }
     lacksKind = lacks;
   }
 
   @Override
   public String name() {
-    return name;
+    return source.name();
+  }
+
+  /** What it was compiled from. */
+  public Graph source() {
+    return source;
   }
 
   public Optional<String> hostname() {
-    return hostname;
+    return source.hostname();
   }
 
   /** Each step comes after all that it depends on. */
@@ -58,7 +61,7 @@ public final class CompiledGraph implements Outline {
     return notes;
   }
 
-  /** Whether a resource owns or touches the UID, or may do so because its kind is missing. */
+  /** Whether a resource owns or touches the UID, or may do so because it could not be bound. */
   public boolean declares(Uid uid) {
     return lacksKind || declared.contains(uid);
   }

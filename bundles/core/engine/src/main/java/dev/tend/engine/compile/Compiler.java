@@ -1,6 +1,5 @@
 package dev.tend.engine.compile;
 
-import dev.tend.api.graph.Declaration;
 import dev.tend.api.graph.Edge;
 import dev.tend.api.graph.Graph;
 import dev.tend.api.graph.InvalidGraphException;
@@ -10,14 +9,10 @@ import dev.tend.api.graph.ResourceId;
 import dev.tend.api.graph.Spelling;
 import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Output;
-import dev.tend.api.kind.Uids;
-import dev.tend.engine.bind.Bound;
 import dev.tend.engine.bind.InstalledKind;
-import dev.tend.engine.bind.Meta;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,30 +24,19 @@ public final class Compiler {
   /** Each suggestion reads every name in the graph, so only the first few problems get one. */
   private static final int MOST_SUGGESTIONS = 100;
 
-  /** What a kind that is not installed means. */
-  public enum MissingKind {
-    IS_AN_ERROR,
-    WAITS
-  }
-
-  private final Kinds kinds;
-  private final MissingKind missingKind;
-  private final Set<ResourceId> incomplete;
   private final List<Problem> problems = new ArrayList<>();
   private final List<Problem> notes = new ArrayList<>();
-  private final Map<String, Optional<InstalledKind<?>>> kindsUsed = new HashMap<>();
-  private final Map<ResourceId, Step> steps = new LinkedHashMap<>();
   private final Ordering ordering = new Ordering();
+  private final Steps maker;
+  private Map<ResourceId, Step> steps = Map.of();
 
-  private Compiler(Kinds kinds, MissingKind missingKind, Set<ResourceId> incomplete) {
-    this.kinds = kinds;
-    this.missingKind = missingKind;
-    this.incomplete = incomplete;
+  private Compiler(Kinds kinds, Purpose purpose, Set<ResourceId> incomplete) {
+    maker = new Steps(kinds, purpose, incomplete, problems, notes);
   }
 
-  public static CompiledGraph compile(Graph graph, Kinds kinds, MissingKind missingKind)
-      throws InvalidGraphException {
-    Compiler compiler = new Compiler(kinds, missingKind, Set.of());
+  public static CompiledGraph compile(Graph graph, Kinds kinds, Purpose purpose)
+      throws InvalidGraphException, InterruptedException {
+    Compiler compiler = new Compiler(kinds, purpose, Set.of());
     CompiledGraph compiled = compiler.build(graph);
     if (!compiler.problems.isEmpty()) {
       throw compiler.refusal();
@@ -60,10 +44,37 @@ public final class Compiler {
     return compiled;
   }
 
+  /** Binds a graph to the kinds that serve now. Gives null if none of its own have changed. */
+  public static @Nullable CompiledGraph rebind(CompiledGraph graph, Kinds kinds)
+      throws InterruptedException {
+    Set<String> installed = kinds.names();
+    Map<String, Boolean> changed = new HashMap<>();
+    Compiler compiler = new Compiler(kinds, Purpose.REBIND, Set.of());
+    for (Step step : graph.steps()) {
+      InstalledKind<?> kind = step.kind();
+      if (!changed.computeIfAbsent(
+              step.id().kind(),
+              name ->
+                  kind != null
+                      ? !kinds.serves(kind)
+                      : step.defect() != null || installed.contains(name))
+          && step.defect() == null) {
+        compiler.maker.keep(step);
+      }
+    }
+    if (!changed.containsValue(true)) {
+      return null;
+    }
+    CompiledGraph rebound = compiler.build(graph.source());
+    // What is left, such as a reference to an output that is gone, fails at that resource's turn.
+    rebound.notes().addAll(compiler.problems);
+    return rebound;
+  }
+
   /** Adds to a GAPI's problems those in the part of the graph that it could read. */
   public static InvalidGraphException complete(
-      InvalidGraphException found, Kinds kinds, MissingKind missingKind) {
-    Compiler compiler = new Compiler(kinds, missingKind, found.incomplete());
+      InvalidGraphException found, Kinds kinds, Purpose purpose) throws InterruptedException {
+    Compiler compiler = new Compiler(kinds, purpose, found.incomplete());
     compiler.problems.addAll(found.problems());
     if (found.readable().isPresent()) {
       var _ = compiler.build(found.readable().get());
@@ -83,9 +94,10 @@ public final class Compiler {
             .toList());
   }
 
-  private CompiledGraph build(Graph graph) {
-    for (Declaration declared : graph.resources()) {
-      declare(declared);
+  private CompiledGraph build(Graph graph) throws InterruptedException {
+    steps = maker.of(graph.resources());
+    for (Step step : steps.values()) {
+      ordering.add(step);
     }
     for (Edge edge : graph.edges()) {
       link(edge);
@@ -101,65 +113,6 @@ public final class Compiler {
     return new CompiledGraph(graph, order, ordering.links(), owners.declared(), notes);
   }
 
-  private void declare(Declaration declared) {
-    Step earlier = steps.get(declared.id());
-    if (earlier == null) {
-      Step step = bind(declared);
-      steps.put(declared.id(), step);
-      ordering.add(step);
-    } else if (!earlier.isDeclaredAs(declared) && !incomplete.contains(declared.id())) {
-      problems.add(
-          new Problem(
-              declared.place(),
-              declared.id()
-                  + " is already declared differently at "
-                  + earlier.declared().place()
-                  + "; rename one, or make them the same"));
-    }
-  }
-
-  private Step bind(Declaration declared) {
-    Meta meta = Meta.of(declared, problems);
-    InstalledKind<?> kind = kindOf(declared);
-    if (kind != null) {
-      try {
-        boolean lacking = incomplete.contains(declared.id());
-        Bound<?> bound = kind.bind(declared, declared.fields(), lacking, problems);
-        return new Step(declared, meta, kind, bound, bound == null ? Uids.NONE : bound.uids());
-      } catch (RuntimeException | LinkageError e) {
-        String fault = ": its kind failed to read it, with " + e.getClass().getName();
-        problems.add(new Problem(declared.place(), declared.id() + fault));
-      }
-    }
-    return new Step(declared, meta, kind, null, Uids.NONE);
-  }
-
-  private @Nullable InstalledKind<?> kindOf(Declaration declared) {
-    Optional<InstalledKind<?>> kind = kindsUsed.get(declared.id().kind());
-    if (kind == null) {
-      kind = lookUp(declared.id().kind(), declared.place());
-      kindsUsed.put(declared.id().kind(), kind);
-    }
-    return kind.orElse(null);
-  }
-
-  private Optional<InstalledKind<?>> lookUp(String name, Place place) {
-    try {
-      Optional<InstalledKind<?>> kind = kinds.find(name);
-      if (kind.isEmpty()) {
-        boolean waits = missingKind == MissingKind.WAITS;
-        String message =
-            "the kind \"" + name + "\" is not installed" + (waits ? ", so its resources wait" : "");
-        (waits ? notes : problems)
-            .add(new Problem(place, message + Spelling.hint(name, kinds.names())));
-      }
-      return kind;
-    } catch (IllegalArgumentException e) {
-      problems.add(new Problem(place, "the kind \"" + name + "\" is broken: " + e.getMessage()));
-      return Optional.empty();
-    }
-  }
-
   private void link(Edge edge) {
     Step from = find(edge.from(), edge.place());
     Step to = find(edge.to(), edge.place());
@@ -169,9 +122,7 @@ public final class Compiler {
     InstalledKind<?> kind = from.kind();
     Link link = ordering.link(from, to, false, edge.place());
     if (edge.type() == Edge.Type.NOTIFY
-        || (edge.type() == Edge.Type.PLAIN
-            && kind != null
-            && kind.resource().notifiesByDefault())) {
+        || (edge.type() == Edge.Type.PLAIN && kind != null && kind.notifiesByDefault())) {
       link.alsoNotify();
     }
   }

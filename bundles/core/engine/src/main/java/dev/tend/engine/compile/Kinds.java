@@ -10,4 +10,7 @@ public interface Kinds {
 
   /** Throws {@link IllegalArgumentException} if the kind is installed but cannot be used. */
   Optional<InstalledKind<?>> find(String name);
+
+  /** Whether this is still the code that serves its kind. Runs none of that code. */
+  boolean serves(InstalledKind<?> kind);
 }

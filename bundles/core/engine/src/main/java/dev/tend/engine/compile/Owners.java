@@ -28,7 +28,7 @@ final class Owners {
     }
   }
 
-  private static Problem clash(Uid uid, Step first, Step second) {
+  static Problem clash(Uid uid, Step first, Step second) {
     return new Problem(
         second.declared().place(),
         "%s manages the %s %s, and so does %s at %s; they would undo each other, so keep one"

@@ -21,6 +21,8 @@ public final class Step {
   private final Uids uids;
   private final List<Value.Reference> references;
 
+  private @Nullable String defect;
+
   Step(
       Declaration declared,
       Meta meta,
@@ -33,6 +35,22 @@ public final class Step {
     this.bound = bound;
     this.uids = uids;
     references = Values.references(declared.fields());
+  }
+
+  static Step defective(
+      Declaration declared, Meta meta, @Nullable InstalledKind<?> kind, String defect) {
+    Step step = new Step(declared, meta, kind, null, Uids.NONE);
+    step.defect = defect;
+    return step;
+  }
+
+  /** Why the resource could not be bound to its kind, and so fails at its turn. */
+  public @Nullable String defect() {
+    return defect;
+  }
+
+  public boolean lacksKind() {
+    return kind == null && defect == null;
   }
 
   public ResourceId id() {
@@ -67,10 +85,12 @@ public final class Step {
 
   /** Whether a running resource can take this step for the other without being checked again. */
   public boolean meansTheSameAs(Step other) {
-    return Objects.equals(kind, other.kind) && isDeclaredAs(other.declared);
+    return Objects.equals(kind, other.kind)
+        && Objects.equals(defect, other.defect)
+        && isDeclaredAs(other.declared);
   }
 
-  boolean isDeclaredAs(Declaration other) {
+  public boolean isDeclaredAs(Declaration other) {
     return declared.fields().equals(other.fields())
         && declared.meta().equals(other.meta())
         && (kind == null || kind.readsAlike(declared, other));

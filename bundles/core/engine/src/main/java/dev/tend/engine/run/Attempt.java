@@ -44,6 +44,10 @@ final class Attempt {
   /** Opens the watch, if there is one, and checks. Returns the event that says how it went. */
   Runnable check(@Nullable OpenWatch watch) {
     try {
+      String defect = job.step().defect();
+      if (defect != null) {
+        throw new Failure(defect);
+      }
       for (Value.Reference reference : job.step().references()) {
         if (!job.inputs().containsKey(reference)) {
           String reason = reference.resource() + " has not produced its " + reference.output();

@@ -6,21 +6,22 @@ import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Spelling;
 import dev.tend.api.kind.Resource;
 import dev.tend.engine.Input;
+import dev.tend.engine.Plugins;
 import dev.tend.engine.bind.InstalledKind;
 import dev.tend.engine.compile.Kinds;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 
-/** Finds the kind or GAPI that a graph asks for. */
+/** Finds the kind or GAPI that a graph asks for. It holds no lock while a plugin's code runs. */
 final class Catalog implements Kinds {
-  private final Plugins plugins;
-  private final Map<String, InstalledKind<?>> examined = new HashMap<>();
+  final Plugins plugins;
+  private final Map<String, InstalledKind<?>> examined = new ConcurrentHashMap<>();
 
   Catalog(Plugins plugins) {
     this.plugins = plugins;
@@ -33,38 +34,52 @@ final class Catalog implements Kinds {
 
   /** Gives the same object for as long as the same code serves the kind. */
   @Override
-  public synchronized Optional<InstalledKind<?>> find(String name) {
+  public Optional<InstalledKind<?>> find(String name) {
     Resource<?> resource = plugins.kind(name).orElse(null);
     if (resource == null) {
-      examined.remove(name);
       return Optional.empty();
     }
-    InstalledKind<?> kind = examined.get(name);
-    if (kind == null || !kind.resource().equals(resource)) {
-      kind = new InstalledKind<>(name, resource);
-      examined.put(name, kind);
+    InstalledKind<?> known = examined.get(name);
+    if (known != null && known.runs(resource)) {
+      return Optional.of(known);
     }
-    return Optional.of(kind);
+    return Optional.of(
+        examined.merge(
+            name,
+            new InstalledKind<>(name, resource),
+            (rival, made) -> rival.runs(resource) ? rival : made));
   }
 
-  Gapi gapiFor(Input input) throws InvalidGraphException {
+  @Override
+  public boolean serves(InstalledKind<?> kind) {
+    return kind.runs(plugins.kind(kind.name()).orElse(null));
+  }
+
+  void forgetWithdrawn() {
+    examined.values().removeIf(kind -> !serves(kind));
+  }
+
+  Optional<Gapi> gapi(String name) {
+    return plugins.gapi(name);
+  }
+
+  InvalidGraphException noGapi(String name) {
+    String hint = Spelling.hint(name, plugins.gapiNames());
+    return new InvalidGraphException(
+        Place.NOWHERE, "the GAPI \"" + name + "\" is not installed" + hint);
+  }
+
+  String gapiNameFor(Input input) throws InvalidGraphException {
     if (input.gapi().isPresent()) {
-      String name = input.gapi().get();
-      Gapi gapi = plugins.gapi(name).orElse(null);
-      if (gapi == null) {
-        String hint = Spelling.hint(name, plugins.gapiNames());
-        throw new InvalidGraphException(
-            Place.NOWHERE, "the GAPI \"" + name + "\" is not installed" + hint);
-      }
-      return gapi;
+      return input.gapi().get();
     }
     String file = input.arguments().isEmpty() ? "" : input.arguments().getFirst();
     List<String> known = new ArrayList<>();
     for (String name : new TreeSet<>(plugins.gapiNames())) {
       Gapi gapi = plugins.gapi(name).orElse(null);
       for (String extension : gapi == null ? List.<String>of() : gapi.extensions()) {
-        if (gapi != null && file.toLowerCase(Locale.ROOT).endsWith(extension)) {
-          return gapi;
+        if (file.toLowerCase(Locale.ROOT).endsWith(extension)) {
+          return name;
         }
         known.add(extension);
       }

@@ -1,6 +1,7 @@
 package dev.tend.engine.run;
 
 import dev.tend.api.Log;
+import dev.tend.api.gapi.Gapi;
 import dev.tend.api.gapi.GapiContext;
 import dev.tend.api.gapi.GraphSource;
 import dev.tend.api.graph.Graph;
@@ -12,6 +13,7 @@ import dev.tend.engine.Observer;
 import dev.tend.engine.bind.Secrets;
 import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.Compiler;
+import dev.tend.engine.compile.Purpose;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,18 +22,22 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** An open GAPI: waits for its signals, and compiles its graphs. */
+/** An open GAPI: waits for its signals, and reads its graphs. Whatever it throws is a problem. */
 final class Feed implements GapiContext, AutoCloseable {
-  private final Input input;
   private final Catalog catalog;
   private final Machine machine;
   private final Log log;
   private final boolean watching;
   private final boolean noop;
-  private volatile @Nullable GraphSource source;
-  private boolean loaded;
-  private Optional<String> firstHostname = Optional.empty();
+  private volatile Input input;
+  private volatile @Nullable Gapi gapi;
+  private volatile boolean missing;
+  private @Nullable GraphSource source;
+  private boolean ready;
   private boolean signalled;
+  private boolean poked;
+  private boolean firstIsPoke;
+  private boolean ended;
   private @Nullable String fatal;
 
   Feed(
@@ -49,65 +55,116 @@ final class Feed implements GapiContext, AutoCloseable {
     log = new ObservedLog(observer, "", Secrets.NONE);
   }
 
+  /** Once it is open, this names the GAPI. */
+  Input input() {
+    return input;
+  }
+
   void open() throws InvalidGraphException {
     try {
-      source = catalog.gapiFor(input).open(this);
-    } catch (RuntimeException | LinkageError e) {
-      throw broken(e);
+      String name = catalog.gapiNameFor(input);
+      input = new Input(Optional.of(name), input.arguments(), input.hostname());
+      Gapi found = catalog.gapi(name).orElse(null);
+      if (found == null) {
+        missing = true;
+        throw catalog.noGapi(name);
+      }
+      gapi = found;
+      source = Objects.requireNonNull(found.open(this), "open returned null");
+    } catch (InvalidGraphException e) {
+      throw e;
+    } catch (Throwable fault) {
+      throw broken(fault);
     }
   }
 
-  /** Waits for a signal and uses it up. Throws if the GAPI has given up instead. */
-  synchronized void awaitSignal() throws InterruptedException, InvalidGraphException {
-    while (!signalled && fatal == null) {
+  /** Whether opening it now would find other code. */
+  boolean isOutdated() {
+    Gapi opened = gapi;
+    return (missing || opened != null)
+        && !Objects.equals(opened, input.gapi().flatMap(catalog::gapi).orElse(null));
+  }
+
+  /** Asks for a load that the GAPI did not signal. It waits until the GAPI is ready. */
+  synchronized void poke() {
+    poked = true;
+    notifyAll();
+  }
+
+  /** For a GAPI that replaces its earlier version: that it is ready is no news. */
+  synchronized void countFirstSignalAsPoke() {
+    firstIsPoke = true;
+  }
+
+  /** Ends the waiting for signals, even if the GAPI's code has swallowed an interrupt. */
+  synchronized void end() {
+    ended = true;
+    notifyAll();
+  }
+
+  /**
+   * Waits for a signal or a poke, and tells whether it was a signal. Throws if the GAPI gave up.
+   */
+  synchronized boolean awaitSignal() throws InterruptedException, InvalidGraphException {
+    while (!signalled && !(poked && ready) && fatal == null && !ended) {
       wait();
+    }
+    if (ended) {
+      throw new InterruptedException();
     }
     if (fatal != null) {
       throw new InvalidGraphException(Place.NOWHERE, fatal);
     }
+    boolean news = signalled && (ready || !firstIsPoke);
+    ready = true;
     signalled = false;
+    poked = false;
+    return news;
   }
 
-  CompiledGraph compile(Compiler.MissingKind missingKind)
-      throws InvalidGraphException, InterruptedException {
+  Graph read(Purpose purpose) throws InvalidGraphException, InterruptedException {
     try {
-      CompiledGraph graph = Compiler.compile(read(missingKind), catalog, missingKind);
-      keepHostname(graph);
-      return graph;
-    } catch (OutOfMemoryError e) {
-      throw new InvalidGraphException(
-          place(), "the graph does not fit in memory; allow more, as in TEND_JAVA_OPTS=-Xmx4g");
-    } catch (RuntimeException | LinkageError | StackOverflowError e) {
-      throw broken(e);
-    }
-  }
-
-  private Graph read(Compiler.MissingKind missingKind)
-      throws InvalidGraphException, InterruptedException {
-    try {
-      return Objects.requireNonNull(source).graph();
+      return Objects.requireNonNull(Objects.requireNonNull(source).graph(), "graph returned null");
     } catch (InvalidGraphException e) {
-      throw Compiler.complete(e, catalog, missingKind);
+      throw Compiler.complete(e, catalog, purpose);
+    } catch (InterruptedException e) {
+      throw e;
+    } catch (Throwable fault) {
+      throw broken(fault);
     }
   }
 
-  private void keepHostname(CompiledGraph graph) throws InvalidGraphException {
-    if (!loaded) {
-      loaded = true;
-      firstHostname = graph.hostname();
-    } else if (!hostnameIsFixed() && !graph.hostname().equals(firstHostname)) {
-      String inForce = firstHostname.orElseGet(this::hostname);
-      String wanted = graph.hostname().orElseGet(this::hostname);
-      if (!wanted.equals(inForce)) {
-        throw new InvalidGraphException(
-            place(),
-            "the graph would rename this host from \"%s\" to \"%s\"; restart Tend to do that"
-                .formatted(inForce, wanted));
-      }
+  CompiledGraph compile(Graph graph, Purpose purpose)
+      throws InvalidGraphException, InterruptedException {
+    try {
+      return Compiler.compile(graph, catalog, purpose);
+    } catch (RuntimeException | OutOfMemoryError | StackOverflowError fault) {
+      throw broken(fault);
+    }
+  }
+
+  /** Refuses a graph, from this feed or another, that gives this host a new name. */
+  void requireSameHost(CompiledGraph inForce, Feed from, CompiledGraph next)
+      throws InvalidGraphException {
+    if (inForce.hostname().equals(next.hostname())
+        && input.hostname().equals(from.input.hostname())) {
+      return;
+    }
+    String name = input.hostname().or(inForce::hostname).orElseGet(this::hostname);
+    String wanted = from.input.hostname().or(next::hostname).orElseGet(this::hostname);
+    if (!wanted.equals(name)) {
+      throw new InvalidGraphException(
+          from.place(),
+          "the graph would rename this host from \"%s\" to \"%s\"; restart Tend to do that"
+              .formatted(name, wanted));
     }
   }
 
   private InvalidGraphException broken(Throwable fault) {
+    if (fault instanceof OutOfMemoryError) {
+      return new InvalidGraphException(
+          place(), "the graph does not fit in memory; allow more, as in TEND_JAVA_OPTS=-Xmx4g");
+    }
     log.debug(Failures.trace(fault));
     return new InvalidGraphException(
         place(), "the graph could not be read, because of a fault in its GAPI: " + fault);
@@ -173,13 +230,17 @@ final class Feed implements GapiContext, AutoCloseable {
 
   @Override
   public void close() {
-    GraphSource open = source;
+    // The interrupt that ended the feed must not cut the GAPI's own cleaning up short.
+    boolean interrupted = Thread.interrupted();
     try {
-      if (open != null) {
-        open.close();
+      if (source != null) {
+        source.close();
       }
-    } catch (RuntimeException | LinkageError e) {
-      log.warn("the GAPI failed to close: " + e);
+    } catch (Throwable fault) {
+      log.warn("the GAPI failed to close: " + fault);
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
     }
   }
 }

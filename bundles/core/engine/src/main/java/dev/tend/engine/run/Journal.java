@@ -5,6 +5,7 @@ import dev.tend.api.graph.ResourceId;
 import dev.tend.api.graph.Value;
 import dev.tend.engine.Ledger;
 import dev.tend.engine.Observer;
+import dev.tend.engine.Pause;
 import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.Step;
 import dev.tend.engine.schedule.Scheduler;
@@ -46,9 +47,8 @@ final class Journal {
   }
 
   /** Reads what the scheduler needs for a graph. It knows the debts of a scope that it has run. */
-  Scheduler.Recalled recall(CompiledGraph graph) throws Failure {
+  Scheduler.Recalled recall(String name, CompiledGraph graph) throws Failure {
     synchronized (ledgerInUse) {
-      String name = graph.name();
       Set<ResourceId> owed = name.equals(recalledScope) ? Set.of() : ledger.owed(name);
       Map<ResourceId, Map<String, Value>> outputs = new HashMap<>();
       for (Step step : graph.steps()) {
@@ -61,6 +61,17 @@ final class Journal {
       recalledScope = name;
       return new Scheduler.Recalled(owed, outputs);
     }
+  }
+
+  List<Pause> pauses() throws Failure {
+    synchronized (ledgerInUse) {
+      return ledger.pauses();
+    }
+  }
+
+  /** The future gives null once the write is durable, or else what went wrong. */
+  synchronized Future<@Nullable Failure> write(Ledger.Write write) {
+    return queue(write);
   }
 
   private Map<String, Value> outputsOf(String scope, ResourceId id) throws Failure {

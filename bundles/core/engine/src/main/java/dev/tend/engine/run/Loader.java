@@ -1,85 +1,248 @@
 package dev.tend.engine.run;
 
 import dev.tend.api.Failure;
+import dev.tend.api.graph.Graph;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
-import dev.tend.engine.Settings;
+import dev.tend.engine.Input;
+import dev.tend.engine.Pause;
 import dev.tend.engine.compile.CompiledGraph;
-import dev.tend.engine.compile.Compiler.MissingKind;
+import dev.tend.engine.compile.Compiler;
+import dev.tend.engine.compile.Purpose;
 import dev.tend.engine.schedule.Scheduler;
-import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/** Loads graphs on a thread of its own, so that the graph in force goes on being repaired. */
-final class Loader implements Runnable {
-  /** Parsers and templates recurse, within the GAPI's own limits on nesting. */
-  private static final long STACK_SIZE = 16L << 20;
+/**
+ * Decides which graph is next: from the GAPI in use, from another that is to take its place, or the
+ * same one bound to other kinds. It works on its callers' threads, one at a time, so that the graph
+ * in force goes on being repaired.
+ */
+final class Loader {
+  private static final long SECONDS_TO_END = 3;
 
-  private static final Duration TIME_TO_END = Duration.ofSeconds(3);
-
-  /** Hears of each load, on the loader's thread. */
+  /** Hears of each load. It must only post. */
   interface Listener {
     void loading();
 
-    void loaded(CompiledGraph graph, Scheduler.Recalled recalled);
+    /** The load found what was there before. */
+    void unchanged();
+
+    /** The scope is what the ledger files the graph's records under. */
+    void loaded(CompiledGraph graph, String scope, Scheduler.Recalled recalled, List<Pause> pauses);
+
+    void rebound(CompiledGraph graph);
 
     /** After a fatal problem, no more graphs come. */
     void refused(InvalidGraphException problems, boolean fatal);
   }
 
-  private final Feed feed;
-  private final Journal journal;
-  private final Settings settings;
-  private final Listener listener;
-  private final Thread thread;
+  /** A GAPI on trial. Its verdict is null if it has taken over. */
+  private record Trial(
+      Follower follower, CompletableFuture<@Nullable InvalidGraphException> verdict) {}
 
-  Loader(Feed feed, Journal journal, Settings settings, Listener listener) {
-    this.feed = feed;
+  private final Function<Input, Feed> feeds;
+  private final Catalog catalog;
+  private final Journal journal;
+  private final Purpose purpose;
+  private final Listener listener;
+  private volatile Follower active;
+  private volatile @Nullable Trial trial;
+  private volatile boolean stopped;
+  private @Nullable CompiledGraph latest;
+  private @Nullable String lastError;
+
+  /** Once the GAPI has been switched, a graph's name no longer chooses the scope. */
+  private @Nullable String keptScope;
+
+  Loader(
+      Input input,
+      Function<Input, Feed> feeds,
+      Catalog catalog,
+      Journal journal,
+      Purpose purpose,
+      Listener listener) {
+    this.feeds = feeds;
+    this.catalog = catalog;
     this.journal = journal;
-    this.settings = settings;
+    this.purpose = purpose;
     this.listener = listener;
-    thread = new Thread(null, this, "tend-loader", STACK_SIZE);
-    thread.setDaemon(true);
+    active = new Follower(feeds.apply(input), this);
   }
 
   void start() {
-    thread.start();
+    active.start();
+  }
+
+  Input input() {
+    return active.feed.input();
+  }
+
+  void readAgain(Runnable then) {
+    active.readAgain(then);
   }
 
   /** Ends any load under way, and closes the GAPI. */
   void stop() throws InterruptedException {
-    thread.interrupt();
-    thread.join(TIME_TO_END);
-  }
-
-  @Override
-  public void run() {
-    try (feed) {
-      feed.open();
-      for (boolean first = true; ; first = false) {
-        feed.awaitSignal();
-        if (first || settings.mode() == Settings.Mode.FOLLOW) {
-          load();
-        }
-      }
-    } catch (InvalidGraphException e) {
-      listener.refused(e, true);
-    } catch (InterruptedException stopped) {
-      Thread.currentThread().interrupt();
-    } catch (RuntimeException | Error e) {
-      listener.refused(new InvalidGraphException(Place.NOWHERE, "loading failed: " + e), true);
+    stopped = true;
+    Trial open = trial;
+    if (open != null) {
+      open.verdict.complete(new InvalidGraphException(Place.NOWHERE, "Tend has stopped"));
     }
-  }
-
-  private void load() throws InterruptedException {
-    listener.loading();
+    active.stop();
     try {
-      boolean once = settings.mode() == Settings.Mode.ONCE;
-      CompiledGraph graph = feed.compile(once ? MissingKind.IS_AN_ERROR : MissingKind.WAITS);
-      listener.loaded(graph, journal.recall(graph));
-    } catch (InvalidGraphException e) {
-      listener.refused(e, false);
-    } catch (Failure e) {
-      listener.refused(new InvalidGraphException(Place.NOWHERE, e.message()), false);
+      active.ended.get(SECONDS_TO_END, TimeUnit.SECONDS);
+    } catch (ExecutionException | TimeoutException _) {
+      // Its thread is a daemon, and can be left behind.
     }
+  }
+
+  /** Reads the follower's graph. Unless its GAPI signalled, only news is passed on. */
+  void load(Follower from, boolean signalled) throws InterruptedException {
+    announce(from);
+    try {
+      offer(from, from.feed.read(purpose), signalled);
+    } catch (InvalidGraphException e) {
+      refuseIfNew(from, e, signalled);
+    } catch (Failure e) {
+      refuseIfNew(from, new InvalidGraphException(Place.NOWHERE, e.message()), signalled);
+    }
+  }
+
+  private synchronized void announce(Follower from) {
+    if (from.equals(active)) {
+      listener.loading();
+    }
+  }
+
+  private synchronized void offer(Follower from, Graph graph, boolean signalled)
+      throws InvalidGraphException, Failure, InterruptedException {
+    Trial tried = trialOf(from);
+    if (tried == null && !from.equals(active)) {
+      return;
+    }
+    CompiledGraph previous = latest;
+    if (!signalled && lastError == null && previous != null && previous.source().equals(graph)) {
+      listener.unchanged();
+      return;
+    }
+    CompiledGraph compiled = from.feed.compile(graph, purpose);
+    if (previous != null) {
+      active.feed.requireSameHost(previous, from.feed, compiled);
+    }
+    String kept =
+        keptScope == null && tried != null && previous != null ? previous.name() : keptScope;
+    String scope = kept == null ? compiled.name() : kept;
+    Scheduler.Recalled recalled = journal.recall(scope, compiled);
+    listener.loaded(compiled, scope, recalled, previous == null ? journal.pauses() : List.of());
+    latest = compiled;
+    lastError = null;
+    keptScope = kept;
+    if (tried != null) {
+      active.stop();
+      active = from;
+      trial = null;
+      tried.verdict.complete(null);
+    }
+  }
+
+  private synchronized void refuseIfNew(
+      Follower from, InvalidGraphException problems, boolean signalled) {
+    if (!signalled && from.equals(active) && Objects.equals(problems.getMessage(), lastError)) {
+      listener.unchanged();
+    } else {
+      refuse(from, problems, false);
+    }
+  }
+
+  synchronized void refuse(Follower from, InvalidGraphException problems, boolean fatal) {
+    Trial tried = trialOf(from);
+    if (tried != null) {
+      trial = null;
+      tried.verdict.complete(problems);
+    } else if (from.equals(active)) {
+      lastError = problems.getMessage();
+      listener.refused(problems, fatal);
+    }
+  }
+
+  private @Nullable Trial trialOf(Follower follower) {
+    Trial open = trial;
+    return open != null && open.follower.equals(follower) ? open : null;
+  }
+
+  void switchTo(Input input) throws Failure, InvalidGraphException, InterruptedException {
+    Input named =
+        new Input(input.gapi(), input.arguments(), input.hostname().or(() -> input().hostname()));
+    Trial tried = new Trial(new Follower(feeds.apply(named), this), new CompletableFuture<>());
+    begin(tried);
+    try {
+      InvalidGraphException problems = Loop.await(tried.verdict);
+      if (problems != null) {
+        throw problems;
+      }
+    } finally {
+      end(tried);
+    }
+  }
+
+  private synchronized void begin(Trial tried) throws Failure {
+    if (trial != null) {
+      throw new Failure("another switch is under way; wait for it, or interrupt it");
+    }
+    trial = tried;
+    if (stopped) {
+      throw new Failure("Tend has stopped");
+    }
+    tried.follower.start();
+  }
+
+  private synchronized void end(Trial tried) {
+    if (trialOf(tried.follower) != null) {
+      trial = null;
+    }
+    if (stopped || !tried.follower.equals(active)) {
+      tried.follower.stop();
+    }
+  }
+
+  /** Moves to the kinds and GAPIs that serve now. Completes once a replaced GAPI is closed. */
+  synchronized CompletableFuture<?> rebind() throws InterruptedException {
+    catalog.forgetWithdrawn();
+    if (latest != null && !stopped) {
+      CompiledGraph rebound = Compiler.rebind(latest, catalog);
+      if (rebound != null) {
+        latest = rebound;
+        listener.rebound(rebound);
+      }
+    }
+    Trial open = trial;
+    if (open != null && open.follower.feed.isOutdated()) {
+      refuse(
+          open.follower,
+          new InvalidGraphException(Place.NOWHERE, "the GAPI was replaced meanwhile; try again"),
+          false);
+    }
+    Follower old = active;
+    if (stopped || !old.feed.isOutdated()) {
+      if (lastError != null) {
+        // The new code may be what the refused graph needed.
+        old.readAgain(() -> {});
+      }
+      return CompletableFuture.completedFuture(true);
+    }
+    old.stop();
+    if (old.feed.watching() || latest == null) {
+      active = new Follower(feeds.apply(old.feed.input()), this);
+      active.feed.countFirstSignalAsPoke();
+      active.start();
+    }
+    return old.ended;
   }
 }

@@ -9,12 +9,13 @@ import dev.tend.engine.KindReference;
 import dev.tend.engine.Ledger;
 import dev.tend.engine.Observer;
 import dev.tend.engine.Outline;
+import dev.tend.engine.Plugins;
 import dev.tend.engine.Run;
 import dev.tend.engine.Settings;
 import dev.tend.engine.bind.InstalledKind;
 import dev.tend.engine.bind.Meta;
 import dev.tend.engine.compile.CompiledGraph;
-import dev.tend.engine.compile.Compiler.MissingKind;
+import dev.tend.engine.compile.Purpose;
 import java.util.List;
 
 /** The engine of this process, made from plain objects. */
@@ -38,6 +39,11 @@ public final class LocalEngine implements Engine {
   }
 
   @Override
+  public List<String> gapis() {
+    return catalog.plugins.gapiNames().stream().sorted().toList();
+  }
+
+  @Override
   public List<KindReference.Field> metaParameters() {
     return Meta.reference();
   }
@@ -47,8 +53,8 @@ public final class LocalEngine implements Engine {
       throws InvalidGraphException, InterruptedException {
     try (Feed feed = new Feed(input, catalog, machine, observer, false, true)) {
       feed.open();
-      feed.awaitSignal();
-      CompiledGraph graph = feed.compile(MissingKind.IS_AN_ERROR);
+      var _ = feed.awaitSignal();
+      CompiledGraph graph = feed.compile(feed.read(Purpose.VALIDATE), Purpose.VALIDATE);
       graph.notes().forEach(note -> observer.log(Observer.Level.WARN, "", note.toString()));
       return graph;
     }
@@ -57,9 +63,8 @@ public final class LocalEngine implements Engine {
   @Override
   public Run prepare(Input input, Settings settings, Observer observer) throws Failure {
     Prefix prefix = Prefix.take(settings.prefix());
-    boolean follows = settings.mode() == Settings.Mode.FOLLOW;
-    Feed feed = new Feed(input, catalog, machine, observer, follows, settings.noop());
     Journal journal = new Journal(ledgers.open(prefix.path()), observer);
-    return new Session(settings, prefix, feed, journal, machine, observer);
+    Site site = new Site(machine, prefix, observer, new Loop());
+    return new Session(input, settings, site, catalog, journal);
   }
 }

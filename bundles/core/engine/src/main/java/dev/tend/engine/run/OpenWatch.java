@@ -50,7 +50,7 @@ final class OpenWatch implements Watches, Signal, Runnable {
     for (Subscription subscription : open) {
       try {
         subscription.close();
-      } catch (RuntimeException | LinkageError e) {
+      } catch (Throwable e) {
         site.warnOnce(secrets.mask("a watch failed to end: " + e));
       }
     }

@@ -28,6 +28,7 @@ import java.util.concurrent.ConcurrentHashMap;
 /** The folder that holds one Tend's state, locked for as long as that Tend works. */
 final class Prefix implements AutoCloseable {
   private static final String LOCK = "lock";
+  private static final Set<String> OWN = Set.of(LOCK, "pgraph", "plugins", "control.sock");
   private static final int LONGEST_NAME = 180;
   private static final Set<PosixFilePermission> PRIVATE =
       PosixFilePermissions.fromString("rwx------");
@@ -97,7 +98,7 @@ final class Prefix implements AutoCloseable {
   private static boolean isOnlyTends(Path path) {
     String[] names = new File(path.toString()).list();
     for (String name : names == null ? new String[0] : names) {
-      if (!name.equals(LOCK) && !name.equals("pgraph") && !name.startsWith("ledger.")) {
+      if (!OWN.contains(name) && !name.startsWith("ledger.")) {
         return false;
       }
     }

@@ -1,38 +1,40 @@
 package dev.tend.engine.run;
 
+import dev.tend.api.Failure;
+import dev.tend.api.Subscription;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Problem;
-import dev.tend.api.machine.Machine;
+import dev.tend.engine.Control;
+import dev.tend.engine.Input;
 import dev.tend.engine.Observer;
+import dev.tend.engine.Pause;
 import dev.tend.engine.Run;
 import dev.tend.engine.Settings;
 import dev.tend.engine.Status;
 import dev.tend.engine.compile.CompiledGraph;
+import dev.tend.engine.compile.Purpose;
 import dev.tend.engine.schedule.Scheduler;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.Executor;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
-import java.util.function.LongSupplier;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** The event loop of one run, and the converger that ends it. Other threads only post to it. */
-final class Session implements Run, Loader.Listener, Executor, LongSupplier {
-  private final BlockingQueue<Runnable> events = new LinkedBlockingQueue<>();
-  private final long origin = System.nanoTime();
+/** One run: turns its loop, and ends it when the converger or a caller says so. */
+final class Session implements Run, Loader.Listener {
+  final Loop loop;
+  final Journal journal;
+  final Loader loader;
+  final Scheduler scheduler;
+  final Pauses pauses;
   private final Settings settings;
   private final Observer observer;
   private final Site site;
-  private final Journal journal;
-  private final Loader loader;
+  private final Catalog catalog;
   private final Workers workers;
-  private final Scheduler scheduler;
-
   private @Nullable CompiledGraph graph;
   private @Nullable InvalidGraphException refusal;
   private long lastLoad;
@@ -41,39 +43,40 @@ final class Session implements Run, Loader.Listener, Executor, LongSupplier {
   private boolean stopping;
   private boolean abandoned;
 
-  Session(
-      Settings settings,
-      Prefix prefix,
-      Feed feed,
-      Journal journal,
-      Machine machine,
-      Observer observer) {
+  Session(Input input, Settings settings, Site site, Catalog catalog, Journal journal) {
     this.settings = settings;
-    this.observer = observer;
+    this.site = site;
+    this.catalog = catalog;
     this.journal = journal;
-    site = new Site(machine, prefix, observer, this);
-    loader = new Loader(feed, journal, settings, this);
-    boolean watches = settings.mode() != Settings.Mode.ONCE;
-    Scheduler.Policy policy = new Scheduler.Policy(watches, settings.noop(), settings.semaphore());
-    workers = new Workers(policy, this, site, journal);
+    observer = site.observer;
+    loop = site.loop;
+    boolean stays = settings.mode() != Settings.Mode.ONCE;
+    boolean follows = settings.mode() == Settings.Mode.FOLLOW;
+    loader =
+        new Loader(
+            input,
+            from -> new Feed(from, catalog, site.machine, site.observer, follows, settings.noop()),
+            catalog,
+            journal,
+            stays ? Purpose.RUN : Purpose.APPLY,
+            this);
+    workers =
+        new Workers(
+            new Scheduler.Policy(stays, settings.noop(), settings.semaphore()), site, journal);
     scheduler = workers.scheduler();
-  }
-
-  /** The scheduler's clock. */
-  @Override
-  public long getAsLong() {
-    return System.nanoTime() - origin;
+    pauses = new Pauses(scheduler, journal, observer);
   }
 
   @Override
-  public void execute(Runnable event) {
-    events.add(event);
+  public Control control() {
+    return new Desk(this);
   }
 
   @Override
   public Status execute() throws InvalidGraphException {
     boolean interrupted = false;
-    try {
+    try (Subscription _ =
+        catalog.plugins.subscribe(new Rebinding(loader, workers, catalog, loop))) {
       loader.start();
       while (!abandoned && !(stopping && scheduler.isIdle())) {
         try {
@@ -88,6 +91,7 @@ final class Session implements Run, Loader.Listener, Executor, LongSupplier {
       }
       return status();
     } finally {
+      loop.end();
       if (shutDown() || interrupted) {
         Thread.currentThread().interrupt();
       }
@@ -95,17 +99,10 @@ final class Session implements Run, Loader.Listener, Executor, LongSupplier {
   }
 
   private void turn() throws InterruptedException {
-    long wait = Math.min(scheduler.nextDue(), endTime()) - getAsLong();
-    Runnable first = events.poll(wait, TimeUnit.NANOSECONDS);
-    if (first != null) {
-      List<Runnable> batch = new ArrayList<>();
-      batch.add(first);
-      events.drainTo(batch);
-      for (Runnable event : batch) {
-        event.run();
-      }
-    }
-    scheduler.advance();
+    loop.runEvents(
+        Math.min(Math.min(workers.nextDue(), pauses.nextDue(loop.getAsLong())), endTime()));
+    pauses.endThoseThatAreOver();
+    workers.advance();
     if (graph != null && !announced && !stopping) {
       observer.progress(scheduler.settledCount(), scheduler.runningCount(), graph.steps().size());
       if (isConverged()) {
@@ -113,12 +110,24 @@ final class Session implements Run, Loader.Listener, Executor, LongSupplier {
         observer.converged(status());
       }
     }
-    if (getAsLong() >= endTime()) {
+    loop.reviewWaits();
+    if (loop.getAsLong() >= endTime()) {
       beginToStop();
     }
   }
 
-  private boolean isConverged() {
+  boolean hasGraph() {
+    return graph != null;
+  }
+
+  CompiledGraph graph() throws Failure {
+    if (graph == null) {
+      throw new Failure("no graph has loaded yet");
+    }
+    return graph;
+  }
+
+  boolean isConverged() {
     return graph != null && !loading && scheduler.isIdle();
   }
 
@@ -142,46 +151,78 @@ final class Session implements Run, Loader.Listener, Executor, LongSupplier {
     return start + Math.min(nanos, Long.MAX_VALUE - start);
   }
 
+  /** For other threads: the status at the first moment at which the condition holds. */
+  Status statusWhen(BooleanSupplier condition) throws Failure, InterruptedException {
+    List<Status> seen = new ArrayList<>();
+    Loop.await(loop.when(() -> condition.getAsBoolean() && seen.add(status())));
+    return seen.getFirst();
+  }
+
   private Status status() {
     List<Status.Entry> resources = scheduler.census();
     boolean converged = isConverged();
     for (Status.Entry resource : resources) {
-      converged &= resource.state() != Status.State.PENDING;
+      converged &= resource.state() != Status.State.PENDING || resource.paused();
     }
     Optional<String> error = Optional.ofNullable(refusal == null ? null : refusal.getMessage());
-    return new Status(converged, error, resources);
+    return new Status(
+        loader.input().gapi().orElse(""),
+        converged,
+        error,
+        resources,
+        pauses.list(),
+        catalog.plugins.reports());
   }
 
   @Override
   public void loading() {
-    execute(() -> loading = true);
+    loop.execute(() -> loading = true);
   }
 
   @Override
-  public void loaded(CompiledGraph loaded, Scheduler.Recalled recalled) {
-    execute(() -> switchTo(loaded, recalled));
+  public void unchanged() {
+    loop.execute(() -> loading = false);
   }
 
-  private void switchTo(CompiledGraph loaded, Scheduler.Recalled recalled) {
-    if (stopping) {
-      return;
-    }
-    graph = loaded;
-    refusal = null;
-    loading = false;
+  @Override
+  public void loaded(
+      CompiledGraph loaded, String scope, Scheduler.Recalled recalled, List<Pause> stored) {
+    loop.execute(() -> {
+      if (!stopping) {
+        refusal = null;
+        loading = false;
+        journal.enter(scope, settings.noop());
+        observer.switched(loaded);
+        putInForce(loaded);
+        pauses.recall(stored);
+        scheduler.switchTo(loaded, recalled);
+      }
+    });
+  }
+
+  @Override
+  public void rebound(CompiledGraph rebound) {
+    loop.execute(() -> {
+      if (!stopping) {
+        putInForce(rebound);
+        scheduler.rebind(rebound);
+      }
+    });
+  }
+
+  private void putInForce(CompiledGraph next) {
+    graph = next;
     announced = false;
-    site.putInForce(loaded);
-    journal.enter(loaded.name(), settings.noop());
-    observer.switched(loaded);
-    for (Problem note : loaded.notes()) {
+    site.putInForce(next);
+    for (Problem note : next.notes()) {
       observer.log(Observer.Level.WARN, "", note.toString());
     }
-    scheduler.switchTo(loaded, recalled);
   }
 
   @Override
   public void refused(InvalidGraphException problems, boolean fatal) {
-    execute(() -> refuse(problems, fatal));
+    // A copy, since the original's stack trace would keep a replaced GAPI's classes loaded.
+    loop.execute(() -> refuse(new InvalidGraphException(problems.problems()), fatal));
   }
 
   private void refuse(InvalidGraphException problems, boolean fatal) {
@@ -190,7 +231,7 @@ final class Session implements Run, Loader.Listener, Executor, LongSupplier {
     }
     refusal = problems;
     loading = false;
-    lastLoad = getAsLong();
+    lastLoad = loop.getAsLong();
     if (graph == null || fatal) {
       beginToStop();
     } else {
@@ -200,19 +241,19 @@ final class Session implements Run, Loader.Listener, Executor, LongSupplier {
 
   @Override
   public void stop() {
-    execute(this::beginToStop);
+    loop.execute(this::beginToStop);
   }
 
   @Override
   public void cancel() {
     stop();
-    execute(scheduler::cancel);
+    loop.execute(scheduler::cancel);
   }
 
   @Override
   public void abandon() {
     cancel();
-    execute(() -> abandoned = true);
+    loop.execute(() -> abandoned = true);
   }
 
   private void beginToStop() {

@@ -6,7 +6,6 @@ import dev.tend.engine.Observer;
 import dev.tend.engine.compile.CompiledGraph;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** What the threads that run a kind's code may reach. */
@@ -14,13 +13,12 @@ final class Site {
   final Machine machine;
   final Prefix prefix;
   final Observer observer;
-  private final Executor loop;
+  final Loop loop;
   private final Uid prefixUid;
   private final Set<String> warned = ConcurrentHashMap.newKeySet();
   private volatile @Nullable CompiledGraph graph;
 
-  /** The loop runs its tasks on the scheduler's thread. */
-  Site(Machine machine, Prefix prefix, Observer observer, Executor loop) {
+  Site(Machine machine, Prefix prefix, Observer observer, Loop loop) {
     this.machine = machine;
     this.prefix = prefix;
     this.observer = observer;

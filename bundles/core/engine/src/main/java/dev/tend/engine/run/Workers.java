@@ -14,11 +14,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import java.util.function.LongSupplier;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out the scheduler's commands on virtual threads. Call it on the scheduler's thread. */
@@ -28,13 +29,24 @@ final class Workers implements Commands {
   private final Scheduler scheduler;
   private final Map<Job, Attempt> attempts = new HashMap<>();
   private final Map<Watch, OpenWatch> watches = new HashMap<>();
-  private final ExecutorService closers = Executors.newVirtualThreadPerTaskExecutor();
+  private final Map<Watch, CompletableFuture<?>> closing = new ConcurrentHashMap<>();
+  private final Carriers carriers = new Carriers();
   private List<Future<@Nullable Failure>> debts = new ArrayList<>();
 
-  Workers(Scheduler.Policy policy, LongSupplier clock, Site site, Journal journal) {
+  Workers(Scheduler.Policy policy, Site site, Journal journal) {
     this.site = site;
     this.journal = journal;
-    scheduler = new Scheduler(policy, this, clock);
+    scheduler = new Scheduler(policy, this, site.loop);
+  }
+
+  /** When {@link #advance} must next be called if no event comes. */
+  long nextDue() {
+    return Math.min(scheduler.nextDue(), carriers.nextDue());
+  }
+
+  void advance() {
+    scheduler.advance();
+    carriers.look(site.loop.getAsLong(), !attempts.isEmpty());
   }
 
   Scheduler scheduler() {
@@ -89,14 +101,26 @@ final class Workers implements Commands {
   @Override
   public void ended(Job job) {
     attempts.remove(job);
+    carriers.noteProgress();
   }
 
   @Override
   public void unwatch(Watch watch) {
     OpenWatch open = watches.remove(watch);
     if (open != null) {
-      closers.execute(open::close);
+      CompletableFuture<Boolean> closed = new CompletableFuture<>();
+      closing.put(watch, closed);
+      Thread.startVirtualThread(() -> {
+        open.close();
+        closing.remove(watch);
+        closed.complete(true);
+      });
     }
+  }
+
+  /** Completes once the watches that are being ended now have gone. For any thread. */
+  CompletableFuture<?> watchesClosed() {
+    return CompletableFuture.allOf(closing.values().toArray(new CompletableFuture<?>[0]));
   }
 
   @Override
@@ -133,8 +157,9 @@ final class Workers implements Commands {
     for (Watch watch : List.copyOf(watches.keySet())) {
       unwatch(watch);
     }
-    closers.shutdown();
-    if (!closers.awaitTermination(10, TimeUnit.SECONDS)) {
+    try {
+      watchesClosed().get(10, TimeUnit.SECONDS);
+    } catch (ExecutionException | TimeoutException _) {
       throw new Failure("some watches did not end within 10 seconds");
     }
   }

@@ -15,6 +15,7 @@ final class Board {
   /** How many resources wait out a retry's delay, a rate limit or a back-off. */
   int paused;
 
+  Holds holds = Holds.NONE;
   long lastActivity;
   int graphNumber;
   boolean stopping;

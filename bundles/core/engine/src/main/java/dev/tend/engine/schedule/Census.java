@@ -12,11 +12,15 @@ import org.jspecify.annotations.Nullable;
 final class Census {
   private final Map<Node, String> blocks = new HashMap<>();
 
-  private Census() {}
+  private final Holds holds;
+
+  private Census(Holds holds) {
+    this.holds = holds;
+  }
 
   /** The nodes must be in the graph's order. */
-  static List<Status.Entry> of(List<Node> order) {
-    Census census = new Census();
+  static List<Status.Entry> of(List<Node> order, Holds holds) {
+    Census census = new Census(holds);
     List<Status.Entry> entries = new ArrayList<>(order.size());
     for (Node node : order) {
       entries.add(census.entryOf(node));
@@ -25,20 +29,23 @@ final class Census {
   }
 
   private Status.Entry entryOf(Node node) {
-    if (node.step.kind() == null) {
+    if (node.step.lacksKind()) {
       blocks.put(node, "the kind of " + node.id() + " is not installed");
       return skipped(node, Status.State.MISSING_KIND, "its kind is not installed");
     }
     if (node.failure != null) {
       blocks.put(node, node.id() + " failed");
-      return new Status.Entry(Status.State.FAILED, node.failure);
+      return entry(node, Status.State.FAILED, node.failure);
     }
     String block = blockBefore(node);
     if (block != null) {
       blocks.put(node, block);
     }
     if (node.inOrder() && node.last != null) {
-      return new Status.Entry(Status.State.OK, node.last);
+      return entry(
+          node,
+          node.held && node.withheld != null ? Status.State.PENDING : Status.State.OK,
+          node.last);
     }
     if (node.job != null) {
       return skipped(node, Status.State.RUNNING, "it had not finished");
@@ -58,7 +65,11 @@ final class Census {
     return null;
   }
 
-  private static Status.Entry skipped(Node node, Status.State state, String reason) {
-    return new Status.Entry(state, Outcome.of(node.id(), Outcome.Result.SKIPPED, reason));
+  private Status.Entry skipped(Node node, Status.State state, String reason) {
+    return entry(node, state, Outcome.of(node.id(), Outcome.Result.SKIPPED, reason));
+  }
+
+  private Status.Entry entry(Node node, Status.State state, Outcome outcome) {
+    return new Status.Entry(state, outcome, holds.cover(node.id()));
   }
 }

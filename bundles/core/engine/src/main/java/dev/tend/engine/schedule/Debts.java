@@ -23,7 +23,7 @@ final class Debts {
     this.commands = commands;
   }
 
-  /** Takes on a debt that the ledger holds. */
+  /** Takes on a debt that the ledger holds, or is about to. */
   void recall(ResourceId id) {
     debtOf(id).owed = true;
   }

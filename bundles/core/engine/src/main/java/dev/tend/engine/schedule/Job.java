@@ -8,6 +8,7 @@ import dev.tend.api.kind.Diff;
 import dev.tend.engine.Outcome;
 import dev.tend.engine.bind.Secrets;
 import dev.tend.engine.compile.Step;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -22,8 +23,16 @@ public final class Job {
     ACTING
   }
 
+  static final String HANGS = "it hangs: the kind's code did not end when it was cancelled";
+
   final Node node;
   final boolean noop;
+
+  /** Whether a pause is why it is under noop. */
+  final boolean paused;
+
+  final long began;
+  final List<Timers.Timer> deadlines = new ArrayList<>(0);
   final boolean quiet;
 
   /** What made the resource dirty, apart from any refresh. */
@@ -39,19 +48,27 @@ public final class Job {
   Phase phase = Phase.CHECKING;
   @Nullable Watch watch;
   @Nullable Change change;
-  Timers.@Nullable Timer timeout;
+
   List<Gates.Gate> gates = List.of();
   List<ResourceId> promised = List.of();
   int graphNumber;
   boolean timedOut;
 
+  /** The code that it runs no longer serves its kind. */
+  boolean retired;
+
+  /** It has been failed without an answer, and its thread goes on. */
+  boolean abandoned;
+
   /** The resource has changed or gone since this job began. */
   boolean stale;
 
   /** Takes over the node's dirtiness. */
-  Job(Node node, boolean owed, boolean noop) {
+  Job(Node node, boolean owed, boolean noop, boolean paused, long began) {
     this.node = node;
-    this.noop = noop;
+    this.noop = noop || paused;
+    this.paused = paused && !noop;
+    this.began = began;
     step = node.step;
     dirty = Objects.requireNonNull(node.dirty);
     cause = owed ? Cause.REFRESH : dirty;

@@ -12,8 +12,8 @@ import dev.tend.engine.bind.Meta;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 
 /** Takes each job from its start, through its check and action, to its end. */
 final class Jobs {
@@ -21,6 +21,7 @@ final class Jobs {
   private final Scheduler.Policy policy;
   private final Verdicts verdicts;
   private final Gates gates;
+  final Deadlines deadlines;
   private final Batches batches = new Batches();
   private final Set<Job> running = new LinkedHashSet<>();
 
@@ -29,6 +30,7 @@ final class Jobs {
     this.policy = policy;
     verdicts = new Verdicts(board);
     gates = new Gates(policy.semaphore());
+    deadlines = new Deadlines(board, this::failed);
   }
 
   int count() {
@@ -65,6 +67,12 @@ final class Jobs {
     if (board.stopping || !node.hasTurn() || node.parked || node.pause != null) {
       return;
     }
+    if (node.isStuck()) {
+      verdicts.stillStuck(node);
+      board.topology.update(node);
+      return;
+    }
+    node.stuck = null;
     Meta meta = node.step.meta();
     long now = board.now();
     if (meta.isLimited() && node.bucket == null) {
@@ -92,7 +100,13 @@ final class Jobs {
       board.unwatch(node);
     }
     Meta meta = node.step.meta();
-    Job job = new Job(node, board.debts.isOwed(node.id()), policy.noop() || meta.noop());
+    Job job =
+        new Job(
+            node,
+            board.debts.isOwed(node.id()),
+            policy.noop() || meta.noop(),
+            board.holds.cover(node.id()),
+            board.now());
     job.gates = held;
     job.graphNumber = board.graphNumber;
     if (job.delivers()) {
@@ -105,23 +119,11 @@ final class Jobs {
       node.watch = new Watch(node);
       job.watch = node.watch;
     }
-    if (meta.timeout() > 0) {
-      long due = Timers.plus(board.now(), TimeUnit.MILLISECONDS.toNanos(meta.timeout()));
-      job.timeout = board.timers.at(due, () -> timeOut(job));
-    }
+    deadlines.started(job);
     node.job = job;
     running.add(job);
     batches.countCheck(job, 1);
     board.commands.check(job);
-  }
-
-  private void timeOut(Job job) {
-    job.timedOut = true;
-    if (job.phase == Job.Phase.BATCHED) {
-      failed(job, new Failure("timed out"));
-    } else {
-      board.commands.cancel(job);
-    }
   }
 
   /**
@@ -131,7 +133,7 @@ final class Jobs {
     if (job.phase == Job.Phase.BATCHED) {
       drop(job);
     } else if (job.phase == Job.Phase.CHECKING) {
-      board.commands.cancel(job);
+      deadlines.cancel(job);
     }
   }
 
@@ -189,8 +191,7 @@ final class Jobs {
   void acted(Job job, Map<String, Value> published) {
     release(job, true, true);
     if (job.stale) {
-      job.node.outputs = published;
-      board.commands.finished(job.outcome(Outcome.Result.CHANGED, "", ""));
+      verdicts.changedTooLate(job, published);
     } else {
       verdicts.changed(job, published);
     }
@@ -205,11 +206,12 @@ final class Jobs {
     }
     release(job, false, acted && !failure.isUntouched());
     Failure shown = failure;
-    if (job.timedOut) {
+    if (job.timedOut && !job.abandoned) {
       String limit = job.step().meta().timeout() + " ms (meta.timeout)";
       shown = new Failure("timed out after " + limit, failure.detail());
     }
     if (job.stale) {
+      job.node.soil(job.dirty);
       board.commands.finished(job.outcome(Outcome.Result.FAILED, shown.message(), shown.detail()));
     } else {
       verdicts.failed(job, shown);
@@ -219,7 +221,7 @@ final class Jobs {
 
   /** The job's watch could not be opened, so there was no check. */
   void unwatchable(Job job, Failure failure) {
-    if (!job.stale) {
+    if (Objects.equals(job.watch, job.node.watch)) {
       board.unwatch(job.node);
     }
     if (job.stale || job.timedOut || board.stopping) {
@@ -263,7 +265,7 @@ final class Jobs {
     running.remove(job);
     board.commands.ended(job);
     job.node.job = null;
-    board.timers.cancel(job.timeout);
+    deadlines.ended(job);
     gates.leave(job.gates);
     if (job.delivers()) {
       board.debts.endDelivery(job.node.id(), succeeded);
@@ -283,7 +285,7 @@ final class Jobs {
   private void moveOn(Job job) {
     Node node = job.node;
     board.topology.update(node);
-    if (policy.watches() && node.step.meta().poll() > 0 && !job.stale) {
+    if (policy.watches() && node.step.meta().poll() > 0 && !job.stale && !node.removed) {
       board.pollLater(node);
     }
     Cause deferred = node.deferred;

@@ -9,6 +9,7 @@ import dev.tend.engine.compile.Step;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** All that the scheduler knows of one resource. It lives on through graph switches. */
@@ -54,6 +55,15 @@ final class Node {
   boolean expectsEcho;
 
   boolean readsGraph;
+
+  /** The cause of the work that a pause holds back. */
+  @Nullable Cause withheld;
+
+  /** An abandoned job that has not answered. While its code serves, no other job starts. */
+  @Nullable Job stuck;
+
+  @Nullable Outcome lastChange;
+  long lastChangeAt;
   Map<Value.Reference, Value> inputs = Map.of();
   Map<String, Value> outputs = Map.of();
 
@@ -86,16 +96,24 @@ final class Node {
         && failure == null
         && blockers == 0
         && !removed
-        && step.kind() != null;
+        && !step.lacksKind();
+  }
+
+  boolean isStuck() {
+    return stuck != null && Objects.equals(stuck.step().kind(), step.kind());
   }
 
   void soil(Cause cause) {
     dirty = stronger(dirty, cause);
   }
 
-  /** Forgets all that was learnt under the fields that it had. Its outputs stay. */
-  void startOver() {
-    dirty = Cause.START;
+  /**
+   * Forgets all that was learnt under the fields or the code that it had. Its outputs stay, and so
+   * does the work that it had to do.
+   */
+  void startOver(Cause cause) {
+    soil(cause);
+    soil(deferred == null ? cause : deferred);
     quiet = false;
     deferred = null;
     failure = null;

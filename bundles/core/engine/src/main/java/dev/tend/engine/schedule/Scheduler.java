@@ -5,14 +5,19 @@ import dev.tend.api.graph.ResourceId;
 import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Cause;
 import dev.tend.api.kind.Finding;
+import dev.tend.engine.Explanation;
 import dev.tend.engine.Status;
+import dev.tend.engine.bind.InstalledKind;
 import dev.tend.engine.compile.CompiledGraph;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 
 /**
  * Decides what is checked and changed when. Give it events from one thread, and call {@link
@@ -40,14 +45,23 @@ public final class Scheduler {
 
   /** Puts a graph in force. Resources that are the same in it keep their state and watches. */
   public void switchTo(CompiledGraph graph, Recalled recalled) {
+    replace(graph, recalled, true);
+  }
+
+  /** Puts the same graph in force, bound to other kinds. Failed resources of the rest stay so. */
+  public void rebind(CompiledGraph graph) {
+    replace(graph, new Recalled(Set.of(), Map.of()), false);
+  }
+
+  private void replace(CompiledGraph graph, Recalled recalled, boolean retriesFailures) {
     board.graphNumber++;
     board.noteActivity();
     jobs.dismissWaiting();
-    List<Node> outdated = board.topology.replace(graph);
-    for (Node node : outdated) {
-      board.unwatch(node);
-      board.endPause(node);
-      node.startOver();
+    Map<Node, Cause> outdated = board.topology.replace(graph);
+    for (Map.Entry<Node, Cause> node : outdated.entrySet()) {
+      board.unwatch(node.getKey());
+      board.endPause(node.getKey());
+      node.getKey().startOver(node.getValue());
     }
     for (ResourceId id : recalled.owed()) {
       board.debts.recall(id);
@@ -56,14 +70,16 @@ public final class Scheduler {
       if (node.outputs.isEmpty()) {
         node.outputs = recalled.outputs().getOrDefault(node.id(), Map.of());
       }
-      if (node.failure != null || node.readsGraph || recalled.owed().contains(node.id())) {
+      if (node.failure != null
+          ? retriesFailures
+          : node.readsGraph || recalled.owed().contains(node.id())) {
         node.failure = null;
         node.quiet = false;
         node.soil(Cause.RECHECK);
       }
     }
     board.topology.recount();
-    for (Node node : outdated) {
+    for (Node node : outdated.keySet()) {
       if (node.job != null) {
         node.job.stale = true;
         jobs.withdraw(node.job);
@@ -72,24 +88,91 @@ public final class Scheduler {
     }
   }
 
+  /** Gives the jobs that run these kinds' code a while to finish, and then ends them. */
+  public void retire(Predicate<InstalledKind<?>> withdrawn) {
+    for (Job job : jobs.running()) {
+      InstalledKind<?> kind = job.step().kind();
+      if (kind != null && withdrawn.test(kind)) {
+        jobs.deadlines.retire(job);
+      }
+    }
+  }
+
+  public boolean runsRetiredCode() {
+    return jobs.running().stream().anyMatch(job -> job.retired);
+  }
+
+  /** From now on, these resources and no others are paused. Actions under way go on. */
+  public void hold(Holds holds) {
+    Holds before = board.holds;
+    board.holds = holds;
+    for (Job job : jobs.running()) {
+      ResourceId id = job.step().id();
+      if (job.phase != Job.Phase.ACTING && holds.cover(id) != before.cover(id)) {
+        job.stale = true;
+        jobs.withdraw(job);
+      }
+    }
+    for (Node node : board.topology.order()) {
+      if (before.cover(node.id()) && !holds.cover(node.id())) {
+        resume(node);
+      }
+    }
+  }
+
+  private void resume(Node node) {
+    Cause withheld = node.withheld;
+    node.withheld = null;
+    if (withheld != null || board.debts.isOwed(node.id())) {
+      board.wake(node, withheld == null ? Cause.RECHECK : withheld);
+    }
+  }
+
+  /** An operator asks for a check. */
+  public void recheck(ResourceId id) {
+    board.wakeOrDefer(board.topology.get(id), Cause.RECHECK);
+  }
+
+  /** An operator sends a refresh, which the caller records. */
+  public void refresh(ResourceId id) {
+    board.debts.recall(id);
+    recheck(id);
+  }
+
+  /** Whether the job is still waited for. An abandoned one that answers lets its resource go on. */
+  private boolean awaits(Job job) {
+    if (job.equals(job.node.stuck)) {
+      job.node.stuck = null;
+    }
+    return !job.abandoned;
+  }
+
   /** A check has ended, having published these outputs. */
   public void checked(Job job, Finding finding, Map<String, Value> published) {
-    jobs.checked(job, finding, published);
+    if (awaits(job)) {
+      jobs.checked(job, finding, published);
+    }
   }
 
   /** An action has succeeded, having published these outputs. */
   public void acted(Job job, Map<String, Value> published) {
-    jobs.acted(job, published);
+    if (awaits(job)) {
+      jobs.acted(job, published);
+    }
   }
 
   /** A check or an action has failed. */
   public void failed(Job job, Failure failure) {
-    jobs.failed(job, failure);
+    if (awaits(job)) {
+      jobs.failed(job, failure);
+    }
   }
 
   /** The job's watch could not be opened, and the job has ended without a check. */
   public void unwatchable(Job job, Failure failure) {
-    jobs.unwatchable(job, failure);
+    if (awaits(job)) {
+      jobs.unwatchable(job, failure);
+    }
   }
 
   /** The job is about to ask what the graph declares, so its answer holds only for that graph. */
@@ -134,7 +217,7 @@ public final class Scheduler {
   public void cancel() {
     stop();
     for (Job job : jobs.running()) {
-      board.commands.cancel(job);
+      jobs.deadlines.cancel(job);
     }
   }
 
@@ -169,6 +252,29 @@ public final class Scheduler {
   }
 
   public List<Status.Entry> census() {
-    return Census.of(board.topology.order());
+    return Census.of(board.topology.order(), board.holds);
+  }
+
+  public boolean has(ResourceId id) {
+    Node node = board.topology.find(id);
+    return node != null && !node.removed;
+  }
+
+  /** Whether this resource, or with none any, is in the middle of an action. */
+  public boolean isActing(Optional<ResourceId> id) {
+    return jobs.running().stream()
+        .anyMatch(
+            job -> job.phase == Job.Phase.ACTING && id.map(job.step().id()::equals).orElse(true));
+  }
+
+  /** The resource must be in the graph. */
+  public Explanation explain(ResourceId id, Instant now) {
+    Node node = board.topology.get(id);
+    Instant changed = now.minusNanos(board.now() - node.lastChangeAt);
+    return new Explanation(
+        census().get(board.topology.order().indexOf(node)),
+        Optional.ofNullable(node.lastChange)
+            .map(change -> new Explanation.LastChange(changed, change)),
+        Reasons.of(node, board));
   }
 }

@@ -21,6 +21,10 @@ final class Timers {
       this.task = task;
     }
 
+    long due() {
+      return due;
+    }
+
     @Override
     public int compareTo(Timer other) {
       return due != other.due ? Long.compare(due, other.due) : Long.compare(number, other.number);

@@ -2,6 +2,7 @@ package dev.tend.engine.schedule;
 
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.graph.Value;
+import dev.tend.api.kind.Cause;
 import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.Link;
 import dev.tend.engine.compile.Step;
@@ -10,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -42,13 +44,16 @@ final class Topology {
     return nodes.get(id);
   }
 
-  private Node get(ResourceId id) {
+  Node get(ResourceId id) {
     return Objects.requireNonNull(nodes.get(id));
   }
 
-  /** Takes on a new graph, and returns the nodes that have changed or gone. Then call recount. */
-  List<Node> replace(CompiledGraph graph) {
-    List<Node> outdated = new ArrayList<>();
+  /**
+   * Takes on a new graph, and returns the nodes that have changed or gone, each with the cause of
+   * its next check. Then call recount.
+   */
+  Map<Node, Cause> replace(CompiledGraph graph) {
+    Map<Node, Cause> outdated = new LinkedHashMap<>();
     List<Node> previous = order;
     for (Node node : previous) {
       node.removed = true;
@@ -64,7 +69,7 @@ final class Topology {
         node = new Node(step);
         nodes.put(step.id(), node);
       } else if (!step.meansTheSameAs(node.step)) {
-        outdated.add(node);
+        outdated.put(node, step.isDeclaredAs(node.step.declared()) ? Cause.RECHECK : Cause.START);
       }
       node.step = step;
       node.removed = false;
@@ -72,7 +77,7 @@ final class Topology {
     }
     for (Node node : previous) {
       if (node.removed) {
-        outdated.add(node);
+        outdated.put(node, Cause.START);
       }
     }
     connect(graph);

@@ -47,10 +47,22 @@ final class Verdicts {
     }
   }
 
-  void changed(Job job, Map<String, Value> published) {
+  /** The resource or its kind changed while the action ran, so it will be checked again. */
+  void changedTooLate(Job job, Map<String, Value> published) {
+    board.commands.finished(noteChange(job, published));
+  }
+
+  private Outcome noteChange(Job job, Map<String, Value> published) {
     Node node = job.node;
     node.outputs = published;
-    succeed(job, job.outcome(Result.CHANGED, "", ""), false);
+    node.lastChange = job.outcome(Result.CHANGED, "", "");
+    node.lastChangeAt = board.now();
+    return node.lastChange;
+  }
+
+  void changed(Job job, Map<String, Value> published) {
+    Node node = job.node;
+    succeed(job, noteChange(job, published), false);
     node.expectsEcho = true;
     board.noteActivity();
     if (job.cause() == Cause.EVENT && !job.change().isAlways()) {
@@ -72,6 +84,9 @@ final class Verdicts {
       node.last = outcome;
     }
     node.held = held;
+    if (job.paused && held) {
+      node.withheld = Node.stronger(node.withheld, job.dirty);
+    }
     board.commands.finished(outcome);
     for (Node reader : node.readers) {
       if (!board.topology.inputsOf(reader).equals(reader.inputs)) {
@@ -101,6 +116,10 @@ final class Verdicts {
     node.checkFailures = retryOrGiveUp(node, outcome, node.checkFailures);
   }
 
+  void stillStuck(Node node) {
+    node.failure = Outcome.of(node.id(), Result.FAILED, Job.HANGS);
+  }
+
   /** The node must have no job. */
   void watchFailed(Node node, Failure failure) {
     board.unwatch(node);
@@ -123,7 +142,7 @@ final class Verdicts {
   /** Returns the new count of failures in a row. */
   private int retryOrGiveUp(Node node, Outcome outcome, int failures) {
     int retries = node.step.meta().retry();
-    if (board.stopping || (retries >= 0 && failures >= retries)) {
+    if (board.stopping || node.isStuck() || (retries >= 0 && failures >= retries)) {
       node.failure = outcome;
       board.commands.finished(outcome);
       return 0;

@@ -3,8 +3,10 @@ package dev.tend.engine.run;
 import dev.tend.api.Failure;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.engine.Ledger;
+import dev.tend.engine.Pause;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -12,7 +14,13 @@ import java.util.concurrent.ConcurrentHashMap;
 final class MemoryLedger implements Ledger {
   final Set<ResourceId> owed = ConcurrentHashMap.newKeySet();
   private final Map<ResourceId, Map<String, Kept>> outputs = new ConcurrentHashMap<>();
+  private final Map<Optional<ResourceId>, Pause> pauses = new ConcurrentHashMap<>();
   volatile boolean full;
+
+  @Override
+  public List<Pause> pauses() {
+    return List.copyOf(pauses.values());
+  }
 
   @Override
   public Set<ResourceId> owed(String scope) {
@@ -34,6 +42,8 @@ final class MemoryLedger implements Ledger {
         case Owe owe -> owed.add(owe.id());
         case Settle settle -> owed.remove(settle.id());
         case Keep keep -> outputs.put(keep.id(), keep.outputs());
+        case Hold hold -> pauses.put(hold.pause().resource(), hold.pause());
+        case Resume resume -> pauses.remove(resume.resource());
         default -> {}
       }
     }

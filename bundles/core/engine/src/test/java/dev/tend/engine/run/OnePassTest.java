@@ -1,18 +1,15 @@
 package dev.tend.engine.run;
 
+import static dev.tend.engine.run.Stage.change;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
-import dev.tend.api.gapi.Gapi;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Value;
-import dev.tend.api.kind.Action;
 import dev.tend.api.kind.Batch;
-import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Diff;
 import dev.tend.api.kind.Finding;
-import dev.tend.api.kind.Resource;
 import dev.tend.engine.Input;
 import dev.tend.engine.Observer;
 import dev.tend.engine.Outcome;
@@ -22,8 +19,6 @@ import dev.tend.engine.Status;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CyclicBarrier;
 import java.util.stream.Collectors;
@@ -40,41 +35,12 @@ class OnePassTest {
   private final List<String> seen = new CopyOnWriteArrayList<>();
   @TempDir Path prefix;
 
-  private static Change change(Action action) {
-    return Finding.change(Diff.of("text", "old", "new"), action);
-  }
-
   private Map<String, Outcome> apply() throws Exception {
-    Gapi gapi =
-        context -> {
-          context.signal();
-          return sketch::graph;
-        };
-    Plugins plugins =
-        new Plugins() {
-          @Override
-          public Set<String> kindNames() {
-            return Set.of("thing");
-          }
-
-          @Override
-          public Optional<Resource<?>> kind(String name) {
-            return Optional.of(kind);
-          }
-
-          @Override
-          public Set<String> gapiNames() {
-            return Set.of("test");
-          }
-
-          @Override
-          public Optional<Gapi> gapi(String name) {
-            return Optional.of(gapi);
-          }
-        };
-    Settings settings =
-        new Settings(prefix, Settings.Mode.ONCE, false, 0, Optional.empty(), Optional.empty());
-    Input input = new Input(Optional.of("test"), List.of(), Optional.empty());
+    Shelf plugins = new Shelf();
+    plugins.kinds.put("thing", kind);
+    plugins.gapis.put("test", Stage.gapiOf(sketch));
+    Settings settings = Settings.of(prefix, Settings.Mode.ONCE);
+    Input input = Stage.input("test");
     Status status =
         new LocalEngine(plugins, null, _ -> ledger)
             .prepare(input, settings, new Observer() {})

@@ -1,0 +1,44 @@
+package dev.tend.engine;
+
+import dev.tend.api.Subscription;
+import dev.tend.api.gapi.Gapi;
+import dev.tend.api.kind.Resource;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletionStage;
+import org.osgi.annotation.versioning.ConsumerType;
+import org.osgi.annotation.versioning.ProviderType;
+
+/**
+ * The kinds and GAPIs that are installed. Listing names must not start any of them, and a name must
+ * give the same object for as long as the same code serves it. For any thread.
+ */
+@ConsumerType
+public interface Plugins {
+  /** Hears that a kind or a GAPI has come, gone or been replaced. */
+  @ProviderType
+  @FunctionalInterface
+  interface Listener {
+    /** Completes once the code that no longer serves is not used, and may be unloaded. */
+    CompletionStage<?> changed();
+  }
+
+  Set<String> kindNames();
+
+  Optional<Resource<?>> kind(String name);
+
+  Set<String> gapiNames();
+
+  Optional<Gapi> gapi(String name);
+
+  /** Calls the listener after each change. It may take as long as a graph takes to compile. */
+  default Subscription subscribe(Listener listener) {
+    return () -> {};
+  }
+
+  /** What became of each plugin that was offered. */
+  default List<Status.Plugin> reports() {
+    return List.of();
+  }
+}

@@ -1,0 +1,146 @@
+package dev.tend.engine.run;
+
+import dev.tend.api.Failure;
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.ResourceId;
+import dev.tend.api.graph.Spelling;
+import dev.tend.engine.Control;
+import dev.tend.engine.Explanation;
+import dev.tend.engine.Input;
+import dev.tend.engine.Outline;
+import dev.tend.engine.Pause;
+import dev.tend.engine.Status;
+import dev.tend.engine.schedule.Scheduler;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/** Takes an operator's requests to a session's loop. */
+final class Desk implements Control {
+  private static final Duration LONGEST_PAUSE = Duration.ofDays(3650);
+
+  private final Session session;
+  private final Loop loop;
+  private final Scheduler scheduler;
+
+  Desk(Session session) {
+    this.session = session;
+    loop = session.loop;
+    scheduler = session.scheduler;
+  }
+
+  @Override
+  public Status status() throws Failure, InterruptedException {
+    // Asked between an event and the work that it starts, the scheduler would seem idle.
+    return session.statusWhen(() -> true);
+  }
+
+  @Override
+  public Outline graph() throws Failure, InterruptedException {
+    return loop.ask(session::graph);
+  }
+
+  @Override
+  public Input input() {
+    return session.loader.input();
+  }
+
+  @Override
+  public Explanation explain(ResourceId id) throws Failure, InterruptedException {
+    return loop.ask(() -> scheduler.explain(known(id), Instant.now()));
+  }
+
+  @Override
+  public Status awaitConverged() throws Failure, InterruptedException {
+    CompletableFuture<Boolean> read = loop.promise();
+    session.loader.readAgain(() -> read.complete(true));
+    var _ = Loop.await(read);
+    return session.statusWhen(session::isConverged);
+  }
+
+  @Override
+  public void check(Optional<ResourceId> id) throws Failure, InterruptedException {
+    var _ =
+        loop.ask(() -> {
+          List<ResourceId> ids =
+              id.isPresent() ? List.of(known(id.get())) : session.graph().resources();
+          ids.forEach(scheduler::recheck);
+          return ids;
+        });
+  }
+
+  @Override
+  public void refresh(ResourceId id) throws Failure, InterruptedException {
+    awaitWrite(
+        loop.ask(() -> {
+          var written = session.journal.owe(known(id));
+          scheduler.refresh(id);
+          return written;
+        }),
+        "the refresh");
+  }
+
+  @Override
+  public void pause(Optional<ResourceId> id, Optional<Duration> time)
+      throws Failure, InterruptedException {
+    if (time.isPresent() && (!time.get().isPositive() || time.get().compareTo(LONGEST_PAUSE) > 0)) {
+      throw new Failure("the time of a pause must be above zero and at most ten years");
+    }
+    Pause pause =
+        new Pause(
+            id, time.map(length -> Instant.now().plus(length).truncatedTo(ChronoUnit.MILLIS)));
+    Loop.await(loop.when(session::hasGraph));
+    awaitWrite(
+        loop.ask(() -> {
+          if (id.isPresent()) {
+            var _ = known(id.get());
+          }
+          return session.pauses.add(pause);
+        }),
+        "the pause");
+    Loop.await(loop.when(() -> !scheduler.isActing(id)));
+  }
+
+  @Override
+  public void resume(Optional<ResourceId> id) throws Failure, InterruptedException {
+    Loop.await(loop.when(session::hasGraph));
+    awaitWrite(loop.ask(() -> session.pauses.remove(id)), "the end of the pause");
+  }
+
+  @Override
+  public void switchTo(Input input) throws Failure, InvalidGraphException, InterruptedException {
+    Loop.await(loop.when(session::hasGraph));
+    session.loader.switchTo(input);
+    Loop.await(loop.when(() -> true));
+  }
+
+  private ResourceId known(ResourceId id) throws Failure {
+    if (!scheduler.has(id)) {
+      List<String> names = session.graph().resources().stream().map(ResourceId::toString).toList();
+      String hint =
+          Spelling.nearest(id.toString(), names)
+              .map(near -> "; did you mean " + near + "?")
+              .orElse("");
+      throw new Failure(id + " is not in the graph" + hint);
+    }
+    return id;
+  }
+
+  private static void awaitWrite(Future<@Nullable Failure> write, String what)
+      throws Failure, InterruptedException {
+    try {
+      Failure failure = write.get();
+      if (failure != null) {
+        throw new Failure(what + " holds, but will not survive a restart: " + failure.message());
+      }
+    } catch (ExecutionException e) {
+      throw Failures.of(e);
+    }
+  }
+}

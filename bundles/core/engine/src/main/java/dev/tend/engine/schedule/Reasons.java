@@ -1,0 +1,82 @@
+package dev.tend.engine.schedule;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+
+/** Says what a resource waits for. */
+final class Reasons {
+  private static final int MOST_PREDECESSORS = 20;
+
+  private Reasons() {}
+
+  static List<String> of(Node node, Board board) {
+    List<String> reasons = new ArrayList<>();
+    if (node.step.lacksKind()) {
+      reasons.add("a bundle with the kind \"" + node.id().kind() + "\"");
+    }
+    if (node.job != null) {
+      reasons.add(whatRuns(node.job) + ", begun " + seconds(board.now() - node.job.began) + " ago");
+    } else if (node.failure != null) {
+      reasons.add("another try: at its next event, check or reload");
+    }
+    if (node.withheld != null) {
+      reasons.add("the end of its pause");
+    }
+    if (node.pause != null) {
+      String why = node.notBefore > board.now() ? "its retry delay or back-off" : "its rate limit";
+      reasons.add(why + ", for " + seconds(node.pause.due() - board.now()) + " more");
+    }
+    if (node.parked) {
+      reasons.add("a semaphore, or its turn at what it shares with another resource");
+    }
+    if (node.dirty != null) {
+      addPredecessors(node, reasons);
+    }
+    if (board.debts.isOwed(node.id())) {
+      reasons.add("the delivery of a refresh");
+    }
+    return reasons;
+  }
+
+  private static String whatRuns(Job job) {
+    return switch (job.phase) {
+      case CHECKING -> "its check";
+      case BATCHED -> "its batch to fill";
+      case ACTING -> "its action";
+    };
+  }
+
+  /** Names those that really hold it up, however far back they are. */
+  private static void addPredecessors(Node node, List<String> reasons) {
+    List<String> found = new ArrayList<>();
+    Set<Node> seen = new HashSet<>();
+    Deque<Node> open = new ArrayDeque<>(node.before);
+    for (Node at = open.poll(); at != null; at = open.poll()) {
+      if (at.settled || !seen.add(at)) {
+        continue;
+      }
+      if (at.step.lacksKind()) {
+        found.add(at.id() + ", whose kind is not installed");
+      } else if (at.failure != null) {
+        found.add(at.id() + ", which failed: " + at.failure.reason());
+      } else if (at.blockers == 0 || at.job != null) {
+        found.add(at.id() + (at.job != null ? ", which is running" : ", which is waiting"));
+      } else {
+        open.addAll(at.before);
+      }
+    }
+    reasons.addAll(found.subList(0, Math.min(found.size(), MOST_PREDECESSORS)));
+    if (found.size() > MOST_PREDECESSORS) {
+      reasons.add((found.size() - MOST_PREDECESSORS) + " more resources");
+    }
+  }
+
+  private static String seconds(long nanos) {
+    return TimeUnit.NANOSECONDS.toSeconds(nanos) + " s";
+  }
+}
