@@ -11,7 +11,7 @@
     <module>distribution/launcher</module>
     <module>distribution/restamp</module>
     <module>bundles</module>
-    <module>features/core</module>
+    <module>features</module>
     <module>distribution</module>
     <module>bench</module>
     <module>itests</module>
@@ -54,6 +54,11 @@
       <dependency>
         <groupId>dev.tend</groupId>
         <artifactId>tend-ledger</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tend</groupId>
+        <artifactId>tend-host</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

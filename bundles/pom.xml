@@ -16,6 +16,7 @@
     <module>core/linux</module>
     <module>core/engine</module>
     <module>core/ledger</module>
+    <module>core/host</module>
     <module>core/cli</module>
     <module>gapi/yaml</module>
     <module>resource/file</module>

@@ -24,7 +24,7 @@
     </dependency>
     <dependency>
       <groupId>dev.tend</groupId>
-      <artifactId>tend-feature-core</artifactId>
+      <artifactId>tend-features</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
     </dependency>

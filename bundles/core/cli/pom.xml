@@ -21,6 +21,10 @@
     </dependency>
     <dependency>
       <groupId>dev.tend</groupId>
+      <artifactId>tend-host</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tend</groupId>
       <artifactId>tend-launcher</artifactId>
       <scope>provided</scope>
     </dependency>

@@ -26,6 +26,11 @@ final class Container {
     Map<String, Object> settings = new HashMap<>();
     settings.put(Constants.FRAMEWORK_STORAGE, cache.toString());
     settings.put(Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA, Program.class.getPackageName());
+    // A replacement is installed beside the bundle that it replaces, whatever its version.
+    settings.put(Constants.FRAMEWORK_BSNVERSION, Constants.FRAMEWORK_BSNVERSION_MULTIPLE);
+    // The host reports a plugin's faults in words. These two would print stack traces.
+    settings.put("felix.log.level", "0");
+    settings.put("ds.log.enabled", "false");
     settings.put("felix.cache.locking", "false");
     settings.put("felix.resolver.parallelism", "1");
     settings.put("felix.service.urlhandlers", "false");

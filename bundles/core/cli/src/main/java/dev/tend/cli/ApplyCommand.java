@@ -1,6 +1,7 @@
 package dev.tend.cli;
 
 import dev.tend.api.Failure;
+import dev.tend.api.Subscription;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.cli.show.Console;
 import dev.tend.cli.show.Json;
@@ -11,11 +12,11 @@ import dev.tend.engine.Input;
 import dev.tend.engine.Run;
 import dev.tend.engine.Settings;
 import dev.tend.engine.Status;
+import dev.tend.host.Deployer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 
 /** {@code apply}, and {@code run}, which is the same but stays. */
 final class ApplyCommand {
@@ -48,7 +49,11 @@ final class ApplyCommand {
       }
       Stopper stopper = new Stopper(run, console);
       invocation.signals().listen(stopper);
-      Status status = run.execute();
+      Status status;
+      Deployer.Use use = stays ? Deployer.Use.FOLLOW : Deployer.Use.KEEP;
+      try (Subscription _ = DeployedPlugins.open(invocation, prefix.path(), use)) {
+        status = run.execute();
+      }
       pictures.finish();
       narrator.conclude(status);
       if (json) {
@@ -66,13 +71,14 @@ final class ApplyCommand {
     }
     int quiet = stays ? arguments.number(Flag.CONVERGED_TIMEOUT, -1, -1) : -1;
     int longest = arguments.number(Flag.MAX_RUNTIME, 0, 0);
-    return new Settings(
-        prefix,
-        mode,
-        arguments.has(Flag.NOOP),
-        arguments.number(Flag.SEMA, -1, -1),
-        quiet < 0 ? Optional.empty() : Optional.of(Duration.ofSeconds(quiet)),
-        longest == 0 ? Optional.empty() : Optional.of(Duration.ofSeconds(longest)));
+    Settings settings =
+        Settings.of(prefix, mode)
+            .withNoop(arguments.has(Flag.NOOP))
+            .withSemaphore(arguments.number(Flag.SEMA, -1, -1));
+    if (quiet >= 0) {
+      settings = settings.withConvergedTimeout(Duration.ofSeconds(quiet));
+    }
+    return longest == 0 ? settings : settings.withMaxRuntime(Duration.ofSeconds(longest));
   }
 
   private int exitStatus(Status status) {

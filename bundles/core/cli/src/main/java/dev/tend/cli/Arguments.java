@@ -18,7 +18,7 @@ final class Arguments {
   private static final List<Flag> GAPI_FLAGS =
       List.of(Flag.VARS_FILE, Flag.VAR, Flag.FACTS, Flag.PUPPET_CONF);
   private static final List<Flag> ENVIRONMENT_FLAGS =
-      List.of(Flag.PREFIX, Flag.CONVERGED_TIMEOUT, Flag.MAX_RUNTIME);
+      List.of(Flag.PREFIX, Flag.DEPLOY_DIR, Flag.CONVERGED_TIMEOUT, Flag.MAX_RUNTIME);
 
   private final Command command;
   private final ParseResult parsed;

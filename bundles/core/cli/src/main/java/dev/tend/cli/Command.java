@@ -74,7 +74,8 @@ enum Command {
   }
 
   Set<Flag> flags() {
-    Set<Flag> flags = EnumSet.of(Flag.PREFIX, Flag.HOSTNAME, Flag.NOOP, Flag.JSON, Flag.VERBOSE);
+    Set<Flag> flags =
+        EnumSet.of(Flag.PREFIX, Flag.DEPLOY_DIR, Flag.HOSTNAME, Flag.NOOP, Flag.JSON, Flag.VERBOSE);
     if (this == KINDS) {
       flags.add(Flag.SCHEMA);
       return flags;

@@ -15,6 +15,10 @@ enum Flag {
   VARS_FILE("--vars-file", "FILE", "Sets variables from a YAML or JSON file. Repeatable."),
   FACTS("--facts", "FILE", "Takes the facts of another host from a YAML or JSON file."),
   HOSTNAME("--hostname", "NAME", "This host's name. By default the graph's, or the system's."),
+  DEPLOY_DIR(
+      "--deploy-dir",
+      "DIR",
+      "The folder of plugins. By default $TEND_DEPLOY_DIR, else the distribution's deploy/."),
   PREFIX(
       "--prefix",
       "DIR",

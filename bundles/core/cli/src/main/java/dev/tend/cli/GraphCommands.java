@@ -8,6 +8,7 @@ import dev.tend.cli.show.Json;
 import dev.tend.cli.show.Narrator;
 import dev.tend.cli.show.Pictures;
 import dev.tend.cli.show.Tally;
+import dev.tend.engine.Input;
 import dev.tend.engine.Outline;
 import java.io.IOException;
 import java.util.List;
@@ -25,7 +26,7 @@ final class GraphCommands {
     console = invocation.console();
   }
 
-  int validate() throws Failure, InvalidGraphException, InterruptedException {
+  int validate() throws IOException, InvalidGraphException, InterruptedException {
     Outline graph = compile();
     console.result(
         arguments.has(Flag.JSON)
@@ -51,11 +52,13 @@ final class GraphCommands {
     return 0;
   }
 
-  private Outline compile() throws Failure, InvalidGraphException, InterruptedException {
+  private Outline compile() throws IOException, InvalidGraphException, InterruptedException {
     Thread main = Thread.currentThread();
     invocation.signals().listen(_ -> main.interrupt());
     Narrator.Style style = new Narrator.Style(false, true, arguments.has(Flag.VERBOSE));
     Narrator narrator = new Narrator(console, style, new Pictures(Optional.empty(), "", console));
-    return invocation.engine().compile(arguments.input(), narrator);
+    Input input = arguments.input();
+    DeployedPlugins.read(invocation);
+    return invocation.engine().compile(input, narrator);
   }
 }

@@ -6,6 +6,7 @@ import dev.tend.cli.show.GraphSchema;
 import dev.tend.cli.show.Json;
 import dev.tend.cli.show.KindPages;
 import dev.tend.engine.KindReference;
+import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 
@@ -17,7 +18,8 @@ final class KindsCommand {
     this.invocation = invocation;
   }
 
-  int run() throws Failure {
+  int run() throws IOException, InterruptedException {
+    DeployedPlugins.read(invocation);
     Arguments arguments = invocation.arguments();
     List<KindReference> kinds = invocation.engine().kinds();
     List<KindReference.Field> meta = invocation.engine().metaParameters();

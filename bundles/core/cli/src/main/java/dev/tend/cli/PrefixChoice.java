@@ -22,8 +22,7 @@ final class PrefixChoice implements AutoCloseable {
   static PrefixChoice of(Arguments arguments, Console console) throws IOException {
     arguments.refuseTogether(Flag.PREFIX, Flag.TMP_PREFIX);
     if (!arguments.has(Flag.TMP_PREFIX)) {
-      Optional<Path> given = arguments.path(Flag.PREFIX);
-      Path path = (given.isPresent() ? given.get() : usual(arguments)).toAbsolutePath();
+      Path path = named(arguments);
       if (!arguments.has(Flag.ALLOW_TMP_PREFIX) || canBeWritten(path)) {
         return new PrefixChoice(path, false);
       }
@@ -38,6 +37,12 @@ final class PrefixChoice implements AutoCloseable {
               + parent
               + "; set TMPDIR to a folder that can be written");
     }
+  }
+
+  /** The prefix by flag, environment or default. It may not exist. */
+  static Path named(Arguments arguments) throws IOException {
+    Optional<Path> given = arguments.path(Flag.PREFIX);
+    return (given.isPresent() ? given.get() : usual(arguments)).toAbsolutePath();
   }
 
   private static Path usual(Arguments arguments) throws IOException {

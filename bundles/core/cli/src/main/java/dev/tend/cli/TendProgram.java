@@ -7,6 +7,7 @@ import dev.tend.api.graph.Problem;
 import dev.tend.cli.show.Console;
 import dev.tend.cli.show.Json;
 import dev.tend.engine.Engine;
+import dev.tend.host.Deployer;
 import dev.tend.launcher.spi.Program;
 import dev.tend.launcher.spi.StopSignals;
 import java.io.IOException;
@@ -21,10 +22,12 @@ public final class TendProgram implements Program {
   private static final int INTERRUPTED = 130;
 
   private final Engine engine;
+  private final Deployer deployer;
 
   @Activate
-  public TendProgram(@Reference Engine engine) {
+  public TendProgram(@Reference Engine engine, @Reference Deployer deployer) {
     this.engine = engine;
+    this.deployer = deployer;
   }
 
   @Override
@@ -45,7 +48,7 @@ public final class TendProgram implements Program {
       arguments = Syntax.parse(words, console).orElse(null);
       return arguments == null
           ? 0
-          : arguments.command().run(new Invocation(engine, arguments, console, signals));
+          : arguments.command().run(new Invocation(engine, deployer, arguments, console, signals));
     } catch (InvalidGraphException e) {
       problems = e.problems();
     } catch (IOException e) {

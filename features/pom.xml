@@ -5,10 +5,10 @@
     <groupId>dev.tend</groupId>
     <artifactId>tend</artifactId>
     <version>0.1.0</version>
-    <relativePath>../../pom.xml</relativePath>
+    <relativePath>../pom.xml</relativePath>
   </parent>
-  <artifactId>tend-feature-core</artifactId>
-  <name>Tend core feature</name>
+  <artifactId>tend-features</artifactId>
+  <name>Tend features</name>
   <packaging>pom</packaging>
 
   <dependencies>
@@ -23,6 +23,10 @@
     <dependency>
       <groupId>dev.tend</groupId>
       <artifactId>tend-engine</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tend</groupId>
+      <artifactId>tend-host</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.tend</groupId>

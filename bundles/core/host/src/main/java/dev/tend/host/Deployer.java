@@ -1,0 +1,31 @@
+package dev.tend.host;
+
+import dev.tend.api.Failure;
+import dev.tend.api.Log;
+import dev.tend.api.Subscription;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** Loads the plugins of a deploy folder. */
+@ProviderType
+public interface Deployer {
+  /** What a command does with the folder. */
+  enum Use {
+    /** Loads it once, and writes nothing. */
+    READ,
+    /** Also keeps the jars that worked in the prefix, which the caller must hold. */
+    KEEP,
+    /** Also follows changes to it. */
+    FOLLOW
+  }
+
+  /**
+   * Returns once the jars that are there now serve or have been refused. Call it once.
+   *
+   * @param folder if empty, the distribution's own
+   * @throws Failure if a folder that was named is not safe
+   */
+  Subscription open(Optional<Path> folder, Path prefix, Use use, Log log)
+      throws Failure, InterruptedException;
+}

@@ -1,0 +1,80 @@
+package dev.tend.host.deploy;
+
+import dev.tend.api.Log;
+import dev.tend.engine.Status;
+import dev.tend.host.registry.Offer;
+import dev.tend.host.registry.Roster;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Says what became of each file: all of it for the status, and what is new in the log. */
+final class Bulletin {
+  private final Log log;
+  private Map<String, Status.Plugin> known = Map.of();
+  private Set<Loaded> announced = Set.of();
+
+  Bulletin(Log log) {
+    this.log = log;
+  }
+
+  List<Status.Plugin> publish(List<Loaded> running, Map<String, String> errors, Roster roster) {
+    Map<String, Status.Plugin> now = new TreeMap<>();
+    errors.forEach((file, why) ->
+        now.put(
+            file,
+            new Status.Plugin(
+                file, Optional.empty(), List.of(), List.of(), List.of(), Optional.of(why))));
+    for (Loaded loaded : running) {
+      Status.Plugin plugin = describe(loaded, errors.get(loaded.file()), roster);
+      now.put(loaded.file(), plugin);
+      if (!announced.contains(loaded)) {
+        log.info(loaded.file() + ": loaded " + loaded.title() + offersOf(plugin));
+      }
+    }
+    now.values().forEach(this::tellNews);
+    for (Status.Plugin plugin : known.values()) {
+      if (plugin.bundle().isPresent() && !now.containsKey(plugin.file())) {
+        log.info(plugin.file() + ": unloaded");
+      }
+    }
+    known = now;
+    announced = Set.copyOf(running);
+    return List.copyOf(now.values());
+  }
+
+  private static Status.Plugin describe(Loaded loaded, @Nullable String error, Roster roster) {
+    return new Status.Plugin(
+        loaded.file(),
+        Optional.of(loaded.title()),
+        roster.servedBy(loaded.bundle(), Offer.Role.KIND),
+        roster.servedBy(loaded.bundle(), Offer.Role.GAPI),
+        roster.contestsOf(loaded.bundle()),
+        Optional.ofNullable(error));
+  }
+
+  private static String offersOf(Status.Plugin plugin) {
+    return Stream.concat(
+            plugin.kinds().stream().map(name -> ", kind " + name),
+            plugin.gapis().stream().map(name -> ", GAPI " + name))
+        .collect(Collectors.joining());
+  }
+
+  private void tellNews(Status.Plugin plugin) {
+    Status.Plugin before = known.get(plugin.file());
+    if (plugin.error().isPresent() && (before == null || !before.error().equals(plugin.error()))) {
+      String fallback = plugin.bundle().map(title -> "; " + title + " keeps serving").orElse("");
+      log.warn(plugin.file() + " is refused: " + plugin.error().get() + fallback);
+    }
+    for (String note : plugin.notes()) {
+      if (before == null || !before.notes().contains(note)) {
+        log.warn(plugin.file() + ": " + note);
+      }
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** Hot deploy: takes jars from a folder into the framework, beside those that they replace. */
+@NullMarked
+package dev.tend.host.deploy;
+
+import org.jspecify.annotations.NullMarked;

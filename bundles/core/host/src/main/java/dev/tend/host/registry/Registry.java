@@ -1,0 +1,99 @@
+package dev.tend.host.registry;
+
+import dev.tend.api.Subscription;
+import dev.tend.api.gapi.Gapi;
+import dev.tend.api.kind.Resource;
+import dev.tend.engine.Plugins;
+import dev.tend.engine.Status;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+import org.osgi.framework.Bundle;
+import org.osgi.framework.BundleContext;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+
+/** The engine's view of the service registry. No plugin starts until it is used. */
+@Component(service = {Plugins.class, Registry.class})
+public final class Registry implements Plugins {
+  private final BundleContext context;
+  private final List<Listener> listeners = new CopyOnWriteArrayList<>();
+  private Map<Bundle, String> deployed = Map.of();
+  private volatile @Nullable Roster roster;
+  private volatile List<Status.Plugin> reports = List.of();
+
+  @Activate
+  public Registry(BundleContext context) {
+    this.context = context;
+  }
+
+  /** It stays the same until {@link #admit}, so that a graph is bound to one set of plugins. */
+  private Roster roster() {
+    Roster known = roster;
+    return known != null ? known : review();
+  }
+
+  synchronized Roster review() {
+    Roster now = new Roster(context, deployed);
+    roster = now;
+    return now;
+  }
+
+  /** From now on these deployed bundles serve, given with their files. Then call announce. */
+  public synchronized Roster admit(Map<Bundle, String> bundles) {
+    deployed = Map.copyOf(bundles);
+    return review();
+  }
+
+  public void report(List<Status.Plugin> reports) {
+    this.reports = List.copyOf(reports);
+  }
+
+  /** Has the runs bind again. Completes once they use no code that has stopped serving. */
+  public CompletableFuture<?> announce() {
+    return CompletableFuture.allOf(
+        listeners.stream()
+            .map(listener -> listener.changed().toCompletableFuture())
+            .toArray(CompletableFuture<?>[]::new));
+  }
+
+  @Override
+  public Set<String> kindNames() {
+    return roster().serving(Offer.Role.KIND).keySet();
+  }
+
+  @Override
+  public Optional<Resource<?>> kind(String name) {
+    return Optional.ofNullable((Resource<?>) service(Offer.Role.KIND, name));
+  }
+
+  @Override
+  public Set<String> gapiNames() {
+    return roster().serving(Offer.Role.GAPI).keySet();
+  }
+
+  @Override
+  public Optional<Gapi> gapi(String name) {
+    return Optional.ofNullable((Gapi) service(Offer.Role.GAPI, name));
+  }
+
+  private @Nullable Object service(Offer.Role role, String name) {
+    Offer offer = roster().serving(role).get(name);
+    return offer == null ? null : context.getService(offer.reference());
+  }
+
+  @Override
+  public Subscription subscribe(Listener listener) {
+    listeners.add(listener);
+    return () -> listeners.remove(listener);
+  }
+
+  @Override
+  public List<Status.Plugin> reports() {
+    return reports;
+  }
+}

@@ -1,0 +1,72 @@
+package dev.tend.host.registry;
+
+import dev.tend.api.Failure;
+import dev.tend.host.Features;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.osgi.framework.Bundle;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.BundleException;
+import org.osgi.framework.wiring.FrameworkWiring;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+
+/** Starts features from the distribution, where each is a folder in {@code lib/features}. */
+@Component
+public final class ShippedFeatures implements Features {
+  private final BundleContext context;
+  private final Registry registry;
+  private final Set<String> started = new HashSet<>();
+
+  /** By the names of their jars, since two features may bring the same bundle. */
+  private final Map<String, Bundle> installed = new HashMap<>();
+
+  @Activate
+  public ShippedFeatures(BundleContext context, @Reference Registry registry) {
+    this.context = context;
+    this.registry = registry;
+  }
+
+  @Override
+  public synchronized void start(String name) throws Failure {
+    if (started.contains(name)) {
+      return;
+    }
+    Path folder = Path.of(context.getProperty("tend.home"), "lib/features", name);
+    String[] jars = folder.toFile().list();
+    if (jars == null) {
+      throw new Failure(folder + " cannot be read; install Tend again");
+    }
+    Arrays.sort(jars);
+    try {
+      List<Bundle> bundles = new ArrayList<>();
+      for (String jar : jars) {
+        bundles.add(install(folder, jar));
+      }
+      context.getBundle(0).adapt(FrameworkWiring.class).resolveBundles(bundles);
+      for (Bundle bundle : bundles) {
+        bundle.start(Bundle.START_TRANSIENT);
+      }
+    } catch (BundleException e) {
+      throw new Failure("the feature \"" + name + "\" cannot start: " + e.getMessage());
+    }
+    started.add(name);
+    var _ = registry.review();
+  }
+
+  private Bundle install(Path folder, String jar) throws BundleException {
+    Bundle bundle = installed.get(jar);
+    if (bundle == null) {
+      bundle = context.installBundle("reference:" + folder.resolve(jar).toUri());
+      installed.put(jar, bundle);
+    }
+    return bundle;
+  }
+}
