@@ -28,4 +28,9 @@ public interface Deployer {
    */
   Subscription open(Optional<Path> folder, Path prefix, Use use, Log log)
       throws Failure, InterruptedException;
+
+  /**
+   * Returns once a folder that is followed has been read again, and runs were told what changed.
+   */
+  void catchUp() throws InterruptedException;
 }

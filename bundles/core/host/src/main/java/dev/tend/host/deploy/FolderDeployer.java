@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleContext;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -23,6 +24,7 @@ public final class FolderDeployer implements Deployer {
   private final Registry registry;
   private final Machine machine;
   private final ServiceComponentRuntime components;
+  private volatile @Nullable Follower following;
 
   @Activate
   public FolderDeployer(
@@ -58,11 +60,20 @@ public final class FolderDeployer implements Deployer {
       Follower follower =
           new Follower(context, deployment, new Lookout(folder, machine.pathWatches(), log), log);
       follower.start();
+      following = follower;
       return follower;
     } catch (Refusal e) {
       throw new Failure("the deploy folder is refused: " + e.why());
     } catch (IOException e) {
       throw new Failure("cannot load plugins: " + (e instanceof Failure ? e.getMessage() : e));
+    }
+  }
+
+  @Override
+  public void catchUp() throws InterruptedException {
+    Follower follower = following;
+    if (follower != null) {
+      follower.catchUp();
     }
   }
 

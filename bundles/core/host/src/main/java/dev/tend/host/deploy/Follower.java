@@ -17,6 +17,8 @@ final class Follower implements Subscription {
   private final Thread thread =
       Thread.ofPlatform().daemon().name("tend-deploy").unstarted(this::follow);
   private String lastComplaint = "";
+  private long begun;
+  private long finished;
 
   Follower(BundleContext context, Deployment deployment, Lookout lookout, Log log) {
     this.context = context;
@@ -35,10 +37,33 @@ final class Follower implements Subscription {
   private void follow() {
     try (lookout) {
       while (true) {
-        lookout.await(update());
+        long round = begin();
+        boolean poll = update();
+        finish(round);
+        lookout.await(poll);
       }
     } catch (InterruptedException _) {
       // Tend is stopping.
+    } finally {
+      finish(Long.MAX_VALUE);
+    }
+  }
+
+  private synchronized long begin() {
+    return ++begun;
+  }
+
+  private synchronized void finish(long round) {
+    finished = round;
+    notifyAll();
+  }
+
+  /** Waits for an update that begins after this call. */
+  synchronized void catchUp() throws InterruptedException {
+    long wanted = begun + 1;
+    lookout.changed();
+    while (finished < wanted) {
+      wait();
     }
   }
 
