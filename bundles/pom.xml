@@ -18,6 +18,7 @@
     <module>core/ledger</module>
     <module>core/host</module>
     <module>core/cli</module>
+    <module>core/shell</module>
     <module>gapi/yaml</module>
     <module>resource/file</module>
     <module>resource/exec</module>

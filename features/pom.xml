@@ -38,6 +38,11 @@
     </dependency>
     <dependency>
       <groupId>dev.tend</groupId>
+      <artifactId>tend-shell</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.tend</groupId>
       <artifactId>tend-gapi-yaml</artifactId>
     </dependency>
     <dependency>
@@ -99,6 +104,7 @@
         <configuration>
           <bndruns>
             <bndrun>core.bndrun</bndrun>
+            <bndrun>shell.bndrun</bndrun>
           </bndruns>
           <resolve>true</resolve>
           <failOnChanges>false</failOnChanges>

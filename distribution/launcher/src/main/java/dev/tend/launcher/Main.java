@@ -27,6 +27,9 @@ public final class Main {
   private static int run(List<String> arguments) throws Throwable {
     StopSignals signals = SignalHandlers.install();
     Path home = Path.of(System.getProperty("tend.home", "."));
+    if (PlainClassPath.serves(arguments)) {
+      return PlainClassPath.load(home.resolve("lib/core")).run(arguments, signals);
+    }
     BundleCache cache = BundleCache.create();
     Container container = new Container(cache.folder());
     try {

@@ -51,7 +51,9 @@ final class ApplyCommand {
       invocation.signals().listen(stopper);
       Status status;
       Deployer.Use use = stays ? Deployer.Use.FOLLOW : Deployer.Use.KEEP;
-      try (Subscription _ = DeployedPlugins.open(invocation, prefix.path(), use)) {
+      try (Subscription _ =
+              stays ? Reception.open(invocation, run.control(), prefix.path()) : null;
+          Subscription _ = DeployedPlugins.open(invocation, prefix.path(), use)) {
         status = run.execute();
       }
       pictures.finish();

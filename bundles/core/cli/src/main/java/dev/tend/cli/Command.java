@@ -35,6 +35,24 @@ enum Command {
         tend graph site.yaml --format svg > site.svg
         tend graph site.yaml --json
       """),
+  STATUS(
+      "Shows the state of the running Tend.",
+      """
+      tend status
+      tend status --check --json                 for monitoring
+      """),
+  WAIT(
+      "Waits until the running Tend has applied the graph that is on disk now.",
+      """
+      tend run site.yaml & tend wait --timeout 60
+      """),
+  SHELL(
+      "Opens the shell of the running Tend.",
+      """
+      tend shell
+      tend shell -c 'tend:pause file[/etc/motd] --for 30m'
+      tend shell -c 'gapi:switch yaml next.yaml'
+      """),
   KINDS(
       "Describes the installed kinds of resource.",
       """
@@ -64,8 +82,20 @@ enum Command {
     return Optional.empty();
   }
 
+  /** Whether it only talks to a running Tend. */
+  boolean isClient() {
+    return this == STATUS || this == WAIT || this == SHELL;
+  }
+
   /** Whether help lists the flag. Every command accepts the common ones, even to no effect. */
   boolean advertises(Flag flag) {
+    if (isClient()) {
+      return switch (flag) {
+        case DEPLOY_DIR, HOSTNAME, NOOP, VERBOSE -> false;
+        case JSON -> this != SHELL;
+        default -> true;
+      };
+    }
     return switch (flag) {
       case PREFIX, NOOP -> this == RUN || this == APPLY;
       case HOSTNAME, VERBOSE -> this != KINDS;
@@ -76,6 +106,10 @@ enum Command {
   Set<Flag> flags() {
     Set<Flag> flags =
         EnumSet.of(Flag.PREFIX, Flag.DEPLOY_DIR, Flag.HOSTNAME, Flag.NOOP, Flag.JSON, Flag.VERBOSE);
+    if (isClient()) {
+      flags.add(this == STATUS ? Flag.CHECK : this == WAIT ? Flag.TIMEOUT : Flag.COMMAND);
+      return flags;
+    }
     if (this == KINDS) {
       flags.add(Flag.SCHEMA);
       return flags;
@@ -101,6 +135,9 @@ enum Command {
       case RUN, APPLY -> new ApplyCommand(invocation).run();
       case VALIDATE -> new GraphCommands(invocation).validate();
       case GRAPH -> new GraphCommands(invocation).print();
+      case STATUS, WAIT, SHELL ->
+          new ClientCommands(invocation.arguments(), invocation.console(), invocation.signals())
+              .run();
       case KINDS -> new KindsCommand(invocation).run();
     };
   }

@@ -50,6 +50,9 @@ enum Flag {
       "--detailed-exitcodes", "", "Exits with 2 for changes, 4 for failures, 6 for both."),
   FORMAT("--format", "FORMAT", "dot (the default), svg, png or json."),
   SCHEMA("--schema", "", "Prints a JSON Schema for editors: of a graph, or of one KIND."),
+  CHECK("--check", "", "Exits with 1 unless Tend is healthy."),
+  TIMEOUT("--timeout", "N", "Gives up after N seconds. By default, and with 0, never."),
+  COMMAND("--command -c", "COMMAND", "Runs this and exits, with 1 if it fails."),
   JSON("--json", "", "Prints the result as one JSON object."),
   VERBOSE("--verbose -v", "", "Also logs what is unchanged, and details for debugging.");
 

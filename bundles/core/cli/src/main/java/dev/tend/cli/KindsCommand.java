@@ -1,7 +1,5 @@
 package dev.tend.cli;
 
-import dev.tend.api.Failure;
-import dev.tend.api.graph.Spelling;
 import dev.tend.cli.show.GraphSchema;
 import dev.tend.cli.show.Json;
 import dev.tend.cli.show.KindPages;
@@ -24,7 +22,7 @@ final class KindsCommand {
     List<KindReference> kinds = invocation.engine().kinds();
     List<KindReference.Field> meta = invocation.engine().metaParameters();
     Optional<String> name = arguments.positional();
-    KindReference one = name.isPresent() ? find(name.get(), kinds) : null;
+    KindReference one = name.isPresent() ? KindPages.find(name.get(), kinds) : null;
     String text;
     if (arguments.has(Flag.SCHEMA)) {
       text =
@@ -36,15 +34,5 @@ final class KindsCommand {
     }
     invocation.console().result(text);
     return 0;
-  }
-
-  private static KindReference find(String name, List<KindReference> kinds) throws Failure {
-    for (KindReference kind : kinds) {
-      if (kind.name().equalsIgnoreCase(name)) {
-        return kind;
-      }
-    }
-    String hint = Spelling.hint(name, kinds.stream().map(KindReference::name).toList());
-    throw new Failure("the kind \"" + name + "\" is not installed" + hint);
   }
 }

@@ -63,6 +63,11 @@ final class Misuse {
   }
 
   private static Failure unmatched(Command command, String word) {
+    if (!word.startsWith("-") && command.isClient()) {
+      String cure =
+          command == Command.SHELL ? "put the whole command in quotes after -c" : seeHelp(command);
+      return new Failure(command.word() + " takes no argument \"" + word + "\"; " + cure);
+    }
     if (!word.startsWith("-")) {
       return new Failure(
           command.word() + " takes one argument, so \"" + word + "\" is one too many");

@@ -58,14 +58,16 @@ final class Syntax {
   private static CommandLine parser(Command command) {
     CommandSpec spec = CommandSpec.create().name("tend " + command.word());
     boolean kinds = command == Command.KINDS;
-    spec.addPositional(
-        PositionalParamSpec.builder()
-            .index("0")
-            .arity("0..1")
-            .type(String.class)
-            .paramLabel(kinds ? "KIND" : "GRAPH")
-            .description(kinds ? "The kind to describe." : "A .yaml, .yml or .json file.")
-            .build());
+    if (!command.isClient()) {
+      spec.addPositional(
+          PositionalParamSpec.builder()
+              .index("0")
+              .arity("0..1")
+              .type(String.class)
+              .paramLabel(kinds ? "KIND" : "GRAPH")
+              .description(kinds ? "The kind to describe." : "A .yaml, .yml or .json file.")
+              .build());
+    }
     for (Flag flag : command.flags()) {
       spec.addOption(option(flag, command.advertises(flag)));
     }

@@ -79,6 +79,11 @@ public final class Console {
     return outIsTerminal;
   }
 
+  /** Whether a person both types and reads. */
+  public boolean isInteractive() {
+    return outIsTerminal && isTerminal(0);
+  }
+
   boolean showsProgress() {
     return errIsTerminal;
   }
@@ -112,6 +117,11 @@ public final class Console {
 
   void result(Tone tone, String line) {
     result(paint(tone, plain(line), outIsTerminal));
+  }
+
+  /** Passes on what the running Tend has already worded for standard error. */
+  public synchronized void relay(byte[] bytes) {
+    toErr(new String(bytes, UTF_8));
   }
 
   public void log(String line) {

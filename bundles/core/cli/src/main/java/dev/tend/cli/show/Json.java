@@ -10,6 +10,7 @@ import dev.tend.api.kind.Output;
 import dev.tend.engine.KindReference;
 import dev.tend.engine.Outcome;
 import dev.tend.engine.Outline;
+import dev.tend.engine.Pause;
 import dev.tend.engine.Status;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -62,6 +63,56 @@ public final class Json {
     return with(
         object("noop", noop, "converged", false, "healthy", false, "resources", List.of()),
         problems);
+  }
+
+  public static String ofStatus(Status status) {
+    return of(
+        object(
+            "gapi", Optional.of(status.gapi()).filter(name -> !name.isEmpty()),
+            "converged", status.converged(),
+            "healthy", status.healthy(),
+            "error", status.error(),
+            "resources", status.resources().stream().map(Json::standing).toList(),
+            "pauses", status.pauses().stream().map(Json::pause).toList(),
+            "plugins", status.plugins().stream().map(Json::plugin).toList()));
+  }
+
+  /** No Tend answered. It has the keys of any status. */
+  public static String ofNoStatus(List<Problem> problems) {
+    return with(
+        object(
+            "gapi", Optional.empty(),
+            "converged", false,
+            "healthy", false,
+            "resources", List.of(),
+            "pauses", List.of(),
+            "plugins", List.of()),
+        problems);
+  }
+
+  private static Map<String, Object> standing(Status.Entry entry) {
+    return object(
+        "kind", entry.outcome().id().kind(),
+        "name", entry.outcome().id().name(),
+        "state", word(entry.state()),
+        "paused", entry.paused(),
+        "error", Optional.of(StatusPages.reason(entry)).filter(text -> !text.isEmpty()));
+  }
+
+  private static Map<String, Object> pause(Pause pause) {
+    return object(
+        "resource", pause.resource().map(Object::toString),
+        "until", pause.until().map(Object::toString));
+  }
+
+  private static Map<String, Object> plugin(Status.Plugin plugin) {
+    return object(
+        "file", plugin.file(),
+        "bundle", plugin.bundle(),
+        "kinds", plugin.kinds(),
+        "gapis", plugin.gapis(),
+        "notes", plugin.notes(),
+        "error", plugin.error());
   }
 
   public static String ofValidation(List<Problem> problems) {
@@ -138,7 +189,7 @@ public final class Json {
         "secret", output.storage() == Output.Storage.SECRET);
   }
 
-  private static String word(Enum<?> constant) {
+  static String word(Enum<?> constant) {
     return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 

@@ -1,5 +1,7 @@
 package dev.tend.cli.show;
 
+import dev.tend.api.Failure;
+import dev.tend.api.graph.Spelling;
 import dev.tend.api.kind.Output;
 import dev.tend.engine.KindReference;
 import java.util.List;
@@ -9,6 +11,16 @@ public final class KindPages {
   private static final int WIDTH = 100;
 
   private KindPages() {}
+
+  public static KindReference find(String name, List<KindReference> kinds) throws Failure {
+    for (KindReference kind : kinds) {
+      if (kind.name().equalsIgnoreCase(name)) {
+        return kind;
+      }
+    }
+    String hint = Spelling.hint(name, kinds.stream().map(KindReference::name).toList());
+    throw new Failure("the kind \"" + name + "\" is not installed" + hint);
+  }
 
   public static String index(List<KindReference> kinds, List<KindReference.Field> meta) {
     StringBuilder page = new StringBuilder("Kinds (tend kinds KIND lists the fields of one):\n");

@@ -22,7 +22,7 @@ final class Wording {
         };
   }
 
-  private static String change(Outcome outcome) {
+  static String change(Outcome outcome) {
     StringBuilder line = new StringBuilder(outcome.noop() ? "would be " : "");
     line.append(
         switch (outcome.verb().orElse(Change.Verb.UPDATE)) {

@@ -1,0 +1,99 @@
+package dev.tend.cli;
+
+import dev.tend.api.Failure;
+import dev.tend.api.Subscription;
+import dev.tend.cli.control.Answers;
+import dev.tend.cli.control.ControlSocket;
+import dev.tend.cli.shell.Interpreter;
+import dev.tend.cli.show.Console;
+import dev.tend.engine.Control;
+import dev.tend.engine.Status;
+import dev.tend.host.Deployer;
+import dev.tend.host.Features;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import org.osgi.annotation.bundle.Capability;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.FrameworkUtil;
+import org.osgi.framework.ServiceReference;
+import org.osgi.framework.ServiceRegistration;
+
+/** Opens a run to others: to bundles as a {@link Control} service, and to clients on the socket. */
+@Capability(
+    namespace = "osgi.service",
+    attribute = "objectClass:List<String>=\"dev.tend.engine.Control\"")
+final class Reception implements Answers, Subscription {
+  private final BundleContext context = FrameworkUtil.getBundle(Reception.class).getBundleContext();
+  private final Control control;
+  private final Deployer deployer;
+  private final ServiceRegistration<Control> service;
+  private final Lifeline lifeline;
+  private @Nullable ControlSocket socket;
+
+  private Reception(Invocation invocation, Control control) {
+    this.control = control;
+    deployer = invocation.deployer();
+    service = context.registerService(Control.class, control, null);
+    lifeline = new Lifeline(context, invocation.signals());
+  }
+
+  /** The caller holds the prefix. */
+  static Reception open(Invocation invocation, Control control, Path prefix) {
+    Reception reception = new Reception(invocation, control);
+    reception.lifeline.hold();
+    reception.listen(prefix, invocation.console());
+    return reception;
+  }
+
+  /** A full disk, say, is no reason to leave the machine unrepaired. */
+  private void listen(Path prefix, Console console) {
+    try {
+      socket = ControlSocket.open(prefix, this);
+    } catch (IOException e) {
+      console.warn(
+          "status, wait and shell will not work, since the control socket cannot be made: "
+              + e.getMessage());
+    }
+  }
+
+  @Override
+  public Status status() throws Failure, InterruptedException {
+    return control.status();
+  }
+
+  @Override
+  public Status awaitConverged() throws Failure, InterruptedException {
+    // The run answers once it executes, and by then the deploy folder is followed.
+    var _ = control.status();
+    deployer.catchUp();
+    return control.awaitConverged();
+  }
+
+  @Override
+  public Interpreter interpreter() throws Failure {
+    find(Features.class).start("shell");
+    return find(Interpreter.class);
+  }
+
+  private <T> T find(Class<T> type) throws Failure {
+    ServiceReference<T> reference = context.getServiceReference(type);
+    T found = reference == null ? null : context.getService(reference);
+    if (found == null) {
+      throw new Failure("a bundle that the shell needs has been stopped; restart Tend");
+    }
+    return found;
+  }
+
+  @Override
+  public void close() {
+    try (lifeline) {
+      if (socket != null) {
+        socket.close();
+      }
+      service.unregister();
+    } catch (IllegalStateException _) {
+      // The framework has stopped this bundle, and withdrawn the service itself.
+    }
+  }
+}

@@ -1,0 +1,16 @@
+package dev.tend.cli.control;
+
+import dev.tend.api.Failure;
+import dev.tend.cli.shell.Interpreter;
+import dev.tend.engine.Status;
+
+/** What the running Tend does for a client. For any thread. */
+public interface Answers {
+  Status status() throws Failure, InterruptedException;
+
+  /** Waits until the plugins and the graph that are on disk now have converged. */
+  Status awaitConverged() throws Failure, InterruptedException;
+
+  /** Starts the shell's bundles, if this is the first call. */
+  Interpreter interpreter() throws Failure;
+}

@@ -1,0 +1,141 @@
+package dev.tend.cli.control;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tend.api.Failure;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.UserPrincipal;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** A connection to the running Tend. Closing it, from any thread, cancels the request under way. */
+public final class Client implements AutoCloseable {
+  /** A whole answer. */
+  public record Reply(int status, String text) {}
+
+  private final Wire wire;
+
+  private Client(Wire wire) {
+    this.wire = wire;
+  }
+
+  public static Client connect(Path prefix) throws Failure {
+    return connectIfRunning(prefix).orElseThrow(() -> absence(prefix));
+  }
+
+  public static Failure absence(Path prefix) {
+    return new Failure(
+        "no Tend is running with the prefix "
+            + prefix
+            + "; start one with tend run, or give another --prefix");
+  }
+
+  public static Optional<Client> connectIfRunning(Path prefix) throws Failure {
+    Path socket = prefix.resolve(Address.NAME);
+    if (Files.notExists(socket)) {
+      return Optional.empty();
+    }
+    Client client;
+    try (Address address = Address.in(prefix)) {
+      client = new Client(new Wire(SocketChannel.open(address.value)));
+    } catch (IOException e) {
+      if (e instanceof ConnectException || Files.notExists(socket)) {
+        return Optional.empty();
+      }
+      boolean barred = Files.isDirectory(prefix) && !Files.isWritable(socket);
+      throw new Failure(
+          "cannot use "
+              + socket
+              + (barred
+                  ? ": permission denied; only the user who started Tend can"
+                  : ": " + e.getMessage()));
+    }
+    try {
+      client.introduce(socket);
+      return Optional.of(client);
+    } catch (IOException e) {
+      client.close();
+      throw explained(e);
+    }
+  }
+
+  private void introduce(Path socket) throws IOException {
+    wire.awaitGreeting();
+    var _ = gather();
+    // Commands may hold secrets, and answers reach a terminal.
+    UserPrincipal server = wire.peer();
+    if (!server.equals(Files.getOwner(Path.of("/proc/self")))) {
+      throw new Failure(socket + " is served by another user, " + server.getName());
+    }
+    wire.greet();
+    wire.send(Frame.of(Frame.Sort.FOLDER, Path.of("").toAbsolutePath().toString()));
+  }
+
+  /** Passes the answer on as it comes, and returns its exit status. */
+  public int request(Frame.Sort sort, String text, Consumer<byte[]> out, Consumer<byte[]> err)
+      throws Failure {
+    try {
+      send(sort, text);
+      return relay(out, err);
+    } catch (IOException e) {
+      throw explained(e);
+    }
+  }
+
+  /** Waits for the whole answer. A complaint in it becomes the failure. */
+  public Reply ask(Frame.Sort sort, String text) throws Failure {
+    try {
+      send(sort, text);
+      return gather();
+    } catch (IOException e) {
+      throw explained(e);
+    }
+  }
+
+  private void send(Frame.Sort sort, String text) throws IOException {
+    Frame frame = Frame.of(sort, text);
+    if (frame.bytes.length > Frame.LARGEST) {
+      throw new Failure("a command can be up to 1 MiB long");
+    }
+    wire.send(frame);
+  }
+
+  private Reply gather() throws IOException {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    ByteArrayOutputStream err = new ByteArrayOutputStream();
+    int status = relay(out::writeBytes, err::writeBytes);
+    if (err.size() > 0) {
+      throw new Failure(err.toString(UTF_8).strip());
+    }
+    return new Reply(status, out.toString(UTF_8).stripTrailing());
+  }
+
+  private int relay(Consumer<byte[]> out, Consumer<byte[]> err) throws IOException {
+    while (true) {
+      Frame frame = wire.receive();
+      if (frame.sort == Frame.Sort.OUT) {
+        out.accept(frame.bytes);
+      } else if (frame.sort == Frame.Sort.ERR) {
+        err.accept(frame.bytes);
+      } else if (frame.sort == Frame.Sort.END && frame.bytes.length == 1) {
+        return Byte.toUnsignedInt(frame.bytes[0]);
+      } else {
+        throw Wire.stranger();
+      }
+    }
+  }
+
+  private static Failure explained(IOException e) {
+    return e instanceof Failure failure ? failure : new Failure("Tend has stopped");
+  }
+
+  @Override
+  public void close() {
+    wire.close();
+  }
+}

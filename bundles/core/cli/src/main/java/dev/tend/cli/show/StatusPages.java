@@ -1,0 +1,115 @@
+package dev.tend.cli.show;
+
+import dev.tend.engine.Explanation;
+import dev.tend.engine.Pause;
+import dev.tend.engine.Status;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** The state of a running Tend, as text for a terminal. */
+public final class StatusPages {
+  private StatusPages() {}
+
+  /**
+   * The summary comes last, where it stays in view.
+   *
+   * @param whole whether to list the resources that are in order too
+   */
+  public static String of(Status status, boolean whole) {
+    List<String> lines = new ArrayList<>();
+    for (Status.Entry entry : status.resources()) {
+      if (whole || entry.state() != Status.State.OK) {
+        String state = Json.word(entry.state());
+        lines.add(
+            state
+                + " ".repeat(Math.max(1, 13 - state.length()))
+                + entry.outcome().id()
+                + (entry.paused() ? " (paused)" : "")
+                + (reason(entry).isEmpty() ? "" : ": " + reason(entry)));
+      }
+    }
+    status.plugins().forEach(plugin -> describe(plugin, lines));
+    status.pauses().forEach(pause -> lines.add(of(pause)));
+    status.error().orElse("").lines().forEach(line -> lines.add("error: " + line));
+    lines.add(summary(status));
+    return page(lines);
+  }
+
+  private static String of(Pause pause) {
+    return "paused: "
+        + pause.resource().map(Object::toString).orElse("every resource")
+        + ", until "
+        + pause.until().map(StatusPages::time).orElse("tend:resume");
+  }
+
+  public static String of(Explanation explanation) {
+    Status.Entry entry = explanation.entry();
+    List<String> lines = new ArrayList<>();
+    lines.add(entry.outcome().id().toString());
+    lines.add("  state: " + Json.word(entry.state()) + (entry.paused() ? " (paused)" : ""));
+    if (!reason(entry).isEmpty()) {
+      lines.add("  reason: " + reason(entry));
+      entry.outcome().detail().lines().forEach(line -> lines.add("  | " + line));
+    }
+    if (entry.outcome().noop() && entry.outcome().verb().isPresent()) {
+      lines.add("  held back: " + Wording.change(entry.outcome()));
+    }
+    lines.add(
+        "  last change: "
+            + explanation
+                .lastChange()
+                .map(last -> time(last.at()) + ", " + Wording.change(last.outcome()))
+                .orElse("none since Tend started"));
+    List<String> waits = explanation.waitsFor();
+    (waits.isEmpty() ? List.of("nothing") : waits)
+        .forEach(what -> lines.add("  waits for: " + what));
+    return page(lines);
+  }
+
+  /** Why it is not in order. The outcome of one that is under way belongs to an earlier turn. */
+  static String reason(Status.Entry entry) {
+    return switch (entry.state()) {
+      case FAILED, BLOCKED, MISSING_KIND -> entry.outcome().reason();
+      case OK, PENDING, RUNNING -> "";
+    };
+  }
+
+  private static void describe(Status.Plugin plugin, List<String> lines) {
+    String head = "plugin " + plugin.file() + ": ";
+    plugin
+        .bundle()
+        .ifPresent(bundle ->
+            lines.add(
+                head + bundle + listed("kinds", plugin.kinds()) + listed("GAPIs", plugin.gapis())));
+    plugin.notes().forEach(note -> lines.add(head + note));
+    plugin.error().ifPresent(error -> lines.add(head + "refused: " + error));
+  }
+
+  private static String listed(String what, List<String> names) {
+    return names.isEmpty() ? "" : "; " + what + ": " + String.join(", ", names);
+  }
+
+  private static String summary(Status status) {
+    Map<Status.State, Integer> counts = new EnumMap<>(Status.State.class);
+    status.resources().forEach(entry -> counts.merge(entry.state(), 1, Integer::sum));
+    List<String> parts = new ArrayList<>();
+    counts.forEach((state, count) -> parts.add(count + " " + Json.word(state)));
+    return (status.healthy() ? "healthy" : status.converged() ? "not healthy" : "not converged")
+        + ": "
+        + (parts.isEmpty() ? "no resources" : String.join(", ", parts))
+        + (status.gapi().isEmpty() ? "" : "; GAPI " + status.gapi());
+  }
+
+  private static String time(Instant instant) {
+    return instant.truncatedTo(ChronoUnit.SECONDS).toString();
+  }
+
+  private static String page(List<String> lines) {
+    return lines.stream().map(Console::plain).collect(Collectors.joining("\n"));
+  }
+}

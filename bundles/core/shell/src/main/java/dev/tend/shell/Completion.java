@@ -1,0 +1,47 @@
+package dev.tend.shell;
+
+import dev.tend.api.Failure;
+import dev.tend.cli.show.Console;
+import dev.tend.engine.Control;
+import dev.tend.engine.Engine;
+import dev.tend.engine.KindReference;
+import java.util.List;
+
+/** Says which words may come next in a line. */
+final class Completion {
+  private final Engine engine;
+  private final Control control;
+
+  Completion(Engine engine, Control control) {
+    this.engine = engine;
+    this.control = control;
+  }
+
+  List<String> wordsAfter(String start, Vocabulary vocabulary)
+      throws Failure, InterruptedException {
+    String[] stages = start.split("[;|]|&&", -1);
+    String[] words = stages[stages.length - 1].strip().split("\\s+", -1);
+    if (words[0].isEmpty()) {
+      return List.copyOf(vocabulary.spellings());
+    }
+    if (words.length > 1) {
+      return List.of();
+    }
+    return switch (vocabulary.resolve(words[0]).orElse("")) {
+      case "tend:help" -> List.copyOf(vocabulary.spellings());
+      case "gapi:switch" -> engine.gapis();
+      case "tend:kinds" -> engine.kinds().stream().map(KindReference::name).toList();
+      case "tend:status", "tend:graph", "gapi:list", "gapi:current" -> List.of();
+      // The commands that other bundles add are mostly about resources too.
+      default -> vocabulary.resolvePlain(words[0]).isPresent() ? resources() : List.of();
+    };
+  }
+
+  private List<String> resources() throws Failure, InterruptedException {
+    return control.graph().resources().stream()
+        .map(Object::toString)
+        .filter(id -> id.equals(Console.plain(id)))
+        .map(Line::spell)
+        .toList();
+  }
+}

@@ -1,0 +1,91 @@
+package dev.tend.shell;
+
+import dev.tend.api.Failure;
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.cli.show.Console;
+import dev.tend.cli.show.Tally;
+import dev.tend.engine.Control;
+import dev.tend.engine.Engine;
+import dev.tend.engine.Input;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.felix.service.command.CommandSession;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+
+/** The commands about where graphs come from. */
+@Component(
+    service = GapiCommands.class,
+    property = {
+      "osgi.command.scope=gapi",
+      "osgi.command.function=list",
+      "osgi.command.function=current",
+      "osgi.command.function=switch"
+    })
+public final class GapiCommands {
+  private static final String VARIABLE = "--var";
+
+  private final Engine engine;
+  private final Control control;
+
+  @Activate
+  public GapiCommands(@Reference Engine engine, @Reference Control control) {
+    this.engine = engine;
+    this.control = control;
+  }
+
+  public void list(String[] typed) throws Failure {
+    new Words(Usage.GAPI_LIST, typed).nothingElse();
+    engine.gapis().forEach(name -> System.out.println(Console.plain(name)));
+  }
+
+  /** The values of variables are left out, since the graph may take them for secrets. */
+  public void current(String[] typed) throws Failure {
+    new Words(Usage.GAPI_CURRENT, typed).nothingElse();
+    Input input = control.input();
+    List<String> words = new ArrayList<>(List.of(input.gapi().orElse("none")));
+    for (String word : input.arguments()) {
+      boolean setting = words.getLast().equals(VARIABLE);
+      words.add(Line.spell(setting ? word.substring(0, word.indexOf('=') + 1) + "..." : word));
+    }
+    System.out.println(Console.plain(String.join(" ", words)));
+  }
+
+  /** Gogo puts an underscore before a command that is named like a Java keyword. */
+  public void _switch(CommandSession session, String[] typed)
+      throws Failure, InvalidGraphException, InterruptedException {
+    List<String> words = Words.withFlagsSplit(typed);
+    if (words.isEmpty() || words.getFirst().startsWith("-")) {
+      throw Usage.GAPI_SWITCH.misuse("name a GAPI");
+    }
+    List<String> arguments = new ArrayList<>();
+    for (int i = 1; i < words.size(); i++) {
+      String word = words.get(i);
+      boolean text = word.isEmpty() || word.startsWith("-") || words.get(i - 1).equals(VARIABLE);
+      arguments.add(text ? word : seenFrom(session.currentDir(), word));
+    }
+    control.switchTo(new Input(Optional.of(words.getFirst()), arguments, Optional.empty()));
+    System.out.println("switched to " + Console.plain(Tally.describe(control.graph())));
+  }
+
+  /**
+   * Only a GAPI knows which of its arguments are paths. A word is taken for one if it names a file
+   * for the client, or would name one for Tend, which the client cannot have meant.
+   */
+  private static String seenFrom(Path folder, String word) {
+    try {
+      Path path = folder.resolve(word);
+      if (Files.exists(path) || Files.exists(Path.of(word))) {
+        return word.startsWith("/") ? word : path.toString();
+      }
+    } catch (InvalidPathException _) {
+      // Then it is no path.
+    }
+    return word;
+  }
+}

@@ -1,0 +1,34 @@
+package dev.tend.shell;
+
+import dev.tend.cli.shell.Interpreter;
+import dev.tend.engine.Control;
+import dev.tend.engine.Engine;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import org.apache.felix.service.command.CommandProcessor;
+import org.apache.felix.service.command.CommandSession;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+
+/** Gives each client a Gogo session. */
+@Component
+public final class GogoInterpreter implements Interpreter {
+  private final CommandProcessor processor;
+  private final Completion completion;
+
+  @Activate
+  public GogoInterpreter(
+      @Reference CommandProcessor processor, @Reference Engine engine, @Reference Control control) {
+    this.processor = processor;
+    completion = new Completion(engine, control);
+  }
+
+  @Override
+  public Session open(Path folder, OutputStream out, OutputStream err) {
+    CommandSession session = processor.createSession(InputStream.nullInputStream(), out, err);
+    session.currentDir(folder);
+    return new Conversation(session, completion, out, err);
+  }
+}

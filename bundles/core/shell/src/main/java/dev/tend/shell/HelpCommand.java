@@ -1,0 +1,56 @@
+package dev.tend.shell;
+
+import dev.tend.api.Failure;
+import dev.tend.api.graph.Spelling;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.apache.felix.service.command.CommandSession;
+import org.apache.felix.service.command.Function;
+import org.osgi.service.component.annotations.Component;
+
+/** Shows how Tend's commands are typed. Felix's own help, which shows methods, does the others. */
+@Component(
+    service = HelpCommand.class,
+    property = {"osgi.command.scope=tend", "osgi.command.function=help"})
+public final class HelpCommand {
+  public void help(CommandSession session, String[] typed) throws Exception {
+    Vocabulary vocabulary = Vocabulary.of(session);
+    Optional<String> word = new Words(Usage.TEND_HELP, typed).optionalWord();
+    if (word.isEmpty()) {
+      listAll(vocabulary.commands());
+      return;
+    }
+    String command = vocabulary.resolve(word.get()).orElse(null);
+    if (command == null) {
+      String hint = Spelling.hint(word.get(), vocabulary.spellings());
+      throw new Failure("there is no command \"" + word.get() + "\"" + hint);
+    }
+    for (Usage usage : Usage.values()) {
+      if (usage.command().equals(command)) {
+        System.out.println(usage.line());
+        return;
+      }
+    }
+    if (session.get("felix:help") instanceof Function help) {
+      System.out.println(help.execute(session, new ArrayList<>(List.of(command))));
+    }
+  }
+
+  private static void listAll(Set<String> commands) {
+    List<String> others = new ArrayList<>(commands);
+    for (Usage usage : Usage.values()) {
+      System.out.println(usage.line());
+      others.remove(usage.command());
+    }
+    Map<String, String> byScope = new TreeMap<>();
+    for (String name : others) {
+      byScope.merge(name.substring(0, name.indexOf(':')), name, (some, one) -> some + " " + one);
+    }
+    System.out.println("\nhelp COMMAND describes these too:");
+    byScope.values().forEach(System.out::println);
+  }
+}

@@ -1,0 +1,40 @@
+package dev.tend.shell;
+
+import dev.tend.api.Failure;
+import java.util.Locale;
+
+/** Tend's own commands, as {@code help} shows them. */
+enum Usage {
+  TEND_STATUS("[--json]", "Shows each resource's state, the pauses and the plugins."),
+  TEND_WHY("kind[name]", "Shows its state, its last change, and what it waits for."),
+  TEND_CHECK("[kind[name]]", "Checks it, or every resource, again."),
+  TEND_REFRESH("kind[name]", "Sends it a refresh."),
+  TEND_PAUSE("[kind[name]] [--for 30m]", "Stops changing it, or every resource."),
+  TEND_RESUME("[kind[name]]", "Ends its pause, or every pause."),
+  TEND_GRAPH("[--json]", "Prints the graph in force, as DOT or JSON."),
+  TEND_KINDS("[KIND]", "Describes the installed kinds."),
+  TEND_HELP("[COMMAND]", "Lists the commands, or describes one."),
+  GAPI_LIST("", "Lists the installed GAPIs."),
+  GAPI_CURRENT("", "Shows the GAPI in use, and its arguments."),
+  GAPI_SWITCH("NAME ARGUMENTS...", "Takes graphs from there, if the first compiles.");
+
+  private final String arguments;
+  private final String summary;
+
+  Usage(String arguments, String summary) {
+    this.arguments = arguments;
+    this.summary = summary;
+  }
+
+  String command() {
+    return name().toLowerCase(Locale.ROOT).replace('_', ':');
+  }
+
+  String line() {
+    return "%-37s%s".formatted(command() + " " + arguments, summary);
+  }
+
+  Failure misuse(String mistake) {
+    return new Failure((mistake + "; usage: " + command() + " " + arguments).strip());
+  }
+}
