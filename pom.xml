@@ -11,6 +11,9 @@
     <module>distribution/launcher</module>
     <module>distribution/restamp</module>
     <module>bundles</module>
+    <module>testkit</module>
+    <module>examples/plugins/prune</module>
+    <module>examples/plugins/mirror</module>
     <module>features</module>
     <module>distribution</module>
     <module>bench</module>
@@ -69,6 +72,11 @@
       <dependency>
         <groupId>dev.tend</groupId>
         <artifactId>tend-launcher</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tend</groupId>
+        <artifactId>tend-testkit</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -74,5 +74,10 @@
       <artifactId>tend-linux</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.tend</groupId>
+      <artifactId>tend-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

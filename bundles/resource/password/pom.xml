@@ -27,5 +27,10 @@
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.tend</groupId>
+      <artifactId>tend-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -11,6 +11,7 @@ import java.util.Optional;
  *
  * @param verb the change that the check found, if it got that far
  * @param noop whether noop held the change back
+ * @param always whether the change is {@linkplain Change#always due to its cause}, not to drift
  * @param reason why it failed, was skipped or is unknown; otherwise empty
  * @param detail more about a failure, such as a command's output
  */
@@ -20,6 +21,7 @@ public record Outcome(
     Optional<Change.Verb> verb,
     List<Diff> diffs,
     boolean noop,
+    boolean always,
     String reason,
     String detail) {
   /** The sort of ending. */
@@ -35,6 +37,6 @@ public record Outcome(
 
   /** An ending in which no change was found. */
   public static Outcome of(ResourceId id, Result result, String reason) {
-    return new Outcome(id, result, Optional.empty(), List.of(), false, reason, "");
+    return new Outcome(id, result, Optional.empty(), List.of(), false, false, reason, "");
   }
 }

@@ -1,7 +1,11 @@
 package dev.tend.api.gapi;
 
 import dev.tend.api.Log;
+import dev.tend.api.Subscription;
 import dev.tend.api.machine.Machine;
+import dev.tend.api.machine.PathWatches;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -28,6 +32,14 @@ public interface GapiContext {
 
   /** Reports an error that the GAPI cannot recover from. It ends the run with status 1. */
   void fail(String message);
+
+  /**
+   * Watches a path on the GAPI's behalf: a change or a lost event is a {@link #signal}, and a watch
+   * that fails is a call of {@link #fail}. Close the subscription when the source is closed.
+   */
+  default Subscription watch(Path path, PathWatches.Scope scope) throws IOException {
+    return machine().pathWatches().watch(path.toAbsolutePath(), scope, new InputSignal(this));
+  }
 
   Machine machine();
 

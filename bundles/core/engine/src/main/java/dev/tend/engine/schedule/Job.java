@@ -137,6 +137,7 @@ public final class Job {
         change == null ? Optional.empty() : Optional.of(change.verb()),
         diffs,
         noop && change != null,
+        change != null && change.isAlways(),
         secrets.mask(reason),
         secrets.any() && !detail.isEmpty()
             ? "(output hidden: the resource holds a secret)"

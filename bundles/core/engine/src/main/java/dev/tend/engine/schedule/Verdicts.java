@@ -133,6 +133,7 @@ final class Verdicts {
               Optional.empty(),
               List.of(),
               false,
+              false,
               "its watch failed: " + failure.message(),
               failure.detail());
       node.watchFailures = retryOrGiveUp(node, outcome, node.watchFailures);

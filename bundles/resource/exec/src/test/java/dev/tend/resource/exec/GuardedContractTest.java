@@ -1,0 +1,26 @@
+package dev.tend.resource.exec;
+
+import dev.tend.api.kind.Resource;
+import dev.tend.testkit.DriftContract;
+import dev.tend.testkit.Sandbox;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+
+class GuardedContractTest implements DriftContract {
+  @Override
+  public Resource<?> kind() {
+    return new Exec();
+  }
+
+  @Override
+  public Map<String, ?> fields(Sandbox sandbox) {
+    return Map.of("cmd", List.of("touch", sandbox.path("made")), "creates", sandbox.path("made"));
+  }
+
+  @Override
+  public void drift(Sandbox sandbox) throws IOException {
+    Files.delete(sandbox.path("made"));
+  }
+}

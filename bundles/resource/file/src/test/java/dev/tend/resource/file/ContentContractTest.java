@@ -1,0 +1,25 @@
+package dev.tend.resource.file;
+
+import dev.tend.api.kind.Resource;
+import dev.tend.testkit.DriftContract;
+import dev.tend.testkit.Sandbox;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.Map;
+
+class ContentContractTest implements DriftContract {
+  @Override
+  public Resource<?> kind() {
+    return new FileKind();
+  }
+
+  @Override
+  public Map<String, ?> fields(Sandbox sandbox) {
+    return Map.of("path", sandbox.path("file"), "content", "kept", "mode", "0640");
+  }
+
+  @Override
+  public void drift(Sandbox sandbox) throws IOException {
+    Files.writeString(sandbox.path("file"), "spoiled");
+  }
+}

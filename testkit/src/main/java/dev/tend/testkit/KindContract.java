@@ -1,0 +1,58 @@
+package dev.tend.testkit;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.tend.api.kind.Resource;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * What every kind promises. The tests apply one resource for real, so point it into the sandbox. A
+ * kind whose resources can drift implements {@link DriftContract} instead.
+ */
+public interface KindContract extends Contract {
+  /** A new instance of the kind. */
+  Resource<?> kind();
+
+  /**
+   * The fields of a resource, named as in a graph. Called once in each test, so it may also lay out
+   * what the resource needs. Values are converted as {@link dev.tend.api.graph.Value#of} does.
+   */
+  Map<String, ?> fields(Sandbox sandbox) throws Exception;
+
+  /**
+   * What a check must leave alone, as a value that {@code equals} compares. By default, all that is
+   * in the sandbox. Override it if the kind manages something else.
+   */
+  default Object state(Sandbox sandbox) throws Exception {
+    return Snapshot.of(sandbox.folder(), sandbox.privateFolder());
+  }
+
+  @Test
+  default void aCheckChangesNothing(@TempDir Path temporary) throws Exception {
+    Subject subject = new Subject(this, temporary);
+    Object before = state(subject.sandbox);
+    var _ = subject.check();
+    assertEquals(before, state(subject.sandbox), "a check changed something");
+  }
+
+  @Test
+  default void anActionConverges(@TempDir Path temporary) throws Exception {
+    try (Trial trial = new Subject(this, temporary).startUnwatched()) {
+      var _ = trial.nextOutcome("the first check did not end");
+      trial.recheck();
+      Subject.requireInOrder(
+          trial.nextOutcome("the second check did not end"), "the action did not converge");
+    }
+  }
+
+  /** As after a restart of Tend. */
+  @Test
+  default void aSecondCheckFindsNothing(@TempDir Path temporary) throws Exception {
+    Subject subject = new Subject(this, temporary);
+    subject.apply();
+    Subject.requireInOrder(subject.check(), "a new instance of the kind would act again");
+  }
+}

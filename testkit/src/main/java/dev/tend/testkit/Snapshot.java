@@ -1,0 +1,40 @@
+package dev.tend.testkit;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Describes folder trees closely enough that any write to them shows. */
+final class Snapshot {
+  private Snapshot() {}
+
+  static Map<Path, String> of(Path... folders) throws IOException {
+    Map<Path, String> entries = new TreeMap<>();
+    for (Path folder : folders) {
+      if (Files.exists(folder)) {
+        try (Stream<Path> tree = Files.walk(folder)) {
+          for (Path entry : tree.toList()) {
+            entries.put(entry, describe(entry));
+          }
+        }
+      }
+    }
+    return entries;
+  }
+
+  /** The kernel's clock is coarse, so a quick write may show in the content alone. */
+  private static String describe(Path entry) throws IOException {
+    Map<String, Object> facts =
+        new TreeMap<>(Files.readAttributes(entry, "unix:mode,uid,gid,ino,ctime", NOFOLLOW_LINKS));
+    if (Files.isRegularFile(entry, NOFOLLOW_LINKS) && Files.isReadable(entry)) {
+      facts.put("content", Arrays.hashCode(Files.readAllBytes(entry)));
+    }
+    return facts.toString();
+  }
+}

@@ -1,0 +1,105 @@
+package dev.tend.testkit;
+
+import dev.tend.api.Failure;
+import dev.tend.api.gapi.Gapi;
+import dev.tend.api.gapi.GapiContext;
+import dev.tend.api.gapi.GraphSource;
+import dev.tend.api.graph.Graph;
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.engine.Input;
+import dev.tend.engine.Settings;
+import dev.tend.engine.embed.EmbeddedEngine;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Stands between the engine and a GAPI, passes everything on, and notes what went by. */
+final class Tap implements Gapi {
+  static final String SILENT = "it did not signal that it is ready, or gave no graph";
+  private static final String NAME = "contract";
+
+  private final Gapi gapi;
+  private final List<String> arguments;
+  private final Duration patience;
+  private final AtomicInteger signals = new AtomicInteger();
+  private final Inbox<Graph> graphs;
+  private final Inbox<GraphSource> closed;
+
+  Tap(Gapi gapi, List<String> arguments, Duration patience) {
+    this.gapi = gapi;
+    this.arguments = arguments;
+    this.patience = patience;
+    graphs = new Inbox<>(patience);
+    closed = new Inbox<>(patience);
+  }
+
+  EmbeddedEngine.Builder addTo(EmbeddedEngine.Builder plugins) {
+    return plugins.gapi(NAME, this);
+  }
+
+  Input input() {
+    return new Input(Optional.of(NAME), arguments, Optional.empty());
+  }
+
+  /** The engine has no kinds, so every resource waits and the machine is left alone. */
+  Trial follow(Path prefix) throws Failure {
+    Settings settings = Settings.of(prefix, Settings.Mode.FOLLOW);
+    return Trial.start(addTo(EmbeddedEngine.builder()), input(), settings, patience);
+  }
+
+  int signals() {
+    return signals.get();
+  }
+
+  void awaitAnotherGraph() throws InterruptedException {
+    Graph first = graphs.await(_ -> true, SILENT);
+    var _ =
+        graphs.await(
+            graph -> !graph.equals(first), "the change was not signalled, or gave no new graph");
+  }
+
+  void awaitClose() throws InterruptedException {
+    var _ = closed.await(_ -> true, "close did not return, or threw");
+  }
+
+  @Override
+  public GraphSource open(GapiContext context) throws InvalidGraphException {
+    GraphSource source = gapi.open(counting(context));
+    return new GraphSource() {
+      @Override
+      public Graph graph() throws InvalidGraphException, InterruptedException {
+        Graph graph = source.graph();
+        graphs.add(graph);
+        return graph;
+      }
+
+      @Override
+      public void close() {
+        source.close();
+        closed.add(source);
+      }
+    };
+  }
+
+  /** A proxy, so that whatever the context comes to offer is passed on too. */
+  private GapiContext counting(GapiContext context) {
+    InvocationHandler handler =
+        (_, method, values) -> {
+          if (method.getName().equals("signal")) {
+            signals.incrementAndGet();
+          }
+          try {
+            return method.invoke(context, values);
+          } catch (InvocationTargetException e) {
+            throw e.getCause();
+          }
+        };
+    Class<?>[] types = {GapiContext.class};
+    return (GapiContext) Proxy.newProxyInstance(GapiContext.class.getClassLoader(), types, handler);
+  }
+}
