@@ -1,4 +1,4 @@
-# Sourced by ./tend and ./test: sets JAVA_HOME to a JDK 25, and checks for Maven.
+# Sourced by ./tend, ./test and a scaffolded ./build: sets JAVA_HOME to a JDK 25, and checks for Maven.
 
 is_jdk_25() {
   [ -x "$1/bin/javac" ] && [ -x "$1/bin/jlink" ] &&
@@ -20,7 +20,7 @@ find_jdk() {
 require_build_tools() {
   if ! find_jdk; then
     cat >&2 <<'END'
-tend: building Tend needs a JDK 25, and none was found. Get one in any of these ways:
+tend: the build needs a JDK 25, and none was found. Get one in any of these ways:
   Debian 13, Ubuntu 22.04 or later:  sudo apt install openjdk-25-jdk-headless
   Fedora, RHEL:                      sudo dnf install java-25-openjdk-devel
   Any Linux:  unpack Temurin 25 from https://adoptium.net/temurin/releases/?version=25
@@ -29,7 +29,7 @@ END
     exit 1
   fi
   if ! command -v mvn >/dev/null; then
-    echo 'tend: building Tend needs Maven; install the package "maven" with apt or dnf' >&2
+    echo 'tend: the build needs Maven; install the package "maven" with apt or dnf' >&2
     exit 1
   fi
 }

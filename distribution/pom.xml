@@ -28,6 +28,11 @@
       <version>${project.version}</version>
       <type>pom</type>
     </dependency>
+    <dependency>
+      <groupId>dev.tend</groupId>
+      <artifactId>tend-testkit</artifactId>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -41,7 +46,7 @@
               <goal>copy-dependencies</goal>
             </goals>
             <configuration>
-              <includeArtifactIds>tend-launcher,org.apache.felix.framework,sqlite-jdbc</includeArtifactIds>
+              <includeArtifactIds>tend-launcher,tend-testkit,org.apache.felix.framework,sqlite-jdbc</includeArtifactIds>
               <stripVersion>true</stripVersion>
               <overWriteReleases>true</overWriteReleases>
             </configuration>

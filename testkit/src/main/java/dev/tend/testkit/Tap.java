@@ -89,7 +89,11 @@ final class Tap implements Gapi {
   /** A proxy, so that whatever the context comes to offer is passed on too. */
   private GapiContext counting(GapiContext context) {
     InvocationHandler handler =
-        (_, method, values) -> {
+        (proxy, method, values) -> {
+          if (method.isDefault()) {
+            // On the proxy, so that the signals of GapiContext.watch are counted too.
+            return InvocationHandler.invokeDefault(proxy, method, values);
+          }
           if (method.getName().equals("signal")) {
             signals.incrementAndGet();
           }

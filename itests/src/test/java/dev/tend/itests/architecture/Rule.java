@@ -65,7 +65,8 @@ enum Rule {
               .should()
               .onlyDependOnClassesThat(
                   JDK_OR_ANNOTATION.or(
-                      resideInAnyPackage(API, ENGINE, "org.jgrapht..", "org.osgi..", "jdk.management")));
+                      resideInAnyPackage(
+                          API, ENGINE, "org.jgrapht..", "org.osgi..", "jdk.management")));
       case ONLY_ONE_PACKAGE_OF_THE_ENGINE_KNOWS_OSGI ->
           noClasses()
               .that()

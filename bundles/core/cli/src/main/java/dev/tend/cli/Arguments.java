@@ -130,6 +130,10 @@ final class Arguments {
     return Optional.ofNullable(parsed.matchedPositionalValue(0, (String) null));
   }
 
+  List<String> positionals() {
+    return parsed.matchedPositionalValue(0, List.of());
+  }
+
   /** The graph that the command line names, in whichever way. */
   Input input() throws Failure {
     if (has(Flag.CODE)) {

@@ -59,6 +59,12 @@ enum Command {
         tend kinds
         tend kinds file
         tend kinds --schema > tend.schema.json
+      """),
+  SCAFFOLD(
+      "Writes a plugin project that builds and passes its tests.",
+      """
+        tend scaffold resource note ./note         a kind named note
+        tend scaffold gapi links ./links           a GAPI named links
       """);
 
   final String summary;
@@ -89,6 +95,9 @@ enum Command {
 
   /** Whether help lists the flag. Every command accepts the common ones, even to no effect. */
   boolean advertises(Flag flag) {
+    if (this == SCAFFOLD) {
+      return flag == Flag.JSON;
+    }
     if (isClient()) {
       return switch (flag) {
         case DEPLOY_DIR, HOSTNAME, NOOP, VERBOSE -> false;
@@ -106,6 +115,9 @@ enum Command {
   Set<Flag> flags() {
     Set<Flag> flags =
         EnumSet.of(Flag.PREFIX, Flag.DEPLOY_DIR, Flag.HOSTNAME, Flag.NOOP, Flag.JSON, Flag.VERBOSE);
+    if (this == SCAFFOLD) {
+      return flags;
+    }
     if (isClient()) {
       flags.add(this == STATUS ? Flag.CHECK : this == WAIT ? Flag.TIMEOUT : Flag.COMMAND);
       return flags;
@@ -139,6 +151,7 @@ enum Command {
           new ClientCommands(invocation.arguments(), invocation.console(), invocation.signals())
               .run();
       case KINDS -> new KindsCommand(invocation).run();
+      case SCAFFOLD -> new ScaffoldCommand(invocation).run();
     };
   }
 }

@@ -58,7 +58,9 @@ final class Syntax {
   private static CommandLine parser(Command command) {
     CommandSpec spec = CommandSpec.create().name("tend " + command.word());
     boolean kinds = command == Command.KINDS;
-    if (!command.isClient()) {
+    if (command == Command.SCAFFOLD) {
+      spec.addPositional(ScaffoldCommand.words());
+    } else if (!command.isClient()) {
       spec.addPositional(
           PositionalParamSpec.builder()
               .index("0")

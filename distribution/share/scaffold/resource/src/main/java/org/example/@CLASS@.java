@@ -1,0 +1,75 @@
+package org.example;
+
+import dev.tend.api.Bytes;
+import dev.tend.api.Failure;
+import dev.tend.api.kind.Change.Verb;
+import dev.tend.api.kind.Context;
+import dev.tend.api.kind.DefaultsToName;
+import dev.tend.api.kind.Diff;
+import dev.tend.api.kind.Doc;
+import dev.tend.api.kind.Finding;
+import dev.tend.api.kind.Identity;
+import dev.tend.api.kind.Kind;
+import dev.tend.api.kind.Resource;
+import dev.tend.api.kind.Uids;
+import dev.tend.api.kind.Watches;
+import dev.tend.api.machine.Access;
+import dev.tend.api.machine.Disk;
+import dev.tend.api.machine.Entry;
+import dev.tend.api.machine.Status;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.osgi.service.component.annotations.Component;
+
+/** One instance serves every resource of the kind, from many threads, so it keeps no state. */
+@Component
+@Kind("@NAME@")
+public final class @CLASS@ implements Resource<@CLASS@.Spec> {
+  /** The fields. Tend derives parsing, errors and {@code tend kinds @NAME@} from this record. */
+  @Doc("Keeps a text in a file.")
+  public record Spec(
+      @Doc("The file. Its folder must exist.") @Identity @DefaultsToName Path path,
+      @Doc("All that the file holds.") String text) {}
+
+  /** Only looks. Tend runs the action that a change carries, unless noop holds it back. */
+  @Override
+  public Finding check(Spec want, Context context) throws IOException {
+    Disk disk = context.machine().disk();
+    Bytes text = Bytes.utf8(want.text());
+    try (Entry file = disk.find(want.path()).orElse(null)) {
+      if (file != null && holds(file, text)) {
+        return Finding.inOrder();
+      }
+      Optional<String> found = Optional.ofNullable(file).map(it -> it.status().size() + " bytes");
+      return Finding.change(
+          file == null ? Verb.CREATE : Verb.UPDATE,
+          List.of(Diff.of("text", found, text)),
+          () -> disk.replace(want.path(), text, Access.KEEP));
+    }
+  }
+
+  private static boolean holds(Entry file, Bytes text) throws IOException {
+    if (file.status().type() != Status.Type.FILE) {
+      throw new Failure(file.path() + " is not a regular file; move it away");
+    }
+    try (InputStream content = file.read()) {
+      return Arrays.equals(content.readNBytes(text.size() + 1), text.toArray());
+    }
+  }
+
+  /** Tend checks again whenever the file changes, appears or goes. */
+  @Override
+  public void watch(Spec want, Watches watches) throws IOException {
+    watches.path(want.path());
+  }
+
+  /** No other resource may manage this path, and one that manages its folder comes first. */
+  @Override
+  public Uids uids(Spec want) {
+    return Uids.ownsPath(want.path());
+  }
+}
