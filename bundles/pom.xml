@@ -28,6 +28,11 @@
     <module>resource/password</module>
   </modules>
 
+  <properties>
+    <!-- The bundles that export public packages turn it off. -->
+    <bnd.baseline.skip>true</bnd.baseline.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.osgi</groupId>
@@ -61,4 +66,37 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- With -Dtend.baseline=VERSION, each package's version must cover its changes since then. -->
+    <profile>
+      <id>baseline</id>
+      <activation>
+        <property>
+          <name>tend.baseline</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>biz.aQute.bnd</groupId>
+            <artifactId>bnd-baseline-maven-plugin</artifactId>
+            <version>7.2.1</version>
+            <configuration>
+              <base>
+                <version>${tend.baseline}</version>
+              </base>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>baseline</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -10,6 +10,10 @@
   <artifactId>tend-engine</artifactId>
   <name>Tend engine</name>
 
+  <properties>
+    <bnd.baseline.skip>false</bnd.baseline.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tend</groupId>

@@ -36,7 +36,7 @@ class GapiContractTest {
   }
 
   /** Its input is a name in memory. */
-  static class With implements GapiContract {
+  abstract static class With implements GapiContract {
     private final Fault fault;
     private final List<Runnable> watchers = new CopyOnWriteArrayList<>();
     private volatile String name = "first";
@@ -110,6 +110,11 @@ class GapiContractTest {
     }
   }
 
+  /** Anonymous, so that JUnit does not take it for a test class. */
+  private static With with(Fault fault) {
+    return new With(fault) {};
+  }
+
   @Nested
   class ASoundGapi extends With {
     ASoundGapi() {
@@ -119,26 +124,26 @@ class GapiContractTest {
 
   @Test
   void catchesSilence() {
-    assertThatThrownBy(() -> new With(Fault.NEVER_SIGNALS).signalsOnceWhenReady(temporary))
+    assertThatThrownBy(() -> with(Fault.NEVER_SIGNALS).signalsOnceWhenReady(temporary))
         .hasMessageContaining("did not signal that it is ready");
   }
 
   @Test
   void catchesSilenceWhenNotWatching() {
-    With contract = new With(Fault.SIGNALS_ONLY_WHEN_WATCHING);
+    With contract = with(Fault.SIGNALS_ONLY_WHEN_WATCHING);
     assertThatThrownBy(() -> contract.givesAValidGraphWhenNotWatching(temporary))
         .hasMessageContaining("did not signal that it is ready");
   }
 
   @Test
   void catchesASecondSignal() {
-    assertThatThrownBy(() -> new With(Fault.SIGNALS_TWICE).signalsOnceWhenReady(temporary))
+    assertThatThrownBy(() -> with(Fault.SIGNALS_TWICE).signalsOnceWhenReady(temporary))
         .hasMessageContaining("expected: <1> but was: <2>");
   }
 
   @Test
   void catchesAGraphThatDoesNotCompile() {
-    With contract = new With(Fault.MISSPELLS_A_FIELD);
+    With contract = with(Fault.MISSPELLS_A_FIELD);
     assertThatThrownBy(() -> contract.givesAValidGraphWhenNotWatching(temporary))
         .isInstanceOf(InvalidGraphException.class)
         .hasMessageContaining("did you mean \"path\"");
@@ -146,25 +151,25 @@ class GapiContractTest {
 
   @Test
   void showsWhatAGapiThrows() {
-    assertThatThrownBy(() -> new With(Fault.THROWS).signalsOnceWhenReady(temporary))
+    assertThatThrownBy(() -> with(Fault.THROWS).signalsOnceWhenReady(temporary))
         .hasMessageContaining("out of ideas");
   }
 
   @Test
   void catchesAMissingWatch() {
-    assertThatThrownBy(() -> new With(Fault.DOES_NOT_WATCH).aChangeSignalsAgain(temporary))
+    assertThatThrownBy(() -> with(Fault.DOES_NOT_WATCH).aChangeSignalsAgain(temporary))
         .hasMessageContaining("the change was not signalled");
   }
 
   @Test
   void catchesAStaleGraph() {
-    assertThatThrownBy(() -> new With(Fault.KEEPS_ITS_FIRST_GRAPH).aChangeSignalsAgain(temporary))
+    assertThatThrownBy(() -> with(Fault.KEEPS_ITS_FIRST_GRAPH).aChangeSignalsAgain(temporary))
         .hasMessageContaining("gave no new graph");
   }
 
   @Test
   void catchesAWatchThatOutlivesClose() {
-    assertThatThrownBy(() -> new With(Fault.WATCHES_AFTER_CLOSE).stopsOnClose(temporary))
+    assertThatThrownBy(() -> with(Fault.WATCHES_AFTER_CLOSE).stopsOnClose(temporary))
         .hasMessageContaining("still signals after close");
   }
 }

@@ -86,7 +86,7 @@ public class KindContractTest {
     }
   }
 
-  static class With implements DriftContract {
+  abstract static class With implements DriftContract {
     private final Fault fault;
 
     With(Fault fault) {
@@ -117,6 +117,11 @@ public class KindContractTest {
     }
   }
 
+  /** Anonymous, so that JUnit does not take it for a test class. */
+  private static With with(Fault fault) {
+    return new With(fault) {};
+  }
+
   @Nested
   class ASoundKind extends With {
     ASoundKind() {
@@ -132,63 +137,63 @@ public class KindContractTest {
 
   @Test
   void catchesACheckThatActs() {
-    caught(() -> new With(Fault.ACTS_IN_CHECK).aCheckChangesNothing(temporary), "changed some");
+    caught(() -> with(Fault.ACTS_IN_CHECK).aCheckChangesNothing(temporary), "changed some");
   }
 
   @Test
   void catchesACheckThatWritesToItsPrivateFolder() {
-    caught(() -> new With(Fault.KEEPS_STATE_IN_CHECK).aCheckChangesNothing(temporary), "changed");
+    caught(() -> with(Fault.KEEPS_STATE_IN_CHECK).aCheckChangesNothing(temporary), "changed");
   }
 
   @Test
   void catchesACheckThatRepairs() {
-    caught(() -> new With(Fault.REPAIRS_IN_CHECK).aCheckFindsDriftAndLeavesIt(temporary), "chang");
+    caught(() -> with(Fault.REPAIRS_IN_CHECK).aCheckFindsDriftAndLeavesIt(temporary), "chang");
   }
 
   @Test
   void catchesAnActionThatMissesItsGoal() {
-    caught(() -> new With(Fault.ACTS_IN_VAIN).anActionConverges(temporary), "did not converge");
+    caught(() -> with(Fault.ACTS_IN_VAIN).anActionConverges(temporary), "did not converge");
   }
 
   @Test
   void showsWhyAnActionFailed() {
-    caught(() -> new With(Fault.FAILS).anActionConverges(temporary), "the disk is on fire");
+    caught(() -> with(Fault.FAILS).anActionConverges(temporary), "the disk is on fire");
   }
 
   @Test
   void showsWhatIsWrongWithTheFields() {
-    caught(() -> new With(Fault.BOGUS_FIELD).anActionConverges(temporary), "did you mean \"path\"");
+    caught(() -> with(Fault.BOGUS_FIELD).anActionConverges(temporary), "did you mean \"path\"");
   }
 
   @Test
   void catchesAKindThatWouldActAfterEachRestart() {
-    caught(() -> new With(Fault.TRUSTS_ITS_MEMORY).aSecondCheckFindsNothing(temporary), "again");
+    caught(() -> with(Fault.TRUSTS_ITS_MEMORY).aSecondCheckFindsNothing(temporary), "again");
   }
 
   @Test
   void catchesACheckThatOverlooksDrift() {
     caught(
-        () -> new With(Fault.OVERLOOKS_CONTENT).aCheckFindsDriftAndLeavesIt(temporary),
+        () -> with(Fault.OVERLOOKS_CONTENT).aCheckFindsDriftAndLeavesIt(temporary),
         "did not find the drift");
   }
 
   @Test
   void catchesAMissingWatch() {
     caught(
-        () -> new With(Fault.DOES_NOT_WATCH).driftWakesTheWatchAndIsRepaired(temporary),
+        () -> with(Fault.DOES_NOT_WATCH).driftWakesTheWatchAndIsRepaired(temporary),
         "did not wake the watch");
   }
 
   @Test
   void catchesARepairThatDoesNothing() {
     caught(
-        () -> new With(Fault.CANNOT_REPAIR).driftWakesTheWatchAndIsRepaired(temporary),
+        () -> with(Fault.CANNOT_REPAIR).driftWakesTheWatchAndIsRepaired(temporary),
         "the repair did not converge");
   }
 
   @Test
   void exemptsAChangeThatIsMarkedAlways(@TempDir Path other) throws Exception {
-    new With(Fault.ALWAYS_ACTS).anActionConverges(temporary);
-    new With(Fault.ALWAYS_ACTS).aSecondCheckFindsNothing(other);
+    with(Fault.ALWAYS_ACTS).anActionConverges(temporary);
+    with(Fault.ALWAYS_ACTS).aSecondCheckFindsNothing(other);
   }
 }
