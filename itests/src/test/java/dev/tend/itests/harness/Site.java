@@ -122,6 +122,11 @@ public final class Site implements AutoCloseable {
     return start(flags).awaitConverged();
   }
 
+  /** Runs a command in the shell of the Tend that is running. */
+  public Ending command(String line) throws IOException {
+    return tend("shell", "-c", line).finish();
+  }
+
   Tend launch(ProcessBuilder process) throws IOException {
     Tend tend = new Tend(process, home.resolve("output-" + started.size()));
     started.add(tend);

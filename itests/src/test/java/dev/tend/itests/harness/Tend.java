@@ -67,6 +67,11 @@ public final class Tend {
     return this;
   }
 
+  public Tend awaitOut(String text) {
+    await().untilAsserted(() -> assertThat(out()).contains(text));
+    return this;
+  }
+
   /** Writes to standard input, which on a terminal is the keyboard. */
   public void type(String keys) throws IOException {
     process.getOutputStream().write(keys.getBytes(UTF_8));

@@ -24,6 +24,9 @@ import org.apache.felix.service.command.Result;
 
 /** One client's Gogo session: runs its lines, prints their results, and words their failures. */
 final class Conversation implements Interpreter.Session {
+  /** How Gogo begins to say that no method takes the arguments. It goes on with Java's types. */
+  private static final String MISFIT = "Cannot coerce ";
+
   private final CommandSession session;
   private final Completion completion;
   private final PrintStream out;
@@ -70,6 +73,11 @@ final class Conversation implements Interpreter.Session {
   }
 
   private boolean run(Line.Statement statement) throws Exception {
+    for (String word : statement.strangers()) {
+      if (!(session.get(word) instanceof Function)) {
+        throw new CommandNotFoundException(word);
+      }
+    }
     statement.calls().forEach((key, call) -> session.put(key, functionFor(call)));
     try {
       succeeded = true;
@@ -111,6 +119,9 @@ final class Conversation implements Interpreter.Session {
               .map(near -> "did you mean " + near + "?")
               .orElse("help lists them");
       message = "there is no command \"" + missing.getCommand() + "\"; " + hint;
+    } else if (message != null && message.startsWith(MISFIT) && message.contains("(")) {
+      String command = message.substring(MISFIT.length(), message.indexOf('('));
+      message = command + " cannot use these arguments; see help " + command;
     } else if (fault instanceof NoSuchFileException) {
       message += ": no such file or folder";
     }

@@ -19,8 +19,12 @@ final class Line {
   /** A command with its arguments as plain words. */
   record Call(String command, List<String> words) {}
 
-  /** Text for Gogo, in which the key of each call stands for that call. */
-  record Statement(String text, Map<String, Call> calls) {}
+  /**
+   * Text for Gogo, in which the key of each call stands for that call.
+   *
+   * @param strangers the words that stand where a command should, and name none
+   */
+  record Statement(String text, Map<String, Call> calls, List<String> strangers) {}
 
   private static final Pattern COMMAND = Pattern.compile("[\\w:.-]++(?=$|[\\s;|&>])(?!\\s+=\\s)");
   private static final Pattern RESOURCE = Pattern.compile("[\\w.:-]++\\[");
@@ -57,8 +61,13 @@ final class Line {
   private Statement statement() throws Failure {
     StringBuilder gogo = new StringBuilder();
     Map<String, Call> calls = new LinkedHashMap<>();
+    List<String> strangers = new ArrayList<>();
     while (true) {
       skipBlanks();
+      Matcher name = here(COMMAND);
+      if (name.lookingAt() && vocabulary.resolve(name.group()).isEmpty()) {
+        strangers.add(name.group());
+      }
       Optional<Call> call = call();
       if (call.isPresent()) {
         String key = "tend_call_" + calls.size();
@@ -70,7 +79,7 @@ final class Line {
       // A failure ends the line, so a semicolon means the same as "&&".
       if (!(take("||") || take("|&") || take("|"))) {
         at += text.startsWith("&&", at) ? 2 : 1;
-        return new Statement(gogo.toString().strip(), calls);
+        return new Statement(gogo.toString().strip(), calls, strangers);
       }
       gogo.append(text, start, at).append(' ');
     }
