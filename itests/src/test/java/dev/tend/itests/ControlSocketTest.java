@@ -1,7 +1,7 @@
 package dev.tend.itests;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static dev.tend.itests.harness.Waiting.await;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.itests.harness.Checkout;

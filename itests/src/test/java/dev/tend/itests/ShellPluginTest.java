@@ -29,6 +29,7 @@ class ShellPluginTest {
     assertThat(site.tend("wait").finish().succeeded().out()).contains("plugin demo.jar: demo");
     assertThat(site.command("demo:count file[$x 1.10]").succeeded().out())
         .isEqualTo("2 file[$x 1.10]\n");
+    assertThat(site.command("help count").succeeded().out()).contains("counts them");
   }
 
   /** It does not finish starting until the gate is opened. */
@@ -51,6 +52,7 @@ class ShellPluginTest {
                     Map.of("osgi.command.scope", "demo", "osgi.command.function", "count")));
               }
               public void stop(BundleContext context) {}
+              @org.apache.felix.service.command.Descriptor("counts them")
               public String count(String word) throws Exception {
                 return control.status().resources().size() + " " + word;
               }
@@ -64,12 +66,9 @@ class ShellPluginTest {
             Bundle-SymbolicName: demo
             Bundle-Activator: demo.Demo
             Import-Package: org.osgi.framework, dev.tend.engine
+            DynamicImport-Package: org.apache.felix.service.command
             """);
-    String libraries =
-        site.shell("ls '" + Checkout.DISTRIBUTION + "'/lib/felix.jar '"
-                    + Checkout.DISTRIBUTION + "'/lib/core/tend-*.jar")
-            .lines()
-            .collect(Collectors.joining(":"));
+    String libraries = site.shell("find '" + Checkout.DISTRIBUTION + "/lib' -name '*.jar' -printf %p:");
     String classes = site.path("classes").toString();
     run("javac", "-proc:none", "-cp", libraries, "-d", classes, source.toString());
     run("jar", "cfm", site.path("demo.jar").toString(), manifest.toString(), "-C", classes, ".");

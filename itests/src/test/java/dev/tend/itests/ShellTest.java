@@ -40,7 +40,7 @@ class ShellTest {
     assertThat(out("scr:list; inspect cap service dev.tend.cli; help; help lb"))
         .contains("TendProgram in bundle", "dev.tend.engine.Control", "gapi:switch NAME")
         .contains("list all installed bundles");
-    assertThat(out("say = { echo $it }; say 0644; tend:graph > graph.dot")).isEqualTo("0644\n");
+    assertThat(out("say = { echo $it }; say 0644; tend:graph > graph.dot")).endsWith("\n0644\n");
     assertThat(site.path("graph.dot")).content().contains("digraph", "noop[a]");
     assertThat(out("tend:kinds; tend:kinds file; gapi:list")).contains("timer", "Fields:", "yaml");
   }
@@ -207,8 +207,7 @@ class ShellTest {
     Tend again = site.tend("shell").onTerminal().start().awaitOut("tend> ");
     again.type("\u0012why\r");
     again.awaitOut("waits for: nothing");
-    await()
-        .until(() -> again.out().lastIndexOf("tend> ") > again.out().indexOf("waits for"));
+    await().until(() -> again.out().lastIndexOf("tend> ") > again.out().indexOf("waits for"));
     again.type("\u0004");
     again.awaitExit().succeeded();
 

@@ -94,7 +94,7 @@ class StatusTest {
 
     assertThat(site.lines("client.log"))
         .anyMatch(line -> line.contains("dev.tend.cli.control.Client"))
-        .noneMatch(line -> line.contains("dev.tend.launcher.Container"));
+        .noneMatch(line -> line.contains("org.apache.felix.scr"));
     assertThat(site.lines("run.log")).noneMatch(line -> line.contains("felix.gogo"));
     site.command("lb").succeeded();
     assertThat(site.lines("run.log")).anyMatch(line -> line.contains("felix.gogo"));

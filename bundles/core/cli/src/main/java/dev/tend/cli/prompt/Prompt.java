@@ -17,6 +17,7 @@ import org.jline.reader.LineReader;
 import org.jline.reader.LineReaderBuilder;
 import org.jline.reader.ParsedLine;
 import org.jline.reader.UserInterruptException;
+import org.jline.terminal.Size;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
 
@@ -55,6 +56,10 @@ public final class Prompt {
             .classLoader(Prompt.class.getClassLoader())
             .graphemeCluster(false)
             .build()) {
+      if (terminal.getSize().getColumns() == 0) {
+        // A serial line or a scripted terminal tells no size, and JLine would have no room to draw.
+        terminal.setSize(Size.of(80, 24));
+      }
       terminal.handle(Terminal.Signal.INT, _ -> cancel());
       console.log("help lists the commands; exit or Ctrl-D leaves, and Tend keeps running");
       LineReader reader = readerOn(terminal);

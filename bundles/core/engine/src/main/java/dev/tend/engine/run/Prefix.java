@@ -28,7 +28,8 @@ import java.util.concurrent.ConcurrentHashMap;
 /** The folder that holds one Tend's state, locked for as long as that Tend works. */
 final class Prefix implements AutoCloseable {
   private static final String LOCK = "lock";
-  private static final Set<String> OWN = Set.of(LOCK, "pgraph", "plugins", "control.sock", "shell.history");
+  private static final Set<String> OWN =
+      Set.of(LOCK, "pgraph", "plugins", "control.sock", "shell.history");
   private static final int LONGEST_NAME = 180;
   private static final Set<PosixFilePermission> PRIVATE =
       PosixFilePermissions.fromString("rwx------");
