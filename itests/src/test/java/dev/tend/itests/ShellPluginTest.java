@@ -7,7 +7,6 @@ import dev.tend.itests.harness.Site;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.spi.ToolProvider;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -68,7 +67,8 @@ class ShellPluginTest {
             Import-Package: org.osgi.framework, dev.tend.engine
             DynamicImport-Package: org.apache.felix.service.command
             """);
-    String libraries = site.shell("find '" + Checkout.DISTRIBUTION + "/lib' -name '*.jar' -printf %p:");
+    String libraries =
+        site.shell("find '" + Checkout.DISTRIBUTION + "/lib' -name '*.jar' -printf %p:");
     String classes = site.path("classes").toString();
     run("javac", "-proc:none", "-cp", libraries, "-d", classes, source.toString());
     run("jar", "cfm", site.path("demo.jar").toString(), manifest.toString(), "-C", classes, ".");

@@ -18,6 +18,7 @@ import org.jline.reader.LineReaderBuilder;
 import org.jline.reader.ParsedLine;
 import org.jline.reader.UserInterruptException;
 import org.jline.terminal.Size;
+import org.jline.terminal.Sized;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
 
@@ -58,7 +59,8 @@ public final class Prompt {
             .build()) {
       if (terminal.getSize().getColumns() == 0) {
         // A serial line or a scripted terminal tells no size, and JLine would have no room to draw.
-        terminal.setSize(Size.of(80, 24));
+        Sized usual = Size.of(80, 24);
+        terminal.setSize(usual);
       }
       terminal.handle(Terminal.Signal.INT, _ -> cancel());
       console.log("help lists the commands; exit or Ctrl-D leaves, and Tend keeps running");
