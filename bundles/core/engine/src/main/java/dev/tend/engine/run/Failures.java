@@ -32,7 +32,8 @@ final class Failures {
       case DirectoryNotEmptyException e ->
           new Failure(e.getMessage() + ": the folder is not empty");
       case IOException e when e.getMessage() != null -> new Failure(e.getMessage());
-      default -> new Failure("a fault in the kind's code (--verbose shows where): " + thrown);
+      default ->
+          new Failure("a fault in the kind's code (--verbose shows where): " + words(thrown));
     };
   }
 
@@ -43,7 +44,20 @@ final class Failures {
 
   static String trace(Throwable thrown) {
     StringWriter trace = new StringWriter();
-    thrown.printStackTrace(new PrintWriter(trace));
+    try {
+      thrown.printStackTrace(new PrintWriter(trace));
+    } catch (RuntimeException | Error _) {
+      return words(thrown);
+    }
     return trace.toString().stripTrailing();
+  }
+
+  /** A throwable's message is the plugin's code too. */
+  private static String words(Throwable thrown) {
+    try {
+      return thrown.toString();
+    } catch (RuntimeException | Error _) {
+      return thrown.getClass().getName();
+    }
   }
 }

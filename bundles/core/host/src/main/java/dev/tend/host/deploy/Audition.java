@@ -85,6 +85,7 @@ final class Audition {
       throw new Refusal("its component descriptions cannot be read; build it with bnd");
     }
     for (ComponentDescriptionDTO component : declared) {
+      link(bundle, component.implementationClass);
       for (ComponentConfigurationDTO state : components.getComponentConfigurationDTOs(component)) {
         if (state.state == ComponentConfigurationDTO.FAILED_ACTIVATION) {
           throw new Refusal(component.name + " failed to activate: " + rootCause(state.failure));
@@ -97,6 +98,17 @@ final class Audition {
                   + missing(component, state));
         }
       }
+    }
+  }
+
+  /** The runtime keeps no failure for a class that it cannot load, so this meets the same one. */
+  private static void link(Bundle bundle, String name) throws Refusal {
+    try {
+      Class<?> type = bundle.loadClass(name);
+      var _ = type.getDeclaredConstructors();
+      var _ = type.getDeclaredMethods();
+    } catch (ClassNotFoundException | LinkageError e) {
+      throw new Refusal(name + " cannot be loaded: " + Leash.rootOf(e).getMessage());
     }
   }
 

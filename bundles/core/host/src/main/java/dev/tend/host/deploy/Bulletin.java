@@ -35,6 +35,8 @@ final class Bulletin {
       now.put(loaded.file(), plugin);
       if (!announced.contains(loaded)) {
         log.info(loaded.file() + ": loaded " + loaded.title() + offersOf(plugin));
+      } else if (plugin.error().isEmpty() && wasRefused(loaded.file())) {
+        log.info(loaded.file() + ": no longer refused");
       }
     }
     now.values().forEach(this::tellNews);
@@ -46,6 +48,11 @@ final class Bulletin {
     known = now;
     announced = Set.copyOf(running);
     return List.copyOf(now.values());
+  }
+
+  private boolean wasRefused(String file) {
+    Status.Plugin before = known.get(file);
+    return before != null && before.error().isPresent();
   }
 
   private static Status.Plugin describe(Loaded loaded, @Nullable String error, Roster roster) {

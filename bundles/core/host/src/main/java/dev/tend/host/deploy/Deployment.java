@@ -20,7 +20,7 @@ final class Deployment {
   private final Bulletin bulletin;
   private final Log log;
   private final @Nullable Keepsakes keepsakes;
-  private Map<String, Jar> proven;
+  private final Map<String, Jar> proven;
   private Map<String, Jar> wanted = Map.of();
   private Map<String, String> failed = Map.of();
   private List<Loaded> running = List.of();
@@ -41,7 +41,7 @@ final class Deployment {
     this.intake = intake;
     this.installer = installer;
     this.registry = registry;
-    this.proven = proven;
+    this.proven = new HashMap<>(proven);
     this.keepsakes = keepsakes;
     this.log = log;
     bulletin = new Bulletin(log);
@@ -53,6 +53,8 @@ final class Deployment {
     Map<String, Jar> next = new TreeMap<>(proven);
     next.keySet().retainAll(contents.refused().keySet());
     next.putAll(contents.jars());
+    // One that cannot run for now, perhaps for want of a library, is still the best there has been.
+    proven.keySet().retainAll(next.keySet());
     List<Loaded> retired = new ArrayList<>(running);
     if (!next.equals(wanted)) {
       changeTo(next);
@@ -76,9 +78,6 @@ final class Deployment {
     installer.wireOnlyTo(running);
     wanted = next;
     failed = changeover.errors();
-    // One that cannot run for now, perhaps for want of a library, is still the best there has been.
-    proven = new HashMap<>(proven);
-    proven.keySet().retainAll(next.keySet());
     running.forEach(one -> proven.put(one.file(), one.jar()));
   }
 

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleContext;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Reference;
 import org.osgi.service.component.runtime.ServiceComponentRuntime;
 
@@ -25,6 +26,7 @@ public final class FolderDeployer implements Deployer {
   private final Machine machine;
   private final ServiceComponentRuntime components;
   private volatile @Nullable Follower following;
+  private volatile @Nullable StrayFaults strays;
 
   @Activate
   public FolderDeployer(
@@ -49,9 +51,12 @@ public final class FolderDeployer implements Deployer {
       if (named.isPresent()) {
         examine(folder, log);
       }
-      if (use != Use.FOLLOW && Intake.jarsIn(folder).isEmpty()) {
+      // The kept copy of a deleted jar must go, or it would stand in for the next of that name.
+      boolean tidies = use == Use.KEEP && Files.exists(prefix.resolve(Keepsakes.FOLDER));
+      if (use != Use.FOLLOW && !tidies && Intake.jarsIn(folder).isEmpty()) {
         return () -> {};
       }
+      strays = new StrayFaults(log);
       Deployment deployment = deploymentOf(folder, prefix, use, log);
       var _ = deployment.update();
       if (use != Use.FOLLOW) {
@@ -77,6 +82,14 @@ public final class FolderDeployer implements Deployer {
     }
   }
 
+  @Deactivate
+  void deactivate() {
+    StrayFaults open = strays;
+    if (open != null) {
+      open.close();
+    }
+  }
+
   private void examine(Path folder, Log log) throws Refusal, IOException, InterruptedException {
     if (Files.exists(folder)) {
       new Guard(machine).check(folder);
@@ -94,7 +107,7 @@ public final class FolderDeployer implements Deployer {
         new Intake(folder, cache, guard),
         new Installer(context, components),
         registry,
-        keepsakes.recall(cache, guard),
+        keepsakes.recall(cache, guard, log),
         use == Use.READ ? null : keepsakes,
         log);
   }

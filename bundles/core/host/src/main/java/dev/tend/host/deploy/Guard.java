@@ -8,12 +8,14 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /** Decides whether another user could have written a file, or could swap it for one of theirs. */
 final class Guard {
+  private static final Path ROOT = Path.of("/");
+  private static final int MOST_LINKS = 40;
   private static final int STICKY = 01000;
   private static final int GROUP_WRITE = 0020;
   private static final int OTHERS_WRITE = 0002;
@@ -24,26 +26,32 @@ final class Guard {
     this.machine = machine;
   }
 
-  /** Checks the thing itself, and every folder and link on the way to it. */
+  /**
+   * Checks the thing itself, and every folder and link on the way to it. It goes name by name, as
+   * the kernel does, since a link can lead through further links that the real path never shows.
+   */
   void check(Path path) throws Refusal, IOException, InterruptedException {
-    Path real = path.toRealPath();
-    checkOne(real, false);
-    checkWay(real.getParent());
-    for (Path at = path; !real.equals(path) && at != null; at = at.getParent()) {
-      Path parent = at.getParent();
-      if (parent != null && Files.isSymbolicLink(at)) {
-        checkOwner(at);
-        checkWay(parent.toRealPath());
-        Path target = parent.resolve(Files.readSymbolicLink(at));
-        checkWay(Objects.requireNonNullElse(target.getParent(), target).toRealPath());
-      }
-    }
-  }
-
-  private void checkWay(@Nullable Path folder) throws Refusal, IOException, InterruptedException {
-    for (Path at = folder; at != null; at = at.getParent()) {
+    Deque<Path> ahead = new ArrayDeque<>();
+    path.toAbsolutePath().forEach(ahead::add);
+    Path at = ROOT;
+    for (int links = 0; !ahead.isEmpty(); ) {
       checkOne(at, true);
+      Path next = at.resolve(ahead.remove()).normalize();
+      if (!Files.isSymbolicLink(next)) {
+        at = next;
+        continue;
+      }
+      if (++links > MOST_LINKS) {
+        throw new Refusal(path + " leads through links that never end");
+      }
+      checkOwner(next);
+      Path target = Files.readSymbolicLink(next);
+      for (int i = target.getNameCount() - 1; i >= 0; i--) {
+        ahead.push(target.getName(i));
+      }
+      at = target.isAbsolute() ? ROOT : at;
     }
+    checkOne(at, false);
   }
 
   /** In a sticky folder on the way, others can add entries but not replace ours. */
@@ -65,7 +73,7 @@ final class Guard {
   private static void checkOwner(Path path) throws Refusal, IOException {
     int owner = number(path, "uid");
     // Inside a user namespace, root appears as whoever owns the root folder.
-    if (owner != 0 && owner != self("uid") && owner != number(Path.of("/"), "uid")) {
+    if (owner != 0 && owner != self("uid") && owner != number(ROOT, "uid")) {
       String name = Files.getOwner(path, LinkOption.NOFOLLOW_LINKS).getName();
       throw unsafe(path, "belongs to the user " + name, "chown -h " + self("uid"));
     }

@@ -1,5 +1,6 @@
 package dev.tend.host.deploy;
 
+import dev.tend.api.Log;
 import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Draft;
 import dev.tend.api.machine.Folder;
@@ -19,6 +20,8 @@ import java.util.zip.CRC32;
  * deploy folder has a folder of its own there.
  */
 final class Keepsakes {
+  static final String FOLDER = "plugins";
+
   private final Path folder;
   private final Machine machine;
   private final Map<String, Jar> kept = new HashMap<>();
@@ -26,14 +29,18 @@ final class Keepsakes {
   Keepsakes(Path prefix, Path deployFolder, Machine machine) {
     CRC32 sum = new CRC32();
     sum.update(deployFolder.normalize().toString().getBytes(StandardCharsets.UTF_8));
-    folder = prefix.resolve("plugins").resolve(Long.toHexString(sum.getValue()));
+    folder = prefix.resolve(FOLDER).resolve(Long.toHexString(sum.getValue()));
     this.machine = machine;
   }
 
   /** A prefix that cannot be read, such as another user's, has none. */
-  Map<String, Jar> recall(Path cache, Guard guard) throws InterruptedException {
+  Map<String, Jar> recall(Path cache, Guard guard, Log log) throws InterruptedException {
     try {
-      kept.putAll(new Intake(folder, cache, guard).read().jars());
+      Intake.Contents contents = new Intake(folder, cache, guard).read();
+      kept.putAll(contents.jars());
+      contents
+          .refused()
+          .forEach((file, why) -> log.warn("the kept copy of " + file + " is not used: " + why));
     } catch (IOException _) {
       kept.clear();
     }

@@ -1,13 +1,15 @@
 package dev.tend.host.deploy;
 
 import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.osgi.framework.BundleException;
 
 /** Runs a plugin's code on a thread that can be left behind. */
 final class Leash {
   private static final Duration PATIENCE = Duration.ofSeconds(10);
+  private static final int MOST_CAUSES = 20;
   static final String HANGS =
       "it hangs: it did not activate within " + PATIENCE.toSeconds() + " seconds";
 
@@ -19,7 +21,8 @@ final class Leash {
   private Leash() {}
 
   static void run(String name, Task task) throws Refusal, InterruptedException {
-    AtomicReference<@Nullable String> fault = new AtomicReference<>();
+    // This stands if the thread dies, as it does when what was thrown cannot be put into words.
+    AtomicReference<@Nullable String> fault = new AtomicReference<>("it failed to activate");
     Thread thread =
         Thread.ofPlatform()
             .daemon()
@@ -45,8 +48,15 @@ final class Leash {
     } catch (Refusal e) {
       return e.why();
     } catch (Throwable thrown) {
-      Throwable cause = thrown instanceof BundleException ? thrown.getCause() : null;
-      return "it failed to activate: " + (cause == null ? thrown : cause);
+      return "it failed to activate: " + rootOf(thrown);
     }
+  }
+
+  /** Felix, reflection and class initialisation each wrap what the plugin threw. */
+  static Throwable rootOf(Throwable thrown) {
+    return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
+        .limit(MOST_CAUSES)
+        .toList()
+        .getLast();
   }
 }

@@ -40,6 +40,18 @@ final class Lookout implements Signal, AutoCloseable {
 
   /** Call it before each reading of the folder, since links may have come or gone. */
   void aim() throws IOException {
+    // A link that changes before its watch is in place shows in the next look.
+    for (Set<Watched> wanted = targets(); !wanted.equals(open.keySet()); wanted = targets()) {
+      for (Watched watched : wanted) {
+        if (!open.containsKey(watched)) {
+          open.put(watched, watches.watch(watched.path, watched.scope, this));
+        }
+      }
+      keepOnly(wanted);
+    }
+  }
+
+  private Set<Watched> targets() throws IOException {
     Set<Watched> wanted = new HashSet<>();
     Path real = Files.isDirectory(folder) ? folder.toRealPath() : folder;
     wanted.add(new Watched(real, PathWatches.Scope.TREE));
@@ -49,12 +61,7 @@ final class Lookout implements Signal, AutoCloseable {
         wanted.add(new Watched(real.resolve(name), PathWatches.Scope.INPUT));
       }
     }
-    for (Watched watched : wanted) {
-      if (!open.containsKey(watched)) {
-        open.put(watched, watches.watch(watched.path, watched.scope, this));
-      }
-    }
-    keepOnly(wanted);
+    return wanted;
   }
 
   private void keepOnly(Set<Watched> wanted) {
