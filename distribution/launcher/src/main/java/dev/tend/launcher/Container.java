@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.felix.framework.Felix;
@@ -23,17 +22,8 @@ final class Container {
   private final Felix felix;
 
   Container(Path cache) {
-    Map<String, Object> settings = new HashMap<>();
+    Map<String, String> settings = FrameworkSettings.create();
     settings.put(Constants.FRAMEWORK_STORAGE, cache.toString());
-    settings.put(Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA, Program.class.getPackageName());
-    // A replacement is installed beside the bundle that it replaces, whatever its version.
-    settings.put(Constants.FRAMEWORK_BSNVERSION, Constants.FRAMEWORK_BSNVERSION_MULTIPLE);
-    // The host reports a plugin's faults in words. These two would print stack traces.
-    settings.put("felix.log.level", "0");
-    settings.put("ds.log.enabled", "false");
-    settings.put("felix.cache.locking", "false");
-    settings.put("felix.resolver.parallelism", "1");
-    settings.put("felix.service.urlhandlers", "false");
     felix = new Felix(settings);
   }
 

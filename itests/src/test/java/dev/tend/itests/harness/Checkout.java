@@ -1,6 +1,10 @@
 package dev.tend.itests.harness;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Where the project lies. */
 public final class Checkout {
@@ -8,4 +12,18 @@ public final class Checkout {
   public static final Path DISTRIBUTION = ROOT.resolve("distribution/target/tend");
 
   private Checkout() {}
+
+  /** The jars that every Tend starts with. */
+  public static List<Path> coreBundles() throws IOException {
+    try (Stream<Path> jars = Files.list(DISTRIBUTION.resolve("lib/core"))) {
+      return jars.sorted().toList();
+    }
+  }
+
+  public static Path coreBundle(String artifact) throws IOException {
+    return coreBundles().stream()
+        .filter(jar -> jar.getFileName().toString().matches(artifact + "-\\d.*"))
+        .findFirst()
+        .orElseThrow();
+  }
 }

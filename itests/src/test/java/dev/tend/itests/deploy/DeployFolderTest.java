@@ -1,0 +1,211 @@
+package dev.tend.itests.deploy;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.Tend;
+import dev.tend.itests.plugins.BrokenJar;
+import dev.tend.itests.plugins.PluginJar;
+import dev.tend.itests.plugins.sample.Fault;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
+
+/** What {@code run} and the one-pass commands make of a deploy folder. */
+class DeployFolderTest {
+  private static final String[] DEPLOY = {"--deploy-dir", "$DIR/deploy"};
+
+  @AutoClose private final Site site = new Site();
+  private final Path jar = site.path("deploy/stamp.jar");
+
+  @BeforeEach
+  void declareOneStamp() throws IOException {
+    site.resources("stamp:\n- {name: a, path: $DIR/a}");
+  }
+
+  @Test
+  void halfAJarIsNeverStartedAndTheWholeOneLoadsUnaided() throws IOException {
+    Files.createDirectory(site.path("deploy"));
+    Tend tend = site.run(DEPLOY);
+
+    byte[] rest = writeHalfOf(PluginJar.kind("1"));
+    tend.awaitLog("stamp.jar is refused: it is not a complete jar");
+    assertThat(site.path("a")).doesNotExist();
+    Files.write(jar, rest, StandardOpenOption.APPEND);
+    site.awaitContent("a", "1");
+
+    rest = writeHalfOf(PluginJar.kind("2"));
+    tend.awaitLog("sample 1.0.0 keeps serving");
+    site.spoilAndAwaitRepair("a");
+    Files.write(jar, rest, StandardOpenOption.APPEND);
+    site.awaitContent("a", "2");
+    tend.stop().succeeded();
+  }
+
+  /** Returns the other half. */
+  private byte[] writeHalfOf(PluginJar plugin) throws IOException {
+    byte[] whole = plugin.bytes();
+    Files.write(jar, Arrays.copyOf(whole, whole.length / 2));
+    return Arrays.copyOfRange(whole, whole.length / 2, whole.length);
+  }
+
+  @Test
+  void theVersionThatWorkedServesAfterARestartUntilItsFileIsDeleted() throws IOException {
+    PluginJar.kind("1").copyTo(jar);
+    Tend first = site.run(DEPLOY);
+    PluginJar.kind("2").copyTo(jar);
+    site.awaitContent("a", "2");
+    PluginJar.kind("3").failingIn("start", Fault.ERROR).copyTo(jar);
+    first.awaitLog("badly out of sorts").stop().succeeded();
+    site.write("a", "spoiled");
+
+    Tend second = site.run(DEPLOY).awaitLog("badly out of sorts; sample 1.0.0 keeps serving");
+    assertThat(site.path("a")).hasContent("2");
+    JsonNode plugin =
+        site.tend("status", "--json").finish().succeeded().json().required("plugins").get(0);
+    assertThat(plugin.required("error").asString()).contains("badly out of sorts");
+    assertThat(site.tend("status").finish().out())
+        .contains("plugin stamp.jar: refused: it failed to activate");
+    site.tend("validate", Site.GRAPH).with(DEPLOY).finish().succeeded();
+    second.stop().succeeded();
+
+    Files.delete(jar);
+    site.apply(DEPLOY).failed();
+    Files.write(jar, BrokenJar.NOT_A_ZIP.bytes());
+    assertThat(site.apply(DEPLOY).failed().log()).doesNotContain("keeps serving");
+  }
+
+  @Test
+  void onePassCommandsSeeThePluginsBesideARunningTend() throws IOException {
+    PluginJar.kind("1").copyTo(jar);
+    PluginJar.gapi("1").copyTo(site.path("deploy/listing.jar"));
+    site.write("graph.list", "stamp b path=$DIR/b");
+    Tend tend = site.run(DEPLOY);
+
+    site.tend("validate", Site.GRAPH).with(DEPLOY).finish().succeeded();
+    assertThat(site.tend("kinds", "stamp").with(DEPLOY).finish().succeeded().out())
+        .contains("in_check");
+    assertThat(site.tend("graph", "graph.list").with(DEPLOY).finish().succeeded().out())
+        .contains("stamp[b]");
+    site.tend("apply", "graph.list", "--prefix", "$DIR/other")
+        .env("TEND_DEPLOY_DIR", "$DIR/deploy")
+        .finish()
+        .succeeded();
+    assertThat(site.path("b")).hasContent("1");
+
+    assertThat(site.tend("validate", Site.GRAPH).finish().failed().log()).contains("stamp");
+    PluginJar.kind("2").copyTo(jar);
+    site.awaitContent("a", "2");
+    tend.stop().succeeded();
+  }
+
+  @Test
+  void aFolderMayAppearLaterAndBeReplaced() throws IOException {
+    Tend tend = site.run("--deploy-dir", "$DIR/later/deploy").awaitLog("does not exist");
+
+    PluginJar.kind("1").copyTo(site.path("later/deploy/stamp.jar"));
+    site.awaitContent("a", "1");
+
+    PluginJar.kind("2").copyTo(site.path("next/deploy/stamp.jar"));
+    site.shell("mv later earlier; mv next later");
+    site.awaitContent("a", "2");
+    PluginJar.kind("3").copyTo(site.path("later/deploy/stamp.jar"));
+    site.awaitContent("a", "3");
+
+    site.shell("rm -r later");
+    tend.awaitLog("stamp.jar: unloaded").stop().succeeded();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"current, /deploy", "current/deploy, ''"})
+  void aFolderMayBeSwappedThroughALink(String named, String below) throws IOException {
+    PluginJar.kind("1").copyTo(site.path("one/deploy/stamp.jar"));
+    PluginJar.kind("2").copyTo(site.path("two/deploy/stamp.jar"));
+    site.shell("ln -s one" + below + " current");
+    site.run("--deploy-dir", named);
+
+    site.shell("ln -s two" + below + " next; mv -T next current");
+    site.awaitContent("a", "2");
+    PluginJar.kind("3").copyTo(site.path("two/deploy/stamp.jar"));
+    site.awaitContent("a", "3");
+  }
+
+  @Test
+  void aJarMayBeALinkToAFileThatIsBuiltLater() throws IOException {
+    site.shell(
+        "mkdir deploy; ln -s ../target/built.jar deploy/stamp.jar; ln -s loop.jar deploy/loop.jar");
+    site.run(DEPLOY)
+        .awaitLog("stamp.jar is refused: it is a link to nothing")
+        .awaitLog("loop.jar leads through links that never end");
+
+    for (String edition : List.of("1", "2")) {
+      PluginJar.kind(edition).copyTo(site.path("target/built.jar"));
+      site.awaitContent("a", edition);
+    }
+  }
+
+  @Test
+  void pluginsThatHangForEverHoldUpNeitherTheOthersNorTheEnd() throws IOException {
+    PluginJar.kind("1").failingIn("stop", Fault.HANG).copyTo(jar);
+    Tend tend = site.run(DEPLOY);
+    PluginJar.kind("2").copyTo(jar);
+    site.awaitContent("a", "2");
+
+    site.resources(
+        """
+        stamp:
+        - {name: a, path: $DIR/a}
+        - {name: stuck, path: $DIR/stuck, in_check: hang, meta: {timeout: 100}}
+        """);
+    PluginJar.kind("3").failingIn("start", Fault.HANG).copyTo(jar);
+    site.spoilAndAwaitRepair("a");
+    tend.awaitLog("stamp.jar is refused: it hangs").awaitLog("stamp[stuck]: failed");
+    declareOneStamp();
+    tend.awaitLog("switched to ", 2);
+    PluginJar.kind("4").copyTo(jar);
+
+    site.awaitContent("a", "4");
+    tend.stop().succeeded();
+  }
+
+  @Test
+  void onlyVerboseShowsAStackTrace() throws IOException {
+    PluginJar.kind("1").failingIn("stop", Fault.THROW).copyTo(jar);
+    for (BrokenJar broken : BrokenJar.values()) {
+      Files.write(site.path("deploy/" + broken + ".jar"), broken.bytes());
+    }
+    site.resources(
+        """
+        stamp:
+        - {name: a, path: $DIR/a, in_check: error}
+        - {name: b, path: $DIR/b, in_action: stray}
+        """);
+
+    Tend tend = site.run(DEPLOY);
+    Files.delete(jar);
+    String log = tend.awaitLog("stamp.jar: unloaded").stop().all();
+
+    assertThat(log)
+        .contains("the thread \"stray\" died of java.lang.StackOverflowError")
+        .doesNotContainPattern("\\sat \\S+\\(")
+        .doesNotContain("Exception in thread");
+    for (BrokenJar broken : BrokenJar.values()) {
+      assertThat(log.lines().filter(line -> line.contains(" " + broken + ".jar is refused")))
+          .singleElement()
+          .asString()
+          .contains(broken.cause);
+    }
+    PluginJar.kind("2").copyTo(jar);
+    assertThat(site.tend("apply", Site.GRAPH, "--verbose").with(DEPLOY).finish().log())
+        .contains("Stamp.check(", "Fault.depth(");
+  }
+}

@@ -1,0 +1,81 @@
+package dev.tend.itests.deploy;
+
+import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.Tend;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
+/** Counts what a running Tend holds, from outside, after a full collection. */
+final class Holdings {
+  private static final Pattern HISTOGRAM_ROW =
+      Pattern.compile("(?m)^ *\\d+: +(\\d+) +\\d+ +(\\S+)");
+
+  /** The JVM grows and shrinks these pools by itself. */
+  private static final Pattern POOLED =
+      Pattern.compile("ForkJoinPool.*|VirtualThread-.*|C\\d Compiler.*|Timer-.*");
+
+  private static final Map<String, String> CLASSES =
+      Map.of(
+          "class loaders", "org.apache.felix.framework.BundleWiringImpl$BundleClassLoader",
+          "bundles", "org.apache.felix.framework.BundleImpl",
+          "bundle revisions", "org.apache.felix.framework.BundleRevisionImpl",
+          "services", "org.apache.felix.framework.ServiceRegistrationImpl",
+          "components", "org.apache.felix.scr.impl.metadata.ComponentMetadata",
+          "resource watches", "dev.tend.engine.run.OpenWatch",
+          "open GAPIs", "dev.tend.engine.run.Feed");
+
+  private Holdings() {}
+
+  static Map<String, Long> of(Tend tend, Site site) throws IOException {
+    Map<String, Long> counts = new TreeMap<>();
+    Path jcmd = Path.of(System.getProperty("java.home"), "bin/jcmd");
+    String histogram = site.shell(jcmd + " " + tend.pid() + " GC.class_histogram");
+    CLASSES.forEach((what, type) -> counts.put(what, instancesOf(type, histogram)));
+
+    String process = "/proc/" + tend.pid();
+    // A thread or a descriptor may go while they are listed.
+    List<String> descriptors = site.shell("readlink " + process + "/fd/* || true").lines().toList();
+    counts.put("descriptors", (long) descriptors.size());
+    counts.put(
+        "threads",
+        site.shell("cat " + process + "/task/*/comm 2>/dev/null || true")
+            .lines()
+            .filter(POOLED.asMatchPredicate().negate())
+            .count());
+    counts.put(
+        "inotify watches",
+        site.shell("cat " + process + "/fdinfo/* 2>/dev/null || true")
+            .lines()
+            .filter(line -> line.startsWith("inotify wd:"))
+            .count());
+    counts.put(
+        "cached files",
+        site.shell("find " + cacheAmong(descriptors) + " prefix/plugins -type f || true")
+            .lines()
+            .count());
+    return counts;
+  }
+
+  private static long instancesOf(String type, String histogram) {
+    return HISTOGRAM_ROW
+        .matcher(histogram)
+        .results()
+        .filter(row -> row.group(2).equals(type))
+        .mapToLong(row -> Long.parseLong(row.group(1)))
+        .findFirst()
+        .orElseThrow(() -> new AssertionError("the heap holds no " + type));
+  }
+
+  /** Felix keeps its copy of each deployed jar open. */
+  private static String cacheAmong(List<String> descriptors) {
+    return descriptors.stream()
+        .filter(file -> file.endsWith("/bundle.jar"))
+        .findFirst()
+        .orElseThrow()
+        .replaceFirst("/bundle\\d+/.*", "");
+  }
+}

@@ -1,0 +1,2 @@
+/** Tests of hot deploy in the built distribution. */
+package dev.tend.itests.deploy;

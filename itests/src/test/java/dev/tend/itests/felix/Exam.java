@@ -1,0 +1,93 @@
+package dev.tend.itests.felix;
+
+import aQute.bnd.header.Parameters;
+import dev.tend.itests.harness.Checkout;
+import dev.tend.launcher.FrameworkSettings;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.jar.JarFile;
+import java.util.stream.Stream;
+import org.ops4j.pax.exam.CoreOptions;
+import org.ops4j.pax.exam.Option;
+import org.ops4j.pax.exam.nat.internal.NativeTestContainer;
+import org.ops4j.pax.exam.spi.PaxExamRuntime;
+import org.osgi.framework.Bundle;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.Constants;
+
+/** Pax Exam's container, with the bundles and the framework settings of the distribution. */
+final class Exam implements AutoCloseable {
+  /** The tests run outside the framework, so it takes these packages from them. */
+  private static final Map<String, String> SHARED =
+      Map.of(
+          "tend-api",
+          "dev.tend.api",
+          "tend-engine",
+          "dev.tend.engine",
+          "tend-host",
+          "dev.tend.host",
+          "tend-cli",
+          "dev.tend.cli.shell");
+
+  private final NativeTestContainer container;
+
+  Exam() throws IOException {
+    Map<String, String> settings = FrameworkSettings.create();
+    settings.put("tend.home", Checkout.DISTRIBUTION.toString());
+    List<Option> options = new ArrayList<>();
+    options.add(
+        CoreOptions.systemPackage(settings.remove(Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA)));
+    settings.forEach(
+        (name, value) -> options.add(CoreOptions.frameworkProperty(name).value(value)));
+    for (String artifact : SHARED.keySet()) {
+      exportsOf(artifact).stream()
+          .filterKey(name -> name.startsWith(SHARED.get(artifact)))
+          .mapToObj((name, attributes) -> name + ";version=" + attributes.getVersion())
+          .forEach(export -> options.add(CoreOptions.systemPackage(export)));
+    }
+    for (Path jar : Checkout.coreBundles()) {
+      if (!jar.equals(Checkout.coreBundle("tend-api"))) {
+        options.add(CoreOptions.bundle("reference:" + jar.toUri()));
+      }
+    }
+    container =
+        (NativeTestContainer)
+            PaxExamRuntime.createContainer(
+                PaxExamRuntime.createServerSystem(options.toArray(Option[]::new)));
+    container.start();
+  }
+
+  private static Parameters exportsOf(String artifact) throws IOException {
+    try (JarFile jar = new JarFile(Checkout.coreBundle(artifact).toFile())) {
+      return new Parameters(
+          jar.getManifest().getMainAttributes().getValue(Constants.EXPORT_PACKAGE));
+    }
+  }
+
+  <T> T service(Class<T> type) {
+    return context().getService(context().getServiceReference(type));
+  }
+
+  <T> void offer(Class<T> type, T service) {
+    context().registerService(type, service, null);
+  }
+
+  /** The bundles that have come from the deploy folder, and are still installed. */
+  List<Bundle> deployed() {
+    return Stream.of(context().getBundles())
+        .filter(bundle -> bundle.getLocation().startsWith("deploy:"))
+        .toList();
+  }
+
+  private BundleContext context() {
+    return container.getSystemBundle().getBundleContext();
+  }
+
+  @Override
+  public void close() {
+    container.stop();
+  }
+}

@@ -1,0 +1,60 @@
+package dev.tend.itests.felix;
+
+import static dev.tend.itests.harness.Waiting.await;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tend.cli.shell.Interpreter;
+import dev.tend.itests.harness.Site;
+import dev.tend.itests.plugins.PluginJar;
+import java.io.ByteArrayOutputStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
+
+/** An operator moves a run to a dropped GAPI, through Gogo. */
+@Isolated("Gogo replaces System.out")
+class GapiSwitchTest {
+  @AutoClose private final Hosted tend = new Hosted();
+  private final Site site = tend.site;
+  private Interpreter gogo;
+
+  @Test
+  void aSwitchKeepsWhatIsEqualAndOneThatFailsChangesNothing() throws Exception {
+    site.write("same", "1");
+    site.resources("stamp:\n- {name: same, path: $DIR/same}");
+    site.write("good.list", "stamp same path=$DIR/same\nfile $DIR/edition content=EDITION");
+    site.write("bad.list", "stamp same pth=$DIR/same");
+    tend.deploy("stamp.jar", PluginJar.kind("1"));
+    tend.run(Site.GRAPH);
+    gogo = tend.shell();
+    assertThat(shell("gapi:switch listing good.list", 1)).contains("\"listing\" is not installed");
+
+    tend.deploy("listing.jar", PluginJar.gapi("1").header("Bundle-Name", "dropped"));
+    await().untilAsserted(() -> assertThat(shell("gapi:list", 0)).contains("listing"));
+    assertThat(shell("lb", 0)).contains("dropped");
+    assertThat(shell("gapi:switch listing bad.list", 1)).contains("has no field \"pth\"");
+    assertThat(tend.status().gapi()).isEqualTo("yaml");
+
+    shell("gapi:switch listing good.list", 0);
+    site.awaitContent("edition", "1");
+    assertThat(shell("gapi:current", 0)).startsWith("listing ");
+    tend.deploy("listing.jar", PluginJar.gapi("2"));
+    site.awaitContent("edition", "2");
+
+    shell("gapi:switch yaml graph.yaml", 0);
+    tend.awaitLog("closed by 2");
+    tend.delete("listing.jar");
+    tend.awaitBundles(1);
+    await().until(() -> tend.status().healthy());
+    assertThat(tend.diary.with("stamp[same]")).hasSize(1);
+  }
+
+  private String shell(String line, int status) throws InterruptedException {
+    ByteArrayOutputStream output = new ByteArrayOutputStream();
+    try (Interpreter.Session session = gogo.open(site.path(""), output, output)) {
+      assertThat(session.run(line)).as("%s: %s", line, output).isEqualTo(status);
+    }
+    return output.toString(UTF_8);
+  }
+}

@@ -1,0 +1,2 @@
+/** Plugins for the tests to deploy. Begin at {@link PluginJar}. */
+package dev.tend.itests.plugins;

@@ -1,0 +1,111 @@
+package dev.tend.itests.plugins.sample;
+
+import dev.tend.api.Failure;
+import dev.tend.api.Signal;
+import dev.tend.api.Subscription;
+import dev.tend.api.gapi.Gapi;
+import dev.tend.api.gapi.GapiContext;
+import dev.tend.api.gapi.GapiName;
+import dev.tend.api.gapi.GraphSource;
+import dev.tend.api.graph.Declaration;
+import dev.tend.api.graph.Graph;
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.Place;
+import dev.tend.api.machine.PathWatches;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.osgi.service.component.annotations.Component;
+
+/**
+ * A GAPI that reads lines of {@code KIND NAME FIELD=VALUE...}. In them, {@code EDITION} stands for
+ * the edition of its own jar.
+ */
+@Component
+@GapiName("listing")
+public final class Listing implements Gapi {
+  private final String edition = Traits.edition();
+
+  public Listing() throws Exception {
+    Traits.misbehaveIn("constructor");
+  }
+
+  @Override
+  public List<String> extensions() {
+    return List.of(".list");
+  }
+
+  @Override
+  public GraphSource open(GapiContext context) throws InvalidGraphException {
+    Path file = Path.of(context.arguments().getFirst()).toAbsolutePath();
+    Subscription watch = watch(file, context);
+    context.log().info("opened by " + edition);
+    context.signal();
+    return new GraphSource() {
+      @Override
+      public Graph graph() throws InvalidGraphException {
+        try {
+          Traits.misbehaveIn("graph");
+          return new Graph(
+              "test",
+              Files.readAllLines(file).stream().map(Listing.this::read).toList(),
+              List.of());
+        } catch (Exception e) {
+          throw new InvalidGraphException(Place.of(file.toString()), "cannot be read");
+        }
+      }
+
+      @Override
+      public void close() {
+        watch.close();
+        context.log().info("closed by " + edition);
+      }
+    };
+  }
+
+  private Declaration read(String line) {
+    String[] words = line.replace("EDITION", edition).split(" ", -1);
+    Map<String, String> fields = new HashMap<>();
+    for (int i = 2; i < words.length; i++) {
+      String[] pair = words[i].split("=", 2);
+      fields.put(pair[0], pair[1]);
+    }
+    return Declaration.of(words[0], words[1], fields);
+  }
+
+  private static Subscription watch(Path file, GapiContext context) throws InvalidGraphException {
+    try {
+      return context
+          .machine()
+          .pathWatches()
+          .watch(file, PathWatches.Scope.INPUT, new Relay(context));
+    } catch (IOException e) {
+      throw new InvalidGraphException(Place.of(file.toString()), "cannot be watched");
+    }
+  }
+
+  private record Relay(GapiContext context) implements Signal {
+    @Override
+    public void changed() {
+      context.signal();
+    }
+
+    @Override
+    public void lost() {
+      context.signal();
+    }
+
+    @Override
+    public void degraded(String reason) {
+      context.log().warn(reason);
+    }
+
+    @Override
+    public void failed(Failure failure) {
+      context.fail(failure.message());
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** The code inside the test plugins. It runs in a bundle, and sees the API alone. */
+package dev.tend.itests.plugins.sample;
