@@ -44,12 +44,7 @@ class RedeployTest {
         "graph.list", graph.append("stamp failing path=$DIR/never in_action=error").toString());
     deployLibrary(0);
     plugin(0).copyTo(site.path("deploy/plugin.jar"));
-    return site.tend("run", "graph.list", "--deploy-dir", "deploy")
-        // The JDK's caches of method handles hold classes softly, which is to say until memory is
-        // short.
-        .env("TEND_JAVA_OPTS", "-XX:SoftRefLRUPolicyMSPerMB=0")
-        .start()
-        .awaitConverged();
+    return site.tend("run", "graph.list", "--deploy-dir", "deploy").start().awaitConverged();
   }
 
   private static PluginJar plugin(int edition) {

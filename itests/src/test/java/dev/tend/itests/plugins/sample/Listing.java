@@ -1,7 +1,5 @@
 package dev.tend.itests.plugins.sample;
 
-import dev.tend.api.Failure;
-import dev.tend.api.Signal;
 import dev.tend.api.Subscription;
 import dev.tend.api.gapi.Gapi;
 import dev.tend.api.gapi.GapiContext;
@@ -78,34 +76,9 @@ public final class Listing implements Gapi {
 
   private static Subscription watch(Path file, GapiContext context) throws InvalidGraphException {
     try {
-      return context
-          .machine()
-          .pathWatches()
-          .watch(file, PathWatches.Scope.INPUT, new Relay(context));
+      return context.watch(file, PathWatches.Scope.INPUT);
     } catch (IOException e) {
       throw new InvalidGraphException(Place.of(file.toString()), "cannot be watched");
-    }
-  }
-
-  private record Relay(GapiContext context) implements Signal {
-    @Override
-    public void changed() {
-      context.signal();
-    }
-
-    @Override
-    public void lost() {
-      context.signal();
-    }
-
-    @Override
-    public void degraded(String reason) {
-      context.log().warn(reason);
-    }
-
-    @Override
-    public void failed(Failure failure) {
-      context.fail(failure.message());
     }
   }
 }
