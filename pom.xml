@@ -66,6 +66,16 @@
       </dependency>
       <dependency>
         <groupId>dev.tend</groupId>
+        <artifactId>tend-world</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tend</groupId>
+        <artifactId>tend-world-local</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tend</groupId>
         <artifactId>tend-cli</artifactId>
         <version>${project.version}</version>
       </dependency>

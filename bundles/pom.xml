@@ -17,8 +17,10 @@
     <module>core/engine</module>
     <module>core/ledger</module>
     <module>core/host</module>
+    <module>core/world</module>
     <module>core/cli</module>
     <module>core/shell</module>
+    <module>world/local</module>
     <module>gapi/yaml</module>
     <module>resource/file</module>
     <module>resource/exec</module>

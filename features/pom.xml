@@ -30,6 +30,14 @@
     </dependency>
     <dependency>
       <groupId>dev.tend</groupId>
+      <artifactId>tend-world</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tend</groupId>
+      <artifactId>tend-world-local</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tend</groupId>
       <artifactId>tend-ledger</artifactId>
     </dependency>
     <dependency>
@@ -104,6 +112,7 @@
         <configuration>
           <bndruns>
             <bndrun>core.bndrun</bndrun>
+            <bndrun>world.bndrun</bndrun>
             <bndrun>shell.bndrun</bndrun>
           </bndruns>
           <resolve>true</resolve>

@@ -28,6 +28,9 @@ enum Rule {
   PACKAGES_FORM_NO_CYCLE;
 
   private static final String API = "dev.tend.api..";
+  /** A native library can be loaded only once, so the local World borrows the ledger's. */
+  private static final String SQLITE = "dev.tend.ledger.sqlite";
+
   private static final String ENGINE = "dev.tend.engine..";
   private static final DescribedPredicate<JavaClass> PLUGIN =
       resideInAnyPackage("dev.tend.resource..", "dev.tend.gapi..", "dev.tend.world..");
@@ -53,7 +56,7 @@ enum Rule {
               .that(PLUGIN)
               .should()
               .dependOnClassesThat(
-                  resideInAPackage("dev.tend..").and(not(PLUGIN.or(resideInAPackage(API)))));
+                  resideInAPackage("dev.tend..").and(not(PLUGIN.or(resideInAnyPackage(API, SQLITE)))));
       case PLUGINS_DO_NOT_SEE_EACH_OTHER ->
           slices().matching("dev.tend.[resource|gapi|world].(*)..").should().notDependOnEachOther();
       case NOTHING_ELSE_SEES_A_PLUGIN ->

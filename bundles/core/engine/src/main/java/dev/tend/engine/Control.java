@@ -19,6 +19,9 @@ public interface Control {
   /** The graph in force. Fails if none has loaded yet. */
   Outline graph() throws Failure, InterruptedException;
 
+  /** The World that this run takes part in. */
+  WorldDesk world() throws Failure;
+
   /** Where graphs come from now. */
   Input input();
 

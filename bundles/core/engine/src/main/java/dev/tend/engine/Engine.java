@@ -2,7 +2,9 @@ package dev.tend.engine;
 
 import dev.tend.api.Failure;
 import dev.tend.api.graph.InvalidGraphException;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.osgi.annotation.versioning.ProviderType;
 
 /** One pipeline from a GAPI to the machine, which callers stop at different points. */
@@ -27,4 +29,8 @@ public interface Engine {
    * @throws Failure if the prefix cannot be used, or another Tend holds it
    */
   Run prepare(Input input, Settings settings, Observer observer) throws Failure;
+
+  /** Connects to a World without taking the prefix, so also beside a run. Close it when done. */
+  WorldDesk visit(WorldChoice world, Path prefix, Optional<String> hostname, Observer observer)
+      throws Failure;
 }

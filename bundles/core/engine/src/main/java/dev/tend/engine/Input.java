@@ -6,7 +6,8 @@ import java.util.Optional;
 /**
  * Where a graph comes from.
  *
- * @param gapi the GAPI's name; if empty, the ending of the first argument chooses it
+ * @param gapi the GAPI's name; if empty, the ending of the first argument chooses it, and with no
+ *     argument there is no graph
  * @param arguments what the GAPI is opened with
  * @param hostname a name for this host that outranks the system's and the graph's
  */

@@ -20,6 +20,8 @@ public final class Settings {
   private final Path prefix;
   private final Mode mode;
   private boolean noop;
+  private WorldChoice world = WorldChoice.LOCAL;
+  private boolean followsExports;
   private int semaphore;
   private @Nullable Duration convergedTimeout;
   private @Nullable Duration maxRuntime;
@@ -27,6 +29,7 @@ public final class Settings {
   private Settings(Path prefix, Mode mode) {
     this.prefix = prefix;
     this.mode = mode;
+    followsExports = mode == Mode.FOLLOW;
   }
 
   /** The prefix is the folder for this Tend's state and lock. */
@@ -62,6 +65,27 @@ public final class Settings {
     return settings;
   }
 
+  public Settings withWorld(WorldChoice world) {
+    Settings settings = copy();
+    settings.world = world;
+    return settings;
+  }
+
+  /** Whether collected resources follow their exports. By default they do if edits are followed. */
+  public Settings withFollowsExports(boolean follows) {
+    Settings settings = copy();
+    settings.followsExports = follows;
+    return settings;
+  }
+
+  public WorldChoice world() {
+    return world;
+  }
+
+  public boolean followsExports() {
+    return followsExports;
+  }
+
   public Path prefix() {
     return prefix;
   }
@@ -89,6 +113,8 @@ public final class Settings {
   private Settings copy() {
     Settings settings = new Settings(prefix, mode);
     settings.noop = noop;
+    settings.world = world;
+    settings.followsExports = followsExports;
     settings.semaphore = semaphore;
     settings.convergedTimeout = convergedTimeout;
     settings.maxRuntime = maxRuntime;

@@ -17,7 +17,22 @@ public record Status(
     Optional<String> error,
     List<Entry> resources,
     List<Pause> pauses,
-    List<Plugin> plugins) {
+    List<Plugin> plugins,
+    WorldState world) {
+  /**
+   * How the World stands.
+   *
+   * @param error why it does not answer
+   * @param skipped exports that are collected but cannot be used, each with the reason
+   * @param locks those that this host holds
+   */
+  public record WorldState(
+      String name,
+      String hostname,
+      Optional<String> error,
+      List<String> skipped,
+      List<String> locks) {}
+
   /** Where a resource stands. */
   public enum State {
     OK,
@@ -50,13 +65,13 @@ public record Status(
       List<String> notes,
       Optional<String> error) {}
 
-  /** Converged, with every resource in order, and the last load worked. */
+  /** Converged, with every resource in order; the last load worked, and the World answers. */
   public boolean healthy() {
     for (Entry resource : resources) {
       if (resource.state() != State.OK) {
         return false;
       }
     }
-    return converged && error.isEmpty();
+    return converged && error.isEmpty() && world.error().isEmpty();
   }
 }

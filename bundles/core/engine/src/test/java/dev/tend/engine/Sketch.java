@@ -1,5 +1,6 @@
 package dev.tend.engine;
 
+import dev.tend.api.graph.Collect;
 import dev.tend.api.graph.Declaration;
 import dev.tend.api.graph.Edge;
 import dev.tend.api.graph.Graph;
@@ -7,12 +8,14 @@ import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Problem;
 import dev.tend.api.graph.ResourceId;
+import dev.tend.api.graph.Sharing;
 import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Resource;
 import dev.tend.engine.bind.InstalledKind;
 import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.Compiler;
 import dev.tend.engine.compile.Kinds;
+import dev.tend.engine.compile.Offers;
 import dev.tend.engine.compile.Purpose;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -26,6 +29,11 @@ public final class Sketch implements Kinds {
   private final Map<String, InstalledKind<?>> kinds = new HashMap<>();
   private final List<Declaration> resources = new ArrayList<>();
   private final List<Edge> edges = new ArrayList<>();
+
+  public final List<Declaration> exports = new ArrayList<>();
+  public final List<Collect> collects = new ArrayList<>();
+  public final List<Sharing.Gap> gaps = new ArrayList<>();
+  public Offers offers = Offers.none("here");
 
   public Sketch() {
     kinds.put("thing", Thing.INSTALLED);
@@ -76,12 +84,17 @@ public final class Sketch implements Kinds {
   }
 
   public Graph graph() {
-    return new Graph("test", resources, edges);
+    return new Graph(
+        "test",
+        Optional.empty(),
+        resources,
+        edges,
+        new Sharing(exports, collects, Optional.empty(), gaps));
   }
 
   public CompiledGraph compile() {
     try {
-      return Compiler.compile(graph(), this, Purpose.RUN);
+      return Compiler.compile(graph(), this, offers, Purpose.RUN);
     } catch (InvalidGraphException | InterruptedException e) {
       throw new AssertionError(e.getMessage(), e);
     }
@@ -90,7 +103,7 @@ public final class Sketch implements Kinds {
   /** The messages that the graph is refused with; none if it is valid. */
   public List<String> problems() {
     try {
-      Compiler.compile(graph(), this, Purpose.VALIDATE);
+      Compiler.compile(graph(), this, offers, Purpose.VALIDATE);
       return List.of();
     } catch (InterruptedException e) {
       throw new AssertionError(e);
@@ -102,7 +115,7 @@ public final class Sketch implements Kinds {
   /** The graph as it was compiled before, bound to the kinds that this has now. */
   public CompiledGraph rebind(CompiledGraph before) {
     try {
-      return Compiler.rebind(before, this);
+      return Compiler.rebind(before, this, offers);
     } catch (InterruptedException e) {
       throw new AssertionError(e);
     }

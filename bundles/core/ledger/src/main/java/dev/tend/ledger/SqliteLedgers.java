@@ -9,6 +9,6 @@ import org.osgi.service.component.annotations.Component;
 public final class SqliteLedgers implements Ledger.Opener {
   @Override
   public Ledger open(Path prefix) {
-    return new LazyLedger(prefix.resolve("ledger.db"));
+    return new SqliteLedger(prefix.resolve("ledger.db"));
   }
 }

@@ -16,6 +16,7 @@ import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Watches;
 import dev.tend.api.machine.Machine;
 import dev.tend.api.machine.PathWatches.Scope;
+import dev.tend.api.world.World;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -108,6 +109,11 @@ public final class Rig<S extends Record> implements Context, Watches, Log, AutoC
   @Override
   public Machine machine() {
     return machine;
+  }
+
+  @Override
+  public World world() {
+    throw new AssertionError("this kind should not need the World");
   }
 
   @Override

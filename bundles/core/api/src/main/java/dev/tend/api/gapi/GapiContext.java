@@ -4,6 +4,7 @@ import dev.tend.api.Log;
 import dev.tend.api.Subscription;
 import dev.tend.api.machine.Machine;
 import dev.tend.api.machine.PathWatches;
+import dev.tend.api.world.World;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -42,6 +43,12 @@ public interface GapiContext {
   }
 
   Machine machine();
+
+  /**
+   * The World, which never makes a GAPI wait. If a read fails, leave a {@link
+   * dev.tend.api.graph.Sharing.Gap}: the graph is asked for again once the World has answered.
+   */
+  World world();
 
   Log log();
 }

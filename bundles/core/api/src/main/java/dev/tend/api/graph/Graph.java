@@ -11,13 +11,17 @@ import java.util.Optional;
  * @param hostname the identity that the graph gives this host, if it gives one
  */
 public record Graph(
-    String name, Optional<String> hostname, List<Declaration> resources, List<Edge> edges) {
+    String name,
+    Optional<String> hostname,
+    List<Declaration> resources,
+    List<Edge> edges,
+    Sharing sharing) {
   public Graph {
     resources = List.copyOf(resources);
     edges = List.copyOf(edges);
   }
 
   public Graph(String name, List<Declaration> resources, List<Edge> edges) {
-    this(name, Optional.empty(), resources, edges);
+    this(name, Optional.empty(), resources, edges, Sharing.NONE);
   }
 }

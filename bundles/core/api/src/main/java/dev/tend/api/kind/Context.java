@@ -1,9 +1,11 @@
 package dev.tend.api.kind;
 
 import dev.tend.api.Bytes;
+import dev.tend.api.Failure;
 import dev.tend.api.Log;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.machine.Machine;
+import dev.tend.api.world.World;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -20,6 +22,9 @@ public interface Context {
   Machine machine();
 
   Log log();
+
+  /** Waits, soon after Tend has started, until the World has answered or has taken too long. */
+  World world() throws Failure, InterruptedException;
 
   /**
    * Whether a resource of the running graph owns or touches the UID. A resource that asks is

@@ -3,6 +3,8 @@ package dev.tend.api.kind;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** What a resource owns, touches and needs. Auto-edges follow from these. Immutable. */
 public final class Uids {
@@ -61,6 +63,20 @@ public final class Uids {
 
   public boolean isAbsent() {
     return absent;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Uids that
+        && owned.equals(that.owned)
+        && touched.equals(that.touched)
+        && needed.equals(that.needed)
+        && absent == that.absent;
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(owned, touched, needed, absent);
   }
 
   private static List<Uid> plus(List<Uid> uids, Uid uid) {

@@ -4,6 +4,7 @@ import dev.tend.api.Signal;
 import dev.tend.api.Subscription;
 import dev.tend.api.machine.Machine;
 import dev.tend.api.machine.PathWatches;
+import dev.tend.api.world.World;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -28,6 +29,8 @@ public interface Watches {
   Signal signal();
 
   Machine machine();
+
+  World world();
 
   /** The resource's {@link Context#privateFolder}. */
   Path privateFolder();

@@ -36,10 +36,13 @@ public record Meta(
     @Doc("Milliseconds after which a check and its action are cancelled; 0 is no limit.")
         @Default("0")
         @Range(min = 0)
-        long timeout) {
+        long timeout,
+    @Doc(
+            "Cluster-wide locks, NAME or NAME:N. At most N hosts change resources under one at a time.")
+        List<Semaphore> lock) {
 
   public static final Meta DEFAULT =
-      new Meta(false, 0, 0, 0, Double.POSITIVE_INFINITY, 0, List.of(), true, true, 0);
+      new Meta(false, 0, 0, 0, Double.POSITIVE_INFINITY, 0, List.of(), true, true, 0, List.of());
 
   /** A counting semaphore. The whole text is its identity, so {@code a} and {@code a:1} differ. */
   public record Semaphore(String id, int size) {
@@ -53,6 +56,11 @@ public record Meta(
             "the size in \"" + text + "\" must be from 1 to 999999999");
       }
       return new Semaphore(text, Integer.parseInt(size));
+    }
+
+    /** The text without its size, by which a lock is known. */
+    public String name() {
+      return id.replaceFirst(":\\d+$", "");
     }
   }
 

@@ -9,28 +9,42 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** A graph without cycles or clashes, bound to its kinds. Immutable. */
+/**
+ * A graph without cycles or clashes, bound to its kinds. A {@link #patch} changes what it {@link
+ * #declares}, but not its steps and links.
+ */
 public final class CompiledGraph implements Outline {
   private final Graph source;
   private final List<Step> steps;
   private final List<Link> links;
-  private final Set<Uid> declared;
+  private final Owners owners;
   private final List<Problem> notes;
-  private final boolean lacksKind;
+  private final @Nullable Collected collected;
+  private final boolean partial;
+
+  /** What a graph that collects has besides. */
+  record Collected(Harvest harvest, Grafting grafting, boolean known) {}
 
   CompiledGraph(
-      Graph source, List<Step> steps, List<Link> links, Set<Uid> declared, List<Problem> notes) {
+      Graph source,
+      List<Step> steps,
+      List<Link> links,
+      Owners owners,
+      List<Problem> notes,
+      @Nullable Collected collected) {
     this.source = source;
     this.steps = steps;
     this.links = links;
-    this.declared = declared;
+    this.owners = owners;
     this.notes = notes;
-    boolean lacks = false;
+    this.collected = collected;
+    boolean lacks = !source.sharing().gaps().isEmpty();
     for (Step step : steps) {
       lacks |= step.bound() == null;
     }
-    lacksKind = lacks;
+    partial = lacks || (collected != null && (!collected.known || collected.harvest.isPartial()));
   }
 
   @Override
@@ -61,9 +75,32 @@ public final class CompiledGraph implements Outline {
     return notes;
   }
 
-  /** Whether a resource owns or touches the UID, or may do so because it could not be bound. */
+  /** Whether some of its resources are missing or could not be bound. They may own anything. */
+  public boolean isPartial() {
+    return partial;
+  }
+
+  /** Whether a resource owns or touches the UID, or may do so. */
   public boolean declares(Uid uid) {
-    return lacksKind || declared.contains(uid);
+    return partial || owners.declares(uid);
+  }
+
+  public boolean collects() {
+    return collected != null;
+  }
+
+  /** The exports that it collects but cannot use, each with the reason. */
+  public List<String> skipped() {
+    return collected == null ? List.of() : collected.harvest.skipped();
+  }
+
+  /** Follows changes to these exports. After null, only {@link Compiler#recollect} can. */
+  public @Nullable Patch patch(Set<ResourceId> changed) throws InterruptedException {
+    return collected == null || !collected.known ? null : collected.grafting.patch(changed);
+  }
+
+  @Nullable Harvest harvest() {
+    return collected == null ? null : collected.harvest;
   }
 
   @Override

@@ -1,43 +1,43 @@
 package dev.tend.engine.compile;
 
-import dev.tend.api.graph.Edge;
 import dev.tend.api.graph.Graph;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Problem;
 import dev.tend.api.graph.ResourceId;
-import dev.tend.api.graph.Spelling;
-import dev.tend.api.graph.Value;
-import dev.tend.api.kind.Output;
+import dev.tend.api.graph.Sharing;
 import dev.tend.engine.bind.InstalledKind;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The compilation of one graph. It goes on past a problem, so as to report them all. */
 public final class Compiler {
-  /** Each suggestion reads every name in the graph, so only the first few problems get one. */
-  private static final int MOST_SUGGESTIONS = 100;
-
   private final List<Problem> problems = new ArrayList<>();
   private final List<Problem> notes = new ArrayList<>();
-  private final Ordering ordering = new Ordering();
+  private final Kinds kinds;
+  private final Offers offers;
+  private final Purpose purpose;
+  private final Set<ResourceId> incomplete;
   private final Steps maker;
-  private Map<ResourceId, Step> steps = Map.of();
 
-  private Compiler(Kinds kinds, Purpose purpose, Set<ResourceId> incomplete) {
+  private Compiler(Kinds kinds, Offers offers, Purpose purpose, Set<ResourceId> incomplete) {
+    this.kinds = kinds;
+    this.offers = offers;
+    this.purpose = purpose;
+    this.incomplete = incomplete;
     maker = new Steps(kinds, purpose, incomplete, problems, notes);
   }
 
-  public static CompiledGraph compile(Graph graph, Kinds kinds, Purpose purpose)
+  public static CompiledGraph compile(Graph graph, Kinds kinds, Offers offers, Purpose purpose)
       throws InvalidGraphException, InterruptedException {
-    Compiler compiler = new Compiler(kinds, purpose, Set.of());
-    CompiledGraph compiled = compiler.build(graph);
+    Compiler compiler = new Compiler(kinds, offers, purpose, Set.of());
+    CompiledGraph compiled = compiler.build(graph, null);
     if (!compiler.problems.isEmpty()) {
       throw compiler.refusal();
     }
@@ -45,39 +45,54 @@ public final class Compiler {
   }
 
   /** Binds a graph to the kinds that serve now. Gives null if none of its own have changed. */
-  public static @Nullable CompiledGraph rebind(CompiledGraph graph, Kinds kinds)
+  public static @Nullable CompiledGraph rebind(CompiledGraph graph, Kinds kinds, Offers offers)
       throws InterruptedException {
     Set<String> installed = kinds.names();
     Map<String, Boolean> changed = new HashMap<>();
-    Compiler compiler = new Compiler(kinds, Purpose.REBIND, Set.of());
-    for (Step step : graph.steps()) {
+    Compiler compiler = new Compiler(kinds, offers, Purpose.REBIND, Set.of());
+    for (Step step : ownStepsOf(graph)) {
       InstalledKind<?> kind = step.kind();
       if (!changed.computeIfAbsent(
               step.id().kind(),
               name ->
                   kind != null
                       ? !kinds.serves(kind)
-                      : step.defect() != null || installed.contains(name))
+                      : (step.defect() != null || installed.contains(name)))
           && step.defect() == null) {
         compiler.maker.keep(step);
       }
     }
-    if (!changed.containsValue(true)) {
-      return null;
-    }
-    CompiledGraph rebound = compiler.build(graph.source());
+    return changed.containsValue(true) || graph.collects() ? compiler.rebuild(graph) : null;
+  }
+
+  /** Compiles a graph again, with what is exported now. */
+  public static CompiledGraph recollect(CompiledGraph graph, Kinds kinds, Offers offers)
+      throws InterruptedException {
+    Compiler compiler = new Compiler(kinds, offers, Purpose.REBIND, Set.of());
+    ownStepsOf(graph).forEach(compiler.maker::keep);
+    return compiler.rebuild(graph);
+  }
+
+  private static List<Step> ownStepsOf(CompiledGraph graph) {
+    Set<ResourceId> own = new HashSet<>();
+    graph.source().resources().forEach(declared -> own.add(declared.id()));
+    return graph.steps().stream().filter(step -> own.contains(step.id())).toList();
+  }
+
+  private CompiledGraph rebuild(CompiledGraph graph) throws InterruptedException {
+    CompiledGraph rebuilt = build(graph.source(), graph.harvest());
     // What is left, such as a reference to an output that is gone, fails at that resource's turn.
-    rebound.notes().addAll(compiler.problems);
-    return rebound;
+    rebuilt.notes().addAll(problems);
+    return rebuilt;
   }
 
   /** Adds to a GAPI's problems those in the part of the graph that it could read. */
   public static InvalidGraphException complete(
       InvalidGraphException found, Kinds kinds, Purpose purpose) throws InterruptedException {
-    Compiler compiler = new Compiler(kinds, purpose, found.incomplete());
+    Compiler compiler = new Compiler(kinds, Offers.none(""), purpose, found.incomplete());
     compiler.problems.addAll(found.problems());
     if (found.readable().isPresent()) {
-      var _ = compiler.build(found.readable().get());
+      var _ = compiler.build(found.readable().get(), null);
     }
     return compiler.refusal();
   }
@@ -94,75 +109,35 @@ public final class Compiler {
             .toList());
   }
 
-  private CompiledGraph build(Graph graph) throws InterruptedException {
-    steps = maker.of(graph.resources());
-    for (Step step : steps.values()) {
-      ordering.add(step);
+  private CompiledGraph build(Graph graph, @Nullable Harvest earlier) throws InterruptedException {
+    Map<ResourceId, Step> steps = maker.of(graph.resources());
+    SharingRules.checkLocks(steps.values(), problems);
+    Sharing sharing = graph.sharing();
+    if (purpose != Purpose.REBIND
+        && !(sharing.exports().isEmpty()
+            && sharing.collects().isEmpty()
+            && sharing.facts().isEmpty())) {
+      SharingRules.check(sharing, kinds, purpose, incomplete, problems, notes);
     }
-    for (Edge edge : graph.edges()) {
-      link(edge);
+    Harvest harvest = null;
+    if (!sharing.collects().isEmpty()) {
+      harvest = new Harvest(new Picker(sharing, offers), kinds);
+      harvest.gather(steps, earlier);
     }
-    for (Step step : steps.values()) {
-      for (Value.Reference reference : step.references()) {
-        link(reference, step);
-      }
-    }
+    Wiring wiring = new Wiring(graph, steps, harvest, offers.areKnown(), problems);
+    Ordering ordering = wiring.connect();
     Owners owners = new Owners(steps.values(), problems);
     owners.addAutoEdges(steps.values(), ordering);
     List<Step> order = ordering.sort(problems, notes);
-    return new CompiledGraph(graph, order, ordering.links(), owners.declared(), notes);
-  }
-
-  private void link(Edge edge) {
-    Step from = find(edge.from(), edge.place());
-    Step to = find(edge.to(), edge.place());
-    if (from == null || to == null) {
-      return;
-    }
-    InstalledKind<?> kind = from.kind();
-    Link link = ordering.link(from, to, false, edge.place());
-    if (edge.type() == Edge.Type.NOTIFY
-        || (edge.type() == Edge.Type.PLAIN && kind != null && kind.notifiesByDefault())) {
-      link.alsoNotify();
-    }
-  }
-
-  private void link(Value.Reference reference, Step reader) {
-    Step producer = find(reference.resource(), reference.place());
-    if (producer == null) {
-      return;
-    }
-    ordering.link(producer, reader, false, reference.place());
-    InstalledKind<?> kind = producer.kind();
-    if (kind != null) {
-      List<String> outputs = kind.outputs().stream().map(Output::name).toList();
-      if (!outputs.contains(reference.output())) {
-        String hint =
-            outputs.isEmpty() ? ", nor any other" : Spelling.hint(reference.output(), outputs);
-        String message = producer.id() + " has no output \"" + reference.output() + "\"" + hint;
-        problems.add(new Problem(reference.place(), message));
-      }
-    }
-  }
-
-  private @Nullable Step find(ResourceId id, Place place) {
-    Step step = steps.get(id);
-    if (step == null) {
-      problems.add(new Problem(place, id + " is not in the graph" + suggestionFor(id)));
-    }
-    return step;
-  }
-
-  private String suggestionFor(ResourceId id) {
-    Optional<String> nearest = Optional.empty();
-    if (problems.size() < MOST_SUGGESTIONS) {
-      List<String> known = steps.keySet().stream().map(ResourceId::toString).toList();
-      nearest =
-          Spelling.nearest(id.toString(), known)
-              .or(() -> known.stream().filter(k -> k.endsWith("[" + id.name() + "]")).findFirst());
-    }
-    return nearest
-        .map(name -> "; did you mean " + name + "?")
-        .orElse("; declare it, or name another");
+    return new CompiledGraph(
+        graph,
+        order,
+        ordering.links(),
+        owners,
+        notes,
+        harvest == null
+            ? null
+            : new CompiledGraph.Collected(
+                harvest, new Grafting(harvest, owners, wiring.named(), steps), offers.areKnown()));
   }
 }

@@ -1,7 +1,9 @@
 package dev.tend.engine.compile;
 
+import dev.tend.api.graph.Edge;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Problem;
+import dev.tend.engine.bind.InstalledKind;
 import java.util.ArrayList;
 import java.util.List;
 import org.jgrapht.Graph;
@@ -22,15 +24,20 @@ final class Ordering {
   }
 
   /**
-   * The link between two steps, made if need be. Add written edges first: they outrank auto-edges.
+   * Adds to the link between two steps, made if need be. Add written edges first: they outrank
+   * auto-edges.
    */
-  Link link(Step from, Step to, boolean auto, Place place) {
+  void link(Step from, Step to, Edge.Type type, boolean auto, Place place) {
     Link link = graph.getEdge(from, to);
     if (link == null) {
       link = new Link(from, to, auto, place);
       graph.addEdge(from, to, link);
     }
-    return link;
+    InstalledKind<?> kind = from.kind();
+    if (type == Edge.Type.NOTIFY
+        || (type == Edge.Type.PLAIN && kind != null && kind.notifiesByDefault())) {
+      link.alsoNotify();
+    }
   }
 
   List<Link> links() {

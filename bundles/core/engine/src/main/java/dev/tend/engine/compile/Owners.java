@@ -1,19 +1,25 @@
 package dev.tend.engine.compile;
 
+import dev.tend.api.graph.Edge;
 import dev.tend.api.graph.Problem;
 import dev.tend.api.kind.Uid;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Who owns each UID, and the auto-edges that follow. */
+/** Who owns each UID, and the auto-edges that follow. Only {@link #declares} is for any thread. */
 final class Owners {
   private final Map<Uid, Step> owners = new HashMap<>();
-  private final Set<Uid> declared = new HashSet<>();
+
+  /** How many resources own or touch each UID. */
+  private final Map<Uid, Integer> declared = new ConcurrentHashMap<>();
+
+  /** How many would come after an owner of each UID. Kept only for a graph that collects. */
+  private final Map<Uid, Integer> needed = new HashMap<>();
 
   Owners(Collection<Step> steps, List<Problem> problems) {
     for (Step step : steps) {
@@ -23,8 +29,7 @@ final class Owners {
           problems.add(clash(uid, first, step));
         }
       }
-      declared.addAll(step.uids().owned());
-      declared.addAll(step.uids().touched());
+      countDeclared(step, 1);
     }
   }
 
@@ -35,31 +40,47 @@ final class Owners {
             .formatted(second.id(), uid.scheme(), uid.key(), first.id(), first.declared().place()));
   }
 
-  Set<Uid> declared() {
-    return declared;
+  boolean declares(Uid uid) {
+    return declared.containsKey(uid);
   }
 
   void addAutoEdges(Collection<Step> steps, Ordering ordering) {
     for (Step step : steps) {
-      if (step.meta().autoedge()) {
-        attach(step, step.uids().needed(), ordering);
-        attach(step, step.uids().touched(), ordering);
+      for (Step owner : ownersFor(step)) {
+        boolean reversed = reverses(owner, step);
+        ordering.link(
+            reversed ? step : owner,
+            reversed ? owner : step,
+            Edge.Type.ORDER,
+            true,
+            step.declared().place());
       }
     }
   }
 
-  private void attach(Step step, List<Uid> uids, Ordering ordering) {
-    for (Uid uid : uids) {
+  static boolean reverses(Step owner, Step step) {
+    return owner.uids().isAbsent() && step.uids().isAbsent();
+  }
+
+  /** The others that own what the step needs or touches. */
+  List<Step> ownersFor(Step step) {
+    List<Step> found = new ArrayList<>(1);
+    for (Uid uid : soughtBy(step)) {
       Step owner = nearestOwner(uid);
-      if (owner == null || owner.equals(step)) {
-        continue;
-      }
-      if (owner.uids().isAbsent() && step.uids().isAbsent()) {
-        ordering.link(step, owner, true, step.declared().place());
-      } else {
-        ordering.link(owner, step, true, step.declared().place());
+      if (owner != null && !owner.id().equals(step.id())) {
+        found.add(owner);
       }
     }
+    return found;
+  }
+
+  private static List<Uid> soughtBy(Step step) {
+    if (!step.meta().autoedge()) {
+      return List.of();
+    }
+    List<Uid> sought = new ArrayList<>(step.uids().needed());
+    sought.addAll(step.uids().touched());
+    return sought;
   }
 
   private @Nullable Step nearestOwner(Uid uid) {
@@ -70,5 +91,57 @@ final class Owners {
       }
     }
     return null;
+  }
+
+  /** Call it once, before any of the methods below. */
+  void countNeeds(Collection<Step> steps) {
+    steps.forEach(step -> countNeeded(step, 1));
+  }
+
+  boolean isNeeded(Step step) {
+    return step.uids().owned().stream().anyMatch(needed::containsKey);
+  }
+
+  /** Does nothing and returns false if something that it owns has an owner. */
+  boolean add(Step step) {
+    if (step.uids().owned().stream().anyMatch(owners::containsKey)) {
+      return false;
+    }
+    step.uids().owned().forEach(uid -> owners.put(uid, step));
+    countDeclared(step, 1);
+    countNeeded(step, 1);
+    return true;
+  }
+
+  void remove(Step step) {
+    step.uids().owned().forEach(owners::remove);
+    countDeclared(step, -1);
+    countNeeded(step, -1);
+  }
+
+  private void countDeclared(Step step, int by) {
+    for (Uid uid : step.uids().owned()) {
+      count(declared, uid, by);
+    }
+    for (Uid uid : step.uids().touched()) {
+      count(declared, uid, by);
+    }
+  }
+
+  private void countNeeded(Step step, int by) {
+    for (Uid uid : soughtBy(step)) {
+      for (Uid at = uid; at != null; at = at.parent().orElse(null)) {
+        count(needed, at, by);
+      }
+    }
+  }
+
+  private static void count(Map<Uid, Integer> counts, Uid uid, int by) {
+    int count = counts.getOrDefault(uid, 0) + by;
+    if (count == 0) {
+      counts.remove(uid);
+    } else {
+      counts.put(uid, count);
+    }
   }
 }

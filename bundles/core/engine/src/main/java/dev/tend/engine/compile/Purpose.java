@@ -9,9 +9,11 @@ public enum Purpose {
   /** Also, resources wait for a kind that is not installed. */
   RUN,
   /** The graph is in force and a kind has changed, so nothing may refuse it. */
-  REBIND;
+  REBIND,
+  /** The resources come from other hosts, so one that is refused is only left out. */
+  COLLECT;
 
   boolean waitsForKinds() {
-    return this == RUN || this == REBIND;
+    return this != VALIDATE && this != APPLY;
   }
 }

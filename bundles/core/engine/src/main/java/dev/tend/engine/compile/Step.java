@@ -1,6 +1,7 @@
 package dev.tend.engine.compile;
 
 import dev.tend.api.graph.Declaration;
+import dev.tend.api.graph.Place;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Uids;
@@ -22,6 +23,7 @@ public final class Step {
   private final List<Value.Reference> references;
 
   private @Nullable String defect;
+  private @Nullable String awaited;
 
   Step(
       Declaration declared,
@@ -44,13 +46,26 @@ public final class Step {
     return step;
   }
 
+  /** Stands in for a resource that the graph names, but that has yet to come from the World. */
+  static Step awaited(ResourceId id, Place place, String why) {
+    Declaration empty = new Declaration(id, Value.Mapping.EMPTY, Value.Mapping.EMPTY, place);
+    Step step = new Step(empty, Meta.DEFAULT, null, null, Uids.NONE);
+    step.awaited = why;
+    return step;
+  }
+
+  /** Why this only stands in for a resource, and so gets no turn. */
+  public @Nullable String awaited() {
+    return awaited;
+  }
+
   /** Why the resource could not be bound to its kind, and so fails at its turn. */
   public @Nullable String defect() {
     return defect;
   }
 
   public boolean lacksKind() {
-    return kind == null && defect == null;
+    return kind == null && defect == null && awaited == null;
   }
 
   public ResourceId id() {
@@ -87,6 +102,7 @@ public final class Step {
   public boolean meansTheSameAs(Step other) {
     return Objects.equals(kind, other.kind)
         && Objects.equals(defect, other.defect)
+        && Objects.equals(awaited, other.awaited)
         && isDeclaredAs(other.declared);
   }
 

@@ -1,6 +1,7 @@
 package dev.tend.engine.compile;
 
 import dev.tend.api.graph.Declaration;
+import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Problem;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.graph.Spelling;
@@ -26,6 +27,7 @@ final class Steps {
   private final List<Problem> problems;
   private final List<Problem> notes;
   private final Map<ResourceId, Step> made = new HashMap<>();
+  private final Map<ResourceId, String> objections = new HashMap<>();
 
   /** Who owns what, kept only while rebinding. */
   private final Map<Uid, Step> owners = new HashMap<>();
@@ -86,18 +88,29 @@ final class Steps {
     Binding binding = new Binding(name, kinds, declarations, incomplete);
     List<Binding.Result> results = binding.await();
     if (binding.isMissing()) {
-      boolean waits = purpose.waitsForKinds();
-      String message =
-          "the kind \"" + name + "\" is not installed" + (waits ? ", so its resources wait" : "");
-      (waits ? notes : problems)
-          .add(
-              new Problem(
-                  declarations.getFirst().place(), message + Spelling.hint(name, kinds.names())));
+      (purpose.waitsForKinds() ? notes : problems)
+          .add(missingKind(name, declarations.getFirst().place(), kinds, purpose));
     }
     for (int i = 0; i < declarations.size(); i++) {
       Declaration declared = declarations.get(i);
+      int before = problems.size();
       made.put(declared.id(), stepOf(declared, binding.kind(), results.get(i)));
+      if (purpose == Purpose.COLLECT && problems.size() > before) {
+        objections.put(declared.id(), problems.get(before).message());
+      }
     }
+  }
+
+  static Problem missingKind(String name, Place place, Kinds kinds, Purpose purpose) {
+    String waits = purpose.waitsForKinds() ? ", so its resources wait" : "";
+    return new Problem(
+        place,
+        "the kind \"" + name + "\" is not installed" + waits + Spelling.hint(name, kinds.names()));
+  }
+
+  /** What is wrong with a collected resource, if anything. */
+  @Nullable String objectionTo(ResourceId id) {
+    return objections.get(id);
   }
 
   private Step stepOf(
@@ -115,8 +128,8 @@ final class Steps {
       problems.addAll(result.problems());
       return step;
     }
-    List<Problem> objections = result.problems().isEmpty() ? clashesOf(step) : result.problems();
-    if (objections.isEmpty()) {
+    List<Problem> found = result.problems().isEmpty() ? clashesOf(step) : result.problems();
+    if (found.isEmpty()) {
       keep(step);
       return step;
     }
@@ -124,7 +137,7 @@ final class Steps {
         declared,
         meta,
         kind,
-        objections.stream().map(Problem::toString).collect(Collectors.joining("; ")));
+        found.stream().map(Problem::toString).collect(Collectors.joining("; ")));
   }
 
   private List<Problem> clashesOf(Step step) {

@@ -1,16 +1,21 @@
 package dev.tend.engine.embed;
 
+import dev.tend.api.Failure;
 import dev.tend.api.Subscription;
 import dev.tend.api.gapi.Gapi;
 import dev.tend.api.gapi.GapiName;
 import dev.tend.api.kind.Kind;
 import dev.tend.api.kind.Resource;
 import dev.tend.api.machine.Machine;
+import dev.tend.api.world.Store;
+import dev.tend.api.world.WorldName;
 import dev.tend.engine.Engine;
 import dev.tend.engine.Ledger;
 import dev.tend.engine.Plugins;
+import dev.tend.engine.WorldChoice;
 import dev.tend.engine.bind.InstalledKind;
 import dev.tend.engine.run.LocalEngine;
+import dev.tend.engine.world.WorldLink;
 import java.lang.annotation.Annotation;
 import java.util.HashMap;
 import java.util.List;
@@ -26,7 +31,26 @@ public final class EmbeddedEngine implements AutoCloseable {
   private EmbeddedEngine(Plugins plugins) {
     Ledger.Opener ledgers = load(Ledger.Opener.class, "tend-ledger");
     machine = load(Machine.class, "tend-linux");
-    engine = new LocalEngine(plugins, machine, ledgers);
+    engine = new LocalEngine(plugins, machine, ledgers, EmbeddedEngine::openWorld);
+  }
+
+  private static WorldLink openWorld(WorldLink.Terms terms) throws Failure {
+    WorldLink.Maker maker =
+        servicesOf(WorldLink.Maker.class)
+            .findFirst()
+            .orElseThrow(
+                () -> new Failure("to use the World, put the jar tend-world on the class path"));
+    return maker.make(terms, stores(terms.choice().name()), stores(WorldChoice.LOCAL.name()));
+  }
+
+  private static Store.Opener stores(String name) throws Failure {
+    for (Store.Opener stores : servicesOf(Store.Opener.class)) {
+      WorldName annotation = stores.getClass().getAnnotation(WorldName.class);
+      if (annotation != null && annotation.value().equals(name)) {
+        return stores;
+      }
+    }
+    throw new Failure("to use the World, put the jar tend-world-" + name + " on the class path");
   }
 
   public static Builder builder() {

@@ -5,6 +5,7 @@ import dev.tend.engine.Engine;
 import dev.tend.engine.Ledger;
 import dev.tend.engine.Plugins;
 import dev.tend.engine.run.LocalEngine;
+import dev.tend.engine.world.WorldLink;
 import org.osgi.annotation.bundle.Capability;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.ServiceRegistration;
@@ -27,9 +28,11 @@ public final class EngineComponent {
       BundleContext context,
       @Reference Plugins plugins,
       @Reference Machine machine,
-      @Reference Ledger.Opener ledgers) {
+      @Reference Ledger.Opener ledgers,
+      @Reference WorldLink.Opener worlds) {
     registration =
-        context.registerService(Engine.class, new LocalEngine(plugins, machine, ledgers), null);
+        context.registerService(
+            Engine.class, new LocalEngine(plugins, machine, ledgers, worlds), null);
   }
 
   @Deactivate

@@ -10,6 +10,7 @@ import dev.tend.engine.Input;
 import dev.tend.engine.Outline;
 import dev.tend.engine.Pause;
 import dev.tend.engine.Status;
+import dev.tend.engine.WorldDesk;
 import dev.tend.engine.schedule.Scheduler;
 import java.time.Duration;
 import java.time.Instant;
@@ -43,7 +44,12 @@ final class Desk implements Control {
 
   @Override
   public Outline graph() throws Failure, InterruptedException {
-    return loop.ask(session::graph);
+    return session.loader.outline();
+  }
+
+  @Override
+  public WorldDesk world() throws Failure {
+    return session.world.link().desk();
   }
 
   @Override
@@ -68,8 +74,7 @@ final class Desk implements Control {
   public void check(Optional<ResourceId> id) throws Failure, InterruptedException {
     var _ =
         loop.ask(() -> {
-          List<ResourceId> ids =
-              id.isPresent() ? List.of(known(id.get())) : session.graph().resources();
+          List<ResourceId> ids = id.isPresent() ? List.of(known(id.get())) : scheduler.resources();
           ids.forEach(scheduler::recheck);
           return ids;
         });
@@ -122,7 +127,7 @@ final class Desk implements Control {
 
   private ResourceId known(ResourceId id) throws Failure {
     if (!scheduler.has(id)) {
-      List<String> names = session.graph().resources().stream().map(ResourceId::toString).toList();
+      List<String> names = scheduler.resources().stream().map(ResourceId::toString).toList();
       String hint =
           Spelling.nearest(id.toString(), names)
               .map(near -> "; did you mean " + near + "?")

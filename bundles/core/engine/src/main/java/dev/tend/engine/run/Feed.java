@@ -8,11 +8,13 @@ import dev.tend.api.graph.Graph;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.api.machine.Machine;
+import dev.tend.api.world.World;
 import dev.tend.engine.Input;
 import dev.tend.engine.Observer;
 import dev.tend.engine.bind.Secrets;
 import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.Compiler;
+import dev.tend.engine.compile.Offers;
 import dev.tend.engine.compile.Purpose;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class Feed implements GapiContext, AutoCloseable {
   private final Catalog catalog;
   private final Machine machine;
+  private final WorldView world;
   private final Log log;
   private final boolean watching;
   private final boolean noop;
@@ -44,12 +47,14 @@ final class Feed implements GapiContext, AutoCloseable {
       Input input,
       Catalog catalog,
       Machine machine,
+      WorldView world,
       Observer observer,
       boolean watching,
       boolean noop) {
     this.input = input;
     this.catalog = catalog;
     this.machine = machine;
+    this.world = world;
     this.watching = watching;
     this.noop = noop;
     log = new ObservedLog(observer, "", Secrets.NONE);
@@ -60,7 +65,21 @@ final class Feed implements GapiContext, AutoCloseable {
     return input;
   }
 
+  /** Whether it names no graph at all, as for a host that only serves the cluster. */
+  boolean isIdle() {
+    return input.gapi().isEmpty() && input.arguments().isEmpty();
+  }
+
+  boolean usedWorld() {
+    return world.wasUsed();
+  }
+
   void open() throws InvalidGraphException {
+    if (isIdle()) {
+      source = () -> new Graph("none", List.of(), List.of());
+      signal();
+      return;
+    }
     try {
       String name = catalog.gapiNameFor(input);
       input = new Input(Optional.of(name), input.arguments(), input.hostname());
@@ -134,10 +153,10 @@ final class Feed implements GapiContext, AutoCloseable {
     }
   }
 
-  CompiledGraph compile(Graph graph, Purpose purpose)
+  CompiledGraph compile(Graph graph, Offers offers, Purpose purpose)
       throws InvalidGraphException, InterruptedException {
     try {
-      return Compiler.compile(graph, catalog, purpose);
+      return Compiler.compile(graph, catalog, offers, purpose);
     } catch (RuntimeException | OutOfMemoryError | StackOverflowError fault) {
       throw broken(fault);
     }
@@ -150,14 +169,21 @@ final class Feed implements GapiContext, AutoCloseable {
         && input.hostname().equals(from.input.hostname())) {
       return;
     }
-    String name = input.hostname().or(inForce::hostname).orElseGet(this::hostname);
-    String wanted = from.input.hostname().or(next::hostname).orElseGet(this::hostname);
+    String name = hostnameOf(inForce.source());
+    String wanted = from.hostnameOf(next.source());
     if (!wanted.equals(name)) {
       throw new InvalidGraphException(
           from.place(),
           "the graph would rename this host from \"%s\" to \"%s\"; restart Tend to do that"
               .formatted(name, wanted));
     }
+  }
+
+  /** This host's name under one of this feed's graphs. */
+  String hostnameOf(Graph graph) {
+    return input.hostname().isEmpty() && graph.hostname().isPresent()
+        ? graph.hostname().get()
+        : hostname();
   }
 
   private InvalidGraphException broken(Throwable fault) {
@@ -181,8 +207,12 @@ final class Feed implements GapiContext, AutoCloseable {
 
   @Override
   public String hostname() {
-    if (input.hostname().isPresent()) {
-      return input.hostname().get();
+    return givenOrSystemName(input.hostname());
+  }
+
+  static String givenOrSystemName(Optional<String> given) {
+    if (given.isPresent()) {
+      return given.get();
     }
     try {
       return Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
@@ -221,6 +251,11 @@ final class Feed implements GapiContext, AutoCloseable {
   @Override
   public Machine machine() {
     return machine;
+  }
+
+  @Override
+  public World world() {
+    return world;
   }
 
   @Override

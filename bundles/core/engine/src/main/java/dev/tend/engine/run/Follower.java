@@ -5,6 +5,7 @@ import dev.tend.api.graph.Place;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** The thread that runs one open GAPI's code. If that hangs, nothing else does. */
@@ -19,6 +20,7 @@ final class Follower implements Runnable {
 
   private final Loader loader;
   private final Thread thread;
+  private final AtomicBoolean forced = new AtomicBoolean();
   private List<Runnable> askers = new ArrayList<>();
 
   Follower(Feed feed, Loader loader) {
@@ -36,6 +38,11 @@ final class Follower implements Runnable {
   void stop() {
     feed.end();
     thread.interrupt();
+  }
+
+  /** Has the next load made even though the graph is not watched. */
+  void force() {
+    forced.set(true);
   }
 
   /** Runs the task after a load that begins later than this call, or once there can be none. */
@@ -83,7 +90,7 @@ final class Follower implements Runnable {
       boolean signalled = feed.awaitSignal();
       List<Runnable> answered = takeAskers();
       try {
-        if (first || feed.watching()) {
+        if (first || feed.watching() || forced.getAndSet(false)) {
           loader.load(this, signalled);
         }
       } finally {

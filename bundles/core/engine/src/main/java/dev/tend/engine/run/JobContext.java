@@ -1,16 +1,19 @@
 package dev.tend.engine.run;
 
 import dev.tend.api.Bytes;
+import dev.tend.api.Failure;
 import dev.tend.api.Log;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.kind.Cause;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.machine.Machine;
+import dev.tend.api.world.World;
 import dev.tend.engine.schedule.Job;
 import dev.tend.engine.schedule.Scheduler;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Optional;
 
 /** The context of one job. */
@@ -41,6 +44,12 @@ final class JobContext implements Context {
   @Override
   public Machine machine() {
     return site.machine;
+  }
+
+  @Override
+  public World world() throws Failure, InterruptedException {
+    site.world.link().awaitContact(Duration.ofMinutes(1));
+    return new WorldView(site.world);
   }
 
   @Override

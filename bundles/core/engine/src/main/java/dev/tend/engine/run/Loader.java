@@ -4,15 +4,22 @@ import dev.tend.api.Failure;
 import dev.tend.api.graph.Graph;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
+import dev.tend.api.graph.ResourceId;
 import dev.tend.engine.Input;
+import dev.tend.engine.Outline;
 import dev.tend.engine.Pause;
 import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.Compiler;
+import dev.tend.engine.compile.Offers;
+import dev.tend.engine.compile.Patch;
 import dev.tend.engine.compile.Purpose;
 import dev.tend.engine.schedule.Scheduler;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -39,6 +46,11 @@ final class Loader {
 
     void rebound(CompiledGraph graph);
 
+    void patched(Patch patch);
+
+    /** These exports are collected, but cannot be used. */
+    void skipped(List<String> reasons);
+
     /** After a fatal problem, no more graphs come. */
     void refused(InvalidGraphException problems, boolean fatal);
   }
@@ -50,6 +62,7 @@ final class Loader {
   private final Function<Input, Feed> feeds;
   private final Catalog catalog;
   private final Journal journal;
+  private final Exchange exchange;
   private final Purpose purpose;
   private final Listener listener;
   private volatile Follower active;
@@ -66,11 +79,13 @@ final class Loader {
       Function<Input, Feed> feeds,
       Catalog catalog,
       Journal journal,
+      Exchange exchange,
       Purpose purpose,
       Listener listener) {
     this.feeds = feeds;
     this.catalog = catalog;
     this.journal = journal;
+    this.exchange = exchange;
     this.purpose = purpose;
     this.listener = listener;
     active = new Follower(feeds.apply(input), this);
@@ -107,12 +122,77 @@ final class Loader {
   void load(Follower from, boolean signalled) throws InterruptedException {
     announce(from);
     try {
-      offer(from, from.feed.read(purpose), signalled);
+      exchange.prepare();
+      Graph graph = from.feed.read(purpose);
+      offer(from, meetsWorld(from.feed, graph) ? from.feed.read(purpose) : graph, signalled);
     } catch (InvalidGraphException e) {
       refuseIfNew(from, e, signalled);
     } catch (Failure e) {
       refuseIfNew(from, new InvalidGraphException(Place.NOWHERE, e.message()), signalled);
     }
+  }
+
+  /** Waits for the World if a first graph needs it. Tells whether to read the graph again. */
+  private synchronized boolean meetsWorld(Feed feed, Graph graph)
+      throws InvalidGraphException, Failure, InterruptedException {
+    if (latest != null || !exchange.shouldMeet(feed, graph)) {
+      return false;
+    }
+    String hostname = feed.hostnameOf(graph);
+    // A graph that is refused must not start a server or join a cluster.
+    var _ = feed.compile(graph, new Offers(hostname), purpose);
+    exchange.meet(hostname);
+    return feed.usedWorld();
+  }
+
+  /** For first contact: a graph that was made without it is read again, watched or not. */
+  void readAgainIfBlind() throws InterruptedException {
+    Follower from = active;
+    if (from.feed.usedWorld()) {
+      CountDownLatch read = new CountDownLatch(1);
+      from.force();
+      from.readAgain(read::countDown);
+      read.await();
+    }
+  }
+
+  /** Follows the exports that have changed. */
+  synchronized void collect() throws InterruptedException {
+    CompiledGraph graph = latest;
+    if (graph == null || stopped || !graph.collects()) {
+      return;
+    }
+    Set<ResourceId> changed = exchange.news();
+    Patch patch = changed == null ? null : graph.patch(changed);
+    if (changed != null && patch == null) {
+      rebound(Compiler.recollect(graph, catalog, exchange.offers()));
+    } else if (patch != null && !patch.isEmpty()) {
+      listener.patched(patch);
+    }
+    caughtUp();
+  }
+
+  private void rebound(CompiledGraph graph) {
+    latest = graph;
+    listener.rebound(graph);
+  }
+
+  private void caughtUp() {
+    CompiledGraph graph = Objects.requireNonNull(latest);
+    List<String> skipped = new ArrayList<>(graph.skipped());
+    if (graph.collects()) {
+      skipped.addAll(exchange.offers().malformed());
+    }
+    exchange.caughtUp();
+    listener.skipped(skipped);
+  }
+
+  /** The graph in force, with what it has collected since it was compiled. */
+  synchronized Outline outline() throws Failure, InterruptedException {
+    if (latest == null) {
+      throw new Failure("no graph has loaded yet");
+    }
+    return latest.collects() ? Compiler.recollect(latest, catalog, exchange.offers()) : latest;
   }
 
   private synchronized void announce(Follower from) {
@@ -132,7 +212,8 @@ final class Loader {
       listener.unchanged();
       return;
     }
-    CompiledGraph compiled = from.feed.compile(graph, purpose);
+    Offers offers = exchange.offersFor(graph, from.feed.hostnameOf(graph));
+    CompiledGraph compiled = from.feed.compile(graph, offers, purpose);
     if (previous != null) {
       active.feed.requireSameHost(previous, from.feed, compiled);
     }
@@ -140,8 +221,11 @@ final class Loader {
         keptScope == null && tried != null && previous != null ? previous.name() : keptScope;
     String scope = kept == null ? compiled.name() : kept;
     Scheduler.Recalled recalled = journal.recall(scope, compiled);
-    listener.loaded(compiled, scope, recalled, previous == null ? journal.pauses() : List.of());
+    List<Pause> pauses = previous == null ? journal.pauses() : List.of();
+    exchange.enter(from.feed, compiled);
+    listener.loaded(compiled, scope, recalled, pauses);
     latest = compiled;
+    caughtUp();
     lastError = null;
     keptScope = kept;
     if (tried != null) {
@@ -216,10 +300,10 @@ final class Loader {
   synchronized CompletableFuture<?> rebind() throws InterruptedException {
     catalog.forgetWithdrawn();
     if (latest != null && !stopped) {
-      CompiledGraph rebound = Compiler.rebind(latest, catalog);
+      CompiledGraph rebound = Compiler.rebind(latest, catalog, exchange.offers());
       if (rebound != null) {
-        latest = rebound;
-        listener.rebound(rebound);
+        rebound(rebound);
+        caughtUp();
       }
     }
     Trial open = trial;

@@ -7,6 +7,7 @@ import dev.tend.api.kind.Cause;
 import dev.tend.api.kind.Watches;
 import dev.tend.api.machine.Machine;
 import dev.tend.api.machine.PathWatches;
+import dev.tend.api.world.World;
 import dev.tend.engine.bind.Bound;
 import dev.tend.engine.bind.Secrets;
 import dev.tend.engine.schedule.Scheduler;
@@ -93,6 +94,11 @@ final class OpenWatch implements Watches, Signal, Runnable {
   @Override
   public Machine machine() {
     return site.machine;
+  }
+
+  @Override
+  public World world() {
+    return new WorldView(site.world);
   }
 
   @Override

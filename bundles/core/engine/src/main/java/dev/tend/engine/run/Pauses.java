@@ -9,6 +9,7 @@ import dev.tend.engine.schedule.Holds;
 import dev.tend.engine.schedule.Scheduler;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -56,7 +57,11 @@ final class Pauses {
 
   private void putInForce(Pause pause) {
     pauses.put(pause.resource(), pause);
-    String end = pause.until().map(time -> "until " + time).orElse("until tend:resume");
+    String end =
+        pause
+            .until()
+            .map(time -> "until " + time.truncatedTo(ChronoUnit.SECONDS))
+            .orElse("until tend:resume");
     tell(Observer.Level.WARN, pause, "paused " + end);
     passOn();
   }
@@ -114,7 +119,7 @@ final class Pauses {
   }
 
   private void tell(Observer.Level level, Pause pause, String what) {
-    observer.log(level, pause.resource().map(ResourceId::toString).orElse("everything"), what);
+    observer.log(level, pause.resource().map(ResourceId::toString).orElse("every resource"), what);
   }
 
   private void passOn() {

@@ -29,7 +29,7 @@ import java.util.concurrent.ConcurrentHashMap;
 final class Prefix implements AutoCloseable {
   private static final String LOCK = "lock";
   private static final Set<String> OWN =
-      Set.of(LOCK, "pgraph", "plugins", "control.sock", "shell.history");
+      Set.of(LOCK, "pgraph", "plugins", "world", "control.sock", "shell.history");
   private static final int LONGEST_NAME = 180;
   private static final Set<PosixFilePermission> PRIVATE =
       PosixFilePermissions.fromString("rwx------");

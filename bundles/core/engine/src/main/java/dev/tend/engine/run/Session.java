@@ -12,13 +12,17 @@ import dev.tend.engine.Run;
 import dev.tend.engine.Settings;
 import dev.tend.engine.Status;
 import dev.tend.engine.compile.CompiledGraph;
+import dev.tend.engine.compile.Patch;
 import dev.tend.engine.compile.Purpose;
+import dev.tend.engine.schedule.Lock;
 import dev.tend.engine.schedule.Scheduler;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +34,8 @@ final class Session implements Run, Loader.Listener {
   final Loader loader;
   final Scheduler scheduler;
   final Pauses pauses;
+  final WorldAccess world;
+  private final Courier courier;
   private final Settings settings;
   private final Observer observer;
   private final Site site;
@@ -37,13 +43,22 @@ final class Session implements Run, Loader.Listener {
   private final Workers workers;
   private @Nullable CompiledGraph graph;
   private @Nullable InvalidGraphException refusal;
+  private List<String> skipped = List.of();
   private long lastLoad;
   private boolean loading = true;
   private boolean announced;
   private boolean stopping;
   private boolean abandoned;
 
-  Session(Input input, Settings settings, Site site, Catalog catalog, Journal journal) {
+  Session(
+      Input input,
+      Settings settings,
+      Site site,
+      Catalog catalog,
+      Journal journal,
+      Courier courier) {
+    this.courier = courier;
+    world = site.world;
     this.settings = settings;
     this.site = site;
     this.catalog = catalog;
@@ -55,9 +70,18 @@ final class Session implements Run, Loader.Listener {
     loader =
         new Loader(
             input,
-            from -> new Feed(from, catalog, site.machine, site.observer, follows, settings.noop()),
+            from ->
+                new Feed(
+                    from,
+                    catalog,
+                    site.machine,
+                    new WorldView(site.world),
+                    site.observer,
+                    follows,
+                    settings.noop()),
             catalog,
             journal,
+            new Exchange(world, settings),
             stays ? Purpose.RUN : Purpose.APPLY,
             this);
     workers =
@@ -77,6 +101,7 @@ final class Session implements Run, Loader.Listener {
     boolean interrupted = false;
     try (Subscription _ =
         catalog.plugins.subscribe(new Rebinding(loader, workers, catalog, loop))) {
+      courier.serve(this);
       loader.start();
       while (!abandoned && !(stopping && scheduler.isIdle())) {
         try {
@@ -120,15 +145,13 @@ final class Session implements Run, Loader.Listener {
     return graph != null;
   }
 
-  CompiledGraph graph() throws Failure {
-    if (graph == null) {
-      throw new Failure("no graph has loaded yet");
-    }
-    return graph;
+  /** The quiet that the converger waits for begins anew. */
+  void noteLoad() {
+    lastLoad = loop.getAsLong();
   }
 
   boolean isConverged() {
-    return graph != null && !loading && scheduler.isIdle();
+    return graph != null && !loading && scheduler.isIdle() && !courier.isBusy();
   }
 
   /** When the run ends if nothing happens before then. */
@@ -171,7 +194,17 @@ final class Session implements Run, Loader.Listener {
         error,
         resources,
         pauses.list(),
-        catalog.plugins.reports());
+        catalog.plugins.reports(),
+        new Status.WorldState(
+            world.choice().name(), world.hostname(), courier.error(), skipped, heldLocks()));
+  }
+
+  private List<String> heldLocks() {
+    List<String> names = new ArrayList<>();
+    for (Lock lock : scheduler.heldLocks()) {
+      names.add(lock.name());
+    }
+    return names;
   }
 
   @Override
@@ -210,6 +243,28 @@ final class Session implements Run, Loader.Listener {
     });
   }
 
+  @Override
+  public void patched(Patch patch) {
+    loop.execute(() -> {
+      if (!stopping) {
+        scheduler.patch(patch);
+      }
+    });
+  }
+
+  @Override
+  public void skipped(List<String> reasons) {
+    loop.execute(() -> {
+      Set<String> known = new HashSet<>(skipped);
+      for (String reason : reasons) {
+        if (!known.contains(reason)) {
+          observer.log(Observer.Level.WARN, "", reason);
+        }
+      }
+      skipped = reasons;
+    });
+  }
+
   private void putInForce(CompiledGraph next) {
     graph = next;
     announced = false;
@@ -225,13 +280,13 @@ final class Session implements Run, Loader.Listener {
     loop.execute(() -> refuse(new InvalidGraphException(problems.problems()), fatal));
   }
 
-  private void refuse(InvalidGraphException problems, boolean fatal) {
+  void refuse(InvalidGraphException problems, boolean fatal) {
     if (stopping) {
       return;
     }
     refusal = problems;
     loading = false;
-    lastLoad = loop.getAsLong();
+    noteLoad();
     if (graph == null || fatal) {
       beginToStop();
     } else {
@@ -269,6 +324,7 @@ final class Session implements Run, Loader.Listener {
         switch (part) {
           case GAPI -> loader.stop();
           case WATCHES -> workers.endWatches();
+          case WORLD -> leaveWorld();
           case LEDGER -> journal.close();
           case PREFIX -> site.prefix.close();
         }
@@ -281,9 +337,19 @@ final class Session implements Run, Loader.Listener {
     return interrupted;
   }
 
+  private void leaveWorld() {
+    courier.stop();
+    if (!scheduler.heldLocks().isEmpty()
+        && scheduler.census().stream().anyMatch(entry -> entry.state() == Status.State.FAILED)) {
+      workers.claims.keepAfterExit();
+    }
+    world.close();
+  }
+
   private enum Part {
     GAPI,
     WATCHES,
+    WORLD,
     LEDGER,
     PREFIX
   }

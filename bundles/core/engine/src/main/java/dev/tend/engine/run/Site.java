@@ -14,11 +14,13 @@ final class Site {
   final Prefix prefix;
   final Observer observer;
   final Loop loop;
+  final WorldAccess world;
   private final Uid prefixUid;
   private final Set<String> warned = ConcurrentHashMap.newKeySet();
   private volatile @Nullable CompiledGraph graph;
 
-  Site(Machine machine, Prefix prefix, Observer observer, Loop loop) {
+  Site(Machine machine, Prefix prefix, Observer observer, Loop loop, WorldAccess world) {
+    this.world = world;
     this.machine = machine;
     this.prefix = prefix;
     this.observer = observer;

@@ -6,6 +6,7 @@ import dev.tend.engine.Observer;
 import dev.tend.engine.Outcome;
 import dev.tend.engine.schedule.Commands;
 import dev.tend.engine.schedule.Job;
+import dev.tend.engine.schedule.Lock;
 import dev.tend.engine.schedule.Scheduler;
 import dev.tend.engine.schedule.Watch;
 import java.time.Duration;
@@ -31,11 +32,13 @@ final class Workers implements Commands {
   private final Map<Watch, OpenWatch> watches = new HashMap<>();
   private final Map<Watch, CompletableFuture<?>> closing = new ConcurrentHashMap<>();
   private final Carriers carriers = new Carriers();
+  final Claims claims;
   private List<Future<@Nullable Failure>> debts = new ArrayList<>();
 
   Workers(Scheduler.Policy policy, Site site, Journal journal) {
     this.site = site;
     this.journal = journal;
+    claims = new Claims(site);
     scheduler = new Scheduler(policy, this, site.loop);
   }
 
@@ -58,7 +61,14 @@ final class Workers implements Commands {
     Attempt attempt = new Attempt(job, site, scheduler);
     attempts.put(job, attempt);
     OpenWatch watch = watchOf(job);
-    attempt.thread = Thread.startVirtualThread(() -> site.post(attempt.check(watch)));
+    attempt.thread = Thread.startVirtualThread(() -> answer(job, attempt.check(watch)));
+  }
+
+  private void answer(Job job, Runnable event) {
+    if (!job.step().meta().lock().isEmpty()) {
+      site.post(() -> claims.confirm(scheduler));
+    }
+    site.post(event);
   }
 
   private @Nullable OpenWatch watchOf(Job job) {
@@ -131,6 +141,16 @@ final class Workers implements Commands {
   @Override
   public void settle(ResourceId id) {
     journal.settle(id);
+  }
+
+  @Override
+  public void lock(Lock lock) {
+    claims.request(lock, scheduler);
+  }
+
+  @Override
+  public void unlock(Lock lock) {
+    claims.release(lock);
   }
 
   @Override

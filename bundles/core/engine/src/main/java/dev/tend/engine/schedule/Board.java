@@ -1,6 +1,8 @@
 package dev.tend.engine.schedule;
 
 import dev.tend.api.kind.Cause;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 
@@ -10,6 +12,11 @@ final class Board {
   final Timers timers = new Timers();
   final Commands commands;
   final Debts debts;
+  final Locks locks = new Locks(this);
+
+  /** Those whose last check asked what the graph declares. */
+  final Set<Node> graphReaders = new HashSet<>();
+
   private final LongSupplier clock;
 
   /** How many resources wait out a retry's delay, a rate limit or a back-off. */

@@ -3,6 +3,7 @@ package dev.tend.engine.schedule;
 import dev.tend.engine.Outcome;
 import dev.tend.engine.Status;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +20,7 @@ final class Census {
   }
 
   /** The nodes must be in the graph's order. */
-  static List<Status.Entry> of(List<Node> order, Holds holds) {
+  static List<Status.Entry> of(Collection<Node> order, Holds holds) {
     Census census = new Census(holds);
     List<Status.Entry> entries = new ArrayList<>(order.size());
     for (Node node : order) {
@@ -32,6 +33,11 @@ final class Census {
     if (node.step.lacksKind()) {
       blocks.put(node, "the kind of " + node.id() + " is not installed");
       return skipped(node, Status.State.MISSING_KIND, "its kind is not installed");
+    }
+    String awaited = node.step.awaited();
+    if (awaited != null) {
+      blocks.put(node, node.id() + " has not come from the World");
+      return skipped(node, Status.State.BLOCKED, awaited);
     }
     if (node.failure != null) {
       blocks.put(node, node.id() + " failed");
@@ -52,7 +58,10 @@ final class Census {
     }
     return block != null
         ? skipped(node, Status.State.BLOCKED, block)
-        : skipped(node, Status.State.PENDING, "its turn had not come");
+        : skipped(
+            node,
+            Status.State.PENDING,
+            node.awaitsLock ? "it waits for " + Reasons.locksOf(node) : "its turn had not come");
   }
 
   private @Nullable String blockBefore(Node node) {

@@ -33,6 +33,12 @@ public interface Commands {
   /** Records that the resource is owed nothing. */
   void settle(ResourceId id);
 
+  /** Requests a cluster-wide lock. Answer with {@code lockChanged}, then and at each change. */
+  void lock(Lock lock);
+
+  /** Gives the lock back, or withdraws the request. */
+  void unlock(Lock lock);
+
   void finished(Outcome outcome);
 
   void retrying(Outcome failure, Duration delay);

@@ -51,6 +51,10 @@ public final class Job {
 
   List<Gates.Gate> gates = List.of();
   List<ResourceId> promised = List.of();
+
+  /** Null if it began without all the locks that its resource names. */
+  @Nullable List<Lock> locks;
+
   int graphNumber;
   boolean timedOut;
 

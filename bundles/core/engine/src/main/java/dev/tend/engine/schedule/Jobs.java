@@ -51,6 +51,12 @@ final class Jobs {
 
   /** Starts all that can start. Those that have waited at a gate go first. */
   void dispatch() {
+    do {
+      startWhatCan();
+    } while (board.locks.review());
+  }
+
+  private void startWhatCan() {
     for (Node node = gates.nextAdmitted(); node != null; node = gates.nextAdmitted()) {
       tryToStart(node);
     }
@@ -120,6 +126,7 @@ final class Jobs {
       job.watch = node.watch;
     }
     deadlines.started(job);
+    board.locks.started(job);
     node.job = job;
     running.add(job);
     batches.countCheck(job, 1);
@@ -161,6 +168,11 @@ final class Jobs {
     if (job.noop) {
       release(job, false, false);
       verdicts.held(job);
+      moveOn(job);
+    } else if (!board.locks.license(job)) {
+      release(job, false, false);
+      job.node.soil(job.dirty);
+      board.locks.await(job.node);
       moveOn(job);
     } else if (member != null && job.step().meta().autogroup()) {
       enter(job, Job.Phase.BATCHED);
@@ -266,6 +278,7 @@ final class Jobs {
     board.commands.ended(job);
     job.node.job = null;
     deadlines.ended(job);
+    board.locks.ended(job);
     gates.leave(job.gates);
     if (job.delivers()) {
       board.debts.endDelivery(job.node.id(), succeeded);

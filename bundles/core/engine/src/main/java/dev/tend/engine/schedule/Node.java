@@ -39,6 +39,7 @@ final class Node {
   @Nullable Job job;
   boolean queued;
   boolean parked;
+  boolean awaitsLock;
 
   // How it went.
   /** Set once its attempts have run out, until something wakes it. */
@@ -53,8 +54,6 @@ final class Node {
 
   /** Its last job made a change, so the next event is likely the echo of that. */
   boolean expectsEcho;
-
-  boolean readsGraph;
 
   /** The cause of the work that a pause holds back. */
   @Nullable Cause withheld;
@@ -96,7 +95,9 @@ final class Node {
         && failure == null
         && blockers == 0
         && !removed
-        && !step.lacksKind();
+        && !awaitsLock
+        && !step.lacksKind()
+        && step.awaited() == null;
   }
 
   boolean isStuck() {
@@ -105,6 +106,7 @@ final class Node {
 
   void soil(Cause cause) {
     dirty = stronger(dirty, cause);
+    awaitsLock = false;
   }
 
   /**
@@ -121,7 +123,7 @@ final class Node {
     watchFailures = 0;
     held = false;
     expectsEcho = false;
-    readsGraph = false;
+
     notBefore = Long.MIN_VALUE;
     bucket = null;
     flapping = null;

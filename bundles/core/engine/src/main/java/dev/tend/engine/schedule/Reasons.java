@@ -31,6 +31,12 @@ final class Reasons {
       String why = node.notBefore > board.now() ? "its retry delay or back-off" : "its rate limit";
       reasons.add(why + ", for " + seconds(node.pause.due() - board.now()) + " more");
     }
+    if (node.step.awaited() != null) {
+      reasons.add("the World: " + node.step.awaited());
+    }
+    if (node.awaitsLock) {
+      reasons.add(locksOf(node));
+    }
     if (node.parked) {
       reasons.add("a semaphore, or its turn at what it shares with another resource");
     }
@@ -41,6 +47,11 @@ final class Reasons {
       reasons.add("the delivery of a refresh");
     }
     return reasons;
+  }
+
+  static String locksOf(Node node) {
+    List<String> names = Locks.namesOf(node.step);
+    return (names.size() == 1 ? "the lock " : "the locks ") + String.join(", ", names);
   }
 
   private static String whatRuns(Job job) {

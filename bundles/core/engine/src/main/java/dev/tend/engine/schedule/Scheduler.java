@@ -9,6 +9,9 @@ import dev.tend.engine.Explanation;
 import dev.tend.engine.Status;
 import dev.tend.engine.bind.InstalledKind;
 import dev.tend.engine.compile.CompiledGraph;
+import dev.tend.engine.compile.Patch;
+import dev.tend.engine.compile.Step;
+import dev.tend.engine.world.Claim;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -58,11 +61,8 @@ public final class Scheduler {
     board.noteActivity();
     jobs.dismissWaiting();
     Map<Node, Cause> outdated = board.topology.replace(graph);
-    for (Map.Entry<Node, Cause> node : outdated.entrySet()) {
-      board.unwatch(node.getKey());
-      board.endPause(node.getKey());
-      node.getKey().startOver(node.getValue());
-    }
+    startOver(outdated);
+    board.locks.survey();
     for (ResourceId id : recalled.owed()) {
       board.debts.recall(id);
     }
@@ -72,14 +72,44 @@ public final class Scheduler {
       }
       if (node.failure != null
           ? retriesFailures
-          : node.readsGraph || recalled.owed().contains(node.id())) {
+          : board.graphReaders.contains(node) || recalled.owed().contains(node.id())) {
         node.failure = null;
         node.quiet = false;
         node.soil(Cause.RECHECK);
       }
     }
     board.topology.recount();
-    for (Node node : outdated.keySet()) {
+    withdrawJobs(outdated.keySet());
+  }
+
+  /** Changes a few collected resources of the graph in force. */
+  public void patch(Patch patch) {
+    board.noteActivity();
+    Map<Node, Cause> outdated = board.topology.patch(patch);
+    startOver(outdated);
+    withdrawJobs(outdated.keySet());
+    for (Step step : patch.put()) {
+      board.topology.update(board.topology.get(step.id()));
+    }
+    if (patch.movesUids()) {
+      board.graphNumber++;
+      for (Node reader : board.graphReaders) {
+        board.wakeOrDefer(reader, Cause.RECHECK);
+      }
+    }
+  }
+
+  private void startOver(Map<Node, Cause> outdated) {
+    for (Map.Entry<Node, Cause> node : outdated.entrySet()) {
+      board.unwatch(node.getKey());
+      board.endPause(node.getKey());
+      board.graphReaders.remove(node.getKey());
+      node.getKey().startOver(node.getValue());
+    }
+  }
+
+  private void withdrawJobs(Set<Node> outdated) {
+    for (Node node : outdated) {
       if (node.job != null) {
         node.job.stale = true;
         jobs.withdraw(node.job);
@@ -126,6 +156,15 @@ public final class Scheduler {
     if (withheld != null || board.debts.isOwed(node.id())) {
       board.wake(node, withheld == null ? Cause.RECHECK : withheld);
     }
+  }
+
+  public void lockChanged(Lock lock, Claim.State state) {
+    board.locks.changed(lock, state);
+  }
+
+  /** The locks that this host has, because some resource under each is not in order. */
+  public List<Lock> heldLocks() {
+    return board.locks.held();
   }
 
   /** An operator asks for a check. */
@@ -177,7 +216,9 @@ public final class Scheduler {
 
   /** The job is about to ask what the graph declares, so its answer holds only for that graph. */
   public void readsGraph(Job job) {
-    job.node.readsGraph = true;
+    if (!job.node.removed) {
+      board.graphReaders.add(job.node);
+    }
     if (job.graphNumber != board.graphNumber) {
       board.wakeOrDefer(job.node, Cause.RECHECK);
     }
@@ -234,7 +275,7 @@ public final class Scheduler {
 
   /** After {@link #advance}: whether no check, action or retry is under way or held back. */
   public boolean isIdle() {
-    return jobs.count() == 0 && (board.paused == 0 || board.stopping);
+    return jobs.count() == 0 && ((board.paused == 0 && !board.locks.anyWait()) || board.stopping);
   }
 
   /** When something last happened, other than a poll that changed nothing. */
@@ -255,6 +296,10 @@ public final class Scheduler {
     return Census.of(board.topology.order(), board.holds);
   }
 
+  public List<ResourceId> resources() {
+    return board.topology.order().stream().map(Node::id).toList();
+  }
+
   public boolean has(ResourceId id) {
     Node node = board.topology.find(id);
     return node != null && !node.removed;
@@ -272,7 +317,10 @@ public final class Scheduler {
     Node node = board.topology.get(id);
     Instant changed = now.minusNanos(board.now() - node.lastChangeAt);
     return new Explanation(
-        census().get(board.topology.order().indexOf(node)),
+        census().stream()
+            .filter(entry -> entry.outcome().id().equals(id))
+            .findFirst()
+            .orElseThrow(),
         Optional.ofNullable(node.lastChange)
             .map(change -> new Explanation.LastChange(changed, change)),
         Reasons.of(node, board));

@@ -5,14 +5,15 @@ import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Cause;
 import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.Link;
+import dev.tend.engine.compile.Patch;
 import dev.tend.engine.compile.Step;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.List;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -28,11 +29,11 @@ final class Topology {
   private final Map<ResourceId, Node> nodes = new HashMap<>();
   private final Deque<Node> candidates = new ArrayDeque<>();
   private final Deque<Node> moving = new ArrayDeque<>();
-  private List<Node> order = List.of();
+  private Set<Node> order = new LinkedHashSet<>();
   private int settled;
 
   /** The nodes of the graph in force, each after all that it depends on. */
-  List<Node> order() {
+  Collection<Node> order() {
     return order;
   }
 
@@ -54,7 +55,7 @@ final class Topology {
    */
   Map<Node, Cause> replace(CompiledGraph graph) {
     Map<Node, Cause> outdated = new LinkedHashMap<>();
-    List<Node> previous = order;
+    Set<Node> previous = order;
     for (Node node : previous) {
       node.removed = true;
       node.before.clear();
@@ -62,18 +63,9 @@ final class Topology {
       node.notifies.clear();
       node.readers.clear();
     }
-    order = new ArrayList<>(graph.steps().size());
+    order = LinkedHashSet.newLinkedHashSet(graph.steps().size());
     for (Step step : graph.steps()) {
-      Node node = nodes.get(step.id());
-      if (node == null) {
-        node = new Node(step);
-        nodes.put(step.id(), node);
-      } else if (!step.meansTheSameAs(node.step)) {
-        outdated.put(node, step.isDeclaredAs(node.step.declared()) ? Cause.RECHECK : Cause.START);
-      }
-      node.step = step;
-      node.removed = false;
-      order.add(node);
+      put(step, outdated);
     }
     for (Node node : previous) {
       if (node.removed) {
@@ -84,15 +76,63 @@ final class Topology {
     return outdated;
   }
 
+  private void put(Step step, Map<Node, Cause> outdated) {
+    Node node = nodes.get(step.id());
+    if (node == null) {
+      node = new Node(step);
+      nodes.put(step.id(), node);
+    } else if (!step.meansTheSameAs(node.step)) {
+      outdated.put(node, step.isDeclaredAs(node.step.declared()) ? Cause.RECHECK : Cause.START);
+    }
+    node.step = step;
+    node.removed = false;
+    order.add(node);
+  }
+
+  /** Like replace, for a few nodes. Then call update for those returned, and for those put. */
+  Map<Node, Cause> patch(Patch patch) {
+    Map<Node, Cause> outdated = new LinkedHashMap<>();
+    for (ResourceId id : patch.removed()) {
+      Node node = get(id);
+      for (Node earlier : node.before) {
+        earlier.after.remove(node);
+        earlier.notifies.remove(id);
+      }
+      node.before.clear();
+      settled -= node.settled ? 1 : 0;
+      node.settled = false;
+      node.removed = true;
+      order.remove(node);
+      outdated.put(node, Cause.START);
+    }
+    for (Step step : patch.put()) {
+      Node back = find(step.id());
+      if (back != null && back.removed) {
+        back.blockers = 0;
+        back.settled = false;
+      }
+      put(step, outdated);
+    }
+    for (Link link : patch.links()) {
+      connect(link);
+      get(link.to().id()).blockers += get(link.from().id()).settled ? 0 : 1;
+    }
+    return outdated;
+  }
+
+  private void connect(Link link) {
+    Node from = get(link.from().id());
+    Node to = get(link.to().id());
+    from.after.add(to);
+    to.before.add(from);
+    if (link.notifies()) {
+      from.notifies.add(to.id());
+    }
+  }
+
   private void connect(CompiledGraph graph) {
     for (Link link : graph.links()) {
-      Node from = get(link.from().id());
-      Node to = get(link.to().id());
-      from.after.add(to);
-      to.before.add(from);
-      if (link.notifies()) {
-        from.notifies.add(to.id());
-      }
+      connect(link);
     }
     for (Node node : order) {
       for (Value.Reference reference : node.step.references()) {

@@ -42,7 +42,7 @@ class OnePassTest {
     Settings settings = Settings.of(prefix, Settings.Mode.ONCE);
     Input input = Stage.input("test");
     Status status =
-        new LocalEngine(plugins, null, _ -> ledger)
+        new LocalEngine(plugins, null, _ -> ledger, null)
             .prepare(input, settings, new Observer() {})
             .execute();
     return status.resources().stream()

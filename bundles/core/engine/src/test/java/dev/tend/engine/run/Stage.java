@@ -51,7 +51,7 @@ final class Stage implements AutoCloseable {
 
   Control start(Path prefix) throws Failure {
     run =
-        new LocalEngine(shelf, null, _ -> ledger)
+        new LocalEngine(shelf, null, _ -> ledger, null)
             .prepare(input("test"), Settings.of(prefix, Settings.Mode.FOLLOW), new Observer() {});
     FutureTask<Status> task = new FutureTask<>(run::execute);
     ending = task;

@@ -18,6 +18,9 @@ import java.util.Set;
 
 /** Holds a scheduler to its promises, from what can be seen outside it. */
 final class Referee {
+  final Set<Lock> requested = new HashSet<>();
+  final Set<String> granted = new HashSet<>();
+
   /** Stands for the ledger, and so survives a crash. */
   final Set<ResourceId> recorded = new HashSet<>();
 

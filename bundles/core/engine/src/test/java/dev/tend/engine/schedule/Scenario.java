@@ -61,6 +61,9 @@ final class Scenario {
             Map.of("retry", random.nextInt(4) - 1, "delay", random.nextInt(3) * 100),
             Map.of("limit", 5, "burst", 1 + random.nextInt(3)),
             Map.of("sema", oneIn(2) ? List.of("a", "b:2") : List.of("b:2")),
+            Map.of(
+                "lock",
+                List.of(List.of("x"), List.of("y:2"), List.of("y:2", "x")).get(random.nextInt(3))),
             Map.of("timeout", 300),
             Map.of("autogroup", false));
     for (Map<String, Object> choice : choices) {

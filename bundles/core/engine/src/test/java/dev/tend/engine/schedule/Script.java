@@ -10,6 +10,7 @@ import dev.tend.api.kind.Finding;
 import dev.tend.engine.Outcome;
 import dev.tend.engine.Sketch;
 import dev.tend.engine.Status;
+import dev.tend.engine.world.Claim;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -18,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 
 /** A scheduler that a test answers by hand, with a clock that the test moves. */
 final class Script implements Commands {
@@ -31,6 +33,7 @@ final class Script implements Commands {
   final List<String> cancelled = new ArrayList<>();
   final List<String> flapping = new ArrayList<>();
   final Set<String> ledger = new HashSet<>();
+  final Map<String, Lock> locks = new TreeMap<>();
   private long now;
 
   void load(Sketch sketch) {
@@ -82,6 +85,21 @@ final class Script implements Commands {
   void event(String name) {
     scheduler.woken(watches.get(name), Cause.EVENT);
     scheduler.advance();
+  }
+
+  void lockIs(String name, Claim.State state) {
+    scheduler.lockChanged(locks.get(name), state);
+    scheduler.advance();
+  }
+
+  @Override
+  public void lock(Lock lock) {
+    locks.put(lock.name(), lock);
+  }
+
+  @Override
+  public void unlock(Lock lock) {
+    locks.remove(lock.name());
   }
 
   void pass(long millis) {

@@ -12,6 +12,7 @@ import dev.tend.engine.Outcome;
 import dev.tend.engine.Status;
 import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.Step;
+import dev.tend.engine.world.Claim;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -91,6 +92,7 @@ final class Simulation implements Commands {
       runUntilIdle();
     }
     referee.requireSettled();
+    assertThat(referee.requested).as("locks still held").isEmpty();
     assertThat(scheduler.census()).allMatch(entry -> entry.state() == Status.State.OK);
     for (Step step : referee.steps()) {
       assertThat(watches).containsKey(step.id());
@@ -127,6 +129,8 @@ final class Simulation implements Commands {
     watches.clear();
     live.clear();
     referee.crashed();
+    referee.requested.clear();
+    referee.granted.clear();
     scheduler = new Scheduler(policy, this, () -> now);
     scheduler.switchTo(graph, new Scheduler.Recalled(Set.copyOf(referee.recorded), Map.of()));
   }
@@ -198,6 +202,7 @@ final class Simulation implements Commands {
   public void act(List<Job> jobs) {
     for (Job job : jobs) {
       actions++;
+      assertThat(referee.granted).containsAll(Locks.namesOf(job.step()));
       List<ResourceId> notified = referee.acting(job, jobs.size());
       pending.add(() -> {
         Runnable answer = change(job, notified);
@@ -240,6 +245,23 @@ final class Simulation implements Commands {
   public void unwatch(Watch watch) {
     endedWatches.add(watch);
     watches.values().remove(watch);
+  }
+
+  @Override
+  public void lock(Lock lock) {
+    referee.requested.add(lock);
+    pending.add(() -> {
+      if (referee.requested.contains(lock)) {
+        referee.granted.add(lock.name());
+      }
+      scheduler.lockChanged(lock, Claim.State.HELD);
+    });
+  }
+
+  @Override
+  public void unlock(Lock lock) {
+    referee.requested.remove(lock);
+    referee.granted.remove(lock.name());
   }
 
   @Override

@@ -48,8 +48,7 @@ public final class Roster {
     return bundle.getLocation().startsWith(DEPLOYED);
   }
 
-  private static <T> Collection<ServiceReference<T>> references(
-      BundleContext context, Class<T> type) {
+  static <T> Collection<ServiceReference<T>> references(BundleContext context, Class<T> type) {
     try {
       return context.getServiceReferences(type, null);
     } catch (InvalidSyntaxException thereIsNoFilter) {

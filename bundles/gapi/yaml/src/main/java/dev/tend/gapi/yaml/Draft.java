@@ -6,6 +6,7 @@ import dev.tend.api.graph.Graph;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.ResourceId;
+import dev.tend.api.graph.Sharing;
 import dev.tend.api.graph.Value;
 import dev.tend.gapi.yaml.syntax.Problems;
 import java.util.ArrayList;
@@ -76,7 +77,7 @@ final class Draft {
         resources.set(i, withoutDeadReferences(resources.get(i)));
       }
     }
-    Graph graph = new Graph(name, hostname, resources, edges());
+    Graph graph = new Graph(name, hostname, resources, edges(), Sharing.NONE);
     if (!problems.isEmpty()) {
       throw new InvalidGraphException(problems.toList(), graph, incomplete);
     }

@@ -9,6 +9,7 @@ import dev.tend.api.graph.Graph;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Value;
 import dev.tend.api.machine.Machine;
+import dev.tend.api.world.World;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -118,6 +119,11 @@ abstract class Site implements GapiContext {
   @Override
   public Machine machine() {
     throw new AssertionError("this graph should not need the machine");
+  }
+
+  @Override
+  public World world() {
+    throw new AssertionError("this graph should not need the World");
   }
 
   @Override

@@ -1,4 +1,4 @@
-package dev.tend.ledger;
+package dev.tend.ledger.sqlite;
 
 import java.net.URI;
 import java.net.URL;

@@ -1,0 +1,41 @@
+package dev.tend.api.graph;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Adds to a graph the resources of one kind that any host exports, this one included.
+ *
+ * @param host a glob for the exporter's name: {@code *} is any text, {@code ?} any one character,
+ *     and a backslash makes the next character plain
+ * @param name a glob for the resource's name
+ * @param fields set in each resource, in place of what was exported
+ * @param folder if given, a resource is skipped unless each path that it owns is directly in it
+ * @param ties edges between each resource and others of the graph
+ */
+public record Collect(
+    String kind,
+    String host,
+    String name,
+    Value.Mapping fields,
+    Optional<Path> folder,
+    List<Tie> ties,
+    Place place) {
+  public Collect {
+    ties = List.copyOf(ties);
+  }
+
+  /** Collects every export of a kind, as it is. */
+  public static Collect of(String kind) {
+    return new Collect(
+        kind, "*", "*", Value.Mapping.EMPTY, Optional.empty(), List.of(), Place.NOWHERE);
+  }
+
+  /**
+   * An edge with one end at each collected resource.
+   *
+   * @param otherIsFirst whether the edge runs from the other resource, and not to it
+   */
+  public record Tie(ResourceId other, boolean otherIsFirst, Edge.Type type, Place place) {}
+}

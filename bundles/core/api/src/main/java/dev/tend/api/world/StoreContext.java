@@ -1,0 +1,38 @@
+package dev.tend.api.world;
+
+import dev.tend.api.Log;
+import dev.tend.api.machine.Machine;
+import java.nio.file.Path;
+import java.util.Map;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** What a {@link Store} is opened with. */
+@ProviderType
+public interface StoreContext {
+  /** How the process takes part. */
+  enum Role {
+    /** It does not hold the prefix, and another Tend may. It must start no server. */
+    VISITOR,
+    /** It holds the prefix for one pass. */
+    ONE_PASS,
+    /** It holds the prefix, and stays. */
+    RESIDENT
+  }
+
+  Role role();
+
+  /** The World's flags by their names without dashes, such as {@code seeds}. A switch is "true". */
+  Map<String, String> options();
+
+  String hostname();
+
+  /** Where the store may keep files, under the prefix. It may not exist yet; give it mode 0700. */
+  Path folder();
+
+  Machine machine();
+
+  Log log();
+
+  /** Reports an error that the store cannot recover from. It ends the run with status 1. */
+  void fail(String message);
+}

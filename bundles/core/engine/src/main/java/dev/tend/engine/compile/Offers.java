@@ -1,0 +1,69 @@
+package dev.tend.engine.compile;
+
+import dev.tend.api.graph.ResourceId;
+import dev.tend.engine.world.Export;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** What the World is known to export. Use it from one thread at a time. */
+public final class Offers {
+  private final Map<ResourceId, Map<String, Export>> exports = new HashMap<>();
+  private final String hostname;
+  private boolean known;
+  private List<String> malformed = List.of();
+
+  /** Nothing is known yet. The graph itself says what the host of this name exports. */
+  public Offers(String hostname) {
+    this.hostname = hostname;
+  }
+
+  /** For a graph that is looked at apart from any World. */
+  public static Offers none(String hostname) {
+    Offers offers = new Offers(hostname);
+    offers.known = true;
+    return offers;
+  }
+
+  /** Takes the news in, and gives the resources that it is about. */
+  public Set<ResourceId> learn(Export.News news) {
+    known = true;
+    malformed = news.malformed();
+    Set<ResourceId> changed = new HashSet<>();
+    for (Map.Entry<Export.Source, Optional<Export>> change : news.changed().entrySet()) {
+      Export.Source source = change.getKey();
+      if (!source.host().equals(hostname)) {
+        Map<String, Export> hosts = exports.computeIfAbsent(source.id(), _ -> new TreeMap<>());
+        hosts.compute(source.host(), (_, _) -> change.getValue().orElse(null));
+        exports.remove(source.id(), Map.of());
+        changed.add(source.id());
+      }
+    }
+    return changed;
+  }
+
+  public boolean areKnown() {
+    return known;
+  }
+
+  public List<String> malformed() {
+    return malformed;
+  }
+
+  String hostname() {
+    return hostname;
+  }
+
+  Set<ResourceId> ids() {
+    return exports.keySet();
+  }
+
+  /** By host. */
+  Map<String, Export> of(ResourceId id) {
+    return exports.getOrDefault(id, Map.of());
+  }
+}

@@ -1,0 +1,105 @@
+package dev.tend.engine.compile;
+
+import dev.tend.api.Failure;
+import dev.tend.api.graph.Collect;
+import dev.tend.api.graph.Declaration;
+import dev.tend.api.graph.ResourceId;
+import dev.tend.api.graph.Sharing;
+import dev.tend.api.graph.Value;
+import dev.tend.engine.world.Export;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Chooses among exports for one graph's collects. */
+final class Picker {
+  private final List<Collect> collects;
+  private final Offers offers;
+  private final Map<ResourceId, Declaration> own = new HashMap<>();
+
+  Picker(Sharing sharing, Offers offers) {
+    collects = sharing.collects();
+    this.offers = offers;
+    sharing.exports().forEach(export -> own.put(export.id(), export));
+  }
+
+  /** All that is exported, in an order that is the same on every host. */
+  List<ResourceId> ids() {
+    return Stream.concat(own.keySet().stream(), offers.ids().stream())
+        .filter(this::couldCollect)
+        .distinct()
+        .sorted(Comparator.comparing(ResourceId::kind).thenComparing(ResourceId::name))
+        .toList();
+  }
+
+  /** Whether some host could export it so that it is collected. */
+  boolean couldCollect(ResourceId id) {
+    return collects.stream().anyMatch(collect -> takes(collect, id));
+  }
+
+  private static boolean takes(Collect collect, ResourceId id) {
+    return collect.kind().equals(id.kind()) && Glob.matches(collect.name(), id.name());
+  }
+
+  Pick pick(ResourceId id) {
+    Map<String, Export> exports = new TreeMap<>(offers.of(id));
+    Declaration mine = own.get(id);
+    if (mine != null) {
+      exports.put(offers.hostname(), () -> mine);
+    }
+    Map<String, Declaration> found = new LinkedHashMap<>();
+    List<String> skipped = new ArrayList<>();
+    for (Map.Entry<String, Export> export : exports.entrySet()) {
+      List<Collect> matching = matching(id, export.getKey());
+      try {
+        if (!matching.isEmpty()) {
+          found.put(export.getKey(), withFields(export.getValue().read(), matching));
+        }
+      } catch (Failure e) {
+        skipped.add(Pick.skipping(id, export.getKey(), e.message()));
+      }
+    }
+    if (found.isEmpty()) {
+      return new Pick(null, "", List.of(), null, skipped);
+    }
+    Map.Entry<String, Declaration> first = found.entrySet().iterator().next();
+    boolean agree = found.values().stream().allMatch(other -> areAlike(first.getValue(), other));
+    String clash =
+        "the hosts %s export it differently; rename one export, or retire its host"
+            .formatted(String.join(" and ", found.keySet()));
+    return new Pick(
+        first.getValue(),
+        first.getKey(),
+        matching(id, first.getKey()),
+        agree ? null : clash,
+        skipped);
+  }
+
+  private List<Collect> matching(ResourceId id, String host) {
+    return collects.stream()
+        .filter(collect -> takes(collect, id) && Glob.matches(collect.host(), host))
+        .toList();
+  }
+
+  private static boolean areAlike(Declaration one, Declaration other) {
+    return one.fields().equals(other.fields()) && one.meta().equals(other.meta());
+  }
+
+  private static Declaration withFields(Declaration exported, List<Collect> matching) {
+    Map<String, Value.Entry> fields = new LinkedHashMap<>();
+    exported.fields().entries().forEach(entry -> fields.put(entry.key(), entry));
+    for (Collect collect : matching) {
+      collect.fields().entries().forEach(entry -> fields.put(entry.key(), entry));
+    }
+    return new Declaration(
+        exported.id(),
+        new Value.Mapping(List.copyOf(fields.values()), exported.fields().place()),
+        exported.meta(),
+        exported.place());
+  }
+}

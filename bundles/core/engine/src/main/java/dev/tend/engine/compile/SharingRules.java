@@ -1,0 +1,136 @@
+package dev.tend.engine.compile;
+
+import dev.tend.api.graph.Collect;
+import dev.tend.api.graph.Declaration;
+import dev.tend.api.graph.Place;
+import dev.tend.api.graph.Problem;
+import dev.tend.api.graph.ResourceId;
+import dev.tend.api.graph.Sharing;
+import dev.tend.api.graph.Value;
+import dev.tend.engine.bind.Meta;
+import dev.tend.engine.bind.Secrets;
+import dev.tend.engine.bind.Values;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** What a graph may export, publish and collect. */
+final class SharingRules {
+  private static final int MOST_BYTES = 1 << 20;
+  private static final int LONGEST_NAME = 1024;
+
+  private SharingRules() {}
+
+  static void check(
+      Sharing sharing,
+      Kinds kinds,
+      Purpose purpose,
+      Set<ResourceId> incomplete,
+      List<Problem> problems,
+      List<Problem> notes)
+      throws InterruptedException {
+    // The kind of an export need only be installed where it is collected.
+    Purpose lenient = purpose == Purpose.VALIDATE ? purpose : Purpose.RUN;
+    List<Declaration> checkable = new ArrayList<>();
+    for (Declaration export : sharing.exports()) {
+      String what = "the export " + export.id();
+      checkValues(export.fields(), what, export.place(), problems);
+      if (export.id().name().length() > LONGEST_NAME) {
+        problems.add(
+            new Problem(
+                export.place(), "an export's name can have up to " + LONGEST_NAME + " characters"));
+      }
+      if (kinds.names().contains(export.id().kind())) {
+        checkable.add(export);
+      } else if (notes.isEmpty()) {
+        notes.add(
+            new Problem(
+                export.place(), what + " is not checked, since its kind is not installed here"));
+      }
+    }
+    var _ = new Steps(kinds, lenient, incomplete, problems, notes).of(checkable);
+    sharing
+        .facts()
+        .ifPresent(facts -> checkValues(facts, "what this host shares", facts.place(), problems));
+    for (Collect collect : sharing.collects()) {
+      if (!kinds.names().contains(collect.kind())) {
+        (purpose.waitsForKinds() ? notes : problems)
+            .add(Steps.missingKind(collect.kind(), collect.place(), kinds, purpose));
+      }
+    }
+  }
+
+  /** Hosts could not agree on how many may hold a lock that has two sizes. */
+  static void checkLocks(Collection<Step> steps, List<Problem> problems) {
+    Map<String, Meta.Semaphore> first = new HashMap<>();
+    for (Step step : steps) {
+      for (Meta.Semaphore lock : step.meta().lock()) {
+        Meta.Semaphore other = first.putIfAbsent(lock.name(), lock);
+        Place place = step.declared().meta().place();
+        if (lock.name().isEmpty() || lock.name().length() > LONGEST_NAME) {
+          problems.add(
+              new Problem(
+                  place,
+                  step.id()
+                      + ": a lock needs a name of 1 to "
+                      + LONGEST_NAME
+                      + " characters, as in \"rolling:1\""));
+        } else if (other != null && other.size() != lock.size()) {
+          problems.add(
+              new Problem(
+                  place,
+                  "%s: the lock %s is also written %s; give it one size"
+                      .formatted(step.id(), lock.id(), other.id())));
+        }
+      }
+    }
+  }
+
+  private static void checkValues(
+      Value.Mapping values, String what, Place place, List<Problem> problems) {
+    if (Secrets.in(values).any()) {
+      problems.add(
+          new Problem(place, what + " holds a secret, which every host could read; leave it out"));
+    }
+    for (Value.Reference reference : Values.references(values)) {
+      problems.add(
+          new Problem(reference.place(), what + " cannot hold a reference; write the value out"));
+    }
+    if (sizeOf(values) > MOST_BYTES) {
+      problems.add(
+          new Problem(place, what + " is larger than 1 MiB, the limit for one value in the World"));
+    }
+  }
+
+  /** At least what it takes as JSON. */
+  private static long sizeOf(Value value) {
+    return switch (value) {
+      case Value.Text text -> sizeOf(text.text());
+      case Value.Binary binary -> 20 + 4L * binary.bytes().size() / 3;
+      case Value.Sequence list -> 3 + list.items().stream().mapToLong(SharingRules::sizeOf).sum();
+      case Value.Mapping map ->
+          12
+              + map.entries().stream()
+                  .mapToLong(entry -> sizeOf(entry.key()) + sizeOf(entry.value()))
+                  .sum();
+      case Value.Reference _ -> 0;
+    };
+  }
+
+  private static long sizeOf(String text) {
+    return 3 + text.chars().mapToLong(SharingRules::sizeOfCharacter).sum();
+  }
+
+  private static long sizeOfCharacter(int c) {
+    if (c == '"' || c == '\\' || c == '\n' || c == '\t' || c == '\r') {
+      return 2;
+    }
+    if (c < ' ' || Character.isSurrogate((char) c)) {
+      return 6;
+    }
+    return c < 0x80 ? 1 : 3;
+  }
+}

@@ -1,0 +1,162 @@
+package dev.tend.engine.compile;
+
+import dev.tend.api.graph.Collect;
+import dev.tend.api.graph.Edge;
+import dev.tend.api.graph.Graph;
+import dev.tend.api.graph.Place;
+import dev.tend.api.graph.Problem;
+import dev.tend.api.graph.ResourceId;
+import dev.tend.api.graph.Sharing;
+import dev.tend.api.graph.Spelling;
+import dev.tend.api.graph.Value;
+import dev.tend.api.kind.Output;
+import dev.tend.engine.bind.InstalledKind;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Draws the edges that a graph writes out, and adds the steps that they may name. */
+final class Wiring {
+  /** Each suggestion reads every name in the graph, so only the first few problems get one. */
+  private static final int MOST_SUGGESTIONS = 100;
+
+  private static final String NO_WORLD = "it needs the World, which has not been reached";
+
+  private final Graph graph;
+  private final Map<ResourceId, Step> steps;
+  private final @Nullable Harvest harvest;
+  private final boolean exportsAreKnown;
+  private final List<Problem> problems;
+  private final Ordering ordering = new Ordering();
+  private final Set<ResourceId> named = new HashSet<>();
+
+  /** The steps are the graph's own. Those that are collected or awaited are added to them. */
+  Wiring(
+      Graph graph,
+      Map<ResourceId, Step> steps,
+      @Nullable Harvest harvest,
+      boolean exportsAreKnown,
+      List<Problem> problems) {
+    this.graph = graph;
+    this.steps = steps;
+    this.harvest = harvest;
+    this.exportsAreKnown = exportsAreKnown;
+    this.problems = problems;
+  }
+
+  /** For a graph that collects: its own resources, and all that it names. */
+  Set<ResourceId> named() {
+    return named;
+  }
+
+  Ordering connect() {
+    List<Step> own = List.copyOf(steps.values());
+    for (Sharing.Gap gap : graph.sharing().gaps()) {
+      gap.resource()
+          .ifPresent(id -> steps.putIfAbsent(id, Step.awaited(id, gap.place(), NO_WORLD)));
+    }
+    if (harvest != null) {
+      named.addAll(steps.keySet());
+      harvest.crops.forEach((id, crop) -> steps.putIfAbsent(id, crop.step()));
+    }
+    for (Step step : steps.values()) {
+      ordering.add(step);
+    }
+    for (Edge edge : graph.edges()) {
+      Step from = find(edge.from(), edge.place());
+      Step to = find(edge.to(), edge.place());
+      if (from != null && to != null) {
+        ordering.link(from, to, edge.type(), false, edge.place());
+      }
+    }
+    for (Step step : own) {
+      for (Value.Reference reference : step.references()) {
+        link(reference, step);
+      }
+    }
+    if (harvest != null) {
+      tie(harvest);
+    }
+    return ordering;
+  }
+
+  /** Ties count as auto-edges, so that no export can put a cycle into a running graph. */
+  private void tie(Harvest collected) {
+    for (Collect collect : graph.sharing().collects()) {
+      collect.ties().forEach(tie -> find(tie.other(), tie.place()));
+    }
+    for (Harvest.Crop crop : collected.crops.values()) {
+      Step step = Objects.requireNonNull(steps.get(crop.step().id()));
+      for (Collect.Tie tie : crop.pick().ties()) {
+        Step other = steps.get(tie.other());
+        if (other != null && !other.equals(step)) {
+          boolean in = tie.otherIsFirst();
+          ordering.link(in ? other : step, in ? step : other, tie.type(), true, tie.place());
+        }
+      }
+    }
+  }
+
+  private void link(Value.Reference reference, Step reader) {
+    Step producer = find(reference.resource(), reference.place());
+    if (producer == null) {
+      return;
+    }
+    ordering.link(producer, reader, Edge.Type.ORDER, false, reference.place());
+    InstalledKind<?> kind = producer.kind();
+    if (kind != null) {
+      List<String> outputs = kind.outputs().stream().map(Output::name).toList();
+      if (!outputs.contains(reference.output())) {
+        String hint =
+            outputs.isEmpty() ? ", nor any other" : Spelling.hint(reference.output(), outputs);
+        String message = producer.id() + " has no output \"" + reference.output() + "\"" + hint;
+        problems.add(new Problem(reference.place(), message));
+      }
+    }
+  }
+
+  private @Nullable Step find(ResourceId id, Place place) {
+    if (harvest != null) {
+      named.add(id);
+    }
+    Step step = steps.get(id);
+    if (step != null) {
+      return step;
+    }
+    String wait = whyItMayYetCome(id);
+    if (wait == null) {
+      problems.add(new Problem(place, id + " is not in the graph" + suggestionFor(id)));
+      return null;
+    }
+    step = Step.awaited(id, place, wait);
+    steps.put(id, step);
+    ordering.add(step);
+    return step;
+  }
+
+  private @Nullable String whyItMayYetCome(ResourceId id) {
+    if (harvest != null && harvest.picker.couldCollect(id)) {
+      return exportsAreKnown ? "the graph names it, but no host exports it" : NO_WORLD;
+    }
+    return graph.sharing().gaps().stream().anyMatch(gap -> gap.resource().isEmpty())
+        ? NO_WORLD
+        : null;
+  }
+
+  private String suggestionFor(ResourceId id) {
+    Optional<String> nearest = Optional.empty();
+    if (problems.size() < MOST_SUGGESTIONS) {
+      List<String> known = steps.keySet().stream().map(ResourceId::toString).toList();
+      nearest =
+          Spelling.nearest(id.toString(), known)
+              .or(() -> known.stream().filter(k -> k.endsWith("[" + id.name() + "]")).findFirst());
+    }
+    return nearest
+        .map(name -> "; did you mean " + name + "?")
+        .orElse("; declare it, or name another");
+  }
+}

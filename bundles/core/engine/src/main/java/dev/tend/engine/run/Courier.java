@@ -1,0 +1,102 @@
+package dev.tend.engine.run;
+
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.Place;
+import dev.tend.engine.Settings;
+import dev.tend.engine.world.WorldLink;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Brings the World's news to a session: changed exports to its loader, and the link's state to its
+ * loop. Its thread starts with the first news.
+ */
+final class Courier implements Runnable {
+  private final AtomicLong signals = new AtomicLong();
+  private final Semaphore waiting = new Semaphore(0);
+  private final Settings settings;
+  private volatile @Nullable Thread thread;
+  private volatile @Nullable Session session;
+
+  // For the loop's thread.
+  private long delivered;
+  private WorldLink.@Nullable State state;
+
+  Courier(Settings settings) {
+    this.settings = settings;
+  }
+
+  /** There may be news. For any thread. */
+  @Override
+  public void run() {
+    signals.incrementAndGet();
+    waiting.release();
+    if (thread == null) {
+      startIfWanted();
+    }
+  }
+
+  void serve(Session session) {
+    this.session = session;
+    startIfWanted();
+  }
+
+  private synchronized void startIfWanted() {
+    Session served = session;
+    if (thread == null && served != null && signals.get() > 0) {
+      thread = Thread.ofPlatform().daemon().name("tend-collect").start(() -> carry(served));
+    }
+  }
+
+  synchronized void stop() {
+    session = null;
+    if (thread != null) {
+      thread.interrupt();
+    }
+  }
+
+  private void carry(Session to) {
+    try {
+      for (boolean contacted = false; ; ) {
+        waiting.acquire();
+        waiting.drainPermits();
+        long seen = signals.get();
+        WorldLink link = to.world.ifOpen();
+        if (link != null) {
+          WorldLink.State now = link.state();
+          if (!contacted && now.contacted() && to.world.isShared()) {
+            to.loader.readAgainIfBlind();
+          }
+          if (!contacted || settings.followsExports()) {
+            to.loader.collect();
+          }
+          contacted = now.contacted();
+          to.loop.execute(() -> deliver(to, seen, now));
+        }
+      }
+    } catch (InterruptedException _) {
+      // The run has ended.
+    }
+  }
+
+  private void deliver(Session to, long seen, WorldLink.State now) {
+    if (state == null || state.busy()) {
+      to.noteLoad();
+    }
+    delivered = seen;
+    state = now;
+    now.fatal().ifPresent(why -> to.refuse(new InvalidGraphException(Place.NOWHERE, why), true));
+  }
+
+  /** Whether news is on its way, or the link has work to do. For the loop's thread. */
+  boolean isBusy() {
+    return delivered != signals.get() || (state != null && state.busy());
+  }
+
+  /** Why the World does not answer. For the loop's thread. */
+  Optional<String> error() {
+    return state == null ? Optional.empty() : state.error();
+  }
+}

@@ -1,0 +1,100 @@
+package dev.tend.engine.world;
+
+import dev.tend.api.Failure;
+import dev.tend.api.Log;
+import dev.tend.api.graph.Declaration;
+import dev.tend.api.graph.Value;
+import dev.tend.api.machine.Machine;
+import dev.tend.api.world.Store;
+import dev.tend.api.world.StoreContext;
+import dev.tend.api.world.World;
+import dev.tend.engine.WorldChoice;
+import dev.tend.engine.WorldDesk;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.osgi.annotation.versioning.ProviderType;
+
+/**
+ * One process's connection to the World. For any thread. Only the desk and writes to strings block.
+ */
+@ProviderType
+public interface WorldLink extends AutoCloseable {
+  /** Makes links. It must cost nothing until it is used. */
+  @ProviderType
+  @FunctionalInterface
+  interface Opener {
+    WorldLink open(Terms terms) throws Failure;
+  }
+
+  /** Builds a link on a sort of store. */
+  @ProviderType
+  interface Maker {
+    /** A local store keeps the last known state of a shared one. */
+    WorldLink make(Terms terms, Store.Opener stores, Store.Opener local) throws Failure;
+  }
+
+  /**
+   * What a link is made with.
+   *
+   * @param folder where it keeps its files
+   * @param hostname the name to use until {@link #join} gives one
+   * @param listener runs whenever the state or an export may have changed; it must not block
+   */
+  record Terms(
+      WorldChoice choice,
+      StoreContext.Role role,
+      boolean readOnly,
+      Path folder,
+      String hostname,
+      Machine machine,
+      Log log,
+      Runnable listener) {}
+
+  /**
+   * How a link stands.
+   *
+   * @param known whether there is anything to read, if only the last known state
+   * @param contacted whether it has been up to date at some time in this process
+   * @param busy it is making first contact, or has something to write and can do so
+   * @param error why the World does not answer
+   * @param fatal why this host cannot take part
+   */
+  record State(
+      boolean known,
+      boolean contacted,
+      boolean busy,
+      Optional<String> error,
+      Optional<String> fatal) {}
+
+  World world();
+
+  WorldDesk desk();
+
+  State state();
+
+  /** Begins to connect, if it has not, and writes under this name from now on. Call it once. */
+  void join(String hostname) throws Failure;
+
+  /** Waits until first contact has been made, has been given up on, or the time is up. */
+  void awaitContact(Duration longest) throws InterruptedException;
+
+  /** Takes this host's name, unless another live host has it, and keeps these as its facts. */
+  void announce(Optional<Value.Mapping> facts);
+
+  /** Announces, and keeps these as all of this host's exports. */
+  void publish(List<Declaration> exports, Optional<Value.Mapping> facts);
+
+  /** What has changed since the last call, or at first since there was nothing. */
+  Export.News takeExports();
+
+  /** The listener runs when the claim's state may have changed, and must not block. */
+  Claim claim(String lock, int size, Runnable listener);
+
+  /** The hosts that are last known to hold a lock. */
+  List<String> holdersOf(String lock);
+
+  @Override
+  void close();
+}

@@ -1,0 +1,11 @@
+/**
+ * What the engine needs of the World. It is for Tend's own bundles, and may change in any release.
+ */
+@Export(attribute = "x-internal:=true")
+@Version("0.1.0")
+@NullMarked
+package dev.tend.engine.world;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;

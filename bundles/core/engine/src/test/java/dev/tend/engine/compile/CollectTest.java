@@ -1,0 +1,196 @@
+package dev.tend.engine.compile;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tend.api.Failure;
+import dev.tend.api.graph.Collect;
+import dev.tend.api.graph.Declaration;
+import dev.tend.api.graph.Edge;
+import dev.tend.api.graph.Place;
+import dev.tend.api.graph.ResourceId;
+import dev.tend.api.graph.Value;
+import dev.tend.api.kind.Uid;
+import dev.tend.engine.Outline;
+import dev.tend.engine.Sketch;
+import dev.tend.engine.world.Export;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class CollectTest {
+  private final Sketch sketch = new Sketch();
+
+  private Set<ResourceId> export(String host, String name, Map<String, ?> fields) {
+    return tell(host, name, Optional.of(() -> Declaration.of("thing", name, fields)));
+  }
+
+  private Set<ResourceId> tell(String host, String name, Optional<Export> export) {
+    return sketch.offers.learn(
+        new Export.News(Map.of(new Export.Source(host, Sketch.id(name)), export), List.of()));
+  }
+
+  private static Collect collect(
+      String host, String name, Optional<Path> folder, Collect.Tie... ties) {
+    return new Collect(
+        "thing", host, name, Value.Mapping.EMPTY, folder, List.of(ties), Place.NOWHERE);
+  }
+
+  private static List<String> names(CompiledGraph graph) {
+    return graph.resources().stream().map(ResourceId::name).toList();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "*,'',true",
+    "web*,web1,true",
+    "web?,web12,false",
+    "*a*b,xaxab,true",
+    "a\\*,a*,true",
+    "a\\*,ab,false",
+    "?,😀,true"
+  })
+  void globsMatchWholeNames(String glob, String text, boolean matches) {
+    assertThat(Glob.matches(glob, text)).isEqualTo(matches);
+  }
+
+  @Test
+  void collectsWhatTheGlobsMatchAndTheGraphsOwnExports() {
+    sketch.collects.add(collect("?e*", "a*", Optional.empty()));
+    sketch.exports.add(Declaration.of("thing", "a-own", Map.of()));
+    export("web", "a1", Map.of());
+    export("web", "b1", Map.of());
+    export("db", "a2", Map.of());
+    export("here", "a-withdrawn", Map.of());
+    assertThat(names(sketch.compile())).containsExactly("a-own", "a1");
+  }
+
+  @Test
+  void clashingExportsFailWithBothHostsAndEqualOnesMerge() {
+    sketch.collects.add(Collect.of("thing"));
+    for (String host : List.of("alpha", "beta")) {
+      export(host, "same", Map.of("text", "x"));
+      export(host, "differs", Map.of("text", host));
+      export(host, host, Map.of("path", "/one"));
+    }
+    CompiledGraph graph = sketch.compile();
+    assertThat(graph.steps())
+        .filteredOn(step -> step.defect() == null)
+        .extracting(Step::id)
+        .containsExactly(Sketch.id("same"));
+    assertThat(graph.steps())
+        .filteredOn(step -> step.defect() != null)
+        .hasSize(3)
+        .allSatisfy(step -> assertThat(step.defect()).contains("alpha", "beta"));
+  }
+
+  @Test
+  void anUnusableExportIsSkippedAndNothingMayBePurgedMeanwhile() {
+    sketch.collects.add(collect("*", "*", Optional.of(Path.of("/in"))));
+    export("web", "good", Map.of("path", "/in/a"));
+    export("web", "climber", Map.of("path", "/in/../etc"));
+    export("web", "invalid", Map.of("colour", "red"));
+    tell(
+        "web",
+        "malformed",
+        Optional.of(() -> {
+          throw new Failure("not JSON");
+        }));
+    CompiledGraph graph = sketch.compile();
+    assertThat(names(graph)).containsExactly("good");
+    assertThat(graph.skipped()).hasSize(3).allMatch(why -> why.contains("exported by web"));
+    assertThat(graph.declares(Uid.path(Path.of("/in/other")))).isTrue();
+  }
+
+  @Test
+  void anUnknownWorldIsNotAnEmptyOne() {
+    sketch.add("a").edge("later", "a").collects.add(Collect.of("thing"));
+    sketch.offers = new Offers("here");
+    CompiledGraph graph = sketch.compile();
+    assertThat(graph.isPartial()).isTrue();
+    assertThat(graph.steps().getFirst().awaited()).contains("has not been reached");
+  }
+
+  @Test
+  void anExportMayHoldNoSecretNoReferenceAndNothingHuge() {
+    sketch.add("a");
+    sketch.exports.add(
+        Declaration.of("thing", "s", Map.of("text", new Value.Text("hush", true, Place.NOWHERE))));
+    sketch.exports.add(Declaration.of("thing", "r", Map.of("text", Sketch.output("a", "result"))));
+    sketch.exports.add(Declaration.of("thing", "h", Map.of("text", "x".repeat(1 << 20))));
+    assertThat(sketch.problems())
+        .satisfiesExactly(
+            secret -> assertThat(secret).contains("holds a secret"),
+            reference -> assertThat(reference).contains("cannot hold a reference"),
+            size -> assertThat(size).contains("larger than 1 MiB"));
+  }
+
+  /** Each patch is applied to a model of the scheduler's graph. */
+  @Test
+  void patchesLeadToTheGraphThatCompilingAgainGives() throws Exception {
+    sketch.add("root", Map.of("path", "/d")).add("first");
+    sketch.collects.add(
+        collect(
+            "*",
+            "*",
+            Optional.empty(),
+            new Collect.Tie(Sketch.id("first"), true, Edge.Type.NOTIFY, Place.NOWHERE)));
+    Random random = new Random(4);
+    CompiledGraph graph = sketch.compile();
+    Model model = new Model(graph);
+    int patched = 0;
+    for (int round = 0; round < 1500; round++) {
+      int number = random.nextInt(6);
+      String path = "/d/" + random.nextInt(20) + (random.nextInt(5) == 0 ? "/sub" : "");
+      String host = random.nextInt(40) == 0 ? "rival" : "host" + number;
+      Set<ResourceId> changed =
+          new HashSet<>(
+              random.nextInt(3) == 0
+                  ? tell(host, "r" + number, Optional.empty())
+                  : export(
+                      host, "r" + number, Map.of("path", path, "text", "v" + random.nextInt(3))));
+      changed.addAll(tell("rival", "r" + random.nextInt(6), Optional.empty()));
+      Patch patch = graph.patch(changed);
+      if (patch == null) {
+        graph = Compiler.recollect(graph, sketch, sketch.offers);
+        model = new Model(graph);
+      } else {
+        patched++;
+        model.apply(patch);
+      }
+      CompiledGraph fresh = sketch.compile();
+      assertThat(model).isEqualTo(new Model(fresh));
+      Uid uid = Uid.path(Path.of(path));
+      assertThat(graph.declares(uid)).isEqualTo(fresh.declares(uid));
+    }
+    assertThat(patched).as("changes that needed no compiling").isGreaterThan(500);
+  }
+
+  private record Model(Map<ResourceId, Object> steps, Set<Outline.Arrow> edges) {
+    Model(CompiledGraph graph) {
+      this(new HashMap<>(), new HashSet<>(graph.edges()));
+      graph.steps().forEach(this::put);
+    }
+
+    private void put(Step step) {
+      steps.put(step.id(), step.defect() == null ? step.declared().fields() : step.defect());
+    }
+
+    void apply(Patch patch) {
+      patch.removed().forEach(steps::remove);
+      edges.removeIf(edge -> patch.removed().contains(edge.to()));
+      patch.put().forEach(this::put);
+      for (Link link : patch.links()) {
+        edges.add(
+            new Outline.Arrow(link.from().id(), link.to().id(), link.notifies(), link.auto()));
+      }
+    }
+  }
+}

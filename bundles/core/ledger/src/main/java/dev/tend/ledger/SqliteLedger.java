@@ -1,0 +1,135 @@
+package dev.tend.ledger;
+
+import dev.tend.api.Failure;
+import dev.tend.api.graph.ResourceId;
+import dev.tend.engine.Ledger;
+import dev.tend.engine.Pause;
+import dev.tend.ledger.sqlite.Sqlite;
+import java.nio.file.Path;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The ledger's SQL. SQLite is loaded only once there is something to read or write. */
+final class SqliteLedger implements Ledger {
+  private static final String RESOURCE = " WHERE scope = ? AND kind = ? AND name = ?";
+
+  /** How the pause of every resource is filed. No kind has an empty name. */
+  private static final ResourceId EVERYTHING = new ResourceId("", "");
+
+  private final Sqlite sql;
+
+  SqliteLedger(Path file) {
+    sql = new Sqlite(file, Schema.LAYOUT);
+  }
+
+  @Override
+  public Set<ResourceId> owed(String scope) throws Failure {
+    return sql.read(
+        Set.of(),
+        () ->
+            Set.copyOf(
+                sql.query(
+                    SqliteLedger::idOf,
+                    "SELECT kind, name FROM owed_refresh WHERE scope = ?",
+                    scope)));
+  }
+
+  private static ResourceId idOf(ResultSet row) throws SQLException {
+    return new ResourceId(row.getString("kind"), row.getString("name"));
+  }
+
+  @Override
+  public Map<String, Kept> outputs(String scope, ResourceId id) throws Failure {
+    return sql.read(Map.of(), () -> storedOutputs(scope, id));
+  }
+
+  private Map<String, Kept> storedOutputs(String scope, ResourceId id) throws SQLException {
+    Map<String, Kept> outputs = new HashMap<>();
+    for (Map.Entry<String, Kept> output :
+        sql.query(
+            row -> Map.entry(row.getString(1), new Kept(Sqlite.bytes(row, 2), row.getBoolean(3))),
+            "SELECT output, value, secret FROM output" + RESOURCE,
+            scope,
+            id.kind(),
+            id.name())) {
+      outputs.put(output.getKey(), output.getValue());
+    }
+    return outputs;
+  }
+
+  @Override
+  public List<Pause> pauses() throws Failure {
+    return sql.read(List.of(), () -> sql.query(SqliteLedger::pauseOf, "SELECT * FROM pause"));
+  }
+
+  private static Pause pauseOf(ResultSet row) throws SQLException {
+    ResourceId id = idOf(row);
+    Instant until = Instant.ofEpochMilli(row.getLong("until_millis"));
+    return new Pause(
+        id.equals(EVERYTHING) ? Optional.empty() : Optional.of(id),
+        row.wasNull() ? Optional.empty() : Optional.of(until));
+  }
+
+  @Override
+  public void write(List<Write> writes) throws Failure {
+    var _ =
+        sql.write(() -> {
+          for (Write write : writes) {
+            apply(write);
+          }
+          return true;
+        });
+  }
+
+  private void apply(Write write) throws SQLException {
+    if (write instanceof Owe(String scope, ResourceId id)) {
+      sql.update(
+          "INSERT OR IGNORE INTO owed_refresh VALUES (?, ?, ?)", scope, id.kind(), id.name());
+    } else if (write instanceof Settle(String scope, ResourceId id)) {
+      sql.update("DELETE FROM owed_refresh" + RESOURCE, scope, id.kind(), id.name());
+    } else if (write instanceof Hold(Pause pause)) {
+      ResourceId id = pause.resource().orElse(EVERYTHING);
+      Long until = pause.until().map(Instant::toEpochMilli).orElse(null);
+      sql.update("INSERT OR REPLACE INTO pause VALUES (?, ?, ?)", id.kind(), id.name(), until);
+    } else if (write instanceof Resume(Optional<ResourceId> resource)) {
+      ResourceId id = resource.orElse(EVERYTHING);
+      sql.update("DELETE FROM pause WHERE kind = ? AND name = ?", id.kind(), id.name());
+    } else if (write instanceof Keep keep) {
+      keep(keep.scope(), keep.id(), keep.outputs());
+    } else if (write instanceof Rename(String from, String to)) {
+      sql.update("UPDATE OR REPLACE owed_refresh SET scope = ? WHERE scope = ?", to, from);
+      sql.update("UPDATE OR REPLACE output SET scope = ? WHERE scope = ?", to, from);
+    }
+  }
+
+  private void keep(String scope, ResourceId id, Map<String, Kept> outputs) throws SQLException {
+    // A command on a timer mostly prints what it printed before, and that should cost no sync.
+    Map<String, Kept> stored = storedOutputs(scope, id);
+    if (!stored.isEmpty() && stored.equals(outputs)) {
+      return;
+    }
+    sql.update("DELETE FROM output" + RESOURCE, scope, id.kind(), id.name());
+    for (Map.Entry<String, Kept> output : outputs.entrySet()) {
+      Kept kept = output.getValue();
+      sql.update(
+          "INSERT INTO output VALUES (?, ?, ?, ?, ?, ?)",
+          scope,
+          id.kind(),
+          id.name(),
+          output.getKey(),
+          kept.bytes().toArray(),
+          kept.secret());
+    }
+  }
+
+  @Override
+  public void close() throws Failure {
+    sql.close();
+  }
+}

@@ -1,0 +1,12 @@
+package dev.tend.ledger.sqlite;
+
+import java.util.List;
+
+/**
+ * A sort of database.
+ *
+ * @param title what messages call it, such as "the ledger"
+ * @param loss what is forgotten if it is moved away
+ * @param steps the SQL that leads from each version to the next; a released step never changes
+ */
+public record Layout(String title, String loss, List<String> steps) {}

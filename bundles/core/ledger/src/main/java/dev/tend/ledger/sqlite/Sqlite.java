@@ -1,0 +1,236 @@
+package dev.tend.ledger.sqlite;
+
+import dev.tend.api.Bytes;
+import dev.tend.api.Failure;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
+import org.sqlite.jdbc4.JDBC4Connection;
+
+/** One private database file, opened on first use. For one thread at a time. */
+public final class Sqlite {
+  private static final int CORRUPT = 11;
+  private static final int FULL = 13;
+  private static final int NOT_A_DATABASE = 26;
+
+  /** What is done in one transaction. */
+  public interface Work<T> {
+    T run() throws SQLException;
+  }
+
+  /** Reads one row. */
+  public interface Row<T> {
+    T read(ResultSet row) throws SQLException;
+  }
+
+  private final Path file;
+  private final Layout layout;
+  private final Map<String, PreparedStatement> prepared = new HashMap<>();
+  private @Nullable Connection connection;
+
+  public Sqlite(Path file, Layout layout) {
+    this.file = file;
+    this.layout = layout;
+  }
+
+  /** Reads one state of the database. If there is no file, it makes none and gives the default. */
+  public <T> T read(T whenMissing, Work<T> work) throws Failure {
+    return connection == null && !Files.exists(file) ? whenMissing : transact("BEGIN", work);
+  }
+
+  /** Makes all of the work durable, or none. */
+  public <T> T write(Work<T> work) throws Failure {
+    return transact("BEGIN IMMEDIATE", work);
+  }
+
+  private <T> T transact(String begin, Work<T> work) throws Failure {
+    try {
+      if (connection == null) {
+        open();
+      }
+      return between(begin, work);
+    } catch (SQLException | IOException e) {
+      throw explain(e);
+    }
+  }
+
+  private <T> T between(String begin, Work<T> work) throws SQLException {
+    update(begin);
+    try {
+      T result = work.run();
+      update("COMMIT");
+      return result;
+    } catch (SQLException | RuntimeException e) {
+      // The driver closes a statement that has failed.
+      for (PreparedStatement statement : prepared.values()) {
+        statement.close();
+      }
+      prepared.clear();
+      try {
+        script("ROLLBACK");
+      } catch (SQLException alreadyRolledBack) {
+        e.addSuppressed(alreadyRolledBack);
+      }
+      throw e;
+    }
+  }
+
+  /** Gives the number of rows that it changed. */
+  public int update(String sql, @Nullable Object... parameters) throws SQLException {
+    return prepare(sql, parameters).executeUpdate();
+  }
+
+  public <T> List<T> query(Row<T> reader, String sql, @Nullable Object... parameters)
+      throws SQLException {
+    List<T> found = new ArrayList<>();
+    try (ResultSet rows = prepare(sql, parameters).executeQuery()) {
+      while (rows.next()) {
+        found.add(reader.read(rows));
+      }
+    }
+    return found;
+  }
+
+  /** The first column of the first row; 0 for NULL or no row. */
+  public long number(String sql, @Nullable Object... parameters) throws SQLException {
+    try (ResultSet rows = prepare(sql, parameters).executeQuery()) {
+      return rows.next() ? rows.getLong(1) : 0;
+    }
+  }
+
+  /** The driver gives an empty blob as null. */
+  public static Bytes bytes(ResultSet row, int column) throws SQLException {
+    byte[] value = row.getBytes(column);
+    return value == null ? Bytes.EMPTY : Bytes.copyOf(value);
+  }
+
+  private PreparedStatement prepare(String sql, @Nullable Object... parameters)
+      throws SQLException {
+    PreparedStatement statement = prepared.get(sql);
+    if (statement == null) {
+      statement = Objects.requireNonNull(connection).prepareStatement(sql);
+      prepared.put(sql, statement);
+    }
+    for (int i = 0; i < parameters.length; i++) {
+      statement.setObject(i + 1, parameters[i]);
+    }
+    return statement;
+  }
+
+  private void script(String sql) throws SQLException {
+    try (Statement statement = Objects.requireNonNull(connection).createStatement()) {
+      statement.executeUpdate(sql);
+    }
+  }
+
+  private void open() throws SQLException, IOException {
+    if (!Files.exists(file)) {
+      create();
+    }
+    NativeLibrary.locate();
+    Properties settings = new Properties();
+    // In WAL mode only FULL syncs each commit, and a record must be on disk before its change.
+    settings.setProperty("synchronous", "FULL");
+    settings.setProperty("secure_delete", "true");
+    settings.setProperty("busy_timeout", "10000");
+    // As a URI, because the driver takes a "?" in a plain path for the start of its options.
+    String uri = file.toUri().toASCIIString();
+    connection = new JDBC4Connection("jdbc:sqlite:" + uri, uri, settings);
+    try {
+      migrate();
+    } catch (SQLException | Failure e) {
+      close();
+      throw e;
+    }
+  }
+
+  /** SQLite would use the umask. Its other files take this one's mode. */
+  private void create() throws IOException {
+    try {
+      Files.createDirectories(Objects.requireNonNull(file.getParent()), permissions("rwx------"));
+      Files.createFile(file, permissions("rw-------"));
+    } catch (FileAlreadyExistsException e) {
+      if (!Files.exists(file)) {
+        throw e;
+      }
+    }
+  }
+
+  private static FileAttribute<?> permissions(String text) {
+    return PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(text));
+  }
+
+  /** The version is SQLite's {@code user_version}. */
+  private void migrate() throws SQLException, Failure {
+    int newest = layout.steps().size();
+    long version = number("PRAGMA user_version");
+    if (version > newest) {
+      throw new Failure(
+          "%s %s has format %d, and this Tend reads up to format %d; upgrade Tend, or give another --prefix"
+              .formatted(layout.title(), file, version, newest));
+    }
+    if (version < newest) {
+      script("PRAGMA journal_mode = WAL");
+      var _ = between("BEGIN IMMEDIATE", this::takeMissingSteps);
+    }
+  }
+
+  /** Another process may have taken them meanwhile. */
+  private boolean takeMissingSteps() throws SQLException {
+    List<String> steps = layout.steps();
+    int version = (int) Math.max(0, number("SELECT user_version FROM pragma_user_version"));
+    if (version < steps.size()) {
+      script(
+          String.join("", steps.subList(version, steps.size()))
+              + "PRAGMA user_version = "
+              + steps.size());
+    }
+    return true;
+  }
+
+  private Failure explain(Exception e) {
+    if (e instanceof Failure failure) {
+      return failure;
+    }
+    String why =
+        switch (e instanceof SQLException sql ? sql.getErrorCode() : 0) {
+          case CORRUPT, NOT_A_DATABASE ->
+              "is damaged; restore it from a backup, or move it away to start an empty one, which forgets "
+                  + layout.loss();
+          case FULL -> "cannot be written, because its disk is full; free some space";
+          default ->
+              "cannot be used: "
+                  + (e instanceof AccessDeniedException ? "permission denied" : e.getMessage());
+        };
+    return new Failure(layout.title() + " " + file + " " + why);
+  }
+
+  public void close() throws Failure {
+    try {
+      if (connection != null) {
+        connection.close();
+      }
+    } catch (SQLException e) {
+      throw explain(e);
+    } finally {
+      connection = null;
+      prepared.clear();
+    }
+  }
+}

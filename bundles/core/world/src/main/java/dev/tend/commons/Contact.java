@@ -1,0 +1,140 @@
+package dev.tend.commons;
+
+import dev.tend.api.Failure;
+import dev.tend.api.Log;
+import dev.tend.engine.world.WorldLink;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whether the World answers. Reading and writing can each find that it does not. For any thread.
+ */
+final class Contact {
+  private final Log log;
+  private final Duration patience;
+  private final Runnable listener;
+  private boolean known;
+  private boolean contacted;
+  private boolean connecting;
+  private long connectingSince;
+  private boolean complained;
+  private @Nullable String readError = "it has not answered yet";
+  private @Nullable String writeError;
+  private @Nullable String fatal;
+
+  /** The listener hears of each change, and must not block. */
+  Contact(Log log, Duration patience, Runnable listener) {
+    this.log = log;
+    this.patience = patience;
+    this.listener = listener;
+  }
+
+  synchronized void recalled() {
+    known = true;
+  }
+
+  void beginToConnect() {
+    change(() -> {
+      connecting = true;
+      connectingSince = System.nanoTime();
+    });
+  }
+
+  void read(@Nullable Failure failure) {
+    change(() -> {
+      readError = failure == null ? null : failure.message();
+      contacted |= failure == null;
+      known |= failure == null;
+      connecting &= failure != null && System.nanoTime() - connectingSince < patience.toNanos();
+    });
+  }
+
+  void wrote(@Nullable Failure failure) {
+    change(() -> writeError = failure == null ? null : failure.message());
+  }
+
+  void fail(String why) {
+    change(() -> {
+      fatal = Objects.requireNonNullElse(fatal, why);
+      connecting = false;
+    });
+  }
+
+  private void change(Runnable change) {
+    synchronized (this) {
+      WorldLink.State before = state(false);
+      change.run();
+      if (state(false).equals(before)) {
+        return;
+      }
+      report();
+      notifyAll();
+    }
+    listener.run();
+  }
+
+  private void report() {
+    String error = error();
+    if (error != null && !connecting && fatal == null && !complained) {
+      complained = true;
+      log.warn("unreachable: " + error + (known ? "; the last known state stays in force" : ""));
+    } else if (error == null && complained) {
+      complained = false;
+      log.info("reachable again");
+    }
+  }
+
+  private @Nullable String error() {
+    return fatal != null ? fatal : readError != null ? readError : writeError;
+  }
+
+  synchronized WorldLink.State state(boolean hasToWrite) {
+    String error = error();
+    return new WorldLink.State(
+        known,
+        contacted,
+        connecting || (hasToWrite && error == null),
+        Optional.ofNullable(error),
+        Optional.ofNullable(fatal));
+  }
+
+  synchronized boolean answers() {
+    return error() == null;
+  }
+
+  /** Unlike a host that is refused, one that is cut off cannot take back what it has written. */
+  synchronized boolean isUnreachable() {
+    return readError != null || writeError != null;
+  }
+
+  /** Whether the mirror is up to date, so that writes can be planned from it. */
+  synchronized boolean isCurrent() {
+    return readError == null && fatal == null;
+  }
+
+  synchronized void awaitFirst(Duration longest) throws InterruptedException {
+    long end = System.nanoTime() + longest.toNanos();
+    while (connecting && end - System.nanoTime() > 0) {
+      TimeUnit.NANOSECONDS.timedWait(this, end - System.nanoTime());
+    }
+  }
+
+  synchronized void requireKnown() throws Failure {
+    if (!known) {
+      throw unreachable();
+    }
+  }
+
+  synchronized void requireCurrent() throws Failure {
+    if (!isCurrent()) {
+      throw unreachable();
+    }
+  }
+
+  private Failure unreachable() {
+    return new Failure("the World is unreachable: " + error()).untouched();
+  }
+}

@@ -1,0 +1,108 @@
+package dev.tend.commons;
+
+import dev.tend.api.Bytes;
+import dev.tend.api.graph.ResourceId;
+import dev.tend.api.world.Store;
+import dev.tend.engine.world.Export;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which exports count. A host may need many transactions to write a new set, so each version bears
+ * a generation, and counts only once the host's key {@code generation} has reached it.
+ */
+final class ExportIndex {
+  private final NavigableMap<String, Store.Entry> keys;
+  private final Map<Export.Source, Export> visible = new HashMap<>();
+  private final Set<Export.Source> untaken = new LinkedHashSet<>();
+  private final Set<String> malformed = new TreeSet<>();
+
+  /** By host: those that have a version which does not count yet. */
+  private final Map<String, Set<ResourceId>> staged = new HashMap<>();
+
+  ExportIndex(NavigableMap<String, Store.Entry> keys) {
+    this.keys = keys;
+  }
+
+  /** 0 if the host has never exported anything, or the key is malformed. */
+  static long generationIn(Store.@Nullable Entry entry) {
+    String text = entry == null ? "" : Codec.text(entry.value());
+    return text.matches("\\d{1,17}") ? Long.parseLong(text) : 0;
+  }
+
+  /** Takes note of keys that have changed. Tells whether there is news. */
+  boolean update(Collection<String> changed) {
+    Set<Export.Source> touched = new HashSet<>();
+    boolean news = false;
+    for (String key : changed) {
+      Keys.OfHost own = Keys.OfHost.parse(key);
+      if (own == null || !own.concernsExports()) {
+        continue;
+      }
+      Keys.OfExport version = Keys.OfExport.parse(own.rest());
+      if (version != null) {
+        touched.add(new Export.Source(own.host(), version.id()));
+      } else if (own.rest().equals(Keys.GENERATION)) {
+        staged
+            .getOrDefault(own.host(), Set.of())
+            .forEach(id -> touched.add(new Export.Source(own.host(), id)));
+        staged.remove(own.host());
+      } else {
+        news |= keys.containsKey(key) ? malformed.add(key) : malformed.remove(key);
+      }
+    }
+    for (Export.Source source : touched) {
+      Export now = find(source);
+      if (!Objects.equals(now, now == null ? visible.remove(source) : visible.put(source, now))) {
+        untaken.add(source);
+        news = true;
+      }
+    }
+    return news;
+  }
+
+  private @Nullable Export find(Export.Source source) {
+    String host = Keys.host(source.host());
+    long generation = generationIn(keys.get(host + Keys.GENERATION));
+    long newest = 0;
+    Bytes json = StoredExport.WITHDRAWN;
+    for (Store.Entry entry : Mirror.under(keys, Keys.export(source.host(), source.id()))) {
+      Keys.OfExport version = Keys.OfExport.parse(entry.key().substring(host.length()));
+      if (version != null && version.generation() > generation) {
+        staged.computeIfAbsent(source.host(), _ -> new HashSet<>()).add(source.id());
+      } else if (version != null && version.generation() > newest) {
+        newest = version.generation();
+        json = entry.value();
+      }
+    }
+    return json.equals(StoredExport.WITHDRAWN) ? null : new StoredExport(source, json);
+  }
+
+  Export.News take() {
+    Map<Export.Source, Optional<Export>> changed = new HashMap<>();
+    // Unlike clear, this costs nothing for the room that the set once needed.
+    for (Iterator<Export.Source> all = untaken.iterator(); all.hasNext(); all.remove()) {
+      Export.Source source = all.next();
+      changed.put(source, Optional.ofNullable(visible.get(source)));
+    }
+    return new Export.News(
+        changed,
+        malformed.stream()
+            .map(key -> "the key " + key + " is skipped: it names no export")
+            .toList());
+  }
+
+  int countOf(String host) {
+    return (int) visible.keySet().stream().filter(source -> source.host().equals(host)).count();
+  }
+}

@@ -1,0 +1,51 @@
+package dev.tend.commons;
+
+import dev.tend.api.Failure;
+import dev.tend.api.world.Store;
+import java.time.Duration;
+
+/** A lease that is renewed while it is needed. Only {@link #isFresh} is for any thread. */
+final class Lease {
+  private final Store store;
+  private final Duration time;
+  private volatile long id = Store.NO_LEASE;
+  private volatile long confirmedAt;
+
+  Lease(Store store, Duration time) {
+    this.store = store;
+    this.time = time;
+  }
+
+  /** Gives a live lease: the same one as before, unless that has ended. */
+  long keep() throws Failure, InterruptedException {
+    long asked = System.nanoTime();
+    if (id == Store.NO_LEASE || untilRenewal().isNegative()) {
+      if (id == Store.NO_LEASE || !store.renew(id)) {
+        id = Store.NO_LEASE;
+        id = store.grant(time);
+      }
+      confirmedAt = asked;
+    }
+    return id;
+  }
+
+  /** Has the next {@link #keep} ask the store, since the lease may have been revoked. */
+  void doubt() {
+    confirmedAt = Math.min(confirmedAt, System.nanoTime() - time.toNanos() / 3);
+  }
+
+  Duration untilRenewal() {
+    return time.dividedBy(4).minusNanos(id == Store.NO_LEASE ? 0 : System.nanoTime() - confirmedAt);
+  }
+
+  /** Whether it cannot have ended, even if this process has been frozen for a while. */
+  boolean isFresh() {
+    return id != Store.NO_LEASE && System.nanoTime() - confirmedAt < time.toNanos();
+  }
+
+  void revoke() throws Failure, InterruptedException {
+    if (id != Store.NO_LEASE) {
+      store.revoke(id);
+    }
+  }
+}

@@ -1,0 +1,268 @@
+package dev.tend.commons;
+
+import dev.tend.api.Bytes;
+import dev.tend.api.Failure;
+import dev.tend.api.Log;
+import dev.tend.api.graph.Declaration;
+import dev.tend.api.graph.Value;
+import dev.tend.api.world.Store;
+import dev.tend.api.world.StoreContext;
+import dev.tend.api.world.World;
+import dev.tend.engine.WorldDesk;
+import dev.tend.engine.world.Claim;
+import dev.tend.engine.world.Export;
+import dev.tend.engine.world.WorldLink;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** Wires a store, its mirror, and the threads that read and write it. */
+final class Link implements WorldLink {
+  /** Until then a World that has not answered counts as starting, not as unreachable. */
+  private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+  private static final Duration PATIENCE_OF_A_VISITOR = Duration.ofSeconds(8);
+
+  final Mirror mirror = new Mirror();
+  final Watchers watchers = new Watchers();
+  final Contact contact;
+  final Log log;
+  private final Terms terms;
+  private final Store.Opener stores;
+  private final AtomicBoolean answered = new AtomicBoolean();
+  private volatile String hostname;
+  private volatile @Nullable Pen pen;
+  private volatile @Nullable Writer writer;
+  private volatile @Nullable LastKnown lastKnown;
+  private @Nullable Reader reader;
+
+  Link(Terms terms, Store.Opener stores) {
+    this.terms = terms;
+    this.stores = stores;
+    log = terms.log();
+    hostname = terms.hostname();
+    Duration patience = isVisitor() ? PATIENCE_OF_A_VISITOR : PATIENCE;
+    contact = new Contact(log, stores.isShared() ? patience : Duration.ZERO, this::contactChanged);
+  }
+
+  /** A shared store is opened only under the host's final name, which it may give to a server. */
+  void begin(Store.Opener local) throws Failure, InterruptedException {
+    stores.validate(opening(terms.choice().name()));
+    if (!isShared()) {
+      connect();
+      contact.awaitFirst(PATIENCE);
+    } else if (!isVisitor()) {
+      LastKnown copy = new LastKnown(local.open(opening("last-known")), mirror, log);
+      lastKnown = copy;
+      if (copy.recall()) {
+        contact.recalled();
+      }
+    }
+  }
+
+  private Opening opening(String folder) {
+    return new Opening(terms, hostname, terms.folder().resolve(folder), contact);
+  }
+
+  private synchronized void connect() throws Failure {
+    if (pen == null) {
+      Store store = stores.open(opening(terms.choice().name()));
+      pen = new Pen(store, mirror);
+      contact.beginToConnect();
+      reader = new Reader(store, contact, this::take);
+      reader.start();
+    }
+  }
+
+  private void take(Store.Changes changes) {
+    Mirror.Update update;
+    synchronized (mirror) {
+      update = mirror.apply(changes);
+      LastKnown copy = lastKnown;
+      if (copy != null && !terms.readOnly()) {
+        copy.save(update.changed());
+      }
+    }
+    if (update.movedExports()) {
+      terms.listener().run();
+    }
+    watchers.changed(update.changed());
+    Writer active = writer;
+    if (active != null) {
+      active.notice(update.changed());
+      // A claim to a name is defended by writing it again, with the same value.
+      active.notice(
+          changes.entries().stream()
+              .map(Store.Entry::key)
+              .filter(key -> key.endsWith(Keys.SESSION))
+              .toList());
+    }
+  }
+
+  private void contactChanged() {
+    boolean answers = contact.answers();
+    boolean before = answered.getAndSet(answers);
+    Writer active = writer;
+    if (active != null) {
+      active.locksmith.tellAll();
+      if (answers) {
+        active.wake();
+      }
+    }
+    if (answers && !before) {
+      watchers.reconnected();
+    }
+    terms.listener().run();
+  }
+
+  boolean isShared() {
+    return stores.isShared();
+  }
+
+  private boolean isVisitor() {
+    return terms.role() == StoreContext.Role.VISITOR;
+  }
+
+  String hostname() {
+    return hostname;
+  }
+
+  Pen pen() throws Failure {
+    Pen open = pen;
+    if (open == null) {
+      throw new Failure("the World is unreachable: Tend connects once a graph has loaded")
+          .untouched();
+    }
+    return open;
+  }
+
+  Pen penForStrings() throws Failure {
+    if (terms.readOnly()) {
+      throw new Failure("nothing is written to the World under noop").untouched();
+    }
+    contact.requireCurrent();
+    return pen();
+  }
+
+  /** The writer finds out when the World answers again, and the watchers then hear of that. */
+  void writeFailed(Failure failure) {
+    if (writer != null) {
+      contact.wrote(failure);
+    }
+  }
+
+  @Override
+  public World world() {
+    return new Strings(this);
+  }
+
+  @Override
+  public WorldDesk desk() {
+    return new Operator(this, isVisitor());
+  }
+
+  @Override
+  public State state() {
+    Writer active = writer;
+    return contact.state(active != null && active.hasWork());
+  }
+
+  @Override
+  public void join(String name) throws Failure {
+    hostname = name;
+    connect();
+  }
+
+  @Override
+  public void awaitContact(Duration longest) throws InterruptedException {
+    contact.awaitFirst(longest);
+  }
+
+  @Override
+  public void announce(Optional<Value.Mapping> facts) {
+    writer().share(null, facts);
+  }
+
+  @Override
+  public void publish(List<Declaration> exports, Optional<Value.Mapping> facts) {
+    writer().share(exports, facts);
+  }
+
+  private synchronized Writer writer() {
+    Writer active = writer;
+    if (active == null) {
+      Pen open = Objects.requireNonNull(pen, "join comes first");
+      Presence presence =
+          new Presence(open, hostname, seat(), terms.choice().hostTtl(), contact, log);
+      active = new Writer(open, hostname, presence, contact, terms.listener());
+      writer = active;
+      active.start();
+    }
+    return active;
+  }
+
+  /** Names the prefix, so that no other machine, container or clone has the same name. */
+  private String seat() {
+    if (!isShared()) {
+      return Presence.ALONE;
+    }
+    try {
+      Path prefix = Objects.requireNonNull(terms.folder().getParent());
+      String boot = Files.readString(Path.of("/proc/sys/kernel/random/boot_id"));
+      Object file = Files.readAttributes(prefix, BasicFileAttributes.class).fileKey();
+      return UUID.nameUUIDFromBytes(Bytes.utf8(boot + prefix + file).toArray()).toString();
+    } catch (IOException unknown) {
+      return UUID.randomUUID().toString();
+    }
+  }
+
+  @Override
+  public Export.News takeExports() {
+    return mirror.takeExports();
+  }
+
+  @Override
+  public Claim claim(String lock, int size, Runnable listener) {
+    return writer().locksmith.claim(lock, size, listener);
+  }
+
+  @Override
+  public List<String> holdersOf(String lock) {
+    return mirror.under(Keys.lock(lock)).stream().map(Locksmith::holderOf).toList();
+  }
+
+  @Override
+  public synchronized void close() {
+    boolean interrupted = Thread.interrupted();
+    try {
+      Writer active = writer;
+      if (active != null) {
+        active.stop();
+      }
+      if (reader != null) {
+        reader.stop();
+      }
+    } catch (InterruptedException e) {
+      interrupted = true;
+    }
+    LastKnown copy = lastKnown;
+    if (copy != null) {
+      copy.close();
+    }
+    Pen open = pen;
+    if (open != null) {
+      open.store().close();
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

@@ -1,0 +1,23 @@
+package dev.tend.commons;
+
+import dev.tend.api.Failure;
+import dev.tend.api.world.Store;
+import dev.tend.engine.world.WorldLink;
+import org.osgi.service.component.annotations.Component;
+
+/** Makes links. */
+@Component
+public final class Links implements WorldLink.Maker {
+  @Override
+  public WorldLink make(WorldLink.Terms terms, Store.Opener stores, Store.Opener local)
+      throws Failure {
+    Link link = new Link(terms, stores);
+    try {
+      link.begin(local);
+    } catch (InterruptedException e) {
+      // The link goes on connecting, and the caller will find that it is to stop.
+      Thread.currentThread().interrupt();
+    }
+    return link;
+  }
+}

@@ -1,0 +1,37 @@
+package dev.tend.commons;
+
+import dev.tend.api.Log;
+import dev.tend.api.machine.Machine;
+import dev.tend.api.world.StoreContext;
+import dev.tend.engine.world.WorldLink;
+import java.nio.file.Path;
+import java.util.Map;
+
+/** What a store is opened with. */
+record Opening(WorldLink.Terms terms, String hostname, Path folder, Contact contact)
+    implements StoreContext {
+  @Override
+  public Role role() {
+    return terms.role();
+  }
+
+  @Override
+  public Map<String, String> options() {
+    return terms.choice().options();
+  }
+
+  @Override
+  public Machine machine() {
+    return terms.machine();
+  }
+
+  @Override
+  public Log log() {
+    return terms.log();
+  }
+
+  @Override
+  public void fail(String message) {
+    contact.fail(message);
+  }
+}

@@ -1,0 +1,104 @@
+package dev.tend.commons;
+
+import dev.tend.api.Failure;
+import dev.tend.api.graph.Spelling;
+import dev.tend.api.world.Store;
+import dev.tend.api.world.World;
+import dev.tend.engine.WorldDesk;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** What an operator does to the World. */
+record Operator(Link link, boolean ownsLink) implements WorldDesk {
+  private Mirror current() throws Failure, InterruptedException {
+    link.awaitContact(Duration.ofMinutes(1));
+    link.contact.requireCurrent();
+    return link.mirror;
+  }
+
+  @Override
+  public World world() throws Failure, InterruptedException {
+    var _ = current();
+    return link.world();
+  }
+
+  @Override
+  public Store store() throws Failure {
+    return link.pen().store();
+  }
+
+  @Override
+  public List<Host> hosts() throws Failure, InterruptedException {
+    Mirror mirror = current();
+    List<Host> hosts = new ArrayList<>();
+    mirror
+        .ofEachHost(Keys.SESSION)
+        .forEach((name, session) ->
+            hosts.add(
+                new Host(
+                    name,
+                    session.isPresent(),
+                    mirror.get(Keys.host(name) + Keys.FACTS) != null,
+                    mirror.countExportsOf(name))));
+    return hosts;
+  }
+
+  @Override
+  public void retire(String host) throws Failure, InterruptedException {
+    List<String> names = hosts().stream().map(Host::name).toList();
+    if (!names.contains(host)) {
+      throw new Failure(
+          "the World holds nothing of a host \"" + host + "\"" + Spelling.hint(host, names));
+    }
+    Store.Condition silent = Pen.unchanged(Keys.host(host) + Keys.SESSION, null);
+    if (!link.penForStrings()
+        .commit(List.of(silent), List.of(new Store.DeleteAll(Keys.host(host))))) {
+      throw new Failure(
+          "the Tend of "
+              + host
+              + " is connected, and would publish again; stop it first, or if it has just died wait 10 seconds");
+    }
+    var _ = free(Keys.LOCKS, Optional.of(host));
+  }
+
+  @Override
+  public SortedMap<String, List<String>> locks() throws Failure, InterruptedException {
+    SortedMap<String, List<String>> locks = new TreeMap<>();
+    for (Store.Entry slot : current().under(Keys.LOCKS)) {
+      String escaped = slot.key().substring(Keys.LOCKS.length()).split("/", -1)[0];
+      String name = Objects.requireNonNullElse(Keys.unescape(escaped), escaped);
+      locks.computeIfAbsent(name, _ -> new ArrayList<>()).add(Locksmith.holderOf(slot));
+    }
+    return locks;
+  }
+
+  @Override
+  public List<String> unlock(String name, Optional<String> host)
+      throws Failure, InterruptedException {
+    return free(Keys.lock(name), host);
+  }
+
+  private List<String> free(String prefix, Optional<String> host)
+      throws Failure, InterruptedException {
+    List<String> holders = new ArrayList<>();
+    for (Store.Entry slot : current().under(prefix)) {
+      String holder = Locksmith.holderOf(slot);
+      if (host.orElse(holder).equals(holder) && link.penForStrings().delete(slot)) {
+        holders.add(holder);
+      }
+    }
+    return holders;
+  }
+
+  @Override
+  public void close() {
+    if (ownsLink) {
+      link.close();
+    }
+  }
+}

@@ -1,0 +1,84 @@
+package dev.tend.commons;
+
+import dev.tend.api.Failure;
+import dev.tend.api.Signal;
+import dev.tend.api.world.Store;
+import java.time.Duration;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/** The thread that keeps the mirror up to date. */
+final class Reader implements Signal {
+  private static final long MILLIS_AFTER_A_FAILURE = 100;
+
+  private final Semaphore signals = new Semaphore(0);
+  private final Store.Watch watch;
+  private final Contact contact;
+  private final Consumer<Store.Changes> consumer;
+  private final Thread thread =
+      Thread.ofPlatform().daemon().name("tend-world-reader").unstarted(this::run);
+
+  Reader(Store store, Contact contact, Consumer<Store.Changes> consumer) throws Failure {
+    this.contact = contact;
+    this.consumer = consumer;
+    watch = store.watch(Keys.ROOT, this);
+  }
+
+  void start() {
+    thread.start();
+  }
+
+  private void run() {
+    try {
+      while (true) {
+        signals.drainPermits();
+        var _ =
+            signals.tryAcquire(
+                catchUp() ? Long.MAX_VALUE : MILLIS_AFTER_A_FAILURE, TimeUnit.MILLISECONDS);
+      }
+    } catch (InterruptedException _) {
+      // The link is closing.
+    }
+  }
+
+  private boolean catchUp() throws InterruptedException {
+    try {
+      consumer.accept(watch.changes());
+      contact.read(null);
+      return true;
+    } catch (Failure | RuntimeException e) {
+      contact.read(
+          e instanceof Failure failure
+              ? failure
+              : new Failure("a fault in the World's code: " + e));
+      return false;
+    }
+  }
+
+  @Override
+  public void changed() {
+    signals.release();
+  }
+
+  @Override
+  public void lost() {
+    changed();
+  }
+
+  @Override
+  public void degraded(String reason) {
+    changed();
+  }
+
+  @Override
+  public void failed(Failure failure) {
+    changed();
+  }
+
+  void stop() throws InterruptedException {
+    thread.interrupt();
+    var _ = thread.join(Duration.ofSeconds(10));
+    watch.close();
+  }
+}

@@ -1,0 +1,147 @@
+package dev.tend.commons;
+
+import dev.tend.api.Bytes;
+import dev.tend.api.Failure;
+import dev.tend.api.Signal;
+import dev.tend.api.Subscription;
+import dev.tend.api.graph.Place;
+import dev.tend.api.graph.Value;
+import dev.tend.api.world.Store;
+import dev.tend.api.world.World;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+
+/** The World as kinds and GAPIs use it: read from the mirror, and written to the store. */
+final class Strings implements World {
+  private static final int MOST_BYTES = 1 << 20;
+  private static final int LONGEST_KEY = 1024;
+
+  private final Link link;
+  private final Mirror mirror;
+
+  Strings(Link link) {
+    this.link = link;
+    mirror = link.mirror;
+  }
+
+  @Override
+  public boolean isShared() {
+    return link.isShared();
+  }
+
+  @Override
+  public String hostname() {
+    return link.hostname();
+  }
+
+  @Override
+  public Optional<String> get(String key) throws Failure {
+    link.contact.requireKnown();
+    return textOf(Optional.ofNullable(mirror.get(Keys.string(key))));
+  }
+
+  private static Optional<String> textOf(Optional<Store.Entry> entry) {
+    return entry.map(found -> Codec.text(found.value()));
+  }
+
+  @Override
+  public SortedMap<String, String> strings() throws Failure {
+    link.contact.requireKnown();
+    SortedMap<String, String> strings = new TreeMap<>();
+    for (Store.Entry entry : mirror.under(Keys.STRINGS)) {
+      String key = Keys.unescape(entry.key().substring(Keys.STRINGS.length()));
+      if (key != null) {
+        strings.put(key, Codec.text(entry.value()));
+      }
+    }
+    return strings;
+  }
+
+  @Override
+  public SortedMap<String, String> entries(String key) throws Failure {
+    link.contact.requireKnown();
+    SortedMap<String, String> entries = new TreeMap<>();
+    mirror
+        .ofEachHost(Keys.ENTRIES + Keys.escape(key))
+        .forEach((host, entry) -> textOf(entry).ifPresent(text -> entries.put(host, text)));
+    return entries;
+  }
+
+  @Override
+  public SortedMap<String, Value.Mapping> hosts() throws Failure {
+    link.contact.requireKnown();
+    SortedMap<String, Value.Mapping> hosts = new TreeMap<>();
+    mirror
+        .ofEachHost(Keys.FACTS)
+        .forEach((host, entry) -> entry.ifPresent(facts -> add(host, facts, hosts)));
+    return hosts;
+  }
+
+  private void add(String host, Store.Entry facts, Map<String, Value.Mapping> hosts) {
+    try {
+      hosts.put(host, Codec.decodeMap(facts.value(), Place.of("the facts of " + host)));
+    } catch (Failure e) {
+      link.log.warn("the facts of " + host + " are skipped: " + e.message());
+    }
+  }
+
+  @Override
+  public void set(String key, Optional<String> value) throws Failure, InterruptedException {
+    var _ = replace(key, Keys.string(key), _ -> true, value);
+  }
+
+  @Override
+  public boolean compareAndSet(String key, Optional<String> expected, Optional<String> value)
+      throws Failure, InterruptedException {
+    return replace(key, Keys.string(key), expected::equals, value);
+  }
+
+  @Override
+  public boolean compareAndSetEntry(String key, Optional<String> expected, Optional<String> value)
+      throws Failure, InterruptedException {
+    return replace(key, Keys.entry(hostname(), key), expected::equals, value);
+  }
+
+  private boolean replace(
+      String name, String key, Predicate<Optional<String>> fits, Optional<String> value)
+      throws Failure, InterruptedException {
+    Bytes json = value.map(Codec::encode).orElse(Bytes.EMPTY);
+    if (name.isEmpty() || name.length() > LONGEST_KEY) {
+      throw new Failure("a key in the World must have 1 to " + LONGEST_KEY + " characters")
+          .untouched();
+    }
+    if (json.size() > MOST_BYTES + 2) {
+      throw new Failure("the value is larger than 1 MiB, the limit in the World").untouched();
+    }
+    Pen pen = link.penForStrings();
+    try {
+      while (true) {
+        Optional<Store.Entry> found = pen.store().get(key);
+        if (!fits.test(textOf(found)) || textOf(found).equals(value)) {
+          return fits.test(textOf(found));
+        }
+        if (value.isEmpty()
+            ? pen.delete(found.orElseThrow())
+            : pen.put(key, found.orElse(null), json, Store.NO_LEASE)) {
+          return true;
+        }
+      }
+    } catch (Failure e) {
+      link.writeFailed(e);
+      throw new Failure("the World is unreachable: " + e.message());
+    }
+  }
+
+  @Override
+  public Subscription watch(String key, Signal signal) {
+    return link.watchers.watch(key, signal);
+  }
+
+  @Override
+  public Subscription watchHosts(Signal signal) {
+    return link.watchers.watchHosts(signal);
+  }
+}

@@ -1,0 +1,141 @@
+package dev.tend.commons;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.tend.api.Failure;
+import dev.tend.api.Log;
+import dev.tend.api.Signal;
+import dev.tend.api.graph.Declaration;
+import dev.tend.api.graph.Value;
+import dev.tend.api.world.Store;
+import dev.tend.api.world.StoreContext;
+import dev.tend.api.world.World;
+import dev.tend.engine.WorldChoice;
+import dev.tend.engine.world.Export;
+import dev.tend.engine.world.WorldLink;
+import dev.tend.linux.LinuxMachine;
+import dev.tend.world.local.LocalStores;
+import java.io.IOException;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** One host's link to a store that other hosts share, over a line that can be cut. */
+final class Host implements AutoCloseable, Store.Opener, Log {
+  final WorldLink link;
+  final World world;
+  final Map<Export.Source, Export> exports = new HashMap<>();
+
+  /** How many more commits get through before the line is cut. */
+  final AtomicInteger commitsLeft = new AtomicInteger(Integer.MAX_VALUE);
+
+  private final LinuxMachine machine = new LinuxMachine();
+  private final Path shared;
+  private volatile Signal signal;
+
+  Host(Path folder, String name, String prefix, boolean cut) throws IOException {
+    shared = folder.resolve("shared");
+    commitsLeft.set(cut ? -1 : Integer.MAX_VALUE);
+    Path own = Files.createDirectories(folder.resolve(prefix)).resolve("world");
+    WorldChoice choice = new WorldChoice("test", Map.of(), Duration.ofSeconds(2));
+    link =
+        new Links()
+            .make(
+                new WorldLink.Terms(
+                    choice, StoreContext.Role.RESIDENT, false, own, name, machine, this, () -> {}),
+                this,
+                new LocalStores());
+    link.join(name);
+    world = link.world();
+  }
+
+  void cut(boolean cut) {
+    commitsLeft.set(cut ? -1 : Integer.MAX_VALUE);
+    signal.changed();
+  }
+
+  void publish(Map<String, String> texts) {
+    List<Declaration> all = new ArrayList<>();
+    texts.forEach((name, text) -> all.add(Declaration.of("thing", name, Map.of("text", text))));
+    link.publish(all, Optional.of(Value.Mapping.of(Map.of("os", "linux"))));
+  }
+
+  Host settled() {
+    await().until(() -> !link.state().busy() && link.state().error().isEmpty());
+    return this;
+  }
+
+  /** The text of each export, by name. */
+  Map<String, String> sees() throws Failure {
+    link.takeExports()
+        .changed()
+        .forEach((source, now) -> exports.compute(source, (_, _) -> now.orElse(null)));
+    Map<String, String> texts = new HashMap<>();
+    for (Export export : exports.values()) {
+      Declaration read = export.read();
+      texts.put(read.id().name(), read.fields().get("text").orElseThrow().toString());
+    }
+    return texts;
+  }
+
+  @Override
+  public boolean isShared() {
+    return true;
+  }
+
+  @Override
+  public Store open(StoreContext context) {
+    Opening own = (Opening) context;
+    return overTheLine(
+        Store.class,
+        new LocalStores().open(new Opening(own.terms(), own.hostname(), shared, own.contact())));
+  }
+
+  private <T> T overTheLine(Class<T> type, T real) {
+    InvocationHandler line =
+        (_, method, arguments) -> {
+          if (method.getName().equals("watch")) {
+            signal = (Signal) arguments[1];
+            return overTheLine(Store.Watch.class, (Store.Watch) method.invoke(real, arguments));
+          }
+          if (method.getName().equals("commit")) {
+            assertThat((List<?>) arguments[1]).hasSizeLessThanOrEqualTo(Store.MOST_WRITES);
+            commitsLeft.decrementAndGet();
+          }
+          if (commitsLeft.get() < 0 && !method.getName().equals("close")) {
+            throw new Failure("the line is cut");
+          }
+          try {
+            return method.invoke(real, arguments);
+          } catch (InvocationTargetException e) {
+            throw e.getCause();
+          }
+        };
+    return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, line));
+  }
+
+  @Override
+  public void debug(String message) {}
+
+  @Override
+  public void info(String message) {}
+
+  @Override
+  public void warn(String message) {}
+
+  @Override
+  public void close() {
+    link.close();
+    machine.close();
+  }
+}

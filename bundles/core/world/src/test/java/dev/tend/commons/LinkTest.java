@@ -1,0 +1,187 @@
+package dev.tend.commons;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.tend.api.Bytes;
+import dev.tend.api.Failure;
+import dev.tend.api.graph.Place;
+import dev.tend.api.graph.Value;
+import dev.tend.engine.world.Claim;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@Timeout(60)
+class LinkTest {
+  private final List<Host> hosts = new ArrayList<>();
+  @TempDir Path folder;
+
+  private Host host(String name) throws IOException {
+    return host(name, name, false).settled();
+  }
+
+  private Host host(String name, String prefix, boolean cut) throws IOException {
+    hosts.add(new Host(folder, name, prefix, cut));
+    return hosts.getLast();
+  }
+
+  private void stop(Host host) {
+    hosts.remove(host);
+    host.close();
+  }
+
+  @AfterEach
+  void stopAll() {
+    hosts.forEach(Host::close);
+  }
+
+  private static Map<String, String> many(int from, int to, String text) {
+    return IntStream.range(from, to)
+        .boxed()
+        .collect(Collectors.toMap(i -> "a/b c%é\n" + i, _ -> text));
+  }
+
+  private static Claim claim(Host host, int size) {
+    return host.link.claim("roll", size, () -> {});
+  }
+
+  private static void awaitState(Claim claim, Claim.State state) {
+    await().until(() -> claim.state() == state);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 3, 4, 5, 6})
+  void aLargeSetIsReplacedWholeOrNotAtAllWhereverItsWriterDies(int commits) throws Exception {
+    Map<String, String> old = many(0, 250, "old");
+    Map<String, String> next = many(100, 350, "new");
+    Host writer = host("a");
+    writer.publish(old);
+    writer.settled().commitsLeft.set(commits);
+    writer.publish(next);
+    await().until(() -> writer.link.state().error().isPresent());
+    stop(writer);
+    Host reader = host("b");
+    assertThat(reader.sees()).isEqualTo(commits <= 4 ? old : next);
+
+    Host again = host("a");
+    again.publish(many(0, 2, "last"));
+    again.settled();
+    await().untilAsserted(() -> assertThat(reader.sees()).isEqualTo(many(0, 2, "last")));
+    assertThat(again.link.desk().store().read(Keys.host("a") + Keys.EXPORTS).entries()).hasSize(2);
+  }
+
+  @Test
+  void anUnreachableWorldReadsAsItWasLastKnownAndNeverAsEmpty() throws Exception {
+    Host writer = host("a");
+    writer.publish(Map.of("x", "1"));
+    writer.settled();
+    Host reader = host("b", "b", true);
+    assertThatThrownBy(reader.world::hosts).hasMessageContaining("unreachable");
+    reader.cut(false);
+    stop(reader.settled());
+
+    Host rebooted = host("b", "b", true);
+    assertThat(rebooted.sees()).isEqualTo(Map.of("x", "1"));
+    assertThat(rebooted.world.hosts()).containsOnlyKeys("a");
+    assertThatThrownBy(() -> rebooted.world.set("k", Optional.of("v")))
+        .hasMessageContaining("unreachable");
+  }
+
+  @Test
+  void stringsHaveExactKeysAndAreApartFromEntries() throws Exception {
+    Host a = host("a");
+    a.world.set("key", Optional.of(""));
+    assertThat(a.world.compareAndSetEntry("ke", Optional.empty(), Optional.of("mine"))).isTrue();
+    assertThat(a.world.compareAndSet("key", Optional.empty(), Optional.of("late"))).isFalse();
+    Host b = host("b");
+    assertThat(b.world.strings()).isEqualTo(Map.of("key", ""));
+    assertThat(b.world.entries("ke")).isEqualTo(Map.of("a", "mine"));
+    assertThat(b.world.entries("key")).isEmpty();
+  }
+
+  @Test
+  void aLockHasAtMostItsSizeOfHoldersAndPassesOnWhenOneIsCutOff() throws Exception {
+    Host a = host("a");
+    Claim first = claim(a, 2);
+    Claim second = claim(host("b"), 2);
+    awaitState(first, Claim.State.HELD);
+    awaitState(second, Claim.State.HELD);
+    Host c = host("c");
+    Claim third = claim(c, 2);
+    c.settled();
+    assertThat(third.state()).isEqualTo(Claim.State.WAITING);
+    a.cut(true);
+    awaitState(third, Claim.State.HELD);
+    assertThat(first.state()).isNotEqualTo(Claim.State.HELD);
+    a.cut(false);
+    awaitState(first, Claim.State.LOST);
+  }
+
+  @Test
+  void aSecondLiveHostWithOneNameIsRefusedAndWritesNoExport() throws Exception {
+    Host first = host("a");
+    first.publish(Map.of("x", "first"));
+    first.settled();
+    Host second = host("a", "elsewhere", false);
+    second.publish(Map.of("x", "second"));
+    await().until(() -> second.link.state().fatal().isPresent());
+    assertThat(host("b").sees()).isEqualTo(Map.of("x", "first"));
+  }
+
+  @Test
+  void aHostThatHasStoppedStaysUntilItsTimeIsUpAndItsExportsUntilItIsRetired() throws Exception {
+    Host b = host("b");
+    Host a = host("a");
+    a.publish(Map.of("x", "1"));
+    a.settled();
+    await().until(() -> b.world.hosts().containsKey("a"));
+    assertThatThrownBy(() -> b.link.desk().retire("a")).hasMessageContaining("stop it first");
+    stop(a);
+    await().until(() -> b.world.hosts().isEmpty());
+    assertThat(b.sees()).containsKey("x");
+    b.link.desk().retire("a");
+    assertThat(b.sees()).isEmpty();
+  }
+
+  @Test
+  void everyPlainValueSurvivesEncoding() throws Exception {
+    Value value =
+        Value.of(
+            Map.of(
+                "$base64",
+                "text",
+                "",
+                List.of(Bytes.copyOf(new byte[] {-1, 0}), Map.of("$$", "\"\u0000😀"))));
+    assertThat(Codec.decode(Codec.encode(value), Place.NOWHERE)).isEqualTo(value);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "",
+        "{",
+        "[1,",
+        "{\"a\":1,\"a\":2}",
+        "{\"a\":null}",
+        "{} {}",
+        "{\"$base64\":\"*\"}",
+        "{\"$ref\":1}"
+      })
+  void aMalformedValueIsAFailure(String json) {
+    assertThatThrownBy(() -> Codec.decode(Bytes.utf8(json), Place.NOWHERE))
+        .isInstanceOf(Failure.class);
+  }
+}

@@ -1,0 +1,179 @@
+package dev.tend.world.local;
+
+import dev.tend.api.Failure;
+import dev.tend.api.Signal;
+import dev.tend.api.Subscription;
+import dev.tend.api.machine.Entry;
+import dev.tend.api.machine.Machine;
+import dev.tend.api.machine.PathWatches;
+import dev.tend.api.world.Store;
+import dev.tend.engine.schedule.Watch;
+import dev.tend.ledger.sqlite.Sqlite;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Condition;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A store in one SQLite file, which several processes can use at once. It takes any number of
+ * writes in a transaction.
+ */
+final class LocalStore implements Store {
+  private static final Changes NOTHING = new Changes(0, true, List.of(), Set.of());
+
+  private final Sqlite sql;
+  private final Tables tables;
+  private final Machine machine;
+
+  /** Written after each transaction, for the watches of other processes. */
+  private final Path bell;
+
+  private final List<OpenWatch> watches = new CopyOnWriteArrayList<>();
+  private final ScheduledThreadPoolExecutor alarms =
+      new ScheduledThreadPoolExecutor(
+          1, Thread.ofPlatform().daemon().name("tend-world-leases").factory());
+  private @Nullable Future<?> alarm;
+
+  LocalStore(Path folder, Machine machine) {
+    this.machine = machine;
+    sql = new Sqlite(folder.resolve("world.db"), Tables.LAYOUT);
+    tables = new Tables(sql);
+    bell = folder.resolve("changed");
+    alarms.setRemoveOnCancelPolicy(true);
+  }
+
+  @Override
+  public Optional<Entry> get(String key) throws Failure {
+    return read(Optional.empty(), () -> tables.get(key));
+  }
+
+  @Override
+  public Changes read(String prefix) throws Failure {
+    return read(NOTHING, () -> tables.changes(prefix, -1));
+  }
+
+  @Override
+  public OptionalLong commit(List<Condition> conditions, List<Write> writes) throws Failure {
+    return write(() -> tables.commit(conditions, writes));
+  }
+
+  @Override
+  public long grant(Duration time) throws Failure {
+    return write(() -> tables.grant(time.toMillis(), System.currentTimeMillis()));
+  }
+
+  @Override
+  public boolean renew(long lease) throws Failure {
+    return write(() -> tables.renew(lease, System.currentTimeMillis()));
+  }
+
+  @Override
+  public void revoke(long lease) throws Failure {
+    var _ = write(() -> tables.revoke(lease));
+  }
+
+  private synchronized <T> T read(T whenMissing, Sqlite.Work<T> work) throws Failure {
+    endLeases();
+    return sql.read(whenMissing, work);
+  }
+
+  private synchronized <T> T write(Sqlite.Work<T> work) throws Failure {
+    endLeases();
+    T result = sql.write(work);
+    ring();
+    return result;
+  }
+
+  /** Leases end when somebody looks, so the watches are woken to look when the next is due. */
+  private void endLeases() throws Failure {
+    if (alarms.isShutdown()) {
+      throw new Failure("the local World has been closed");
+    }
+    long now = System.currentTimeMillis();
+    long end = sql.read(0L, tables::nextEnd);
+    if (alarm != null) {
+      alarm.cancel(false);
+    }
+    if (end != 0 && end <= now) {
+      var _ = sql.write(() -> tables.endLeases(now));
+      ring();
+    } else if (end != 0) {
+      alarm = alarms.schedule(this::wakeWatches, end - now, TimeUnit.MILLISECONDS);
+    }
+  }
+
+  private void ring() throws Failure {
+    wakeWatches();
+    // Unlike a channel, a stream is not closed by an interrupt.
+    try (OutputStream out = new FileOutputStream(bell.toFile())) {
+      out.write('\n');
+    } catch (IOException e) {
+      throw new Failure(bell + " cannot be written: " + e.getMessage());
+    }
+  }
+
+  private void wakeWatches() {
+    watches.forEach(watch -> watch.signal.changed());
+  }
+
+  @Override
+  public Watch watch(String prefix, Signal signal) throws Failure {
+    try {
+      OpenWatch watch =
+          new OpenWatch(
+              prefix, signal, machine.pathWatches().watch(bell, PathWatches.Scope.ENTRY, signal));
+      watches.add(watch);
+      return watch;
+    } catch (IOException e) {
+      throw new Failure("the local World cannot be watched: " + e.getMessage());
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    alarms.shutdownNow();
+    watches.forEach(OpenWatch::close);
+    try {
+      sql.close();
+    } catch (Failure _) {
+      // Every transaction is durable already.
+    }
+  }
+
+  private final class OpenWatch implements Watch {
+    private final String prefix;
+    private final Signal signal;
+    private final Subscription ofBell;
+    private long revision = -1;
+
+    OpenWatch(String prefix, Signal signal, Subscription ofBell) {
+      this.prefix = prefix;
+      this.signal = signal;
+      this.ofBell = ofBell;
+    }
+
+    @Override
+    public Changes changes() throws Failure {
+      Changes changes = read(NOTHING, () -> tables.changes(prefix, revision));
+      revision = changes.revision();
+      return changes;
+    }
+
+    @Override
+    public void close() {
+      watches.remove(this);
+      ofBell.close();
+    }
+  }
+}
