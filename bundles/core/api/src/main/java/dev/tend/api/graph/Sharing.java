@@ -24,10 +24,13 @@ public record Sharing(
   }
 
   /**
-   * A part of the graph that was left out, because it needs the World and that is not known yet.
-   * While there is a gap the exports stay as they were, and nothing is purged or removed.
+   * A part of the graph that was left out, because it needs something of the World that is not
+   * known yet. While there is a gap the exports stay as they were, and nothing is purged or
+   * removed.
    *
-   * @param resource the one that is missing, if its name is known; what comes after it waits
+   * @param resource the one that is missing, if its name is known, with the fields that are; it
+   *     fails, and what comes after it waits
+   * @param lack what it needs, and where
    */
-  public record Gap(Optional<ResourceId> resource, Place place) {}
+  public record Gap(Optional<Declaration> resource, Problem lack) {}
 }

@@ -36,7 +36,8 @@ public final class GraphSchema {
                     lists,
                     "additionalProperties",
                     false),
-            "collect", doc("Resources to collect from other hosts."),
+            "collect", listOf("Adds the resources that hosts export.", collect()),
+            "share", doc("Names of the variables that other hosts see under hosts."),
             "edges", listOf("Orders pairs of resources.", edge()));
     return withDialect(closed(keys, List.of()));
   }
@@ -46,7 +47,8 @@ public final class GraphSchema {
   }
 
   private static Map<String, Object> resource(KindReference kind, List<KindReference.Field> meta) {
-    Map<String, Object> keys = object("name", doc("Identifies the resource within its kind."));
+    Map<String, Object> keys =
+        object("name", doc("Identifies the resource within its kind. @@NAME exports it."));
     keys.putAll(properties(kind.fields()));
     kind.ignored().forEach(key -> keys.put(key, doc("Accepted for old graphs, with no effect.")));
     Map<String, Object> metaBlock = closed(properties(meta), List.of());
@@ -65,6 +67,21 @@ public final class GraphSchema {
         .filter(KindReference.Field::required)
         .forEach(field -> required.add(field.name()));
     return closed(keys, required);
+  }
+
+  private static Map<String, Object> collect() {
+    return closed(
+        object(
+            "kind", doc("The kind to collect."),
+            "host", doc("A glob for the exporter's name."),
+            "name", doc("A glob for the resource's name."),
+            "pattern", doc("For files: the folder to put them in, with a / at its end."),
+            "before", doc("kind[name], or a list of them, that must come after each one."),
+            "after", doc("kind[name], or a list of them, that must come before each one."),
+            "notify", doc("kind[name], or a list of them, to refresh when one changes."),
+            "subscribe", doc("kind[name], or a list of them, whose changes refresh each one."),
+            "when", doc("An expression. If it is false, nothing is collected.")),
+        List.of("kind"));
   }
 
   private static Map<String, Object> edge() {

@@ -8,7 +8,7 @@ import java.util.TreeMap;
 
 /**
  * Makes room for YAML tags in a schema. A validator sees only what follows a tag: the text of a
- * template or a reference, or a secret's source.
+ * template or a reference, a secret's source, or a key of the World.
  */
 final class TaggedValues {
   private TaggedValues() {}
@@ -25,7 +25,12 @@ final class TaggedValues {
             1,
             "maxProperties",
             1);
-    return object("tagged", object("anyOf", List.of(text, secret)));
+    Map<String, Object> world =
+        object(
+            "type", "object",
+            "propertyNames", object("enum", List.of("key", "default")),
+            "required", List.of("key"));
+    return object("tagged", object("anyOf", List.of(text, secret, world)));
   }
 
   /** The schema of a value, widened so that the value, or any part of it, may be tagged. */

@@ -11,6 +11,7 @@ import dev.tend.api.kind.Resource;
 import dev.tend.engine.KindReference;
 import java.lang.reflect.Method;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -103,6 +104,22 @@ public final class InstalledKind<S extends Record> {
           i, new Problem(problems.get(i).place(), secrets.mask(problems.get(i).message())));
     }
     return problems.size() == before ? bound : null;
+  }
+
+  /** The first field whose path starts at the folder of the graph. */
+  public Optional<Value.Entry> relativePathIn(Declaration declared) {
+    for (Slot slot : fields.slots()) {
+      for (Value.Entry field : declared.fields().entries()) {
+        if (slot.nextToGraph
+            && slot.name.equals(field.key())
+            && field.value() instanceof Value.Text path
+            && !path.text().isEmpty()
+            && !path.text().startsWith("/")) {
+          return Optional.of(field);
+        }
+      }
+    }
+    return Optional.empty();
   }
 
   /** Whether equal fields mean the same in both declarations, given where each was written. */

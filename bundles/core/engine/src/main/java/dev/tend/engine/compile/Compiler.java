@@ -116,6 +116,7 @@ public final class Compiler {
     if (purpose != Purpose.REBIND
         && !(sharing.exports().isEmpty()
             && sharing.collects().isEmpty()
+            && sharing.gaps().isEmpty()
             && sharing.facts().isEmpty())) {
       SharingRules.check(sharing, kinds, purpose, incomplete, problems, notes);
     }

@@ -1,6 +1,7 @@
 package dev.tend.engine.compile;
 
 import dev.tend.api.graph.Declaration;
+import dev.tend.api.graph.Problem;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.kind.Uid;
 import dev.tend.engine.bind.InstalledKind;
@@ -88,7 +89,10 @@ final class Harvest {
     List<Crop> bound = new ArrayList<>();
     for (Step step : maker.of(declarations).values()) {
       Pick pick = Objects.requireNonNull(picks.get(step.id()));
-      String objection = pick.trespassOf(step).orElse(maker.objectionTo(step.id()));
+      String objection =
+          pick.trespassOf(step)
+              .or(() -> SharingRules.relativePathIn(step).map(Problem::message))
+              .orElse(maker.objectionTo(step.id()));
       if (objection == null) {
         bound.add(new Crop(pick, step));
       } else {

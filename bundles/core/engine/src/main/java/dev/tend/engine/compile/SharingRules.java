@@ -15,7 +15,9 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** What a graph may export, publish and collect. */
 final class SharingRules {
@@ -38,6 +40,7 @@ final class SharingRules {
     for (Declaration export : sharing.exports()) {
       String what = "the export " + export.id();
       checkValues(export.fields(), what, export.place(), problems);
+      checkValues(export.meta(), what, export.place(), problems);
       if (export.id().name().length() > LONGEST_NAME) {
         problems.add(
             new Problem(
@@ -51,7 +54,11 @@ final class SharingRules {
                 export.place(), what + " is not checked, since its kind is not installed here"));
       }
     }
-    var _ = new Steps(kinds, lenient, incomplete, problems, notes).of(checkable);
+    for (Step step :
+        new Steps(kinds, lenient, incomplete, problems, notes).of(checkable).values()) {
+      relativePathIn(step).ifPresent(problems::add);
+    }
+    checkGaps(sharing, kinds, purpose, problems, notes);
     sharing
         .facts()
         .ifPresent(facts -> checkValues(facts, "what this host shares", facts.place(), problems));
@@ -61,6 +68,27 @@ final class SharingRules {
             .add(Steps.missingKind(collect.kind(), collect.place(), kinds, purpose));
       }
     }
+  }
+
+  /** The fields that are known are checked now, so that no mistake shows only later. */
+  private static void checkGaps(
+      Sharing sharing, Kinds kinds, Purpose purpose, List<Problem> problems, List<Problem> notes)
+      throws InterruptedException {
+    List<Declaration> known =
+        sharing.gaps().stream().flatMap(gap -> gap.resource().stream()).toList();
+    Set<ResourceId> ids = known.stream().map(Declaration::id).collect(Collectors.toSet());
+    var _ = new Steps(kinds, purpose, ids, problems, notes).of(known);
+  }
+
+  /** A path that is relative to the exporter's graph would mean something else to a collector. */
+  static Optional<Problem> relativePathIn(Step export) {
+    return Optional.ofNullable(export.kind())
+        .flatMap(kind -> kind.relativePathIn(export.declared()))
+        .map(field ->
+            new Problem(
+                field.place(),
+                "the %s of an export is read on the collector, so it must be an absolute path"
+                    .formatted(field.key())));
   }
 
   /** Hosts could not agree on how many may hold a lock that has two sizes. */

@@ -1,6 +1,7 @@
 package dev.tend.engine.compile;
 
 import dev.tend.api.graph.Collect;
+import dev.tend.api.graph.Declaration;
 import dev.tend.api.graph.Edge;
 import dev.tend.api.graph.Graph;
 import dev.tend.api.graph.Place;
@@ -56,8 +57,10 @@ final class Wiring {
   Ordering connect() {
     List<Step> own = List.copyOf(steps.values());
     for (Sharing.Gap gap : graph.sharing().gaps()) {
+      Problem lack = gap.lack();
       gap.resource()
-          .ifPresent(id -> steps.putIfAbsent(id, Step.awaited(id, gap.place(), NO_WORLD)));
+          .map(Declaration::id)
+          .ifPresent(id -> steps.putIfAbsent(id, Step.awaited(id, lack.place(), lack.message())));
     }
     if (harvest != null) {
       named.addAll(steps.keySet());

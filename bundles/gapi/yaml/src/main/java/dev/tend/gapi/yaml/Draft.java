@@ -1,13 +1,16 @@
 package dev.tend.gapi.yaml;
 
+import dev.tend.api.graph.Collect;
 import dev.tend.api.graph.Declaration;
 import dev.tend.api.graph.Edge;
 import dev.tend.api.graph.Graph;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
+import dev.tend.api.graph.Problem;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.graph.Sharing;
 import dev.tend.api.graph.Value;
+import dev.tend.gapi.yaml.syntax.Awaited;
 import dev.tend.gapi.yaml.syntax.Problems;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,9 +20,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The graph as it is being read. What depends on the whole of it is settled at the end. */
 final class Draft {
+  /** What the name of an export starts with. */
+  static final String EXPORT = "@@";
+
   /** One end of an edge, and where it is named. */
   record End(ResourceId id, Place place) {}
 
@@ -36,18 +43,46 @@ final class Draft {
   private final Map<ResourceId, Place> leftOut = new HashMap<>();
   private final Map<List<ResourceId>, Link> links = new LinkedHashMap<>();
   private final List<Link> shorthands = new ArrayList<>();
+  private final List<Declaration> exports = new ArrayList<>();
+  private final List<Collect> collects = new ArrayList<>();
+  private final List<Sharing.Gap> gaps = new ArrayList<>();
+  private Optional<Value.Mapping> facts = Optional.empty();
   private boolean lostResources;
 
   Draft(Problems problems) {
     this.problems = problems;
   }
 
+  static boolean isExport(ResourceId id) {
+    return id.name().startsWith(EXPORT);
+  }
+
   void declare(Declaration resource, boolean complete) {
-    resources.add(resource);
-    declared.add(resource.id());
-    if (!complete) {
-      incomplete.add(resource.id());
+    ResourceId id = resource.id();
+    if (isExport(id)) {
+      id = new ResourceId(id.kind(), id.name().substring(EXPORT.length()));
+      exports.add(new Declaration(id, resource.fields(), resource.meta(), resource.place()));
+    } else {
+      resources.add(resource);
+      declared.add(id);
     }
+    if (!complete) {
+      incomplete.add(id);
+    }
+  }
+
+  /** Adds a resource that lacks something of the World's. An export keeps its mark. */
+  void await(Declaration resource, Problem lack) {
+    gaps.add(new Sharing.Gap(Optional.of(resource), lack));
+    declared.add(resource.id());
+  }
+
+  void collect(Collect collect) {
+    collects.add(collect);
+  }
+
+  void publish(Value.@Nullable Mapping published) {
+    facts = Optional.ofNullable(published);
   }
 
   /** Notes a resource that the condition at that place keeps out of the graph. */
@@ -58,7 +93,7 @@ final class Draft {
   /** Reports a problem that may have hidden resources, so that edges to them raise no more. */
   void lose(InvalidGraphException cause) {
     problems.add(cause);
-    lostResources = true;
+    lostResources |= !Awaited.explains(cause) || !problems.isEmpty();
   }
 
   /** Adds an entry of {@code edges}, in place of an earlier one for the same pair. */
@@ -77,11 +112,23 @@ final class Draft {
         resources.set(i, withoutDeadReferences(resources.get(i)));
       }
     }
-    Graph graph = new Graph(name, hostname, resources, edges(), Sharing.NONE);
+    for (Problem lack : problems.unreached()) {
+      gaps.add(new Sharing.Gap(Optional.empty(), lack));
+    }
+    for (int i = 0; i < collects.size(); i++) {
+      collects.set(i, withoutDeadTies(collects.get(i)));
+    }
+    Graph graph =
+        new Graph(name, hostname, resources, edges(), new Sharing(exports, collects, facts, gaps));
     if (!problems.isEmpty()) {
       throw new InvalidGraphException(problems.toList(), graph, incomplete);
     }
     return graph;
+  }
+
+  private Collect withoutDeadTies(Collect it) {
+    List<Collect.Tie> ties = it.ties().stream().filter(tie -> !isExcused(tie.other())).toList();
+    return new Collect(it.kind(), it.host(), it.name(), it.fields(), it.folder(), ties, it.place());
   }
 
   private List<Edge> edges() {

@@ -1,5 +1,6 @@
 package dev.tend.gapi.yaml;
 
+import dev.tend.api.graph.Collect;
 import dev.tend.api.graph.Edge;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.ResourceId;
@@ -8,6 +9,7 @@ import dev.tend.gapi.yaml.syntax.Node;
 import dev.tend.gapi.yaml.syntax.Problems;
 import dev.tend.gapi.yaml.value.ResourceIds;
 import dev.tend.gapi.yaml.value.Scope;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class EdgeReader {
   private static final List<String> EDGE_KEYS = List.of("name", "from", "to", "notify");
   private static final List<String> END_KEYS = List.of("kind", "name");
-  private static final List<String> KIND_SPELLINGS = List.of("kind", "type", "res");
+  static final List<String> KIND_SPELLINGS = List.of("kind", "type", "res");
 
   private final Scope scope;
   private final Draft draft;
@@ -43,20 +45,27 @@ final class EdgeReader {
 
   /** Reads {@code before}, {@code after}, {@code notify} or {@code subscribe}. */
   void readShorthand(ResourceId owner, String key, Node targets) {
+    for (Collect.Tie tie : ties(key, targets)) {
+      Draft.End self = new Draft.End(owner, tie.place());
+      Draft.End other = new Draft.End(tie.other(), tie.place());
+      boolean in = tie.otherIsFirst();
+      draft.addShorthand(in ? other : self, in ? self : other, tie.type(), tie.place());
+    }
+  }
+
+  /** What such a key says, whoever has it. */
+  List<Collect.Tie> ties(String key, Node targets) {
     Edge.Type type =
         key.equals("notify") || key.equals("subscribe") ? Edge.Type.NOTIFY : Edge.Type.PLAIN;
+    boolean otherIsFirst = key.equals("after") || key.equals("subscribe");
+    List<Collect.Tie> ties = new ArrayList<>();
     for (Node target : Expect.oneOrMore(targets)) {
-      Draft.End self = new Draft.End(owner, target.place());
       Draft.End other = end(target);
-      if (other == null) {
-        continue;
-      }
-      if (key.equals("before") || key.equals("notify")) {
-        draft.addShorthand(self, other, type, target.place());
-      } else {
-        draft.addShorthand(other, self, type, target.place());
+      if (other != null) {
+        ties.add(new Collect.Tie(other.id(), otherIsFirst, type, target.place()));
       }
     }
+    return ties;
   }
 
   private void readEdge(Node written) {
@@ -90,7 +99,12 @@ final class EdgeReader {
 
   private Draft.@Nullable End end(Node end) {
     try {
-      return new Draft.End(id(end), end.place());
+      ResourceId id = id(end);
+      if (Draft.isExport(id)) {
+        throw new InvalidGraphException(
+            end.place(), "an edge cannot name an export; collect it, and name it without the @@");
+      }
+      return new Draft.End(id, end.place());
     } catch (InvalidGraphException invalid) {
       problems.add(invalid);
       return null;

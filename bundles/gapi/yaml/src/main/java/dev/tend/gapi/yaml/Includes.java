@@ -4,6 +4,7 @@ import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.gapi.yaml.input.Glob;
 import dev.tend.gapi.yaml.input.Inputs;
+import dev.tend.gapi.yaml.syntax.Awaited;
 import dev.tend.gapi.yaml.syntax.Documents;
 import dev.tend.gapi.yaml.syntax.Expect;
 import dev.tend.gapi.yaml.syntax.Node;
@@ -63,6 +64,9 @@ final class Includes {
           include(entry, written.place());
         }
       } catch (InvalidGraphException invalid) {
+        if (Awaited.explains(invalid)) {
+          variables.doubt(invalid);
+        }
         draft.lose(invalid);
       }
     }

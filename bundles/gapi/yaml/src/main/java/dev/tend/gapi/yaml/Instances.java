@@ -2,6 +2,8 @@ package dev.tend.gapi.yaml;
 
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
+import dev.tend.api.graph.Problem;
+import dev.tend.gapi.yaml.syntax.Awaited;
 import dev.tend.gapi.yaml.syntax.Expect;
 import dev.tend.gapi.yaml.syntax.Node;
 import dev.tend.gapi.yaml.value.Scope;
@@ -17,8 +19,9 @@ final class Instances {
    * One resource to be.
    *
    * @param excludedBy the place of the condition that leaves it out, if one does
+   * @param awaited what its condition needs of the World, if that is missing
    */
-  record Instance(Scope scope, @Nullable Place excludedBy) {}
+  record Instance(Scope scope, @Nullable Place excludedBy, @Nullable Problem awaited) {}
 
   private Instances() {}
 
@@ -46,7 +49,15 @@ final class Instances {
 
   private static Instance instance(Node.@Nullable Entry when, Scope scope)
       throws InvalidGraphException {
-    return new Instance(scope, when == null || scope.holds(when.value()) ? null : when.place());
+    try {
+      boolean holds = when == null || scope.holds(when.value());
+      return new Instance(scope, when == null || holds ? null : when.place(), null);
+    } catch (InvalidGraphException invalid) {
+      if (Awaited.explains(invalid)) {
+        return new Instance(scope, null, invalid.problems().getFirst());
+      }
+      throw invalid;
+    }
   }
 
   /** Lets {@code when: sites is defined} guard {@code each: !var sites}. */

@@ -5,12 +5,14 @@ import dev.tend.api.graph.Graph;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.gapi.yaml.input.Inputs;
+import dev.tend.gapi.yaml.syntax.Awaited;
 import dev.tend.gapi.yaml.syntax.Documents;
 import dev.tend.gapi.yaml.syntax.Expect;
 import dev.tend.gapi.yaml.syntax.Node;
 import dev.tend.gapi.yaml.syntax.Problems;
 import dev.tend.gapi.yaml.value.Evaluator;
 import dev.tend.gapi.yaml.value.Facts;
+import dev.tend.gapi.yaml.value.Hosts;
 import dev.tend.gapi.yaml.value.Scope;
 import dev.tend.gapi.yaml.value.Variables;
 import java.nio.file.Path;
@@ -31,7 +33,8 @@ final class Load {
           "vars",
           "resources",
           "edges",
-          "collect");
+          "collect",
+          "share");
   private static final List<String> OTHER_KEYS = List.of("types", "on_remove");
 
   private final Arguments arguments;
@@ -41,6 +44,7 @@ final class Load {
   private final Draft draft = new Draft(problems);
   private final Variables variables = new Variables(problems);
   private final Facts facts;
+  private final Hosts hosts;
   private final Scope scope;
   private String name = "";
   private Optional<String> hostname = Optional.empty();
@@ -50,7 +54,10 @@ final class Load {
     this.context = context;
     this.inputs = inputs;
     this.facts = new Facts(context.hostname(), context.hostnameIsFixed());
-    this.scope = new Scope(new Evaluator(inputs, context), variables, facts);
+    this.hosts =
+        new Hosts(
+            inputs, facts, context.world().isShared(), Place.of(arguments.graph().toString()));
+    this.scope = new Scope(new Evaluator(inputs, context), variables, facts, hosts);
   }
 
   void read() {
@@ -63,12 +70,17 @@ final class Load {
       List<Node.Mapping> files =
           new Includes(inputs, variables, scope, draft, problems).follow(arguments.graph(), root);
       readName(root);
+      readShared(files);
       ResourceReader resources = new ResourceReader(scope, draft, problems);
       EdgeReader edges = new EdgeReader(scope, draft, problems);
       for (Node.Mapping file : files) {
         checkKeys(file);
         resources.read(file);
         edges.read(file);
+        Node collects = file.get("collect");
+        if (collects != null) {
+          new CollectReader(scope, draft, problems).readAll(collects);
+        }
       }
     } catch (InvalidGraphException fatal) {
       draft.lose(fatal);
@@ -103,7 +115,7 @@ final class Load {
     Node given = root.get("hostname");
     try {
       if (given != null) {
-        hostname = Optional.of(Expect.text(scope.resolve(given), "the hostname"));
+        hostname = Optional.of(identity(given, "the hostname"));
         if (!context.hostnameIsFixed()) {
           facts.rename(hostname.get());
           variables.forgetValues();
@@ -121,9 +133,30 @@ final class Load {
       return;
     }
     try {
-      name = Expect.text(scope.resolve(given), "the graph's name");
+      name = identity(given, "the graph's name");
     } catch (InvalidGraphException invalid) {
       problems.add(invalid);
+    }
+  }
+
+  /** Text without which nothing can start, so that it cannot wait for the World. */
+  private String identity(Node given, String what) throws InvalidGraphException {
+    try {
+      return Expect.text(scope.resolve(given), what);
+    } catch (InvalidGraphException invalid) {
+      throw Awaited.explains(invalid)
+          ? new InvalidGraphException(given.place(), what + " cannot come from the World")
+          : invalid;
+    }
+  }
+
+  private void readShared(List<Node.Mapping> files) {
+    try {
+      hosts.share(ShareReader.read(files, scope));
+      draft.publish(hosts.published());
+    } catch (InvalidGraphException invalid) {
+      problems.add(invalid);
+      hosts.withhold(invalid);
     }
   }
 
@@ -132,13 +165,6 @@ final class Load {
     Node onRemove = file.get("on_remove");
     if (onRemove != null) {
       problems.add(onRemove.place(), ResourceReader.NO_ON_REMOVE);
-    }
-    Node collect = file.get("collect");
-    if (collect != null && !Expect.oneOrMore(collect).isEmpty()) {
-      draft.lose(
-          new InvalidGraphException(
-              collect.place(),
-              "collect is not supported yet: hosts cannot share resources; declare them here"));
     }
   }
 }

@@ -3,14 +3,17 @@ package dev.tend.gapi.yaml;
 import dev.tend.api.graph.Declaration;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
+import dev.tend.api.graph.Problem;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.graph.Spelling;
 import dev.tend.api.graph.Value;
+import dev.tend.gapi.yaml.syntax.Awaited;
 import dev.tend.gapi.yaml.syntax.Expect;
 import dev.tend.gapi.yaml.syntax.Node;
 import dev.tend.gapi.yaml.syntax.Problems;
 import dev.tend.gapi.yaml.value.ResourceIds;
 import dev.tend.gapi.yaml.value.Scope;
+import dev.tend.gapi.yaml.value.Values;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -74,7 +77,7 @@ final class ResourceReader {
         Place excludedBy = instance.excludedBy();
         if (excludedBy != null) {
           leaveOut(kind, name, instance.scope(), excludedBy);
-        } else if (!declare(id(kind, name, instance.scope()), item, instance.scope())
+        } else if (!declare(id(kind, name, instance.scope()), item, instance)
             && item.get("each") != null) {
           // The other items would mostly repeat the complaint, perhaps slowly.
           draft.lose(new InvalidGraphException(List.of()));
@@ -111,11 +114,16 @@ final class ResourceReader {
 
   private static ResourceId id(String kind, Node name, Scope scope) throws InvalidGraphException {
     String text = Expect.text(scope.resolve(name), "a resource's name");
-    if (text.startsWith("@@")) {
-      throw new InvalidGraphException(
-          name.place(),
-          "exporting with @@ is not supported yet: hosts cannot share resources;"
-              + " drop the @@ to apply it here");
+    if (text.startsWith(Draft.EXPORT)) {
+      // Otherwise a value, perhaps another host's, could turn a resource into an export.
+      Node written = name instanceof Node.Tagged tagged ? tagged.argument() : name;
+      if (!(written instanceof Node.Scalar scalar && scalar.text().startsWith(Draft.EXPORT))) {
+        throw new InvalidGraphException(
+            name.place(),
+            "a value cannot supply the @@ of an export; write it out, as in !text \"@@{{ x }}\"");
+      } else if (text.equals(Draft.EXPORT)) {
+        throw new InvalidGraphException(name.place(), "this export has no name; add one after @@");
+      }
     }
     return new ResourceId(kind, text);
   }
@@ -128,10 +136,12 @@ final class ResourceReader {
     }
   }
 
-  /** Returns whether everything could be read. */
-  private boolean declare(ResourceId id, Node.Mapping item, Scope scope) {
+  /** Returns whether it has no mistake. */
+  private boolean declare(ResourceId id, Node.Mapping item, Instances.Instance instance) {
+    Scope scope = instance.scope();
     List<Value.Entry> fields = new ArrayList<>(item.entries().size());
     Value.Mapping meta = Value.Mapping.EMPTY;
+    Problem awaited = instance.awaited();
     boolean complete = true;
     for (Node.Entry entry : item.entries().values()) {
       String key = entry.key();
@@ -139,8 +149,7 @@ final class ResourceReader {
         switch (key) {
           case "name", "when", "each" -> {}
           case "on_remove" -> problems.add(entry.place(), NO_ON_REMOVE);
-          case "before", "after", "notify", "subscribe" ->
-              edges.readShorthand(id, key, scope.resolve(entry.value()));
+          case "before", "after", "notify", "subscribe" -> readShorthand(id, entry, scope);
           case "meta" -> meta = meta(scope.resolve(entry.value()));
           default -> {
             Node value = scope.resolve(entry.value());
@@ -150,13 +159,33 @@ final class ResourceReader {
           }
         }
       } catch (InvalidGraphException invalid) {
-        problems.add(invalid);
-        complete = false;
+        if (Awaited.explains(invalid)) {
+          awaited = awaited == null ? invalid.problems().getFirst() : awaited;
+        } else if (instance.awaited() == null) {
+          // A condition that is not known yet may be there to guard this very value.
+          problems.add(invalid);
+          complete = false;
+        }
       }
     }
     Place place = item.place();
-    draft.declare(new Declaration(id, new Value.Mapping(fields, place), meta, place), complete);
+    Declaration declared = new Declaration(id, new Value.Mapping(fields, place), meta, place);
+    if (awaited == null) {
+      draft.declare(declared, complete);
+    } else {
+      draft.await(declared, awaited);
+    }
     return complete;
+  }
+
+  private void readShorthand(ResourceId id, Node.Entry entry, Scope scope)
+      throws InvalidGraphException {
+    if (Draft.isExport(id)) {
+      throw new InvalidGraphException(
+          entry.place(),
+          "an export cannot have \"" + entry.key() + "\"; put that on the collect that takes it");
+    }
+    edges.readShorthand(id, entry.key(), scope.resolve(entry.value()));
   }
 
   private Value.Mapping meta(Node meta) throws InvalidGraphException {

@@ -144,13 +144,9 @@ class FormatTest extends Site {
             on_remove: undo
             resources:
               file:
-              - name: "@@a"
-              - {name: b, content: !world key, on_remove: undo}
-            collect: [{kind: file, pattern: ''}]
-            edges: [{from: "file[a]", to: "file[b]"}]
+              - {name: b, on_remove: undo}
             """);
-    assertThat(problems.lines()).hasSize(5).allMatch(line -> line.contains("not supported yet"));
-    assertThat(refusal().readable().orElseThrow().edges()).isEmpty();
+    assertThat(problems.lines()).hasSize(2).allMatch(line -> line.contains("not supported yet"));
   }
 
   @Test

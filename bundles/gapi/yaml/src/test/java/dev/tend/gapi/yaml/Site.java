@@ -23,6 +23,7 @@ abstract class Site implements GapiContext {
   @TempDir Path folder;
   final List<String> flags = new ArrayList<>();
   final AtomicInteger signals = new AtomicInteger();
+  final StagedWorld world = new StagedWorld();
   String graphFile = "g.yaml";
   boolean hostnameIsFixed;
 
@@ -123,7 +124,7 @@ abstract class Site implements GapiContext {
 
   @Override
   public World world() {
-    throw new AssertionError("this graph should not need the World");
+    return world;
   }
 
   @Override

@@ -137,7 +137,6 @@ class TemplateTest extends Site {
           echo ${#a} x => {% raw %}
           {% for s in name %}{% endfor %} => a list is needed here
           {% fro s in sites %} => did you mean "for"?
-          {{ hosts }} => not supported yet
           {% include 'g.yaml' %} => no statement "include"
           {{ lookup('file', 'g.yaml') }} => no function "lookup"
           {{ name.getClass() }} => no method "getClass"

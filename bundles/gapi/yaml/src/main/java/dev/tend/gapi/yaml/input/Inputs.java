@@ -22,6 +22,7 @@ public final class Inputs implements AutoCloseable {
 
   private final Watched files;
   private final Watched folders;
+  private final WorldInputs world;
   private Set<Path> readBefore = Set.of();
   private Set<Path> read = new HashSet<>();
   private Set<Path> emptyBefore = Set.of();
@@ -30,6 +31,11 @@ public final class Inputs implements AutoCloseable {
   public Inputs(GapiContext context) {
     files = new Watched(context, Scope.INPUT);
     folders = new Watched(context, Scope.CHILDREN);
+    world = new WorldInputs(context);
+  }
+
+  public WorldInputs world() {
+    return world;
   }
 
   /** The path that a name stands for, when it is written at that place. */
@@ -44,6 +50,7 @@ public final class Inputs implements AutoCloseable {
   public void beginLoad() {
     files.beginLoad();
     folders.beginLoad();
+    world.beginLoad();
     readBefore = read;
     read = new HashSet<>();
     emptyBefore = empty;
@@ -60,6 +67,7 @@ public final class Inputs implements AutoCloseable {
   public void dropUnused() {
     files.dropUnused();
     folders.dropUnused();
+    world.dropUnused();
   }
 
   /** Whether a file is known not to be there. One that is merely unreadable is not missing. */
@@ -119,5 +127,6 @@ public final class Inputs implements AutoCloseable {
   public void close() {
     files.close();
     folders.close();
+    world.close();
   }
 }

@@ -12,12 +12,21 @@ import java.util.Set;
 public final class Problems {
   private final Set<Problem> found = new LinkedHashSet<>();
 
+  private final Set<Problem> unreached = new LinkedHashSet<>();
+
   public void add(Place place, String message) {
     found.add(new Problem(place, message));
   }
 
   public void add(InvalidGraphException invalid) {
-    found.addAll(invalid.problems());
+    for (Problem problem : invalid.problems()) {
+      (Awaited.isUnreached(problem) ? unreached : found).add(problem);
+    }
+  }
+
+  /** Where the World was needed before it had been reached. These are no mistakes. */
+  public List<Problem> unreached() {
+    return List.copyOf(unreached);
   }
 
   /** Reports each key of a map that is neither a known one nor an old spelling of one. */

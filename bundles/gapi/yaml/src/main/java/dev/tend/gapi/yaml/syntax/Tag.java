@@ -12,7 +12,8 @@ public enum Tag {
   SECRET("!secret"),
   TEMPLATE("!template"),
   TEXT("!text"),
-  VAR("!var");
+  VAR("!var"),
+  WORLD("!world");
 
   private final String spelling;
 

@@ -200,7 +200,7 @@ final class YamlTree {
           faulty(
               place,
               "YAML would drop this \"!\"; put the text in quotes, or in a condition write \"not\"");
-      case "!world" -> faulty(place, "!world is not supported yet; use a variable");
+
       default ->
           faulty(place, "there is no tag " + spelling + Spelling.hint(spelling, Tag.spellings()));
     };

@@ -17,8 +17,6 @@ public interface Names {
   default String explainMissing(String name) {
     if (name.equals("item")) {
       return "\"item\" is undefined: only a resource with \"each\" has one";
-    } else if (name.equals("hosts")) {
-      return "\"hosts\" is not supported yet: hosts cannot share facts";
     }
     return "\""
         + name

@@ -108,8 +108,15 @@ public final class Evaluator {
       case TEMPLATE -> templateFile(name(tagged, scope), place, scope);
       case REF -> new Node.Opaque(ResourceIds.reference(name(tagged, scope), place));
       case SECRET -> secrets().fetch(resolve(tagged.argument(), scope), place);
+      case WORLD -> WorldTag.fetch(worldArgument(tagged, scope), place, inputs.world());
       case BINARY -> binary(scalar(tagged), place);
     };
+  }
+
+  private Node worldArgument(Node.Tagged tagged, Scope scope) throws InvalidGraphException {
+    return tagged.argument() instanceof Node.Scalar key
+        ? render(key.text(), tagged.place(), scope)
+        : resolve(tagged.argument(), scope);
   }
 
   private static String scalar(Node.Tagged tagged) throws InvalidGraphException {

@@ -32,6 +32,11 @@ public final class Facts {
     all = null;
   }
 
+  String hostname() {
+    Node.Entry named = hostnameIsFixed ? null : given.get("hostname");
+    return named != null && named.value() instanceof Node.Scalar name ? name.text() : hostname;
+  }
+
   Node all() {
     if (all == null) {
       Map<String, Node.Entry> facts = new LinkedHashMap<>();

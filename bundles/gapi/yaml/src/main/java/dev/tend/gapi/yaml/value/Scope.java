@@ -6,18 +6,24 @@ import dev.tend.gapi.yaml.template.Names;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The names that a value can use: the variables, {@code facts}, and under each, {@code item}. */
+/**
+ * The names that a value can use: the variables, {@code facts}, {@code hosts}, and under each,
+ * {@code item}.
+ */
 public final class Scope implements Names {
   private final Evaluator evaluator;
   private final Variables variables;
   private final Facts facts;
+  private final Hosts hosts;
   private final @Nullable Node item;
 
-  public Scope(Evaluator evaluator, Variables variables, Facts facts) {
-    this(evaluator, variables, facts, null);
+  public Scope(Evaluator evaluator, Variables variables, Facts facts, Hosts hosts) {
+    this(evaluator, variables, facts, hosts, null);
   }
 
-  private Scope(Evaluator evaluator, Variables variables, Facts facts, @Nullable Node item) {
+  private Scope(
+      Evaluator evaluator, Variables variables, Facts facts, Hosts hosts, @Nullable Node item) {
+    this.hosts = hosts;
     this.evaluator = evaluator;
     this.variables = variables;
     this.facts = facts;
@@ -25,7 +31,7 @@ public final class Scope implements Names {
   }
 
   public Scope withItem(Node item) {
-    return new Scope(evaluator, variables, facts, item);
+    return new Scope(evaluator, variables, facts, hosts, item);
   }
 
   /** The node with every tag in it worked out. */
@@ -43,8 +49,10 @@ public final class Scope implements Names {
     return switch (name) {
       case "item" -> item;
       case "facts" -> facts.all();
+      case "hosts" -> hosts.all();
       // A variable has one value in the whole graph, so it cannot see the item of its first user.
-      default -> variables.get(name, item == null ? this : new Scope(evaluator, variables, facts));
+      default ->
+          variables.get(name, item == null ? this : new Scope(evaluator, variables, facts, hosts));
     };
   }
 
@@ -52,6 +60,7 @@ public final class Scope implements Names {
   public Set<String> all() {
     Set<String> names = variables.names();
     names.add("facts");
+    names.add("hosts");
     if (item != null) {
       names.add("item");
     }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Variables {
   private static final int LONGEST_CHAIN = 30;
-  private static final Set<String> RESERVED = Set.of("facts", "hosts", "item");
+  public static final Set<String> RESERVED = Set.of("facts", "hosts", "item");
 
   private final Problems problems;
   private final Map<String, Node.Entry> overrides = new HashMap<>();
@@ -30,6 +30,9 @@ public final class Variables {
   private final Map<String, Node> values = new HashMap<>();
   private final Map<String, InvalidGraphException> failures = new HashMap<>();
   private final List<String> chain = new ArrayList<>();
+
+  /** Why a file that may declare any variable has not been read. */
+  private @Nullable InvalidGraphException doubt;
 
   public Variables(Problems problems) {
     this.problems = problems;
@@ -49,6 +52,13 @@ public final class Variables {
   /** Ends the innermost file. Its variables outrank those of the files that ended before. */
   public void leave() {
     included.putAll(including.removeLast());
+  }
+
+  /** A file is missing for now, so every variable that it could outrank or declare is unknown. */
+  public void doubt(InvalidGraphException why) {
+    doubt = why;
+    included.clear();
+    forgetValues();
   }
 
   /** Has variables worked out anew, because something that they may read has changed. */
@@ -93,6 +103,9 @@ public final class Variables {
       throw failure;
     }
     Node.Entry declaration = declaration(name);
+    if (declaration == null && doubt != null) {
+      throw doubt;
+    }
     return declaration == null ? null : workOut(declaration, scope);
   }
 

@@ -1,4 +1,4 @@
-package dev.tend.gapi.yaml;
+package dev.tend.gapi.yaml.value;
 
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
@@ -10,10 +10,10 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Turns resolved nodes into the graph's values, of which one graph may have only so many. */
-final class Values {
+public final class Values {
   private long made;
 
-  Value of(Node node) throws InvalidGraphException {
+  public Value of(Node node) throws InvalidGraphException {
     made += node.extent().values();
     if (made > Extent.MOST_VALUES) {
       throw Extent.tooMany(Place.of(node.place().file()));
@@ -21,7 +21,7 @@ final class Values {
     return convert(node);
   }
 
-  private static Value convert(Node node) throws InvalidGraphException {
+  static Value convert(Node node) throws InvalidGraphException {
     if (node instanceof Node.Scalar scalar) {
       return new Value.Text(scalar.text(), scalar.secret(), scalar.place());
     } else if (node instanceof Node.Opaque opaque) {

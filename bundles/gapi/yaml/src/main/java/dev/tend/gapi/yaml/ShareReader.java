@@ -1,0 +1,70 @@
+package dev.tend.gapi.yaml;
+
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.Problem;
+import dev.tend.api.graph.Value;
+import dev.tend.gapi.yaml.syntax.Expect;
+import dev.tend.gapi.yaml.syntax.Node;
+import dev.tend.gapi.yaml.value.Scope;
+import dev.tend.gapi.yaml.value.Values;
+import dev.tend.gapi.yaml.value.Variables;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Reads {@code share}, which names the variables that other hosts may see. */
+final class ShareReader {
+  private ShareReader() {}
+
+  static Value.Mapping read(List<Node.Mapping> files, Scope scope) throws InvalidGraphException {
+    Map<String, Value> shared = new TreeMap<>();
+    List<Problem> problems = new ArrayList<>();
+    for (Node.Mapping file : files) {
+      Node names = file.get("share");
+      for (Node name : names == null ? List.<Node>of() : Expect.oneOrMore(scope.resolve(names))) {
+        try {
+          add(name, scope, shared);
+        } catch (InvalidGraphException invalid) {
+          problems.addAll(invalid.problems());
+        }
+      }
+    }
+    if (!problems.isEmpty()) {
+      throw new InvalidGraphException(problems);
+    }
+    return Value.Mapping.of(shared);
+  }
+
+  private static void add(Node written, Scope scope, Map<String, Value> shared)
+      throws InvalidGraphException {
+    String name = Expect.text(written, "a name under share");
+    if (Variables.RESERVED.contains(name)) {
+      throw new InvalidGraphException(
+          written.place(), "share takes names of variables; the facts are always shared");
+    }
+    Node node = scope.get(name);
+    if (node == null) {
+      throw new InvalidGraphException(written.place(), scope.explainMissing(name));
+    } else if (node instanceof Node.Null) {
+      return;
+    }
+    Value value = new Values().of(node);
+    if (!isPublic(value)) {
+      throw new InvalidGraphException(
+          written.place(),
+          "\"" + name + "\" holds a secret or a !ref, so it cannot be shared; leave it out");
+    }
+    shared.put(name, value);
+  }
+
+  private static boolean isPublic(Value value) {
+    return switch (value) {
+      case Value.Text text -> !text.secret();
+      case Value.Binary binary -> !binary.secret();
+      case Value.Reference _ -> false;
+      case Value.Sequence list -> list.items().stream().allMatch(ShareReader::isPublic);
+      case Value.Mapping map -> map.entries().stream().allMatch(entry -> isPublic(entry.value()));
+    };
+  }
+}
