@@ -76,6 +76,11 @@
       </dependency>
       <dependency>
         <groupId>dev.tend</groupId>
+        <artifactId>tend-world-etcd</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tend</groupId>
         <artifactId>tend-cli</artifactId>
         <version>${project.version}</version>
       </dependency>

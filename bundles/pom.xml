@@ -21,6 +21,7 @@
     <module>core/cli</module>
     <module>core/shell</module>
     <module>world/local</module>
+    <module>world/etcd</module>
     <module>gapi/yaml</module>
     <module>resource/file</module>
     <module>resource/exec</module>

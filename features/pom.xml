@@ -38,6 +38,10 @@
     </dependency>
     <dependency>
       <groupId>dev.tend</groupId>
+      <artifactId>tend-world-etcd</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tend</groupId>
       <artifactId>tend-ledger</artifactId>
     </dependency>
     <dependency>
@@ -113,6 +117,7 @@
           <bndruns>
             <bndrun>core.bndrun</bndrun>
             <bndrun>world.bndrun</bndrun>
+            <bndrun>etcd.bndrun</bndrun>
             <bndrun>shell.bndrun</bndrun>
           </bndruns>
           <resolve>true</resolve>

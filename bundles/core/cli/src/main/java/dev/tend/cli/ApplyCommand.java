@@ -75,6 +75,9 @@ final class ApplyCommand {
     int longest = arguments.number(Flag.MAX_RUNTIME, 0, 0);
     Settings settings =
         Settings.of(prefix, mode)
+            .withWorld(new WorldFlags(arguments).choice())
+            .withFollowsExports(
+                stays && !arguments.has(Flag.NO_WATCH) && !arguments.has(Flag.NO_STREAM_WATCH))
             .withNoop(arguments.has(Flag.NOOP))
             .withSemaphore(arguments.number(Flag.SEMA, -1, -1));
     if (quiet >= 0) {

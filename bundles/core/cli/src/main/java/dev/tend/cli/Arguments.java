@@ -18,7 +18,16 @@ final class Arguments {
   private static final List<Flag> GAPI_FLAGS =
       List.of(Flag.VARS_FILE, Flag.VAR, Flag.FACTS, Flag.PUPPET_CONF);
   private static final List<Flag> ENVIRONMENT_FLAGS =
-      List.of(Flag.PREFIX, Flag.DEPLOY_DIR, Flag.CONVERGED_TIMEOUT, Flag.MAX_RUNTIME);
+      List.of(
+          Flag.PREFIX,
+          Flag.DEPLOY_DIR,
+          Flag.CONVERGED_TIMEOUT,
+          Flag.MAX_RUNTIME,
+          Flag.SEEDS,
+          Flag.CLIENT_URLS,
+          Flag.SERVER_URLS,
+          Flag.IDEAL_CLUSTER_SIZE,
+          Flag.CREDENTIALS);
 
   private final Command command;
   private final ParseResult parsed;
@@ -58,6 +67,16 @@ final class Arguments {
     return variable.isEmpty() ? Optional.empty() : variable(variable);
   }
 
+  /** Every value typed; failing that, the variable's. */
+  List<String> allValues(Flag flag) {
+    return has(flag) ? values(flag) : value(flag).stream().toList();
+  }
+
+  /** The flag or the variable that a value came from, for messages. */
+  String source(Flag flag) {
+    return has(flag) ? flag.longName() : variableFor(flag);
+  }
+
   private String variableFor(Flag flag) {
     if (ENVIRONMENT_FLAGS.contains(flag)) {
       for (String name : List.of("TEND_" + flag.name(), "MGMT_" + flag.name())) {
@@ -88,8 +107,8 @@ final class Arguments {
     } catch (NumberFormatException _) {
       // Reported below, like a number that is too small.
     }
-    String source = has(flag) ? flag.longName() : variableFor(flag);
-    throw new Failure(source + " must be a whole number from " + least + ", not \"" + text + "\"");
+    throw new Failure(
+        source(flag) + " must be a whole number from " + least + ", not \"" + text + "\"");
   }
 
   Optional<Path> path(Flag flag) throws Failure {
@@ -134,7 +153,11 @@ final class Arguments {
     return parsed.matchedPositionalValue(0, List.of());
   }
 
-  /** The graph that the command line names, in whichever way. */
+  boolean namesGraph() {
+    return positional().isPresent() || has(Flag.GAPI) || GRAPH_FLAGS.stream().anyMatch(this::has);
+  }
+
+  /** The graph that the command line names, in whichever way. Only {@code run} may name none. */
   Input input() throws Failure {
     if (has(Flag.CODE)) {
       throw new Failure("--code is reserved and has no meaning; give a graph file");
@@ -156,6 +179,9 @@ final class Arguments {
     }
     if (graphs.size() > 1) {
       throw new Failure("give one graph, not both " + String.join(" and ", spellings));
+    }
+    if (command == Command.RUN && !namesGraph() && GAPI_FLAGS.stream().noneMatch(this::has)) {
+      return new Input(gapi, graphs, hostname());
     }
     if (graphs.isEmpty() ? gapi.isEmpty() : graphs.getFirst().isEmpty()) {
       throw new Failure("name a graph, as in: tend " + command.word() + " site.yaml");

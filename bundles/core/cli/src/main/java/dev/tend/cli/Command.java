@@ -130,6 +130,7 @@ enum Command {
     if (this == RUN || this == APPLY) {
       flags.addAll(EnumSet.range(Flag.PREFIX, Flag.SEMA));
       flags.addAll(EnumSet.range(Flag.MAX_RUNTIME, Flag.DETAILED_EXITCODES));
+      flags.addAll(WorldFlags.ALL);
     } else {
       flags.add(Flag.FACTS);
     }

@@ -29,9 +29,9 @@ enum Flag {
       "--allow-tmp-prefix", "", "Uses a temporary prefix if the other cannot be written."),
   NOOP("--noop", "", "Checks and reports, but changes nothing."),
   SEMA("--sema", "N", "Works on at most N resources at a time."),
-  NO_WATCH("--no-watch", "", "Does not follow edits to the graph. Resources are still repaired."),
-  NO_CONFIG_WATCH("--no-config-watch", "", ""),
-  NO_STREAM_WATCH("--no-stream-watch", "", ""),
+  NO_WATCH("--no-watch", "", "Follows neither edits nor exports. Resources are still repaired."),
+  NO_CONFIG_WATCH("--no-config-watch", "", "Follows the World's exports, but not edits."),
+  NO_STREAM_WATCH("--no-stream-watch", "", "Follows edits, but not the World's exports."),
   CONVERGED_TIMEOUT(
       "--converged-timeout -t",
       "N",
@@ -48,6 +48,23 @@ enum Flag {
   PGP_IDENTITY("--pgp-identity", "NAME", ""),
   DETAILED_EXITCODES(
       "--detailed-exitcodes", "", "Exits with 2 for changes, 4 for failures, 6 for both."),
+  WORLD("--world", "NAME", "local (the default), or etcd, which each cluster flag implies."),
+  SEEDS("--seeds -s", "URLS", "Client URLs of the cluster to join. By default $TEND_SEEDS."),
+  CREDENTIALS(
+      "--credentials",
+      "DIR",
+      "A folder with ca.pem, cert.pem and key.pem, for mutual TLS. By default $TEND_CREDENTIALS."),
+  ALLOW_PLAINTEXT("--allow-plaintext", "", "Allows http:// cluster URLs beyond loopback."),
+  CLIENT_URLS("--client-urls", "URLS", "Where this host's etcd serves clients."),
+  SERVER_URLS("--server-urls --peer-urls", "URLS", "Where this host's etcd serves its peers."),
+  NO_SERVER("--no-server", "", "Never runs an etcd on this host."),
+  IDEAL_CLUSTER_SIZE(
+      "--ideal-cluster-size", "N", "How many hosts of a new cluster run an etcd. By default 5."),
+  ETCD_BINARY("--etcd-binary", "FILE", "The etcd to run. By default the one on PATH."),
+  HOST_TTL(
+      "--host-ttl",
+      "N",
+      "Others see this host until it has been silent for N seconds. By default 60."),
   FORMAT("--format", "FORMAT", "dot (the default), svg, png or json."),
   SCHEMA("--schema", "", "Prints a JSON Schema for editors: of a graph, or of one KIND."),
   CHECK("--check", "", "Exits with 1 unless Tend is healthy."),

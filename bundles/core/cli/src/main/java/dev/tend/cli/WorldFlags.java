@@ -1,0 +1,130 @@
+package dev.tend.cli;
+
+import dev.tend.api.Failure;
+import dev.tend.engine.WorldChoice;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The flags that choose a World, and what they hand to its store. */
+final class WorldFlags {
+  /** Those that a command needs to reach a World. */
+  static final Set<Flag> TO_VISIT = EnumSet.range(Flag.WORLD, Flag.ALLOW_PLAINTEXT);
+
+  /** Those of a host that takes part in one. */
+  static final Set<Flag> ALL = EnumSet.range(Flag.WORLD, Flag.HOST_TTL);
+
+  private static final String ETCD = "etcd";
+  private static final int LEAST_TTL = 2;
+
+  private final Arguments arguments;
+
+  WorldFlags(Arguments arguments) {
+    this.arguments = arguments;
+  }
+
+  WorldChoice choice() throws Failure {
+    Map<String, String> options = clusterOptions();
+    boolean servesOnly = arguments.command() == Command.RUN && !arguments.namesGraph();
+    String implied = servesOnly || !options.isEmpty() ? ETCD : WorldChoice.LOCAL.name();
+    String name = arguments.value(Flag.WORLD).orElse(implied);
+    if (name.isBlank()) {
+      throw new Failure("--world is empty; give local or etcd, or leave the flag out");
+    }
+    if (name.equals(WorldChoice.LOCAL.name())) {
+      // The flag outranks the environment, so only what was typed can contradict it.
+      for (Flag flag : EnumSet.range(Flag.SEEDS, Flag.ETCD_BINARY)) {
+        if (arguments.has(flag)) {
+          throw new Failure(
+              "--world local and " + flag.longName() + " exclude each other; drop one");
+        }
+      }
+      options.clear();
+    }
+    if (options.containsKey(key(Flag.NO_SERVER)) && !options.containsKey(key(Flag.SEEDS))) {
+      throw new Failure("--no-server needs --seeds, the client URLs of the cluster to use");
+    }
+    if (arguments.has(Flag.VERBOSE)) {
+      options.put(key(Flag.VERBOSE), "true");
+    }
+    int usual = (int) WorldChoice.LOCAL.hostTtl().toSeconds();
+    int ttl = arguments.number(Flag.HOST_TTL, usual, LEAST_TTL);
+    return new WorldChoice(name, options, Duration.ofSeconds(ttl));
+  }
+
+  private Map<String, String> clusterOptions() throws Failure {
+    Map<String, String> options = new HashMap<>();
+    for (Flag flag : List.of(Flag.SEEDS, Flag.CLIENT_URLS, Flag.SERVER_URLS)) {
+      if (arguments.value(flag).isPresent()) {
+        options.put(key(flag), urls(flag));
+      }
+    }
+    for (Flag flag : List.of(Flag.NO_SERVER, Flag.ALLOW_PLAINTEXT)) {
+      if (arguments.has(flag)) {
+        options.put(key(flag), "true");
+      }
+    }
+    for (Flag flag : List.of(Flag.CREDENTIALS, Flag.ETCD_BINARY)) {
+      Optional<Path> path = arguments.path(flag);
+      if (path.isPresent()) {
+        options.put(key(flag), path.get().toAbsolutePath().toString());
+      }
+    }
+    // mgmt spells "the default" as -1.
+    if (!arguments.value(Flag.IDEAL_CLUSTER_SIZE).orElse("-1").equals("-1")) {
+      int size = arguments.number(Flag.IDEAL_CLUSTER_SIZE, 0, 1);
+      options.put(key(Flag.IDEAL_CLUSTER_SIZE), Integer.toString(size));
+    }
+    return options;
+  }
+
+  private String urls(Flag flag) throws Failure {
+    Set<String> urls = new LinkedHashSet<>();
+    for (String list : arguments.allValues(flag)) {
+      for (String word : list.split("[,;\\s]+", -1)) {
+        if (!word.isEmpty()) {
+          urls.add(url(flag, word));
+        }
+      }
+    }
+    if (urls.isEmpty()) {
+      throw new Failure(arguments.source(flag) + " is empty; give a URL, or leave it out");
+    }
+    return String.join(",", urls);
+  }
+
+  private String url(Flag flag, String word) throws Failure {
+    if (word.contains("@")) {
+      throw new Failure(arguments.source(flag) + " takes no user or password; use --credentials");
+    }
+    try {
+      URI url = new URI(word);
+      String plain = url.getScheme() + "://" + url.getHost() + ":" + url.getPort();
+      String lower = plain.toLowerCase(Locale.ROOT);
+      if ((word.equals(plain) || word.equals(plain + "/"))
+          && (lower.startsWith("http://") || lower.startsWith("https://"))
+          && url.getPort() > 0
+          && url.getPort() <= 0xFFFF) {
+        return lower;
+      }
+    } catch (URISyntaxException _) {
+      // Reported below, like a URL that lacks a part.
+    }
+    throw new Failure(
+        "%s takes URLs with a scheme, a host and a port, such as https://10.0.0.1:%d, not \"%s\""
+            .formatted(arguments.source(flag), flag == Flag.SERVER_URLS ? 2380 : 2379, word));
+  }
+
+  private static String key(Flag flag) {
+    return flag.longName().substring(2);
+  }
+}

@@ -1,0 +1,21 @@
+package dev.tend.world.etcd;
+
+import dev.tend.api.Failure;
+import dev.tend.world.etcd.client.Etcd;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.osgi.service.component.annotations.Component;
+
+/** Connects to etcd over gRPC. */
+@Component
+public final class GrpcConnector implements Etcd.Connector {
+  @Override
+  public Etcd connect(List<URI> endpoints, Optional<Path> credentials) throws Failure {
+    Dialer dialer = new Dialer(credentials);
+    Route route = new Route(dialer);
+    route.use(endpoints);
+    return new EtcdStore(route, new Members(route, dialer));
+  }
+}

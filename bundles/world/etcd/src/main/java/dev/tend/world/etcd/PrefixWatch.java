@@ -1,0 +1,130 @@
+package dev.tend.world.etcd;
+
+import dev.tend.api.Failure;
+import dev.tend.api.Signal;
+import dev.tend.api.world.Store;
+import dev.tend.api.world.Store.Changes;
+import io.etcd.jetcd.api.WatchCreateRequest;
+import io.etcd.jetcd.api.WatchGrpc;
+import io.etcd.jetcd.api.WatchRequest;
+import io.etcd.jetcd.api.WatchResponse;
+import io.grpc.ClientCall;
+import io.grpc.Metadata;
+import io.grpc.Status;
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.function.Consumer;
+
+/**
+ * Reads a prefix, then follows it from that revision. Whenever the stream ends it reads the prefix
+ * again: a cluster restored from a snapshot reuses revisions and may keep its id, so nothing shows
+ * whether it would be safe to resume.
+ */
+final class PrefixWatch implements Store.Watch {
+  private static final Duration BEFORE_RETRY = Duration.ofMillis(500);
+
+  private final Route route;
+  private final String prefix;
+  private final Signal signal;
+  private final Consumer<PrefixWatch> onClose;
+  private final Backlog backlog = new Backlog();
+  private final Thread follower =
+      Thread.ofVirtual().name("tend-etcd-watch").unstarted(this::follow);
+  private volatile boolean closed;
+
+  PrefixWatch(Route route, String prefix, Signal signal, Consumer<PrefixWatch> onClose) {
+    this.route = route;
+    this.prefix = prefix;
+    this.signal = signal;
+    this.onClose = onClose;
+  }
+
+  void start() {
+    follower.start();
+  }
+
+  @Override
+  public Changes changes() throws Failure, InterruptedException {
+    if (closed) {
+      throw Dialer.closedFailure();
+    }
+    return backlog.take();
+  }
+
+  private void follow() {
+    try {
+      while (!closed) {
+        long began = System.nanoTime();
+        try {
+          followOneStream();
+        } catch (Failure why) {
+          if (backlog.fail(why.message())) {
+            announce();
+          }
+        }
+        Thread.sleep(BEFORE_RETRY.minusNanos(System.nanoTime() - began));
+      }
+    } catch (InterruptedException _) {
+      // The watch has been closed.
+    } finally {
+      backlog.fail("the watch of etcd has ended");
+      announce();
+    }
+  }
+
+  private void followOneStream() throws Failure, InterruptedException {
+    // Taken first, so that a change of server during the reading ends the stream at once.
+    Connection connection = route.connection();
+    Changes all = new Keys(route).read(prefix);
+    backlog.replace(all);
+    announce();
+    WatchCreateRequest.Builder request =
+        WatchCreateRequest.newBuilder()
+            .setKey(Keys.start(prefix))
+            .setRangeEnd(Keys.end(prefix))
+            .setStartRevision(all.revision() + 1);
+    ClientCall<WatchRequest, WatchResponse> call = connection.stream(WatchGrpc.getWatchMethod());
+    Listener listener = new Listener();
+    call.start(listener, new Metadata());
+    try {
+      call.sendMessage(WatchRequest.newBuilder().setCreateRequest(request).build());
+      call.request(Integer.MAX_VALUE);
+      listener.ended.await();
+    } finally {
+      call.cancel("the watch is over", null);
+    }
+    connection.throwVerdict();
+  }
+
+  private void announce() {
+    if (!closed) {
+      signal.changed();
+    }
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    follower.interrupt();
+    onClose.accept(this);
+  }
+
+  private final class Listener extends ClientCall.Listener<WatchResponse> {
+    private final CountDownLatch ended = new CountDownLatch(1);
+
+    @Override
+    public void onMessage(WatchResponse answer) {
+      if (answer.getCanceled() || answer.getCompactRevision() != 0) {
+        ended.countDown();
+      } else if (answer.getEventsCount() > 0 && ended.getCount() > 0) {
+        backlog.add(answer.getEventsList());
+        announce();
+      }
+    }
+
+    @Override
+    public void onClose(Status status, Metadata trailers) {
+      ended.countDown();
+    }
+  }
+}
