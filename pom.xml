@@ -121,6 +121,11 @@
       </dependency>
       <dependency>
         <groupId>dev.tend</groupId>
+        <artifactId>tend-resource-kv</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tend</groupId>
         <artifactId>tend-resource-msg</artifactId>
         <version>${project.version}</version>
       </dependency>

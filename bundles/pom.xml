@@ -27,6 +27,7 @@
     <module>resource/exec</module>
     <module>resource/noop</module>
     <module>resource/timer</module>
+    <module>resource/kv</module>
     <module>resource/msg</module>
     <module>resource/password</module>
   </modules>

@@ -75,6 +75,10 @@
     </dependency>
     <dependency>
       <groupId>dev.tend</groupId>
+      <artifactId>tend-resource-kv</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tend</groupId>
       <artifactId>tend-resource-msg</artifactId>
     </dependency>
     <dependency>

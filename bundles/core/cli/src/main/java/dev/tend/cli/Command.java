@@ -53,6 +53,14 @@ enum Command {
       tend shell -c 'tend:pause file[/etc/motd] --for 30m'
       tend shell -c 'gapi:switch yaml next.yaml'
       """),
+  WORLD(
+      "Reads and writes the strings that hosts share.",
+      """
+        tend world set release 1.4
+        tend world set release 1.5 --if 1.4        only if nobody has changed it
+        tend world get release
+        tend world ls --json
+      """),
   KINDS(
       "Describes the installed kinds of resource.",
       """
@@ -95,6 +103,9 @@ enum Command {
 
   /** Whether help lists the flag. Every command accepts the common ones, even to no effect. */
   boolean advertises(Flag flag) {
+    if (this == WORLD) {
+      return !Set.of(Flag.DEPLOY_DIR, Flag.HOSTNAME, Flag.NOOP, Flag.VERBOSE).contains(flag);
+    }
     if (this == SCAFFOLD) {
       return flag == Flag.JSON;
     }
@@ -120,6 +131,11 @@ enum Command {
     }
     if (isClient()) {
       flags.add(this == STATUS ? Flag.CHECK : this == WAIT ? Flag.TIMEOUT : Flag.COMMAND);
+      return flags;
+    }
+    if (this == WORLD) {
+      flags.addAll(WorldFlags.TO_VISIT);
+      flags.addAll(EnumSet.range(Flag.HOST, Flag.STDIN));
       return flags;
     }
     if (this == KINDS) {
@@ -151,6 +167,7 @@ enum Command {
       case STATUS, WAIT, SHELL ->
           new ClientCommands(invocation.arguments(), invocation.console(), invocation.signals())
               .run();
+      case WORLD -> new WorldCommand(invocation).run();
       case KINDS -> new KindsCommand(invocation).run();
       case SCAFFOLD -> new ScaffoldCommand(invocation).run();
     };

@@ -70,6 +70,10 @@ enum Flag {
   CHECK("--check", "", "Exits with 1 unless Tend is healthy."),
   TIMEOUT("--timeout", "N", "Gives up after N seconds. By default, and with 0, never."),
   COMMAND("--command -c", "COMMAND", "Runs this and exits, with 1 if it fails."),
+  HOST("--host", "NAME", "For get: that host's own entry."),
+  IF("--if", "OLD", "For set and rm: fails unless the key has this value."),
+  IF_MISSING("--if-missing", "", "For set: fails if the key exists."),
+  STDIN("--stdin", "", "For set: takes the value from standard input, exactly."),
   JSON("--json", "", "Prints the result as one JSON object."),
   VERBOSE("--verbose -v", "", "Also logs what is unchanged, and details for debugging.");
 

@@ -8,6 +8,7 @@ import dev.tend.cli.shell.Interpreter;
 import dev.tend.cli.show.Console;
 import dev.tend.engine.Control;
 import dev.tend.engine.Status;
+import dev.tend.engine.WorldDesk;
 import dev.tend.host.Deployer;
 import dev.tend.host.Features;
 import java.io.IOException;
@@ -68,6 +69,11 @@ final class Reception implements Answers, Subscription {
     var _ = control.status();
     deployer.catchUp();
     return control.awaitConverged();
+  }
+
+  @Override
+  public WorldDesk world() throws Failure {
+    return control.world();
   }
 
   @Override

@@ -60,6 +60,8 @@ final class Syntax {
     boolean kinds = command == Command.KINDS;
     if (command == Command.SCAFFOLD) {
       spec.addPositional(ScaffoldCommand.words());
+    } else if (command == Command.WORLD) {
+      spec.addPositional(WorldCommand.words());
     } else if (!command.isClient()) {
       spec.addPositional(
           PositionalParamSpec.builder()

@@ -25,13 +25,15 @@ public record Status(
    * @param error why it does not answer
    * @param skipped exports that are collected but cannot be used, each with the reason
    * @param locks those that this host holds
+   * @param awaitedLocks those that it has asked for, and not yet got
    */
   public record WorldState(
       String name,
       String hostname,
       Optional<String> error,
       List<String> skipped,
-      List<String> locks) {}
+      List<String> locks,
+      List<String> awaitedLocks) {}
 
   /** Where a resource stands. */
   public enum State {

@@ -25,6 +25,9 @@ public interface WorldDesk extends AutoCloseable {
   /** The World, once it is up to date. */
   World world() throws Failure, InterruptedException;
 
+  /** All the entries that hosts have, by key and then by host. */
+  SortedMap<String, SortedMap<String, String>> entries() throws Failure, InterruptedException;
+
   /** The primitives under it. Do not close them. */
   Store store() throws Failure, InterruptedException;
 

@@ -31,7 +31,17 @@ final class Completion {
       case "tend:help" -> List.copyOf(vocabulary.spellings());
       case "gapi:switch" -> engine.gapis();
       case "tend:kinds" -> engine.kinds().stream().map(KindReference::name).toList();
-      case "tend:status", "tend:graph", "gapi:list", "gapi:current" -> List.of();
+      case "tend:unlock" -> control.status().world().locks();
+      case "tend:locks",
+          "world:get",
+          "world:set",
+          "world:rm",
+          "world:ls",
+          "tend:status",
+          "tend:graph",
+          "gapi:list",
+          "gapi:current" ->
+          List.of();
       // The commands that other bundles add are mostly about resources too.
       default -> vocabulary.resolvePlain(words[0]).isPresent() ? resources() : List.of();
     };

@@ -13,7 +13,13 @@ enum Usage {
   TEND_RESUME("[kind[name]]", "Ends its pause, or every pause."),
   TEND_GRAPH("[--json]", "Prints the graph in force, as DOT or JSON."),
   TEND_KINDS("[KIND]", "Describes the installed kinds."),
+  TEND_LOCKS("[--json]", "Lists the World's locks and their holders."),
+  TEND_UNLOCK("NAME [HOST]", "Takes a lock away from that holder, or from all."),
   TEND_HELP("[COMMAND]", "Lists the commands, or describes one."),
+  WORLD_GET("KEY [--host NAME]", "Prints a string of the World, or a host's entry."),
+  WORLD_SET("KEY VALUE [--if OLD]", "Sets a string; with --if-missing, only a new one."),
+  WORLD_RM("KEY [--if OLD]", "Deletes a string."),
+  WORLD_LS("[PREFIX]", "Lists the strings and the hosts' entries."),
   GAPI_LIST("", "Lists the installed GAPIs."),
   GAPI_CURRENT("", "Shows the GAPI in use, and its arguments."),
   GAPI_SWITCH("NAME ARGUMENTS...", "Takes graphs from there, if the first compiles.");

@@ -28,6 +28,24 @@ record Operator(Link link, boolean ownsLink) implements WorldDesk {
   }
 
   @Override
+  public SortedMap<String, SortedMap<String, String>> entries()
+      throws Failure, InterruptedException {
+    SortedMap<String, SortedMap<String, String>> entries = new TreeMap<>();
+    for (Store.Entry entry : current().under(Keys.HOSTS)) {
+      Keys.OfHost own = Keys.OfHost.parse(entry.key());
+      if (own != null && own.rest().startsWith(Keys.ENTRIES)) {
+        String key = Keys.unescape(own.rest().substring(Keys.ENTRIES.length()));
+        if (key != null) {
+          entries
+              .computeIfAbsent(key, _ -> new TreeMap<>())
+              .put(own.host(), Codec.text(entry.value()));
+        }
+      }
+    }
+    return entries;
+  }
+
+  @Override
   public Store store() throws Failure {
     return link.pen().store();
   }

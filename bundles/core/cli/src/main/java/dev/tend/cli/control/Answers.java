@@ -3,6 +3,7 @@ package dev.tend.cli.control;
 import dev.tend.api.Failure;
 import dev.tend.cli.shell.Interpreter;
 import dev.tend.engine.Status;
+import dev.tend.engine.WorldDesk;
 
 /** What the running Tend does for a client. For any thread. */
 public interface Answers {
@@ -10,6 +11,8 @@ public interface Answers {
 
   /** Waits until the plugins and the graph that are on disk now have converged. */
   Status awaitConverged() throws Failure, InterruptedException;
+
+  WorldDesk world() throws Failure;
 
   /** Starts the shell's bundles, if this is the first call. */
   Interpreter interpreter() throws Failure;

@@ -10,6 +10,7 @@ import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.UserPrincipal;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -97,6 +98,21 @@ public final class Client implements AutoCloseable {
     }
   }
 
+  /**
+   * Gives the answer exactly. Each argument has a frame, so that any may be of the largest size.
+   */
+  public String askWorld(String verb, List<String> arguments) throws Failure {
+    try {
+      for (String argument : arguments) {
+        send(Frame.Sort.ARGUMENT, argument);
+      }
+      send(Frame.Sort.WORLD, verb);
+      return gatherExactly().text();
+    } catch (IOException e) {
+      throw explained(e);
+    }
+  }
+
   private void send(Frame.Sort sort, String text) throws IOException {
     Frame frame = Frame.of(sort, text);
     if (frame.bytes.length > Frame.LARGEST) {
@@ -106,13 +122,18 @@ public final class Client implements AutoCloseable {
   }
 
   private Reply gather() throws IOException {
+    Reply reply = gatherExactly();
+    return new Reply(reply.status(), reply.text().stripTrailing());
+  }
+
+  private Reply gatherExactly() throws IOException {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ByteArrayOutputStream err = new ByteArrayOutputStream();
     int status = relay(out::writeBytes, err::writeBytes);
     if (err.size() > 0) {
       throw new Failure(err.toString(UTF_8).strip());
     }
-    return new Reply(status, out.toString(UTF_8).stripTrailing());
+    return new Reply(status, out.toString(UTF_8));
   }
 
   private int relay(Consumer<byte[]> out, Consumer<byte[]> err) throws IOException {

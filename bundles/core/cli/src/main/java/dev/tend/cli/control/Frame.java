@@ -16,6 +16,10 @@ public final class Frame {
     RUN('R'),
     /** Asks for the words that may follow this beginning of a line, one on each line. */
     COMPLETE('C'),
+    /** Adds an argument for the next WORLD. It gets no answer. */
+    ARGUMENT('A'),
+    /** Names what to do with the World's strings, as {@code tend world} does. */
+    WORLD('D'),
     OUT('o'),
     ERR('e'),
     /** Holds the exit status, as one byte. */

@@ -7,12 +7,15 @@ import dev.tend.cli.shell.Interpreter;
 import dev.tend.cli.show.Console;
 import dev.tend.cli.show.Json;
 import dev.tend.cli.show.StatusPages;
+import dev.tend.cli.world.WorldRequest;
 import dev.tend.engine.Status;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.attribute.UserPrincipal;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 final class Visit {
   private static final long SECONDS_TO_GREET = 10;
 
+  private static final int MOST_ARGUMENTS = 16;
+
+  private final List<String> arguments = new ArrayList<>();
   private final Wire wire;
   private final UserPrincipal owner;
   private final Answers answers;
@@ -74,13 +80,18 @@ final class Visit {
     }
   }
 
-  private void take(Frame request) throws InterruptedException {
+  private void take(Frame request) throws Failure, InterruptedException {
     Thread previous = worker;
     if (previous != null) {
       previous.join();
     }
     if (request.sort == Frame.Sort.FOLDER) {
       folder = Path.of(request.text());
+    } else if (request.sort == Frame.Sort.ARGUMENT) {
+      if (arguments.size() == MOST_ARGUMENTS) {
+        throw Wire.stranger();
+      }
+      arguments.add(request.text());
     } else {
       Thread next =
           Thread.ofPlatform().daemon().name("tend-request").unstarted(() -> reply(request));
@@ -113,13 +124,22 @@ final class Visit {
           print(String.join("\n", session().wordsAfter(request.text())));
           yield 0;
         }
-        case FOLDER, OUT, ERR, END -> throw Wire.stranger();
+        case WORLD -> askWorld(request.text());
+        case FOLDER, ARGUMENT, OUT, ERR, END -> throw Wire.stranger();
       };
     } catch (Failure e) {
       return complain(e.message());
     } catch (RuntimeException fault) {
       return complain(fault.toString());
     }
+  }
+
+  private int askWorld(String verb) throws IOException, InterruptedException {
+    List<String> given = List.copyOf(arguments);
+    arguments.clear();
+    String answer = new WorldRequest(verb, given).perform(answers.world());
+    wire.stream(Frame.Sort.OUT).write(answer.getBytes(UTF_8));
+    return 0;
   }
 
   private int report(Status status, Frame request, boolean whole) throws IOException {

@@ -34,7 +34,17 @@ public final class Json {
             "converged", status.converged(),
             "healthy", status.healthy(),
             "error", status.error(),
-            "resources", status.resources().stream().map(Json::resource).toList()));
+            "resources", status.resources().stream().map(Json::resource).toList(),
+            "world", world(status.world())));
+  }
+
+  private static Map<String, Object> world(Status.WorldState world) {
+    return object(
+        "name", world.name(),
+        "hostname", world.hostname(),
+        "error", world.error(),
+        "skipped", world.skipped(),
+        "locks", object("held", world.locks(), "awaited", world.awaitedLocks()));
   }
 
   private static Map<String, Object> resource(Status.Entry entry) {
@@ -61,7 +71,17 @@ public final class Json {
   /** A run that never began. It has the keys of any other, so that one reader serves for both. */
   public static String ofRefusedRun(List<Problem> problems, boolean noop) {
     return with(
-        object("noop", noop, "converged", false, "healthy", false, "resources", List.of()),
+        object(
+            "noop",
+            noop,
+            "converged",
+            false,
+            "healthy",
+            false,
+            "resources",
+            List.of(),
+            "world",
+            Optional.empty()),
         problems);
   }
 
@@ -74,7 +94,8 @@ public final class Json {
             "error", status.error(),
             "resources", status.resources().stream().map(Json::standing).toList(),
             "pauses", status.pauses().stream().map(Json::pause).toList(),
-            "plugins", status.plugins().stream().map(Json::plugin).toList()));
+            "plugins", status.plugins().stream().map(Json::plugin).toList(),
+            "world", world(status.world())));
   }
 
   /** No Tend answered. It has the keys of any status. */
@@ -86,7 +107,8 @@ public final class Json {
             "healthy", false,
             "resources", List.of(),
             "pauses", List.of(),
-            "plugins", List.of()),
+            "plugins", List.of(),
+            "world", Optional.empty()),
         problems);
   }
 

@@ -122,6 +122,9 @@ public final class Narrator implements Observer {
     if (!style.stays) {
       listSkipped(status);
     }
+    for (String line : StatusPages.of(status.world())) {
+      console.log(Tone.WARNING, line);
+    }
     String state = status.converged() ? "" : "stopped before converging: ";
     Tone tone = status.healthy() ? Tone.PLAIN : Tone.BAD;
     if (style.json) {

@@ -3,6 +3,7 @@ package dev.tend.cli.show;
 import dev.tend.engine.Explanation;
 import dev.tend.engine.Pause;
 import dev.tend.engine.Status;
+import dev.tend.engine.WorldChoice;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -35,9 +36,20 @@ public final class StatusPages {
     }
     status.plugins().forEach(plugin -> describe(plugin, lines));
     status.pauses().forEach(pause -> lines.add(of(pause)));
+    lines.addAll(of(status.world()));
     status.error().orElse("").lines().forEach(line -> lines.add("error: " + line));
     lines.add(summary(status));
     return page(lines);
+  }
+
+  /** What there is to say of the World, which is nothing while all is well. */
+  static List<String> of(Status.WorldState world) {
+    List<String> lines = new ArrayList<>();
+    world.error().ifPresent(why -> lines.add("world: unreachable: " + why));
+    world.skipped().forEach(why -> lines.add("world: " + why));
+    world.locks().forEach(name -> lines.add("world: holds the lock " + name));
+    world.awaitedLocks().forEach(name -> lines.add("world: waits for the lock " + name));
+    return lines;
   }
 
   private static String of(Pause pause) {
@@ -102,7 +114,10 @@ public final class StatusPages {
     return (status.healthy() ? "healthy" : status.converged() ? "not healthy" : "not converged")
         + ": "
         + (parts.isEmpty() ? "no resources" : String.join(", ", parts))
-        + (status.gapi().isEmpty() ? "" : "; GAPI " + status.gapi());
+        + (status.gapi().isEmpty() ? "" : "; GAPI " + status.gapi())
+        + (status.world().name().equals(WorldChoice.LOCAL.name())
+            ? ""
+            : "; World " + status.world().name() + ", as " + status.world().hostname());
   }
 
   private static String time(Instant instant) {

@@ -196,12 +196,17 @@ final class Session implements Run, Loader.Listener {
         pauses.list(),
         catalog.plugins.reports(),
         new Status.WorldState(
-            world.choice().name(), world.hostname(), courier.error(), skipped, heldLocks()));
+            world.choice().name(),
+            world.hostname(),
+            courier.error(),
+            skipped,
+            namesOf(scheduler.heldLocks()),
+            namesOf(scheduler.awaitedLocks())));
   }
 
-  private List<String> heldLocks() {
+  private static List<String> namesOf(List<Lock> locks) {
     List<String> names = new ArrayList<>();
-    for (Lock lock : scheduler.heldLocks()) {
+    for (Lock lock : locks) {
       names.add(lock.name());
     }
     return names;

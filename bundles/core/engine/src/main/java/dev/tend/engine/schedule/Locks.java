@@ -202,6 +202,10 @@ final class Locks {
     return useOf(name).nodes.stream().anyMatch(node -> node.failure != null);
   }
 
+  List<Lock> awaited() {
+    return requested.values().stream().filter(lock -> !lock.granted).toList();
+  }
+
   List<Lock> held() {
     return requested.values().stream().filter(lock -> lock.granted).toList();
   }

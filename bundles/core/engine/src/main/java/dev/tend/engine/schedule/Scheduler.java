@@ -167,6 +167,10 @@ public final class Scheduler {
     return board.locks.held();
   }
 
+  public List<Lock> awaitedLocks() {
+    return board.locks.awaited();
+  }
+
   /** An operator asks for a check. */
   public void recheck(ResourceId id) {
     board.wakeOrDefer(board.topology.get(id), Cause.RECHECK);

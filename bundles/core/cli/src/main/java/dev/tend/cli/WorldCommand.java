@@ -1,0 +1,110 @@
+package dev.tend.cli;
+
+import dev.tend.api.Bytes;
+import dev.tend.api.Failure;
+import dev.tend.cli.control.Client;
+import dev.tend.cli.control.Frame;
+import dev.tend.cli.show.Console;
+import dev.tend.cli.world.WorldRequest;
+import dev.tend.engine.Observer;
+import dev.tend.engine.WorldChoice;
+import dev.tend.engine.WorldDesk;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import picocli.CommandLine.Model.PositionalParamSpec;
+
+/** {@code world}: asks the Tend that runs in the prefix, or with none running the World itself. */
+final class WorldCommand {
+  private static final char REPLACEMENT = 0xFFFD;
+
+  private final Invocation invocation;
+  private final Arguments arguments;
+  private final Console console;
+
+  WorldCommand(Invocation invocation) {
+    this.invocation = invocation;
+    arguments = invocation.arguments();
+    console = invocation.console();
+  }
+
+  static PositionalParamSpec words() {
+    return PositionalParamSpec.builder()
+        .index("0..*")
+        .arity("0..*")
+        .type(List.class)
+        .auxiliaryTypes(String.class)
+        .paramLabel("get|set|rm|ls [KEY] [VALUE]")
+        .hideParamSyntax(true)
+        .description("What to do. Put -- before a key or value that starts with a dash.")
+        .build();
+  }
+
+  int run() throws IOException, InterruptedException {
+    if (arguments.positionals().isEmpty()) {
+      throw new Failure("say get, set, rm or ls, as in: tend world get KEY");
+    }
+    String verb = arguments.positionals().getFirst();
+    List<String> words = wordsAfterVerb();
+    WorldRequest request = new WorldRequest(verb, words);
+    if (request.writes() && arguments.has(Flag.NOOP)) {
+      throw new Failure("nothing is written to the World under --noop");
+    }
+    WorldChoice world = new WorldFlags(arguments).choice();
+    Path prefix = PrefixChoice.named(arguments);
+    Thread main = Thread.currentThread();
+    invocation.signals().listen(_ -> main.interrupt());
+    Optional<Client> running = Client.connectIfRunning(prefix);
+    String answer;
+    if (running.isPresent()) {
+      try (Client client = running.get()) {
+        if (WorldFlags.TO_VISIT.stream().anyMatch(arguments::has)) {
+          console.warn(
+              "a Tend runs with this prefix, so its World is used, whatever the flags say");
+        }
+        answer = client.askWorld(verb, words);
+      }
+    } else {
+      try (WorldDesk desk =
+          invocation.engine().visit(world, prefix, Optional.empty(), new Observer() {})) {
+        answer = request.perform(desk);
+      }
+    }
+    console.result(
+        Bytes.utf8(console.resultsGoToTerminal() ? WorldRequest.legible(answer) : answer)
+            .toArray());
+    return 0;
+  }
+
+  private List<String> wordsAfterVerb() throws IOException {
+    List<String> words = new ArrayList<>();
+    for (Flag flag : List.of(Flag.HOST, Flag.IF, Flag.IF_MISSING, Flag.JSON)) {
+      if (arguments.has(flag)) {
+        words.add(flag.longName());
+        if (!flag.label.isEmpty()) {
+          words.add(arguments.value(flag).orElseThrow());
+        }
+      }
+    }
+    words.add("--");
+    arguments.positionals().stream().skip(1).forEach(words::add);
+    // The JVM has put this in place of each byte that it could not decode.
+    if (words.stream().anyMatch(word -> word.indexOf(REPLACEMENT) >= 0)) {
+      throw notText();
+    }
+    if (arguments.has(Flag.STDIN)) {
+      byte[] value = System.in.readNBytes(Frame.LARGEST + 1);
+      if (value.length > Frame.LARGEST) {
+        throw new Failure("the value is larger than 1 MiB, the limit in the World");
+      }
+      words.add(Bytes.copyOf(value).text().orElseThrow(WorldCommand::notText));
+    }
+    return words;
+  }
+
+  private static Failure notText() {
+    return new Failure("the World holds UTF-8 text only; encode other bytes, as base64 does");
+  }
+}

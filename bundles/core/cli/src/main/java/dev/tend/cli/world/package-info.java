@@ -1,0 +1,9 @@
+/** Reading and writing the World's strings, for {@code tend world} and for the shell's bundle. */
+@Export(attribute = "x-internal:=true")
+@Version("0.1.0")
+@NullMarked
+package dev.tend.cli.world;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;

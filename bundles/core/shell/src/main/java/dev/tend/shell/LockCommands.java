@@ -1,0 +1,64 @@
+package dev.tend.shell;
+
+import dev.tend.api.Failure;
+import dev.tend.cli.show.Console;
+import dev.tend.cli.show.Json;
+import dev.tend.engine.Control;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+
+/** The commands that show and free the World's locks. */
+@Component(
+    service = LockCommands.class,
+    property = {
+      "osgi.command.scope=tend",
+      "osgi.command.function=locks",
+      "osgi.command.function=unlock"
+    })
+public final class LockCommands {
+  private final Control control;
+
+  @Activate
+  public LockCommands(@Reference Control control) {
+    this.control = control;
+  }
+
+  public void locks(String[] typed) throws Failure, InterruptedException {
+    Words words = new Words(Usage.TEND_LOCKS, typed);
+    boolean json = words.has("--json");
+    words.nothingElse();
+    SortedMap<String, List<String>> locks = control.world().locks();
+    if (json) {
+      System.out.println(Json.of(Map.of("locks", locks)));
+    } else if (locks.isEmpty()) {
+      System.out.println("no lock is held");
+    } else {
+      locks.forEach((name, hosts) -> print(name + ": held by ", hosts));
+    }
+  }
+
+  public void unlock(String[] typed) throws Failure, InterruptedException {
+    if (typed.length < 1 || typed.length > 2) {
+      throw Usage.TEND_UNLOCK.misuse("name a lock, and perhaps one of its holders");
+    }
+    // A graph writes the size after the name.
+    boolean isName = control.world().locks().containsKey(typed[0]);
+    String name = isName ? typed[0] : typed[0].replaceFirst(":[0-9]+$", "");
+    Optional<String> host = typed.length > 1 ? Optional.of(typed[1]) : Optional.empty();
+    List<String> holders = control.world().unlock(name, host);
+    if (holders.isEmpty()) {
+      String who = host.map(it -> it + " does not hold").orElse("no host holds");
+      throw new Failure(who + " the lock \"" + name + "\"; tend:locks lists those that are held");
+    }
+    print(name + ": taken from ", holders);
+  }
+
+  private static void print(String head, List<String> hosts) {
+    System.out.println(Console.plain(head + String.join(", ", hosts)));
+  }
+}

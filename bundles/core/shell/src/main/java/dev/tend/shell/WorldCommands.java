@@ -1,0 +1,50 @@
+package dev.tend.shell;
+
+import dev.tend.api.Failure;
+import dev.tend.cli.world.WorldRequest;
+import dev.tend.engine.Control;
+import java.util.List;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+
+/** The commands that read and write the World's strings. */
+@Component(
+    service = WorldCommands.class,
+    property = {
+      "osgi.command.scope=world",
+      "osgi.command.function=get",
+      "osgi.command.function=set",
+      "osgi.command.function=rm",
+      "osgi.command.function=ls"
+    })
+public final class WorldCommands {
+  private final Control control;
+
+  @Activate
+  public WorldCommands(@Reference Control control) {
+    this.control = control;
+  }
+
+  public void get(String[] typed) throws Failure, InterruptedException {
+    perform("get", typed);
+  }
+
+  public void set(String[] typed) throws Failure, InterruptedException {
+    perform("set", typed);
+  }
+
+  public void rm(String[] typed) throws Failure, InterruptedException {
+    perform("rm", typed);
+  }
+
+  public void ls(String[] typed) throws Failure, InterruptedException {
+    perform("ls", typed);
+  }
+
+  private void perform(String verb, String[] typed) throws Failure, InterruptedException {
+    WorldRequest request = new WorldRequest(verb, List.of(typed));
+    System.out.print(WorldRequest.legible(request.perform(control.world())));
+    System.out.flush();
+  }
+}

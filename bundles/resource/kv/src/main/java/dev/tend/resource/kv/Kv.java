@@ -1,0 +1,123 @@
+package dev.tend.resource.kv;
+
+import dev.tend.api.Failure;
+import dev.tend.api.graph.Value;
+import dev.tend.api.kind.Cause;
+import dev.tend.api.kind.Change;
+import dev.tend.api.kind.Context;
+import dev.tend.api.kind.Default;
+import dev.tend.api.kind.Diff;
+import dev.tend.api.kind.Doc;
+import dev.tend.api.kind.Finding;
+import dev.tend.api.kind.Identity;
+import dev.tend.api.kind.Kind;
+import dev.tend.api.kind.Objections;
+import dev.tend.api.kind.Range;
+import dev.tend.api.kind.Resource;
+import dev.tend.api.kind.Uid;
+import dev.tend.api.kind.Uids;
+import dev.tend.api.kind.Watches;
+import dev.tend.api.world.World;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.osgi.service.component.annotations.Component;
+
+/** This host's entry under a key of the World. */
+@Component
+@Kind("kv")
+public final class Kv implements Resource<Kv.Spec> {
+  private static final int LONGEST_KEY = 1024;
+  private static final int LONGEST_SHOWN = 80;
+
+  /** The fields. */
+  @Doc("This host's own entry under a key of the World. Every host can read it.")
+  public record Spec(
+      @Identity @Doc("The key, of up to 1,024 characters.") String key,
+      @Doc("Text of up to 1 MiB, and no secret. Without it, the entry is deleted.")
+          Optional<String> value,
+      @Doc("Keeps a stored value that is greater, unless the resource is notified.")
+          boolean skiplessthan,
+      @Default("0")
+          @Range(min = 0, max = 1)
+          @Doc("How skiplessthan compares: 0 as whole numbers, 1 as text.")
+          int skipcmpstyle) {
+
+    boolean comparesNumbers() {
+      return skiplessthan && skipcmpstyle == 0;
+    }
+  }
+
+  @Override
+  public void validate(Spec want, Objections objections) {
+    if (want.key().isEmpty() || want.key().length() > LONGEST_KEY) {
+      objections.reject("key", "the key must have 1 to " + LONGEST_KEY + " characters");
+    }
+    if (want.comparesNumbers()
+        && want.value().isPresent()
+        && number(want.value().get()).isEmpty()) {
+      objections.reject(
+          "value", "skiplessthan needs a whole number; to compare text, add skipcmpstyle: 1");
+    }
+  }
+
+  @Override
+  public Finding check(Spec want, Context context) throws Failure, InterruptedException {
+    if (!want.value().map(context::mask).equals(want.value())) {
+      throw new Failure("the value is a secret, which every host could read; leave it out");
+    }
+    World world = context.world();
+    Optional<String> found = Optional.ofNullable(world.entries(want.key()).get(world.hostname()));
+    if (found.equals(want.value()) || (context.cause() != Cause.REFRESH && isKept(found, want))) {
+      return Finding.inOrder();
+    }
+    Change.Verb verb =
+        found.isEmpty()
+            ? Change.Verb.CREATE
+            : want.value().isEmpty() ? Change.Verb.REMOVE : Change.Verb.UPDATE;
+    Diff diff = Diff.of("value", found.map(Kv::shown), want.value().map(Kv::shown));
+    return Finding.change(verb, List.of(diff), () -> replace(found, want, world))
+        .withPrior(Value.Mapping.of(found.map(it -> Map.of("value", it)).orElse(Map.of())));
+  }
+
+  private static void replace(Optional<String> found, Spec want, World world)
+      throws Failure, InterruptedException {
+    if (!world.compareAndSetEntry(want.key(), found, want.value())) {
+      throw new Failure("the entry was changed after the check, so it is left as it is")
+          .untouched();
+    }
+  }
+
+  private static boolean isKept(Optional<String> found, Spec want) {
+    if (!want.skiplessthan() || found.isEmpty() || want.value().isEmpty()) {
+      return false;
+    } else if (!want.comparesNumbers()) {
+      return found.get().compareTo(want.value().get()) > 0;
+    }
+    OptionalLong stored = number(found.get());
+    return stored.isPresent() && stored.getAsLong() > number(want.value().get()).orElseThrow();
+  }
+
+  private static OptionalLong number(String text) {
+    try {
+      return OptionalLong.of(Long.parseLong(text));
+    } catch (NumberFormatException _) {
+      return OptionalLong.empty();
+    }
+  }
+
+  private static String shown(String value) {
+    return value.length() <= LONGEST_SHOWN ? value : "(" + value.length() + " characters)";
+  }
+
+  @Override
+  public void watch(Spec want, Watches watches) throws Failure {
+    watches.add(watches.world().watch(want.key(), watches.signal()));
+  }
+
+  @Override
+  public Uids uids(Spec want) {
+    return Uids.NONE.touches(new Uid("kv", want.key()));
+  }
+}
