@@ -22,6 +22,7 @@
     <module>core/shell</module>
     <module>world/local</module>
     <module>world/etcd</module>
+    <module>world/cluster</module>
     <module>gapi/yaml</module>
     <module>resource/file</module>
     <module>resource/exec</module>

@@ -31,6 +31,11 @@ enum Rule {
   /** A native library can be loaded only once, so the local World borrows the ledger's. */
   private static final String SQLITE = "dev.tend.ledger.sqlite";
 
+  /** The cluster is one World in two bundles, and takes an operator's orders. */
+  private static final String ETCD_CLIENT = "dev.tend.world.etcd.client";
+
+  private static final String CLUSTER_ORDERS = "dev.tend.host.cluster";
+
   private static final String ENGINE = "dev.tend.engine..";
   private static final DescribedPredicate<JavaClass> PLUGIN =
       resideInAnyPackage("dev.tend.resource..", "dev.tend.gapi..", "dev.tend.world..");
@@ -56,9 +61,9 @@ enum Rule {
               .that(PLUGIN)
               .should()
               .dependOnClassesThat(
-                  resideInAPackage("dev.tend..").and(not(PLUGIN.or(resideInAnyPackage(API, SQLITE)))));
+                  resideInAPackage("dev.tend..").and(not(PLUGIN.or(resideInAnyPackage(API, SQLITE, CLUSTER_ORDERS)))));
       case PLUGINS_DO_NOT_SEE_EACH_OTHER ->
-          slices().matching("dev.tend.[resource|gapi|world].(*)..").should().notDependOnEachOther();
+          slices().matching("dev.tend.[resource|gapi|world].(*)..").should().notDependOnEachOther().ignoreDependency(resideInAPackage("dev.tend.world.cluster"), resideInAPackage(ETCD_CLIENT));
       case NOTHING_ELSE_SEES_A_PLUGIN ->
           noClasses().that(not(PLUGIN)).should().dependOnClassesThat(PLUGIN);
       case THE_ENGINE_KNOWS_NO_FORMAT_STORE_OR_FRONT_END ->

@@ -61,6 +61,15 @@ enum Command {
         tend world get release
         tend world ls --json
       """),
+  CLUSTER(
+      "Issues a cluster's credentials, shows its members, and changes them.",
+      """
+      tend cluster init pki web1=10.0.0.1 web2=10.0.0.2
+      tend cluster status --json
+      tend cluster retire web2                   forget a host that is gone, and its exports
+      tend cluster resize 3                      how many hosts run a server
+      tend cluster recover                       after lost quorum, go on from this host
+      """),
   KINDS(
       "Describes the installed kinds of resource.",
       """
@@ -109,6 +118,9 @@ enum Command {
     if (this == SCAFFOLD) {
       return flag == Flag.JSON;
     }
+    if (this == CLUSTER) {
+      return flag == Flag.PREFIX || flag == Flag.JSON || WorldFlags.TO_VISIT.contains(flag);
+    }
     if (isClient()) {
       return switch (flag) {
         case DEPLOY_DIR, HOSTNAME, NOOP, VERBOSE -> false;
@@ -136,6 +148,10 @@ enum Command {
     if (this == WORLD) {
       flags.addAll(WorldFlags.TO_VISIT);
       flags.addAll(EnumSet.range(Flag.HOST, Flag.STDIN));
+      return flags;
+    }
+    if (this == CLUSTER) {
+      flags.addAll(WorldFlags.TO_VISIT);
       return flags;
     }
     if (this == KINDS) {
@@ -168,6 +184,7 @@ enum Command {
           new ClientCommands(invocation.arguments(), invocation.console(), invocation.signals())
               .run();
       case WORLD -> new WorldCommand(invocation).run();
+      case CLUSTER -> new ClusterCommand(invocation).run();
       case KINDS -> new KindsCommand(invocation).run();
       case SCAFFOLD -> new ScaffoldCommand(invocation).run();
     };

@@ -62,6 +62,8 @@ final class Syntax {
       spec.addPositional(ScaffoldCommand.words());
     } else if (command == Command.WORLD) {
       spec.addPositional(WorldCommand.words());
+    } else if (command == Command.CLUSTER) {
+      spec.addPositional(ClusterCommand.words());
     } else if (!command.isClient()) {
       spec.addPositional(
           PositionalParamSpec.builder()

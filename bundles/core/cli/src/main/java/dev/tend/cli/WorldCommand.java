@@ -52,8 +52,8 @@ final class WorldCommand {
     if (request.writes() && arguments.has(Flag.NOOP)) {
       throw new Failure("nothing is written to the World under --noop");
     }
-    WorldChoice world = new WorldFlags(arguments).choice();
     Path prefix = PrefixChoice.named(arguments);
+    WorldChoice world = new WorldFlags(arguments).choiceToVisit(prefix);
     Thread main = Thread.currentThread();
     invocation.signals().listen(_ -> main.interrupt());
     Optional<Client> running = Client.connectIfRunning(prefix);

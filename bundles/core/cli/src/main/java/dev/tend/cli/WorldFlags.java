@@ -4,6 +4,7 @@ import dev.tend.api.Failure;
 import dev.tend.engine.WorldChoice;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumSet;
@@ -59,6 +60,16 @@ final class WorldFlags {
     int usual = (int) WorldChoice.LOCAL.hostTtl().toSeconds();
     int ttl = arguments.number(Flag.HOST_TTL, usual, LEAST_TTL);
     return new WorldChoice(name, options, Duration.ofSeconds(ttl));
+  }
+
+  /** With no flag, a prefix that has been in a cluster leads there. */
+  WorldChoice choiceToVisit(Path prefix) throws Failure {
+    WorldChoice named = choice();
+    return named.isLocal()
+            && !arguments.has(Flag.WORLD)
+            && Files.exists(prefix.resolve("world/etcd/cluster.json"))
+        ? new WorldChoice(ETCD, named.options(), named.hostTtl())
+        : named;
   }
 
   private Map<String, String> clusterOptions() throws Failure {

@@ -30,6 +30,7 @@ final class Completion {
     return switch (vocabulary.resolve(words[0]).orElse("")) {
       case "tend:help" -> List.copyOf(vocabulary.spellings());
       case "gapi:switch" -> engine.gapis();
+      case "cluster:status", "cluster:retire", "cluster:resize", "cluster:recover" -> List.of();
       case "tend:kinds" -> engine.kinds().stream().map(KindReference::name).toList();
       case "tend:unlock" -> control.status().world().locks();
       case "tend:locks",

@@ -22,7 +22,11 @@ enum Usage {
   WORLD_LS("[PREFIX]", "Lists the strings and the hosts' entries."),
   GAPI_LIST("", "Lists the installed GAPIs."),
   GAPI_CURRENT("", "Shows the GAPI in use, and its arguments."),
-  GAPI_SWITCH("NAME ARGUMENTS...", "Takes graphs from there, if the first compiles.");
+  GAPI_SWITCH("NAME ARGUMENTS...", "Takes graphs from there, if the first compiles."),
+  CLUSTER_STATUS("[--json]", "Shows the cluster's members and hosts."),
+  CLUSTER_RETIRE("HOST", "Forgets a host that is gone, and its exports."),
+  CLUSTER_RESIZE("N", "Sets how many hosts run a server."),
+  CLUSTER_RECOVER("", "After lost quorum, makes this host the only member.");
 
   private final String arguments;
   private final String summary;

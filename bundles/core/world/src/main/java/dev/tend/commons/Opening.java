@@ -16,6 +16,11 @@ record Opening(WorldLink.Terms terms, String hostname, Path folder, Contact cont
   }
 
   @Override
+  public boolean isNoop() {
+    return terms.readOnly();
+  }
+
+  @Override
   public Map<String, String> options() {
     return terms.choice().options();
   }

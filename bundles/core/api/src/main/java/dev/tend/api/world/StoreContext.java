@@ -21,6 +21,9 @@ public interface StoreContext {
 
   Role role();
 
+  /** Whether the run is to change nothing in the World. */
+  boolean isNoop();
+
   /** The World's flags by their names without dashes, such as {@code seeds}. A switch is "true". */
   Map<String, String> options();
 

@@ -126,6 +126,11 @@ final class EtcdStore implements Etcd {
   }
 
   @Override
+  public void readdress(long member, List<URI> peerUrls) throws Failure, InterruptedException {
+    members.readdress(member, peerUrls);
+  }
+
+  @Override
   public void moveLeader(long member) throws Failure, InterruptedException {
     members.moveLeader(member);
   }

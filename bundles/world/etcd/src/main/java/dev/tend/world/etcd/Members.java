@@ -11,6 +11,7 @@ import io.etcd.jetcd.api.MemberAddResponse;
 import io.etcd.jetcd.api.MemberListRequest;
 import io.etcd.jetcd.api.MemberPromoteRequest;
 import io.etcd.jetcd.api.MemberRemoveRequest;
+import io.etcd.jetcd.api.MemberUpdateRequest;
 import io.etcd.jetcd.api.MoveLeaderRequest;
 import io.etcd.jetcd.api.StatusRequest;
 import io.etcd.jetcd.api.StatusResponse;
@@ -87,6 +88,16 @@ final class Members {
       if (!fault.says("member not found")) {
         throw fault.failure();
       }
+    }
+  }
+
+  void readdress(long member, List<URI> peerUrls) throws Failure, InterruptedException {
+    MemberUpdateRequest.Builder request = MemberUpdateRequest.newBuilder().setID(member);
+    peerUrls.forEach(url -> request.addPeerURLs(url.toString()));
+    try {
+      var _ = route.repeatably(ClusterGrpc.getMemberUpdateMethod(), request.build());
+    } catch (Fault fault) {
+      throw fault.failure();
     }
   }
 

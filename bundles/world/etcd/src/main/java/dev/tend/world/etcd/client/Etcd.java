@@ -58,6 +58,9 @@ public interface Etcd extends Store {
   /** Removes a member, if it is one. */
   void remove(long member) throws Failure, InterruptedException;
 
+  /** Gives a member other peer URLs. */
+  void readdress(long member, List<URI> peerUrls) throws Failure, InterruptedException;
+
   /** Has the leader hand over to this voting member. */
   void moveLeader(long member) throws Failure, InterruptedException;
 

@@ -1,0 +1,147 @@
+package dev.tend.cli;
+
+import dev.tend.api.Failure;
+import dev.tend.api.graph.Spelling;
+import dev.tend.cli.control.Client;
+import dev.tend.cli.control.Frame;
+import dev.tend.cli.show.ClusterErrands;
+import dev.tend.cli.show.Console;
+import dev.tend.cli.show.Json;
+import dev.tend.engine.Observer;
+import dev.tend.engine.WorldChoice;
+import dev.tend.engine.WorldDesk;
+import dev.tend.host.Features;
+import dev.tend.host.cluster.Authority;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeSet;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.FrameworkUtil;
+import picocli.CommandLine.Model.PositionalParamSpec;
+
+/** {@code cluster}. */
+final class ClusterCommand {
+  private static final Map<String, String> USAGES =
+      Map.of(
+          "init", "init DIR HOST[=ADDRESS,...]...",
+          "status", "status",
+          "retire", "retire HOST",
+          "resize", "resize N",
+          "recover", "recover");
+
+  private final Invocation invocation;
+  private final Arguments arguments;
+  private final Console console;
+  private final boolean json;
+
+  ClusterCommand(Invocation invocation) {
+    this.invocation = invocation;
+    arguments = invocation.arguments();
+    console = invocation.console();
+    json = arguments.has(Flag.JSON);
+  }
+
+  static PositionalParamSpec words() {
+    return PositionalParamSpec.builder()
+        .index("0..*")
+        .arity("0..*")
+        .type(List.class)
+        .auxiliaryTypes(String.class)
+        .paramLabel("init|status|retire|resize|recover ...")
+        .hideParamSyntax(true)
+        .description("What to do, as in the examples.")
+        .build();
+  }
+
+  int run() throws IOException, InterruptedException {
+    List<String> words = arguments.positionals();
+    check(words);
+    Thread main = Thread.currentThread();
+    invocation.signals().listen(_ -> main.interrupt());
+    if (words.getFirst().equals("init")) {
+      init(Path.of(words.get(1)).toAbsolutePath(), words.subList(2, words.size()));
+      return 0;
+    }
+    WorldChoice named = new WorldFlags(arguments).choice();
+    if (!arguments.value(Flag.WORLD).orElse("etcd").equals("etcd")) {
+      throw new Failure("only the World etcd has a cluster; leave --world out");
+    }
+    Path prefix = PrefixChoice.named(arguments);
+    Optional<Client> running = named.isLocal() ? Client.connectIfRunning(prefix) : Optional.empty();
+    console.result(running.isPresent() ? ask(running.get(), words) : visit(named, prefix, words));
+    return 0;
+  }
+
+  private void check(List<String> words) throws Failure {
+    if (words.isEmpty()) {
+      throw new Failure(
+          "cluster takes init, status, retire, resize or recover; see tend cluster --help");
+    }
+    String verb = words.getFirst();
+    String usage = USAGES.get(verb);
+    if (usage == null) {
+      throw new Failure(
+          "there is no command \"cluster "
+              + verb
+              + "\""
+              + Spelling.hint(verb, new TreeSet<>(USAGES.keySet())));
+    }
+    int wanted = usage.split(" ", -1).length;
+    if (words.contains("")
+        || words.size() < wanted
+        || (words.size() > wanted && !usage.endsWith("..."))) {
+      throw new Failure("usage: tend cluster " + usage);
+    }
+    if (arguments.has(Flag.NOOP) && !verb.equals("status")) {
+      throw new Failure("cluster " + verb + " has no --noop");
+    }
+  }
+
+  private void init(Path folder, List<String> hosts) throws IOException, InterruptedException {
+    BundleContext context = FrameworkUtil.getBundle(ClusterCommand.class).getBundleContext();
+    context.getService(context.getServiceReference(Features.class)).start("etcd");
+    Map<String, String> issued = new LinkedHashMap<>();
+    context
+        .getService(context.getServiceReference(Authority.class))
+        .issue(folder, hosts)
+        .forEach((host, place) -> issued.put(host, place.toString()));
+    if (json) {
+      console.result(Json.of(Map.of("ca", folder.resolve("ca").toString(), "hosts", issued)));
+    } else {
+      console.result("Copy each folder to its host, and name it there with --credentials:");
+      issued.values().forEach(place -> console.result("  " + Console.plain(place)));
+      console.result(
+          "Keep "
+              + Console.plain(folder.resolve("ca").toString())
+              + " safe and off the hosts: it issues further credentials.");
+    }
+  }
+
+  private String ask(Client client, List<String> words) throws Failure {
+    StringBuilder line = new StringBuilder("cluster:" + words.getFirst());
+    words.stream().skip(1).forEach(word -> line.append(" '" + word.replace("'", "'\\''") + "'"));
+    try (client) {
+      invocation.signals().listen(_ -> client.close());
+      return client.ask(Frame.Sort.RUN, line + (json ? " --json" : "")).text();
+    }
+  }
+
+  private String visit(WorldChoice named, Path prefix, List<String> words)
+      throws Failure, InterruptedException {
+    WorldChoice world = new WorldChoice("etcd", named.options(), named.hostTtl());
+    try (WorldDesk desk =
+        invocation.engine().visit(world, prefix, Optional.empty(), new Observer() {})) {
+      ClusterErrands errands = new ClusterErrands(desk);
+      return switch (words.getFirst()) {
+        case "retire" -> errands.retire(words.get(1), json);
+        case "resize" -> errands.resize(words.get(1), json);
+        case "recover" -> errands.recover(json);
+        default -> errands.status(json);
+      };
+    }
+  }
+}

@@ -1,0 +1,47 @@
+package dev.tend.host.cluster;
+
+import dev.tend.api.Failure;
+import java.net.URI;
+import java.util.List;
+import java.util.Optional;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** The servers behind a World. The store of the World "etcd" is one. For any thread. */
+@ProviderType
+public interface Cluster {
+  /**
+   * One server.
+   *
+   * @param healthy whether it answers and has a leader
+   */
+  record Member(
+      String name,
+      boolean voting,
+      boolean leader,
+      boolean healthy,
+      boolean answers,
+      List<URI> clientUrls) {}
+
+  /**
+   * The cluster as it is now or, if it has a problem, its members as last known.
+   *
+   * @param idealSize unknown without quorum, and for an etcd that someone else runs
+   * @param spares the hosts that would run a server, and do not
+   * @param problem why no server with quorum was found
+   */
+  record Roll(
+      List<Member> members,
+      Optional<Integer> idealSize,
+      List<String> spares,
+      Optional<String> problem) {}
+
+  Roll roll() throws InterruptedException;
+
+  void resize(int idealSize) throws Failure, InterruptedException;
+
+  /** Removes the host's server, which must be dead. Returns false if it has none. */
+  boolean expel(String host) throws Failure, InterruptedException;
+
+  /** Has this prefix's server become the only member, now or when it next starts. */
+  void recover() throws Failure, InterruptedException;
+}

@@ -1,0 +1,119 @@
+package dev.tend.world.cluster;
+
+import dev.tend.api.Log;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** One run of etcd. */
+final class Child {
+  private static final int LINES_KEPT = 8;
+  private static final Duration TO_STOP = Duration.ofSeconds(1);
+
+  /** Only etcd's own word proves that it, and not another server, holds its ports. */
+  private static final String READY = "ready to serve client requests";
+
+  /**
+   * A session of its own keeps Ctrl-C from etcd, which must outlast the host's leaving. The kernel
+   * kills it when Tend dies, and the shell covers a death before that has been asked for.
+   */
+  private static final List<String> LEASH =
+      List.of(
+          "setsid", "setpriv", "--pdeathsig", "KILL", "sh", "-c", "[ $PPID = $0 ] && exec \"$@\"");
+
+  private final Deque<String> lastLines = new ArrayDeque<>();
+  private final Thread thread;
+  private final CompletableFuture<Process> started = new CompletableFuture<>();
+  private volatile boolean ready;
+  private volatile boolean ended;
+  private volatile String ending = "";
+
+  /** The listener hears when it is ready, and when it has ended. */
+  Child(List<String> command, Log log, Runnable listener) {
+    // The parent-death signal fires when the forking thread ends, so that one stays to read.
+    thread =
+        Thread.ofPlatform().daemon().name("tend-etcd").unstarted(() -> run(command, log, listener));
+    thread.start();
+  }
+
+  private void run(List<String> command, Log log, Runnable listener) {
+    List<String> words = new ArrayList<>(LEASH);
+    words.add(Long.toString(ProcessHandle.current().pid()));
+    words.addAll(command);
+    ProcessBuilder builder = new ProcessBuilder(words).redirectErrorStream(true);
+    builder.environment().keySet().removeIf(Child::wouldSteerEtcd);
+    try {
+      Process process = builder.start();
+      started.complete(process);
+      process.getOutputStream().close();
+      try (BufferedReader output = process.inputReader(StandardCharsets.UTF_8)) {
+        for (String line = output.readLine(); line != null; line = output.readLine()) {
+          log.debug("etcd: " + line);
+          keep(line);
+          if (!ready && line.contains(READY)) {
+            ready = true;
+            listener.run();
+          }
+        }
+      }
+      ending = "status " + process.waitFor();
+    } catch (IOException | InterruptedException e) {
+      started.completeExceptionally(e);
+      ending = String.valueOf(e.getMessage());
+    }
+    ended = true;
+    listener.run();
+  }
+
+  /** Without the one exception, etcd 3.4 does not start on Arm. */
+  private static boolean wouldSteerEtcd(String variable) {
+    return variable.matches("ETCD_(?!UNSUPPORTED_ARCH$).*|NOTIFY_SOCKET|(?i:(https?|all)_proxy)");
+  }
+
+  private synchronized void keep(String line) {
+    lastLines.add(line);
+    if (lastLines.size() > LINES_KEPT) {
+      lastLines.remove();
+    }
+  }
+
+  synchronized List<String> lastLines() {
+    return List.copyOf(lastLines);
+  }
+
+  boolean hasServed() {
+    return ready;
+  }
+
+  boolean hasEnded() {
+    return ended;
+  }
+
+  String ending() {
+    return ending;
+  }
+
+  /** etcd waits long for clients that stay connected, and loses nothing by being killed. */
+  void stop() {
+    ProcessHandle process = started.thenApply(Process::toHandle).exceptionally(_ -> null).join();
+    if (process == null) {
+      return;
+    }
+    try {
+      process.destroy();
+      if (!thread.join(TO_STOP)) {
+        process.destroyForcibly();
+        var _ = thread.join(TO_STOP.multipliedBy(5));
+      }
+    } catch (InterruptedException e) {
+      process.destroyForcibly();
+      Thread.currentThread().interrupt();
+    }
+  }
+}

@@ -1,0 +1,43 @@
+package dev.tend.world.cluster;
+
+import dev.tend.api.Failure;
+import dev.tend.api.world.Store;
+import dev.tend.api.world.StoreContext;
+import dev.tend.api.world.WorldName;
+import dev.tend.world.etcd.client.Etcd;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+
+/** Opens the World "etcd". */
+@Component
+@WorldName("etcd")
+public final class ClusterStores implements Store.Opener {
+  private final Etcd.Connector connector;
+
+  @Activate
+  public ClusterStores(@Reference Etcd.Connector connector) {
+    this.connector = connector;
+  }
+
+  @Override
+  public boolean isShared() {
+    return true;
+  }
+
+  @Override
+  public void validate(StoreContext context) throws Failure {
+    var _ = Setup.of(context, Memory.recall(context));
+  }
+
+  @Override
+  public Store open(StoreContext context) throws Failure {
+    Memory memory = Memory.recall(context);
+    Setup setup = Setup.of(context, memory);
+    memory.reconsider(setup, new DataFolder(context.folder()).holdsMember());
+    if (setup.security().credentials().isEmpty() && context.role() != StoreContext.Role.VISITOR) {
+      context.log().warn(setup.security().warning());
+    }
+    return new ClusterStore(context, setup, memory, connector);
+  }
+}

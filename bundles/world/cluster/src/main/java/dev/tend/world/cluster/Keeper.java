@@ -1,0 +1,205 @@
+package dev.tend.world.cluster;
+
+import dev.tend.api.Failure;
+import dev.tend.api.Log;
+import dev.tend.api.Signal;
+import dev.tend.api.world.Store;
+import dev.tend.api.world.StoreContext;
+import dev.tend.world.etcd.client.Etcd;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** The thread that follows the cluster, and plays this host's part in it. */
+final class Keeper implements Signal {
+  private static final Duration BUSY = Duration.ofMillis(100);
+  private static final Duration SEARCHING = Duration.ofMillis(400);
+  private static final Duration AS_A_VOLUNTEER = Duration.ofSeconds(1);
+  private static final Duration AS_A_CLIENT = Duration.ofSeconds(5);
+  private static final Duration TO_LEAVE = Duration.ofSeconds(10);
+
+  /** Long enough for an election. After that there is nobody to take leave of. */
+  private static final Duration TO_LEAVE_WITHOUT_QUORUM = Duration.ofSeconds(3);
+
+  private final Setup setup;
+  private final Memory memory;
+  private final Log log;
+  private final Gate gate;
+  private final @Nullable Server server;
+  private final Scout scout;
+  private final Steward steward;
+  private final Volunteer volunteer = new Volunteer();
+  private final Store.Watch news;
+  private final Semaphore wakeups = new Semaphore(0);
+  private final Thread thread =
+      Thread.ofPlatform().daemon().name("tend-cluster").unstarted(this::run);
+  private volatile boolean leaving;
+  private volatile boolean hasOffered;
+  private boolean hasLeft;
+  private long lastSeen = System.nanoTime();
+  private String lastComplaint = "";
+
+  Keeper(
+      StoreContext context,
+      Setup setup,
+      Memory memory,
+      Etcd.Connector connector,
+      Etcd etcd,
+      Gate gate) {
+    this.setup = setup;
+    this.memory = memory;
+    this.gate = gate;
+    log = context.log();
+    server =
+        setup
+            .serving()
+            .map(serving -> new Server(context, setup, serving, memory, wakeups::release))
+            .orElse(null);
+    scout = new Scout(context, setup, memory, server, connector, etcd);
+    steward = new Steward(setup, log);
+    news = gate.watch(View.KEYS, this);
+  }
+
+  void start() {
+    thread.start();
+  }
+
+  private void run() {
+    try {
+      while (!hasLeft) {
+        wakeups.drainPermits();
+        Duration pause = attempt();
+        if (!hasLeft
+            && wakeups.tryAcquire((leaving ? BUSY : pause).toNanos(), TimeUnit.NANOSECONDS)) {
+          // Signals come in bursts, and a broken connection sends them without end.
+          Thread.sleep(BUSY.dividedBy(5));
+        }
+      }
+    } catch (InterruptedException _) {
+      // The store is closing.
+    }
+  }
+
+  /** Gives the time until the next attempt. */
+  private Duration attempt() throws InterruptedException {
+    try {
+      return switch (scout.survey()) {
+        case Scout.Found(View view, Etcd source) -> follow(view, source);
+        case Scout.Lost lost -> search(lost);
+      };
+    } catch (IOException | RuntimeException e) {
+      String message = e instanceof Failure failure ? failure.message() : e.toString();
+      if (!message.equals(lastComplaint) && !leaving) {
+        log.warn("cannot keep up with the cluster, and will try again: " + message);
+      }
+      lastComplaint = message;
+      return SEARCHING;
+    }
+  }
+
+  private Duration search(Scout.Lost lost) throws IOException, InterruptedException {
+    gate.report(lost);
+    steward.rest();
+    if (server != null) {
+      server.follow(null, false);
+    }
+    boolean forLong = System.nanoTime() - lastSeen > TO_LEAVE_WITHOUT_QUORUM.toNanos();
+    hasLeft = leaving && forLong;
+    if (forLong && !lastComplaint.equals("lost") && !leaving) {
+      log.info("waiting for the cluster: " + lost.why());
+      lastComplaint = "lost";
+    }
+    return SEARCHING;
+  }
+
+  private Duration follow(View view, Etcd source) throws IOException, InterruptedException {
+    lastSeen = System.nanoTime();
+    gate.open(view.endpoints());
+    boolean busy = server != null && memory.cluster() != 0 && serve(server, view, source);
+    memory.save();
+    if (!leaving) {
+      var _ = news.changes();
+    }
+    lastComplaint = "";
+    return busy ? BUSY : server != null ? AS_A_VOLUNTEER : AS_A_CLIENT;
+  }
+
+  /** Tells whether there may be more to do soon. */
+  private boolean serve(Server own, View view, Etcd source)
+      throws IOException, InterruptedException {
+    boolean going = leaving;
+    own.follow(view, setup.active() && !going && view.offers().contains(own.offer(false)));
+    memory.save();
+    if (setup.active()) {
+      Offer offer = own.offer(going);
+      boolean seated = view.seats().stream().anyMatch(offer::isFor);
+      if (going && (!seated || (view.seats().size() == 1 && view.spares().isEmpty()))) {
+        hasLeft = true;
+        volunteer.withdraw(source);
+        return false;
+      }
+      hasOffered = true;
+      if (!volunteer.keep(offer, view, source)) {
+        return true;
+      }
+    }
+    if (view.leader() == memory.member()) {
+      return steward.steer(view, source);
+    }
+    steward.rest();
+    return false;
+  }
+
+  /**
+   * Leaves the cluster if it can, and then stops the server. An interrupt cuts the leaving short.
+   */
+  void stop() {
+    leaving = true;
+    wakeups.release();
+    boolean interrupted = false;
+    try {
+      if (hasOffered && !thread.join(TO_LEAVE)) {
+        log.warn(
+            "could not leave the cluster in time; this host stays a member until it is replaced");
+      }
+    } catch (InterruptedException e) {
+      interrupted = true;
+    }
+    thread.interrupt();
+    try {
+      var _ = thread.join(TO_LEAVE);
+    } catch (InterruptedException e) {
+      interrupted = true;
+    }
+    news.close();
+    scout.close();
+    if (server != null) {
+      server.stop();
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  @Override
+  public void changed() {
+    wakeups.release();
+  }
+
+  @Override
+  public void lost() {
+    changed();
+  }
+
+  @Override
+  public void degraded(String reason) {
+    changed();
+  }
+
+  @Override
+  public void failed(Failure failure) {
+    changed();
+  }
+}

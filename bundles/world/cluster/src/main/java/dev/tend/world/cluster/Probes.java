@@ -1,0 +1,117 @@
+package dev.tend.world.cluster;
+
+import dev.tend.world.etcd.client.Etcd;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What the servers have said of themselves in one survey. Each is asked once. */
+final class Probes {
+  private static final long SECONDS_TO_ANSWER = 2;
+
+  private final Etcd etcd;
+  private final Security security;
+  private final Map<URI, Etcd.Health> answers = new LinkedHashMap<>();
+  private final Map<URI, String> complaints = new LinkedHashMap<>();
+
+  Probes(Etcd etcd, Security security) {
+    this.etcd = etcd;
+    this.security = security;
+  }
+
+  /** Asks them all at once. */
+  void ask(List<URI> urls) throws InterruptedException {
+    List<URI> fresh =
+        urls.stream()
+            .distinct()
+            .filter(url -> !answers.containsKey(url) && !complaints.containsKey(url))
+            .toList();
+    List<Callable<Etcd.Health>> questions = new ArrayList<>();
+    for (URI url : fresh) {
+      questions.add(() -> {
+        security.require("the member at", List.of(url));
+        return etcd.health(url);
+      });
+    }
+    try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
+      List<Future<Etcd.Health>> replies =
+          threads.invokeAll(questions, SECONDS_TO_ANSWER, TimeUnit.SECONDS);
+      for (int i = 0; i < fresh.size(); i++) {
+        Future<Etcd.Health> reply = replies.get(i);
+        switch (reply.state()) {
+          case SUCCESS -> answers.put(fresh.get(i), reply.resultNow());
+          case FAILED -> failed(fresh.get(i), reply.exceptionNow());
+          case CANCELLED, RUNNING ->
+              complaints.put(fresh.get(i), fresh.get(i) + " does not answer");
+        }
+      }
+    }
+  }
+
+  void failed(URI url, Throwable cause) {
+    String message = String.valueOf(cause.getMessage());
+    complaints.put(url, message.contains(url.getAuthority()) ? message : url + ": " + message);
+  }
+
+  Etcd.Health answerOf(URI url) {
+    return Objects.requireNonNull(answers.get(url));
+  }
+
+  boolean anyAnswered() {
+    return !answers.isEmpty();
+  }
+
+  /** Those of the URLs at which a voter knows a leader. A cluster of 0 stands for any. */
+  List<URI> leading(List<URI> urls, long cluster, @Nullable URI preferred) {
+    return urls.stream()
+        .distinct()
+        .filter(url -> answers.containsKey(url) && !complaints.containsKey(url))
+        .filter(url -> cluster == 0 || answerOf(url).cluster() == cluster)
+        .filter(url -> answerOf(url).leader() != 0 && !answerOf(url).learner())
+        .sorted(Comparator.comparing(url -> !url.equals(preferred)))
+        .toList();
+  }
+
+  Optional<URI> stranger(long cluster) {
+    return answers.keySet().stream()
+        .filter(url -> cluster != 0 && answerOf(url).cluster() != cluster)
+        .findFirst();
+  }
+
+  Optional<URI> healthyUrlOf(Seat seat, long cluster) {
+    return urlsOf(seat, cluster).filter(url -> answerOf(url).leader() != 0).findFirst();
+  }
+
+  private Stream<URI> urlsOf(Seat seat, long cluster) {
+    return Stream.concat(seat.clientUrls().stream(), answers.keySet().stream())
+        .filter(answers::containsKey)
+        .filter(url -> answerOf(url).cluster() == cluster && answerOf(url).member() == seat.id());
+  }
+
+  List<Seat> judge(List<Seat> seats, long cluster) {
+    return seats.stream().map(seat -> seat.in(stateOf(seat, cluster))).toList();
+  }
+
+  private Seat.State stateOf(Seat seat, long cluster) {
+    if (healthyUrlOf(seat, cluster).isPresent()) {
+      return Seat.State.HEALTHY;
+    }
+    return urlsOf(seat, cluster).findAny().isPresent() ? Seat.State.LEADERLESS : Seat.State.SILENT;
+  }
+
+  String complaint() {
+    return complaints.values().stream().findFirst().orElse("there is no leader");
+  }
+}

@@ -1,0 +1,194 @@
+package dev.tend.world.cluster;
+
+import dev.tend.api.world.StoreContext;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** This host's etcd: runs while the host is a member, and at no other time. For one thread. */
+final class Server {
+  private static final Duration FIRST_PAUSE = Duration.ofMillis(250);
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
+
+  private final StoreContext context;
+  private final Setup setup;
+  private final Setup.Serving serving;
+  private final Memory memory;
+  private final DataFolder data;
+  private final Runnable listener;
+  private volatile @Nullable Child child;
+  private boolean hasServed;
+  private boolean recovering;
+  private Duration pause = Duration.ZERO;
+  private long lastEvent;
+
+  Server(
+      StoreContext context, Setup setup, Setup.Serving serving, Memory memory, Runnable listener) {
+    this.context = context;
+    this.setup = setup;
+    this.serving = serving;
+    this.memory = memory;
+    this.listener = listener;
+    data = new DataFolder(context.folder());
+  }
+
+  /** Its client URLs while it serves. For any thread. */
+  List<URI> urlsIfServing() {
+    Child running = child;
+    return running != null && running.hasServed() && !running.hasEnded()
+        ? serving.clientUrls()
+        : List.of();
+  }
+
+  /** Whether the cluster is to be learnt from this server, and from no other. For any thread. */
+  boolean founds() {
+    return memory.cluster() == 0 && (data.holdsMember() || !memory.knowsCluster());
+  }
+
+  Offer offer(boolean leaving) {
+    return new Offer(
+        context.hostname(),
+        memory.identity(),
+        serving.peerUrls(),
+        serving.clientUrls(),
+        child != null || data.holdsMember() ? memory.member() : 0,
+        leaving);
+  }
+
+  /** Starts or stops it as the cluster has it. With no view, data is taken to be a member's. */
+  void follow(@Nullable View view, boolean mayJoin) throws IOException, InterruptedException {
+    Child running = child;
+    if (running != null && running.hasServed()) {
+      hasServed = true;
+    }
+    if (view != null
+        && (running != null || data.holdsMember())
+        && view.seat(memory.member()).isEmpty()) {
+      stop();
+      data.setAside();
+      memory.becomeMember(0);
+      pause = Duration.ZERO;
+      context.log().info("this host is no longer a member of the cluster");
+    } else if (running != null && running.hasEnded()) {
+      mourn(running);
+    }
+    heedRecoveryRequest(view);
+    if (child == null && System.nanoTime() - lastEvent >= pause.toNanos()) {
+      startIfDue(view, mayJoin);
+    }
+  }
+
+  private void heedRecoveryRequest(@Nullable View view) throws IOException {
+    if (view != null || (recovering && !urlsIfServing().isEmpty())) {
+      recovering = false;
+      Files.deleteIfExists(data.recoveryRequest());
+    } else if (!recovering && data.holdsMember() && Files.exists(data.recoveryRequest())) {
+      context.log().warn("recovering: this host becomes the cluster's only member");
+      stop();
+      recovering = true;
+      pause = Duration.ZERO;
+    }
+  }
+
+  private void startIfDue(@Nullable View view, boolean mayJoin)
+      throws IOException, InterruptedException {
+    if (data.holdsMember()) {
+      start(List.of(), "--force-new-cluster=" + recovering);
+    } else if (founds()) {
+      context
+          .log()
+          .info(
+              "starting a new cluster; other hosts join with --seeds "
+                  + Urls.join(serving.clientUrls()));
+      // The token gives it an id that no earlier cluster at these URLs has had.
+      start(List.of(), "--initial-cluster-token=" + UUID.randomUUID());
+    } else if (view != null && mayJoin) {
+      for (Seat seat : view.seats()) {
+        if (offer(false).isFor(seat)) {
+          data.setAside();
+          memory.becomeMember(seat.id());
+          memory.save();
+          context.log().info("joining the cluster as a member");
+          start(
+              view.seats().stream().filter(other -> !other.equals(seat)).toList(),
+              "--initial-cluster-state=existing");
+          return;
+        }
+      }
+    }
+  }
+
+  private void start(List<Seat> others, String manner) throws IOException {
+    data.make();
+    String name = Seat.nameInEtcd(context.hostname());
+    StringJoiner members = new StringJoiner(",");
+    serving.peerUrls().forEach(url -> members.add(name + "=" + url));
+    // etcd goes by URL here, and a dead member may have this host's name.
+    others.forEach(seat ->
+        seat.peerUrls().forEach(url -> members.add(Long.toHexString(seat.id()) + "=" + url)));
+    List<String> command = new ArrayList<>();
+    Collections.addAll(
+        command,
+        serving.binary().toString(),
+        "--name=" + name,
+        "--data-dir=" + data.path(),
+        "--listen-client-urls=" + Urls.join(Urls.resolve(serving.clientUrls())),
+        "--advertise-client-urls=" + Urls.join(serving.clientUrls()),
+        "--listen-peer-urls=" + Urls.join(Urls.resolve(serving.peerUrls())),
+        "--initial-advertise-peer-urls=" + Urls.join(serving.peerUrls()),
+        "--initial-cluster=" + members,
+        manner,
+        // A member that comes back from a partition must not unseat the leader.
+        "--pre-vote=true",
+        // Policy guards the quorum. etcd's own check holds each change back for five seconds.
+        "--strict-reconfig-check=false",
+        "--auto-compaction-mode=periodic",
+        "--auto-compaction-retention=5m",
+        "--snapshot-count=10000");
+    command.addAll(setup.security().flagsOfEtcd());
+    lastEvent = System.nanoTime();
+    child = new Child(command, context.log(), listener);
+  }
+
+  private void mourn(Child ended) {
+    child = null;
+    boolean lasted = System.nanoTime() - lastEvent > LONGEST_PAUSE.toNanos();
+    boolean first = lasted || pause.isZero();
+    pause = first ? FIRST_PAUSE : Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
+    lastEvent = System.nanoTime();
+    List<String> lines = ended.lastLines();
+    if (first && !ended.hasServed()) {
+      lines.forEach(line -> context.log().warn("etcd: " + line));
+    }
+    boolean alone = memory.seats().stream().allMatch(seat -> seat.id() == memory.member());
+    if (alone && !hasServed) {
+      pause = LONGEST_PAUSE;
+      context.fail("etcd cannot start (" + ended.ending() + ")" + cause(lines));
+    } else {
+      context.log().warn("etcd has ended (" + ended.ending() + "), and will be started again");
+    }
+  }
+
+  private static String cause(List<String> lines) {
+    if (lines.stream().anyMatch(line -> line.contains("address already in use"))) {
+      return ": a port is in use; give other --client-urls and --server-urls, or use the etcd that"
+          + " runs there with --no-server --seeds";
+    }
+    return lines.isEmpty() ? "" : ": " + lines.getLast();
+  }
+
+  void stop() {
+    Child running = child;
+    child = null;
+    if (running != null) {
+      running.stop();
+    }
+  }
+}

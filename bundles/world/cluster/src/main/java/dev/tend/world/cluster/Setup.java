@@ -1,0 +1,110 @@
+package dev.tend.world.cluster;
+
+import dev.tend.api.Failure;
+import dev.tend.api.world.StoreContext;
+import java.net.InetAddress;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The options, checked.
+ *
+ * @param serving how this host runs a server, if it may
+ * @param active whether it volunteers, steers the membership when it leads, and leaves at the end
+ */
+record Setup(
+    List<URI> seeds, Security security, Optional<Serving> serving, boolean active, int idealSize) {
+  static final String SEEDS = "seeds";
+  static final String FIRST_HOST = "the first host of a cluster is started without --seeds";
+
+  private static final String CLIENT_URLS = "client-urls";
+  private static final String SERVER_URLS = "server-urls";
+
+  /** What an etcd on this host is started with. */
+  record Serving(Path binary, List<URI> clientUrls, List<URI> peerUrls) {}
+
+  static Setup of(StoreContext context, Memory memory) throws Failure {
+    boolean visitor = context.role() == StoreContext.Role.VISITOR;
+    Map<String, String> options = new HashMap<>(context.options());
+    if (visitor && !options.containsKey(SEEDS)) {
+      if (!memory.knowsCluster()) {
+        throw new Failure(
+            "this prefix knows no cluster; give --seeds, or start the first host with: tend run"
+                + " --world etcd");
+      }
+      memory.options().forEach(options::putIfAbsent);
+    }
+    Security security = Security.of(options);
+    List<URI> seeds = Urls.split(options.getOrDefault(SEEDS, ""));
+    security.require("--seeds", seeds);
+    // Whoever has started a cluster from here volunteers, as mgmt's first host does.
+    boolean serves =
+        !visitor
+            && !options.containsKey("no-server")
+            && (seeds.isEmpty() || options.containsKey(SERVER_URLS));
+    return new Setup(
+        seeds,
+        security,
+        serves ? Optional.of(serving(options, security)) : Optional.empty(),
+        serves && context.role() == StoreContext.Role.RESIDENT && !context.isNoop(),
+        Integer.parseInt(options.getOrDefault("ideal-cluster-size", "5")));
+  }
+
+  private static Serving serving(Map<String, String> options, Security security) throws Failure {
+    List<URI> clients = own(options, CLIENT_URLS, 2379, security);
+    List<URI> peers = own(options, SERVER_URLS, 2380, security);
+    if (!Collections.disjoint(clients, peers)) {
+      throw new Failure("--client-urls and --server-urls share a URL; give each a port of its own");
+    }
+    if (clients.stream().allMatch(Urls::isLoopback) && !peers.stream().allMatch(Urls::isLoopback)) {
+      throw new Failure(
+          "other hosts could reach --server-urls but not "
+              + Urls.join(clients)
+              + "; give --client-urls with an address of this host");
+    }
+    return new Serving(binary(options.get("etcd-binary")), clients, peers);
+  }
+
+  private static List<URI> own(
+      Map<String, String> options, String name, int port, Security security) throws Failure {
+    List<URI> urls =
+        Urls.split(options.getOrDefault(name, security.scheme() + "://127.0.0.1:" + port));
+    for (URI url : urls) {
+      if (Urls.literal(url).filter(InetAddress::isAnyLocalAddress).isPresent()) {
+        throw new Failure(
+            "--" + name + " " + url + " is also told to other hosts; give an address of this host");
+      }
+    }
+    security.require("--" + name, urls);
+    return urls;
+  }
+
+  private static Path binary(@Nullable String given) throws Failure {
+    if (given != null) {
+      if (!isProgram(Path.of(given))) {
+        throw new Failure("--etcd-binary " + given + " is not a program that can be run");
+      }
+      return Path.of(given);
+    }
+    return Arrays.stream(System.getenv().getOrDefault("PATH", "").split(":", -1))
+        .map(folder -> Path.of(folder, "etcd"))
+        .filter(path -> path.isAbsolute() && isProgram(path))
+        .findFirst()
+        .orElseThrow(() ->
+            new Failure(
+                "there is no etcd on PATH; install it (on Debian: apt-get install etcd-server),"
+                    + " give --etcd-binary, or join a cluster with --no-server --seeds"));
+  }
+
+  private static boolean isProgram(Path path) {
+    return Files.isRegularFile(path) && Files.isExecutable(path);
+  }
+}
