@@ -31,3 +31,19 @@ install_what_is_missing() {
   # shellcheck disable=SC2086
   apt_get install --no-install-recommends $packages || fail "could not install$packages"
 }
+
+# Puts Debian's etcd on PATH, unless one is there. It is only unpacked, into the given folder,
+# because installing the package would start a service.
+provide_etcd() {
+  command -v etcd >/dev/null && return
+  if [ ! -x "$1/usr/bin/etcd" ]; then
+    mkdir -p "$1"
+    (
+      cd "$1"
+      rm -f etcd-server_*.deb
+      apt-get -q download etcd-server || { apt_get update && apt-get -q download etcd-server; } &&
+        dpkg-deb -x etcd-server_*.deb .
+    ) || fail "could not fetch Debian's etcd-server; put etcd 3.4 or later on PATH"
+  fi
+  export PATH="$1/usr/bin:$PATH"
+}

@@ -1,0 +1,162 @@
+package dev.tend.itests.etcd;
+
+import static dev.tend.itests.harness.Waiting.await;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tend.api.Failure;
+import dev.tend.api.world.Store;
+import dev.tend.itests.harness.EtcdServer;
+import dev.tend.itests.harness.Relay;
+import dev.tend.testkit.StoreContract;
+import java.io.IOException;
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** The contract, and what can happen to one server and the way to it. */
+class EtcdStoreTest implements StoreContract {
+  @AutoClose private final EtcdServer server = new EtcdServer();
+  @AutoClose private final Relay relay = new Relay(server.url());
+
+  @BeforeEach
+  void start() throws IOException {
+    server.start();
+  }
+
+  @Override
+  public Store open() throws Failure {
+    return Client.connect(server.url());
+  }
+
+  @Test
+  void aWatchFailsWhileTheServerIsDownAndThenCarriesOn() throws Exception {
+    try (Client client = new Client(server.url())) {
+      client.put("/a", "1");
+      client.awaitKeys(Map.of("/a", "1"));
+
+      server.kill();
+      client.awaitTrouble(server.url() + " refuses connections");
+      assertThatThrownBy(() -> client.put("/lost", "")).hasMessageContaining("refuses connections").hasMessageNotContaining("may or may not");
+      server.start();
+
+      client.put("/b", "2");
+      client.awaitKeys(Map.of("/a", "1", "/b", "2"));
+    }
+  }
+
+  @Test
+  void aWatchMissesNothingThatWasCompactedWhileItWasCutOff() throws Exception {
+    try (Client client = new Client(relay.url());
+        Store other = open()) {
+      client.put("/gone", "1");
+      client.awaitKeys(Map.of("/gone", "1"));
+
+      relay.cut();
+      var _ = other.commit(List.of(), List.of(new Store.Delete("/gone")));
+      Client.put(other, "/new", "1");
+      Client.put(other, "/new", "2");
+      server.compact();
+      relay.mend();
+
+      client.awaitKeys(Map.of("/new", "2"));
+      Client.put(other, "/later", "3");
+      client.awaitKeys(Map.of("/new", "2", "/later", "3"));
+    }
+  }
+
+  @Test
+  void aWatchFollowsARestoreToLowerRevisions() throws Exception {
+    try (Client client = new Client(server.url())) {
+      client.put("/old", "1");
+      server.backUp();
+      client.awaitKeys(Map.of("/old", "1"));
+      for (int i = 0; i < 10; i++) {
+        client.put("/undone", "" + i);
+      }
+      client.awaitKeys(Map.of("/old", "1", "/undone", "9"));
+
+      server.restore();
+
+      client.awaitKeys(Map.of("/old", "1"));
+      client.put("/new", "2");
+      client.awaitKeys(Map.of("/old", "1", "/new", "2"));
+    }
+  }
+
+  @Test
+  void aWatchLeavesAConnectionThatHasFallenSilent() throws Exception {
+    try (Client client = new Client(relay.url());
+        Store other = open()) {
+      client.put("/a", "1");
+      client.awaitKeys(Map.of("/a", "1"));
+
+      relay.swallowAnswers();
+      Client.put(other, "/a", "2");
+
+      client.awaitKeys(Map.of("/a", "2"));
+    }
+  }
+
+  @Test
+  void aWriteWhoseAnswerIsLostIsNotSentAgain() throws Exception {
+    try (Store store = Client.connect(relay.url())) {
+      Client.put(store, "/a", "1");
+      long before = server.revision();
+
+      relay.swallowAnswers();
+
+      assertThatThrownBy(() -> Client.put(store, "/a", "2")).hasMessageContaining("may or may not have been made");
+      assertThat(store.get("/a").orElseThrow().revision()).isEqualTo(before + 1);
+    }
+  }
+
+  @Test
+  void readsValuesThatAreTooLargeForOneAnswer() throws Exception {
+    try (Store store = open()) {
+      for (int i = 0; i < 34; i++) {
+        Client.put(store, "/" + i, "x".repeat(1 << 20));
+      }
+      assertThat(store.read("/").entries().stream().map(Store.Entry::key).distinct()).hasSize(34);
+    }
+  }
+
+  @Test
+  void namesTheLimitThatARequestExceeds() throws Exception {
+    server.kill();
+    server.with("--quota-backend-bytes=1").start();
+    try (Store store = open()) {
+      assertThatThrownBy(() -> Client.put(store, "/a", "x".repeat(3 << 20))).hasMessageContaining("--max-request-bytes");
+      assertThatThrownBy(() -> Client.put(store, "/a", "x")).hasMessageContainingAll("is out of space", "alarm disarm");
+      assertThat(store.get("/a")).isEmpty();
+    }
+  }
+
+  @Test
+  void findsAServerByNameAfterOneThatIsDown() throws Exception {
+    relay.cut();
+    try (Store store = Client.connect(relay.url(), URI.create("http://localhost:" + server.url().getPort()))) {
+      Client.put(store, "/a", "1");
+    }
+  }
+
+  @Test
+  void closingEndsACallThatWaitsAndEveryThread() throws Exception {
+    List<Thread> before = List.copyOf(Thread.getAllStackTraces().keySet());
+    Store store = open();
+    Client.put(store, "/a", "1");
+    server.signal("STOP");
+    FutureTask<?> call = new FutureTask<>(() -> store.get("/a"));
+    Thread caller = Thread.ofPlatform().start(call);
+    await().until(() -> caller.getState() == Thread.State.WAITING);
+
+    store.close();
+
+    assertThatThrownBy(call::get).hasMessageContaining("has been closed");
+    await().untilAsserted(() -> assertThat(Thread.getAllStackTraces().keySet()).noneMatch(thread -> thread.getName().equals("tend-etcd") && !before.contains(thread)));
+  }
+}

@@ -1,0 +1,103 @@
+package dev.tend.itests.etcd;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tend.api.Failure;
+import dev.tend.itests.harness.EtcdServer;
+import dev.tend.itests.harness.Site;
+import dev.tend.world.etcd.GrpcConnector;
+import dev.tend.world.etcd.client.Etcd;
+import java.io.IOException;
+import java.net.URI;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Mutual TLS, with credentials that OpenSSL has made. */
+class TlsTest {
+  @AutoClose private static final Site site = new Site();
+  @AutoClose private static final EtcdServer secure = new EtcdServer();
+  @AutoClose private static final EtcdServer plain = new EtcdServer();
+
+  @BeforeAll
+  static void start() throws IOException {
+    site.shell(
+        """
+        ec="ec -pkeyopt ec_paramgen_curve:P-256"
+        for ca in ours theirs; do
+          openssl req -x509 -nodes -newkey $ec -subj /CN=$ca -keyout $ca.key -out $ca.pem
+        done
+        issue() {
+          mkdir $1
+          cp $3.pem $1/ca.pem
+          openssl req -x509 -nodes -newkey $4 -subj /CN=$1 -CA $2.pem -CAkey $2.key \\
+            -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE \\
+            -keyout $1/key.pem -out $1/cert.pem
+        }
+        issue ec ours ours "$ec"
+        issue rsa ours ours rsa:2048
+        issue unknown theirs ours "$ec"
+        issue distrustful ours theirs "$ec"
+        for copy in mixed old empty keyless; do cp -r ec $copy; done
+        cp unknown/key.pem mixed/
+        openssl ec -in ec/key.pem -out old/key.pem
+        : >empty/ca.pem
+        rm keyless/key.pem
+        """);
+    secure.secured(site.path("ec")).start();
+    plain.start();
+  }
+
+  private static Etcd connect(URI url, String credentials) throws Failure {
+    return new GrpcConnector().connect(List.of(url), Optional.of(site.path(credentials)));
+  }
+
+  private static void assertRefused(URI url, String credentials, String message) {
+    assertThatThrownBy(
+            () -> {
+              try (Etcd etcd = connect(url, credentials)) {
+                var _ = etcd.get("/a");
+              }
+            })
+        .isInstanceOf(Failure.class)
+        .hasMessageContaining(message)
+        .hasMessageNotContaining("Exception");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"ec", "rsa"})
+  void writesAndReads(String credentials) throws Exception {
+    try (Etcd etcd = connect(secure.url(), credentials)) {
+      Client.put(etcd, "/a", credentials);
+      assertThat(etcd.get("/a").orElseThrow().value().text()).contains(credentials);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "unknown, trust the CA of cert.pem",
+    "distrustful, is not from the CA in ca.pem",
+    "mixed, key.pem is not the key of the cert.pem",
+    "old, openssl pkcs8",
+    "empty, ca.pem holds no certificate",
+    "keyless, key.pem is missing"
+  })
+  void saysWhatIsWrongWithCredentials(String credentials, String message) {
+    assertRefused(secure.url(), credentials, message);
+  }
+
+  @Test
+  void saysWhatIsWrongWithAUrl() {
+    int port = secure.url().getPort();
+    assertRefused(URI.create("https://localhost:" + port), "ec", "not for this name or address");
+    assertRefused(URI.create("http://127.0.0.1:" + port), "ec", "use https://");
+    assertRefused(URI.create("https://127.0.0.1:" + plain.url().getPort()), "ec", "does it serve TLS");
+    assertThatThrownBy(() -> Client.connect(secure.url())).hasMessageContaining("needs --credentials");
+  }
+}

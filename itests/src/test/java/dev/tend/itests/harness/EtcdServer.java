@@ -1,0 +1,172 @@
+package dev.tend.itests.harness;
+
+import static dev.tend.itests.harness.Waiting.await;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * The {@code etcd} on PATH, on free ports of loopback, as someone other than Tend would run it. It
+ * keeps its ports and its data when it is started again. Hold it in an {@code @AutoClose} field.
+ */
+public final class EtcdServer implements AutoCloseable {
+  /** Below the kernel's range for outgoing connections, so that a port stays free. */
+  private static final AtomicInteger NEXT_PORT = new AtomicInteger(ThreadLocalRandom.current().nextInt(10_000, 20_000));
+
+  private final Site site = new Site();
+  private final int port = freePort();
+  private final URI peerUrl = URI.create("http://127.0.0.1:" + freePort());
+  private final List<String> flags = new ArrayList<>();
+  private List<EtcdServer> members = List.of(this);
+  private String scheme = "http";
+  private Process process;
+
+  private static int freePort() {
+    while (true) {
+      try (ServerSocket socket = new ServerSocket(NEXT_PORT.getAndIncrement(), 1, InetAddress.getLoopbackAddress())) {
+        return socket.getLocalPort();
+      } catch (IOException _) {
+        // It is taken.
+      }
+    }
+  }
+
+  /** Starts these as one cluster, and waits until it serves. */
+  public static void startCluster(List<EtcdServer> members) throws IOException {
+    for (EtcdServer member : members) {
+      member.among(members).launch();
+    }
+    members.forEach(EtcdServer::awaitServing);
+  }
+
+  /** Names all the members of its cluster, itself included. */
+  public EtcdServer among(List<EtcdServer> all) {
+    members = List.copyOf(all);
+    return this;
+  }
+
+  public EtcdServer with(String... more) {
+    flags.addAll(List.of(more));
+    return this;
+  }
+
+  /** Demands mutual TLS of its clients. The folder holds ca.pem, cert.pem and key.pem. */
+  public EtcdServer secured(Path folder) {
+    scheme = "https";
+    return with("--client-cert-auth", "--trusted-ca-file=" + folder.resolve("ca.pem"), "--cert-file=" + folder.resolve("cert.pem"), "--key-file=" + folder.resolve("key.pem"));
+  }
+
+  public URI url() {
+    return URI.create(scheme + "://127.0.0.1:" + port);
+  }
+
+  public URI peerUrl() {
+    return peerUrl;
+  }
+
+  /** Starts it, and waits until it serves. */
+  public EtcdServer start() throws IOException {
+    launch();
+    awaitServing();
+    return this;
+  }
+
+  private void launch() throws IOException {
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                "etcd",
+                "--name=m" + port,
+                "--data-dir=" + site.path("data"),
+                "--listen-client-urls=" + url(),
+                "--advertise-client-urls=" + url(),
+                "--listen-peer-urls=" + peerUrl,
+                "--initial-advertise-peer-urls=" + peerUrl,
+                members.stream().map(member -> "m" + member.port + "=" + member.peerUrl).collect(Collectors.joining(",", "--initial-cluster=", ""))));
+    if (members.size() == 1) {
+      // It waits for an election even when it is alone.
+      command.addAll(List.of("--heartbeat-interval=20", "--election-timeout=100"));
+    }
+    command.addAll(flags);
+    ProcessBuilder builder = new ProcessBuilder(command);
+    builder.environment().keySet().removeIf(name -> name.startsWith("ETCD"));
+    process = builder.redirectErrorStream(true).redirectOutput(site.path("log").toFile()).start();
+  }
+
+  private void awaitServing() {
+    await()
+        .untilAsserted(
+            () -> {
+              String log = Files.readString(site.path("log"));
+              if (!process.isAlive()) {
+                throw new IllegalStateException("etcd ended:\n" + log);
+              }
+              assertThat(log).containsPattern("serving (insecure )?client (requests|traffic)");
+            });
+  }
+
+  public void kill() {
+    process.destroyForcibly().onExit().join();
+  }
+
+  /** Sends a signal, named as for {@code kill}. STOP leaves its connections open and silent. */
+  public void signal(String name) throws IOException {
+    site.shell("kill -s " + name + " " + process.pid());
+  }
+
+  /** Copies its data, with a restart. */
+  public void backUp() throws IOException {
+    kill();
+    site.shell("cp -a data backup");
+    start();
+  }
+
+  /** Goes back to the copy, revisions and all, with a restart. */
+  public void restore() throws IOException {
+    kill();
+    site.shell("rm -r data; mv backup data");
+    start();
+  }
+
+  public long revision() throws IOException {
+    return post("maintenance/status", "{}").at("/header/revision").asLong();
+  }
+
+  /** Forgets all history. */
+  public void compact() throws IOException {
+    var _ = post("kv/compaction", "{\"revision\": %d, \"physical\": true}".formatted(revision()));
+  }
+
+  private JsonNode post(String path, String json) throws IOException {
+    try (HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build()) {
+      HttpRequest request = HttpRequest.newBuilder(url().resolve("/v3/" + path)).timeout(Waiting.PATIENCE).POST(HttpRequest.BodyPublishers.ofString(json)).build();
+      HttpResponse<String> answer = client.sendAsync(request, HttpResponse.BodyHandlers.ofString()).join();
+      assertThat(answer.statusCode()).as(answer.body()).isEqualTo(200);
+      return JsonMapper.shared().readTree(answer.body());
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (process != null) {
+      kill();
+    }
+    site.close();
+  }
+}
