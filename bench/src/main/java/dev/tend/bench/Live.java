@@ -80,7 +80,7 @@ final class Live {
   }
 
   /** Writes one file, and times until a rename gives the other its wanted content. */
-  private static void timeUntil(
+  static void timeUntil(
       Path awaited, String wanted, Path written, String content, Samples times)
       throws IOException, InterruptedException {
     try (WatchService renames = FileSystems.getDefault().newWatchService()) {

@@ -15,7 +15,7 @@ public final class Main {
     Path scratch = Path.of(arguments[2]);
     List<String> named = List.of(arguments).subList(3, arguments.length);
     for (String name :
-        named.isEmpty() ? List.of("start", "1", "1000", "10000", "live", "drop") : named) {
+        named.isEmpty() ? List.of("start", "1", "1000", "10000", "live", "drop", "exports") : named) {
       Path folder = Files.createTempDirectory(scratch, "work");
       if (name.equals("start")) {
         StartUp.measure(tend, folder);
@@ -23,12 +23,14 @@ public final class Main {
         Live.measure(tend, floor, folder);
       } else if (name.equals("drop")) {
         Drop.measure(Path.of(arguments[0]), folder);
+      } else if (name.equals("exports")) {
+        Exports.measure(tend, folder);
       } else if (name.matches("[1-9]\\d{0,6}")) {
         List<Tool> tools = List.of(new Tool.Tend(tend), new Tool.CfEngine(), new Tool.Puppet());
         Passes.measure(tools, Integer.parseInt(name), folder);
       } else {
         System.err.println(
-            "no workload \"" + name + "\"; give start, live, drop or a number of files");
+            "no workload \"" + name + "\"; give start, live, drop, exports or a number of files");
         System.exit(1);
       }
       System.out.println();

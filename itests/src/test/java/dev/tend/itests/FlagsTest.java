@@ -50,7 +50,16 @@ class FlagsTest {
           run graph.yaml other.yaml                | "other.yaml" is one too many
           run graph.yaml --tmp-prefix              | --prefix and --tmp-prefix exclude each other
           run graph.yaml --code x                  | --code is reserved
-          run graph.yaml --seeds none              | --seeds is not supported yet
+          run graph.yaml --cconns 2                | --cconns is not supported yet
+          run graph.yaml --seeds none              | --seeds takes URLs with a scheme
+          run graph.yaml -s http://127.0.0.1       | a host and a port
+          run graph.yaml -s http://a:b@127.0.0.1:1 | takes no user or password
+          run graph.yaml --peer-urls ,;            | --server-urls is empty
+          run graph.yaml --no-server               | --no-server needs --seeds
+          run graph.yaml --world local --no-server | exclude each other
+          run graph.yaml --world zookeeper         | "zookeeper" is not installed
+          run graph.yaml --ideal-cluster-size 0    | must be a whole number from 1
+          run graph.yaml --host-ttl 0              | must be a whole number from 2
           run graph.yaml --gf paint                | must be one of dot, neato
           run graph.yaml -t soon                   | --converged-timeout must be a whole number
           run graph.yaml -t                        | --converged-timeout needs a value

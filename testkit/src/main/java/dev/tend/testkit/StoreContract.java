@@ -82,8 +82,13 @@ public interface StoreContract extends Contract {
       Condition holds = new Condition("/a", revision);
 
       for (Condition fails :
-          List.of(new Condition("/a", 0), new Condition("/a", revision + 1), new Condition("/b", revision), new Condition("/b", -1))) {
-        assertEquals(OptionalLong.empty(), store.commit(List.of(holds, fails), writes), fails.toString());
+          List.of(
+              new Condition("/a", 0),
+              new Condition("/a", revision + 1),
+              new Condition("/b", revision),
+              new Condition("/b", -1))) {
+        assertEquals(
+            OptionalLong.empty(), store.commit(List.of(holds, fails), writes), fails.toString());
       }
       assertEquals(Set.of("/a"), keys(store.read("/")));
       assertTrue(store.commit(List.of(holds, new Condition("/b", 0)), writes).isPresent());
@@ -100,7 +105,10 @@ public interface StoreContract extends Contract {
             for (int done = 0; done < 20; ) {
               Entry found = store.get("/n").orElseThrow();
               List<Write> next = List.of(put("/n", found.value().lossyText() + "i"));
-              done += store.commit(List.of(new Condition("/n", found.revision())), next).isPresent() ? 1 : 0;
+              done +=
+                  store.commit(List.of(new Condition("/n", found.revision())), next).isPresent()
+                      ? 1
+                      : 0;
             }
             return true;
           }
@@ -141,20 +149,21 @@ public interface StoreContract extends Contract {
       write(store, put("/a", "0"), put("/z", "0"));
       try (Follower follower = new Follower(store, "/", patience())) {
         Future<Boolean> writer =
-            thread.submit(
-                () -> {
-                  for (int i = 1; i <= 100; i++) {
-                    write(other, put("/a", "" + i), put("/z", "" + i));
-                  }
-                  return true;
-                });
+            thread.submit(() -> {
+              for (int i = 1; i <= 100; i++) {
+                write(other, put("/a", "" + i), put("/z", "" + i));
+              }
+              return true;
+            });
         while (!writer.isDone()) {
           Changes all = store.read("/");
-          Map<String, Long> revisions = all.entries().stream().collect(Collectors.toMap(Entry::key, Entry::revision));
+          Map<String, Long> revisions =
+              all.entries().stream().collect(Collectors.toMap(Entry::key, Entry::revision));
           assertEquals(all.revision(), revisions.get("/a"), "a read mixes revisions");
           assertEquals(all.revision(), revisions.get("/z"), "a read mixes revisions");
           var _ = follower.take();
-          assertEquals(follower.copy().get("/a"), follower.copy().get("/z"), "a watch splits a transaction");
+          assertEquals(
+              follower.copy().get("/a"), follower.copy().get("/z"), "a watch splits a transaction");
         }
         var _ = writer.get();
         var _ = follower.await(copy -> "100".equals(copy.get("/z")));
@@ -173,7 +182,11 @@ public interface StoreContract extends Contract {
         long revision = write(other, put("/a/new", "2"), new Delete("/a/gone"), put("/b", "2"));
 
         assertEquals(
-            new Changes(revision, false, List.of(new Entry("/a/new", Bytes.utf8("2"), revision)), Set.of("/a/gone")),
+            new Changes(
+                revision,
+                false,
+                List.of(new Entry("/a/new", Bytes.utf8("2"), revision)),
+                Set.of("/a/gone")),
             follower.await(copy -> copy.containsKey("/a/new")));
         assertEquals(new Changes(revision, false, List.of(), Set.of()), follower.take());
       }
@@ -210,7 +223,9 @@ public interface StoreContract extends Contract {
       store.revoke(lease);
 
       assertFalse(store.renew(lease));
-      assertThrows(Failure.class, () -> write(store, put("/with", ""), new Put("/late", Bytes.EMPTY, lease)));
+      assertThrows(
+          Failure.class,
+          () -> write(store, put("/with", ""), new Put("/late", Bytes.EMPTY, lease)));
       assertEquals(Set.of("/freed"), keys(store.read("/")));
     }
   }
@@ -242,7 +257,9 @@ public interface StoreContract extends Contract {
   }
 
   private static Write[] batch(String prefix, String value) {
-    return IntStream.range(0, Store.MOST_WRITES).mapToObj(i -> put(prefix + i, value)).toArray(Write[]::new);
+    return IntStream.range(0, Store.MOST_WRITES)
+        .mapToObj(i -> put(prefix + i, value))
+        .toArray(Write[]::new);
   }
 
   private static long write(Store store, Write... writes) throws Failure, InterruptedException {

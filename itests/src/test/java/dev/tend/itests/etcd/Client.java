@@ -34,7 +34,9 @@ final class Client implements Signal, AutoCloseable {
   }
 
   static void put(Store store, String key, String value) throws Failure, InterruptedException {
-    assertThat(store.commit(List.of(), List.of(new Store.Put(key, Bytes.utf8(value), Store.NO_LEASE)))).isPresent();
+    assertThat(
+            store.commit(List.of(), List.of(new Store.Put(key, Bytes.utf8(value), Store.NO_LEASE))))
+        .isPresent();
   }
 
   void put(String key, String value) throws Failure, InterruptedException {
@@ -43,21 +45,19 @@ final class Client implements Signal, AutoCloseable {
 
   void awaitKeys(Map<String, String> wanted) {
     await()
-        .untilAsserted(
-            () -> {
-              catchUp();
-              assertThat(trouble).isEmpty();
-              assertThat(copy).isEqualTo(wanted);
-            });
+        .untilAsserted(() -> {
+          catchUp();
+          assertThat(trouble).isEmpty();
+          assertThat(copy).isEqualTo(wanted);
+        });
   }
 
   void awaitTrouble(String text) {
     await()
-        .untilAsserted(
-            () -> {
-              catchUp();
-              assertThat(trouble).contains(text);
-            });
+        .untilAsserted(() -> {
+          catchUp();
+          assertThat(trouble).contains(text);
+        });
   }
 
   private void catchUp() throws InterruptedException {

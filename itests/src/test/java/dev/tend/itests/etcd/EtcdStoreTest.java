@@ -41,7 +41,9 @@ class EtcdStoreTest implements StoreContract {
 
       server.kill();
       client.awaitTrouble(server.url() + " refuses connections");
-      assertThatThrownBy(() -> client.put("/lost", "")).hasMessageContaining("refuses connections").hasMessageNotContaining("may or may not");
+      assertThatThrownBy(() -> client.put("/lost", ""))
+          .hasMessageContaining("refuses connections")
+          .hasMessageNotContaining("may or may not");
       server.start();
 
       client.put("/b", "2");
@@ -110,7 +112,8 @@ class EtcdStoreTest implements StoreContract {
 
       relay.swallowAnswers();
 
-      assertThatThrownBy(() -> Client.put(store, "/a", "2")).hasMessageContaining("may or may not have been made");
+      assertThatThrownBy(() -> Client.put(store, "/a", "2"))
+          .hasMessageContaining("may or may not have been made");
       assertThat(store.get("/a").orElseThrow().revision()).isEqualTo(before + 1);
     }
   }
@@ -130,8 +133,10 @@ class EtcdStoreTest implements StoreContract {
     server.kill();
     server.with("--quota-backend-bytes=1").start();
     try (Store store = open()) {
-      assertThatThrownBy(() -> Client.put(store, "/a", "x".repeat(3 << 20))).hasMessageContaining("--max-request-bytes");
-      assertThatThrownBy(() -> Client.put(store, "/a", "x")).hasMessageContainingAll("is out of space", "alarm disarm");
+      assertThatThrownBy(() -> Client.put(store, "/a", "x".repeat(3 << 20)))
+          .hasMessageContaining("--max-request-bytes");
+      assertThatThrownBy(() -> Client.put(store, "/a", "x"))
+          .hasMessageContainingAll("is out of space", "alarm disarm");
       assertThat(store.get("/a")).isEmpty();
     }
   }
@@ -139,7 +144,8 @@ class EtcdStoreTest implements StoreContract {
   @Test
   void findsAServerByNameAfterOneThatIsDown() throws Exception {
     relay.cut();
-    try (Store store = Client.connect(relay.url(), URI.create("http://localhost:" + server.url().getPort()))) {
+    try (Store store =
+        Client.connect(relay.url(), URI.create("http://localhost:" + server.url().getPort()))) {
       Client.put(store, "/a", "1");
     }
   }
@@ -157,6 +163,10 @@ class EtcdStoreTest implements StoreContract {
     store.close();
 
     assertThatThrownBy(call::get).hasMessageContaining("has been closed");
-    await().untilAsserted(() -> assertThat(Thread.getAllStackTraces().keySet()).noneMatch(thread -> thread.getName().equals("tend-etcd") && !before.contains(thread)));
+    await()
+        .untilAsserted(() ->
+            assertThat(Thread.getAllStackTraces().keySet())
+                .noneMatch(
+                    thread -> thread.getName().equals("tend-etcd") && !before.contains(thread)));
   }
 }

@@ -67,12 +67,15 @@ class FailOverTest {
 
   @Test
   void avoidsALearnerUntilItIsPromoted() throws Exception {
-    a.with("--heartbeat-interval=100", "--election-timeout=1000", "--strict-reconfig-check=false").start();
+    a.with("--heartbeat-interval=100", "--election-timeout=1000", "--strict-reconfig-check=false")
+        .start();
     try (Etcd etcd = Client.connect(a.url());
         Etcd ofLearner = Client.connect(b.url())) {
       Etcd.Added added = etcd.addLearner(List.of(b.peerUrl()));
       long id = added.member().id();
-      assertThat(added.members()).hasSize(2).contains(new Etcd.Member(id, "", List.of(b.peerUrl()), List.of(), true));
+      assertThat(added.members())
+          .hasSize(2)
+          .contains(new Etcd.Member(id, "", List.of(b.peerUrl()), List.of(), true));
       assertThat(etcd.promote(id)).isFalse();
       b.among(List.of(a, b)).with("--initial-cluster-state=existing").start();
 
@@ -86,7 +89,9 @@ class FailOverTest {
       assertThat(etcd.members()).hasSize(2).noneMatch(Etcd.Member::learner);
       etcd.remove(id);
       etcd.remove(id);
-      assertThat(etcd.members()).extracting(Etcd.Member::clientUrls).containsExactly(List.of(a.url()));
+      assertThat(etcd.members())
+          .extracting(Etcd.Member::clientUrls)
+          .containsExactly(List.of(a.url()));
     }
   }
 }

@@ -97,7 +97,9 @@ class TlsTest {
     int port = secure.url().getPort();
     assertRefused(URI.create("https://localhost:" + port), "ec", "not for this name or address");
     assertRefused(URI.create("http://127.0.0.1:" + port), "ec", "use https://");
-    assertRefused(URI.create("https://127.0.0.1:" + plain.url().getPort()), "ec", "does it serve TLS");
-    assertThatThrownBy(() -> Client.connect(secure.url())).hasMessageContaining("needs --credentials");
+    assertRefused(
+        URI.create("https://127.0.0.1:" + plain.url().getPort()), "ec", "does it serve TLS");
+    assertThatThrownBy(() -> Client.connect(secure.url()))
+        .hasMessageContaining("needs --credentials");
   }
 }

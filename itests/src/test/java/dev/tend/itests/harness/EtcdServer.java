@@ -4,7 +4,6 @@ import static dev.tend.itests.harness.Waiting.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.URI;
@@ -27,7 +26,8 @@ import tools.jackson.databind.json.JsonMapper;
  */
 public final class EtcdServer implements AutoCloseable {
   /** Below the kernel's range for outgoing connections, so that a port stays free. */
-  private static final AtomicInteger NEXT_PORT = new AtomicInteger(ThreadLocalRandom.current().nextInt(10_000, 20_000));
+  private static final AtomicInteger NEXT_PORT =
+      new AtomicInteger(ThreadLocalRandom.current().nextInt(10_000, 20_000));
 
   private final Site site = new Site();
   private final int port = freePort();
@@ -39,7 +39,8 @@ public final class EtcdServer implements AutoCloseable {
 
   private static int freePort() {
     while (true) {
-      try (ServerSocket socket = new ServerSocket(NEXT_PORT.getAndIncrement(), 1, InetAddress.getLoopbackAddress())) {
+      try (ServerSocket socket =
+          new ServerSocket(NEXT_PORT.getAndIncrement(), 1, InetAddress.getLoopbackAddress())) {
         return socket.getLocalPort();
       } catch (IOException _) {
         // It is taken.
@@ -69,7 +70,11 @@ public final class EtcdServer implements AutoCloseable {
   /** Demands mutual TLS of its clients. The folder holds ca.pem, cert.pem and key.pem. */
   public EtcdServer secured(Path folder) {
     scheme = "https";
-    return with("--client-cert-auth", "--trusted-ca-file=" + folder.resolve("ca.pem"), "--cert-file=" + folder.resolve("cert.pem"), "--key-file=" + folder.resolve("key.pem"));
+    return with(
+        "--client-cert-auth",
+        "--trusted-ca-file=" + folder.resolve("ca.pem"),
+        "--cert-file=" + folder.resolve("cert.pem"),
+        "--key-file=" + folder.resolve("key.pem"));
   }
 
   public URI url() {
@@ -98,7 +103,9 @@ public final class EtcdServer implements AutoCloseable {
                 "--advertise-client-urls=" + url(),
                 "--listen-peer-urls=" + peerUrl,
                 "--initial-advertise-peer-urls=" + peerUrl,
-                members.stream().map(member -> "m" + member.port + "=" + member.peerUrl).collect(Collectors.joining(",", "--initial-cluster=", ""))));
+                members.stream()
+                    .map(member -> "m" + member.port + "=" + member.peerUrl)
+                    .collect(Collectors.joining(",", "--initial-cluster=", ""))));
     if (members.size() == 1) {
       // It waits for an election even when it is alone.
       command.addAll(List.of("--heartbeat-interval=20", "--election-timeout=100"));
@@ -111,14 +118,13 @@ public final class EtcdServer implements AutoCloseable {
 
   private void awaitServing() {
     await()
-        .untilAsserted(
-            () -> {
-              String log = Files.readString(site.path("log"));
-              if (!process.isAlive()) {
-                throw new IllegalStateException("etcd ended:\n" + log);
-              }
-              assertThat(log).containsPattern("serving (insecure )?client (requests|traffic)");
-            });
+        .untilAsserted(() -> {
+          String log = Files.readString(site.path("log"));
+          if (!process.isAlive()) {
+            throw new IllegalStateException("etcd ended:\n" + log);
+          }
+          assertThat(log).containsPattern("serving (insecure )?client (requests|traffic)");
+        });
   }
 
   public void kill() {
@@ -155,8 +161,13 @@ public final class EtcdServer implements AutoCloseable {
 
   private JsonNode post(String path, String json) throws IOException {
     try (HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build()) {
-      HttpRequest request = HttpRequest.newBuilder(url().resolve("/v3/" + path)).timeout(Waiting.PATIENCE).POST(HttpRequest.BodyPublishers.ofString(json)).build();
-      HttpResponse<String> answer = client.sendAsync(request, HttpResponse.BodyHandlers.ofString()).join();
+      HttpRequest request =
+          HttpRequest.newBuilder(url().resolve("/v3/" + path))
+              .timeout(Waiting.PATIENCE)
+              .POST(HttpRequest.BodyPublishers.ofString(json))
+              .build();
+      HttpResponse<String> answer =
+          client.sendAsync(request, HttpResponse.BodyHandlers.ofString()).join();
       assertThat(answer.statusCode()).as(answer.body()).isEqualTo(200);
       return JsonMapper.shared().readTree(answer.body());
     }

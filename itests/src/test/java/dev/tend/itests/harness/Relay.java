@@ -3,10 +3,10 @@ package dev.tend.itests.harness;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URI;
-import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
@@ -16,6 +16,7 @@ public final class Relay implements AutoCloseable {
   private final int target;
   private final List<Passage> passages = new CopyOnWriteArrayList<>();
   private boolean cut;
+  private long allowance = Long.MAX_VALUE;
 
   public Relay(URI server) {
     target = server.getPort();
@@ -37,7 +38,20 @@ public final class Relay implements AutoCloseable {
     passages.forEach(Passage::close);
   }
 
+  /** Cuts it once clients have sent this much more. */
+  public synchronized void cutAfter(long bytes) {
+    allowance = bytes;
+  }
+
+  private synchronized void charge(int bytes) {
+    allowance -= bytes;
+    if (allowance < 0) {
+      cut();
+    }
+  }
+
   public synchronized void mend() {
+    allowance = Long.MAX_VALUE;
     cut = false;
   }
 
@@ -95,6 +109,7 @@ public final class Relay implements AutoCloseable {
       try {
         to.setTcpNoDelay(true);
         for (int count; (count = from.getInputStream().read(buffer)) > 0; ) {
+          charge(answers ? 0 : count);
           if (!(answers && swallows)) {
             to.getOutputStream().write(buffer, 0, count);
           }
@@ -107,7 +122,8 @@ public final class Relay implements AutoCloseable {
 
     void close() {
       passages.remove(this);
-      try (client; server) {
+      try (client;
+          server) {
         client.shutdownOutput();
       } catch (IOException _) {
         // It is closed already.

@@ -15,13 +15,6 @@ final class Misuse {
   /** Flags of mgmt for what Tend cannot do yet. */
   private static final Set<String> NOT_YET =
       Set.of(
-          "--seeds",
-          "-s",
-          "--client-urls",
-          "--server-urls",
-          "--peer-urls",
-          "--ideal-cluster-size",
-          "--no-server",
           "--remote",
           "--cconns",
           "--ssh-priv-id-rsa",
