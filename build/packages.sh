@@ -32,18 +32,17 @@ install_what_is_missing() {
   apt_get install --no-install-recommends $packages || fail "could not install$packages"
 }
 
-# Puts Debian's etcd on PATH, unless one is there. It is only unpacked, into the given folder,
-# because installing the package would start a service.
+# Puts Debian's etcd and etcdctl on PATH, unless they are there. They are only unpacked, into the
+# given folder, because installing the server's package would start a service.
 provide_etcd() {
-  command -v etcd >/dev/null && return
-  if [ ! -x "$1/usr/bin/etcd" ]; then
-    mkdir -p "$1"
+  export PATH="$PATH:$1/usr/bin"
+  for need in etcd:etcd-server etcdctl:etcd-client; do
+    command -v "${need%:*}" >/dev/null && continue
+    package=${need#*:}
     (
-      cd "$1"
-      rm -f etcd-server_*.deb
-      apt-get -q download etcd-server || { apt_get update && apt-get -q download etcd-server; } &&
-        dpkg-deb -x etcd-server_*.deb .
-    ) || fail "could not fetch Debian's etcd-server; put etcd 3.4 or later on PATH"
-  fi
-  export PATH="$1/usr/bin:$PATH"
+      mkdir -p "$1" && cd "$1" && rm -f ./*.deb &&
+        { apt-get -q download "$package" || { apt_get update && apt-get -q download "$package"; }; } &&
+        dpkg-deb -x ./*.deb .
+    ) || fail "could not fetch Debian's $package; put ${need%:*}, version 3.4 or later, on PATH"
+  done
 }

@@ -39,12 +39,15 @@ final class Exports {
       awaitThreeVoters();
       // Unreported, so that the first row does not pay for compiling what later rows reuse.
       var _ = timeChanges();
-      System.out.println("| Exports in all | median, ms | p99, ms | collector's CPU for each, ms |\n|--:|--:|--:|--:|");
+      System.out.println(
+          "| Exports in all | median, ms | p99, ms | collector's CPU for each, ms |\n|--:|--:|--:|--:|");
       for (int total : List.of(1, 100, 10_000)) {
         exportOthers(total - 1);
         double before = one.cpuMillis();
         Samples times = timeChanges();
-        System.out.printf("| %,d | %.1f | %.1f | %.1f |%n", total, times.median(), times.percentile(99), (one.cpuMillis() - before) / CHANGES);
+        System.out.printf(
+            "| %,d | %.1f | %.1f | %.1f |%n",
+            total, times.median(), times.percentile(99), (one.cpuMillis() - before) / CHANGES);
       }
     }
   }
@@ -58,16 +61,19 @@ final class Exports {
   }
 
   private static String exporting(String content) {
-    return "graph: exporter\nresources:\n  file:\n  - {name: '@@/changing', content: %s}\n".formatted(content);
+    return "graph: exporter\nresources:\n  file:\n  - {name: '@@/changing', content: %s}\n"
+        .formatted(content);
   }
 
   private String collecting(int host) {
-    return "graph: collector\nresources:\n  file: [{name: %s/in/}]\ncollect: [{kind: file, pattern: %<s/in/}]\n".formatted(folder(host));
+    return "graph: collector\nresources:\n  file: [{name: %s/in/}]\ncollect: [{kind: file, pattern: %<s/in/}]\n"
+        .formatted(folder(host));
   }
 
   private List<String> command(String verb, int host, String graph) throws IOException {
     Files.createDirectories(folder(host));
-    List<String> command = new ArrayList<>(tend.command(verb, Files.writeString(graph(host), graph)));
+    List<String> command =
+        new ArrayList<>(tend.command(verb, Files.writeString(graph(host), graph)));
     command.add("--hostname=host" + host);
     if (host > 0) {
       command.add(SEED);
@@ -123,7 +129,8 @@ final class Exports {
     Samples times = new Samples();
     for (int i = 0; i < CHANGES; i++) {
       String content = "change" + changes++;
-      Live.timeUntil(folder(1 + i % 2).resolve("in/changing"), content, graph(0), exporting(content), times);
+      Live.timeUntil(
+          folder(1 + i % 2).resolve("in/changing"), content, graph(0), exporting(content), times);
       Thread.sleep(PAUSE);
     }
     return times;

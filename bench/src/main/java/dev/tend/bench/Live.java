@@ -80,8 +80,7 @@ final class Live {
   }
 
   /** Writes one file, and times until a rename gives the other its wanted content. */
-  static void timeUntil(
-      Path awaited, String wanted, Path written, String content, Samples times)
+  static void timeUntil(Path awaited, String wanted, Path written, String content, Samples times)
       throws IOException, InterruptedException {
     try (WatchService renames = FileSystems.getDefault().newWatchService()) {
       Objects.requireNonNull(awaited.getParent()).register(renames, ENTRY_CREATE);

@@ -15,7 +15,9 @@ public final class Main {
     Path scratch = Path.of(arguments[2]);
     List<String> named = List.of(arguments).subList(3, arguments.length);
     for (String name :
-        named.isEmpty() ? List.of("start", "1", "1000", "10000", "live", "drop", "exports") : named) {
+        named.isEmpty()
+            ? List.of("start", "1", "1000", "10000", "live", "drop", "exports")
+            : named) {
       Path folder = Files.createTempDirectory(scratch, "work");
       if (name.equals("start")) {
         StartUp.measure(tend, folder);

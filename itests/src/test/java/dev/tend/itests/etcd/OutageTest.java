@@ -34,7 +34,9 @@ class OutageTest {
   @AutoClose private final Relay relay = new Relay(server.url());
 
   private static String[] as(String hostname, URI seed) {
-    return new String[] {"--hostname=" + hostname, "--no-server", "--seeds=" + seed, "--host-ttl=600"};
+    return new String[] {
+      "--hostname=" + hostname, "--no-server", "--seeds=" + seed, "--host-ttl=600"
+    };
   }
 
   private void export(Site site, String hostname, String files) throws IOException {
@@ -72,7 +74,10 @@ class OutageTest {
     awaitCollected("added kept");
     export(a, "a", "{name: '@@/kept'}, {name: '@@/added'}, {name: '@@/third'}");
     awaitCollected("added kept third");
-    assertThat(collector.stop().succeeded().log()).doesNotContainIgnoringCase("grpc").doesNotContainIgnoringCase("netty").doesNotContain("WARNING");
+    assertThat(collector.stop().succeeded().log())
+        .doesNotContainIgnoringCase("grpc")
+        .doesNotContainIgnoringCase("netty")
+        .doesNotContain("WARNING");
   }
 
   @Test
@@ -81,7 +86,8 @@ class OutageTest {
     export(a, "old-web", "{name: '@@/site', content: old}");
     export(b, "new-web", "{name: '@@/site', content: new}");
     collect(server.url()).awaitConverged();
-    assertThat(c.tend("status", "--check").finish().failed().out()).containsPattern("new-web.*old-web|old-web.*new-web");
+    assertThat(c.tend("status", "--check").finish().failed().out())
+        .containsPattern("new-web.*old-web|old-web.*new-web");
     assertThat(c.path("in/site")).doesNotExist();
 
     b.tend("cluster", "retire", "old-web", "--seeds=" + server.url()).finish().succeeded();
@@ -123,13 +129,12 @@ class OutageTest {
     c.awaitContent("in/shared", "shared");
     c.awaitContent("hosts", "a;c;");
     await()
-        .untilAsserted(
-            () -> {
-              JsonNode status = status();
-              assertThat(status.at("/world/error").asString("")).contains("refuses connections");
-              assertThat(status.at("/world/locks/awaited/0").asString("")).isEqualTo("rolling");
-              assertThat(status.required("healthy").asBoolean()).isFalse();
-            });
+        .untilAsserted(() -> {
+          JsonNode status = status();
+          assertThat(status.at("/world/error").asString("")).contains("refuses connections");
+          assertThat(status.at("/world/locks/awaited/0").asString("")).isEqualTo("rolling");
+          assertThat(status.required("healthy").asBoolean()).isFalse();
+        });
     assertThat(c.path("locked")).hasContent("spoiled");
 
     server.start();
@@ -181,7 +186,10 @@ class OutageTest {
     c.write("in/earlier", "");
     collect(server.url());
     a.awaitContent("local", "local");
-    await().untilAsserted(() -> assertThat(c.tend("status", "--json").finish().out()).contains("refuses connections", "/in/"));
+    await()
+        .untilAsserted(() ->
+            assertThat(c.tend("status", "--json").finish().out())
+                .contains("refuses connections", "/in/"));
     assertThat(c.path("in/earlier")).exists();
 
     server.start();
@@ -201,7 +209,10 @@ class OutageTest {
         .finish()
         .succeeded();
     c.write(GRAPH, COLLECTOR);
-    c.tend("apply", GRAPH, "--hostname=c").env("MGMT_SEEDS", server.url().toString()).finish().succeeded();
+    c.tend("apply", GRAPH, "--hostname=c")
+        .env("MGMT_SEEDS", server.url().toString())
+        .finish()
+        .succeeded();
     assertThat(c.path("in/one")).exists();
   }
 

@@ -117,7 +117,10 @@ final class Fault extends Exception {
     } else if (causedBy(CertificateException.class)) {
       return "has a certificate that has expired or is not from the CA in ca.pem";
     }
-    String detail = getCause() == null ? words : String.valueOf(getCause().getMessage());
+    String detail = words;
+    for (Throwable cause = getCause(); cause != null; cause = cause.getCause()) {
+      detail = Objects.requireNonNullElse(cause.getMessage(), detail);
+    }
     if (code != Status.Code.UNAVAILABLE
         && !causedBy(IOException.class)
         && !causedBy(Http2Exception.class)) {
