@@ -9,6 +9,7 @@ import dev.tend.engine.world.WorldLink;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** Carries the scheduler's requests for locks to the World. For the scheduler's thread. */
 final class Claims {
@@ -25,10 +26,7 @@ final class Claims {
       WorldLink link = site.world.link();
       claims.put(
           lock, link.claim(lock.name(), lock.size(), () -> site.post(() -> pass(lock, scheduler))));
-      List<String> holders = link.holdersOf(lock.name());
-      if (holders.size() >= lock.size()) {
-        tell(lock, "waiting for " + String.join(", ", holders));
-      }
+
     } catch (Failure e) {
       site.warnOnce("the lock " + lock.name() + " cannot be taken: " + e.message());
     }
@@ -45,8 +43,19 @@ final class Claims {
       Claim.State state = claim.state();
       if (state != Claim.State.WAITING && told.put(lock, state) != state) {
         tell(lock, state == Claim.State.HELD ? "taken" : "lost");
+      } else if (!told.containsKey(lock)) {
+        tellWhoHolds(lock);
       }
       scheduler.lockChanged(lock, state);
+    }
+  }
+
+  /** The holders may become known only after the request: at first contact, or by a lost race. */
+  private void tellWhoHolds(Lock lock) {
+    List<String> holders = Objects.requireNonNull(site.world.ifOpen()).holdersOf(lock.name());
+    if (holders.size() >= lock.size() && !holders.contains(site.world.hostname())) {
+      told.put(lock, Claim.State.WAITING);
+      tell(lock, "waiting for " + String.join(", ", holders));
     }
   }
 

@@ -95,6 +95,11 @@ final class Courier implements Runnable {
     return delivered != signals.get() || (state != null && state.busy());
   }
 
+  /** Whether first contact has been given up on. For the loop's thread. */
+  boolean neverAnswered() {
+    return !isBusy() && state != null && !state.contacted();
+  }
+
   /** Why the World does not answer. For the loop's thread. */
   Optional<String> error() {
     return state == null ? Optional.empty() : state.error();

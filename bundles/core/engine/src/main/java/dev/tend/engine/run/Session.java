@@ -161,7 +161,9 @@ final class Session implements Run, Loader.Listener {
     }
     long end = after(0, settings.maxRuntime());
     if (!isConverged()) {
-      return end;
+      // One pass does not wait for a lock in a World that it could not reach.
+      boolean once = settings.mode() == Settings.Mode.ONCE;
+      return once && !loading && courier.neverAnswered() && scheduler.waitsOnlyForLocks() ? 0 : end;
     }
     long quietSince = Math.max(scheduler.lastActivity(), lastLoad);
     return settings.mode() == Settings.Mode.ONCE

@@ -282,6 +282,10 @@ public final class Scheduler {
     return jobs.count() == 0 && ((board.paused == 0 && !board.locks.anyWait()) || board.stopping);
   }
 
+  public boolean waitsOnlyForLocks() {
+    return jobs.count() == 0 && board.paused == 0 && board.locks.anyWait();
+  }
+
   /** When something last happened, other than a poll that changed nothing. */
   public long lastActivity() {
     return board.lastActivity;

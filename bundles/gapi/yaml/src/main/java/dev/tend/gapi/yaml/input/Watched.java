@@ -1,7 +1,5 @@
 package dev.tend.gapi.yaml.input;
 
-import dev.tend.api.Failure;
-import dev.tend.api.Signal;
 import dev.tend.api.Subscription;
 import dev.tend.api.gapi.GapiContext;
 import dev.tend.api.machine.PathWatches.Scope;
@@ -14,17 +12,18 @@ import java.util.Map;
 import java.util.Set;
 
 /** The watches of one scope. They last from load to load, so no change falls between two. */
-final class Watched implements Signal {
+final class Watched {
   private final GapiContext context;
   private final Scope scope;
   private final Map<Path, Subscription> watches = new HashMap<>();
   private final Set<Path> used = new HashSet<>();
-  private final Set<String> warnings = new HashSet<>();
+  private final Reload reload;
   private boolean closed;
 
   Watched(GapiContext context, Scope scope) {
     this.context = context;
     this.scope = scope;
+    reload = new Reload(context, "the graph's files");
   }
 
   synchronized void beginLoad() {
@@ -37,9 +36,9 @@ final class Watched implements Signal {
       return;
     }
     try {
-      watches.put(absolute, context.machine().pathWatches().watch(absolute, scope, this));
+      watches.put(absolute, context.machine().pathWatches().watch(absolute, scope, reload));
     } catch (IOException refused) {
-      degraded("changes to " + path + " will go unnoticed: " + refused.getMessage());
+      reload.degraded("changes to " + path + " will go unnoticed: " + refused.getMessage());
     }
   }
 
@@ -58,29 +57,5 @@ final class Watched implements Signal {
     closed = true;
     used.clear();
     dropUnused();
-  }
-
-  @Override
-  public void changed() {
-    context.signal();
-  }
-
-  @Override
-  public void lost() {
-    context.signal();
-  }
-
-  @Override
-  public void degraded(String reason) {
-    synchronized (warnings) {
-      if (warnings.add(reason)) {
-        context.log().warn(reason);
-      }
-    }
-  }
-
-  @Override
-  public void failed(Failure failure) {
-    context.fail("the graph's files can no longer be watched: " + failure.message());
   }
 }

@@ -1,7 +1,6 @@
 package dev.tend.gapi.yaml.input;
 
 import dev.tend.api.Failure;
-import dev.tend.api.Signal;
 import dev.tend.api.Subscription;
 import dev.tend.api.gapi.GapiContext;
 import dev.tend.api.graph.Value;
@@ -13,11 +12,12 @@ import java.util.Set;
 import java.util.SortedMap;
 
 /** Every look at the World that a load takes. Each thing is watched before it is looked at. */
-public final class WorldInputs implements Signal {
+public final class WorldInputs {
   /** Stands for the hosts among the keys, none of which is empty. */
   private static final String HOSTS = "";
 
   private final GapiContext context;
+  private final Reload reload;
   private final Map<String, Subscription> watches = new HashMap<>();
   private final Set<String> used = new HashSet<>();
 
@@ -28,6 +28,7 @@ public final class WorldInputs implements Signal {
 
   WorldInputs(GapiContext context) {
     this.context = context;
+    reload = new Reload(context, "the World");
   }
 
   synchronized void beginLoad() {
@@ -53,7 +54,9 @@ public final class WorldInputs implements Signal {
     if (!closed && context.watching() && !watches.containsKey(key)) {
       watches.put(
           key,
-          key.equals(HOSTS) ? context.world().watchHosts(this) : context.world().watch(key, this));
+          key.equals(HOSTS)
+              ? context.world().watchHosts(reload)
+              : context.world().watch(key, reload));
     }
   }
 
@@ -70,25 +73,5 @@ public final class WorldInputs implements Signal {
     closed = true;
     used.clear();
     dropUnused();
-  }
-
-  @Override
-  public void changed() {
-    context.signal();
-  }
-
-  @Override
-  public void lost() {
-    context.signal();
-  }
-
-  @Override
-  public void degraded(String reason) {
-    context.log().warn(reason);
-  }
-
-  @Override
-  public void failed(Failure failure) {
-    context.fail("the World can no longer be watched: " + failure.message());
   }
 }
