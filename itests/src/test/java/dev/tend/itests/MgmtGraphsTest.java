@@ -238,15 +238,10 @@ class MgmtGraphsTest {
 
   @TestFactory
   Stream<DynamicTest> graphsThatNeedWhatTendLacks() {
-    Stream<DynamicTest> world =
-        Stream.of(
-                "etcd1a", "etcd1b", "etcd1c", "etcd1d", "etcd1e", "graph4", "t3-a", "t3-b", "t3-c")
-            .map(name -> refused("apply/" + name, "@@.*not supported yet|not supported yet.*@@"));
+
     Stream<DynamicTest> kinds =
         Stream.of(
                 "apply/augeas-1",
-                "apply/kv1",
-                "apply/kv4",
                 "validate-only/autogroup1",
                 "validate-only/virt1",
                 "validate-only/autoedges3",
@@ -256,7 +251,7 @@ class MgmtGraphsTest {
                 "validate-only/svc1",
                 "validate-only/virt4")
             .map(name -> refused(name, "is not installed"));
-    return ifGiven(Stream.concat(world, kinds).toArray(DynamicTest[]::new));
+    return ifGiven(kinds.toArray(DynamicTest[]::new));
   }
 
   /** Only validates: once the kind exists, applying would change the machine. */

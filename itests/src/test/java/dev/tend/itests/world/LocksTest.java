@@ -1,0 +1,98 @@
+package dev.tend.itests.world;
+
+import static dev.tend.itests.harness.Waiting.await;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tend.itests.harness.Checkout;
+import dev.tend.itests.harness.Fleet;
+import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.Tend;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** {@code meta.lock}, and the example of a rolling restart. */
+class LocksTest {
+  @AutoClose private final Fleet fleet = new Fleet();
+  private final Site a = fleet.site();
+  private final Site b = fleet.site();
+  private final Site c = fleet.site();
+
+  @BeforeEach
+  void startEtcd() throws IOException {
+    fleet.startEtcd();
+  }
+
+  /**
+   * Starts a host whose one action lasts until the file "go" exists, and fails unless it is empty.
+   */
+  private Tend act(Site site, String name, String lock) throws IOException {
+    site.script("act", "echo > acting; until [ -e go ]; do sleep 0.05; done; [ ! -s go ]");
+    site.resources("exec: [{name: act, cmd: $DIR/act, cwd: $DIR, meta: {lock: '" + lock + "'}}]");
+    return site.start(fleet.as(name, "--host-ttl=5"));
+  }
+
+  private static void assertWaits(Site site, Tend tend) throws IOException {
+    tend.awaitLog("lock l: waiting for");
+    assertThat(site.tend("status").finish().out()).contains("world: waits for the lock l");
+    assertThat(site.path("acting")).doesNotExist();
+  }
+
+  @Test
+  void atMostThatManyActAndAKilledHoldersLockIsReleased() throws IOException {
+    Tend holder = act(a, "a", "l:2");
+    act(b, "b", "l:2");
+    a.awaitLines("acting", 1);
+    b.awaitLines("acting", 1);
+    assertWaits(c, act(c, "c", "l:2"));
+    assertThat(c.command("tend:locks").succeeded().out()).matches("l: held by (a, b|b, a)\n");
+    holder.signal("KILL");
+    c.awaitLines("acting", 1);
+    b.write("go", "");
+    c.write("go", "");
+    await().untilAsserted(() -> assertThat(fleet.keys("locks/")).isEmpty());
+  }
+
+  @Test
+  void aFailureKeepsTheLockUntilItIsUnlocked() throws IOException {
+    a.write("go", "fail");
+    b.write("go", "");
+    act(a, "a", "l:1").awaitConverged();
+    assertThat(a.tend("status", "--json").finish().json().at("/world/locks/held/0").asString())
+        .isEqualTo("l");
+    assertWaits(b, act(b, "b", "l:1"));
+    assertThat(b.command("tend:unlock l b").failed().log()).contains("b does not hold the lock");
+    assertThat(b.command("tend:unlock l:1").succeeded().out()).isEqualTo("l: taken from a\n");
+    b.tend("wait").finish().succeeded();
+    assertThat(b.path("acting")).exists();
+  }
+
+  private List<String> running() throws IOException {
+    return List.of(
+        String.join("", a.lines("app/running")), String.join("", b.lines("app/running")));
+  }
+
+  @Test
+  void aRollingRestartStopsAtTheFirstUnhealthyHostAndGoesOnOnceMended() throws IOException {
+    String example = Checkout.ROOT.resolve("examples/rolling-restart.yaml").toString();
+    Tend one = a.tend("run", example, "--var", "dir=$DIR/app").with(fleet.as("a")).start();
+    Tend other = b.tend("run", example, "--var", "dir=$DIR/app").with(fleet.as("b")).start();
+    one.awaitConverged();
+    other.awaitConverged();
+    assertThat(running()).containsOnly("1.0");
+
+    fleet.world("set", "release", "broken").succeeded();
+    await()
+        .until(() ->
+            (one.log() + other.log()).contains("converged: 3 changed, 0 unchanged, 1 failed"));
+    Site spared = running().getFirst().equals("broken") ? b : a;
+    assertThat(spared.tend("status").finish().out()).contains("waits for the lock rolling");
+    assertThat(running()).containsExactlyInAnyOrder("1.0", "broken");
+
+    fleet.world("set", "release", "1.1").succeeded();
+    await().untilAsserted(() -> assertThat(running()).containsOnly("1.1"));
+    await().untilAsserted(() -> assertThat(fleet.keys("locks/")).isEmpty());
+  }
+}
