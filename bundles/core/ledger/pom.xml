@@ -23,5 +23,10 @@
       <groupId>org.xerial</groupId>
       <artifactId>sqlite-jdbc</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.tend</groupId>
+      <artifactId>tend-linux</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -28,6 +28,7 @@ enum Rule {
   PACKAGES_FORM_NO_CYCLE;
 
   private static final String API = "dev.tend.api..";
+
   /** A native library can be loaded only once, so the local World borrows the ledger's. */
   private static final String SQLITE = "dev.tend.ledger.sqlite";
 
@@ -61,9 +62,15 @@ enum Rule {
               .that(PLUGIN)
               .should()
               .dependOnClassesThat(
-                  resideInAPackage("dev.tend..").and(not(PLUGIN.or(resideInAnyPackage(API, SQLITE, CLUSTER_ORDERS)))));
+                  resideInAPackage("dev.tend..")
+                      .and(not(PLUGIN.or(resideInAnyPackage(API, SQLITE, CLUSTER_ORDERS)))));
       case PLUGINS_DO_NOT_SEE_EACH_OTHER ->
-          slices().matching("dev.tend.[resource|gapi|world].(*)..").should().notDependOnEachOther().ignoreDependency(resideInAPackage("dev.tend.world.cluster"), resideInAPackage(ETCD_CLIENT));
+          slices()
+              .matching("dev.tend.[resource|gapi|world].(*)..")
+              .should()
+              .notDependOnEachOther()
+              .ignoreDependency(
+                  resideInAPackage("dev.tend.world.cluster"), resideInAPackage(ETCD_CLIENT));
       case NOTHING_ELSE_SEES_A_PLUGIN ->
           noClasses().that(not(PLUGIN)).should().dependOnClassesThat(PLUGIN);
       case THE_ENGINE_KNOWS_NO_FORMAT_STORE_OR_FRONT_END ->
@@ -74,7 +81,12 @@ enum Rule {
               .onlyDependOnClassesThat(
                   JDK_OR_ANNOTATION.or(
                       resideInAnyPackage(
-                          API, ENGINE, "org.jgrapht..", "org.osgi..", "jdk.management")));
+                          API,
+                          ENGINE,
+                          "org.jgrapht..",
+                          "org.osgi..",
+                          "javax.crypto..",
+                          "jdk.management")));
       case ONLY_ONE_PACKAGE_OF_THE_ENGINE_KNOWS_OSGI ->
           noClasses()
               .that()

@@ -4,6 +4,7 @@ import dev.tend.api.Failure;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.ResourceId;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -41,6 +42,12 @@ public interface Control {
    * Returns once the pause is recorded and any action under way has ended.
    */
   void pause(Optional<ResourceId> id, Optional<Duration> time) throws Failure, InterruptedException;
+
+  /** Releases the removals that are held because of their number, and gives them. */
+  List<ResourceId> approveRemovals() throws Failure, InterruptedException;
+
+  /** Drops a resource's record and history, so that it is not undone. Tells whether it had any. */
+  boolean forget(ResourceId id) throws Failure, InterruptedException;
 
   /** Ends the resource's pause, or every pause. */
   void resume(Optional<ResourceId> id) throws Failure, InterruptedException;

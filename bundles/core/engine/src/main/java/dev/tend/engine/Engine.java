@@ -2,6 +2,8 @@ package dev.tend.engine;
 
 import dev.tend.api.Failure;
 import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.ResourceId;
+import dev.tend.api.graph.Value;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -29,6 +31,24 @@ public interface Engine {
    * @throws Failure if the prefix cannot be used, or another Tend holds it
    */
   Run prepare(Input input, Settings settings, Observer observer) throws Failure;
+
+  /**
+   * Finds out what one pass would do. It writes nothing and does not take the prefix, so it works
+   * beside a run. The observer hears of each check.
+   */
+  Plan plan(Input input, Settings settings, Observer observer)
+      throws InvalidGraphException, Failure, InterruptedException;
+
+  /**
+   * Like {@link #prepare}, for one pass that does what a {@linkplain Plan#save saved plan} shows
+   * and nothing else. If the machine or the ledger has moved, executing it throws and changes
+   * nothing.
+   */
+  Run prepareSaved(Value.Mapping plan, Settings settings, Observer observer)
+      throws InvalidGraphException, Failure, InterruptedException;
+
+  /** Like {@link Control#forget}, for a prefix that no run holds. */
+  boolean forget(Path prefix, ResourceId id) throws Failure, InterruptedException;
 
   /** Connects to a World without taking the prefix, so also beside a run. Close it when done. */
   WorldDesk visit(WorldChoice world, Path prefix, Optional<String> hostname, Observer observer)

@@ -12,7 +12,7 @@ import java.util.Optional;
  * @param verb the change that the check found, if it got that far
  * @param noop whether noop held the change back
  * @param always whether the change is {@linkplain Change#always due to its cause}, not to drift
- * @param reason why it failed, was skipped or is unknown; otherwise empty
+ * @param reason why it failed, was skipped, is unknown or was spared; otherwise empty
  * @param detail more about a failure, such as a command's output
  */
 public record Outcome(

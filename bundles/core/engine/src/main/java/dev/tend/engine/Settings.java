@@ -21,6 +21,8 @@ public final class Settings {
   private final Mode mode;
   private boolean noop;
   private WorldChoice world = WorldChoice.LOCAL;
+  private Removals removals = Removals.DEFAULT;
+  private boolean showsPrivateContent;
   private boolean followsExports;
   private int semaphore;
   private @Nullable Duration convergedTimeout;
@@ -78,6 +80,27 @@ public final class Settings {
     return settings;
   }
 
+  public Settings withRemovals(Removals removals) {
+    Settings settings = copy();
+    settings.removals = removals;
+    return settings;
+  }
+
+  /** Has a plan compare content that other users cannot read, too. Secrets stay hidden. */
+  public Settings withShowsPrivateContent(boolean shows) {
+    Settings settings = copy();
+    settings.showsPrivateContent = shows;
+    return settings;
+  }
+
+  public Removals removals() {
+    return removals;
+  }
+
+  public boolean showsPrivateContent() {
+    return showsPrivateContent;
+  }
+
   public WorldChoice world() {
     return world;
   }
@@ -114,6 +137,8 @@ public final class Settings {
     Settings settings = new Settings(prefix, mode);
     settings.noop = noop;
     settings.world = world;
+    settings.removals = removals;
+    settings.showsPrivateContent = showsPrivateContent;
     settings.followsExports = followsExports;
     settings.semaphore = semaphore;
     settings.convergedTimeout = convergedTimeout;

@@ -1,5 +1,6 @@
 package dev.tend.engine;
 
+import dev.tend.api.graph.ResourceId;
 import java.util.List;
 import java.util.Optional;
 
@@ -18,7 +19,15 @@ public record Status(
     List<Entry> resources,
     List<Pause> pauses,
     List<Plugin> plugins,
-    WorldState world) {
+    WorldState world,
+    Optional<Held> held) {
+  /**
+   * Removals that are not being made.
+   *
+   * @param approvable whether only their number holds them
+   */
+  public record Held(List<ResourceId> resources, String reason, boolean approvable) {}
+
   /**
    * How the World stands.
    *
@@ -67,13 +76,16 @@ public record Status(
       List<String> notes,
       Optional<String> error) {}
 
-  /** Converged, with every resource in order; the last load worked, and the World answers. */
+  /**
+   * Converged, with every resource in order; the last load worked, the World answers, and no
+   * removal is held.
+   */
   public boolean healthy() {
     for (Entry resource : resources) {
       if (resource.state() != State.OK) {
         return false;
       }
     }
-    return converged && error.isEmpty() && world.error().isEmpty();
+    return converged && error.isEmpty() && world.error().isEmpty() && held.isEmpty();
   }
 }

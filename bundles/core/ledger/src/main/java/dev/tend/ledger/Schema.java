@@ -18,9 +18,41 @@ final class Schema {
           CREATE TABLE pause (
             kind TEXT NOT NULL, name TEXT NOT NULL, until_millis INTEGER,
             PRIMARY KEY (kind, name)) WITHOUT ROWID;
-          """);
+          CREATE TABLE record (
+            number INTEGER PRIMARY KEY, graph TEXT NOT NULL, source TEXT NOT NULL,
+            kind TEXT NOT NULL, name TEXT NOT NULL, key TEXT NOT NULL, file TEXT NOT NULL,
+            fields BLOB NOT NULL, meta BLOB NOT NULL, owned BLOB NOT NULL, dependants BLOB NOT NULL,
+            prior BLOB, leaves BLOB);
+          CREATE TABLE ledger (identity TEXT NOT NULL, serial INTEGER NOT NULL, probes INTEGER NOT NULL);
+          INSERT INTO ledger VALUES (hex(randomblob(16)), 0, 0);
+          """
+              + Contents.TABLES);
 
-  static final Layout LAYOUT = new Layout("the ledger", "owed refreshes and kept outputs", STEPS);
+  private static final List<String> HISTORY_STEPS =
+      List.of(
+          """
+          CREATE TABLE event (
+            number INTEGER PRIMARY KEY, graph TEXT NOT NULL, source TEXT NOT NULL,
+            kind TEXT NOT NULL, name TEXT NOT NULL, key TEXT NOT NULL,
+            verb TEXT NOT NULL, undoes INTEGER NOT NULL, cause TEXT NOT NULL,
+            diffs BLOB NOT NULL, prior BLOB NOT NULL, error TEXT NOT NULL);
+          CREATE INDEX event_by_key ON event (key, number);
+          """
+              + Contents.TABLES);
+
+  static final Layout LEDGER =
+      new Layout(
+          "the ledger",
+          "what is to be undone, owed refreshes and kept outputs",
+          /* synced= */ true,
+          STEPS);
+
+  static final Layout HISTORY =
+      new Layout(
+          "the ledger's history",
+          "past changes and their backups",
+          /* synced= */ false,
+          HISTORY_STEPS);
 
   private Schema() {}
 }

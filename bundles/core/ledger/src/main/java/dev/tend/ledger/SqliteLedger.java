@@ -2,9 +2,14 @@ package dev.tend.ledger;
 
 import dev.tend.api.Failure;
 import dev.tend.api.graph.ResourceId;
-import dev.tend.engine.Ledger;
+import dev.tend.api.kind.Backup;
 import dev.tend.engine.Pause;
+import dev.tend.engine.spi.History;
+import dev.tend.engine.spi.Ledger;
+import dev.tend.engine.spi.Memo;
 import dev.tend.ledger.sqlite.Sqlite;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -24,8 +29,45 @@ final class SqliteLedger implements Ledger {
 
   private final Sqlite sql;
 
-  SqliteLedger(Path file) {
-    sql = new Sqlite(file, Schema.LAYOUT);
+  private final Records records;
+  private final SqliteHistory history;
+
+  SqliteLedger(Path prefix) {
+    sql = new Sqlite(prefix.resolve("ledger.db"), Schema.LEDGER);
+    records = new Records(sql);
+    history = new SqliteHistory(prefix.resolve("history.db"));
+  }
+
+  @Override
+  public History history() {
+    return history;
+  }
+
+  @Override
+  public List<Memo> memos() throws Failure {
+    return sql.read(List.of(), records::all);
+  }
+
+  @Override
+  public Optional<InputStream> backup(long memo, String name) throws Failure {
+    Optional<Backup> backup = sql.read(Optional.empty(), () -> records.contents.find(memo, name));
+    try {
+      return backup.isEmpty() ? Optional.empty() : Optional.of(backup.get().source().open());
+    } catch (IOException e) {
+      throw new Failure("the backup cannot be read: " + e.getMessage());
+    }
+  }
+
+  @Override
+  public String stamp() throws Failure {
+    return sql.read(
+        "",
+        () ->
+            String.join(
+                "",
+                sql.query(
+                    row -> row.getString(1),
+                    "SELECT identity || ':' || serial FROM ledger WHERE serial > 0")));
   }
 
   @Override
@@ -35,13 +77,7 @@ final class SqliteLedger implements Ledger {
         () ->
             Set.copyOf(
                 sql.query(
-                    SqliteLedger::idOf,
-                    "SELECT kind, name FROM owed_refresh WHERE scope = ?",
-                    scope)));
-  }
-
-  private static ResourceId idOf(ResultSet row) throws SQLException {
-    return new ResourceId(row.getString("kind"), row.getString("name"));
+                    Rows::idOf, "SELECT kind, name FROM owed_refresh WHERE scope = ?", scope)));
   }
 
   @Override
@@ -69,7 +105,7 @@ final class SqliteLedger implements Ledger {
   }
 
   private static Pause pauseOf(ResultSet row) throws SQLException {
-    ResourceId id = idOf(row);
+    ResourceId id = Rows.idOf(row);
     Instant until = Instant.ofEpochMilli(row.getLong("until_millis"));
     return new Pause(
         id.equals(EVERYTHING) ? Optional.empty() : Optional.of(id),
@@ -80,15 +116,23 @@ final class SqliteLedger implements Ledger {
   public void write(List<Write> writes) throws Failure {
     var _ =
         sql.write(() -> {
+          boolean counts = false;
           for (Write write : writes) {
             apply(write);
+            counts |= !(write instanceof Keep || write instanceof Probe);
           }
-          return true;
+          return counts ? sql.update("UPDATE ledger SET serial = serial + 1") : 0;
         });
   }
 
-  private void apply(Write write) throws SQLException {
-    if (write instanceof Owe(String scope, ResourceId id)) {
+  private void apply(Write write) throws SQLException, IOException {
+    if (write instanceof Remember(Memo memo, List<Backup> backups)) {
+      records.remember(memo, backups);
+    } else if (write instanceof Forget(long number)) {
+      records.forget(number);
+    } else if (write instanceof Probe) {
+      sql.update("UPDATE ledger SET probes = probes + 1");
+    } else if (write instanceof Owe(String scope, ResourceId id)) {
       sql.update(
           "INSERT OR IGNORE INTO owed_refresh VALUES (?, ?, ?)", scope, id.kind(), id.name());
     } else if (write instanceof Settle(String scope, ResourceId id)) {
@@ -130,6 +174,8 @@ final class SqliteLedger implements Ledger {
 
   @Override
   public void close() throws Failure {
-    sql.close();
+    try (history) {
+      sql.close();
+    }
   }
 }

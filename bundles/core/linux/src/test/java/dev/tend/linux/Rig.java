@@ -11,6 +11,8 @@ import dev.tend.api.kind.Cause;
 import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Finding;
+import dev.tend.api.kind.Planning;
+import dev.tend.api.kind.Provider;
 import dev.tend.api.kind.Resource;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Watches;
@@ -114,6 +116,21 @@ public final class Rig<S extends Record> implements Context, Watches, Log, AutoC
   @Override
   public World world() {
     throw new AssertionError("this kind should not need the World");
+  }
+
+  @Override
+  public <T extends Provider.Session> T use(Provider<T> provider) {
+    throw new AssertionError("this kind should not need a provider");
+  }
+
+  @Override
+  public Optional<Planning> planning() {
+    return Optional.empty();
+  }
+
+  @Override
+  public boolean isUndoable() {
+    return false;
   }
 
   @Override

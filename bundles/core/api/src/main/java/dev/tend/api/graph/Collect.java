@@ -11,6 +11,7 @@ import java.util.Optional;
  *     and a backslash makes the next character plain
  * @param name a glob for the resource's name
  * @param fields set in each resource, in place of what was exported
+ * @param meta meta-parameters for each resource whose export does not set them
  * @param folder if given, a resource is skipped unless each path that it owns is directly in it
  * @param ties edges between each resource and others of the graph
  */
@@ -19,6 +20,7 @@ public record Collect(
     String host,
     String name,
     Value.Mapping fields,
+    Value.Mapping meta,
     Optional<Path> folder,
     List<Tie> ties,
     Place place) {
@@ -29,7 +31,14 @@ public record Collect(
   /** Collects every export of a kind, as it is. */
   public static Collect of(String kind) {
     return new Collect(
-        kind, "*", "*", Value.Mapping.EMPTY, Optional.empty(), List.of(), Place.NOWHERE);
+        kind,
+        "*",
+        "*",
+        Value.Mapping.EMPTY,
+        Value.Mapping.EMPTY,
+        Optional.empty(),
+        List.of(),
+        Place.NOWHERE);
   }
 
   /**

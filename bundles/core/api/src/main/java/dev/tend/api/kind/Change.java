@@ -26,6 +26,9 @@ public final class Change implements Finding {
   private @Nullable String fingerprint;
   private Value.@Nullable Mapping prior;
   private Batch.@Nullable Member<?> member;
+  private Value.Mapping priorOfParts = Value.Mapping.EMPTY;
+  private Value.Mapping left = Value.Mapping.EMPTY;
+  private List<Backup> backups = List.of();
   private boolean always;
 
   Change(Verb verb, List<Diff> diffs, Action action) {
@@ -41,11 +44,50 @@ public final class Change implements Finding {
     return change;
   }
 
-  /** Sets the state found, as plain values from which it could be put back. */
+  /**
+   * Sets the state found, as plain values from which it could be put back. The ledger takes the
+   * keys that it does not have yet, unless the change only repairs drift from unchanged fields.
+   */
   public Change withPrior(Value.Mapping prior) {
     Change change = copy();
     change.prior = prior;
     return change;
+  }
+
+  /**
+   * Adds keys to the prior state that the ledger takes from repairs too, if they are new. It is for
+   * a resource whose parts come and go, such as the files of a tree.
+   */
+  public Change withPriorOfParts(Value.Mapping parts) {
+    Change change = copy();
+    change.priorOfParts = parts;
+    return change;
+  }
+
+  /** Describes what the action will leave, so that an undo can tell whether it has been edited. */
+  public Change withLeft(Value.Mapping left) {
+    Change change = copy();
+    change.left = left;
+    return change;
+  }
+
+  /** Names the content that the action would destroy, for the history and for an undo. */
+  public Change withBackups(List<Backup> backups) {
+    Change change = copy();
+    change.backups = List.copyOf(backups);
+    return change;
+  }
+
+  public Value.Mapping priorOfParts() {
+    return priorOfParts;
+  }
+
+  public Value.Mapping left() {
+    return left;
+  }
+
+  public List<Backup> backups() {
+    return backups;
   }
 
   /** Marks a change that is due to its cause, not to drift, as an unguarded command's is. */
@@ -111,6 +153,9 @@ public final class Change implements Finding {
     Change change = new Change(verb, diffs, action);
     change.fingerprint = fingerprint;
     change.prior = prior;
+    change.priorOfParts = priorOfParts;
+    change.left = left;
+    change.backups = backups;
     change.member = member;
     change.always = always;
     return change;

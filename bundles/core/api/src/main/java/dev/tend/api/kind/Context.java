@@ -23,6 +23,21 @@ public interface Context {
 
   Log log();
 
+  /**
+   * The session of one of the resource's {@linkplain Resource#providers providers}. Do not close
+   * it.
+   */
+  <T extends Provider.Session> T use(Provider<T> provider) throws Failure, InterruptedException;
+
+  /** Empty unless the check is made for a plan. */
+  Optional<Planning> planning();
+
+  /**
+   * Whether the resource is undone when it leaves the graph. If not, spare the cost of describing
+   * that.
+   */
+  boolean isUndoable();
+
   /** Waits, soon after Tend has started, until the World has answered or has taken too long. */
   World world() throws Failure, InterruptedException;
 

@@ -3,7 +3,7 @@ package dev.tend.api.kind;
 import java.util.List;
 
 /** What a check found: all is well, a {@link Change} is needed, or it cannot tell. */
-public sealed interface Finding permits Finding.InOrder, Finding.Unknown, Change {
+public sealed interface Finding permits Finding.InOrder, Finding.Unknown, Finding.Spared, Change {
   static Finding inOrder() {
     return InOrder.INSTANCE;
   }
@@ -14,6 +14,11 @@ public sealed interface Finding permits Finding.InOrder, Finding.Unknown, Change
    */
   static Finding unknown(String reason) {
     return new Unknown(reason);
+  }
+
+  /** It is left as it is on purpose, and the operator is told why. That counts as in order. */
+  static Finding spared(String reason) {
+    return new Spared(reason);
   }
 
   /** An update of one field. */
@@ -32,4 +37,7 @@ public sealed interface Finding permits Finding.InOrder, Finding.Unknown, Change
 
   /** See {@link Finding#unknown}. */
   record Unknown(String reason) implements Finding {}
+
+  /** See {@link Finding#spared}. */
+  record Spared(String reason) implements Finding {}
 }

@@ -28,6 +28,23 @@ public interface Resource<S extends Record> {
    */
   Finding check(S want, Context context) throws Exception;
 
+  /**
+   * Like {@link #check}, for putting back what this resource's changes replaced, once it has left
+   * its graph. What somebody else has changed since must be {@linkplain Finding#spared spared}. It
+   * may be asked again after its action has run, or when the first change never happened. By
+   * default nothing is undone.
+   *
+   * @param want the fields as they were last applied
+   */
+  default Finding undo(S want, Past past, Context context) throws Exception {
+    return Finding.inOrder();
+  }
+
+  /** The providers that its check, undo and watch may use. Must not look at the machine. */
+  default List<Provider<?>> providers(S want) {
+    return List.of();
+  }
+
   /** Says what should wake this resource. Called before its first check, in {@code run} only. */
   default void watch(S want, Watches watches) throws Exception {}
 

@@ -1,5 +1,6 @@
 package dev.tend.api.kind;
 
+import dev.tend.api.Failure;
 import dev.tend.api.Signal;
 import dev.tend.api.Subscription;
 import dev.tend.api.machine.Machine;
@@ -29,6 +30,9 @@ public interface Watches {
   Signal signal();
 
   Machine machine();
+
+  /** A provider's session, which stays open for as long as this watch does. */
+  <T extends Provider.Session> T use(Provider<T> provider) throws Failure, InterruptedException;
 
   World world();
 

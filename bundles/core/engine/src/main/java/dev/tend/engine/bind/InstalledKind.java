@@ -10,6 +10,7 @@ import dev.tend.api.kind.Output;
 import dev.tend.api.kind.Resource;
 import dev.tend.engine.KindReference;
 import java.lang.reflect.Method;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -136,6 +137,17 @@ public final class InstalledKind<S extends Record> {
     Value value = declared.fields().get(slot.name).orElse(null);
     String file = value == null ? "" : value.place().file();
     return file.substring(0, file.lastIndexOf('/') + 1);
+  }
+
+  /** The fields that say what is managed; none if the kind marks none. */
+  public List<String> identityOf(Declaration declared) {
+    List<String> identity = new ArrayList<>();
+    for (Slot slot : fields.slots()) {
+      if (slot.identity) {
+        identity.add(slot.writtenIn(declared));
+      }
+    }
+    return identity;
   }
 
   public KindReference reference() {

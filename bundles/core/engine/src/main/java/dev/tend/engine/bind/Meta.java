@@ -39,10 +39,13 @@ public record Meta(
         long timeout,
     @Doc(
             "Cluster-wide locks, NAME or NAME:N. At most N hosts change resources under one at a time.")
-        List<Semaphore> lock) {
+        List<Semaphore> lock,
+    @Doc("Undo its changes once it has left the graph. In YAML, on_remove: undo says the same.")
+        boolean reverse) {
 
   public static final Meta DEFAULT =
-      new Meta(false, 0, 0, 0, Double.POSITIVE_INFINITY, 0, List.of(), true, true, 0, List.of());
+      new Meta(
+          false, 0, 0, 0, Double.POSITIVE_INFINITY, 0, List.of(), true, true, 0, List.of(), false);
 
   /** A counting semaphore. The whole text is its identity, so {@code a} and {@code a:1} differ. */
   public record Semaphore(String id, int size) {

@@ -1,5 +1,6 @@
 package dev.tend.engine.bind;
 
+import dev.tend.api.graph.Declaration;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Default;
@@ -9,6 +10,7 @@ import dev.tend.api.kind.Identity;
 import dev.tend.api.kind.NextToGraph;
 import dev.tend.engine.KindReference;
 import java.lang.reflect.RecordComponent;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -16,11 +18,11 @@ import org.jspecify.annotations.Nullable;
 final class Slot {
   final String name;
   final boolean nextToGraph;
+  final boolean identity;
   private final RecordComponent component;
   private final FieldType type;
   private final @Nullable String defaultText;
   private final boolean defaultsToName;
-  private final boolean identity;
 
   Slot(RecordComponent component) {
     this.component = component;
@@ -61,6 +63,15 @@ final class Slot {
     }
     String label = defaultsToName ? name + " (taken from the name)" : name;
     return type.read(new Value.Text(text, false, place), label, reading);
+  }
+
+  /** The field as it is written, or as it would be if it is left out. */
+  String writtenIn(Declaration declared) {
+    Value value = declared.fields().get(name).orElse(null);
+    if (value != null) {
+      return Values.plainText(value);
+    }
+    return defaultsToName ? declared.id().name() : Objects.requireNonNullElse(defaultText, "");
   }
 
   boolean required() {

@@ -4,6 +4,7 @@ import dev.tend.api.graph.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** Finds and fills the references and secrets inside a value. */
 public final class Values {
@@ -27,7 +28,7 @@ public final class Values {
   }
 
   /** The text of each secret. */
-  static List<String> secrets(Value value) {
+  public static List<String> secrets(Value value) {
     List<String> secrets = new ArrayList<>();
     for (Value leaf : leaves(value)) {
       if (leaf instanceof Value.Text text && text.secret()) {
@@ -59,6 +60,14 @@ public final class Values {
           list.items().stream().map(item -> fillIn(item, outputs)).toList(), list.place());
     }
     return value instanceof Value.Mapping map ? fill(map, outputs) : value;
+  }
+
+  /** Its scalars, a line each. */
+  static String plainText(Value value) {
+    return leaves(value).stream()
+        .map(leaf ->
+            leaf instanceof Value.Binary binary ? binary.bytes().lossyText() : leaf.toString())
+        .collect(Collectors.joining("\n"));
   }
 
   private static List<Value> leaves(Value value) {

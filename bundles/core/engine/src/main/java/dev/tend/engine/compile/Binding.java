@@ -3,6 +3,8 @@ package dev.tend.engine.compile;
 import dev.tend.api.graph.Declaration;
 import dev.tend.api.graph.Problem;
 import dev.tend.api.graph.ResourceId;
+import dev.tend.api.kind.Provider;
+import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
 import dev.tend.engine.bind.Bound;
 import dev.tend.engine.bind.InstalledKind;
@@ -28,11 +30,15 @@ final class Binding implements Runnable {
    * @param fault what is wrong with the kind
    */
   record Result(
-      @Nullable Bound<?> bound, Uids uids, List<Problem> problems, @Nullable String fault) {
-    static final Result NO_KIND = new Result(null, Uids.NONE, List.of(), null);
+      @Nullable Bound<?> bound,
+      Uids uids,
+      List<Provider<?>> providers,
+      List<Problem> problems,
+      @Nullable String fault) {
+    static final Result NO_KIND = new Result(null, Uids.NONE, List.of(), List.of(), null);
 
     static Result faulty(String fault) {
-      return new Result(null, Uids.NONE, List.of(), fault);
+      return new Result(null, Uids.NONE, List.of(), List.of(), fault);
     }
   }
 
@@ -119,8 +125,17 @@ final class Binding implements Runnable {
       List<Problem> problems = new ArrayList<>();
       Bound<?> bound =
           found.bind(declared, declared.fields(), incomplete.contains(declared.id()), problems);
-      return new Result(
-          bound, bound == null ? Uids.NONE : Objects.requireNonNull(bound.uids()), problems, null);
+      if (bound == null) {
+        return new Result(null, Uids.NONE, List.of(), problems, null);
+      }
+      Uids uids = Objects.requireNonNull(bound.uids());
+      List<Provider<?>> providers = List.copyOf(bound.providers());
+      for (Provider<?> provider : providers) {
+        for (Uid uid : provider.needs()) {
+          uids = uids.needs(uid);
+        }
+      }
+      return new Result(bound, uids, providers, problems, null);
     } catch (Throwable fault) {
       String what =
           Secrets.in(declared.fields()).any() ? fault.getClass().getName() : fault.toString();

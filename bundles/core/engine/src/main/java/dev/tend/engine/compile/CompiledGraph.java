@@ -23,6 +23,7 @@ public final class CompiledGraph implements Outline {
   private final List<Problem> notes;
   private final @Nullable Collected collected;
   private final boolean partial;
+  private final boolean undoable;
 
   /** What a graph that collects has besides. */
   record Collected(Harvest harvest, Grafting grafting, boolean known) {}
@@ -40,11 +41,35 @@ public final class CompiledGraph implements Outline {
     this.owners = owners;
     this.notes = notes;
     this.collected = collected;
+    boolean undoes = false;
     boolean lacks = !source.sharing().gaps().isEmpty();
     for (Step step : steps) {
       lacks |= step.bound() == null;
+      undoes |= step.isUndoable();
     }
+    undoable = undoes;
     partial = lacks || (collected != null && (!collected.known || collected.harvest.isPartial()));
+  }
+
+  private CompiledGraph(CompiledGraph base, List<Step> steps, List<Link> links) {
+    source = base.source;
+    owners = base.owners;
+    notes = base.notes;
+    collected = base.collected;
+    partial = base.partial;
+    undoable = base.undoable;
+    this.steps = steps;
+    this.links = links;
+  }
+
+  /** Other steps for the scheduler to run in this graph's name. */
+  CompiledGraph with(List<Step> others, List<Link> theirLinks) {
+    return new CompiledGraph(this, others, theirLinks);
+  }
+
+  /** Whether any of its resources is. */
+  public boolean isUndoable() {
+    return undoable;
   }
 
   @Override

@@ -1,15 +1,20 @@
 package dev.tend.engine.compile;
 
+import dev.tend.engine.Plan;
 import java.io.StringWriter;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jgrapht.Graph;
+import org.jgrapht.graph.DefaultDirectedGraph;
+import org.jgrapht.graph.DefaultEdge;
 import org.jgrapht.nio.Attribute;
 import org.jgrapht.nio.DefaultAttribute;
 import org.jgrapht.nio.dot.DOTExporter;
 
 /** Writes a graph in Graphviz's language. Auto-edges are dashed, and notifying ones bold. */
-final class Dot {
+public final class Dot {
   private Dot() {}
 
   static String of(CompiledGraph compiled) {
@@ -19,6 +24,28 @@ final class Dot {
     DOTExporter<Step, Link> exporter = new DOTExporter<>();
     exporter.setVertexAttributeProvider(step -> Map.of("label", label(step.id().toString())));
     exporter.setEdgeAttributeProvider(Dot::style);
+    StringWriter text = new StringWriter();
+    exporter.exportGraph(graph, text);
+    return text.toString();
+  }
+
+  /** An execution graph. What only serves the changes is dashed. */
+  public static String ofOperations(List<Plan.Operation> operations) {
+    Graph<Integer, DefaultEdge> graph = new DefaultDirectedGraph<>(null, DefaultEdge::new, false);
+    for (int i = 0; i < operations.size(); i++) {
+      graph.addVertex(i);
+      for (int earlier : operations.get(i).after()) {
+        graph.addEdge(earlier, i);
+      }
+    }
+    DOTExporter<Integer, DefaultEdge> exporter = new DOTExporter<>();
+    exporter.setVertexAttributeProvider(i ->
+        new TreeMap<>(
+            Map.of(
+                "label", label(operations.get(i).label()),
+                "style",
+                    DefaultAttribute.createAttribute(
+                        operations.get(i).work() == Plan.Work.APPLY ? "solid" : "dashed"))));
     StringWriter text = new StringWriter();
     exporter.exportGraph(graph, text);
     return text.toString();

@@ -74,6 +74,8 @@ final class Grafting {
         && one.bound() != null
         && one.uids().equals(other.uids())
         && one.meta().autoedge() == other.meta().autoedge()
+        && one.meta().reverse() == other.meta().reverse()
+        && one.providers().equals(other.providers())
         && one.meta().lock().equals(other.meta().lock())
         && old.pick().ties().equals(next.pick().ties());
   }
@@ -126,6 +128,8 @@ final class Grafting {
     return step.bound() != null
         && !named.contains(step.id())
         && step.meta().lock().isEmpty()
+        && !step.meta().reverse()
+        && step.providers().isEmpty()
         && crop.pick().ties().stream().allMatch(Collect.Tie::otherIsFirst)
         && !owners.isNeeded(step)
         && owners.ownersFor(step).stream().noneMatch(owner -> Owners.reverses(owner, step));

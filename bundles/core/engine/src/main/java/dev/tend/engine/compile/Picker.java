@@ -93,13 +93,16 @@ final class Picker {
   private static Declaration withFields(Declaration exported, List<Collect> matching) {
     Map<String, Value.Entry> fields = new LinkedHashMap<>();
     exported.fields().entries().forEach(entry -> fields.put(entry.key(), entry));
+    Map<String, Value.Entry> meta = new LinkedHashMap<>();
+    exported.meta().entries().forEach(entry -> meta.put(entry.key(), entry));
     for (Collect collect : matching) {
+      collect.meta().entries().forEach(entry -> meta.putIfAbsent(entry.key(), entry));
       collect.fields().entries().forEach(entry -> fields.put(entry.key(), entry));
     }
     return new Declaration(
         exported.id(),
         new Value.Mapping(List.copyOf(fields.values()), exported.fields().place()),
-        exported.meta(),
+        new Value.Mapping(List.copyOf(meta.values()), exported.meta().place()),
         exported.place());
   }
 }

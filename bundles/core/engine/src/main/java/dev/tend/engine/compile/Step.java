@@ -4,12 +4,14 @@ import dev.tend.api.graph.Declaration;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.graph.Value;
+import dev.tend.api.kind.Provider;
 import dev.tend.api.kind.Uids;
 import dev.tend.engine.bind.Bound;
 import dev.tend.engine.bind.InstalledKind;
 import dev.tend.engine.bind.Meta;
 import dev.tend.engine.bind.Values;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +26,10 @@ public final class Step {
 
   private @Nullable String defect;
   private @Nullable String awaited;
+  private @Nullable Removal removal;
+  private @Nullable Errand errand;
+  private List<Provider<?>> providers = List.of();
+  private ResourceId id;
 
   Step(
       Declaration declared,
@@ -36,6 +42,7 @@ public final class Step {
     this.kind = kind;
     this.bound = bound;
     this.uids = uids;
+    id = declared.id();
     references = Values.references(declared.fields());
   }
 
@@ -48,10 +55,59 @@ public final class Step {
 
   /** Stands in for a resource that the graph names, but that has yet to come from the World. */
   static Step awaited(ResourceId id, Place place, String why) {
-    Declaration empty = new Declaration(id, Value.Mapping.EMPTY, Value.Mapping.EMPTY, place);
-    Step step = new Step(empty, Meta.DEFAULT, null, null, Uids.NONE);
+    Step step = empty(id, place);
     step.awaited = why;
     return step;
+  }
+
+  public static Step of(ResourceId id, Errand errand) {
+    Step step = empty(id, Place.NOWHERE);
+    step.errand = errand;
+    return step;
+  }
+
+  private static Step empty(ResourceId id, Place place) {
+    Declaration empty = new Declaration(id, Value.Mapping.EMPTY, Value.Mapping.EMPTY, place);
+    return new Step(empty, Meta.DEFAULT, null, null, Uids.NONE);
+  }
+
+  /** For a step that has just been made. */
+  Step using(List<Provider<?>> used) {
+    providers = used;
+    return this;
+  }
+
+  /** For a step that has just been made. */
+  Step undoing(Removal undone) {
+    removal = undone;
+    id = Removal.idOf(undone.memo());
+    return this;
+  }
+
+  public @Nullable Removal removal() {
+    return removal;
+  }
+
+  public @Nullable Errand errand() {
+    return errand;
+  }
+
+  public List<Provider<?>> providers() {
+    return providers;
+  }
+
+  /** Whether it gets a record, from which it is undone once it has left the graph. */
+  public boolean isUndoable() {
+    return meta.reverse() && !meta.noop() && removal == null && bound != null;
+  }
+
+  /** The declaration with these outputs in place of its references, and with no line. */
+  public Declaration applied(Map<Value.Reference, Value> inputs) {
+    return new Declaration(
+        declared.id(),
+        references.isEmpty() ? declared.fields() : Values.fill(declared.fields(), inputs),
+        declared.meta(),
+        Place.of(Places.absolute(declared.place().file())));
   }
 
   /** Why this only stands in for a resource, and so gets no turn. */
@@ -65,11 +121,12 @@ public final class Step {
   }
 
   public boolean lacksKind() {
-    return kind == null && defect == null && awaited == null;
+    return kind == null && defect == null && awaited == null && errand == null;
   }
 
+  /** What the scheduler knows it by. For a removal that is not the name to show. */
   public ResourceId id() {
-    return declared.id();
+    return id;
   }
 
   public Declaration declared() {

@@ -123,7 +123,8 @@ final class Steps {
       }
       return Step.defective(declared, meta, kind, fault);
     }
-    Step step = new Step(declared, meta, kind, result.bound(), result.uids());
+    Step step =
+        new Step(declared, meta, kind, result.bound(), result.uids()).using(result.providers());
     if (purpose != Purpose.REBIND) {
       problems.addAll(result.problems());
       return step;

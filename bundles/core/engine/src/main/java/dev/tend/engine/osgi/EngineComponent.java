@@ -2,9 +2,9 @@ package dev.tend.engine.osgi;
 
 import dev.tend.api.machine.Machine;
 import dev.tend.engine.Engine;
-import dev.tend.engine.Ledger;
-import dev.tend.engine.Plugins;
 import dev.tend.engine.run.LocalEngine;
+import dev.tend.engine.spi.Ledger;
+import dev.tend.engine.spi.Plugins;
 import dev.tend.engine.world.WorldLink;
 import org.osgi.annotation.bundle.Capability;
 import org.osgi.framework.BundleContext;

@@ -2,70 +2,82 @@ package dev.tend.engine.run;
 
 import dev.tend.api.Failure;
 import dev.tend.api.kind.Batch;
+import dev.tend.engine.compile.Removal;
+import dev.tend.engine.compile.Step;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
-/** Makes one change, or a batch of them, once the refreshes that it will cause are on disk. */
+/** Makes one change, or a batch of them, once all that must be recorded first is on disk. */
 final class Acting {
   private final List<Attempt> attempts;
   private final List<Future<@Nullable Failure>> debts;
   private final Journal journal;
+  private final Books books;
 
-  Acting(List<Attempt> attempts, List<Future<@Nullable Failure>> debts, Journal journal) {
+  Acting(
+      List<Attempt> attempts, List<Future<@Nullable Failure>> debts, Journal journal, Books books) {
     this.attempts = attempts;
     this.debts = debts;
     this.journal = journal;
+    this.books = books;
   }
 
   /** Returns, for each attempt in order, the event that says how it went. */
   List<Runnable> run() {
-    List<Runnable> events = new ArrayList<>(attempts.size());
+    List<Paperwork> papers = new ArrayList<>(attempts.size());
+    List<@Nullable Failure> failures = new ArrayList<>(attempts.size());
     try {
+      for (Attempt attempt : attempts) {
+        papers.add(new Paperwork(attempt, books, journal));
+      }
       awaitDebts();
+      for (Paperwork paper : papers) {
+        paper.awaitWritesAhead();
+      }
       if (attempts.getFirst().outputs().areKept()) {
         journal.expectWrites();
       }
-      List<@Nullable Failure> failures = act();
-      for (int i = 0; i < attempts.size(); i++) {
-        Failure failure = failures.get(i);
-        events.add(failure == null ? succeed(attempts.get(i)) : attempts.get(i).failed(failure));
-      }
+      act(failures);
     } catch (Throwable thrown) {
-      events.clear();
+      failures.clear();
       for (Attempt attempt : attempts) {
-        events.add(attempt.failed(thrown));
+        failures.add(attempt.explain(thrown));
       }
+    }
+    List<Runnable> events = new ArrayList<>(attempts.size());
+    for (int i = 0; i < attempts.size(); i++) {
+      Failure failure = failures.get(i);
+      if (i < papers.size()) {
+        papers.get(i).conclude(failure);
+      }
+      events.add(failure == null ? succeed(attempts.get(i)) : attempts.get(i).failed(failure));
     }
     return events;
   }
 
-  private void awaitDebts() throws Failure, ExecutionException {
+  private void awaitDebts() throws Failure {
     try {
       for (Future<@Nullable Failure> debt : debts) {
-        Failure failure = debt.get();
-        if (failure != null) {
-          String why = "nothing was changed, because the refresh could not be recorded: ";
-          throw new Failure(why + failure.message()).untouched();
-        }
+        Scribe.await(debt);
       }
+    } catch (Failure e) {
+      String why = "nothing was changed, because the refresh could not be recorded: ";
+      throw new Failure(why + e.message()).untouched();
     } catch (InterruptedException e) {
       throw Failures.of(e).untouched();
     }
   }
 
-  private List<@Nullable Failure> act() throws Exception {
-    List<@Nullable Failure> failures = new ArrayList<>(attempts.size());
+  private void act(List<@Nullable Failure> failures) throws Exception {
     if (attempts.size() == 1) {
       attempts.getFirst().job.change().action().run();
       failures.add(null);
     } else {
       actTogether(attempts.getFirst().job.change().member().orElseThrow(), failures);
     }
-    return failures;
   }
 
   @SuppressWarnings("unchecked") // Members with one key take the same batch.
@@ -82,8 +94,12 @@ final class Acting {
   }
 
   private Runnable succeed(Attempt attempt) {
-    if (attempt.outputs().areKept()) {
-      journal.keep(attempt.job.step().id(), attempt.outputs().toKeep(attempt.job.isReferenced()));
+    Step step = attempt.job.step();
+    Removal removal = step.removal();
+    if (removal != null) {
+      var _ = books.forget(removal.memo());
+    } else if (attempt.outputs().areKept()) {
+      journal.keep(step.id(), attempt.outputs().toKeep(attempt.job.isReferenced()));
     }
     return attempt.acted();
   }

@@ -1,16 +1,23 @@
 package dev.tend.engine.run;
 
 import dev.tend.api.Failure;
+import dev.tend.api.graph.Declaration;
 import dev.tend.api.graph.Problem;
 import dev.tend.api.graph.Value;
+import dev.tend.api.kind.Change;
+import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Finding;
+import dev.tend.api.kind.Past;
 import dev.tend.engine.Observer;
 import dev.tend.engine.bind.Bound;
 import dev.tend.engine.bind.InstalledKind;
 import dev.tend.engine.bind.Values;
+import dev.tend.engine.compile.Errand;
+import dev.tend.engine.compile.Removal;
 import dev.tend.engine.compile.Step;
 import dev.tend.engine.schedule.Job;
 import dev.tend.engine.schedule.Scheduler;
+import dev.tend.engine.spi.Memo;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs a kind's code for one job. Whatever that code throws fails this job and nothing else. */
 final class Attempt {
   final Job job;
+  final Providers.Holder providers;
   private final Site site;
   private final Scheduler scheduler;
   private volatile Outputs outputs = new Outputs(List.of(), false);
@@ -34,6 +42,7 @@ final class Attempt {
   Attempt(Job job, Site site, Scheduler scheduler) {
     this.job = job;
     this.site = site;
+    providers = site.providers.new Holder();
     this.scheduler = scheduler;
   }
 
@@ -44,6 +53,13 @@ final class Attempt {
   /** Opens the watch, if there is one, and checks. Returns the event that says how it went. */
   Runnable check(@Nullable OpenWatch watch) {
     try {
+      Errand errand = job.step().errand();
+      if (errand != null) {
+        Map<String, Value> given = errand.run();
+        Removal trivial = job.step().removal();
+        Finding finding = trivial == null ? Finding.inOrder() : done(trivial, Finding.inOrder());
+        return () -> scheduler.checked(job, finding, given);
+      }
       String defect = job.step().defect();
       if (defect != null) {
         throw new Failure(defect);
@@ -51,7 +67,7 @@ final class Attempt {
       for (Value.Reference reference : job.step().references()) {
         if (!job.inputs().containsKey(reference)) {
           String reason = reference.resource() + " has not produced its " + reference.output();
-          return () -> scheduler.checked(job, Finding.unknown(reason), Map.of());
+          return found(Finding.unknown(reason));
         }
       }
       InstalledKind<?> kind = Objects.requireNonNull(job.step().kind());
@@ -62,12 +78,58 @@ final class Attempt {
       if (refusal != null) {
         return () -> scheduler.unwatchable(job, Failures.masked(refusal, bound.secrets()));
       }
-      Finding finding = bound.check(new JobContext(job, outputs, site, scheduler));
-      Objects.requireNonNull(finding, "check returned null");
-      return () -> scheduler.checked(job, finding, outputs.published());
+      Context context = new JobContext(job, outputs, providers, site, scheduler);
+      Removal removal = job.step().removal();
+      return found(removal == null ? look(bound, context) : lookBack(removal, bound, context));
     } catch (Throwable thrown) {
-      return failed(thrown);
+      // Unless an earlier change is pending, the scheduler makes a failure of this too.
+      return providers.wasRefusedWith(thrown)
+          ? found(Finding.unknown(Failures.of(thrown).message()))
+          : failed(thrown);
     }
+  }
+
+  private Runnable found(Finding finding) {
+    if (site.foresight != null && !isInOrder(finding) && !job.step().meta().noop()) {
+      site.foresight.wouldChange(job.step());
+    }
+    return () -> scheduler.checked(job, finding, outputs.published());
+  }
+
+  private static boolean isInOrder(Finding finding) {
+    return !(finding instanceof Change || finding instanceof Finding.Unknown);
+  }
+
+  private Finding look(Bound<?> bound, Context context) throws Exception {
+    Finding finding = Objects.requireNonNull(bound.check(context), "check returned null");
+    if (job.step().isUndoable() && isInOrder(finding) && !job.isNoop()) {
+      site.books.foundInOrder(job.step(), applied());
+    }
+    return finding;
+  }
+
+  private Finding lookBack(Removal removal, Bound<?> bound, Context context) throws Exception {
+    Memo memo = site.books.current(removal.memo());
+    if (memo == null || memo.trace().isEmpty()) {
+      return done(removal, Finding.inOrder());
+    }
+    Past past = site.books.pastOf(memo, memo.trace().get());
+    return done(removal, Objects.requireNonNull(bound.undo(past, context), "undo returned null"));
+  }
+
+  /** A folder that is spared for what the graph keeps in it can still go once that has gone. */
+  private Finding done(Removal removal, Finding finding) {
+    if (isInOrder(finding)
+        && !job.isNoop()
+        && !(finding instanceof Finding.Spared && removal.enclosesDeclared())) {
+      var _ = site.books.forget(removal.memo());
+    }
+    return finding;
+  }
+
+  /** The resource as its record holds it. */
+  Declaration applied() {
+    return job.step().applied(job.inputs());
   }
 
   private Bound<?> bind(InstalledKind<?> kind) throws Failure {
@@ -102,10 +164,10 @@ final class Attempt {
     return () -> scheduler.failed(job, failure);
   }
 
-  private Failure explain(Throwable thrown) {
+  Failure explain(Throwable thrown) {
     if (!(thrown instanceof IOException || thrown instanceof InterruptedException)) {
       String trace = job.secrets().mask(Failures.trace(thrown));
-      site.observer.log(Observer.Level.DEBUG, job.step().id().toString(), trace);
+      site.observer.log(Observer.Level.DEBUG, job.step().declared().id().toString(), trace);
     }
     return Failures.of(thrown);
   }

@@ -59,7 +59,7 @@ final class Courier implements Runnable {
 
   private void carry(Session to) {
     try {
-      for (boolean contacted = false; ; ) {
+      for (boolean contacted = false, answered = false; ; ) {
         waiting.acquire();
         waiting.drainPermits();
         long seen = signals.get();
@@ -70,8 +70,12 @@ final class Courier implements Runnable {
             to.loader.readAgainIfBlind();
           }
           if (!contacted || settings.followsExports()) {
-            to.loader.collect();
+            to.inForce.collect();
           }
+          if (answered != now.error().isEmpty()) {
+            to.inForce.review();
+          }
+          answered = now.error().isEmpty();
           contacted = now.contacted();
           to.loop.execute(() -> deliver(to, seen, now));
         }

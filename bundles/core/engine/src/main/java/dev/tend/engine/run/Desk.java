@@ -18,7 +18,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +43,25 @@ final class Desk implements Control {
 
   @Override
   public Outline graph() throws Failure, InterruptedException {
-    return session.loader.outline();
+    return session.inForce.outline();
+  }
+
+  @Override
+  public List<ResourceId> approveRemovals() throws Failure, InterruptedException {
+    List<ResourceId> approved = session.inForce.approve();
+    Loop.await(loop.when(() -> true));
+    return approved;
+  }
+
+  @Override
+  public boolean forget(ResourceId id) throws Failure, InterruptedException {
+    if (session.settings.noop()) {
+      throw new Failure("this Tend runs with --noop, and so leaves the ledger as it is");
+    }
+    Loop.await(loop.when(session::hasGraph));
+    boolean known = session.site.books.forget(id);
+    session.inForce.forgotten();
+    return known;
   }
 
   @Override
@@ -140,12 +157,9 @@ final class Desk implements Control {
   private static void awaitWrite(Future<@Nullable Failure> write, String what)
       throws Failure, InterruptedException {
     try {
-      Failure failure = write.get();
-      if (failure != null) {
-        throw new Failure(what + " holds, but will not survive a restart: " + failure.message());
-      }
-    } catch (ExecutionException e) {
-      throw Failures.of(e);
+      Scribe.await(write);
+    } catch (Failure failure) {
+      throw new Failure(what + " holds, but will not survive a restart: " + failure.message());
     }
   }
 }

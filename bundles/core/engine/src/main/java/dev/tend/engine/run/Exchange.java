@@ -67,6 +67,11 @@ final class Exchange {
     return offers;
   }
 
+  boolean answers() {
+    WorldLink link = world.ifOpen();
+    return link == null || link.state().error().isEmpty();
+  }
+
   Offers offers() {
     return Objects.requireNonNull(offers);
   }

@@ -15,6 +15,7 @@ import dev.tend.engine.bind.Secrets;
 import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.Compiler;
 import dev.tend.engine.compile.Offers;
+import dev.tend.engine.compile.Places;
 import dev.tend.engine.compile.Purpose;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -36,6 +37,7 @@ final class Feed implements GapiContext, AutoCloseable {
   private volatile @Nullable Gapi gapi;
   private volatile boolean missing;
   private @Nullable GraphSource source;
+  private @Nullable Graph fixed;
   private boolean ready;
   private boolean signalled;
   private boolean poked;
@@ -67,7 +69,26 @@ final class Feed implements GapiContext, AutoCloseable {
 
   /** Whether it names no graph at all, as for a host that only serves the cluster. */
   boolean isIdle() {
-    return input.gapi().isEmpty() && input.arguments().isEmpty();
+    return fixed == null && input.gapi().isEmpty() && input.arguments().isEmpty();
+  }
+
+  /** Has it give this graph, and ask no GAPI. */
+  Feed giving(@Nullable Graph graph) {
+    fixed = graph;
+    return this;
+  }
+
+  /** Where its graphs come from, as a part of their scope. */
+  String origin() {
+    return input.arguments().isEmpty()
+        ? input.gapi().orElse("")
+        : Places.absoluteIfFile(input.arguments().getFirst());
+  }
+
+  Graph readOnce() throws InvalidGraphException, InterruptedException {
+    open();
+    var _ = awaitSignal();
+    return read(Purpose.VALIDATE);
   }
 
   boolean usedWorld() {
@@ -75,8 +96,9 @@ final class Feed implements GapiContext, AutoCloseable {
   }
 
   void open() throws InvalidGraphException {
-    if (isIdle()) {
-      source = () -> new Graph("none", List.of(), List.of());
+    Graph given = isIdle() ? new Graph("none", List.of(), List.of()) : fixed;
+    if (given != null) {
+      source = () -> given;
       signal();
       return;
     }

@@ -6,6 +6,8 @@ import dev.tend.api.Log;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.kind.Cause;
 import dev.tend.api.kind.Context;
+import dev.tend.api.kind.Planning;
+import dev.tend.api.kind.Provider;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.machine.Machine;
 import dev.tend.api.world.World;
@@ -20,11 +22,13 @@ import java.util.Optional;
 final class JobContext implements Context {
   private final Job job;
   private final Outputs outputs;
+  private final Providers.Holder providers;
   private final Site site;
   private final Scheduler scheduler;
   private volatile boolean askedAboutGraph;
 
-  JobContext(Job job, Outputs outputs, Site site, Scheduler scheduler) {
+  JobContext(Job job, Outputs outputs, Providers.Holder providers, Site site, Scheduler scheduler) {
+    this.providers = providers;
     this.job = job;
     this.outputs = outputs;
     this.site = site;
@@ -33,7 +37,7 @@ final class JobContext implements Context {
 
   @Override
   public ResourceId id() {
-    return job.step().id();
+    return job.step().declared().id();
   }
 
   @Override
@@ -50,6 +54,22 @@ final class JobContext implements Context {
   public World world() throws Failure, InterruptedException {
     site.world.link().awaitContact(Duration.ofMinutes(1));
     return new WorldView(site.world);
+  }
+
+  @Override
+  public <T extends Provider.Session> T use(Provider<T> provider)
+      throws Failure, InterruptedException {
+    return providers.use(provider);
+  }
+
+  @Override
+  public Optional<Planning> planning() {
+    return site.foresight == null ? Optional.empty() : Optional.of(site.foresight.of(job));
+  }
+
+  @Override
+  public boolean isUndoable() {
+    return job.step().isUndoable();
   }
 
   @Override

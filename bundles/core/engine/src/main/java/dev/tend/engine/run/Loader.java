@@ -4,20 +4,14 @@ import dev.tend.api.Failure;
 import dev.tend.api.graph.Graph;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
-import dev.tend.api.graph.ResourceId;
 import dev.tend.engine.Input;
 import dev.tend.engine.Outline;
 import dev.tend.engine.Pause;
 import dev.tend.engine.compile.CompiledGraph;
-import dev.tend.engine.compile.Compiler;
-import dev.tend.engine.compile.Offers;
 import dev.tend.engine.compile.Patch;
-import dev.tend.engine.compile.Purpose;
 import dev.tend.engine.schedule.Scheduler;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
@@ -27,9 +21,9 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides which graph is next: from the GAPI in use, from another that is to take its place, or the
- * same one bound to other kinds. It works on its callers' threads, one at a time, so that the graph
- * in force goes on being repaired.
+ * Decides which GAPI the next graph comes from: the one in use, or another that is to take its
+ * place. It works on its callers' threads, one at a time, so that the graph in force goes on being
+ * repaired.
  */
 final class Loader {
   private static final long SECONDS_TO_END = 3;
@@ -41,8 +35,15 @@ final class Loader {
     /** The load found what was there before. */
     void unchanged();
 
-    /** The scope is what the ledger files the graph's records under. */
-    void loaded(CompiledGraph graph, String scope, Scheduler.Recalled recalled, List<Pause> pauses);
+    /** The runnable graph has the removals too. The scope is what refreshes are filed under. */
+    void loaded(
+        Outline graph,
+        CompiledGraph runnable,
+        String scope,
+        Scheduler.Recalled recalled,
+        List<Pause> pauses);
+
+    void removals(Sweeper.Decision decision);
 
     void rebound(CompiledGraph graph);
 
@@ -60,33 +61,16 @@ final class Loader {
       Follower follower, CompletableFuture<@Nullable InvalidGraphException> verdict) {}
 
   private final Function<Input, Feed> feeds;
-  private final Catalog catalog;
-  private final Journal journal;
-  private final Exchange exchange;
-  private final Purpose purpose;
+  private final InForce inForce;
   private final Listener listener;
   private volatile Follower active;
   private volatile @Nullable Trial trial;
   private volatile boolean stopped;
-  private @Nullable CompiledGraph latest;
   private @Nullable String lastError;
 
-  /** Once the GAPI has been switched, a graph's name no longer chooses the scope. */
-  private @Nullable String keptScope;
-
-  Loader(
-      Input input,
-      Function<Input, Feed> feeds,
-      Catalog catalog,
-      Journal journal,
-      Exchange exchange,
-      Purpose purpose,
-      Listener listener) {
+  Loader(Input input, Function<Input, Feed> feeds, InForce inForce, Listener listener) {
     this.feeds = feeds;
-    this.catalog = catalog;
-    this.journal = journal;
-    this.exchange = exchange;
-    this.purpose = purpose;
+    this.inForce = inForce;
     this.listener = listener;
     active = new Follower(feeds.apply(input), this);
   }
@@ -106,6 +90,7 @@ final class Loader {
   /** Ends any load under way, and closes the GAPI. */
   void stop() throws InterruptedException {
     stopped = true;
+    inForce.stop();
     Trial open = trial;
     if (open != null) {
       open.verdict.complete(new InvalidGraphException(Place.NOWHERE, "Tend has stopped"));
@@ -122,27 +107,12 @@ final class Loader {
   void load(Follower from, boolean signalled) throws InterruptedException {
     announce(from);
     try {
-      exchange.prepare();
-      Graph graph = from.feed.read(purpose);
-      offer(from, meetsWorld(from.feed, graph) ? from.feed.read(purpose) : graph, signalled);
+      offer(from, inForce.read(from.feed), signalled);
     } catch (InvalidGraphException e) {
       refuseIfNew(from, e, signalled);
     } catch (Failure e) {
       refuseIfNew(from, new InvalidGraphException(Place.NOWHERE, e.message()), signalled);
     }
-  }
-
-  /** Waits for the World if a first graph needs it. Tells whether to read the graph again. */
-  private synchronized boolean meetsWorld(Feed feed, Graph graph)
-      throws InvalidGraphException, Failure, InterruptedException {
-    if (latest != null || !exchange.shouldMeet(feed, graph)) {
-      return false;
-    }
-    String hostname = feed.hostnameOf(graph);
-    // A graph that is refused must not start a server or join a cluster.
-    var _ = feed.compile(graph, new Offers(hostname), purpose);
-    exchange.meet(hostname);
-    return feed.usedWorld();
   }
 
   /** For first contact: a graph that was made without it is read again, watched or not. */
@@ -156,48 +126,10 @@ final class Loader {
     }
   }
 
-  /** Follows the exports that have changed. */
-  synchronized void collect() throws InterruptedException {
-    CompiledGraph graph = latest;
-    if (graph == null || stopped || !graph.collects()) {
-      return;
-    }
-    Set<ResourceId> changed = exchange.news();
-    Patch patch = changed == null ? null : graph.patch(changed);
-    if (changed != null && patch == null) {
-      rebound(Compiler.recollect(graph, catalog, exchange.offers()));
-    } else if (patch != null && !patch.isEmpty()) {
-      listener.patched(patch);
-    }
-    caughtUp();
-  }
-
-  private void rebound(CompiledGraph graph) {
-    latest = graph;
-    listener.rebound(graph);
-  }
-
-  private void caughtUp() {
-    CompiledGraph graph = Objects.requireNonNull(latest);
-    List<String> skipped = new ArrayList<>(graph.skipped());
-    if (graph.collects()) {
-      skipped.addAll(exchange.offers().malformed());
-    }
-    exchange.caughtUp();
-    listener.skipped(skipped);
-  }
-
-  /** The graph in force, with what it has collected since it was compiled. */
-  synchronized Outline outline() throws Failure, InterruptedException {
-    if (latest == null) {
-      throw new Failure("no graph has loaded yet");
-    }
-    return latest.collects() ? Compiler.recollect(latest, catalog, exchange.offers()) : latest;
-  }
-
   private synchronized void announce(Follower from) {
     if (from.equals(active)) {
       listener.loading();
+      inForce.reading();
     }
   }
 
@@ -207,27 +139,13 @@ final class Loader {
     if (tried == null && !from.equals(active)) {
       return;
     }
-    CompiledGraph previous = latest;
-    if (!signalled && lastError == null && previous != null && previous.source().equals(graph)) {
+    if (!signalled && lastError == null && inForce.isMadeFrom(graph)) {
+      inForce.notReplaced(false);
       listener.unchanged();
       return;
     }
-    Offers offers = exchange.offersFor(graph, from.feed.hostnameOf(graph));
-    CompiledGraph compiled = from.feed.compile(graph, offers, purpose);
-    if (previous != null) {
-      active.feed.requireSameHost(previous, from.feed, compiled);
-    }
-    String kept =
-        keptScope == null && tried != null && previous != null ? previous.name() : keptScope;
-    String scope = kept == null ? compiled.name() : kept;
-    Scheduler.Recalled recalled = journal.recall(scope, compiled);
-    List<Pause> pauses = previous == null ? journal.pauses() : List.of();
-    exchange.enter(from.feed, compiled);
-    listener.loaded(compiled, scope, recalled, pauses);
-    latest = compiled;
-    caughtUp();
+    inForce.replace(graph, from.feed, active.feed);
     lastError = null;
-    keptScope = kept;
     if (tried != null) {
       active.stop();
       active = from;
@@ -239,6 +157,7 @@ final class Loader {
   private synchronized void refuseIfNew(
       Follower from, InvalidGraphException problems, boolean signalled) {
     if (!signalled && from.equals(active) && Objects.equals(problems.getMessage(), lastError)) {
+      inForce.notReplaced(true);
       listener.unchanged();
     } else {
       refuse(from, problems, false);
@@ -252,6 +171,7 @@ final class Loader {
       tried.verdict.complete(problems);
     } else if (from.equals(active)) {
       lastError = problems.getMessage();
+      inForce.notReplaced(true);
       listener.refused(problems, fatal);
     }
   }
@@ -298,14 +218,7 @@ final class Loader {
 
   /** Moves to the kinds and GAPIs that serve now. Completes once a replaced GAPI is closed. */
   synchronized CompletableFuture<?> rebind() throws InterruptedException {
-    catalog.forgetWithdrawn();
-    if (latest != null && !stopped) {
-      CompiledGraph rebound = Compiler.rebind(latest, catalog, exchange.offers());
-      if (rebound != null) {
-        rebound(rebound);
-        caughtUp();
-      }
-    }
+    inForce.rebind();
     Trial open = trial;
     if (open != null && open.follower.feed.isOutdated()) {
       refuse(
@@ -322,7 +235,7 @@ final class Loader {
       return CompletableFuture.completedFuture(true);
     }
     old.stop();
-    if (old.feed.watching() || latest == null) {
+    if (old.feed.watching() || !inForce.exists()) {
       active = new Follower(feeds.apply(old.feed.input()), this);
       active.feed.countFirstSignalAsPoke();
       active.start();

@@ -1,29 +1,33 @@
 package dev.tend.engine.run;
 
 import dev.tend.api.Failure;
-import dev.tend.api.Log;
 import dev.tend.api.graph.Graph;
 import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.ResourceId;
+import dev.tend.api.graph.Value;
 import dev.tend.api.machine.Machine;
 import dev.tend.api.world.StoreContext;
 import dev.tend.engine.Engine;
 import dev.tend.engine.Input;
 import dev.tend.engine.KindReference;
-import dev.tend.engine.Ledger;
 import dev.tend.engine.Observer;
 import dev.tend.engine.Outline;
-import dev.tend.engine.Plugins;
+import dev.tend.engine.Plan;
+import dev.tend.engine.Removals;
 import dev.tend.engine.Run;
 import dev.tend.engine.Settings;
 import dev.tend.engine.WorldChoice;
 import dev.tend.engine.WorldDesk;
 import dev.tend.engine.bind.InstalledKind;
 import dev.tend.engine.bind.Meta;
-import dev.tend.engine.bind.Secrets;
 import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.Offers;
 import dev.tend.engine.compile.Purpose;
+import dev.tend.engine.plan.SavedPlan;
+import dev.tend.engine.spi.Ledger;
+import dev.tend.engine.spi.Plugins;
 import dev.tend.engine.world.WorldLink;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -31,16 +35,12 @@ import java.util.Optional;
 /** The engine of this process, made from plain objects. */
 public final class LocalEngine implements Engine {
   private final Catalog catalog;
-  private final Machine machine;
-  private final Ledger.Opener ledgers;
-  private final WorldLink.Opener worlds;
+  private final Sessions sessions;
 
   public LocalEngine(
       Plugins plugins, Machine machine, Ledger.Opener ledgers, WorldLink.Opener worlds) {
-    this.worlds = worlds;
     catalog = new Catalog(plugins);
-    this.machine = machine;
-    this.ledgers = ledgers;
+    sessions = new Sessions(catalog, machine, ledgers, worlds);
   }
 
   @Override
@@ -64,11 +64,8 @@ public final class LocalEngine implements Engine {
   @Override
   public Outline compile(Input input, Observer observer)
       throws InvalidGraphException, InterruptedException {
-    WorldView nowhere = new WorldView(Feed.givenOrSystemName(input.hostname()));
-    try (Feed feed = new Feed(input, catalog, machine, nowhere, observer, false, true)) {
-      feed.open();
-      var _ = feed.awaitSignal();
-      Graph source = feed.read(Purpose.VALIDATE);
+    try (Feed feed = apart(input, observer)) {
+      Graph source = feed.readOnce();
       CompiledGraph graph =
           feed.compile(source, Offers.none(feed.hostnameOf(source)), Purpose.VALIDATE);
       graph.notes().forEach(note -> observer.log(Observer.Level.WARN, "", note.toString()));
@@ -76,50 +73,80 @@ public final class LocalEngine implements Engine {
     }
   }
 
+  /** A feed that sees no World. */
+  private Feed apart(Input input, Observer observer) {
+    WorldView nowhere = new WorldView(Feed.givenOrSystemName(input.hostname()));
+    return new Feed(input, catalog, sessions.machine(), nowhere, observer, false, true);
+  }
+
   @Override
   public Run prepare(Input input, Settings settings, Observer observer) throws Failure {
-    Prefix prefix = Prefix.take(settings.prefix());
-    Courier courier = new Courier(settings);
-    WorldAccess world =
-        new WorldAccess(
-            worlds,
-            new WorldLink.Terms(
-                settings.world(),
-                settings.mode() == Settings.Mode.ONCE
-                    ? StoreContext.Role.ONE_PASS
-                    : StoreContext.Role.RESIDENT,
-                settings.noop(),
-                WorldAccess.folderIn(prefix.path()),
-                Feed.givenOrSystemName(input.hostname()),
-                machine,
-                logOfWorld(observer),
-                courier));
+    // One pass under noop shows all that would be removed, since it removes nothing.
+    Settings used =
+        settings.noop() && settings.mode() == Settings.Mode.ONCE ? approving(settings) : settings;
+    return sessions.open(input, Prefix.take(settings.prefix()), used, Course.APPLY, observer);
+  }
 
-    Journal journal = new Journal(ledgers.open(prefix.path()), observer);
-    Site site = new Site(machine, prefix, observer, new Loop(), world);
-    return new Session(input, settings, site, catalog, journal, courier);
+  private static Settings approving(Settings settings) {
+    Removals asked = settings.removals();
+    return settings.withRemovals(new Removals(asked.most(), true, asked.adopt(), asked.destroy()));
+  }
+
+  @Override
+  public Plan plan(Input input, Settings settings, Observer observer)
+      throws InvalidGraphException, Failure, InterruptedException {
+    Settings looking = approving(onePass(settings).withNoop(true));
+    return sessions.propose(
+        sessions.open(input, Prefix.visit(settings.prefix()), looking, Course.PLAN, observer));
+  }
+
+  private static Settings onePass(Settings settings) {
+    if (settings.mode() != Settings.Mode.ONCE) {
+      throw new IllegalArgumentException("a plan is one pass");
+    }
+    return settings;
+  }
+
+  @Override
+  public Run prepareSaved(Value.Mapping plan, Settings settings, Observer observer)
+      throws InvalidGraphException, Failure, InterruptedException {
+    SavedPlan saved = SavedPlan.read(plan);
+    if (saved.needsSource()) {
+      try (Feed feed = apart(saved.premises().input(), observer)) {
+        saved = saved.withSecretsOf(feed.readOnce());
+      }
+    }
+    Settings used =
+        onePass(settings)
+            .withWorld(saved.premises().world())
+            .withRemovals(saved.premises().removals());
+    return new SavedRun(saved, Prefix.take(settings.prefix()), used, observer, sessions);
+  }
+
+  @Override
+  public boolean forget(Path prefix, ResourceId id) throws Failure, InterruptedException {
+    try (Prefix held = Prefix.take(prefix)) {
+      Journal journal = new Journal(sessions.ledgers().open(held.path()), false, new Observer() {});
+      try {
+        Books books = new Books(journal, false);
+        books.open();
+        return books.forget(id);
+      } finally {
+        journal.close();
+      }
+    } catch (IOException e) {
+      throw Failures.of(e);
+    }
   }
 
   @Override
   public WorldDesk visit(
       WorldChoice world, Path prefix, Optional<String> hostname, Observer observer) throws Failure {
-    String name = Feed.givenOrSystemName(hostname);
-    WorldLink link =
-        worlds.open(
-            new WorldLink.Terms(
-                world,
-                StoreContext.Role.VISITOR,
-                false,
-                WorldAccess.folderIn(prefix),
-                name,
-                machine,
-                logOfWorld(observer),
-                () -> {}));
-    link.join(name);
+    WorldLink.Terms terms =
+        sessions.termsOf(
+            world, StoreContext.Role.VISITOR, false, prefix, hostname, observer, () -> {});
+    WorldLink link = sessions.worlds().open(terms);
+    link.join(terms.hostname());
     return link.desk();
-  }
-
-  private static Log logOfWorld(Observer observer) {
-    return new ObservedLog(observer, "world", Secrets.NONE);
   }
 }

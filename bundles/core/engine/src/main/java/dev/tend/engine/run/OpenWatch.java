@@ -4,6 +4,7 @@ import dev.tend.api.Failure;
 import dev.tend.api.Signal;
 import dev.tend.api.Subscription;
 import dev.tend.api.kind.Cause;
+import dev.tend.api.kind.Provider;
 import dev.tend.api.kind.Watches;
 import dev.tend.api.machine.Machine;
 import dev.tend.api.machine.PathWatches;
@@ -25,6 +26,7 @@ final class OpenWatch implements Watches, Signal, Runnable {
   private final Site site;
   private final Scheduler scheduler;
   private final List<Subscription> subscriptions = new ArrayList<>(1);
+  private final Providers.Holder providers;
   private volatile Secrets secrets = Secrets.NONE;
   private @Nullable Cause pending;
   private boolean closed;
@@ -32,6 +34,7 @@ final class OpenWatch implements Watches, Signal, Runnable {
   OpenWatch(Watch watch, Site site, Scheduler scheduler) {
     this.watch = watch;
     this.site = site;
+    providers = site.providers.new Holder();
     this.scheduler = scheduler;
   }
 
@@ -55,6 +58,13 @@ final class OpenWatch implements Watches, Signal, Runnable {
         site.warnOnce(secrets.mask("a watch failed to end: " + e));
       }
     }
+    providers.release();
+  }
+
+  @Override
+  public <T extends Provider.Session> T use(Provider<T> provider)
+      throws Failure, InterruptedException {
+    return providers.use(provider);
   }
 
   @Override

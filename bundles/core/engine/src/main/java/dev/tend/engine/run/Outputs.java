@@ -4,7 +4,7 @@ import dev.tend.api.Bytes;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Output;
-import dev.tend.engine.Ledger;
+import dev.tend.engine.spi.Ledger;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -2,11 +2,11 @@ package dev.tend.engine.run;
 
 import dev.tend.api.Failure;
 import dev.tend.api.graph.ResourceId;
-import dev.tend.engine.Ledger;
 import dev.tend.engine.Observer;
 import dev.tend.engine.Pause;
 import dev.tend.engine.schedule.Holds;
 import dev.tend.engine.schedule.Scheduler;
+import dev.tend.engine.spi.Ledger;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

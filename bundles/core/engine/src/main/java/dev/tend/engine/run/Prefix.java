@@ -24,6 +24,7 @@ import java.util.HexFormat;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** The folder that holds one Tend's state, locked for as long as that Tend works. */
 final class Prefix implements AutoCloseable {
@@ -44,9 +45,9 @@ final class Prefix implements AutoCloseable {
   private static final Set<Path> HELD_HERE = ConcurrentHashMap.newKeySet();
 
   private final Path path;
-  private final FileChannel lock;
+  private final @Nullable FileChannel lock;
 
-  private Prefix(Path path, FileChannel lock) {
+  private Prefix(Path path, @Nullable FileChannel lock) {
     this.path = path;
     this.lock = lock;
   }
@@ -68,6 +69,30 @@ final class Prefix implements AutoCloseable {
     } catch (IOException e) {
       throw unusable(wanted, Failures.of(e).message());
     }
+  }
+
+  /** For reading only. It need not exist, and another Tend may hold it. */
+  static Prefix visit(Path wanted) throws Failure {
+    Path path = wanted.toAbsolutePath().normalize();
+    try {
+      Path existing = path;
+      while (Files.notExists(existing) && existing.getParent() != null) {
+        existing = existing.getParent();
+      }
+      if (existing.equals(path) && !(Files.isDirectory(path) && Files.isReadable(path))) {
+        throw unusable(path, "it is not a folder that this user can read");
+      }
+      return new Prefix(existing.toRealPath().resolve(existing.relativize(path)), null);
+    } catch (Failure e) {
+      throw e;
+    } catch (IOException e) {
+      throw unusable(wanted, Failures.of(e).message());
+    }
+  }
+
+  /** The same prefix, which closing does not release. */
+  Prefix lent() {
+    return new Prefix(path, null);
   }
 
   private static Path prepare(Path wanted) throws IOException {
@@ -99,7 +124,7 @@ final class Prefix implements AutoCloseable {
   private static boolean isOnlyTends(Path path) {
     String[] names = new File(path.toString()).list();
     for (String name : names == null ? new String[0] : names) {
-      if (!OWN.contains(name) && !name.startsWith("ledger.")) {
+      if (!OWN.contains(name) && !name.startsWith("ledger.") && !name.startsWith("history.")) {
         return false;
       }
     }
@@ -194,6 +219,9 @@ final class Prefix implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
+    if (lock == null) {
+      return;
+    }
     try {
       lock.close();
     } finally {

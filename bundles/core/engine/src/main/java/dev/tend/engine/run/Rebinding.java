@@ -1,7 +1,7 @@
 package dev.tend.engine.run;
 
-import dev.tend.engine.Plugins;
 import dev.tend.engine.bind.InstalledKind;
+import dev.tend.engine.spi.Plugins;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
@@ -28,6 +28,9 @@ record Rebinding(Loader loader, Workers workers, Catalog catalog, Loop loop)
         .thenCompose(_ ->
             CompletableFuture.allOf(gapiClosed, workers.watchesClosed())
                 .orTimeout(SECONDS_TO_CLOSE, TimeUnit.SECONDS))
+        .handle((_, _) -> true)
+        .thenCompose(_ -> loop.when(() -> true))
+        .thenCompose(_ -> workers.providersClosed())
         .handle((_, _) -> true);
   }
 }

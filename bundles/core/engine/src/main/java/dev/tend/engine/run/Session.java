@@ -7,13 +7,14 @@ import dev.tend.api.graph.Problem;
 import dev.tend.engine.Control;
 import dev.tend.engine.Input;
 import dev.tend.engine.Observer;
+import dev.tend.engine.Outline;
 import dev.tend.engine.Pause;
 import dev.tend.engine.Run;
 import dev.tend.engine.Settings;
 import dev.tend.engine.Status;
 import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.Patch;
-import dev.tend.engine.compile.Purpose;
+import dev.tend.engine.plan.SavedPlan;
 import dev.tend.engine.schedule.Lock;
 import dev.tend.engine.schedule.Scheduler;
 import java.io.IOException;
@@ -36,14 +37,16 @@ final class Session implements Run, Loader.Listener {
   final Pauses pauses;
   final WorldAccess world;
   private final Courier courier;
-  private final Settings settings;
+  final InForce inForce;
+  final Settings settings;
   private final Observer observer;
-  private final Site site;
+  final Site site;
   private final Catalog catalog;
   private final Workers workers;
   private @Nullable CompiledGraph graph;
   private @Nullable InvalidGraphException refusal;
   private List<String> skipped = List.of();
+  private Sweeper.Decision removals = Sweeper.Decision.NOTHING;
   private long lastLoad;
   private boolean loading = true;
   private boolean announced;
@@ -53,6 +56,7 @@ final class Session implements Run, Loader.Listener {
   Session(
       Input input,
       Settings settings,
+      Course course,
       Site site,
       Catalog catalog,
       Journal journal,
@@ -67,26 +71,28 @@ final class Session implements Run, Loader.Listener {
     loop = site.loop;
     boolean stays = settings.mode() != Settings.Mode.ONCE;
     boolean follows = settings.mode() == Settings.Mode.FOLLOW;
+    SavedPlan saved = course.saved();
+    inForce = new InForce(catalog, journal, site, settings, course, this);
     loader =
         new Loader(
             input,
             from ->
                 new Feed(
-                    from,
-                    catalog,
-                    site.machine,
-                    new WorldView(site.world),
-                    site.observer,
-                    follows,
-                    settings.noop()),
-            catalog,
-            journal,
-            new Exchange(world, settings),
-            stays ? Purpose.RUN : Purpose.APPLY,
+                        from,
+                        catalog,
+                        site.machine,
+                        new WorldView(site.world),
+                        site.observer,
+                        follows,
+                        settings.noop())
+                    .giving(saved == null ? null : saved.graph()),
+            inForce,
             this);
     workers =
         new Workers(
-            new Scheduler.Policy(stays, settings.noop(), settings.semaphore()), site, journal);
+            new Scheduler.Policy(stays, settings.noop(), settings.semaphore(), course.plans()),
+            site,
+            journal);
     scheduler = workers.scheduler();
     pauses = new Pauses(scheduler, journal, observer);
   }
@@ -151,7 +157,11 @@ final class Session implements Run, Loader.Listener {
   }
 
   boolean isConverged() {
-    return graph != null && !loading && scheduler.isIdle() && !courier.isBusy();
+    return graph != null
+        && !loading
+        && scheduler.isIdle()
+        && !courier.isBusy()
+        && removals.waitNanos() == 0;
   }
 
   /** When the run ends if nothing happens before then. */
@@ -203,7 +213,8 @@ final class Session implements Run, Loader.Listener {
             courier.error(),
             skipped,
             namesOf(scheduler.heldLocks()),
-            namesOf(scheduler.awaitedLocks())));
+            namesOf(scheduler.awaitedLocks())),
+        removals.held());
   }
 
   private static List<String> namesOf(List<Lock> locks) {
@@ -226,14 +237,18 @@ final class Session implements Run, Loader.Listener {
 
   @Override
   public void loaded(
-      CompiledGraph loaded, String scope, Scheduler.Recalled recalled, List<Pause> stored) {
+      Outline outline,
+      CompiledGraph loaded,
+      String scope,
+      Scheduler.Recalled recalled,
+      List<Pause> stored) {
     loop.execute(() -> {
       if (!stopping) {
         refusal = null;
         loading = false;
         journal.enter(scope, settings.noop());
-        observer.switched(loaded);
-        putInForce(loaded);
+        observer.switched(outline);
+        putInForce(loaded, loaded.notes());
         pauses.recall(stored);
         scheduler.switchTo(loaded, recalled);
       }
@@ -244,9 +259,25 @@ final class Session implements Run, Loader.Listener {
   public void rebound(CompiledGraph rebound) {
     loop.execute(() -> {
       if (!stopping) {
-        putInForce(rebound);
+        boolean known = graph != null && graph.notes().equals(rebound.notes());
+        putInForce(rebound, known ? List.of() : rebound.notes());
         scheduler.rebind(rebound);
       }
+    });
+  }
+
+  @Override
+  public void removals(Sweeper.Decision decision) {
+    loop.execute(() -> {
+      if (decision.held().isPresent() && !decision.held().equals(removals.held())) {
+        Status.Held held = decision.held().get();
+        String cure =
+            held.approvable()
+                ? "; see them with tend plan, and release them with tend:approve"
+                : "";
+        observer.log(Observer.Level.WARN, "", "removals are held, because " + held.reason() + cure);
+      }
+      removals = decision;
     });
   }
 
@@ -272,11 +303,11 @@ final class Session implements Run, Loader.Listener {
     });
   }
 
-  private void putInForce(CompiledGraph next) {
+  private void putInForce(CompiledGraph next, List<Problem> notes) {
     graph = next;
     announced = false;
     site.putInForce(next);
-    for (Problem note : next.notes()) {
+    for (Problem note : notes) {
       observer.log(Observer.Level.WARN, "", note.toString());
     }
   }
@@ -331,6 +362,7 @@ final class Session implements Run, Loader.Listener {
         switch (part) {
           case GAPI -> loader.stop();
           case WATCHES -> workers.endWatches();
+          case PROVIDERS -> site.providers.closeAll().join();
           case WORLD -> leaveWorld();
           case LEDGER -> journal.close();
           case PREFIX -> site.prefix.close();
@@ -356,6 +388,7 @@ final class Session implements Run, Loader.Listener {
   private enum Part {
     GAPI,
     WATCHES,
+    PROVIDERS,
     WORLD,
     LEDGER,
     PREFIX

@@ -4,6 +4,7 @@ import dev.tend.api.kind.Uid;
 import dev.tend.api.machine.Machine;
 import dev.tend.engine.Observer;
 import dev.tend.engine.compile.CompiledGraph;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -13,18 +14,33 @@ final class Site {
   final Machine machine;
   final Prefix prefix;
   final Observer observer;
-  final Loop loop;
+  final Loop loop = new Loop();
+  final Books books;
+  final Providers providers;
+
+  /** Null unless the session makes a plan. */
+  final @Nullable Foresight foresight;
+
   final WorldAccess world;
   private final Uid prefixUid;
   private final Set<String> warned = ConcurrentHashMap.newKeySet();
   private volatile @Nullable CompiledGraph graph;
 
-  Site(Machine machine, Prefix prefix, Observer observer, Loop loop, WorldAccess world) {
+  Site(
+      Machine machine,
+      Prefix prefix,
+      Observer observer,
+      WorldAccess world,
+      Books books,
+      @Nullable Foresight foresight) {
+    this.books = books;
+    this.foresight = foresight;
+    providers = new Providers(machine, this::warnOnce);
     this.world = world;
     this.machine = machine;
     this.prefix = prefix;
     this.observer = observer;
-    this.loop = loop;
+
     prefixUid = Uid.path(prefix.path());
   }
 
@@ -37,10 +53,16 @@ final class Site {
     this.graph = graph;
   }
 
+  CompiledGraph graph() {
+    return Objects.requireNonNull(graph);
+  }
+
+  /** What is yet to be undone counts too, or a purge would get round a held removal. */
   boolean declares(Uid uid) {
     CompiledGraph current = graph;
     return current == null
         || current.declares(uid)
+        || books.owns(uid)
         || (uid.scheme().equals(prefixUid.scheme())
             && (uid.key() + "/").startsWith(prefixUid.key() + "/"));
   }

@@ -2,6 +2,7 @@ package dev.tend.engine.run;
 
 import dev.tend.api.Failure;
 import dev.tend.api.graph.ResourceId;
+import dev.tend.api.kind.Provider;
 import dev.tend.engine.Observer;
 import dev.tend.engine.Outcome;
 import dev.tend.engine.schedule.Commands;
@@ -21,6 +22,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out the scheduler's commands on virtual threads. Call it on the scheduler's thread. */
@@ -32,6 +34,7 @@ final class Workers implements Commands {
   private final Map<Watch, OpenWatch> watches = new HashMap<>();
   private final Map<Watch, CompletableFuture<?>> closing = new ConcurrentHashMap<>();
   private final Carriers carriers = new Carriers();
+  private final Predicate<Provider<?>> expected;
   final Claims claims;
   private List<Future<@Nullable Failure>> debts = new ArrayList<>();
 
@@ -40,6 +43,7 @@ final class Workers implements Commands {
     this.journal = journal;
     claims = new Claims(site);
     scheduler = new Scheduler(policy, this, site.loop);
+    expected = scheduler::mayUse;
   }
 
   /** When {@link #advance} must next be called if no event comes. */
@@ -49,6 +53,7 @@ final class Workers implements Commands {
 
   void advance() {
     scheduler.advance();
+    site.providers.closeUnused(expected);
     carriers.look(site.loop.getAsLong(), !attempts.isEmpty());
   }
 
@@ -87,7 +92,7 @@ final class Workers implements Commands {
     for (Job job : jobs) {
       acting.add(Objects.requireNonNull(attempts.get(job)));
     }
-    Acting action = new Acting(acting, debts, journal);
+    Acting action = new Acting(acting, debts, journal, site.books);
     debts = new ArrayList<>();
     Thread thread =
         Thread.startVirtualThread(() -> {
@@ -110,7 +115,7 @@ final class Workers implements Commands {
 
   @Override
   public void ended(Job job) {
-    attempts.remove(job);
+    Objects.requireNonNull(attempts.remove(job)).providers.release();
     carriers.noteProgress();
   }
 
@@ -122,6 +127,8 @@ final class Workers implements Commands {
       closing.put(watch, closed);
       Thread.startVirtualThread(() -> {
         open.close();
+        // A provider may now be unused, which the loop looks for after each event.
+        site.post(() -> {});
         closing.remove(watch);
         closed.complete(true);
       });
@@ -131,6 +138,10 @@ final class Workers implements Commands {
   /** Completes once the watches that are being ended now have gone. For any thread. */
   CompletableFuture<?> watchesClosed() {
     return CompletableFuture.allOf(closing.values().toArray(new CompletableFuture<?>[0]));
+  }
+
+  CompletableFuture<?> providersClosed() {
+    return site.providers.closed();
   }
 
   @Override

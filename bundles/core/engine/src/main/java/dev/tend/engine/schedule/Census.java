@@ -24,23 +24,44 @@ final class Census {
     Census census = new Census(holds);
     List<Status.Entry> entries = new ArrayList<>(order.size());
     for (Node node : order) {
-      entries.add(census.entryOf(node));
+      Status.Entry entry = census.entryOf(node);
+      if (node.step.errand() == null) {
+        entries.add(entry);
+      }
     }
     return entries;
   }
 
+  static Status.Entry entryAmong(Node wanted, Collection<Node> order, Holds holds) {
+    Census census = new Census(holds);
+    order.stream().takeWhile(node -> !node.equals(wanted)).forEach(census::entryOf);
+    return census.entryOf(wanted);
+  }
+
+  static List<Sighting> sightings(Collection<Node> order, Holds holds) {
+    Census census = new Census(holds);
+    List<Sighting> sightings = new ArrayList<>(order.size());
+    for (Node node : order) {
+      Outcome outcome = census.entryOf(node).outcome();
+      sightings.add(
+          new Sighting(
+              node.step, outcome, node.fingerprint, node.held && !node.wouldChange, node.outputs));
+    }
+    return sightings;
+  }
+
   private Status.Entry entryOf(Node node) {
     if (node.step.lacksKind()) {
-      blocks.put(node, "the kind of " + node.id() + " is not installed");
+      blocks.put(node, "the kind of " + node.shown() + " is not installed");
       return skipped(node, Status.State.MISSING_KIND, "its kind is not installed");
     }
     String awaited = node.step.awaited();
     if (awaited != null) {
-      blocks.put(node, node.id() + " has not come from the World");
+      blocks.put(node, node.shown() + " has not come from the World");
       return skipped(node, Status.State.BLOCKED, awaited);
     }
     if (node.failure != null) {
-      blocks.put(node, node.id() + " failed");
+      blocks.put(node, node.shown() + " failed");
       return entry(node, Status.State.FAILED, node.failure);
     }
     String block = blockBefore(node);
@@ -75,10 +96,10 @@ final class Census {
   }
 
   private Status.Entry skipped(Node node, Status.State state, String reason) {
-    return entry(node, state, Outcome.of(node.id(), Outcome.Result.SKIPPED, reason));
+    return entry(node, state, Outcome.of(node.shown(), Outcome.Result.SKIPPED, reason));
   }
 
   private Status.Entry entry(Node node, Status.State state, Outcome outcome) {
-    return new Status.Entry(state, outcome, holds.cover(node.id()));
+    return new Status.Entry(state, outcome, holds.cover(node.shown()));
   }
 }

@@ -43,6 +43,7 @@ public final class Job {
   private final Map<Value.Reference, Value> inputs;
   private final Map<String, Value> outputs;
   private final boolean referenced;
+  private final boolean followsChange;
   private volatile Secrets secrets = Secrets.NONE;
 
   Phase phase = Phase.CHECKING;
@@ -80,6 +81,7 @@ public final class Job {
     inputs = node.inputs;
     outputs = node.outputs;
     referenced = !node.readers.isEmpty();
+    followsChange = node.followsChange;
     node.dirty = null;
   }
 
@@ -116,6 +118,26 @@ public final class Job {
     return Objects.requireNonNull(change);
   }
 
+  public boolean isNoop() {
+    return noop;
+  }
+
+  /** In a plan: whether a resource before this one would change. */
+  public boolean followsChange() {
+    return followsChange;
+  }
+
+  /** The verb of the change. Whatever undoes a resource removes it. */
+  public Change.Verb verb() {
+    return step.removal() == null ? change().verb() : Change.Verb.REMOVE;
+  }
+
+  /** The diffs of the change, as they may be shown. */
+  public List<Diff> diffs() {
+    List<Diff> diffs = change == null ? List.of() : change.diffs();
+    return secrets.any() ? diffs.stream().map(Job::hidden).toList() : diffs;
+  }
+
   public Secrets secrets() {
     return secrets;
   }
@@ -131,15 +153,11 @@ public final class Job {
   }
 
   Outcome outcome(Outcome.Result result, String reason, String detail) {
-    List<Diff> diffs = change == null ? List.of() : change.diffs();
-    if (secrets.any()) {
-      diffs = diffs.stream().map(Job::hidden).toList();
-    }
     return new Outcome(
-        step.id(),
+        step.declared().id(),
         result,
-        change == null ? Optional.empty() : Optional.of(change.verb()),
-        diffs,
+        change == null ? Optional.empty() : Optional.of(verb()),
+        diffs(),
         noop && change != null,
         change != null && change.isAlways(),
         secrets.mask(reason),

@@ -28,7 +28,7 @@ final class Jobs {
   Jobs(Board board, Scheduler.Policy policy) {
     this.board = board;
     this.policy = policy;
-    verdicts = new Verdicts(board);
+    verdicts = new Verdicts(board, policy.plans());
     gates = new Gates(policy.semaphore());
     deadlines = new Deadlines(board, this::failed);
   }
@@ -69,6 +69,10 @@ final class Jobs {
     }
   }
 
+  private boolean isWatched(Node node) {
+    return policy.watches() && node.step.removal() == null;
+  }
+
   private void tryToStart(Node node) {
     if (board.stopping || !node.hasTurn() || node.parked || node.pause != null) {
       return;
@@ -105,13 +109,17 @@ final class Jobs {
       node.soil(Cause.START);
       board.unwatch(node);
     }
+    if (policy.plans()) {
+      node.followsChange =
+          node.before.stream().anyMatch(earlier -> earlier.wouldChange || earlier.followsChange);
+    }
     Meta meta = node.step.meta();
     Job job =
         new Job(
             node,
             board.debts.isOwed(node.id()),
             policy.noop() || meta.noop(),
-            board.holds.cover(node.id()),
+            board.holds.cover(node.shown()),
             board.now());
     job.gates = held;
     job.graphNumber = board.graphNumber;
@@ -121,7 +129,7 @@ final class Jobs {
         board.restartTicks(node);
       }
     }
-    if (policy.watches() && meta.poll() == 0 && node.watch == null) {
+    if (isWatched(node) && meta.poll() == 0 && node.watch == null) {
       node.watch = new Watch(node);
       job.watch = node.watch;
     }
@@ -158,7 +166,8 @@ final class Jobs {
       moveOn(job);
     } else {
       release(job, true, false);
-      verdicts.inOrder(job, published);
+      verdicts.inOrder(
+          job, finding instanceof Finding.Spared spared ? spared.reason() : "", published);
       moveOn(job);
     }
   }
@@ -298,7 +307,7 @@ final class Jobs {
   private void moveOn(Job job) {
     Node node = job.node;
     board.topology.update(node);
-    if (policy.watches() && node.step.meta().poll() > 0 && !job.stale && !node.removed) {
+    if (isWatched(node) && node.step.meta().poll() > 0 && !job.stale && !node.removed) {
       board.pollLater(node);
     }
     Cause deferred = node.deferred;

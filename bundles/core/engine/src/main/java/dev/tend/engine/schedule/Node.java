@@ -52,6 +52,11 @@ final class Node {
   /** Noop holds back its change, or one that it needs. */
   boolean held;
 
+  // Kept only for a plan.
+  boolean wouldChange;
+  boolean followsChange;
+  String fingerprint = "";
+
   /** Its last job made a change, so the next event is likely the echo of that. */
   boolean expectsEcho;
 
@@ -82,6 +87,11 @@ final class Node {
 
   ResourceId id() {
     return step.id();
+  }
+
+  /** Its name for people. */
+  ResourceId shown() {
+    return step.declared().id();
   }
 
   boolean inOrder() {

@@ -72,11 +72,11 @@ final class Reasons {
         continue;
       }
       if (at.step.lacksKind()) {
-        found.add(at.id() + ", whose kind is not installed");
+        found.add(at.shown() + ", whose kind is not installed");
       } else if (at.failure != null) {
-        found.add(at.id() + ", which failed: " + at.failure.reason());
+        found.add(at.shown() + ", which failed: " + at.failure.reason());
       } else if (at.blockers == 0 || at.job != null) {
-        found.add(at.id() + (at.job != null ? ", which is running" : ", which is waiting"));
+        found.add(at.shown() + (at.job != null ? ", which is running" : ", which is waiting"));
       } else {
         open.addAll(at.before);
       }

@@ -5,6 +5,7 @@ import dev.tend.api.graph.ResourceId;
 import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Cause;
 import dev.tend.api.kind.Finding;
+import dev.tend.api.kind.Provider;
 import dev.tend.engine.Explanation;
 import dev.tend.engine.Status;
 import dev.tend.engine.bind.InstalledKind;
@@ -14,6 +15,7 @@ import dev.tend.engine.compile.Step;
 import dev.tend.engine.world.Claim;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,14 +33,16 @@ public final class Scheduler {
    * What holds for every resource.
    *
    * @param semaphore if above 0, how many jobs may run at once
+   * @param plans a change that noop holds back refreshes others as if it had been made
    */
-  public record Policy(boolean watches, boolean noop, int semaphore) {}
+  public record Policy(boolean watches, boolean noop, int semaphore, boolean plans) {}
 
   /** What the ledger holds for a graph and the scheduler does not know yet. */
   public record Recalled(Set<ResourceId> owed, Map<ResourceId, Map<String, Value>> outputs) {}
 
   private final Board board;
   private final Jobs jobs;
+  private List<Node> providerUsers = List.of();
 
   /** The clock gives nanoseconds, and never goes back. */
   public Scheduler(Policy policy, Commands commands, LongSupplier clock) {
@@ -63,6 +67,12 @@ public final class Scheduler {
     Map<Node, Cause> outdated = board.topology.replace(graph);
     startOver(outdated);
     board.locks.survey();
+    providerUsers = new ArrayList<>();
+    for (Node node : board.topology.order()) {
+      if (!node.step.providers().isEmpty()) {
+        providerUsers.add(node);
+      }
+    }
     for (ResourceId id : recalled.owed()) {
       board.debts.recall(id);
     }
@@ -137,14 +147,14 @@ public final class Scheduler {
     Holds before = board.holds;
     board.holds = holds;
     for (Job job : jobs.running()) {
-      ResourceId id = job.step().id();
+      ResourceId id = job.node.shown();
       if (job.phase != Job.Phase.ACTING && holds.cover(id) != before.cover(id)) {
         job.stale = true;
         jobs.withdraw(job);
       }
     }
     for (Node node : board.topology.order()) {
-      if (before.cover(node.id()) && !holds.cover(node.id())) {
+      if (before.cover(node.shown()) && !holds.cover(node.shown())) {
         resume(node);
       }
     }
@@ -304,8 +314,30 @@ public final class Scheduler {
     return Census.of(board.topology.order(), board.holds);
   }
 
+  /** Those that the graph declares. */
   public List<ResourceId> resources() {
-    return board.topology.order().stream().map(Node::id).toList();
+    return board.topology.order().stream()
+        .filter(node -> node.step.removal() == null)
+        .map(Node::id)
+        .toList();
+  }
+
+  /** What a pass under noop has found, in the graph's order. */
+  public List<Sighting> sightings() {
+    return Census.sightings(board.topology.order(), board.holds);
+  }
+
+  /** Whether a resource that has yet to have its turn may use the provider. */
+  public boolean mayUse(Provider<?> provider) {
+    return providerUsers.stream().anyMatch(node -> !node.settled && mayUse(node.step, provider));
+  }
+
+  /** A provider's configuration may come from a reference, and is then not known ahead. */
+  private static boolean mayUse(Step step, Provider<?> provider) {
+    return step.providers().stream()
+        .anyMatch(own ->
+            own.equals(provider)
+                || (!step.references().isEmpty() && own.getClass().equals(provider.getClass())));
   }
 
   public boolean has(ResourceId id) {
@@ -317,7 +349,7 @@ public final class Scheduler {
   public boolean isActing(Optional<ResourceId> id) {
     return jobs.running().stream()
         .anyMatch(
-            job -> job.phase == Job.Phase.ACTING && id.map(job.step().id()::equals).orElse(true));
+            job -> job.phase == Job.Phase.ACTING && id.map(job.node.shown()::equals).orElse(true));
   }
 
   /** The resource must be in the graph. */
@@ -325,10 +357,7 @@ public final class Scheduler {
     Node node = board.topology.get(id);
     Instant changed = now.minusNanos(board.now() - node.lastChangeAt);
     return new Explanation(
-        census().stream()
-            .filter(entry -> entry.outcome().id().equals(id))
-            .findFirst()
-            .orElseThrow(),
+        Census.entryAmong(node, board.topology.order(), board.holds),
         Optional.ofNullable(node.lastChange)
             .map(change -> new Explanation.LastChange(changed, change)),
         Reasons.of(node, board));

@@ -1,6 +1,7 @@
 package dev.tend.engine.schedule;
 
 import dev.tend.api.Failure;
+import dev.tend.api.graph.ResourceId;
 import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Cause;
 import dev.tend.engine.Outcome;
@@ -16,11 +17,15 @@ import java.util.concurrent.TimeUnit;
 final class Verdicts {
   private final Board board;
 
-  Verdicts(Board board) {
+  private final boolean plans;
+
+  Verdicts(Board board, boolean plans) {
+    this.plans = plans;
     this.board = board;
   }
 
-  void inOrder(Job job, Map<String, Value> published) {
+  /** The note says why it was spared, if it was. */
+  void inOrder(Job job, String note, Map<String, Value> published) {
     Node node = job.node;
     if (node.expectsEcho && node.bucket != null) {
       // Looking at the echo of its own change should not use up the resource's burst.
@@ -31,7 +36,7 @@ final class Verdicts {
       outputs.putAll(published);
       node.outputs = outputs;
     }
-    succeed(job, job.outcome(Result.UNCHANGED, "", ""), false);
+    succeed(job, job.outcome(Result.UNCHANGED, note, ""), false);
   }
 
   /** Noop keeps the change from being made. That counts as success, so dependants go on. */
@@ -80,18 +85,36 @@ final class Verdicts {
     Node node = job.node;
     node.checkFailures = 0;
     node.expectsEcho = false;
-    if (node.last == null || node.held || outcome.result() != Result.UNCHANGED) {
+    if (node.last == null
+        || node.held
+        || !outcome.reason().isEmpty()
+        || outcome.result() != Result.UNCHANGED) {
       node.last = outcome;
     }
     node.held = held;
+    if (plans) {
+      foresee(job, held);
+    }
     if (job.paused && held) {
       node.withheld = Node.stronger(node.withheld, job.dirty);
     }
-    board.commands.finished(outcome);
+    if (node.step.errand() == null) {
+      board.commands.finished(outcome);
+    }
     for (Node reader : node.readers) {
       if (!board.topology.inputsOf(reader).equals(reader.inputs)) {
         board.wake(reader, Cause.START);
       }
+    }
+  }
+
+  private void foresee(Job job, boolean changes) {
+    Node node = job.node;
+    node.fingerprint = job.change == null ? "" : job.change.fingerprint();
+    node.wouldChange = changes && !node.step.meta().noop() && !board.holds.cover(node.shown());
+    for (ResourceId target : node.wouldChange ? node.notifies : List.<ResourceId>of()) {
+      board.debts.recall(target);
+      board.wake(board.topology.get(target), Cause.RECHECK);
     }
   }
 
@@ -101,7 +124,7 @@ final class Verdicts {
     }
     boolean backsOff = !node.notifies.isEmpty();
     if (node.flapping.repaired(board.now())) {
-      board.commands.flapping(node.id(), backsOff);
+      board.commands.flapping(node.shown(), backsOff);
     }
     if (backsOff) {
       node.notBefore = board.now() + node.flapping.backoff();
@@ -117,7 +140,7 @@ final class Verdicts {
   }
 
   void stillStuck(Node node) {
-    node.failure = Outcome.of(node.id(), Result.FAILED, Job.HANGS);
+    node.failure = Outcome.of(node.shown(), Result.FAILED, Job.HANGS);
   }
 
   /** The node must have no job. */
@@ -128,7 +151,7 @@ final class Verdicts {
     if (node.failure == null) {
       Outcome outcome =
           new Outcome(
-              node.id(),
+              node.shown(),
               Result.FAILED,
               Optional.empty(),
               List.of(),

@@ -40,7 +40,14 @@ class CollectTest {
   private static Collect collect(
       String host, String name, Optional<Path> folder, Collect.Tie... ties) {
     return new Collect(
-        "thing", host, name, Value.Mapping.EMPTY, folder, List.of(ties), Place.NOWHERE);
+        "thing",
+        host,
+        name,
+        Value.Mapping.EMPTY,
+        Value.Mapping.EMPTY,
+        folder,
+        List.of(ties),
+        Place.NOWHERE);
   }
 
   private static List<String> names(CompiledGraph graph) {

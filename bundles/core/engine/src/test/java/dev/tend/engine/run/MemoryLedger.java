@@ -2,8 +2,12 @@ package dev.tend.engine.run;
 
 import dev.tend.api.Failure;
 import dev.tend.api.graph.ResourceId;
-import dev.tend.engine.Ledger;
 import dev.tend.engine.Pause;
+import dev.tend.engine.spi.History;
+import dev.tend.engine.spi.Ledger;
+import dev.tend.engine.spi.Memo;
+import java.io.InputStream;
+import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -47,6 +51,29 @@ final class MemoryLedger implements Ledger {
         default -> {}
       }
     }
+  }
+
+  @Override
+  public List<Memo> memos() {
+    return List.of();
+  }
+
+  @Override
+  public Optional<InputStream> backup(long memo, String name) {
+    return Optional.empty();
+  }
+
+  @Override
+  public String stamp() {
+    return "";
+  }
+
+  /** It forgets all that it is told. */
+  @Override
+  public History history() {
+    return (History)
+        Proxy.newProxyInstance(
+            History.class.getClassLoader(), new Class<?>[] {History.class}, (_, _, _) -> null);
   }
 
   @Override

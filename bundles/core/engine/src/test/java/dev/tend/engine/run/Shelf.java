@@ -3,7 +3,7 @@ package dev.tend.engine.run;
 import dev.tend.api.Subscription;
 import dev.tend.api.gapi.Gapi;
 import dev.tend.api.kind.Resource;
-import dev.tend.engine.Plugins;
+import dev.tend.engine.spi.Plugins;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;

@@ -26,7 +26,7 @@ final class Script implements Commands {
   static final Change CHANGE = Finding.change(Diff.of("text", "old", "new"), () -> {});
 
   final Scheduler scheduler =
-      new Scheduler(new Scheduler.Policy(true, false, 0), this, () -> this.now);
+      new Scheduler(new Scheduler.Policy(true, false, 0, false), this, () -> this.now);
   final Map<String, Job> jobs = new LinkedHashMap<>();
   final Map<String, Watch> watches = new HashMap<>();
   final List<List<String>> actions = new ArrayList<>();

@@ -49,7 +49,7 @@ final class Simulation implements Commands {
 
   Simulation(long seed, boolean noop) {
     random = new Random(seed);
-    policy = new Scheduler.Policy(true, noop, random.nextInt(4) == 0 ? 2 : 0);
+    policy = new Scheduler.Policy(true, noop, random.nextInt(4) == 0 ? 2 : 0, false);
     scenario = new Scenario(random);
     referee = new Referee(policy);
     scheduler = new Scheduler(policy, this, () -> now);

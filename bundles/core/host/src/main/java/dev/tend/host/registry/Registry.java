@@ -3,8 +3,8 @@ package dev.tend.host.registry;
 import dev.tend.api.Subscription;
 import dev.tend.api.gapi.Gapi;
 import dev.tend.api.kind.Resource;
-import dev.tend.engine.Plugins;
 import dev.tend.engine.Status;
+import dev.tend.engine.spi.Plugins;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -69,6 +69,14 @@ public final class Registry implements Plugins {
   @Override
   public Optional<Resource<?>> kind(String name) {
     return Optional.ofNullable((Resource<?>) service(Offer.Role.KIND, name));
+  }
+
+  @Override
+  public String versionOf(String kind) {
+    Offer offer = roster().serving(Offer.Role.KIND).get(kind);
+    return offer == null
+        ? ""
+        : offer.bundle().getSymbolicName() + " " + offer.bundle().getVersion();
   }
 
   @Override

@@ -7,6 +7,7 @@ import java.util.List;
  *
  * @param title what messages call it, such as "the ledger"
  * @param loss what is forgotten if it is moved away
+ * @param synced whether each transaction survives a power cut, and not only the process
  * @param steps the SQL that leads from each version to the next; a released step never changes
  */
-public record Layout(String title, String loss, List<String> steps) {}
+public record Layout(String title, String loss, boolean synced, List<String> steps) {}

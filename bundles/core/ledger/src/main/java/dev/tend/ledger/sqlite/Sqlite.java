@@ -2,7 +2,10 @@ package dev.tend.ledger.sqlite;
 
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -15,6 +18,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +27,7 @@ import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.jdbc4.JDBC4Connection;
 
-/** One private database file, opened on first use. For one thread at a time. */
+/** One private database file, opened on first use. Transactions of several threads take turns. */
 public final class Sqlite {
   private static final int CORRUPT = 11;
   private static final int FULL = 13;
@@ -31,7 +35,7 @@ public final class Sqlite {
 
   /** What is done in one transaction. */
   public interface Work<T> {
-    T run() throws SQLException;
+    T run() throws SQLException, IOException;
   }
 
   /** Reads one row. */
@@ -50,12 +54,12 @@ public final class Sqlite {
   }
 
   /** Reads one state of the database. If there is no file, it makes none and gives the default. */
-  public <T> T read(T whenMissing, Work<T> work) throws Failure {
+  public synchronized <T> T read(T whenMissing, Work<T> work) throws Failure {
     return connection == null && !Files.exists(file) ? whenMissing : transact("BEGIN", work);
   }
 
   /** Makes all of the work durable, or none. */
-  public <T> T write(Work<T> work) throws Failure {
+  public synchronized <T> T write(Work<T> work) throws Failure {
     return transact("BEGIN IMMEDIATE", work);
   }
 
@@ -70,13 +74,13 @@ public final class Sqlite {
     }
   }
 
-  private <T> T between(String begin, Work<T> work) throws SQLException {
+  private <T> T between(String begin, Work<T> work) throws SQLException, IOException {
     update(begin);
     try {
       T result = work.run();
       update("COMMIT");
       return result;
-    } catch (SQLException | RuntimeException e) {
+    } catch (SQLException | IOException | RuntimeException | Error e) {
       // The driver closes a statement that has failed.
       for (PreparedStatement statement : prepared.values()) {
         statement.close();
@@ -145,8 +149,8 @@ public final class Sqlite {
     }
     NativeLibrary.locate();
     Properties settings = new Properties();
-    // In WAL mode only FULL syncs each commit, and a record must be on disk before its change.
-    settings.setProperty("synchronous", "FULL");
+    // In WAL mode only FULL syncs each commit.
+    settings.setProperty("synchronous", layout.synced() ? "FULL" : "NORMAL");
     settings.setProperty("secure_delete", "true");
     settings.setProperty("busy_timeout", "10000");
     // As a URI, because the driver takes a "?" in a plain path for the start of its options.
@@ -154,7 +158,7 @@ public final class Sqlite {
     connection = new JDBC4Connection("jdbc:sqlite:" + uri, uri, settings);
     try {
       migrate();
-    } catch (SQLException | Failure e) {
+    } catch (SQLException | IOException e) {
       close();
       throw e;
     }
@@ -177,7 +181,7 @@ public final class Sqlite {
   }
 
   /** The version is SQLite's {@code user_version}. */
-  private void migrate() throws SQLException, Failure {
+  private void migrate() throws SQLException, IOException {
     int newest = layout.steps().size();
     long version = number("PRAGMA user_version");
     if (version > newest) {
@@ -221,7 +225,29 @@ public final class Sqlite {
     return new Failure(layout.title() + " " + file + " " + why);
   }
 
-  public void close() throws Failure {
+  /** Refuses a file that is not a database, without loading SQLite. */
+  public synchronized void inspect() throws Failure {
+    byte[] magic = "SQLite format 3\0".getBytes(StandardCharsets.US_ASCII);
+    if (connection != null || !Files.exists(file)) {
+      return;
+    }
+    // Closing a descriptor drops the process's locks on the file, so none may be open.
+    try (InputStream in = new FileInputStream(file.toFile())) {
+      byte[] start = in.readNBytes(magic.length);
+      if (start.length > 0 && !Arrays.equals(start, magic)) {
+        throw explain(damage(new IOException("no header")));
+      }
+    } catch (IOException e) {
+      throw explain(e);
+    }
+  }
+
+  /** For a row that cannot be understood. */
+  public static SQLException damage(Exception cause) {
+    return new SQLException("malformed row", "", CORRUPT, cause);
+  }
+
+  public synchronized void close() throws Failure {
     try {
       if (connection != null) {
         connection.close();

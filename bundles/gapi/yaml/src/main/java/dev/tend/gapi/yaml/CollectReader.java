@@ -63,6 +63,7 @@ final class CollectReader {
             glob(collect, "host"),
             glob(collect, "name"),
             folder.map(it -> Value.Mapping.of(Map.of("dirname", it))).orElse(Value.Mapping.EMPTY),
+            Value.Mapping.EMPTY,
             folder.map(Path::of),
             ties(collect),
             collect.place()));

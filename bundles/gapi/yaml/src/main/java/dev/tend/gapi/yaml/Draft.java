@@ -128,7 +128,8 @@ final class Draft {
 
   private Collect withoutDeadTies(Collect it) {
     List<Collect.Tie> ties = it.ties().stream().filter(tie -> !isExcused(tie.other())).toList();
-    return new Collect(it.kind(), it.host(), it.name(), it.fields(), it.folder(), ties, it.place());
+    return new Collect(
+        it.kind(), it.host(), it.name(), it.fields(), it.meta(), it.folder(), ties, it.place());
   }
 
   private List<Edge> edges() {

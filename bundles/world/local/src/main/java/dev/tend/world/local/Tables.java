@@ -19,6 +19,7 @@ final class Tables {
       new Layout(
           "the local World",
           "its strings and exports",
+          /* synced= */ true,
           List.of(
               """
               CREATE TABLE entry (

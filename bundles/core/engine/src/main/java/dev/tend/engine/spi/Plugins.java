@@ -1,8 +1,9 @@
-package dev.tend.engine;
+package dev.tend.engine.spi;
 
 import dev.tend.api.Subscription;
 import dev.tend.api.gapi.Gapi;
 import dev.tend.api.kind.Resource;
+import dev.tend.engine.Status;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -27,6 +28,11 @@ public interface Plugins {
   Set<String> kindNames();
 
   Optional<Resource<?>> kind(String name);
+
+  /** The version of the code that serves a kind, if that has one. */
+  default String versionOf(String kind) {
+    return "";
+  }
 
   Set<String> gapiNames();
 

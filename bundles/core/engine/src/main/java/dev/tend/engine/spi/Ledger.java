@@ -1,8 +1,11 @@
-package dev.tend.engine;
+package dev.tend.engine.spi;
 
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.graph.ResourceId;
+import dev.tend.api.kind.Backup;
+import dev.tend.engine.Pause;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -12,7 +15,7 @@ import org.osgi.annotation.versioning.ProviderType;
 
 /**
  * What this machine remembers between runs. Records belong to a scope, which is the name of a
- * graph. The engine calls from one thread at a time.
+ * graph. For any thread.
  */
 @ProviderType
 public interface Ledger extends AutoCloseable {
@@ -46,6 +49,29 @@ public interface Ledger extends AutoCloseable {
 
   /** The pause of this resource, or the one of all resources, has ended. */
   record Resume(Optional<ResourceId> resource) implements Write {}
+
+  /**
+   * The record is now so. It gains these backups, and loses those whose names its prior state does
+   * not have as keys.
+   */
+  record Remember(Memo memo, List<Backup> backups) implements Write {}
+
+  /** The record is dropped, with its backups. */
+  record Forget(long number) implements Write {}
+
+  /** Changes nothing that counts, but fails if the ledger cannot be written. */
+  record Probe() implements Write {}
+
+  /** The records of every scope. Creates nothing. */
+  List<Memo> memos() throws Failure;
+
+  Optional<InputStream> backup(long memo, String name) throws Failure;
+
+  /** The ledger's identity and serial. It changes with every record, refresh and pause. */
+  String stamp() throws Failure;
+
+  /** It is closed with the ledger. */
+  History history();
 
   /** The pauses, also those whose time is up. Creates nothing. */
   List<Pause> pauses() throws Failure;

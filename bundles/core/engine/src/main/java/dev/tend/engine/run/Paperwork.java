@@ -1,0 +1,118 @@
+package dev.tend.engine.run;
+
+import dev.tend.api.Failure;
+import dev.tend.api.kind.Backup;
+import dev.tend.api.kind.Cause;
+import dev.tend.api.kind.Change;
+import dev.tend.engine.compile.Removal;
+import dev.tend.engine.compile.Step;
+import dev.tend.engine.schedule.Job;
+import dev.tend.engine.spi.History;
+import dev.tend.engine.undo.Keys;
+import dev.tend.engine.undo.Traces;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/** What is recorded around one action: what it replaces before it runs, and how it went after. */
+final class Paperwork {
+  /** A repair holds this much in memory and does not wait for the history. */
+  private static final long SMALL = 1 << 16;
+
+  private static final long MOST_FOR_ONE_CHANGE = 4 * History.LARGEST_BACKUP;
+
+  private final Job job;
+  private final Books books;
+  private final Journal journal;
+  private final long event;
+  private final List<Future<@Nullable Failure>> ahead = new ArrayList<>(0);
+  private final List<History.Write> afterwards = new ArrayList<>(2);
+  private Books.@Nullable Advance advance;
+
+  /** Begins the writes that must come before the action. */
+  Paperwork(Attempt attempt, Books books, Journal journal) {
+    job = attempt.job;
+    this.books = books;
+    this.journal = journal;
+    event = journal.numberEvent();
+    if (job.step().isUndoable()) {
+      advance = books.aboutToChange(job.step(), attempt.applied(), job.change());
+      ahead.add(advance.written());
+    }
+    if (!job.change().backups().isEmpty()) {
+      stash(job.change().backups());
+    }
+  }
+
+  private void stash(List<Backup> backups) {
+    List<Backup> kept = new ArrayList<>();
+    long size = 0;
+    for (Backup backup : backups) {
+      if (backup.size() <= History.LARGEST_BACKUP && size + backup.size() <= MOST_FOR_ONE_CHANGE) {
+        kept.add(backup);
+        size += backup.size();
+      }
+    }
+    if (job.cause() == Cause.EVENT && size <= SMALL && kept.size() == 1) {
+      copyOf(kept.getFirst())
+          .ifPresent(copy -> afterwards.add(new History.Stash(event, List.of(copy))));
+    } else if (!kept.isEmpty()) {
+      ahead.add(journal.chronicle(List.of(new History.Stash(event, kept))));
+    }
+  }
+
+  private static Optional<Backup> copyOf(Backup backup) {
+    try (InputStream in = backup.source().open()) {
+      byte[] content = in.readNBytes((int) History.LARGEST_BACKUP);
+      return Optional.of(
+          new Backup(backup.name(), content.length, () -> new ByteArrayInputStream(content)));
+    } catch (IOException unreadable) {
+      return Optional.empty();
+    }
+  }
+
+  void awaitWritesAhead() throws Failure {
+    try {
+      for (Future<@Nullable Failure> write : ahead) {
+        Scribe.await(write);
+      }
+    } catch (Failure e) {
+      throw new Failure(
+              "nothing was changed, because what it replaces could not be recorded: " + e.message())
+          .untouched();
+    } catch (InterruptedException e) {
+      throw Failures.of(e).untouched();
+    }
+  }
+
+  /** The action has ended, or has not run. */
+  void conclude(@Nullable Failure failure) {
+    if (failure != null && failure.isUntouched()) {
+      if (advance != null) {
+        books.retract(advance);
+      }
+      return;
+    }
+    Step step = job.step();
+    Change change = job.change();
+    Removal removal = step.removal();
+    afterwards.add(
+        new History.Event(
+            event,
+            books.scope(),
+            step.declared().id(),
+            removal == null ? Keys.of(step, books.scope()) : removal.memo().key(),
+            job.verb(),
+            removal != null,
+            job.cause(),
+            job.diffs(),
+            Traces.merged(change.prior(), change.priorOfParts()),
+            failure == null ? "" : job.secrets().mask(failure.message())));
+    var _ = journal.chronicle(afterwards);
+  }
+}

@@ -1,0 +1,140 @@
+package dev.tend.engine.run;
+
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.Place;
+import dev.tend.engine.Control;
+import dev.tend.engine.Observer;
+import dev.tend.engine.Run;
+import dev.tend.engine.Settings;
+import dev.tend.engine.Status;
+import dev.tend.engine.plan.Proposal;
+import dev.tend.engine.plan.SavedPlan;
+import dev.tend.engine.schedule.Sighting;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Applies a saved plan: plans again, refuses if anything has moved, and runs the execution graph.
+ */
+final class SavedRun implements Run {
+  private static final int MOST_NAMED = 50;
+
+  private final SavedPlan saved;
+  private final Prefix prefix;
+  private final Settings settings;
+  private final Observer observer;
+  private final Sessions sessions;
+  private Session current;
+  private boolean stopped;
+
+  SavedRun(
+      SavedPlan saved, Prefix prefix, Settings settings, Observer observer, Sessions sessions) {
+    this.saved = saved;
+    this.prefix = prefix;
+    this.settings = settings;
+    this.observer = observer;
+    this.sessions = sessions;
+    current =
+        sessions.open(
+            saved.premises().input(),
+            prefix.lent(),
+            settings.withNoop(true),
+            new Course(true, saved, null),
+            new Observer() {});
+  }
+
+  @Override
+  public Status execute() throws InvalidGraphException {
+    try (prefix) {
+      Proposal now = sessions.propose(session());
+      List<String> moved = saved.differences(now);
+      if (now.status().error().isPresent() || !now.status().converged()) {
+        return refuse(List.of(now.status().error().orElse("Tend was stopped")));
+      }
+      if (!moved.isEmpty()) {
+        return refuse(moved);
+      }
+      return withUnchanged(begin(now).execute(), now);
+    } catch (IOException e) {
+      throw new InvalidGraphException(Place.NOWHERE, Failures.of(e).message());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InvalidGraphException(Place.NOWHERE, "cancelled");
+    }
+  }
+
+  private static Status refuse(List<String> reasons) throws InvalidGraphException {
+    List<String> lines = new ArrayList<>(reasons.subList(0, Math.min(reasons.size(), MOST_NAMED)));
+    if (reasons.size() > MOST_NAMED) {
+      lines.add("and " + (reasons.size() - MOST_NAMED) + " more");
+    }
+    throw new InvalidGraphException(
+        Place.NOWHERE,
+        "the plan is out of date, so nothing was changed: "
+            + String.join("; ", lines)
+            + "; plan again");
+  }
+
+  private synchronized Session begin(Proposal decided) {
+    current =
+        sessions.open(
+            saved.premises().input(),
+            prefix.lent(),
+            settings,
+            new Course(false, saved, decided),
+            observer);
+    if (stopped) {
+      current.stop();
+    }
+    return current;
+  }
+
+  private static Status withUnchanged(Status applied, Proposal plan) {
+    List<Status.Entry> all = new ArrayList<>();
+    for (Sighting sighting : plan.sightings()) {
+      if (!sighting.needsWork()) {
+        all.add(new Status.Entry(Status.State.OK, sighting.outcome(), false));
+      }
+    }
+    all.addAll(applied.resources());
+    return new Status(
+        applied.gapi(),
+        applied.converged(),
+        applied.error(),
+        all,
+        applied.pauses(),
+        applied.plugins(),
+        applied.world(),
+        applied.held());
+  }
+
+  private synchronized Session session() {
+    return current;
+  }
+
+  private synchronized Session stopping() {
+    stopped = true;
+    return current;
+  }
+
+  @Override
+  public Control control() {
+    return session().control();
+  }
+
+  @Override
+  public void stop() {
+    stopping().stop();
+  }
+
+  @Override
+  public void cancel() {
+    stopping().cancel();
+  }
+
+  @Override
+  public void abandon() {
+    stopping().abandon();
+  }
+}

@@ -1,0 +1,194 @@
+package dev.tend.ledger;
+
+import dev.tend.api.Failure;
+import dev.tend.api.graph.ResourceId;
+import dev.tend.api.kind.Backup;
+import dev.tend.api.kind.Cause;
+import dev.tend.api.kind.Change;
+import dev.tend.api.kind.Diff;
+import dev.tend.engine.spi.History;
+import dev.tend.ledger.sqlite.Sqlite;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The history's SQL. It has a file of its own, so that a run which changes nothing never opens it.
+ */
+final class SqliteHistory implements History {
+  private static final long MOST_EVENTS = 200_000;
+  private static final long MOST_EVENTS_OF_ONE = 100;
+  private static final long MOST_BYTES = 256 << 20;
+
+  private final Sqlite sql;
+  private final Contents contents;
+
+  /** Negative while they have to be counted. */
+  private long events = -1;
+
+  private long bytes;
+
+  SqliteHistory(Path file) {
+    sql = new Sqlite(file, Schema.HISTORY);
+    contents = new Contents(sql);
+  }
+
+  @Override
+  public synchronized void write(List<Write> writes) throws Failure {
+    try {
+      var _ = sql.write(() -> applyAll(writes));
+    } catch (Failure e) {
+      events = -1;
+      throw e;
+    }
+  }
+
+  private boolean applyAll(List<Write> writes) throws SQLException, IOException {
+    if (events < 0) {
+      events = sql.number("SELECT count(*) FROM event");
+      bytes = sql.number("SELECT sum(size) FROM backup");
+    }
+    for (Write write : writes) {
+      if (write instanceof Event event) {
+        add(event);
+      } else if (write instanceof Stash stash) {
+        stash(stash);
+      } else if (write instanceof Erase(ResourceId id)) {
+        drop("WHERE kind = ? AND name = ?", id.kind(), id.name());
+      }
+    }
+    if (events > MOST_EVENTS) {
+      drop("ORDER BY number LIMIT ?", events - MOST_EVENTS);
+    }
+    while (bytes > MOST_BYTES) {
+      bytes -= Math.max(1, contents.deleteAll(sql.number("SELECT min(owner) FROM backup")));
+    }
+    return true;
+  }
+
+  private void add(Event event) throws SQLException, IOException {
+    List<List<Object>> diffs = new ArrayList<>();
+    for (Diff diff : event.diffs()) {
+      diffs.add(List.of(diff.field(), side(diff.found()), side(diff.wanted())));
+    }
+    events +=
+        sql.update(
+            "INSERT OR REPLACE INTO event VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            event.number(),
+            event.scope().graph(),
+            event.scope().source(),
+            event.id().kind(),
+            event.id().name(),
+            event.key(),
+            event.verb().name(),
+            event.undoes(),
+            event.cause().name(),
+            Packing.pack(diffs),
+            Packing.pack(event.prior()),
+            event.error());
+    // One busy resource must push out neither the others nor what was there before Tend.
+    drop(
+        "WHERE key = ?1 AND number > (SELECT min(number) FROM event WHERE key = ?1) ORDER BY number DESC LIMIT -1 OFFSET ?2",
+        event.key(),
+        MOST_EVENTS_OF_ONE - 1);
+  }
+
+  /** An equals sign tells empty text from none. */
+  private static String side(Optional<String> text) {
+    return text.isEmpty() ? "" : "=" + text.get();
+  }
+
+  private static Optional<String> sideOf(String stored) {
+    return stored.isEmpty() ? Optional.empty() : Optional.of(stored.substring(1));
+  }
+
+  private void stash(Stash stash) throws SQLException {
+    for (Backup backup : stash.backups()) {
+      try {
+        bytes += contents.add(stash.event(), backup, LARGEST_BACKUP);
+      } catch (IOException unreadable) {
+        contents.delete(stash.event(), backup.name());
+      }
+    }
+  }
+
+  private void drop(String which, Object... parameters) throws SQLException {
+    for (long number :
+        sql.query(row -> row.getLong(1), "SELECT number FROM event " + which, parameters)) {
+      events -= sql.update("DELETE FROM event WHERE number = ?", number);
+      bytes -= contents.deleteAll(number);
+    }
+  }
+
+  @Override
+  public void inspect() throws Failure {
+    sql.inspect();
+  }
+
+  @Override
+  public List<Event> latest() throws Failure {
+    return select(
+        "WHERE number IN (SELECT max(number) FROM event GROUP BY kind, name) ORDER BY number DESC");
+  }
+
+  @Override
+  public List<Event> eventsOf(ResourceId id) throws Failure {
+    return select("WHERE kind = ? AND name = ? ORDER BY number", id.kind(), id.name());
+  }
+
+  @Override
+  public Optional<Event> origin(String key) throws Failure {
+    return select(
+            "WHERE key = ?1 AND error = '' AND number > (SELECT coalesce(max(number), 0) FROM event WHERE key = ?1 AND undoes) ORDER BY number LIMIT 1",
+            key)
+        .stream()
+        .filter(event -> event.cause() == Cause.START || event.cause() == Cause.REFRESH)
+        .findFirst();
+  }
+
+  private List<Event> select(String which, Object... parameters) throws Failure {
+    return sql.read(
+        List.of(),
+        () -> sql.query(SqliteHistory::eventOf, "SELECT * FROM event " + which, parameters));
+  }
+
+  private static Event eventOf(ResultSet row) throws SQLException {
+    try {
+      return new Event(
+          row.getLong("number"),
+          Rows.scopeOf(row),
+          Rows.idOf(row),
+          row.getString("key"),
+          Change.Verb.valueOf(row.getString("verb")),
+          row.getBoolean("undoes"),
+          Cause.valueOf(row.getString("cause")),
+          Packing.tuples(
+              row,
+              "diffs",
+              diff -> new Diff(diff.get(0), sideOf(diff.get(1)), sideOf(diff.get(2)))),
+          Packing.map(row, "prior"),
+          row.getString("error"));
+    } catch (IllegalArgumentException e) {
+      throw Sqlite.damage(e);
+    }
+  }
+
+  @Override
+  public List<Backup> backupsOf(long event) throws Failure {
+    return sql.read(List.of(), () -> contents.of(event));
+  }
+
+  @Override
+  public long lastEvent() throws Failure {
+    return sql.read(0L, () -> sql.number("SELECT max(number) FROM event"));
+  }
+
+  @Override
+  public void close() throws Failure {
+    sql.close();
+  }
+}

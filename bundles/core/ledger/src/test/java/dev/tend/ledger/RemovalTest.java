@@ -1,0 +1,198 @@
+package dev.tend.ledger;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tend.api.graph.Edge;
+import dev.tend.api.graph.Place;
+import dev.tend.api.graph.Value;
+import dev.tend.engine.Outcome;
+import dev.tend.engine.Removals;
+import dev.tend.engine.Run;
+import dev.tend.engine.Status;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+@Timeout(60)
+class RemovalTest {
+  private static final Removals DESTROY = new Removals(0, false, false, true);
+
+  @TempDir Path prefix;
+  private Workshop shop;
+  private Board board;
+
+  @BeforeEach
+  void open() {
+    shop = new Workshop(prefix);
+    board = shop.board;
+  }
+
+  @AfterEach
+  void close() {
+    shop.close();
+  }
+
+  @Test
+  void removalsRunAgainstTheRecordedEdgesEvenThroughAResourceThatIsKept() throws Exception {
+    shop.declare("a", "c").declare("b", Map.of("text", "kept"), false);
+    shop.edge("a", "b", Edge.Type.ORDER).edge("b", "c", Edge.Type.ORDER).apply();
+    assertThat(shop.drop("a", "b", "c").apply().healthy()).isTrue();
+    assertThat(board.log).containsExactly("undo c", "undo a");
+    assertThat(board.slots).containsOnlyKeys("b");
+  }
+
+  @Test
+  void whatDependedOnItIsUpdatedFirstAndItsFailureKeepsIt() throws Exception {
+    shop.declare("b", "a").edge("b", "a", Edge.Type.ORDER).apply();
+    shop.drop("b").declare("a", Map.of("text", "alone"), true);
+    board.broken.add("a");
+    assertThat(shop.apply().healthy()).isFalse();
+    assertThat(board.slots).containsKey("b");
+    board.broken.clear();
+    shop.apply();
+    assertThat(board.log).containsExactly("set a", "undo b");
+  }
+
+  @Test
+  void aRemovalRefreshesWhatItUsedToNotify() throws Exception {
+    shop.declare("conf", "service").edge("conf", "service", Edge.Type.NOTIFY).apply();
+    shop.drop("conf").apply();
+    assertThat(board.log).containsExactly("undo conf", "poke service");
+  }
+
+  @Test
+  void aNewNameIsAdoptedAndANewIdentityIsARemovalAndACreate() throws Exception {
+    shop.declare("old", Map.of("slot", "x", "text", "t"), true).apply();
+    shop.drop("old").declare("new", Map.of("slot", "x", "text", "t"), true).apply();
+    assertThat(board.log).isEmpty();
+    Status status = shop.declare("new", Map.of("slot", "y", "text", "t"), true).apply();
+    assertThat(board.log).containsExactlyInAnyOrder("undo x", "set y");
+    assertThat(status.resources())
+        .extracting(entry -> entry.outcome().id().name())
+        .containsExactly("new", "new");
+  }
+
+  @Test
+  void theFirstPriorStateComesBackAndDriftNever() throws Exception {
+    board.slots.putAll(Map.of("changed", "original", "found", "new"));
+    shop.declare("changed", "found").apply();
+    board.slots.putAll(Map.of("changed", "drift", "found", "drift"));
+    shop.declare("changed", Map.of("text", "newer"), true).apply();
+    shop.apply(DESTROY);
+    assertThat(board.slots).isEqualTo(Map.of("changed", "original", "found", "new"));
+  }
+
+  @Test
+  void anAttemptThatChangedNothingLeavesNoPriorState() throws Exception {
+    board.broken.add("a");
+    shop.declare("a").apply();
+    board.broken.clear();
+    board.slots.put("a", "the user's");
+    shop.apply();
+    shop.apply(DESTROY);
+    assertThat(board.slots).containsEntry("a", "the user's");
+  }
+
+  @Test
+  void theSettingThatCountsIsTheOneLastApplied() throws Exception {
+    board.slots.put("late", "original");
+    shop.declare("late", Map.of("text", "new"), false).declare("kept").apply();
+    shop.declare("kept", Map.of("text", "new"), false).declare("late").apply();
+    shop.drop("late", "kept").apply();
+    assertThat(board.slots).isEqualTo(Map.of("late", "original", "kept", "new"));
+  }
+
+  @Test
+  void whatHasBeenEditedIsSparedAndReportedOnce() throws Exception {
+    shop.declare("a").apply();
+    board.slots.put("a", "edited");
+    assertThat(shop.drop("a").apply().resources().getFirst().outcome().reason()).contains("edited");
+    assertThat(shop.apply().resources()).isEmpty();
+  }
+
+  @Test
+  void aFailedUndoIsRememberedAndBlocksWhatMustFollow() throws Exception {
+    shop.declare("a", "b").edge("a", "b", Edge.Type.ORDER).apply();
+    board.broken.add("b");
+    assertThat(shop.drop("a", "b").apply().resources())
+        .extracting(Status.Entry::state)
+        .containsExactly(Status.State.FAILED, Status.State.BLOCKED);
+    board.broken.clear();
+    shop.apply();
+    assertThat(board.log).containsExactly("undo b", "undo a");
+  }
+
+  @Test
+  void theSameNameFromAnotherSourceRemovesNothingWithoutAdopt() throws Exception {
+    shop.declare("a").apply();
+    shop.source = "elsewhere";
+    shop.drop("a").apply();
+    assertThat(board.slots).containsKey("a");
+    shop.apply(new Removals(20, false, true, false));
+    assertThat(board.slots).isEmpty();
+  }
+
+  @Test
+  void tooManyRemovalsStopOnePassAndAreHeldInARunUntilApproved() throws Exception {
+    Removals one = new Removals(1, false, false, false);
+    shop.declare("a", "b").apply();
+    shop.drop("a", "b").declare("c");
+    assertThatThrownBy(() -> shop.apply(one)).hasMessageContaining("--approve-removals");
+    assertThat(board.log).isEmpty();
+    Run run = shop.prepareToStay(one);
+    FutureTask<Status> task = new FutureTask<>(run::execute);
+    Thread.ofPlatform().daemon().start(task);
+    assertThat(run.control().awaitConverged().held().orElseThrow().resources()).hasSize(2);
+    assertThat(board.slots).containsOnlyKeys("a", "b", "c");
+    run.control().approveRemovals();
+    assertThat(run.control().awaitConverged().healthy()).isTrue();
+    shop.drop("c");
+    assertThat(run.control().awaitConverged().healthy()).isTrue();
+    assertThat(board.slots).isEmpty();
+    run.stop();
+    task.get();
+  }
+
+  @Test
+  void aProviderOpensOnceAfterWhatItNeedsAndServesRemovalsToo() throws Exception {
+    shop.declare("hub")
+        .declare("a", Map.of("text", "t", "line", "hub"), true)
+        .declare("b", Map.of("text", "t", "line", "hub"), true);
+    shop.edge("a", "b", Edge.Type.ORDER);
+    assertThat(shop.plan().entries())
+        .extracting(entry -> entry.outcome().result())
+        .containsExactly(Outcome.Result.CHANGED, Outcome.Result.UNKNOWN, Outcome.Result.UNKNOWN);
+    shop.apply();
+    assertThat(board.log).containsExactly("set hub", "open hub", "set a", "set b", "close hub");
+    shop.apply(DESTROY);
+    assertThat(board.log)
+        .hasSize(5)
+        .startsWith("open hub", "undo b", "undo a")
+        .contains("close hub", "undo hub");
+  }
+
+  @Test
+  void aSavedPlanHoldsNoSecretAndIsRefusedOnceAnythingHasMoved() throws Exception {
+    shop.declare("a", Map.of("text", new Value.Text("hunter2", true, Place.NOWHERE)), false)
+        .declare("b");
+    Value.Mapping saved = shop.plan().save();
+    assertThat(prefix).isEmptyDirectory();
+    assertThat(saved.toString()).doesNotContain("hunter2", "(secret)");
+    board.slots.put("b", "moved");
+    assertThatThrownBy(() -> shop.apply(saved)).hasMessageContaining("slot[b] has changed");
+    board.slots.clear();
+    assertThat(shop.apply(saved).healthy()).isTrue();
+    assertThat(board.slots).containsEntry("a", "hunter2");
+    board.slots.clear();
+    assertThatThrownBy(() -> shop.apply(saved)).hasMessageContaining("the ledger is not the same");
+    shop.declare("a", Map.of("text", new Value.Text("other", true, Place.NOWHERE)), false);
+    assertThatThrownBy(() -> shop.apply(saved)).hasMessageContaining("a secret has changed");
+    assertThat(board.slots).isEmpty();
+  }
+}
