@@ -57,6 +57,7 @@ final class ApplyCommand {
         status = run.execute();
       }
       pictures.finish();
+      RemovalFlags.explainIdleDestroy(arguments, status, console);
       narrator.conclude(status);
       if (json) {
         console.result(Json.ofRun(status, arguments.has(Flag.NOOP)));
@@ -78,6 +79,7 @@ final class ApplyCommand {
             .withWorld(new WorldFlags(arguments).choice())
             .withFollowsExports(
                 stays && !arguments.has(Flag.NO_WATCH) && !arguments.has(Flag.NO_STREAM_WATCH))
+            .withRemovals(RemovalFlags.of(arguments))
             .withNoop(arguments.has(Flag.NOOP))
             .withSemaphore(arguments.number(Flag.SEMA, -1, -1));
     if (quiet >= 0) {

@@ -160,7 +160,7 @@ enum Command {
     }
     flags.addAll(EnumSet.range(Flag.YAML, Flag.VARS_FILE));
     if (this == RUN || this == APPLY) {
-      flags.addAll(EnumSet.range(Flag.PREFIX, Flag.SEMA));
+      flags.addAll(EnumSet.range(Flag.PREFIX, this == RUN ? Flag.MAX_REMOVALS : Flag.DESTROY));
       flags.addAll(EnumSet.range(Flag.MAX_RUNTIME, Flag.DETAILED_EXITCODES));
       flags.addAll(WorldFlags.ALL);
     } else {

@@ -12,6 +12,7 @@ import java.util.Optional;
  * @param verb the change that the check found, if it got that far
  * @param noop whether noop held the change back
  * @param always whether the change is {@linkplain Change#always due to its cause}, not to drift
+ * @param restores whether a removal puts back what was there before, instead of deleting
  * @param reason why it failed, was skipped, is unknown or was spared; otherwise empty
  * @param detail more about a failure, such as a command's output
  */
@@ -22,6 +23,7 @@ public record Outcome(
     List<Diff> diffs,
     boolean noop,
     boolean always,
+    boolean restores,
     String reason,
     String detail) {
   /** The sort of ending. */
@@ -37,6 +39,11 @@ public record Outcome(
 
   /** An ending in which no change was found. */
   public static Outcome of(ResourceId id, Result result, String reason) {
-    return new Outcome(id, result, Optional.empty(), List.of(), false, false, reason, "");
+    return new Outcome(id, result, Optional.empty(), List.of(), false, false, false, reason, "");
+  }
+
+  /** Whether it has left its graph, but stays as it is for the {@link #reason}. */
+  public boolean spared() {
+    return result == Result.UNCHANGED && !reason.isEmpty();
   }
 }

@@ -25,6 +25,7 @@ import org.osgi.service.component.annotations.Reference;
       "osgi.command.function=refresh",
       "osgi.command.function=pause",
       "osgi.command.function=resume",
+      "osgi.command.function=approve",
       "osgi.command.function=graph",
       "osgi.command.function=kinds"
     })
@@ -73,6 +74,11 @@ public final class TendCommands {
     Optional<ResourceId> id = new Words(Usage.TEND_RESUME, typed).optionalResource();
     control.resume(id);
     confirm("resumed", id);
+  }
+
+  public void approve(String[] typed) throws Failure, InterruptedException {
+    new Words(Usage.TEND_APPROVE, typed).nothingElse();
+    control.approveRemovals().forEach(id -> confirm("approved the removal of", Optional.of(id)));
   }
 
   public void graph(String[] typed) throws Failure, InterruptedException {

@@ -11,6 +11,7 @@ enum Usage {
   TEND_REFRESH("kind[name]", "Sends it a refresh."),
   TEND_PAUSE("[kind[name]] [--for 30m]", "Stops changing it, or every resource."),
   TEND_RESUME("[kind[name]]", "Ends its pause, or every pause."),
+  TEND_APPROVE("", "Makes the removals that are held for their number."),
   TEND_GRAPH("[--json]", "Prints the graph in force, as DOT or JSON."),
   TEND_KINDS("[KIND]", "Describes the installed kinds."),
   TEND_LOCKS("[--json]", "Lists the World's locks and their holders."),

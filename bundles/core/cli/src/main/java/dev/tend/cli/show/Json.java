@@ -35,7 +35,15 @@ public final class Json {
             "healthy", status.healthy(),
             "error", status.error(),
             "resources", status.resources().stream().map(Json::resource).toList(),
+            "held", status.held().map(Json::held),
             "world", world(status.world())));
+  }
+
+  private static Map<String, Object> held(Status.Held held) {
+    return object(
+        "resources", held.resources().stream().map(Json::id).toList(),
+        "reason", held.reason(),
+        "approvable", held.approvable());
   }
 
   private static Map<String, Object> world(Status.WorldState world) {
@@ -60,7 +68,9 @@ public final class Json {
         "state", word(entry.state()),
         "noop", outcome.noop(),
         "diffs", outcome.diffs().stream().map(Json::diff).toList(),
-        "error", Optional.of(outcome.reason()).filter(text -> !text.isEmpty()),
+        "error", Optional.of(outcome.reason()).filter(text -> !text.isEmpty() && !outcome.spared()),
+        "spared", Optional.of(outcome.reason()).filter(_ -> outcome.spared()),
+        "restores", outcome.restores(),
         "detail", Optional.of(outcome.detail()).filter(text -> !text.isEmpty()));
   }
 
@@ -93,6 +103,7 @@ public final class Json {
             "healthy", status.healthy(),
             "error", status.error(),
             "resources", status.resources().stream().map(Json::standing).toList(),
+            "held", status.held().map(Json::held),
             "pauses", status.pauses().stream().map(Json::pause).toList(),
             "plugins", status.plugins().stream().map(Json::plugin).toList(),
             "world", world(status.world())));
@@ -106,6 +117,7 @@ public final class Json {
             "converged", false,
             "healthy", false,
             "resources", List.of(),
+            "held", Optional.empty(),
             "pauses", List.of(),
             "plugins", List.of(),
             "world", Optional.empty()),
@@ -250,8 +262,10 @@ public final class Json {
         write(item, json);
       }
       json.writeEndArray();
+    } else if (value instanceof Optional<?> optional && optional.isPresent()) {
+      write(optional.get(), json);
     } else {
-      json.writeObject(value instanceof Optional<?> optional ? optional.orElse(null) : value);
+      json.writeObject(value instanceof Optional<?> ? null : value);
     }
   }
 }

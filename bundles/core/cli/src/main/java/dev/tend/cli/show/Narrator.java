@@ -71,7 +71,9 @@ public final class Narrator implements Observer {
       case CHANGED -> tell(outcome.noop() ? Tone.WARNING : Tone.GOOD, Wording.of(outcome));
       case UNKNOWN, SKIPPED -> tell(Tone.WARNING, Wording.of(outcome));
       case UNCHANGED -> {
-        if (style.verbose) {
+        if (outcome.spared()) {
+          console.warn(Wording.of(outcome));
+        } else if (style.verbose) {
           console.log(Wording.of(outcome));
         }
       }
@@ -125,6 +127,7 @@ public final class Narrator implements Observer {
     for (String line : StatusPages.of(status.world())) {
       console.log(Tone.WARNING, line);
     }
+    status.held().ifPresent(held -> StatusPages.of(held).forEach(console::error));
     String state = status.converged() ? "" : "stopped before converging: ";
     Tone tone = status.healthy() ? Tone.PLAIN : Tone.BAD;
     if (style.json) {

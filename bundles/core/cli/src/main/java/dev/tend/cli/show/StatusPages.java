@@ -36,6 +36,7 @@ public final class StatusPages {
     }
     status.plugins().forEach(plugin -> describe(plugin, lines));
     status.pauses().forEach(pause -> lines.add(of(pause)));
+    status.held().ifPresent(held -> lines.addAll(of(held)));
     lines.addAll(of(status.world()));
     status.error().orElse("").lines().forEach(line -> lines.add("error: " + line));
     lines.add(summary(status));
@@ -49,6 +50,16 @@ public final class StatusPages {
     world.skipped().forEach(why -> lines.add("world: " + why));
     world.locks().forEach(name -> lines.add("world: holds the lock " + name));
     world.awaitedLocks().forEach(name -> lines.add("world: waits for the lock " + name));
+    return lines;
+  }
+
+  static List<String> of(Status.Held held) {
+    List<String> lines = new ArrayList<>();
+    held.resources().forEach(id -> lines.add("held         " + id));
+    lines.add(
+        "removals are held: "
+            + held.reason()
+            + (held.approvable() ? "; to make them: tend shell -c tend:approve" : ""));
     return lines;
   }
 
@@ -111,6 +122,7 @@ public final class StatusPages {
     status.resources().forEach(entry -> counts.merge(entry.state(), 1, Integer::sum));
     List<String> parts = new ArrayList<>();
     counts.forEach((state, count) -> parts.add(count + " " + Json.word(state)));
+    status.held().ifPresent(held -> parts.add(held.resources().size() + " held"));
     return (status.healthy() ? "healthy" : status.converged() ? "not healthy" : "not converged")
         + ": "
         + (parts.isEmpty() ? "no resources" : String.join(", ", parts))

@@ -12,15 +12,21 @@ public final class Tally {
   private int failed;
   private int skipped;
   private int unknown;
+  private int spared;
+  private int heldRemovals;
 
   private Tally() {}
 
   public static Tally of(Status status) {
     Tally tally = new Tally();
+    tally.heldRemovals = status.held().map(held -> held.resources().size()).orElse(0);
     for (Status.Entry resource : status.resources()) {
       Outcome outcome = resource.outcome();
       switch (outcome.result()) {
-        case UNCHANGED -> tally.unchanged++;
+        case UNCHANGED -> {
+          tally.unchanged += outcome.spared() ? 0 : 1;
+          tally.spared += outcome.spared() ? 1 : 0;
+        }
         case CHANGED -> {
           tally.changed += outcome.noop() ? 0 : 1;
           tally.held += outcome.noop() ? 1 : 0;
@@ -53,7 +59,9 @@ public final class Tally {
         + " unchanged"
         + part(failed, "failed")
         + part(skipped, "skipped")
-        + part(unknown, "unknown");
+        + part(unknown, "unknown")
+        + part(spared, "spared")
+        + part(heldRemovals, heldRemovals == 1 ? "removal held" : "removals held");
   }
 
   private static String part(int count, String what) {

@@ -14,7 +14,7 @@ final class Wording {
     return outcome.id()
         + ": "
         + switch (outcome.result()) {
-          case UNCHANGED -> "in order";
+          case UNCHANGED -> outcome.spared() ? "spared: " + outcome.reason() : "in order";
           case CHANGED -> change(outcome);
           case FAILED -> "failed: " + outcome.reason();
           case SKIPPED -> "skipped: " + outcome.reason();
@@ -29,7 +29,7 @@ final class Wording {
           case CREATE -> "created";
           case UPDATE -> "changed";
           case REFRESH -> "refreshed";
-          case REMOVE -> "removed";
+          case REMOVE -> outcome.restores() ? "restored" : "removed";
         });
     String separator = " (";
     for (Diff diff : outcome.diffs()) {

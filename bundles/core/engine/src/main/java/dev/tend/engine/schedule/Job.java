@@ -160,6 +160,7 @@ public final class Job {
         diffs(),
         noop && change != null,
         change != null && change.isAlways(),
+        change != null && step.removal() != null && change.verb() != Change.Verb.REMOVE,
         secrets.mask(reason),
         secrets.any() && !detail.isEmpty()
             ? "(output hidden: the resource holds a secret)"

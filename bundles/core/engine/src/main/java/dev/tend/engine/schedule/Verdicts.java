@@ -157,6 +157,7 @@ final class Verdicts {
               List.of(),
               false,
               false,
+              false,
               "its watch failed: " + failure.message(),
               failure.detail());
       node.watchFailures = retryOrGiveUp(node, outcome, node.watchFailures);

@@ -1,0 +1,30 @@
+package dev.tend.cli;
+
+import dev.tend.api.Failure;
+import dev.tend.cli.show.Console;
+import dev.tend.engine.Removals;
+import dev.tend.engine.Status;
+
+/** The flags that say what may be undone. */
+final class RemovalFlags {
+  private RemovalFlags() {}
+
+  static Removals of(Arguments arguments) throws Failure {
+    // Either would override the limit that was typed.
+    arguments.refuseTogether(Flag.MAX_REMOVALS, Flag.APPROVE_REMOVALS);
+    arguments.refuseTogether(Flag.MAX_REMOVALS, Flag.DESTROY);
+    return new Removals(
+        arguments.number(Flag.MAX_REMOVALS, Removals.DEFAULT.most(), 0),
+        arguments.has(Flag.APPROVE_REMOVALS),
+        arguments.has(Flag.ADOPT),
+        arguments.has(Flag.DESTROY));
+  }
+
+  static void explainIdleDestroy(Arguments arguments, Status status, Console console) {
+    if (arguments.has(Flag.DESTROY) && status.healthy() && status.resources().isEmpty()) {
+      console.warn(
+          "nothing to undo: --destroy undoes only what this graph changed, with this prefix,"
+              + " under on_remove: undo; see tend ledger list");
+    }
+  }
+}
