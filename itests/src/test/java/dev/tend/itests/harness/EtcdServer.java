@@ -37,7 +37,8 @@ public final class EtcdServer implements AutoCloseable {
   private String scheme = "http";
   private Process process;
 
-  private static int freePort() {
+  /** One that no other test of this process is given. */
+  public static int freePort() {
     while (true) {
       try (ServerSocket socket =
           new ServerSocket(NEXT_PORT.getAndIncrement(), 1, InetAddress.getLoopbackAddress())) {

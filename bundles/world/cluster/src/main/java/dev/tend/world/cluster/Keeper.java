@@ -107,9 +107,11 @@ final class Keeper implements Signal {
     }
     boolean forLong = System.nanoTime() - lastSeen > TO_LEAVE_WITHOUT_QUORUM.toNanos();
     hasLeft = leaving && forLong;
-    if (forLong && !lastComplaint.equals("lost") && !leaving) {
+    // The wording varies with each server that is tried, so only a new sort of trouble is told.
+    String sort = lost.strangers() ? "strangers" : "lost";
+    if (forLong && !lastComplaint.equals(sort) && !leaving) {
       log.info("waiting for the cluster: " + lost.why());
-      lastComplaint = "lost";
+      lastComplaint = sort;
     }
     return SEARCHING;
   }

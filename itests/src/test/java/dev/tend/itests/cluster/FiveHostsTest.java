@@ -1,0 +1,143 @@
+package dev.tend.itests.cluster;
+
+import static dev.tend.itests.harness.Waiting.await;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tend.itests.harness.Launch;
+import dev.tend.itests.harness.Site;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+/** Five hosts with mutual TLS, each in a network namespace, write and take turns at a lock. */
+class FiveHostsTest {
+  private static final String[] NAMES = {"h1", "h2", "h3", "h4", "h5"};
+
+  private final Hosts hosts = new Hosts();
+  @AutoClose private final Site shared = new Site();
+  @AutoClose private final Network network = new Network(shared);
+  private final List<Host> all = new ArrayList<>();
+  private final Map<Host, Scribe> scribes = new HashMap<>();
+
+  /** Before the shared folder goes, which the hosts write to. */
+  @AfterEach
+  void stopHosts() throws IOException {
+    try (hosts) {
+      for (Scribe scribe : scribes.values()) {
+        scribe.close();
+      }
+    }
+  }
+
+  @Test
+  void surviveKilledLeaderAndPartitionWithNoWriteLostAndNoLockHeldTwice() throws IOException {
+    form();
+    awaitProgress(all);
+
+    Host killed = leader();
+    killed.kill();
+    awaitProgress(allBut(List.of(killed)));
+    killed.start().awaitVoters(NAMES);
+
+    Host leader = leader();
+    List<Host> minority = List.of(leader, allBut(List.of(leader)).getFirst());
+    List<Integer> machines = minority.stream().map(host -> all.indexOf(host) + 1).toList();
+    network.cutOff(machines);
+    awaitProgress(allBut(minority));
+    for (Host host : minority) {
+      Scribe scribe = scribeOf(host);
+      int refusals = scribe.refusals();
+      List<String> acknowledged = scribe.acknowledged();
+      await().until(() -> scribe.refusals() > refusals);
+      assertThat(scribe.acknowledged()).isEqualTo(acknowledged);
+    }
+    network.heal(machines);
+    awaitProgress(all);
+    leader.awaitVoters(NAMES);
+
+    scribes.values().forEach(Scribe::stop);
+    List<String> written =
+        scribes.values().stream()
+            .flatMap(scribe -> scribe.acknowledged().stream())
+            .map(key -> key + " = x")
+            .toList();
+    for (Host host : all) {
+      Host.patiently()
+          .untilAsserted(() ->
+              assertThat(host.site.command("world:ls").succeeded().out().lines())
+                  .containsAll(written));
+    }
+    List<String> turns = shared.lines("turns");
+    for (int i = 0; i + 1 < turns.size(); i += 2) {
+      assertThat(turns.get(i)).startsWith("enter ");
+      assertThat(turns.get(i + 1))
+          .as("line %d of %s", i + 2, turns)
+          .isEqualTo(turns.get(i).replace("enter", "leave"));
+    }
+  }
+
+  private void form() throws IOException {
+    network.build(NAMES.length);
+    Launch init = shared.tend("cluster", "init", "pki");
+    for (int machine = 1; machine <= NAMES.length; machine++) {
+      String name = NAMES[machine - 1];
+      String url = "https://" + Network.address(machine);
+      init.with(name + "=" + Network.address(machine));
+      Host host =
+          hosts.add(new Host(name, url + ":2379", url + ":2380")).under(network.enter(machine));
+      host.with("--host-ttl", "5", "--credentials", shared.path("pki/hosts/" + name).toString());
+      host.site.resources(
+          """
+          timer:
+          - {name: tick, interval: 1, notify: 'exec[turn]'}
+          exec:
+          - name: turn
+            cmd: [sh, -c, 'echo enter $0 >>$1; sleep 0.15; echo leave $0 >>$1', %s, %s]
+            meta: {lock: 'turn:1'}
+          """
+              .formatted(name, shared.path("turns")));
+      all.add(all.isEmpty() ? host : host.seededBy(all.getFirst()));
+    }
+    init.finish().succeeded();
+    for (Host host : all) {
+      host.start();
+    }
+    all.getFirst().awaitVoters(NAMES);
+    all.forEach(host -> scribes.put(host, new Scribe(host)));
+  }
+
+  /** Waits until each has had writes acknowledged, and has had turns, from now on. */
+  private void awaitProgress(List<Host> some) throws IOException {
+    Map<Host, Integer> writes = new HashMap<>();
+    some.forEach(host -> writes.put(host, scribeOf(host).acknowledged().size()));
+    int lines = shared.lines("turns").size();
+    writes.forEach((host, before) ->
+        await()
+            .untilAsserted(() -> {
+              assertThat(scribeOf(host).acknowledged())
+                  .as(host.tend().log())
+                  .hasSizeGreaterThan(before + 2);
+              assertThat(shared.lines("turns").stream().skip(lines))
+                  .as(host.tend().log())
+                  .contains("enter " + host.name);
+            }));
+  }
+
+  private Scribe scribeOf(Host host) {
+    return Objects.requireNonNull(scribes.get(host));
+  }
+
+  private Host leader() throws IOException {
+    return all.get(List.of(NAMES).indexOf(all.getFirst().leader()));
+  }
+
+  private List<Host> allBut(List<Host> some) {
+    return all.stream().filter(host -> !some.contains(host)).toList();
+  }
+}

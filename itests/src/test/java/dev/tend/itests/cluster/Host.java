@@ -1,0 +1,158 @@
+package dev.tend.itests.cluster;
+
+import static dev.tend.itests.harness.Waiting.await;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tend.itests.harness.Ending;
+import dev.tend.itests.harness.Launch;
+import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.Waiting;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.awaitility.core.ConditionFactory;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** A host with a prefix and URLs of its own, whose Tend can be started again and again. */
+final class Host {
+  final Site site = new Site();
+  final String name;
+  final String clientUrl;
+  private final List<String> flags = new ArrayList<>();
+  private String wrapper = "";
+  private @Nullable Tend tend;
+
+  Host(String name, String clientUrl, String peerUrl) {
+    this.name = name;
+    this.clientUrl = clientUrl;
+    with("--hostname", name, "--client-urls", clientUrl, "--server-urls", peerUrl);
+  }
+
+  Host with(String... more) {
+    flags.addAll(List.of(more));
+    return this;
+  }
+
+  Host seededBy(Host seed) {
+    return with("--seeds", seed.clientUrl);
+  }
+
+  Host replacing(String flag, String value) {
+    flags.set(flags.indexOf(flag) + 1, value);
+    return this;
+  }
+
+  /** Runs its Tend under this command, which must become it. */
+  Host under(String command) {
+    wrapper = command;
+    return this;
+  }
+
+  Launch launch(String... words) {
+    return site.tend(words)
+        .with(flags.toArray(String[]::new))
+        .after("set -- " + wrapper + " \"$@\"");
+  }
+
+  /** Runs its graph, if it has one. */
+  Host start() throws IOException {
+    tend =
+        (Files.exists(site.path(Site.GRAPH)) ? launch("run", Site.GRAPH) : launch("run")).start();
+    return this;
+  }
+
+  Tend tend() {
+    return Objects.requireNonNull(tend);
+  }
+
+  void stop() throws IOException {
+    tend().stop().succeeded();
+  }
+
+  /** Kills Tend alone, and sees that its etcd goes with it. */
+  void kill() throws IOException {
+    List<Long> servers = servers();
+    tend().signal("KILL").awaitExit();
+    servers.forEach(Waiting::awaitEnd);
+  }
+
+  /** The process ids of its etcd children. */
+  List<Long> servers() {
+    return ProcessHandle.of(tend().pid()).stream()
+        .flatMap(ProcessHandle::children)
+        .filter(child -> child.info().command().orElse("").endsWith("/etcd"))
+        .map(ProcessHandle::pid)
+        .toList();
+  }
+
+  Path data() {
+    return site.path("prefix/world/etcd/data");
+  }
+
+  Ending cluster(String... words) throws IOException {
+    return site.tend("cluster").with(words).finish();
+  }
+
+  /** The shell's client starts much faster than {@code tend cluster}. */
+  JsonNode status() throws IOException {
+    return site.command("cluster:status --json").succeeded().json();
+  }
+
+  /** Waits until these are all the members, and are healthy voters. */
+  void awaitVoters(String... names) {
+    patiently()
+        .untilAsserted(() -> {
+          JsonNode status = status();
+          assertThat(members(status, "name"))
+              .as("%s in:%n%s", status, tend().log())
+              .containsExactly(names);
+          assertThat(members(status, "voting")).containsOnly("true");
+          assertThat(members(status, "healthy")).containsOnly("true");
+          assertThat(status.required("error").isNull()).as("%s", status).isTrue();
+        });
+  }
+
+  void awaitSpares(String... names) {
+    patiently()
+        .untilAsserted(() -> assertThat(texts(status().required("spares"))).containsExactly(names));
+  }
+
+  String leader() throws IOException {
+    JsonNode status = status();
+    return members(status, "name").get(members(status, "leader").indexOf("true"));
+  }
+
+  void set(String key, String value) {
+    patiently().untilAsserted(() -> site.command("world:set " + key + " " + value).succeeded());
+  }
+
+  void awaitString(String key, String value) {
+    patiently()
+        .untilAsserted(() ->
+            assertThat(site.command("world:get " + key).succeeded().out())
+                .isEqualToIgnoringNewLines(value));
+  }
+
+  static List<String> members(JsonNode status, String field) {
+    return status
+        .required("members")
+        .valueStream()
+        .map(member -> member.required(field).asString())
+        .toList();
+  }
+
+  static List<String> texts(JsonNode array) {
+    return array.valueStream().map(JsonNode::asString).toList();
+  }
+
+  /** For conditions that start a process each time. */
+  static ConditionFactory patiently() {
+    return await().pollInterval(Duration.ofMillis(400));
+  }
+}

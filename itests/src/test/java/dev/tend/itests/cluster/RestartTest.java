@@ -1,0 +1,103 @@
+package dev.tend.itests.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+
+class RestartTest {
+  private static final String FOUNDING = "starting a new cluster";
+
+  @AutoClose private final Hosts hosts = new Hosts();
+
+  @Test
+  void clusterComesBackWithItsDataHoweverItWasStopped() throws IOException {
+    List<Host> all = hosts.form("a", "b", "c");
+    Host first = all.getFirst();
+    first.set("key", "one-by-one");
+    first.stop();
+    all.get(1).awaitVoters("b", "c");
+    all.get(1).stop();
+    all.get(2).awaitVoters("c");
+    all.get(2).stop();
+    // It has neither a seed nor data now, just as when it started the cluster.
+    first.start().tend().awaitLog("no server has quorum");
+    assertThat(first.servers()).isEmpty();
+    restart(all.subList(1, 3), first, "one-by-one");
+
+    first.set("key", "all-at-once");
+    first.site.shell(
+        "kill" + all.stream().map(host -> " " + host.tend().pid()).collect(Collectors.joining()));
+    for (Host host : all) {
+      host.tend().awaitExit().succeeded();
+    }
+    restart(all, first, "all-at-once");
+
+    first.set("key", "killed");
+    first.site.shell(
+        "kill -KILL"
+            + all.stream().map(host -> " " + host.tend().pid()).collect(Collectors.joining()));
+    for (Host host : all) {
+      host.tend().awaitExit();
+    }
+    restart(all, first, "killed");
+  }
+
+  private static void restart(List<Host> stopped, Host first, String value) throws IOException {
+    for (Host host : stopped) {
+      host.start();
+    }
+    first.awaitVoters("a", "b", "c");
+    first.awaitString("key", value);
+    assertThat(first.tend().log()).doesNotContain(FOUNDING);
+  }
+
+  @Test
+  void survivorRecoversFromLostQuorumAndTheLostJoinAgain() throws IOException {
+    List<Host> all = hosts.form("a", "b", "c");
+    Host survivor = all.get(2);
+    survivor.set("key", "before");
+    assertThat(survivor.cluster("recover").failed().log()).contains("has quorum");
+    all.get(0).kill();
+    all.get(1).kill();
+    Host.patiently()
+        .untilAsserted(() -> {
+          JsonNode status = survivor.status();
+          assertThat(status.required("error").asString("")).contains("quorum");
+          assertThat(Host.members(status, "answers")).containsExactly("false", "false", "true");
+          assertThat(Host.members(status, "healthy")).containsOnly("false");
+        });
+
+    survivor.cluster("recover").succeeded();
+    survivor.awaitVoters("c");
+    survivor.awaitString("key", "before");
+    survivor.set("key", "after");
+
+    all.get(0).start();
+    all.get(1).start();
+    survivor.awaitVoters("a", "b", "c");
+    all.get(0).awaitString("key", "after");
+  }
+
+  @Test
+  void hostNeverSlipsIntoAnotherCluster() throws IOException {
+    Host seed = hosts.form("seed").getFirst();
+    Host client = hosts.add("client").seededBy(seed).with("--no-server").start();
+    client.awaitVoters("seed");
+    seed.stop();
+    seed.site.shell("rm -r prefix");
+    seed.start();
+    client.tend().awaitLog("belongs to another cluster");
+    client.site.command("world:set key value").failed();
+
+    Host stray = hosts.form("stray").getFirst();
+    stray.stop();
+    assertThat(stray.seededBy(seed).launch("run").finish().failed().log())
+        .contains("belongs to another cluster", "delete");
+    assertThat(stray.data()).isDirectory();
+  }
+}

@@ -1,0 +1,125 @@
+package dev.tend.itests.cluster;
+
+import static dev.tend.itests.harness.Waiting.await;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.Waiting;
+import java.io.IOException;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
+
+/** The etcd child of a lone host. */
+class ServerTest {
+  @AutoClose private final Hosts hosts = new Hosts();
+  private final Host host = hosts.add("a, b=c");
+
+  @Test
+  void serverIsStartedAgainWhenItDiesAndNeverOutlivesTend() throws IOException {
+    // etcd refuses to start if a variable repeats one of its flags.
+    host.under("env ETCD_NAME=other").with("--verbose").start().awaitVoters(host.name);
+    host.set("key", "kept");
+    assertThat(host.tend().log()).containsOnlyOnce("plain text").contains("etcd: ");
+    assertThat(host.site.mode("prefix/world/etcd")).isEqualTo("700");
+
+    long first = host.servers().getFirst();
+    host.site.shell("kill -KILL " + first);
+    await().untilAsserted(() -> assertThat(host.servers()).hasSize(1).doesNotContain(first));
+    host.awaitVoters(host.name);
+    host.awaitString("key", "kept");
+
+    assertThat(host.servers()).hasSize(1);
+    host.kill();
+  }
+
+  @Test
+  void memberCanMoveToOtherUrls() throws IOException {
+    host.start().set("key", "kept");
+    long server = host.servers().getFirst();
+    host.stop();
+    assertThat(Waiting.isRunning(server)).isFalse();
+
+    String moved = Hosts.freeUrl("http");
+    host.replacing("--client-urls", moved)
+        .replacing("--server-urls", Hosts.freeUrl("http"))
+        .start();
+    Host other = hosts.add("other").with("--seeds", moved).start();
+    other.awaitVoters(host.name, "other");
+    other.awaitString("key", "kept");
+  }
+
+  @Test
+  void takenPortIsReportedAndItsOwnerIsNotTakenForTheServer() throws IOException {
+    host.start().awaitVoters(host.name);
+    Host twin = hosts.add(new Host("twin", host.clientUrl, Hosts.freeUrl("http")));
+    assertThat(twin.launch("run").finish().failed().log())
+        .contains("address already in use", "etcd cannot start", "--client-urls");
+    assertThat(twin.site.path("prefix/world/etcd/cluster.json")).doesNotExist();
+  }
+
+  @Test
+  void secondHostWithTheSameNameIsRefusedAndTakesNoSeat() throws IOException {
+    host.start().awaitVoters(host.name);
+    Host twin = hosts.add(host.name).seededBy(host);
+    assertThat(twin.launch("run").finish().failed().log()).contains("another live host");
+    assertThat(twin.data()).doesNotExist();
+    host.awaitVoters(host.name);
+  }
+
+  @Test
+  void applyAndNoopNeverBecomeMembers() throws IOException {
+    host.start().awaitVoters(host.name);
+    Host guest = hosts.add("guest").seededBy(host);
+    guest.site.resources("kv:\n- {name: key, key: key, value: set}");
+    guest.launch("apply", Site.GRAPH).finish().succeeded();
+    guest.launch("run", Site.GRAPH, "--noop", "--converged-timeout", "2").finish().succeeded();
+    assertThat(host.site.command("world:get key --host guest").succeeded().out()).contains("set");
+    assertThat(host.tend().log()).doesNotContain("learner");
+  }
+
+  @Test
+  void applyRunsTheLoneServerForOnePassAndVisitorRunsNone() throws IOException {
+    host.site.resources("kv:\n- {name: key, key: key, value: set}");
+    host.launch("apply", Site.GRAPH, "--detailed-exitcodes").finish().exitedWith(2);
+    JsonNode status = host.cluster("status", "--json").succeeded().json();
+    assertThat(Host.members(status, "answers")).containsExactly("false");
+    host.launch("apply", Site.GRAPH, "--detailed-exitcodes").finish().exitedWith(0);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          --etcd-binary | $DIR/missing           | is not a program that can be run
+          --seeds       | http://192.0.2.1:2379  | --allow-plaintext
+          --seeds       | https://127.0.0.1:1    | needs --credentials
+          --server-urls | http://0.0.0.0:2380    | give an address of this host
+          --credentials | $DIR                   | write https://
+          """)
+  void badFlagsAreRefusedBeforeAnythingStarts(String flag, String value, String cure)
+      throws IOException {
+    assertThat(
+            host.under("unshare --map-root-user --net")
+                .launch("run", flag, value)
+                .finish()
+                .failed()
+                .log())
+        .contains(cure);
+    assertThat(host.data()).doesNotExist();
+  }
+
+  @Test
+  void missingEtcdSaysWhatToInstall() throws IOException {
+    assertThat(host.under("env PATH=$DIR").launch("run").finish().failed().log())
+        .contains("etcd-server");
+  }
+
+  @Test
+  void prefixWithNoClusterSaysHowToStartOne() throws IOException {
+    assertThat(host.cluster("status").failed().log()).contains("--seeds", "tend run --world etcd");
+  }
+}

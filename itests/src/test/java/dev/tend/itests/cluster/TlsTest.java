@@ -1,0 +1,72 @@
+package dev.tend.itests.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tend.itests.harness.Ending;
+import dev.tend.itests.harness.Site;
+import java.io.IOException;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+class TlsTest {
+  @AutoClose private final Hosts hosts = new Hosts();
+  @AutoClose private final Site site = new Site();
+
+  @Test
+  void onlyHoldersOfTheClustersCredentialsGetIn() throws IOException {
+    init("pki", "a").succeeded();
+    init("pki", "b=127.0.0.1,b.example.org").succeeded();
+    init("other", "b").succeeded();
+    String credentials = site.path("pki/hosts/b").toString();
+    Host first =
+        hosts.add("a", "https").with("--credentials", site.path("pki/hosts/a").toString()).start();
+    Host second =
+        hosts.add("b", "https").with("--credentials", credentials).seededBy(first).start();
+    second.awaitVoters("a", "b");
+    second.set("key", "value");
+    assertThat(first.tend().log()).doesNotContain("plain text");
+
+    String put =
+        "ETCDCTL_API=3 etcdctl --dial-timeout 1s --command-timeout %s --endpoints "
+            + first.clientUrl
+            + " --cacert pki/ca/ca.pem %s put k v 2>&1 || echo refused";
+    String identity = "--cert %s/hosts/b/cert.pem --key %<s/hosts/b/key.pem";
+    assertThat(site.shell(put.formatted("30s", identity.formatted("pki")))).contains("OK");
+    assertThat(site.shell(put.formatted("1s", ""))).contains("refused");
+    assertThat(site.shell(put.formatted("1s", identity.formatted("other")))).contains("refused");
+    first.awaitString("key", "value");
+
+    second.stop();
+    assertThat(second.cluster("status").succeeded().out()).containsPattern("a +leader +healthy");
+  }
+
+  @Test
+  void credentialsArePrivateAndNeverOverwritten() throws IOException {
+    assertThat(
+            init("pki", "a", "--json")
+                .succeeded()
+                .json()
+                .required("hosts")
+                .required("a")
+                .asString())
+        .endsWith("/pki/hosts/a");
+    assertThat(site.shell("find pki -perm /077")).isBlank();
+    assertThat(site.shell("ls pki/hosts/a").lines())
+        .containsExactly("ca.pem", "cert.pem", "key.pem");
+    String before = site.shell("find pki -type f | sort | xargs cksum");
+
+    assertThat(init("pki", "b", "a").failed().log()).contains("never overwritten");
+    assertThat(init("pki", "b", "../c").failed().log()).contains("cannot name");
+    assertThat(init("pki", "b=10.0.0.256").failed().log()).contains("neither an IP address");
+    assertThat(site.shell("find pki -type f | sort | xargs cksum")).isEqualTo(before);
+
+    site.write("pki/ca/ca-key.pem", "spoiled");
+    assertThat(init("pki", "b").failed().log()).contains("no valid CA");
+    site.shell("rm -r pki/ca");
+    assertThat(init("pki", "b").failed().log()).contains("would trust no new CA");
+  }
+
+  private Ending init(String... words) throws IOException {
+    return site.tend("cluster", "init").with(words).finish();
+  }
+}
