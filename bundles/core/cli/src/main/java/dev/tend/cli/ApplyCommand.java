@@ -3,6 +3,7 @@ package dev.tend.cli;
 import dev.tend.api.Failure;
 import dev.tend.api.Subscription;
 import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.Value;
 import dev.tend.cli.show.Console;
 import dev.tend.cli.show.Json;
 import dev.tend.cli.show.Narrator;
@@ -16,7 +17,9 @@ import dev.tend.host.Deployer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 
 /** {@code apply}, and {@code run}, which is the same but stays. */
 final class ApplyCommand {
@@ -35,14 +38,14 @@ final class ApplyCommand {
   }
 
   int run() throws IOException, InvalidGraphException, InterruptedException {
-    Input input = arguments.input();
+    Preparation preparation = preparation();
     boolean json = arguments.has(Flag.JSON);
     String layout = arguments.choice(Flag.GRAPHVIZ_FILTER, LAYOUTS);
     Pictures pictures = new Pictures(arguments.path(Flag.GRAPHVIZ), layout, console);
     Narrator.Style style = new Narrator.Style(stays, json, arguments.has(Flag.VERBOSE));
     Narrator narrator = new Narrator(console, style, pictures);
     try (PrefixChoice prefix = PrefixChoice.of(arguments, console)) {
-      Run run = invocation.engine().prepare(input, settings(prefix.path()), narrator);
+      Run run = preparation.prepare(settings(prefix.path()), narrator);
       if (stays) {
         console.stampLines();
         console.log(Version.text() + ", prefix " + prefix.path());
@@ -53,7 +56,10 @@ final class ApplyCommand {
       Deployer.Use use = stays ? Deployer.Use.FOLLOW : Deployer.Use.KEEP;
       try (Subscription _ =
               stays ? Reception.open(invocation, run.control(), prefix.path()) : null;
-          Subscription _ = DeployedPlugins.open(invocation, prefix.path(), use)) {
+          Subscription _ =
+              arguments.savedPlan().isPresent()
+                  ? null
+                  : DeployedPlugins.open(invocation, prefix.path(), use)) {
         status = run.execute();
       }
       pictures.finish();
@@ -62,8 +68,38 @@ final class ApplyCommand {
       if (json) {
         console.result(Json.ofRun(status, arguments.has(Flag.NOOP)));
       }
-      return stays && stopper.wasSignalled() ? 0 : exitStatus(status);
+      return stays && stopper.wasSignalled() ? 0 : exitStatus(arguments, status);
     }
+  }
+
+  /** Gets a graph or a saved plan ready. */
+  private interface Preparation {
+    Run prepare(Settings settings, Narrator narrator)
+        throws IOException, InvalidGraphException, InterruptedException;
+  }
+
+  private Preparation preparation() throws Failure {
+    if (stays || arguments.savedPlan().isEmpty()) {
+      Input input = arguments.input();
+      return (settings, narrator) -> invocation.engine().prepare(input, settings, narrator);
+    }
+    Set<Flag> settled = EnumSet.range(Flag.YAML, Flag.HOSTNAME);
+    settled.addAll(WorldFlags.ALL);
+    settled.addAll(
+        Set.of(
+            Flag.TMP_PREFIX, Flag.ALLOW_TMP_PREFIX, Flag.ADOPT, Flag.MAX_REMOVALS, Flag.DESTROY));
+    for (Flag flag : settled) {
+      if (arguments.has(flag)) {
+        throw new Failure(
+            flag.longName() + " cannot change a saved plan; leave it out, or plan again");
+      }
+    }
+    Value.Mapping plan = PlanFile.read(arguments.savedPlan().get());
+    return (settings, narrator) -> {
+      // The secrets are read again at once, perhaps through a deployed GAPI.
+      DeployedPlugins.read(invocation);
+      return invocation.engine().prepareSaved(plan, settings, narrator);
+    };
   }
 
   private Settings settings(Path prefix) throws Failure {
@@ -88,7 +124,7 @@ final class ApplyCommand {
     return longest == 0 ? settings : settings.withMaxRuntime(Duration.ofSeconds(longest));
   }
 
-  private int exitStatus(Status status) {
+  static int exitStatus(Arguments arguments, Status status) {
     if (!arguments.has(Flag.DETAILED_EXITCODES) || status.error().isPresent()) {
       return status.healthy() ? 0 : 1;
     }

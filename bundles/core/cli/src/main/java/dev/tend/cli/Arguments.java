@@ -138,6 +138,15 @@ final class Arguments {
     return text;
   }
 
+  /** The choice of {@code --format}, for which {@code --json} may stand. */
+  String format(List<String> choices) throws Failure {
+    String format = choice(Flag.FORMAT, choices);
+    if (!format.equals("json")) {
+      refuseTogether(Flag.FORMAT, Flag.JSON);
+    }
+    return has(Flag.JSON) ? "json" : format;
+  }
+
   void refuseTogether(Flag one, Flag other) throws Failure {
     if (has(one) && has(other)) {
       throw new Failure(
@@ -153,6 +162,11 @@ final class Arguments {
     return parsed.matchedPositionalValue(0, List.of());
   }
 
+  /** The saved plan that stands in place of a graph. With {@code --gapi}, no ending counts. */
+  Optional<Path> savedPlan() {
+    return positional().filter(name -> PlanFile.isNamed(name) && !has(Flag.GAPI)).map(Path::of);
+  }
+
   boolean namesGraph() {
     return positional().isPresent() || has(Flag.GAPI) || GRAPH_FLAGS.stream().anyMatch(this::has);
   }
@@ -161,6 +175,9 @@ final class Arguments {
   Input input() throws Failure {
     if (has(Flag.CODE)) {
       throw new Failure("--code is reserved and has no meaning; give a graph file");
+    }
+    if (savedPlan().isPresent()) {
+      throw new Failure(savedPlan().get() + " is a saved plan, which only tend apply takes");
     }
     List<String> graphs = new ArrayList<>();
     List<String> spellings = new ArrayList<>();

@@ -3,7 +3,6 @@ package dev.tend.cli;
 import dev.tend.api.Failure;
 import dev.tend.api.graph.Spelling;
 import dev.tend.cli.control.Client;
-import dev.tend.cli.control.Frame;
 import dev.tend.cli.show.ClusterErrands;
 import dev.tend.cli.show.Console;
 import dev.tend.cli.show.Json;
@@ -122,11 +121,9 @@ final class ClusterCommand {
   }
 
   private String ask(Client client, List<String> words) throws Failure {
-    StringBuilder line = new StringBuilder("cluster:" + words.getFirst());
-    words.stream().skip(1).forEach(word -> line.append(" '" + word.replace("'", "'\\''") + "'"));
     try (client) {
       invocation.signals().listen(_ -> client.close());
-      return client.ask(Frame.Sort.RUN, line + (json ? " --json" : "")).text();
+      return client.command("cluster:" + words.getFirst(), words.subList(1, words.size()), json);
     }
   }
 

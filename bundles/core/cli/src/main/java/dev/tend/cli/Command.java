@@ -19,9 +19,18 @@ enum Command {
   APPLY(
       "Applies a graph once, then exits.",
       """
-        tend apply site.yaml --noop                show what would change
+        tend apply site.plan                       do what a saved plan shows
+        tend apply site.yaml --destroy             undo it, if it has on_remove: undo
         tend apply site.yaml --var port=8080
         tend apply site.yaml --json --detailed-exitcodes
+      """),
+  PLAN(
+      "Shows what apply would create, update, refresh and remove. Changes nothing.",
+      """
+        tend plan site.yaml
+        tend plan site.yaml --out site.plan        for tend apply site.plan
+        tend plan site.yaml --destroy
+        tend plan site.yaml --format svg > plan.svg
       """),
   VALIDATE(
       "Reports every error in a graph, without looking at the machine.",
@@ -52,6 +61,14 @@ enum Command {
       tend shell
       tend shell -c 'tend:pause file[/etc/motd] --for 30m'
       tend shell -c 'gapi:switch yaml next.yaml'
+      """),
+  LEDGER(
+      "Shows what Tend has changed here, and gives back what it overwrote.",
+      """
+        tend ledger list
+        tend ledger show 'file[/etc/motd]'
+        tend ledger show 'file[/etc/motd]' --content last --out motd.old
+        tend ledger forget 'file[/etc/motd]'       it will not be undone
       """),
   WORLD(
       "Reads and writes the strings that hosts share.",
@@ -112,7 +129,7 @@ enum Command {
 
   /** Whether help lists the flag. Every command accepts the common ones, even to no effect. */
   boolean advertises(Flag flag) {
-    if (this == WORLD) {
+    if (this == WORLD || this == LEDGER) {
       return !Set.of(Flag.DEPLOY_DIR, Flag.HOSTNAME, Flag.NOOP, Flag.VERBOSE).contains(flag);
     }
     if (this == SCAFFOLD) {
@@ -129,7 +146,8 @@ enum Command {
       };
     }
     return switch (flag) {
-      case PREFIX, NOOP -> this == RUN || this == APPLY;
+      case PREFIX -> this == RUN || this == APPLY || this == PLAN;
+      case NOOP -> this == RUN || this == APPLY;
       case HOSTNAME, VERBOSE -> this != KINDS;
       default -> !flag.help.isEmpty();
     };
@@ -154,6 +172,10 @@ enum Command {
       flags.addAll(WorldFlags.TO_VISIT);
       return flags;
     }
+    if (this == LEDGER) {
+      flags.addAll(Set.of(Flag.CONTENT, Flag.OUT));
+      return flags;
+    }
     if (this == KINDS) {
       flags.add(Flag.SCHEMA);
       return flags;
@@ -162,6 +184,11 @@ enum Command {
     if (this == RUN || this == APPLY) {
       flags.addAll(EnumSet.range(Flag.PREFIX, this == RUN ? Flag.MAX_REMOVALS : Flag.DESTROY));
       flags.addAll(EnumSet.range(Flag.MAX_RUNTIME, Flag.DETAILED_EXITCODES));
+      flags.addAll(WorldFlags.ALL);
+    } else if (this == PLAN) {
+      flags.addAll(EnumSet.range(Flag.SEMA, Flag.MAX_REMOVALS));
+      flags.addAll(EnumSet.range(Flag.FORMAT, Flag.SHOW_DIFF));
+      flags.addAll(Set.of(Flag.DESTROY, Flag.DETAILED_EXITCODES));
       flags.addAll(WorldFlags.ALL);
     } else {
       flags.add(Flag.FACTS);
@@ -178,6 +205,8 @@ enum Command {
   int run(Invocation invocation) throws IOException, InvalidGraphException, InterruptedException {
     return switch (this) {
       case RUN, APPLY -> new ApplyCommand(invocation).run();
+      case PLAN -> new PlanCommand(invocation).run();
+      case LEDGER -> new LedgerCommand(invocation).run();
       case VALIDATE -> new GraphCommands(invocation).validate();
       case GRAPH -> new GraphCommands(invocation).print();
       case STATUS, WAIT, SHELL ->

@@ -58,6 +58,7 @@ final class Dispatch {
   private static String refusal(String word, List<Problem> problems, boolean noop) {
     return switch (Command.named(word).orElse(null)) {
       case RUN, APPLY -> Json.ofRefusedRun(problems, noop);
+      case PLAN -> Json.ofRefusedRun(problems, true);
       case VALIDATE -> Json.ofValidation(problems);
       case STATUS, WAIT -> Json.ofNoStatus(problems);
       case null, default -> Json.ofProblems(problems);

@@ -36,15 +36,12 @@ final class GraphCommands {
   }
 
   int print() throws IOException, InvalidGraphException, InterruptedException {
-    String format = arguments.choice(Flag.FORMAT, List.of("dot", "svg", "png", "json"));
-    if (!format.equals("json")) {
-      arguments.refuseTogether(Flag.FORMAT, Flag.JSON);
-    }
+    String format = arguments.format(List.of("dot", "svg", "png", "json"));
     if (format.equals("png") && console.resultsGoToTerminal()) {
       throw new Failure("a PNG would garble the terminal; add \"> graph.png\"");
     }
     Outline graph = compile();
-    switch (arguments.has(Flag.JSON) ? "json" : format) {
+    switch (format) {
       case "json" -> console.result(Json.ofGraph(graph));
       case "dot" -> console.result(graph.dot().stripTrailing());
       default -> console.result(Graphviz.draw(graph.dot(), "dot", format));

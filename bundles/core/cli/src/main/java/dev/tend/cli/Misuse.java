@@ -32,8 +32,8 @@ final class Misuse {
       hint = "; flags go after the command";
     } else if (word.contains(".") || word.contains("/")) {
       hint = "; put one before the graph, as in: tend apply " + word;
-    } else if (word.equals("plan")) {
-      hint = "; to see what would change, use: tend apply GRAPH --noop";
+    } else if (word.equals("destroy")) {
+      hint = "; to undo a graph, use: tend apply GRAPH --destroy";
     } else {
       hint = Spelling.hint(word, Arrays.stream(Command.values()).map(Command::word).toList());
     }

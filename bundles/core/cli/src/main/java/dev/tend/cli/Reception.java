@@ -4,6 +4,7 @@ import dev.tend.api.Failure;
 import dev.tend.api.Subscription;
 import dev.tend.cli.control.Answers;
 import dev.tend.cli.control.ControlSocket;
+import dev.tend.cli.ledger.LedgerPages;
 import dev.tend.cli.shell.Interpreter;
 import dev.tend.cli.show.Console;
 import dev.tend.engine.Control;
@@ -23,17 +24,24 @@ import org.osgi.framework.ServiceRegistration;
 /** Opens a run to others: to bundles as a {@link Control} service, and to clients on the socket. */
 @Capability(
     namespace = "osgi.service",
+    attribute = "objectClass:List<String>=\"dev.tend.cli.ledger.LedgerPages\"")
+@Capability(
+    namespace = "osgi.service",
     attribute = "objectClass:List<String>=\"dev.tend.engine.Control\"")
 final class Reception implements Answers, Subscription {
   private final BundleContext context = FrameworkUtil.getBundle(Reception.class).getBundleContext();
   private final Control control;
   private final Deployer deployer;
   private final ServiceRegistration<Control> service;
+  private final ServiceRegistration<LedgerPages> pages;
   private final Lifeline lifeline;
   private @Nullable ControlSocket socket;
 
-  private Reception(Invocation invocation, Control control) {
+  private Reception(Invocation invocation, Control control, Path prefix) {
     this.control = control;
+    pages =
+        context.registerService(
+            LedgerPages.class, new LedgerPages(invocation.ledgers(), prefix), null);
     deployer = invocation.deployer();
     service = context.registerService(Control.class, control, null);
     lifeline = new Lifeline(context, invocation.signals());
@@ -41,7 +49,7 @@ final class Reception implements Answers, Subscription {
 
   /** The caller holds the prefix. */
   static Reception open(Invocation invocation, Control control, Path prefix) {
-    Reception reception = new Reception(invocation, control);
+    Reception reception = new Reception(invocation, control, prefix);
     reception.lifeline.hold();
     reception.listen(prefix, invocation.console());
     return reception;
@@ -98,6 +106,7 @@ final class Reception implements Answers, Subscription {
         socket.close();
       }
       service.unregister();
+      pages.unregister();
     } catch (IllegalStateException _) {
       // The framework has stopped this bundle, and withdrawn the service itself.
     }

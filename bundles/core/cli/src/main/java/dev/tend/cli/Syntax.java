@@ -62,6 +62,8 @@ final class Syntax {
       spec.addPositional(ScaffoldCommand.words());
     } else if (command == Command.WORLD) {
       spec.addPositional(WorldCommand.words());
+    } else if (command == Command.LEDGER) {
+      spec.addPositional(LedgerCommand.words());
     } else if (command == Command.CLUSTER) {
       spec.addPositional(ClusterCommand.words());
     } else if (!command.isClient()) {
@@ -118,7 +120,7 @@ final class Syntax {
 
         Examples:
           tend validate site.yaml
-          tend apply site.yaml --noop
+          tend plan site.yaml
           tend run site.yaml
 
         tend COMMAND --help lists a command's flags. tend --version prints the version.\

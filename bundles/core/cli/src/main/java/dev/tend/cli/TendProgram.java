@@ -1,6 +1,7 @@
 package dev.tend.cli;
 
 import dev.tend.engine.Engine;
+import dev.tend.engine.spi.Ledger;
 import dev.tend.host.Deployer;
 import dev.tend.launcher.spi.Program;
 import dev.tend.launcher.spi.StopSignals;
@@ -14,9 +15,12 @@ import org.osgi.service.component.annotations.Reference;
 public final class TendProgram implements Program {
   private final Engine engine;
   private final Deployer deployer;
+  private final Ledger.Opener ledgers;
 
   @Activate
-  public TendProgram(@Reference Engine engine, @Reference Deployer deployer) {
+  public TendProgram(
+      @Reference Engine engine, @Reference Deployer deployer, @Reference Ledger.Opener ledgers) {
+    this.ledgers = ledgers;
     this.engine = engine;
     this.deployer = deployer;
   }
@@ -26,6 +30,8 @@ public final class TendProgram implements Program {
     return Dispatch.run(
         words,
         (arguments, console) ->
-            arguments.command().run(new Invocation(engine, deployer, arguments, console, signals)));
+            arguments
+                .command()
+                .run(new Invocation(engine, deployer, ledgers, arguments, console, signals)));
   }
 }

@@ -13,8 +13,9 @@ public interface Plan {
    * One resource. A removal may have the same id as a resource that stays.
    *
    * @param withheld whether its own noop or a pause would keep its change from being made
+   * @param departed whether it has left the graph, and so counts against {@link Removals#most}
    */
-  record Entry(Outcome outcome, boolean withheld) {}
+  record Entry(Outcome outcome, boolean withheld, boolean departed) {}
 
   /** What a node of the execution graph does. */
   enum Work {

@@ -113,6 +113,13 @@ public final class Client implements AutoCloseable {
     }
   }
 
+  /** Runs a command of the shell, with arguments that stay text, and gives its output. */
+  public String command(String name, List<String> arguments, boolean json) throws Failure {
+    StringBuilder line = new StringBuilder(name);
+    arguments.forEach(word -> line.append(" '" + word.replace("'", "'\\''") + "'"));
+    return ask(Frame.Sort.RUN, line + (json ? " --json" : "")).text();
+  }
+
   private void send(Frame.Sort sort, String text) throws IOException {
     Frame frame = Frame.of(sort, text);
     if (frame.bytes.length > Frame.LARGEST) {

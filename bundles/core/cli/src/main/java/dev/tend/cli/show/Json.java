@@ -11,6 +11,7 @@ import dev.tend.engine.KindReference;
 import dev.tend.engine.Outcome;
 import dev.tend.engine.Outline;
 import dev.tend.engine.Pause;
+import dev.tend.engine.Plan;
 import dev.tend.engine.Status;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -28,15 +29,47 @@ public final class Json {
   private Json() {}
 
   public static String ofRun(Status status, boolean noop) {
-    return of(
-        object(
-            "noop", noop,
-            "converged", status.converged(),
-            "healthy", status.healthy(),
-            "error", status.error(),
-            "resources", status.resources().stream().map(Json::resource).toList(),
-            "held", status.held().map(Json::held),
-            "world", world(status.world())));
+    return of(run(status, noop, status.resources().stream().map(Json::resource).toList()));
+  }
+
+  /** It has the keys of a run under noop. */
+  public static String ofPlan(Plan plan, boolean needsApproval) {
+    Map<String, Object> object =
+        run(plan.status(), true, plan.entries().stream().map(Json::planned).toList());
+    object.put("needs_approval", needsApproval);
+    object.put("operations", plan.operations().stream().map(Json::operation).toList());
+    return of(object);
+  }
+
+  private static Map<String, Object> planned(Plan.Entry entry) {
+    Status.State state =
+        switch (entry.outcome().result()) {
+          case FAILED -> Status.State.FAILED;
+          case SKIPPED -> Status.State.BLOCKED;
+          case UNCHANGED, CHANGED, UNKNOWN -> Status.State.OK;
+        };
+    Map<String, Object> object = resource(new Status.Entry(state, entry.outcome(), false));
+    object.put("withheld", entry.withheld() && entry.outcome().verb().isPresent());
+    return object;
+  }
+
+  private static Map<String, Object> operation(Plan.Operation operation) {
+    return object(
+        "work", word(operation.work()),
+        "label", operation.label(),
+        "resource", operation.entry().stream().boxed().findFirst(),
+        "after", operation.after());
+  }
+
+  private static Map<String, Object> run(Status status, boolean noop, List<?> resources) {
+    return object(
+        "noop", noop,
+        "converged", status.converged(),
+        "healthy", status.healthy(),
+        "error", status.error(),
+        "resources", resources,
+        "held", status.held().map(Json::held),
+        "world", world(status.world()));
   }
 
   private static Map<String, Object> held(Status.Held held) {
@@ -74,8 +107,11 @@ public final class Json {
         "detail", Optional.of(outcome.detail()).filter(text -> !text.isEmpty()));
   }
 
-  private static Map<String, Object> diff(Diff diff) {
-    return object("field", diff.field(), "found", diff.found(), "wanted", diff.wanted());
+  public static Map<String, Object> diff(Diff diff) {
+    Map<String, Object> object =
+        object("field", diff.field(), "found", diff.found(), "wanted", diff.wanted());
+    diff.texts().ifPresent(texts -> object.put("unified", TextDiff.of(texts)));
+    return object;
   }
 
   /** A run that never began. It has the keys of any other, so that one reader serves for both. */
@@ -90,6 +126,8 @@ public final class Json {
             false,
             "resources",
             List.of(),
+            "held",
+            Optional.empty(),
             "world",
             Optional.empty()),
         problems);
@@ -223,12 +261,12 @@ public final class Json {
         "secret", output.storage() == Output.Storage.SECRET);
   }
 
-  static String word(Enum<?> constant) {
+  public static String word(Enum<?> constant) {
     return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 
   /** Keys and values in turn, kept in that order. */
-  static Map<String, Object> object(Object... pairs) {
+  public static Map<String, Object> object(Object... pairs) {
     Map<String, Object> object = new LinkedHashMap<>();
     for (int i = 0; i < pairs.length; i += 2) {
       object.put(pairs[i].toString(), pairs[i + 1]);

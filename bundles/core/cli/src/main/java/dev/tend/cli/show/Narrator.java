@@ -9,6 +9,7 @@ import dev.tend.engine.Outline;
 import dev.tend.engine.Status;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /** Tells the user what the engine is doing. */
 public final class Narrator implements Observer {
@@ -33,6 +34,34 @@ public final class Narrator implements Observer {
     this.console = console;
     this.style = style;
     this.pictures = pictures;
+  }
+
+  /** Tells only the log and the progress, since a plan shows its findings at the end. */
+  public static Observer ofPlanning(Console console, boolean verbose) {
+    Narrator narrator =
+        new Narrator(
+            console, new Style(false, true, verbose), new Pictures(Optional.empty(), "", console));
+    return new Observer() {
+      @Override
+      public void log(Level level, String origin, String message) {
+        narrator.log(level, origin, message);
+      }
+
+      @Override
+      public void retrying(Outcome failure, Duration delay) {
+        narrator.retrying(failure, delay);
+      }
+
+      @Override
+      public void progress(int done, int running, int total) {
+        narrator.progress(done, running, total);
+      }
+
+      @Override
+      public void converged(Status status) {
+        narrator.converged(status);
+      }
+    };
   }
 
   @Override

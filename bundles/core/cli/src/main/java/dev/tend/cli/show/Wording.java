@@ -3,9 +3,11 @@ package dev.tend.cli.show;
 import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Diff;
 import dev.tend.engine.Outcome;
+import java.util.List;
+import java.util.StringJoiner;
 
 /** An outcome as one line. */
-final class Wording {
+public final class Wording {
   private static final int LONGEST_SIDE = 120;
 
   private Wording() {}
@@ -23,29 +25,39 @@ final class Wording {
   }
 
   static String change(Outcome outcome) {
-    StringBuilder line = new StringBuilder(outcome.noop() ? "would be " : "");
-    line.append(
-        switch (outcome.verb().orElse(Change.Verb.UPDATE)) {
-          case CREATE -> "created";
-          case UPDATE -> "changed";
-          case REFRESH -> "refreshed";
-          case REMOVE -> outcome.restores() ? "restored" : "removed";
-        });
-    String separator = " (";
-    for (Diff diff : outcome.diffs()) {
-      line.append(separator).append(diff.field()).append(": ");
-      if (diff.found().isPresent()) {
-        line.append(shortened(diff.found().get())).append(" -> ");
-      }
-      line.append(shortened(diff.wanted().orElse("nothing")));
-      separator = ", ";
-    }
-    return line.append(outcome.diffs().isEmpty() ? "" : ")").toString();
+    return (outcome.noop() ? "would be " : "")
+        + (outcome.restores() ? "restored" : done(outcome.verb().orElse(Change.Verb.UPDATE)))
+        + diffs(outcome.diffs());
   }
 
-  private static String shortened(String side) {
-    return side.codePointCount(0, side.length()) <= LONGEST_SIDE
-        ? side
-        : side.substring(0, side.offsetByCodePoints(0, LONGEST_SIDE)) + "...";
+  public static String done(Change.Verb verb) {
+    return switch (verb) {
+      case CREATE -> "created";
+      case UPDATE -> "changed";
+      case REFRESH -> "refreshed";
+      case REMOVE -> "removed";
+    };
+  }
+
+  /** In brackets after a space, or nothing if there are none. */
+  public static String diffs(List<Diff> diffs) {
+    StringJoiner line = new StringJoiner(", ", " (", ")").setEmptyValue("");
+    for (Diff diff : diffs) {
+      line.add(of(diff, LONGEST_SIDE));
+    }
+    return line.toString();
+  }
+
+  static String of(Diff diff, int longestSide) {
+    return diff.field()
+        + ": "
+        + (diff.found().isPresent() ? shortened(diff.found().get(), longestSide) + " -> " : "")
+        + shortened(diff.wanted().orElse("nothing"), longestSide);
+  }
+
+  static String shortened(String text, int longest) {
+    return text.codePointCount(0, text.length()) <= longest
+        ? text
+        : text.substring(0, text.offsetByCodePoints(0, longest)) + "...";
   }
 }

@@ -50,7 +50,9 @@ public final class Proposal implements Plan {
 
   @Override
   public List<Entry> entries() {
-    return sightings.stream().map(one -> new Entry(one.outcome(), one.withheld())).toList();
+    return sightings.stream()
+        .map(one -> new Entry(one.outcome(), one.withheld(), one.step().removal() != null))
+        .toList();
   }
 
   @Override

@@ -93,6 +93,9 @@ public record SavedPlan(
     if (!plan.has("tend_plan")) {
       throw new Failure("this is not a plan; make one with tend plan --out");
     }
+    if (plan.number("tend_plan") == 0) {
+      throw Sheet.damaged("there is no format 0");
+    }
     if (plan.number("tend_plan") > FORMAT) {
       throw new Failure(
           "the plan has format %s, and this Tend reads up to format %d; upgrade Tend"

@@ -2,6 +2,7 @@ package dev.tend.engine.run;
 
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
+import dev.tend.api.graph.Problem;
 import dev.tend.engine.Control;
 import dev.tend.engine.Observer;
 import dev.tend.engine.Run;
@@ -69,11 +70,11 @@ final class SavedRun implements Run {
     if (reasons.size() > MOST_NAMED) {
       lines.add("and " + (reasons.size() - MOST_NAMED) + " more");
     }
+    lines.add(lines.removeLast() + "; nothing was changed, so plan again");
     throw new InvalidGraphException(
-        Place.NOWHERE,
-        "the plan is out of date, so nothing was changed: "
-            + String.join("; ", lines)
-            + "; plan again");
+        lines.stream()
+            .map(line -> new Problem(Place.NOWHERE, "the plan is out of date: " + line))
+            .toList());
   }
 
   private synchronized Session begin(Proposal decided) {

@@ -1,0 +1,80 @@
+package dev.tend.cli;
+
+import dev.tend.api.Failure;
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.cli.show.Console;
+import dev.tend.cli.show.Graphviz;
+import dev.tend.cli.show.Json;
+import dev.tend.cli.show.Narrator;
+import dev.tend.cli.show.PlanPage;
+import dev.tend.engine.Input;
+import dev.tend.engine.Plan;
+import dev.tend.engine.Removals;
+import dev.tend.engine.Settings;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** {@code plan}, which shows what {@code apply} would do. */
+final class PlanCommand {
+  private final Invocation invocation;
+  private final Arguments arguments;
+  private final Console console;
+
+  PlanCommand(Invocation invocation) {
+    this.invocation = invocation;
+    arguments = invocation.arguments();
+    console = invocation.console();
+  }
+
+  int run() throws IOException, InvalidGraphException, InterruptedException {
+    String format = arguments.format(List.of("text", "json", "dot", "svg"));
+    Optional<Path> out = arguments.path(Flag.OUT);
+    if (out.isPresent() && !PlanFile.isNamed(out.get().toString())) {
+      throw new Failure("--out must end in .plan, by which tend apply knows a saved plan");
+    }
+    Removals removals = RemovalFlags.of(arguments);
+    Plan plan = plan(removals);
+    RemovalFlags.explainIdleDestroy(arguments, plan.status(), console);
+    PlanPage page = new PlanPage(plan, removals);
+    // Whatever can fail comes before the output, which for JSON must be one object.
+    byte[] picture = format.equals("svg") ? Graphviz.draw(plan.dot(), "dot", format) : new byte[0];
+    boolean saves = out.isPresent() && plan.status().healthy();
+    if (saves) {
+      PlanFile.write(plan.save(), out.get());
+    }
+    switch (format) {
+      case "json" -> console.result(Json.ofPlan(plan, page.needsApproval()));
+      case "dot" -> console.result(plan.dot().stripTrailing());
+      case "svg" -> console.result(picture);
+      default -> page.print(console);
+    }
+    if (!format.equals("text")) {
+      page.logVerdict(console);
+    }
+    if (saves) {
+      console.log("saved; to do exactly this: tend apply " + out.get());
+    } else if (out.isPresent()) {
+      console.error("the plan is not saved, because it does not show all that would happen");
+    }
+    return ApplyCommand.exitStatus(arguments, plan.status());
+  }
+
+  private Plan plan(Removals removals)
+      throws IOException, InvalidGraphException, InterruptedException {
+    Input input = arguments.input();
+    Settings settings =
+        Settings.of(PrefixChoice.named(arguments), Settings.Mode.ONCE)
+            .withWorld(new WorldFlags(arguments).choice())
+            .withRemovals(removals)
+            .withShowsPrivateContent(arguments.has(Flag.SHOW_DIFF))
+            .withSemaphore(arguments.number(Flag.SEMA, -1, -1));
+    Thread main = Thread.currentThread();
+    invocation.signals().listen(_ -> main.interrupt());
+    DeployedPlugins.read(invocation);
+    return invocation
+        .engine()
+        .plan(input, settings, Narrator.ofPlanning(console, arguments.has(Flag.VERBOSE)));
+  }
+}

@@ -1,0 +1,85 @@
+package dev.tend.cli.show;
+
+import com.github.difflib.DiffUtils;
+import com.github.difflib.UnifiedDiffUtils;
+import com.github.difflib.algorithm.DiffAlgorithmListener;
+import com.github.difflib.algorithm.myers.MyersDiff;
+import com.github.difflib.patch.ChangeDelta;
+import com.github.difflib.patch.Chunk;
+import com.github.difflib.patch.Patch;
+import dev.tend.api.kind.Diff;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeUnit;
+
+/** The hunks of a unified diff, bounded in time and in length. */
+final class TextDiff {
+  static final int MOST_LINES = 1000;
+  static final int LONGEST_LINE = 1000;
+  private static final int CONTEXT = 3;
+  private static final int HEADER_LINES = 2;
+
+  private TextDiff() {}
+
+  /** The lines have no line feed, but may hold any other character. */
+  static List<String> of(Diff.Texts texts) {
+    List<String> found = linesOf(texts.found());
+    List<String> diff =
+        UnifiedDiffUtils.generateUnifiedDiff(
+            found.isEmpty() ? null : "found",
+            "wanted",
+            found,
+            patch(found, linesOf(texts.wanted())),
+            CONTEXT);
+    int end = Math.min(diff.size(), HEADER_LINES + MOST_LINES);
+    List<String> lines = new ArrayList<>();
+    for (String line : diff.subList(Math.min(HEADER_LINES, end), end)) {
+      boolean ended = line.endsWith("\n");
+      lines.add(
+          Wording.shortened(ended ? line.substring(0, line.length() - 1) : line, LONGEST_LINE));
+      if (!ended && !line.startsWith("@")) {
+        lines.add("\\ No newline at end of file");
+      }
+    }
+    if (end < diff.size()) {
+      lines.add("\\ " + (diff.size() - end) + " more lines are not shown");
+    }
+    return lines;
+  }
+
+  /** Each keeps its line feed, so that a last line without one differs. */
+  private static List<String> linesOf(String text) {
+    return text.isEmpty() ? List.of() : List.of(text.split("(?<=\n)", 0));
+  }
+
+  private static Patch<String> patch(List<String> found, List<String> wanted) {
+    try {
+      return DiffUtils.diff(found, wanted, new MyersDiff<String>(), new Budget());
+    } catch (CancellationException tooDifferent) {
+      Patch<String> whole = new Patch<>();
+      whole.addDelta(new ChangeDelta<>(new Chunk<>(0, found), new Chunk<>(0, wanted)));
+      return whole;
+    }
+  }
+
+  /** Ends the search for the shortest diff, whose cost grows with the square of the edits. */
+  private static final class Budget implements DiffAlgorithmListener {
+    private static final int MOST_EDITS = 2 * MOST_LINES;
+
+    private final long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(2);
+
+    @Override
+    public void diffStart() {}
+
+    @Override
+    public void diffStep(int edits, int most) {
+      if (edits > MOST_EDITS || System.nanoTime() - deadline > 0) {
+        throw new CancellationException();
+      }
+    }
+
+    @Override
+    public void diffEnd() {}
+  }
+}
