@@ -27,6 +27,7 @@ public final class GraphSchema {
             "hostname", doc("This host's name, unless --hostname gives one."),
             "remote", doc("Accepted for mgmt's graphs, with no effect."),
             "include", doc("Files or globs to read as part of this graph."),
+            "on_remove", onRemove("each resource"),
             "vars", object("description", "Variables.", "type", List.of("object", "null")),
             "resources",
                 object(
@@ -56,6 +57,7 @@ public final class GraphSchema {
     keys.putAll(
         object(
             "meta", metaBlock,
+            "on_remove", onRemove("this resource"),
             "before", doc("kind[name], or a list of them, that must come after this one."),
             "after", doc("kind[name], or a list of them, that must come before this one."),
             "notify", doc("kind[name], or a list of them, to refresh when this one changes."),
@@ -67,6 +69,12 @@ public final class GraphSchema {
         .filter(KindReference.Field::required)
         .forEach(field -> required.add(field.name()));
     return closed(keys, required);
+  }
+
+  private static Map<String, Object> onRemove(String whom) {
+    Map<String, Object> schema = doc("Whether " + whom + " is undone once it leaves the graph.");
+    schema.putAll(TaggedValues.allowedIn(object("type", "string", "enum", List.of("undo", "keep"))));
+    return schema;
   }
 
   private static Map<String, Object> collect() {

@@ -47,6 +47,7 @@ final class Draft {
   private final List<Collect> collects = new ArrayList<>();
   private final List<Sharing.Gap> gaps = new ArrayList<>();
   private Optional<Value.Mapping> facts = Optional.empty();
+  private @Nullable OnRemove onRemove;
   private boolean lostResources;
 
   Draft(Problems problems) {
@@ -57,13 +58,28 @@ final class Draft {
     return id.name().startsWith(EXPORT);
   }
 
+  /** Sets what holds for each later resource, but no export, that does not say otherwise. */
+  void byDefault(@Nullable OnRemove setting) {
+    onRemove = setting;
+  }
+
+  private Value.Mapping withDefaults(Value.Mapping meta) {
+    return onRemove == null ? meta : onRemove.defaultFor(meta);
+  }
+
+  private Declaration withDefaults(Declaration it) {
+    return onRemove == null || isExport(it.id())
+        ? it
+        : new Declaration(it.id(), it.fields(), withDefaults(it.meta()), it.place());
+  }
+
   void declare(Declaration resource, boolean complete) {
     ResourceId id = resource.id();
     if (isExport(id)) {
       id = new ResourceId(id.kind(), id.name().substring(EXPORT.length()));
       exports.add(new Declaration(id, resource.fields(), resource.meta(), resource.place()));
     } else {
-      resources.add(resource);
+      resources.add(withDefaults(resource));
       declared.add(id);
     }
     if (!complete) {
@@ -73,7 +89,7 @@ final class Draft {
 
   /** Adds a resource that lacks something of the World's. An export keeps its mark. */
   void await(Declaration resource, Problem lack) {
-    gaps.add(new Sharing.Gap(Optional.of(resource), lack));
+    gaps.add(new Sharing.Gap(Optional.of(withDefaults(resource)), lack));
     declared.add(resource.id());
   }
 
@@ -116,7 +132,7 @@ final class Draft {
       gaps.add(new Sharing.Gap(Optional.empty(), lack));
     }
     for (int i = 0; i < collects.size(); i++) {
-      collects.set(i, withoutDeadTies(collects.get(i)));
+      collects.set(i, settled(collects.get(i)));
     }
     Graph graph =
         new Graph(name, hostname, resources, edges(), new Sharing(exports, collects, facts, gaps));
@@ -126,10 +142,10 @@ final class Draft {
     return graph;
   }
 
-  private Collect withoutDeadTies(Collect it) {
+  private Collect settled(Collect it) {
     List<Collect.Tie> ties = it.ties().stream().filter(tie -> !isExcused(tie.other())).toList();
     return new Collect(
-        it.kind(), it.host(), it.name(), it.fields(), it.meta(), it.folder(), ties, it.place());
+        it.kind(), it.host(), it.name(), it.fields(), withDefaults(it.meta()), it.folder(), ties, it.place());
   }
 
   private List<Edge> edges() {

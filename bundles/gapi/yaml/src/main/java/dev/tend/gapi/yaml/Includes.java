@@ -114,6 +114,12 @@ final class Includes {
         problems.add(
             hostname.place(), "an included file cannot set hostname; move it to the graph");
       }
+      Node onRemove = file.get(OnRemove.KEY);
+      if (onRemove != null) {
+        problems.add(
+            onRemove.place(),
+            "an included file cannot set on_remove; move it to the graph, or to each resource");
+      }
       variables.enter(file.get("vars"));
       follow(path, file);
       variables.leave();

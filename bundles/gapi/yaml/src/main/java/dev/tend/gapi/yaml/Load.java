@@ -34,8 +34,9 @@ final class Load {
           "resources",
           "edges",
           "collect",
-          "share");
-  private static final List<String> OTHER_KEYS = List.of("types", "on_remove");
+          "share",
+          OnRemove.KEY);
+  private static final List<String> OTHER_KEYS = List.of("types");
 
   private final Arguments arguments;
   private final GapiContext context;
@@ -71,10 +72,11 @@ final class Load {
           new Includes(inputs, variables, scope, draft, problems).follow(arguments.graph(), root);
       readName(root);
       readShared(files);
+      readOnRemove(root);
       ResourceReader resources = new ResourceReader(scope, draft, problems);
       EdgeReader edges = new EdgeReader(scope, draft, problems);
       for (Node.Mapping file : files) {
-        checkKeys(file);
+        problems.addUnknownKeys(file, "a graph", KEYS, OTHER_KEYS);
         resources.read(file);
         edges.read(file);
         Node collects = file.get("collect");
@@ -160,11 +162,15 @@ final class Load {
     }
   }
 
-  private void checkKeys(Node.Mapping file) {
-    problems.addUnknownKeys(file, "a graph", KEYS, OTHER_KEYS);
-    Node onRemove = file.get("on_remove");
-    if (onRemove != null) {
-      problems.add(onRemove.place(), ResourceReader.NO_ON_REMOVE);
+  private void readOnRemove(Node.Mapping root) {
+    Node given = root.get(OnRemove.KEY);
+    try {
+      draft.byDefault(given == null ? null : OnRemove.read(scope.resolve(given)));
+    } catch (InvalidGraphException invalid) {
+      problems.add(
+          Awaited.explains(invalid)
+              ? new InvalidGraphException(root.place(), "on_remove cannot come from the World")
+              : invalid);
     }
   }
 }

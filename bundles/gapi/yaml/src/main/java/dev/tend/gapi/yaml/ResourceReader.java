@@ -20,8 +20,7 @@ import java.util.Optional;
 
 /** Reads a file's {@code resources} into declarations. */
 final class ResourceReader {
-  static final String NO_ON_REMOVE =
-      "on_remove is not supported yet; to remove something, declare it absent";
+  
 
   private static final int MOST_RESOURCES = 1_000_000;
   private static final List<String> SPELLINGS = List.of("resources", "types");
@@ -141,6 +140,7 @@ final class ResourceReader {
     Scope scope = instance.scope();
     List<Value.Entry> fields = new ArrayList<>(item.entries().size());
     Value.Mapping meta = Value.Mapping.EMPTY;
+    OnRemove onRemove = null;
     Problem awaited = instance.awaited();
     boolean complete = true;
     for (Node.Entry entry : item.entries().values()) {
@@ -148,7 +148,7 @@ final class ResourceReader {
       try {
         switch (key) {
           case "name", "when", "each" -> {}
-          case "on_remove" -> problems.add(entry.place(), NO_ON_REMOVE);
+          case OnRemove.KEY -> onRemove = OnRemove.read(scope.resolve(entry.value()));
           case "before", "after", "notify", "subscribe" -> readShorthand(id, entry, scope);
           case "meta" -> meta = meta(scope.resolve(entry.value()));
           default -> {
@@ -167,6 +167,11 @@ final class ResourceReader {
           complete = false;
         }
       }
+    }
+    try {
+      meta = onRemove == null ? meta : onRemove.statedIn(meta);
+    } catch (InvalidGraphException contradiction) {
+      problems.add(contradiction);
     }
     Place place = item.place();
     Declaration declared = new Declaration(id, new Value.Mapping(fields, place), meta, place);

@@ -136,17 +136,21 @@ class FormatTest extends Site {
   }
 
   @Test
-  void saysWhatIsNotSupportedYet() throws Exception {
+  void refusesAnUnknownOrContradictoryOnRemove() throws Exception {
     String problems =
         problems(
             """
             graph: g
-            on_remove: undo
+            on_remove: delete
             resources:
               file:
-              - {name: b, on_remove: undo}
+              - {name: a, on_remove: undo, meta: {reverse: yes}}
+              - {name: b, on_remove: undo, meta: {reverse: no}}
             """);
-    assertThat(problems.lines()).hasSize(2).allMatch(line -> line.contains("not supported yet"));
+    assertThat(problems.lines())
+        .containsExactly(
+            "g.yaml:2:12: on_remove must be undo or keep, not \"delete\"",
+            "g.yaml:6:26: on_remove contradicts meta.reverse; keep only one");
   }
 
   @Test

@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.StringTokenizer;
 import java.util.stream.Stream;
 
-/** One of an exec's four commands, with the shell that goes with it. */
+/** One of an exec's commands, with the shell that goes with it. */
 record CommandField(ExecSpec spec, String name, TextOrList value, Optional<String> shell) {
   private static final int SHOWN_CHARACTERS = 100;
 
@@ -33,8 +33,12 @@ record CommandField(ExecSpec spec, String name, TextOrList value, Optional<Strin
     return spec.unless().map(v -> new CommandField(spec, "unless", v, shell));
   }
 
+  static Optional<CommandField> undocmd(ExecSpec spec) {
+    return spec.undocmd().map(v -> new CommandField(spec, "undocmd", v, spec.shell()));
+  }
+
   static List<CommandField> all(ExecSpec spec) {
-    return Stream.of(Optional.of(cmd(spec)), watchcmd(spec), ifcmd(spec), unless(spec))
+    return Stream.of(Optional.of(cmd(spec)), watchcmd(spec), ifcmd(spec), unless(spec), undocmd(spec))
         .flatMap(Optional::stream)
         .toList();
   }

@@ -1,5 +1,10 @@
 package dev.tend.resource.exec;
 
+import java.util.Map;
+import dev.tend.api.kind.Past;
+import dev.tend.api.kind.Planning;
+import dev.tend.api.graph.Value;
+
 import dev.tend.api.Failure;
 import dev.tend.api.kind.Cause;
 import dev.tend.api.kind.Change;
@@ -27,6 +32,8 @@ import org.osgi.service.component.annotations.Component;
 @Component
 @Kind("exec")
 public final class Exec implements Resource<ExecSpec> {
+  private static final String RAN = "ran";
+
   private final CreatedPaths created = new CreatedPaths();
 
   @Override
@@ -39,14 +46,40 @@ public final class Exec implements Resource<ExecSpec> {
     }
     Optional<Finding> verdict = new Guards(want, context.machine(), created).verdict();
     if (verdict.isPresent()) {
-      return verdict.get();
+      boolean mayTurn =
+          verdict.get() instanceof Finding.InOrder
+              && context.planning().filter(Planning::followsChange).isPresent();
+      return mayTurn
+          ? Finding.unknown("its guard would skip it now, but an earlier change may alter that")
+          : verdict.get();
     }
     Change change =
         Finding.change(
             context.cause() == Cause.REFRESH ? Change.Verb.REFRESH : Change.Verb.UPDATE,
             List.of(Diff.of("cmd", Optional.empty(), CommandField.cmd(want).summary())),
-            () -> run(want, context));
+            () -> run(want, context))
+            // As a part, so that a run counts even if it only repairs what was first in order.
+            .withPriorOfParts(Value.Mapping.of(Map.of(RAN, true)));
     return want.isGuarded() && !want.refreshonly() ? change : change.always();
+  }
+
+  @Override
+  public Finding undo(ExecSpec want, Past past, Context context) {
+    CommandField undocmd = CommandField.undocmd(want).orElse(null);
+    if (undocmd == null || past.prior().get(RAN).isEmpty()) {
+      return Finding.inOrder();
+    }
+    return Finding.change(
+            Change.Verb.REMOVE,
+            List.of(Diff.of("undocmd", Optional.empty(), undocmd.summary())),
+            () -> {
+              Exit exit = undocmd.run(context.machine().processes());
+              undocmd.requireInTime(exit);
+              if (!exit.succeeded()) {
+                throw undocmd.failure("exited with status " + exit.status(), exit);
+              }
+            })
+        .always();
   }
 
   private static boolean isDue(ExecSpec want, Cause cause) {

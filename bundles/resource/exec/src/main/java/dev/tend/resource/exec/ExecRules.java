@@ -32,7 +32,8 @@ final class ExecRules {
   }
 
   private static boolean sharesShell(ExecSpec spec) {
-    return spec.ifshell().isEmpty() && spec.unless().orElse(null) instanceof TextOrList.Text;
+    return spec.undocmd().orElse(null) instanceof TextOrList.Text
+        || (spec.ifshell().isEmpty() && spec.unless().orElse(null) instanceof TextOrList.Text);
   }
 
   private static void validateVariable(String name, String value, Objections objections) {

@@ -49,7 +49,11 @@ public record ExecSpec(
     @Doc("The exit statuses of cmd that count as success. By default, only 0.")
         List<Integer> returns,
     @Doc("Runs cmd only when notified or woken by watchcmd, and not at start.")
-        boolean refreshonly) {
+        boolean refreshonly,
+    @Doc(
+            "With on_remove: undo, runs once the resource has left the graph, if cmd ever ran. It"
+                + " has the shell and the settings of cmd, and must exit with 0.")
+        Optional<TextOrList> undocmd) {
 
   public ExecSpec {
     shell = ifSet(shell);
@@ -60,6 +64,7 @@ public record ExecSpec(
     watchcmd = watchcmd.filter(ExecSpec::isSet);
     ifcmd = ifcmd.filter(ExecSpec::isSet);
     unless = unless.filter(ExecSpec::isSet);
+    undocmd = undocmd.filter(ExecSpec::isSet);
     returns = returns.isEmpty() ? List.of(0) : returns;
   }
 

@@ -36,7 +36,7 @@ final class MissingShell {
 
   private static String shellOf(CommandField field) {
     return switch (field.name()) {
-      case "cmd" -> "shell";
+      case "cmd", "undocmd" -> "shell";
       case "watchcmd" -> "watchshell";
       default -> "ifshell";
     };

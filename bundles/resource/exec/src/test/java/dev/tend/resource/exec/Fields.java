@@ -52,6 +52,7 @@ final class Fields {
         Optional.of(group),
         creates,
         returns,
-        refreshonly);
+        refreshonly,
+        Optional.empty());
   }
 }

@@ -1,7 +1,10 @@
 package dev.tend.resource.file;
 
 import dev.tend.api.Bytes;
+import dev.tend.api.kind.Backup;
+import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Diff;
+import dev.tend.api.kind.Planning;
 import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Disk;
 import dev.tend.api.machine.Entry;
@@ -19,36 +22,69 @@ import org.jspecify.annotations.Nullable;
 final class ContentDiff {
   private static final int OTHERS_READ = 04;
   private static final int OTHERS_ENTER = 01;
+  private static final int LARGEST = 1 << 16;
+
+  /** Every change of a plan is in memory at once. */
+  private static final int LARGEST_IN_PLAN = 1 << 18;
 
   private ContentDiff() {}
 
-  static Diff between(Entry found, @Nullable Bytes old, Goal goal, Access access, Disk disk)
+  /** What is found is a regular file, or null if the content is new. */
+  static Diff between(@Nullable Entry found, Goal goal, Access access, Path path, Context context)
       throws IOException {
-    Entry source = goal.source();
-    if (old != null
-        && goal.size() <= Before.LARGEST_CONTENT
-        && (access.mode().orElse(OTHERS_READ) & OTHERS_READ) != 0
-        && isPublic(found, disk)
-        && (source == null || isPublic(source, disk))) {
-      try (InputStream in = goal.read()) {
-        Optional<String> before = old.text();
-        Optional<String> after = Bytes.copyOf(in.readNBytes(Before.LARGEST_CONTENT)).text();
-        if (before.isPresent() && after.isPresent()) {
-          return firstDifference(before.get(), after.get());
-        }
-      }
+    Planning plan = context.planning().orElse(null);
+    long size = found == null ? 0 : found.status().size();
+    Diff bySize =
+        Diff.of(
+            "content",
+            found == null ? Optional.empty() : Words.bytes(size),
+            found != null && size == goal.size()
+                ? "other content of that size"
+                : Words.bytes(goal.size()));
+    if ((found == null && plan == null)
+        || Math.max(size, goal.size()) > (plan == null ? LARGEST : LARGEST_IN_PLAN)) {
+      return bySize;
     }
-    long size = found.status().size();
-    String wanted = size == goal.size() ? "other content of that size" : Words.bytes(goal.size());
-    return Diff.of("content", Words.bytes(size), wanted);
+    boolean open = arePublic(found, goal, access, path, context.machine().disk());
+    if (!open && (plan == null || !plan.showsPrivateContent())) {
+      return bySize;
+    }
+    String before = found == null ? "" : text(found::read);
+    String after = text(goal::read);
+    if (before == null || after == null) {
+      return bySize;
+    }
+    Diff diff = found != null && open ? firstDifference(before, after) : bySize;
+    return plan == null ? diff : diff.withTexts(before, after);
+  }
+
+  private static @Nullable String text(Backup.Source content) {
+    try (InputStream in = content.open()) {
+      return Bytes.copyOf(in.readNBytes(LARGEST_IN_PLAN)).text().orElse(null);
+    } catch (IOException unreadable) {
+      // It can be replaced all the same.
+      return null;
+    }
+  }
+
+  private static boolean arePublic(
+      @Nullable Entry found, Goal goal, Access access, Path path, Disk disk) throws IOException {
+    Entry source = goal.source();
+    int usual = found == null ? ~disk.umask() : found.status().mode();
+    return (access.mode().orElse(usual) & OTHERS_READ) != 0
+        && (found == null ? isReachable(path.toString(), disk) : isPublic(found, disk))
+        && (source == null || isPublic(source, disk));
   }
 
   private static boolean isPublic(Entry file, Disk disk) {
-    if ((file.status().mode() & OTHERS_READ) == 0) {
-      return false;
-    }
+    return (file.status().mode() & OTHERS_READ) != 0 && isReachable(file.path(), disk);
+  }
+
+  /** A folder that is yet to be made may turn out private. */
+  private static boolean isReachable(String path, Disk disk) {
     try {
-      for (Path at = Path.of(file.path()).getParent(); at != null; at = at.getParent()) {
+      Path above = Path.of(path).getParent();
+      for (Path at = above == null ? null : above.toRealPath(); at != null; at = at.getParent()) {
         try (Entry folder = disk.find(at).orElse(null)) {
           if (folder == null || (folder.status().mode() & OTHERS_ENTER) == 0) {
             return false;

@@ -1,6 +1,7 @@
 package dev.tend.resource.file;
 
-import dev.tend.api.Failure;
+import dev.tend.api.kind.Context;
+import java.io.IOException;
 import dev.tend.api.kind.Diff;
 import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Entry;
@@ -13,8 +14,10 @@ import org.jspecify.annotations.Nullable;
 final class Diffs {
   private Diffs() {}
 
-  /** Its type and target, and the content of a new file. */
-  static void addSubstance(Goal goal, @Nullable Entry found, List<Diff> diffs) throws Failure {
+  /** Its type, target and content. */
+  static void addSubstance(
+      Goal goal, @Nullable Entry found, Access access, Spec want, Context context, List<Diff> diffs)
+      throws IOException {
     Entry alike = found != null && found.status().type() == goal.type() ? found : null;
     if (found != null && alike == null) {
       diffs.add(Diff.of("type", Words.of(found.status().type()), Words.of(goal.type())));
@@ -22,8 +25,8 @@ final class Diffs {
     if (goal.type() == Status.Type.LINK) {
       Object target = alike == null ? Optional.empty() : alike.target();
       diffs.add(Diff.of("target", target, goal.target()));
-    } else if (alike == null && goal.hasContent()) {
-      diffs.add(Diff.of("content", Optional.empty(), Words.bytes(goal.size())));
+    } else if (goal.hasContent()) {
+      diffs.add(ContentDiff.between(alike, goal, access, want.location(), context));
     }
   }
 

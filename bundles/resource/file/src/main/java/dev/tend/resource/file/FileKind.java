@@ -1,5 +1,7 @@
 package dev.tend.resource.file;
 
+import dev.tend.api.kind.Past;
+
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Kind;
@@ -26,6 +28,17 @@ public final class FileKind implements Resource<Spec> {
           : new Inspection(want, context).check();
     } catch (NotYet notYet) {
       return Finding.unknown(notYet.reason());
+    } finally {
+      Turns.giveBack(1);
+    }
+  }
+
+  @Override
+  public Finding undo(Spec want, Past past, Context context)
+      throws IOException, InterruptedException {
+    Turns.take(1);
+    try {
+      return new Undo(want, context, new Recollection(past)).check();
     } finally {
       Turns.giveBack(1);
     }

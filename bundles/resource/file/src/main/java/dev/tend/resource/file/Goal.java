@@ -2,6 +2,7 @@ package dev.tend.resource.file;
 
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
+import dev.tend.api.kind.Backup;
 import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Status;
@@ -13,20 +14,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * What one entry should be.
  *
+ * @param content declared, or kept by the ledger
  * @param source what it is a copy of, which the caller keeps open
  */
 record Goal(
     Status.Type type,
-    @Nullable Bytes content,
-    @Nullable Entry source,
-    String target,
+    @Nullable Backup content, @Nullable Entry source, String target,
     Rights rights) {
   private static final int CHUNK = 1 << 16;
 
   static Goal of(Spec want, @Nullable Entry source, Rights rights) {
     Status.Type type = want.type();
     // Graphs of mgmt give content to folders, where it means nothing.
-    Bytes content = type == Status.Type.FILE ? want.content().orElse(null) : null;
+    Bytes bytes = type == Status.Type.FILE ? want.content().orElse(null) : null;
+    Backup content = bytes == null ? null : new Backup("", bytes.size(), bytes::stream);
     boolean wholeTree = type == Status.Type.FOLDER && want.recurse() && source == null;
     return new Goal(
         type, content, source, want.target().orElse(""), wholeTree ? rights.searchable() : rights);
@@ -52,6 +53,10 @@ record Goal(
     };
   }
 
+  Goal withRights(Rights other) {
+    return new Goal(type, content, source, target, other);
+  }
+
   boolean hasContent() {
     return type == Status.Type.FILE && (content != null || source != null);
   }
@@ -60,8 +65,11 @@ record Goal(
     return source != null ? source.status().size() : content != null ? content.size() : 0;
   }
 
-  InputStream read() throws Failure {
-    return source != null ? source.read() : (content != null ? content : Bytes.EMPTY).stream();
+  InputStream read() throws IOException {
+    if (source != null) {
+      return source.read();
+    }
+    return content != null ? content.source().open() : InputStream.nullInputStream();
   }
 
   /** Whether the entry has the right type, and the right content or target. */

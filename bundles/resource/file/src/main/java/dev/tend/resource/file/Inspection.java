@@ -4,6 +4,8 @@ import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Diff;
 import dev.tend.api.kind.Finding;
+import dev.tend.api.kind.Uid;
+import dev.tend.api.machine.Status;
 import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Disk;
 import dev.tend.api.machine.Entry;
@@ -26,6 +28,10 @@ final class Inspection {
   }
 
   Finding check() throws IOException, InterruptedException {
+    if (want.source().isPresent()
+        && context.planning().filter(it -> it.changes(Uid.path(want.source().get()))).isPresent()) {
+      throw new NotYet("the source " + want.source().get() + " is changed earlier in the plan");
+    }
     Rights rights = Rights.resolve(want, context.machine());
     try (Entry source = Source.open(want, disk);
         Entry found = disk.find(want.location()).orElse(null)) {
@@ -45,35 +51,40 @@ final class Inspection {
   private Finding compare(Goal goal, @Nullable Entry found, boolean write, Rights rights)
       throws IOException, InterruptedException {
     Access access = write || found == null ? goal.accessOver(found) : goal.rights().lackedBy(found);
-    Survey below = survey(goal, found, rights);
+    Trail trail = new Trail(want, context);
+    Survey below = survey(goal, found, rights, trail);
     if (!write && access.isEmpty() && (below == null || below.isEmpty())) {
       return Finding.inOrder();
     }
-    Before before = new Before(found, write);
+    
     List<Diff> diffs = new ArrayList<>();
-    if (write) {
-      Diffs.addSubstance(goal, found, diffs);
-      if (found != null && goal.hasContent() && found.status().type() == goal.type()) {
-        diffs.add(ContentDiff.between(found, before.content(), goal, access, disk));
-      }
+    if (write || found == null) {
+      Diffs.addSubstance(goal, found, access, want, context, diffs);
+      trail.replace("", found, goal);
+    } else {
+      trail.adjust("", found, access);
+    }
+    if (found == null && want.force() && goal.type() == Status.Type.FOLDER) {
+      trail.makeParents();
     }
     Diffs.addAccess(want, found, access, diffs);
     Change.Verb verb = found == null ? Change.Verb.CREATE : Change.Verb.UPDATE;
     Repair repair = new Repair(want, context, rights, write);
-    return before.change(verb, diffs, below, goal.source(), repair);
+    return trail.describe(
+        new Before(found, goal.source(), below).change(verb, diffs, repair), !write);
   }
 
   /** What would happen below the entry, if anything could. */
-  private @Nullable Survey survey(Goal goal, @Nullable Entry found, Rights rights)
+  private @Nullable Survey survey(Goal goal, @Nullable Entry found, Rights rights, Trail trail)
       throws IOException, InterruptedException {
     Folder folder = found instanceof Folder it ? it : null;
     if (want.managesTree()) {
-      Survey survey = new Survey();
+      Survey survey = new Survey(trail);
       Walk.managing(want, rights, context, survey).over(folder, (Folder) goal.source());
       return survey;
     }
     if (folder != null && folder.status().type() != goal.type()) {
-      Survey survey = new Survey();
+      Survey survey = new Survey(trail);
       Walk.empty(folder, want, context, survey);
       return survey;
     }

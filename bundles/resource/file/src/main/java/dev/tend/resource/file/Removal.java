@@ -32,9 +32,10 @@ final class Removal extends Edit {
       if (found == null) {
         return Finding.inOrder();
       }
+      Trail trail = new Trail(want, context);
       Survey below = null;
       if (found instanceof Folder folder && want.recurse()) {
-        below = new Survey();
+        below = new Survey(trail);
         Walk.empty(folder, want, context, below);
       } else if (found instanceof Folder folder && !folder.names().isEmpty()) {
         throw new NotYet(
@@ -42,7 +43,9 @@ final class Removal extends Edit {
       }
       List<Diff> diffs = new ArrayList<>();
       diffs.add(Diff.of("type", Words.of(found.status().type()), Optional.empty()));
-      return new Before(found, true).change(Change.Verb.REMOVE, diffs, below, null, this);
+      trail.replace("", found, null);
+      return trail.describe(
+          new Before(found, null, below).change(Change.Verb.REMOVE, diffs, this), false);
     }
   }
 

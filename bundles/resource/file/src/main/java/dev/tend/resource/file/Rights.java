@@ -13,6 +13,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The declared mode, owner and group, with the names resolved. */
 record Rights(@Nullable Mode mode, OptionalLong owner, OptionalLong group, int umask) {
+  static final Rights NONE = of(Access.KEEP);
+
+  static Rights of(Access access) {
+    Mode mode = access.mode().isPresent() ? Mode.of(access.mode().getAsInt()) : null;
+    return new Rights(mode, access.owner(), access.group(), 0);
+  }
+
   static Rights resolve(Spec want, Machine machine) throws IOException {
     OptionalLong owner = OptionalLong.empty();
     if (want.owner().isPresent()) {

@@ -3,6 +3,7 @@ package dev.tend.resource.file;
 import dev.tend.api.Failure;
 import dev.tend.api.machine.Disk;
 import dev.tend.api.machine.Entry;
+import dev.tend.api.machine.Folder;
 import dev.tend.api.machine.Status;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -34,6 +35,17 @@ final class Source {
       throw new Failure("the source " + path + " is a " + Words.of(type) + "; " + cure).untouched();
     }
     return source;
+  }
+
+  /** The entry at a path below the top, reached through no link. It takes over closing the top. */
+  static @Nullable Entry below(@Nullable Entry top, String relative) throws Failure {
+    Entry entry = top;
+    for (String name : relative.isEmpty() ? new String[0] : relative.split("/", -1)) {
+      try (Entry above = entry) {
+        entry = above instanceof Folder folder ? folder.find(name).orElse(null) : null;
+      }
+    }
+    return entry;
   }
 
   static void requireGenuine(@Nullable Entry source) throws Failure {

@@ -32,4 +32,7 @@ interface Steps {
 
   /** Drops what {@link #leave} would have completed, while its folder is still open. */
   void abandon();
+
+  /** Returns when all that was done in and below the folder is durable. */
+  void finish(Folder top) throws IOException, InterruptedException;
 }

@@ -8,7 +8,7 @@ import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Folder;
 import dev.tend.api.machine.Status;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -18,7 +18,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Counts what a walk would do to a tree, and names the first few entries of each sort. */
-final class Survey implements Steps {
+class Survey implements Steps {
   private static final int MOST_NAMES = 10;
 
   private static final class Tally {
@@ -27,10 +27,16 @@ final class Survey implements Steps {
   }
 
   private final Map<String, Tally> tallies = new LinkedHashMap<>();
+  private final Trail trail;
   private @Nullable MessageDigest digest;
 
+  Survey(Trail trail) {
+    this.trail = trail;
+  }
+
   @Override
-  public void write(Spot spot, Goal goal, @Nullable Entry old) {
+  public void write(Spot spot, Goal goal, @Nullable Entry old) throws IOException {
+    trail.replace(spot.relative(), old, goal);
     count(old == null ? "create" : "replace", spot, old);
     if (goal.source() != null) {
       record(Before.fingerprint(goal.source().status()));
@@ -38,13 +44,15 @@ final class Survey implements Steps {
   }
 
   @Override
-  public @Nullable Folder makeFolder(Spot spot, Access access) {
+  public @Nullable Folder makeFolder(Spot spot, Access access) throws IOException {
+    trail.replace(spot.relative(), null, new Goal(Status.Type.FOLDER, null, null, "", Rights.NONE));
     count("create", spot, null);
     return null;
   }
 
   @Override
-  public void adjust(Spot spot, Entry found, Access access) {
+  public void adjust(Spot spot, Entry found, Access access) throws IOException {
+    trail.adjust(spot.relative(), found, access);
     Status status = found.status();
     if (access.mode().orElse(status.mode()) != status.mode()) {
       count("set mode", spot, found);
@@ -58,7 +66,8 @@ final class Survey implements Steps {
   }
 
   @Override
-  public void remove(Spot spot, Entry found) {
+  public void remove(Spot spot, Entry found) throws IOException {
+    trail.replace(spot.relative(), found, null);
     count("remove", spot, found);
   }
 
@@ -68,10 +77,15 @@ final class Survey implements Steps {
   @Override
   public void abandon() {}
 
+  @Override
+  public void finish(Folder top) {}
+
   private void count(String step, Spot spot, @Nullable Entry found) {
-    Tally tally = tallies.computeIfAbsent(step, _ -> new Tally());
-    if (tally.count++ < MOST_NAMES) {
-      tally.names.add(spot.relative());
+    if (!spot.relative().isEmpty()) {
+      Tally tally = tallies.computeIfAbsent(step, _ -> new Tally());
+      if (tally.count++ < MOST_NAMES) {
+        tally.names.add(spot.relative());
+      }
     }
     record(step);
     record(spot.relative());
@@ -84,17 +98,13 @@ final class Survey implements Steps {
 
   private MessageDigest digest() {
     if (digest == null) {
-      try {
-        digest = MessageDigest.getInstance("SHA-256");
-      } catch (NoSuchAlgorithmException e) {
-        throw new AssertionError("every Java runtime has SHA-256", e);
-      }
+      digest = Substance.sha256();
     }
     return digest;
   }
 
   boolean isEmpty() {
-    return tallies.isEmpty();
+    return digest == null;
   }
 
   /** Ends the survey. */

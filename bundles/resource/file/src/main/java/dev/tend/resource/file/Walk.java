@@ -21,8 +21,7 @@ final class Walk {
   /** Each level holds descriptors, and any user can nest folders without end. */
   private static final int DEEPEST = 256;
 
-  private static final Rights NO_RIGHTS =
-      new Rights(null, OptionalLong.empty(), OptionalLong.empty(), 0);
+  
 
   /** What happens to entries that no source has. */
   private enum Strays {
@@ -64,7 +63,7 @@ final class Walk {
   /** Removes all that the folder holds, or says why that cannot be. */
   static void empty(Folder folder, Spec want, Context context, Steps steps)
       throws IOException, InterruptedException {
-    new Walk(want, context, steps, NO_RIGHTS, true, Strays.ALL_GO).requireEmptied(folder, "", 0);
+    new Walk(want, context, steps, Rights.NONE, true, Strays.ALL_GO).requireEmptied(folder, "", 0);
   }
 
   /** Either side may be missing. */

@@ -99,8 +99,8 @@ final class Work implements Steps {
     }
   }
 
-  /** Returns when all of the work is durable. */
-  void finish(Folder top) throws Failure, InterruptedException {
+  @Override
+  public void finish(Folder top) throws Failure, InterruptedException {
     if (syncs > MOST_SINGLE_SYNCS) {
       top.syncAll();
     }

@@ -6,6 +6,7 @@ import dev.tend.api.Bytes;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Value;
 import java.util.Map;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ChangeTest extends FileFixture {
@@ -37,24 +38,15 @@ class ChangeTest extends FileFixture {
   }
 
   @Test
-  void thePriorStateHoldsWhatWouldBeLost() throws Exception {
-    assertThat(change(file("f")).prior()).isEqualTo(Value.of(Map.of("state", "absent")));
-    write("f", "old");
-    Value.Mapping prior = change(file("f").content("new")).prior();
-    assertThat(prior.get("mode")).contains(Value.of("0644"));
-    assertThat(prior.get("content"))
-        .contains(new Value.Binary(Bytes.utf8("old"), true, Place.NOWHERE));
-    assertThat(change(file("f").mode("0600")).prior().get("content")).isEmpty();
-    link("l", "f");
-    assertThat(change(file("l").absent()).prior().get("target")).contains(Value.of("f"));
-  }
-
-  @Test
-  void thePriorStateSaysWhenItIsPartial() throws Exception {
+  void offersABackupOfEachFileThatItDestroysThoughNotUndoable() throws Exception {
     write("d/large", "x".repeat(100_000));
-    assertThat(change(file("d/large").absent()).prior().get("partial")).isPresent();
-    assertThat(change(file("d/").purge()).prior().get("partial")).isPresent();
-    assertThat(change(file("d/large").mode("0600")).prior().get("partial")).isEmpty();
+    for (Fields fields :
+        List.of(file("d/large").content("new"), file("d/large").absent(), file("d/").purge())) {
+      try (var content = change(fields).backups().getFirst().source().open()) {
+        assertThat(content.readAllBytes()).hasSize(100_000);
+      }
+    }
+    assertThat(change(file("d/large").mode("0600")).backups()).isEmpty();
   }
 
   @Test

@@ -1,5 +1,9 @@
 package dev.tend.resource.file;
 
+import dev.tend.api.Log;
+import java.util.Optional;
+import dev.tend.api.kind.Planning;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -29,9 +33,11 @@ abstract class FileFixture {
   final LinuxMachine machine = new LinuxMachine();
   final Set<Uid> declared = new HashSet<>();
   boolean kindIsMissing;
+  boolean undoable;
+  Planning planning;
   Path root;
 
-  private final Context context =
+  final Context context =
       (Context)
           Proxy.newProxyInstance(
               Context.class.getClassLoader(),
@@ -39,6 +45,9 @@ abstract class FileFixture {
               (_, method, arguments) ->
                   switch (method.getName()) {
                     case "machine" -> machine;
+                    case "isUndoable" -> undoable;
+                    case "planning" -> Optional.ofNullable(planning);
+                    case "log" -> Proxy.newProxyInstance(Log.class.getClassLoader(), new Class<?>[] {Log.class}, (_, _, _) -> null);
                     case "declares" -> kindIsMissing || declared.contains((Uid) arguments[0]);
                     default -> throw new AssertionError("unexpected call of " + method);
                   });

@@ -1,5 +1,7 @@
 package dev.tend.resource.kv;
 
+import dev.tend.api.kind.Past;
+
 import dev.tend.api.Failure;
 import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Cause;
@@ -28,6 +30,7 @@ import org.osgi.service.component.annotations.Component;
 @Component
 @Kind("kv")
 public final class Kv implements Resource<Kv.Spec> {
+  private static final String VALUE = "value";
   private static final int LONGEST_KEY = 1024;
   private static final int LONGEST_SHOWN = 80;
 
@@ -72,18 +75,52 @@ public final class Kv implements Resource<Kv.Spec> {
     if (found.equals(want.value()) || (context.cause() != Cause.REFRESH && isKept(found, want))) {
       return Finding.inOrder();
     }
+    return change(want.key(), found, want.value(), world);
+  }
+
+  @Override
+  public Finding undo(Spec want, Past past, Context context) throws Failure, InterruptedException {
+    if (!(past.prior().get(VALUE).orElse(null) instanceof Value.Sequence prior)) {
+      return Finding.inOrder();
+    }
+    World world = context.world();
+    Optional<String> found = Optional.ofNullable(world.entries(want.key()).get(world.hostname()));
+    Optional<String> former = prior.items().stream().findFirst().map(Value::toString);
+    if (found.equals(former)) {
+      return Finding.inOrder();
+    }
+    boolean asLeft =
+        found.equals(want.value())
+            || (past.left().get(VALUE).orElse(null) instanceof Value.Sequence left
+                && left.items().contains(stored(found)));
+    return asLeft
+        ? change(want.key(), found, former, world)
+        : Finding.spared("the entry is not as Tend left it");
+  }
+
+  private static Change change(
+      String key, Optional<String> found, Optional<String> wanted, World world) {
     Change.Verb verb =
         found.isEmpty()
             ? Change.Verb.CREATE
-            : want.value().isEmpty() ? Change.Verb.REMOVE : Change.Verb.UPDATE;
-    Diff diff = Diff.of("value", found.map(Kv::shown), want.value().map(Kv::shown));
-    return Finding.change(verb, List.of(diff), () -> replace(found, want, world))
-        .withPrior(Value.Mapping.of(found.map(it -> Map.of("value", it)).orElse(Map.of())));
+            : wanted.isEmpty() ? Change.Verb.REMOVE : Change.Verb.UPDATE;
+    Diff diff = Diff.of(VALUE, found.map(Kv::shown), wanted.map(Kv::shown));
+    return Finding.change(verb, List.of(diff), () -> replace(key, found, wanted, world))
+        .withFingerprint(found.map(it -> "=" + it).orElse(""))
+        .withPrior(Value.Mapping.of(Map.of(VALUE, stored(found))))
+        // What was found is still there if Tend is killed before the action.
+        .withLeft(Value.Mapping.of(Map.of(VALUE, List.of(stored(wanted), stored(found)))));
   }
 
-  private static void replace(Optional<String> found, Spec want, World world)
+  /** A list of one value or none, so that the ledger keeps an absence too. */
+  private static Value stored(Optional<String> entry) {
+    return Value.of(entry.stream().toList());
+  }
+
+  private static void replace(
+      String key, Optional<String> found, Optional<String> wanted, World world)
       throws Failure, InterruptedException {
-    if (!world.compareAndSetEntry(want.key(), found, want.value())) {
+    if (!world.compareAndSetEntry(key, found, wanted)) {
       throw new Failure("the entry was changed after the check, so it is left as it is")
           .untouched();
     }

@@ -1,5 +1,9 @@
 package dev.tend.resource.password;
 
+import java.util.Map;
+import dev.tend.api.kind.Past;
+import dev.tend.api.graph.Value;
+
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.kind.Action;
@@ -27,6 +31,8 @@ import org.osgi.service.component.annotations.Component;
 public final class Password implements Resource<Password.Spec> {
   static final int LONGEST = 65_535;
   private static final String OUTPUT = "password";
+  private static final String STATE_FILE = "state file";
+  private static final String ABSENT = "absent";
 
   /** The fields. */
   @Doc(
@@ -62,7 +68,11 @@ public final class Password implements Resource<Password.Spec> {
         (onDisk ? stored : context.published(OUTPUT).flatMap(Bytes::text))
             .filter(password -> Letters.fit(password, want.length()));
     if (current.isEmpty()) {
-      return renew(stored.isEmpty() ? Verb.CREATE : Verb.UPDATE, Optional.empty(), want, context);
+      Change change =
+          renew(stored.isEmpty() ? Verb.CREATE : Verb.UPDATE, Optional.empty(), want, context)
+              .withPrior(Value.Mapping.of(Map.of(STATE_FILE, stored.isEmpty() ? ABSENT : "there")));
+      // One that is not saved is made anew at each start.
+      return want.saved() ? change : change.always();
     }
     String password = current.get();
     Action rewrite = () -> keep(password, want, context);
@@ -75,6 +85,21 @@ public final class Password implements Resource<Password.Spec> {
     }
     context.publish(OUTPUT, Bytes.utf8(password));
     return Finding.inOrder();
+  }
+
+  /** Deletes the state file, if Tend made it. A password that was replaced is not kept. */
+  @Override
+  public Finding undo(Spec want, Past past, Context context) throws IOException {
+    StateFile file = new StateFile(context);
+    Optional<String> stored = file.read();
+    if (stored.isEmpty() || !past.prior().get(STATE_FILE).equals(Optional.of(Value.of(ABSENT)))) {
+      return Finding.inOrder();
+    }
+    if (!isSound(stored.get(), want, file)) {
+      return Finding.spared(file.path() + " is not as Tend left it");
+    }
+    Diff diff = Diff.of(STATE_FILE, describe(!stored.get().isEmpty()), Optional.empty());
+    return Finding.change(Verb.REMOVE, List.of(diff), file::delete);
   }
 
   /** The file may be from before {@code saved} was switched, and that is no damage. */

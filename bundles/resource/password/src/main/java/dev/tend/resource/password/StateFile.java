@@ -53,6 +53,11 @@ record StateFile(Context context) {
         .equals(PosixFilePermissions.fromString("rw-------"));
   }
 
+  void delete() throws IOException {
+    Files.deleteIfExists(path());
+    Files.deleteIfExists(unsavedSign());
+  }
+
   void write(String content) throws IOException, InterruptedException {
     context.makePrivateFolder();
     Disk disk = context.machine().disk();
