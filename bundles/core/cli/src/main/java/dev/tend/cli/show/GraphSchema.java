@@ -73,7 +73,8 @@ public final class GraphSchema {
 
   private static Map<String, Object> onRemove(String whom) {
     Map<String, Object> schema = doc("Whether " + whom + " is undone once it leaves the graph.");
-    schema.putAll(TaggedValues.allowedIn(object("type", "string", "enum", List.of("undo", "keep"))));
+    schema.putAll(
+        TaggedValues.allowedIn(object("type", "string", "enum", List.of("undo", "keep"))));
     return schema;
   }
 

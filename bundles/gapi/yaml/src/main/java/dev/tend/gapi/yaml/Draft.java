@@ -145,7 +145,14 @@ final class Draft {
   private Collect settled(Collect it) {
     List<Collect.Tie> ties = it.ties().stream().filter(tie -> !isExcused(tie.other())).toList();
     return new Collect(
-        it.kind(), it.host(), it.name(), it.fields(), withDefaults(it.meta()), it.folder(), ties, it.place());
+        it.kind(),
+        it.host(),
+        it.name(),
+        it.fields(),
+        withDefaults(it.meta()),
+        it.folder(),
+        ties,
+        it.place());
   }
 
   private List<Edge> edges() {

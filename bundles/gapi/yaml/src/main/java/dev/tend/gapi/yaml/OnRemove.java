@@ -42,7 +42,8 @@ record OnRemove(boolean undo, Place place) {
       return meta;
     }
     List<Value.Entry> entries = new ArrayList<>(meta.entries());
-    entries.add(new Value.Entry(REVERSE, place, new Value.Text(String.valueOf(undo), false, place)));
+    entries.add(
+        new Value.Entry(REVERSE, place, new Value.Text(String.valueOf(undo), false, place)));
     return new Value.Mapping(entries, meta.entries().isEmpty() ? place : meta.place());
   }
 }

@@ -20,7 +20,6 @@ import java.util.Optional;
 
 /** Reads a file's {@code resources} into declarations. */
 final class ResourceReader {
-  
 
   private static final int MOST_RESOURCES = 1_000_000;
   private static final List<String> SPELLINGS = List.of("resources", "types");

@@ -38,7 +38,8 @@ record CommandField(ExecSpec spec, String name, TextOrList value, Optional<Strin
   }
 
   static List<CommandField> all(ExecSpec spec) {
-    return Stream.of(Optional.of(cmd(spec)), watchcmd(spec), ifcmd(spec), unless(spec), undocmd(spec))
+    return Stream.of(
+            Optional.of(cmd(spec)), watchcmd(spec), ifcmd(spec), unless(spec), undocmd(spec))
         .flatMap(Optional::stream)
         .toList();
   }

@@ -1,11 +1,7 @@
 package dev.tend.resource.exec;
 
-import java.util.Map;
-import dev.tend.api.kind.Past;
-import dev.tend.api.kind.Planning;
-import dev.tend.api.graph.Value;
-
 import dev.tend.api.Failure;
+import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Cause;
 import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Context;
@@ -14,6 +10,8 @@ import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Kind;
 import dev.tend.api.kind.Objections;
 import dev.tend.api.kind.Output;
+import dev.tend.api.kind.Past;
+import dev.tend.api.kind.Planning;
 import dev.tend.api.kind.Resource;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
@@ -24,6 +22,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.osgi.service.component.annotations.Component;
@@ -55,9 +54,9 @@ public final class Exec implements Resource<ExecSpec> {
     }
     Change change =
         Finding.change(
-            context.cause() == Cause.REFRESH ? Change.Verb.REFRESH : Change.Verb.UPDATE,
-            List.of(Diff.of("cmd", Optional.empty(), CommandField.cmd(want).summary())),
-            () -> run(want, context))
+                context.cause() == Cause.REFRESH ? Change.Verb.REFRESH : Change.Verb.UPDATE,
+                List.of(Diff.of("cmd", Optional.empty(), CommandField.cmd(want).summary())),
+                () -> run(want, context))
             // As a part, so that a run counts even if it only repairs what was first in order.
             .withPriorOfParts(Value.Mapping.of(Map.of(RAN, true)));
     return want.isGuarded() && !want.refreshonly() ? change : change.always();

@@ -48,8 +48,7 @@ public record ExecSpec(
         Optional<Path> creates,
     @Doc("The exit statuses of cmd that count as success. By default, only 0.")
         List<Integer> returns,
-    @Doc("Runs cmd only when notified or woken by watchcmd, and not at start.")
-        boolean refreshonly,
+    @Doc("Runs cmd only when notified or woken by watchcmd, and not at start.") boolean refreshonly,
     @Doc(
             "With on_remove: undo, runs once the resource has left the graph, if cmd ever ran. It"
                 + " has the shell and the settings of cmd, and must exit with 0.")

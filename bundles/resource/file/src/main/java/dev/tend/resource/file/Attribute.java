@@ -29,7 +29,9 @@ enum Attribute {
       case OWNER -> access.owner();
       case GROUP -> access.group();
       case MODE ->
-          access.mode().isEmpty() ? OptionalLong.empty() : OptionalLong.of(access.mode().getAsInt());
+          access.mode().isEmpty()
+              ? OptionalLong.empty()
+              : OptionalLong.of(access.mode().getAsInt());
     };
   }
 

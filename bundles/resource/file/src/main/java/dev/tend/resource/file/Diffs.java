@@ -1,11 +1,11 @@
 package dev.tend.resource.file;
 
 import dev.tend.api.kind.Context;
-import java.io.IOException;
 import dev.tend.api.kind.Diff;
 import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Status;
+import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -1,11 +1,10 @@
 package dev.tend.resource.file;
 
-import dev.tend.api.kind.Past;
-
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Kind;
 import dev.tend.api.kind.Objections;
+import dev.tend.api.kind.Past;
 import dev.tend.api.kind.Resource;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;

@@ -19,7 +19,9 @@ import org.jspecify.annotations.Nullable;
  */
 record Goal(
     Status.Type type,
-    @Nullable Backup content, @Nullable Entry source, String target,
+    @Nullable Backup content,
+    @Nullable Entry source,
+    String target,
     Rights rights) {
   private static final int CHUNK = 1 << 16;
 

@@ -5,11 +5,11 @@ import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Diff;
 import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Uid;
-import dev.tend.api.machine.Status;
 import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Disk;
 import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Folder;
+import dev.tend.api.machine.Status;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,7 +56,7 @@ final class Inspection {
     if (!write && access.isEmpty() && (below == null || below.isEmpty())) {
       return Finding.inOrder();
     }
-    
+
     List<Diff> diffs = new ArrayList<>();
     if (write || found == null) {
       Diffs.addSubstance(goal, found, access, want, context, diffs);

@@ -119,7 +119,11 @@ final class Rewind {
     Goal goal = past.goal(relative, was, past.access(relative));
     if (goal == null) {
       boolean file = was.startsWith(Substance.FILE);
-      spare(relative, file ? "cannot be put back without a backup" : "was a " + was + ", which Tend cannot make");
+      spare(
+          relative,
+          file
+              ? "cannot be put back without a backup"
+              : "was a " + was + ", which Tend cannot make");
       return found == null;
     }
     if (found != null && goal.isMetBy(found)) {
@@ -241,7 +245,8 @@ final class Rewind {
   private boolean isEmptied(Folder folder, Set<String> gone) throws IOException {
     Planning plan = context.planning().orElse(null);
     for (String name : folder.names()) {
-      if (!gone.contains(name) && (plan == null || !plan.changes(uid(folder.path() + "/" + name)))) {
+      if (!gone.contains(name)
+          && (plan == null || !plan.changes(uid(folder.path() + "/" + name)))) {
         spared.add(folder.path() + " holds " + name + ", so it stays");
         return false;
       }
@@ -261,7 +266,9 @@ final class Rewind {
         }
         Steps.Spot spot = new Steps.Spot(folder, name, join(relative, name));
         try (Entry found = folder == null ? null : folder.find(name).orElse(null)) {
-          if (folder != null && found != null && found.status().mount() != folder.status().mount()) {
+          if (folder != null
+              && found != null
+              && found.status().mount() != folder.status().mount()) {
             spare(spot.relative(), "is a mount point now");
           } else if (context.declares(uid(want.location() + "/" + spot.relative()))) {
             spare(spot.relative(), "belongs to another resource now");

@@ -8,7 +8,6 @@ import dev.tend.api.kind.Context;
 import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Disk;
 import dev.tend.api.machine.Entry;
-
 import dev.tend.api.machine.Status;
 import java.io.IOException;
 import java.io.InputStream;
@@ -46,7 +45,9 @@ final class Trail {
     prior.putIfAbsent(key, Substance.outline(found));
     if (undoable) {
       String made = goal == null ? Substance.ABSENT : Substance.exact(goal);
-      left.put(key, List.of(made, left.containsKey(key) ? left.get(key).getLast() : Substance.exact(found)));
+      left.put(
+          key,
+          List.of(made, left.containsKey(key) ? left.get(key).getLast() : Substance.exact(found)));
     }
     if (found == null) {
       return;

@@ -8,7 +8,6 @@ import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Folder;
 import dev.tend.api.machine.Status;
 import java.io.IOException;
-import java.util.OptionalLong;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -20,8 +19,6 @@ import org.jspecify.annotations.Nullable;
 final class Walk {
   /** Each level holds descriptors, and any user can nest folders without end. */
   private static final int DEEPEST = 256;
-
-  
 
   /** What happens to entries that no source has. */
   private enum Strays {

@@ -2,10 +2,6 @@ package dev.tend.resource.file;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.api.Bytes;
-import dev.tend.api.graph.Place;
-import dev.tend.api.graph.Value;
-import java.util.Map;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

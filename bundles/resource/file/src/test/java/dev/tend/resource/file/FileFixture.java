@@ -1,18 +1,16 @@
 package dev.tend.resource.file;
 
-import dev.tend.api.Log;
-import java.util.Optional;
-import dev.tend.api.kind.Planning;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.tend.api.Failure;
+import dev.tend.api.Log;
 import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Finding;
+import dev.tend.api.kind.Planning;
 import dev.tend.api.kind.Uid;
 import dev.tend.linux.LinuxMachine;
 import java.io.IOException;
@@ -21,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -47,7 +46,11 @@ abstract class FileFixture {
                     case "machine" -> machine;
                     case "isUndoable" -> undoable;
                     case "planning" -> Optional.ofNullable(planning);
-                    case "log" -> Proxy.newProxyInstance(Log.class.getClassLoader(), new Class<?>[] {Log.class}, (_, _, _) -> null);
+                    case "log" ->
+                        Proxy.newProxyInstance(
+                            Log.class.getClassLoader(),
+                            new Class<?>[] {Log.class},
+                            (_, _, _) -> null);
                     case "declares" -> kindIsMissing || declared.contains((Uid) arguments[0]);
                     default -> throw new AssertionError("unexpected call of " + method);
                   });

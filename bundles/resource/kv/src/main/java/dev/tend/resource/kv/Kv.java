@@ -1,7 +1,5 @@
 package dev.tend.resource.kv;
 
-import dev.tend.api.kind.Past;
-
 import dev.tend.api.Failure;
 import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Cause;
@@ -14,6 +12,7 @@ import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Identity;
 import dev.tend.api.kind.Kind;
 import dev.tend.api.kind.Objections;
+import dev.tend.api.kind.Past;
 import dev.tend.api.kind.Range;
 import dev.tend.api.kind.Resource;
 import dev.tend.api.kind.Uid;

@@ -1,11 +1,8 @@
 package dev.tend.resource.password;
 
-import java.util.Map;
-import dev.tend.api.kind.Past;
-import dev.tend.api.graph.Value;
-
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
+import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Action;
 import dev.tend.api.kind.Cause;
 import dev.tend.api.kind.Change;
@@ -17,11 +14,13 @@ import dev.tend.api.kind.Doc;
 import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Kind;
 import dev.tend.api.kind.Output;
+import dev.tend.api.kind.Past;
 import dev.tend.api.kind.Range;
 import dev.tend.api.kind.Resource;
 import dev.tend.api.kind.Watches;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.osgi.service.component.annotations.Component;
 
