@@ -39,10 +39,11 @@ final class Rewind {
     return spared;
   }
 
-  /** Takes the top, then the folders that were made above it. */
-  void run() throws IOException, InterruptedException {
+  /** Takes the top, then the folders that were made above it. Tells whether the top has gone. */
+  boolean run() throws IOException, InterruptedException {
     Path path = want.location();
-    boolean gone = atPath(path, "");
+    boolean topHasGone = atPath(path, "");
+    boolean gone = topHasGone;
     int parents = Integer.parseInt(Objects.requireNonNullElse(past.prior(Aspect.PARENTS, ""), "0"));
     for (int level = 1; gone && level <= parents; level++) {
       path = Objects.requireNonNull(path.getParent());
@@ -51,6 +52,7 @@ final class Rewind {
     if (past.prior(Aspect.PARTIAL, "") != null && !gone) {
       spare("", "may hold changes from before on_remove was undo, which were not recorded");
     }
+    return topHasGone;
   }
 
   private boolean atPath(Path path, String relative) throws IOException, InterruptedException {

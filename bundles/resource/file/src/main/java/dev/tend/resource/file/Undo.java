@@ -33,7 +33,7 @@ final class Undo extends Edit {
     Trail trail = new Trail(want, context);
     Preview preview = new Preview(trail);
     Rewind rewind = new Rewind(want, context, past, preview);
-    rewind.run();
+    Change.Verb verb = rewind.run() ? Change.Verb.REMOVE : Change.Verb.UPDATE;
     List<String> spared = rewind.spared();
     if (preview.isEmpty()) {
       return spared.isEmpty() ? Finding.inOrder() : Finding.spared(summary(spared));
@@ -43,14 +43,14 @@ final class Undo extends Edit {
     if (!spared.isEmpty()) {
       diffs.add(Diff.of("spare", Optional.empty(), summary(spared)));
     }
-    Change change = Finding.change(Change.Verb.REMOVE, diffs, this);
+    Change change = Finding.change(verb, diffs, this);
     return trail.describe(change.withFingerprint(preview.fingerprint()), false);
   }
 
   @Override
   void perform() throws IOException, InterruptedException {
     Rewind rewind = new Rewind(want, context, past, new Work(this));
-    rewind.run();
+    var _ = rewind.run();
     if (!rewind.spared().isEmpty()) {
       context.log().warn("not all was undone: " + summary(rewind.spared()));
     }
