@@ -16,11 +16,13 @@ public final class Main {
     List<String> named = List.of(arguments).subList(3, arguments.length);
     for (String name :
         named.isEmpty()
-            ? List.of("start", "1", "1000", "10000", "live", "drop", "exports")
+            ? List.of("start", "1", "1000", "10000", "plan", "live", "drop", "exports")
             : named) {
       Path folder = Files.createTempDirectory(scratch, "work");
       if (name.equals("start")) {
         StartUp.measure(tend, folder);
+      } else if (name.equals("plan")) {
+        Planning.measure(tend, folder);
       } else if (name.equals("live")) {
         Live.measure(tend, floor, folder);
       } else if (name.equals("drop")) {
@@ -32,7 +34,7 @@ public final class Main {
         Passes.measure(tools, Integer.parseInt(name), folder);
       } else {
         System.err.println(
-            "no workload \"" + name + "\"; give start, live, drop, exports or a number of files");
+            "no workload \"" + name + "\"; give start, plan, live, drop, exports or a file count");
         System.exit(1);
       }
       System.out.println();

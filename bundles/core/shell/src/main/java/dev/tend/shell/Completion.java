@@ -34,6 +34,8 @@ final class Completion {
       case "tend:kinds" -> engine.kinds().stream().map(KindReference::name).toList();
       case "tend:unlock" -> control.status().world().locks();
       case "tend:locks",
+          "tend:approve",
+          "ledger:list",
           "world:get",
           "world:set",
           "world:rm",

@@ -1,0 +1,162 @@
+package dev.tend.itests.plan;
+
+import static dev.tend.itests.harness.Site.GRAPH;
+import static dev.tend.itests.harness.Waiting.await;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tend.itests.harness.Ending;
+import dev.tend.itests.harness.Site;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+class PlanTest {
+  @AutoClose final Site site = new Site();
+
+  private Ending plan(String... flags) throws IOException {
+    return site.tend("plan", GRAPH).with(flags).finish();
+  }
+
+  @Test
+  void aMissingFileIsToBeCreatedAndNothingIsWritten() throws IOException {
+    String user = site.shell("id -u").strip();
+    site.resources("file: [{name: $DIR/a, content: x, mode: '0640', owner: '" + user + "'}]");
+
+    assertThat(plan("--detailed-exitcodes").exitedWith(2).out())
+        .contains(site.expand("+ create file[$DIR/a]"), "0640", "plan: 1 to create, 0 unchanged");
+    assertThat(site.shell("ls -A")).isEqualToIgnoringWhitespace(GRAPH);
+    assertThat(site.apply("--noop").succeeded().out()).contains("would be created");
+    assertThat(site.path("a")).doesNotExist();
+  }
+
+  @Test
+  void everyFormatShowsTheChangeAndItsRefresh() throws IOException {
+    site.write("a", "one\r\ntwo\n");
+    site.resources(
+        """
+        file: [{name: $DIR/a, content: "one\\n\\e[2Jtwo", notify: "exec[reload]"}]
+        exec: [{name: reload, cmd: touch $DIR/ran, refreshonly: true}]
+        """);
+
+    assertThat(plan("--show-diff").succeeded().out())
+        .containsSubsequence(
+            "~ update file[",
+            "-one\\x0d\n",
+            "+\\x1b[2Jtwo\n",
+            "\\ No newline at end of file",
+            "> refresh exec[reload]",
+            "plan: 1 to update, 1 to refresh, 0 unchanged")
+        .doesNotContain("\u001b", "\r");
+    Ending json = plan("--show-diff", "--json").succeeded();
+    assertThat(json.json().required("noop").asBoolean()).isTrue();
+    assertThat(json.resource("exec[reload]").required("action").asString()).isEqualTo("refresh");
+    assertThat(json.json().at("/resources/0/diffs/0/unified/1").asString()).isEqualTo("-one\r");
+    assertThat(json.json().at("/operations/1/after")).hasToString("[0]");
+    assertThat(plan("--format", "dot").succeeded().out()).contains("refresh exec[reload]", "->");
+    assertThat(plan("--format", "svg").succeeded().out()).contains("<svg", "refresh exec[reload]");
+    assertThat(site.tend("plan", GRAPH).onTerminal().finish().succeeded().out())
+        .contains("\u001b[33m~ update");
+    assertThat(site.path("ran")).doesNotExist();
+  }
+
+  @Test
+  void aFailedCheckEndsWithOneAndSavesNothing() throws IOException {
+    site.resources("file: [{name: $DIR/a, source: $DIR/missing}]");
+
+    Ending ending = plan("--out", "x.plan").failed();
+
+    assertThat(ending.out()).contains("! failed file[", "missing", "1 failed");
+    assertThat(ending.log()).contains("not saved");
+    assertThat(site.path("x.plan")).doesNotExist();
+  }
+
+  @Test
+  void secretsShowNowhere() throws IOException {
+    site.write("a", "old-hunter2\n");
+    site.write("token", "new-hunter2\n");
+    Graphs.undoable(site, "file: [{name: $DIR/a, content: !secret {file: token}}]");
+    String id = "file[$DIR/a]";
+
+    for (Ending ending :
+        List.of(
+            plan("--show-diff", "--verbose", "--out", "x.plan"),
+            plan("--show-diff", "--json"),
+            plan("--format", "dot"),
+            site.tend("apply", "x.plan").finish(),
+            plan("--destroy", "--show-diff"),
+            site.tend("ledger", "list", "--json").finish(),
+            site.tend("ledger", "show", id).finish())) {
+      assertThat(ending.succeeded().all())
+          .contains(site.expand("$DIR/a"))
+          .doesNotContain("hunter2");
+    }
+    assertThat(Files.readString(site.path("x.plan"))).doesNotContain("hunter2");
+    assertThat(site.path("a")).hasContent("new-hunter2");
+  }
+
+  @Test
+  void worksBesideARunAndLeavesTheTreeAndThePrefixUntouched() throws IOException {
+    Graphs.files(site, "ab");
+    site.run("--no-watch");
+    Graphs.files(site, "ac");
+    // The history is written behind the changes.
+    await()
+        .untilAsserted(
+            () -> assertThat(site.tend("ledger", "list").finish().out().lines()).hasSize(2));
+    // SQLite's readers note their place in the -shm files.
+    String state = "find . -type f ! -name '*-shm' -printf '%p %T@ ' -exec cksum {} ';' | sort";
+    String before = site.shell(state);
+
+    assertThat(plan().succeeded().out()).contains("1 to create, 1 to remove, 2 unchanged");
+    assertThat(site.shell(state)).isEqualTo(before);
+  }
+
+  @Test
+  void twentyChainsAreEachUndoneFromTheirEnds() throws IOException {
+    StringBuilder files = new StringBuilder("file:\n");
+    StringBuilder services = new StringBuilder("exec:\n");
+    for (int i = 0; i < 20; i++) {
+      files.append("- {name: $DIR/d%d/}\n- {name: $DIR/d%<d/f, content: x}\n".formatted(i));
+      services.append(
+          "- {name: s%d, cmd: 'true', undocmd: test -f $DIR/d%<d/f, after: 'file[$DIR/d%<d/f]'}\n"
+              .formatted(i));
+    }
+    Graphs.undoable(site, files.toString() + services);
+    site.apply().succeeded();
+    Graphs.files(site, "");
+
+    String planned = plan().succeeded().out();
+    String applied = site.apply("--approve-removals").succeeded().out();
+
+    assertThat(planned).contains("60 removals are more than --max-removals (20)");
+    for (int i = 0; i < 20; i++) {
+      String[] order = {"exec[s" + i + "]", "/d" + i + "/f]", "/d" + i + "/]"};
+      assertThat(planned).containsSubsequence(order);
+      assertThat(applied).containsSubsequence(order);
+      assertThat(site.path("d" + i)).doesNotExist();
+    }
+  }
+
+  @Test
+  void whatReferredToAFileIsRewrittenBeforeThatGoesAndItsFailureKeepsIt() throws IOException {
+    Graphs.undoable(
+        site,
+        """
+        file:
+        - {name: $DIR/b, content: b}
+        - {name: $DIR/a, content: include b, after: "file[$DIR/b]"}
+        """);
+    site.apply().succeeded();
+    Graphs.undoable(
+        site, "file: [{name: $DIR/a, content: alone, validate: test -f $DIR/ok -a -f %}]");
+
+    assertThat(plan().succeeded().out()).containsSubsequence("~ update", "/a]", "- remove", "/b]");
+    site.apply().failed();
+    assertThat(site.path("b")).exists();
+    site.write("ok", "");
+    assertThat(site.apply().succeeded().out()).containsSubsequence("/a]: changed", "/b]: removed");
+    assertThat(site.path("b")).doesNotExist();
+  }
+}
