@@ -34,7 +34,7 @@ class ScaffoldTest {
     assertThat(ending.out()).contains("it'\\''s new/note'", "./build", "cp target/my-note.jar ");
     site.shell("mv it*/note 'moved é'; mkdir -m 755 deploy");
 
-    assertThat(build("moved é", "")).contains("Tests run: 5, Failures: 0").doesNotContain("WARN");
+    assertThat(build("moved é", "")).contains("Tests run: 9, Failures: 0").doesNotContain("WARN");
     assertThat(site.shell("cd moved*; find target -name '*.jar'")).isEqualTo("target/my-note.jar");
     site.tend("validate", "moved é/example.yaml", "--deploy-dir", "moved é/target")
         .finish()

@@ -15,12 +15,21 @@ final class Snapshot {
   private Snapshot() {}
 
   static Map<Path, String> of(Path... folders) throws IOException {
+    return take("unix:mode,uid,gid,ino,ctime", folders);
+  }
+
+  /** Leaves out what tells an entry from a faithful copy. */
+  static Map<Path, String> ofSubstance(Path folder) throws IOException {
+    return take("unix:mode,uid,gid", folder);
+  }
+
+  private static Map<Path, String> take(String attributes, Path... folders) throws IOException {
     Map<Path, String> entries = new TreeMap<>();
     for (Path folder : folders) {
       if (Files.exists(folder)) {
         try (Stream<Path> tree = Files.walk(folder)) {
           for (Path entry : tree.toList()) {
-            entries.put(entry, describe(entry));
+            entries.put(entry, describe(entry, attributes));
           }
         }
       }
@@ -29,9 +38,12 @@ final class Snapshot {
   }
 
   /** The kernel's clock is coarse, so a quick write may show in the content alone. */
-  private static String describe(Path entry) throws IOException {
+  private static String describe(Path entry, String attributes) throws IOException {
     Map<String, Object> facts =
-        new TreeMap<>(Files.readAttributes(entry, "unix:mode,uid,gid,ino,ctime", NOFOLLOW_LINKS));
+        new TreeMap<>(Files.readAttributes(entry, attributes, NOFOLLOW_LINKS));
+    if (Files.isSymbolicLink(entry)) {
+      facts.put("target", Files.readSymbolicLink(entry));
+    }
     if (Files.isRegularFile(entry, NOFOLLOW_LINKS) && Files.isReadable(entry)) {
       facts.put("content", Arrays.hashCode(Files.readAllBytes(entry)));
     }

@@ -65,11 +65,15 @@ final class Trial implements AutoCloseable {
   }
 
   private static boolean succeeded(Outcome outcome) {
+    requireSuccess(outcome);
+    return true;
+  }
+
+  static void requireSuccess(Outcome outcome) {
     if (outcome.result() == Outcome.Result.FAILED) {
       throw new AssertionError(
           (outcome.id() + " failed: " + outcome.reason() + "\n" + outcome.detail()).strip());
     }
-    return true;
   }
 
   void recheck() throws Failure, InterruptedException {

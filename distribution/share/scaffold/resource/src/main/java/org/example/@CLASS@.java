@@ -2,6 +2,9 @@ package org.example;
 
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
+import dev.tend.api.graph.Value;
+import dev.tend.api.kind.Backup;
+import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Change.Verb;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.DefaultsToName;
@@ -10,18 +13,21 @@ import dev.tend.api.kind.Doc;
 import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Identity;
 import dev.tend.api.kind.Kind;
+import dev.tend.api.kind.Past;
 import dev.tend.api.kind.Resource;
 import dev.tend.api.kind.Uids;
 import dev.tend.api.kind.Watches;
 import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Disk;
 import dev.tend.api.machine.Entry;
+import dev.tend.api.machine.Folder;
 import dev.tend.api.machine.Status;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.osgi.service.component.annotations.Component;
 
@@ -29,6 +35,8 @@ import org.osgi.service.component.annotations.Component;
 @Component
 @Kind("@NAME@")
 public final class @CLASS@ implements Resource<@CLASS@.Spec> {
+  private static final String ABSENT = "absent";
+
   /** The fields. Tend derives parsing, errors and {@code tend kinds @NAME@} from this record. */
   @Doc("Keeps a text in a file.")
   public record Spec(
@@ -45,10 +53,55 @@ public final class @CLASS@ implements Resource<@CLASS@.Spec> {
         return Finding.inOrder();
       }
       Optional<String> found = Optional.ofNullable(file).map(it -> it.status().size() + " bytes");
-      return Finding.change(
-          file == null ? Verb.CREATE : Verb.UPDATE,
-          List.of(Diff.of("text", found, text)),
-          () -> disk.replace(want.path(), text, Access.KEEP));
+      Change change =
+          Finding.change(
+              file == null ? Verb.CREATE : Verb.UPDATE,
+              List.of(Diff.of("text", found, text)),
+              () -> disk.replace(want.path(), text, Access.KEEP));
+      // The ledger keeps the first value of each key, and the backup of the same name.
+      change = change.withPrior(Value.Mapping.of(Map.of("text", file == null ? ABSENT : "kept")));
+      return file == null
+          ? change
+          : change.withBackups(
+              List.of(new Backup("text", file.status().size(), () -> open(disk, want.path()))));
+    }
+  }
+
+  /** With {@code on_remove: undo}, Tend asks this once the resource has left its graph. */
+  @Override
+  public Finding undo(Spec want, Past past, Context context) throws IOException {
+    Disk disk = context.machine().disk();
+    boolean made = past.prior().get("text").equals(Optional.of(Value.of(ABSENT)));
+    try (Entry file = disk.find(want.path()).orElse(null);
+        InputStream backup = past.backup("text").orElse(null)) {
+      Bytes old = backup == null ? null : Bytes.copyOf(backup.readAllBytes());
+      if (file == null || (old != null && holds(file, old))) {
+        return Finding.inOrder();
+      } else if (!holds(file, Bytes.utf8(want.text()))) {
+        return Finding.spared(want.path() + " has been edited");
+      } else if (old != null) {
+        return Finding.change(
+            Diff.of("text", file.status().size() + " bytes", old.size() + " bytes"),
+            () -> disk.replace(want.path(), old, Access.KEEP));
+      }
+      return made
+          ? Finding.change(Verb.REMOVE, List.of(), () -> remove(disk, want.path()))
+          : Finding.spared("there is no backup of " + want.path());
+    }
+  }
+
+  private static InputStream open(Disk disk, Path path) throws Failure {
+    try (Entry file = disk.find(path).orElseThrow(() -> new Failure(path + " has gone"))) {
+      return file.read();
+    }
+  }
+
+  private static void remove(Disk disk, Path path) throws Failure, InterruptedException {
+    try (Entry above = disk.follow(path.getParent()).orElse(null)) {
+      if (above instanceof Folder folder) {
+        folder.remove(path.getFileName().toString());
+        folder.sync();
+      }
     }
   }
 

@@ -3,12 +3,13 @@ package org.example;
 import dev.tend.api.kind.Resource;
 import dev.tend.testkit.DriftContract;
 import dev.tend.testkit.Sandbox;
+import dev.tend.testkit.UndoContract;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Map;
 
 /** The contract brings the tests, which run the kind in Tend's real engine. */
-class @CLASS@Test implements DriftContract {
+class @CLASS@Test implements DriftContract, UndoContract {
   @Override
   public Resource<?> kind() {
     return new @CLASS@();
@@ -22,5 +23,10 @@ class @CLASS@Test implements DriftContract {
   @Override
   public void drift(Sandbox sandbox) throws IOException {
     Files.writeString(sandbox.path("note"), "spoiled");
+  }
+
+  @Override
+  public void edit(Sandbox sandbox) throws IOException {
+    Files.writeString(sandbox.path("note"), "mine");
   }
 }

@@ -3,11 +3,12 @@ package dev.tend.resource.file;
 import dev.tend.api.kind.Resource;
 import dev.tend.testkit.DriftContract;
 import dev.tend.testkit.Sandbox;
+import dev.tend.testkit.UndoContract;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Map;
 
-class ContentContractTest implements DriftContract {
+class ContentContractTest implements DriftContract, UndoContract {
   @Override
   public Resource<?> kind() {
     return new FileKind();
@@ -21,5 +22,10 @@ class ContentContractTest implements DriftContract {
   @Override
   public void drift(Sandbox sandbox) throws IOException {
     Files.writeString(sandbox.path("file"), "spoiled");
+  }
+
+  @Override
+  public void edit(Sandbox sandbox) throws IOException {
+    Files.writeString(sandbox.path("file"), "mine");
   }
 }

@@ -10,11 +10,12 @@ import dev.tend.engine.WorldDesk;
 import dev.tend.engine.embed.EmbeddedEngine;
 import dev.tend.testkit.DriftContract;
 import dev.tend.testkit.Sandbox;
+import dev.tend.testkit.UndoContract;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 
-class ContractTest implements DriftContract {
+class ContractTest implements DriftContract, UndoContract {
   @Override
   public Resource<?> kind() {
     return new Kv();
@@ -42,8 +43,19 @@ class ContractTest implements DriftContract {
     }
   }
 
+  @Override
+  public void edit(Sandbox sandbox) throws Exception {
+    drift(sandbox);
+  }
+
+  @Override
+  public Object substance(Sandbox sandbox) throws Exception {
+    return state(sandbox);
+  }
+
   private static WorldDesk visit(EmbeddedEngine tend, Sandbox sandbox) throws Exception {
     Path prefix = sandbox.privateFolder().resolve("../../..").normalize();
     return tend.engine().visit(WorldChoice.LOCAL, prefix, Optional.empty(), new Observer() {});
   }
+
 }
