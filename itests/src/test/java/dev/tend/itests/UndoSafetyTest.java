@@ -8,6 +8,7 @@ import dev.tend.itests.harness.Ending;
 import dev.tend.itests.harness.Fleet;
 import dev.tend.itests.harness.Site;
 import dev.tend.itests.harness.Tend;
+import dev.tend.itests.plugins.PluginJar;
 import java.io.IOException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -56,7 +57,7 @@ class UndoSafetyTest {
                 cat /dev/zero > prefix/filling 2> /dev/null || true
                 """)
             .finish();
-    assertThat(ending.failed().log()).containsPattern("is full|[Nn]o space");
+    assertThat(ending.failed().log()).contains("its disk is full");
     assertUntouched();
   }
 
@@ -96,6 +97,33 @@ class UndoSafetyTest {
     graph("noop: [{name: a}]");
     awaitUndone();
     tend.stop();
+  }
+
+  @Test
+  void aRemovedResourceWhosePluginHasGoneHoldsEveryRemoval() throws IOException {
+    site.shell("mkdir -m 755 deploy none");
+    PluginJar.kind("1").copyTo(site.path("deploy/stamp.jar"));
+    site.write("changed", "old");
+    graph(FILES + "\nstamp: [{name: s, path: $DIR/stamp}]");
+    site.apply("--deploy-dir", "deploy").succeeded();
+    graph("noop: [{name: a}]");
+    assertThat(site.apply("--deploy-dir", "none").all()).contains("\"stamp\" is not installed");
+    assertApplied();
+    site.apply("--deploy-dir", "deploy").succeeded();
+    assertUntouched();
+  }
+
+  @Test
+  void aPlanCannotJudgeAGuardThatFollowsAChange() throws IOException {
+    graph(
+        """
+        file: [{name: f, path: $DIR/made}]
+        exec:
+        - {name: waits, cmd: [touch, $DIR/ran], ifcmd: [test, -e, $DIR/made], after: "file[f]"}
+        - {name: due, cmd: [touch, $DIR/ran]}
+        """);
+    assertThat(site.tend("plan", GRAPH).finish().out()).containsOnlyOnce("guard would skip it now");
+    assertThat(site.path("ran")).doesNotExist();
   }
 
   @Test

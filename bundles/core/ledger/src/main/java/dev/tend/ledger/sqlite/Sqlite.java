@@ -3,6 +3,7 @@ package dev.tend.ledger.sqlite;
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import java.io.FileInputStream;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -30,7 +31,10 @@ import org.sqlite.jdbc4.JDBC4Connection;
 /** One private database file, opened on first use. Transactions of several threads take turns. */
 public final class Sqlite {
   private static final int CORRUPT = 11;
+  private static final int IO_ERROR = 10;
   private static final int FULL = 13;
+  private static final int CANNOT_OPEN = 14;
+  private static final long LEAST_SPACE = 1 << 16;
   private static final int NOT_A_DATABASE = 26;
 
   /** What is done in one transaction. */
@@ -213,7 +217,7 @@ public final class Sqlite {
       return failure;
     }
     String why =
-        switch (e instanceof SQLException sql ? sql.getErrorCode() : 0) {
+        switch (e instanceof SQLException sql ? causeOf(sql) : 0) {
           case CORRUPT, NOT_A_DATABASE ->
               "is damaged; restore it from a backup, or move it away to start an empty one, which forgets "
                   + layout.loss();
@@ -223,6 +227,14 @@ public final class Sqlite {
                   + (e instanceof AccessDeniedException ? "permission denied" : e.getMessage());
         };
     return new Failure(layout.title() + " " + file + " " + why);
+  }
+
+  /** When it cannot make or grow its side files, SQLite does not say that the disk is full. */
+  private int causeOf(SQLException e) {
+    int code = e.getErrorCode();
+    File folder = file.resolveSibling(".").toFile();
+    boolean full = folder.exists() && folder.getUsableSpace() < LEAST_SPACE;
+    return full && (code == IO_ERROR || code == CANNOT_OPEN) ? FULL : code;
   }
 
   /** Refuses a file that is not a database, without loading SQLite. */
