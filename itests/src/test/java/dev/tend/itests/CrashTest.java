@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tend.itests.harness.Site;
 import dev.tend.itests.harness.Tend;
 import java.io.IOException;
+import java.nio.file.StandardWatchEventKinds;
 import java.nio.file.WatchEvent;
 import java.nio.file.WatchKey;
 import java.nio.file.WatchService;
-import java.nio.file.StandardWatchEventKinds;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
@@ -84,7 +84,8 @@ class CrashTest {
     try (WatchService watch = site.path("").getFileSystem().newWatchService()) {
       for (String folder : List.of("tree", "tree/purged", "tree/mirror")) {
         site.path(folder)
-            .register(watch, StandardWatchEventKinds.ENTRY_CREATE, StandardWatchEventKinds.ENTRY_DELETE);
+            .register(
+                watch, StandardWatchEventKinds.ENTRY_CREATE, StandardWatchEventKinds.ENTRY_DELETE);
       }
       Tend tend = site.tend("apply", GRAPH).with(flags).start();
       ProcessHandle process = ProcessHandle.of(tend.pid()).orElseThrow();

@@ -51,7 +51,8 @@ public interface UndoContract extends KindContract {
     Undoable subject = new Undoable(this, temporary);
     subject.apply();
     Object applied = state(subject.sandbox);
-    boolean shown = subject.planUndo().stream().anyMatch(it -> it.result() == Outcome.Result.CHANGED);
+    boolean shown =
+        subject.planUndo().stream().anyMatch(it -> it.result() == Outcome.Result.CHANGED);
     assertEquals(applied, state(subject.sandbox), "a plan of the undo changed something");
     assertTrue(shown, "a plan did not show the undo");
   }

@@ -79,7 +79,10 @@ final class Undoable {
           return () -> graph;
         };
     try (EmbeddedEngine tend =
-        EmbeddedEngine.builder().kind(sandbox.id().kind(), contract.kind()).gapi(GAPI, gapi).build()) {
+        EmbeddedEngine.builder()
+            .kind(sandbox.id().kind(), contract.kind())
+            .gapi(GAPI, gapi)
+            .build()) {
       Engine engine = tend.engine();
       assertTimeoutPreemptively(
               contract.patience(),
@@ -88,10 +91,9 @@ final class Undoable {
                       ? engine.plan(INPUT, how, observer).status()
                       : engine.prepare(INPUT, how, observer).execute())
           .error()
-          .ifPresent(
-              error -> {
-                throw new AssertionError(error);
-              });
+          .ifPresent(error -> {
+            throw new AssertionError(error);
+          });
     }
     outcomes.forEach(Trial::requireSuccess);
     return outcomes;

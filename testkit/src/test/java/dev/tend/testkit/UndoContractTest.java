@@ -19,6 +19,7 @@ import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Each test of the contract fails for the fault that it is there to catch. */
+@SuppressWarnings("JUnitMethodInvoked") // The contract's tests are what is tested.
 public class UndoContractTest {
   @TempDir Path temporary;
 

@@ -2,8 +2,8 @@ package dev.tend.ledger.sqlite;
 
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
-import java.io.FileInputStream;
 import java.io.File;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;

@@ -17,7 +17,13 @@ class GuardedContractTest implements DriftContract, UndoContract {
 
   @Override
   public Map<String, ?> fields(Sandbox sandbox) {
-    return Map.of("cmd", List.of("touch", sandbox.path("made")), "creates", sandbox.path("made"), "undocmd", List.of("find", sandbox.folder(), "-name", "made", "-empty", "-delete"));
+    return Map.of(
+        "cmd",
+        List.of("touch", sandbox.path("made")),
+        "creates",
+        sandbox.path("made"),
+        "undocmd",
+        List.of("find", sandbox.folder(), "-name", "made", "-empty", "-delete"));
   }
 
   @Override

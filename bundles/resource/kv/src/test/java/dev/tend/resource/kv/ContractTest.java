@@ -57,5 +57,4 @@ class ContractTest implements DriftContract, UndoContract {
     Path prefix = sandbox.privateFolder().resolve("../../..").normalize();
     return tend.engine().visit(WorldChoice.LOCAL, prefix, Optional.empty(), new Observer() {});
   }
-
 }
