@@ -45,15 +45,7 @@ final class ClusterCommand {
   }
 
   static PositionalParamSpec words() {
-    return PositionalParamSpec.builder()
-        .index("0..*")
-        .arity("0..*")
-        .type(List.class)
-        .auxiliaryTypes(String.class)
-        .paramLabel("init|status|retire|resize|recover ...")
-        .hideParamSyntax(true)
-        .description("What to do, as in the examples.")
-        .build();
+    return Syntax.words("init|status|retire|resize|recover ...", "What to do, as in the examples.");
   }
 
   int run() throws IOException, InterruptedException {

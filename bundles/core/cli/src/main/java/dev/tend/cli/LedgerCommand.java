@@ -36,15 +36,8 @@ final class LedgerCommand {
   }
 
   static PositionalParamSpec words() {
-    return PositionalParamSpec.builder()
-        .index("0..*")
-        .arity("0..*")
-        .type(List.class)
-        .auxiliaryTypes(String.class)
-        .paramLabel("list|show|forget [RESOURCE]")
-        .hideParamSyntax(true)
-        .description("What to do. A resource is written kind[name].")
-        .build();
+    return Syntax.words(
+        "list|show|forget [RESOURCE]", "What to do. A resource is written kind[name].");
   }
 
   int run() throws IOException, InterruptedException {

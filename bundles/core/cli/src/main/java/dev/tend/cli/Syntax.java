@@ -95,6 +95,19 @@ final class Syntax {
     return new CommandLine(spec);
   }
 
+  /** Any number of words, which the command checks itself. */
+  static PositionalParamSpec words(String label, String description) {
+    return PositionalParamSpec.builder()
+        .index("0..*")
+        .arity("0..*")
+        .type(List.class)
+        .auxiliaryTypes(String.class)
+        .paramLabel(label)
+        .hideParamSyntax(true)
+        .description(description)
+        .build();
+  }
+
   private static OptionSpec option(Flag flag, boolean advertised) {
     OptionSpec.Builder option =
         OptionSpec.builder(flag.names().toArray(new String[0]))

@@ -31,15 +31,9 @@ final class WorldCommand {
   }
 
   static PositionalParamSpec words() {
-    return PositionalParamSpec.builder()
-        .index("0..*")
-        .arity("0..*")
-        .type(List.class)
-        .auxiliaryTypes(String.class)
-        .paramLabel("get|set|rm|ls [KEY] [VALUE]")
-        .hideParamSyntax(true)
-        .description("What to do. Put -- before a key or value that starts with a dash.")
-        .build();
+    return Syntax.words(
+        "get|set|rm|ls [KEY] [VALUE]",
+        "What to do. Put -- before a key or value that starts with a dash.");
   }
 
   int run() throws IOException, InterruptedException {
