@@ -32,6 +32,20 @@ class PlanTest {
   }
 
   @Test
+  void changesToTheHostsExportsAreShownAndNotMade() throws IOException {
+    site.resources("noop: [{name: '@@same'}, {name: '@@gone'}]");
+    assertThat(plan().succeeded().out()).contains("+ create the export noop[gone]");
+    assertThat(site.path("prefix")).doesNotExist();
+    site.apply().succeeded();
+    site.resources("noop: [{name: '@@same'}, {name: '@@new'}]");
+    assertThat(plan("--detailed-exitcodes", "--out", "p.plan").exitedWith(2).out())
+        .contains("- remove the export noop[gone]", "+ create the export noop[new]")
+        .doesNotContain("same");
+    site.tend("apply", "p.plan").finish().succeeded();
+    assertThat(plan().succeeded().out()).contains("nothing to do");
+  }
+
+  @Test
   void everyFormatShowsTheChangeAndItsRefresh() throws IOException {
     site.write("a", "one\r\ntwo\n");
     site.resources(

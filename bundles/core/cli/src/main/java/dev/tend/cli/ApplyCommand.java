@@ -68,7 +68,9 @@ final class ApplyCommand {
       if (json) {
         console.result(Json.ofRun(status, arguments.has(Flag.NOOP)));
       }
-      return stays && stopper.wasSignalled() ? 0 : exitStatus(arguments, status);
+      return stays && stopper.wasSignalled()
+          ? 0
+          : exitStatus(arguments, status, /* changesExports= */ false);
     }
   }
 
@@ -124,10 +126,10 @@ final class ApplyCommand {
     return longest == 0 ? settings : settings.withMaxRuntime(Duration.ofSeconds(longest));
   }
 
-  static int exitStatus(Arguments arguments, Status status) {
+  static int exitStatus(Arguments arguments, Status status, boolean changesExports) {
     if (!arguments.has(Flag.DETAILED_EXITCODES) || status.error().isPresent()) {
       return status.healthy() ? 0 : 1;
     }
-    return (Tally.of(status).anyChanged() ? 2 : 0) + (status.healthy() ? 0 : 4);
+    return ((changesExports || Tally.of(status).anyChanged()) ? 2 : 0) + (status.healthy() ? 0 : 4);
   }
 }

@@ -58,7 +58,7 @@ final class PlanCommand {
     } else if (out.isPresent()) {
       console.error("the plan is not saved, because it does not show all that would happen");
     }
-    return ApplyCommand.exitStatus(arguments, plan.status());
+    return ApplyCommand.exitStatus(arguments, plan.status(), !plan.exports().isEmpty());
   }
 
   private Plan plan(Removals removals)

@@ -1,7 +1,9 @@
 package dev.tend.engine;
 
 import dev.tend.api.Failure;
+import dev.tend.api.graph.ResourceId;
 import dev.tend.api.graph.Value;
+import dev.tend.api.kind.Change;
 import java.util.List;
 import java.util.OptionalInt;
 import org.osgi.annotation.versioning.ProviderType;
@@ -39,6 +41,11 @@ public interface Plan {
 
   /** Every resource, in an order in which they could be applied. */
   List<Entry> entries();
+
+  /** A change to what this host exports. */
+  record Export(ResourceId id, Change.Verb verb) {}
+
+  List<Export> exports();
 
   List<Operation> operations();
 

@@ -15,6 +15,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ExportIndex {
   private final NavigableMap<String, Store.Entry> keys;
-  private final Map<Export.Source, Export> visible = new HashMap<>();
+  private final Map<Export.Source, StoredExport> visible = new HashMap<>();
   private final Set<Export.Source> untaken = new LinkedHashSet<>();
   private final Set<String> malformed = new TreeSet<>();
 
@@ -62,7 +63,7 @@ final class ExportIndex {
       }
     }
     for (Export.Source source : touched) {
-      Export now = find(source);
+      StoredExport now = find(source);
       if (!Objects.equals(now, now == null ? visible.remove(source) : visible.put(source, now))) {
         untaken.add(source);
         news = true;
@@ -71,7 +72,7 @@ final class ExportIndex {
     return news;
   }
 
-  private @Nullable Export find(Export.Source source) {
+  private @Nullable StoredExport find(Export.Source source) {
     String host = Keys.host(source.host());
     long generation = generationIn(keys.get(host + Keys.GENERATION));
     long newest = 0;
@@ -102,7 +103,9 @@ final class ExportIndex {
             .toList());
   }
 
-  int countOf(String host) {
-    return (int) visible.keySet().stream().filter(source -> source.host().equals(host)).count();
+  Map<ResourceId, Bytes> of(String host) {
+    return visible.values().stream()
+        .filter(export -> export.source().host().equals(host))
+        .collect(Collectors.toMap(export -> export.source().id(), StoredExport::json));
   }
 }

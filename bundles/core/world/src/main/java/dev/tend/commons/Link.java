@@ -4,7 +4,9 @@ import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.Log;
 import dev.tend.api.graph.Declaration;
+import dev.tend.api.graph.ResourceId;
 import dev.tend.api.graph.Value;
+import dev.tend.api.kind.Change;
 import dev.tend.api.world.Store;
 import dev.tend.api.world.StoreContext;
 import dev.tend.api.world.World;
@@ -17,7 +19,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
@@ -222,6 +226,22 @@ final class Link implements WorldLink {
     } catch (IOException unknown) {
       return UUID.randomUUID().toString();
     }
+  }
+
+  @Override
+  public Map<ResourceId, Change.Verb> differenceTo(List<Declaration> exports) {
+    Map<ResourceId, Bytes> stored = mirror.exportsOf(hostname);
+    Map<ResourceId, Change.Verb> difference = new HashMap<>();
+    stored.keySet().forEach(id -> difference.put(id, Change.Verb.REMOVE));
+    for (Declaration export : exports) {
+      Bytes before = stored.get(export.id());
+      if (StoredExport.encode(export).equals(before)) {
+        difference.remove(export.id());
+      } else {
+        difference.put(export.id(), before == null ? Change.Verb.CREATE : Change.Verb.UPDATE);
+      }
+    }
+    return difference;
   }
 
   @Override

@@ -1,11 +1,14 @@
 package dev.tend.commons;
 
+import dev.tend.api.Bytes;
+import dev.tend.api.graph.ResourceId;
 import dev.tend.api.world.Store;
 import dev.tend.engine.world.Export;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
@@ -86,7 +89,7 @@ final class Mirror {
     return exports.take();
   }
 
-  synchronized int countExportsOf(String host) {
-    return exports.countOf(host);
+  synchronized Map<ResourceId, Bytes> exportsOf(String host) {
+    return exports.of(host);
   }
 }

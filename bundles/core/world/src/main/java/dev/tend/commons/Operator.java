@@ -62,7 +62,7 @@ record Operator(Link link, boolean ownsLink) implements WorldDesk {
                     name,
                     session.isPresent(),
                     mirror.get(Keys.host(name) + Keys.FACTS) != null,
-                    mirror.countExportsOf(name))));
+                    mirror.exportsOf(name).size())));
     return hosts;
   }
 

@@ -36,6 +36,13 @@ public final class Json {
   public static String ofPlan(Plan plan, boolean needsApproval) {
     Map<String, Object> object =
         run(plan.status(), true, plan.entries().stream().map(Json::planned).toList());
+    object.put(
+        "exports",
+        plan.exports().stream()
+            .map(one ->
+                object(
+                    "kind", one.id().kind(), "name", one.id().name(), "action", word(one.verb())))
+            .toList());
     object.put("needs_approval", needsApproval);
     object.put("operations", plan.operations().stream().map(Json::operation).toList());
     return of(object);

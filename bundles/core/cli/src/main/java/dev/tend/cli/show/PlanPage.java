@@ -51,11 +51,15 @@ public final class PlanPage {
     }
 
     private static Fate ofChange(Outcome outcome) {
-      return switch (outcome.verb().orElse(Change.Verb.UPDATE)) {
+      return outcome.restores() ? RESTORE : of(outcome.verb().orElse(Change.Verb.UPDATE));
+    }
+
+    static Fate of(Change.Verb verb) {
+      return switch (verb) {
         case CREATE -> CREATE;
         case UPDATE -> UPDATE;
         case REFRESH -> REFRESH;
-        case REMOVE -> outcome.restores() ? RESTORE : REMOVE;
+        case REMOVE -> REMOVE;
       };
     }
 
@@ -85,6 +89,10 @@ public final class PlanPage {
       if (Fate.of(entry) != Fate.UNCHANGED) {
         describe(entry, console::result);
       }
+    }
+    for (Plan.Export export : plan.exports()) {
+      Fate fate = Fate.of(export.verb());
+      console.result(fate.tone, fate.sign + " " + Json.word(fate) + " the export " + export.id());
     }
     conclude(console::result);
   }
@@ -134,6 +142,7 @@ public final class PlanPage {
     Map<Fate, Integer> counts = new EnumMap<>(Fate.class);
     counts.put(Fate.UNCHANGED, 0);
     entries.forEach(entry -> counts.merge(Fate.of(entry), 1, Integer::sum));
+    plan.exports().forEach(export -> counts.merge(Fate.of(export.verb()), 1, Integer::sum));
     List<String> parts = new ArrayList<>();
     if (counts.size() == 1 && plan.status().healthy()) {
       parts.add("nothing to do");

@@ -24,10 +24,17 @@ public final class Proposal implements Plan {
   private final Premises premises;
   private final CompiledGraph graph;
   private final List<Sighting> sightings;
+  private final List<Export> exports;
   private final Status status;
 
   /** The sightings are in the graph's order. */
-  public Proposal(Premises premises, CompiledGraph graph, List<Sighting> sightings, Status status) {
+  public Proposal(
+      Premises premises,
+      CompiledGraph graph,
+      List<Sighting> sightings,
+      List<Export> exports,
+      Status status) {
+    this.exports = exports;
     this.premises = premises;
     this.graph = graph;
     this.sightings = sightings.stream().filter(one -> one.step().errand() == null).toList();
@@ -89,6 +96,11 @@ public final class Proposal implements Plan {
       Work work, String verb, Provider<?> provider, List<Integer> after) {
     return new Plan.Operation(
         work, verb + " " + provider.getClass().getSimpleName(), OptionalInt.empty(), after);
+  }
+
+  @Override
+  public List<Export> exports() {
+    return exports;
   }
 
   @Override

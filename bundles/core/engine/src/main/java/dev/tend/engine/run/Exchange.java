@@ -4,13 +4,16 @@ import dev.tend.api.Failure;
 import dev.tend.api.graph.Graph;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.graph.Sharing;
+import dev.tend.engine.Plan;
 import dev.tend.engine.Settings;
 import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.Offers;
 import dev.tend.engine.compile.Step;
 import dev.tend.engine.world.WorldLink;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -99,15 +102,32 @@ final class Exchange {
   void enter(Feed feed, CompiledGraph graph) throws Failure {
     world.join(feed.hostnameOf(graph.source()));
     Sharing sharing = graph.source().sharing();
-    if (settings.noop()
-        || !(world.mayHoldAnything() || !sharing.exports().isEmpty() || namesALock(graph))) {
+    if (!world.mayHoldAnything() && sharing.exports().isEmpty() && !namesALock(graph)) {
+      return;
+    }
+    // Under noop it is opened too, for a plan to compare the exports.
+    WorldLink link = world.link();
+    if (settings.noop()) {
       return;
     }
     if (feed.isIdle() || !sharing.gaps().isEmpty()) {
-      world.link().announce(sharing.facts());
+      link.announce(sharing.facts());
     } else {
-      world.link().publish(sharing.exports(), sharing.facts());
+      link.publish(sharing.exports(), sharing.facts());
     }
+  }
+
+  /** What {@link #enter} would do to this host's exports. */
+  static List<Plan.Export> exportsOf(CompiledGraph graph, WorldAccess world) {
+    WorldLink link = world.ifOpen();
+    Sharing sharing = graph.source().sharing();
+    if (link == null || !link.state().known() || !sharing.gaps().isEmpty()) {
+      return List.of();
+    }
+    return link.differenceTo(sharing.exports()).entrySet().stream()
+        .map(change -> new Plan.Export(change.getKey(), change.getValue()))
+        .sorted(Comparator.comparing(export -> export.id().toString()))
+        .toList();
   }
 
   private static boolean namesALock(CompiledGraph graph) {

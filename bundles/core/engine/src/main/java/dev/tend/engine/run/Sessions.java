@@ -6,6 +6,7 @@ import dev.tend.api.machine.Machine;
 import dev.tend.api.world.StoreContext;
 import dev.tend.engine.Input;
 import dev.tend.engine.Observer;
+import dev.tend.engine.Plan;
 import dev.tend.engine.Settings;
 import dev.tend.engine.Status;
 import dev.tend.engine.WorldChoice;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Collectors;
 
 /** Puts sessions together. */
 record Sessions(Catalog catalog, Machine machine, Ledger.Opener ledgers, WorldLink.Opener worlds) {
@@ -94,6 +96,10 @@ record Sessions(Catalog catalog, Machine machine, Ledger.Opener ledgers, WorldLi
           "the version of the kind " + kind, _ -> catalog.plugins.versionOf(kind));
     }
     facts.put("this host's name", session.world.hostname());
+    List<Plan.Export> exports = Exchange.exportsOf(session.site.graph(), session.world);
+    facts.put(
+        "what this host exports",
+        exports.stream().map(one -> one.verb() + " " + one.id()).collect(Collectors.joining("\n")));
     Settings settings = session.settings;
     Premises premises =
         new Premises(
@@ -102,7 +108,7 @@ record Sessions(Catalog catalog, Machine machine, Ledger.Opener ledgers, WorldLi
             settings.world(),
             settings.removals(),
             facts);
-    return new Proposal(premises, session.site.graph(), sightings, status);
+    return new Proposal(premises, session.site.graph(), sightings, exports, status);
   }
 
   /** A hash, since the id itself is confidential. */

@@ -3,7 +3,9 @@ package dev.tend.engine.world;
 import dev.tend.api.Failure;
 import dev.tend.api.Log;
 import dev.tend.api.graph.Declaration;
+import dev.tend.api.graph.ResourceId;
 import dev.tend.api.graph.Value;
+import dev.tend.api.kind.Change;
 import dev.tend.api.machine.Machine;
 import dev.tend.api.world.Store;
 import dev.tend.api.world.StoreContext;
@@ -13,6 +15,7 @@ import dev.tend.engine.WorldDesk;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -85,6 +88,9 @@ public interface WorldLink extends AutoCloseable {
 
   /** Announces, and keeps these as all of this host's exports. */
   void publish(List<Declaration> exports, Optional<Value.Mapping> facts);
+
+  /** What publishing these would change, as far as is known. It also answers once it is closed. */
+  Map<ResourceId, Change.Verb> differenceTo(List<Declaration> exports);
 
   /** What has changed since the last call, or at first since there was nothing. */
   Export.News takeExports();
