@@ -4,6 +4,7 @@ import aQute.bnd.header.Parameters;
 import dev.tend.itests.harness.Checkout;
 import dev.tend.launcher.FrameworkSettings;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,6 +15,7 @@ import org.ops4j.pax.exam.CoreOptions;
 import org.ops4j.pax.exam.Option;
 import org.ops4j.pax.exam.nat.internal.NativeTestContainer;
 import org.ops4j.pax.exam.spi.PaxExamRuntime;
+import org.ops4j.pax.tinybundles.TinyBundles;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.Constants;
@@ -48,6 +50,7 @@ final class Exam implements AutoCloseable {
           .mapToObj((name, attributes) -> name + ";version=" + attributes.getVersion())
           .forEach(export -> options.add(CoreOptions.systemPackage(export)));
     }
+    options.add(CoreOptions.streamBundle(sqliteOfItsOwn()).noStart());
     for (Path jar : Checkout.coreBundles()) {
       if (!jar.equals(Checkout.coreBundle("tend-api"))) {
         options.add(CoreOptions.bundle("reference:" + jar.toUri()));
@@ -58,6 +61,23 @@ final class Exam implements AutoCloseable {
             PaxExamRuntime.createContainer(
                 PaxExamRuntime.createServerSystem(options.toArray(Option[]::new)));
     container.start();
+  }
+
+  /**
+   * A JVM loads a native library for one class loader only, and here there are many frameworks. The
+   * driver makes a private copy of a library that it finds as a resource, so a fragment offers one.
+   */
+  private static InputStream sqliteOfItsOwn() throws IOException {
+    System.setProperty("org.sqlite.lib.path", "/nonexistent");
+    String machine = System.getProperty("os.arch").replace("amd64", "x86_64");
+    return TinyBundles.bundle()
+        .symbolicName("sqlite.library")
+        .setHeader(Constants.BUNDLE_MANIFESTVERSION, "2")
+        .setHeader(Constants.FRAGMENT_HOST, "dev.tend.ledger")
+        .addResource(
+            "org/sqlite/native/Linux/" + machine + "/libsqlitejdbc.so",
+            Checkout.DISTRIBUTION.resolve("lib/native/libsqlitejdbc.so").toUri().toURL())
+        .build(TinyBundles.rawBuilder());
   }
 
   private static Parameters exportsOf(String artifact) throws IOException {
