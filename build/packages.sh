@@ -10,12 +10,12 @@ apt_get() {
   $sudo env DEBIAN_FRONTEND=noninteractive apt-get -q -y -o DPkg::Lock::Timeout=120 "$@"
 }
 
-# Takes PROGRAM:DEBIAN_PACKAGE pairs. Also installs a JDK 25, if there is none and apt offers one.
+# Takes PROGRAM_OR_FILE:DEBIAN_PACKAGE pairs. Also installs a JDK 25, if there is none and apt offers one.
 install_what_is_missing() {
   jdk_package=openjdk-25-jdk-headless
   programs='' packages=''
   for need; do
-    if ! command -v "${need%:*}" >/dev/null; then
+    if ! command -v "${need%:*}" >/dev/null && [ ! -e "${need%:*}" ]; then
       programs="$programs ${need%:*}" packages="$packages ${need#*:}"
     fi
   done

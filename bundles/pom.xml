@@ -20,6 +20,8 @@
     <module>core/world</module>
     <module>core/cli</module>
     <module>core/shell</module>
+    <module>core/parts</module>
+    <module>service/systemd</module>
     <module>world/local</module>
     <module>world/etcd</module>
     <module>world/cluster</module>
@@ -31,6 +33,21 @@
     <module>resource/kv</module>
     <module>resource/msg</module>
     <module>resource/password</module>
+    <module>resource/svc</module>
+    <module>resource/cron</module>
+    <module>resource/hostname</module>
+    <module>resource/nspawn</module>
+    <module>resource/pkg</module>
+    <module>resource/user</module>
+    <module>resource/group</module>
+    <module>resource/ssh_authorized_key</module>
+    <module>resource/mount</module>
+    <module>resource/sysctl</module>
+    <module>resource/line</module>
+    <module>resource/augeas</module>
+    <module>resource/virt</module>
+    <module>resource/download</module>
+    <module>resource/archive</module>
   </modules>
 
   <properties>

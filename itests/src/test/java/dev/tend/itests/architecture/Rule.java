@@ -37,6 +37,11 @@ enum Rule {
 
   private static final String CLUSTER_ORDERS = "dev.tend.host.cluster";
 
+  /** These stand on the API alone, like the plugins that share them. */
+  private static final String PARTS = "dev.tend.parts..";
+
+  private static final String SYSTEMD = "dev.tend.service.systemd..";
+
   private static final String ENGINE = "dev.tend.engine..";
   private static final DescribedPredicate<JavaClass> PLUGIN =
       resideInAnyPackage("dev.tend.resource..", "dev.tend.gapi..", "dev.tend.world..");
@@ -59,11 +64,15 @@ enum Rule {
               .onlyDependOnClassesThat(JDK_OR_ANNOTATION.or(resideInAPackage(API)));
       case A_PLUGIN_SEES_NO_PART_OF_TEND_BUT_THE_API ->
           noClasses()
-              .that(PLUGIN)
+              .that(PLUGIN.or(resideInAnyPackage(PARTS, SYSTEMD)))
               .should()
               .dependOnClassesThat(
                   resideInAPackage("dev.tend..")
-                      .and(not(PLUGIN.or(resideInAnyPackage(API, SQLITE, CLUSTER_ORDERS)))));
+                      .and(
+                          not(
+                              PLUGIN.or(
+                                  resideInAnyPackage(
+                                      API, SQLITE, CLUSTER_ORDERS, PARTS, SYSTEMD)))));
       case PLUGINS_DO_NOT_SEE_EACH_OTHER ->
           slices()
               .matching("dev.tend.[resource|gapi|world].(*)..")

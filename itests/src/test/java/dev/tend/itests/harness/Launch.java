@@ -79,14 +79,14 @@ public final class Launch {
       command.addAll(List.of("--prefix", "$DIR/prefix"));
     }
     command.replaceAll(site::expand);
-    ProcessBuilder process = new ProcessBuilder(terminal ? underScript(command) : command);
+    ProcessBuilder process = site.ground.prepare(terminal ? underScript(command) : command, folder);
     Map<String, String> environment = process.environment();
     environment
         .keySet()
         .removeIf(name -> name.matches("(TEND|MGMT|LC)_.*|NO_COLOR|.*JAVA.*OPTIONS"));
     environment.put("TEND_PREFIX", site.path("prefix").toString());
     environment.putAll(variables);
-    return site.launch(process.directory(folder.toFile()));
+    return site.launch(process);
   }
 
   public Ending finish() throws IOException {

@@ -5,17 +5,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 
 /** Runs a short shell command that must succeed, and gives its output. */
 final class Shell {
   private Shell() {}
 
   static String run(Path folder, String command) throws IOException {
+    return run(Ground.MACHINE, folder, command);
+  }
+
+  static String run(Ground ground, Path folder, String command) throws IOException {
     Process process =
-        new ProcessBuilder("sh", "-ec", command)
-            .directory(folder.toFile())
-            .redirectErrorStream(true)
-            .start();
+        ground.prepare(List.of("sh", "-ec", command), folder).redirectErrorStream(true).start();
+    process.getOutputStream().close();
     String output = new String(process.getInputStream().readAllBytes(), UTF_8);
     assertThat(process.onExit().join().exitValue()).as("%s: %s", command, output).isZero();
     return output.strip();

@@ -22,13 +22,20 @@ import java.util.stream.Stream;
 public final class Site implements AutoCloseable {
   public static final String GRAPH = "graph.yaml";
 
+  final Ground ground;
   private final Path home;
   private final Path folder;
   private final List<Tend> started = new ArrayList<>();
 
   public Site() {
+    this(Ground.MACHINE, Path.of(System.getProperty("java.io.tmpdir")));
+  }
+
+  /** The parent must have the same path on that ground. */
+  Site(Ground ground, Path parent) {
+    this.ground = ground;
     try {
-      home = Files.createTempDirectory("tend-test-").toRealPath();
+      home = Files.createTempDirectory(parent, "tend-test-").toRealPath();
       folder = Files.createDirectory(home.resolve("site"));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -65,7 +72,21 @@ public final class Site implements AutoCloseable {
 
   /** Runs a shell command in the folder. It must succeed. */
   public String shell(String command) throws IOException {
-    return Shell.run(folder, expand(command));
+    return Shell.run(ground, folder, expand(command));
+  }
+
+  /** Waits until a shell command succeeds and prints this. */
+  public void awaitShell(String command, String output) {
+    await().untilAsserted(() -> assertThat(shell(command)).as(command).isEqualTo(output));
+  }
+
+  /** Replaces a file at an absolute path as a test host sees it, and makes its parents. */
+  public void install(String path, String text) throws IOException {
+    if (ground.equals(Ground.MACHINE)) {
+      throw new IllegalStateException("only a test host may be changed outside the site");
+    }
+    write(".staged", text);
+    shell("install -D -m 644 .staged '%1$s.staged'; mv '%1$s.staged' '%1$s'".formatted(path));
   }
 
   /** The lines of a file; none if it is missing. */
@@ -128,7 +149,7 @@ public final class Site implements AutoCloseable {
   }
 
   Tend launch(ProcessBuilder process) throws IOException {
-    Tend tend = new Tend(process, home.resolve("output-" + started.size()));
+    Tend tend = new Tend(ground, process, home.resolve("output-" + started.size()));
     started.add(tend);
     return tend;
   }

@@ -13,19 +13,21 @@ import java.util.concurrent.TimeUnit;
 
 /** A Tend that has been started. */
 public final class Tend {
+  private final Ground ground;
   private final Process process;
   private final Path out;
   private final Path err;
   private final List<ProcessHandle> children = new ArrayList<>();
 
-  Tend(ProcessBuilder builder, Path outputs) throws IOException {
+  Tend(Ground ground, ProcessBuilder builder, Path outputs) throws IOException {
+    this.ground = ground;
     out = Path.of(outputs + ".out");
     err = Path.of(outputs + ".err");
     process = builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
   }
 
   public long pid() {
-    return process.pid();
+    return ground.commandOf(process).pid();
   }
 
   public boolean isAlive() {
@@ -98,7 +100,7 @@ public final class Tend {
   /** Ends it and its commands. SIGTERM comes first, so that it removes its temporary files. */
   void destroy() {
     children.addAll(process.descendants().toList());
-    process.destroy();
+    ground.commandOf(process).destroy();
     children.forEach(ProcessHandle::destroyForcibly);
     if (!endsWithin(5)) {
       process.descendants().forEach(ProcessHandle::destroyForcibly);

@@ -6,6 +6,7 @@ import dev.tend.engine.spi.Plugins;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 
 /** Plugins that never change. */
 record FixedPlugins(Map<String, Resource<?>> kinds, Map<String, Gapi> gapis) implements Plugins {
@@ -21,7 +22,7 @@ record FixedPlugins(Map<String, Resource<?>> kinds, Map<String, Gapi> gapis) imp
 
   @Override
   public Set<String> gapiNames() {
-    return gapis.keySet();
+    return new TreeSet<>(gapis.keySet());
   }
 
   @Override

@@ -75,7 +75,7 @@ final class Catalog implements Kinds {
     }
     String file = input.arguments().isEmpty() ? "" : input.arguments().getFirst();
     List<String> known = new ArrayList<>();
-    for (String name : new TreeSet<>(plugins.gapiNames())) {
+    for (String name : plugins.gapiNames()) {
       Gapi gapi = plugins.gapi(name).orElse(null);
       for (String extension : gapi == null ? List.<String>of() : gapi.extensions()) {
         if (file.toLowerCase(Locale.ROOT).endsWith(extension)) {

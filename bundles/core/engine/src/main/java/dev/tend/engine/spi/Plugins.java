@@ -34,6 +34,7 @@ public interface Plugins {
     return "";
   }
 
+  /** In the order in which to ask them about a file's ending: those that cost least come first. */
   Set<String> gapiNames();
 
   Optional<Gapi> gapi(String name);

@@ -1,14 +1,17 @@
 package dev.tend.host.registry;
 
+import dev.tend.api.Failure;
 import dev.tend.api.Subscription;
 import dev.tend.api.gapi.Gapi;
 import dev.tend.api.kind.Resource;
 import dev.tend.engine.Status;
 import dev.tend.engine.spi.Plugins;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
@@ -16,19 +19,24 @@ import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
 
 /** The engine's view of the service registry. No plugin starts until it is used. */
 @Component(service = {Plugins.class, Registry.class})
 public final class Registry implements Plugins {
   private final BundleContext context;
+  private final ShippedFeatures features;
+  private final Shelf shelf;
   private final List<Listener> listeners = new CopyOnWriteArrayList<>();
   private Map<Bundle, String> deployed = Map.of();
   private volatile @Nullable Roster roster;
   private volatile List<Status.Plugin> reports = List.of();
 
   @Activate
-  public Registry(BundleContext context) {
+  public Registry(BundleContext context, @Reference ShippedFeatures features) {
     this.context = context;
+    this.features = features;
+    shelf = features.shelf();
   }
 
   /** It stays the same until {@link #admit}, so that a graph is bound to one set of plugins. */
@@ -37,8 +45,8 @@ public final class Registry implements Plugins {
     return known != null ? known : review();
   }
 
-  synchronized Roster review() {
-    Roster now = new Roster(context, deployed);
+  private synchronized Roster review() {
+    Roster now = new Roster(context, deployed, shelf);
     roster = now;
     return now;
   }
@@ -63,7 +71,7 @@ public final class Registry implements Plugins {
 
   @Override
   public Set<String> kindNames() {
-    return roster().serving(Offer.Role.KIND).keySet();
+    return names(Offer.Role.KIND);
   }
 
   @Override
@@ -73,7 +81,7 @@ public final class Registry implements Plugins {
 
   @Override
   public String versionOf(String kind) {
-    Offer offer = roster().serving(Offer.Role.KIND).get(kind);
+    Offer offer = offer(Offer.Role.KIND, kind);
     return offer == null
         ? ""
         : offer.bundle().getSymbolicName() + " " + offer.bundle().getVersion();
@@ -81,7 +89,7 @@ public final class Registry implements Plugins {
 
   @Override
   public Set<String> gapiNames() {
-    return roster().serving(Offer.Role.GAPI).keySet();
+    return names(Offer.Role.GAPI);
   }
 
   @Override
@@ -89,8 +97,29 @@ public final class Registry implements Plugins {
     return Optional.ofNullable((Gapi) service(Offer.Role.GAPI, name));
   }
 
-  private @Nullable Object service(Offer.Role role, String name) {
+  private Set<String> names(Offer.Role role) {
+    Set<String> names = new LinkedHashSet<>(new TreeSet<>(roster().serving(role).keySet()));
+    names.addAll(shelf.of(role).keySet());
+    return names;
+  }
+
+  /** Starts the feature that brings the name, if nothing else serves it. */
+  private @Nullable Offer offer(Offer.Role role, String name) {
     Offer offer = roster().serving(role).get(name);
+    String feature = shelf.of(role).get(name);
+    if (offer != null || feature == null) {
+      return offer;
+    }
+    try {
+      features.start(feature);
+    } catch (Failure e) {
+      throw new IllegalArgumentException(e.message(), e);
+    }
+    return review().serving(role).get(name);
+  }
+
+  private @Nullable Object service(Offer.Role role, String name) {
+    Offer offer = offer(role, name);
     return offer == null ? null : context.getService(offer.reference());
   }
 

@@ -21,12 +21,14 @@ public final class Roster {
   public static final String DEPLOYED = "deploy:";
 
   private final Map<Bundle, String> files;
+  private final Shelf shelf;
   private final List<Offer> offers = new ArrayList<>();
   private final Map<Offer.Role, Map<String, Offer>> winners = new EnumMap<>(Offer.Role.class);
 
   /** Of the deployed bundles only those count whose files are given. */
-  Roster(BundleContext context, Map<Bundle, String> files) {
+  Roster(BundleContext context, Map<Bundle, String> files, Shelf shelf) {
     this.files = files;
+    this.shelf = shelf;
     for (Offer.Role role : Offer.Role.values()) {
       Map<String, Offer> named = new HashMap<>();
       winners.put(role, named);
@@ -90,15 +92,24 @@ public final class Roster {
     for (Offer offer : offers) {
       Offer winner = Objects.requireNonNull(serving(offer.role()).get(offer.name()));
       if (offer.equals(winner)) {
-        continue;
-      }
-      if (offer.bundle().equals(bundle)) {
+        if (offer.bundle().equals(bundle) && isBuiltIn(offer)) {
+          notes.add("it serves " + offer + " in place of the built-in one");
+        }
+      } else if (offer.bundle().equals(bundle)) {
         notes.add(offer + " is served by " + files.get(winner.bundle()) + why(winner, offer));
-      } else if (winner.bundle().equals(bundle) && !files.containsKey(offer.bundle())) {
-        notes.add("it serves " + offer + " in place of the built-in one");
       }
     }
     return notes;
+  }
+
+  /** Whether Tend ships something under the same name, started or not. */
+  private boolean isBuiltIn(Offer offer) {
+    return shelf.of(offer.role()).containsKey(offer.name())
+        || offers.stream()
+            .anyMatch(other ->
+                other.role() == offer.role()
+                    && other.name().equals(offer.name())
+                    && !files.containsKey(other.bundle()));
   }
 
   private static String why(Offer winner, Offer loser) {

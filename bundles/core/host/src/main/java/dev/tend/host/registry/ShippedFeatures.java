@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
@@ -16,22 +17,26 @@ import org.osgi.framework.BundleException;
 import org.osgi.framework.wiring.FrameworkWiring;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
-import org.osgi.service.component.annotations.Reference;
 
 /** Starts features from the distribution, where each is a folder in {@code lib/features}. */
-@Component
+@Component(service = {Features.class, ShippedFeatures.class})
 public final class ShippedFeatures implements Features {
   private final BundleContext context;
-  private final Registry registry;
+  private final Path shelves;
   private final Set<String> started = new HashSet<>();
 
   /** By the names of their jars, since two features may bring the same bundle. */
   private final Map<String, Bundle> installed = new HashMap<>();
 
   @Activate
-  public ShippedFeatures(BundleContext context, @Reference Registry registry) {
+  public ShippedFeatures(BundleContext context) {
     this.context = context;
-    this.registry = registry;
+    shelves =
+        Path.of(Objects.requireNonNullElse(context.getProperty("tend.home"), ""), "lib/features");
+  }
+
+  Shelf shelf() {
+    return new Shelf(shelves);
   }
 
   @Override
@@ -39,7 +44,7 @@ public final class ShippedFeatures implements Features {
     if (started.contains(name)) {
       return;
     }
-    Path folder = Path.of(context.getProperty("tend.home"), "lib/features", name);
+    Path folder = shelves.resolve(name);
     String[] jars = folder.toFile().list();
     if (jars == null) {
       throw new Failure(folder + " cannot be read; install Tend again");
@@ -58,7 +63,6 @@ public final class ShippedFeatures implements Features {
       throw new Failure("the feature \"" + name + "\" cannot start: " + e.getMessage());
     }
     started.add(name);
-    var _ = registry.review();
   }
 
   private Bundle install(Path folder, String jar) throws BundleException {

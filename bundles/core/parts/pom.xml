@@ -1,0 +1,19 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.tend</groupId>
+    <artifactId>tend-bundles</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+  <artifactId>tend-parts</artifactId>
+  <name>Tend parts for kinds</name>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.tend</groupId>
+      <artifactId>tend-api</artifactId>
+    </dependency>
+  </dependencies>
+</project>

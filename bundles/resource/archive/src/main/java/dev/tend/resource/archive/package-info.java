@@ -1,0 +1,5 @@
+/** The {@code archive} kind. */
+@NullMarked
+package dev.tend.resource.archive;
+
+import org.jspecify.annotations.NullMarked;

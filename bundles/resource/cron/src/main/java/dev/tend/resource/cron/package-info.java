@@ -1,0 +1,5 @@
+/** The {@code cron} kind. */
+@NullMarked
+package dev.tend.resource.cron;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** The {@code download} kind. */
+@NullMarked
+package dev.tend.resource.download;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** The {@code group} kind. */
+@NullMarked
+package dev.tend.resource.group;
+
+import org.jspecify.annotations.NullMarked;

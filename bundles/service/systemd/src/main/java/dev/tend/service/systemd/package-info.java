@@ -1,0 +1,5 @@
+/** systemd over D-Bus, as a provider that kinds share. */
+@NullMarked
+package dev.tend.service.systemd;
+
+import org.jspecify.annotations.NullMarked;
