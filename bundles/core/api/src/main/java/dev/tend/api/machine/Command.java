@@ -1,5 +1,6 @@
 package dev.tend.api.machine;
 
+import dev.tend.api.Bytes;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A program to run. It inherits Tend's environment, folder and user unless told otherwise, and
- * reads nothing on its standard input. Immutable.
+ * reads nothing on its standard input unless given some. Immutable.
  */
 public final class Command {
   private final List<String> arguments;
@@ -18,6 +19,7 @@ public final class Command {
   private @Nullable String user;
   private @Nullable String group;
   private @Nullable Duration timeout;
+  private Bytes input = Bytes.EMPTY;
 
   private Command(List<String> arguments) {
     this.arguments = arguments;
@@ -64,6 +66,17 @@ public final class Command {
     return command;
   }
 
+  /** Gives it this to read. Unlike arguments, which all users can see, it may be a secret. */
+  public Command withInput(Bytes input) {
+    Command command = copy();
+    command.input = input;
+    return command;
+  }
+
+  public Bytes input() {
+    return input;
+  }
+
   public List<String> arguments() {
     return arguments;
   }
@@ -95,6 +108,7 @@ public final class Command {
     command.user = user;
     command.group = group;
     command.timeout = timeout;
+    command.input = input;
     return command;
   }
 }

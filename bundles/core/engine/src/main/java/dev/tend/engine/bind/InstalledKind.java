@@ -1,5 +1,7 @@
 package dev.tend.engine.bind;
 
+import java.util.HashSet;
+
 import dev.tend.api.graph.Declaration;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Problem;
@@ -105,6 +107,16 @@ public final class InstalledKind<S extends Record> {
           i, new Problem(problems.get(i).place(), secrets.mask(problems.get(i).message())));
     }
     return problems.size() == before ? bound : null;
+  }
+
+  public Set<String> secretFields() {
+    Set<String> names = new HashSet<>();
+    for (Slot slot : fields.slots()) {
+      if (slot.secret) {
+        names.add(slot.name);
+      }
+    }
+    return names;
   }
 
   /** The first field whose path starts at the folder of the graph. */

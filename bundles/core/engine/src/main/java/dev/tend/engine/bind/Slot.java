@@ -1,5 +1,7 @@
 package dev.tend.engine.bind;
 
+import dev.tend.api.kind.Secret;
+
 import dev.tend.api.graph.Declaration;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Value;
@@ -19,6 +21,7 @@ final class Slot {
   final String name;
   final boolean nextToGraph;
   final boolean identity;
+  final boolean secret;
   private final RecordComponent component;
   private final FieldType type;
   private final @Nullable String defaultText;
@@ -32,6 +35,7 @@ final class Slot {
     defaultText = given == null ? null : given.value();
     defaultsToName = component.isAnnotationPresent(DefaultsToName.class);
     identity = component.isAnnotationPresent(Identity.class);
+    secret = component.isAnnotationPresent(Secret.class);
     nextToGraph = component.isAnnotationPresent(NextToGraph.class);
   }
 

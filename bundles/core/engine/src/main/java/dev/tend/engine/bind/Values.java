@@ -40,6 +40,24 @@ public final class Values {
     return secrets;
   }
 
+  /** Marks each scalar in it as a secret. */
+  public static Value.Entry asSecret(Value.Entry entry) {
+    return new Value.Entry(entry.key(), entry.place(), asSecret(entry.value()));
+  }
+
+  private static Value asSecret(Value value) {
+    if (value instanceof Value.Text text) {
+      return new Value.Text(text.text(), true, text.place());
+    } else if (value instanceof Value.Binary binary) {
+      return new Value.Binary(binary.bytes(), true, binary.place());
+    } else if (value instanceof Value.Sequence list) {
+      return new Value.Sequence(list.items().stream().map(Values::asSecret).toList(), list.place());
+    }
+    return value instanceof Value.Mapping map
+        ? new Value.Mapping(map.entries().stream().map(Values::asSecret).toList(), map.place())
+        : value;
+  }
+
   /** Replaces each reference by its output, which takes the reference's place. */
   public static Value.Mapping fill(Value.Mapping map, Map<Value.Reference, Value> outputs) {
     List<Value.Entry> entries = new ArrayList<>();

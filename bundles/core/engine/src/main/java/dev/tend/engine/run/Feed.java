@@ -165,7 +165,8 @@ final class Feed implements GapiContext, AutoCloseable {
 
   Graph read(Purpose purpose) throws InvalidGraphException, InterruptedException {
     try {
-      return Objects.requireNonNull(Objects.requireNonNull(source).graph(), "graph returned null");
+      Graph graph = Objects.requireNonNull(source).graph();
+      return SecretFields.markIn(Objects.requireNonNull(graph, "graph returned null"), catalog);
     } catch (InvalidGraphException e) {
       throw Compiler.complete(e, catalog, purpose);
     } catch (InterruptedException e) {

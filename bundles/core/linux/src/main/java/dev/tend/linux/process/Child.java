@@ -78,7 +78,7 @@ final class Child implements AutoCloseable {
     try (Spawn spawn = new Spawn()) {
       spawn.pass(stdout.open(), 1);
       spawn.pass(stderr.open(), 2);
-      spawn.passNothing(0);
+      spawn.passInput(launch.command().input());
       if (launch.command().folder().isPresent()) {
         spawn.enter(launch.command().folder().get());
       }

@@ -1,8 +1,10 @@
 package dev.tend.linux.process;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.linux.libc.CFunction;
 import java.lang.foreign.Arena;
@@ -21,6 +23,7 @@ final class Spawn implements AutoCloseable {
   private static final int SET_SIGNAL_MASK = 0x08;
   private static final int SET_SESSION = 0x80;
   private static final int READ_WRITE = 2;
+  private static final int MFD_CLOEXEC = 1;
   private static final int SIGCHLD = 17;
   private static final int ETXTBSY = 26;
   private static final int BUSY_ATTEMPTS = 50;
@@ -31,6 +34,7 @@ final class Spawn implements AutoCloseable {
 
   private static final String CLOSE_FROM = "posix_spawn_file_actions_addclosefrom_np";
 
+  private static final CFunction PWRITE = new CFunction("pwrite");
   private static final CFunction SPAWN = new CFunction("posix_spawn");
   private static final CFunction ACTIONS_INIT = new CFunction("posix_spawn_file_actions_init");
   private static final CFunction ACTIONS_END = new CFunction("posix_spawn_file_actions_destroy");
@@ -49,10 +53,12 @@ final class Spawn implements AutoCloseable {
   private static final class Recent {
     static final CFunction ADD_CHDIR = new CFunction("posix_spawn_file_actions_addchdir_np");
     static final CFunction ADD_CLOSE_FROM = new CFunction(CLOSE_FROM);
+    static final CFunction MEMFD_CREATE = new CFunction("memfd_create");
   }
 
   private final Arena arena;
   private final long actions;
+  private int input = -1;
 
   @SuppressWarnings("MustBeClosedChecker") // The arena is closed with this object.
   Spawn() throws Failure {
@@ -71,6 +77,23 @@ final class Spawn implements AutoCloseable {
 
   void passNothing(int as) throws Failure {
     require(ADD_OPEN.callInt(actions, as, text("/dev/null"), READ_WRITE, 0));
+  }
+
+  /** The input is a file in memory: unlike a pipe, it needs no feeding and is never full. */
+  void passInput(Bytes content) throws Failure {
+    if (content.size() == 0) {
+      passNothing(0);
+      return;
+    }
+    input = Recent.MEMFD_CREATE.callInt(text("input"), MFD_CLOEXEC);
+    require(Math.max(0, -input));
+    long start = arena.allocateFrom(JAVA_BYTE, content.toArray()).address();
+    for (int done = 0; done < content.size(); ) {
+      int written = PWRITE.callInt(input, start + done, content.size() - done, done);
+      require(Math.max(0, -written));
+      done += written;
+    }
+    pass(input, 0);
   }
 
   void enter(Path folder) throws Failure {
@@ -101,6 +124,7 @@ final class Spawn implements AutoCloseable {
 
   @Override
   public void close() {
+    input = Pipe.close(input);
     ACTIONS_END.callInt(actions);
     arena.close();
   }

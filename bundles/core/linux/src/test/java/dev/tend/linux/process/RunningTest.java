@@ -8,6 +8,7 @@ import static dev.tend.linux.process.Scripts.sh;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.Subscription;
 import dev.tend.api.machine.Command;
@@ -37,6 +38,15 @@ import org.junit.jupiter.api.io.TempDir;
 class RunningTest {
   @TempDir Path folder;
   @AutoClose private final LinuxProcesses processes = new LinuxProcesses(new NameService());
+
+  @Test
+  void givesInputOfAnySizeWhetherOrNotItIsRead() throws Exception {
+    Bytes input = Bytes.utf8("0123456789".repeat(50_000));
+
+    assertThat(processes.run(Command.of(List.of("cat")).withInput(input)).stdout())
+        .isEqualTo(input);
+    assertThat(processes.run(Command.of(List.of("true")).withInput(input)).succeeded()).isTrue();
+  }
 
   @Test
   void givesTheStatusAndEachStream() throws Exception {
