@@ -1,0 +1,164 @@
+package dev.tend.resource.user;
+
+import static dev.tend.resource.user.Traits.COMMENT;
+import static dev.tend.resource.user.Traits.GROUP;
+import static dev.tend.resource.user.Traits.HASH;
+import static dev.tend.resource.user.Traits.HOME;
+import static dev.tend.resource.user.Traits.NO;
+import static dev.tend.resource.user.Traits.SHELL;
+import static dev.tend.resource.user.Traits.UID;
+import static dev.tend.resource.user.Traits.YES;
+
+import dev.tend.api.Bytes;
+import dev.tend.api.Failure;
+import dev.tend.api.kind.Context;
+import dev.tend.api.machine.Accounts;
+import dev.tend.parts.accounts.AccountFile;
+import dev.tend.parts.accounts.ShadowTools;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Changes one user. It looks afresh, since a package script may have acted after the check. */
+final class Account {
+  static final String GID = "gid";
+
+  private static final Map<String, String> OPTIONS =
+      Map.of(UID, "--uid", GROUP, "--gid", COMMENT, "--comment", HOME, "--home", SHELL, "--shell");
+
+  private final UserSpec want;
+  private final String name;
+  private final Context context;
+  private final ShadowTools tools;
+
+  Account(UserSpec want, Context context) {
+    this.want = want;
+    this.name = want.account();
+    this.context = context;
+    this.tools = new ShadowTools(context.machine());
+  }
+
+  /** Gives the user these traits, and creates it if nobody knows it. */
+  void reach(Traits goal, Optional<String> formerGid) throws IOException, InterruptedException {
+    ShadowTools.persist(() -> {
+      if (!Traits.found(name, false).isLocal() && accounts().user(name).isEmpty()) {
+        create(goal, formerGid);
+      }
+      modify(lacking(goal));
+      Traits lacking = lacking(goal);
+      if (!lacking.isEmpty()) {
+        throw new Failure(
+            "the tools succeeded, but did not set %s; check the account files with pwck and grpck"
+                .formatted(String.join(", ", lacking.values().keySet())));
+      }
+    });
+    publish();
+  }
+
+  /** The engine keeps these, which is how a deleted user gets its numbers back. */
+  void publish() throws IOException {
+    List<String> row = AccountFile.PASSWD.rows().get(name);
+    if (row != null) {
+      publish(row.get(2), row.get(3));
+    } else {
+      accounts()
+          .user(name)
+          .ifPresent(user -> publish(Long.toString(user.uid()), Long.toString(user.gid())));
+    }
+  }
+
+  private void publish(String uid, String gid) {
+    context.publish(UID, Bytes.utf8(uid));
+    context.publish(GID, Bytes.utf8(gid));
+  }
+
+  Optional<String> former(String number) {
+    return context.published(number).flatMap(Bytes::text);
+  }
+
+  private Traits lacking(Traits goal) throws IOException {
+    return goal.lackedBy(Traits.found(name, goal.has(HASH)));
+  }
+
+  private void create(Traits goal, Optional<String> formerGid)
+      throws IOException, InterruptedException {
+    Traits traits = goal;
+    Optional<String> formerUid = former(UID);
+    if (!goal.has(UID) && formerUid.isPresent() && accounts().user(formerUid.get()).isEmpty()) {
+      traits = traits.with(UID, formerUid.get());
+    }
+    List<String> options = new ArrayList<>();
+    if (!goal.has(GROUP) || goal.get(GROUP).equals(name)) {
+      if (formerGid.isPresent() && accounts().gid(name).isEmpty()) {
+        tools.addGroup(name, formerGid, want.system());
+      }
+      // useradd refuses to make the user's own group if that is there already.
+      if (accounts().gid(name).isPresent()) {
+        traits = traits.with(GROUP, name);
+      } else {
+        traits = traits.only(key -> !key.equals(GROUP));
+        options.add("--user-group");
+      }
+    }
+    options.addAll(options(traits));
+    options.add(want.createHome() ? "--create-home" : "--no-create-home");
+    if (want.system()) {
+      options.add("--system");
+    }
+    tools.run("useradd", options, name);
+  }
+
+  private void modify(Traits lacking) throws IOException, InterruptedException {
+    List<String> options = options(lacking);
+    if (!options.isEmpty()) {
+      tools.run("usermod", options, name);
+    }
+    // One by one, and not as a whole list, which would drop what a package has just added.
+    for (String group : lacking.groups(YES)) {
+      tools.run("gpasswd", List.of("--add=" + name), group);
+    }
+    for (String group : lacking.groups(NO)) {
+      tools.run("gpasswd", List.of("--delete=" + name), group);
+    }
+    if (lacking.has(HASH)) {
+      tools.setPasswordHash(name, lacking.get(HASH));
+    }
+  }
+
+  private List<String> options(Traits traits) {
+    List<String> options = new ArrayList<>();
+    traits
+        .values()
+        .forEach((key, value) -> {
+          if (OPTIONS.containsKey(key)) {
+            options.add(OPTIONS.get(key) + "=" + value);
+          }
+        });
+    if (traits.has(UID) && want.allowduplicateuid()) {
+      options.add("--non-unique");
+    }
+    return options;
+  }
+
+  /** userdel takes the group of the same name with it, and has no option against that. */
+  void remove(boolean keepGroup) throws IOException, InterruptedException {
+    if (name.equals("root")) {
+      throw new Failure("Tend never removes root").untouched();
+    }
+    Optional<String> gid = AccountFile.GROUP.row(name).map(row -> row.get(2));
+    ShadowTools.persist(() -> {
+      if (AccountFile.PASSWD.row(name).isPresent()) {
+        tools.run("userdel", List.of(), name);
+      }
+      if (keepGroup && gid.isPresent() && AccountFile.GROUP.row(name).isEmpty()) {
+        tools.addGroup(name, gid, false);
+      }
+    });
+  }
+
+  private Accounts accounts() {
+    return context.machine().accounts();
+  }
+}

@@ -1,0 +1,144 @@
+package dev.tend.resource.user;
+
+import dev.tend.api.kind.Change;
+import dev.tend.api.kind.Change.Verb;
+import dev.tend.api.kind.Context;
+import dev.tend.api.kind.Diff;
+import dev.tend.api.kind.Finding;
+import dev.tend.api.kind.Kind;
+import dev.tend.api.kind.Objections;
+import dev.tend.api.kind.Output;
+import dev.tend.api.kind.Past;
+import dev.tend.api.kind.Resource;
+import dev.tend.api.kind.Uid;
+import dev.tend.api.kind.Uids;
+import dev.tend.api.kind.Watches;
+import dev.tend.api.machine.Accounts;
+import dev.tend.parts.Presence;
+import dev.tend.parts.accounts.AccountFile;
+import dev.tend.parts.accounts.ShadowTools;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.osgi.service.component.annotations.Component;
+
+/** A user in /etc/passwd. */
+@Component
+@Kind("user")
+public final class User implements Resource<UserSpec> {
+  @Override
+  public Finding check(UserSpec want, Context context) throws IOException {
+    boolean absent = want.state() == Presence.ABSENT;
+    Accounts accounts = context.machine().accounts();
+    Traits found = Traits.found(want.account(), !absent && want.passwordHash().isPresent());
+    boolean remote = !found.isLocal() && accounts.user(want.account()).isPresent();
+    if (absent) {
+      return found.isLocal() ? removal(want, context) : remote ? remote() : Finding.inOrder();
+    }
+    Traits wanted = Traits.wanted(want, found, accounts);
+    Traits goal = remote ? wanted.only(key -> key.startsWith(Traits.IN)) : wanted;
+    Traits lacking = goal.lackedBy(found);
+    boolean exists = remote || found.isLocal();
+    Account account = new Account(want, context);
+    if (exists && lacking.isEmpty()) {
+      account.publish();
+      return goal.equals(wanted) ? Finding.inOrder() : remote();
+    }
+    Optional<String> missing = missingGroup(want, lacking, exists, context);
+    if (missing.isPresent()) {
+      return Finding.unknown(
+          "there is no group \"" + missing.get() + "\" in /etc/group; add a group resource for it");
+    }
+    List<Diff> diffs = new ArrayList<>(lacking.diffsFrom(found));
+    if (!exists) {
+      diffs.addFirst(Diff.of(Undo.STATE, Undo.ABSENT, Undo.EXISTS));
+    }
+    Change change =
+        Finding.change(
+            exists ? Verb.UPDATE : Verb.CREATE,
+            diffs,
+            () -> account.reach(goal, account.former(Account.GID)));
+    return exists
+        ? Undo.ofUpdate(change, lacking, found)
+        : Undo.ofCreation(change, want, goal, context);
+  }
+
+  private static Finding remote() {
+    return Finding.spared(
+        "the user comes from the name service, so only its local groups can be set here");
+  }
+
+  private static Change removal(UserSpec want, Context context) throws IOException {
+    boolean keepGroup = context.declares(new Uid("group", want.account()));
+    Change change =
+        Finding.change(
+            Verb.REMOVE,
+            List.of(Diff.of(Undo.STATE, Undo.EXISTS, Undo.ABSENT)),
+            () -> new Account(want, context).remove(keepGroup));
+    return Undo.ofRemoval(change, want.account(), context);
+  }
+
+  private static Optional<String> missingGroup(
+      UserSpec want, Traits lacking, boolean exists, Context context) throws IOException {
+    List<String> missing = new ArrayList<>(lacking.groups(Traits.YES));
+    missing.removeAll(AccountFile.GROUP.rows().keySet());
+    String primary = lacking.get(Traits.GROUP);
+    if (!primary.isEmpty() && context.machine().accounts().gid(primary).isEmpty()) {
+      missing.add(primary);
+    }
+    if (!exists && want.primaryGroup().orElse(want.account()).equals(want.account())) {
+      missing.removeIf(want.account()::equals);
+    }
+    context
+        .planning()
+        .ifPresent(plan -> missing.removeIf(it -> plan.changes(new Uid("group", it))));
+    return missing.stream().findFirst();
+  }
+
+  @Override
+  public Finding undo(UserSpec want, Past past, Context context) throws IOException {
+    return new Undo(want, past, context).check();
+  }
+
+  @Override
+  public void watch(UserSpec want, Watches watches) throws IOException {
+    AccountFile.PASSWD.watch(watches);
+    AccountFile.GROUP.watch(watches);
+    if (want.passwordHash().isPresent()) {
+      AccountFile.SHADOW.watch(watches);
+    }
+  }
+
+  /** It does not need its home: a folder that it owns comes after it. */
+  @Override
+  public Uids uids(UserSpec want) {
+    Uids uids =
+        Uids.NONE
+            .owns(new Uid("user", want.account()))
+            .touches(ShadowTools.TURN)
+            .needs(new Uid("group", want.primaryGroup().orElse(want.account())));
+    for (String group : want.groups().orElse(List.of())) {
+      uids = uids.needs(new Uid("group", group));
+    }
+    if (want.state() == Presence.ABSENT) {
+      return uids.absent();
+    }
+    if (want.uid().isPresent() && !want.allowduplicateuid()) {
+      uids = uids.owns(new Uid("user", want.uid().get().toString()));
+    }
+    return want.shell().isPresent() ? uids.needs(Uid.path(want.shell().get())) : uids;
+  }
+
+  @Override
+  public void validate(UserSpec want, Objections objections) {
+    want.check(objections);
+  }
+
+  @Override
+  public List<Output> outputs() {
+    return List.of(
+        new Output(Traits.UID, "The user's number.", Output.Storage.KEPT),
+        new Output(Account.GID, "The number of its primary group.", Output.Storage.KEPT));
+  }
+}
