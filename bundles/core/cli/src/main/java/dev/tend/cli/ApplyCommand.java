@@ -8,8 +8,10 @@ import dev.tend.cli.show.Console;
 import dev.tend.cli.show.Json;
 import dev.tend.cli.show.Narrator;
 import dev.tend.cli.show.Pictures;
+import dev.tend.cli.show.Readiness;
 import dev.tend.cli.show.Tally;
 import dev.tend.engine.Input;
+import dev.tend.engine.Observer;
 import dev.tend.engine.Run;
 import dev.tend.engine.Settings;
 import dev.tend.engine.Status;
@@ -19,6 +21,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** {@code apply}, and {@code run}, which is the same but stays. */
@@ -45,7 +48,11 @@ final class ApplyCommand {
     Narrator.Style style = new Narrator.Style(stays, json, arguments.has(Flag.VERBOSE));
     Narrator narrator = new Narrator(console, style, pictures);
     try (PrefixChoice prefix = PrefixChoice.of(arguments, console)) {
-      Run run = preparation.prepare(settings(prefix.path()), narrator);
+      Optional<String> manager = arguments.variable(Readiness.VARIABLE).filter(_ -> stays);
+      Run run =
+          preparation.prepare(
+              settings(prefix.path()),
+              manager.isPresent() ? new Readiness(manager.get(), narrator) : narrator);
       if (stays) {
         console.stampLines();
         console.log(Version.text() + ", prefix " + prefix.path());
@@ -76,14 +83,14 @@ final class ApplyCommand {
 
   /** Gets a graph or a saved plan ready. */
   private interface Preparation {
-    Run prepare(Settings settings, Narrator narrator)
+    Run prepare(Settings settings, Observer observer)
         throws IOException, InvalidGraphException, InterruptedException;
   }
 
   private Preparation preparation() throws Failure {
     if (stays || arguments.savedPlan().isEmpty()) {
       Input input = arguments.input();
-      return (settings, narrator) -> invocation.engine().prepare(input, settings, narrator);
+      return (settings, observer) -> invocation.engine().prepare(input, settings, observer);
     }
     Set<Flag> settled = EnumSet.range(Flag.YAML, Flag.HOSTNAME);
     settled.addAll(WorldFlags.ALL);
@@ -97,10 +104,10 @@ final class ApplyCommand {
       }
     }
     Value.Mapping plan = PlanFile.read(arguments.savedPlan().get());
-    return (settings, narrator) -> {
+    return (settings, observer) -> {
       // The secrets are read again at once, perhaps through a deployed GAPI.
       DeployedPlugins.read(invocation);
-      return invocation.engine().prepareSaved(plan, settings, narrator);
+      return invocation.engine().prepareSaved(plan, settings, observer);
     };
   }
 

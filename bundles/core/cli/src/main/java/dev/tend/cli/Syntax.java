@@ -32,6 +32,10 @@ final class Syntax {
       console.result(words.size() == 1 ? overview() : usage(parser(command(words.get(1)))));
       return Optional.empty();
     }
+    if (first.equals("completion")) {
+      console.result(Completion.script(command -> parser(command).getCommandSpec()));
+      return Optional.empty();
+    }
     Command command = command(first);
     CommandLine parser = parser(command);
     try {
@@ -136,7 +140,8 @@ final class Syntax {
           tend plan site.yaml
           tend run site.yaml
 
-        tend COMMAND --help lists a command's flags. tend --version prints the version.\
+        tend COMMAND --help lists a command's flags. tend --version prints the version.
+        tend completion prints a completion script for bash.\
         """;
   }
 }

@@ -144,9 +144,12 @@ final class Feed implements GapiContext, AutoCloseable {
   }
 
   /**
-   * Waits for a signal or a poke, and tells whether it was a signal. Throws if the GAPI gave up.
+   * Waits for a signal or a poke, and tells whether it is sure to be news. Throws if the GAPI gave
+   * up.
    */
   synchronized boolean awaitSignal() throws InterruptedException, InvalidGraphException {
+    // One edit often reaches several watches, and the last load may have seen all of it.
+    boolean mayBeAnEcho = signalled && ready;
     while (!signalled && !(poked && ready) && fatal == null && !ended) {
       wait();
     }
@@ -156,7 +159,7 @@ final class Feed implements GapiContext, AutoCloseable {
     if (fatal != null) {
       throw new InvalidGraphException(Place.NOWHERE, fatal);
     }
-    boolean news = signalled && (ready || !firstIsPoke);
+    boolean news = signalled && !mayBeAnEcho && (ready || !firstIsPoke);
     ready = true;
     signalled = false;
     poked = false;

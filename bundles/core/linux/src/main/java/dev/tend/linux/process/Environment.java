@@ -25,6 +25,8 @@ final class Environment {
 
   static Map<String, String> of(Command command, Optional<User> user, String mark) throws Failure {
     Map<String, String> variables = new TreeMap<>(System.getenv());
+    // It is Tend's own line to systemd.
+    variables.remove("NOTIFY_SOCKET");
     String locale = System.getProperty(USERS_LOCALE);
     if (locale != null) {
       variables.compute("LC_ALL", (_, _) -> locale.isEmpty() ? null : locale);

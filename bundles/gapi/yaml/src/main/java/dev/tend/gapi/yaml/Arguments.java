@@ -5,11 +5,13 @@ import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Spelling;
 import dev.tend.gapi.yaml.input.Inputs;
 import dev.tend.gapi.yaml.syntax.Node;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** What the command line says: the graph's file, then flags with their values. */
@@ -43,6 +45,28 @@ record Arguments(Path graph, Node.Mapping vars, List<Path> varsFiles, @Nullable 
     }
     return new Arguments(
         path(words.getFirst()), new Node.Mapping(vars, Place.NOWHERE), varsFiles, facts);
+  }
+
+  /**
+   * The same, with the graph's folder named as it really is now. When a link to it is swapped, no
+   * load mixes two folders, and a running graph keeps its own {@code source} files.
+   */
+  Arguments pinned() {
+    Path folder = graph.toAbsolutePath().getParent();
+    try {
+      Path real = folder == null ? null : folder.toRealPath();
+      if (folder == null || real == null || real.equals(folder.normalize())) {
+        return this;
+      }
+      UnaryOperator<Path> pin =
+          file ->
+              file.toAbsolutePath().startsWith(folder)
+                  ? real.resolve(folder.relativize(file.toAbsolutePath()))
+                  : file;
+      return new Arguments(pin.apply(graph), vars, varsFiles.stream().map(pin).toList(), facts);
+    } catch (IOException reportedByTheLoad) {
+      return this;
+    }
   }
 
   private static Node.Entry variable(String setting) throws InvalidGraphException {

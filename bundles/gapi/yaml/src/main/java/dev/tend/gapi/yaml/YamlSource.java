@@ -36,7 +36,8 @@ final class YamlSource implements GraphSource {
 
   private Load load() throws InterruptedException {
     inputs.beginLoad();
-    Load load = new Load(arguments, context, inputs);
+    inputs.watch(arguments.graph());
+    Load load = new Load(arguments.pinned(), context, inputs);
     load.read();
     if (Thread.interrupted()) {
       throw new InterruptedException();

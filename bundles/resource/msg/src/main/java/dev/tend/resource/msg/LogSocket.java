@@ -1,6 +1,7 @@
 package dev.tend.resource.msg;
 
 import dev.tend.api.Failure;
+import dev.tend.parts.Datagrams;
 import java.io.IOException;
 import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
@@ -29,10 +30,10 @@ record LogSocket(String field, Path path) {
 
   /** Tells whether a daemon listens. */
   boolean send(byte[] message) throws Failure, InterruptedException {
-    int errno = Datagrams.send(path, message);
+    int errno = Datagrams.send(path.toString(), message);
     for (int attempt = 1; errno == EAGAIN && attempt < ATTEMPTS; attempt++) {
       Thread.sleep(PAUSE);
-      errno = Datagrams.send(path, message);
+      errno = Datagrams.send(path.toString(), message);
     }
     switch (errno) {
       case 0 -> {}

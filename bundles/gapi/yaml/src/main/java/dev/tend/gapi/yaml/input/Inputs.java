@@ -70,6 +70,11 @@ public final class Inputs implements AutoCloseable {
     world.dropUnused();
   }
 
+  /** Watches a file, and the links on the way to it, without reading it. */
+  public void watch(Path file) {
+    files.add(file);
+  }
+
   /** Whether a file is known not to be there. One that is merely unreadable is not missing. */
   public boolean isMissing(Path file) {
     files.add(file);

@@ -1,10 +1,11 @@
-package dev.tend.resource.msg;
+package dev.tend.parts;
 
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
@@ -12,11 +13,11 @@ import java.lang.foreign.Linker;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
-import java.nio.file.Path;
 
 /** Sends datagrams to Unix sockets, which the JDK's channels cannot. */
-final class Datagrams {
+public final class Datagrams {
   private static final int AF_UNIX = 1;
+  private static final int ENAMETOOLONG = 36;
   private static final int SOCK_DGRAM = 2;
   private static final int SOCK_NONBLOCK = 0x800;
   private static final int SOCK_CLOEXEC = 0x80000;
@@ -29,20 +30,39 @@ final class Datagrams {
 
   private Datagrams() {}
 
-  /** Never blocks. Gives 0, or errno. */
-  static int send(Path path, byte[] datagram) {
+  /**
+   * Never blocks. Gives 0, or errno.
+   *
+   * @param to a path, or {@code @} and a name in the abstract namespace
+   */
+  public static int send(String to, byte[] datagram) {
+    byte[] name = to.getBytes(UTF_8);
+    if (Short.BYTES + name.length > SOCKADDR_UN_SIZE) {
+      return ENAMETOOLONG;
+    }
+    if (to.startsWith("@")) {
+      name[0] = 0;
+    }
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment errno = arena.allocate(Linker.Option.captureStateLayout());
       MemorySegment bytes = arena.allocateFrom(JAVA_BYTE, datagram);
       MemorySegment address = arena.allocate(SOCKADDR_UN_SIZE, Short.BYTES);
       address.set(JAVA_SHORT, 0, (short) AF_UNIX);
-      address.setString(Short.BYTES, path.toString());
+      MemorySegment.copy(name, 0, address, JAVA_BYTE, Short.BYTES, name.length);
       int socket = (int) call(SOCKET, errno, AF_UNIX, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
       if (socket < 0) {
         return errno.get(JAVA_INT, 0);
       }
       long sent =
-          call(SENDTO, errno, socket, bytes, bytes.byteSize(), 0, address, SOCKADDR_UN_SIZE);
+          call(
+              SENDTO,
+              errno,
+              socket,
+              bytes,
+              bytes.byteSize(),
+              0,
+              address,
+              Short.BYTES + name.length);
       int result = sent < 0 ? errno.get(JAVA_INT, 0) : 0;
       call(CLOSE, errno, socket);
       return result;

@@ -1,0 +1,64 @@
+package dev.tend.itests;
+
+import org.junit.jupiter.api.AutoClose;
+import java.io.IOException;
+import java.util.List;
+import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.Tend;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** A graph's folder that is swapped through a link. */
+class FolderSwapTest {
+  @AutoClose private final Site site = new Site();
+
+  @Test
+  void isOneSwitchAndARefusedFolderLeavesNoTrace() throws IOException {
+    for (String release : List.of("one", "two", "bad")) {
+      site.write(release + "/copied", release);
+      site.write(release + "/vars.yaml", "word: " + release);
+      site.write(
+          release + "/part.yaml",
+          """
+          resources:
+            file:
+            - {name: $DIR/copy, source: copied, notify: "exec[count]"}
+            - {name: $DIR/text, content: !var word, notify: "exec[count]"}
+          """);
+      site.write(
+          release + "/site.yaml",
+          """
+          graph: site
+          include: [part.yaml]
+          resources:
+            exec: [{name: count, shell: /bin/sh, cmd: "echo >> $DIR/refreshes", %s: true}]
+          """
+              .formatted(release.equals("bad") ? "refreshonyl" : "refreshonly"));
+    }
+    swapTo("one");
+    Tend tend =
+        site.tend("run", "current/site.yaml", "--vars-file", "current/vars.yaml")
+            .start()
+            .awaitConverged();
+
+    swapTo("bad");
+    tend.awaitLog("the new graph was refused");
+    site.spoilAndAwaitRepair("copy");
+    assertThat(site.path("copy")).hasContent("one");
+    site.tend("wait").finish().failed();
+    int refreshes = site.lines("refreshes").size();
+
+    swapTo("two");
+    site.awaitContent("text", "two");
+    site.shell("rm -r one bad");
+    site.tend("wait").finish().succeeded();
+
+    assertThat(site.path("copy")).hasContent("two");
+    assertThat(site.lines("refreshes")).hasSize(refreshes + 1);
+    assertThat(tend.stop().succeeded().log()).containsOnlyOnce("switched to");
+  }
+
+  private void swapTo(String release) throws IOException {
+    site.shell("ln -s " + release + " next; mv -T next current");
+  }
+}

@@ -1,0 +1,86 @@
+package dev.tend.itests.host;
+
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import dev.tend.itests.harness.Checkout;
+import java.io.IOException;
+import dev.tend.itests.harness.OnTestHost;
+import java.util.Set;
+import dev.tend.itests.harness.Site;
+import org.junit.jupiter.api.Test;
+import dev.tend.itests.harness.TestHost;
+import static org.assertj.core.api.Assertions.assertThat;
+import static dev.tend.itests.harness.Waiting.await;
+
+/** The package and the tarball, on a host that has no Java. */
+@OnTestHost
+class InstallTest {
+  @AutoClose private static final TestHost HOST = TestHost.boot("base");
+  @AutoClose private static final Site PACKED = HOST.site();
+  @AutoClose private final Site site = HOST.site();
+
+  @BeforeAll
+  static void pack() throws IOException {
+    PACKED.shell("TEND_BUILT=1 '" + Checkout.ROOT + "/distribution/package' .");
+  }
+
+  @Test
+  void theTarballRunsWhereItIsUnpacked() throws IOException {
+    site.shell("tar -xf " + PACKED.path("tend-*.tar.gz") + " -C /opt");
+    site.resources("file: [{name: /etc/from-tarball, content: hello}]");
+
+    site.tend("apply", Site.GRAPH).program("/opt/tend/bin/tend").finish().succeeded();
+
+    assertThat(site.shell("cat /etc/from-tarball")).isEqualTo("hello");
+  }
+
+  @Test
+  void thePackageRunsAsAServiceThroughAnUpgradeUntilItIsPurged() throws IOException {
+    String install = "apt-get -q -y --reinstall install " + PACKED.path("tend_*.deb");
+    site.shell(install);
+    assertThat(site.shell("systemctl is-active tend || true; command -v java || true"))
+        .isEqualTo("inactive");
+    assertThat(completions("pl")).isEqualTo("plan");
+    assertThat(completions("ledger s")).isEqualTo("show");
+    assertThat(completions("apply --de")).isEqualTo("--deploy-dir --destroy --detailed-exitcodes");
+
+    site.install("/etc/tend/graph/site.yaml", "graph: [broken");
+    assertThat(site.shell("systemctl start tend 2>/dev/null || echo refused")).isEqualTo("refused");
+    site.awaitShell("journalctl -u tend | grep -c graph/site.yaml:1 || true", "1");
+
+    site.install(
+        "/etc/tend/graph/site.yaml",
+        """
+        graph: site
+        resources:
+          file: [{name: /etc/motd, content: !var motd}]
+          exec: [{name: env, shell: /bin/sh, cmd: 'echo "[$NOTIFY_SOCKET]" > /run/inherited'}]
+        """);
+    site.shell(
+        """
+        echo "TEND_FLAGS=--var 'motd=two words'" >> /etc/tend/service.conf
+        systemctl enable tend; systemctl restart tend; tend wait
+        """);
+    assertThat(site.shell("cat /run/inherited /etc/motd")).isEqualTo("[]\ntwo words");
+    assertThat(site.shell("systemctl show tend -P StatusText")).startsWith("converged: ");
+
+    String before = site.shell("systemctl show tend -P MainPID");
+    site.shell(install);
+    await().until(() -> !Set.of("0", before).contains(site.shell("systemctl show tend -P MainPID")));
+    site.shell("tend wait --timeout 60; echo spoiled > /etc/motd");
+    site.awaitShell("cat /etc/motd", "two words");
+
+    site.shell("apt-get -q -y purge tend");
+    assertThat(site.shell("pgrep -x java || ls -d /usr/lib/tend /var/lib/tend 2>/dev/null || true"))
+        .isEqualTo("/var/lib/tend");
+  }
+
+  private String completions(String words) throws IOException {
+    return site.shell(
+        """
+        bash -c '. /usr/share/bash-completion/completions/tend
+          COMP_WORDS=(tend %s); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _tend; echo "${COMPREPLY[@]}"'
+        """
+            .formatted(words));
+  }
+}
