@@ -93,9 +93,11 @@ final class Slot {
         type.schema());
   }
 
+  /** Drops a last underscore, with which a field can be named like one of Java's keywords. */
   private static String snakeCase(String camel) {
     StringBuilder snake = new StringBuilder();
-    for (int i = 0; i < camel.length(); i++) {
+    int length = camel.length() - (camel.endsWith("_") ? 1 : 0);
+    for (int i = 0; i < length; i++) {
       char c = camel.charAt(i);
       if (Character.isUpperCase(c)) {
         snake.append('_');

@@ -1,4 +1,4 @@
-/** The {@code virt} kind. */
+/** The {@code virt} kind. Depends on the API, and on libvirt's C library once it is used. */
 @NullMarked
 package dev.tend.resource.virt;
 

@@ -1,0 +1,54 @@
+package dev.tend.resource.virt;
+
+import dev.tend.api.kind.Provider;
+import dev.tend.api.kind.Uid;
+import dev.tend.api.machine.Machine;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Where libvirt is reached, and as whom. An empty URI stands for libvirt's default. */
+record Endpoint(String uri, Optional<Spec.Auth> auth) implements Provider<Hypervisor> {
+  private static final Pattern LOCAL = Pattern.compile("|(?!test:)\\w+(\\+unix)?:///.*");
+
+  private static final List<String> LIBRARIES = List.of("libvirt0", "libvirt-libs");
+  private static final List<String> PACKAGES =
+      List.of(
+          "libvirt",
+          "libvirt-daemon",
+          "libvirt-daemon-system",
+          "libvirt-daemon-kvm",
+          "libvirt-daemon-driver-qemu",
+          "libvirt-daemon-driver-lxc",
+          "qemu-kvm",
+          "qemu-system",
+          "qemu-system-x86",
+          "qemu-system-arm");
+  private static final List<String> DAEMONS = List.of("libvirtd", "virtqemud", "virtlxcd");
+
+  @Override
+  public Hypervisor open(Machine machine) {
+    return new Hypervisor(this);
+  }
+
+  @Override
+  public List<Uid> needs() {
+    Stream<Uid> libraries = LIBRARIES.stream().map(name -> new Uid("pkg", name));
+    if (!LOCAL.matcher(uri).matches()) {
+      return libraries.toList();
+    }
+    return Stream.of(
+            libraries,
+            PACKAGES.stream().map(name -> new Uid("pkg", name)),
+            DAEMONS.stream().map(name -> new Uid("unit", name + ".service")),
+            DAEMONS.stream().map(name -> new Uid("unit", name + ".socket")))
+        .flatMap(uids -> uids)
+        .toList();
+  }
+
+  @Override
+  public String toString() {
+    return uri.isEmpty() ? "libvirt" : "libvirt at " + uri;
+  }
+}

@@ -1,0 +1,11 @@
+package dev.tend.resource.virt;
+
+import java.util.Optional;
+
+/**
+ * A domain as it was found.
+ *
+ * @param stored what it would next start with
+ * @param live what it runs with, unless it is shut off
+ */
+record Guest(Power power, boolean persistent, Definition stored, Optional<Definition> live) {}

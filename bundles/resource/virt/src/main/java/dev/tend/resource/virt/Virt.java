@@ -1,0 +1,103 @@
+package dev.tend.resource.virt;
+
+import dev.tend.api.Failure;
+import dev.tend.api.kind.Context;
+import dev.tend.api.kind.Finding;
+import dev.tend.api.kind.Kind;
+import dev.tend.api.kind.Objections;
+import dev.tend.api.kind.Past;
+import dev.tend.api.kind.Provider;
+import dev.tend.api.kind.Resource;
+import dev.tend.api.kind.Uid;
+import dev.tend.api.kind.Uids;
+import dev.tend.api.kind.Watches;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.osgi.service.component.annotations.Component;
+
+/** A domain of libvirt. */
+@Component
+@Kind("virt")
+public final class Virt implements Resource<Spec> {
+  private static final Pattern MAC = Pattern.compile("|\\p{XDigit}{2}(:\\p{XDigit}{2}){5}");
+
+  private interface Look {
+    Finding at(Domain domain) throws IOException, InterruptedException;
+  }
+
+  @Override
+  public void validate(Spec want, Objections objections) {
+    if (want.domain().isEmpty() || want.domain().contains("/")) {
+      objections.reject("domain", "the name of a domain cannot be empty or hold a slash");
+    }
+    if (want.cpus() > want.mostCpus() && (want.plugsCpus() || want.maxcpus().isPresent())) {
+      objections.reject("cpus", "cpus cannot exceed maxcpus, which is " + want.mostCpus());
+    }
+    requirePlain(objections, "domain", want.domain());
+    requirePlain(objections, "uri", want.uri());
+    requirePlain(objections, "osinit", want.osinit());
+    want.disk().forEach(it -> requirePlain(objections, "disk", it.source().path() + it.type()));
+    want.cdrom().forEach(it -> requirePlain(objections, "cdrom", it.source().path() + it.type()));
+    want.filesystem()
+        .forEach(it -> requirePlain(objections, "filesystem", it.source().path() + it.target()));
+    for (Spec.Network network : want.network()) {
+      requirePlain(objections, "network", network.name());
+      if (!MAC.matcher(network.mac()).matches()) {
+        objections.reject("network", "a mac must look like 52:54:00:12:34:56");
+      }
+    }
+  }
+
+  /** XML cannot hold most control characters, and libvirt does not give the others back. */
+  private static void requirePlain(Objections objections, String field, String text) {
+    if (text.chars().anyMatch(Character::isISOControl)) {
+      objections.reject(field, field + " cannot hold a line break or other control character");
+    }
+  }
+
+  @Override
+  public Finding check(Spec want, Context context) throws IOException, InterruptedException {
+    return look(want, context, domain -> new Check(domain, want, context).run());
+  }
+
+  @Override
+  public Finding undo(Spec want, Past past, Context context)
+      throws IOException, InterruptedException {
+    return look(
+        want,
+        context,
+        domain -> new Undo(domain, want, past, new Route(domain, want, context.log())).run());
+  }
+
+  private static Finding look(Spec want, Context context, Look look)
+      throws IOException, InterruptedException {
+    Hypervisor hypervisor = context.use(want.endpoint());
+    try {
+      var _ = hypervisor.connection();
+    } catch (Failure failure) {
+      return Finding.unknown(failure.message());
+    }
+    return look.at(new Domain(hypervisor, want.domain()));
+  }
+
+  @Override
+  public List<Provider<?>> providers(Spec want) {
+    return List.of(want.endpoint());
+  }
+
+  @Override
+  public void watch(Spec want, Watches watches) throws Failure, InterruptedException {
+    watches.add(watches.use(want.endpoint()).watch(want.domain(), watches.signal()));
+  }
+
+  @Override
+  public Uids uids(Spec want) {
+    Uids uids = Uids.NONE.owns(new Uid("virt", want.domain() + "@" + want.uri()));
+    for (Path source : want.sources()) {
+      uids = uids.needs(Uid.path(source));
+    }
+    return want.isAbsent() ? uids.absent() : uids;
+  }
+}
