@@ -11,12 +11,14 @@ import dev.tend.api.graph.ResourceId;
 import dev.tend.api.graph.Sharing;
 import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Resource;
+import dev.tend.api.machine.Machine;
 import dev.tend.engine.bind.InstalledKind;
 import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.Compiler;
 import dev.tend.engine.compile.Kinds;
 import dev.tend.engine.compile.Offers;
 import dev.tend.engine.compile.Purpose;
+import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -129,6 +131,17 @@ public final class Sketch implements Kinds {
   @Override
   public boolean serves(InstalledKind<?> kind) {
     return kinds.containsValue(kind);
+  }
+
+  @Override
+  public Machine machine() {
+    return (Machine)
+        Proxy.newProxyInstance(
+            Machine.class.getClassLoader(),
+            new Class<?>[] {Machine.class},
+            (_, method, _) -> {
+              throw new AssertionError("a sketch has no " + method.getName());
+            });
   }
 
   @Override

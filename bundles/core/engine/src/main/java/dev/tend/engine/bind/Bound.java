@@ -2,12 +2,17 @@ package dev.tend.engine.bind;
 
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Finding;
+import dev.tend.api.kind.Footprint;
 import dev.tend.api.kind.Past;
 import dev.tend.api.kind.Provider;
 import dev.tend.api.kind.Resource;
+import dev.tend.api.kind.Surveyor;
 import dev.tend.api.kind.Uids;
 import dev.tend.api.kind.Watches;
+import dev.tend.api.machine.Machine;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
 /** A kind together with one resource's fields. */
 public final class Bound<S extends Record> {
@@ -39,6 +44,20 @@ public final class Bound<S extends Record> {
 
   public Uids uids() {
     return resource.uids(want);
+  }
+
+  public boolean isSurveyed() {
+    return resource instanceof Surveyor;
+  }
+
+  /** The footprint of each of these, which are all bound to this one's kind. */
+  @SuppressWarnings("unchecked") // A kind surveys its own record of fields.
+  public List<Footprint> survey(List<Bound<?>> all, Machine machine) throws Exception {
+    List<S> wants = all.stream().map(bound -> (S) bound.want).toList();
+    Map<S, Footprint> found = ((Surveyor<S>) resource).survey(wants, machine);
+    return wants.stream()
+        .map(one -> Objects.requireNonNullElse(found.get(one), Footprint.NONE))
+        .toList();
   }
 
   public Secrets secrets() {

@@ -1,7 +1,5 @@
 package dev.tend.engine.bind;
 
-import java.util.HashSet;
-
 import dev.tend.api.graph.Declaration;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Problem;
@@ -13,6 +11,7 @@ import dev.tend.api.kind.Resource;
 import dev.tend.engine.KindReference;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

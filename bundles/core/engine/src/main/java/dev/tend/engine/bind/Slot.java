@@ -1,7 +1,5 @@
 package dev.tend.engine.bind;
 
-import dev.tend.api.kind.Secret;
-
 import dev.tend.api.graph.Declaration;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Value;
@@ -10,6 +8,7 @@ import dev.tend.api.kind.DefaultsToName;
 import dev.tend.api.kind.Doc;
 import dev.tend.api.kind.Identity;
 import dev.tend.api.kind.NextToGraph;
+import dev.tend.api.kind.Secret;
 import dev.tend.engine.KindReference;
 import java.lang.reflect.RecordComponent;
 import java.util.Objects;
@@ -29,7 +28,9 @@ final class Slot {
 
   Slot(RecordComponent component) {
     this.component = component;
-    name = snakeCase(component.getName());
+    // A last underscore lets a word of Java, such as package, be a field.
+    String word = component.getName();
+    name = snakeCase(word.endsWith("_") ? word.substring(0, word.length() - 1) : word);
     type = FieldTypes.of(component.getGenericType(), component);
     Default given = component.getAnnotation(Default.class);
     defaultText = given == null ? null : given.value();

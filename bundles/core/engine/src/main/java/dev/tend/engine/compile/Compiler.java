@@ -129,6 +129,8 @@ public final class Compiler {
     Ordering ordering = wiring.connect();
     Owners owners = new Owners(steps.values(), problems);
     owners.addAutoEdges(steps.values(), ordering);
+    Survey survey = new Survey(steps.values(), kinds);
+    survey.addAutoEdges(steps.values(), ordering);
     List<Step> order = ordering.sort(problems, notes);
     return new CompiledGraph(
         graph,
@@ -139,6 +141,8 @@ public final class Compiler {
         harvest == null
             ? null
             : new CompiledGraph.Collected(
-                harvest, new Grafting(harvest, owners, wiring.named(), steps), offers.areKnown()));
+                harvest,
+                new Grafting(harvest, owners, survey, wiring.named(), steps),
+                offers.areKnown()));
   }
 }

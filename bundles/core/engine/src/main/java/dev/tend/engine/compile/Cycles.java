@@ -57,6 +57,9 @@ final class Cycles {
       for (Link link : knot.edgeSet()) {
         if (link.auto() && !tryToAdd(acyclic, link)) {
           graph.removeEdge(link);
+          if (link.suggested) {
+            continue;
+          }
           notes.add(
               new Problem(
                   link.place(),

@@ -19,15 +19,22 @@ import org.jspecify.annotations.Nullable;
 final class Grafting {
   private final Harvest harvest;
   private final Owners owners;
+  private final Survey survey;
 
   /** The graph's own resources, and those that its edges and references name. */
   private final Set<ResourceId> named;
 
   private final Map<ResourceId, Step> steps;
 
-  Grafting(Harvest harvest, Owners owners, Set<ResourceId> named, Map<ResourceId, Step> steps) {
+  Grafting(
+      Harvest harvest,
+      Owners owners,
+      Survey survey,
+      Set<ResourceId> named,
+      Map<ResourceId, Step> steps) {
     this.harvest = harvest;
     this.owners = owners;
+    this.survey = survey;
     this.named = named;
     this.steps = steps;
     owners.countNeeds(steps.values());
@@ -132,6 +139,7 @@ final class Grafting {
         && step.providers().isEmpty()
         && crop.pick().ties().stream().allMatch(Collect.Tie::otherIsFirst)
         && !owners.isNeeded(step)
+        && !survey.concerns(step)
         && owners.ownersFor(step).stream().noneMatch(owner -> Owners.reverses(owner, step));
   }
 }

@@ -1,5 +1,6 @@
 package dev.tend.engine.compile;
 
+import dev.tend.api.machine.Machine;
 import dev.tend.engine.bind.InstalledKind;
 import java.util.Optional;
 import java.util.Set;
@@ -13,4 +14,7 @@ public interface Kinds {
 
   /** Whether this is still the code that serves its kind. Runs none of that code. */
   boolean serves(InstalledKind<?> kind);
+
+  /** What the kinds that survey may look at. */
+  Machine machine();
 }

@@ -10,6 +10,9 @@ public final class Link {
   private final Place place;
   private boolean notifies;
 
+  /** Whether it is only a guess, which is dropped from a cycle without a note. */
+  boolean suggested;
+
   Link(Step from, Step to, boolean auto, Place place) {
     this.from = from;
     this.to = to;

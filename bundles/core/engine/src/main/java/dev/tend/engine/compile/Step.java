@@ -4,6 +4,7 @@ import dev.tend.api.graph.Declaration;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.graph.Value;
+import dev.tend.api.kind.Footprint;
 import dev.tend.api.kind.Provider;
 import dev.tend.api.kind.Uids;
 import dev.tend.engine.bind.Bound;
@@ -30,6 +31,9 @@ public final class Step {
   private @Nullable Errand errand;
   private List<Provider<?>> providers = List.of();
   private ResourceId id;
+
+  /** What its kind has surveyed. It is kept for as long as the step is. */
+  @Nullable Footprint footprint;
 
   Step(
       Declaration declared,

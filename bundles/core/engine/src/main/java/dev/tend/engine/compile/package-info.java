@@ -1,6 +1,6 @@
 /**
  * Turns a graph into steps: binds fields, adds auto-edges, and refuses clashes and cycles. Never
- * looks at the machine.
+ * looks at the machine, though a kind that surveys may.
  */
 @NullMarked
 package dev.tend.engine.compile;

@@ -5,6 +5,7 @@ import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Spelling;
 import dev.tend.api.kind.Resource;
+import dev.tend.api.machine.Machine;
 import dev.tend.engine.Input;
 import dev.tend.engine.bind.InstalledKind;
 import dev.tend.engine.compile.Kinds;
@@ -23,8 +24,16 @@ final class Catalog implements Kinds {
   final Plugins plugins;
   private final Map<String, InstalledKind<?>> examined = new ConcurrentHashMap<>();
 
-  Catalog(Plugins plugins) {
+  private final Machine machine;
+
+  Catalog(Plugins plugins, Machine machine) {
     this.plugins = plugins;
+    this.machine = machine;
+  }
+
+  @Override
+  public Machine machine() {
+    return machine;
   }
 
   @Override

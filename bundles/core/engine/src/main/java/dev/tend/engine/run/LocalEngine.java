@@ -39,7 +39,7 @@ public final class LocalEngine implements Engine {
 
   public LocalEngine(
       Plugins plugins, Machine machine, Ledger.Opener ledgers, WorldLink.Opener worlds) {
-    catalog = new Catalog(plugins);
+    catalog = new Catalog(plugins, machine);
     sessions = new Sessions(catalog, machine, ledgers, worlds);
   }
 

@@ -1,16 +1,15 @@
 package dev.tend.engine.run;
 
-import java.util.ArrayList;
 import dev.tend.api.graph.Declaration;
 import dev.tend.api.graph.Graph;
-import java.util.HashMap;
+import dev.tend.api.graph.Value;
 import dev.tend.engine.bind.InstalledKind;
+import dev.tend.engine.bind.Values;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import dev.tend.api.graph.Value;
-
-import dev.tend.engine.bind.Values;
 
 /** Marks what kinds declare to be secret, before anything can show or save it. */
 final class SecretFields {
