@@ -1,4 +1,4 @@
-/** The {@code pkg} kind. */
+/** The {@code pkg} kind. Depends on the API alone, and runs the system's package tools. */
 @NullMarked
 package dev.tend.resource.pkg;
 

@@ -1,0 +1,26 @@
+package dev.tend.resource.pkg;
+
+import dev.tend.api.kind.Default;
+import dev.tend.api.kind.DefaultsToName;
+import dev.tend.api.kind.Doc;
+import dev.tend.api.kind.Identity;
+import java.util.Optional;
+
+/** The fields of {@link Pkg}. */
+@Doc("A package, managed with apt and dpkg or with dnf and rpm.")
+public record PkgSpec(
+    @Identity @DefaultsToName @Doc("The package's exact name, or NAME:ARCHITECTURE.")
+        String package_,
+    @Default("installed") @Doc("installed, uninstalled, purged, newest, or an exact version.")
+        State state,
+    @Identity @Doc("Which tool to use. By default, the distribution's own.") Optional<Family> tool,
+    @Doc("Installs the package and its dependencies even if no trusted key has signed them.")
+        boolean allowuntrusted,
+    @Doc("Has no effect: the machine's sources decide what is on offer.") boolean allownonfree,
+    @Doc("Has no effect: the machine's sources decide what is on offer.")
+        boolean allowunsupported) {
+
+  String packageName() {
+    return package_;
+  }
+}

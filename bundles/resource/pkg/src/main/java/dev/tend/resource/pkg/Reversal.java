@@ -1,0 +1,124 @@
+package dev.tend.resource.pkg;
+
+import dev.tend.api.Failure;
+import dev.tend.api.kind.Context;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** Undoes packages together, and removes none that Tend did not bring. */
+final class Reversal {
+  /** The state to go back to, and what else had come and gone. */
+  record Part(Request request, PackageTool.Effects effects) {}
+
+  private final PackageSystem system;
+  private final PackageTool tool;
+  private final List<Part> parts;
+  private final Context context;
+
+  Reversal(PackageSystem system, List<Part> parts) {
+    this.system = system;
+    this.parts = parts;
+    tool = system.tool();
+    context = parts.getFirst().request().context();
+  }
+
+  Map<Part, Failure> run() throws IOException, InterruptedException {
+    List<Request> requests = parts.stream().map(Part::request).toList();
+    List<Request> removals = requests.stream().filter(it -> it.state().isAbsent()).toList();
+    Map<Request, Failure> failures =
+        new HashMap<>(transact(requests.stream().filter(it -> !it.state().isAbsent()).toList()));
+
+    Set<String> needed = Transaction.namesOf(removals);
+    needed.retainAll(tool.inventory().present());
+    Set<String> free = removable(needed);
+    needed.removeAll(free);
+    failures.putAll(transact(removals.stream().filter(it -> free.contains(it.name())).toList()));
+    if (!needed.isEmpty()) {
+      tool.markAsDependencies(needed);
+    }
+
+    List<Part> done = parts.stream().filter(it -> !failures.containsKey(it.request())).toList();
+    sweep(done, needed);
+    bringBack(done);
+    for (Part part : done) {
+      Request request = part.request();
+      if (needed.contains(request.name()) && tool.inventory().of(request.name()).isPresent()) {
+        request.context().log().warn("it stays, marked as a dependency, while others need it");
+      }
+      new Trail(request.context(), request.name()).erase();
+    }
+
+    Map<Part, Failure> failed = new HashMap<>();
+    for (Part part : parts) {
+      Optional.ofNullable(failures.get(part.request())).ifPresent(it -> failed.put(part, it));
+    }
+    return failed;
+  }
+
+  private Map<Request, Failure> transact(List<Request> requests)
+      throws IOException, InterruptedException {
+    return requests.isEmpty() ? Map.of() : new Transaction(system, requests).run();
+  }
+
+  /** Removes what came with the packages, if it is still a mere dependency and nothing needs it. */
+  private void sweep(List<Part> done, Set<String> marked) throws IOException, InterruptedException {
+    Set<String> ours = new TreeSet<>(marked);
+    done.forEach(part -> ours.addAll(part.effects().brought()));
+    ours.retainAll(tool.inventory().present());
+    ours.removeIf(name -> context.declares(Pkg.wanted(name)));
+    if (!ours.isEmpty()) {
+      ours.retainAll(tool.unneeded());
+      Set<String> free = removable(ours);
+      if (!free.isEmpty()) {
+        tool.carryOut(new PackageTool.Remove(free, false), context.log());
+      }
+    }
+  }
+
+  /** Installs what went with the packages, unless a resource has a say in it. */
+  private void bringBack(List<Part> done) throws IOException, InterruptedException {
+    Map<String, Request> requests = new TreeMap<>();
+    for (Part part : done) {
+      Request cause = part.request();
+      for (String name : part.effects().taken()) {
+        if (!context.declares(Pkg.uid(name))) {
+          requests.put(
+              name,
+              new Request(
+                  name, State.INSTALLED, cause.untrusted(), Optional.empty(), cause.context()));
+        }
+      }
+    }
+    transact(List.copyOf(requests.values()))
+        .forEach((request, failure) ->
+            request.context().log().warn(request.name() + " is not back: " + failure.message()));
+  }
+
+  /** Those of the packages that can go without taking any other along. */
+  private Set<String> removable(Set<String> names) throws IOException, InterruptedException {
+    if (names.isEmpty() || dependants(names).isEmpty()) {
+      return Set.copyOf(names);
+    }
+    Set<String> free = new TreeSet<>();
+    for (String name : names) {
+      Set<String> more = new TreeSet<>(free);
+      more.add(name);
+      Set<String> along = dependants(more);
+      if (names.containsAll(along)) {
+        free.add(name);
+        free.addAll(along);
+      }
+    }
+    return free;
+  }
+
+  private Set<String> dependants(Set<String> names) throws IOException, InterruptedException {
+    return tool.preview(new PackageTool.Remove(names, false)).taken();
+  }
+}

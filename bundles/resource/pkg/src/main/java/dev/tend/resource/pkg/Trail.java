@@ -1,0 +1,71 @@
+package dev.tend.resource.pkg;
+
+import dev.tend.api.Bytes;
+import dev.tend.api.kind.Context;
+import dev.tend.api.machine.Access;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The other packages that came and went with one. The ledger cannot hold them: it is written before
+ * the action, and only the action knows. Each line is a sign, a name, and when it was noted.
+ */
+record Trail(Context context, String name) {
+  private static final Pattern LINE = Pattern.compile("([+-]\\S+) (\\d{1,18})");
+
+  void note(PackageTool.Effects effects) throws IOException, InterruptedException {
+    Map<String, Long> entries = entries();
+    long now = System.currentTimeMillis();
+    Set<String> news = new TreeSet<>();
+    effects.brought().forEach(other -> news.add("+" + other));
+    effects.taken().forEach(other -> news.add("-" + other));
+    news.remove("+" + name);
+    if (!news.isEmpty()) {
+      news.forEach(entry -> entries.put(entry, now));
+      StringBuilder text = new StringBuilder();
+      entries.forEach((entry, time) -> text.append(entry).append(' ').append(time).append('\n'));
+      var _ = context.makePrivateFolder();
+      context.machine().disk().replace(file(), Bytes.utf8(text.toString()), Access.KEEP);
+    }
+  }
+
+  /** What is older belongs to a record that has been spared or forgotten. */
+  PackageTool.Effects since(long millis) throws IOException {
+    Set<String> brought = new TreeSet<>();
+    Set<String> taken = new TreeSet<>();
+    entries()
+        .forEach((entry, time) -> {
+          if (time >= millis) {
+            (entry.startsWith("+") ? brought : taken).add(entry.substring(1));
+          }
+        });
+    return new PackageTool.Effects(brought, taken);
+  }
+
+  void erase() throws IOException {
+    Files.deleteIfExists(file());
+  }
+
+  private Map<String, Long> entries() throws IOException {
+    Map<String, Long> entries = new TreeMap<>();
+    if (Files.exists(file())) {
+      Files.readAllLines(file(), StandardCharsets.ISO_8859_1).stream()
+          .map(LINE::matcher)
+          .filter(Matcher::matches)
+          .forEach(line -> entries.put(line.group(1), Long.parseLong(line.group(2))));
+    }
+    return entries;
+  }
+
+  private Path file() {
+    return context.privateFolder().resolve(name + ".trail");
+  }
+}

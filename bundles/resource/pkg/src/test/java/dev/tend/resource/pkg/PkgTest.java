@@ -1,0 +1,61 @@
+package dev.tend.resource.pkg;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tend.api.kind.Uid;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class PkgTest {
+  private static List<String> objectionsTo(String name) {
+    List<String> fields = new ArrayList<>();
+    new Pkg()
+        .validate(
+            new PkgSpec(name, State.INSTALLED, Optional.empty(), false, false, false),
+            (field, _) -> fields.add(field));
+    return fields;
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"g++", "python3.11", "libc6:i386", "NetworkManager", "mod_ssl", "0ad"})
+  void takesRealNames(String name) {
+    assertThat(objectionsTo(name)).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"", "-y", "a*", "web^", "./a.deb", "a=1", "a/sid", "@core", "~i", "a b", "a\n"})
+  void rejectsWhatAToolWouldReadAsMoreThanAName(String name) {
+    assertThat(objectionsTo(name)).containsExactly("package");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"latest", "absent", "1.*", ">= 1", ""})
+  void namesTheStatesWhenGivenAnother(String state) {
+    assertThatThrownBy(() -> State.parse(state))
+        .hasMessageContaining("uninstalled, purged, newest");
+  }
+
+  @Test
+  void knowsADistributionByWhatItIsLike() {
+    assertThat(Family.namedIn("ID=pop\nID_LIKE=\"ubuntu debian\"")).contains(Family.APT);
+    assertThat(Family.namedIn("ID=\"rocky\"\nID_LIKE=\"rhel centos\"")).contains(Family.DNF);
+    assertThat(Family.namedIn("NAME=not debian\nID=arch")).isEmpty();
+  }
+
+  @Test
+  void suppliesItsFilesAndUnitsButNoSharedFolder() {
+    List<String> shipped = List.of("/.", "/etc", "/usr/lib", "/lib/systemd/system/daily.timer");
+
+    assertThat(Footprints.supplies("apt", shipped))
+        .map(Uid::toString)
+        .contains(
+            "unit:apt.service", "unit:daily.timer", "path:/usr/lib/systemd/system/daily.timer")
+        .doesNotContain("path:/etc", "path:/usr/lib", "path:/etc/apt");
+  }
+}

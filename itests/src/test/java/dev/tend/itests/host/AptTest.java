@@ -1,0 +1,276 @@
+package dev.tend.itests.host;
+
+import java.util.ArrayList;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import dev.tend.itests.harness.Ending;
+import java.io.IOException;
+import java.util.List;
+import dev.tend.itests.harness.OnTestHost;
+import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.Tend;
+import org.junit.jupiter.api.Test;
+import dev.tend.itests.harness.TestHost;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** The {@code pkg} kind with apt. Each test has packages of its own. */
+@OnTestHost
+class AptTest {
+  @AutoClose private static final TestHost HOST = TestHost.bootWithJava("base");
+  private static final DebRepository REPOSITORY = new DebRepository(HOST::shell, "tiny");
+
+  @AutoClose private final Site site = HOST.site();
+
+  @BeforeEach
+  void forgetEarlierTransactions() throws IOException {
+    site.shell(": > /var/log/apt/history.log");
+  }
+
+  private List<String> transactions() throws IOException {
+    return site.shell("sed -n 's/^Commandline: .* -- //p' /var/log/apt/history.log")
+        .lines()
+        .toList();
+  }
+
+  /** The status and version of each package that dpkg knows, of those that the pattern matches. */
+  private static String query(String pattern) {
+    return "dpkg-query -Wf '${Package} ${db:Status-Status} ${Version}\\n' '%s' 2>&1 | grep -v not-installed || true"
+        .formatted(pattern);
+  }
+
+  private List<String> packages(String pattern) throws IOException {
+    return site.shell(query(pattern)).lines().toList();
+  }
+
+  private void undoable(String packages) throws IOException {
+    site.write(Site.GRAPH, "graph: test\non_remove: undo\nresources:\n  pkg: " + packages + "\n");
+  }
+
+  @Test
+  void pinsAndUpgradesInOneTransactionAndLeavesTheRestAlone() throws IOException {
+    REPOSITORY
+        .publish(
+            Deb.of("a-pin", "1.0"),
+            Deb.of("a-pin", "2.0"),
+            Deb.of("a-down", "1.0"),
+            Deb.of("a-down", "1:0.5"),
+            Deb.of("a-new", "1.0").file("/etc/a-new.conf", "one"),
+            Deb.of("a-new", "2.0").file("/etc/a-new.conf", "two"),
+            Deb.of("a-there", "1.0"),
+            Deb.of("a-there", "2.0"),
+            Deb.of("a-g++", "1.0").script("postinst", "test $DEBIAN_FRONTEND = noninteractive"))
+        .updateIndex();
+    site.shell(
+        """
+        cd /srv/tiny; dpkg -i a-there_1.0.deb a-new_1.0.deb a-down_1_0.5.deb
+        echo mine > /etc/a-new.conf
+        """);
+    site.resources(
+        """
+        pkg:
+        - {name: a-pin, state: 1.0}
+        - {name: a-down, state: 1.0}
+        - {name: a-new, state: newest}
+        - {name: a-there}
+        - {name: compiler, package: "a-g++:%s"}
+        """
+            .formatted(site.shell("dpkg --print-architecture")));
+
+    assertThat(site.apply().succeeded().all()).contains("state: 1:0.5 -> 1.0", "state: 1.0 -> 2.0");
+    site.apply("--detailed-exitcodes").succeeded();
+
+    assertThat(transactions()).containsExactly("a-down=1.0 a-g++=1.0 a-new=2.0 a-pin=1.0");
+    assertThat(packages("a-*")).contains("a-pin installed 1.0", "a-there installed 1.0");
+    assertThat(site.shell("cat /etc/a-new.conf")).isEqualTo("mine");
+  }
+
+  @Test
+  void looksAPackageUpAtItsTurnAndFailsEachBadOneAlone() throws IOException {
+    REPOSITORY
+        .publish(
+            Deb.of("b-good", "1").with("Provides", "b-virtual"),
+            Deb.of("b-kept", "1"),
+            Deb.of("b-needy", "1").with("Depends", "b-nowhere"),
+            Deb.of("b-late", "1"))
+        .updateIndex();
+    site.shell(
+        """
+        cd /srv/tiny; dpkg -i b-kept_1.deb
+        cp Packages Packages.all; sed -i '/^Package: b-late/,/^$/d' Packages
+        touch -d @1 Packages; rm /var/lib/apt/lists/*tiny*; apt-get update
+        """);
+    site.resources(
+        """
+        exec: [{name: offer, cmd: [cp, /srv/tiny/Packages.all, /srv/tiny/Packages], after: "pkg[b-good]"}]
+        file: [{name: $DIR/unrelated, content: here}]
+        pkg:
+        - {name: b-late, after: "exec[offer]"}
+        - {name: b-good}
+        - {name: b-needy}
+        - {name: b-virtual}
+        - {name: b-kept-}
+        - {name: b.late}
+        """);
+
+    Ending ending = site.apply().failed();
+
+    assertThat(packages("b-*"))
+        .containsExactly("b-good installed 1", "b-kept installed 1", "b-late installed 1");
+    assertThat(site.path("unrelated")).hasContent("here");
+    assertThat(ending.all())
+        .contains(
+            "no source offers a package named b-kept-",
+            "no source offers a package named b.late",
+            "b-virtual is a virtual package; name one that provides it: b-good",
+            "Depends: b-nowhere",
+            "4 failed");
+  }
+
+  @Test
+  void removesAndPurgesButRespectsHoldsAndTheRestOfTheGraph() throws IOException {
+    REPOSITORY.publish(
+        Deb.of("c-removed", "1").file("/etc/c-removed.conf", "x"),
+        Deb.of("c-purged", "1").file("/etc/c-purged.conf", "x"),
+        Deb.of("c-held", "1"),
+        Deb.of("c-lib", "1"),
+        Deb.of("c-app", "1").with("Depends", "c-lib"));
+    site.shell("dpkg -i /srv/tiny/c-*.deb; dpkg -r c-purged; echo c-held hold | dpkg --set-selections");
+    site.resources(
+        """
+        pkg:
+        - {name: c-removed, state: uninstalled}
+        - {name: c-purged, state: purged}
+        - {name: c-held, state: uninstalled}
+        - {name: c-lib, state: uninstalled}
+        - {name: c-app}
+        - {name: c-unheard-of, state: purged}
+        """);
+
+    assertThat(site.apply().failed().all())
+        .contains("apt-mark unhold c-held", "would remove c-app, which the graph wants", "2 failed");
+
+    assertThat(packages("c-*"))
+        .containsExactly(
+            "c-app installed 1",
+            "c-held installed 1",
+            "c-lib installed 1",
+            "c-removed config-files 1");
+  }
+
+  @Test
+  void recoversFromAKilledDpkgAndAStaleIndex() throws IOException {
+    Deb gone = Deb.of("d-stale", "1");
+    REPOSITORY
+        .publish(
+            gone,
+            Deb.of("d-unpacked", "1"),
+            Deb.of("d-torn", "1").script("preinst", "if rm /run/tear; then kill -9 $PPID; fi"))
+        .updateIndex();
+    REPOSITORY.publish(Deb.of("d-stale", "2")).withdraw(gone);
+    site.shell("touch /run/tear; cd /srv/tiny; ! dpkg --unpack d-unpacked_1.deb d-torn_1.deb");
+    site.resources("pkg: [{name: d-stale}, {name: d-unpacked}, {name: d-torn}]");
+
+    assertThat(site.apply().succeeded().all()).contains("half installed", "not configured");
+
+    assertThat(packages("d-*"))
+        .containsExactly("d-stale installed 2", "d-torn installed 1", "d-unpacked installed 1");
+  }
+
+  @Test
+  void waitsForTheLockFollowsTheIndexAndLetsDpkgOutliveAForcedStop() throws IOException {
+    String gate = site.expand("touch $DIR/in; read -r _ < $DIR/gate || true");
+    REPOSITORY
+        .publish(Deb.of("e-new", "1"), Deb.of("e-other", "1").script("postinst", gate))
+        .updateIndex();
+    site.shell("mkfifo gate; dpkg -i /srv/tiny/e-other_1.deb >/dev/null 2>&1 &");
+    site.awaitShell("rm in", "");
+    site.resources("pkg: [{name: e-new, state: newest}]");
+
+    Tend tend = site.start().awaitLog("which holds /var/lib/dpkg/lock");
+    site.shell("echo > gate");
+    tend.awaitConverged();
+    assertThat(packages("e-new")).containsExactly("e-new installed 1");
+
+    REPOSITORY.publish(Deb.of("e-new", "2").script("postinst", gate)).updateIndex();
+    site.awaitShell("rm in", "");
+    tend.signal("INT").signal("TERM");
+    assertThat(tend.awaitExit().log()).contains("is left to finish");
+    site.shell("timeout 10 sh -c 'echo > gate'");
+    site.awaitShell(query("e-new"), "e-new installed 2");
+  }
+
+  @Test
+  void anUndoTakesWhatCameWithAPackageAndPutsBackWhatWent() throws IOException {
+    REPOSITORY
+        .publish(
+            Deb.of("f-app", "1").with("Depends", "f-common, f-shared, f-orphan, f-declared"),
+            Deb.of("f-common", "1"),
+            Deb.of("f-declared", "1"),
+            Deb.of("f-shared", "1"),
+            Deb.of("f-orphan", "1"),
+            Deb.of("f-theirs", "1").with("Depends", "f-shared"),
+            Deb.of("f-pin", "1"),
+            Deb.of("f-pin", "2"),
+            Deb.of("f-old", "1"),
+            Deb.of("f-addon", "1").with("Depends", "f-old"))
+        .updateIndex();
+    site.shell(
+        """
+        cd /srv/tiny; dpkg -i f-orphan_1.deb f-pin_2.deb f-old_1.deb f-addon_1.deb
+        apt-mark auto f-orphan
+        """);
+    List<String> before = new ArrayList<>(packages("f-*"));
+    undoable(
+        "[{name: f-app}, {name: f-declared}, {name: f-pin, state: 1}, {name: f-old, state: purged}]");
+    site.apply().succeeded();
+    assertThat(packages("f-*")).contains("f-common installed 1").doesNotContain("f-addon installed 1");
+    site.shell("dpkg -i /srv/tiny/f-theirs_1.deb");
+
+    site.apply("--destroy").succeeded();
+
+    before.addAll(List.of("f-shared installed 1", "f-theirs installed 1"));
+    assertThat(packages("f-*")).containsExactlyInAnyOrderElementsOf(before);
+  }
+
+  @Test
+  void comesAfterItsSourcesAndBeforeWhatItShips() throws IOException {
+    REPOSITORY.publish(
+        Deb.of("g-app", "1")
+            .file("/etc/g-other.conf", "x")
+            .file("/etc/apt/preferences.d/g-app", "")
+            .file("/lib/g-app/plugin", "x"));
+    site.shell("dpkg -i /srv/tiny/g-app_1.deb");
+    site.resources(
+        """
+        pkg: [{name: g-app}, {name: g-coming}]
+        file:
+        - {name: shipped, path: /etc/g-other.conf}
+        - {name: merged, path: /usr/lib/g-app/mine}
+        - {name: by-name, path: /etc/g-coming/sites/one}
+        - {name: seed, path: /etc/g-coming/seed, before: "pkg[g-coming]"}
+        - {name: pins, path: /etc/apt/preferences.d/g-app}
+        - {name: unrelated, path: /etc/motd}
+        """);
+
+    Ending ending = site.tend("graph", Site.GRAPH, "--format", "json").finish().succeeded();
+
+    assertThat(ending.log()).isEmpty();
+    assertThat(ending.json().required("edges").valueStream())
+        .map(edge -> edge.get("from").asString() + " " + edge.get("to").asString())
+        .containsExactlyInAnyOrder(
+            "pkg[g-app] file[shipped]",
+            "pkg[g-app] file[merged]",
+            "pkg[g-coming] file[by-name]",
+            "file[seed] pkg[g-coming]",
+            "file[pins] pkg[g-app]",
+            "file[pins] pkg[g-coming]");
+  }
+
+  @Test
+  void passesTheTestKit() throws IOException {
+    REPOSITORY
+        .publish(Deb.of("kit", "1"), Deb.of("kit-user", "1").with("Depends", "kit"))
+        .updateIndex();
+    HOST.passes(PkgContract.class);
+  }
+}

@@ -1,0 +1,46 @@
+package dev.tend.itests.host;
+
+import dev.tend.itests.harness.Contracts;
+import dev.tend.testkit.DriftContract;
+import org.junit.jupiter.api.extension.ExtendWith;
+import java.io.IOException;
+import java.util.Map;
+import dev.tend.resource.pkg.Pkg;
+import dev.tend.api.kind.Resource;
+import dev.tend.testkit.Sandbox;
+import dev.tend.testkit.UndoContract;
+
+/** The test kit, for a package that {@link AptTest} offers. */
+@ExtendWith(Contracts.class)
+class PkgContract implements DriftContract, UndoContract {
+  @Override
+  public Resource<?> kind() {
+    return new Pkg();
+  }
+
+  @Override
+  public Map<String, ?> fields(Sandbox sandbox) throws IOException {
+    var _ = Contracts.shell("dpkg --purge kit-user kit");
+    return Map.of("package", "kit");
+  }
+
+  @Override
+  public Object state(Sandbox sandbox) throws IOException {
+    return Contracts.shell("dpkg-query -Wf '${Package} ${db:Status-Status}\\n' | grep ' installed'");
+  }
+
+  @Override
+  public Object substance(Sandbox sandbox) throws IOException {
+    return state(sandbox);
+  }
+
+  @Override
+  public void drift(Sandbox sandbox) throws IOException {
+    var _ = Contracts.shell("dpkg --remove kit");
+  }
+
+  @Override
+  public void edit(Sandbox sandbox) throws IOException {
+    var _ = Contracts.shell("dpkg --install /srv/tiny/kit-user_1.deb");
+  }
+}
