@@ -28,11 +28,10 @@ class VirtContract implements DriftContract, UndoContract {
   void theEventLoopEndsWithTheLastConnection() {
     await()
         .pollDelay(Duration.ZERO)
-        .untilAsserted(
-            () ->
-                assertThat(Thread.getAllStackTraces().keySet())
-                    .extracting(Thread::getName)
-                    .doesNotContain("libvirt-events"));
+        .untilAsserted(() ->
+            assertThat(Thread.getAllStackTraces().keySet())
+                .extracting(Thread::getName)
+                .doesNotContain("libvirt-events"));
   }
 
   @Override

@@ -32,6 +32,13 @@ final class Contact {
     this.listener = listener;
   }
 
+  /** A fault is reported like any failure, so that the thread that met it can go on. */
+  static Failure failureOf(Exception thrown) {
+    return thrown instanceof Failure failure
+        ? failure
+        : new Failure("a fault in the World's code: " + thrown);
+  }
+
   synchronized void recalled() {
     known = true;
   }

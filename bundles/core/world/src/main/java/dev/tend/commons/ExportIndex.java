@@ -103,6 +103,12 @@ final class ExportIndex {
             .toList());
   }
 
+  Map<String, Integer> countByHost() {
+    Map<String, Integer> counts = new HashMap<>();
+    visible.keySet().forEach(source -> counts.merge(source.host(), 1, Integer::sum));
+    return counts;
+  }
+
   Map<ResourceId, Bytes> of(String host) {
     return visible.values().stream()
         .filter(export -> export.source().host().equals(host))

@@ -148,7 +148,8 @@ final class Link implements WorldLink {
     return open;
   }
 
-  Pen penForStrings() throws Failure {
+  /** For a write that its caller waits for, which is refused under noop or from a stale mirror. */
+  Pen penForDirectWrite() throws Failure {
     if (terms.readOnly()) {
       throw new Failure("nothing is written to the World under noop").untouched();
     }

@@ -89,6 +89,11 @@ final class Mirror {
     return exports.take();
   }
 
+  /** A host with no exports is left out. */
+  synchronized Map<String, Integer> countExportsByHost() {
+    return exports.countByHost();
+  }
+
   synchronized Map<ResourceId, Bytes> exportsOf(String host) {
     return exports.of(host);
   }

@@ -8,6 +8,7 @@ import dev.tend.engine.WorldDesk;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -53,6 +54,7 @@ record Operator(Link link, boolean ownsLink) implements WorldDesk {
   @Override
   public List<Host> hosts() throws Failure, InterruptedException {
     Mirror mirror = current();
+    Map<String, Integer> exports = mirror.countExportsByHost();
     List<Host> hosts = new ArrayList<>();
     mirror
         .ofEachHost(Keys.SESSION)
@@ -62,7 +64,7 @@ record Operator(Link link, boolean ownsLink) implements WorldDesk {
                     name,
                     session.isPresent(),
                     mirror.get(Keys.host(name) + Keys.FACTS) != null,
-                    mirror.exportsOf(name).size())));
+                    exports.getOrDefault(name, 0))));
     return hosts;
   }
 
@@ -74,7 +76,7 @@ record Operator(Link link, boolean ownsLink) implements WorldDesk {
           "the World holds nothing of a host \"" + host + "\"" + Spelling.hint(host, names));
     }
     Store.Condition silent = Pen.unchanged(Keys.host(host) + Keys.SESSION, null);
-    if (!link.penForStrings()
+    if (!link.penForDirectWrite()
         .commit(List.of(silent), List.of(new Store.DeleteAll(Keys.host(host))))) {
       throw new Failure(
           "the Tend of "
@@ -106,7 +108,7 @@ record Operator(Link link, boolean ownsLink) implements WorldDesk {
     List<String> holders = new ArrayList<>();
     for (Store.Entry slot : current().under(prefix)) {
       String holder = Locksmith.holderOf(slot);
-      if (host.orElse(holder).equals(holder) && link.penForStrings().delete(slot)) {
+      if (host.orElse(holder).equals(holder) && link.penForDirectWrite().delete(slot)) {
         holders.add(holder);
       }
     }

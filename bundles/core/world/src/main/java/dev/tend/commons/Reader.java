@@ -48,10 +48,7 @@ final class Reader implements Signal {
       contact.read(null);
       return true;
     } catch (Failure | RuntimeException e) {
-      contact.read(
-          e instanceof Failure failure
-              ? failure
-              : new Failure("a fault in the World's code: " + e));
+      contact.read(Contact.failureOf(e));
       return false;
     }
   }

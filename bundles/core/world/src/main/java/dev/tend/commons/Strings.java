@@ -116,7 +116,7 @@ final class Strings implements World {
     if (json.size() > MOST_BYTES + 2) {
       throw new Failure("the value is larger than 1 MiB, the limit in the World").untouched();
     }
-    Pen pen = link.penForStrings();
+    Pen pen = link.penForDirectWrite();
     try {
       while (true) {
         Optional<Store.Entry> found = pen.store().get(key);

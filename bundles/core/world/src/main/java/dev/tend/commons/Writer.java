@@ -114,10 +114,7 @@ final class Writer {
       presence.session.doubt();
       presence.life.doubt();
       exportsInDoubt.set(true);
-      contact.wrote(
-          e instanceof Failure failure
-              ? failure
-              : new Failure("a fault in the World's code: " + e));
+      contact.wrote(Contact.failureOf(e));
       return AFTER_A_FAILURE;
     }
   }

@@ -295,7 +295,7 @@ final class InForce {
     }
     Patch patch = decision.released().isEmpty() ? graph.patch(changed) : null;
     if (patch == null) {
-      rebound(Compiler.recollect(graph, catalog, exchange.offers()));
+      rebound(upToDate(graph));
       return;
     }
     if (!patch.isEmpty()) {

@@ -68,11 +68,16 @@ final class Providers implements Executable.Pins {
         if (released) {
           throw new Failure("cancelled");
         }
-        Slot slot = slots.computeIfAbsent(provider, _ -> new Slot());
-        slot.holders++;
-        held.add(slot);
-        return slot;
+        return take(provider);
       }
+    }
+
+    /** The caller holds the lock of {@link Providers}. */
+    private Slot take(Provider<?> provider) {
+      Slot slot = slots.computeIfAbsent(provider, _ -> new Slot());
+      slot.holders++;
+      held.add(slot);
+      return slot;
     }
 
     void release() {
@@ -125,9 +130,7 @@ final class Providers implements Executable.Pins {
   @Override
   public synchronized void pin(Provider<?> provider) {
     Holder pin = new Holder();
-    Slot slot = slots.computeIfAbsent(provider, _ -> new Slot());
-    slot.holders++;
-    pin.held.add(slot);
+    var _ = pin.take(provider);
     pins.put(provider, pin);
   }
 
