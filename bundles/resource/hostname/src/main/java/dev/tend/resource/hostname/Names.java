@@ -1,0 +1,54 @@
+package dev.tend.resource.hostname;
+
+import dev.tend.service.systemd.Daemon;
+import dev.tend.api.kind.Diff;
+import dev.tend.api.Failure;
+import dev.tend.api.kind.Finding;
+import java.util.Map;
+import java.util.Optional;
+import dev.tend.service.systemd.Steps;
+import dev.tend.service.systemd.Systemd;
+
+/** The names that hostnamed gave. One that is not set is empty. */
+record Names(Systemd systemd, Map<?, ?> properties) {
+  static Names read(Systemd systemd) throws Failure, InterruptedException {
+    return new Names(systemd, systemd.properties(Daemon.HOSTNAMED));
+  }
+
+  String get(Name name) {
+    return properties.get(name.property) instanceof String value ? value : "";
+  }
+
+  /** Whether a static name would keep the wanted transient one from being set. */
+  boolean overrules(Map<Name, String> wanted) {
+    String fixed = wanted.getOrDefault(Name.STATIC, get(Name.STATIC));
+    return !fixed.isEmpty() && !wanted.getOrDefault(Name.TRANSIENT, fixed).equals(fixed);
+  }
+
+  Finding changeTo(Map<Name, String> wanted) {
+    Steps steps = new Steps();
+    wanted.forEach((name, value) -> {
+      if (!get(name).equals(value)) {
+        steps.add(Diff.of(name.field(), shown(get(name)), shown(value)), () -> set(name, value));
+        steps.remember(name.field(), get(name), value);
+        if (name == Name.STATIC) {
+          // The kernel's name follows the static one.
+          steps.remember(Name.TRANSIENT.field(), get(Name.TRANSIENT), value);
+        }
+      }
+    });
+    return steps.finding();
+  }
+
+  private void set(Name name, String value) throws Failure, InterruptedException {
+    var _ = systemd.call(Daemon.HOSTNAMED, "Set" + name.property, value, false);
+    String now = read(systemd).get(name);
+    if (!now.equals(value)) {
+      throw new Failure("hostnamed left %s as \"%s\"; see journalctl -u systemd-hostnamed".formatted(name.field(), now));
+    }
+  }
+
+  private static Optional<String> shown(String value) {
+    return Optional.of(value).filter(it -> !it.isEmpty());
+  }
+}

@@ -1,0 +1,103 @@
+package dev.tend.resource.svc;
+
+import dev.tend.api.kind.Action;
+import dev.tend.api.kind.Cause;
+import dev.tend.api.kind.Change;
+import dev.tend.api.kind.Context;
+import dev.tend.api.kind.Diff;
+import dev.tend.api.Failure;
+import dev.tend.api.kind.Finding;
+import dev.tend.api.kind.Planning;
+import dev.tend.service.systemd.Startup;
+import dev.tend.service.systemd.Steps;
+import dev.tend.service.systemd.Systemd;
+import dev.tend.api.kind.Uids;
+import dev.tend.service.systemd.Unit;
+import dev.tend.service.systemd.UnitName;
+
+import dev.tend.resource.svc.Svc.OnRefresh;
+import dev.tend.resource.svc.Svc.State;
+
+/** Compares a unit with its fields. */
+record Check(Svc.Spec want, Context context, Systemd systemd) {
+  static final String STATE = "state";
+  static final String STARTUP = "startup";
+  static final String RUNNING = "running";
+  static final String STOPPED = "stopped";
+
+  Finding finding() throws Failure, InterruptedException {
+    UnitName name = want.unit();
+    // A stop need not wait for a start to end.
+    Unit unit =
+        want.is(State.STOPPED) ? systemd.units().find(name) : systemd.units().settled(name, context);
+    if (unit.isMissing() && !unit.isOutdated()) {
+      if (!want.isOff()) {
+        return Finding.unknown("there is no unit " + name + "; install its package or its unit file");
+      } else if (unit.isStopped()
+          && !want.is(Startup.MASKED)
+          && context.planning().filter(Planning::followsChange).isPresent()) {
+        return Finding.unknown("an earlier change may bring the unit " + name);
+      }
+    } else if (unit.isMasked() && want.is(State.RUNNING) && !unit.isRunning() && !want.is(Startup.ENABLED)) {
+      return Finding.unknown(name + " is masked; unmask it, or add startup: enabled");
+    }
+
+    Steps steps = new Steps();
+    Action update = () -> systemd.units().update(unit);
+    if (unit.isOutdated()) {
+      steps.add(Diff.of("definition", "outdated", "reloaded"), update);
+    } else {
+      steps.add(update);
+    }
+    // Masking would take away the commands that stop it.
+    if (want.is(State.STOPPED) && !unit.isStopped()) {
+      steps.add(Diff.of(STATE, unit.state(), STOPPED), () -> systemd.jobs().stop(name));
+      steps.remember(STATE, RUNNING, STOPPED);
+    }
+    if (want.startup().isPresent()) {
+      addStartup(steps, unit, want.startup().get());
+    }
+    if (want.is(State.RUNNING) && !unit.isRunning()) {
+      systemd.jobs().requireRested(unit);
+      steps.add(Diff.of(STATE, unit.state(), RUNNING), () -> systemd.jobs().start(name));
+      steps.remember(STATE, STOPPED, RUNNING);
+    } else if (context.cause() == Cause.REFRESH && unit.isRunning() && !want.is(State.STOPPED)) {
+      return withRefresh(steps, unit);
+    }
+    return steps.finding();
+  }
+
+  private void addStartup(Steps steps, Unit unit, Startup wanted)
+      throws Failure, InterruptedException {
+    String found = systemd.startups().of(unit);
+    // A script that systemd has yet to read may turn out to be enabled.
+    boolean unread = unit.isMissing() && unit.isOutdated();
+    if (!wanted.isMetBy(found) || unread) {
+      steps.add(Diff.of(STARTUP, found, wanted), () -> systemd.startups().set(want.unit(), wanted));
+      steps.remember(STARTUP, found, wanted.toString());
+    }
+  }
+
+  private Change withRefresh(Steps steps, Unit unit) {
+    boolean alone = steps.isEmpty();
+    if (want.onRefresh().orElseGet(() -> fitting(unit)) == OnRefresh.RELOAD) {
+      steps.add(Diff.of(STATE, RUNNING, "reloaded"), () -> systemd.jobs().reload(want.unit()));
+    } else {
+      steps.add(Diff.of(STATE, RUNNING, "restarted"), () -> systemd.jobs().restart(want.unit()));
+    }
+    return alone ? steps.change(Change.Verb.REFRESH).always() : steps.change(Change.Verb.UPDATE);
+  }
+
+  private OnRefresh fitting(Unit unit) {
+    return unit.canReload() && !systemd.units().changedSinceStart(unit) && !filesWouldChange()
+        ? OnRefresh.RELOAD
+        : OnRefresh.RESTART;
+  }
+
+  private boolean filesWouldChange() {
+    return context
+        .planning()
+        .filter(plan -> want.bus().needingFilesOf(want.unit(), Uids.NONE).needed().stream().anyMatch(plan::changes))
+        .isPresent();
+  }
+}

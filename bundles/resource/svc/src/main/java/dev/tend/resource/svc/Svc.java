@@ -1,0 +1,108 @@
+package dev.tend.resource.svc;
+
+import dev.tend.service.systemd.Bus;
+import org.osgi.service.component.annotations.Component;
+import dev.tend.api.kind.Context;
+import dev.tend.api.kind.DefaultsToName;
+import dev.tend.api.kind.Doc;
+import dev.tend.api.Failure;
+import dev.tend.api.kind.Finding;
+import java.io.IOException;
+import dev.tend.api.kind.Identity;
+import dev.tend.api.kind.Kind;
+import java.util.List;
+import dev.tend.api.kind.Objections;
+import java.util.Optional;
+import dev.tend.api.kind.Past;
+import java.nio.file.Path;
+import dev.tend.api.machine.PathWatches;
+import dev.tend.api.kind.Provider;
+import dev.tend.api.kind.Resource;
+import dev.tend.service.systemd.Startup;
+import dev.tend.api.kind.Uids;
+import dev.tend.service.systemd.UnitName;
+import dev.tend.api.kind.Watches;
+
+/** A unit of systemd. */
+@Component
+@Kind("svc")
+public final class Svc implements Resource<Svc.Spec> {
+  /** Whether a unit is active. */
+  public enum State {
+    RUNNING,
+    STOPPED
+  }
+
+  /** What a refresh does. */
+  public enum OnRefresh {
+    RELOAD,
+    RESTART
+  }
+
+  /** The fields. */
+  @Doc("A unit of systemd: whether it runs, and whether it starts at boot.")
+  public record Spec(
+      @Identity @DefaultsToName @Doc("The unit, of any type. Without a type it is a service.")
+          UnitName unit,
+      @Doc("Whether it runs. Without this, it is left as it is.") Optional<State> state,
+      @Doc("Whether it starts at boot. A masked unit cannot be started at all.")
+          Optional<Startup> startup,
+      @Identity @Doc("Uses the systemd of the user who runs Tend, and not the machine's.")
+          boolean session,
+      @Doc("What a refresh does to a running unit. By default it reloads, but restarts one that cannot or whose unit file has changed.")
+          Optional<OnRefresh> onRefresh) {
+
+    Bus bus() {
+      return Bus.of(session);
+    }
+
+    boolean is(State wanted) {
+      return state.equals(Optional.of(wanted));
+    }
+
+    boolean is(Startup wanted) {
+      return startup.equals(Optional.of(wanted));
+    }
+
+    /** Whether it only asks for the unit to be off, as one that does not exist is. */
+    boolean isOff() {
+      return !is(State.RUNNING) && !is(Startup.ENABLED) && (state.isPresent() || startup.isPresent());
+    }
+  }
+
+  @Override
+  public void validate(Spec want, Objections objections) {
+    if (want.is(State.RUNNING) && want.is(Startup.MASKED)) {
+      objections.reject("startup", "a masked unit cannot be started; use disabled, or state: stopped");
+    }
+  }
+
+  @Override
+  public Finding check(Spec want, Context context) throws Failure, InterruptedException {
+    return new Check(want, context, context.use(want.bus())).finding();
+  }
+
+  @Override
+  public Finding undo(Spec want, Past past, Context context) throws Failure, InterruptedException {
+    return new Undo(want, past, context.use(want.bus())).finding(context);
+  }
+
+  @Override
+  public void watch(Spec want, Watches watches) throws IOException, InterruptedException {
+    watches.add(watches.use(want.bus()).watch(want.unit(), watches.signal()));
+    Path folder = want.bus().unitFolder();
+    watches.path(folder.resolve(want.unit().text()));
+    watches.path(folder.resolve(want.unit() + ".d"), PathWatches.Scope.TREE);
+  }
+
+  @Override
+  public List<Provider<?>> providers(Spec want) {
+    return List.of(want.bus());
+  }
+
+  @Override
+  public Uids uids(Spec want) {
+    Uids uids = want.bus().needingFilesOf(want.unit(), Uids.NONE.owns(want.bus().uid(want.unit())));
+    return want.isOff() ? uids.absent() : uids;
+  }
+}

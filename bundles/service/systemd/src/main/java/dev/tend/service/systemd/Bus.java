@@ -1,0 +1,90 @@
+package dev.tend.service.systemd;
+
+import dev.tend.api.Failure;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import dev.tend.api.machine.Machine;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.tend.api.kind.Provider;
+import dev.tend.api.kind.Uid;
+import dev.tend.api.kind.Uids;
+
+/** Which systemd to talk to. */
+public enum Bus implements Provider<Systemd> {
+  /** The machine's. */
+  SYSTEM,
+  /** That of the user who runs Tend. */
+  SESSION;
+
+  public static Bus of(boolean session) {
+    return session ? SESSION : SYSTEM;
+  }
+
+  @Override
+  public Systemd open(Machine machine) throws Failure, InterruptedException {
+    return new Systemd(this, machine);
+  }
+
+  /** Where an administrator's own unit files go. */
+  public Path unitFolder() {
+    if (this == SYSTEM) {
+      return Path.of("/etc/systemd/system");
+    }
+    String home = variable("HOME").orElse(System.getProperty("user.home"));
+    return Path.of(variable("XDG_CONFIG_HOME").orElse(home + "/.config"), "systemd/user");
+  }
+
+  /** A unit of a session is not the system's unit of that name. */
+  public Uid uid(UnitName unit) {
+    return new Uid(this == SYSTEM ? "unit" : "session-unit", unit.text());
+  }
+
+  /** Adds needs for the files that may define a unit, and for their folders of drop-ins. */
+  public Uids needingFilesOf(UnitName unit, Uids uids) {
+    String sort = this == SYSTEM ? "system" : "user";
+    Uids more = uids;
+    for (String parent : List.of("/etc/systemd", "/usr/lib/systemd", "/lib/systemd")) {
+      more = needingFilesIn(Path.of(parent, sort), unit, more);
+    }
+    return this == SYSTEM
+        ? more.needs(Uid.path(unit.initScript()))
+        : needingFilesIn(unitFolder(), unit, more);
+  }
+
+  private static Uids needingFilesIn(Path folder, UnitName unit, Uids uids) {
+    Uids more = uids;
+    for (String name : unit.fileNames()) {
+      more = more.needs(Uid.path(folder.resolve(name))).needs(Uid.path(folder.resolve(name + ".d")));
+    }
+    return more;
+  }
+
+  String address() throws IOException {
+    String given = System.getenv("DBUS_" + name() + "_BUS_ADDRESS");
+    if (given != null && given.startsWith("unix:path=")) {
+      return given.split(";", -1)[0];
+    } else if (this == SYSTEM) {
+      return "unix:path=/run/dbus/system_bus_socket";
+    }
+    return "unix:path=" + variable("XDG_RUNTIME_DIR").orElse("/run/user/" + ownUid()) + "/bus";
+  }
+
+  Failure unreachable(String cause) {
+    return new Failure(
+        this == SYSTEM
+            ? "cannot reach systemd on the system bus (%s); boot with systemd, and install the package dbus"
+                .formatted(cause)
+            : "cannot reach this user's systemd (%s); install the package dbus-user-session, and log in or run loginctl enable-linger"
+                .formatted(cause));
+  }
+
+  static long ownUid() throws IOException {
+    return Integer.toUnsignedLong((int) Files.getAttribute(Path.of("/proc/self"), "unix:uid"));
+  }
+
+  private static Optional<String> variable(String name) {
+    return Optional.ofNullable(System.getenv(name)).filter(value -> value.startsWith("/"));
+  }
+}

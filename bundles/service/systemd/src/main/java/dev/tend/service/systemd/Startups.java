@@ -1,0 +1,87 @@
+package dev.tend.service.systemd;
+
+import dev.tend.api.machine.Command;
+import dev.tend.api.Failure;
+import java.util.List;
+import dev.tend.api.machine.Machine;
+import dev.tend.parts.Tool;
+
+/** Enables, disables and masks units. States are the words of {@code systemctl is-enabled}. */
+public final class Startups {
+  /** The state of a unit that has no file. */
+  public static final String MISSING = "not-found";
+
+  private static final Tool SYSTEMCTL = new Tool("systemctl", "install the package systemd");
+
+  private final Link link;
+  private final Units units;
+  private final Machine machine;
+
+  Startups(Link link, Units units, Machine machine) {
+    this.link = link;
+    this.units = units;
+    this.machine = machine;
+  }
+
+  /** The unit's own property would be stale until the next reload. */
+  public String of(Unit unit) throws Failure, InterruptedException {
+    Reply reply = link.ask(Daemon.SYSTEMD.call("GetUnitFileState", unit.id().text()));
+    if (reply.foundNothing()) {
+      return MISSING;
+    }
+    String state = reply.require(Daemon.SYSTEMD).text();
+    if (state.equals("generated") && isScript(unit)) {
+      Command ask = SYSTEMCTL.command(List.of("is-enabled", "--", unit.id().text()));
+      return machine.processes().run(ask).succeeded() ? "enabled" : "disabled";
+    }
+    return state;
+  }
+
+  /** Brings it to the wanted startup, which the result is checked against. */
+  public void set(UnitName name, Startup wanted) throws Failure, InterruptedException {
+    restore(name, wanted.toString());
+    String found = of(units.find(name));
+    if (!wanted.isMetBy(found)) {
+      throw new Failure(
+          "%s is still %s; look for links to it that systemctl does not manage".formatted(name, found));
+    }
+  }
+
+  /** Brings it as near as can be to a state that {@link #of} gave. */
+  public void restore(UnitName name, String wanted) throws Failure, InterruptedException {
+    Unit unit = units.find(name);
+    String found = of(unit);
+    if (found.startsWith("masked") && !found.equals(wanted)) {
+      edit("UnmaskUnitFiles", List.of(unit.id().text()), found.endsWith("-runtime"));
+      unit = units.find(name);
+      found = of(unit);
+    }
+    List<String> files = List.of(unit.id().text());
+    boolean enables = wanted.startsWith("enabled");
+    if (found.equals(wanted)) {
+      return;
+    } else if (wanted.startsWith("masked")) {
+      edit("MaskUnitFiles", files, wanted.endsWith("-runtime"), false);
+    } else if (isScript(unit)) {
+      // Only systemctl knows the distribution's tool for the links of SysV.
+      List<String> words = List.of(enables ? "enable" : "disable", "--no-reload", "--", files.getFirst());
+      units.editAndReload(() -> SYSTEMCTL.run(machine, words));
+    } else if (enables && !found.equals("enabled")) {
+      edit("EnableUnitFiles", files, wanted.endsWith("-runtime"), false);
+    } else if (found.startsWith("enabled")) {
+      edit("DisableUnitFiles", files, found.endsWith("-runtime"));
+      if (enables) {
+        edit("EnableUnitFiles", files, true, false);
+      }
+    }
+  }
+
+  private void edit(String method, Object... arguments) throws Failure, InterruptedException {
+    units.editAndReload(
+        () -> link.ask(Daemon.SYSTEMD.call(method, arguments)).require(Daemon.SYSTEMD));
+  }
+
+  private static boolean isScript(Unit unit) {
+    return unit.text("SourcePath").contains("/init.d/");
+  }
+}
