@@ -1,5 +1,11 @@
 package dev.tend.service.systemd;
 
+import java.nio.file.Files;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.tend.api.machine.Command;
 import dev.tend.api.Failure;
 import java.util.List;
@@ -12,6 +18,9 @@ public final class Startups {
   public static final String MISSING = "not-found";
 
   private static final Tool SYSTEMCTL = new Tool("systemctl", "install the package systemd");
+
+  private static final Pattern INSTALLS =
+      Pattern.compile("(?m)^\\h*(WantedBy|RequiredBy|UpheldBy)\\h*=\\h*\\S");
 
   private final Link link;
   private final Units units;
@@ -34,7 +43,17 @@ public final class Startups {
       Command ask = SYSTEMCTL.command(List.of("is-enabled", "--", unit.id().text()));
       return machine.processes().run(ask).succeeded() ? "enabled" : "disabled";
     }
-    return state;
+    // A link under another name is enough to make a disabled unit count as indirect.
+    return state.equals("indirect") && canBeEnabled(unit) ? "disabled" : state;
+  }
+
+  private static boolean canBeEnabled(Unit unit) {
+    try {
+      byte[] file = Files.readAllBytes(Path.of(unit.text("FragmentPath")));
+      return INSTALLS.matcher(new String(file, ISO_8859_1)).find();
+    } catch (IOException _) {
+      return false;
+    }
   }
 
   /** Brings it to the wanted startup, which the result is checked against. */

@@ -1,0 +1,29 @@
+package dev.tend.service.systemd;
+
+import java.util.ArrayList;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class BackoffTest {
+  private static final long SECOND = Duration.ofSeconds(1).toNanos();
+
+  @Test
+  void pausesDoubleAfterThreeStartsUpToALimit() {
+    Backoff backoff = Backoff.NONE;
+    List<Long> pauses = new ArrayList<>();
+    long now = -500 * SECOND;
+    for (int i = 0; i < 10; i++) {
+      backoff = backoff.started(now);
+      pauses.add(backoff.remaining(now).toSeconds());
+      now += backoff.pause().toNanos();
+    }
+    assertThat(pauses).containsExactly(0L, 0L, 1L, 2L, 4L, 8L, 16L, 32L, 32L, 32L);
+  }
+
+  @Test
+  void aUnitThatStayedUpBeginsAnew() {
+    assertThat(new Backoff(9, 0).started(60 * SECOND).pause()).isZero();
+  }
+}

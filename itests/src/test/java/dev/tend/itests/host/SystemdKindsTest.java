@@ -1,0 +1,99 @@
+package dev.tend.itests.host;
+
+import org.junit.jupiter.api.AutoClose;
+import java.io.IOException;
+import dev.tend.itests.harness.OnTestHost;
+import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.Tend;
+import org.junit.jupiter.api.Test;
+import dev.tend.itests.harness.TestHost;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** The contracts of all kinds that talk to systemd, and what is special to each but svc. */
+@OnTestHost
+class SystemdKindsTest {
+  @AutoClose private static final TestHost HOST = TestHost.bootWithJava("base");
+  @AutoClose private final Site site = HOST.site();
+
+  @Test
+  void theyKeepTheContracts() throws IOException {
+    HOST.passes(
+        SystemdContracts.SvcContract.class,
+        SystemdContracts.CronContract.class,
+        SystemdContracts.HostnameContract.class,
+        SystemdContracts.NspawnContract.class);
+  }
+
+  @Test
+  void aTimerANameAndAContainerAreKeptAndThenUndone() throws IOException {
+    site.shell(
+        """
+        mkdir -p /run/box/up /run/box/work /var/lib/machines/box-1
+        mount -t overlay none -o lowerdir=/srv/image,upperdir=/run/box/up,workdir=/run/box/work /var/lib/machines/box-1
+        hostnamectl hostname --static before
+        """);
+    String theirs = "[Timer]\nOnCalendar=yearly\nUnit=tick.service";
+    site.install("/etc/systemd/system/old.timer", theirs);
+    site.write(
+        Site.GRAPH,
+        """
+        graph: test
+        on_remove: undo
+        resources:
+          cron:
+          - {name: tick, trigger: OnActiveSec, time: 1ms, accuracysec: 1ms, description: 100%h sure}
+          - {name: old, state: absent}
+          file:
+          - name: /etc/systemd/system/tick.service
+            content: "[Service]\\nExecStart=sh -c 'echo tick >>$DIR/ticks'\\n"
+          hostname: [{name: any, hostname: after}]
+          nspawn: [{name: box-1}]
+        """);
+    Tend tend = site.run();
+    site.awaitLines("ticks", 1);
+    assertThat(site.shell("systemctl show -P Description tick.timer")).isEqualTo("100%h sure");
+    site.shell("test ! -e /etc/systemd/system/old.timer");
+
+    site.shell("sed -i s/sure/unsure/ /etc/systemd/system/tick.timer");
+    site.shell("systemctl stop systemd-hostnamed; hostname behind-its-back");
+    site.shell("machinectl poweroff box-1");
+    tend.awaitLog("cron[tick]: changed").awaitLog("nspawn[box-1]: changed", 2);
+    site.awaitShell("hostname", "after");
+    assertThat(site.shell("machinectl show -P State box-1")).isEqualTo("running");
+    tend.stop().succeeded();
+
+    site.apply("--destroy").succeeded();
+    assertThat(site.shell("hostname")).isEqualTo("before");
+    assertThat(site.shell("machinectl list --no-legend; ls /etc/systemd/system/*")).doesNotContain("box-1", "tick");
+    assertThat(site.shell("cat /etc/systemd/system/old.timer")).isEqualTo(theirs);
+  }
+
+  @Test
+  void badFieldsAreRefusedWithTheirCure() throws IOException {
+    site.resources(
+        """
+        svc:
+        - {name: "getty@"}
+        - {name: "../etc"}
+        - {name: both, state: running, startup: masked}
+        cron:
+        - {name: a, time: "daily\\nUnit=other.service"}
+        - {name: b, time: "%H", trigger: OnBootSec}
+        - {name: c, time: daily, description: "goes on\\\\"}
+        - {name: d}
+        hostname: [{name: h, hostname: "two words"}]
+        nspawn: [{name: "--all"}]
+        """);
+    assertThat(site.apply().failed().all())
+        .contains(
+            "name an instance",
+            "systemd-escape",
+            "a masked unit cannot be started",
+            "must be a calendar event",
+            "must be a span of time",
+            "not end in a backslash",
+            "a timer needs a time",
+            "put other text in pretty_hostname",
+            "a machine's name");
+  }
+}
