@@ -85,6 +85,10 @@ class SvcTest {
       site.shell(upset + "; systemctl stop slow");
       tend.awaitLog("svc[slow]: changed", ++starts);
     }
+    String connections = "busctl list --unique | grep -c java || true";
+    assertThat(site.shell(connections)).isEqualTo("1");
+    site.resources("noop: [{name: rest}]");
+    site.awaitShell(connections, "0");
     assertThat(tend.stop().succeeded().log()).doesNotContain("failed", "SLF4J");
     assertThat(String.join(" ", site.lines("log"))).isEqualTo("start" + " stop start".repeat(4));
   }

@@ -59,7 +59,7 @@ class SystemdKindsTest {
     site.shell("machinectl poweroff box-1");
     tend.awaitLog("cron[tick]: changed").awaitLog("nspawn[box-1]: changed", 2);
     site.awaitShell("hostname", "after");
-    assertThat(site.shell("machinectl show -P State box-1")).isEqualTo("running");
+    assertThat(site.shell("machinectl show --value -p State box-1")).isEqualTo("running");
     tend.stop().succeeded();
 
     site.apply("--destroy").succeeded();

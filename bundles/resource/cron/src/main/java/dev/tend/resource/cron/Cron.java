@@ -37,14 +37,27 @@ public final class Cron implements Resource<Cron.Spec> {
     DISABLED
   }
 
-  /** What the time is counted from. Each is named as its setting is. */
-  public enum Trigger {
-    OnCalendar,
-    OnActiveSec,
-    OnBootSec,
-    OnStartupSec,
-    OnUnitActiveSec,
-    OnUnitInactiveSec
+  /** The setting that takes the time. It is no enum, whose values a schema lists in lower case. */
+  public record Trigger(String setting) {
+    private static final List<String> SETTINGS =
+        List.of("OnCalendar", "OnActiveSec", "OnBootSec", "OnStartupSec", "OnUnitActiveSec", "OnUnitInactiveSec");
+
+    public static Trigger parse(String text) {
+      return SETTINGS.stream()
+          .filter(text::equalsIgnoreCase)
+          .findFirst()
+          .map(Trigger::new)
+          .orElseThrow(() -> new IllegalArgumentException("use one of " + String.join(", ", SETTINGS)));
+    }
+
+    boolean takesSpan() {
+      return setting.endsWith("Sec");
+    }
+
+    @Override
+    public String toString() {
+      return setting;
+    }
   }
 
   /** The name of a timer, which needs no ending. */
@@ -67,7 +80,7 @@ public final class Cron implements Resource<Cron.Spec> {
       @Default("exists") @Doc("Whether the timer is there.") State state,
       @Default("enabled") @Doc("Whether it starts at boot.") AtBoot startup,
       @Identity @Doc("Uses the systemd of the user who runs Tend, and not the machine's.") boolean session,
-      @Default("OnCalendar") @Doc("What the time means, as in systemd.timer(5).") Trigger trigger,
+      @Default("OnCalendar") @Doc("OnCalendar, OnActiveSec, OnBootSec, OnStartupSec, OnUnitActiveSec or OnUnitInactiveSec, as in systemd.timer(5).") Trigger trigger,
       @Doc("A calendar event such as daily, or for other triggers a span such as 15min. Required unless absent.")
           Optional<String> time,
       @Doc("How late it may be, as a span. systemd's default is a minute.") Optional<String> accuracysec,

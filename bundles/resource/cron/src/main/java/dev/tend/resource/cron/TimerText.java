@@ -17,7 +17,7 @@ final class TimerText {
     if (want.time().isEmpty() && want.state() == Cron.State.EXISTS) {
       objections.reject("time", "a timer needs a time, such as daily");
     }
-    if (want.trigger() != Cron.Trigger.OnCalendar) {
+    if (want.trigger().takesSpan()) {
       requireSpan("time", want.time(), objections);
     } else if (!want.time().stream().allMatch(EVENT.asMatchPredicate())) {
       objections.reject("time", "the time must be a calendar event, such as daily or Mon *-*-* 04:00");

@@ -33,7 +33,8 @@ record Undo(Svc.Spec want, Past past, Systemd systemd) {
     }
     boolean masked = unit.isMasked();
     if (!gone && !isBack(found, startup)) {
-      if (!Steps.recall(past.left(), STARTUP).orElse(found).equals(found)) {
+      // Enabling a static unit only unmasks it.
+      if (!found.equals("static") && !Steps.recall(past.left(), STARTUP).orElse(found).equals(found)) {
         return Finding.spared("%s has been %s since Tend set its startup".formatted(name, found));
       }
       steps.add(Diff.of(STARTUP, found, startup), () -> systemd.startups().restore(name, startup));

@@ -33,7 +33,8 @@ public final class Jobs {
   public void requireRested(Unit unit) throws Failure, InterruptedException {
     UnitName name = unit.name();
     boolean stoppedOnPurpose = unit.state().equals("stopped") && events.lastJobWasForeign(name);
-    if (stoppedOnPurpose || unit.isOutdated() || !events.isWatched(name)) {
+    boolean redefined = unit.isOutdated() && units.hasFilesNewerThanStart(unit);
+    if (stoppedOnPurpose || redefined || !events.isWatched(name)) {
       backoffs.remove(name);
     }
     Backoff backoff = backoffs.getOrDefault(name, Backoff.NONE);

@@ -65,7 +65,12 @@ public final class Units {
 
   /** Whether it runs as older files defined it. */
   public boolean changedSinceStart(Unit unit) {
-    return unit.isOutdated() || definitions.changedSinceStart(unit);
+    return unit.isOutdated() || hasFilesNewerThanStart(unit);
+  }
+
+  /** A drop-in that is dated in the future leaves a unit outdated for good, but does not count here. */
+  boolean hasFilesNewerThanStart(Unit unit) {
+    return definitions.changedSinceStart(unit);
   }
 
   /** Reloads if the unit was outdated and still is, so that one reload serves many units. */
