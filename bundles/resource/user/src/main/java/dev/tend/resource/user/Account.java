@@ -84,6 +84,13 @@ final class Account {
 
   private void create(Traits goal, Optional<String> formerGid)
       throws IOException, InterruptedException {
+    if (goal.has(UID) && !want.allowduplicateuid()) {
+      Optional<Accounts.User> holder = accounts().user(goal.get(UID));
+      if (holder.isPresent()) {
+        throw new Failure(
+            "the user %s has the uid %s; free that number first".formatted(holder.get().name(), goal.get(UID)));
+      }
+    }
     Traits traits = goal;
     Optional<String> formerUid = former(UID);
     if (!goal.has(UID) && formerUid.isPresent() && accounts().user(formerUid.get()).isEmpty()) {

@@ -1,0 +1,142 @@
+package dev.tend.resource.archive;
+
+import dev.tend.api.machine.Access;
+import dev.tend.api.kind.Action;
+import dev.tend.api.kind.Change;
+import dev.tend.parts.Checksum;
+import org.osgi.service.component.annotations.Component;
+import dev.tend.api.kind.Context;
+import dev.tend.api.machine.Disk;
+import dev.tend.api.machine.Entry;
+import dev.tend.api.Failure;
+import dev.tend.api.kind.Finding;
+import dev.tend.api.machine.Folder;
+import java.util.HashSet;
+import java.io.IOException;
+import dev.tend.api.kind.Kind;
+import java.util.List;
+import dev.tend.api.kind.Objections;
+import java.util.Objects;
+import java.util.Optional;
+import dev.tend.api.kind.Past;
+import java.nio.file.Path;
+import dev.tend.api.machine.PathWatches;
+import dev.tend.api.kind.Resource;
+import java.util.Set;
+import dev.tend.api.kind.Uid;
+import dev.tend.api.kind.Uids;
+import dev.tend.api.kind.Watches;
+
+import dev.tend.api.kind.Change.Verb;
+
+/** Keeps an archive unpacked. */
+@Component
+@Kind("archive")
+public final class Archive implements Resource<ArchiveSpec> {
+  private final Checksums checksums = new Checksums();
+
+  @Override
+  public Finding check(ArchiveSpec want, Context context) throws IOException, InterruptedException {
+    Optional<String> obstacle = obstacle(want, context);
+    if (obstacle.isPresent()) {
+      return Finding.unknown(obstacle.get());
+    }
+    Path folder = want.folder();
+    Access owners = want.ownership().resolve(context.machine().accounts());
+    Source source = sourceOf(want, context);
+    String recipe = want.recipe(source.checksum());
+    Manifest last = Manifest.read(context, folder);
+    boolean repair = last.recipe().equals(recipe);
+    List<Item> items = repair ? last.items() : Listing.of(want, source);
+    Survey survey = Survey.of(folder, items, last, owners, checksums, context);
+    if (survey.found().isEmpty()) {
+      return Finding.inOrder();
+    }
+    Set<String> made = new HashSet<>(last.made());
+    survey.lacking().stream().filter(it -> it.isFolder() && survey.isMissing(it)).forEach(it -> made.add(it.name()));
+    Action unpack =
+        () -> {
+          try (Tree tree = new Tree(folder, context.machine().disk())) {
+            for (Item item : survey.stale()) {
+              tree.remove(item.name());
+            }
+            // Here, so that after a crash the next check neither forgets nor disowns anything.
+            new Manifest(recipe, items, made).write(context, folder);
+            new Unpacking(tree, owners).write(survey.lacking(), source);
+          }
+        };
+    boolean fresh = !repair && survey.found().values().stream().allMatch(it -> it.status().isEmpty());
+    Change change =
+        Finding.change(fresh && last.items().isEmpty() ? Verb.CREATE : Verb.UPDATE, survey.diffs(), unpack)
+            .withFingerprint(recipe + survey.fingerprint());
+    return Undo.noting(change, folder, survey, repair, context);
+  }
+
+  private static Optional<String> obstacle(ArchiveSpec want, Context context) throws IOException {
+    // Nothing has this UID, so a yes means that the engine cannot tell.
+    if (context.declares(new Uid("unpacked", ""))) {
+      return Optional.of("a kind is missing, so it is unknown which entries other resources manage");
+    }
+    if (isPending(want.source(), context)) {
+      return Optional.of("its source would change first");
+    }
+    Disk disk = context.machine().disk();
+    Path parent = Objects.requireNonNull(want.folder().getParent());
+    try (Entry source = disk.follow(want.source()).orElse(null);
+        Entry above = disk.follow(parent).orElse(null)) {
+      if (source == null) {
+        return Optional.of("the source " + want.source() + " does not exist; download it first");
+      }
+      if (!(above instanceof Folder) && !isPending(parent, context)) {
+        return Optional.of("the folder " + parent + " does not exist; create it first");
+      }
+    }
+    return want.ownership().obstacle(context.machine().accounts());
+  }
+
+  private static boolean isPending(Path path, Context context) {
+    return context.planning().filter(plan -> plan.changes(Uid.path(path))).isPresent();
+  }
+
+  private Source sourceOf(ArchiveSpec want, Context context) throws IOException {
+    try (Entry file =
+        context.machine().disk().follow(want.source()).orElseThrow(() -> new Failure(want.source() + " has just gone; try again"))) {
+      if (file.mayBePlanted()) {
+        throw new Failure(want.source() + " may be a hard link that another user planted; use a copy");
+      }
+      Checksum found = checksums.of(file, want.checksum().map(Checksum::newDigest).orElseGet(Checksum::newSha256));
+      if (!want.checksum().orElse(found).equals(found)) {
+        throw new Failure(
+            "%s has the checksum %s, and should have %s; find out why before you trust it"
+                .formatted(want.source(), found, want.checksum().orElseThrow()));
+      }
+      return new Source(want.source(), found);
+    }
+  }
+
+  @Override
+  public Finding undo(ArchiveSpec want, Past past, Context context) throws IOException {
+    return context.declares(want.claim()) ? Finding.inOrder() : new Undo(past, context, checksums).check();
+  }
+
+  @Override
+  public void watch(ArchiveSpec want, Watches watches) throws IOException {
+    watches.path(want.source(), PathWatches.Scope.INPUT);
+    // With the dot, a link at the end of the path is one of the folders on the way.
+    watches.path(want.folder().resolve("."), PathWatches.Scope.TREE);
+  }
+
+  /** It shares its folder, which a file resource or another archive may manage too. */
+  @Override
+  public Uids uids(ArchiveSpec want) {
+    return want.ownership()
+        .neededBy(Uids.NONE.touches(Uid.path(want.path())).touches(want.claim()).needs(Uid.path(want.source())));
+  }
+
+  @Override
+  public void validate(ArchiveSpec want, Objections objections) {
+    if (want.folder().getParent() == null) {
+      objections.reject("path", "path cannot be /, since all below it is watched; name a folder");
+    }
+  }
+}

@@ -1,0 +1,145 @@
+package dev.tend.resource.archive;
+
+import dev.tend.parts.Checksum;
+import java.util.Collections;
+import dev.tend.api.Failure;
+import java.util.HashMap;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import dev.tend.api.machine.Status;
+import java.util.stream.Stream;
+import java.util.TreeMap;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** Reads a whole archive and judges it, so that nothing is written from one that is unsound. */
+final class Listing {
+  private static final int MOST_ENTRIES = 500_000;
+  private static final int LONGEST_NAME = 4095;
+  private static final int LONGEST_PART = 255;
+
+  private record Content(String checksum, int ordinal, long size) {}
+
+  private final ArchiveSpec want;
+  private final TreeMap<String, Item> items = new TreeMap<>();
+  private final Map<List<String>, Content> files = new HashMap<>();
+  private long room;
+
+  private Listing(ArchiveSpec want) {
+    this.want = want;
+    room = want.maxSize() << 20;
+    items.put("", Item.folder("", 0755));
+  }
+
+  /** A folder comes before all that is in it. */
+  static List<Item> of(ArchiveSpec want, Source source) throws Failure, InterruptedException {
+    Listing listing = new Listing(want);
+    source.read(listing::add);
+    if (listing.items.size() == 1) {
+      throw new Failure(
+          want.source() + " holds nothing to unpack; check " + (want.strip() > 0 ? "strip" : "the source"));
+    }
+    return List.copyOf(listing.items.values());
+  }
+
+  private void add(int ordinal, Member member) throws IOException {
+    if (Math.max(ordinal, items.size()) > MOST_ENTRIES) {
+      throw new Failure(want.source() + " holds more than " + MOST_ENTRIES + " entries; split it");
+    }
+    List<String> parts = partsOf(member.name(), member);
+    Content content = measure(ordinal, member);
+    if (member.sort() == Member.Sort.HARD_LINK) {
+      content = files.get(partsOf(member.target(), member));
+      if (content == null) {
+        throw refusal(member, "is a hard link to no earlier file of the archive");
+      }
+      room -= content.size();
+      if (room < 0) {
+        throw tooLarge();
+      }
+    }
+    if (member.sort() == Member.Sort.FILE || member.sort() == Member.Sort.HARD_LINK) {
+      files.put(parts, content);
+    }
+    if (parts.size() <= want.strip()) {
+      return;
+    }
+    String name = String.join("/", parts.subList(want.strip(), parts.size()));
+    int mode = member.mode() & (want.allowSetid() ? 07755 : 01755);
+    put(
+        member,
+        switch (member.sort()) {
+          case FOLDER -> Item.folder(name, mode | 0700);
+          case FILE, HARD_LINK -> new Item(name, Status.Type.FILE, mode | 0400, content.checksum(), content.ordinal());
+          case LINK -> new Item(name, Status.Type.LINK, 0, targetOf(member, parts.size() - want.strip() - 1), -1);
+          case SPECIAL -> throw refusal(member, "is a device or another special file");
+        });
+  }
+
+  private Content measure(int ordinal, Member member) throws IOException {
+    Ration ration = new Ration(member.content(), this::tooLarge);
+    ration.allow(room);
+    Checksum checksum = Checksum.of(ration, Checksum.newSha256());
+    long size = room - ration.left();
+    room -= size;
+    return new Content(checksum.hex(), ordinal, size);
+  }
+
+  private void put(Member member, Item item) throws Failure {
+    Item earlier = items.put(item.name(), item);
+    if (earlier != null && earlier.isFolder() != item.isFolder()) {
+      throw refusal(member, "is there twice, once as a folder");
+    }
+    for (String above = Item.parentOf(item.name()); !above.isEmpty(); above = Item.parentOf(above)) {
+      if (!items.computeIfAbsent(above, name -> Item.folder(name, 0755)).isFolder()) {
+        throw refusal(member, "lies beyond a link or a file");
+      }
+    }
+  }
+
+  private List<String> partsOf(String name, Member member) throws Failure {
+    List<String> parts =
+        Stream.of(name.split("/", -1)).filter(part -> !part.isEmpty() && !part.equals(".")).toList();
+    if (name.startsWith("/") || parts.contains("..")) {
+      throw refusal(member, "leads out of the folder");
+    }
+    if (isUnfit(name) || parts.stream().anyMatch(part -> part.getBytes(UTF_8).length > LONGEST_PART)) {
+      throw refusal(member, "has a name that no file can have");
+    }
+    // To tar, the dot of "./name" is a component to strip.
+    return name.startsWith("./") && want.strip() > 0
+        ? Stream.concat(Stream.of("."), parts.stream()).toList()
+        : parts;
+  }
+
+  /** After a name, which may be another link, there is no telling where ".." leads. */
+  private String targetOf(Member link, int depth) throws Failure {
+    String target = link.target();
+    if (target.isEmpty() || isUnfit(target)) {
+      throw refusal(link, "has a target that no link can have");
+    }
+    List<String> parts = List.of(target.split("/", -1));
+    long ups = parts.stream().takeWhile(part -> part.equals("..") || part.equals(".")).filter(".."::equals).count();
+    if (!want.allowOutsideLinks()
+        && (target.startsWith("/") || ups > depth || ups < Collections.frequency(parts, ".."))) {
+      throw new Failure(
+          "%s: the link \"%s\" may point out of the folder; set allow_outside_links if that is meant"
+              .formatted(want.source(), link.name()));
+    }
+    return target;
+  }
+
+  private static boolean isUnfit(String text) {
+    return text.indexOf(0) >= 0 || text.getBytes(UTF_8).length > LONGEST_NAME;
+  }
+
+  private Failure tooLarge() {
+    return new Failure(
+        "%s unpacks to more than %d MiB; raise max_size if that is right".formatted(want.source(), want.maxSize()));
+  }
+
+  private Failure refusal(Member member, String fault) {
+    return new Failure(
+        "%s: the entry \"%.200s\" %s; pack the archive without it".formatted(want.source(), member.name(), fault));
+  }
+}

@@ -1,0 +1,137 @@
+package dev.tend.resource.archive;
+
+import dev.tend.parts.Checksum;
+import java.util.Collections;
+import dev.tend.api.Failure;
+import java.util.HexFormat;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Objects;
+import java.util.Optional;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import dev.tend.parts.Verified;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedInputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
+import java.util.zip.GZIPInputStream;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
+import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
+import org.apache.commons.compress.archivers.zip.ZipFile;
+import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
+import org.tukaani.xz.XZInputStream;
+
+/** Reads the members of an archive, in whichever format its first bytes announce. */
+record Source(Path path, Checksum checksum) {
+  private static final int BUFFER = 1 << 16;
+  private static final int XZ_MEMORY_KIB = 256 << 10;
+  private static final int LONGEST_LINK = 4096;
+
+  /** Headers are held in memory, so they need a tighter limit than content. */
+  private static final long BETWEEN_MEMBERS = 16 << 20;
+
+  void read(Member.Visitor visitor) throws Failure, InterruptedException {
+    try (FileChannel channel = FileChannel.open(path)) {
+      // Through the same descriptor, so that what is unpacked is what has the checksum.
+      new Verified(Channels.newInputStream(channel), Optional.of(checksum), path.toString())
+          .transferTo(OutputStream.nullOutputStream());
+      InputStream in = new BufferedInputStream(Channels.newInputStream(channel.position(0)), BUFFER);
+      in.mark(6);
+      String magic = HexFormat.of().formatHex(in.readNBytes(6));
+      in.reset();
+      if (magic.matches("504b(0304|0506).*")) {
+        readZip(channel, visitor);
+      } else {
+        readTar(decompressed(in, magic), visitor);
+      }
+    } catch (Failure explained) {
+      throw explained;
+    } catch (IOException | RuntimeException e) {
+      if (Thread.interrupted()) {
+        throw new InterruptedException();
+      }
+      throw new Failure(
+          "%s cannot be read as a tar or zip file (%s); fetch it again"
+              .formatted(path, Objects.requireNonNullElse(e.getMessage(), "it ends too soon")));
+    }
+  }
+
+  private static InputStream decompressed(InputStream in, String magic) throws IOException {
+    if (magic.startsWith("1f8b")) {
+      return new GZIPInputStream(in, BUFFER);
+    } else if (magic.matches("425a683[1-9]3141")) {
+      return new BZip2CompressorInputStream(in, true);
+    }
+    return magic.equals("fd377a585a00") ? new XZInputStream(in, XZ_MEMORY_KIB) : in;
+  }
+
+  private static void readTar(InputStream plain, Member.Visitor visitor)
+      throws IOException, InterruptedException {
+    Ration ration = new Ration(plain, () -> new IOException("a header or its padding is too long"));
+    try (plain;
+        TarArchiveInputStream tar = new TarArchiveInputStream(ration, UTF_8.name())) {
+      for (int ordinal = 0; ; ordinal++) {
+        ration.allow(BETWEEN_MEMBERS);
+        TarArchiveEntry entry = tar.getNextEntry();
+        if (entry == null) {
+          break;
+        }
+        if (!entry.isCheckSumOK()) {
+          throw new IOException("a header is damaged");
+        }
+        ration.allow(Long.MAX_VALUE);
+        visitor.visit(ordinal, new Member(entry.getName(), sortOf(entry), entry.getMode(), entry.getLinkName(), tar));
+        tar.transferTo(OutputStream.nullOutputStream());
+      }
+      // A compressor's own checksum comes last.
+      ration.transferTo(OutputStream.nullOutputStream());
+    }
+  }
+
+  private static Member.Sort sortOf(TarArchiveEntry entry) {
+    return switch (entry.getLinkFlag()) {
+      case 0, '0', '7', 'S' -> entry.isDirectory() ? Member.Sort.FOLDER : Member.Sort.FILE;
+      case '1' -> Member.Sort.HARD_LINK;
+      case '2' -> Member.Sort.LINK;
+      case '5' -> Member.Sort.FOLDER;
+      default -> Member.Sort.SPECIAL;
+    };
+  }
+
+  private static void readZip(FileChannel channel, Member.Visitor visitor)
+      throws IOException, InterruptedException {
+    try (ZipFile zip = ZipFile.builder().setSeekableByteChannel(channel).get()) {
+      int ordinal = 0;
+      for (ZipArchiveEntry entry : Collections.list(zip.getEntries())) {
+        // The library would reach for a decoder that is not here.
+        if (entry.getMethod() > 12) {
+          throw new IOException(entry.getName() + " is packed by a method that Tend lacks");
+        }
+        try (CheckedInputStream in = new CheckedInputStream(zip.getInputStream(entry), new CRC32())) {
+          Member.Sort sort = sortOf(entry);
+          String target = sort == Member.Sort.LINK ? new String(in.readNBytes(LONGEST_LINK), UTF_8) : "";
+          int usual = sort == Member.Sort.FOLDER ? 0755 : 0644;
+          int mode = entry.getUnixMode() == 0 ? usual : entry.getUnixMode();
+          visitor.visit(ordinal++, new Member(entry.getName(), sort, mode, target, in));
+          if (in.read() < 0 && in.getChecksum().getValue() != entry.getCrc()) {
+            throw new IOException(entry.getName() + " is damaged");
+          }
+        }
+      }
+    }
+  }
+
+  private static Member.Sort sortOf(ZipArchiveEntry entry) {
+    return switch (entry.getUnixMode() & 0170000) {
+      case 0, 0100000 -> entry.isDirectory() ? Member.Sort.FOLDER : Member.Sort.FILE;
+      case 0040000 -> Member.Sort.FOLDER;
+      case 0120000 -> Member.Sort.LINK;
+      default -> Member.Sort.SPECIAL;
+    };
+  }
+}

@@ -1,0 +1,84 @@
+package dev.tend.resource.archive;
+
+import dev.tend.api.machine.Access;
+import java.util.ArrayList;
+import dev.tend.parts.Checksum;
+import dev.tend.api.machine.Draft;
+import dev.tend.api.Failure;
+import java.util.HashMap;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import dev.tend.api.machine.Status;
+import dev.tend.parts.Verified;
+
+/** Writes what a survey found lacking. Each file appears whole, or not at all. */
+final class Unpacking {
+  /** Drafts that wait together share their syncs. Each holds a descriptor. */
+  private static final int MOST_DRAFTS = 32;
+
+  private final Tree tree;
+  private final Access owners;
+  private final List<Draft> drafts = new ArrayList<>();
+  private String draftsFolder = "";
+
+  Unpacking(Tree tree, Access owners) {
+    this.tree = tree;
+    this.owners = owners;
+  }
+
+  void write(List<Item> items, Source source) throws IOException, InterruptedException {
+    Map<Integer, List<Item>> files = new HashMap<>();
+    for (Item item : items) {
+      if (item.isFolder()) {
+        tree.makeFolder(item.name(), item.access(owners));
+      } else if (item.type() == Status.Type.LINK) {
+        tree.makeLink(item.name(), item.content(), owners);
+      } else {
+        files.computeIfAbsent(item.ordinal(), _ -> new ArrayList<>()).add(item);
+      }
+    }
+    try {
+      if (!files.isEmpty()) {
+        source.read((ordinal, member) -> write(files.getOrDefault(ordinal, List.of()), member));
+      }
+      commit();
+    } finally {
+      drafts.forEach(Draft::close);
+    }
+    tree.sync();
+  }
+
+  /** The later names are hard links in the archive, and become copies. */
+  private void write(List<Item> names, Member member) throws IOException, InterruptedException {
+    if (names.isEmpty()) {
+      return;
+    }
+    draft(names.getFirst(), member.content());
+    for (Item copy : names.subList(1, names.size())) {
+      commit();
+      try (InputStream content = tree.read(names.getFirst().name())) {
+        draft(copy, content);
+      }
+    }
+  }
+
+  private void draft(Item item, InputStream content) throws IOException, InterruptedException {
+    String folder = Item.parentOf(item.name());
+    if (drafts.size() == MOST_DRAFTS || !folder.equals(draftsFolder)) {
+      commit();
+    }
+    draftsFolder = folder;
+    InputStream verified = new Verified(content, Optional.of(new Checksum(item.content())), item.name());
+    drafts.add(tree.draft(item.name(), verified, item.access(owners)));
+  }
+
+  private void commit() throws Failure, InterruptedException {
+    for (Draft draft : drafts) {
+      draft.commit();
+    }
+    drafts.clear();
+  }
+}

@@ -1,0 +1,70 @@
+package dev.tend.resource.download;
+
+import dev.tend.api.machine.Access;
+import dev.tend.api.machine.Accounts;
+import dev.tend.parts.Checksum;
+import dev.tend.api.kind.Default;
+import dev.tend.api.kind.DefaultsToName;
+import dev.tend.api.kind.Doc;
+import java.io.IOException;
+import dev.tend.api.kind.Identity;
+import java.util.Map;
+import dev.tend.api.kind.Objections;
+import java.util.Optional;
+import dev.tend.parts.Ownership;
+import java.nio.file.Path;
+import dev.tend.api.kind.Range;
+import dev.tend.api.kind.Secret;
+
+import java.net.http.HttpRequest;
+
+/** The fields of a download. */
+@Doc("A file that is fetched over HTTP or HTTPS.")
+public record DownloadSpec(
+    @Doc("Where the file goes. Its folder must exist.") @Identity @DefaultsToName Path path,
+    @Doc("Where it comes from. A user, password and query in it are not shown.") String url,
+    @Doc("sha256:HEX or sha512:HEX. Other content never replaces the file.")
+        Optional<Checksum> checksum,
+    @Doc("Its permissions, in octal.") Optional<String> mode,
+    @Doc("Its owner, by name or number.") Optional<String> owner,
+    @Doc("Its group, by name or number.") Optional<String> group,
+    @Doc("Request headers. A redirect to another origin does not get them.") @Secret
+        Map<String, String> headers,
+    @Doc("Seconds that the server may stay silent, before its answer or in the middle of it.")
+        @Default("60")
+        @Range(min = 1)
+        int timeout) {
+
+  Ownership ownership() {
+    return new Ownership(owner, group);
+  }
+
+  Access access(Accounts accounts) throws IOException {
+    Access owned = ownership().resolve(accounts);
+    return mode.map(text -> owned.withMode(Integer.parseInt(text.replace("0o", ""), 8))).orElse(owned);
+  }
+
+  void check(Objections objections) {
+    if (path.normalize().getParent() == null) {
+      objections.reject("path", "path must name a file");
+    }
+    if (Address.parse(url).isEmpty()) {
+      objections.reject(
+          "url", "url must look like https://host/path, with spaces and the like written as %20");
+    }
+    if (mode.isPresent() && !mode.get().matches("(0o?)?[0-7]{1,4}")) {
+      objections.reject("mode", "\"" + mode.get() + "\" is not a mode; write it in octal, as 0644");
+    }
+    headers.forEach(
+        (name, value) -> {
+          try {
+            var _ = HttpRequest.newBuilder().header(name, value.strip());
+          } catch (IllegalArgumentException refused) {
+            objections.reject(
+                "headers",
+                "the header \"%s\" cannot be sent; use one line of Latin-1, and leave Host, Connection and Content-Length to Tend"
+                    .formatted(name));
+          }
+        });
+  }
+}

@@ -1,0 +1,37 @@
+package dev.tend.resource.download;
+
+import org.junit.jupiter.api.AutoClose;
+import dev.tend.testkit.DriftContract;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.Map;
+import dev.tend.api.kind.Resource;
+import dev.tend.testkit.Sandbox;
+import dev.tend.testkit.UndoContract;
+
+class ContractTest implements DriftContract, UndoContract {
+  @AutoClose private final Server server = new Server();
+
+  ContractTest() throws IOException {}
+
+  @Override
+  public Resource<?> kind() {
+    return new Download(Map.of());
+  }
+
+  @Override
+  public Map<String, ?> fields(Sandbox sandbox) throws IOException {
+    Files.writeString(sandbox.path("file"), "from before");
+    return Map.of("path", sandbox.path("file"), "url", server.url(), "mode", "0600");
+  }
+
+  @Override
+  public void drift(Sandbox sandbox) throws IOException {
+    Files.writeString(sandbox.path("file"), "spoiled");
+  }
+
+  @Override
+  public void edit(Sandbox sandbox) throws IOException {
+    drift(sandbox);
+  }
+}

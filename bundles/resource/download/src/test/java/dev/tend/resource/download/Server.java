@@ -1,0 +1,72 @@
+package dev.tend.resource.download;
+
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.io.IOException;
+import java.util.List;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.Headers;
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpHandler;
+import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import javax.net.ssl.SSLContext;
+
+/** A web server on the loopback address, which notes what it is asked. */
+final class Server implements AutoCloseable {
+  private static final InetSocketAddress ANY_PORT = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+
+  final List<Headers> requests = new CopyOnWriteArrayList<>();
+  volatile HttpHandler handler = exchange -> send(exchange, "hello");
+
+  private final HttpServer server;
+
+  Server() throws IOException {
+    this(HttpServer.create(ANY_PORT, 0));
+  }
+
+  private Server(HttpServer server) {
+    this.server = server;
+    server.createContext(
+        "/",
+        exchange -> {
+          requests.add(exchange.getRequestHeaders());
+          handler.handle(exchange);
+        });
+    server.start();
+  }
+
+  static Server secure(SSLContext tls) throws IOException {
+    HttpsServer server = HttpsServer.create(ANY_PORT, 0);
+    server.setHttpsConfigurator(new HttpsConfigurator(tls));
+    return new Server(server);
+  }
+
+  String url() {
+    return (server instanceof HttpsServer ? "https" : "http") + "://localhost:" + server.getAddress().getPort() + "/";
+  }
+
+  void redirectTo(String location) {
+    handler =
+        exchange -> {
+          exchange.getResponseHeaders().add("Location", location);
+          exchange.sendResponseHeaders(302, -1);
+          exchange.close();
+        };
+  }
+
+  static void send(HttpExchange exchange, String text) throws IOException {
+    try (exchange) {
+      exchange.sendResponseHeaders(200, 0);
+      exchange.getResponseBody().write(text.getBytes(UTF_8));
+    }
+  }
+
+  @Override
+  public void close() {
+    server.stop(0);
+  }
+}

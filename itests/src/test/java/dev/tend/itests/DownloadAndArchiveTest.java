@@ -1,0 +1,84 @@
+package dev.tend.itests;
+
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import dev.tend.itests.harness.Ending;
+import java.nio.file.Files;
+import java.io.IOException;
+import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.Tend;
+import org.junit.jupiter.api.Test;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.net.httpserver.HttpServer;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+
+/** The two kinds together, in their bundles. */
+class DownloadAndArchiveTest {
+  @AutoClose private final Site site = new Site();
+  private HttpServer server;
+
+  @BeforeEach
+  void serve() throws IOException {
+    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    server.createContext(
+        "/",
+        exchange -> {
+          try (exchange) {
+            exchange.sendResponseHeaders(200, 0);
+            Files.copy(site.path("release"), exchange.getResponseBody());
+          }
+        });
+    server.start();
+  }
+
+  @AfterEach
+  void stop() {
+    server.stop(0);
+  }
+
+  @Test
+  void aReleaseIsFetchedUnpackedRepairedUpgradedAndTakenAway() throws IOException {
+    site.write("v1/bin/run", "one");
+    site.write("v1/conf", "shipped");
+    site.shell("tar -czf release v1");
+    declare("v1");
+    Ending plan = site.tend("plan", Site.GRAPH, "--out", "site.plan").finish().succeeded();
+    assertThat(plan.out()).contains("create download[", "unknown archive[");
+    assertThat(site.lines("site.plan").toString()).doesNotContain("t0ken");
+
+    Tend tend = site.tend("run", Site.GRAPH).env("no_proxy", "*").start().awaitConverged();
+    site.spoilAndAwaitRepair("app/bin/run");
+    try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(site.path("release")))) {
+      zip.putNextEntry(new ZipEntry("v2/run"));
+      zip.write("two".getBytes(UTF_8));
+    }
+    declare("v2");
+    site.awaitContent("app/run", "two");
+    tend.stop().succeeded();
+    assertThat(site.shell("ls app; cat app/conf")).isEqualTo("conf\nrun\nours");
+
+    site.apply("--destroy").succeeded();
+    assertThat(site.path("app")).doesNotExist();
+    assertThat(site.path("app.pack")).doesNotExist();
+  }
+
+  private void declare(String version) throws IOException {
+    site.write(
+        Site.GRAPH,
+        """
+        graph: test
+        on_remove: undo
+        resources:
+          archive: [{name: $DIR/app, source: app.pack, strip: 1}]
+          download: [{name: $DIR/app.pack, url: "http://localhost:%d/%s", headers: {X-Token: t0ken}}]
+          file: [{name: $DIR/app/conf, content: ours, after: "archive[$DIR/app]"}]
+        """
+            .formatted(server.getAddress().getPort(), version));
+  }
+}

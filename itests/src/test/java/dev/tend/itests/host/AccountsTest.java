@@ -1,0 +1,217 @@
+package dev.tend.itests.host;
+
+import static java.util.stream.Collectors.joining;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import dev.tend.itests.harness.Contracts;
+import dev.tend.testkit.DriftContract;
+import dev.tend.itests.harness.Ending;
+import org.junit.jupiter.api.extension.ExtendWith;
+import dev.tend.resource.group.Group;
+import java.io.IOException;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Map;
+import dev.tend.itests.harness.OnTestHost;
+import dev.tend.api.kind.Resource;
+import dev.tend.testkit.Sandbox;
+import dev.tend.itests.harness.Site;
+import org.junit.jupiter.api.Test;
+import dev.tend.itests.harness.TestHost;
+import dev.tend.testkit.UndoContract;
+import dev.tend.resource.user.User;
+import static org.assertj.core.api.Assertions.assertThat;
+import static java.util.stream.Collectors.joining;
+
+import dev.tend.itests.harness.Tend;
+
+/** Users and groups, through the real shadow tools. */
+@OnTestHost
+class AccountsTest {
+  private static final String FILES = "sort /etc/passwd /etc/group; cut -d: -f1,2 /etc/shadow | sort";
+
+  @AutoClose private static final TestHost HOST = TestHost.bootWithJava("base");
+
+  @AutoClose private final Site site = HOST.site();
+
+  @Test
+  void bothKindsKeepTheContracts() throws IOException {
+    HOST.passes(UserContract.class, GroupContract.class);
+  }
+
+  @Test
+  void aUserComesBetweenItsGroupsAndItsHomeAndReturnsWithItsNumbers() throws IOException {
+    site.resources(
+        """
+        file: [{name: /srv/web/, owner: web, group: crew}]
+        user:
+        - {name: site, account: web, system: true, homedir: /srv/web, create_home: true,
+           shell: /bin/bash, comment: Web Site, groups: [crew], password_hash: "$6$salt$hash"}
+        - {name: numbered, gid: 4100, groups: [], membership: exact}
+        group: [{name: crew, gid: 4100}]
+        """);
+    Tend tend = site.run();
+    String describe = "id web || true; grep ^web: /etc/passwd /etc/shadow | cut -d: -f2,3,6-8";
+    String web = site.shell(describe);
+    assertThat(web).contains("4100(crew)", "web:x:Web Site:/srv/web:/bin/bash", "web:$6$salt$hash");
+    assertThat(site.shell("stat -c %U:%G /srv/web; id -gn numbered")).isEqualTo("web:crew\ncrew");
+
+    // Were Tend to forget the number, useradd would take the one below this user's.
+    site.shell(
+        """
+        useradd --system later
+        systemd-run -q --unit=busy --uid=web -p Type=exec sleep infinity
+        userdel -f web
+        """);
+    site.awaitShell(describe, web);
+    site.shell("usermod -aG adm numbered; usermod -aG adm -p changed web");
+    site.awaitShell("id -Gn numbered; grep ^web: /etc/shadow | cut -d: -f2", "crew\n$6$salt$hash");
+
+    assertThat(site.shell("id -Gn web")).contains("adm");
+    assertThat(tend.stop().succeeded().all()).doesNotContain("$6$salt");
+  }
+
+  @Test
+  void twentyUsersOutwaitAScriptThatHoldsTheLock() throws IOException {
+    site.resources(
+        IntStream.range(0, 20).mapToObj("- {name: many%d}\n"::formatted).collect(joining("", "user:\n", "")));
+    // Process 1 holds the lock until the first useradd has given up.
+    site.script(
+        "bin/useradd",
+        "/usr/sbin/useradd \"$@\" && exit\nstatus=$?; rm /etc/passwd.lock; touch $DIR/refused; exit $status");
+    site.shell("printf '1\\0' > /etc/passwd.lock");
+
+    site.tend("apply", Site.GRAPH).env("PATH", "$DIR/bin:/usr/bin").finish().succeeded();
+
+    assertThat(site.path("refused")).exists();
+    assertThat(site.shell("grep ^many /etc/passwd | cut -d: -f3 | sort -u | wc -l")).isEqualTo("20");
+  }
+
+  @Test
+  void destroyPutsEveryAccountBackAndKeepsAHomeThatWasUsed() throws IOException {
+    site.shell(
+        """
+        useradd -G adm -p old-hash -s /bin/sh changed; useradd -r -G adm -p gone-hash -c Gone gone
+        groupadd -r -U changed disbanded; groupadd ready
+        """);
+    String before = site.shell(FILES);
+    site.write(
+        Site.GRAPH,
+        """
+        graph: test
+        on_remove: undo
+        resources:
+          group: [{name: team}, {name: disbanded, state: absent}]
+          user:
+          - {name: changed, shell: /bin/bash, groups: [team], password_hash: new-hash}
+          - {name: gone, state: absent}
+          - {name: idle, create_home: true, group: team}
+          - {name: ready, create_home: true}
+        """);
+    Ending plan = site.tend("plan", Site.GRAPH, "--out", "site.plan").finish().succeeded();
+    assertThat(plan.out()).contains("create user[idle]", "remove user[gone]");
+    assertThat(plan.all() + site.lines("site.plan")).doesNotContain("-hash");
+    site.tend("apply", "site.plan").finish().succeeded();
+    assertThat(site.shell(FILES)).contains("changed:new-hash").doesNotContain("gone", "disbanded");
+    site.shell("echo mine > /home/ready/notes");
+
+    site.apply("--destroy").succeeded();
+
+    assertThat(site.shell(FILES + "; ls /home; cat /home/ready/notes"))
+        .isEqualTo(before + "\nready\nmine");
+  }
+
+  @Test
+  void anAccountFromAnotherSourceIsNotCreatedAgain() throws IOException {
+    // Glibc's compat source, made to read another file, stands in for LDAP.
+    site.shell(
+        """
+        sed -i 's#/etc/passwd#/etc/remote#' /usr/lib/*/libnss_compat.so.2
+        echo remote:x:7000:100::/home/remote:/bin/sh > /etc/remote
+        sed -i '/^passwd:/s/$/ compat/' /etc/nsswitch.conf
+        """);
+    site.resources("user: [{name: remote, groups: [audio], shell: /bin/bash}]");
+
+    site.apply().succeeded();
+
+    assertThat(site.shell("id -Gn remote; grep -c remote /etc/passwd || true"))
+        .isEqualTo("users audio\n0");
+    assertThat(site.apply().succeeded().all()).contains("comes from the name service");
+  }
+
+  @Test
+  void refusesWhatWouldHarmTheAccountFiles() throws IOException {
+    site.resources(
+        """
+        user:
+        - {name: root, state: absent}
+        - {name: --help}
+        - {name: a, comment: "x\\nevil::0:0::/:"}
+        - {name: b, password_hash: ""}
+        group: [{name: root, state: absent}]
+        """);
+
+    assertThat(site.tend("validate", Site.GRAPH).finish().failed().all())
+        .contains("never removes root", "name of an account", "line break", "let anyone in")
+        .contains("never removes the group root");
+  }
+
+  @ExtendWith(Contracts.class)
+  abstract static class AccountContract implements DriftContract, UndoContract {
+    @BeforeEach
+    @AfterEach
+    void clean() throws IOException {
+      Contracts.shell("userdel sample || true; groupdel sample || true");
+    }
+
+    @Override
+    public Object state(Sandbox sandbox) throws IOException {
+      return Contracts.shell(FILES);
+    }
+
+    @Override
+    public Object substance(Sandbox sandbox) throws IOException {
+      return state(sandbox);
+    }
+
+    @Override
+    public void edit(Sandbox sandbox) throws Exception {
+      drift(sandbox);
+    }
+  }
+
+  static class UserContract extends AccountContract {
+    @Override
+    public Resource<?> kind() {
+      return new User();
+    }
+
+    @Override
+    public Map<String, ?> fields(Sandbox sandbox) {
+      return Map.of("shell", "/bin/bash", "groups", List.of("adm"));
+    }
+
+    @Override
+    public void drift(Sandbox sandbox) throws IOException {
+      Contracts.shell("usermod -s /bin/dash sample");
+    }
+  }
+
+  static class GroupContract extends AccountContract {
+    @Override
+    public Resource<?> kind() {
+      return new Group();
+    }
+
+    @Override
+    public Map<String, ?> fields(Sandbox sandbox) {
+      return Map.of("gid", 4200);
+    }
+
+    @Override
+    public void drift(Sandbox sandbox) throws IOException {
+      Contracts.shell("groupmod -g 4201 sample");
+    }
+  }
+}
