@@ -1,16 +1,16 @@
 package dev.tend.parts;
 
-import dev.tend.api.machine.Access;
-import dev.tend.api.machine.Accounts;
-import java.util.ArrayList;
-import dev.tend.api.kind.Diff;
 import dev.tend.api.Failure;
-import java.io.IOException;
-import java.util.List;
-import java.util.Optional;
-import dev.tend.api.machine.Status;
+import dev.tend.api.kind.Diff;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
+import dev.tend.api.machine.Access;
+import dev.tend.api.machine.Accounts;
+import dev.tend.api.machine.Status;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 
 /** The fields {@code owner} and {@code group}, each a name or a number. */
 public record Ownership(Optional<String> owner, Optional<String> group) {
@@ -34,11 +34,15 @@ public record Ownership(Optional<String> owner, Optional<String> group) {
     Access access = Access.KEEP;
     if (owner.isPresent()) {
       String name = owner.get();
-      access = access.withOwner(accounts.uid(name).orElseThrow(() -> new Failure(lacking("user", name))));
+      access =
+          access.withOwner(
+              accounts.uid(name).orElseThrow(() -> new Failure(lacking("user", name))));
     }
     if (group.isPresent()) {
       String name = group.get();
-      access = access.withGroup(accounts.gid(name).orElseThrow(() -> new Failure(lacking("group", name))));
+      access =
+          access.withGroup(
+              accounts.gid(name).orElseThrow(() -> new Failure(lacking("group", name))));
     }
     return access;
   }
@@ -47,7 +51,9 @@ public record Ownership(Optional<String> owner, Optional<String> group) {
   public static List<Diff> diffs(Status found, Access wanted) {
     List<Diff> diffs = new ArrayList<>();
     if (wanted.mode().orElse(found.mode()) != found.mode()) {
-      diffs.add(Diff.of("mode", "%04o".formatted(found.mode()), "%04o".formatted(wanted.mode().getAsInt())));
+      diffs.add(
+          Diff.of(
+              "mode", "%04o".formatted(found.mode()), "%04o".formatted(wanted.mode().getAsInt())));
     }
     if (wanted.owner().orElse(found.owner()) != found.owner()) {
       diffs.add(Diff.of("owner", found.owner(), wanted.owner().getAsLong()));

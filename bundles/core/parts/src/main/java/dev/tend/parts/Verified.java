@@ -4,8 +4,8 @@ import dev.tend.api.Failure;
 import java.io.IOException;
 import java.io.InputStream;
 import java.security.MessageDigest;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Content that fails at its end unless it has its checksum, so that no draft of it is kept. */
 public final class Verified extends InputStream {

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** A file in the form of /etc/passwd. It is read once for each change, however many ask. */
+/** A file in the form of /etc/passwd. All who ask share one reading of it, until it changes. */
 public final class AccountFile {
   public static final AccountFile PASSWD = new AccountFile("/etc/passwd", 7);
   public static final AccountFile SHADOW = new AccountFile("/etc/shadow", 2);

@@ -1,33 +1,32 @@
 package dev.tend.resource.archive;
 
-import dev.tend.api.machine.Access;
+import dev.tend.api.Failure;
 import dev.tend.api.kind.Action;
 import dev.tend.api.kind.Change;
-import dev.tend.parts.Checksum;
-import org.osgi.service.component.annotations.Component;
+import dev.tend.api.kind.Change.Verb;
 import dev.tend.api.kind.Context;
-import dev.tend.api.machine.Disk;
-import dev.tend.api.machine.Entry;
-import dev.tend.api.Failure;
 import dev.tend.api.kind.Finding;
-import dev.tend.api.machine.Folder;
-import java.util.HashSet;
-import java.io.IOException;
 import dev.tend.api.kind.Kind;
-import java.util.List;
 import dev.tend.api.kind.Objections;
-import java.util.Objects;
-import java.util.Optional;
 import dev.tend.api.kind.Past;
-import java.nio.file.Path;
-import dev.tend.api.machine.PathWatches;
 import dev.tend.api.kind.Resource;
-import java.util.Set;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
 import dev.tend.api.kind.Watches;
-
-import dev.tend.api.kind.Change.Verb;
+import dev.tend.api.machine.Access;
+import dev.tend.api.machine.Disk;
+import dev.tend.api.machine.Entry;
+import dev.tend.api.machine.Folder;
+import dev.tend.api.machine.PathWatches;
+import dev.tend.parts.Checksum;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.osgi.service.component.annotations.Component;
 
 /** Keeps an archive unpacked. */
 @Component
@@ -53,7 +52,9 @@ public final class Archive implements Resource<ArchiveSpec> {
       return Finding.inOrder();
     }
     Set<String> made = new HashSet<>(last.made());
-    survey.lacking().stream().filter(it -> it.isFolder() && survey.isMissing(it)).forEach(it -> made.add(it.name()));
+    survey.lacking().stream()
+        .filter(it -> it.isFolder() && survey.isMissing(it))
+        .forEach(it -> made.add(it.name()));
     Action unpack =
         () -> {
           try (Tree tree = new Tree(folder, context.machine().disk())) {
@@ -65,9 +66,11 @@ public final class Archive implements Resource<ArchiveSpec> {
             new Unpacking(tree, owners).write(survey.lacking(), source);
           }
         };
-    boolean fresh = !repair && survey.found().values().stream().allMatch(it -> it.status().isEmpty());
+    boolean fresh =
+        !repair && survey.found().values().stream().allMatch(it -> it.status().isEmpty());
     Change change =
-        Finding.change(fresh && last.items().isEmpty() ? Verb.CREATE : Verb.UPDATE, survey.diffs(), unpack)
+        Finding.change(
+                fresh && last.items().isEmpty() ? Verb.CREATE : Verb.UPDATE, survey.diffs(), unpack)
             .withFingerprint(recipe + survey.fingerprint());
     return Undo.noting(change, folder, survey, repair, context);
   }
@@ -75,7 +78,8 @@ public final class Archive implements Resource<ArchiveSpec> {
   private static Optional<String> obstacle(ArchiveSpec want, Context context) throws IOException {
     // Nothing has this UID, so a yes means that the engine cannot tell.
     if (context.declares(new Uid("unpacked", ""))) {
-      return Optional.of("a kind is missing, so it is unknown which entries other resources manage");
+      return Optional.of(
+          "a kind is missing, so it is unknown which entries other resources manage");
     }
     if (isPending(want.source(), context)) {
       return Optional.of("its source would change first");
@@ -100,11 +104,18 @@ public final class Archive implements Resource<ArchiveSpec> {
 
   private Source sourceOf(ArchiveSpec want, Context context) throws IOException {
     try (Entry file =
-        context.machine().disk().follow(want.source()).orElseThrow(() -> new Failure(want.source() + " has just gone; try again"))) {
+        context
+            .machine()
+            .disk()
+            .follow(want.source())
+            .orElseThrow(() -> new Failure(want.source() + " has just gone; try again"))) {
       if (file.mayBePlanted()) {
-        throw new Failure(want.source() + " may be a hard link that another user planted; use a copy");
+        throw new Failure(
+            want.source() + " may be a hard link that another user planted; use a copy");
       }
-      Checksum found = checksums.of(file, want.checksum().map(Checksum::newDigest).orElseGet(Checksum::newSha256));
+      Checksum found =
+          checksums.of(
+              file, want.checksum().map(Checksum::newDigest).orElseGet(Checksum::newSha256));
       if (!want.checksum().orElse(found).equals(found)) {
         throw new Failure(
             "%s has the checksum %s, and should have %s; find out why before you trust it"
@@ -116,7 +127,9 @@ public final class Archive implements Resource<ArchiveSpec> {
 
   @Override
   public Finding undo(ArchiveSpec want, Past past, Context context) throws IOException {
-    return context.declares(want.claim()) ? Finding.inOrder() : new Undo(past, context, checksums).check();
+    return context.declares(want.claim())
+        ? Finding.inOrder()
+        : new Undo(past, context, checksums).check();
   }
 
   @Override
@@ -130,7 +143,11 @@ public final class Archive implements Resource<ArchiveSpec> {
   @Override
   public Uids uids(ArchiveSpec want) {
     return want.ownership()
-        .neededBy(Uids.NONE.touches(Uid.path(want.path())).touches(want.claim()).needs(Uid.path(want.source())));
+        .neededBy(
+            Uids.NONE
+                .touches(Uid.path(want.path()))
+                .touches(want.claim())
+                .needs(Uid.path(want.source())));
   }
 
   @Override

@@ -1,11 +1,11 @@
 package dev.tend.resource.archive;
 
-import dev.tend.parts.Checksum;
-import java.util.concurrent.ConcurrentHashMap;
 import dev.tend.api.machine.Entry;
+import dev.tend.parts.Checksum;
 import java.io.IOException;
-import java.util.Map;
 import java.security.MessageDigest;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Remembers the checksums of files, so that an event in a large tree does not read all of it. */

@@ -1,16 +1,17 @@
 package dev.tend.resource.archive;
 
-import dev.tend.parts.Checksum;
-import java.util.Collections;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tend.api.Failure;
-import java.util.HashMap;
+import dev.tend.api.machine.Status;
+import dev.tend.parts.Checksum;
 import java.io.IOException;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.tend.api.machine.Status;
-import java.util.stream.Stream;
 import java.util.TreeMap;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.stream.Stream;
 
 /** Reads a whole archive and judges it, so that nothing is written from one that is unsound. */
 final class Listing {
@@ -37,7 +38,9 @@ final class Listing {
     source.read(listing::add);
     if (listing.items.size() == 1) {
       throw new Failure(
-          want.source() + " holds nothing to unpack; check " + (want.strip() > 0 ? "strip" : "the source"));
+          want.source()
+              + " holds nothing to unpack; check "
+              + (want.strip() > 0 ? "strip" : "the source"));
     }
     return List.copyOf(listing.items.values());
   }
@@ -70,8 +73,11 @@ final class Listing {
         member,
         switch (member.sort()) {
           case FOLDER -> Item.folder(name, mode | 0700);
-          case FILE, HARD_LINK -> new Item(name, Status.Type.FILE, mode | 0400, content.checksum(), content.ordinal());
-          case LINK -> new Item(name, Status.Type.LINK, 0, targetOf(member, parts.size() - want.strip() - 1), -1);
+          case FILE, HARD_LINK ->
+              new Item(name, Status.Type.FILE, mode | 0400, content.checksum(), content.ordinal());
+          case LINK ->
+              new Item(
+                  name, Status.Type.LINK, 0, targetOf(member, parts.size() - want.strip() - 1), -1);
           case SPECIAL -> throw refusal(member, "is a device or another special file");
         });
   }
@@ -90,7 +96,9 @@ final class Listing {
     if (earlier != null && earlier.isFolder() != item.isFolder()) {
       throw refusal(member, "is there twice, once as a folder");
     }
-    for (String above = Item.parentOf(item.name()); !above.isEmpty(); above = Item.parentOf(above)) {
+    for (String above = Item.parentOf(item.name());
+        !above.isEmpty();
+        above = Item.parentOf(above)) {
       if (!items.computeIfAbsent(above, name -> Item.folder(name, 0755)).isFolder()) {
         throw refusal(member, "lies beyond a link or a file");
       }
@@ -99,11 +107,14 @@ final class Listing {
 
   private List<String> partsOf(String name, Member member) throws Failure {
     List<String> parts =
-        Stream.of(name.split("/", -1)).filter(part -> !part.isEmpty() && !part.equals(".")).toList();
+        Stream.of(name.split("/", -1))
+            .filter(part -> !part.isEmpty() && !part.equals("."))
+            .toList();
     if (name.startsWith("/") || parts.contains("..")) {
       throw refusal(member, "leads out of the folder");
     }
-    if (isUnfit(name) || parts.stream().anyMatch(part -> part.getBytes(UTF_8).length > LONGEST_PART)) {
+    if (isUnfit(name)
+        || parts.stream().anyMatch(part -> part.getBytes(UTF_8).length > LONGEST_PART)) {
       throw refusal(member, "has a name that no file can have");
     }
     // To tar, the dot of "./name" is a component to strip.
@@ -119,7 +130,11 @@ final class Listing {
       throw refusal(link, "has a target that no link can have");
     }
     List<String> parts = List.of(target.split("/", -1));
-    long ups = parts.stream().takeWhile(part -> part.equals("..") || part.equals(".")).filter(".."::equals).count();
+    long ups =
+        parts.stream()
+            .takeWhile(part -> part.equals("..") || part.equals("."))
+            .filter(".."::equals)
+            .count();
     if (!want.allowOutsideLinks()
         && (target.startsWith("/") || ups > depth || ups < Collections.frequency(parts, ".."))) {
       throw new Failure(
@@ -135,11 +150,13 @@ final class Listing {
 
   private Failure tooLarge() {
     return new Failure(
-        "%s unpacks to more than %d MiB; raise max_size if that is right".formatted(want.source(), want.maxSize()));
+        "%s unpacks to more than %d MiB; raise max_size if that is right"
+            .formatted(want.source(), want.maxSize()));
   }
 
   private Failure refusal(Member member, String fault) {
     return new Failure(
-        "%s: the entry \"%.200s\" %s; pack the archive without it".formatted(want.source(), member.name(), fault));
+        "%s: the entry \"%.200s\" %s; pack the archive without it"
+            .formatted(want.source(), member.name(), fault));
   }
 }

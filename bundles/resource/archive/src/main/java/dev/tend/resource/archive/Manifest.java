@@ -1,29 +1,28 @@
 package dev.tend.resource.archive;
 
-import dev.tend.api.machine.Access;
-import java.util.ArrayList;
 import dev.tend.api.Bytes;
-import dev.tend.parts.Checksum;
 import dev.tend.api.kind.Context;
-import java.nio.file.Files;
-import java.util.HashSet;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
-import java.util.Set;
+import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Status;
-
+import dev.tend.parts.Checksum;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.EOFException;
+import java.io.IOException;
 import java.io.UTFDataFormatException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 
 /**
- * What was last unpacked into a folder. It spares reading the archive, and says what a new one
- * no longer holds.
+ * What was last unpacked into a folder. It spares reading the archive, and says what a new one no
+ * longer holds.
  *
  * @param made the folders that Tend made; it leaves the others as they are
  */
@@ -33,19 +32,29 @@ record Manifest(String recipe, List<Item> items, Set<String> made) {
   /** A damaged one counts as none. */
   static Manifest read(Context context, Path folder) throws IOException {
     try (DataInputStream in =
-        new DataInputStream(new BufferedInputStream(Files.newInputStream(place(context, folder))))) {
+        new DataInputStream(
+            new BufferedInputStream(Files.newInputStream(place(context, folder))))) {
       String recipe = in.readUTF();
       List<Item> items = new ArrayList<>();
       Set<String> made = new HashSet<>();
       for (int left = in.readInt(); left > 0; left--) {
-        Item item = new Item(in.readUTF(), Status.Type.valueOf(in.readUTF()), in.readInt(), in.readUTF(), in.readInt());
+        Item item =
+            new Item(
+                in.readUTF(),
+                Status.Type.valueOf(in.readUTF()),
+                in.readInt(),
+                in.readUTF(),
+                in.readInt());
         items.add(item);
         if (in.readBoolean()) {
           made.add(item.name());
         }
       }
       return new Manifest(recipe, items, made);
-    } catch (NoSuchFileException | EOFException | UTFDataFormatException | IllegalArgumentException none) {
+    } catch (NoSuchFileException
+        | EOFException
+        | UTFDataFormatException
+        | IllegalArgumentException none) {
       return NONE;
     }
   }
@@ -65,7 +74,11 @@ record Manifest(String recipe, List<Item> items, Set<String> made) {
       }
     }
     context.makePrivateFolder();
-    context.machine().disk().replace(place(context, folder), Bytes.copyOf(bytes.toByteArray()), Access.KEEP.withMode(0600));
+    context
+        .machine()
+        .disk()
+        .replace(
+            place(context, folder), Bytes.copyOf(bytes.toByteArray()), Access.KEEP.withMode(0600));
   }
 
   static void delete(Context context, Path folder) throws IOException {
@@ -73,6 +86,8 @@ record Manifest(String recipe, List<Item> items, Set<String> made) {
   }
 
   private static Path place(Context context, Path folder) {
-    return context.privateFolder().resolve("manifest1-" + Checksum.sha256(Bytes.utf8(folder.toString())).hex());
+    return context
+        .privateFolder()
+        .resolve("manifest1-" + Checksum.sha256(Bytes.utf8(folder.toString())).hex());
   }
 }

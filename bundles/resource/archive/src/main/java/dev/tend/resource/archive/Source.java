@@ -1,21 +1,21 @@
 package dev.tend.resource.archive;
 
-import dev.tend.parts.Checksum;
-import java.util.Collections;
-import dev.tend.api.Failure;
-import java.util.HexFormat;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.Objects;
-import java.util.Optional;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import dev.tend.parts.Verified;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tend.api.Failure;
+import dev.tend.parts.Checksum;
+import dev.tend.parts.Verified;
 import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.HexFormat;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.GZIPInputStream;
@@ -40,7 +40,8 @@ record Source(Path path, Checksum checksum) {
       // Through the same descriptor, so that what is unpacked is what has the checksum.
       new Verified(Channels.newInputStream(channel), Optional.of(checksum), path.toString())
           .transferTo(OutputStream.nullOutputStream());
-      InputStream in = new BufferedInputStream(Channels.newInputStream(channel.position(0)), BUFFER);
+      InputStream in =
+          new BufferedInputStream(Channels.newInputStream(channel.position(0)), BUFFER);
       in.mark(6);
       String magic = HexFormat.of().formatHex(in.readNBytes(6));
       in.reset();
@@ -85,7 +86,9 @@ record Source(Path path, Checksum checksum) {
           throw new IOException("a header is damaged");
         }
         ration.allow(Long.MAX_VALUE);
-        visitor.visit(ordinal, new Member(entry.getName(), sortOf(entry), entry.getMode(), entry.getLinkName(), tar));
+        visitor.visit(
+            ordinal,
+            new Member(entry.getName(), sortOf(entry), entry.getMode(), entry.getLinkName(), tar));
         tar.transferTo(OutputStream.nullOutputStream());
       }
       // A compressor's own checksum comes last.
@@ -112,9 +115,11 @@ record Source(Path path, Checksum checksum) {
         if (entry.getMethod() > 12) {
           throw new IOException(entry.getName() + " is packed by a method that Tend lacks");
         }
-        try (CheckedInputStream in = new CheckedInputStream(zip.getInputStream(entry), new CRC32())) {
+        try (CheckedInputStream in =
+            new CheckedInputStream(zip.getInputStream(entry), new CRC32())) {
           Member.Sort sort = sortOf(entry);
-          String target = sort == Member.Sort.LINK ? new String(in.readNBytes(LONGEST_LINK), UTF_8) : "";
+          String target =
+              sort == Member.Sort.LINK ? new String(in.readNBytes(LONGEST_LINK), UTF_8) : "";
           int usual = sort == Member.Sort.FOLDER ? 0755 : 0644;
           int mode = entry.getUnixMode() == 0 ? usual : entry.getUnixMode();
           visitor.visit(ordinal++, new Member(entry.getName(), sort, mode, target, in));

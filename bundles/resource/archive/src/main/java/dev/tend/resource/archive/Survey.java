@@ -1,25 +1,25 @@
 package dev.tend.resource.archive;
 
-import dev.tend.api.machine.Access;
-import java.util.ArrayList;
 import dev.tend.api.Bytes;
-import dev.tend.parts.Checksum;
+import dev.tend.api.Failure;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Diff;
-import dev.tend.api.Failure;
-import java.util.HashMap;
+import dev.tend.api.kind.Uid;
+import dev.tend.api.machine.Access;
+import dev.tend.api.machine.Status;
+import dev.tend.parts.Checksum;
+import dev.tend.parts.Ownership;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import dev.tend.parts.Ownership;
-import java.nio.file.Path;
-import java.util.function.Predicate;
-import dev.tend.api.machine.Status;
 import java.util.TreeMap;
-import dev.tend.api.kind.Uid;
+import java.util.function.Predicate;
 
 /**
  * How a folder differs from an archive.
@@ -31,7 +31,13 @@ import dev.tend.api.kind.Uid;
 record Survey(List<Item> lacking, List<Item> stale, Map<String, Tree.Found> found) {
   private static final int SHOWN = 10;
 
-  static Survey of(Path folder, List<Item> items, Manifest last, Access owners, Checksums checksums, Context context)
+  static Survey of(
+      Path folder,
+      List<Item> items,
+      Manifest last,
+      Access owners,
+      Checksums checksums,
+      Context context)
       throws IOException {
     Survey survey = new Survey(new ArrayList<>(), new ArrayList<>(), new HashMap<>());
     Predicate<Item> isOthers = item -> context.declares(Uid.path(folder.resolve(item.name())));
@@ -44,7 +50,8 @@ record Survey(List<Item> lacking, List<Item> stale, Map<String, Tree.Found> foun
         }
         Tree.Found there = tree.look(old.name(), checksums);
         boolean emptied =
-            last.made().contains(old.name()) && survey.found.keySet().containsAll(tree.children(old.name()));
+            last.made().contains(old.name())
+                && survey.found.keySet().containsAll(tree.children(old.name()));
         if (there.shape().equals(old.shape()) && (!old.isFolder() || emptied)) {
           survey.stale.add(old);
           survey.found.put(old.name(), there);
@@ -63,10 +70,14 @@ record Survey(List<Item> lacking, List<Item> stale, Map<String, Tree.Found> foun
             && !survey.found.containsKey(item.name())) {
           throw new Failure(
               "%s is %s, unlike the archive's entry, and Tend will not replace or follow it; move it away"
-                  .formatted(folder.resolve(item.name()), "a " + status.type().name().toLowerCase(Locale.ROOT)));
+                  .formatted(
+                      folder.resolve(item.name()),
+                      "a " + status.type().name().toLowerCase(Locale.ROOT)));
         }
         // A file resource may manage the top folder, so that is never corrected.
-        boolean keepsAccess = item.isFolder() && (others || item.name().isEmpty() || !last.made().contains(item.name()));
+        boolean keepsAccess =
+            item.isFolder()
+                && (others || item.name().isEmpty() || !last.made().contains(item.name()));
         if (status == null
             || !there.shape().equals(item.shape())
             || (!keepsAccess && !Ownership.diffs(status, item.access(owners)).isEmpty())) {
@@ -91,10 +102,13 @@ record Survey(List<Item> lacking, List<Item> stale, Map<String, Tree.Found> foun
     for (Item item : lacking) {
       Shape shape = at(item).shape();
       String fault =
-          shape.equals(Shape.NOTHING) ? "missing" : shape.equals(item.shape()) ? "another mode or owner" : "different";
+          shape.equals(Shape.NOTHING)
+              ? "missing"
+              : shape.equals(item.shape()) ? "another mode or owner" : "different";
       diffs.add(Diff.of(item.name().isEmpty() ? "folder" : item.name(), fault, "unpacked"));
     }
-    stale.forEach(item -> diffs.add(Diff.of(item.name(), "from an earlier source", Optional.empty())));
+    stale.forEach(
+        item -> diffs.add(Diff.of(item.name(), "from an earlier source", Optional.empty())));
     return abridged(diffs);
   }
 
@@ -110,7 +124,8 @@ record Survey(List<Item> lacking, List<Item> stale, Map<String, Tree.Found> foun
   String fingerprint() {
     StringBuilder text = new StringBuilder();
     new TreeMap<>(found)
-        .forEach((name, there) -> text.append(List.of(name, there.shape(), there.status().map(Ownership::note))));
+        .forEach((name, there) ->
+            text.append(List.of(name, there.shape(), there.status().map(Ownership::note))));
     return Checksum.sha256(Bytes.utf8(text.toString())).hex();
   }
 }

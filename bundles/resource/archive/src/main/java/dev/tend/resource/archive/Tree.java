@@ -1,21 +1,21 @@
 package dev.tend.resource.archive;
 
+import dev.tend.api.Failure;
 import dev.tend.api.machine.Access;
-import dev.tend.parts.Checksum;
 import dev.tend.api.machine.Disk;
 import dev.tend.api.machine.Draft;
 import dev.tend.api.machine.Entry;
-import dev.tend.api.Failure;
-import java.nio.file.Files;
 import dev.tend.api.machine.Folder;
+import dev.tend.api.machine.Status;
+import dev.tend.parts.Checksum;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.tend.api.machine.Status;
+import org.jspecify.annotations.Nullable;
 
 /** The folder that is unpacked into. Below it no link is followed. One folder is open at a time. */
 final class Tree implements AutoCloseable {
@@ -43,7 +43,8 @@ final class Tree implements AutoCloseable {
             case LINK -> entry.target();
             case FOLDER, FIFO, SOCKET, DEVICE -> "";
           };
-      return new Found(new Shape(entry.status().type() + " " + content), Optional.of(entry.status()));
+      return new Found(
+          new Shape(entry.status().type() + " " + content), Optional.of(entry.status()));
     }
   }
 
@@ -51,7 +52,9 @@ final class Tree implements AutoCloseable {
   List<String> children(String name) throws Failure {
     try (Entry entry = find(name).orElse(null)) {
       String prefix = name.isEmpty() ? "" : name + "/";
-      return entry instanceof Folder folder ? folder.names().stream().map(prefix::concat).toList() : List.of();
+      return entry instanceof Folder folder
+          ? folder.names().stream().map(prefix::concat).toList()
+          : List.of();
     }
   }
 
@@ -130,7 +133,9 @@ final class Tree implements AutoCloseable {
   }
 
   private String last(String name) {
-    return name.isEmpty() ? String.valueOf(root.getFileName()) : name.substring(name.lastIndexOf('/') + 1);
+    return name.isEmpty()
+        ? String.valueOf(root.getFileName())
+        : name.substring(name.lastIndexOf('/') + 1);
   }
 
   private Failure gone(String name) {

@@ -1,36 +1,36 @@
 package dev.tend.resource.archive;
 
-import java.util.ArrayList;
-import dev.tend.api.kind.Backup;
 import dev.tend.api.Bytes;
+import dev.tend.api.Failure;
+import dev.tend.api.graph.Value;
+import dev.tend.api.kind.Backup;
 import dev.tend.api.kind.Change;
-import dev.tend.parts.Checksum;
+import dev.tend.api.kind.Change.Verb;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Diff;
-import dev.tend.api.machine.Draft;
-import dev.tend.api.Failure;
 import dev.tend.api.kind.Finding;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.List;
-import java.util.Map;
+import dev.tend.api.kind.Past;
+import dev.tend.api.kind.Uid;
+import dev.tend.api.machine.Draft;
+import dev.tend.api.machine.Status;
+import dev.tend.parts.Checksum;
 import dev.tend.parts.Notes;
 import dev.tend.parts.Ownership;
-import dev.tend.api.kind.Past;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import dev.tend.api.machine.Status;
+import java.util.SortedMap;
 import java.util.TreeMap;
-import dev.tend.api.kind.Uid;
-import dev.tend.api.graph.Value;
-
-import dev.tend.api.kind.Change.Verb;
 
 /**
- * Notes what unpacking replaces, and puts it back. A key is a folder, two slashes and a name,
- * since the resource may have had several folders over time.
+ * Notes what unpacking replaces, and puts it back. A key is a folder, two slashes and a name, since
+ * the resource may have had several folders over time.
  */
 final class Undo {
   private static final String BETWEEN = "//";
@@ -58,12 +58,16 @@ final class Undo {
     List<Backup> backups = new ArrayList<>();
     survey.stale().forEach(item -> left.put(folder + BETWEEN + item.name(), Shape.NOTHING.text()));
     survey.lacking().forEach(item -> left.put(folder + BETWEEN + item.name(), item.shape().text()));
-    survey.found().forEach(
-        (name, found) -> {
+    survey
+        .found()
+        .forEach((name, found) -> {
           String key = folder + BETWEEN + name;
-          prior.put(key, found.status().map(Ownership::note).orElse("") + " " + found.shape().text());
+          prior.put(
+              key, found.status().map(Ownership::note).orElse("") + " " + found.shape().text());
           if (found.shape().is(Status.Type.FILE)) {
-            backups.add(new Backup(key, found.status().orElseThrow().size(), () -> read(folder, name, context)));
+            backups.add(
+                new Backup(
+                    key, found.status().orElseThrow().size(), () -> read(folder, name, context)));
           }
         });
     Change saving = change.withPrior(Value.Mapping.EMPTY).withBackups(backups);
@@ -82,37 +86,44 @@ final class Undo {
   Finding check() throws IOException {
     Map<Path, TreeMap<String, String>> priors = new TreeMap<>();
     Notes.of(past.prior())
-        .forEach(
-            (key, note) -> {
-              int at = key.indexOf(BETWEEN);
-              priors.computeIfAbsent(Path.of(key.substring(0, at)), _ -> new TreeMap<>()).put(key.substring(at + BETWEEN.length()), note);
-            });
+        .forEach((key, note) -> {
+          int at = key.indexOf(BETWEEN);
+          priors
+              .computeIfAbsent(Path.of(key.substring(0, at)), _ -> new TreeMap<>())
+              .put(key.substring(at + BETWEEN.length()), note);
+        });
     for (var prior : priors.entrySet()) {
       survey(prior.getKey(), prior.getValue());
     }
     if (!edited.isEmpty()) {
-      return Finding.spared(edited.getFirst() + " is not as Tend left it, so nothing is taken away");
+      return Finding.spared(
+          edited.getFirst() + " is not as Tend left it, so nothing is taken away");
     }
     List<Diff> diffs = new ArrayList<>();
-    steps.forEach(
-        (folder, list) ->
-            list.forEach(
-                step -> diffs.add(Diff.of(folder.resolve(step.name()).toString(), "unpacked", step.before().equals(Shape.NOTHING) ? "nothing" : "as it was"))));
+    steps.forEach((folder, list) ->
+        list.forEach(step ->
+            diffs.add(
+                Diff.of(
+                    folder.resolve(step.name()).toString(),
+                    "unpacked",
+                    step.before().equals(Shape.NOTHING) ? "nothing" : "as it was"))));
     if (diffs.isEmpty()) {
-      return inUse.isEmpty() ? Finding.inOrder() : Finding.spared(inUse.getFirst() + " holds other files");
+      return inUse.isEmpty()
+          ? Finding.inOrder()
+          : Finding.spared(inUse.getFirst() + " holds other files");
     }
     return Finding.change(Verb.REMOVE, Survey.abridged(diffs), this::run)
         .withPrior(Value.Mapping.EMPTY)
         .withFingerprint(Checksum.sha256(Bytes.utf8(steps.toString())).hex());
   }
 
-  private void survey(Path folder, TreeMap<String, String> priors) throws IOException {
+  private void survey(Path folder, SortedMap<String, String> priors) throws IOException {
     Map<String, String> left = Notes.of(past.left());
     Set<String> going = new HashSet<>();
     List<Step> list = new ArrayList<>();
     steps.put(folder, list);
     try (Tree tree = new Tree(folder, context.machine().disk())) {
-      for (var prior : priors.descendingMap().entrySet()) {
+      for (var prior : priors.reversed().entrySet()) {
         String name = prior.getKey();
         String[] note = prior.getValue().split(" ", 2);
         Shape before = new Shape(note[1]);
@@ -173,7 +184,9 @@ final class Undo {
     } else if (step.before().is(Status.Type.FILE)) {
       try (InputStream old =
               past.backup(folder + BETWEEN + step.name())
-                  .orElseThrow(() -> new Failure("the ledger has lost the earlier " + folder.resolve(step.name())));
+                  .orElseThrow(() ->
+                      new Failure(
+                          "the ledger has lost the earlier " + folder.resolve(step.name())));
           Draft draft = tree.draft(step.name(), old, Ownership.fromNote(step.access()))) {
         draft.commit();
       }

@@ -1,18 +1,18 @@
 package dev.tend.resource.archive;
 
-import dev.tend.api.machine.Access;
-import java.util.ArrayList;
-import dev.tend.parts.Checksum;
-import dev.tend.api.machine.Draft;
 import dev.tend.api.Failure;
-import java.util.HashMap;
+import dev.tend.api.machine.Access;
+import dev.tend.api.machine.Draft;
+import dev.tend.api.machine.Status;
+import dev.tend.parts.Checksum;
+import dev.tend.parts.Verified;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.tend.api.machine.Status;
-import dev.tend.parts.Verified;
 
 /** Writes what a survey found lacking. Each file appears whole, or not at all. */
 final class Unpacking {
@@ -71,7 +71,8 @@ final class Unpacking {
       commit();
     }
     draftsFolder = folder;
-    InputStream verified = new Verified(content, Optional.of(new Checksum(item.content())), item.name());
+    InputStream verified =
+        new Verified(content, Optional.of(new Checksum(item.content())), item.name());
     drafts.add(tree.draft(item.name(), verified, item.access(owners)));
   }
 

@@ -1,35 +1,34 @@
 package dev.tend.resource.archive;
 
-import java.util.Arrays;
-import org.junit.jupiter.api.AutoClose;
-import dev.tend.api.Bytes;
-import dev.tend.parts.Checksum;
-import dev.tend.api.kind.Diff;
-import dev.tend.api.Failure;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.Map;
-import java.util.Optional;
-import java.io.OutputStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.tend.linux.Rig;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.params.provider.ValueSource;
+import static dev.tend.api.kind.Cause.EVENT;
+import static dev.tend.api.kind.Cause.START;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import static dev.tend.api.kind.Cause.EVENT;
-import static dev.tend.api.kind.Cause.START;
-
+import dev.tend.api.Bytes;
+import dev.tend.api.Failure;
+import dev.tend.api.kind.Diff;
+import dev.tend.linux.Rig;
+import dev.tend.parts.Checksum;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Optional;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipArchiveOutputStream;
 import org.apache.commons.compress.compressors.CompressorStreamFactory;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(120)
 class ArchiveTest {
@@ -70,7 +69,9 @@ class ArchiveTest {
       }
     }
     byte[] sound = Files.readAllBytes(source);
-    refuses(new String(sound, ISO_8859_1).replace("payload", "damaged").getBytes(ISO_8859_1), "is damaged");
+    refuses(
+        new String(sound, ISO_8859_1).replace("payload", "damaged").getBytes(ISO_8859_1),
+        "is damaged");
 
     Files.write(source, sound);
     rig.apply(spec(0, false), START);
@@ -86,7 +87,8 @@ class ArchiveTest {
     refuses(sound().special("hard", '1', "../source").bytes(), "leads out");
     refuses(sound().special("hard", '1', "unknown").bytes(), "no earlier file");
     refuses(sound().special("up", '2', "../outside").bytes(), "may point out");
-    refuses(sound().special("here", '2', ".").special("up", '2', "here/..").bytes(), "may point out");
+    refuses(
+        sound().special("here", '2', ".").special("up", '2', "here/..").bytes(), "may point out");
     refuses(sound().special("here", '2', ".").file("here/x", "").bytes(), "beyond a link");
     refuses(sound().file("a/x", "").special("a", '2', ".").bytes(), "twice");
     refuses(sound().special("device", '3', "").bytes(), "device");
@@ -102,7 +104,8 @@ class ArchiveTest {
     Files.createDirectory(app);
     Files.createSymbolicLink(app.resolve("file"), outside.resolve("file"));
     Files.createSymbolicLink(app.resolve("lib"), outside);
-    assertThatThrownBy(() -> rig.check(spec(0, false), START)).hasMessageContaining("lib is a link");
+    assertThatThrownBy(() -> rig.check(spec(0, false), START))
+        .hasMessageContaining("lib is a link");
 
     Files.delete(app.resolve("lib"));
     rig.apply(spec(0, false), START);
@@ -117,7 +120,8 @@ class ArchiveTest {
     rig.apply(spec(0, false), START);
     assertThat(mode("su")).isEqualTo(0755);
 
-    Files.write(source, new Tar().file("su", "code", 04777).special("out", '2', "../outside").bytes());
+    Files.write(
+        source, new Tar().file("su", "code", 04777).special("out", '2', "../outside").bytes());
     rig.apply(spec(0, true), START);
     assertThat(mode("su")).isEqualTo(04755);
     assertThat(app.resolve("out")).isSymbolicLink();
@@ -125,7 +129,8 @@ class ArchiveTest {
 
   @Test
   void aNewSourceTakesAwayWhatTheOldOneLeftUnlessItWasEdited() throws Exception {
-    Files.write(source, new Tar().file("old/x", "1").file("edited", "1").file("turns", "1").bytes());
+    Files.write(
+        source, new Tar().file("old/x", "1").file("edited", "1").file("turns", "1").bytes());
     rig.apply(spec(0, false), START);
     Files.writeString(app.resolve("edited"), "mine");
 
@@ -144,7 +149,8 @@ class ArchiveTest {
     rig.apply(spec(0, false), START);
     Files.writeString(app.resolve("other"), "2");
 
-    assertThat(rig.apply(spec(0, false), EVENT).diffs()).containsExactly(Diff.of("other", "different", "unpacked"));
+    assertThat(rig.apply(spec(0, false), EVENT).diffs())
+        .containsExactly(Diff.of("other", "different", "unpacked"));
     assertThat(app.resolve("other")).hasContent("1");
   }
 
@@ -152,14 +158,18 @@ class ArchiveTest {
   void aSourceWithAnotherChecksumIsRefused() throws Exception {
     Files.write(source, sound().bytes());
     Optional<Checksum> other = Optional.of(Checksum.sha256(Bytes.EMPTY));
-    ArchiveSpec want = new ArchiveSpec(app, source, other, 0, Optional.empty(), Optional.empty(), false, false, 1);
+    ArchiveSpec want =
+        new ArchiveSpec(app, source, other, 0, Optional.empty(), Optional.empty(), false, false, 1);
 
-    assertThatThrownBy(() -> rig.check(want, START)).hasMessageContaining("should have " + other.orElseThrow());
+    assertThatThrownBy(() -> rig.check(want, START))
+        .hasMessageContaining("should have " + other.orElseThrow());
   }
 
   private void refuses(byte[] archive, String message) throws IOException {
     Files.write(source, archive);
-    assertThatThrownBy(() -> rig.apply(spec(0, false), START)).isInstanceOf(Failure.class).hasMessageContaining(message);
+    assertThatThrownBy(() -> rig.apply(spec(0, false), START))
+        .isInstanceOf(Failure.class)
+        .hasMessageContaining(message);
     assertThat(app).doesNotExist();
     assertThat(outside).isEmptyDirectory();
   }
@@ -170,7 +180,8 @@ class ArchiveTest {
 
   private static byte[] compressed(String format, byte[] plain) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (OutputStream out = new CompressorStreamFactory().createCompressorOutputStream(format, bytes)) {
+    try (OutputStream out =
+        new CompressorStreamFactory().createCompressorOutputStream(format, bytes)) {
       out.write(plain);
     }
     return bytes.toByteArray();
@@ -181,6 +192,15 @@ class ArchiveTest {
   }
 
   private ArchiveSpec spec(int strip, boolean lenient) {
-    return new ArchiveSpec(app, source, Optional.empty(), strip, Optional.empty(), Optional.empty(), lenient, lenient, 1);
+    return new ArchiveSpec(
+        app,
+        source,
+        Optional.empty(),
+        strip,
+        Optional.empty(),
+        Optional.empty(),
+        lenient,
+        lenient,
+        1);
   }
 }

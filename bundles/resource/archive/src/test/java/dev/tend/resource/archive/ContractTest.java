@@ -1,12 +1,12 @@
 package dev.tend.resource.archive;
 
-import dev.tend.testkit.DriftContract;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.Map;
 import dev.tend.api.kind.Resource;
+import dev.tend.testkit.DriftContract;
 import dev.tend.testkit.Sandbox;
 import dev.tend.testkit.UndoContract;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.Map;
 
 class ContractTest implements DriftContract, UndoContract {
   @Override
@@ -19,7 +19,11 @@ class ContractTest implements DriftContract, UndoContract {
     Files.writeString(Files.createDirectory(sandbox.path("app")).resolve("conf"), "from before");
     Files.write(
         sandbox.path("app.tar"),
-        new Tar().file("conf", "new").file("lib/deep/code", "code").special("link", '2', "conf").bytes());
+        new Tar()
+            .file("conf", "new")
+            .file("lib/deep/code", "code")
+            .special("link", '2', "conf")
+            .bytes());
     return Map.of("path", sandbox.path("app"), "source", sandbox.path("app.tar"));
   }
 

@@ -1,13 +1,13 @@
 package dev.tend.resource.download;
 
-import java.util.Locale;
-import java.util.Optional;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URLDecoder;
 import java.util.Base64;
+import java.util.Locale;
+import java.util.Optional;
 
 /** An HTTP or HTTPS URL. Its text leaves out the user, password and query, which may be secret. */
 record Address(URI uri) {
@@ -63,7 +63,8 @@ record Address(URI uri) {
   /** The user and password, as a header carries them. */
   Optional<String> authorization() {
     return Optional.ofNullable(uri.getRawUserInfo())
-        .map(raw -> URLDecoder.decode(raw.replace("+", "%2B") + (raw.contains(":") ? "" : ":"), UTF_8))
+        .map(raw ->
+            URLDecoder.decode(raw.replace("+", "%2B") + (raw.contains(":") ? "" : ":"), UTF_8))
         .map(plain -> "Basic " + Base64.getEncoder().encodeToString(plain.getBytes(UTF_8)));
   }
 

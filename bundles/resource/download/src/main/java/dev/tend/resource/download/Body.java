@@ -1,20 +1,18 @@
 package dev.tend.resource.download;
 
-import java.util.ArrayDeque;
-import java.nio.ByteBuffer;
-import java.util.Deque;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.tend.api.Subscription;
-import java.util.concurrent.TimeUnit;
-
 import java.io.InterruptedIOException;
 import java.net.http.HttpTimeoutException;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Flow;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** A response, one piece at a time. The client's own timeout ends with the headers. */
 final class Body extends InputStream implements Flow.Subscriber<List<ByteBuffer>> {
@@ -64,7 +62,8 @@ final class Body extends InputStream implements Flow.Subscriber<List<ByteBuffer>
       switch (news.poll(timeout, TimeUnit.SECONDS)) {
         case null -> throw new HttpTimeoutException("stalled");
         case Start start -> subscription = start.subscription();
-        case Piece piece -> piece.buffers().stream().filter(ByteBuffer::hasRemaining).forEach(ready::add);
+        case Piece piece ->
+            piece.buffers().stream().filter(ByteBuffer::hasRemaining).forEach(ready::add);
         case End end when end.fault() != null -> throw new IOException("the answer broke off");
         case End _ -> ended = true;
       }

@@ -1,35 +1,34 @@
 package dev.tend.resource.download;
 
-import dev.tend.api.machine.Access;
+import dev.tend.api.Failure;
+import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Action;
 import dev.tend.api.kind.Backup;
 import dev.tend.api.kind.Cause;
 import dev.tend.api.kind.Change;
-import org.osgi.service.component.annotations.Component;
+import dev.tend.api.kind.Change.Verb;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Diff;
-import dev.tend.api.Failure;
 import dev.tend.api.kind.Finding;
-import java.util.HashMap;
-import java.io.IOException;
-import java.io.InputStream;
 import dev.tend.api.kind.Kind;
-import java.util.List;
-import java.util.Map;
-import dev.tend.parts.Notes;
 import dev.tend.api.kind.Objections;
-import java.util.Optional;
-import dev.tend.parts.Ownership;
 import dev.tend.api.kind.Past;
 import dev.tend.api.kind.Resource;
-import dev.tend.api.machine.Status;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
-import dev.tend.api.graph.Value;
-import dev.tend.parts.Verified;
 import dev.tend.api.kind.Watches;
-
-import dev.tend.api.kind.Change.Verb;
+import dev.tend.api.machine.Access;
+import dev.tend.api.machine.Status;
+import dev.tend.parts.Notes;
+import dev.tend.parts.Ownership;
+import dev.tend.parts.Verified;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.osgi.service.component.annotations.Component;
 
 /** Keeps a file that comes from a web server. Only an action uses the network. */
 @Component
@@ -38,6 +37,13 @@ public final class Download implements Resource<DownloadSpec> {
   private static final String CONTENT = "content";
   private static final String ACCESS = "access";
   private static final String NONE = "none";
+
+  static {
+    // By default Java withholds the password in https_proxy from the proxy. It reads this once,
+    // when
+    // any class of its client is first used.
+    System.getProperties().putIfAbsent("jdk.http.auth.tunneling.disabledSchemes", "");
+  }
 
   private final Network network;
 
@@ -63,9 +69,11 @@ public final class Download implements Resource<DownloadSpec> {
     if (status == null) {
       Uid folder = Uid.path(target.folder());
       if (!target.hasFolder() && context.planning().filter(it -> it.changes(folder)).isEmpty()) {
-        return Finding.unknown("the folder " + target.folder() + " does not exist; create it first");
+        return Finding.unknown(
+            "the folder " + target.folder() + " does not exist; create it first");
       }
-      return Finding.change(Verb.CREATE, List.of(Diff.of(CONTENT, Optional.empty(), address)), fetch)
+      return Finding.change(
+              Verb.CREATE, List.of(Diff.of(CONTENT, Optional.empty(), address)), fetch)
           .withPrior(Value.Mapping.of(Map.of(CONTENT, NONE)));
     }
     if (status.type() != Status.Type.FILE) {
@@ -75,7 +83,8 @@ public final class Download implements Resource<DownloadSpec> {
     Map<String, String> prior = new HashMap<>(Map.of(ACCESS, Ownership.note(status)));
     Value.Mapping left = Value.Mapping.of(Map.of(ACCESS, Ownership.note(status, access)));
     Optional<String> reason = reasonToFetch(want, target, context);
-    boolean refresh = reason.isEmpty() && want.checksum().isEmpty() && context.cause() == Cause.REFRESH;
+    boolean refresh =
+        reason.isEmpty() && want.checksum().isEmpty() && context.cause() == Cause.REFRESH;
     if (reason.isEmpty() && !refresh) {
       return diffs.isEmpty()
           ? Finding.inOrder()
@@ -116,14 +125,15 @@ public final class Download implements Resource<DownloadSpec> {
     Optional<String> before = target.status().map(Status::version);
     try {
       new Fetch(want, address, network)
-          .into(
-              body -> {
-                Verified content = new Verified(body, want.checksum(), address.toString());
-                target.replace(
-                    content,
-                    access,
-                    () -> new Receipt(Receipt.urlOf(want), content.checksum()).write(context, target.path()));
-              });
+          .into(body -> {
+            Verified content = new Verified(body, want.checksum(), address.toString());
+            target.replace(
+                content,
+                access,
+                () ->
+                    new Receipt(Receipt.urlOf(want), content.checksum())
+                        .write(context, target.path()));
+          });
     } catch (Failure failure) {
       throw before.equals(target.status().map(Status::version)) ? failure.untouched() : failure;
     }
@@ -159,20 +169,26 @@ public final class Download implements Resource<DownloadSpec> {
     }
     Change change =
         content.equals(NONE)
-            ? Finding.change(Verb.REMOVE, List.of(Diff.of(CONTENT, "fetched", Optional.empty())), target::remove)
-            : Finding.change(Diff.of(CONTENT, "fetched", "as it was"), () -> restore(target, access, past));
+            ? Finding.change(
+                Verb.REMOVE, List.of(Diff.of(CONTENT, "fetched", Optional.empty())), target::remove)
+            : Finding.change(
+                Diff.of(CONTENT, "fetched", "as it was"), () -> restore(target, access, past));
     return change.withFingerprint(status.version());
   }
 
-  private static boolean isAsFetched(DownloadSpec want, Target target, Context context) throws IOException {
+  private static boolean isAsFetched(DownloadSpec want, Target target, Context context)
+      throws IOException {
     Optional<Receipt> receipt = Receipt.read(context, target.path());
     return (receipt.isPresent() && target.has(receipt.get().content()))
         || (want.checksum().isPresent() && target.has(want.checksum().get()));
   }
 
-  private static void restore(Target target, Access access, Past past) throws IOException, InterruptedException {
+  private static void restore(Target target, Access access, Past past)
+      throws IOException, InterruptedException {
     try (InputStream old =
-        past.backup(CONTENT).orElseThrow(() -> new Failure("the ledger has lost the earlier content").untouched())) {
+        past.backup(CONTENT)
+            .orElseThrow(
+                () -> new Failure("the ledger has lost the earlier content").untouched())) {
       target.replace(old, access, () -> {});
     }
   }

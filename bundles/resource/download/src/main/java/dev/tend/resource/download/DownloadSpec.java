@@ -1,22 +1,21 @@
 package dev.tend.resource.download;
 
-import dev.tend.api.machine.Access;
-import dev.tend.api.machine.Accounts;
-import dev.tend.parts.Checksum;
 import dev.tend.api.kind.Default;
 import dev.tend.api.kind.DefaultsToName;
 import dev.tend.api.kind.Doc;
-import java.io.IOException;
 import dev.tend.api.kind.Identity;
-import java.util.Map;
 import dev.tend.api.kind.Objections;
-import java.util.Optional;
-import dev.tend.parts.Ownership;
-import java.nio.file.Path;
 import dev.tend.api.kind.Range;
 import dev.tend.api.kind.Secret;
-
+import dev.tend.api.machine.Access;
+import dev.tend.api.machine.Accounts;
+import dev.tend.parts.Checksum;
+import dev.tend.parts.Ownership;
+import java.io.IOException;
 import java.net.http.HttpRequest;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
 
 /** The fields of a download. */
 @Doc("A file that is fetched over HTTP or HTTPS.")
@@ -41,7 +40,8 @@ public record DownloadSpec(
 
   Access access(Accounts accounts) throws IOException {
     Access owned = ownership().resolve(accounts);
-    return mode.map(text -> owned.withMode(Integer.parseInt(text.replace("0o", ""), 8))).orElse(owned);
+    return mode.map(text -> owned.withMode(Integer.parseInt(text.replace("0o", ""), 8)))
+        .orElse(owned);
   }
 
   void check(Objections objections) {
@@ -55,16 +55,15 @@ public record DownloadSpec(
     if (mode.isPresent() && !mode.get().matches("(0o?)?[0-7]{1,4}")) {
       objections.reject("mode", "\"" + mode.get() + "\" is not a mode; write it in octal, as 0644");
     }
-    headers.forEach(
-        (name, value) -> {
-          try {
-            var _ = HttpRequest.newBuilder().header(name, value.strip());
-          } catch (IllegalArgumentException refused) {
-            objections.reject(
-                "headers",
-                "the header \"%s\" cannot be sent; use one line of Latin-1, and leave Host, Connection and Content-Length to Tend"
-                    .formatted(name));
-          }
-        });
+    headers.forEach((name, value) -> {
+      try {
+        var _ = HttpRequest.newBuilder().header(name, value.strip());
+      } catch (IllegalArgumentException refused) {
+        objections.reject(
+            "headers",
+            "the header \"%s\" cannot be sent; use one line of Latin-1, and leave Host, Connection and Content-Length to Tend"
+                .formatted(name));
+      }
+    });
   }
 }

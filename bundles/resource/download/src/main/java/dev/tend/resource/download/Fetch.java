@@ -1,13 +1,8 @@
 package dev.tend.resource.download;
 
-import java.time.Duration;
 import dev.tend.api.Failure;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.Set;
-
 import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.net.ProxySelector;
@@ -16,17 +11,16 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.net.http.HttpTimeoutException;
 import java.nio.channels.UnresolvedAddressException;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import javax.net.ssl.SSLException;
 
 /** One GET. It follows redirects itself, to decide what each server is told. */
 record Fetch(DownloadSpec want, Address first, Network network) {
   private static final int MOST_REDIRECTS = 10;
   private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
-
-  static {
-    // By default Java withholds the password in https_proxy from the proxy.
-    System.getProperties().putIfAbsent("jdk.http.auth.tunneling.disabledSchemes", "");
-  }
 
   /** Takes the body of the answer. */
   @FunctionalInterface
@@ -40,7 +34,8 @@ record Fetch(DownloadSpec want, Address first, Network network) {
       Optional<Address> proxy = network.proxyFor(address);
       HttpClient client = client(address, proxy);
       try {
-        var response = client.send(request(address, proxy), HttpResponse.BodyHandlers.ofPublisher());
+        var response =
+            client.send(request(address, proxy), HttpResponse.BodyHandlers.ofPublisher());
         if (response.statusCode() == 200) {
           Body body = new Body(want.timeout());
           response.body().subscribe(body);
@@ -72,7 +67,10 @@ record Fetch(DownloadSpec want, Address first, Network network) {
       throw new Failure(from + " answered with status " + status + "; " + cure);
     }
     Address to =
-        response.headers().firstValue("Location").flatMap(from::resolve)
+        response
+            .headers()
+            .firstValue("Location")
+            .flatMap(from::resolve)
             .orElseThrow(() -> new Failure(from + " redirects to no HTTP address; check the url"));
     if (from.isSecure() && !to.isSecure()) {
       throw new Failure(from + " redirects to " + to + ", which is not encrypted; use another url");
@@ -96,7 +94,9 @@ record Fetch(DownloadSpec want, Address first, Network network) {
         HttpRequest.newBuilder(address.target())
             .timeout(Duration.ofSeconds(want.timeout()))
             .setHeader("User-Agent", "tend");
-    proxy.flatMap(Address::authorization).ifPresent(it -> request.setHeader("Proxy-Authorization", it));
+    proxy
+        .flatMap(Address::authorization)
+        .ifPresent(it -> request.setHeader("Proxy-Authorization", it));
     if (address.sharesOriginWith(first)) {
       first.authorization().ifPresent(it -> request.setHeader("Authorization", it));
       want.headers().forEach((name, value) -> request.setHeader(name, value.strip()));
@@ -113,9 +113,12 @@ record Fetch(DownloadSpec want, Address first, Network network) {
     Throwable root = rootOf(problem);
     String said = Objects.requireNonNullElse(root.getMessage(), "the connection broke");
     return switch (problem) {
-      case HttpTimeoutException _ -> "nothing came for " + want.timeout() + " s; try again, or raise timeout";
+      case HttpTimeoutException _ ->
+          "nothing came for " + want.timeout() + " s; try again, or raise timeout";
       case SSLException _ ->
-          "TLS failed (" + said + "); check the server's certificate, and that this machine trusts its authority";
+          "TLS failed ("
+              + said
+              + "); check the server's certificate, and that this machine trusts its authority";
       case ConnectException _ when root instanceof UnresolvedAddressException ->
           "the host name is unknown; check it, and DNS";
       case ConnectException _ -> "no connection could be made; check the address and the network";

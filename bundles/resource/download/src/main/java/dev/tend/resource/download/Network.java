@@ -1,35 +1,39 @@
 package dev.tend.resource.download;
 
 import dev.tend.api.Failure;
-import java.nio.file.Files;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-
 import java.math.BigInteger;
 import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 
 /** The proxies and authorities that curl would use in this environment. */
 record Network(Map<String, String> variables) {
   private static final List<String> SYSTEM_AUTHORITIES =
-      List.of("/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/ca-bundle.pem");
+      List.of(
+          "/etc/ssl/certs/ca-certificates.crt",
+          "/etc/pki/tls/certs/ca-bundle.crt",
+          "/etc/ssl/ca-bundle.pem");
 
   Optional<Address> proxyFor(Address address) throws Failure {
-    String name = variable(address.scheme() + "_proxy").isEmpty() ? "all_proxy" : address.scheme() + "_proxy";
+    String name =
+        variable(address.scheme() + "_proxy").isEmpty() ? "all_proxy" : address.scheme() + "_proxy";
     String value = variable(name);
     if (value.isEmpty()
-        || Stream.of(variable("no_proxy").split("[,\\s]+", -1)).anyMatch(it -> covers(it, address))) {
+        || Stream.of(variable("no_proxy").split("[,\\s]+", -1))
+            .anyMatch(it -> covers(it, address))) {
       return Optional.empty();
     }
     return Optional.of(
@@ -39,7 +43,9 @@ record Network(Map<String, String> variables) {
   }
 
   private String variable(String name) {
-    return variables.getOrDefault(name, variables.getOrDefault(name.toUpperCase(Locale.ROOT), "")).strip();
+    return variables
+        .getOrDefault(name, variables.getOrDefault(name.toUpperCase(Locale.ROOT), ""))
+        .strip();
   }
 
   private static boolean covers(String exception, Address address) {
@@ -71,7 +77,10 @@ record Network(Map<String, String> variables) {
     Optional<String> file =
         Optional.ofNullable(variables.get("SSL_CERT_FILE"))
             .filter(name -> !name.isEmpty())
-            .or(() -> SYSTEM_AUTHORITIES.stream().filter(name -> Files.exists(Path.of(name))).findFirst());
+            .or(() ->
+                SYSTEM_AUTHORITIES.stream()
+                    .filter(name -> Files.exists(Path.of(name)))
+                    .findFirst());
     try {
       return file.isEmpty() ? SSLContext.getDefault() : trusting(Path.of(file.get()));
     } catch (IOException | GeneralSecurityException e) {
@@ -89,7 +98,8 @@ record Network(Map<String, String> variables) {
         store.setCertificateEntry(Integer.toString(store.size()), each);
       }
     }
-    TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+    TrustManagerFactory trust =
+        TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
     trust.init(store);
     SSLContext context = SSLContext.getInstance("TLS");
     context.init(null, trust.getTrustManagers(), null);

@@ -1,15 +1,16 @@
 package dev.tend.resource.download;
 
-import dev.tend.api.machine.Access;
-import dev.tend.api.Bytes;
-import dev.tend.parts.Checksum;
-import dev.tend.api.kind.Context;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.NoSuchFileException;
-import java.util.Optional;
-import java.nio.file.Path;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tend.api.Bytes;
+import dev.tend.api.kind.Context;
+import dev.tend.api.machine.Access;
+import dev.tend.parts.Checksum;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Optional;
 
 /**
  * What was last fetched, which alone tells the file from an edited one when there is no checksum.
@@ -37,12 +38,16 @@ record Receipt(Checksum url, Checksum content) {
 
   void write(Context context, Path file) throws IOException, InterruptedException {
     context.makePrivateFolder();
-    context.machine().disk()
+    context
+        .machine()
+        .disk()
         .replace(place(context, file), Bytes.utf8(url + " " + content), Access.KEEP.withMode(0600));
   }
 
   /** When a resource gets a new path, the old file still needs its receipt to be undone. */
   private static Path place(Context context, Path file) {
-    return context.privateFolder().resolve(NAME + "-" + Checksum.sha256(Bytes.utf8(file.toString())).hex());
+    return context
+        .privateFolder()
+        .resolve(NAME + "-" + Checksum.sha256(Bytes.utf8(file.toString())).hex());
   }
 }

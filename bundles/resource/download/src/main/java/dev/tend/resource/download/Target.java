@@ -1,18 +1,18 @@
 package dev.tend.resource.download;
 
+import dev.tend.api.Failure;
 import dev.tend.api.machine.Access;
-import dev.tend.parts.Checksum;
 import dev.tend.api.machine.Disk;
 import dev.tend.api.machine.Draft;
 import dev.tend.api.machine.Entry;
-import dev.tend.api.Failure;
 import dev.tend.api.machine.Folder;
+import dev.tend.api.machine.Status;
+import dev.tend.parts.Checksum;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.tend.api.machine.Status;
 
 /** The place of the downloaded file. */
 record Target(Path path, Disk disk) {
@@ -59,7 +59,8 @@ record Target(Path path, Disk disk) {
     }
   }
 
-  void replace(InputStream content, Access access, LastStep last) throws IOException, InterruptedException {
+  void replace(InputStream content, Access access, LastStep last)
+      throws IOException, InterruptedException {
     try (Folder folder = openFolder()) {
       try (Draft draft = folder.draft(name(), content, access)) {
         last.run();

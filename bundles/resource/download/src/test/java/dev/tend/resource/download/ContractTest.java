@@ -1,13 +1,13 @@
 package dev.tend.resource.download;
 
-import org.junit.jupiter.api.AutoClose;
-import dev.tend.testkit.DriftContract;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.Map;
 import dev.tend.api.kind.Resource;
+import dev.tend.testkit.DriftContract;
 import dev.tend.testkit.Sandbox;
 import dev.tend.testkit.UndoContract;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.Map;
+import org.junit.jupiter.api.AutoClose;
 
 class ContractTest implements DriftContract, UndoContract {
   @AutoClose private final Server server = new Server();

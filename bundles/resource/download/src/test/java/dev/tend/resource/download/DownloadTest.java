@@ -1,36 +1,36 @@
 package dev.tend.resource.download;
 
-import java.util.ArrayList;
-import org.junit.jupiter.api.AutoClose;
-import dev.tend.api.Bytes;
-import dev.tend.api.kind.Change;
-import dev.tend.parts.Checksum;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.tend.api.Failure;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.security.MessageDigest;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.tend.linux.Rig;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import static dev.tend.api.kind.Cause.EVENT;
 import static dev.tend.api.kind.Cause.REFRESH;
 import static dev.tend.api.kind.Cause.START;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tend.api.Bytes;
+import dev.tend.api.Failure;
+import dev.tend.api.kind.Change;
+import dev.tend.linux.Rig;
+import dev.tend.parts.Checksum;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.KeyStore;
+import java.security.MessageDigest;
+import java.util.ArrayList;
 import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 @Timeout(120)
 class DownloadTest {
@@ -51,7 +51,8 @@ class DownloadTest {
 
   @Test
   void aFileWithItsChecksumNeedsNoNetwork() throws Exception {
-    Checksum sha512 = Checksum.of(Bytes.utf8("hello").stream(), MessageDigest.getInstance("SHA-512"));
+    Checksum sha512 =
+        Checksum.of(Bytes.utf8("hello").stream(), MessageDigest.getInstance("SHA-512"));
     rig.apply(spec(server.url(), sha512, 60), START);
 
     rig.expectInOrder(spec(server.url() + "moved", HELLO, 60), START, EVENT, REFRESH);
@@ -100,9 +101,11 @@ class DownloadTest {
   void credentialsReachTheFirstOriginAloneAndAreNotShown() throws Exception {
     server.redirectTo(other.url());
 
-    Change change = rig.apply(spec(server.url().replace("//", "//me:s3%40cret@") + "?key=s3"), START);
+    Change change =
+        rig.apply(spec(server.url().replace("//", "//me:s3%40cret@") + "?key=s3"), START);
 
-    assertThat(server.requests.getFirst().getFirst("Authorization")).isEqualTo("Basic bWU6czNAY3JldA==");
+    assertThat(server.requests.getFirst().getFirst("Authorization"))
+        .isEqualTo("Basic bWU6czNAY3JldA==");
     assertThat(server.requests.getFirst().getFirst("X-Token")).isEqualTo("token");
     assertThat(other.requests.getFirst().keySet()).doesNotContain("Authorization", "X-token");
     assertThat(change.diffs().toString()).contains(server.url()).doesNotContain("s3");
@@ -142,16 +145,27 @@ class DownloadTest {
   void readsNoProxyAsCurlDoes(String rule, String host, boolean direct) throws Failure {
     Network network = new Network(Map.of("ALL_PROXY", "localhost:1", "no_proxy", rule));
 
-    assertThat(network.proxyFor(Address.parse("http://" + host).orElseThrow()).isEmpty()).isEqualTo(direct);
+    assertThat(network.proxyFor(Address.parse("http://" + host).orElseThrow()).isEmpty())
+        .isEqualTo(direct);
   }
 
   @Test
-  void httpsNeedsATrustedCertificateAndNeverFallsBackToHttp() throws Exception {
+  void httpsNeedsATrustedCertificatePassesAProxyAndNeverFallsBackToHttp() throws Exception {
     try (Server secure = Server.secure(selfSigned())) {
       failsAndKeepsTheFile(spec(secure.url()), "TLS failed");
       variables.put("SSL_CERT_FILE", folder.resolve("trusted.pem").toString());
       rig.apply(spec(secure.url()), START);
       assertThat(file).hasContent("hello");
+
+      try (Tunnel tunnel = new Tunnel(URI.create(secure.url()).getPort())) {
+        variables.put("https_proxy", "a:b@localhost:" + tunnel.port());
+        rig.apply(spec(secure.url()), REFRESH);
+        variables.remove("https_proxy");
+        assertThat(tunnel.head.toString())
+            .contains("CONNECT", "Basic YTpi")
+            .doesNotContain("token");
+        assertThat(secure.requests.getLast().keySet()).doesNotContain("Proxy-authorization");
+      }
 
       secure.redirectTo(server.url());
       failsAndKeepsTheFile(spec(secure.url()), "not encrypted");
@@ -179,16 +193,22 @@ class DownloadTest {
 
   private SSLContext selfSigned() throws Exception {
     Path keys = folder.resolve("keys");
-    List<String> command = new ArrayList<>(List.of(System.getProperty("java.home") + "/bin/keytool"));
-    command.addAll(List.of("-genkeypair -alias it -keyalg EC -dname CN=localhost -storepass secret".split(" ", -1)));
+    List<String> command =
+        new ArrayList<>(List.of(System.getProperty("java.home") + "/bin/keytool"));
+    command.addAll(
+        List.of(
+            "-genkeypair -alias it -keyalg EC -dname CN=localhost -storepass secret"
+                .split(" ", -1)));
     command.addAll(List.of("-keystore", keys.toString()));
     assertThat(new ProcessBuilder(command).start().waitFor()).isZero();
     KeyStore store = KeyStore.getInstance(keys.toFile(), "secret".toCharArray());
     Files.writeString(
         folder.resolve("trusted.pem"),
         "-----BEGIN CERTIFICATE-----\n%s\n-----END CERTIFICATE-----\n"
-            .formatted(Base64.getMimeEncoder().encodeToString(store.getCertificate("it").getEncoded())));
-    KeyManagerFactory factory = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
+            .formatted(
+                Base64.getMimeEncoder().encodeToString(store.getCertificate("it").getEncoded())));
+    KeyManagerFactory factory =
+        KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
     factory.init(store, "secret".toCharArray());
     SSLContext tls = SSLContext.getInstance("TLS");
     tls.init(factory.getKeyManagers(), null, null);
@@ -201,6 +221,14 @@ class DownloadTest {
 
   private DownloadSpec spec(String url, Checksum checksum, int timeout) {
     Optional<String> unset = Optional.empty();
-    return new DownloadSpec(file, url, Optional.ofNullable(checksum), unset, unset, unset, Map.of("X-Token", "token\n"), timeout);
+    return new DownloadSpec(
+        file,
+        url,
+        Optional.ofNullable(checksum),
+        unset,
+        unset,
+        unset,
+        Map.of("X-Token", "token\n"),
+        timeout);
   }
 }

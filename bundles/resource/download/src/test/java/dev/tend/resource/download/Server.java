@@ -1,8 +1,5 @@
 package dev.tend.resource.download;
 
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.io.IOException;
-import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.Headers;
@@ -11,13 +8,17 @@ import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import javax.net.ssl.SSLContext;
 
 /** A web server on the loopback address, which notes what it is asked. */
 final class Server implements AutoCloseable {
-  private static final InetSocketAddress ANY_PORT = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+  private static final InetSocketAddress ANY_PORT =
+      new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
 
   final List<Headers> requests = new CopyOnWriteArrayList<>();
   volatile HttpHandler handler = exchange -> send(exchange, "hello");
@@ -46,7 +47,10 @@ final class Server implements AutoCloseable {
   }
 
   String url() {
-    return (server instanceof HttpsServer ? "https" : "http") + "://localhost:" + server.getAddress().getPort() + "/";
+    return (server instanceof HttpsServer ? "https" : "http")
+        + "://localhost:"
+        + server.getAddress().getPort()
+        + "/";
   }
 
   void redirectTo(String location) {

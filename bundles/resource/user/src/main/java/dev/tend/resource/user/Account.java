@@ -88,7 +88,8 @@ final class Account {
       Optional<Accounts.User> holder = accounts().user(goal.get(UID));
       if (holder.isPresent()) {
         throw new Failure(
-            "the user %s has the uid %s; free that number first".formatted(holder.get().name(), goal.get(UID)));
+            "the user %s has the uid %s; free that number first"
+                .formatted(holder.get().name(), goal.get(UID)));
       }
     }
     Traits traits = goal;
