@@ -75,6 +75,7 @@ public final class Group implements Resource<Group.Spec> {
           ? Finding.inOrder()
           : removal(name, context)
               .withPrior(Value.Mapping.of(Map.of(GID, found.get(), MEMBERS, membersOf(name))))
+              .withFingerprint(found.get() + ":" + membersOf(name))
               .withLeft(Value.Mapping.of(Map.of(GID, NONE)));
     }
     if (found.isPresent() && (wanted.isEmpty() || wanted.equals(found))) {
