@@ -13,6 +13,19 @@ public record Uid(String scheme, String key) {
     return new Uid(PATH, path.normalize().toString());
   }
 
+  /**
+   * The UID of what is mounted at a path. Whatever needs that path, or one below it, comes after
+   * its owner.
+   */
+  public static Uid mount(Path point) {
+    return new Uid("mount", point.normalize().toString());
+  }
+
+  /** Touched by a resource that dictates all that a file holds, and so leaves no room for edits. */
+  public static Uid content(Path file) {
+    return new Uid("content", file.normalize().toString());
+  }
+
   /** For a path, the UID of its folder. Other UIDs and the root have none. */
   public Optional<Uid> parent() {
     int slash = key.lastIndexOf('/');

@@ -1,6 +1,7 @@
 package dev.tend.api.machine;
 
 import dev.tend.api.Failure;
+import dev.tend.api.Subscription;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -29,6 +30,12 @@ public interface Folder extends Entry {
    * capabilities are not carried over to another owner or group.
    */
   Draft draft(String name, InputStream content, Access access) throws IOException;
+
+  /**
+   * Waits until no other thread of this Tend has reserved the name, by whatever path it came. Hold
+   * it from reading a file to replacing it, and then close it.
+   */
+  Subscription reserve(String name) throws InterruptedException;
 
   /** Makes a folder, or takes the one that is there, and gives it the access. */
   Folder makeFolder(String name, Access access) throws Failure;

@@ -9,11 +9,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
 
 /** Who owns each UID, and the auto-edges that follow. Only {@link #declares} is for any thread. */
 final class Owners {
   private final Map<Uid, Step> owners = new HashMap<>();
+
+  /** The owners of mounts, by the UID of the path at which they mount. */
+  private final Map<Uid, Step> mounts = new HashMap<>();
 
   /** How many resources own or touch each UID. */
   private final Map<Uid, Integer> declared = new ConcurrentHashMap<>();
@@ -28,6 +30,7 @@ final class Owners {
         if (first != null && !first.equals(step)) {
           problems.add(clash(uid, first, step));
         }
+        noteMount(uid, step);
       }
       countDeclared(step, 1);
     }
@@ -66,10 +69,7 @@ final class Owners {
   List<Step> ownersFor(Step step) {
     List<Step> found = new ArrayList<>(1);
     for (Uid uid : soughtBy(step)) {
-      Step owner = nearestOwner(uid);
-      if (owner != null && !owner.id().equals(step.id())) {
-        found.add(owner);
-      }
+      addNearestOwners(uid, step, found);
     }
     return found;
   }
@@ -83,14 +83,32 @@ final class Owners {
     return sought;
   }
 
-  private @Nullable Step nearestOwner(Uid uid) {
+  /** Those of the nearest thing that has an owner, and of the mounts on the way up to it. */
+  private void addNearestOwners(Uid uid, Step step, List<Step> found) {
     for (Uid at = uid; at != null; at = at.parent().orElse(null)) {
+      Step mount = mounts.get(at);
+      if (mount != null && !mount.id().equals(step.id())) {
+        found.add(mount);
+      }
       Step owner = owners.get(at);
       if (owner != null) {
-        return owner;
+        if (!owner.id().equals(step.id())) {
+          found.add(owner);
+        }
+        return;
       }
     }
-    return null;
+  }
+
+  /** What others need, to come after the owner of this UID. For a mount, that is its path. */
+  private static Uid neededAs(Uid owned) {
+    return owned.scheme().equals("mount") ? new Uid("path", owned.key()) : owned;
+  }
+
+  private void noteMount(Uid owned, Step step) {
+    if (!neededAs(owned).equals(owned)) {
+      mounts.put(neededAs(owned), step);
+    }
   }
 
   /** Call it once, before any of the methods below. */
@@ -99,7 +117,7 @@ final class Owners {
   }
 
   boolean isNeeded(Step step) {
-    return step.uids().owned().stream().anyMatch(needed::containsKey);
+    return step.uids().owned().stream().map(Owners::neededAs).anyMatch(needed::containsKey);
   }
 
   /** Does nothing and returns false if something that it owns has an owner. */
@@ -107,14 +125,20 @@ final class Owners {
     if (step.uids().owned().stream().anyMatch(owners::containsKey)) {
       return false;
     }
-    step.uids().owned().forEach(uid -> owners.put(uid, step));
+    for (Uid uid : step.uids().owned()) {
+      owners.put(uid, step);
+      noteMount(uid, step);
+    }
     countDeclared(step, 1);
     countNeeded(step, 1);
     return true;
   }
 
   void remove(Step step) {
-    step.uids().owned().forEach(owners::remove);
+    for (Uid uid : step.uids().owned()) {
+      owners.remove(uid);
+      mounts.remove(neededAs(uid), step);
+    }
     countDeclared(step, -1);
     countNeeded(step, -1);
   }

@@ -1,6 +1,7 @@
 package dev.tend.linux.disk;
 
 import dev.tend.api.Failure;
+import dev.tend.api.Subscription;
 import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Draft;
 import dev.tend.api.machine.Entry;
@@ -78,6 +79,11 @@ final class PinnedFolder extends PinnedEntry implements Folder {
   @Override
   public Draft draft(String name, InputStream content, Access access) throws IOException {
     return SiblingDraft.write(this, name, content, access);
+  }
+
+  @Override
+  public Subscription reserve(String name) throws InterruptedException {
+    return Reservation.await(status(), name);
   }
 
   @Override

@@ -16,14 +16,17 @@ import java.util.StringTokenizer;
 final class Mounts {
   static final String TABLE = "/proc/self/mountinfo";
 
-  /** For each mount point, what tells its stack of mounts from any other. */
+  /** For each mount point, what tells its stack of mounts, with their options, from any other. */
   private Map<String, String> mounted = read();
 
   boolean isMountPoint(String path) {
     return mounted.containsKey(path);
   }
 
-  /** Reads the table again, and gives the points at which something was mounted or unmounted. */
+  /**
+   * Reads the table again, and gives the points at which something was mounted, remounted or
+   * unmounted.
+   */
   Set<String> refresh() {
     Map<String, String> before = mounted;
     mounted = read();
@@ -42,7 +45,7 @@ final class Mounts {
         String[] fields = lines.nextToken().split(" ", 6);
         String point = unescape(fields[4]);
         String below = mounted.getOrDefault(point, "");
-        mounted.put(point, below + " " + fields[0] + " " + fields[2] + fields[3]);
+        mounted.put(point, below + " " + fields[0] + " " + fields[2] + fields[3] + fields[5]);
       }
       return mounted;
     } catch (IOException noProc) {

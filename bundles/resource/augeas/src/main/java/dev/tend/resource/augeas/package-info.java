@@ -1,4 +1,4 @@
-/** The {@code augeas} kind. */
+/** The {@code augeas} kind. Depends on the API and the shared parts. */
 @NullMarked
 package dev.tend.resource.augeas;
 

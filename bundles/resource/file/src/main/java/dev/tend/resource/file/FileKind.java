@@ -72,6 +72,9 @@ public final class FileKind implements Resource<Spec> {
   @Override
   public Uids uids(Spec want) {
     Uids uids = Uids.ownsPath(want.location());
+    if (want.dictatesContent()) {
+      uids = uids.touches(Uid.content(want.location()));
+    }
     if (want.isAbsent()) {
       return uids.absent();
     }

@@ -93,6 +93,12 @@ public record Spec(
     return state == State.ABSENT;
   }
 
+  /** Whether it would take back any edit of the file. */
+  boolean dictatesContent() {
+    return type() == Status.Type.FILE
+        && (isAbsent() || (replace && (content.isPresent() || source.isPresent())));
+  }
+
   /** Whether it has a say in what a folder holds. */
   boolean managesTree() {
     return type() == Status.Type.FOLDER

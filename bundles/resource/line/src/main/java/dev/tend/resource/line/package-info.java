@@ -1,4 +1,4 @@
-/** The {@code line} kind. */
+/** The {@code line} kind. Depends on the API and the shared parts. */
 @NullMarked
 package dev.tend.resource.line;
 

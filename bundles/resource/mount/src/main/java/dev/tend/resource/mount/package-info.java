@@ -1,4 +1,4 @@
-/** The {@code mount} kind. */
+/** The {@code mount} kind. Depends on the API and the shared parts. */
 @NullMarked
 package dev.tend.resource.mount;
 

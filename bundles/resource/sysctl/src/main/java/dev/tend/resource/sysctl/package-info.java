@@ -1,4 +1,4 @@
-/** The {@code sysctl} kind. */
+/** The {@code sysctl} kind. Depends on the API and the shared parts. */
 @NullMarked
 package dev.tend.resource.sysctl;
 

@@ -1,0 +1,109 @@
+package dev.tend.resource.augeas;
+
+import org.osgi.service.component.annotations.Component;
+import dev.tend.api.kind.Context;
+import dev.tend.api.kind.Default;
+import dev.tend.api.kind.Doc;
+import dev.tend.api.kind.Finding;
+import java.io.IOException;
+import dev.tend.api.kind.Kind;
+import java.util.List;
+import dev.tend.api.kind.Objections;
+import java.util.Optional;
+import dev.tend.api.kind.Past;
+import java.nio.file.Path;
+import dev.tend.parts.Presence;
+import dev.tend.api.kind.Resource;
+import dev.tend.parts.edit.TextFile;
+import dev.tend.api.kind.Uid;
+import dev.tend.api.kind.Uids;
+import dev.tend.api.kind.Watches;
+import static java.util.stream.Collectors.joining;
+
+/** Settings in a configuration file, which a lens of Augeas reads and writes. */
+@Component
+@Kind("augeas")
+public final class Augeas implements Resource<Augeas.Spec> {
+  private static final List<String> PACKAGES = List.of("libaugeas0", "augeas-lenses", "augeas-libs");
+
+  /** The fields. */
+  @Doc("Settings in a configuration file, made through Augeas. The rest of the file stays.")
+  public record Spec(
+      @Doc("The file, of up to 8 MiB. It is made if it is missing, but its folder is not.")
+          Path file,
+      @Doc("The lens that reads it, such as Sshd.lns.") String lens,
+      @Doc("The settings, which are made in this order.") List<Setting> sets) {}
+
+  /** One item of {@code sets}. */
+  @Doc("A node of the file's tree.")
+  public record Setting(
+      @Doc("A path expression, relative to the file's tree.") String path,
+      @Doc("The node's value.") Optional<String> value,
+      @Default("exists") @Doc("If absent, every node that the path finds is removed.")
+          Presence state) {
+    /** The value as a tree holds it. Empty if the node should be absent. */
+    Optional<String> raw() {
+      return value.map(Handle::encode);
+    }
+
+    boolean isMetBy(List<String> values) {
+      return state == Presence.ABSENT
+          ? values.isEmpty()
+          : !values.isEmpty() && values.stream().allMatch(raw().orElse("")::equals);
+    }
+  }
+
+  @Override
+  public void validate(Spec want, Objections objections) {
+    if (!want.lens().matches("\\w+\\.lns")) {
+      objections.reject("lens", "the lens is not the name of one; write it like Sshd.lns");
+    }
+    for (Setting setting : want.sets()) {
+      if (setting.path().replace("/", "").isBlank()) {
+        objections.reject("sets", "a path is empty; name a node, such as PermitRootLogin");
+      } else if ((setting.path() + setting.value().orElse("")).indexOf(0) >= 0) {
+        objections.reject("sets", "a path or value holds a NUL character; take it out");
+      } else if (setting.value().isPresent() == (setting.state() == Presence.ABSENT)) {
+        objections.reject("sets", setting.path() + " needs a value or state: absent; give one of them");
+      }
+    }
+  }
+
+  @Override
+  public Finding check(Spec want, Context context) throws IOException, InterruptedException {
+    Library library = Library.load().orElse(null);
+    if (library == null) {
+      return lacksLibrary();
+    }
+    String values = want.sets().stream().flatMap(it -> it.value().stream()).collect(joining("\n"));
+    return new TextFile(want.file(), context)
+        .checkOnceThere(new TreeEdit(library, want), TextFile.accessFor(values, context));
+  }
+
+  @Override
+  public Finding undo(Spec want, Past past, Context context)
+      throws IOException, InterruptedException {
+    Library library = Library.load().orElse(null);
+    return library == null
+        ? lacksLibrary()
+        : new TextFile(want.file(), context).undo(new TreeEdit(library, want), past);
+  }
+
+  private static Finding lacksLibrary() {
+    return Finding.unknown("libaugeas is not installed; " + Library.CURE);
+  }
+
+  @Override
+  public void watch(Spec want, Watches watches) throws IOException {
+    TextFile.watch(want.file(), watches);
+  }
+
+  @Override
+  public Uids uids(Spec want) {
+    Uids uids = Uids.NONE.touches(Uid.path(want.file()));
+    for (String name : PACKAGES) {
+      uids = uids.needs(new Uid("pkg", name));
+    }
+    return uids;
+  }
+}

@@ -1,0 +1,24 @@
+package dev.tend.resource.augeas;
+
+import dev.tend.api.Bytes;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+/** What lenses cannot read, taken off a text and put back: a BOM, CRLF and a missing last newline. */
+record Layout(String mark, boolean crlf, String openLine, String plain) {
+  private static final String BYTE_ORDER_MARK = "\u00ef\u00bb\u00bf";
+
+  static Layout of(Bytes bytes) {
+    String text = new String(bytes.toArray(), ISO_8859_1);
+    String mark = text.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : "";
+    boolean crlf = text.contains("\r\n") && !text.replace("\r\n", "").contains("\n");
+    String plain = (crlf ? text.replace("\r\n", "\n") : text).substring(mark.length());
+    String openLine = plain.substring(plain.lastIndexOf('\n') + 1);
+    return new Layout(mark, crlf, openLine, openLine.isEmpty() ? plain : plain + "\n");
+  }
+
+  Bytes restore(String text) {
+    boolean stillOpen = !openLine.isEmpty() && ("\n" + text).endsWith("\n" + openLine + "\n");
+    String cut = stillOpen ? text.substring(0, text.length() - 1) : text;
+    return Bytes.copyOf((mark + (crlf ? cut.replace("\n", "\r\n") : cut)).getBytes(ISO_8859_1));
+  }
+}

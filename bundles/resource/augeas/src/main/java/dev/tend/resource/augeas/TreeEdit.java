@@ -1,0 +1,136 @@
+package dev.tend.resource.augeas;
+
+import java.util.ArrayList;
+import dev.tend.api.Bytes;
+import dev.tend.api.kind.Change;
+import dev.tend.api.kind.Diff;
+import dev.tend.parts.edit.Edit;
+import dev.tend.api.Failure;
+import java.util.List;
+import java.util.Optional;
+import static java.util.stream.Collectors.joining;
+
+/** Makes a resource's settings in a file's tree. */
+record TreeEdit(Library library, Augeas.Spec want) implements Edit {
+  @Override
+  public Result apply(Bytes text) throws Failure, InterruptedException {
+    try (Handle augeas = Handle.open(library)) {
+      return apply(augeas, text);
+    }
+  }
+
+  private Result apply(Handle augeas, Bytes text) throws Failure {
+    Tree tree = Tree.parse(augeas, want, text, "tree");
+    List<Diff> diffs = new ArrayList<>();
+    for (Augeas.Setting setting : want.sets()) {
+      List<String> found = tree.values(setting.path());
+      if (!setting.isMetBy(found)) {
+        make(setting, found, tree);
+        diffs.add(diff(setting, found, setting.raw().stream().toList()));
+      }
+    }
+    if (diffs.isEmpty()) {
+      return Result.unchanged(text);
+    }
+    Bytes edited = tree.text().orElseThrow(() -> unwritable(diffs));
+    verify(augeas, edited, diffs);
+    return new Result(Change.Verb.UPDATE, edited, diffs);
+  }
+
+  private void make(Augeas.Setting setting, List<String> found, Tree tree) throws Failure {
+    String value = setting.raw().orElse(null);
+    if (value == null) {
+      tree.remove(setting.path());
+    } else if (found.size() > 1) {
+      throw new Failure(
+              "%s matches %d nodes of %s; choose one, as with %1$s[1]"
+                  .formatted(setting.path(), found.size(), want.file()))
+          .untouched();
+    } else {
+      tree.set(setting.path(), value);
+    }
+  }
+
+  /** A path such as {@code x[last()+1]} would add a node on every check. */
+  private void verify(Handle augeas, Bytes edited, List<Diff> diffs) throws Failure {
+    Tree tree;
+    try {
+      tree = Tree.parse(augeas, want, edited, "tree");
+    } catch (Failure _) {
+      throw unwritable(diffs);
+    }
+    for (Augeas.Setting setting : want.sets()) {
+      if (!setting.isMetBy(tree.values(setting.path()))) {
+        throw new Failure(
+                "%s would still differ once %s is written; use a path that finds its own node, and set it once"
+                    .formatted(setting.path(), want.file()))
+            .untouched();
+      }
+    }
+  }
+
+  private Failure unwritable(List<Diff> diffs) {
+    return new Failure(
+            "%s cannot write %s with %s as given; check the paths and values against the lens"
+                .formatted(
+                    want.lens(), want.file(), diffs.stream().map(Diff::field).collect(joining(", "))))
+        .untouched();
+  }
+
+  @Override
+  public Optional<Result> revert(Bytes text, Bytes earlier) throws Failure, InterruptedException {
+    try (Handle augeas = Handle.open(library)) {
+      Tree old = Tree.parse(augeas, want, earlier, "earlier");
+      Tree tree = Tree.parse(augeas, want, text, "now");
+      List<Diff> diffs = new ArrayList<>();
+      List<Augeas.Setting> changed = new ArrayList<>();
+      for (Augeas.Setting setting : want.sets().reversed()) {
+        List<String> found = tree.values(setting.path());
+        List<String> former = old.values(setting.path());
+        if (!found.equals(former)) {
+          if (!setting.isMetBy(found)) {
+            return Optional.empty();
+          }
+          changed.add(setting);
+          diffs.add(diff(setting, found, former));
+        }
+      }
+      if (diffs.isEmpty()) {
+        return Optional.of(Result.unchanged(text));
+      }
+      return (apply(augeas, earlier).text().equals(text)
+              ? Optional.of(earlier)
+              : restored(tree, old, changed))
+          .map(it -> new Result(Change.Verb.UPDATE, it, diffs));
+    }
+  }
+
+  /** Empty if that takes more than setting or removing single nodes. */
+  private static Optional<Bytes> restored(Tree tree, Tree old, List<Augeas.Setting> changed)
+      throws Failure {
+    for (Augeas.Setting setting : changed) {
+      String path = setting.path();
+      List<String> former = old.values(path);
+      if (former.isEmpty() && !tree.hasChildren(path)) {
+        tree.remove(path);
+      } else if (former.size() == 1
+          && tree.values(path).size() <= 1
+          && (setting.raw().isPresent() || !old.hasChildren(path))) {
+        tree.set(path, former.getFirst());
+      } else {
+        return Optional.empty();
+      }
+    }
+    return tree.text();
+  }
+
+  private static Diff diff(Augeas.Setting setting, List<String> from, List<String> to) {
+    return Diff.of(setting.path(), shown(from), shown(to));
+  }
+
+  private static Optional<String> shown(List<String> values) {
+    return values.stream()
+        .map(value -> '"' + Handle.decode(value).replaceAll("\\p{Cc}", "?") + '"')
+        .reduce((one, other) -> one + ", " + other);
+  }
+}

@@ -1,0 +1,50 @@
+package dev.tend.resource.line;
+
+import java.util.ArrayList;
+import dev.tend.api.Failure;
+import java.util.stream.IntStream;
+import dev.tend.parts.edit.LineEdit;
+import java.util.List;
+import java.util.regex.Pattern;
+import dev.tend.parts.Presence;
+
+/** Claims each run of lines that equals the content, and each line that matches. */
+final class WantedLines extends LineEdit {
+  private final Line.Spec want;
+  private final List<String> content;
+
+  WantedLines(Line.Spec want) {
+    super("line", want.state() == Presence.EXISTS ? want.lines() : List.of());
+    this.want = want;
+    this.content = want.lines();
+  }
+
+  @Override
+  protected List<Integer> claim(List<String> lines) {
+    if (want.match().isPresent()) {
+      return where(lines, Pattern.compile(want.match().get()).asPredicate().or(content::contains));
+    }
+    List<Integer> claimed = new ArrayList<>();
+    int start = 0;
+    while (start + content.size() <= lines.size()) {
+      int end = start + content.size();
+      boolean found = content.equals(lines.subList(start, end));
+      if (found) {
+        IntStream.range(start, end).forEach(claimed::add);
+      }
+      start = found ? end : start + 1;
+    }
+    return claimed;
+  }
+
+  @Override
+  protected void vet(List<String> lines, List<Integer> claimed) throws Failure {
+    List<Integer> others = claimed.stream().filter(at -> !isRight(lines.get(at))).toList();
+    if (want.state() == Presence.EXISTS && others.size() > 1) {
+      throw new Failure(
+              "match finds %d lines of %s, first %d and %d; narrow it to the one to replace"
+                  .formatted(others.size(), want.file(), others.get(0) + 1, others.get(1) + 1))
+          .untouched();
+    }
+  }
+}

@@ -1,0 +1,92 @@
+package dev.tend.resource.mount;
+
+import dev.tend.api.machine.Exit;
+import dev.tend.api.Failure;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import dev.tend.api.machine.Machine;
+import java.util.Optional;
+import java.nio.file.Path;
+import java.util.Set;
+import dev.tend.parts.Tool;
+
+/** Tells whether a mount is of the device that an entry names. */
+final class Devices {
+  private static final Tool FINDFS = new Tool("findfs", "install the package util-linux");
+
+  private Devices() {}
+
+  /** The device, with a tag such as {@code UUID=} looked up. Empty if there is none such. */
+  static Optional<String> locate(FstabLine entry, Machine machine)
+      throws Failure, InterruptedException {
+    String device = entry.plainDevice();
+    if (device.matches("(UUID|LABEL|PARTUUID|PARTLABEL)=.+")) {
+      Exit exit = machine.processes().run(FINDFS.command(List.of(device)));
+      return exit.succeeded() ? Optional.of(exit.stdout().lossyText().strip()) : Optional.empty();
+    }
+    return isPath(entry) && !Files.exists(Path.of(device)) ? Optional.empty() : Optional.of(device);
+  }
+
+  /** A share of Windows starts with two slashes. */
+  private static boolean isPath(FstabLine entry) {
+    return entry.device().startsWith("/") && !entry.device().startsWith("//");
+  }
+
+  static boolean isOf(Mounted mount, FstabLine entry, Machine machine)
+      throws IOException, InterruptedException {
+    if (mount.type().equals("autofs")) {
+      // It stands in for the device until somebody goes there.
+      return entry.options().has("x-systemd.automount");
+    }
+    String device = locate(entry, machine).orElse(null);
+    if (device == null) {
+      return entry.device().equals(mount.source());
+    }
+    if (entry.options().binds()) {
+      return Files.isSameFile(Path.of(device), Path.of(mount.point()));
+    }
+    if (device.startsWith("/") && !device.startsWith("//")) {
+      return isOfFile(mount, Path.of(device)) && isOfSubvolume(mount, entry.options());
+    }
+    if (device.contains(":") || device.contains("/")) {
+      return trimmed(device).equals(trimmed(mount.source()));
+    }
+    boolean sameType = entry.type().equals("auto") || mount.type().equals(entry.type());
+    // Such a file system takes any word for its source.
+    boolean nameless = Set.of("tmpfs", "proc", "sysfs", "ramfs", "devpts").contains(mount.type());
+    return sameType && (device.equals(mount.source()) || (nameless && entry.type().equals(mount.type())));
+  }
+
+  private static boolean isOfFile(Mounted mount, Path device) throws IOException {
+    Path backing = Path.of("/sys/dev/block", mount.number(), "loop/backing_file");
+    return isSame(device, mount.source())
+        || (Files.exists(backing) && isSame(device, Files.readString(backing).strip()))
+        // The root's source may be /dev/root, which does not exist.
+        || numberOf((long) Files.getAttribute(device, "unix:rdev")).equals(mount.number());
+  }
+
+  private static boolean isSame(Path device, String other) throws IOException {
+    return other.startsWith("/")
+        && Files.exists(Path.of(other))
+        && Files.isSameFile(device, Path.of(other));
+  }
+
+  /** See makedev(3). */
+  static String numberOf(long device) {
+    long major = ((device >> 8) & 0xfff) | ((device >>> 32) & 0xfffff000L);
+    long minor = (device & 0xff) | ((device >> 12) & 0xffffff00L);
+    return major + ":" + minor;
+  }
+
+  private static boolean isOfSubvolume(Mounted mount, Options wanted) {
+    return wanted
+        .value("subvol")
+        .map(name -> trimmed(("/" + name).replace("//", "/")).equals(trimmed(mount.root())))
+        .orElse(true);
+  }
+
+  private static String trimmed(String name) {
+    return name.replaceFirst("/+$", "");
+  }
+}

@@ -1,0 +1,39 @@
+package dev.tend.resource.mount;
+
+import dev.tend.api.Bytes;
+import dev.tend.parts.edit.LineEdit;
+import java.util.List;
+import java.util.Optional;
+import dev.tend.parts.Presence;
+
+/** Claims the entries of one mount point. To be absent, a named device claims only its own. */
+final class FstabEdit extends LineEdit {
+  private final FstabLine entry;
+  private final boolean anyDevice;
+
+  FstabEdit(FstabLine entry, Presence state) {
+    super("fstab", state == Presence.EXISTS ? List.of(entry.text()) : List.of());
+    this.entry = entry;
+    this.anyDevice = state == Presence.EXISTS || entry.device().isEmpty();
+  }
+
+  /** The first entry that it claims in a text. */
+  Optional<FstabLine> entryIn(Bytes text) {
+    return claimedIn(text).stream().findFirst().flatMap(FstabLine::parse);
+  }
+
+  @Override
+  protected List<Integer> claim(List<String> lines) {
+    return where(lines, line -> FstabLine.parse(line).filter(this::isOurs).isPresent());
+  }
+
+  private boolean isOurs(FstabLine found) {
+    return found.point().equals(entry.point())
+        && (anyDevice || found.plainDevice().equals(entry.plainDevice()));
+  }
+
+  @Override
+  protected boolean isRight(String line) {
+    return FstabLine.parse(line).filter(entry::saysTheSameAs).isPresent();
+  }
+}

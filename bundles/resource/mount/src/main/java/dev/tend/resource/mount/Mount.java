@@ -1,0 +1,133 @@
+package dev.tend.resource.mount;
+
+import dev.tend.api.machine.Access;
+import org.osgi.service.component.annotations.Component;
+import dev.tend.api.kind.Context;
+import dev.tend.api.Failure;
+import java.nio.file.Files;
+import dev.tend.api.kind.Finding;
+import dev.tend.parts.Findings;
+import java.io.IOException;
+import dev.tend.api.kind.Kind;
+import java.util.List;
+import dev.tend.api.kind.Objections;
+import dev.tend.api.kind.Past;
+import java.nio.file.Path;
+import dev.tend.api.machine.PathWatches;
+import dev.tend.parts.Presence;
+import dev.tend.api.kind.Resource;
+import java.util.Set;
+import dev.tend.parts.edit.TextFile;
+import dev.tend.parts.Tool;
+import dev.tend.api.kind.Uid;
+import dev.tend.api.kind.Uids;
+import dev.tend.api.kind.Watches;
+
+/** A file system that is mounted now and at boot. */
+@Component
+@Kind("mount")
+public final class Mount implements Resource<Spec> {
+  private static final Path FSTAB = Path.of("/etc/fstab");
+  private static final Tool SYSTEMCTL = new Tool("systemctl", "install the package systemd");
+
+  /** They are orders to mount(8), and describe no state. */
+  private static final Set<String> ORDERS = Set.of("remount", "move");
+
+  @Override
+  public void validate(Spec want, Objections objections) {
+    boolean absent = want.state() == Presence.ABSENT;
+    if (hasControls(want.path().toString())) {
+      objections.reject("path", "the mount point holds a control character; take it out");
+    }
+    if (absent && want.point().getParent() == null) {
+      objections.reject("state", "the root file system cannot be absent; name another mount point");
+    }
+    if (want.device().isEmpty() && !absent) {
+      objections.reject("device", "there is no device; give one, or for a tmpfs the word tmpfs");
+    } else if (want.device().startsWith("-") || hasControls(want.device())) {
+      objections.reject("device", "the device starts with - or holds a control character; mend it");
+    } else if (Options.of(want.options()).binds() && !absent && !want.device().startsWith("/")) {
+      objections.reject("device", "the device of a bind mount is a path; start it with /");
+    }
+    if (!want.type().matches("(\\w[\\w.+-]*)?") || want.type().equals("swap")) {
+      objections.reject("type", "the type is not one that can be mounted; give one such as ext4");
+    }
+    want.options().forEach((key, value) -> validateOption(key, value, objections));
+  }
+
+  private static void validateOption(String key, String value, Objections objections) {
+    if (!key.matches("\\w[\\w.:-]*") || ORDERS.contains(key)) {
+      objections.reject(
+          "options", "\"" + key + "\" is not an option; write them as {size: 1g, noexec: \"\"}");
+    } else if (hasControls(value) || !value.matches("[^,\"]*|\"[^\"]*\"")) {
+      objections.reject(
+          "options",
+          "the value of " + key + " would not stay one option; put double quotes around a comma");
+    }
+  }
+
+  private static boolean hasControls(String text) {
+    return text.chars().anyMatch(Character::isISOControl);
+  }
+
+  @Override
+  public Finding check(Spec want, Context context) throws IOException, InterruptedException {
+    String words = want.device() + " " + want.entry().options().text();
+    if (!context.mask(words).equals(words)) {
+      throw new Failure(
+          "every user could read a secret in fstab; put it in a file, as for credentials=FILE");
+    }
+    TextFile fstab = new TextFile(FSTAB, context);
+    FstabEdit edit = new FstabEdit(want.entry(), want.state());
+    Mounting mounting = new Mounting(want, context.machine());
+    // The kernel goes first, so that an entry that does not work never stops a boot.
+    return Findings.inTurn(
+        want.state() == Presence.EXISTS
+            ? mounting.checkPresent(edit.entryIn(fstab.text()))
+            : mounting.checkAbsent(),
+        tellingSystemd(fstab.check(edit, Access.KEEP.withMode(0644)), context));
+  }
+
+  @Override
+  public Finding undo(Spec want, Past past, Context context)
+      throws IOException, InterruptedException {
+    TextFile fstab = new TextFile(FSTAB, context);
+    FstabEdit edit = new FstabEdit(want.entry(), want.state());
+    return Findings.inTurn(
+        new Mounting(want, context.machine()).undo(past, fstab.earlier(past).flatMap(edit::entryIn)),
+        tellingSystemd(fstab.undo(edit, past), context));
+  }
+
+  /** systemd makes units of fstab's entries, and would go on acting on the old ones. */
+  private static Finding tellingSystemd(Finding ofFstab, Context context) {
+    return Findings.followed(
+        ofFstab,
+        () -> {
+          if (Files.isDirectory(Path.of("/run/systemd/system"))) {
+            var _ = SYSTEMCTL.run(context.machine(), List.of("daemon-reload"));
+          }
+        });
+  }
+
+  @Override
+  public void watch(Spec want, Watches watches) throws IOException {
+    // A path's watch also hears of mounts, remounts and unmounts there. This scope follows links.
+    watches.path(want.point(), PathWatches.Scope.INPUT);
+    TextFile.watch(FSTAB, watches);
+  }
+
+  @Override
+  public Uids uids(Spec want) {
+    Uids uids =
+        Uids.NONE
+            .owns(Uid.mount(want.point()))
+            .touches(Uid.path(want.point()))
+            .touches(Uid.path(FSTAB));
+    if (want.state() == Presence.ABSENT) {
+      return uids.absent();
+    }
+    return want.device().startsWith("/") && !hasControls(want.device())
+        ? uids.needs(Uid.path(Path.of(want.device())))
+        : uids;
+  }
+}

@@ -1,0 +1,150 @@
+package dev.tend.resource.mount;
+
+import dev.tend.api.machine.Access;
+import dev.tend.api.machine.Entry;
+import dev.tend.api.machine.Exit;
+import dev.tend.api.Failure;
+import java.nio.file.Files;
+import dev.tend.api.machine.Folder;
+import java.io.IOException;
+import java.util.List;
+import dev.tend.api.machine.Machine;
+import java.util.Objects;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.tend.parts.Tool;
+
+/** A folder to mount on: what shows there, and the changes that mount(8) and umount(8) make to it. */
+final class MountPoint {
+  private static final String CURE = "install the package mount, or util-linux";
+  private static final Tool MOUNT = new Tool("mount", CURE);
+  private static final Tool UMOUNT = new Tool("umount", CURE);
+
+  private final Path path;
+  private final Machine machine;
+
+  private MountPoint(Path path, Machine machine) {
+    this.path = path;
+    this.machine = machine;
+  }
+
+  /** Follows only the links that the disk trusts, and does not enter a mount, which may hang. */
+  static MountPoint of(Path declared, Machine machine) throws IOException {
+    Path parent = declared.getParent();
+    Path path = parent == null ? declared : real(parent, machine).resolve(declared.getFileName());
+    return new MountPoint(Mounted.at(path).isPresent() ? path : real(path, machine), machine);
+  }
+
+  private static Path real(Path path, Machine machine) throws Failure {
+    try (Entry entry = machine.disk().follow(path).orElse(null)) {
+      return entry == null ? path : Path.of(entry.path());
+    }
+  }
+
+  Optional<Mounted> mounted() throws IOException {
+    return Mounted.at(path);
+  }
+
+  boolean exists() {
+    return Files.exists(path);
+  }
+
+  boolean hasParent() {
+    return Files.isDirectory(parent());
+  }
+
+  private Path parent() {
+    return Objects.requireNonNullElse(path.getParent(), path);
+  }
+
+  void mount(FstabLine entry) throws IOException, InterruptedException {
+    boolean missing = !exists();
+    if (missing) {
+      makeFolder();
+    }
+    try {
+      run(entry.type(), entry.options().text(), entry.plainDevice());
+    } catch (Failure failure) {
+      if (missing) {
+        removeIfEmpty();
+      }
+      throw failure;
+    }
+    // With nofail, mount succeeds without a device.
+    Mounted now =
+        mounted().orElseThrow(() -> new Failure("mount left nothing at " + path + "; see dmesg"));
+    if (!Devices.isOf(now, entry, machine)) {
+      throw new Failure(
+          "it is mounted, but the kernel calls it %s; write device and type so"
+              .formatted(now.description()));
+    }
+    requireOptions(entry.options());
+  }
+
+  /** Of a bind mount, only its own flags are changed, and not the file system behind it. */
+  void remount(Mounted mount, Options options, boolean bound)
+      throws IOException, InterruptedException {
+    String rest =
+        new Options(options.all().stream().filter(it -> !it.matches("r?bind")).toList()).text();
+    run(mount.type(), (bound ? "remount,bind," : "remount,") + rest, mount.source());
+  }
+
+  void requireOptions(Options options) throws IOException {
+    List<String> unmet = mounted().map(options::unmetBy).orElse(List.of());
+    if (!unmet.isEmpty()) {
+      throw new Failure(
+          "the kernel did not take the option %s; leave it out, or unmount %s so that it is mounted afresh"
+              .formatted(String.join(",", unmet), path));
+    }
+  }
+
+  /** Given both source and target, mount takes no options from fstab. */
+  private void run(String type, String options, String source) throws Failure, InterruptedException {
+    var _ =
+        MOUNT.run(
+            machine,
+            List.of(
+                "--types=" + type,
+                "--options=" + options,
+                "--source=" + (source.isEmpty() ? "none" : source),
+                "--target=" + path));
+  }
+
+  /** Never forced, lazy or recursive. */
+  void unmount(Mounted mount) throws IOException, InterruptedException {
+    if (!mounted().map(Mounted::id).equals(Optional.of(mount.id()))) {
+      throw new Failure("what is mounted at " + path + " changed after the check; try again")
+          .untouched();
+    }
+    Exit exit = machine.processes().run(UMOUNT.command(List.of("--", path.toString())));
+    if (!exit.succeeded() && exit.tail().contains("busy")) {
+      throw new Failure(
+              "%s is busy, so it stays mounted; end what uses it (fuser -vm) and unmount what is below it (findmnt -R)"
+                  .formatted(path))
+          .untouched();
+    }
+    var _ = UMOUNT.require(exit);
+  }
+
+  private void makeFolder() throws Failure, InterruptedException {
+    try (Entry entry = machine.disk().follow(parent()).orElse(null)) {
+      if (entry instanceof Folder folder) {
+        folder.makeFolder(path.getFileName().toString(), Access.KEEP.withMode(0755)).close();
+        folder.sync();
+      }
+    }
+  }
+
+  void removeIfEmpty() throws IOException, InterruptedException {
+    try (Entry above = machine.disk().follow(parent()).orElse(null);
+        Entry entry = machine.disk().find(path).orElse(null)) {
+      if (mounted().isEmpty()
+          && above instanceof Folder parent
+          && entry instanceof Folder folder
+          && folder.names().isEmpty()) {
+        parent.remove(path.getFileName().toString());
+        parent.sync();
+      }
+    }
+  }
+}

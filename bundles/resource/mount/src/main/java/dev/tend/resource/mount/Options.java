@@ -1,0 +1,109 @@
+package dev.tend.resource.mount;
+import static java.util.stream.Collectors.toSet;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.Set;
+
+/** Mount options in the order written, each {@code flag} or {@code key=value}. */
+record Options(List<String> all) {
+  /** The kernel shows these whenever they are in force. */
+  private static final Set<String> SHOWN =
+      Set.of(
+          "ro", "nosuid", "nodev", "noexec", "noatime", "nodiratime", "relatime", "nosymfollow",
+          "sync", "dirsync", "lazytime");
+
+  private static final Map<String, List<String>> OPPOSITES =
+      Map.of(
+          "rw", List.of("ro"),
+          "async", List.of("sync"),
+          "strictatime", List.of("relatime", "noatime"));
+
+  private static final Pattern OPTION = Pattern.compile("(?:[^,\"]++|\"[^\"]*+\"?)++");
+  private static final Pattern AMOUNT = Pattern.compile("(0|[1-9]\\d{0,17})([kmgtp]?)");
+
+  /** A size is rounded up to whole pages, which have at most this many bytes. */
+  private static final long PAGE = 1 << 16;
+
+  /** A comma between double quotes parts nothing. */
+  static Options parse(String text) {
+    return new Options(OPTION.matcher(text).results().map(MatchResult::group).toList());
+  }
+
+  static Options of(Map<String, String> map) {
+    return new Options(
+        map.entrySet().stream()
+            .map(it -> it.getValue().isEmpty() ? it.getKey() : it.getKey() + "=" + it.getValue())
+            .toList());
+  }
+
+  boolean has(String option) {
+    return all.contains(option);
+  }
+
+  boolean binds() {
+    return has("bind") || has("rbind");
+  }
+
+  Optional<String> value(String key) {
+    return all.stream()
+        .filter(it -> it.startsWith(key + "="))
+        .map(it -> it.substring(key.length() + 1))
+        .findFirst();
+  }
+
+  boolean saysTheSameAs(Options other) {
+    return significant().equals(other.significant());
+  }
+
+  private Set<String> significant() {
+    return all.stream().filter(it -> !it.equals("defaults")).collect(toSet());
+  }
+
+  /**
+   * Those that a mount plainly does not follow. The kernel hides, rewords and negotiates most others,
+   * and to compare them would mean remounting for ever.
+   */
+  List<String> unmetBy(Mounted mount) {
+    return all.stream().filter(option -> isUnmet(option, mount)).toList();
+  }
+
+  private boolean isUnmet(String option, Mounted mount) {
+    Options shown = binds() ? mount.flags() : mount.options();
+    if (SHOWN.contains(option)) {
+      return !shown.has(option);
+    }
+    if (option.startsWith("size=") || option.startsWith("nr_inodes=")) {
+      return mount.type().equals("tmpfs") && isOtherAmount(option, shown);
+    }
+    String negated = option.startsWith("no") ? option.substring(2) : "no" + option;
+    return OPPOSITES.getOrDefault(option, List.of(negated)).stream().anyMatch(shown::has);
+  }
+
+  private boolean isOtherAmount(String option, Options shown) {
+    String key = option.substring(0, option.indexOf('='));
+    Double wanted = value(key).flatMap(Options::amount).orElse(null);
+    Double found = shown.value(key).flatMap(Options::amount).orElse(null);
+    return wanted != null
+        && found != null
+        && (found < wanted || found >= wanted + (key.equals("size") ? PAGE : 1));
+  }
+
+  private static Optional<Double> amount(String text) {
+    Matcher parts = AMOUNT.matcher(text.toLowerCase(Locale.ROOT));
+    if (!parts.matches()) {
+      return Optional.empty();
+    }
+    int power = parts.group(2).isEmpty() ? 0 : "kmgtp".indexOf(parts.group(2)) + 1;
+    return Optional.of(Math.scalb(Double.parseDouble(parts.group(1)), 10 * power));
+  }
+
+  String text() {
+    return all.isEmpty() ? "defaults" : String.join(",", all);
+  }
+}

@@ -1,0 +1,127 @@
+package dev.tend.resource.sshkey;
+
+import dev.tend.api.machine.Access;
+import java.util.ArrayList;
+import org.osgi.service.component.annotations.Component;
+import dev.tend.api.kind.Context;
+import dev.tend.api.kind.Finding;
+import dev.tend.parts.Findings;
+import java.io.IOException;
+import dev.tend.api.kind.Kind;
+import java.util.List;
+import dev.tend.api.kind.Objections;
+import java.util.Optional;
+import dev.tend.api.kind.Past;
+import dev.tend.parts.Presence;
+import dev.tend.api.kind.Resource;
+import dev.tend.parts.edit.TextFile;
+import dev.tend.api.kind.Uid;
+import dev.tend.api.kind.Uids;
+import dev.tend.api.kind.Watches;
+
+/** A public key with which someone may log in. */
+@Component
+@Kind("ssh_authorized_key")
+public final class AuthorizedKey implements Resource<Spec> {
+  @Override
+  public void validate(Spec want, Objections objections) {
+    if (want.user().isEmpty() && want.file().isEmpty()) {
+      objections.reject("user", "nothing says where the key goes; give user or file");
+    }
+    boolean hasParts =
+        !(want.options().isEmpty() && (want.type() + want.key() + want.comment()).isEmpty());
+    if (want.content().isEmpty()) {
+      validateParts(want, objections);
+    } else if (hasParts) {
+      objections.reject(
+          "content", "content is the whole line; leave out options, type, key and comment");
+    } else if (!isOneLine(want.content().strip()) || want.line().isEmpty()) {
+      objections.reject(
+          "content", "the content is not one public key; give the line of a .pub file");
+    }
+  }
+
+  private static void validateParts(Spec want, Objections objections) {
+    Optional<String> type = KeyLine.typeOf(want.key().strip());
+    if (!want.options().stream().allMatch(AuthorizedKey::isOptions)) {
+      objections.reject(
+          "options",
+          "an option is malformed; write it as no-pty or command=\"echo \\\"hi\\\"\", on one line");
+    } else if (!isOneLine(want.comment())) {
+      objections.reject("comment", "the comment holds a line break; take it out");
+    } else if (type.isEmpty()) {
+      objections.reject(
+          "key", "there is no public key; give key as its Base64 part, or content as a whole line");
+    } else if (!isOneLine(want.type()) || want.line().isEmpty()) {
+      objections.reject("type", "the key is not of that type; leave type out");
+    }
+  }
+
+  /** For a value without quotes, sshd would pass over the whole line. */
+  private static boolean isOptions(String text) {
+    List<String> options = new ArrayList<>();
+    return isOneLine(text)
+        && KeyLine.readOptions(text, options) == text.length()
+        && options.stream().allMatch(option -> option.matches("[A-Za-z][\\w-]*(=\".*\")?"));
+  }
+
+  private static boolean isOneLine(String text) {
+    return text.chars().noneMatch(c -> Character.isISOControl(c) && c != '\t');
+  }
+
+  @Override
+  public Finding check(Spec want, Context context) throws IOException, InterruptedException {
+    KeyFile place = KeyFile.of(want, context.machine()).orElse(null);
+    boolean absent = want.state() == Presence.ABSENT;
+    if (place == null) {
+      return absent
+          ? Finding.inOrder()
+          : Finding.unknown("there is no user " + want.user() + "; declare one, or mend the name");
+    }
+    TextFile file = new TextFile(place.path(), context);
+    if (absent) {
+      return file.check(edit(want), Access.KEEP);
+    }
+    return Findings.inTurn(
+        want.mkdir() ? place.checkFolder() : Finding.inOrder(),
+        want.mkdir()
+            ? file.checkBeforeItsFolder(edit(want), place.accessIfNew())
+            : file.check(edit(want), place.accessIfNew()),
+        place.checkAccess());
+  }
+
+  @Override
+  public Finding undo(Spec want, Past past, Context context)
+      throws IOException, InterruptedException {
+    KeyFile place = KeyFile.of(want, context.machine()).orElse(null);
+    return place == null
+        ? Finding.inOrder()
+        : Findings.followed(
+            new TextFile(place.path(), context).undo(edit(want), past),
+            () -> place.removeFolderIfMade(past));
+  }
+
+  private static WantedKey edit(Spec want) {
+    return new WantedKey(want.line().orElseThrow(), want.state());
+  }
+
+  @Override
+  public void watch(Spec want, Watches watches) throws IOException {
+    KeyFileWatch.start(want, watches);
+  }
+
+  /** Where a home is shows only on the machine, so the user's name stands for the default file. */
+  @Override
+  public Uids uids(Spec want) {
+    Uid file = want.file().map(Uid::path).orElseGet(() -> new Uid("authorized_keys", want.user()));
+    Uids uids = Uids.NONE.touches(file);
+    KeyLine line = want.line().orElse(null);
+    if (line != null) {
+      uids = uids.owns(new Uid("ssh_key", line.fingerprint() + " of " + file.key()));
+    }
+    if (!want.user().isEmpty()) {
+      uids = uids.needs(new Uid("user", want.user()));
+    }
+    return want.state() == Presence.ABSENT ? uids.absent() : uids;
+  }
+}

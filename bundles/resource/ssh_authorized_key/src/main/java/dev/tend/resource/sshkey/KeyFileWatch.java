@@ -1,0 +1,96 @@
+package dev.tend.resource.sshkey;
+
+import java.util.ArrayList;
+import dev.tend.api.Failure;
+import java.io.IOException;
+import java.util.List;
+import dev.tend.api.machine.Machine;
+import java.util.Objects;
+import java.nio.file.Path;
+import dev.tend.api.machine.PathWatches;
+import dev.tend.api.Signal;
+import dev.tend.api.Subscription;
+import dev.tend.api.kind.Watches;
+
+/** Watches a key's file, and moves on to the new one when its user appears or gets another home. */
+final class KeyFileWatch implements Subscription {
+  private final Spec want;
+  private final Machine machine;
+  private final Signal signal;
+  private List<Subscription> watches = List.of();
+  private boolean closed;
+
+  private KeyFileWatch(Spec want, Machine machine, Signal signal) {
+    this.want = want;
+    this.machine = machine;
+    this.signal = signal;
+  }
+
+  static void start(Spec want, Watches watches) throws IOException {
+    KeyFileWatch watch = new KeyFileWatch(want, watches.machine(), watches.signal());
+    watches.add(watch);
+    if (!want.user().isEmpty()) {
+      watches.add(
+          watches
+              .machine()
+              .pathWatches()
+              .watch(Path.of("/etc/passwd"), PathWatches.Scope.INPUT, watch.new OnAccounts()));
+    }
+    watch.aim();
+  }
+
+  private synchronized void aim() throws IOException {
+    if (closed) {
+      return;
+    }
+    List<Subscription> old = watches;
+    watches = new ArrayList<>();
+    try {
+      Path file = KeyFile.of(want, machine).map(KeyFile::path).orElse(null);
+      if (file != null) {
+        watches.add(machine.pathWatches().watch(file, PathWatches.Scope.INPUT, signal));
+        Path folder = Objects.requireNonNullElse(file.getParent(), file);
+        watches.add(machine.pathWatches().watch(folder, PathWatches.Scope.ENTRY, signal));
+      }
+    } finally {
+      old.forEach(Subscription::close);
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    watches.forEach(Subscription::close);
+  }
+
+  private final class OnAccounts implements Signal {
+    /** A signal must not block, and the name service may. */
+    @Override
+    public void changed() {
+      Thread.startVirtualThread(
+          () -> {
+            try {
+              aim();
+            } catch (IOException e) {
+              signal.degraded("the file of keys is not watched: " + e.getMessage());
+            }
+            signal.changed();
+          });
+    }
+
+    @Override
+    public void lost() {
+      changed();
+    }
+
+    @Override
+    public void degraded(String reason) {
+      signal.degraded(reason);
+    }
+
+    @Override
+    public void failed(Failure failure) {
+      signal.failed(failure);
+    }
+  }
+}

@@ -1,0 +1,44 @@
+package dev.tend.resource.sshkey;
+
+import dev.tend.parts.edit.LineEdit;
+import java.util.List;
+import java.util.Optional;
+import dev.tend.parts.Presence;
+
+/** Claims the lines that hold one key, whatever their options and comment. */
+final class WantedKey extends LineEdit {
+  private final KeyLine key;
+
+  WantedKey(KeyLine key, Presence state) {
+    super("key", state == Presence.EXISTS ? List.of(key.text()) : List.of());
+    this.key = key;
+  }
+
+  @Override
+  protected List<Integer> claim(List<String> lines) {
+    String fingerprint = key.fingerprint();
+    return where(
+        lines,
+        line -> KeyLine.parse(line).filter(it -> it.fingerprint().equals(fingerprint)).isPresent());
+  }
+
+  @Override
+  protected boolean isRight(String line) {
+    return KeyLine.parse(line).equals(Optional.of(key));
+  }
+
+  /** The values of options are left out: a command or a variable may be private. */
+  @Override
+  protected String show(String line) {
+    KeyLine parsed = KeyLine.parse(line).orElse(key);
+    List<String> options =
+        parsed.options().stream().map(it -> it.replaceFirst("(?s)=.*", "=...")).toList();
+    return super.show(
+        new KeyLine(options, parsed.type(), parsed.fingerprint(), parsed.comment()).text());
+  }
+
+  @Override
+  public boolean hasPublicDiffs() {
+    return true;
+  }
+}

@@ -1,0 +1,40 @@
+package dev.tend.resource.sysctl;
+
+import dev.tend.parts.edit.LineEdit;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.Optional;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+
+/** A key's line in a file of sysctl.d. */
+final class Assignment extends LineEdit {
+  /** A leading minus only tells the reader to ignore a failure. */
+  private static final Pattern LINE = Pattern.compile("\\s*-?([^\\s=#;][^\\s=]*)\\s*=(.*)");
+
+  private final Key key;
+  private final String value;
+
+  Assignment(Path file, Key key, String value) {
+    super(file.toString(), List.of((key.dotted() + " = " + value.strip()).strip()));
+    this.key = key;
+    this.value = value;
+  }
+
+  @Override
+  protected List<Integer> claim(List<String> lines) {
+    return where(lines, line -> valueIn(line).isPresent());
+  }
+
+  @Override
+  protected boolean isRight(String line) {
+    return valueIn(line).filter(found -> Values.same(found, value)).isPresent();
+  }
+
+  private Optional<String> valueIn(String line) {
+    Matcher parts = LINE.matcher(line);
+    return parts.matches() && Key.of(parts.group(1)).equals(key)
+        ? Optional.of(parts.group(2))
+        : Optional.empty();
+  }
+}

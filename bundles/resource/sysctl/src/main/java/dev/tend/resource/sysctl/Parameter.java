@@ -1,0 +1,148 @@
+package dev.tend.resource.sysctl;
+
+import dev.tend.api.kind.Action;
+import dev.tend.api.kind.Backup;
+import dev.tend.api.Bytes;
+import dev.tend.api.kind.Change;
+import dev.tend.api.kind.Context;
+import dev.tend.api.kind.Diff;
+import dev.tend.api.Failure;
+import java.io.FileInputStream;
+import java.nio.file.Files;
+import dev.tend.api.kind.Finding;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import dev.tend.api.kind.Output;
+import dev.tend.api.kind.Past;
+import dev.tend.api.kind.Planning;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.StandardOpenOption;
+import dev.tend.api.graph.Value;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** A parameter of the running kernel. */
+final class Parameter {
+  /**
+   * The kernel may show a value in other words than it was given: in decimal, rounded, or with more
+   * fields. Without this memory, each write would wake the watch and lead to another.
+   */
+  static final Output REWORDED =
+      new Output(
+          "reworded",
+          "The value and, on a second line, how the kernel shows it, if the two differ.",
+          Output.Storage.KEPT);
+
+  private static final String PRIOR = "runtime";
+  private static final int LONGEST = 1 << 16;
+
+  private final Key key;
+  private final String value;
+  private final Context context;
+
+  Parameter(Key key, String value, Context context) {
+    this.key = key;
+    this.value = value;
+    this.context = context;
+  }
+
+  Finding check() throws IOException {
+    String found = read().orElse(null);
+    if (found == null) {
+      return Finding.unknown(
+          "the kernel has no " + key.inProc() + "; check the name, or load its module first");
+    }
+    return isWanted(found) ? Finding.inOrder() : change(found, value, this::set);
+  }
+
+  Finding undo(Past past) throws IOException {
+    try (InputStream in = past.backup(PRIOR).orElse(null)) {
+      String found = in == null ? null : read().orElse(null);
+      if (in == null || found == null) {
+        return Finding.inOrder();
+      }
+      String former = new String(in.readAllBytes(), UTF_8);
+      if (Values.same(found, former)) {
+        return Finding.inOrder();
+      }
+      return isWanted(found)
+          ? change(found, former, () -> write(former))
+          : Finding.spared("the kernel's value is not as Tend left it");
+    }
+  }
+
+  /** An action's outputs replace all earlier ones, so one that leaves the kernel alone calls this. */
+  void keepMemory() {
+    context.published(REWORDED.name()).ifPresent(it -> context.publish(REWORDED.name(), it));
+  }
+
+  private boolean isWanted(String found) {
+    return Values.same(found, value)
+        || context.published(REWORDED.name()).equals(Optional.of(reworded(found)));
+  }
+
+  private Bytes reworded(String found) {
+    return Bytes.utf8(Values.tidy(value) + "\n" + Values.tidy(found));
+  }
+
+  /** The value goes into a backup and not the prior state, as some are keys that only root may see. */
+  private Change change(String found, String wanted, Action action) throws IOException {
+    boolean shown =
+        Files.getPosixFilePermissions(key.inProc()).contains(PosixFilePermission.OTHERS_READ)
+            || context.planning().filter(Planning::showsPrivateContent).isPresent();
+    Diff diff =
+        shown
+            ? Diff.of("value", Values.tidy(found), Values.tidy(wanted))
+            : Diff.of("value", "(private)", "(private)");
+    Bytes backup = Bytes.utf8(found);
+    return Finding.change(diff, action)
+        .withFingerprint(diff.found().orElse(""))
+        .withPrior(Value.Mapping.of(Map.of(PRIOR, "set")))
+        .withBackups(List.of(new Backup(PRIOR, backup.size(), backup::stream)));
+  }
+
+  private void set() throws IOException {
+    write(value);
+    String shown = read().orElse("");
+    if (Values.same(shown, value)) {
+      return;
+    }
+    if (!context.mask(value).equals(value)) {
+      throw new Failure("the kernel shows the secret in other words; write it as the kernel does");
+    }
+    context.log().warn("the kernel took the value, and shows it as " + Values.tidy(shown));
+    context.publish(REWORDED.name(), reworded(shown));
+  }
+
+  private Optional<String> read() throws Failure {
+    if (!Files.exists(key.inProc())) {
+      return Optional.empty();
+    }
+    // Numbers come whole only in the first read, so it must have room for them.
+    try (InputStream in = new BufferedInputStream(new FileInputStream(key.inProc().toFile()), LONGEST)) {
+      return Optional.of(new String(in.readNBytes(LONGEST), UTF_8));
+    } catch (IOException e) {
+      throw new Failure(
+          "cannot read %s; name one parameter that holds a value, and run as root"
+              .formatted(key.inProc()));
+    }
+  }
+
+  private void write(String text) throws Failure {
+    if (!Files.isWritable(key.inProc())) {
+      throw new Failure(
+              "%s is read-only here; run as root and outside a container, or set runtime: false"
+                  .formatted(key.inProc()))
+          .untouched();
+    }
+    try {
+      Files.writeString(key.inProc(), text.strip() + "\n", StandardOpenOption.WRITE);
+    } catch (IOException e) {
+      throw new Failure(
+          "the kernel refused the value for %s (%s); see its documentation for what it takes"
+              .formatted(key.dotted(), e.getMessage()));
+    }
+  }
+}

@@ -1,0 +1,122 @@
+package dev.tend.resource.sysctl;
+
+import dev.tend.api.kind.Change;
+import org.osgi.service.component.annotations.Component;
+import dev.tend.api.kind.Context;
+import dev.tend.api.kind.Default;
+import dev.tend.api.kind.DefaultsToName;
+import dev.tend.api.kind.Doc;
+import java.time.Duration;
+import dev.tend.api.kind.Finding;
+import dev.tend.parts.Findings;
+import java.io.IOException;
+import dev.tend.api.kind.Identity;
+import dev.tend.api.kind.Kind;
+import java.util.List;
+import dev.tend.api.kind.Objections;
+import java.util.Optional;
+import dev.tend.api.kind.Output;
+import dev.tend.api.kind.Past;
+import java.nio.file.Path;
+import dev.tend.api.kind.Resource;
+import dev.tend.parts.edit.TextFile;
+import dev.tend.api.kind.Uid;
+import dev.tend.api.kind.Uids;
+import dev.tend.api.kind.Watches;
+
+/** A kernel parameter, now and after the next boot. */
+@Component
+@Kind("sysctl")
+public final class Sysctl implements Resource<Sysctl.Spec> {
+  /** For what inotify misses: the kernel's own changes, and writes through another mount of proc. */
+  private static final Duration POLL = Duration.ofSeconds(30);
+
+  /** The fields. */
+  @Doc("A kernel parameter, set in the running kernel and in a file that is read at boot.")
+  public record Spec(
+      @Identity
+          @DefaultsToName
+          @Doc("The parameter, with dots or slashes, such as net.ipv4.ip_forward.")
+          String key,
+      @Doc("Its value. Any white space may part several fields.") String value,
+      @Default("true") @Doc("Sets it in the running kernel.") boolean runtime,
+      @Default("true") @Doc("Keeps a line for it in the file.") boolean persist,
+      @Identity @Doc("The file, whose other lines stay. By default /etc/sysctl.d/KEY.conf.")
+          Optional<Path> path) {
+    Key parsed() {
+      return Key.of(key);
+    }
+
+    Path file() {
+      return path.orElseGet(
+          () -> Path.of("/etc/sysctl.d", parsed().dotted().replace('/', '_') + ".conf"));
+    }
+
+    Assignment assignment() {
+      return new Assignment(file(), parsed(), value);
+    }
+  }
+
+  @Override
+  public void validate(Spec want, Objections objections) {
+    if (!want.parsed().isValid()) {
+      objections.reject(
+          "key", "the key is not the name of one parameter; write it like net.ipv4.ip_forward");
+    }
+    if (want.value().strip().chars().anyMatch(c -> Character.isISOControl(c) && c != '\t')) {
+      objections.reject("value", "the value holds a line break or control character; take it out");
+    }
+    if (!want.runtime() && !want.persist()) {
+      objections.reject("persist", "with neither runtime nor persist it does nothing; set one");
+    }
+    if (!want.persist() && want.path().isPresent()) {
+      objections.reject("path", "with persist: false no file is written; leave out one of them");
+    }
+  }
+
+  @Override
+  public Finding check(Spec want, Context context) throws IOException, InterruptedException {
+    Parameter parameter = new Parameter(want.parsed(), want.value(), context);
+    Finding now = want.runtime() ? parameter.check() : Finding.inOrder();
+    Finding later =
+        want.persist()
+            ? new TextFile(want.file(), context)
+                .check(want.assignment(), TextFile.accessFor(want.value(), context))
+            : Finding.inOrder();
+    if (now instanceof Finding.InOrder && later instanceof Change change) {
+      return Findings.followed(change, parameter::keepMemory);
+    }
+    // The kernel goes first, so that a value which it refuses never reaches the file.
+    return Findings.inTurn(now, later);
+  }
+
+  @Override
+  public Finding undo(Spec want, Past past, Context context)
+      throws IOException, InterruptedException {
+    return Findings.inTurn(
+        new Parameter(want.parsed(), want.value(), context).undo(past),
+        new TextFile(want.file(), context).undo(want.assignment(), past));
+  }
+
+  @Override
+  public void watch(Spec want, Watches watches) throws IOException {
+    if (want.runtime()) {
+      watches.path(want.parsed().inProc());
+      watches.every(POLL);
+    }
+    if (want.persist()) {
+      TextFile.watch(want.file(), watches);
+    }
+  }
+
+  @Override
+  public Uids uids(Spec want) {
+    Uids uids = Uids.NONE.owns(new Uid("sysctl", want.parsed().dotted()));
+    return want.persist() && want.parsed().isValid() ? uids.touches(Uid.path(want.file())) : uids;
+  }
+
+  @Override
+  public List<Output> outputs() {
+    return List.of(Parameter.REWORDED);
+  }
+}
