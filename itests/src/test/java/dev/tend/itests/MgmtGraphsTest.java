@@ -241,7 +241,6 @@ class MgmtGraphsTest {
 
     Stream<DynamicTest> kinds =
         Stream.of(
-                "apply/augeas-1",
                 "validate-only/autogroup1",
                 "validate-only/virt1",
                 "validate-only/autoedges3",

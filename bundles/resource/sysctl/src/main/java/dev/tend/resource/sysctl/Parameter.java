@@ -7,6 +7,7 @@ import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Diff;
 import dev.tend.api.Failure;
+import java.io.BufferedInputStream;
 import java.io.FileInputStream;
 import java.nio.file.Files;
 import dev.tend.api.kind.Finding;

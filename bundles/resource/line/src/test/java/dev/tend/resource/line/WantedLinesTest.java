@@ -1,0 +1,57 @@
+package dev.tend.resource.line;
+
+import dev.tend.api.Bytes;
+import dev.tend.parts.edit.Edit;
+import dev.tend.api.Failure;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.tend.parts.Presence;
+import org.junit.jupiter.api.Test;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import static dev.tend.parts.Presence.ABSENT;
+import static dev.tend.parts.Presence.EXISTS;
+
+class WantedLinesTest {
+  private static WantedLines edit(Presence state, String content, String match) {
+    return new WantedLines(new Line.Spec(Path.of("/f"), state, content, false, Optional.of(match)));
+  }
+
+  private static Bytes bytes(String text) {
+    return Bytes.copyOf(text.getBytes(ISO_8859_1));
+  }
+
+  private static String text(Edit.Result result) {
+    return new String(result.text().toArray(), ISO_8859_1);
+  }
+
+  @Test
+  void keepsAByteOrderMarkLineEndingsAndBytesThatAreNotUtf8() throws Failure {
+    Bytes saved = bytes("\u00ef\u00bb\u00bfa=1\r\ncaf\u00e9\nopen");
+    assertThat(text(edit(EXISTS, "a=2", "^a=").apply(saved)))
+        .isEqualTo("\u00ef\u00bb\u00bfa=2\r\ncaf\u00e9\nopen");
+    assertThat(text(edit(EXISTS, "b", "").apply(saved))).endsWith("caf\u00e9\nopen\r\nb\r\n");
+    assertThat(edit(EXISTS, "open", "").apply(saved).diffs()).isEmpty();
+  }
+
+  @Test
+  void severalLinesCountOnlyWhenTheyFollowOneAnother() throws Failure {
+    assertThat(text(edit(EXISTS, "a\nb\n", "").apply(bytes("b\na\n")))).isEqualTo("b\na\na\nb\n");
+    assertThat(text(edit(ABSENT, "a\nb", "").apply(bytes("b\na\na\nb\nb\n")))).isEqualTo("b\n");
+  }
+
+  @Test
+  void refusesToChooseAmongSeveralMatches() {
+    assertThatThrownBy(() -> edit(EXISTS, "a=3", "^a=").apply(bytes("a=1\nb\na=2\n")))
+        .hasMessageContaining("2 lines of /f, first 1 and 3");
+  }
+
+  @Test
+  void anUndoPutsRemovedLinesBackBesideTheirNeighboursAndKeepsLaterEdits() throws Failure {
+    Bytes earlier = bytes("a\nx1\nb\nx2\u00e9\nc\n");
+    assertThat(text(edit(ABSENT, "", "^x").revert(bytes("new\na\nb\nc\n"), earlier).orElseThrow()))
+        .isEqualTo("new\na\nx1\nb\nx2\u00e9\nc\n");
+  }
+}
