@@ -1,30 +1,32 @@
 package dev.tend.resource.augeas;
 
-import org.osgi.service.component.annotations.Component;
+import static java.util.stream.Collectors.joining;
+
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Default;
 import dev.tend.api.kind.Doc;
 import dev.tend.api.kind.Finding;
-import java.io.IOException;
 import dev.tend.api.kind.Kind;
-import java.util.List;
 import dev.tend.api.kind.Objections;
-import java.util.Optional;
 import dev.tend.api.kind.Past;
-import java.nio.file.Path;
-import dev.tend.parts.Presence;
 import dev.tend.api.kind.Resource;
-import dev.tend.parts.edit.TextFile;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
 import dev.tend.api.kind.Watches;
-import static java.util.stream.Collectors.joining;
+import dev.tend.parts.Presence;
+import dev.tend.parts.edit.TextFile;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.osgi.service.component.annotations.Component;
 
 /** Settings in a configuration file, which a lens of Augeas reads and writes. */
 @Component
 @Kind("augeas")
 public final class Augeas implements Resource<Augeas.Spec> {
-  private static final List<String> PACKAGES = List.of("libaugeas0", "augeas-lenses", "augeas-libs");
+  private static final List<String> PACKAGES =
+      List.of("libaugeas0", "augeas-lenses", "augeas-libs");
 
   /** The fields. */
   @Doc("Settings in a configuration file, made through Augeas. The rest of the file stays.")
@@ -64,7 +66,8 @@ public final class Augeas implements Resource<Augeas.Spec> {
       } else if ((setting.path() + setting.value().orElse("")).indexOf(0) >= 0) {
         objections.reject("sets", "a path or value holds a NUL character; take it out");
       } else if (setting.value().isPresent() == (setting.state() == Presence.ABSENT)) {
-        objections.reject("sets", setting.path() + " needs a value or state: absent; give one of them");
+        objections.reject(
+            "sets", setting.path() + " needs a value or state: absent; give one of them");
       }
     }
   }

@@ -1,16 +1,16 @@
 package dev.tend.resource.augeas;
 
-import dev.tend.api.Failure;
-import java.util.List;
-import java.util.stream.Stream;
+import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import static java.lang.foreign.ValueLayout.ADDRESS;
+import dev.tend.api.Failure;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.concurrent.Semaphore;
+import java.util.stream.Stream;
 
 /** One instance of Augeas, which loads no file, and no lens until one is named. */
 final class Handle implements AutoCloseable {
@@ -18,7 +18,9 @@ final class Handle implements AutoCloseable {
   private static final int NO_MODULE_AUTOLOAD = 1 << 6;
   private static final int LENS_NOT_FOUND = 7;
 
-  /** Augeas sets the C library's global syntax for regular expressions, and each call holds a core. */
+  /**
+   * Augeas sets the C library's global syntax for regular expressions, and each call holds a core.
+   */
   private static final Semaphore TURN = new Semaphore(1, true);
 
   private final Library library;

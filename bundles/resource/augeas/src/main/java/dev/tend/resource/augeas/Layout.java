@@ -1,9 +1,12 @@
 package dev.tend.resource.augeas;
 
-import dev.tend.api.Bytes;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-/** What lenses cannot read, taken off a text and put back: a BOM, CRLF and a missing last newline. */
+import dev.tend.api.Bytes;
+
+/**
+ * What lenses cannot read, taken off a text and put back: a BOM, CRLF and a missing last newline.
+ */
 record Layout(String mark, boolean crlf, String openLine, String plain) {
   private static final String BYTE_ORDER_MARK = "\u00ef\u00bb\u00bf";
 

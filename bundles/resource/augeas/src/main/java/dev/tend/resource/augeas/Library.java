@@ -1,17 +1,9 @@
 package dev.tend.resource.augeas;
 
-import java.util.ArrayList;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
@@ -19,6 +11,14 @@ import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** libaugeas, loaded at its first use. Its strings are bytes, here one character for each. */
 @SuppressWarnings("restricted")
@@ -78,8 +78,10 @@ final class Library {
     return texts;
   }
 
-  private @Nullable Object call(String function, @Nullable MemoryLayout result, Object[] arguments) {
-    MethodHandle handle = functions.computeIfAbsent(function, _ -> link(function, result, arguments));
+  private @Nullable Object call(
+      String function, @Nullable MemoryLayout result, Object[] arguments) {
+    MethodHandle handle =
+        functions.computeIfAbsent(function, _ -> link(function, result, arguments));
     try (Arena arena = Arena.ofConfined()) {
       return handle.invokeWithArguments(
           Stream.of(arguments)

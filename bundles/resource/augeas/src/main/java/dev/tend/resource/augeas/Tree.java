@@ -1,12 +1,15 @@
 package dev.tend.resource.augeas;
 
-import java.util.ArrayList;
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** A text as a lens sees it. Paths are relative to its top, and values have a character for each byte. */
+/**
+ * A text as a lens sees it. Paths are relative to its top, and values have a character for each
+ * byte.
+ */
 final class Tree {
   private final Handle augeas;
   private final Augeas.Spec want;

@@ -1,14 +1,15 @@
 package dev.tend.resource.augeas;
 
-import java.util.ArrayList;
+import static java.util.stream.Collectors.joining;
+
 import dev.tend.api.Bytes;
+import dev.tend.api.Failure;
 import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Diff;
 import dev.tend.parts.edit.Edit;
-import dev.tend.api.Failure;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import static java.util.stream.Collectors.joining;
 
 /** Makes a resource's settings in a file's tree. */
 record TreeEdit(Library library, Augeas.Spec want) implements Edit {
@@ -73,7 +74,9 @@ record TreeEdit(Library library, Augeas.Spec want) implements Edit {
     return new Failure(
             "%s cannot write %s with %s as given; check the paths and values against the lens"
                 .formatted(
-                    want.lens(), want.file(), diffs.stream().map(Diff::field).collect(joining(", "))))
+                    want.lens(),
+                    want.file(),
+                    diffs.stream().map(Diff::field).collect(joining(", "))))
         .untouched();
   }
 

@@ -1,25 +1,25 @@
 package dev.tend.resource.line;
 
-import org.osgi.service.component.annotations.Component;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Default;
 import dev.tend.api.kind.Doc;
 import dev.tend.api.kind.Finding;
-import java.io.IOException;
 import dev.tend.api.kind.Kind;
-import java.util.List;
 import dev.tend.api.kind.Objections;
-import java.util.Optional;
 import dev.tend.api.kind.Past;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
-import dev.tend.parts.Presence;
 import dev.tend.api.kind.Resource;
-import dev.tend.parts.edit.TextFile;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
 import dev.tend.api.kind.Watches;
+import dev.tend.parts.Presence;
+import dev.tend.parts.edit.TextFile;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import org.osgi.service.component.annotations.Component;
 
 /** A line, or a run of lines, in a file whose other lines are somebody else's. */
 @Component

@@ -1,12 +1,12 @@
 package dev.tend.resource.line;
 
-import java.util.ArrayList;
 import dev.tend.api.Failure;
-import java.util.stream.IntStream;
+import dev.tend.parts.Presence;
 import dev.tend.parts.edit.LineEdit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
-import dev.tend.parts.Presence;
+import java.util.stream.IntStream;
 
 /** Claims each run of lines that equals the content, and each line that matches. */
 final class WantedLines extends LineEdit {

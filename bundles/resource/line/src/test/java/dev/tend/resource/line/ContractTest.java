@@ -1,12 +1,12 @@
 package dev.tend.resource.line;
 
-import dev.tend.testkit.DriftContract;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.Map;
 import dev.tend.api.kind.Resource;
+import dev.tend.testkit.DriftContract;
 import dev.tend.testkit.Sandbox;
 import dev.tend.testkit.UndoContract;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.Map;
 
 class ContractTest implements DriftContract, UndoContract {
   @Override

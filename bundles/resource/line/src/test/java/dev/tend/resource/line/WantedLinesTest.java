@@ -1,18 +1,18 @@
 package dev.tend.resource.line;
 
-import dev.tend.api.Bytes;
-import dev.tend.parts.edit.Edit;
-import dev.tend.api.Failure;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.tend.parts.Presence;
-import org.junit.jupiter.api.Test;
+import static dev.tend.parts.Presence.ABSENT;
+import static dev.tend.parts.Presence.EXISTS;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import static dev.tend.parts.Presence.ABSENT;
-import static dev.tend.parts.Presence.EXISTS;
+import dev.tend.api.Bytes;
+import dev.tend.api.Failure;
+import dev.tend.parts.Presence;
+import dev.tend.parts.edit.Edit;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
 
 class WantedLinesTest {
   private static WantedLines edit(Presence state, String content, String match) {

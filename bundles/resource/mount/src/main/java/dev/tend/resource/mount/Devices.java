@@ -1,15 +1,15 @@
 package dev.tend.resource.mount;
 
-import dev.tend.api.machine.Exit;
 import dev.tend.api.Failure;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
+import dev.tend.api.machine.Exit;
 import dev.tend.api.machine.Machine;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.Set;
 import dev.tend.parts.Tool;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 
 /** Tells whether a mount is of the device that an entry names. */
 final class Devices {
@@ -55,7 +55,8 @@ final class Devices {
     boolean sameType = entry.type().equals("auto") || mount.type().equals(entry.type());
     // Such a file system takes any word for its source.
     boolean nameless = Set.of("tmpfs", "proc", "sysfs", "ramfs", "devpts").contains(mount.type());
-    return sameType && (device.equals(mount.source()) || (nameless && entry.type().equals(mount.type())));
+    return sameType
+        && (device.equals(mount.source()) || (nameless && entry.type().equals(mount.type())));
   }
 
   private static boolean isOfFile(Mounted mount, Path device) throws IOException {

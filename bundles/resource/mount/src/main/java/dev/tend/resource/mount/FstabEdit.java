@@ -1,10 +1,10 @@
 package dev.tend.resource.mount;
 
 import dev.tend.api.Bytes;
+import dev.tend.parts.Presence;
 import dev.tend.parts.edit.LineEdit;
 import java.util.List;
 import java.util.Optional;
-import dev.tend.parts.Presence;
 
 /** Claims the entries of one mount point. To be absent, a named device claims only its own. */
 final class FstabEdit extends LineEdit {

@@ -1,9 +1,10 @@
 package dev.tend.resource.mount;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
 
 /** An entry of fstab(5). */
 record FstabLine(String device, String point, String type, Options options, int freq, int passno) {

@@ -1,27 +1,27 @@
 package dev.tend.resource.mount;
 
-import dev.tend.api.machine.Access;
-import org.osgi.service.component.annotations.Component;
-import dev.tend.api.kind.Context;
 import dev.tend.api.Failure;
-import java.nio.file.Files;
+import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Finding;
-import dev.tend.parts.Findings;
-import java.io.IOException;
 import dev.tend.api.kind.Kind;
-import java.util.List;
 import dev.tend.api.kind.Objections;
 import dev.tend.api.kind.Past;
-import java.nio.file.Path;
-import dev.tend.api.machine.PathWatches;
-import dev.tend.parts.Presence;
 import dev.tend.api.kind.Resource;
-import java.util.Set;
-import dev.tend.parts.edit.TextFile;
-import dev.tend.parts.Tool;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
 import dev.tend.api.kind.Watches;
+import dev.tend.api.machine.Access;
+import dev.tend.api.machine.PathWatches;
+import dev.tend.parts.Findings;
+import dev.tend.parts.Presence;
+import dev.tend.parts.Tool;
+import dev.tend.parts.edit.TextFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import org.osgi.service.component.annotations.Component;
 
 /** A file system that is mounted now and at boot. */
 @Component
@@ -94,7 +94,8 @@ public final class Mount implements Resource<Spec> {
     TextFile fstab = new TextFile(FSTAB, context);
     FstabEdit edit = new FstabEdit(want.entry(), want.state());
     return Findings.inTurn(
-        new Mounting(want, context.machine()).undo(past, fstab.earlier(past).flatMap(edit::entryIn)),
+        new Mounting(want, context.machine())
+            .undo(past, fstab.earlier(past).flatMap(edit::entryIn)),
         tellingSystemd(fstab.undo(edit, past), context));
   }
 

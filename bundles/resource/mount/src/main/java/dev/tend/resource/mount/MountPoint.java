@@ -1,20 +1,22 @@
 package dev.tend.resource.mount;
 
+import dev.tend.api.Failure;
 import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Exit;
-import dev.tend.api.Failure;
-import java.nio.file.Files;
 import dev.tend.api.machine.Folder;
-import java.io.IOException;
-import java.util.List;
 import dev.tend.api.machine.Machine;
+import dev.tend.parts.Tool;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.tend.parts.Tool;
 
-/** A folder to mount on: what shows there, and the changes that mount(8) and umount(8) make to it. */
+/**
+ * A folder to mount on: what shows there, and the changes that mount(8) and umount(8) make to it.
+ */
 final class MountPoint {
   private static final String CURE = "install the package mount, or util-linux";
   private static final Tool MOUNT = new Tool("mount", CURE);
@@ -99,7 +101,8 @@ final class MountPoint {
   }
 
   /** Given both source and target, mount takes no options from fstab. */
-  private void run(String type, String options, String source) throws Failure, InterruptedException {
+  private void run(String type, String options, String source)
+      throws Failure, InterruptedException {
     var _ =
         MOUNT.run(
             machine,

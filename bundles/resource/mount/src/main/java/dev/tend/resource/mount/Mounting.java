@@ -1,18 +1,18 @@
 package dev.tend.resource.mount;
 
+import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Action;
 import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Diff;
-import java.nio.file.Files;
 import dev.tend.api.kind.Finding;
-import java.io.IOException;
-import java.util.List;
+import dev.tend.api.kind.Past;
 import dev.tend.api.machine.Machine;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.tend.api.kind.Past;
-import java.nio.file.Path;
-import dev.tend.api.graph.Value;
 
 /** The half of a mount resource that lives in the kernel. */
 final class Mounting {
@@ -66,7 +66,9 @@ final class Mounting {
     }
     Action unmountAll =
         () -> {
-          for (Mounted top = found; top != null && isMeant(top); top = point.mounted().orElse(null)) {
+          for (Mounted top = found;
+              top != null && isMeant(top);
+              top = point.mounted().orElse(null)) {
             point.unmount(top);
           }
         };
@@ -123,7 +125,8 @@ final class Mounting {
   private Finding mount(FstabLine what) throws IOException, InterruptedException {
     String device = Devices.locate(what, machine).orElse(null);
     if (device == null) {
-      return Finding.unknown("there is no " + what.device() + "; attach or make it, or mend device");
+      return Finding.unknown(
+          "there is no " + what.device() + "; attach or make it, or mend device");
     }
     if (!point.exists() && !point.hasParent()) {
       return Finding.unknown(

@@ -1,22 +1,32 @@
 package dev.tend.resource.mount;
+
 import static java.util.stream.Collectors.toSet;
 
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
-import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.Set;
 
 /** Mount options in the order written, each {@code flag} or {@code key=value}. */
 record Options(List<String> all) {
   /** The kernel shows these whenever they are in force. */
   private static final Set<String> SHOWN =
       Set.of(
-          "ro", "nosuid", "nodev", "noexec", "noatime", "nodiratime", "relatime", "nosymfollow",
-          "sync", "dirsync", "lazytime");
+          "ro",
+          "nosuid",
+          "nodev",
+          "noexec",
+          "noatime",
+          "nodiratime",
+          "relatime",
+          "nosymfollow",
+          "sync",
+          "dirsync",
+          "lazytime");
 
   private static final Map<String, List<String>> OPPOSITES =
       Map.of(
@@ -66,8 +76,8 @@ record Options(List<String> all) {
   }
 
   /**
-   * Those that a mount plainly does not follow. The kernel hides, rewords and negotiates most others,
-   * and to compare them would mean remounting for ever.
+   * Those that a mount plainly does not follow. The kernel hides, rewords and negotiates most
+   * others, and to compare them would mean remounting for ever.
    */
   List<String> unmetBy(Mounted mount) {
     return all.stream().filter(option -> isUnmet(option, mount)).toList();

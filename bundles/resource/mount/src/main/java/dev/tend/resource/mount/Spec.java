@@ -4,10 +4,10 @@ import dev.tend.api.kind.Default;
 import dev.tend.api.kind.DefaultsToName;
 import dev.tend.api.kind.Doc;
 import dev.tend.api.kind.Identity;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.tend.parts.Presence;
 import dev.tend.api.kind.Range;
+import dev.tend.parts.Presence;
+import java.nio.file.Path;
+import java.util.Map;
 
 /** The fields of a mount resource. */
 @Doc("A mounted file system, and its entry in /etc/fstab.")
@@ -31,6 +31,11 @@ public record Spec(
 
   FstabLine entry() {
     return new FstabLine(
-        device, point().toString(), type.isEmpty() ? "auto" : type, Options.of(options), freq, passno);
+        device,
+        point().toString(),
+        type.isEmpty() ? "auto" : type,
+        Options.of(options),
+        freq,
+        passno);
   }
 }

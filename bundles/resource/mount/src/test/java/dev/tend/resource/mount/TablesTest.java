@@ -1,12 +1,13 @@
 package dev.tend.resource.mount;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
-import java.util.List;
-import java.nio.file.Path;
 import dev.tend.parts.Presence;
+import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class TablesTest {
   private static final String TABLE =

@@ -1,23 +1,23 @@
 package dev.tend.resource.sshkey;
 
-import dev.tend.api.machine.Access;
-import java.util.ArrayList;
-import org.osgi.service.component.annotations.Component;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Finding;
-import dev.tend.parts.Findings;
-import java.io.IOException;
 import dev.tend.api.kind.Kind;
-import java.util.List;
 import dev.tend.api.kind.Objections;
-import java.util.Optional;
 import dev.tend.api.kind.Past;
-import dev.tend.parts.Presence;
 import dev.tend.api.kind.Resource;
-import dev.tend.parts.edit.TextFile;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
 import dev.tend.api.kind.Watches;
+import dev.tend.api.machine.Access;
+import dev.tend.parts.Findings;
+import dev.tend.parts.Presence;
+import dev.tend.parts.edit.TextFile;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.osgi.service.component.annotations.Component;
 
 /** A public key with which someone may log in. */
 @Component

@@ -1,28 +1,28 @@
 package dev.tend.resource.sshkey;
 
-import dev.tend.api.machine.Access;
-import dev.tend.api.machine.Accounts;
-import dev.tend.api.kind.Change;
-import dev.tend.api.kind.Diff;
-import dev.tend.api.machine.Disk;
-import dev.tend.api.machine.Entry;
 import dev.tend.api.Failure;
-import dev.tend.api.kind.Finding;
-import dev.tend.parts.Findings;
-import dev.tend.api.machine.Folder;
-import java.io.IOException;
-import java.util.List;
-import dev.tend.api.machine.Machine;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import dev.tend.api.kind.Past;
-import java.nio.file.Path;
-import dev.tend.parts.Presence;
-import dev.tend.api.machine.Status;
 import dev.tend.api.Subscription;
 import dev.tend.api.graph.Value;
+import dev.tend.api.kind.Change;
+import dev.tend.api.kind.Diff;
+import dev.tend.api.kind.Finding;
+import dev.tend.api.kind.Past;
+import dev.tend.api.machine.Access;
+import dev.tend.api.machine.Accounts;
+import dev.tend.api.machine.Disk;
+import dev.tend.api.machine.Entry;
+import dev.tend.api.machine.Folder;
+import dev.tend.api.machine.Machine;
+import dev.tend.api.machine.Status;
+import dev.tend.parts.Findings;
+import dev.tend.parts.Presence;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Where a resource's key goes, and what sshd asks of that place. */
 final class KeyFile {

@@ -1,16 +1,16 @@
 package dev.tend.resource.sshkey;
 
-import java.util.ArrayList;
 import dev.tend.api.Failure;
-import java.io.IOException;
-import java.util.List;
-import dev.tend.api.machine.Machine;
-import java.util.Objects;
-import java.nio.file.Path;
-import dev.tend.api.machine.PathWatches;
 import dev.tend.api.Signal;
 import dev.tend.api.Subscription;
 import dev.tend.api.kind.Watches;
+import dev.tend.api.machine.Machine;
+import dev.tend.api.machine.PathWatches;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 
 /** Watches a key's file, and moves on to the new one when its user appears or gets another home. */
 final class KeyFileWatch implements Subscription {
@@ -67,15 +67,14 @@ final class KeyFileWatch implements Subscription {
     /** A signal must not block, and the name service may. */
     @Override
     public void changed() {
-      Thread.startVirtualThread(
-          () -> {
-            try {
-              aim();
-            } catch (IOException e) {
-              signal.degraded("the file of keys is not watched: " + e.getMessage());
-            }
-            signal.changed();
-          });
+      Thread.startVirtualThread(() -> {
+        try {
+          aim();
+        } catch (IOException e) {
+          signal.degraded("the file of keys is not watched: " + e.getMessage());
+        }
+        signal.changed();
+      });
     }
 
     @Override

@@ -1,17 +1,17 @@
 package dev.tend.resource.sshkey;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
-import java.util.List;
-import java.util.regex.Matcher;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.regex.Pattern;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
 import java.util.Base64;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** A line of authorized_keys, as sshd(8) describes it. The key is in Base64. */
 record KeyLine(List<String> options, String type, String key, String comment) {
@@ -25,12 +25,11 @@ record KeyLine(List<String> options, String type, String key, String comment) {
       return Optional.empty();
     }
     return withOptions(List.of(), text)
-        .or(
-            () -> {
-              List<String> options = new ArrayList<>();
-              int end = readOptions(text, options);
-              return end < 0 ? Optional.empty() : withOptions(options, text.substring(end).strip());
-            });
+        .or(() -> {
+          List<String> options = new ArrayList<>();
+          int end = readOptions(text, options);
+          return end < 0 ? Optional.empty() : withOptions(options, text.substring(end).strip());
+        });
   }
 
   private static Optional<KeyLine> withOptions(List<String> options, String rest) {
@@ -47,7 +46,9 @@ record KeyLine(List<String> options, String type, String key, String comment) {
     return type.equals("rsa-sha2-256") || type.equals("rsa-sha2-512") ? "ssh-rsa" : type;
   }
 
-  /** Adds the options that the text starts with, and gives their end: -1 if a quote is left open. */
+  /**
+   * Adds the options that the text starts with, and gives their end: -1 if a quote is left open.
+   */
   static int readOptions(String text, List<String> options) {
     boolean quoted = false;
     int start = 0;

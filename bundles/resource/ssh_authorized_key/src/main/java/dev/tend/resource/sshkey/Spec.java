@@ -2,13 +2,14 @@ package dev.tend.resource.sshkey;
 
 import dev.tend.api.kind.Default;
 import dev.tend.api.kind.Doc;
+import dev.tend.parts.Presence;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.tend.parts.Presence;
 
 /** The fields of an ssh_authorized_key resource. As in mgmt, empty text means unset. */
-@Doc("A public key in an authorized_keys file. It is found by the key itself, and other lines stay.")
+@Doc(
+    "A public key in an authorized_keys file. It is found by the key itself, and other lines stay.")
 public record Spec(
     @Default("exists") @Doc("Whether the key should be there.") Presence state,
     @Doc("The file. By default .ssh/authorized_keys in the user's home.") Optional<Path> file,

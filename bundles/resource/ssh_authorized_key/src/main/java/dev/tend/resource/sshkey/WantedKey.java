@@ -1,9 +1,9 @@
 package dev.tend.resource.sshkey;
 
+import dev.tend.parts.Presence;
 import dev.tend.parts.edit.LineEdit;
 import java.util.List;
 import java.util.Optional;
-import dev.tend.parts.Presence;
 
 /** Claims the lines that hold one key, whatever their options and comment. */
 final class WantedKey extends LineEdit {

@@ -1,13 +1,13 @@
 package dev.tend.resource.sshkey;
 
-import dev.tend.testkit.DriftContract;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
 import dev.tend.api.kind.Resource;
+import dev.tend.testkit.DriftContract;
 import dev.tend.testkit.Sandbox;
 import dev.tend.testkit.UndoContract;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
 
 class ContractTest implements DriftContract, UndoContract {
   static final String KEY = "AAAAC3NzaC1lZDI1NTE5AAAAI" + "A".repeat(43);

@@ -1,14 +1,14 @@
 package dev.tend.resource.sshkey;
 
-import java.util.ArrayList;
-import dev.tend.api.Bytes;
-import dev.tend.api.Failure;
-import java.util.List;
-import java.util.Optional;
-import dev.tend.parts.Presence;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tend.api.Bytes;
+import dev.tend.api.Failure;
+import dev.tend.parts.Presence;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -37,7 +37,15 @@ class KeyLineTest {
     List<String> fields = new ArrayList<>();
     Spec spec =
         new Spec(
-            Presence.EXISTS, Optional.empty(), "u", "", List.of(option), "", ContractTest.KEY, "", true);
+            Presence.EXISTS,
+            Optional.empty(),
+            "u",
+            "",
+            List.of(option),
+            "",
+            ContractTest.KEY,
+            "",
+            true);
     new AuthorizedKey().validate(spec, (field, _) -> fields.add(field));
     assertThat(fields).containsExactly("options");
   }

@@ -1,10 +1,10 @@
 package dev.tend.resource.sysctl;
 
 import dev.tend.parts.edit.LineEdit;
-import java.util.List;
-import java.util.regex.Matcher;
-import java.util.Optional;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A key's line in a file of sysctl.d. */

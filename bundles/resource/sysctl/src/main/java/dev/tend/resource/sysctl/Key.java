@@ -1,7 +1,7 @@
 package dev.tend.resource.sysctl;
 
-import java.util.List;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.regex.Pattern;
 
 /** The name of a kernel parameter, as its path below {@code /proc/sys}. */

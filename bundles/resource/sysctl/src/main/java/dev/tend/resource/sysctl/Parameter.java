@@ -1,40 +1,38 @@
 package dev.tend.resource.sysctl;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tend.api.Bytes;
+import dev.tend.api.Failure;
+import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Action;
 import dev.tend.api.kind.Backup;
-import dev.tend.api.Bytes;
 import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Diff;
-import dev.tend.api.Failure;
+import dev.tend.api.kind.Finding;
+import dev.tend.api.kind.Past;
+import dev.tend.api.kind.Planning;
+import dev.tend.api.machine.Access;
 import java.io.BufferedInputStream;
 import java.io.FileInputStream;
-import java.nio.file.Files;
-import dev.tend.api.kind.Finding;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermission;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.tend.api.kind.Output;
-import dev.tend.api.kind.Past;
-import dev.tend.api.kind.Planning;
-import java.nio.file.attribute.PosixFilePermission;
-import java.nio.file.StandardOpenOption;
-import dev.tend.api.graph.Value;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** A parameter of the running kernel. */
 final class Parameter {
   /**
    * The kernel may show a value in other words than it was given: in decimal, rounded, or with more
-   * fields. Without this memory, each write would wake the watch and lead to another.
+   * fields. Without this file of both, each write would wake the watch and lead to another.
    */
-  static final Output REWORDED =
-      new Output(
-          "reworded",
-          "The value and, on a second line, how the kernel shows it, if the two differ.",
-          Output.Storage.KEPT);
+  private static final String REWORDED = "reworded";
 
   private static final String PRIOR = "runtime";
   private static final int LONGEST = 1 << 16;
@@ -74,21 +72,20 @@ final class Parameter {
     }
   }
 
-  /** An action's outputs replace all earlier ones, so one that leaves the kernel alone calls this. */
-  void keepMemory() {
-    context.published(REWORDED.name()).ifPresent(it -> context.publish(REWORDED.name(), it));
-  }
-
-  private boolean isWanted(String found) {
+  private boolean isWanted(String found) throws IOException {
+    Path memory = context.privateFolder().resolve(REWORDED);
     return Values.same(found, value)
-        || context.published(REWORDED.name()).equals(Optional.of(reworded(found)));
+        || (Files.exists(memory)
+            && Bytes.copyOf(Files.readAllBytes(memory)).equals(reworded(found)));
   }
 
   private Bytes reworded(String found) {
     return Bytes.utf8(Values.tidy(value) + "\n" + Values.tidy(found));
   }
 
-  /** The value goes into a backup and not the prior state, as some are keys that only root may see. */
+  /**
+   * The value goes into a backup and not the prior state, as some are keys that only root may see.
+   */
   private Change change(String found, String wanted, Action action) throws IOException {
     boolean shown =
         Files.getPosixFilePermissions(key.inProc()).contains(PosixFilePermission.OTHERS_READ)
@@ -104,17 +101,15 @@ final class Parameter {
         .withBackups(List.of(new Backup(PRIOR, backup.size(), backup::stream)));
   }
 
-  private void set() throws IOException {
+  private void set() throws IOException, InterruptedException {
     write(value);
     String shown = read().orElse("");
-    if (Values.same(shown, value)) {
-      return;
+    if (!Values.same(shown, value)) {
+      String words = context.mask(value).equals(value) ? "as " + Values.tidy(shown) : "otherwise";
+      context.log().warn("the kernel took the value, and shows it " + words);
+      Path memory = context.makePrivateFolder().resolve(REWORDED);
+      context.machine().disk().replace(memory, reworded(shown), Access.KEEP.withMode(0600));
     }
-    if (!context.mask(value).equals(value)) {
-      throw new Failure("the kernel shows the secret in other words; write it as the kernel does");
-    }
-    context.log().warn("the kernel took the value, and shows it as " + Values.tidy(shown));
-    context.publish(REWORDED.name(), reworded(shown));
   }
 
   private Optional<String> read() throws Failure {
@@ -122,7 +117,8 @@ final class Parameter {
       return Optional.empty();
     }
     // Numbers come whole only in the first read, so it must have room for them.
-    try (InputStream in = new BufferedInputStream(new FileInputStream(key.inProc().toFile()), LONGEST)) {
+    try (InputStream in =
+        new BufferedInputStream(new FileInputStream(key.inProc().toFile()), LONGEST)) {
       return Optional.of(new String(in.readNBytes(LONGEST), UTF_8));
     } catch (IOException e) {
       throw new Failure(

@@ -1,34 +1,33 @@
 package dev.tend.resource.sysctl;
 
-import dev.tend.api.kind.Change;
-import org.osgi.service.component.annotations.Component;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Default;
 import dev.tend.api.kind.DefaultsToName;
 import dev.tend.api.kind.Doc;
-import java.time.Duration;
 import dev.tend.api.kind.Finding;
-import dev.tend.parts.Findings;
-import java.io.IOException;
 import dev.tend.api.kind.Identity;
 import dev.tend.api.kind.Kind;
-import java.util.List;
 import dev.tend.api.kind.Objections;
-import java.util.Optional;
-import dev.tend.api.kind.Output;
 import dev.tend.api.kind.Past;
-import java.nio.file.Path;
 import dev.tend.api.kind.Resource;
-import dev.tend.parts.edit.TextFile;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
 import dev.tend.api.kind.Watches;
+import dev.tend.parts.Findings;
+import dev.tend.parts.edit.TextFile;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import org.osgi.service.component.annotations.Component;
 
 /** A kernel parameter, now and after the next boot. */
 @Component
 @Kind("sysctl")
 public final class Sysctl implements Resource<Sysctl.Spec> {
-  /** For what inotify misses: the kernel's own changes, and writes through another mount of proc. */
+  /**
+   * For what inotify misses: the kernel's own changes, and writes through another mount of proc.
+   */
   private static final Duration POLL = Duration.ofSeconds(30);
 
   /** The fields. */
@@ -83,9 +82,6 @@ public final class Sysctl implements Resource<Sysctl.Spec> {
             ? new TextFile(want.file(), context)
                 .check(want.assignment(), TextFile.accessFor(want.value(), context))
             : Finding.inOrder();
-    if (now instanceof Finding.InOrder && later instanceof Change change) {
-      return Findings.followed(change, parameter::keepMemory);
-    }
     // The kernel goes first, so that a value which it refuses never reaches the file.
     return Findings.inTurn(now, later);
   }
@@ -113,10 +109,5 @@ public final class Sysctl implements Resource<Sysctl.Spec> {
   public Uids uids(Spec want) {
     Uids uids = Uids.NONE.owns(new Uid("sysctl", want.parsed().dotted()));
     return want.persist() && want.parsed().isValid() ? uids.touches(Uid.path(want.file())) : uids;
-  }
-
-  @Override
-  public List<Output> outputs() {
-    return List.of(Parameter.REWORDED);
   }
 }

@@ -1,11 +1,11 @@
 package dev.tend.resource.sysctl;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
