@@ -1,27 +1,28 @@
 package dev.tend.itests.host;
 
-import java.util.ArrayList;
-import dev.tend.resource.augeas.Augeas;
-import org.junit.jupiter.api.AutoClose;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tend.api.kind.Resource;
 import dev.tend.itests.harness.Contracts;
+import dev.tend.itests.harness.OnTestHost;
+import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.TestHost;
+import dev.tend.resource.augeas.Augeas;
 import dev.tend.testkit.DriftContract;
-import org.junit.jupiter.api.DynamicTest;
-import org.junit.jupiter.api.extension.ExtendWith;
-import java.nio.file.Files;
+import dev.tend.testkit.Sandbox;
+import dev.tend.testkit.UndoContract;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import dev.tend.itests.harness.OnTestHost;
-import java.nio.file.Path;
-import dev.tend.api.kind.Resource;
-import dev.tend.testkit.Sandbox;
-import dev.tend.itests.harness.Site;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
-import dev.tend.itests.harness.TestHost;
-import dev.tend.testkit.UndoContract;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 /** line and augeas, on a host that has the library. */
 @OnTestHost
@@ -53,7 +54,8 @@ class EditsTest {
         all.add("Set" + n + " no");
       }
     }
-    site.write("graph.yaml", "graph: g\non_remove: undo\nresources:\n" + (lines + "" + sets).indent(2));
+    site.write(
+        "graph.yaml", "graph: g\non_remove: undo\nresources:\n" + (lines + "" + sets).indent(2));
     site.tend("plan", "graph.yaml", "--out", "saved.plan").finish().succeeded();
     site.tend("apply", "saved.plan").finish().succeeded();
     assertThat(site.lines("conf")).containsExactlyInAnyOrderElementsOf(all);
@@ -111,18 +113,16 @@ class EditsTest {
   Stream<DynamicTest> mgmtsGraph() {
     return Stream.of(System.getProperty("tend.mgmtGraphs", ""))
         .filter(folder -> !folder.isEmpty())
-        .map(
-            folder ->
-                DynamicTest.dynamicTest(
-                    "apply/augeas-1 sets a value to the text false",
-                    () -> {
-                      String graph = Files.readString(Path.of(folder, "apply/augeas-1.yaml"));
-                      site.write("graph.yaml", graph.replace("/tmp/", "$DIR/"));
-                      site.write("mgmt/sshd_config", "X11Forwarding yes\n");
-                      site.apply().succeeded();
-                      assertThat(site.lines("mgmt/sshd_config"))
-                          .containsExactly("X11Forwarding false");
-                    }));
+        .map(folder ->
+            DynamicTest.dynamicTest(
+                "apply/augeas-1 sets a value to the text false",
+                () -> {
+                  String graph = Files.readString(Path.of(folder, "apply/augeas-1.yaml"));
+                  site.write("graph.yaml", graph.replace("/tmp/", "$DIR/"));
+                  site.write("mgmt/sshd_config", "X11Forwarding yes\n");
+                  site.apply().succeeded();
+                  assertThat(site.lines("mgmt/sshd_config")).containsExactly("X11Forwarding false");
+                }));
   }
 
   @ExtendWith(Contracts.class)

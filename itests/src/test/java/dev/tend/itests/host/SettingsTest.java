@@ -1,24 +1,24 @@
 package dev.tend.itests.host;
 
-import org.junit.jupiter.api.AutoClose;
-import dev.tend.itests.harness.Contracts;
-import dev.tend.testkit.DriftContract;
-import java.time.Duration;
-import org.junit.jupiter.api.extension.ExtendWith;
-import java.io.IOException;
-import java.util.Map;
-import dev.tend.resource.mount.Mount;
-import dev.tend.itests.harness.OnTestHost;
-import dev.tend.api.kind.Resource;
-import dev.tend.testkit.Sandbox;
-import dev.tend.itests.harness.Site;
-import dev.tend.resource.sysctl.Sysctl;
-import org.junit.jupiter.api.Test;
-import dev.tend.itests.harness.TestHost;
-import dev.tend.testkit.UndoContract;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tend.api.kind.Resource;
+import dev.tend.itests.harness.Contracts;
+import dev.tend.itests.harness.OnTestHost;
+import dev.tend.itests.harness.Site;
 import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TestHost;
+import dev.tend.resource.mount.Mount;
+import dev.tend.resource.sysctl.Sysctl;
+import dev.tend.testkit.DriftContract;
+import dev.tend.testkit.Sandbox;
+import dev.tend.testkit.UndoContract;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Map;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 /** mount, sysctl and ssh_authorized_key. Only parameters of the host's own network are written. */
 @OnTestHost
@@ -53,7 +53,8 @@ class SettingsTest {
             """
             # mine
             tmpfs /mnt/a\\040b tmpfs size=1m,noexec 0 0
-            /mnt/a\\040b/data /mnt/bound none bind,ro 0 0""");
+            /mnt/a\\040b/data /mnt/bound none bind,ro 0 0\
+            """);
     assertThat(site.shell("systemctl show -P SourcePath mnt-bound.mount")).isEqualTo("/etc/fstab");
     site.shell("mount -o remount,exec,size=2m '/mnt/a b'");
     site.awaitShell("findmnt -no OPTIONS '/mnt/a b'", "rw,noexec,relatime,size=1024k");
