@@ -1,22 +1,22 @@
 package dev.tend.itests;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeEach;
-import dev.tend.itests.harness.Ending;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
+import dev.tend.itests.harness.Ending;
+import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.Tend;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 /** The two kinds together, in their bundles. */
 class DownloadAndArchiveTest {
@@ -77,7 +77,7 @@ class DownloadAndArchiveTest {
         resources:
           archive: [{name: $DIR/app, source: app.pack, strip: 1}]
           download: [{name: $DIR/app.pack, url: "http://localhost:%d/%s", headers: {X-Token: t0ken}}]
-          file: [{name: $DIR/app/conf, content: ours, after: "archive[$DIR/app]"}]
+          file: [{name: $DIR/app/conf, content: ours}]
         """
             .formatted(server.getAddress().getPort(), version));
   }

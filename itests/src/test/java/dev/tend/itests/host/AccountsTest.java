@@ -1,35 +1,35 @@
 package dev.tend.itests.host;
 
 import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tend.api.kind.Resource;
+import dev.tend.itests.harness.Contracts;
+import dev.tend.itests.harness.Ending;
+import dev.tend.itests.harness.OnTestHost;
+import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TestHost;
+import dev.tend.resource.group.Group;
+import dev.tend.resource.user.User;
+import dev.tend.testkit.DriftContract;
+import dev.tend.testkit.Sandbox;
+import dev.tend.testkit.UndoContract;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
-import dev.tend.itests.harness.Contracts;
-import dev.tend.testkit.DriftContract;
-import dev.tend.itests.harness.Ending;
-import org.junit.jupiter.api.extension.ExtendWith;
-import dev.tend.resource.group.Group;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import dev.tend.itests.harness.OnTestHost;
-import dev.tend.api.kind.Resource;
-import dev.tend.testkit.Sandbox;
-import dev.tend.itests.harness.Site;
 import org.junit.jupiter.api.Test;
-import dev.tend.itests.harness.TestHost;
-import dev.tend.testkit.UndoContract;
-import dev.tend.resource.user.User;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
-
-import dev.tend.itests.harness.Tend;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Users and groups, through the real shadow tools. */
 @OnTestHost
 class AccountsTest {
-  private static final String FILES = "sort /etc/passwd /etc/group; cut -d: -f1,2 /etc/shadow | sort";
+  private static final String FILES =
+      "sort /etc/passwd /etc/group; cut -d: -f1,2 /etc/shadow | sort";
 
   @AutoClose private static final TestHost HOST = TestHost.bootWithJava("base");
 
@@ -75,7 +75,9 @@ class AccountsTest {
   @Test
   void twentyUsersOutwaitAScriptThatHoldsTheLock() throws IOException {
     site.resources(
-        IntStream.range(0, 20).mapToObj("- {name: many%d}\n"::formatted).collect(joining("", "user:\n", "")));
+        IntStream.range(0, 20)
+            .mapToObj("- {name: many%d}\n"::formatted)
+            .collect(joining("", "user:\n", "")));
     // Process 1 holds the lock until the first useradd has given up.
     site.script(
         "bin/useradd",
@@ -85,7 +87,8 @@ class AccountsTest {
     site.tend("apply", Site.GRAPH).env("PATH", "$DIR/bin:/usr/bin").finish().succeeded();
 
     assertThat(site.path("refused")).exists();
-    assertThat(site.shell("grep ^many /etc/passwd | cut -d: -f3 | sort -u | wc -l")).isEqualTo("20");
+    assertThat(site.shell("grep ^many /etc/passwd | cut -d: -f3 | sort -u | wc -l"))
+        .isEqualTo("20");
   }
 
   @Test

@@ -6,10 +6,12 @@ import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Change.Verb;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Finding;
+import dev.tend.api.kind.Footprint;
 import dev.tend.api.kind.Kind;
 import dev.tend.api.kind.Objections;
 import dev.tend.api.kind.Past;
 import dev.tend.api.kind.Resource;
+import dev.tend.api.kind.Surveyor;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
 import dev.tend.api.kind.Watches;
@@ -17,12 +19,15 @@ import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Disk;
 import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Folder;
+import dev.tend.api.machine.Machine;
 import dev.tend.api.machine.PathWatches;
 import dev.tend.parts.Checksum;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -31,7 +36,7 @@ import org.osgi.service.component.annotations.Component;
 /** Keeps an archive unpacked. */
 @Component
 @Kind("archive")
-public final class Archive implements Resource<ArchiveSpec> {
+public final class Archive implements Resource<ArchiveSpec>, Surveyor<ArchiveSpec> {
   private final Checksums checksums = new Checksums();
 
   @Override
@@ -148,6 +153,16 @@ public final class Archive implements Resource<ArchiveSpec> {
                 .touches(Uid.path(want.path()))
                 .touches(want.claim())
                 .needs(Uid.path(want.source())));
+  }
+
+  /** What is managed inside the folder comes after it has been unpacked. */
+  @Override
+  public Map<ArchiveSpec, Footprint> survey(List<ArchiveSpec> wants, Machine machine) {
+    Map<ArchiveSpec, Footprint> footprints = new HashMap<>();
+    for (ArchiveSpec want : wants) {
+      footprints.put(want, new Footprint(List.of(Uid.path(want.path())), List.of()));
+    }
+    return footprints;
   }
 
   @Override
