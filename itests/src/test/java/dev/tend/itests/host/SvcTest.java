@@ -1,15 +1,18 @@
 package dev.tend.itests.host;
 
-import org.junit.jupiter.api.AutoClose;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
+import dev.tend.itests.harness.Ending;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tend.itests.harness.OnTestHost;
 import dev.tend.itests.harness.Site;
 import dev.tend.itests.harness.Tend;
-import org.junit.jupiter.api.Test;
 import dev.tend.itests.harness.TestHost;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
 
 /** The svc kind, against real systemd. */
 @OnTestHost
@@ -43,7 +46,8 @@ class SvcTest {
         - {name: $DIR/web.conf, content: %s, notify: ["svc[web]", "svc[idle]"]}
         svc: [{name: web, state: running}, {name: idle}]
         """
-            .formatted(logs("ExecStartPre", "start " + version), logs("ExecReload", "reload"), config));
+            .formatted(
+                logs("ExecStartPre", "start " + version), logs("ExecReload", "reload"), config));
   }
 
   @Test
@@ -65,6 +69,20 @@ class SvcTest {
   }
 
   @Test
+  void aUnitComesAfterItsDropInsAndItsTemplate() throws IOException {
+    site.resources(
+        """
+        svc: [{name: a@b, state: running}]
+        file:
+        - {name: /etc/systemd/system/a@b.service.d/x.conf, content: ""}
+        - {name: /lib/systemd/system/a@.service, content: ""}
+        """);
+    Ending graph = site.tend("graph", Site.GRAPH, "--format", "json").finish().succeeded();
+    assertThat(graph.json().get("edges").valueStream().map(edge -> edge.get("to").asString()))
+        .containsExactly("svc[a@b]", "svc[a@b]");
+  }
+
+  @Test
   void slowStopsAndStartsAreWaitedOutAndRestartsOfTheBusAndSystemdAreSurvived() throws IOException {
     site.script("gate", "echo $1 >>$DIR/log; while [ -e $DIR/hold-$1 ]; do sleep .02; done");
     unit("slow", "ExecStartPre=$DIR/gate start", SLEEPS, "ExecStop=$DIR/gate stop");
@@ -73,7 +91,8 @@ class SvcTest {
 
     site.shell("touch hold-stop hold-start; systemctl stop --no-block slow");
     site.awaitLines("log", 2);
-    assertThat(site.tend("status", "--json").finish().json().get("converged").asBoolean()).isFalse();
+    assertThat(site.tend("status", "--json").finish().json().get("converged").asBoolean())
+        .isFalse();
     assertThat(site.shell("systemctl show -P ActiveState slow")).isEqualTo("deactivating");
     site.shell("rm hold-stop");
     site.awaitLines("log", 3);
@@ -127,9 +146,11 @@ class SvcTest {
         """);
     Tend tend = site.run();
     String units = " each@a-1 real fixed.target legacy unwanted 2>/dev/null | xargs";
-    assertThat(site.shell("systemctl is-active" + units)).isEqualTo("active active active active inactive");
+    assertThat(site.shell("systemctl is-active" + units))
+        .isEqualTo("active active active active inactive");
     String startups = "enabled enabled enabled static masked";
-    String ask = "for u in each@a-1 real legacy fixed.target unwanted; do systemctl is-enabled $u 2>/dev/null || true; done | xargs";
+    String ask =
+        "for u in each@a-1 real legacy fixed.target unwanted; do systemctl is-enabled $u 2>/dev/null || true; done | xargs";
     assertThat(site.shell(ask)).isEqualTo(startups);
 
     site.shell("systemctl stop real");
@@ -190,7 +211,10 @@ class SvcTest {
         .after("chmod a+r graph.yaml; set -- " + asAnn + "\"$@\"")
         .finish()
         .succeeded();
-    assertThat(site.shell(asAnn + "XDG_RUNTIME_DIR=/run/user/1234 systemctl --user is-active mine mine.timer"))
+    assertThat(
+            site.shell(
+                asAnn
+                    + "XDG_RUNTIME_DIR=/run/user/1234 systemctl --user is-active mine mine.timer"))
         .isEqualTo("active\nactive");
   }
 
@@ -203,7 +227,9 @@ class SvcTest {
     List<String> names = IntStream.range(0, 20).mapToObj(i -> "c" + i).toList();
     for (String name : names) {
       files.append("  - {name: $DIR/%s/, state: exists}\n".formatted(name));
-      files.append("  - {name: $DIR/%s/conf, content: \"%<s\\n\", before: \"svc[chain@%<s]\"}\n".formatted(name));
+      files.append(
+          "  - {name: $DIR/%s/conf, content: \"%<s\\n\", before: \"svc[chain@%<s]\"}\n"
+              .formatted(name));
       services.append("  - {name: chain@%s, state: running}\n".formatted(name));
     }
     String head = "graph: test\non_remove: undo\nresources:\n";
@@ -214,7 +240,8 @@ class SvcTest {
     String plan = site.tend("plan", Site.GRAPH).finish().succeeded().out();
     site.apply("--approve-removals").succeeded();
     for (String name : names) {
-      assertThat(plan).containsSubsequence("svc[chain@" + name + "]", "/" + name + "/conf]", "/" + name + "/]");
+      assertThat(plan)
+          .containsSubsequence("svc[chain@" + name + "]", "/" + name + "/conf]", "/" + name + "/]");
       assertThat(site.path(name)).doesNotExist();
     }
     assertThat(site.lines("log")).containsExactlyInAnyOrderElementsOf(names);

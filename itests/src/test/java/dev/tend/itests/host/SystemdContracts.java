@@ -1,21 +1,20 @@
 package dev.tend.itests.host;
 
-import dev.tend.itests.harness.Contracts;
-import dev.tend.resource.cron.Cron;
-import dev.tend.testkit.DriftContract;
-import org.junit.jupiter.api.extension.ExtendWith;
-import dev.tend.resource.hostname.Hostname;
-import java.io.IOException;
-import java.util.Map;
-import dev.tend.resource.nspawn.Nspawn;
-import dev.tend.testkit.Sandbox;
-import dev.tend.resource.svc.Svc;
-import dev.tend.testkit.UndoContract;
-
 import static dev.tend.itests.harness.Contracts.shell;
 
 import dev.tend.api.kind.Resource;
+import dev.tend.itests.harness.Contracts;
+import dev.tend.resource.cron.Cron;
+import dev.tend.resource.hostname.Hostname;
+import dev.tend.resource.nspawn.Nspawn;
+import dev.tend.resource.svc.Svc;
+import dev.tend.testkit.DriftContract;
+import dev.tend.testkit.Sandbox;
+import dev.tend.testkit.UndoContract;
+import java.io.IOException;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 /** The test kit's contracts for the kinds that talk to systemd. They run inside a test host. */
 final class SystemdContracts {

@@ -1,13 +1,14 @@
 package dev.tend.itests.host;
 
-import org.junit.jupiter.api.AutoClose;
-import java.io.IOException;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tend.itests.harness.OnTestHost;
 import dev.tend.itests.harness.Site;
 import dev.tend.itests.harness.Tend;
-import org.junit.jupiter.api.Test;
 import dev.tend.itests.harness.TestHost;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.io.IOException;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
 
 /** The contracts of all kinds that talk to systemd, and what is special to each but svc. */
 @OnTestHost
@@ -64,7 +65,8 @@ class SystemdKindsTest {
 
     site.apply("--destroy").succeeded();
     assertThat(site.shell("hostname")).isEqualTo("before");
-    assertThat(site.shell("machinectl list --no-legend; ls /etc/systemd/system/*")).doesNotContain("box-1", "tick");
+    assertThat(site.shell("machinectl list --no-legend; ls /etc/systemd/system/*"))
+        .doesNotContain("box-1", "tick");
     assertThat(site.shell("cat /etc/systemd/system/old.timer")).isEqualTo(theirs);
   }
 

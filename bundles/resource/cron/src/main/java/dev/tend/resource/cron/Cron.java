@@ -1,25 +1,25 @@
 package dev.tend.resource.cron;
 
-import dev.tend.service.systemd.Bus;
-import org.osgi.service.component.annotations.Component;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Default;
 import dev.tend.api.kind.DefaultsToName;
 import dev.tend.api.kind.Doc;
 import dev.tend.api.kind.Finding;
-import java.io.IOException;
 import dev.tend.api.kind.Identity;
 import dev.tend.api.kind.Kind;
-import java.util.List;
 import dev.tend.api.kind.Objections;
-import java.util.Optional;
 import dev.tend.api.kind.Past;
-import java.nio.file.Path;
 import dev.tend.api.kind.Provider;
 import dev.tend.api.kind.Resource;
 import dev.tend.api.kind.Uids;
-import dev.tend.service.systemd.UnitName;
 import dev.tend.api.kind.Watches;
+import dev.tend.service.systemd.Bus;
+import dev.tend.service.systemd.UnitName;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.osgi.service.component.annotations.Component;
 
 /** A timer of systemd, with its file. */
 @Component
@@ -40,14 +40,21 @@ public final class Cron implements Resource<Cron.Spec> {
   /** The setting that takes the time. It is no enum, whose values a schema lists in lower case. */
   public record Trigger(String setting) {
     private static final List<String> SETTINGS =
-        List.of("OnCalendar", "OnActiveSec", "OnBootSec", "OnStartupSec", "OnUnitActiveSec", "OnUnitInactiveSec");
+        List.of(
+            "OnCalendar",
+            "OnActiveSec",
+            "OnBootSec",
+            "OnStartupSec",
+            "OnUnitActiveSec",
+            "OnUnitInactiveSec");
 
     public static Trigger parse(String text) {
       return SETTINGS.stream()
           .filter(text::equalsIgnoreCase)
           .findFirst()
           .map(Trigger::new)
-          .orElseThrow(() -> new IllegalArgumentException("use one of " + String.join(", ", SETTINGS)));
+          .orElseThrow(
+              () -> new IllegalArgumentException("use one of " + String.join(", ", SETTINGS)));
     }
 
     boolean takesSpan() {
@@ -73,21 +80,31 @@ public final class Cron implements Resource<Cron.Spec> {
   }
 
   /** The fields. */
-  @Doc("A systemd timer, which starts a unit at set times. Tend writes its file and keeps it running.")
+  @Doc(
+      "A systemd timer, which starts a unit at set times. Tend writes its file and keeps it running.")
   public record Spec(
       @Identity @DefaultsToName @Doc("The timer's name, with or without .timer.") Name timer,
-      @Doc("The unit that it starts. By default, the service of the same name.") Optional<UnitName> unit,
+      @Doc("The unit that it starts. By default, the service of the same name.")
+          Optional<UnitName> unit,
       @Default("exists") @Doc("Whether the timer is there.") State state,
       @Default("enabled") @Doc("Whether it starts at boot.") AtBoot startup,
-      @Identity @Doc("Uses the systemd of the user who runs Tend, and not the machine's.") boolean session,
-      @Default("OnCalendar") @Doc("OnCalendar, OnActiveSec, OnBootSec, OnStartupSec, OnUnitActiveSec or OnUnitInactiveSec, as in systemd.timer(5).") Trigger trigger,
-      @Doc("A calendar event such as daily, or for other triggers a span such as 15min. Required unless absent.")
+      @Identity @Doc("Uses the systemd of the user who runs Tend, and not the machine's.")
+          boolean session,
+      @Default("OnCalendar")
+          @Doc(
+              "OnCalendar, OnActiveSec, OnBootSec, OnStartupSec, OnUnitActiveSec or OnUnitInactiveSec, as in systemd.timer(5).")
+          Trigger trigger,
+      @Doc(
+              "A calendar event such as daily, or for other triggers a span such as 15min. Required unless absent.")
           Optional<String> time,
-      @Doc("How late it may be, as a span. systemd's default is a minute.") Optional<String> accuracysec,
+      @Doc("How late it may be, as a span. systemd's default is a minute.")
+          Optional<String> accuracysec,
       @Doc("Delays each start by a random span of up to this.") Optional<String> randomizeddelaysec,
-      @Doc("Catches up on a calendar event that passed while the timer was off.") boolean persistent,
+      @Doc("Catches up on a calendar event that passed while the timer was off.")
+          boolean persistent,
       @Doc("Wakes the machine from suspend.") boolean wakesystem,
-      @Default("true") @Doc("Stays active after its last event. If false, a stopped timer is not started again.")
+      @Default("true")
+          @Doc("Stays active after its last event. If false, a stopped timer is not started again.")
           boolean remainafterelapse,
       @Doc("One line that describes it.") Optional<String> description) {
 
@@ -115,7 +132,8 @@ public final class Cron implements Resource<Cron.Spec> {
   }
 
   @Override
-  public Finding undo(Spec want, Past past, Context context) throws IOException, InterruptedException {
+  public Finding undo(Spec want, Past past, Context context)
+      throws IOException, InterruptedException {
     return Timer.find(want, context).undo(past);
   }
 

@@ -1,26 +1,27 @@
 package dev.tend.resource.cron;
 
+import dev.tend.api.Bytes;
+import dev.tend.api.Failure;
 import dev.tend.api.kind.Action;
 import dev.tend.api.kind.Backup;
-import dev.tend.api.Bytes;
 import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Diff;
-import dev.tend.api.Failure;
 import dev.tend.api.kind.Finding;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.List;
-import java.util.Optional;
 import dev.tend.api.kind.Past;
 import dev.tend.service.systemd.Startup;
 import dev.tend.service.systemd.Steps;
 import dev.tend.service.systemd.Systemd;
 import dev.tend.service.systemd.Unit;
 import dev.tend.service.systemd.UnitName;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Optional;
 
 /** A timer as it was found, and the changes that lead from there. */
-record Timer(Cron.Spec want, Context context, Systemd systemd, TimerFile file, Unit unit, String startup) {
+record Timer(
+    Cron.Spec want, Context context, Systemd systemd, TimerFile file, Unit unit, String startup) {
   private static final String FILE = "file";
   private static final String STATE = "state";
   private static final String STARTUP = "startup";
@@ -44,12 +45,15 @@ record Timer(Cron.Spec want, Context context, Systemd systemd, TimerFile file, U
     if (runs && !unit.isRunning()) {
       Unit target = systemd.units().find(want.target());
       if (target.isMissing() && !target.isOutdated()) {
-        return Finding.unknown("there is no unit %s for the timer to start; add its unit file".formatted(want.target()));
+        return Finding.unknown(
+            "there is no unit %s for the timer to start; add its unit file"
+                .formatted(want.target()));
       } else if (text.equals(file.content())) {
         systemd.jobs().requireRested(unit);
       }
     }
-    return changeTo(text, want.startup() == Cron.AtBoot.ENABLED ? Startup.ENABLED : Startup.DISABLED, runs);
+    return changeTo(
+        text, want.startup() == Cron.AtBoot.ENABLED ? Startup.ENABLED : Startup.DISABLED, runs);
   }
 
   Finding undo(Past past) throws IOException {
@@ -72,7 +76,9 @@ record Timer(Cron.Spec want, Context context, Systemd systemd, TimerFile file, U
 
   private Bytes backup(Past past) throws IOException {
     try (InputStream in =
-        past.backup(FILE).orElseThrow(() -> new Failure("the ledger has no copy of the earlier " + want.file()))) {
+        past.backup(FILE)
+            .orElseThrow(
+                () -> new Failure("the ledger has no copy of the earlier " + want.file()))) {
       return Bytes.copyOf(in.readAllBytes());
     }
   }
@@ -111,7 +117,12 @@ record Timer(Cron.Spec want, Context context, Systemd systemd, TimerFile file, U
     steps.remember(STARTUP, startup, atBoot.toString());
     steps.remember(STATE, unit.isRunning() ? RUNNING : STOPPED, runs ? RUNNING : STOPPED);
     List<Backup> backups =
-        file.content().filter(_ -> rewrites || context.isUndoable()).map(it -> new Backup(FILE, it.size(), it::stream)).stream().toList();
+        file
+            .content()
+            .filter(_ -> rewrites || context.isUndoable())
+            .map(it -> new Backup(FILE, it.size(), it::stream))
+            .stream()
+            .toList();
     return steps.change(verb(content)).withBackups(backups);
   }
 

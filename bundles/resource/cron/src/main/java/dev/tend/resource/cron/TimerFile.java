@@ -1,26 +1,25 @@
 package dev.tend.resource.cron;
 
-import dev.tend.api.machine.Access;
 import dev.tend.api.Bytes;
-import java.util.stream.Collectors;
+import dev.tend.api.Failure;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Diff;
+import dev.tend.api.kind.Planning;
+import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Disk;
-import dev.tend.api.Failure;
-import java.nio.file.Files;
+import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Folder;
+import dev.tend.api.machine.Status;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.tend.api.kind.Planning;
 import java.util.Set;
 import java.util.UUID;
-
-import dev.tend.api.machine.Entry;
-import dev.tend.api.machine.Status;
+import java.util.stream.Collectors;
 
 /** A timer's file, as it was found. */
 record TimerFile(Disk disk, Path path, Optional<Bytes> content, boolean isPublic) {
@@ -77,7 +76,8 @@ record TimerFile(Disk disk, Path path, Optional<Bytes> content, boolean isPublic
       if (!Files.isDirectory(parent)) {
         Files.createDirectories(parent);
       }
-      disk.replace(path, wanted.get(), content.isEmpty() ? Access.KEEP.withMode(0644) : Access.KEEP);
+      disk.replace(
+          path, wanted.get(), content.isEmpty() ? Access.KEEP.withMode(0644) : Access.KEEP);
       return;
     }
     try (Entry entry = disk.follow(parent).orElse(null)) {

@@ -8,8 +8,10 @@ import java.util.regex.Pattern;
 /** Writes a timer's file, in which no value may become a line or a specifier of its own. */
 final class TimerText {
   private static final Pattern EVENT = Pattern.compile(" *[\\w*@][\\w *,.:/~+@-]*");
-  private static final String UNIT = "(?:[mu]?s|[mu]?sec|seconds?|m|min|minutes?|h|hr|hours?|d|days?|w|weeks?|M|months?|y|years?)";
-  private static final Pattern SPAN = Pattern.compile("(?: *+\\d++(?:\\.\\d++)? *+" + UNIT + "?){1,12} *");
+  private static final String UNIT =
+      "(?:[mu]?s|[mu]?sec|seconds?|m|min|minutes?|h|hr|hours?|d|days?|w|weeks?|M|months?|y|years?)";
+  private static final Pattern SPAN =
+      Pattern.compile("(?: *+\\d++(?:\\.\\d++)? *+" + UNIT + "?){1,12} *");
 
   private TimerText() {}
 
@@ -20,13 +22,16 @@ final class TimerText {
     if (want.trigger().takesSpan()) {
       requireSpan("time", want.time(), objections);
     } else if (!want.time().stream().allMatch(EVENT.asMatchPredicate())) {
-      objections.reject("time", "the time must be a calendar event, such as daily or Mon *-*-* 04:00");
+      objections.reject(
+          "time", "the time must be a calendar event, such as daily or Mon *-*-* 04:00");
     }
     requireSpan("accuracysec", want.accuracysec(), objections);
     requireSpan("randomizeddelaysec", want.randomizeddelaysec(), objections);
     String description = want.description().orElse("");
-    if (description.chars().anyMatch(Character::isISOControl) || description.strip().endsWith("\\")) {
-      objections.reject("description", "the description must be one line, and not end in a backslash");
+    if (description.chars().anyMatch(Character::isISOControl)
+        || description.strip().endsWith("\\")) {
+      objections.reject(
+          "description", "the description must be one line, and not end in a backslash");
     }
     if (want.target().text().endsWith(".timer")) {
       objections.reject("unit", "a timer cannot start a timer; name a service");

@@ -1,53 +1,58 @@
 package dev.tend.resource.hostname;
 
-import dev.tend.service.systemd.Bus;
-import org.osgi.service.component.annotations.Component;
+import dev.tend.api.Failure;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Doc;
-import dev.tend.api.Failure;
 import dev.tend.api.kind.Finding;
-import java.util.HashSet;
-import java.io.IOException;
 import dev.tend.api.kind.Kind;
+import dev.tend.api.kind.Objections;
+import dev.tend.api.kind.Past;
+import dev.tend.api.kind.Provider;
+import dev.tend.api.kind.Resource;
+import dev.tend.api.kind.Uid;
+import dev.tend.api.kind.Uids;
+import dev.tend.api.kind.Watches;
+import dev.tend.service.systemd.Bus;
+import dev.tend.service.systemd.Steps;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.tend.api.kind.Objections;
 import java.util.Optional;
-import dev.tend.api.kind.Past;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import dev.tend.api.kind.Provider;
-import dev.tend.api.kind.Resource;
 import java.util.Set;
-import dev.tend.service.systemd.Steps;
-import dev.tend.api.kind.Uid;
-import dev.tend.api.kind.Uids;
-import dev.tend.api.kind.Watches;
-
-import java.util.EnumMap;
+import java.util.regex.Pattern;
+import org.osgi.service.component.annotations.Component;
 
 /** The machine's names, through hostnamed. */
 @Component
 @Kind("hostname")
 public final class Hostname implements Resource<Hostname.Spec> {
   private static final String LABEL = "[A-Za-z0-9]([A-Za-z0-9-]*[A-Za-z0-9])?";
-  private static final Pattern VALID = Pattern.compile("(?=.{1,64}$)" + LABEL + "(\\." + LABEL + ")*");
+  private static final Pattern VALID =
+      Pattern.compile("(?=.{1,64}$)" + LABEL + "(\\." + LABEL + ")*");
 
   /** The fields. */
   @Doc("The machine's names. The resource's own name is not used.")
   public record Spec(
       @Doc("Stands in for whichever of the other three is left out.") Optional<String> hostname,
       @Doc("A free line of text, for people.") Optional<String> prettyHostname,
-      @Doc("The name in /etc/hostname, which the machine boots with.") Optional<String> staticHostname,
-      @Doc("The kernel's name now. It cannot differ from a static one.") Optional<String> transientHostname) {
+      @Doc("The name in /etc/hostname, which the machine boots with.")
+          Optional<String> staticHostname,
+      @Doc("The kernel's name now. It cannot differ from a static one.")
+          Optional<String> transientHostname) {
 
     /** An empty field counts as left out, as in mgmt. */
     Map<Name, String> names() {
       Map<Name, String> names = new EnumMap<>(Name.class);
       for (Name name : Name.values()) {
-        own(name).or(() -> hostname).filter(it -> !it.isEmpty()).ifPresent(it -> names.put(name, it));
+        own(name)
+            .or(() -> hostname)
+            .filter(it -> !it.isEmpty())
+            .ifPresent(it -> names.put(name, it));
       }
       return names;
     }
@@ -69,15 +74,19 @@ public final class Hostname implements Resource<Hostname.Spec> {
       objections.reject("hostname", "no name is given; add hostname, or one of the other three");
     }
     Set<String> invalid = new LinkedHashSet<>();
-    want.names().forEach((name, value) -> {
-      String field = want.own(name).isPresent() ? name.field() : "hostname";
-      if (name != Name.PRETTY && !VALID.matcher(value).matches()) {
-        invalid.add(field);
-      } else if (name == Name.PRETTY && value.chars().anyMatch(Character::isISOControl)) {
-        objections.reject(field, "a pretty name must be one line of text");
-      }
-    });
-    invalid.forEach(field -> objections.reject(field, "a host name has up to 64 letters, digits, hyphens and dots; put other text in pretty_hostname"));
+    want.names()
+        .forEach((name, value) -> {
+          String field = want.own(name).isPresent() ? name.field() : "hostname";
+          if (name != Name.PRETTY && !VALID.matcher(value).matches()) {
+            invalid.add(field);
+          } else if (name == Name.PRETTY && value.chars().anyMatch(Character::isISOControl)) {
+            objections.reject(field, "a pretty name must be one line of text");
+          }
+        });
+    invalid.forEach(field ->
+        objections.reject(
+            field,
+            "a host name has up to 64 letters, digits, hyphens and dots; put other text in pretty_hostname"));
   }
 
   @Override
@@ -85,7 +94,8 @@ public final class Hostname implements Resource<Hostname.Spec> {
     Names found = Names.read(context.use(Bus.SYSTEM));
     Map<Name, String> wanted = want.names();
     if (found.overrules(wanted)) {
-      throw new Failure("hostnamed ignores a transient name while there is a static one; give both the same");
+      throw new Failure(
+          "hostnamed ignores a transient name while there is a static one; give both the same");
     }
     return found.changeTo(wanted);
   }
@@ -97,20 +107,24 @@ public final class Hostname implements Resource<Hostname.Spec> {
     Set<Name> edited = new HashSet<>();
     for (Name name : Name.values()) {
       String now = found.get(name);
-      Steps.recall(past.prior(), name.field()).ifPresent(prior -> {
-        if (now.equals(prior) || Steps.recall(past.left(), name.field()).orElse(now).equals(now)) {
-          wanted.put(name, prior);
-        } else {
-          edited.add(name);
-        }
-      });
+      Steps.recall(past.prior(), name.field())
+          .ifPresent(prior -> {
+            if (now.equals(prior)
+                || Steps.recall(past.left(), name.field()).orElse(now).equals(now)) {
+              wanted.put(name, prior);
+            } else {
+              edited.add(name);
+            }
+          });
     }
     if (found.overrules(wanted)) {
       wanted.remove(Name.TRANSIENT);
     }
     // The kernel's name is lost at each boot, so a new one is nothing to keep.
     edited.remove(Name.TRANSIENT);
-    return edited.isEmpty() ? found.changeTo(wanted) : Finding.spared("the machine has been renamed since Tend named it");
+    return edited.isEmpty()
+        ? found.changeTo(wanted)
+        : Finding.spared("the machine has been renamed since Tend named it");
   }
 
   @Override

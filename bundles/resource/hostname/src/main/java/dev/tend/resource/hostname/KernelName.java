@@ -1,13 +1,13 @@
 package dev.tend.resource.hostname;
 
-import java.util.Arrays;
-import java.time.Duration;
 import dev.tend.api.Failure;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
 import dev.tend.api.Signal;
 import dev.tend.api.Subscription;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
 
 /** Notices sethostname(2), of which neither D-Bus nor inotify tells. */
 final class KernelName {

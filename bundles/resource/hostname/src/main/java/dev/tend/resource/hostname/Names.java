@@ -1,13 +1,13 @@
 package dev.tend.resource.hostname;
 
-import dev.tend.service.systemd.Daemon;
-import dev.tend.api.kind.Diff;
 import dev.tend.api.Failure;
+import dev.tend.api.kind.Diff;
 import dev.tend.api.kind.Finding;
-import java.util.Map;
-import java.util.Optional;
+import dev.tend.service.systemd.Daemon;
 import dev.tend.service.systemd.Steps;
 import dev.tend.service.systemd.Systemd;
+import java.util.Map;
+import java.util.Optional;
 
 /** The names that hostnamed gave. One that is not set is empty. */
 record Names(Systemd systemd, Map<?, ?> properties) {
@@ -44,7 +44,9 @@ record Names(Systemd systemd, Map<?, ?> properties) {
     var _ = systemd.call(Daemon.HOSTNAMED, "Set" + name.property, value, false);
     String now = read(systemd).get(name);
     if (!now.equals(value)) {
-      throw new Failure("hostnamed left %s as \"%s\"; see journalctl -u systemd-hostnamed".formatted(name.field(), now));
+      throw new Failure(
+          "hostnamed left %s as \"%s\"; see journalctl -u systemd-hostnamed"
+              .formatted(name.field(), now));
     }
   }
 

@@ -1,41 +1,42 @@
 package dev.tend.resource.nspawn;
 
-import dev.tend.service.systemd.Bus;
-import org.osgi.service.component.annotations.Component;
+import dev.tend.api.Failure;
 import dev.tend.api.kind.Context;
-import dev.tend.service.systemd.Daemon;
 import dev.tend.api.kind.Default;
 import dev.tend.api.kind.DefaultsToName;
 import dev.tend.api.kind.Diff;
 import dev.tend.api.kind.Doc;
-import java.time.Duration;
-import dev.tend.api.Failure;
 import dev.tend.api.kind.Finding;
-import java.io.IOException;
 import dev.tend.api.kind.Identity;
 import dev.tend.api.kind.Kind;
-import java.util.List;
-import java.util.Locale;
 import dev.tend.api.kind.Objections;
 import dev.tend.api.kind.Past;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import dev.tend.api.kind.Provider;
 import dev.tend.api.kind.Resource;
-import dev.tend.service.systemd.Steps;
-import dev.tend.service.systemd.Systemd;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
+import dev.tend.api.kind.Watches;
+import dev.tend.service.systemd.Bus;
+import dev.tend.service.systemd.Daemon;
+import dev.tend.service.systemd.Steps;
+import dev.tend.service.systemd.Systemd;
 import dev.tend.service.systemd.Unit;
 import dev.tend.service.systemd.UnitName;
-import dev.tend.api.kind.Watches;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.osgi.service.component.annotations.Component;
 
 /** A container of systemd-nspawn, as machined knows it. */
 @Component
 @Kind("nspawn")
 public final class Nspawn implements Resource<Nspawn.Spec> {
   private static final String STATE = "state";
-  private static final Pattern VALID = Pattern.compile("(?=.{1,64}$)[A-Za-z0-9][A-Za-z0-9-]*(\\.[A-Za-z0-9-]+)*");
+  private static final Pattern VALID =
+      Pattern.compile("(?=.{1,64}$)[A-Za-z0-9][A-Za-z0-9-]*(\\.[A-Za-z0-9-]+)*");
   private static final Duration DEPARTURE = Duration.ofSeconds(90);
   private static final Duration GLANCE = Duration.ofMillis(20);
 
@@ -63,7 +64,8 @@ public final class Nspawn implements Resource<Nspawn.Spec> {
   @Override
   public void validate(Spec want, Objections objections) {
     if (!VALID.matcher(want.machine()).matches()) {
-      objections.reject("machine", "a machine's name has up to 64 letters, digits, hyphens and dots");
+      objections.reject(
+          "machine", "a machine's name has up to 64 letters, digits, hyphens and dots");
     }
   }
 
@@ -83,11 +85,13 @@ public final class Nspawn implements Resource<Nspawn.Spec> {
         : Finding.inOrder();
   }
 
-  private static Finding changeTo(State wanted, Spec want, Context context) throws Failure, InterruptedException {
+  private static Finding changeTo(State wanted, Spec want, Context context)
+      throws Failure, InterruptedException {
     Systemd systemd = context.use(Bus.SYSTEM);
     Unit unit = systemd.units().settled(want.unit(), context);
     if (unit.isMissing()) {
-      return Finding.unknown("systemd-nspawn is not installed; install the package systemd-container");
+      return Finding.unknown(
+          "systemd-nspawn is not installed; install the package systemd-container");
     }
     State found = isRegistered(want, systemd) ? State.RUNNING : State.STOPPED;
     if (found == wanted) {
@@ -104,13 +108,15 @@ public final class Nspawn implements Resource<Nspawn.Spec> {
       // The unit outlives its machine for a moment, in which a plain start would do nothing.
       steps.add(diff, () -> systemd.jobs().startAfresh(want.unit()));
     } else {
-      return Finding.unknown("there is no image %s; put one in /var/lib/machines".formatted(want.machine()));
+      return Finding.unknown(
+          "there is no image %s; put one in /var/lib/machines".formatted(want.machine()));
     }
     return steps.finding();
   }
 
   /** Its unit shuts it down in good order. One that was started by hand has only machined. */
-  private static void stop(Spec want, Unit unit, Systemd systemd) throws Failure, InterruptedException {
+  private static void stop(Spec want, Unit unit, Systemd systemd)
+      throws Failure, InterruptedException {
     if (unit.isStopped()) {
       var _ = systemd.call(Daemon.MACHINED, "TerminateMachine", want.machine());
     } else {
@@ -125,7 +131,8 @@ public final class Nspawn implements Resource<Nspawn.Spec> {
     }
   }
 
-  private static boolean isRegistered(Spec want, Systemd systemd) throws Failure, InterruptedException {
+  private static boolean isRegistered(Spec want, Systemd systemd)
+      throws Failure, InterruptedException {
     return systemd.call(Daemon.MACHINED, "GetMachine", want.machine());
   }
 

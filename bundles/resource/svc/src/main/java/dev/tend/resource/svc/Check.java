@@ -1,22 +1,20 @@
 package dev.tend.resource.svc;
 
+import dev.tend.api.Failure;
 import dev.tend.api.kind.Action;
 import dev.tend.api.kind.Cause;
 import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Diff;
-import dev.tend.api.Failure;
 import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Planning;
+import dev.tend.resource.svc.Svc.OnRefresh;
+import dev.tend.resource.svc.Svc.State;
 import dev.tend.service.systemd.Startup;
 import dev.tend.service.systemd.Steps;
 import dev.tend.service.systemd.Systemd;
-import dev.tend.api.kind.Uids;
 import dev.tend.service.systemd.Unit;
 import dev.tend.service.systemd.UnitName;
-
-import dev.tend.resource.svc.Svc.OnRefresh;
-import dev.tend.resource.svc.Svc.State;
 
 /** Compares a unit with its fields. */
 record Check(Svc.Spec want, Context context, Systemd systemd) {
@@ -29,16 +27,22 @@ record Check(Svc.Spec want, Context context, Systemd systemd) {
     UnitName name = want.unit();
     // A stop need not wait for a start to end.
     Unit unit =
-        want.is(State.STOPPED) ? systemd.units().find(name) : systemd.units().settled(name, context);
+        want.is(State.STOPPED)
+            ? systemd.units().find(name)
+            : systemd.units().settled(name, context);
     if (unit.isMissing() && !unit.isOutdated()) {
       if (!want.isOff()) {
-        return Finding.unknown("there is no unit " + name + "; install its package or its unit file");
+        return Finding.unknown(
+            "there is no unit " + name + "; install its package or its unit file");
       } else if (unit.isStopped()
           && !want.is(Startup.MASKED)
           && context.planning().filter(Planning::followsChange).isPresent()) {
         return Finding.unknown("an earlier change may bring the unit " + name);
       }
-    } else if (unit.isMasked() && want.is(State.RUNNING) && !unit.isRunning() && !want.is(Startup.ENABLED)) {
+    } else if (unit.isMasked()
+        && want.is(State.RUNNING)
+        && !unit.isRunning()
+        && !want.is(Startup.ENABLED)) {
       return Finding.unknown(name + " is masked; unmask it, or add startup: enabled");
     }
 
@@ -97,7 +101,7 @@ record Check(Svc.Spec want, Context context, Systemd systemd) {
   private boolean filesWouldChange() {
     return context
         .planning()
-        .filter(plan -> want.bus().needingFilesOf(want.unit(), Uids.NONE).needed().stream().anyMatch(plan::changes))
+        .filter(plan -> want.files().stream().anyMatch(plan::changes))
         .isPresent();
   }
 }

@@ -1,32 +1,38 @@
 package dev.tend.resource.svc;
 
-import dev.tend.service.systemd.Bus;
-import org.osgi.service.component.annotations.Component;
+import dev.tend.api.Failure;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.DefaultsToName;
 import dev.tend.api.kind.Doc;
-import dev.tend.api.Failure;
 import dev.tend.api.kind.Finding;
-import java.io.IOException;
+import dev.tend.api.kind.Footprint;
 import dev.tend.api.kind.Identity;
 import dev.tend.api.kind.Kind;
-import java.util.List;
 import dev.tend.api.kind.Objections;
-import java.util.Optional;
 import dev.tend.api.kind.Past;
-import java.nio.file.Path;
-import dev.tend.api.machine.PathWatches;
 import dev.tend.api.kind.Provider;
 import dev.tend.api.kind.Resource;
-import dev.tend.service.systemd.Startup;
+import dev.tend.api.kind.Surveyor;
+import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
-import dev.tend.service.systemd.UnitName;
 import dev.tend.api.kind.Watches;
+import dev.tend.api.machine.Machine;
+import dev.tend.api.machine.PathWatches;
+import dev.tend.service.systemd.Bus;
+import dev.tend.service.systemd.Startup;
+import dev.tend.service.systemd.UnitName;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.osgi.service.component.annotations.Component;
 
 /** A unit of systemd. */
 @Component
 @Kind("svc")
-public final class Svc implements Resource<Svc.Spec> {
+public final class Svc implements Resource<Svc.Spec>, Surveyor<Svc.Spec> {
   /** Whether a unit is active. */
   public enum State {
     RUNNING,
@@ -49,11 +55,17 @@ public final class Svc implements Resource<Svc.Spec> {
           Optional<Startup> startup,
       @Identity @Doc("Uses the systemd of the user who runs Tend, and not the machine's.")
           boolean session,
-      @Doc("What a refresh does to a running unit. By default it reloads, but restarts one that cannot or whose unit file has changed.")
+      @Doc(
+              "What a refresh does to a running unit. By default it reloads, but restarts one that cannot or whose unit file has changed.")
           Optional<OnRefresh> onRefresh) {
 
     Bus bus() {
       return Bus.of(session);
+    }
+
+    /** The files and folders that may define the unit. */
+    List<Uid> files() {
+      return bus().needingFilesOf(unit, Uids.NONE).needed();
     }
 
     boolean is(State wanted) {
@@ -66,14 +78,17 @@ public final class Svc implements Resource<Svc.Spec> {
 
     /** Whether it only asks for the unit to be off, as one that does not exist is. */
     boolean isOff() {
-      return !is(State.RUNNING) && !is(Startup.ENABLED) && (state.isPresent() || startup.isPresent());
+      return !is(State.RUNNING)
+          && !is(Startup.ENABLED)
+          && (state.isPresent() || startup.isPresent());
     }
   }
 
   @Override
   public void validate(Spec want, Objections objections) {
     if (want.is(State.RUNNING) && want.is(Startup.MASKED)) {
-      objections.reject("startup", "a masked unit cannot be started; use disabled, or state: stopped");
+      objections.reject(
+          "startup", "a masked unit cannot be started; use disabled, or state: stopped");
     }
   }
 
@@ -104,5 +119,19 @@ public final class Svc implements Resource<Svc.Spec> {
   public Uids uids(Spec want) {
     Uids uids = want.bus().needingFilesOf(want.unit(), Uids.NONE.owns(want.bus().uid(want.unit())));
     return want.isOff() ? uids.absent() : uids;
+  }
+
+  /**
+   * A need names one path, and the names of drop-ins are free. A footprint covers a whole folder.
+   */
+  @Override
+  public Map<Spec, Footprint> survey(List<Spec> wants, Machine machine) {
+    Map<Spec, Footprint> footprints = new HashMap<>();
+    for (Spec want : wants) {
+      if (!want.isOff()) {
+        footprints.put(want, new Footprint(List.of(), want.files()));
+      }
+    }
+    return footprints;
   }
 }

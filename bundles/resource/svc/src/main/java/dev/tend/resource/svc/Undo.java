@@ -1,8 +1,13 @@
 package dev.tend.resource.svc;
 
+import static dev.tend.resource.svc.Check.RUNNING;
+import static dev.tend.resource.svc.Check.STARTUP;
+import static dev.tend.resource.svc.Check.STATE;
+import static dev.tend.resource.svc.Check.STOPPED;
+
+import dev.tend.api.Failure;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Diff;
-import dev.tend.api.Failure;
 import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Past;
 import dev.tend.service.systemd.Startups;
@@ -10,11 +15,6 @@ import dev.tend.service.systemd.Steps;
 import dev.tend.service.systemd.Systemd;
 import dev.tend.service.systemd.Unit;
 import dev.tend.service.systemd.UnitName;
-
-import static dev.tend.resource.svc.Check.RUNNING;
-import static dev.tend.resource.svc.Check.STARTUP;
-import static dev.tend.resource.svc.Check.STATE;
-import static dev.tend.resource.svc.Check.STOPPED;
 
 /** Puts back whichever of a unit's state and startup Tend has changed. */
 record Undo(Svc.Spec want, Past past, Systemd systemd) {
@@ -34,7 +34,8 @@ record Undo(Svc.Spec want, Past past, Systemd systemd) {
     boolean masked = unit.isMasked();
     if (!gone && !isBack(found, startup)) {
       // Enabling a static unit only unmasks it.
-      if (!found.equals("static") && !Steps.recall(past.left(), STARTUP).orElse(found).equals(found)) {
+      if (!found.equals("static")
+          && !Steps.recall(past.left(), STARTUP).orElse(found).equals(found)) {
         return Finding.spared("%s has been %s since Tend set its startup".formatted(name, found));
       }
       steps.add(Diff.of(STARTUP, found, startup), () -> systemd.startups().restore(name, startup));

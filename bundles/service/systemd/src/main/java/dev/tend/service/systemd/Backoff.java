@@ -22,6 +22,7 @@ record Backoff(int starts, long last) {
   Duration pause() {
     return starts < FREE_STARTS
         ? Duration.ZERO
-        : Duration.ofSeconds(Math.min(1L << Math.min(starts - FREE_STARTS, 30), LONGEST.toSeconds()));
+        : Duration.ofSeconds(
+            Math.min(1L << Math.min(starts - FREE_STARTS, 30), LONGEST.toSeconds()));
   }
 }

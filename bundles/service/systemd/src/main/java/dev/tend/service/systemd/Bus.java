@@ -1,15 +1,15 @@
 package dev.tend.service.systemd;
 
 import dev.tend.api.Failure;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import dev.tend.api.machine.Machine;
-import java.util.Optional;
-import java.nio.file.Path;
 import dev.tend.api.kind.Provider;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
+import dev.tend.api.machine.Machine;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
 
 /** Which systemd to talk to. */
 public enum Bus implements Provider<Systemd> {
@@ -56,7 +56,8 @@ public enum Bus implements Provider<Systemd> {
   private static Uids needingFilesIn(Path folder, UnitName unit, Uids uids) {
     Uids more = uids;
     for (String name : unit.fileNames()) {
-      more = more.needs(Uid.path(folder.resolve(name))).needs(Uid.path(folder.resolve(name + ".d")));
+      more =
+          more.needs(Uid.path(folder.resolve(name))).needs(Uid.path(folder.resolve(name + ".d")));
     }
     return more;
   }

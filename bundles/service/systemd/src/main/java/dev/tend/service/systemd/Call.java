@@ -1,7 +1,7 @@
 package dev.tend.service.systemd;
 
-import java.util.stream.Collectors;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** A call of a method. Its arguments are strings, booleans, and lists of strings. */
 record Call(String destination, String path, String face, String method, List<Object> arguments) {

@@ -1,15 +1,14 @@
 package dev.tend.service.systemd;
 
-import java.nio.file.Files;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.List;
-import java.nio.file.Path;
 import java.util.stream.Stream;
-import java.io.UncheckedIOException;
-
-import java.nio.file.LinkOption;
-import java.nio.file.attribute.FileTime;
 
 /** Compares a unit with the files on disk, for what systemd's NeedDaemonReload does not tell. */
 record Definitions(Bus bus) {
@@ -27,7 +26,9 @@ record Definitions(Bus bus) {
       return bus == Bus.SYSTEM && Files.isRegularFile(script) && Files.isExecutable(script);
     }
     List<String> read =
-        unit.texts("DropInPaths").stream().map(it -> it.substring(it.lastIndexOf('/') + 1)).toList();
+        unit.texts("DropInPaths").stream()
+            .map(it -> it.substring(it.lastIndexOf('/') + 1))
+            .toList();
     return dropInFolders(unit).anyMatch(folder -> !read.containsAll(dropInsIn(folder)));
   }
 

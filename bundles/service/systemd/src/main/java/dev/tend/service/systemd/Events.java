@@ -1,20 +1,19 @@
 package dev.tend.service.systemd;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
+import dev.tend.api.Subscription;
 import java.time.Duration;
-import java.util.concurrent.Executors;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
-import dev.tend.api.Subscription;
-import java.util.concurrent.TimeUnit;
-
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * Takes each signal to those who watch its topic: a unit's or daemon's path, or a machine's name.

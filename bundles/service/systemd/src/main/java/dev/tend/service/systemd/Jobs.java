@@ -1,13 +1,12 @@
 package dev.tend.service.systemd;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
 import dev.tend.api.Failure;
+import java.time.Duration;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
-
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 
 /** Starts and stops units. Each method waits for its job, and looks at what came of it. */
 public final class Jobs {

@@ -1,11 +1,11 @@
 package dev.tend.service.systemd;
 
-import java.time.Duration;
-import dev.tend.api.machine.Exit;
 import dev.tend.api.Failure;
-import java.util.List;
+import dev.tend.api.machine.Exit;
 import dev.tend.api.machine.Machine;
 import dev.tend.parts.Tool;
+import java.time.Duration;
+import java.util.List;
 
 /** Adds what a unit last logged to a failure. */
 record Journal(Bus bus, Machine machine) {

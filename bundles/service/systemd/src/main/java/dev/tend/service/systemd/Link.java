@@ -1,14 +1,13 @@
 package dev.tend.service.systemd;
 
-import java.util.function.Consumer;
-import java.time.Duration;
 import dev.tend.api.Failure;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
-
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 
 /** A subscribed connection to a bus, which is made again whenever it is lost. */
 final class Link {

@@ -47,6 +47,9 @@ record Reply(String error, List<?> values) {
           default -> "";
         };
     throw new Failure(
-        daemon.name().toLowerCase(Locale.ROOT) + " says: " + text().replaceFirst("\\.$", "") + cure);
+        daemon.name().toLowerCase(Locale.ROOT)
+            + " says: "
+            + text().replaceFirst("\\.$", "")
+            + cure);
   }
 }

@@ -13,7 +13,8 @@ public enum Startup {
   /** Whether one of systemd's states of a unit file will do. Some cannot be switched either way. */
   public boolean isMetBy(String found) {
     return switch (this) {
-      case ENABLED -> Set.of("enabled", "static", "indirect", "generated", "transient").contains(found);
+      case ENABLED ->
+          Set.of("enabled", "static", "indirect", "generated", "transient").contains(found);
       case DISABLED -> !found.startsWith("enabled");
       case MASKED -> found.equals("masked");
     };

@@ -1,16 +1,16 @@
 package dev.tend.service.systemd;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.tend.api.machine.Command;
 import dev.tend.api.Failure;
-import java.util.List;
+import dev.tend.api.machine.Command;
 import dev.tend.api.machine.Machine;
 import dev.tend.parts.Tool;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
 
 /** Enables, disables and masks units. States are the words of {@code systemctl is-enabled}. */
 public final class Startups {
@@ -62,7 +62,8 @@ public final class Startups {
     String found = of(units.find(name));
     if (!wanted.isMetBy(found)) {
       throw new Failure(
-          "%s is still %s; look for links to it that systemctl does not manage".formatted(name, found));
+          "%s is still %s; look for links to it that systemctl does not manage"
+              .formatted(name, found));
     }
   }
 
@@ -83,7 +84,8 @@ public final class Startups {
       edit("MaskUnitFiles", files, wanted.endsWith("-runtime"), false);
     } else if (isScript(unit)) {
       // Only systemctl knows the distribution's tool for the links of SysV.
-      List<String> words = List.of(enables ? "enable" : "disable", "--no-reload", "--", files.getFirst());
+      List<String> words =
+          List.of(enables ? "enable" : "disable", "--no-reload", "--", files.getFirst());
       units.editAndReload(() -> SYSTEMCTL.run(machine, words));
     } else if (enables && !found.equals("enabled")) {
       edit("EnableUnitFiles", files, wanted.endsWith("-runtime"), false);

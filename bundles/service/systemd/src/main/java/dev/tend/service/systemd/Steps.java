@@ -1,15 +1,15 @@
 package dev.tend.service.systemd;
 
+import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Action;
-import java.util.ArrayList;
 import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Diff;
 import dev.tend.api.kind.Finding;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.tend.api.graph.Value;
 
 /** Gathers the parts of one change, to be made in the order in which they were added. */
 public final class Steps {
@@ -50,7 +50,8 @@ public final class Steps {
           }
         };
     return Finding.change(verb, diffs, all)
-        .withFingerprint(diffs.stream().map(it -> it.field() + "=" + it.found()).toList() + "" + prior)
+        .withFingerprint(
+            diffs.stream().map(it -> it.field() + "=" + it.found()).toList() + "" + prior)
         .withPrior(Value.Mapping.of(prior))
         .withLeft(Value.Mapping.of(left));
   }

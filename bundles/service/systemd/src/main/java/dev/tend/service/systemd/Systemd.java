@@ -1,11 +1,11 @@
 package dev.tend.service.systemd;
 
 import dev.tend.api.Failure;
-import dev.tend.api.machine.Machine;
-import java.util.Map;
-import dev.tend.api.kind.Provider;
 import dev.tend.api.Signal;
 import dev.tend.api.Subscription;
+import dev.tend.api.kind.Provider;
+import dev.tend.api.machine.Machine;
+import java.util.Map;
 
 /** The session with one systemd. It outlives restarts of the bus and of systemd itself. */
 public final class Systemd implements Provider.Session {

@@ -1,8 +1,8 @@
 package dev.tend.service.systemd;
 
+import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
 
 /** The full name of a unit, with its type. */
@@ -10,8 +10,7 @@ public record UnitName(String text) {
   private static final Pattern TYPED =
       Pattern.compile(
           ".*\\.(service|socket|target|device|mount|automount|swap|timer|path|slice|scope)");
-  private static final Pattern VALID =
-      Pattern.compile("[\\w:.\\\\-]+(@[\\w:.\\\\@-]+)?\\.[a-z]+");
+  private static final Pattern VALID = Pattern.compile("[\\w:.\\\\-]+(@[\\w:.\\\\@-]+)?\\.[a-z]+");
   private static final int LONGEST = 255;
 
   /** A name without a type is a service's. */

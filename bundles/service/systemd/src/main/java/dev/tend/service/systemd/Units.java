@@ -1,12 +1,11 @@
 package dev.tend.service.systemd;
 
+import dev.tend.api.Failure;
 import dev.tend.api.kind.Context;
 import java.time.Duration;
-import dev.tend.api.Failure;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
-
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 
@@ -68,7 +67,9 @@ public final class Units {
     return unit.isOutdated() || hasFilesNewerThanStart(unit);
   }
 
-  /** A drop-in that is dated in the future leaves a unit outdated for good, but does not count here. */
+  /**
+   * A drop-in that is dated in the future leaves a unit outdated for good, but does not count here.
+   */
   boolean hasFilesNewerThanStart(Unit unit) {
     return definitions.changedSinceStart(unit);
   }

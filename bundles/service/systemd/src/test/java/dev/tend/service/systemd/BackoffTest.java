@@ -1,10 +1,11 @@
 package dev.tend.service.systemd;
 
-import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class BackoffTest {
   private static final long SECOND = Duration.ofSeconds(1).toNanos();
