@@ -1,12 +1,13 @@
 package dev.tend.itests;
 
-import org.junit.jupiter.api.AutoClose;
-import java.io.IOException;
-import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tend.itests.harness.Site;
 import dev.tend.itests.harness.Tend;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** A graph's folder that is swapped through a link. */
 class FolderSwapTest {

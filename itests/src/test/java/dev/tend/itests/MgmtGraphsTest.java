@@ -229,37 +229,28 @@ class MgmtGraphsTest {
               Tend tend = run(site, "--converged-timeout=4").start();
               assertRanInOrder(
                   tend.awaitLog("exec[exec1]: refreshed", 2).stop().succeeded(), "exec1");
-            }),
-        graph(
-            "validate-only/msg1",
-            "is valid",
-            site -> site.tend("validate", GRAPH).finish().succeeded()));
+            }));
   }
 
+  /** Applying these would change the machine. */
   @TestFactory
-  Stream<DynamicTest> graphsThatNeedWhatTendLacks() {
-
-    Stream<DynamicTest> kinds =
+  Stream<DynamicTest> graphsThatAreOnlyValidated() {
+    return ifGiven(
         Stream.of(
-                "validate-only/autogroup1",
-                "validate-only/virt1",
-                "validate-only/autoedges3",
-                "validate-only/hostname",
-                "validate-only/nspawn1",
-                "validate-only/pkg1",
-                "validate-only/svc1",
-                "validate-only/virt4")
-            .map(name -> refused(name, "is not installed"));
-    return ifGiven(kinds.toArray(DynamicTest[]::new));
-  }
-
-  /** Only validates: once the kind exists, applying would change the machine. */
-  private static DynamicTest refused(String name, String reason) {
-    return graph(
-        name,
-        "is refused with its place and the reason",
-        site ->
-            assertThat(site.tend("validate", GRAPH).finish().failed().log())
-                .containsPattern("graph.yaml:\\d+:\\d+: .*(" + reason + ")"));
+                "autoedges3",
+                "autogroup1",
+                "hostname",
+                "msg1",
+                "nspawn1",
+                "pkg1",
+                "svc1",
+                "virt1",
+                "virt4")
+            .map(name ->
+                graph(
+                    "validate-only/" + name,
+                    "is valid",
+                    site -> site.tend("validate", GRAPH).finish().succeeded()))
+            .toArray(DynamicTest[]::new));
   }
 }

@@ -44,9 +44,10 @@ public final class Contracts implements BeforeAllCallback {
   }
 
   static String commandFor(Class<?>... tests) {
-    return "'%s/bin/java' --enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -cp '%s' %s %s"
+    return "'%s/bin/java' --enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -XX:TieredStopAtLevel=1 --sun-misc-unsafe-memory-access=allow '-Dtend.root=%s' -cp '%s' %s %s"
         .formatted(
             JDK,
+            Checkout.ROOT,
             classPath().stream().map(Path::toString).collect(joining(":")),
             Contracts.class.getName(),
             Stream.of(tests).map(test -> "'" + test.getName() + "'").collect(joining(" ")));

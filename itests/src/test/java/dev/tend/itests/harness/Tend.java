@@ -82,7 +82,7 @@ public final class Tend {
 
   /** Sends a signal, named as for {@code kill}, unless it has just ended. */
   public Tend signal(String name) throws IOException {
-    children.addAll(process.descendants().toList());
+    children.addAll(ground.commandOf(process).descendants().toList());
     Shell.run(out.getParent(), "kill -s %s %d || test ! -d /proc/%<d".formatted(name, pid()));
     return this;
   }
@@ -99,7 +99,7 @@ public final class Tend {
 
   /** Ends it and its commands. SIGTERM comes first, so that it removes its temporary files. */
   void destroy() {
-    children.addAll(process.descendants().toList());
+    children.addAll(ground.commandOf(process).descendants().toList());
     ground.commandOf(process).destroy();
     children.forEach(ProcessHandle::destroyForcibly);
     if (!endsWithin(5)) {

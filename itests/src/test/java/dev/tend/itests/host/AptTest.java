@@ -1,17 +1,18 @@
 package dev.tend.itests.host;
 
-import java.util.ArrayList;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeEach;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tend.itests.harness.Ending;
-import java.io.IOException;
-import java.util.List;
 import dev.tend.itests.harness.OnTestHost;
 import dev.tend.itests.harness.Site;
 import dev.tend.itests.harness.Tend;
-import org.junit.jupiter.api.Test;
 import dev.tend.itests.harness.TestHost;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 /** The {@code pkg} kind with apt. Each test has packages of its own. */
 @OnTestHost
@@ -134,7 +135,8 @@ class AptTest {
         Deb.of("c-held", "1"),
         Deb.of("c-lib", "1"),
         Deb.of("c-app", "1").with("Depends", "c-lib"));
-    site.shell("dpkg -i /srv/tiny/c-*.deb; dpkg -r c-purged; echo c-held hold | dpkg --set-selections");
+    site.shell(
+        "dpkg -i /srv/tiny/c-*.deb; dpkg -r c-purged; echo c-held hold | dpkg --set-selections");
     site.resources(
         """
         pkg:
@@ -147,7 +149,8 @@ class AptTest {
         """);
 
     assertThat(site.apply().failed().all())
-        .contains("apt-mark unhold c-held", "would remove c-app, which the graph wants", "2 failed");
+        .contains(
+            "apt-mark unhold c-held", "would remove c-app, which the graph wants", "2 failed");
 
     assertThat(packages("c-*"))
         .containsExactly(
@@ -223,7 +226,9 @@ class AptTest {
     undoable(
         "[{name: f-app}, {name: f-declared}, {name: f-pin, state: 1}, {name: f-old, state: purged}]");
     site.apply().succeeded();
-    assertThat(packages("f-*")).contains("f-common installed 1").doesNotContain("f-addon installed 1");
+    assertThat(packages("f-*"))
+        .contains("f-common installed 1")
+        .doesNotContain("f-addon installed 1");
     site.shell("dpkg -i /srv/tiny/f-theirs_1.deb");
 
     site.apply("--destroy").succeeded();

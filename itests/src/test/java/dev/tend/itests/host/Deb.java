@@ -1,8 +1,8 @@
 package dev.tend.itests.host;
 
-import java.util.stream.Collectors;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /**
  * A tiny Debian package, for a {@link DebRepository}. Immutable.
@@ -46,14 +46,13 @@ public record Deb(
 
     StringBuilder recipe = new StringBuilder("rm -rf tree\n");
     plus(plus(files, "/DEBIAN/control", control.toString()), "/DEBIAN/conffiles", conffiles)
-        .forEach(
-            (path, content) ->
-                recipe.append(
-                    "printf %%s %s | install -D -m %s /dev/stdin %s\n"
-                        .formatted(
-                            quoted(content),
-                            content.startsWith("#!") ? "755" : "644",
-                            quoted("tree" + path))));
+        .forEach((path, content) ->
+            recipe.append(
+                "printf %%s %s | install -D -m %s /dev/stdin %s\n"
+                    .formatted(
+                        quoted(content),
+                        content.startsWith("#!") ? "755" : "644",
+                        quoted("tree" + path))));
     return recipe
         + """
         deb=%s

@@ -1,7 +1,7 @@
 package dev.tend.itests.host;
 
-import java.util.stream.Collectors;
 import java.io.IOException;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**

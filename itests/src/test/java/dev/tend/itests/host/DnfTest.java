@@ -1,13 +1,14 @@
 package dev.tend.itests.host;
 
-import org.junit.jupiter.api.AutoClose;
-import java.io.IOException;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tend.itests.harness.OnTestHost;
 import dev.tend.itests.harness.Site;
 import dev.tend.itests.harness.Tend;
-import org.junit.jupiter.api.Test;
 import dev.tend.itests.harness.TestHost;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.io.IOException;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
 
 /** The {@code pkg} kind with Debian's builds of dnf and rpm. */
 @OnTestHost
@@ -42,7 +43,8 @@ class DnfTest {
     build("pin", "1", "");
     build("pin", "2", "");
     site.install("/etc/dnf/vars/releasever", "1\n");
-    site.install("/etc/yum.repos.d/tiny.repo", "[tiny]\nname=tiny\nbaseurl=file:///srv/rpms\ngpgcheck=1\n");
+    site.install(
+        "/etc/yum.repos.d/tiny.repo", "[tiny]\nname=tiny\nbaseurl=file:///srv/rpms\ngpgcheck=1\n");
     site.shell("createrepo_c /srv/rpms; rpm -i /srv/rpms/noarch/pin-2-1.noarch.rpm");
     site.write(
         Site.GRAPH,

@@ -1,16 +1,17 @@
 package dev.tend.itests.host;
 
+import static dev.tend.itests.harness.Waiting.await;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tend.itests.harness.Checkout;
+import dev.tend.itests.harness.OnTestHost;
+import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.TestHost;
+import java.io.IOException;
+import java.util.Set;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
-import dev.tend.itests.harness.Checkout;
-import java.io.IOException;
-import dev.tend.itests.harness.OnTestHost;
-import java.util.Set;
-import dev.tend.itests.harness.Site;
 import org.junit.jupiter.api.Test;
-import dev.tend.itests.harness.TestHost;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.tend.itests.harness.Waiting.await;
 
 /** The package and the tarball, on a host that has no Java. */
 @OnTestHost
@@ -66,7 +67,8 @@ class InstallTest {
 
     String before = site.shell("systemctl show tend -P MainPID");
     site.shell(install);
-    await().until(() -> !Set.of("0", before).contains(site.shell("systemctl show tend -P MainPID")));
+    await()
+        .until(() -> !Set.of("0", before).contains(site.shell("systemctl show tend -P MainPID")));
     site.shell("tend wait --timeout 60; echo spoiled > /etc/motd");
     site.awaitShell("cat /etc/motd", "two words");
 

@@ -1,14 +1,14 @@
 package dev.tend.itests.host;
 
-import dev.tend.itests.harness.Contracts;
-import dev.tend.testkit.DriftContract;
-import org.junit.jupiter.api.extension.ExtendWith;
-import java.io.IOException;
-import java.util.Map;
-import dev.tend.resource.pkg.Pkg;
 import dev.tend.api.kind.Resource;
+import dev.tend.itests.harness.Contracts;
+import dev.tend.resource.pkg.Pkg;
+import dev.tend.testkit.DriftContract;
 import dev.tend.testkit.Sandbox;
 import dev.tend.testkit.UndoContract;
+import java.io.IOException;
+import java.util.Map;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 /** The test kit, for a package that {@link AptTest} offers. */
 @ExtendWith(Contracts.class)
@@ -26,7 +26,8 @@ class PkgContract implements DriftContract, UndoContract {
 
   @Override
   public Object state(Sandbox sandbox) throws IOException {
-    return Contracts.shell("dpkg-query -Wf '${Package} ${db:Status-Status}\\n' | grep ' installed'");
+    return Contracts.shell(
+        "dpkg-query -Wf '${Package} ${db:Status-Status}\\n' | grep ' installed'");
   }
 
   @Override

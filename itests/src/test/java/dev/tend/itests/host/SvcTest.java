@@ -1,9 +1,8 @@
 package dev.tend.itests.host;
 
-import dev.tend.itests.harness.Ending;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tend.itests.harness.Ending;
 import dev.tend.itests.harness.OnTestHost;
 import dev.tend.itests.harness.Site;
 import dev.tend.itests.harness.Tend;

@@ -1,0 +1,64 @@
+package dev.tend.itests.host;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tend.itests.harness.Checkout;
+import dev.tend.itests.harness.OnTestHost;
+import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TestHost;
+import java.io.IOException;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+/** {@code examples/webserver}, from nothing to nothing. */
+@OnTestHost
+class WebServerTest {
+  private static final String GRAPH = Checkout.ROOT + "/examples/webserver/site.yaml";
+  private static final String PAGE = "curl -fs localhost:8080 | grep -o 'Welcome to shop' || true";
+
+  /** Packages, accounts, units, and the files where the example has anything. */
+  private static final String STATE =
+      """
+      dpkg-query -W -f '${Package} ${Status}\\n'; cat /etc/passwd /etc/group
+      systemctl list-unit-files --no-legend | sort; pgrep -l nginx || true
+      find /etc/systemd/system /etc/nginx /srv/shop 2>/dev/null | sort
+      """;
+
+  @AutoClose private static final TestHost HOST = TestHost.boot("base");
+  @AutoClose private final Site site = HOST.site();
+
+  @Test
+  void convergesInOneRunRepairsItselfAndIsDestroyed() throws IOException {
+    String before = site.shell(STATE);
+    assertThat(site.tend("plan", GRAPH).finish().succeeded().out())
+        .contains("pkg[nginx]", "user[shop]");
+
+    site.tend("apply", GRAPH).finish().succeeded();
+    site.awaitShell(PAGE, "Welcome to shop");
+    site.shell("systemctl is-active shop-status.timer; systemctl start shop-status.service");
+    assertThat(site.shell("curl -fs localhost:8080/status")).startsWith("checked by shop");
+
+    site.tend("apply", GRAPH, "--detailed-exitcodes").finish().succeeded();
+
+    Tend tend = site.tend("run", GRAPH).start().awaitConverged();
+    site.shell("systemctl stop nginx");
+    site.awaitShell(PAGE, "Welcome to shop");
+
+    site.shell("sed -i s/8080/8081/ /etc/nginx/conf.d/shop.conf");
+    tend.awaitLog("svc[nginx]: refreshed");
+    assertThat(site.shell("cat /etc/nginx/conf.d/shop.conf")).contains("listen 8080;");
+
+    site.shell("userdel --force shop");
+    site.awaitShell("stat -c %U /srv/shop/index.html", "shop");
+
+    site.shell("apt-get -q -y remove nginx");
+    tend.awaitLog("pkg[nginx]: ");
+    site.awaitShell(PAGE, "Welcome to shop");
+    site.tend("wait").finish().succeeded();
+    tend.stop().succeeded();
+
+    site.tend("apply", GRAPH, "--destroy").finish().succeeded();
+    assertThat(site.shell(STATE)).isEqualTo(before);
+  }
+}
