@@ -5,10 +5,12 @@ import dev.tend.api.graph.ResourceId;
 import dev.tend.api.world.Store;
 import dev.tend.engine.world.Export;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
@@ -107,6 +109,13 @@ final class ExportIndex {
     Map<String, Integer> counts = new HashMap<>();
     visible.keySet().forEach(source -> counts.merge(source.host(), 1, Integer::sum));
     return counts;
+  }
+
+  List<StoredExport> ofKind(String kind) {
+    return visible.values().stream()
+        .filter(export -> export.source().id().kind().equals(kind))
+        .sorted(Comparator.comparing(export -> export.source().id().name()))
+        .toList();
   }
 
   Map<ResourceId, Bytes> of(String host) {

@@ -96,6 +96,7 @@ final class Link implements WorldLink {
       }
     }
     if (update.movedExports()) {
+      watchers.exportsChanged();
       terms.listener().run();
     }
     watchers.changed(update.changed());

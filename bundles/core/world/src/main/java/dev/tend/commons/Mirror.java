@@ -85,6 +85,10 @@ final class Mirror {
     return found;
   }
 
+  synchronized List<StoredExport> exportsOfKind(String kind) {
+    return exports.ofKind(kind);
+  }
+
   synchronized Export.News takeExports() {
     return exports.take();
   }

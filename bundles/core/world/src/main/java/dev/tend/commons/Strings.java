@@ -4,10 +4,13 @@ import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.Signal;
 import dev.tend.api.Subscription;
+import dev.tend.api.graph.Declaration;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Value;
 import dev.tend.api.world.Store;
 import dev.tend.api.world.World;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -138,6 +141,27 @@ final class Strings implements World {
   @Override
   public Subscription watch(String key, Signal signal) {
     return link.watchers.watch(key, signal);
+  }
+
+  @Override
+  public SortedMap<String, List<Declaration>> exports(String kind) throws Failure {
+    link.contact.requireKnown();
+    SortedMap<String, List<Declaration>> exports = new TreeMap<>();
+    for (StoredExport export : mirror.exportsOfKind(kind)) {
+      String host = export.source().host();
+      try {
+        exports.computeIfAbsent(host, _ -> new ArrayList<>()).add(export.read());
+      } catch (Failure e) {
+        throw new Failure(
+            host + " exports a malformed " + export.source().id() + ": " + e.message());
+      }
+    }
+    return exports;
+  }
+
+  @Override
+  public Subscription watchExports(Signal signal) {
+    return link.watchers.watchExports(signal);
   }
 
   @Override

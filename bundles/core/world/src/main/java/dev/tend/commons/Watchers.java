@@ -7,11 +7,23 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Those who wait for a string or for the hosts to change. For any thread. */
 final class Watchers {
   private final Map<String, Set<Signal>> ofKeys = new HashMap<>();
   private final Set<Signal> ofHosts = new HashSet<>();
+
+  private final Set<Signal> ofExports = ConcurrentHashMap.newKeySet();
+
+  Subscription watchExports(Signal signal) {
+    ofExports.add(signal);
+    return () -> ofExports.remove(signal);
+  }
+
+  void exportsChanged() {
+    ofExports.forEach(Signal::changed);
+  }
 
   synchronized Subscription watch(String key, Signal signal) {
     String escaped = Keys.escape(key);

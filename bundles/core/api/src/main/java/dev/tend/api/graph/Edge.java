@@ -11,6 +11,11 @@ public record Edge(ResourceId from, ResourceId to, Type type, Place place) {
     /** It only orders. */
     ORDER,
     /** It orders and refreshes. */
-    NOTIFY
+    NOTIFY,
+    /**
+     * It only says which should go first when both are new or changed. It passes on no failure,
+     * holds up no repair, and gives way to edges that contradict it.
+     */
+    PREFER
   }
 }

@@ -3,7 +3,9 @@ package dev.tend.api.world;
 import dev.tend.api.Failure;
 import dev.tend.api.Signal;
 import dev.tend.api.Subscription;
+import dev.tend.api.graph.Declaration;
 import dev.tend.api.graph.Value;
+import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
 import org.osgi.annotation.versioning.ProviderType;
@@ -52,6 +54,17 @@ public interface World {
    * Signals a change to the key's shared string or to any of its entries, and each reconnection.
    */
   Subscription watch(String key, Signal signal) throws Failure;
+
+  /**
+   * What each host exports of one kind, sorted by name, for a GAPI whose language collects by
+   * itself. Others should use {@link dev.tend.api.graph.Collect}.
+   *
+   * @throws Failure also if one of them is malformed
+   */
+  SortedMap<String, List<Declaration>> exports(String kind) throws Failure;
+
+  /** Signals when an export of any kind comes, changes or goes. */
+  Subscription watchExports(Signal signal) throws Failure;
 
   /** Signals when a host joins, changes its facts or goes. */
   Subscription watchHosts(Signal signal) throws Failure;

@@ -72,7 +72,8 @@ final class Wiring {
     for (Edge edge : graph.edges()) {
       Step from = find(edge.from(), edge.place());
       Step to = find(edge.to(), edge.place());
-      if (from != null && to != null) {
+      // A preference is the scheduler's matter alone.
+      if (from != null && to != null && edge.type() != Edge.Type.PREFER) {
         ordering.link(from, to, edge.type(), false, edge.place());
       }
     }

@@ -3,8 +3,10 @@ package dev.tend.engine.run;
 import dev.tend.api.Failure;
 import dev.tend.api.Signal;
 import dev.tend.api.Subscription;
+import dev.tend.api.graph.Declaration;
 import dev.tend.api.graph.Value;
 import dev.tend.api.world.World;
+import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
@@ -88,6 +90,16 @@ final class WorldView implements World {
   @Override
   public Subscription watch(String key, Signal signal) throws Failure {
     return real().watch(key, signal);
+  }
+
+  @Override
+  public SortedMap<String, List<Declaration>> exports(String kind) throws Failure {
+    return real().exports(kind);
+  }
+
+  @Override
+  public Subscription watchExports(Signal signal) throws Failure {
+    return real().watchExports(signal);
   }
 
   @Override

@@ -111,7 +111,9 @@ final class Jobs {
     }
     if (policy.plans()) {
       node.followsChange =
-          node.before.stream().anyMatch(earlier -> earlier.wouldChange || earlier.followsChange);
+          node.followsHeldPreference()
+              || node.before.stream()
+                  .anyMatch(earlier -> earlier.wouldChange || earlier.followsChange);
     }
     Meta meta = node.step.meta();
     Job job =

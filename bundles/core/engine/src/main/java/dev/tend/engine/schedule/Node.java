@@ -26,9 +26,13 @@ final class Node {
   final List<Node> readers = new ArrayList<>();
   int blockers;
   boolean settled;
+  Precedence.@Nullable Rank rank;
 
   // What it has to do.
   @Nullable Cause dirty = Cause.START;
+
+  /** It has had no outcome under its present fields. */
+  boolean firstTurnIsDue = true;
 
   /** Only a poll made it dirty, which does not disturb the converger. */
   boolean quiet;
@@ -106,8 +110,18 @@ final class Node {
         && blockers == 0
         && !removed
         && !awaitsLock
+        && !givesPrecedence()
         && !step.lacksKind()
         && step.awaited() == null;
+  }
+
+  /** Whether its first turn waits for resources that the graph would have go first. */
+  boolean givesPrecedence() {
+    return firstTurnIsDue && rank != null && rank.waits();
+  }
+
+  boolean followsHeldPreference() {
+    return rank != null && rank.followsHeld();
   }
 
   boolean isStuck() {
@@ -126,6 +140,7 @@ final class Node {
   void startOver(Cause cause) {
     soil(cause);
     soil(deferred == null ? cause : deferred);
+    firstTurnIsDue = true;
     quiet = false;
     deferred = null;
     failure = null;

@@ -37,6 +37,9 @@ final class Reasons {
     if (node.awaitsLock) {
       reasons.add(locksOf(node));
     }
+    if (node.givesPrecedence()) {
+      reasons.add("the first turn of the resources that the graph would have go first");
+    }
     if (node.parked) {
       reasons.add("a semaphore, or its turn at what it shares with another resource");
     }

@@ -88,7 +88,7 @@ public final class Scheduler {
         node.soil(Cause.RECHECK);
       }
     }
-    board.topology.recount();
+    board.topology.recount(graph);
     withdrawJobs(outdated.keySet());
   }
 
@@ -279,7 +279,12 @@ public final class Scheduler {
   /** Runs the timers that are due, and starts all that can start. */
   public void advance() {
     board.timers.runDue(board.now());
-    jobs.dispatch();
+    do {
+      jobs.dispatch();
+    } while (jobs.count() == 0
+        && board.paused == 0
+        && !board.stopping
+        && board.topology.precedence.relax());
   }
 
   /** When {@link #advance} must next be called if no event comes, or {@link Long#MAX_VALUE}. */
@@ -341,8 +346,7 @@ public final class Scheduler {
   }
 
   public boolean has(ResourceId id) {
-    Node node = board.topology.find(id);
-    return node != null && !node.removed;
+    return board.topology.findInForce(id) != null;
   }
 
   /** Whether this resource, or with none any, is in the middle of an action. */

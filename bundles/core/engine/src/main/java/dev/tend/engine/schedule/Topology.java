@@ -29,6 +29,7 @@ final class Topology {
   private final Map<ResourceId, Node> nodes = new HashMap<>();
   private final Deque<Node> candidates = new ArrayDeque<>();
   private final Deque<Node> moving = new ArrayDeque<>();
+  final Precedence precedence = new Precedence(this::offer);
   private Set<Node> order = new LinkedHashSet<>();
   private int settled;
 
@@ -43,6 +44,11 @@ final class Topology {
 
   @Nullable Node find(ResourceId id) {
     return nodes.get(id);
+  }
+
+  @Nullable Node findInForce(ResourceId id) {
+    Node node = nodes.get(id);
+    return node == null || node.removed ? null : node;
   }
 
   Node get(ResourceId id) {
@@ -62,6 +68,7 @@ final class Topology {
       node.after.clear();
       node.notifies.clear();
       node.readers.clear();
+      node.rank = null;
     }
     order = LinkedHashSet.newLinkedHashSet(graph.steps().size());
     for (Step step : graph.steps()) {
@@ -142,7 +149,8 @@ final class Topology {
   }
 
   /** Works out every node's turn afresh. */
-  void recount() {
+  void recount(CompiledGraph graph) {
+    precedence.replace(graph.source().edges(), this::findInForce);
     settled = 0;
     for (Node node : order) {
       node.blockers = 0;
@@ -162,6 +170,9 @@ final class Topology {
         nodes.remove(changed.id(), changed);
       }
       return;
+    }
+    if (changed.rank != null) {
+      precedence.review(changed.rank);
     }
     for (Node node = changed; node != null; node = moving.poll()) {
       offer(node);
@@ -211,10 +222,13 @@ final class Topology {
 
   /** Whether noop holds back a change anywhere before the node. */
   boolean followsHeldChange(Node node) {
+    if (node.followsHeldPreference()) {
+      return true;
+    }
     Set<Node> seen = new HashSet<>();
     Deque<Node> open = new ArrayDeque<>(node.before);
     for (Node at = open.poll(); at != null; at = open.poll()) {
-      if (at.held) {
+      if (at.held || at.followsHeldPreference()) {
         return true;
       }
       if (seen.add(at)) {

@@ -83,6 +83,7 @@ final class Verdicts {
 
   private void succeed(Job job, Outcome outcome, boolean held) {
     Node node = job.node;
+    node.firstTurnIsDue = false;
     node.checkFailures = 0;
     node.expectsEcho = false;
     if (node.last == null
@@ -168,6 +169,7 @@ final class Verdicts {
   private int retryOrGiveUp(Node node, Outcome outcome, int failures) {
     int retries = node.step.meta().retry();
     if (board.stopping || node.isStuck() || (retries >= 0 && failures >= retries)) {
+      node.firstTurnIsDue = false;
       node.failure = outcome;
       board.commands.finished(outcome);
       return 0;

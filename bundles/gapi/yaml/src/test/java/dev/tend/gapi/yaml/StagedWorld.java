@@ -3,6 +3,7 @@ package dev.tend.gapi.yaml;
 import dev.tend.api.Failure;
 import dev.tend.api.Signal;
 import dev.tend.api.Subscription;
+import dev.tend.api.graph.Declaration;
 import dev.tend.api.graph.Value;
 import dev.tend.api.world.World;
 import java.util.ArrayList;
@@ -75,6 +76,16 @@ final class StagedWorld implements World {
   public Subscription watch(String key, Signal signal) {
     watched.add(key);
     return () -> watched.remove(key);
+  }
+
+  @Override
+  public SortedMap<String, List<Declaration>> exports(String kind) {
+    throw new AssertionError("a YAML graph leaves collecting to the engine");
+  }
+
+  @Override
+  public Subscription watchExports(Signal signal) {
+    throw new AssertionError("a YAML graph leaves collecting to the engine");
   }
 
   @Override
