@@ -220,6 +220,26 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
+        <groupId>dev.tend</groupId>
+        <artifactId>tend-service-puppet</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tend</groupId>
+        <artifactId>tend-resource-anchor</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tend</groupId>
+        <artifactId>tend-resource-puppet</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tend</groupId>
+        <artifactId>tend-gapi-puppet</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
         <groupId>org.apache.felix</groupId>
         <artifactId>org.apache.felix.framework</artifactId>
         <version>7.0.5</version>

@@ -48,6 +48,10 @@
     <module>resource/virt</module>
     <module>resource/download</module>
     <module>resource/archive</module>
+    <module>service/puppet</module>
+    <module>resource/anchor</module>
+    <module>resource/puppet</module>
+    <module>gapi/puppet</module>
   </modules>
 
   <properties>

@@ -151,6 +151,18 @@
       <artifactId>tend-resource-archive</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.tend</groupId>
+      <artifactId>tend-resource-anchor</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tend</groupId>
+      <artifactId>tend-resource-puppet</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tend</groupId>
+      <artifactId>tend-gapi-puppet</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.felix</groupId>
       <artifactId>org.apache.felix.framework</artifactId>
     </dependency>
@@ -192,6 +204,7 @@
             <bndrun>system.bndrun</bndrun>
             <bndrun>virt.bndrun</bndrun>
             <bndrun>archive.bndrun</bndrun>
+            <bndrun>puppet.bndrun</bndrun>
           </bndruns>
           <resolve>true</resolve>
           <failOnChanges>false</failOnChanges>

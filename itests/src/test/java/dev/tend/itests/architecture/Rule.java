@@ -41,6 +41,7 @@ enum Rule {
   private static final String PARTS = "dev.tend.parts..";
 
   private static final String SYSTEMD = "dev.tend.service.systemd..";
+  private static final String PUPPET = "dev.tend.service.puppet..";
 
   private static final String ENGINE = "dev.tend.engine..";
   private static final DescribedPredicate<JavaClass> PLUGIN =
@@ -64,7 +65,7 @@ enum Rule {
               .onlyDependOnClassesThat(JDK_OR_ANNOTATION.or(resideInAPackage(API)));
       case A_PLUGIN_SEES_NO_PART_OF_TEND_BUT_THE_API ->
           noClasses()
-              .that(PLUGIN.or(resideInAnyPackage(PARTS, SYSTEMD)))
+              .that(PLUGIN.or(resideInAnyPackage(PARTS, SYSTEMD, PUPPET)))
               .should()
               .dependOnClassesThat(
                   resideInAPackage("dev.tend..")
@@ -72,7 +73,7 @@ enum Rule {
                           not(
                               PLUGIN.or(
                                   resideInAnyPackage(
-                                      API, SQLITE, CLUSTER_ORDERS, PARTS, SYSTEMD)))));
+                                      API, SQLITE, CLUSTER_ORDERS, PARTS, SYSTEMD, PUPPET)))));
       case PLUGINS_DO_NOT_SEE_EACH_OTHER ->
           slices()
               .matching("dev.tend.[resource|gapi|world].(*)..")

@@ -1,13 +1,11 @@
 package dev.tend.itests.felix;
 
 import static dev.tend.itests.harness.Waiting.await;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.cli.shell.Interpreter;
 import dev.tend.itests.harness.Site;
 import dev.tend.itests.plugins.PluginJar;
-import java.io.ByteArrayOutputStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Isolated;
@@ -51,10 +49,6 @@ class GapiSwitchTest {
   }
 
   private String shell(String line, int status) throws InterruptedException {
-    ByteArrayOutputStream output = new ByteArrayOutputStream();
-    try (Interpreter.Session session = gogo.open(site.path(""), output, output)) {
-      assertThat(session.run(line)).as("%s: %s", line, output).isEqualTo(status);
-    }
-    return output.toString(UTF_8);
+    return tend.command(gogo, line, status);
   }
 }

@@ -1,6 +1,7 @@
 package dev.tend.itests.felix;
 
 import static dev.tend.itests.harness.Waiting.await;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.api.Failure;
@@ -16,6 +17,7 @@ import dev.tend.host.Deployer;
 import dev.tend.host.Features;
 import dev.tend.itests.harness.Site;
 import dev.tend.itests.plugins.PluginJar;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -62,6 +64,15 @@ final class Hosted implements AutoCloseable {
     exam.offer(Control.class, run.control());
     exam.service(Features.class).start("shell");
     return exam.service(Interpreter.class);
+  }
+
+  /** Runs a line in Gogo, asserts its status, and gives its output. */
+  String command(Interpreter gogo, String line, int status) throws InterruptedException {
+    ByteArrayOutputStream output = new ByteArrayOutputStream();
+    try (Interpreter.Session session = gogo.open(site.path(""), output, output)) {
+      assertThat(session.run(line)).as("%s: %s", line, output).isEqualTo(status);
+    }
+    return output.toString(UTF_8);
   }
 
   void deploy(String file, PluginJar jar) throws IOException {

@@ -16,7 +16,14 @@ final class Arguments {
   private static final List<Flag> GRAPH_FLAGS =
       List.of(Flag.YAML, Flag.YAML2, Flag.FILE, Flag.PUPPET);
   private static final List<Flag> GAPI_FLAGS =
-      List.of(Flag.VARS_FILE, Flag.VAR, Flag.FACTS, Flag.PUPPET_CONF);
+      List.of(
+          Flag.VARS_FILE,
+          Flag.VAR,
+          Flag.FACTS,
+          Flag.PUPPET_CONF,
+          Flag.MODULEPATH,
+          Flag.PUPPET_ORDER,
+          Flag.PUPPET_POLL);
   private static final List<Flag> ENVIRONMENT_FLAGS =
       List.of(
           Flag.PREFIX,

@@ -7,8 +7,15 @@ enum Flag {
   YAML("--yaml", "FILE", "The graph, read as YAML whatever its name."),
   YAML2("--yaml2", "FILE", ""),
   FILE("--file -f", "FILE", ""),
-  PUPPET("--puppet -p", "MANIFEST", ""),
-  PUPPET_CONF("--puppet-conf", "FILE", ""),
+  PUPPET("--puppet -p", "MANIFEST", "A manifest, inline Puppet code, a saved catalog, or agent."),
+  PUPPET_CONF("--puppet-conf", "FILE", "The puppet.conf to use."),
+  MODULEPATH("--modulepath", "DIRS", "Where Puppet finds modules, separated by colons."),
+  PUPPET_ORDER(
+      "--puppet-order",
+      "ORDER",
+      "manifest (the default), or parallel to keep only declared and automatic relationships."),
+  PUPPET_POLL(
+      "--puppet-poll", "N", "Seconds between checks of what Puppet itself handles. By default 30."),
   CODE("--code -c", "CODE", ""),
   GAPI("--gapi", "NAME", "The front end that reads GRAPH. By default its ending decides."),
   VAR("--var", "NAME=VALUE", "Sets a variable. Repeatable."),

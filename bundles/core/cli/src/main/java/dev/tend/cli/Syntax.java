@@ -77,7 +77,7 @@ final class Syntax {
               .arity("0..1")
               .type(String.class)
               .paramLabel(kinds ? "KIND" : "GRAPH")
-              .description(kinds ? "The kind to describe." : "A .yaml, .yml or .json file.")
+              .description(kinds ? "The kind to describe." : "A .yaml, .yml, .json or .pp file.")
               .build());
     }
     for (Flag flag : command.flags()) {

@@ -1,0 +1,70 @@
+package dev.tend.gapi.puppet;
+
+import dev.tend.api.Log;
+import dev.tend.gapi.puppet.catalog.Item;
+import dev.tend.gapi.puppet.translate.Handling;
+import dev.tend.service.puppet.Reply;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Logs what a load has to say, unless the load before said it too. */
+final class Remarks {
+  private final Log log;
+  private Set<String> before = Set.of();
+  private Set<String> now = new HashSet<>();
+
+  Remarks(Log log) {
+    this.log = log;
+  }
+
+  void warn(String text) {
+    if (isNew(text)) {
+      log.warn(text);
+    }
+  }
+
+  void info(String text) {
+    if (isNew(text)) {
+      log.info(text);
+    }
+  }
+
+  /** An error that ended the request is left to be reported as that. */
+  void relay(Reply reply) {
+    for (Reply.Line line : reply.log()) {
+      if (!line.isWarning()) {
+        info(line.text());
+      } else if (!line.isError() || reply.problem().isEmpty()) {
+        warn(line.text());
+      }
+    }
+  }
+
+  /** How many resources are native, and why each other one is not. */
+  void tally(Map<Item, Handling> handlings) {
+    List<String> reasons = new ArrayList<>();
+    handlings.forEach((item, handling) -> {
+      if (handling instanceof Handling.Handed(String reason)) {
+        reasons.add("\n" + item.place() + ": " + item + ": " + reason);
+      }
+    });
+    long all = handlings.keySet().stream().filter(item -> !item.isContainer()).count();
+    info(
+        "%d of %d resources are native".formatted(all - reasons.size(), all)
+            + (reasons.isEmpty()
+                ? ""
+                : "; Puppet itself handles the rest:" + String.join("", reasons)));
+  }
+
+  private boolean isNew(String text) {
+    return now.add(text) && !before.contains(text);
+  }
+
+  void endLoad() {
+    before = now;
+    now = new HashSet<>();
+  }
+}

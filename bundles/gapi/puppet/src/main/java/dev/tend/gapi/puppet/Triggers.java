@@ -1,0 +1,92 @@
+package dev.tend.gapi.puppet;
+
+import dev.tend.api.Subscription;
+import dev.tend.api.gapi.GapiContext;
+import dev.tend.api.machine.PathWatches;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Asks for a new compile when an input changes, and when the run interval is over. */
+final class Triggers implements AutoCloseable {
+  /** Puppet's own default, in seconds. */
+  static final int USUAL_INTERVAL = 1800;
+
+  /** Until a load has worked out the interval, and after one that failed early. */
+  private int interval = USUAL_INTERVAL;
+
+  private record Input(Path path, PathWatches.Scope scope) {}
+
+  private final GapiContext context;
+  private final Map<Input, Subscription> watches = new HashMap<>();
+  private final Set<Input> used = new HashSet<>();
+  private @Nullable Thread alarm;
+  private boolean closed;
+
+  Triggers(GapiContext context) {
+    this.context = context;
+  }
+
+  synchronized void every(int seconds) {
+    interval = seconds;
+  }
+
+  void file(Path path) throws IOException {
+    watch(new Input(path, PathWatches.Scope.INPUT));
+  }
+
+  /** With the dot, a link at the end of the path is followed. */
+  void tree(Path path) throws IOException {
+    // A datadir that starts with a fact leaves nothing to go by.
+    if (path.getNameCount() > 0) {
+      watch(new Input(path.resolve("."), PathWatches.Scope.TREE));
+    }
+  }
+
+  private synchronized void watch(Input input) throws IOException {
+    if (context.watching() && !closed && used.add(input) && !watches.containsKey(input)) {
+      watches.put(input, context.watch(input.path(), input.scope()));
+    }
+  }
+
+  /** Only after a load that worked: one that failed may have stopped short of what it needs. */
+  synchronized void dropUnused() {
+    for (Input input : List.copyOf(watches.keySet())) {
+      if (!used.contains(input)) {
+        Objects.requireNonNull(watches.remove(input)).close();
+      }
+    }
+  }
+
+  synchronized void endLoad() {
+    used.clear();
+    if (alarm != null) {
+      alarm.interrupt();
+    }
+    Duration pause = Duration.ofSeconds(interval);
+    alarm = context.watching() && !closed ? Thread.startVirtualThread(() -> ring(pause)) : null;
+  }
+
+  private void ring(Duration pause) {
+    try {
+      Thread.sleep(pause);
+      context.signal();
+    } catch (InterruptedException _) {
+      // A load came first.
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    endLoad();
+    dropUnused();
+  }
+}

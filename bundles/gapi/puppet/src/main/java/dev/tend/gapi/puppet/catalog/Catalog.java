@@ -1,0 +1,102 @@
+package dev.tend.gapi.puppet.catalog;
+
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.Place;
+import dev.tend.service.puppet.Json;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/** The resources of a catalog in manifest order, and all the names that they answer to. */
+public final class Catalog {
+  /** A container, and one thing directly in it. A class may be in several. */
+  public record Containment(Item container, Item content) {}
+
+  private final List<Item> items = new ArrayList<>();
+  private final List<Containment> containment = new ArrayList<>();
+  private final Map<String, Item> names = new HashMap<>();
+  private final Map<String, List<Item>> types = new HashMap<>();
+  private final String environment;
+
+  public Catalog(Json data, Place place) throws InvalidGraphException {
+    if (!(data.entries().get("resources") instanceof List<?> listed)) {
+      throw new InvalidGraphException(place, "this is not a Puppet catalog: it lists no resources");
+    }
+    environment = data.text("environment");
+    for (Object resource : listed) {
+      add(new Item(resource instanceof Json object ? object : Json.EMPTY, place));
+    }
+    items.forEach(this::addAliases);
+    for (Json edge : data.list("edges", Json.class)) {
+      Optional<Item> container = find(edge.text("source"));
+      Optional<Item> content = find(edge.text("target"));
+      if (container.isEmpty() || content.isEmpty()) {
+        throw new InvalidGraphException(
+            place,
+            "the catalog puts %s in %s, but lacks one of them; compile it again"
+                .formatted(edge.text("target"), edge.text("source")));
+      }
+      containment.add(new Containment(container.get(), content.get()));
+    }
+  }
+
+  private void add(Item item) throws InvalidGraphException {
+    if (item.type().isEmpty() || item.title().isEmpty()) {
+      throw new InvalidGraphException(
+          item.place(), "a resource of the catalog has no type or no title; compile it again");
+    }
+    if (names.putIfAbsent(key(item.type(), item.title()), item) != null) {
+      throw new InvalidGraphException(item.place(), item + " is in the catalog twice");
+    }
+    items.add(item);
+    types.computeIfAbsent(item.type(), _ -> new ArrayList<>()).add(item);
+  }
+
+  private void addAliases(Item item) {
+    item.words("alias").forEach(alias -> names.putIfAbsent(key(item.type(), alias), item));
+    // A Concat_file stands for the File that it would generate.
+    item.path().ifPresent(path -> names.putIfAbsent(key("File", path), item));
+    if (!item.isContainer()) {
+      names.putIfAbsent(key(item.type(), item.name("name")), item);
+    }
+  }
+
+  private static String key(String type, String title) {
+    return type + "[" + (type.equals("Class") ? title.toLowerCase(Locale.ROOT) : title);
+  }
+
+  public List<Item> items() {
+    return items;
+  }
+
+  public List<Item> ofType(String type) {
+    return types.getOrDefault(type, List.of());
+  }
+
+  public List<Containment> containment() {
+    return containment;
+  }
+
+  public String environment() {
+    return environment;
+  }
+
+  /** Takes {@code Type[name]}, where the name is a title, an alias, or the thing's own. */
+  public Optional<Item> find(String reference) {
+    int open = reference.indexOf('[');
+    return open < 1 || !reference.endsWith("]")
+        ? Optional.empty()
+        : find(
+            Item.capitalised(reference.substring(0, open)),
+            reference.substring(open + 1, reference.length() - 1));
+  }
+
+  public Optional<Item> find(String type, String name) {
+    Item item = names.get(key(type, name));
+    return Optional.ofNullable(
+        item == null && type.equals("File") ? names.get(key(type, Item.clean(name))) : item);
+  }
+}

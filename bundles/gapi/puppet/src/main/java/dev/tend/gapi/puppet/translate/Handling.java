@@ -1,0 +1,46 @@
+package dev.tend.gapi.puppet.translate;
+
+import java.util.Map;
+import java.util.Optional;
+
+/** What becomes of one resource of a catalog. */
+public sealed interface Handling {
+  /** It has no work of its own, and only takes part in the order. */
+  enum Passive implements Handling {
+    /** A container or an Anchor, which passes refreshes on. */
+    RELAY,
+    /** One that only other resources read, such as a fragment. */
+    MUTE
+  }
+
+  /** Puppet itself handles it. */
+  record Handed(String reason) implements Handling {}
+
+  /** What a refresh does to a resource. Puppet passes on each that a type has a method for. */
+  enum Refresh {
+    IGNORED,
+    ONLY_PASSED_ON,
+    TAKEN
+  }
+
+  /** One of Tend's resources. Values are converted as {@link dev.tend.api.graph.Value#of} does. */
+  record Part(String kind, String name, Map<String, ?> fields, Map<String, ?> meta) {
+    public Part(String kind, String name, Map<String, ?> fields) {
+      this(kind, name, fields, Map.of());
+    }
+  }
+
+  /**
+   * Tend's kinds handle it.
+   *
+   * @param refresher takes refreshes in place of the main part, and comes after it
+   * @param inert whether it cannot matter to another inert resource, so that neighbours in the
+   *     manifest may go at the same time
+   */
+  record Native(Part main, Refresh refresh, Optional<Part> refresher, boolean inert)
+      implements Handling {
+    public Native(Part main, Refresh refresh) {
+      this(main, refresh, Optional.empty(), false);
+    }
+  }
+}

@@ -1,0 +1,21 @@
+package dev.tend.gapi.puppet.translate;
+
+import java.util.Map;
+
+/** Notify, which is a change on every run of Puppet. */
+final class Notices implements Translator {
+  @Override
+  public Handling translate(Attributes resource, Surroundings around) throws Untranslatable {
+    resource.ignore("withpath");
+    String name = resource.text("name").orElse(resource.item.title());
+    Object body =
+        resource.item.isSensitive("message")
+            ? resource.content("message").orElseThrow()
+            : resource.text("message").orElse(name);
+    Map<String, ?> fields = Map.of("body", body);
+    return new Handling.Native(
+        new Handling.Part(
+            "msg", resource.item.title(), fields, Map.of("poll", around.runInterval())),
+        Handling.Refresh.IGNORED);
+  }
+}

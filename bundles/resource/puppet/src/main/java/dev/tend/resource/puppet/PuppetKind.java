@@ -1,0 +1,164 @@
+package dev.tend.resource.puppet;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.tend.api.Failure;
+import dev.tend.api.kind.Cause;
+import dev.tend.api.kind.Change;
+import dev.tend.api.kind.Context;
+import dev.tend.api.kind.Default;
+import dev.tend.api.kind.Diff;
+import dev.tend.api.kind.Doc;
+import dev.tend.api.kind.Finding;
+import dev.tend.api.kind.Kind;
+import dev.tend.api.kind.Objections;
+import dev.tend.api.kind.Provider;
+import dev.tend.api.kind.Range;
+import dev.tend.api.kind.Resource;
+import dev.tend.api.kind.Uid;
+import dev.tend.api.kind.Uids;
+import dev.tend.api.kind.Watches;
+import dev.tend.service.puppet.Json;
+import dev.tend.service.puppet.Reply;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.osgi.service.component.annotations.Component;
+
+/** Has Puppet itself check, change and refresh one resource. */
+@Component
+@Kind("puppet")
+public final class PuppetKind implements Resource<PuppetKind.Spec> {
+  private static final int MOST_DIFFS = 50;
+
+  /** The fields. */
+  @Doc(
+      "A resource that Puppet itself checks, changes and refreshes. The Puppet GAPI declares these"
+          + " for whatever it cannot translate exactly.")
+  public record Spec(
+      @Doc("The resource, in JSON as a catalog has it, without relationships.") String resource,
+      @Doc("The other resources that it may look at, as JSON under the key resources.")
+          @Default("{}")
+          String catalog,
+      @Doc("Flags for Puppet, each written --name=value.") List<String> settings,
+      @Doc("Works as the agent does, in this environment of its server.")
+          Optional<String> environment,
+      @Doc("Files that it manages. They are watched, and no purge removes them.") List<Path> paths,
+      @Doc("Seconds between checks.") @Default("30") @Range(min = 1) int interval) {
+    Applier.Setup setup() {
+      return new Applier.Setup(settings, environment);
+    }
+  }
+
+  @Override
+  public Finding check(Spec want, Context context) throws IOException, InterruptedException {
+    boolean refresh = context.cause() == Cause.REFRESH;
+    Applier applier = context.use(want.setup());
+    Json found;
+    try {
+      found = run(applier, want, Json.of("noop", true), context);
+    } catch (Failure e) {
+      // What it needs, such as its provider's program, may come from a change that is held back.
+      return Finding.unknown(e.message());
+    }
+    List<Diff> diffs = diffsIn(found);
+    boolean onlyRefresh = diffs.isEmpty();
+    if (onlyRefresh && !(refresh && found.flag("refreshable"))) {
+      return Finding.inOrder();
+    }
+    Json terms = Json.of("noop", false, "refresh", refresh);
+    Change change =
+        Finding.change(
+            onlyRefresh ? Change.Verb.REFRESH : verbOf(diffs.getFirst()),
+            diffs,
+            () -> run(applier, want, terms, context));
+    return onlyRefresh ? change.always() : change;
+  }
+
+  private static Json run(Applier applier, Spec want, Json terms, Context context)
+      throws IOException, InterruptedException {
+    Json request = terms.with("op", "apply").with("resource", parse(want.resource()));
+    Reply reply = applier.ask(want.catalog(), request);
+    Json result = reply.result();
+    if (result.flag("failed")) {
+      throw new Failure(
+          reply.log().stream()
+              .filter(Reply.Line::isError)
+              .map(line -> line.text().strip().replace('\n', ' '))
+              .findFirst()
+              .orElse("Puppet failed, and gave no reason"),
+          reply.log().stream().skip(1).map(Reply.Line::text).collect(joining("\n")));
+    }
+    for (Reply.Line line : reply.log()) {
+      if (line.isWarning() && (!terms.flag("noop") || context.cause() == Cause.START)) {
+        context.log().warn(line.text());
+      } else {
+        context.log().debug(line.text());
+      }
+    }
+    return result;
+  }
+
+  private static List<Diff> diffsIn(Json found) {
+    List<Json> events = found.list("events", Json.class);
+    List<Diff> diffs = new ArrayList<>();
+    for (Json event : events.subList(0, Math.min(events.size(), MOST_DIFFS))) {
+      diffs.add(Diff.of(event.text("field"), event.text("found"), event.text("wanted")));
+    }
+    if (events.size() > MOST_DIFFS) {
+      diffs.add(Diff.of("more changes", Optional.empty(), events.size() - MOST_DIFFS));
+    }
+    return diffs;
+  }
+
+  private static Change.Verb verbOf(Diff first) {
+    boolean isNew = first.field().equals("ensure") && first.found().equals(Optional.of("absent"));
+    return isNew ? Change.Verb.CREATE : Change.Verb.UPDATE;
+  }
+
+  static Json parse(String text) throws Failure {
+    return Json.parse(text.getBytes(UTF_8));
+  }
+
+  @Override
+  public void watch(Spec want, Watches watches) throws IOException, InterruptedException {
+    var _ = watches.use(want.setup());
+    watches.every(Duration.ofSeconds(want.interval()));
+    for (Path path : want.paths()) {
+      watches.path(path);
+    }
+  }
+
+  @Override
+  public List<Provider<?>> providers(Spec want) {
+    return List.of(want.setup());
+  }
+
+  @Override
+  public Uids uids(Spec want) {
+    Uids uids = Uids.NONE;
+    for (Path path : want.paths()) {
+      uids = uids.touches(Uid.path(path));
+    }
+    return uids;
+  }
+
+  @Override
+  public void validate(Spec want, Objections objections) {
+    try {
+      Json resource = parse(want.resource());
+      if (resource.text("type").isEmpty() || resource.text("title").isEmpty()) {
+        objections.reject("resource", "the resource needs a type and a title");
+      }
+    } catch (Failure e) {
+      objections.reject("resource", "the resource cannot be read: " + e.message());
+    }
+    if (!want.settings().stream().allMatch(flag -> flag.matches("(?s)--\\w+=.*"))) {
+      objections.reject("settings", "write each setting as --name=value");
+    }
+  }
+}

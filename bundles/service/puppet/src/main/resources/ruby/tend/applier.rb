@@ -1,0 +1,109 @@
+# frozen_string_literal: true
+
+require 'puppet/provider/parsedfile'
+require 'puppet/util/storage'
+require 'tend/context'
+
+module Tend
+  # Checks, changes and refreshes one resource at a time.
+  class Applier
+    TRIGGER = { 'type' => 'Notify', 'title' => 'Tend delivers a refresh' }.freeze
+    RELATIONS = { require: false, before: false, subscribe: true, notify: true }.freeze
+
+    # A check that Puppet remembered would use up the resource's schedule before its change.
+    module ForgetfulUnderNoop
+      def store
+        Puppet[:noop] ? clear : super
+      end
+    end
+    Puppet::Util::Storage.singleton_class.prepend(ForgetfulUnderNoop)
+
+    def initialize(resources, served_environment)
+      @environment = served_environment ? Puppet::Node::Environment.remote(served_environment) : Puppet.lookup(:current_environment)
+      @loaders = Puppet::Pops::Loaders.new(@environment, !served_environment.nil?)
+      @context = within { Context.new(resources, @environment) }
+    end
+
+    # What only the types' own code knows: automatic relationships, other names, and mistakes.
+    def relate(refs, references)
+      within do
+        found = refs.map { |ref| @context.catalog.resource(ref) }.compact
+        { edges: found.flat_map { |resource| edges_of(resource) },
+          files: found.to_h { |resource| [resource.ref, @context.files_of(resource)] },
+          names: references.to_h { |name| [name, @context.catalog.resource(name)&.ref] },
+          refusals: @context.refusals.slice(*refs) }
+      end
+    end
+
+    def apply(data, noop, refresh)
+      Puppet[:noop] = noop
+      forget_parsed_files
+      within do
+        ref = "#{data['type']}[#{data['title']}]"
+        trigger = TRIGGER.merge('parameters' => { 'notify' => ref, 'loglevel' => 'debug' })
+        catalog = realise(refresh ? [trigger, data] : [data])
+        refreshable = catalog.resource(ref).respond_to?(:refresh)
+        report = Puppet::Transaction::Report.new
+        catalog.apply(report: report)
+        outcome(report, ref).merge(refreshable: refreshable)
+      end
+    end
+
+    private
+
+    def within(&block)
+      Puppet.override(current_environment: @environment, loaders: @loaders, &block)
+    end
+
+    def edges_of(resource)
+      RELATIONS.flat_map do |relation, refreshes|
+        resource.send("auto#{relation}").map do |edge|
+          { from: @context.origin_of(edge.source), to: @context.origin_of(edge.target), refreshes: refreshes }
+        end
+      end
+    end
+
+    # They keep what they last read, and would miss an edit.
+    def forget_parsed_files
+      Puppet::Type.eachtype do |type|
+        type.provider_hash.each_value { |provider| provider.clear if provider < Puppet::Provider::ParsedFile }
+      end
+    end
+
+    def realise(resources)
+      declared = Puppet::Resource::Catalog.from_data_hash('name' => Puppet[:certname], 'resources' => resources)
+      declared.environment_instance = @environment
+      Puppet::Pops::Evaluator::DeferredResolver.resolve_and_replace(facts_for(resources), declared, @environment)
+      catalog = declared.to_ral
+      view = Context::View.new(catalog, @context.catalog)
+      catalog.resources.each { |resource| resource.catalog = view }
+      # Generated resources come this way.
+      catalog.define_singleton_method(:add_vertex) do |resource|
+        resource.catalog = view
+        super(resource)
+      end
+      catalog.finalize
+      catalog
+    end
+
+    # Facts take seconds, and only a deferred variable can reach them.
+    def facts_for(resources)
+      Puppet::Node::Facts.indirection.find(Puppet[:certname]) if JSON.generate(resources).include?('"name":"$')
+    end
+
+    def outcome(report, ref)
+      statuses = report.resource_statuses.values.reject { |status| status.title == TRIGGER['title'] }
+      failed = report.resources_failed_to_generate || statuses.any? { |one| one.failed || one.failed_to_restart }
+      { failed: failed ? true : false,
+        events: statuses.flat_map { |status| status.events.select(&:property).map { |event| describe(event, status, ref) } } }
+    end
+
+    def describe(event, status, ref)
+      found, wanted = [event.previous_value, event.desired_value].map do |value|
+        event.redacted ? '(secret)' : Tend.text(value.is_a?(Array) ? value.join(', ') : value)
+      end
+      { field: Tend.text(status.resource == ref ? event.property : "#{status.resource} #{event.property}"),
+        found: found, wanted: wanted }
+    end
+  end
+end

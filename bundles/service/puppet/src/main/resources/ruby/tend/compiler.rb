@@ -1,0 +1,52 @@
+# frozen_string_literal: true
+
+require 'tend/exports'
+
+module Tend
+  # Compiles as "puppet apply" does, but keeps exported resources, and collects those of other hosts.
+  class Compiler
+    def initialize(ask)
+      @ask = ask
+    end
+
+    def compile(manifest, code)
+      Puppet[:code] = code if code
+      collect_through_tend
+      node = find_node
+      node.environment = node.environment.override_with(manifest: manifest) if manifest
+      catalog = Puppet.override(current_environment: node.environment,
+                                loaders: Puppet::Pops::Loaders.new(node.environment)) do
+        unfiltered_catalog(node)
+      end
+      { catalog: catalog.filter(&:virtual?).to_data_hash,
+        exports: catalog.resources.select(&:exported?).map(&:to_data_hash) }
+    end
+
+    private
+
+    def collect_through_tend
+      Puppet[:storeconfigs] = true
+      Puppet::Node::Facts.indirection.cache_class = nil
+      Puppet::Resource.indirection.terminus_class = :tend
+      Puppet::Resource.indirection.terminus.ask = @ask
+    end
+
+    def find_node
+      unless Puppet[:node_name_fact].empty?
+        facts = Puppet::Node::Facts.indirection.find(Puppet[:node_name_value])
+        Puppet[:node_name_value] = facts.values[Puppet[:node_name_fact]]
+      end
+      node = Puppet::Node.indirection.find(Puppet[:node_name_value])
+      raise Puppet::Error, "Could not find node #{Puppet[:node_name_value]}" unless node
+
+      node.add_server_facts({})
+      node
+    end
+
+    # Asked directly, since the indirection would leave the exports out.
+    def unfiltered_catalog(node)
+      request = Puppet::Indirector::Request.new(:catalog, :find, node.name, nil, use_node: node)
+      Puppet::Resource::Catalog.indirection.terminus(:compiler).find(request)
+    end
+  end
+end

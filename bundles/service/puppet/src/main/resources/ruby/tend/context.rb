@@ -1,0 +1,77 @@
+# frozen_string_literal: true
+
+require 'delegate'
+
+module Tend
+  # The whole catalog, to be looked at and never applied. Without it a resource that purges would take
+  # everything for unmanaged, and one that is built from fragments would find none.
+  class Context
+    # Their generate method surveys the machine.
+    SURVEYORS = %i[resources tidy].freeze
+
+    # What a resource sees as its catalog: the one that is being applied, and then all the rest.
+    class View < SimpleDelegator
+      def initialize(applied, whole)
+        super(whole)
+        @applied = applied
+      end
+
+      def resource(type, title = nil)
+        @applied.resource(type, title) || super
+      end
+    end
+
+    attr_reader :catalog, :refusals
+
+    def initialize(resources, environment)
+      @catalog = Puppet::Resource::Catalog.new(Puppet[:certname], environment)
+      @refusals = {}
+      @makers = {}
+      resources.each { |data| add(data) }
+      @catalog.make_default_resources
+      @catalog.resources.each { |resource| add_files_of(resource) }
+    end
+
+    # The reference under which the catalog itself lists a resource, or the one that generates it.
+    def origin_of(resource)
+      (@makers[resource] || resource).ref
+    end
+
+    def files_of(resource)
+      files = resource.type == :file ? [resource] : @makers.select { |_, maker| maker == resource }.keys
+      files.map { |file| file[:path] }
+    end
+
+    private
+
+    def add(data)
+      known = (data['parameters'] || {}).reject { |_, value| deferred?(value) }
+      resource = Puppet::Resource.from_data_hash(data.merge('parameters' => known))
+      resource.catalog = @catalog
+      @catalog.add_resource(resource.to_ral)
+    rescue StandardError => e
+      # It may only lack what is deferred.
+      @refusals["#{data['type']}[#{data['title']}]"] = Tend.text(e.message) unless deferred?(data)
+    end
+
+    def deferred?(value)
+      case value
+      when Hash then value['__ptype'] == 'Deferred' || deferred?(value.values)
+      when Array then value.any? { |one| deferred?(one) }
+      end
+    end
+
+    def add_files_of(resource)
+      return if !resource.respond_to?(:generate) || SURVEYORS.include?(resource.type)
+
+      [resource.generate].flatten.compact.each do |made|
+        next if made.type != :file || @catalog.resource(made.ref)
+
+        @catalog.add_resource(made)
+        @makers[made] = resource
+      end
+    rescue StandardError
+      nil # It fails again at its turn, and is reported then.
+    end
+  end
+end

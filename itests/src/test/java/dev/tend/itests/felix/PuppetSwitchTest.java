@@ -1,0 +1,52 @@
+package dev.tend.itests.felix;
+
+import static dev.tend.itests.harness.Waiting.await;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tend.cli.shell.Interpreter;
+import dev.tend.itests.harness.Contracts;
+import dev.tend.itests.harness.OnTestHost;
+import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.TestHost;
+import dev.tend.itests.puppet.Puppets;
+import java.io.IOException;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/** An operator moves a run to Puppet and back, through Gogo. Pax Exam runs where Puppet is. */
+@OnTestHost
+class PuppetSwitchTest {
+  @Test
+  void passesOnATestHost() throws IOException {
+    try (TestHost host = TestHost.bootWithJava("puppet")) {
+      Puppets.prepare(host);
+      host.passes(Inside.class);
+    }
+  }
+
+  @ExtendWith(Contracts.class)
+  static class Inside {
+    @AutoClose private final Hosted tend = new Hosted();
+    private final Site site = tend.site;
+
+    @Test
+    void switchesFromYamlToPuppetAndBack() throws Exception {
+      site.resources("file: [{name: $DIR/made, content: by YAML}]");
+      site.write("site.pp", "file { '$DIR/made': content => \"by ${upcase('puppet')}\" }");
+      tend.run(Site.GRAPH);
+      Interpreter gogo = tend.shell();
+
+      assertThat(tend.command(gogo, "gapi:list", 0)).contains("puppet");
+      assertThat(tend.command(gogo, "gapi:switch puppet none.pp", 1)).contains("no such file");
+      tend.command(gogo, "gapi:switch puppet site.pp", 0);
+      site.awaitContent("made", "by PUPPET");
+      assertThat(tend.status().gapi()).isEqualTo("puppet");
+      site.spoilAndAwaitRepair("made");
+
+      tend.command(gogo, "gapi:switch yaml graph.yaml", 0);
+      site.awaitContent("made", "by YAML");
+      await().until(() -> tend.status().healthy());
+    }
+  }
+}

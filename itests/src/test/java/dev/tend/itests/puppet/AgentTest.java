@@ -1,0 +1,64 @@
+package dev.tend.itests.puppet;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tend.itests.harness.OnTestHost;
+import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TestHost;
+import java.io.IOException;
+import org.junit.jupiter.api.Test;
+
+/** {@code --puppet agent}, against a real Puppet server on a test host's loopback. */
+@OnTestHost
+class AgentTest {
+  private static final String ENVIRONMENT = "/etc/puppet/code/environments/production";
+
+  @Test
+  void runsTheServersCatalogWithItsFilesAndPluginsAndOutlivesTheServer() throws IOException {
+    try (TestHost host = Puppets.boot("puppetserver");
+        Site site = host.site()) {
+      site.install(ENVIRONMENT + "/modules/shop/files/motd", "served");
+      site.install(
+          ENVIRONMENT + "/modules/shop/lib/facter/colour.rb",
+          "Facter.add(:colour) { setcode { 'green' } }");
+      site.install(
+          ENVIRONMENT + "/modules/shop/lib/puppet/type/stamp.rb",
+          """
+          Puppet::Type.newtype(:stamp) do
+            newparam(:name)
+            newproperty(:text) do
+              def retrieve = File.exist?(resource[:name]) ? File.read(resource[:name]) : :absent
+              def sync = File.write(resource[:name], should)
+            end
+          end
+          """);
+      site.install(
+          ENVIRONMENT + "/manifests/site.pp",
+          """
+          file { '$DIR/motd': source => 'puppet:///modules/shop/motd' }
+          stamp { '$DIR/stamp': text => "${facts['colour']} on ${trusted['certname']}" }
+          """);
+      site.install(
+          "/etc/puppet/puppetserver/conf.d/quiet.conf",
+          "product: { check-for-updates: false }\ndropsonde: { enabled: false }\n");
+      site.shell(
+          """
+          printf 'server = test-host\\nkeylength = 2048\\n' >> /etc/puppet/puppet.conf
+          echo 'JAVA_ARGS="-Xmx1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Djruby.compile.mode=OFF"' >> /etc/default/puppetserver
+          systemctl start puppetserver
+          """);
+
+      Tend tend = site.tend("run", "--puppet", "agent").start().awaitConverged();
+
+      assertThat(tend.log()).contains("1 of 2 resources are native", "2 changed");
+      assertThat(site.path("motd")).hasContent("served");
+      assertThat(site.path("stamp")).hasContent("green on test-host");
+
+      site.shell("systemctl kill --signal KILL puppetserver; systemctl stop puppetserver");
+      assertThat(site.tend("wait").finish().failed().all()).contains("puppet agent got no catalog");
+      site.spoilAndAwaitRepair("motd");
+      tend.stop().succeeded();
+    }
+  }
+}

@@ -1,0 +1,103 @@
+package dev.tend.itests.puppet;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tend.itests.harness.Ending;
+import dev.tend.itests.harness.Launch;
+import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TestHost;
+import java.io.IOException;
+
+/** Two fresh hosts that get the same code: one from {@code puppet apply}, and one from Tend. */
+final class Duel implements AutoCloseable {
+  private final TestHost puppetsHost;
+  private final TestHost tendsHost;
+
+  /** On the host where Puppet applies. */
+  final Site puppet;
+
+  /** On the host where Tend does. */
+  final Site tend;
+
+  /** Takes the names of Debian's modules to use. */
+  Duel(String... modules) {
+    puppetsHost = Puppets.boot("puppet", modules);
+    tendsHost = Puppets.boot("puppet", modules);
+    puppet = puppetsHost.site();
+    tend = tendsHost.site();
+  }
+
+  /** Writes a file below {@link Puppets#CODE} on both. */
+  void write(String name, String text) throws IOException {
+    puppet.install(Puppets.CODE + "/" + name, text);
+    tend.install(Puppets.CODE + "/" + name, text);
+  }
+
+  void shell(String command) throws IOException {
+    puppet.shell(command);
+    tend.shell(command);
+  }
+
+  /**
+   * Has each apply {@code site.pp}. They must agree on whether anything changed or failed.
+   *
+   * @return how Tend ended, with its JSON
+   */
+  Ending apply(int detailedExitCode) throws IOException {
+    Tend peer = puppetApply(puppet).start();
+    Ending ours = tend.tend("apply", Puppets.MANIFEST, "--json", "--detailed-exitcodes").finish();
+    Ending theirs = peer.awaitExit();
+    assertThat(theirs.status())
+        .as("Puppet's status after:%n%s", theirs.all())
+        .isEqualTo(detailedExitCode);
+    assertThat(ours.status())
+        .as("Tend's status after:%n%s", ours.log())
+        .isEqualTo(detailedExitCode);
+    return ours;
+  }
+
+  /** The command must print the same on both, and not nothing. Gives that. */
+  String agreeOn(String command) throws IOException {
+    String theirs = puppet.shell(command);
+    assertThat(tend.shell(command)).as(command).isEqualTo(theirs).isNotEmpty();
+    return theirs;
+  }
+
+  /** Names, types, modes, owners, targets and content. */
+  String agreeOnTrees(String paths) throws IOException {
+    return agreeOn(
+        "{ find %1$s -printf '%%p %%y %%m %%u:%%g %%l\\n'; find %1$s -type f -exec md5sum {} +; } | sort"
+            .formatted(paths));
+  }
+
+  /** Packages, accounts, and the services that run or are enabled. */
+  void agreeOnTheSystem() throws IOException {
+    agreeOn("dpkg-query -W -f '${Package} ${Version} ${Status}\\n'");
+    agreeOn("sort /etc/passwd /etc/group /etc/shadow");
+    agreeOn("systemctl list-unit-files --type service --no-legend | sort");
+    agreeOn(
+        "systemctl list-units --type service --state running --plain --no-legend | cut -d ' ' -f 1");
+  }
+
+  /** Puppet must find nothing to change on Tend's host. */
+  void puppetFindsNothingAfterTend() throws IOException {
+    Ending again = puppetApply(tend).finish();
+    assertThat(again.status()).as("Puppet's status after Tend:%n%s", again.all()).isZero();
+  }
+
+  private static Launch puppetApply(Site site) {
+    return site.tend("apply", "--detailed-exitcodes", "--color=false", Puppets.MANIFEST)
+        .program("puppet")
+        .withoutPrefixFlag();
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (puppetsHost;
+        tendsHost;
+        puppet) {
+      tend.close();
+    }
+  }
+}

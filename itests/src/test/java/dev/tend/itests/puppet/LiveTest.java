@@ -1,0 +1,137 @@
+package dev.tend.itests.puppet;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tend.itests.harness.Ending;
+import dev.tend.itests.harness.OnTestHost;
+import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TestHost;
+import java.io.IOException;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+/** {@code tend run} on a manifest, and the commands that only look. */
+@OnTestHost
+class LiveTest {
+  @AutoClose
+  private static final TestHost HOST = Puppets.boot("puppet", "host_core", "concat", "stdlib");
+
+  @AutoClose private final Site site = HOST.site();
+
+  @Test
+  void followsManifestModuleAndHieraAndRepairsThroughASlowOrBrokenCompile() throws IOException {
+    site.write("puppet.conf", "[main]\nhiera_config = $DIR/hiera.yaml\n");
+    site.write("hiera.yaml", "version: 5\nhierarchy: [{name: all, path: all.yaml}]");
+    site.write("data/all.yaml", "greeter::word: one");
+    String module = "class greeter($word) { file { '$DIR/made': content => \"${word}%s\" } }";
+    site.write("modules/greeter/manifests/init.pp", module.formatted(""));
+    site.write("site.pp", "include greeter");
+    Tend tend =
+        site.tend(
+                "run",
+                "--puppet",
+                "site.pp",
+                "--puppet-conf",
+                "puppet.conf",
+                "--modulepath",
+                "modules")
+            .start()
+            .awaitConverged();
+    assertThat(site.path("made")).hasContent("one");
+
+    site.write("data/all.yaml", "greeter::word: two");
+    site.awaitContent("made", "two");
+    site.write("modules/greeter/manifests/init.pp", module.formatted("!"));
+    site.awaitContent("made", "two!");
+
+    site.write(
+        "site.pp",
+        """
+        generate('/bin/sh', '-c', 'echo >> $DIR/compiling; until [ -e $DIR/go ]; do sleep 0.05; done')
+        include nowhere
+        """);
+    site.awaitLines("compiling", 1);
+    site.spoilAndAwaitRepair("made");
+    site.write("go", "");
+    tend.awaitLog("the last good one stays in force");
+    assertThat(tend.log()).contains("site.pp:2:1: ", "Could not find class ::nowhere");
+    site.spoilAndAwaitRepair("made");
+
+    tend.stop().succeeded();
+    assertThat(
+            site.shell("pgrep -f 'puppe[t] tend' || ls -d /tmp/tend-puppet-* 2>/dev/null || true"))
+        .isEmpty();
+  }
+
+  @Test
+  void compilesInlineCodeAgainEveryRunInterval() throws IOException {
+    site.write("puppet.conf", "[agent]\nruninterval = 1s\n");
+    site.write("unwatched", "one");
+    String code = "file { '$DIR/made': content => file('$DIR/unwatched') }";
+    site.tend("run", "--puppet", code, "--puppet-conf", "puppet.conf").start().awaitConverged();
+
+    site.write("unwatched", "two");
+
+    site.awaitContent("made", "two");
+  }
+
+  @Test
+  void namesWhatPuppetHandlesPlansItAndPollsItThroughOneProcess() throws IOException {
+    site.shell("mkdir purged; touch purged/stray; echo '10.0.0.9 stray' >> /etc/hosts");
+    site.write(
+        "site.pp",
+        """
+        host { 'db': ip => '10.0.0.1' }
+        host { 'localhost': ip => '127.0.0.1', host_aliases => 'test-host' }
+        resources { 'host': purge => true }
+        file { '$DIR/purged': ensure => directory, recurse => true, purge => true }
+        file { '$DIR/purged/late': content => Deferred('sprintf', ['%s!', 'late']) }
+        concat { '$DIR/purged/merged': format => 'json' }
+        concat::fragment { 'a': target => '$DIR/purged/merged', content => '{"a": 1}' }
+        concat::fragment { 'b': target => '$DIR/purged/merged', content => '{"b": 2}' }
+        """);
+
+    Ending plan = site.tend("plan", "site.pp", "--out", "site.plan").finish().succeeded();
+    assertThat(plan.log())
+        .contains(
+            " of 8 resources are native; Puppet itself handles the rest:",
+            "site.pp:1: Host[db]: Tend has no kind for its type",
+            "purged/late]: its content is Deferred");
+    assertThat(plan.out()).contains("puppet[Host[db]]", "Host[stray] ensure");
+    assertThat(site.shell("ls purged; grep -c db /etc/hosts || true")).isEqualTo("stray\n0");
+
+    site.tend("apply", "site.plan").finish().succeeded();
+    assertThat(site.shell("ls purged | xargs; cat purged/*"))
+        .isEqualTo("late merged\nlate!{\"a\":1,\"b\":2}");
+    assertThat(site.shell("cat /etc/hosts")).contains("db", "localhost").doesNotContain("stray");
+
+    Tend tend = site.tend("run", "site.pp", "--puppet-poll", "1").start().awaitConverged();
+    assertThat(tend.log()).doesNotContain("changed (", "created");
+    String helper = site.shell("pgrep -f 'puppe[t] tend'");
+    site.shell("sed -i /db/d /etc/hosts");
+    site.awaitShell("grep -c db /etc/hosts || true", "1");
+    site.spoilAndAwaitRepair("purged/merged");
+    assertThat(site.shell("pgrep -f 'puppe[t] tend'")).isEqualTo(helper).matches("\\d+");
+
+    tend.signal("KILL").awaitExit();
+    site.awaitShell("pgrep -f 'puppe[t] tend' || true", "");
+  }
+
+  @Test
+  void refusesWhatPuppetWouldRefuseAndShowsNoSecret() throws IOException {
+    site.write("site.pp", "\nhost { 'db': ip => 'not an address' }");
+    assertThat(site.tend("validate", "site.pp").finish().failed().log())
+        .contains("site.pp:2: Host[db]: ", "Invalid IP address");
+
+    site.write(
+        "site.pp",
+        """
+        file { '$DIR/secret': content => Sensitive('hunter2'), schedule => 'daily' }
+        notify { 'told': message => Sensitive('hunter2') }
+        """);
+    assertThat(site.tend("apply", "site.pp", "--verbose", "--json").finish().succeeded().all())
+        .doesNotContain("hunter2");
+    assertThat(site.shell("cat secret; grep -rl hunter2 prefix || true")).isEqualTo("hunter2");
+  }
+}

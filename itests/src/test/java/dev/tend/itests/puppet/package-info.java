@@ -1,0 +1,2 @@
+/** Tests of the Puppet GAPI, against real Puppet on test hosts. */
+package dev.tend.itests.puppet;
