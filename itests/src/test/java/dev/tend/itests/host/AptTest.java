@@ -203,6 +203,20 @@ class AptTest {
   }
 
   @Test
+  void doesNotRepeatAFailedChangeUntilSomethingElseChanges() throws IOException {
+    String script = site.expand("echo >> /runs; test -e /cured");
+    REPOSITORY.publish(Deb.of("h-bad", "1").script("postinst", script), Deb.of("h-good", "1"));
+    site.resources("pkg: [{name: h-bad}, {name: h-good}, {name: h-unknown, state: newest}]");
+
+    Tend tend = site.run();
+    assertThat(packages("h-*")).containsExactly("h-bad half-configured 1", "h-good installed 1");
+    assertThat(tend.log()).containsOnlyOnce("updating the package index");
+
+    site.shell("touch cured; dpkg --remove h-good");
+    site.awaitShell(query("h-*"), "h-bad installed 1\nh-good installed 1");
+  }
+
+  @Test
   void anUndoTakesWhatCameWithAPackageAndPutsBackWhatWent() throws IOException {
     REPOSITORY
         .publish(

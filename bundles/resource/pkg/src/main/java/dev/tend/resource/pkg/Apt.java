@@ -2,7 +2,6 @@ package dev.tend.resource.pkg;
 
 import dev.tend.api.Failure;
 import dev.tend.api.Log;
-import dev.tend.api.kind.Watches;
 import dev.tend.api.machine.Machine;
 import dev.tend.api.machine.PathWatches;
 import dev.tend.parts.Tool;
@@ -41,7 +40,7 @@ final class Apt implements PackageTool {
     this.machine = machine;
     aptGet = new AptGet(machine);
     cache = new AptCache(machine);
-    candidates = new Cached<>(this::indexStamp, this::readCandidates);
+    candidates = new Cached<>(() -> databaseStamp() + indexStamp(), this::readCandidates);
   }
 
   @Override
@@ -52,13 +51,6 @@ final class Apt implements PackageTool {
   @Override
   public Map<String, String> candidates() throws IOException, InterruptedException {
     return candidates.get();
-  }
-
-  private String indexStamp() throws IOException {
-    return dpkg.stamp()
-        + Stamps.of(Stamps.withChildren(List.of(LISTS)))
-        + Stamps.of(Stamps.withChildren(SOURCES))
-        + Stamps.of(Stamps.withChildren(PREFERENCES));
   }
 
   private Map<String, String> readCandidates() throws IOException, InterruptedException {
@@ -186,13 +178,24 @@ final class Apt implements PackageTool {
   }
 
   @Override
-  public void watchDatabase(Watches watches) throws IOException {
-    watches.path(dpkg.status());
+  public List<Path> database() {
+    return List.of(dpkg.status());
   }
 
   @Override
-  public void watchIndex(Watches watches) throws IOException {
-    watches.path(LISTS, PathWatches.Scope.CHILDREN);
-    watches.path(Path.of("/etc/apt"), PathWatches.Scope.TREE);
+  public String databaseStamp() throws IOException {
+    return dpkg.stamp();
+  }
+
+  @Override
+  public Map<Path, PathWatches.Scope> index() {
+    return Map.of(LISTS, PathWatches.Scope.CHILDREN, Path.of("/etc/apt"), PathWatches.Scope.TREE);
+  }
+
+  @Override
+  public String indexStamp() throws IOException {
+    return Stamps.of(Stamps.withChildren(List.of(LISTS)))
+        + Stamps.of(Stamps.withChildren(SOURCES))
+        + Stamps.of(Stamps.withChildren(PREFERENCES));
   }
 }

@@ -63,7 +63,7 @@ record Comparison(PkgSpec want, PackageSystem system, Context context) {
         context.isUndoable() ? Optional.of(new Trail(context, name)) : Optional.empty();
     Request request = new Request(name, state, want.allowuntrusted(), trail, context);
     Batch<Request> batch =
-        requests -> system.atRest(context.log(), new Transaction(system, requests)::run);
+        requests -> system.atRest(context.log(), () -> system.transact(requests));
     return Finding.change(verb, List.of(diff), alone(request, batch))
         .withFingerprint(diff.found() + " " + diff.wanted())
         .withPrior(Undo.priorOf(found))

@@ -2,7 +2,6 @@ package dev.tend.resource.pkg;
 
 import dev.tend.api.Failure;
 import dev.tend.api.Log;
-import dev.tend.api.kind.Watches;
 import dev.tend.api.machine.Command;
 import dev.tend.api.machine.Machine;
 import dev.tend.api.machine.PathWatches;
@@ -34,7 +33,7 @@ final class Dnf implements PackageTool {
   Dnf(Machine machine) {
     this.machine = machine;
     rpm = new Rpm(machine);
-    candidates = new Cached<>(this::indexStamp, this::readCandidates);
+    candidates = new Cached<>(() -> databaseStamp() + indexStamp(), this::readCandidates);
   }
 
   @Override
@@ -45,14 +44,6 @@ final class Dnf implements PackageTool {
   @Override
   public Map<String, String> candidates() throws IOException, InterruptedException {
     return candidates.get();
-  }
-
-  private String indexStamp() throws IOException, InterruptedException {
-    List<Path> indexes =
-        Stamps.withChildren(List.of(CACHE)).stream()
-            .filter(file -> file.toString().endsWith(".solv"))
-            .toList();
-    return rpm.stamp() + Stamps.of(indexes) + Stamps.of(Stamps.withChildren(List.of(SOURCES)));
   }
 
   private Map<String, String> readCandidates() throws IOException, InterruptedException {
@@ -189,15 +180,26 @@ final class Dnf implements PackageTool {
   }
 
   @Override
-  public void watchDatabase(Watches watches) throws IOException, InterruptedException {
-    for (Path file : rpm.database()) {
-      watches.path(file);
-    }
+  public List<Path> database() throws IOException, InterruptedException {
+    return rpm.database();
   }
 
   @Override
-  public void watchIndex(Watches watches) throws IOException {
-    watches.path(CACHE, PathWatches.Scope.CHILDREN);
-    watches.path(SOURCES, PathWatches.Scope.TREE);
+  public String databaseStamp() throws IOException, InterruptedException {
+    return rpm.stamp();
+  }
+
+  @Override
+  public Map<Path, PathWatches.Scope> index() {
+    return Map.of(CACHE, PathWatches.Scope.CHILDREN, SOURCES, PathWatches.Scope.TREE);
+  }
+
+  @Override
+  public String indexStamp() throws IOException {
+    List<Path> indexes =
+        Stamps.withChildren(List.of(CACHE)).stream()
+            .filter(file -> file.toString().endsWith(".solv"))
+            .toList();
+    return Stamps.of(indexes) + Stamps.of(Stamps.withChildren(List.of(SOURCES)));
   }
 }

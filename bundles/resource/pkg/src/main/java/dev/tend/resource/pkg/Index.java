@@ -13,24 +13,18 @@ import org.jspecify.annotations.Nullable;
 
 /** The index as one transaction uses it. It is updated once at most. */
 final class Index {
-  private final PackageSystem system;
   private final PackageTool tool;
   private final Log log;
   private boolean updated;
   private String troubleWithUpdate = "";
 
-  Index(PackageSystem system, Log log) {
-    this.system = system;
+  Index(PackageTool tool, Log log) {
+    this.tool = tool;
     this.log = log;
-    tool = system.tool();
-  }
-
-  boolean isUpdated() {
-    return updated;
   }
 
   /** One broken source fails an update, but must not keep the others' packages away. */
-  void update() throws IOException, InterruptedException {
+  private void update() throws IOException, InterruptedException {
     updated = true;
     log.info("updating the package index");
     try {
@@ -41,9 +35,15 @@ final class Index {
     }
   }
 
-  /** Updates it, and says so, if that may help these requests. */
-  boolean updateFor(List<Request> requests) throws IOException, InterruptedException {
-    if (updated || requests.stream().noneMatch(system::deservesUpdate)) {
+  void followSources() throws IOException, InterruptedException {
+    if (tool.isIndexBehind()) {
+      update();
+    }
+  }
+
+  /** Gives false if it has been updated already. */
+  boolean updateOnce() throws IOException, InterruptedException {
+    if (updated) {
       return false;
     }
     update();
@@ -62,7 +62,7 @@ final class Index {
           .ifPresentOrElse(
               version -> versions.put(request, State.version(version)), () -> unknown.add(request));
     }
-    if (updateFor(unknown)) {
+    if (!unknown.isEmpty() && updateOnce()) {
       return resolve(requests, failures);
     }
     for (Request request : unknown) {

@@ -1,23 +1,24 @@
 package dev.tend.resource.pkg;
 
+import dev.tend.api.Failure;
 import dev.tend.api.Log;
-import dev.tend.api.kind.Cause;
 import java.io.IOException;
-import java.time.Duration;
-import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
 
 /** A tool, at which Tend's resources take turns with each other and with other processes. */
 final class PackageSystem {
-  private static final Duration UPDATE_PAUSE = Duration.ofMinutes(1);
-
   private final Family family;
   private final PackageTool tool;
   private final ReentrantLock turn = new ReentrantLock(true);
 
-  /** When each package last failed in spite of a new index. Guarded by {@link #turn}. */
-  private final Map<String, Long> failedAt = new HashMap<>();
+  /** How each package stood when its change failed. */
+  private final Map<String, Standing> failed = new ConcurrentHashMap<>();
+
+  /** The tool's stamps after Tend's last transaction. Guarded by {@link #turn}. */
+  private String ownStamps = "";
 
   PackageSystem(Family family, PackageTool tool) {
     this.family = family;
@@ -32,26 +33,60 @@ final class PackageSystem {
     return tool;
   }
 
-  /** Does the work once no transaction is under way, and keeps Tend's others from starting. */
-  <T> T atRest(Log log, Work<T> work) throws IOException, InterruptedException {
+  /** Does the work between Tend's own transactions. */
+  <T> T inTurn(Work<T> work) throws IOException, InterruptedException {
     turn.lockInterruptibly();
     try {
-      Locks.awaitFree(tool.locks(), log);
       return work.run();
     } finally {
       turn.unlock();
     }
   }
 
-  void noteThatUpdateDidNotHelp(Request request) {
-    failedAt.put(request.name(), System.nanoTime());
+  /** The same, once no other process is at work either. */
+  <T> T atRest(Log log, Work<T> work) throws IOException, InterruptedException {
+    return inTurn(
+        () -> {
+          Locks.awaitFree(tool.locks(), log);
+          return work.run();
+        });
   }
 
-  /** An update wakes packages, so one that fails could otherwise cause updates without end. */
-  boolean deservesUpdate(Request request) {
-    Long failed = failedAt.get(request.name());
-    return request.context().cause() != Cause.EVENT
-        || failed == null
-        || System.nanoTime() - failed > UPDATE_PAUSE.toNanos();
+  /** Call it {@link #atRest}. */
+  Map<Request, Failure> transact(List<Request> requests) throws IOException, InterruptedException {
+    try {
+      Map<Request, Failure> failures = new Transaction(tool, requests).run();
+      requests.forEach(request -> failed.remove(request.name()));
+      noteFailed(List.copyOf(failures.keySet()));
+      return failures;
+    } catch (IOException e) {
+      noteFailed(requests);
+      throw e;
+    }
+  }
+
+  private void noteFailed(List<Request> requests) throws IOException, InterruptedException {
+    Inventory inventory = tool.inventory();
+    requests.forEach(request -> failed.put(request.name(), inventory.of(request.name())));
+    ownStamps = stamps();
+  }
+
+  void noteInOrder(String name) throws IOException, InterruptedException {
+    if (!failed.isEmpty()) {
+      failed.remove(tool.inventory().key(name));
+    }
+  }
+
+  /** Whether the package has failed, and nothing but Tend has written since. Call it in turn. */
+  boolean wouldFailAgain(String name) throws IOException, InterruptedException {
+    if (failed.isEmpty()) {
+      return false;
+    }
+    Inventory inventory = tool.inventory();
+    return inventory.of(name).equals(failed.get(inventory.key(name))) && ownStamps.equals(stamps());
+  }
+
+  String stamps() throws IOException, InterruptedException {
+    return tool.databaseStamp() + tool.indexStamp();
   }
 }

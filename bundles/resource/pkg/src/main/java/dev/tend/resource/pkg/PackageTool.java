@@ -1,7 +1,7 @@
 package dev.tend.resource.pkg;
 
 import dev.tend.api.Log;
-import dev.tend.api.kind.Watches;
+import dev.tend.api.machine.PathWatches;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -73,7 +73,14 @@ interface PackageTool {
   /** The paths that each installed one of these packages ships. */
   Map<String, List<String>> files(Set<String> names) throws IOException, InterruptedException;
 
-  void watchDatabase(Watches watches) throws IOException, InterruptedException;
+  /** The files to watch for changes to installed packages. */
+  List<Path> database() throws IOException, InterruptedException;
 
-  void watchIndex(Watches watches) throws IOException;
+  /** Text that differs once the database has been written to. */
+  String databaseStamp() throws IOException, InterruptedException;
+
+  /** What to watch for changes to the versions on offer. */
+  Map<Path, PathWatches.Scope> index();
+
+  String indexStamp() throws IOException;
 }

@@ -44,9 +44,11 @@ public final class Pkg implements Resource<PkgSpec>, Surveyor<PkgSpec> {
     PackageSystem system = context.use(Packages.PROVIDER).systemFor(want.tool());
     Comparison comparison = new Comparison(want, system, context);
     // In the middle of a transaction, a package may be in any state.
-    return comparison.isInOrder()
-        ? Finding.inOrder()
-        : system.atRest(context.log(), comparison::find);
+    Finding finding = comparison.isInOrder() ? Finding.inOrder() : system.atRest(context.log(), comparison::find);
+    if (finding instanceof Finding.InOrder) {
+      system.noteInOrder(want.packageName());
+    }
+    return finding;
   }
 
   @Override
@@ -58,11 +60,7 @@ public final class Pkg implements Resource<PkgSpec>, Surveyor<PkgSpec> {
 
   @Override
   public void watch(PkgSpec want, Watches watches) throws IOException, InterruptedException {
-    PackageTool tool = watches.use(Packages.PROVIDER).systemFor(want.tool()).tool();
-    tool.watchDatabase(watches);
-    if (want.state().goal() == State.Goal.NEWEST) {
-      tool.watchIndex(watches);
-    }
+    Lookout.post(want, watches.use(Packages.PROVIDER).systemFor(want.tool()), watches);
   }
 
   @Override

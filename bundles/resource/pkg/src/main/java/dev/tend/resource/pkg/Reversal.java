@@ -16,15 +16,13 @@ final class Reversal {
   /** The state to go back to, and what else had come and gone. */
   record Part(Request request, PackageTool.Effects effects) {}
 
-  private final PackageSystem system;
   private final PackageTool tool;
   private final List<Part> parts;
   private final Context context;
 
-  Reversal(PackageSystem system, List<Part> parts) {
-    this.system = system;
+  Reversal(PackageTool tool, List<Part> parts) {
+    this.tool = tool;
     this.parts = parts;
-    tool = system.tool();
     context = parts.getFirst().request().context();
   }
 
@@ -63,7 +61,7 @@ final class Reversal {
 
   private Map<Request, Failure> transact(List<Request> requests)
       throws IOException, InterruptedException {
-    return requests.isEmpty() ? Map.of() : new Transaction(system, requests).run();
+    return requests.isEmpty() ? Map.of() : new Transaction(tool, requests).run();
   }
 
   /** Removes what came with the packages, if it is still a mere dependency and nothing needs it. */

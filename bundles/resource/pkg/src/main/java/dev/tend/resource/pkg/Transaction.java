@@ -20,7 +20,6 @@ import java.util.stream.Collectors;
  * status.
  */
 final class Transaction {
-  private final PackageSystem system;
   private final PackageTool tool;
   private final List<Request> requests;
   private final Request first;
@@ -28,28 +27,24 @@ final class Transaction {
   private final Index index;
   private final Map<Request, Failure> failures = new HashMap<>();
 
-  Transaction(PackageSystem system, List<Request> requests) {
-    this.system = system;
+  Transaction(PackageTool tool, List<Request> requests) {
+    this.tool = tool;
     this.requests = requests;
-    tool = system.tool();
     first = requests.getFirst();
     log = first.context().log();
-    index = new Index(system, log);
+    index = new Index(tool, log);
   }
 
   Map<Request, Failure> run() throws IOException, InterruptedException {
     Inventory start = tool.inventory();
     tool.recover(removes() ? Set.of() : namesOf(requests), log);
-    if (!removes() && tool.isIndexBehind()) {
-      index.update();
+    if (!removes()) {
+      index.followSources();
     }
     settle(requests);
     Inventory end = tool.inventory();
     failures.replaceAll((request, failure) ->
         start.of(request.name()).equals(end.of(request.name())) ? failure.untouched() : failure);
-    if (index.isUpdated()) {
-      failures.keySet().forEach(system::noteThatUpdateDidNotHelp);
-    }
     return failures;
   }
 
@@ -75,7 +70,7 @@ final class Transaction {
     List<Request> left = List.copyOf(targets.keySet());
     if (left.isEmpty()) {
       failure.ifPresent(it -> log.warn("done, although " + it.message()));
-    } else if (!removes() && index.updateFor(left)) {
+    } else if (!removes() && index.updateOnce()) {
       // A stale index names files that are gone, and versions that no longer fit together.
       settle(left);
     } else if (tried > 1) {

@@ -127,7 +127,7 @@ record Undo(PkgSpec want, Past past, PackageSystem system, Context context) {
             new Request(name, back, want.allowuntrusted(), Optional.empty(), context),
             effects(name));
     Batch<Reversal.Part> batch =
-        parts -> system.atRest(context.log(), new Reversal(system, parts)::run);
+        parts -> system.atRest(context.log(), new Reversal(system.tool(), parts)::run);
     String key = "undo " + system.family() + " " + want.allowuntrusted();
     return Finding.change(verb, diffs, Comparison.alone(part, batch)).batched(key, part, batch);
   }
