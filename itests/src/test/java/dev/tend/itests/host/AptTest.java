@@ -204,7 +204,7 @@ class AptTest {
 
   @Test
   void doesNotRepeatAFailedChangeUntilSomethingElseChanges() throws IOException {
-    String script = site.expand("echo >> /runs; test -e /cured");
+    String script = site.expand("test -e $DIR/cured");
     REPOSITORY.publish(Deb.of("h-bad", "1").script("postinst", script), Deb.of("h-good", "1"));
     site.resources("pkg: [{name: h-bad}, {name: h-good}, {name: h-unknown, state: newest}]");
 

@@ -45,11 +45,10 @@ final class PackageSystem {
 
   /** The same, once no other process is at work either. */
   <T> T atRest(Log log, Work<T> work) throws IOException, InterruptedException {
-    return inTurn(
-        () -> {
-          Locks.awaitFree(tool.locks(), log);
-          return work.run();
-        });
+    return inTurn(() -> {
+      Locks.awaitFree(tool.locks(), log);
+      return work.run();
+    });
   }
 
   /** Call it {@link #atRest}. */

@@ -44,7 +44,8 @@ public final class Pkg implements Resource<PkgSpec>, Surveyor<PkgSpec> {
     PackageSystem system = context.use(Packages.PROVIDER).systemFor(want.tool());
     Comparison comparison = new Comparison(want, system, context);
     // In the middle of a transaction, a package may be in any state.
-    Finding finding = comparison.isInOrder() ? Finding.inOrder() : system.atRest(context.log(), comparison::find);
+    Finding finding =
+        comparison.isInOrder() ? Finding.inOrder() : system.atRest(context.log(), comparison::find);
     if (finding instanceof Finding.InOrder) {
       system.noteInOrder(want.packageName());
     }

@@ -74,7 +74,18 @@ final class Reversal {
       ours.retainAll(tool.unneeded());
       Set<String> free = removable(ours);
       if (!free.isEmpty()) {
-        tool.carryOut(new PackageTool.Remove(free, false), context.log());
+        remove(free);
+      }
+    }
+  }
+
+  /** apt also fails over any other package that it cannot configure. */
+  private void remove(Set<String> names) throws IOException, InterruptedException {
+    try {
+      tool.carryOut(new PackageTool.Remove(names, false), context.log());
+    } catch (Failure failure) {
+      if (names.stream().anyMatch(tool.inventory().present()::contains)) {
+        throw failure;
       }
     }
   }
