@@ -30,9 +30,7 @@ final class ContentDiff {
   private ContentDiff() {}
 
   /** What is found is a regular file, or null if the content is new. */
-  static Diff between(@Nullable Entry found, Goal goal, Access access, Path path, Context context)
-      throws IOException {
-    Planning plan = context.planning().orElse(null);
+  static Diff between(@Nullable Entry found, Goal goal, Access access, Spec want, Context context) throws IOException { Planning plan = context.planning().orElse(null);
     long size = found == null ? 0 : found.status().size();
     Diff bySize =
         Diff.of(
@@ -41,11 +39,11 @@ final class ContentDiff {
             found != null && size == goal.size()
                 ? "other content of that size"
                 : Words.bytes(goal.size()));
-    if ((found == null && plan == null)
+    if (!want.diff() || (found == null && plan == null)
         || Math.max(size, goal.size()) > (plan == null ? LARGEST : LARGEST_IN_PLAN)) {
       return bySize;
     }
-    boolean open = arePublic(found, goal, access, path, context.machine().disk());
+    boolean open = arePublic(found, goal, access, want.location(), context.machine().disk());
     if (!open && (plan == null || !plan.showsPrivateContent())) {
       return bySize;
     }

@@ -26,12 +26,12 @@ final class Diffs {
       Object target = alike == null ? Optional.empty() : alike.target();
       diffs.add(Diff.of("target", target, goal.target()));
     } else if (goal.hasContent()) {
-      diffs.add(ContentDiff.between(alike, goal, access, want.location(), context));
+      diffs.add(ContentDiff.between(alike, goal, access, want, context));
     }
   }
 
-  static void addAccess(Spec want, @Nullable Entry found, Access access, List<Diff> diffs) {
-    Status old = found != null && found.status().type() == want.type() ? found.status() : null;
+  static void addAccess(Spec want, Status.Type type, @Nullable Entry found, Access access, List<Diff> diffs) {
+    Status old = found != null && found.status().type() == type ? found.status() : null;
     Object nothing = Optional.empty();
     if (access.mode().isPresent() && (old == null || old.mode() != access.mode().getAsInt())) {
       Object mode = old == null ? nothing : Mode.octal(old.mode());

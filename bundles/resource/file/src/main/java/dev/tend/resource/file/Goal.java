@@ -30,19 +30,26 @@ record Goal(
     // Graphs of mgmt give content to folders, where it means nothing.
     Bytes bytes = type == Status.Type.FILE ? want.content().orElse(null) : null;
     Backup content = bytes == null ? null : new Backup("", bytes.size(), bytes::stream);
-    boolean wholeTree = type == Status.Type.FOLDER && want.recurse() && source == null;
+    boolean wholeTree = type == Status.Type.FOLDER && want.recurse() && (source == null || !want.mirror());
     return new Goal(
         type, content, source, want.target().orElse(""), wholeTree ? rights.searchable() : rights);
   }
 
-  /** A copy of an entry of a source tree, with its mode. */
+  /** An entry of another type that stays, of which only the access is managed. */
+  static Goal keeping(Entry found, Rights rights) {
+    Status.Type type = found.status().type();
+    return new Goal(type, null, null, "", rights.forAny(type));
+  }
+
+  /** A copy of an entry of a source tree. */
   static Goal copyOf(Entry model, Rights rights) throws Failure {
     Status status = model.status();
     // As with cp -p, nobody gets a set-id program of another user's out of a copy.
     boolean trusted = status.owner() == 0 || status.owner() == rights.owner().orElse(0);
     int mode = status.mode() & (trusted || status.type() == Status.Type.FOLDER ? ~0 : ~Mode.SET_ID);
-    return switch (status.type()) {
-      case FILE, FOLDER -> new Goal(status.type(), null, model, "", rights.withMode(Mode.of(mode)));
+    Rights own = rights.copiesModes() ? rights.withMode(Mode.of(mode)) : rights.forAny(status.type());
+ return switch (status.type()) {
+      case FILE, FOLDER -> new Goal(status.type(), null, model, "", own);
       case LINK -> new Goal(status.type(), null, model, model.target(), rights);
       case FIFO, SOCKET, DEVICE ->
           throw new Failure(
@@ -118,7 +125,7 @@ record Goal(
               .withOwner(access.owner().orElse(old.status().owner()))
               .withGroup(access.group().orElse(old.status().group()));
     }
-    if (source == null || type == Status.Type.LINK) {
+    if (source == null || type == Status.Type.LINK || !rights.copiesModes()) {
       return rights.forNew(type, type == Status.Type.FOLDER ? 0777 : 0666);
     }
     // As with cp, a new copy is no more readable than its source.

@@ -28,6 +28,9 @@ final class Inspection {
   }
 
   Finding check() throws IOException, InterruptedException {
+    if (want.state() == Spec.State.OPTIONAL && isMissing()) {
+      return Finding.inOrder();
+    }
     if (want.source().isPresent()
         && context.planning().filter(it -> it.changes(Uid.path(want.source().get()))).isPresent()) {
       throw new NotYet("the source " + want.source().get() + " is changed earlier in the plan");
@@ -36,6 +39,9 @@ final class Inspection {
     try (Entry source = Source.open(want, disk);
         Entry found = disk.find(want.location()).orElse(null)) {
       Goal goal = Goal.of(want, source, rights);
+      if (found != null && Obstacle.isKept(want, goal, found)) {
+        return compare(Goal.keeping(found, rights), found, false, rights);
+      }
       if (found != null && Obstacle.isSpared(want, goal, found)) {
         return found.status().type() == goal.type()
             ? compare(goal, found, false, rights)
@@ -45,6 +51,12 @@ final class Inspection {
         Obstacle.requireReplaceable(want, goal, found);
       }
       return compare(goal, found, found == null || !goal.isMetBy(found), rights);
+    }
+  }
+
+  private boolean isMissing() throws IOException {
+    try (Entry found = disk.find(want.location()).orElse(null)) {
+      return found == null;
     }
   }
 
@@ -64,10 +76,10 @@ final class Inspection {
     } else {
       trail.adjust("", found, access);
     }
-    if (found == null && want.force() && goal.type() == Status.Type.FOLDER) {
+    if (found == null && want.makesParents()) {
       trail.makeParents();
     }
-    Diffs.addAccess(want, found, access, diffs);
+    Diffs.addAccess(want, goal.type(), found, access, diffs);
     Change.Verb verb = found == null ? Change.Verb.CREATE : Change.Verb.UPDATE;
     Repair repair = new Repair(want, context, rights, write);
     return trail.describe(
@@ -78,7 +90,7 @@ final class Inspection {
   private @Nullable Survey survey(Goal goal, @Nullable Entry found, Rights rights, Trail trail)
       throws IOException, InterruptedException {
     Folder folder = found instanceof Folder it ? it : null;
-    if (want.managesTree()) {
+    if (want.managesTree() && goal.type() == Status.Type.FOLDER) {
       Survey survey = new Survey(trail);
       Walk.managing(want, rights, context, survey).over(folder, (Folder) goal.source());
       return survey;

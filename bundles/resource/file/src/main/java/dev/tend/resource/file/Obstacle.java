@@ -7,23 +7,31 @@ import dev.tend.api.machine.Status;
 final class Obstacle {
   private Obstacle() {}
 
+  /** Whether it is of another type, and is to be managed as what it is. */
+  static boolean isKept(Spec want, Goal goal, Entry found) {
+    return want.mismatch() == Spec.Mismatch.KEEP && found.status().type() != goal.type();
+  }
+
   /** Whether {@code replace: false} shields its content, its target or its being a file or link. */
   static boolean isSpared(Spec want, Goal goal, Entry found) {
     return !want.replace() && isFileOrLink(goal.type()) && isFileOrLink(found.status().type());
   }
 
   /**
-   * Without {@code force}, only a file or link gives way, and only to declared content or a link.
+   * By default, only a file or link gives way, and only to declared content or a link.
    */
   static void requireReplaceable(Spec want, Goal goal, Entry found) throws NotYet {
     Status.Type type = found.status().type();
     boolean declared = goal.hasContent() || goal.type() == Status.Type.LINK;
-    if (type == goal.type()
-        || (want.replace() && (want.force() || (declared && isFileOrLink(type))))) {
+    boolean givesWay =
+        want.mismatch() == Spec.Mismatch.REPLACE
+            ? type != Status.Type.FOLDER && type != Status.Type.DEVICE
+            : declared && isFileOrLink(type);
+    if (type == goal.type() || (want.replace() && (want.force() || givesWay))) {
       return;
     }
     String cure = want.replace() ? "set force: true to replace it" : "allow replace and force";
-    if (type == Status.Type.FOLDER && goal.type() == Status.Type.FILE && !declared) {
+    if (type == Status.Type.FOLDER && goal.type() == Status.Type.FILE && !declared && want.mismatch() == Spec.Mismatch.FAIL) {
       cure = "end the path with / to manage a folder";
     }
     throw new NotYet(

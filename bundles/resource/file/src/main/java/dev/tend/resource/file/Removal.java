@@ -1,5 +1,8 @@
 package dev.tend.resource.file;
 
+import org.jspecify.annotations.Nullable;
+import dev.tend.api.machine.Status;
+
 import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Diff;
@@ -29,7 +32,7 @@ final class Removal extends Edit {
 
   Finding check() throws IOException, InterruptedException {
     try (Entry found = disk.find(want.location()).orElse(null)) {
-      if (found == null) {
+      if (found == null || isKept(found)) {
         return Finding.inOrder();
       }
       Trail trail = new Trail(want, context);
@@ -49,6 +52,12 @@ final class Removal extends Edit {
     }
   }
 
+  private boolean isKept(@Nullable Entry found) {
+    return found instanceof Folder
+        && want.mismatch() == Spec.Mismatch.KEEP
+        && want.type() != Status.Type.FOLDER;
+  }
+
   @Override
   void perform() throws IOException, InterruptedException {
     Path path = want.location();
@@ -56,6 +65,7 @@ final class Removal extends Edit {
     try (Entry above = disk.follow(Objects.requireNonNull(path.getParent())).orElse(null)) {
       if (above instanceof Folder parent) {
         try (Entry found = parent.find(name).orElse(null)) {
+ if (isKept(found)) { return; }
           if (found instanceof Folder folder && want.recurse()) {
             empty(folder, want, context, this);
           }

@@ -44,9 +44,11 @@ final class Repair extends Edit {
       }
       String name = path.getFileName().toString();
       try (Entry found = parent.find(name).orElse(null)) {
-        if (found != null && stays(found, goal)) {
+        if (found != null && Obstacle.isKept(want, goal, found)) {
+          adjust(found, Goal.keeping(found, rights));
+        } else if (found != null && stays(found, goal)) {
           adjust(found, goal);
-        } else {
+        } else if (found != null || want.state() != Spec.State.OPTIONAL) {
           write(parent, name, goal, found);
         }
       }
@@ -73,12 +75,12 @@ final class Repair extends Edit {
           path + " is a " + Words.of(entry.status().type()) + ", not a folder; mend the path");
     }
     Path above = path.getParent();
-    boolean isFolder = want.type() == Status.Type.FOLDER;
-    if (!isFolder || !want.force() || above == null) {
+    if (!want.makesParents() || above == null) {
+ boolean forceHelps = want.type() == Status.Type.FOLDER && want.parents().isEmpty();
       String cure =
           context.declares(Uid.path(path))
               ? "its own resource must make it first"
-              : "declare " + path + "/ too" + (isFolder ? ", or set force: true" : "");
+              : "declare " + path + "/ too" + (forceHelps ? ", or set force: true" : "");
       throw new NotYet("the folder " + path + " does not exist; " + cure);
     }
     try (Folder parent = folderAt(above)) {

@@ -11,13 +11,18 @@ import java.util.OptionalInt;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** The declared mode, owner and group, with the names resolved. */
-record Rights(@Nullable Mode mode, OptionalLong owner, OptionalLong group, int umask) {
+/**
+ * The declared mode, owner and group, with the names resolved.
+ *
+ * @param ownUmask whether the umask is declared, so that the kernel would not apply it
+ * @param copiesModes whether copies take their modes from the source
+ */
+record Rights(@Nullable Mode mode, OptionalLong owner, OptionalLong group, int umask, boolean ownUmask, boolean copiesModes) {
   static final Rights NONE = of(Access.KEEP);
 
   static Rights of(Access access) {
     Mode mode = access.mode().isPresent() ? Mode.of(access.mode().getAsInt()) : null;
-    return new Rights(mode, access.owner(), access.group(), 0);
+    return new Rights(mode, access.owner(), access.group(), 0, false, true);
   }
 
   static Rights resolve(Spec want, Machine machine) throws IOException {
@@ -30,8 +35,13 @@ record Rights(@Nullable Mode mode, OptionalLong owner, OptionalLong group, int u
       group = known(machine.accounts().gid(want.group().get()), "group", want.group().get());
     }
     Mode mode = want.mode().orElse(null);
+    if (want.umask().isPresent()) {
+      int umask = want.umask().get().applyTo(0, false, 0) & 0777;
+      return new Rights(mode, owner, group, umask, true, want.mirror());
+    }
     boolean needsUmask = want.source().isPresent() || (mode != null && mode.isSymbolic());
-    return new Rights(mode, owner, group, needsUmask ? machine.disk().umask() : 0);
+    int umask = needsUmask ? machine.disk().umask() : 0;
+ return new Rights(mode, owner, group, umask, false, want.mirror());
   }
 
   private static OptionalLong known(Optional<Long> id, String sort, String name) throws NotYet {
@@ -43,7 +53,7 @@ record Rights(@Nullable Mode mode, OptionalLong owner, OptionalLong group, int u
   }
 
   Rights withMode(@Nullable Mode other) {
-    return new Rights(other, owner, group, umask);
+    return new Rights(other, owner, group, umask, ownUmask, copiesModes);
   }
 
   /** These rights as they apply to a folder of a tree. */
@@ -51,8 +61,16 @@ record Rights(@Nullable Mode mode, OptionalLong owner, OptionalLong group, int u
     return mode == null ? this : withMode(mode.searchable());
   }
 
+  /** These rights for an entry whose type they were not written for. */
+  Rights forAny(Status.Type type) {
+    return type == Status.Type.FOLDER ? searchable() : this;
+  }
+
   /** What to give an entry that replaces none of its type. */
   Access forNew(Status.Type type, int usualMode) {
+    if (mode == null && ownUmask && type == Status.Type.FILE) {
+      return new Access(OptionalInt.of(usualMode & ~umask), owner, group);
+    }
     if (mode == null || type == Status.Type.LINK) {
       return new Access(OptionalInt.empty(), owner, group);
     }

@@ -21,7 +21,7 @@ public record Spec(
     @Identity @Doc("Replaces the folder part of the path. Starts and ends with /.")
         Optional<String> dirname,
     @Identity @Doc("Replaces the last part of the path.") Optional<String> basename,
-    @Default("exists") @Doc("Whether it should be there.") State state,
+    @Default("exists") @Doc("Whether it should be there. An optional one is managed only if it is.") State state,
     @Doc("Text or binary content. With no content and no source, a missing file is made empty.")
         Optional<Bytes> content,
     @NextToGraph @Doc("A file or folder to copy, which is watched. May be relative to the graph.")
@@ -44,12 +44,39 @@ public record Spec(
     @Doc(
             "A command that must accept new content before it is put in place, with % for its"
                 + " path. Text runs in /bin/sh; a list runs as it is.")
-        Optional<TextOrList> validate) {
+        Optional<TextOrList> validate,
+    @Default("fail")
+        @Doc(
+            "What becomes of an entry of another type: fail unless force is set, replace anything"
+                + " but a folder or a device, or keep it and give it the mode and owners.")
+        Mismatch mismatch,
+    @Doc("Whether missing parents are made. By default, only those of a folder with force are.")
+        Optional<Boolean> parents,
+    @Default("true")
+        @Doc(
+            "If false, copies do not get the source's modes, mode is for all of a tree, and extra"
+                + " entries go only by purge.")
+        boolean mirror,
+    @Default("true")
+        @Doc("If false, recurse gives no mode or owners to entries that are not in the source.")
+        boolean adopt,
+    @Doc("Octal. Stands in for Tend's umask in the mode of a new file, and in a symbolic mode.")
+        Optional<Mode> umask,
+    @Default("true") @Doc("If false, logs and plans show no content, only its size.")
+        boolean diff) {
 
   /** Whether the entry should be there. */
   public enum State {
     EXISTS,
-    ABSENT
+    ABSENT,
+    OPTIONAL
+  }
+
+  /** What becomes of an entry of another type. */
+  public enum Mismatch {
+    FAIL,
+    REPLACE,
+    KEEP
   }
 
   public Spec {
@@ -91,6 +118,15 @@ public record Spec(
 
   boolean isAbsent() {
     return state == State.ABSENT;
+  }
+
+  boolean makesParents() {
+    return parents.orElse(force && type() == Status.Type.FOLDER);
+  }
+
+  /** Whether the tree is to be the same as its source, in its modes and its extent too. */
+  boolean mirrorsSource() {
+    return mirror && source.isPresent();
   }
 
   /** Whether it would take back any edit of the file. */

@@ -15,6 +15,9 @@ final class SpecRules {
       checkOrigin(want, objections);
       checkValidate(want, objections);
     }
+    if (want.umask().filter(umask -> umask.isSymbolic() || umask.isEmpty()).isPresent()) {
+      objections.reject("umask", "write the umask in octal, as 022");
+    }
   }
 
   private static boolean hasUsablePath(Spec want, Objections objections) {

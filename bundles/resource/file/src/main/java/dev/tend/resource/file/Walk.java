@@ -49,7 +49,7 @@ final class Walk {
 
   static Walk managing(Spec want, Rights rights, Context context, Steps steps) {
     Strays strays = Strays.STAY;
-    if ((want.source().isPresent() && want.recurse()) || (want.purge() && want.force())) {
+    if ((want.mirrorsSource() && want.recurse()) || (want.purge() && want.force())) {
       strays = Strays.ALL_GO;
     } else if (want.purge()) {
       strays = Strays.FILES_GO;
@@ -151,14 +151,15 @@ final class Walk {
 
   private boolean visitStray(Steps.Spot spot, Entry found, int depth)
       throws IOException, InterruptedException {
-    if (found instanceof Folder folder) {
-      if (!deep) {
+    if (strays == Strays.STAY && !want.adopt()) {
+      return true;
+    }
+    if (found instanceof Folder folder) { if (!deep) {
         return true;
       }
       boolean holds = visit(folder, null, spot.relative() + "/", depth + 1);
       if (holds || strays != Strays.ALL_GO) {
-        adjust(
-            spot, found, want.source().isPresent() ? rights.withMode(null) : rights.searchable());
+        if (want.adopt()) { adjust(spot, found, want.mirrorsSource() ? rights.withMode(null) : rights.searchable()); }
         return true;
       }
     } else if (strays == Strays.STAY) {
@@ -174,17 +175,16 @@ final class Walk {
   private void mirror(Steps.Spot spot, Goal goal, @Nullable Entry found, int depth)
       throws IOException, InterruptedException {
     boolean alike = found != null && found.status().type() == goal.type();
-    if (found != null && (!want.replace() || goal.isMetBy(found))) {
+    if (found != null && (!want.replace() || Obstacle.isKept(want, goal, found) || goal.isMetBy(found))) {
       if (alike) {
-        adjust(spot, found, goal.rights());
-      }
+        adjust(spot, found, goal.rights()); } else if (Obstacle.isKept(want, goal, found)) { adjust(spot, found, rights.forAny(found.status().type())); }
       if (found instanceof Folder folder && goal.source() instanceof Folder source) {
         visit(folder, source, spot.relative() + "/", depth + 1);
       }
       return;
     }
-    if (found instanceof Folder folder) {
-      requireEmptied(folder, spot.relative() + "/", depth + 1);
+    if (found != null && !want.mirror()) { Obstacle.requireReplaceable(want, goal, found); }
+ if (found instanceof Folder folder) { requireEmptied(folder, spot.relative() + "/", depth + 1);
     }
     boolean inTheWay = found instanceof Folder || goal.type() == Status.Type.FOLDER;
     if (found != null && inTheWay) {

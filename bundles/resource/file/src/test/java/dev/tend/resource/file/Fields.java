@@ -23,6 +23,12 @@ final class Fields {
   private boolean force;
   private boolean replace = true;
   private TextOrList validate;
+  private Spec.Mismatch mismatch = Spec.Mismatch.FAIL;
+  private Boolean parents;
+  private boolean mirror = true;
+  private boolean adopt = true;
+  private Mode umask;
+  private boolean diff = true;
 
   Fields(String path) {
     this.path = path;
@@ -107,7 +113,21 @@ final class Fields {
     return this;
   }
 
-  Spec spec() {
+  Fields optional() { state = Spec.State.OPTIONAL; return this; }
+
+Fields mismatch(Spec.Mismatch value) { mismatch = value; return this; }
+
+Fields parents(boolean value) { parents = value; return this; }
+
+Fields noMirror() { mirror = false; return this; }
+
+Fields noAdopt() { adopt = false; return this; }
+
+Fields umask(String value) { umask = Mode.parse(value); return this; }
+
+Fields noDiff() { diff = false; return this; }
+
+Spec spec() {
     return new Spec(
         path,
         Optional.of(dirname),
@@ -123,6 +143,6 @@ final class Fields {
         purge,
         force,
         replace,
-        Optional.ofNullable(validate));
+        Optional.ofNullable(validate), mismatch, Optional.ofNullable(parents), mirror, adopt, Optional.ofNullable(umask), diff);
   }
 }

@@ -2,6 +2,7 @@ package dev.tend.gapi.puppet.translate;
 
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Problem;
+import dev.tend.gapi.puppet.catalog.Catalog;
 import dev.tend.gapi.puppet.catalog.Item;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,7 +20,7 @@ public final class Translation {
   /** In manifest order. */
   public static Map<Item, Handling> of(Surroundings around)
       throws InvalidGraphException, InterruptedException {
-    Map<String, Translator> translators = translators();
+    Map<String, Translator> translators = translators(around.catalog());
     Map<Item, Handling> handlings = new LinkedHashMap<>();
     List<Problem> problems = new ArrayList<>();
     for (Item item : around.catalog().items()) {
@@ -38,9 +39,12 @@ public final class Translation {
   }
 
   /** New for each catalog, so a translator may keep what it has found in one. */
-  private static Map<String, Translator> translators() {
+  private static Map<String, Translator> translators(Catalog catalog) {
     Map<String, Translator> translators = new HashMap<>();
     translators.put("Anchor", RELAY);
+    ManagedPaths paths = new ManagedPaths(catalog);
+    translators.put("File", new FileEntries(paths));
+    translators.put("Concat_file", new Concats(catalog, paths));
 
     translators.put("Notify", new Notices());
     return translators;

@@ -1,0 +1,139 @@
+package dev.tend.gapi.puppet.translate;
+
+import java.util.ArrayList;
+import java.io.ByteArrayOutputStream;
+import dev.tend.api.Bytes;
+import dev.tend.gapi.puppet.catalog.Catalog;
+import java.nio.file.Files;
+import java.util.HashMap;
+import java.io.IOException;
+import java.io.InputStream;
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.gapi.puppet.catalog.Item;
+import dev.tend.service.puppet.Json;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.tend.api.graph.Place;
+import java.util.Set;
+import java.nio.charset.StandardCharsets;
+import dev.tend.api.graph.Value;
+
+/** Concat_file, which becomes one file whose content is that of its fragments. */
+final class Concats implements Translator {
+  private static final int LARGEST_SOURCE = 8 << 20;
+
+  private final Catalog catalog;
+  private final ManagedPaths paths;
+  private final Map<String, List<Item>> byTarget = new HashMap<>();
+  private final Map<Object, List<Item>> byTag = new HashMap<>();
+  private boolean anyTargetIsDeferred;
+
+  Concats(Catalog catalog, ManagedPaths paths) {
+    this.catalog = catalog;
+    this.paths = paths;
+    for (Item fragment : catalog.ofType("Concat_fragment")) {
+      Json parameters = fragment.parameters();
+      anyTargetIsDeferred |= fragment.isDeferred("target");
+      byTarget.computeIfAbsent(parameters.text("target"), _ -> new ArrayList<>()).add(fragment);
+      if (parameters.has("tag")) {
+        byTag.computeIfAbsent(parameters.entries().get("tag"), _ -> new ArrayList<>()).add(fragment);
+      }
+    }
+  }
+
+  @Override
+  public Handling translate(Attributes resource, Surroundings around)
+      throws Untranslatable, InvalidGraphException, InterruptedException {
+    FileDraft draft = new FileDraft(resource, paths);
+    resource.allowOnly("ensure", "present", "absent");
+    resource.allowOnly("format", "plain");
+    resource.allowOnly("order", "numeric", "alpha");
+    // It is about merging structured formats.
+    resource.ignore("force");
+    // The module asks for the local bucket unless told otherwise, so that says nothing of the user.
+    if (catalog.find("Filebucket", "puppet").isPresent()) {
+      resource.allowOnly("backup", "false");
+    } else {
+      resource.allowOnly("backup", "false", "puppet");
+    }
+    boolean endsLines = resource.flag("ensure_newline", false);
+    if (resource.text("ensure").orElse("present").equals("absent")) {
+      return draft.absent(false);
+    }
+    boolean numeric = resource.text("order").orElse("numeric").equals("numeric");
+    FileSources sources = new FileSources(paths, around.files());
+    ByteArrayOutputStream whole = new ByteArrayOutputStream();
+    boolean secret = false;
+    for (Item fragment : FragmentOrder.sort(fragmentsOf(resource.item), numeric)) {
+      byte[] part;
+      try {
+        part = read(new Attributes(fragment), sources);
+      } catch (Untranslatable e) {
+        throw new Untranslatable("for " + fragment + ", " + e.getMessage());
+      }
+      secret |= fragment.isSensitive("content");
+      whole.writeBytes(part);
+      if (endsLines && (part.length == 0 || part[part.length - 1] != '\n')) {
+        whole.write('\n');
+      }
+    }
+    Bytes bytes = Bytes.copyOf(whole.toByteArray());
+    Optional<String> text = bytes.text();
+    Place place = resource.item.place();
+    return draft.withContent(
+        text.isPresent()
+            ? new Value.Text(text.get(), secret, place)
+            : new Value.Binary(bytes, secret, place));
+  }
+
+  private Set<Item> fragmentsOf(Item file) throws Untranslatable {
+    if (anyTargetIsDeferred) {
+      throw new Untranslatable("the target of a fragment is Deferred");
+    }
+    Set<Item> fragments = new LinkedHashSet<>(byTarget.getOrDefault(file.title(), List.of()));
+    fragments.addAll(byTarget.getOrDefault(file.name("path"), List.of()));
+    fragments.addAll(byTag.getOrDefault(file.parameters().entries().get("tag"), List.of()));
+    return fragments;
+  }
+
+  private byte[] read(Attributes fragment, FileSources sources)
+      throws Untranslatable, InvalidGraphException, InterruptedException {
+    if (fragment.has("content") == fragment.has("source")) {
+      throw fragment.refusal("a fragment needs either content or a source; give exactly one");
+    }
+    Value content = fragment.content("content").orElse(null);
+    if (content instanceof Value.Text text) {
+      return text.text().getBytes(StandardCharsets.UTF_8);
+    } else if (content instanceof Value.Binary binary) {
+      return binary.bytes().toArray();
+    }
+    return switch (sources.choose(fragment.texts("source"))) {
+      case FileSources.Served(Bytes served) -> served.toArray();
+      case FileSources.Regular(Path path, boolean fixed) -> {
+        if (!fixed && paths.mayChange(path)) {
+          throw new Untranslatable("another resource may write its source " + path);
+        }
+        yield read(path);
+      }
+      case FileSources.Awaited(Path path) ->
+          throw new Untranslatable("its source " + path + " does not exist yet");
+      case FileSources.Folder _, FileSources.Link _ ->
+          throw new Untranslatable("its source is not a regular file");
+    };
+  }
+
+  private static byte[] read(Path path) throws Untranslatable {
+    try (InputStream in = Files.newInputStream(path)) {
+      byte[] bytes = in.readNBytes(LARGEST_SOURCE + 1);
+      if (bytes.length > LARGEST_SOURCE) {
+        throw new Untranslatable("its source " + path + " is larger than 8 MiB");
+      }
+      return bytes;
+    } catch (IOException e) {
+      throw new Untranslatable("its source " + path + " cannot be read");
+    }
+  }
+}

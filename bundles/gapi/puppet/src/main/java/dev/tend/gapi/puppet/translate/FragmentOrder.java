@@ -1,0 +1,79 @@
+package dev.tend.gapi.puppet.translate;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.math.BigInteger;
+import java.util.Collection;
+import java.util.Comparator;
+import dev.tend.gapi.puppet.catalog.Item;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.nio.charset.StandardCharsets;
+
+/** The order of a concat's fragments: by their {@code order}, and then by their names. */
+final class FragmentOrder {
+  private static final Pattern DIGITS = Pattern.compile("[0-9]+");
+
+  /** Half of a key. Ruby compares text by its bytes. */
+  private record Word(Optional<BigInteger> number, String text) implements Comparable<Word> {
+    static Word of(String text, boolean numeric) {
+      boolean isNumber = numeric && DIGITS.matcher(text).matches();
+      return new Word(isNumber ? Optional.of(new BigInteger(text)) : Optional.empty(), text);
+    }
+
+    boolean isLike(Word other) {
+      return number.isPresent() == other.number.isPresent();
+    }
+
+    @Override
+    public int compareTo(Word other) {
+      if (!isLike(other)) {
+        return number.isPresent() ? -1 : 1;
+      }
+      return number.isPresent()
+          ? number.get().compareTo(other.number.orElseThrow())
+          : Arrays.compareUnsigned(
+              text.getBytes(StandardCharsets.UTF_8), other.text.getBytes(StandardCharsets.UTF_8));
+    }
+  }
+
+  private record Key(Word order, Word name, Item fragment) {}
+
+  private FragmentOrder() {}
+
+  static List<Item> sort(Collection<Item> fragments, boolean numeric) throws Untranslatable {
+    List<Key> keys = new ArrayList<>();
+    for (Item fragment : fragments) {
+      keys.add(keyOf(fragment, numeric));
+    }
+    keys.sort(Comparator.comparing(Key::order).thenComparing(Key::name));
+    for (int i = 1; i < keys.size(); i++) {
+      requireOrdered(keys.get(i - 1), keys.get(i));
+    }
+    return keys.stream().map(Key::fragment).toList();
+  }
+
+  /** The module joins the two and parts them again, which shows if the order has underscores. */
+  private static Key keyOf(Item fragment, boolean numeric) throws Untranslatable {
+    String order;
+    try {
+      order = new Attributes(fragment).text("order").orElse("10");
+    } catch (Untranslatable e) {
+      throw new Untranslatable("for " + fragment + ", " + e.getMessage());
+    }
+    String[] halves = (order + "___" + fragment.name("name")).split(numeric ? "___" : "__", 2);
+    return new Key(Word.of(halves[0], numeric), Word.of(halves[1], numeric), fragment);
+  }
+
+  /** Ruby cannot compare a number with text, and leaves the order of equals open. */
+  private static void requireOrdered(Key first, Key second) throws Untranslatable {
+    boolean tied = first.order.compareTo(second.order) == 0;
+    Word one = tied ? first.name : first.order;
+    Word other = tied ? second.name : second.order;
+    if (!one.isLike(other) || one.compareTo(other) == 0) {
+      throw new Untranslatable(
+          "a numeric order cannot rank " + first.fragment + " and " + second.fragment);
+    }
+  }
+}

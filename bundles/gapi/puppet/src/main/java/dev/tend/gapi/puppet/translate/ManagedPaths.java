@@ -1,0 +1,77 @@
+package dev.tend.gapi.puppet.translate;
+
+import dev.tend.gapi.puppet.catalog.Catalog;
+import java.util.HashSet;
+import java.io.IOException;
+import dev.tend.gapi.puppet.catalog.Item;
+import dev.tend.service.puppet.Json;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.nio.file.Path;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** What a catalog does to the file system, as far as that can be told before it is applied. */
+final class ManagedPaths {
+  /** The types that write to no path but their own. */
+  private static final Set<String> TAME =
+      Set.of("File", "Concat_file", "Concat_fragment", "Notify", "Anchor", "Schedule", "Filebucket");
+
+  private final NavigableMap<String, Item> owners = new TreeMap<>();
+  private final Set<String> shared = new HashSet<>();
+  private boolean writesAnywhere;
+
+  ManagedPaths(Catalog catalog) {
+    for (Item item : catalog.items()) {
+      writesAnywhere |= !item.isContainer() && !TAME.contains(item.type());
+      String path = item.path().orElse(null);
+      if (path != null && owners.putIfAbsent(path, item) != null) {
+        shared.add(path);
+      }
+    }
+  }
+
+  Optional<Item> ownerOf(Path path) {
+    return Optional.ofNullable(owners.get(path.toString()));
+  }
+
+  boolean isShared(String path) {
+    return shared.contains(path);
+  }
+
+  boolean hasAnyBelow(String path) {
+    String next = owners.ceilingKey(path + "/");
+    return next != null && next.startsWith(path + "/");
+  }
+
+  /** Whether applying the catalog may change what is at the path. */
+  boolean mayChange(Path path) {
+    if (writesAnywhere || isReached(path)) {
+      return true;
+    }
+    // Resources may know it by the name that it has once links are resolved.
+    for (Path at = path; at != null; at = at.getParent()) {
+      try {
+        return isReached(at.toRealPath().resolve(at.relativize(path)));
+      } catch (IOException _) {
+        // It is not there yet, but a folder above it is.
+      }
+    }
+    return false;
+  }
+
+  private boolean isReached(Path path) {
+    for (Path at = path.getParent(); at != null; at = at.getParent()) {
+      if (ownerOf(at).filter(ManagedPaths::reachesBelow).isPresent()) {
+        return true;
+      }
+    }
+    return ownerOf(path).isPresent();
+  }
+
+  private static boolean reachesBelow(Item item) {
+    Json parameters = item.parameters();
+    return !parameters.text("ensure").equals("directory")
+        || (parameters.has("recurse") && (parameters.has("source") || parameters.has("purge")));
+  }
+}
