@@ -1,6 +1,6 @@
 # A web server: nginx, an account for the site, its page, and a timer that keeps a status page fresh.
 # As root, on a Debian machine that you can spare: tend run site.yaml, then curl localhost:8080.
-# "tend apply site.yaml --destroy" takes it all away again.
+# "tend apply site.yaml --destroy" takes it away again, all but nginx's own configuration files.
 graph: webserver
 on_remove: undo
 vars:

@@ -24,5 +24,10 @@
       <artifactId>tend-testkit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.tend</groupId>
+      <artifactId>tend-resource-msg</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

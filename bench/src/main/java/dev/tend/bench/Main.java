@@ -16,7 +16,7 @@ public final class Main {
     List<String> named = List.of(arguments).subList(3, arguments.length);
     for (String name :
         named.isEmpty()
-            ? List.of("start", "1", "1000", "10000", "plan", "live", "drop", "exports")
+            ? List.of("start", "1", "1000", "10000", "plan", "live", "drop", "exports", "puppet")
             : named) {
       Path folder = Files.createTempDirectory(scratch, "work");
       if (name.equals("start")) {
@@ -29,12 +29,16 @@ public final class Main {
         Drop.measure(Path.of(arguments[0]), folder);
       } else if (name.equals("exports")) {
         Exports.measure(tend, folder);
+      } else if (name.equals("puppet")) {
+        Manifests.measure(tend, folder);
       } else if (name.matches("[1-9]\\d{0,6}")) {
         List<Tool> tools = List.of(new Tool.Tend(tend), new Tool.CfEngine(), new Tool.Puppet());
         Passes.measure(tools, Integer.parseInt(name), folder);
       } else {
         System.err.println(
-            "no workload \"" + name + "\"; give start, plan, live, drop, exports or a file count");
+            "no workload \""
+                + name
+                + "\"; give start, plan, live, drop, exports, puppet or a file count");
         System.exit(1);
       }
       System.out.println();

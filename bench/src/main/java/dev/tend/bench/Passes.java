@@ -10,7 +10,7 @@ final class Passes {
   private static final int ROUNDS = 5;
 
   /** A tool that is this slow is timed only once. */
-  private static final double SLOW_MILLIS = 30_000;
+  private static final double SLOW_MILLIS = 15_000;
 
   private final Tool tool;
   private final Samples create = new Samples();

@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A program that can make a {@link Tree}. */
-sealed interface Tool {
+interface Tool {
   String name();
 
   /** Writes the tool's description of the tree in the folder, and returns the command for it. */
@@ -81,6 +81,10 @@ sealed interface Tool {
 
     @Override
     public List<String> prepare(Tree tree, Path folder) throws IOException {
+      return command(folder, "apply", manifest(tree, folder).toString());
+    }
+
+    static Path manifest(Tree tree, Path folder) throws IOException {
       StringBuilder text = new StringBuilder();
       for (Path made : tree.folders()) {
         text.append("file { '%s': ensure => directory }\n".formatted(made));
@@ -90,8 +94,13 @@ sealed interface Tool {
             "file { '%s': ensure => file, content => \"%s\\n\", mode => '0640' }\n"
                 .formatted(file, Tree.LINE));
       }
-      Path manifest = Files.writeString(folder.resolve("site.pp"), text);
-      List<String> command = new ArrayList<>(List.of("puppet", "apply", manifest.toString()));
+      return Files.writeString(folder.resolve("site.pp"), text);
+    }
+
+    /** It keeps all its state in the folder. */
+    static List<String> command(Path folder, String... words) throws IOException {
+      List<String> command = new ArrayList<>(List.of("puppet"));
+      command.addAll(List.of(words));
       for (String place :
           List.of("confdir", "codedir", "vardir", "logdir", "rundir", "publicdir", "ssldir")) {
         command.add("--" + place + "=" + Files.createDirectories(folder.resolve(place)));

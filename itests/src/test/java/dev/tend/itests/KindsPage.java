@@ -1,5 +1,7 @@
 package dev.tend.itests;
 
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import tools.jackson.databind.JsonNode;
 
@@ -16,11 +18,30 @@ final class KindsPage {
       [graph-format.md](graph-format.md#resources).
       """;
   private static final Map<String, String> GUIDES =
-      Map.of("file", "files.md", "exec", "commands.md");
+      guides(
+          "files.md file",
+          "commands.md exec timer msg password",
+          "packages.md pkg",
+          "services.md svc cron hostname nspawn",
+          "accounts.md user group",
+          "settings.md line augeas ssh_authorized_key mount sysctl",
+          "downloads.md download archive",
+          "virt.md virt",
+          "puppet.md puppet");
 
   private final StringBuilder page = new StringBuilder(HEAD);
 
   private KindsPage() {}
+
+  /** Each row is a page, and then its kinds. */
+  private static Map<String, String> guides(String... rows) {
+    Map<String, String> guides = new HashMap<>();
+    for (String row : rows) {
+      List<String> words = List.of(row.split(" ", -1));
+      words.subList(1, words.size()).forEach(kind -> guides.put(kind, words.getFirst()));
+    }
+    return guides;
+  }
 
   static String of(JsonNode reference) {
     KindsPage writer = new KindsPage();

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
+import org.awaitility.pollinterval.PollInterval;
 
 /** Waits on conditions, patiently enough for a busy machine. */
 public final class Waiting {
@@ -21,8 +22,21 @@ public final class Waiting {
         .pollInSameThread()
         .dontCatchUncaughtExceptions()
         .pollDelay(Duration.ZERO)
-        .pollInterval(Duration.ofMillis(15))
+        .pollInterval(new Thrifty())
         .atMost(PATIENCE);
+  }
+
+  /** Pauses for longer than the last look took, since some looks start a process or even a JVM. */
+  private static final class Thrifty implements PollInterval {
+    private long asked = System.nanoTime();
+
+    @Override
+    public Duration next(int looks, Duration lastPause) {
+      long now = System.nanoTime();
+      long cost = Duration.ofNanos(now - asked).minus(lastPause).toMillis();
+      asked = now;
+      return Duration.ofMillis(Math.clamp(2 * cost + looks, 15, 1000));
+    }
   }
 
   /** Waits until the process has ended. */

@@ -17,12 +17,15 @@ class WebServerTest {
   private static final String GRAPH = Checkout.ROOT + "/examples/webserver/site.yaml";
   private static final String PAGE = "curl -fs localhost:8080 | grep -o 'Welcome to shop' || true";
 
-  /** Packages, accounts, units, and the files where the example has anything. */
+  /**
+   * An undo never purges, so the package's own configuration files stay, as after apt-get remove.
+   */
   private static final String STATE =
       """
-      dpkg-query -W -f '${Package} ${Status}\\n'; cat /etc/passwd /etc/group
-      systemctl list-unit-files --no-legend | sort; pgrep -l nginx || true
-      find /etc/systemd/system /etc/nginx /srv/shop 2>/dev/null | sort
+      dpkg-query -W -f '${db:Status-Status} ${Package}\\n' | grep ^installed
+      cat /etc/passwd /etc/group; pgrep -l nginx || true
+      systemctl list-units --state active --plain --no-legend 'shop*' 'nginx*'
+      find /etc /srv /usr/sbin -path /srv/image -prune -o -name '*shop*' -print -o -name nginx -type f -perm /1 -path '/usr/*' -print
       """;
 
   @AutoClose private static final TestHost HOST = TestHost.boot("base");
@@ -59,6 +62,7 @@ class WebServerTest {
     tend.stop().succeeded();
 
     site.tend("apply", GRAPH, "--destroy").finish().succeeded();
-    assertThat(site.shell(STATE)).isEqualTo(before);
+    assertThat(site.shell(STATE).lines())
+        .containsExactlyInAnyOrderElementsOf(before.lines().toList());
   }
 }

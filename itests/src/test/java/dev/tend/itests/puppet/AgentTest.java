@@ -28,8 +28,8 @@ class AgentTest {
           Puppet::Type.newtype(:stamp) do
             newparam(:name)
             newproperty(:text) do
-              def retrieve = File.exist?(resource[:name]) ? File.read(resource[:name]) : :absent
-              def sync = File.write(resource[:name], should)
+              define_method(:retrieve) { File.exist?(resource[:name]) ? File.read(resource[:name]) : :absent }
+              define_method(:sync) { File.write(resource[:name], should) && nil }
             end
           end
           """);

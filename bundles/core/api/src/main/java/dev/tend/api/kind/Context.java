@@ -60,7 +60,10 @@ public interface Context {
    */
   void publish(String output, Bytes value);
 
-  /** The value that an earlier check or action of this resource published. */
+  /**
+   * The value that an earlier check or action of this resource published. That of an earlier
+   * process is there only if another resource refers to it.
+   */
   Optional<Bytes> published(String output);
 
   /** Masks this resource's secrets in text that leaves Tend by another way than {@link #log}. */

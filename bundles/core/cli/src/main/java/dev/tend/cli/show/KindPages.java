@@ -56,7 +56,13 @@ public final class KindPages {
   }
 
   private static void entry(StringBuilder page, String name, String text) {
-    wrap(page, "  %-14s ".formatted(name), " ".repeat(17), text);
+    String indent = " ".repeat(17);
+    String head = "  %-14s ".formatted(name);
+    if (head.length() > indent.length()) {
+      page.append(head.stripTrailing()).append('\n');
+      head = indent;
+    }
+    wrap(page, head, indent, text);
   }
 
   private static void wrap(StringBuilder page, String head, String indent, String text) {

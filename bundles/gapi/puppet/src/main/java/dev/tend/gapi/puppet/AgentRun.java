@@ -62,10 +62,16 @@ final class AgentRun {
             "puppet agent got no catalog"
                 + (exit.timedOut() ? " within 10 minutes" : "")
                 + ": "
-                + exit.tail().replace('\n', ' '));
+                + reasonIn(exit));
       }
       return Json.parse(Files.readAllBytes(saved[0].toPath()));
     }
+  }
+
+  private static String reasonIn(Exit exit) {
+    List<String> errors =
+        exit.tail().lines().dropWhile(line -> !line.startsWith("Error: ")).toList();
+    return errors.isEmpty() ? exit.tail().replace('\n', ' ') : String.join(" ", errors);
   }
 
   /** Single files come into the graph, so that repairing them needs no server. */

@@ -35,7 +35,9 @@ final class Remarks {
   /** An error that ended the request is left to be reported as that. */
   void relay(Reply reply) {
     for (Reply.Line line : reply.log()) {
-      if (!line.isWarning()) {
+      if (line.text().startsWith("Compiled catalog for ")) {
+        log.debug(line.text());
+      } else if (!line.isWarning()) {
         info(line.text());
       } else if (!line.isError() || reply.problem().isEmpty()) {
         warn(line.text());

@@ -73,7 +73,7 @@ final class Load {
       readName(root);
       readShared(files);
       readOnRemove(root);
-      ResourceReader resources = new ResourceReader(scope, draft, problems);
+      ResourceReader resources = new ResourceReader(scope, draft, problems, context.log());
       EdgeReader edges = new EdgeReader(scope, draft, problems);
       for (Node.Mapping file : files) {
         problems.addUnknownKeys(file, "a graph", KEYS, OTHER_KEYS);

@@ -1,5 +1,6 @@
 package dev.tend.gapi.yaml;
 
+import dev.tend.api.Log;
 import dev.tend.api.graph.Declaration;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
@@ -29,9 +30,11 @@ final class ResourceReader {
   private final Problems problems;
   private final EdgeReader edges;
   private final Values values = new Values();
+  private final Log log;
   private int read;
 
-  ResourceReader(Scope scope, Draft draft, Problems problems) {
+  ResourceReader(Scope scope, Draft draft, Problems problems, Log log) {
+    this.log = log;
     this.fileScope = scope;
     this.draft = draft;
     this.problems = problems;
@@ -152,6 +155,9 @@ final class ResourceReader {
           case "meta" -> meta = meta(scope.resolve(entry.value()));
           default -> {
             Node value = scope.resolve(entry.value());
+            if (value instanceof Node.Mapping map) {
+              warnOfBareKeys(id, map);
+            }
             if (!(value instanceof Node.Null)) {
               fields.add(new Value.Entry(key, entry.place(), values.of(value)));
             }
@@ -180,6 +186,17 @@ final class ResourceReader {
       draft.await(declared, awaited);
     }
     return complete;
+  }
+
+  /** Such a key looks like a flag that is set, as in a mount's options, but null means unset. */
+  private void warnOfBareKeys(ResourceId id, Node.Mapping map) {
+    for (Node.Entry entry : map.entries().values()) {
+      if (entry.value() instanceof Node.Null) {
+        log.warn(
+            "%s: %s: \"%s\" has no value, so it is left out; to keep it, give it \"\""
+                .formatted(entry.place(), id, entry.key()));
+      }
+    }
   }
 
   private void readShorthand(ResourceId id, Node.Entry entry, Scope scope)

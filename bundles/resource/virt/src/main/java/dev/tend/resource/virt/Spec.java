@@ -5,6 +5,7 @@ import dev.tend.api.kind.DefaultsToName;
 import dev.tend.api.kind.Doc;
 import dev.tend.api.kind.Identity;
 import dev.tend.api.kind.Range;
+import dev.tend.api.kind.Secret;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -39,7 +40,7 @@ public record Spec(
     @Doc("The CD-ROM drives, in order.") List<Drive> cdrom,
     @Doc("The network cards.") List<Network> network,
     @Doc("The host's folders that the guest sees.") List<Filesystem> filesystem,
-    @Doc("The login, if libvirt asks for one.") Optional<Auth> auth,
+    @Secret @Doc("The login, if libvirt asks for one.") Optional<Auth> auth,
     @Default("true") @Doc("Changes the CPUs of a running guest. If false, that takes a restart.")
         boolean hotcpus,
     @Default("error")

@@ -42,9 +42,11 @@ public final class Relations {
         for (String reference : item.words(name)) {
           Item other = catalog.find(reference).orElse(otherNames.get(reference));
           if (other == null) {
-            String message =
-                "%s: %s names %s, which is not in the catalog; declare it, or drop that";
-            problems.add(new Problem(item.place(), message.formatted(item, name, reference)));
+            problems.add(
+                new Problem(
+                    item.place(),
+                    "%s: %s names %s, which is not in the catalog; declare it, or drop that"
+                        .formatted(item, name, reference)));
           } else {
             all.addWritten(item, name, other);
           }
