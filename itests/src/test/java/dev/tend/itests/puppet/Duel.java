@@ -1,5 +1,8 @@
 package dev.tend.itests.puppet;
 
+import java.util.List;
+import java.util.Set;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.itests.harness.Ending;
@@ -60,8 +63,17 @@ final class Duel implements AutoCloseable {
   /** The command must print the same on both, and not nothing. Gives that. */
   String agreeOn(String command) throws IOException {
     String theirs = puppet.shell(command);
-    assertThat(tend.shell(command)).as(command).isEqualTo(theirs).isNotEmpty();
+    String ours = tend.shell(command);
+    assertThat(ours)
+        .as("%s%nonly Puppet's: %s%nonly Tend's: %s", command, surplus(theirs, ours), surplus(ours, theirs))
+        .isEqualTo(theirs)
+        .isNotEmpty();
     return theirs;
+  }
+
+  private static List<String> surplus(String text, String other) {
+    Set<String> shared = Set.copyOf(other.lines().toList());
+    return text.lines().filter(line -> !shared.contains(line)).toList();
   }
 
   /** Names, types, modes, owners, targets and content. */

@@ -35,7 +35,7 @@ class FilesTest {
           new Declared("unset", ACCESS, false),
           new Declared("unset-deep", "recurse => true, " + ACCESS, false),
           new Declared("file", "ensure => file", true),
-          new Declared("file-forced", "ensure => file, force => true, " + ACCESS, false),
+          new Declared("file-forced", "ensure => file, force => true, mode => '0750'", false),
           new Declared("content", "content => 'new', show_diff => false, checksum => md5", true),
           new Declared("secret", "content => Sensitive('hunter2'), force => true", false),
           new Declared("binary", "content => Binary('AP/+gA=='), seltype => 'etc_t'", true),
@@ -145,7 +145,7 @@ class FilesTest {
       site.shell(
           """
           mkdir -p purged/sub deep; touch purged/declared purged/made
-          (cd deep; seq 20000 | xargs touch); cp -al deep flat; mkdir -p flat/$(seq -s / 300)
+          (cd deep; seq 20000 | xargs touch); cp -al deep flat; mkdir -p flat/nest/$(seq -s / 300)
           chmod 700 flat
           """);
       site.write(
