@@ -1,8 +1,5 @@
 package dev.tend.itests.puppet;
 
-import java.util.List;
-import java.util.Set;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.itests.harness.Ending;
@@ -11,6 +8,8 @@ import dev.tend.itests.harness.Site;
 import dev.tend.itests.harness.Tend;
 import dev.tend.itests.harness.TestHost;
 import java.io.IOException;
+import java.util.List;
+import java.util.Set;
 
 /** Two fresh hosts that get the same code: one from {@code puppet apply}, and one from Tend. */
 final class Duel implements AutoCloseable {
@@ -65,7 +64,9 @@ final class Duel implements AutoCloseable {
     String theirs = puppet.shell(command);
     String ours = tend.shell(command);
     assertThat(ours)
-        .as("%s%nonly Puppet's: %s%nonly Tend's: %s", command, surplus(theirs, ours), surplus(ours, theirs))
+        .as(
+            "%s%nonly Puppet's: %s%nonly Tend's: %s",
+            command, surplus(theirs, ours), surplus(ours, theirs))
         .isEqualTo(theirs)
         .isNotEmpty();
     return theirs;

@@ -1,15 +1,16 @@
 package dev.tend.itests.puppet;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tend.itests.harness.Ending;
+import dev.tend.itests.harness.OnTestHost;
+import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.TestHost;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import dev.tend.itests.harness.OnTestHost;
 import java.util.Set;
-import dev.tend.itests.harness.Site;
 import org.junit.jupiter.api.Test;
-import dev.tend.itests.harness.TestHost;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** File and concat: each of what may be there first, against each of what may be declared. */
 @OnTestHost
@@ -48,15 +49,22 @@ class FilesTest {
           new Declared("directory", "ensure => directory, purge => true, " + ACCESS, false),
           new Declared("directory-once", "ensure => directory, replace => false", false),
           new Declared("directory-deep", "ensure => directory, recurse => true, " + ACCESS, false),
-          new Declared("purged", "ensure => directory, recurse => true, purge => true, " + ACCESS, true),
-          new Declared("emptied", "ensure => directory, recurse => true, purge => true, force => true", false),
+          new Declared(
+              "purged", "ensure => directory, recurse => true, purge => true, " + ACCESS, true),
+          new Declared(
+              "emptied",
+              "ensure => directory, recurse => true, purge => true, force => true",
+              false),
           new Declared("link", "ensure => link, target => '../x', " + ACCESS, true),
           new Declared("link-forced", "ensure => '/srv/aside/file', force => true", false),
           new Declared("link-once", "target => '/srv/aside', replace => false", false),
           new Declared("absent", "ensure => absent", true),
           new Declared("absent-forced", "ensure => absent, force => true, backup => false", false),
           new Declared("absent-never", "ensure => absent, replace => false, " + ACCESS, false),
-          new Declared("module", "source => ['puppet:///modules/shop/no', 'puppet:///modules/shop/tree/one']", true),
+          new Declared(
+              "module",
+              "source => ['puppet:///modules/shop/no', 'puppet:///modules/shop/tree/one']",
+              true),
           new Declared("local", "ensure => directory, source => 'file:///srv/aside/file'", true),
           new Declared("copied-link", "source => 'puppet:///modules/shop/tree/link'", true),
           new Declared("top-only", TREE + "ensure => file", false),
@@ -85,7 +93,7 @@ class FilesTest {
       concat::fragment { 'by-path': target => '/srv/t/alpha', source => 'puppet:///modules/shop/tree/one' }
       concat::fragment { 'Local': target => 'titled', source => ['/srv/no', '/srv/aside/file'] }
       concat_fragment { 'by-tag': target => 'other', tag => 'titled', content => '', order => '1_' }
-      concat_fragment { 'secret': target => 'titled', content => Sensitive('hunter2'), order => '1' }
+      concat_fragment { 'secret': target => 'titled', content => Sensitive("hunter2\\n"), order => '1' }
       concat { '/srv/t/no-fragments': }
       concat { '/srv/t/gone': ensure => absent }
       """;
@@ -104,6 +112,8 @@ class FilesTest {
       duel.shell(SOURCES + "touch /srv/t/gone");
 
       contest(duel, false, CONCATS, 2);
+      assertThat(duel.agreeOn("cat /srv/t/alpha"))
+          .contains("EDIT.\na09\nhunter2\naside\na10\none\n");
       assertThat(duel.agreeOn("cat /srv/t/numeric")).isEqualTo("09 9 10 100");
       duel.puppetFindsNothingAfterTend();
 
@@ -116,16 +126,16 @@ class FilesTest {
     StringBuilder setup = new StringBuilder();
     StringBuilder manifest = new StringBuilder(more);
     for (Declared declared : DECLARED) {
-      FOUND.forEach(
-          (found, command) -> {
-            // Puppet cannot put a source's entries into what is no directory and stays.
-            boolean blocked = declared.name.equals("tree-once") && !Set.of("none", "dir").contains(found);
-            if (!blocked && balking == (declared.balksAtDirectory && found.equals("dir"))) {
-              String path = "/srv/t/" + declared.name + "." + found;
-              setup.append("p=%s; %s\n".formatted(path, command));
-              manifest.append("file { '%s': %s }\n".formatted(path, declared.attributes));
-            }
-          });
+      FOUND.forEach((found, command) -> {
+        // Puppet cannot put a source's entries into what is no directory and stays.
+        boolean blocked =
+            declared.name.equals("tree-once") && !Set.of("none", "dir").contains(found);
+        if (!blocked && balking == (declared.balksAtDirectory && found.equals("dir"))) {
+          String path = "/srv/t/" + declared.name + "." + found;
+          setup.append("p=%s; %s\n".formatted(path, command));
+          manifest.append("file { '%s': %s }\n".formatted(path, declared.attributes));
+        }
+      });
     }
     duel.shell(setup.toString());
     duel.write("site.pp", manifest.toString());
@@ -141,7 +151,8 @@ class FilesTest {
   void aPlanNamesWhatAPurgeTakesAndCountsWhatRecurseChanges() throws IOException {
     try (TestHost host = Puppets.boot("puppet");
         Site site = host.site()) {
-      // No walk would get through the nest, so a plan without complaint has not entered that folder.
+      // No walk would get through the nest, so a plan without complaint has not entered that
+      // folder.
       site.shell(
           """
           mkdir -p purged/sub deep; touch purged/declared purged/made
@@ -166,7 +177,8 @@ class FilesTest {
           .containsOnlyOnce("20000 entries")
           .doesNotContain("sub", "unknown");
       site.tend("apply", "site.plan").finish().succeeded();
-      assertThat(site.shell("ls purged | xargs; stat -c %a deep/20000")).isEqualTo("declared sub\n755");
+      assertThat(site.shell("ls purged | xargs; stat -c %a deep/20000"))
+          .isEqualTo("declared sub\n755");
     }
   }
 }

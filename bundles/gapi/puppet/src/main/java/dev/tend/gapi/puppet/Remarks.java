@@ -59,6 +59,17 @@ final class Remarks {
             + (reasons.isEmpty()
                 ? ""
                 : "; Puppet itself handles the rest:" + String.join("", reasons)));
+    mentionBackups(handlings);
+  }
+
+  /** The concat module asks for them by default, so they are no reason to hand a file over. */
+  private void mentionBackups(Map<Item, Handling> handlings) {
+    handlings.forEach((item, handling) -> {
+      if (handling instanceof Handling.Native
+          && item.parameters().text("backup").equals("puppet")) {
+        info("the old content of concat files is not copied to Puppet's local filebucket");
+      }
+    });
   }
 
   private boolean isNew(String text) {

@@ -30,7 +30,9 @@ final class ContentDiff {
   private ContentDiff() {}
 
   /** What is found is a regular file, or null if the content is new. */
-  static Diff between(@Nullable Entry found, Goal goal, Access access, Spec want, Context context) throws IOException { Planning plan = context.planning().orElse(null);
+  static Diff between(@Nullable Entry found, Goal goal, Access access, Spec want, Context context)
+      throws IOException {
+    Planning plan = context.planning().orElse(null);
     long size = found == null ? 0 : found.status().size();
     Diff bySize =
         Diff.of(
@@ -39,7 +41,8 @@ final class ContentDiff {
             found != null && size == goal.size()
                 ? "other content of that size"
                 : Words.bytes(goal.size()));
-    if (!want.diff() || (found == null && plan == null)
+    if (!want.diff()
+        || (found == null && plan == null)
         || Math.max(size, goal.size()) > (plan == null ? LARGEST : LARGEST_IN_PLAN)) {
       return bySize;
     }

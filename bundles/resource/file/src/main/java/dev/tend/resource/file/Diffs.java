@@ -30,7 +30,8 @@ final class Diffs {
     }
   }
 
-  static void addAccess(Spec want, Status.Type type, @Nullable Entry found, Access access, List<Diff> diffs) {
+  static void addAccess(
+      Spec want, Status.Type type, @Nullable Entry found, Access access, List<Diff> diffs) {
     Status old = found != null && found.status().type() == type ? found.status() : null;
     Object nothing = Optional.empty();
     if (access.mode().isPresent() && (old == null || old.mode() != access.mode().getAsInt())) {

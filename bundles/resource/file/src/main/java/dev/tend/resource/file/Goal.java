@@ -30,7 +30,8 @@ record Goal(
     // Graphs of mgmt give content to folders, where it means nothing.
     Bytes bytes = type == Status.Type.FILE ? want.content().orElse(null) : null;
     Backup content = bytes == null ? null : new Backup("", bytes.size(), bytes::stream);
-    boolean wholeTree = type == Status.Type.FOLDER && want.recurse() && (source == null || !want.mirror());
+    boolean wholeTree =
+        type == Status.Type.FOLDER && want.recurse() && (source == null || !want.mirror());
     return new Goal(
         type, content, source, want.target().orElse(""), wholeTree ? rights.searchable() : rights);
   }
@@ -47,8 +48,9 @@ record Goal(
     // As with cp -p, nobody gets a set-id program of another user's out of a copy.
     boolean trusted = status.owner() == 0 || status.owner() == rights.owner().orElse(0);
     int mode = status.mode() & (trusted || status.type() == Status.Type.FOLDER ? ~0 : ~Mode.SET_ID);
-    Rights own = rights.copiesModes() ? rights.withMode(Mode.of(mode)) : rights.forAny(status.type());
- return switch (status.type()) {
+    Rights own =
+        rights.copiesModes() ? rights.withMode(Mode.of(mode)) : rights.forAny(status.type());
+    return switch (status.type()) {
       case FILE, FOLDER -> new Goal(status.type(), null, model, "", own);
       case LINK -> new Goal(status.type(), null, model, model.target(), rights);
       case FIFO, SOCKET, DEVICE ->

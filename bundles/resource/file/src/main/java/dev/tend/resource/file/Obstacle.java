@@ -17,9 +17,7 @@ final class Obstacle {
     return !want.replace() && isFileOrLink(goal.type()) && isFileOrLink(found.status().type());
   }
 
-  /**
-   * By default, only a file or link gives way, and only to declared content or a link.
-   */
+  /** By default, only a file or link gives way, and only to declared content or a link. */
   static void requireReplaceable(Spec want, Goal goal, Entry found) throws NotYet {
     Status.Type type = found.status().type();
     boolean declared = goal.hasContent() || goal.type() == Status.Type.LINK;
@@ -31,7 +29,10 @@ final class Obstacle {
       return;
     }
     String cure = want.replace() ? "set force: true to replace it" : "allow replace and force";
-    if (type == Status.Type.FOLDER && goal.type() == Status.Type.FILE && !declared && want.mismatch() == Spec.Mismatch.FAIL) {
+    if (type == Status.Type.FOLDER
+        && goal.type() == Status.Type.FILE
+        && !declared
+        && want.mismatch() == Spec.Mismatch.FAIL) {
       cure = "end the path with / to manage a folder";
     }
     throw new NotYet(

@@ -1,8 +1,5 @@
 package dev.tend.resource.file;
 
-import org.jspecify.annotations.Nullable;
-import dev.tend.api.machine.Status;
-
 import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Diff;
@@ -10,12 +7,14 @@ import dev.tend.api.kind.Finding;
 import dev.tend.api.machine.Disk;
 import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Folder;
+import dev.tend.api.machine.Status;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The check of an entry that should be absent, and its action. */
 final class Removal extends Edit {
@@ -65,7 +64,9 @@ final class Removal extends Edit {
     try (Entry above = disk.follow(Objects.requireNonNull(path.getParent())).orElse(null)) {
       if (above instanceof Folder parent) {
         try (Entry found = parent.find(name).orElse(null)) {
- if (isKept(found)) { return; }
+          if (isKept(found)) {
+            return;
+          }
           if (found instanceof Folder folder && want.recurse()) {
             empty(folder, want, context, this);
           }

@@ -76,7 +76,7 @@ final class Repair extends Edit {
     }
     Path above = path.getParent();
     if (!want.makesParents() || above == null) {
- boolean forceHelps = want.type() == Status.Type.FOLDER && want.parents().isEmpty();
+      boolean forceHelps = want.type() == Status.Type.FOLDER && want.parents().isEmpty();
       String cure =
           context.declares(Uid.path(path))
               ? "its own resource must make it first"

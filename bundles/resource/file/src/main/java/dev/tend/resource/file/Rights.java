@@ -17,7 +17,13 @@ import org.jspecify.annotations.Nullable;
  * @param ownUmask whether the umask is declared, so that the kernel would not apply it
  * @param copiesModes whether copies take their modes from the source
  */
-record Rights(@Nullable Mode mode, OptionalLong owner, OptionalLong group, int umask, boolean ownUmask, boolean copiesModes) {
+record Rights(
+    @Nullable Mode mode,
+    OptionalLong owner,
+    OptionalLong group,
+    int umask,
+    boolean ownUmask,
+    boolean copiesModes) {
   static final Rights NONE = of(Access.KEEP);
 
   static Rights of(Access access) {
@@ -41,7 +47,7 @@ record Rights(@Nullable Mode mode, OptionalLong owner, OptionalLong group, int u
     }
     boolean needsUmask = want.source().isPresent() || (mode != null && mode.isSymbolic());
     int umask = needsUmask ? machine.disk().umask() : 0;
- return new Rights(mode, owner, group, umask, false, want.mirror());
+    return new Rights(mode, owner, group, umask, false, want.mirror());
   }
 
   private static OptionalLong known(Optional<Long> id, String sort, String name) throws NotYet {

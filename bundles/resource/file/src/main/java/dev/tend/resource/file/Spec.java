@@ -21,7 +21,8 @@ public record Spec(
     @Identity @Doc("Replaces the folder part of the path. Starts and ends with /.")
         Optional<String> dirname,
     @Identity @Doc("Replaces the last part of the path.") Optional<String> basename,
-    @Default("exists") @Doc("Whether it should be there. An optional one is managed only if it is.") State state,
+    @Default("exists") @Doc("Whether it should be there. An optional one is managed only if it is.")
+        State state,
     @Doc("Text or binary content. With no content and no source, a missing file is made empty.")
         Optional<Bytes> content,
     @NextToGraph @Doc("A file or folder to copy, which is watched. May be relative to the graph.")

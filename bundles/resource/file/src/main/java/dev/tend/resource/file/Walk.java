@@ -60,7 +60,11 @@ final class Walk {
   /** Removes all that the folder holds, or says why that cannot be. */
   static void empty(Folder folder, Spec want, Context context, Steps steps)
       throws IOException, InterruptedException {
-    new Walk(want, context, steps, Rights.NONE, true, Strays.ALL_GO).requireEmptied(folder, "", 0);
+    emptying(want, context, steps).requireEmptied(folder, "", 0);
+  }
+
+  private static Walk emptying(Spec want, Context context, Steps steps) {
+    return new Walk(want, context, steps, Rights.NONE, true, Strays.ALL_GO);
   }
 
   /** Either side may be missing. */
@@ -154,12 +158,15 @@ final class Walk {
     if (strays == Strays.STAY && !want.adopt()) {
       return true;
     }
-    if (found instanceof Folder folder) { if (!deep) {
+    if (found instanceof Folder folder) {
+      if (!deep) {
         return true;
       }
       boolean holds = visit(folder, null, spot.relative() + "/", depth + 1);
       if (holds || strays != Strays.ALL_GO) {
-        if (want.adopt()) { adjust(spot, found, want.mirrorsSource() ? rights.withMode(null) : rights.searchable()); }
+        if (want.adopt()) {
+          adjust(spot, found, want.mirrorsSource() ? rights.withMode(null) : rights.searchable());
+        }
         return true;
       }
     } else if (strays == Strays.STAY) {
@@ -175,16 +182,23 @@ final class Walk {
   private void mirror(Steps.Spot spot, Goal goal, @Nullable Entry found, int depth)
       throws IOException, InterruptedException {
     boolean alike = found != null && found.status().type() == goal.type();
-    if (found != null && (!want.replace() || Obstacle.isKept(want, goal, found) || goal.isMetBy(found))) {
+    if (found != null
+        && (!want.replace() || Obstacle.isKept(want, goal, found) || goal.isMetBy(found))) {
       if (alike) {
-        adjust(spot, found, goal.rights()); } else if (Obstacle.isKept(want, goal, found)) { adjust(spot, found, rights.forAny(found.status().type())); }
+        adjust(spot, found, goal.rights());
+      } else if (Obstacle.isKept(want, goal, found)) {
+        adjust(spot, found, rights.forAny(found.status().type()));
+      }
       if (found instanceof Folder folder && goal.source() instanceof Folder source) {
         visit(folder, source, spot.relative() + "/", depth + 1);
       }
       return;
     }
-    if (found != null && !want.mirror()) { Obstacle.requireReplaceable(want, goal, found); }
- if (found instanceof Folder folder) { requireEmptied(folder, spot.relative() + "/", depth + 1);
+    if (found != null && !want.mirror()) {
+      Obstacle.requireReplaceable(want, goal, found);
+    }
+    if (found instanceof Folder folder) {
+      emptying(want, context, steps).requireEmptied(folder, spot.relative() + "/", depth + 1);
     }
     boolean inTheWay = found instanceof Folder || goal.type() == Status.Type.FOLDER;
     if (found != null && inTheWay) {

@@ -113,21 +113,42 @@ final class Fields {
     return this;
   }
 
-  Fields optional() { state = Spec.State.OPTIONAL; return this; }
+  Fields optional() {
+    state = Spec.State.OPTIONAL;
+    return this;
+  }
 
-Fields mismatch(Spec.Mismatch value) { mismatch = value; return this; }
+  Fields mismatch(Spec.Mismatch value) {
+    mismatch = value;
+    return this;
+  }
 
-Fields parents(boolean value) { parents = value; return this; }
+  Fields parents(boolean value) {
+    parents = value;
+    return this;
+  }
 
-Fields noMirror() { mirror = false; return this; }
+  Fields noMirror() {
+    mirror = false;
+    return this;
+  }
 
-Fields noAdopt() { adopt = false; return this; }
+  Fields noAdopt() {
+    adopt = false;
+    return this;
+  }
 
-Fields umask(String value) { umask = Mode.parse(value); return this; }
+  Fields umask(String value) {
+    umask = Mode.parse(value);
+    return this;
+  }
 
-Fields noDiff() { diff = false; return this; }
+  Fields noDiff() {
+    diff = false;
+    return this;
+  }
 
-Spec spec() {
+  Spec spec() {
     return new Spec(
         path,
         Optional.of(dirname),
@@ -143,6 +164,12 @@ Spec spec() {
         purge,
         force,
         replace,
-        Optional.ofNullable(validate), mismatch, Optional.ofNullable(parents), mirror, adopt, Optional.ofNullable(umask), diff);
+        Optional.ofNullable(validate),
+        mismatch,
+        Optional.ofNullable(parents),
+        mirror,
+        adopt,
+        Optional.ofNullable(umask),
+        diff);
   }
 }

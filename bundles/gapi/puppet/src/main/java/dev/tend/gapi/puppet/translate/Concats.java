@@ -1,25 +1,25 @@
 package dev.tend.gapi.puppet.translate;
 
-import java.util.ArrayList;
-import java.io.ByteArrayOutputStream;
 import dev.tend.api.Bytes;
-import dev.tend.gapi.puppet.catalog.Catalog;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.io.InputStream;
 import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.Place;
+import dev.tend.api.graph.Value;
+import dev.tend.gapi.puppet.catalog.Catalog;
 import dev.tend.gapi.puppet.catalog.Item;
 import dev.tend.service.puppet.Json;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.tend.api.graph.Place;
 import java.util.Set;
-import java.nio.charset.StandardCharsets;
-import dev.tend.api.graph.Value;
 
 /** Concat_file, which becomes one file whose content is that of its fragments. */
 final class Concats implements Translator {
@@ -39,7 +39,9 @@ final class Concats implements Translator {
       anyTargetIsDeferred |= fragment.isDeferred("target");
       byTarget.computeIfAbsent(parameters.text("target"), _ -> new ArrayList<>()).add(fragment);
       if (parameters.has("tag")) {
-        byTag.computeIfAbsent(parameters.entries().get("tag"), _ -> new ArrayList<>()).add(fragment);
+        byTag
+            .computeIfAbsent(parameters.entries().get("tag"), _ -> new ArrayList<>())
+            .add(fragment);
       }
     }
   }

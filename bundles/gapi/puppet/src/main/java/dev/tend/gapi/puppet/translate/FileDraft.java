@@ -1,16 +1,16 @@
 package dev.tend.gapi.puppet.translate;
 
-import java.util.stream.Collectors;
-import java.nio.file.Files;
 import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.Value;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import dev.tend.api.graph.Value;
 
 /** A {@code file} in the making, from the attributes that File and Concat_file share. */
 final class FileDraft {
@@ -159,7 +159,9 @@ final class FileDraft {
       }
       fields.put("mode", searchable);
     }
-    return with("parents", false).withPuppetsUmask().finish(path.equals("/") ? path : path + "/", false);
+    return with("parents", false)
+        .withPuppetsUmask()
+        .finish(path.equals("/") ? path : path + "/", false);
   }
 
   /** With no path made and no type changed. */

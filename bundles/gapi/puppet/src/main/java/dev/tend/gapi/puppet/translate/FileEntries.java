@@ -2,11 +2,11 @@ package dev.tend.gapi.puppet.translate;
 
 import dev.tend.api.Bytes;
 import dev.tend.api.graph.InvalidGraphException;
-import java.util.Optional;
+import dev.tend.api.graph.Value;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import dev.tend.api.graph.Value;
 
 /** File. */
 final class FileEntries implements Translator {
@@ -52,11 +52,11 @@ final class FileEntries implements Translator {
     Handling translate() throws Untranslatable, InvalidGraphException, InterruptedException {
       String ensure = resource.text("ensure").orElse("");
       Optional<String> target = resource.text("target");
-      if (!KEYWORDS.contains(ensure)) {
+      if (resource.has("ensure") && (ensure.isEmpty() || ensure.equals("true"))) {
+        throw resource.unusual("ensure");
+      } else if (!KEYWORDS.contains(ensure)) {
         target = Optional.of(ensure);
         ensure = "link";
-      } else if (ensure.isEmpty() && resource.has("ensure")) {
-        throw resource.unusual("ensure");
       }
       requireCoherence(target.isPresent());
       requireUsualOptions();
@@ -138,7 +138,8 @@ final class FileEntries implements Translator {
     private void allowForce() throws Untranslatable {
       if (force && draft.replaces) {
         if (paths.hasAnyBelow(draft.path)) {
-          throw new Untranslatable("force may remove a directory that holds other resources' files");
+          throw new Untranslatable(
+              "force may remove a directory that holds other resources' files");
         }
         draft.with("force", true);
       }

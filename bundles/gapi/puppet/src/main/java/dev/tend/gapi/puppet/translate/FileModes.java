@@ -1,10 +1,10 @@
 package dev.tend.gapi.puppet.translate;
 
-import java.util.ArrayList;
 import dev.tend.api.graph.InvalidGraphException;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Puppet's modes as {@code chmod} would write them. */
@@ -48,10 +48,13 @@ final class FileModes {
     return Optional.of(String.join(",", clauses));
   }
 
-  /** For Puppet, {@code o+s} and {@code u+t} are the sticky bit, and copies go by an older state. */
+  /**
+   * For Puppet, {@code o+s} and {@code u+t} are the sticky bit, and copies go by an older state.
+   */
   private static boolean meansTheSame(String who, String letters) {
     boolean others = who.contains("o") || who.contains("a");
-    return !letters.contains(others ? "s" : "t") && letters.chars().noneMatch(c -> "ugo".indexOf(c) >= 0);
+    return !letters.contains(others ? "s" : "t")
+        && letters.chars().noneMatch(c -> "ugo".indexOf(c) >= 0);
   }
 
   /** For a directory, Puppet adds x wherever an octal mode gives r. */

@@ -1,16 +1,16 @@
 package dev.tend.gapi.puppet.translate;
 
 import dev.tend.api.Bytes;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.InvalidPathException;
 import dev.tend.gapi.puppet.catalog.Item;
 import dev.tend.service.puppet.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
-import java.util.List;
-import java.util.regex.Matcher;
-import java.util.Optional;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Works out which of a resource's sources counts, and what it is. */
@@ -124,7 +124,8 @@ final class FileSources {
     Matcher url = FILE_URL.matcher(source);
     String path = url.matches() ? url.group(1) : source;
     if (!path.startsWith("/") || path.contains("\0") || (path + "/").contains("/../")) {
-      throw new Untranslatable("its source is neither in a module nor a plain path on this machine");
+      throw new Untranslatable(
+          "its source is neither in a module nor a plain path on this machine");
     }
     try {
       return Path.of(path).normalize();

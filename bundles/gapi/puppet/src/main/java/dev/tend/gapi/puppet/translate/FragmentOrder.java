@@ -1,15 +1,15 @@
 package dev.tend.gapi.puppet.translate;
 
+import dev.tend.gapi.puppet.catalog.Item;
+import java.math.BigInteger;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.math.BigInteger;
 import java.util.Collection;
 import java.util.Comparator;
-import dev.tend.gapi.puppet.catalog.Item;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.nio.charset.StandardCharsets;
 
 /** The order of a concat's fragments: by their {@code order}, and then by their names. */
 final class FragmentOrder {

@@ -1,13 +1,13 @@
 package dev.tend.gapi.puppet.translate;
 
 import dev.tend.gapi.puppet.catalog.Catalog;
-import java.util.HashSet;
-import java.io.IOException;
 import dev.tend.gapi.puppet.catalog.Item;
 import dev.tend.service.puppet.Json;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.NavigableMap;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.Set;
 import java.util.TreeMap;
 
@@ -15,7 +15,8 @@ import java.util.TreeMap;
 final class ManagedPaths {
   /** The types that write to no path but their own. */
   private static final Set<String> TAME =
-      Set.of("File", "Concat_file", "Concat_fragment", "Notify", "Anchor", "Schedule", "Filebucket");
+      Set.of(
+          "File", "Concat_file", "Concat_fragment", "Notify", "Anchor", "Schedule", "Filebucket");
 
   private final NavigableMap<String, Item> owners = new TreeMap<>();
   private final Set<String> shared = new HashSet<>();
