@@ -113,7 +113,7 @@ class FilesTest {
 
       contest(duel, false, CONCATS, 2);
       assertThat(duel.agreeOn("cat /srv/t/alpha"))
-          .contains("EDIT.\na09\nhunter2\naside\na10\none\n");
+          .contains("EDIT.\na09\n\nhunter2\naside\na10\none\n");
       assertThat(duel.agreeOn("cat /srv/t/numeric")).isEqualTo("09 9 10 100");
       duel.puppetFindsNothingAfterTend();
 
