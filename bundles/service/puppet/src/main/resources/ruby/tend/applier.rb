@@ -22,6 +22,7 @@ module Tend
       @environment = served_environment ? Puppet::Node::Environment.remote(served_environment) : Puppet.lookup(:current_environment)
       @loaders = Puppet::Pops::Loaders.new(@environment, !served_environment.nil?)
       @context = within { Context.new(resources, @environment) }
+      @files = resources.select { |data| data['type'] == 'File' }.group_by { |data| path_of(data) }
     end
 
     # What only the types' own code knows: automatic relationships, other names, and mistakes.
@@ -41,7 +42,7 @@ module Tend
       within do
         ref = "#{data['type']}[#{data['title']}]"
         trigger = TRIGGER.merge('parameters' => { 'notify' => ref, 'loglevel' => 'debug' })
-        catalog = realise(refresh ? [trigger, data] : [data])
+        catalog = realise([*([trigger] if refresh), *filled_by(data), data])
         refreshable = catalog.resource(ref).respond_to?(:refresh)
         report = Puppet::Transaction::Report.new
         catalog.apply(report: report)
@@ -53,6 +54,15 @@ module Tend
 
     def within(&block)
       Puppet.override(current_environment: @environment, loaders: @loaders, &block)
+    end
+
+    def path_of(data)
+      data.dig('parameters', 'path') || data['title']
+    end
+
+    # Where a File is declared too, concat only gives it content, and its own attributes do not count.
+    def filled_by(data)
+      data['type'] == 'Concat_file' ? @files.fetch(path_of(data), []) : []
     end
 
     def edges_of(resource)

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class Command {
   private final List<String> arguments;
   private Map<String, String> environment = Map.of();
+  private List<String> withheld = List.of();
   private @Nullable Path folder;
   private @Nullable String user;
   private @Nullable String group;
@@ -37,6 +38,13 @@ public final class Command {
   public Command withEnvironment(Map<String, String> environment) {
     Command command = copy();
     command.environment = Map.copyOf(environment);
+    return command;
+  }
+
+  /** Keeps these variables from it, unless {@link #withEnvironment} sets them. */
+  public Command withoutVariables(List<String> names) {
+    Command command = copy();
+    command.withheld = List.copyOf(names);
     return command;
   }
 
@@ -85,6 +93,10 @@ public final class Command {
     return environment;
   }
 
+  public List<String> withheldVariables() {
+    return withheld;
+  }
+
   public Optional<Path> folder() {
     return Optional.ofNullable(folder);
   }
@@ -109,6 +121,7 @@ public final class Command {
     command.group = group;
     command.timeout = timeout;
     command.input = input;
+    command.withheld = withheld;
     return command;
   }
 }

@@ -1,16 +1,16 @@
 package dev.tend.resource.exec;
 
 import dev.tend.api.Failure;
+import dev.tend.api.kind.Context;
 import dev.tend.api.kind.TextOrList;
 import dev.tend.api.machine.Command;
 import dev.tend.api.machine.Exit;
-import dev.tend.api.machine.Processes;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringTokenizer;
-import java.util.stream.Stream;
 
 /** One of an exec's commands, with the shell that goes with it. */
 record CommandField(ExecSpec spec, String name, TextOrList value, Optional<String> shell) {
@@ -37,11 +37,25 @@ record CommandField(ExecSpec spec, String name, TextOrList value, Optional<Strin
     return spec.undocmd().map(v -> new CommandField(spec, "undocmd", v, spec.shell()));
   }
 
+  /** In the order in which they are asked. */
+  static List<CommandField> guards(ExecSpec spec) {
+    List<CommandField> guards = new ArrayList<>();
+    ifcmd(spec).ifPresent(guards::add);
+    unless(spec).ifPresent(guards::add);
+    Optional<String> shell = spec.ifshell().or(spec::shell);
+    for (Guard guard : spec.guards()) {
+      guard.if_().ifPresent(v -> guards.add(new CommandField(spec, "guards.if", v, shell)));
+      guard.unless().ifPresent(v -> guards.add(new CommandField(spec, "guards.unless", v, shell)));
+    }
+    return guards;
+  }
+
   static List<CommandField> all(ExecSpec spec) {
-    return Stream.of(
-            Optional.of(cmd(spec)), watchcmd(spec), ifcmd(spec), unless(spec), undocmd(spec))
-        .flatMap(Optional::stream)
-        .toList();
+    List<CommandField> all = new ArrayList<>(List.of(cmd(spec)));
+    watchcmd(spec).ifPresent(all::add);
+    all.addAll(guards(spec));
+    undocmd(spec).ifPresent(all::add);
+    return all;
   }
 
   /** The command as if there were no shell. */
@@ -57,40 +71,100 @@ record CommandField(ExecSpec spec, String name, TextOrList value, Optional<Strin
   }
 
   List<String> arguments() {
-    return shell.isPresent() && value instanceof TextOrList.Text(String text)
-        ? List.of(shell.get(), "-c", text)
+    return value instanceof TextOrList.Text(String text)
+            && (shell.isPresent() || (spec.autoShell() && AutoShell.isNeededFor(text)))
+        ? List.of(shell.orElse(AutoShell.SHELL), "-c", text)
         : words();
   }
 
-  /** One short line for a diff. */
-  String summary() {
-    String line = String.join(" ", words()).replace('\n', ' ');
+  /** For a guard, which way it must end to let cmd run. */
+  boolean mustSucceed() {
+    return !name.endsWith("unless");
+  }
+
+  /** One short line for a diff. A secret is masked first: once cut, it would not be known. */
+  String summary(Context context) {
+    String whole = value instanceof TextOrList.Text(String text) ? text : String.join(" ", words());
+    String line = context.mask(whole).strip().replaceAll("\\s+", " ");
     return line.length() <= SHOWN_CHARACTERS ? line : line.substring(0, SHOWN_CHARACTERS) + "...";
   }
 
   /** With no timeout. */
   Command command() {
-    Command command = Command.of(arguments()).withEnvironment(spec.env());
+    return command(arguments());
+  }
+
+  private Command command(List<String> arguments) {
+    List<String> all = new ArrayList<>();
+    // posix_spawn cannot set a umask, and Tend's own is shared by all of its threads.
+    spec.umask()
+        .ifPresent(mask ->
+            all.addAll(List.of(AutoShell.SHELL, "-c", "umask " + mask + " && exec \"$@\"", "sh")));
+    all.addAll(arguments);
+    Command command = Command.of(all).withEnvironment(spec.env()).withoutVariables(spec.unsetEnv());
     command = spec.cwd().map(command::withFolder).orElse(command);
     command = spec.user().map(command::withUser).orElse(command);
     return spec.group().map(command::withGroup).orElse(command);
   }
 
   /** Runs with the timeout. Throws only if the command cannot start. */
-  Exit run(Processes processes) throws Failure, InterruptedException {
-    Command command = command();
-    return processes.run(
-        spec.timeout() > 0 ? command.withTimeout(Duration.ofSeconds(spec.timeout())) : command);
+  Exit run(Context context) throws Failure, InterruptedException {
+    Command command = spec.autoShell() ? command(located(context)) : command();
+    Exit exit =
+        context
+            .machine()
+            .processes()
+            .run(
+                spec.timeout() > 0
+                    ? command.withTimeout(Duration.ofSeconds(spec.timeout()))
+                    : command);
+    if (spec.autoShell() && exit.status() == AutoShell.NOT_FOUND) {
+      throw failure("exited with status 127: a program that it needs was not found", exit, context);
+    }
+    return exit;
   }
 
-  void requireInTime(Exit exit) throws Failure {
+  private List<String> located(Context context) throws Failure {
+    Path program = AutoShell.find(program(), spec).orElse(null);
+    if (program == null) {
+      throw new Failure(
+              "cannot start %s: no such program, or it is not executable; install it, or correct the path"
+                  .formatted(shownProgram(context)))
+          .untouched();
+    }
+    List<String> arguments = new ArrayList<>(arguments());
+    if (arguments.getFirst().equals(program()) && AutoShell.isBareScript(program)) {
+      arguments.set(0, program.toString());
+      arguments.addFirst(AutoShell.SHELL);
+    }
+    return arguments;
+  }
+
+  private String program() {
+    return spec.autoShell() && shell.isEmpty() && value instanceof TextOrList.Text(String text)
+        ? AutoShell.programOf(text)
+        : arguments().getFirst();
+  }
+
+  /** The first word of a secret would pass the engine's mask. */
+  private String shownProgram(Context context) {
+    return shell.isEmpty()
+            && value instanceof TextOrList.Text(String text)
+            && !context.mask(text).contains(program())
+        ? "(secret)"
+        : program();
+  }
+
+  void requireInTime(Exit exit, Context context) throws Failure {
     if (exit.timedOut()) {
-      throw failure("timed out after " + spec.timeout() + " s", exit);
+      throw failure("timed out after " + spec.timeout() + " s", exit, context);
     }
   }
 
   /** Names the program alone, because its arguments may hold a password. */
-  Failure failure(String what, Exit exit) {
-    return new Failure(name + " (" + arguments().getFirst() + ") " + what, exit.tail());
+  Failure failure(String what, Exit exit, Context context) {
+    return new Failure(
+        name + " (" + shownProgram(context) + ") " + what,
+        spec.logOutput() == ExecSpec.LogOutput.NEVER ? "" : exit.tail());
   }
 }

@@ -22,11 +22,18 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * path that was there at a check or after its command.
  */
 final class CreatedPaths {
-  private final Map<Path, List<Alarm>> alarms = new HashMap<>();
+  /** A path whose being there holds a command back. */
+  record Sought(Path path, boolean followsLinks) {
+    boolean exists() {
+      return followsLinks ? Files.exists(path) : Files.exists(path, NOFOLLOW_LINKS);
+    }
+  }
 
-  Subscription watch(Path path, Watches watches) throws IOException {
+  private final Map<Sought, List<Alarm>> alarms = new HashMap<>();
+
+  Subscription watch(Sought path, Watches watches) throws IOException {
     Alarm alarm = new Alarm(path, watches.signal());
-    Subscription watch = watches.machine().pathWatches().watch(path, Scope.ENTRY, alarm);
+    Subscription watch = watches.machine().pathWatches().watch(path.path(), Scope.ENTRY, alarm);
     add(path, alarm);
     return () -> {
       watch.close();
@@ -35,32 +42,32 @@ final class CreatedPaths {
   }
 
   /** Tells whether the path exists, and if so expects it to stay. */
-  boolean expect(Path path) {
-    boolean exists = Files.exists(path, NOFOLLOW_LINKS);
+  boolean expect(Sought path) {
+    boolean exists = path.exists();
     if (exists) {
       alarmsOf(path).forEach(Alarm::arm);
     }
     return exists;
   }
 
-  private synchronized void add(Path path, Alarm alarm) {
+  private synchronized void add(Sought path, Alarm alarm) {
     alarms.computeIfAbsent(path, _ -> new ArrayList<>()).add(alarm);
   }
 
-  private synchronized void remove(Path path, Alarm alarm) {
+  private synchronized void remove(Sought path, Alarm alarm) {
     alarms.computeIfPresent(path, (_, all) -> all.remove(alarm) && all.isEmpty() ? null : all);
   }
 
-  private synchronized List<Alarm> alarmsOf(Path path) {
+  private synchronized List<Alarm> alarmsOf(Sought path) {
     return List.copyOf(alarms.getOrDefault(path, List.of()));
   }
 
   private static final class Alarm implements Signal {
-    private final Path path;
+    private final Sought path;
     private final Signal resource;
     private final AtomicBoolean armed = new AtomicBoolean();
 
-    Alarm(Path path, Signal resource) {
+    Alarm(Sought path, Signal resource) {
       this.path = path;
       this.resource = resource;
     }
@@ -72,7 +79,7 @@ final class CreatedPaths {
 
     @Override
     public void changed() {
-      if (armed.get() && !Files.exists(path, NOFOLLOW_LINKS) && armed.getAndSet(false)) {
+      if (armed.get() && !path.exists() && armed.getAndSet(false)) {
         resource.changed();
       }
     }

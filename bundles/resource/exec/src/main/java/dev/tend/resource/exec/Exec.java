@@ -19,6 +19,7 @@ import dev.tend.api.kind.Watches;
 import dev.tend.api.machine.Exit;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -37,13 +38,13 @@ public final class Exec implements Resource<ExecSpec> {
 
   @Override
   public Finding check(ExecSpec want, Context context) throws Failure, InterruptedException {
-    if (context.cause() == Cause.START) {
+    if (context.cause() == Cause.START && !want.autoShell()) {
       MissingShell.warn(want, context.log());
     }
     if (!isDue(want, context.cause())) {
       return Finding.inOrder();
     }
-    Optional<Finding> verdict = new Guards(want, context.machine(), created).verdict();
+    Optional<Finding> verdict = new Guards(want, context, created).verdict();
     if (verdict.isPresent()) {
       boolean mayTurn =
           verdict.get() instanceof Finding.InOrder
@@ -55,7 +56,7 @@ public final class Exec implements Resource<ExecSpec> {
     Change change =
         Finding.change(
                 context.cause() == Cause.REFRESH ? Change.Verb.REFRESH : Change.Verb.UPDATE,
-                List.of(Diff.of("cmd", Optional.empty(), CommandField.cmd(want).summary())),
+                List.of(Diff.of("cmd", Optional.empty(), CommandField.cmd(want).summary(context))),
                 () -> run(want, context))
             // As a part, so that a run counts even if it only repairs what was first in order.
             .withPriorOfParts(Value.Mapping.of(Map.of(RAN, true)));
@@ -70,12 +71,12 @@ public final class Exec implements Resource<ExecSpec> {
     }
     return Finding.change(
             Change.Verb.REMOVE,
-            List.of(Diff.of("undocmd", Optional.empty(), undocmd.summary())),
+            List.of(Diff.of("undocmd", Optional.empty(), undocmd.summary(context))),
             () -> {
-              Exit exit = undocmd.run(context.machine().processes());
-              undocmd.requireInTime(exit);
+              Exit exit = undocmd.run(context);
+              undocmd.requireInTime(exit, context);
               if (!exit.succeeded()) {
-                throw undocmd.failure("exited with status " + exit.status(), exit);
+                throw undocmd.failure("exited with status " + exit.status(), exit, context);
               }
             })
         .always();
@@ -90,24 +91,43 @@ public final class Exec implements Resource<ExecSpec> {
 
   private void run(ExecSpec want, Context context) throws Failure, InterruptedException {
     CommandField cmd = CommandField.cmd(want);
-    Exit exit = cmd.run(context.machine().processes());
-    boolean missing = want.creates().isPresent() && !created.expect(want.creates().get());
-    cmd.requireInTime(exit);
+    Exit exit = cmd.run(context);
+    for (int tried = 1;
+        tried < want.tries() && !exit.timedOut() && !want.returns().contains(exit.status());
+        tried++) {
+      Thread.sleep(Math.round(want.trySleep() * 1000));
+      exit = cmd.run(context);
+    }
+    boolean missing = false;
+    for (CreatedPaths.Sought path : want.sought()) {
+      missing |= !created.expect(path) && !path.followsLinks();
+    }
+    cmd.requireInTime(exit, context);
     if (!want.returns().contains(exit.status())) {
       boolean usual = want.returns().equals(List.of(0));
       String allowed = usual ? "" : "; returns allows " + want.returns();
-      throw cmd.failure("exited with status " + exit.status() + allowed, exit);
+      throw cmd.failure("exited with status " + exit.status() + allowed, exit, context);
     }
     if (missing) {
       context.log().warn("cmd did not make " + want.creates().get() + ", so it will run again");
     }
-    ExecOutputs.publish(exit, context);
+    if (want.logOutput() == ExecSpec.LogOutput.ALWAYS) {
+      context.mask(exit.output().lossyText()).lines().forEach(context.log()::info);
+    }
+    if (want.logOutput() != ExecSpec.LogOutput.NEVER) {
+      ExecOutputs.publish(exit, context);
+    }
   }
 
   @Override
   public void watch(ExecSpec want, Watches watches) throws IOException {
-    if (want.creates().isPresent() && !want.refreshonly()) {
-      watches.add(created.watch(want.creates().get(), watches));
+    if (!want.refreshonly()) {
+      for (CreatedPaths.Sought path : want.sought()) {
+        watches.add(created.watch(path, watches));
+      }
+    }
+    if (want.every() > 0) {
+      watches.every(Duration.ofSeconds(want.every()));
     }
     Optional<CommandField> watchcmd = CommandField.watchcmd(want);
     if (watchcmd.isPresent()) {

@@ -24,6 +24,16 @@ final class ExecRules {
           "shell", "a cmd that is a list runs without a shell; write cmd as text, or remove shell");
     }
     spec.env().forEach((name, value) -> validateVariable(name, value, objections));
+    if (!spec.guards().stream().allMatch(Guard::isOneThing)) {
+      objections.reject(
+          "guards", "each of guards needs exactly one of if, unless and unless_exists");
+    }
+    if (spec.umask().isPresent() && !spec.umask().get().matches("0{0,2}[0-7]{1,3}")) {
+      objections.reject("umask", "umask needs up to three octal digits, as in 027");
+    }
+    if (!(spec.trySleep() >= 0)) {
+      objections.reject("try_sleep", "try_sleep needs a number of seconds, 0 or more");
+    }
     for (int status : spec.returns()) {
       if (status < 0 || status > 255) {
         objections.reject("returns", "returns has " + status + "; an exit status is 0 to 255");
@@ -33,6 +43,7 @@ final class ExecRules {
 
   private static boolean sharesShell(ExecSpec spec) {
     return spec.undocmd().orElse(null) instanceof TextOrList.Text
+        || (spec.ifshell().isEmpty() && !spec.guards().isEmpty())
         || (spec.ifshell().isEmpty() && spec.unless().orElse(null) instanceof TextOrList.Text);
   }
 

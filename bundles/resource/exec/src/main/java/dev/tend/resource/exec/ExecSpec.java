@@ -3,8 +3,10 @@ package dev.tend.resource.exec;
 import dev.tend.api.kind.Default;
 import dev.tend.api.kind.Doc;
 import dev.tend.api.kind.Ignores;
+import dev.tend.api.kind.Range;
 import dev.tend.api.kind.TextOrList;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -12,7 +14,7 @@ import java.util.Optional;
 /** The fields of {@link Exec}. Old graphs write '' for a field that is not set. */
 @Doc(
     "Runs a command: at start, when notified, and for each line that watchcmd prints. With a guard"
-        + " (creates, ifcmd, unless) it runs only if every guard lets it.")
+        + " (creates, ifcmd, unless, guards) it runs only if every guard lets it.")
 @Ignores({"pollint", "state"})
 public record ExecSpec(
     @Doc(
@@ -52,7 +54,36 @@ public record ExecSpec(
     @Doc(
             "With on_remove: undo, runs once the resource has left the graph, if cmd ever ran. It"
                 + " has the shell and the settings of cmd, and must exit with 0.")
-        Optional<TextOrList> undocmd) {
+        Optional<TextOrList> undocmd,
+    @Doc(
+            "More guards, each with one of if, unless and unless_exists. Their text has the shell of unless.")
+        List<Guard> guards,
+    @Doc("Seconds after which the resource is woken again. Unlike meta.poll, it keeps the watches.")
+        @Default("0")
+        @Range(min = 0)
+        int every,
+    @Doc(
+            "How often cmd is run before a wrong exit status is a failure. Guards are not asked in between.")
+        @Default("1")
+        @Range(min = 1)
+        int tries,
+    @Doc("Seconds between tries.") @Default("0") double trySleep,
+    @Doc(
+            "Text that has no shell goes to /bin/sh if it holds a shell's syntax. It must begin with a program, and status 127 (not found) is a failure, in a guard too.")
+        boolean autoShell,
+    @Doc("Variables that the commands do not inherit. env may still set them.")
+        List<String> unsetEnv,
+    @Doc("The commands' umask, in octal. By default, Tend's own.") Optional<String> umask,
+    @Doc("When what cmd prints is logged. With never, it is not kept for references either.")
+        @Default("on_failure")
+        LogOutput logOutput) {
+
+  /** When a command's output is logged. */
+  public enum LogOutput {
+    ALWAYS,
+    ON_FAILURE,
+    NEVER
+  }
 
   public ExecSpec {
     shell = ifSet(shell);
@@ -68,7 +99,16 @@ public record ExecSpec(
   }
 
   boolean isGuarded() {
-    return creates.isPresent() || ifcmd.isPresent() || unless.isPresent();
+    return creates.isPresent() || ifcmd.isPresent() || unless.isPresent() || !guards.isEmpty();
+  }
+
+  List<CreatedPaths.Sought> sought() {
+    List<CreatedPaths.Sought> paths = new ArrayList<>();
+    creates.ifPresent(path -> paths.add(new CreatedPaths.Sought(path, false)));
+    for (Guard guard : guards) {
+      guard.unlessExists().ifPresent(path -> paths.add(new CreatedPaths.Sought(path, true)));
+    }
+    return paths;
   }
 
   private static Optional<String> ifSet(Optional<String> text) {

@@ -23,6 +23,12 @@ final class Fields {
   Optional<Path> creates = Optional.empty();
   List<Integer> returns = List.of();
   boolean refreshonly;
+  List<Guard> guards = List.of();
+  int tries = 1;
+  boolean autoShell;
+  List<String> unsetEnv = List.of();
+  Optional<String> umask = Optional.empty();
+  ExecSpec.LogOutput logOutput = ExecSpec.LogOutput.ON_FAILURE;
 
   Fields(Path cwd) {
     this.cwd = cwd;
@@ -53,6 +59,14 @@ final class Fields {
         creates,
         returns,
         refreshonly,
-        Optional.empty());
+        Optional.empty(),
+        guards,
+        0,
+        tries,
+        0,
+        autoShell,
+        unsetEnv,
+        umask,
+        logOutput);
   }
 }

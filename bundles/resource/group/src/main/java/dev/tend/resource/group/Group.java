@@ -53,7 +53,8 @@ public final class Group implements Resource<Group.Spec> {
       @Doc("Its number. Files keep the old one when this changes.")
           @Range(min = 0, max = AccountName.LARGEST_ID)
           Optional<Long> gid,
-      @Doc("Gives a new group a number from the range for services.") boolean system) {}
+      @Doc("Gives a new group a number from the range for services.") boolean system,
+      @Doc("Lets gid be a number that another group has.") boolean allowduplicategid) {}
 
   @Override
   public Finding check(Spec want, Context context) throws IOException {
@@ -136,7 +137,11 @@ public final class Group implements Resource<Group.Spec> {
     ShadowTools tools = new ShadowTools(context.machine());
     Optional<String> found = gidOf(name);
     if (gid.isPresent() && !gid.equals(found)) {
-      tools.run(found.isEmpty() ? "groupadd" : "groupmod", List.of("--gid=" + gid.get()), name);
+      List<String> options = new ArrayList<>(List.of("--gid=" + gid.get()));
+      if (want.allowduplicategid()) {
+        options.add("--non-unique");
+      }
+      tools.run(found.isEmpty() ? "groupadd" : "groupmod", options, name);
     } else if (found.isEmpty()) {
       tools.addGroup(name, context.published(GID).flatMap(Bytes::text), want.system());
     }
@@ -195,7 +200,10 @@ public final class Group implements Resource<Group.Spec> {
       return uids.absent();
     }
     // Others may name it by its number.
-    return want.gid().map(gid -> uids.owns(new Uid("group", gid.toString()))).orElse(uids);
+    return want.gid()
+        .filter(_ -> !want.allowduplicategid())
+        .map(gid -> uids.owns(new Uid("group", gid.toString())))
+        .orElse(uids);
   }
 
   @Override

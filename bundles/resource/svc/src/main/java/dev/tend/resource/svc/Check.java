@@ -15,6 +15,7 @@ import dev.tend.service.systemd.Steps;
 import dev.tend.service.systemd.Systemd;
 import dev.tend.service.systemd.Unit;
 import dev.tend.service.systemd.UnitName;
+import java.time.Duration;
 
 /** Compares a unit with its fields. */
 record Check(Svc.Spec want, Context context, Systemd systemd) {
@@ -31,7 +32,9 @@ record Check(Svc.Spec want, Context context, Systemd systemd) {
             ? systemd.units().find(name)
             : systemd.units().settled(name, context);
     if (unit.isMissing() && !unit.isOutdated()) {
-      if (!want.isOff()) {
+      if (want.state().isEmpty() && want.startup().isEmpty()) {
+        return Finding.spared("there is no unit " + name + " to refresh");
+      } else if (!want.isOff()) {
         return Finding.unknown(
             "there is no unit " + name + "; install its package or its unit file");
       } else if (unit.isStopped()
@@ -42,7 +45,8 @@ record Check(Svc.Spec want, Context context, Systemd systemd) {
     } else if (unit.isMasked()
         && want.is(State.RUNNING)
         && !unit.isRunning()
-        && !want.is(Startup.ENABLED)) {
+        && !want.is(Startup.ENABLED)
+        && !want.unmask()) {
       return Finding.unknown(name + " is masked; unmask it, or add startup: enabled");
     }
 
@@ -58,17 +62,46 @@ record Check(Svc.Spec want, Context context, Systemd systemd) {
       steps.add(Diff.of(STATE, unit.state(), STOPPED), () -> systemd.jobs().stop(name));
       steps.remember(STATE, RUNNING, STOPPED);
     }
-    if (want.startup().isPresent()) {
+    boolean starts = want.is(State.RUNNING) && !unit.isRunning() && !isBetweenRuns(unit);
+    if (starts && unit.isMasked() && !want.is(Startup.ENABLED)) {
+      addUnmasking(steps, unit);
+    } else if (want.startup().isPresent()) {
       addStartup(steps, unit, want.startup().get());
     }
-    if (want.is(State.RUNNING) && !unit.isRunning()) {
+    if (starts) {
       systemd.jobs().requireRested(unit);
-      steps.add(Diff.of(STATE, unit.state(), RUNNING), () -> systemd.jobs().start(name));
+      steps.add(Diff.of(STATE, unit.state(), RUNNING), this::start);
       steps.remember(STATE, STOPPED, RUNNING);
     } else if (context.cause() == Cause.REFRESH && unit.isRunning() && !want.is(State.STOPPED)) {
       return withRefresh(steps, unit);
     }
     return steps.finding();
+  }
+
+  /** The end of a run wakes the resource, and must not begin the next. */
+  private boolean isBetweenRuns(Unit unit) {
+    return want.rerunAfter().isPresent()
+        && (context.cause() == Cause.EVENT || context.cause() == Cause.RECHECK)
+        && systemd.jobs().isBetweenRuns(unit);
+  }
+
+  private void start() throws Failure, InterruptedException {
+    if (want.rerunAfter().isPresent()) {
+      systemd.jobs().startOrRun(want.unit(), Duration.ofSeconds(want.rerunAfter().get()));
+    } else {
+      systemd.jobs().start(want.unit());
+    }
+  }
+
+  private void addUnmasking(Steps steps, Unit unit) throws Failure, InterruptedException {
+    steps.add(
+        Diff.of(STARTUP, systemd.startups().of(unit), "unmasked"),
+        () -> {
+          systemd.startups().unmask(want.unit());
+          if (want.startup().isPresent()) {
+            systemd.startups().set(want.unit(), want.startup().get());
+          }
+        });
   }
 
   private void addStartup(Steps steps, Unit unit, Startup wanted)

@@ -11,6 +11,7 @@ import dev.tend.api.kind.Kind;
 import dev.tend.api.kind.Objections;
 import dev.tend.api.kind.Past;
 import dev.tend.api.kind.Provider;
+import dev.tend.api.kind.Range;
 import dev.tend.api.kind.Resource;
 import dev.tend.api.kind.Surveyor;
 import dev.tend.api.kind.Uid;
@@ -57,7 +58,13 @@ public final class Svc implements Resource<Svc.Spec>, Surveyor<Svc.Spec> {
           boolean session,
       @Doc(
               "What a refresh does to a running unit. By default it reloads, but restarts one that cannot or whose unit file has changed.")
-          Optional<OnRefresh> onRefresh) {
+          Optional<OnRefresh> onRefresh,
+      @Doc(
+              "Lets a unit that should run end without failing as it starts, as a oneshot does. It is started again after this many seconds, or on a refresh.")
+          @Range(min = 1)
+          Optional<Integer> rerunAfter,
+      @Doc("Unmasks a unit that should run and does not, whatever its startup is to be.")
+          boolean unmask) {
 
     Bus bus() {
       return Bus.of(session);

@@ -13,6 +13,7 @@ import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.kind.Context;
 import dev.tend.api.machine.Accounts;
+import dev.tend.parts.Presence;
 import dev.tend.parts.accounts.AccountFile;
 import dev.tend.parts.accounts.ShadowTools;
 import java.io.IOException;
@@ -158,7 +159,8 @@ final class Account {
     Optional<String> gid = AccountFile.GROUP.row(name).map(row -> row.get(2));
     ShadowTools.persist(() -> {
       if (AccountFile.PASSWD.row(name).isPresent()) {
-        tools.run("userdel", List.of(), name);
+        boolean withHome = want.removeHome() && want.state() == Presence.ABSENT;
+        tools.run("userdel", withHome ? List.of("--remove") : List.of(), name);
       }
       if (keepGroup && gid.isPresent() && AccountFile.GROUP.row(name).isEmpty()) {
         tools.addGroup(name, gid, false);

@@ -71,11 +71,13 @@ public final class User implements Resource<UserSpec> {
 
   private static Change removal(UserSpec want, Context context) throws IOException {
     boolean keepGroup = context.declares(new Uid("group", want.account()));
+    List<Diff> diffs = new ArrayList<>(List.of(Diff.of(Undo.STATE, Undo.EXISTS, Undo.ABSENT)));
+    if (want.removeHome()) {
+      diffs.add(
+          Diff.of(Traits.HOME, Traits.found(want.account(), false).get(Traits.HOME), "deleted"));
+    }
     Change change =
-        Finding.change(
-            Verb.REMOVE,
-            List.of(Diff.of(Undo.STATE, Undo.EXISTS, Undo.ABSENT)),
-            () -> new Account(want, context).remove(keepGroup));
+        Finding.change(Verb.REMOVE, diffs, () -> new Account(want, context).remove(keepGroup));
     return Undo.ofRemoval(change, want.account(), context);
   }
 

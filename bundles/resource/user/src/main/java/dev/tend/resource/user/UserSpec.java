@@ -17,7 +17,8 @@ import java.util.Optional;
 @Doc("A local user. What is left out is left as it is, or gets the system's default in a new user.")
 public record UserSpec(
     @Doc("The user's name.") @Identity @DefaultsToName String account,
-    @Doc("Whether the user is there. Removing one leaves its files.") @Default("exists")
+    @Doc("Whether the user is there. Removing one leaves its files, but see remove_home.")
+        @Default("exists")
         Presence state,
     @Doc("Its number.") @Range(min = 0, max = AccountName.LARGEST_ID) Optional<Long> uid,
     @Doc("The number of its primary group.") @Range(min = 0, max = AccountName.LARGEST_ID)
@@ -30,6 +31,9 @@ public record UserSpec(
         Membership membership,
     @Doc("Its home folder. Changing this moves no files.") Optional<Path> homedir,
     @Doc("Makes the home folder from /etc/skel when the user is created.") boolean createHome,
+    @Doc(
+            "Deletes the home folder and the mail spool when state: absent removes the user. No undo brings them back.")
+        boolean removeHome,
     @Doc("Its login shell.") Optional<Path> shell,
     @Doc("Its full name or purpose.") Optional<String> comment,
     @Doc("Its password as /etc/shadow holds it, such as mkpasswd prints. \"!\" allows none.")

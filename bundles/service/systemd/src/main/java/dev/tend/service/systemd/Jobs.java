@@ -18,6 +18,9 @@ public final class Jobs {
   private final Journal journal;
   private final Map<UnitName, Backoff> backoffs = new ConcurrentHashMap<>();
 
+  /** For units that ended as they started, the {@link System#nanoTime} of the next run. */
+  private final Map<UnitName, Long> nextRuns = new ConcurrentHashMap<>();
+
   Jobs(Link link, Events events, Units units, Journal journal) {
     this.link = link;
     this.events = events;
@@ -51,6 +54,28 @@ public final class Jobs {
     bringUp(name, "StartUnit", "start");
   }
 
+  /** Starts a unit that may be over at once. If it is, its watch is woken after the pause. */
+  public void startOrRun(UnitName name, Duration pause) throws Failure, InterruptedException {
+    nextRuns.remove(name);
+    noteStart(name);
+    if (launch(name, "StartUnit", "start").state().equals("stopped")
+        && !events.lastJobWasForeign(name)) {
+      backoffs.remove(name);
+      nextRuns.put(name, System.nanoTime() + pause.toNanos());
+      events.wakeAfter(pause, name);
+    }
+  }
+
+  /** Whether it is stopped because its run is over, and the next is not yet due. */
+  public boolean isBetweenRuns(Unit unit) {
+    Long next = nextRuns.get(unit.name());
+    long remaining = next == null ? 0 : next - System.nanoTime();
+    if (remaining > 0) {
+      events.wakeAfter(Duration.ofNanos(remaining), unit.name());
+    }
+    return remaining > 0;
+  }
+
   /** Starts it, after a stop if it runs. */
   public void startAfresh(UnitName name) throws Failure, InterruptedException {
     noteStart(name);
@@ -76,18 +101,29 @@ public final class Jobs {
 
   private void bringUp(UnitName name, String method, String verb)
       throws Failure, InterruptedException {
+    Unit unit = launch(name, method, verb);
+    if (unit.isStopped() && isOurDoing(name)) {
+      throw journal.failure(
+          unit.id(),
+          name
+              + " did not stay active; a condition of it may be unmet, or it needs RemainAfterExit=yes");
+    }
+  }
+
+  private boolean isOurDoing(UnitName name) {
+    return !events.lastJobWasForeign(name) && !name.text().endsWith(".timer");
+  }
+
+  private Unit launch(UnitName name, String method, String verb)
+      throws Failure, InterruptedException {
     // This clears systemd's limit on starts. It fails for a unit that is not loaded, and has none.
     var _ = link.ask(Daemon.SYSTEMD.call("ResetFailedUnit", name.text()));
     run(name, method, verb);
     Unit unit = units.find(name);
-    if (unit.isStopped() && !events.lastJobWasForeign(name) && !name.text().endsWith(".timer")) {
-      throw journal.failure(
-          unit.id(),
-          unit.state().equals("failed")
-              ? name + " failed right after its start"
-              : name
-                  + " did not stay active; a condition of it may be unmet, or it needs RemainAfterExit=yes");
+    if (unit.state().equals("failed") && isOurDoing(name)) {
+      throw journal.failure(unit.id(), name + " failed right after its start");
     }
+    return unit;
   }
 
   private void run(UnitName name, String method, String verb) throws Failure, InterruptedException {

@@ -72,7 +72,7 @@ public final class Startups {
     Unit unit = units.find(name);
     String found = of(unit);
     if (found.startsWith("masked") && !found.equals(wanted)) {
-      edit("UnmaskUnitFiles", List.of(unit.id().text()), found.endsWith("-runtime"));
+      unmask(name);
       unit = units.find(name);
       found = of(unit);
     }
@@ -95,6 +95,12 @@ public final class Startups {
         edit("EnableUnitFiles", files, true, false);
       }
     }
+  }
+
+  /** Leaves it as enabled or disabled as it was before it was masked. */
+  public void unmask(UnitName name) throws Failure, InterruptedException {
+    Unit unit = units.find(name);
+    edit("UnmaskUnitFiles", List.of(unit.id().text()), of(unit).endsWith("-runtime"));
   }
 
   private void edit(String method, Object... arguments) throws Failure, InterruptedException {

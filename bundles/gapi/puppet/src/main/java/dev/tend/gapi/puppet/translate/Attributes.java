@@ -14,7 +14,8 @@ import java.util.Set;
 
 /**
  * The parameters of one resource, read as Puppet reads them. It notes which have been read, so that
- * none can be dropped in silence. Only {@link #content} reads one that is Sensitive.
+ * none can be dropped in silence. Only {@link #content} and {@link #evenIfSensitive} read one that
+ * is Sensitive.
  */
 final class Attributes {
   /**
@@ -49,7 +50,8 @@ final class Attributes {
     return evenIfSensitive(name);
   }
 
-  private Optional<Object> evenIfSensitive(String name) throws Untranslatable {
+  /** The caller must keep it a secret if it is one. */
+  Optional<Object> evenIfSensitive(String name) throws Untranslatable {
     if (item.isDeferred(name)) {
       throw new Untranslatable("its " + name + " is Deferred");
     }

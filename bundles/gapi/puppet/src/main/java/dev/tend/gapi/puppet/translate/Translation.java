@@ -47,6 +47,12 @@ public final class Translation {
     translators.put("Concat_file", new Concats(catalog, paths));
 
     translators.put("Notify", new Notices());
+    Platform platform = Platform.ofThisMachine();
+    translators.put("Exec", new Execs());
+    translators.put("Package", new Packages(platform));
+    translators.put("Service", new Services(platform));
+    translators.put("User", new Users());
+    translators.put("Group", new Groups());
     return translators;
   }
 
