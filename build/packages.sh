@@ -32,17 +32,19 @@ install_what_is_missing() {
   apt_get install --no-install-recommends $packages || fail "could not install$packages"
 }
 
-# Puts Debian's etcd and etcdctl on PATH, unless they are there. They are only unpacked, into the
-# given folder, because installing the server's package would start a service.
-provide_etcd() {
-  export PATH="$PATH:$1/usr/bin"
-  for need in etcd:etcd-server etcdctl:etcd-client; do
+# Takes a folder, and PROGRAM:DEBIAN_PACKAGE pairs. Puts each program on PATH, unless it is there.
+# The packages are only unpacked, into that folder, because installing them would start servers.
+unpack_what_is_missing() {
+  folder=$1
+  shift
+  export PATH="$PATH:$folder/usr/bin"
+  for need; do
     command -v "${need%:*}" >/dev/null && continue
     package=${need#*:}
     (
-      mkdir -p "$1" && cd "$1" && rm -f ./*.deb &&
+      mkdir -p "$folder" && cd "$folder" && rm -f ./*.deb &&
         { apt-get -q download "$package" || { apt_get update && apt-get -q download "$package"; }; } &&
         dpkg-deb -x ./*.deb .
-    ) || fail "could not fetch Debian's $package; put ${need%:*}, version 3.4 or later, on PATH"
+    ) || fail "could not fetch Debian's $package; put ${need%:*} on PATH"
   done
 }

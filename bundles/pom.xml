@@ -52,6 +52,9 @@
     <module>resource/anchor</module>
     <module>resource/puppet</module>
     <module>gapi/puppet</module>
+    <module>service/remote</module>
+    <module>service/metrics</module>
+    <module>service/web</module>
   </modules>
 
   <properties>

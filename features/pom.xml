@@ -163,6 +163,21 @@
       <artifactId>tend-gapi-puppet</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.tend</groupId>
+      <artifactId>tend-service-remote</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.tend</groupId>
+      <artifactId>tend-service-metrics</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.tend</groupId>
+      <artifactId>tend-service-web</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.apache.felix</groupId>
       <artifactId>org.apache.felix.framework</artifactId>
     </dependency>
@@ -205,6 +220,9 @@
             <bndrun>virt.bndrun</bndrun>
             <bndrun>archive.bndrun</bndrun>
             <bndrun>puppet.bndrun</bndrun>
+            <bndrun>remote.bndrun</bndrun>
+            <bndrun>metrics.bndrun</bndrun>
+            <bndrun>web.bndrun</bndrun>
           </bndruns>
           <resolve>true</resolve>
           <failOnChanges>false</failOnChanges>

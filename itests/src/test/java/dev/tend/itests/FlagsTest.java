@@ -50,7 +50,7 @@ class FlagsTest {
           run graph.yaml other.yaml                | "other.yaml" is one too many
           run graph.yaml --tmp-prefix              | --prefix and --tmp-prefix exclude each other
           run graph.yaml --code x                  | --code is reserved
-          run graph.yaml --cconns 2                | --cconns is not supported yet
+          run graph.yaml --limit web1              | --limit needs --remote
           run graph.yaml --seeds none              | --seeds takes URLs with a scheme
           run graph.yaml -s http://127.0.0.1       | a host and a port
           run graph.yaml -s http://a:b@127.0.0.1:1 | takes no user or password

@@ -19,6 +19,7 @@ import org.ops4j.pax.tinybundles.TinyBundles;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.Constants;
+import org.osgi.framework.InvalidSyntaxException;
 
 /** Pax Exam's container, with the bundles and the framework settings of the distribution. */
 final class Exam implements AutoCloseable {
@@ -88,7 +89,13 @@ final class Exam implements AutoCloseable {
   }
 
   <T> T service(Class<T> type) {
-    return context().getService(context().getServiceReference(type));
+    try {
+      // A service may also go by a private class, of which the tests see another copy.
+      return type.cast(
+          context().getService(context().getAllServiceReferences(type.getName(), null)[0]));
+    } catch (InvalidSyntaxException e) {
+      throw new AssertionError(e);
+    }
   }
 
   <T> void offer(Class<T> type, T service) {

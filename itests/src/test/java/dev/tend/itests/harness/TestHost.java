@@ -77,6 +77,11 @@ public final class TestHost implements AutoCloseable {
     return new Site(inside, sites);
   }
 
+  /** The id of its init, as this machine sees it. */
+  public String init() {
+    return inside.init();
+  }
+
   /** Runs a shell command inside. It must succeed. */
   public String shell(String command) throws IOException {
     return Shell.run(inside, Path.of("/"), command);

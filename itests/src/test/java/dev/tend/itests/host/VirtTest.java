@@ -149,7 +149,7 @@ class VirtTest {
 
     assertThat(ending.all())
         .contains(
-            "virt[old]: refreshed (restart: for a refresh)",
+            "virt[old]: refreshed (restart: (secret))",
             "check auth",
             "virt[brief]: created",
             "virt[test]: changed (state: running -> shutoff)")

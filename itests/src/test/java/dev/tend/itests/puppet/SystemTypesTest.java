@@ -131,6 +131,7 @@ class SystemTypesTest {
 
       assertThat(ending.log().lines().filter(line -> line.matches(".*site\\.pp:\\d+: \\w+\\[.*")))
           .satisfiesExactly(
+              line -> assertThat(line).contains("Package[tiny-virtual]: it may be a virtual"),
               line ->
                   assertThat(line).endsWith("Service[custom]: it has a status command of its own"),
               line ->

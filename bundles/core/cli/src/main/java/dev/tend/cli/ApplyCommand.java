@@ -4,12 +4,18 @@ import dev.tend.api.Failure;
 import dev.tend.api.Subscription;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Value;
+import dev.tend.cli.control.Client;
+import dev.tend.cli.fleet.Fleet;
+import dev.tend.cli.fleet.Remoting;
+import dev.tend.cli.fleet.Rollout;
+import dev.tend.cli.show.Chorus;
 import dev.tend.cli.show.Console;
+import dev.tend.cli.show.HostPages;
+import dev.tend.cli.show.HostStatus;
 import dev.tend.cli.show.Json;
 import dev.tend.cli.show.Narrator;
 import dev.tend.cli.show.Pictures;
 import dev.tend.cli.show.Readiness;
-import dev.tend.cli.show.Tally;
 import dev.tend.engine.Input;
 import dev.tend.engine.Observer;
 import dev.tend.engine.Run;
@@ -18,13 +24,16 @@ import dev.tend.engine.Status;
 import dev.tend.host.Deployer;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** {@code apply}, and {@code run}, which is the same but stays. */
+/**
+ * {@code apply}, and {@code run}, which is the same but stays. With {@code --remote} it also serves
+ * {@code plan}: this end then only keeps the World open.
+ */
 final class ApplyCommand {
   private static final List<String> LAYOUTS = List.of("dot", "neato", "twopi", "circo", "fdp");
 
@@ -32,52 +41,120 @@ final class ApplyCommand {
   private final Arguments arguments;
   private final Console console;
   private final boolean stays;
+  private final boolean plans;
+  private final boolean json;
+
+  /** Whether this machine's own resources are worth telling of. */
+  private final boolean own;
+
+  private final Chorus chorus = new Chorus();
 
   ApplyCommand(Invocation invocation) {
     this.invocation = invocation;
     arguments = invocation.arguments();
     console = invocation.console();
     stays = arguments.command() == Command.RUN;
+    plans = arguments.command() == Command.PLAN;
+    json = arguments.asksForJson();
+    own = arguments.namesGraph() || !arguments.has(Flag.REMOTE);
   }
 
   int run() throws IOException, InvalidGraphException, InterruptedException {
+    RemoteFlags.requireRemoteFor(arguments);
     Preparation preparation = preparation();
-    boolean json = arguments.has(Flag.JSON);
     String layout = arguments.choice(Flag.GRAPHVIZ_FILTER, LAYOUTS);
     Pictures pictures = new Pictures(arguments.path(Flag.GRAPHVIZ), layout, console);
-    Narrator.Style style = new Narrator.Style(stays, json, arguments.has(Flag.VERBOSE));
-    Narrator narrator = new Narrator(console, style, pictures);
-    try (PrefixChoice prefix = PrefixChoice.of(arguments, console)) {
-      Optional<String> manager = arguments.variable(Readiness.VARIABLE).filter(_ -> stays);
-      Run run =
-          preparation.prepare(
-              settings(prefix.path()),
-              manager.isPresent() ? new Readiness(manager.get(), narrator) : narrator);
-      if (stays) {
-        console.stampLines();
-        console.log(Version.text() + ", prefix " + prefix.path());
+    boolean verbose = arguments.has(Flag.VERBOSE);
+    Narrator narrator = new Narrator(console, new Narrator.Style(stays, json, verbose), pictures);
+    chorus.add(own ? narrator : Narrator.ofLog(console, verbose));
+    Optional<String> manager = arguments.variable(Readiness.VARIABLE);
+    if (stays && manager.isPresent()) {
+      chorus.add(new Readiness(manager.get(), narrator));
+    }
+    boolean visits = plans && isHeld(PrefixChoice.named(arguments));
+    try (Exhibits exhibits =
+            Exhibits.areWanted(arguments) ? Exhibits.of(arguments, console) : null;
+        PrefixChoice prefix =
+            visits ? PrefixChoice.temporary(arguments) : PrefixChoice.of(arguments, console);
+        Fleet fleet = gather(visits ? PrefixChoice.named(arguments) : prefix.path(), visits)) {
+      Run run = prepare(preparation, prefix.path(), fleet);
+      if (exhibits != null) {
+        exhibits.open(run.control(), () -> hostsOf(fleet), chorus);
       }
       Stopper stopper = new Stopper(run, console);
       invocation.signals().listen(stopper);
-      Status status;
-      Deployer.Use use = stays ? Deployer.Use.FOLLOW : Deployer.Use.KEEP;
-      try (Subscription _ =
-              stays ? Reception.open(invocation, run.control(), prefix.path()) : null;
-          Subscription _ =
-              arguments.savedPlan().isPresent()
-                  ? null
-                  : DeployedPlugins.open(invocation, prefix.path(), use)) {
-        status = run.execute();
-      }
+      Status status = execute(run, prefix.path(), fleet, exhibits);
       pictures.finish();
+      conclude(narrator, status, hostsOf(fleet));
+      boolean excused = stays && stopper.wasSignalled() && invocation.tether().isEmpty();
+      return excused ? 0 : ExitStatus.of(arguments, status, hostsOf(fleet));
+    }
+  }
+
+  private static boolean isHeld(Path prefix) throws Failure {
+    Optional<Client> running = Client.connectIfRunning(prefix);
+    running.ifPresent(Client::close);
+    return running.isPresent();
+  }
+
+  private @Nullable Fleet gather(Path prefix, boolean shared)
+      throws IOException, InvalidGraphException, InterruptedException {
+    if (!arguments.has(Flag.REMOTE)) {
+      return null;
+    }
+    Rollout rollout = new RemoteFlags(arguments).rollout(prefix, shared);
+    return Services.of("remote", Remoting.class).gather(rollout, console);
+  }
+
+  private static List<HostStatus> hostsOf(@Nullable Fleet fleet) {
+    return fleet == null ? List.of() : fleet.hosts();
+  }
+
+  private Run prepare(Preparation preparation, Path prefix, @Nullable Fleet fleet)
+      throws IOException, InvalidGraphException, InterruptedException {
+    Settings settings = RunFlags.settings(invocation, prefix);
+    Run run =
+        preparation.prepare(fleet == null ? settings : settings.withWorld(fleet.world()), chorus);
+    if (stays) {
+      console.stampLines();
+      console.log(Version.text() + ", prefix " + prefix);
+    }
+    if (invocation.tether().isPresent()) {
+      invocation.tether().get().attach(run);
+    }
+    if (fleet == null) {
+      return run;
+    }
+    chorus.add(fleet);
+    return fleet.lead(run);
+  }
+
+  private Status execute(Run run, Path prefix, @Nullable Fleet fleet, @Nullable Exhibits exhibits)
+      throws Failure, InvalidGraphException, InterruptedException {
+    Deployer.Use use = stays ? Deployer.Use.FOLLOW : plans ? Deployer.Use.READ : Deployer.Use.KEEP;
+    Optional<String> page = exhibits == null ? Optional.empty() : exhibits.page();
+    try (Subscription _ =
+            stays ? Reception.open(invocation, run.control(), prefix, fleet, page) : null;
+        Subscription _ =
+            arguments.savedPlan().isPresent()
+                ? null
+                : DeployedPlugins.open(invocation, prefix, use)) {
+      return run.execute();
+    }
+  }
+
+  private void conclude(Narrator narrator, Status status, List<HostStatus> hosts) {
+    if (own) {
       RemovalFlags.explainIdleDestroy(arguments, status, console);
       narrator.conclude(status);
-      if (json) {
-        console.result(Json.ofRun(status, arguments.has(Flag.NOOP)));
-      }
-      return stays && stopper.wasSignalled()
-          ? 0
-          : exitStatus(arguments, status, /* changesExports= */ false);
+    } else {
+      narrator.tellTroubles(status);
+    }
+    if (!hosts.isEmpty()) {
+      HostPages.conclude(hosts, console, json);
+    }
+    if (json) {
+      console.result(Json.ofRun(status, plans || arguments.has(Flag.NOOP), hosts));
     }
   }
 
@@ -96,7 +173,12 @@ final class ApplyCommand {
     settled.addAll(WorldFlags.ALL);
     settled.addAll(
         Set.of(
-            Flag.TMP_PREFIX, Flag.ALLOW_TMP_PREFIX, Flag.ADOPT, Flag.MAX_REMOVALS, Flag.DESTROY));
+            Flag.REMOTE,
+            Flag.TMP_PREFIX,
+            Flag.ALLOW_TMP_PREFIX,
+            Flag.ADOPT,
+            Flag.MAX_REMOVALS,
+            Flag.DESTROY));
     for (Flag flag : settled) {
       if (arguments.has(flag)) {
         throw new Failure(
@@ -109,34 +191,5 @@ final class ApplyCommand {
       DeployedPlugins.read(invocation);
       return invocation.engine().prepareSaved(plan, settings, observer);
     };
-  }
-
-  private Settings settings(Path prefix) throws Failure {
-    Settings.Mode mode = Settings.Mode.ONCE;
-    if (stays) {
-      boolean fixed = arguments.has(Flag.NO_WATCH) || arguments.has(Flag.NO_CONFIG_WATCH);
-      mode = fixed ? Settings.Mode.REPAIR : Settings.Mode.FOLLOW;
-    }
-    int quiet = stays ? arguments.number(Flag.CONVERGED_TIMEOUT, -1, -1) : -1;
-    int longest = arguments.number(Flag.MAX_RUNTIME, 0, 0);
-    Settings settings =
-        Settings.of(prefix, mode)
-            .withWorld(new WorldFlags(arguments).choice())
-            .withFollowsExports(
-                stays && !arguments.has(Flag.NO_WATCH) && !arguments.has(Flag.NO_STREAM_WATCH))
-            .withRemovals(RemovalFlags.of(arguments))
-            .withNoop(arguments.has(Flag.NOOP))
-            .withSemaphore(arguments.number(Flag.SEMA, -1, -1));
-    if (quiet >= 0) {
-      settings = settings.withConvergedTimeout(Duration.ofSeconds(quiet));
-    }
-    return longest == 0 ? settings : settings.withMaxRuntime(Duration.ofSeconds(longest));
-  }
-
-  static int exitStatus(Arguments arguments, Status status, boolean changesExports) {
-    if (!arguments.has(Flag.DETAILED_EXITCODES) || status.error().isPresent()) {
-      return status.healthy() ? 0 : 1;
-    }
-    return ((changesExports || Tally.of(status).anyChanged()) ? 2 : 0) + (status.healthy() ? 0 : 4);
   }
 }

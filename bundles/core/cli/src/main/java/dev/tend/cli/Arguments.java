@@ -30,6 +30,8 @@ final class Arguments {
           Flag.DEPLOY_DIR,
           Flag.CONVERGED_TIMEOUT,
           Flag.MAX_RUNTIME,
+          Flag.CCONNS,
+          Flag.SSH_PRIV_ID_RSA,
           Flag.SEEDS,
           Flag.CLIENT_URLS,
           Flag.SERVER_URLS,
@@ -119,12 +121,24 @@ final class Arguments {
   }
 
   Optional<Path> path(Flag flag) throws Failure {
-    String text = value(flag).orElse(null);
-    if (text != null && text.isEmpty()) {
+    Optional<String> text = value(flag);
+    return text.isEmpty() ? Optional.empty() : Optional.of(path(flag, text.get()));
+  }
+
+  List<Path> paths(Flag flag) throws Failure {
+    List<Path> paths = new ArrayList<>();
+    for (String text : allValues(flag)) {
+      paths.add(path(flag, text));
+    }
+    return paths;
+  }
+
+  private static Path path(Flag flag, String text) throws Failure {
+    if (text.isEmpty()) {
       throw new Failure(flag.longName() + " is empty; give a path, or leave the flag out");
     }
     try {
-      return text == null ? Optional.empty() : Optional.of(Path.of(text));
+      return Path.of(text);
     } catch (InvalidPathException e) {
       throw new Failure(flag.longName() + " is not a path: " + e.getReason());
     }
@@ -178,7 +192,10 @@ final class Arguments {
     return positional().isPresent() || has(Flag.GAPI) || GRAPH_FLAGS.stream().anyMatch(this::has);
   }
 
-  /** The graph that the command line names, in whichever way. Only {@code run} may name none. */
+  /**
+   * The graph that the command line names, in whichever way. Only {@code run} and an initiator may
+   * name none.
+   */
   Input input() throws Failure {
     if (has(Flag.CODE)) {
       throw new Failure("--code is reserved and has no meaning; give a graph file");
@@ -204,7 +221,9 @@ final class Arguments {
     if (graphs.size() > 1) {
       throw new Failure("give one graph, not both " + String.join(" and ", spellings));
     }
-    if (command == Command.RUN && !namesGraph() && GAPI_FLAGS.stream().noneMatch(this::has)) {
+    if (!namesGraph()
+        && (has(Flag.REMOTE)
+            || (command == Command.RUN && GAPI_FLAGS.stream().noneMatch(this::has)))) {
       return new Input(gapi, graphs, hostname());
     }
     if (graphs.isEmpty() ? gapi.isEmpty() : graphs.getFirst().isEmpty()) {

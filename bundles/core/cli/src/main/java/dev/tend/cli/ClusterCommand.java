@@ -9,7 +9,6 @@ import dev.tend.cli.show.Json;
 import dev.tend.engine.Observer;
 import dev.tend.engine.WorldChoice;
 import dev.tend.engine.WorldDesk;
-import dev.tend.host.Features;
 import dev.tend.host.cluster.Authority;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -18,8 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
-import org.osgi.framework.BundleContext;
-import org.osgi.framework.FrameworkUtil;
 import picocli.CommandLine.Model.PositionalParamSpec;
 
 /** {@code cluster}. */
@@ -93,11 +90,8 @@ final class ClusterCommand {
   }
 
   private void init(Path folder, List<String> hosts) throws IOException, InterruptedException {
-    BundleContext context = FrameworkUtil.getBundle(ClusterCommand.class).getBundleContext();
-    context.getService(context.getServiceReference(Features.class)).start("etcd");
     Map<String, String> issued = new LinkedHashMap<>();
-    context
-        .getService(context.getServiceReference(Authority.class))
+    Services.of("etcd", Authority.class)
         .issue(folder, hosts)
         .forEach((host, place) -> issued.put(host, place.toString()));
     if (json) {

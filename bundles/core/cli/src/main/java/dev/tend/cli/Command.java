@@ -15,6 +15,8 @@ enum Command {
         tend run site.yaml
         tend run site.yaml --noop                  report drift, change nothing
         tend run --yaml site.yaml -t 5             exit after 5 quiet seconds
+      tend run --remote a.yaml --remote b.yaml   on other hosts, over SSH
+      tend run site.yaml --web 8080 --prometheus
       """),
   APPLY(
       "Applies a graph once, then exits.",
@@ -22,6 +24,7 @@ enum Command {
         tend apply site.plan                       do what a saved plan shows
         tend apply site.yaml --destroy             undo it, if it has on_remove: undo
         tend apply site.yaml --var port=8080
+      tend apply --remote web.yaml --batch 2 --max-failures 0
         tend apply site.yaml --json --detailed-exitcodes
       """),
   PLAN(
@@ -181,6 +184,10 @@ enum Command {
       return flags;
     }
     flags.addAll(EnumSet.range(Flag.YAML, Flag.VARS_FILE));
+    flags.add(Flag.LOG_FORMAT);
+    if (this == RUN || this == APPLY || this == PLAN) {
+      flags.addAll(RemoteFlags.ALL);
+    }
     if (this == RUN || this == APPLY) {
       flags.addAll(EnumSet.range(Flag.PREFIX, this == RUN ? Flag.MAX_REMOVALS : Flag.DESTROY));
       flags.addAll(EnumSet.range(Flag.MAX_RUNTIME, Flag.DETAILED_EXITCODES));
@@ -195,6 +202,9 @@ enum Command {
     }
     if (this == RUN) {
       flags.addAll(EnumSet.range(Flag.NO_WATCH, Flag.CONVERGED_TIMEOUT));
+      flags.addAll(EnumSet.range(Flag.PROMETHEUS, Flag.WEB));
+    } else if (this == APPLY) {
+      flags.add(Flag.INSTALL);
     } else if (this == GRAPH) {
       flags.add(Flag.FORMAT);
     }

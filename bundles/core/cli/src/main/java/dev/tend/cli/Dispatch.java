@@ -31,12 +31,18 @@ final class Dispatch {
     return status;
   }
 
-  private static int run(List<String> words, Performer performer, Console console) {
+  static int run(List<String> words, Performer performer, Console console) {
     List<Problem> problems;
     Arguments arguments = null;
     try {
       arguments = Syntax.parse(words, console).orElse(null);
-      return arguments == null ? 0 : performer.run(arguments, console);
+      if (arguments == null) {
+        return 0;
+      }
+      if (arguments.choice(Flag.LOG_FORMAT, List.of("text", "json")).equals("json")) {
+        console.logAsJson();
+      }
+      return performer.run(arguments, console);
     } catch (InvalidGraphException e) {
       problems = e.problems();
     } catch (IOException e) {

@@ -76,6 +76,26 @@ enum Flag {
       "--host-ttl",
       "N",
       "Others see this host until it has been silent for N seconds. By default 60."),
+  REMOTE("--remote", "FILE", "A graph for the hosts that its remote key names. Repeatable."),
+  SSH_CONFIG("--ssh-config", "FILE", "OpenSSH's configuration, in place of ~/.ssh/config."),
+  SUDO("--sudo", "", "Runs as root on the remote hosts, through sudo."),
+  REMOTE_PREFIX(
+      "--remote-prefix", "DIR", "The prefix on the remote hosts; %%h is the host's name."),
+  LIMIT("--limit", "HOSTS", "Only these hosts: names or globs, separated by commas."),
+  BATCH("--batch", "N", "Starts N hosts at a time, each batch once the last has converged."),
+  MAX_FAILURES(
+      "--max-failures", "N", "Starts no further batch once more than N hosts have failed."),
+  CCONNS("--cconns", "N", "Keeps at most N hosts connected. By default, and with 0, all."),
+  SSH_PRIV_ID_RSA(
+      "--ssh-priv-id-rsa", "FILE", "A private key of any type. If empty, no key is used."),
+  ALLOW_INTERACTIVE(
+      "--allow-interactive", "", "Lets OpenSSH ask for passwords and about host keys."),
+  NO_CACHING("--no-caching", "", "Leaves no copy of Tend on the remote hosts."),
+  DEPTH("--depth", "N", ""),
+  INSTALL("--install", "", "Leaves Tend and the graph running on the remote hosts, as a service."),
+  PROMETHEUS("--prometheus", "", "Serves metrics at http://127.0.0.1:9233/metrics."),
+  PROMETHEUS_LISTEN("--prometheus-listen", "ADDRESS", "Serves them at this HOST:PORT."),
+  WEB("--web", "ADDRESS", "Serves a live page of the graph at PORT on loopback, or at HOST:PORT."),
   FORMAT("--format", "FORMAT", "dot, svg or json; also png for graph, and text for plan."),
   OUT("--out", "FILE", "Saves the plan, or the content, in a file that others cannot read."),
   SHOW_DIFF("--show-diff", "", "Also compares content that others cannot read, but no secrets."),
@@ -89,6 +109,7 @@ enum Flag {
   IF_MISSING("--if-missing", "", "For set: fails if the key exists."),
   STDIN("--stdin", "", "For set: takes the value from standard input, exactly."),
   JSON("--json", "", "Prints the result as one JSON object."),
+  LOG_FORMAT("--log-format", "FORMAT", "text (the default), or json for one object on each line."),
   VERBOSE("--verbose -v", "", "Also logs what is unchanged, and details for debugging.");
 
   private final String names;

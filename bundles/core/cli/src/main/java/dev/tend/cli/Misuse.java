@@ -4,7 +4,6 @@ import dev.tend.api.Failure;
 import dev.tend.api.graph.Spelling;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
 import picocli.CommandLine.MissingParameterException;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
@@ -12,17 +11,6 @@ import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Says what is wrong with a command line, and what was probably meant. */
 final class Misuse {
-  /** Flags of mgmt for what Tend cannot do yet. */
-  private static final Set<String> NOT_YET =
-      Set.of(
-          "--remote",
-          "--cconns",
-          "--ssh-priv-id-rsa",
-          "--allow-interactive",
-          "--no-caching",
-          "--depth",
-          "--prometheus",
-          "--prometheus-listen");
 
   private Misuse() {}
 
@@ -66,9 +54,6 @@ final class Misuse {
           command.word() + " takes one argument, so \"" + word + "\" is one too many");
     }
     String flag = word.split("=", 2)[0];
-    if (NOT_YET.contains(flag)) {
-      return new Failure(flag + " is not supported yet: this version manages its own machine only");
-    }
     return new Failure(command.word() + " has no flag " + flag + "; " + cure(command, flag));
   }
 

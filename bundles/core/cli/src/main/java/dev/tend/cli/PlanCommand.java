@@ -30,12 +30,19 @@ final class PlanCommand {
 
   int run() throws IOException, InvalidGraphException, InterruptedException {
     String format = arguments.format(List.of("text", "json", "dot", "svg"));
+    RemoteFlags.requireRemoteFor(arguments);
+    if (arguments.has(Flag.REMOTE)) {
+      if (arguments.namesGraph() || format.equals("dot") || format.equals("svg")) {
+        throw new Failure("plan --remote takes no graph for this machine, and prints text or JSON");
+      }
+      return new ApplyCommand(invocation).run();
+    }
     Optional<Path> out = arguments.path(Flag.OUT);
     if (out.isPresent() && !PlanFile.isNamed(out.get().toString())) {
       throw new Failure("--out must end in .plan, by which tend apply knows a saved plan");
     }
     Removals removals = RemovalFlags.of(arguments);
-    Plan plan = plan(removals);
+    Plan plan = plan();
     RemovalFlags.explainIdleDestroy(arguments, plan.status(), console);
     PlanPage page = new PlanPage(plan, removals);
     // Whatever can fail comes before the output, which for JSON must be one object.
@@ -58,18 +65,14 @@ final class PlanCommand {
     } else if (out.isPresent()) {
       console.error("the plan is not saved, because it does not show all that would happen");
     }
-    return ApplyCommand.exitStatus(arguments, plan.status(), !plan.exports().isEmpty());
+    return ExitStatus.of(arguments, plan);
   }
 
-  private Plan plan(Removals removals)
-      throws IOException, InvalidGraphException, InterruptedException {
+  private Plan plan() throws IOException, InvalidGraphException, InterruptedException {
     Input input = arguments.input();
     Settings settings =
-        Settings.of(PrefixChoice.named(arguments), Settings.Mode.ONCE)
-            .withWorld(new WorldFlags(arguments).choice())
-            .withRemovals(removals)
-            .withShowsPrivateContent(arguments.has(Flag.SHOW_DIFF))
-            .withSemaphore(arguments.number(Flag.SEMA, -1, -1));
+        RunFlags.common(invocation, PrefixChoice.named(arguments), Settings.Mode.ONCE)
+            .withShowsPrivateContent(arguments.has(Flag.SHOW_DIFF));
     Thread main = Thread.currentThread();
     invocation.signals().listen(_ -> main.interrupt());
     DeployedPlugins.read(invocation);

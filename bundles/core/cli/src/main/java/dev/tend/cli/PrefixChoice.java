@@ -28,6 +28,10 @@ final class PrefixChoice implements AutoCloseable {
       }
       console.warn("the prefix " + path + " cannot be written, so a temporary one is used");
     }
+    return temporary(arguments);
+  }
+
+  static PrefixChoice temporary(Arguments arguments) throws Failure {
     Path parent = Path.of(arguments.variable("TMPDIR").orElse("/tmp"));
     try {
       return new PrefixChoice(Files.createTempDirectory(parent, "tend-prefix-"), true);

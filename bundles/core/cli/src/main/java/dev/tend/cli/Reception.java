@@ -4,21 +4,23 @@ import dev.tend.api.Failure;
 import dev.tend.api.Subscription;
 import dev.tend.cli.control.Answers;
 import dev.tend.cli.control.ControlSocket;
+import dev.tend.cli.fleet.Fleet;
 import dev.tend.cli.ledger.LedgerPages;
 import dev.tend.cli.shell.Interpreter;
 import dev.tend.cli.show.Console;
+import dev.tend.cli.show.Overview;
 import dev.tend.engine.Control;
 import dev.tend.engine.Status;
 import dev.tend.engine.WorldDesk;
 import dev.tend.host.Deployer;
-import dev.tend.host.Features;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.bundle.Capability;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.FrameworkUtil;
-import org.osgi.framework.ServiceReference;
 import org.osgi.framework.ServiceRegistration;
 
 /** Opens a run to others: to bundles as a {@link Control} service, and to clients on the socket. */
@@ -35,9 +37,18 @@ final class Reception implements Answers, Subscription {
   private final ServiceRegistration<Control> service;
   private final ServiceRegistration<LedgerPages> pages;
   private final Lifeline lifeline;
+  private final @Nullable Fleet fleet;
+  private final Optional<String> page;
   private @Nullable ControlSocket socket;
 
-  private Reception(Invocation invocation, Control control, Path prefix) {
+  private Reception(
+      Invocation invocation,
+      Control control,
+      Path prefix,
+      @Nullable Fleet fleet,
+      Optional<String> page) {
+    this.fleet = fleet;
+    this.page = page;
     this.control = control;
     pages =
         context.registerService(
@@ -48,8 +59,13 @@ final class Reception implements Answers, Subscription {
   }
 
   /** The caller holds the prefix. */
-  static Reception open(Invocation invocation, Control control, Path prefix) {
-    Reception reception = new Reception(invocation, control, prefix);
+  static Reception open(
+      Invocation invocation,
+      Control control,
+      Path prefix,
+      @Nullable Fleet fleet,
+      Optional<String> page) {
+    Reception reception = new Reception(invocation, control, prefix, fleet, page);
     reception.lifeline.hold();
     reception.listen(prefix, invocation.console());
     return reception;
@@ -67,16 +83,25 @@ final class Reception implements Answers, Subscription {
   }
 
   @Override
-  public Status status() throws Failure, InterruptedException {
-    return control.status();
+  public Overview status() throws Failure, InterruptedException {
+    return overview(control.status());
+  }
+
+  private Overview overview(Status status) {
+    return new Overview(status, fleet == null ? List.of() : fleet.hosts(), page);
   }
 
   @Override
-  public Status awaitConverged() throws Failure, InterruptedException {
+  public Overview awaitConverged() throws Failure, InterruptedException {
     // The run answers once it executes, and by then the deploy folder is followed.
     var _ = control.status();
     deployer.catchUp();
-    return control.awaitConverged();
+    Status status = control.awaitConverged();
+    if (fleet == null) {
+      return overview(status);
+    }
+    fleet.awaitConverged();
+    return status();
   }
 
   @Override
@@ -86,17 +111,7 @@ final class Reception implements Answers, Subscription {
 
   @Override
   public Interpreter interpreter() throws Failure {
-    find(Features.class).start("shell");
-    return find(Interpreter.class);
-  }
-
-  private <T> T find(Class<T> type) throws Failure {
-    ServiceReference<T> reference = context.getServiceReference(type);
-    T found = reference == null ? null : context.getService(reference);
-    if (found == null) {
-      throw new Failure("a bundle that the shell needs has been stopped; restart Tend");
-    }
-    return found;
+    return Services.of("shell", Interpreter.class);
   }
 
   @Override

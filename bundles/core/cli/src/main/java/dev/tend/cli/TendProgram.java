@@ -1,11 +1,16 @@
 package dev.tend.cli;
 
+import dev.tend.cli.fleet.Remoting;
+import dev.tend.cli.fleet.Tether;
+import dev.tend.cli.show.Console;
 import dev.tend.engine.Engine;
 import dev.tend.engine.spi.Ledger;
 import dev.tend.host.Deployer;
 import dev.tend.launcher.spi.Program;
 import dev.tend.launcher.spi.StopSignals;
+import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
@@ -27,11 +32,28 @@ public final class TendProgram implements Program {
 
   @Override
   public int run(List<String> words, StopSignals signals) {
-    return Dispatch.run(
-        words,
-        (arguments, console) ->
-            arguments
-                .command()
-                .run(new Invocation(engine, deployer, ledgers, arguments, console, signals)));
+    if (words.isEmpty() || !words.getFirst().equals(Remoting.CHILD)) {
+      return Dispatch.run(words, performer(signals, Optional.empty()));
+    }
+    try {
+      Tether tether =
+          Services.of("remote", Remoting.class)
+              .tether(
+                  words.subList(1, words.size()),
+                  () -> signals.deliver(StopSignals.Sort.INTERRUPT));
+      return tether.end(
+          Dispatch.run(
+              tether.words(), performer(signals, Optional.of(tether)), Console.into(tether)));
+    } catch (IOException | InterruptedException e) {
+      Console.ofThisProcess().error("tend: " + e.getMessage());
+      return 1;
+    }
+  }
+
+  private Dispatch.Performer performer(StopSignals signals, Optional<Tether> tether) {
+    return (arguments, console) ->
+        arguments
+            .command()
+            .run(new Invocation(engine, deployer, ledgers, arguments, console, signals, tether));
   }
 }

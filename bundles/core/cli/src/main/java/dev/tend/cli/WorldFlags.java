@@ -36,7 +36,8 @@ final class WorldFlags {
   WorldChoice choice() throws Failure {
     Map<String, String> options = clusterOptions();
     boolean servesOnly = arguments.command() == Command.RUN && !arguments.namesGraph();
-    String implied = servesOnly || !options.isEmpty() ? ETCD : WorldChoice.LOCAL.name();
+    boolean shares = arguments.has(Flag.REMOTE) && !arguments.has(Flag.INSTALL);
+    String implied = servesOnly || shares || !options.isEmpty() ? ETCD : WorldChoice.LOCAL.name();
     String name = arguments.value(Flag.WORLD).orElse(implied);
     if (name.isBlank()) {
       throw new Failure("--world is empty; give local or etcd, or leave the flag out");

@@ -31,6 +31,12 @@ public interface Control {
   /** Waits until the graph as its source has it now has converged, or has been refused. */
   Status awaitConverged() throws Failure, InterruptedException;
 
+  /**
+   * Hears what the World holds now, waits until the run has converged, and gives the time for which
+   * nothing has happened.
+   */
+  Duration awaitQuiet() throws Failure, InterruptedException;
+
   /** Has the resource checked again, as after lost events. Returns without waiting for that. */
   void check(Optional<ResourceId> id) throws Failure, InterruptedException;
 

@@ -1,12 +1,14 @@
 package dev.tend.engine;
 
 import dev.tend.api.Failure;
+import dev.tend.api.graph.Graph;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.graph.Value;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.osgi.annotation.versioning.ProviderType;
 
 /** One pipeline from a GAPI to the machine, which callers stop at different points. */
@@ -20,6 +22,11 @@ public interface Engine {
 
   /** The meta-parameters that every resource takes. */
   List<KindReference.Field> metaParameters();
+
+  /**
+   * The files and folders that a graph's resources name relative to it, as for a {@code source}.
+   */
+  Set<Path> pathsNextTo(Graph graph);
 
   /** Loads and compiles a graph without looking at the machine. A missing kind is an error. */
   Outline compile(Input input, Observer observer)

@@ -30,6 +30,9 @@ public interface Observer {
   /** A resource has been checked, and changed if need be. */
   default void finished(Outcome outcome) {}
 
+  /** An attempt has ended, in whichever way. */
+  default void measured(Effort effort) {}
+
   /** An attempt failed and another will follow. */
   default void retrying(Outcome failure, Duration delay) {}
 

@@ -27,6 +27,7 @@ public final class Settings {
   private int semaphore;
   private @Nullable Duration convergedTimeout;
   private @Nullable Duration maxRuntime;
+  private @Nullable String origin;
 
   private Settings(Path prefix, Mode mode) {
     this.prefix = prefix;
@@ -53,7 +54,20 @@ public final class Settings {
     return settings;
   }
 
-  /** Ends the run once it has been converged and quiet for this long. */
+  /** Files the ledger's records under this source, wherever the graph lies. */
+  public Settings withOrigin(String origin) {
+    Settings settings = copy();
+    settings.origin = origin;
+    return settings;
+  }
+
+  public Optional<String> origin() {
+    return Optional.ofNullable(origin);
+  }
+
+  /**
+   * Ends the run once it has been converged and quiet for this long. One pass waits for that too.
+   */
   public Settings withConvergedTimeout(Duration quiet) {
     Settings settings = copy();
     settings.convergedTimeout = quiet;
@@ -143,6 +157,7 @@ public final class Settings {
     settings.semaphore = semaphore;
     settings.convergedTimeout = convergedTimeout;
     settings.maxRuntime = maxRuntime;
+    settings.origin = origin;
     return settings;
   }
 }

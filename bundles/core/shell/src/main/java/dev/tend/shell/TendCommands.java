@@ -5,6 +5,7 @@ import dev.tend.api.graph.ResourceId;
 import dev.tend.cli.show.Console;
 import dev.tend.cli.show.Json;
 import dev.tend.cli.show.KindPages;
+import dev.tend.cli.show.Overview;
 import dev.tend.cli.show.StatusPages;
 import dev.tend.engine.Control;
 import dev.tend.engine.Engine;
@@ -42,7 +43,9 @@ public final class TendCommands {
   public void status(String[] typed) throws Failure, InterruptedException {
     boolean json = asksForJson(new Words(Usage.TEND_STATUS, typed));
     System.out.println(
-        json ? Json.ofStatus(control.status()) : StatusPages.of(control.status(), true));
+        json
+            ? Json.ofStatus(Overview.of(control.status()))
+            : StatusPages.of(Overview.of(control.status()), true));
   }
 
   public void why(String[] typed) throws Failure, InterruptedException {

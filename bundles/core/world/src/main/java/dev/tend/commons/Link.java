@@ -10,6 +10,7 @@ import dev.tend.api.kind.Change;
 import dev.tend.api.world.Store;
 import dev.tend.api.world.StoreContext;
 import dev.tend.api.world.World;
+import dev.tend.engine.WorldChoice;
 import dev.tend.engine.WorldDesk;
 import dev.tend.engine.world.Claim;
 import dev.tend.engine.world.Export;
@@ -34,6 +35,8 @@ final class Link implements WorldLink {
   private static final Duration PATIENCE = Duration.ofSeconds(30);
 
   private static final Duration PATIENCE_OF_A_VISITOR = Duration.ofSeconds(8);
+
+  private static final Duration TO_CATCH_UP = Duration.ofSeconds(3);
 
   final Mirror mirror = new Mirror();
   final Watchers watchers = new Watchers();
@@ -63,7 +66,7 @@ final class Link implements WorldLink {
     if (!isShared()) {
       connect();
       contact.awaitFirst(PATIENCE);
-    } else if (!isVisitor()) {
+    } else if (!isVisitor() && !terms.choice().options().containsKey(WorldChoice.TRANSIENT)) {
       LastKnown copy = new LastKnown(local.open(opening("last-known")), mirror, log);
       lastKnown = copy;
       if (copy.recall()) {
@@ -190,6 +193,18 @@ final class Link implements WorldLink {
   @Override
   public void awaitContact(Duration longest) throws InterruptedException {
     contact.awaitFirst(longest);
+  }
+
+  @Override
+  public void catchUp() throws InterruptedException {
+    try {
+      if (isShared() && contact.isCurrent()) {
+        // Another program's writes to the same etcd raise a revision that the watch never sees.
+        var _ = mirror.awaitRevision(pen().store().read(Keys.LOCKS).revision(), TO_CATCH_UP);
+      }
+    } catch (Failure _) {
+      // The reader finds that out too, and reports it.
+    }
   }
 
   @Override

@@ -2,15 +2,15 @@ package dev.tend.cli.control;
 
 import dev.tend.api.Failure;
 import dev.tend.cli.shell.Interpreter;
-import dev.tend.engine.Status;
+import dev.tend.cli.show.Overview;
 import dev.tend.engine.WorldDesk;
 
 /** What the running Tend does for a client. For any thread. */
 public interface Answers {
-  Status status() throws Failure, InterruptedException;
+  Overview status() throws Failure, InterruptedException;
 
   /** Waits until the plugins and the graph that are on disk now have converged. */
-  Status awaitConverged() throws Failure, InterruptedException;
+  Overview awaitConverged() throws Failure, InterruptedException;
 
   WorldDesk world() throws Failure;
 

@@ -6,9 +6,9 @@ import dev.tend.api.Failure;
 import dev.tend.cli.shell.Interpreter;
 import dev.tend.cli.show.Console;
 import dev.tend.cli.show.Json;
+import dev.tend.cli.show.Overview;
 import dev.tend.cli.show.StatusPages;
 import dev.tend.cli.world.WorldRequest;
-import dev.tend.engine.Status;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -142,7 +142,7 @@ final class Visit {
     return 0;
   }
 
-  private int report(Status status, Frame request, boolean whole) throws IOException {
+  private int report(Overview status, Frame request, boolean whole) throws IOException {
     print(request.text().equals("json") ? Json.ofStatus(status) : StatusPages.of(status, whole));
     return status.healthy() ? 0 : 1;
   }

@@ -9,10 +9,14 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Standard output for results, and standard error for logs and progress. For any thread. */
 public final class Console {
@@ -20,16 +24,27 @@ public final class Console {
 
   /** The colour of a line on a terminal. */
   public enum Tone {
-    PLAIN(""),
-    GOOD("\u001b[32m"),
-    WARNING("\u001b[33m"),
-    BAD("\u001b[31m");
+    DEBUG("", "debug"),
+    PLAIN("", "info"),
+    GOOD("\u001b[32m", "info"),
+    WARNING("\u001b[33m", "warn"),
+    BAD("\u001b[31m", "error");
 
     private final String code;
+    private final String level;
 
-    Tone(String code) {
+    Tone(String code, String level) {
       this.code = code;
+      this.level = level;
     }
+  }
+
+  /** Takes all output in place of the standard streams. */
+  public interface Outlet {
+    void line(Line line);
+
+    /** Finished text, such as JSON. */
+    void document(String text);
   }
 
   private final OutputStream out = new FileOutputStream(FileDescriptor.out);
@@ -41,10 +56,24 @@ public final class Console {
   private boolean stamped;
   private boolean lostResults;
 
-  private Console() {}
+  private boolean logsJson;
+  private final @Nullable Outlet outlet;
+
+  private Console(@Nullable Outlet outlet) {
+    this.outlet = outlet;
+  }
 
   public static Console ofThisProcess() {
-    return new Console();
+    return new Console(null);
+  }
+
+  public static Console into(Outlet outlet) {
+    return new Console(outlet);
+  }
+
+  /** From now on, each line of standard error is an object. */
+  public synchronized void logAsJson() {
+    logsJson = true;
   }
 
   private static boolean isTerminal(int descriptor) {
@@ -84,8 +113,8 @@ public final class Console {
     return outIsTerminal && isTerminal(0);
   }
 
-  boolean showsProgress() {
-    return errIsTerminal;
+  synchronized boolean showsProgress() {
+    return errIsTerminal && !logsJson && outlet == null;
   }
 
   /** Starts each log line on a terminal with the time. Whatever reads a pipe adds its own. */
@@ -100,7 +129,11 @@ public final class Console {
 
   /** Prints finished text, such as JSON or a page of help, as it is. */
   public void result(String text) {
-    result((text + "\n").getBytes(UTF_8));
+    if (outlet == null) {
+      result((text + "\n").getBytes(UTF_8));
+    } else {
+      outlet.document(text);
+    }
   }
 
   public synchronized void result(byte[] bytes) {
@@ -116,7 +149,13 @@ public final class Console {
   }
 
   void result(Tone tone, String line) {
-    result(paint(tone, plain(line), outIsTerminal));
+    print(new Line(Line.Use.RESULT, tone, "", "", line));
+  }
+
+  /** The last line of a command, which an initiator keeps until all its children have ended. */
+  void conclude(Tone tone, String line, boolean asResult) {
+    Line.Use use = outlet != null ? Line.Use.SUMMARY : asResult ? Line.Use.RESULT : Line.Use.LOG;
+    print(new Line(use, tone, "", "", line));
   }
 
   /** Passes on what the running Tend has already worded for standard error. */
@@ -136,13 +175,45 @@ public final class Console {
     log(Tone.BAD, line);
   }
 
-  synchronized void log(Tone tone, String line) {
+  void log(Tone tone, String line) {
+    print(new Line(Line.Use.LOG, tone, "", "", line));
+  }
+
+  /** No other line comes between these. */
+  public synchronized void print(List<Line> lines) {
+    lines.forEach(this::print);
+  }
+
+  public synchronized void print(Line line) {
+    String text = plain(line.host().isEmpty() ? line.text() : line.host() + ": " + line.text());
+    if (outlet != null) {
+      outlet.line(line);
+    } else if (line.use() != Line.Use.LOG) {
+      result(paint(line.tone(), text, outIsTerminal));
+    } else if (logsJson) {
+      toErr(asJson(line) + "\n");
+    } else {
+      logAsText(line.tone(), text);
+    }
+  }
+
+  private static String asJson(Line line) {
+    return Json.of(
+        Json.object(
+            "time", Instant.now().truncatedTo(ChronoUnit.MILLIS).toString(),
+            "level", line.tone().level,
+            "host", Optional.of(line.host()).filter(name -> !name.isEmpty()),
+            "origin", Optional.of(line.origin()).filter(name -> !name.isEmpty()),
+            "message", line.text()));
+  }
+
+  private void logAsText(Tone tone, String line) {
     String time =
         stamped
             ? LocalTime.now(ZoneId.systemDefault()).format(DateTimeFormatter.ofPattern("HH:mm:ss "))
             : "";
     String erase = progress.isEmpty() ? "" : ERASE_LINE;
-    toErr(erase + time + paint(tone, plain(line), errIsTerminal) + "\n" + progress);
+    toErr(erase + time + paint(tone, line, errIsTerminal) + "\n" + progress);
   }
 
   public synchronized void problems(List<Problem> problems) {
@@ -163,7 +234,7 @@ public final class Console {
   }
 
   private String paint(Tone tone, String line, boolean terminal) {
-    return terminal && colours && tone != Tone.PLAIN ? tone.code + line + "\u001b[0m" : line;
+    return terminal && colours && !tone.code.isEmpty() ? tone.code + line + "\u001b[0m" : line;
   }
 
   private void toErr(String text) {

@@ -25,7 +25,7 @@ public final class GraphSchema {
             "graph", doc("The graph's name."),
             "comment", doc("Free text with no effect."),
             "hostname", doc("This host's name, unless --hostname gives one."),
-            "remote", doc("Accepted for mgmt's graphs, with no effect."),
+            "remote", doc("For --remote: the host's ssh:// URL, or a list of them."),
             "include", doc("Files or globs to read as part of this graph."),
             "on_remove", onRemove("each resource"),
             "vars", object("description", "Variables.", "type", List.of("object", "null")),

@@ -2,6 +2,8 @@ package dev.tend.cli.show;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import dev.tend.api.graph.Problem;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.kind.Change;
@@ -28,8 +30,35 @@ import java.util.stream.Collectors;
 public final class Json {
   private Json() {}
 
-  public static String ofRun(Status status, boolean noop) {
-    return of(run(status, noop, status.resources().stream().map(Json::resource).toList()));
+  /** An object that another process has printed, to be passed on as it is. */
+  static final class Verbatim {
+    private final String text;
+
+    private Verbatim(String text) {
+      this.text = text;
+    }
+
+    /** Gives nothing unless the text is one object. */
+    static Optional<Verbatim> of(String text) {
+      try (JsonParser parser = new JsonFactory().createParser(text)) {
+        boolean one =
+            parser.nextToken() == JsonToken.START_OBJECT
+                && parser.skipChildren().nextToken() == null;
+        return one ? Optional.of(new Verbatim(text)) : Optional.empty();
+      } catch (IOException malformed) {
+        return Optional.empty();
+      }
+    }
+  }
+
+  public static String ofRun(Status status, boolean noop, List<HostStatus> hosts) {
+    Map<String, Object> object =
+        run(status, noop, status.resources().stream().map(Json::resource).toList());
+    if (!hosts.isEmpty()) {
+      object.put("healthy", status.healthy() && HostStatus.allHealthy(hosts));
+      object.put("hosts", HostPages.objects(hosts));
+    }
+    return of(object);
   }
 
   /** It has the keys of a run under noop. */
@@ -70,13 +99,22 @@ public final class Json {
 
   private static Map<String, Object> run(Status status, boolean noop, List<?> resources) {
     return object(
-        "noop", noop,
-        "converged", status.converged(),
-        "healthy", status.healthy(),
-        "error", status.error(),
-        "resources", resources,
-        "held", status.held().map(Json::held),
-        "world", world(status.world()));
+        "noop",
+        noop,
+        "converged",
+        status.converged(),
+        "healthy",
+        status.healthy(),
+        "error",
+        status.error(),
+        "resources",
+        resources,
+        "hosts",
+        List.of(),
+        "held",
+        status.held().map(Json::held),
+        "world",
+        world(status.world()));
   }
 
   private static Map<String, Object> held(Status.Held held) {
@@ -133,6 +171,8 @@ public final class Json {
             false,
             "resources",
             List.of(),
+            "hosts",
+            List.of(),
             "held",
             Optional.empty(),
             "world",
@@ -140,14 +180,17 @@ public final class Json {
         problems);
   }
 
-  public static String ofStatus(Status status) {
+  public static String ofStatus(Overview overview) {
+    Status status = overview.status();
     return of(
         object(
             "gapi", Optional.of(status.gapi()).filter(name -> !name.isEmpty()),
             "converged", status.converged(),
-            "healthy", status.healthy(),
+            "healthy", overview.healthy(),
             "error", status.error(),
             "resources", status.resources().stream().map(Json::standing).toList(),
+            "hosts", HostPages.objects(overview.hosts()),
+            "web", overview.page(),
             "held", status.held().map(Json::held),
             "pauses", status.pauses().stream().map(Json::pause).toList(),
             "plugins", status.plugins().stream().map(Json::plugin).toList(),
@@ -163,6 +206,8 @@ public final class Json {
             "healthy", false,
             "resources", List.of(),
             "held", Optional.empty(),
+            "hosts", List.of(),
+            "web", Optional.empty(),
             "pauses", List.of(),
             "plugins", List.of(),
             "world", Optional.empty()),
@@ -184,7 +229,7 @@ public final class Json {
         "until", pause.until().map(Object::toString));
   }
 
-  private static Map<String, Object> plugin(Status.Plugin plugin) {
+  public static Map<String, Object> plugin(Status.Plugin plugin) {
     return object(
         "file", plugin.file(),
         "bundle", plugin.bundle(),
@@ -309,6 +354,8 @@ public final class Json {
       json.writeEndArray();
     } else if (value instanceof Optional<?> optional && optional.isPresent()) {
       write(optional.get(), json);
+    } else if (value instanceof Verbatim verbatim) {
+      json.writeRawValue(verbatim.text);
     } else {
       json.writeObject(value instanceof Optional<?> ? null : value);
     }

@@ -10,6 +10,7 @@ import dev.tend.engine.Status;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.logging.Level;
 
 /** Tells the user what the engine is doing. */
 public final class Narrator implements Observer {
@@ -34,6 +35,17 @@ public final class Narrator implements Observer {
     this.console = console;
     this.style = style;
     this.pictures = pictures;
+  }
+
+  /** Tells only the log, for a run that has no graph. */
+  public static Observer ofLog(Console console, boolean verbose) {
+    Observer narrator = ofPlanning(console, verbose);
+    return new Observer() {
+      @Override
+      public void log(Level level, String origin, String message) {
+        narrator.log(level, origin, message);
+      }
+    };
   }
 
   /** Tells only the log and the progress, since a plan shows its findings at the end. */
@@ -72,7 +84,8 @@ public final class Narrator implements Observer {
       List<String> lines = message.lines().toList();
       for (int i = 0; i < Math.max(1, lines.size()); i++) {
         String line = lines.isEmpty() ? "" : lines.get(i);
-        console.log(warns ? Tone.WARNING : Tone.PLAIN, (i == 0 ? head : "  | ") + line);
+        Tone tone = warns ? Tone.WARNING : level == Level.DEBUG ? Tone.DEBUG : Tone.PLAIN;
+        console.print(new Line(Line.Use.LOG, tone, "", origin, (i == 0 ? head : "  | ") + line));
       }
     }
   }
@@ -97,13 +110,13 @@ public final class Narrator implements Observer {
   public void finished(Outcome outcome) {
     switch (outcome.result()) {
       case FAILED -> failure(Tone.BAD, outcome, "");
-      case CHANGED -> tell(outcome.noop() ? Tone.WARNING : Tone.GOOD, Wording.of(outcome));
-      case UNKNOWN, SKIPPED -> tell(Tone.WARNING, Wording.of(outcome));
+      case CHANGED -> tell(outcome.noop() ? Tone.WARNING : Tone.GOOD, outcome);
+      case UNKNOWN, SKIPPED -> tell(Tone.WARNING, outcome);
       case UNCHANGED -> {
         if (outcome.spared()) {
-          console.warn(Wording.of(outcome));
+          print(Line.Use.LOG, Tone.WARNING, outcome, "warning: " + Wording.of(outcome));
         } else if (style.verbose) {
-          console.log(Wording.of(outcome));
+          print(Line.Use.LOG, Tone.DEBUG, outcome, Wording.of(outcome));
         }
       }
     }
@@ -118,8 +131,11 @@ public final class Narrator implements Observer {
   }
 
   private void failure(Tone tone, Outcome outcome, String ending) {
-    console.log(tone, Wording.of(outcome) + ending);
-    outcome.detail().lines().forEach(line -> console.log("  | " + line));
+    print(Line.Use.LOG, tone, outcome, Wording.of(outcome) + ending);
+    outcome
+        .detail()
+        .lines()
+        .forEach(line -> print(Line.Use.LOG, Tone.PLAIN, outcome, "  | " + line));
   }
 
   @Override
@@ -143,6 +159,13 @@ public final class Narrator implements Observer {
 
   /** Prints the summary of a run that has ended. */
   public void conclude(Status status) {
+    tellTroubles(status);
+    String state = status.converged() ? "" : "stopped before converging: ";
+    console.conclude(
+        status.healthy() ? Tone.PLAIN : Tone.BAD, state + Tally.of(status), !style.json);
+  }
+
+  public void tellTroubles(Status status) {
     console.progress("");
     String error = status.error().orElse("");
     if (!error.isEmpty() && error.equals(lastRefusal)) {
@@ -157,13 +180,6 @@ public final class Narrator implements Observer {
       console.log(Tone.WARNING, line);
     }
     status.held().ifPresent(held -> StatusPages.of(held).forEach(console::error));
-    String state = status.converged() ? "" : "stopped before converging: ";
-    Tone tone = status.healthy() ? Tone.PLAIN : Tone.BAD;
-    if (style.json) {
-      console.log(tone, state + Tally.of(status));
-    } else {
-      console.result(tone, state + Tally.of(status));
-    }
   }
 
   private void listSkipped(Status status) {
@@ -180,11 +196,15 @@ public final class Narrator implements Observer {
     }
   }
 
-  private void tell(Tone tone, String line) {
-    if (style.stays || style.json) {
-      console.log(tone, line);
-    } else {
-      console.result(tone, line);
-    }
+  private void tell(Tone tone, Outcome outcome) {
+    print(
+        style.stays || style.json ? Line.Use.LOG : Line.Use.RESULT,
+        tone,
+        outcome,
+        Wording.of(outcome));
+  }
+
+  private void print(Line.Use use, Tone tone, Outcome about, String text) {
+    console.print(new Line(use, tone, "", about.id().toString(), text));
   }
 }

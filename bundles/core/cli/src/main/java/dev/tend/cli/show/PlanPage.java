@@ -94,7 +94,8 @@ public final class PlanPage {
       Fate fate = Fate.of(export.verb());
       console.result(fate.tone, fate.sign + " " + Json.word(fate) + " the export " + export.id());
     }
-    conclude(console::result);
+    warn(console::result);
+    conclude(console, true);
   }
 
   /** For when standard output has another format: the failures and the count. */
@@ -104,7 +105,12 @@ public final class PlanPage {
         describe(entry, console::log);
       }
     }
-    conclude(console::log);
+    warn(console::log);
+    conclude(console, false);
+  }
+
+  private void conclude(Console console, boolean asResult) {
+    console.conclude(plan.status().healthy() ? Tone.PLAIN : Tone.BAD, "plan: " + count(), asResult);
   }
 
   private static void describe(Plan.Entry entry, BiConsumer<Tone, String> out) {
@@ -123,7 +129,7 @@ public final class PlanPage {
     }
   }
 
-  private void conclude(BiConsumer<Tone, String> out) {
+  private void warn(BiConsumer<Tone, String> out) {
     Status status = plan.status();
     List<String> troubles = new ArrayList<>(StatusPages.of(status.world()));
     status.held().ifPresent(held -> troubles.addAll(StatusPages.of(held)));
@@ -135,7 +141,6 @@ public final class PlanPage {
               .formatted(departures, rules.most()));
     }
     troubles.forEach(line -> out.accept(Tone.WARNING, line));
-    out.accept(status.healthy() ? Tone.PLAIN : Tone.BAD, "plan: " + count());
   }
 
   private String count() {

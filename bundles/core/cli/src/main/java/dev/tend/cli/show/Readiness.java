@@ -5,17 +5,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Problem;
 import dev.tend.engine.Observer;
-import dev.tend.engine.Outcome;
 import dev.tend.engine.Outline;
 import dev.tend.engine.Status;
 import dev.tend.parts.Datagrams;
-import java.time.Duration;
 import java.util.List;
 import java.util.logging.Level;
 
 /**
- * Keeps systemd informed, as {@code Type=notify} asks, and passes everything on. Tend is ready once
- * a graph is in force: to wait for convergence would deadlock a graph that starts a later unit.
+ * Keeps systemd informed, as {@code Type=notify} asks. Tend is ready once a graph is in force: to
+ * wait for convergence would deadlock a graph that starts a later unit.
  */
 public final class Readiness implements Observer {
   /** Names systemd's socket. */
@@ -24,22 +22,20 @@ public final class Readiness implements Observer {
   private static final int LONGEST_STATUS = 300;
 
   private final String socket;
-  private final Observer next;
+  private final Observer log;
 
-  public Readiness(String socket, Observer next) {
+  public Readiness(String socket, Observer log) {
     this.socket = socket;
-    this.next = next;
+    this.log = log;
   }
 
   @Override
   public void switched(Outline graph) {
-    next.switched(graph);
     tell("READY=1\n", "applying " + Tally.describe(graph));
   }
 
   @Override
   public void rejected(List<Problem> problems) {
-    next.rejected(problems);
     tell(
         "",
         "the last good graph stays in force: " + new InvalidGraphException(problems).getMessage());
@@ -47,28 +43,7 @@ public final class Readiness implements Observer {
 
   @Override
   public void converged(Status status) {
-    next.converged(status);
     tell("", "converged: " + Tally.of(status));
-  }
-
-  @Override
-  public void log(Level level, String origin, String message) {
-    next.log(level, origin, message);
-  }
-
-  @Override
-  public void finished(Outcome outcome) {
-    next.finished(outcome);
-  }
-
-  @Override
-  public void retrying(Outcome failure, Duration delay) {
-    next.retrying(failure, delay);
-  }
-
-  @Override
-  public void progress(int done, int running, int total) {
-    next.progress(done, running, total);
   }
 
   private void tell(String before, String status) {
@@ -77,7 +52,7 @@ public final class Readiness implements Observer {
     String text = before + "STATUS=" + line.substring(0, Math.min(line.length(), LONGEST_STATUS));
     int errno = Datagrams.send(socket, text.getBytes(UTF_8));
     if (errno != 0) {
-      next.log(Level.WARN, "", "cannot notify systemd at " + socket + ": system error " + errno);
+      log.log(Level.WARN, "", "cannot notify systemd at " + socket + ": system error " + errno);
     }
   }
 }

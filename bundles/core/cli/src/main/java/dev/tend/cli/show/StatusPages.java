@@ -21,7 +21,8 @@ public final class StatusPages {
    *
    * @param whole whether to list the resources that are in order too
    */
-  public static String of(Status status, boolean whole) {
+  public static String of(Overview overview, boolean whole) {
+    Status status = overview.status();
     List<String> lines = new ArrayList<>();
     for (Status.Entry entry : status.resources()) {
       if (whole || entry.state() != Status.State.OK) {
@@ -39,7 +40,9 @@ public final class StatusPages {
     status.held().ifPresent(held -> lines.addAll(of(held)));
     lines.addAll(of(status.world()));
     status.error().orElse("").lines().forEach(line -> lines.add("error: " + line));
-    lines.add(summary(status));
+    overview.hosts().forEach(host -> lines.add(HostPages.line(host)));
+    overview.page().filter(_ -> whole).ifPresent(url -> lines.add("web: " + url));
+    lines.add(summary(overview));
     return page(lines);
   }
 
@@ -95,7 +98,7 @@ public final class StatusPages {
   }
 
   /** Why it is not in order. The outcome of one that is under way belongs to an earlier turn. */
-  static String reason(Status.Entry entry) {
+  public static String reason(Status.Entry entry) {
     return switch (entry.state()) {
       case FAILED, BLOCKED, MISSING_KIND -> entry.outcome().reason();
       case OK, PENDING, RUNNING -> "";
@@ -117,13 +120,17 @@ public final class StatusPages {
     return names.isEmpty() ? "" : "; " + what + ": " + String.join(", ", names);
   }
 
-  private static String summary(Status status) {
+  public static String summary(Overview overview) {
+    Status status = overview.status();
     Map<Status.State, Integer> counts = new EnumMap<>(Status.State.class);
     status.resources().forEach(entry -> counts.merge(entry.state(), 1, Integer::sum));
     List<String> parts = new ArrayList<>();
     counts.forEach((state, count) -> parts.add(count + " " + Json.word(state)));
     status.held().ifPresent(held -> parts.add(held.resources().size() + " held"));
-    return (status.healthy() ? "healthy" : status.converged() ? "not healthy" : "not converged")
+    if (!overview.hosts().isEmpty()) {
+      parts.add(HostPages.count(overview.hosts()));
+    }
+    return (overview.healthy() ? "healthy" : status.converged() ? "not healthy" : "not converged")
         + ": "
         + (parts.isEmpty() ? "no resources" : String.join(", ", parts))
         + (status.gapi().isEmpty() ? "" : "; GAPI " + status.gapi())

@@ -12,7 +12,7 @@ public final class Wording {
 
   private Wording() {}
 
-  static String of(Outcome outcome) {
+  public static String of(Outcome outcome) {
     return outcome.id()
         + ": "
         + switch (outcome.result()) {

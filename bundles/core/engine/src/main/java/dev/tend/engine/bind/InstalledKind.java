@@ -13,7 +13,6 @@ import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -118,20 +117,21 @@ public final class InstalledKind<S extends Record> {
     return names;
   }
 
-  /** The first field whose path starts at the folder of the graph. */
-  public Optional<Value.Entry> relativePathIn(Declaration declared) {
+  /** The fields whose paths start at the folder of the graph. */
+  public List<Value.Entry> relativePathsIn(Value.Mapping values) {
+    List<Value.Entry> found = new ArrayList<>();
     for (Slot slot : fields.slots()) {
-      for (Value.Entry field : declared.fields().entries()) {
+      for (Value.Entry field : values.entries()) {
         if (slot.nextToGraph
             && slot.name.equals(field.key())
             && field.value() instanceof Value.Text path
             && !path.text().isEmpty()
             && !path.text().startsWith("/")) {
-          return Optional.of(field);
+          found.add(field);
         }
       }
     }
-    return Optional.empty();
+    return found;
   }
 
   /** Whether equal fields mean the same in both declarations, given where each was written. */

@@ -83,7 +83,7 @@ final class SharingRules {
   /** A path that is relative to the exporter's graph would mean something else to a collector. */
   static Optional<Problem> relativePathIn(Step export) {
     return Optional.ofNullable(export.kind())
-        .flatMap(kind -> kind.relativePathIn(export.declared()))
+        .flatMap(kind -> kind.relativePathsIn(export.declared().fields()).stream().findFirst())
         .map(field ->
             new Problem(
                 field.place(),

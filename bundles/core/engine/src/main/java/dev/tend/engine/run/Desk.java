@@ -12,6 +12,7 @@ import dev.tend.engine.Pause;
 import dev.tend.engine.Status;
 import dev.tend.engine.WorldDesk;
 import dev.tend.engine.schedule.Scheduler;
+import dev.tend.engine.world.WorldLink;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -85,6 +86,16 @@ final class Desk implements Control {
     session.loader.readAgain(() -> read.complete(true));
     var _ = Loop.await(read);
     return session.statusWhen(session::isConverged);
+  }
+
+  @Override
+  public Duration awaitQuiet() throws Failure, InterruptedException {
+    Loop.await(loop.when(session::isConverged));
+    WorldLink link = session.world.ifOpen();
+    if (link != null) {
+      link.catchUp();
+    }
+    return session.when(session::isConverged, session::quietTime);
   }
 
   @Override

@@ -137,7 +137,10 @@ final class InForce {
       active.requireSameHost(previous, from, compiled);
     }
     boolean fixed = scopeIsFixed || (!from.equals(active) && !active.isIdle());
-    Scope next = fixed && scope != null ? scope : new Scope(graph.name(), from.origin());
+    Scope next =
+        fixed && scope != null
+            ? scope
+            : new Scope(graph.name(), settings.origin().orElse(from.origin()));
     site.books.prepare(compiled);
     Scheduler.Recalled recalled = journal.recall(next.graph(), compiled);
     List<Pause> pauses = previous == null ? journal.ledger.pauses() : List.of();

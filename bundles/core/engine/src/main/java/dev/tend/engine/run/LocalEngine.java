@@ -4,6 +4,7 @@ import dev.tend.api.Failure;
 import dev.tend.api.graph.Graph;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.ResourceId;
+import dev.tend.api.graph.Sharing;
 import dev.tend.api.graph.Value;
 import dev.tend.api.machine.Machine;
 import dev.tend.api.world.StoreContext;
@@ -29,8 +30,10 @@ import dev.tend.engine.spi.Plugins;
 import dev.tend.engine.world.WorldLink;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** The engine of this process, made from plain objects. */
 public final class LocalEngine implements Engine {
@@ -70,6 +73,28 @@ public final class LocalEngine implements Engine {
           feed.compile(source, Offers.none(feed.hostnameOf(source)), Purpose.VALIDATE);
       graph.notes().forEach(note -> observer.log(Observer.Level.WARN, "", note.toString()));
       return graph;
+    }
+  }
+
+  @Override
+  public Set<Path> pathsNextTo(Graph graph) {
+    Set<Path> paths = new HashSet<>();
+    graph.resources().forEach(it -> addPaths(it.id().kind(), it.fields(), paths));
+    graph.sharing().collects().forEach(it -> addPaths(it.kind(), it.fields(), paths));
+    for (Sharing.Gap gap : graph.sharing().gaps()) {
+      gap.resource().ifPresent(it -> addPaths(it.id().kind(), it.fields(), paths));
+    }
+    return paths;
+  }
+
+  private void addPaths(String kind, Value.Mapping fields, Set<Path> paths) {
+    for (Value.Entry field :
+        catalog.find(kind).map(it -> it.relativePathsIn(fields)).orElse(List.of())) {
+      if (field.value() instanceof Value.Text path
+          && !path.place().file().isEmpty()
+          && path.text().indexOf('\0') < 0) {
+        paths.add(Path.of(path.place().file()).resolveSibling(path.text()));
+      }
     }
   }
 

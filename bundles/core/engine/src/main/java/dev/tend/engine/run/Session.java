@@ -26,6 +26,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One run: turns its loop, and ends it when the converger or a caller says so. */
@@ -175,10 +176,17 @@ final class Session implements Run, Loader.Listener {
       boolean once = settings.mode() == Settings.Mode.ONCE;
       return once && !loading && courier.neverAnswered() && scheduler.waitsOnlyForLocks() ? 0 : end;
     }
-    long quietSince = Math.max(scheduler.lastActivity(), lastLoad);
-    return settings.mode() == Settings.Mode.ONCE
+    return settings.mode() == Settings.Mode.ONCE && settings.convergedTimeout().isEmpty()
         ? 0
-        : Math.min(end, after(quietSince, settings.convergedTimeout()));
+        : Math.min(end, after(quietSince(), settings.convergedTimeout()));
+  }
+
+  private long quietSince() {
+    return Math.max(scheduler.lastActivity(), lastLoad);
+  }
+
+  Duration quietTime() {
+    return Duration.ofNanos(loop.getAsLong() - quietSince());
   }
 
   private static long after(long start, Optional<Duration> wait) {
@@ -188,8 +196,12 @@ final class Session implements Run, Loader.Listener {
 
   /** For other threads: the status at the first moment at which the condition holds. */
   Status statusWhen(BooleanSupplier condition) throws Failure, InterruptedException {
-    List<Status> seen = new ArrayList<>();
-    Loop.await(loop.when(() -> condition.getAsBoolean() && seen.add(status())));
+    return when(condition, this::status);
+  }
+
+  <T> T when(BooleanSupplier condition, Supplier<T> look) throws Failure, InterruptedException {
+    List<T> seen = new ArrayList<>();
+    Loop.await(loop.when(() -> condition.getAsBoolean() && seen.add(look.get())));
     return seen.getFirst();
   }
 

@@ -3,6 +3,7 @@ package dev.tend.engine.run;
 import dev.tend.api.Failure;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.kind.Provider;
+import dev.tend.engine.Effort;
 import dev.tend.engine.Observer;
 import dev.tend.engine.Outcome;
 import dev.tend.engine.schedule.Commands;
@@ -117,6 +118,10 @@ final class Workers implements Commands {
   public void ended(Job job) {
     Objects.requireNonNull(attempts.remove(job)).providers.release();
     carriers.noteProgress();
+    Effort effort = job.effort(site.loop.getAsLong());
+    if (effort != null) {
+      site.observer.measured(effort);
+    }
   }
 
   @Override

@@ -5,9 +5,11 @@ import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Cause;
 import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Diff;
+import dev.tend.engine.Effort;
 import dev.tend.engine.Outcome;
 import dev.tend.engine.bind.Secrets;
 import dev.tend.engine.compile.Step;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -57,6 +59,12 @@ public final class Job {
   @Nullable List<Lock> locks;
 
   int graphNumber;
+
+  /** When its check gave a verdict; negative if that has not happened, or was of no use. */
+  long checkedAt = -1;
+
+  boolean failed;
+  private final long eventAt;
   boolean timedOut;
 
   /** The code that it runs no longer serves its kind. */
@@ -83,6 +91,8 @@ public final class Job {
     referenced = !node.readers.isEmpty();
     followsChange = node.followsChange;
     node.dirty = null;
+    eventAt = node.eventAt < 0 ? began : node.eventAt;
+    node.eventAt = -1;
   }
 
   public Step step() {
@@ -145,6 +155,22 @@ public final class Job {
   /** Says what to keep out of this job's outcome. For any thread. */
   public void conceal(Secrets secrets) {
     this.secrets = secrets;
+  }
+
+  /** What it has taken, now that it ends; null if it was dropped, or is the engine's own. */
+  public @Nullable Effort effort(long now) {
+    if (checkedAt < 0 || step.errand() != null) {
+      return null;
+    }
+    boolean repairs =
+        phase == Phase.ACTING && !failed && cause == Cause.EVENT && !change().isAlways();
+    return new Effort(
+        step.declared().id(),
+        noop,
+        change != null || failed,
+        failed,
+        Duration.ofNanos(checkedAt - began),
+        repairs ? Optional.of(Duration.ofNanos(now - eventAt)) : Optional.empty());
   }
 
   /** Whether the job took an owed refresh upon itself. Noop leaves it owed. */

@@ -155,6 +155,7 @@ final class Jobs {
   }
 
   void checked(Job job, Finding finding, Map<String, Value> published) {
+    job.checkedAt = board.now();
     if (job.stale || (board.stopping && finding instanceof Change && !job.noop)) {
       drop(job);
     } else if (job.timedOut) {
@@ -227,6 +228,8 @@ final class Jobs {
       drop(job);
       return;
     }
+    job.failed = true;
+    job.checkedAt = job.checkedAt < 0 ? board.now() : job.checkedAt;
     release(job, false, acted && !failure.isUntouched());
     Failure shown = failure;
     if (job.timedOut && !job.abandoned) {
@@ -273,6 +276,7 @@ final class Jobs {
   }
 
   private void drop(Job job) {
+    job.checkedAt = -1;
     release(job, false, false);
     job.node.soil(job.dirty);
     moveOn(job);

@@ -37,6 +37,9 @@ final class Node {
   /** Only a poll made it dirty, which does not disturb the converger. */
   boolean quiet;
 
+  /** When its watch first reported what no job has looked at yet; negative if it has not. */
+  long eventAt = -1;
+
   /** What its watch reported while its job was running. */
   @Nullable Cause deferred;
 

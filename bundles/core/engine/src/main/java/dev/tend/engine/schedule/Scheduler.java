@@ -55,7 +55,10 @@ public final class Scheduler {
     replace(graph, recalled, true);
   }
 
-  /** Puts the same graph in force, bound to other kinds. Failed resources of the rest stay so. */
+  /**
+   * Puts the same graph in force, bound to other kinds. Of the rest, one that has failed stays so,
+   * unless it asked what the graph declares.
+   */
   public void rebind(CompiledGraph graph) {
     replace(graph, new Recalled(Set.of(), Map.of()), false);
   }
@@ -80,9 +83,8 @@ public final class Scheduler {
       if (node.outputs.isEmpty()) {
         node.outputs = recalled.outputs().getOrDefault(node.id(), Map.of());
       }
-      if (node.failure != null
-          ? retriesFailures
-          : board.graphReaders.contains(node) || recalled.owed().contains(node.id())) {
+      if (board.graphReaders.contains(node)
+          || (node.failure != null ? retriesFailures : recalled.owed().contains(node.id()))) {
         node.failure = null;
         node.quiet = false;
         node.soil(Cause.RECHECK);
@@ -241,6 +243,9 @@ public final class Scheduler {
   /** A watch has seen an event, or has lost some. */
   public void woken(Watch watch, Cause cause) {
     if (watch.equals(watch.node.watch)) {
+      if (watch.node.eventAt < 0) {
+        watch.node.eventAt = board.now();
+      }
       board.wakeOrDefer(watch.node, cause);
     }
   }

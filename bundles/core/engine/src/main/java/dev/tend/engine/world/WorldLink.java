@@ -83,6 +83,9 @@ public interface WorldLink extends AutoCloseable {
   /** Waits until first contact has been made, has been given up on, or the time is up. */
   void awaitContact(Duration longest) throws InterruptedException;
 
+  /** Waits until all that was written before now has been heard of, unless the World is silent. */
+  void catchUp() throws InterruptedException;
+
   /** Takes this host's name, unless another live host has it, and keeps these as its facts. */
   void announce(Optional<Value.Mapping> facts);
 

@@ -69,6 +69,13 @@ record Arguments(Path graph, Node.Mapping vars, List<Path> varsFiles, @Nullable 
     }
   }
 
+  /** The same, with each file named from the working folder. */
+  Arguments relative() {
+    Path here = Path.of("").toAbsolutePath();
+    UnaryOperator<Path> near = file -> here.relativize(file.toAbsolutePath().normalize());
+    return new Arguments(near.apply(graph), vars, varsFiles.stream().map(near).toList(), facts);
+  }
+
   private static Node.Entry variable(String setting) throws InvalidGraphException {
     int equals = setting.indexOf('=');
     if (equals < 1) {

@@ -28,7 +28,7 @@ final class Load {
           "graph",
           "comment",
           "hostname",
-          "remote",
+          Destinations.KEY,
           "include",
           "vars",
           "resources",
@@ -59,6 +59,11 @@ final class Load {
         new Hosts(
             inputs, facts, context.world().isShared(), Place.of(arguments.graph().toString()));
     this.scope = new Scope(new Evaluator(inputs, context), variables, facts, hosts);
+  }
+
+  /** Reads the graph as the host with these facts would. */
+  void assume(Node.Mapping foreign) {
+    facts.replace(foreign);
   }
 
   void read() {

@@ -5,13 +5,20 @@ import dev.tend.api.gapi.GapiContext;
 import dev.tend.api.gapi.GapiName;
 import dev.tend.api.gapi.GraphSource;
 import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.Place;
+import dev.tend.api.graph.Value;
+import dev.tend.api.travel.Portable;
+import dev.tend.gapi.yaml.input.Encodings;
+import dev.tend.gapi.yaml.input.Inputs;
+import dev.tend.gapi.yaml.value.ForeignFacts;
+import java.nio.file.Path;
 import java.util.List;
 import org.osgi.service.component.annotations.Component;
 
 /** Graphs from YAML and JSON files. */
-@Component
+@Component(service = Gapi.class)
 @GapiName("yaml")
-public final class YamlGapi implements Gapi {
+public final class YamlGapi implements Portable {
   @Override
   public List<String> extensions() {
     return List.of(".yaml", ".yml", ".json");
@@ -22,5 +29,21 @@ public final class YamlGapi implements Gapi {
     GraphSource source = new YamlSource(Arguments.parse(context.arguments()), context);
     context.signal();
     return source;
+  }
+
+  @Override
+  public List<Value.Text> destinationsOf(Path graph) throws InvalidGraphException {
+    String file = graph.toString();
+    return Destinations.read(file, Encodings.decode(file, Inputs.read(graph, Place.NOWHERE)));
+  }
+
+  @Override
+  public List<String> facts() {
+    return ForeignFacts.ofThisHost();
+  }
+
+  @Override
+  public Packer packer(GapiContext context, List<String> facts) throws InvalidGraphException {
+    return new YamlPacker(Arguments.parse(context.arguments()), context, ForeignFacts.read(facts));
   }
 }

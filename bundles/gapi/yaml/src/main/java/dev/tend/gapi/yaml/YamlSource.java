@@ -8,8 +8,6 @@ import dev.tend.gapi.yaml.input.Inputs;
 
 /** An open graph file. Each request reads it afresh; only the watches are kept in between. */
 final class YamlSource implements GraphSource {
-  /** Editors save by moving a file away or emptying it, and have it back well within this time. */
-  private static final long SAVE_MILLIS = 150;
 
   private final Arguments arguments;
   private final GapiContext context;
@@ -25,7 +23,7 @@ final class YamlSource implements GraphSource {
   public Graph graph() throws InvalidGraphException, InterruptedException {
     Load load = load();
     if (inputs.mayBeMidSave()) {
-      Thread.sleep(SAVE_MILLIS);
+      Thread.sleep(Inputs.SAVE_MILLIS);
       load = load();
     }
     Graph graph = load.graph();

@@ -97,6 +97,12 @@ class FormatTest extends Site {
   }
 
   @Test
+  void warnsOfANestedKeyThatLooksLikeAFlag() throws Exception {
+    load(withValue("{}", "{noatime: , size: 1m}"));
+    assertThat(warnings).singleElement().asString().contains("noop[a]: \"noatime\" has no value");
+  }
+
+  @Test
   void readsReferencesAndBinaryContent() throws Exception {
     Value reference = new Value.Reference(new ResourceId("exec", "a[1].b"), "out", Place.NOWHERE);
     assertThat(valueOf("", "[!ref 'Exec[a[1].b].out', !!binary 'AP 8=']"))

@@ -22,6 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 abstract class Site implements GapiContext {
   @TempDir Path folder;
   final List<String> flags = new ArrayList<>();
+  final List<String> warnings = new ArrayList<>();
   final AtomicInteger signals = new AtomicInteger();
   final StagedWorld world = new StagedWorld();
   String graphFile = "g.yaml";
@@ -129,6 +130,17 @@ abstract class Site implements GapiContext {
 
   @Override
   public Log log() {
-    throw new AssertionError("this graph should log nothing");
+    return new Log() {
+      @Override
+      public void debug(String message) {}
+
+      @Override
+      public void info(String message) {}
+
+      @Override
+      public void warn(String message) {
+        warnings.add(message);
+      }
+    };
   }
 }

@@ -117,6 +117,10 @@ final class Account {
       options.add("--system");
     }
     tools.run("useradd", options, name);
+    // A userdel that was still at work may have taken the group while useradd waited for its lock.
+    if (traits.has(GROUP) && traits.get(GROUP).equals(name) && accounts().gid(name).isEmpty()) {
+      tools.addGroup(name, AccountFile.PASSWD.row(name).map(row -> row.get(3)), want.system());
+    }
   }
 
   private void modify(Traits lacking) throws IOException, InterruptedException {

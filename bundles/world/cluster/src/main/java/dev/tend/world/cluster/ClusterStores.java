@@ -5,6 +5,7 @@ import dev.tend.api.world.Store;
 import dev.tend.api.world.StoreContext;
 import dev.tend.api.world.WorldName;
 import dev.tend.world.etcd.client.Etcd;
+import java.util.Map;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
@@ -13,6 +14,9 @@ import org.osgi.service.component.annotations.Reference;
 @Component
 @WorldName("etcd")
 public final class ClusterStores implements Store.Opener {
+  /** The seeds are the end of a tunnel, so the members' own URLs lead nowhere. */
+  private static final String TRANSIENT = "transient";
+
   private final Etcd.Connector connector;
 
   @Activate
@@ -27,11 +31,20 @@ public final class ClusterStores implements Store.Opener {
 
   @Override
   public void validate(StoreContext context) throws Failure {
-    var _ = Setup.of(context, Memory.recall(context));
+    if (!context.options().containsKey(TRANSIENT)) {
+      StoreContext placed = AdHoc.place(context);
+      var _ = Setup.of(placed, Memory.recall(placed));
+    }
   }
 
   @Override
-  public Store open(StoreContext context) throws Failure {
+  public Store open(StoreContext given) throws Failure {
+    Map<String, String> options = given.options();
+    if (options.containsKey(TRANSIENT)) {
+      return connector.connect(
+          Urls.split(options.getOrDefault(Setup.SEEDS, "")), Security.of(options).credentials());
+    }
+    StoreContext context = AdHoc.place(given);
     Memory memory = Memory.recall(context);
     Setup setup = Setup.of(context, memory);
     memory.reconsider(setup, new DataFolder(context.folder()).holdsMember());

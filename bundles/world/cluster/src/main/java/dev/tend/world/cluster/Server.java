@@ -102,11 +102,10 @@ final class Server {
     if (data.holdsMember()) {
       start(List.of(), "--force-new-cluster=" + recovering);
     } else if (founds()) {
-      context
-          .log()
-          .info(
-              "starting a new cluster; other hosts join with --seeds "
-                  + Urls.join(serving.clientUrls()));
+      if (!(context instanceof AdHoc)) {
+        String seeds = Urls.join(serving.clientUrls());
+        context.log().info("starting a new cluster; other hosts join with --seeds " + seeds);
+      }
       // The token gives it an id that no earlier cluster at these URLs has had.
       start(List.of(), "--initial-cluster-token=" + UUID.randomUUID());
     } else if (view != null && mayJoin) {

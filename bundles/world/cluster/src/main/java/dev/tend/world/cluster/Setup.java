@@ -12,7 +12,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The options, checked.
@@ -70,7 +69,7 @@ record Setup(
               + Urls.join(clients)
               + "; give --client-urls with an address of this host");
     }
-    return new Serving(binary(options.get("etcd-binary")), clients, peers);
+    return new Serving(binary(options), clients, peers);
   }
 
   private static List<URI> own(
@@ -87,7 +86,12 @@ record Setup(
     return urls;
   }
 
-  private static Path binary(@Nullable String given) throws Failure {
+  private static Path binary(Map<String, String> options) throws Failure {
+    String given = options.get("etcd-binary");
+    String otherwise =
+        options.containsKey(AdHoc.OPTION)
+            ? "leave each host a World of its own with --world local"
+            : "join a cluster with --no-server --seeds";
     if (given != null) {
       if (!isProgram(Path.of(given))) {
         throw new Failure("--etcd-binary " + given + " is not a program that can be run");
@@ -101,7 +105,8 @@ record Setup(
         .orElseThrow(() ->
             new Failure(
                 "there is no etcd on PATH; install it (on Debian: apt-get install etcd-server),"
-                    + " give --etcd-binary, or join a cluster with --no-server --seeds"));
+                    + " give --etcd-binary, or "
+                    + otherwise));
   }
 
   private static boolean isProgram(Path path) {

@@ -14,7 +14,10 @@ import java.util.Set;
 
 /** Changes the membership. Only the leader's Tend does, so changes come one at a time. */
 final class Steward {
-  private static final Duration SHUNNED_FOR = Duration.ofMinutes(1);
+  /** For each time in a row, since a host that was only slow to come back should not wait long. */
+  private static final Duration SHUNNED_FOR = Duration.ofSeconds(15);
+
+  private static final int MOST_STRIKES = 20;
 
   private final Setup setup;
   private final Log log;
@@ -22,7 +25,8 @@ final class Steward {
   /** When each member was first seen to be a learner, or a voter that is not healthy. */
   private final Map<Long, Long> waitingSince = new HashMap<>();
 
-  private final Map<String, Long> shunnedSince = new HashMap<>();
+  private final Map<String, Long> shunnedUntil = new HashMap<>();
+  private final Map<String, Integer> strikes = new HashMap<>();
 
   Steward(Setup setup, Log log) {
     this.setup = setup;
@@ -72,8 +76,13 @@ final class Steward {
   }
 
   private Set<String> shunned() {
-    shunnedSince.values().removeIf(since -> System.nanoTime() - since > SHUNNED_FOR.toNanos());
-    return shunnedSince.keySet();
+    shunnedUntil.values().removeIf(until -> System.nanoTime() - until > 0);
+    return shunnedUntil.keySet();
+  }
+
+  private void shun(String host) {
+    int times = Math.min(strikes.merge(host, 1, Integer::sum), MOST_STRIKES);
+    shunnedUntil.put(host, System.nanoTime() + SHUNNED_FOR.toNanos() * times);
   }
 
   private boolean make(Move move, View view, Etcd etcd) throws Failure, InterruptedException {
@@ -86,13 +95,14 @@ final class Steward {
         if (!etcd.promote(seat.id())) {
           return false;
         }
+        strikes.remove(seat.label());
         log.info("gave " + seat.label() + " a vote");
       }
       case Move.Remove(Seat seat, Move.Reason reason) -> {
         etcd.remove(seat.id());
         Optional<String> host = view.offerFor(seat).map(Offer::host);
         if (reason == Move.Reason.STUCK) {
-          host.ifPresent(name -> shunnedSince.put(name, System.nanoTime()));
+          host.ifPresent(this::shun);
         }
         log.info("removed " + host.orElse(seat.label()) + " from the cluster: " + reason.text);
       }

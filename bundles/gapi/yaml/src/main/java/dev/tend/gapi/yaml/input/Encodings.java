@@ -13,13 +13,13 @@ import java.nio.CharBuffer;
 import java.nio.charset.Charset;
 
 /** Decodes a text file in any Unicode encoding, told by its first bytes as YAML prescribes. */
-final class Encodings {
+public final class Encodings {
   private static final char BYTE_ORDER_MARK = 0xFEFF;
   private static final char REPLACEMENT = 0xFFFD;
 
   private Encodings() {}
 
-  static String decode(String file, byte[] bytes) throws InvalidGraphException {
+  public static String decode(String file, byte[] bytes) throws InvalidGraphException {
     Charset charset = detect(bytes);
     String text = new String(bytes, charset);
     if (text.indexOf(REPLACEMENT) >= 0) {

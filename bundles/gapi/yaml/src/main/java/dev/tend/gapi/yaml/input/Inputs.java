@@ -1,5 +1,6 @@
 package dev.tend.gapi.yaml.input;
 
+import dev.tend.api.Bytes;
 import dev.tend.api.gapi.GapiContext;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
@@ -12,12 +13,17 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Every look at the disk that a load takes. Each path is watched before it is looked at. */
 public final class Inputs implements AutoCloseable {
+  /** Editors save by moving a file away or emptying it, and have it back well within this time. */
+  public static final long SAVE_MILLIS = 150;
+
   private static final int LARGEST_FILE = 64 << 20;
 
   private final Watched files;
@@ -28,7 +34,33 @@ public final class Inputs implements AutoCloseable {
   private Set<Path> emptyBefore = Set.of();
   private Set<Path> empty = new HashSet<>();
 
+  private final Map<Path, Bytes> packed = new HashMap<>();
+  private final boolean foreign;
+
   public Inputs(GapiContext context) {
+    this(context, false);
+  }
+
+  /** These keep what they read, and take each absolute path for one that only that host can see. */
+  public static Inputs forAnotherHost(GapiContext context) {
+    return new Inputs(context, true);
+  }
+
+  public boolean areForAnotherHost() {
+    return foreign;
+  }
+
+  /** What this load has read for another host. */
+  public Map<Path, Bytes> packed() {
+    return packed;
+  }
+
+  private boolean isOutOfReach(Path file) {
+    return foreign && file.isAbsolute();
+  }
+
+  private Inputs(GapiContext context, boolean foreign) {
+    this.foreign = foreign;
     files = new Watched(context, Scope.INPUT);
     folders = new Watched(context, Scope.CHILDREN);
     world = new WorldInputs(context);
@@ -51,6 +83,7 @@ public final class Inputs implements AutoCloseable {
     files.beginLoad();
     folders.beginLoad();
     world.beginLoad();
+    packed.clear();
     readBefore = read;
     read = new HashSet<>();
     emptyBefore = empty;
@@ -78,11 +111,14 @@ public final class Inputs implements AutoCloseable {
   /** Whether a file is known not to be there. One that is merely unreadable is not missing. */
   public boolean isMissing(Path file) {
     files.add(file);
-    return Files.notExists(file);
+    return isOutOfReach(file) || Files.notExists(file);
   }
 
   /** The files that a pattern matches, sorted. A relative one starts at the place's folder. */
   public List<Path> glob(String pattern, Place place) throws InvalidGraphException {
+    if (foreign && pattern.startsWith("/")) {
+      return List.of();
+    }
     try {
       return new Glob(folders).expand(nextTo(place, pattern.startsWith("/") ? "/" : ""), pattern);
     } catch (IOException unreadable) {
@@ -100,7 +136,23 @@ public final class Inputs implements AutoCloseable {
 
   /** Reads a file that is named at that place. */
   public byte[] bytes(Path file, Place place) throws InvalidGraphException {
+    if (isOutOfReach(file)) {
+      throw new InvalidGraphException(place, file + " lies on the other host");
+    }
     files.add(file);
+    byte[] bytes = read(file, place);
+    read.add(file);
+    if (bytes.length == 0) {
+      empty.add(file);
+    }
+    if (foreign) {
+      packed.put(file, Bytes.copyOf(bytes));
+    }
+    return bytes;
+  }
+
+  /** Reads a file without watching it. */
+  public static byte[] read(Path file, Place place) throws InvalidGraphException {
     byte[] bytes;
     try (InputStream stream = Files.newInputStream(file)) {
       bytes = stream.readNBytes(LARGEST_FILE + 1);
@@ -109,10 +161,6 @@ public final class Inputs implements AutoCloseable {
     }
     if (bytes.length > LARGEST_FILE) {
       throw new InvalidGraphException(place, file + " is larger than 64 MiB; split it");
-    }
-    read.add(file);
-    if (bytes.length == 0) {
-      empty.add(file);
     }
     return bytes;
   }

@@ -50,12 +50,21 @@ final class Secrets {
       throw new InvalidGraphException(place, FORMS);
     }
     Node.Entry entry = map.entries().values().iterator().next();
+    if (inputs.areForAnotherHost() && !isFileNextToGraph(entry)) {
+      return secret("known only there", place);
+    }
     return switch (entry.key()) {
       case "file" -> file(Expect.text(entry.value(), "the path of a secret's file"), place);
       case "env" -> environment(Expect.text(entry.value(), "the name after env"), place);
       case "cmd" -> command(entry.value(), place);
       default -> throw new InvalidGraphException(entry.place(), FORMS);
     };
+  }
+
+  private static boolean isFileNextToGraph(Node.Entry source) {
+    return source.key().equals("file")
+        && source.value() instanceof Node.Scalar path
+        && !path.text().startsWith("/");
   }
 
   private Node file(String name, Place place) throws InvalidGraphException {

@@ -1,0 +1,77 @@
+package dev.tend.cli;
+
+import dev.tend.api.Failure;
+import dev.tend.engine.Settings;
+import dev.tend.engine.WorldChoice;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** The flags that say how a graph is applied, and for how long. */
+final class RunFlags {
+  private static final Duration FOR_EVER = ChronoUnit.FOREVER.getDuration();
+
+  private RunFlags() {}
+
+  static Settings settings(Invocation invocation, Path prefix) throws Failure {
+    Arguments arguments = invocation.arguments();
+    boolean stays = arguments.command() == Command.RUN;
+    // An initiator ends itself and its children together, once all have settled.
+    boolean led = arguments.has(Flag.REMOTE) || invocation.tether().isPresent();
+    Settings.Mode mode = Settings.Mode.ONCE;
+    if (stays) {
+      boolean fixed = arguments.has(Flag.NO_WATCH) || arguments.has(Flag.NO_CONFIG_WATCH);
+      mode = fixed ? Settings.Mode.REPAIR : Settings.Mode.FOLLOW;
+    }
+    Settings settings =
+        common(invocation, prefix, mode)
+            .withFollowsExports(
+                (stays || led)
+                    && !arguments.has(Flag.NO_WATCH)
+                    && !arguments.has(Flag.NO_STREAM_WATCH))
+            .withNoop(arguments.has(Flag.NOOP) || arguments.command() == Command.PLAN);
+    if (led) {
+      return settings.withConvergedTimeout(FOR_EVER);
+    }
+    Optional<Duration> quiet = convergedTimeout(arguments);
+    Optional<Duration> longest = maxRuntime(arguments);
+    settings = quiet.isPresent() ? settings.withConvergedTimeout(quiet.get()) : settings;
+    return longest.isPresent() ? settings.withMaxRuntime(longest.get()) : settings;
+  }
+
+  /** What holds for a plan too. */
+  static Settings common(Invocation invocation, Path prefix, Settings.Mode mode) throws Failure {
+    Arguments arguments = invocation.arguments();
+    WorldChoice world = new WorldFlags(arguments).choice();
+    Settings settings =
+        Settings.of(prefix, mode)
+            .withWorld(world)
+            .withRemovals(RemovalFlags.of(arguments))
+            .withSemaphore(arguments.number(Flag.SEMA, -1, -1));
+    if (invocation.tether().isEmpty()) {
+      return settings;
+    }
+    Map<String, String> options = new HashMap<>(world.options());
+    options.put(WorldChoice.TRANSIENT, "true");
+    return settings
+        .withOrigin(invocation.tether().get().origin())
+        .withWorld(new WorldChoice(world.name(), options, world.hostTtl()));
+  }
+
+  /** Below the first, no process ends because it has converged. */
+  static Optional<Duration> convergedTimeout(Arguments arguments) throws Failure {
+    if (arguments.command() != Command.RUN || arguments.number(Flag.DEPTH, 0, 0) > 0) {
+      return Optional.empty();
+    }
+    int seconds = arguments.number(Flag.CONVERGED_TIMEOUT, -1, -1);
+    return seconds < 0 ? Optional.empty() : Optional.of(Duration.ofSeconds(seconds));
+  }
+
+  static Optional<Duration> maxRuntime(Arguments arguments) throws Failure {
+    int seconds = arguments.number(Flag.MAX_RUNTIME, 0, 0);
+    return seconds == 0 ? Optional.empty() : Optional.of(Duration.ofSeconds(seconds));
+  }
+}

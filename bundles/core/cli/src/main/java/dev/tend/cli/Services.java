@@ -1,0 +1,35 @@
+package dev.tend.cli;
+
+import dev.tend.api.Failure;
+import dev.tend.host.Features;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.FrameworkUtil;
+import org.osgi.framework.InvalidSyntaxException;
+import org.osgi.framework.ServiceReference;
+
+/** Finds the services of features that start on demand. */
+final class Services {
+  private Services() {}
+
+  static <T> T of(String feature, Class<T> type) throws Failure {
+    BundleContext context = FrameworkUtil.getBundle(Services.class).getBundleContext();
+    find(context, Features.class, feature).start(feature);
+    return find(context, type, feature);
+  }
+
+  /** Where several features offer one type, each names itself in the property "feature". */
+  private static <T> T find(BundleContext context, Class<T> type, String feature) throws Failure {
+    try {
+      String filter = "(|(!(feature=*))(feature=" + feature + "))";
+      for (ServiceReference<T> reference : context.getServiceReferences(type, filter)) {
+        T found = context.getService(reference);
+        if (found != null) {
+          return found;
+        }
+      }
+    } catch (InvalidSyntaxException e) {
+      throw new IllegalArgumentException(e);
+    }
+    throw new Failure("a bundle that \"" + feature + "\" needs has been stopped; restart Tend");
+  }
+}

@@ -1,0 +1,30 @@
+package dev.tend.cli.fleet;
+
+import dev.tend.api.Subscription;
+import dev.tend.cli.show.HostStatus;
+import dev.tend.engine.Control;
+import dev.tend.engine.Observer;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.function.Supplier;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** A server that shows a run to others, from what it observes and what it asks. */
+@ProviderType
+public interface Exhibit extends Observer, Subscription {
+  /**
+   * The service of the features {@code metrics} and {@code web}. Its property {@code feature} says
+   * which.
+   */
+  @ProviderType
+  interface Opener {
+    Exhibit open(InetSocketAddress address, Control control, Supplier<List<HostStatus>> hosts)
+        throws IOException;
+  }
+
+  /** The path and query of its page, which may hold a secret. */
+  String path();
+
+  int port();
+}

@@ -1,0 +1,45 @@
+package dev.tend.cli.show;
+
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * How a remote host stands.
+ *
+ * @param changed whether it has changed anything, or would; known once it has ended
+ * @param summary its count of resources, or why it has none
+ * @param report what it has printed for {@code --json}
+ */
+public record HostStatus(
+    String name,
+    State state,
+    boolean healthy,
+    boolean changed,
+    String summary,
+    Optional<String> report) {
+
+  /** Where a host is on its way. */
+  public enum State {
+    WAITING,
+    CONNECTING,
+    COPYING,
+    APPLYING,
+    CONVERGED,
+    RECONNECTING,
+    /** It has done its work, well or not. */
+    DONE,
+    /** It could not be reached, or could not start. */
+    FAILED,
+    /** The rollout ended before its turn. */
+    SKIPPED
+  }
+
+  public static boolean allHealthy(List<HostStatus> hosts) {
+    for (HostStatus host : hosts) {
+      if (!host.healthy) {
+        return false;
+      }
+    }
+    return true;
+  }
+}

@@ -1,0 +1,20 @@
+package dev.tend.cli.show;
+
+import dev.tend.engine.Status;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * All that {@code tend status} tells.
+ *
+ * @param page the URL of the live page, with its token
+ */
+public record Overview(Status status, List<HostStatus> hosts, Optional<String> page) {
+  public static Overview of(Status status) {
+    return new Overview(status, List.of(), Optional.empty());
+  }
+
+  public boolean healthy() {
+    return status.healthy() && HostStatus.allHealthy(hosts);
+  }
+}

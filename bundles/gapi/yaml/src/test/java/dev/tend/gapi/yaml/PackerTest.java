@@ -1,0 +1,83 @@
+package dev.tend.gapi.yaml;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.travel.Portable;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What goes to another host, and what stays. */
+class PackerTest extends Site {
+  private Map<String, String> pack(String... facts) throws Exception {
+    hostnameIsFixed = true;
+    try (Portable.Packer packer =
+        new YamlGapi().packer(this, facts.length == 0 ? new YamlGapi().facts() : List.of(facts))) {
+      Map<String, String> files = new TreeMap<>();
+      packer
+          .pack()
+          .files()
+          .forEach((path, content) ->
+              files.put(
+                  folder.relativize(path.toAbsolutePath().normalize()).toString(),
+                  content.lossyText()));
+      return files;
+    }
+  }
+
+  @Test
+  void takesWhatThatHostReadsAndNothingThatIsNamedByAnAbsolutePath() throws Exception {
+    for (String name : List.of("os/plan9.yaml", "os/other.yaml", "local.yaml")) {
+      write(name, "vars: {}");
+    }
+    for (String name : List.of("t.j2", "near", "far")) {
+      write(name, "text");
+    }
+    write(
+        graphFile,
+        """
+        graph: g
+        include: [!text "os/{{ facts.os.id }}.yaml", %1$s/local.yaml, "%1$s/os/*.yaml"]
+        resources:
+          noop:
+          - {name: a, a: !secret {cmd: [never]}, b: !secret {env: UNSET}, c: !secret {file: %1$s/far}}
+          - {name: b, a: !template t.j2, b: !secret {file: near}}
+        """
+            .formatted(folder));
+    assertThat(pack("{", "os", "{", "id", "=plan9", "", ""))
+        .containsOnlyKeys("g.yaml", "os/plan9.yaml", "t.j2", "near");
+    assertThat(pack("{", "os", "{", "id", "=../local", "", ""))
+        .containsOnlyKeys("g.yaml", "t.j2", "near");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "graph: g\nremote: ssh://me:hunter2@a\ncomment: ssh://u:kept@h\n",
+        "comment: ssh://u:kept@h\r\nremote:\r\n- 'ssh://me:hunter2@a'\r\n# - ssh://me:hunter2@b\r\ngraph: g\r\n",
+        "\uFEFF{\"remote\": [\"ssh://me:hunter2@a\",\"ssh://:hunter2@b:22\"], \"comment\": \"ssh://u:kept@h\", \"graph\": \"g\"}"
+      })
+  void leavesThePasswordsOfRemoteOutAndAllElseIn(String text) throws Exception {
+    write(graphFile, text);
+    assertThat(pack().get(graphFile)).isEqualTo(text.replace(":hunter2", "").replace("\uFEFF", ""));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "graph: g\nremote: ssh://me:hunter2@a\nresources: [",
+        "graph: g\ncomment: &url ssh://me:hunter2@a\nremote: *url\n",
+        "graph: g\nremote: \"ssh://me:hunter2\\x40a\"\n"
+      })
+  void sendsNothingIfAPasswordCannotBeTakenOut(String text) throws Exception {
+    write(graphFile, text);
+    assertThatThrownBy(this::pack)
+        .isInstanceOf(InvalidGraphException.class)
+        .hasMessageNotContaining("hunter2");
+  }
+}

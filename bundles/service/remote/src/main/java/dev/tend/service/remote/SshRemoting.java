@@ -1,0 +1,109 @@
+package dev.tend.service.remote;
+
+import dev.tend.api.Failure;
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.machine.Machine;
+import dev.tend.api.travel.Portable;
+import dev.tend.cli.fleet.Fleet;
+import dev.tend.cli.fleet.Remoting;
+import dev.tend.cli.fleet.Rollout;
+import dev.tend.cli.fleet.Tether;
+import dev.tend.cli.show.Console;
+import dev.tend.engine.Engine;
+import dev.tend.engine.spi.Plugins;
+import dev.tend.host.Deployer;
+import dev.tend.host.Features;
+import dev.tend.host.cluster.Authority;
+import dev.tend.service.remote.cargo.Digests;
+import dev.tend.service.remote.cargo.Warehouse;
+import dev.tend.service.remote.child.Child;
+import dev.tend.service.remote.fleet.Campaign;
+import dev.tend.service.remote.fleet.Door;
+import dev.tend.service.remote.fleet.Home;
+import dev.tend.service.remote.fleet.Targets;
+import dev.tend.service.remote.ssh.Distribution;
+import dev.tend.service.remote.ssh.Target;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.osgi.framework.BundleContext;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+
+/** Wires either end of a connection. */
+@Component
+public final class SshRemoting implements Remoting {
+  private final BundleContext context;
+  private final Engine engine;
+  private final Plugins plugins;
+  private final Machine machine;
+  private final Deployer deployer;
+  private final Features features;
+  private final Path installation;
+
+  @Activate
+  public SshRemoting(
+      BundleContext context,
+      @Reference Engine engine,
+      @Reference Plugins plugins,
+      @Reference Machine machine,
+      @Reference Deployer deployer,
+      @Reference Features features) {
+    this.context = context;
+    this.engine = engine;
+    this.plugins = plugins;
+    this.machine = machine;
+    this.deployer = deployer;
+    this.features = features;
+    installation = Path.of(Objects.requireNonNullElse(context.getProperty("tend.home"), ""));
+  }
+
+  @Override
+  public Fleet gather(Rollout rollout, Console console)
+      throws IOException, InvalidGraphException, InterruptedException {
+    List<Target> targets = Targets.of(rollout, yaml());
+    Path real = installation.toRealPath();
+    Warehouse warehouse =
+        new Warehouse(
+            yaml(),
+            engine,
+            machine,
+            deployer,
+            rollout.initiator().deployFolder().orElse(real.resolve("deploy")).toAbsolutePath(),
+            new Digests());
+    Distribution distribution = Distribution.at(real);
+    Door door = Door.open(rollout.initiator(), this::issue, console);
+    return new Campaign(targets, new Home(rollout, console, distribution, door, warehouse));
+  }
+
+  private Map<String, Path> issue(Path folder, List<String> hosts)
+      throws IOException, InterruptedException {
+    features.start("etcd");
+    return context.getService(context.getServiceReference(Authority.class)).issue(folder, hosts);
+  }
+
+  @Override
+  public Tether tether(List<String> words, Runnable interrupt)
+      throws IOException, InterruptedException {
+    if (words.size() != 3) {
+      throw new Failure("only --remote starts a child; see tend run --help");
+    }
+    Child.Places places =
+        new Child.Places(
+            installation.toRealPath(),
+            Path.of(words.get(0)),
+            Path.of(words.get(1)),
+            Path.of(words.get(2)));
+    return Child.awaitOrders(places, yaml().facts(), machine, deployer, interrupt);
+  }
+
+  private Portable yaml() throws Failure {
+    if (plugins.gapi("yaml").orElse(null) instanceof Portable portable) {
+      return portable;
+    }
+    throw new Failure("--remote needs Tend's own GAPI for YAML");
+  }
+}

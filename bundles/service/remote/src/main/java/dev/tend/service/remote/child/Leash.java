@@ -1,0 +1,87 @@
+package dev.tend.service.remote.child;
+
+import dev.tend.engine.Run;
+import java.time.Duration;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Stops a child: step by step as its initiator says, or all the way once that has gone. */
+final class Leash {
+  /** Five of the initiator's heartbeats. */
+  private static final Duration LONGEST_SILENCE = Duration.ofSeconds(15);
+
+  private static final Duration TO_FINISH = Duration.ofSeconds(10);
+  private static final Duration TO_CANCEL = Duration.ofSeconds(5);
+
+  private final Runnable interrupt;
+  private final Runnable release;
+  private final CountDownLatch snapped = new CountDownLatch(1);
+  private volatile OptionalLong expectingSince = OptionalLong.empty();
+  private @Nullable Run run;
+  private int steps;
+
+  Leash(Runnable interrupt, Runnable release) {
+    this.interrupt = interrupt;
+    this.release = release;
+  }
+
+  void start() {
+    Thread.ofPlatform().daemon().name("tend-leash").start(this::hold);
+  }
+
+  /** Only time spent waiting for a frame counts as silence. */
+  void expect() {
+    expectingSince = OptionalLong.of(System.nanoTime());
+  }
+
+  void heard() {
+    expectingSince = OptionalLong.empty();
+  }
+
+  void snap() {
+    snapped.countDown();
+  }
+
+  boolean hasSnapped() {
+    return snapped.getCount() == 0;
+  }
+
+  private void hold() {
+    try {
+      while (!snapped.await(1, TimeUnit.SECONDS)) {
+        long now = System.nanoTime();
+        if (now - expectingSince.orElse(now) > LONGEST_SILENCE.toNanos()) {
+          snap();
+        }
+      }
+      release.run();
+      for (Duration patience : List.of(TO_FINISH, TO_CANCEL, TO_CANCEL)) {
+        step();
+        Thread.sleep(patience);
+      }
+      Runtime.getRuntime().halt(1);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  synchronized void attach(Run attached) {
+    run = attached;
+  }
+
+  synchronized void step() {
+    steps++;
+    if (run == null) {
+      interrupt.run();
+    } else if (steps == 1) {
+      run.stop();
+    } else if (steps == 2) {
+      run.cancel();
+    } else {
+      run.abandon();
+    }
+  }
+}

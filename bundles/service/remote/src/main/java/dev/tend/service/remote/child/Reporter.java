@@ -1,0 +1,82 @@
+package dev.tend.service.remote.child;
+
+import dev.tend.api.Failure;
+import dev.tend.cli.show.Tally;
+import dev.tend.engine.Control;
+import dev.tend.engine.Status;
+import dev.tend.host.Deployer;
+import dev.tend.service.remote.wire.Frame;
+import dev.tend.service.remote.wire.Wire;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Tells the initiator how the run stands: when that changes, and when it asks. */
+final class Reporter {
+  private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(1);
+
+  private final Wire wire;
+  private final Deployer deployer;
+  private final CompletableFuture<Control> control = new CompletableFuture<>();
+  private @Nullable Frame told;
+
+  Reporter(Wire wire, Deployer deployer) {
+    this.wire = wire;
+    this.deployer = deployer;
+  }
+
+  /** What is done on a thread of its own, until the run ends. */
+  private interface Task {
+    void run(Control control) throws Failure, InterruptedException;
+  }
+
+  private void spawn(Task task) {
+    Thread.startVirtualThread(() -> {
+      try {
+        task.run(control.join());
+      } catch (Failure | InterruptedException _) {
+        // The run has ended, which the initiator hears of.
+      }
+    });
+  }
+
+  void attach(Control attached) {
+    control.complete(attached);
+    spawn(run -> {
+      while (true) {
+        Thread.sleep(BETWEEN_LOOKS);
+        tell(run);
+      }
+    });
+  }
+
+  void answer(long question, boolean afresh) {
+    spawn(run -> {
+      if (afresh) {
+        var _ = run.status();
+        deployer.catchUp();
+        var _ = run.awaitConverged();
+      }
+      Duration quiet = run.awaitQuiet();
+      tell(run);
+      wire.send(Frame.of(Frame.Sort.QUIET, question, quiet.toNanos()));
+    });
+  }
+
+  private synchronized void tell(Control run) throws Failure, InterruptedException {
+    Status status = run.status();
+    String trouble =
+        status
+            .error()
+            .or(() -> status.world().error())
+            .map(why -> "; " + why.lines().findFirst().orElse(""))
+            .orElse("");
+    Frame standing =
+        Frame.of(
+            Frame.Sort.STANDING, status.converged(), status.healthy(), Tally.of(status) + trouble);
+    if (!standing.equals(told)) {
+      told = standing;
+      wire.send(standing);
+    }
+  }
+}

@@ -1,0 +1,63 @@
+package dev.tend.service.remote.fleet;
+
+import dev.tend.cli.fleet.Rollout;
+import dev.tend.cli.show.Console;
+import dev.tend.engine.Control;
+import dev.tend.service.remote.cargo.Warehouse;
+import dev.tend.service.remote.ssh.Distribution;
+import java.util.Objects;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/** What the initiator has for all its hosts. */
+public final class Home {
+  final Rollout rollout;
+  final Console console;
+  final Distribution distribution;
+  final Door door;
+  final Warehouse warehouse;
+  final Semaphore connections;
+
+  /** Held during a login, if that may ask a person. */
+  final Lock terminal = new ReentrantLock(true);
+
+  private final CountDownLatch loaded = new CountDownLatch(1);
+  private volatile @Nullable Control control;
+
+  public Home(
+      Rollout rollout, Console console, Distribution distribution, Door door, Warehouse warehouse) {
+    this.rollout = rollout;
+    this.console = console;
+    this.distribution = distribution;
+    this.door = door;
+    this.warehouse = warehouse;
+    connections = new Semaphore(rollout.pace().connections(), true);
+  }
+
+  boolean stays() {
+    return rollout.errand() == Rollout.Errand.RUN;
+  }
+
+  /** Whether only a signal or a time limit ends it. */
+  boolean isEndless() {
+    return stays() && rollout.pace().convergedTimeout().isEmpty();
+  }
+
+  boolean isVerbose() {
+    return rollout.flags().contains("--verbose");
+  }
+
+  void loaded(Control own) {
+    control = own;
+    loaded.countDown();
+  }
+
+  /** Waits for the initiator's own graph, so that a mistake in it leaves every host as it is. */
+  Control awaitControl() throws InterruptedException {
+    loaded.await();
+    return Objects.requireNonNull(control);
+  }
+}

@@ -1,0 +1,86 @@
+package dev.tend.service.remote.fleet;
+
+import dev.tend.cli.show.Console;
+import dev.tend.cli.show.Console.Tone;
+import dev.tend.cli.show.HostStatus;
+import dev.tend.cli.show.HostStatus.State;
+import dev.tend.cli.show.Line;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What is known of one host, and its share of the output. For any thread. */
+final class Logbook {
+  private final String name;
+  private final Console console;
+
+  /** A plan's lines are kept until it is whole, so that those of two hosts never mix. */
+  private final @Nullable List<Line> page;
+
+  private State state = State.WAITING;
+  private boolean healthy;
+  private boolean changed;
+  private String summary = "";
+  private Optional<String> report = Optional.empty();
+  private Optional<String> lastWords = Optional.empty();
+  private Optional<String> firstError = Optional.empty();
+
+  Logbook(String name, Console console, boolean plans) {
+    this.name = name;
+    this.console = console;
+    page = plans ? new ArrayList<>() : null;
+  }
+
+  synchronized HostStatus status() {
+    return new HostStatus(name, state, healthy, changed, summary, report);
+  }
+
+  void log(Tone tone, String text) {
+    console.print(new Line(Line.Use.LOG, tone, name, "", text));
+  }
+
+  /** The host has no child at work. */
+  synchronized void enter(State next, String why) {
+    state = next;
+    summary = why;
+    healthy = false;
+    lastWords = Optional.empty();
+    firstError = Optional.empty();
+  }
+
+  synchronized void stands(boolean converged, boolean well, String count) {
+    state = converged ? State.CONVERGED : State.APPLYING;
+    healthy = well;
+    summary = count;
+  }
+
+  synchronized void hear(Line.Use use, Tone tone, String origin, String text) {
+    Line line = new Line(use, tone, name, origin, text);
+    if (use == Line.Use.SUMMARY) {
+      lastWords = Optional.of(text);
+    } else if (use == Line.Use.RESULT && page != null) {
+      page.add(line);
+    } else {
+      if (tone == Tone.BAD && firstError.isEmpty()) {
+        firstError = Optional.of(text.replaceFirst("^tend: ", ""));
+      }
+      console.print(line);
+    }
+  }
+
+  synchronized void reported(String json) {
+    report = Optional.of(json);
+  }
+
+  /** Takes a child's detailed exit status. */
+  synchronized void ended(int status) {
+    if (page != null) {
+      console.print(page);
+    }
+    state = lastWords.isPresent() ? State.DONE : State.FAILED;
+    healthy = status == 0 || status == 2;
+    changed = status == 2 || status == 6;
+    summary = lastWords.or(() -> firstError).orElse("it was stopped");
+  }
+}

@@ -1,0 +1,62 @@
+package dev.tend.service.remote.fleet;
+
+import dev.tend.cli.fleet.Rollout;
+import dev.tend.service.remote.cargo.Manifest;
+import dev.tend.service.remote.ssh.Target;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+
+/** The command line of one child, whose prefix and working folder are these. */
+record Orders(Target target, Rollout rollout, String prefix, String work) {
+  /** What the initiator reads the same graph with. */
+  List<String> forPacker() {
+    List<String> words = new ArrayList<>(List.of(target.graph().toString()));
+    rollout.varsFiles().forEach(file -> words.addAll(List.of("--vars-file", file.toString())));
+    rollout.flags().stream()
+        .filter(flag -> flag.startsWith("--var="))
+        .forEach(flag -> words.addAll(List.of(flag.split("=", 2))));
+    return words;
+  }
+
+  List<String> forChild(List<String> worldFlags) {
+    boolean installs = rollout.errand() == Rollout.Errand.INSTALL;
+    List<String> words = new ArrayList<>();
+    Collections.addAll(
+        words,
+        String.valueOf(installs),
+        installs ? "apply" : rollout.errand().name().toLowerCase(Locale.ROOT),
+        copyOf(target.graph()),
+        "--gapi=yaml",
+        "--hostname=" + target.name(),
+        "--prefix=" + prefix,
+        "--deploy-dir=" + work + "/" + Manifest.DEPLOY,
+        "--detailed-exitcodes");
+    rollout.varsFiles().forEach(file -> words.add("--vars-file=" + copyOf(file)));
+    words.addAll(rollout.flags());
+    words.addAll(worldFlags);
+    return words;
+  }
+
+  /**
+   * What lies in the graph's folder is named through a link, which follows a swap of that folder.
+   */
+  private String copyOf(Path file) {
+    Path folder = target.graph().toAbsolutePath().resolveSibling("");
+    Path absolute = file.toAbsolutePath();
+    return work
+        + "/"
+        + (absolute.startsWith(folder)
+            ? Manifest.GRAPH + "/" + folder.relativize(absolute)
+            : Manifest.placeOf(file));
+  }
+
+  /** A child's text, with each copy of a file named as the original. */
+  String inLocalTerms(String text) {
+    Path folder = target.graph().toAbsolutePath().resolveSibling("").normalize();
+    return text.replace(work + "/" + Manifest.FILES + "/", "/")
+        .replace(work + "/" + Manifest.GRAPH + "/", folder + "/");
+  }
+}

@@ -1,0 +1,76 @@
+package dev.tend.service.remote.fleet;
+
+import dev.tend.api.Failure;
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.Place;
+import dev.tend.api.graph.Spelling;
+import dev.tend.api.graph.Value;
+import dev.tend.api.travel.Portable;
+import dev.tend.cli.fleet.Rollout;
+import dev.tend.service.remote.ssh.Target;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Finds the hosts of a rollout in its graphs. */
+public final class Targets {
+  private Targets() {}
+
+  public static List<Target> of(Rollout rollout, Portable gapi)
+      throws InvalidGraphException, Failure {
+    Map<String, Place> named = new HashMap<>();
+    List<Target> targets = new ArrayList<>();
+    for (Path graph : rollout.graphs()) {
+      if (graph.toString().endsWith(".pp") || graph.toString().endsWith(".plan")) {
+        throw new Failure("--remote takes a YAML or JSON graph, which " + graph + " is not");
+      }
+      for (Value.Text url : gapi.destinationsOf(graph)) {
+        Target target = Target.parse(url, graph);
+        Place earlier = named.putIfAbsent(target.name().toLowerCase(Locale.ROOT), url.place());
+        if (earlier != null) {
+          throw new InvalidGraphException(
+              url.place(),
+              "the host %s is also named at %s; a host takes one graph, which can include others"
+                  .formatted(target.name(), earlier));
+        }
+        targets.add(target);
+      }
+    }
+    List<Target> chosen = limited(targets, rollout.pace().limit());
+    if (rollout.pace().convergedTimeout().isPresent()
+        && chosen.size() > rollout.pace().connections()) {
+      throw new Failure(
+          "--converged-timeout waits for all %d hosts, but --cconns lets only %d connect; raise it, or use apply"
+              .formatted(chosen.size(), rollout.pace().connections()));
+    }
+    return chosen;
+  }
+
+  private static List<Target> limited(List<Target> all, List<String> globs) throws Failure {
+    Set<Target> kept = new HashSet<>();
+    for (String glob : globs) {
+      Pattern pattern =
+          Pattern.compile(
+              "(?i)\\Q"
+                  + glob.replace("\\", "").replace("*", "\\E.*\\Q").replace("?", "\\E.\\Q")
+                  + "\\E");
+      List<Target> matches =
+          all.stream().filter(it -> pattern.matcher(it.name()).matches()).toList();
+      if (matches.isEmpty()) {
+        throw new Failure(
+            "--limit \""
+                + glob
+                + "\" matches no host"
+                + Spelling.hint(glob, all.stream().map(Target::name).toList()));
+      }
+      kept.addAll(matches);
+    }
+    return all.stream().filter(target -> globs.isEmpty() || kept.contains(target)).toList();
+  }
+}

@@ -1,0 +1,81 @@
+package dev.tend.service.remote.wire;
+
+import dev.tend.api.Bytes;
+import dev.tend.api.Failure;
+import java.util.Arrays;
+import java.util.List;
+
+/** One message. */
+public record Frame(Sort sort, List<String> words, Bytes data) {
+  /** What a frame says, and with which words. */
+  public enum Sort {
+    /** Either end is still there. */
+    BEAT,
+    /** The child's prefix, its working folder, and then its facts. */
+    HELLO,
+    /** One entry of the next {@link #OFFER}. */
+    ITEM,
+    /** The items since the last offer are all that the child should have. */
+    OFFER,
+    /** The content that the child lacks. With none, it has laid the offer out. */
+    WANT,
+    /** A piece of content, as data. */
+    CHUNK,
+    /** The chunks since the last blob are the content of this key. */
+    BLOB,
+    /** Whether to install a service, and then the command line. */
+    GO,
+    /** The child holds its prefix. */
+    ATTACHED,
+    /** A line's use, tone, origin and text. */
+    LINE,
+    DOCUMENT,
+    /** Whether it has converged, whether it is healthy, and its count of resources. */
+    STANDING,
+    /** A number, and whether to read the graph again. The answer comes once it has converged. */
+    ASK,
+    /** That number, and the nanoseconds for which nothing has happened. */
+    QUIET,
+    /** One more step towards stopping. */
+    STEP,
+    /** The child cannot go on, for this reason. */
+    TROUBLE,
+    /** The exit status. A child that has lost its initiator sends none. */
+    END
+  }
+
+  public static Frame of(Sort sort, Object... words) {
+    return of(sort, Arrays.stream(words).map(String::valueOf).toList());
+  }
+
+  public static Frame of(Sort sort, List<String> words) {
+    return new Frame(sort, words, Bytes.EMPTY);
+  }
+
+  public String word(int index) throws Failure {
+    if (index >= words.size()) {
+      throw Wire.garbled();
+    }
+    return words.get(index);
+  }
+
+  public boolean flag(int index) throws Failure {
+    return Boolean.parseBoolean(word(index));
+  }
+
+  public long number(int index) throws Failure {
+    try {
+      return Long.parseLong(word(index));
+    } catch (NumberFormatException e) {
+      throw Wire.garbled();
+    }
+  }
+
+  public <E extends Enum<E>> E constant(int index, Class<E> type) throws Failure {
+    try {
+      return Enum.valueOf(type, word(index));
+    } catch (IllegalArgumentException e) {
+      throw Wire.garbled();
+    }
+  }
+}

@@ -1,0 +1,113 @@
+package dev.tend.service.remote.cargo;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tend.api.Bytes;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DepotTest {
+  @TempDir Path folder;
+
+  /** Gives the number of contents that had to be sent. */
+  private int mirror(Depot depot) throws IOException {
+    Manifest manifest = new Manifest(new Digests());
+    manifest.addSource(folder.resolve("tree"));
+    for (int sent = 0; ; ) {
+      for (Item item : manifest.items.values()) {
+        depot.note(item.frame());
+      }
+      List<String> wanted = depot.settle();
+      if (wanted.isEmpty()) {
+        return sent;
+      }
+      for (String key : wanted) {
+        try (InputStream content = manifest.contents.get(key).open()) {
+          depot.append(Bytes.copyOf(content.readAllBytes()));
+        }
+        depot.store(key);
+        sent++;
+      }
+    }
+  }
+
+  private Depot depot(String name) throws IOException {
+    return new Depot(folder.resolve(name), folder.resolve("kept"));
+  }
+
+  private Path copyIn(String work) {
+    return folder.resolve(work).resolve(Manifest.placeOf(folder.resolve("tree")));
+  }
+
+  private static List<String> describe(Path top) throws IOException {
+    List<String> lines = new ArrayList<>();
+    try (Stream<Path> tree = Files.walk(top)) {
+      for (Path path : tree.sorted().toList()) {
+        String content =
+            Files.isSymbolicLink(path)
+                ? Files.readSymbolicLink(path).toString()
+                : Files.isDirectory(path) ? "/" : Files.readString(path);
+        lines.add(
+            top.relativize(path)
+                + " "
+                + Files.getAttribute(path, "unix:mode", LinkOption.NOFOLLOW_LINKS)
+                + " "
+                + content);
+      }
+    }
+    return lines;
+  }
+
+  @Test
+  void theCopyFollowsAnyEditAndNoLinkLeadsAChangeOutOfIt() throws IOException {
+    Path outside = Files.createDirectory(folder.resolve("outside"));
+    Files.writeString(outside.resolve("a"), "outside");
+    List<String> untouched = describe(outside);
+    Path tree = Files.createDirectory(folder.resolve("tree"));
+    Depot depot = depot("work");
+    Random random = new Random(1);
+    for (int edit = 0; edit < 400; edit++) {
+      Path path = tree;
+      do {
+        path = path.resolve(random.nextBoolean() ? "a" : "b \n");
+      } while (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS) && random.nextInt(4) > 0);
+      Trees.delete(path);
+      switch (random.nextInt(6)) {
+        case 0, 1 -> Files.createDirectory(path);
+        case 2 -> Files.createSymbolicLink(path, outside);
+        case 3, 4 ->
+            Files.setAttribute(
+                Files.writeString(path, "x".repeat(random.nextInt(3))),
+                "unix:mode",
+                random.nextBoolean() ? 0644 : 0750);
+        default -> {}
+      }
+      if (random.nextBoolean()) {
+        mirror(depot);
+        assertThat(describe(copyIn("work"))).as("edit %d", edit).isEqualTo(describe(tree));
+      }
+    }
+    assertThat(describe(outside)).isEqualTo(untouched);
+  }
+
+  @Test
+  void aLaterRunNeedsOnlyWhatIsNewOrDamaged() throws IOException {
+    Path tree = Files.createDirectory(folder.resolve("tree"));
+    Files.writeString(tree.resolve("a"), "a");
+    Files.writeString(tree.resolve("b"), "b");
+    assertThat(mirror(depot("first"))).isEqualTo(2);
+    assertThat(mirror(depot("second"))).isZero();
+    Files.writeString(copyIn("second").resolve("a"), "damaged");
+    assertThat(mirror(depot("third"))).isEqualTo(1);
+    assertThat(describe(copyIn("third"))).isEqualTo(describe(tree));
+  }
+}

@@ -1,0 +1,5 @@
+/** A read-only page with the live graph. Cytoscape.js and dagre lie in the bundle. */
+@NullMarked
+package dev.tend.service.web;
+
+import org.jspecify.annotations.NullMarked;

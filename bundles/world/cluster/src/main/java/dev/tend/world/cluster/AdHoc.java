@@ -1,0 +1,59 @@
+package dev.tend.world.cluster;
+
+import dev.tend.api.Log;
+import dev.tend.api.machine.Machine;
+import dev.tend.api.world.StoreContext;
+import java.nio.file.Path;
+import java.util.Map;
+
+/**
+ * The context of a lone server that remote hosts reach through tunnels. Its ports and credentials
+ * change with each run, so its data lies apart from that of any cluster that the prefix is in.
+ */
+record AdHoc(StoreContext usual) implements StoreContext {
+  static final String OPTION = "ad-hoc";
+
+  static StoreContext place(StoreContext context) {
+    return context.options().containsKey(OPTION) ? new AdHoc(context) : context;
+  }
+
+  @Override
+  public Path folder() {
+    return usual.folder().resolveSibling("remote");
+  }
+
+  @Override
+  public Role role() {
+    return usual.role();
+  }
+
+  @Override
+  public boolean isNoop() {
+    return usual.isNoop();
+  }
+
+  @Override
+  public Map<String, String> options() {
+    return usual.options();
+  }
+
+  @Override
+  public String hostname() {
+    return usual.hostname();
+  }
+
+  @Override
+  public Machine machine() {
+    return usual.machine();
+  }
+
+  @Override
+  public Log log() {
+    return usual.log();
+  }
+
+  @Override
+  public void fail(String message) {
+    usual.fail(message);
+  }
+}

@@ -1,0 +1,177 @@
+package dev.tend.itests.remote;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tend.itests.harness.Ending;
+import dev.tend.itests.harness.OnTestHost;
+import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TestHost;
+import dev.tend.itests.plugins.PluginJar;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+
+/** Hosts that share the initiator's World. */
+@OnTestHost
+class FleetTest {
+  @AutoClose private static final Lan lan = new Lan();
+  @AutoClose private final Site site = new Site();
+
+  private static final String EXCHANGE =
+      """
+      graph: exchange
+      remote: [ssh://one, "ssh://root:unused-password@two"]
+      include: [!text "hosts/{{ facts.hostname }}.yaml"]
+      resources:
+        file:
+        - {name: /srv/%1$s/}
+        - {name: !text "@@/srv/%1$s/from-{{ facts.hostname }}", content: !template ../greeting.j2}
+        - {name: /srv/%1$s/tree/, source: tree/, recurse: true}
+        - {name: /srv/%1$s/token, content: !secret {file: !var token}}
+      collect: [{kind: file}]
+      """;
+
+  @BeforeEach
+  void writeGraphs() throws IOException {
+    lan.equip(site);
+    site.write("greeting.j2", "{{ word }} from {{ facts.hostname }}");
+    site.write("site/tree/a b/leaf", "leaf");
+    for (String host : List.of("one", "two")) {
+      site.write(
+          "site/hosts/" + host + ".yaml", "vars: {word: hello, token: hosts/" + host + ".token}");
+      site.write("site/hosts/" + host + ".token", "secret-of-" + host);
+    }
+  }
+
+  @Test
+  void hostsExchangeExportsFollowEditsSurviveACutAndEndWithTheirInitiator() throws IOException {
+    site.write("site/all.yaml", EXCHANGE.formatted("live"));
+    Files.createDirectory(site.path("deploy"));
+    Tend tend =
+        lan.tend(site, "run", "--remote", "site/all.yaml", "--deploy-dir", "deploy")
+            .start()
+            .awaitLog("2 of 2 hosts in order");
+    site.tend("wait").finish().succeeded();
+    for (TestHost host : List.of(lan.one, lan.two)) {
+      assertThat(host.shell("cd /srv/live; cat from-one from-two 'tree/a b/leaf'"))
+          .isEqualTo("hello from onehello from twoleaf");
+    }
+    nothingReachesAHostThatIsNotForIt(tend);
+    planWorksBesideTheRun();
+
+    site.write("greeting.j2", "edited");
+    site.write("site/tree/new", "new");
+    Lan.awaitOn(lan.two, "cat /srv/live/from-one /srv/live/tree/new", "editednew");
+    site.write(
+        "site/hosts/two.yaml",
+        "vars: {token: hosts/two.token}\nresources: {stamp: [{name: a, path: /srv/stamp}]}");
+    PluginJar.kind("1").copyTo(site.path("deploy/stamp.jar"));
+    Lan.awaitOn(lan.two, "cat /srv/stamp", "1");
+
+    site.write(
+        "site/hosts/one.yaml",
+        "vars: {token: hosts/one.token}\nresources: {file: [{name: /a, mod: 1}]}");
+    assertThat(site.tend("wait").finish().failed().out())
+        .as(tend.log())
+        .contains("1 of 2 hosts in order");
+    tend.awaitLog(site.expand("one: $DIR/site/hosts/one.yaml:2:"));
+    site.write("site/hosts/one.yaml", "vars: {token: hosts/one.token}");
+
+    lan.cut("one");
+    site.write("greeting.j2", "while cut");
+    Lan.awaitOn(lan.two, "cat /srv/live/from-two", "while cut");
+    tend.awaitLog("connecting again");
+    Lan.awaitOn(lan.one, "pgrep -c java", "0");
+    lan.mend("one");
+    Lan.awaitOn(lan.one, "cat /srv/live/from-two", "while cut");
+    Lan.awaitOn(lan.two, "cat /srv/live/from-one", "while cut");
+
+    tend.signal("KILL");
+    Lan.awaitNoChildOn(lan.one);
+    Lan.awaitNoChildOn(lan.two);
+  }
+
+  private void nothingReachesAHostThatIsNotForIt(Tend tend) throws IOException {
+    // The brackets keep the pattern from finding itself.
+    String found =
+        "cat /proc/[0-9]*/cmdline | grep -rhoa '[s]ecret-of-...\\|[u]nused-password' /var/lib/tend/remote/run.* - | sort -u";
+    assertThat(lan.one.shell(found)).isEqualTo("secret-of-one");
+    assertThat(tend.log()).doesNotContain("unused-password");
+    assertThat(
+            ProcessHandle.of(tend.pid())
+                .orElseThrow()
+                .descendants()
+                .map(it -> it.info().commandLine().orElse("")))
+        .anyMatch(line -> line.contains("/ssh "))
+        .noneMatch(line -> line.contains("unused-password"));
+
+    String ask = "curl -sk https://$(ss -Htln src 127.0.0.1 | awk '{ print $4 }')/version";
+    assertThat(
+            lan.one.shell(
+                "cd /var/lib/tend/remote/run.*/credentials; "
+                    + ask
+                    + " --cert cert.pem --key key.pem"))
+        .contains("etcdserver");
+    assertThat(lan.one.shell("runuser -u op -- " + ask + " || echo refused")).isEqualTo("refused");
+    assertThat(lan.one.shell("runuser -u op -- ls /var/lib/tend/remote 2>&1 || true"))
+        .contains("Permission denied");
+  }
+
+  private void planWorksBesideTheRun() throws IOException {
+    Ending plan =
+        lan.tend(site, "plan", "--remote", "site/all.yaml", "--limit", "o*", "--var", "word=hi")
+            .finish();
+    assertThat(plan.succeeded().out())
+        .contains("one: ~ update the export file[/srv/live/from-one]", "one: plan: 2 to update")
+        .doesNotContain("two:");
+  }
+
+  @Test
+  void onePassExchangesExportsTooAndASecondCopiesNothing() throws IOException {
+    site.write("site/all.yaml", EXCHANGE.formatted("once"));
+    site.resources("file: [{name: '@@/srv/once/from-here', content: here}]");
+    JsonNode first =
+        lan.tend(
+                site,
+                "apply",
+                Site.GRAPH,
+                "--remote",
+                "site/all.yaml",
+                "--json",
+                "--detailed-exitcodes")
+            .finish()
+            .exitedWith(2)
+            .json();
+    assertThat(
+            first
+                .get("hosts")
+                .valueStream()
+                .map(it -> it.get("name").asString() + " " + it.at("/report/resources").size()))
+        .containsExactly("one 6", "two 6");
+    assertThat(lan.one.shell("cat /srv/once/from-*")).isEqualTo("herehello from onehello from two");
+
+    site.shell("head -c 300000 /dev/zero > site/tree/large");
+    assertThat(converge().log())
+        .containsPattern("one: sent 30\\d{4} bytes")
+        .doesNotContain("copying");
+    Ending again = converge();
+    assertThat(again.log()).containsPattern("one: sent \\d{4} bytes").doesNotContain("copying");
+    assertThat(again.out().lines())
+        .containsExactly(
+            "one: 0 changed, 6 unchanged", "two: 0 changed, 6 unchanged", "2 of 2 hosts in order");
+    assertThat(site.shell("grep -rl 'PRIVATE KEY' prefix || true")).isEmpty();
+    Lan.awaitNoChildOn(lan.one);
+  }
+
+  private Ending converge() throws IOException {
+    return lan.tend(
+            site, "run", "--remote", "site/all.yaml", "--converged-timeout", "0", "--verbose")
+        .finish()
+        .succeeded();
+  }
+}

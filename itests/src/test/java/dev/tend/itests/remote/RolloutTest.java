@@ -1,0 +1,157 @@
+package dev.tend.itests.remote;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tend.itests.harness.Ending;
+import dev.tend.itests.harness.Launch;
+import dev.tend.itests.harness.OnTestHost;
+import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.Tend;
+import java.io.IOException;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Logging in, copying, staging and installing. None of that needs a shared World. */
+@OnTestHost
+class RolloutTest {
+  @AutoClose private static final Lan lan = new Lan();
+  @AutoClose private final Site site = new Site();
+
+  @BeforeEach
+  void equip() throws IOException {
+    lan.equip(site);
+  }
+
+  private void graph(String remote, String resources) throws IOException {
+    site.write("g.yaml", "graph: g\nremote: %s\nresources: {%s}\n".formatted(remote, resources));
+  }
+
+  private Launch tend(String command, String... flags) {
+    return lan.tend(site, command, "--remote", "g.yaml", "--world", "local").with(flags);
+  }
+
+  @Test
+  void anUnknownOrChangedKeyIsRefusedWithTheCureAndSparesTheOtherHost() throws IOException {
+    graph("[ssh://one, ssh://two]", "file: [{name: /srv/keys, content: x}]");
+    site.shell("sed -i /10.77.1.2/d known_hosts");
+    assertThat(tend("apply").finish().failed().out())
+        .contains(
+            "one: failed: its host key is not in known_hosts",
+            "ssh -F ssh_config one",
+            "two: 1 changed",
+            "1 of 2 hosts");
+
+    site.shell(
+        "ssh-keygen -q -t ed25519 -N '' -f other; echo \"10.77.1.2 $(cat other.pub)\" >> known_hosts");
+    assertThat(tend("apply", "--batch", "1", "--max-failures", "0").finish().failed().out())
+        .contains(
+            "one: failed: its host key has changed",
+            "ssh-keygen -f",
+            "two: skipped: 1 host has failed");
+    assertThat(lan.one.shell("ls /srv")).doesNotContain("keys");
+  }
+
+  @Test
+  void aBatchWaitsForTheOneBeforeAndAFailedResourceStopsTheRollout() throws IOException {
+    graph(
+        "[ssh://one, ssh://two]",
+        "exec: [{name: e, cmd: !text \"test {{ facts.hostname }} != {{ bad }}\"}]");
+    Ending stopped =
+        tend("apply", "--batch", "1", "--max-failures", "0", "--var", "bad=one").finish().failed();
+    assertThat(stopped.out()).contains("one: 0 changed, 0 unchanged, 1 failed", "two: skipped");
+
+    Ending inTurn =
+        tend("apply", "--cconns", "1", "--var", "bad=one", "--log-format", "json")
+            .finish()
+            .failed();
+    assertThat(inTurn.out()).contains("two: exec[e]: changed");
+    assertThat(inTurn.log())
+        .contains("\"level\":\"error\",\"host\":\"one\",\"origin\":\"exec[e]\"");
+  }
+
+  @Test
+  void aPasswordLogsInAndSudoMakesRoot() throws IOException {
+    graph(
+        "ssh://op:wrong@two",
+        "exec: [{name: e, cmd: 'id -un > /tmp/who-$(id -u)', shell: /bin/sh}]");
+    assertThat(tend("apply").finish().failed().all())
+        .contains("the login was refused")
+        .doesNotContain("wrong");
+
+    site.shell("sed -i \"s/wrong/p%40ss%20w'rd/\" g.yaml");
+    tend("apply", "--sudo", "--ssh-priv-id-rsa", "").finish().succeeded();
+    assertThat(lan.two.shell("cat /tmp/who-*; rm /tmp/who-*")).isEqualTo("root");
+
+    graph("ssh://op@two", "exec: [{name: e, cmd: 'id -un > /tmp/who-$(id -u)', shell: /bin/sh}]");
+    Tend asking =
+        tend("apply", "--allow-interactive", "--no-caching", "--remote-prefix", "~/%h state")
+            .onTerminal()
+            .start();
+    asking.awaitOut("password:").type(Lan.PASSWORD + "\n");
+    asking.awaitExit().succeeded();
+    assertThat(lan.two.shell("cat /tmp/who-*; ls '/home/op/two state'"))
+        .startsWith("op\n")
+        .contains("ledger.db")
+        .doesNotContain("remote");
+    Lan.awaitNoChildOn(lan.two);
+  }
+
+  @Test
+  void aDamagedCopyIsReplacedAndAnotherArchitectureIsNamed() throws IOException {
+    graph("ssh://one", "file: [{name: /srv/planned, content: \"a\\n\"}]");
+    assertThat(tend("plan", "--detailed-exitcodes").finish().exitedWith(2).out())
+        .contains("one: + create file[/srv/planned]");
+    lan.one.shell(
+        "test ! -e /srv/planned; printf X | dd status=none conv=notrunc seek=999 bs=1 of=$(ls /var/lib/tend/remote/tend-*/lib/felix.jar)");
+    assertThat(tend("apply").finish().succeeded().log()).contains("one: copying Tend");
+
+    lan.one.shell(
+        "printf '#!/bin/sh\\n[ $1 = -s ] && echo Linux || echo riscv64\\n' > /usr/local/bin/uname; chmod +x /usr/local/bin/uname");
+    Ending foreign = tend("apply").finish();
+    lan.one.shell("rm /usr/local/bin/uname");
+    assertThat(foreign.failed().out())
+        .contains("one: failed: it is Linux riscv64, and this Tend was built for Linux");
+  }
+
+  @Test
+  void anInterruptLetsAHostFinishItsActionAndASecondCancelsIt() throws IOException {
+    graph("ssh://one", "exec: [{name: slow, cmd: sleep 600}]");
+    Tend tend = tend("run").start();
+    Lan.awaitOn(lan.one, "pgrep -c sleep", "1");
+    tend.signal("INT").awaitLog("stopping once running actions finish");
+    assertThat(lan.one.shell("pgrep -c sleep")).isEqualTo("1");
+    assertThat(tend.stop().succeeded().out()).contains("one: ", "1 failed");
+    Lan.awaitNoChildOn(lan.one);
+    assertThat(lan.one.shell("pgrep -c sleep || true")).isEqualTo("0");
+  }
+
+  @Test
+  void anInstalledServiceOutlivesTheCommandAndIsReplacedOnlyByAGraphThatWorks() throws IOException {
+    String file = "file: [{name: /srv/kept, content: !var text}]";
+    try {
+      graph("ssh://two", file);
+      install("100% \"$HOME\" \\").succeeded();
+      lan.two.shell("systemctl is-enabled tend; /usr/local/bin/tend wait; rm /srv/kept");
+      Lan.awaitOn(lan.two, "cat /srv/kept", "100% \"$HOME\" \\");
+
+      graph("ssh://two", file + ", exec: [{name: e, cmd: 'false'}]");
+      assertThat(install("refused").failed().log()).contains("nothing is installed");
+      Lan.awaitOn(lan.two, "cat /srv/kept", "100% \"$HOME\" \\");
+
+      graph("ssh://two", file);
+      install("second").succeeded();
+      assertThat(
+              lan.two.shell(
+                  "systemctl restart tend; /usr/local/bin/tend wait >/dev/null; cat /srv/kept"))
+          .isEqualTo("second");
+    } finally {
+      lan.two.shell("systemctl stop tend || true");
+    }
+  }
+
+  private Ending install(String text) throws IOException {
+    return lan.tend(site, "apply", "--remote", "g.yaml", "--install", "--var", "text=" + text)
+        .finish();
+  }
+}

@@ -1,0 +1,2 @@
+/** {@code --remote}, against test hosts with real sshd. */
+package dev.tend.itests.remote;

@@ -1,0 +1,2 @@
+/** Metrics, logs and the live page, read by real clients. */
+package dev.tend.itests.show;
