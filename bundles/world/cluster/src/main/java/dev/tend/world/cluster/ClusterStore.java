@@ -178,6 +178,5 @@ final class ClusterStore implements Store, Cluster {
   @Override
   public void close() {
     keeper.stop();
-    etcd.close();
   }
 }

@@ -62,6 +62,10 @@ final class Gate {
     return etcd;
   }
 
+  void close() {
+    etcd.close();
+  }
+
   /** The watch begins with its first call that gets through. */
   Store.Watch watch(String prefix, Signal signal) {
     signals.add(signal);

@@ -37,6 +37,7 @@ final class Keeper implements Signal {
       Thread.ofPlatform().daemon().name("tend-cluster").unstarted(this::run);
   private volatile boolean leaving;
   private volatile boolean hasOffered;
+  private boolean hasLooked;
   private boolean hasLeft;
   private long lastSeen = System.nanoTime();
   private String lastComplaint = "";
@@ -85,6 +86,11 @@ final class Keeper implements Signal {
   /** Gives the time until the next attempt. */
   private Duration attempt() throws InterruptedException {
     try {
+      if (server != null && !hasLooked && server.isAlone()) {
+        // Nobody else could answer, so etcd need not wait for the first survey to fail.
+        server.follow(null, false);
+      }
+      hasLooked = true;
       return switch (scout.survey()) {
         case Scout.Found(View view, Etcd source) -> follow(view, source);
         case Scout.Lost lost -> search(lost);
@@ -177,6 +183,8 @@ final class Keeper implements Signal {
     }
     news.close();
     scout.close();
+    // etcd would wait for this client to hang up.
+    gate.close();
     if (server != null) {
       server.stop();
     }

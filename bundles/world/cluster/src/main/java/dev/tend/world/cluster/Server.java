@@ -52,6 +52,15 @@ final class Server {
     return memory.cluster() == 0 && (data.holdsMember() || !memory.knowsCluster());
   }
 
+  /** Whether it is the only member that this host knows of, and no seed could tell of more. */
+  boolean isAlone() {
+    return setup.seeds().isEmpty() && knowsNoOtherMember() && memory.spares().isEmpty();
+  }
+
+  private boolean knowsNoOtherMember() {
+    return memory.seats().stream().allMatch(seat -> seat.id() == memory.member());
+  }
+
   Offer offer(boolean leaving) {
     return new Offer(
         context.hostname(),
@@ -151,6 +160,10 @@ final class Server {
         "--auto-compaction-mode=periodic",
         "--auto-compaction-retention=5m",
         "--snapshot-count=10000");
+    if (context instanceof AdHoc) {
+      // It has no peer to wait for, so its election should cost no time.
+      Collections.addAll(command, "--heartbeat-interval=10", "--election-timeout=50");
+    }
     command.addAll(setup.security().flagsOfEtcd());
     lastEvent = System.nanoTime();
     child = new Child(command, context.log(), listener);
@@ -166,8 +179,7 @@ final class Server {
     if (first && !ended.hasServed()) {
       lines.forEach(line -> context.log().warn("etcd: " + line));
     }
-    boolean alone = memory.seats().stream().allMatch(seat -> seat.id() == memory.member());
-    if (alone && !hasServed) {
+    if (knowsNoOtherMember() && !hasServed) {
       pause = LONGEST_PAUSE;
       context.fail("etcd cannot start (" + ended.ending() + ")" + cause(lines));
     } else {

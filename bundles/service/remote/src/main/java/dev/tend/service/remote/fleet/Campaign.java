@@ -100,9 +100,8 @@ public final class Campaign implements Fleet {
       }
     } else if (home.stays()) {
       Lull.await(withOwn(members), pace.convergedTimeout().orElseThrow());
-    } else {
-      Lull.await(withOwn(List.of()), Duration.ZERO);
     }
+    var _ = awaitOwnQuiet();
   }
 
   private static boolean isAtWork(HostStatus host) {
@@ -211,6 +210,7 @@ public final class Campaign implements Fleet {
       }
     }
 
+    @SuppressWarnings("ThreadJoinLoop") // This is the loop that it asks for.
     private static void awaitEnd(Thread thread) {
       while (true) {
         try {
