@@ -24,10 +24,6 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
     <tend.root>${maven.multiModuleProjectDirectory}</tend.root>
-    <!-- Set it to false to see every warning at once, not only those of the first file. -->
-    <tend.strict>true</tend.strict>
-    <!-- A pattern switch generates a class when first run, so start-up code may use instanceof. -->
-    <errorprone>-Xplugin:ErrorProne -Xep:IfChainToSwitch:OFF -XepOpt:NullAway:AnnotatedPackages=dev.tend</errorprone>
   </properties>
 
   <dependencyManagement>
@@ -338,7 +334,7 @@
   </build>
 
   <profiles>
-    <!-- The formatter, the linter and the nullness checker. ./test turns them on. -->
+    <!-- The formatter's check, and the class paths for build/lint. ./test turns it on. -->
     <profile>
       <id>checks</id>
       <build>
@@ -356,41 +352,15 @@
             </executions>
           </plugin>
           <plugin>
-            <artifactId>maven-compiler-plugin</artifactId>
-            <configuration>
-              <failOnWarning>${tend.strict}</failOnWarning>
-              <compilerArgs combine.children="append">
-                <arg>-XDcompilePolicy=simple</arg>
-                <arg>--should-stop=ifError=FLOW</arg>
-              </compilerArgs>
-              <annotationProcessorPaths>
-                <path>
-                  <groupId>com.google.errorprone</groupId>
-                  <artifactId>error_prone_core</artifactId>
-                  <version>2.53.0</version>
-                </path>
-                <path>
-                  <groupId>com.uber.nullaway</groupId>
-                  <artifactId>nullaway</artifactId>
-                  <version>0.14.4</version>
-                </path>
-              </annotationProcessorPaths>
-            </configuration>
+            <artifactId>maven-dependency-plugin</artifactId>
             <executions>
               <execution>
-                <id>default-compile</id>
+                <id>for-lint</id>
+                <goals>
+                  <goal>build-classpath</goal>
+                </goals>
                 <configuration>
-                  <compilerArgs combine.children="append">
-                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:JSpecifyMode=true</arg>
-                  </compilerArgs>
-                </configuration>
-              </execution>
-              <execution>
-                <id>default-testCompile</id>
-                <configuration>
-                  <compilerArgs combine.children="append">
-                    <arg>${errorprone} -Xep:NullAway:OFF</arg>
-                  </compilerArgs>
+                  <outputFile>${tend.root}/target/lint/${project.artifactId}.path</outputFile>
                 </configuration>
               </execution>
             </executions>

@@ -26,13 +26,18 @@ choose_prefix() {
   esac
 }
 
-# Whoever could write to these folders could have their own code run.
+# Whoever could write to the cache's folders could have their own code run.
+is_ours() { [ -O "$1" ] && [ -z "$(find "$1/" -prune \( -perm -020 -o -perm -002 \))" ]; }
+
 make_cache() {
   base=$prefix/remote
-  { mkdir -p "$(dirname "$prefix")" && umask 077 && mkdir -p "$base"; } 2>/dev/null ||
+  {
+    mkdir -p "$(dirname "$prefix")" && umask 077 && mkdir -p "$prefix" &&
+      { ! is_ours "$prefix" || mkdir -p "$base"; }
+  } 2>/dev/null ||
     refuse "$(id -un) cannot make $base there; give --sudo, or another --remote-prefix"
-  { [ -O "$prefix" ] && [ -O "$base" ] && chmod 700 "$prefix" "$base"; } ||
-    refuse "$prefix there does not belong to $(id -un); give --sudo, or another --remote-prefix"
+  { is_ours "$prefix" && is_ours "$base" && chmod 700 "$base"; } ||
+    refuse "$prefix there is not $(id -un)'s alone; give --sudo, or another --remote-prefix"
   alone=yes
   for other in "$base"/run.*; do
     if [ "${other##*.}" != $$ ] && [ -d "/proc/${other##*.}" ]; then alone=; else rm -rf "$other"; fi

@@ -16,11 +16,27 @@ public final class Main {
     List<String> named = List.of(arguments).subList(3, arguments.length);
     for (String name :
         named.isEmpty()
-            ? List.of("start", "1", "1000", "10000", "plan", "live", "drop", "exports", "puppet")
+            ? List.of(
+                "start",
+                "1",
+                "100",
+                "1000",
+                "10000",
+                "parallel",
+                "scale",
+                "plan",
+                "live",
+                "drop",
+                "exports",
+                "puppet")
             : named) {
       Path folder = Files.createTempDirectory(scratch, "work");
       if (name.equals("start")) {
         StartUp.measure(tend, folder);
+      } else if (name.equals("parallel")) {
+        Parallel.measure(tend, folder);
+      } else if (name.equals("scale")) {
+        Scale.measure(tend, folder);
       } else if (name.equals("plan")) {
         Planning.measure(tend, folder);
       } else if (name.equals("live")) {
@@ -32,13 +48,16 @@ public final class Main {
       } else if (name.equals("puppet")) {
         Manifests.measure(tend, folder);
       } else if (name.matches("[1-9]\\d{0,6}")) {
-        List<Tool> tools = List.of(new Tool.Tend(tend), new Tool.CfEngine(), new Tool.Puppet());
-        Passes.measure(tools, Integer.parseInt(name), folder);
+        int size = Integer.parseInt(name);
+        List<Tool> tools =
+            List.of(
+                new Tool.Tend(tend), new Tool.CfEngine(), new Tool.Puppet(), new Tool.Ansible());
+        Passes.measure(size <= Tool.Ansible.MOST_FILES ? tools : tools.subList(0, 3), size, folder);
       } else {
         System.err.println(
             "no workload \""
                 + name
-                + "\"; give start, plan, live, drop, exports, puppet or a file count");
+                + "\"; give start, parallel, scale, plan, live, drop, exports, puppet or a file count");
         System.exit(1);
       }
       System.out.println();

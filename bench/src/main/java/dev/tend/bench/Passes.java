@@ -8,6 +8,7 @@ import java.util.List;
 /** Create and no-change: each tool in turn makes a tree, then finds it in order. */
 final class Passes {
   private static final int ROUNDS = 5;
+  private static final int WIDEST_BAR = 50;
 
   /** A tool that is this slow is timed only once. */
   private static final double SLOW_MILLIS = 15_000;
@@ -42,6 +43,22 @@ final class Passes {
           cells(passes.noChange, first.noChange),
           passes.create.count());
     }
+    chart(all);
+  }
+
+  private static void chart(List<Passes> all) {
+    double longest = all.stream().mapToDouble(Passes::shownTime).max().orElseThrow();
+    System.out.println("\nNo change:\n");
+    for (Passes passes : all) {
+      int width = (int) Math.ceil(WIDEST_BAR * passes.shownTime() / longest);
+      System.out.printf(
+          "    %-24s %s %.2f s%n",
+          passes.tool.name(), "#".repeat(width), passes.shownTime() / 1000);
+    }
+  }
+
+  private double shownTime() {
+    return Math.min(noChange.median(), (double) Program.LIMIT.toMillis());
   }
 
   private static String cells(Samples times, Samples base) {

@@ -57,8 +57,16 @@ final class Program implements AutoCloseable {
   }
 
   double residentMebibytes() throws IOException {
+    return mebibytes("VmRSS");
+  }
+
+  double peakMebibytes() throws IOException {
+    return mebibytes("VmHWM");
+  }
+
+  private double mebibytes(String field) throws IOException {
     String status = Files.readString(Path.of("/proc/" + process.pid() + "/status"));
-    return Long.parseLong(status.replaceFirst("(?s).*VmRSS:\\s*(\\d+).*", "$1")) / 1024.0;
+    return Long.parseLong(status.replaceFirst("(?s).*" + field + ":\\s*(\\d+).*", "$1")) / 1024.0;
   }
 
   @Override

@@ -73,6 +73,42 @@ interface Tool {
     }
   }
 
+  record Ansible() implements Tool {
+    /** It takes half a second for each. */
+    static final int MOST_FILES = 100;
+
+    @Override
+    public String name() {
+      return "ansible-playbook";
+    }
+
+    @Override
+    public List<String> prepare(Tree tree, Path folder) throws IOException {
+      StringBuilder text = new StringBuilder("- hosts: all\n  gather_facts: false\n  tasks:\n");
+      for (Path made : tree.folders()) {
+        text.append("  - file: {path: %s, state: directory}\n".formatted(made));
+      }
+      for (Path file : tree.files()) {
+        text.append(
+            "  - copy: {dest: %s, content: \"%s\\n\", mode: '0640'}\n".formatted(file, Tree.LINE));
+      }
+      return List.of(
+          "env",
+          "LC_ALL=C.UTF-8",
+          "ANSIBLE_PIPELINING=1",
+          "ANSIBLE_HOME=" + folder,
+          "ANSIBLE_REMOTE_TEMP=" + folder,
+          "ansible-playbook",
+          "-c",
+          "local",
+          "-i",
+          "localhost,",
+          "-e",
+          "ansible_python_interpreter=/usr/bin/python3",
+          Files.writeString(folder.resolve("play.yaml"), text).toString());
+    }
+  }
+
   record Puppet() implements Tool {
     @Override
     public String name() {

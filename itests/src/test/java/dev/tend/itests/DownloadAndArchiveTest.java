@@ -43,6 +43,28 @@ class DownloadAndArchiveTest {
   }
 
   @Test
+  void anAdoptedTreeIsUpgradedCleanlyAndFilesThatOthersOnlyEditAreUnpacked() throws IOException {
+    site.shell(
+        "mkdir v1 v2; echo 1 | tee v1/old v1/conf > v1/run; cp -a v1 app; echo 2 | tee v2/conf v2/run > v2/unwanted");
+    site.shell("tar -cf a.tar -C v1 .");
+    String archive = "archive: [{name: $DIR/app/, source: a.tar}]\n";
+    site.resources(archive);
+    site.apply().succeeded();
+
+    site.shell("rm app/run; tar -cf a.tar -C v2 .");
+    site.resources(
+        archive
+            + """
+            line: [{name: more, file: $DIR/app/conf, content: more}]
+            file: [{name: $DIR/app/run, mode: 0750}, {name: $DIR/app/unwanted, state: absent}]
+            """);
+    site.apply().succeeded();
+    assertThat(site.shell("ls app | xargs; cat app/conf app/run"))
+        .isEqualTo("conf run\n2\nmore\n2");
+    site.apply("--detailed-exitcodes").succeeded();
+  }
+
+  @Test
   void aReleaseIsFetchedUnpackedRepairedUpgradedAndTakenAway() throws IOException {
     site.write("v1/bin/run", "one");
     site.write("v1/conf", "shipped");

@@ -23,6 +23,7 @@ module Tend
       @loaders = Puppet::Pops::Loaders.new(@environment, !served_environment.nil?)
       @context = within { Context.new(resources, @environment) }
       @files = resources.select { |data| data['type'] == 'File' }.group_by { |data| path_of(data) }
+      @late = resources.select { |data| data['type'] == 'Concat_fragment' && Context.deferred?(data) }
     end
 
     # What only the types' own code knows: automatic relationships, other names, and mistakes.
@@ -40,6 +41,7 @@ module Tend
       Puppet[:noop] = noop
       forget_parsed_files
       within do
+        resolve_fragments if data['type'] == 'Concat_file' && !@late.empty?
         ref = "#{data['type']}[#{data['title']}]"
         trigger = TRIGGER.merge('parameters' => { 'notify' => ref, 'loglevel' => 'debug' })
         catalog = realise([*([trigger] if refresh), *filled_by(data), data])
@@ -63,6 +65,15 @@ module Tend
     # Where a File is declared too, concat only gives it content, and its own attributes do not count.
     def filled_by(data)
       data['type'] == 'Concat_file' ? @files.fetch(path_of(data), []) : []
+    end
+
+    # The context lacks what is deferred, and concat reads its fragments from there.
+    def resolve_fragments
+      realise(@late).resources.select { |one| one.type == :concat_fragment }.each do |fragment|
+        stale = @context.catalog.resource(fragment.ref)
+        @context.catalog.remove_resource(stale) if stale
+        @context.catalog.add_resource(fragment)
+      end
     end
 
     def edges_of(resource)
@@ -92,6 +103,8 @@ module Tend
         resource.catalog = view
         super(resource)
       end
+      # The stock schedules and filebucket would hide the manifest's own. The context has either.
+      catalog.define_singleton_method(:make_default_resources) { nil }
       catalog.finalize
       catalog
     end

@@ -18,11 +18,21 @@ module Tend
                                 loaders: Puppet::Pops::Loaders.new(node.environment)) do
         unfiltered_catalog(node)
       end
-      { catalog: catalog.filter(&:virtual?).to_data_hash,
-        exports: catalog.resources.select(&:exported?).map(&:to_data_hash) }
+      portable({ catalog: catalog.filter(&:virtual?).to_data_hash,
+                 exports: catalog.resources.select(&:exported?).map(&:to_data_hash) })
     end
 
     private
+
+    # file() gives any bytes as a string, which JSON cannot carry unless they are UTF-8.
+    def portable(value)
+      case value
+      when Hash then value.transform_values { |one| portable(one) }
+      when Array then value.map { |one| portable(one) }
+      when String then value.valid_encoding? ? value : { '__ptype' => 'Binary', '__pvalue' => [value].pack('m0') }
+      else value
+      end
+    end
 
     def collect_through_tend
       Puppet[:storeconfigs] = true

@@ -21,6 +21,13 @@ module Tend
       end
     end
 
+    def self.deferred?(value)
+      case value
+      when Hash then value['__ptype'] == 'Deferred' || deferred?(value.values)
+      when Array then value.any? { |one| deferred?(one) }
+      end
+    end
+
     attr_reader :catalog, :refusals
 
     def initialize(resources, environment)
@@ -45,20 +52,13 @@ module Tend
     private
 
     def add(data)
-      known = (data['parameters'] || {}).reject { |_, value| deferred?(value) }
+      known = (data['parameters'] || {}).reject { |_, value| Context.deferred?(value) }
       resource = Puppet::Resource.from_data_hash(data.merge('parameters' => known))
       resource.catalog = @catalog
       @catalog.add_resource(resource.to_ral)
     rescue StandardError => e
       # It may only lack what is deferred.
-      @refusals["#{data['type']}[#{data['title']}]"] = Tend.text(e.message) unless deferred?(data)
-    end
-
-    def deferred?(value)
-      case value
-      when Hash then value['__ptype'] == 'Deferred' || deferred?(value.values)
-      when Array then value.any? { |one| deferred?(one) }
-      end
+      @refusals["#{data['type']}[#{data['title']}]"] = Tend.text(e.message) unless Context.deferred?(data)
     end
 
     def add_files_of(resource)

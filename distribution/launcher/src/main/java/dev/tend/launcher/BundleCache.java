@@ -9,6 +9,8 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /** A private folder for Felix's own files. Two processes must never share one. */
 final class BundleCache {
+  private static final long LEAST_ROOM = 8 << 20;
+
   private final Path folder;
 
   private BundleCache(Path folder) {
@@ -23,6 +25,10 @@ final class BundleCache {
     var ownerOnly =
         PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
     for (String parent : new String[] {"/dev/shm", temporary, "/tmp"}) {
+      // A folder can still be made on a full tmpfs.
+      if (parent.equals("/dev/shm") && new File(parent).getUsableSpace() < LEAST_ROOM) {
+        continue;
+      }
       try {
         return new BundleCache(Files.createDirectory(Path.of(parent, name), ownerOnly));
       } catch (IOException _) {

@@ -69,9 +69,7 @@ class FiveHostsTest {
             .toList();
     for (Host host : all) {
       Host.patiently()
-          .untilAsserted(() ->
-              assertThat(host.site.command("world:ls").succeeded().out().lines())
-                  .containsAll(written));
+          .untilAsserted(() -> assertThat(host.site.ask("world:ls").lines()).containsAll(written));
     }
     List<String> turns = shared.lines("turns");
     for (int i = 0; i + 1 < turns.size(); i += 2) {

@@ -18,6 +18,7 @@ import java.util.Objects;
 import org.awaitility.core.ConditionFactory;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** A host with a prefix and URLs of its own, whose Tend can be started again and again. */
 final class Host {
@@ -99,9 +100,8 @@ final class Host {
     return site.tend("cluster").with(words).finish();
   }
 
-  /** The shell's client starts much faster than {@code tend cluster}. */
-  JsonNode status() throws IOException {
-    return site.command("cluster:status --json").succeeded().json();
+  JsonNode status() {
+    return JsonMapper.shared().readTree(site.ask("cluster:status --json"));
   }
 
   /** Waits until these are all the members, and are healthy voters. */
@@ -129,14 +129,13 @@ final class Host {
   }
 
   void set(String key, String value) {
-    patiently().untilAsserted(() -> site.command("world:set " + key + " " + value).succeeded());
+    patiently().untilAsserted(() -> site.ask("world:set " + key + " " + value));
   }
 
   void awaitString(String key, String value) {
     patiently()
-        .untilAsserted(() ->
-            assertThat(site.command("world:get " + key).succeeded().out())
-                .isEqualToIgnoringNewLines(value));
+        .untilAsserted(
+            () -> assertThat(site.ask("world:get " + key)).isEqualToIgnoringNewLines(value));
   }
 
   static List<String> members(JsonNode status, String field) {
@@ -151,7 +150,7 @@ final class Host {
     return array.valueStream().map(JsonNode::asString).toList();
   }
 
-  /** For conditions that start a process each time. */
+  /** For conditions that have a host ask all its servers. */
   static ConditionFactory patiently() {
     return await().pollInterval(Duration.ofMillis(400));
   }

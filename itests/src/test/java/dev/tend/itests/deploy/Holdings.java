@@ -10,7 +10,7 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 /** Counts what a running Tend holds, from outside, after a full collection. */
-final class Holdings {
+public final class Holdings {
   private static final Pattern HISTOGRAM_ROW =
       Pattern.compile("(?m)^ *\\d+: +(\\d+) +\\d+ +(\\S+)");
 
@@ -30,10 +30,9 @@ final class Holdings {
 
   private Holdings() {}
 
-  static Map<String, Long> of(Tend tend, Site site) throws IOException {
+  public static Map<String, Long> of(Tend tend, Site site) throws IOException {
     Map<String, Long> counts = new TreeMap<>();
-    Path jcmd = Path.of(System.getProperty("java.home"), "bin/jcmd");
-    String histogram = site.shell(jcmd + " " + tend.pid() + " GC.class_histogram");
+    String histogram = histogramOf(tend, site);
     CLASSES.forEach((what, type) -> counts.put(what, instancesOf(type, histogram)));
 
     String process = "/proc/" + tend.pid();
@@ -58,6 +57,15 @@ final class Holdings {
             .lines()
             .count());
     return counts;
+  }
+
+  public static long liveBytes(Tend tend, Site site) throws IOException {
+    return Long.parseLong(histogramOf(tend, site).replaceFirst("(?s).*\\s", ""));
+  }
+
+  private static String histogramOf(Tend tend, Site site) throws IOException {
+    Path jcmd = Path.of(System.getProperty("java.home"), "bin/jcmd");
+    return site.shell(jcmd + " " + tend.pid() + " GC.class_histogram");
   }
 
   private static long instancesOf(String type, String histogram) {

@@ -4,6 +4,9 @@ import static dev.tend.itests.harness.Waiting.await;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tend.api.Failure;
+import dev.tend.cli.control.Client;
+import dev.tend.cli.control.Frame;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -146,6 +149,19 @@ public final class Site implements AutoCloseable {
   /** Runs a command in the shell of the Tend that is running. */
   public Ending command(String line) throws IOException {
     return tend("shell", "-c", line).finish();
+  }
+
+  /**
+   * The same without a process, for commands that are polled. It must succeed. Gives its output.
+   */
+  public String ask(String line) {
+    try (Client client = Client.connect(path("prefix"))) {
+      Client.Reply reply = client.ask(Frame.Sort.RUN, expand(line));
+      assertThat(reply.status()).as("%s: %s", line, reply.text()).isZero();
+      return reply.text();
+    } catch (Failure e) {
+      throw new AssertionError(line + ": " + e.message(), e);
+    }
   }
 
   Tend launch(ProcessBuilder process) throws IOException {

@@ -65,11 +65,24 @@ class AccountsTest {
         userdel -f web
         """);
     site.awaitShell(describe, web);
-    site.shell("usermod -aG adm numbered; usermod -aG adm -p changed web");
+    site.shell("usermod -aG adm -p changed web; usermod -aG adm numbered");
     site.awaitShell("id -Gn numbered; grep ^web: /etc/shadow | cut -d: -f2", "crew\n$6$salt$hash");
 
     assertThat(site.shell("id -Gn web")).contains("adm");
     assertThat(tend.stop().succeeded().all()).doesNotContain("$6$salt");
+  }
+
+  @Test
+  void aHomeThatCannotBeMadeOrRemovedIsAFailure() throws IOException {
+    site.shell("mkdir /srv/shared; useradd -d /srv/shared lodger");
+    site.resources(
+        """
+        user:
+        - {name: homeless, homedir: /proc/home, create_home: true}
+        - {name: lodger, state: absent, remove_home: true}
+        """);
+    assertThat(site.apply().failed().log())
+        .contains("could not make /proc/home", "userdel left /srv/shared");
   }
 
   @Test

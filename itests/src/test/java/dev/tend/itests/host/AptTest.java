@@ -148,6 +148,7 @@ class AptTest {
         - {name: c-unheard-of, state: purged}
         """);
 
+    assertThat(site.tend("plan", Site.GRAPH).finish().out()).contains("removed with it: c-app");
     assertThat(site.apply().failed().all())
         .contains(
             "apt-mark unhold c-held", "would remove c-app, which the graph wants", "2 failed");

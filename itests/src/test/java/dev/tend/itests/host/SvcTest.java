@@ -50,6 +50,18 @@ class SvcTest {
   }
 
   @Test
+  void disablingALinkedUnitKeepsItsLink() throws IOException {
+    site.install(
+        "/opt/linked.service",
+        "[Service]\n" + SLEEPS + "\n[Install]\nWantedBy=multi-user.target\n");
+    site.shell("systemctl -q enable /opt/linked.service");
+    site.resources("svc: [{name: linked, state: running, startup: disabled}]");
+    site.apply().succeeded();
+    assertThat(site.shell("systemctl is-enabled linked || systemctl is-active linked"))
+        .isEqualTo("linked\nactive");
+  }
+
+  @Test
   void aChangedUnitFileIsReadAndThenRestartsOnceWhileOtherRefreshesReload() throws IOException {
     unit("idle", SLEEPS);
     graphOfWeb("one", "a");

@@ -179,6 +179,12 @@ class FilesTest {
       site.tend("apply", "site.plan").finish().succeeded();
       assertThat(site.shell("ls purged | xargs; stat -c %a deep/20000"))
           .isEqualTo("declared sub\n755");
+
+      // Now the exec makes its file. It runs once, as under Puppet, although the purge takes that
+      // away.
+      assertThat(site.tend("run", "site.pp", "--converged-timeout", "1").finish().succeeded().log())
+          .containsOnlyOnce("made]: changed");
+      assertThat(site.shell("ls purged | xargs")).isEqualTo("declared sub");
     }
   }
 }

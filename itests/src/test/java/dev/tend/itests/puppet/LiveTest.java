@@ -65,6 +65,23 @@ class LiveTest {
   }
 
   @Test
+  void theParallelOrderLetsALaterResourceGoFirstAndNoopInTheConfHoldsTheRestBack()
+      throws IOException {
+    site.write("puppet.conf", "[main]\nnoop = true\n");
+    site.write(
+        "site.pp",
+        """
+        exec { '/bin/sh -c "until [ -e $DIR/later ]; do sleep 0.05; done"': timeout => 20, noop => false }
+        file { '$DIR/later': content => '', noop => false }
+        file { '$DIR/held': content => '' }
+        """);
+    site.tend("apply", "site.pp", "--puppet-conf", "puppet.conf", "--puppet-order", "parallel")
+        .finish()
+        .succeeded();
+    assertThat(site.path("held")).doesNotExist();
+  }
+
+  @Test
   void compilesInlineCodeAgainEveryRunInterval() throws IOException {
     site.write("puppet.conf", "[agent]\nruninterval = 1s\n");
     site.write("unwatched", "one");

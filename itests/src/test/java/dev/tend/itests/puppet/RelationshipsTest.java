@@ -102,11 +102,21 @@ class RelationshipsTest {
   }
 
   @Test
-  void aFailureStopsItsDependantsAndNothingElse() throws IOException {
-    try (Duel duel = new Duel()) {
+  void aFailureStopsOnlyItsDependantsAndLateOrBinaryContentArrives() throws IOException {
+    try (Duel duel = new Duel("stdlib", "concat")) {
+      duel.shell("printf 'caf\\351' > /srv/latin");
       duel.write(
           "site.pp",
           """
+          file { '/srv/odd': ensure => directory }
+          file { '/srv/odd/latin': content => file('/srv/latin') }
+          concat { '/srv/odd/late': }
+          concat::fragment { 'a': target => '/srv/odd/late', content => 'early ' }
+          concat::fragment { 'b': target => '/srv/odd/late', content => Deferred('sprintf', ['%s!', 'late']) }
+          concat::fragment { 'stray': target => '/srv/odd/misspelt', content => 'lost' }
+          schedule { 'daily': period => never }
+          exec { '/bin/touch /srv/odd/unscheduled': schedule => 'daily' }
+
           class broken { exec { '/bin/false': } file { '/srv/out/beside': content => '' } }
           class later { file { '/srv/out/dependant': content => '' } }
           file { '/srv/out': ensure => directory }
@@ -115,7 +125,9 @@ class RelationshipsTest {
           file { '/srv/out/unrelated': content => '' }
           """);
 
-      duel.apply(6);
+      assertThat(duel.apply(6).log()).contains("Concat_fragment[stray]: no concat has its target");
+      assertThat(duel.agreeOnTrees("/srv/odd")).doesNotContain("unscheduled");
+      assertThat(duel.agreeOn("cat /srv/odd/late")).isEqualTo("early late!");
 
       assertThat(duel.agreeOn("ls /srv/out | xargs")).isEqualTo("beside unrelated");
     }

@@ -82,6 +82,10 @@ class FleetTest {
     tend.awaitLog(site.expand("one: $DIR/site/hosts/one.yaml:2:"));
     site.write("site/hosts/one.yaml", "vars: {token: hosts/one.token}");
 
+    site.write("site/all.yaml", EXCHANGE.formatted("live") + "]");
+    assertThat(site.tend("wait").finish().failed().out()).contains("the edit was not sent");
+    site.write("site/all.yaml", EXCHANGE.formatted("live"));
+
     lan.cut("one");
     site.write("greeting.j2", "while cut");
     Lan.awaitOn(lan.two, "cat /srv/live/from-two", "while cut");

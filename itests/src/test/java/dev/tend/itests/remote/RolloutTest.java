@@ -106,6 +106,12 @@ class RolloutTest {
         "test ! -e /srv/planned; printf X | dd status=none conv=notrunc seek=999 bs=1 of=$(ls /var/lib/tend/remote/tend-*/lib/felix.jar)");
     assertThat(tend("apply").finish().succeeded().log()).contains("one: copying Tend");
 
+    assertThat(tend("plan", "--remote-prefix", "/var/tmp").finish().failed().out())
+        .contains("/var/tmp there is not root's alone");
+    assertThat(lan.one.shell("stat -c %a /var/tmp; ls /var/tmp"))
+        .startsWith("1777")
+        .doesNotContain("remote");
+
     lan.one.shell(
         "printf '#!/bin/sh\\n[ $1 = -s ] && echo Linux || echo riscv64\\n' > /usr/local/bin/uname; chmod +x /usr/local/bin/uname");
     Ending foreign = tend("apply").finish();

@@ -34,7 +34,8 @@ final class WorldFlags {
   }
 
   WorldChoice choice() throws Failure {
-    Map<String, String> options = clusterOptions();
+    // A service that is left behind has no tunnel, whatever the environment names.
+    Map<String, String> options = arguments.has(Flag.INSTALL) ? new HashMap<>() : clusterOptions();
     boolean servesOnly = arguments.command() == Command.RUN && !arguments.namesGraph();
     boolean shares = arguments.has(Flag.REMOTE) && !arguments.has(Flag.INSTALL);
     String implied = servesOnly || shares || !options.isEmpty() ? ETCD : WorldChoice.LOCAL.name();

@@ -15,6 +15,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 
 /**
  * The history's SQL. It has a file of its own, so that a run which changes nothing never opens it.
@@ -32,6 +33,11 @@ final class SqliteHistory implements History {
 
   private long bytes;
 
+  /**
+   * Added to each number, which comes from the clock, if that has gone back since an earlier run.
+   */
+  private long shift = -1;
+
   SqliteHistory(Path file) {
     sql = new Sqlite(file, Schema.HISTORY);
     contents = new Contents(sql);
@@ -41,6 +47,9 @@ final class SqliteHistory implements History {
   public synchronized void write(List<Write> writes) throws Failure {
     try {
       var _ = sql.write(() -> applyAll(writes));
+      if (writes.stream().anyMatch(Erase.class::isInstance)) {
+        sql.emptyLog();
+      }
     } catch (Failure e) {
       events = -1;
       throw e;
@@ -78,7 +87,7 @@ final class SqliteHistory implements History {
     events +=
         sql.update(
             "INSERT OR REPLACE INTO event VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            event.number(),
+            shifted(event.number()),
             event.scope().graph(),
             event.scope().source(),
             event.id().kind(),
@@ -97,6 +106,15 @@ final class SqliteHistory implements History {
         MOST_EVENTS_OF_ONE - 1);
   }
 
+  private long shifted(long number) throws SQLException {
+    if (shift < 0) {
+      long last = sql.number("SELECT max(number) FROM event");
+      // Actions end in any order, so this need not be the lowest number of its run.
+      shift = number > last ? 0 : last - number + TimeUnit.MINUTES.toMicros(1);
+    }
+    return number + shift;
+  }
+
   /** An equals sign tells empty text from none. */
   private static String side(Optional<String> text) {
     return text.isEmpty() ? "" : "=" + text.get();
@@ -109,9 +127,9 @@ final class SqliteHistory implements History {
   private void stash(Stash stash) throws SQLException {
     for (Backup backup : stash.backups()) {
       try {
-        bytes += contents.add(stash.event(), backup, LARGEST_BACKUP);
+        bytes += contents.add(shifted(stash.event()), backup, LARGEST_BACKUP);
       } catch (IOException unreadable) {
-        contents.delete(stash.event(), backup.name());
+        contents.delete(shifted(stash.event()), backup.name());
       }
     }
   }

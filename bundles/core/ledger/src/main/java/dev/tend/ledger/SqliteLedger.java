@@ -123,6 +123,9 @@ final class SqliteLedger implements Ledger {
           }
           return counts ? sql.update("UPDATE ledger SET serial = serial + 1") : 0;
         });
+    if (writes.size() == 1 && writes.getFirst() instanceof Forget) {
+      sql.emptyLog();
+    }
   }
 
   private void apply(Write write) throws SQLException, IOException {

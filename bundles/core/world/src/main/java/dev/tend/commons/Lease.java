@@ -11,6 +11,9 @@ final class Lease {
   private volatile long id = Store.NO_LEASE;
   private volatile long confirmedAt;
 
+  /** By the wall clock, since the other stands still while the machine is suspended. */
+  private volatile long confirmedAtMillis;
+
   Lease(Store store, Duration time) {
     this.store = store;
     this.time = time;
@@ -19,12 +22,14 @@ final class Lease {
   /** Gives a live lease: the same one as before, unless that has ended. */
   long keep() throws Failure, InterruptedException {
     long asked = System.nanoTime();
-    if (id == Store.NO_LEASE || untilRenewal().isNegative()) {
+    long askedMillis = System.currentTimeMillis();
+    if (!isFresh() || untilRenewal().isNegative()) {
       if (id == Store.NO_LEASE || !store.renew(id)) {
         id = Store.NO_LEASE;
         id = store.grant(time);
       }
       confirmedAt = asked;
+      confirmedAtMillis = askedMillis;
     }
     return id;
   }
@@ -40,7 +45,9 @@ final class Lease {
 
   /** Whether it cannot have ended, even if this process has been frozen for a while. */
   boolean isFresh() {
-    return id != Store.NO_LEASE && System.nanoTime() - confirmedAt < time.toNanos();
+    return id != Store.NO_LEASE
+        && System.nanoTime() - confirmedAt < time.toNanos()
+        && System.currentTimeMillis() - confirmedAtMillis < time.toMillis();
   }
 
   void revoke() throws Failure, InterruptedException {

@@ -67,6 +67,15 @@ public final class Sqlite {
     return transact("BEGIN IMMEDIATE", work);
   }
 
+  /** What has been deleted stays readable in the write-ahead log until this is called. */
+  public synchronized void emptyLog() {
+    try {
+      var _ = number("PRAGMA wal_checkpoint(TRUNCATE)");
+    } catch (SQLException _) {
+      // It is emptied when the last connection closes.
+    }
+  }
+
   private <T> T transact(String begin, Work<T> work) throws Failure {
     try {
       if (connection == null) {
@@ -157,6 +166,7 @@ public final class Sqlite {
     settings.setProperty("synchronous", layout.synced() ? "FULL" : "NORMAL");
     settings.setProperty("secure_delete", "true");
     settings.setProperty("busy_timeout", "10000");
+    settings.setProperty("journal_size_limit", "4194304");
     // As a URI, because the driver takes a "?" in a plain path for the start of its options.
     String uri = file.toUri().toASCIIString();
     connection = new JDBC4Connection("jdbc:sqlite:" + uri, uri, settings);

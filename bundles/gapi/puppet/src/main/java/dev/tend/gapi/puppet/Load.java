@@ -149,6 +149,9 @@ final class Load implements AutoCloseable {
       throws IOException, InvalidGraphException, InterruptedException {
     // For an agent, only now: Puppet must see the plugins that have just been synced.
     Json survey = isAgent || puppet != null ? puppet().survey() : Json.EMPTY;
+    for (String file : isAgent ? survey.list("files", String.class) : List.<String>of()) {
+      triggers.file(Path.of(file));
+    }
     Surroundings around =
         new Surroundings(catalog, intervalIn(survey), moduleFiles(catalog, survey));
     Map<Item, Handling> handlings = Translation.of(around);
@@ -170,6 +173,7 @@ final class Load implements AutoCloseable {
     List<Declaration> resources = new ArrayList<>(weave.resources());
     handOver.holder().ifPresent(resources::add);
     remarks.tally(handlings);
+    remarks.mentionStrayFragments(catalog);
     return new Graph(
         GRAPH,
         Optional.empty(),

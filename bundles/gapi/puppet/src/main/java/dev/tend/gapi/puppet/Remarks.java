@@ -1,14 +1,17 @@
 package dev.tend.gapi.puppet;
 
 import dev.tend.api.Log;
+import dev.tend.gapi.puppet.catalog.Catalog;
 import dev.tend.gapi.puppet.catalog.Item;
 import dev.tend.gapi.puppet.translate.Handling;
 import dev.tend.service.puppet.Reply;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Logs what a load has to say, unless the load before said it too. */
 final class Remarks {
@@ -60,6 +63,27 @@ final class Remarks {
                 ? ""
                 : "; Puppet itself handles the rest:" + String.join("", reasons)));
     mentionBackups(handlings);
+  }
+
+  /** Puppet warns of these too, since a misspelt target loses the content. */
+  void mentionStrayFragments(Catalog catalog) {
+    Set<Object> targets = new HashSet<>();
+    for (Item file : catalog.ofType("Concat_file")) {
+      Collections.addAll(targets, file.title(), file.name("path"), file.parameters().text("tag"));
+    }
+    targets.remove("");
+    for (Item fragment : catalog.ofType("Concat_fragment")) {
+      if (!fragment.isDeferred("target")
+          && Stream.of("target", "tag")
+              .map(fragment.parameters()::text)
+              .noneMatch(targets::contains)) {
+        warn(
+            fragment.place()
+                + ": "
+                + fragment
+                + ": no concat has its target, so it is written nowhere");
+      }
+    }
   }
 
   /** The concat module asks for them by default, so they are no reason to hand a file over. */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.machine.Machine;
 import dev.tend.api.travel.Portable;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +15,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What goes to another host, and what stays. */
 class PackerTest extends Site {
+  /** A command would need it, and so would fail. */
+  @Override
+  public Machine machine() {
+    return null;
+  }
+
   private Map<String, String> pack(String... facts) throws Exception {
     hostnameIsFixed = true;
     try (Portable.Packer packer =

@@ -53,7 +53,8 @@ public final class Archive implements Resource<ArchiveSpec>, Surveyor<ArchiveSpe
     boolean repair = last.recipe().equals(recipe);
     List<Item> items = repair ? last.items() : Listing.of(want, source);
     Survey survey = Survey.of(folder, items, last, owners, checksums, context);
-    if (survey.found().isEmpty()) {
+    // Without a record of these entries, the next source could not take the stale ones away.
+    if (survey.found().isEmpty() && repair) {
       return Finding.inOrder();
     }
     Set<String> made = new HashSet<>(last.made());
@@ -72,7 +73,9 @@ public final class Archive implements Resource<ArchiveSpec>, Surveyor<ArchiveSpe
           }
         };
     boolean fresh =
-        !repair && survey.found().values().stream().allMatch(it -> it.status().isEmpty());
+        !repair
+            && !survey.found().isEmpty()
+            && survey.found().values().stream().allMatch(it -> it.status().isEmpty());
     Change change =
         Finding.change(
                 fresh && last.items().isEmpty() ? Verb.CREATE : Verb.UPDATE, survey.diffs(), unpack)

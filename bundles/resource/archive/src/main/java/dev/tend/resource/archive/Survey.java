@@ -60,10 +60,17 @@ record Survey(List<Item> lacking, List<Item> stale, Map<String, Tree.Found> foun
       for (Item item : items) {
         // This resource declares the folder itself.
         boolean others = !item.name().isEmpty() && isOthers.test(item);
-        if (others && !item.isFolder()) {
+        if (others
+            && !item.isFolder()
+            && context.declares(Uid.content(folder.resolve(item.name())))) {
           continue;
         }
         Tree.Found there = tree.look(item.name(), checksums);
+        // One that others only edit or chmod is unpacked if it is missing, or if the source has a
+        // new one.
+        if (others && !item.isFolder() && there.status().isPresent() && !isRenewed(item, last)) {
+          continue;
+        }
         Status status = there.status().orElse(null);
         if (status != null
             && item.isFolder() != there.shape().is(Status.Type.FOLDER)
@@ -89,6 +96,11 @@ record Survey(List<Item> lacking, List<Item> stale, Map<String, Tree.Found> foun
     return survey;
   }
 
+  private static boolean isRenewed(Item item, Manifest last) {
+    return last.items().stream()
+        .anyMatch(old -> old.name().equals(item.name()) && !old.shape().equals(item.shape()));
+  }
+
   boolean isMissing(Item item) {
     return !at(item).shape().is(item.type());
   }
@@ -109,7 +121,9 @@ record Survey(List<Item> lacking, List<Item> stale, Map<String, Tree.Found> foun
     }
     stale.forEach(
         item -> diffs.add(Diff.of(item.name(), "from an earlier source", Optional.empty())));
-    return abridged(diffs);
+    return diffs.isEmpty()
+        ? List.of(Diff.of("list of entries", "not recorded", "recorded"))
+        : abridged(diffs);
   }
 
   static List<Diff> abridged(List<Diff> diffs) {

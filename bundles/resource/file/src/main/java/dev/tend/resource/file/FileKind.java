@@ -72,7 +72,7 @@ public final class FileKind implements Resource<Spec> {
   @Override
   public Uids uids(Spec want) {
     Uids uids = Uids.ownsPath(want.location());
-    if (want.dictatesContent()) {
+    if (want.dictatesContent() || want.isAbsent()) {
       uids = uids.touches(Uid.content(want.location()));
     }
     if (want.isAbsent()) {

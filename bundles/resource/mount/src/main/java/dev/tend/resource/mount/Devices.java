@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Tells whether a mount is of the device that an entry names. */
 final class Devices {
@@ -43,7 +44,10 @@ final class Devices {
     if (device == null) {
       return entry.device().equals(mount.source());
     }
-    if (entry.options().binds()) {
+    if (entry.options().binds()
+        || (isPath(entry)
+            && entry.type().matches("auto|none|")
+            && Files.isDirectory(Path.of(device)))) {
       return Files.isSameFile(Path.of(device), Path.of(mount.point()));
     }
     if (device.startsWith("/") && !device.startsWith("//")) {
@@ -63,8 +67,21 @@ final class Devices {
     Path backing = Path.of("/sys/dev/block", mount.number(), "loop/backing_file");
     return isSame(device, mount.source())
         || (Files.exists(backing) && isSame(device, Files.readString(backing).strip()))
+        || (mount.type().equals("btrfs") && shareBtrfs(device, Path.of(mount.source())))
         // The root's source may be /dev/root, which does not exist.
         || numberOf((long) Files.getAttribute(device, "unix:rdev")).equals(mount.number());
+  }
+
+  /** A tag leads to any of a file system's devices, and the kernel names just one. */
+  private static boolean shareBtrfs(Path one, Path other) throws IOException {
+    if (!Files.exists(other)) {
+      return false;
+    }
+    List<Path> names = List.of(one.toRealPath().getFileName(), other.toRealPath().getFileName());
+    try (Stream<Path> systems = Files.list(Path.of("/sys/fs/btrfs"))) {
+      return systems.anyMatch(
+          it -> names.stream().allMatch(name -> Files.exists(it.resolve("devices").resolve(name))));
+    }
   }
 
   private static boolean isSame(Path device, String other) throws IOException {

@@ -45,7 +45,10 @@ final class Mounting {
               .formatted(found.description(), entry.point()));
     }
     Options wanted = entry.options();
-    boolean rewritten = listed.filter(it -> !it.options().saysTheSameAs(wanted)).isPresent();
+    boolean rewritten =
+        listed
+            .filter(it -> !it.options().forKernel().saysTheSameAs(wanted.forKernel()))
+            .isPresent();
     if (found.type().equals("autofs") || (!rewritten && wanted.unmetBy(found).isEmpty())) {
       return Finding.inOrder();
     }

@@ -71,6 +71,14 @@ record Options(List<String> all) {
     return significant().equals(other.significant());
   }
 
+  /** Without those that only tell mount(8) or systemd when to mount. */
+  Options forKernel() {
+    return new Options(
+        all.stream()
+            .filter(it -> !it.matches("nofail|_netdev|(no)?auto|comment=.*|x-.*"))
+            .toList());
+  }
+
   private Set<String> significant() {
     return all.stream().filter(it -> !it.equals("defaults")).collect(toSet());
   }

@@ -9,8 +9,11 @@ import dev.tend.api.kind.Diff;
 import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Planning;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** Compares one package with what is wanted of it. */
 record Comparison(PkgSpec want, PackageSystem system, Context context) {
@@ -53,8 +56,18 @@ record Comparison(PkgSpec want, PackageSystem system, Context context) {
     return Footprints.SETTINGS.stream().anyMatch(planning::changes);
   }
 
-  private Change change(String name, Standing found, Diff diff) {
+  private Change change(String name, Standing found, Diff diff)
+      throws IOException, InterruptedException {
     State state = want.state();
+    List<Diff> diffs = new ArrayList<>(List.of(diff));
+    if (state.isAbsent() && found.isPresent() && context.planning().isPresent()) {
+      Set<String> taken =
+          system.tool().preview(new PackageTool.Remove(Set.of(name), false)).taken();
+      if (!taken.isEmpty()) {
+        diffs.add(
+            Diff.of("removed with it", Optional.empty(), String.join(", ", new TreeSet<>(taken))));
+      }
+    }
     Change.Verb verb =
         state.isAbsent()
             ? Change.Verb.REMOVE
@@ -64,7 +77,7 @@ record Comparison(PkgSpec want, PackageSystem system, Context context) {
     Request request = new Request(name, state, want.allowuntrusted(), trail, context);
     Batch<Request> batch =
         requests -> system.atRest(context.log(), () -> system.transact(requests));
-    return Finding.change(verb, List.of(diff), alone(request, batch))
+    return Finding.change(verb, diffs, alone(request, batch))
         .withFingerprint(diff.found() + " " + diff.wanted())
         .withPrior(Undo.priorOf(found))
         .withLeft(Undo.leftBy(state))

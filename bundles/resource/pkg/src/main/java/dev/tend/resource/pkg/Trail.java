@@ -29,7 +29,7 @@ record Trail(Context context, String name) {
     effects.taken().forEach(other -> news.add("-" + other));
     news.remove("+" + name);
     if (!news.isEmpty()) {
-      news.forEach(entry -> entries.put(entry, now));
+      news.forEach(entry -> entries.merge(entry, now, Math::max));
       StringBuilder text = new StringBuilder();
       entries.forEach((entry, time) -> text.append(entry).append(' ').append(time).append('\n'));
       var _ = context.makePrivateFolder();

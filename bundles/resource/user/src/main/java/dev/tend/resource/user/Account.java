@@ -17,6 +17,8 @@ import dev.tend.parts.Presence;
 import dev.tend.parts.accounts.AccountFile;
 import dev.tend.parts.accounts.ShadowTools;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -43,6 +45,7 @@ final class Account {
 
   /** Gives the user these traits, and creates it if nobody knows it. */
   void reach(Traits goal, Optional<String> formerGid) throws IOException, InterruptedException {
+    boolean makesHome = want.createHome() && accounts().user(name).isEmpty();
     ShadowTools.persist(() -> {
       if (!Traits.found(name, false).isLocal() && accounts().user(name).isEmpty()) {
         create(goal, formerGid);
@@ -56,6 +59,16 @@ final class Account {
       }
     });
     publish();
+    // The tools change the account first, so a second attempt finds nothing left to do.
+    Optional<Path> missing = home().filter(home -> makesHome && !Files.isDirectory(home));
+    if (missing.isPresent()) {
+      throw new Failure(
+          "the user exists now, but useradd could not make " + missing.get() + "; make it by hand");
+    }
+  }
+
+  private Optional<Path> home() throws IOException {
+    return AccountFile.PASSWD.row(name).map(row -> Path.of(row.get(5)));
   }
 
   /** The engine keeps these, which is how a deleted user gets its numbers back. */
@@ -161,15 +174,20 @@ final class Account {
       throw new Failure("Tend never removes root").untouched();
     }
     Optional<String> gid = AccountFile.GROUP.row(name).map(row -> row.get(2));
+    boolean withHome = want.removeHome() && want.state() == Presence.ABSENT;
+    Optional<Path> doomed = home().filter(_ -> withHome);
     ShadowTools.persist(() -> {
       if (AccountFile.PASSWD.row(name).isPresent()) {
-        boolean withHome = want.removeHome() && want.state() == Presence.ABSENT;
         tools.run("userdel", withHome ? List.of("--remove") : List.of(), name);
       }
       if (keepGroup && gid.isPresent() && AccountFile.GROUP.row(name).isEmpty()) {
         tools.addGroup(name, gid, false);
       }
     });
+    if (doomed.filter(Files::exists).isPresent()) {
+      throw new Failure(
+          "the user is gone, but userdel left " + doomed.get() + ", which may be another's");
+    }
   }
 
   private Accounts accounts() {

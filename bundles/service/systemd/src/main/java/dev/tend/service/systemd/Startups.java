@@ -8,6 +8,7 @@ import dev.tend.api.machine.Machine;
 import dev.tend.parts.Tool;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -22,11 +23,13 @@ public final class Startups {
   private static final Pattern INSTALLS =
       Pattern.compile("(?m)^\\h*(WantedBy|RequiredBy|UpheldBy)\\h*=\\h*\\S");
 
+  private final Bus bus;
   private final Link link;
   private final Units units;
   private final Machine machine;
 
-  Startups(Link link, Units units, Machine machine) {
+  Startups(Bus bus, Link link, Units units, Machine machine) {
+    this.bus = bus;
     this.link = link;
     this.units = units;
     this.machine = machine;
@@ -90,10 +93,28 @@ public final class Startups {
     } else if (enables && !found.equals("enabled")) {
       edit("EnableUnitFiles", files, wanted.endsWith("-runtime"), false);
     } else if (found.startsWith("enabled")) {
-      edit("DisableUnitFiles", files, found.endsWith("-runtime"));
+      disable(unit.id(), found.endsWith("-runtime"));
       if (enables) {
         edit("EnableUnitFiles", files, true, false);
       }
+    }
+  }
+
+  /**
+   * systemd deletes every link to the unit, even the one by which it knows a file that lies
+   * elsewhere.
+   */
+  private void disable(UnitName name, boolean runtime) throws Failure, InterruptedException {
+    Path own = bus.unitFolder().resolve(name.text());
+    String target;
+    try {
+      target = Files.isSymbolicLink(own) ? own.toRealPath().toString() : "";
+    } catch (IOException dangling) {
+      target = "";
+    }
+    edit("DisableUnitFiles", List.of(name.text()), runtime);
+    if (!target.isEmpty() && Files.notExists(own, LinkOption.NOFOLLOW_LINKS)) {
+      edit("LinkUnitFiles", List.of(target), false, false);
     }
   }
 

@@ -19,7 +19,7 @@ public final class Systemd implements Provider.Session {
     link = new Link(bus, events);
     units = new Units(bus, link, events);
     jobs = new Jobs(link, events, units, new Journal(bus, machine));
-    startups = new Startups(link, units, machine);
+    startups = new Startups(bus, link, units, machine);
   }
 
   public Units units() {

@@ -2,6 +2,7 @@ package dev.tend.gapi.puppet.translate;
 
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Value;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,6 +30,12 @@ final class Execs implements Translator {
           "DEBIAN_FRONTEND", "noninteractive",
           "APT_LISTBUGS_FRONTEND", "none",
           "APT_LISTCHANGES_FRONTEND", "none");
+
+  private final ManagedPaths paths;
+
+  Execs(ManagedPaths paths) {
+    this.paths = paths;
+  }
 
   @Override
   public Handling translate(Attributes resource, Surroundings around)
@@ -59,8 +66,11 @@ final class Execs implements Translator {
           new Handling.Part("exec", title, refreshed), Handling.Refresh.TAKEN);
     }
     fields.put("every", around.runInterval());
+    // Were it woken each time that a File takes its path away, the two would never rest.
+    boolean undone = resource.texts("creates").stream().map(Path::of).anyMatch(paths::removes);
     return new Handling.Native(
-        new Handling.Part("exec", title, fields),
+        new Handling.Part(
+            "exec", title, fields, undone ? Map.of("poll", around.runInterval()) : Map.of()),
         Handling.Refresh.TAKEN,
         Optional.of(new Handling.Part("exec", title + " (on refresh)", refreshed)),
         false);

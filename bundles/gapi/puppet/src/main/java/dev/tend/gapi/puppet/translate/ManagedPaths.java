@@ -45,6 +45,25 @@ final class ManagedPaths {
     return next != null && next.startsWith(path + "/");
   }
 
+  /** Whether a File takes away whatever else puts at the path. */
+  boolean removes(Path path) {
+    boolean declared = false;
+    for (Path at = path; at != null; at = at.getParent()) {
+      Json parameters = ownerOf(at).map(Item::parameters).orElse(null);
+      if (parameters != null) {
+        if (parameters.text("ensure").equals("absent")
+            || (!declared
+                && !at.equals(path)
+                && parameters.has("purge")
+                && parameters.has("recurse"))) {
+          return true;
+        }
+        declared = true;
+      }
+    }
+    return false;
+  }
+
   /** Whether applying the catalog may change what is at the path. */
   boolean mayChange(Path path) {
     if (writesAnywhere || isReached(path)) {

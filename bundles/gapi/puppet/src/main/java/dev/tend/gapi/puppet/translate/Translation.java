@@ -48,7 +48,7 @@ public final class Translation {
 
     translators.put("Notify", new Notices());
     Platform platform = Platform.ofThisMachine();
-    translators.put("Exec", new Execs());
+    translators.put("Exec", new Execs(paths));
     translators.put("Package", new Packages(platform));
     translators.put("Service", new Services(platform));
     translators.put("User", new Users());

@@ -9,7 +9,6 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -38,9 +37,6 @@ public final class Manifest {
   final SortedMap<String, Item> items = new TreeMap<>();
   final Map<String, Content> contents = new HashMap<>();
 
-  /** What could not be read. It is left out, so that only the resource that needs it fails. */
-  final List<String> gaps = new ArrayList<>();
-
   private final Digests digests;
 
   Manifest(Digests digests) {
@@ -65,7 +61,10 @@ public final class Manifest {
   }
 
   void addPrivate(String place, Bytes content) throws IOException {
-    String key = Item.key(Digests.of(content.stream()), 0600);
+    // It may also be part of a source, whose modes are copied.
+    Item known = items.get(place);
+    int mode = known != null && known.isFile() ? Item.modeIn(known.content()) : 0600;
+    String key = Item.key(Digests.of(content.stream()), mode);
     contents.put(key, content::stream);
     put(new Item(place, Item.Type.PRIVATE, key));
   }
@@ -86,7 +85,9 @@ public final class Manifest {
       } catch (NoSuchFileException _) {
         // The child says that it is missing.
       } catch (IOException | UncheckedIOException e) {
-        gaps.add(path + " cannot be read here, and is not sent");
+        // Were it left out, the host would delete its copy.
+        throw new Failure(
+            path + " cannot be read here; make it readable, or move it out of " + source);
       }
       if (items.size() > MOST_ITEMS) {
         throw new Failure(

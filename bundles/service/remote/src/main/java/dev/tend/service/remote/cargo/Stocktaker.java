@@ -32,7 +32,6 @@ public final class Stocktaker implements AutoCloseable {
   private final Set<Path> sources = new HashSet<>();
 
   private final List<Subscription> watches = new CopyOnWriteArrayList<>();
-  private final Set<String> told = new HashSet<>();
   private Portable.@Nullable Parcel parcel;
   private Map<String, Item> before = Map.of();
 
@@ -74,7 +73,6 @@ public final class Stocktaker implements AutoCloseable {
     }
     manifest.put(new Item(Manifest.GRAPH, Item.Type.LINK, Manifest.placeOf(packed.folder())));
     addCredentials(manifest);
-    manifest.gaps.stream().filter(told::add).forEach(context.warnings());
     before = manifest.items;
     return manifest;
   }

@@ -173,7 +173,12 @@ public final class Child implements Tether {
   private void install(int status) throws IOException, InterruptedException {
     // The status is a detailed one, in which 2 stands for changes.
     if (status == 0 || status == 2) {
-      installation.install(words);
+      try {
+        installation.install(words);
+      } catch (IOException e) {
+        installation.giveUp();
+        throw e;
+      }
       line(new Line(Line.Use.LOG, Console.Tone.GOOD, "", "", "installed and started tend.service"));
     } else {
       installation.giveUp();

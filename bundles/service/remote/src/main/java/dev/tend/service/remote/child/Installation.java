@@ -48,7 +48,7 @@ final class Installation {
         Files.isRegularFile(UNIT)
             && Files.readString(UNIT).startsWith(Scripts.read("tend.service").split("\n", 2)[0]);
     if (ours) {
-      stoppedOne = systemctl("is-active").status() == 0;
+      stoppedOne = systemctl("is-active").status() == 0 || systemctl("is-enabled").status() == 0;
       require(systemctl("stop"), "stop");
     } else if (systemctl("cat").status() == 0) {
       throw new Failure("it has a tend.service that --install did not write; remove that first");

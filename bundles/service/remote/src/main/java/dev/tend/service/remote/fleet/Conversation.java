@@ -47,6 +47,7 @@ final class Conversation implements AutoCloseable {
   private volatile @Nullable Failure trouble;
   private volatile boolean begun;
   private boolean attached;
+  private boolean worked;
 
   Conversation(Home home, Target target, Logbook logbook, Connection connection) {
     this.home = home;
@@ -81,7 +82,11 @@ final class Conversation implements AutoCloseable {
       throw e;
     } catch (IOException ended) {
       Failure own = trouble;
-      throw own != null ? own : connection.breakdown();
+      if (own != null) {
+        throw own;
+      }
+      // A child that has heard nothing for long ends without a word, whatever the link does later.
+      throw begun ? connection.breakdown().asPassing() : connection.breakdown();
     }
   }
 
@@ -96,8 +101,10 @@ final class Conversation implements AutoCloseable {
               frame.word(2),
               orders.inLocalTerms(frame.word(3)));
       case DOCUMENT -> logbook.reported(frame.word(0));
-      case STANDING ->
-          logbook.stands(frame.flag(0), frame.flag(1), orders.inLocalTerms(frame.word(2)));
+      case STANDING -> {
+        worked |= frame.flag(0);
+        logbook.stands(frame.flag(0), frame.flag(1), orders.inLocalTerms(frame.word(2)));
+      }
       case QUIET -> {
         CompletableFuture<Optional<Duration>> question = questions.remove(frame.number(0));
         if (question != null) {
@@ -114,6 +121,7 @@ final class Conversation implements AutoCloseable {
         new Stocktaker(
             home.warehouse, standin(orders), facts, home.door.credentials(), home.stays())) {
       deliver(stock);
+      logbook.unsent(Optional.empty());
       logbook.enter(HostStatus.State.APPLYING, "");
       begun = true;
       wire.send(Frame.of(Frame.Sort.GO, orders.forChild(world)));
@@ -159,9 +167,10 @@ final class Conversation implements AutoCloseable {
     List<Frame> waiting = List.copyOf(afterDelivery);
     try {
       deliver(stock);
+      logbook.unsent(Optional.empty());
     } catch (IOException | InvalidGraphException e) {
       if (!wire.isClosed()) {
-        logbook.log(Tone.BAD, "the edit was not sent: " + e.getMessage());
+        logbook.unsent(Optional.of("the edit was not sent: " + e.getMessage()));
       }
     }
     afterDelivery.removeAll(waiting);
@@ -197,6 +206,11 @@ final class Conversation implements AutoCloseable {
   /** Whether the child has got as far as holding its prefix. For the thread that listens. */
   boolean wasAttached() {
     return attached;
+  }
+
+  /** Whether the child has converged at some time. For the thread that listens. */
+  boolean hasWorked() {
+    return worked;
   }
 
   boolean hasBegun() {

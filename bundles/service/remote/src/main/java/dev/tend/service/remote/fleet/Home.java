@@ -8,8 +8,6 @@ import dev.tend.service.remote.ssh.Distribution;
 import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /** What the initiator has for all its hosts. */
@@ -21,8 +19,8 @@ public final class Home {
   final Warehouse warehouse;
   final Semaphore connections;
 
-  /** Held during a login, if that may ask a person. */
-  final Lock terminal = new ReentrantLock(true);
+  /** One at a time if a person may be asked. By default a jump host's sshd drops some above ten. */
+  final Semaphore logins;
 
   private final CountDownLatch loaded = new CountDownLatch(1);
   private volatile @Nullable Control control;
@@ -34,6 +32,7 @@ public final class Home {
     this.distribution = distribution;
     this.door = door;
     this.warehouse = warehouse;
+    logins = new Semaphore(rollout.login().interactive() ? 1 : 8, true);
     connections = new Semaphore(rollout.pace().connections(), true);
   }
 

@@ -23,6 +23,7 @@ final class Logbook {
   private boolean changed;
   private String summary = "";
   private Optional<String> report = Optional.empty();
+  private Optional<String> unsent = Optional.empty();
   private Optional<String> lastWords = Optional.empty();
   private Optional<String> firstError = Optional.empty();
 
@@ -33,7 +34,16 @@ final class Logbook {
   }
 
   synchronized HostStatus status() {
-    return new HostStatus(name, state, healthy, changed, summary, report);
+    String text = summary + unsent.map(why -> "; " + why).orElse("");
+    return new HostStatus(name, state, healthy && unsent.isEmpty(), changed, text, report);
+  }
+
+  /** While an edit cannot be sent, the host is not healthy, whatever it says of itself. */
+  synchronized void unsent(Optional<String> why) {
+    if (why.isPresent() && !why.equals(unsent)) {
+      log(Tone.BAD, why.get());
+    }
+    unsent = why;
   }
 
   void log(Tone tone, String text) {

@@ -14,8 +14,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /** One host: a thread that connects to it, and connects again when the link drops. */
@@ -91,7 +89,10 @@ final class Member implements Lull.Witness {
       return interruption.isPresent() && retries(interruption.get());
     } catch (IOException e) {
       String why = String.valueOf(e.getMessage());
-      if (e instanceof Breakdown breakdown && (breakdown.isPassing() || isStopping())) {
+      // A run that stays outlasts whatever keeps a known host away, such as a full disk.
+      if (e instanceof Breakdown breakdown
+          ? breakdown.isPassing() || isStopping()
+          : again && home.isEndless()) {
         return retries(why);
       }
       fail(why);
@@ -116,7 +117,7 @@ final class Member implements Lull.Witness {
         setFinishing(true);
       } finally {
         setConversation(null);
-        if (talk.wasAttached() || (talk.hasBegun() && lostAt.isEmpty())) {
+        if (talk.hasWorked() || (talk.hasBegun() && lostAt.isEmpty())) {
           lostAt = OptionalLong.of(System.nanoTime());
           pause = FIRST_PAUSE;
         }
@@ -134,6 +135,8 @@ final class Member implements Lull.Witness {
         && again
         && home.rollout.errand() != Rollout.Errand.PLAN) {
       return Optional.of("the earlier Tend there has yet to stop");
+    } else if (status == 1 && again && home.isEndless() && !isStopping()) {
+      return Optional.of("its Tend cannot start with the graph as it is now");
     } else if (status != 1 && home.stays() && !isStopping()) {
       return Optional.of("its Tend was stopped there");
     }
@@ -142,9 +145,7 @@ final class Member implements Lull.Witness {
   }
 
   private Connection logIn() throws IOException, InterruptedException {
-    boolean asks = home.rollout.login().interactive();
-    Lock turn = asks ? home.terminal : new ReentrantLock();
-    turn.lockInterruptibly();
+    home.logins.acquire();
     try {
       Connection open =
           Connection.open(
@@ -158,7 +159,7 @@ final class Member implements Lull.Witness {
         throw e;
       }
     } finally {
-      turn.unlock();
+      home.logins.release();
     }
   }
 

@@ -30,6 +30,7 @@ public record Bootstrap(Connection connection, Distribution tend) {
       throw connection.breakdown();
     }
     var _ = next();
+    connection.forgetComplaints();
   }
 
   /**

@@ -20,6 +20,10 @@ public final class Breakdown extends IOException {
     return passing;
   }
 
+  public Breakdown asPassing() {
+    return new Breakdown(String.valueOf(getMessage()), true);
+  }
+
   static Breakdown explain(List<String> complaints, int status, SshOptions options) {
     String all = String.join("\n", complaints);
     String login = "ssh " + String.join(" ", options.destination());
@@ -44,7 +48,7 @@ public final class Breakdown extends IOException {
       return lasting(
           "the login was refused; give a key that it accepts (ssh-agent, --ssh-priv-id-rsa), a"
               + " password in the URL, or --allow-interactive");
-    } else if (all.contains("sudo: ")) {
+    } else if (all.contains("sudo: ") && status != SSH_ITSELF) {
       return lasting(
           complaints.getLast() + "; --sudo needs sudo there, with NOPASSWD for this user");
     } else if (all.matches("(?s).*\\bssh: not found.*")) {

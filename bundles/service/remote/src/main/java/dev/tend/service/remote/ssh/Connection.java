@@ -103,6 +103,11 @@ public final class Connection implements AutoCloseable {
     }
   }
 
+  /** What was said before the login had worked explains no later end. */
+  void forgetComplaints() {
+    complaints.clear();
+  }
+
   public InputStream in() {
     return process.getInputStream();
   }

@@ -1,0 +1,105 @@
+package dev.tend.itests.faults;
+
+import static dev.tend.itests.harness.Waiting.await;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tend.itests.harness.Tend;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Random;
+
+/** What can befall a Tend. Each leaves one running, which must then recover by itself. */
+enum Fault {
+  KILLED_AMID_WRITES_AND_REMOVALS,
+  KILLED_AMID_A_REDEPLOY,
+  FULL_DISK,
+  READ_ONLY_FILE_SYSTEM,
+  NO_WATCHES_LEFT,
+  CLOCK_JUMPS,
+  ETCD_STOPPED,
+  ETCD_CUT_OFF_AND_COMPACTED,
+  STORM_ON_ONE_FILE;
+
+  void strike(Patient patient, Random random) throws IOException, InterruptedException {
+    switch (this) {
+      case KILLED_AMID_WRITES_AND_REMOVALS -> {
+        long lines = patient.tend().log().lines().count();
+        patient.edit();
+        killAt(lines + 1 + random.nextInt(60), patient);
+      }
+      case KILLED_AMID_A_REDEPLOY -> {
+        long lines = patient.tend().log().lines().count();
+        patient.redeploy();
+        killAt(lines + random.nextInt(4), patient);
+      }
+      case FULL_DISK ->
+          editWhile("cat /dev/zero > disk/ballast 2>/dev/null || true", "rm disk/ballast", patient);
+      case READ_ONLY_FILE_SYSTEM ->
+          editWhile(
+              "mount -o remount,bind,ro disk/tree", "mount -o remount,bind,rw disk/tree", patient);
+      case NO_WATCHES_LEFT -> {
+        patient.shell("echo 0 > /proc/sys/user/max_inotify_watches");
+        patient.restart(false);
+        patient.tend().awaitLog("inotify").awaitConverged();
+        patient.spoilAndAwaitRepair(random.nextInt(100));
+        patient.edit();
+        patient.awaitRecovery();
+        patient.shell("echo 100000 > /proc/sys/user/max_inotify_watches");
+      }
+      case CLOCK_JUMPS -> {
+        patient.restart(true);
+        for (String jump : List.of("+400d", "-400d")) {
+          patient.site.write("clock", jump + "\n");
+          patient.edit();
+          patient.awaitRecovery();
+        }
+        patient.edit();
+      }
+      case ETCD_STOPPED -> {
+        patient.etcd.kill();
+        patient.edit();
+        patient.spoilAndAwaitRepair(random.nextInt(100));
+        patient.etcd.start();
+      }
+      case ETCD_CUT_OFF_AND_COMPACTED -> {
+        patient.relay.cut();
+        patient.edit();
+        patient.spoilAndAwaitRepair(random.nextInt(100));
+        patient.site.shell("etcdctl --endpoints " + patient.etcd.url() + " put elsewhere x");
+        patient.etcd.compact();
+        patient.relay.mend();
+      }
+      case STORM_ON_ONE_FILE -> {
+        patient.shell(
+            "touch storm; (while [ -e storm ]; do echo storm > disk/tree/f0; done; touch calm) >/dev/null 2>&1 &");
+        for (int other = 1; other <= 5; other++) {
+          patient.spoilAndAwaitRepair(other);
+        }
+        patient.shell("rm storm; until rm calm 2>/dev/null; do sleep 0.01; done");
+      }
+    }
+  }
+
+  /** Kills it as soon as its log has so many lines. */
+  private static void killAt(long lines, Patient patient) throws IOException, InterruptedException {
+    Tend tend = patient.tend();
+    ProcessHandle process = ProcessHandle.of(tend.pid()).orElseThrow();
+    await().pollInterval(Duration.ofMillis(1)).until(() -> tend.log().lines().count() >= lines);
+    process.destroyForcibly();
+    assertThat(tend.awaitExit().status()).isEqualTo(137);
+    patient.requireNothingTorn();
+    patient.start(false);
+  }
+
+  private static void editWhile(String trouble, String cure, Patient patient) throws IOException {
+    long failures = patient.tend().log().lines().filter(line -> line.contains("failed")).count();
+    patient.shell(trouble);
+    patient.edit();
+    patient.tend().awaitLog("failed", (int) failures + 1);
+    patient.tend().stop().succeeded();
+    patient.requireNothingTorn();
+    patient.shell(cure);
+    patient.start(false);
+  }
+}

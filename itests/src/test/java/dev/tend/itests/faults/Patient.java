@@ -1,0 +1,170 @@
+package dev.tend.itests.faults;
+
+import static dev.tend.itests.harness.Waiting.await;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tend.itests.harness.EtcdServer;
+import dev.tend.itests.harness.Launch;
+import dev.tend.itests.harness.Relay;
+import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.Tend;
+import dev.tend.itests.plugins.PluginJar;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * A Tend with files, removals, a refresh, a plugin and a collect, on a small disk in namespaces of
+ * its own. Each edition of its graph changes all of them.
+ */
+final class Patient implements AutoCloseable {
+  private static final int FILES = 40;
+  private static final int LINES = 2000;
+
+  final Site site = new Site();
+  final EtcdServer etcd = new EtcdServer();
+  final Relay relay = new Relay(etcd.url());
+  private Process namespaces;
+  private Tend tend;
+  private int edition;
+  private int plugin;
+
+  Patient admit() throws IOException {
+    etcd.start();
+    // It reads its input, and so ends with the tests at the latest.
+    namespaces = new ProcessBuilder("unshare", "--map-root-user", "--mount", "cat").start();
+    await().until(() -> namespaces.info().command().orElse("").endsWith("/cat"));
+    shell(
+        "mkdir disk; mount -t tmpfs -o size=24m,mode=755 none disk; mkdir disk/tree; mount --bind disk/tree disk/tree");
+    site.write("clock", "+0\n");
+    edit();
+    redeploy();
+    start(false);
+    return this;
+  }
+
+  private String enter() {
+    return "nsenter --preserve-credentials --user --mount --target "
+        + namespaces.pid()
+        + " env -C $DIR";
+  }
+
+  /** Runs a script where the disk can be seen. */
+  String shell(String script) throws IOException {
+    site.write("script", script);
+    return site.shell(enter() + " sh -e script");
+  }
+
+  private Launch launch(String... words) {
+    return site.tend(words)
+        .with("--prefix", "$DIR/disk/prefix")
+        .after("exec " + enter() + " \"$@\"");
+  }
+
+  /** With a false clock, the file {@code clock} says how far it is off. */
+  void start(boolean falseClock) throws IOException {
+    Launch run =
+        launch(
+            "run",
+            Site.GRAPH,
+            "--deploy-dir",
+            "deploy",
+            "--no-server",
+            "--seeds",
+            relay.url().toString());
+    if (falseClock) {
+      run.env("LD_PRELOAD", site.shell("ls /usr/lib/*/faketime/libfaketimeMT.so.1"))
+          .env("FAKETIME_TIMESTAMP_FILE", "$DIR/clock")
+          .env("FAKETIME_CACHE_DURATION", "1")
+          .env("FAKETIME_DONT_FAKE_MONOTONIC", "1")
+          .env("FAKETIME_FORCE_MONOTONIC_FIX", "0")
+          .env("NO_FAKE_STAT", "1");
+    }
+    tend = run.start().awaitLog("loaded graph");
+  }
+
+  Tend tend() {
+    return tend;
+  }
+
+  void restart(boolean falseClock) throws IOException {
+    tend.stop().succeeded();
+    start(falseClock);
+  }
+
+  /** Saves the next edition, which also replaces ten files by ten others. */
+  void edit() throws IOException {
+    edition++;
+    site.write("content", ("edition " + edition + "\n").repeat(LINES));
+    site.write(
+        Site.GRAPH,
+        """
+        graph: patient
+        on_remove: undo
+        resources:
+          file:
+          - {name: !text "$DIR/disk/tree/f{{ item }}", each: %s, content: !template content}
+          - {name: !text "$DIR/disk/tree/only-%d-{{ item }}", each: %s, content: passing}
+          - {name: $DIR/disk/tree/conf, content: "%2$d", notify: "exec[reload]"}
+          - {name: "@@$DIR/disk/tree/collected", content: "%2$d"}
+          exec: [{name: reload, cmd: [cp, $DIR/disk/tree/conf, $DIR/reloaded], refreshonly: true}]
+          stamp: [{name: stamp, path: $DIR/stamp, on_remove: keep}]
+        collect: [{kind: file}]
+        """
+            .formatted(numbers(FILES), edition, numbers(10)));
+  }
+
+  private static List<Integer> numbers(int count) {
+    return IntStream.range(0, count).boxed().toList();
+  }
+
+  void redeploy() throws IOException {
+    PluginJar.kind(String.valueOf(++plugin)).copyTo(site.path("deploy/stamp.jar"));
+  }
+
+  void spoilAndAwaitRepair(int file) throws IOException {
+    shell("echo spoiled > disk/tree/f" + file % FILES);
+    await().untilAsserted(() -> shell("cmp content disk/tree/f" + file % FILES));
+  }
+
+  /** Whatever has happened, each file is one edition or another, whole. */
+  void requireNothingTorn() throws IOException {
+    assertThat(
+            shell(
+                "for file in disk/tree/f*; do uniq -c $file | awk '{ printf \"%s \", $1 }'; echo; done | sort -u"))
+        .isEqualTo(String.valueOf(LINES));
+  }
+
+  /**
+   * Waits until all is as the last edition says, with nothing else left and the refresh delivered.
+   */
+  void awaitRecovery() throws IOException {
+    await()
+        .untilAsserted(() ->
+            assertThat(
+                    shell(
+                        """
+                        for file in disk/tree/f*; do cmp -s content $file || echo $file; done
+                        cat disk/tree/conf disk/tree/collected reloaded stamp 2>&1 || true; echo
+                        ls -A disk/tree | sed 's/[0-9]*$//' | uniq -c | xargs
+                        """))
+                .as(tend.log())
+                .isEqualTo(
+                    "%d%<d%<d%d\n1 collected 1 conf %d f 10 only-%1$d-"
+                        .formatted(edition, plugin, FILES)));
+    await().untilAsserted(() -> launch("wait").finish().succeeded());
+    assertThat(ProcessHandle.of(tend.pid()).orElseThrow().children()).isEmpty();
+    assertThat(tend.log()).doesNotContain("\tat ", "Exception");
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (etcd;
+        relay;
+        site) {
+      if (namespaces != null) {
+        namespaces.destroy();
+      }
+    }
+  }
+}

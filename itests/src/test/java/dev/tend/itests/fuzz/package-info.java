@@ -1,0 +1,2 @@
+/** What {@code bench/fuzz} hands to Jazzer. */
+package dev.tend.itests.fuzz;
