@@ -13,6 +13,9 @@ final class Passes {
   /** A tool that is this slow is timed only once. */
   private static final double SLOW_MILLIS = 15_000;
 
+  private static final double SLOWISH_MILLIS = 4_000;
+  private static final int FEWER_ROUNDS = 3;
+
   private final Tool tool;
   private final Samples create = new Samples();
   private final Samples noChange = new Samples();
@@ -26,7 +29,8 @@ final class Passes {
     List<Passes> all = tools.stream().map(Passes::new).toList();
     for (int round = 0; round < ROUNDS; round++) {
       for (Passes passes : all) {
-        if (round == 0 || passes.create.median() < SLOW_MILLIS) {
+        if (round == 0
+            || passes.create.median() < (round < FEWER_ROUNDS ? SLOW_MILLIS : SLOWISH_MILLIS)) {
           passes.round(size, Files.createTempDirectory(scratch, "round"));
         }
       }

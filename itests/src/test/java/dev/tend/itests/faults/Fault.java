@@ -49,8 +49,13 @@ enum Fault {
       }
       case CLOCK_JUMPS -> {
         patient.restart(true);
-        for (String jump : List.of("+400d", "-400d")) {
-          patient.site.write("clock", jump + "\n");
+        for (int year : List.of(2090, 2001)) {
+          patient.site.write("clock", "@" + year + "-06-01 00:00:00\n");
+          await()
+              .untilAsserted(() -> {
+                patient.spoilAndAwaitRepair(0);
+                assertThat(patient.tend().log()).contains("\"time\":\"" + year);
+              });
           patient.edit();
           patient.awaitRecovery();
         }

@@ -61,7 +61,7 @@ final class Patient implements AutoCloseable {
         .after("exec " + enter() + " \"$@\"");
   }
 
-  /** With a false clock, the file {@code clock} says how far it is off. */
+  /** With a false clock, the file {@code clock} sets it. */
   void start(boolean falseClock) throws IOException {
     Launch run =
         launch(
@@ -73,7 +73,8 @@ final class Patient implements AutoCloseable {
             "--seeds",
             relay.url().toString());
     if (falseClock) {
-      run.env("LD_PRELOAD", site.shell("ls /usr/lib/*/faketime/libfaketimeMT.so.1"))
+      run.with("--log-format", "json")
+          .env("LD_PRELOAD", site.shell("ls /usr/lib/*/faketime/libfaketimeMT.so.1"))
           .env("FAKETIME_TIMESTAMP_FILE", "$DIR/clock")
           .env("FAKETIME_CACHE_DURATION", "1")
           .env("FAKETIME_DONT_FAKE_MONOTONIC", "1")
