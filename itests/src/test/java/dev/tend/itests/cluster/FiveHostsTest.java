@@ -4,6 +4,7 @@ import static dev.tend.itests.harness.Waiting.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.itests.harness.Launch;
+import dev.tend.itests.harness.Lengthy;
 import dev.tend.itests.harness.Site;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -14,8 +15,10 @@ import java.util.Objects;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
 /** Five hosts with mutual TLS, each in a network namespace, write and take turns at a lock. */
+@ResourceLock(Hosts.LANE_A)
 class FiveHostsTest {
   private static final String[] NAMES = {"h1", "h2", "h3", "h4", "h5"};
 
@@ -36,6 +39,7 @@ class FiveHostsTest {
   }
 
   @Test
+  @Lengthy
   void surviveKilledLeaderAndPartitionWithNoWriteLostAndNoLockHeldTwice() throws IOException {
     form();
     awaitProgress(all);

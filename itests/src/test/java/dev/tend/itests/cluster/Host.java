@@ -123,8 +123,8 @@ final class Host {
         .untilAsserted(() -> assertThat(texts(status().required("spares"))).containsExactly(names));
   }
 
-  String leader() throws IOException {
-    JsonNode status = status();
+  String leader() {
+    JsonNode status = patiently().until(this::status, it -> members(it, "leader").contains("true"));
     return members(status, "name").get(members(status, "leader").indexOf("true"));
   }
 

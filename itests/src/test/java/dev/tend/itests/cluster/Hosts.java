@@ -7,6 +7,11 @@ import java.util.List;
 
 /** Makes hosts, and ends them all. Hold it in an {@code @AutoClose} field. */
 final class Hosts implements AutoCloseable {
+  /** Only two of these tests run at once. More would starve etcd of the time to keep a leader. */
+  static final String LANE_A = "clusters, first lane";
+
+  static final String LANE_B = "clusters, second lane";
+
   private final List<Host> hosts = new ArrayList<>();
 
   Host add(String name) {

@@ -2,11 +2,14 @@ package dev.tend.itests.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tend.itests.harness.Lengthy;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
+@ResourceLock(Hosts.LANE_A)
 class MembershipTest {
   @AutoClose private final Hosts hosts = new Hosts();
 
@@ -41,6 +44,7 @@ class MembershipTest {
   }
 
   @Test
+  @Lengthy
   void clientWaitsForItsSeedAndOutlivesIt() throws IOException {
     Host seed = hosts.add("seed");
     Host client = hosts.add("client").seededBy(seed).with("--no-server").start();
@@ -59,6 +63,7 @@ class MembershipTest {
   }
 
   @Test
+  @Lengthy
   void learnerThatNeverStartsMakesWayForAnother() throws IOException {
     Host first = hosts.form("a").getFirst();
     first.cluster("resize", "2").succeeded();
@@ -71,6 +76,7 @@ class MembershipTest {
   }
 
   @Test
+  @Lengthy
   void retiredHostLosesItsExportsAndItsSeat() throws IOException {
     Host first = hosts.add("a").with("--host-ttl", "3").start();
     hosts.add("b").seededBy(first).start();

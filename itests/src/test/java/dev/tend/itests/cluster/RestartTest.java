@@ -2,19 +2,23 @@ package dev.tend.itests.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tend.itests.harness.Lengthy;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import tools.jackson.databind.JsonNode;
 
+@ResourceLock(Hosts.LANE_B)
 class RestartTest {
   private static final String FOUNDING = "starting a new cluster";
 
   @AutoClose private final Hosts hosts = new Hosts();
 
   @Test
+  @Lengthy
   void clusterComesBackWithItsDataHoweverItWasStopped() throws IOException {
     List<Host> all = hosts.form("a", "b", "c");
     Host first = all.getFirst();
@@ -84,6 +88,7 @@ class RestartTest {
   }
 
   @Test
+  @Lengthy
   void hostNeverSlipsIntoAnotherCluster() throws IOException {
     Host seed = hosts.form("seed").getFirst();
     Host client = hosts.add("client").seededBy(seed).with("--no-server").start();

@@ -3,16 +3,19 @@ package dev.tend.itests.cluster;
 import static dev.tend.itests.harness.Waiting.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tend.itests.harness.Lengthy;
 import dev.tend.itests.harness.Site;
 import dev.tend.itests.harness.Waiting;
 import java.io.IOException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
 /** The etcd child of a lone host. */
+@ResourceLock(Hosts.LANE_B)
 class ServerTest {
   @AutoClose private final Hosts hosts = new Hosts();
   private final Host host = hosts.add("a, b=c");
@@ -36,6 +39,7 @@ class ServerTest {
   }
 
   @Test
+  @Lengthy
   void memberCanMoveToOtherUrls() throws IOException {
     host.start().set("key", "kept");
     long server = host.servers().getFirst();
@@ -61,6 +65,7 @@ class ServerTest {
   }
 
   @Test
+  @Lengthy
   void secondHostWithTheSameNameIsRefusedAndTakesNoSeat() throws IOException {
     host.start().awaitVoters(host.name);
     Host twin = hosts.add(host.name).seededBy(host);
@@ -70,6 +75,7 @@ class ServerTest {
   }
 
   @Test
+  @Lengthy
   void applyAndNoopNeverBecomeMembers() throws IOException {
     host.start().awaitVoters(host.name);
     Host guest = hosts.add("guest").seededBy(host);

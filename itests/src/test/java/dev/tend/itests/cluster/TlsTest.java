@@ -7,7 +7,9 @@ import dev.tend.itests.harness.Site;
 import java.io.IOException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
+@ResourceLock(Hosts.LANE_A)
 class TlsTest {
   @AutoClose private final Hosts hosts = new Hosts();
   @AutoClose private final Site site = new Site();
@@ -37,7 +39,10 @@ class TlsTest {
     first.awaitString("key", "value");
 
     second.stop();
-    assertThat(second.cluster("status").succeeded().out()).containsPattern("a +leader +healthy");
+    Host.patiently()
+        .untilAsserted(() ->
+            assertThat(second.cluster("status").succeeded().out())
+                .containsPattern("a +leader +healthy"));
   }
 
   @Test

@@ -85,6 +85,11 @@ public final class Launch {
         .keySet()
         .removeIf(name -> name.matches("(TEND|MGMT|LC)_.*|NO_COLOR|.*JAVA.*OPTIONS"));
     environment.put("TEND_PREFIX", site.path("prefix").toString());
+    // These only save time, of which hundreds of short runs on a busy machine spend much on
+    // starting.
+    environment.put(
+        "TEND_JAVA_OPTS",
+        "-XX:CompileThresholdScaling=5 -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0");
     environment.putAll(variables);
     return site.launch(process);
   }

@@ -19,6 +19,7 @@ import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import tools.jackson.databind.JsonNode;
 
 /** mount, sysctl and ssh_authorized_key. Only parameters of the host's own network are written. */
 @OnTestHost
@@ -63,6 +64,23 @@ class SettingsTest {
     tend.stop().succeeded();
     site.apply("--destroy").succeeded();
     assertThat(site.shell("cat /etc/fstab; ls /mnt")).isEqualTo("# mine");
+  }
+
+  @Test
+  void aBindIsKnownByItsFolderAndAnOptionForFstabAloneRemountsNothing() throws IOException {
+    site.install("/etc/fstab", "tmpfs /srv/kept tmpfs defaults 0 0\n");
+    site.shell("mkdir /srv/kept /srv/bind; mount /srv/kept; mount --bind /opt /srv/bind");
+    site.resources(
+        """
+        mount:
+        - {name: /srv/bind, device: /opt, state: absent}
+        - {name: /srv/kept, device: tmpfs, type: tmpfs, options: {nofail: ""}}
+        """);
+    JsonNode diffs = site.apply("--json").succeeded().resource("mount[/srv/kept]").get("diffs");
+    assertThat(diffs.valueStream().map(diff -> diff.get("field").asString()))
+        .doesNotContain("options");
+    assertThat(site.shell("cat /etc/fstab; findmnt /srv/bind || true"))
+        .isEqualTo("tmpfs /srv/kept tmpfs nofail 0 0");
   }
 
   @Test

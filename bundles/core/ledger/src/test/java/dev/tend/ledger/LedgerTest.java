@@ -1,13 +1,19 @@
 package dev.tend.ledger;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.graph.ResourceId;
+import dev.tend.api.graph.Value;
+import dev.tend.api.kind.Cause;
+import dev.tend.api.kind.Change;
 import dev.tend.engine.Pause;
+import dev.tend.engine.spi.History;
 import dev.tend.engine.spi.Ledger;
+import dev.tend.engine.spi.Scope;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -49,6 +55,45 @@ class LedgerTest {
   private Set<ResourceId> owed(String scope) throws Failure {
     try (Ledger ledger = open()) {
       return ledger.owed(scope);
+    }
+  }
+
+  private static History.Event event(long micros, String error) {
+    return new History.Event(
+        micros,
+        new Scope("site", ""),
+        DB,
+        "key",
+        Change.Verb.UPDATE,
+        false,
+        Cause.START,
+        List.of(),
+        Value.Mapping.EMPTY,
+        error);
+  }
+
+  @Test
+  void historyKeepsItsOrderAfterTheClockHasGoneBack() throws Exception {
+    for (History.Event event : List.of(event(2_000_000, "first"), event(1_000_000, "second"))) {
+      try (Ledger ledger = open()) {
+        ledger.history().write(List.of(event));
+      }
+    }
+    try (Ledger ledger = open()) {
+      assertThat(ledger.history().eventsOf(DB))
+          .extracting(History.Event::error)
+          .containsExactly("first", "second");
+    }
+  }
+
+  @Test
+  void whatIsErasedLeavesTheDiskWhileTheLedgerIsStillOpen() throws Exception {
+    try (Ledger ledger = open()) {
+      ledger.history().write(List.of(event(1, "hunter2")));
+      ledger.history().write(List.of(new History.Erase(DB)));
+      for (String name : List.of("history.db", "history.db-wal")) {
+        assertThat(Files.readString(prefix.resolve(name), ISO_8859_1)).doesNotContain("hunter2");
+      }
     }
   }
 
