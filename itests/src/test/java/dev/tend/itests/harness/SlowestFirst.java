@@ -15,7 +15,7 @@ public final class SlowestFirst implements ClassOrderer {
 
   @Override
   public void orderClasses(ClassOrdererContext context) {
-    context.getClassDescriptors().sort(Comparator.comparing(SlowestFirst::rank).reversed());
+    context.getClassDescriptors().sort(Comparator.comparingInt(SlowestFirst::rank).reversed());
   }
 
   private static int rank(ClassDescriptor test) {
