@@ -34,7 +34,13 @@ enum Fault {
         killAt(lines + random.nextInt(4), patient);
       }
       case FULL_DISK ->
-          editWhile("cat /dev/zero > disk/ballast 2>/dev/null || true", "rm disk/ballast", patient);
+          editWhile(
+              """
+              mount -o remount,size=$(($(df -k --output=used disk | tail -n 1) + 8192))k disk
+              cat /dev/zero > disk/ballast 2>/dev/null || true
+              """,
+              "rm disk/ballast; mount -o remount,size=1g disk",
+              patient);
       case READ_ONLY_FILE_SYSTEM ->
           editWhile(
               "mount -o remount,bind,ro disk/tree", "mount -o remount,bind,rw disk/tree", patient);

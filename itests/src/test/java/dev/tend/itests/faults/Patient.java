@@ -14,8 +14,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * A Tend with files, removals, a refresh, a plugin and a collect, on a small disk in namespaces of
- * its own. Each edition of its graph changes all of them.
+ * A Tend with files, removals, a refresh, a plugin and a collect, on a disk in namespaces of its
+ * own. Each edition of its graph changes all of them.
  */
 final class Patient implements AutoCloseable {
   private static final int FILES = 40;
@@ -35,7 +35,7 @@ final class Patient implements AutoCloseable {
     namespaces = new ProcessBuilder("unshare", "--map-root-user", "--mount", "cat").start();
     await().until(() -> namespaces.info().command().orElse("").endsWith("/cat"));
     shell(
-        "mkdir disk; mount -t tmpfs -o size=24m,mode=755 none disk; mkdir disk/tree; mount --bind disk/tree disk/tree");
+        "mkdir disk; mount -t tmpfs -o size=1g,mode=755 none disk; mkdir disk/tree; mount --bind disk/tree disk/tree");
     site.write("clock", "+0\n");
     edit();
     redeploy();
