@@ -79,7 +79,7 @@ class SettingsTest {
     JsonNode diffs = site.apply("--json").succeeded().resource("mount[/srv/kept]").get("diffs");
     assertThat(diffs.valueStream().map(diff -> diff.get("field").asString()))
         .doesNotContain("options");
-    assertThat(site.shell("cat /etc/fstab; findmnt /srv/bind || true"))
+    assertThat(site.shell("umount /srv/kept; cat /etc/fstab; findmnt /srv/bind || true"))
         .isEqualTo("tmpfs /srv/kept tmpfs nofail 0 0");
   }
 
