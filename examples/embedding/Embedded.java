@@ -25,7 +25,7 @@ void main(String[] args) throws Exception {
   var kept = Declaration.of("folder", home.resolve("kept").toString(), Map.of());
   Gapi gapi = context -> { context.signal(); return () -> new Graph("demo", List.of(kept), List.of()); };
   try (var tend = EmbeddedEngine.builder().kind("folder", new FolderKind()).gapi("demo", gapi).build()) {
-    var input = new Input(Optional.of("demo"), List.of(), Optional.empty());
+    var input = Input.of("demo");
     var settings = Settings.of(home.resolve("state"), Settings.Mode.REPAIR);
     Run run = tend.engine().prepare(input, settings, new Observer() {});
     var end = new FutureTask<>(run::execute);

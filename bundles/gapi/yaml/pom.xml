@@ -29,6 +29,11 @@
       <artifactId>tend-api</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.tend</groupId>
+      <artifactId>tend-parts</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>org.yaml</groupId>
       <artifactId>snakeyaml</artifactId>
       <version>2.7</version>

@@ -16,6 +16,11 @@
       <artifactId>tend-api</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.tend</groupId>
+      <artifactId>tend-parts</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
       <scope>provided</scope>

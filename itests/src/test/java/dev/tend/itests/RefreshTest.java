@@ -1,6 +1,5 @@
 package dev.tend.itests;
 
-import static dev.tend.itests.harness.Site.GRAPH;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.itests.harness.Site;
@@ -36,8 +35,7 @@ class RefreshTest {
   @Test
   void survivesSigkill() throws IOException {
     site.write("first.sh", "echo $$ > pid; exec sleep 300");
-    // A killed Tend cannot delete its files in /dev/shm, so it gets one of its own.
-    Tend tend = site.tend("run", GRAPH).confinedAfter("mount -t tmpfs none /dev/shm").start();
+    Tend tend = site.start();
     site.awaitPid("pid");
     tend.signal("KILL").awaitExit();
 

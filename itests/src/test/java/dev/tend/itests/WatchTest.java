@@ -42,7 +42,8 @@ class WatchTest {
     site.resources(graph.toString());
     Tend tend =
         site.tend("run", GRAPH)
-            .confinedAfter("echo 10 > /proc/sys/user/max_inotify_watches")
+            // Too few to reach the graph, so that its watch is refused as well as the files'.
+            .confinedAfter("echo 2 > /proc/sys/user/max_inotify_watches")
             .start()
             .awaitConverged();
 

@@ -17,7 +17,6 @@ import dev.tend.engine.embed.EmbeddedEngine;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** The one resource that a kind's contract tries. Each run has a new engine and a new kind. */
 final class Subject {
@@ -79,7 +78,7 @@ final class Subject {
         };
     return Trial.start(
         EmbeddedEngine.builder().kind(sandbox.id().kind(), contract.kind()).gapi(GAPI, gapi),
-        new Input(Optional.of(GAPI), List.of(), Optional.empty()),
+        Input.of(GAPI),
         Settings.of(sandbox.prefix(), Settings.Mode.REPAIR).withNoop(noop),
         contract.patience());
   }

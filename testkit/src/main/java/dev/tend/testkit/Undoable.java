@@ -21,13 +21,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** A resource with {@code on_remove: undo}. Each pass has a new engine and a new kind. */
 final class Undoable {
   private static final String GAPI = "contract";
-  private static final Input INPUT = new Input(Optional.of(GAPI), List.of(), Optional.empty());
+  private static final Input INPUT = Input.of(GAPI);
   private static final Removals DESTROY = new Removals(0, false, false, true);
 
   final Sandbox sandbox;

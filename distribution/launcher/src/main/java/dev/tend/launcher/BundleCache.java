@@ -3,6 +3,7 @@ package dev.tend.launcher;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.concurrent.ThreadLocalRandom;
@@ -10,6 +11,7 @@ import java.util.concurrent.ThreadLocalRandom;
 /** A private folder for Felix's own files. Two processes must never share one. */
 final class BundleCache {
   private static final long LEAST_ROOM = 8 << 20;
+  private static final Path SELF = Path.of("/proc/self");
 
   private final Path folder;
 
@@ -17,25 +19,62 @@ final class BundleCache {
     this.folder = folder;
   }
 
-  /** Prefers memory, so that Tend starts on a machine whose disk is full or read-only. */
+  /**
+   * Unless TMPDIR is set it prefers memory, so that Tend starts on a machine whose disk is full or
+   * read-only.
+   */
   static BundleCache create() throws IOException {
-    String temporary = System.getenv().getOrDefault("TMPDIR", "/tmp");
+    // A process id means something only in its own namespace.
+    String family = "tend-" + Files.getAttribute(SELF.resolve("ns/pid"), "unix:ino") + "-";
     // Files.createTempDirectory would start SecureRandom. A name that is taken only fails mkdir.
-    String name = "tend-" + Long.toUnsignedString(ThreadLocalRandom.current().nextLong(), 36);
+    String name =
+        family
+            + Files.readSymbolicLink(SELF)
+            + "-"
+            + Long.toUnsignedString(ThreadLocalRandom.current().nextLong(), 36);
     var ownerOnly =
         PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
-    for (String parent : new String[] {"/dev/shm", temporary, "/tmp"}) {
+    for (String parent :
+        new String[] {System.getenv().getOrDefault("TMPDIR", ""), "/dev/shm", "/tmp"}) {
       // A folder can still be made on a full tmpfs.
-      if (parent.equals("/dev/shm") && new File(parent).getUsableSpace() < LEAST_ROOM) {
+      if (parent.isEmpty()
+          || (!parent.equals("/tmp") && new File(parent).getUsableSpace() < LEAST_ROOM)) {
         continue;
       }
       try {
-        return new BundleCache(Files.createDirectory(Path.of(parent, name), ownerOnly));
+        BundleCache cache =
+            new BundleCache(
+                Files.createDirectory(Path.of(parent, name).toAbsolutePath(), ownerOnly));
+        cache.deleteThoseOfTheDead(family);
+        return cache;
       } catch (IOException _) {
         // The next may do.
       }
     }
     throw new IOException("no temporary folder can be written; set TMPDIR to one that can");
+  }
+
+  /** A Tend that is killed cannot delete its own. */
+  private void deleteThoseOfTheDead(String family) {
+    String[] names = folder.resolveSibling(".").toFile().list();
+    for (String name : names == null ? new String[0] : names) {
+      int end = name.indexOf('-', family.length());
+      if (name.startsWith(family)
+          && end > 0
+          && !new File("/proc", name.substring(family.length(), end)).exists()
+          && isFolderOfThisUser(folder.resolveSibling(name))) {
+        delete(folder.resolveSibling(name).toFile());
+      }
+    }
+  }
+
+  private boolean isFolderOfThisUser(Path other) {
+    try {
+      return Files.readAttributes(other, "unix:uid,mode", LinkOption.NOFOLLOW_LINKS)
+          .equals(Files.readAttributes(folder, "unix:uid,mode"));
+    } catch (IOException gone) {
+      return false;
+    }
   }
 
   Path folder() {

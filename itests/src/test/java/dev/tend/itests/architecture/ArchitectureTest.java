@@ -64,8 +64,13 @@ class ArchitectureTest {
         "package org.osgi.annotation.bundle; public @interface Export {}",
         "package-info",
         "@org.osgi.annotation.bundle.Export package " + offence.user() + ";",
+        "ProviderType",
+        "package org.osgi.annotation.versioning; public @interface ProviderType {}",
+        "Provided",
+        "package %s; @org.osgi.annotation.versioning.ProviderType public interface Provided {}"
+            .formatted(offence.used()),
         "User",
-        "package %s; public class User { public java.util.List<%s.Used> used; }"
+        "package %1$s; public class User implements %2$s.Provided { public java.util.List<%2$s.Used> used; }"
             .formatted(offence.user(), offence.used()),
         "Used",
         "package %s; public class Used { %s }".formatted(offence.used(), back));
@@ -85,6 +90,8 @@ class ArchitectureTest {
           new Offence("dev.tend.api.kind", "org.library");
       case A_PLUGIN_SEES_NO_PART_OF_TEND_BUT_THE_API ->
           new Offence("dev.tend.resource.file", "dev.tend.linux.disk");
+      case PLUGINS_IMPLEMENT_NO_PROVIDER_TYPE_OF_THE_API ->
+          new Offence("dev.tend.resource.file", "dev.tend.api.kind");
       case PLUGINS_DO_NOT_SEE_EACH_OTHER ->
           new Offence("dev.tend.gapi.yaml", "dev.tend.resource.exec");
       case NOTHING_ELSE_SEES_A_PLUGIN -> new Offence("dev.tend.cli", "dev.tend.resource.file");

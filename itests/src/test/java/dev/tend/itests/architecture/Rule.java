@@ -4,6 +4,7 @@ import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.properties.CanBeAnnotated.Predicates.annotatedWith;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -20,6 +21,7 @@ import java.util.stream.Stream;
 enum Rule {
   THE_API_NEEDS_ONLY_THE_JDK_AND_ANNOTATIONS,
   A_PLUGIN_SEES_NO_PART_OF_TEND_BUT_THE_API,
+  PLUGINS_IMPLEMENT_NO_PROVIDER_TYPE_OF_THE_API,
   PLUGINS_DO_NOT_SEE_EACH_OTHER,
   NOTHING_ELSE_SEES_A_PLUGIN,
   THE_ENGINE_KNOWS_NO_FORMAT_STORE_OR_FRONT_END,
@@ -74,6 +76,14 @@ enum Rule {
                               PLUGIN.or(
                                   resideInAnyPackage(
                                       API, SQLITE, CLUSTER_ORDERS, PARTS, SYSTEMD, PUPPET)))));
+      // A third party's plugin that did the same would be refused by the next minor release.
+      case PLUGINS_IMPLEMENT_NO_PROVIDER_TYPE_OF_THE_API ->
+          noClasses()
+              .that(resideInAnyPackage("dev.tend.resource..", "dev.tend.gapi..", PARTS))
+              .should()
+              .implement(
+                  resideInAPackage(API)
+                      .and(annotatedWith("org.osgi.annotation.versioning.ProviderType")));
       case PLUGINS_DO_NOT_SEE_EACH_OTHER ->
           slices()
               .matching("dev.tend.[resource|gapi|world].(*)..")

@@ -39,6 +39,31 @@ class ServerTest {
   }
 
   @Test
+  void fullEtcdIsReportedAndServesAgainAfterTheCureOfTheManual() throws IOException {
+    host.site.script("small-etcd", "exec etcd --quota-backend-bytes=1000000 \"$@\"");
+    host.with("--etcd-binary", "$DIR/small-etcd").start().awaitVoters(host.name);
+    String etcdctl = "etcdctl --endpoints=" + host.clientUrl;
+    assertThat(host.site.shell(etcdctl + " compact 1 2>&1 || true")).contains("has been compacted");
+
+    host.site.shell(
+        "while head -c 300000 /dev/zero | " + etcdctl + " put ballast; do sleep 0.1; done");
+
+    host.tend().awaitLog("etcd is out of space");
+    assertThat(host.status().required("error").asString()).contains("alarm disarm");
+    assertThat(Host.texts(host.status().required("hosts"))).containsExactly(host.name);
+    host.site.shell(
+        """
+        e="%s"
+        $e compact --physical $($e endpoint status -w fields | sed -n 's/^"Revision" : //p')
+        $e defrag --cluster
+        $e alarm disarm
+        """
+            .formatted(etcdctl));
+    host.awaitVoters(host.name);
+    host.set("key", "written");
+  }
+
+  @Test
   @Lengthy
   void memberCanMoveToOtherUrls() throws IOException {
     host.start().set("key", "kept");

@@ -51,7 +51,7 @@ class TlsTest {
             init("pki", "a", "--json")
                 .succeeded()
                 .json()
-                .required("hosts")
+                .required("folders")
                 .required("a")
                 .asString())
         .endsWith("/pki/hosts/a");

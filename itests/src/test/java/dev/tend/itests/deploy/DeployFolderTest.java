@@ -51,6 +51,25 @@ class DeployFolderTest {
     tend.stop().succeeded();
   }
 
+  @Test
+  void aPluginKeepsServingOnceTendsTemporaryFolderIsDeleted() throws IOException {
+    Files.createDirectory(site.path("tmp"));
+    PluginJar.kind("1").copyTo(jar);
+    Tend tend =
+        site.tend("run", Site.GRAPH)
+            .with(DEPLOY)
+            .env("TMPDIR", "$DIR/tmp")
+            .start()
+            .awaitConverged();
+
+    site.shell("rm -r tmp/tend-*");
+    PluginJar.kind("2").copyTo(jar);
+
+    tend.awaitLog("temporary folder has been deleted");
+    site.spoilAndAwaitRepair("a");
+    assertThat(site.path("a")).hasContent("1");
+  }
+
   /** Returns the other half. */
   private byte[] writeHalfOf(PluginJar plugin) throws IOException {
     byte[] whole = plugin.bytes();

@@ -10,6 +10,7 @@ import dev.tend.itests.harness.Site;
 import dev.tend.itests.harness.Tend;
 import dev.tend.itests.plugins.PluginJar;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -37,6 +38,7 @@ final class Patient implements AutoCloseable {
     shell(
         "mkdir disk; mount -t tmpfs -o size=1g,mode=755 none disk; mkdir disk/tree; mount --bind disk/tree disk/tree");
     site.write("clock", "+0\n");
+    Files.createDirectory(site.path("tmp"));
     edit();
     redeploy();
     start(false);
@@ -58,6 +60,7 @@ final class Patient implements AutoCloseable {
   private Launch launch(String... words) {
     return site.tend(words)
         .with("--prefix", "$DIR/disk/prefix")
+        .env("TMPDIR", "$DIR/tmp")
         .after("exec " + enter() + " \"$@\"");
   }
 
@@ -155,6 +158,10 @@ final class Patient implements AutoCloseable {
                         .formatted(edition, plugin, FILES)));
     await().untilAsserted(() -> launch("wait").finish().succeeded());
     assertThat(ProcessHandle.of(tend.pid()).orElseThrow().children()).isEmpty();
+    assertThat(site.shell("ls tmp").lines())
+        .singleElement()
+        .asString()
+        .contains("-" + tend.pid() + "-");
     assertThat(tend.log()).doesNotContain("\tat ", "Exception");
   }
 

@@ -31,6 +31,20 @@ class SvcTest {
     return "%s=sh -c 'echo %s >>$DIR/log'".formatted(setting, word);
   }
 
+  @Test
+  void undoMasksAgainWhatWasUnmaskedToStartIt() throws IOException {
+    unit("shunned", SLEEPS);
+    site.shell("systemctl -q mask shunned");
+    site.resources("svc: [{name: shunned, state: running, unmask: true, on_remove: undo}]");
+    String ask = "systemctl show -P ActiveState,UnitFileState shunned | xargs";
+    site.apply().succeeded();
+    assertThat(site.shell(ask)).isEqualTo("active disabled");
+
+    site.apply("--destroy").succeeded();
+
+    assertThat(site.shell(ask)).isEqualTo("inactive masked");
+  }
+
   private void graphOfWeb(String version, String config) throws IOException {
     site.resources(
         """

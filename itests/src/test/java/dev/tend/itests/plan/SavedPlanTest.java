@@ -67,6 +67,17 @@ class SavedPlanTest {
   }
 
   @Test
+  void isNotSavedWithASecretFromTheCommandLine() throws IOException {
+    site.resources(
+        "download: [{name: $DIR/d, url: 'http://127.0.0.1:1/', headers: {A: !text 'Bearer {{ token }}'}}]");
+
+    Ending ending = site.tend("plan", GRAPH, "--var", "token=s3cret", "--out", "x.plan").finish();
+
+    assertThat(ending.failed().all()).contains("\"token\"", "--vars-file").doesNotContain("s3cret");
+    assertThat(site.path("x.plan")).doesNotExist();
+  }
+
+  @Test
   void flagsThatWouldContradictItAreRefused() throws IOException {
     site.write("x.plan", "{}");
     for (String flag : new String[] {"--destroy", "--var=a=b", "--world=etcd", "--hostname=h"}) {

@@ -15,12 +15,16 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Hosts that share the initiator's World. */
 @OnTestHost
 class FleetTest {
   @AutoClose private static final Lan lan = new Lan();
   @AutoClose private final Site site = new Site();
+
+  private static final String ODD = "a b\"c'd\\e\nf<g>&$h é日本😀";
+  private static final String ODD_GRAPH = "site/it's $all é.yaml";
 
   private static final String EXCHANGE =
       """
@@ -137,17 +141,17 @@ class FleetTest {
 
   @Test
   void onePassExchangesExportsTooAndASecondCopiesNothing() throws IOException {
-    site.write("site/all.yaml", EXCHANGE.formatted("once"));
+    String quoted = JsonMapper.shared().writeValueAsString(ODD);
+    site.write(
+        ODD_GRAPH,
+        EXCHANGE
+            .formatted("once")
+            .replace("name: /srv/once/token", "name: " + quoted + ", path: /srv/once/token"));
+    site.write("site/tree/odd/" + ODD, "odd");
     site.resources("file: [{name: '@@/srv/once/from-here', content: here}]");
     JsonNode first =
-        lan.tend(
-                site,
-                "apply",
-                Site.GRAPH,
-                "--remote",
-                "site/all.yaml",
-                "--json",
-                "--detailed-exitcodes")
+        lan.tend(site, "apply", Site.GRAPH, "--remote", ODD_GRAPH, "--json", "--detailed-exitcodes")
+            .env("LC_ALL", "C")
             .finish()
             .exitedWith(2)
             .json();
@@ -157,6 +161,8 @@ class FleetTest {
                 .valueStream()
                 .map(it -> it.get("name").asString() + " " + it.at("/report/resources").size()))
         .containsExactly("one 6", "two 6");
+    assertThat(first.at("/hosts/0/report/resources").findValuesAsString("name")).contains(ODD);
+    assertThat(lan.one.shell("cd /srv/once/tree/odd; printf %s *; cat *")).isEqualTo(ODD + "odd");
     assertThat(lan.one.shell("cat /srv/once/from-*")).isEqualTo("herehello from onehello from two");
 
     site.shell("head -c 300000 /dev/zero > site/tree/large");
@@ -173,8 +179,7 @@ class FleetTest {
   }
 
   private Ending converge() throws IOException {
-    return lan.tend(
-            site, "run", "--remote", "site/all.yaml", "--converged-timeout", "0", "--verbose")
+    return lan.tend(site, "run", "--remote", ODD_GRAPH, "--converged-timeout", "0", "--verbose")
         .finish()
         .succeeded();
   }

@@ -1,9 +1,9 @@
 package dev.tend.api;
 
-import org.osgi.annotation.versioning.ProviderType;
+import org.osgi.annotation.versioning.ConsumerType;
 
 /** How a watch speaks to its owner. Calls never block, may come from any thread, and coalesce. */
-@ProviderType
+@ConsumerType
 public interface Signal {
   /** The watched thing may have changed. */
   void changed();
@@ -16,4 +16,29 @@ public interface Signal {
 
   /** The watch has ended and will report nothing more. */
   void failed(Failure failure);
+
+  /** For an owner that answers every report by looking again. The action must not block. */
+  static Signal of(Runnable wake) {
+    return new Signal() {
+      @Override
+      public void changed() {
+        wake.run();
+      }
+
+      @Override
+      public void lost() {
+        wake.run();
+      }
+
+      @Override
+      public void degraded(String reason) {
+        wake.run();
+      }
+
+      @Override
+      public void failed(Failure failure) {
+        wake.run();
+      }
+    };
+  }
 }

@@ -18,9 +18,9 @@ import dev.tend.cli.show.Pictures;
 import dev.tend.cli.show.Readiness;
 import dev.tend.engine.Input;
 import dev.tend.engine.Observer;
-import dev.tend.engine.Run;
 import dev.tend.engine.Settings;
 import dev.tend.engine.Status;
+import dev.tend.engine.inner.InnerRun;
 import dev.tend.host.Deployer;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -77,7 +77,7 @@ final class ApplyCommand {
         PrefixChoice prefix =
             visits ? PrefixChoice.temporary(arguments) : PrefixChoice.of(arguments, console);
         Fleet fleet = gather(visits ? PrefixChoice.named(arguments) : prefix.path(), visits)) {
-      Run run = prepare(preparation, prefix.path(), fleet);
+      InnerRun run = prepare(preparation, prefix.path(), fleet);
       if (exhibits != null) {
         exhibits.open(run.control(), () -> hostsOf(fleet), chorus);
       }
@@ -110,10 +110,10 @@ final class ApplyCommand {
     return fleet == null ? List.of() : fleet.hosts();
   }
 
-  private Run prepare(Preparation preparation, Path prefix, @Nullable Fleet fleet)
+  private InnerRun prepare(Preparation preparation, Path prefix, @Nullable Fleet fleet)
       throws IOException, InvalidGraphException, InterruptedException {
     Settings settings = RunFlags.settings(invocation, prefix);
-    Run run =
+    InnerRun run =
         preparation.prepare(fleet == null ? settings : settings.withWorld(fleet.world()), chorus);
     if (stays) {
       console.stampLines();
@@ -129,7 +129,8 @@ final class ApplyCommand {
     return fleet.lead(run);
   }
 
-  private Status execute(Run run, Path prefix, @Nullable Fleet fleet, @Nullable Exhibits exhibits)
+  private Status execute(
+      InnerRun run, Path prefix, @Nullable Fleet fleet, @Nullable Exhibits exhibits)
       throws Failure, InvalidGraphException, InterruptedException {
     Deployer.Use use = stays ? Deployer.Use.FOLLOW : plans ? Deployer.Use.READ : Deployer.Use.KEEP;
     Optional<String> page = exhibits == null ? Optional.empty() : exhibits.page();
@@ -160,7 +161,7 @@ final class ApplyCommand {
 
   /** Gets a graph or a saved plan ready. */
   private interface Preparation {
-    Run prepare(Settings settings, Observer observer)
+    InnerRun prepare(Settings settings, Observer observer)
         throws IOException, InvalidGraphException, InterruptedException;
   }
 

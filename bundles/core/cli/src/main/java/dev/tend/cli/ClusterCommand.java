@@ -8,7 +8,7 @@ import dev.tend.cli.show.Console;
 import dev.tend.cli.show.Json;
 import dev.tend.engine.Observer;
 import dev.tend.engine.WorldChoice;
-import dev.tend.engine.WorldDesk;
+import dev.tend.engine.inner.WorldDesk;
 import dev.tend.host.cluster.Authority;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -95,7 +95,7 @@ final class ClusterCommand {
         .issue(folder, hosts)
         .forEach((host, place) -> issued.put(host, place.toString()));
     if (json) {
-      console.result(Json.of(Map.of("ca", folder.resolve("ca").toString(), "hosts", issued)));
+      console.result(Json.of(Map.of("ca", folder.resolve("ca").toString(), "folders", issued)));
     } else {
       console.result("Copy each folder to its host, and name it there with --credentials:");
       issued.values().forEach(place -> console.result("  " + Console.plain(place)));

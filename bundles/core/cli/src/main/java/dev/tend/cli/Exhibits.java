@@ -6,7 +6,7 @@ import dev.tend.cli.fleet.Exhibit;
 import dev.tend.cli.show.Chorus;
 import dev.tend.cli.show.Console;
 import dev.tend.cli.show.HostStatus;
-import dev.tend.engine.Control;
+import dev.tend.engine.inner.InnerControl;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -71,7 +71,7 @@ final class Exhibits implements Subscription {
     return Optional.of(address);
   }
 
-  void open(Control control, Supplier<List<HostStatus>> hosts, Chorus chorus) throws Failure {
+  void open(InnerControl control, Supplier<List<HostStatus>> hosts, Chorus chorus) throws Failure {
     if (metrics.isPresent()) {
       Exhibit exhibit = open("metrics", Flag.PROMETHEUS_LISTEN, metrics.get(), control, hosts);
       console.log("metrics at " + originOf(metrics.get(), exhibit) + exhibit.path());
@@ -93,7 +93,7 @@ final class Exhibits implements Subscription {
       String feature,
       Flag flag,
       InetSocketAddress address,
-      Control control,
+      InnerControl control,
       Supplier<List<HostStatus>> hosts)
       throws Failure {
     Exhibit.Opener opener = Services.of(feature, Exhibit.Opener.class);

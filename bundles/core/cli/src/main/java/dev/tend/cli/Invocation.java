@@ -2,7 +2,7 @@ package dev.tend.cli;
 
 import dev.tend.cli.fleet.Tether;
 import dev.tend.cli.show.Console;
-import dev.tend.engine.Engine;
+import dev.tend.engine.inner.InnerEngine;
 import dev.tend.engine.spi.Ledger;
 import dev.tend.host.Deployer;
 import dev.tend.launcher.spi.StopSignals;
@@ -14,7 +14,7 @@ import java.util.Optional;
  * @param tether present if this process is an initiator's child
  */
 record Invocation(
-    Engine engine,
+    InnerEngine engine,
     Deployer deployer,
     Ledger.Opener ledgers,
     Arguments arguments,

@@ -2,12 +2,11 @@ package dev.tend.cli;
 
 import dev.tend.api.Failure;
 import dev.tend.cli.show.Console;
+import dev.tend.parts.disk.Trees;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** The prefix that the flags ask for. Closing it deletes a temporary one. */
 final class PrefixChoice implements AutoCloseable {
@@ -74,11 +73,7 @@ final class PrefixChoice implements AutoCloseable {
   @Override
   public void close() throws IOException {
     if (temporary) {
-      try (Stream<Path> tree = Files.walk(path)) {
-        for (Path entry : tree.sorted(Comparator.reverseOrder()).toList()) {
-          Files.deleteIfExists(entry);
-        }
-      }
+      Trees.delete(path);
     }
   }
 }

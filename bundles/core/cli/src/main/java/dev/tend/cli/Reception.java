@@ -11,7 +11,8 @@ import dev.tend.cli.show.Console;
 import dev.tend.cli.show.Overview;
 import dev.tend.engine.Control;
 import dev.tend.engine.Status;
-import dev.tend.engine.WorldDesk;
+import dev.tend.engine.inner.InnerControl;
+import dev.tend.engine.inner.WorldDesk;
 import dev.tend.host.Deployer;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -29,12 +30,17 @@ import org.osgi.framework.ServiceRegistration;
     attribute = "objectClass:List<String>=\"dev.tend.cli.ledger.LedgerPages\"")
 @Capability(
     namespace = "osgi.service",
-    attribute = "objectClass:List<String>=\"dev.tend.engine.Control\"")
-final class Reception implements Answers, Subscription {
+    attribute =
+        "objectClass:List<String>=\"dev.tend.engine.Control,dev.tend.engine.inner.InnerControl\"")
+@Capability(
+    namespace = "osgi.service",
+    attribute = "objectClass:List<String>=\"dev.tend.cli.show.Overview$Source\"")
+final class Reception implements Answers, Overview.Source, Subscription {
   private final BundleContext context = FrameworkUtil.getBundle(Reception.class).getBundleContext();
-  private final Control control;
+  private final InnerControl control;
   private final Deployer deployer;
-  private final ServiceRegistration<Control> service;
+  private final ServiceRegistration<?> service;
+  private final ServiceRegistration<Overview.Source> overviews;
   private final ServiceRegistration<LedgerPages> pages;
   private final Lifeline lifeline;
   private final @Nullable Fleet fleet;
@@ -43,7 +49,7 @@ final class Reception implements Answers, Subscription {
 
   private Reception(
       Invocation invocation,
-      Control control,
+      InnerControl control,
       Path prefix,
       @Nullable Fleet fleet,
       Optional<String> page) {
@@ -54,14 +60,17 @@ final class Reception implements Answers, Subscription {
         context.registerService(
             LedgerPages.class, new LedgerPages(invocation.ledgers(), prefix), null);
     deployer = invocation.deployer();
-    service = context.registerService(Control.class, control, null);
+    service =
+        context.registerService(
+            new String[] {Control.class.getName(), InnerControl.class.getName()}, control, null);
+    overviews = context.registerService(Overview.Source.class, this, null);
     lifeline = new Lifeline(context, invocation.signals());
   }
 
   /** The caller holds the prefix. */
   static Reception open(
       Invocation invocation,
-      Control control,
+      InnerControl control,
       Path prefix,
       @Nullable Fleet fleet,
       Optional<String> page) {
@@ -121,6 +130,7 @@ final class Reception implements Answers, Subscription {
         socket.close();
       }
       service.unregister();
+      overviews.unregister();
       pages.unregister();
     } catch (IllegalStateException _) {
       // The framework has stopped this bundle, and withdrawn the service itself.

@@ -3,6 +3,7 @@ package dev.tend.cli;
 import dev.tend.api.Failure;
 import dev.tend.engine.Settings;
 import dev.tend.engine.WorldChoice;
+import dev.tend.engine.world.WorldLink;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -55,9 +56,9 @@ final class RunFlags {
       return settings;
     }
     Map<String, String> options = new HashMap<>(world.options());
-    options.put(WorldChoice.TRANSIENT, "true");
+    options.put(WorldLink.TRANSIENT, "true");
     return settings
-        .withOrigin(invocation.tether().get().origin())
+        .withSource(invocation.tether().get().origin())
         .withWorld(new WorldChoice(world.name(), options, world.hostTtl()));
   }
 

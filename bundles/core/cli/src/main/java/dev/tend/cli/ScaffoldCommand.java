@@ -3,8 +3,8 @@ package dev.tend.cli;
 import dev.tend.api.Failure;
 import dev.tend.api.graph.Spelling;
 import dev.tend.cli.show.Json;
-import dev.tend.engine.Engine;
 import dev.tend.engine.KindReference;
+import dev.tend.engine.inner.InnerEngine;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -70,7 +70,7 @@ final class ScaffoldCommand {
           "\"%s\" cannot name a plugin: start with a letter, and use up to 64 of a-z, 0-9, _ and -%s"
               .formatted(name, near.matches(NAME) ? ", as in " + near : ""));
     }
-    Engine engine = invocation.engine();
+    InnerEngine engine = invocation.engine();
     List<String> builtIn =
         sort.equals("gapi")
             ? engine.gapis()

@@ -1,7 +1,7 @@
 package dev.tend.cli;
 
 import dev.tend.cli.show.Console;
-import dev.tend.engine.Run;
+import dev.tend.engine.inner.InnerRun;
 import dev.tend.launcher.spi.StopSignals;
 import java.time.Duration;
 import java.util.function.Consumer;
@@ -12,12 +12,12 @@ import java.util.function.Consumer;
 final class Stopper implements Consumer<StopSignals.Sort> {
   private static final Duration BETWEEN_STEPS = Duration.ofSeconds(15);
 
-  private final Run run;
+  private final InnerRun run;
   private final Console console;
   private int steps;
   private boolean advancing;
 
-  Stopper(Run run, Console console) {
+  Stopper(InnerRun run, Console console) {
     this.run = run;
     this.console = console;
   }

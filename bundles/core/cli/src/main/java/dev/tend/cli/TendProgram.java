@@ -3,7 +3,7 @@ package dev.tend.cli;
 import dev.tend.cli.fleet.Remoting;
 import dev.tend.cli.fleet.Tether;
 import dev.tend.cli.show.Console;
-import dev.tend.engine.Engine;
+import dev.tend.engine.inner.InnerEngine;
 import dev.tend.engine.spi.Ledger;
 import dev.tend.host.Deployer;
 import dev.tend.launcher.spi.Program;
@@ -18,13 +18,15 @@ import org.osgi.service.component.annotations.Reference;
 /** Runs a command with the services of the framework. */
 @Component
 public final class TendProgram implements Program {
-  private final Engine engine;
+  private final InnerEngine engine;
   private final Deployer deployer;
   private final Ledger.Opener ledgers;
 
   @Activate
   public TendProgram(
-      @Reference Engine engine, @Reference Deployer deployer, @Reference Ledger.Opener ledgers) {
+      @Reference InnerEngine engine,
+      @Reference Deployer deployer,
+      @Reference Ledger.Opener ledgers) {
     this.ledgers = ledgers;
     this.engine = engine;
     this.deployer = deployer;

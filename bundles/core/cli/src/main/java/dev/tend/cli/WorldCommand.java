@@ -8,7 +8,7 @@ import dev.tend.cli.show.Console;
 import dev.tend.cli.world.WorldRequest;
 import dev.tend.engine.Observer;
 import dev.tend.engine.WorldChoice;
-import dev.tend.engine.WorldDesk;
+import dev.tend.engine.inner.WorldDesk;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -45,6 +45,9 @@ final class WorldCommand {
     WorldRequest request = new WorldRequest(verb, words);
     if (request.writes() && arguments.has(Flag.NOOP)) {
       throw new Failure("nothing is written to the World under --noop");
+    }
+    if (verb.equals("get") && arguments.has(Flag.HOSTNAME) && !arguments.has(Flag.HOST)) {
+      console.warn("--hostname has no effect here; --host NAME reads that host's entry");
     }
     Path prefix = PrefixChoice.named(arguments);
     WorldChoice world = new WorldFlags(arguments).choiceToVisit(prefix);

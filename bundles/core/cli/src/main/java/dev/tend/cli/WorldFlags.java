@@ -1,6 +1,7 @@
 package dev.tend.cli;
 
 import dev.tend.api.Failure;
+import dev.tend.cli.show.ClusterErrands;
 import dev.tend.engine.WorldChoice;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -95,6 +96,12 @@ final class WorldFlags {
     // mgmt spells "the default" as -1.
     if (!arguments.value(Flag.IDEAL_CLUSTER_SIZE).orElse("-1").equals("-1")) {
       int size = arguments.number(Flag.IDEAL_CLUSTER_SIZE, 0, 1);
+      if (size > ClusterErrands.LARGEST_SIZE) {
+        throw new Failure(
+            arguments.source(Flag.IDEAL_CLUSTER_SIZE)
+                + " must be at most "
+                + ClusterErrands.LARGEST_SIZE);
+      }
       options.put(key(Flag.IDEAL_CLUSTER_SIZE), Integer.toString(size));
     }
     return options;

@@ -20,9 +20,6 @@ public interface Control {
   /** The graph in force. Fails if none has loaded yet. */
   Outline graph() throws Failure, InterruptedException;
 
-  /** The World that this run takes part in. */
-  WorldDesk world() throws Failure;
-
   /** Where graphs come from now. */
   Input input();
 
@@ -30,12 +27,6 @@ public interface Control {
 
   /** Waits until the graph as its source has it now has converged, or has been refused. */
   Status awaitConverged() throws Failure, InterruptedException;
-
-  /**
-   * Hears what the World holds now, waits until the run has converged, and gives the time for which
-   * nothing has happened.
-   */
-  Duration awaitQuiet() throws Failure, InterruptedException;
 
   /** Has the resource checked again, as after lost events. Returns without waiting for that. */
   void check(Optional<ResourceId> id) throws Failure, InterruptedException;

@@ -1,14 +1,9 @@
 package dev.tend.engine;
 
 import dev.tend.api.Failure;
-import dev.tend.api.graph.Graph;
 import dev.tend.api.graph.InvalidGraphException;
-import dev.tend.api.graph.ResourceId;
 import dev.tend.api.graph.Value;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
 import org.osgi.annotation.versioning.ProviderType;
 
 /** One pipeline from a GAPI to the machine, which callers stop at different points. */
@@ -19,14 +14,6 @@ public interface Engine {
 
   /** The names of the installed GAPIs, sorted. */
   List<String> gapis();
-
-  /** The meta-parameters that every resource takes. */
-  List<KindReference.Field> metaParameters();
-
-  /**
-   * The files and folders that a graph's resources name relative to it, as for a {@code source}.
-   */
-  Set<Path> pathsNextTo(Graph graph);
 
   /** Loads and compiles a graph without looking at the machine. A missing kind is an error. */
   Outline compile(Input input, Observer observer)
@@ -53,11 +40,4 @@ public interface Engine {
    */
   Run prepareSaved(Value.Mapping plan, Settings settings, Observer observer)
       throws InvalidGraphException, Failure, InterruptedException;
-
-  /** Like {@link Control#forget}, for a prefix that no run holds. */
-  boolean forget(Path prefix, ResourceId id) throws Failure, InterruptedException;
-
-  /** Connects to a World without taking the prefix, so also beside a run. Close it when done. */
-  WorldDesk visit(WorldChoice world, Path prefix, Optional<String> hostname, Observer observer)
-      throws Failure;
 }

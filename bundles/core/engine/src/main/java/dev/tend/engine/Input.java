@@ -15,4 +15,9 @@ public record Input(Optional<String> gapi, List<String> arguments, Optional<Stri
   public Input {
     arguments = List.copyOf(arguments);
   }
+
+  /** The GAPI of that name, under the system's own host name. */
+  public static Input of(String gapi, String... arguments) {
+    return new Input(Optional.of(gapi), List.of(arguments), Optional.empty());
+  }
 }

@@ -37,11 +37,6 @@ public record Outcome(
     UNKNOWN
   }
 
-  /** An ending in which no change was found. */
-  public static Outcome of(ResourceId id, Result result, String reason) {
-    return new Outcome(id, result, Optional.empty(), List.of(), false, false, false, reason, "");
-  }
-
   /** Whether it has left its graph, but stays as it is for the {@link #reason}. */
   public boolean spared() {
     return result == Result.UNCHANGED && !reason.isEmpty();

@@ -27,7 +27,7 @@ public final class Settings {
   private int semaphore;
   private @Nullable Duration convergedTimeout;
   private @Nullable Duration maxRuntime;
-  private @Nullable String origin;
+  private @Nullable String source;
 
   private Settings(Path prefix, Mode mode) {
     this.prefix = prefix;
@@ -55,14 +55,14 @@ public final class Settings {
   }
 
   /** Files the ledger's records under this source, wherever the graph lies. */
-  public Settings withOrigin(String origin) {
+  public Settings withSource(String source) {
     Settings settings = copy();
-    settings.origin = origin;
+    settings.source = source;
     return settings;
   }
 
-  public Optional<String> origin() {
-    return Optional.ofNullable(origin);
+  public Optional<String> source() {
+    return Optional.ofNullable(source);
   }
 
   /**
@@ -157,7 +157,7 @@ public final class Settings {
     settings.semaphore = semaphore;
     settings.convergedTimeout = convergedTimeout;
     settings.maxRuntime = maxRuntime;
-    settings.origin = origin;
+    settings.source = source;
     return settings;
   }
 }

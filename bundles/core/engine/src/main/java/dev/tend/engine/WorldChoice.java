@@ -14,9 +14,6 @@ public record WorldChoice(String name, Map<String, String> options, Duration hos
   public static final WorldChoice LOCAL =
       new WorldChoice("local", Map.of(), Duration.ofSeconds(60));
 
-  /** The option with which a host keeps nothing of a shared World, and uses only its seeds. */
-  public static final String TRANSIENT = "transient";
-
   public WorldChoice {
     options = Map.copyOf(options);
   }

@@ -1,7 +1,4 @@
-/**
- * How a program drives the engine, and what the engine needs of a ledger. Start at {@link
- * dev.tend.engine.Engine}.
- */
+/** How a program drives the engine. Start at {@link dev.tend.engine.Engine}. */
 @Export
 @Version("1.0.0")
 @NullMarked

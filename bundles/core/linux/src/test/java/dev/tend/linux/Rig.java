@@ -144,6 +144,11 @@ public final class Rig<S extends Record> implements Context, Watches, Log, AutoC
   }
 
   @Override
+  public boolean knowsWholeGraph() {
+    return true;
+  }
+
+  @Override
   public Path privateFolder() {
     return folder.resolve("prefix/private");
   }

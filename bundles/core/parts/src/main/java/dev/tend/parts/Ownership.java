@@ -15,8 +15,8 @@ import java.util.Optional;
 /** The fields {@code owner} and {@code group}, each a name or a number. */
 public record Ownership(Optional<String> owner, Optional<String> group) {
   public Uids neededBy(Uids uids) {
-    Uids withOwner = owner.map(name -> uids.needs(new Uid("user", name))).orElse(uids);
-    return group.map(name -> withOwner.needs(new Uid("group", name))).orElse(withOwner);
+    Uids withOwner = owner.map(name -> uids.needs(Uid.user(name))).orElse(uids);
+    return group.map(name -> withOwner.needs(Uid.group(name))).orElse(withOwner);
   }
 
   /** Why it cannot be resolved yet. */

@@ -2,7 +2,7 @@ package dev.tend.shell;
 
 import dev.tend.api.Failure;
 import dev.tend.cli.show.ClusterErrands;
-import dev.tend.engine.Control;
+import dev.tend.engine.inner.InnerControl;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
@@ -20,10 +20,10 @@ import org.osgi.service.component.annotations.Reference;
 public final class ClusterCommands {
   private static final String JSON = "--json";
 
-  private final Control control;
+  private final InnerControl control;
 
   @Activate
-  public ClusterCommands(@Reference Control control) {
+  public ClusterCommands(@Reference InnerControl control) {
     this.control = control;
   }
 

@@ -2,17 +2,17 @@ package dev.tend.shell;
 
 import dev.tend.api.Failure;
 import dev.tend.cli.show.Console;
-import dev.tend.engine.Control;
-import dev.tend.engine.Engine;
 import dev.tend.engine.KindReference;
+import dev.tend.engine.inner.InnerControl;
+import dev.tend.engine.inner.InnerEngine;
 import java.util.List;
 
 /** Says which words may come next in a line. */
 final class Completion {
-  private final Engine engine;
-  private final Control control;
+  private final InnerEngine engine;
+  private final InnerControl control;
 
-  Completion(Engine engine, Control control) {
+  Completion(InnerEngine engine, InnerControl control) {
     this.engine = engine;
     this.control = control;
   }

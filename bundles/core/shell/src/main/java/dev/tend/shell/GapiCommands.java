@@ -4,9 +4,9 @@ import dev.tend.api.Failure;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.cli.show.Console;
 import dev.tend.cli.show.Tally;
-import dev.tend.engine.Control;
-import dev.tend.engine.Engine;
 import dev.tend.engine.Input;
+import dev.tend.engine.inner.InnerControl;
+import dev.tend.engine.inner.InnerEngine;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -30,11 +30,11 @@ import org.osgi.service.component.annotations.Reference;
 public final class GapiCommands {
   private static final String VARIABLE = "--var";
 
-  private final Engine engine;
-  private final Control control;
+  private final InnerEngine engine;
+  private final InnerControl control;
 
   @Activate
-  public GapiCommands(@Reference Engine engine, @Reference Control control) {
+  public GapiCommands(@Reference InnerEngine engine, @Reference InnerControl control) {
     this.engine = engine;
     this.control = control;
   }

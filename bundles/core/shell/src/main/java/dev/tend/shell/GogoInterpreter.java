@@ -1,8 +1,8 @@
 package dev.tend.shell;
 
 import dev.tend.cli.shell.Interpreter;
-import dev.tend.engine.Control;
-import dev.tend.engine.Engine;
+import dev.tend.engine.inner.InnerControl;
+import dev.tend.engine.inner.InnerEngine;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -20,7 +20,9 @@ public final class GogoInterpreter implements Interpreter {
 
   @Activate
   public GogoInterpreter(
-      @Reference CommandProcessor processor, @Reference Engine engine, @Reference Control control) {
+      @Reference CommandProcessor processor,
+      @Reference InnerEngine engine,
+      @Reference InnerControl control) {
     this.processor = processor;
     completion = new Completion(engine, control);
   }

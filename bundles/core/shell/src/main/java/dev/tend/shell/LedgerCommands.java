@@ -3,7 +3,7 @@ package dev.tend.shell;
 import dev.tend.api.Failure;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.cli.ledger.LedgerPages;
-import dev.tend.engine.Control;
+import dev.tend.engine.inner.InnerControl;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
@@ -18,11 +18,11 @@ import org.osgi.service.component.annotations.Reference;
       "osgi.command.function=forget"
     })
 public final class LedgerCommands {
-  private final Control control;
+  private final InnerControl control;
   private final LedgerPages pages;
 
   @Activate
-  public LedgerCommands(@Reference Control control, @Reference LedgerPages pages) {
+  public LedgerCommands(@Reference InnerControl control, @Reference LedgerPages pages) {
     this.control = control;
     this.pages = pages;
   }

@@ -3,7 +3,7 @@ package dev.tend.shell;
 import dev.tend.api.Failure;
 import dev.tend.cli.show.Console;
 import dev.tend.cli.show.Json;
-import dev.tend.engine.Control;
+import dev.tend.engine.inner.InnerControl;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,10 +21,10 @@ import org.osgi.service.component.annotations.Reference;
       "osgi.command.function=unlock"
     })
 public final class LockCommands {
-  private final Control control;
+  private final InnerControl control;
 
   @Activate
-  public LockCommands(@Reference Control control) {
+  public LockCommands(@Reference InnerControl control) {
     this.control = control;
   }
 

@@ -7,8 +7,8 @@ import dev.tend.cli.show.Json;
 import dev.tend.cli.show.KindPages;
 import dev.tend.cli.show.Overview;
 import dev.tend.cli.show.StatusPages;
-import dev.tend.engine.Control;
-import dev.tend.engine.Engine;
+import dev.tend.engine.inner.InnerControl;
+import dev.tend.engine.inner.InnerEngine;
 import java.time.Duration;
 import java.util.Optional;
 import org.osgi.service.component.annotations.Activate;
@@ -31,21 +31,24 @@ import org.osgi.service.component.annotations.Reference;
       "osgi.command.function=kinds"
     })
 public final class TendCommands {
-  private final Engine engine;
-  private final Control control;
+  private final InnerEngine engine;
+  private final InnerControl control;
+  private final Overview.Source overviews;
 
   @Activate
-  public TendCommands(@Reference Engine engine, @Reference Control control) {
+  public TendCommands(
+      @Reference InnerEngine engine,
+      @Reference InnerControl control,
+      @Reference Overview.Source overviews) {
+    this.overviews = overviews;
     this.engine = engine;
     this.control = control;
   }
 
   public void status(String[] typed) throws Failure, InterruptedException {
     boolean json = asksForJson(new Words(Usage.TEND_STATUS, typed));
-    System.out.println(
-        json
-            ? Json.ofStatus(Overview.of(control.status()))
-            : StatusPages.of(Overview.of(control.status()), true));
+    Overview overview = overviews.status();
+    System.out.println(json ? Json.ofStatus(overview) : StatusPages.of(overview, true));
   }
 
   public void why(String[] typed) throws Failure, InterruptedException {

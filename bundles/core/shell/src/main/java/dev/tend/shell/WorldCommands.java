@@ -2,7 +2,7 @@ package dev.tend.shell;
 
 import dev.tend.api.Failure;
 import dev.tend.cli.world.WorldRequest;
-import dev.tend.engine.Control;
+import dev.tend.engine.inner.InnerControl;
 import java.util.List;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -19,10 +19,10 @@ import org.osgi.service.component.annotations.Reference;
       "osgi.command.function=ls"
     })
 public final class WorldCommands {
-  private final Control control;
+  private final InnerControl control;
 
   @Activate
-  public WorldCommands(@Reference Control control) {
+  public WorldCommands(@Reference InnerControl control) {
     this.control = control;
   }
 

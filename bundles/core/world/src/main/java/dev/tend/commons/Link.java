@@ -10,8 +10,7 @@ import dev.tend.api.kind.Change;
 import dev.tend.api.world.Store;
 import dev.tend.api.world.StoreContext;
 import dev.tend.api.world.World;
-import dev.tend.engine.WorldChoice;
-import dev.tend.engine.WorldDesk;
+import dev.tend.engine.inner.WorldDesk;
 import dev.tend.engine.world.Claim;
 import dev.tend.engine.world.Export;
 import dev.tend.engine.world.WorldLink;
@@ -66,7 +65,7 @@ final class Link implements WorldLink {
     if (!isShared()) {
       connect();
       contact.awaitFirst(PATIENCE);
-    } else if (!isVisitor() && !terms.choice().options().containsKey(WorldChoice.TRANSIENT)) {
+    } else if (!isVisitor() && !terms.choice().options().containsKey(WorldLink.TRANSIENT)) {
       LastKnown copy = new LastKnown(local.open(opening("last-known")), mirror, log);
       lastKnown = copy;
       if (copy.recall()) {

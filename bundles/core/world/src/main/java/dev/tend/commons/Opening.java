@@ -16,7 +16,7 @@ record Opening(WorldLink.Terms terms, String hostname, Path folder, Contact cont
   }
 
   @Override
-  public boolean isNoop() {
+  public boolean noop() {
     return terms.readOnly();
   }
 

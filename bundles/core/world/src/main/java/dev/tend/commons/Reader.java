@@ -9,7 +9,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /** The thread that keeps the mirror up to date. */
-final class Reader implements Signal {
+final class Reader {
   private static final long MILLIS_AFTER_A_FAILURE = 100;
 
   private final Semaphore signals = new Semaphore(0);
@@ -22,7 +22,7 @@ final class Reader implements Signal {
   Reader(Store store, Contact contact, Consumer<Store.Changes> consumer) throws Failure {
     this.contact = contact;
     this.consumer = consumer;
-    watch = store.watch(Keys.ROOT, this);
+    watch = store.watch(Keys.ROOT, Signal.of(signals::release));
   }
 
   void start() {
@@ -51,26 +51,6 @@ final class Reader implements Signal {
       contact.read(Contact.failureOf(e));
       return false;
     }
-  }
-
-  @Override
-  public void changed() {
-    signals.release();
-  }
-
-  @Override
-  public void lost() {
-    changed();
-  }
-
-  @Override
-  public void degraded(String reason) {
-    changed();
-  }
-
-  @Override
-  public void failed(Failure failure) {
-    changed();
   }
 
   void stop() throws InterruptedException {

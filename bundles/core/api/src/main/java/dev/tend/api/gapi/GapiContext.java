@@ -1,6 +1,7 @@
 package dev.tend.api.gapi;
 
 import dev.tend.api.Log;
+import dev.tend.api.Signal;
 import dev.tend.api.Subscription;
 import dev.tend.api.machine.Machine;
 import dev.tend.api.machine.PathWatches;
@@ -13,14 +14,17 @@ import org.osgi.annotation.versioning.ProviderType;
 /** What a {@link Gapi} is opened with. */
 @ProviderType
 public interface GapiContext {
-  /** What the user gave as the graph, then flag and value pairs: {@code site.yaml --var a=b}. */
+  /**
+   * What the user gave as the graph, if anything, and then pairs of a flag and its value: {@code
+   * site.yaml --var a=b}. Later releases may pass on more flags.
+   */
   List<String> arguments();
 
   /** This host's name: from {@code --hostname}, or else the system's. */
   String hostname();
 
   /** Whether the name came from {@code --hostname}, which outranks one that a graph gives. */
-  boolean hostnameIsFixed();
+  boolean isHostnameFixed();
 
   /** Whether nothing may be changed. */
   boolean noop();
@@ -35,11 +39,14 @@ public interface GapiContext {
   void fail(String message);
 
   /**
-   * Watches a path on the GAPI's behalf: a change or a lost event is a {@link #signal}, and a watch
-   * that fails is a call of {@link #fail}. Close the subscription when the source is closed.
+   * For watches on what the graph is made from: a change or a lost event is a {@link #signal}, and
+   * a watch that fails is a call of {@link #fail}.
    */
+  Signal inputSignal();
+
+  /** Watches a path with the {@link #inputSignal}. Close the subscription with the source. */
   default Subscription watch(Path path, PathWatches.Scope scope) throws IOException {
-    return machine().pathWatches().watch(path.toAbsolutePath(), scope, new InputSignal(this));
+    return machine().pathWatches().watch(path.toAbsolutePath(), scope, inputSignal());
   }
 
   Machine machine();

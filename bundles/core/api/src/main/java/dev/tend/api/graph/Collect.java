@@ -28,19 +28,6 @@ public record Collect(
     ties = List.copyOf(ties);
   }
 
-  /** Collects every export of a kind, as it is. */
-  public static Collect of(String kind) {
-    return new Collect(
-        kind,
-        "*",
-        "*",
-        Value.Mapping.EMPTY,
-        Value.Mapping.EMPTY,
-        Optional.empty(),
-        List.of(),
-        Place.NOWHERE);
-  }
-
   /**
    * An edge with one end at each collected resource.
    *

@@ -145,7 +145,8 @@ public final class Change implements Finding {
     return always;
   }
 
-  public Optional<Batch.Member<?>> member() {
+  /** What {@link #batched} has set. It is for the engine. */
+  public Optional<Batch.Member<?>> batchMember() {
     return Optional.ofNullable(member);
   }
 

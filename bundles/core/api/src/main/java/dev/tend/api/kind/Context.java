@@ -48,6 +48,9 @@ public interface Context {
    */
   boolean declares(Uid uid);
 
+  /** False while {@link #declares} says yes to everything. Asking has the same effect as there. */
+  boolean knowsWholeGraph();
+
   /** Where this resource may keep state, under the prefix. The folder may not exist yet. */
   Path privateFolder();
 

@@ -1,7 +1,7 @@
 package dev.tend.api.kind;
 
 /** A value that a kind publishes with {@link Context#publish}, for references to read. */
-public record Output(String name, String description, Storage storage) {
+public record Output(String name, String doc, Storage storage) {
   /** How the engine treats the value. */
   public enum Storage {
     /** What an action publishes is kept in the ledger, since a later check cannot observe it. */

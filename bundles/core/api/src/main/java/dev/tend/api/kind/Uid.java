@@ -26,6 +26,26 @@ public record Uid(String scheme, String key) {
     return new Uid("content", file.normalize().toString());
   }
 
+  /** The UID of an account, by name or number. */
+  public static Uid user(String name) {
+    return new Uid("user", name);
+  }
+
+  /** The UID of a group, by name or number. */
+  public static Uid group(String name) {
+    return new Uid("group", name);
+  }
+
+  /** The UID of a package of the distribution. */
+  public static Uid pkg(String name) {
+    return new Uid("pkg", name);
+  }
+
+  /** The UID of a unit of the system's systemd, by its full name, such as {@code ssh.service}. */
+  public static Uid unit(String name) {
+    return new Uid("unit", name);
+  }
+
   /** For a path, the UID of its folder. Other UIDs and the root have none. */
   public Optional<Uid> parent() {
     int slash = key.lastIndexOf('/');

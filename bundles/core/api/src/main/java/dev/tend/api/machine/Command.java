@@ -42,7 +42,7 @@ public final class Command {
   }
 
   /** Keeps these variables from it, unless {@link #withEnvironment} sets them. */
-  public Command withoutVariables(List<String> names) {
+  public Command withoutEnvironment(List<String> names) {
     Command command = copy();
     command.withheld = List.copyOf(names);
     return command;
@@ -93,7 +93,7 @@ public final class Command {
     return environment;
   }
 
-  public List<String> withheldVariables() {
+  public List<String> removedEnvironment() {
     return withheld;
   }
 

@@ -8,15 +8,18 @@ import dev.tend.api.Bytes;
  * @param status the exit status, or 128 plus the signal that ended it
  * @param timedOut whether it was ended for running too long
  * @param output both streams, in the order in which they were read
- * @param truncated whether a stream passed {@link #OUTPUT_LIMIT}; then only its end is here
+ * @param truncated whether a stream passed {@link #outputLimit}; then only its end is here
  */
 public record Exit(
     int status, boolean timedOut, Bytes stdout, Bytes stderr, Bytes output, boolean truncated) {
-  /** How many bytes of each stream are kept. */
-  public static final int OUTPUT_LIMIT = 1 << 20;
 
   private static final int TAIL_LINES = 40;
   private static final int TAIL_CHARACTERS = 8000;
+
+  /** How many bytes of each stream are kept. */
+  public static int outputLimit() {
+    return 1 << 20;
+  }
 
   public boolean succeeded() {
     return status == 0 && !timedOut;

@@ -1,7 +1,6 @@
 package dev.tend.api.machine;
 
 import dev.tend.api.Failure;
-import dev.tend.api.Subscription;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -35,7 +34,14 @@ public interface Folder extends Entry {
    * Waits until no other thread of this Tend has reserved the name, by whatever path it came. Hold
    * it from reading a file to replacing it, and then close it.
    */
-  Subscription reserve(String name) throws InterruptedException;
+  Reservation reserve(String name) throws InterruptedException;
+
+  /** A thread's hold on a name. */
+  @ProviderType
+  interface Reservation extends AutoCloseable {
+    @Override
+    void close();
+  }
 
   /** Makes a folder, or takes the one that is there, and gives it the access. */
   Folder makeFolder(String name, Access access) throws Failure;

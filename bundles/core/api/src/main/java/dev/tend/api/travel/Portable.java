@@ -11,10 +11,10 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.osgi.annotation.versioning.ProviderType;
+import org.osgi.annotation.versioning.ConsumerType;
 
 /** A GAPI whose graphs name the hosts that they are for, and can be sent there. */
-@ProviderType
+@ConsumerType
 public interface Portable extends Gapi {
   /**
    * A graph as another host needs it. Each path is relative to the working folder.
@@ -26,7 +26,7 @@ public interface Portable extends Gapi {
   record Parcel(Path folder, Map<Path, Bytes> files, Optional<Graph> graph) {}
 
   /** Reads one graph on behalf of one host. It runs no command, and reads no absolute path. */
-  @ProviderType
+  @ConsumerType
   interface Packer extends Subscription {
     /**
      * A mistake in the graph is left for the other host to report.

@@ -22,7 +22,7 @@ public interface StoreContext {
   Role role();
 
   /** Whether the run is to change nothing in the World. */
-  boolean isNoop();
+  boolean noop();
 
   /** The World's flags by their names without dashes, such as {@code seeds}. A switch is "true". */
   Map<String, String> options();

@@ -3,7 +3,7 @@ package dev.tend.cli.control;
 import dev.tend.api.Failure;
 import dev.tend.cli.shell.Interpreter;
 import dev.tend.cli.show.Overview;
-import dev.tend.engine.WorldDesk;
+import dev.tend.engine.inner.WorldDesk;
 
 /** What the running Tend does for a client. For any thread. */
 public interface Answers {

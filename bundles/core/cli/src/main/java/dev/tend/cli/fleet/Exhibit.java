@@ -2,8 +2,8 @@ package dev.tend.cli.fleet;
 
 import dev.tend.api.Subscription;
 import dev.tend.cli.show.HostStatus;
-import dev.tend.engine.Control;
 import dev.tend.engine.Observer;
+import dev.tend.engine.inner.InnerControl;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.List;
@@ -19,7 +19,7 @@ public interface Exhibit extends Observer, Subscription {
    */
   @ProviderType
   interface Opener {
-    Exhibit open(InetSocketAddress address, Control control, Supplier<List<HostStatus>> hosts)
+    Exhibit open(InetSocketAddress address, InnerControl control, Supplier<List<HostStatus>> hosts)
         throws IOException;
   }
 

@@ -3,8 +3,8 @@ package dev.tend.cli.fleet;
 import dev.tend.api.Subscription;
 import dev.tend.cli.show.HostStatus;
 import dev.tend.engine.Observer;
-import dev.tend.engine.Run;
 import dev.tend.engine.WorldChoice;
+import dev.tend.engine.inner.InnerRun;
 import java.util.List;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -18,7 +18,7 @@ public interface Fleet extends Observer, Subscription {
    * Gives a run that also conducts the hosts, and that ends the given one after them. That one must
    * not end by itself when it has converged.
    */
-  Run lead(Run own);
+  InnerRun lead(InnerRun own);
 
   /** In the order in which they were named. */
   List<HostStatus> hosts();

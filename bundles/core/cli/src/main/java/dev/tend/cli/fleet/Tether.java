@@ -1,7 +1,7 @@
 package dev.tend.cli.fleet;
 
 import dev.tend.cli.show.Console;
-import dev.tend.engine.Run;
+import dev.tend.engine.inner.InnerRun;
 import java.util.List;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -15,7 +15,7 @@ public interface Tether extends Console.Outlet {
   String origin();
 
   /** Lets the initiator ask and stop the run. */
-  void attach(Run run);
+  void attach(InnerRun run);
 
   /** Tells the initiator how the command has ended, and gives the process's exit status. */
   int end(int status);

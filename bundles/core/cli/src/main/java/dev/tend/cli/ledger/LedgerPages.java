@@ -126,7 +126,7 @@ public final class LedgerPages {
 
   private static Map<String, Object> data(History.Event event) {
     return object(
-        "at", event.at().toString(),
+        "time", event.at().toString(),
         "graph", event.scope().graph(),
         "source", event.scope().source(),
         "action", Json.word(event.verb()),

@@ -1,14 +1,14 @@
 package dev.tend.cli.show;
 
 import dev.tend.api.Failure;
-import dev.tend.engine.WorldDesk;
+import dev.tend.engine.inner.WorldDesk;
 import dev.tend.host.cluster.Cluster;
 import java.util.List;
 import java.util.Optional;
 
 /** What {@code tend cluster} and the shell's {@code cluster:*} do. Each gives the text to print. */
 public final class ClusterErrands {
-  private static final int LARGEST_SIZE = 99;
+  public static final int LARGEST_SIZE = 99;
 
   private final WorldDesk desk;
   private final Cluster cluster;
@@ -24,7 +24,7 @@ public final class ClusterErrands {
   public String status(boolean json) throws InterruptedException {
     Cluster.Roll roll = cluster.roll();
     List<WorldDesk.Host> hosts = List.of();
-    if (roll.problem().isEmpty()) {
+    if (roll.problem().isEmpty() || roll.members().stream().anyMatch(Cluster.Member::healthy)) {
       try {
         hosts = desk.hosts();
       } catch (Failure failure) {
@@ -47,7 +47,7 @@ public final class ClusterErrands {
       desk.retire(host);
     }
     return json
-        ? Json.of(Json.object("retired", host, "member", member))
+        ? Json.of(Json.object("name", host, "retired", true, "server_removed", member))
         : "retired " + Console.plain(host) + (member ? ", and removed its server" : "");
   }
 

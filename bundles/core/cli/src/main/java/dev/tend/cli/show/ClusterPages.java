@@ -1,6 +1,6 @@
 package dev.tend.cli.show;
 
-import dev.tend.engine.WorldDesk;
+import dev.tend.engine.inner.WorldDesk;
 import dev.tend.host.cluster.Cluster;
 import java.util.ArrayList;
 import java.util.List;

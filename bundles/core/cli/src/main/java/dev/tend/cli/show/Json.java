@@ -93,7 +93,7 @@ public final class Json {
     return object(
         "work", word(operation.work()),
         "label", operation.label(),
-        "resource", operation.entry().stream().boxed().findFirst(),
+        "resource_index", operation.entry().stream().boxed().findFirst(),
         "after", operation.after());
   }
 
@@ -309,7 +309,7 @@ public final class Json {
   private static Map<String, Object> output(Output output) {
     return object(
         "name", output.name(),
-        "doc", output.description(),
+        "doc", output.doc(),
         "secret", output.storage() == Output.Storage.SECRET);
   }
 

@@ -38,7 +38,7 @@ public final class KindPages {
     if (!kind.outputs().isEmpty()) {
       page.append("\nOutputs, read with !ref ").append(kind.name()).append("[NAME].OUTPUT:\n");
       for (Output output : kind.outputs()) {
-        entry(page, output.name(), output.description());
+        entry(page, output.name(), output.doc());
       }
     }
     return page.toString().stripTrailing();

@@ -1,5 +1,6 @@
 package dev.tend.cli.show;
 
+import dev.tend.api.Failure;
 import dev.tend.engine.Status;
 import java.util.List;
 import java.util.Optional;
@@ -10,8 +11,9 @@ import java.util.Optional;
  * @param page the URL of the live page, with its token
  */
 public record Overview(Status status, List<HostStatus> hosts, Optional<String> page) {
-  public static Overview of(Status status) {
-    return new Overview(status, List.of(), Optional.empty());
+  /** A running Tend. */
+  public interface Source {
+    Overview status() throws Failure, InterruptedException;
   }
 
   public boolean healthy() {

@@ -4,7 +4,7 @@ import dev.tend.api.Failure;
 import dev.tend.api.world.World;
 import dev.tend.cli.show.Console;
 import dev.tend.cli.show.Json;
-import dev.tend.engine.WorldDesk;
+import dev.tend.engine.inner.WorldDesk;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -89,7 +89,7 @@ public final class WorldRequest {
     } else if (value.isEmpty() && entries.isEmpty()) {
       throw new Failure("the World has no key \"" + key + "\"");
     }
-    Held held = new Held(key, value, entries);
+    Held held = new Held(key, world.get(key), entries);
     return flags.containsKey(JSON) ? Json.of(held.object()) + "\n" : value.orElseGet(held::lines);
   }
 

@@ -39,8 +39,10 @@ final class SharingRules {
     List<Declaration> checkable = new ArrayList<>();
     for (Declaration export : sharing.exports()) {
       String what = "the export " + export.id();
-      checkValues(export.fields(), what, export.place(), problems);
-      checkValues(export.meta(), what, export.place(), problems);
+      // It is stored as one value.
+      Value.Mapping whole =
+          Value.Mapping.of(Map.of("fields", export.fields(), "meta", export.meta()));
+      checkValues(whole, what, export.place(), problems);
       if (export.id().name().length() > LONGEST_NAME) {
         problems.add(
             new Problem(

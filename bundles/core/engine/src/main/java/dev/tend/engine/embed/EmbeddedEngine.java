@@ -61,11 +61,6 @@ public final class EmbeddedEngine implements AutoCloseable {
     return engine;
   }
 
-  /** The machine that the engine gives to its kinds and GAPIs. */
-  public Machine machine() {
-    return machine;
-  }
-
   /** Ends every watch, and kills the commands that still run. */
   @Override
   public void close() {

@@ -2,6 +2,7 @@ package dev.tend.engine.osgi;
 
 import dev.tend.api.machine.Machine;
 import dev.tend.engine.Engine;
+import dev.tend.engine.inner.InnerEngine;
 import dev.tend.engine.run.LocalEngine;
 import dev.tend.engine.spi.Ledger;
 import dev.tend.engine.spi.Plugins;
@@ -18,10 +19,11 @@ import org.osgi.service.component.annotations.Reference;
 @Component(service = {})
 @Capability(
     namespace = "osgi.service",
-    attribute = "objectClass:List<String>=\"dev.tend.engine.Engine\"",
+    attribute =
+        "objectClass:List<String>=\"dev.tend.engine.Engine,dev.tend.engine.inner.InnerEngine\"",
     uses = Engine.class)
 public final class EngineComponent {
-  private final ServiceRegistration<Engine> registration;
+  private final ServiceRegistration<?> registration;
 
   @Activate
   public EngineComponent(
@@ -32,7 +34,9 @@ public final class EngineComponent {
       @Reference WorldLink.Opener worlds) {
     registration =
         context.registerService(
-            Engine.class, new LocalEngine(plugins, machine, ledgers, worlds), null);
+            new String[] {Engine.class.getName(), InnerEngine.class.getName()},
+            new LocalEngine(plugins, machine, ledgers, worlds),
+            null);
   }
 
   @Deactivate

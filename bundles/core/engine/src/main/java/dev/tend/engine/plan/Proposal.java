@@ -124,6 +124,8 @@ public final class Proposal implements Plan {
                 result -> result == Outcome.Result.FAILED || result == Outcome.Result.SKIPPED)) {
       throw new Failure("the plan is not saved, because not every resource could be checked");
     }
-    return SavedPlan.of(this, graph.source()).write();
+    SavedPlan saved = SavedPlan.of(this, graph.source());
+    saved.requireNoSecretArgument();
+    return saved.write();
   }
 }

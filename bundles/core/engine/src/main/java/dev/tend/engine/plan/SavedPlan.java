@@ -45,6 +45,21 @@ public record SavedPlan(
         .toList();
   }
 
+  /** The arguments are saved, to find the secrets again. */
+  void requireNoSecretArgument() throws Failure {
+    List<String> secrets = secretsOf(graph);
+    for (String argument : premises.input().arguments()) {
+      String[] pair = argument.split("=", 2);
+      if (pair.length == 2
+          && !pair[1].isEmpty()
+          && secrets.stream().anyMatch(it -> it.endsWith(pair[1]))) {
+        throw new Failure(
+            "the plan is not saved, because it would hold the secret in \"%s\"; give that in a --vars-file"
+                .formatted(pair[0]));
+      }
+    }
+  }
+
   Value.Mapping write() {
     Input input = premises.input();
     WorldChoice world = premises.world();

@@ -76,7 +76,7 @@ final class Acting {
       attempts.getFirst().job.change().action().run();
       failures.add(null);
     } else {
-      actTogether(attempts.getFirst().job.change().member().orElseThrow(), failures);
+      actTogether(attempts.getFirst().job.change().batchMember().orElseThrow(), failures);
     }
   }
 
@@ -85,7 +85,7 @@ final class Acting {
       throws Exception {
     List<T> items = new ArrayList<>();
     for (Attempt attempt : attempts) {
-      items.add((T) attempt.job.change().member().orElseThrow().item());
+      items.add((T) attempt.job.change().batchMember().orElseThrow().item());
     }
     Map<T, Failure> failed = first.batch().run(List.copyOf(items));
     for (T item : items) {

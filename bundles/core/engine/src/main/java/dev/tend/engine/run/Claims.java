@@ -28,7 +28,7 @@ final class Claims {
           lock, link.claim(lock.name(), lock.size(), () -> site.post(() -> pass(lock, scheduler))));
 
     } catch (Failure e) {
-      site.warnOnce("the lock " + lock.name() + " cannot be taken: " + e.message());
+      site.warnings.once("the lock " + lock.name() + " cannot be taken: " + e.message());
     }
   }
 

@@ -4,13 +4,13 @@ import dev.tend.api.Failure;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.graph.Spelling;
-import dev.tend.engine.Control;
 import dev.tend.engine.Explanation;
 import dev.tend.engine.Input;
 import dev.tend.engine.Outline;
 import dev.tend.engine.Pause;
 import dev.tend.engine.Status;
-import dev.tend.engine.WorldDesk;
+import dev.tend.engine.inner.InnerControl;
+import dev.tend.engine.inner.WorldDesk;
 import dev.tend.engine.schedule.Scheduler;
 import dev.tend.engine.world.WorldLink;
 import java.time.Duration;
@@ -23,7 +23,7 @@ import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /** Takes an operator's requests to a session's loop. */
-final class Desk implements Control {
+final class Desk implements InnerControl {
   private static final Duration LONGEST_PAUSE = Duration.ofDays(3650);
 
   private final Session session;

@@ -1,6 +1,8 @@
 package dev.tend.engine.run;
 
+import dev.tend.api.Failure;
 import dev.tend.api.Log;
+import dev.tend.api.Signal;
 import dev.tend.api.gapi.Gapi;
 import dev.tend.api.gapi.GapiContext;
 import dev.tend.api.gapi.GraphSource;
@@ -10,7 +12,6 @@ import dev.tend.api.graph.Place;
 import dev.tend.api.machine.Machine;
 import dev.tend.api.world.World;
 import dev.tend.engine.Input;
-import dev.tend.engine.Observer;
 import dev.tend.engine.bind.Secrets;
 import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.Compiler;
@@ -31,6 +32,7 @@ final class Feed implements GapiContext, AutoCloseable {
   private final Machine machine;
   private final WorldView world;
   private final Log log;
+  private final Warnings warnings;
   private final boolean watching;
   private final boolean noop;
   private volatile Input input;
@@ -50,7 +52,7 @@ final class Feed implements GapiContext, AutoCloseable {
       Catalog catalog,
       Machine machine,
       WorldView world,
-      Observer observer,
+      Warnings warnings,
       boolean watching,
       boolean noop) {
     this.input = input;
@@ -59,7 +61,8 @@ final class Feed implements GapiContext, AutoCloseable {
     this.world = world;
     this.watching = watching;
     this.noop = noop;
-    log = new ObservedLog(observer, "", Secrets.NONE);
+    this.warnings = warnings;
+    log = new ObservedLog(warnings.observer, "", Secrets.NONE);
   }
 
   /** Once it is open, this names the GAPI. */
@@ -248,7 +251,7 @@ final class Feed implements GapiContext, AutoCloseable {
   }
 
   @Override
-  public boolean hostnameIsFixed() {
+  public boolean isHostnameFixed() {
     return input.hostname().isPresent();
   }
 
@@ -266,6 +269,31 @@ final class Feed implements GapiContext, AutoCloseable {
   public synchronized void signal() {
     signalled = true;
     notifyAll();
+  }
+
+  @Override
+  public Signal inputSignal() {
+    return new Signal() {
+      @Override
+      public void changed() {
+        signal();
+      }
+
+      @Override
+      public void lost() {
+        signal();
+      }
+
+      @Override
+      public void degraded(String reason) {
+        warnings.once(reason);
+      }
+
+      @Override
+      public void failed(Failure failure) {
+        fail("what the graph is made from can no longer be watched: " + failure.message());
+      }
+    };
   }
 
   @Override

@@ -140,7 +140,7 @@ final class InForce {
     Scope next =
         fixed && scope != null
             ? scope
-            : new Scope(graph.name(), settings.origin().orElse(from.origin()));
+            : new Scope(graph.name(), settings.source().orElse(from.origin()));
     site.books.prepare(compiled);
     Scheduler.Recalled recalled = journal.recall(next.graph(), compiled);
     List<Pause> pauses = previous == null ? journal.ledger.pauses() : List.of();
@@ -183,7 +183,7 @@ final class InForce {
     List<Memo> strays = site.books.isEmpty() ? List.of() : site.books.strays();
     if (!strays.isEmpty()) {
       Memo first = strays.getFirst();
-      site.warnOnce(
+      site.warnings.once(
           "a graph of this name from %s has left %s%s, which this one does not declare; give --adopt to undo that"
               .formatted(
                   first.scope().source(),

@@ -79,11 +79,21 @@ final class JobContext implements Context {
 
   @Override
   public boolean declares(Uid uid) {
+    noteQuestion();
+    return site.declares(uid);
+  }
+
+  @Override
+  public boolean knowsWholeGraph() {
+    noteQuestion();
+    return site.knowsWholeGraph();
+  }
+
+  private void noteQuestion() {
     if (!askedAboutGraph) {
       askedAboutGraph = true;
       site.post(() -> scheduler.readsGraph(job));
     }
-    return site.declares(uid);
   }
 
   @Override

@@ -8,22 +8,22 @@ import dev.tend.api.graph.Sharing;
 import dev.tend.api.graph.Value;
 import dev.tend.api.machine.Machine;
 import dev.tend.api.world.StoreContext;
-import dev.tend.engine.Engine;
 import dev.tend.engine.Input;
 import dev.tend.engine.KindReference;
 import dev.tend.engine.Observer;
 import dev.tend.engine.Outline;
 import dev.tend.engine.Plan;
 import dev.tend.engine.Removals;
-import dev.tend.engine.Run;
 import dev.tend.engine.Settings;
 import dev.tend.engine.WorldChoice;
-import dev.tend.engine.WorldDesk;
 import dev.tend.engine.bind.InstalledKind;
 import dev.tend.engine.bind.Meta;
 import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.Offers;
 import dev.tend.engine.compile.Purpose;
+import dev.tend.engine.inner.InnerEngine;
+import dev.tend.engine.inner.InnerRun;
+import dev.tend.engine.inner.WorldDesk;
 import dev.tend.engine.plan.SavedPlan;
 import dev.tend.engine.spi.Ledger;
 import dev.tend.engine.spi.Plugins;
@@ -36,7 +36,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** The engine of this process, made from plain objects. */
-public final class LocalEngine implements Engine {
+public final class LocalEngine implements InnerEngine {
   private final Catalog catalog;
   private final Sessions sessions;
 
@@ -101,11 +101,12 @@ public final class LocalEngine implements Engine {
   /** A feed that sees no World. */
   private Feed apart(Input input, Observer observer) {
     WorldView nowhere = new WorldView(Feed.givenOrSystemName(input.hostname()));
-    return new Feed(input, catalog, sessions.machine(), nowhere, observer, false, true);
+    return new Feed(
+        input, catalog, sessions.machine(), nowhere, new Warnings(observer), false, true);
   }
 
   @Override
-  public Run prepare(Input input, Settings settings, Observer observer) throws Failure {
+  public InnerRun prepare(Input input, Settings settings, Observer observer) throws Failure {
     // One pass under noop shows all that would be removed, since it removes nothing.
     Settings used =
         settings.noop() && settings.mode() == Settings.Mode.ONCE ? approving(settings) : settings;
@@ -133,7 +134,7 @@ public final class LocalEngine implements Engine {
   }
 
   @Override
-  public Run prepareSaved(Value.Mapping plan, Settings settings, Observer observer)
+  public InnerRun prepareSaved(Value.Mapping plan, Settings settings, Observer observer)
       throws InvalidGraphException, Failure, InterruptedException {
     SavedPlan saved = SavedPlan.read(plan);
     if (saved.needsSource()) {

@@ -55,7 +55,7 @@ final class OpenWatch implements Watches, Signal, Runnable {
       try {
         subscription.close();
       } catch (Throwable e) {
-        site.warnOnce(secrets.mask("a watch failed to end: " + e));
+        site.warnings.once(secrets.mask("a watch failed to end: " + e));
       }
     }
     providers.release();
@@ -148,7 +148,7 @@ final class OpenWatch implements Watches, Signal, Runnable {
 
   @Override
   public void degraded(String reason) {
-    site.warnOnce(secrets.mask(reason));
+    site.warnings.once(secrets.mask(reason));
   }
 
   @Override

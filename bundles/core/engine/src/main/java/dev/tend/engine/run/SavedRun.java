@@ -3,11 +3,11 @@ package dev.tend.engine.run;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Problem;
-import dev.tend.engine.Control;
 import dev.tend.engine.Observer;
-import dev.tend.engine.Run;
 import dev.tend.engine.Settings;
 import dev.tend.engine.Status;
+import dev.tend.engine.inner.InnerControl;
+import dev.tend.engine.inner.InnerRun;
 import dev.tend.engine.plan.Proposal;
 import dev.tend.engine.plan.SavedPlan;
 import dev.tend.engine.schedule.Sighting;
@@ -18,7 +18,7 @@ import java.util.List;
 /**
  * Applies a saved plan: plans again, refuses if anything has moved, and runs the execution graph.
  */
-final class SavedRun implements Run {
+final class SavedRun implements InnerRun {
   private static final int MOST_NAMED = 50;
 
   private final SavedPlan saved;
@@ -120,7 +120,7 @@ final class SavedRun implements Run {
   }
 
   @Override
-  public Control control() {
+  public InnerControl control() {
     return session().control();
   }
 

@@ -4,16 +4,16 @@ import dev.tend.api.Failure;
 import dev.tend.api.Subscription;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Problem;
-import dev.tend.engine.Control;
 import dev.tend.engine.Input;
 import dev.tend.engine.Observer;
 import dev.tend.engine.Outline;
 import dev.tend.engine.Pause;
-import dev.tend.engine.Run;
 import dev.tend.engine.Settings;
 import dev.tend.engine.Status;
 import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.Patch;
+import dev.tend.engine.inner.InnerControl;
+import dev.tend.engine.inner.InnerRun;
 import dev.tend.engine.plan.SavedPlan;
 import dev.tend.engine.schedule.Lock;
 import dev.tend.engine.schedule.Scheduler;
@@ -30,7 +30,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One run: turns its loop, and ends it when the converger or a caller says so. */
-final class Session implements Run, Loader.Listener {
+final class Session implements InnerRun, Loader.Listener {
   final Loop loop;
   final Journal journal;
   final Loader loader;
@@ -83,7 +83,7 @@ final class Session implements Run, Loader.Listener {
                         catalog,
                         site.machine,
                         new WorldView(site.world),
-                        site.observer,
+                        site.warnings,
                         follows,
                         settings.noop())
                     .giving(saved == null ? null : saved.graph()),
@@ -99,7 +99,7 @@ final class Session implements Run, Loader.Listener {
   }
 
   @Override
-  public Control control() {
+  public InnerControl control() {
     return new Desk(this);
   }
 

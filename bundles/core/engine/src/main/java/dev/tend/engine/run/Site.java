@@ -5,8 +5,6 @@ import dev.tend.api.machine.Machine;
 import dev.tend.engine.Observer;
 import dev.tend.engine.compile.CompiledGraph;
 import java.util.Objects;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** What the threads that run a kind's code may reach. */
@@ -14,6 +12,7 @@ final class Site {
   final Machine machine;
   final Prefix prefix;
   final Observer observer;
+  final Warnings warnings;
   final Loop loop = new Loop();
   final Books books;
   final Providers providers;
@@ -23,7 +22,7 @@ final class Site {
 
   final WorldAccess world;
   private final Uid prefixUid;
-  private final Set<String> warned = ConcurrentHashMap.newKeySet();
+
   private volatile @Nullable CompiledGraph graph;
 
   Site(
@@ -35,7 +34,8 @@ final class Site {
       @Nullable Foresight foresight) {
     this.books = books;
     this.foresight = foresight;
-    providers = new Providers(machine, this::warnOnce);
+    warnings = new Warnings(observer);
+    providers = new Providers(machine, warnings::once);
     this.world = world;
     this.machine = machine;
     this.prefix = prefix;
@@ -57,6 +57,11 @@ final class Site {
     return Objects.requireNonNull(graph);
   }
 
+  boolean knowsWholeGraph() {
+    CompiledGraph current = graph;
+    return current != null && !current.isPartial();
+  }
+
   /** What is yet to be undone counts too, or a purge would get round a held removal. */
   boolean declares(Uid uid) {
     CompiledGraph current = graph;
@@ -65,11 +70,5 @@ final class Site {
         || books.owns(uid)
         || (uid.scheme().equals(prefixUid.scheme())
             && (uid.key() + "/").startsWith(prefixUid.key() + "/"));
-  }
-
-  void warnOnce(String message) {
-    if (warned.add(message)) {
-      observer.log(Observer.Level.WARN, "", message);
-    }
   }
 }

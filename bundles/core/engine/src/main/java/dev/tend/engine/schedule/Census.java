@@ -96,7 +96,7 @@ final class Census {
   }
 
   private Status.Entry skipped(Node node, Status.State state, String reason) {
-    return entry(node, state, Outcome.of(node.shown(), Outcome.Result.SKIPPED, reason));
+    return entry(node, state, node.outcomeWithoutChange(Outcome.Result.SKIPPED, reason));
   }
 
   private Status.Entry entry(Node node, Status.State state, Outcome outcome) {

@@ -176,7 +176,7 @@ final class Jobs {
   }
 
   private void found(Job job, Change change) {
-    Batch.Member<?> member = change.member().orElse(null);
+    Batch.Member<?> member = change.batchMember().orElse(null);
     if (job.noop) {
       release(job, false, false);
       verdicts.held(job);

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** All that the scheduler knows of one resource. It lives on through graph switches. */
@@ -99,6 +100,11 @@ final class Node {
   /** Its name for people. */
   ResourceId shown() {
     return step.declared().id();
+  }
+
+  Outcome outcomeWithoutChange(Outcome.Result result, String reason) {
+    return new Outcome(
+        shown(), result, Optional.empty(), List.of(), false, false, false, reason, "");
   }
 
   boolean inOrder() {

@@ -141,7 +141,7 @@ final class Verdicts {
   }
 
   void stillStuck(Node node) {
-    node.failure = Outcome.of(node.shown(), Result.FAILED, Job.HANGS);
+    node.failure = node.outcomeWithoutChange(Result.FAILED, Job.HANGS);
   }
 
   /** The node must have no job. */

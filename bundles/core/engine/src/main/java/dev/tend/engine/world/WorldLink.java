@@ -11,7 +11,7 @@ import dev.tend.api.world.Store;
 import dev.tend.api.world.StoreContext;
 import dev.tend.api.world.World;
 import dev.tend.engine.WorldChoice;
-import dev.tend.engine.WorldDesk;
+import dev.tend.engine.inner.WorldDesk;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -24,6 +24,9 @@ import org.osgi.annotation.versioning.ProviderType;
  */
 @ProviderType
 public interface WorldLink extends AutoCloseable {
+  /** The option with which a host keeps nothing of a shared World, and uses only its seeds. */
+  String TRANSIENT = "transient";
+
   /** Makes links. It must cost nothing until it is used. */
   @ProviderType
   @FunctionalInterface

@@ -81,7 +81,7 @@ class CollectTest {
 
   @Test
   void clashingExportsFailWithBothHostsAndEqualOnesMerge() {
-    sketch.collects.add(Collect.of("thing"));
+    sketch.collects.add(collect("*", "*", Optional.empty()));
     for (String host : List.of("alpha", "beta")) {
       export(host, "same", Map.of("text", "x"));
       export(host, "differs", Map.of("text", host));
@@ -118,7 +118,7 @@ class CollectTest {
 
   @Test
   void anUnknownWorldIsNotAnEmptyOne() {
-    sketch.add("a").edge("later", "a").collects.add(Collect.of("thing"));
+    sketch.add("a").edge("later", "a").collects.add(collect("*", "*", Optional.empty()));
     sketch.offers = new Offers("here");
     CompiledGraph graph = sketch.compile();
     assertThat(graph.isPartial()).isTrue();

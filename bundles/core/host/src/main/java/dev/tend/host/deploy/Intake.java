@@ -58,6 +58,11 @@ final class Intake {
   }
 
   Contents read() throws IOException, InterruptedException {
+    if (!Files.isDirectory(cache)) {
+      // It is not made again, since another user may have taken its name.
+      throw new Failure(
+          "Tend's temporary folder has been deleted, as logind does to /dev/shm when a user logs out; restart Tend with TMPDIR set");
+    }
     Map<String, Seen> now = new TreeMap<>();
     Map<String, Jar> jars = new TreeMap<>();
     Map<String, String> refused = new TreeMap<>();

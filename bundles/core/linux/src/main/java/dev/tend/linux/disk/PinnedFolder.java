@@ -1,7 +1,6 @@
 package dev.tend.linux.disk;
 
 import dev.tend.api.Failure;
-import dev.tend.api.Subscription;
 import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Draft;
 import dev.tend.api.machine.Entry;
@@ -82,8 +81,8 @@ final class PinnedFolder extends PinnedEntry implements Folder {
   }
 
   @Override
-  public Subscription reserve(String name) throws InterruptedException {
-    return Reservation.await(status(), name);
+  public Reservation reserve(String name) throws InterruptedException {
+    return ReservedName.await(status(), name);
   }
 
   @Override

@@ -4,9 +4,9 @@ import dev.tend.api.machine.Exit;
 
 /** Keeps the end of each stream, and of both together. */
 final class Capture implements Sink {
-  private final Tail stdout = new Tail(Exit.OUTPUT_LIMIT);
-  private final Tail stderr = new Tail(Exit.OUTPUT_LIMIT);
-  private final Tail both = new Tail(Exit.OUTPUT_LIMIT);
+  private final Tail stdout = new Tail(Exit.outputLimit());
+  private final Tail stderr = new Tail(Exit.outputLimit());
+  private final Tail both = new Tail(Exit.outputLimit());
 
   @Override
   public void stdout(byte[] bytes, int length) {

@@ -42,7 +42,7 @@ final class Environment {
         throw new Failure("\"" + name + "\" cannot be the name of a variable");
       }
     }
-    command.withheldVariables().forEach(variables::remove);
+    command.removedEnvironment().forEach(variables::remove);
     variables.putAll(command.environment());
     variables.merge(MARKS, mark, (outer, own) -> outer + ":" + own);
     return variables;

@@ -117,7 +117,7 @@ class RunningTest {
   void keepsOnlyTheEndOfALongStream() throws Exception {
     Exit exit = processes.run(sh("head -c 50000000 /dev/zero; echo end; echo short >&2"));
     assertThat(exit.truncated()).isTrue();
-    assertThat(exit.stdout().size()).isEqualTo(Exit.OUTPUT_LIMIT);
+    assertThat(exit.stdout().size()).isEqualTo(Exit.outputLimit());
     assertThat(exit.stdout().lossyText()).endsWith("\0end\n");
     assertThat(exit.stderr().lossyText()).isEqualTo("short\n");
   }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
-import dev.tend.api.Subscription;
 import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Action;
 import dev.tend.api.kind.Backup;
@@ -19,6 +18,7 @@ import dev.tend.api.kind.Watches;
 import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Disk;
 import dev.tend.api.machine.Draft;
+import dev.tend.api.machine.Folder;
 import dev.tend.api.machine.PathWatches;
 import dev.tend.api.machine.Status;
 import java.io.IOException;
@@ -166,9 +166,8 @@ public final class TextFile {
     }
   }
 
-  /** While a kind is missing, everything counts as declared, even content that has no path. */
   private boolean isDictated() {
-    return context.declares(Uid.content(path)) && !context.declares(new Uid("content", ""));
+    return context.declares(Uid.content(path)) && context.knowsWholeGraph();
   }
 
   private Change change(
@@ -226,7 +225,7 @@ public final class TextFile {
         throw new Failure(noFolder()).untouched();
       }
       // The engine has resources take turns by path, but two paths may lead here.
-      try (Subscription _ = spot.folder().reserve(spot.name())) {
+      try (Folder.Reservation _ = spot.folder().reserve(spot.name())) {
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
           Spot.Reading found = spot.read();
           Edit.Result result = revision.of(found.text());

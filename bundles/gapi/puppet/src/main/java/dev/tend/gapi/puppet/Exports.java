@@ -123,12 +123,12 @@ final class Exports implements Signal, AutoCloseable {
 
   @Override
   public void degraded(String reason) {
-    context.log().warn(reason);
+    context.inputSignal().degraded(reason);
   }
 
   @Override
   public void failed(Failure failure) {
-    context.fail(failure.message());
+    context.inputSignal().failed(failure);
   }
 
   @Override

@@ -54,7 +54,7 @@ final class Load {
     this.arguments = arguments;
     this.context = context;
     this.inputs = inputs;
-    this.facts = new Facts(context.hostname(), context.hostnameIsFixed());
+    this.facts = new Facts(context.hostname(), context.isHostnameFixed());
     this.hosts =
         new Hosts(
             inputs, facts, context.world().isShared(), Place.of(arguments.graph().toString()));
@@ -123,7 +123,7 @@ final class Load {
     try {
       if (given != null) {
         hostname = Optional.of(identity(given, "the hostname"));
-        if (!context.hostnameIsFixed()) {
+        if (!context.isHostnameFixed()) {
           facts.rename(hostname.get());
           variables.forgetValues();
         }

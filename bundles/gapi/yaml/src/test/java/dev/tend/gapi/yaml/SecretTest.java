@@ -49,6 +49,13 @@ class SecretTest extends Site {
     assertThat(valueOf(VARS, "!text '{{ db.host }}'")).isEqualTo(Value.of("h"));
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"", "\n", "\uFEFF\r\n"})
+  void fileWithNothingButALineBreakHoldsNoSecret(String text) throws Exception {
+    write("blank", text);
+    assertThat(problems(withValue("", "!secret {file: blank}"))).contains("holds no secret");
+  }
+
   @Test
   void nameCannotBeSecret() throws Exception {
     assertThat(problems("graph: g\nresources: {n: [{name: !secret hunter2}]}"))

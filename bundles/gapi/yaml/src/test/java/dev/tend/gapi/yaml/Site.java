@@ -3,6 +3,7 @@ package dev.tend.gapi.yaml;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import dev.tend.api.Log;
+import dev.tend.api.Signal;
 import dev.tend.api.gapi.GapiContext;
 import dev.tend.api.gapi.GraphSource;
 import dev.tend.api.graph.Graph;
@@ -94,7 +95,7 @@ abstract class Site implements GapiContext {
   }
 
   @Override
-  public boolean hostnameIsFixed() {
+  public boolean isHostnameFixed() {
     return hostnameIsFixed;
   }
 
@@ -111,6 +112,11 @@ abstract class Site implements GapiContext {
   @Override
   public void signal() {
     signals.incrementAndGet();
+  }
+
+  @Override
+  public Signal inputSignal() {
+    return Signal.of(this::signal);
   }
 
   @Override

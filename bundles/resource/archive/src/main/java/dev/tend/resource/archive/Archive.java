@@ -84,8 +84,7 @@ public final class Archive implements Resource<ArchiveSpec>, Surveyor<ArchiveSpe
   }
 
   private static Optional<String> obstacle(ArchiveSpec want, Context context) throws IOException {
-    // Nothing has this UID, so a yes means that the engine cannot tell.
-    if (context.declares(new Uid("unpacked", ""))) {
+    if (!context.knowsWholeGraph()) {
       return Optional.of(
           "a kind is missing, so it is unknown which entries other resources manage");
     }

@@ -105,7 +105,7 @@ public final class Augeas implements Resource<Augeas.Spec> {
   public Uids uids(Spec want) {
     Uids uids = Uids.NONE.touches(Uid.path(want.file()));
     for (String name : PACKAGES) {
-      uids = uids.needs(new Uid("pkg", name));
+      uids = uids.needs(Uid.pkg(name));
     }
     return uids;
   }

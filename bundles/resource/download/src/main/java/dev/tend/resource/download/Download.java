@@ -204,7 +204,7 @@ public final class Download implements Resource<DownloadSpec> {
 
   @Override
   public Uids uids(DownloadSpec want) {
-    return want.ownership().neededBy(Uids.ownsPath(want.path()));
+    return want.ownership().neededBy(Uids.ownsPath(want.path()).touches(Uid.content(want.path())));
   }
 
   @Override

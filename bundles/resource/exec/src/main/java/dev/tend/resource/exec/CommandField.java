@@ -101,7 +101,8 @@ record CommandField(ExecSpec spec, String name, TextOrList value, Optional<Strin
         .ifPresent(mask ->
             all.addAll(List.of(AutoShell.SHELL, "-c", "umask " + mask + " && exec \"$@\"", "sh")));
     all.addAll(arguments);
-    Command command = Command.of(all).withEnvironment(spec.env()).withoutVariables(spec.unsetEnv());
+    Command command =
+        Command.of(all).withEnvironment(spec.env()).withoutEnvironment(spec.unsetEnv());
     command = spec.cwd().map(command::withFolder).orElse(command);
     command = spec.user().map(command::withUser).orElse(command);
     return spec.group().map(command::withGroup).orElse(command);

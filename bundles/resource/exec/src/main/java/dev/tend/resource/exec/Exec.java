@@ -150,8 +150,8 @@ public final class Exec implements Resource<ExecSpec> {
         needed.add(Uid.path(Path.of(program)));
       }
     }
-    want.user().ifPresent(user -> needed.add(new Uid("user", user)));
-    want.group().ifPresent(group -> needed.add(new Uid("group", group)));
+    want.user().ifPresent(user -> needed.add(Uid.user(user)));
+    want.group().ifPresent(group -> needed.add(Uid.group(group)));
     Uids uids = Uids.NONE;
     for (Uid uid : needed) {
       uids = uids.needs(uid);

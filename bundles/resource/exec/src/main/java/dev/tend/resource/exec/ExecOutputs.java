@@ -24,7 +24,7 @@ final class ExecOutputs {
 
   /** A reader would take the end of a stream for the whole, and perhaps write it to a file. */
   private static void publish(Output output, Bytes stream, Exit exit, Context context) {
-    if (exit.truncated() && stream.size() >= Exit.OUTPUT_LIMIT) {
+    if (exit.truncated() && stream.size() >= Exit.outputLimit()) {
       context.log().debug(output.name() + " is not published: it passed the limit of 1 MiB");
     } else {
       context.publish(output.name(), stream);

@@ -82,10 +82,10 @@ public final class FileKind implements Resource<Spec> {
       uids = uids.needs(Uid.path(want.source().get()));
     }
     if (want.owner().isPresent()) {
-      uids = uids.needs(new Uid("user", want.owner().get()));
+      uids = uids.needs(Uid.user(want.owner().get()));
     }
     if (want.group().isPresent()) {
-      uids = uids.needs(new Uid("group", want.group().get()));
+      uids = uids.needs(Uid.group(want.group().get()));
     }
     return uids;
   }

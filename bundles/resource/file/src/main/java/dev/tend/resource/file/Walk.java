@@ -70,8 +70,8 @@ final class Walk {
   /** Either side may be missing. */
   void over(@Nullable Folder folder, @Nullable Folder source)
       throws IOException, InterruptedException {
-    if (source != null && context.declares(new Uid(top.scheme(), ""))) {
-      // No resource has that path, so the graph cannot tell, and every entry would be passed over.
+    if (source != null && !context.knowsWholeGraph()) {
+      // Every entry would count as declared, and be passed over.
       throw new NotYet("cannot copy a folder while a kind is missing; install that kind");
     }
     String path = folder == null ? top.key() : folder.path();

@@ -111,7 +111,7 @@ public final class Group implements Resource<Group.Spec> {
     }
     // In a plan, the undo of a user that comes first has not happened.
     Optional<Planning> plan = context.planning();
-    users.removeIf(user -> plan.isPresent() && plan.get().changes(new Uid("user", user)));
+    users.removeIf(user -> plan.isPresent() && plan.get().changes(Uid.user(user)));
     return users.isEmpty()
         ? removal(name, context)
         : Finding.spared("the group still has members: " + String.join(", ", users));
@@ -195,14 +195,14 @@ public final class Group implements Resource<Group.Spec> {
 
   @Override
   public Uids uids(Spec want) {
-    Uids uids = Uids.NONE.owns(new Uid("group", want.account())).touches(ShadowTools.TURN);
+    Uids uids = Uids.NONE.owns(Uid.group(want.account())).touches(ShadowTools.TURN);
     if (want.state() == Presence.ABSENT) {
       return uids.absent();
     }
     // Others may name it by its number.
     return want.gid()
         .filter(_ -> !want.allowduplicategid())
-        .map(gid -> uids.owns(new Uid("group", gid.toString())))
+        .map(gid -> uids.owns(Uid.group(gid.toString())))
         .orElse(uids);
   }
 

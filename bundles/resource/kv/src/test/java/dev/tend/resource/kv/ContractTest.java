@@ -6,8 +6,9 @@ import dev.tend.api.kind.Resource;
 import dev.tend.api.world.World;
 import dev.tend.engine.Observer;
 import dev.tend.engine.WorldChoice;
-import dev.tend.engine.WorldDesk;
 import dev.tend.engine.embed.EmbeddedEngine;
+import dev.tend.engine.inner.InnerEngine;
+import dev.tend.engine.inner.WorldDesk;
 import dev.tend.testkit.DriftContract;
 import dev.tend.testkit.Sandbox;
 import dev.tend.testkit.UndoContract;
@@ -55,6 +56,7 @@ class ContractTest implements DriftContract, UndoContract {
 
   private static WorldDesk visit(EmbeddedEngine tend, Sandbox sandbox) throws Exception {
     Path prefix = sandbox.privateFolder().resolve("../../..").normalize();
-    return tend.engine().visit(WorldChoice.LOCAL, prefix, Optional.empty(), new Observer() {});
+    return ((InnerEngine) tend.engine())
+        .visit(WorldChoice.LOCAL, prefix, Optional.empty(), new Observer() {});
   }
 }

@@ -159,7 +159,7 @@ public final class Nspawn implements Resource<Nspawn.Spec> {
             .owns(new Uid("machine", want.machine()))
             .needs(Uid.path(Path.of("/var/lib/machines/" + want.machine())))
             .needs(Uid.path(Path.of("/etc/systemd/nspawn/" + want.machine() + ".nspawn")))
-            .needs(new Uid("pkg", "systemd-container"));
+            .needs(Uid.pkg("systemd-container"));
     return want.state() == State.STOPPED ? uids.absent() : uids;
   }
 }

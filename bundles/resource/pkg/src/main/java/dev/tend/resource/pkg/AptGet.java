@@ -58,7 +58,8 @@ final class AptGet {
   }
 
   void update(Log log) throws IOException, InterruptedException {
-    fetch(command(List.of(), List.of("update")), log);
+    // Otherwise a source that cannot be reached is only a warning, with status 0.
+    fetch(command(List.of("-oAPT::Update::Error-Mode=any"), List.of("update")), log);
   }
 
   void download(List<String> arguments, Log log) throws IOException, InterruptedException {

@@ -38,9 +38,9 @@ final class Detached {
               .redirectErrorStream(true);
       builder.environment().putAll(command.environment());
       int status = await(builder.start(), command, log);
-      long excess = Math.max(0, Files.size(file) - Exit.OUTPUT_LIMIT);
+      long excess = Math.max(0, Files.size(file) - Exit.outputLimit());
       output.skipNBytes(excess);
-      Bytes text = Bytes.copyOf(output.readNBytes(Exit.OUTPUT_LIMIT));
+      Bytes text = Bytes.copyOf(output.readNBytes(Exit.outputLimit()));
       return new Exit(status, false, text, text, text, excess > 0);
     } finally {
       Files.deleteIfExists(file);

@@ -91,7 +91,7 @@ final class Footprints {
     for (String path : paths) {
       Matcher unit = UNIT.matcher(path);
       if (unit.matches()) {
-        uids.add(new Uid("unit", unit.group(1)));
+        uids.add(Uid.unit(unit.group(1)));
       }
       Matcher merged = MERGED.matcher(path);
       if (merged.matches()) {

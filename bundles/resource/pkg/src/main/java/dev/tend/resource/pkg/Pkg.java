@@ -82,7 +82,7 @@ public final class Pkg implements Resource<PkgSpec>, Surveyor<PkgSpec> {
   }
 
   static Uid uid(String name) {
-    return new Uid("pkg", name);
+    return Uid.pkg(name);
   }
 
   /** Declared only while the graph in force wants the package to be there. */

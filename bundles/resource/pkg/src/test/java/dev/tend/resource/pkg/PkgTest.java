@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tend.api.kind.Uid;
+import dev.tend.parts.disk.OsRelease;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -43,9 +44,11 @@ class PkgTest {
 
   @Test
   void knowsADistributionByWhatItIsLike() {
-    assertThat(Family.namedIn("ID=pop\nID_LIKE=\"ubuntu debian\"")).contains(Family.APT);
-    assertThat(Family.namedIn("ID=\"rocky\"\nID_LIKE=\"rhel centos\"")).contains(Family.DNF);
-    assertThat(Family.namedIn("NAME=not debian\nID=arch")).isEmpty();
+    assertThat(Family.namedIn(OsRelease.parse("ID=pop\nID_LIKE=\"ubuntu debian\"")))
+        .contains(Family.APT);
+    assertThat(Family.namedIn(OsRelease.parse("ID=\"rocky\"\nID_LIKE=\"rhel centos\"")))
+        .contains(Family.DNF);
+    assertThat(Family.namedIn(OsRelease.parse("NAME=not debian\nID=arch"))).isEmpty();
   }
 
   @Test

@@ -120,7 +120,7 @@ public final class AuthorizedKey implements Resource<Spec> {
       uids = uids.owns(new Uid("ssh_key", line.fingerprint() + " of " + file.key()));
     }
     if (!want.user().isEmpty()) {
-      uids = uids.needs(new Uid("user", want.user()));
+      uids = uids.needs(Uid.user(want.user()));
     }
     return want.state() == Presence.ABSENT ? uids.absent() : uids;
   }

@@ -1,7 +1,6 @@
 package dev.tend.resource.sshkey;
 
 import dev.tend.api.Failure;
-import dev.tend.api.Subscription;
 import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Diff;
@@ -101,7 +100,7 @@ final class KeyFile {
         throw new Failure(above + " is not a folder; make it one").untouched();
       }
       String name = folder.getFileName().toString();
-      try (Subscription _ = parent.reserve(name);
+      try (Folder.Reservation _ = parent.reserve(name);
           Folder made = parent.makeFolder(name, Access.KEEP)) {
         // The user may have moved somebody else's folder here, which must not become theirs.
         if (made.names().isEmpty()) {

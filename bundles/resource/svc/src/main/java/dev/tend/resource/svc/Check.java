@@ -24,6 +24,9 @@ record Check(Svc.Spec want, Context context, Systemd systemd) {
   static final String RUNNING = "running";
   static final String STOPPED = "stopped";
 
+  /** Whichever startup the unit turns out to have without its mask. */
+  static final String UNMASKED = "unmasked";
+
   Finding finding() throws Failure, InterruptedException {
     UnitName name = want.unit();
     // A stop need not wait for a start to end.
@@ -94,8 +97,10 @@ record Check(Svc.Spec want, Context context, Systemd systemd) {
   }
 
   private void addUnmasking(Steps steps, Unit unit) throws Failure, InterruptedException {
+    String found = systemd.startups().of(unit);
+    steps.remember(STARTUP, found, want.startup().map(Startup::toString).orElse(UNMASKED));
     steps.add(
-        Diff.of(STARTUP, systemd.startups().of(unit), "unmasked"),
+        Diff.of(STARTUP, found, UNMASKED),
         () -> {
           systemd.startups().unmask(want.unit());
           if (want.startup().isPresent()) {

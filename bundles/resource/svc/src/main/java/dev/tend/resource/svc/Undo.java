@@ -34,8 +34,8 @@ record Undo(Svc.Spec want, Past past, Systemd systemd) {
     boolean masked = unit.isMasked();
     if (!gone && !isBack(found, startup)) {
       // Enabling a static unit only unmasks it.
-      if (!found.equals("static")
-          && !Steps.recall(past.left(), STARTUP).orElse(found).equals(found)) {
+      String left = Steps.recall(past.left(), STARTUP).orElse(found);
+      if (!found.equals("static") && !left.equals(found) && !left.equals(Check.UNMASKED)) {
         return Finding.spared("%s has been %s since Tend set its startup".formatted(name, found));
       }
       steps.add(Diff.of(STARTUP, found, startup), () -> systemd.startups().restore(name, startup));

@@ -141,7 +141,7 @@ final class Undo {
 
   private Change deletion(Traits found) {
     boolean keepGroup =
-        EXISTS.equals(prior.get(OWN_GROUP)) || context.declares(new Uid("group", want.account()));
+        EXISTS.equals(prior.get(OWN_GROUP)) || context.declares(Uid.group(want.account()));
     String home = found.get(Traits.HOME);
     return Finding.change(
         Verb.REMOVE,

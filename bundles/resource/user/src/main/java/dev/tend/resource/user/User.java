@@ -70,7 +70,7 @@ public final class User implements Resource<UserSpec> {
   }
 
   private static Change removal(UserSpec want, Context context) throws IOException {
-    boolean keepGroup = context.declares(new Uid("group", want.account()));
+    boolean keepGroup = context.declares(Uid.group(want.account()));
     List<Diff> diffs = new ArrayList<>(List.of(Diff.of(Undo.STATE, Undo.EXISTS, Undo.ABSENT)));
     if (want.removeHome()) {
       diffs.add(
@@ -92,9 +92,7 @@ public final class User implements Resource<UserSpec> {
     if (!exists && want.primaryGroup().orElse(want.account()).equals(want.account())) {
       missing.removeIf(want.account()::equals);
     }
-    context
-        .planning()
-        .ifPresent(plan -> missing.removeIf(it -> plan.changes(new Uid("group", it))));
+    context.planning().ifPresent(plan -> missing.removeIf(it -> plan.changes(Uid.group(it))));
     return missing.stream().findFirst();
   }
 
@@ -117,17 +115,17 @@ public final class User implements Resource<UserSpec> {
   public Uids uids(UserSpec want) {
     Uids uids =
         Uids.NONE
-            .owns(new Uid("user", want.account()))
+            .owns(Uid.user(want.account()))
             .touches(ShadowTools.TURN)
-            .needs(new Uid("group", want.primaryGroup().orElse(want.account())));
+            .needs(Uid.group(want.primaryGroup().orElse(want.account())));
     for (String group : want.groups().orElse(List.of())) {
-      uids = uids.needs(new Uid("group", group));
+      uids = uids.needs(Uid.group(group));
     }
     if (want.state() == Presence.ABSENT) {
       return uids.absent();
     }
     if (want.uid().isPresent() && !want.allowduplicateuid()) {
-      uids = uids.owns(new Uid("user", want.uid().get().toString()));
+      uids = uids.owns(Uid.user(want.uid().get().toString()));
     }
     return want.shell().isPresent() ? uids.needs(Uid.path(want.shell().get())) : uids;
   }

@@ -34,15 +34,15 @@ record Endpoint(String uri, Optional<Spec.Auth> auth) implements Provider<Hyperv
 
   @Override
   public List<Uid> needs() {
-    Stream<Uid> libraries = LIBRARIES.stream().map(name -> new Uid("pkg", name));
+    Stream<Uid> libraries = LIBRARIES.stream().map(name -> Uid.pkg(name));
     if (!LOCAL.matcher(uri).matches()) {
       return libraries.toList();
     }
     return Stream.of(
             libraries,
-            PACKAGES.stream().map(name -> new Uid("pkg", name)),
-            DAEMONS.stream().map(name -> new Uid("unit", name + ".service")),
-            DAEMONS.stream().map(name -> new Uid("unit", name + ".socket")))
+            PACKAGES.stream().map(name -> Uid.pkg(name)),
+            DAEMONS.stream().map(name -> Uid.unit(name + ".service")),
+            DAEMONS.stream().map(name -> Uid.unit(name + ".socket")))
         .flatMap(uids -> uids)
         .toList();
   }

@@ -73,14 +73,14 @@ class BlueprintTest {
 
   @Test
   void comesAfterItsDisksAndAfterALocalDaemon() {
-    Uid daemon = new Uid("unit", "libvirtd.service");
+    Uid daemon = Uid.unit("libvirtd.service");
     Spec local = spec(QEMU, List.of(drive("~/a.img")), List.of());
 
     assertThat(new Virt().uids(local).needed())
         .containsExactly(Uid.path(Path.of(System.getProperty("user.home"), "a.img")));
-    assertThat(local.endpoint().needs()).contains(daemon, new Uid("pkg", "libvirt-daemon-system"));
+    assertThat(local.endpoint().needs()).contains(daemon, Uid.pkg("libvirt-daemon-system"));
     assertThat(new Endpoint("qemu+ssh://far/system", Optional.empty()).needs())
-        .contains(new Uid("pkg", "libvirt0"))
+        .contains(Uid.pkg("libvirt0"))
         .doesNotContain(daemon);
   }
 

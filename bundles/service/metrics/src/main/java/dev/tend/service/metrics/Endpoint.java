@@ -32,6 +32,11 @@ final class Endpoint {
   private static void answer(HttpExchange exchange, List<Supplier<MetricSnapshots>> sources)
       throws IOException {
     try (exchange) {
+      // The server matches by prefix.
+      if (!exchange.getRequestURI().getPath().equals(PATH)) {
+        exchange.sendResponseHeaders(404, -1);
+        return;
+      }
       ByteArrayOutputStream text = new ByteArrayOutputStream();
       for (Supplier<MetricSnapshots> source : sources) {
         PrometheusTextFormatWriter.create().write(text, source.get());

@@ -2,7 +2,7 @@ package dev.tend.service.metrics;
 
 import dev.tend.cli.fleet.Exhibit;
 import dev.tend.cli.show.HostStatus;
-import dev.tend.engine.Control;
+import dev.tend.engine.inner.InnerControl;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.List;
@@ -13,7 +13,8 @@ import org.osgi.service.component.annotations.Component;
 @Component(property = "feature=metrics")
 public final class MetricsOpener implements Exhibit.Opener {
   @Override
-  public Exhibit open(InetSocketAddress address, Control control, Supplier<List<HostStatus>> hosts)
+  public Exhibit open(
+      InetSocketAddress address, InnerControl control, Supplier<List<HostStatus>> hosts)
       throws IOException {
     return new Metrics(new Gauges(control, hosts), address);
   }

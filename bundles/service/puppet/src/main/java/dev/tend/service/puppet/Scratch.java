@@ -1,10 +1,9 @@
 package dev.tend.service.puppet;
 
+import dev.tend.parts.disk.Trees;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
-import java.util.stream.Stream;
 
 /** A temporary folder that no other user can enter. */
 public record Scratch(Path path) implements AutoCloseable {
@@ -14,10 +13,6 @@ public record Scratch(Path path) implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
-    try (Stream<Path> tree = Files.walk(path)) {
-      for (Path entry : tree.sorted(Comparator.reverseOrder()).toList()) {
-        Files.delete(entry);
-      }
-    }
+    Trees.delete(path);
   }
 }

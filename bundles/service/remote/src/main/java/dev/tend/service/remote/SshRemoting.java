@@ -9,7 +9,7 @@ import dev.tend.cli.fleet.Remoting;
 import dev.tend.cli.fleet.Rollout;
 import dev.tend.cli.fleet.Tether;
 import dev.tend.cli.show.Console;
-import dev.tend.engine.Engine;
+import dev.tend.engine.inner.InnerEngine;
 import dev.tend.engine.spi.Plugins;
 import dev.tend.host.Deployer;
 import dev.tend.host.Features;
@@ -37,7 +37,7 @@ import org.osgi.service.component.annotations.Reference;
 @Component
 public final class SshRemoting implements Remoting {
   private final BundleContext context;
-  private final Engine engine;
+  private final InnerEngine engine;
   private final Plugins plugins;
   private final Machine machine;
   private final Deployer deployer;
@@ -47,7 +47,7 @@ public final class SshRemoting implements Remoting {
   @Activate
   public SshRemoting(
       BundleContext context,
-      @Reference Engine engine,
+      @Reference InnerEngine engine,
       @Reference Plugins plugins,
       @Reference Machine machine,
       @Reference Deployer deployer,

@@ -10,13 +10,13 @@ import dev.tend.cli.show.Overview;
 import dev.tend.cli.show.StatusPages;
 import dev.tend.cli.show.Tally;
 import dev.tend.cli.show.Wording;
-import dev.tend.engine.Control;
 import dev.tend.engine.Explanation;
 import dev.tend.engine.Outcome;
 import dev.tend.engine.Outline;
 import dev.tend.engine.Status;
 import dev.tend.engine.WorldChoice;
-import dev.tend.engine.WorldDesk;
+import dev.tend.engine.inner.InnerControl;
+import dev.tend.engine.inner.WorldDesk;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -41,7 +41,7 @@ final class LivePage implements Exhibit {
 
   private record Event(Instant at, String sort, Optional<ResourceId> resource, String text) {}
 
-  private final Control control;
+  private final InnerControl control;
   private final Supplier<List<HostStatus>> hosts;
   private final Supplier<List<String>> bundles;
   private final Server server;
@@ -56,7 +56,7 @@ final class LivePage implements Exhibit {
 
   LivePage(
       InetSocketAddress address,
-      Control control,
+      InnerControl control,
       Supplier<List<HostStatus>> hosts,
       Supplier<List<String>> bundles)
       throws IOException {

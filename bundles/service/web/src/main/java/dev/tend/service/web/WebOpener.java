@@ -2,7 +2,7 @@ package dev.tend.service.web;
 
 import dev.tend.cli.fleet.Exhibit;
 import dev.tend.cli.show.HostStatus;
-import dev.tend.engine.Control;
+import dev.tend.engine.inner.InnerControl;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.List;
@@ -23,7 +23,8 @@ public final class WebOpener implements Exhibit.Opener {
   }
 
   @Override
-  public Exhibit open(InetSocketAddress address, Control control, Supplier<List<HostStatus>> hosts)
+  public Exhibit open(
+      InetSocketAddress address, InnerControl control, Supplier<List<HostStatus>> hosts)
       throws IOException {
     return new LivePage(address, control, hosts, this::bundles);
   }

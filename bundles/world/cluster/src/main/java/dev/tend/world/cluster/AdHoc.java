@@ -28,8 +28,8 @@ record AdHoc(StoreContext usual) implements StoreContext {
   }
 
   @Override
-  public boolean isNoop() {
-    return usual.isNoop();
+  public boolean noop() {
+    return usual.noop();
   }
 
   @Override

@@ -88,7 +88,7 @@ final class ClusterStore implements Store, Cluster {
                   .toList(),
               view.idealSize(),
               view.spares().stream().map(Offer::host).toList(),
-              Optional.empty());
+              view.full() ? Optional.of(View.FULL) : Optional.empty());
       case Scout.Lost lost ->
           new Roll(
               lost.seats().stream().map(seat -> member(seat, seat.label(), 0)).toList(),
@@ -155,7 +155,7 @@ final class ClusterStore implements Store, Cluster {
   }
 
   private void refuseUnderNoop() throws Failure {
-    if (context.isNoop()) {
+    if (context.noop()) {
       throw new Failure("nothing is written to the World under noop");
     }
   }

@@ -1,11 +1,10 @@
 package dev.tend.world.cluster;
 
+import dev.tend.parts.disk.Trees;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.Comparator;
-import java.util.stream.Stream;
 
 /** Where this host's server keeps its data, under the store's folder. */
 record DataFolder(Path home) {
@@ -31,13 +30,7 @@ record DataFolder(Path home) {
   void setAside() throws IOException {
     Path aside = home.resolve("data.removed");
     if (Files.exists(path())) {
-      if (Files.exists(aside)) {
-        try (Stream<Path> tree = Files.walk(aside)) {
-          for (Path entry : tree.sorted(Comparator.reverseOrder()).toList()) {
-            Files.delete(entry);
-          }
-        }
-      }
+      Trees.delete(aside);
       Files.move(path(), aside);
     }
   }

@@ -13,7 +13,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The thread that follows the cluster, and plays this host's part in it. */
-final class Keeper implements Signal {
+final class Keeper {
   private static final Duration BUSY = Duration.ofMillis(100);
   private static final Duration SEARCHING = Duration.ofMillis(400);
   private static final Duration AS_A_VOLUNTEER = Duration.ofSeconds(1);
@@ -38,6 +38,8 @@ final class Keeper implements Signal {
   private volatile boolean leaving;
   private volatile boolean hasOffered;
   private boolean hasLooked;
+  private boolean hasCompacted;
+  private boolean wasFull;
   private boolean hasLeft;
   private long lastSeen = System.nanoTime();
   private String lastComplaint = "";
@@ -60,7 +62,7 @@ final class Keeper implements Signal {
             .orElse(null);
     scout = new Scout(context, setup, memory, server, connector, etcd);
     steward = new Steward(setup, log);
-    news = gate.watch(View.KEYS, this);
+    news = gate.watch(View.KEYS, Signal.of(wakeups::release));
   }
 
   void start() {
@@ -125,6 +127,18 @@ final class Keeper implements Signal {
   private Duration follow(View view, Etcd source) throws IOException, InterruptedException {
     lastSeen = System.nanoTime();
     gate.open(view.endpoints());
+    if (view.full() && !wasFull) {
+      log.warn(View.FULL);
+    }
+    wasFull = view.full();
+    if (server != null
+        && !hasCompacted
+        && view.seats().size() == 1
+        && view.leader() == memory.member()) {
+      // etcd's own compaction begins after five minutes, which a server for one pass never sees.
+      source.compact();
+      hasCompacted = true;
+    }
     boolean busy = server != null && memory.cluster() != 0 && serve(server, view, source);
     memory.save();
     if (!leaving) {
@@ -191,25 +205,5 @@ final class Keeper implements Signal {
     if (interrupted) {
       Thread.currentThread().interrupt();
     }
-  }
-
-  @Override
-  public void changed() {
-    wakeups.release();
-  }
-
-  @Override
-  public void lost() {
-    changed();
-  }
-
-  @Override
-  public void degraded(String reason) {
-    changed();
-  }
-
-  @Override
-  public void failed(Failure failure) {
-    changed();
   }
 }

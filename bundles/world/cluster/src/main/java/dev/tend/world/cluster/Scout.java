@@ -126,7 +126,8 @@ final class Scout implements AutoCloseable {
             // An etcd that someone else runs may be behind a proxy, and is reached as we were told.
             ours
                 ? endpoints(url, seats, probes, own)
-                : setup.seeds().isEmpty() ? memory.seeds() : setup.seeds());
+                : setup.seeds().isEmpty() ? memory.seeds() : setup.seeds(),
+            health.errors().stream().anyMatch(error -> error.contains("NOSPACE")));
     if (founding) {
       memory.becomeMember(health.member());
     }

@@ -53,7 +53,7 @@ record Setup(
         seeds,
         security,
         serves ? Optional.of(serving(options, security)) : Optional.empty(),
-        serves && context.role() == StoreContext.Role.RESIDENT && !context.isNoop(),
+        serves && context.role() == StoreContext.Role.RESIDENT && !context.noop(),
         Integer.parseInt(options.getOrDefault("ideal-cluster-size", "5")));
   }
 

@@ -12,6 +12,7 @@ import java.util.Optional;
  *
  * @param idealSize empty unless Tend runs this cluster
  * @param endpoints the client URLs to use, the best one first
+ * @param full whether etcd has raised its alarm for space, which holds for all members
  */
 record View(
     long cluster,
@@ -19,7 +20,11 @@ record View(
     Optional<Integer> idealSize,
     List<Seat> seats,
     List<Offer> offers,
-    List<URI> endpoints) {
+    List<URI> endpoints,
+    boolean full) {
+  static final String FULL =
+      "etcd is out of space, and refuses all writes; compact it, defragment every member, and run etcdctl alarm disarm";
+
   // These keys are a stored format: docs/cluster.md describes it.
   static final String KEYS = "/tend/v1/cluster/";
   static final String SIZE = KEYS + "size";

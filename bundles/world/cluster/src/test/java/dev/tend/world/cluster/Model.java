@@ -55,7 +55,7 @@ final class Model {
 
   View view() {
     return new View(
-        1, leader, Optional.empty(), List.copyOf(seats), List.copyOf(offers), List.of());
+        1, leader, Optional.empty(), List.copyOf(seats), List.copyOf(offers), List.of(), false);
   }
 
   /** With patience, nothing has waited yet. Without, the dead and the stuck are long overdue. */

@@ -131,6 +131,11 @@ final class EtcdStore implements Etcd {
   }
 
   @Override
+  public void compact() throws Failure, InterruptedException {
+    new Keys(route).compact();
+  }
+
+  @Override
   public void moveLeader(long member) throws Failure, InterruptedException {
     members.moveLeader(member);
   }

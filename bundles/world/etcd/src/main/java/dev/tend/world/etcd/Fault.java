@@ -88,7 +88,7 @@ final class Fault extends Exception {
     } else if (says(LEARNER)) {
       return "is a learner, which serves no clients yet";
     } else if (says("database space exceeded")) {
-      return "is out of space; compact and defragment it, then run: etcdctl alarm disarm";
+      return "is out of space; compact it, defragment every member, and run etcdctl alarm disarm";
     } else if (says("request is too large") || says("larger than max")) {
       return "refuses a request as too large; its --max-request-bytes must be at least 1572864";
     } else if (says("too many operations")) {

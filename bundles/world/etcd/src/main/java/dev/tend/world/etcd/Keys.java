@@ -5,6 +5,7 @@ import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.world.Store.Changes;
 import dev.tend.api.world.Store.Entry;
+import io.etcd.jetcd.api.CompactionRequest;
 import io.etcd.jetcd.api.KVGrpc;
 import io.etcd.jetcd.api.KeyValue;
 import io.etcd.jetcd.api.RangeRequest;
@@ -47,6 +48,20 @@ final class Keys {
         pair.getKey().toStringUtf8(),
         Bytes.copyOf(pair.getValue().toByteArray()),
         pair.getModRevision());
+  }
+
+  void compact() throws Failure, InterruptedException {
+    RangeRequest any = RangeRequest.newBuilder().setKey(ByteString.copyFromUtf8("/")).build();
+    try {
+      long now = route.repeatably(KVGrpc.getRangeMethod(), any).getHeader().getRevision();
+      var _ =
+          route.repeatably(
+              KVGrpc.getCompactMethod(), CompactionRequest.newBuilder().setRevision(now).build());
+    } catch (Fault fault) {
+      if (!fault.says("has been compacted")) {
+        throw fault.failure();
+      }
+    }
   }
 
   Optional<Entry> get(String key) throws Failure, InterruptedException {

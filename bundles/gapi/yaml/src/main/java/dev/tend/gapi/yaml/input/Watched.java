@@ -1,5 +1,6 @@
 package dev.tend.gapi.yaml.input;
 
+import dev.tend.api.Signal;
 import dev.tend.api.Subscription;
 import dev.tend.api.gapi.GapiContext;
 import dev.tend.api.machine.PathWatches.Scope;
@@ -17,13 +18,13 @@ final class Watched {
   private final Scope scope;
   private final Map<Path, Subscription> watches = new HashMap<>();
   private final Set<Path> used = new HashSet<>();
-  private final Reload reload;
+  private final Signal reload;
   private boolean closed;
 
   Watched(GapiContext context, Scope scope) {
     this.context = context;
     this.scope = scope;
-    reload = new Reload(context, "the graph's files");
+    reload = context.inputSignal();
   }
 
   synchronized void beginLoad() {

@@ -1,6 +1,7 @@
 package dev.tend.gapi.yaml.input;
 
 import dev.tend.api.Failure;
+import dev.tend.api.Signal;
 import dev.tend.api.Subscription;
 import dev.tend.api.gapi.GapiContext;
 import dev.tend.api.graph.Value;
@@ -17,7 +18,7 @@ public final class WorldInputs {
   private static final String HOSTS = "";
 
   private final GapiContext context;
-  private final Reload reload;
+  private final Signal reload;
   private final Map<String, Subscription> watches = new HashMap<>();
   private final Set<String> used = new HashSet<>();
 
@@ -28,7 +29,7 @@ public final class WorldInputs {
 
   WorldInputs(GapiContext context) {
     this.context = context;
-    reload = new Reload(context, "the World");
+    reload = context.inputSignal();
   }
 
   synchronized void beginLoad() {

@@ -1,5 +1,6 @@
 package dev.tend.gapi.yaml.value;
 
+import dev.tend.parts.disk.OsRelease;
 import java.io.IOException;
 import java.net.Inet4Address;
 import java.net.InetAddress;
@@ -10,7 +11,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,40 +44,14 @@ final class LocalFacts {
   }
 
   private Map<String, String> os() {
-    List<String> lines = lines("etc/os-release");
-    Map<String, String> release = new HashMap<>();
-    for (String line : lines.isEmpty() ? lines("usr/lib/os-release") : lines) {
-      int equals = line.indexOf('=');
-      if (equals > 0) {
-        String value = line.substring(equals + 1).strip();
-        release.put(line.substring(0, equals), value.replaceAll("^[\"']|[\"']$", ""));
-      }
-    }
-    String id = release.getOrDefault("ID", "linux");
+    OsRelease release = OsRelease.under(root);
     Map<String, String> os = new LinkedHashMap<>();
-    os.put("family", family(id, release.getOrDefault("ID_LIKE", "")));
-    os.put("id", id);
-    os.put("name", release.getOrDefault("NAME", "Linux"));
-    os.put("version", release.getOrDefault("VERSION_ID", ""));
-    os.put("codename", release.getOrDefault("VERSION_CODENAME", ""));
+    os.put("family", release.family());
+    os.put("id", release.id());
+    os.put("name", release.get("NAME", "Linux"));
+    os.put("version", release.get("VERSION_ID", ""));
+    os.put("codename", release.get("VERSION_CODENAME", ""));
     return os;
-  }
-
-  private static String family(String id, String like) {
-    for (String relative : (id + " " + like).split(" ", -1)) {
-      String family =
-          switch (relative) {
-            case "debian", "ubuntu" -> "debian";
-            case "rhel", "fedora", "centos" -> "redhat";
-            case "suse", "opensuse", "sles" -> "suse";
-            case "arch", "alpine", "gentoo" -> relative;
-            default -> "";
-          };
-      if (!family.isEmpty()) {
-        return family;
-      }
-    }
-    return id;
   }
 
   /** The addresses that other hosts could use: IPv4 first, then by interface. */

@@ -125,16 +125,18 @@ final class Secrets {
   /** A password loses the line break that ends it. A key of several lines needs its own. */
   private static Node content(Bytes bytes, String origin, Place place)
       throws InvalidGraphException {
-    if (bytes.size() == 0) {
-      throw new InvalidGraphException(place, origin + " is empty, so it holds no secret");
-    }
+
     Optional<String> text = bytes.text();
     if (text.isEmpty()) {
       return new Node.Opaque(new Value.Binary(bytes, true, place));
     }
     String whole = text.get().replaceFirst("\\A\\x{FEFF}", "");
     boolean oneLine = whole.indexOf('\n') == whole.length() - 1;
-    return secret(oneLine ? whole.replaceFirst("\r?\n", "") : whole, place);
+    String secret = oneLine ? whole.replaceFirst("\r?\n", "") : whole;
+    if (secret.isEmpty()) {
+      throw new InvalidGraphException(place, origin + " is empty, so it holds no secret");
+    }
+    return secret(secret, place);
   }
 
   private static Node secret(String text, Place place) {

@@ -1,17 +1,13 @@
 package dev.tend.service.remote.cargo;
 
+import dev.tend.parts.Checksum;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
-import java.security.DigestInputStream;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.time.Instant;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.Map;
 
 /** Hashes files, each only once for as long as it stays the same. For any thread. */
@@ -22,13 +18,7 @@ public final class Digests {
 
   /** Closes the stream. */
   public static String of(InputStream content) throws IOException {
-    try (DigestInputStream stream =
-        new DigestInputStream(content, MessageDigest.getInstance("SHA-256"))) {
-      stream.transferTo(OutputStream.nullOutputStream());
-      return HexFormat.of().formatHex(stream.getMessageDigest().digest());
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException(e);
-    }
+    return Checksum.of(content, Checksum.newSha256()).hex();
   }
 
   synchronized String of(Path file) throws IOException {

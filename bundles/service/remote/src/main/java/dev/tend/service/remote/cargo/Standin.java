@@ -2,10 +2,11 @@ package dev.tend.service.remote.cargo;
 
 import dev.tend.api.Failure;
 import dev.tend.api.Log;
+import dev.tend.api.Signal;
 import dev.tend.api.gapi.GapiContext;
 import dev.tend.api.machine.Machine;
 import dev.tend.api.world.World;
-import dev.tend.engine.Control;
+import dev.tend.engine.inner.InnerControl;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
@@ -20,14 +21,14 @@ public record Standin(
     String hostname,
     boolean watching,
     Machine machine,
-    Control own,
+    InnerControl own,
     boolean worldIsShared,
     Semaphore signals,
     Consumer<String> warnings)
     implements GapiContext {
 
   @Override
-  public boolean hostnameIsFixed() {
+  public boolean isHostnameFixed() {
     return true;
   }
 
@@ -39,6 +40,11 @@ public record Standin(
   @Override
   public void signal() {
     signals.release();
+  }
+
+  @Override
+  public Signal inputSignal() {
+    return Signal.of(this::signal);
   }
 
   @Override

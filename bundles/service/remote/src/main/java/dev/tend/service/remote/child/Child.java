@@ -5,7 +5,7 @@ import dev.tend.api.machine.Machine;
 import dev.tend.cli.fleet.Tether;
 import dev.tend.cli.show.Console;
 import dev.tend.cli.show.Line;
-import dev.tend.engine.Run;
+import dev.tend.engine.inner.InnerRun;
 import dev.tend.host.Deployer;
 import dev.tend.service.remote.cargo.Depot;
 import dev.tend.service.remote.wire.Frame;
@@ -136,7 +136,7 @@ public final class Child implements Tether {
   }
 
   @Override
-  public void attach(Run run) {
+  public void attach(InnerRun run) {
     wire.send(Frame.of(Frame.Sort.ATTACHED));
     leash.attach(run);
     reporter.attach(run.control());

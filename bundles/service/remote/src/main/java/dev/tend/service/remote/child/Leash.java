@@ -1,6 +1,6 @@
 package dev.tend.service.remote.child;
 
-import dev.tend.engine.Run;
+import dev.tend.engine.inner.InnerRun;
 import java.time.Duration;
 import java.util.List;
 import java.util.OptionalLong;
@@ -20,7 +20,7 @@ final class Leash {
   private final Runnable release;
   private final CountDownLatch snapped = new CountDownLatch(1);
   private volatile OptionalLong expectingSince = OptionalLong.empty();
-  private @Nullable Run run;
+  private @Nullable InnerRun run;
   private int steps;
 
   Leash(Runnable interrupt, Runnable release) {
@@ -68,7 +68,7 @@ final class Leash {
     }
   }
 
-  synchronized void attach(Run attached) {
+  synchronized void attach(InnerRun attached) {
     run = attached;
   }
 

@@ -2,8 +2,8 @@ package dev.tend.service.remote.child;
 
 import dev.tend.api.Failure;
 import dev.tend.cli.show.Tally;
-import dev.tend.engine.Control;
 import dev.tend.engine.Status;
+import dev.tend.engine.inner.InnerControl;
 import dev.tend.host.Deployer;
 import dev.tend.service.remote.wire.Frame;
 import dev.tend.service.remote.wire.Wire;
@@ -17,7 +17,7 @@ final class Reporter {
 
   private final Wire wire;
   private final Deployer deployer;
-  private final CompletableFuture<Control> control = new CompletableFuture<>();
+  private final CompletableFuture<InnerControl> control = new CompletableFuture<>();
   private @Nullable Frame told;
 
   Reporter(Wire wire, Deployer deployer) {
@@ -27,7 +27,7 @@ final class Reporter {
 
   /** What is done on a thread of its own, until the run ends. */
   private interface Task {
-    void run(Control control) throws Failure, InterruptedException;
+    void run(InnerControl control) throws Failure, InterruptedException;
   }
 
   private void spawn(Task task) {
@@ -40,7 +40,7 @@ final class Reporter {
     });
   }
 
-  void attach(Control attached) {
+  void attach(InnerControl attached) {
     control.complete(attached);
     spawn(run -> {
       while (true) {
@@ -63,7 +63,7 @@ final class Reporter {
     });
   }
 
-  private synchronized void tell(Control run) throws Failure, InterruptedException {
+  private synchronized void tell(InnerControl run) throws Failure, InterruptedException {
     Status status = run.status();
     String trouble =
         status

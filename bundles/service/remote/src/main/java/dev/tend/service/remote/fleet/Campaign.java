@@ -7,11 +7,11 @@ import dev.tend.cli.fleet.Rollout;
 import dev.tend.cli.show.HostPages;
 import dev.tend.cli.show.HostStatus;
 import dev.tend.cli.show.HostStatus.State;
-import dev.tend.engine.Control;
 import dev.tend.engine.Outline;
-import dev.tend.engine.Run;
 import dev.tend.engine.Status;
 import dev.tend.engine.WorldChoice;
+import dev.tend.engine.inner.InnerControl;
+import dev.tend.engine.inner.InnerRun;
 import dev.tend.service.remote.ssh.Target;
 import java.io.IOException;
 import java.time.Duration;
@@ -32,7 +32,7 @@ public final class Campaign implements Fleet {
   private final List<Member> members = new ArrayList<>();
   private final Semaphore failures = new Semaphore(0);
   private final CountDownLatch allStarted = new CountDownLatch(1);
-  private @Nullable Control control;
+  private @Nullable InnerControl control;
 
   public Campaign(List<Target> targets, Home home) {
     this.home = home;
@@ -145,7 +145,7 @@ public final class Campaign implements Fleet {
   }
 
   @Override
-  public Run lead(Run own) {
+  public InnerRun lead(InnerRun own) {
     control = own.control();
     return new Led(own);
   }
@@ -160,13 +160,13 @@ public final class Campaign implements Fleet {
   }
 
   /** The hosts stop first, since they need the World for that. */
-  private final class Led implements Run {
-    private final Run own;
+  private final class Led implements InnerRun {
+    private final InnerRun own;
     private final Thread conductor =
         Thread.ofPlatform().daemon().name("tend-fleet").unstarted(this::conductAndEnd);
     private volatile boolean stopped;
 
-    Led(Run own) {
+    Led(InnerRun own) {
       this.own = own;
     }
 
@@ -227,7 +227,7 @@ public final class Campaign implements Fleet {
     }
 
     @Override
-    public Control control() {
+    public InnerControl control() {
       return own.control();
     }
 

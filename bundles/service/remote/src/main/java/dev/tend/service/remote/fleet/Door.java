@@ -4,9 +4,10 @@ import dev.tend.api.Failure;
 import dev.tend.cli.fleet.Rollout;
 import dev.tend.cli.show.Console;
 import dev.tend.engine.WorldChoice;
+import dev.tend.engine.world.WorldLink;
 import dev.tend.host.cluster.Authority;
+import dev.tend.parts.disk.Trees;
 import dev.tend.service.remote.cargo.Manifest;
-import dev.tend.service.remote.cargo.Trees;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -72,7 +73,7 @@ public final class Door implements AutoCloseable {
           "a Tend without remote hosts holds " + initiator.prefix() + "; give another --prefix");
     }
     options.put(SEEDS, lines.getFirst());
-    options.put(WorldChoice.TRANSIENT, "true");
+    options.put(WorldLink.TRANSIENT, "true");
     lines.stream().skip(1).forEach(folder -> options.put(CREDENTIALS, folder));
   }
 

@@ -2,7 +2,7 @@ package dev.tend.service.remote.fleet;
 
 import dev.tend.cli.fleet.Rollout;
 import dev.tend.cli.show.Console;
-import dev.tend.engine.Control;
+import dev.tend.engine.inner.InnerControl;
 import dev.tend.service.remote.cargo.Warehouse;
 import dev.tend.service.remote.ssh.Distribution;
 import java.util.Objects;
@@ -23,7 +23,7 @@ public final class Home {
   final Semaphore logins;
 
   private final CountDownLatch loaded = new CountDownLatch(1);
-  private volatile @Nullable Control control;
+  private volatile @Nullable InnerControl control;
 
   public Home(
       Rollout rollout, Console console, Distribution distribution, Door door, Warehouse warehouse) {
@@ -49,13 +49,13 @@ public final class Home {
     return rollout.flags().contains("--verbose");
   }
 
-  void loaded(Control own) {
+  void loaded(InnerControl own) {
     control = own;
     loaded.countDown();
   }
 
   /** Waits for the initiator's own graph, so that a mistake in it leaves every host as it is. */
-  Control awaitControl() throws InterruptedException {
+  InnerControl awaitControl() throws InterruptedException {
     loaded.await();
     return Objects.requireNonNull(control);
   }

@@ -3,6 +3,7 @@ package dev.tend.service.remote.cargo;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.api.Bytes;
+import dev.tend.parts.disk.Trees;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

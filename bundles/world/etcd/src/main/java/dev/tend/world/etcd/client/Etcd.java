@@ -64,6 +64,9 @@ public interface Etcd extends Store {
   /** Has the leader hand over to this voting member. */
   void moveLeader(long member) throws Failure, InterruptedException;
 
+  /** Drops all history. Its space is used again, but the files do not shrink. */
+  void compact() throws Failure, InterruptedException;
+
   /** Asks one server, once. It need not be among the endpoints, and may be a learner. */
   Health health(URI endpoint) throws Failure, InterruptedException;
 }

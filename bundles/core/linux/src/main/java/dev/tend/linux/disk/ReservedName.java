@@ -1,26 +1,26 @@
 package dev.tend.linux.disk;
 
-import dev.tend.api.Subscription;
+import dev.tend.api.machine.Folder;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 
 /** One thread's turn at a name in a folder. Not flock, which any user could hold for ever. */
-final class Reservation implements Subscription {
+final class ReservedName implements Folder.Reservation {
   private record Key(long device, long folder, String name) {}
 
-  private static final Map<Key, Reservation> HELD = new ConcurrentHashMap<>();
+  private static final Map<Key, ReservedName> HELD = new ConcurrentHashMap<>();
 
   private final Key key;
   private final CountDownLatch ended = new CountDownLatch(1);
 
-  private Reservation(Key key) {
+  private ReservedName(Key key) {
     this.key = key;
   }
 
-  static Reservation await(Inode folder, String name) throws InterruptedException {
-    Reservation mine = new Reservation(new Key(folder.device(), folder.number(), name));
-    for (Reservation other; (other = HELD.putIfAbsent(mine.key, mine)) != null; ) {
+  static ReservedName await(Inode folder, String name) throws InterruptedException {
+    ReservedName mine = new ReservedName(new Key(folder.device(), folder.number(), name));
+    for (ReservedName other; (other = HELD.putIfAbsent(mine.key, mine)) != null; ) {
       other.ended.await();
     }
     return mine;

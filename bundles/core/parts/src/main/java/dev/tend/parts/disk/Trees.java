@@ -1,4 +1,4 @@
-package dev.tend.service.remote.cargo;
+package dev.tend.parts.disk;
 
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,4 +1,4 @@
-package dev.tend.engine;
+package dev.tend.engine.inner;
 
 import dev.tend.api.Failure;
 import dev.tend.api.world.Store;

@@ -1,0 +1,44 @@
+package dev.tend.engine.inner;
+
+import dev.tend.api.Failure;
+import dev.tend.api.graph.Graph;
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.ResourceId;
+import dev.tend.api.graph.Value;
+import dev.tend.engine.Engine;
+import dev.tend.engine.Input;
+import dev.tend.engine.KindReference;
+import dev.tend.engine.Observer;
+import dev.tend.engine.Settings;
+import dev.tend.engine.WorldChoice;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** The engine, as the command line and the shell see it. */
+@ProviderType
+public interface InnerEngine extends Engine {
+  @Override
+  InnerRun prepare(Input input, Settings settings, Observer observer) throws Failure;
+
+  @Override
+  InnerRun prepareSaved(Value.Mapping plan, Settings settings, Observer observer)
+      throws InvalidGraphException, Failure, InterruptedException;
+
+  /** The meta-parameters that every resource takes. */
+  List<KindReference.Field> metaParameters();
+
+  /**
+   * The files and folders that a graph's resources name relative to it, as for a {@code source}.
+   */
+  Set<Path> pathsNextTo(Graph graph);
+
+  /** Like {@link InnerControl#forget}, for a prefix that no run holds. */
+  boolean forget(Path prefix, ResourceId id) throws Failure, InterruptedException;
+
+  /** Connects to a World without taking the prefix, so also beside a run. Close it when done. */
+  WorldDesk visit(WorldChoice world, Path prefix, Optional<String> hostname, Observer observer)
+      throws Failure;
+}
