@@ -1,6 +1,7 @@
 package dev.tend.testkit;
 
 import dev.tend.api.Failure;
+import dev.tend.api.Signal;
 import dev.tend.api.gapi.Gapi;
 import dev.tend.api.gapi.GapiContext;
 import dev.tend.api.gapi.GraphSource;
@@ -86,6 +87,16 @@ final class Tap implements Gapi {
     };
   }
 
+  private Signal counting(Signal signal) {
+    InvocationHandler handler =
+        (_, method, values) -> {
+          signals.incrementAndGet();
+          return method.invoke(signal, values);
+        };
+    Class<?>[] types = {Signal.class};
+    return (Signal) Proxy.newProxyInstance(Signal.class.getClassLoader(), types, handler);
+  }
+
   /** A proxy, so that whatever the context comes to offer is passed on too. */
   private GapiContext counting(GapiContext context) {
     InvocationHandler handler =
@@ -96,6 +107,9 @@ final class Tap implements Gapi {
           }
           if (method.getName().equals("signal")) {
             signals.incrementAndGet();
+          }
+          if (method.getName().equals("inputSignal")) {
+            return counting(context.inputSignal());
           }
           try {
             return method.invoke(context, values);
