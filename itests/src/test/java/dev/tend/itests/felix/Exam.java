@@ -33,7 +33,7 @@ final class Exam implements AutoCloseable {
           "tend-host",
           "dev.tend.host",
           "tend-cli",
-          "dev.tend.cli.shell");
+          "dev.tend.cli");
 
   private final NativeTestContainer container;
 

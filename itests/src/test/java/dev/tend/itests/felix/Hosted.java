@@ -7,12 +7,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tend.api.Failure;
 import dev.tend.api.Subscription;
 import dev.tend.cli.shell.Interpreter;
-import dev.tend.engine.Control;
-import dev.tend.engine.Engine;
+import dev.tend.cli.show.Overview;
 import dev.tend.engine.Input;
-import dev.tend.engine.Run;
 import dev.tend.engine.Settings;
 import dev.tend.engine.Status;
+import dev.tend.engine.inner.InnerControl;
+import dev.tend.engine.inner.InnerEngine;
+import dev.tend.engine.inner.InnerRun;
 import dev.tend.host.Deployer;
 import dev.tend.host.Features;
 import dev.tend.itests.harness.Site;
@@ -32,7 +33,7 @@ final class Hosted implements AutoCloseable {
   final Diary diary = new Diary();
   private Exam exam;
   private Subscription deployment;
-  private Run run;
+  private InnerRun run;
   private FutureTask<Status> execution;
 
   /** Starts to run the graph in that file, and waits until it has converged. */
@@ -47,7 +48,8 @@ final class Hosted implements AutoCloseable {
     Input input =
         new Input(Optional.empty(), List.of(site.path(graph).toString()), Optional.empty());
     run =
-        exam.service(Engine.class).prepare(input, Settings.of(prefix, Settings.Mode.FOLLOW), diary);
+        exam.service(InnerEngine.class)
+            .prepare(input, Settings.of(prefix, Settings.Mode.FOLLOW), diary);
     Path folder = Files.createDirectories(site.path("deploy"));
     deployment =
         exam.service(Deployer.class).open(Optional.of(folder), prefix, Deployer.Use.FOLLOW, diary);
@@ -61,7 +63,10 @@ final class Hosted implements AutoCloseable {
 
   /** Starts Gogo, as the first client of a run does. */
   Interpreter shell() throws Failure {
-    exam.offer(Control.class, run.control());
+    exam.offer(InnerControl.class, run.control());
+    exam.offer(
+        Overview.Source.class,
+        () -> new Overview(run.control().status(), List.of(), Optional.empty()));
     exam.service(Features.class).start("shell");
     return exam.service(Interpreter.class);
   }

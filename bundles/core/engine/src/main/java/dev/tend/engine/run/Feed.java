@@ -218,7 +218,9 @@ final class Feed implements GapiContext, AutoCloseable {
   private InvalidGraphException broken(Throwable fault) {
     if (fault instanceof OutOfMemoryError) {
       return new InvalidGraphException(
-          place(), "the graph does not fit in memory; allow more, as in TEND_JAVA_OPTS=-Xmx4g");
+          place(),
+          "the graph does not fit in the JVM's limit of %d MiB; split it, or allow more, as in TEND_JAVA_OPTS=-Xmx8g"
+              .formatted(Runtime.getRuntime().maxMemory() >> 20));
     }
     log.debug(Failures.trace(fault));
     return new InvalidGraphException(

@@ -78,6 +78,7 @@ final class Load {
       readName(root);
       readShared(files);
       readOnRemove(root);
+      Headcount.limit(files, scope);
       ResourceReader resources = new ResourceReader(scope, draft, problems, context.log());
       EdgeReader edges = new EdgeReader(scope, draft, problems);
       for (Node.Mapping file : files) {

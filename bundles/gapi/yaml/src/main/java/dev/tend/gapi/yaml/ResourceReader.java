@@ -22,8 +22,7 @@ import java.util.Optional;
 /** Reads a file's {@code resources} into declarations. */
 final class ResourceReader {
 
-  private static final int MOST_RESOURCES = 1_000_000;
-  private static final List<String> SPELLINGS = List.of("resources", "types");
+  static final List<String> SPELLINGS = List.of("resources", "types");
 
   private final Scope fileScope;
   private final Draft draft;
@@ -31,7 +30,6 @@ final class ResourceReader {
   private final EdgeReader edges;
   private final Values values = new Values();
   private final Log log;
-  private int read;
 
   ResourceReader(Scope scope, Draft draft, Problems problems, Log log) {
     this.log = log;
@@ -74,7 +72,7 @@ final class ResourceReader {
       Node.Mapping item = Expect.map(written, "a resource must be a map, as in \"- name: NAME\"");
       Node name = nameOf(kind, item);
       for (Instances.Instance instance : Instances.of(item, fileScope)) {
-        count(item.place());
+
         Place excludedBy = instance.excludedBy();
         if (excludedBy != null) {
           leaveOut(kind, name, instance.scope(), excludedBy);
@@ -87,13 +85,6 @@ final class ResourceReader {
       }
     } catch (InvalidGraphException invalid) {
       draft.lose(invalid);
-    }
-  }
-
-  private void count(Place place) throws InvalidGraphException {
-    if (++read > MOST_RESOURCES) {
-      throw new InvalidGraphException(
-          Place.of(place.file()), "the graph has more than 1,000,000 resources; split it");
     }
   }
 

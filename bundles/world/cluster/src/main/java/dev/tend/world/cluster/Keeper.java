@@ -126,19 +126,18 @@ final class Keeper {
 
   private Duration follow(View view, Etcd source) throws IOException, InterruptedException {
     lastSeen = System.nanoTime();
-    gate.open(view.endpoints());
+    try {
+      // Once the gate is open, a single pass may end at any moment.
+      memory.save();
+      compactOnce(view, source);
+    } finally {
+      gate.open(view.endpoints());
+    }
     if (view.full() && !wasFull) {
       log.warn(View.FULL);
     }
     wasFull = view.full();
-    if (server != null
-        && !hasCompacted
-        && view.seats().size() == 1
-        && view.leader() == memory.member()) {
-      // etcd's own compaction begins after five minutes, which a server for one pass never sees.
-      source.compact();
-      hasCompacted = true;
-    }
+
     boolean busy = server != null && memory.cluster() != 0 && serve(server, view, source);
     memory.save();
     if (!leaving) {
@@ -146,6 +145,15 @@ final class Keeper {
     }
     lastComplaint = "";
     return busy ? BUSY : server != null ? AS_A_VOLUNTEER : AS_A_CLIENT;
+  }
+
+  /** etcd's own compaction begins after five minutes, which a server for one pass never sees. */
+  private void compactOnce(View view, Etcd source) throws Failure, InterruptedException {
+    boolean alone = server != null && view.seats().size() == 1 && view.leader() == memory.member();
+    if (alone && !hasCompacted) {
+      hasCompacted = true;
+      source.compact();
+    }
   }
 
   /** Tells whether there may be more to do soon. */

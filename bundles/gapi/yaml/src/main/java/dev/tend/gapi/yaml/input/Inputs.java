@@ -155,14 +155,22 @@ public final class Inputs implements AutoCloseable {
   public static byte[] read(Path file, Place place) throws InvalidGraphException {
     byte[] bytes;
     try (InputStream stream = Files.newInputStream(file)) {
+      if (Files.size(file) > LARGEST_FILE) {
+        throw tooLarge(file, place);
+      }
+      // A pipe has no size.
       bytes = stream.readNBytes(LARGEST_FILE + 1);
     } catch (IOException unreadable) {
       throw new InvalidGraphException(place, "cannot read " + file + ": " + why(unreadable));
     }
     if (bytes.length > LARGEST_FILE) {
-      throw new InvalidGraphException(place, file + " is larger than 64 MiB; split it");
+      throw tooLarge(file, place);
     }
     return bytes;
+  }
+
+  private static InvalidGraphException tooLarge(Path file, Place place) {
+    return new InvalidGraphException(place, file + " is larger than 64 MiB; split it");
   }
 
   private static String why(IOException failure) {
