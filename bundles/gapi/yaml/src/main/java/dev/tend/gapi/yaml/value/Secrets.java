@@ -93,14 +93,14 @@ final class Secrets {
     }
     Exit exit = run(new Invocation(words, Inputs.nextTo(place, "").toAbsolutePath()), place);
     String command = "the secret's command " + words.getFirst();
-    if (exit.timedOut()) {
+    if (exit.truncated()) {
+      throw new InvalidGraphException(place, command + " printed more than 1 MiB; use a file");
+    } else if (exit.timedOut()) {
       throw new InvalidGraphException(
           place, command + " did not end within " + TIMEOUT.toSeconds() + " seconds");
     } else if (exit.status() != 0) {
       throw new InvalidGraphException(
           place, command + " ended with status " + exit.status() + "; run it by hand to see why");
-    } else if (exit.truncated()) {
-      throw new InvalidGraphException(place, command + " printed more than 1 MiB; use a file");
     }
     return content(exit.stdout(), "the output of " + words.getFirst(), place);
   }
