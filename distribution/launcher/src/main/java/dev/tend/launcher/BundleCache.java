@@ -6,12 +6,16 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** A private folder for Felix's own files. Two processes must never share one. */
 final class BundleCache {
   private static final long LEAST_ROOM = 8 << 20;
   private static final Path SELF = Path.of("/proc/self");
+  private static final Path HOSTNAME = Path.of("/proc/sys/kernel/hostname");
+  private static final int STICKY = 01000;
+  private static final int OTHERS_WRITE = 022;
 
   private final Path folder;
 
@@ -24,8 +28,13 @@ final class BundleCache {
    * read-only.
    */
   static BundleCache create() throws IOException {
-    // A process id means something only in its own namespace.
-    String family = "tend-" + Files.getAttribute(SELF.resolve("ns/pid"), "unix:ino") + "-";
+    // A process id means something only in its own namespace, and TMPDIR may be on NFS.
+    String family =
+        "tend-"
+            + Integer.toHexString(Arrays.hashCode(Files.readAllBytes(HOSTNAME)))
+            + "."
+            + Files.getAttribute(SELF.resolve("ns/pid"), "unix:ino")
+            + "-";
     // Files.createTempDirectory would start SecureRandom. A name that is taken only fails mkdir.
     String name =
         family
@@ -34,8 +43,7 @@ final class BundleCache {
             + Long.toUnsignedString(ThreadLocalRandom.current().nextLong(), 36);
     var ownerOnly =
         PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
-    for (String parent :
-        new String[] {System.getenv().getOrDefault("TMPDIR", ""), "/dev/shm", "/tmp"}) {
+    for (String parent : new String[] {chosenParent(), "/dev/shm", "/tmp"}) {
       // A folder can still be made on a full tmpfs.
       if (parent.isEmpty()
           || (!parent.equals("/tmp") && new File(parent).getUsableSpace() < LEAST_ROOM)) {
@@ -52,6 +60,29 @@ final class BundleCache {
       }
     }
     throw new IOException("no temporary folder can be written; set TMPDIR to one that can");
+  }
+
+  /** TMPDIR, unless another user could swap the code that is kept there, as after sudo -E. */
+  private static String chosenParent() {
+    String chosen = System.getenv().getOrDefault("TMPDIR", "");
+    if (chosen.isEmpty()) {
+      return "";
+    }
+    try {
+      Path parent = Path.of(chosen).toRealPath();
+      Object self = Files.getAttribute(SELF, "unix:uid");
+      for (Path above = parent; above != null; above = above.getParent()) {
+        Object owner = Files.getAttribute(above, "unix:uid");
+        int mode = (Integer) Files.getAttribute(above, "unix:mode");
+        if (!(owner.equals(self) || owner.equals(0))
+            || ((mode & OTHERS_WRITE) != 0 && (mode & STICKY) == 0)) {
+          return "";
+        }
+      }
+      return parent.toString();
+    } catch (IOException missing) {
+      return "";
+    }
   }
 
   /** A Tend that is killed cannot delete its own. */
@@ -86,7 +117,7 @@ final class BundleCache {
   }
 
   private static void delete(File file) {
-    File[] children = file.listFiles();
+    File[] children = Files.isSymbolicLink(file.toPath()) ? null : file.listFiles();
     for (File child : children == null ? new File[0] : children) {
       delete(child);
     }

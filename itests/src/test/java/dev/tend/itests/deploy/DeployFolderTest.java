@@ -70,6 +70,16 @@ class DeployFolderTest {
     assertThat(site.path("a")).hasContent("1");
   }
 
+  @Test
+  void aTemporaryFolderThatOthersCanChangeIsPassedOver() throws IOException {
+    site.shell("mkdir -m 777 open; mkdir open/tmp");
+    site.resources("exec: [{name: look, cmd: [sh, -c, 'ls -A $DIR/open/tmp > $DIR/seen']}]");
+
+    site.tend("apply", Site.GRAPH).env("TMPDIR", "$DIR/open/tmp").finish().succeeded();
+
+    assertThat(site.path("seen")).isEmptyFile();
+  }
+
   /** Returns the other half. */
   private byte[] writeHalfOf(PluginJar plugin) throws IOException {
     byte[] whole = plugin.bytes();

@@ -93,7 +93,7 @@ class EditsTest {
         """);
     assertThat(site.apply().failed().all())
         .contains(
-            "a file resource dictates the content",
+            "another resource dictates the content",
             "larger than 8 MiB",
             "fifo is not a regular file",
             "broken:2: Sshd.lns cannot read this line",

@@ -69,12 +69,15 @@ class SavedPlanTest {
   @Test
   void isNotSavedWithASecretFromTheCommandLine() throws IOException {
     site.resources(
-        "download: [{name: $DIR/d, url: 'http://127.0.0.1:1/', headers: {A: !text 'Bearer {{ token }}'}}]");
+        "download: [{name: $DIR/d, url: 'http://127.0.0.1:1/', headers: {A: !text 'token={{ token }}; v=1'}}]");
 
     Ending ending = site.tend("plan", GRAPH, "--var", "token=s3cret", "--out", "x.plan").finish();
 
     assertThat(ending.failed().all()).contains("\"token\"", "--vars-file").doesNotContain("s3cret");
     assertThat(site.path("x.plan")).doesNotExist();
+
+    site.resources("file: [{name: $DIR/d, content: !secret hunter2}]");
+    site.tend("plan", GRAPH, "--var", "workers=2", "--out", "x.plan").finish().succeeded();
   }
 
   @Test

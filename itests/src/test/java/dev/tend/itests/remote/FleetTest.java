@@ -148,6 +148,9 @@ class FleetTest {
             .formatted("once")
             .replace("name: /srv/once/token", "name: " + quoted + ", path: /srv/once/token"));
     site.write("site/tree/odd/" + ODD, "odd");
+    // Only the jump host, which is the host itself, can reach this address.
+    site.shell(
+        "sed -i '1i Host two\\n HostName 127.0.0.1\\n HostKeyAlias 10.77.2.2\\n ProxyJump root@10.77.2.2' ssh_config");
     site.resources("file: [{name: '@@/srv/once/from-here', content: here}]");
     JsonNode first =
         lan.tend(site, "apply", Site.GRAPH, "--remote", ODD_GRAPH, "--json", "--detailed-exitcodes")

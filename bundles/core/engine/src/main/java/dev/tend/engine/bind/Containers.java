@@ -3,6 +3,7 @@ package dev.tend.engine.bind;
 import dev.tend.api.Bytes;
 import dev.tend.api.graph.Value;
 import dev.tend.api.kind.TextOrList;
+import dev.tend.engine.KindReference;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -69,6 +70,11 @@ final class Containers {
     }
 
     @Override
+    public List<KindReference.Field> fields() {
+      return inner.fields();
+    }
+
+    @Override
     public Map<String, Object> schema() {
       return inner.schema();
     }
@@ -103,6 +109,11 @@ final class Containers {
     @Override
     public String describe() {
       return "a list, each " + item.describe();
+    }
+
+    @Override
+    public List<KindReference.Field> fields() {
+      return item.fields();
     }
 
     @Override

@@ -1,6 +1,8 @@
 package dev.tend.engine.bind;
 
 import dev.tend.api.graph.Value;
+import dev.tend.engine.KindReference;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +21,11 @@ interface FieldType {
 
   /** The type in words, for the reference. */
   String describe();
+
+  /** The fields of the record that it is or holds, if any. */
+  default List<KindReference.Field> fields() {
+    return List.of();
+  }
 
   Map<String, Object> schema();
 }

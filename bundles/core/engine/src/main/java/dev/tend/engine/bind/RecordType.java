@@ -50,7 +50,8 @@ final class RecordType implements FieldType {
     return ignored;
   }
 
-  List<KindReference.Field> fields() {
+  @Override
+  public List<KindReference.Field> fields() {
     return slots.stream().map(Slot::reference).toList();
   }
 

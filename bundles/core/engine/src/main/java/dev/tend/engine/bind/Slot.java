@@ -85,12 +85,18 @@ final class Slot {
 
   KindReference.Field reference() {
     Doc doc = component.getAnnotation(Doc.class);
+    StringBuilder meaning = new StringBuilder(doc == null ? "" : doc.value());
+    for (KindReference.Field part : type.fields()) {
+      if (!part.doc().isEmpty()) {
+        meaning.append(" [").append(part.name()).append("] ").append(part.doc());
+      }
+    }
     return new KindReference.Field(
         name,
         type.describe(),
         required(),
         defaultsToName ? Optional.of("the name") : Optional.ofNullable(defaultText),
-        doc == null ? "" : doc.value(),
+        meaning.toString().strip(),
         type.schema());
   }
 

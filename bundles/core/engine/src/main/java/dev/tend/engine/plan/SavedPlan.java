@@ -50,14 +50,17 @@ public record SavedPlan(
     List<String> secrets = secretsOf(graph);
     for (String argument : premises.input().arguments()) {
       String[] pair = argument.split("=", 2);
-      if (pair.length == 2
-          && !pair[1].isEmpty()
-          && secrets.stream().anyMatch(it -> it.endsWith(pair[1]))) {
+      if (pair.length == 2 && secrets.stream().anyMatch(it -> givesAway(pair[1], it))) {
         throw new Failure(
             "the plan is not saved, because it would hold the secret in \"%s\"; give that in a --vars-file"
                 .formatted(pair[0]));
       }
     }
+  }
+
+  /** A short value, such as a port, is part of a secret by chance. */
+  private static boolean givesAway(String value, String secret) {
+    return value.length() >= 6 ? secret.contains(value) : !value.isEmpty() && secret.equals(value);
   }
 
   Value.Mapping write() {

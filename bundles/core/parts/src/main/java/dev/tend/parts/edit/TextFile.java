@@ -100,7 +100,7 @@ public final class TextFile {
     }
     if (isDictated()) {
       return Finding.unknown(
-          "a file resource dictates the content of %s, and would take this edit back; put it in that content, or give that resource replace: false"
+          "another resource dictates the content of %s, and would take this edit back; put it in that content, or edit a copy, or give a file resource replace: false"
               .formatted(path));
     }
     return change(edit, found, result, ifNew, () -> rewrite(edit::apply, ifNew, false));
@@ -127,7 +127,7 @@ public final class TextFile {
       return Finding.inOrder();
     }
     if (isDictated()) {
-      return Finding.spared("a file resource now dictates the content of " + path);
+      return Finding.spared("another resource now dictates the content of " + path);
     }
     boolean made = past.prior().get(key()).equals(Optional.of(Value.of(MISSING)));
     Revision revert =

@@ -75,7 +75,7 @@ record Source(Path path, Checksum checksum) {
       throws IOException, InterruptedException {
     Ration ration = new Ration(plain, () -> new IOException("a header or its padding is too long"));
     try (plain;
-        TarArchiveInputStream tar = new TarArchiveInputStream(ration, UTF_8.name())) {
+        TarArchiveInputStream tar = new TarArchiveInputStream(ration, Names.RAW.name())) {
       for (int ordinal = 0; ; ordinal++) {
         ration.allow(BETWEEN_MEMBERS);
         TarArchiveEntry entry = tar.getNextEntry();
@@ -88,7 +88,12 @@ record Source(Path path, Checksum checksum) {
         ration.allow(Long.MAX_VALUE);
         visitor.visit(
             ordinal,
-            new Member(entry.getName(), sortOf(entry), entry.getMode(), entry.getLinkName(), tar));
+            new Member(
+                Names.ofTar(entry.getName()),
+                sortOf(entry),
+                entry.getMode(),
+                Names.ofTar(entry.getLinkName()),
+                tar));
         tar.transferTo(OutputStream.nullOutputStream());
       }
       // A compressor's own checksum comes last.
@@ -108,7 +113,8 @@ record Source(Path path, Checksum checksum) {
 
   private static void readZip(FileChannel channel, Member.Visitor visitor)
       throws IOException, InterruptedException {
-    try (ZipFile zip = ZipFile.builder().setSeekableByteChannel(channel).get()) {
+    try (ZipFile zip =
+        ZipFile.builder().setSeekableByteChannel(channel).setCharset(Names.RAW).get()) {
       int ordinal = 0;
       for (ZipArchiveEntry entry : Collections.list(zip.getEntries())) {
         // The library would reach for a decoder that is not here.
@@ -122,7 +128,7 @@ record Source(Path path, Checksum checksum) {
               sort == Member.Sort.LINK ? new String(in.readNBytes(LONGEST_LINK), UTF_8) : "";
           int usual = sort == Member.Sort.FOLDER ? 0755 : 0644;
           int mode = entry.getUnixMode() == 0 ? usual : entry.getUnixMode();
-          visitor.visit(ordinal++, new Member(entry.getName(), sort, mode, target, in));
+          visitor.visit(ordinal++, new Member(Names.ofZip(entry), sort, mode, target, in));
           if (in.read() < 0 && in.getChecksum().getValue() != entry.getCrc()) {
             throw new IOException(entry.getName() + " is damaged");
           }

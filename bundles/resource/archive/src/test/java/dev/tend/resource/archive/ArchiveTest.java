@@ -17,9 +17,15 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.commons.compress.archivers.ArchiveEntry;
+import org.apache.commons.compress.archivers.ArchiveOutputStream;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipArchiveOutputStream;
 import org.apache.commons.compress.compressors.CompressorStreamFactory;
@@ -28,6 +34,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(120)
@@ -78,6 +85,44 @@ class ArchiveTest {
 
     assertThat(mode("program")).isEqualTo(0755);
     assertThat(Files.readSymbolicLink(app.resolve("link"))).hasToString("payload");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "tar, UTF-8",
+    "tar, ISO-8859-1",
+    "pax, UTF-8",
+    "zip, UTF-8",
+    "zip, IBM437",
+    "flagged, UTF-8"
+  })
+  void namesOutsideAsciiStayApart(String format, String charset) throws Exception {
+    if (format.equals("tar") || format.equals("pax")) {
+      try (var tar = new TarArchiveOutputStream(Files.newOutputStream(source), charset)) {
+        tar.setAddPaxHeadersForNonAsciiNames(format.equals("pax"));
+        addEmpty(tar, new TarArchiveEntry("café"), new TarArchiveEntry("cafè"));
+      }
+    } else {
+      try (var zip = new ZipArchiveOutputStream(source)) {
+        zip.setEncoding(charset);
+        zip.setUseLanguageEncodingFlag(format.equals("flagged"));
+        addEmpty(zip, new ZipArchiveEntry("café"), new ZipArchiveEntry("cafè"));
+      }
+    }
+
+    List<String> names = new ArrayList<>();
+    new Source(source, Checksum.sha256(Bytes.copyOf(Files.readAllBytes(source))))
+        .read((_, member) -> names.add(member.name()));
+
+    assertThat(names).containsExactly("café", "cafè");
+  }
+
+  private static <E extends ArchiveEntry> void addEmpty(
+      ArchiveOutputStream<E> out, E first, E second) throws IOException {
+    for (E entry : List.of(first, second)) {
+      out.putArchiveEntry(entry);
+      out.closeArchiveEntry();
+    }
   }
 
   @Test

@@ -35,7 +35,8 @@ record Undo(Svc.Spec want, Past past, Systemd systemd) {
     if (!gone && !isBack(found, startup)) {
       // Enabling a static unit only unmasks it.
       String left = Steps.recall(past.left(), STARTUP).orElse(found);
-      if (!found.equals("static") && !left.equals(found) && !left.equals(Check.UNMASKED)) {
+      boolean onlyUnmasked = left.equals(Check.UNMASKED) && !found.equals("enabled");
+      if (!found.equals("static") && !left.equals(found) && !onlyUnmasked) {
         return Finding.spared("%s has been %s since Tend set its startup".formatted(name, found));
       }
       steps.add(Diff.of(STARTUP, found, startup), () -> systemd.startups().restore(name, startup));
