@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 /** Counts what a running Tend holds, from outside, after a full collection. */
 public final class Holdings {
   private static final Pattern HISTOGRAM_ROW =
-      Pattern.compile("(?m)^ *\\d+: +(\\d+) +\\d+ +(\\S+)");
+      Pattern.compile("(?m)^ *\\d+: +(?<count>\\d+) +(?<bytes>\\d+) +(?<type>\\S+)");
 
   /** The JVM grows and shrinks these pools by itself. */
   private static final Pattern POOLED =
@@ -59,8 +59,14 @@ public final class Holdings {
     return counts;
   }
 
+  /** Without the fillers that the collector leaves where it does not trouble to compact. */
   public static long liveBytes(Tend tend, Site site) throws IOException {
-    return Long.parseLong(histogramOf(tend, site).replaceFirst("(?s).*\\s", ""));
+    return HISTOGRAM_ROW
+        .matcher(histogramOf(tend, site))
+        .results()
+        .filter(row -> !row.group("type").contains("jdk.internal.vm.Filler"))
+        .mapToLong(row -> Long.parseLong(row.group("bytes")))
+        .sum();
   }
 
   private static String histogramOf(Tend tend, Site site) throws IOException {
@@ -72,8 +78,8 @@ public final class Holdings {
     return HISTOGRAM_ROW
         .matcher(histogram)
         .results()
-        .filter(row -> row.group(2).equals(type))
-        .mapToLong(row -> Long.parseLong(row.group(1)))
+        .filter(row -> row.group("type").equals(type))
+        .mapToLong(row -> Long.parseLong(row.group("count")))
         .findFirst()
         .orElseThrow(() -> new AssertionError("the heap holds no " + type));
   }
