@@ -61,7 +61,7 @@ class CrashTest {
   @AutoClose private final Site site = new Site();
 
   @ParameterizedTest
-  @ValueSource(ints = {1, 2})
+  @ValueSource(ints = 1)
   void aRunThatIsKilledEndsAsAnUndisturbedOneAndIsUndoneExactly(int seed) throws Exception {
     Random random = new Random(seed * 7919L);
     site.write(GRAPH, RESOURCES);

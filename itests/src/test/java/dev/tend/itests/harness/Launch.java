@@ -89,7 +89,7 @@ public final class Launch {
     // starting.
     environment.put(
         "TEND_JAVA_OPTS",
-        "-XX:CompileThresholdScaling=5 -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0");
+        "-XX:CompileThresholdScaling=15 -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0");
     environment.putAll(variables);
     return site.launch(process);
   }

@@ -26,12 +26,12 @@ public final class Puppets {
     }
   }
 
-  /** Facter would otherwise look for a cloud's metadata service. */
+  /** Facter would otherwise look for a cloud's metadata service, and spend a second on Augeas. */
   public static void prepare(TestHost host, String... modules) throws IOException {
     host.shell(
         """
         mkdir -p /etc/facter %1$s/modules
-        echo 'facts: { blocklist: ["EC2", "GCE", "az_metadata", "cloud"] }' > /etc/facter/facter.conf
+        echo 'facts: { blocklist: ["EC2", "GCE", "az_metadata", "cloud", "augeas"] }' > /etc/facter/facter.conf
         printf '[main]\\ncertname = test-host\\nbasemodulepath = %1$s/modules\\n' > /etc/puppet/puppet.conf
         for module in %2$s; do ln -s /usr/share/puppet/modules/$module %1$s/modules/; done
         """
