@@ -19,6 +19,23 @@ class SecrecyTest {
 
   @AutoClose private final Site site = new Site();
 
+  @Test
+  void newFileWithASecretIsPrivateUnlessItsModeIsGiven() throws IOException {
+    site.shell("install -m 640 /dev/null kept");
+    site.resources(
+        """
+        file:
+        - {name: $DIR/new, content: !secret hunter2}
+        - {name: $DIR/kept, content: !secret hunter2}
+        - {name: $DIR/open, content: !secret hunter2, mode: 0644}
+        """);
+    site.apply().succeeded();
+    assertThat(site.shell("stat -c %a new kept open | xargs")).isEqualTo("600 640 644");
+
+    site.resources("file: [{name: $DIR/new, content: none}]");
+    assertThat(site.apply().succeeded().all()).contains("1 changed").doesNotContain("hunter2");
+  }
+
   @BeforeEach
   void secretsGoEverywhereTheyCan() throws IOException {
     site.write("vault", SECRET + "file");

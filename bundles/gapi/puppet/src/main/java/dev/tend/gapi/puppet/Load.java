@@ -15,6 +15,7 @@ import dev.tend.gapi.puppet.translate.ModuleFiles;
 import dev.tend.gapi.puppet.translate.Surroundings;
 import dev.tend.gapi.puppet.translate.Translation;
 import dev.tend.gapi.puppet.weave.Weave;
+import dev.tend.parts.disk.Streams;
 import dev.tend.service.puppet.Json;
 import dev.tend.service.puppet.PuppetProcess;
 import dev.tend.service.puppet.PuppetProgram;
@@ -106,7 +107,7 @@ final class Load implements AutoCloseable {
   }
 
   private static Json readSaved(Path path) throws IOException {
-    try (InputStream stream = Files.newInputStream(path)) {
+    try (InputStream stream = Streams.open(path)) {
       byte[] bytes = stream.readNBytes(LARGEST_CATALOG + 1);
       if (bytes.length > LARGEST_CATALOG) {
         throw new Failure("it is larger than 256 MiB");

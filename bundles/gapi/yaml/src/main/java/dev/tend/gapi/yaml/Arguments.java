@@ -3,6 +3,7 @@ package dev.tend.gapi.yaml;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Spelling;
+import dev.tend.gapi.yaml.input.Encodings;
 import dev.tend.gapi.yaml.input.Inputs;
 import dev.tend.gapi.yaml.syntax.Node;
 import java.io.IOException;
@@ -82,6 +83,9 @@ record Arguments(Path graph, Node.Mapping vars, List<Path> varsFiles, @Nullable 
       throw wrong("--var takes NAME=VALUE, as in --var port=8080");
     }
     String name = setting.substring(0, equals);
+    if (Encodings.isGarbled(setting)) {
+      throw wrong("--var " + name + " is not UTF-8 text; convert it, as with iconv");
+    }
     if (name.contains(".")) {
       throw wrong("--var sets a whole variable, not a part like " + name + "; use --vars-file");
     }

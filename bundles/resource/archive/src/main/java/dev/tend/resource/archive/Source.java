@@ -6,6 +6,7 @@ import dev.tend.api.Failure;
 import dev.tend.parts.Checksum;
 import dev.tend.parts.Verified;
 import java.io.BufferedInputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -30,6 +31,7 @@ import org.tukaani.xz.XZInputStream;
 record Source(Path path, Checksum checksum) {
   private static final int BUFFER = 1 << 16;
   private static final int XZ_MEMORY_KIB = 256 << 10;
+  private static final int TAR_BLOCK = 512;
   private static final int LONGEST_LINK = 4096;
 
   /** Headers are held in memory, so they need a tighter limit than content. */
@@ -80,6 +82,10 @@ record Source(Path path, Checksum checksum) {
         ration.allow(BETWEEN_MEMBERS);
         TarArchiveEntry entry = tar.getNextEntry();
         if (entry == null) {
+          // The library takes the end of the stream for the block of zeros that ends an archive.
+          if (ordinal > 0 && BETWEEN_MEMBERS - ration.left() < TAR_BLOCK) {
+            throw new EOFException();
+          }
           break;
         }
         if (!entry.isCheckSumOK()) {

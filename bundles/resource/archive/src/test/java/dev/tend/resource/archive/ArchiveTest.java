@@ -140,6 +140,7 @@ class ArchiveTest {
     refuses(compressed("gz", sound().file("bomb", "0".repeat(1 << 20)).bytes()), "max_size");
     refuses(Arrays.copyOf(sound().file("cut", "0".repeat(5000)).bytes(), 3000), "cannot be read");
     refuses("<html>Not found</html>".repeat(100).getBytes(UTF_8), "cannot be read");
+    refuses(Arrays.copyOf(new Tar().file("a", "1").file("b", "2").bytes(), 1024), "ends too soon");
     refuses(new byte[0], "nothing to unpack");
   }
 

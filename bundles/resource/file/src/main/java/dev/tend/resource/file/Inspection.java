@@ -35,7 +35,7 @@ final class Inspection {
         && context.planning().filter(it -> it.changes(Uid.path(want.source().get()))).isPresent()) {
       throw new NotYet("the source " + want.source().get() + " is changed earlier in the plan");
     }
-    Rights rights = Rights.resolve(want, context.machine());
+    Rights rights = Rights.resolve(want, context);
     try (Entry source = Source.open(want, disk);
         Entry found = disk.find(want.location()).orElse(null)) {
       Goal goal = Goal.of(want, source, rights);

@@ -1,6 +1,7 @@
 package dev.tend.resource.file;
 
 import dev.tend.api.Failure;
+import dev.tend.api.kind.Context;
 import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Machine;
@@ -31,7 +32,8 @@ record Rights(
     return new Rights(mode, access.owner(), access.group(), 0, false, true);
   }
 
-  static Rights resolve(Spec want, Machine machine) throws IOException {
+  static Rights resolve(Spec want, Context context) throws IOException {
+    Machine machine = context.machine();
     OptionalLong owner = OptionalLong.empty();
     if (want.owner().isPresent()) {
       owner = known(machine.accounts().uid(want.owner().get()), "user", want.owner().get());
@@ -44,6 +46,12 @@ record Rights(
     if (want.umask().isPresent()) {
       int umask = want.umask().get().applyTo(0, false, 0) & 0777;
       return new Rights(mode, owner, group, umask, true, want.mirror());
+    }
+    if (mode == null && want.content().isPresent()) {
+      String text = want.content().get().lossyText();
+      if (!context.mask(text).equals(text)) {
+        return new Rights(null, owner, group, 077, true, want.mirror());
+      }
     }
     boolean needsUmask = want.source().isPresent() || (mode != null && mode.isSymbolic());
     int umask = needsUmask ? machine.disk().umask() : 0;

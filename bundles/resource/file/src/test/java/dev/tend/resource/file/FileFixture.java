@@ -52,6 +52,7 @@ abstract class FileFixture {
                             new Class<?>[] {Log.class},
                             (_, _, _) -> null);
                     case "declares" -> kindIsMissing || declared.contains((Uid) arguments[0]);
+                    case "mask" -> arguments[0];
                     case "knowsWholeGraph" -> !kindIsMissing;
                     default -> throw new AssertionError("unexpected call of " + method);
                   });

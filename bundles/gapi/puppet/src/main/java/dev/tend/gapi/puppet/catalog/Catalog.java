@@ -27,9 +27,18 @@ public final class Catalog {
     }
     environment = data.text("environment");
     for (Object resource : listed) {
-      add(new Item(resource instanceof Json object ? object : Json.EMPTY, place));
+      Json fields = resource instanceof Json object ? object : Json.EMPTY;
+      Item item = new Item(fields, place);
+      add(item);
+      if (fields.has("parameters") && !(fields.entries().get("parameters") instanceof Json)) {
+        throw new InvalidGraphException(
+            item.place(), "the parameters of " + item + " are no map; compile the catalog again");
+      }
     }
     items.forEach(this::addAliases);
+    if (data.has("edges") && !(data.entries().get("edges") instanceof List)) {
+      throw new InvalidGraphException(place, "the catalog's edges are no list; compile it again");
+    }
     for (Json edge : data.list("edges", Json.class)) {
       Optional<Item> container = find(edge.text("source"));
       Optional<Item> content = find(edge.text("target"));

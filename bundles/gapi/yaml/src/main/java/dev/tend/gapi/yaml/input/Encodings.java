@@ -28,6 +28,11 @@ public final class Encodings {
     return !text.isEmpty() && text.charAt(0) == BYTE_ORDER_MARK ? text.substring(1) : text;
   }
 
+  /** Whether the JVM could not decode some bytes of this argument or environment variable. */
+  public static boolean isGarbled(String text) {
+    return text.indexOf(REPLACEMENT) >= 0;
+  }
+
   /** Without a mark, the zero bytes of the first character tell: it is all but always ASCII. */
   private static Charset detect(byte[] bytes) {
     if (bytes.length >= 4 && bytes[0] == 0 && bytes[1] == 0) {

@@ -5,6 +5,7 @@ import dev.tend.api.gapi.GapiContext;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.api.machine.PathWatches.Scope;
+import dev.tend.parts.disk.Streams;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.AccessDeniedException;
@@ -154,7 +155,7 @@ public final class Inputs implements AutoCloseable {
   /** Reads a file without watching it. */
   public static byte[] read(Path file, Place place) throws InvalidGraphException {
     byte[] bytes;
-    try (InputStream stream = Files.newInputStream(file)) {
+    try (InputStream stream = Streams.open(file)) {
       if (Files.size(file) > LARGEST_FILE) {
         throw tooLarge(file, place);
       }

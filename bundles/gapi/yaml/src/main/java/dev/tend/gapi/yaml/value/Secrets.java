@@ -8,6 +8,7 @@ import dev.tend.api.graph.Value;
 import dev.tend.api.machine.Command;
 import dev.tend.api.machine.Exit;
 import dev.tend.api.machine.Machine;
+import dev.tend.gapi.yaml.input.Encodings;
 import dev.tend.gapi.yaml.input.Inputs;
 import dev.tend.gapi.yaml.syntax.Expect;
 import dev.tend.gapi.yaml.syntax.Node;
@@ -76,6 +77,11 @@ final class Secrets {
     if (value == null) {
       throw new InvalidGraphException(
           place, "the environment variable " + name + " is not set; set it for Tend's process");
+    }
+    if (Encodings.isGarbled(value)) {
+      throw new InvalidGraphException(
+          place,
+          "the environment variable " + name + " is not UTF-8 text; give the secret in a file");
     }
     return secret(value, place);
   }
