@@ -61,6 +61,7 @@ class RestartTest {
   }
 
   @Test
+  @Lengthy
   void survivorRecoversFromLostQuorumAndTheLostJoinAgain() throws IOException {
     List<Host> all = hosts.form("a", "b", "c");
     Host survivor = all.get(2);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.api.world.Store;
 import dev.tend.itests.harness.EtcdServer;
+import dev.tend.itests.harness.Lengthy;
 import dev.tend.itests.harness.Relay;
 import dev.tend.itests.harness.Site;
 import dev.tend.itests.harness.Tend;
@@ -58,6 +59,7 @@ class OutageTest {
   }
 
   @Test
+  @Lengthy
   void aCollectorThatWasCutOffCatchesUpAcrossACompaction() throws IOException {
     server.start();
     export(a, "a", "{name: '@@/kept'}, {name: '@@/deleted'}");
@@ -81,6 +83,7 @@ class OutageTest {
   }
 
   @Test
+  @Lengthy
   void aClashNamesBothHostsUntilOneIsRetired() throws IOException {
     server.start();
     export(a, "old-web", "{name: '@@/site', content: old}");
@@ -143,6 +146,7 @@ class OutageTest {
   }
 
   @Test
+  @Lengthy
   void aThousandExportsAreReplacedAtOnceEvenIfTheExporterIsCutOffHalfway() throws Exception {
     server.start();
     export(a, "a", thousand("old", 0));
@@ -217,6 +221,7 @@ class OutageTest {
   }
 
   @Test
+  @Lengthy
   void noStreamWatchKeepsTheFirstExportsAndNoConfigWatchFollowsThem() throws IOException {
     server.start();
     export(a, "a", "{name: '@@/one', content: first}");
