@@ -167,6 +167,8 @@ public final class Sqlite {
     settings.setProperty("secure_delete", "true");
     settings.setProperty("busy_timeout", "10000");
     settings.setProperty("journal_size_limit", "4194304");
+    // Otherwise the driver follows each insert with a query for its key.
+    settings.setProperty("jdbc.get_generated_keys", "false");
     // As a URI, because the driver takes a "?" in a plain path for the start of its options.
     String uri = file.toUri().toASCIIString();
     connection = new JDBC4Connection("jdbc:sqlite:" + uri, uri, settings);
