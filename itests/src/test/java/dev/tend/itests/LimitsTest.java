@@ -98,6 +98,15 @@ class LimitsTest {
     assertThat(refusal("graph.json", "32m")).contains("does not fit", "-Xmx");
   }
 
+  @Test
+  void aSmallHeapCanBeAskedForThroughTheVariablesOfTheJvm() throws IOException {
+    site.resources("noop: [{name: a}]");
+    for (String name : new String[] {"JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"}) {
+      assertThat(site.tend("validate", Site.GRAPH).env(name, "-Xmx64m").finish().succeeded().all())
+          .contains("valid: graph");
+    }
+  }
+
   private void assertRefusalNames(String limit) throws IOException {
     assertThat(refusal(Site.GRAPH, "256m")).contains(limit).doesNotContain("-Xmx");
   }
