@@ -20,7 +20,7 @@ final class Containers {
     @Override
     public @Nullable Object read(Value value, String field, Reading reading) {
       if (value instanceof Value.Text text) {
-        return Bytes.utf8(text.text());
+        return reading.isUnicode(text.text(), text.place(), field) ? Bytes.utf8(text.text()) : null;
       } else if (value instanceof Value.Binary binary) {
         return binary.bytes();
       }
@@ -138,7 +138,7 @@ final class Containers {
       Map<String, Object> items = new LinkedHashMap<>();
       for (Value.Entry entry : map.entries()) {
         Object read = item.read(entry.value(), field + "." + entry.key(), reading);
-        if (read != null) {
+        if (read != null && reading.isUnicode(entry.key(), entry.place(), "a key of " + field)) {
           items.put(entry.key(), read);
         }
       }

@@ -48,6 +48,23 @@ final class Reading {
     return null;
   }
 
+  /** Reports text with a lone surrogate, which UTF-8 cannot hold: it would be written as "?". */
+  boolean isUnicode(String text, Place place, String field) {
+    for (int i = 0; i < text.length(); ) {
+      int point = text.codePointAt(i);
+      if (point >= Character.MIN_SURROGATE && point <= Character.MAX_SURROGATE) {
+        report(
+            place,
+            ": "
+                + field
+                + " holds half of a surrogate pair (\\ud800 to \\udfff); write the whole character");
+        return false;
+      }
+      i += Character.charCount(point);
+    }
+    return true;
+  }
+
   /** Notes that a field holds a stand-in, so that nothing may be concluded from its value. */
   void doubt(String field) {
     if (doubtful == null) {

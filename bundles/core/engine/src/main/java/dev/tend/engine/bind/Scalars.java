@@ -25,7 +25,9 @@ final class Scalars {
     @Override
     public final @Nullable Object read(Value value, String field, Reading reading) {
       if (value instanceof Value.Text text) {
-        return parse(text, field, reading);
+        return reading.isUnicode(text.text(), text.place(), field)
+            ? parse(text, field, reading)
+            : null;
       }
       return value instanceof Value.Reference
           ? standIn()

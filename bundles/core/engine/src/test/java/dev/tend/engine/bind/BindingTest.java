@@ -137,6 +137,26 @@ class BindingTest {
   }
 
   @Test
+  void halfOfASurrogatePairIsRefusedWhereverTextGoesAndAWholeOneIsKept() {
+    for (String half : List.of("/a\ud83d", "/\ude00a", "/\ude00\ud83d")) {
+      for (Map<String, ?> fields :
+          List.<Map<String, ?>>of(
+              Map.of("label", half),
+              Map.of("data", half),
+              Map.of("path", half),
+              Map.of("cmd", List.of("ls", half)),
+              Map.of("env", Map.of("A", half)),
+              Map.of("env", Map.of(half, "1")))) {
+        assertThat(problems(fields, Map.of()))
+            .singleElement()
+            .asString()
+            .contains("half of a surrogate pair");
+      }
+    }
+    assertThat(read(Map.of("data", "\ud83d\ude00")).data()).contains(Bytes.utf8("😀"));
+  }
+
+  @Test
   void aRelativePathStartsAtTheFileThatDeclaresIt() {
     Value source = new Value.Text("files/a", false, new Place("/srv/roles/web.yaml", 1, 1));
     assertThat(read(Map.of("source", source)).source()).contains(Path.of("/srv/roles/files/a"));
