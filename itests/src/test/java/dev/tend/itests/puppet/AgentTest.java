@@ -55,6 +55,10 @@ class AgentTest {
       assertThat(site.path("motd")).hasContent("served");
       assertThat(site.path("stamp")).hasContent("green on test-host");
 
+      site.shell("sed -i s/green/blue/ " + ENVIRONMENT + "/modules/shop/lib/facter/colour.rb");
+      site.shell("echo 'runinterval = 1h' >> /etc/puppet/puppet.conf");
+      site.awaitContent("stamp", "blue on test-host");
+
       site.shell("systemctl kill --signal KILL puppetserver; systemctl stop puppetserver");
       assertThat(site.tend("wait").finish().failed().all()).contains("puppet agent got no catalog");
       site.spoilAndAwaitRepair("motd");

@@ -8,6 +8,7 @@ import dev.tend.itests.harness.Site;
 import dev.tend.itests.harness.TestHost;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
 
 /**
  * Two test hosts with sshd, {@code one} and {@code two}, and a private network in which the
@@ -69,6 +70,25 @@ final class Lan implements AutoCloseable {
         keys.shell("cat hosts")
             + "\nHost *\n IdentityFile %s\n IdentityAgent none\n".formatted(keys.path("key"))
             + " UserKnownHostsFile $DIR/known_hosts\n GlobalKnownHostsFile /dev/null\n");
+  }
+
+  /** Starts an ssh-agent that holds root's key. */
+  Process startAgent(Path socket) throws IOException {
+    // It ends with its command, which ends with the tests at the latest.
+    String script = "ssh-add -q \"$0\" && echo ready && exec cat";
+    Process agent =
+        new ProcessBuilder(
+                "ssh-agent",
+                "-a",
+                socket.toString(),
+                "sh",
+                "-c",
+                script,
+                keys.path("key").toString())
+            .redirectErrorStream(true)
+            .start();
+    assertThat(agent.inputReader().readLine()).isEqualTo("ready");
+    return agent;
   }
 
   /** Prepares an initiator. */

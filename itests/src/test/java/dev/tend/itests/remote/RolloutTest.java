@@ -98,6 +98,21 @@ class RolloutTest {
   }
 
   @Test
+  void aKeyThatOnlyAnAgentHoldsLogsIn() throws IOException {
+    graph("ssh://one", "noop: [{name: a}]");
+    site.shell("sed -i '/IdentityAgent/d; s/IdentityFile .*/IdentityFile none/' ssh_config");
+    Launch apply = tend("apply").env("SSH_AUTH_SOCK", site.path("agent").toString());
+    assertThat(apply.finish().failed().out()).contains("the login was refused");
+
+    Process agent = lan.startAgent(site.path("agent"));
+    try {
+      assertThat(apply.finish().succeeded().out()).contains("one: 0 changed, 1 unchanged");
+    } finally {
+      agent.destroy();
+    }
+  }
+
+  @Test
   void aDamagedCopyIsReplacedAndAnotherArchitectureIsNamed() throws IOException {
     graph("ssh://one", "file: [{name: /srv/planned, content: \"a\\n\"}]");
     assertThat(tend("plan", "--detailed-exitcodes").finish().exitedWith(2).out())
