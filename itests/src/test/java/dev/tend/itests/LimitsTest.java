@@ -12,6 +12,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A graph past a limit is refused in a heap that is far too small to hold it written out. */
@@ -98,13 +99,18 @@ class LimitsTest {
     assertThat(refusal("graph.json", "32m")).contains("does not fit", "-Xmx");
   }
 
-  @Test
-  void aSmallHeapCanBeAskedForThroughTheVariablesOfTheJvm() throws IOException {
+  @ParameterizedTest
+  @CsvSource({
+    "TEND_JAVA_OPTS, -Xmx24m",
+    "JAVA_TOOL_OPTIONS, -XX:+UseG1GC -Xmx64m",
+    "_JAVA_OPTIONS, -XX:MaxHeapSize=64m",
+    "JDK_JAVA_OPTIONS, @options"
+  })
+  void theUserMayChooseTheHeapAndTheCollector(String variable, String options) throws IOException {
     site.resources("noop: [{name: a}]");
-    for (String name : new String[] {"JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"}) {
-      assertThat(site.tend("validate", Site.GRAPH).env(name, "-Xmx64m").finish().succeeded().all())
-          .contains("valid: graph");
-    }
+    site.write("options", "-Xmx64m -XX:+UseParallelGC");
+    assertThat(site.tend("validate", Site.GRAPH).env(variable, options).finish().succeeded().all())
+        .contains("valid: graph");
   }
 
   private void assertRefusalNames(String limit) throws IOException {
