@@ -4,7 +4,6 @@ import static dev.tend.itests.harness.Site.GRAPH;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.itests.harness.Ending;
-import dev.tend.itests.harness.Lengthy;
 import dev.tend.itests.harness.Site;
 import dev.tend.itests.harness.Tend;
 import java.io.IOException;
@@ -62,7 +61,6 @@ class FileTest {
   }
 
   @Test
-  @Lengthy
   void aReaderSeesOnlyWholeContentsWhileABigFileIsSwitched() throws Exception {
     List<String> contents = List.of("a".repeat(5_000_000), "b".repeat(5_000_000));
     site.write("source0", contents.get(0));

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.itests.harness.Checkout;
 import dev.tend.itests.harness.Ending;
-import dev.tend.itests.harness.Lengthy;
 import dev.tend.itests.harness.Site;
 import dev.tend.itests.harness.Tend;
 import java.io.IOException;
@@ -50,7 +49,6 @@ class ScaffoldTest {
   }
 
   @Test
-  @Lengthy
   void aGapiNamedAfterAKeywordBuildsAgainstAnotherDistributionAndFollowsItsInput()
       throws IOException {
     site.shell("cp -R '" + Checkout.DISTRIBUTION + "' 'my tend é'; mkdir -m 755 deploy project");

@@ -4,7 +4,6 @@ import static dev.tend.itests.harness.Waiting.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.itests.harness.Launch;
-import dev.tend.itests.harness.Lengthy;
 import dev.tend.itests.harness.Site;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -39,7 +38,6 @@ class FiveHostsTest {
   }
 
   @Test
-  @Lengthy
   void surviveKilledLeaderAndPartitionWithNoWriteLostAndNoLockHeldTwice() throws IOException {
     form();
     awaitProgress(all);

@@ -2,7 +2,6 @@ package dev.tend.itests.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Lengthy;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
@@ -44,7 +43,6 @@ class MembershipTest {
   }
 
   @Test
-  @Lengthy
   void clientWaitsForItsSeedAndOutlivesIt() throws IOException {
     Host seed = hosts.add("seed");
     Host client = hosts.add("client").seededBy(seed).with("--no-server").start();
@@ -63,7 +61,6 @@ class MembershipTest {
   }
 
   @Test
-  @Lengthy
   void learnerThatNeverStartsMakesWayForAnother() throws IOException {
     Host first = hosts.form("a").getFirst();
     first.cluster("resize", "2").succeeded();
@@ -76,7 +73,6 @@ class MembershipTest {
   }
 
   @Test
-  @Lengthy
   void retiredHostLosesItsExportsAndItsSeat() throws IOException {
     Host first = hosts.add("a").with("--host-ttl", "3").start();
     hosts.add("b").seededBy(first).start();

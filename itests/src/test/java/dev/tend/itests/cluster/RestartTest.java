@@ -2,7 +2,6 @@ package dev.tend.itests.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Lengthy;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -18,7 +17,6 @@ class RestartTest {
   @AutoClose private final Hosts hosts = new Hosts();
 
   @Test
-  @Lengthy
   void clusterComesBackWithItsDataHoweverItWasStopped() throws IOException {
     List<Host> all = hosts.form("a", "b", "c");
     Host first = all.getFirst();
@@ -61,7 +59,6 @@ class RestartTest {
   }
 
   @Test
-  @Lengthy
   void survivorRecoversFromLostQuorumAndTheLostJoinAgain() throws IOException {
     List<Host> all = hosts.form("a", "b", "c");
     Host survivor = all.get(2);
@@ -89,7 +86,6 @@ class RestartTest {
   }
 
   @Test
-  @Lengthy
   void hostNeverSlipsIntoAnotherCluster() throws IOException {
     Host seed = hosts.form("seed").getFirst();
     Host client = hosts.add("client").seededBy(seed).with("--no-server").start();

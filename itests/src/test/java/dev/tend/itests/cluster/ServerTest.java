@@ -3,7 +3,6 @@ package dev.tend.itests.cluster;
 import static dev.tend.itests.harness.Waiting.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Lengthy;
 import dev.tend.itests.harness.Site;
 import dev.tend.itests.harness.Waiting;
 import java.io.IOException;
@@ -64,7 +63,6 @@ class ServerTest {
   }
 
   @Test
-  @Lengthy
   void memberCanMoveToOtherUrls() throws IOException {
     host.start().set("key", "kept");
     long server = host.servers().getFirst();
@@ -90,7 +88,6 @@ class ServerTest {
   }
 
   @Test
-  @Lengthy
   void secondHostWithTheSameNameIsRefusedAndTakesNoSeat() throws IOException {
     host.start().awaitVoters(host.name);
     Host twin = hosts.add(host.name).seededBy(host);
@@ -100,7 +97,6 @@ class ServerTest {
   }
 
   @Test
-  @Lengthy
   void applyAndNoopNeverBecomeMembers() throws IOException {
     host.start().awaitVoters(host.name);
     Host guest = hosts.add("guest").seededBy(host);

@@ -3,7 +3,6 @@ package dev.tend.itests.deploy;
 import static dev.tend.itests.harness.Waiting.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Lengthy;
 import dev.tend.itests.harness.Site;
 import dev.tend.itests.harness.Tend;
 import dev.tend.itests.plugins.BrokenJar;
@@ -85,7 +84,6 @@ class RedeployTest {
   }
 
   @Test
-  @Lengthy
   void twoHundredRedeploysLeaveNothingBehind() throws IOException {
     Tend tend = runUnderLoad();
     Map<String, Long> before = Map.of();
@@ -110,7 +108,6 @@ class RedeployTest {
   }
 
   @Test
-  @Lengthy
   void thoseCountsShowALeak() throws IOException {
     Tend tend = runUnderLoad();
     Map<String, Long> before = atRest(tend, 0);

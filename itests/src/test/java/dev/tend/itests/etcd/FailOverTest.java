@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tend.itests.harness.EtcdServer;
-import dev.tend.itests.harness.Lengthy;
 import dev.tend.world.etcd.client.Etcd;
 import java.time.Duration;
 import java.util.List;
@@ -43,7 +42,6 @@ class FailOverTest {
   }
 
   @Test
-  @Lengthy
   void leavesAFrozenServerAndSaysWhenNoQuorumIsLeft() throws Exception {
     EtcdServer.startCluster(List.of(a, b, c));
     try (Client client = new Client(a.url());

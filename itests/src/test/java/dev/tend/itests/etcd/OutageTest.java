@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.api.world.Store;
 import dev.tend.itests.harness.EtcdServer;
-import dev.tend.itests.harness.Lengthy;
 import dev.tend.itests.harness.Relay;
 import dev.tend.itests.harness.Site;
 import dev.tend.itests.harness.Tend;
@@ -59,7 +58,6 @@ class OutageTest {
   }
 
   @Test
-  @Lengthy
   void aCollectorThatWasCutOffCatchesUpAcrossACompaction() throws IOException {
     server.start();
     export(a, "a", "{name: '@@/kept'}, {name: '@@/deleted'}");
@@ -83,7 +81,6 @@ class OutageTest {
   }
 
   @Test
-  @Lengthy
   void aClashNamesBothHostsUntilOneIsRetired() throws IOException {
     server.start();
     export(a, "old-web", "{name: '@@/site', content: old}");
@@ -146,7 +143,6 @@ class OutageTest {
   }
 
   @Test
-  @Lengthy
   void aThousandExportsAreReplacedAtOnceEvenIfTheExporterIsCutOffHalfway() throws Exception {
     server.start();
     export(a, "a", thousand("old", 0));
@@ -221,7 +217,6 @@ class OutageTest {
   }
 
   @Test
-  @Lengthy
   void noStreamWatchKeepsTheFirstExportsAndNoConfigWatchFollowsThem() throws IOException {
     server.start();
     export(a, "a", "{name: '@@/one', content: first}");

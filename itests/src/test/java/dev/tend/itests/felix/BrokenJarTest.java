@@ -4,7 +4,6 @@ import static dev.tend.itests.harness.Waiting.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.engine.Status;
-import dev.tend.itests.harness.Lengthy;
 import dev.tend.itests.harness.Site;
 import dev.tend.itests.plugins.BrokenJar;
 import dev.tend.itests.plugins.PluginJar;
@@ -41,7 +40,6 @@ class BrokenJarTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"start", "constructor"})
-  @Lengthy
   void oneThatHangsIsLeftBehind(String place) throws Exception {
     tend.deploy("stamp.jar", PluginJar.kind("2").waitingIn(place, site.path("gate")));
 

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.itests.harness.Ending;
 import dev.tend.itests.harness.Fleet;
-import dev.tend.itests.harness.Lengthy;
 import dev.tend.itests.harness.Site;
 import dev.tend.itests.harness.Tend;
 import java.io.IOException;
@@ -131,7 +130,6 @@ class ExportsTest {
   }
 
   @Test
-  @Lengthy
   void keepsWhatItCollectedWhileTheWorldIsUnreachableAndSaysSo() throws IOException {
     fleet.startEtcd();
     exporter.resources("file: [{name: '@@/x/a', content: one}]");
@@ -151,7 +149,6 @@ class ExportsTest {
   }
 
   @Test
-  @Lengthy
   void anApplyThatCannotReachTheWorldDoesTheRestAndFails() throws IOException {
     String locked = "  msg: [{name: locked, body: hello, meta: {lock: l}}]\ncollect:";
     collector.write(GRAPH, COLLECTOR.replace("collect:", locked));

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.itests.harness.Checkout;
 import dev.tend.itests.harness.Fleet;
-import dev.tend.itests.harness.Lengthy;
 import dev.tend.itests.harness.Site;
 import dev.tend.itests.harness.Tend;
 import java.io.IOException;
@@ -76,7 +75,6 @@ class LocksTest {
   }
 
   @Test
-  @Lengthy
   void aRollingRestartStopsAtTheFirstUnhealthyHostAndGoesOnOnceMended() throws IOException {
     String example = Checkout.ROOT.resolve("examples/rolling-restart.yaml").toString();
     Tend one = a.tend("run", example, "--var", "dir=$DIR/app").with(fleet.as("a")).start();

@@ -4,7 +4,6 @@ import static dev.tend.itests.harness.Site.GRAPH;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.itests.harness.Ending;
-import dev.tend.itests.harness.Lengthy;
 import dev.tend.itests.harness.Site;
 import dev.tend.itests.harness.Tend;
 import java.io.IOException;
@@ -28,7 +27,6 @@ class StringsTest {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
-  @Lengthy
   void keepsValuesExactlyWithAndWithoutARunningTend(boolean running) throws IOException {
     if (running) {
       site.resources("noop: [{name: a}]");
