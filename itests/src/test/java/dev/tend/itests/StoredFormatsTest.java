@@ -87,7 +87,7 @@ class StoredFormatsTest {
               .formatted(etcd.url()));
 
       assertHoldsTheSample(
-          "other", "/mnt/from two", "--seeds", etcd.url().toString(), "--no-server");
+          "other", "/mnt/from two", "--seeds=" + etcd.url(), "--no-server", "--allow-plaintext");
 
       assertThat(site.path("from two")).hasBinaryContent(new byte[] {-1, 0});
       assertThat(site.lines("roles")).containsExactly("web");

@@ -35,7 +35,11 @@ class OutageTest {
 
   private static String[] as(String hostname, URI seed) {
     return new String[] {
-      "--hostname=" + hostname, "--no-server", "--seeds=" + seed, "--host-ttl=600"
+      "--hostname=" + hostname,
+      "--no-server",
+      "--seeds=" + seed,
+      "--allow-plaintext",
+      "--host-ttl=600"
     };
   }
 
@@ -90,7 +94,9 @@ class OutageTest {
         .containsPattern("new-web.*old-web|old-web.*new-web");
     assertThat(c.path("in/site")).doesNotExist();
 
-    b.tend("cluster", "retire", "old-web", "--seeds=" + server.url()).finish().succeeded();
+    b.tend("cluster", "retire", "old-web", "--seeds=" + server.url(), "--allow-plaintext")
+        .finish()
+        .succeeded();
 
     c.awaitContent("in/site", "new");
     c.tend("wait").finish().succeeded();
@@ -203,13 +209,13 @@ class OutageTest {
     server.start();
     relay.cut();
     a.resources("file: [{name: '@@/one'}]");
-    a.tend("apply", GRAPH, "--hostname=a")
+    a.tend("apply", GRAPH, "--hostname=a", "--allow-plaintext")
         .env("TEND_SEEDS", relay.url() + "; " + server.url() + "/,")
         .env("MGMT_SEEDS", "outranked")
         .finish()
         .succeeded();
     c.write(GRAPH, COLLECTOR);
-    c.tend("apply", GRAPH, "--hostname=c")
+    c.tend("apply", GRAPH, "--hostname=c", "--allow-plaintext")
         .env("MGMT_SEEDS", server.url().toString())
         .finish()
         .succeeded();

@@ -73,6 +73,7 @@ final class Patient implements AutoCloseable {
             "--deploy-dir",
             "deploy",
             "--no-server",
+            "--allow-plaintext",
             "--seeds",
             relay.url().toString());
     if (falseClock) {

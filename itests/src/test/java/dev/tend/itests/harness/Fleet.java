@@ -25,7 +25,7 @@ public final class Fleet implements AutoCloseable {
   /** The flags with which a host of this name joins. */
   public String[] as(String host, String... more) {
     List<String> flags = new ArrayList<>(List.of("--hostname", host, "--no-server"));
-    flags.addAll(List.of("--seeds", clientUrl));
+    flags.addAll(List.of("--seeds", clientUrl, "--allow-plaintext"));
     flags.addAll(List.of(more));
     return flags.toArray(String[]::new);
   }
@@ -38,7 +38,11 @@ public final class Fleet implements AutoCloseable {
 
   /** Runs {@code tend world} where no Tend is running. */
   public Ending world(String... words) throws IOException {
-    return operator.tend("world").with(words).with("--seeds", clientUrl).finish();
+    return operator
+        .tend("world")
+        .with(words)
+        .with("--seeds", clientUrl, "--allow-plaintext")
+        .finish();
   }
 
   /** Writes a key below {@code /tend/v1/}, as another program might. */

@@ -85,6 +85,9 @@ public final class Launch {
         .keySet()
         .removeIf(name -> name.matches("(TEND|MGMT|LC)_.*|NO_COLOR|.*JAVA.*OPTIONS"));
     environment.put("TEND_PREFIX", site.path("prefix").toString());
+    if (site.ground.equals(Ground.MACHINE)) {
+      environment.put(UserCredentials.VARIABLE, UserCredentials.FOLDER.toString());
+    }
     // These only save time, of which hundreds of short runs on a busy machine spend much on
     // starting.
     environment.put(
