@@ -18,7 +18,7 @@ final class ExitStatus {
       }
       changes |= host.changed();
     }
-    return of(arguments, status, changes, HostStatus.allHealthy(hosts));
+    return of(arguments, status, changes, HostStatus.allSucceeded(hosts));
   }
 
   static int of(Arguments arguments, Plan plan) {
@@ -27,10 +27,10 @@ final class ExitStatus {
 
   private static int of(
       Arguments arguments, Status status, boolean changesMore, boolean restIsWell) {
-    boolean healthy = status.healthy() && restIsWell;
+    boolean succeeded = status.succeeded() && restIsWell;
     if (!arguments.has(Flag.DETAILED_EXITCODES) || status.error().isPresent()) {
-      return healthy ? 0 : 1;
+      return succeeded ? 0 : 1;
     }
-    return ((changesMore || Tally.of(status).anyChanged()) ? 2 : 0) + (healthy ? 0 : 4);
+    return ((changesMore || Tally.of(status).anyChanged()) ? 2 : 0) + (succeeded ? 0 : 4);
   }
 }

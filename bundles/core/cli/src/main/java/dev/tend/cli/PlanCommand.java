@@ -47,7 +47,7 @@ final class PlanCommand {
     PlanPage page = new PlanPage(plan, removals);
     // Whatever can fail comes before the output, which for JSON must be one object.
     byte[] picture = format.equals("svg") ? Graphviz.draw(plan.dot(), "dot", format) : new byte[0];
-    boolean saves = out.isPresent() && plan.status().healthy();
+    boolean saves = out.isPresent() && plan.status().succeeded();
     if (saves) {
       PlanFile.write(plan.save(), out.get());
     }

@@ -21,7 +21,7 @@ final class RemovalFlags {
   }
 
   static void explainIdleDestroy(Arguments arguments, Status status, Console console) {
-    if (arguments.has(Flag.DESTROY) && status.healthy() && status.resources().isEmpty()) {
+    if (arguments.has(Flag.DESTROY) && status.succeeded() && status.resources().isEmpty()) {
       console.warn(
           "nothing to undo: --destroy undoes only what this graph changed, with this prefix,"
               + " under on_remove: undo; see tend ledger list");

@@ -39,6 +39,9 @@ public interface Observer {
   /** The first pass over the graph in force has got this far. */
   default void progress(int done, int running, int total) {}
 
-  /** The graph in force has converged for the first time. */
+  /**
+   * The graph in force has converged for the first time. The status has the changes of that pass
+   * alone.
+   */
   default void converged(Status status) {}
 }

@@ -52,13 +52,16 @@ public interface Plan {
   /** The execution graph in Graphviz's language. */
   String dot();
 
-  /** The end of the pass that looked. It is not healthy if a check failed or removals are held. */
+  /**
+   * The end of the pass that looked. It has not succeeded if a check failed or removals are held.
+   */
   Status status();
 
   /**
    * All that {@link Engine#prepareSaved} needs, as text, lists and maps, with no secret.
    *
-   * @throws Failure if the plan is not healthy, and so does not show all that would happen
+   * @throws Failure if the pass has not succeeded, so that the plan does not show all that would
+   *     happen
    */
   Value.Mapping save() throws Failure;
 }

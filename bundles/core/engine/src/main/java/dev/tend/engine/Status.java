@@ -53,7 +53,11 @@ public record Status(
     FAILED,
     /** It comes after a resource that failed or whose kind is missing. */
     BLOCKED,
-    MISSING_KIND
+    MISSING_KIND,
+    /** It is not as the graph says, or cannot be judged, and noop keeps it from being changed. */
+    DRIFTED,
+    /** Something outside Tend must finish first. The outcome's reason says what. */
+    WAITING
   }
 
   /** One resource. The outcome of one that is in order is its last change, if it has had any. */
@@ -81,8 +85,23 @@ public record Status(
    * removal is held.
    */
   public boolean healthy() {
+    return succeeded() && !drifted();
+  }
+
+  /** Whether noop keeps any resource from being put in order. */
+  public boolean drifted() {
     for (Entry resource : resources) {
-      if (resource.state() != State.OK) {
+      if (resource.state() == State.DRIFTED) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Healthy, but for the drift that noop leaves. This decides the exit status of a run. */
+  public boolean succeeded() {
+    for (Entry resource : resources) {
+      if (resource.state() != State.OK && resource.state() != State.DRIFTED) {
         return false;
       }
     }

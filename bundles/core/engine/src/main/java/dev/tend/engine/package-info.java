@@ -1,6 +1,6 @@
 /** How a program drives the engine. Start at {@link dev.tend.engine.Engine}. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package dev.tend.engine;
 

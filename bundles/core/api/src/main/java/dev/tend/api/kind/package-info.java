@@ -3,7 +3,7 @@
  * dev.tend.api.kind.Resource}.
  */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package dev.tend.api.kind;
 

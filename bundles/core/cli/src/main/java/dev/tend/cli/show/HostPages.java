@@ -16,10 +16,10 @@ public final class HostPages {
     for (HostStatus host : hosts) {
       String state = host.state() == HostStatus.State.DONE ? "" : Json.word(host.state()) + ": ";
       out.accept(
-          host.healthy() ? Tone.PLAIN : Tone.BAD, host.name() + ": " + state + host.summary());
+          host.succeeded() ? Tone.PLAIN : Tone.BAD, host.name() + ": " + state + host.summary());
     }
     if (hosts.size() > 1) {
-      out.accept(HostStatus.allHealthy(hosts) ? Tone.PLAIN : Tone.BAD, count(hosts));
+      out.accept(HostStatus.allSucceeded(hosts) ? Tone.PLAIN : Tone.BAD, count(hosts));
     }
   }
 

@@ -6,6 +6,8 @@ import java.util.Optional;
 /**
  * How a remote host stands.
  *
+ * @param succeeded whether it is healthy, but for drift
+ * @param drifted whether noop keeps it from being put in order
  * @param changed whether it has changed anything, or would; known once it has ended
  * @param summary its count of resources, or why it has none
  * @param report what it has printed for {@code --json}
@@ -13,7 +15,8 @@ import java.util.Optional;
 public record HostStatus(
     String name,
     State state,
-    boolean healthy,
+    boolean succeeded,
+    boolean drifted,
     boolean changed,
     String summary,
     Optional<String> report) {
@@ -34,12 +37,15 @@ public record HostStatus(
     SKIPPED
   }
 
+  public boolean healthy() {
+    return succeeded && !drifted;
+  }
+
   public static boolean allHealthy(List<HostStatus> hosts) {
-    for (HostStatus host : hosts) {
-      if (!host.healthy) {
-        return false;
-      }
-    }
-    return true;
+    return hosts.isEmpty() || hosts.stream().allMatch(HostStatus::healthy);
+  }
+
+  public static boolean allSucceeded(List<HostStatus> hosts) {
+    return hosts.isEmpty() || hosts.stream().allMatch(HostStatus::succeeded);
   }
 }

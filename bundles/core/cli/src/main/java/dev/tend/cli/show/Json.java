@@ -82,7 +82,9 @@ public final class Json {
         switch (entry.outcome().result()) {
           case FAILED -> Status.State.FAILED;
           case SKIPPED -> Status.State.BLOCKED;
-          case UNCHANGED, CHANGED, UNKNOWN -> Status.State.OK;
+          case UNCHANGED -> Status.State.OK;
+          case CHANGED, UNKNOWN ->
+              entry.outcome().always() ? Status.State.OK : Status.State.DRIFTED;
         };
     Map<String, Object> object = resource(new Status.Entry(state, entry.outcome(), false));
     object.put("withheld", entry.withheld() && entry.outcome().verb().isPresent());

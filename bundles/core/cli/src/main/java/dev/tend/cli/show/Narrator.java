@@ -152,7 +152,7 @@ public final class Narrator implements Observer {
     console.progress("");
     if (style.stays) {
       listSkipped(status);
-      Tone tone = status.healthy() ? Tone.GOOD : Tone.BAD;
+      Tone tone = status.healthy() ? Tone.GOOD : status.succeeded() ? Tone.WARNING : Tone.BAD;
       console.log(tone, "converged: " + Tally.of(status) + "; watching");
     }
   }
@@ -162,7 +162,7 @@ public final class Narrator implements Observer {
     tellTroubles(status);
     String state = status.converged() ? "" : "stopped before converging: ";
     console.conclude(
-        status.healthy() ? Tone.PLAIN : Tone.BAD, state + Tally.of(status), !style.json);
+        status.succeeded() ? Tone.PLAIN : Tone.BAD, state + Tally.of(status), !style.json);
   }
 
   public void tellTroubles(Status status) {

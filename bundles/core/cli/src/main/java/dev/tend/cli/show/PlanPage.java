@@ -110,7 +110,8 @@ public final class PlanPage {
   }
 
   private void conclude(Console console, boolean asResult) {
-    console.conclude(plan.status().healthy() ? Tone.PLAIN : Tone.BAD, "plan: " + count(), asResult);
+    console.conclude(
+        plan.status().succeeded() ? Tone.PLAIN : Tone.BAD, "plan: " + count(), asResult);
   }
 
   private static void describe(Plan.Entry entry, BiConsumer<Tone, String> out) {
@@ -149,7 +150,7 @@ public final class PlanPage {
     entries.forEach(entry -> counts.merge(Fate.of(entry), 1, Integer::sum));
     plan.exports().forEach(export -> counts.merge(Fate.of(export.verb()), 1, Integer::sum));
     List<String> parts = new ArrayList<>();
-    if (counts.size() == 1 && plan.status().healthy()) {
+    if (counts.size() == 1 && plan.status().succeeded()) {
       parts.add("nothing to do");
     }
     counts.forEach((fate, count) -> parts.add(fate.counted(count)));

@@ -82,7 +82,7 @@ public final class StatusPages {
       lines.add("  reason: " + reason(entry));
       entry.outcome().detail().lines().forEach(line -> lines.add("  | " + line));
     }
-    if (entry.outcome().noop() && entry.outcome().verb().isPresent()) {
+    if (entry.outcome().noop() && entry.state() != Status.State.DRIFTED) {
       lines.add("  held back: " + Wording.change(entry.outcome()));
     }
     lines.add(
@@ -100,7 +100,11 @@ public final class StatusPages {
   /** Why it is not in order. The outcome of one that is under way belongs to an earlier turn. */
   public static String reason(Status.Entry entry) {
     return switch (entry.state()) {
-      case FAILED, BLOCKED, MISSING_KIND -> entry.outcome().reason();
+      case FAILED, BLOCKED, MISSING_KIND, WAITING -> entry.outcome().reason();
+      case DRIFTED ->
+          entry.outcome().verb().isPresent()
+              ? Wording.change(entry.outcome())
+              : entry.outcome().reason();
       case OK, PENDING, RUNNING -> "";
     };
   }

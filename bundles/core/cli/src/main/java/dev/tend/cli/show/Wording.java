@@ -20,7 +20,7 @@ public final class Wording {
           case CHANGED -> change(outcome);
           case FAILED -> "failed: " + outcome.reason();
           case SKIPPED -> "skipped: " + outcome.reason();
-          case UNKNOWN -> "unknown until an earlier change is made: " + outcome.reason();
+          case UNKNOWN -> "unknown for now: " + outcome.reason();
         };
   }
 

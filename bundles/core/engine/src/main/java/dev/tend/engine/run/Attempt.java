@@ -4,7 +4,6 @@ import dev.tend.api.Failure;
 import dev.tend.api.graph.Declaration;
 import dev.tend.api.graph.Problem;
 import dev.tend.api.graph.Value;
-import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Past;
@@ -97,7 +96,7 @@ final class Attempt {
   }
 
   private static boolean isInOrder(Finding finding) {
-    return !(finding instanceof Change || finding instanceof Finding.Unknown);
+    return finding instanceof Finding.InOrder || finding instanceof Finding.Spared;
   }
 
   private Finding look(Bound<?> bound, Context context) throws Exception {

@@ -49,6 +49,7 @@ final class Session implements InnerRun, Loader.Listener {
   private List<String> skipped = List.of();
   private Sweeper.Decision removals = Sweeper.Decision.NOTHING;
   private long lastLoad;
+  private long passBegan;
   private boolean loading = true;
   private boolean announced;
   private boolean stopping;
@@ -139,7 +140,7 @@ final class Session implements InnerRun, Loader.Listener {
       observer.progress(scheduler.settledCount(), scheduler.runningCount(), graph.steps().size());
       if (isConverged()) {
         announced = true;
-        observer.converged(status());
+        observer.converged(statusOf(scheduler.censusSince(passBegan)));
       }
     }
     loop.reviewWaits();
@@ -206,10 +207,14 @@ final class Session implements InnerRun, Loader.Listener {
   }
 
   private Status status() {
-    List<Status.Entry> resources = scheduler.census();
+    return statusOf(scheduler.census());
+  }
+
+  private Status statusOf(List<Status.Entry> resources) {
     boolean converged = isConverged();
     for (Status.Entry resource : resources) {
       converged &= resource.state() != Status.State.PENDING || resource.paused();
+      converged &= resource.state() != Status.State.WAITING;
     }
     Optional<String> error = Optional.ofNullable(refusal == null ? null : refusal.getMessage());
     return new Status(
@@ -317,6 +322,7 @@ final class Session implements InnerRun, Loader.Listener {
 
   private void putInForce(CompiledGraph next, List<Problem> notes) {
     graph = next;
+    passBegan = announced ? loop.getAsLong() : passBegan;
     announced = false;
     site.putInForce(next);
     for (Problem note : notes) {

@@ -180,12 +180,16 @@ final class Workers implements Commands {
   }
 
   @Override
-  public void flapping(ResourceId id, boolean backedOff) {
+  public void flapping(ResourceId id) {
     site.observer.log(
         Observer.Level.WARN,
         id.toString(),
-        "flapping: something else keeps changing it"
-            + (backedOff ? "; repairs are slowed, since each refreshes other resources" : ""));
+        "flapping: something else keeps changing it; its repairs are slowed");
+  }
+
+  @Override
+  public void waiting(ResourceId id, String reason) {
+    site.observer.log(Observer.Level.INFO, id.toString(), "waiting: " + reason);
   }
 
   /** Ends every watch, and waits a while for them to go. */

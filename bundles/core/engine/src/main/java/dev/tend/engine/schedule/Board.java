@@ -19,7 +19,7 @@ final class Board {
 
   private final LongSupplier clock;
 
-  /** How many resources wait out a retry's delay, a rate limit or a back-off. */
+  /** How many resources wait out a retry's delay, a rate limit, a back-off or an external wait. */
   int paused;
 
   Holds holds = Holds.NONE;
@@ -44,6 +44,10 @@ final class Board {
   /** Makes the resource dirty, and gives it a fresh start if it had failed. */
   void wake(Node node, Cause cause) {
     node.quiet = false;
+    node.failedAction = null;
+    if (node.waiting != null) {
+      endPause(node);
+    }
     noteActivity();
     soil(node, cause);
   }
@@ -57,6 +61,7 @@ final class Board {
       wake(node, cause);
     } else {
       node.deferred = Node.stronger(node.deferred, cause);
+      node.deferredMayBeEcho = false;
     }
   }
 

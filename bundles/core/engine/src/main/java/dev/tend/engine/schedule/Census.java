@@ -15,13 +15,20 @@ final class Census {
 
   private final Holds holds;
 
+  private final long since;
+
   private Census(Holds holds) {
+    this(holds, Long.MIN_VALUE);
+  }
+
+  private Census(Holds holds, long since) {
+    this.since = since;
     this.holds = holds;
   }
 
-  /** The nodes must be in the graph's order. */
-  static List<Status.Entry> of(Collection<Node> order, Holds holds) {
-    Census census = new Census(holds);
+  /** The nodes must be in the graph's order. Changes made before {@code since} are left out. */
+  static List<Status.Entry> of(Collection<Node> order, Holds holds, long since) {
+    Census census = new Census(holds, since);
     List<Status.Entry> entries = new ArrayList<>(order.size());
     for (Node node : order) {
       Status.Entry entry = census.entryOf(node);
@@ -69,10 +76,10 @@ final class Census {
       blocks.put(node, block);
     }
     if (node.inOrder() && node.last != null) {
-      return entry(
-          node,
-          node.held && node.withheld != null ? Status.State.PENDING : Status.State.OK,
-          node.last);
+      return settledEntry(node, node.last);
+    }
+    if (node.waiting != null && block == null) {
+      return skipped(node, Status.State.WAITING, node.waiting.reason());
     }
     if (node.job != null) {
       return skipped(node, Status.State.RUNNING, "it had not finished");
@@ -83,6 +90,21 @@ final class Census {
             node,
             Status.State.PENDING,
             node.awaitsLock ? "it waits for " + Reasons.locksOf(node) : "its turn had not come");
+  }
+
+  private Status.Entry settledEntry(Node node, Outcome last) {
+    if (node.held && node.withheld != null) {
+      return entry(node, Status.State.PENDING, last);
+    }
+    if (node.held) {
+      // An unguarded command would always run, which says nothing about the machine.
+      return entry(node, last.always() ? Status.State.OK : Status.State.DRIFTED, last);
+    }
+    boolean outdated = last.result() == Outcome.Result.CHANGED && node.lastChangeAt < since;
+    return entry(
+        node,
+        Status.State.OK,
+        outdated ? node.outcomeWithoutChange(Outcome.Result.UNCHANGED, "") : last);
   }
 
   private @Nullable String blockBefore(Node node) {

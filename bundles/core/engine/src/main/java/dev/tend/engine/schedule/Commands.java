@@ -43,6 +43,9 @@ public interface Commands {
 
   void retrying(Outcome failure, Duration delay);
 
-  /** The resource keeps needing repair. */
-  void flapping(ResourceId id, boolean backedOff);
+  /** The resource keeps needing repair, so its repairs are spaced out. */
+  void flapping(ResourceId id);
+
+  /** The resource has been waiting for a while for something outside Tend. */
+  void waiting(ResourceId id, String reason);
 }

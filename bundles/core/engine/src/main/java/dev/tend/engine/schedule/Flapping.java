@@ -26,8 +26,10 @@ final class Flapping {
       return false;
     }
     boolean began = backoff == 0;
+    // A person who saves a source now and then, after a burst, must not be made to wait longer.
+    boolean spoiledAtOnce = now - since <= backoff + WINDOW / REPAIRS;
     since = now;
-    backoff = began ? FIRST_BACKOFF : Math.min(2 * backoff, LONGEST_BACKOFF);
+    backoff = Math.clamp(spoiledAtOnce ? 2 * backoff : backoff / 2, FIRST_BACKOFF, LONGEST_BACKOFF);
     return began;
   }
 

@@ -65,6 +65,10 @@ public final class Job {
 
   boolean failed;
   private final long eventAt;
+
+  /** Whether the resource's watch is among what woke it. */
+  final boolean followsEvent;
+
   boolean timedOut;
 
   /** The code that it runs no longer serves its kind. */
@@ -91,6 +95,7 @@ public final class Job {
     referenced = !node.readers.isEmpty();
     followsChange = node.followsChange;
     node.dirty = null;
+    followsEvent = node.eventAt >= 0;
     eventAt = node.eventAt < 0 ? began : node.eventAt;
     node.eventAt = -1;
   }

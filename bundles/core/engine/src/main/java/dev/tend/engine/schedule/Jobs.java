@@ -28,7 +28,7 @@ final class Jobs {
   Jobs(Board board, Scheduler.Policy policy) {
     this.board = board;
     this.policy = policy;
-    verdicts = new Verdicts(board, policy.plans());
+    verdicts = new Verdicts(board, policy);
     gates = new Gates(policy.semaphore());
     deadlines = new Deadlines(board, this::failed);
   }
@@ -85,7 +85,9 @@ final class Jobs {
     node.stuck = null;
     Meta meta = node.step.meta();
     long now = board.now();
-    if (meta.isLimited() && node.bucket == null) {
+    if (!meta.isLimited()) {
+      node.bucket = null;
+    } else if (node.bucket == null || !node.bucket.hasRate(meta.limit(), meta.burst())) {
       node.bucket = new TokenBucket(meta.limit(), meta.burst(), now);
     }
     long allowed = Math.max(node.notBefore, node.bucket == null ? now : node.bucket.availableAt());
@@ -163,6 +165,10 @@ final class Jobs {
     } else if (finding instanceof Change change) {
       job.change = change;
       found(job, change);
+    } else if (finding instanceof Finding.Waiting waiting) {
+      release(job, false, false);
+      verdicts.waiting(job, waiting.reason());
+      moveOn(job);
     } else if (finding instanceof Finding.Unknown unknown) {
       release(job, false, false);
       verdicts.unknown(job, unknown.reason());
@@ -177,9 +183,16 @@ final class Jobs {
 
   private void found(Job job, Change change) {
     Batch.Member<?> member = change.batchMember().orElse(null);
+    FailedAction failed = job.node.failedAction;
+    job.node.failedAction = null;
+    job.node.waiting = null;
     if (job.noop) {
       release(job, false, false);
       verdicts.held(job);
+      moveOn(job);
+    } else if (failed != null && failed.wouldBeRepeatedBy(change)) {
+      release(job, false, false);
+      verdicts.stillFailed(job, failed.failure());
       moveOn(job);
     } else if (!board.locks.license(job)) {
       release(job, false, false);
@@ -321,7 +334,12 @@ final class Jobs {
       // Dependants get their turn first, or a storm of events on one resource would starve them.
       dispatch();
       node.deferred = null;
+      Outcome failure = node.failure;
+      boolean mayBeEcho = node.deferredMayBeEcho;
       board.wakeOrDefer(node, deferred);
+      if (failure != null && mayBeEcho && job.change != null) {
+        node.failedAction = new FailedAction(job.change.fingerprint(), job.change.diffs(), failure);
+      }
     }
     applyWatchFailure(node);
   }

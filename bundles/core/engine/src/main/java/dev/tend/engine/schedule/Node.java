@@ -44,6 +44,15 @@ final class Node {
   /** What its watch reported while its job was running. */
   @Nullable Cause deferred;
 
+  /** All that is deferred came from its watch while its action ran. */
+  boolean deferredMayBeEcho;
+
+  /** Set while it is dirty only because of events that came during this action. */
+  @Nullable FailedAction failedAction;
+
+  /** Set from a check that reports a wait until the next verdict. */
+  @Nullable ExternalWait waiting;
+
   @Nullable Job job;
   boolean queued;
   boolean parked;
@@ -144,7 +153,7 @@ final class Node {
 
   /**
    * Forgets all that was learnt under the fields or the code that it had. Its outputs stay, and so
-   * does the work that it had to do.
+   * do the work that it had to do and what it has used of its rate limit.
    */
   void startOver(Cause cause) {
     soil(cause);
@@ -159,8 +168,9 @@ final class Node {
     expectsEcho = false;
 
     notBefore = Long.MIN_VALUE;
-    bucket = null;
     flapping = null;
+    failedAction = null;
+    waiting = null;
   }
 
   static Cause stronger(@Nullable Cause one, Cause other) {

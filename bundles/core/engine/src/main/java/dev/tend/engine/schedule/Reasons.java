@@ -27,7 +27,9 @@ final class Reasons {
     if (node.withheld != null) {
       reasons.add("the end of its pause");
     }
-    if (node.pause != null) {
+    if (node.waiting != null) {
+      reasons.add("the end of this: " + node.waiting.reason());
+    } else if (node.pause != null) {
       String why = node.notBefore > board.now() ? "its retry delay or back-off" : "its rate limit";
       reasons.add(why + ", for " + seconds(node.pause.due() - board.now()) + " more");
     }

@@ -86,6 +86,7 @@ public final class Scheduler {
       if (board.graphReaders.contains(node)
           || (node.failure != null ? retriesFailures : recalled.owed().contains(node.id()))) {
         node.failure = null;
+        node.failedAction = null;
         node.quiet = false;
         node.soil(Cause.RECHECK);
       }
@@ -243,10 +244,14 @@ public final class Scheduler {
   /** A watch has seen an event, or has lost some. */
   public void woken(Watch watch, Cause cause) {
     if (watch.equals(watch.node.watch)) {
-      if (watch.node.eventAt < 0) {
-        watch.node.eventAt = board.now();
+      Node node = watch.node;
+      if (node.eventAt < 0) {
+        node.eventAt = board.now();
       }
-      board.wakeOrDefer(watch.node, cause);
+      boolean acts = node.job != null && node.job.phase == Job.Phase.ACTING;
+      boolean mayBeEcho = acts && (node.deferred == null || node.deferredMayBeEcho);
+      board.wakeOrDefer(node, cause);
+      node.deferredMayBeEcho = mayBeEcho;
     }
   }
 
@@ -321,7 +326,12 @@ public final class Scheduler {
   }
 
   public List<Status.Entry> census() {
-    return Census.of(board.topology.order(), board.holds);
+    return censusSince(Long.MIN_VALUE);
+  }
+
+  /** A census in which a resource that was last changed before this time counts as unchanged. */
+  public List<Status.Entry> censusSince(long time) {
+    return Census.of(board.topology.order(), board.holds, time);
   }
 
   /** Those that the graph declares. */

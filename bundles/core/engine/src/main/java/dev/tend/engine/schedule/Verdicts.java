@@ -17,10 +17,10 @@ import java.util.concurrent.TimeUnit;
 final class Verdicts {
   private final Board board;
 
-  private final boolean plans;
+  private final Scheduler.Policy policy;
 
-  Verdicts(Board board, boolean plans) {
-    this.plans = plans;
+  Verdicts(Board board, Scheduler.Policy policy) {
+    this.policy = policy;
     this.board = board;
   }
 
@@ -50,6 +50,35 @@ final class Verdicts {
     } else {
       failed(job, new Failure(reason));
     }
+  }
+
+  /** The check has found that something outside Tend must finish first. */
+  void waiting(Job job, String reason) {
+    if (job.noop && !policy.watches()) {
+      succeed(job, job.outcome(Result.UNKNOWN, reason, ""), true);
+      return;
+    }
+    Node node = job.node;
+    long now = board.now();
+    ExternalWait wait = node.waiting == null ? new ExternalWait("", now, false) : node.waiting;
+    long timeout = TimeUnit.MILLISECONDS.toNanos(node.step.meta().timeout());
+    long longest = timeout > 0 ? timeout : ExternalWait.LONGEST_IN_ONE_PASS;
+    if (!policy.watches() && now - wait.since() >= longest) {
+      long seconds = TimeUnit.NANOSECONDS.toSeconds(now - wait.since());
+      failed(job, new Failure("gave up waiting after " + seconds + " s: " + reason));
+      return;
+    }
+    String shown = job.secrets().mask(reason);
+    boolean logs = wait.isWorthLogging(now);
+    if (logs && !wait.logged()) {
+      board.commands.waiting(node.shown(), shown);
+    }
+    node.waiting = new ExternalWait(shown, wait.since(), logs);
+    node.soil(job.dirty);
+    if (node.bucket != null) {
+      node.bucket.giveBack();
+    }
+    board.pause(node, wait.nextCheck(now));
   }
 
   /** The resource or its kind changed while the action ran, so it will be checked again. */
@@ -85,6 +114,8 @@ final class Verdicts {
     Node node = job.node;
     node.firstTurnIsDue = false;
     node.checkFailures = 0;
+    node.waiting = null;
+    node.failedAction = null;
     node.expectsEcho = false;
     if (node.last == null
         || node.held
@@ -93,7 +124,7 @@ final class Verdicts {
       node.last = outcome;
     }
     node.held = held;
-    if (plans) {
+    if (policy.plans()) {
       foresee(job, held);
     }
     if (job.paused && held) {
@@ -123,21 +154,30 @@ final class Verdicts {
     if (node.flapping == null) {
       node.flapping = new Flapping();
     }
-    boolean backsOff = !node.notifies.isEmpty();
     if (node.flapping.repaired(board.now())) {
-      board.commands.flapping(node.shown(), backsOff);
+      board.commands.flapping(node.shown());
     }
-    if (backsOff) {
-      node.notBefore = board.now() + node.flapping.backoff();
-    }
+    node.notBefore = Math.max(node.notBefore, board.now() + node.flapping.backoff());
   }
 
   void failed(Job job, Failure failure) {
     Node node = job.node;
     node.soil(job.dirty);
     node.expectsEcho = false;
+    node.waiting = null;
+    node.failedAction = null;
     Outcome outcome = job.outcome(Result.FAILED, failure.message(), failure.detail());
     node.checkFailures = retryOrGiveUp(node, outcome, node.checkFailures);
+    // An event that the action caused may arrive after its end, and then looks like any other.
+    if (node.failure != null && job.phase == Job.Phase.ACTING && job.followsEvent) {
+      countRepair(node);
+    }
+  }
+
+  /** The check has found the very change that has just failed. */
+  void stillFailed(Job job, Outcome failure) {
+    job.node.soil(job.dirty);
+    job.node.failure = failure;
   }
 
   void stillStuck(Node node) {

@@ -117,25 +117,6 @@ class SchedulerTest {
   }
 
   @Test
-  void aFlappingResourceIsSlowedOnlyIfItNotifies() {
-    script.load(sketch.add("loud", "quiet", "service").notifies("loud", "service"));
-    script.inOrder("loud", "quiet", "service");
-    for (int i = 0; i < Flapping.REPAIRS; i++) {
-      script.event("loud");
-      script.event("quiet");
-      script.changes("loud");
-      script.changes("quiet");
-      script.inOrder("service");
-    }
-    script.event("loud");
-    script.event("quiet");
-    assertThat(script.flapping).containsExactly("loud", "quiet");
-    assertThat(script.running()).containsExactly("quiet");
-    script.pass(250);
-    assertThat(script.running()).contains("loud");
-  }
-
-  @Test
   void runsAndWakesALongChainWithoutRecursion() {
     int length = 100_000;
     sketch.add("r0");

@@ -25,8 +25,8 @@ import java.util.TreeMap;
 final class Script implements Commands {
   static final Change CHANGE = Finding.change(Diff.of("text", "old", "new"), () -> {});
 
-  final Scheduler scheduler =
-      new Scheduler(new Scheduler.Policy(true, false, 0, false), this, () -> this.now);
+  final Scheduler scheduler;
+  final List<String> waits = new ArrayList<>();
   final Map<String, Job> jobs = new LinkedHashMap<>();
   final Map<String, Watch> watches = new HashMap<>();
   final List<List<String>> actions = new ArrayList<>();
@@ -35,6 +35,14 @@ final class Script implements Commands {
   final Set<String> ledger = new HashSet<>();
   final Map<String, Lock> locks = new TreeMap<>();
   private long now;
+
+  Script() {
+    this(new Scheduler.Policy(true, false, 0, false));
+  }
+
+  Script(Scheduler.Policy policy) {
+    scheduler = new Scheduler(policy, this, () -> this.now);
+  }
 
   void load(Sketch sketch) {
     scheduler.switchTo(sketch.compile(), new Scheduler.Recalled(Set.of(), Map.of()));
@@ -152,7 +160,12 @@ final class Script implements Commands {
   public void retrying(Outcome failure, Duration delay) {}
 
   @Override
-  public void flapping(ResourceId id, boolean backedOff) {
+  public void flapping(ResourceId id) {
     flapping.add(id.name());
+  }
+
+  @Override
+  public void waiting(ResourceId id, String reason) {
+    waits.add(reason);
   }
 }

@@ -83,7 +83,8 @@ final class Simulation implements Commands {
     faulty = false;
     runUntilIdle();
     for (Status.Entry entry : scheduler.census()) {
-      assertThat(entry.state()).isIn(Status.State.OK, Status.State.FAILED, Status.State.BLOCKED);
+      assertThat(entry.state())
+          .isIn(Status.State.OK, Status.State.DRIFTED, Status.State.FAILED, Status.State.BLOCKED);
     }
     // A watch that broke behind a failure is found out only when its resource's turn comes.
     for (int round = 0; round < graph.steps().size() * 2 && !failed.isEmpty(); round++) {
@@ -93,7 +94,8 @@ final class Simulation implements Commands {
     }
     referee.requireSettled();
     assertThat(referee.requested).as("locks still held").isEmpty();
-    assertThat(scheduler.census()).allMatch(entry -> entry.state() == Status.State.OK);
+    assertThat(scheduler.census())
+        .allMatch(entry -> entry.state() == Status.State.OK || entry.outcome().noop());
     for (Step step : referee.steps()) {
       assertThat(watches).containsKey(step.id());
       assertThat(referee.isNoop(step) || !drifted.contains(step.id()))
@@ -292,5 +294,8 @@ final class Simulation implements Commands {
   }
 
   @Override
-  public void flapping(ResourceId id, boolean backedOff) {}
+  public void flapping(ResourceId id) {}
+
+  @Override
+  public void waiting(ResourceId id, String reason) {}
 }

@@ -51,7 +51,12 @@ public final class Jobs {
 
   public void start(UnitName name) throws Failure, InterruptedException {
     noteStart(name);
-    bringUp(name, "StartUnit", "start");
+    try {
+      bringUp(name, "StartUnit", "start");
+    } catch (Failure e) {
+      retryLater(name);
+      throw e;
+    }
   }
 
   /** Starts a unit that may be over at once. If it is, its watch is woken after the pause. */
@@ -93,6 +98,12 @@ public final class Jobs {
   public void stop(UnitName name) throws Failure, InterruptedException {
     backoffs.remove(name);
     run(name, "StopUnit", "stop");
+  }
+
+  /** A unit often cannot start only for a while, as when its port or its database is not free. */
+  private void retryLater(UnitName name) {
+    Duration pause = backoffs.getOrDefault(name, Backoff.NONE).pause();
+    events.wakeAfter(pause.isZero() ? Duration.ofSeconds(1) : pause, name);
   }
 
   private void noteStart(UnitName name) {

@@ -2,7 +2,6 @@ package dev.tend.service.web;
 
 import dev.tend.api.graph.ResourceId;
 import dev.tend.cli.show.Json;
-import dev.tend.engine.Outcome;
 import dev.tend.engine.Outline;
 import dev.tend.engine.Status;
 import java.util.ArrayList;
@@ -53,12 +52,8 @@ final class Picture {
     return words.stream().allMatch(word -> id.contains(word) || word.equals(stateOf(entry)));
   }
 
-  /** Under noop a resource is ok to the engine, though it is not as the graph says. */
   static String stateOf(Status.Entry entry) {
-    Outcome outcome = entry.outcome();
-    return entry.state() == Status.State.OK && outcome.noop()
-        ? "drifted"
-        : Json.word(entry.state());
+    return Json.word(entry.state());
   }
 
   int matches() {

@@ -73,7 +73,11 @@ final class Reporter {
             .orElse("");
     Frame standing =
         Frame.of(
-            Frame.Sort.STANDING, status.converged(), status.healthy(), Tally.of(status) + trouble);
+            Frame.Sort.STANDING,
+            status.converged(),
+            status.succeeded(),
+            status.drifted(),
+            Tally.of(status) + trouble);
     if (!standing.equals(told)) {
       told = standing;
       wire.send(standing);

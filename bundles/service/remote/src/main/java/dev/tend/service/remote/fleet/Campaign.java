@@ -124,9 +124,9 @@ public final class Campaign implements Fleet {
     return failed <= pace.mostFailures();
   }
 
-  /** One that is repairing something is not healthy either. */
+  /** One that is repairing something has not succeeded either. */
   private static boolean hasFailed(HostStatus host) {
-    return !host.healthy() && host.state() != State.APPLYING;
+    return !host.succeeded() && host.state() != State.APPLYING;
   }
 
   private void roll(List<Member> batch) throws InterruptedException {

@@ -103,7 +103,8 @@ final class Conversation implements AutoCloseable {
       case DOCUMENT -> logbook.reported(frame.word(0));
       case STANDING -> {
         worked |= frame.flag(0);
-        logbook.stands(frame.flag(0), frame.flag(1), orders.inLocalTerms(frame.word(2)));
+        logbook.stands(
+            frame.flag(0), frame.flag(1), frame.flag(2), orders.inLocalTerms(frame.word(3)));
       }
       case QUIET -> {
         CompletableFuture<Optional<Duration>> question = questions.remove(frame.number(0));

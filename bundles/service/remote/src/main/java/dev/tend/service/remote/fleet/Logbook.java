@@ -19,7 +19,8 @@ final class Logbook {
   private final @Nullable List<Line> page;
 
   private State state = State.WAITING;
-  private boolean healthy;
+  private boolean succeeded;
+  private boolean drifted;
   private boolean changed;
   private String summary = "";
   private Optional<String> report = Optional.empty();
@@ -35,7 +36,8 @@ final class Logbook {
 
   synchronized HostStatus status() {
     String text = summary + unsent.map(why -> "; " + why).orElse("");
-    return new HostStatus(name, state, healthy && unsent.isEmpty(), changed, text, report);
+    return new HostStatus(
+        name, state, succeeded && unsent.isEmpty(), drifted, changed, text, report);
   }
 
   /** While an edit cannot be sent, the host is not healthy, whatever it says of itself. */
@@ -54,14 +56,16 @@ final class Logbook {
   synchronized void enter(State next, String why) {
     state = next;
     summary = why;
-    healthy = false;
+    succeeded = false;
+    drifted = false;
     lastWords = Optional.empty();
     firstError = Optional.empty();
   }
 
-  synchronized void stands(boolean converged, boolean well, String count) {
+  synchronized void stands(boolean converged, boolean well, boolean drifts, String count) {
     state = converged ? State.CONVERGED : State.APPLYING;
-    healthy = well;
+    succeeded = well;
+    drifted = drifts;
     summary = count;
   }
 
@@ -89,8 +93,9 @@ final class Logbook {
       console.print(page);
     }
     state = lastWords.isPresent() ? State.DONE : State.FAILED;
-    healthy = status == 0 || status == 2;
+    succeeded = status == 0 || status == 2;
     changed = status == 2 || status == 6;
+    drifted |= page != null && changed;
     summary = lastWords.or(() -> firstError).orElse("it was stopped");
   }
 }

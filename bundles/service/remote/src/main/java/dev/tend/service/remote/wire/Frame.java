@@ -30,7 +30,7 @@ public record Frame(Sort sort, List<String> words, Bytes data) {
     /** A line's use, tone, origin and text. */
     LINE,
     DOCUMENT,
-    /** Whether it has converged, whether it is healthy, and its count of resources. */
+    /** Whether it has converged, has succeeded and has drifted, and its count of resources. */
     STANDING,
     /** A number, and whether to read the graph again. The answer comes once it has converged. */
     ASK,

@@ -1,0 +1,117 @@
+package dev.tend.engine.schedule;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tend.api.kind.Diff;
+import dev.tend.api.kind.Finding;
+import dev.tend.engine.Sketch;
+import dev.tend.engine.Status;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class BackOffTest {
+  private final Script script = new Script();
+
+  private void failsWithAnEventDuringItsAction() {
+    script.load(new Sketch().add("a"));
+    script.finds("a", Script.CHANGE);
+    script.event("a");
+    script.fails("a");
+  }
+
+  @Test
+  void anEventDuringAFailedActionDoesNotRepeatIt() {
+    failsWithAnEventDuringItsAction();
+    script.finds("a", Script.CHANGE);
+
+    assertThat(script.actions).hasSize(1);
+    assertThat(script.state("a")).isEqualTo(Status.State.FAILED);
+    assertThat(script.entry("a").outcome().reason()).isEqualTo("broken");
+    assertThat(script.scheduler.isIdle()).isTrue();
+
+    script.event("a");
+    script.changes("a");
+    assertThat(script.state("a")).isEqualTo(Status.State.OK);
+  }
+
+  @Test
+  void whatSomeoneElseChangedDuringAFailedActionIsStillRepaired() {
+    failsWithAnEventDuringItsAction();
+    script.finds("a", Finding.change(Diff.of("text", "other", "new"), () -> {}));
+
+    assertThat(script.actions).hasSize(2);
+  }
+
+  @Test
+  void anOperatorsCheckDuringAFailedActionRepeatsIt() {
+    script.load(new Sketch().add("a"));
+    script.finds("a", Script.CHANGE);
+    script.scheduler.recheck(script.jobs.get("a").step().id());
+    script.event("a");
+    script.fails("a");
+    script.finds("a", Script.CHANGE);
+
+    assertThat(script.actions).hasSize(2);
+  }
+
+  @Test
+  void failedRepairsThatKeepComingAreSlowed() {
+    script.load(new Sketch().add("a"));
+    script.inOrder("a");
+    for (int i = 0; i < Flapping.REPAIRS; i++) {
+      script.event("a");
+      script.finds("a", Script.CHANGE);
+      script.fails("a");
+    }
+    script.event("a");
+
+    assertThat(script.running()).isEmpty();
+  }
+
+  @Test
+  void aFightIsSlowedMoreAndMoreThoughNothingIsNotified() {
+    startAFight();
+    for (int millis : List.of(250, 500, 1000, 2000)) {
+      script.event("a");
+      script.pass(millis - 1);
+      assertThat(script.running()).isEmpty();
+      script.pass(1);
+      script.changes("a");
+    }
+    assertThat(script.flapping).containsExactly("a");
+  }
+
+  @Test
+  void occasionalRepairsAfterAFightAreNotSlowedFurther() {
+    startAFight();
+    for (int i = 0; i < 20; i++) {
+      script.pass(5000);
+      script.event("a");
+      assertThat(script.running()).containsExactly("a");
+      script.changes("a");
+    }
+  }
+
+  private void startAFight() {
+    script.load(new Sketch().add("a"));
+    script.inOrder("a");
+    for (int i = 0; i < Flapping.REPAIRS; i++) {
+      script.event("a");
+      script.changes("a");
+    }
+  }
+
+  @Test
+  void aLimitHoldsWhenTheFieldsChange() {
+    Map<String, ?> limit = Map.of("limit", 1, "burst", 1);
+    script.load(new Sketch().add("a", Map.of("text", "one"), limit));
+    script.changes("a");
+
+    script.load(new Sketch().add("a", Map.of("text", "two"), limit));
+    script.pass(999);
+    assertThat(script.running()).isEmpty();
+    script.pass(1);
+    assertThat(script.running()).containsExactly("a");
+  }
+}

@@ -1,0 +1,84 @@
+package dev.tend.engine.schedule;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tend.api.kind.Cause;
+import dev.tend.api.kind.Finding;
+import dev.tend.engine.Outcome;
+import dev.tend.engine.Sketch;
+import dev.tend.engine.Status;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class WaitingTest {
+  private static final Finding WAITING = Finding.waiting("apt is at work");
+
+  private final Script script = new Script();
+
+  @Test
+  void aWaitingResourceHoldsUpThoseAfterItAndIsCheckedAgainUnasked() {
+    script.load(new Sketch().add("a", "b").notifies("a", "b"));
+    script.finds("a", WAITING);
+
+    assertThat(script.state("a")).isEqualTo(Status.State.WAITING);
+    assertThat(script.entry("a").outcome().reason()).isEqualTo("apt is at work");
+    assertThat(script.running()).isEmpty();
+    assertThat(script.scheduler.isIdle()).isFalse();
+
+    script.pass(20);
+    assertThat(script.jobs.get("a").cause()).isEqualTo(Cause.START);
+    script.inOrder("a", "b");
+    assertThat(script.state("a")).isEqualTo(Status.State.OK);
+  }
+
+  @Test
+  void aLongWaitIsCheckedOnceASecondAndAtEachEventAndLoggedOnce() {
+    script.load(new Sketch().add("a"));
+    for (int i = 0; i < 2000; i++) {
+      script.finds("a", WAITING);
+      script.pass(1000);
+    }
+    script.finds("a", WAITING);
+    script.pass(999);
+    assertThat(script.running()).isEmpty();
+
+    script.event("a");
+
+    assertThat(script.running()).containsExactly("a");
+    assertThat(script.waits).containsExactly("apt is at work");
+  }
+
+  @Test
+  void aRefreshStaysOwedWhileItsTargetWaits() {
+    script.load(new Sketch().add("a", "b").notifies("a", "b"));
+    script.changes("a");
+    script.finds("b", WAITING);
+    script.pass(20);
+
+    assertThat(script.ledger).containsExactly("b");
+    assertThat(script.jobs.get("b").cause()).isEqualTo(Cause.REFRESH);
+  }
+
+  @Test
+  void aSinglePassGivesUpAfterTheTimeout() {
+    Script once = new Script(new Scheduler.Policy(false, false, 0, false));
+    once.load(new Sketch().add("a", Map.of(), Map.of("timeout", 3000)));
+    once.finds("a", WAITING);
+    once.pass(3000);
+    once.finds("a", WAITING);
+
+    assertThat(once.state("a")).isEqualTo(Status.State.FAILED);
+    assertThat(once.entry("a").outcome().reason())
+        .isEqualTo("gave up waiting after 3 s: apt is at work");
+  }
+
+  @Test
+  void aPlanDoesNotWait() {
+    Script plan = new Script(new Scheduler.Policy(false, true, 0, true));
+    plan.load(new Sketch().add("a"));
+    plan.finds("a", WAITING);
+
+    assertThat(plan.entry("a").outcome().result()).isEqualTo(Outcome.Result.UNKNOWN);
+    assertThat(plan.scheduler.isIdle()).isTrue();
+  }
+}
