@@ -8,6 +8,7 @@ public final class Failure extends IOException {
 
   private final String detail;
   private final boolean untouched;
+  private final boolean checkAgain;
 
   /** A failure with a one-line message. */
   public Failure(String message) {
@@ -19,13 +20,14 @@ public final class Failure extends IOException {
    * resource holds a secret, because it may have been made from it.
    */
   public Failure(String message, String detail) {
-    this(message, detail, false);
+    this(message, detail, false, false);
   }
 
-  private Failure(String message, String detail, boolean untouched) {
+  private Failure(String message, String detail, boolean untouched, boolean checkAgain) {
     super(message);
     this.detail = detail;
     this.untouched = untouched;
+    this.checkAgain = checkAgain;
   }
 
   /**
@@ -33,7 +35,20 @@ public final class Failure extends IOException {
    * action still owes its refreshes: it may have done half of its work.
    */
   public Failure untouched() {
-    return new Failure(message(), detail, true);
+    return new Failure(message(), detail, true, checkAgain);
+  }
+
+  /**
+   * The same failure, for an action that stops because what its check found no longer holds. The
+   * resource does not fail: it is checked again at once, with the same cause. The message is shown
+   * only if that happens ten times in a row.
+   */
+  public Failure checkAgain() {
+    return new Failure(message(), detail, untouched, true);
+  }
+
+  public boolean asksToCheckAgain() {
+    return checkAgain;
   }
 
   public boolean isUntouched() {

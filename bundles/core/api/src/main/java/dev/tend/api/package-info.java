@@ -1,6 +1,6 @@
 /** The few types that every other part of the API uses. Depends on the JDK alone. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package dev.tend.api;
 

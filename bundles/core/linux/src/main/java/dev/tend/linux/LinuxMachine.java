@@ -4,10 +4,12 @@ import dev.tend.api.Subscription;
 import dev.tend.api.machine.Accounts;
 import dev.tend.api.machine.Disk;
 import dev.tend.api.machine.Machine;
+import dev.tend.api.machine.PackageLocks;
 import dev.tend.api.machine.PathWatches;
 import dev.tend.api.machine.Processes;
 import dev.tend.linux.account.NameService;
 import dev.tend.linux.disk.LinuxDisk;
+import dev.tend.linux.packages.LinuxPackageLocks;
 import dev.tend.linux.process.LinuxProcesses;
 import dev.tend.linux.watch.InotifyWatches;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +30,11 @@ public final class LinuxMachine implements Machine, Subscription {
   @Override
   public Disk disk() {
     return disk;
+  }
+
+  @Override
+  public PackageLocks packageLocks() {
+    return new LinuxPackageLocks();
   }
 
   @Override

@@ -30,6 +30,8 @@ public final class Change implements Finding {
   private Value.Mapping left = Value.Mapping.EMPTY;
   private List<Backup> backups = List.of();
   private boolean always;
+  private boolean waitsForPackages;
+  private boolean notifies = true;
 
   Change(Verb verb, List<Diff> diffs, Action action) {
     this.verb = verb;
@@ -98,6 +100,25 @@ public final class Change implements Finding {
   }
 
   /**
+   * Marks a change that would disturb a package transaction, such as a service's start or a purge.
+   * While one is {@linkplain dev.tend.api.machine.PackageLocks#openTransaction open}, the resource
+   * is {@linkplain Finding#waiting waiting} instead. The engine looks after the check, and again
+   * just before the action.
+   */
+  public Change waitingForPackages() {
+    Change change = copy();
+    change.waitsForPackages = true;
+    return change;
+  }
+
+  /** Marks a change to mere bookkeeping, which is no reason to refresh other resources. */
+  public Change withoutNotifying() {
+    Change change = copy();
+    change.notifies = false;
+    return change;
+  }
+
+  /**
    * Lets the engine make this change together with others of its kind that are ready and have the
    * same key. A change that ends up alone runs its own action.
    */
@@ -145,6 +166,14 @@ public final class Change implements Finding {
     return always;
   }
 
+  public boolean waitsForPackages() {
+    return waitsForPackages;
+  }
+
+  public boolean notifies() {
+    return notifies;
+  }
+
   /** What {@link #batched} has set. It is for the engine. */
   public Optional<Batch.Member<?>> batchMember() {
     return Optional.ofNullable(member);
@@ -159,6 +188,8 @@ public final class Change implements Finding {
     change.backups = backups;
     change.member = member;
     change.always = always;
+    change.waitsForPackages = waitsForPackages;
+    change.notifies = notifies;
     return change;
   }
 }

@@ -12,4 +12,6 @@ public interface Machine {
   Accounts accounts();
 
   Disk disk();
+
+  PackageLocks packageLocks();
 }

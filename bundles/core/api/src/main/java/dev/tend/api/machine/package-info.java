@@ -3,7 +3,7 @@
  * {@link dev.tend.api.machine.Machine}.
  */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package dev.tend.api.machine;
 

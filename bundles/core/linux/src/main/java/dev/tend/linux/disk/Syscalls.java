@@ -1,6 +1,7 @@
 package dev.tend.linux.disk;
 
 import dev.tend.linux.libc.CFunction;
+import java.util.OptionalInt;
 import java.util.Set;
 
 /** The system calls on files. Each returns its result, or one of the negative {@link Errno}s. */
@@ -27,6 +28,8 @@ final class Syscalls {
   private static final int RESOLVE_NO_SYMLINKS = 4;
   private static final int RENAME_NOREPLACE = 1;
   private static final int F_DUPFD_CLOEXEC = 1030;
+  private static final int F_GETLK = 5;
+  private static final short F_WRLCK = 1;
   private static final int LOCK_EX_NB = 2 | 4;
 
   private static final CFunction SYSCALL = new CFunction("syscall");
@@ -72,6 +75,10 @@ final class Syscalls {
     return open(AT_FDCWD, pathOf(pinned), O_NONBLOCK | O_CLOEXEC, 0);
   }
 
+  static int openForReading(String path) {
+    return open(AT_FDCWD, path, O_NONBLOCK | O_CLOEXEC, 0);
+  }
+
   /** Opens a new file for writing. Fails on any existing entry, a dangling link included. */
   static int create(int folder, String name, int mode) {
     return open(folder, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
@@ -94,6 +101,18 @@ final class Syscalls {
   /** Locks a file until it is closed, or gives {@code EAGAIN}. */
   static int tryLock(int descriptor) {
     return FLOCK.callInt(descriptor, LOCK_EX_NB);
+  }
+
+  /** Asks who would stand in the way of a read lock on the whole file. */
+  static OptionalInt writeLockHolder(int descriptor) {
+    try (Scratch scratch = Scratch.take()) {
+      // A struct flock of zeros means that. Its type is at offset 0, and the process at 24.
+      scratch.bytes.put(0, new byte[32]);
+      int result = FCNTL.callInt(descriptor, F_GETLK, scratch.address);
+      return result == 0 && scratch.bytes.getShort(0) == F_WRLCK
+          ? OptionalInt.of(scratch.bytes.getInt(24))
+          : OptionalInt.empty();
+    }
   }
 
   static int read(int descriptor, byte[] into, int start, int length) {

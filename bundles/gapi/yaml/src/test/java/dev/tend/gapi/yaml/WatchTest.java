@@ -9,6 +9,7 @@ import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.machine.Accounts;
 import dev.tend.api.machine.Disk;
 import dev.tend.api.machine.Machine;
+import dev.tend.api.machine.PackageLocks;
 import dev.tend.api.machine.PathWatches;
 import dev.tend.api.machine.Processes;
 import dev.tend.linux.LinuxMachine;
@@ -44,6 +45,11 @@ class WatchTest extends Site implements Machine {
   @Override
   public Accounts accounts() {
     return machine.accounts();
+  }
+
+  @Override
+  public PackageLocks packageLocks() {
+    return machine.packageLocks();
   }
 
   @Override
