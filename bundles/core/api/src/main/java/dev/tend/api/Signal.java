@@ -8,6 +8,9 @@ public interface Signal {
   /** The watched thing may have changed. */
   void changed();
 
+  /** A program has begun to write a watched input. {@link #changed} follows when it is done. */
+  default void writing() {}
+
   /** Events may have been lost, so the watched thing must be looked at again. */
   void lost();
 

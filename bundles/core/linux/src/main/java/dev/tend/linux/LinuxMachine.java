@@ -19,10 +19,18 @@ import org.osgi.service.component.annotations.Deactivate;
 /** The local machine. A run pays only for the parts that it uses. */
 @Component(service = Machine.class)
 public final class LinuxMachine implements Machine, Subscription {
-  private final Disk disk = new LinuxDisk();
+  private final Disk disk =
+      new LinuxDisk(
+          new LinuxDisk.WatchedWrites() {
+            @Override
+            public boolean isUnclosed(String path, boolean empty) {
+              InotifyWatches watches = pathWatches;
+              return watches != null && watches.hasUnclosedWrite(path, empty);
+            }
+          });
   private @Nullable NameService accounts;
   private @Nullable LinuxProcesses processes;
-  private @Nullable InotifyWatches pathWatches;
+  private volatile @Nullable InotifyWatches pathWatches;
   private boolean closed;
 
   public LinuxMachine() {}

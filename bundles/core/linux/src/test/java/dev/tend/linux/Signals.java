@@ -13,6 +13,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 /** Records what a watch says. */
 public class Signals implements Signal {
   public final AtomicInteger changes = new AtomicInteger();
+  public final AtomicInteger writings = new AtomicInteger();
   public final AtomicInteger losses = new AtomicInteger();
   public final List<String> degradations = new CopyOnWriteArrayList<>();
   public final List<Failure> failures = new CopyOnWriteArrayList<>();
@@ -29,6 +30,11 @@ public class Signals implements Signal {
   @Override
   public void changed() {
     changes.incrementAndGet();
+  }
+
+  @Override
+  public void writing() {
+    writings.incrementAndGet();
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.tend.api.Failure;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.Set;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
@@ -27,6 +28,22 @@ public interface Disk {
 
   /** Like {@link #find}, but a link at the end of the path is followed too. */
   Optional<Entry> follow(Path path) throws Failure;
+
+  /**
+   * Like {@link #follow}, for a file that tells Tend what to do. It fails if every user can write
+   * to the file or to a folder on the way, unless that folder is sticky and a trusted user owns
+   * what lies in it.
+   *
+   * @param authors the ids of users who are trusted like root, so that their links are followed
+   */
+  Optional<Entry> followInput(Path path, Set<Long> authors) throws Failure;
+
+  /**
+   * Why a file's content cannot be relied on, such as "/srv/a is being written": a program has it
+   * open for writing, or has changed it since it was found. Ask before copying a file, and again
+   * before using the copy. Empty for anything but a regular file.
+   */
+  Optional<String> beingWritten(Entry file) throws Failure;
 
   /** The permission bits that new files and folders lack by default. */
   int umask() throws Failure;

@@ -16,7 +16,8 @@ record Inode(
     long device,
     long mount,
     long number,
-    long changedNanos)
+    long changedNanos,
+    long modifiedNanos)
     implements Status {
   private static final CFunction STATX = new CFunction("statx");
   private static final int STATX_BASIC_STATS = 0x7ff;
@@ -51,7 +52,8 @@ record Inode(
         device,
         mount,
         /* number= */ statx.getLong(32),
-        /* changedNanos= */ statx.getLong(96) * 1_000_000_000L + statx.getInt(104));
+        /* changedNanos= */ statx.getLong(96) * 1_000_000_000L + statx.getInt(104),
+        /* modifiedNanos= */ statx.getLong(112) * 1_000_000_000L + statx.getInt(120));
   }
 
   private static Type typeOf(int mode) {

@@ -14,12 +14,31 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.Set;
 
 /** The disk of Linux 4.11 and later with glibc 2.30 and later. It needs {@code /proc}. */
 public final class LinuxDisk implements Disk {
+  /** What watches have seen of writers. */
+  public interface WatchedWrites {
+    /** Whether the file at a path without links has been written to, and not closed since. */
+    default boolean isUnclosed(String path, boolean empty) {
+      return false;
+    }
+  }
+
   private static final String UMASK = "\nUmask:\t";
 
+  private final WriterDetector writers;
   private volatile int umask = -1;
+
+  /** A disk that has no watches to ask about writers. */
+  public LinuxDisk() {
+    this(new WatchedWrites() {});
+  }
+
+  public LinuxDisk(WatchedWrites watched) {
+    writers = new WriterDetector(watched);
+  }
 
   @Override
   public void replace(Path file, Bytes content, Access access)
@@ -45,6 +64,17 @@ public final class LinuxDisk implements Disk {
   @Override
   public Optional<Entry> follow(Path path) throws Failure {
     return Optional.ofNullable(Lookup.follow(absolute(path)));
+  }
+
+  @Override
+  public Optional<Entry> followInput(Path path, Set<Long> authors) throws Failure {
+    String input = absolute(path);
+    return Optional.ofNullable(Lookup.walk(input, true, new InputTrust(input, authors)));
+  }
+
+  @Override
+  public Optional<String> beingWritten(Entry file) throws Failure {
+    return writers.reasonToWait((PinnedEntry) file);
   }
 
   @Override

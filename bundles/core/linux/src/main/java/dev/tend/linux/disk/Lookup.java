@@ -10,6 +10,18 @@ import org.jspecify.annotations.Nullable;
 final class Lookup {
   private static final int MAX_LINKS = 40;
 
+  /** What a lookup accepts on its way. */
+  interface Policy {
+    default boolean followsLink(Inode link, Inode folder, Inode root) {
+      return Trust.followsLink(link, folder, root);
+    }
+
+    /** Fails to refuse an entry that the path leads to or through. */
+    default void inspect(PinnedEntry folder, PinnedEntry entry, Inode root) throws Failure {}
+  }
+
+  private static final Policy USUAL = new Policy() {};
+
   private Lookup() {}
 
   static @Nullable PinnedEntry find(String path) throws Failure {
@@ -38,26 +50,36 @@ final class Lookup {
       }
       entry.close();
     }
-    return walk(path, followLast);
+    return walk(path, followLast, USUAL);
   }
 
-  private static @Nullable PinnedEntry walk(String path, boolean followLast) throws Failure {
+  /** Goes name by name, as the kernel would. */
+  static @Nullable PinnedEntry walk(String path, boolean followLast, Policy policy) throws Failure {
     Deque<String> ahead = new ArrayDeque<>();
     prepend(path, ahead);
     PinnedEntry here = root(path);
     Inode root = here.status();
     try {
       for (int links = 0; !ahead.isEmpty(); ) {
-        PinnedEntry next = step(here, ahead.pop(), path);
+        String name = ahead.pop();
+        PinnedEntry next = step(here, name, path);
         if (next == null) {
           return null;
+        }
+        try {
+          if (!name.equals("..")) {
+            policy.inspect(here, next, root);
+          }
+        } catch (Failure refused) {
+          next.close();
+          throw refused;
         }
         if (next.status().type() != Status.Type.LINK || (ahead.isEmpty() && !followLast)) {
           here.close();
           here = next;
           continue;
         }
-        String target = trustedTarget(next, here.status(), root, path);
+        String target = trustedTarget(next, here.status(), root, path, policy);
         if (++links > MAX_LINKS) {
           throw Errno.failure(Errno.ELOOP, "reach", path);
         }
@@ -88,10 +110,10 @@ final class Lookup {
   }
 
   /** Reads a link and closes it. */
-  private static String trustedTarget(PinnedEntry link, Inode folder, Inode root, String path)
-      throws Failure {
+  private static String trustedTarget(
+      PinnedEntry link, Inode folder, Inode root, String path, Policy policy) throws Failure {
     try (link) {
-      if (!Trust.followsLink(link.status(), folder, root)) {
+      if (!policy.followsLink(link.status(), folder, root)) {
         throw new Failure(
                 "cannot reach "
                     + path

@@ -4,7 +4,7 @@ import dev.tend.linux.libc.CFunction;
 
 /** Decides whether another user could have put a link where it is. */
 final class Trust {
-  private static final long SELF = Integer.toUnsignedLong(new CFunction("geteuid").callInt());
+  static final long SELF = Integer.toUnsignedLong(new CFunction("geteuid").callInt());
   private static final int STICKY = 01000;
 
   /** With an ACL the group bits are its mask, so they cover named users too. */
@@ -32,7 +32,7 @@ final class Trust {
         || !(isOurs(folder) || folder.owner() == file.owner());
   }
 
-  private static boolean isOurs(Inode inode) {
+  static boolean isOurs(Inode inode) {
     return inode.owner() == 0 || inode.owner() == SELF;
   }
 }

@@ -33,6 +33,7 @@ final class Dispatch {
       if (node.descriptor != event.descriptor()) {
         continue; // Replaced on account of an earlier node in this loop.
       }
+      node.noteWriters(event.name(), event.mask());
       if ((event.mask() & Inotify.IGNORED) != 0) {
         replaced(node, news);
       } else if ((event.mask() & Inotify.NAMES) != 0) {
@@ -64,6 +65,7 @@ final class Dispatch {
     for (Watch watch : watches) {
       if (watch.scope == Scope.INPUT && event.mask() == Inotify.CREATE && isNewFile(child)) {
         polling.awaitWriter(watch);
+        news.writing.add(watch);
       } else {
         news.changed.add(watch);
       }
@@ -81,9 +83,12 @@ final class Dispatch {
       return;
     }
     for (Watch watch : entry.holders()) {
+      boolean wasBeingWritten = watch.beingWritten;
       if (entry.equals(watch.end) && watch.notices(event.mask())) {
         polling.cancelAwaitWriter(watch);
         news.changed.add(watch);
+      } else if (watch.beingWritten && !wasBeingWritten) {
+        news.writing.add(watch);
       }
     }
   }

@@ -52,6 +52,20 @@ public final class InotifyWatches implements PathWatches, AutoCloseable {
     };
   }
 
+  /**
+   * Whether a watch on an input or a tree has seen the file written to, and not closed since. The
+   * path holds no link. A file that was only created counts while it is empty: one with content has
+   * been linked into place, and nobody will close it.
+   */
+  public boolean hasUnclosedWrite(String path, boolean empty) {
+    int slash = path.lastIndexOf('/');
+    synchronized (lock) {
+      Node folder = tree.find(path.substring(0, slash));
+      int event = folder == null ? 0 : folder.unclosedBy(path.substring(slash + 1));
+      return event == Inotify.MODIFY || (event == Inotify.CREATE && empty);
+    }
+  }
+
   @Override
   public void close() {
     synchronized (lock) {
@@ -161,7 +175,7 @@ public final class InotifyWatches implements PathWatches, AutoCloseable {
           return;
         }
         for (String point : mounts.refresh()) {
-          Node node = tree.find(Path.of(point));
+          Node node = tree.find(point);
           if (node != null) {
             dispatch.replaced(node, news);
           }

@@ -7,7 +7,14 @@ import java.util.Set;
 
 /** What to tell the watches. Gathered under the lock and sent outside it, each thing once. */
 final class News {
+  private enum Sort {
+    WRITING,
+    CHANGED,
+    LOST
+  }
+
   final Set<Watch> changed = new LinkedHashSet<>();
+  final Set<Watch> writing = new LinkedHashSet<>();
   final Set<Watch> lost = new LinkedHashSet<>();
   final Map<Watch, String> degraded = new HashMap<>();
 
@@ -17,23 +24,26 @@ final class News {
         entry.getKey().signal.degraded(entry.getValue());
       }
     }
+    for (Watch watch : writing) {
+      send(watch, Sort.WRITING);
+    }
     for (Watch watch : changed) {
-      send(watch, false);
+      send(watch, Sort.CHANGED);
     }
     for (Watch watch : lost) {
-      send(watch, true);
+      send(watch, Sort.LOST);
     }
   }
 
-  private static void send(Watch watch, boolean lost) {
+  private static void send(Watch watch, Sort sort) {
     if (watch.closed) {
       return;
     }
     try {
-      if (lost) {
-        watch.signal.lost();
-      } else {
-        watch.signal.changed();
+      switch (sort) {
+        case WRITING -> watch.signal.writing();
+        case CHANGED -> watch.signal.changed();
+        case LOST -> watch.signal.lost();
       }
     } catch (RuntimeException bug) {
       // One plugin's faulty signal must not end the thread that serves every watch.

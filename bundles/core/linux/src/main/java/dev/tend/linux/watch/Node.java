@@ -25,6 +25,7 @@ final class Node {
   private @Nullable Map<String, Node> children;
   private @Nullable Set<Watch> holders;
   private @Nullable Set<Watch> coverers;
+  private @Nullable Map<String, Integer> unclosed;
 
   Node(@Nullable Node parent, String name) {
     this.parent = parent;
@@ -111,6 +112,26 @@ final class Node {
     if (coverers != null) {
       coverers.remove(watch);
     }
+  }
+
+  /** Keeps track of the files in this folder that a writer has yet to close. */
+  void noteWriters(String file, int event) {
+    if ((mask & Inotify.CLOSE_WRITE) == 0 || event == Inotify.ATTRIB) {
+      return;
+    }
+    if (event == Inotify.CREATE || event == Inotify.MODIFY) {
+      if (unclosed == null) {
+        unclosed = new HashMap<>();
+      }
+      unclosed.put(file, event);
+    } else if (unclosed != null) {
+      unclosed.remove(file);
+    }
+  }
+
+  /** {@code CREATE} or {@code MODIFY} if no close has followed that event on the file, else 0. */
+  int unclosedBy(String file) {
+    return unclosed == null ? 0 : unclosed.getOrDefault(file, 0);
   }
 
   boolean isUnused() {

@@ -48,10 +48,10 @@ final class Tree {
     return root;
   }
 
-  @Nullable Node find(Path path) {
+  @Nullable Node find(String path) {
     Node node = root;
-    for (int i = 0; node != null && i < path.getNameCount(); i++) {
-      node = node.find(path.getName(i).toString());
+    for (String name : path.split("/", 0)) {
+      node = node == null || name.isEmpty() ? node : node.find(name);
     }
     return node;
   }

@@ -33,7 +33,7 @@ final class Watch {
   /** The events needed from the folder that holds the entry. */
   int mask() {
     int changes = Inotify.NAMES | Inotify.MODIFY | Inotify.ATTRIB;
-    return scope == Scope.INPUT ? changes | Inotify.CLOSE_WRITE : changes;
+    return scope == Scope.INPUT || scope == Scope.TREE ? changes | Inotify.CLOSE_WRITE : changes;
   }
 
   /** Takes note of an event on the entry's content or attributes; tells whether to report it. */

@@ -1,0 +1,78 @@
+package dev.tend.linux.disk;
+
+import dev.tend.api.Failure;
+import dev.tend.api.machine.Status;
+import java.util.Set;
+
+/** Decides whether a stranger could have supplied a file that a graph is made from. */
+final class InputTrust implements Lookup.Policy {
+  private static final int STICKY = 01000;
+  private static final int OTHERS_WRITE = 0002;
+
+  private final String input;
+  private final Set<Long> authors;
+
+  InputTrust(String input, Set<Long> authors) {
+    this.input = input;
+    this.authors = authors;
+  }
+
+  /** An author gains nothing by a link, since the graph itself can do whatever Tend can. */
+  @Override
+  public boolean followsLink(Inode link, Inode folder, Inode root) {
+    boolean authorsOwn =
+        link.owner() != 0
+            && authors.contains(link.owner())
+            && isTrusted(folder, root)
+            && (!isOpenToAll(folder) || link.links() == 1);
+    return authorsOwn || Trust.followsLink(link, folder, root);
+  }
+
+  @Override
+  public void inspect(PinnedEntry folder, PinnedEntry entry, Inode root) throws Failure {
+    Inode above = folder.status();
+    Inode found = entry.status();
+    if (isOpenToAll(above) && (above.mode() & STICKY) == 0) {
+      throw refusal("every user can write to the folder " + folder.path(), "chmod o-w", folder);
+    }
+    if (found.type() == Status.Type.LINK) {
+      return;
+    }
+    if (isOpenToAll(above) && !isTrusted(found, root) && found.owner() != above.owner()) {
+      throw refusal(
+          "another user made " + entry.path() + ", in a folder where every user can",
+          "chown " + Trust.SELF,
+          entry);
+    }
+    if (found.type() != Status.Type.FILE) {
+      return;
+    }
+    if (isOpenToAll(found)) {
+      throw refusal("every user can write to it", "chmod o-w", entry);
+    }
+    boolean strangerCouldLink =
+        isOpenToAll(above) || !(isTrusted(above, root) || above.owner() == found.owner());
+    if (found.links() > 1 && strangerCouldLink) {
+      throw new Failure(
+              "will not read "
+                  + input
+                  + ": it may be a hard link that another user planted; replace it with a copy")
+          .untouched();
+    }
+  }
+
+  private boolean isTrusted(Inode inode, Inode root) {
+    return Trust.isOurs(inode) || inode.owner() == root.owner() || authors.contains(inode.owner());
+  }
+
+  private static boolean isOpenToAll(Inode inode) {
+    return (inode.mode() & OTHERS_WRITE) != 0;
+  }
+
+  private Failure refusal(String cause, String command, PinnedEntry culprit) {
+    return new Failure(
+            "will not read %s: %s; check its content, then run: %s %s"
+                .formatted(input, cause, command, culprit.path()))
+        .untouched();
+  }
+}
