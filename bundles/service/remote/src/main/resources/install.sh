@@ -1,5 +1,5 @@
-# Makes a Tend and its copy of a graph the service tend. Standard input has the unit.
-# Arguments: the distribution, the folder with the graph, and where that folder is to stay.
+# Makes a Tend and its copy of a graph the service tend. Standard input has its start script.
+# Arguments: the distribution, the folder with the graph, where that folder is to stay, and the unit.
 set -eu
 home=$1 work=$2 kept=$3
 lib=/usr/local/lib/tend
@@ -12,7 +12,9 @@ cp -a "$home" $lib.new
 chmod -R go=u-w $lib.new
 (umask 077 && mkdir -p "$kept.new")
 cp -a "$work/files" "$work/graph" "$work/deploy" "$kept.new/"
-cat >$unit.new
+# Every user can read a unit, and the flags may hold secrets.
+(umask 077 && cat >"$kept.new/start")
+printf %s "$4" >$unit.new
 sync -f $lib.new "$kept.new" $unit.new
 
 rm -rf $lib "$kept"

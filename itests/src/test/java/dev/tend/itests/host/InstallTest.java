@@ -41,6 +41,7 @@ class InstallTest {
     site.shell(install);
     assertThat(site.shell("systemctl is-active tend || true; command -v java || true"))
         .isEqualTo("inactive");
+    assertThat(site.shell("stat -c %a /etc/tend/service.conf")).isEqualTo("600");
     assertThat(completions("pl")).isEqualTo("plan");
     assertThat(completions("ledger s")).isEqualTo("show");
     assertThat(completions("apply --de")).isEqualTo("--deploy-dir --destroy --detailed-exitcodes");
@@ -66,7 +67,8 @@ class InstallTest {
     assertThat(site.shell("systemctl show tend -P StatusText")).startsWith("converged: ");
 
     String before = site.shell("systemctl show tend -P MainPID");
-    site.shell(install);
+    site.shell("chmod 644 /etc/tend/service.conf; " + install);
+    assertThat(site.shell("stat -c %a /etc/tend/service.conf")).isEqualTo("600");
     await()
         .until(() -> !Set.of("0", before).contains(site.shell("systemctl show tend -P MainPID")));
     site.shell("tend wait --timeout 60; echo spoiled > /etc/motd");

@@ -161,11 +161,13 @@ class RolloutTest {
       Lan.awaitOn(lan.two, "cat /srv/kept", "100% \"$HOME\" \\");
 
       graph("ssh://two", file);
-      install("second").succeeded();
+      install("it's second").succeeded();
+      assertThat(lan.two.shell("systemctl cat tend")).doesNotContain("second");
+      assertThat(lan.two.shell("stat -c %a /var/lib/tend/remote/installed/start")).isEqualTo("600");
       assertThat(
               lan.two.shell(
                   "systemctl restart tend; /usr/local/bin/tend wait >/dev/null; cat /srv/kept"))
-          .isEqualTo("second");
+          .isEqualTo("it's second");
     } finally {
       lan.two.shell("systemctl stop tend || true");
     }

@@ -68,8 +68,8 @@ final class Installation {
         words.stream()
             .skip(1)
             .filter(word -> !ONLY_FOR_ONE_PASS.matcher(word).matches())
-            .map(word -> quoted(settled(word)))
-            .collect(Collectors.joining(" ", "run ", ""));
+            .map(word -> "'" + settled(word).replace("'", "'\\''") + "'")
+            .collect(Collectors.joining(" ", "exec /usr/local/lib/tend/bin/tend run ", "\n"));
     List<String> script =
         List.of(
             "sh",
@@ -78,9 +78,9 @@ final class Installation {
             "sh",
             places.tend().toString(),
             places.work().toString(),
-            folder().toString());
-    Bytes unit = Bytes.utf8(Scripts.read("tend.service").replace("@WORDS@", line));
-    require(machine.processes().run(Command.of(script).withInput(unit)), "install");
+            folder().toString(),
+            Scripts.read("tend.service").replace("@START@", quoted(folder() + "/start")));
+    require(machine.processes().run(Command.of(script).withInput(Bytes.utf8(line))), "install");
   }
 
   /** As systemd.service(5) has it. */
