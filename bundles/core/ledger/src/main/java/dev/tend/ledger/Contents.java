@@ -4,14 +4,23 @@ import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.kind.Backup;
 import dev.tend.ledger.sqlite.Sqlite;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.SequenceInputStream;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** Backups of any size, in rows of a bounded size. They belong to a record or to an event. */
+/**
+ * Backups of any size, in rows of a bounded size. They belong to a record or to an event. Equal
+ * content is stored once.
+ */
 final class Contents {
   static final String TABLES =
       """
@@ -23,8 +32,22 @@ final class Contents {
         PRIMARY KEY (owner, name, start));
       """;
 
+  /** A backup with a digest has its chunks under that name, with the owner {@link #SHARED}. */
+  static final String SHARING =
+      """
+      ALTER TABLE backup ADD COLUMN digest TEXT;
+      CREATE INDEX backup_by_digest ON backup (digest) WHERE digest IS NOT NULL;
+      """;
+
+  private static final long SHARED = -1;
   private static final int CHUNK = 1 << 20;
+
+  /** Less is not worth a digest, and more is not read into memory for one. */
+  private static final int LEAST_SHARED = 1 << 12;
+
+  private static final int MOST_SHARED = 16 << 20;
   private static final String ONE = " WHERE owner = ? AND name = ?";
+  private static final String SELECT = "SELECT name, size, digest FROM backup";
 
   private final Sqlite sql;
 
@@ -32,53 +55,116 @@ final class Contents {
     this.sql = sql;
   }
 
-  /** Copies the content, within a transaction. Gives its size. */
+  /** The bytes that all backups take. */
+  long totalSize() throws SQLException {
+    return sql.number("SELECT sum(size) FROM backup WHERE digest IS NULL")
+        + sql.number(
+            "SELECT sum(size) FROM (SELECT size FROM backup WHERE digest IS NOT NULL GROUP BY digest)");
+  }
+
+  /** Copies the content, within a transaction. Gives the bytes by which the total has grown. */
   long add(long owner, Backup backup, long limit) throws SQLException, IOException {
-    delete(owner, backup.name());
-    long size = 0;
+    long grown = -delete(owner, backup.name());
+    requireAtMost(limit, backup.size());
+    long size;
+    String digest = null;
     try (InputStream in = backup.source().open()) {
-      for (byte[] data = in.readNBytes(CHUNK); data.length > 0; data = in.readNBytes(CHUNK)) {
-        if (Math.max(backup.size(), size + data.length) > limit) {
-          throw new Failure("it is larger than " + (limit >> 20) + " MiB");
-        }
-        sql.update("INSERT INTO chunk VALUES (?, ?, ?, ?)", owner, backup.name(), size, data);
-        size += data.length;
+      byte[] start = in.readNBytes(MOST_SHARED);
+      InputStream buffered = new ByteArrayInputStream(start);
+      if (start.length >= LEAST_SHARED && start.length < MOST_SHARED) {
+        size = start.length;
+        digest = digestOf(start);
+        grown += isUsed(digest) ? 0 : addChunks(SHARED, digest, buffered, limit);
+      } else {
+        size = addChunks(owner, backup.name(), new SequenceInputStream(buffered, in), limit);
+        grown += size;
       }
     }
-    sql.update("INSERT INTO backup VALUES (?, ?, ?)", owner, backup.name(), size);
+    sql.update("INSERT INTO backup VALUES (?, ?, ?, ?)", owner, backup.name(), size, digest);
+    return grown;
+  }
+
+  private long addChunks(long owner, String name, InputStream in, long limit)
+      throws SQLException, IOException {
+    long size = 0;
+    for (byte[] data = in.readNBytes(CHUNK); data.length > 0; data = in.readNBytes(CHUNK)) {
+      requireAtMost(limit, size + data.length);
+      sql.update("INSERT INTO chunk VALUES (?, ?, ?, ?)", owner, name, size, data);
+      size += data.length;
+    }
     return size;
   }
 
-  void delete(long owner, String name) throws SQLException {
+  private static void requireAtMost(long limit, long size) throws Failure {
+    if (size > limit) {
+      throw new Failure("it is larger than " + (limit >> 20) + " MiB");
+    }
+  }
+
+  private static String digestOf(byte[] content) {
+    try {
+      return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(content));
+    } catch (NoSuchAlgorithmException e) {
+      throw new AssertionError("every Java runtime has SHA-256", e);
+    }
+  }
+
+  private boolean isUsed(String digest) throws SQLException {
+    return sql.number("SELECT 1 FROM backup WHERE digest = ? LIMIT 1", digest) == 1;
+  }
+
+  /** Gives the bytes that it has freed. */
+  long delete(long owner, String name) throws SQLException {
+    List<Stored> found = sql.query(Stored::of, SELECT + ONE, owner, name);
     sql.update("DELETE FROM backup" + ONE, owner, name);
     sql.update("DELETE FROM chunk" + ONE, owner, name);
+    if (found.isEmpty()) {
+      return 0;
+    }
+    String digest = found.getFirst().digest();
+    if (digest != null) {
+      if (isUsed(digest)) {
+        return 0;
+      }
+      sql.update("DELETE FROM chunk" + ONE, SHARED, digest);
+    }
+    return found.getFirst().size();
   }
 
   /** Gives the bytes that it has freed. */
   long deleteAll(long owner) throws SQLException {
-    long size = sql.number("SELECT sum(size) FROM backup WHERE owner = ?", owner);
-    sql.update("DELETE FROM backup WHERE owner = ?", owner);
-    sql.update("DELETE FROM chunk WHERE owner = ?", owner);
-    return size;
+    long freed = 0;
+    for (Backup backup : of(owner)) {
+      freed += delete(owner, backup.name());
+    }
+    return freed;
   }
 
   /** Call it within a transaction, and open them outside it. */
   List<Backup> of(long owner) throws SQLException {
-    return sql.query(
-        row -> backupOf(owner, row), "SELECT name, size FROM backup WHERE owner = ?", owner);
+    return sql.query(row -> backupOf(owner, Stored.of(row)), SELECT + " WHERE owner = ?", owner);
   }
 
   Optional<Backup> find(long owner, String name) throws SQLException {
-    return sql
-        .query(row -> backupOf(owner, row), "SELECT name, size FROM backup" + ONE, owner, name)
-        .stream()
+    return sql.query(row -> backupOf(owner, Stored.of(row)), SELECT + ONE, owner, name).stream()
         .findFirst();
   }
 
-  private Backup backupOf(long owner, ResultSet row) throws SQLException {
-    String name = row.getString(1);
-    long size = row.getLong(2);
-    return new Backup(name, size, () -> new Reader(owner, name, size));
+  private record Stored(String name, long size, @Nullable String digest) {
+    static Stored of(ResultSet row) throws SQLException {
+      return new Stored(row.getString(1), row.getLong(2), row.getString(3));
+    }
+  }
+
+  private Backup backupOf(long owner, Stored stored) {
+    String digest = stored.digest();
+    return new Backup(
+        stored.name(),
+        stored.size(),
+        () ->
+            digest == null
+                ? new Reader(owner, stored.name(), stored.size())
+                : new Reader(SHARED, digest, stored.size()));
   }
 
   /** Fails if a part has gone, so that nothing is put back cut short. */

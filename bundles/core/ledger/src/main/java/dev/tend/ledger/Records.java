@@ -96,7 +96,7 @@ final class Records {
     contents.of(number).forEach(backup -> unwanted.add(backup.name()));
     prior.entries().forEach(entry -> unwanted.remove(entry.key()));
     for (String name : unwanted) {
-      contents.delete(number, name);
+      var _ = contents.delete(number, name);
     }
   }
 

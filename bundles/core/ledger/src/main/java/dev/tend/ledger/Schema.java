@@ -26,7 +26,14 @@ final class Schema {
           CREATE TABLE ledger (identity TEXT NOT NULL, serial INTEGER NOT NULL, probes INTEGER NOT NULL);
           INSERT INTO ledger VALUES (hex(randomblob(16)), 0, 0);
           """
-              + Contents.TABLES);
+              + Contents.TABLES,
+          """
+          CREATE TABLE secret_mark (
+            thing TEXT NOT NULL, writer TEXT NOT NULL,
+            fields TEXT NOT NULL, fingerprints TEXT NOT NULL, redacted TEXT NOT NULL,
+            PRIMARY KEY (thing, writer));
+          """
+              + Contents.SHARING);
 
   private static final List<String> HISTORY_STEPS =
       List.of(
@@ -38,7 +45,8 @@ final class Schema {
             diffs BLOB NOT NULL, prior BLOB NOT NULL, error TEXT NOT NULL);
           CREATE INDEX event_by_key ON event (key, number);
           """
-              + Contents.TABLES);
+              + Contents.TABLES,
+          Contents.SHARING);
 
   static final Layout LEDGER =
       new Layout(

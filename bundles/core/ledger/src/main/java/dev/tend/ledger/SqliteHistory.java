@@ -13,8 +13,10 @@ import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -25,8 +27,20 @@ final class SqliteHistory implements History {
   private static final long MOST_EVENTS_OF_ONE = 100;
   private static final long MOST_BYTES = 256 << 20;
 
+  private static final String WITHOUT_A_LAST_BACKUP =
+      """
+      WHERE NOT EXISTS (SELECT 1 FROM backup WHERE owner = number) OR EXISTS (
+        SELECT 1 FROM event AS later JOIN backup ON owner = later.number
+        WHERE later.key = event.key AND later.number > event.number)
+      """;
+
   private final Sqlite sql;
   private final Contents contents;
+  private final BackupEviction eviction;
+  private final long mostEvents;
+
+  /** The events whose backups have been written ahead of them. */
+  private final Set<Long> underWay = new HashSet<>();
 
   /** Negative while they have to be counted. */
   private long events = -1;
@@ -39,8 +53,14 @@ final class SqliteHistory implements History {
   private long shift = -1;
 
   SqliteHistory(Path file) {
+    this(file, MOST_EVENTS, MOST_BYTES);
+  }
+
+  SqliteHistory(Path file, long mostEvents, long mostBytes) {
+    this.mostEvents = mostEvents;
     sql = new Sqlite(file, Schema.HISTORY);
     contents = new Contents(sql);
+    eviction = new BackupEviction(sql, contents, mostBytes);
   }
 
   @Override
@@ -59,23 +79,29 @@ final class SqliteHistory implements History {
   private boolean applyAll(List<Write> writes) throws SQLException, IOException {
     if (events < 0) {
       events = sql.number("SELECT count(*) FROM event");
-      bytes = sql.number("SELECT sum(size) FROM backup");
+      bytes = contents.totalSize();
     }
     for (Write write : writes) {
       if (write instanceof Event event) {
         add(event);
+        underWay.remove(shifted(event.number()));
       } else if (write instanceof Stash stash) {
         stash(stash);
+        underWay.add(shifted(stash.event()));
+      } else if (write instanceof Discard(long event)) {
+        bytes -= contents.deleteAll(shifted(event));
+        underWay.remove(shifted(event));
       } else if (write instanceof Erase(ResourceId id)) {
         drop("WHERE kind = ? AND name = ?", id.kind(), id.name());
       }
     }
-    if (events > MOST_EVENTS) {
-      drop("ORDER BY number LIMIT ?", events - MOST_EVENTS);
+    if (events > mostEvents) {
+      // The search passes over the events that stay, so it makes room for many at once.
+      drop(
+          WITHOUT_A_LAST_BACKUP + " ORDER BY number LIMIT ?",
+          events - mostEvents + mostEvents / 1000);
     }
-    while (bytes > MOST_BYTES) {
-      bytes -= Math.max(1, contents.deleteAll(sql.number("SELECT min(owner) FROM backup")));
-    }
+    bytes = eviction.shrink(bytes, underWay);
     return true;
   }
 
@@ -129,7 +155,7 @@ final class SqliteHistory implements History {
       try {
         bytes += contents.add(shifted(stash.event()), backup, LARGEST_BACKUP);
       } catch (IOException unreadable) {
-        contents.delete(shifted(stash.event()), backup.name());
+        var _ = contents.delete(shifted(stash.event()), backup.name());
       }
     }
   }
@@ -145,6 +171,17 @@ final class SqliteHistory implements History {
   @Override
   public void inspect() throws Failure {
     sql.inspect();
+  }
+
+  @Override
+  public boolean isDamaged() {
+    return sql.isDamaged();
+  }
+
+  @Override
+  public synchronized Path setAside() throws Failure {
+    events = -1;
+    return sql.setAside();
   }
 
   @Override

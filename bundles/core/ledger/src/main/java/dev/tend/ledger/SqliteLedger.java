@@ -7,6 +7,7 @@ import dev.tend.engine.Pause;
 import dev.tend.engine.spi.History;
 import dev.tend.engine.spi.Ledger;
 import dev.tend.engine.spi.Memo;
+import dev.tend.engine.spi.SecretMark;
 import dev.tend.ledger.sqlite.Sqlite;
 import java.io.IOException;
 import java.io.InputStream;
@@ -30,11 +31,13 @@ final class SqliteLedger implements Ledger {
   private final Sqlite sql;
 
   private final Records records;
+  private final SecretMarkTable marks;
   private final SqliteHistory history;
 
   SqliteLedger(Path prefix) {
     sql = new Sqlite(prefix.resolve("ledger.db"), Schema.LEDGER);
     records = new Records(sql);
+    marks = new SecretMarkTable(sql);
     history = new SqliteHistory(prefix.resolve("history.db"));
   }
 
@@ -46,6 +49,18 @@ final class SqliteLedger implements Ledger {
   @Override
   public List<Memo> memos() throws Failure {
     return sql.read(List.of(), records::all);
+  }
+
+  @Override
+  public List<SecretMark> secretMarks() throws Failure {
+    return sql.read(List.of(), marks::all);
+  }
+
+  @Override
+  public String identity() throws Failure {
+    return sql.read(
+        "",
+        () -> String.join("", sql.query(row -> row.getString(1), "SELECT identity FROM ledger")));
   }
 
   @Override
@@ -119,7 +134,11 @@ final class SqliteLedger implements Ledger {
           boolean counts = false;
           for (Write write : writes) {
             apply(write);
-            counts |= !(write instanceof Keep || write instanceof Probe);
+            counts |=
+                !(write instanceof Keep
+                    || write instanceof Probe
+                    || write instanceof Mark
+                    || write instanceof Unmark);
           }
           return counts ? sql.update("UPDATE ledger SET serial = serial + 1") : 0;
         });
@@ -133,6 +152,10 @@ final class SqliteLedger implements Ledger {
       records.remember(memo, backups);
     } else if (write instanceof Forget(long number)) {
       records.forget(number);
+    } else if (write instanceof Mark(SecretMark mark)) {
+      marks.put(mark);
+    } else if (write instanceof Unmark(String thing, String writer)) {
+      marks.delete(thing, writer);
     } else if (write instanceof Probe) {
       sql.update("UPDATE ledger SET probes = probes + 1");
     } else if (write instanceof Owe(String scope, ResourceId id)) {

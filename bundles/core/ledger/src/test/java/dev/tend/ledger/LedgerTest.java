@@ -172,6 +172,7 @@ class LedgerTest {
         INSERT INTO pause VALUES ('', '', 5000);
         INSERT INTO owed_refresh VALUES ('site', 'svc', 'db');
         INSERT INTO output VALUES ('site', 'svc', 'db', 'stdout', x'6869', 0);
+        CREATE TABLE backup (owner INTEGER, name TEXT, size INTEGER, PRIMARY KEY (owner, name));
         PRAGMA user_version = 1;
         """);
     try (Ledger ledger = open()) {
@@ -196,5 +197,35 @@ class LedgerTest {
     Path file = Files.writeString(prefix.resolve("ledger.db"), "not a database ".repeat(100));
     assertThatThrownBy(() -> owed("site")).hasMessageContaining(file + " is damaged");
     assertThat(file).hasContent("not a database ".repeat(100));
+  }
+
+  @Test
+  void anEmptyFileIsDamagedAndNotNew() throws Exception {
+    Path file = Files.createFile(prefix.resolve("ledger.db"));
+    assertThatThrownBy(() -> owed("site")).hasMessageContaining(file + " is damaged");
+    assertThatThrownBy(() -> write(new Ledger.Probe())).hasMessageContaining("is damaged");
+    assertThat(file).isEmptyFile();
+  }
+
+  @Test
+  void aCreationThatWasCutShortIsDoneAgain() throws Exception {
+    Files.createFile(prefix.resolve("ledger.db.new"));
+    write(new Ledger.Owe("site", DB));
+    assertThat(owed("site")).containsExactly(DB);
+    assertThat(prefix.toFile().list()).containsExactly("ledger.db");
+  }
+
+  @Test
+  void theLogOfALedgerThatWasMovedAwayIsNotReplayed() throws Exception {
+    Path log = prefix.resolve("ledger.db-wal");
+    byte[] stale;
+    try (Ledger ledger = open()) {
+      ledger.write(List.of(new Ledger.Owe("site", DB)));
+      stale = Files.readAllBytes(log);
+    }
+    Files.delete(prefix.resolve("ledger.db"));
+    Files.write(log, stale);
+    write(new Ledger.Owe("site", WEB));
+    assertThat(owed("site")).containsExactly(WEB);
   }
 }

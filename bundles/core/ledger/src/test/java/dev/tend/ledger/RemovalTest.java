@@ -10,7 +10,9 @@ import dev.tend.engine.Outcome;
 import dev.tend.engine.Removals;
 import dev.tend.engine.Run;
 import dev.tend.engine.Status;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.AfterEach;
@@ -18,6 +20,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(60)
 class RemovalTest {
@@ -194,5 +198,24 @@ class RemovalTest {
     shop.declare("a", Map.of("text", new Value.Text("other", true, Place.NOWHERE)), false);
     assertThatThrownBy(() -> shop.apply(saved)).hasMessageContaining("a secret has changed");
     assertThat(board.slots).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 10, 4096})
+  void aHistoryThatIsDamagedFromThisByteOnIsSetAsideAndChangesGoOn(int from) throws Exception {
+    board.slots.put("a", "old");
+    shop.declare("a").apply();
+    Path history = prefix.resolve("history.db");
+    byte[] damaged = from == 0 ? new byte[0] : Files.readAllBytes(history);
+    Arrays.fill(damaged, from, damaged.length, (byte) 'x');
+    Files.write(history, damaged);
+    board.slots.put("b", "old");
+    shop.drop("a").declare("b");
+
+    assertThat(shop.plan().entries()).hasSize(2);
+    assertThat(history).hasBinaryContent(damaged);
+    shop.apply();
+    assertThat(board.slots).isEqualTo(Map.of("a", "old", "b", "new"));
+    assertThat(prefix.resolve("history.db.damaged")).hasBinaryContent(damaged);
   }
 }

@@ -46,7 +46,7 @@ final class Books {
 
   synchronized void open() throws Failure {
     if (!opened) {
-      journal.ledger.history().inspect();
+      journal.history.inspect();
       memos = new Memos(journal.ledger.memos());
       opened = true;
     }
@@ -114,7 +114,7 @@ final class Books {
    */
   void foundInOrder(Step step, Declaration applied) throws Failure {
     String key = Keys.of(step, scope);
-    History history = journal.ledger.history();
+    SelfHealingHistory history = journal.history;
     Optional<History.Event> origin = find(key) == null ? history.origin(key) : Optional.empty();
     List<Backup> backups =
         origin.isPresent() ? history.backupsOf(origin.get().number()) : List.of();
@@ -177,7 +177,7 @@ final class Books {
       found.forEach(memos::drop);
     }
     Scribe.await(save());
-    boolean hadHistory = !journal.ledger.history().eventsOf(id).isEmpty();
+    boolean hadHistory = !journal.history.eventsOf(id).isEmpty();
     if (hadHistory) {
       Scribe.await(journal.chronicle(List.of(new History.Erase(id))));
     }

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Journal {
   final Ledger ledger;
+  final SelfHealingHistory history;
   private final boolean readOnly;
   private final Scribe<Ledger.Write> scribe;
   private final Scribe<History.Write> chronicler;
@@ -42,7 +43,8 @@ final class Journal {
     this.ledger = ledger;
     this.readOnly = readOnly;
     scribe = new Scribe<>("tend-ledger", ledger::write, observer);
-    chronicler = new Scribe<>("tend-history", ledger.history()::write, observer);
+    history = new SelfHealingHistory(ledger.history(), readOnly, observer);
+    chronicler = new Scribe<>("tend-history", history::write, observer);
   }
 
   /** Reads what the scheduler needs for a graph. It knows the debts of a scope that it has run. */

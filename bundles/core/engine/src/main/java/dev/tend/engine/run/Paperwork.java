@@ -33,6 +33,7 @@ final class Paperwork {
   private final List<Future<@Nullable Failure>> ahead = new ArrayList<>(0);
   private final List<History.Write> afterwards = new ArrayList<>(2);
   private Books.@Nullable Advance advance;
+  private boolean stashedAhead;
 
   /** Begins the writes that must come before the action. */
   Paperwork(Attempt attempt, Books books, Journal journal) {
@@ -62,6 +63,7 @@ final class Paperwork {
       copyOf(kept.getFirst())
           .ifPresent(copy -> afterwards.add(new History.Stash(event, List.of(copy))));
     } else if (!kept.isEmpty()) {
+      stashedAhead = true;
       ahead.add(journal.chronicle(List.of(new History.Stash(event, kept))));
     }
   }
@@ -95,6 +97,9 @@ final class Paperwork {
     if (failure != null && failure.isUntouched()) {
       if (advance != null) {
         books.retract(advance);
+      }
+      if (stashedAhead) {
+        var _ = journal.chronicle(List.of(new History.Discard(event)));
       }
       return;
     }

@@ -83,7 +83,10 @@ record Sessions(Catalog catalog, Machine machine, Ledger.Opener ledgers, WorldLi
     facts.put("the machine", machineId());
     // Read first, so that a Tend that runs meanwhile can only make the plan seem out of date.
     try (Ledger ledger = ledgers.open(session.site.prefix.path())) {
-      facts.put("the ledger", ledger.stamp() + " " + ledger.history().lastEvent());
+      // The session has warned of a damaged history already.
+      SelfHealingHistory history =
+          new SelfHealingHistory(ledger.history(), true, new Observer() {});
+      facts.put("the ledger", ledger.stamp() + " " + history.lastEvent());
     }
     Status status = session.execute();
     if (Thread.interrupted() || !session.hasGraph()) {

@@ -7,6 +7,7 @@ import dev.tend.api.kind.Backup;
 import dev.tend.api.kind.Cause;
 import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Diff;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -54,6 +55,9 @@ public interface History extends AutoCloseable {
   /** Keeps content for an event, which may come later. What cannot be read is left out. */
   record Stash(long event, List<Backup> backups) implements Write {}
 
+  /** Drops the content that was kept for an event which will not come. */
+  record Discard(long event) implements Write {}
+
   /** Drops a resource's events and content. */
   record Erase(ResourceId id) implements Write {}
 
@@ -62,6 +66,12 @@ public interface History extends AutoCloseable {
 
   /** Cheaply refuses a file that is plainly damaged. */
   void inspect() throws Failure;
+
+  /** Whether a call has failed because the file is damaged. */
+  boolean isDamaged();
+
+  /** Renames the damaged file, so that the history starts anew. Returns the new name. */
+  Path setAside() throws Failure;
 
   /** The last event of each resource, newest first. */
   List<Event> latest() throws Failure;

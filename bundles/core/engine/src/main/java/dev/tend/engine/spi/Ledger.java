@@ -59,11 +59,23 @@ public interface Ledger extends AutoCloseable {
   /** The record is dropped, with its backups. */
   record Forget(long number) implements Write {}
 
+  /** The mark takes the place of any other with the same thing and writer. */
+  record Mark(SecretMark mark) implements Write {}
+
+  /** The mark is dropped. */
+  record Unmark(String thing, String writer) implements Write {}
+
   /** Changes nothing that counts, but fails if the ledger cannot be written. */
   record Probe() implements Write {}
 
   /** The records of every scope. Creates nothing. */
   List<Memo> memos() throws Failure;
+
+  /** Creates nothing. */
+  List<SecretMark> secretMarks() throws Failure;
+
+  /** Random text that never changes. It is empty until the first write. */
+  String identity() throws Failure;
 
   Optional<InputStream> backup(long memo, String name) throws Failure;
 

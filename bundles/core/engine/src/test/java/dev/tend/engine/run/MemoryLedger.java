@@ -6,6 +6,7 @@ import dev.tend.engine.Pause;
 import dev.tend.engine.spi.History;
 import dev.tend.engine.spi.Ledger;
 import dev.tend.engine.spi.Memo;
+import dev.tend.engine.spi.SecretMark;
 import java.io.InputStream;
 import java.lang.reflect.Proxy;
 import java.util.List;
@@ -78,4 +79,14 @@ final class MemoryLedger implements Ledger {
 
   @Override
   public void close() {}
+
+  @Override
+  public List<SecretMark> secretMarks() {
+    return List.of();
+  }
+
+  @Override
+  public String identity() {
+    return "memory";
+  }
 }

@@ -3,23 +3,16 @@ package dev.tend.ledger.sqlite;
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import java.io.File;
-import java.io.FileInputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileAttribute;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,6 +44,7 @@ public final class Sqlite {
   private final Layout layout;
   private final Map<String, PreparedStatement> prepared = new HashMap<>();
   private @Nullable Connection connection;
+  private boolean damaged;
 
   public Sqlite(Path file, Layout layout) {
     this.file = file;
@@ -157,8 +151,9 @@ public final class Sqlite {
   }
 
   private void open() throws SQLException, IOException {
-    if (!Files.exists(file)) {
-      create();
+    DatabaseFile.createIfMissing(file);
+    if (DatabaseFile.isCutShort(file)) {
+      throw damage(new IOException("no first page"));
     }
     NativeLibrary.locate();
     Properties settings = new Properties();
@@ -178,22 +173,6 @@ public final class Sqlite {
       close();
       throw e;
     }
-  }
-
-  /** SQLite would use the umask. Its other files take this one's mode. */
-  private void create() throws IOException {
-    try {
-      Files.createDirectories(Objects.requireNonNull(file.getParent()), permissions("rwx------"));
-      Files.createFile(file, permissions("rw-------"));
-    } catch (FileAlreadyExistsException e) {
-      if (!Files.exists(file)) {
-        throw e;
-      }
-    }
-  }
-
-  private static FileAttribute<?> permissions(String text) {
-    return PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(text));
   }
 
   /** The version is SQLite's {@code user_version}. */
@@ -228,8 +207,10 @@ public final class Sqlite {
     if (e instanceof Failure failure) {
       return failure;
     }
+    int cause = causeOf(e);
+    damaged |= cause == CORRUPT || cause == NOT_A_DATABASE;
     String why =
-        switch (e instanceof SQLException sql ? causeOf(sql) : 0) {
+        switch (cause) {
           case CORRUPT, NOT_A_DATABASE ->
               "is damaged; restore it from a backup, or move it away to start an empty one, which forgets "
                   + layout.loss();
@@ -242,8 +223,8 @@ public final class Sqlite {
   }
 
   /** When it cannot make or grow its side files, SQLite does not say that the disk is full. */
-  private int causeOf(SQLException e) {
-    int code = e.getErrorCode();
+  private int causeOf(Exception e) {
+    int code = e instanceof SQLException sql ? sql.getErrorCode() : IO_ERROR;
     File folder = file.resolveSibling(".").toFile();
     boolean full = folder.exists() && folder.getUsableSpace() < LEAST_SPACE;
     return full && (code == IO_ERROR || code == CANNOT_OPEN) ? FULL : code;
@@ -251,16 +232,33 @@ public final class Sqlite {
 
   /** Refuses a file that is not a database, without loading SQLite. */
   public synchronized void inspect() throws Failure {
-    byte[] magic = "SQLite format 3\0".getBytes(StandardCharsets.US_ASCII);
-    if (connection != null || !Files.exists(file)) {
-      return;
-    }
-    // Closing a descriptor drops the process's locks on the file, so none may be open.
-    try (InputStream in = new FileInputStream(file.toFile())) {
-      byte[] start = in.readNBytes(magic.length);
-      if (start.length > 0 && !Arrays.equals(start, magic)) {
-        throw explain(damage(new IOException("no header")));
+    try {
+      if (connection == null
+          && Files.exists(file)
+          && (DatabaseFile.isCutShort(file) || !DatabaseFile.hasHeader(file))) {
+        throw damage(new IOException("no header"));
       }
+    } catch (SQLException | IOException e) {
+      throw explain(e);
+    }
+  }
+
+  /** Whether something has failed because the file is damaged. */
+  public synchronized boolean isDamaged() {
+    return damaged;
+  }
+
+  /** Renames the file, so that the next write starts an empty one. Returns the new name. */
+  public synchronized Path setAside() throws Failure {
+    try {
+      close();
+    } catch (Failure _) {
+      // Closing copies the log into the file, which a damaged one may not take.
+    }
+    try {
+      Path aside = DatabaseFile.setAside(file);
+      damaged = false;
+      return aside;
     } catch (IOException e) {
       throw explain(e);
     }

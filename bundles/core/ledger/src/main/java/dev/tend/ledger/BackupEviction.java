@@ -1,0 +1,111 @@
+package dev.tend.ledger;
+
+import dev.tend.api.kind.Backup;
+import dev.tend.ledger.sqlite.Sqlite;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Set;
+
+/**
+ * Keeps the history's backups within a budget. Whoever holds the most loses first, and nobody loses
+ * their last backup. A holder is a resource, or a file that several resources edit.
+ */
+final class BackupEviction {
+  /** The backups that one event keeps for one holder. */
+  private record Kept(long event, String holder, long size) {}
+
+  private static final class Holder {
+    /** Oldest first. */
+    final List<Kept> backups = new ArrayList<>();
+
+    long size;
+  }
+
+  private final Sqlite sql;
+  private final Contents contents;
+  private final long budget;
+
+  /** Above the budget while the last backups alone exceed it, so that not every write searches. */
+  private long threshold;
+
+  BackupEviction(Sqlite sql, Contents contents, long budget) {
+    this.sql = sql;
+    this.contents = contents;
+    this.budget = budget;
+    threshold = budget;
+  }
+
+  /**
+   * Returns the bytes that are left. Call it within a transaction.
+   *
+   * @param underWay the events that have backups, but have yet to be written
+   */
+  long shrink(long bytes, Set<Long> underWay) throws SQLException {
+    if (bytes <= threshold) {
+      return bytes;
+    }
+    long slack = budget / 16;
+    long left = bytes - dropOrphans(underWay);
+    PriorityQueue<Holder> holders =
+        new PriorityQueue<>(Comparator.comparingLong(holder -> -holder.size));
+    holders.addAll(holders());
+    while (left > budget - slack && !holders.isEmpty()) {
+      Holder holder = holders.remove();
+      if (holder.backups.size() > 1) {
+        // The first is what was there before Tend, so it stays for as long as the newest allows.
+        Kept evicted = holder.backups.remove(holder.backups.size() > 2 ? 1 : 0);
+        left -= drop(evicted);
+        holder.size -= evicted.size();
+        holders.add(holder);
+      }
+    }
+    threshold = Math.max(budget, left + slack);
+    return left;
+  }
+
+  /** A Tend that is killed during an action leaves backups without an event. */
+  private long dropOrphans(Set<Long> underWay) throws SQLException {
+    long freed = 0;
+    for (long owner :
+        sql.query(
+            row -> row.getLong(1),
+            "SELECT DISTINCT owner FROM backup WHERE owner NOT IN (SELECT number FROM event)")) {
+      freed += underWay.contains(owner) ? 0 : contents.deleteAll(owner);
+    }
+    return freed;
+  }
+
+  private Collection<Holder> holders() throws SQLException {
+    Map<String, Holder> holders = new HashMap<>();
+    for (Kept kept :
+        sql.query(
+            row -> new Kept(row.getLong(1), row.getString(2), row.getLong(3)),
+            """
+            SELECT owner, iif(backup.name LIKE '/%', backup.name, key) AS holder, sum(size)
+            FROM backup JOIN event ON number = owner GROUP BY owner, holder ORDER BY owner
+            """)) {
+      Holder holder = holders.computeIfAbsent(kept.holder(), _ -> new Holder());
+      holder.backups.add(kept);
+      holder.size += kept.size();
+    }
+    return holders.values();
+  }
+
+  private long drop(Kept kept) throws SQLException {
+    long freed = 0;
+    for (Backup backup : contents.of(kept.event())) {
+      boolean held =
+          backup.name().startsWith("/")
+              ? backup.name().equals(kept.holder())
+              : !kept.holder().startsWith("/");
+      freed += held ? contents.delete(kept.event(), backup.name()) : 0;
+    }
+    return freed;
+  }
+}
