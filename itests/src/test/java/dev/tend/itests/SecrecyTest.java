@@ -115,4 +115,32 @@ class SecrecyTest {
 
     assertThat(tend("apply --json").succeeded().all()).contains("1 changed").doesNotContain(SECRET);
   }
+
+  @Test
+  void noChildInheritsAVariableThatHoldsASecret() throws IOException {
+    site.write(
+        GRAPH,
+        """
+        graph: test
+        vars: {unused: !secret {env: UNUSED}}
+        resources:
+          file:
+          - {name: $DIR/fetcher, content: !secret {cmd: [env]}}
+          - {name: $DIR/token, content: !secret {env: TOKEN}}
+          exec:
+          - {name: unrelated, shell: /bin/sh, cmd: env > $DIR/unrelated}
+          - {name: named, shell: /bin/sh, cmd: env > $DIR/named, env: {TOKEN: !secret {env: TOKEN}}}
+        """);
+    var _ =
+        site.tend("run", GRAPH)
+            .env("TOKEN", SECRET)
+            .env("UNUSED", SECRET + "unused")
+            .env("PLAIN", "yes")
+            .start();
+    site.awaitShell("cat fetcher unrelated named | grep -c ^PLAIN=yes || true", "3");
+    site.resources("exec: [{name: later, shell: /bin/sh, cmd: env > $DIR/later}]");
+    site.awaitShell("grep ^PLAIN= later || true", "PLAIN=yes");
+    assertThat(site.shell("grep " + SECRET + " fetcher unrelated named later"))
+        .isEqualTo("named:TOKEN=" + SECRET);
+  }
 }

@@ -30,8 +30,20 @@ public sealed interface Value {
     return new Text(plain.toString(), false, Place.NOWHERE);
   }
 
-  /** A scalar. A secret one never shows in logs, diffs or reports. */
-  record Text(String text, boolean secret, Place place) implements Value {
+  /**
+   * A scalar.
+   *
+   * @param secret whether a secret went into it
+   * @param secretParts what never shows in logs, diffs or reports, in order and not overlapping;
+   *     equality ignores them
+   */
+  record Text(String text, boolean secret, Place place, List<SecretPart> secretParts)
+      implements Value {
+    /** Text that is secret as a whole, or not at all. */
+    public Text(String text, boolean secret, Place place) {
+      this(text, secret, place, secret ? SecretPart.allOf(text, Optional.empty()) : List.of());
+    }
+
     @Override
     public boolean equals(@Nullable Object other) {
       return other instanceof Text that && text.equals(that.text) && secret == that.secret;

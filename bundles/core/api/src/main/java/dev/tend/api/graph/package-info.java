@@ -3,7 +3,7 @@
  * classes, so a bundle can be replaced under it.
  */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package dev.tend.api.graph;
 

@@ -7,7 +7,8 @@ import org.osgi.annotation.versioning.ConsumerType;
 /**
  * Content that an action is about to overwrite or delete. The engine copies it just before.
  *
- * @param name the key of the prior state that it belongs to
+ * @param name the key of the prior state that it belongs to; resources that share a file name its
+ *     backups by its absolute path
  * @param size in bytes, as the check found it
  */
 public record Backup(String name, long size, Source source) {

@@ -71,4 +71,17 @@ public interface Context {
 
   /** Masks this resource's secrets in text that leaves Tend by another way than {@link #log}. */
   String mask(String text);
+
+  /** Whether the text includes a value of this resource that a secret went into. */
+  default boolean holdsSecret(String text) {
+    return !mask(text).equals(text);
+  }
+
+  /**
+   * Whether the resource that owns the UID in the running graph sets this field. A resource that
+   * asks is checked again when the graph changes.
+   */
+  default boolean ownerSets(Uid uid, String field) {
+    return false;
+  }
 }

@@ -4,7 +4,8 @@ import java.util.Optional;
 
 /**
  * How one field differs, in a few words for a person to read. An empty side means that there is
- * nothing. The engine hides both sides when the resource holds a secret.
+ * nothing. Where the resource holds a secret, or once did, the engine hides both sides unless the
+ * diff is named after a field without one. See also {@link Resource#namesDiffsAfterSecretFields}.
  *
  * @param texts both sides in full, which a plan compares line by line
  */

@@ -1,6 +1,7 @@
 package dev.tend.api.kind;
 
 import java.util.List;
+import java.util.Optional;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /**
@@ -38,6 +39,28 @@ public interface Resource<S extends Record> {
    */
   default Finding undo(S want, Past past, Context context) throws Exception {
     return Finding.inOrder();
+  }
+
+  /**
+   * Says that {@link #undo} can do without the secrets of a field, so that the ledger keeps only
+   * their digests. Undo then gets the field's true text if that is still in a file which the
+   * resource owns or touches, and otherwise the stand-in.
+   *
+   * <p>By default an undo needs every secret. The engine reads it from its source again, and stores
+   * one that has no source.
+   *
+   * @return text that the field accepts, or nothing if the secret is needed
+   */
+  default Optional<String> standInForUndo(S want, String field) {
+    return Optional.empty();
+  }
+
+  /**
+   * Whether each {@link Diff} that may quote a field's value, or what that replaces, is named after
+   * the field. If so, diffs with other names are shown even if the resource holds a secret.
+   */
+  default boolean namesDiffsAfterSecretFields() {
+    return false;
   }
 
   /** The providers that its check, undo and watch may use. Must not look at the machine. */

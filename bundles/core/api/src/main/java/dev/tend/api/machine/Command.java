@@ -9,8 +9,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A program to run. It inherits Tend's environment, folder and user unless told otherwise, and
- * reads nothing on its standard input unless given some. Immutable.
+ * A program to run. It inherits Tend's environment (less the {@link SecretVariables}), folder and
+ * user unless told otherwise, and reads nothing on its standard input unless given some. Immutable.
  */
 public final class Command {
   private final List<String> arguments;

@@ -3,6 +3,7 @@ package dev.tend.cli.show;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tend.api.Failure;
+import dev.tend.api.machine.SecretVariables;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.concurrent.ExecutionException;
@@ -17,7 +18,7 @@ public final class Graphviz {
     Process process;
     try {
       process =
-          new ProcessBuilder(layout, "-T" + format)
+          SecretVariables.removeFrom(new ProcessBuilder(layout, "-T" + format))
               .redirectError(ProcessBuilder.Redirect.INHERIT)
               .start();
     } catch (IOException e) {

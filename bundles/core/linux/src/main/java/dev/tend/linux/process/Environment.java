@@ -3,6 +3,7 @@ package dev.tend.linux.process;
 import dev.tend.api.Failure;
 import dev.tend.api.machine.Accounts.User;
 import dev.tend.api.machine.Command;
+import dev.tend.api.machine.SecretVariables;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.Optional;
@@ -25,6 +26,7 @@ final class Environment {
 
   static Map<String, String> of(Command command, Optional<User> user, String mark) throws Failure {
     Map<String, String> variables = new TreeMap<>(System.getenv());
+    SecretVariables.removeFrom(variables);
     // It is Tend's own line to systemd.
     variables.remove("NOTIFY_SOCKET");
     String locale = System.getProperty(USERS_LOCALE);

@@ -4,6 +4,7 @@ import dev.tend.api.Bytes;
 import dev.tend.api.Log;
 import dev.tend.api.machine.Command;
 import dev.tend.api.machine.Exit;
+import dev.tend.api.machine.SecretVariables;
 import dev.tend.parts.Tool;
 import java.io.File;
 import java.io.IOException;
@@ -31,7 +32,7 @@ final class Detached {
     Path file = Files.createTempFile("tend-pkg-", ".log");
     try (InputStream output = Files.newInputStream(file)) {
       ProcessBuilder builder =
-          new ProcessBuilder(words)
+          SecretVariables.removeFrom(new ProcessBuilder(words))
               .directory(new File("/"))
               .redirectInput(new File("/dev/null"))
               .redirectOutput(file.toFile())

@@ -3,6 +3,7 @@ package dev.tend.service.puppet;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tend.api.Failure;
+import dev.tend.api.machine.SecretVariables;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -66,7 +67,7 @@ public final class PuppetProcess implements AutoCloseable {
     command.addAll(settings);
     try (Scratch library = Scratch.make()) {
       unpack(library.path());
-      ProcessBuilder builder = new ProcessBuilder(command);
+      ProcessBuilder builder = SecretVariables.removeFrom(new ProcessBuilder(command));
       Map<String, String> variables = builder.environment();
       String own = variables.get("RUBYLIB");
       if (own != null) {

@@ -4,6 +4,7 @@ import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Problem;
 import dev.tend.api.graph.Spelling;
+import dev.tend.api.machine.SecretVariables;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -186,6 +187,12 @@ final class YamlTree {
             : fullTag;
     Place place = node.place();
     Tag tag = Tag.spelt(spelling);
+    if (tag == Tag.SECRET
+        && node instanceof Node.Mapping source
+        && source.get("env") instanceof Node.Scalar variable) {
+      // A secret is read on first use, which may be never, or after another's command has run.
+      SecretVariables.add(variable.text());
+    }
     if (tag != null) {
       return new Node.Tagged(tag, node, place);
     }

@@ -8,6 +8,7 @@ import dev.tend.api.graph.Value;
 import dev.tend.api.machine.Command;
 import dev.tend.api.machine.Exit;
 import dev.tend.api.machine.Machine;
+import dev.tend.api.machine.SecretVariables;
 import dev.tend.gapi.yaml.input.Encodings;
 import dev.tend.gapi.yaml.input.Inputs;
 import dev.tend.gapi.yaml.syntax.Expect;
@@ -73,6 +74,7 @@ final class Secrets {
   }
 
   private static Node environment(String name, Place place) throws InvalidGraphException {
+    SecretVariables.add(name);
     String value = System.getenv(name);
     if (value == null) {
       throw new InvalidGraphException(

@@ -1,6 +1,7 @@
 package dev.tend.service.remote.ssh;
 
 import dev.tend.api.Failure;
+import dev.tend.api.machine.SecretVariables;
 import dev.tend.service.remote.cargo.Digests;
 import java.io.IOException;
 import java.io.InputStream;
@@ -56,8 +57,18 @@ public final class Distribution {
 
   long archiveTo(OutputStream out) throws IOException, InterruptedException {
     Process tar =
-        new ProcessBuilder(
-                "tar", "-c", "-f", "-", "-C", home.toString(), "bin", "lib", "runtime", "share")
+        SecretVariables.removeFrom(
+                new ProcessBuilder(
+                    "tar",
+                    "-c",
+                    "-f",
+                    "-",
+                    "-C",
+                    home.toString(),
+                    "bin",
+                    "lib",
+                    "runtime",
+                    "share"))
             .redirectError(ProcessBuilder.Redirect.DISCARD)
             .start();
     try (InputStream archive = tar.getInputStream()) {

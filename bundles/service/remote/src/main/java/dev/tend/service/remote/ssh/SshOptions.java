@@ -2,6 +2,7 @@ package dev.tend.service.remote.ssh;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tend.api.machine.SecretVariables;
 import dev.tend.cli.fleet.Rollout;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -44,7 +45,7 @@ record SshOptions(Target target, Rollout.Login login, Path askpass) {
         url -> words.addAll(List.of("-R", "127.0.0.1:0:" + url.getHost() + ":" + url.getPort())));
     words.addAll(destination());
     words.add(login.sudo() ? "sudo -n -H sh" : "sh");
-    ProcessBuilder process = new ProcessBuilder(words);
+    ProcessBuilder process = SecretVariables.removeFrom(new ProcessBuilder(words));
     Map<String, String> environment = process.environment();
     // OpenSSH would pass the locale on, and the host's commands should have the host's.
     environment.keySet().removeIf(name -> name.equals("LANG") || name.startsWith("LC_"));
@@ -92,7 +93,9 @@ record SshOptions(Target target, Rollout.Login login, Path askpass) {
     List<String> words = new ArrayList<>(List.of("env", "ssh", "-G"));
     words.addAll(destination());
     Process process =
-        new ProcessBuilder(words).redirectError(ProcessBuilder.Redirect.DISCARD).start();
+        SecretVariables.removeFrom(new ProcessBuilder(words))
+            .redirectError(ProcessBuilder.Redirect.DISCARD)
+            .start();
     process.getOutputStream().close();
     try (BufferedReader output = process.inputReader(UTF_8)) {
       List<String> lines = output.lines().toList();
