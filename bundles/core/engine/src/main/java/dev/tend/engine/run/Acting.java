@@ -37,6 +37,9 @@ final class Acting {
       for (Paperwork paper : papers) {
         paper.awaitWritesAhead();
       }
+      for (Attempt attempt : attempts) {
+        attempt.requireNoPackageTransaction();
+      }
       if (attempts.getFirst().outputs().areKept()) {
         journal.expectWrites();
       }

@@ -4,6 +4,7 @@ import dev.tend.api.Failure;
 import dev.tend.api.graph.Declaration;
 import dev.tend.api.graph.Problem;
 import dev.tend.api.graph.Value;
+import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Past;
@@ -79,12 +80,31 @@ final class Attempt {
       }
       Context context = new JobContext(job, outputs, providers, site, scheduler);
       Removal removal = job.step().removal();
-      return found(removal == null ? look(bound, context) : lookBack(removal, bound, context));
+      Finding finding = removal == null ? look(bound, context) : lookBack(removal, bound, context);
+      return found(yieldToPackages(finding));
     } catch (Throwable thrown) {
       // Unless an earlier change is pending, the scheduler makes a failure of this too.
       return providers.wasRefusedWith(thrown)
           ? found(Finding.unknown(Failures.of(thrown).message()))
           : failed(thrown);
+    }
+  }
+
+  private Finding yieldToPackages(Finding finding) {
+    if (finding instanceof Change change && change.waitsForPackages()) {
+      return site.machine.packageLocks().openTransaction().map(Finding::waiting).orElse(finding);
+    }
+    return finding;
+  }
+
+  /** A transaction may have begun since the check, while the ledger was written. */
+  void requireNoPackageTransaction() throws Failure {
+    if (job.change().waitsForPackages()) {
+      try {
+        site.machine.packageLocks().requireNoTransaction();
+      } catch (Failure open) {
+        throw open.untouched();
+      }
     }
   }
 

@@ -25,6 +25,8 @@ public final class Job {
     ACTING
   }
 
+  private static final int MOST_OUTDATED_CHECKS = 10;
+
   static final String HANGS = "it hangs: the kind's code did not end when it was cancelled";
 
   final Node node;
@@ -32,6 +34,9 @@ public final class Job {
 
   /** Whether a pause is why it is under noop. */
   final boolean paused;
+
+  /** How many actions in a row, just before this job, have asked for a new check. */
+  int outdatedChecks;
 
   final long began;
   final List<Timers.Timer> deadlines = new ArrayList<>(0);
@@ -201,5 +206,9 @@ public final class Job {
   private static Diff hidden(Diff diff) {
     return new Diff(
         diff.field(), diff.found().map(_ -> Secrets.MASK), diff.wanted().map(_ -> Secrets.MASK));
+  }
+
+  boolean mayBeCheckedAgain() {
+    return outdatedChecks + 1 < MOST_OUTDATED_CHECKS;
   }
 }

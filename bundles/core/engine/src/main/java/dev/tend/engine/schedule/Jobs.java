@@ -126,6 +126,8 @@ final class Jobs {
             board.holds.cover(node.shown()),
             board.now());
     job.gates = held;
+    job.outdatedChecks = node.outdatedChecks;
+    node.outdatedChecks = 0;
     job.graphNumber = board.graphNumber;
     if (job.delivers()) {
       board.debts.beginDelivery(node.id());
@@ -167,7 +169,7 @@ final class Jobs {
       found(job, change);
     } else if (finding instanceof Finding.Waiting waiting) {
       release(job, false, false);
-      verdicts.waiting(job, waiting.reason());
+      verdicts.waiting(job, waiting.reason(), this::isAnyActing);
       moveOn(job);
     } else if (finding instanceof Finding.Unknown unknown) {
       release(job, false, false);
@@ -179,6 +181,10 @@ final class Jobs {
           job, finding instanceof Finding.Spared spared ? spared.reason() : "", published);
       moveOn(job);
     }
+  }
+
+  private boolean isAnyActing() {
+    return running.stream().anyMatch(job -> job.phase == Job.Phase.ACTING);
   }
 
   private void found(Job job, Change change) {
@@ -210,7 +216,7 @@ final class Jobs {
   private void act(List<Job> jobs) {
     for (Job job : jobs) {
       enter(job, Job.Phase.ACTING);
-      job.promised = List.copyOf(job.node.notifies);
+      job.promised = job.change().notifies() ? List.copyOf(job.node.notifies) : List.of();
       for (ResourceId target : job.promised) {
         board.debts.promise(target);
       }
@@ -239,6 +245,13 @@ final class Jobs {
     boolean acted = job.phase == Job.Phase.ACTING;
     if (!acted && (job.stale || (board.stopping && !job.timedOut))) {
       drop(job);
+      return;
+    }
+    if (acted && failure.asksToCheckAgain() && !job.timedOut && job.mayBeCheckedAgain()) {
+      release(job, false, !failure.isUntouched());
+      job.node.soil(job.dirty);
+      job.node.outdatedChecks = job.outdatedChecks + 1;
+      moveOn(job);
       return;
     }
     job.failed = true;

@@ -66,6 +66,9 @@ final class Node {
   int checkFailures;
   int watchFailures;
 
+  /** How many actions in a row have asked for a new check. The next job takes the count over. */
+  int outdatedChecks;
+
   /** Noop holds back its change, or one that it needs. */
   boolean held;
 

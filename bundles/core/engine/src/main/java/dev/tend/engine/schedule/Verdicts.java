@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 
 /** What each way of ending a job means for its resource and for those after it. */
 final class Verdicts {
@@ -52,8 +53,11 @@ final class Verdicts {
     }
   }
 
-  /** The check has found that something outside Tend must finish first. */
-  void waiting(Job job, String reason) {
+  /**
+   * The check has found that something outside Tend must finish first. A single pass does not give
+   * up while an action runs, since that may be what it waits for, as with a package transaction.
+   */
+  void waiting(Job job, String reason, BooleanSupplier isAnyActing) {
     if (job.noop && !policy.watches()) {
       succeed(job, job.outcome(Result.UNKNOWN, reason, ""), true);
       return;
@@ -63,7 +67,7 @@ final class Verdicts {
     ExternalWait wait = node.waiting == null ? new ExternalWait("", now, false) : node.waiting;
     long timeout = TimeUnit.MILLISECONDS.toNanos(node.step.meta().timeout());
     long longest = timeout > 0 ? timeout : ExternalWait.LONGEST_IN_ONE_PASS;
-    if (!policy.watches() && now - wait.since() >= longest) {
+    if (!policy.watches() && now - wait.since() >= longest && !isAnyActing.getAsBoolean()) {
       long seconds = TimeUnit.NANOSECONDS.toSeconds(now - wait.since());
       failed(job, new Failure("gave up waiting after " + seconds + " s: " + reason));
       return;
@@ -144,7 +148,8 @@ final class Verdicts {
     Node node = job.node;
     node.fingerprint = job.change == null ? "" : job.change.fingerprint();
     node.wouldChange = changes && !node.step.meta().noop() && !board.holds.cover(node.shown());
-    for (ResourceId target : node.wouldChange ? node.notifies : List.<ResourceId>of()) {
+    boolean notifies = node.wouldChange && (job.change == null || job.change.notifies());
+    for (ResourceId target : notifies ? node.notifies : List.<ResourceId>of()) {
       board.debts.recall(target);
       board.wake(board.topology.get(target), Cause.RECHECK);
     }

@@ -2,6 +2,7 @@ package dev.tend.engine.schedule;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tend.api.Failure;
 import dev.tend.api.kind.Cause;
 import dev.tend.api.kind.Finding;
 import dev.tend.engine.Outcome;
@@ -70,6 +71,35 @@ class WaitingTest {
     assertThat(once.state("a")).isEqualTo(Status.State.FAILED);
     assertThat(once.entry("a").outcome().reason())
         .isEqualTo("gave up waiting after 3 s: apt is at work");
+  }
+
+  @Test
+  void aSinglePassDoesNotGiveUpWhileItsOwnActionMayBeTheCause() {
+    Script once = new Script(new Scheduler.Policy(false, false, 0, false));
+    once.load(new Sketch().add("a", Map.of(), Map.of("timeout", 3000)).add("package"));
+    once.finds("package", Script.CHANGE);
+    once.finds("a", WAITING);
+    once.pass(3000);
+    once.finds("a", WAITING);
+
+    assertThat(once.state("a")).isEqualTo(Status.State.WAITING);
+  }
+
+  @Test
+  void anActionThatAsksForANewCheckGetsOneWithItsRefreshButNotForEver() {
+    script.load(new Sketch().add("a", "b", "c").notifies("a", "b").notifies("b", "c"));
+    script.changes("a");
+
+    for (int i = 0; i < 10; i++) {
+      assertThat(script.running()).containsExactly("b");
+      assertThat(script.jobs.get("b").cause()).isEqualTo(Cause.REFRESH);
+      script.finds("b", Script.CHANGE);
+      script.scheduler.failed(script.jobs.get("b"), new Failure("busy").checkAgain().untouched());
+      script.scheduler.advance();
+    }
+
+    assertThat(script.state("b")).isEqualTo(Status.State.FAILED);
+    assertThat(script.ledger).containsExactly("b");
   }
 
   @Test

@@ -59,7 +59,8 @@ public final class Exec implements Resource<ExecSpec> {
                 List.of(Diff.of("cmd", Optional.empty(), CommandField.cmd(want).summary(context))),
                 () -> run(want, context))
             // As a part, so that a run counts even if it only repairs what was first in order.
-            .withPriorOfParts(Value.Mapping.of(Map.of(RAN, true)));
+            .withPriorOfParts(Value.Mapping.of(Map.of(RAN, true)))
+            .waitingForPackages();
     return want.isGuarded() && !want.refreshonly() ? change : change.always();
   }
 
@@ -79,7 +80,8 @@ public final class Exec implements Resource<ExecSpec> {
                 throw undocmd.failure("exited with status " + exit.status(), exit, context);
               }
             })
-        .always();
+        .always()
+        .waitingForPackages();
   }
 
   private static boolean isDue(ExecSpec want, Cause cause) {

@@ -5,6 +5,7 @@ import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Diff;
 import dev.tend.api.kind.Finding;
 import dev.tend.api.machine.Entry;
+import dev.tend.api.machine.Folder;
 import dev.tend.api.machine.Status;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +21,12 @@ record Before(@Nullable Entry found, @Nullable Entry source, @Nullable Survey be
       below.addDiffs(diffs);
       fingerprint += " holding " + below.fingerprint();
     }
-    return Finding.change(verb, diffs, action).withFingerprint(fingerprint);
+    Change change = Finding.change(verb, diffs, action).withFingerprint(fingerprint);
+    // A package manager may be unpacking into the folder.
+    boolean removesFolder = verb == Change.Verb.REMOVE && found instanceof Folder;
+    return removesFolder || (below != null && below.removes())
+        ? change.waitingForPackages()
+        : change;
   }
 
   /** A folder's version moves with every entry that comes or goes, which need not matter. */

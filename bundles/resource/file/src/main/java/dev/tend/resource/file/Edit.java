@@ -31,7 +31,11 @@ abstract class Edit implements Action {
         Turns.giveBack(turns);
       }
     } catch (Failure failure) {
-      throw touched ? new Failure(failure.message(), failure.detail()) : failure;
+      Failure plain = new Failure(failure.message(), failure.detail());
+      if (failure.asksToCheckAgain()) {
+        throw touched ? plain.checkAgain() : failure.untouched();
+      }
+      throw touched ? plain : failure;
     } catch (NotYet notYet) {
       Failure failure = new Failure(notYet.reason());
       throw touched ? failure : failure.untouched();

@@ -81,7 +81,7 @@ final class Removal extends Edit {
   /** Removes all that a folder holds, as part of an edit. */
   static void empty(Folder folder, Spec want, Context context, Edit edit)
       throws IOException, InterruptedException {
-    Work work = new Work(edit);
+    Work work = new Work(edit, context);
     Walk.empty(folder, want, context, work);
     work.finish(folder);
   }

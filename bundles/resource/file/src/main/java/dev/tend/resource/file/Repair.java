@@ -106,7 +106,7 @@ final class Repair extends Edit {
 
   private void fill(Folder folder, Goal goal) throws IOException, InterruptedException {
     if (want.managesTree()) {
-      Work work = new Work(this);
+      Work work = new Work(this, context);
       Walk.managing(want, rights, context, work).over(folder, (Folder) goal.source());
       work.finish(folder);
     }

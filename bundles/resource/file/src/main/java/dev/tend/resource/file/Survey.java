@@ -29,6 +29,7 @@ class Survey implements Steps {
   private final Map<String, Tally> tallies = new LinkedHashMap<>();
   private final Trail trail;
   private @Nullable MessageDigest digest;
+  private boolean removes;
 
   Survey(Trail trail) {
     this.trail = trail;
@@ -69,6 +70,7 @@ class Survey implements Steps {
   public void remove(Spot spot, Entry found) throws IOException {
     trail.replace(spot.relative(), found, null);
     count("remove", spot, found);
+    removes = true;
   }
 
   @Override
@@ -101,6 +103,10 @@ class Survey implements Steps {
       digest = Substance.sha256();
     }
     return digest;
+  }
+
+  boolean removes() {
+    return removes;
   }
 
   boolean isEmpty() {

@@ -44,12 +44,13 @@ final class Undo extends Edit {
       diffs.add(Diff.of("spare", Optional.empty(), summary(spared)));
     }
     Change change = Finding.change(verb, diffs, this);
+    change = preview.removes() ? change.waitingForPackages() : change;
     return trail.describe(change.withFingerprint(preview.fingerprint()), false);
   }
 
   @Override
   void perform() throws IOException, InterruptedException {
-    Rewind rewind = new Rewind(want, context, past, new Work(this));
+    Rewind rewind = new Rewind(want, context, past, new Work(this, context));
     var _ = rewind.run();
     if (!rewind.spared().isEmpty()) {
       context.log().warn("not all was undone: " + summary(rewind.spared()));

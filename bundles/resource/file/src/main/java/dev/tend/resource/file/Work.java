@@ -1,10 +1,12 @@
 package dev.tend.resource.file;
 
 import dev.tend.api.Failure;
+import dev.tend.api.kind.Context;
 import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Draft;
 import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Folder;
+import dev.tend.api.machine.PackageLocks;
 import dev.tend.api.machine.Status;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,12 +21,14 @@ final class Work implements Steps {
   private static final int MOST_DRAFTS = 2 * Turns.FOR_TREE;
 
   private final Edit edit;
+  private final PackageLocks packageLocks;
   private final Deque<Draft> drafts = new ArrayDeque<>();
   private @Nullable Folder draftsFolder;
   private long syncs;
 
-  Work(Edit edit) {
+  Work(Edit edit, Context context) {
     this.edit = edit;
+    packageLocks = context.machine().packageLocks();
   }
 
   /** The access for a folder while it is filled, which only root could do without these bits. */
@@ -74,6 +78,8 @@ final class Work implements Steps {
   @Override
   public void remove(Spot spot, Entry found) throws IOException, InterruptedException {
     Folder folder = Objects.requireNonNull(spot.folder());
+    // The walk may have met a file that a package manager began to unpack after the check.
+    packageLocks.requireNoTransaction();
     folder.remove(spot.name());
     changed(folder);
   }

@@ -73,9 +73,10 @@ public final class PuppetKind implements Resource<PuppetKind.Spec> {
     Json terms = Json.of("noop", false, "refresh", refresh);
     Change change =
         Finding.change(
-            onlyRefresh ? Change.Verb.REFRESH : verbOf(diffs.getFirst()),
-            diffs,
-            () -> run(applier, want, terms, context));
+                onlyRefresh ? Change.Verb.REFRESH : verbOf(diffs.getFirst()),
+                diffs,
+                () -> run(applier, want, terms, context))
+            .waitingForPackages();
     return onlyRefresh ? change.always() : change;
   }
 

@@ -8,6 +8,7 @@ import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Diff;
 import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Planning;
+import dev.tend.api.machine.PackageLocks;
 import dev.tend.resource.svc.Svc.OnRefresh;
 import dev.tend.resource.svc.Svc.State;
 import dev.tend.service.systemd.Startup;
@@ -16,6 +17,7 @@ import dev.tend.service.systemd.Systemd;
 import dev.tend.service.systemd.Unit;
 import dev.tend.service.systemd.UnitName;
 import java.time.Duration;
+import java.util.Optional;
 
 /** Compares a unit with its fields. */
 record Check(Svc.Spec want, Context context, Systemd systemd) {
@@ -38,8 +40,7 @@ record Check(Svc.Spec want, Context context, Systemd systemd) {
       if (want.state().isEmpty() && want.startup().isEmpty()) {
         return Finding.spared("there is no unit " + name + " to refresh");
       } else if (!want.isOff()) {
-        return Finding.unknown(
-            "there is no unit " + name + "; install its package or its unit file");
+        return unusable("there is no unit " + name + "; install its package or its unit file");
       } else if (unit.isStopped()
           && !want.is(Startup.MASKED)
           && context.planning().filter(Planning::followsChange).isPresent()) {
@@ -50,7 +51,7 @@ record Check(Svc.Spec want, Context context, Systemd systemd) {
         && !unit.isRunning()
         && !want.is(Startup.ENABLED)
         && !want.unmask()) {
-      return Finding.unknown(name + " is masked; unmask it, or add startup: enabled");
+      return unusable(name + " is masked; unmask it, or add startup: enabled");
     }
 
     Steps steps = new Steps();
@@ -72,13 +73,32 @@ record Check(Svc.Spec want, Context context, Systemd systemd) {
       addStartup(steps, unit, want.startup().get());
     }
     if (starts) {
+      Optional<String> transaction = packageLocks().openTransaction();
+      if (transaction.isPresent()) {
+        return Finding.waiting(transaction.get());
+      }
       systemd.jobs().requireRested(unit);
+      addLastLookAtPackages(steps);
       steps.add(Diff.of(STATE, unit.state(), RUNNING), this::start);
       steps.remember(STATE, STOPPED, RUNNING);
     } else if (context.cause() == Cause.REFRESH && unit.isRunning() && !want.is(State.STOPPED)) {
       return withRefresh(steps, unit);
     }
     return steps.finding();
+  }
+
+  /** In the middle of its package's installation, a unit may be missing or masked. */
+  private Finding unusable(String reason) {
+    return packageLocks().openTransaction().map(Finding::waiting).orElse(Finding.unknown(reason));
+  }
+
+  /** The steps before a start can take seconds, in which a package transaction may begin. */
+  private void addLastLookAtPackages(Steps steps) {
+    steps.add(packageLocks()::requireNoTransaction);
+  }
+
+  private PackageLocks packageLocks() {
+    return context.machine().packageLocks();
   }
 
   /** The end of a run wakes the resource, and must not begin the next. */
@@ -122,6 +142,7 @@ record Check(Svc.Spec want, Context context, Systemd systemd) {
 
   private Change withRefresh(Steps steps, Unit unit) {
     boolean alone = steps.isEmpty();
+    addLastLookAtPackages(steps);
     if (want.onRefresh().orElseGet(() -> fitting(unit)) == OnRefresh.RELOAD) {
       steps.add(Diff.of(STATE, RUNNING, "reloaded"), () -> systemd.jobs().reload(want.unit()));
     } else {

@@ -44,6 +44,7 @@ record Undo(Svc.Spec want, Past past, Systemd systemd) {
     }
     if (state.equals(RUNNING) && !unit.isRunning() && !gone) {
       if (!masked) {
+        steps.add(context.machine().packageLocks()::requireNoTransaction);
         steps.add(Diff.of(STATE, unit.state(), RUNNING), () -> systemd.jobs().start(name));
       } else if (steps.isEmpty()) {
         return Finding.spared(name + " has been masked since Tend stopped it");

@@ -42,6 +42,7 @@ public final class Steps {
     return isEmpty() ? Finding.inOrder() : change(Change.Verb.UPDATE);
   }
 
+  /** It waits for package transactions, whose scripts stop, start, enable and mask units. */
   public Change change(Change.Verb verb) {
     Action all =
         () -> {
@@ -53,7 +54,8 @@ public final class Steps {
         .withFingerprint(
             diffs.stream().map(it -> it.field() + "=" + it.found()).toList() + "" + prior)
         .withPrior(Value.Mapping.of(prior))
-        .withLeft(Value.Mapping.of(left));
+        .withLeft(Value.Mapping.of(left))
+        .waitingForPackages();
   }
 
   /** Reads back what was remembered, from either side of a {@link Past}. */
