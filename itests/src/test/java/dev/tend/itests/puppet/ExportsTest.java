@@ -54,6 +54,11 @@ class ExportsTest {
       collector.awaitShell(listing, "key:k own:1 wanted:80");
       collector.awaitShell("stat -c %a /srv/in/key", "600");
 
+      exporter.write("site.pp", "@@user { 'bob': password => '$6$hunter2' }");
+      assertThat(exporter.tend("apply", "site.pp").with(joining).finish().failed().log())
+          .contains("holds a secret")
+          .doesNotContain("hunter2");
+
       exporter.resources("noop: [{name: nothing}]");
       exporter.apply(joining).succeeded();
       collector.awaitShell(listing, "own:1");

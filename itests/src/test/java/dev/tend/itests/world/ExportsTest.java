@@ -95,6 +95,59 @@ class ExportsTest {
         .doesNotContain("hunter2");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          password_hash | user: [{name: "@@bob", password_hash: hunter2}]
+          headers       | download: [{name: "@@/a", url: "https://a.invalid/", headers: {X: hunter2}}]
+          """)
+  void aFieldThatItsKindMarksAsSecretIsNeitherExportedNorSaved(String field, String resource)
+      throws IOException {
+    exporter.resources(resource);
+    assertThat(exporter.tend("plan", GRAPH, "--out", "saved.plan").finish().failed().log())
+        .contains("holds a secret in " + field)
+        .doesNotContain("hunter2");
+    assertThat(exporter.path("saved.plan")).doesNotExist();
+  }
+
+  @Test
+  void aPatternAdmitsOnlyPlainContentUnlessTheCollectAllowsMore() throws IOException {
+    fleet.startEtcd();
+    collector.write("private", "root's");
+    collector.write("in/kept", "mine");
+    exporter.resources(
+        """
+        file:
+        - {name: '@@/x/plain', content: a, mode: '0640', state: exists, force: false, owner: ''}
+        - {name: '@@/x/validate', content: a, validate: 'touch %1$s/ran %%'}
+        - {name: '@@/x/source', source: %1$s/private}
+        - {name: '@@/x/target', target: %1$s/private}
+        - {name: '@@/x/set-uid', content: a, mode: '4755'}
+        - {name: '@@/x/symbolic', content: a, mode: o+w}
+        - {name: '@@/x/owner', content: a, owner: nobody}
+        - {name: '@@/x/force', content: a, force: true}
+        - {name: '@@/x/folder/'}
+        - {name: '@@/x/meta', content: a, meta: {lock: reboot}}
+        - {name: '@@/x/kept', state: absent}
+        - {name: '@@/x/chmod', mode: '0644'}
+        """
+            .formatted(collector.path("")));
+    exporter.apply(fleet.as("web1")).succeeded();
+
+    collector.write(GRAPH, "graph: c\ncollect: [{kind: file, pattern: $DIR/in/}]");
+    Ending confined = collector.apply(fleet.as("collector", "--json"));
+    assertThat(confined.json().at("/world/skipped")).hasSize(11);
+    assertThat(confined.log()).contains("allow: [validate]", "allow: [directory]");
+    assertThat(collector.shell("ls in | xargs")).isEqualTo("kept plain");
+    assertThat(collector.path("ran")).doesNotExist();
+
+    collector.write(GRAPH, "graph: c\ncollect: [{kind: file, pattern: $DIR/in/, allow: [target]}]");
+    collector.apply(fleet.as("collector"));
+    assertThat(collector.shell("ls in | xargs")).isEqualTo("kept plain target");
+  }
+
   @Test
   void skipsWhatIsMalformedInvalidOrOutsideItsFolder() throws IOException {
     fleet.startEtcd();

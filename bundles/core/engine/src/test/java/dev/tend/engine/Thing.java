@@ -1,5 +1,6 @@
 package dev.tend.engine;
 
+import dev.tend.api.kind.Confinable;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Identity;
@@ -11,9 +12,10 @@ import dev.tend.engine.bind.InstalledKind;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** A kind for graphs that are compiled or scheduled, but never really checked. */
-public final class Thing implements Resource<Thing.Spec> {
+public final class Thing implements Resource<Thing.Spec>, Confinable<Thing.Spec> {
   static final InstalledKind<Spec> INSTALLED = new InstalledKind<>("thing", new Thing());
 
   public record Spec(
@@ -29,6 +31,11 @@ public final class Thing implements Resource<Thing.Spec> {
     Uids owned = want.path().map(Uids::ownsPath).orElse(Uids.NONE);
     Uids all = want.edits().map(path -> owned.touches(Uid.path(path))).orElse(owned);
     return want.absent() ? all.absent() : all;
+  }
+
+  @Override
+  public Set<String> privileges(Spec want, Set<String> given) {
+    return given.contains("edits") ? Set.of("edits") : Set.of();
   }
 
   @Override

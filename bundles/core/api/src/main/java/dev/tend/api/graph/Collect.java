@@ -12,7 +12,10 @@ import java.util.Optional;
  * @param name a glob for the resource's name
  * @param fields set in each resource, in place of what was exported
  * @param meta meta-parameters for each resource whose export does not set them
- * @param folder if given, a resource is skipped unless each path that it owns is directly in it
+ * @param folder if given, a resource is skipped unless it is plain content directly in that folder,
+ *     as its {@linkplain dev.tend.api.kind.Confinable kind} judges
+ * @param allowed what a resource in the folder may ask for beyond plain content: names of fields,
+ *     {@code directory} or {@code meta}
  * @param ties edges between each resource and others of the graph
  */
 public record Collect(
@@ -22,10 +25,25 @@ public record Collect(
     Value.Mapping fields,
     Value.Mapping meta,
     Optional<Path> folder,
+    List<String> allowed,
     List<Tie> ties,
     Place place) {
   public Collect {
+    allowed = List.copyOf(allowed);
     ties = List.copyOf(ties);
+  }
+
+  /** A collect that allows nothing beyond plain content in its folder, if it has one. */
+  public Collect(
+      String kind,
+      String host,
+      String name,
+      Value.Mapping fields,
+      Value.Mapping meta,
+      Optional<Path> folder,
+      List<Tie> ties,
+      Place place) {
+    this(kind, host, name, fields, meta, folder, List.of(), ties, place);
   }
 
   /**

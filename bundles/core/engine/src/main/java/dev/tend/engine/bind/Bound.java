@@ -1,5 +1,6 @@
 package dev.tend.engine.bind;
 
+import dev.tend.api.kind.Confinable;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Footprint;
@@ -13,6 +14,7 @@ import dev.tend.api.machine.Machine;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 
 /** A kind together with one resource's fields. */
 public final class Bound<S extends Record> {
@@ -58,6 +60,12 @@ public final class Bound<S extends Record> {
     return wants.stream()
         .map(one -> Objects.requireNonNullElse(found.get(one), Footprint.NONE))
         .toList();
+  }
+
+  /** The kind must be {@link Confinable}. */
+  @SuppressWarnings("unchecked") // A kind judges its own record of fields.
+  public Set<String> privileges(Set<String> given) {
+    return Set.copyOf(((Confinable<S>) resource).privileges(want, given));
   }
 
   public Secrets secrets() {

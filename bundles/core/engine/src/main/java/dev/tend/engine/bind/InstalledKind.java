@@ -4,6 +4,7 @@ import dev.tend.api.graph.Declaration;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Problem;
 import dev.tend.api.graph.Value;
+import dev.tend.api.kind.Confinable;
 import dev.tend.api.kind.Doc;
 import dev.tend.api.kind.Objections;
 import dev.tend.api.kind.Output;
@@ -64,6 +65,10 @@ public final class InstalledKind<S extends Record> {
   @SuppressWarnings("ReferenceEquality") // Two versions of a kind may well be equal records.
   public boolean runs(@Nullable Resource<?> code) {
     return resource == code;
+  }
+
+  public boolean isConfinable() {
+    return resource instanceof Confinable;
   }
 
   public boolean notifiesByDefault() {

@@ -23,7 +23,7 @@ public final class Values {
     return List.copyOf(references);
   }
 
-  static boolean holdsSecret(Value value) {
+  public static boolean holdsSecret(Value value) {
     return !secrets(value).isEmpty();
   }
 

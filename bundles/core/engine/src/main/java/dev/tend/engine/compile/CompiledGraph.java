@@ -24,6 +24,8 @@ public final class CompiledGraph implements Outline {
   private final @Nullable Collected collected;
   private final boolean partial;
   private final boolean undoable;
+  private final boolean unusableExports;
+  private final Set<Uid> foldersInDoubt;
 
   /** What a graph that collects has besides. */
   record Collected(Harvest harvest, Grafting grafting, boolean known) {}
@@ -44,10 +46,13 @@ public final class CompiledGraph implements Outline {
     boolean undoes = false;
     boolean lacks = !source.sharing().gaps().isEmpty();
     for (Step step : steps) {
-      lacks |= step.bound() == null;
+      lacks |=
+          step.bound() == null && (collected == null || !collected.harvest.isConfined(step.id()));
       undoes |= step.isUndoable();
     }
     undoable = undoes;
+    unusableExports = collected != null && collected.harvest.hasUnusable();
+    foldersInDoubt = collected == null ? Set.of() : collected.harvest.foldersInDoubt();
     partial = lacks || (collected != null && (!collected.known || collected.harvest.isPartial()));
   }
 
@@ -58,6 +63,8 @@ public final class CompiledGraph implements Outline {
     collected = base.collected;
     partial = base.partial;
     undoable = base.undoable;
+    unusableExports = base.unusableExports;
+    foldersInDoubt = base.foldersInDoubt;
     this.steps = steps;
     this.links = links;
   }
@@ -107,7 +114,9 @@ public final class CompiledGraph implements Outline {
 
   /** Whether a resource owns or touches the UID, or may do so. */
   public boolean declares(Uid uid) {
-    return partial || owners.declares(uid);
+    return partial
+        || owners.declares(uid)
+        || (!foldersInDoubt.isEmpty() && uid.parent().filter(foldersInDoubt::contains).isPresent());
   }
 
   public boolean collects() {
@@ -117,6 +126,11 @@ public final class CompiledGraph implements Outline {
   /** The exports that it collects but cannot use, each with the reason. */
   public List<String> skipped() {
     return collected == null ? List.of() : collected.harvest.skipped();
+  }
+
+  /** Whether it collects an export that is malformed, invalid, or more than its collect allows. */
+  public boolean hasUnusableExports() {
+    return unusableExports;
   }
 
   /** Follows changes to these exports. After null, only {@link Compiler#recollect} can. */

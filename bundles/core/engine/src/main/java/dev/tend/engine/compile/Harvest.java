@@ -35,7 +35,12 @@ final class Harvest {
 
   private final Kinds kinds;
   private final List<String> skipped = new ArrayList<>();
+
+  /** Exports that are unusable or that clash, and that can own nothing outside these folders. */
+  private final Map<ResourceId, List<Uid>> confined = new HashMap<>();
+
   private boolean partial;
+  private boolean anyUnusable;
 
   Harvest(Picker picker, Kinds kinds) {
     this.picker = picker;
@@ -49,6 +54,23 @@ final class Harvest {
   /** Whether an export could not be understood, so that nobody can tell what it owns. */
   boolean isPartial() {
     return partial;
+  }
+
+  /** Whether an export is skipped for another reason than that this host's graph overrides it. */
+  boolean hasUnusable() {
+    return anyUnusable;
+  }
+
+  /** Whether all that this unusable export may own lies in the {@link #foldersInDoubt}. */
+  boolean isConfined(ResourceId id) {
+    return confined.containsKey(id);
+  }
+
+  /** The folders in which an unusable export may own anything. */
+  Set<Uid> foldersInDoubt() {
+    Set<Uid> folders = new HashSet<>();
+    confined.values().forEach(folders::addAll);
+    return folders;
   }
 
   /** Collects all that there is. An earlier harvest's steps are used again where they still fit. */
@@ -90,7 +112,8 @@ final class Harvest {
     for (Step step : maker.of(declarations).values()) {
       Pick pick = Objects.requireNonNull(picks.get(step.id()));
       String objection =
-          pick.trespassOf(step)
+          SharingRules.secretFieldIn(step)
+              .or(() -> Confinement.of(pick.collects()).flatMap(it -> it.violationBy(step)))
               .or(() -> SharingRules.relativePathIn(step).map(Problem::message))
               .orElse(maker.objectionTo(step.id()));
       if (objection == null) {
@@ -139,6 +162,7 @@ final class Harvest {
     Step step = crop.step;
     troubled.add(step.id());
     contested.addAll(step.uids().owned());
+    var _ = confine(step.id());
     // With no kind, it is never taken for a step that can be used again.
     crops.put(
         step.id(), new Crop(crop.pick, Step.defective(step.declared(), Meta.DEFAULT, null, why)));
@@ -147,6 +171,21 @@ final class Harvest {
   private void skip(ResourceId id, String why, boolean ownsTheUnknown) {
     troubled.add(id);
     skipped.add(why);
-    partial |= ownsTheUnknown;
+    anyUnusable |= ownsTheUnknown;
+    partial |= ownsTheUnknown && !confine(id);
+  }
+
+  /** An exporter that is confined to a folder must not be able to stop removals elsewhere. */
+  private boolean confine(ResourceId id) {
+    List<Uid> folders = picker.foldersOf(id);
+    if (folders.isEmpty() || !isConfinable(id.kind())) {
+      return false;
+    }
+    confined.put(id, folders);
+    return true;
+  }
+
+  private boolean isConfinable(String kind) {
+    return SharingRules.usable(kind, kinds).map(InstalledKind::isConfinable).orElse(false);
   }
 }

@@ -3,9 +3,7 @@ package dev.tend.engine.compile;
 import dev.tend.api.graph.Collect;
 import dev.tend.api.graph.Declaration;
 import dev.tend.api.graph.ResourceId;
-import dev.tend.api.kind.Uid;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,20 +31,6 @@ record Pick(
 
   List<Collect.Tie> ties() {
     return collects.stream().flatMap(collect -> collect.ties().stream()).toList();
-  }
-
-  /** Why the step lies outside the folder that it was collected into, if it does. */
-  Optional<String> trespassOf(Step step) {
-    Optional<Uid> folder =
-        collects.reversed().stream()
-            .flatMap(one -> one.folder().stream())
-            .findFirst()
-            .map(Uid::path);
-    return folder.flatMap(allowed ->
-        step.uids().owned().stream()
-            .filter(uid -> uid.scheme().equals(allowed.scheme()) && !uid.parent().equals(folder))
-            .findFirst()
-            .map(uid -> uid.key() + " is not directly in " + allowed.key()));
   }
 
   static String skipping(ResourceId id, String host, String why) {

@@ -6,6 +6,7 @@ import dev.tend.api.graph.Declaration;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.graph.Sharing;
 import dev.tend.api.graph.Value;
+import dev.tend.api.kind.Uid;
 import dev.tend.engine.world.Export;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -13,6 +14,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -46,15 +48,34 @@ final class Picker {
     return collect.kind().equals(id.kind()) && Glob.matches(collect.name(), id.name());
   }
 
-  Pick pick(ResourceId id) {
+  private Map<String, Export> exportsByHost(ResourceId id) {
     Map<String, Export> exports = new TreeMap<>(offers.of(id));
     Declaration mine = own.get(id);
     if (mine != null) {
       exports.put(offers.hostname(), () -> mine);
     }
+    return exports;
+  }
+
+  /** The folders that the collected exports of this name are confined to; none if one is not. */
+  List<Uid> foldersOf(ResourceId id) {
+    List<Uid> folders = new ArrayList<>();
+    for (String host : exportsByHost(id).keySet()) {
+      List<Collect> matching = matching(id, host);
+      Optional<Confinement> confinement = Confinement.of(matching);
+      if (confinement.isPresent()) {
+        folders.add(confinement.get().folder());
+      } else if (!matching.isEmpty()) {
+        return List.of();
+      }
+    }
+    return folders;
+  }
+
+  Pick pick(ResourceId id) {
     Map<String, Declaration> found = new LinkedHashMap<>();
     List<String> skipped = new ArrayList<>();
-    for (Map.Entry<String, Export> export : exports.entrySet()) {
+    for (Map.Entry<String, Export> export : exportsByHost(id).entrySet()) {
       List<Collect> matching = matching(id, export.getKey());
       try {
         if (!matching.isEmpty()) {

@@ -6,13 +6,16 @@ import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Problem;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.graph.Sharing;
+import dev.tend.api.graph.Spelling;
 import dev.tend.api.graph.Value;
+import dev.tend.engine.bind.InstalledKind;
 import dev.tend.engine.bind.Meta;
 import dev.tend.engine.bind.Secrets;
 import dev.tend.engine.bind.Values;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,9 +37,8 @@ final class SharingRules {
       List<Problem> problems,
       List<Problem> notes)
       throws InterruptedException {
-    // The kind of an export need only be installed where it is collected.
-    Purpose lenient = purpose == Purpose.VALIDATE ? purpose : Purpose.RUN;
     List<Declaration> checkable = new ArrayList<>();
+    Set<String> unknownKinds = new HashSet<>();
     for (Declaration export : sharing.exports()) {
       String what = "the export " + export.id();
       // It is stored as one value.
@@ -48,16 +50,14 @@ final class SharingRules {
             new Problem(
                 export.place(), "an export's name can have up to " + LONGEST_NAME + " characters"));
       }
-      if (kinds.names().contains(export.id().kind())) {
+      if (usable(export.id().kind(), kinds).isPresent()) {
         checkable.add(export);
-      } else if (notes.isEmpty()) {
-        notes.add(
-            new Problem(
-                export.place(), what + " is not checked, since its kind is not installed here"));
+      } else if (unknownKinds.add(export.id().kind())) {
+        problems.add(unknownKindOf(export, kinds));
       }
     }
     for (Step step :
-        new Steps(kinds, lenient, incomplete, problems, notes).of(checkable).values()) {
+        new Steps(kinds, purpose, incomplete, problems, notes).of(checkable).values()) {
       relativePathIn(step).ifPresent(problems::add);
     }
     checkGaps(sharing, kinds, purpose, problems, notes);
@@ -69,7 +69,43 @@ final class SharingRules {
         (purpose.waitsForKinds() ? notes : problems)
             .add(Steps.missingKind(collect.kind(), collect.place(), kinds, purpose));
       }
+      Confinement.of(List.of(collect))
+          .ifPresent(confinement ->
+              usable(collect.kind(), kinds)
+                  .ifPresent(kind -> confinement.check(kind, problems, notes)));
     }
+  }
+
+  /** The kind, unless it is missing or broken. */
+  static Optional<InstalledKind<?>> usable(String kind, Kinds kinds) {
+    try {
+      return kinds.find(kind);
+    } catch (RuntimeException | LinkageError broken) {
+      return Optional.empty();
+    }
+  }
+
+  private static Problem unknownKindOf(Declaration export, Kinds kinds) {
+    String kind = export.id().kind();
+    return new Problem(
+        export.place(),
+        kinds.names().contains(kind)
+            ? "the kind \"%s\" is broken, so Tend cannot tell which fields of an export are secret"
+                .formatted(kind)
+            : "the kind \"%s\" is not installed, and an exporter needs it to tell which fields are secret%s"
+                .formatted(kind, Spelling.hint(kind, kinds.names())));
+  }
+
+  /** A collector does not rely on the exporter to have refused a secret. */
+  static Optional<String> secretFieldIn(Step collected) {
+    InstalledKind<?> kind = collected.kind();
+    Set<String> secret = kind == null ? Set.of() : kind.secretFields();
+    return collected.declared().fields().entries().stream()
+        .filter(field ->
+            secret.contains(field.key()) && Values.holdsSecret(Values.asSecret(field).value()))
+        .findFirst()
+        .map(field ->
+            "its " + field.key() + " is a secret, which every host can read; leave it out");
   }
 
   /** The fields that are known are checked now, so that no mistake shows only later. */
@@ -123,7 +159,10 @@ final class SharingRules {
       Value.Mapping values, String what, Place place, List<Problem> problems) {
     if (Secrets.in(values).any()) {
       problems.add(
-          new Problem(place, what + " holds a secret, which every host could read; leave it out"));
+          new Problem(
+              place,
+              "%s holds a secret%s, which every host could read; leave it out"
+                  .formatted(what, whereIsTheSecret(values))));
     }
     for (Value.Reference reference : Values.references(values)) {
       problems.add(
@@ -133,6 +172,16 @@ final class SharingRules {
       problems.add(
           new Problem(place, what + " is larger than 1 MiB, the limit for one value in the World"));
     }
+  }
+
+  private static String whereIsTheSecret(Value.Mapping values) {
+    return values.get("fields").orElse(null) instanceof Value.Mapping fields
+        ? fields.entries().stream()
+            .filter(field -> Values.holdsSecret(field.value()))
+            .findFirst()
+            .map(field -> " in " + field.key())
+            .orElse("")
+        : "";
   }
 
   /** At least what it takes as JSON. */

@@ -48,6 +48,7 @@ final class SavedGraph {
         "fields", SavedValues.write(collect.fields(), ""),
         "meta", SavedValues.write(collect.meta(), ""),
         "folder", collect.folder().map(Path::toString).orElse(""),
+        "allow", collect.allowed().stream().map(word -> Sheet.of("word", word)).toList(),
         "ties",
             collect.ties().stream()
                 .map(tie ->
@@ -96,6 +97,7 @@ final class SavedGraph {
         SavedValues.read(sheet.sheet("fields"), Place.NOWHERE),
         SavedValues.read(sheet.sheet("meta"), Place.NOWHERE),
         sheet.optional("folder").map(Path::of),
+        sheet.has("allow") ? sheet.list("allow", allowed -> allowed.text("word")) : List.of(),
         sheet.list(
             "ties",
             tie -> new Collect.Tie(tie.id("other"), tie.flag("first"), typeOf(tie), Place.NOWHERE)),

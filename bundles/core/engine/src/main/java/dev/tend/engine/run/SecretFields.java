@@ -2,6 +2,7 @@ package dev.tend.engine.run;
 
 import dev.tend.api.graph.Declaration;
 import dev.tend.api.graph.Graph;
+import dev.tend.api.graph.Sharing;
 import dev.tend.api.graph.Value;
 import dev.tend.engine.bind.InstalledKind;
 import dev.tend.engine.bind.Values;
@@ -17,14 +18,27 @@ final class SecretFields {
 
   static Graph markIn(Graph graph, Catalog catalog) {
     Map<String, Set<String>> byKind = new HashMap<>();
-    List<Declaration> resources = new ArrayList<>(graph.resources().size());
-    for (Declaration declared : graph.resources()) {
-      Set<String> fields = byKind.computeIfAbsent(declared.id().kind(), kind -> of(kind, catalog));
-      resources.add(fields.isEmpty() ? declared : mark(declared, fields));
-    }
+    List<Declaration> resources = markAll(graph.resources(), byKind, catalog);
+    Sharing sharing = graph.sharing();
+    List<Declaration> exports = markAll(sharing.exports(), byKind, catalog);
     return byKind.values().stream().allMatch(Set::isEmpty)
         ? graph
-        : new Graph(graph.name(), graph.hostname(), resources, graph.edges(), graph.sharing());
+        : new Graph(
+            graph.name(),
+            graph.hostname(),
+            resources,
+            graph.edges(),
+            new Sharing(exports, sharing.collects(), sharing.facts(), sharing.gaps()));
+  }
+
+  private static List<Declaration> markAll(
+      List<Declaration> all, Map<String, Set<String>> byKind, Catalog catalog) {
+    List<Declaration> marked = new ArrayList<>(all.size());
+    for (Declaration declared : all) {
+      Set<String> fields = byKind.computeIfAbsent(declared.id().kind(), kind -> of(kind, catalog));
+      marked.add(fields.isEmpty() ? declared : mark(declared, fields));
+    }
+    return marked;
   }
 
   private static Set<String> of(String kind, Catalog catalog) {

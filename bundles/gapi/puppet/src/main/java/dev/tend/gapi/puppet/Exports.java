@@ -33,8 +33,10 @@ final class Exports implements Signal, AutoCloseable {
   }
 
   static Declaration declare(Item export) {
-    Value resource =
-        new Value.Text(export.placeless().write(), export.holdsSecret(), export.place());
+    // A password's hash is a secret even if the manifest does not wrap it in Sensitive.
+    boolean secret =
+        export.holdsSecret() || (export.is("User") && export.parameters().has("password"));
+    Value resource = new Value.Text(export.placeless().write(), secret, export.place());
     return new Declaration(
         new ResourceId(HandOver.KIND, export.toString()),
         Value.Mapping.of(Map.of("resource", resource)),

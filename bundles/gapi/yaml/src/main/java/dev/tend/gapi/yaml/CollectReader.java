@@ -14,11 +14,23 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a file's {@code collect}. */
 final class CollectReader {
+  private static final String FILE = "file";
   private static final List<String> KEYS =
-      List.of("kind", "pattern", "host", "name", "when", "before", "after", "notify", "subscribe");
+      List.of(
+          "kind",
+          "pattern",
+          "allow",
+          "host",
+          "name",
+          "when",
+          "before",
+          "after",
+          "notify",
+          "subscribe");
 
   private final Scope scope;
   private final Draft draft;
@@ -56,17 +68,26 @@ final class CollectReader {
           collect.place(), "this collect has no kind; add one, as in \"kind: file\"");
     }
     String kind = ResourceIds.kind(Expect.text(named, "a kind"));
-    Optional<String> folder = kind.equals("file") ? folder(collect) : Optional.empty();
+    Optional<String> folder = folder(collect, kind, isComputed(written.get("pattern")));
+    Value.Mapping fields =
+        folder.isPresent() && kind.equals(FILE)
+            ? Value.Mapping.of(Map.of("dirname", folder.get()))
+            : Value.Mapping.EMPTY;
     draft.collect(
         new Collect(
             kind,
             glob(collect, "host"),
             glob(collect, "name"),
-            folder.map(it -> Value.Mapping.of(Map.of("dirname", it))).orElse(Value.Mapping.EMPTY),
+            fields,
             Value.Mapping.EMPTY,
             folder.map(Path::of),
+            allowed(collect, folder.isPresent()),
             ties(collect),
             collect.place()));
+  }
+
+  private static boolean isComputed(@Nullable Node written) {
+    return written != null && !(written instanceof Node.Scalar);
   }
 
   private static String glob(Node.Mapping collect, String key) throws InvalidGraphException {
@@ -75,13 +96,44 @@ final class CollectReader {
     return glob == null ? "*" : Expect.text(glob.value(), "a collect's " + key);
   }
 
-  private static Optional<String> folder(Node.Mapping collect) throws InvalidGraphException {
-    Node pattern = collect.get("pattern");
-    if (pattern == null || (pattern instanceof Node.Scalar scalar && scalar.text().isEmpty())) {
+  private static List<String> allowed(Node.Mapping collect, boolean confined)
+      throws InvalidGraphException {
+    Node allow = collect.get("allow");
+    if (allow == null) {
+      return List.of();
+    }
+    if (!confined) {
+      throw new InvalidGraphException(
+          allow.place(),
+          "allow widens a pattern, and a collect without one takes every field; add a pattern");
+    }
+    List<String> words = new ArrayList<>();
+    for (Node word : Expect.oneOrMore(allow)) {
+      words.add(Expect.text(word, "what a collect allows"));
+    }
+    return words;
+  }
+
+  /** mgmt takes any text as the pattern of another kind than file, so that is not refused. */
+  private static Optional<String> folder(Node.Mapping collect, String kind, boolean computed)
+      throws InvalidGraphException {
+    Node.Entry entry = collect.entries().get("pattern");
+    if (entry == null) {
+      return Optional.empty();
+    }
+    Node pattern = entry.value();
+    if (collect.get("pattern") == null
+        || (pattern instanceof Node.Scalar scalar && scalar.text().isEmpty())) {
+      if (computed) {
+        throw new InvalidGraphException(
+            entry.place(),
+            "this pattern is blank, so exports could write anywhere; give it a folder, or remove it");
+      }
       return Optional.empty();
     }
     String folder = Expect.text(pattern, "a collect's pattern");
-    if (!folder.startsWith("/") || !folder.endsWith("/") || folder.indexOf('\0') >= 0) {
+    if ((kind.equals(FILE) && !(folder.startsWith("/") && folder.endsWith("/")))
+        || folder.indexOf('\0') >= 0) {
       throw new InvalidGraphException(
           pattern.place(),
           "pattern is the folder for the collected files, so it must start and end with /;"

@@ -151,6 +151,7 @@ final class Draft {
         it.fields(),
         withDefaults(it.meta()),
         it.folder(),
+        it.allowed(),
         ties,
         it.place());
   }

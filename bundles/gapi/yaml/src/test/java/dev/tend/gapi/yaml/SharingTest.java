@@ -66,13 +66,15 @@ class SharingTest extends Site {
         - {type: File, pattern: /in/, host: web*, name: "?", notify: "noop[a]", after: "noop[gone]"}
         - {res: service, pattern: ignored}
         - {kind: file, pattern: ''}
+        - {kind: file, pattern: /in/, allow: [owner, mode]}
         - {kind: exec, when: 1 > 2, host: !var undefined}
         """)
             .sharing()
             .collects();
     assertThat(collects)
         .map(it -> it.kind() + " " + it.host() + " " + it.name() + " " + it.folder().isPresent())
-        .containsExactly("file web* ? true", "svc * * false", "file * * false");
+        .containsExactly("file web* ? true", "svc * * true", "file * * false", "file * * true");
+    assertThat(collects.getLast().allowed()).containsExactly("owner", "mode");
     assertThat(collects.getFirst().folder()).contains(Path.of("/in"));
     assertThat(collects.getFirst().fields()).isEqualTo(Value.of(Map.of("dirname", "/in/")));
     assertThat(collects.getFirst().ties())
@@ -95,6 +97,8 @@ class SharingTest extends Site {
           collect: [{kind: file, hots: a}] => did you mean "host"
           collect: [{kind: file, host: ~}] => a collect's host must be text
           collect: [{kind: file, pattern: "*.conf"}] => must start and end with /
+          collect: [{kind: file, pattern: !text "{{ '' }}"}] => this pattern is blank
+          collect: [{kind: file, allow: owner}] => allow widens a pattern
           share: [prot] => did you mean "port"
           share: [facts] => the facts are always shared
           share: [made] => "made" holds a secret

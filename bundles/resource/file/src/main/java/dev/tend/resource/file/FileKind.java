@@ -1,5 +1,6 @@
 package dev.tend.resource.file;
 
+import dev.tend.api.kind.Confinable;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Kind;
@@ -12,12 +13,13 @@ import dev.tend.api.kind.Watches;
 import dev.tend.api.machine.PathWatches;
 import dev.tend.api.machine.Status;
 import java.io.IOException;
+import java.util.Set;
 import org.osgi.service.component.annotations.Component;
 
 /** Files, folders and symbolic links. */
 @Component
 @Kind("file")
-public final class FileKind implements Resource<Spec> {
+public final class FileKind implements Resource<Spec>, Confinable<Spec> {
   @Override
   public Finding check(Spec want, Context context) throws IOException, InterruptedException {
     Turns.take(1);
@@ -93,5 +95,10 @@ public final class FileKind implements Resource<Spec> {
   @Override
   public void validate(Spec want, Objections objections) {
     SpecRules.check(want, objections);
+  }
+
+  @Override
+  public Set<String> privileges(Spec want, Set<String> given) {
+    return Privileges.of(want, given);
   }
 }
