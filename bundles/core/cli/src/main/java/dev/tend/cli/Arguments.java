@@ -221,6 +221,9 @@ final class Arguments {
     if (graphs.size() > 1) {
       throw new Failure("give one graph, not both " + String.join(" and ", spellings));
     }
+    if (has(Flag.HERE) && !namesGraph()) {
+      throw new Failure("--here needs a graph for this machine, as in: site.yaml --here");
+    }
     if (!namesGraph()
         && (has(Flag.REMOTE)
             || (command == Command.RUN && GAPI_FLAGS.stream().noneMatch(this::has)))) {
@@ -233,6 +236,9 @@ final class Arguments {
       for (String value : values(flag)) {
         graphs.addAll(List.of(flag.longName(), value));
       }
+    }
+    if (has(Flag.HERE)) {
+      graphs.add(Flag.HERE.longName());
     }
     return new Input(gapi, graphs, hostname());
   }

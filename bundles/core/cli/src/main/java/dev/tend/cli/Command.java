@@ -186,6 +186,7 @@ enum Command {
     flags.addAll(EnumSet.range(Flag.YAML, Flag.VARS_FILE));
     flags.add(Flag.LOG_FORMAT);
     if (this == RUN || this == APPLY || this == PLAN) {
+      flags.add(Flag.HERE);
       flags.addAll(RemoteFlags.ALL);
     }
     if (this == RUN || this == APPLY) {

@@ -76,6 +76,7 @@ enum Flag {
       "--host-ttl",
       "N",
       "Others see this host until it has been silent for N seconds. By default 60."),
+  HERE("--here", "", "Takes GRAPH for this machine, although its remote key names hosts."),
   REMOTE("--remote", "FILE", "A graph for the hosts that its remote key names. Repeatable."),
   SSH_CONFIG("--ssh-config", "FILE", "OpenSSH's configuration, in place of ~/.ssh/config."),
   SUDO("--sudo", "", "Runs as root on the remote hosts, through sudo."),

@@ -16,7 +16,8 @@ import org.osgi.annotation.versioning.ProviderType;
 public interface GapiContext {
   /**
    * What the user gave as the graph, if anything, and then pairs of a flag and its value: {@code
-   * site.yaml --var a=b}. Later releases may pass on more flags.
+   * site.yaml --var a=b}. Last comes {@code --here}, which has no value, if the user gave it. Later
+   * releases may pass on more flags.
    */
   List<String> arguments();
 
@@ -28,6 +29,14 @@ public interface GapiContext {
 
   /** Whether nothing may be changed. */
   boolean noop();
+
+  /**
+   * Whether the graph is only examined, as by {@code validate}, and so is neither applied to this
+   * machine nor planned for it.
+   */
+  default boolean isOnlyExamined() {
+    return false;
+  }
 
   /** False if only the first graph will be asked for, so that no watch is needed. */
   boolean watching();

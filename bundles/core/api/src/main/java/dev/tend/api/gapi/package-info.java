@@ -1,6 +1,6 @@
 /** What a front end that produces graphs implements. Start at {@link dev.tend.api.gapi.Gapi}. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package dev.tend.api.gapi;
 

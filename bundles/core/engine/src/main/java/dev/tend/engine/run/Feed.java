@@ -40,6 +40,7 @@ final class Feed implements GapiContext, AutoCloseable {
   private volatile boolean missing;
   private @Nullable GraphSource source;
   private @Nullable Graph fixed;
+  private volatile boolean onlyExamined;
   private boolean ready;
   private boolean signalled;
   private boolean poked;
@@ -89,6 +90,7 @@ final class Feed implements GapiContext, AutoCloseable {
   }
 
   Graph readOnce() throws InvalidGraphException, InterruptedException {
+    onlyExamined = true;
     open();
     var _ = awaitSignal();
     return read(Purpose.VALIDATE);
@@ -260,6 +262,11 @@ final class Feed implements GapiContext, AutoCloseable {
   @Override
   public boolean noop() {
     return noop;
+  }
+
+  @Override
+  public boolean isOnlyExamined() {
+    return onlyExamined;
   }
 
   @Override

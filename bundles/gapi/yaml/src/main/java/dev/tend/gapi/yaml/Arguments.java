@@ -15,8 +15,13 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** What the command line says: the graph's file, then flags with their values. */
-record Arguments(Path graph, Node.Mapping vars, List<Path> varsFiles, @Nullable Path facts) {
+/**
+ * What the command line says: the graph's file, then flags with their values.
+ *
+ * @param here whether the graph is for this machine even if it names remote hosts
+ */
+record Arguments(
+    Path graph, Node.Mapping vars, List<Path> varsFiles, @Nullable Path facts, boolean here) {
   private static final List<String> FLAGS = List.of("--var", "--vars-file", "--facts");
 
   static Arguments parse(List<String> words) throws InvalidGraphException {
@@ -26,15 +31,20 @@ record Arguments(Path graph, Node.Mapping vars, List<Path> varsFiles, @Nullable 
     Map<String, Node.Entry> vars = new LinkedHashMap<>();
     List<Path> varsFiles = new ArrayList<>();
     Path facts = null;
-    for (int i = 1; i < words.size(); i += 2) {
+    boolean here = false;
+    for (int i = 1; i < words.size(); i++) {
       String flag = words.get(i);
+      if (flag.equals("--here")) {
+        here = true;
+        continue;
+      }
       if (!FLAGS.contains(flag)) {
         throw wrong("a YAML graph takes no argument " + flag + Spelling.hint(flag, FLAGS));
       }
       if (i + 1 == words.size() || words.get(i + 1).isEmpty()) {
         throw wrong(flag + " needs a value");
       }
-      String value = words.get(i + 1);
+      String value = words.get(++i);
       switch (flag) {
         case "--var" -> {
           Node.Entry variable = variable(value);
@@ -45,7 +55,7 @@ record Arguments(Path graph, Node.Mapping vars, List<Path> varsFiles, @Nullable 
       }
     }
     return new Arguments(
-        path(words.getFirst()), new Node.Mapping(vars, Place.NOWHERE), varsFiles, facts);
+        path(words.getFirst()), new Node.Mapping(vars, Place.NOWHERE), varsFiles, facts, here);
   }
 
   /**
@@ -64,7 +74,8 @@ record Arguments(Path graph, Node.Mapping vars, List<Path> varsFiles, @Nullable 
               file.toAbsolutePath().startsWith(folder)
                   ? real.resolve(folder.relativize(file.toAbsolutePath()))
                   : file;
-      return new Arguments(pin.apply(graph), vars, varsFiles.stream().map(pin).toList(), facts);
+      return new Arguments(
+          pin.apply(graph), vars, varsFiles.stream().map(pin).toList(), facts, here);
     } catch (IOException reportedByTheLoad) {
       return this;
     }
@@ -72,9 +83,10 @@ record Arguments(Path graph, Node.Mapping vars, List<Path> varsFiles, @Nullable 
 
   /** The same, with each file named from the working folder. */
   Arguments relative() {
-    Path here = Path.of("").toAbsolutePath();
-    UnaryOperator<Path> near = file -> here.relativize(file.toAbsolutePath().normalize());
-    return new Arguments(near.apply(graph), vars, varsFiles.stream().map(near).toList(), facts);
+    Path workingFolder = Path.of("").toAbsolutePath();
+    UnaryOperator<Path> near = file -> workingFolder.relativize(file.toAbsolutePath().normalize());
+    return new Arguments(
+        near.apply(graph), vars, varsFiles.stream().map(near).toList(), facts, here);
   }
 
   private static Node.Entry variable(String setting) throws InvalidGraphException {
@@ -89,8 +101,13 @@ record Arguments(Path graph, Node.Mapping vars, List<Path> varsFiles, @Nullable 
     if (name.contains(".")) {
       throw wrong("--var sets a whole variable, not a part like " + name + "; use --vars-file");
     }
-    return new Node.Entry(
-        name, Place.NOWHERE, Node.Scalar.plain(setting.substring(equals + 1), Place.NOWHERE));
+    String text = setting.substring(equals + 1);
+    Node value =
+        text.isEmpty()
+            ? new Node.FromBlank(
+                Place.NOWHERE, "--var " + setting + " gives no value; is a shell variable unset?")
+            : Node.Scalar.plain(text, Place.NOWHERE);
+    return new Node.Entry(name, Place.NOWHERE, value);
   }
 
   private static Path path(String name) throws InvalidGraphException {

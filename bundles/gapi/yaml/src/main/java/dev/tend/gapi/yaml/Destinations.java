@@ -42,6 +42,20 @@ final class Destinations {
     return urls;
   }
 
+  /** Refuses a graph that names hosts. mgmt writes an empty text where it names none. */
+  static void requireNone(Node.Mapping root) throws InvalidGraphException {
+    Node given = root.get(KEY);
+    if (given == null
+        || Expect.oneOrMore(given).isEmpty()
+        || (given instanceof Node.Scalar url && url.text().isEmpty())) {
+      return;
+    }
+    throw new InvalidGraphException(
+        given.place(),
+        "this graph is for the hosts under \"remote\"; put --remote before its name to send it"
+            + " there, or add --here if you mean this machine");
+  }
+
   /** Gives any file as it is, unless it is a graph with passwords under the key. */
   static Bytes withoutPasswords(String file, Bytes content) throws InvalidGraphException {
     String text;

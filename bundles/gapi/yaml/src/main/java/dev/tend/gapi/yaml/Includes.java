@@ -47,10 +47,10 @@ final class Includes {
 
   /** All the files of a graph, each after those that it includes. */
   List<Node.Mapping> follow(Path path, Node.Mapping file) {
-    Node includes = file.get("include");
+    Node.Entry includes = file.entries().get("include");
     if (includes != null) {
       chain.put(identity(path), path.toString());
-      includeAll(includes);
+      includeAll(includes.value());
       chain.pollLastEntry();
     }
     files.add(file);
@@ -58,9 +58,9 @@ final class Includes {
   }
 
   private void includeAll(Node includes) {
-    for (Node written : Expect.oneOrMore(includes)) {
+    for (Node written : entriesOf(includes)) {
       try {
-        for (Node entry : Expect.oneOrMore(scope.resolve(written))) {
+        for (Node entry : entriesOf(scope.resolve(written))) {
           include(entry, written.place());
         }
       } catch (InvalidGraphException invalid) {
@@ -72,10 +72,17 @@ final class Includes {
     }
   }
 
+  /** Nothing counts as one entry, which is refused: all that a file declares would be dropped. */
+  private static List<Node> entriesOf(Node includes) {
+    return includes instanceof Node.Sequence list ? list.items() : List.of(includes);
+  }
+
   private void include(Node entry, Place place) throws InvalidGraphException {
     Node path = entry;
     boolean optional = false;
-    if (entry instanceof Node.Mapping options) {
+    if (entry instanceof Node.Null) {
+      throw new InvalidGraphException(place, "this include names no file; for none, write []");
+    } else if (entry instanceof Node.Mapping options) {
       problems.addUnknownKeys(options, "an include", KEYS, List.of());
       path = options.get("path");
       if (path == null) {

@@ -70,11 +70,9 @@ final class Instances {
   }
 
   private static List<Node> items(Node each) throws InvalidGraphException {
-    if (each instanceof Node.Null) {
-      return List.of();
-    }
     if (!(each instanceof Node.Mapping map)) {
-      return Expect.list(each, "each takes a list or a map, written out or as \"!var NAME\"");
+      return Expect.list(
+          each, "each takes a list ([] for none) or a map, written out or as \"!var NAME\"");
     }
     List<Node> items = new ArrayList<>();
     for (Node.Entry entry : map.entries().values()) {

@@ -47,6 +47,7 @@ final class Load {
   private final Facts facts;
   private final Hosts hosts;
   private final Scope scope;
+  private boolean forThisMachine;
   private String name = "";
   private Optional<String> hostname = Optional.empty();
 
@@ -54,6 +55,7 @@ final class Load {
     this.arguments = arguments;
     this.context = context;
     this.inputs = inputs;
+    this.forThisMachine = !context.isOnlyExamined();
     this.facts = new Facts(context.hostname(), context.isHostnameFixed());
     this.hosts =
         new Hosts(
@@ -64,12 +66,16 @@ final class Load {
   /** Reads the graph as the host with these facts would. */
   void assume(Node.Mapping foreign) {
     facts.replace(foreign);
+    forThisMachine = false;
   }
 
   void read() {
     try {
       Node.Mapping root =
           map(arguments.graph(), "a graph must be a map that starts \"graph: NAME\"");
+      if (forThisMachine && !arguments.here()) {
+        Destinations.requireNone(root);
+      }
       readArguments();
       variables.enter(root.get("vars"));
       readHostname(root);
@@ -79,7 +85,7 @@ final class Load {
       readShared(files);
       readOnRemove(root);
       Headcount.limit(files, scope);
-      ResourceReader resources = new ResourceReader(scope, draft, problems, context.log());
+      ResourceReader resources = new ResourceReader(scope, draft, problems);
       EdgeReader edges = new EdgeReader(scope, draft, problems);
       for (Node.Mapping file : files) {
         problems.addUnknownKeys(file, "a graph", KEYS, OTHER_KEYS);

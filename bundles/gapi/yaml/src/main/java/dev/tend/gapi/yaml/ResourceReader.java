@@ -1,6 +1,5 @@
 package dev.tend.gapi.yaml;
 
-import dev.tend.api.Log;
 import dev.tend.api.graph.Declaration;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
@@ -16,7 +15,9 @@ import dev.tend.gapi.yaml.value.ResourceIds;
 import dev.tend.gapi.yaml.value.Scope;
 import dev.tend.gapi.yaml.value.Values;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Reads a file's {@code resources} into declarations. */
@@ -24,15 +25,17 @@ final class ResourceReader {
 
   static final List<String> SPELLINGS = List.of("resources", "types");
 
+  /** The fields that hold free text, in which a variable with no value may leave a gap. */
+  private static final List<String> FREE_TEXT =
+      List.of("content", "body", "comment", "description");
+
   private final Scope fileScope;
   private final Draft draft;
   private final Problems problems;
   private final EdgeReader edges;
   private final Values values = new Values();
-  private final Log log;
 
-  ResourceReader(Scope scope, Draft draft, Problems problems, Log log) {
-    this.log = log;
+  ResourceReader(Scope scope, Draft draft, Problems problems) {
     this.fileScope = scope;
     this.draft = draft;
     this.problems = problems;
@@ -145,10 +148,7 @@ final class ResourceReader {
           case "before", "after", "notify", "subscribe" -> readShorthand(id, entry, scope);
           case "meta" -> meta = meta(scope.resolve(entry.value()));
           default -> {
-            Node value = scope.resolve(entry.value());
-            if (value instanceof Node.Mapping map) {
-              warnOfBareKeys(id, map);
-            }
+            Node value = fieldValue(entry, scope);
             if (!(value instanceof Node.Null)) {
               fields.add(new Value.Entry(key, entry.place(), values.of(value)));
             }
@@ -179,15 +179,37 @@ final class ResourceReader {
     return complete;
   }
 
-  /** Such a key looks like a flag that is set, as in a mount's options, but null means unset. */
-  private void warnOfBareKeys(ResourceId id, Node.Mapping map) {
-    for (Node.Entry entry : map.entries().values()) {
-      if (entry.value() instanceof Node.Null) {
-        log.warn(
-            "%s: %s: \"%s\" has no value, so it is left out; to keep it, give it \"\""
-                .formatted(entry.place(), id, entry.key()));
+  private static Node fieldValue(Node.Entry field, Scope scope) throws InvalidGraphException {
+    Node value = scope.resolve(field.value());
+    if (value instanceof Node.FromBlank it && FREE_TEXT.contains(field.key()) && !it.isEmpty()) {
+      return it.text();
+    } else if (value instanceof Node.Mapping map) {
+      return withBareKeys(map, field.value() instanceof Node.Tagged);
+    }
+    return value;
+  }
+
+  /**
+   * A key with nothing after it has empty text, as in mgmt, where it sets a mount's flag. In a
+   * variable it may be a value that someone has yet to fill in.
+   */
+  private static Node withBareKeys(Node.Mapping map, boolean fromVariable)
+      throws InvalidGraphException {
+    Map<String, Node.Entry> entries = new LinkedHashMap<>(map.entries());
+    for (Node.Entry it : map.entries().values()) {
+      if (it.value() instanceof Node.Null unset && unset.blank()) {
+        if (fromVariable) {
+          throw new InvalidGraphException(
+              it.place(),
+              "\""
+                  + it.key()
+                  + "\" has no value; give it one, \"\" for empty text, or ~ to leave it out");
+        }
+        entries.put(
+            it.key(), new Node.Entry(it.key(), it.place(), Node.Scalar.plain("", it.place())));
       }
     }
+    return new Node.Mapping(entries, map.place());
   }
 
   private void readShorthand(ResourceId id, Node.Entry entry, Scope scope)

@@ -46,7 +46,7 @@ final class ShareReader {
     Node node = scope.get(name);
     if (node == null) {
       throw new InvalidGraphException(written.place(), scope.explainMissing(name));
-    } else if (node instanceof Node.Null) {
+    } else if (node instanceof Node.Null || (node instanceof Node.FromBlank it && it.isEmpty())) {
       return;
     }
     Value value = new Values().of(node);

@@ -32,7 +32,7 @@ class FormatTest extends Site {
               exec:
             collect: []
             edges:
-            remote: ssh://somewhere
+            remote: ''
             comment: last
             """);
     assertThat(ids(graph)).containsExactly("file[a b@c]");
@@ -97,9 +97,9 @@ class FormatTest extends Site {
   }
 
   @Test
-  void warnsOfANestedKeyThatLooksLikeAFlag() throws Exception {
-    load(withValue("{}", "{noatime: , size: 1m}"));
-    assertThat(warnings).singleElement().asString().contains("noop[a]: \"noatime\" has no value");
+  void aBareKeyInAFieldHasEmptyText() throws Exception {
+    assertThat(valueOf("{}", "{noatime: , size: 1m, ro: ~}"))
+        .isEqualTo(Value.of(Map.of("noatime", "", "size", "1m")));
   }
 
   @Test

@@ -13,7 +13,8 @@ class TemplateTest extends Site {
       """
       {port: 8080, mode: 0644, version: 1.10, debug: no, quoted: "80", blank: ~, empty: [],
        name: Web One, code: "{{ port }} <b>", sites: [shop, Blog], db: {host: h, items: 2},
-       users: [{name: bo, uid: 10, admin: yes}, {name: al, uid: 9}]}\
+       users: [{name: bo, uid: 10, admin: yes}, {name: al, uid: 9}],
+       grouped: 1_000, hex: 0x10, half: .5, ports: 22:22, web: {443: tls, 80: http}}\
       """;
 
   private String render(String template) throws Exception {
@@ -32,7 +33,7 @@ class TemplateTest extends Site {
       quoteCharacter = '`',
       textBlock =
           """
-          {{ mode }} {{version}} {{ debug }} [{{ blank }}] => 0644 1.10 no []
+          {{ mode }} {{version}} {{ debug }} => 0644 1.10 no
           {{ code }} {{ code | upper }} => {{ port }} <b> {{ PORT }} <B>
           {{ port + 1 }} {{ port +1 }} {{ -port }} {{ 7 / 2 }} {{ 7 // 2 }} => 8081 8081 -8080 3.5 3
           {{ 2 * 3 ** 2 }} {{ -7 % 3 }} {{ '-' * 3 }} {{ 'v' + version }} => 18 2 --- v1.10
@@ -56,7 +57,7 @@ class TemplateTest extends Site {
           {{ users | map(attribute='admin', default='no') | map('upper') | join }} => YESNO
           {{ ([1, [2, 1]] | flatten | unique) + [3] }} {{ sites | difference(['shop']) }} => [1, 2, 3] ['Blog']
           {{ db | combine({'host': mode, 'd': debug}) | to_json }} => {"host": "0644", "items": 2, "d": false}
-          {{ (db | dict2items)[0].key }} {{ db | dictsort(reverse=true) | first }} => host ['items', 2]
+          {{ (db | dict2items)[0].key }} {{ db | dictsort(reverse=true) | first }} => host ('items', 2)
           {{ name | lower | replace(' ', '-') }} {{ name.split() }} => web-one ['Web', 'One']
           {{ name | quote }} {{ name | urlencode }} {{ name | b64encode | b64decode }} => 'Web One' Web%20One Web One
           {{ 'a b' | title }} {{ 'a b' | capitalize }} {{ name | wordcount }} {{ ' a ' | trim }} => A B A b 2 a
@@ -66,13 +67,29 @@ class TemplateTest extends Site {
           {{ '/a/b' | dirname }} {{ '/a' | dirname }} {{ '/a/b' | basename }} => /a / b
           {{ 'Yes' | bool | ternary(1, 2) }} {{ ('' | hash('sha256'))[:6] }} => 1 e3b0c4
           {{ name.startswith('Web') }} {{ ':'.join(sites) }} {{ 'a,,b'.split(',') | length }} => true shop:Blog 3
+          {{ grouped + 1 }} {{ hex + 1 }} {{ half + 1 }} {{ grouped }} {{ ports }} => 1001 17 1.5 1_000 22:22
+          {{ '%o %04o' | format(mode, 420) }} {{ mode | int(base=8) }} {{ mode == 0644 }} => 644 0644 420 true
+          {{ (1/3000) | int(7) }} {{ '1e3' | int(7) }} {{ '.5' | float(7) }} {{ 1/40000 }} => 0 1000 0.5 2.5e-05
+          {{ 2.675 | round(2) }} {{ 7 | round(0, 'floor') }} {{ 1 // 0.1 }} {{ 1 == true }} => 2.67 7.0 9.0 true
+          {{ '%x %#o %.1f %.0e' | format(-1, 8, 0.25, 99) }} => -1 0o10 0.2 1e+02
+          {{ '\\u00e9\\x41\\101\\N{BULLET}' }} {{ 'é😀x'[2] }} {{ 'é😀x'[1:2] }} => éAA• x 😀
+          [{{ 'ab' | center(5) }}] {{ "it's a-b" | title }} {{ 'a_b'.title() }} => [  ab ] It's A-B A_B
+          {{ 'é a' | regex_replace('(\\w)', '\\g<1>0') }} {{ name | regex_search('O(.)', '\\1') }} => é0 a0 ['n']
+          {{ web | dictsort }} {{ {1: "it's", 2: {3: 4}} }} => [(80, 'http'), (443, 'tls')] {1: "it's", 2: {3: 4}}
+          {{ {'b': 'é', 'a': '<'} | tojson }} => {"a": "\\u003c", "b": "\\u00e9"}
+          {{ ['a', 'A', none] | flatten | unique }} {{ (1 if debug) | default(2) }} => ['a'] 2
+          {{ namespace(a=debug or 5).a }} {{ 1 if debug else range(2) | sum }} => 5 1
+          {% set a, b = name.split() %}{% set d = {'a': a, 'b': b} %}{{ d.b }} => One
+          {% macro m() %}{{ s | d('-') }}{% endmacro %}{% for s in sites %}{{ m() }}{% endfor %} => --
+          {% macro m(port, b='x,y') %}{{ port | d('-') }}{{ b }}{% endmacro %}{{ m() }} => -x,y
+          { {%- if port -%} % {#- x #} b{% endif %}{% raw -%} {{ {%- endraw %} => {% b{{
           {% if debug %}a{% elif port < 9 %}b{% else %}c{% endif %} => c
           {% for k, v in db.items() %}{{ loop.index }}{{ k }}={{ v }};{% endfor %} => 1host=h;2items=2;
           {% for s in sites if s != ' if ' and s != 'shop' %}{{ s }}{{ loop.last }}{% endfor %} => Blogtrue
           {% for s in empty %}x{% else %}none{% endfor %}{% for i in range(1, 6, 2) %}{{ i }}{% endfor %} => none135
           {% set n = namespace(a=0) %}{% for u in users %}{% set n.a = n.a + u.uid %}{% endfor %}{{ n.a }} => 19
           {% set l = [] %}{% for s in sites %}{% set _ = l.append(s) %}{% endfor %}{{ l | length }} => 2
-          {% set port = none %}{% set b %}x{% endset %}[{{ port }}{{ b }}] => [x]
+          {% set port = none %}{% set b %}x{% endset %}[{{ port is none }}{{ b }}] => [truex]
           {% macro m(a, b=2) %}{{ a }}{{ b }}{{ port }}{% endmacro %}{{ m(1) }} {{ m(1, b=3) }} => 128080 138080
           {% raw %}{{ it's ${#a} {% endraw %}{# gone #}. => {{ it's ${#a} .
           a  {{- port -}}  b {%- if port -%}  c  {%- endif -%}  d {#- x -#}  e => a8080bcde
@@ -88,8 +105,29 @@ class TemplateTest extends Site {
     String expected = "  shop\n  Blog\n\n8080\n";
     assertThat(render(template)).isEqualTo(expected);
     assertThat(render((char) 0xFEFF + template.replace("\n", "\r\n"))).isEqualTo(expected);
-    assertThat(render("{% if port %}\nx{% endif %}\n")).isEqualTo("x");
+    assertThat(render("{% if port %}\nx{% endif %}\n")).isEqualTo("x\n");
     assertThat(render("{{ 'a\\n\\nb' | indent(2) }}")).isEqualTo("a\n\n  b");
+  }
+
+  @Test
+  void endsInAsManyLineBreaksAsTheTemplate() throws Exception {
+    assertThat(render("job{% if port %} -q{% endif %}\n")).isEqualTo("job -q\n");
+    assertThat(render("a{# note #}\n\n")).isEqualTo("a\n\n");
+    assertThat(render("{{ 'a\\n' }}\n")).isEqualTo("a\n");
+    assertThat(render("{% if port %}a{% endif +%}\nb")).isEqualTo("a\nb");
+  }
+
+  @Test
+  void obeysTheHeaderAndLeavesItOut() throws Exception {
+    assertThat(render("#jinja2: lstrip_blocks: True\na\n  {% if port %}\n  b\n  {%+ endif %}\nc\n"))
+        .isEqualTo("a\n  b\n  c\n");
+    assertThat(render("#jinja2: trim_blocks: False\n{% if port %}\na{% endif %}")).isEqualTo("\na");
+    assertThat(
+            render(
+                "#jinja2:variable_start_string:'[[', variable_end_string:']]'\n{{ a }}[[ port ]]"))
+        .isEqualTo("{{ a }}8080");
+    assertThat(render("#jinja2: lstrip_blocks: True\nplain\n")).isEqualTo("plain\n");
+    assertThat(complaint("#jinja2: lstrip_blocks: True\n\n{{- prot }}")).startsWith("t.j2:3: ");
   }
 
   @ParameterizedTest
@@ -126,6 +164,19 @@ class TemplateTest extends Site {
           {{ sites | sort(revers=true) }} => sort has no argument "revers"
           {{ name | int }} => a number is needed here
           {{ quoted + 1 }} => use "| int" to add
+          {{ mode + 1 }} => may be octal or decimal
+          {{ '%o' | format(mode | int) }} => may be octal or decimal
+          {{ '%o' | format(quoted) }} => o needs a number
+          {{ ports + 1 }} => digits that are text
+          {{ quoted * 2 }} => * has text
+          {{ 'n' ~ port + 1 }} => put the sum in (...)
+          {{ 2 == 2 == 2 }} => cannot be chained
+          {{ 'a' ~ blank }} => there is no value
+          {{ 'a\\n' is match('a$') }} => $ is unclear
+          {% set db.host = 1 %} => only of a namespace
+          {% macro m(a) %}{% endmacro %}{{ m(1, b=2) }} => m has no argument "b"
+          {% if port %}{% else %}{% elif debug %}{% endif %} => comes after the {% else %}
+          #jinja2: lstrip_block: True => did you mean "lstrip_blocks"?
           {{ 1 // 0 }} => divides by zero
           {{ port + }} => cannot read the expression "port +"
           {{ }} => cannot read the expression

@@ -55,6 +55,8 @@ public final class Expect {
       if (scalar.text().equalsIgnoreCase("y") || scalar.text().equalsIgnoreCase("n")) {
         return scalar.text().equalsIgnoreCase("y");
       }
+    } else if (node instanceof Node.FromBlank) {
+      throw mismatch(node, what);
     }
     throw new InvalidGraphException(node.place(), what + " must be true or false");
   }
@@ -78,8 +80,11 @@ public final class Expect {
   }
 
   public static InvalidGraphException mismatch(Node node, String rule) {
-    return node instanceof Node.Faulty faulty
-        ? new InvalidGraphException(List.of(faulty.problem()))
-        : new InvalidGraphException(node.place(), rule + ", but here is " + node.sort());
+    if (node instanceof Node.Faulty faulty) {
+      return new InvalidGraphException(List.of(faulty.problem()));
+    } else if (node instanceof Node.FromBlank lacking) {
+      return new InvalidGraphException(List.of(lacking.problem()));
+    }
+    return new InvalidGraphException(node.place(), rule + ", but here is " + node.sort());
   }
 }

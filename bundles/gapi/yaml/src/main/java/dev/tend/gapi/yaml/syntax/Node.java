@@ -18,8 +18,16 @@ public sealed interface Node {
   /** What sort of node this is, for a message. It never shows the content, which may be secret. */
   String sort();
 
-  /** Nothing, {@code ~} or {@code null}. */
-  record Null(Place place) implements Node {
+  /**
+   * Nothing, {@code ~} or {@code null}.
+   *
+   * @param blank whether nothing at all was written, which may be a slip
+   */
+  record Null(Place place, boolean blank) implements Node {
+    public Null(Place place) {
+      this(place, false);
+    }
+
     @Override
     public String sort() {
       return "nothing";
@@ -53,6 +61,33 @@ public sealed interface Node {
     @Override
     public String toString() {
       return secret ? "(secret)" : text;
+    }
+  }
+
+  /**
+   * Text that lacks a part, because a variable in it has no value. It may be a file's content.
+   * Whatever else takes it reports the problem, since {@code /srv/SITE/} would become all of {@code
+   * /srv/}.
+   */
+  record FromBlank(Scalar text, Problem problem) implements Node {
+    /** Stands for the variable itself. */
+    public FromBlank(Place place, String message) {
+      this(Scalar.plain("", place), new Problem(place, message));
+    }
+
+    /** Whether there is no text besides the missing part. */
+    public boolean isEmpty() {
+      return text.text().isBlank();
+    }
+
+    @Override
+    public Place place() {
+      return text.place();
+    }
+
+    @Override
+    public String sort() {
+      return isEmpty() ? "nothing" : "text";
     }
   }
 

@@ -129,7 +129,8 @@ final class YamlTree {
       return new Node.Scalar(text, false, false, place);
     }
     return switch (text) {
-      case "", "~", "null", "Null", "NULL" -> new Node.Null(place);
+      case "" -> new Node.Null(place, true);
+      case "~", "null", "Null", "NULL" -> new Node.Null(place);
       default -> Node.Scalar.plain(text, place);
     };
   }

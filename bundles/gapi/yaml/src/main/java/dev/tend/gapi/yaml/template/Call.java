@@ -34,7 +34,7 @@ final class Call {
   }
 
   boolean isDefined() {
-    return !(subject instanceof Mistake.Undefined);
+    return !(subject instanceof Mistake.Undefined || subject instanceof Data.Omitted);
   }
 
   Object subject() {
@@ -85,10 +85,15 @@ final class Call {
     return named.remove(parameter);
   }
 
-  /** Takes the arguments that are left, named ones last. */
-  List<Object> rest() {
+  List<Object> restWithoutNames() {
     List<Object> rest = new ArrayList<>(positional.subList(taken, positional.size()));
     taken = positional.size();
+    return rest;
+  }
+
+  /** Takes the arguments that are left, named ones last. */
+  List<Object> rest() {
+    List<Object> rest = restWithoutNames();
     for (Object argument : arguments) {
       if (argument instanceof NamedParameter parameter && byName(parameter.getName()) != null) {
         rest.add(parameter);

@@ -5,6 +5,8 @@ import com.hubspot.jinjava.interpret.TemplateError;
 import com.hubspot.jinjava.interpret.UnknownTagException;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
+import dev.tend.api.graph.Problem;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Words what ended a rendering. The library's own words may quote values, so none are kept. */
@@ -20,10 +22,15 @@ final class Complaints {
       String known = explain(cause);
       message = known == null ? message : known;
     }
+    return new InvalidGraphException(List.of(at(place, line, message)));
+  }
+
+  /** A problem in a line of the template that is at that place. */
+  static Problem at(Place place, int line, String message) {
     if (place.line() == 0) {
-      return new InvalidGraphException(new Place(place.file(), Math.max(line, 1), 0), message);
+      return new Problem(new Place(place.file(), Math.max(line, 1), 0), message);
     }
-    return new InvalidGraphException(
+    return new Problem(
         place, line > 1 ? "in line " + line + " of this template: " + message : message);
   }
 
@@ -48,10 +55,6 @@ final class Complaints {
       return new Mistake("a block is not closed; each {% if %} needs its {% endif %}, and so on");
     } else if (message.contains("Missing start tag")) {
       return new Mistake("this ends a block that was never started");
-    } else if (message.contains("Unclosed comment")) {
-      return new Mistake("a {# is never closed; if it is text, put it in {% raw %}...{% endraw %}");
-    } else if (message.contains("Unclosed")) {
-      return new Mistake("a {{ or {% is never closed, or a quote inside it is not");
     }
     return new Mistake("the template's syntax is wrong here");
   }

@@ -32,20 +32,19 @@ final class ForStatement implements Tag {
     if (!head.matches()) {
       throw new Mistake("a loop is written {% for NAME in LIST %}");
     }
-    List<String> names = List.of(head.group(1).split("\\s*,\\s*", -1));
+    String names = head.group(1);
     List<Object> items = items(head.group(2), names, rendering);
     List<Node> body = tag.getChildren().stream().takeWhile(node -> !isElse(node)).toList();
     if (items.isEmpty()) {
       List<Node> all = tag.getChildren();
-      return rendering.renderAll(all.subList(Math.min(body.size() + 1, all.size()), all.size()));
+      List<Node> otherwise = all.subList(Math.min(body.size() + 1, all.size()), all.size());
+      return rendering.with(new Locals(rendering.locals()), () -> rendering.renderAll(otherwise));
     }
     StringBuilder text = new StringBuilder();
     for (int i = 0; i < items.size(); i++) {
-      try (var _ = rendering.enterNonStackingScope()) {
-        bind(names, items.get(i), rendering);
-        rendering.getContext().put("loop", progress(items, i));
-        Data.append(text, rendering.renderAll(body));
-      }
+      Locals turn = turn(names, items.get(i), rendering);
+      turn.put("loop", progress(items, i));
+      Data.append(text, rendering.with(turn, () -> rendering.renderAll(body)));
     }
     return text.toString();
   }
@@ -54,7 +53,7 @@ final class ForStatement implements Tag {
     return node instanceof TagNode tag && tag.getName().equals("else");
   }
 
-  private static List<Object> items(String source, List<String> names, Rendering rendering) {
+  private static List<Object> items(String source, String names, Rendering rendering) {
     int line = rendering.getLineNumber();
     int clause = ifClause(source);
     List<Object> items =
@@ -64,12 +63,11 @@ final class ForStatement implements Tag {
     }
     String condition = source.substring(clause + " if".length());
     List<Object> kept = new ArrayList<>();
-    try (var _ = rendering.enterNonStackingScope()) {
-      for (Object item : items) {
-        bind(names, item, rendering);
-        if (ObjectTruthValue.evaluate(rendering.resolveELExpression(condition, line))) {
-          kept.add(item);
-        }
+    for (Object item : items) {
+      Locals turn = turn(names, item, rendering);
+      if (ObjectTruthValue.evaluate(
+          rendering.with(turn, () -> rendering.resolveELExpression(condition, line)))) {
+        kept.add(item);
       }
     }
     return kept;
@@ -91,19 +89,11 @@ final class ForStatement implements Tag {
     return source.length();
   }
 
-  private static void bind(List<String> names, Object item, Rendering rendering) {
+  private static Locals turn(String names, Object item, Rendering rendering) {
     rendering.spend(5);
-    if (names.size() == 1) {
-      rendering.getContext().put(names.getFirst(), item);
-      return;
-    }
-    if (!(item instanceof List<?> parts) || parts.size() != names.size()) {
-      throw new Mistake(
-          "each item must be a list of " + names.size() + "; to loop over a map, add .items()");
-    }
-    for (int i = 0; i < names.size(); i++) {
-      rendering.getContext().put(names.get(i), Data.orNone(parts.get(i)));
-    }
+    Locals turn = new Locals(rendering.locals());
+    turn.bind(names, item);
+    return turn;
   }
 
   private static Map<String, Object> progress(List<Object> items, int index) {

@@ -25,7 +25,7 @@ final class Frame extends ELContext {
     return value == null ? Data.None.NONE : value;
   }
 
-  /** The nodes of lists, maps and slices ask this for the interpreter, and for nothing else. */
+  /** The nodes of lists ask this for the interpreter, and for nothing else. */
   @Override
   public ELResolver getELResolver() {
     return new CompositeELResolver() {

@@ -1,14 +1,12 @@
 package dev.tend.gapi.yaml.template;
 
 import com.hubspot.jinjava.el.ext.NamedParameter;
-import com.hubspot.jinjava.lib.fn.MacroFunction;
 import com.hubspot.jinjava.objects.Namespace;
 import java.util.ArrayList;
 import java.util.List;
 
 /** What a template can call by a bare name: its own macros, and two functions. */
 final class Functions {
-  private static final int DEEPEST_SCOPE = 50;
   private static final Table ALL = new Table("function");
 
   static {
@@ -19,18 +17,9 @@ final class Functions {
   private Functions() {}
 
   static Object call(Call call) {
-    Rendering rendering = call.rendering;
-    MacroFunction macro = rendering.getContext().getGlobalMacro(call.name);
-    if (macro == null) {
-      return ALL.apply(call);
-    }
-    if (rendering.getScopeDepth() > DEEPEST_SCOPE) {
-      throw new Mistake("macros and loops are nested more than " + DEEPEST_SCOPE + " deep");
-    }
-    int line = rendering.getLineNumber();
-    Object text = macro.evaluate(call.rest().toArray());
-    rendering.setLineNumber(line);
-    return text;
+    return call.rendering.locals().get(call.name) instanceof MacroStatement.Macro macro
+        ? macro.call(call)
+        : ALL.apply(call);
   }
 
   private static Object range(Call call) {

@@ -1,6 +1,7 @@
 package dev.tend.gapi.yaml.template;
 
 import com.hubspot.jinjava.util.ObjectTruthValue;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -27,7 +28,7 @@ final class ListFilters {
     filters.add("max", call -> first(sorted(call, true)));
     filters.add("sum", call -> attributes(call).stream().reduce(0L, Operators::add));
     filters.add("flatten", call -> flatten(call, call.items(), new ArrayList<>()));
-    filters.add("unique", call -> unique(call.items(), _ -> true));
+    filters.add("unique", ListFilters::uniqueInAnyCase);
     filters.add(
         "union",
         call -> unique(Data.items(Operators.add(call.items(), call.required("list"))), _ -> true));
@@ -44,6 +45,7 @@ final class ListFilters {
     return switch (call.subject()) {
       case List<?> list -> (long) list.size();
       case Map<?, ?> map -> (long) map.size();
+      case Data.None none when none.equalsEmptyText() -> 0L;
       default -> call.text().codePoints().count();
     };
   }
@@ -84,10 +86,15 @@ final class ListFilters {
       if (Operators.isNumber(a) != Operators.isNumber(b)) {
         return Operators.isNumber(a) ? -1 : 1;
       } else if (Operators.isNumber(a)) {
-        return Operators.compare(a, b);
+        return decimal(a).compareTo(decimal(b));
       }
       return caseSensitive ? Data.text(a).compareTo(Data.text(b)) : folded(a).compareTo(folded(b));
     };
+  }
+
+  /** Numbers with leading zeros have the same order as decimals that they have in octal. */
+  private static BigDecimal decimal(Object number) {
+    return new BigDecimal(Typed.meaningOf(number).toString());
   }
 
   private static String folded(Object value) {
@@ -99,7 +106,7 @@ final class ListFilters {
       call.rendering.spend(1);
       if (item instanceof List) {
         flatten(call, Data.items(item), flat);
-      } else {
+      } else if (!(item instanceof Data.None || item.equals("None") || item.equals("null"))) {
         flat.add(item);
       }
     }
@@ -108,13 +115,30 @@ final class ListFilters {
 
   private static List<Object> unique(List<Object> items, Predicate<Object> wanted) {
     Set<String> seen = new HashSet<>();
-    return items.stream().filter(item -> wanted.test(item) && seen.add(Data.print(item))).toList();
+    return items.stream().filter(item -> wanted.test(item) && seen.add(identity(item))).toList();
+  }
+
+  private static Object uniqueInAnyCase(Call call) {
+    boolean caseSensitive = call.flag("case_sensitive");
+    Set<String> seen = new HashSet<>();
+    return unique(
+        call.items(), item -> caseSensitive || !(item instanceof String) || seen.add(folded(item)));
+  }
+
+  /** Text that is the same for values that are equal. */
+  private static String identity(Object item) {
+    if (Typed.meaningOf(item) instanceof Double number
+        && Double.isFinite(number)
+        && number == Math.rint(number)) {
+      return new BigDecimal(number).toPlainString();
+    }
+    return item instanceof Data.None ? "\0" : Data.print(item);
   }
 
   private static Predicate<Object> inArgument(Call call) {
     Set<String> others = new HashSet<>();
-    Data.items(call.required("list")).forEach(item -> others.add(Data.print(item)));
-    return item -> others.contains(Data.print(item));
+    Data.items(call.required("list")).forEach(item -> others.add(identity(item)));
+    return item -> others.contains(identity(item));
   }
 
   private static Object map(Call call) {

@@ -18,12 +18,17 @@ final class MapFilters {
 
   static List<List<Object>> pairs(Call call) {
     Map<?, ?> map = Data.map(call.subject());
-    return call.items().stream().map(key -> List.of(key, Data.orNone(map.get(key)))).toList();
+    return call.items().stream()
+        .<List<Object>>map(key -> new Data.Tuple(List.of(key, Data.valueOf(map, key))))
+        .toList();
   }
 
   private static Object sortedPairs(Call call) {
     Comparator<Object> order = ListFilters.order(call.flag("case_sensitive"));
-    int side = Data.text(call.optional("by", "key")).equals("value") ? 1 : 0;
+    int side = List.of("key", "value").indexOf(Data.text(call.optional("by", "key")));
+    if (side < 0) {
+      throw new Mistake("dictsort sorts by key or by value");
+    }
     Comparator<List<Object>> bySide = Comparator.comparing(pair -> pair.get(side), order);
     return pairs(call).stream().sorted(call.flag("reverse") ? bySide.reversed() : bySide).toList();
   }

@@ -3,7 +3,6 @@ package dev.tend.gapi.yaml.template;
 import com.hubspot.jinjava.objects.collections.PyList;
 import java.util.List;
 import java.util.function.BiPredicate;
-import org.apache.commons.lang3.StringUtils;
 
 /** The methods of Python's text, lists and maps that templates commonly call. */
 final class Methods {
@@ -15,15 +14,16 @@ final class Methods {
     ALL.add("values", call -> MapFilters.pairs(call).stream().map(List::getLast).toList());
     ALL.add("get", Methods::get);
     ALL.add("append", Methods::append);
-    ALL.add("lower upper capitalize title replace split", call -> asFilter(call, call.name));
+    ALL.add("lower upper capitalize replace split", call -> asFilter(call, call.name));
+    ALL.add("title", call -> PythonText.title(call.text(), "\\p{LC}+"));
     ALL.add("strip", call -> asFilter(call, "trim"));
-    ALL.add("lstrip", call -> StringUtils.stripStart(call.text(), TextFilters.characters(call)));
-    ALL.add("rstrip", call -> StringUtils.stripEnd(call.text(), TextFilters.characters(call)));
-    ALL.add("ljust", call -> StringUtils.rightPad(call.text(), TextFilters.width(call, 0)));
-    ALL.add("rjust", call -> StringUtils.leftPad(call.text(), TextFilters.width(call, 0)));
+    ALL.add("lstrip", call -> PythonText.stripStart(call.text(), TextFilters.characters(call)));
+    ALL.add("rstrip", call -> PythonText.stripEnd(call.text(), TextFilters.characters(call)));
+    ALL.add("ljust", call -> call.text() + padding(call));
+    ALL.add("rjust", call -> padding(call) + call.text());
     ALL.add("startswith", call -> anyOf(call, String::startsWith));
     ALL.add("endswith", call -> anyOf(call, String::endsWith));
-    ALL.add("splitlines", call -> call.text().lines().toList());
+    ALL.add("splitlines", call -> PythonText.lines(call.text()));
     ALL.add(
         "join",
         call ->
@@ -35,6 +35,10 @@ final class Methods {
 
   private static Object asFilter(Call call, String filter) {
     return Filters.apply(new Call(call.rendering, filter, call.subject(), call.rest()));
+  }
+
+  private static String padding(Call call) {
+    return PythonText.padding(call.text(), TextFilters.width(call, 0));
   }
 
   private static Object get(Call call) {

@@ -1,76 +1,108 @@
 package dev.tend.gapi.yaml.template;
 
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Writes lists and maps as Jinja prints them, or as JSON, spaced as Python spaces it. */
 final class Notation {
+  /**
+   * How JSON is laid out.
+   *
+   * @param indent if negative, all is on one line
+   */
+  record Json(int indent, boolean sortsKeys, boolean onlyAscii) {}
+
   private final StringBuilder out = new StringBuilder();
-  private final boolean json;
+  private final @Nullable Json json;
   private final int indent;
 
-  private Notation(boolean json, int indent) {
+  private Notation(@Nullable Json json) {
     this.json = json;
-    this.indent = indent;
+    this.indent = json == null ? -1 : json.indent();
   }
 
   static String python(Object value) {
-    return new Notation(false, 0).write(value, 0).out.toString();
+    return new Notation(null).write(value, 0).out.toString();
   }
 
-  /** With an indent of 0, all is on one line. */
-  static String json(Object value, long indent) {
-    return new Notation(true, Math.clamp(indent, 0, 100)).write(value, 0).out.toString();
+  static String json(Object value, Json layout) {
+    return new Notation(layout).write(value, 0).out.toString();
   }
 
   private Notation write(Object value, int depth) {
     if (value instanceof List || value instanceof Map) {
       writeAll(value, depth);
-    } else if (value instanceof Data.None) {
-      Data.append(out, json ? "null" : "None");
-    } else if (value instanceof Typed(_, Boolean flag) && json) {
-      Data.append(out, flag.toString());
-    } else if (value instanceof String || (json && isNoJsonNumber(value))) {
-      Data.append(out, quote(value.toString()));
+    } else if (value instanceof Data.None none) {
+      Data.append(out, none.equalsEmptyText() ? quote("") : json == null ? "None" : "null");
+    } else if (value instanceof Typed typed && json != null) {
+      Data.append(out, inJson(typed));
+    } else if (value instanceof String || value instanceof Data.Omitted) {
+      Data.append(out, quote(Data.print(value)));
     } else {
       Data.append(out, Data.print(value));
     }
     return this;
   }
 
-  private static boolean isNoJsonNumber(Object value) {
-    return value instanceof Typed typed && !typed.text().matches("-?(0|[1-9][0-9]*)(\\.[0-9]+)?");
+  /** A number keeps its spelling if JSON allows that. One with a leading zero becomes text. */
+  private String inJson(Typed typed) {
+    String text = typed.text();
+    if (text.matches("-?(0|[1-9][0-9]*)(\\.[0-9]+)?")) {
+      return text;
+    }
+    return text.matches("[-+]?0[0-9].*|\\+.*") ? quote(text) : Data.print(typed.meaning());
   }
 
   private void writeAll(Object collection, int depth) {
-    out.append(collection instanceof Map ? '{' : '[');
+    boolean tuple = collection instanceof Data.Tuple && json == null;
+    String brackets = collection instanceof Map ? "{}" : tuple ? "()" : "[]";
+    List<Object> items = Data.items(collection);
+    if (collection instanceof Map && json != null && json.sortsKeys()) {
+      items.sort(ListFilters.order(true));
+    }
+    out.append(brackets.charAt(0));
     String separator = "";
-    for (Object item : Data.items(collection)) {
+    for (Object item : items) {
       out.append(separator);
       newLine(depth + 1);
-      write(item, depth + 1);
       if (collection instanceof Map<?, ?> map) {
+        write(json == null ? item : item.toString(), depth + 1);
         out.append(": ");
-        write(Data.orNone(map.get(item)), depth + 1);
+        write(Data.valueOf(map, item), depth + 1);
+      } else {
+        write(item, depth + 1);
       }
-      separator = indent > 0 ? "," : ", ";
+      separator = indent >= 0 ? "," : ", ";
     }
-    if (!separator.isEmpty()) {
+    if (!items.isEmpty()) {
       newLine(depth);
     }
-    Data.append(out, collection instanceof Map ? "}" : "]");
+    Data.append(out, (tuple && items.size() == 1 ? "," : "") + brackets.charAt(1));
   }
 
   private void newLine(int depth) {
-    if (indent > 0) {
+    if (indent >= 0) {
       out.append('\n').repeat(' ', indent * depth);
     }
   }
 
   private String quote(String text) {
-    return json
-        ? '"' + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + '"'
-        : "'" + text.replace("\\", "\\\\").replace("'", "\\'").replace("\n", "\\n") + "'";
+    char mark = json != null || (text.contains("'") && !text.contains("\"")) ? '"' : '\'';
+    StringBuilder quoted = new StringBuilder().append(mark);
+    for (int i = 0; i < text.length(); i++) {
+      char next = text.charAt(i);
+      int named = (json == null ? "\n\r\t" : "\n\r\t\b\f").indexOf(next);
+      if (next == mark || next == '\\' || named >= 0) {
+        quoted.append('\\').append(named >= 0 ? "nrtbf".charAt(named) : next);
+      } else if (json == null && (Character.isISOControl(next) || next == 0xa0)) {
+        quoted.append("\\x%02x".formatted((int) next));
+      } else if (json != null && (next < ' ' || (next > '~' && json.onlyAscii()))) {
+        quoted.append("\\u%04x".formatted((int) next));
+      } else {
+        quoted.append(next);
+      }
+    }
+    return quoted.append(mark).toString();
   }
 }

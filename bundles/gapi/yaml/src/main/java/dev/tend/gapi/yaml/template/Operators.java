@@ -3,6 +3,7 @@ package dev.tend.gapi.yaml.template;
 import com.hubspot.jinjava.el.ext.AdditionOperator;
 import com.hubspot.jinjava.util.ObjectTruthValue;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BinaryOperator;
@@ -59,22 +60,36 @@ final class Operators {
       return x.keySet().equals(y.keySet())
           && x.keySet().stream()
               .allMatch(key -> equal(Data.orNone(x.get(key)), Data.orNone(y.get(key))));
+    } else if (a instanceof Data.None none) {
+      return b instanceof Data.None || (none.equalsEmptyText() && b.equals(""));
     } else if (!isScalar(a) || !isScalar(b)) {
-      return a instanceof Data.None && b instanceof Data.None;
+      return b instanceof Data.None && equal(b, a);
     } else if (a instanceof String || b instanceof String) {
       return Data.print(a).equals(Data.print(b));
     }
-    return (isNumber(a) && isNumber(b))
-        ? compare(a, b) == 0
-        : Typed.meaningOf(a).equals(Typed.meaningOf(b));
+    if (!isNumberOrFlag(a) || !isNumberOrFlag(b)) {
+      return a.equals(b);
+    } else if (a instanceof Typed x && b instanceof Typed y && x.mayBeOctal() && y.mayBeOctal()) {
+      return x.meaning().equals(y.meaning());
+    }
+    return compare(flagAsNumber(a), flagAsNumber(b)) == 0;
+  }
+
+  private static Object flagAsNumber(Object value) {
+    return Typed.meaningOf(value) instanceof Boolean flag ? (Object) (flag ? 1L : 0L) : value;
   }
 
   static int compare(Object a, Object b) {
     if (a instanceof String x && b instanceof String y) {
       return x.compareTo(y);
     }
-    return new BigDecimal(Data.number(a).toString())
-        .compareTo(new BigDecimal(Data.number(b).toString()));
+    return exact(a).compareTo(exact(b));
+  }
+
+  private static BigDecimal exact(Object number) {
+    return Typed.meaningOf(number) instanceof BigInteger large
+        ? new BigDecimal(large)
+        : new BigDecimal(Data.number(number).toString());
   }
 
   static boolean isIn(Object part, Object whole) {
@@ -100,13 +115,26 @@ final class Operators {
       return items;
     } else if (a instanceof String || b instanceof String) {
       if ((isNumber(a) || isNumber(b))
-          && Typed.number(Data.text(a)) != null
-          && Typed.number(Data.text(b)) != null) {
-        throw new Mistake("+ has a number and quoted digits; use \"| int\" to add, or ~ to join");
+          && Numbers.looksLikeOne(Data.text(a))
+          && Numbers.looksLikeOne(Data.text(b))) {
+        throw new Mistake(
+            "+ has a number and digits that are text; use \"| int\" to add, or ~ to join");
       }
       return concatenate(Data.text(a), Data.text(b));
     }
     return calculate(a, b, Math::addExact, Double::sum);
+  }
+
+  /** In {@code 'n' ~ a + 1}, Jinja joins first, and then cannot add. */
+  static Object addToJoined(Object joined, Object b) {
+    if (isNumber(b)) {
+      throw new Mistake("~ comes before +, which then has text and a number; put the sum in (...)");
+    }
+    return add(joined, b);
+  }
+
+  static Object negate(Object a) {
+    return Data.number(a) instanceof Double fraction ? (Object) (-fraction) : subtract(0L, a);
   }
 
   static Object subtract(Object a, Object b) {
@@ -114,7 +142,10 @@ final class Operators {
   }
 
   private static Object multiply(Object a, Object b) {
-    if (a instanceof String text) {
+    if (b instanceof String
+        || (a instanceof String it && it.length() > 1 && Numbers.looksLikeOne(it))) {
+      throw new Mistake("* has text; use \"| int\" to multiply, or TEXT * COUNT to repeat");
+    } else if (a instanceof String text) {
       int times = Math.clamp(Data.whole(b), 0, Integer.MAX_VALUE);
       Data.checkLength((long) text.length() * times);
       return text.repeat(times);
@@ -127,14 +158,19 @@ final class Operators {
   }
 
   static Object floorDivide(Object a, Object b) {
-    return calculate(a, b, Math::floorDivExact, (x, y) -> Math.floor(x / y));
+    return calculate(a, b, Math::floorDivExact, (x, y) -> Math.rint((x - floorMod(x, y)) / y));
   }
 
   static Object remainder(Object a, Object b) {
     if (a instanceof String text && text.contains("%")) {
       throw new Mistake("this operator does not format text; write TEXT | format(VALUES)");
     }
-    return calculate(a, b, Math::floorMod, (x, y) -> x - y * Math.floor(x / y));
+    return calculate(a, b, Math::floorMod, Operators::floorMod);
+  }
+
+  private static double floorMod(double x, double y) {
+    double rest = x % y;
+    return rest != 0 && (rest < 0) != (y < 0) ? rest + y : Math.copySign(rest, y);
   }
 
   static Object power(Object a, Object b) {
@@ -163,6 +199,11 @@ final class Operators {
 
   static boolean isNumber(Object value) {
     return Typed.meaningOf(value) instanceof Number;
+  }
+
+  /** In Python, a flag is a number too. */
+  static boolean isNumberOrFlag(Object value) {
+    return isNumber(value) || Typed.meaningOf(value) instanceof Boolean;
   }
 
   private static boolean isScalar(Object value) {

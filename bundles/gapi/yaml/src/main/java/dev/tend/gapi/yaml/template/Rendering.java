@@ -7,9 +7,13 @@ import com.hubspot.jinjava.interpret.JinjavaInterpreter;
 import com.hubspot.jinjava.interpret.TemplateError;
 import com.hubspot.jinjava.tree.Node;
 import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.Place;
+import dev.tend.api.graph.Problem;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import jinjava.de.odysseus.el.tree.impl.ast.AstNode;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One run of a template. It takes over the library's evaluation of expressions, which would call
@@ -17,22 +21,35 @@ import jinjava.de.odysseus.el.tree.impl.ast.AstNode;
  */
 final class Rendering extends JinjavaInterpreter {
   private static final long MOST_STEPS = 10_000_000;
+  private static final int DEEPEST = 50;
 
   private final Map<String, AstNode> expressions;
   private final Names names;
-  private final Views views = new Views();
+  private final Place place;
+  private final Views views;
   private final Frame frame = new Frame(this);
+  private Locals locals = new Locals(null);
+  private int depth;
   private long steps;
+  private String lastExpression = "";
+  private @Nullable Problem blank;
 
-  Rendering(Jinjava library, Map<String, AstNode> expressions, Names names) {
+  Rendering(
+      Jinjava library,
+      Map<String, AstNode> expressions,
+      Names names,
+      Place place,
+      boolean isCondition) {
     super(library, new Context(library.getGlobalContext()), library.getGlobalConfig());
     this.expressions = expressions;
     this.names = names;
+    this.place = place;
+    this.views = new Views(isCondition, this::noteBlank);
   }
 
   @Override
   public Node parse(String source) {
-    Node tree = super.parse(Statements.trimBlocks(source, getConfig()));
+    Node tree = super.parse(Normalizer.normalize(source, this));
     Statements.check(tree, this);
     return tree;
   }
@@ -43,6 +60,26 @@ final class Rendering extends JinjavaInterpreter {
       Data.append(text, node.render(this).getValue());
     }
     return text.toString();
+  }
+
+  Locals locals() {
+    return locals;
+  }
+
+  /** Does the work with other local names. */
+  <T> T with(Locals inner, Supplier<T> work) {
+    if (depth >= DEEPEST) {
+      throw new Mistake("macros and loops are nested more than " + DEEPEST + " deep");
+    }
+    Locals outer = locals;
+    locals = inner;
+    depth++;
+    try {
+      return work.get();
+    } finally {
+      depth--;
+      locals = outer;
+    }
   }
 
   void enter(Node node) {
@@ -65,17 +102,27 @@ final class Rendering extends JinjavaInterpreter {
   public Object resolveELExpression(String expression, int line) {
     setLineNumber(line);
     spend(1);
-    Object value = frame.evaluate(expressions.computeIfAbsent(expression, Grammar::parse));
+    Object value = evaluate(expression(expression));
+    lastExpression = expression;
     if (value instanceof NamedParameter) {
       throw new Mistake("a single = compares nothing; write ==");
     }
     return value;
   }
 
+  AstNode expression(String source) {
+    return expressions.computeIfAbsent(source, Grammar::parse);
+  }
+
+  Object evaluate(AstNode expression) {
+    return frame.evaluate(expression);
+  }
+
   Object lookUp(String name) {
-    // The library keeps its own things among the template's variables, under such names.
-    Object local = name.startsWith("__") ? null : getContext().get(name);
-    if (local != null) {
+    Object local = locals.get(name);
+    if (local instanceof Mistake.Undefined missingArgument) {
+      throw missingArgument;
+    } else if (local != null) {
       return local;
     }
     try {
@@ -99,7 +146,24 @@ final class Rendering extends JinjavaInterpreter {
 
   @Override
   public String getAsString(Object value) {
-    return Data.print(value);
+    if (!(value instanceof Data.None)) {
+      return Data.print(value);
+    } else if (blank == null) {
+      String message =
+          "{{ %s }} has no value; give it one, or if it may be empty, add | default('', true)"
+              .formatted(lastExpression.strip());
+      noteBlank(Complaints.at(place, getLineNumber(), message));
+    }
+    return "";
+  }
+
+  private void noteBlank(Problem problem) {
+    blank = blank == null ? problem : blank;
+  }
+
+  /** Where the text first lacks a part because of a value that is none, if it does. */
+  @Nullable Problem blank() {
+    return blank;
   }
 
   @Override

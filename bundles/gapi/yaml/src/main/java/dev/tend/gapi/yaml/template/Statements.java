@@ -1,17 +1,11 @@
 package dev.tend.gapi.yaml.template;
 
-import com.hubspot.jinjava.JinjavaConfig;
 import com.hubspot.jinjava.tree.Node;
 import com.hubspot.jinjava.tree.TagNode;
-import com.hubspot.jinjava.tree.parse.NoteToken;
-import com.hubspot.jinjava.tree.parse.TagToken;
-import com.hubspot.jinjava.tree.parse.TextToken;
-import com.hubspot.jinjava.tree.parse.Token;
-import com.hubspot.jinjava.tree.parse.TokenScanner;
 import dev.tend.api.graph.Spelling;
 import java.util.List;
 
-/** The {@code {% %}} statements that a template may use, and the white space around them. */
+/** The {@code {% %}} statements that a template may use. */
 final class Statements {
   /** None of these reads a file. */
   private static final List<String> ALLOWED =
@@ -20,6 +14,7 @@ final class Statements {
   private Statements() {}
 
   static void check(Node parent, Rendering rendering) {
+    boolean afterElse = false;
     for (Node node : parent.getChildren()) {
       if (node instanceof TagNode tag) {
         rendering.setLineNumber(tag.getLineNumber());
@@ -35,6 +30,10 @@ final class Statements {
         if (name.equals("else") && !tag.getHelpers().isBlank()) {
           throw new Mistake("{% else %} takes no condition; write {% elif ... %}");
         }
+        if (afterElse && (name.equals("else") || name.equals("elif"))) {
+          throw new Mistake("this {% " + name + " %} comes after the {% else %}; move it up");
+        }
+        afterElse |= name.equals("else");
         check(tag, rendering);
       }
     }
@@ -43,35 +42,5 @@ final class Statements {
   static Mistake unknown(String name) {
     return new Mistake(
         "templates have no statement \"" + name + "\"" + Spelling.hint(name, ALLOWED));
-  }
-
-  /**
-   * Drops the line break after each statement and comment, as Ansible does. The library can, but
-   * then miscounts lines; so the break goes into a comment, where it is still counted.
-   */
-  static String trimBlocks(String source, JinjavaConfig config) {
-    StringBuilder trimmed = new StringBuilder(source.length());
-    Token previous = null;
-    for (TokenScanner tokens = new TokenScanner(source, config); tokens.hasNext(); ) {
-      Token token = tokens.next();
-      String image = token.getImage();
-      int dropped = previous != null && token instanceof TextToken ? dropped(previous, image) : 0;
-      if (dropped > 0) {
-        trimmed.append("{# ").append(image, 0, dropped).append(" #}");
-      }
-      trimmed.append(image, dropped, image.length());
-      previous = token;
-    }
-    return trimmed.toString();
-  }
-
-  private static int dropped(Token previous, String text) {
-    if (previous instanceof NoteToken && previous.getImage().endsWith("-#}")) {
-      return text.length() - text.stripLeading().length();
-    }
-    boolean trims =
-        previous instanceof NoteToken
-            || (previous instanceof TagToken tag && !tag.getTagName().equals("raw"));
-    return trims && text.startsWith("\n") ? 1 : 0;
   }
 }

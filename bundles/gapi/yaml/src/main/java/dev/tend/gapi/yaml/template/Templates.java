@@ -5,10 +5,11 @@ import com.hubspot.jinjava.JinjavaConfig;
 import com.hubspot.jinjava.LegacyOverrides;
 import com.hubspot.jinjava.el.JinjavaProcessors;
 import com.hubspot.jinjava.interpret.JinjavaInterpreter;
-import com.hubspot.jinjava.tree.Node;
 import com.hubspot.jinjava.util.ObjectTruthValue;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
+import dev.tend.api.graph.Problem;
+import dev.tend.gapi.yaml.syntax.Node;
 import dev.tend.gapi.yaml.syntax.Node.Scalar;
 import java.util.HashMap;
 import java.util.Map;
@@ -17,10 +18,13 @@ import jinjava.de.odysseus.el.tree.impl.ast.AstNode;
 
 /** Renders the templates and conditions of one load, parsing each text once. */
 public final class Templates {
+  /** What a first line of settings starts with. */
+  public static final String HEADER = "#jinja2:";
+
   private static final long MOST_OUTPUT = 1 << 30;
 
   private final Jinjava library = library();
-  private final Map<String, Node> trees = new HashMap<>();
+  private final Map<String, com.hubspot.jinjava.tree.Node> trees = new HashMap<>();
   private final Map<String, AstNode> expressions = new HashMap<>();
   private long output;
 
@@ -29,18 +33,21 @@ public final class Templates {
    *
    * @param place where an inline template is written; for a file, the file as a whole
    */
-  public Scalar render(String source, Place place, Names names) throws InvalidGraphException {
-    Rendering rendering = new Rendering(library, expressions, names);
+  public Node render(String source, Place place, Names names) throws InvalidGraphException {
+    Rendering rendering = new Rendering(library, expressions, names, place, false);
     String text =
         run(
             rendering,
             place,
             it -> it.renderAll(trees.computeIfAbsent(source, it::parse).getChildren()));
+    text = Normalizer.withFinalLineBreaks(text, source);
     output += text.length();
     if (output > MOST_OUTPUT) {
       throw new InvalidGraphException(place, "the graph's templates make more than 1 GiB in all");
     }
-    return new Scalar(text, true, rendering.hasReadSecret(), place);
+    Scalar result = new Scalar(text, true, rendering.hasReadSecret(), place);
+    Problem blank = rendering.blank();
+    return blank == null ? result : new Node.FromBlank(result, blank);
   }
 
   /** Whether an expression is true. */
@@ -49,7 +56,7 @@ public final class Templates {
       throw new InvalidGraphException(place, "a condition is an expression; drop the {{ and }}");
     }
     return run(
-        new Rendering(library, expressions, names),
+        new Rendering(library, expressions, names, place, true),
         place,
         it -> ObjectTruthValue.evaluate(it.resolveELExpression(expression, 1)));
   }
@@ -74,7 +81,6 @@ public final class Templates {
                     .withEvaluateMapKeys(true)
                     .withUseNaturalOperatorPrecedence(true)
                     .withParseWhitespaceControlStrictly(true)
-                    .withUseTrimmingForNotesAndExpressions(true)
                     .withAllowAdjacentTextNodes(true)
                     .build())
             .withProcessors(
@@ -89,6 +95,8 @@ public final class Templates {
     try {
       Jinjava library = new Jinjava(config);
       library.registerTag(new ForStatement());
+      library.registerTag(new SetStatement());
+      library.registerTag(new MacroStatement());
       return library;
     } finally {
       thread.setContextClassLoader(outer);

@@ -1,9 +1,14 @@
 package dev.tend.gapi.yaml.template;
 
+import com.hubspot.jinjava.el.ext.AstDict;
+import com.hubspot.jinjava.el.ext.AstRangeBracket;
 import com.hubspot.jinjava.el.ext.AstTuple;
-import com.hubspot.jinjava.util.ObjectTruthValue;
+import com.hubspot.jinjava.el.ext.NamedParameter;
+import com.hubspot.jinjava.objects.collections.PyList;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import jinjava.de.odysseus.el.tree.Bindings;
 import jinjava.de.odysseus.el.tree.impl.ast.AstBracket;
 import jinjava.de.odysseus.el.tree.impl.ast.AstDot;
@@ -14,6 +19,7 @@ import jinjava.de.odysseus.el.tree.impl.ast.AstMethod;
 import jinjava.de.odysseus.el.tree.impl.ast.AstNode;
 import jinjava.de.odysseus.el.tree.impl.ast.AstParameters;
 import jinjava.javax.el.ELContext;
+import org.jspecify.annotations.Nullable;
 
 /** The parts of an expression that look something up. They know plain data, and no Java. */
 final class Terms {
@@ -80,8 +86,81 @@ final class Terms {
     }
   }
 
+  static final class Slice extends AstRangeBracket {
+    Slice(AstNode base, AstNode from, AstNode to) {
+      super(base, from, to, false, true, true);
+    }
+
+    @Override
+    public Object eval(Bindings bindings, ELContext context) {
+      Frame frame = (Frame) context;
+      Object whole = frame.evaluate(prefix);
+      int length =
+          whole instanceof List<?> list ? list.size() : PythonText.length(Data.text(whole));
+      int from = bound(frame, property, length, 0);
+      int to = Math.max(from, bound(frame, rangeMax, length, length));
+      Object slice =
+          whole instanceof List
+              ? new PyList(Data.items(((List<?>) whole).subList(from, to)))
+              : PythonText.slice(Data.text(whole), from, to);
+      frame.rendering.spend(1L + length / 1000);
+      return slice;
+    }
+
+    private static int bound(Frame frame, @Nullable AstNode node, int length, int fallback) {
+      Object given = node == null ? Data.None.NONE : frame.evaluate(node);
+      long index = given instanceof Data.None ? fallback : Data.whole(given);
+      return Math.clamp(index < 0 ? index + length : index, 0, length);
+    }
+  }
+
+  static final class Tuple extends AstTuple {
+    Tuple(AstParameters items) {
+      super(items);
+    }
+
+    @Override
+    public Object eval(Bindings bindings, ELContext frame) {
+      return new Data.Tuple(values((Frame) frame, elements, 0));
+    }
+  }
+
+  static final class MapLiteral extends AstDict {
+    MapLiteral(Map<AstNode, AstNode> entries) {
+      super(entries);
+    }
+
+    @Override
+    public Object eval(Bindings bindings, ELContext context) {
+      Frame frame = (Frame) context;
+      Map<String, Object> map = new LinkedHashMap<>();
+      dict.forEach((key, value) -> map.put(Data.text(frame.evaluate(key)), frame.evaluate(value)));
+      return map;
+    }
+  }
+
+  static final class NamedArgument extends AstLiteral {
+    final String name;
+    final AstNode value;
+
+    NamedArgument(String name, AstNode value) {
+      this.name = name;
+      this.value = value;
+    }
+
+    @Override
+    public Object eval(Bindings bindings, ELContext frame) {
+      return new NamedParameter(name, ((Frame) frame).evaluate(value));
+    }
+
+    @Override
+    public void appendStructure(StringBuilder structure, Bindings bindings) {
+      structure.append(name);
+    }
+  }
+
   static final class FunctionCall extends AstFunction {
-    private final AstParameters parameters;
+    final AstParameters parameters;
 
     FunctionCall(String name, int index, AstParameters parameters) {
       super(name, index, parameters);
@@ -139,9 +218,11 @@ final class Terms {
 
     /** Whether the fallback can be left unevaluated, so that it may itself be undefined. */
     private boolean needsNoDefault(Object subject) {
-      boolean onlyIfUndefined = parameters.getCardinality() <= FIRST_ARGUMENT + 1;
-      return !(subject instanceof Mistake.Undefined)
-          && (onlyIfUndefined || ObjectTruthValue.evaluate(subject));
+      boolean onlyIfUndefined =
+          parameters.getCardinality() == FIRST_ARGUMENT + 1
+              && !(parameters.getChild(FIRST_ARGUMENT) instanceof NamedArgument);
+      return !(subject instanceof Mistake.Undefined || subject instanceof Data.Omitted)
+          && (onlyIfUndefined || Filters.isSet(subject));
     }
   }
 

@@ -17,7 +17,7 @@ final class Tests {
     ALL.add("undefined", call -> !call.isDefined());
     ALL.add("none None", call -> call.subject() instanceof Data.None);
     ALL.add("string", call -> call.subject() instanceof String);
-    ALL.add("number", call -> Operators.isNumber(call.subject()));
+    ALL.add("number", call -> Operators.isNumberOrFlag(call.subject()));
     ALL.add("boolean", call -> Typed.meaningOf(call.subject()) instanceof Boolean);
     ALL.add("true True", call -> Typed.meaningOf(call.subject()).equals(true));
     ALL.add("false False", call -> Typed.meaningOf(call.subject()).equals(false));
@@ -39,8 +39,8 @@ final class Tests {
         call -> order(call.name).test(Operators.compare(call.subject(), call.required("other"))));
     ALL.add("in", call -> Operators.isIn(call.subject(), call.required("seq")));
     ALL.add("contains", call -> Operators.isIn(call.required("value"), call.subject()));
-    ALL.add("match", call -> TextFilters.matcher(call, call.text("pattern")).lookingAt());
-    ALL.add("search", call -> TextFilters.matcher(call, call.text("pattern")).find());
+    ALL.add("match", call -> RegexFilters.matcher(call, call.text("pattern")).lookingAt());
+    ALL.add("search", call -> RegexFilters.matcher(call, call.text("pattern")).find());
     ALL.add("version", Tests::version);
   }
 
@@ -66,6 +66,9 @@ final class Tests {
   private static boolean version(Call call) {
     List<String> mine = parts(call.text());
     List<String> other = parts(call.text("version"));
+    if (mine.isEmpty() || other.isEmpty()) {
+      throw new Mistake("a version is empty; give one, or test for that first");
+    }
     int order = 0;
     for (int i = 0; order == 0 && i < Math.max(mine.size(), other.size()); i++) {
       String a = i < mine.size() ? mine.get(i) : "0";

@@ -8,8 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A number or flag such as {@code 0644}, {@code 1.10} or {@code no}: it prints as it was typed. */
 record Typed(String text, Object meaning) implements HasObjectTruthValue {
-  private static final Pattern WHOLE = Pattern.compile("[-+]?[0-9]{1,18}");
-  private static final Pattern FRACTION = Pattern.compile("[-+]?[0-9]{1,18}\\.[0-9]{1,18}");
+  private static final Pattern MAY_BE_OCTAL = Pattern.compile("[-+]?0[0_]*[1-7]_*[0-7][0-7_]*");
 
   /** What an unquoted scalar is to an expression. */
   static Object of(Node.Scalar scalar) {
@@ -22,11 +21,21 @@ record Typed(String text, Object meaning) implements HasObjectTruthValue {
     return Data.print(meaning).equals(text) ? meaning : new Typed(text, meaning);
   }
 
-  static @Nullable Number number(String text) {
-    if (WHOLE.matcher(text).matches()) {
-      return Long.parseLong(text);
+  /** Reads YAML 1.1's numbers, but not those in base 60: {@code 22:22} is more often two ports. */
+  private static @Nullable Number number(String text) {
+    if (text.isEmpty() || "0123456789+-.".indexOf(text.charAt(0)) < 0) {
+      return null;
+    } else if (text.matches("[-+]?0[xb].+")) {
+      return Numbers.parse(text, text.contains("0x") ? 16 : 2);
     }
-    return FRACTION.matcher(text).matches() ? Double.valueOf(text) : null;
+    // In YAML 1.1, an exponent needs a point before it and a sign, so 1234e56 stays a commit's id.
+    boolean isText = text.matches(".*[eE].*") && !text.matches(".*\\..*[eE][-+].*");
+    return isText ? null : Numbers.parse(text);
+  }
+
+  /** Whether it is one number to Ansible, which reads it as octal, and another as a decimal. */
+  boolean mayBeOctal() {
+    return MAY_BE_OCTAL.matcher(text).matches();
   }
 
   static Object meaningOf(Object value) {

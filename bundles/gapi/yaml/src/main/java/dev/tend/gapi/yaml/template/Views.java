@@ -1,5 +1,6 @@
 package dev.tend.gapi.yaml.template;
 
+import dev.tend.api.graph.Problem;
 import dev.tend.gapi.yaml.syntax.Node;
 import java.util.AbstractList;
 import java.util.AbstractMap;
@@ -8,6 +9,7 @@ import java.util.HashSet;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +18,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class Views {
   private final Set<String> shownSecrets = new HashSet<>();
+  private final boolean forCondition;
+  private final Consumer<Problem> onBlank;
+
+  /** The consumer hears of each text that is read although it lacks a part. */
+  Views(boolean forCondition, Consumer<Problem> onBlank) {
+    this.forCondition = forCondition;
+    this.onBlank = onBlank;
+  }
 
   Set<String> shownSecrets() {
     return shownSecrets;
@@ -31,7 +41,12 @@ final class Views {
       }
       case Node.Sequence list -> new ListView(list);
       case Node.Mapping map -> new MapView(map.entries());
-      case Node.Null _ -> Data.None.NONE;
+      case Node.Null unset -> new Data.None(false, forCondition && unset.blank());
+      case Node.FromBlank lacking when lacking.isEmpty() -> new Data.None(true, forCondition);
+      case Node.FromBlank lacking -> {
+        onBlank.accept(lacking.problem());
+        yield of(lacking.text());
+      }
       default ->
           throw new Mistake(
               "a template cannot read " + node.sort() + "; let it fill a whole field, with !var");

@@ -2,12 +2,21 @@ package dev.tend.gapi.yaml.template;
 
 import com.hubspot.jinjava.el.ext.ExtendedScanner;
 import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Splits an expression as Jinja does, where the library follows Java's expression language. */
 final class Words extends ExtendedScanner {
   private static final Set<String> NOT_KEYWORDS =
       Set.of("empty", "div", "mod", "eq", "ne", "lt", "le", "gt", "ge", "instanceof");
+
+  /** Python's escapes, without {@code \b} and {@code \1} to {@code \9}: patterns need those. */
+  private static final Pattern ESCAPE =
+      Pattern.compile(
+          "\\\\(?:([\\\\'\"ntrafv\n])|(0[0-7]{0,2}|[1-7][0-7]{1,2})"
+              + "|(x\\p{XDigit}{2}|u\\p{XDigit}{4}|U\\p{XDigit}{8})|N\\{([^}]+)})");
 
   Words(String input) {
     super(input);
@@ -48,20 +57,34 @@ final class Words extends ExtendedScanner {
   protected Token nextString() throws ScanException {
     String input = getInput();
     char quote = input.charAt(getPosition());
-    StringBuilder text = new StringBuilder();
     for (int i = getPosition() + 1; i + 1 < input.length(); i++) {
-      char next = input.charAt(i);
-      if (next == quote) {
-        return token(Symbol.STRING, text.toString(), i + 1 - getPosition());
+      if (input.charAt(i) == quote) {
+        String written = input.substring(getPosition() + 1, i);
+        String text =
+            ESCAPE.matcher(written).replaceAll(it -> Matcher.quoteReplacement(unescape(it)));
+        return token(Symbol.STRING, text, i + 1 - getPosition());
       }
-      int escape = next == '\\' ? "\\'\"ntr".indexOf(input.charAt(i + 1)) : -1;
-      if (escape >= 0) {
-        next = "\\'\"\n\t\r".charAt(escape);
-        i++;
-      }
-      text.append(next);
+      i += input.charAt(i) == '\\' ? 1 : 0;
     }
     throw new ScanException(getPosition(), "an open string", "a quote");
+  }
+
+  private static String unescape(MatchResult escape) {
+    String letter = escape.group(1);
+    if (letter != null) {
+      int index = "\\'\"ntrafv".indexOf(letter);
+      return index < 0 ? "" : String.valueOf("\\'\"\n\t\r\007\f\013".charAt(index));
+    }
+    try {
+      return Character.toString(
+          escape.group(2) != null
+              ? Integer.parseInt(escape.group(2), 8)
+              : escape.group(3) != null
+                  ? Integer.parseInt(escape.group(3).substring(1), 16)
+                  : Character.codePointOf(escape.group(4)));
+    } catch (IllegalArgumentException unknown) {
+      throw new Mistake("the escape " + escape.group() + " names no character");
+    }
   }
 
   private boolean followsDot() {

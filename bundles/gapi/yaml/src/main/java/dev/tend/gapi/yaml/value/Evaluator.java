@@ -90,8 +90,6 @@ public final class Evaluator {
     } else if (condition instanceof Node.Tagged tagged) {
       // What a tag gives is data, and is never run as an expression.
       return Expect.flag(resolve(tagged, scope), "a " + tagged.sort() + " under \"when\"");
-    } else if (condition instanceof Node.Null) {
-      return true;
     }
     throw Expect.mismatch(condition, "when takes an expression, as in \"when: port > 1024\"");
   }
@@ -133,7 +131,7 @@ public final class Evaluator {
   }
 
   private Node render(String source, Place place, Scope scope) throws InvalidGraphException {
-    return source.indexOf('{') < 0
+    return source.indexOf('{') < 0 && !source.startsWith(Templates.HEADER)
         ? Node.Scalar.plain(source, place)
         : templates().render(source, place, scope);
   }

@@ -2,6 +2,7 @@ package dev.tend.gapi.yaml.value;
 
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
+import dev.tend.api.graph.Problem;
 import dev.tend.api.graph.Spelling;
 import dev.tend.gapi.yaml.syntax.Node;
 
@@ -19,6 +20,14 @@ final class Lookup {
     for (int i = 1; i < steps.length; i++) {
       node = step(node, walked, steps[i], place);
       walked += "." + steps[i];
+    }
+    if (node instanceof Node.Null unset && unset.blank()) {
+      return new Node.FromBlank(
+          place,
+          "\""
+              + path
+              + "\" has no value; give it one: [] is an empty list, \"\" is empty text, and ~"
+              + " leaves a field unset");
     }
     return at(place, node);
   }
@@ -45,6 +54,11 @@ final class Lookup {
   static Node at(Place place, Node node) {
     if (node instanceof Node.Scalar scalar) {
       return new Node.Scalar(scalar.text(), scalar.plain(), scalar.secret(), place);
+    } else if (node instanceof Node.FromBlank(Node.Scalar text, Problem problem)) {
+      // A --var has no place of its own.
+      Place cause = problem.place().equals(Place.NOWHERE) ? place : problem.place();
+      return new Node.FromBlank(
+          (Node.Scalar) at(place, text), new Problem(cause, problem.message()));
     } else if (node instanceof Node.Sequence list) {
       return new Node.Sequence(list.items(), place, list.extent());
     } else if (node instanceof Node.Mapping map) {

@@ -30,6 +30,7 @@ record Orders(Target target, Rollout rollout, String prefix, String work) {
         installs ? "apply" : rollout.errand().name().toLowerCase(Locale.ROOT),
         copyOf(target.graph()),
         "--gapi=yaml",
+        "--here",
         "--hostname=" + target.name(),
         "--prefix=" + prefix,
         "--deploy-dir=" + work + "/" + Manifest.DEPLOY,
