@@ -25,6 +25,7 @@ final class Host {
   final Site site = new Site();
   final String name;
   final String clientUrl;
+  final String peerUrl;
   private final List<String> flags = new ArrayList<>();
   private String wrapper = "";
   private @Nullable Tend tend;
@@ -32,6 +33,7 @@ final class Host {
   Host(String name, String clientUrl, String peerUrl) {
     this.name = name;
     this.clientUrl = clientUrl;
+    this.peerUrl = peerUrl;
     with("--hostname", name, "--client-urls", clientUrl, "--server-urls", peerUrl);
   }
 
@@ -47,6 +49,16 @@ final class Host {
   Host replacing(String flag, String value) {
     flags.set(flags.indexOf(flag) + 1, value);
     return this;
+  }
+
+  Host without(String flag) {
+    flags.remove(flag);
+    return this;
+  }
+
+  /** Its client URL as it is really spoken, whatever the flag says. */
+  String tlsUrl() {
+    return clientUrl.replace("http:", "https:");
   }
 
   /** Runs its Tend under this command, which must become it. */

@@ -19,7 +19,9 @@ final class Hosts implements AutoCloseable {
   }
 
   Host add(String name, String scheme) {
-    return add(new Host(name, freeUrl(scheme), freeUrl(scheme)));
+    int port = EtcdServer.freePortPair();
+    String start = scheme + "://127.0.0.1:";
+    return add(new Host(name, start + port, start + (port + 1)));
   }
 
   Host add(Host host) {

@@ -67,9 +67,33 @@ class MembershipTest {
     Host broken = hosts.add("b").seededBy(first).with("--etcd-binary", "$DIR/broken");
     broken.site.script("broken", "echo out of order; exit 1");
     broken.start().tend().awaitLog("etcd: out of order");
+    awaitProblem(broken, first, "etcd cannot start (status 1): out of order");
     hosts.add("c").seededBy(first).start();
     first.awaitVoters("a", "c");
     broken.awaitVoters("a", "c");
+  }
+
+  @Test
+  void volunteerWithAnOlderEtcdSaysSoAndJoinsOnceThatIsUpgraded() throws IOException {
+    Host first = hosts.add("a").start();
+    Host old = hosts.add("b").seededBy(first).with("--etcd-binary", "$DIR/packaged");
+    old.site.script("packaged", "echo 'etcd Version: 3.3.25'");
+    old.start();
+
+    awaitProblem(old, first, "is etcd 3.3, which cannot join a cluster of etcd 3.");
+    assertThat(first.tend().log()).doesNotContain("learner");
+
+    old.site.script("packaged", "exec etcd \"$@\"");
+    first.awaitVoters("a", "b");
+    Host.patiently().untilAsserted(() -> old.site.tend("status", "--check").finish().succeeded());
+  }
+
+  private static void awaitProblem(Host host, Host other, String cause) throws IOException {
+    Host.patiently()
+        .untilAsserted(() ->
+            assertThat(other.status().at("/problems/" + host.name).asString("")).contains(cause));
+    assertThat(other.site.ask("cluster:status")).contains(cause);
+    assertThat(host.site.tend("status", "--check").finish().failed().out()).contains(cause);
   }
 
   @Test

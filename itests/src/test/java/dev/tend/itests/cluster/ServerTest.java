@@ -4,6 +4,7 @@ import static dev.tend.itests.harness.Waiting.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.UserCredentials;
 import dev.tend.itests.harness.Waiting;
 import java.io.IOException;
 import org.junit.jupiter.api.AutoClose;
@@ -24,7 +25,7 @@ class ServerTest {
     // etcd refuses to start if a variable repeats one of its flags.
     host.under("env ETCD_NAME=other").with("--verbose").start().awaitVoters(host.name);
     host.set("key", "kept");
-    assertThat(host.tend().log()).containsOnlyOnce("plain text").contains("etcd: ");
+    assertThat(host.tend().log()).contains("etcd: ");
     assertThat(host.site.mode("prefix/world/etcd")).isEqualTo("700");
 
     long first = host.servers().getFirst();
@@ -41,7 +42,8 @@ class ServerTest {
   void fullEtcdIsReportedAndServesAgainAfterTheCureOfTheManual() throws IOException {
     host.site.script("small-etcd", "exec etcd --quota-backend-bytes=1000000 \"$@\"");
     host.with("--etcd-binary", "$DIR/small-etcd").start().awaitVoters(host.name);
-    String etcdctl = "etcdctl --endpoints=" + host.clientUrl;
+    String etcdctl =
+        "etcdctl --endpoints=%s %s".formatted(host.tlsUrl(), UserCredentials.etcdctlFlags());
     assertThat(host.site.shell(etcdctl + " compact 1 2>&1 || true")).contains("has been compacted");
 
     host.site.shell(
@@ -123,7 +125,7 @@ class ServerTest {
           """
           --etcd-binary | $DIR/missing           | is not a program that can be run
           --seeds       | http://192.0.2.1:2379  | --allow-plaintext
-          --seeds       | https://127.0.0.1:1    | needs --credentials
+          --seeds       | https://192.0.2.1:2379 | needs --credentials
           --server-urls | http://0.0.0.0:2380    | give an address of this host
           --credentials | $DIR                   | write https://
           """)

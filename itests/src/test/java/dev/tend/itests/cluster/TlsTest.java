@@ -26,7 +26,6 @@ class TlsTest {
         hosts.add("b", "https").with("--credentials", credentials).seededBy(first).start();
     second.awaitVoters("a", "b");
     second.set("key", "value");
-    assertThat(first.tend().log()).doesNotContain("plain text");
 
     String put =
         "ETCDCTL_API=3 etcdctl --dial-timeout 1s --command-timeout %s --endpoints "

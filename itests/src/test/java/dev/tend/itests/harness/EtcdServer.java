@@ -4,6 +4,7 @@ import static dev.tend.itests.harness.Waiting.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.URI;
@@ -38,7 +39,7 @@ public final class EtcdServer implements AutoCloseable {
   private Process process;
 
   /** One that no other test of this process is given. */
-  public static int freePort() {
+  public static synchronized int freePort() {
     while (true) {
       try (ServerSocket socket =
           new ServerSocket(NEXT_PORT.getAndIncrement(), 1, InetAddress.getLoopbackAddress())) {
@@ -46,6 +47,21 @@ public final class EtcdServer implements AutoCloseable {
       } catch (IOException _) {
         // It is taken.
       }
+    }
+  }
+
+  /** The first of two in a row, as etcd's ports for clients and peers customarily are. */
+  public static synchronized int freePortPair() {
+    int first = freePort();
+    return freePort() == first + 1 ? first : freePortPair();
+  }
+
+  /** The {@code etcd} on PATH as an option of {@link TestHost#boot}, since no image has one. */
+  public static String boundIntoTestHost() {
+    try (Site machine = new Site()) {
+      return "--bind-ro=" + machine.shell("readlink -f \"$(command -v etcd)\"") + ":/usr/bin/etcd";
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 

@@ -2,6 +2,7 @@ package dev.tend.itests.puppet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tend.itests.harness.EtcdServer;
 import dev.tend.itests.harness.OnTestHost;
 import dev.tend.itests.harness.Site;
 import dev.tend.itests.harness.TestHost;
@@ -13,11 +14,7 @@ import org.junit.jupiter.api.Test;
 class ExportsTest {
   @Test
   void aCollectorFollowsWhatOtherHostsExport() throws IOException {
-    String etcd;
-    try (Site machine = new Site()) {
-      etcd = machine.shell("readlink -f \"$(command -v etcd)\"");
-    }
-    try (TestHost host = TestHost.boot("puppet", "--bind-ro=" + etcd + ":/usr/bin/etcd");
+    try (TestHost host = TestHost.boot("puppet", EtcdServer.boundIntoTestHost());
         Site collector = host.site();
         Site exporter = host.site()) {
       Puppets.prepare(host);

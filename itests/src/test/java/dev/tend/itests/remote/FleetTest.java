@@ -7,6 +7,7 @@ import dev.tend.itests.harness.OnTestHost;
 import dev.tend.itests.harness.Site;
 import dev.tend.itests.harness.Tend;
 import dev.tend.itests.harness.TestHost;
+import dev.tend.itests.harness.UserCredentials;
 import dev.tend.itests.plugins.PluginJar;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,6 +15,8 @@ import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -178,6 +181,38 @@ class FleetTest {
         .containsExactly(
             "one: 0 changed, 6 unchanged", "two: 0 changed, 6 unchanged", "2 of 2 hosts in order");
     assertThat(site.shell("grep -rl 'PRIVATE KEY' prefix || true")).isEmpty();
+    Lan.awaitNoChildOn(lan.one);
+    assertThat(site.apply().failed().log()).contains("give --remote again, or --world local");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "--credentials=pki/hosts/here, --world=etcd, pki",
+    "--client-urls=http://127.0.0.1:2381, --server-urls=http://127.0.0.1:2382, own"
+  })
+  void hostTakesPartInTheInitiatorsClusterWithoutItsCredentials(
+      String flag, String other, String authority) throws IOException {
+    site.tend("cluster", "init", "pki", "here").finish().succeeded();
+    site.resources("file: [{name: '@@/srv/relayed', content: %s}]".formatted(authority));
+    site.write(
+        "guest.yaml",
+        """
+        graph: guest
+        remote: ssh://one
+        resources:
+          exec: [{name: keep, cmd: [sh, -c, 'cp /var/lib/tend/remote/run.*/credentials/ca.pem /srv']}]
+        collect: [{kind: file}]
+        """);
+
+    lan.tend(site, "apply", Site.GRAPH, "--remote", "guest.yaml", flag, other)
+        .env(UserCredentials.VARIABLE, "$DIR/own")
+        .finish()
+        .succeeded();
+
+    assertThat(lan.one.shell("cat /srv/relayed")).isEqualTo(authority);
+    assertThat(lan.one.shell("cat /srv/ca.pem"))
+        .contains("CERTIFICATE")
+        .isNotEqualTo(site.shell("cat " + authority + "/ca/ca.pem"));
     Lan.awaitNoChildOn(lan.one);
   }
 

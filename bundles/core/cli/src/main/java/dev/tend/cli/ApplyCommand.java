@@ -168,7 +168,10 @@ final class ApplyCommand {
   private Preparation preparation() throws Failure {
     if (stays || arguments.savedPlan().isEmpty()) {
       Input input = arguments.input();
-      return (settings, observer) -> invocation.engine().prepare(input, settings, observer);
+      return (settings, observer) ->
+          invocation
+              .engine()
+              .prepare(WorldFlags.withHostnameIn(settings.world(), input), settings, observer);
     }
     Set<Flag> settled = EnumSet.range(Flag.YAML, Flag.HOSTNAME);
     settled.addAll(WorldFlags.ALL);

@@ -59,13 +59,21 @@ enum Flag {
   PGP_IDENTITY("--pgp-identity", "NAME", ""),
   DETAILED_EXITCODES(
       "--detailed-exitcodes", "", "Exits with 2 for changes, 4 for failures, 6 for both."),
-  WORLD("--world", "NAME", "local (the default), or etcd, which each cluster flag implies."),
+  WORLD(
+      "--world",
+      "NAME",
+      "local, or etcd, which each cluster flag implies. By default the cluster that the prefix"
+          + " remembers, else local."),
   SEEDS("--seeds -s", "URLS", "Client URLs of the cluster to join. By default $TEND_SEEDS."),
   CREDENTIALS(
       "--credentials",
       "DIR",
-      "A folder with ca.pem, cert.pem and key.pem, for mutual TLS. By default $TEND_CREDENTIALS."),
-  ALLOW_PLAINTEXT("--allow-plaintext", "", "Allows http:// cluster URLs beyond loopback."),
+      "A folder with ca.pem, cert.pem and key.pem, for mutual TLS. By default $TEND_CREDENTIALS,"
+          + " else this user's own, for loopback."),
+  ALLOW_PLAINTEXT(
+      "--allow-plaintext",
+      "",
+      "Serves and reaches etcd with no TLS and no credentials, open to everyone."),
   CLIENT_URLS("--client-urls", "URLS", "Where this host's etcd serves clients."),
   SERVER_URLS("--server-urls --peer-urls", "URLS", "Where this host's etcd serves its peers."),
   NO_SERVER("--no-server", "", "Never runs an etcd on this host."),

@@ -78,6 +78,9 @@ final class PlanCommand {
     DeployedPlugins.read(invocation);
     return invocation
         .engine()
-        .plan(input, settings, Narrator.ofPlanning(console, arguments.has(Flag.VERBOSE)));
+        .plan(
+            WorldFlags.withHostnameIn(settings.world(), input),
+            settings,
+            Narrator.ofPlanning(console, arguments.has(Flag.VERBOSE)));
   }
 }

@@ -69,7 +69,7 @@ final class RemoteFlags {
         login(),
         pace(),
         new Rollout.Initiator(
-            new WorldFlags(arguments).choice(),
+            new WorldFlags(arguments).choiceForGraph(prefix),
             prefix,
             shared,
             arguments.path(Flag.DEPLOY_DIR),

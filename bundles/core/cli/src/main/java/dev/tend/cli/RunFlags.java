@@ -46,7 +46,7 @@ final class RunFlags {
   /** What holds for a plan too. */
   static Settings common(Invocation invocation, Path prefix, Settings.Mode mode) throws Failure {
     Arguments arguments = invocation.arguments();
-    WorldChoice world = new WorldFlags(arguments).choice();
+    WorldChoice world = new WorldFlags(arguments).choiceForGraph(prefix);
     Settings settings =
         Settings.of(prefix, mode)
             .withWorld(world)

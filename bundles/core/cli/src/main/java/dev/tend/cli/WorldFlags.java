@@ -2,10 +2,10 @@ package dev.tend.cli;
 
 import dev.tend.api.Failure;
 import dev.tend.cli.show.ClusterErrands;
+import dev.tend.engine.Input;
 import dev.tend.engine.WorldChoice;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumSet;
@@ -16,6 +16,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The flags that choose a World, and what they hand to its store. */
 final class WorldFlags {
@@ -68,11 +69,58 @@ final class WorldFlags {
   /** With no flag, a prefix that has been in a cluster leads there. */
   WorldChoice choiceToVisit(Path prefix) throws Failure {
     WorldChoice named = choice();
-    return named.isLocal()
-            && !arguments.has(Flag.WORLD)
-            && Files.exists(prefix.resolve("world/etcd/cluster.json"))
+    return named.isLocal() && !arguments.has(Flag.WORLD) && new RememberedCluster(prefix).exists()
         ? new WorldChoice(ETCD, named.options(), named.hostTtl())
         : named;
+  }
+
+  /**
+   * The World in which a graph is applied or planned. In another World than before it would find no
+   * exports and no other hosts, and would delete what it has collected, so only a flag moves it.
+   */
+  WorldChoice choiceForGraph(Path prefix) throws Failure {
+    WorldChoice named = choice();
+    boolean unnamed = named.isLocal() && !arguments.has(Flag.WORLD);
+    if (arguments.savedPlan().isPresent() || !(unnamed || named.name().equals(ETCD))) {
+      return named;
+    }
+    RememberedCluster remembered = new RememberedCluster(prefix);
+    Map<String, String> options = new HashMap<>(named.options());
+    if (arguments.has(Flag.REMOTE)) {
+      boolean joins =
+          Stream.of(Flag.SEEDS, Flag.CREDENTIALS, Flag.SERVER_URLS)
+              .anyMatch(flag -> options.containsKey(key(flag)));
+      if (arguments.namesGraph() && !joins && remembered.exists()) {
+        throw new Failure(
+            "the prefix "
+                + prefix
+                + " is in a cluster, but with --remote its own graph would be applied in another"
+                + " World; apply that graph by itself, or give the cluster's flags");
+      }
+    } else if (unnamed && remembered.exists()) {
+      options.put("remembered", "true");
+      remembered.hostname().ifPresent(name -> options.put(key(Flag.HOSTNAME), name));
+      unnamed = false;
+    } else if (unnamed && remembered.hasSharedWithRemoteHosts()) {
+      throw new Failure(
+          "the graph of the prefix "
+              + prefix
+              + " has shared a World with remote hosts; give --remote again, or --world local to"
+              + " go without what they export");
+    }
+    if (unnamed) {
+      return named;
+    }
+    arguments.value(Flag.HOSTNAME).ifPresent(name -> options.put(key(Flag.HOSTNAME), name));
+    return new WorldChoice(ETCD, options, named.hostTtl());
+  }
+
+  /**
+   * A host in the cluster that its prefix remembers also keeps the name that it was given there.
+   */
+  static Input withHostnameIn(WorldChoice world, Input input) {
+    String name = world.options().get(key(Flag.HOSTNAME));
+    return name == null ? input : new Input(input.gapi(), input.arguments(), Optional.of(name));
   }
 
   private Map<String, String> clusterOptions() throws Failure {

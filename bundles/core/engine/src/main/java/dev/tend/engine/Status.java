@@ -32,6 +32,7 @@ public record Status(
    * How the World stands.
    *
    * @param error why it does not answer
+   * @param problem what this host cannot do for it although it answers, such as run a server
    * @param skipped exports that are collected but cannot be used, each with the reason
    * @param locks those that this host holds
    * @param awaitedLocks those that it has asked for, and not yet got
@@ -40,6 +41,7 @@ public record Status(
       String name,
       String hostname,
       Optional<String> error,
+      Optional<String> problem,
       List<String> skipped,
       List<String> locks,
       List<String> awaitedLocks) {}
@@ -85,7 +87,7 @@ public record Status(
    * removal is held.
    */
   public boolean healthy() {
-    return succeeded() && !drifted();
+    return succeeded() && !drifted() && world.problem().isEmpty();
   }
 
   /** Whether noop keeps any resource from being put in order. */
@@ -98,7 +100,10 @@ public record Status(
     return false;
   }
 
-  /** Healthy, but for the drift that noop leaves. This decides the exit status of a run. */
+  /**
+   * Healthy, but for noop's drift and a problem of the World's. This decides the exit status of a
+   * run.
+   */
   public boolean succeeded() {
     for (Entry resource : resources) {
       if (resource.state() != State.OK && resource.state() != State.DRIFTED) {

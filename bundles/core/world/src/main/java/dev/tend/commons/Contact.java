@@ -24,6 +24,7 @@ final class Contact {
   private @Nullable String readError = "it has not answered yet";
   private @Nullable String writeError;
   private @Nullable String fatal;
+  private Optional<String> problem = Optional.empty();
 
   /** The listener hears of each change, and must not block. */
   Contact(Log log, Duration patience, Runnable listener) {
@@ -61,6 +62,15 @@ final class Contact {
 
   void wrote(@Nullable Failure failure) {
     change(() -> writeError = failure == null ? null : failure.message());
+  }
+
+  void reportProblem(Optional<String> next) {
+    change(() -> {
+      if (!next.equals(problem)) {
+        next.ifPresent(log::warn);
+      }
+      problem = next;
+    });
   }
 
   void fail(String why) {
@@ -105,7 +115,8 @@ final class Contact {
         contacted,
         connecting || (hasToWrite && error == null),
         Optional.ofNullable(error),
-        Optional.ofNullable(fatal));
+        Optional.ofNullable(fatal),
+        problem);
   }
 
   synchronized boolean answers() {

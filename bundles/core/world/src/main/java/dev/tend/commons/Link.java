@@ -65,13 +65,19 @@ final class Link implements WorldLink {
     if (!isShared()) {
       connect();
       contact.awaitFirst(PATIENCE);
-    } else if (!isVisitor() && !terms.choice().options().containsKey(WorldLink.TRANSIENT)) {
+    } else if (!isVisitor() && keepsLastKnown()) {
       LastKnown copy = new LastKnown(local.open(opening("last-known")), mirror, log);
       lastKnown = copy;
       if (copy.recall()) {
         contact.recalled();
       }
     }
+  }
+
+  /** The World of remote hosts must not replace the copy of the cluster that the prefix is in. */
+  private boolean keepsLastKnown() {
+    Map<String, String> options = terms.choice().options();
+    return !options.containsKey(WorldLink.TRANSIENT) && !options.containsKey(WorldLink.AD_HOC);
   }
 
   private Opening opening(String folder) {

@@ -6,6 +6,7 @@ import dev.tend.api.world.StoreContext;
 import dev.tend.engine.world.WorldLink;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 
 /** What a store is opened with. */
 record Opening(WorldLink.Terms terms, String hostname, Path folder, Contact contact)
@@ -33,6 +34,11 @@ record Opening(WorldLink.Terms terms, String hostname, Path folder, Contact cont
   @Override
   public Log log() {
     return terms.log();
+  }
+
+  @Override
+  public void reportProblem(Optional<String> problem) {
+    contact.reportProblem(problem);
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.tend.api.Log;
 import dev.tend.api.machine.Machine;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import org.osgi.annotation.versioning.ProviderType;
 
 /** What a {@link Store} is opened with. */
@@ -35,6 +36,12 @@ public interface StoreContext {
   Machine machine();
 
   Log log();
+
+  /**
+   * Says what the store cannot do although it answers, such as run its server, with the cause and
+   * the cure. The host is not healthy until this is called again with nothing.
+   */
+  void reportProblem(Optional<String> problem);
 
   /** Reports an error that the store cannot recover from. It ends the run with status 1. */
   void fail(String message);

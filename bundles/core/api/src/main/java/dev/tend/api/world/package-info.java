@@ -3,7 +3,7 @@
  * one implements a {@link dev.tend.api.world.Store}.
  */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package dev.tend.api.world;
 

@@ -30,7 +30,11 @@ public final class ClusterErrands {
       } catch (Failure failure) {
         roll =
             new Cluster.Roll(
-                roll.members(), roll.idealSize(), roll.spares(), Optional.of(failure.message()));
+                roll.members(),
+                roll.idealSize(),
+                roll.spares(),
+                roll.problemsOfHosts(),
+                Optional.of(failure.message()));
       }
     }
     return json ? ClusterPages.json(roll, hosts) : ClusterPages.text(roll, hosts);

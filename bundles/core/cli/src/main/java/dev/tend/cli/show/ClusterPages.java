@@ -23,6 +23,7 @@ final class ClusterPages {
                     .toList(),
             "known_hosts", hosts.stream().map(ClusterPages::fields).toList(),
             "spares", roll.spares(),
+            "problems", roll.problemsOfHosts(),
             "ideal_size", roll.idealSize(),
             "error", roll.problem()));
   }
@@ -78,6 +79,7 @@ final class ClusterPages {
           row.formatted(
               host.name(), state, exports, roll.spares().contains(host.name()) ? "spare" : ""));
     }
+    roll.problemsOfHosts().forEach((host, why) -> lines.add(host + ": " + why));
     return lines.stream()
         .map(line -> Console.plain(line).stripTrailing())
         .collect(Collectors.joining("\n"));

@@ -131,6 +131,7 @@ public final class Json {
         "name", world.name(),
         "hostname", world.hostname(),
         "error", world.error(),
+        "problem", world.problem(),
         "skipped", world.skipped(),
         "locks", object("held", world.locks(), "awaited", world.awaitedLocks()));
   }

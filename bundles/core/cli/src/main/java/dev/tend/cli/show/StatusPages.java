@@ -50,6 +50,7 @@ public final class StatusPages {
   static List<String> of(Status.WorldState world) {
     List<String> lines = new ArrayList<>();
     world.error().ifPresent(why -> lines.add("world: unreachable: " + why));
+    world.problem().ifPresent(why -> lines.add("world: " + why));
     world.skipped().forEach(why -> lines.add("world: " + why));
     world.locks().forEach(name -> lines.add("world: holds the lock " + name));
     world.awaitedLocks().forEach(name -> lines.add("world: waits for the lock " + name));

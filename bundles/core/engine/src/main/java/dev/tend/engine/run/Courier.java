@@ -108,4 +108,9 @@ final class Courier implements Runnable {
   Optional<String> error() {
     return state == null ? Optional.empty() : state.error();
   }
+
+  /** What this host's store cannot do, although the World answers. For the loop's thread. */
+  Optional<String> problem() {
+    return state == null ? Optional.empty() : state.problem();
+  }
 }

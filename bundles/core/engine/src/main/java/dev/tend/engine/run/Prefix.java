@@ -31,7 +31,15 @@ final class Prefix implements AutoCloseable {
   private static final String LOCK = "lock";
   private static final Set<String> OWN =
       Set.of(
-          LOCK, "pgraph", "plugins", "world", "control.sock", "shell.history", "remote", "tunnel");
+          LOCK,
+          "pgraph",
+          "plugins",
+          "world",
+          "control.sock",
+          "shell.history",
+          "remote",
+          "tunnel",
+          "credentials");
   private static final int LONGEST_NAME = 180;
   private static final Set<PosixFilePermission> PRIVATE =
       PosixFilePermissions.fromString("rwx------");

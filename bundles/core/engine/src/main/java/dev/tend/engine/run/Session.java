@@ -228,6 +228,7 @@ final class Session implements InnerRun, Loader.Listener {
             world.choice().name(),
             world.hostname(),
             courier.error(),
+            courier.problem(),
             skipped,
             namesOf(scheduler.heldLocks()),
             namesOf(scheduler.awaitedLocks())),

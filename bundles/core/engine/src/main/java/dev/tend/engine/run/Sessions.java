@@ -81,6 +81,12 @@ record Sessions(Catalog catalog, Machine machine, Ledger.Opener ledgers, WorldLi
     Map<String, String> facts = new HashMap<>();
     facts.put("the prefix", session.site.prefix.path().toString());
     facts.put("the machine", machineId());
+    if (session.settings.world().isLocal()) {
+      // Had the prefix joined a cluster first, the same command would have planned in that.
+      facts.put(
+          "the World that the prefix remembers",
+          String.join(" ", WorldAccess.sharedWorldsIn(session.site.prefix.path())));
+    }
     // Read first, so that a Tend that runs meanwhile can only make the plan seem out of date.
     try (Ledger ledger = ledgers.open(session.site.prefix.path())) {
       // The session has warned of a damaged history already.

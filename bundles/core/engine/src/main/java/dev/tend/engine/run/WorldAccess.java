@@ -5,7 +5,9 @@ import dev.tend.engine.WorldChoice;
 import dev.tend.engine.world.WorldLink;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Opens the link to the World when it is first needed. Most graphs never need the local one. */
@@ -23,6 +25,15 @@ final class WorldAccess {
 
   static Path folderIn(Path prefix) {
     return prefix.resolve("world");
+  }
+
+  /** The Worlds other than the local one of which the prefix holds files. */
+  static List<String> sharedWorldsIn(Path prefix) {
+    String[] names = folderIn(prefix).toFile().list();
+    return Stream.of(names == null ? new String[0] : names)
+        .filter(name -> !name.equals(WorldChoice.LOCAL.name()))
+        .sorted()
+        .toList();
   }
 
   WorldChoice choice() {

@@ -27,6 +27,9 @@ public interface WorldLink extends AutoCloseable {
   /** The option with which a host keeps nothing of a shared World, and uses only its seeds. */
   String TRANSIENT = "transient";
 
+  /** The option that marks the World which an initiator keeps for its remote hosts alone. */
+  String AD_HOC = "ad-hoc";
+
   /** Makes links. It must cost nothing until it is used. */
   @ProviderType
   @FunctionalInterface
@@ -66,13 +69,15 @@ public interface WorldLink extends AutoCloseable {
    * @param busy it is making first contact, or has something to write and can do so
    * @param error why the World does not answer
    * @param fatal why this host cannot take part
+   * @param problem what its store cannot do, although the World answers
    */
   record State(
       boolean known,
       boolean contacted,
       boolean busy,
       Optional<String> error,
-      Optional<String> fatal) {}
+      Optional<String> fatal,
+      Optional<String> problem) {}
 
   World world();
 

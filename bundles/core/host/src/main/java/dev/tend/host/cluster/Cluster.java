@@ -3,6 +3,7 @@ package dev.tend.host.cluster;
 import dev.tend.api.Failure;
 import java.net.URI;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -27,12 +28,14 @@ public interface Cluster {
    *
    * @param idealSize unknown without quorum, and for an etcd that someone else runs
    * @param spares the hosts that would run a server, and do not
+   * @param problemsOfHosts what keeps volunteers from taking part as they should, by their names
    * @param problem why no server with quorum was found
    */
   record Roll(
       List<Member> members,
       Optional<Integer> idealSize,
       List<String> spares,
+      Map<String, String> problemsOfHosts,
       Optional<String> problem) {}
 
   Roll roll() throws InterruptedException;

@@ -75,7 +75,7 @@ public final class SshRemoting implements Remoting {
             rollout.initiator().deployFolder().orElse(real.resolve("deploy")).toAbsolutePath(),
             new Digests());
     Distribution distribution = Distribution.at(real);
-    Door door = Door.open(rollout.initiator(), this::issue, console);
+    Door door = Door.open(rollout.initiator(), this::issue);
     return new Campaign(targets, new Home(rollout, console, distribution, door, warehouse));
   }
 

@@ -99,6 +99,7 @@ final class LivePage implements Exhibit {
     return Stream.of(
             status.error(),
             status.world().error().map(why -> "the World is unreachable: " + why),
+            status.world().problem(),
             status.held().map(held -> "removals are held: " + held.reason()))
         .flatMap(Optional::stream)
         .toList();

@@ -5,6 +5,7 @@ import dev.tend.api.machine.Machine;
 import dev.tend.api.world.StoreContext;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * The context of a lone server that remote hosts reach through tunnels. Its ports and credentials
@@ -50,6 +51,11 @@ record AdHoc(StoreContext usual) implements StoreContext {
   @Override
   public Log log() {
     return usual.log();
+  }
+
+  @Override
+  public void reportProblem(Optional<String> problem) {
+    usual.reportProblem(problem);
   }
 
   @Override

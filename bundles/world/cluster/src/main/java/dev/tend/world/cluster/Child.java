@@ -27,6 +27,13 @@ final class Child {
       List.of(
           "setsid", "setpriv", "--pdeathsig", "KILL", "sh", "-c", "[ $PPID = $0 ] && exec \"$@\"");
 
+  /**
+   * The variables that etcd gets. Others could open it up, as {@code ETCD_*} do, or hold a secret.
+   * Without the last, etcd 3.4 does not start on Arm.
+   */
+  private static final String INHERITED =
+      "PATH|HOME|TMPDIR|TZ|LANG|LD_LIBRARY_PATH|GO(DEBUG|GC|MAXPROCS|MEMLIMIT)|ETCD_UNSUPPORTED_ARCH";
+
   private final Deque<String> lastLines = new ArrayDeque<>();
   private final Thread thread;
   private final CompletableFuture<Process> started = new CompletableFuture<>();
@@ -47,7 +54,7 @@ final class Child {
     words.add(Long.toString(ProcessHandle.current().pid()));
     words.addAll(command);
     ProcessBuilder builder = new ProcessBuilder(words).redirectErrorStream(true);
-    builder.environment().keySet().removeIf(Child::wouldSteerEtcd);
+    builder.environment().keySet().removeIf(name -> !name.matches(INHERITED));
     try {
       Process process = builder.start();
       started.complete(process);
@@ -69,11 +76,6 @@ final class Child {
     }
     ended = true;
     listener.run();
-  }
-
-  /** Without the one exception, etcd 3.4 does not start on Arm. */
-  private static boolean wouldSteerEtcd(String variable) {
-    return variable.matches("ETCD_(?!UNSUPPORTED_ARCH$).*|NOTIFY_SOCKET|(?i:(https?|all)_proxy)");
   }
 
   private synchronized void keep(String line) {

@@ -2,6 +2,7 @@ package dev.tend.world.cluster;
 
 import dev.tend.api.Failure;
 import dev.tend.api.Signal;
+import dev.tend.api.Subscription;
 import dev.tend.api.world.Store;
 import dev.tend.api.world.StoreContext;
 import dev.tend.host.cluster.Cluster;
@@ -9,8 +10,10 @@ import dev.tend.world.etcd.client.Etcd;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 
@@ -23,6 +26,7 @@ final class ClusterStore implements Store, Cluster {
   private final Etcd etcd;
   private final Gate gate;
   private final Keeper keeper;
+  private final Subscription relay;
 
   ClusterStore(StoreContext context, Setup setup, Memory memory, Etcd.Connector connector)
       throws Failure {
@@ -31,11 +35,24 @@ final class ClusterStore implements Store, Cluster {
     this.memory = memory;
     this.connector = connector;
     // The gate names the real endpoints before it lets a call through.
-    URI nowhere = URI.create(setup.security().scheme() + "://unknown.invalid:2379");
+    URI nowhere = URI.create(setup.security().mode().scheme() + "://unknown.invalid:2379");
     etcd = connector.connect(List.of(nowhere), setup.security().credentials());
     gate = new Gate(etcd);
+    relay = openRelay(setup, connector, gate);
     keeper = new Keeper(context, setup, memory, connector, etcd, gate);
     keeper.start();
+  }
+
+  /** An initiator asks for this, so that its remote hosts never hold the cluster's credentials. */
+  private static Subscription openRelay(Setup setup, Etcd.Connector connector, Gate gate)
+      throws Failure {
+    String port = setup.options().get("relay-port");
+    String guests = setup.options().get("relay-credentials");
+    if (port == null || guests == null) {
+      return () -> {};
+    }
+    return connector.relay(
+        Integer.parseInt(port), Path.of(guests), gate::endpoints, setup.security().credentials());
   }
 
   @Override
@@ -88,12 +105,14 @@ final class ClusterStore implements Store, Cluster {
                   .toList(),
               view.idealSize(),
               view.spares().stream().map(Offer::host).toList(),
+              view.problemsOfHosts(),
               view.full() ? Optional.of(View.FULL) : Optional.empty());
       case Scout.Lost lost ->
           new Roll(
               lost.seats().stream().map(seat -> member(seat, seat.label(), 0)).toList(),
               Optional.empty(),
               List.of(),
+              Map.of(),
               Optional.of(lost.why()));
     };
   }
@@ -177,6 +196,7 @@ final class ClusterStore implements Store, Cluster {
 
   @Override
   public void close() {
+    relay.close();
     keeper.stop();
   }
 }

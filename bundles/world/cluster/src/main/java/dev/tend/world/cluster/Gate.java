@@ -43,12 +43,17 @@ final class Gate {
   void report(Scout.Lost lost) {
     synchronized (this) {
       obstacle = lost.why();
-      if (!lost.strangers() || endpoints.isEmpty()) {
+      if (lost.reason() != Scout.Reason.ANOTHER_CLUSTER || endpoints.isEmpty()) {
         return;
       }
       endpoints = List.of();
     }
     signals.forEach(Signal::changed);
+  }
+
+  /** The servers that are known to be this cluster's, the best one first. */
+  synchronized List<URI> endpoints() {
+    return endpoints;
   }
 
   synchronized Etcd pass() throws Failure, InterruptedException {

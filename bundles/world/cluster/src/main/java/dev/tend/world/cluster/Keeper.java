@@ -23,6 +23,7 @@ final class Keeper {
   /** Long enough for an election. After that there is nobody to take leave of. */
   private static final Duration TO_LEAVE_WITHOUT_QUORUM = Duration.ofSeconds(3);
 
+  private final StoreContext context;
   private final Setup setup;
   private final Memory memory;
   private final Log log;
@@ -38,6 +39,7 @@ final class Keeper {
   private volatile boolean leaving;
   private volatile boolean hasOffered;
   private boolean hasLooked;
+  private boolean hasFound;
   private boolean hasCompacted;
   private boolean wasFull;
   private boolean hasLeft;
@@ -51,6 +53,7 @@ final class Keeper {
       Etcd.Connector connector,
       Etcd etcd,
       Gate gate) {
+    this.context = context;
     this.setup = setup;
     this.memory = memory;
     this.gate = gate;
@@ -74,6 +77,9 @@ final class Keeper {
       while (!hasLeft) {
         wakeups.drainPermits();
         Duration pause = attempt();
+        if (server != null && setup.active()) {
+          context.reportProblem(server.problem());
+        }
         if (!hasLeft
             && wakeups.tryAcquire((leaving ? BUSY : pause).toNanos(), TimeUnit.NANOSECONDS)) {
           // Signals come in bursts, and a broken connection sends them without end.
@@ -109,6 +115,9 @@ final class Keeper {
 
   private Duration search(Scout.Lost lost) throws IOException, InterruptedException {
     gate.report(lost);
+    if (needsOtherFlags(lost)) {
+      context.fail(lost.why());
+    }
     steward.rest();
     if (server != null) {
       server.follow(null, false);
@@ -116,7 +125,7 @@ final class Keeper {
     boolean forLong = System.nanoTime() - lastSeen > TO_LEAVE_WITHOUT_QUORUM.toNanos();
     hasLeft = leaving && forLong;
     // The wording varies with each server that is tried, so only a new sort of trouble is told.
-    String sort = lost.strangers() ? "strangers" : "lost";
+    String sort = lost.reason().name();
     if (forLong && !lastComplaint.equals(sort) && !leaving) {
       log.info("waiting for the cluster: " + lost.why());
       lastComplaint = sort;
@@ -124,7 +133,24 @@ final class Keeper {
     return SEARCHING;
   }
 
+  /**
+   * Whether waiting is in vain. A Tend that stays outlasts another user's server on the port, and
+   * the members of its cluster that have yet to be restarted with TLS.
+   */
+  private boolean needsOtherFlags(Scout.Lost lost) {
+    if (hasFound || (server != null && new DataFolder(context.folder()).holdsMember())) {
+      return false;
+    }
+    boolean stays = context.role() == StoreContext.Role.RESIDENT;
+    return switch (lost.reason()) {
+      case PLAINTEXT -> !stays || memory.cluster() == 0;
+      case UNTRUSTED -> !stays;
+      case NO_QUORUM, ANOTHER_CLUSTER -> false;
+    };
+  }
+
   private Duration follow(View view, Etcd source) throws IOException, InterruptedException {
+    hasFound = true;
     lastSeen = System.nanoTime();
     try {
       // Once the gate is open, a single pass may end at any moment.
@@ -165,7 +191,7 @@ final class Keeper {
     if (setup.active()) {
       Offer offer = own.offer(going);
       boolean seated = view.seats().stream().anyMatch(offer::isFor);
-      if (going && (!seated || (view.seats().size() == 1 && view.spares().isEmpty()))) {
+      if (going && (!seated || (view.seats().size() == 1 && view.compatibleSpares().isEmpty()))) {
         hasLeft = true;
         volunteer.withdraw(source);
         return false;

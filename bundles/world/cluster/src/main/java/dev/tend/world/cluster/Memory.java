@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.UUID;
 
 /**
@@ -24,12 +23,24 @@ final class Memory {
   private static final String FILE = "cluster.json";
   private static final String VERSION = "1";
   private static final int MOST_SPARES = 16;
+  private static final String SCHEME = "scheme";
+
+  /** The command line reads these two back, and the store has no other use for them. */
+  private static final String HOSTNAME = "hostname";
+
+  private static final String OWN_GRAPH = "own-graph";
+
+  private static final List<String> TO_CONNECT =
+      List.of(Security.CREDENTIALS, Security.ALLOW_PLAINTEXT, HOSTNAME);
+  private static final List<String> TO_SERVE =
+      List.of(Setup.CLIENT_URLS, Setup.SERVER_URLS, Setup.ETCD_BINARY);
 
   private final StoreContext context;
   private final Map<String, String> options = new HashMap<>();
   private String identity = UUID.randomUUID().toString();
   private long cluster;
   private long member;
+  private String scheme = "";
   private List<Seat> seats = List.of();
   private List<URI> spares = List.of();
   private Bytes saved = Bytes.EMPTY;
@@ -67,11 +78,11 @@ final class Memory {
     cluster = document.id("cluster");
     member = document.id("member");
     spares = document.urls("spares");
-    for (String name : List.of(Setup.SEEDS, Security.CREDENTIALS, Security.ALLOW_PLAINTEXT)) {
-      if (document.fields().containsKey(name)) {
-        options.put(name, document.text(name));
-      }
+    for (List<String> names : List.of(TO_CONNECT, TO_SERVE, List.of(Setup.SEEDS, OWN_GRAPH))) {
+      copy(names, document.fields());
     }
+    String implied = options.containsKey(Security.CREDENTIALS) ? "https" : "http";
+    scheme = document.fields().getOrDefault(SCHEME, implied);
     List<Seat> found = new ArrayList<>();
     for (int i = 0; document.fields().containsKey(i + ".id"); i++) {
       found.add(
@@ -92,6 +103,9 @@ final class Memory {
    */
   synchronized void reconsider(Setup setup, boolean holdsData) {
     boolean bound = holdsData && context.role() != StoreContext.Role.VISITOR;
+    if (!seeds().isEmpty()) {
+      trust(setup.security().inOwnScheme(seeds()));
+    }
     if (!setup.seeds().isEmpty() && !bound) {
       if (!Urls.same(seeds(), setup.seeds())) {
         cluster = 0;
@@ -101,14 +115,25 @@ final class Memory {
       }
       trust(setup.seeds());
     }
-    options.keySet().retainAll(Set.of(Setup.SEEDS));
-    setup
-        .security()
-        .credentials()
-        .ifPresent(path -> options.put(Security.CREDENTIALS, path.toString()));
-    if (setup.security().allowPlaintext()) {
-      options.put(Security.ALLOW_PLAINTEXT, "true");
+    copy(TO_CONNECT, setup.options());
+    // A single pass as a client does not end this host's part as a server.
+    if (setup.serving().isPresent() || context.role() == StoreContext.Role.RESIDENT) {
+      copy(TO_SERVE, setup.serving().isPresent() ? setup.options() : Map.of());
     }
+    setup
+        .serving()
+        .ifPresent(own -> {
+          options.put(Setup.CLIENT_URLS, Urls.join(own.clientUrls()));
+          options.put(Setup.SERVER_URLS, Urls.join(own.peerUrls()));
+        });
+    if (setup.options().containsKey(OWN_GRAPH)) {
+      options.put(OWN_GRAPH, "true");
+    }
+  }
+
+  /** Makes these options the same as in the source, in which they may be missing. */
+  private void copy(List<String> names, Map<String, String> source) {
+    names.forEach(name -> options.compute(name, (_, _) -> source.get(name)));
   }
 
   synchronized void trust(List<URI> seeds) {
@@ -119,7 +144,7 @@ final class Memory {
     return cluster != 0 || !seeds().isEmpty();
   }
 
-  /** Those of the last run that it takes to connect. */
+  /** Those of the last run that it takes to connect and to serve. */
   synchronized Map<String, String> options() {
     return Map.copyOf(options);
   }
@@ -141,6 +166,15 @@ final class Memory {
   /** The member whose data this prefix holds, or 0. */
   synchronized long member() {
     return member;
+  }
+
+  /** The scheme of the members' URLs in this host's data. It is empty for a new prefix. */
+  synchronized String scheme() {
+    return scheme;
+  }
+
+  synchronized void useScheme(String next) {
+    scheme = next;
   }
 
   synchronized void becomeMember(long id) {
@@ -172,6 +206,7 @@ final class Memory {
     Map<String, String> fields = new HashMap<>(options);
     fields.put("version", VERSION);
     fields.put("identity", identity);
+    fields.put(SCHEME, scheme);
     fields.put("cluster", Long.toHexString(cluster));
     fields.put("member", Long.toHexString(member));
     fields.put("spares", Urls.join(spares));

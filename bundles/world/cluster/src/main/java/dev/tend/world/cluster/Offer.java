@@ -12,6 +12,8 @@ import java.util.Optional;
  *
  * @param member the member that it runs or has the data of, or 0
  * @param leaving whether it is about to stop, and asks to be removed
+ * @param compatible whether its etcd is new enough for the cluster
+ * @param problem why it cannot run its server
  */
 record Offer(
     String host,
@@ -19,7 +21,9 @@ record Offer(
     List<URI> peerUrls,
     List<URI> clientUrls,
     long member,
-    boolean leaving) {
+    boolean leaving,
+    boolean compatible,
+    Optional<String> problem) {
   static String keyOf(String host) {
     return View.OFFERS + Seat.nameInEtcd(host);
   }
@@ -34,7 +38,10 @@ record Offer(
                   document.urls("server-urls"),
                   document.urls("client-urls"),
                   document.id("member"),
-                  Boolean.parseBoolean(document.text("leaving"))))
+                  Boolean.parseBoolean(document.text("leaving")),
+                  Boolean.parseBoolean(document.fields().getOrDefault("compatible", "true")),
+                  Optional.ofNullable(document.fields().get("problem"))
+                      .filter(why -> !why.isEmpty())))
           .filter(offer -> !offer.peerUrls.isEmpty());
     } catch (IllegalArgumentException malformed) {
       return Optional.empty();
@@ -48,7 +55,9 @@ record Offer(
                 "server-urls", Urls.join(peerUrls),
                 "client-urls", Urls.join(clientUrls),
                 "member", Long.toHexString(member),
-                "leaving", Boolean.toString(leaving)))
+                "leaving", Boolean.toString(leaving),
+                "compatible", Boolean.toString(compatible),
+                "problem", problem.orElse("")))
         .bytes();
   }
 

@@ -101,7 +101,7 @@ record Policy(View view, int size, Map<Long, Duration> waits, Set<String> shunne
   }
 
   private Optional<Offer> spareFor(@Nullable Seat going) {
-    return view.spares().stream()
+    return view.compatibleSpares().stream()
         .filter(offer -> !shunned.contains(offer.host()) && fits(offer, going))
         .min(Comparator.comparing(Offer::host));
   }

@@ -1,5 +1,6 @@
 package dev.tend.world.cluster;
 
+import dev.tend.api.Failure;
 import dev.tend.world.etcd.client.Etcd;
 import java.net.URI;
 import java.util.ArrayList;
@@ -9,7 +10,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -25,6 +28,8 @@ final class Probes {
   private final Security security;
   private final Map<URI, Etcd.Health> answers = new LinkedHashMap<>();
   private final Map<URI, String> complaints = new LinkedHashMap<>();
+  private final Set<URI> plaintext = new ConcurrentSkipListSet<>();
+  private final Set<URI> untrusted = new ConcurrentSkipListSet<>();
 
   Probes(Etcd etcd, Security security) {
     this.etcd = etcd;
@@ -34,15 +39,14 @@ final class Probes {
   /** Asks them all at once. */
   void ask(List<URI> urls) throws InterruptedException {
     List<URI> fresh =
-        urls.stream()
-            .distinct()
+        security.inOwnScheme(urls).stream()
             .filter(url -> !answers.containsKey(url) && !complaints.containsKey(url))
             .toList();
     List<Callable<Etcd.Health>> questions = new ArrayList<>();
     for (URI url : fresh) {
       questions.add(() -> {
-        security.require("the member at", List.of(url));
-        return etcd.health(url);
+        var _ = security.mode().accept("the member at", List.of(url));
+        return health(url);
       });
     }
     try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
@@ -60,6 +64,49 @@ final class Probes {
     }
   }
 
+  /** An answer in plain text is never used. It only shows why the server failed at TLS. */
+  private Etcd.Health health(URI url) throws Failure, InterruptedException {
+    try {
+      return etcd.health(url);
+    } catch (Failure failure) {
+      if (security.mode() != Security.Mode.USER_CREDENTIALS) {
+        throw failure;
+      } else if (failure.message().endsWith(Etcd.UNTRUSTED)) {
+        untrusted.add(url);
+      } else if (answersInPlainText(url)) {
+        plaintext.add(url);
+      }
+      throw failure;
+    }
+  }
+
+  private boolean answersInPlainText(URI url) throws InterruptedException {
+    try {
+      var _ = etcd.health(Urls.withScheme("http", List.of(url)).getFirst());
+      return true;
+    } catch (Failure _) {
+      return false;
+    }
+  }
+
+  /** A server that could be used only with {@code --allow-plaintext}. */
+  Optional<URI> plaintextServer() {
+    return plaintext.stream().findFirst();
+  }
+
+  /** A server whose certificate is not from this user's CA. */
+  Optional<URI> untrustedServer() {
+    return untrusted.stream().findFirst();
+  }
+
+  /** The cluster works as its oldest member does. */
+  Optional<EtcdVersion> oldestVersion(long cluster) {
+    return answers.values().stream()
+        .filter(answer -> answer.cluster() == cluster)
+        .flatMap(answer -> EtcdVersion.findIn(answer.version()).stream())
+        .min(Comparator.naturalOrder());
+  }
+
   void failed(URI url, Throwable cause) {
     String message = String.valueOf(cause.getMessage());
     complaints.put(url, message.contains(url.getAuthority()) ? message : url + ": " + message);
@@ -75,8 +122,7 @@ final class Probes {
 
   /** Those of the URLs at which a voter knows a leader. A cluster of 0 stands for any. */
   List<URI> leading(List<URI> urls, long cluster, @Nullable URI preferred) {
-    return urls.stream()
-        .distinct()
+    return security.inOwnScheme(urls).stream()
         .filter(url -> answers.containsKey(url) && !complaints.containsKey(url))
         .filter(url -> cluster == 0 || answerOf(url).cluster() == cluster)
         .filter(url -> answerOf(url).leader() != 0 && !answerOf(url).learner())

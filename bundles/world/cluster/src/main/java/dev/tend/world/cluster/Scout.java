@@ -33,9 +33,19 @@ final class Scout implements AutoCloseable {
    * No server with quorum.
    *
    * @param seats the members as last known
-   * @param strangers whether another cluster answers where this one did
    */
-  record Lost(String why, List<Seat> seats, boolean strangers) implements Sighting {}
+  record Lost(String why, List<Seat> seats, Reason reason) implements Sighting {}
+
+  /** Why no server could be used. */
+  enum Reason {
+    NO_QUORUM,
+    /** Another cluster answers where this one did. */
+    ANOTHER_CLUSTER,
+    /** None answers with TLS, and one does without. */
+    PLAINTEXT,
+    /** None answers with this user's credentials, and one shows others. */
+    UNTRUSTED
+  }
 
   Scout(
       StoreContext context,
@@ -127,7 +137,8 @@ final class Scout implements AutoCloseable {
             ours
                 ? endpoints(url, seats, probes, own)
                 : setup.seeds().isEmpty() ? memory.seeds() : setup.seeds(),
-            health.errors().stream().anyMatch(error -> error.contains("NOSPACE")));
+            health.errors().stream().anyMatch(error -> error.contains("NOSPACE")),
+            probes.oldestVersion(health.cluster()));
     if (founding) {
       memory.becomeMember(health.member());
     }
@@ -179,10 +190,32 @@ final class Scout implements AutoCloseable {
   private Lost lost(Probes probes, boolean founding) {
     List<Seat> seats = probes.judge(memory.seats(), memory.cluster());
     Optional<URI> stranger = probes.stranger(memory.cluster());
-    String why;
     if (stranger.isPresent()) {
-      why = ofAnotherCluster(stranger.get());
-    } else if (founding) {
+      return new Lost(ofAnotherCluster(stranger.get()), seats, Reason.ANOTHER_CLUSTER);
+    }
+    Optional<URI> open = probes.plaintextServer().filter(_ -> !probes.anyAnswered());
+    if (open.isPresent()) {
+      return new Lost(
+          "the etcd at "
+              + open.get().getAuthority()
+              + " speaks plain text, so any user of this machine can write to it or pose as it; to"
+              + " use it all the same, give --allow-plaintext",
+          seats,
+          Reason.PLAINTEXT);
+    }
+    Optional<URI> foreign = probes.untrustedServer().filter(_ -> !probes.anyAnswered());
+    if (foreign.isPresent()) {
+      return new Lost(
+          "the server at "
+              + foreign.get().getAuthority()
+              + " is not trusted: its certificate has expired, or is not from this user's CA in "
+              + setup.security().credentials().orElseThrow()
+              + "; run Tend as the user who started that server, or give its cluster's --credentials",
+          seats,
+          Reason.UNTRUSTED);
+    }
+    String why;
+    if (founding) {
       why = "this host's etcd does not serve yet";
     } else if (seats.isEmpty()) {
       why = "no seed answers (" + probes.complaint() + "); " + Setup.FIRST_HOST;
@@ -197,7 +230,7 @@ final class Scout implements AutoCloseable {
                   .collect(Collectors.joining(", "))
               + ", or if most are gone for good see tend cluster recover";
     }
-    return new Lost(why, seats, stranger.isPresent());
+    return new Lost(why, seats, Reason.NO_QUORUM);
   }
 
   private String ofAnotherCluster(URI url) {

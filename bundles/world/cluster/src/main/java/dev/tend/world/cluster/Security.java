@@ -8,52 +8,61 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Which URLs this host may use: only https ones with credentials, and only http ones without. */
-record Security(Optional<Path> credentials, boolean allowPlaintext) {
+/**
+ * How this host and its server prove who they are.
+ *
+ * @param credentials a folder with ca.pem, cert.pem and key.pem; empty only for plain text
+ */
+record Security(Mode mode, Optional<Path> credentials) {
   static final String CREDENTIALS = "credentials";
   static final String ALLOW_PLAINTEXT = "allow-plaintext";
 
-  static Security of(Map<String, String> options) {
-    return new Security(
-        Optional.ofNullable(options.get(CREDENTIALS)).map(Path::of),
-        options.containsKey(ALLOW_PLAINTEXT));
-  }
+  /** What the flags ask for, which decides the URLs that may be used. */
+  enum Mode {
+    /** Mutual TLS with the folder that {@code --credentials} names. */
+    GIVEN_CREDENTIALS,
+    /** Mutual TLS with credentials that Tend makes for its user, who has them on no other host. */
+    USER_CREDENTIALS,
+    PLAINTEXT;
 
-  String scheme() {
-    return credentials.isPresent() ? "https" : "http";
-  }
-
-  boolean permits(URI url) {
-    return scheme().equals(url.getScheme())
-        && (credentials.isPresent() || allowPlaintext || Urls.isLoopback(url));
-  }
-
-  void require(String source, List<URI> urls) throws Failure {
-    for (URI url : urls) {
-      if (!permits(url)) {
-        throw new Failure(source + " " + url + objection(url));
+    static Mode of(Map<String, String> options) {
+      if (options.containsKey(CREDENTIALS)) {
+        return GIVEN_CREDENTIALS;
       }
+      return options.containsKey(ALLOW_PLAINTEXT) ? PLAINTEXT : USER_CREDENTIALS;
+    }
+
+    String scheme() {
+      return this == PLAINTEXT ? "http" : "https";
+    }
+
+    /** Checks the URLs of a flag, and gives them with the scheme that is really spoken. */
+    List<URI> accept(String source, List<URI> urls) throws Failure {
+      for (URI url : urls) {
+        if (this == USER_CREDENTIALS ? !Urls.isLoopback(url) : !scheme().equals(url.getScheme())) {
+          throw new Failure(source + " " + url + objection());
+        }
+      }
+      return Urls.withScheme(scheme(), urls);
+    }
+
+    private String objection() {
+      return switch (this) {
+        case GIVEN_CREDENTIALS -> " is plain text, but --credentials turns TLS on; write https://";
+        case PLAINTEXT -> " needs --credentials; with --allow-plaintext, write http://";
+        case USER_CREDENTIALS ->
+            " is beyond loopback, so it needs --credentials (see tend cluster init) and https://;"
+                + " with http:// and --allow-plaintext, whoever reaches it can run code on its hosts";
+      };
     }
   }
 
-  private String objection(URI url) {
-    if (credentials.isPresent()) {
-      return " is plain text, but --credentials turns TLS on; write https://";
-    }
-    return "https".equals(url.getScheme())
-        ? " needs --credentials, a folder that tend cluster init makes"
-        : " is plain text beyond loopback, and whoever can write to the World can run code on its"
-            + " hosts; use https:// with --credentials (see tend cluster init), or give"
-            + " --allow-plaintext";
+  /** A URL that was stored or advertised under other flags is spoken to in this host's scheme. */
+  List<URI> inOwnScheme(List<URI> urls) {
+    return Urls.withScheme(mode.scheme(), urls);
   }
 
-  String warning() {
-    return "the cluster speaks plain text, so "
-        + (allowPlaintext ? "whoever reaches it" : "any user of this machine")
-        + " can write to the World; tend cluster init sets up TLS";
-  }
-
-  /** Mutual TLS, for clients and for peers. */
+  /** Mutual TLS for clients and peers. It also covers etcd's /metrics, /health and /version. */
   List<String> flagsOfEtcd() {
     List<String> flags = new ArrayList<>();
     for (Path folder : credentials.stream().toList()) {

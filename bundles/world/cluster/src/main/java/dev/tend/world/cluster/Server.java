@@ -1,5 +1,6 @@
 package dev.tend.world.cluster;
 
+import dev.tend.api.Bytes;
 import dev.tend.api.world.StoreContext;
 import java.io.IOException;
 import java.net.URI;
@@ -8,6 +9,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -23,11 +25,14 @@ final class Server {
   private final Memory memory;
   private final DataFolder data;
   private final Runnable listener;
+  private final VersionCheck versionCheck;
   private volatile @Nullable Child child;
   private boolean hasServed;
   private boolean recovering;
   private Duration pause = Duration.ZERO;
   private long lastEvent;
+  private Optional<String> tooOld = Optional.empty();
+  private Optional<String> failureToStart = Optional.empty();
 
   Server(
       StoreContext context, Setup setup, Setup.Serving serving, Memory memory, Runnable listener) {
@@ -37,6 +42,7 @@ final class Server {
     this.memory = memory;
     this.listener = listener;
     data = new DataFolder(context.folder());
+    versionCheck = new VersionCheck(serving.binary(), context.machine());
   }
 
   /** Its client URLs while it serves. For any thread. */
@@ -68,7 +74,14 @@ final class Server {
         serving.peerUrls(),
         serving.clientUrls(),
         child != null || data.holdsMember() ? memory.member() : 0,
-        leaving);
+        leaving,
+        tooOld.isEmpty(),
+        problem());
+  }
+
+  /** Why it cannot run, although the cluster wants it or may come to want it. */
+  Optional<String> problem() {
+    return tooOld.or(() -> failureToStart);
   }
 
   /** Starts or stops it as the cluster has it. With no view, data is taken to be a member's. */
@@ -76,6 +89,10 @@ final class Server {
     Child running = child;
     if (running != null && running.hasServed()) {
       hasServed = true;
+      tooOld = Optional.empty();
+      failureToStart = Optional.empty();
+    } else if (view != null && setup.active()) {
+      reviewProblem(view);
     }
     if (view != null
         && (running != null || data.holdsMember())
@@ -91,6 +108,17 @@ final class Server {
     heedRecoveryRequest(view);
     if (child == null && System.nanoTime() - lastEvent >= pause.toNanos()) {
       startIfDue(view, mayJoin);
+    }
+  }
+
+  private void reviewProblem(View view) throws InterruptedException {
+    if (view.version().isPresent()) {
+      tooOld = versionCheck.objectionTo(view.version().get());
+    }
+    // The etcd of a removed member fails by design, and a full cluster never tries a spare again.
+    boolean unneeded = view.voters().size() >= view.idealSize().orElse(0);
+    if (view.seat(memory.member()).isEmpty() && (unneeded || data.holdsMember())) {
+      failureToStart = Optional.empty();
     }
   }
 
@@ -159,7 +187,8 @@ final class Server {
         "--strict-reconfig-check=false",
         "--auto-compaction-mode=periodic",
         "--auto-compaction-retention=5m",
-        "--snapshot-count=10000");
+        "--snapshot-count=10000",
+        "--enable-grpc-gateway=false");
     if (context instanceof AdHoc) {
       // It has no peer to wait for, so its election should cost no time.
       Collections.addAll(command, "--heartbeat-interval=10", "--election-timeout=50");
@@ -179,10 +208,15 @@ final class Server {
     if (first && !ended.hasServed()) {
       lines.forEach(line -> context.log().warn("etcd: " + line));
     }
+    String why = "etcd cannot start (" + ended.ending() + ")" + cause(lines);
     if (knowsNoOtherMember() && !hasServed) {
       pause = LONGEST_PAUSE;
-      context.fail("etcd cannot start (" + ended.ending() + ")" + cause(lines));
+      context.fail(why);
     } else {
+      // One failure may come of a change of membership that was under way.
+      if (!first && !ended.hasServed()) {
+        failureToStart = Optional.of(why);
+      }
       context.log().warn("etcd has ended (" + ended.ending() + "), and will be started again");
     }
   }
@@ -192,7 +226,17 @@ final class Server {
       return ": a port is in use; give other --client-urls and --server-urls, or use the etcd that"
           + " runs there with --no-server --seeds";
     }
-    return lines.isEmpty() ? "" : ": " + lines.getLast();
+    return lines.isEmpty() ? "" : ": " + messageIn(lines.getLast());
+  }
+
+  /** Leaves out the time and the stack trace. etcd 3.4 logs text, and later versions JSON. */
+  private static String messageIn(String line) {
+    try {
+      Document json = Document.parse(Bytes.utf8(line));
+      return json.text("msg") + ": " + json.text("error");
+    } catch (IllegalArgumentException _) {
+      return line.replaceFirst("^[-\\d]+ [:.\\d]+ . \\| ", "");
+    }
   }
 
   void stop() {

@@ -6,60 +6,72 @@ import java.net.InetAddress;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /**
- * The options, checked.
+ * The options, completed from those that the prefix remembers, and checked.
  *
  * @param serving how this host runs a server, if it may
  * @param active whether it volunteers, steers the membership when it leads, and leaves at the end
  */
 record Setup(
-    List<URI> seeds, Security security, Optional<Serving> serving, boolean active, int idealSize) {
+    Map<String, String> options,
+    List<URI> seeds,
+    Security security,
+    Optional<Serving> serving,
+    boolean active,
+    int idealSize) {
   static final String SEEDS = "seeds";
+  static final String CLIENT_URLS = "client-urls";
+  static final String SERVER_URLS = "server-urls";
+  static final String ETCD_BINARY = "etcd-binary";
   static final String FIRST_HOST = "the first host of a cluster is started without --seeds";
-
-  private static final String CLIENT_URLS = "client-urls";
-  private static final String SERVER_URLS = "server-urls";
 
   /** What an etcd on this host is started with. */
   record Serving(Path binary, List<URI> clientUrls, List<URI> peerUrls) {}
 
+  /** Makes the user's credentials if they are needed and missing. */
   static Setup of(StoreContext context, Memory memory) throws Failure {
     boolean visitor = context.role() == StoreContext.Role.VISITOR;
-    Map<String, String> options = new HashMap<>(context.options());
-    if (visitor && !options.containsKey(SEEDS)) {
-      if (!memory.knowsCluster()) {
-        throw new Failure(
-            "this prefix knows no cluster; give --seeds, or start the first host with: tend run"
-                + " --world etcd");
-      }
-      memory.options().forEach(options::putIfAbsent);
+    if (visitor && !context.options().containsKey(SEEDS) && !memory.knowsCluster()) {
+      throw new Failure(
+          "this prefix knows no cluster; give --seeds, or start the first host with: tend run"
+              + " --world etcd");
     }
-    Security security = Security.of(options);
-    List<URI> seeds = Urls.split(options.getOrDefault(SEEDS, ""));
-    security.require("--seeds", seeds);
+    Map<String, String> options = RememberedFlags.complete(context, memory);
+    Security.Mode mode = Security.Mode.of(options);
+    List<URI> seeds = mode.accept("--seeds", Urls.split(options.getOrDefault(SEEDS, "")));
     // Whoever has started a cluster from here volunteers, as mgmt's first host does.
     boolean serves =
         !visitor
             && !options.containsKey("no-server")
             && (seeds.isEmpty() || options.containsKey(SERVER_URLS));
+    Optional<Serving> serving = serves ? Optional.of(serving(options, mode)) : Optional.empty();
+    Optional<Path> credentials =
+        Optional.ofNullable(options.get(Security.CREDENTIALS)).map(Path::of);
+    if (mode == Security.Mode.USER_CREDENTIALS) {
+      List<URI> served = new ArrayList<>();
+      serving.ifPresent(own -> served.addAll(own.clientUrls()));
+      serving.ifPresent(own -> served.addAll(own.peerUrls()));
+      credentials = Optional.of(UserCredentials.provide(served, context.machine()));
+    }
     return new Setup(
+        options,
         seeds,
-        security,
-        serves ? Optional.of(serving(options, security)) : Optional.empty(),
+        new Security(mode, credentials),
+        serving,
         serves && context.role() == StoreContext.Role.RESIDENT && !context.noop(),
         Integer.parseInt(options.getOrDefault("ideal-cluster-size", "5")));
   }
 
-  private static Serving serving(Map<String, String> options, Security security) throws Failure {
-    List<URI> clients = own(options, CLIENT_URLS, 2379, security);
-    List<URI> peers = own(options, SERVER_URLS, 2380, security);
+  private static Serving serving(Map<String, String> options, Security.Mode mode) throws Failure {
+    List<URI> clients = own(options, CLIENT_URLS, 2379, mode);
+    List<URI> peers = own(options, SERVER_URLS, 2380, mode);
     if (!Collections.disjoint(clients, peers)) {
       throw new Failure("--client-urls and --server-urls share a URL; give each a port of its own");
     }
@@ -73,21 +85,19 @@ record Setup(
   }
 
   private static List<URI> own(
-      Map<String, String> options, String name, int port, Security security) throws Failure {
-    List<URI> urls =
-        Urls.split(options.getOrDefault(name, security.scheme() + "://127.0.0.1:" + port));
+      Map<String, String> options, String name, int port, Security.Mode mode) throws Failure {
+    List<URI> urls = Urls.split(options.getOrDefault(name, mode.scheme() + "://127.0.0.1:" + port));
     for (URI url : urls) {
       if (Urls.literal(url).filter(InetAddress::isAnyLocalAddress).isPresent()) {
         throw new Failure(
             "--" + name + " " + url + " is also told to other hosts; give an address of this host");
       }
     }
-    security.require("--" + name, urls);
-    return urls;
+    return mode.accept("--" + name, urls);
   }
 
   private static Path binary(Map<String, String> options) throws Failure {
-    String given = options.get("etcd-binary");
+    String given = options.get(ETCD_BINARY);
     String otherwise =
         options.containsKey(AdHoc.OPTION)
             ? "leave each host a World of its own with --world local"

@@ -28,6 +28,13 @@ final class Urls {
     return urls.stream().map(URI::toString).collect(Collectors.joining(","));
   }
 
+  static List<URI> withScheme(String scheme, List<URI> urls) {
+    return urls.stream()
+        .map(url -> URI.create(scheme + ":" + url.getRawSchemeSpecificPart()))
+        .distinct()
+        .toList();
+  }
+
   static boolean same(List<URI> some, List<URI> others) {
     return Set.copyOf(some).equals(Set.copyOf(others));
   }

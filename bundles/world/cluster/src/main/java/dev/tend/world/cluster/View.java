@@ -5,7 +5,9 @@ import dev.tend.api.Failure;
 import dev.tend.api.world.Store;
 import java.net.URI;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /**
  * The cluster, as a server with quorum has just told it.
@@ -13,6 +15,7 @@ import java.util.Optional;
  * @param idealSize empty unless Tend runs this cluster
  * @param endpoints the client URLs to use, the best one first
  * @param full whether etcd has raised its alarm for space, which holds for all members
+ * @param version that of its oldest member that answers
  */
 record View(
     long cluster,
@@ -21,7 +24,8 @@ record View(
     List<Seat> seats,
     List<Offer> offers,
     List<URI> endpoints,
-    boolean full) {
+    boolean full,
+    Optional<EtcdVersion> version) {
   static final String FULL =
       "etcd is out of space, and refuses all writes; compact it, defragment every member, and run etcdctl alarm disarm";
 
@@ -64,6 +68,18 @@ record View(
     return offers.stream()
         .filter(offer -> !offer.leaving() && seats.stream().noneMatch(offer::isFor))
         .toList();
+  }
+
+  /** The spares that the cluster would let in. */
+  List<Offer> compatibleSpares() {
+    return spares().stream().filter(Offer::compatible).toList();
+  }
+
+  /** Why volunteers cannot run their servers, by their names. */
+  Map<String, String> problemsOfHosts() {
+    Map<String, String> problems = new TreeMap<>();
+    offers.forEach(offer -> offer.problem().ifPresent(why -> problems.put(offer.host(), why)));
+    return problems;
   }
 
   /** A healthy voter, other than the leader, whose Tend stays and would steer the membership. */

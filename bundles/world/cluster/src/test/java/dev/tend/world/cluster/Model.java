@@ -46,7 +46,7 @@ final class Model {
   }
 
   static Offer offer(String host, long member, boolean leaving) {
-    return new Offer(host, host, urls(host), List.of(), member, leaving);
+    return new Offer(host, host, urls(host), List.of(), member, leaving, true, Optional.empty());
   }
 
   static List<URI> urls(String host) {
@@ -55,7 +55,14 @@ final class Model {
 
   View view() {
     return new View(
-        1, leader, Optional.empty(), List.copyOf(seats), List.copyOf(offers), List.of(), false);
+        1,
+        leader,
+        Optional.empty(),
+        List.copyOf(seats),
+        List.copyOf(offers),
+        List.of(),
+        false,
+        Optional.empty());
   }
 
   /** With patience, nothing has waited yet. Without, the dead and the stuck are long overdue. */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.tend.api.Failure;
 import io.grpc.netty.GrpcSslContexts;
+import io.netty.handler.ssl.JdkSslContext;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslProvider;
@@ -24,6 +25,7 @@ import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.Base64;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import javax.net.ssl.SSLContext;
 
 /** Reads a folder of PEM files for mutual TLS. Only its own CA is trusted. */
 final class Credentials {
@@ -47,6 +49,11 @@ final class Credentials {
     } catch (IOException e) {
       throw new Failure("the credentials in " + folder + " cannot be used: " + e.getMessage());
     }
+  }
+
+  /** The same for the JDK's sockets, at either end of a connection. */
+  static SSLContext readForSockets(Path folder) throws Failure {
+    return ((JdkSslContext) read(folder)).context();
   }
 
   private static X509Certificate[] certificates(Path file) throws Failure {

@@ -1,6 +1,7 @@
 package dev.tend.world.etcd;
 
 import dev.tend.api.Failure;
+import dev.tend.world.etcd.client.Etcd;
 import io.grpc.Status;
 import io.netty.handler.codec.http2.Http2Exception;
 import java.io.IOException;
@@ -115,7 +116,7 @@ final class Fault extends Exception {
     } else if (causedBy(CertificateException.class) && namesAnother()) {
       return "has a certificate that is not for this name or address";
     } else if (causedBy(CertificateException.class)) {
-      return "has a certificate that has expired or is not from the CA in ca.pem";
+      return Etcd.UNTRUSTED;
     }
     String detail = words;
     for (Throwable cause = getCause(); cause != null; cause = cause.getCause()) {
@@ -127,7 +128,7 @@ final class Fault extends Exception {
       return "fails: " + detail;
     }
     if (!Dialer.isSecure(url)) {
-      return "closed the connection (if it serves TLS, use https:// and --credentials)";
+      return "closed the connection (if it serves TLS, use https:// without --allow-plaintext)";
     }
     return (causedBy(SSLException.class) ? "fails at TLS: " + detail : "closed the connection")
         + " (does it serve TLS, and trust the CA of cert.pem?)";

@@ -1,11 +1,13 @@
 package dev.tend.world.etcd;
 
 import dev.tend.api.Failure;
+import dev.tend.api.Subscription;
 import dev.tend.world.etcd.client.Etcd;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.osgi.service.component.annotations.Component;
 
 /** Connects to etcd over gRPC. */
@@ -17,5 +19,12 @@ public final class GrpcConnector implements Etcd.Connector {
     Route route = new Route(dialer);
     route.use(endpoints);
     return new EtcdStore(route, new Members(route, dialer));
+  }
+
+  @Override
+  public Subscription relay(
+      int port, Path guestCredentials, Supplier<List<URI>> servers, Optional<Path> credentials)
+      throws Failure {
+    return new TlsRelay(port, guestCredentials, servers, credentials);
   }
 }

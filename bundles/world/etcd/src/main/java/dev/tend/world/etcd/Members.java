@@ -158,6 +158,7 @@ final class Members {
           status.getLeader(),
           status.getRaftIndex(),
           status.getIsLearner(),
+          status.getVersion(),
           List.copyOf(status.getErrorsList()));
     } catch (Fault fault) {
       throw fault.failure();

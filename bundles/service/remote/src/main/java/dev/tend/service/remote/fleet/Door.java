@@ -2,7 +2,6 @@ package dev.tend.service.remote.fleet;
 
 import dev.tend.api.Failure;
 import dev.tend.cli.fleet.Rollout;
-import dev.tend.cli.show.Console;
 import dev.tend.engine.WorldChoice;
 import dev.tend.engine.world.WorldLink;
 import dev.tend.host.cluster.Authority;
@@ -21,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The initiator's World, and how children get into it. */
 public final class Door implements AutoCloseable {
@@ -30,20 +30,24 @@ public final class Door implements AutoCloseable {
   private static final String CREDENTIALS = "credentials";
 
   /**
-   * In the prefix while a run holds it, for a plan to find the door: its URL, and any credentials.
+   * In the prefix while a run holds it, for a plan to find the door: its URL and its credentials.
    */
   private static final String SIGN = "tunnel";
 
   private final Rollout.Initiator initiator;
   private final Map<String, String> options;
   private final List<Path> leftovers = new ArrayList<>();
+  private @Nullable Entrance entrance;
+
+  /** What remote hosts connect to, and with what. */
+  private record Entrance(URI url, Path credentials) {}
 
   private Door(Rollout.Initiator initiator) {
     this.initiator = initiator;
     options = new HashMap<>(initiator.world().options());
   }
 
-  public static Door open(Rollout.Initiator initiator, Authority authority, Console console)
+  public static Door open(Rollout.Initiator initiator, Authority authority)
       throws IOException, InterruptedException {
     Door door = new Door(initiator);
     if (!door.isTunnelled()) {
@@ -51,12 +55,8 @@ public final class Door implements AutoCloseable {
     }
     if (initiator.shared() && !door.options.containsKey(SEEDS)) {
       door.followSign();
-    } else if (!door.options.containsKey(SEEDS) && !door.options.containsKey(CREDENTIALS)) {
-      door.prepareServer(authority);
-    }
-    if (door.credentials().isEmpty()) {
-      console.warn(
-          "with http:// URLs, any user of a remote host can write to the World; leave them out");
+    } else {
+      door.prepare(authority);
     }
     return door;
   }
@@ -68,41 +68,70 @@ public final class Door implements AutoCloseable {
   private void followSign() throws IOException {
     Path sign = initiator.prefix().resolve(SIGN);
     List<String> lines = Files.exists(sign) ? Files.readAllLines(sign) : List.of();
-    if (lines.isEmpty()) {
+    if (lines.size() != 2) {
       throw new Failure(
           "a Tend without remote hosts holds " + initiator.prefix() + "; give another --prefix");
     }
     options.put(SEEDS, lines.getFirst());
+    options.put(CREDENTIALS, lines.getLast());
     options.put(WorldLink.TRANSIENT, "true");
-    lines.stream().skip(1).forEach(folder -> options.put(CREDENTIALS, folder));
+    entrance = new Entrance(URI.create(lines.getFirst()), Path.of(lines.getLast()));
   }
 
-  private void prepareServer(Authority authority) throws IOException, InterruptedException {
-    boolean plain =
-        Stream.of(CLIENT_URLS, SERVER_URLS)
-            .anyMatch(key -> options.getOrDefault(key, "").startsWith("http:"));
-    if (!plain || !options.containsKey(SERVER_URLS)) {
-      options.put("ad-hoc", "true");
+  /**
+   * Hosts get only credentials that are made for this run. Either a server is started with those,
+   * or a relay takes them and speaks to the cluster with the initiator's own.
+   */
+  private void prepare(Authority authority) throws IOException, InterruptedException {
+    boolean joins = options.containsKey(SEEDS) || options.containsKey(CREDENTIALS);
+    boolean http =
+        Stream.concat(urls(CLIENT_URLS), urls(SERVER_URLS))
+            .anyMatch(url -> url.getScheme().equals("http"));
+    if (!joins && !(http && options.containsKey(SERVER_URLS))) {
+      options.put(WorldLink.AD_HOC, "true");
+      if (initiator.hasGraph()) {
+        options.put("own-graph", "true");
+      }
     }
-    InetAddress loopback = InetAddress.ofLiteral("127.0.0.1");
-    try (ServerSocket one = new ServerSocket(0, 1, loopback);
-        ServerSocket other = new ServerSocket(0, 1, loopback)) {
-      String start = (plain ? "http" : "https") + "://127.0.0.1:";
-      options.putIfAbsent(CLIENT_URLS, start + one.getLocalPort());
-      options.putIfAbsent(SERVER_URLS, start + other.getLocalPort());
+    List<Integer> ports = freePorts(3);
+    if (!joins) {
+      String start = (http ? "http" : "https") + "://127.0.0.1:";
+      options.putIfAbsent(CLIENT_URLS, start + ports.get(0));
+      options.putIfAbsent(SERVER_URLS, start + ports.get(1));
     }
-    if (!plain) {
-      Path folder = Files.createTempDirectory("tend-credentials-");
-      leftovers.add(folder);
+    if (joins || http) {
+      Path credentials = issue(authority, "127.0.0.1");
+      options.put("relay-port", ports.get(2).toString());
+      options.put("relay-credentials", credentials.toString());
+      entrance = new Entrance(URI.create("https://127.0.0.1:" + ports.get(2)), credentials);
+    } else {
       String addresses =
           Stream.concat(urls(CLIENT_URLS), urls(SERVER_URLS))
               .map(url -> url.getHost().replaceAll("[\\[\\]]", ""))
               .collect(Collectors.joining(","));
-      authority
-          .issue(folder, List.of("run=" + addresses))
-          .values()
-          .forEach(it -> options.put(CREDENTIALS, it.toString()));
+      Path credentials = issue(authority, addresses);
+      options.put(CREDENTIALS, credentials.toString());
+      entrance = new Entrance(urls(CLIENT_URLS).findFirst().orElseThrow(), credentials);
     }
+  }
+
+  /** Each stays bound until all are known, so that no two are the same. */
+  private static List<Integer> freePorts(int count) throws IOException {
+    if (count == 0) {
+      return new ArrayList<>();
+    }
+    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.ofLiteral("127.0.0.1"))) {
+      List<Integer> ports = freePorts(count - 1);
+      ports.add(socket.getLocalPort());
+      return ports;
+    }
+  }
+
+  private Path issue(Authority authority, String addresses)
+      throws IOException, InterruptedException {
+    Path folder = Files.createTempDirectory("tend-credentials-");
+    leftovers.add(folder);
+    return authority.issue(folder, List.of("run=" + addresses)).values().iterator().next();
   }
 
   private Stream<URI> urls(String key) {
@@ -115,24 +144,18 @@ public final class Door implements AutoCloseable {
     return new WorldChoice(initiator.world().name(), options, initiator.world().hostTtl());
   }
 
-  /** Where tunnels lead. A host that joins a cluster may have no server of its own. */
+  /** Where tunnels lead. */
   Optional<URI> server() {
-    return Stream.of(
-            urls(SEEDS), urls(CLIENT_URLS), Stream.of(URI.create("https://127.0.0.1:2379")))
-        .flatMap(urls -> urls)
-        .findFirst()
-        .filter(_ -> isTunnelled());
+    return Optional.ofNullable(entrance).map(Entrance::url);
   }
 
+  /** Those that each host is sent. */
   Optional<Path> credentials() {
-    return Optional.ofNullable(options.get(CREDENTIALS)).filter(_ -> isTunnelled()).map(Path::of);
+    return Optional.ofNullable(entrance).map(Entrance::credentials);
   }
 
   /** For a child with this working folder, whose tunnel begins at that port. */
   List<String> flags(String work, int port) {
-    if (credentials().isEmpty()) {
-      return List.of("--no-server", "--seeds=http://127.0.0.1:" + port);
-    }
     return List.of(
         "--no-server",
         "--seeds=https://127.0.0.1:" + port,

@@ -1,17 +1,22 @@
 package dev.tend.world.etcd.client;
 
 import dev.tend.api.Failure;
+import dev.tend.api.Subscription;
 import dev.tend.api.world.Store;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * A connection to an etcd cluster: its keys, and its members. Every call ends within a few seconds.
  * A change of membership that failed may still have been made.
  */
 public interface Etcd extends Store {
+  /** Ends the message of a call that failed because the server is not one to trust. */
+  String UNTRUSTED = "has a certificate that has expired or is not from the CA in ca.pem";
+
   /** The service that makes connections. */
   interface Connector {
     /**
@@ -22,6 +27,14 @@ public interface Etcd extends Store {
      * @throws Failure if the credentials cannot be used, or an https URL has none
      */
     Etcd connect(List<URI> endpoints, Optional<Path> credentials) throws Failure;
+
+    /**
+     * Listens on a port of loopback for holders of the guests' credentials, and connects each to
+     * the first of the servers that answers, with credentials that the guest never sees.
+     */
+    Subscription relay(
+        int port, Path guestCredentials, Supplier<List<URI>> servers, Optional<Path> credentials)
+        throws Failure;
   }
 
   /** A member of the cluster. One that has never started has no name and no client URLs. */
@@ -42,6 +55,7 @@ public interface Etcd extends Store {
       long leader,
       long raftIndex,
       boolean learner,
+      String version,
       List<String> errors) {}
 
   /** Uses these client URLs from now on. Calls and watches carry on. */

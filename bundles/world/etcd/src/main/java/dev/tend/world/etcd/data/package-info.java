@@ -1,0 +1,12 @@
+/**
+ * Changes to the data directory of a stopped etcd, for Tend's own bundles. It is not for plugins,
+ * and may change in any release.
+ */
+@Export(attribute = "x-internal:=true")
+@Version("0.1.0")
+@NullMarked
+package dev.tend.world.etcd.data;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;
