@@ -15,5 +15,10 @@
       <groupId>dev.tend</groupId>
       <artifactId>tend-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.tend</groupId>
+      <artifactId>tend-linux</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -1,21 +1,25 @@
 package dev.tend.parts;
 
-import dev.tend.api.Failure;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Action;
+import dev.tend.api.kind.Batch;
 import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Finding;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 
 /** For a resource that has several parts, such as a setting and the file that makes it last. */
 public final class Findings {
   private Findings() {}
 
   /**
-   * One finding for all: the first that is unknown or spared, or else the changes, made in turn.
-   * They keep their diffs, fingerprints, prior states and backups.
+   * One finding for all: the first that is neither in order nor a change, or else the changes, made
+   * in turn. All that they describe is kept. The first change that can join a batch still does,
+   * with the others made before and after that batch.
    */
   public static Finding inTurn(Finding... findings) {
     List<Change> changes = new ArrayList<>();
@@ -26,38 +30,67 @@ public final class Findings {
         return finding;
       }
     }
-    if (changes.size() < 2) {
-      return changes.isEmpty() ? Finding.inOrder() : changes.getFirst();
+    if (changes.isEmpty()) {
+      return Finding.inOrder();
     }
-    Change.Verb first = changes.getFirst().verb();
-    return Finding.change(
-            changes.stream().allMatch(it -> it.verb() == first) ? first : Change.Verb.UPDATE,
-            changes.stream().flatMap(it -> it.diffs().stream()).toList(),
-            () -> make(changes))
-        .withFingerprint(changes.stream().map(Change::fingerprint).toList().toString())
-        .withPrior(
-            new Value.Mapping(
-                changes.stream().flatMap(it -> it.prior().entries().stream()).toList(),
-                Place.NOWHERE))
-        .withBackups(changes.stream().flatMap(it -> it.backups().stream()).toList());
+    return changes.size() == 1 ? changes.getFirst() : merged(changes, changes);
   }
 
-  /** The same finding, with a further step at the end of its action if it has one. */
+  /**
+   * The same finding, with a further step at the end of its action if it has one. In a batch, steps
+   * that are equal run once.
+   */
   public static Finding followed(Finding finding, Action step) {
     return finding instanceof Change change
-        ? inTurn(change, Finding.change(change.verb(), List.of(), step))
+        ? merged(List.of(change), List.of(change, Finding.change(change.verb(), List.of(), step)))
         : finding;
   }
 
-  private static void make(List<Change> changes) throws Exception {
-    changes.getFirst().action().run();
-    try {
-      for (Change change : changes.subList(1, changes.size())) {
-        change.action().run();
-      }
-    } catch (Failure failure) {
-      // It may promise that nothing was changed, which is no longer so.
-      throw new Failure(failure.message(), failure.detail());
+  /** The first list says what the change is, and the second what it does. */
+  private static Change merged(List<Change> described, List<Change> made) {
+    Change.Verb first = described.getFirst().verb();
+    List<Action> actions = made.stream().map(Change::action).toList();
+    Change all =
+        Finding.change(
+                described.stream().allMatch(it -> it.verb() == first) ? first : Change.Verb.UPDATE,
+                described.stream().flatMap(it -> it.diffs().stream()).toList(),
+                () -> SequencedBatch.runInTurn(actions))
+            .withFingerprint(fingerprintOf(described))
+            .withPrior(joined(described, Change::prior))
+            .withPriorOfParts(joined(described, Change::priorOfParts))
+            .withLeft(joined(described.reversed(), Change::left))
+            .withBackups(described.stream().flatMap(it -> it.backups().stream()).toList());
+    // If any part repairs drift, so does the whole.
+    if (described.stream().allMatch(Change::isAlways)) {
+      all = all.always();
     }
+    if (described.stream().anyMatch(Change::waitsForPackages)) {
+      all = all.waitingForPackages();
+    }
+    if (described.stream().noneMatch(Change::notifies)) {
+      all = all.withoutNotifying();
+    }
+    for (int at = 0; at < made.size(); at++) {
+      Batch.Member<?> member = made.get(at).batchMember().orElse(null);
+      if (member != null) {
+        return SequencedBatch.join(
+            all, actions.subList(0, at), member, actions.subList(at + 1, actions.size()));
+      }
+    }
+    return all;
+  }
+
+  private static String fingerprintOf(List<Change> changes) {
+    List<String> all = changes.stream().map(Change::fingerprint).toList();
+    return all.size() == 1 ? all.getFirst() : all.toString();
+  }
+
+  /** Where several have a key, the first wins. */
+  private static Value.Mapping joined(List<Change> changes, Function<Change, Value.Mapping> part) {
+    Map<String, Value.Entry> entries = new LinkedHashMap<>();
+    for (Change change : changes) {
+      part.apply(change).entries().forEach(entry -> entries.putIfAbsent(entry.key(), entry));
+    }
+    return new Value.Mapping(List.copyOf(entries.values()), Place.NOWHERE);
   }
 }

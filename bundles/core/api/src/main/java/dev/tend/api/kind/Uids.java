@@ -8,14 +8,17 @@ import org.jspecify.annotations.Nullable;
 
 /** What a resource owns, touches and needs. Auto-edges follow from these. Immutable. */
 public final class Uids {
-  public static final Uids NONE = new Uids(List.of(), List.of(), List.of(), false);
+  public static final Uids NONE = new Uids(List.of(), List.of(), List.of(), List.of(), false);
 
   private final List<Uid> owned;
   private final List<Uid> touched;
+  private final List<Uid> edited;
   private final List<Uid> needed;
   private final boolean absent;
 
-  private Uids(List<Uid> owned, List<Uid> touched, List<Uid> needed, boolean absent) {
+  private Uids(
+      List<Uid> owned, List<Uid> touched, List<Uid> edited, List<Uid> needed, boolean absent) {
+    this.edited = edited;
     this.owned = owned;
     this.touched = touched;
     this.needed = needed;
@@ -26,27 +29,36 @@ public final class Uids {
   public static Uids ownsPath(Path path) {
     Uid uid = Uid.path(path);
     Uid folder = uid.parent().orElse(null);
-    return new Uids(List.of(uid), List.of(), folder == null ? List.of() : List.of(folder), false);
+    return new Uids(
+        List.of(uid), List.of(), List.of(), folder == null ? List.of() : List.of(folder), false);
   }
 
   /** Claims the thing alone: a graph in which two resources own it is refused. */
   public Uids owns(Uid uid) {
-    return new Uids(plus(owned, uid), touched, needed, absent);
+    return new Uids(plus(owned, uid), touched, edited, needed, absent);
   }
 
   /** Shares the thing: resources that touch it take turns, and come after its owner. */
   public Uids touches(Uid uid) {
-    return new Uids(owned, plus(touched, uid), needed, absent);
+    return new Uids(owned, plus(touched, uid), edited, needed, absent);
+  }
+
+  /**
+   * Like {@link #touches}, but resources that all edit the thing run at the same time, so that
+   * their changes can form a {@link Batch}. They must keep their actions apart themselves.
+   */
+  public Uids edits(Uid uid) {
+    return new Uids(owned, plus(touched, uid), plus(edited, uid), needed, absent);
   }
 
   /** Comes after the thing's owner; for a path that has none, after its nearest folder's. */
   public Uids needs(Uid uid) {
-    return new Uids(owned, touched, plus(needed, uid), absent);
+    return new Uids(owned, touched, edited, plus(needed, uid), absent);
   }
 
   /** Says that the resource removes its thing. Auto-edges between two such resources reverse. */
   public Uids absent() {
-    return new Uids(owned, touched, needed, true);
+    return new Uids(owned, touched, edited, needed, true);
   }
 
   public List<Uid> owned() {
@@ -55,6 +67,11 @@ public final class Uids {
 
   public List<Uid> touched() {
     return touched;
+  }
+
+  /** Those of {@link #touched} that it {@link #edits}. */
+  public List<Uid> edited() {
+    return edited;
   }
 
   public List<Uid> needed() {
@@ -70,13 +87,14 @@ public final class Uids {
     return other instanceof Uids that
         && owned.equals(that.owned)
         && touched.equals(that.touched)
+        && edited.equals(that.edited)
         && needed.equals(that.needed)
         && absent == that.absent;
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(owned, touched, needed, absent);
+    return Objects.hash(owned, touched, edited, needed, absent);
   }
 
   private static List<Uid> plus(List<Uid> uids, Uid uid) {

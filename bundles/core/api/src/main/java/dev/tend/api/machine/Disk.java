@@ -45,6 +45,12 @@ public interface Disk {
    */
   Optional<String> beingWritten(Entry file) throws Failure;
 
+  /**
+   * Whether programs have a file open for writing, and all of them only to add to its end. It is
+   * slow, so ask only about a file that is {@linkplain #beingWritten being written}.
+   */
+  boolean isOpenOnlyForAppending(Entry file);
+
   /** The permission bits that new files and folders lack by default. */
   int umask() throws Failure;
 }

@@ -1,6 +1,8 @@
 package dev.tend.api.machine;
 
+import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
+import java.util.Optional;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
@@ -17,6 +19,18 @@ public interface Draft extends AutoCloseable {
 
   /** Like {@link #commit}, but does nothing and returns false if the name is taken. */
   boolean commitIfAbsent() throws Failure, InterruptedException;
+
+  /** Waits until the content is durable, so that a commit that follows takes no time. */
+  void sync() throws Failure, InterruptedException;
+
+  /** Adds to the end of the content. A commit does not wait until that is durable. */
+  void append(Bytes more) throws Failure;
+
+  /**
+   * Like {@link #commit}, but gives a hold on the very file that it has replaced, which other
+   * programs may still have open. Empty if there was none.
+   */
+  Optional<Entry> commitAndHoldReplaced() throws Failure, InterruptedException;
 
   @Override
   void close();

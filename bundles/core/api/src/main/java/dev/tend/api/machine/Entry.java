@@ -1,5 +1,6 @@
 package dev.tend.api.machine;
 
+import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import java.io.InputStream;
 import org.osgi.annotation.versioning.ProviderType;
@@ -16,6 +17,12 @@ public interface Entry extends AutoCloseable {
 
   /** What it was like when it was found. */
   Status status();
+
+  /** Another hold on the same thing, with the status that it has now. */
+  Entry reexamine() throws Failure;
+
+  /** Adds to the end of a regular file, in place. Durable after {@link #sync}. */
+  void append(Bytes more) throws Failure;
 
   /** Opens a regular file. Reading fails once the thread is interrupted. */
   InputStream read() throws Failure;

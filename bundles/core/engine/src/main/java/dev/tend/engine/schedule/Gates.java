@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The counting semaphores that a job holds: those of {@code sema} and {@code --sema}, one for each
  * UID that it owns or touches, and one for its kind. A job takes all of them or none, so there is
- * no order to get wrong and no deadlock.
+ * no order to get wrong and no deadlock. Jobs that only edit a UID share its one place.
  */
 final class Gates {
   /** Bounds threads and descriptors. It is for each kind, so a stuck kind holds up no other. */
@@ -29,15 +29,31 @@ final class Gates {
     private final Deque<Node> waiting = new ArrayDeque<>(0);
     private int holders;
 
+    /** Whether those who hold it share it. */
+    private boolean shared;
+
     private Gate(Object key, int size) {
       this.key = key;
       this.size = size;
+    }
+
+    private boolean isSharedBy(Node node) {
+      return key instanceof Uid uid
+          && node.step.uids().edited().contains(uid)
+          && !node.step.uids().owned().contains(uid);
+    }
+
+    private boolean hasRoomFor(Node node) {
+      return holders < size || (shared && isSharedBy(node));
     }
   }
 
   private final Map<Object, Gate> gates = new HashMap<>();
   private final Deque<Gate> opened = new ArrayDeque<>();
   private final int overall;
+
+  /** The node that has just left a queue, and so need not go behind those who are still in it. */
+  private @Nullable Node admitted;
 
   Gates(int overall) {
     this.overall = overall;
@@ -46,8 +62,12 @@ final class Gates {
   /** Takes all the node's gates, or gives null and parks it at one that is full. */
   @Nullable List<Gate> enter(Node node) {
     List<Gate> wanted = gatesOf(node.step);
+    boolean hasWaited = node.equals(admitted);
+    admitted = null;
     for (Gate gate : wanted) {
-      if (gate.holders == gate.size) {
+      // A stream of editors must not keep an owner that is waiting from ever having its turn.
+      if (!gate.hasRoomFor(node)
+          || (gate.shared && !gate.waiting.isEmpty() && gate.holders > 0 && !hasWaited)) {
         node.parked = true;
         gate.waiting.add(node);
         return null;
@@ -55,6 +75,7 @@ final class Gates {
     }
     for (Gate gate : wanted) {
       gate.holders++;
+      gate.shared = gate.isSharedBy(node);
       gates.put(gate.key, gate);
     }
     return wanted;
@@ -70,9 +91,10 @@ final class Gates {
   /** The node that has waited longest at a gate that now has room. */
   @Nullable Node nextAdmitted() {
     for (Gate gate = opened.peek(); gate != null; gate = opened.peek()) {
-      if (gate.holders < gate.size && !gate.waiting.isEmpty()) {
+      if (!gate.waiting.isEmpty() && gate.hasRoomFor(gate.waiting.element())) {
         Node node = gate.waiting.remove();
         node.parked = false;
+        admitted = node;
         return node;
       }
       opened.remove();

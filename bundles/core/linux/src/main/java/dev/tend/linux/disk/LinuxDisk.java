@@ -78,6 +78,11 @@ public final class LinuxDisk implements Disk {
   }
 
   @Override
+  public boolean isOpenOnlyForAppending(Entry file) {
+    return writers.onlyAppendTo((PinnedEntry) file);
+  }
+
+  @Override
   public int umask() throws Failure {
     if (umask < 0) {
       // The system call can only tell the mask by changing it, under every other thread's feet.

@@ -26,8 +26,43 @@ final class OpenFileTable {
 
   private long scannedAt;
 
-  /** Such as "vim (process 12)". One scan serves all the files that have not changed since. */
-  synchronized Optional<String> writerOf(PinnedEntry file) {
+  /** Such as "vim (process 12)". */
+  Optional<String> writerOf(PinnedEntry file) {
+    for (Path link : writersOf(file)) {
+      try {
+        String process = link.getName(1).toString();
+        String name = Files.readString(Path.of("/proc", process, "comm"), ISO_8859_1);
+        return Optional.of(name.replaceAll("[^ -~]", "") + " (process " + process + ")");
+      } catch (IOException _) {
+        // The process has just ended.
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** False if the file has no writers. */
+  synchronized boolean writersOnlyAppendTo(PinnedEntry file) {
+    // Such a file changes all the time, so writers that are still there spare a new scan.
+    boolean recent = Math.abs(System.currentTimeMillis() - scannedAt) <= LIFETIME_MILLIS;
+    List<Path> known = recent ? knownWritersOf(file) : List.of();
+    List<Path> links = known.isEmpty() ? writersOf(file) : known;
+    return !links.isEmpty() && links.stream().allMatch(OpenFileTable::appends);
+  }
+
+  private static boolean appends(Path link) {
+    Path info = Path.of(link.toString().replace("/fd/", "/fdinfo/"));
+    try {
+      return Files.readAllLines(info, ISO_8859_1).stream()
+          .filter(line -> line.startsWith("flags:"))
+          .anyMatch(
+              line -> (Long.parseLong(line.substring(6).strip(), 8) & Syscalls.O_APPEND) != 0);
+    } catch (IOException closed) {
+      return false;
+    }
+  }
+
+  /** One scan serves all the files that have not changed since. */
+  private synchronized List<Path> writersOf(PinnedEntry file) {
     long now = System.currentTimeMillis();
     long changedAt = file.status().changedNanos() / 1_000_000;
     if (Math.abs(now - scannedAt) > LIFETIME_MILLIS
@@ -35,19 +70,22 @@ final class OpenFileTable {
       scannedAt = now;
       descriptors = scan();
     }
+    return knownWritersOf(file);
+  }
+
+  private synchronized List<Path> knownWritersOf(PinnedEntry file) {
+    List<Path> writers = new ArrayList<>();
     for (Path link : descriptors.getOrDefault(file.path(), List.of())) {
       try {
         if (isForWriting(link)
             && Files.isSameFile(link, Path.of(Syscalls.pathOf(file.descriptor())))) {
-          String process = link.getName(1).toString();
-          String name = Files.readString(Path.of("/proc", process, "comm"), ISO_8859_1);
-          return Optional.of(name.replaceAll("[^ -~]", "") + " (process " + process + ")");
+          writers.add(link);
         }
       } catch (IOException _) {
         // It has been closed since the scan.
       }
     }
-    return Optional.empty();
+    return writers;
   }
 
   private static Map<String, List<Path>> scan() {

@@ -1,5 +1,6 @@
 package dev.tend.linux.disk;
 
+import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Entry;
@@ -57,6 +58,26 @@ sealed class PinnedEntry implements Entry permits PinnedFolder {
   @Override
   public final Inode status() {
     return status;
+  }
+
+  @Override
+  public final Entry reexamine() throws Failure {
+    return of(Errno.check(Syscalls.duplicate(descriptor()), "examine", path), path, foundIn);
+  }
+
+  @Override
+  public final void append(Bytes more) throws Failure {
+    if (status.type() != Status.Type.FILE || mayBePlanted()) {
+      throw new Failure(
+              "will not add to " + path + ": it is not a regular file, or may be a planted link")
+          .untouched();
+    }
+    int open = Errno.check(Syscalls.reopenToAppend(descriptor()), "write", path);
+    int result = Syscalls.writeAll(open, more.toArray(), more.size());
+    Syscalls.close(open);
+    if (result < 0) {
+      throw new Failure(Errno.message(result, "write", path));
+    }
   }
 
   @Override

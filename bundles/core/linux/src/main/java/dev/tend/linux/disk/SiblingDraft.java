@@ -1,12 +1,15 @@
 package dev.tend.linux.disk;
 
+import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Draft;
+import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Status;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A draft in the folder of the file that it replaces, since only there is a rename atomic. */
@@ -84,10 +87,7 @@ final class SiblingDraft implements Draft {
   private void fill(InputStream content) throws IOException {
     byte[] buffer = new byte[FIRST_BUFFER];
     for (int count; (count = content.read(buffer)) >= 0; ) {
-      for (int done = 0; done < count; ) {
-        int written = Syscalls.write(file.descriptor(), buffer, done, count - done);
-        done += Errno.check(written, "write", destination);
-      }
+      Errno.check(Syscalls.writeAll(file.descriptor(), buffer, count), "write", destination);
       if (count == FIRST_BUFFER && buffer.length == FIRST_BUFFER) {
         buffer = new byte[Scratch.DATA];
       }
@@ -113,14 +113,14 @@ final class SiblingDraft implements Draft {
 
   @Override
   public void commit() throws Failure, InterruptedException {
-    awaitContent();
+    sync();
     Errno.check(Syscalls.rename(folder.descriptor(), file.name(), name), "replace", destination);
     finish();
   }
 
   @Override
   public boolean commitIfAbsent() throws Failure, InterruptedException {
-    awaitContent();
+    sync();
     int result = Syscalls.renameIfAbsent(folder.descriptor(), file.name(), name);
     if (result == Errno.EEXIST) {
       return false;
@@ -130,7 +130,36 @@ final class SiblingDraft implements Draft {
     return true;
   }
 
-  private void awaitContent() throws Failure, InterruptedException {
+  @Override
+  public Optional<Entry> commitAndHoldReplaced() throws Failure, InterruptedException {
+    sync();
+    try (PinnedEntry last = folder.child(name)) {
+      // Only an exchange shows a file that another program has put there since that look.
+      if (last == null
+          || last instanceof PinnedFolder
+          || Syscalls.exchange(folder.descriptor(), file.name(), name) < 0) {
+        commit();
+        return last == null ? Optional.empty() : Optional.of(last.reexamine());
+      }
+      try {
+        int pinned = Syscalls.pin(folder.descriptor(), file.name(), 0);
+        return Optional.of(
+            pinned < 0 ? last.reexamine() : PinnedEntry.of(pinned, destination, folder));
+      } finally {
+        // This removes the temporary name, which now leads to the replaced file.
+        close();
+      }
+    }
+  }
+
+  @Override
+  public void append(Bytes more) throws Failure {
+    int result = Syscalls.writeAll(file.descriptor(), more.toArray(), more.size());
+    Errno.check(result, "write", destination);
+  }
+
+  @Override
+  public void sync() throws Failure, InterruptedException {
     if (closed) {
       throw new IllegalStateException("the draft of " + destination + " is closed");
     }

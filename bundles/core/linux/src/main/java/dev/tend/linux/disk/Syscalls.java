@@ -14,6 +14,7 @@ final class Syscalls {
   private static final int O_WRONLY = 01;
   private static final int O_CREAT = 0100;
   private static final int O_EXCL = 0200;
+  static final int O_APPEND = 02000;
   private static final int O_NONBLOCK = 04000;
   private static final int O_CLOEXEC = 02000000;
   private static final int O_PATH = 010000000;
@@ -27,6 +28,7 @@ final class Syscalls {
   private static final int OPEN_HOW_SIZE = 24;
   private static final int RESOLVE_NO_SYMLINKS = 4;
   private static final int RENAME_NOREPLACE = 1;
+  private static final int RENAME_EXCHANGE = 2;
   private static final int F_DUPFD_CLOEXEC = 1030;
   private static final int F_GETLK = 5;
   private static final short F_WRLCK = 1;
@@ -77,6 +79,11 @@ final class Syscalls {
 
   static int openForReading(String path) {
     return open(AT_FDCWD, path, O_NONBLOCK | O_CLOEXEC, 0);
+  }
+
+  /** Opens a pinned file so that each write goes to its end. */
+  static int reopenToAppend(int pinned) {
+    return open(AT_FDCWD, pathOf(pinned), O_WRONLY | O_APPEND | O_NONBLOCK | O_CLOEXEC, 0);
   }
 
   /** Opens a new file for writing. Fails on any existing entry, a dangling link included. */
@@ -133,6 +140,18 @@ final class Syscalls {
     }
   }
 
+  /** Goes on until all is written. Gives 0, or the error. */
+  static int writeAll(int descriptor, byte[] from, int length) {
+    for (int done = 0; done < length; ) {
+      int written = write(descriptor, from, done, length - done);
+      if (written < 0) {
+        return written;
+      }
+      done += written;
+    }
+    return 0;
+  }
+
   static int chmodOpen(int descriptor, int mode) {
     return FCHMOD.callInt(descriptor, mode);
   }
@@ -171,6 +190,14 @@ final class Syscalls {
   static int rename(int folder, String from, String to) {
     try (Scratch scratch = Scratch.take()) {
       return RENAMEAT.callInt(folder, scratch.text(from), folder, scratch.text(to));
+    }
+  }
+
+  /** Gives each of two entries the other's name. A file system such as NFS gives {@code EINVAL}. */
+  static int exchange(int folder, String one, String other) {
+    try (Scratch scratch = Scratch.take()) {
+      return RENAMEAT2.callInt(
+          folder, scratch.text(one), folder, scratch.text(other), RENAME_EXCHANGE);
     }
   }
 

@@ -51,6 +51,10 @@ final class WriterDetector {
         file.path() + " is being written" + (writer.isEmpty() ? "" : " by " + writer.get()));
   }
 
+  boolean onlyAppendTo(PinnedEntry file) {
+    return openFiles.writersOnlyAppendTo(file);
+  }
+
   private boolean isOpenForWriting(PinnedEntry file) {
     return switch (ReadLease.probe(file.descriptor())) {
       case NO_WRITER -> false;

@@ -9,16 +9,30 @@ import dev.tend.api.machine.Status;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The folder and name that a path leads to, held so that nobody can swap the folder for a link. */
 record Spot(Folder folder, String name) implements AutoCloseable {
   private static final int LARGEST = 8 << 20;
+  private static final int GLANCES = 5;
 
   /** A file's text at one moment. A missing file has no status. */
   record Reading(Bytes text, Optional<Status> status) {
     static final Reading MISSING = new Reading(Bytes.EMPTY, Optional.empty());
+
+    /** What a later text has added, if it has only added lines at the end of this one. */
+    Optional<Bytes> addedIn(Bytes later) {
+      byte[] old = text.toArray();
+      byte[] now = later.toArray();
+      boolean whole = old.length == 0 || old[old.length - 1] == '\n' || now.length == old.length;
+      return whole
+              && now.length >= old.length
+              && Arrays.equals(old, 0, old.length, now, 0, old.length)
+          ? Optional.of(Bytes.copyOf(Arrays.copyOfRange(now, old.length, now.length)))
+          : Optional.empty();
+    }
   }
 
   /** Follows the links that the disk trusts. Null if the folder is missing. */
@@ -43,21 +57,26 @@ record Spot(Folder folder, String name) implements AutoCloseable {
 
   Reading read() throws IOException {
     try (Entry entry = folder.find(name).orElse(null)) {
-      if (entry == null) {
-        return Reading.MISSING;
-      }
-      if (entry.status().type() == Status.Type.LINK) {
-        throw refusal(entry, "is a link that leads nowhere; make its target, or remove it");
-      }
-      if (entry.status().type() != Status.Type.FILE) {
-        throw refusal(entry, "is not a regular file; name one that is");
-      }
-      if (entry.mayBePlanted()) {
-        throw refusal(
-            entry, "may be a hard link that another user planted; replace it with a copy");
-      }
-      return new Reading(textOf(entry), Optional.of(entry.status()));
+      return entry == null ? Reading.MISSING : read(entry);
     }
+  }
+
+  static Reading read(Entry entry) throws IOException {
+    if (entry.status().type() == Status.Type.LINK) {
+      throw refusal(entry, "is a link that leads nowhere; make its target, or remove it");
+    }
+    if (entry.status().type() != Status.Type.FILE) {
+      throw refusal(entry, "is not a regular file; name one that is");
+    }
+    if (entry.mayBePlanted()) {
+      throw refusal(entry, "may be a hard link that another user planted; replace it with a copy");
+    }
+    return readText(entry);
+  }
+
+  /** For a file that has already been found fit to be read, and may have lost its name since. */
+  static Reading readText(Entry file) throws IOException {
+    return new Reading(textOf(file), Optional.of(file.status()));
   }
 
   private static Bytes textOf(Entry file) throws IOException {
@@ -86,6 +105,24 @@ record Spot(Folder folder, String name) implements AutoCloseable {
       return Optional.ofNullable(entry)
           .map(it -> it.status().version())
           .equals(reading.status().map(Status::version));
+    }
+  }
+
+  /** Says who is writing the file, unless that is over within a few glances. */
+  Optional<String> beingWritten(Disk disk) throws Failure {
+    Optional<String> reason = Optional.empty();
+    for (int glance = 0; glance == 0 || (glance < GLANCES && reason.isPresent()); glance++) {
+      try (Entry entry = folder.find(name).orElse(null)) {
+        reason = entry == null ? Optional.empty() : disk.beingWritten(entry);
+      }
+    }
+    return reason;
+  }
+
+  /** Whether programs have the file open for writing, and all of them only to append to it. */
+  boolean isHeldByAppenders(Disk disk) throws Failure {
+    try (Entry entry = folder.find(name).orElse(null)) {
+      return entry != null && disk.isOpenOnlyForAppending(entry);
     }
   }
 

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.graph.Value;
-import dev.tend.api.kind.Action;
 import dev.tend.api.kind.Backup;
 import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Context;
@@ -17,10 +16,11 @@ import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Watches;
 import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Disk;
-import dev.tend.api.machine.Draft;
 import dev.tend.api.machine.Folder;
 import dev.tend.api.machine.PathWatches;
 import dev.tend.api.machine.Status;
+import dev.tend.parts.Findings;
+import dev.tend.parts.SequencedBatch;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -28,6 +28,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -35,17 +36,15 @@ import java.util.Optional;
 
 /**
  * A text file of up to 8 MiB, in which resources each keep a part. It is replaced atomically, and
- * keeps its mode, owner and attributes. An action reads it afresh, so it loses no other edit.
+ * keeps its mode, owner and attributes. Edits that are ready together share one {@link Rewrite}.
  */
 public final class TextFile {
-  private static final int ATTEMPTS = 5;
   private static final String EXISTED = "file";
   private static final String MISSING = "nothing";
 
-  /** What to make of the text. */
-  private interface Revision {
-    Edit.Result of(Bytes text) throws Failure, InterruptedException;
-  }
+  /** What an edit would do to the file as it was found. */
+  private record Preview(
+      Optional<Status> found, Change.Verb verb, List<Diff> diffs, boolean onlyAppends) {}
 
   private final Path path;
   private final Context context;
@@ -81,7 +80,7 @@ public final class TextFile {
     Finding finding = checkBeforeItsFolder(edit, ifNew);
     if (finding instanceof Change) {
       try (Spot spot = Spot.of(path, disk)) {
-        return spot == null ? Finding.unknown(noFolder()) : finding;
+        return spot == null ? Finding.unknown(noFolder(path)) : finding;
       }
     }
     return finding;
@@ -93,9 +92,14 @@ public final class TextFile {
     if (context.planning().filter(plan -> plan.changes(Uid.content(path))).isPresent()) {
       return Finding.unknown(path + " is yet to be written");
     }
-    Spot.Reading found = read();
-    Edit.Result result = edit.apply(found.text());
-    if (result.diffs().isEmpty()) {
+    Preview preview;
+    try {
+      preview = preview(edit::apply);
+    } catch (Failure refusal) {
+      // Half of a file may well be one that the edit cannot read.
+      return writer(false).map(Finding::waiting).orElseThrow(() -> refusal);
+    }
+    if (preview.diffs().isEmpty()) {
       return Finding.inOrder();
     }
     if (isDictated()) {
@@ -103,7 +107,23 @@ public final class TextFile {
           "another resource dictates the content of %s, and would take this edit back; put it in that content, or edit a copy, or give a file resource replace: false"
               .formatted(path));
     }
-    return change(edit, found, result, ifNew, () -> rewrite(edit::apply, ifNew, false));
+    return change(edit, preview, new Rewrite.Request(edit::apply, ifNew, false));
+  }
+
+  /** Like {@link #undo}, in each file that the resource has ever edited. */
+  public static Finding undoEverywhere(Edit edit, Past past, Context context)
+      throws IOException, InterruptedException {
+    List<Finding> findings = new ArrayList<>();
+    for (Value.Entry entry : past.prior().entries()) {
+      if (entry.key().startsWith("/")) {
+        findings.add(new TextFile(Path.of(entry.key()), context).undo(edit, past));
+      }
+    }
+    // A file in which the part is spared must not keep the others from being undone.
+    if (findings.stream().anyMatch(Change.class::isInstance)) {
+      findings.removeIf(Finding.Spared.class::isInstance);
+    }
+    return Findings.inTurn(findings.toArray(Finding[]::new));
   }
 
   /**
@@ -114,25 +134,28 @@ public final class TextFile {
     if (earlier == null) {
       return Finding.inOrder();
     }
-    Spot.Reading found = read();
-    if (found.status().isEmpty()) {
+    if (read().status().isEmpty()) {
       return Finding.inOrder();
     }
-    String edited = "its part of " + path + " is not as Tend left it";
-    Edit.Result result = edit.revert(found.text(), earlier).orElse(null);
-    if (result == null) {
-      return Finding.spared(edited);
+    Failure edited = new Failure("its part of " + path + " is not as Tend left it").untouched();
+    Rewrite.Revision revert = text -> edit.revert(text, earlier).orElseThrow(() -> edited);
+    Preview preview;
+    try {
+      preview = preview(revert);
+    } catch (Failure refusal) {
+      if (!refusal.equals(edited)) {
+        throw refusal;
+      }
+      return writer(false).map(Finding::waiting).orElse(Finding.spared(edited.message()));
     }
-    if (result.diffs().isEmpty()) {
+    if (preview.diffs().isEmpty()) {
       return Finding.inOrder();
     }
     if (isDictated()) {
       return Finding.spared("another resource now dictates the content of " + path);
     }
     boolean made = past.prior().get(key()).equals(Optional.of(Value.of(MISSING)));
-    Revision revert =
-        text -> edit.revert(text, earlier).orElseThrow(() -> new Failure(edited).untouched());
-    return change(edit, found, result, Access.KEEP, () -> rewrite(revert, Access.KEEP, made));
+    return change(edit, preview, new Rewrite.Request(revert, Access.KEEP, made));
   }
 
   /** The text before the resource first changed it. Empty if it never did. */
@@ -170,24 +193,60 @@ public final class TextFile {
     return context.declares(Uid.content(path)) && context.knowsWholeGraph();
   }
 
-  private Change change(
-      Edit edit, Spot.Reading found, Edit.Result result, Access ifNew, Action action)
-      throws Failure {
-    int mode = found.status().map(Status::mode).orElse(ifNew.mode().orElse(~disk.umask()));
+  /** Checks of one file take turns here, so that only one of them holds its text at a time. */
+  private Preview preview(Rewrite.Revision revision) throws IOException, InterruptedException {
+    try (Spot spot = Spot.of(path, disk);
+        Folder.Reservation _ = spot == null ? null : spot.folder().reserve(spot.name())) {
+      Spot.Reading found = spot == null ? Spot.Reading.MISSING : spot.read();
+      Edit.Result result = revision.of(found.text());
+      boolean onlyAppends = !result.diffs().isEmpty() && found.addedIn(result.text()).isPresent();
+      return new Preview(found.status(), result.verb(), result.diffs(), onlyAppends);
+    }
+  }
+
+  /**
+   * Says why the file must be left alone for now. Adding lines disturbs no program that does so.
+   */
+  private Optional<String> writer(boolean onlyAppends) throws Failure {
+    try (Spot spot = Spot.of(path, disk)) {
+      Optional<String> reason = spot == null ? Optional.empty() : spot.beingWritten(disk);
+      return spot != null && reason.isPresent() && onlyAppends && spot.isHeldByAppenders(disk)
+          ? Optional.empty()
+          : reason;
+    }
+  }
+
+  private Finding change(Edit edit, Preview preview, Rewrite.Request request) throws Failure {
+    Optional<String> writer =
+        context.planning().isPresent() ? Optional.empty() : writer(preview.onlyAppends());
+    if (writer.isPresent()) {
+      return Finding.waiting(writer.get());
+    }
+    Optional<Status> found = preview.found();
+    int mode = found.map(Status::mode).orElse(request.ifNew().mode().orElse(~disk.umask()));
     boolean shown =
         edit.hasPublicDiffs()
             || context.planning().filter(Planning::showsPrivateContent).isPresent()
             || isPublic(mode);
-    List<Diff> diffs = result.diffs().stream().map(it -> shown ? it : hidden(it)).toList();
+    List<Diff> diffs = preview.diffs().stream().map(it -> shown ? it : hidden(it)).toList();
     List<Backup> backups =
-        found.status().stream()
+        found.stream()
             .map(status -> new Backup(key(), status.size(), () -> text().stream()))
             .toList();
-    return Finding.change(result.verb(), diffs, action)
-        // Of its own part alone, which the file's other edits leave as it is.
-        .withFingerprint(digest(result.diffs().stream().map(Diff::found).toList().toString()))
-        .withPrior(Value.Mapping.of(Map.of(key(), found.status().isPresent() ? EXISTED : MISSING)))
-        .withBackups(backups);
+    Change change =
+        Finding.change(preview.verb(), diffs, () -> rewriteAlone(request))
+            // Of its own part alone, which the file's other edits leave as it is.
+            .withFingerprint(digest(preview.diffs().stream().map(Diff::found).toList().toString()))
+            .withPrior(Value.Mapping.of(Map.of(key(), found.isPresent() ? EXISTED : MISSING)))
+            .withBackups(backups);
+    return SequencedBatch.join(change, key(), request, all -> Rewrite.run(path, disk, all));
+  }
+
+  private void rewriteAlone(Rewrite.Request request) throws IOException, InterruptedException {
+    Failure refusal = Rewrite.run(path, disk, List.of(request)).get(request);
+    if (refusal != null) {
+      throw refusal;
+    }
   }
 
   private static Diff hidden(Diff diff) {
@@ -218,58 +277,7 @@ public final class TextFile {
     }
   }
 
-  private void rewrite(Revision revision, Access ifNew, boolean removeIfEmpty)
-      throws IOException, InterruptedException {
-    try (Spot spot = Spot.of(path, disk)) {
-      if (spot == null) {
-        throw new Failure(noFolder()).untouched();
-      }
-      // The engine has resources take turns by path, but two paths may lead here.
-      try (Folder.Reservation _ = spot.folder().reserve(spot.name())) {
-        for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-          Spot.Reading found = spot.read();
-          Edit.Result result = revision.of(found.text());
-          if (result.diffs().isEmpty()
-              || commit(spot, found, result.text(), ifNew, removeIfEmpty)) {
-            spot.folder().sync();
-            return;
-          }
-        }
-      }
-    }
-    throw new Failure("another program keeps changing " + path + "; try again once it has finished")
-        .untouched();
-  }
-
-  private static boolean commit(
-      Spot spot, Spot.Reading found, Bytes text, Access ifNew, boolean removeIfEmpty)
-      throws IOException, InterruptedException {
-    if (removeIfEmpty && text.size() == 0) {
-      boolean still = spot.isStill(found);
-      if (still) {
-        spot.folder().remove(spot.name());
-      }
-      return still;
-    }
-    // Given outright, so that they are those of the file that was read, whatever has its name now.
-    Access access =
-        found
-            .status()
-            .map(it -> Access.KEEP.withMode(it.mode()).withOwner(it.owner()).withGroup(it.group()))
-            .orElse(ifNew);
-    try (Draft draft = spot.folder().draft(spot.name(), text.stream(), access)) {
-      if (found.status().isEmpty()) {
-        return draft.commitIfAbsent();
-      }
-      boolean still = spot.isStill(found);
-      if (still) {
-        draft.commit();
-      }
-      return still;
-    }
-  }
-
-  private String noFolder() {
+  static String noFolder(Path path) {
     return "the folder of " + path + " does not exist; declare it with a file resource";
   }
 }

@@ -89,7 +89,7 @@ public final class Augeas implements Resource<Augeas.Spec> {
     Library library = Library.load().orElse(null);
     return library == null
         ? lacksLibrary()
-        : new TextFile(want.file(), context).undo(new TreeEdit(library, want), past);
+        : TextFile.undoEverywhere(new TreeEdit(library, want), past, context);
   }
 
   private static Finding lacksLibrary() {
@@ -103,7 +103,7 @@ public final class Augeas implements Resource<Augeas.Spec> {
 
   @Override
   public Uids uids(Spec want) {
-    Uids uids = Uids.NONE.touches(Uid.path(want.file()));
+    Uids uids = Uids.NONE.edits(Uid.path(want.file()));
     for (String name : PACKAGES) {
       uids = uids.needs(Uid.pkg(name));
     }

@@ -11,6 +11,7 @@ import dev.tend.api.kind.Resource;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
 import dev.tend.api.kind.Watches;
+import dev.tend.parts.Findings;
 import dev.tend.parts.Presence;
 import dev.tend.parts.edit.TextFile;
 import java.io.IOException;
@@ -58,7 +59,7 @@ public final class Line implements Resource<Line.Spec> {
       objections.reject("content", "with match, the content is one line; use a resource for each");
     }
     try {
-      var _ = want.match().map(Pattern::compile);
+      var _ = want.match().map(LinePattern::compile);
     } catch (PatternSyntaxException e) {
       objections.reject(
           "match",
@@ -69,14 +70,29 @@ public final class Line implements Resource<Line.Spec> {
 
   @Override
   public Finding check(Spec want, Context context) throws IOException, InterruptedException {
-    return new TextFile(want.file(), context)
-        .checkOnceThere(new WantedLines(want), TextFile.accessFor(want.content(), context));
+    boolean hasMatch = want.match().isPresent();
+    WantedLines edit =
+        hasMatch ? new WantedLines(want, WrittenLine.recall(context)) : new WantedLines(want);
+    Finding finding =
+        new TextFile(want.file(), context)
+            .checkOnceThere(edit, TextFile.accessFor(want.content(), context));
+    return hasMatch ? Findings.followed(finding, () -> noteWritten(want, context)) : finding;
+  }
+
+  private static void noteWritten(Spec want, Context context)
+      throws IOException, InterruptedException {
+    Pattern match = LinePattern.compile(want.match().orElseThrow());
+    if (want.state() == Presence.EXISTS && !match.matcher(want.lines().getFirst()).find()) {
+      WrittenLine.remember(want.lines().getFirst(), context);
+    } else {
+      WrittenLine.forget(context);
+    }
   }
 
   @Override
   public Finding undo(Spec want, Past past, Context context)
       throws IOException, InterruptedException {
-    return new TextFile(want.file(), context).undo(new WantedLines(want), past);
+    return TextFile.undoEverywhere(new WantedLines(want), past, context);
   }
 
   @Override
@@ -86,6 +102,6 @@ public final class Line implements Resource<Line.Spec> {
 
   @Override
   public Uids uids(Spec want) {
-    return Uids.NONE.touches(Uid.path(want.file()));
+    return Uids.NONE.edits(Uid.path(want.file()));
   }
 }

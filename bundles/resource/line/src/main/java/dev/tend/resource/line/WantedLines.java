@@ -5,30 +5,39 @@ import dev.tend.parts.Presence;
 import dev.tend.parts.edit.LineEdit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
+import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** Claims each run of lines that equals the content, and each line that matches. */
 final class WantedLines extends LineEdit {
   private final Line.Spec want;
   private final List<String> content;
+  private final Optional<Predicate<String>> matches;
 
   WantedLines(Line.Spec want) {
+    this(want, _ -> false);
+  }
+
+  /** The lines that the resource has written earlier count as matches. */
+  WantedLines(Line.Spec want, Predicate<String> written) {
     super("line", want.state() == Presence.EXISTS ? want.lines() : List.of());
     this.want = want;
     this.content = want.lines();
+    this.matches = want.match().map(it -> LinePattern.compile(it).asPredicate().or(written));
   }
 
   @Override
   protected List<Integer> claim(List<String> lines) {
-    if (want.match().isPresent()) {
-      return where(lines, Pattern.compile(want.match().get()).asPredicate().or(content::contains));
+    if (matches.isPresent()) {
+      return where(lines, matches.get().or(content::contains));
     }
     List<Integer> claimed = new ArrayList<>();
     int start = 0;
     while (start + content.size() <= lines.size()) {
       int end = start + content.size();
-      boolean found = content.equals(lines.subList(start, end));
+      boolean found =
+          content.getFirst().equals(lines.get(start)) && content.equals(lines.subList(start, end));
       if (found) {
         IntStream.range(start, end).forEach(claimed::add);
       }

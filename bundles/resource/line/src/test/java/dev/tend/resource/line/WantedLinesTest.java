@@ -43,6 +43,18 @@ class WantedLinesTest {
   }
 
   @Test
+  void posixClassesMeanWhatTheyDoInGrep() throws Failure {
+    Bytes text = bytes("keep\n \tdebug on\n:debug\nx]9\n");
+    assertThat(text(edit(ABSENT, "", "^[[:space:]]*debug").apply(text)))
+        .isEqualTo("keep\n:debug\nx]9\n");
+    assertThat(text(edit(ABSENT, "", "^[^[:space:]:]+[][:digit:]]$").apply(text)))
+        .isEqualTo("keep\n \tdebug on\n:debug\n");
+    assertThat(edit(ABSENT, "", "\\Q[[:space:]]\\E").apply(text).diffs()).isEmpty();
+    assertThatThrownBy(() -> edit(ABSENT, "", "^[:space:]")).hasMessageContaining("[[:space:]]");
+    assertThatThrownBy(() -> edit(ABSENT, "", "[[:spce:]]")).hasMessageContaining("[[:space:]]");
+  }
+
+  @Test
   void refusesToChooseAmongSeveralMatches() {
     assertThatThrownBy(() -> edit(EXISTS, "a=3", "^a=").apply(bytes("a=1\nb\na=2\n")))
         .hasMessageContaining("2 lines of /f, first 1 and 3");

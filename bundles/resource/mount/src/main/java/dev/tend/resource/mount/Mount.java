@@ -1,6 +1,7 @@
 package dev.tend.resource.mount;
 
 import dev.tend.api.Failure;
+import dev.tend.api.kind.Action;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Kind;
@@ -11,6 +12,7 @@ import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
 import dev.tend.api.kind.Watches;
 import dev.tend.api.machine.Access;
+import dev.tend.api.machine.Machine;
 import dev.tend.api.machine.PathWatches;
 import dev.tend.parts.Findings;
 import dev.tend.parts.Presence;
@@ -99,15 +101,18 @@ public final class Mount implements Resource<Spec> {
         tellingSystemd(fstab.undo(edit, past), context));
   }
 
-  /** systemd makes units of fstab's entries, and would go on acting on the old ones. */
   private static Finding tellingSystemd(Finding ofFstab, Context context) {
-    return Findings.followed(
-        ofFstab,
-        () -> {
-          if (Files.isDirectory(Path.of("/run/systemd/system"))) {
-            var _ = SYSTEMCTL.run(context.machine(), List.of("daemon-reload"));
-          }
-        });
+    return Findings.followed(ofFstab, new SystemdReload(context.machine()));
+  }
+
+  /** systemd makes units of fstab's entries, and would go on acting on the old ones. */
+  private record SystemdReload(Machine machine) implements Action {
+    @Override
+    public void run() throws Failure, InterruptedException {
+      if (Files.isDirectory(Path.of("/run/systemd/system"))) {
+        var _ = SYSTEMCTL.run(machine, List.of("daemon-reload"));
+      }
+    }
   }
 
   @Override
@@ -123,7 +128,7 @@ public final class Mount implements Resource<Spec> {
         Uids.NONE
             .owns(Uid.mount(want.point()))
             .touches(Uid.path(want.point()))
-            .touches(Uid.path(FSTAB));
+            .edits(Uid.path(FSTAB));
     if (want.state() == Presence.ABSENT) {
       return uids.absent();
     }

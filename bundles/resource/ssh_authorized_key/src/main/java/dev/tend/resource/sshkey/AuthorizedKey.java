@@ -114,7 +114,7 @@ public final class AuthorizedKey implements Resource<Spec> {
   @Override
   public Uids uids(Spec want) {
     Uid file = want.file().map(Uid::path).orElseGet(() -> new Uid("authorized_keys", want.user()));
-    Uids uids = Uids.NONE.touches(file);
+    Uids uids = Uids.NONE.edits(file);
     KeyLine line = want.line().orElse(null);
     if (line != null) {
       uids = uids.owns(new Uid("ssh_key", line.fingerprint() + " of " + file.key()));

@@ -108,6 +108,6 @@ public final class Sysctl implements Resource<Sysctl.Spec> {
   @Override
   public Uids uids(Spec want) {
     Uids uids = Uids.NONE.owns(new Uid("sysctl", want.parsed().dotted()));
-    return want.persist() && want.parsed().isValid() ? uids.touches(Uid.path(want.file())) : uids;
+    return want.persist() && want.parsed().isValid() ? uids.edits(Uid.path(want.file())) : uids;
   }
 }
