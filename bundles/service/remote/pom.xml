@@ -38,5 +38,10 @@
       <version>8.0.0</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.tend</groupId>
+      <artifactId>tend-linux</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

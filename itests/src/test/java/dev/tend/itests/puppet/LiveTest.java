@@ -45,6 +45,17 @@ class LiveTest {
     site.write("modules/greeter/manifests/init.pp", module.formatted("!"));
     site.awaitContent("made", "two!");
 
+    // Emptied and still open, the data would not compile. A log beside it holds up nothing.
+    site.shell(
+        """
+        (until [ -e written ]; do sleep 0.05; done; echo 'greeter::word: three') >data/all.yaml 2>&1 &
+        (until [ -e go ]; do sleep 0.05; done) >data/run.log 2>&1 &
+        """);
+    tend.awaitLog("data/all.yaml is being written");
+    site.write("written", "");
+    site.awaitContent("made", "three!");
+    assertThat(tend.log()).doesNotContain("the last good one stays in force");
+
     site.write(
         "site.pp",
         """

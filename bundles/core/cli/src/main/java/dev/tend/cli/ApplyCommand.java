@@ -21,6 +21,7 @@ import dev.tend.engine.Observer;
 import dev.tend.engine.Settings;
 import dev.tend.engine.Status;
 import dev.tend.engine.inner.InnerRun;
+import dev.tend.engine.input.InputGuard;
 import dev.tend.host.Deployer;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -165,7 +166,7 @@ final class ApplyCommand {
         throws IOException, InvalidGraphException, InterruptedException;
   }
 
-  private Preparation preparation() throws Failure {
+  private Preparation preparation() throws Failure, InvalidGraphException, InterruptedException {
     if (stays || arguments.savedPlan().isEmpty()) {
       Input input = arguments.input();
       return (settings, observer) ->
@@ -189,7 +190,11 @@ final class ApplyCommand {
             flag.longName() + " cannot change a saved plan; leave it out, or plan again");
       }
     }
-    Value.Mapping plan = PlanFile.read(arguments.savedPlan().get());
+    Path file = arguments.savedPlan().get();
+    Value.Mapping plan =
+        new InputGuard(
+                Services.machine(), List.of(file.toString()), InputGuard.ONE_PASS, console::log)
+            .load(() -> PlanFile.read(file));
     return (settings, observer) -> {
       // The secrets are read again at once, perhaps through a deployed GAPI.
       DeployedPlugins.read(invocation);

@@ -1,6 +1,7 @@
 package dev.tend.cli;
 
 import dev.tend.api.Failure;
+import dev.tend.api.machine.Machine;
 import dev.tend.host.Features;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.FrameworkUtil;
@@ -15,6 +16,10 @@ final class Services {
     BundleContext context = FrameworkUtil.getBundle(Services.class).getBundleContext();
     find(context, Features.class, feature).start(feature);
     return find(context, type, feature);
+  }
+
+  static Machine machine() throws Failure {
+    return find(FrameworkUtil.getBundle(Services.class).getBundleContext(), Machine.class, "core");
   }
 
   /** Where several features offer one type, each names itself in the property "feature". */

@@ -11,6 +11,7 @@ import java.util.Optional;
  * @param converged a graph is loaded, and no check, action, retry or load is under way
  * @param error why the last load failed or the GAPI gave up
  * @param resources in an order that respects the edges
+ * @param waiting why a load is waiting, such as "/etc/site.yaml is being written"
  */
 public record Status(
     String gapi,
@@ -20,7 +21,21 @@ public record Status(
     List<Pause> pauses,
     List<Plugin> plugins,
     WorldState world,
-    Optional<Held> held) {
+    Optional<Held> held,
+    Optional<String> waiting) {
+  /** The state of a run in which no load is waiting. */
+  public Status(
+      String gapi,
+      boolean converged,
+      Optional<String> error,
+      List<Entry> resources,
+      List<Pause> pauses,
+      List<Plugin> plugins,
+      WorldState world,
+      Optional<Held> held) {
+    this(gapi, converged, error, resources, pauses, plugins, world, held, Optional.empty());
+  }
+
   /**
    * Removals that are not being made.
    *

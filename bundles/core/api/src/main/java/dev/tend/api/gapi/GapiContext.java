@@ -1,5 +1,6 @@
 package dev.tend.api.gapi;
 
+import dev.tend.api.Failure;
 import dev.tend.api.Log;
 import dev.tend.api.Signal;
 import dev.tend.api.Subscription;
@@ -53,10 +54,30 @@ public interface GapiContext {
    */
   Signal inputSignal();
 
-  /** Watches a path with the {@link #inputSignal}. Close the subscription with the source. */
+  /**
+   * Watches a path with the {@link #inputSignal}. Close the subscription with the source. With the
+   * scope {@code INPUT}, the file is {@linkplain #declareInput an input} of each load until then.
+   */
   default Subscription watch(Path path, PathWatches.Scope scope) throws IOException {
     return machine().pathWatches().watch(path.toAbsolutePath(), scope, inputSignal());
   }
+
+  /**
+   * Says that the load under way is about to read this file or folder, or to find it missing. If
+   * the file is being written, or changes before the load ends, the engine discards what {@link
+   * GraphSource#graph} gives or throws, and asks again. The first argument is always an input.
+   *
+   * @throws Failure if it is being written, or a stranger could have supplied it; do not read it
+   */
+  void declareInput(Path path) throws Failure;
+
+  /**
+   * {@linkplain #declareInput Declares} a file, and reads the very one that was examined.
+   *
+   * @throws java.nio.file.FileSystemException if it is missing, or not a regular file
+   * @throws Failure for any other cause, such as a size over the limit
+   */
+  byte[] readInput(Path file, int mostBytes) throws IOException;
 
   Machine machine();
 

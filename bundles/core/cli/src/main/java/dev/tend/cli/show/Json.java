@@ -191,6 +191,7 @@ public final class Json {
             "converged", status.converged(),
             "healthy", overview.healthy(),
             "error", status.error(),
+            "waiting", status.waiting(),
             "resources", status.resources().stream().map(Json::standing).toList(),
             "hosts", HostPages.objects(overview.hosts()),
             "web", overview.page(),

@@ -39,6 +39,7 @@ public final class StatusPages {
     status.pauses().forEach(pause -> lines.add(of(pause)));
     status.held().ifPresent(held -> lines.addAll(of(held)));
     lines.addAll(of(status.world()));
+    status.waiting().ifPresent(why -> lines.add("waiting to load the graph: " + why));
     status.error().orElse("").lines().forEach(line -> lines.add("error: " + line));
     overview.hosts().forEach(host -> lines.add(HostPages.line(host)));
     overview.page().filter(_ -> whole).ifPresent(url -> lines.add("web: " + url));

@@ -3,6 +3,7 @@ package dev.tend.engine.run;
 import dev.tend.api.Failure;
 import dev.tend.api.Log;
 import dev.tend.api.Signal;
+import dev.tend.api.Subscription;
 import dev.tend.api.gapi.Gapi;
 import dev.tend.api.gapi.GapiContext;
 import dev.tend.api.gapi.GraphSource;
@@ -10,6 +11,7 @@ import dev.tend.api.graph.Graph;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.api.machine.Machine;
+import dev.tend.api.machine.PathWatches;
 import dev.tend.api.world.World;
 import dev.tend.engine.Input;
 import dev.tend.engine.bind.Secrets;
@@ -18,21 +20,27 @@ import dev.tend.engine.compile.Compiler;
 import dev.tend.engine.compile.Offers;
 import dev.tend.engine.compile.Places;
 import dev.tend.engine.compile.Purpose;
+import dev.tend.engine.input.InputGuard;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** An open GAPI: waits for its signals, and reads its graphs. Whatever it throws is a problem. */
 final class Feed implements GapiContext, AutoCloseable {
+  /** Most writers close their file well within this time, and the load then starts at that. */
+  private static final long SAVE_MILLIS = 100;
+
   private final Catalog catalog;
   private final Machine machine;
   private final WorldView world;
   private final Log log;
   private final Warnings warnings;
+  private final InputGuard guard;
   private final boolean watching;
   private final boolean noop;
   private volatile Input input;
@@ -43,6 +51,7 @@ final class Feed implements GapiContext, AutoCloseable {
   private volatile boolean onlyExamined;
   private boolean ready;
   private boolean signalled;
+  private boolean writeBegan;
   private boolean poked;
   private boolean firstIsPoke;
   private boolean ended;
@@ -64,6 +73,22 @@ final class Feed implements GapiContext, AutoCloseable {
     this.noop = noop;
     this.warnings = warnings;
     log = new ObservedLog(warnings.observer, "", Secrets.NONE);
+    guard =
+        new InputGuard(
+            machine,
+            input.arguments(),
+            watching ? Optional.empty() : InputGuard.ONE_PASS,
+            log::info);
+  }
+
+  /** Why the load under way is waiting, if it is. */
+  Optional<String> waitingFor() {
+    return guard.waitingFor();
+  }
+
+  /** The files and folders that the last load was made from, as absolute paths. */
+  Set<Path> inputs() {
+    return guard.inputs();
   }
 
   /** Once it is open, this names the GAPI. */
@@ -156,8 +181,12 @@ final class Feed implements GapiContext, AutoCloseable {
     // One edit often reaches several watches, and the last load may have seen all of it.
     boolean mayBeAnEcho = signalled && ready;
     while (!signalled && !(poked && ready) && fatal == null && !ended) {
-      wait();
+      // The load that follows a slow writer's first write waits for it, and says so.
+      boolean writing = writeBegan;
+      wait(writing ? SAVE_MILLIS : 0);
+      poked |= writing;
     }
+    writeBegan = false;
     if (ended) {
       throw new InterruptedException();
     }
@@ -173,7 +202,8 @@ final class Feed implements GapiContext, AutoCloseable {
 
   Graph read(Purpose purpose) throws InvalidGraphException, InterruptedException {
     try {
-      Graph graph = Objects.requireNonNull(source).graph();
+      GraphSource open = Objects.requireNonNull(source);
+      Graph graph = fixed == null ? guard.load(open::graph) : fixed;
       return SecretFields.markIn(Objects.requireNonNull(graph, "graph returned null"), catalog);
     } catch (InvalidGraphException e) {
       throw Compiler.complete(e, catalog, purpose);
@@ -277,7 +307,30 @@ final class Feed implements GapiContext, AutoCloseable {
   @Override
   public synchronized void signal() {
     signalled = true;
+    guard.signal();
     notifyAll();
+  }
+
+  private synchronized void noteWrite() {
+    if (ready && !writeBegan) {
+      writeBegan = true;
+      notifyAll();
+    }
+  }
+
+  @Override
+  public Subscription watch(Path path, PathWatches.Scope scope) throws IOException {
+    return guard.watch(path, scope, inputSignal());
+  }
+
+  @Override
+  public void declareInput(Path path) throws Failure {
+    guard.declare(path);
+  }
+
+  @Override
+  public byte[] readInput(Path file, int mostBytes) throws IOException {
+    return guard.read(file, mostBytes);
   }
 
   @Override
@@ -286,6 +339,11 @@ final class Feed implements GapiContext, AutoCloseable {
       @Override
       public void changed() {
         signal();
+      }
+
+      @Override
+      public void writing() {
+        noteWrite();
       }
 
       @Override

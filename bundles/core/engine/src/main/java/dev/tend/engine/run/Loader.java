@@ -12,6 +12,7 @@ import dev.tend.engine.compile.Patch;
 import dev.tend.engine.schedule.Scheduler;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
@@ -81,6 +82,15 @@ final class Loader {
 
   Input input() {
     return active.feed.input();
+  }
+
+  /** Why the next graph is not being loaded yet, if a writer keeps it waiting. */
+  Optional<String> waitingFor() {
+    Trial open = trial;
+    return active
+        .feed
+        .waitingFor()
+        .or(() -> open == null ? Optional.empty() : open.follower.feed.waitingFor());
   }
 
   void readAgain(Runnable then) {

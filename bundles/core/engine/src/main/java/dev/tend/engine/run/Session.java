@@ -232,7 +232,8 @@ final class Session implements InnerRun, Loader.Listener {
             skipped,
             namesOf(scheduler.heldLocks()),
             namesOf(scheduler.awaitedLocks())),
-        removals.held());
+        removals.held(),
+        loader.waitingFor());
   }
 
   private static List<String> namesOf(List<Lock> locks) {

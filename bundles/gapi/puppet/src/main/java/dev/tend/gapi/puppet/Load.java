@@ -15,13 +15,11 @@ import dev.tend.gapi.puppet.translate.ModuleFiles;
 import dev.tend.gapi.puppet.translate.Surroundings;
 import dev.tend.gapi.puppet.translate.Translation;
 import dev.tend.gapi.puppet.weave.Weave;
-import dev.tend.parts.disk.Streams;
 import dev.tend.service.puppet.Json;
 import dev.tend.service.puppet.PuppetProcess;
 import dev.tend.service.puppet.PuppetProgram;
 import dev.tend.service.puppet.Reply;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -106,13 +104,9 @@ final class Load implements AutoCloseable {
     }
   }
 
-  private static Json readSaved(Path path) throws IOException {
-    try (InputStream stream = Streams.open(path)) {
-      byte[] bytes = stream.readNBytes(LARGEST_CATALOG + 1);
-      if (bytes.length > LARGEST_CATALOG) {
-        throw new Failure("it is larger than 256 MiB");
-      }
-      return Json.parse(bytes);
+  private Json readSaved(Path path) throws IOException {
+    try {
+      return Json.parse(triggers.read(path, LARGEST_CATALOG));
     } catch (IOException e) {
       throw new Failure(
           e.getMessage()

@@ -14,7 +14,7 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Asks for a new compile when an input changes, and when the run interval is over. */
+/** Declares the inputs, and asks for a new compile when one changes or the run interval is over. */
 final class Triggers implements AutoCloseable {
   /** Puppet's own default, in seconds. */
   static final int USUAL_INTERVAL = 1800;
@@ -40,6 +40,11 @@ final class Triggers implements AutoCloseable {
 
   void file(Path path) throws IOException {
     watch(new Input(path, PathWatches.Scope.INPUT));
+    context.declareInput(path);
+  }
+
+  byte[] read(Path file, int mostBytes) throws IOException {
+    return context.readInput(file, mostBytes);
   }
 
   /** With the dot, a link at the end of the path is followed. */
@@ -47,6 +52,7 @@ final class Triggers implements AutoCloseable {
     // A datadir that starts with a fact leaves nothing to go by.
     if (path.getNameCount() > 0) {
       watch(new Input(path.resolve("."), PathWatches.Scope.TREE));
+      CompileInputs.declareAllIn(path, context);
     }
   }
 

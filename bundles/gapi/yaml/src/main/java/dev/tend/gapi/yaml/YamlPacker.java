@@ -31,16 +31,7 @@ final class YamlPacker implements Portable.Packer {
   }
 
   @Override
-  public Portable.Parcel pack() throws InvalidGraphException, InterruptedException {
-    Portable.Parcel parcel = read();
-    if (inputs.mayBeMidSave()) {
-      Thread.sleep(Inputs.SAVE_MILLIS);
-      parcel = read();
-    }
-    return parcel;
-  }
-
-  private Portable.Parcel read() throws InvalidGraphException {
+  public Portable.Parcel pack() throws InvalidGraphException {
     inputs.beginLoad();
     inputs.watch(arguments.graph());
     Arguments near = arguments.pinned().relative();

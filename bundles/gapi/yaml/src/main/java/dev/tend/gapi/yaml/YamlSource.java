@@ -21,12 +21,7 @@ final class YamlSource implements GraphSource {
 
   @Override
   public Graph graph() throws InvalidGraphException, InterruptedException {
-    Load load = load();
-    if (inputs.mayBeMidSave()) {
-      Thread.sleep(Inputs.SAVE_MILLIS);
-      load = load();
-    }
-    Graph graph = load.graph();
+    Graph graph = load().graph();
     // A failed load may stop short of files that it needs, so only a good one ends watches.
     inputs.dropUnused();
     return graph;

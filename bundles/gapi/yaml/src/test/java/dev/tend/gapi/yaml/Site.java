@@ -125,6 +125,14 @@ abstract class Site implements GapiContext {
   }
 
   @Override
+  public void declareInput(Path path) {}
+
+  @Override
+  public byte[] readInput(Path file, int mostBytes) throws IOException {
+    return Files.readAllBytes(file);
+  }
+
+  @Override
   public Machine machine() {
     throw new AssertionError("this graph should not need the machine");
   }

@@ -13,13 +13,11 @@ import dev.tend.api.machine.PackageLocks;
 import dev.tend.api.machine.PathWatches;
 import dev.tend.api.machine.Processes;
 import dev.tend.linux.LinuxMachine;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -111,22 +109,6 @@ class WatchTest extends Site implements Machine {
       assertThatThrownBy(source::graph).isInstanceOf(InvalidGraphException.class);
       signalsOn(() -> write("later.yaml", "vars: {}"));
       assertThat(source.graph().name()).isEqualTo("g");
-    }
-  }
-
-  @Test
-  void waitsForAFileThatAnEditorMovedAway() throws Exception {
-    Path graph = write(graphFile, "graph: g");
-    try (GraphSource source = new YamlGapi().open(this)) {
-      source.graph();
-      Path away = Files.move(graph, folder.resolve("g.yaml~"));
-      var reload = new FutureTask<>(source::graph);
-      Thread loader = Thread.ofPlatform().start(reload);
-      while (loader.isAlive() && loader.getState() != Thread.State.TIMED_WAITING) {
-        Thread.onSpinWait();
-      }
-      Files.move(away, graph);
-      assertThat(reload.get().name()).isEqualTo("g");
     }
   }
 }

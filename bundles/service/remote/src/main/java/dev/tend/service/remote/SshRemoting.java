@@ -64,7 +64,7 @@ public final class SshRemoting implements Remoting {
   @Override
   public Fleet gather(Rollout rollout, Console console)
       throws IOException, InvalidGraphException, InterruptedException {
-    List<Target> targets = Targets.of(rollout, yaml());
+    List<Target> targets = Targets.of(rollout, yaml(), machine, console::log);
     Path real = installation.toRealPath();
     Warehouse warehouse =
         new Warehouse(

@@ -1,6 +1,7 @@
 package dev.tend.gapi.yaml.input;
 
 import dev.tend.api.Bytes;
+import dev.tend.api.Failure;
 import dev.tend.api.gapi.GapiContext;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
@@ -15,26 +16,17 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** Every look at the disk that a load takes. Each path is watched before it is looked at. */
 public final class Inputs implements AutoCloseable {
-  /** Editors save by moving a file away or emptying it, and have it back well within this time. */
-  public static final long SAVE_MILLIS = 150;
-
   private static final int LARGEST_FILE = 64 << 20;
 
+  private final GapiContext context;
   private final Watched files;
   private final Watched folders;
   private final WorldInputs world;
-  private Set<Path> readBefore = Set.of();
-  private Set<Path> read = new HashSet<>();
-  private Set<Path> emptyBefore = Set.of();
-  private Set<Path> empty = new HashSet<>();
-
   private final Map<Path, Bytes> packed = new HashMap<>();
   private final boolean foreign;
 
@@ -61,6 +53,7 @@ public final class Inputs implements AutoCloseable {
   }
 
   private Inputs(GapiContext context, boolean foreign) {
+    this.context = context;
     this.foreign = foreign;
     files = new Watched(context, Scope.INPUT);
     folders = new Watched(context, Scope.CHILDREN);
@@ -85,16 +78,6 @@ public final class Inputs implements AutoCloseable {
     folders.beginLoad();
     world.beginLoad();
     packed.clear();
-    readBefore = read;
-    read = new HashSet<>();
-    emptyBefore = empty;
-    empty = new HashSet<>();
-  }
-
-  /** Whether, since the load before this one, a file has gone or has turned up empty. */
-  public boolean mayBeMidSave() {
-    return !readBefore.isEmpty()
-        && !(read.containsAll(readBefore) && emptyBefore.containsAll(empty));
   }
 
   /** Ends the watches that this load did not need. */
@@ -112,7 +95,15 @@ public final class Inputs implements AutoCloseable {
   /** Whether a file is known not to be there. One that is merely unreadable is not missing. */
   public boolean isMissing(Path file) {
     files.add(file);
-    return isOutOfReach(file) || Files.notExists(file);
+    if (isOutOfReach(file)) {
+      return true;
+    }
+    try {
+      context.declareInput(file);
+      return Files.notExists(file);
+    } catch (Failure reportedWhenItIsRead) {
+      return false;
+    }
   }
 
   /** The files that a pattern matches, sorted. A relative one starts at the place's folder. */
@@ -141,10 +132,13 @@ public final class Inputs implements AutoCloseable {
       throw new InvalidGraphException(place, file + " lies on the other host");
     }
     files.add(file);
-    byte[] bytes = read(file, place);
-    read.add(file);
-    if (bytes.length == 0) {
-      empty.add(file);
+    byte[] bytes;
+    try {
+      bytes = context.readInput(file, LARGEST_FILE);
+    } catch (Failure refused) {
+      throw new InvalidGraphException(place, refused.message());
+    } catch (IOException unreadable) {
+      throw new InvalidGraphException(place, "cannot read " + file + ": " + why(unreadable));
     }
     if (foreign) {
       packed.put(file, Bytes.copyOf(bytes));
@@ -152,7 +146,7 @@ public final class Inputs implements AutoCloseable {
     return bytes;
   }
 
-  /** Reads a file without watching it. */
+  /** Reads a file outside a load, for a caller that has checked it. */
   public static byte[] read(Path file, Place place) throws InvalidGraphException {
     byte[] bytes;
     try (InputStream stream = Streams.open(file)) {

@@ -2,20 +2,21 @@ package dev.tend.service.remote.cargo;
 
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
+import dev.tend.api.machine.Disk;
+import dev.tend.api.machine.Entry;
+import dev.tend.api.machine.Folder;
+import dev.tend.api.machine.Status;
+import dev.tend.engine.input.InputGuard;
+import dev.tend.parts.disk.Sources;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /** All that one child should have, and where the content comes from. */
 public final class Manifest {
@@ -75,40 +76,50 @@ public final class Manifest {
     put(new Item(place, Item.Type.KEPT, key));
   }
 
-  /** A link is followed only if it is the source itself. */
-  void addSource(Path source) throws Failure {
-    Deque<Path> ahead = new ArrayDeque<>(List.of(source));
-    while (!ahead.isEmpty()) {
-      Path path = ahead.pop();
-      try {
-        add(path, !path.equals(source) && Files.isSymbolicLink(path), ahead);
-      } catch (NoSuchFileException _) {
-        // The child says that it is missing.
-      } catch (IOException | UncheckedIOException e) {
-        // Were it left out, the host would delete its copy.
-        throw new Failure(
-            path + " cannot be read here; make it readable, or move it out of " + source);
-      }
-      if (items.size() > MOST_ITEMS) {
-        throw new Failure(
-            "with " + source + ", the graph names more than 500,000 files; send an archive");
+  /** A link is followed only if it is the source itself, and by the rules for a local source. */
+  void addSource(Path source, Disk disk, InputGuard guard) throws Failure {
+    try (Entry top = disk.follow(source.toAbsolutePath()).orElse(null)) {
+      // The child says that it is missing.
+      if (top != null) {
+        add(source, source, top, disk, guard);
       }
     }
   }
 
-  private void add(Path path, boolean link, Deque<Path> ahead) throws IOException {
-    if (link) {
-      put(new Item(placeOf(path), Item.Type.LINK, Files.readSymbolicLink(path).toString()));
-      return;
+  private void add(Path source, Path path, Entry entry, Disk disk, InputGuard guard)
+      throws Failure {
+    Status status = entry.status();
+    if (items.size() > MOST_ITEMS) {
+      throw new Failure(
+          "with " + source + ", the graph names more than 500,000 files; send an archive");
     }
-    int mode = (Integer) Files.getAttribute(path, "unix:mode") & 07777;
-    if (Files.isDirectory(path)) {
-      try (Stream<Path> children = Files.list(path)) {
-        children.forEach(ahead::push);
+    if (entry instanceof Folder folder) {
+      put(new Item(placeOf(path), Item.Type.FOLDER, Integer.toOctalString(status.mode() | 0700)));
+      for (String name : folder.names()) {
+        try (Entry child = folder.find(name).orElse(null)) {
+          if (child != null && !Sources.isEditorsSwapFile(child, disk)) {
+            add(source, path.resolve(name), child, disk, guard);
+          }
+        } catch (InvalidPathException notUtf8) {
+          throw unreadable(path + "/" + name, source);
+        }
       }
-      put(new Item(placeOf(path), Item.Type.FOLDER, Integer.toOctalString(mode | 0700)));
-    } else if (Files.isRegularFile(path)) {
-      addKept(placeOf(path), path, mode);
+    } else if (status.type() == Status.Type.LINK) {
+      put(new Item(placeOf(path), Item.Type.LINK, entry.target()));
+    } else if (status.type() == Status.Type.FILE) {
+      Sources.requireGenuine(entry);
+      guard.declareCopied(path, entry);
+      try {
+        addKept(placeOf(path), path, status.mode());
+      } catch (IOException e) {
+        throw unreadable(path.toString(), source);
+      }
     }
+  }
+
+  /** If it were left out, the host would delete its copy. */
+  private static Failure unreadable(String path, Path source) {
+    return new Failure(
+        path + " cannot be read here; make it readable, or move it out of " + source);
   }
 }

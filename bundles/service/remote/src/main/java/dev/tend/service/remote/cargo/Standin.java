@@ -7,9 +7,12 @@ import dev.tend.api.gapi.GapiContext;
 import dev.tend.api.machine.Machine;
 import dev.tend.api.world.World;
 import dev.tend.engine.inner.InnerControl;
+import dev.tend.engine.input.InputGuard;
+import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Semaphore;
@@ -23,6 +26,7 @@ public record Standin(
     Machine machine,
     InnerControl own,
     boolean worldIsShared,
+    InputGuard guard,
     Semaphore signals,
     Consumer<String> warnings)
     implements GapiContext {
@@ -39,7 +43,18 @@ public record Standin(
 
   @Override
   public void signal() {
+    guard.signal();
     signals.release();
+  }
+
+  @Override
+  public void declareInput(Path path) throws Failure {
+    guard.declare(path);
+  }
+
+  @Override
+  public byte[] readInput(Path file, int mostBytes) throws IOException {
+    return guard.read(file, mostBytes);
   }
 
   @Override

@@ -49,14 +49,21 @@ public final class Stocktaker implements AutoCloseable {
     packer = warehouse.gapi().packer(context, facts);
   }
 
+  /** Waits until none of the files is being written. */
   Manifest take() throws IOException, InvalidGraphException, InterruptedException {
-    Portable.Parcel packed = parcel;
-    if (packed == null && stays) {
+    if (watches.isEmpty() && stays) {
       watches.add(context.watch(warehouse.deployFolder(), PathWatches.Scope.TREE));
     }
+    Manifest manifest = context.guard().load(this::gather);
+    before = manifest.items;
+    return manifest;
+  }
+
+  private Manifest gather() throws IOException, InvalidGraphException, InterruptedException {
+    Portable.Parcel packed = parcel;
     Manifest manifest = new Manifest(warehouse.digests());
     addPlugins(manifest);
-    if (packed == null || context.watching()) {
+    if (packed == null || before.isEmpty() || context.watching()) {
       packed = packer.pack();
       parcel = packed;
     }
@@ -66,14 +73,13 @@ public final class Stocktaker implements AutoCloseable {
       }
     }
     for (Path source : sources) {
-      manifest.addSource(source);
+      manifest.addSource(source, context.machine().disk(), context.guard());
     }
     for (Map.Entry<Path, Bytes> file : packed.files().entrySet()) {
       manifest.addPrivate(Manifest.placeOf(file.getKey()), file.getValue());
     }
     manifest.put(new Item(Manifest.GRAPH, Item.Type.LINK, Manifest.placeOf(packed.folder())));
     addCredentials(manifest);
-    before = manifest.items;
     return manifest;
   }
 

@@ -5,6 +5,7 @@ import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.cli.show.Console.Tone;
 import dev.tend.cli.show.HostStatus;
 import dev.tend.cli.show.Line;
+import dev.tend.engine.input.InputGuard;
 import dev.tend.service.remote.cargo.Shipper;
 import dev.tend.service.remote.cargo.Standin;
 import dev.tend.service.remote.cargo.Stocktaker;
@@ -152,6 +153,11 @@ final class Conversation implements AutoCloseable {
         home.warehouse.machine(),
         home.awaitControl(),
         !home.door.world().isLocal(),
+        new InputGuard(
+            home.warehouse.machine(),
+            orders.forPacker(),
+            home.stays() ? Optional.empty() : InputGuard.ONE_PASS,
+            text -> logbook.log(Tone.WARNING, text)),
         signals,
         text -> logbook.log(Tone.WARNING, "warning: " + text));
   }

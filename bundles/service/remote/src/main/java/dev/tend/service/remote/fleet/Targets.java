@@ -5,8 +5,10 @@ import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Spelling;
 import dev.tend.api.graph.Value;
+import dev.tend.api.machine.Machine;
 import dev.tend.api.travel.Portable;
 import dev.tend.cli.fleet.Rollout;
+import dev.tend.engine.input.InputGuard;
 import dev.tend.service.remote.ssh.Target;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,21 +18,25 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /** Finds the hosts of a rollout in its graphs. */
 public final class Targets {
   private Targets() {}
 
-  public static List<Target> of(Rollout rollout, Portable gapi)
-      throws InvalidGraphException, Failure {
+  public static List<Target> of(
+      Rollout rollout, Portable gapi, Machine machine, Consumer<String> log)
+      throws InvalidGraphException, Failure, InterruptedException {
     Map<String, Place> named = new HashMap<>();
     List<Target> targets = new ArrayList<>();
     for (Path graph : rollout.graphs()) {
       if (graph.toString().endsWith(".pp") || graph.toString().endsWith(".plan")) {
         throw new Failure("--remote takes a YAML or JSON graph, which " + graph + " is not");
       }
-      for (Value.Text url : gapi.destinationsOf(graph)) {
+      InputGuard guard =
+          new InputGuard(machine, List.of(graph.toString()), InputGuard.ONE_PASS, log);
+      for (Value.Text url : guard.load(() -> gapi.destinationsOf(graph))) {
         Target target = Target.parse(url, graph);
         Place earlier = named.putIfAbsent(target.name().toLowerCase(Locale.ROOT), url.place());
         if (earlier != null) {

@@ -1,28 +1,41 @@
 package dev.tend.service.remote.cargo;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tend.api.Bytes;
+import dev.tend.engine.input.InputGuard;
+import dev.tend.linux.LinuxMachine;
 import dev.tend.parts.disk.Trees;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class DepotTest {
+  @AutoClose private final LinuxMachine machine = new LinuxMachine();
   @TempDir Path folder;
+
+  private Manifest survey() throws IOException {
+    Manifest manifest = new Manifest(new Digests());
+    InputGuard guard = new InputGuard(machine, List.of(), Optional.empty(), _ -> {});
+    manifest.addSource(folder.resolve("tree"), machine.disk(), guard);
+    return manifest;
+  }
 
   /** Gives the number of contents that had to be sent. */
   private int mirror(Depot depot) throws IOException {
-    Manifest manifest = new Manifest(new Digests());
-    manifest.addSource(folder.resolve("tree"));
+    Manifest manifest = survey();
     for (int sent = 0; ; ) {
       for (Item item : manifest.items.values()) {
         depot.note(item.frame());
@@ -110,5 +123,18 @@ class DepotTest {
     Files.writeString(copyIn("second").resolve("a"), "damaged");
     assertThat(mirror(depot("third"))).isEqualTo(1);
     assertThat(describe(copyIn("third"))).isEqualTo(describe(tree));
+  }
+
+  @Test
+  void aSourceThatIsBeingWrittenIsNotSentButAnEditorsSwapFileHoldsUpNothing() throws IOException {
+    Path tree = Files.createDirectory(folder.resolve("tree"));
+    try (OutputStream _ = Files.newOutputStream(tree.resolve(".a.swp"))) {
+      try (OutputStream _ = Files.newOutputStream(tree.resolve("a"))) {
+        assertThatThrownBy(this::survey).hasMessageContaining("tree/a is being written");
+      }
+      assertThat(survey().items)
+          .containsKey(Manifest.placeOf(tree.resolve("a")))
+          .doesNotContainKey(Manifest.placeOf(tree.resolve(".a.swp")));
+    }
   }
 }
