@@ -66,7 +66,7 @@ final class Hosted implements AutoCloseable {
     exam.offer(InnerControl.class, run.control());
     exam.offer(
         Overview.Source.class,
-        () -> new Overview(run.control().status(), List.of(), Optional.empty()));
+        () -> new Overview(run.control().status(), List.of(), Optional.empty(), 0));
     exam.service(Features.class).start("shell");
     return exam.service(Interpreter.class);
   }

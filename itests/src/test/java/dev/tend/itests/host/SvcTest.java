@@ -45,6 +45,30 @@ class SvcTest {
     assertThat(site.shell(ask)).isEqualTo("inactive masked");
   }
 
+  @Test
+  void aReloadThatFailsIsTriedOnceAndShownAsFailed() throws IOException {
+    unit("stubborn", SLEEPS, "ExecReload=sh -c 'echo reload >>$DIR/log; false'");
+    site.shell("systemctl start stubborn");
+    site.resources(
+        """
+        file: [{name: $DIR/conf, content: new, notify: "svc[stubborn]"}]
+        svc: [{name: stubborn, state: running}]
+        """);
+    Tend tend = site.run();
+
+    assertThat(
+            site.tend("wait", "--json")
+                .finish()
+                .failed()
+                .resource("svc[stubborn]")
+                .required("state")
+                .asString())
+        .isEqualTo("failed");
+    assertThat(tend.log()).contains("stubborn.service did not reload");
+    // "tend wait" loads the graph again, and that gives each failed resource one more try.
+    assertThat(site.lines("log")).hasSizeBetween(1, 2);
+  }
+
   private void graphOfWeb(String version, String config) throws IOException {
     site.resources(
         """

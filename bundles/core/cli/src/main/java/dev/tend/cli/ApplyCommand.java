@@ -49,6 +49,7 @@ final class ApplyCommand {
   private final boolean own;
 
   private final Chorus chorus = new Chorus();
+  private volatile boolean signalled;
 
   ApplyCommand(Invocation invocation) {
     this.invocation = invocation;
@@ -63,6 +64,7 @@ final class ApplyCommand {
   int run() throws IOException, InvalidGraphException, InterruptedException {
     RemoteFlags.requireRemoteFor(arguments);
     Preparation preparation = preparation();
+    console.writeInBackground(() -> signalled, stays);
     String layout = arguments.choice(Flag.GRAPHVIZ_FILTER, LAYOUTS);
     Pictures pictures = new Pictures(arguments.path(Flag.GRAPHVIZ), layout, console);
     boolean verbose = arguments.has(Flag.VERBOSE);
@@ -83,11 +85,16 @@ final class ApplyCommand {
         exhibits.open(run.control(), () -> hostsOf(fleet), chorus);
       }
       Stopper stopper = new Stopper(run, console);
-      invocation.signals().listen(stopper);
+      invocation
+          .signals()
+          .listen(sort -> {
+            signalled = true;
+            stopper.accept(sort);
+          });
       Status status = execute(run, prefix.path(), fleet, exhibits);
       pictures.finish();
       conclude(narrator, status, hostsOf(fleet));
-      boolean excused = stays && stopper.wasSignalled() && invocation.tether().isEmpty();
+      boolean excused = stays && signalled && invocation.tether().isEmpty();
       return excused ? 0 : ExitStatus.of(arguments, status, hostsOf(fleet));
     }
   }
@@ -135,7 +142,8 @@ final class ApplyCommand {
       throws Failure, InvalidGraphException, InterruptedException {
     Deployer.Use use = stays ? Deployer.Use.FOLLOW : plans ? Deployer.Use.READ : Deployer.Use.KEEP;
     Optional<String> page = exhibits == null ? Optional.empty() : exhibits.page();
-    try (Subscription _ =
+    try (Subscription _ = stays ? HeapTrimmer.start() : null;
+        Subscription _ =
             stays ? Reception.open(invocation, run.control(), prefix, fleet, page) : null;
         Subscription _ =
             arguments.savedPlan().isPresent()

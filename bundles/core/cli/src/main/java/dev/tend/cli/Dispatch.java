@@ -24,8 +24,10 @@ final class Dispatch {
   static int run(List<String> words, Performer performer) {
     Console console = Console.ofThisProcess();
     int status = run(words, performer, console);
+    console.flush();
     if (console.lostResults()) {
       console.error("tend: standard output could not be written");
+      console.flush();
       return status == 0 ? 1 : status;
     }
     return status;

@@ -39,6 +39,7 @@ final class Reception implements Answers, Overview.Source, Subscription {
   private final BundleContext context = FrameworkUtil.getBundle(Reception.class).getBundleContext();
   private final InnerControl control;
   private final Deployer deployer;
+  private final Console console;
   private final ServiceRegistration<?> service;
   private final ServiceRegistration<Overview.Source> overviews;
   private final ServiceRegistration<LedgerPages> pages;
@@ -55,6 +56,7 @@ final class Reception implements Answers, Overview.Source, Subscription {
       Optional<String> page) {
     this.fleet = fleet;
     this.page = page;
+    console = invocation.console();
     this.control = control;
     pages =
         context.registerService(
@@ -76,12 +78,12 @@ final class Reception implements Answers, Overview.Source, Subscription {
       Optional<String> page) {
     Reception reception = new Reception(invocation, control, prefix, fleet, page);
     reception.lifeline.hold();
-    reception.listen(prefix, invocation.console());
+    reception.listen(prefix);
     return reception;
   }
 
   /** A full disk, say, is no reason to leave the machine unrepaired. */
-  private void listen(Path prefix, Console console) {
+  private void listen(Path prefix) {
     try {
       socket = ControlSocket.open(prefix, this);
     } catch (IOException e) {
@@ -97,7 +99,8 @@ final class Reception implements Answers, Overview.Source, Subscription {
   }
 
   private Overview overview(Status status) {
-    return new Overview(status, fleet == null ? List.of() : fleet.hosts(), page);
+    return new Overview(
+        status, fleet == null ? List.of() : fleet.hosts(), page, console.droppedLines());
   }
 
   @Override

@@ -22,10 +22,6 @@ final class Stopper implements Consumer<StopSignals.Sort> {
     this.console = console;
   }
 
-  synchronized boolean wasSignalled() {
-    return steps > 0;
-  }
-
   @Override
   public synchronized void accept(StopSignals.Sort sort) {
     if (sort == StopSignals.Sort.TERMINATE && !advancing) {

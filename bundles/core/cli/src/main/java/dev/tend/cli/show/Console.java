@@ -16,6 +16,7 @@ import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Standard output for results, and standard error for logs and progress. For any thread. */
@@ -54,9 +55,12 @@ public final class Console {
   private final boolean colours = System.getenv().getOrDefault("NO_COLOR", "").isEmpty();
   private String progress = "";
   private boolean stamped;
-  private boolean lostResults;
+  private volatile boolean lostResults;
 
-  private boolean logsJson;
+  private volatile boolean logsJson;
+  private volatile @Nullable OutputQueue queue;
+  private BooleanSupplier stopping = () -> false;
+  private boolean stays;
   private final @Nullable Outlet outlet;
 
   private Console(@Nullable Outlet outlet) {
@@ -74,6 +78,46 @@ public final class Console {
   /** From now on, each line of standard error is an object. */
   public synchronized void logAsJson() {
     logsJson = true;
+  }
+
+  /**
+   * From now on no call waits for a reader, until {@link #flush}.
+   *
+   * @param stopping whether the user has asked Tend to end
+   * @param stays whether this is a {@code run}: its log does not delay the exit, and a signal never
+   *     makes it fail
+   */
+  public synchronized void writeInBackground(BooleanSupplier stopping, boolean stays) {
+    if (outlet == null) {
+      this.stopping = stopping;
+      this.stays = stays;
+      queue = OutputQueue.start(this::writeResult, this::writeLog, this::noticeOfDrops);
+    }
+  }
+
+  private byte[] noticeOfDrops(long lines) {
+    String text = "warning: " + StatusPages.ofDroppedLines(lines);
+    Line line = new Line(Line.Use.LOG, Tone.WARNING, "", "", text);
+    return ((logsJson ? asJson(line) : text) + "\n").getBytes(UTF_8);
+  }
+
+  /** How many lines of the log were dropped because nobody read them. */
+  public long droppedLines() {
+    OutputQueue background = queue;
+    return background == null ? 0 : background.droppedLines();
+  }
+
+  /** Waits for what is written in the background. Call it before the process exits. */
+  public void flush() {
+    OutputQueue background = queue;
+    try {
+      if (background != null && !background.flush(stopping, !stays) && !stays) {
+        lostResults = true;
+      }
+    } catch (InterruptedException e) {
+      lostResults = true;
+      Thread.currentThread().interrupt();
+    }
   }
 
   private static boolean isTerminal(int descriptor) {
@@ -123,7 +167,7 @@ public final class Console {
   }
 
   /** Whether a result could not be written, for another reason than a reader that had enough. */
-  public synchronized boolean lostResults() {
+  public boolean lostResults() {
     return lostResults;
   }
 
@@ -140,12 +184,23 @@ public final class Console {
     if (!progress.isEmpty()) {
       toErr(ERASE_LINE);
     }
+    OutputQueue background = queue;
+    if (background == null) {
+      writeResult(bytes);
+    } else {
+      background.result(bytes);
+    }
+    toErr(progress);
+  }
+
+  private void writeResult(byte[] bytes) {
     try {
       out.write(bytes);
     } catch (IOException e) {
-      lostResults |= !String.valueOf(e.getMessage()).contains("Broken pipe");
+      if (!String.valueOf(e.getMessage()).contains("Broken pipe")) {
+        lostResults = true;
+      }
     }
-    toErr(progress);
   }
 
   void result(Tone tone, String line) {
@@ -238,10 +293,20 @@ public final class Console {
   }
 
   private void toErr(String text) {
+    if (text.isEmpty()) {
+      return;
+    }
+    OutputQueue background = queue;
+    if (background == null) {
+      writeLog(text.getBytes(UTF_8));
+    } else {
+      background.log(text.getBytes(UTF_8));
+    }
+  }
+
+  private void writeLog(byte[] bytes) {
     try {
-      if (!text.isEmpty()) {
-        err.write(text.getBytes(UTF_8));
-      }
+      err.write(bytes);
     } catch (IOException _) {
       // Nobody is left to tell, and the machine must go on being repaired.
     }

@@ -9,8 +9,10 @@ import java.util.Optional;
  * All that {@code tend status} tells.
  *
  * @param page the URL of the live page, with its token
+ * @param droppedLogLines how many lines were lost because nobody read the log
  */
-public record Overview(Status status, List<HostStatus> hosts, Optional<String> page) {
+public record Overview(
+    Status status, List<HostStatus> hosts, Optional<String> page, long droppedLogLines) {
   /** A running Tend. */
   public interface Source {
     Overview status() throws Failure, InterruptedException;

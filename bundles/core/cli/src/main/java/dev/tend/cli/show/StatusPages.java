@@ -42,9 +42,16 @@ public final class StatusPages {
     status.waiting().ifPresent(why -> lines.add("waiting to load the graph: " + why));
     status.error().orElse("").lines().forEach(line -> lines.add("error: " + line));
     overview.hosts().forEach(host -> lines.add(HostPages.line(host)));
+    if (overview.droppedLogLines() > 0) {
+      lines.add("log: " + ofDroppedLines(overview.droppedLogLines()));
+    }
     overview.page().filter(_ -> whole).ifPresent(url -> lines.add("web: " + url));
     lines.add(summary(overview));
     return page(lines);
+  }
+
+  static String ofDroppedLines(long count) {
+    return count + " lines were dropped, because nobody read Tend's standard error";
   }
 
   /** What there is to say of the World, which is nothing while all is well. */

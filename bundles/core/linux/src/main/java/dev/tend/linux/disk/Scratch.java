@@ -6,14 +6,16 @@ import java.nio.ByteOrder;
 import java.util.ArrayDeque;
 
 /**
- * Native memory for the arguments of one system call. Nobody parks while holding one, so the pool
- * grows to the number of carrier threads, not of virtual ones.
+ * Native memory for the arguments of one system call. Nobody parks while holding one, so as many
+ * are in use as there are carrier threads, not virtual ones. Those of a burst of carriers are not
+ * kept.
  */
 final class Scratch implements AutoCloseable {
   /** The size of the data area, which is also the kernel's limit for an extended attribute. */
   static final int DATA = 1 << 16;
 
   private static final int PATH_MAX = 4096;
+  private static final int MOST_POOLED = Math.max(16, Runtime.getRuntime().availableProcessors());
   private static final ArrayDeque<Scratch> POOL = new ArrayDeque<>();
 
   /** Starts with the data area. A buffer, because a segment links var handles on first use. */
@@ -62,7 +64,9 @@ final class Scratch implements AutoCloseable {
   public void close() {
     free = DATA;
     synchronized (POOL) {
-      POOL.push(this);
+      if (POOL.size() < MOST_POOLED) {
+        POOL.push(this);
+      }
     }
   }
 }

@@ -67,7 +67,7 @@ final class LivePage implements Exhibit {
   }
 
   private String view(Map<String, String> query) throws Failure, InterruptedException {
-    Overview overview = new Overview(control.status(), hosts.get(), Optional.empty());
+    Overview overview = new Overview(control.status(), hosts.get(), Optional.empty(), 0);
     Status status = overview.status();
     Optional<Outline> graph =
         status.resources().isEmpty() ? Optional.empty() : Optional.of(control.graph());
