@@ -17,7 +17,7 @@ import java.util.Optional;
     "Keeps the entries of a tar or zip file unpacked in a folder, and leaves other files there alone.")
 public record ArchiveSpec(
     @Doc("The folder to unpack into. It is made if its parent exists.") @DefaultsToName Path path,
-    @Doc("A zip file, or a tar file: plain, gzip, bzip2 or xz. Its content tells which.")
+    @Doc("A zip file, or a tar file: plain, gzip, bzip2, xz or zstd. Its content tells which.")
         @NextToGraph
         Path source,
     @Doc("sha256:HEX or sha512:HEX. A source with other content is refused.")

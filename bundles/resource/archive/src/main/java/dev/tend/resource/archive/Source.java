@@ -1,5 +1,6 @@
 package dev.tend.resource.archive;
 
+import java.util.Map;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tend.api.Failure;
@@ -34,6 +35,17 @@ record Source(Path path, Checksum checksum) {
   private static final int TAR_BLOCK = 512;
   private static final int LONGEST_LINK = 4096;
 
+  /** The first bytes of formats that are not read, so that a sound file is not called damaged. */
+  private static final Map<String, String> OTHER_FORMATS =
+      Map.of(
+          "04224d18", "lz4",
+          "4c5a495001", "lzip",
+          "5d000080", "lzma",
+          "894c5a4f", "lzop",
+          "1f9d", "compress",
+          "377abcaf271c", "7z",
+          "526172211a07", "rar");
+
   /** Headers are held in memory, so they need a tighter limit than content. */
   private static final long BETWEEN_MEMBERS = 16 << 20;
 
@@ -64,13 +76,27 @@ record Source(Path path, Checksum checksum) {
     }
   }
 
-  private static InputStream decompressed(InputStream in, String magic) throws IOException {
+  private InputStream decompressed(InputStream in, String magic) throws IOException {
     if (magic.startsWith("1f8b")) {
       return new GZIPInputStream(in, BUFFER);
     } else if (magic.matches("425a683[1-9]3141")) {
       return new BZip2CompressorInputStream(in, true);
+    } else if (magic.matches("(28b52ffd|5.2a4d18).*")) {
+      // The second is a frame to skip, with which pzstd begins.
+      return new ZstdInputStream(in);
+    }
+    for (Map.Entry<String, String> format : OTHER_FORMATS.entrySet()) {
+      if (magic.startsWith(format.getKey())) {
+        throw unsupported(format.getValue());
+      }
     }
     return magic.equals("fd377a585a00") ? new XZInputStream(in, XZ_MEMORY_KIB) : in;
+  }
+
+  private Failure unsupported(String format) {
+    return new Failure(
+        "%s is packed with %s, which is not supported; use zip, or tar with gzip, bzip2, xz or zstd"
+            .formatted(path, format));
   }
 
   private static void readTar(InputStream plain, Member.Visitor visitor)
@@ -117,7 +143,7 @@ record Source(Path path, Checksum checksum) {
     };
   }
 
-  private static void readZip(FileChannel channel, Member.Visitor visitor)
+  private void readZip(FileChannel channel, Member.Visitor visitor)
       throws IOException, InterruptedException {
     try (ZipFile zip =
         ZipFile.builder().setSeekableByteChannel(channel).setCharset(Names.RAW).get()) {
@@ -125,7 +151,10 @@ record Source(Path path, Checksum checksum) {
       for (ZipArchiveEntry entry : Collections.list(zip.getEntries())) {
         // The library would reach for a decoder that is not here.
         if (entry.getMethod() > 12) {
-          throw new IOException(entry.getName() + " is packed by a method that Tend lacks");
+          throw unsupported("zip's method " + entry.getMethod());
+        }
+        if (entry.getGeneralPurposeBit().usesEncryption()) {
+          throw unsupported("a password");
         }
         try (CheckedInputStream in =
             new CheckedInputStream(zip.getInputStream(entry), new CRC32())) {

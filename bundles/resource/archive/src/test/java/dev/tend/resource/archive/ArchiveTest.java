@@ -1,5 +1,6 @@
 package dev.tend.resource.archive;
 
+import java.util.Base64;
 import static dev.tend.api.kind.Cause.EVENT;
 import static dev.tend.api.kind.Cause.START;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
@@ -61,6 +62,28 @@ class ArchiveTest {
     rig.apply(spec(1, false), START);
 
     assertThat(app.resolve("bin/run")).hasContent("code");
+  }
+
+  @Test
+  void unpacksZstdOfSeveralFramesAndNoticesDamage() throws Exception {
+    // Made by zstd from a tar file, in two frames, after a frame to skip.
+    byte[] packed = Base64.getDecoder().decode("UCpNGAEAAAAAKLUv/QRo1AEA4GJpZwAwNjQ0MjIyMzc2NDM3ACAwAHVzdGFyAHgLAPz9IJc5UCAP"
+ + "QAG4xDtheHEVXIALvMAA4PYEiAMAEHjEJOA0KLUv/QRoTAAACHgBAPz/ORACAgAQeGUAAAgAAgA8"
+ + "dn3pTckBELr0WJg=");
+    refuses(Arrays.copyOf(packed, packed.length - 3), "ends too soon");
+    byte[] damaged = packed.clone();
+    damaged[damaged.length - 1]++;
+    refuses(damaged, "checksum");
+
+    Files.write(source, packed);
+    rig.apply(spec(0, false), START);
+
+    assertThat(Files.readString(app.resolve("big"))).hasSize(600_000).matches("x+");
+  }
+
+  @Test
+  void aFormatThatIsNotReadIsNamedAndNotCalledDamaged() throws Exception {
+    refuses(compressed("lz4-framed", new Tar().file("a", "b").bytes()), "packed with lz4");
   }
 
   @Test

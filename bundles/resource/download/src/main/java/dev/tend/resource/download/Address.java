@@ -1,5 +1,9 @@
 package dev.tend.resource.download;
 
+import java.util.HexFormat;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URI;
@@ -23,9 +27,12 @@ record Address(URI uri) {
     }
   }
 
-  /** Where a redirect leads. */
+  /** Where a redirect leads. Each character of the header stands for one byte. */
   Optional<Address> resolve(String location) {
-    String reference = location.strip().replace(" ", "%20");
+    String reference = escape(location.strip().getBytes(ISO_8859_1));
+    if (reference.isEmpty()) {
+      return Optional.empty();
+    }
     try {
       // URI follows RFC 2396, which drops the last name of the path before a bare query.
       String whole = reference.startsWith("?") ? uri.getRawPath() + reference : reference;
@@ -60,12 +67,46 @@ record Address(URI uri) {
     return URI.create(this + (uri.getRawQuery() == null ? "" : "?" + uri.getRawQuery()));
   }
 
-  /** The user and password, as a header carries them. */
-  Optional<String> authorization() {
+  /** The path and query for the request line, in ASCII and without "." and "..", as curl sends them. */
+  String requestTarget() {
+    Deque<String> kept = new ArrayDeque<>();
+    String[] names = uri.getRawPath().split("/", -1);
+    for (int i = 1; i < names.length; i++) {
+      if (names[i].equals("..")) {
+        kept.pollLast();
+      }
+      if (!names[i].matches("\\.\\.?")) {
+        kept.add(names[i]);
+      } else if (i == names.length - 1) {
+        kept.add("");
+      }
+    }
+    String query = uri.getRawQuery() == null ? "" : "?" + uri.getRawQuery();
+    return escape(("/" + String.join("/", kept) + query).getBytes(UTF_8));
+  }
+
+  private static String escape(byte[] url) {
+    StringBuilder escaped = new StringBuilder();
+    for (byte next : url) {
+      if (next <= ' ' || "\"<>\\^`{|}\177".indexOf(next) >= 0) {
+        escaped.append('%').append(HexFormat.of().withUpperCase().toHexDigits(next));
+      } else {
+        escaped.append((char) next);
+      }
+    }
+    return escaped.toString();
+  }
+
+  /** The user and password, with a colon between them. */
+  Optional<String> login() {
     return Optional.ofNullable(uri.getRawUserInfo())
         .map(raw ->
-            URLDecoder.decode(raw.replace("+", "%2B") + (raw.contains(":") ? "" : ":"), UTF_8))
-        .map(plain -> "Basic " + Base64.getEncoder().encodeToString(plain.getBytes(UTF_8)));
+            URLDecoder.decode(raw.replace("+", "%2B") + (raw.contains(":") ? "" : ":"), UTF_8));
+  }
+
+  /** The user and password, as a header carries them. */
+  Optional<String> authorization() {
+    return login().map(plain -> "Basic " + Base64.getEncoder().encodeToString(plain.getBytes(UTF_8)));
   }
 
   @Override

@@ -38,13 +38,6 @@ public final class Download implements Resource<DownloadSpec> {
   private static final String ACCESS = "access";
   private static final String NONE = "none";
 
-  static {
-    // By default Java withholds the password in https_proxy from the proxy. It reads this once,
-    // when
-    // any class of its client is first used.
-    System.getProperties().putIfAbsent("jdk.http.auth.tunneling.disabledSchemes", "");
-  }
-
   private final Network network;
 
   public Download() {

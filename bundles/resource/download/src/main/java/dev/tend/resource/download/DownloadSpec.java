@@ -12,7 +12,6 @@ import dev.tend.api.machine.Accounts;
 import dev.tend.parts.Checksum;
 import dev.tend.parts.Ownership;
 import java.io.IOException;
-import java.net.http.HttpRequest;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
@@ -56,9 +55,9 @@ public record DownloadSpec(
       objections.reject("mode", "\"" + mode.get() + "\" is not a mode; write it in octal, as 0644");
     }
     headers.forEach((name, value) -> {
-      try {
-        var _ = HttpRequest.newBuilder().header(name, value.strip());
-      } catch (IllegalArgumentException refused) {
+      if (!name.matches("[\\w!#$%&'*+.^`|~-]+")
+          || name.matches("(?i)host|connection|content-length|transfer-encoding|expect|upgrade")
+          || !value.strip().matches("[\\t\\x20-\\x7e\\xa0-\\xff]*")) {
         objections.reject(
             "headers",
             "the header \"%s\" cannot be sent; use one line of Latin-1, and leave Host, Connection and Content-Length to Tend"

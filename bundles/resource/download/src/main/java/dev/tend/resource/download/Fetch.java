@@ -1,15 +1,25 @@
 package dev.tend.resource.download;
 
+import org.apache.hc.core5.http.MalformedChunkCodingException;
+import org.apache.hc.core5.http.NoHttpResponseException;
+import org.apache.hc.core5.http.TruncatedChunkException;
+import org.apache.hc.core5.http.ConnectionClosedException;
+import org.apache.hc.core5.http.HttpEntity;
+import org.apache.hc.core5.http.Header;
+import org.apache.hc.core5.http.HttpResponse;
+import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.client5.http.ClientProtocolException;
+import java.net.UnknownHostException;
+import java.net.SocketTimeoutException;
+import java.io.PushbackInputStream;
+import java.util.TreeMap;
+import java.util.Map;
 import dev.tend.api.Failure;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.net.ProxySelector;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.net.http.HttpTimeoutException;
 import java.nio.channels.UnresolvedAddressException;
 import java.time.Duration;
 import java.util.Objects;
@@ -32,31 +42,28 @@ record Fetch(DownloadSpec want, Address first, Network network) {
     Address address = first;
     for (int redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
       Optional<Address> proxy = network.proxyFor(address);
-      HttpClient client = client(address, proxy);
-      try {
-        var response =
-            client.send(request(address, proxy), HttpResponse.BodyHandlers.ofPublisher());
-        if (response.statusCode() == 200) {
-          Body body = new Body(want.timeout());
-          response.body().subscribe(body);
-          receiver.receive(body);
+      try (HttpGet get = new HttpGet(address, proxy, network, want.timeout())) {
+        ClassicHttpResponse response = get.send(headersFor(address));
+        if (response.getCode() == 200) {
+          receiver.receive(bodyOf(response.getEntity()));
           return;
         }
         address = next(address, response);
-      } catch (Failure explained) {
-        throw explained;
       } catch (IOException e) {
+        if (Thread.interrupted()) {
+          throw new InterruptedException();
+        } else if (e instanceof Failure explained) {
+          throw explained;
+        }
         String route = proxy.map(it -> " through " + it).orElse("");
         throw new Failure("cannot fetch " + address + route + ": " + explain(e));
-      } finally {
-        client.shutdownNow();
       }
     }
     throw new Failure(first + " redirects more than " + MOST_REDIRECTS + " times; check the url");
   }
 
-  private static Address next(Address from, HttpResponse<?> response) throws Failure {
-    int status = response.statusCode();
+  private static Address next(Address from, HttpResponse response) throws Failure {
+    int status = response.getCode();
     if (!REDIRECTS.contains(status)) {
       String cure =
           switch (status) {
@@ -67,9 +74,8 @@ record Fetch(DownloadSpec want, Address first, Network network) {
       throw new Failure(from + " answered with status " + status + "; " + cure);
     }
     Address to =
-        response
-            .headers()
-            .firstValue("Location")
+        Optional.ofNullable(response.getFirstHeader("Location"))
+            .map(Header::getValue)
             .flatMap(from::resolve)
             .orElseThrow(() -> new Failure(from + " redirects to no HTTP address; check the url"));
     if (from.isSecure() && !to.isSecure()) {
@@ -78,30 +84,31 @@ record Fetch(DownloadSpec want, Address first, Network network) {
     return to;
   }
 
-  private HttpClient client(Address address, Optional<Address> proxy) throws Failure {
-    HttpClient.Builder client =
-        HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .proxy(
-                proxy
-                    .map(it -> ProxySelector.of(new InetSocketAddress(it.host(), it.port())))
-                    .orElse(HttpClient.Builder.NO_PROXY));
-    return (address.isSecure() ? client.sslContext(network.tls()) : client).build();
+  private Map<String, String> headersFor(Address address) {
+    Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    address.authorization().ifPresent(it -> headers.put("Authorization", it));
+    if (address.sharesOriginWith(first)) {
+      first.authorization().ifPresent(it -> headers.putIfAbsent("Authorization", it));
+      want.headers().forEach((name, value) -> headers.put(name, value.strip()));
+    }
+    return headers;
   }
 
-  private HttpRequest request(Address address, Optional<Address> proxy) {
-    HttpRequest.Builder request =
-        HttpRequest.newBuilder(address.target())
-            .timeout(Duration.ofSeconds(want.timeout()))
-            .setHeader("User-Agent", "tend");
-    proxy
-        .flatMap(Address::authorization)
-        .ifPresent(it -> request.setHeader("Proxy-Authorization", it));
-    if (address.sharesOriginWith(first)) {
-      first.authorization().ifPresent(it -> request.setHeader("Authorization", it));
-      want.headers().forEach((name, value) -> request.setHeader(name, value.strip()));
+  /** The content, which is never closed: that would read a broken answer to its end. */
+  private static InputStream bodyOf(HttpEntity entity) throws IOException {
+    PushbackInputStream body =
+        new PushbackInputStream(entity.getContent()) {
+          @Override
+          public void close() {}
+        };
+    int first = body.read();
+    if (first >= 0) {
+      body.unread(first);
+    } else if (entity.getContentLength() < 0 && !entity.isChunked()) {
+      // An answer that breaks off among its headers looks like an empty one with no length.
+      throw new ConnectionClosedException();
     }
-    return request.build();
+    return body;
   }
 
   private static Throwable rootOf(Throwable problem) {
@@ -113,15 +120,18 @@ record Fetch(DownloadSpec want, Address first, Network network) {
     Throwable root = rootOf(problem);
     String said = Objects.requireNonNullElse(root.getMessage(), "the connection broke");
     return switch (problem) {
-      case HttpTimeoutException _ ->
+      case SocketTimeoutException _ ->
           "nothing came for " + want.timeout() + " s; try again, or raise timeout";
       case SSLException _ ->
           "TLS failed ("
               + said
               + "); check the server's certificate, and that this machine trusts its authority";
-      case ConnectException _ when root instanceof UnresolvedAddressException ->
-          "the host name is unknown; check it, and DNS";
+      case UnknownHostException _ -> "the host name is unknown; check it, and DNS";
       case ConnectException _ -> "no connection could be made; check the address and the network";
+      case ConnectionClosedException _, TruncatedChunkException _, NoHttpResponseException _ ->
+          "the answer broke off; try again";
+      case ClientProtocolException _, MalformedChunkCodingException _ ->
+          "the answer is not valid HTTP (" + said + "); check the url";
       default -> said;
     };
   }

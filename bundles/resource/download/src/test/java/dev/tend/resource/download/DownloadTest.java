@@ -1,5 +1,6 @@
 package dev.tend.resource.download;
 
+import org.junit.jupiter.params.provider.ValueSource;
 import static dev.tend.api.kind.Cause.EVENT;
 import static dev.tend.api.kind.Cause.REFRESH;
 import static dev.tend.api.kind.Cause.START;
@@ -97,6 +98,68 @@ class DownloadTest {
     failsAndKeepsTheFile(spec(server.url(), HELLO, 1), "nothing came for 1 s");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "HTTP/1.1 200 OK~Content-Length: 5~Transfer-Encoding: chunked~~5~hello~0~~",
+        "HTTP/1.1 200 OK~Transfer-Encoding: Chunked~~2;x=y~he~3~llo~0~Trailer: a~~",
+        "HTTP/1.1 103 Early Hints~Link: </a>~~HTTP/1.1 200 OK~Content-Length: 5~~hello, and more",
+        "HTTP/1.1 200 OK~Content-Encoding: gzip~Content-Length: 5~~hello",
+        "HTTP/1.0 200 OK~~hello"
+      })
+  void savesWhatCurlSaves(String answer) throws Exception {
+    try (ScriptedServer scripted = new ScriptedServer(answer)) {
+      rig.apply(spec(scripted.url()), START);
+    }
+    assertThat(file).hasBinaryContent(Bytes.utf8("hello").toArray());
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "HTTP/1.1 200 OK~Transfer-Encoding: chunked~~5~hello~",
+        "HTTP/1.1 200 OK~Transfer-Encoding: chunked~~9~hello",
+        "HTTP/1.1 200 OK~Transfer-Encoding: gzip, chunked~~5~hello~0~~",
+        "HTTP/1.1 200 OK~Transfer-Encoding: gzip~Transfer-Encoding: chunked~~5~hello~0~~",
+        "HTTP/1.1 200 OK~Content-Length: 2~Content-Length: 5~~hello",
+        "HTTP/1.1 200 OK~Content-Length: five~~hello",
+        "HTTP/1.1 200 OK~Content-Le",
+        "hello"
+      })
+  void anAnswerWhoseEndIsInDoubtReplacesNothing(String answer) throws Exception {
+    try (ScriptedServer scripted = new ScriptedServer(answer)) {
+      failsAndKeepsTheFile(spec(scripted.url()), "cannot fetch");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "c?x=%2F+, /a/c?x=%2F+",
+    "?page=2, /a/b?page=2",
+    "../../../c#part, /c",
+    "/x/../c//d, /c//d",
+    "/é 1, /%C3%A9%201"
+  })
+  void followsARedirectToWhereCurlGoes(String location, String target) throws Exception {
+    try (ScriptedServer scripted =
+        new ScriptedServer(
+            "HTTP/1.1 302 Found~Location: " + location + "~~",
+            "HTTP/1.1 200 OK~Content-Length: 0~~")) {
+      rig.apply(spec(scripted.url() + "/a/b?q"), START);
+      assertThat(scripted.requestLines).endsWith("GET " + target + " HTTP/1.1");
+    }
+    assertThat(file).isEmptyFile();
+  }
+
+  @Test
+  void aProxysOwnAnswerIsNotTakenForTheServers() throws Exception {
+    try (ScriptedServer proxy =
+        new ScriptedServer("HTTP/1.1 302 Found~Location: /login~Content-Length: 0~~")) {
+      variables.put("https_proxy", proxy.url());
+      failsAndKeepsTheFile(spec(server.url().replace("http", "https")), "refused a tunnel");
+    }
+  }
+
   @Test
   void credentialsReachTheFirstOriginAloneAndAreNotShown() throws Exception {
     server.redirectTo(other.url());
@@ -156,6 +219,9 @@ class DownloadTest {
       variables.put("SSL_CERT_FILE", folder.resolve("trusted.pem").toString());
       rig.apply(spec(secure.url()), START);
       assertThat(file).hasContent("hello");
+
+      failsAndKeepsTheFile(spec(secure.url().replace("localhost", "127.0.0.1")), "TLS failed");
+      rig.apply(spec(secure.url()), START);
 
       try (Tunnel tunnel = new Tunnel(URI.create(secure.url()).getPort())) {
         variables.put("https_proxy", "a:b@localhost:" + tunnel.port());

@@ -38,8 +38,8 @@ public final class Exec implements Resource<ExecSpec> {
 
   @Override
   public Finding check(ExecSpec want, Context context) throws Failure, InterruptedException {
-    if (context.cause() == Cause.START && !want.autoShell()) {
-      MissingShell.warn(want, context.log());
+    for (CommandField field : CommandField.all(want)) {
+      MissingShell.refuse(field);
     }
     if (!isDue(want, context.cause())) {
       return Finding.inOrder();
@@ -111,7 +111,8 @@ public final class Exec implements Resource<ExecSpec> {
       throw cmd.failure("exited with status " + exit.status() + allowed, exit, context);
     }
     if (missing) {
-      context.log().warn("cmd did not make " + want.creates().get() + ", so it will run again");
+      throw cmd.failure(
+          "did not make " + want.creates().get() + "; correct creates, or the command", exit, context);
     }
     if (want.logOutput() == ExecSpec.LogOutput.ALWAYS) {
       context.mask(exit.output().lossyText()).lines().forEach(context.log()::info);
@@ -133,6 +134,7 @@ public final class Exec implements Resource<ExecSpec> {
     }
     Optional<CommandField> watchcmd = CommandField.watchcmd(want);
     if (watchcmd.isPresent()) {
+      MissingShell.refuse(watchcmd.get());
       watches.add(watches.machine().processes().follow(watchcmd.get().command(), watches.signal()));
     }
   }

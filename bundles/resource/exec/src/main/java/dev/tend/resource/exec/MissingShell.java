@@ -1,33 +1,38 @@
 package dev.tend.resource.exec;
 
-import dev.tend.api.Log;
+import dev.tend.api.Failure;
 import dev.tend.api.kind.TextOrList;
-import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
- * Warns of text that was written for a shell and gets none. {@code echo a > b} then succeeds and
- * writes no file. It is no error, because it is valid in mgmt's format.
+ * Finds text that was written for a shell and gets none. {@code echo a > b} would succeed and write
+ * no file, and {@code rm -r a && ls b} would delete b. Such a graph is valid in mgmt's format, so
+ * only the resource fails.
  */
 final class MissingShell {
-  private static final Set<String> OPERATORS = Set.of("|", "||", "&&", "<", ">", ">>", "2>&1");
+  private static final Pattern SHELL_SYNTAX =
+      Pattern.compile("\\|\\|?|&&?|[12&]?>.*|<|[\"'`].*|(.*[/=])?\\$[({A-Za-z_].*");
 
   private MissingShell() {}
 
-  static void warn(ExecSpec spec, Log log) {
-    for (CommandField field : CommandField.all(spec)) {
-      if (field.shell().isEmpty() && field.value() instanceof TextOrList.Text && needsOne(field)) {
-        log.warn(
-            field.name()
-                + " has no shell, so its quotes and operators are plain arguments; set "
-                + shellOf(field)
-                + ": /bin/sh, or write a list");
-      }
+  static void refuse(CommandField field) throws Failure {
+    if (!field.spec().autoShell()
+        && field.shell().isEmpty()
+        && field.value() instanceof TextOrList.Text
+        && needsOne(field)) {
+      throw new Failure(
+              field.name()
+                  + " has no shell, so its quotes, operators and variables would be plain"
+                  + " arguments; set "
+                  + shellOf(field)
+                  + ": /bin/sh, or write a list")
+          .untouched();
     }
   }
 
   private static boolean needsOne(CommandField field) {
     for (String word : field.words()) {
-      if (OPERATORS.contains(word) || word.startsWith("\"") || word.startsWith("'")) {
+      if (SHELL_SYNTAX.matcher(word).matches()) {
         return true;
       }
     }

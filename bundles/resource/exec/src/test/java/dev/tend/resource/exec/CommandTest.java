@@ -1,5 +1,7 @@
 package dev.tend.resource.exec;
 
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.ParameterizedTest;
 import static dev.tend.api.kind.Cause.EVENT;
 import static dev.tend.api.kind.Cause.RECHECK;
 import static dev.tend.api.kind.Cause.REFRESH;
@@ -45,22 +47,20 @@ class CommandTest extends ExecFixture {
   @Test
   void textWithNoShellIsSplitAtWhiteSpaceAndNothingElse() throws Exception {
     fields.shell = "";
-    fields.cmd = text("  printf\t[%s]\n'a  b' $HOME >log ");
+    fields.cmd = text("  printf\t[%s]\na  b * $1 ");
     apply(START);
-    assertThat(output("stdout")).isEqualTo("['a][b'][$HOME][>log]");
+    assertThat(output("stdout")).isEqualTo("[a][b][*][$1]");
   }
 
-  @Test
-  void warnsAtStartOfTextThatWasWrittenForAShell() throws Exception {
-    fields.ifcmd = text("true && true");
-    fields.unless = list("false", "&&", "'");
+  @ParameterizedTest
+  @ValueSource(strings = {"true && true", "true >log", "test -n 'a b'", "test -d /srv/$SITE"})
+  void textThatWasWrittenForAShellAndGetsNoneFailsBeforeAnythingRuns(String text) throws Exception {
+    fields.ifcmd = text(text);
+    assertThatThrownBy(() -> apply(START)).hasMessageContainingAll("ifcmd has no shell", "set ifshell");
+    assertThat(folder.resolve("log")).doesNotExist();
+
+    fields.ifcmd = list("true", text);
     apply(START);
-    apply(REFRESH);
-    assertThat(rig.logged)
-        .singleElement()
-        .asString()
-        .startsWith("warn: ifcmd has no shell")
-        .contains("set ifshell");
   }
 
   @Test

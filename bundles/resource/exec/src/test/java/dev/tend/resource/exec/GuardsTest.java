@@ -35,7 +35,10 @@ class GuardsTest extends ExecFixture {
   void ifcmdHasOnlyItsOwnShellButUnlessBorrowsTheCommands() throws Exception {
     fields.ifcmd = text("true && false");
     fields.unless = text("true && false");
+    assertThatThrownBy(() -> apply(START)).hasMessageContaining("ifcmd has no shell");
+    fields.ifcmd = null;
     apply(START);
+    fields.ifcmd = text("true && false");
     fields.ifshell = "/bin/sh";
     expectInOrder(START);
   }
@@ -59,10 +62,9 @@ class GuardsTest extends ExecFixture {
   }
 
   @Test
-  void warnsOfACommandThatDoesNotMakeWhatItPromised() throws Exception {
+  void aCommandThatDoesNotMakeWhatItPromisedFails() throws Exception {
     fields.creates = Optional.of(folder.resolve("typo"));
-    apply(START);
-    assertThat(rig.logged).singleElement().asString().startsWith("warn: ").contains("typo");
+    assertThatThrownBy(() -> apply(START)).hasMessageContainingAll("did not make", "typo");
   }
 
   @Test

@@ -1,0 +1,118 @@
+package dev.tend.resource.download;
+
+import org.apache.hc.client5.http.impl.routing.DefaultRoutePlanner;
+import org.apache.hc.client5.http.impl.routing.DefaultProxyRoutePlanner;
+import org.apache.hc.core5.http.io.SocketConfig;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tend.api.Failure;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hc.client5.http.auth.UsernamePasswordCredentials;
+import org.apache.hc.client5.http.config.ConnectionConfig;
+import org.apache.hc.client5.http.config.RequestConfig;
+import org.apache.hc.client5.http.impl.auth.BasicScheme;
+import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
+import org.apache.hc.client5.http.impl.classic.HttpClients;
+import org.apache.hc.client5.http.impl.io.ManagedHttpClientConnectionFactory;
+import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManagerBuilder;
+import org.apache.hc.client5.http.protocol.HttpClientContext;
+import org.apache.hc.client5.http.ssl.DefaultClientTlsStrategy;
+import org.apache.hc.client5.http.ssl.HostnameVerificationPolicy;
+import org.apache.hc.client5.http.ssl.TlsSocketStrategy;
+import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.core5.http.HttpHost;
+import org.apache.hc.core5.http.config.CharCodingConfig;
+import org.apache.hc.core5.http.config.Http1Config;
+import org.apache.hc.core5.http.message.BasicClassicHttpRequest;
+import org.apache.hc.core5.io.CloseMode;
+import org.apache.hc.core5.util.Timeout;
+
+/**
+ * One request on a connection of its own. As with curl, the body comes as it was sent: nothing is
+ * decompressed, and there are no retries, redirects or cookies.
+ */
+final class HttpGet implements AutoCloseable {
+  private static final Http1Config LIMITS =
+      Http1Config.custom().setMaxLineLength(100 << 10).setMaxHeaderCount(1000).build();
+
+  private final Address address;
+  private final Optional<Address> proxy;
+  private final CloseableHttpClient client;
+
+  HttpGet(Address address, Optional<Address> proxy, Network network, int seconds) {
+    this.address = address;
+    this.proxy = proxy;
+    Timeout silence = Timeout.ofSeconds(seconds);
+    TlsSocketStrategy tls =
+        (socket, host, port, attachment, context) ->
+            new DefaultClientTlsStrategy(network.tls(), HostnameVerificationPolicy.BUILTIN, null)
+                .upgrade(socket, host, port, attachment, context);
+    client =
+        HttpClients.custom()
+            .setConnectionManager(
+                PoolingHttpClientConnectionManagerBuilder.create()
+                    .setTlsSocketStrategy(tls)
+                    .setConnectionFactory(
+                        ManagedHttpClientConnectionFactory.builder().http1Config(LIMITS).build())
+                    .setDefaultSocketConfig(SocketConfig.custom().setSoTimeout(silence).build())
+                    .setDefaultConnectionConfig(
+                        ConnectionConfig.custom()
+                            .setConnectTimeout(silence)
+                            .setSocketTimeout(silence)
+                            .build())
+                    .build())
+            .setDefaultRequestConfig(
+                RequestConfig.custom().setProtocolUpgradeEnabled(false).build())
+            // Without a planner of its own, the library would heed the JVM's proxy properties.
+            .setRoutePlanner(
+                proxy.isPresent()
+                    ? new DefaultProxyRoutePlanner(proxyHost())
+                    : new DefaultRoutePlanner(null))
+            .disableRedirectHandling()
+            .disableAutomaticRetries()
+            .disableContentCompression()
+            .disableCookieManagement()
+            .build();
+  }
+
+  /** The body can be read until this is closed. */
+  ClassicHttpResponse send(Map<String, String> headers) throws IOException {
+    HttpHost server = hostOf(address, address.uri().getPort());
+    var request = new BasicClassicHttpRequest("GET", server, address.requestTarget());
+    request.setHeader("User-Agent", "tend");
+    request.setHeader("Accept", "*/*");
+    headers.forEach(request::setHeader);
+    HttpClientContext context = HttpClientContext.create();
+    Optional<String> login = proxy.flatMap(Address::login);
+    if (login.isPresent()) {
+      String[] parts = login.get().split(":", 2);
+      BasicScheme basic = new BasicScheme();
+      basic.initPreemptive(new UsernamePasswordCredentials(parts[0], parts[1].toCharArray()));
+      context.resetAuthExchange(proxyHost(), basic);
+    }
+    ClassicHttpResponse response = client.executeOpen(server, request, context);
+    // The library hands over a proxy's answer to CONNECT as if the server had given it.
+    if (address.isSecure() && context.getSSLSession() == null) {
+      throw new Failure(
+          "the proxy %s refused a tunnel to %s with status %d; check the proxy variable"
+              .formatted(proxy.orElseThrow(), address.host(), response.getCode()));
+    }
+    return response;
+  }
+
+  private HttpHost proxyHost() {
+    return hostOf(proxy.orElseThrow(), proxy.orElseThrow().port());
+  }
+
+  private static HttpHost hostOf(Address address, int port) {
+    return new HttpHost(address.scheme(), address.host().replaceAll("[\\[\\]]", ""), port);
+  }
+
+  /** Drops the connection. Closing the response would first read the rest of its body. */
+  @Override
+  public void close() {
+    client.close(CloseMode.IMMEDIATE);
+  }
+}
