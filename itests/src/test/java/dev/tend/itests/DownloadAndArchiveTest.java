@@ -90,6 +90,20 @@ class DownloadAndArchiveTest {
     assertThat(site.path("app.pack")).doesNotExist();
   }
 
+  @Test
+  void theBundleCanSpeakTlsAndKeepsATokenInTheQueryOutOfASavedPlan() throws IOException {
+    site.resources(
+        "download: [{name: $DIR/a, url: 'https://localhost:%d/?private_token=t0ken', timeout: 1}]"
+            .formatted(server.getAddress().getPort()));
+    site.tend("plan", Site.GRAPH, "--out", "site.plan").finish().succeeded();
+    assertThat(site.lines("site.plan").toString()).doesNotContain("t0ken");
+
+    // The server speaks no TLS, so the handshake starts and then fails or stalls.
+    assertThat(site.tend("apply", "site.plan").env("no_proxy", "*").finish().failed().all())
+        .containsPattern("TLS failed|nothing came")
+        .doesNotContain("t0ken");
+  }
+
   private void declare(String version) throws IOException {
     site.write(
         Site.GRAPH,
@@ -98,7 +112,7 @@ class DownloadAndArchiveTest {
         on_remove: undo
         resources:
           archive: [{name: $DIR/app, source: app.pack, strip: 1}]
-          download: [{name: $DIR/app.pack, url: "http://localhost:%d/%s", headers: {X-Token: t0ken}}]
+          download: [{name: $DIR/app.pack, url: "http://me:t0ken1@localhost:%d/%s", headers: {X-Token: t0ken}}]
           file: [{name: $DIR/app/conf, content: ours}]
         """
             .formatted(server.getAddress().getPort(), version));

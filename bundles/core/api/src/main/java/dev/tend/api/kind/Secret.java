@@ -8,4 +8,7 @@ import java.lang.annotation.Target;
 /** A field of a kind whose values are secrets, even if the graph does not mark them. */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.RECORD_COMPONENT)
-public @interface Secret {}
+public @interface Secret {
+  /** If given, the field is a secret only when this regular expression is found in its text. */
+  String ifFound() default "";
+}

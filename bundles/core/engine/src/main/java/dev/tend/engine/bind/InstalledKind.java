@@ -12,9 +12,12 @@ import dev.tend.api.kind.Resource;
 import dev.tend.engine.KindReference;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A kind, and what the engine has derived from its record of fields. */
@@ -120,6 +123,17 @@ public final class InstalledKind<S extends Record> {
       }
     }
     return names;
+  }
+
+  /** The fields that are secrets only when a pattern is found in them. */
+  public Map<String, Pattern> secretPatterns() {
+    Map<String, Pattern> patterns = new HashMap<>();
+    for (Slot slot : fields.slots()) {
+      if (!slot.secretIfFound.isEmpty()) {
+        patterns.put(slot.name, Pattern.compile(slot.secretIfFound));
+      }
+    }
+    return patterns;
   }
 
   /** The fields whose paths start at the folder of the graph. */

@@ -21,6 +21,7 @@ final class Slot {
   final boolean nextToGraph;
   final boolean identity;
   final boolean secret;
+  final String secretIfFound;
   private final RecordComponent component;
   private final FieldType type;
   private final @Nullable String defaultText;
@@ -36,7 +37,9 @@ final class Slot {
     defaultText = given == null ? null : given.value();
     defaultsToName = component.isAnnotationPresent(DefaultsToName.class);
     identity = component.isAnnotationPresent(Identity.class);
-    secret = component.isAnnotationPresent(Secret.class);
+    Secret marked = component.getAnnotation(Secret.class);
+    secretIfFound = marked == null ? "" : marked.ifFound();
+    secret = marked != null && secretIfFound.isEmpty();
     nextToGraph = component.isAnnotationPresent(NextToGraph.class);
   }
 

@@ -1,6 +1,5 @@
 package dev.tend.resource.archive;
 
-import java.util.Base64;
 import static dev.tend.api.kind.Cause.EVENT;
 import static dev.tend.api.kind.Cause.START;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
@@ -20,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -67,9 +67,12 @@ class ArchiveTest {
   @Test
   void unpacksZstdOfSeveralFramesAndNoticesDamage() throws Exception {
     // Made by zstd from a tar file, in two frames, after a frame to skip.
-    byte[] packed = Base64.getDecoder().decode("UCpNGAEAAAAAKLUv/QRo1AEA4GJpZwAwNjQ0MjIyMzc2NDM3ACAwAHVzdGFyAHgLAPz9IJc5UCAP"
- + "QAG4xDtheHEVXIALvMAA4PYEiAMAEHjEJOA0KLUv/QRoTAAACHgBAPz/ORACAgAQeGUAAAgAAgA8"
- + "dn3pTckBELr0WJg=");
+    byte[] packed =
+        Base64.getDecoder()
+            .decode(
+                "UCpNGAEAAAAAKLUv/QRo1AEA4GJpZwAwNjQ0MjIyMzc2NDM3ACAwAHVzdGFyAHgLAPz9IJc5UCAP"
+                    + "QAG4xDtheHEVXIALvMAA4PYEiAMAEHjEJOA0KLUv/QRoTAAACHgBAPz/ORACAgAQeGUAAAgAAgA8"
+                    + "dn3pTckBELr0WJg=");
     refuses(Arrays.copyOf(packed, packed.length - 3), "ends too soon");
     byte[] damaged = packed.clone();
     damaged[damaged.length - 1]++;

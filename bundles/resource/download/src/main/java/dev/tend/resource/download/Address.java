@@ -1,15 +1,15 @@
 package dev.tend.resource.download;
 
-import java.util.HexFormat;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URLDecoder;
+import java.util.ArrayDeque;
 import java.util.Base64;
+import java.util.Deque;
+import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Optional;
 
@@ -67,7 +67,9 @@ record Address(URI uri) {
     return URI.create(this + (uri.getRawQuery() == null ? "" : "?" + uri.getRawQuery()));
   }
 
-  /** The path and query for the request line, in ASCII and without "." and "..", as curl sends them. */
+  /**
+   * The path and query for the request line, in ASCII and without "." and "..", as curl sends them.
+   */
   String requestTarget() {
     Deque<String> kept = new ArrayDeque<>();
     String[] names = uri.getRawPath().split("/", -1);
@@ -106,7 +108,8 @@ record Address(URI uri) {
 
   /** The user and password, as a header carries them. */
   Optional<String> authorization() {
-    return login().map(plain -> "Basic " + Base64.getEncoder().encodeToString(plain.getBytes(UTF_8)));
+    return login()
+        .map(plain -> "Basic " + Base64.getEncoder().encodeToString(plain.getBytes(UTF_8)));
   }
 
   @Override

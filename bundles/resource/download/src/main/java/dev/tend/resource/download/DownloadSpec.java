@@ -20,7 +20,10 @@ import java.util.Optional;
 @Doc("A file that is fetched over HTTP or HTTPS.")
 public record DownloadSpec(
     @Doc("Where the file goes. Its folder must exist.") @Identity @DefaultsToName Path path,
-    @Doc("Where it comes from. A user, password and query in it are not shown.") String url,
+    @Doc("Where it comes from. A user, password and query in it are not shown.")
+        @Secret(
+            ifFound = "(?i)://[^/]*@|[?&][^=&]*(token|key|secret|sig|pass|auth|credential)[^=&]*=")
+        String url,
     @Doc("sha256:HEX or sha512:HEX. Other content never replaces the file.")
         Optional<Checksum> checksum,
     @Doc("Its permissions, in octal.") Optional<String> mode,

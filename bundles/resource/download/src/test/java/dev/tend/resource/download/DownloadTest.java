@@ -1,6 +1,5 @@
 package dev.tend.resource.download;
 
-import org.junit.jupiter.params.provider.ValueSource;
 import static dev.tend.api.kind.Cause.EVENT;
 import static dev.tend.api.kind.Cause.REFRESH;
 import static dev.tend.api.kind.Cause.START;
@@ -32,6 +31,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(120)
 class DownloadTest {

@@ -112,7 +112,9 @@ public final class Exec implements Resource<ExecSpec> {
     }
     if (missing) {
       throw cmd.failure(
-          "did not make " + want.creates().get() + "; correct creates, or the command", exit, context);
+          "did not make " + want.creates().get() + "; correct creates, or the command",
+          exit,
+          context);
     }
     if (want.logOutput() == ExecSpec.LogOutput.ALWAYS) {
       context.mask(exit.output().lossyText()).lines().forEach(context.log()::info);

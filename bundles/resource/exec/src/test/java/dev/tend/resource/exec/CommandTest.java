@@ -1,7 +1,5 @@
 package dev.tend.resource.exec;
 
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
 import static dev.tend.api.kind.Cause.EVENT;
 import static dev.tend.api.kind.Cause.RECHECK;
 import static dev.tend.api.kind.Cause.REFRESH;
@@ -19,6 +17,8 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CommandTest extends ExecFixture {
   @Test
@@ -56,7 +56,8 @@ class CommandTest extends ExecFixture {
   @ValueSource(strings = {"true && true", "true >log", "test -n 'a b'", "test -d /srv/$SITE"})
   void textThatWasWrittenForAShellAndGetsNoneFailsBeforeAnythingRuns(String text) throws Exception {
     fields.ifcmd = text(text);
-    assertThatThrownBy(() -> apply(START)).hasMessageContainingAll("ifcmd has no shell", "set ifshell");
+    assertThatThrownBy(() -> apply(START))
+        .hasMessageContainingAll("ifcmd has no shell", "set ifshell");
     assertThat(folder.resolve("log")).doesNotExist();
 
     fields.ifcmd = list("true", text);

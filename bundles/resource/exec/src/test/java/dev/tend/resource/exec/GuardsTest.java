@@ -36,7 +36,7 @@ class GuardsTest extends ExecFixture {
     fields.ifcmd = text("true && false");
     fields.unless = text("true && false");
     assertThatThrownBy(() -> apply(START)).hasMessageContaining("ifcmd has no shell");
-    fields.ifcmd = null;
+    fields.ifcmd = text("");
     apply(START);
     fields.ifcmd = text("true && false");
     fields.ifshell = "/bin/sh";

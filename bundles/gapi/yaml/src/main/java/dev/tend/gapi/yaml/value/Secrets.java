@@ -76,9 +76,10 @@ final class Secrets {
   private static Node environment(String name, Place place) throws InvalidGraphException {
     SecretVariables.add(name);
     String value = System.getenv(name);
-    if (value == null) {
+    if (value == null || value.isEmpty()) {
       throw new InvalidGraphException(
-          place, "the environment variable " + name + " is not set; set it for Tend's process");
+          place,
+          "the environment variable " + name + " is not set, or empty; set it for Tend's process");
     }
     if (Encodings.isGarbled(value)) {
       throw new InvalidGraphException(
