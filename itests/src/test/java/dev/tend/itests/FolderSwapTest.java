@@ -59,6 +59,21 @@ class FolderSwapTest {
     assertThat(tend.stop().succeeded().log()).containsOnlyOnce("switched to");
   }
 
+  @Test
+  void thePlanOfTheNextReleaseShowsWhatTheSwapWillUndo() throws IOException {
+    String graph = "graph: site\non_remove: undo\nresources: {file: [{name: $DIR/kept}%s]}";
+    site.write("releases/1/site.yaml", graph.formatted(", {name: $DIR/vhost}"));
+    site.write("releases/2/site.yaml", graph.formatted(""));
+    site.write("elsewhere/2/site.yaml", graph.formatted(""));
+    swapTo("releases/1");
+    site.tend("run", "current/site.yaml").start().awaitConverged();
+
+    assertThat(site.tend("plan", "releases/2/site.yaml").finish().succeeded().out())
+        .contains(site.expand("- remove file[$DIR/vhost]"));
+    assertThat(site.tend("plan", "elsewhere/2/site.yaml").finish().succeeded().out())
+        .contains("nothing to do");
+  }
+
   private void swapTo(String release) throws IOException {
     site.shell("ln -s " + release + " next; mv -T next current");
   }

@@ -1,5 +1,6 @@
 # frozen_string_literal: true
 
+require 'set'
 require 'puppet/provider/parsedfile'
 require 'puppet/util/storage'
 require 'tend/context'
@@ -37,18 +38,20 @@ module Tend
       end
     end
 
-    def apply(data, noop, refresh)
+    # What is to be kept names resources that this one generates in order to purge them.
+    def apply(data, noop, refresh, keep)
       Puppet[:noop] = noop
+      keep = Array(keep).to_set
       forget_parsed_files
       within do
         resolve_fragments if data['type'] == 'Concat_file' && !@late.empty?
         ref = "#{data['type']}[#{data['title']}]"
         trigger = TRIGGER.merge('parameters' => { 'notify' => ref, 'loglevel' => 'debug' })
-        catalog = realise([*([trigger] if refresh), *filled_by(data), data])
+        catalog = realise([*([trigger] if refresh), *filled_by(data), data], keep)
         refreshable = catalog.resource(ref).respond_to?(:refresh)
         report = Puppet::Transaction::Report.new
         catalog.apply(report: report)
-        outcome(report, ref).merge(refreshable: refreshable)
+        outcome(report, ref, keep).merge(refreshable: refreshable)
       end
     end
 
@@ -91,7 +94,7 @@ module Tend
       end
     end
 
-    def realise(resources)
+    def realise(resources, keep = [])
       declared = Puppet::Resource::Catalog.from_data_hash('name' => Puppet[:certname], 'resources' => resources)
       declared.environment_instance = @environment
       Puppet::Pops::Evaluator::DeferredResolver.resolve_and_replace(facts_for(resources), declared, @environment)
@@ -101,6 +104,7 @@ module Tend
       # Generated resources come this way.
       catalog.define_singleton_method(:add_vertex) do |resource|
         resource.catalog = view
+        resource[:noop] = true if keep.include?(Tend.text(resource.ref))
         super(resource)
       end
       # The stock schedules and filebucket would hide the manifest's own. The context has either.
@@ -114,11 +118,18 @@ module Tend
       Puppet::Node::Facts.indirection.find(Puppet[:certname]) if JSON.generate(resources).include?('"name":"$')
     end
 
-    def outcome(report, ref)
-      statuses = report.resource_statuses.values.reject { |status| status.title == TRIGGER['title'] }
+    def outcome(report, ref, keep)
+      statuses = report.resource_statuses.values.reject do |status|
+        status.title == TRIGGER['title'] || keep.include?(Tend.text(status.resource))
+      end
       failed = report.resources_failed_to_generate || statuses.any? { |one| one.failed || one.failed_to_restart }
       { failed: failed ? true : false,
+        purged: statuses.select { |status| purged?(status, ref) }.map { |status| Tend.text(status.resource) },
         events: statuses.flat_map { |status| status.events.select(&:property).map { |event| describe(event, status, ref) } } }
+    end
+
+    def purged?(status, ref)
+      status.resource != ref && status.events.any? { |event| event.property == 'ensure' && event.desired_value.to_s == 'absent' }
     end
 
     def describe(event, status, ref)

@@ -46,6 +46,33 @@ class HeldRemovalsTest {
   }
 
   @Test
+  void whatWasThereBeforeTendIsSaidToStayAndNeedsNoApproval() throws IOException {
+    site.write("found", "text\n");
+    String top = "graph: g\non_remove: undo\nresources:\n";
+    site.write(
+        Site.GRAPH,
+        top
+            + """
+              file: [{name: $DIR/found}, {name: $DIR/never, state: absent}]
+              line: [{name: l, file: $DIR/found, content: text}]
+              exec: [{name: idle, cmd: "true", refreshonly: true}]
+            """);
+    site.apply().succeeded();
+    site.write(Site.GRAPH, top + "  noop: [{name: n}]");
+    String note =
+        "it was there before Tend, so it stays; to remove it, declare it with state: absent";
+
+    assertThat(
+            site.tend("plan", Site.GRAPH, "--max-removals", "0").finish().succeeded().out().lines())
+        .containsExactlyInAnyOrder(
+            site.expand("= spared file[$DIR/found]: " + note),
+            "= spared line[l]: " + note,
+            "plan: 2 spared, 1 unchanged");
+    assertThat(site.apply("--max-removals", "0").succeeded().all()).contains(note, "2 spared");
+    assertThat(site.apply().succeeded().all()).doesNotContain("spared");
+  }
+
+  @Test
   void destroySaysWhatItRemovedRestoredAndSpared() throws IOException {
     site.write("b", "before");
     Graphs.files(site, "abc");
@@ -53,7 +80,8 @@ class HeldRemovalsTest {
     site.write("c", "mine");
 
     assertThat(site.apply("--destroy").succeeded().all())
-        .contains("/a]: removed", "/b]: restored", "/c]: spared: ", "1 spared");
+        .contains("/a]: removed", "/b]: restored", "/c]: spared: ")
+        .contains("0 changed, 1 removed, 1 restored, 0 unchanged, 1 spared");
     assertThat(site.apply("--destroy").succeeded().log()).contains("nothing to undo", "on_remove");
     assertThat(site.apply("--destroy", "--max-removals", "1").failed().log())
         .contains("exclude each other");

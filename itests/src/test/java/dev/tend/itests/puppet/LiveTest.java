@@ -147,6 +147,34 @@ class LiveTest {
   }
 
   @Test
+  void whatLeavesTheManifestIsPurgedOnlyAsARemovalAlsoByPuppetItself() throws IOException {
+    site.write(
+        "own/manifests/purges.pp",
+        """
+        file { '$DIR/native': ensure => directory, recurse => true, purge => true }
+        file { '$DIR/own': ensure => directory, recurse => true, purge => true, force => true, ignore => 'x' }
+        """);
+    site.write(
+        "own/manifests/files.pp", "file { ['$DIR/native/a', '$DIR/own/b']: content => 'kept' }");
+    Tend tend =
+        site.tend("run", "--puppet", "own/manifests", "--max-removals", "1", "--puppet-poll", "1")
+            .start()
+            .awaitConverged();
+
+    site.write("own/manifests/files.pp", "");
+    tend.awaitLog("2 removals are more than");
+    site.shell("touch native/stray own/stray");
+    site.awaitShell("echo native/* own/*", "native/a own/b own/manifests");
+    site.command("tend:approve").succeeded();
+    site.awaitShell(
+        "find native own -type f | sort | xargs", "own/manifests/files.pp own/manifests/purges.pp");
+
+    site.write(
+        "own/manifests/files.pp", "$x = ''\nfile { \"$DIR/native/${x}/\": ensure => absent }");
+    tend.awaitLog("has an empty part");
+  }
+
+  @Test
   void refusesWhatPuppetWouldRefuseAndShowsNoSecret() throws IOException {
     site.write("site.pp", "\nhost { 'db': ip => 'not an address' }");
     assertThat(site.tend("validate", "site.pp").finish().failed().log())

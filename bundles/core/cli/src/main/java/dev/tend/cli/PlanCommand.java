@@ -9,7 +9,6 @@ import dev.tend.cli.show.Narrator;
 import dev.tend.cli.show.PlanPage;
 import dev.tend.engine.Input;
 import dev.tend.engine.Plan;
-import dev.tend.engine.Removals;
 import dev.tend.engine.Settings;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -41,10 +40,9 @@ final class PlanCommand {
     if (out.isPresent() && !PlanFile.isNamed(out.get().toString())) {
       throw new Failure("--out must end in .plan, by which tend apply knows a saved plan");
     }
-    Removals removals = RemovalFlags.of(arguments);
     Plan plan = plan();
     RemovalFlags.explainIdleDestroy(arguments, plan.status(), console);
-    PlanPage page = new PlanPage(plan, removals);
+    PlanPage page = new PlanPage(plan);
     // Whatever can fail comes before the output, which for JSON must be one object.
     byte[] picture = format.equals("svg") ? Graphviz.draw(plan.dot(), "dot", format) : new byte[0];
     boolean saves = out.isPresent() && plan.status().succeeded();
@@ -52,7 +50,7 @@ final class PlanCommand {
       PlanFile.write(plan.save(), out.get());
     }
     switch (format) {
-      case "json" -> console.result(Json.ofPlan(plan, page.needsApproval()));
+      case "json" -> console.result(Json.ofPlan(plan, plan.needsApproval().isPresent()));
       case "dot" -> console.result(plan.dot().stripTrailing());
       case "svg" -> console.result(picture);
       default -> page.print(console);

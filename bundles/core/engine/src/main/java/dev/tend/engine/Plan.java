@@ -5,6 +5,7 @@ import dev.tend.api.graph.ResourceId;
 import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Change;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -15,9 +16,8 @@ public interface Plan {
    * One resource. A removal may have the same id as a resource that stays.
    *
    * @param withheld whether its own noop or a pause would keep its change from being made
-   * @param departed whether it has left the graph, and so counts against {@link Removals#most}
    */
-  record Entry(Outcome outcome, boolean withheld, boolean departed) {}
+  record Entry(Outcome outcome, boolean withheld) {}
 
   /** What a node of the execution graph does. */
   enum Work {
@@ -56,6 +56,9 @@ public interface Plan {
    * The end of the pass that looked. It has not succeeded if a check failed or removals are held.
    */
   Status status();
+
+  /** Why its removals need approval, if they do. */
+  Optional<String> needsApproval();
 
   /**
    * All that {@link Engine#prepareSaved} needs, as text, lists and maps, with no secret.

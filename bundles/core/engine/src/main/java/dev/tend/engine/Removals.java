@@ -1,7 +1,7 @@
 package dev.tend.engine;
 
 /**
- * What may be undone.
+ * What may be undone, purged or mirrored away.
  *
  * @param most more removals than this at once need approval
  * @param approved whether they have it

@@ -33,6 +33,7 @@ final class Schema {
             fields TEXT NOT NULL, fingerprints TEXT NOT NULL, redacted TEXT NOT NULL,
             PRIMARY KEY (thing, writer));
           """
+              + Origins.TABLE
               + Contents.SHARING);
 
   private static final List<String> HISTORY_STEPS =

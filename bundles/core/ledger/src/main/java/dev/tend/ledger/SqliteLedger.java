@@ -3,10 +3,12 @@ package dev.tend.ledger;
 import dev.tend.api.Failure;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.kind.Backup;
+import dev.tend.api.kind.Uid;
 import dev.tend.engine.Pause;
 import dev.tend.engine.spi.History;
 import dev.tend.engine.spi.Ledger;
 import dev.tend.engine.spi.Memo;
+import dev.tend.engine.spi.Origin;
 import dev.tend.engine.spi.SecretMark;
 import dev.tend.ledger.sqlite.Sqlite;
 import java.io.IOException;
@@ -31,12 +33,14 @@ final class SqliteLedger implements Ledger {
   private final Sqlite sql;
 
   private final Records records;
+  private final Origins origins;
   private final SecretMarkTable marks;
   private final SqliteHistory history;
 
   SqliteLedger(Path prefix) {
     sql = new Sqlite(prefix.resolve("ledger.db"), Schema.LEDGER);
     records = new Records(sql);
+    origins = new Origins(sql);
     marks = new SecretMarkTable(sql);
     history = new SqliteHistory(prefix.resolve("history.db"));
   }
@@ -61,6 +65,11 @@ final class SqliteLedger implements Ledger {
     return sql.read(
         "",
         () -> String.join("", sql.query(row -> row.getString(1), "SELECT identity FROM ledger")));
+  }
+
+  @Override
+  public Map<Origin, Set<Uid>> origins() throws Failure {
+    return sql.read(Map.of(), origins::all);
   }
 
   @Override
@@ -137,6 +146,8 @@ final class SqliteLedger implements Ledger {
             counts |=
                 !(write instanceof Keep
                     || write instanceof Probe
+                    || write instanceof AddOrigin
+                    || write instanceof DropOrigin
                     || write instanceof Mark
                     || write instanceof Unmark);
           }
@@ -156,6 +167,10 @@ final class SqliteLedger implements Ledger {
       marks.put(mark);
     } else if (write instanceof Unmark(String thing, String writer)) {
       marks.delete(thing, writer);
+    } else if (write instanceof AddOrigin(Origin origin, List<Uid> entries)) {
+      origins.add(origin, entries);
+    } else if (write instanceof DropOrigin(Origin origin, List<Uid> entries)) {
+      origins.drop(origin, entries);
     } else if (write instanceof Probe) {
       sql.update("UPDATE ledger SET probes = probes + 1");
     } else if (write instanceof Owe(String scope, ResourceId id)) {

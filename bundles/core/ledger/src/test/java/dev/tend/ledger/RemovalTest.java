@@ -3,6 +3,7 @@ package dev.tend.ledger;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tend.api.graph.Declaration;
 import dev.tend.api.graph.Edge;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Value;
@@ -157,6 +158,28 @@ class RemovalTest {
     run.control().approveRemovals();
     assertThat(run.control().awaitConverged().healthy()).isTrue();
     shop.drop("c");
+    assertThat(run.control().awaitConverged().healthy()).isTrue();
+    assertThat(board.slots).isEmpty();
+    run.stop();
+    task.get();
+  }
+
+  @Test
+  void aGraphThatIsRefusedAfterItHasCompiledLeavesTheRecordsAsTheyWere() throws Exception {
+    Run run = shop.declare("a").prepareToStay(Removals.DEFAULT);
+    FutureTask<Status> task = new FutureTask<>(run::execute);
+    Thread.ofPlatform().daemon().start(task);
+    assertThat(run.control().awaitConverged().healthy()).isTrue();
+    // This would drop the record, but a lock needs the World, which this engine lacks.
+    shop.resources.put(
+        "a",
+        new Declaration(
+            Workshop.id("a"),
+            Value.Mapping.of(Map.of("text", "new")),
+            Value.Mapping.of(Map.of("lock", "reboot")),
+            Place.NOWHERE));
+    assertThat(run.control().awaitConverged().error().orElseThrow()).contains("World");
+    shop.drop("a");
     assertThat(run.control().awaitConverged().healthy()).isTrue();
     assertThat(board.slots).isEmpty();
     run.stop();

@@ -10,6 +10,7 @@ import dev.tend.api.graph.ResourceId;
 import dev.tend.api.kind.Cause;
 import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Context;
+import dev.tend.api.kind.Deletion;
 import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Planning;
 import dev.tend.api.kind.Provider;
@@ -18,6 +19,7 @@ import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Watches;
 import dev.tend.api.machine.Machine;
 import dev.tend.api.machine.PathWatches.Scope;
+import dev.tend.api.machine.Status;
 import dev.tend.api.world.World;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -142,6 +144,14 @@ public final class Rig<S extends Record> implements Context, Watches, Log, AutoC
   public boolean declares(Uid uid) {
     return false;
   }
+
+  @Override
+  public Deletion whenToDelete(Uid uid) {
+    return declares(uid) ? Deletion.NEVER : Deletion.NOW;
+  }
+
+  @Override
+  public void sourceHolds(Map<Uid, Status> entries) {}
 
   @Override
   public boolean knowsWholeGraph() {

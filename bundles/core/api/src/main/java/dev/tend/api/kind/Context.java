@@ -5,9 +5,11 @@ import dev.tend.api.Failure;
 import dev.tend.api.Log;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.machine.Machine;
+import dev.tend.api.machine.Status;
 import dev.tend.api.world.World;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -50,6 +52,20 @@ public interface Context {
 
   /** False while {@link #declares} says yes to everything. Asking has the same effect as there. */
   boolean knowsWholeGraph();
+
+  /**
+   * When a thing that this resource's fields do not name may be deleted. Ask about each such thing,
+   * in the check and in an action that looks again. Only a resource that {@linkplain Uids#purges
+   * says where it purges} gets the quiet time and the limit on removals.
+   */
+  Deletion whenToDelete(Uid uid);
+
+  /**
+   * Says all that a mirror's source holds now, each entry under the UID of its copy. Call it once,
+   * after the calls of {@link #whenToDelete}. Deleting the copy of an entry that the source held
+   * earlier is a removal, which also waits until the source is quiet.
+   */
+  void sourceHolds(Map<Uid, Status> entries);
 
   /** Where this resource may keep state, under the prefix. The folder may not exist yet. */
   Path privateFolder();

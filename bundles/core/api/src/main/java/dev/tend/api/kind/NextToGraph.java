@@ -7,7 +7,7 @@ import java.lang.annotation.Target;
 
 /**
  * A {@code Path} field that may be relative, and then starts at the folder of the file that
- * declares it.
+ * declares it. The path is an input of the resource, so no purge or mirror deletes it.
  */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.RECORD_COMPONENT)

@@ -63,6 +63,23 @@ public interface Resource<S extends Record> {
     return false;
   }
 
+  /**
+   * The values of the field {@code state} that remove the thing. When a resource leaves its graph
+   * and its thing stays, the operator is told the first. By default it is {@code absent}, if the
+   * field is an enum that has it.
+   */
+  default List<String> absentStates() {
+    return List.of();
+  }
+
+  /**
+   * Whether a resource that was only ever found in order stands for something that stays on the
+   * machine. That is not so for a command. It counts only for a kind that has an {@link #undo}.
+   */
+  default boolean leavesState() {
+    return true;
+  }
+
   /** The providers that its check, undo and watch may use. Must not look at the machine. */
   default List<Provider<?>> providers(S want) {
     return List.of();

@@ -4,25 +4,33 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What a resource owns, touches and needs. Auto-edges follow from these. Immutable. */
 public final class Uids {
-  public static final Uids NONE = new Uids(List.of(), List.of(), List.of(), List.of(), false);
+  public static final Uids NONE = new Uids(List.of(), List.of(), List.of(), List.of(), false, null);
 
   private final List<Uid> owned;
   private final List<Uid> touched;
   private final List<Uid> edited;
   private final List<Uid> needed;
   private final boolean absent;
+  private final @Nullable Purge purge;
 
   private Uids(
-      List<Uid> owned, List<Uid> touched, List<Uid> edited, List<Uid> needed, boolean absent) {
+      List<Uid> owned,
+      List<Uid> touched,
+      List<Uid> edited,
+      List<Uid> needed,
+      boolean absent,
+      @Nullable Purge purge) {
     this.edited = edited;
     this.owned = owned;
     this.touched = touched;
     this.needed = needed;
     this.absent = absent;
+    this.purge = purge;
   }
 
   /** Owns the path and needs its folder. */
@@ -30,17 +38,22 @@ public final class Uids {
     Uid uid = Uid.path(path);
     Uid folder = uid.parent().orElse(null);
     return new Uids(
-        List.of(uid), List.of(), List.of(), folder == null ? List.of() : List.of(folder), false);
+        List.of(uid),
+        List.of(),
+        List.of(),
+        folder == null ? List.of() : List.of(folder),
+        false,
+        null);
   }
 
   /** Claims the thing alone: a graph in which two resources own it is refused. */
   public Uids owns(Uid uid) {
-    return new Uids(plus(owned, uid), touched, edited, needed, absent);
+    return new Uids(plus(owned, uid), touched, edited, needed, absent, purge);
   }
 
   /** Shares the thing: resources that touch it take turns, and come after its owner. */
   public Uids touches(Uid uid) {
-    return new Uids(owned, plus(touched, uid), edited, needed, absent);
+    return new Uids(owned, plus(touched, uid), edited, needed, absent, purge);
   }
 
   /**
@@ -48,17 +61,29 @@ public final class Uids {
    * their changes can form a {@link Batch}. They must keep their actions apart themselves.
    */
   public Uids edits(Uid uid) {
-    return new Uids(owned, plus(touched, uid), plus(edited, uid), needed, absent);
+    return new Uids(owned, plus(touched, uid), plus(edited, uid), needed, absent, purge);
   }
 
   /** Comes after the thing's owner; for a path that has none, after its nearest folder's. */
   public Uids needs(Uid uid) {
-    return new Uids(owned, touched, edited, plus(needed, uid), absent);
+    return new Uids(owned, touched, edited, plus(needed, uid), absent, purge);
   }
 
   /** Says that the resource removes its thing. Auto-edges between two such resources reverse. */
   public Uids absent() {
-    return new Uids(owned, touched, edited, needed, true);
+    return new Uids(owned, touched, edited, needed, true, purge);
+  }
+
+  /**
+   * Says that the resource deletes things there which the graph does not name. Deleting one that an
+   * earlier graph declared is then a removal, which waits for the quiet time and may need approval.
+   */
+  public Uids purges(Purge where) {
+    return new Uids(owned, touched, edited, needed, absent, where);
+  }
+
+  public Optional<Purge> purge() {
+    return Optional.ofNullable(purge);
   }
 
   public List<Uid> owned() {
@@ -89,12 +114,13 @@ public final class Uids {
         && touched.equals(that.touched)
         && edited.equals(that.edited)
         && needed.equals(that.needed)
-        && absent == that.absent;
+        && absent == that.absent
+        && Objects.equals(purge, that.purge);
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(owned, touched, edited, needed, absent);
+    return Objects.hash(owned, touched, edited, needed, absent, purge);
   }
 
   private static List<Uid> plus(List<Uid> uids, Uid uid) {

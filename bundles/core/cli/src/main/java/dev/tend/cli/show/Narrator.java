@@ -179,7 +179,10 @@ public final class Narrator implements Observer {
     for (String line : StatusPages.of(status.world())) {
       console.log(Tone.WARNING, line);
     }
-    status.held().ifPresent(held -> StatusPages.of(held).forEach(console::error));
+    status
+        .held()
+        .ifPresent(
+            held -> StatusPages.of(held, "tend apply --approve-removals").forEach(console::error));
   }
 
   private void listSkipped(Status status) {

@@ -5,7 +5,6 @@ import dev.tend.api.kind.Diff;
 import dev.tend.cli.show.Console.Tone;
 import dev.tend.engine.Outcome;
 import dev.tend.engine.Plan;
-import dev.tend.engine.Removals;
 import dev.tend.engine.Status;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -70,18 +69,10 @@ public final class PlanPage {
 
   private final Plan plan;
   private final List<Plan.Entry> entries;
-  private final Removals rules;
-  private final long departures;
 
-  public PlanPage(Plan plan, Removals rules) {
+  public PlanPage(Plan plan) {
     this.plan = plan;
-    this.rules = rules;
     entries = plan.entries();
-    departures = entries.stream().filter(Plan.Entry::departed).count();
-  }
-
-  public boolean needsApproval() {
-    return !rules.destroy() && departures > rules.most();
   }
 
   public void print(Console console) {
@@ -135,12 +126,9 @@ public final class PlanPage {
     List<String> troubles = new ArrayList<>(StatusPages.of(status.world()));
     status.held().ifPresent(held -> troubles.addAll(StatusPages.of(held)));
     status.error().orElse("").lines().forEach(line -> troubles.add("error: " + line));
-    if (needsApproval()) {
-      troubles.add(
-          ("note: %d removals are more than --max-removals (%d) allows; apply needs"
-                  + " --approve-removals or a saved plan")
-              .formatted(departures, rules.most()));
-    }
+    plan.needsApproval()
+        .ifPresent(why ->
+            troubles.add("note: " + why + "; apply needs --approve-removals or a saved plan"));
     troubles.forEach(line -> out.accept(Tone.WARNING, line));
   }
 

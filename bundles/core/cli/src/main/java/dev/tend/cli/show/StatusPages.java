@@ -66,12 +66,16 @@ public final class StatusPages {
   }
 
   static List<String> of(Status.Held held) {
+    return of(held, "tend shell -c tend:approve");
+  }
+
+  static List<String> of(Status.Held held, String approval) {
     List<String> lines = new ArrayList<>();
     held.resources().forEach(id -> lines.add("held         " + id));
     lines.add(
         "removals are held: "
             + held.reason()
-            + (held.approvable() ? "; to make them: tend shell -c tend:approve" : ""));
+            + (held.approvable() ? "; to make them: " + approval : ""));
     return lines;
   }
 

@@ -1,5 +1,6 @@
 package dev.tend.cli.show;
 
+import dev.tend.api.kind.Change;
 import dev.tend.engine.Outcome;
 import dev.tend.engine.Outline;
 import dev.tend.engine.Status;
@@ -8,6 +9,8 @@ import dev.tend.engine.Status;
 public final class Tally {
   private int unchanged;
   private int changed;
+  private int removed;
+  private int restored;
   private int held;
   private int failed;
   private int skipped;
@@ -27,16 +30,25 @@ public final class Tally {
           tally.unchanged += outcome.spared() ? 0 : 1;
           tally.spared += outcome.spared() ? 1 : 0;
         }
-        case CHANGED -> {
-          tally.changed += outcome.noop() ? 0 : 1;
-          tally.held += outcome.noop() ? 1 : 0;
-        }
+        case CHANGED -> tally.countChange(outcome);
         case FAILED -> tally.failed++;
         case SKIPPED -> tally.skipped++;
         case UNKNOWN -> tally.unknown++;
       }
     }
     return tally;
+  }
+
+  private void countChange(Outcome outcome) {
+    if (outcome.noop()) {
+      held++;
+    } else if (outcome.restores()) {
+      restored++;
+    } else if (outcome.verb().orElse(Change.Verb.UPDATE) == Change.Verb.REMOVE) {
+      removed++;
+    } else {
+      changed++;
+    }
   }
 
   /** A graph's name and size. */
@@ -46,13 +58,15 @@ public final class Tally {
   }
 
   public boolean anyChanged() {
-    return changed + held > 0;
+    return changed + removed + restored + held > 0;
   }
 
   @Override
   public String toString() {
     return changed
         + " changed"
+        + part(removed, "removed")
+        + part(restored, "restored")
         + part(held, "would change")
         + ", "
         + unchanged

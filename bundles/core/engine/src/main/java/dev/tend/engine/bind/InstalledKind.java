@@ -8,14 +8,18 @@ import dev.tend.api.kind.Confinable;
 import dev.tend.api.kind.Doc;
 import dev.tend.api.kind.Objections;
 import dev.tend.api.kind.Output;
+import dev.tend.api.kind.Purge;
 import dev.tend.api.kind.Resource;
 import dev.tend.engine.KindReference;
 import java.lang.reflect.Method;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -151,6 +155,65 @@ public final class InstalledKind<S extends Record> {
       }
     }
     return found;
+  }
+
+  /** The paths that a resource reads, as far as they are known before its turn. */
+  public List<Path> inputsOf(Declaration declared) {
+    List<Path> paths = new ArrayList<>(0);
+    for (Slot slot : fields.slots()) {
+      if (slot.nextToGraph
+          && declared.fields().get(slot.name).orElse(null) instanceof Value.Text text
+          && !text.text().isEmpty()) {
+        try {
+          paths.add(Path.of(text.place().file()).resolveSibling(text.text()));
+        } catch (InvalidPathException _) {
+          // Binding has reported it.
+        }
+      }
+    }
+    return paths;
+  }
+
+  /**
+   * For a resource that deletes. Its kind cannot do this, since a {@code Path} has no empty part.
+   */
+  public void requirePlainPaths(Declaration declared, List<Problem> problems) {
+    for (Slot slot : fields.slots()) {
+      Value value = declared.fields().get(slot.name).orElse(null);
+      if (slot.isPath() && (value == null || value instanceof Value.Text)) {
+        String path = slot.writtenIn(declared);
+        // An input may well lie in a folder beside the graph's.
+        Optional<String> objection =
+            slot.nextToGraph && !path.contains("//") ? Optional.empty() : Purge.objectionTo(path);
+        if (objection.isPresent()) {
+          String why = Secrets.in(declared.fields()).mask(objection.get());
+          problems.add(
+              new Problem(
+                  value == null ? declared.place() : value.place(), declared.id() + ": " + why));
+        }
+      }
+    }
+  }
+
+  /** See {@link Resource#absentStates}. */
+  public List<String> absentStates() {
+    List<String> states = List.copyOf(resource.absentStates());
+    for (Slot slot : fields.slots()) {
+      if (states.isEmpty() && slot.name.equals("state") && slot.offers("absent")) {
+        return List.of("absent");
+      }
+    }
+    return states;
+  }
+
+  /** See {@link Resource#leavesState}. */
+  public boolean leavesState() {
+    for (Method method : resource.getClass().getMethods()) {
+      if (method.getName().equals("undo") && method.getDeclaringClass() != Resource.class) {
+        return resource.leavesState();
+      }
+    }
+    return false;
   }
 
   /** Whether equal fields mean the same in both declarations, given where each was written. */

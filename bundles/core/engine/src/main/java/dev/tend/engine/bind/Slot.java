@@ -10,7 +10,10 @@ import dev.tend.api.kind.Identity;
 import dev.tend.api.kind.NextToGraph;
 import dev.tend.api.kind.Secret;
 import dev.tend.engine.KindReference;
+import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -80,6 +83,19 @@ final class Slot {
       return Values.plainText(value);
     }
     return defaultsToName ? declared.id().name() : Objects.requireNonNullElse(defaultText, "");
+  }
+
+  /** Whether it is a {@code Path}, or an optional one. */
+  boolean isPath() {
+    return component.getType() == Path.class
+        || (component.getType() == Optional.class
+            && component.getGenericType() instanceof ParameterizedType optional
+            && optional.getActualTypeArguments()[0].equals(Path.class));
+  }
+
+  /** Whether it is a choice among words, and has this one. */
+  boolean offers(String word) {
+    return type.schema().get("enum") instanceof List<?> words && words.contains(word);
   }
 
   boolean required() {

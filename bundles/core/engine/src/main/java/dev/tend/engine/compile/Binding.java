@@ -129,6 +129,9 @@ final class Binding implements Runnable {
         return new Result(null, Uids.NONE, List.of(), problems, null);
       }
       Uids uids = Objects.requireNonNull(bound.uids());
+      if (uids.isAbsent() || uids.purge().isPresent()) {
+        found.requirePlainPaths(declared, problems);
+      }
       List<Provider<?>> providers = List.copyOf(bound.providers());
       for (Provider<?> provider : providers) {
         for (Uid uid : provider.needs()) {

@@ -136,6 +136,7 @@ final class Grafting {
         && !named.contains(step.id())
         && step.meta().lock().isEmpty()
         && !step.meta().reverse()
+        && step.uids().purge().isEmpty()
         && step.providers().isEmpty()
         && crop.pick().ties().stream().allMatch(Collect.Tie::otherIsFirst)
         && !owners.isNeeded(step)

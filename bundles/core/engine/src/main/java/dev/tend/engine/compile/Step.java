@@ -27,6 +27,7 @@ public final class Step {
 
   private @Nullable String defect;
   private @Nullable String awaited;
+  private @Nullable String stays;
   private @Nullable Removal removal;
   private @Nullable Errand errand;
   private List<Provider<?>> providers = List.of();
@@ -67,6 +68,13 @@ public final class Step {
   public static Step of(ResourceId id, Errand errand) {
     Step step = empty(id, Place.NOWHERE);
     step.errand = errand;
+    return step;
+  }
+
+  /** Stands for a resource that has left the graph, and of which there is nothing to undo. */
+  static Step staying(ResourceId id, String note) {
+    Step step = empty(id, Place.NOWHERE);
+    step.stays = note;
     return step;
   }
 
@@ -124,8 +132,13 @@ public final class Step {
     return defect;
   }
 
+  /** What the operator is told, if this stands for a thing that stays although it has left. */
+  public @Nullable String stays() {
+    return stays;
+  }
+
   public boolean lacksKind() {
-    return kind == null && defect == null && awaited == null && errand == null;
+    return kind == null && defect == null && awaited == null && errand == null && stays == null;
   }
 
   /** What the scheduler knows it by. For a removal that is not the name to show. */

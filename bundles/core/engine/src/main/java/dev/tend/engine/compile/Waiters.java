@@ -2,11 +2,13 @@ package dev.tend.engine.compile;
 
 import dev.tend.api.graph.ResourceId;
 import dev.tend.engine.bind.Meta;
+import dev.tend.engine.spi.Memo;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 
 /** Adds removals to a graph. Each waits for what used to come after it. */
@@ -23,9 +25,8 @@ public final class Waiters {
     bind(removals.stream().filter(removal -> removal.memo().trace().isPresent()).toList(), kinds)
         .forEach(step -> steps.put(step.id(), step));
     for (Removal removal : removals) {
-      // One that Tend never changed needs no kind, and only its record goes.
       steps.computeIfAbsent(
-          Removal.idOf(removal.memo()), id -> Step.of(id, Map::of).undoing(removal));
+          Removal.idOf(removal.memo()), _ -> unchanged(removal.memo(), kinds).undoing(removal));
     }
     Assembly assembly = new Assembly(graph);
     steps.values().forEach(assembly::add);
@@ -43,6 +44,19 @@ public final class Waiters {
           .forEach(id -> assembly.link(step, Objects.requireNonNull(steps.get(id)), true));
     }
     return assembly.build();
+  }
+
+  /** One that Tend never changed needs no kind, and only its record goes. */
+  private static Step unchanged(Memo memo, Kinds kinds) {
+    Optional<String> note;
+    try {
+      note = kinds.find(memo.id().kind()).flatMap(kind -> Leftovers.ofUnchanged(memo, kind));
+    } catch (RuntimeException | LinkageError brokenKind) {
+      note = Optional.empty();
+    }
+    return note.isPresent()
+        ? Step.staying(memo.id(), note.get())
+        : Step.of(Removal.idOf(memo), Map::of);
   }
 
   /** In rounds, because several may have had one name. */

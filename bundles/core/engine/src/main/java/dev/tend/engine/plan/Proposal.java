@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Collectors;
 
@@ -26,6 +27,7 @@ public final class Proposal implements Plan {
   private final List<Sighting> sightings;
   private final List<Export> exports;
   private final Status status;
+  private final Optional<String> needsApproval;
 
   /** The sightings are in the graph's order. */
   public Proposal(
@@ -33,7 +35,9 @@ public final class Proposal implements Plan {
       CompiledGraph graph,
       List<Sighting> sightings,
       List<Export> exports,
-      Status status) {
+      Status status,
+      Optional<String> needsApproval) {
+    this.needsApproval = needsApproval;
     this.exports = exports;
     this.premises = premises;
     this.graph = graph;
@@ -57,9 +61,7 @@ public final class Proposal implements Plan {
 
   @Override
   public List<Entry> entries() {
-    return sightings.stream()
-        .map(one -> new Entry(one.outcome(), one.withheld(), one.step().removal() != null))
-        .toList();
+    return sightings.stream().map(one -> new Entry(one.outcome(), one.withheld())).toList();
   }
 
   @Override
@@ -111,6 +113,11 @@ public final class Proposal implements Plan {
   @Override
   public Status status() {
     return status;
+  }
+
+  @Override
+  public Optional<String> needsApproval() {
+    return needsApproval;
   }
 
   @Override

@@ -11,11 +11,15 @@ import dev.tend.engine.WorldChoice;
 import dev.tend.engine.bind.Values;
 import dev.tend.engine.compile.Places;
 import dev.tend.engine.spi.Scope;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 
@@ -84,6 +88,7 @@ public record SavedPlan(
         "premises", new TreeMap<>(premises.facts()),
         "scope", Sheet.of("graph", premises.scope().graph(), "source", premises.scope().source()),
         "adopt", premises.removals().adopt(),
+        "files", premises.graphFiles().stream().map(Path::toString).sorted().toList(),
         "input",
             Sheet.of(
                 "gapi", input.gapi().orElse(""),
@@ -129,6 +134,7 @@ public record SavedPlan(
                 world.texts("options"),
                 Duration.ofSeconds(world.number("host_ttl"))),
             new Removals(0, true, plan.flag("adopt"), false),
+            filesOf(plan),
             plan.texts("premises"));
     return new SavedPlan(
         premises,
@@ -143,6 +149,19 @@ public record SavedPlan(
                     one.text("record"),
                     one.text("action"),
                     one.text("fingerprint"))));
+  }
+
+  /** The key is optional. */
+  private static Set<Path> filesOf(Sheet plan) throws Failure {
+    Set<Path> files = new HashSet<>();
+    for (Value file : plan.has("files") ? plan.items("files") : List.<Value>of()) {
+      try {
+        files.add(Path.of(Sheet.as(Value.Text.class, file, "files").text()));
+      } catch (InvalidPathException e) {
+        throw Sheet.damaged("one of its \"files\" is not a path");
+      }
+    }
+    return files;
   }
 
   private static Input inputOf(Sheet input) throws Failure {

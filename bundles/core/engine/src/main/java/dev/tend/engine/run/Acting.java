@@ -100,7 +100,7 @@ final class Acting {
     Step step = attempt.job.step();
     Removal removal = step.removal();
     if (removal != null) {
-      var _ = books.forget(removal.memo());
+      attempt.forget(removal.memo());
     } else if (attempt.outputs().areKept()) {
       journal.keep(step.id(), attempt.outputs().toKeep(attempt.job.isReferenced()));
     }

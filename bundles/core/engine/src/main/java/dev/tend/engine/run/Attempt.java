@@ -3,6 +3,7 @@ package dev.tend.engine.run;
 import dev.tend.api.Failure;
 import dev.tend.api.graph.Declaration;
 import dev.tend.api.graph.Problem;
+import dev.tend.api.graph.ResourceId;
 import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Context;
@@ -13,6 +14,7 @@ import dev.tend.engine.bind.Bound;
 import dev.tend.engine.bind.InstalledKind;
 import dev.tend.engine.bind.Values;
 import dev.tend.engine.compile.Errand;
+import dev.tend.engine.compile.Leftovers;
 import dev.tend.engine.compile.Removal;
 import dev.tend.engine.compile.Step;
 import dev.tend.engine.schedule.Job;
@@ -60,6 +62,11 @@ final class Attempt {
         Finding finding = trivial == null ? Finding.inOrder() : done(trivial, Finding.inOrder());
         return () -> scheduler.checked(job, finding, given);
       }
+      String stays = job.step().stays();
+      if (stays != null) {
+        var _ = done(Objects.requireNonNull(job.step().removal()), Finding.inOrder());
+        return () -> scheduler.checked(job, Finding.spared(stays), Map.of());
+      }
       String defect = job.step().defect();
       if (defect != null) {
         throw new Failure(defect);
@@ -78,7 +85,7 @@ final class Attempt {
       if (refusal != null) {
         return () -> scheduler.unwatchable(job, Failures.masked(refusal, bound.secrets()));
       }
-      Context context = new JobContext(job, outputs, providers, site, scheduler);
+      JobContext context = new JobContext(job, outputs, providers, site, scheduler);
       Removal removal = job.step().removal();
       Finding finding = removal == null ? look(bound, context) : lookBack(removal, bound, context);
       return found(yieldToPackages(finding));
@@ -119,8 +126,11 @@ final class Attempt {
     return finding instanceof Finding.InOrder || finding instanceof Finding.Spared;
   }
 
-  private Finding look(Bound<?> bound, Context context) throws Exception {
-    Finding finding = Objects.requireNonNull(bound.check(context), "check returned null");
+  private Finding look(Bound<?> bound, JobContext context) throws Exception {
+    Finding finding;
+    do {
+      finding = Objects.requireNonNull(bound.check(context), "check returned null");
+    } while (context.mustCheckAgain(finding));
     if (job.step().isUndoable() && isInOrder(finding) && !job.isNoop()) {
       site.books.foundInOrder(job.step(), applied());
     }
@@ -133,7 +143,19 @@ final class Attempt {
       return done(removal, Finding.inOrder());
     }
     Past past = site.books.pastOf(memo, memo.trace().get());
-    return done(removal, Objects.requireNonNull(bound.undo(past, context), "undo returned null"));
+    Finding finding = Objects.requireNonNull(bound.undo(past, context), "undo returned null");
+    Change.Verb verb = finding instanceof Change change ? change.verb() : null;
+    if (verb == Change.Verb.UPDATE && site.sweeper.purgersOf(memo).isEmpty()) {
+      Leftovers.ofRestored(memo, Objects.requireNonNull(job.step().kind()))
+          .ifPresent(context.log()::info);
+    }
+    // A plan must show that a purge takes what this undo leaves. Its ledger is only read.
+    if (site.foresight != null
+        && verb != Change.Verb.REMOVE
+        && !site.sweeper.purgersOf(memo).isEmpty()) {
+      forget(memo);
+    }
+    return done(removal, finding);
   }
 
   /** A folder that is spared for what the graph keeps in it can still go once that has gone. */
@@ -141,9 +163,17 @@ final class Attempt {
     if (isInOrder(finding)
         && !job.isNoop()
         && !(finding instanceof Finding.Spared && removal.enclosesDeclared())) {
-      var _ = site.books.forget(removal.memo());
+      forget(removal.memo());
     }
     return finding;
+  }
+
+  /** A purge has passed over the thing for as long as it had a record. */
+  void forget(Memo memo) {
+    var _ = site.books.forget(memo);
+    for (ResourceId purger : site.sweeper.purgersOf(memo)) {
+      site.post(() -> scheduler.recheckIfPresent(purger));
+    }
   }
 
   /** The resource as its record holds it. */

@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
@@ -96,6 +97,15 @@ final class Books {
 
   synchronized List<Memo> gone() {
     return memos.gone();
+  }
+
+  /** What {@link #gone} would give if the graph entered. It changes nothing. */
+  synchronized List<Memo> goneUnder(Scope entered, CompiledGraph graph, boolean adopt) {
+    return memos.goneUnder(entered, graph, adopt);
+  }
+
+  synchronized Set<Scope> scopes() {
+    return memos.scopes();
   }
 
   synchronized List<Memo> strays() {

@@ -1,10 +1,12 @@
 package dev.tend.engine.run;
 
 import dev.tend.api.Failure;
+import dev.tend.api.graph.Declaration;
 import dev.tend.api.graph.Graph;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.graph.Sharing;
+import dev.tend.engine.Observer;
 import dev.tend.engine.Outline;
 import dev.tend.engine.Pause;
 import dev.tend.engine.Settings;
@@ -19,13 +21,17 @@ import dev.tend.engine.compile.Waiters;
 import dev.tend.engine.plan.Executable;
 import dev.tend.engine.plan.Proposal;
 import dev.tend.engine.plan.SavedPlan;
+import dev.tend.engine.purge.PathsInUse;
 import dev.tend.engine.schedule.Scheduler;
 import dev.tend.engine.spi.Memo;
 import dev.tend.engine.spi.Scope;
+import dev.tend.engine.undo.LinkedScopes;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -52,6 +58,7 @@ final class InForce {
 
   private Sweeper.Decision decision = Sweeper.Decision.NOTHING;
   private @Nullable Scope scope;
+  private Set<Path> graphFiles = Set.of();
   private boolean scopeIsFixed;
   private boolean needsWorld;
   private boolean reading;
@@ -72,11 +79,12 @@ final class InForce {
     this.course = course;
     this.listener = listener;
     exchange = new Exchange(site.world, settings);
-    sweeper = new Sweeper(site.books, catalog, settings);
+    sweeper = site.sweeper;
     purpose = settings.mode() == Settings.Mode.ONCE ? Purpose.APPLY : Purpose.RUN;
     SavedPlan saved = course.saved();
     scope = saved == null ? null : saved.premises().scope();
     scopeIsFixed = saved != null;
+    sweeper.reviewWith(this::review);
   }
 
   void stop() {
@@ -137,21 +145,33 @@ final class InForce {
       active.requireSameHost(previous, from, compiled);
     }
     boolean fixed = scopeIsFixed || (!from.equals(active) && !active.isIdle());
-    Scope next =
-        fixed && scope != null
-            ? scope
-            : new Scope(graph.name(), settings.source().orElse(from.origin()));
     site.books.prepare(compiled);
+    sweeper.prepare(compiled);
+    Scope next = fixed && scope != null ? scope : scopeOf(graph, from);
     Scheduler.Recalled recalled = journal.recall(next.graph(), compiled);
     List<Pause> pauses = previous == null ? journal.ledger.pauses() : List.of();
-    site.books.enter(next, compiled, settings.removals().adopt());
-    needsWorld = from.usedWorld() || compiled.collects();
+    boolean usesWorld = from.usedWorld() || compiled.collects();
+    boolean adopt = settings.removals().adopt();
+    if (settings.mode() == Settings.Mode.ONCE
+        && !settings.removals().approved()
+        && (!usesWorld || exchange.answers())) {
+      sweeper.requireApproval(compiled, site.books.goneUnder(next, compiled, adopt));
+    }
+    exchange.enter(from, compiled);
+
+    // Nothing above has changed any state, and nothing below refuses the graph.
+    journal.recalled(next.graph());
+    if (previous == null || refused || !next.equals(scope) || !isEqual(previous.source(), graph)) {
+      sweeper.disturb();
+    }
+    site.books.enter(next, compiled, adopt);
+    SavedPlan saved = course.saved();
+    graphFiles = saved == null ? from.inputs() : saved.premises().graphFiles();
+    enterPurges(compiled);
+    needsWorld = usesWorld;
     reading = false;
     refused = false;
-    sweeper.disturb();
     decision = sweeper.decide(compiled, doubt());
-    requireApproval();
-    exchange.enter(from, compiled);
     var _ = site.books.save();
     latest = compiled;
     scope = next;
@@ -169,14 +189,52 @@ final class InForce {
     }
   }
 
-  /** One pass cannot be approved later, so it does nothing at all. */
-  private void requireApproval() throws Failure {
-    Status.Held held = decision.held().orElse(null);
-    if (held != null && held.approvable() && settings.mode() == Settings.Mode.ONCE) {
-      throw new Failure(
-          held.reason()
-              + ", so nothing was changed; see them with tend plan, then give --approve-removals");
+  /** Where a resource is written does not count, so an edited comment makes no difference. */
+  private static boolean isEqual(Graph one, Graph other) {
+    if (one.resources().size() != other.resources().size()) {
+      return false;
     }
+    for (int i = 0; i < one.resources().size(); i++) {
+      Declaration mine = one.resources().get(i);
+      Declaration theirs = other.resources().get(i);
+      if (!mine.id().equals(theirs.id())
+          || !mine.fields().equals(theirs.fields())
+          || !mine.meta().equals(theirs.meta())) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private Scope scopeOf(Graph graph, Feed from) {
+    Scope own = new Scope(graph.name(), settings.source().orElse(from.origin()));
+    if (site.books.isEmpty() || settings.source().isPresent()) {
+      return own;
+    }
+    Set<Scope> stored = site.books.scopes();
+    Optional<Scope> linked = LinkedScopes.ofSameFile(own, stored);
+    // Only a plan may guess, since apply would undo what may be another graph's.
+    if (linked.isEmpty() && course.plans()) {
+      linked = LinkedScopes.afterSwap(own, stored);
+      if (linked.isPresent()) {
+        site.observer.log(
+            Observer.Level.INFO,
+            "",
+            "this plan shows what happens once %s leads to %s"
+                .formatted(linked.get().source(), own.source()));
+      }
+    }
+    return linked.orElse(own);
+  }
+
+  private void enterPurges(CompiledGraph graph) {
+    sweeper.enter(graph);
+    site.use(new PathsInUse(graph.steps(), graphFiles, catalog.plugins.deployFolder()));
+  }
+
+  /** The files and folders that the graph was read from. */
+  synchronized Set<Path> graphFiles() {
+    return graphFiles;
   }
 
   private void mentionStrays() {
@@ -211,33 +269,37 @@ final class InForce {
   private void setAlarm() {
     if (!alarmIsSet) {
       alarmIsSet = true;
-      CompletableFuture.delayedExecutor(
-              sweeper.untilQuiet(), TimeUnit.NANOSECONDS, Thread::startVirtualThread)
+      long wait = Math.max(sweeper.untilQuiet(), decision.waitNanos());
+      CompletableFuture.delayedExecutor(wait, TimeUnit.NANOSECONDS, Thread::startVirtualThread)
           .execute(this::ring);
     }
   }
 
   private synchronized void ring() {
     alarmIsSet = false;
-    if (sweeper.untilQuiet() > 0) {
+    review();
+    if (!stopped && sweeper.untilQuiet() > 0) {
       setAlarm();
-    } else {
-      review();
     }
   }
 
   /** Releases or holds removals, after something that bears on that. */
   synchronized void review() {
     CompiledGraph graph = latest;
-    if (graph == null || stopped || reading || settings.mode() == Settings.Mode.ONCE) {
+    boolean onePass = settings.mode() == Settings.Mode.ONCE;
+    if (graph == null || stopped || (reading && !onePass)) {
       return;
     }
     Sweeper.Decision next = sweeper.decide(graph, doubt());
     try {
-      if (numbersOf(next).equals(numbersOf(decision))) {
-        decision = new Sweeper.Decision(decision.released(), next.held(), next.waitNanos());
+      // The undos of one pass are fixed when it begins.
+      if (onePass || numbersOf(next).equals(numbersOf(decision))) {
+        decision =
+            new Sweeper.Decision(
+                decision.released(), next.held(), next.waitNanos(), next.recheck());
         announceDecision();
       } else {
+        // This checks every resource that purges again.
         rebound(upToDate(graph));
       }
     } catch (InterruptedException stopping) {
@@ -302,7 +364,12 @@ final class InForce {
       return;
     }
     if (!patch.isEmpty()) {
+      site.pathsInUse().patch(patch);
+      boolean bearsOnRemovals = sweeper.patch(patch);
       listener.patched(patch);
+      if (bearsOnRemovals) {
+        review();
+      }
     }
     caughtUp();
   }
@@ -326,6 +393,7 @@ final class InForce {
     if (reading) {
       sweeper.disturb();
     }
+    enterPurges(graph);
     decision = sweeper.decide(graph, doubt());
     listener.rebound(runnable(graph));
     announceDecision();

@@ -6,16 +6,20 @@ import dev.tend.api.Log;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.kind.Cause;
 import dev.tend.api.kind.Context;
+import dev.tend.api.kind.Deletion;
+import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Planning;
 import dev.tend.api.kind.Provider;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.machine.Machine;
+import dev.tend.api.machine.Status;
 import dev.tend.api.world.World;
 import dev.tend.engine.schedule.Job;
 import dev.tend.engine.schedule.Scheduler;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
 
 /** The context of one job. */
@@ -25,6 +29,7 @@ final class JobContext implements Context {
   private final Providers.Holder providers;
   private final Site site;
   private final Scheduler scheduler;
+  private final DeletionGuard deletions;
   private volatile boolean askedAboutGraph;
 
   JobContext(Job job, Outputs outputs, Providers.Holder providers, Site site, Scheduler scheduler) {
@@ -33,6 +38,7 @@ final class JobContext implements Context {
     this.outputs = outputs;
     this.site = site;
     this.scheduler = scheduler;
+    deletions = new DeletionGuard(job.step(), site);
   }
 
   @Override
@@ -87,6 +93,23 @@ final class JobContext implements Context {
   public boolean knowsWholeGraph() {
     noteQuestion();
     return site.knowsWholeGraph();
+  }
+
+  @Override
+  public Deletion whenToDelete(Uid uid) {
+    noteQuestion();
+    return deletions.whenToDelete(uid);
+  }
+
+  @Override
+  public void sourceHolds(Map<Uid, Status> entries) {
+    noteQuestion();
+    deletions.sourceHolds(entries);
+  }
+
+  /** See {@link DeletionGuard#mustCheckAgain}. */
+  boolean mustCheckAgain(Finding finding) throws InterruptedException {
+    return deletions.mustCheckAgain(finding);
   }
 
   private void noteQuestion() {

@@ -58,8 +58,12 @@ final class Journal {
         }
       }
     }
-    recalledScope = name;
     return new Scheduler.Recalled(owed, outputs);
+  }
+
+  /** The graph for which {@link #recall} was called has been accepted. */
+  void recalled(String name) {
+    recalledScope = name;
   }
 
   private Map<String, Value> outputsOf(String scope, ResourceId id) throws Failure {

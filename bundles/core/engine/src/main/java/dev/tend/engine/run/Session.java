@@ -4,6 +4,7 @@ import dev.tend.api.Failure;
 import dev.tend.api.Subscription;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Problem;
+import dev.tend.api.graph.ResourceId;
 import dev.tend.engine.Input;
 import dev.tend.engine.Observer;
 import dev.tend.engine.Outline;
@@ -288,15 +289,19 @@ final class Session implements InnerRun, Loader.Listener {
   @Override
   public void removals(Sweeper.Decision decision) {
     loop.execute(() -> {
-      if (decision.held().isPresent() && !decision.held().equals(removals.held())) {
-        Status.Held held = decision.held().get();
+      Status.Held held = decision.held().orElse(null);
+      if (held != null
+          && !held.reason().equals(removals.held().map(Status.Held::reason).orElse(""))) {
+        String approval =
+            settings.mode() == Settings.Mode.ONCE ? "--approve-removals" : "tend:approve";
         String cure =
-            held.approvable()
-                ? "; see them with tend plan, and release them with tend:approve"
-                : "";
+            held.approvable() ? "; see them with tend plan, and release them with " + approval : "";
         observer.log(Observer.Level.WARN, "", "removals are held, because " + held.reason() + cure);
       }
       removals = decision;
+      for (ResourceId purger : decision.recheck()) {
+        scheduler.recheckIfPresent(purger);
+      }
     });
   }
 

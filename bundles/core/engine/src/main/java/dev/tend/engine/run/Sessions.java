@@ -43,8 +43,9 @@ record Sessions(Catalog catalog, Machine machine, Ledger.Opener ledgers, WorldLi
                 courier));
     Journal journal = new Journal(ledgers.open(prefix.path()), course.plans(), observer);
     Foresight foresight = course.plans() ? new Foresight(settings.showsPrivateContent()) : null;
-    Site site =
-        new Site(machine, prefix, observer, world, new Books(journal, settings.noop()), foresight);
+    Books books = new Books(journal, settings.noop());
+    Sweeper sweeper = new Sweeper(books, journal, catalog, settings);
+    Site site = new Site(machine, prefix, observer, world, books, sweeper, foresight);
     return new Session(input, settings, course, site, catalog, journal, courier);
   }
 
@@ -116,8 +117,15 @@ record Sessions(Catalog catalog, Machine machine, Ledger.Opener ledgers, WorldLi
             session.site.books.scope(),
             settings.world(),
             settings.removals(),
+            session.inForce.graphFiles(),
             facts);
-    return new Proposal(premises, session.site.graph(), sightings, exports, status);
+    return new Proposal(
+        premises,
+        session.site.graph(),
+        sightings,
+        exports,
+        status,
+        session.site.sweeper.waivedObjection());
   }
 
   /** A hash, since the id itself is confidential. */

@@ -4,6 +4,7 @@ import dev.tend.api.kind.Uid;
 import dev.tend.api.machine.Machine;
 import dev.tend.engine.Observer;
 import dev.tend.engine.compile.CompiledGraph;
+import dev.tend.engine.purge.PathsInUse;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,7 @@ final class Site {
   final Warnings warnings;
   final Loop loop = new Loop();
   final Books books;
+  final Sweeper sweeper;
   final Providers providers;
 
   /** Null unless the session makes a plan. */
@@ -24,6 +26,7 @@ final class Site {
   private final Uid prefixUid;
 
   private volatile @Nullable CompiledGraph graph;
+  private volatile @Nullable PathsInUse pathsInUse;
 
   Site(
       Machine machine,
@@ -31,8 +34,10 @@ final class Site {
       Observer observer,
       WorldAccess world,
       Books books,
+      Sweeper sweeper,
       @Nullable Foresight foresight) {
     this.books = books;
+    this.sweeper = sweeper;
     this.foresight = foresight;
     warnings = new Warnings(observer);
     providers = new Providers(machine, warnings::once);
@@ -57,17 +62,26 @@ final class Site {
     return Objects.requireNonNull(graph);
   }
 
+  void use(PathsInUse paths) {
+    pathsInUse = paths;
+  }
+
+  PathsInUse pathsInUse() {
+    return Objects.requireNonNull(pathsInUse);
+  }
+
   boolean knowsWholeGraph() {
     CompiledGraph current = graph;
     return current != null && !current.isPartial();
   }
 
-  /** What is yet to be undone counts too, or a purge would get round a held removal. */
+  /** What is yet to be undone or purged counts too, or a purge would get round a held removal. */
   boolean declares(Uid uid) {
     CompiledGraph current = graph;
     return current == null
         || current.declares(uid)
         || books.owns(uid)
+        || sweeper.isDropped(uid)
         || (uid.scheme().equals(prefixUid.scheme())
             && (uid.key() + "/").startsWith(prefixUid.key() + "/"));
   }

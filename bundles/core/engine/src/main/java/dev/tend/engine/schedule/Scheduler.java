@@ -189,6 +189,13 @@ public final class Scheduler {
     board.wakeOrDefer(board.topology.get(id), Cause.RECHECK);
   }
 
+  /** Asks for a check of a resource that may have left the graph meanwhile. */
+  public void recheckIfPresent(ResourceId id) {
+    if (has(id)) {
+      recheck(id);
+    }
+  }
+
   /** An operator sends a refresh, which the caller records. */
   public void refresh(ResourceId id) {
     board.debts.recall(id);

@@ -4,6 +4,7 @@ import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.kind.Backup;
+import dev.tend.api.kind.Uid;
 import dev.tend.engine.Pause;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -65,6 +66,12 @@ public interface Ledger extends AutoCloseable {
   /** The mark is dropped. */
   record Unmark(String thing, String writer) implements Write {}
 
+  /** These entries of a purged folder came from there. */
+  record AddOrigin(Origin origin, List<Uid> entries) implements Write {}
+
+  /** These entries no longer count as having come from there. */
+  record DropOrigin(Origin origin, List<Uid> entries) implements Write {}
+
   /** Changes nothing that counts, but fails if the ledger cannot be written. */
   record Probe() implements Write {}
 
@@ -76,6 +83,9 @@ public interface Ledger extends AutoCloseable {
 
   /** Random text that never changes. It is empty until the first write. */
   String identity() throws Failure;
+
+  /** The entries of purged folders, by where they came from. Creates nothing. */
+  Map<Origin, Set<Uid>> origins() throws Failure;
 
   Optional<InputStream> backup(long memo, String name) throws Failure;
 

@@ -4,6 +4,7 @@ import dev.tend.api.Subscription;
 import dev.tend.api.gapi.Gapi;
 import dev.tend.api.kind.Resource;
 import dev.tend.engine.Status;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -42,6 +43,11 @@ public interface Plugins {
   /** Calls the listener after each change. It may take as long as a graph takes to compile. */
   default Subscription subscribe(Listener listener) {
     return () -> {};
+  }
+
+  /** Where plugins are deployed from, if anywhere. */
+  default Optional<Path> deployFolder() {
+    return Optional.empty();
   }
 
   /** What became of each plugin that was offered. */

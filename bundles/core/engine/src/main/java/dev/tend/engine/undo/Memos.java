@@ -7,12 +7,15 @@ import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.Step;
 import dev.tend.engine.spi.Memo;
 import dev.tend.engine.spi.Scope;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The machine's records, matched to the graph in force. Use it from one thread at a time. */
@@ -190,6 +193,31 @@ public final class Memos {
         .filter(memo -> memo.scope().equals(scope) && !declared.containsKey(memo.key()))
         .sorted(Comparator.comparingLong(Memo::number))
         .toList();
+  }
+
+  /** What {@link #gone} would give if the graph entered. It changes nothing. */
+  public List<Memo> goneUnder(Scope entered, CompiledGraph graph, boolean adopt) {
+    List<Memo> undeclared = new ArrayList<>();
+    for (Memo memo : byKey.values()) {
+      if (memo.owned().isEmpty() || !graph.declares(memo.owned().getFirst())) {
+        undeclared.add(memo);
+      }
+    }
+    if (undeclared.isEmpty()) {
+      return List.of();
+    }
+    Memos trial = new Memos(undeclared);
+    trial.enter(entered, graph, adopt);
+    return trial.gone();
+  }
+
+  /** The scopes that have records. */
+  public Set<Scope> scopes() {
+    Set<Scope> scopes = new HashSet<>();
+    for (Memo memo : byKey.values()) {
+      scopes.add(memo.scope());
+    }
+    return scopes;
   }
 
   /** Records that this graph would remove, had it come from their source. */

@@ -1,4 +1,4 @@
-/** Which record belongs to which resource, and which resources have gone. It does no I/O. */
+/** Which record belongs to which resource, and which resources have gone. It changes nothing. */
 @NullMarked
 package dev.tend.engine.undo;
 

@@ -2,10 +2,12 @@ package dev.tend.engine.run;
 
 import dev.tend.api.Failure;
 import dev.tend.api.graph.ResourceId;
+import dev.tend.api.kind.Uid;
 import dev.tend.engine.Pause;
 import dev.tend.engine.spi.History;
 import dev.tend.engine.spi.Ledger;
 import dev.tend.engine.spi.Memo;
+import dev.tend.engine.spi.Origin;
 import dev.tend.engine.spi.SecretMark;
 import java.io.InputStream;
 import java.lang.reflect.Proxy;
@@ -52,6 +54,11 @@ final class MemoryLedger implements Ledger {
         default -> {}
       }
     }
+  }
+
+  @Override
+  public Map<Origin, Set<Uid>> origins() {
+    return Map.of();
   }
 
   @Override

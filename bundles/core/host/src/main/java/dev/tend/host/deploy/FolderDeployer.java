@@ -48,6 +48,7 @@ public final class FolderDeployer implements Deployer {
           named.isPresent()
               ? named.get().toAbsolutePath()
               : Path.of(context.getProperty("tend.home")).toRealPath().resolve("deploy");
+      registry.deployFrom(folder);
       if (named.isPresent()) {
         examine(folder, log);
       }

@@ -6,6 +6,7 @@ import dev.tend.api.gapi.Gapi;
 import dev.tend.api.kind.Resource;
 import dev.tend.engine.Status;
 import dev.tend.engine.spi.Plugins;
+import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,7 @@ public final class Registry implements Plugins {
   private Map<Bundle, String> deployed = Map.of();
   private volatile @Nullable Roster roster;
   private volatile List<Status.Plugin> reports = List.of();
+  private volatile Optional<Path> deployFolder = Optional.empty();
 
   @Activate
   public Registry(BundleContext context, @Reference ShippedFeatures features) {
@@ -127,6 +129,15 @@ public final class Registry implements Plugins {
   public Subscription subscribe(Listener listener) {
     listeners.add(listener);
     return () -> listeners.remove(listener);
+  }
+
+  public void deployFrom(Path folder) {
+    deployFolder = Optional.of(folder);
+  }
+
+  @Override
+  public Optional<Path> deployFolder() {
+    return deployFolder;
   }
 
   @Override

@@ -65,6 +65,11 @@ public final class Exec implements Resource<ExecSpec> {
   }
 
   @Override
+  public boolean leavesState() {
+    return false;
+  }
+
+  @Override
   public Finding undo(ExecSpec want, Past past, Context context) {
     CommandField undocmd = CommandField.undocmd(want).orElse(null);
     if (undocmd == null || past.prior().get(RAN).isEmpty()) {

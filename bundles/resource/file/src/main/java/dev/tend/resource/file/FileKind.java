@@ -6,6 +6,7 @@ import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Kind;
 import dev.tend.api.kind.Objections;
 import dev.tend.api.kind.Past;
+import dev.tend.api.kind.Purge;
 import dev.tend.api.kind.Resource;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
@@ -79,6 +80,10 @@ public final class FileKind implements Resource<Spec>, Confinable<Spec> {
     }
     if (want.isAbsent()) {
       return uids.absent();
+    }
+    Purge purge = want.purging().orElse(null);
+    if (purge != null) {
+      uids = uids.purges(purge);
     }
     if (want.source().isPresent()) {
       uids = uids.needs(Uid.path(want.source().get()));

@@ -6,6 +6,7 @@ import dev.tend.api.kind.DefaultsToName;
 import dev.tend.api.kind.Doc;
 import dev.tend.api.kind.Identity;
 import dev.tend.api.kind.NextToGraph;
+import dev.tend.api.kind.Purge;
 import dev.tend.api.kind.TextOrList;
 import dev.tend.api.machine.Status;
 import java.nio.file.Path;
@@ -128,6 +129,16 @@ public record Spec(
   /** Whether the tree is to be the same as its source, in its modes and its extent too. */
   boolean mirrorsSource() {
     return mirror && source.isPresent();
+  }
+
+  /** What it deletes of the entries in its folder that nobody declares. */
+  Optional<Purge> purging() {
+    boolean mirrors = mirrorsSource() && recurse;
+    if (isAbsent() || type() != Status.Type.FOLDER || !(mirrors || purge)) {
+      return Optional.empty();
+    }
+    Purge.Reach reach = recurse ? Purge.Reach.TREE : Purge.Reach.FILES;
+    return Optional.of(Purge.of(location(), mirrors ? Purge.Reach.MIRROR : reach));
   }
 
   /** Whether it would take back any edit of the file. */

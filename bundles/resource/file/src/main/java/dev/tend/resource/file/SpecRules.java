@@ -1,6 +1,7 @@
 package dev.tend.resource.file;
 
 import dev.tend.api.kind.Objections;
+import dev.tend.api.kind.Purge;
 import dev.tend.api.machine.Status;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -52,7 +53,16 @@ final class SpecRules {
         String field = want.purge() ? "purge" : "recurse";
         objections.reject(field, "will not apply " + field + " to /; check the path");
       }
+    } else if (deletes(want)) {
+      Purge.objectionTo(want.fullPath()).ifPresent(why -> objections.reject("path", why));
     }
+  }
+
+  /** With force, a file or a link takes the place of a folder and all that it holds. */
+  private static boolean deletes(Spec want) {
+    return want.isAbsent()
+        || want.purging().isPresent()
+        || (want.force() && want.type() != Status.Type.FOLDER);
   }
 
   private static void checkOrigin(Spec want, Objections objections) {

@@ -2,12 +2,15 @@ package dev.tend.resource.file;
 
 import dev.tend.api.Failure;
 import dev.tend.api.kind.Context;
+import dev.tend.api.kind.Deletion;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Folder;
 import dev.tend.api.machine.Status;
 import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +37,9 @@ final class Walk {
   private final boolean deep;
   private final Strays strays;
   private final Uid top;
+  private final Map<Uid, Status> inSource = new HashMap<>();
   private String lastKept = "";
+  private boolean postponed;
 
   private Walk(
       Spec want, Context context, Steps steps, Rights rights, boolean deep, Strays strays) {
@@ -60,7 +65,7 @@ final class Walk {
   /** Removes all that the folder holds, or says why that cannot be. */
   static void empty(Folder folder, Spec want, Context context, Steps steps)
       throws IOException, InterruptedException {
-    emptying(want, context, steps).requireEmptied(folder, "", 0);
+    var _ = emptying(want, context, steps).requireEmptied(folder, "", 0);
   }
 
   private static Walk emptying(Spec want, Context context, Steps steps) {
@@ -80,17 +85,22 @@ final class Walk {
           .untouched();
     }
     visit(folder, source, "", 0);
+    if (source != null && strays != Strays.STAY) {
+      context.sourceHolds(inSource);
+    }
   }
 
   private static boolean isWithin(String inner, String outer) {
     return outer.equals("/") || (inner + "/").startsWith(outer + "/");
   }
 
-  private void requireEmptied(Folder folder, String prefix, int depth)
+  /** Returns false if some of its entries may only go later. */
+  private boolean requireEmptied(Folder folder, String prefix, int depth)
       throws IOException, InterruptedException {
-    if (visit(folder, null, prefix, depth)) {
+    if (visit(folder, null, prefix, depth) && !lastKept.isEmpty()) {
       throw new NotYet("will not remove " + folder.path() + ": it holds " + lastKept);
     }
+    return !postponed;
   }
 
   /** Returns whether anything stays in the folder. */
@@ -126,7 +136,7 @@ final class Walk {
       throws IOException, InterruptedException {
     Folder folder = spot.folder();
     if (isDeclared(spot)) {
-      lastKept = spot.relative() + ", which the graph or Tend itself uses; remove that first";
+      noteInUse(spot);
       return true;
     }
     try (Entry found = folder == null ? null : folder.find(spot.name()).orElse(null);
@@ -138,6 +148,9 @@ final class Walk {
       if (model == null) {
         return found != null && visitStray(spot, found, depth);
       }
+      if (strays != Strays.STAY) {
+        inSource.put(uidOf(spot), model.status());
+      }
       if (deep || !(model instanceof Folder || found instanceof Folder)) {
         mirror(spot, Goal.copyOf(model, rights), found, depth);
       }
@@ -145,10 +158,27 @@ final class Walk {
     }
   }
 
+  private void noteInUse(Steps.Spot spot) {
+    lastKept = spot.relative() + ", which the graph or Tend itself uses; remove that first";
+  }
+
+  private Uid uidOf(Steps.Spot spot) {
+    return new Uid(top.scheme(), top.key() + "/" + spot.relative());
+  }
+
+  private boolean mayDelete(Steps.Spot spot) {
+    Deletion when = context.whenToDelete(uidOf(spot));
+    postponed |= when == Deletion.LATER;
+    if (when == Deletion.NEVER) {
+      noteInUse(spot);
+    }
+    return when == Deletion.NOW;
+  }
+
   /** Under the path as the graph writes it, or as it is with its links resolved. */
   private boolean isDeclared(Steps.Spot spot) {
     Folder folder = spot.folder();
-    return context.declares(new Uid(top.scheme(), top.key() + "/" + spot.relative()))
+    return context.declares(uidOf(spot))
         || (folder != null
             && context.declares(new Uid(top.scheme(), folder.path() + "/" + spot.name())));
   }
@@ -175,6 +205,9 @@ final class Walk {
       }
       return true;
     }
+    if (!mayDelete(spot)) {
+      return true;
+    }
     steps.remove(spot, found);
     return false;
   }
@@ -197,8 +230,10 @@ final class Walk {
     if (found != null && !want.mirror()) {
       Obstacle.requireReplaceable(want, goal, found);
     }
-    if (found instanceof Folder folder) {
-      emptying(want, context, steps).requireEmptied(folder, spot.relative() + "/", depth + 1);
+    if (found instanceof Folder folder
+        && !emptying(want, context, steps)
+            .requireEmptied(folder, spot.relative() + "/", depth + 1)) {
+      return;
     }
     boolean inTheWay = found instanceof Folder || goal.type() == Status.Type.FOLDER;
     if (found != null && inTheWay) {

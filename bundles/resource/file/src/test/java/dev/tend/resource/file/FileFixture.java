@@ -9,6 +9,7 @@ import dev.tend.api.Failure;
 import dev.tend.api.Log;
 import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Context;
+import dev.tend.api.kind.Deletion;
 import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Planning;
 import dev.tend.api.kind.Uid;
@@ -17,8 +18,10 @@ import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -31,6 +34,7 @@ abstract class FileFixture {
   final FileKind kind = new FileKind();
   final LinuxMachine machine = new LinuxMachine();
   final Set<Uid> declared = new HashSet<>();
+  final Map<Uid, Deletion> deletions = new HashMap<>();
   boolean kindIsMissing;
   boolean undoable;
   Planning planning;
@@ -52,6 +56,8 @@ abstract class FileFixture {
                             new Class<?>[] {Log.class},
                             (_, _, _) -> null);
                     case "declares" -> kindIsMissing || declared.contains((Uid) arguments[0]);
+                    case "whenToDelete" -> deletions.getOrDefault((Uid) arguments[0], Deletion.NOW);
+                    case "sourceHolds" -> null;
                     case "mask" -> arguments[0];
                     case "knowsWholeGraph" -> !kindIsMissing;
                     default -> throw new AssertionError("unexpected call of " + method);

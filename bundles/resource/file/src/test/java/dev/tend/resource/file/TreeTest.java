@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tend.api.kind.Change;
+import dev.tend.api.kind.Deletion;
+import dev.tend.api.kind.Uid;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
@@ -133,6 +135,28 @@ class TreeTest extends FileFixture {
     assertThat(diffs(apply(file("d/").purge().recurse().force()))).containsExactly("remove: sub");
     assertThat(tree("d"))
         .containsExactly("declared", "holder", "holder/declared", "managed", "managed/unknown");
+  }
+
+  @Test
+  void whatMayNotGoYetStaysWithItsFoldersWhileTheRestIsMirrored() throws Exception {
+    write("source/new", "x");
+    write("source/was-a-folder", "x");
+    write("copy/sub/later", "x");
+    write("copy/was-a-folder/later", "x");
+    write("copy/stray", "x");
+    deletions.put(Uid.path(at("copy/sub/later")), Deletion.LATER);
+    deletions.put(Uid.path(at("copy/was-a-folder/later")), Deletion.LATER);
+    assertThat(diffs(apply(mirror()))).containsExactly("create: new", "remove: stray");
+    deletions.clear();
+    apply(mirror());
+    assertThat(tree("copy")).isEqualTo(tree("source"));
+  }
+
+  @Test
+  void aFolderThatHoldsAnInputOfTheGraphIsNotRemoved() throws Exception {
+    write("d/site.yaml", "x");
+    deletions.put(Uid.path(at("d/site.yaml")), Deletion.NEVER);
+    assertThat(obstacle(file("d/").absent().recurse())).contains("site.yaml, which the graph");
   }
 
   @Test

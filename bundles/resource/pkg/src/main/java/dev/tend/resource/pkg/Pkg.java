@@ -70,6 +70,11 @@ public final class Pkg implements Resource<PkgSpec>, Surveyor<PkgSpec> {
   }
 
   @Override
+  public List<String> absentStates() {
+    return List.of("uninstalled", "purged");
+  }
+
+  @Override
   public Uids uids(PkgSpec want) {
     Uids uids = Uids.NONE.owns(uid(want.packageName()));
     return want.state().isAbsent() ? uids.absent() : uids.touches(wanted(want.packageName()));

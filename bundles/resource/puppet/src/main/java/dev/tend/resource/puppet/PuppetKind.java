@@ -59,8 +59,13 @@ public final class PuppetKind implements Resource<PuppetKind.Spec> {
     boolean refresh = context.cause() == Cause.REFRESH;
     Applier applier = context.use(want.setup());
     Json found;
+    List<String> keep;
     try {
       found = run(applier, want, Json.of("noop", true), context);
+      keep = Purging.toKeep(found.list("purged", String.class), context);
+      if (!keep.isEmpty()) {
+        found = run(applier, want, Json.of("noop", true, "keep", keep), context);
+      }
     } catch (Failure e) {
       // What it needs, such as its provider's program, may come from a change that is held back.
       return Finding.unknown(e.message());
@@ -70,7 +75,7 @@ public final class PuppetKind implements Resource<PuppetKind.Spec> {
     if (onlyRefresh && !(refresh && found.flag("refreshable"))) {
       return Finding.inOrder();
     }
-    Json terms = Json.of("noop", false, "refresh", refresh);
+    Json terms = Json.of("noop", false, "refresh", refresh, "keep", keep);
     Change change =
         Finding.change(
                 onlyRefresh ? Change.Verb.REFRESH : verbOf(diffs.getFirst()),
@@ -145,7 +150,11 @@ public final class PuppetKind implements Resource<PuppetKind.Spec> {
     for (Path path : want.paths()) {
       uids = uids.touches(Uid.path(path));
     }
-    return uids;
+    try {
+      return Purging.describe(parse(want.resource()), uids);
+    } catch (Failure refusedByValidate) {
+      return uids;
+    }
   }
 
   @Override

@@ -2,12 +2,16 @@ package dev.tend.example.prune;
 
 import dev.tend.api.Failure;
 import dev.tend.api.kind.Context;
+import dev.tend.api.kind.Deletion;
 import dev.tend.api.kind.Diff;
 import dev.tend.api.kind.Doc;
 import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Kind;
+import dev.tend.api.kind.Purge;
 import dev.tend.api.kind.Range;
 import dev.tend.api.kind.Resource;
+import dev.tend.api.kind.Uid;
+import dev.tend.api.kind.Uids;
 import dev.tend.api.kind.Watches;
 import dev.tend.api.machine.Disk;
 import dev.tend.api.machine.Entry;
@@ -30,8 +34,12 @@ public final class Prune implements Resource<Prune.Spec> {
     try (Entry entry = disk.follow(want.folder()).orElse(null)) {
       List<String> names = entry instanceof Folder folder ? folder.names() : List.of();
       List<String> files = names.stream().filter(name -> name.endsWith(want.ending())).toList();
-      List<String> old = files.subList(0, Math.max(0, files.size() - want.keep()));
-      Diff diff = Diff.of("files", files.size(), want.keep());
+      List<String> old =
+          files.subList(0, Math.max(0, files.size() - want.keep())).stream()
+              .filter(name ->
+                  context.whenToDelete(Uid.path(want.folder().resolve(name))) == Deletion.NOW)
+              .toList();
+      Diff diff = Diff.of("files", files.size(), files.size() - old.size());
       return old.isEmpty() ? Finding.inOrder() : Finding.change(diff, () -> cut(disk, want, old));
     }
   }
@@ -45,6 +53,11 @@ public final class Prune implements Resource<Prune.Spec> {
         folder.sync();
       }
     }
+  }
+
+  @Override
+  public Uids uids(Spec want) {
+    return Uids.NONE.purges(Purge.of(want.folder(), Purge.Reach.FILES));
   }
 
   @Override

@@ -64,6 +64,7 @@ public final class Translation {
     if (item.is("Concat_fragment") || item.is("Schedule") || item.is("Filebucket")) {
       return Handling.Passive.MUTE;
     }
+    DeletedPaths.requirePlain(item);
     if (translator == null) {
       throw new Untranslatable("Tend has no kind for its type");
     }

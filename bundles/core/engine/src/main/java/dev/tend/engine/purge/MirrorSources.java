@@ -1,0 +1,116 @@
+package dev.tend.engine.purge;
+
+import dev.tend.api.graph.ResourceId;
+import dev.tend.api.kind.Finding;
+import dev.tend.api.kind.Purge;
+import dev.tend.api.kind.Uid;
+import dev.tend.api.machine.Status;
+import dev.tend.engine.compile.Step;
+import dev.tend.engine.spi.Origin;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Follows the sources of mirrors, to tell an entry that a source has lost from a stray. */
+final class MirrorSources {
+  private final PurgeRecords records;
+  private final Map<ResourceId, ShrunkenSource> shrunken = new LinkedHashMap<>();
+
+  MirrorSources(PurgeRecords records) {
+    this.records = records;
+  }
+
+  private static Purge purgeOf(Step step) {
+    return step.uids().purge().orElseThrow();
+  }
+
+  private static Origin originOf(Step step) {
+    return new Origin(step.id().kind(), purgeOf(step).within().key());
+  }
+
+  Collection<ShrunkenSource> shrunken() {
+    return shrunken.values();
+  }
+
+  @Nullable ShrunkenSource find(ResourceId mirror) {
+    return shrunken.get(mirror);
+  }
+
+  /** Forgets the mirrors that have left the graph, and their records once their folder is gone. */
+  void keepOnly(PurgedFolders folders) {
+    for (ShrunkenSource source : List.copyOf(shrunken.values())) {
+      if (!folders.has(source.mirror())) {
+        shrunken.remove(source.mirror().id());
+      }
+    }
+    for (Origin origin : records.origins()) {
+      Uid folder = new Uid("path", origin.folder());
+      if (!origin.equals(Origin.GRAPH)
+          && !folders.folders().contains(folder)
+          && !RealPaths.mayExist(folder)) {
+        records.forget(origin, records.from(origin));
+      }
+    }
+  }
+
+  /** Until a mirror's source has been listed once, it is not known whether that is empty. */
+  boolean holdsBack(Step step, Uid uid) {
+    Set<Uid> known = records.from(originOf(step));
+    return known.isEmpty() ? purgeOf(step).reach() == Purge.Reach.MIRROR : known.contains(uid);
+  }
+
+  void add(Step step, Set<Uid> supplied) {
+    records.add(originOf(step), supplied);
+  }
+
+  /** Returns whether the source has, or until now had, entries to be deleted. */
+  boolean observe(CheckReport report, long now) {
+    Step step = report.step();
+    Origin origin = originOf(step);
+    Set<Uid> known = records.from(origin);
+    ShrunkenSource before = shrunken.remove(step.id());
+    boolean busy = report.finding() instanceof Finding.Waiting;
+    boolean judged = !busy && !(report.finding() instanceof Finding.Unknown);
+    // A resource that has been judged without a source has none any longer.
+    if (report.source().isEmpty() && (known.isEmpty() || !judged)) {
+      return before != null;
+    }
+    Map<Uid, Status> listing = report.source().orElse(Map.of());
+    boolean empty = report.source().isPresent() && ShrunkenSource.holdsNoFile(listing);
+    boolean allCount = empty && known.isEmpty() && purgeOf(step).reach() == Purge.Reach.MIRROR;
+    Set<Uid> missing = new HashSet<>();
+    for (Uid uid : report.postponed()) {
+      if ((allCount || known.contains(uid)) && !listing.containsKey(uid)) {
+        missing.add(uid);
+      }
+    }
+    Set<Uid> kept = new HashSet<>(listing.keySet());
+    kept.addAll(missing);
+    // The folder's own record says that its source has been listed.
+    kept.add(purgeOf(step).within());
+    Set<Uid> stale = new HashSet<>(known);
+    stale.removeAll(kept);
+    records.add(origin, kept);
+    records.forget(origin, stale);
+    if (missing.isEmpty()) {
+      return before != null;
+    }
+    long version = ShrunkenSource.versionOf(listing);
+    long since = before == null ? now : before.since();
+    long changedAt =
+        before == null || busy || before.version() != version ? now : before.changedAt();
+    shrunken.put(
+        step.id(), new ShrunkenSource(step, missing, empty, version, since, changedAt, now));
+    return true;
+  }
+
+  /** Makes strays of the copies. */
+  void release(ShrunkenSource source) {
+    shrunken.remove(source.mirror().id());
+    records.forget(originOf(source.mirror()), source.missing());
+  }
+}

@@ -1,0 +1,80 @@
+package dev.tend.engine.purge;
+
+import dev.tend.api.Failure;
+import dev.tend.api.kind.Uid;
+import dev.tend.engine.spi.Ledger;
+import dev.tend.engine.spi.Origin;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where the entries of purged folders came from: the graph, or a mirror's source. An entry with no
+ * record is a stray. The ledger has a copy, so that the next process knows too.
+ */
+final class PurgeRecords {
+  private final Ledger ledger;
+  private final Consumer<Ledger.Write> writer;
+  private @Nullable Map<Origin, Set<Uid>> entries;
+
+  PurgeRecords(Ledger ledger, Consumer<Ledger.Write> writer) {
+    this.ledger = ledger;
+    this.writer = writer;
+  }
+
+  /** Call it before any other method. */
+  void open() throws Failure {
+    if (entries == null) {
+      entries = new HashMap<>(ledger.origins());
+    }
+  }
+
+  boolean isOpen() {
+    return entries != null;
+  }
+
+  private Map<Origin, Set<Uid>> entries() {
+    return Objects.requireNonNull(entries);
+  }
+
+  List<Origin> origins() {
+    return List.copyOf(entries().keySet());
+  }
+
+  Set<Uid> from(Origin origin) {
+    return Collections.unmodifiableSet(entries().getOrDefault(origin, Set.of()));
+  }
+
+  void add(Origin origin, Collection<Uid> uids) {
+    Set<Uid> known = entries().computeIfAbsent(origin, _ -> new HashSet<>());
+    List<Uid> added = new ArrayList<>();
+    for (Uid uid : uids) {
+      if (known.add(uid)) {
+        added.add(uid);
+      }
+    }
+    if (!added.isEmpty()) {
+      writer.accept(new Ledger.AddOrigin(origin, added));
+    }
+  }
+
+  void forget(Origin origin, Collection<Uid> uids) {
+    if (!uids.isEmpty()) {
+      List<Uid> gone = List.copyOf(uids);
+      Set<Uid> known = entries().computeIfAbsent(origin, _ -> new HashSet<>());
+      gone.forEach(known::remove);
+      if (known.isEmpty()) {
+        entries().remove(origin);
+      }
+      writer.accept(new Ledger.DropOrigin(origin, gone));
+    }
+  }
+}

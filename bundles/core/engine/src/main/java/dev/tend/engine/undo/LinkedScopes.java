@@ -1,0 +1,60 @@
+package dev.tend.engine.undo;
+
+import dev.tend.engine.spi.Scope;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+
+/** Recognises a graph that the ledger knows under another path, because of a symbolic link. */
+public final class LinkedScopes {
+  private LinkedScopes() {}
+
+  /** The stored scope of the same name whose source is the same file now. */
+  public static Optional<Scope> ofSameFile(Scope scope, Collection<Scope> stored) {
+    return find(scope, stored, false);
+  }
+
+  /**
+   * The stored scope of the same name whose source would be this file, if a link in its path named
+   * a neighbour of its present target. That is how releases are swapped.
+   */
+  public static Optional<Scope> afterSwap(Scope scope, Collection<Scope> stored) {
+    return find(scope, stored, true);
+  }
+
+  private static Optional<Scope> find(Scope scope, Collection<Scope> stored, boolean swapped) {
+    for (Scope other : stored.contains(scope) ? List.<Scope>of() : stored) {
+      try {
+        if (other.graph().equals(scope.graph())
+            && other.source().startsWith("/")
+            && scope.source().startsWith("/")) {
+          Path file = Path.of(scope.source()).toRealPath();
+          Path known = Path.of(other.source());
+          if (swapped ? isReachedBySwap(file, known) : file.equals(known.toRealPath())) {
+            return Optional.of(other);
+          }
+        }
+      } catch (IOException | InvalidPathException _) {
+        // A source need not be a file, and the file may be gone.
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static boolean isReachedBySwap(Path file, Path known) throws IOException {
+    for (Path link = known; link != null; link = link.getParent()) {
+      Path releases = Files.isSymbolicLink(link) ? link.toRealPath().getParent() : null;
+      if (releases != null && releases.getNameCount() > 0 && file.startsWith(releases)) {
+        Path release = releases.resolve(releases.relativize(file).getName(0));
+        if (release.resolve(link.relativize(known)).equals(file)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+}

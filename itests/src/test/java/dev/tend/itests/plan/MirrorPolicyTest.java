@@ -1,0 +1,76 @@
+package dev.tend.itests.plan;
+
+import static dev.tend.itests.harness.Site.GRAPH;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.Tend;
+import java.io.IOException;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Deleting the copy of what a source held is a removal. */
+class MirrorPolicyTest {
+  @AutoClose final Site site = new Site();
+
+  @BeforeEach
+  void declareMirror() throws IOException {
+    site.shell("mkdir -p src/sub; for n in a b sub/c; do echo one > src/$n; done");
+    site.resources("file: [{name: $DIR/copy/, source: src, recurse: true}]");
+  }
+
+  private String copies() throws IOException {
+    return site.shell("cd copy; find . -type f -printf '%P\\n' | sort | xargs");
+  }
+
+  @Test
+  void copiesOutlastASourceThatIsRewrittenAndGoOnceItIsQuiet() throws IOException {
+    Tend tend = site.run();
+    // Once the marker has been copied, the mirror has seen the source without its files.
+    site.shell("rm -r src/*; echo new > src/marker");
+    site.awaitContent("copy/marker", "new\n");
+    site.shell("mkdir src/sub; for n in a sub/c; do echo two > src/$n; done");
+
+    await().untilAsserted(() -> assertThat(copies()).isEqualTo("a marker sub/c"));
+    assertThat(site.path("copy/sub/c")).hasContent("two");
+    assertThat(tend.stop().succeeded().log()).containsOnlyOnce("remove:").contains("remove: b)");
+  }
+
+  @Test
+  void aSourceThatHasBecomeEmptyNeedsApprovalWhileAStrayGoes() throws IOException {
+    Tend tend = site.run();
+    site.shell("rm src/a src/b src/sub/c");
+    tend.awaitLog(site.expand("the source of file[$DIR/copy/] is empty"));
+    site.write("copy/stray", "");
+    await().untilAsserted(() -> assertThat(copies()).isEqualTo("a b sub/c"));
+
+    site.command("tend:approve").succeeded();
+    site.tend("wait").finish().succeeded();
+    assertThat(copies()).isEmpty();
+  }
+
+  @Test
+  void applyHoldsTooManyDeletionsAndMakesFewEnough() throws IOException {
+    site.write("copy/was-never-in-the-source", "");
+    site.apply("--max-removals", "0").succeeded();
+    site.shell("rm -r src/b src/sub; echo new > src/sub");
+
+    assertThat(site.tend("plan", GRAPH, "--max-removals", "1").finish().succeeded().out())
+        .contains("note: 2 removals are more than");
+    assertThat(site.apply("--max-removals", "1").failed().log()).contains("--approve-removals");
+    assertThat(copies()).isEqualTo("a b sub/c");
+    site.apply("--max-removals", "2").succeeded();
+    assertThat(copies()).isEqualTo("a sub");
+  }
+
+  @Test
+  void aNewMirrorOfAnEmptySourceNeedsApproval() throws IOException {
+    site.shell("mv src copy; mkdir src");
+    assertThat(site.apply().failed().log()).contains("is empty");
+    assertThat(copies()).isEqualTo("a b sub/c");
+    site.apply("--approve-removals").succeeded();
+    assertThat(copies()).isEmpty();
+  }
+}
