@@ -190,7 +190,7 @@ class AptTest {
     site.awaitShell("rm in", "");
     site.resources("pkg: [{name: e-new, state: newest}]");
 
-    Tend tend = site.start().awaitLog("which holds /var/lib/dpkg/lock");
+    Tend tend = site.start().awaitLog("has a package transaction open");
     site.shell("echo > gate");
     tend.awaitConverged();
     assertThat(packages("e-new")).containsExactly("e-new installed 1");
@@ -250,6 +250,105 @@ class AptTest {
 
     before.addAll(List.of("f-shared installed 1", "f-theirs installed 1"));
     assertThat(packages("f-*")).containsExactlyInAnyOrderElementsOf(before);
+  }
+
+  @Test
+  void marksADependencyAsWantedWithoutARefreshAndAnUndoMarksItBack() throws IOException {
+    REPOSITORY
+        .publish(Deb.of("i-lib", "1"), Deb.of("i-app", "1").with("Depends", "i-lib"))
+        .updateIndex();
+    site.shell("apt-get -qy install i-app; dpkg -r i-app");
+    site.write(
+        Site.GRAPH,
+        """
+        graph: test
+        on_remove: undo
+        resources:
+          pkg: [{name: i-lib, notify: "exec[restart]"}]
+          exec: [{name: restart, cmd: [touch, $DIR/restarted], refreshonly: true}]
+        """);
+
+    Tend tend = site.run();
+    assertThat(site.shell("apt-get -s autoremove")).doesNotContain("i-lib");
+    site.shell("apt-mark auto i-lib");
+    tend.awaitLog("mark: dependency -> wanted", 2);
+    assertThat(site.shell("apt-mark showmanual i-lib")).isEqualTo("i-lib");
+    tend.stop().succeeded();
+    assertThat(site.path("restarted")).doesNotExist();
+
+    site.apply("--destroy").succeeded();
+    assertThat(site.shell("apt-mark showauto i-lib")).isEqualTo("i-lib");
+  }
+
+  @Test
+  void keepsAnAbsentPackageOutAndPlansWhatAnInstallationRemoves() throws IOException {
+    REPOSITORY
+        .publish(
+            Deb.of("j-app", "1").with("Recommends", "j-mailer, j-extra"),
+            Deb.of("j-needy", "1").with("Depends", "j-mailer"),
+            Deb.of("j-mailer", "1").script("preinst", site.expand("touch $DIR/came")),
+            Deb.of("j-extra", "1"),
+            Deb.of("j-old", "1"),
+            Deb.of("j-new", "1").with("Conflicts", "j-old"))
+        .updateIndex();
+    site.shell("dpkg -i /srv/tiny/j-old_1.deb");
+    site.write("apt.conf", "Binary::apt-get::APT::Install-Recommends true;");
+    site.resources(
+        "pkg: [{name: j-app}, {name: j-needy}, {name: j-new}, {name: j-mailer, state: uninstalled}]");
+
+    assertThat(site.tend("plan", Site.GRAPH).finish().succeeded().out())
+        .containsOnlyOnce("removed with it: j-old");
+    Ending ending =
+        site.tend("apply", Site.GRAPH).env("APT_CONFIG", site.expand("$DIR/apt.conf")).finish();
+
+    assertThat(ending.failed().all())
+        .contains("would install j-mailer, which the graph wants absent", "1 failed");
+    assertThat(packages("j-*"))
+        .containsExactly("j-app installed 1", "j-extra installed 1", "j-new installed 1");
+    assertThat(site.path("came")).doesNotExist();
+  }
+
+  @Test
+  void newestUpdatesAStaleIndexAndNotifiesOnlyOfANewVersion() throws IOException {
+    REPOSITORY.publish(Deb.of("k-app", "1")).updateIndex();
+    site.shell("apt-get -qy install k-app");
+    String graph =
+        """
+        pkg: [{name: k-app, state: newest, notify: "exec[restart]"%s}]
+        exec: [{name: restart, cmd: "echo >> $DIR/restarts", shell: /bin/sh, refreshonly: true}]
+        """;
+    String age = "touch -d '25 hours ago' /var/lib/apt/lists/partial /var/lib/apt/lists";
+    site.resources(graph.formatted(""));
+
+    site.shell("touch /etc/apt/sources.list.d/tiny.list");
+    assertThat(site.apply("--detailed-exitcodes").succeeded().log()).contains("updating the");
+    assertThat(site.lines("restarts")).isEmpty();
+
+    REPOSITORY.publish(Deb.of("k-app", "2"));
+    site.shell(age);
+    site.apply().succeeded();
+    assertThat(packages("k-*")).containsExactly("k-app installed 2");
+
+    site.resources(graph.formatted(", max_index_age: 3"));
+    site.run();
+    REPOSITORY.publish(Deb.of("k-app", "3"));
+    site.awaitShell(query("k-*"), "k-app installed 3");
+    site.awaitContent("restarts", "\n\n");
+  }
+
+  @Test
+  void anUndoFindsWhatCameWithAPackageUnderItsEarlierName() throws IOException {
+    REPOSITORY
+        .publish(Deb.of("l-app", "1").with("Depends", "l-lib"), Deb.of("l-lib", "1"))
+        .updateIndex();
+    undoable("[{name: first, package: l-app}]");
+    site.apply().succeeded();
+    undoable("[{name: second, package: l-app}]");
+    site.apply().succeeded();
+
+    site.apply("--destroy").succeeded();
+
+    assertThat(site.shell(query("l-*"))).doesNotContain("installed");
   }
 
   @Test

@@ -8,6 +8,7 @@ import dev.tend.itests.harness.Tend;
 import dev.tend.itests.harness.TestHost;
 import java.io.IOException;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** The {@code pkg} kind with Debian's builds of dnf and rpm. */
@@ -36,15 +37,65 @@ class DnfTest {
     site.shell("rpmbuild --quiet -bb --define '_rpmdir /srv/rpms' tiny.spec");
   }
 
+  @BeforeEach
+  void startAfresh() throws IOException {
+    site.install("/etc/rpm/macros", "%_dbpath /var/lib/rpm\n");
+    site.install("/etc/dnf/vars/releasever", "1\n");
+    site.install(
+        "/etc/yum.repos.d/tiny.repo",
+        "[tiny]\nname=tiny\nbaseurl=file:///srv/rpms\ngpgcheck=1\nmetadata_expire=1\n");
+    site.shell("rm -rf /srv/rpms /var/lib/rpm /var/lib/dnf /var/cache/dnf");
+  }
+
+  @Test
+  void keepsOutMarksFollowsItsSourceAndYieldsToRpm() throws IOException {
+    build("app", "1", "Recommends: extra\nObsoletes: old < 2");
+    build("extra", "1", "");
+    build("old", "1", "");
+    build("lib", "1", "");
+    site.shell(
+        "createrepo_c /srv/rpms; dnf -y --nogpgcheck install /srv/rpms/noarch/[lo]*; dnf mark remove lib");
+    site.resources(
+        """
+        pkg:
+        - {name: app, tool: dnf, allowuntrusted: true, state: newest, max_index_age: 5}
+        - {name: extra, tool: dnf, state: uninstalled}
+        - {name: lib, tool: dnf}
+        exec: [{name: restart, cmd: [touch, $DIR/restarted], refreshonly: true}]
+        """);
+
+    assertThat(site.tend("plan", Site.GRAPH).finish().succeeded().out())
+        .contains("removed with it: old", "mark: dependency -> wanted");
+    Tend tend = site.start().awaitLog("pkg[app]: created").awaitLog("pkg[lib]: changed");
+    assertThat(site.shell(QUERY)).isEqualTo("app 1,lib 1");
+    assertThat(site.shell("dnf -q repoquery --unneeded")).isEmpty();
+    assertThat(tend.log()).doesNotContain("pkg[extra]");
+
+    build("app", "2", "");
+    site.shell("createrepo_c /srv/rpms");
+    tend.awaitLog("1-1 -> 2-1");
+
+    build("slow", "1", "");
+    site.shell(
+        """
+        echo '%pre -p <lua>
+        io.open("$DIR/in", "w"):close(); io.open("$DIR/gate"):read()' >> tiny.spec
+        rpmbuild --quiet -bb --define '_rpmdir .' tiny.spec
+        mkfifo gate; rpm -i noarch/slow-* >/dev/null 2>&1 &
+        """);
+    site.awaitShell("rm in", "");
+    site.ask("tend:refresh exec[restart]");
+    tend.awaitLog("exec[restart]: waiting: rpm (process");
+    site.shell("test ! -e restarted; echo > gate");
+    site.awaitShell("ls restarted", "restarted");
+  }
+
   @Test
   void installsPinsRepairsAndUndoes() throws IOException {
     build("app", "1", "Requires: lib");
     build("lib", "1", "");
     build("pin", "1", "");
     build("pin", "2", "");
-    site.install("/etc/dnf/vars/releasever", "1\n");
-    site.install(
-        "/etc/yum.repos.d/tiny.repo", "[tiny]\nname=tiny\nbaseurl=file:///srv/rpms\ngpgcheck=1\n");
     site.shell("createrepo_c /srv/rpms; rpm -i /srv/rpms/noarch/pin-2-1.noarch.rpm");
     site.write(
         Site.GRAPH,
@@ -58,8 +109,9 @@ class DnfTest {
           - {name: nothing, tool: dnf, allowuntrusted: true}
         """);
 
-    Tend tend = site.start().awaitLog("no source offers a package named nothing");
-    site.awaitShell(QUERY, "app 1,lib 1,pin 1");
+    Tend tend = site.run();
+    assertThat(tend.log()).contains("no source offers a package named nothing");
+    assertThat(site.shell(QUERY)).isEqualTo("app 1,lib 1,pin 1");
     site.shell("rpm -e app");
     tend.awaitLog("pkg[app]: created", 2);
     assertThat(site.shell(QUERY)).isEqualTo("app 1,lib 1,pin 1");

@@ -11,7 +11,8 @@ import java.util.regex.Pattern;
 
 /** Reads what a tool has printed. */
 final class Answers {
-  private static final Pattern ERROR = Pattern.compile("(?:E|Error|error): +(\\S.*)");
+  private static final Pattern ERROR =
+      Pattern.compile("(?:E|Error|error|Problem(?: \\d+)?|Transaction failed): +(\\S.*)");
 
   private Answers() {}
 

@@ -3,44 +3,40 @@ package dev.tend.resource.pkg;
 import dev.tend.api.Failure;
 import dev.tend.api.Log;
 import dev.tend.api.machine.Machine;
-import dev.tend.api.machine.PathWatches;
-import dev.tend.parts.Tool;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** apt and dpkg. */
 final class Apt implements PackageTool {
-  private static final Tool MARK = new Tool("apt-mark", AptGet.CURE);
-  private static final Path LISTS = Path.of("/var/lib/apt/lists");
-  private static final List<Path> SOURCES =
-      List.of(Path.of("/etc/apt/sources.list"), Path.of("/etc/apt/sources.list.d"));
-  private static final List<Path> PREFERENCES =
-      List.of(Path.of("/etc/apt/preferences"), Path.of("/etc/apt/preferences.d"));
+  private static final Path MARKS = Path.of("/var/lib/apt/extended_states");
 
   /** An upgrade has the old version in brackets instead. */
   private static final Pattern NEW = Pattern.compile("^Inst (\\S+) \\(");
 
   private static final Pattern REMOVED = Pattern.compile("^(?:Remv|Purg) (\\S+)");
 
-  private final Machine machine;
   private final Dpkg dpkg = new Dpkg(Path.of("/var/lib/dpkg"));
   private final AptGet aptGet;
   private final AptCache cache;
+  private final AptIndex index;
   private final Cached<Map<String, String>> candidates;
-  private volatile FileTime sourcesAtUpdate = FileTime.fromMillis(0);
+  private final Cached<Set<String>> automatic =
+      new Cached<>(() -> Stamps.of(List.of(MARKS)), this::readAutomatic);
 
   Apt(Machine machine) {
-    this.machine = machine;
     aptGet = new AptGet(machine);
     cache = new AptCache(machine);
-    candidates = new Cached<>(() -> databaseStamp() + indexStamp(), this::readCandidates);
+    index = new AptIndex(aptGet);
+    candidates = new Cached<>(() -> dpkg.stamp() + index.stamp(), this::readCandidates);
   }
 
   @Override
@@ -49,7 +45,21 @@ final class Apt implements PackageTool {
   }
 
   @Override
-  public Map<String, String> candidates() throws IOException, InterruptedException {
+  public Set<String> automatic() throws IOException, InterruptedException {
+    return automatic.get();
+  }
+
+  private Set<String> readAutomatic() throws IOException, InterruptedException {
+    String own = inventory().architecture();
+    return Stanzas.in(MARKS).stream()
+        .filter(stanza -> "1".equals(stanza.get("Auto-Installed")))
+        .map(stanza -> Stanzas.keyOf(stanza, own))
+        .collect(Collectors.toSet());
+  }
+
+  @Override
+  public Map<String, String> candidates(Duration maxIndexAge)
+      throws IOException, InterruptedException {
     return candidates.get();
   }
 
@@ -74,55 +84,51 @@ final class Apt implements PackageTool {
   public Set<String> unneeded() throws Failure, InterruptedException {
     return Answers.captured(
         REMOVED,
-        aptGet.simulate(List.of("-oAPT::AutoRemove::SuggestsImportant=false", "autoremove")));
+        aptGet.simulate(
+            Options.PLAIN, List.of("-oAPT::AutoRemove::SuggestsImportant=false", "autoremove")));
   }
 
   @Override
   public Effects preview(Order order) throws IOException, InterruptedException {
-    List<String> lines = aptGet.simulate(argumentsFor(order));
+    List<String> lines = aptGet.simulate(order.options(), argumentsFor(order));
     Set<String> taken = Answers.captured(REMOVED, lines);
     taken.removeAll(order.names());
     return new Effects(Answers.captured(NEW, lines), taken);
   }
 
-  /** The lists keep their servers' times, but each update works in these two folders. */
   @Override
-  public boolean isIndexBehind() throws IOException {
-    FileTime sources = sourcesChanged();
-    FileTime index = Stamps.latest(List.of(LISTS, LISTS.resolve("partial")), "lastModifiedTime");
-    return !sources.equals(sourcesAtUpdate) && sources.compareTo(index) > 0;
-  }
-
-  private static FileTime sourcesChanged() throws IOException {
-    return Stamps.latest(Stamps.withChildren(SOURCES), "ctime");
+  public PackageIndex index() {
+    return index;
   }
 
   @Override
-  public List<Path> locks() {
-    return AptGet.LOCKS;
+  public Locks locks() {
+    return aptGet.locks();
   }
 
   @Override
-  public void updateIndex(Log log) throws IOException, InterruptedException {
-    sourcesAtUpdate = sourcesChanged();
-    aptGet.update(log);
-  }
-
-  @Override
-  public void recover(Set<String> toInstall, Log log) throws IOException, InterruptedException {
-    if (dpkg.hasJournal() || anyIs(Standing.Condition.UNCONFIGURED, toInstall)) {
+  public void prepare(Set<String> toInstall, Options options, Log log)
+      throws IOException, InterruptedException {
+    if (options.likePuppet()) {
+      Inventory inventory = inventory();
+      Set<String> held = new TreeSet<>(toInstall);
+      held.removeIf(name -> !inventory.of(name).held());
+      if (!held.isEmpty()) {
+        aptGet.mark("unhold", held, log);
+      }
+    } else if (dpkg.hasJournal() || anyIs(Standing.Condition.UNCONFIGURED, toInstall)) {
       aptGet.configurePending(log);
     }
   }
 
   @Override
   public void download(Install order, Log log) throws IOException, InterruptedException {
-    aptGet.download(argumentsFor(order), log);
+    aptGet.download(order.options(), argumentsFor(order), log);
   }
 
   @Override
   public void carryOut(Order order, Log log) throws IOException, InterruptedException {
-    aptGet.change(argumentsFor(order), log);
+    aptGet.change(order.options(), argumentsFor(order), log);
   }
 
   /**
@@ -130,20 +136,32 @@ final class Apt implements PackageTool {
    * each is from the database or the index.
    */
   private List<String> argumentsFor(Order order) throws IOException, InterruptedException {
+    Options options = order.options();
     List<String> arguments = new ArrayList<>();
     switch (order) {
       case Install install -> {
-        if (install.untrusted()) {
+        if (options.untrusted()) {
           arguments.add("--allow-unauthenticated");
         }
         if (anyIs(Standing.Condition.HALF_INSTALLED, install.names())) {
           arguments.add("--reinstall");
         }
-        arguments.addAll(List.of("--allow-downgrades", "install", "--"));
+        if (!options.likePuppet()) {
+          arguments.add("--allow-downgrades");
+        } else if (options.exactVersions()) {
+          arguments.add("--force-yes");
+        }
+        arguments.addAll(List.of("install", "--"));
         install.versions().forEach((name, version) -> arguments.add(name + "=" + version));
+        install.keptOut().forEach(name -> arguments.add(name + "-"));
       }
       case Remove remove -> {
-        if (anyIs(Standing.Condition.HALF_INSTALLED, remove.names())) {
+        if (options.likePuppet()) {
+          Inventory inventory = inventory();
+          if (remove.names().stream().anyMatch(name -> inventory.of(name).held())) {
+            arguments.add("--allow-change-held-packages");
+          }
+        } else if (anyIs(Standing.Condition.HALF_INSTALLED, remove.names())) {
           arguments.add("-oDpkg::Options::=--force-remove-reinstreq");
         }
         arguments.addAll(List.of(remove.purges() ? "purge" : "remove", "--"));
@@ -160,10 +178,8 @@ final class Apt implements PackageTool {
   }
 
   @Override
-  public void markAsDependencies(Set<String> names) throws Failure, InterruptedException {
-    List<String> arguments = new ArrayList<>(List.of(AptGet.EXACT_NAMES, "auto", "--"));
-    arguments.addAll(names);
-    Answers.require(MARK, machine.processes().run(MARK.command(arguments)));
+  public void mark(Set<String> names, Mark mark, Log log) throws IOException, InterruptedException {
+    aptGet.mark(mark == Mark.WANTED ? "manual" : "auto", names, log);
   }
 
   @Override
@@ -179,23 +195,11 @@ final class Apt implements PackageTool {
 
   @Override
   public List<Path> database() {
-    return List.of(dpkg.status());
+    return List.of(dpkg.status(), MARKS);
   }
 
   @Override
   public String databaseStamp() throws IOException {
-    return dpkg.stamp();
-  }
-
-  @Override
-  public Map<Path, PathWatches.Scope> index() {
-    return Map.of(LISTS, PathWatches.Scope.CHILDREN, Path.of("/etc/apt"), PathWatches.Scope.TREE);
-  }
-
-  @Override
-  public String indexStamp() throws IOException {
-    return Stamps.of(Stamps.withChildren(List.of(LISTS)))
-        + Stamps.of(Stamps.withChildren(SOURCES))
-        + Stamps.of(Stamps.withChildren(PREFERENCES));
+    return dpkg.stamp() + Stamps.of(List.of(MARKS));
   }
 }

@@ -6,46 +6,52 @@ import dev.tend.api.machine.Command;
 import dev.tend.api.machine.Exit;
 import dev.tend.api.machine.Machine;
 import dev.tend.parts.Tool;
+import dev.tend.resource.pkg.PackageTool.Options;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.Set;
 
-/** Runs apt-get and dpkg so that they ask nothing, and do no more than they are told. */
+/** Runs apt-get, apt-mark and dpkg so that they ask nothing, and do no more than they are told. */
 final class AptGet {
   static final String CURE = "install the package apt, or set tool: dnf";
   static final Tool TOOL = new Tool("apt-get", CURE);
-  static final List<Path> LOCKS =
+
+  /** Without it, an unknown name with a dot or a plus is tried as a regular expression. */
+  static final String EXACT_NAMES = "-oAPT::Cmd::Pattern-Only=true";
+
+  private static final Tool DPKG = new Tool("dpkg", CURE);
+  private static final Tool MARK = new Tool("apt-mark", CURE);
+
+  /** apt's own option to wait covers only the first two. */
+  private static final List<Path> LOCKS =
       List.of(
           Path.of("/var/lib/dpkg/lock-frontend"),
           Path.of("/var/lib/dpkg/lock"),
           Path.of("/var/lib/apt/lists/lock"),
           Path.of("/var/cache/apt/archives/lock"));
 
-  /** Without it, an unknown name with a dot or a plus is tried as a regular expression. */
-  static final String EXACT_NAMES = "-oAPT::Cmd::Pattern-Only=true";
-
-  private static final Tool DPKG = new Tool("dpkg", CURE);
-  private static final int MOST_LOST_RACES = 20;
-  private static final Map<String, String> UNATTENDED =
+  private static final Map<String, String> NO_QUESTIONS =
       Map.of(
           "DEBIAN_FRONTEND", "noninteractive",
           "APT_LISTCHANGES_FRONTEND", "none",
-          "APT_LISTBUGS_FRONTEND", "none",
-          "UCF_FORCE_CONFFOLD", "1",
-          "NEEDRESTART_MODE", "l");
+          "APT_LISTBUGS_FRONTEND", "none");
   private static final List<String> OPTIONS =
       List.of(
-          "-q",
-          "-y",
-          EXACT_NAMES,
+          "-q", "-y", EXACT_NAMES, "-oDpkg::Use-Pty=false", "-oDpkg::Options::=--force-confold");
+
+  /** Puppet leaves these, and the variables below, to the machine's own configuration. */
+  private static final List<String> CAUTIOUS_OPTIONS =
+      List.of(
           "-oAPT::Get::AutomaticRemove=false",
           "-oAPT::Get::Purge=false",
-          "-oDpkg::Use-Pty=false",
-          "-oDpkg::Options::=--force-confdef",
-          "-oDpkg::Options::=--force-confold");
+          "-oDpkg::Options::=--force-confdef");
+
+  private static final Map<String, String> CAUTIOUS_VARIABLES =
+      Map.of("UCF_FORCE_CONFFOLD", "1", "NEEDRESTART_MODE", "l");
 
   private final Machine machine;
 
@@ -53,26 +59,40 @@ final class AptGet {
     this.machine = machine;
   }
 
-  List<String> simulate(List<String> arguments) throws Failure, InterruptedException {
-    return Answers.lines(TOOL, machine.processes().run(command(List.of("-s"), arguments)));
+  Locks locks() {
+    return new Locks(machine.packageLocks(), LOCKS);
+  }
+
+  List<String> simulate(Options options, List<String> arguments)
+      throws Failure, InterruptedException {
+    return Answers.lines(TOOL, machine.processes().run(command(options, List.of("-s"), arguments)));
   }
 
   void update(Log log) throws IOException, InterruptedException {
     // Otherwise a source that cannot be reached is only a warning, with status 0.
-    fetch(command(List.of("-oAPT::Update::Error-Mode=any"), List.of("update")), log);
+    List<String> strictly = List.of("-oAPT::Update::Error-Mode=any");
+    run(TOOL, command(Options.PLAIN, strictly, List.of("update")), log);
   }
 
-  void download(List<String> arguments, Log log) throws IOException, InterruptedException {
-    fetch(command(List.of("--download-only"), arguments), log);
+  void download(Options options, List<String> arguments, Log log)
+      throws IOException, InterruptedException {
+    run(TOOL, command(options, List.of("--download-only"), arguments), log);
   }
 
-  /** For work that leaves dpkg alone, and so may be cut short. */
-  private void fetch(Command command, Log log) throws IOException, InterruptedException {
-    Answers.require(TOOL, whenUnlocked(() -> machine.processes().run(command), log));
+  void mark(String mark, Set<String> names, Log log) throws IOException, InterruptedException {
+    List<String> arguments = new ArrayList<>(List.of(EXACT_NAMES, mark, "--"));
+    arguments.addAll(names);
+    run(MARK, MARK.command(arguments), log);
   }
 
-  void change(List<String> arguments, Log log) throws IOException, InterruptedException {
-    Command command = command(List.of(), arguments);
+  /** For work that unpacks nothing, and so may be cut short. */
+  private void run(Tool tool, Command command, Log log) throws IOException, InterruptedException {
+    Answers.require(tool, whenUnlocked(() -> machine.processes().run(command), log));
+  }
+
+  void change(Options options, List<String> arguments, Log log)
+      throws IOException, InterruptedException {
+    Command command = command(options, List.of(), arguments);
     Answers.require(TOOL, whenUnlocked(() -> Detached.run(command, log), log));
   }
 
@@ -80,7 +100,8 @@ final class AptGet {
   void configurePending(Log log) throws IOException, InterruptedException {
     Command command =
         DPKG.command(
-            List.of("--force-confdef", "--force-confold", "--configure", "-a"), UNATTENDED);
+            List.of("--force-confdef", "--force-confold", "--configure", "-a"),
+            variables(Options.PLAIN));
     log.info("finishing what dpkg has left undone");
     Exit exit = whenUnlocked(() -> Detached.run(command, log), log);
     if (!exit.succeeded()) {
@@ -88,27 +109,30 @@ final class AptGet {
     }
   }
 
-  private static Command command(List<String> mode, List<String> arguments) throws Failure {
-    return TOOL.command(
-        Stream.of(OPTIONS, mode, arguments).flatMap(List::stream).toList(), UNATTENDED);
-  }
-
-  /** apt's own option to wait covers only dpkg's locks. */
-  private static Exit whenUnlocked(Work<Exit> run, Log log)
-      throws IOException, InterruptedException {
-    for (int lost = 0; ; lost++) {
-      Locks.awaitFree(LOCKS, log);
-      Exit exit = run.run();
-      if (exit.succeeded() || lost == MOST_LOST_RACES || !wasLockedOut(exit)) {
-        return exit;
-      }
-      // The holder may be in another namespace, where it cannot be seen.
-      Thread.sleep(Duration.ofMillis(100L * lost));
+  private static Command command(Options options, List<String> mode, List<String> arguments)
+      throws Failure {
+    List<String> words = new ArrayList<>(OPTIONS);
+    if (!options.likePuppet()) {
+      words.addAll(CAUTIOUS_OPTIONS);
     }
+    words.addAll(mode);
+    words.addAll(arguments);
+    return TOOL.command(words, variables(options));
   }
 
-  private static boolean wasLockedOut(Exit exit) {
-    String output = exit.output().lossyText();
+  private static Map<String, String> variables(Options options) {
+    Map<String, String> variables = new HashMap<>(NO_QUESTIONS);
+    if (!options.likePuppet()) {
+      variables.putAll(CAUTIOUS_VARIABLES);
+    }
+    return variables;
+  }
+
+  private Exit whenUnlocked(Work<Exit> run, Log log) throws IOException, InterruptedException {
+    return locks().whenFree(run, AptGet::wasLockedOut, log);
+  }
+
+  private static boolean wasLockedOut(String output) {
     return (output.contains("E: Could not get lock")
             || output.contains("locked by another process"))
         && !output.contains("Errors were encountered while processing");

@@ -1,6 +1,7 @@
 package dev.tend.resource.pkg;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -11,10 +12,30 @@ final class Cached<T> {
   private final ReentrantLock lock = new ReentrantLock();
   private String stampOfValue = "";
   private @Nullable T value;
+  private long readAt;
 
   Cached(Work<String> stamp, Work<T> reading) {
     this.stamp = stamp;
     this.reading = reading;
+  }
+
+  /** For a reading that may change with no change to those files. */
+  T notOlderThan(Duration age) throws IOException, InterruptedException {
+    lock.lockInterruptibly();
+    try {
+      if (System.nanoTime() - readAt > age.toNanos()) {
+        value = null;
+      }
+      return get();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  void forget() throws InterruptedException {
+    lock.lockInterruptibly();
+    value = null;
+    lock.unlock();
   }
 
   T get() throws IOException, InterruptedException {
@@ -25,6 +46,7 @@ final class Cached<T> {
       if (value == null || !now.equals(stampOfValue)) {
         value = reading.run();
         stampOfValue = now;
+        readAt = System.nanoTime();
       }
       return value;
     } finally {

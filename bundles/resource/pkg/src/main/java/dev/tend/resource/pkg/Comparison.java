@@ -19,80 +19,166 @@ import java.util.TreeSet;
 record Comparison(PkgSpec want, PackageSystem system, Context context) {
   /** A quick look, which needs no lock. */
   boolean isInOrder() throws IOException, InterruptedException {
-    return want.state().isMetBy(system.tool().inventory().of(want.packageName()));
+    Inventory inventory = system.tool().inventory();
+    String name = inventory.key(want.packageName());
+    return isMetBy(inventory.of(name)) && !needsMark(name);
+  }
+
+  /** Puppet takes a package that dpkg has left half done for an absent one. */
+  private boolean isMetBy(Standing found) {
+    return (want.likePuppet() && want.state().goal() == State.Goal.UNINSTALLED)
+        ? !found.isInstalled()
+        : want.state().isMetBy(found);
+  }
+
+  /** Puppet marks a package only when it changes it. */
+  private boolean needsMark(String name) throws IOException, InterruptedException {
+    return !want.state().isAbsent()
+        && !want.likePuppet()
+        && system.tool().automatic().contains(name);
   }
 
   Finding find() throws IOException, InterruptedException {
     Inventory inventory = system.tool().inventory();
-    String name = inventory.key(want.packageName());
+    String name = realName(inventory);
     Standing found = inventory.of(name);
     State state = want.state();
-    if (state.isMetBy(found)) {
-      return Finding.inOrder();
+    if (isMetBy(found)) {
+      return unlessUnmarked(name, Finding.inOrder());
     } else if (state.goal() == State.Goal.NEWEST && found.isInstalled()) {
       return findUpgrade(name, found);
-    } else if (found.held()) {
+    } else if (found.held() && !want.likePuppet()) {
       throw new Failure("the package is held; release it with: apt-mark unhold " + name);
     }
     return change(name, found, Diff.of("state", found, state));
   }
 
+  /** Puppet passes a virtual package's name on, and the tool takes its only provider for it. */
+  private String realName(Inventory inventory) throws IOException, InterruptedException {
+    String name = inventory.key(want.packageName());
+    State.Goal goal = want.state().goal();
+    if (!want.likePuppet()
+        || (goal != State.Goal.INSTALLED && goal != State.Goal.NEWEST)
+        || inventory.of(name).isPresent()) {
+      return name;
+    }
+    PackageTool.Offer offer = system.tool().offers(Set.of(name)).get(name);
+    if (offer != null && offer.candidate().isPresent()) {
+      return name;
+    }
+    Set<String> providers = system.tool().providersOf(name);
+    return providers.size() == 1 ? providers.iterator().next() : name;
+  }
+
   private Finding findUpgrade(String name, Standing found)
       throws IOException, InterruptedException {
     PackageTool tool = system.tool();
-    String candidate = tool.candidates().getOrDefault(name, found.version());
-    boolean differs = !candidate.equals(found.version());
-    if (found.held()) {
-      return differs ? Finding.spared("it is held at " + found.version()) : Finding.inOrder();
+    String candidate = tool.candidates(want.maxAge()).getOrDefault(name, found.version());
+    Optional<Diff> upgrade =
+        Optional.of(Diff.of("state", found, candidate))
+            .filter(_ -> !candidate.equals(found.version()));
+    if (found.held() && !want.likePuppet()) {
+      return unlessUnmarked(
+          name,
+          upgrade.isPresent()
+              ? Finding.spared("it is held at " + found.version())
+              : Finding.inOrder());
     } else if (context.planning().filter(Comparison::changesSources).isPresent()) {
       return Finding.unknown("the sources change first");
-    } else if (tool.isIndexBehind()) {
-      return change(name, found, Diff.of("index", "older than the sources", "updated"));
     }
-    return differs ? change(name, found, Diff.of("state", found, candidate)) : Finding.inOrder();
+    Optional<String> staleness = Index.staleness(tool.index(), want);
+    if (staleness.isPresent()) {
+      return indexUpdate(name, staleness.get(), upgrade);
+    } else if (upgrade.isPresent()) {
+      return change(name, found, upgrade.get());
+    }
+    return unlessUnmarked(
+        name,
+        tool.index()
+            .lastFailure()
+            .map(why -> Finding.spared("the index may lack a newer version, since " + why))
+            .orElse(Finding.inOrder()));
   }
 
   private static boolean changesSources(Planning planning) {
     return Footprints.SETTINGS.stream().anyMatch(planning::changes);
   }
 
+  /** The update is no change of the package: it ends in a new check, which may find one. */
+  private Change indexUpdate(String name, String staleness, Optional<Diff> upgrade)
+      throws IOException, InterruptedException {
+    List<Diff> diffs = new ArrayList<>(List.of(Diff.of("index", staleness, "updated")));
+    upgrade.ifPresent(diffs::add);
+    if (upgrade.isPresent()) {
+      removalsBy(request(name)).ifPresent(diffs::add);
+    }
+    Change change = batched(Change.Verb.UPDATE, diffs, "index", name, system::updateIndex);
+    return upgrade.isPresent() ? change : change.withoutNotifying();
+  }
+
+  /** Otherwise an autoremove would take it, once nothing depends on it. */
+  private Finding unlessUnmarked(String name, Finding finding)
+      throws IOException, InterruptedException {
+    if (!needsMark(name)) {
+      return finding;
+    }
+    List<Diff> diffs = List.of(Diff.of("mark", "dependency", "wanted"));
+    return batched(Change.Verb.UPDATE, diffs, "mark", name, system::markAsWanted)
+        .withPrior(Undo.PRIOR_OF_MARK)
+        .withoutNotifying();
+  }
+
   private Change change(String name, Standing found, Diff diff)
       throws IOException, InterruptedException {
     State state = want.state();
+    Request request = request(name);
     List<Diff> diffs = new ArrayList<>(List.of(diff));
-    if (state.isAbsent() && found.isPresent() && context.planning().isPresent()) {
-      Set<String> taken =
-          system.tool().preview(new PackageTool.Remove(Set.of(name), false)).taken();
-      if (!taken.isEmpty()) {
-        diffs.add(
-            Diff.of("removed with it", Optional.empty(), String.join(", ", new TreeSet<>(taken))));
-      }
-    }
+    Optional<Diff> removals =
+        found.isPresent() || !state.isAbsent() ? removalsBy(request) : Optional.empty();
+    removals.ifPresent(diffs::add);
     Change.Verb verb =
         state.isAbsent()
             ? Change.Verb.REMOVE
             : found.isPresent() ? Change.Verb.UPDATE : Change.Verb.CREATE;
-    Optional<Trail> trail =
-        context.isUndoable() ? Optional.of(new Trail(context, name)) : Optional.empty();
-    Request request = new Request(name, state, want.allowuntrusted(), trail, context);
-    Batch<Request> batch =
-        requests -> system.atRest(context.log(), () -> system.transact(requests));
-    return Finding.change(verb, diffs, alone(request, batch))
-        .withFingerprint(diff.found() + " " + diff.wanted())
-        .withPrior(Undo.priorOf(found))
-        .withLeft(Undo.leftBy(state))
-        .batched(batchKey(), request, batch);
+    String key =
+        List.of(
+                state.isAbsent() ? state : State.INSTALLED,
+                request.options(),
+                want.allownonfree(),
+                want.allowunsupported())
+            .toString();
+    boolean wasDependency =
+        context.isUndoable() && found.isPresent() && system.tool().automatic().contains(name);
+    Change change =
+        batched(verb, diffs, key, name, system::transact)
+            .withFingerprint(
+                diff.found() + " " + diff.wanted() + removals.flatMap(Diff::wanted).orElse(""))
+            .withPrior(Undo.priorOf(found, wasDependency))
+            .withLeft(Undo.leftBy(state));
+    return request.trail().map(it -> change.withPriorOfParts(it.reference())).orElse(change);
   }
 
-  private String batchKey() {
-    State state = want.state();
-    return List.of(
-            system.family(),
-            state.isAbsent() ? state : State.INSTALLED,
-            want.allowuntrusted(),
-            want.allownonfree(),
-            want.allowunsupported())
-        .toString();
+  /** Only a plan pays for the simulation. */
+  private Optional<Diff> removalsBy(Request request) throws IOException, InterruptedException {
+    Set<String> taken =
+        context.planning().isPresent() ? system.forecast().takenBy(request) : Set.of();
+    return taken.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            Diff.of("removed with it", Optional.empty(), String.join(", ", new TreeSet<>(taken))));
+  }
+
+  private Request request(String name) {
+    Optional<Trail> trail =
+        context.isUndoable() ? Optional.of(Trail.of(context, name)) : Optional.empty();
+    return new Request(name, want.state(), want, trail, context);
+  }
+
+  private Change batched(
+      Change.Verb verb, List<Diff> diffs, String key, String name, Batch<Request> batch) {
+    Request request = request(name);
+    return Finding.change(verb, diffs, alone(request, batch))
+        .batched(system.family() + " " + key, request, batch);
   }
 
   /** The action of a change that finds no others to share its batch with. */

@@ -1,39 +1,42 @@
 package dev.tend.resource.pkg;
 
-import dev.tend.api.Failure;
 import dev.tend.api.Log;
-import dev.tend.api.machine.Command;
 import dev.tend.api.machine.Machine;
-import dev.tend.api.machine.PathWatches;
-import dev.tend.parts.Tool;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
-/** dnf and rpm. dnf waits for its own locks, and notices changed sources by itself. */
+/** dnf and rpm. */
 final class Dnf implements PackageTool {
-  static final Tool DNF = new Tool("dnf", "install the package dnf, or set tool: apt");
-
-  private static final Path CACHE = Path.of("/var/cache/dnf");
-  private static final Path SOURCES = Path.of("/etc/yum.repos.d");
   private static final String LATEST = "--latest-limit=1";
-  private static final List<String> OPTIONS =
-      List.of("-y", "--setopt=clean_requirements_on_remove=False", "--setopt=exit_on_lock=False");
 
-  private final Machine machine;
+  /** Where dnf 5 notes why each package was installed. */
+  private static final Path REASONS_OF_5 = Path.of("/usr/lib/sysimage/libdnf5/packages.toml");
+
+  /** The same for dnf 4. It is not watched, since a query touches that database too. */
+  private static final Path REASONS_OF_4 = Path.of("/var/lib/dnf/history.sqlite-wal");
+
   private final Rpm rpm;
+  private final DnfProgram dnf;
+  private final DnfIndex index;
   private final Cached<Map<String, String>> candidates;
+  private final Cached<Set<String>> automatic;
 
   Dnf(Machine machine) {
-    this.machine = machine;
     rpm = new Rpm(machine);
-    candidates = new Cached<>(() -> databaseStamp() + indexStamp(), this::readCandidates);
+    dnf = new DnfProgram(machine, rpm);
+    index = new DnfIndex(dnf);
+    candidates = new Cached<>(() -> rpm.stamp() + index.stamp(), this::readCandidates);
+    automatic =
+        new Cached<>(() -> databaseStamp() + Stamps.of(List.of(REASONS_OF_4)), this::readAutomatic);
   }
 
   @Override
@@ -42,23 +45,43 @@ final class Dnf implements PackageTool {
   }
 
   @Override
-  public Map<String, String> candidates() throws IOException, InterruptedException {
-    return candidates.get();
+  public Set<String> automatic() throws IOException, InterruptedException {
+    return automatic.get();
+  }
+
+  private Set<String> readAutomatic() throws IOException, InterruptedException {
+    Set<String> found = new HashSet<>();
+    query("%{reason}", List.of("--installed"))
+        .forEach((name, reasons) -> {
+          if (reasons.stream().allMatch(it -> it.toLowerCase(Locale.ROOT).endsWith("dependency"))) {
+            found.add(name);
+          }
+        });
+    return found;
+  }
+
+  /** Only a query makes dnf renew a cache that has expired, so an answer is not kept for long. */
+  @Override
+  public Map<String, String> candidates(Duration maxIndexAge)
+      throws IOException, InterruptedException {
+    return candidates.notOlderThan(PackageIndex.checkInterval(maxIndexAge).dividedBy(2));
   }
 
   private Map<String, String> readCandidates() throws IOException, InterruptedException {
     Map<String, String> found = new HashMap<>();
-    query(List.of("--upgrades", LATEST), Set.of())
+    versions(List.of("--upgrades", LATEST), Set.of())
         .forEach((name, versions) -> found.put(name, versions.getFirst()));
     return found;
   }
 
   @Override
   public Map<String, Offer> offers(Set<String> names) throws IOException, InterruptedException {
-    Map<String, List<String>> all = query(List.of(), names);
+    Map<String, List<String>> all = versions(List.of(), names);
     all.keySet().retainAll(names);
     Map<String, List<String>> latest =
-        all.values().stream().allMatch(it -> it.size() == 1) ? all : query(List.of(LATEST), names);
+        all.values().stream().allMatch(it -> it.size() == 1)
+            ? all
+            : versions(List.of(LATEST), names);
     Map<String, Offer> offers = new HashMap<>();
     all.forEach((name, versions) ->
         offers.put(
@@ -68,70 +91,73 @@ final class Dnf implements PackageTool {
 
   @Override
   public Set<String> providersOf(String name) throws IOException, InterruptedException {
-    return query(List.of("--whatprovides=" + name), Set.of()).keySet();
+    return versions(List.of("--whatprovides=" + name), Set.of()).keySet();
   }
 
   @Override
   public Set<String> unneeded() throws IOException, InterruptedException {
-    return query(List.of("--unneeded"), Set.of()).keySet();
+    return versions(List.of("--unneeded"), Set.of()).keySet();
   }
 
-  /** The versions of each package that is found. */
-  private Map<String, List<String>> query(List<String> filters, Set<String> names)
+  private Map<String, List<String>> versions(List<String> filters, Set<String> names)
+      throws IOException, InterruptedException {
+    List<String> arguments = new ArrayList<>(filters);
+    arguments.addAll(labels(names));
+    Map<String, List<String>> found = query("%{evr}", arguments);
+    found.values().forEach(versions -> versions.replaceAll(Rpm::version));
+    return found;
+  }
+
+  /** The values that a tag has for each package that is found. */
+  private Map<String, List<String>> query(String tag, List<String> filters)
       throws IOException, InterruptedException {
     List<String> arguments =
-        new ArrayList<>(List.of("-q", "repoquery", "--queryformat=%{name} %{arch} %{evr}\\n"));
+        new ArrayList<>(List.of("-q", "repoquery", "--queryformat=%{name} %{arch} " + tag + "\\n"));
     arguments.addAll(filters);
-    names.forEach(name -> arguments.add(name.replace(':', '.')));
     String own = inventory().architecture();
     Map<String, List<String>> found = new TreeMap<>();
-    for (String line : Answers.lines(DNF, machine.processes().run(command(arguments)))) {
-      String[] words = line.split(" ", -1);
+    for (String line : dnf.query(arguments)) {
+      String[] words = line.split(" ", 3);
       if (words.length == 3) {
         found
             .computeIfAbsent(Inventory.key(words[0], words[1], own), _ -> new ArrayList<>())
-            .add(Rpm.version(words[2]));
+            .add(words[2]);
       }
     }
     return found;
   }
 
-  /** dnf erases nothing to make room for a package. */
   @Override
   public Effects preview(Order order) throws IOException, InterruptedException {
-    return new Effects(
-        Set.of(), order instanceof Remove ? rpm.dependants(order.names()) : Set.of());
+    return order instanceof Remove
+        ? new Effects(Set.of(), rpm.dependants(order.names()))
+        : DnfTable.effectsIn(dnf.simulate(argumentsFor(order)));
   }
 
   @Override
-  public boolean isIndexBehind() {
-    return false;
+  public PackageIndex index() {
+    return index;
   }
 
   @Override
-  public List<Path> locks() throws IOException, InterruptedException {
-    return List.of(rpm.lock());
+  public Locks locks() throws IOException, InterruptedException {
+    return dnf.locks();
   }
 
+  /** rpm knows no half-installed state, and no holds. */
   @Override
-  public void updateIndex(Log log) throws Failure, InterruptedException {
-    run(List.of("--refresh", "makecache"));
-  }
-
-  /** rpm knows no half-installed state. */
-  @Override
-  public void recover(Set<String> toInstall, Log log) {}
+  public void prepare(Set<String> toInstall, Options options, Log log) {}
 
   @Override
-  public void download(Install order, Log log) throws Failure, InterruptedException {
+  public void download(Install order, Log log) throws IOException, InterruptedException {
     List<String> arguments = argumentsFor(order);
     arguments.add(1, "--downloadonly");
-    run(arguments);
+    dnf.run(arguments, log);
   }
 
   @Override
   public void carryOut(Order order, Log log) throws IOException, InterruptedException {
-    Answers.require(DNF, Detached.run(command(argumentsFor(order)), log));
+    dnf.change(argumentsFor(order), log);
   }
 
   /** dnf 4 takes no {@code --}. No name can begin with a dash. */
@@ -140,15 +166,19 @@ final class Dnf implements PackageTool {
     switch (order) {
       case Install install -> {
         arguments.add("install");
-        if (install.untrusted()) {
+        if (install.options().untrusted()) {
           arguments.add("--nogpgcheck");
         }
+        labels(install.keptOut()).forEach(name -> arguments.add("--exclude=" + name));
         install.versions().forEach((key, version) -> arguments.add(label(key, version)));
       }
       case Remove remove -> {
         arguments.add("remove");
-        remove.names().forEach(key -> arguments.add(key.replace(':', '.')));
+        arguments.addAll(labels(remove.names()));
       }
+    }
+    if (!order.options().likePuppet()) {
+      arguments.add(1, "--setopt=clean_requirements_on_remove=False");
     }
     return arguments;
   }
@@ -158,19 +188,21 @@ final class Dnf implements PackageTool {
     return parts[0] + "-" + version + (parts.length == 1 ? "" : "." + parts[1]);
   }
 
+  private static List<String> labels(Set<String> keys) {
+    return keys.stream().map(key -> key.replace(':', '.')).toList();
+  }
+
   @Override
-  public void markAsDependencies(Set<String> names) throws Failure, InterruptedException {
-    List<String> arguments = new ArrayList<>(List.of("mark", "remove"));
-    names.forEach(key -> arguments.add(key.replace(':', '.')));
-    run(arguments);
-  }
-
-  private void run(List<String> arguments) throws Failure, InterruptedException {
-    Answers.require(DNF, machine.processes().run(command(arguments)));
-  }
-
-  private static Command command(List<String> arguments) throws Failure {
-    return DNF.command(Stream.concat(OPTIONS.stream(), arguments.stream()).toList());
+  public void mark(Set<String> names, Mark mark, Log log) throws IOException, InterruptedException {
+    String word =
+        switch (mark) {
+          case WANTED -> dnf.isVersion5() ? "user" : "install";
+          case DEPENDENCY -> dnf.isVersion5() ? "dependency" : "remove";
+        };
+    List<String> arguments = new ArrayList<>(List.of("mark", word));
+    arguments.addAll(labels(names));
+    dnf.run(arguments, log);
+    automatic.forget();
   }
 
   @Override
@@ -181,25 +213,13 @@ final class Dnf implements PackageTool {
 
   @Override
   public List<Path> database() throws IOException, InterruptedException {
-    return rpm.database();
+    List<Path> files = new ArrayList<>(rpm.database());
+    files.add(REASONS_OF_5);
+    return files;
   }
 
   @Override
   public String databaseStamp() throws IOException, InterruptedException {
-    return rpm.stamp();
-  }
-
-  @Override
-  public Map<Path, PathWatches.Scope> index() {
-    return Map.of(CACHE, PathWatches.Scope.CHILDREN, SOURCES, PathWatches.Scope.TREE);
-  }
-
-  @Override
-  public String indexStamp() throws IOException {
-    List<Path> indexes =
-        Stamps.withChildren(List.of(CACHE)).stream()
-            .filter(file -> file.toString().endsWith(".solv"))
-            .toList();
-    return Stamps.of(indexes) + Stamps.of(Stamps.withChildren(List.of(SOURCES)));
+    return rpm.stamp() + Stamps.of(List.of(REASONS_OF_5));
   }
 }

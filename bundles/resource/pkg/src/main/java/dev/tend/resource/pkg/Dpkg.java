@@ -4,19 +4,16 @@ import dev.tend.api.Failure;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Reads dpkg's database. That takes no process, and no lock. */
 final class Dpkg {
   private static final Pattern JOURNAL_ENTRY = Pattern.compile("\\d+");
-  private static final Set<String> FIELDS = Set.of("Package", "Status", "Architecture", "Version");
 
   private final Path folder;
   private final Cached<Inventory> inventory = new Cached<>(this::stamp, this::read);
@@ -69,11 +66,8 @@ final class Dpkg {
     }
     List<Map<String, String>> stanzas = new ArrayList<>();
     for (Path part : parts()) {
-      try {
-        stanzas.addAll(stanzasOf(Files.readString(part, StandardCharsets.ISO_8859_1)));
-      } catch (NoSuchFileException _) {
-        // A running dpkg has just merged it. That changes the stamp, so it is all read again.
-      }
+      // A part is missing if a running dpkg has just merged it. That changes the stamp too.
+      stanzas.addAll(Stanzas.in(part));
     }
     String own =
         stanzas.stream()
@@ -84,28 +78,9 @@ final class Dpkg {
             .orElse("");
     Map<String, Standing> packages = new HashMap<>();
     for (Map<String, String> stanza : stanzas) {
-      String name = stanza.getOrDefault("Package", "");
-      packages.put(
-          Inventory.key(name, stanza.getOrDefault("Architecture", ""), own), standingOf(stanza));
+      packages.put(Stanzas.keyOf(stanza, own), standingOf(stanza));
     }
     return new Inventory(own, packages);
-  }
-
-  private static List<Map<String, String>> stanzasOf(String text) {
-    List<Map<String, String>> stanzas = new ArrayList<>();
-    for (String paragraph : text.split("\n\n", -1)) {
-      Map<String, String> fields = new HashMap<>();
-      for (String line : paragraph.split("\n", -1)) {
-        int colon = line.indexOf(':');
-        if (colon > 0 && FIELDS.contains(line.substring(0, colon))) {
-          fields.put(line.substring(0, colon), line.substring(colon + 1).strip());
-        }
-      }
-      if (fields.containsKey("Package")) {
-        stanzas.add(fields);
-      }
-    }
-    return stanzas;
   }
 
   /** The status is three words: what is selected, a flag, and the state. */

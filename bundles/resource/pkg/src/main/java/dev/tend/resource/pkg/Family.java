@@ -13,7 +13,7 @@ public enum Family {
   /** The distribution's own. For one that is not known, the one that is installed. */
   static Family ofThisMachine() {
     return namedIn(OsRelease.under(Path.of("/")))
-        .orElseGet(() -> Dnf.DNF.isInstalled() && !AptGet.TOOL.isInstalled() ? DNF : APT);
+        .orElseGet(() -> DnfProgram.isInstalled() && !AptGet.TOOL.isInstalled() ? DNF : APT);
   }
 
   static Optional<Family> namedIn(OsRelease release) {

@@ -18,9 +18,23 @@ final class Index {
   private boolean updated;
   private String troubleWithUpdate = "";
 
-  Index(PackageTool tool, Log log) {
+  /** Puppet never updates the index, so for its packages that counts as done. */
+  Index(PackageTool tool, Request first) {
     this.tool = tool;
-    this.log = log;
+    log = first.context().log();
+    updated = first.fields().likePuppet();
+  }
+
+  /** Why the index must be updated before this package is installed or upgraded, if it must. */
+  static Optional<String> staleness(PackageIndex index, PkgSpec want) throws IOException {
+    if (want.likePuppet()) {
+      return Optional.empty();
+    } else if (index.isBehindSources()) {
+      return Optional.of("older than the sources");
+    }
+    return want.state().goal() == State.Goal.NEWEST && index.isOlderThan(want.maxAge())
+        ? Optional.of("older than max_index_age")
+        : Optional.empty();
   }
 
   /** One broken source fails an update, but must not keep the others' packages away. */
@@ -28,16 +42,18 @@ final class Index {
     updated = true;
     log.info("updating the package index");
     try {
-      tool.updateIndex(log);
+      tool.index().update(log);
     } catch (Failure failure) {
       log.warn("the index may be incomplete: " + failure.message());
       troubleWithUpdate = failure.detail();
     }
   }
 
-  void followSources() throws IOException, InterruptedException {
-    if (tool.isIndexBehind()) {
-      update();
+  void updateIfStale(List<Request> requests) throws IOException, InterruptedException {
+    for (Request request : requests) {
+      if (!updated && staleness(tool.index(), request.fields()).isPresent()) {
+        update();
+      }
     }
   }
 
@@ -58,7 +74,7 @@ final class Index {
     List<Request> unknown = new ArrayList<>();
     for (Request request : requests) {
       Optional.ofNullable(offers.get(request.name()))
-          .flatMap(offer -> choose(request.state(), offer))
+          .flatMap(offer -> offer.versionFor(request.state()))
           .ifPresentOrElse(
               version -> versions.put(request, State.version(version)), () -> unknown.add(request));
     }
@@ -70,12 +86,6 @@ final class Index {
           request, new Failure(whyNot(request, offers.get(request.name())), troubleWithUpdate));
     }
     return versions;
-  }
-
-  private static Optional<String> choose(State state, PackageTool.Offer offer) {
-    return state.goal() == State.Goal.VERSION
-        ? Optional.of(state.text()).filter(offer.versions()::contains)
-        : offer.candidate();
   }
 
   private String whyNot(Request request, PackageTool.@Nullable Offer offer)

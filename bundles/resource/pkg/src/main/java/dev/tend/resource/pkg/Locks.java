@@ -2,83 +2,88 @@ package dev.tend.resource.pkg;
 
 import dev.tend.api.Failure;
 import dev.tend.api.Log;
+import dev.tend.api.machine.Exit;
+import dev.tend.api.machine.PackageLocks;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
 
-/** Waits for other processes' locks. It never takes one, since that could make their tools fail. */
-final class Locks {
+/** The locks that a tool needs. Tend never takes one, since that could make other tools fail. */
+record Locks(PackageLocks machine, List<Path> files) {
   private static final Duration PATIENCE = Duration.ofMinutes(15);
+  private static final int MOST_LOST_RACES = 20;
 
   /** The kernel sends no event when a lock is given up. */
-  private static final Duration PAUSE = Duration.ofMillis(50);
+  private static final Duration PAUSE = Duration.ofMillis(100);
 
-  private static final Path TABLE = Path.of("/proc/locks");
-  private static final Pattern WRITE_LOCK =
-      Pattern.compile("\\d+: POSIX +\\w+ +WRITE +(\\d+) +\\w+:\\w+:(\\d+) .*");
-
-  private Locks() {}
-
-  static void awaitFree(List<Path> files, Log log) throws IOException, InterruptedException {
-    long began = System.nanoTime();
-    boolean told = false;
-    for (Optional<String> held = held(files); held.isPresent(); held = held(files)) {
-      if (System.nanoTime() - began > PATIENCE.toNanos()) {
-        throw new Failure(
-                "gave up after %d minutes on %s; let it finish, or end it"
-                    .formatted(PATIENCE.toMinutes(), held.get()))
-            .untouched();
-      } else if (!told) {
-        log.info("waiting for " + held.get());
-        told = true;
-      }
-      Thread.sleep(PAUSE);
-    }
+  /** Who holds which of them, in words. A holder that waits for Tend is no reason to wait. */
+  Optional<String> reasonToWait() {
+    return firstHeld(false);
   }
 
-  private static Optional<String> held(List<Path> files) throws IOException {
-    Map<String, Path> byInode = new HashMap<>();
+  private Optional<String> firstHeld(boolean waitsForTend) {
     for (Path file : files) {
-      if (Files.exists(file)) {
-        byInode.put(Files.getAttribute(file, "unix:ino").toString(), file);
-      }
-    }
-    for (String line : Files.exists(TABLE) ? Files.readAllLines(TABLE) : List.<String>of()) {
-      Matcher lock = WRITE_LOCK.matcher(line);
-      Path file = lock.matches() ? byInode.get(lock.group(2)) : null;
-      if (file != null && hasOpen(lock.group(1), file)) {
-        return Optional.of("process " + lock.group(1) + ", which holds " + file);
+      Optional<PackageLocks.Holder> holder = machine.holderOf(file);
+      if (holder.isPresent() && holder.get().waitsForTend() == waitsForTend) {
+        return Optional.of(holder.get().process() + " holds " + file);
       }
     }
     return Optional.empty();
   }
 
-  /** On btrfs and overlays the table names another device than stat does, so that cannot decide. */
-  private static boolean hasOpen(String pid, Path file) {
-    try (Stream<Path> descriptors = Files.list(Path.of("/proc", pid, "fd"))) {
-      return descriptors.anyMatch(descriptor -> isSame(descriptor, file));
-    } catch (AccessDeniedException _) {
-      return true;
-    } catch (IOException | UncheckedIOException _) {
-      return false;
+  /** For the start of an action, which can still go back to waiting. */
+  void requireFree() throws Failure {
+    refuseDeadlock();
+    Optional<String> reason = reasonToWait();
+    if (reason.isPresent()) {
+      throw new Failure(reason.get()).checkAgain().untouched();
     }
   }
 
-  private static boolean isSame(Path descriptor, Path file) {
-    try {
-      return Files.isSameFile(descriptor, file);
-    } catch (IOException _) {
-      return false;
+  private void refuseDeadlock() throws Failure {
+    Optional<String> held = firstHeld(true);
+    if (held.isPresent()) {
+      throw new Failure(
+              held.get()
+                  + " until Tend has finished; change packages outside maintainer scripts and hooks")
+          .untouched();
+    }
+  }
+
+  /**
+   * Runs a tool in the middle of an action, once the locks are free. It is run again if its output
+   * says that another process took one first.
+   */
+  Exit whenFree(Work<Exit> run, Predicate<String> wasLockedOut, Log log)
+      throws IOException, InterruptedException {
+    for (int lost = 0; ; lost++) {
+      awaitFree(log);
+      Exit exit = run.run();
+      if (exit.succeeded()
+          || lost == MOST_LOST_RACES
+          || !wasLockedOut.test(exit.output().lossyText())) {
+        return exit;
+      }
+      Thread.sleep(PAUSE.multipliedBy(lost));
+    }
+  }
+
+  private void awaitFree(Log log) throws Failure, InterruptedException {
+    refuseDeadlock();
+    long began = System.nanoTime();
+    Optional<String> reason = reasonToWait();
+    reason.ifPresent(it -> log.info("waiting: " + it));
+    for (; reason.isPresent(); reason = reasonToWait()) {
+      if (System.nanoTime() - began > PATIENCE.toNanos()) {
+        throw new Failure(
+                "gave up waiting after %d minutes: %s; let it finish, or end it"
+                    .formatted(PATIENCE.toMinutes(), reason.get()))
+            .untouched();
+      }
+      Thread.sleep(PAUSE);
     }
   }
 }

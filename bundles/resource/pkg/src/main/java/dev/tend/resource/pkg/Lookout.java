@@ -33,7 +33,8 @@ final class Lookout implements Signal {
     Map<Path, PathWatches.Scope> places = new HashMap<>();
     system.tool().database().forEach(file -> places.put(file, PathWatches.Scope.ENTRY));
     if (lookout.followsIndex()) {
-      places.putAll(system.tool().index());
+      places.putAll(system.tool().index().places());
+      watches.every(PackageIndex.checkInterval(want.maxAge()));
     }
     for (Map.Entry<Path, PathWatches.Scope> place : places.entrySet()) {
       watches.add(watches.machine().pathWatches().watch(place.getKey(), place.getValue(), lookout));

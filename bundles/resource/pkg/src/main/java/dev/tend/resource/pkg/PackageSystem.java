@@ -1,10 +1,13 @@
 package dev.tend.resource.pkg;
 
 import dev.tend.api.Failure;
-import dev.tend.api.Log;
+import dev.tend.api.kind.Change;
+import dev.tend.api.kind.Context;
+import dev.tend.api.kind.Finding;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
 
@@ -12,6 +15,7 @@ import java.util.concurrent.locks.ReentrantLock;
 final class PackageSystem {
   private final Family family;
   private final PackageTool tool;
+  private final RemovalForecast forecast;
   private final ReentrantLock turn = new ReentrantLock(true);
 
   /** How each package stood when its change failed. */
@@ -23,6 +27,7 @@ final class PackageSystem {
   PackageSystem(Family family, PackageTool tool) {
     this.family = family;
     this.tool = tool;
+    forecast = new RemovalForecast(tool);
   }
 
   Family family() {
@@ -31,6 +36,10 @@ final class PackageSystem {
 
   PackageTool tool() {
     return tool;
+  }
+
+  RemovalForecast forecast() {
+    return forecast;
   }
 
   /** Does the work between Tend's own transactions. */
@@ -43,18 +52,55 @@ final class PackageSystem {
     }
   }
 
-  /** The same, once no other process is at work either. */
-  <T> T atRest(Log log, Work<T> work) throws IOException, InterruptedException {
+  /**
+   * Makes a check, unless a transaction is open, in which a package may be in any state. A change
+   * that it finds also waits for a tool that only prompts, downloads or updates the index.
+   */
+  Finding examine(Context context, Work<Finding> check) throws IOException, InterruptedException {
+    Optional<String> transaction = context.machine().packageLocks().openTransaction();
+    if (transaction.isPresent()) {
+      return Finding.waiting(transaction.get());
+    }
+    Finding finding = check.run();
+    return finding instanceof Change && context.planning().isEmpty()
+        ? tool.locks().reasonToWait().map(Finding::waiting).orElse(finding)
+        : finding;
+  }
+
+  /**
+   * Does an action's work in turn. If another process has taken a lock since the check, it waits.
+   */
+  <T> T act(Work<T> work) throws IOException, InterruptedException {
     return inTurn(() -> {
-      Locks.awaitFree(tool.locks(), log);
+      tool.locks().requireFree();
       return work.run();
     });
   }
 
-  /** Call it {@link #atRest}. */
+  Map<Request, Failure> updateIndex(List<Request> requests)
+      throws IOException, InterruptedException {
+    return act(() -> {
+      new Index(tool, requests.getFirst()).updateIfStale(requests);
+      throw new Failure("the index is stale again after each update; raise max_index_age")
+          .checkAgain()
+          .untouched();
+    });
+  }
+
+  Map<Request, Failure> markAsWanted(List<Request> requests)
+      throws IOException, InterruptedException {
+    return act(() -> notingFailures(requests, new Transaction(tool, requests)::markOnly));
+  }
+
   Map<Request, Failure> transact(List<Request> requests) throws IOException, InterruptedException {
+    return act(() -> notingFailures(requests, new Transaction(tool, requests)::run));
+  }
+
+  private Map<Request, Failure> notingFailures(
+      List<Request> requests, Work<Map<Request, Failure>> work)
+      throws IOException, InterruptedException {
     try {
-      Map<Request, Failure> failures = new Transaction(tool, requests).run();
+      Map<Request, Failure> failures = work.run();
       requests.forEach(request -> failed.remove(request.name()));
       noteFailed(List.copyOf(failures.keySet()));
       return failures;
@@ -86,6 +132,6 @@ final class PackageSystem {
   }
 
   String stamps() throws IOException, InterruptedException {
-    return tool.databaseStamp() + tool.indexStamp();
+    return tool.databaseStamp() + tool.index().stamp();
   }
 }

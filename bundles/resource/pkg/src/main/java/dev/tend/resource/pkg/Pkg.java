@@ -43,9 +43,14 @@ public final class Pkg implements Resource<PkgSpec>, Surveyor<PkgSpec> {
   public Finding check(PkgSpec want, Context context) throws IOException, InterruptedException {
     PackageSystem system = context.use(Packages.PROVIDER).systemFor(want.tool());
     Comparison comparison = new Comparison(want, system, context);
-    // In the middle of a transaction, a package may be in any state.
-    Finding finding =
-        comparison.isInOrder() ? Finding.inOrder() : system.atRest(context.log(), comparison::find);
+    Work<Finding> examination = () -> system.examine(context, comparison::find);
+    Finding finding;
+    if (comparison.isInOrder()) {
+      finding = Finding.inOrder();
+    } else {
+      // A plan makes no transactions, and its checks share simulations only if they overlap.
+      finding = context.planning().isPresent() ? examination.run() : system.inTurn(examination);
+    }
     if (finding instanceof Finding.InOrder) {
       system.noteInOrder(want.packageName());
     }
@@ -56,7 +61,8 @@ public final class Pkg implements Resource<PkgSpec>, Surveyor<PkgSpec> {
   public Finding undo(PkgSpec want, Past past, Context context)
       throws IOException, InterruptedException {
     PackageSystem system = context.use(Packages.PROVIDER).systemFor(want.tool());
-    return system.atRest(context.log(), new Undo(want, past, system, context)::find);
+    return system.inTurn(
+        () -> system.examine(context, new Undo(want, past, system, context)::find));
   }
 
   @Override

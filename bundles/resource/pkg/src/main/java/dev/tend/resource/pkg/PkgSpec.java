@@ -4,6 +4,8 @@ import dev.tend.api.kind.Default;
 import dev.tend.api.kind.DefaultsToName;
 import dev.tend.api.kind.Doc;
 import dev.tend.api.kind.Identity;
+import dev.tend.api.kind.Range;
+import java.time.Duration;
 import java.util.Optional;
 
 /** The fields of {@link Pkg}. */
@@ -17,8 +19,17 @@ public record PkgSpec(
     @Doc("Installs the package and its dependencies even if no trusted key has signed them.")
         boolean allowuntrusted,
     @Doc("Has no effect: the machine's sources decide what is on offer.") boolean allownonfree,
-    @Doc("Has no effect: the machine's sources decide what is on offer.")
-        boolean allowunsupported) {
+    @Doc("Has no effect: the machine's sources decide what is on offer.") boolean allowunsupported,
+    @Default("86400")
+        @Range(min = 1)
+        @Doc("With newest: the seconds after which Tend updates apt's index.")
+        int maxIndexAge,
+    @Doc("Treats holds, marks, virtual packages and the index as Puppet's providers do.")
+        boolean likePuppet) {
+
+  Duration maxAge() {
+    return Duration.ofSeconds(maxIndexAge);
+  }
 
   String packageName() {
     return package_;

@@ -13,8 +13,9 @@ import java.util.TreeSet;
 
 /** Undoes packages together, and removes none that Tend did not bring. */
 final class Reversal {
-  /** The state to go back to, and what else had come and gone. */
-  record Part(Request request, PackageTool.Effects effects) {}
+  /** The state to go back to, what else had come and gone, and where that is noted. */
+  record Part(
+      Request request, PackageTool.Effects effects, List<Trail> trails, boolean wasDependency) {}
 
   private final PackageTool tool;
   private final List<Part> parts;
@@ -37,11 +38,14 @@ final class Reversal {
     Set<String> free = removable(needed);
     needed.removeAll(free);
     failures.putAll(transact(removals.stream().filter(it -> free.contains(it.name())).toList()));
-    if (!needed.isEmpty()) {
-      tool.markAsDependencies(needed);
-    }
 
     List<Part> done = parts.stream().filter(it -> !failures.containsKey(it.request())).toList();
+    Set<String> dependencies = new TreeSet<>(needed);
+    done.stream().filter(Part::wasDependency).forEach(it -> dependencies.add(it.request().name()));
+    dependencies.retainAll(tool.inventory().present());
+    if (!dependencies.isEmpty()) {
+      tool.mark(dependencies, PackageTool.Mark.DEPENDENCY, context.log());
+    }
     sweep(done, needed);
     bringBack(done);
     for (Part part : done) {
@@ -49,7 +53,9 @@ final class Reversal {
       if (needed.contains(request.name()) && tool.inventory().of(request.name()).isPresent()) {
         request.context().log().warn("it stays, marked as a dependency, while others need it");
       }
-      new Trail(request.context(), request.name()).erase();
+      for (Trail trail : part.trails()) {
+        trail.erase();
+      }
     }
 
     Map<Part, Failure> failed = new HashMap<>();
@@ -82,7 +88,7 @@ final class Reversal {
   /** apt also fails over any other package that it cannot configure. */
   private void remove(Set<String> names) throws IOException, InterruptedException {
     try {
-      tool.carryOut(new PackageTool.Remove(names, false), context.log());
+      tool.carryOut(new PackageTool.Remove(names), context.log());
     } catch (Failure failure) {
       if (names.stream().anyMatch(tool.inventory().present()::contains)) {
         throw failure;
@@ -100,7 +106,7 @@ final class Reversal {
           requests.put(
               name,
               new Request(
-                  name, State.INSTALLED, cause.untrusted(), Optional.empty(), cause.context()));
+                  name, State.INSTALLED, cause.fields(), Optional.empty(), cause.context()));
         }
       }
     }
@@ -128,6 +134,6 @@ final class Reversal {
   }
 
   private Set<String> dependants(Set<String> names) throws IOException, InterruptedException {
-    return tool.preview(new PackageTool.Remove(names, false)).taken();
+    return tool.preview(new PackageTool.Remove(names)).taken();
   }
 }

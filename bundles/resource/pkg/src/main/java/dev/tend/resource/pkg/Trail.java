@@ -1,12 +1,14 @@
 package dev.tend.resource.pkg;
 
 import dev.tend.api.Bytes;
+import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Context;
 import dev.tend.api.machine.Access;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -18,8 +20,30 @@ import java.util.regex.Pattern;
  * The other packages that came and went with one. The ledger cannot hold them: it is written before
  * the action, and only the action knows. Each line is a sign, a name, and when it was noted.
  */
-record Trail(Context context, String name) {
+record Trail(Context context, Path folder, String name) {
+  private static final String REFERENCE = "trail in ";
   private static final Pattern LINE = Pattern.compile("([+-]\\S+) (\\d{1,18})");
+
+  static Trail of(Context context, String name) {
+    return new Trail(context, context.privateFolder(), name);
+  }
+
+  /** The resource's trail, and those that it left under earlier names. */
+  static List<Trail> allOf(Context context, String name, Value.Mapping prior) {
+    Set<Path> folders = new TreeSet<>(Set.of(context.privateFolder()));
+    for (Value.Entry entry : prior.entries()) {
+      if (entry.key().startsWith(REFERENCE)) {
+        folders.add(
+            context.privateFolder().resolveSibling(entry.key().substring(REFERENCE.length())));
+      }
+    }
+    return folders.stream().map(folder -> new Trail(context, folder, name)).toList();
+  }
+
+  /** An entry for the prior state, by which {@link #allOf} finds this trail after a rename. */
+  Value.Mapping reference() {
+    return Value.Mapping.of(Map.of(REFERENCE + folder.getFileName(), true));
+  }
 
   void note(PackageTool.Effects effects) throws IOException, InterruptedException {
     Map<String, Long> entries = entries();
@@ -66,6 +90,6 @@ record Trail(Context context, String name) {
   }
 
   private Path file() {
-    return context.privateFolder().resolve(name + ".trail");
+    return folder.resolve(name + ".trail");
   }
 }

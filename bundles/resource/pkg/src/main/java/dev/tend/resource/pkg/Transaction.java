@@ -32,20 +32,48 @@ final class Transaction {
     this.requests = requests;
     first = requests.getFirst();
     log = first.context().log();
-    index = new Index(tool, log);
+    index = new Index(tool, first);
   }
 
   Map<Request, Failure> run() throws IOException, InterruptedException {
     Inventory start = tool.inventory();
-    tool.recover(removes() ? Set.of() : namesOf(requests), log);
+    tool.prepare(removes() ? Set.of() : namesOf(requests), first.options(), log);
     if (!removes()) {
-      index.followSources();
+      index.updateIfStale(requests);
     }
     settle(requests);
+    if (!removes()) {
+      markAsWanted(requests.stream().filter(it -> !failures.containsKey(it)).toList());
+    }
     Inventory end = tool.inventory();
     failures.replaceAll((request, failure) ->
         start.of(request.name()).equals(end.of(request.name())) ? failure.untouched() : failure);
     return failures;
+  }
+
+  /** Marks those that came as dependencies, and gives the failures. */
+  Map<Request, Failure> markOnly() throws IOException, InterruptedException {
+    markAsWanted(requests);
+    return failures;
+  }
+
+  private void markAsWanted(List<Request> installed) throws IOException, InterruptedException {
+    Set<String> names = namesOf(installed);
+    names.retainAll(tool.automatic());
+    if (names.isEmpty()) {
+      return;
+    }
+    Failure failure = new Failure("the tool reported success, but it is still a dependency");
+    try {
+      tool.mark(names, PackageTool.Mark.WANTED, log);
+    } catch (Failure refusal) {
+      failure = refusal;
+    }
+    for (Request request : installed) {
+      if (tool.automatic().contains(request.name())) {
+        failures.put(request, failure);
+      }
+    }
   }
 
   private boolean removes() {
@@ -91,10 +119,11 @@ final class Transaction {
 
   private Optional<Failure> attempt(Map<Request, State> targets)
       throws IOException, InterruptedException {
-    PackageTool.Order order = orderFor(targets);
     try {
-      PackageTool.Effects effects = tool.preview(order);
-      refuseToTakeWanted(effects.taken());
+      Resolution resolution = resolve(targets);
+      resolution.refuseToTakeWanted(first.context());
+      PackageTool.Order order = resolution.order();
+      PackageTool.Effects effects = resolution.effects();
       if (order instanceof PackageTool.Install install) {
         tool.download(install, log);
       }
@@ -109,25 +138,18 @@ final class Transaction {
     }
   }
 
+  private Resolution resolve(Map<Request, State> targets) throws IOException, InterruptedException {
+    return Resolution.of(orderFor(targets), tool, first.context());
+  }
+
   private PackageTool.Order orderFor(Map<Request, State> targets) {
     if (removes()) {
       return new PackageTool.Remove(
-          namesOf(targets.keySet()), first.state().goal() == State.Goal.PURGED);
+          namesOf(targets.keySet()), first.state().goal() == State.Goal.PURGED, first.options());
     }
     Map<String, String> versions = new TreeMap<>();
     targets.forEach((request, version) -> versions.put(request.name(), version.text()));
-    return new PackageTool.Install(versions, first.untrusted());
-  }
-
-  /** The two resources would undo each other for ever. */
-  private void refuseToTakeWanted(Set<String> taken) throws Failure {
-    for (String name : taken) {
-      if (first.context().declares(Pkg.wanted(name))) {
-        throw new Failure(
-            "this would remove %s, which the graph wants installed; change one of the two"
-                .formatted(name));
-      }
-    }
+    return new PackageTool.Install(versions, Set.of(), first.options());
   }
 
   /** Before the change, which may outlive Tend. */
@@ -140,7 +162,7 @@ final class Transaction {
         Set<String> taken =
             targets.size() == 1 || effects.taken().isEmpty()
                 ? effects.taken()
-                : tool.preview(orderFor(Map.ofEntries(target))).taken();
+                : resolve(Map.ofEntries(target)).effects().taken();
         trail.get().note(new PackageTool.Effects(effects.brought(), taken));
       }
     }

@@ -20,11 +20,20 @@ record Undo(PkgSpec want, Past past, PackageSystem system, Context context) {
   private static final String VERSION = "version";
   private static final String SINCE = "since";
   private static final String STATE = "state";
+  private static final String DEPENDENCY = "dependency";
 
-  static Value.Mapping priorOf(Standing found) {
+  /** The prior state of a package that Tend has only marked as wanted. */
+  static final Value.Mapping PRIOR_OF_MARK = Value.Mapping.of(Map.of(DEPENDENCY, true));
+
+  static Value.Mapping priorOf(Standing found, boolean wasDependency) {
     return Value.Mapping.of(
         Map.of(
-            VERSION, found.isPresent() ? found.version() : "", SINCE, System.currentTimeMillis()));
+            VERSION,
+            found.isPresent() ? found.version() : "",
+            SINCE,
+            System.currentTimeMillis(),
+            DEPENDENCY,
+            wasDependency));
   }
 
   static Value.Mapping leftBy(State state) {
@@ -33,16 +42,17 @@ record Undo(PkgSpec want, Past past, PackageSystem system, Context context) {
 
   Finding find() throws IOException, InterruptedException {
     Optional<String> former = past.prior().get(VERSION).map(Value::toString);
-    if (former.isEmpty()) {
-      return Finding.inOrder();
-    }
     Inventory inventory = system.tool().inventory();
     String name = inventory.key(want.packageName());
     Standing found = inventory.of(name);
+    if (former.isEmpty()) {
+      return findMark(name, found);
+    }
     State left = past.left().get(STATE).map(Value::toString).map(State::parse).orElse(want.state());
     State back = former.get().isEmpty() ? State.UNINSTALLED : State.version(former.get());
     if (back.isMetBy(found)) {
-      return findLeftovers(name, back, inventory);
+      Finding leftovers = findLeftovers(name, back, inventory);
+      return leftovers instanceof Change ? leftovers : findMark(name, found);
     } else if (found.held()) {
       return Finding.spared("the package is held");
     } else if (back.isAbsent()) {
@@ -55,10 +65,21 @@ record Undo(PkgSpec want, Past past, PackageSystem system, Context context) {
     return findRestoration(name, found, back);
   }
 
+  private boolean wasDependency() {
+    return past.prior().get(DEPENDENCY).map(Value::toString).orElse("").equals("true");
+  }
+
+  private Finding findMark(String name, Standing found) throws IOException, InterruptedException {
+    if (!wasDependency() || !found.isInstalled() || system.tool().automatic().contains(name)) {
+      return Finding.inOrder();
+    }
+    return change(
+        Change.Verb.UPDATE, name, State.INSTALLED, List.of(Diff.of("mark", "wanted", DEPENDENCY)));
+  }
+
   private Finding findRemoval(String name, Standing found)
       throws IOException, InterruptedException {
-    Set<String> dependants =
-        system.tool().preview(new PackageTool.Remove(Set.of(name), false)).taken();
+    Set<String> dependants = system.tool().preview(new PackageTool.Remove(Set.of(name))).taken();
     if (dependants.isEmpty()) {
       return change(Change.Verb.REMOVE, name, State.UNINSTALLED, found, "uninstalled");
     }
@@ -79,7 +100,9 @@ record Undo(PkgSpec want, Past past, PackageSystem system, Context context) {
       Set<String> taken =
           system
               .tool()
-              .preview(new PackageTool.Install(Map.of(name, back.text()), want.allowuntrusted()))
+              .preview(
+                  new PackageTool.Install(
+                      Map.of(name, back.text()), Set.of(), request(name, back).options()))
               .taken();
       return taken.isEmpty()
           ? change(Change.Verb.UPDATE, name, back, found, back.text())
@@ -123,17 +146,28 @@ record Undo(PkgSpec want, Past past, PackageSystem system, Context context) {
   private Change change(Change.Verb verb, String name, State back, List<Diff> diffs)
       throws IOException {
     Reversal.Part part =
-        new Reversal.Part(
-            new Request(name, back, want.allowuntrusted(), Optional.empty(), context),
-            effects(name));
-    Batch<Reversal.Part> batch =
-        parts -> system.atRest(context.log(), new Reversal(system.tool(), parts)::run);
-    String key = "undo " + system.family() + " " + want.allowuntrusted();
+        new Reversal.Part(request(name, back), effects(name), trails(name), wasDependency());
+    Batch<Reversal.Part> batch = parts -> system.act(new Reversal(system.tool(), parts)::run);
+    String key = "undo " + system.family() + " " + part.request().options();
     return Finding.change(verb, diffs, Comparison.alone(part, batch)).batched(key, part, batch);
   }
 
   private PackageTool.Effects effects(String name) throws IOException {
     long since = past.prior().get(SINCE).map(it -> Long.parseLong(it.toString())).orElse(0L);
-    return new Trail(context, name).since(since);
+    PackageTool.Effects all = new PackageTool.Effects(new TreeSet<>(), new TreeSet<>());
+    for (Trail trail : trails(name)) {
+      PackageTool.Effects some = trail.since(since);
+      all.brought().addAll(some.brought());
+      all.taken().addAll(some.taken());
+    }
+    return all;
+  }
+
+  private List<Trail> trails(String name) {
+    return Trail.allOf(context, name, past.prior());
+  }
+
+  private Request request(String name, State back) {
+    return new Request(name, back, want, Optional.empty(), context);
   }
 }

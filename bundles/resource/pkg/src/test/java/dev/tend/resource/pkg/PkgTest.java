@@ -17,7 +17,7 @@ class PkgTest {
     List<String> fields = new ArrayList<>();
     new Pkg()
         .validate(
-            new PkgSpec(name, State.INSTALLED, Optional.empty(), false, false, false),
+            new PkgSpec(name, State.INSTALLED, Optional.empty(), false, false, false, 1, false),
             (field, _) -> fields.add(field));
     return fields;
   }

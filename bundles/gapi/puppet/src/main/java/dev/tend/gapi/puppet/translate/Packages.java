@@ -6,8 +6,8 @@ import java.util.regex.Pattern;
 
 /** Package, with apt or dnf. */
 record Packages(Platform platform) implements Translator {
-  private static final Pattern NAME =
-      Pattern.compile("[A-Za-z0-9][A-Za-z0-9+._-]{0,200}(:[a-z0-9][a-z0-9_-]{0,30})?");
+  /** With an architecture in the name, Puppet reads the package's marks in another way. */
+  private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9+._-]{0,200}");
 
   /** dpkg leaves out an epoch of 0, so such a version would never be found. */
   private static final Pattern VERSION = Pattern.compile("(?!0:)[0-9][A-Za-z0-9.+~:-]{0,200}");
@@ -23,7 +23,9 @@ record Packages(Platform platform) implements Translator {
     }
     String name = resource.text("name").orElse(resource.item.title());
     if (!NAME.matcher(name).matches()) {
-      throw new Untranslatable("its name is not that of one package");
+      throw new Untranslatable("its name is not the plain name of one package");
+    } else if (tool.equals("apt") && Platform.aptHasCdrom()) {
+      throw new Untranslatable("/etc/apt/sources.list names a cdrom");
     }
     // Puppet's default differs between the two.
     if (resource.flag("allow_virtual", tool.equals("dnf"))) {
@@ -36,7 +38,8 @@ record Packages(Platform platform) implements Translator {
         throw new Untranslatable("Tend has nothing for its attribute " + options);
       }
     }
-    Map<String, ?> fields = Map.of("package", name, "tool", tool, "state", state(resource, tool));
+    Map<String, ?> fields =
+        Map.of("package", name, "tool", tool, "state", state(resource, tool), "like_puppet", true);
     return new Handling.Native(
         new Handling.Part("pkg", resource.item.title(), fields), Handling.Refresh.ONLY_PASSED_ON);
   }

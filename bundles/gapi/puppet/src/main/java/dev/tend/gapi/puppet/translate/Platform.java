@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * Which providers Puppet would choose where a resource names none.
@@ -15,6 +16,18 @@ import java.util.Optional;
  */
 record Platform(Optional<String> packages, boolean usesSystemd) {
   private static final List<String> WITH_SYSTEMD = List.of("debian", "redhat", "arch", "suse");
+
+  private static final Pattern CDROM = Pattern.compile("^[^#\\n]*cdrom:", Pattern.MULTILINE);
+
+  /** Puppet then refuses to install, since apt would wait for the disc. */
+  static boolean aptHasCdrom() {
+    try {
+      Path sources = Path.of("/etc/apt/sources.list");
+      return CDROM.matcher(Files.readString(sources, StandardCharsets.ISO_8859_1)).find();
+    } catch (IOException _) {
+      return false;
+    }
+  }
 
   static Platform ofThisMachine() {
     OsRelease release = OsRelease.under(Path.of("/"));

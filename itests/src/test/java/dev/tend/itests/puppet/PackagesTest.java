@@ -1,0 +1,73 @@
+package dev.tend.itests.puppet;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tend.itests.harness.OnTestHost;
+import dev.tend.itests.harness.Site;
+import dev.tend.itests.host.Deb;
+import dev.tend.itests.host.DebRepository;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** The corners of Puppet's apt provider, in which a native Package must do the same. */
+@OnTestHost
+class PackagesTest {
+  private static final List<String> IN_TWO_VERSIONS =
+      List.of(
+          "p-held-pin",
+          "p-held-latest",
+          "p-held-absent",
+          "p-held-missing",
+          "p-auto-kept",
+          "p-auto-latest",
+          "p-preferred",
+          "p-unpacked");
+
+  private static final String START =
+      """
+      cd /srv/tiny
+      dpkg -i p-held-pin_1.deb p-held-latest_1.deb p-held-absent_1.deb p-auto-*_1.deb p-preferred_2.deb
+      apt-mark auto p-auto-kept p-auto-latest
+      apt-mark hold p-held-pin p-held-latest p-held-absent p-held-missing
+      printf 'Package: p-preferred\\nPin: version 1\\nPin-Priority: 1001\\n' > /etc/apt/preferences.d/tiny
+      dpkg --unpack p-unpacked_1.deb
+      """;
+
+  private static final String MANIFEST =
+      """
+      package { 'p-unpacked': ensure => absent }
+      package { 'p-held-pin': ensure => '2' }
+      package { ['p-held-latest', 'p-auto-latest', 'p-preferred']: ensure => latest }
+      package { 'p-held-absent': ensure => absent }
+      package { ['p-held-missing', 'p-auto-kept', 'p-virtual', 'p-not-indexed']: }
+      """;
+
+  @Test
+  void holdsMarksVirtualPackagesAndAStaleIndexEndAsWithPuppet() throws IOException {
+    try (Duel duel = new Duel()) {
+      for (Site site : List.of(duel.puppet, duel.tend)) {
+        offerPackages(site);
+      }
+      duel.shell(START);
+      duel.write("site.pp", MANIFEST);
+
+      assertThat(duel.apply(6).log()).doesNotContain("Puppet itself handles");
+
+      assertThat(duel.agreeOn("dpkg-query -W -f '${Package} ${Version} ${Status}\\n' 'p-*'"))
+          .contains("p-held-pin 2", "p-held-latest 2", "p-preferred 2", "p-real 1");
+      assertThat(duel.agreeOn("apt-mark showauto 'p-*'")).isEqualTo("p-auto-kept");
+    }
+  }
+
+  private static void offerPackages(Site site) throws IOException {
+    DebRepository repository = new DebRepository(site::shell, "tiny");
+    repository.publish(
+        IN_TWO_VERSIONS.stream()
+            .flatMap(name -> Stream.of(Deb.of(name, "1"), Deb.of(name, "2")))
+            .toArray(Deb[]::new));
+    repository.publish(Deb.of("p-real", "1").with("Provides", "p-virtual")).updateIndex();
+    repository.publish(Deb.of("p-not-indexed", "1"));
+  }
+}
