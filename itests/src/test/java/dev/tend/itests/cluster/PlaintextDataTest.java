@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tend.itests.harness.Site;
 import dev.tend.itests.harness.Waiting;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -55,16 +58,37 @@ class PlaintextDataTest {
   }
 
   @Test
-  void loneMemberServesItsDataToAPassWithNoFlags() throws IOException {
+  void loneMemberWithALongAndTornLogServesItsDataToAPassWithNoFlags() throws IOException {
     Host host = hosts.add("a").with(OPEN).start();
+    host.awaitVoters("a");
+    host.site.shell(
+        """
+        until test -e prefix/world/etcd/data/member/wal/0000000000000001-*; do
+          head -c 1500000 /dev/zero | etcdctl --endpoints=%s --command-timeout=1m put ballast
+        done
+        """
+            .formatted(host.clientUrl));
     host.set("key", "kept");
     host.stop();
+    tearLog(host);
     forgetWhatTheFirstReleaseDidNotStore(host);
     host.site.resources("file: [{name: $DIR/copy, content: !world key}]");
 
     host.site.tend("apply", Site.GRAPH).finish().succeeded();
 
     assertThat(host.site.path("copy")).hasContent("kept");
+  }
+
+  /** Adds the start of a frame of 64 bytes, as a crash in the middle of a write leaves it. */
+  private static void tearLog(Host host) throws IOException {
+    Path file =
+        host.site.path(host.site.shell("ls " + host.data() + "/member/wal/*.wal | tail -1"));
+    ByteBuffer log = ByteBuffer.wrap(Files.readAllBytes(file)).order(ByteOrder.LITTLE_ENDIAN);
+    int end = log.limit();
+    while (log.getLong(end - Long.BYTES) == 0) {
+      end -= Long.BYTES;
+    }
+    Files.write(file, log.putLong(end, 64).putLong(end + Long.BYTES, -1).array());
   }
 
   private static void forgetWhatTheFirstReleaseDidNotStore(Host host) {

@@ -2,6 +2,7 @@ package dev.tend.itests.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tend.itests.harness.Site;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -83,6 +84,31 @@ class RestartTest {
     all.get(1).start();
     survivor.awaitVoters("a", "b", "c");
     all.get(0).awaitString("key", "after");
+  }
+
+  @Test
+  void firstHostThatHasLostItsPrefixIsCalledBackBeforeItActsOnAnEmptyWorld() throws IOException {
+    try (Site site = new Site();
+        Network network = new Network(site)) {
+      network.build(1);
+      site.tend("cluster", "init", "pki", "any=" + Network.address(1)).finish().succeeded();
+      String url = "https://" + Network.address(1);
+      Host first = hosts.add(new Host("a", url + ":2379", url + ":2380"));
+      Host second = hosts.add(new Host("b", url + ":2381", url + ":2382")).seededBy(first);
+      for (Host host : List.of(first, second)) {
+        host.under(network.enter(1)).with("--credentials", site.path("pki/hosts/any") + "").start();
+      }
+      second.awaitVoters("a", "b");
+      second.set("key", "kept");
+      first.stop();
+      first.site.shell("rm -r prefix");
+      first.site.resources("file: [{name: $DIR/copy, content: !world {key: key, default: none}}]");
+
+      first.start().site.awaitContent("copy", "kept");
+
+      second.awaitVoters("a", "b");
+      assertThat(first.tend().log()).containsOnlyOnce("/copy]");
+    }
   }
 
   @Test

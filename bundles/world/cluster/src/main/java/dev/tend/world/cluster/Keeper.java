@@ -7,7 +7,9 @@ import dev.tend.api.world.Store;
 import dev.tend.api.world.StoreContext;
 import dev.tend.world.etcd.client.Etcd;
 import java.io.IOException;
+import java.net.URI;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +33,7 @@ final class Keeper {
   private final @Nullable Server server;
   private final Scout scout;
   private final Steward steward;
+  private final Invitations invitations;
   private final Volunteer volunteer = new Volunteer();
   private final Store.Watch news;
   private final Semaphore wakeups = new Semaphore(0);
@@ -40,6 +43,7 @@ final class Keeper {
   private volatile boolean hasOffered;
   private boolean hasLooked;
   private boolean hasFound;
+  private boolean mayBeInvited;
   private boolean hasCompacted;
   private boolean wasFull;
   private boolean hasLeft;
@@ -65,6 +69,12 @@ final class Keeper {
             .orElse(null);
     scout = new Scout(context, setup, memory, server, connector, etcd);
     steward = new Steward(setup, log);
+    invitations = new Invitations(setup, connector, etcd);
+    // Only a host that others can reach may have been in a cluster that has outlived its prefix.
+    mayBeInvited =
+        server != null
+            && server.founds()
+            && !setup.serving().orElseThrow().clientUrls().stream().allMatch(Urls::isLoopback);
     news = gate.watch(View.KEYS, Signal.of(wakeups::release));
   }
 
@@ -100,7 +110,10 @@ final class Keeper {
       }
       hasLooked = true;
       return switch (scout.survey()) {
-        case Scout.Found(View view, Etcd source) -> follow(view, source);
+        case Scout.Found(View view, Etcd source) ->
+            server != null && mayBeInvited
+                ? awaitInvitation(server, view, source)
+                : follow(view, source);
         case Scout.Lost lost -> search(lost);
       };
     } catch (IOException | RuntimeException e) {
@@ -147,6 +160,26 @@ final class Keeper {
       case UNTRUSTED -> !stays;
       case NO_QUORUM, ANOTHER_CLUSTER -> false;
     };
+  }
+
+  /** Keeps a new cluster unused and unsaved until no older one has claimed this host. */
+  private Duration awaitInvitation(Server own, View view, Etcd source)
+      throws IOException, InterruptedException {
+    if (!hasFound) {
+      hasFound = true;
+      lastSeen = System.nanoTime();
+    }
+    List<URI> members = Invitations.receivedBy(source);
+    if (view.idealSize().isEmpty() && !members.isEmpty()) {
+      log.info("this host's cluster still runs at " + Urls.join(members) + ", and is joined again");
+      own.discard();
+      memory.forgetCluster();
+      memory.trust(members);
+      mayBeInvited = false;
+    } else if (System.nanoTime() - lastSeen > Invitations.TO_ARRIVE.toNanos()) {
+      mayBeInvited = false;
+    }
+    return BUSY;
   }
 
   private Duration follow(View view, Etcd source) throws IOException, InterruptedException {
@@ -202,6 +235,9 @@ final class Keeper {
       }
     }
     if (view.leader() == memory.member()) {
+      if (setup.active()) {
+        invitations.send(view);
+      }
       return steward.steer(view, source);
     }
     steward.rest();

@@ -108,10 +108,7 @@ final class Memory {
     }
     if (!setup.seeds().isEmpty() && !bound) {
       if (!Urls.same(seeds(), setup.seeds())) {
-        cluster = 0;
-        member = 0;
-        seats = List.of();
-        spares = List.of();
+        forgetCluster();
       }
       trust(setup.seeds());
     }
@@ -134,6 +131,13 @@ final class Memory {
   /** Makes these options the same as in the source, in which they may be missing. */
   private void copy(List<String> names, Map<String, String> source) {
     names.forEach(name -> options.compute(name, (_, _) -> source.get(name)));
+  }
+
+  synchronized void forgetCluster() {
+    cluster = 0;
+    member = 0;
+    seats = List.of();
+    spares = List.of();
   }
 
   synchronized void trust(List<URI> seeds) {

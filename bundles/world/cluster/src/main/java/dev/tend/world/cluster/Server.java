@@ -97,8 +97,7 @@ final class Server {
     if (view != null
         && (running != null || data.holdsMember())
         && view.seat(memory.member()).isEmpty()) {
-      stop();
-      data.setAside();
+      discard();
       memory.becomeMember(0);
       pause = Duration.ZERO;
       context.log().info("this host is no longer a member of the cluster");
@@ -213,8 +212,8 @@ final class Server {
       pause = LONGEST_PAUSE;
       context.fail(why);
     } else {
-      // One failure may come of a change of membership that was under way.
-      if (!first && !ended.hasServed()) {
+      // One failure may come of a change of membership, and a removed member exits with 0.
+      if (!first && !ended.hasServed() && !ended.ending().equals("status 0")) {
         failureToStart = Optional.of(why);
       }
       context.log().warn("etcd has ended (" + ended.ending() + "), and will be started again");
@@ -237,6 +236,12 @@ final class Server {
     } catch (IllegalArgumentException _) {
       return line.replaceFirst("^[-\\d]+ [:.\\d]+ . \\| ", "");
     }
+  }
+
+  /** Stops it, and puts its data where no server looks. */
+  void discard() throws IOException {
+    stop();
+    data.setAside();
   }
 
   void stop() {

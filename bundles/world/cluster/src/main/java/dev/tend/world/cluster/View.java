@@ -32,6 +32,7 @@ record View(
   // These keys are a stored format: docs/cluster.md describes it.
   static final String KEYS = "/tend/v1/cluster/";
   static final String SIZE = KEYS + "size";
+  static final String INVITATION = KEYS + "invitation";
   static final String OFFERS = KEYS + "offers/";
 
   /** Written after each change of membership, which etcd itself tells no watcher. */
