@@ -39,6 +39,20 @@ class ServerTest {
   }
 
   @Test
+  void aHostThatHasLeftGoesAfterItsTimeThoughTheServerRunsOnlyForSinglePasses() throws IOException {
+    host.site.resources("file: [{name: $DIR/hosts, content: !text \"{{ 'gone' in hosts }}\"}]");
+    // The server passes from one name to the other with the prefix.
+    host.replacing("--hostname", "gone");
+    host.launch("apply", Site.GRAPH, "--host-ttl", "10").finish().succeeded();
+    host.replacing("--hostname", "stays");
+    Host.patiently()
+        .untilAsserted(() -> {
+          host.launch("apply", Site.GRAPH).finish().succeeded();
+          assertThat(host.site.lines("hosts").getFirst()).isEqualToIgnoringCase("false");
+        });
+  }
+
+  @Test
   void fullEtcdIsReportedAndServesAgainAfterTheCureOfTheManual() throws IOException {
     host.site.script("small-etcd", "exec etcd --quota-backend-bytes=1000000 \"$@\"");
     host.with("--etcd-binary", "$DIR/small-etcd").start().awaitVoters(host.name);

@@ -137,7 +137,7 @@ class ExportsTest {
     exporter.apply(fleet.as("web1")).succeeded();
 
     collector.write(GRAPH, "graph: c\ncollect: [{kind: file, pattern: $DIR/in/}]");
-    Ending confined = collector.apply(fleet.as("collector", "--json"));
+    Ending confined = collector.apply(fleet.as("collector", "--json")).failed();
     assertThat(confined.json().at("/world/skipped")).hasSize(11);
     assertThat(confined.log()).contains("allow: [validate]", "allow: [directory]");
     assertThat(collector.shell("ls in | xargs")).isEqualTo("kept plain");
@@ -173,7 +173,7 @@ class ExportsTest {
     fleet.put("hosts/web1/generation", "1");
 
     collect();
-    Ending status = collector.tend("wait", "--json").finish().succeeded();
+    Ending status = collector.tend("wait", "--json").finish().failed();
     assertThat(status.json().at("/world/skipped")).hasSize(unusable.size() + 1);
     assertThat(collector.tend("status").finish().out())
         .contains("world: file[bad0], exported by web1, is skipped", "is not directly in");

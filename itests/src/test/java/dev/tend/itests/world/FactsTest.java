@@ -64,6 +64,16 @@ class FactsTest {
   }
 
   @Test
+  void aHostUnderATakenNameIsRefusedBeforeItChangesAnything() throws IOException {
+    fleet.startEtcd();
+    backEnd(fleet.site(), "web1", 81, 300);
+    Site twin = fleet.site();
+    twin.resources("file: [{name: $DIR/motd, content: !fact hostname}]");
+    assertThat(twin.apply(fleet.as("web1")).failed().log()).contains("another live host is named");
+    assertThat(twin.path("motd")).doesNotExist();
+  }
+
+  @Test
   void aHostThatIsAloneSeesItselfAndOpensNoWorld() throws IOException {
     balancer.write(
         Site.GRAPH,

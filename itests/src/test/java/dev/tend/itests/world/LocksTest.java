@@ -12,6 +12,7 @@ import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 /** {@code meta.lock}, and the example of a rolling restart. */
 class LocksTest {
@@ -40,8 +41,14 @@ class LocksTest {
     assertThat(site.path("acting")).doesNotExist();
   }
 
+  private void awaitStatus(Site site, String pattern) {
+    await()
+        .untilAsserted(
+            () -> assertThat(site.tend("status").finish().out()).containsPattern(pattern));
+  }
+
   @Test
-  void atMostThatManyActAndAKilledHoldersLockIsReleased() throws IOException {
+  void atMostThatManyActAndAKilledHolderKeepsItsLockUntilItIsRetired() throws IOException {
     Tend holder = act(a, "a", "l:2");
     act(b, "b", "l:2");
     a.awaitLines("acting", 1);
@@ -49,10 +56,67 @@ class LocksTest {
     assertWaits(c, act(c, "c", "l:2"));
     assertThat(c.command("tend:locks").succeeded().out()).matches("l: held by (a, b|b, a)\n");
     holder.signal("KILL");
+    a.write("go", "");
+    await().until(() -> fleet.keys("hosts/a/").isEmpty());
+    awaitStatus(c, "held by a since 2\\S+: it has begun to change exec.act.; its Tend is not conn");
+    assertThat(c.path("acting")).doesNotExist();
+    c.command("cluster:retire a").succeeded();
     c.awaitLines("acting", 1);
     b.write("go", "");
     c.write("go", "");
     await().untilAsserted(() -> assertThat(fleet.keys("locks/")).isEmpty());
+  }
+
+  @Test
+  void aHolderThatHasNotActedFreesTheLockByDying() throws IOException {
+    a.script(
+        "guard",
+        "echo >> checks; [ $(wc -l < checks) = 1 ] || until [ -e go ]; do sleep 0.05; done");
+    a.resources("exec: [{name: e, cmd: 'true', ifcmd: $DIR/guard, cwd: $DIR, meta: {lock: l}}]");
+    Tend holder = a.start(fleet.as("a", "--host-ttl=2"));
+    a.awaitLines("checks", 2);
+    assertThat(fleet.keys("locks/")).hasSize(1);
+    holder.signal("KILL");
+    a.write("go", "");
+    await().untilAsserted(() -> assertThat(fleet.keys("locks/")).isEmpty());
+  }
+
+  @Test
+  void aCommandThatStopsTendKeepsTheLockUntilItsHostIsBackAndInOrder() throws IOException {
+    a.script("reboot", "touch rebooted; kill -TERM $(cat prefix/lock)");
+    a.resources(
+        """
+        exec:
+        - {name: reboot, cmd: $DIR/reboot, cwd: $DIR, creates: $DIR/rebooted, meta: {lock: l}}
+        """);
+    a.start(fleet.as("a")).awaitExit();
+    b.write("go", "");
+    assertWaits(b, act(b, "b", "l"));
+
+    a.apply(fleet.as("a", "--noop")).succeeded();
+    a.write("other.yaml", "graph: other");
+    a.tend("apply", "other.yaml").with(fleet.as("a")).finish().succeeded();
+    awaitStatus(b, "the lock l is held by a since");
+
+    assertThat(a.apply(fleet.as("a")).succeeded().log()).contains("lock l: released");
+    b.awaitLines("acting", 1);
+  }
+
+  @Test
+  void aCanaryThatHasFailedUnderApplyKeepsTheLockUntilItsGraphNoLongerNamesIt() throws IOException {
+    a.resources("exec: [{name: health, cmd: 'false', meta: {lock: l}}]");
+    a.apply(fleet.as("a", "--host-ttl=2")).failed();
+    b.write("go", "");
+    Tend waiter = act(b, "b", "l");
+    await().until(() -> fleet.keys("hosts/a/").isEmpty());
+    assertWaits(b, waiter);
+    JsonNode holder = b.tend("status", "--json").finish().json().at("/world/locks/holders/0");
+    assertThat(holder.required("host").asString()).isEqualTo("a");
+    assertThat(holder.required("reason").asString()).isEqualTo("exec[health] failed");
+
+    a.resources("noop: [{name: nothing}]");
+    a.apply(fleet.as("a")).succeeded();
+    b.awaitLines("acting", 1);
   }
 
   @Test
@@ -84,9 +148,7 @@ class LocksTest {
     assertThat(running()).containsOnly("1.0");
 
     fleet.world("set", "release", "broken").succeeded();
-    await()
-        .until(() ->
-            (one.log() + other.log()).contains("converged: 3 changed, 0 unchanged, 1 failed"));
+    await().until(() -> (one.log() + other.log()).contains("unchanged, 1 failed"));
     Site spared = running().getFirst().equals("broken") ? b : a;
     assertThat(spared.tend("status").finish().out()).contains("waits for the lock rolling");
     assertThat(running()).containsExactlyInAnyOrder("1.0", "broken");

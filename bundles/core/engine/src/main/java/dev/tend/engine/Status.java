@@ -49,8 +49,12 @@ public record Status(
    * @param error why it does not answer
    * @param problem what this host cannot do for it although it answers, such as run a server
    * @param skipped exports that are collected but cannot be used, each with the reason
+   * @param unusableExports whether any of those is skipped for a fault, and not because this host's
+   *     graph overrides it
    * @param locks those that this host holds
    * @param awaitedLocks those that it has asked for, and not yet got
+   * @param lockHolders the holders of the awaited locks, and of those that this host holds although
+   *     its resources are in order
    */
   public record WorldState(
       String name,
@@ -58,8 +62,10 @@ public record Status(
       Optional<String> error,
       Optional<String> problem,
       List<String> skipped,
+      boolean unusableExports,
       List<String> locks,
-      List<String> awaitedLocks) {}
+      List<String> awaitedLocks,
+      List<LockHolder> lockHolders) {}
 
   /** Where a resource stands. */
   public enum State {
@@ -125,6 +131,10 @@ public record Status(
         return false;
       }
     }
-    return converged && error.isEmpty() && world.error().isEmpty() && held.isEmpty();
+    return converged
+        && error.isEmpty()
+        && world.error().isEmpty()
+        && !world.unusableExports()
+        && held.isEmpty();
   }
 }

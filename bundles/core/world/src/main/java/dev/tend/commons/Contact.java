@@ -21,6 +21,7 @@ final class Contact {
   private boolean connecting;
   private long connectingSince;
   private boolean complained;
+  private boolean named;
   private @Nullable String readError = "it has not answered yet";
   private @Nullable String writeError;
   private @Nullable String fatal;
@@ -138,6 +139,20 @@ final class Contact {
     while (connecting && end - System.nanoTime() > 0) {
       TimeUnit.NANOSECONDS.timedWait(this, end - System.nanoTime());
     }
+  }
+
+  /** Says whether this process has its host's name now. */
+  synchronized void named(boolean has) {
+    named = has;
+    notifyAll();
+  }
+
+  /** Waits for the name for as long as the World answers, and tells whether this process has it. */
+  synchronized boolean awaitName() throws InterruptedException {
+    while (!named && error() == null) {
+      wait();
+    }
+    return named;
   }
 
   synchronized void requireKnown() throws Failure {

@@ -17,6 +17,7 @@ final class Keys {
   static final String SESSION = "session";
   static final String CHALLENGE = "challenge";
   static final String FACTS = "facts";
+  static final String LEASE = "lease";
   static final String GENERATION = "generation";
   static final String ENTRIES = "entries/";
   static final String EXPORTS = "exports/";

@@ -57,7 +57,7 @@ final class LastKnown {
     Keys.OfHost own = Keys.OfHost.parse(key);
     return own == null
         ? key.startsWith(Keys.STRINGS)
-        : !(own.rest().equals(Keys.SESSION) || own.rest().equals(Keys.CHALLENGE));
+        : !Set.of(Keys.SESSION, Keys.CHALLENGE, Keys.LEASE).contains(own.rest());
   }
 
   private void write() {

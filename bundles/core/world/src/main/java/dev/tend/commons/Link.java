@@ -10,6 +10,7 @@ import dev.tend.api.kind.Change;
 import dev.tend.api.world.Store;
 import dev.tend.api.world.StoreContext;
 import dev.tend.api.world.World;
+import dev.tend.engine.LockHolder;
 import dev.tend.engine.inner.WorldDesk;
 import dev.tend.engine.world.Claim;
 import dev.tend.engine.world.Export;
@@ -38,6 +39,7 @@ final class Link implements WorldLink {
   private static final Duration TO_CATCH_UP = Duration.ofSeconds(3);
 
   final Mirror mirror = new Mirror();
+  final HostExpiry expiry = new HostExpiry(mirror);
   final Watchers watchers = new Watchers();
   final Contact contact;
   final Log log;
@@ -81,7 +83,7 @@ final class Link implements WorldLink {
   }
 
   private Opening opening(String folder) {
-    return new Opening(terms, hostname, terms.folder().resolve(folder), contact);
+    return new Opening(terms, hostname, terms.folder().resolve(folder), contact, expiry);
   }
 
   private synchronized void connect() throws Failure {
@@ -166,6 +168,20 @@ final class Link implements WorldLink {
     return pen();
   }
 
+  /**
+   * What holds while this process has its host's name, which it waits for; none if it needs none.
+   */
+  Optional<Store.Condition> nameFence() throws Failure, InterruptedException {
+    Writer active = writer;
+    if (active == null || !isShared()) {
+      return Optional.empty();
+    }
+    if (!contact.awaitName()) {
+      throw new Failure("this host has not been given its name, " + hostname);
+    }
+    return Optional.of(active.fence());
+  }
+
   /** The writer finds out when the World answers again, and the watchers then hear of that. */
   void writeFailed(Failure failure) {
     if (writer != null) {
@@ -201,6 +217,12 @@ final class Link implements WorldLink {
   }
 
   @Override
+  public void awaitName(Duration forContact) throws InterruptedException {
+    contact.awaitFirst(forContact);
+    var _ = contact.awaitName();
+  }
+
+  @Override
   public void catchUp() throws InterruptedException {
     try {
       if (isShared() && contact.isCurrent()) {
@@ -228,7 +250,8 @@ final class Link implements WorldLink {
       Pen open = Objects.requireNonNull(pen, "join comes first");
       Presence presence =
           new Presence(open, hostname, seat(), terms.choice().hostTtl(), contact, log);
-      active = new Writer(open, hostname, presence, contact, terms.listener());
+      ShutdownProbe shutdown = isShared() ? new ShutdownProbe(terms.machine().processes()) : null;
+      active = new Writer(open, hostname, presence, expiry, shutdown, contact, terms.listener());
       writer = active;
       active.start();
     }
@@ -272,13 +295,29 @@ final class Link implements WorldLink {
   }
 
   @Override
-  public Claim claim(String lock, int size, Runnable listener) {
-    return writer().locksmith.claim(lock, size, listener);
+  public Claim claim(String lock, int size, String graph, Runnable listener) {
+    return writer().locksmith.claim(lock, size, graph, listener);
   }
 
   @Override
-  public List<String> holdersOf(String lock) {
-    return mirror.under(Keys.lock(lock)).stream().map(Locksmith::holderOf).toList();
+  public Map<String, String> keptLocks() {
+    Writer active = writer;
+    return active == null ? Map.of() : active.locksmith.kept();
+  }
+
+  @Override
+  public List<LockHolder> lockHolders() {
+    return mirror.under(Keys.LOCKS).stream()
+        .map(LockSlot::new)
+        .map(slot ->
+            new LockHolder(
+                slot.lock(),
+                slot.host(),
+                slot.since(),
+                slot.reason(),
+                slot.isStuck(),
+                mirror.get(Keys.host(slot.host()) + Keys.SESSION) != null))
+        .toList();
   }
 
   @Override

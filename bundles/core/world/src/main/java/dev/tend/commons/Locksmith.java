@@ -3,138 +3,100 @@ package dev.tend.commons;
 import dev.tend.api.Failure;
 import dev.tend.api.world.Store;
 import dev.tend.engine.world.Claim;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
-import org.jspecify.annotations.Nullable;
 
 /** Takes and gives back locks. A lock of size N is N keys, each of which one host can create. */
 final class Locksmith {
-  private final Pen pen;
+  private final LockRequest.Context context;
+  private final List<LockRequest> requests = new CopyOnWriteArrayList<>();
+  private volatile Map<String, String> kept = Map.of();
 
-  private final Presence presence;
-  private final Contact contact;
-  private final Runnable wakeWriter;
-  private final List<Request> requests = new CopyOnWriteArrayList<>();
-
-  Locksmith(Pen pen, Presence presence, Contact contact, Runnable wakeWriter) {
-    this.pen = pen;
-
-    this.presence = presence;
-    this.contact = contact;
-    this.wakeWriter = wakeWriter;
+  Locksmith(LockRequest.Context context) {
+    this.context = context;
   }
 
-  static String holderOf(Store.Entry slot) {
-    return Codec.field(slot.value(), "host");
-  }
-
-  Claim claim(String name, int size, Runnable listener) {
-    Request request = new Request(Keys.lock(name), size, listener);
+  Claim claim(String name, int size, String graph, Runnable listener) {
+    LockRequest request = new LockRequest(name, size, graph, listener, context);
     requests.add(request);
-    wakeWriter.run();
+    context.wakeWriter().run();
     return request;
   }
 
   void tellAll() {
-    requests.forEach(request -> request.listener.run());
+    requests.forEach(LockRequest::tell);
+  }
+
+  /** This host's durable locks that have no request, each with the graph that took it. */
+  Map<String, String> kept() {
+    if (kept.isEmpty()) {
+      return Map.of();
+    }
+    Map<String, String> unclaimed = new HashMap<>(kept);
+    requests.forEach(request -> unclaimed.remove(request.name));
+    return unclaimed;
+  }
+
+  boolean isFreeing() {
+    return requests.stream().anyMatch(LockRequest::isBeingFreed);
+  }
+
+  /** When {@link #reconcile} must next be called, if that is sooner than the given time. */
+  Duration untilDue(Duration latest) {
+    Duration soonest = latest;
+    for (LockRequest request : requests) {
+      soonest = Collections.min(List.of(soonest, request.untilDue()));
+    }
+    return soonest;
   }
 
   /** Does what the requests call for, as far as the locks allow. For the writer's thread. */
   void reconcile() throws Failure, InterruptedException {
-    Set<String> needed = new HashSet<>();
-    for (Request request : requests) {
-      if (request.slot == null) {
-        request.slot = acquire(request);
+    Set<String> requested = new HashSet<>();
+    for (LockRequest request : List.copyOf(requests)) {
+      // A request waits until an earlier one for the same lock is over.
+      if (!requested.contains(request.name)) {
+        request.reconcile();
       }
-      String slot = request.slot;
-      if (slot != null) {
-        request.lost |= !isMine(pen.mirror().get(slot));
-        needed.add(slot);
+      if (request.isOver()) {
+        requests.remove(request);
+      } else {
+        requested.add(request.name);
       }
     }
     tellAll();
-    for (Store.Entry slot : pen.mirror().under(Keys.LOCKS)) {
-      if (isMine(slot) && !needed.contains(slot.key())) {
-        var _ = pen.delete(slot);
+    reviewUnrequested(requested);
+  }
+
+  private void reviewUnrequested(Set<String> requested) throws Failure, InterruptedException {
+    Map<String, String> found = new HashMap<>();
+    for (Store.Entry entry : context.pen().mirror().under(Keys.LOCKS)) {
+      LockSlot slot = new LockSlot(entry);
+      if (requested.contains(slot.lock()) || !context.presence().inherits(entry.value())) {
+        continue;
       }
+      if (slot.isDurable()) {
+        found.put(slot.lock(), slot.graph());
+      } else if (context.presence().wrote(entry.value())) {
+        var _ = context.pen().delete(entry);
+      }
+    }
+    if (!found.equals(kept)) {
+      kept = found;
+      context.wakeEngine().run();
     }
   }
 
-  private boolean isMine(Store.@Nullable Entry slot) {
-    return slot != null && slot.value().equals(presence.signature);
-  }
-
-  /** A race that is lost changes the lock's keys, which leads to another try. */
-  private @Nullable String acquire(Request request) throws Failure, InterruptedException {
-    List<Store.Entry> taken = pen.mirror().under(request.prefix);
-    for (Store.Entry slot : taken) {
-      if (presence.inherits(slot.value())) {
-        // An earlier process has left it, or a write that seemed to fail.
-        return take(slot.key(), slot);
-      }
-    }
-    for (int number = 0; taken.size() < request.size && number < request.size; number++) {
-      if (pen.mirror().get(request.prefix + number) == null) {
-        return take(request.prefix + number, null);
-      }
-    }
-    return null;
-  }
-
-  private @Nullable String take(String key, Store.@Nullable Entry found)
-      throws Failure, InterruptedException {
-    return pen.put(key, found, presence.signature, presence.session.keep()) ? key : null;
-  }
-
-  /** Moves the locks that are to outlast the process to the host's own lease. */
-  void bequeath() throws Failure, InterruptedException {
-    for (Request request : requests) {
-      Store.Entry slot = request.slot == null ? null : pen.mirror().get(request.slot);
-      if (request.outlasts && slot != null && isMine(slot)) {
-        var _ = pen.put(slot.key(), slot, presence.signature, presence.life.keep());
-      }
-    }
-  }
-
-  private final class Request implements Claim {
-    private final String prefix;
-    private final int size;
-    private final Runnable listener;
-    private volatile @Nullable String slot;
-    private volatile boolean lost;
-    private volatile boolean outlasts;
-
-    Request(String prefix, int size, Runnable listener) {
-      this.prefix = prefix;
-      this.size = size;
-      this.listener = listener;
-    }
-
-    @Override
-    public State state() {
-      String key = slot;
-      if (lost) {
-        return State.LOST;
-      }
-      return key != null
-              && isMine(pen.mirror().get(key))
-              && contact.answers()
-              && presence.session.isFresh()
-          ? State.HELD
-          : State.WAITING;
-    }
-
-    @Override
-    public void release() {
-      requests.remove(this);
-      wakeWriter.run();
-    }
-
-    @Override
-    public void keepAfterExit() {
-      outlasts = true;
+  /** Leaves the latest reasons with the locks that outlive this process. */
+  void leave() throws Failure, InterruptedException {
+    for (LockRequest request : requests) {
+      request.update();
     }
   }
 }

@@ -63,6 +63,10 @@ final class Mirror {
     return revision >= wanted;
   }
 
+  synchronized long revision() {
+    return revision;
+  }
+
   synchronized Store.@Nullable Entry get(String key) {
     return keys.get(key);
   }

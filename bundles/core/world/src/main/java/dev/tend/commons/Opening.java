@@ -9,7 +9,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /** What a store is opened with. */
-record Opening(WorldLink.Terms terms, String hostname, Path folder, Contact contact)
+record Opening(
+    WorldLink.Terms terms, String hostname, Path folder, Contact contact, HostExpiry expiry)
     implements StoreContext {
   @Override
   public Role role() {
@@ -39,6 +40,11 @@ record Opening(WorldLink.Terms terms, String hostname, Path folder, Contact cont
   @Override
   public void reportProblem(Optional<String> problem) {
     contact.reportProblem(problem);
+  }
+
+  @Override
+  public void serverStartedAlone() {
+    expiry.serverStartedAlone();
   }
 
   @Override

@@ -9,7 +9,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -56,8 +55,7 @@ record Operator(Link link, boolean ownsLink) implements WorldDesk {
     Mirror mirror = current();
     Map<String, Integer> exports = mirror.countExportsByHost();
     List<Host> hosts = new ArrayList<>();
-    mirror
-        .ofEachHost(Keys.SESSION)
+    sessionsByHost(mirror)
         .forEach((name, session) ->
             hosts.add(
                 new Host(
@@ -68,6 +66,15 @@ record Operator(Link link, boolean ownsLink) implements WorldDesk {
     return hosts;
   }
 
+  /** A lock may be all that is left of a host. */
+  private static Map<String, Optional<Store.Entry>> sessionsByHost(Mirror mirror) {
+    Map<String, Optional<Store.Entry>> sessions = mirror.ofEachHost(Keys.SESSION);
+    for (Store.Entry slot : mirror.under(Keys.LOCKS)) {
+      sessions.putIfAbsent(new LockSlot(slot).host(), Optional.empty());
+    }
+    return sessions;
+  }
+
   @Override
   public void retire(String host) throws Failure, InterruptedException {
     List<String> names = hosts().stream().map(Host::name).toList();
@@ -76,8 +83,9 @@ record Operator(Link link, boolean ownsLink) implements WorldDesk {
           "the World holds nothing of a host \"" + host + "\"" + Spelling.hint(host, names));
     }
     Store.Condition silent = Pen.unchanged(Keys.host(host) + Keys.SESSION, null);
-    if (!link.penForDirectWrite()
-        .commit(List.of(silent), List.of(new Store.DeleteAll(Keys.host(host))))) {
+    if (current().ofEachHost(Keys.SESSION).containsKey(host)
+        && !link.penForDirectWrite()
+            .commit(List.of(silent), List.of(new Store.DeleteAll(Keys.host(host))))) {
       throw new Failure(
           "the Tend of "
               + host
@@ -90,9 +98,8 @@ record Operator(Link link, boolean ownsLink) implements WorldDesk {
   public SortedMap<String, List<String>> locks() throws Failure, InterruptedException {
     SortedMap<String, List<String>> locks = new TreeMap<>();
     for (Store.Entry slot : current().under(Keys.LOCKS)) {
-      String escaped = slot.key().substring(Keys.LOCKS.length()).split("/", -1)[0];
-      String name = Objects.requireNonNullElse(Keys.unescape(escaped), escaped);
-      locks.computeIfAbsent(name, _ -> new ArrayList<>()).add(Locksmith.holderOf(slot));
+      LockSlot held = new LockSlot(slot);
+      locks.computeIfAbsent(held.lock(), _ -> new ArrayList<>()).add(held.host());
     }
     return locks;
   }
@@ -107,7 +114,7 @@ record Operator(Link link, boolean ownsLink) implements WorldDesk {
       throws Failure, InterruptedException {
     List<String> holders = new ArrayList<>();
     for (Store.Entry slot : current().under(prefix)) {
-      String holder = Locksmith.holderOf(slot);
+      String holder = new LockSlot(slot).host();
       if (host.orElse(holder).equals(holder) && link.penForDirectWrite().delete(slot)) {
         holders.add(holder);
       }

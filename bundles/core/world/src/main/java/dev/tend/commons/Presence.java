@@ -5,8 +5,10 @@ import dev.tend.api.Failure;
 import dev.tend.api.Log;
 import dev.tend.api.world.Store;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
 
@@ -26,10 +28,13 @@ final class Presence {
   static final String ALONE = "alone";
 
   /** Who this is: the host, and this process. Locks are held under it too. */
-  final Bytes signature;
+  final Map<String, String> identity;
 
   final Lease session;
   final Lease life;
+  private final Bytes signature;
+  private final String process = Long.toHexString(ThreadLocalRandom.current().nextLong());
+  private final Duration hostTtl;
   private final Pen pen;
   private final String host;
   private final String prefix;
@@ -39,8 +44,6 @@ final class Presence {
 
   /** The revision of another's claim, which has been challenged. */
   private long challenged;
-
-  private long factsLease = Store.NO_LEASE;
 
   /** The seat is the same for all processes that have held one prefix since the machine started. */
   Presence(Pen pen, String host, String seat, Duration hostTtl, Contact contact, Log log) {
@@ -53,8 +56,9 @@ final class Presence {
     Duration time = hostTtl.compareTo(LONGEST_SESSION) < 0 ? hostTtl : LONGEST_SESSION;
     session = new Lease(pen.store(), seat.equals(ALONE) ? UNSHARED_SESSION : time);
     life = new Lease(pen.store(), hostTtl);
-    String process = Long.toHexString(ThreadLocalRandom.current().nextLong());
-    signature = Codec.encode(new TreeMap<>(Map.of("host", host, "seat", seat, "process", process)));
+    this.hostTtl = hostTtl;
+    identity = Map.of("host", host, "seat", seat, "process", process);
+    signature = Codec.encode(new TreeMap<>(identity));
   }
 
   /** Tells whether this process has the name. If not, call again when the host's keys change. */
@@ -97,7 +101,12 @@ final class Presence {
     }
   }
 
-  /** Whether a signature is this process's, or that of one whose place it has taken. */
+  /** Whether a value bears this process's identity. */
+  boolean wrote(Bytes value) {
+    return Codec.field(value, "process").equals(process);
+  }
+
+  /** Whether an identity is this process's, or that of one whose place it has taken. */
   boolean inherits(Bytes other) {
     return Codec.field(other, "host").equals(host) || Codec.field(other, "seat").equals(seat);
   }
@@ -112,13 +121,27 @@ final class Presence {
 
   boolean publish(Bytes facts) throws Failure, InterruptedException {
     long lease = life.keep();
-    Store.Entry stored = pen.mirror().get(prefix + Keys.FACTS);
-    if (stored != null && stored.value().equals(facts) && lease == factsLease) {
-      return true;
+    Store.Put stated = new FactsLease(lease, hostTtl, Optional.empty()).putFor(host);
+    List<Store.Put> puts = List.of(new Store.Put(prefix + Keys.FACTS, facts, lease), stated);
+    return puts.stream().allMatch(this::isStored)
+        || pen.commit(List.of(fence()), List.copyOf(puts));
+  }
+
+  private boolean isStored(Store.Put put) {
+    Store.Entry stored = pen.mirror().get(put.key());
+    return stored != null && stored.value().equals(put.value());
+  }
+
+  /** Gives up the name, and says when the facts are to go. */
+  void leave() throws Failure, InterruptedException {
+    Store.Entry stored = pen.mirror().get(prefix + Keys.LEASE);
+    FactsLease lease = stored == null ? null : FactsLease.decode(stored.value()).orElse(null);
+    if (lease != null && lease.expires().isEmpty()) {
+      var _ =
+          pen.commit(
+              List.of(fence(), Pen.unchanged(prefix + Keys.LEASE, stored)),
+              List.of(lease.runningOutFrom(Instant.now()).putFor(host)));
     }
-    boolean written =
-        pen.commit(List.of(fence()), List.of(new Store.Put(prefix + Keys.FACTS, facts, lease)));
-    factsLease = written ? lease : Store.NO_LEASE;
-    return written;
+    session.revoke();
   }
 }

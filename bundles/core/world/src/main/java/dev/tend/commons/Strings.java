@@ -80,6 +80,9 @@ final class Strings implements World {
     mirror
         .ofEachHost(Keys.FACTS)
         .forEach((host, entry) -> entry.ifPresent(facts -> add(host, facts, hosts)));
+    if (link.contact.isCurrent()) {
+      hosts.keySet().removeIf(link.expiry::hasExpired);
+    }
     return hosts;
   }
 
@@ -120,15 +123,21 @@ final class Strings implements World {
       throw new Failure("the value is larger than 1 MiB, the limit in the World").untouched();
     }
     Pen pen = link.penForDirectWrite();
+    boolean underHostsName = key.startsWith(Keys.HOSTS);
     try {
       while (true) {
         Optional<Store.Entry> found = pen.store().get(key);
         if (!fits.test(textOf(found)) || textOf(found).equals(value)) {
           return fits.test(textOf(found));
         }
-        if (value.isEmpty()
-            ? pen.delete(found.orElseThrow())
-            : pen.put(key, found.orElse(null), json, Store.NO_LEASE)) {
+        List<Store.Condition> conditions = new ArrayList<>();
+        conditions.add(Pen.unchanged(key, found.orElse(null)));
+        if (underHostsName) {
+          link.nameFence().ifPresent(conditions::add);
+        }
+        Store.Write write =
+            value.isEmpty() ? new Store.Delete(key) : new Store.Put(key, json, Store.NO_LEASE);
+        if (pen.commit(conditions, List.of(write))) {
           return true;
         }
       }

@@ -5,6 +5,7 @@ import dev.tend.api.Failure;
 import dev.tend.api.graph.Declaration;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.graph.Value;
+import dev.tend.api.world.Store;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -26,7 +27,10 @@ final class Writer {
 
   final Locksmith locksmith;
   private final String prefix;
+  private final Pen pen;
+  private final String host;
   private final Presence presence;
+  private final HostExpiry expiry;
   private final Exporter exporter;
   private final Contact contact;
   private final Runnable listener;
@@ -37,12 +41,24 @@ final class Writer {
   private volatile Wish wish = new Wish(null, Optional.empty());
   private volatile @Nullable Wish fulfilled;
 
-  Writer(Pen pen, String host, Presence presence, Contact contact, Runnable listener) {
+  Writer(
+      Pen pen,
+      String host,
+      Presence presence,
+      HostExpiry expiry,
+      @Nullable ShutdownProbe shutdown,
+      Contact contact,
+      Runnable listener) {
+    this.pen = pen;
+    this.host = host;
+    this.expiry = expiry;
     this.presence = presence;
     this.contact = contact;
     this.listener = listener;
     prefix = Keys.host(host);
-    locksmith = new Locksmith(pen, presence, contact, this::wake);
+    locksmith =
+        new Locksmith(
+            new LockRequest.Context(pen, presence, contact, shutdown, this::wake, listener));
     exporter =
         new Exporter(
             pen,
@@ -68,7 +84,12 @@ final class Writer {
   }
 
   boolean hasWork() {
-    return !wish.equals(fulfilled);
+    return !wish.equals(fulfilled) || locksmith.isFreeing();
+  }
+
+  /** Holds as long as this process has the host's name. */
+  Store.Condition fence() {
+    return presence.fence();
   }
 
   void wake() {
@@ -103,13 +124,15 @@ final class Writer {
   private Duration attempt() throws InterruptedException {
     try {
       Wish now = wish;
-      boolean done = presence.claimName() && fulfil(now);
+      boolean named = presence.claimName();
+      contact.named(named);
+      boolean done = named && fulfil(now);
       contact.wrote(null);
       if (done && !now.equals(fulfilled)) {
         fulfilled = now;
         listener.run();
       }
-      return done ? presence.session.untilRenewal() : AFTER_A_FAILURE;
+      return done ? locksmith.untilDue(presence.session.untilRenewal()) : AFTER_A_FAILURE;
     } catch (Failure | RuntimeException e) {
       presence.session.doubt();
       presence.life.doubt();
@@ -121,6 +144,7 @@ final class Writer {
 
   private boolean fulfil(Wish now) throws Failure, InterruptedException {
     locksmith.reconcile();
+    expiry.sweep(pen, host);
     return publishExports(now)
         && (now.facts.isEmpty() || presence.publish(Codec.encode(now.facts.get())));
   }
@@ -138,14 +162,15 @@ final class Writer {
   }
 
   /**
-   * Gives up the host's name and its locks. If the World does not answer, they end by themselves.
+   * Gives up the host's name, and the locks that are not durable. If the World does not answer,
+   * they end by themselves.
    */
   void stop() throws InterruptedException {
     thread.interrupt();
     try {
       if (thread.join(TIME_TO_END) && !contact.isUnreachable()) {
-        locksmith.bequeath();
-        presence.session.revoke();
+        locksmith.leave();
+        presence.leave();
       }
     } catch (Failure _) {
       // The same.

@@ -32,6 +32,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** One host's link to a store that other hosts share, over a line that can be cut. */
 final class Host implements AutoCloseable, Store.Opener, Log {
+  /** While this file exists, no lease ends, as on a server that is started again and again. */
+  static final String ENDLESS = "endless-leases";
+
   final WorldLink link;
   final World world;
   final Map<Export.Source, Export> exports = new HashMap<>();
@@ -42,6 +45,7 @@ final class Host implements AutoCloseable, Store.Opener, Log {
   private final LinuxMachine machine = new LinuxMachine();
   private final Path shared;
   private volatile Signal signal;
+  volatile StoreContext opening;
 
   Host(Path folder, String name, String prefix, boolean cut) throws IOException {
     shared = folder.resolve("shared");
@@ -96,9 +100,11 @@ final class Host implements AutoCloseable, Store.Opener, Log {
   @Override
   public Store open(StoreContext context) {
     Opening own = (Opening) context;
+    opening = own;
     return overTheLine(
         Store.class,
-        new LocalStores().open(new Opening(own.terms(), own.hostname(), shared, own.contact())));
+        new LocalStores()
+            .open(new Opening(own.terms(), own.hostname(), shared, own.contact(), own.expiry())));
   }
 
   private <T> T overTheLine(Class<T> type, T real) {
@@ -114,6 +120,9 @@ final class Host implements AutoCloseable, Store.Opener, Log {
           }
           if (commitsLeft.get() < 0 && !method.getName().equals("close")) {
             throw new Failure("the line is cut");
+          }
+          if (method.getName().equals("grant") && Files.exists(shared.resolveSibling(ENDLESS))) {
+            arguments[0] = Duration.ofDays(1);
           }
           try {
             return method.invoke(real, arguments);

@@ -8,8 +8,11 @@ import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Value;
+import dev.tend.api.world.Store;
+import dev.tend.engine.LockHolder;
 import dev.tend.engine.world.Claim;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,7 +58,7 @@ class LinkTest {
   }
 
   private static Claim claim(Host host, int size) {
-    return host.link.claim("roll", size, () -> {});
+    return host.link.claim("roll", size, "graph", () -> {});
   }
 
   private static void awaitState(Claim claim, Claim.State state) {
@@ -128,6 +131,103 @@ class LinkTest {
     assertThat(first.state()).isNotEqualTo(Claim.State.HELD);
     a.cut(false);
     awaitState(first, Claim.State.LOST);
+  }
+
+  @Test
+  void aDurableLockOutlastsItsHoldersSessionAndIsFreedByTheHostsNextProcess() throws Exception {
+    Host a = host("a");
+    Claim first = claim(a, 1);
+    awaitState(first, Claim.State.HELD);
+    first.makeDurable();
+    first.explain("thing[x] failed", true);
+    first.withdraw();
+    await().until(() -> a.link.keptLocks().equals(Map.of("roll", "graph")));
+    a.cut(true);
+    stop(a);
+    Host b = host("b");
+    Claim waiting = claim(b, 1);
+    await().until(() -> b.link.lockHolders().stream().noneMatch(LockHolder::connected));
+    assertThat(b.link.lockHolders()).extracting(LockHolder::host).containsExactly("a");
+
+    Host rebooted = host("a", "elsewhere", false);
+    rebooted.publish(Map.of());
+    assertThat(rebooted.settled().link.keptLocks()).containsOnlyKeys("roll");
+    assertThat(waiting.state()).isEqualTo(Claim.State.WAITING);
+    claim(rebooted, 0).release(_ -> {});
+    awaitState(waiting, Claim.State.HELD);
+  }
+
+  @Test
+  void aLockThatCannotBeMadeDurableIsNotHeld() throws Exception {
+    Host a = host("a");
+    Claim claim = claim(a, 1);
+    awaitState(claim, Claim.State.HELD);
+    a.commitsLeft.set(0);
+    claim.makeDurable();
+    assertThat(claim.state()).isNotEqualTo(Claim.State.HELD);
+  }
+
+  @Test
+  void retiringAHostFreesALockThatIsAllThatIsLeftOfIt() throws Exception {
+    Host a = host("a");
+    Claim claim = claim(a, 1);
+    awaitState(claim, Claim.State.HELD);
+    claim.makeDurable();
+    stop(a);
+    Host b = host("b");
+    assertThat(b.link.desk().locks()).isEqualTo(Map.of("roll", List.of("a")));
+    b.link.desk().retire("a");
+    assertThat(b.link.desk().locks()).isEmpty();
+  }
+
+  @Test
+  void aSlotThatGivesOnlyItsHoldersSessionCountsAsTaken() throws Exception {
+    Host b = host("b");
+    Bytes session = Bytes.utf8("{\"host\":\"a\",\"process\":\"1\",\"seat\":\"s\"}");
+    var _ =
+        b.link
+            .desk()
+            .store()
+            .commit(List.of(), List.of(new Store.Put(Keys.lock("roll") + 0, session, 0)));
+    await().until(() -> !b.link.lockHolders().isEmpty());
+    Claim claim = claim(b, 1);
+    b.settled();
+    assertThat(claim.state()).isEqualTo(Claim.State.WAITING);
+    assertThat(b.link.lockHolders().getFirst().describe()).startsWith("a;");
+  }
+
+  @Test
+  void afterALoneServersStartOnlyTheHostsThatAnswerOutlastTheirTime() throws Exception {
+    Files.createFile(folder.resolve(Host.ENDLESS));
+    Host left = host("left");
+    Host killed = host("killed");
+    for (Host host : List.of(left, killed, host("alive"))) {
+      host.publish(Map.of());
+      host.settled();
+    }
+    stop(left);
+    killed.cut(true);
+    stop(killed);
+
+    Host server = host("server");
+    assertThat(server.world.hosts()).containsOnlyKeys("left", "killed", "alive");
+    server.opening.serverStartedAlone();
+    server.link.announce(Optional.empty());
+    Host other = host("other");
+    await().untilAsserted(() -> assertThat(other.world.hosts()).containsOnlyKeys("alive"));
+  }
+
+  @Test
+  void aHostUnderATakenNameWritesNoEntry() throws Exception {
+    Host first = host("a");
+    first.publish(Map.of());
+    first.settled();
+    Host second = host("a", "elsewhere", false).settled();
+    second.publish(Map.of());
+    assertThatThrownBy(
+            () -> second.world.compareAndSetEntry("k", Optional.empty(), Optional.of("v")))
+        .isInstanceOf(Failure.class);
+    assertThat(host("b").world.entries("k")).isEmpty();
   }
 
   @Test

@@ -43,6 +43,13 @@ public interface StoreContext {
    */
   void reportProblem(Optional<String> problem);
 
+  /**
+   * Says that the store's only server has been started, and has given every lease its full time
+   * again. Call it before the store answers. Tend then ends the hosts whose time is up by the
+   * clock.
+   */
+  default void serverStartedAlone() {}
+
   /** Reports an error that the store cannot recover from. It ends the run with status 1. */
   void fail(String message);
 }

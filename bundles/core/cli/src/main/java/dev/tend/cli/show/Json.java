@@ -10,6 +10,7 @@ import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Diff;
 import dev.tend.api.kind.Output;
 import dev.tend.engine.KindReference;
+import dev.tend.engine.LockHolder;
 import dev.tend.engine.Outcome;
 import dev.tend.engine.Outline;
 import dev.tend.engine.Pause;
@@ -133,7 +134,23 @@ public final class Json {
         "error", world.error(),
         "problem", world.problem(),
         "skipped", world.skipped(),
-        "locks", object("held", world.locks(), "awaited", world.awaitedLocks()));
+        "locks",
+            object(
+                "held",
+                world.locks(),
+                "awaited",
+                world.awaitedLocks(),
+                "holders",
+                world.lockHolders().stream().map(Json::holder).toList()));
+  }
+
+  private static Map<String, Object> holder(LockHolder holder) {
+    return object(
+        "lock", holder.lock(),
+        "host", holder.host(),
+        "since", holder.since().map(Object::toString),
+        "reason", holder.reason(),
+        "connected", holder.connected());
   }
 
   private static Map<String, Object> resource(Status.Entry entry) {

@@ -1,6 +1,7 @@
 package dev.tend.cli.show;
 
 import dev.tend.engine.Explanation;
+import dev.tend.engine.LockHolder;
 import dev.tend.engine.Pause;
 import dev.tend.engine.Status;
 import dev.tend.engine.WorldChoice;
@@ -62,6 +63,14 @@ public final class StatusPages {
     world.skipped().forEach(why -> lines.add("world: " + why));
     world.locks().forEach(name -> lines.add("world: holds the lock " + name));
     world.awaitedLocks().forEach(name -> lines.add("world: waits for the lock " + name));
+    for (LockHolder holder : world.lockHolders()) {
+      lines.add("world: the lock " + holder.lock() + " is held by " + holder.describe());
+      if (holder.stuck() || !holder.connected()) {
+        lines.add(
+            "world: it is free once %s is in order, or after tend:unlock %s %s"
+                .formatted(holder.host(), holder.lock(), holder.host()));
+      }
+    }
     return lines;
   }
 

@@ -34,6 +34,7 @@ final class Attempt {
   final Providers.Holder providers;
   private final Site site;
   private final Scheduler scheduler;
+  private boolean foundChange;
   private volatile Outputs outputs = new Outputs(List.of(), false);
 
   /**
@@ -115,7 +116,13 @@ final class Attempt {
     }
   }
 
+  /** For the thread that has run the check. */
+  boolean foundChange() {
+    return foundChange;
+  }
+
   private Runnable found(Finding finding) {
+    foundChange = finding instanceof Change;
     if (site.foresight != null && !isInOrder(finding) && !job.step().meta().noop()) {
       site.foresight.wouldChange(job.step());
     }

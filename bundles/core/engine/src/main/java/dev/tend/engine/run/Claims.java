@@ -1,21 +1,41 @@
 package dev.tend.engine.run;
 
 import dev.tend.api.Failure;
+import dev.tend.engine.LockHolder;
 import dev.tend.engine.Observer;
+import dev.tend.engine.schedule.Job;
 import dev.tend.engine.schedule.Lock;
 import dev.tend.engine.schedule.Scheduler;
 import dev.tend.engine.world.Claim;
 import dev.tend.engine.world.WorldLink;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 
 /** Carries the scheduler's requests for locks to the World. For the scheduler's thread. */
 final class Claims {
+  /** A claim, and what has been logged and told to other hosts about it. */
+  private static final class Request {
+    final Claim claim;
+    final LockPatience patience = new LockPatience();
+    Claim.State logged = Claim.State.WAITING;
+    boolean loggedHolders;
+    boolean loggedStuckHolders;
+    boolean stuck;
+
+    Request(Claim claim) {
+      this.claim = claim;
+    }
+  }
+
   private final Site site;
-  private final Map<Lock, Claim> claims = new HashMap<>();
-  private final Map<Lock, Claim.State> told = new HashMap<>();
+  private final Map<Lock, Request> requests = new HashMap<>();
+  private boolean sawFailure;
 
   Claims(Site site) {
     this.site = site;
@@ -23,57 +43,167 @@ final class Claims {
 
   void request(Lock lock, Scheduler scheduler) {
     try {
-      WorldLink link = site.world.link();
-      claims.put(
-          lock, link.claim(lock.name(), lock.size(), () -> site.post(() -> pass(lock, scheduler))));
-
+      Runnable listener = () -> site.post(() -> pass(lock, scheduler));
+      Claim claim =
+          site.world.link().claim(lock.name(), lock.size(), site.graph().name(), listener);
+      requests.put(lock, new Request(claim));
     } catch (Failure e) {
       site.warnings.once("the lock " + lock.name() + " cannot be taken: " + e.message());
     }
   }
 
+  /** Call it only while the graph in force reflects all that the World has said. */
+  void resumeKeptLocks(Scheduler scheduler) {
+    WorldLink link = site.world.ifOpen();
+    if (link != null) {
+      for (Map.Entry<String, String> kept : link.keptLocks().entrySet()) {
+        scheduler.resumeLock(kept.getKey(), kept.getValue().equals(site.graph().name()));
+      }
+    }
+  }
+
+  /** The claims that must be durable before the job may act. */
+  List<Claim> neededBy(Job job) {
+    List<Claim> claims = new ArrayList<>(0);
+    for (Lock lock : job.heldLocks()) {
+      Request request = requests.get(lock);
+      if (request != null && !job.isNoop()) {
+        claims.add(request.claim);
+      }
+    }
+    return claims;
+  }
+
+  /** For the thread of a check that has found a change. */
+  static void makeDurable(List<Claim> claims, Job job) {
+    for (Claim claim : claims) {
+      claim.explain("it has begun to change " + job.step().declared().id(), false);
+      try {
+        claim.makeDurable();
+      } catch (InterruptedException _) {
+        // The job is being cancelled. A claim that is not durable yet keeps it from acting.
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
   /** A process that has been frozen must not act on a lock that has run out meanwhile. */
   void confirm(Scheduler scheduler) {
-    List.copyOf(claims.keySet()).forEach(lock -> pass(lock, scheduler));
+    List.copyOf(requests.keySet()).forEach(lock -> pass(lock, scheduler));
   }
 
   private void pass(Lock lock, Scheduler scheduler) {
-    Claim claim = claims.get(lock);
-    if (claim != null) {
-      Claim.State state = claim.state();
-      if (state != Claim.State.WAITING && told.put(lock, state) != state) {
-        tell(lock, state == Claim.State.HELD ? "taken" : "lost");
-      } else if (!told.containsKey(lock)) {
-        tellWhoHolds(lock);
-      }
-      scheduler.lockChanged(lock, state);
+    Request request = requests.get(lock);
+    if (request == null) {
+      return;
     }
+    Claim.State state = request.claim.state();
+    if (state != Claim.State.WAITING && request.logged != state) {
+      request.logged = state;
+      String taken = lock.size() == 0 ? "taken up again" : "taken";
+      log(lock, state == Claim.State.HELD ? taken : "lost");
+    } else if (request.logged == Claim.State.WAITING && lock.size() > 0) {
+      noteHolders(lock, request);
+    }
+    scheduler.lockChanged(lock, state);
   }
 
   /** The holders may become known only after the request: at first contact, or by a lost race. */
-  private void tellWhoHolds(Lock lock) {
-    List<String> holders = Objects.requireNonNull(site.world.ifOpen()).holdersOf(lock.name());
-    if (holders.size() >= lock.size() && !holders.contains(site.world.hostname())) {
-      told.put(lock, Claim.State.WAITING);
-      tell(lock, "waiting for " + String.join(", ", holders));
+  private void noteHolders(Lock lock, Request request) {
+    List<LockHolder> holders = holdersOf(Set.of(lock.name()));
+    boolean full = holders.size() >= lock.size();
+    request.patience.see(full ? holders : List.of(), site.loop.getAsLong());
+    if (!full || holders.stream().anyMatch(this::isThisHost)) {
+      return;
     }
+    boolean stuck = holders.stream().allMatch(LockHolder::stuck);
+    if (!request.loggedHolders || (stuck && !request.loggedStuckHolders)) {
+      log(
+          lock,
+          holders.stream()
+              .map(LockHolder::describe)
+              .collect(Collectors.joining(", and for ", "waiting for ", "")));
+    }
+    request.loggedHolders = true;
+    request.loggedStuckHolders = stuck;
+  }
+
+  private boolean isThisHost(LockHolder holder) {
+    return holder.host().equals(site.world.hostname());
+  }
+
+  void noteFailure() {
+    sawFailure = true;
+  }
+
+  /** Tells other hosts what keeps a lock here. The search is too long to make after every job. */
+  void explainObstacles(Scheduler scheduler) {
+    if (!requests.isEmpty() && (sawFailure || scheduler.runningCount() == 0)) {
+      requests.forEach((lock, request) -> {
+        Optional<String> obstacle = scheduler.obstacleTo(lock);
+        if (obstacle.isPresent() || request.stuck) {
+          request.stuck = obstacle.isPresent();
+          request.claim.explain(obstacle.orElse("it is checking its resources"), request.stuck);
+        }
+      });
+    }
+    sawFailure = false;
+  }
+
+  /** When a single pass that waits only for locks gives up, or {@link Long#MAX_VALUE}. */
+  long endOfPatience(List<Lock> awaited) {
+    long end = awaited.isEmpty() ? Long.MAX_VALUE : 0;
+    for (Lock lock : awaited) {
+      Request request = requests.get(lock);
+      end = Math.max(end, request == null ? 0 : request.patience.end());
+    }
+    return end;
+  }
+
+  /** The locks that this host has, also those that wait for a reboot or are another graph's. */
+  List<String> held(List<Lock> granted) {
+    Set<String> names = new TreeSet<>();
+    for (Lock lock : granted) {
+      names.add(lock.name());
+    }
+    for (LockHolder holder : allHolders()) {
+      if (isThisHost(holder)) {
+        names.add(holder.lock());
+      }
+    }
+    return List.copyOf(names);
+  }
+
+  List<LockHolder> holdersOf(Set<String> locks) {
+    List<LockHolder> holders = new ArrayList<>();
+    for (LockHolder holder : allHolders()) {
+      if (locks.contains(holder.lock())) {
+        holders.add(holder);
+      }
+    }
+    return holders;
+  }
+
+  private List<LockHolder> allHolders() {
+    WorldLink link = site.world.ifOpen();
+    return link == null ? List.of() : link.lockHolders();
   }
 
   void release(Lock lock) {
-    Claim claim = claims.remove(lock);
-    if (claim != null) {
-      claim.release();
-    }
-    if (told.remove(lock) == Claim.State.HELD) {
-      tell(lock, "released");
+    Request request = requests.remove(lock);
+    if (request != null) {
+      request.claim.release(what -> log(lock, what));
     }
   }
 
-  void keepAfterExit() {
-    claims.values().forEach(Claim::keepAfterExit);
+  void withdraw(Lock lock) {
+    Request request = requests.remove(lock);
+    if (request != null) {
+      request.claim.withdraw();
+    }
   }
 
-  private void tell(Lock lock, String what) {
+  private void log(Lock lock, String what) {
     site.observer.log(Observer.Level.INFO, "lock " + lock.name(), what);
   }
 }

@@ -15,6 +15,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,7 @@ final class Exchange {
   private Set<ResourceId> changed = new HashSet<>();
   private @Nullable Offers offers;
   private boolean metBefore;
+  private boolean askedForName;
   private boolean firstNews;
 
   Exchange(WorldAccess world, Settings settings) {
@@ -54,9 +56,11 @@ final class Exchange {
   void meet(String hostname) throws Failure, InterruptedException {
     metBefore = true;
     world.join(hostname);
-    world
-        .link()
-        .awaitContact(settings.mode() == Settings.Mode.ONCE ? WAIT_OF_ONE_PASS : WAIT_OF_A_RUN);
+    world.link().awaitContact(waitForContact());
+  }
+
+  private Duration waitForContact() {
+    return settings.mode() == Settings.Mode.ONCE ? WAIT_OF_ONE_PASS : WAIT_OF_A_RUN;
   }
 
   /** What is exported now, if the graph has any use for that. */
@@ -99,7 +103,7 @@ final class Exchange {
   }
 
   /** Takes part in the World with a graph that has compiled. */
-  void enter(Feed feed, CompiledGraph graph) throws Failure {
+  void enter(Feed feed, CompiledGraph graph) throws Failure, InterruptedException {
     world.join(feed.hostnameOf(graph.source()));
     Sharing sharing = graph.source().sharing();
     if (!world.mayHoldAnything() && sharing.exports().isEmpty() && !namesALock(graph)) {
@@ -114,6 +118,19 @@ final class Exchange {
       link.announce(sharing.facts());
     } else {
       link.publish(sharing.exports(), sharing.facts());
+    }
+    if (!askedForName && world.isShared() && !feed.isIdle()) {
+      requireName(link);
+      askedForName = true;
+    }
+  }
+
+  /** Any part of a graph may have been chosen or rendered by the host's name. */
+  private void requireName(WorldLink link) throws Failure, InterruptedException {
+    link.awaitName(metBefore ? Duration.ZERO : waitForContact());
+    Optional<String> refusal = link.state().fatal();
+    if (refusal.isPresent()) {
+      throw new Failure(refusal.get());
     }
   }
 

@@ -136,6 +136,9 @@ final class Session implements InnerRun, Loader.Listener {
     loop.runEvents(
         Math.min(Math.min(workers.nextDue(), pauses.nextDue(loop.getAsLong())), endTime()));
     pauses.endThoseThatAreOver();
+    if (graph != null && !loading && !stopping && !courier.isBusy()) {
+      workers.claims.resumeKeptLocks(scheduler);
+    }
     workers.advance();
     if (graph != null && !announced && !stopping) {
       observer.progress(scheduler.settledCount(), scheduler.runningCount(), graph.steps().size());
@@ -174,13 +177,19 @@ final class Session implements InnerRun, Loader.Listener {
     }
     long end = after(0, settings.maxRuntime());
     if (!isConverged()) {
-      // One pass does not wait for a lock in a World that it could not reach.
       boolean once = settings.mode() == Settings.Mode.ONCE;
-      return once && !loading && courier.neverAnswered() && scheduler.waitsOnlyForLocks() ? 0 : end;
+      return once && !loading && scheduler.waitsOnlyForLocks()
+          ? Math.min(end, endOfLockWait())
+          : end;
     }
     return settings.mode() == Settings.Mode.ONCE && settings.convergedTimeout().isEmpty()
         ? 0
         : Math.min(end, after(quietSince(), settings.convergedTimeout()));
+  }
+
+  /** One pass does not wait for a lock in a World that it could not reach. */
+  private long endOfLockWait() {
+    return courier.neverAnswered() ? 0 : workers.claims.endOfPatience(scheduler.awaitedLocks());
   }
 
   private long quietSince() {
@@ -225,16 +234,27 @@ final class Session implements InnerRun, Loader.Listener {
         resources,
         pauses.list(),
         catalog.plugins.reports(),
-        new Status.WorldState(
-            world.choice().name(),
-            world.hostname(),
-            courier.error(),
-            courier.problem(),
-            skipped,
-            namesOf(scheduler.heldLocks()),
-            namesOf(scheduler.awaitedLocks())),
+        worldState(),
         removals.held(),
         loader.waitingFor());
+  }
+
+  private Status.WorldState worldState() {
+    List<String> held = workers.claims.held(scheduler.heldLocks());
+    List<String> awaited = namesOf(scheduler.awaitedLocks());
+    Set<String> toExplain = new HashSet<>(held);
+    toExplain.removeAll(namesOf(scheduler.heldLocks()));
+    toExplain.addAll(awaited);
+    return new Status.WorldState(
+        world.choice().name(),
+        world.hostname(),
+        courier.error(),
+        courier.problem(),
+        skipped,
+        graph != null && graph.hasUnusableExports(),
+        held,
+        awaited,
+        workers.claims.holdersOf(toExplain));
   }
 
   private static List<String> namesOf(List<Lock> locks) {
@@ -403,10 +423,6 @@ final class Session implements InnerRun, Loader.Listener {
 
   private void leaveWorld() {
     courier.stop();
-    if (!scheduler.heldLocks().isEmpty()
-        && scheduler.census().stream().anyMatch(entry -> entry.state() == Status.State.FAILED)) {
-      workers.claims.keepAfterExit();
-    }
     world.close();
   }
 

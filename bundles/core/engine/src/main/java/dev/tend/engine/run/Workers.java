@@ -11,6 +11,7 @@ import dev.tend.engine.schedule.Job;
 import dev.tend.engine.schedule.Lock;
 import dev.tend.engine.schedule.Scheduler;
 import dev.tend.engine.schedule.Watch;
+import dev.tend.engine.world.Claim;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -54,6 +55,7 @@ final class Workers implements Commands {
 
   void advance() {
     scheduler.advance();
+    claims.explainObstacles(scheduler);
     site.providers.closeUnused(expected);
     carriers.look(site.loop.getAsLong(), !attempts.isEmpty());
   }
@@ -67,11 +69,14 @@ final class Workers implements Commands {
     Attempt attempt = new Attempt(job, site, scheduler);
     attempts.put(job, attempt);
     OpenWatch watch = watchOf(job);
-    attempt.thread = Thread.startVirtualThread(() -> answer(job, attempt.check(watch)));
+    List<Claim> locks = claims.neededBy(job);
+    attempt.thread = Thread.startVirtualThread(() -> answer(attempt, attempt.check(watch), locks));
   }
 
-  private void answer(Job job, Runnable event) {
-    if (!job.step().meta().lock().isEmpty()) {
+  /** The scheduler lets a job act only if its locks are confirmed, and so durable, by now. */
+  private void answer(Attempt attempt, Runnable event, List<Claim> locks) {
+    if (!locks.isEmpty() && attempt.foundChange()) {
+      Claims.makeDurable(locks, attempt.job);
       site.post(() -> claims.confirm(scheduler));
     }
     site.post(event);
@@ -170,7 +175,15 @@ final class Workers implements Commands {
   }
 
   @Override
+  public void withdraw(Lock lock) {
+    claims.withdraw(lock);
+  }
+
+  @Override
   public void finished(Outcome outcome) {
+    if (outcome.result() == Outcome.Result.FAILED) {
+      claims.noteFailure();
+    }
     site.observer.finished(outcome);
   }
 

@@ -36,8 +36,11 @@ public interface Commands {
   /** Requests a cluster-wide lock. Answer with {@code lockChanged}, then and at each change. */
   void lock(Lock lock);
 
-  /** Gives the lock back, or withdraws the request. */
+  /** Frees the lock, since all that names it is in order. */
   void unlock(Lock lock);
+
+  /** Ends the request. If the host has ever begun to act under the lock, it keeps it. */
+  void withdraw(Lock lock);
 
   void finished(Outcome outcome);
 

@@ -138,6 +138,11 @@ public final class Job {
     return Objects.requireNonNull(change);
   }
 
+  /** The locks that it began under, which must be durable before it acts; none if it lacked one. */
+  public List<Lock> heldLocks() {
+    return locks == null ? List.of() : locks;
+  }
+
   public boolean isNoop() {
     return noop;
   }

@@ -216,6 +216,7 @@ final class Jobs {
   private void act(List<Job> jobs) {
     for (Job job : jobs) {
       enter(job, Job.Phase.ACTING);
+      board.locks.acts(job);
       job.promised = job.change().notifies() ? List.copyOf(job.node.notifies) : List.of();
       for (ResourceId target : job.promised) {
         board.debts.promise(target);

@@ -1,90 +1,60 @@
 package dev.tend.engine.schedule;
 
-import dev.tend.engine.bind.Meta;
+import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.Step;
 import dev.tend.engine.world.Claim;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The cluster-wide locks of {@code meta.lock}. One is requested when a change needs it, and kept
- * until every resource that names it is settled.
- *
- * <p>Keeping a lock can mean waiting for another, which a resource on the way needs. Such locks are
- * taken in the order of their names, so that two hosts cannot wait for each other.
+ * The cluster-wide locks of {@code meta.lock}. One is requested when a change needs it. Once the
+ * host has acted under it, it is kept until every resource that names it is in order.
  */
 final class Locks {
-  /** What the graph says of one lock. */
-  private static final class Use {
-    final Meta.Semaphore lock;
-    final List<Node> nodes = new ArrayList<>();
-
-    /** Locks with lower names that this host may need while it holds this one. */
-    final Set<String> lower = new TreeSet<>();
-
-    Use(Meta.Semaphore lock) {
-      this.lock = lock;
-    }
-  }
-
   private final Board board;
-  private final Map<String, Use> uses = new HashMap<>();
   private final Map<String, Lock> requested = new TreeMap<>();
   private final Set<Node> waiting = new LinkedHashSet<>();
+  private LockUses uses = LockUses.NONE;
 
   Locks(Board board) {
     this.board = board;
   }
 
   /** Takes on the graph in force. */
-  void survey() {
-    uses.clear();
-    for (Node node : board.topology.order()) {
-      for (Meta.Semaphore lock : node.step.meta().lock()) {
-        uses.computeIfAbsent(lock.name(), _ -> new Use(lock)).nodes.add(node);
-      }
-    }
-    if (uses.size() > 1) {
-      findLowerLocks();
-    }
+  void survey(CompiledGraph graph) {
+    uses = new LockUses(board.topology.order(), graph.source().sharing().gaps());
   }
 
-  private void findLowerLocks() {
-    Map<Node, Set<String>> onTheWay = new HashMap<>();
-    for (Node node : board.topology.order()) {
-      Set<String> names = new HashSet<>(namesOf(node.step));
-      node.before.forEach(earlier -> names.addAll(onTheWay.getOrDefault(earlier, Set.of())));
-      if (!names.isEmpty()) {
-        onTheWay.put(node, names);
-      }
-      for (String name : namesOf(node.step)) {
-        names.stream().filter(other -> other.compareTo(name) < 0).forEach(useOf(name).lower::add);
-      }
+  /** Takes up a lock that the host has kept. Another graph's is left alone unless this names it. */
+  void resume(String name, boolean takenByThisGraph) {
+    if (!requested.containsKey(name) && (takenByThisGraph || uses.has(name))) {
+      Lock lock = new Lock(name, 0);
+      lock.granted = true;
+      lock.acted = true;
+      request(lock);
     }
   }
 
-  static List<String> namesOf(Step step) {
-    return step.meta().lock().stream().map(Meta.Semaphore::name).sorted().toList();
-  }
-
-  private Use useOf(String name) {
-    return Objects.requireNonNull(uses.get(name));
+  private void request(Lock lock) {
+    requested.put(lock.name(), lock);
+    board.commands.lock(lock);
   }
 
   /** The requests under which the step may act, or null unless all its locks are held. */
   private @Nullable List<Lock> heldFor(Step step) {
     List<Lock> held = new ArrayList<>(0);
-    for (Meta.Semaphore wanted : step.meta().lock()) {
-      Lock lock = requested.get(wanted.name());
+    for (String name : uses.requiredBy(step)) {
+      Lock lock = requested.get(name);
       if (lock == null || !lock.held) {
         return null;
       }
@@ -98,12 +68,18 @@ final class Locks {
     count(job, 1);
   }
 
+  void acts(Job job) {
+    for (Lock lock : job.heldLocks()) {
+      lock.acted = true;
+    }
+  }
+
   void ended(Job job) {
     count(job, -1);
   }
 
   private static void count(Job job, int by) {
-    for (Lock lock : job.locks == null ? List.<Lock>of() : job.locks) {
+    for (Lock lock : job.heldLocks()) {
       lock.jobs += by;
     }
   }
@@ -127,7 +103,7 @@ final class Locks {
     lock.held = state == Claim.State.HELD;
     lock.granted |= lock.held;
     if (state == Claim.State.LOST && requested.remove(lock.name(), lock)) {
-      board.commands.unlock(lock);
+      board.commands.withdraw(lock);
     }
   }
 
@@ -140,7 +116,7 @@ final class Locks {
     Set<String> wanted = new TreeSet<>();
     for (Node node : List.copyOf(waiting)) {
       if (node.awaitsLock && !node.removed && heldFor(node.step) == null) {
-        wanted.addAll(namesOf(node.step));
+        wanted.addAll(uses.requiredBy(node.step));
       } else {
         freed |= node.awaitsLock;
         node.awaitsLock = false;
@@ -155,16 +131,14 @@ final class Locks {
     giveBack(wanted);
     for (String name : wanted) {
       if (!requested.containsKey(name) && !lacksLower(name, wanted)) {
-        Lock lock = new Lock(useOf(name).lock);
-        requested.put(name, lock);
-        board.commands.lock(lock);
+        request(new Lock(name, uses.sizeOf(name)));
       }
     }
     return freed;
   }
 
   private void addLower(String name, Set<String> wanted) {
-    for (String lower : useOf(name).lower) {
+    for (String lower : uses.lowerThan(name)) {
       if (!isSettled(lower) && wanted.add(lower)) {
         addLower(lower, wanted);
       }
@@ -172,8 +146,8 @@ final class Locks {
   }
 
   private boolean lacksLower(String name, Set<String> wanted) {
-    return uses.containsKey(name)
-        && useOf(name).lower.stream().anyMatch(lower -> wanted.contains(lower) && !isHeld(lower));
+    return uses.lowerThan(name).stream()
+        .anyMatch(lower -> wanted.contains(lower) && !isHeld(lower));
   }
 
   private boolean isHeld(String name) {
@@ -184,22 +158,54 @@ final class Locks {
   private void giveBack(Set<String> wanted) {
     for (Lock lock : List.copyOf(requested.values())) {
       String name = lock.name();
-      boolean done = isSettled(name) || (!lock.granted && !wanted.contains(name));
-      // Drift can make a lower lock needed after this one was taken.
-      boolean outOfOrder = lacksLower(name, wanted) && !hasFailure(name);
-      if ((done || outOfOrder) && lock.jobs == 0) {
+      if (lock.jobs > 0) {
+        continue;
+      }
+      // What stops Tend may be the very reboot that the lock is for.
+      if (isInOrder(name) && !board.stopping) {
         requested.remove(name);
         board.commands.unlock(lock);
+      } else if (!lock.acted && isOfNoUse(lock, wanted)) {
+        requested.remove(name);
+        board.commands.withdraw(lock);
       }
     }
   }
 
-  private boolean isSettled(String name) {
-    return !uses.containsKey(name) || useOf(name).nodes.stream().allMatch(node -> node.settled);
+  private boolean isOfNoUse(Lock lock, Set<String> wanted) {
+    String name = lock.name();
+    // Drift can make a lower lock needed after this one was taken.
+    return isSettled(name) || (!lock.granted && !wanted.contains(name)) || lacksLower(name, wanted);
   }
 
-  private boolean hasFailure(String name) {
-    return useOf(name).nodes.stream().anyMatch(node -> node.failure != null);
+  private boolean isSettled(String name) {
+    return uses.nodesUnder(name).stream().allMatch(node -> node.settled);
+  }
+
+  /** A resource whose change a pause holds back is settled, but not in order. */
+  private boolean isInOrder(String name) {
+    return !uses.isIncomplete()
+        && uses.nodesUnder(name).stream().allMatch(node -> node.settled && node.withheld == null);
+  }
+
+  /** What will keep the lock with this host until somebody mends it, if anything. */
+  Optional<String> obstacleTo(Lock lock) {
+    Set<Node> seen = new HashSet<>();
+    Deque<Node> open = new ArrayDeque<>(uses.nodesUnder(lock.name()));
+    for (Node node = open.poll(); node != null; node = open.poll()) {
+      if (node.failure != null) {
+        return Optional.of(node.shown() + " failed");
+      } else if (node.withheld != null) {
+        return Optional.of(node.shown() + " is paused");
+      } else if (node.step.lacksKind() || node.step.awaited() != null) {
+        return Optional.of(node.shown() + " is blocked");
+      } else if (node.blockers > 0 && seen.add(node)) {
+        node.before.stream().filter(earlier -> !earlier.settled).forEach(open::add);
+      }
+    }
+    return uses.isIncomplete()
+        ? Optional.of("its graph waits for something from the World")
+        : Optional.empty();
   }
 
   List<Lock> awaited() {

@@ -55,7 +55,7 @@ final class Reasons {
   }
 
   static String locksOf(Node node) {
-    List<String> names = Locks.namesOf(node.step);
+    List<String> names = LockUses.namedBy(node.step);
     return (names.size() == 1 ? "the lock " : "the locks ") + String.join(", ", names);
   }
 

@@ -69,7 +69,7 @@ public final class Scheduler {
     jobs.dismissWaiting();
     Map<Node, Cause> outdated = board.topology.replace(graph);
     startOver(outdated);
-    board.locks.survey();
+    board.locks.survey(graph);
     providerUsers = new ArrayList<>();
     for (Node node : board.topology.order()) {
       if (!node.step.providers().isEmpty()) {
@@ -178,6 +178,16 @@ public final class Scheduler {
   /** The locks that this host has, because some resource under each is not in order. */
   public List<Lock> heldLocks() {
     return board.locks.held();
+  }
+
+  /** Takes up a lock that this host has kept from an earlier process. */
+  public void resumeLock(String name, boolean takenByThisGraph) {
+    board.locks.resume(name, takenByThisGraph);
+  }
+
+  /** What will keep the lock with this host until somebody mends it, if anything. */
+  public Optional<String> obstacleTo(Lock lock) {
+    return board.locks.obstacleTo(lock);
   }
 
   public List<Lock> awaitedLocks() {

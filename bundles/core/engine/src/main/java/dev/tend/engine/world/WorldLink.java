@@ -10,6 +10,7 @@ import dev.tend.api.machine.Machine;
 import dev.tend.api.world.Store;
 import dev.tend.api.world.StoreContext;
 import dev.tend.api.world.World;
+import dev.tend.engine.LockHolder;
 import dev.tend.engine.WorldChoice;
 import dev.tend.engine.inner.WorldDesk;
 import java.nio.file.Path;
@@ -106,11 +107,26 @@ public interface WorldLink extends AutoCloseable {
   /** What has changed since the last call, or at first since there was nothing. */
   Export.News takeExports();
 
-  /** The listener runs when the claim's state may have changed, and must not block. */
-  Claim claim(String lock, int size, Runnable listener);
+  /**
+   * Waits until this process has this host's name, or is refused it. If first contact takes longer
+   * than this, it waits no further. Call {@link #announce} or {@link #publish} first.
+   */
+  void awaitName(Duration forContact) throws InterruptedException;
 
-  /** The hosts that are last known to hold a lock. */
-  List<String> holdersOf(String lock);
+  /**
+   * Requests a lock, or takes up the one that this host has kept.
+   *
+   * @param size how many hosts may hold it; with 0 it is lost unless this host has kept it
+   * @param graph the name of the graph that asks
+   * @param listener runs when the claim's state may have changed, and must not block
+   */
+  Claim claim(String lock, int size, String graph, Runnable listener);
+
+  /** This host's durable locks that have no claim, each with the name of the graph that took it. */
+  Map<String, String> keptLocks();
+
+  /** Who is last known to hold which lock. */
+  List<LockHolder> lockHolders();
 
   @Override
   void close();

@@ -2,12 +2,19 @@ package dev.tend.engine.schedule;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tend.api.graph.Declaration;
+import dev.tend.api.graph.Place;
+import dev.tend.api.graph.Problem;
+import dev.tend.api.graph.Sharing;
+import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Cause;
 import dev.tend.engine.Sketch;
 import dev.tend.engine.Status;
 import dev.tend.engine.world.Claim;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class LocksTest {
@@ -79,6 +86,85 @@ class LocksTest {
     assertThat(script.locks).containsOnlyKeys("a", "c");
     script.lockIs("a", Claim.State.HELD);
     assertThat(script.locks).containsOnlyKeys("a", "b", "c");
+  }
+
+  private void beginToAct(String name, String... locks) {
+    script.finds(name, Script.CHANGE);
+    for (String lock : locks) {
+      script.lockIs(lock, Claim.State.HELD);
+    }
+    script.finds(name, Script.CHANGE);
+  }
+
+  private void resume(String lock, boolean takenByThisGraph) {
+    script.scheduler.resumeLock(lock, takenByThisGraph);
+    script.scheduler.advance();
+  }
+
+  @Test
+  void aLockIsNotFreedByAnActionThatEndsWhileTendIsStopping() {
+    script.load(locked("reboot", "x"));
+    beginToAct("reboot", "x");
+    script.scheduler.stop();
+    script.acted("reboot", Map.of());
+    assertThat(script.freed).isEmpty();
+  }
+
+  @Test
+  void aKeptLockIsFreedOnceItsResourcesAreInOrder() {
+    sketch.add("service");
+    script.load(locked("health", "x").edge("service", "health"));
+    resume("x", false);
+    script.fails("service");
+    assertThat(script.scheduler.obstacleTo(script.locks.get("x")))
+        .contains("thing[service] failed");
+    script.event("service");
+    script.inOrder("service");
+    assertThat(script.freed).isEmpty();
+    script.inOrder("health");
+    assertThat(script.freed).containsExactly("x");
+  }
+
+  @Test
+  void aKeptLockThatIsNoLongerNamedIsFreedOnlyByTheGraphThatTookIt() {
+    script.load(sketch.add("a"));
+    resume("of-another-graph", false);
+    resume("dropped", true);
+    assertThat(script.freed).containsExactly("dropped");
+  }
+
+  @Test
+  void aKeptLockStaysWhileAResourceThatNamesItIsLeftOutForWantOfAKey() {
+    Value.Mapping meta = Value.Mapping.of(Map.of("lock", "x"));
+    Declaration left = new Declaration(Sketch.id("a"), Value.Mapping.EMPTY, meta, Place.NOWHERE);
+    sketch.gaps.add(new Sharing.Gap(Optional.of(left), new Problem(Place.NOWHERE, "no key")));
+    script.load(sketch);
+    resume("x", true);
+    assertThat(script.locks).containsKey("x");
+  }
+
+  @Test
+  void pausingAHostThatHasFailedDoesNotFreeItsLock() {
+    script.load(locked("a", "x"));
+    beginToAct("a", "x");
+    script.fails("a");
+    script.scheduler.hold(new Holds(true, Set.of()));
+    script.event("a");
+    script.finds("a", Script.CHANGE);
+    assertThat(script.scheduler.obstacleTo(script.locks.get("x"))).contains("thing[a] is paused");
+  }
+
+  @Test
+  void ofTwoLocksThatCanWaitForEachOtherTheLowerComesAndStaysWithTheHigher() {
+    locked("first", "a");
+    locked("second", "b");
+    locked("third", "a");
+    script.load(
+        locked("last", "b").edge("first", "second").edge("second", "third").edge("third", "last"));
+    script.inOrder("first", "second", "third");
+    beginToAct("last", "a", "b");
+    script.fails("last");
+    assertThat(script.locks).containsOnlyKeys("a", "b");
   }
 
   @Test

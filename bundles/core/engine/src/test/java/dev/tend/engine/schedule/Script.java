@@ -34,6 +34,7 @@ final class Script implements Commands {
   final List<String> flapping = new ArrayList<>();
   final Set<String> ledger = new HashSet<>();
   final Map<String, Lock> locks = new TreeMap<>();
+  final List<String> freed = new ArrayList<>();
   private long now;
 
   Script() {
@@ -107,6 +108,12 @@ final class Script implements Commands {
 
   @Override
   public void unlock(Lock lock) {
+    locks.remove(lock.name());
+    freed.add(lock.name());
+  }
+
+  @Override
+  public void withdraw(Lock lock) {
     locks.remove(lock.name());
   }
 

@@ -204,7 +204,7 @@ final class Simulation implements Commands {
   public void act(List<Job> jobs) {
     for (Job job : jobs) {
       actions++;
-      assertThat(referee.granted).containsAll(Locks.namesOf(job.step()));
+      assertThat(referee.granted).containsAll(LockUses.namedBy(job.step()));
       List<ResourceId> notified = referee.acting(job, jobs.size());
       pending.add(() -> {
         Runnable answer = change(job, notified);
@@ -258,6 +258,11 @@ final class Simulation implements Commands {
       }
       scheduler.lockChanged(lock, Claim.State.HELD);
     });
+  }
+
+  @Override
+  public void withdraw(Lock lock) {
+    unlock(lock);
   }
 
   @Override

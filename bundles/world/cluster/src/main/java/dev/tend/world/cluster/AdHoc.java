@@ -59,6 +59,11 @@ record AdHoc(StoreContext usual) implements StoreContext {
   }
 
   @Override
+  public void serverStartedAlone() {
+    usual.serverStartedAlone();
+  }
+
+  @Override
   public void fail(String message) {
     usual.fail(message);
   }

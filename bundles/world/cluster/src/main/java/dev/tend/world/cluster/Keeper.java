@@ -211,6 +211,7 @@ final class Keeper {
     boolean alone = server != null && view.seats().size() == 1 && view.leader() == memory.member();
     if (alone && !hasCompacted) {
       hasCompacted = true;
+      context.serverStartedAlone();
       source.compact();
     }
   }
