@@ -19,7 +19,11 @@ enum Fault {
   CLOCK_JUMPS,
   ETCD_STOPPED,
   ETCD_CUT_OFF_AND_COMPACTED,
-  STORM_ON_ONE_FILE;
+  STORM_ON_ONE_FILE,
+  WRITER_PAUSES_IN_MID_FILE,
+  INCLUDE_VANISHES_AND_RETURNS,
+  GIT_CHECKOUT_IN_A_SOURCE,
+  OUTPUT_PIPE_IS_FULL;
 
   void strike(Patient patient, Random random) throws IOException, InterruptedException {
     switch (this) {
@@ -88,6 +92,27 @@ enum Fault {
           patient.spoilAndAwaitRepair(other);
         }
         patient.shell("rm storm; until rm calm 2>/dev/null; do sleep 0.01; done");
+      }
+      case WRITER_PAUSES_IN_MID_FILE -> patient.editInPlacePausingAt(random.nextDouble());
+      case INCLUDE_VANISHES_AND_RETURNS -> {
+        String held = "removals are held";
+        long warnings = patient.tend().log().lines().filter(line -> line.contains(held)).count();
+        patient.shell("mv parts/uploads.yaml away");
+        patient.tend().awaitLog(held, (int) warnings + 1);
+        patient.shell("mv away parts/uploads.yaml");
+      }
+      case GIT_CHECKOUT_IN_A_SOURCE -> {
+        for (int left = 1 + random.nextInt(3); left > 0; left--) {
+          patient.shell("git -C repository checkout -q -");
+        }
+      }
+      case OUTPUT_PIPE_IS_FULL -> {
+        patient.restartWithAFullPipe();
+        patient.edit();
+        patient.awaitRecovery();
+        patient.spoilAndAwaitRepair(random.nextInt(100));
+        patient.tend().signal("TERM").awaitExit().succeeded();
+        patient.start(false);
       }
     }
   }

@@ -10,6 +10,7 @@ import dev.tend.itests.harness.Site;
 import dev.tend.itests.harness.Tend;
 import dev.tend.itests.plugins.PluginJar;
 import java.io.IOException;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -21,6 +22,7 @@ import java.util.stream.IntStream;
 final class Patient implements AutoCloseable {
   private static final int FILES = 40;
   private static final int LINES = 2000;
+  private static final int UPLOADS = 30;
 
   final Site site = new Site();
   final EtcdServer etcd = new EtcdServer();
@@ -39,10 +41,32 @@ final class Patient implements AutoCloseable {
         "mkdir disk; mount -t tmpfs -o size=1g,mode=755 none disk; mkdir disk/tree; mount --bind disk/tree disk/tree");
     site.write("clock", "+0\n");
     Files.createDirectory(site.path("tmp"));
+    prepareUploadsAndMirror();
     edit();
     redeploy();
     start(false);
     return this;
+  }
+
+  /** Nothing could bring an upload back, and both branches have the same 300 names. */
+  private void prepareUploadsAndMirror() throws IOException {
+    site.write(
+        "parts/uploads.yaml",
+        "resources: {file: [{name: !text '$DIR/uploads/{{ item }}', each: %s, mode: 0640}]}"
+            .formatted(numbers(UPLOADS)));
+    shell(
+        """
+        mkdir -p uploads repository/files
+        for n in $(seq 0 %d); do echo precious > uploads/$n; done
+        cd repository; git init -q
+        for branch in one two; do
+          git checkout -q -b $branch
+          for n in $(seq 300); do echo $branch > files/$n; done
+          git add .; git -c user.name=test -c user.email=test@localhost commit -q -m $branch
+        done
+        git checkout -q one
+        """
+            .formatted(UPLOADS - 1));
   }
 
   private String enter() {
@@ -64,18 +88,31 @@ final class Patient implements AutoCloseable {
         .after("exec " + enter() + " \"$@\"");
   }
 
+  private Launch launchRun() {
+    return launch(
+        "run",
+        Site.GRAPH,
+        "--deploy-dir",
+        "deploy",
+        "--no-server",
+        "--allow-plaintext",
+        "--seeds",
+        relay.url().toString());
+  }
+
+  /** Its output goes to a FIFO that it holds open itself, and that is full from the start. */
+  void restartWithAFullPipe() throws IOException {
+    tend.stop().succeeded();
+    tend =
+        launchRun()
+            .after(
+                "rm -f pipe; mkfifo pipe; exec 1<>pipe 2>&1; dd if=/dev/zero of=pipe oflag=nonblock 2>/dev/null || true")
+            .start();
+  }
+
   /** With a false clock, the file {@code clock} sets it. */
   void start(boolean falseClock) throws IOException {
-    Launch run =
-        launch(
-            "run",
-            Site.GRAPH,
-            "--deploy-dir",
-            "deploy",
-            "--no-server",
-            "--allow-plaintext",
-            "--seeds",
-            relay.url().toString());
+    Launch run = launchRun();
     if (falseClock) {
       run.with("--log-format", "json")
           .env("LD_PRELOAD", site.shell("ls /usr/lib/*/faketime/libfaketimeMT.so.1"))
@@ -100,14 +137,40 @@ final class Patient implements AutoCloseable {
   /** Saves the next edition, which also replaces ten files by ten others. */
   void edit() throws IOException {
     edition++;
-    site.write("content", ("edition " + edition + "\n").repeat(LINES));
+    site.write("content", content());
+    saveGraph();
+  }
+
+  /** The same, but the template's writer stops at this share of it until Tend has noticed. */
+  void editInPlacePausingAt(double share) throws IOException {
+    edition++;
+    int pause = (int) (share * content().length());
+    try (Writer writer = Files.newBufferedWriter(site.path("content"))) {
+      writer.append(content(), 0, pause).flush();
+      saveGraph();
+      await()
+          .untilAsserted(() ->
+              assertThat(launch("status").finish().out()).contains("content is being written"));
+      requireNothingTorn();
+      writer.append(content().substring(pause));
+    }
+  }
+
+  private String content() {
+    return ("edition " + edition + "\n").repeat(LINES);
+  }
+
+  private void saveGraph() throws IOException {
     site.write(
         Site.GRAPH,
         """
         graph: patient
         on_remove: undo
+        include: [parts/*.yaml]
         resources:
           file:
+          - {name: $DIR/uploads/, purge: true}
+          - {name: $DIR/mirror/, source: repository/files, recurse: true}
           - {name: !text "$DIR/disk/tree/f{{ item }}", each: %s, content: !template content}
           - {name: !text "$DIR/disk/tree/only-%d-{{ item }}", each: %s, content: passing}
           - {name: $DIR/disk/tree/conf, content: "%2$d", notify: "exec[reload]"}
@@ -158,6 +221,9 @@ final class Patient implements AutoCloseable {
                     "%d%<d%<d%d\n1 collected 1 conf %d f 10 only-%1$d-"
                         .formatted(edition, plugin, FILES)));
     await().untilAsserted(() -> launch("wait").finish().succeeded());
+    assertThat(shell("diff -r repository/files mirror; cat uploads/* | uniq -c | xargs"))
+        .isEqualTo(UPLOADS + " precious");
+    assertThat(tend.log().lines()).noneMatch(line -> line.matches(".*/mirror/].*remove.*"));
     assertThat(ProcessHandle.of(tend.pid()).orElseThrow().children()).isEmpty();
     assertThat(site.shell("ls tmp").lines())
         .singleElement()
