@@ -40,6 +40,7 @@ class SecrecyTest {
   void secretsGoEverywhereTheyCan() throws IOException {
     site.write("vault", SECRET + "file");
     site.write("old", SECRET + "old");
+    site.shell("chmod 600 old");
     site.write(
         GRAPH,
         """
@@ -110,7 +111,6 @@ class SecrecyTest {
 
   @Test
   void theContentOfAPrivateFileStaysOutOfDiffs() throws IOException {
-    site.shell("chmod 600 old");
     site.resources("file: [{name: $DIR/old, content: " + SECRET + "new}]");
 
     assertThat(tend("apply --json").succeeded().all()).contains("1 changed").doesNotContain(SECRET);

@@ -130,6 +130,10 @@ class AccountsTest {
     assertThat(plan.all() + site.lines("site.plan")).doesNotContain("-hash");
     site.tend("apply", "site.plan").finish().succeeded();
     assertThat(site.shell(FILES)).contains("changed:new-hash").doesNotContain("gone", "disbanded");
+    assertThat(plan.out()).contains("-> /bin/bash", "in group team: no -> yes");
+    site.shell("sed -i s/new-hash/newer-hash/ " + Site.GRAPH);
+    site.apply().succeeded();
+    assertThat(site.shell("grep -rlE 'new(er)?-hash' prefix || true")).isEmpty();
     site.shell("echo mine > /home/ready/notes");
 
     site.apply("--destroy").succeeded();

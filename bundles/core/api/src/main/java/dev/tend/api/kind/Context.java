@@ -88,7 +88,10 @@ public interface Context {
   /** Masks this resource's secrets in text that leaves Tend by another way than {@link #log}. */
   String mask(String text);
 
-  /** Whether the text includes a value of this resource that a secret went into. */
+  /**
+   * Whether the text includes a value of this resource that a secret went into. In an undo, the
+   * secrets that any resource has put into this one's files count too.
+   */
   default boolean holdsSecret(String text) {
     return !mask(text).equals(text);
   }

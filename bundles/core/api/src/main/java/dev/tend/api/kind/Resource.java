@@ -56,8 +56,9 @@ public interface Resource<S extends Record> {
   }
 
   /**
-   * Whether each {@link Diff} that may quote a field's value, or what that replaces, is named after
-   * the field. If so, diffs with other names are shown even if the resource holds a secret.
+   * Whether each {@link Diff} and {@link Output} that may quote a field's value, or what that
+   * replaces, is named after the field. If so, those with other names are no secrets, even if the
+   * resource holds one.
    */
   default boolean namesDiffsAfterSecretFields() {
     return false;

@@ -3,6 +3,7 @@ package dev.tend.api.machine;
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import java.io.InputStream;
+import java.util.Map;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
@@ -35,6 +36,21 @@ public interface Entry extends AutoCloseable {
    * not copy its content to where they could read it.
    */
   boolean mayBePlanted() throws Failure;
+
+  /**
+   * Whether it belongs to another user who may simply have been the first to make it, in a folder
+   * that they share and do not own, such as {@code /tmp}. If so, give it no secret.
+   */
+  boolean mayBeSquatted() throws Failure;
+
+  /** The extended attributes of a file or folder, with its ACLs, by name. */
+  Map<String, Bytes> extendedAttributes() throws Failure;
+
+  /**
+   * Gives a file or folder these extended attributes, and no ACL that is not among them. An ACL
+   * takes away all permission bits, so set the mode afterwards.
+   */
+  void setExtendedAttributes(Map<String, Bytes> attributes) throws Failure;
 
   /**
    * Sets what the access gives, unless the entry {@link #mayBePlanted}. A link has no mode. Durable

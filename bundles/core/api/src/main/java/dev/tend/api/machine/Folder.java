@@ -1,9 +1,11 @@
 package dev.tend.api.machine;
 
+import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -29,6 +31,13 @@ public interface Folder extends Entry {
    * capabilities are not carried over to another owner or group.
    */
   Draft draft(String name, InputStream content, Access access) throws IOException;
+
+  /** Like {@link #draft}, with these extended attributes, and no ACL that is not among them. */
+  Draft draft(String name, InputStream content, Access access, Map<String, Bytes> attributes)
+      throws IOException;
+
+  /** Like {@link #draft}, but as if nothing had the name: it takes over no owner, mode or ACL. */
+  Draft draftNew(String name, InputStream content, Access access) throws IOException;
 
   /**
    * Waits until no other thread of this Tend has reserved the name, by whatever path it came. Hold

@@ -14,6 +14,7 @@ import dev.tend.api.machine.Machine;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 
 /** A kind together with one resource's fields. */
@@ -42,6 +43,11 @@ public final class Bound<S extends Record> {
 
   public void watch(Watches watches) throws Exception {
     resource.watch(want, watches);
+  }
+
+  /** See {@link Resource#standInForUndo}. */
+  public Optional<String> standInForUndo(String field) {
+    return resource.standInForUndo(want, field);
   }
 
   public Uids uids() {

@@ -140,6 +140,28 @@ public final class InstalledKind<S extends Record> {
     return patterns;
   }
 
+  /** Whether a diff of this name quotes no field but one of the same name. */
+  public boolean tellsWhatADiffQuotes(String diff) {
+    return resource.namesDiffsAfterSecretFields()
+        || fields.slots().stream().anyMatch(slot -> slot.name.equals(diff));
+  }
+
+  /** Whether an output of a resource with these secrets may have been made from one. */
+  public boolean mayDeriveFrom(Secrets secrets, String output) {
+    return secrets.any()
+        && (secrets.fields().contains(output) || !resource.namesDiffsAfterSecretFields());
+  }
+
+  /** Whether the kind has an undo of its own. The default one looks at no field. */
+  public boolean hasUndo() {
+    for (Method method : resource.getClass().getMethods()) {
+      if (method.getName().equals("undo") && method.getDeclaringClass() != Resource.class) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** The fields whose paths start at the folder of the graph. */
   public List<Value.Entry> relativePathsIn(Value.Mapping values) {
     List<Value.Entry> found = new ArrayList<>();

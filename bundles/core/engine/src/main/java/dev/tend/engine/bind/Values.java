@@ -40,6 +40,19 @@ public final class Values {
     return secrets;
   }
 
+  /** Its scalars, with binary content as text. */
+  public static List<Value.Text> texts(Value value) {
+    List<Value.Text> texts = new ArrayList<>();
+    for (Value leaf : leaves(value)) {
+      if (leaf instanceof Value.Text text) {
+        texts.add(text);
+      } else if (leaf instanceof Value.Binary binary) {
+        texts.add(new Value.Text(binary.bytes().lossyText(), binary.secret(), binary.place()));
+      }
+    }
+    return texts;
+  }
+
   /** Marks each scalar in it as a secret. */
   public static Value.Entry asSecret(Value.Entry entry) {
     return new Value.Entry(entry.key(), entry.place(), asSecret(entry.value()));
@@ -47,7 +60,10 @@ public final class Values {
 
   private static Value asSecret(Value value) {
     if (value instanceof Value.Text text) {
-      return new Value.Text(text.text(), true, text.place());
+      // One that is a secret as a whole already keeps its source.
+      return Secrets.redacted(text).equals(Secrets.MASK) && text.secret()
+          ? text
+          : new Value.Text(text.text(), true, text.place());
     } else if (value instanceof Value.Binary binary) {
       return new Value.Binary(binary.bytes(), true, binary.place());
     } else if (value instanceof Value.Sequence list) {
@@ -88,7 +104,7 @@ public final class Values {
         .collect(Collectors.joining("\n"));
   }
 
-  private static List<Value> leaves(Value value) {
+  public static List<Value> leaves(Value value) {
     List<Value> leaves = new ArrayList<>();
     addLeaves(value, leaves);
     return leaves;

@@ -119,6 +119,11 @@ public final class CompiledGraph implements Outline {
         || (!foldersInDoubt.isEmpty() && uid.parent().filter(foldersInDoubt::contains).isPresent());
   }
 
+  /** Whether the resource that owns the UID sets this field. */
+  public boolean ownerSets(Uid uid, String field) {
+    return owners.of(uid).flatMap(owner -> owner.declared().fields().get(field)).isPresent();
+  }
+
   public boolean collects() {
     return collected != null;
   }

@@ -8,11 +8,15 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Who owns each UID, and the auto-edges that follow. Only {@link #declares} is for any thread. */
+/**
+ * Who owns each UID, and the auto-edges that follow. Only {@link #declares} and {@link #of} are for
+ * any thread.
+ */
 final class Owners {
-  private final Map<Uid, Step> owners = new HashMap<>();
+  private final Map<Uid, Step> owners = new ConcurrentHashMap<>();
 
   /** The owners of mounts, by the UID of the path at which they mount. */
   private final Map<Uid, Step> mounts = new HashMap<>();
@@ -45,6 +49,10 @@ final class Owners {
 
   boolean declares(Uid uid) {
     return declared.containsKey(uid);
+  }
+
+  Optional<Step> of(Uid uid) {
+    return Optional.ofNullable(owners.get(uid));
   }
 
   void addAutoEdges(Collection<Step> steps, Ordering ordering) {

@@ -1,7 +1,11 @@
 package dev.tend.engine.compile;
 
+import dev.tend.api.Failure;
+import dev.tend.api.graph.Declaration;
 import dev.tend.api.graph.ResourceId;
+import dev.tend.engine.bind.InstalledKind;
 import dev.tend.engine.bind.Meta;
+import dev.tend.engine.secret.SecretRecovery;
 import dev.tend.engine.spi.Memo;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -62,29 +66,40 @@ public final class Waiters {
   /** In rounds, because several may have had one name. */
   private static List<Step> bind(List<Removal> removals, Kinds kinds) throws InterruptedException {
     List<Step> steps = new ArrayList<>();
+    SecretRecovery secrets = new SecretRecovery(kinds.machine());
     for (List<Removal> left = removals; !left.isEmpty(); ) {
       Map<ResourceId, Removal> round = new LinkedHashMap<>();
       left =
           left.stream()
               .filter(removal -> round.putIfAbsent(removal.memo().id(), removal) != null)
               .toList();
+      List<Declaration> declarations = new ArrayList<>();
+      for (Removal removal : round.values()) {
+        Declaration recorded = removal.memo().declared();
+        try {
+          declarations.add(secrets.restore(recorded));
+        } catch (Failure lost) {
+          steps.add(Step.defective(recorded, Meta.DEFAULT, null, lost.message()).undoing(removal));
+        }
+      }
       Steps maker =
           new Steps(kinds, Purpose.COLLECT, Set.of(), new ArrayList<>(), new ArrayList<>());
-      for (Step step :
-          maker
-              .of(round.values().stream().map(removal -> removal.memo().declared()).toList())
-              .values()) {
+      for (Step step : maker.of(declarations).values()) {
         String objection = maker.objectionTo(step.id());
+        InstalledKind<?> kind = step.kind();
+        // A kind without an undo has no secret in its record, and may refuse the stand-in.
         Step usable =
             objection == null
                 ? step
-                : Step.defective(
-                    step.declared(),
-                    Meta.DEFAULT,
-                    step.kind(),
-                    "its kind no longer takes the recorded fields ("
-                        + objection
-                        + "); undo it by hand, then run: tend ledger forget");
+                : kind != null && !kind.hasUndo()
+                    ? Step.of(step.id(), Map::of)
+                    : Step.defective(
+                        step.declared(),
+                        Meta.DEFAULT,
+                        step.kind(),
+                        "its kind no longer takes the recorded fields ("
+                            + objection
+                            + "); undo it by hand, then run: tend ledger forget");
         steps.add(usable.undoing(Objects.requireNonNull(round.get(step.id()))));
       }
     }

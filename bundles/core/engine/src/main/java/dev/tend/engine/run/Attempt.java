@@ -35,7 +35,11 @@ final class Attempt {
   private final Site site;
   private final Scheduler scheduler;
   private boolean foundChange;
-  private volatile Outputs outputs = new Outputs(List.of(), false);
+  private volatile Outputs outputs = new Outputs(List.of(), _ -> false);
+  private volatile @Nullable Bound<?> lastBound;
+
+  /** Null if the job has to do with no secret. */
+  volatile @Nullable SecretPolicy secretPolicy;
 
   /**
    * The thread that runs the check, then the one that runs the action. For the scheduler's thread.
@@ -81,7 +85,9 @@ final class Attempt {
       InstalledKind<?> kind = Objects.requireNonNull(job.step().kind());
       Bound<?> bound = bind(kind);
       job.conceal(bound.secrets());
-      outputs = new Outputs(kind.outputs(), bound.secrets().any());
+      lastBound = bound;
+      secretPolicy = SecretPolicy.of(job, site.books);
+      outputs = new Outputs(kind.outputs(), name -> kind.mayDeriveFrom(bound.secrets(), name));
       Failure refusal = watch == null ? null : open(watch, bound);
       if (refusal != null) {
         return () -> scheduler.unwatchable(job, Failures.masked(refusal, bound.secrets()));
@@ -123,6 +129,10 @@ final class Attempt {
 
   private Runnable found(Finding finding) {
     foundChange = finding instanceof Change;
+    SecretPolicy policy = secretPolicy;
+    if (policy != null && finding instanceof Change change) {
+      job.showDiffs(policy.redact(change.diffs()));
+    }
     if (site.foresight != null && !isInOrder(finding) && !job.step().meta().noop()) {
       site.foresight.wouldChange(job.step());
     }
@@ -138,6 +148,10 @@ final class Attempt {
     do {
       finding = Objects.requireNonNull(bound.check(context), "check returned null");
     } while (context.mustCheckAgain(finding));
+    SecretPolicy policy = secretPolicy;
+    if (policy != null && finding instanceof Finding.InOrder && !job.isNoop()) {
+      policy.markSettled();
+    }
     if (job.step().isUndoable() && isInOrder(finding) && !job.isNoop()) {
       site.books.foundInOrder(job.step(), applied());
     }
@@ -185,7 +199,8 @@ final class Attempt {
 
   /** The resource as its record holds it. */
   Declaration applied() {
-    return job.step().applied(job.inputs());
+    Declaration applied = job.step().applied(job.inputs());
+    return site.books.withoutSecrets(job.step(), Objects.requireNonNull(lastBound), applied);
   }
 
   private Bound<?> bind(InstalledKind<?> kind) throws Failure {

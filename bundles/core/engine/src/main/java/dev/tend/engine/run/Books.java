@@ -8,8 +8,11 @@ import dev.tend.api.kind.Backup;
 import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Past;
 import dev.tend.api.kind.Uid;
+import dev.tend.engine.bind.Bound;
+import dev.tend.engine.bind.Secrets;
 import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.Step;
+import dev.tend.engine.secret.RecordedFields;
 import dev.tend.engine.spi.History;
 import dev.tend.engine.spi.Ledger;
 import dev.tend.engine.spi.Memo;
@@ -18,9 +21,11 @@ import dev.tend.engine.undo.Keys;
 import dev.tend.engine.undo.Memos;
 import dev.tend.engine.undo.Traces;
 import java.io.InputStream;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -29,14 +34,18 @@ import org.jspecify.annotations.Nullable;
 
 /** The records of what is to be undone, kept in step with the ledger. For any thread. */
 final class Books {
+  final SecretMarks marks;
   private final Journal journal;
+  private final Path prefix;
   private final boolean noop;
   private volatile Scope scope = new Scope("", "");
   private Memos memos = new Memos(List.of());
   private boolean opened;
   private boolean probed;
 
-  Books(Journal journal, boolean noop) {
+  Books(Journal journal, Path prefix, boolean noop) {
+    marks = new SecretMarks(journal);
+    this.prefix = prefix;
     this.journal = journal;
     this.noop = noop;
   }
@@ -49,6 +58,7 @@ final class Books {
     if (!opened) {
       journal.history.inspect();
       memos = new Memos(journal.ledger.memos());
+      marks.load();
       opened = true;
     }
   }
@@ -58,6 +68,7 @@ final class Books {
     open();
     if (!probed && !noop && (graph.isUndoable() || !isEmpty())) {
       Scribe.await(journal.write(new Ledger.Probe()));
+      var _ = marks.loadSalt();
       probed = true;
     }
   }
@@ -66,6 +77,9 @@ final class Books {
   synchronized void enter(Scope entered, CompiledGraph graph, boolean adopt) {
     scope = entered;
     memos.enter(entered, graph, adopt);
+    if (graph.isUndoable() && !marks.salt().isEmpty()) {
+      followSecretSources(graph);
+    }
   }
 
   synchronized Future<@Nullable Failure> save() {
@@ -110,6 +124,41 @@ final class Books {
 
   synchronized List<Memo> strays() {
     return memos.strays();
+  }
+
+  /** The declaration as a record may hold it. */
+  Declaration withoutSecrets(Step step, Bound<?> bound, Declaration applied) {
+    if (!bound.secrets().any()) {
+      return applied;
+    }
+    boolean hasUndo = Objects.requireNonNull(step.kind()).hasUndo();
+    List<String> files = SecretPolicy.filesOf(step).stream().map(Uid::key).toList();
+    Value.Mapping fields =
+        new RecordedFields(marks.salt(), files, prefix.toAbsolutePath())
+            .of(
+                applied.fields(),
+                field -> hasUndo ? bound.standInForUndo(field) : Optional.of(Secrets.MASK));
+    return new Declaration(applied.id(), fields, applied.meta(), applied.place());
+  }
+
+  /**
+   * A resource whose secret has only moved to another source is not checked again, but its undo
+   * must read the new source.
+   */
+  private void followSecretSources(CompiledGraph graph) {
+    for (Step step : graph.steps()) {
+      Bound<?> bound = step.bound();
+      if (bound != null
+          && bound.secrets().any()
+          && step.isUndoable()
+          && step.references().isEmpty()) {
+        Declaration fresh = withoutSecrets(step, bound, step.applied(Map.of()));
+        Memo memo = memos.find(Keys.of(step, scope));
+        if (memo != null && RecordedFields.areEqual(memo.declared().fields(), fresh.fields())) {
+          memos.put(memos.memoOf(step, fresh, memo.trace()));
+        }
+      }
+    }
   }
 
   /** The record as it is now, unless it has been dropped. */

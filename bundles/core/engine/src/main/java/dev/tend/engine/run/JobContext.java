@@ -141,6 +141,19 @@ final class JobContext implements Context {
 
   @Override
   public String mask(String text) {
-    return job.secrets().mask(text);
+    return job.secrets().maskOutput(text);
+  }
+
+  @Override
+  public boolean holdsSecret(String text) {
+    return job.secrets().areIn(text)
+        || (job.step().removal() != null
+            && SecretPolicy.holdsEarlierSecret(text, job.step(), site.books.marks));
+  }
+
+  @Override
+  public boolean ownerSets(Uid uid, String field) {
+    noteQuestion();
+    return site.graph().ownerSets(uid, field);
   }
 }

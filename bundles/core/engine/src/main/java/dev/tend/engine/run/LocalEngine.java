@@ -154,7 +154,7 @@ public final class LocalEngine implements InnerEngine {
     try (Prefix held = Prefix.take(prefix)) {
       Journal journal = new Journal(sessions.ledgers().open(held.path()), false, new Observer() {});
       try {
-        Books books = new Books(journal, false);
+        Books books = new Books(journal, held.path(), false);
         books.open();
         return books.forget(id);
       } finally {

@@ -8,14 +8,15 @@ import dev.tend.engine.spi.Ledger;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 
-/** What one job publishes. Everything that a resource with a secret publishes is secret too. */
+/** What one job publishes. An output that may have been made from a secret is secret too. */
 final class Outputs {
   private final List<Output> declared;
-  private final boolean tainted;
+  private final Predicate<String> tainted;
   private final Map<String, Value> published = new HashMap<>();
 
-  Outputs(List<Output> declared, boolean tainted) {
+  Outputs(List<Output> declared, Predicate<String> tainted) {
     this.declared = declared;
     this.tainted = tainted;
   }
@@ -36,7 +37,8 @@ final class Outputs {
   synchronized void publish(String name, Bytes bytes) {
     for (Output output : declared) {
       if (output.name().equals(name)) {
-        published.put(name, value(bytes, tainted || output.storage() == Output.Storage.SECRET));
+        published.put(
+            name, value(bytes, tainted.test(name) || output.storage() == Output.Storage.SECRET));
         return;
       }
     }
@@ -62,8 +64,9 @@ final class Outputs {
     Map<String, Ledger.Kept> kept = new HashMap<>();
     for (Output output : declared) {
       Value value = published.get(output.name());
-      if (value != null && output.storage() == Output.Storage.KEPT && (referenced || !tainted)) {
-        kept.put(output.name(), new Ledger.Kept(bytes(value), tainted));
+      boolean secret = tainted.test(output.name());
+      if (value != null && output.storage() == Output.Storage.KEPT && (referenced || !secret)) {
+        kept.put(output.name(), new Ledger.Kept(bytes(value), secret));
       }
     }
     return kept;

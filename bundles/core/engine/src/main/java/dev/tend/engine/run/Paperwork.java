@@ -1,6 +1,7 @@
 package dev.tend.engine.run;
 
 import dev.tend.api.Failure;
+import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Backup;
 import dev.tend.api.kind.Cause;
 import dev.tend.api.kind.Change;
@@ -30,23 +31,35 @@ final class Paperwork {
   private final Books books;
   private final Journal journal;
   private final long event;
+  private final @Nullable SecretPolicy secrets;
+  private final Value.Mapping prior;
   private final List<Future<@Nullable Failure>> ahead = new ArrayList<>(0);
   private final List<History.Write> afterwards = new ArrayList<>(2);
   private Books.@Nullable Advance advance;
   private boolean stashedAhead;
 
   /** Begins the writes that must come before the action. */
-  Paperwork(Attempt attempt, Books books, Journal journal) {
+  Paperwork(Attempt attempt, Books books, Journal journal) throws Failure, InterruptedException {
     job = attempt.job;
     this.books = books;
     this.journal = journal;
     event = journal.numberEvent();
+    // Another edit of the same file may have put a secret into it since the check.
+    secrets = attempt.secretPolicy != null ? attempt.secretPolicy : SecretPolicy.of(job, books);
+    Change change = job.change();
+    Value.Mapping found = Traces.merged(change.prior(), change.priorOfParts());
+    prior = secrets == null ? found : secrets.priorForHistory(found);
     if (job.step().isUndoable()) {
-      advance = books.aboutToChange(job.step(), attempt.applied(), job.change());
+      Change recorded =
+          secrets == null ? change : change.withBackups(secrets.backupsForUndo(change.backups()));
+      advance = books.aboutToChange(job.step(), attempt.applied(), recorded);
       ahead.add(advance.written());
     }
-    if (!job.change().backups().isEmpty()) {
-      stash(job.change().backups());
+    if (!change.backups().isEmpty()) {
+      stash(change.backups());
+    }
+    if (secrets != null) {
+      ahead.addAll(secrets.markAhead());
     }
   }
 
@@ -58,6 +71,9 @@ final class Paperwork {
         kept.add(backup);
         size += backup.size();
       }
+    }
+    if (secrets != null) {
+      kept = secrets.backupsForHistory(kept);
     }
     if (job.cause() == Cause.EVENT && size <= SMALL && kept.size() == 1) {
       copyOf(kept.getFirst())
@@ -103,8 +119,10 @@ final class Paperwork {
       }
       return;
     }
+    if (failure == null && secrets != null) {
+      secrets.markSettled();
+    }
     Step step = job.step();
-    Change change = job.change();
     Removal removal = step.removal();
     afterwards.add(
         new History.Event(
@@ -116,7 +134,7 @@ final class Paperwork {
             removal != null,
             job.cause(),
             job.diffs(),
-            Traces.merged(change.prior(), change.priorOfParts()),
+            prior,
             failure == null ? "" : job.secrets().mask(failure.message())));
     var _ = journal.chronicle(afterwards);
   }

@@ -43,7 +43,7 @@ record Sessions(Catalog catalog, Machine machine, Ledger.Opener ledgers, WorldLi
                 courier));
     Journal journal = new Journal(ledgers.open(prefix.path()), course.plans(), observer);
     Foresight foresight = course.plans() ? new Foresight(settings.showsPrivateContent()) : null;
-    Books books = new Books(journal, settings.noop());
+    Books books = new Books(journal, prefix.path(), settings.noop());
     Sweeper sweeper = new Sweeper(books, journal, catalog, settings);
     Site site = new Site(machine, prefix, observer, world, books, sweeper, foresight);
     return new Session(input, settings, course, site, catalog, journal, courier);

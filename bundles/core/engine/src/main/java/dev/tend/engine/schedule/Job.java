@@ -52,6 +52,7 @@ public final class Job {
   private final boolean referenced;
   private final boolean followsChange;
   private volatile Secrets secrets = Secrets.NONE;
+  private volatile @Nullable List<Diff> redactedDiffs;
 
   Phase phase = Phase.CHECKING;
   @Nullable Watch watch;
@@ -159,8 +160,12 @@ public final class Job {
 
   /** The diffs of the change, as they may be shown. */
   public List<Diff> diffs() {
-    List<Diff> diffs = change == null ? List.of() : change.diffs();
-    return secrets.any() ? diffs.stream().map(Job::hidden).toList() : diffs;
+    return change == null ? List.of() : Objects.requireNonNullElse(redactedDiffs, change.diffs());
+  }
+
+  /** Says what to show in place of the diffs that the check has found. For any thread. */
+  public void showDiffs(List<Diff> redacted) {
+    redactedDiffs = redacted;
   }
 
   public Secrets secrets() {
@@ -206,11 +211,6 @@ public final class Job {
         secrets.any() && !detail.isEmpty()
             ? "(output hidden: the resource holds a secret)"
             : detail);
-  }
-
-  private static Diff hidden(Diff diff) {
-    return new Diff(
-        diff.field(), diff.found().map(_ -> Secrets.MASK), diff.wanted().map(_ -> Secrets.MASK));
   }
 
   boolean mayBeCheckedAgain() {

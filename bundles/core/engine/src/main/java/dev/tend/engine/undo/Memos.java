@@ -5,6 +5,7 @@ import dev.tend.api.graph.ResourceId;
 import dev.tend.api.kind.Uid;
 import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.Step;
+import dev.tend.engine.secret.RecordedFields;
 import dev.tend.engine.spi.Memo;
 import dev.tend.engine.spi.Scope;
 import java.util.ArrayList;
@@ -146,7 +147,7 @@ public final class Memos {
   }
 
   private static List<Object> likeness(Declaration declaration) {
-    return List.of(declaration.id().kind(), declaration.fields());
+    return List.of(declaration.id().kind(), RecordedFields.masked(declaration.fields()));
   }
 
   private boolean isKnownOnlyByName(Memo memo) {

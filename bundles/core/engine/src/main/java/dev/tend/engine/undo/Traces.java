@@ -5,6 +5,7 @@ import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Backup;
 import dev.tend.api.kind.Change;
+import dev.tend.engine.secret.RecordedFields;
 import dev.tend.engine.spi.Memo;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -42,7 +43,9 @@ public final class Traces {
   }
 
   private static boolean isRepair(Change change, @Nullable Memo memo, Declaration applied) {
-    return memo != null && !change.isAlways() && memo.declared().fields().equals(applied.fields());
+    return memo != null
+        && !change.isAlways()
+        && RecordedFields.areEqual(memo.declared().fields(), applied.fields());
   }
 
   /** Those of the change's backups whose keys the prior state has gained. */

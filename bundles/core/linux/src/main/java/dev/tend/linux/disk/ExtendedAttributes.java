@@ -1,19 +1,23 @@
 package dev.tend.linux.disk;
 
+import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.linux.libc.CFunction;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
-/** Carries extended attributes, and with them ACLs and security labels, over to a new file. */
+/** Reads and sets extended attributes, and with them ACLs and security labels. */
 final class ExtendedAttributes {
   private static final CFunction LISTXATTR = new CFunction("listxattr");
   private static final CFunction GETXATTR = new CFunction("getxattr");
-  private static final CFunction FSETXATTR = new CFunction("fsetxattr");
-  private static final CFunction FREMOVEXATTR = new CFunction("fremovexattr");
+  private static final CFunction SETXATTR = new CFunction("setxattr");
+  private static final CFunction REMOVEXATTR = new CFunction("removexattr");
 
   private static final String ACL = "system.posix_acl_access";
+  private static final String DEFAULT_ACL = "system.posix_acl_default";
   private static final String CAPABILITY = "security.capability";
 
   /** Hashes and signatures, which would be wrong for the new content. */
@@ -29,20 +33,45 @@ final class ExtendedAttributes {
 
   /** The caller must set the new file's mode afterwards. */
   static void copy(PinnedEntry from, int to, boolean withCapabilities) throws Failure {
-    try (Scratch scratch = Scratch.take()) {
-      // The folder's default ACL is for new files, and this one only stands in for an old one.
-      FREMOVEXATTR.callInt(to, scratch.text(ACL));
+    Map<String, Bytes> attributes = read(from);
+    if (!withCapabilities) {
+      attributes.remove(CAPABILITY);
     }
-    for (String name : names(from)) {
-      if (!OF_THE_CONTENT.contains(name) && (withCapabilities || !name.equals(CAPABILITY))) {
-        int result = copyOne(from, to, name);
-        if (result == Errno.EACCES) {
-          // Even the owner needs write permission to set a user attribute.
-          Syscalls.chmodOpen(to, 0200);
-          result = copyOne(from, to, name);
+    write(to, attributes, from.path());
+  }
+
+  static Map<String, Bytes> read(PinnedEntry entry) throws Failure {
+    Map<String, Bytes> attributes = new TreeMap<>();
+    for (String name : names(entry)) {
+      try (Scratch scratch = Scratch.take()) {
+        long path = scratch.text(Syscalls.pathOf(entry.descriptor()));
+        int size = GETXATTR.callInt(path, scratch.text(name), scratch.address, Scratch.DATA);
+        // Only who may read a file may read its user attributes, but anyone may replace it.
+        if (size != Errno.ENODATA && size != Errno.EACCES && !OF_THE_CONTENT.contains(name)) {
+          Errno.check(size, "read the attribute " + name + " of", entry.path());
+          attributes.put(name, Bytes.copyOf(scratch.copy(0, size)));
         }
-        Errno.check(result, "keep the attribute " + name + " of", from.path());
       }
+    }
+    return attributes;
+  }
+
+  /** The caller must set the mode afterwards. */
+  static void write(int to, Map<String, Bytes> attributes, String path) throws Failure {
+    // The folder's default ACL is for new entries, and this one stands in for an old one.
+    for (String inherited : List.of(ACL, DEFAULT_ACL)) {
+      try (Scratch scratch = Scratch.take()) {
+        REMOVEXATTR.callInt(scratch.text(Syscalls.pathOf(to)), scratch.text(inherited));
+      }
+    }
+    for (Map.Entry<String, Bytes> attribute : attributes.entrySet()) {
+      int result = writeOne(to, attribute.getKey(), attribute.getValue());
+      if (result == Errno.EACCES) {
+        // Even the owner needs write permission to set a user attribute.
+        Syscalls.chmodPinned(to, 0200);
+        result = writeOne(to, attribute.getKey(), attribute.getValue());
+      }
+      Errno.check(result, "keep the attribute " + attribute.getKey() + " of", path);
     }
   }
 
@@ -61,18 +90,15 @@ final class ExtendedAttributes {
     return names;
   }
 
-  private static int copyOne(PinnedEntry from, int to, String name) {
+  private static int writeOne(int to, String name, Bytes value) {
     try (Scratch scratch = Scratch.take()) {
-      long path = scratch.text(Syscalls.pathOf(from.descriptor()));
+      long path = scratch.text(Syscalls.pathOf(to));
       long key = scratch.text(name);
-      int size = GETXATTR.callInt(path, key, scratch.address, Scratch.DATA);
-      if (size < 0) {
-        return size == Errno.ENODATA ? 0 : size;
-      }
+      scratch.bytes.put(0, value.toArray());
       if (name.equals(ACL)) {
-        withholdMode(scratch.bytes, size);
+        withholdMode(scratch.bytes, value.size());
       }
-      int result = FSETXATTR.callInt(to, key, scratch.address, size, 0);
+      int result = SETXATTR.callInt(path, key, scratch.address, value.size(), 0);
       // A mount with one fixed SELinux context shows a label but takes none.
       return result == Errno.ENOTSUP ? 0 : result;
     }

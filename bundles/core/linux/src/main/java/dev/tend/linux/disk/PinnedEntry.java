@@ -7,6 +7,7 @@ import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Status;
 import dev.tend.linux.libc.CFunction;
 import java.io.InputStream;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** An entry held by an {@code O_PATH} descriptor, so that what was examined is what is used. */
@@ -121,6 +122,31 @@ sealed class PinnedEntry implements Entry permits PinnedFolder {
           || again.status.links() > 1
           || status.links() > 1;
     }
+  }
+
+  @Override
+  public final boolean mayBeSquatted() throws Failure {
+    if (foundIn != null) {
+      return Trust.invitesSquatter(status, foundIn.status());
+    }
+    try (PinnedEntry parent = Lookup.follow(Names.parent(path))) {
+      return parent == null || Trust.invitesSquatter(status, parent.status());
+    }
+  }
+
+  @Override
+  public final Map<String, Bytes> extendedAttributes() throws Failure {
+    boolean plain = status.type() == Status.Type.FILE || status.type() == Status.Type.FOLDER;
+    return plain ? ExtendedAttributes.read(this) : Map.of();
+  }
+
+  @Override
+  public final void setExtendedAttributes(Map<String, Bytes> attributes) throws Failure {
+    if (status.type() == Status.Type.LINK || mayBePlanted()) {
+      throw new Failure("will not set the attributes of " + path + ": it may be a planted link")
+          .untouched();
+    }
+    ExtendedAttributes.write(descriptor(), attributes, path);
   }
 
   @Override

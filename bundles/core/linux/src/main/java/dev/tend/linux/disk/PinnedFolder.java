@@ -1,5 +1,6 @@
 package dev.tend.linux.disk;
 
+import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Draft;
@@ -11,6 +12,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -77,7 +79,18 @@ final class PinnedFolder extends PinnedEntry implements Folder {
 
   @Override
   public Draft draft(String name, InputStream content, Access access) throws IOException {
-    return SiblingDraft.write(this, name, content, access);
+    return SiblingDraft.write(this, name, content, access, null);
+  }
+
+  @Override
+  public Draft draft(String name, InputStream content, Access access, Map<String, Bytes> attributes)
+      throws IOException {
+    return SiblingDraft.write(this, name, content, access, attributes);
+  }
+
+  @Override
+  public Draft draftNew(String name, InputStream content, Access access) throws IOException {
+    return SiblingDraft.write(this, name, content, access, null, null);
   }
 
   @Override

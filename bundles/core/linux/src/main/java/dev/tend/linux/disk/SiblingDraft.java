@@ -8,6 +8,7 @@ import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Status;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -32,29 +33,49 @@ final class SiblingDraft implements Draft {
     this.file = Temporary.create(folder, name, mode);
   }
 
-  static Draft write(PinnedFolder folder, String name, InputStream content, Access access)
+  /** With no attributes given, it gets those of the file that it replaces. */
+  static Draft write(
+      PinnedFolder folder,
+      String name,
+      InputStream content,
+      Access access,
+      @Nullable Map<String, Bytes> attributes)
       throws IOException {
     try (PinnedEntry found = folder.child(name)) {
       PinnedEntry old = found != null && found.status().type() == Status.Type.FILE ? found : null;
-      boolean privileged = old != null && keepsPrivileges(old, access);
-      Access whole = old == null ? access : complete(access, old.status(), privileged);
-      // With no mode to reach, the kernel applies the umask or the folder's default ACL.
-      int firstMode = whole.mode().isPresent() ? whole.mode().getAsInt() & 0600 : 0666;
-      SiblingDraft draft = new SiblingDraft(folder, name, firstMode);
-      try {
-        // Writing and chown both clear set-id bits and capabilities, so those come after.
-        draft.chown(whole);
-        draft.fill(content);
-        if (old != null) {
-          ExtendedAttributes.copy(old, draft.file.descriptor(), privileged);
-        }
-        draft.chmod(whole);
-        draft.startSync();
-        return draft;
-      } catch (IOException | RuntimeException e) {
-        draft.close();
-        throw e;
+      return write(folder, name, content, access, attributes, old);
+    }
+  }
+
+  /** What is not given is taken from the old file, if there is one. */
+  static Draft write(
+      PinnedFolder folder,
+      String name,
+      InputStream content,
+      Access access,
+      @Nullable Map<String, Bytes> attributes,
+      @Nullable PinnedEntry old)
+      throws IOException {
+    boolean privileged = old != null && keepsPrivileges(old, access);
+    Access whole = old == null ? access : complete(access, old.status(), privileged);
+    // With no mode to reach, the kernel applies the umask or the folder's default ACL.
+    int firstMode = whole.mode().isPresent() ? whole.mode().getAsInt() & 0600 : 0666;
+    SiblingDraft draft = new SiblingDraft(folder, name, firstMode);
+    try {
+      // Writing and chown both clear set-id bits and capabilities, so those come after.
+      draft.chown(whole);
+      draft.fill(content);
+      if (attributes != null) {
+        ExtendedAttributes.write(draft.file.descriptor(), attributes, draft.destination);
+      } else if (old != null) {
+        ExtendedAttributes.copy(old, draft.file.descriptor(), privileged);
       }
+      draft.chmod(whole);
+      draft.startSync();
+      return draft;
+    } catch (IOException | RuntimeException e) {
+      draft.close();
+      throw e;
     }
   }
 

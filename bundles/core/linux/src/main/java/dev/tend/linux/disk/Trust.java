@@ -35,4 +35,9 @@ final class Trust {
   static boolean isOurs(Inode inode) {
     return inode.owner() == 0 || inode.owner() == SELF;
   }
+
+  /** Whether the entry is another user's, in a folder that they share and do not own. */
+  static boolean invitesSquatter(Inode entry, Inode folder) {
+    return !isOurs(entry) && entry.owner() != folder.owner() && (folder.mode() & SHARED_WRITE) != 0;
+  }
 }

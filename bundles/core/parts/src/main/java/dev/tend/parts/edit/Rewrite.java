@@ -139,7 +139,7 @@ final class Rewrite {
             .map(Request::ifNew)
             .reduce((one, other) -> one.mode().isPresent() ? one : other)
             .orElseThrow();
-    try (Draft draft = spot.folder().draft(spot.name(), text.stream(), access)) {
+    try (Draft draft = spot.folder().draftNew(spot.name(), text.stream(), access)) {
       if (!draft.commitIfAbsent()) {
         return false;
       }

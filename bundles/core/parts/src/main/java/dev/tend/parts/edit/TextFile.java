@@ -42,6 +42,9 @@ public final class TextFile {
   private static final String EXISTED = "file";
   private static final String MISSING = "nothing";
 
+  /** What the engine puts in a backup in place of another resource's secret. */
+  private static final String MASK = "(secret)";
+
   /** What an edit would do to the file as it was found. */
   private record Preview(
       Optional<Status> found, Change.Verb verb, List<Diff> diffs, boolean onlyAppends) {}
@@ -49,8 +52,14 @@ public final class TextFile {
   private final Path path;
   private final Context context;
   private final Disk disk;
+  private final boolean addsSecret;
 
   public TextFile(Path path, Context context) {
+    this(path, context, false);
+  }
+
+  private TextFile(Path path, Context context, boolean addsSecret) {
+    this.addsSecret = addsSecret;
     this.path = path;
     this.context = context;
     this.disk = context.machine().disk();
@@ -61,9 +70,12 @@ public final class TextFile {
     watches.path(path, PathWatches.Scope.INPUT);
   }
 
-  /** What a new file gets if this text goes into it: the default, unless it holds a secret. */
-  public static Access accessFor(String text, Context context) {
-    return context.mask(text).equals(text) ? Access.KEEP : Access.KEEP.withMode(0600);
+  /**
+   * For an edit that adds this text. A secret in it makes a new file private, and needs an old one
+   * to be.
+   */
+  public static TextFile toAdd(String text, Path path, Context context) {
+    return new TextFile(path, context, context.holdsSecret(text));
   }
 
   /** Like {@link #check}, for a file that an earlier change, such as a package, may well bring. */
@@ -92,9 +104,14 @@ public final class TextFile {
     if (context.planning().filter(plan -> plan.changes(Uid.content(path))).isPresent()) {
       return Finding.unknown(path + " is yet to be written");
     }
+    // In a plan, an earlier change may yet give the file its mode.
+    Rewrite.Revision revision =
+        addsSecret && context.planning().filter(Planning::followsChange).isEmpty()
+            ? SecretExposure.guarding(edit::apply, path, context)
+            : edit::apply;
     Preview preview;
     try {
-      preview = preview(edit::apply);
+      preview = preview(revision);
     } catch (Failure refusal) {
       // Half of a file may well be one that the edit cannot read.
       return writer(false).map(Finding::waiting).orElseThrow(() -> refusal);
@@ -107,7 +124,10 @@ public final class TextFile {
           "another resource dictates the content of %s, and would take this edit back; put it in that content, or edit a copy, or give a file resource replace: false"
               .formatted(path));
     }
-    return change(edit, preview, new Rewrite.Request(edit::apply, ifNew, false));
+    return change(
+        edit,
+        preview,
+        new Rewrite.Request(revision, addsSecret ? ifNew.withMode(0600) : ifNew, false));
   }
 
   /** Like {@link #undo}, in each file that the resource has ever edited. */
@@ -138,15 +158,25 @@ public final class TextFile {
       return Finding.inOrder();
     }
     Failure edited = new Failure("its part of " + path + " is not as Tend left it").untouched();
-    Rewrite.Revision revert = text -> edit.revert(text, earlier).orElseThrow(() -> edited);
+    Failure masked =
+        new Failure("its part of " + path + " held a secret before, which Tend has not kept")
+            .untouched();
+    Rewrite.Revision revert =
+        text -> {
+          Edit.Result result = edit.revert(text, earlier).orElseThrow(() -> edited);
+          if (result.text().lossyText().contains(MASK) && !text.lossyText().contains(MASK)) {
+            throw masked;
+          }
+          return result;
+        };
     Preview preview;
     try {
       preview = preview(revert);
     } catch (Failure refusal) {
-      if (!refusal.equals(edited)) {
+      if (!refusal.equals(edited) && !refusal.equals(masked)) {
         throw refusal;
       }
-      return writer(false).map(Finding::waiting).orElse(Finding.spared(edited.message()));
+      return writer(false).map(Finding::waiting).orElse(Finding.spared(refusal.message()));
     }
     if (preview.diffs().isEmpty()) {
       return Finding.inOrder();

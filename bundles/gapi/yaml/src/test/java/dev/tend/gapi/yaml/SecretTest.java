@@ -3,6 +3,7 @@ package dev.tend.gapi.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.api.graph.Place;
+import dev.tend.api.graph.SecretPart;
 import dev.tend.api.graph.Value;
 import dev.tend.api.machine.Machine;
 import dev.tend.linux.LinuxMachine;
@@ -10,6 +11,7 @@ import java.nio.file.Files;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SecretTest extends Site {
@@ -80,5 +82,35 @@ class SecretTest extends Site {
       })
   void noMessageShowsTheSecret(String value) throws Exception {
     assertThat(problems(withValue(VARS, value))).startsWith("g.yaml:5:").doesNotContain("hunter2");
+  }
+
+  /** The secret parts are shown in angle brackets. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = " => ",
+      quoteCharacter = '`',
+      textBlock =
+          """
+          pg://{{ db.host }}:{{ db.password }}@x/{{ db.password }} => pg://h:<hunter2>@x/<hunter2>
+          a={{ db.password | b64encode }}; b\\nc => a=<aHVudGVyMg==>; b\\nc
+          {% set x = db.password | upper %}n {{ x[:2] }}\\n{{ x | length }} => n <HU>\\n<7>
+          k: {{ key }}\\nrest => k: <a\\nb>\\nrest
+          see {{ url }}! => see u:<hunter2>@h!
+          {% if db.password %}set{% endif %} => set
+          a {% if db.password == 'hunter2' %}weak{% endif %} => <a weak>
+          {% for c in db.password.split('t') %}{{ c }}\\n{% endfor %}. => <hun\\ner2>\\n.
+          n = {{ db.password.split('t')[1] }} => <n = er2>
+          """)
+  void onlyWhatATemplateMakesFromASecretIsASecretPart(String template, String parts)
+      throws Exception {
+    String vars =
+        "{db: {host: h, password: !secret hunter2}, key: !secret \"a\\nb\", url: !text 'u:{{ db.password }}@h'}";
+    Value.Text value = (Value.Text) valueOf(vars, "!text \"" + template + "\"");
+    StringBuilder shown = new StringBuilder(value.text());
+    for (SecretPart part : value.secretParts().reversed()) {
+      shown.insert(part.end(), '>').insert(part.start(), '<');
+    }
+    assertThat(value.secret()).isTrue();
+    assertThat(shown.toString().replace("\n", "\\n")).isEqualTo(parts);
   }
 }

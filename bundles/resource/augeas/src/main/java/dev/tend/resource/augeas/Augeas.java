@@ -13,6 +13,7 @@ import dev.tend.api.kind.Resource;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
 import dev.tend.api.kind.Watches;
+import dev.tend.api.machine.Access;
 import dev.tend.parts.Presence;
 import dev.tend.parts.edit.TextFile;
 import java.io.IOException;
@@ -79,8 +80,8 @@ public final class Augeas implements Resource<Augeas.Spec> {
       return lacksLibrary();
     }
     String values = want.sets().stream().flatMap(it -> it.value().stream()).collect(joining("\n"));
-    return new TextFile(want.file(), context)
-        .checkOnceThere(new TreeEdit(library, want), TextFile.accessFor(values, context));
+    return TextFile.toAdd(values, want.file(), context)
+        .checkOnceThere(new TreeEdit(library, want), Access.KEEP);
   }
 
   @Override
@@ -94,6 +95,12 @@ public final class Augeas implements Resource<Augeas.Spec> {
 
   private static Finding lacksLibrary() {
     return Finding.unknown("libaugeas is not installed; " + Library.CURE);
+  }
+
+  /** An undo only looks for the secret in the file. */
+  @Override
+  public Optional<String> standInForUndo(Spec want, String field) {
+    return field.equals("sets") ? Optional.of("(secret)") : Optional.empty();
   }
 
   @Override

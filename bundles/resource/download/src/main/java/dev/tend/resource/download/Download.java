@@ -204,4 +204,12 @@ public final class Download implements Resource<DownloadSpec> {
   public void validate(DownloadSpec want, Objections objections) {
     want.check(objections);
   }
+
+  /** An undo fetches nothing. */
+  @Override
+  public Optional<String> standInForUndo(DownloadSpec want, String field) {
+    return field.equals("url") || field.equals("headers")
+        ? Optional.of("https://secret.invalid/")
+        : Optional.empty();
+  }
 }

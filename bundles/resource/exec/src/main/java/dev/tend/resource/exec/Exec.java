@@ -179,4 +179,16 @@ public final class Exec implements Resource<ExecSpec> {
   public List<Output> outputs() {
     return ExecOutputs.ALL;
   }
+
+  /** An undo runs {@code undocmd}, with the environment of the other commands. */
+  @Override
+  public Optional<String> standInForUndo(ExecSpec want, String field) {
+    boolean unused =
+        switch (field) {
+          case "cmd", "ifcmd", "unless", "watchcmd", "guards", "creates" -> true;
+          case "env" -> want.undocmd().isEmpty();
+          default -> false;
+        };
+    return unused ? Optional.of("/secret") : Optional.empty();
+  }
 }

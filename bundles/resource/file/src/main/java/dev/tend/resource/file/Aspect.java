@@ -16,7 +16,11 @@ enum Aspect {
   MODE,
   OWNER,
   GROUP,
-  /** The content of a file with set-id bits, which no other content may be given. */
+  /** See {@link StoredAttributes}. */
+  ATTRIBUTES,
+  /**
+   * The content of a file with set-id bits or capabilities, which no other content may be given.
+   */
   PROGRAM,
   /** How many of the folders above were missing. */
   PARENTS,
@@ -56,7 +60,7 @@ enum Aspect {
     int from = 0;
     for (int at = text.indexOf('%'); at >= 0; at = text.indexOf('%', from)) {
       int value = Integer.parseInt(text, at + 1, at + 3, 16);
-      name.append(text, from, at).append((char) (value == '%' ? value : 0xdc00 | value));
+      name.append(text, from, at).append((char) (value < 0x80 ? value : 0xdc00 | value));
       from = at + 3;
     }
     return name.append(text, from, text.length()).toString();

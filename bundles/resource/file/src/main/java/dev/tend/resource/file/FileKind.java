@@ -14,6 +14,7 @@ import dev.tend.api.kind.Watches;
 import dev.tend.api.machine.PathWatches;
 import dev.tend.api.machine.Status;
 import java.io.IOException;
+import java.util.Optional;
 import java.util.Set;
 import org.osgi.service.component.annotations.Component;
 
@@ -44,6 +45,20 @@ public final class FileKind implements Resource<Spec>, Confinable<Spec> {
     } finally {
       Turns.giveBack(1);
     }
+  }
+
+  @Override
+  public Optional<String> standInForUndo(Spec want, String field) {
+    return switch (field) {
+      case "content" -> Optional.of("(secret)");
+      case "validate" -> Optional.of("test %");
+      default -> Optional.empty();
+    };
+  }
+
+  @Override
+  public boolean namesDiffsAfterSecretFields() {
+    return true;
   }
 
   @Override

@@ -9,6 +9,7 @@ import dev.tend.api.machine.Status;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,14 +17,25 @@ import org.jspecify.annotations.Nullable;
  *
  * @param content declared, or kept by the ledger
  * @param source what it is a copy of, which the caller keeps open
+ * @param attributes the extended ones that an undo puts back; null to keep those that are there
  */
 record Goal(
     Status.Type type,
     @Nullable Backup content,
     @Nullable Entry source,
     String target,
-    Rights rights) {
+    Rights rights,
+    @Nullable Map<String, Bytes> attributes) {
   private static final int CHUNK = 1 << 16;
+
+  Goal(
+      Status.Type type,
+      @Nullable Backup content,
+      @Nullable Entry source,
+      String target,
+      Rights rights) {
+    this(type, content, source, target, rights, null);
+  }
 
   static Goal of(Spec want, @Nullable Entry source, Rights rights) {
     Status.Type type = want.type();
@@ -65,7 +77,7 @@ record Goal(
   }
 
   Goal withRights(Rights other) {
-    return new Goal(type, content, source, target, other);
+    return new Goal(type, content, source, target, other, attributes);
   }
 
   boolean hasContent() {

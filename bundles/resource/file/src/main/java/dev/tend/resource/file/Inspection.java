@@ -62,7 +62,11 @@ final class Inspection {
 
   private Finding compare(Goal goal, @Nullable Entry found, boolean write, Rights rights)
       throws IOException, InterruptedException {
-    Access access = write || found == null ? goal.accessOver(found) : goal.rights().lackedBy(found);
+    Entry old =
+        write && goal.hasContent() && SecretExposure.isAtStake(want, context)
+            ? SecretExposure.predecessor(want, rights, found)
+            : found;
+    Access access = write || found == null ? goal.accessOver(old) : goal.rights().lackedBy(found);
     Trail trail = new Trail(want, context);
     Survey below = survey(goal, found, rights, trail);
     if (!write && access.isEmpty() && (below == null || below.isEmpty())) {

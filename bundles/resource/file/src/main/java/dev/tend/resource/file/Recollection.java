@@ -1,5 +1,6 @@
 package dev.tend.resource.file;
 
+import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Backup;
@@ -74,6 +75,12 @@ final class Recollection {
     return access;
   }
 
+  /** Null if the record is of a Tend that did not note them. */
+  @Nullable Map<String, Bytes> attributes(String relative) {
+    String text = prior(Aspect.ATTRIBUTES, relative);
+    return text == null ? null : StoredAttributes.parse(text);
+  }
+
   /** The entry as it was. Null for a special file, and for one whose backup is missing. */
   @Nullable Goal goal(String relative, String substance, Access access) throws IOException {
     Rights rights = Rights.of(access);
@@ -92,6 +99,7 @@ final class Recollection {
     long size = Long.parseLong(substance.substring(Substance.FILE.length()));
     Backup.Source content =
         () -> past.backup(key).orElseThrow(() -> new Failure("the backup has gone"));
-    return new Goal(Status.Type.FILE, new Backup(key, size, content), null, "", rights);
+    return new Goal(
+        Status.Type.FILE, new Backup(key, size, content), null, "", rights, attributes(relative));
   }
 }

@@ -116,7 +116,7 @@ final class Repair extends Edit {
       throws IOException, InterruptedException {
     Access access = goal.accessOver(found);
     if (goal.type() == Status.Type.FILE) {
-      writeFile(parent, name, goal, found, access);
+      writeFile(parent, name, goal, found);
     } else if (goal.type() == Status.Type.LINK) {
       clear(parent, name, found);
       parent.makeLink(name, goal.target(), access);
@@ -127,12 +127,11 @@ final class Repair extends Edit {
     parent.sync();
   }
 
-  private void writeFile(
-      Folder parent, String name, Goal goal, @Nullable Entry found, Access access)
+  private void writeFile(Folder parent, String name, Goal goal, @Nullable Entry found)
       throws IOException, InterruptedException {
     Source.requireGenuine(goal.source());
     try (InputStream content = goal.read();
-        Draft draft = parent.draft(name, content, access)) {
+        Draft draft = draft(parent, name, content, goal, found)) {
       if (want.validate().isPresent()) {
         new Validator(want.validate().get()).require(draft.path(), context.machine().processes());
       }
@@ -145,6 +144,27 @@ final class Repair extends Edit {
       }
       touch();
     }
+  }
+
+  private Draft draft(
+      Folder parent, String name, InputStream content, Goal goal, @Nullable Entry found)
+      throws IOException {
+    if (!SecretExposure.isAtStake(want, context)) {
+      return parent.draft(name, content, goal.accessOver(found));
+    }
+    // A secret takes nothing over from a file that another user has put there since this look.
+    Entry old = SecretExposure.predecessor(want, rights, found);
+    Access access = goal.accessOver(old);
+    if (old == null) {
+      return parent.draftNew(name, content, access);
+    }
+    Status status = old.status();
+    Access whole =
+        access
+            .withMode(access.mode().orElse(status.mode() & ~Mode.SET_ID))
+            .withOwner(access.owner().orElse(status.owner()))
+            .withGroup(access.group().orElse(status.group()));
+    return parent.draft(name, content, whole);
   }
 
   private void writeFolder(

@@ -1,5 +1,6 @@
 package dev.tend.resource.file;
 
+import dev.tend.api.Bytes;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Planning;
 import dev.tend.api.kind.Uid;
@@ -12,8 +13,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -155,9 +158,14 @@ final class Rewind {
     }
     if (folder) {
       Access access = past.access(spot.relative());
-      try (Folder made = steps.makeFolder(spot, access)) {
+      // Until its ACL is back, the group bits would open it to the whole group.
+      try (Folder made = steps.makeFolder(spot, access.withMode(0700))) {
         var _ = enter(made, spot.relative());
         if (made != null) {
+          Map<String, Bytes> attributes = past.attributes(spot.relative());
+          if (attributes != null) {
+            steps.setAttributes(spot, made, attributes);
+          }
           steps.adjust(spot, made, access);
         }
       }
@@ -182,6 +190,10 @@ final class Rewind {
       var _ = enter(folder, relative);
     }
     Access access = accessFor(relative, found);
+    if (relative.isEmpty() && SecretExposure.wouldFollowFromUndo(access, found, want, context)) {
+      spare(relative, "holds a secret, so it does not get its wider mode back");
+      return;
+    }
     int setId = status.type() == Status.Type.FILE ? access.mode().orElse(0) & Mode.SET_ID : 0;
     Access lacking = Rights.of(access).lackedBy(found);
     if (setId != 0 && !lacking.isEmpty()) {
@@ -197,6 +209,23 @@ final class Rewind {
     }
     if (!lacking.isEmpty()) {
       steps.adjust(spot, found, lacking);
+    }
+    if (lacking.owner().isPresent() || lacking.group().isPresent()) {
+      restoreCapabilities(spot, found, lacking.mode().orElse(status.mode()));
+    }
+  }
+
+  /** Only the very program that had them gets them back. */
+  private void restoreCapabilities(Steps.Spot spot, Entry found, int mode)
+      throws IOException, InterruptedException {
+    Map<String, Bytes> former = past.attributes(spot.relative());
+    Bytes capabilities = former == null ? null : former.get(StoredAttributes.CAPABILITY);
+    if (capabilities != null
+        && Substance.exact(found).equals(past.prior(Aspect.PROGRAM, spot.relative()))) {
+      Map<String, Bytes> attributes = new TreeMap<>(found.extendedAttributes());
+      attributes.put(StoredAttributes.CAPABILITY, capabilities);
+      steps.setAttributes(spot, found, attributes);
+      steps.adjust(spot, found, Access.KEEP.withMode(mode));
     }
   }
 

@@ -47,11 +47,8 @@ record Rights(
       int umask = want.umask().get().applyTo(0, false, 0) & 0777;
       return new Rights(mode, owner, group, umask, true, want.mirror());
     }
-    if (mode == null && want.content().isPresent()) {
-      String text = want.content().get().lossyText();
-      if (!context.mask(text).equals(text)) {
-        return new Rights(null, owner, group, 077, true, want.mirror());
-      }
+    if ((mode == null || mode.isSymbolic()) && SecretExposure.isAtStake(want, context)) {
+      return new Rights(mode, owner, group, 077, true, want.mirror());
     }
     boolean needsUmask = want.source().isPresent() || (mode != null && mode.isSymbolic());
     int umask = needsUmask ? machine.disk().umask() : 0;

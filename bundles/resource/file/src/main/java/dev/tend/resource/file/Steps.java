@@ -1,9 +1,11 @@
 package dev.tend.resource.file;
 
+import dev.tend.api.Bytes;
 import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Folder;
 import java.io.IOException;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What a {@link Walk} finds to do: a {@link Survey} counts it, and {@link Work} does it. */
@@ -23,6 +25,10 @@ interface Steps {
   @Nullable Folder makeFolder(Spot spot, Access access) throws IOException, InterruptedException;
 
   void adjust(Spot spot, Entry found, Access access) throws IOException, InterruptedException;
+
+  /** Sets extended attributes. With an ACL among them, {@link #adjust} must then set the mode. */
+  void setAttributes(Spot spot, Entry found, Map<String, Bytes> attributes)
+      throws IOException, InterruptedException;
 
   /** Removes an entry. A folder has been emptied. */
   void remove(Spot spot, Entry found) throws IOException, InterruptedException;

@@ -2,6 +2,7 @@ package dev.tend.resource.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tend.api.Bytes;
 import dev.tend.api.kind.Diff;
 import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Entry;
@@ -64,6 +65,11 @@ class Survey implements Steps {
     if (access.group().orElse(status.group()) != status.group()) {
       count("set group", spot, found);
     }
+  }
+
+  @Override
+  public void setAttributes(Spot spot, Entry found, Map<String, Bytes> attributes) {
+    count("set attributes", spot, found);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.tend.resource.file;
 
+import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Backup;
@@ -54,6 +55,8 @@ final class Trail {
     }
     Status status = found.status();
     noteType(relative, found);
+    prior.putIfAbsent(
+        Aspect.ATTRIBUTES.key(relative), StoredAttributes.textOf(found.extendedAttributes()));
     boolean alike = goal != null && goal.type() == status.type();
     for (Attribute attribute : Attribute.values()) {
       prior.putIfAbsent(attribute.aspect.key(relative), attribute.text(attribute.of(status)));
@@ -82,6 +85,9 @@ final class Trail {
         prior.putIfAbsent(attribute.aspect.key(relative), attribute.text(now));
         leave(attribute.aspect.key(relative), List.of(attribute.text(next), attribute.text(now)));
       }
+    }
+    if (undoable && (access.owner().isPresent() || access.group().isPresent())) {
+      noteCapabilities(relative, found);
     }
     if (isSetId(status)) {
       // A change of owner clears those bits.
@@ -128,6 +134,14 @@ final class Trail {
   private void noteType(String relative, Entry found) throws IOException {
     prior.putIfAbsent(Aspect.TYPE.key(relative), Substance.of(found.status().type()));
     if (undoable && isSetId(found.status())) {
+      prior.putIfAbsent(Aspect.PROGRAM.key(relative), Substance.exact(found));
+    }
+  }
+
+  private void noteCapabilities(String relative, Entry found) throws IOException {
+    Map<String, Bytes> attributes = found.extendedAttributes();
+    if (attributes.containsKey(StoredAttributes.CAPABILITY)) {
+      prior.putIfAbsent(Aspect.ATTRIBUTES.key(relative), StoredAttributes.textOf(attributes));
       prior.putIfAbsent(Aspect.PROGRAM.key(relative), Substance.exact(found));
     }
   }

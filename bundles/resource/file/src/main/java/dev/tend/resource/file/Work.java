@@ -1,5 +1,6 @@
 package dev.tend.resource.file;
 
+import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.kind.Context;
 import dev.tend.api.machine.Access;
@@ -12,6 +13,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +49,11 @@ final class Work implements Steps {
     }
     Source.requireGenuine(goal.source());
     try (InputStream content = goal.read()) {
-      drafts.add(folder.draft(spot.name(), content, goal.accessOver(old)));
+      Access access = goal.accessOver(old);
+      drafts.add(
+          goal.attributes() == null
+              ? folder.draft(spot.name(), content, access)
+              : folder.draft(spot.name(), content, access, goal.attributes()));
       draftsFolder = folder;
     }
     if (drafts.size() == MOST_DRAFTS) {
@@ -72,6 +78,13 @@ final class Work implements Steps {
   public void adjust(Spot spot, Entry found, Access access)
       throws IOException, InterruptedException {
     found.setAccess(access);
+    changed(found);
+  }
+
+  @Override
+  public void setAttributes(Spot spot, Entry found, Map<String, Bytes> attributes)
+      throws IOException, InterruptedException {
+    found.setExtendedAttributes(attributes);
     changed(found);
   }
 

@@ -2,6 +2,7 @@ package dev.tend.resource.file;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tend.api.kind.Change;
 import java.nio.file.Files;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -85,5 +86,35 @@ class AccessTest extends FileFixture {
     apply(file("shared/f").content("new").mode("0666"));
     assertThat(at("victim")).hasContent("private");
     assertThat(mode("victim")).isEqualTo("0644");
+  }
+
+  @Test
+  @Tag("root")
+  void aSecretNeverGoesToWhoeverMadeTheFileFirstInASharedFolder() throws Exception {
+    write("tmp/key", "mine");
+    sh("chmod 1777 tmp; chown 4001:4001 tmp/key; setfacl -m u:4001:r tmp/key");
+    assertThat(obstacle(file("tmp/key").content("hunter2").mode("0600")))
+        .contains("belongs to user 4001", "declare its owner");
+
+    apply(file("tmp/key").content("hunter2").mode("0640").owner("0"));
+    assertThat(owners("tmp/key")).isEqualTo("0:0");
+    assertThat(sh("getfacl -n tmp/key")).doesNotContain("4001");
+  }
+
+  @Test
+  @Tag("root")
+  void aSecretStaysWithTheUserWhoseFolderItIsIn() throws Exception {
+    write("home/key", "old");
+    sh("chown -R 4001 home; chmod 600 home/key");
+    apply(file("home/key").content("hunter2"));
+    assertThat(owners("home/key")).isEqualTo("4001:0");
+  }
+
+  @Test
+  void aFileThatBecomesReadableAfterTheCheckGetsNoSecret() throws Exception {
+    Change change = change(file("key").content("hunter2"));
+    write("key", "open");
+    assertThat(failure(change)).hasMessageContaining("declare its mode");
+    assertThat(at("key")).hasContent("open");
   }
 }

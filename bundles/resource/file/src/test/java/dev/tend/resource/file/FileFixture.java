@@ -58,7 +58,7 @@ abstract class FileFixture {
                     case "declares" -> kindIsMissing || declared.contains((Uid) arguments[0]);
                     case "whenToDelete" -> deletions.getOrDefault((Uid) arguments[0], Deletion.NOW);
                     case "sourceHolds" -> null;
-                    case "mask" -> arguments[0];
+                    case "holdsSecret" -> arguments[0].toString().contains("hunter2");
                     case "knowsWholeGraph" -> !kindIsMissing;
                     default -> throw new AssertionError("unexpected call of " + method);
                   });

@@ -248,4 +248,31 @@ class UndoTest extends FileFixture implements Past {
     assertThat(undo()).contains("set-id");
     assertThat(mode("f") + " " + owners("f")).isEqualTo("0755 0:0");
   }
+
+  @Test
+  void whatComesBackHasItsAclsAndAttributesAndNoOthers() throws Exception {
+    write("top/in/shared", "x");
+    write("top/plain", "x");
+    sh(
+        """
+        chmod 600 top/in/shared; chmod 700 top/in
+        setfacl -m u:$(id -u):rw top/in/shared; setfacl -m u:$(id -u):rwx,d:g::r top/in
+        setfattr -n user.note -v kept top/in/shared top
+        setfacl -m d:u:$(id -u):rwx .
+        """);
+    String describe = "find top | sort | xargs getfattr -d -m - -e hex";
+    String before = sh(describe);
+    assertUndone(file("top/").absent().recurse());
+    assertThat(sh(describe)).isEqualTo(before).contains("user.note", "posix_acl_default");
+  }
+
+  @Test
+  @Tag("root")
+  void aProgramGetsItsCapabilitiesBackWithItsOwner() throws Exception {
+    write("tool", "x");
+    sh("setfattr -n security.capability -v 0x0100000200200000000000000000000000000000 tool");
+    String before = sh("getfattr -d -m - tool");
+    assertUndone(file("tool").owner("4001"));
+    assertThat(sh("getfattr -d -m - tool")).isEqualTo(before).contains("capability");
+  }
 }

@@ -11,6 +11,7 @@ import dev.tend.api.kind.Resource;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
 import dev.tend.api.kind.Watches;
+import dev.tend.api.machine.Access;
 import dev.tend.parts.Findings;
 import dev.tend.parts.Presence;
 import dev.tend.parts.edit.TextFile;
@@ -74,8 +75,7 @@ public final class Line implements Resource<Line.Spec> {
     WantedLines edit =
         hasMatch ? new WantedLines(want, WrittenLine.recall(context)) : new WantedLines(want);
     Finding finding =
-        new TextFile(want.file(), context)
-            .checkOnceThere(edit, TextFile.accessFor(want.content(), context));
+        TextFile.toAdd(want.content(), want.file(), context).checkOnceThere(edit, Access.KEEP);
     return hasMatch ? Findings.followed(finding, () -> noteWritten(want, context)) : finding;
   }
 
@@ -93,6 +93,12 @@ public final class Line implements Resource<Line.Spec> {
   public Finding undo(Spec want, Past past, Context context)
       throws IOException, InterruptedException {
     return TextFile.undoEverywhere(new WantedLines(want), past, context);
+  }
+
+  /** An undo only looks for the secret in the file. */
+  @Override
+  public Optional<String> standInForUndo(Spec want, String field) {
+    return field.equals("content") ? Optional.of("(secret)") : Optional.empty();
   }
 
   @Override

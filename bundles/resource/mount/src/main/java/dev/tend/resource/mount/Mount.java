@@ -75,7 +75,7 @@ public final class Mount implements Resource<Spec> {
   @Override
   public Finding check(Spec want, Context context) throws IOException, InterruptedException {
     String words = want.device() + " " + want.entry().options().text();
-    if (!context.mask(words).equals(words)) {
+    if (context.holdsSecret(words)) {
       throw new Failure(
           "every user could read a secret in fstab; put it in a file, as for credentials=FILE");
     }

@@ -14,6 +14,7 @@ import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Past;
 import dev.tend.api.kind.Planning;
 import dev.tend.api.machine.Access;
+import dev.tend.parts.Checksum;
 import java.io.BufferedInputStream;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -80,7 +81,8 @@ final class Parameter {
   }
 
   private Bytes reworded(String found) {
-    return Bytes.utf8(Values.tidy(value) + "\n" + Values.tidy(found));
+    Bytes note = Bytes.utf8(Values.tidy(value) + "\n" + Values.tidy(found));
+    return context.holdsSecret(value) ? Bytes.utf8(Checksum.sha256(note).toString()) : note;
   }
 
   /**
@@ -105,7 +107,7 @@ final class Parameter {
     write(value);
     String shown = read().orElse("");
     if (!Values.same(shown, value)) {
-      String words = context.mask(value).equals(value) ? "as " + Values.tidy(shown) : "otherwise";
+      String words = context.holdsSecret(value) ? "otherwise" : "as " + Values.tidy(shown);
       context.log().warn("the kernel took the value, and shows it " + words);
       Path memory = context.makePrivateFolder().resolve(REWORDED);
       context.machine().disk().replace(memory, reworded(shown), Access.KEEP.withMode(0600));

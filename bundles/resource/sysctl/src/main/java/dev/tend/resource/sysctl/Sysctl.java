@@ -13,6 +13,7 @@ import dev.tend.api.kind.Resource;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
 import dev.tend.api.kind.Watches;
+import dev.tend.api.machine.Access;
 import dev.tend.parts.Findings;
 import dev.tend.parts.edit.TextFile;
 import java.io.IOException;
@@ -79,8 +80,8 @@ public final class Sysctl implements Resource<Sysctl.Spec> {
     Finding now = want.runtime() ? parameter.check() : Finding.inOrder();
     Finding later =
         want.persist()
-            ? new TextFile(want.file(), context)
-                .check(want.assignment(), TextFile.accessFor(want.value(), context))
+            ? TextFile.toAdd(want.value(), want.file(), context)
+                .check(want.assignment(), Access.KEEP)
             : Finding.inOrder();
     // The kernel goes first, so that a value which it refuses never reaches the file.
     return Findings.inTurn(now, later);
@@ -92,6 +93,12 @@ public final class Sysctl implements Resource<Sysctl.Spec> {
     return Findings.inTurn(
         new Parameter(want.parsed(), want.value(), context).undo(past),
         new TextFile(want.file(), context).undo(want.assignment(), past));
+  }
+
+  /** An undo only compares the value, which it finds in the file. */
+  @Override
+  public Optional<String> standInForUndo(Spec want, String field) {
+    return field.equals("value") && want.persist() ? Optional.of("(secret)") : Optional.empty();
   }
 
   @Override

@@ -141,4 +141,15 @@ public final class User implements Resource<UserSpec> {
         new Output(Traits.UID, "The user's number.", Output.Storage.KEPT),
         new Output(Account.GID, "The number of its primary group.", Output.Storage.KEPT));
   }
+
+  /** An undo compares the hash with the digest that the change has left. */
+  @Override
+  public Optional<String> standInForUndo(UserSpec want, String field) {
+    return field.equals(Traits.HASH) ? Optional.of("!") : Optional.empty();
+  }
+
+  @Override
+  public boolean namesDiffsAfterSecretFields() {
+    return true;
+  }
 }

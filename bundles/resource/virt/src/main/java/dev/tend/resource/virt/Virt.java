@@ -100,4 +100,9 @@ public final class Virt implements Resource<Spec> {
     }
     return want.isAbsent() ? uids.absent() : uids;
   }
+
+  @Override
+  public boolean namesDiffsAfterSecretFields() {
+    return true;
+  }
 }

@@ -2,9 +2,11 @@ package dev.tend.gapi.yaml.syntax;
 
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Problem;
+import dev.tend.api.graph.SecretPart;
 import dev.tend.api.graph.Value;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A part of a document. An alias is the very node that its anchor marks, so nodes are shared. */
@@ -39,7 +41,19 @@ public sealed interface Node {
    *
    * @param plain whether it had no quotes, so that an expression may take it for a number or a flag
    */
-  record Scalar(String text, boolean plain, boolean secret, Place place) implements Node {
+  record Scalar(
+      String text, boolean plain, boolean secret, Place place, List<SecretPart> secretParts)
+      implements Node {
+    /** Text that is secret as a whole, or not at all. */
+    public Scalar(String text, boolean plain, boolean secret, Place place) {
+      this(
+          text,
+          plain,
+          secret,
+          place,
+          secret ? SecretPart.allOf(text, Optional.empty()) : List.of());
+    }
+
     public static Scalar plain(String text, Place place) {
       return new Scalar(text, true, false, place);
     }

@@ -9,9 +9,11 @@ import com.hubspot.jinjava.tree.Node;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Problem;
+import dev.tend.gapi.yaml.syntax.Node.Scalar;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import jinjava.de.odysseus.el.tree.impl.ast.AstNode;
 import org.jspecify.annotations.Nullable;
 
@@ -134,6 +136,10 @@ final class Rendering extends JinjavaInterpreter {
     } catch (InvalidGraphException faulty) {
       throw new Mistake.InVariable(faulty);
     }
+  }
+
+  void replaceSecrets(UnaryOperator<Scalar> with) {
+    views.replaceSecrets(with);
   }
 
   boolean hasReadSecret() {

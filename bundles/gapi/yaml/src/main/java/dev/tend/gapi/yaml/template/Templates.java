@@ -9,12 +9,16 @@ import com.hubspot.jinjava.util.ObjectTruthValue;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Problem;
+import dev.tend.api.graph.SecretPart;
 import dev.tend.gapi.yaml.syntax.Node;
 import dev.tend.gapi.yaml.syntax.Node.Scalar;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import jinjava.de.odysseus.el.tree.impl.ast.AstNode;
+import org.jspecify.annotations.Nullable;
 
 /** Renders the templates and conditions of one load, parsing each text once. */
 public final class Templates {
@@ -35,19 +39,40 @@ public final class Templates {
    */
   public Node render(String source, Place place, Names names) throws InvalidGraphException {
     Rendering rendering = new Rendering(library, expressions, names, place, false);
+    String text = textOf(source, place, rendering);
+    output += text.length();
+    if (output > MOST_OUTPUT) {
+      throw new InvalidGraphException(place, "the graph's templates make more than 1 GiB in all");
+    }
+    List<SecretPart> secretParts =
+        rendering.hasReadSecret()
+            ? SecretLocator.partsOf(text, decoys -> textWith(decoys, source, place, names))
+            : List.of();
+    Scalar result = new Scalar(text, true, rendering.hasReadSecret(), place, secretParts);
+    Problem blank = rendering.blank();
+    return blank == null ? result : new Node.FromBlank(result, blank);
+  }
+
+  private String textOf(String source, Place place, Rendering rendering)
+      throws InvalidGraphException {
     String text =
         run(
             rendering,
             place,
             it -> it.renderAll(trees.computeIfAbsent(source, it::parse).getChildren()));
-    text = Normalizer.withFinalLineBreaks(text, source);
-    output += text.length();
-    if (output > MOST_OUTPUT) {
-      throw new InvalidGraphException(place, "the graph's templates make more than 1 GiB in all");
+    return Normalizer.withFinalLineBreaks(text, source);
+  }
+
+  /** Null if the template cannot work with a decoy, as when it decodes a secret. */
+  private @Nullable String textWith(
+      UnaryOperator<Scalar> decoys, String source, Place place, Names names) {
+    Rendering rendering = new Rendering(library, expressions, names, place, false);
+    rendering.replaceSecrets(decoys);
+    try {
+      return textOf(source, place, rendering);
+    } catch (InvalidGraphException _) {
+      return null;
     }
-    Scalar result = new Scalar(text, true, rendering.hasReadSecret(), place);
-    Problem blank = rendering.blank();
-    return blank == null ? result : new Node.FromBlank(result, blank);
   }
 
   /** Whether an expression is true. */

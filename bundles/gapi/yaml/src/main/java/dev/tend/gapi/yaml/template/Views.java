@@ -10,6 +10,7 @@ import java.util.Iterator;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,12 +20,18 @@ import org.jspecify.annotations.Nullable;
 final class Views {
   private final Set<String> shownSecrets = new HashSet<>();
   private final boolean forCondition;
+  private UnaryOperator<Node.Scalar> replacement = UnaryOperator.identity();
   private final Consumer<Problem> onBlank;
 
   /** The consumer hears of each text that is read although it lacks a part. */
   Views(boolean forCondition, Consumer<Problem> onBlank) {
     this.forCondition = forCondition;
     this.onBlank = onBlank;
+  }
+
+  /** From now on the template sees each secret as the function gives it. */
+  void replaceSecrets(UnaryOperator<Node.Scalar> with) {
+    replacement = with;
   }
 
   Set<String> shownSecrets() {
@@ -37,7 +44,8 @@ final class Views {
         if (scalar.secret()) {
           shownSecrets.add(scalar.text());
         }
-        yield scalar.plain() ? Typed.of(scalar) : scalar.text();
+        Node.Scalar seen = scalar.secret() ? replacement.apply(scalar) : scalar;
+        yield seen.plain() ? Typed.of(seen) : seen.text();
       }
       case Node.Sequence list -> new ListView(list);
       case Node.Mapping map -> new MapView(map.entries());

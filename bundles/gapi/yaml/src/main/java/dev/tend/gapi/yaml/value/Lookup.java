@@ -53,7 +53,8 @@ final class Lookup {
   /** Moves a value to where it is used: complaints point there, and relative paths start there. */
   static Node at(Place place, Node node) {
     if (node instanceof Node.Scalar scalar) {
-      return new Node.Scalar(scalar.text(), scalar.plain(), scalar.secret(), place);
+      return new Node.Scalar(
+          scalar.text(), scalar.plain(), scalar.secret(), place, scalar.secretParts());
     } else if (node instanceof Node.FromBlank(Node.Scalar text, Problem problem)) {
       // A --var has no place of its own.
       Place cause = problem.place().equals(Place.NOWHERE) ? place : problem.place();

@@ -4,6 +4,8 @@ import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
+import dev.tend.api.graph.SecretPart;
+import dev.tend.api.graph.SecretSource;
 import dev.tend.api.graph.Value;
 import dev.tend.api.machine.Command;
 import dev.tend.api.machine.Exit;
@@ -23,17 +25,15 @@ import java.util.Optional;
 
 /** Fetches what {@code !secret} names. No message quotes a secret, or what a command printed. */
 final class Secrets {
-  private static final Duration TIMEOUT = Duration.ofSeconds(30);
+  private static final Duration TIMEOUT = SecretSource.FromCommand.TIMEOUT;
   private static final String FORMS =
       "!secret takes text, {file: PATH}, {env: NAME} or {cmd: [PROGRAM, ARGUMENT...]}";
-
-  private record Invocation(List<String> words, Path folder) {}
 
   private final Inputs inputs;
   private final Machine machine;
 
   /** A command runs once in a load, however many resources use it. */
-  private final Map<Invocation, Exit> exits = new HashMap<>();
+  private final Map<SecretSource.FromCommand, Exit> exits = new HashMap<>();
 
   Secrets(Inputs inputs, Machine machine) {
     this.inputs = inputs;
@@ -46,14 +46,14 @@ final class Secrets {
         throw new InvalidGraphException(
             place, "this !secret is empty; if it starts with # or &, put it in quotes");
       }
-      return secret(literal.text(), place);
+      return secret(literal.text(), Optional.empty(), place);
     }
     if (!(source instanceof Node.Mapping map) || map.entries().size() != 1) {
       throw new InvalidGraphException(place, FORMS);
     }
     Node.Entry entry = map.entries().values().iterator().next();
     if (inputs.areForAnotherHost() && !isFileNextToGraph(entry)) {
-      return secret("known only there", place);
+      return secret("known only there", Optional.empty(), place);
     }
     return switch (entry.key()) {
       case "file" -> file(Expect.text(entry.value(), "the path of a secret's file"), place);
@@ -70,7 +70,9 @@ final class Secrets {
   }
 
   private Node file(String name, Place place) throws InvalidGraphException {
-    return content(Bytes.copyOf(inputs.bytes(Inputs.nextTo(place, name), place)), name, place);
+    Path file = Inputs.nextTo(place, name);
+    Optional<SecretSource> source = Optional.of(new SecretSource.FromFile(file.toAbsolutePath()));
+    return content(Bytes.copyOf(inputs.bytes(file, place)), source, name, place);
   }
 
   private static Node environment(String name, Place place) throws InvalidGraphException {
@@ -86,21 +88,24 @@ final class Secrets {
           place,
           "the environment variable " + name + " is not UTF-8 text; give the secret in a file");
     }
-    return secret(value, place);
+    return secret(value, Optional.of(new SecretSource.FromVariable(name)), place);
   }
 
   private Node command(Node list, Place place) throws InvalidGraphException {
     List<String> words = new ArrayList<>();
+    boolean takesSecret = false;
     for (Node word : Expect.list(list, "a secret's cmd must be a list, as in [pass, show, db]")) {
       if (!(word instanceof Node.Scalar scalar)) {
         throw Expect.mismatch(word, "each word of a secret's cmd must be text");
       }
+      takesSecret |= scalar.secret();
       words.add(words.isEmpty() ? Expect.text(word, "the program") : scalar.text());
     }
     if (words.isEmpty()) {
       throw new InvalidGraphException(place, FORMS);
     }
-    Exit exit = run(new Invocation(words, Inputs.nextTo(place, "").toAbsolutePath()), place);
+    var source = new SecretSource.FromCommand(words, Inputs.nextTo(place, "").toAbsolutePath());
+    Exit exit = run(source, place);
     String command = "the secret's command " + words.getFirst();
     if (exit.truncated()) {
       throw new InvalidGraphException(place, command + " printed more than 1 MiB; use a file");
@@ -111,10 +116,12 @@ final class Secrets {
       throw new InvalidGraphException(
           place, command + " ended with status " + exit.status() + "; run it by hand to see why");
     }
-    return content(exit.stdout(), "the output of " + words.getFirst(), place);
+    // A source may be stored, and this one would give away the secret among its words.
+    Optional<SecretSource> storable = takesSecret ? Optional.empty() : Optional.of(source);
+    return content(exit.stdout(), storable, "the output of " + words.getFirst(), place);
   }
 
-  private Exit run(Invocation invocation, Place place) throws InvalidGraphException {
+  private Exit run(SecretSource.FromCommand invocation, Place place) throws InvalidGraphException {
     Exit exit = exits.get(invocation);
     try {
       if (exit == null) {
@@ -131,24 +138,22 @@ final class Secrets {
     }
   }
 
-  /** A password loses the line break that ends it. A key of several lines needs its own. */
-  private static Node content(Bytes bytes, String origin, Place place)
+  private static Node content(
+      Bytes bytes, Optional<SecretSource> source, String origin, Place place)
       throws InvalidGraphException {
 
     Optional<String> text = bytes.text();
     if (text.isEmpty()) {
       return new Node.Opaque(new Value.Binary(bytes, true, place));
     }
-    String whole = text.get().replaceFirst("\\A\\x{FEFF}", "");
-    boolean oneLine = whole.indexOf('\n') == whole.length() - 1;
-    String secret = oneLine ? whole.replaceFirst("\r?\n", "") : whole;
+    String secret = SecretSource.secretIn(text.get());
     if (secret.isEmpty()) {
       throw new InvalidGraphException(place, origin + " is empty, so it holds no secret");
     }
-    return secret(secret, place);
+    return secret(secret, source, place);
   }
 
-  private static Node secret(String text, Place place) {
-    return new Node.Scalar(text, false, true, place);
+  private static Node secret(String text, Optional<SecretSource> source, Place place) {
+    return new Node.Scalar(text, false, true, place, SecretPart.allOf(text, source));
   }
 }

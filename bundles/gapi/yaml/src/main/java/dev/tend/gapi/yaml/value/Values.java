@@ -23,7 +23,7 @@ public final class Values {
 
   static Value convert(Node node) throws InvalidGraphException {
     if (node instanceof Node.Scalar scalar) {
-      return new Value.Text(scalar.text(), scalar.secret(), scalar.place());
+      return new Value.Text(scalar.text(), scalar.secret(), scalar.place(), scalar.secretParts());
     } else if (node instanceof Node.Opaque opaque) {
       return opaque.value();
     } else if (node instanceof Node.Sequence list) {

@@ -1,0 +1,92 @@
+package dev.tend.engine.secret;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.tend.api.graph.Place;
+import dev.tend.api.graph.Value;
+import dev.tend.api.kind.Diff;
+import dev.tend.engine.bind.Secrets;
+import dev.tend.engine.bind.Values;
+import java.util.List;
+import java.util.function.Predicate;
+
+/**
+ * Hides the parts of a resource's diffs that may show a secret, present or earlier.
+ *
+ * @param fields the resource's fields, with references filled
+ * @param isSafe whether the diffs of a name can quote no secret
+ * @param earlierTexts what was last written where the resource writes, with the secrets masked
+ * @param wanted how much of the wanted side is known to be public
+ */
+public record DiffRedactor(
+    Value.Mapping fields, Predicate<String> isSafe, List<String> earlierTexts, Wanted wanted) {
+  private static final int LONGEST_SIDE = 200;
+
+  /** How much of the wanted side of the diffs is known to be public. */
+  public enum Wanted {
+    /** It may come from a secret. */
+    NOTHING,
+    /** The resource has no secret, but edits something that holds another's. */
+    SUMMARY,
+    EVERYTHING
+  }
+
+  public List<Diff> redact(List<Diff> diffs) {
+    Secrets secrets = Secrets.in(fields);
+    return diffs.stream().map(diff -> redact(diff, secrets)).toList();
+  }
+
+  private Diff redact(Diff diff, Secrets secrets) {
+    String name = secrets.mask(diff.field());
+    if (isSafe.test(diff.field())
+        && diff.wanted().map(secrets::mask).equals(diff.wanted())
+        && diff.texts().filter(texts -> secrets.areIn(texts.wanted())).isEmpty()) {
+      return new Diff(
+          name,
+          diff.found().map(secrets::mask),
+          diff.wanted(),
+          diff.texts().map(texts -> new Diff.Texts(secrets.mask(texts.found()), texts.wanted())));
+    }
+    return new Diff(
+        name,
+        diff.found().map(this::side),
+        wanted == Wanted.NOTHING ? diff.wanted().map(this::side) : diff.wanted(),
+        diff.texts().map(this::lines));
+  }
+
+  /** A side shows only if it is a declared value, or the start of one that the kind has masked. */
+  private String side(String side) {
+    boolean quoted = side.length() > 2 && side.startsWith("\"") && side.endsWith("\"");
+    String quote = quoted ? "\"" : "";
+    String text = oneLine(side.substring(quote.length(), side.length() - quote.length()));
+    String start = text.endsWith("...") ? text.substring(0, text.length() - 3) : text;
+    for (Value.Entry field : fields.entries()) {
+      List<Value.Text> values = Values.texts(field.value());
+      for (Value.Text value : values) {
+        if (text.length() <= LONGEST_SIDE && oneLine(value.text()).equals(text)) {
+          String redacted = oneLine(Secrets.redacted(value));
+          return redacted.equals(Secrets.MASK) ? redacted : quote + redacted + quote;
+        }
+      }
+      String redacted = oneLine(values.stream().map(Secrets::redacted).collect(joining(" ")));
+      if (redacted.equals(text) || (!start.equals(text) && redacted.startsWith(start))) {
+        return side;
+      }
+    }
+    return Secrets.MASK;
+  }
+
+  private static String oneLine(String text) {
+    return text.strip().replaceAll("\\s+", " ");
+  }
+
+  private Diff.Texts lines(Diff.Texts texts) {
+    LineRedactor redactor = new LineRedactor();
+    Values.texts(fields).forEach(redactor::learn);
+    earlierTexts.forEach(redactor::learnRedacted);
+    if (wanted == Wanted.EVERYTHING) {
+      redactor.learn(new Value.Text(texts.wanted(), false, Place.NOWHERE));
+    }
+    return new Diff.Texts(redactor.redact(texts.found()), redactor.redact(texts.wanted()));
+  }
+}

@@ -1,0 +1,108 @@
+package dev.tend.engine.secret;
+
+import dev.tend.api.graph.Place;
+import dev.tend.api.graph.Value;
+import dev.tend.engine.bind.Values;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an undo record holds in place of a value that a secret went into. This is a stored format.
+ *
+ * @param fingerprint of the whole value, which tells whether the graph still has the same
+ * @param pieces what makes the value again, each a word of {@link Piece} and its arguments
+ * @param files where the pieces that are to be found may be
+ * @param standIn what takes the value's place if one is not found, or there are no pieces
+ */
+record StoredSecret(
+    SecretFingerprint fingerprint, List<List<String>> pieces, List<String> files, String standIn) {
+  /** Its value is flagged as secret, so that no map from another host's export can pass for one. */
+  private static final String MARKER = "\0secret";
+
+  /** How a piece of the value is made again. */
+  enum Piece {
+    /** It is stored, and is no secret. */
+    PUBLIC,
+    /** It is stored, since the undo needs it and it has no source. */
+    CLEAR,
+    /** It is sought in the files, by its fingerprint. */
+    FIND,
+    FILE,
+    VARIABLE,
+    /** The arguments are the folder, and then the words. */
+    COMMAND;
+
+    List<String> with(List<String> arguments) {
+      List<String> words = new ArrayList<>(arguments);
+      words.addFirst(name());
+      return words;
+    }
+
+    List<String> with(Object argument) {
+      return List.of(name(), argument.toString());
+    }
+  }
+
+  Value.Mapping toValue() {
+    return Value.Mapping.of(
+        Map.of(
+            MARKER,
+            new Value.Text(fingerprint.toString(), true, Place.NOWHERE),
+            "pieces",
+            pieces,
+            "files",
+            files,
+            "stand_in",
+            standIn));
+  }
+
+  /** Null if the value is anything else. */
+  static @Nullable StoredSecret of(Value value) {
+    if (!(value instanceof Value.Mapping map
+        && map.get(MARKER).orElse(null) instanceof Value.Text marker
+        && marker.secret())) {
+      return null;
+    }
+    return new StoredSecret(
+        SecretFingerprint.parse(marker.text()),
+        ((Value.Sequence) map.get("pieces").orElseThrow())
+            .items().stream().map(StoredSecret::words).toList(),
+        words(map.get("files").orElseThrow()),
+        map.get("stand_in").orElseThrow().toString());
+  }
+
+  private static List<String> words(Value list) {
+    return Values.texts(list).stream().map(Value.Text::text).toList();
+  }
+
+  /** Replaces each scalar and each stored secret in a value. */
+  static Value replaceIn(Value value, UnaryOperator<Value> replacement) {
+    if (value instanceof Value.Sequence list) {
+      return new Value.Sequence(
+          list.items().stream().map(item -> replaceIn(item, replacement)).toList(), list.place());
+    } else if (value instanceof Value.Mapping map && of(map) == null) {
+      return new Value.Mapping(
+          map.entries().stream()
+              .map(it -> new Value.Entry(it.key(), it.place(), replaceIn(it.value(), replacement)))
+              .toList(),
+          map.place());
+    }
+    return replacement.apply(value);
+  }
+
+  /** The salt that the stored secrets in a value share; empty if there are none. */
+  static String saltIn(Value value) {
+    StoredSecret stored = of(value);
+    if (stored != null) {
+      return stored.fingerprint.salt();
+    }
+    List<Value> children =
+        value instanceof Value.Mapping map
+            ? map.entries().stream().map(Value.Entry::value).toList()
+            : value instanceof Value.Sequence list ? list.items() : List.of();
+    return children.stream().map(StoredSecret::saltIn).max(String::compareTo).orElse("");
+  }
+}
