@@ -157,4 +157,18 @@ class StoredFormatsTest {
     assertThat(ending.resultOf("file[" + export + "]")).isEqualTo("changed");
     assertThat(site.lines("greeting")).containsExactly("grüß dich");
   }
+
+  @Test
+  void lookingLeavesTheLedgerForTheTendThatWroteIt() throws IOException {
+    String before = site.shell("cksum prefix/*.db");
+    assertThat(tend("prefix", "plan", "site.yaml", "--hostname", "one", "--destroy").finish().out())
+        .contains("restore file[/mnt/files/motd]");
+    tend("prefix", "apply", "site.yaml", "--hostname", "one", "--noop").finish();
+    assertThat(
+            tend("prefix", "ledger", "show", "file[/mnt/files/motd]", "--content", "last")
+                .finish()
+                .out())
+        .isEqualTo("before\n");
+    assertThat(site.shell("cksum prefix/*.db")).isEqualTo(before);
+  }
 }

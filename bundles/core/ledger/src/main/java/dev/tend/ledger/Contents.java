@@ -47,7 +47,6 @@ final class Contents {
 
   private static final int MOST_SHARED = 16 << 20;
   private static final String ONE = " WHERE owner = ? AND name = ?";
-  private static final String SELECT = "SELECT name, size, digest FROM backup";
 
   private final Sqlite sql;
 
@@ -115,7 +114,7 @@ final class Contents {
 
   /** Gives the bytes that it has freed. */
   long delete(long owner, String name) throws SQLException {
-    List<Stored> found = sql.query(Stored::of, SELECT + ONE, owner, name);
+    List<Stored> found = sql.query(Stored::of, select() + ONE, owner, name);
     sql.update("DELETE FROM backup" + ONE, owner, name);
     sql.update("DELETE FROM chunk" + ONE, owner, name);
     if (found.isEmpty()) {
@@ -142,12 +141,16 @@ final class Contents {
 
   /** Call it within a transaction, and open them outside it. */
   List<Backup> of(long owner) throws SQLException {
-    return sql.query(row -> backupOf(owner, Stored.of(row)), SELECT + " WHERE owner = ?", owner);
+    return sql.query(row -> backupOf(owner, Stored.of(row)), select() + " WHERE owner = ?", owner);
   }
 
   Optional<Backup> find(long owner, String name) throws SQLException {
-    return sql.query(row -> backupOf(owner, Stored.of(row)), SELECT + ONE, owner, name).stream()
+    return sql.query(row -> backupOf(owner, Stored.of(row)), select() + ONE, owner, name).stream()
         .findFirst();
+  }
+
+  private String select() {
+    return "SELECT name, size, " + (sql.version() < 2 ? "NULL" : "digest") + " FROM backup";
   }
 
   private record Stored(String name, long size, @Nullable String digest) {

@@ -57,7 +57,7 @@ final class SqliteLedger implements Ledger {
 
   @Override
   public List<SecretMark> secretMarks() throws Failure {
-    return sql.read(List.of(), marks::all);
+    return sql.read(List.of(), () -> sql.version() < 2 ? List.of() : marks.all());
   }
 
   @Override
@@ -69,7 +69,7 @@ final class SqliteLedger implements Ledger {
 
   @Override
   public Map<Origin, Set<Uid>> origins() throws Failure {
-    return sql.read(Map.of(), origins::all);
+    return sql.read(Map.of(), () -> sql.version() < 2 ? Map.of() : origins.all());
   }
 
   @Override

@@ -45,19 +45,34 @@ public final class Sqlite {
   private final Map<String, PreparedStatement> prepared = new HashMap<>();
   private @Nullable Connection connection;
   private boolean damaged;
+  private int version;
 
   public Sqlite(Path file, Layout layout) {
     this.file = file;
     this.layout = layout;
   }
 
-  /** Reads one state of the database. If there is no file, it makes none and gives the default. */
+  /**
+   * Reads one state of the database. If there is no file, it makes none and gives the default. It
+   * leaves an older format as it is, since an older Tend may be using it; see {@link #version}.
+   */
   public synchronized <T> T read(T whenMissing, Work<T> work) throws Failure {
-    return connection == null && !Files.exists(file) ? whenMissing : transact("BEGIN", work);
+    if (connection == null && !Files.exists(file)) {
+      return whenMissing;
+    }
+    return transact("BEGIN", () -> readVersion() == 0 ? whenMissing : work.run());
+  }
+
+  /** The format of the database, within a transaction. In a write, it is always the newest. */
+  public int version() {
+    return version;
   }
 
   /** Makes all of the work durable, or none. */
   public synchronized <T> T write(Work<T> work) throws Failure {
+    if (version < layout.steps().size()) {
+      version = transact("BEGIN IMMEDIATE", this::takeMissingSteps);
+    }
     return transact("BEGIN IMMEDIATE", work);
   }
 
@@ -167,40 +182,33 @@ public final class Sqlite {
     // As a URI, because the driver takes a "?" in a plain path for the start of its options.
     String uri = file.toUri().toASCIIString();
     connection = new JDBC4Connection("jdbc:sqlite:" + uri, uri, settings);
-    try {
-      migrate();
-    } catch (SQLException | IOException e) {
-      close();
-      throw e;
-    }
   }
 
-  /** The version is SQLite's {@code user_version}. */
-  private void migrate() throws SQLException, IOException {
+  /** The version is SQLite's {@code user_version}. Another process may raise it at any time. */
+  private int readVersion() throws SQLException, Failure {
     int newest = layout.steps().size();
-    long version = number("PRAGMA user_version");
-    if (version > newest) {
-      throw new Failure(
-          "%s %s has format %d, and this Tend reads up to format %d; upgrade Tend, or give another --prefix"
-              .formatted(layout.title(), file, version, newest));
-    }
     if (version < newest) {
-      script("PRAGMA journal_mode = WAL");
-      var _ = between("BEGIN IMMEDIATE", this::takeMissingSteps);
+      long found = number("SELECT user_version FROM pragma_user_version");
+      if (found > newest) {
+        throw new Failure(
+            "%s %s has format %d, and this Tend reads up to format %d; upgrade Tend, or give another --prefix"
+                .formatted(layout.title(), file, found, newest));
+      }
+      version = (int) Math.max(0, found);
     }
+    return version;
   }
 
-  /** Another process may have taken them meanwhile. */
-  private boolean takeMissingSteps() throws SQLException {
+  /** Returns the version that they lead to. */
+  private int takeMissingSteps() throws SQLException, Failure {
     List<String> steps = layout.steps();
-    int version = (int) Math.max(0, number("SELECT user_version FROM pragma_user_version"));
-    if (version < steps.size()) {
+    if (readVersion() < steps.size()) {
       script(
           String.join("", steps.subList(version, steps.size()))
               + "PRAGMA user_version = "
               + steps.size());
     }
-    return true;
+    return steps.size();
   }
 
   private Failure explain(Exception e) {
@@ -278,6 +286,7 @@ public final class Sqlite {
       throw explain(e);
     } finally {
       connection = null;
+      version = 0;
       prepared.clear();
     }
   }
