@@ -29,7 +29,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @OnTestHost
 class AccountsTest {
   private static final String FILES =
-      "sort /etc/passwd /etc/group; cut -d: -f1,2 /etc/shadow | sort";
+      "sort /etc/passwd /etc/group; cut -d: -f1,2,8 /etc/shadow | sort";
 
   @AutoClose private static final TestHost HOST = TestHost.bootWithJava("base");
 
@@ -73,16 +73,47 @@ class AccountsTest {
   }
 
   @Test
-  void aHomeThatCannotBeMadeOrRemovedIsAFailure() throws IOException {
-    site.shell("mkdir /srv/shared; useradd -d /srv/shared lodger");
+  void aHomeThatCannotBeMadeIsAFailure() throws IOException {
+    site.resources("user: [{name: homeless, homedir: /proc/home, create_home: true}]");
+    assertThat(site.apply().failed().log()).contains("could not make /proc/home");
+  }
+
+  @Test
+  void removeHomeDeletesOnlyAHomeThatIsTheUsersAlone() throws IOException {
+    site.shell(
+        """
+        for name in sole sharer outer linked giver mounter; do useradd -m -d /opt/$name $name; done
+        useradd -M -d /opt/sharer stayer; useradd -m -d /opt/outer/inner inner
+        ln -s /opt/linked /opt/link; useradd -M -d /opt/link follower
+        mkdir /opt/lodger /opt/mounter/share; useradd -d /opt/lodger lodger
+        mount -t tmpfs none /opt/mounter/share; touch /opt/mounter/share/work
+        """);
     site.resources(
         """
         user:
-        - {name: homeless, homedir: /proc/home, create_home: true}
-        - {name: lodger, state: absent, remove_home: true}
+        - {name: !var item, each: [sole, sharer, outer, linked, giver, mounter, lodger],
+           state: absent, remove_home: true}
+        - {name: heir, homedir: /opt/giver, after: "user[giver]"}
         """);
-    assertThat(site.apply().failed().log())
-        .contains("could not make /proc/home", "userdel left /srv/shared");
+
+    assertThat(site.tend("plan", Site.GRAPH).finish().succeeded().out())
+        .contains("kept, because the user stayer has the home /opt/sharer");
+    assertThat(site.apply().succeeded().log()).contains("/opt/outer stays, because the user inner");
+
+    assertThat(site.shell("ls /opt /opt/mounter/share").lines())
+        .contains("sharer", "outer", "linked", "giver", "lodger", "work")
+        .doesNotContain("sole");
+    assertThat(site.shell("cut -d: -f1 /etc/passwd").lines()).doesNotContain("sharer", "lodger");
+  }
+
+  @Test
+  void aDeletedUserReturnsInALaterRunWithItsNumberAndTheGroupThatItShared() throws IOException {
+    site.shell("useradd -u 2345 -g users member");
+    site.resources("user: [{name: member, shell: /bin/bash}]");
+    site.apply().succeeded();
+    site.shell("userdel member");
+    site.apply().succeeded();
+    assertThat(site.shell("id -u member; id -gn member")).isEqualTo("2345\nusers");
   }
 
   @Test
@@ -108,7 +139,7 @@ class AccountsTest {
   void destroyPutsEveryAccountBackAndKeepsAHomeThatWasUsed() throws IOException {
     site.shell(
         """
-        useradd -G adm -p old-hash -s /bin/sh changed; useradd -r -G adm -p gone-hash -c Gone gone
+        useradd -G adm -p old-hash -s /bin/sh changed; useradd -r -G adm -p gone-hash -c Gone -e 2020-01-02 gone
         groupadd -r -U changed disbanded; groupadd ready
         """);
     String before = site.shell(FILES);

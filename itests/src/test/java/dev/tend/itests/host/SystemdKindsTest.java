@@ -7,6 +7,7 @@ import dev.tend.itests.harness.Site;
 import dev.tend.itests.harness.Tend;
 import dev.tend.itests.harness.TestHost;
 import java.io.IOException;
+import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -68,6 +69,58 @@ class SystemdKindsTest {
     assertThat(site.shell("machinectl list --no-legend; ls /etc/systemd/system/*"))
         .doesNotContain("box-1", "tick");
     assertThat(site.shell("cat /etc/systemd/system/old.timer")).isEqualTo(theirs);
+  }
+
+  @Test
+  void aChangedTimeRunsNothingEarlyAndATimerThatCountsFromItsLastRunHasAFirst() throws IOException {
+    for (String name : List.of("daily", "boot", "often")) {
+      site.install(
+          "/etc/systemd/system/" + name + ".service",
+          "[Service]\nType=oneshot\nExecStart=sh -c 'echo ran >>$DIR/" + name + "'\n");
+    }
+    String timers =
+        """
+        cron:
+        - {name: daily, time: "%s", persistent: true, accuracysec: 1ms}
+        - {name: boot, trigger: OnBootSec, time: %s, accuracysec: 1ms}
+        - {name: often, trigger: OnUnitActiveSec, time: 2s, accuracysec: 1ms}
+        """;
+    // The timer last fired two days ago, as far as systemd knows.
+    site.resources(timers.formatted("2199-01-01", "1ms"));
+    site.apply().succeeded();
+    site.shell(
+        """
+        systemctl stop daily.timer; touch -d '2 days ago' /var/lib/systemd/timers/stamp-daily.timer
+        systemctl start daily.timer
+        """);
+    site.awaitLines("boot", 1);
+
+    site.resources(timers.formatted(site.shell("date -d '1 hour ago' +%T"), "2ms"));
+    site.apply().succeeded();
+
+    site.awaitLines("often", site.lines("often").size() + 2);
+    assertThat(site.lines("daily")).isEmpty();
+    assertThat(site.lines("boot")).hasSize(1);
+    site.shell("systemctl disable --now often.timer");
+  }
+
+  @Test
+  void aTimerThatCannotFireIsNotInOrder() throws IOException {
+    site.install(
+        "/etc/systemd/system/stays.service",
+        "[Service]\nType=oneshot\nRemainAfterExit=yes\nExecStart=true\n");
+    site.shell("systemctl start stays; systemctl mask hidden.service");
+    site.resources(
+        """
+        cron:
+        - {name: past, unit: systemd-tmpfiles-clean, time: "*-02-30"}
+        - {name: typo, unit: systemd-tmpfiles-clean, time: dialy}
+        - {name: hidden, time: daily}
+        - {name: stays, time: daily}
+        """);
+    assertThat(site.apply().failed().all())
+        .contains("never comes again", "cannot read the time", "is masked", "RemainAfterExit");
+    assertThat(site.shell("ls /etc/systemd/system")).doesNotContain("past.timer", "typo.timer");
   }
 
   @Test

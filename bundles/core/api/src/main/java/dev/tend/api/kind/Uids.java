@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What a resource owns, touches and needs. Auto-edges follow from these. Immutable. */
 public final class Uids {
-  public static final Uids NONE = new Uids(List.of(), List.of(), List.of(), List.of(), false, null);
+  public static final Uids NONE =
+      new Uids(List.of(), List.of(), List.of(), List.of(), false, null, Recheck.NEVER);
 
   private final List<Uid> owned;
   private final List<Uid> touched;
@@ -17,6 +18,7 @@ public final class Uids {
   private final List<Uid> needed;
   private final boolean absent;
   private final @Nullable Purge purge;
+  private final Recheck recheck;
 
   private Uids(
       List<Uid> owned,
@@ -24,13 +26,15 @@ public final class Uids {
       List<Uid> edited,
       List<Uid> needed,
       boolean absent,
-      @Nullable Purge purge) {
-    this.edited = edited;
+      @Nullable Purge purge,
+      Recheck recheck) {
     this.owned = owned;
     this.touched = touched;
+    this.edited = edited;
     this.needed = needed;
     this.absent = absent;
     this.purge = purge;
+    this.recheck = recheck;
   }
 
   /** Owns the path and needs its folder. */
@@ -43,17 +47,18 @@ public final class Uids {
         List.of(),
         folder == null ? List.of() : List.of(folder),
         false,
-        null);
+        null,
+        Recheck.NEVER);
   }
 
   /** Claims the thing alone: a graph in which two resources own it is refused. */
   public Uids owns(Uid uid) {
-    return new Uids(plus(owned, uid), touched, edited, needed, absent, purge);
+    return new Uids(plus(owned, uid), touched, edited, needed, absent, purge, recheck);
   }
 
   /** Shares the thing: resources that touch it take turns, and come after its owner. */
   public Uids touches(Uid uid) {
-    return new Uids(owned, plus(touched, uid), edited, needed, absent, purge);
+    return new Uids(owned, plus(touched, uid), edited, needed, absent, purge, recheck);
   }
 
   /**
@@ -61,17 +66,17 @@ public final class Uids {
    * their changes can form a {@link Batch}. They must keep their actions apart themselves.
    */
   public Uids edits(Uid uid) {
-    return new Uids(owned, plus(touched, uid), plus(edited, uid), needed, absent, purge);
+    return new Uids(owned, plus(touched, uid), plus(edited, uid), needed, absent, purge, recheck);
   }
 
   /** Comes after the thing's owner; for a path that has none, after its nearest folder's. */
   public Uids needs(Uid uid) {
-    return new Uids(owned, touched, edited, plus(needed, uid), absent, purge);
+    return new Uids(owned, touched, edited, plus(needed, uid), absent, purge, recheck);
   }
 
   /** Says that the resource removes its thing. Auto-edges between two such resources reverse. */
   public Uids absent() {
-    return new Uids(owned, touched, edited, needed, true, purge);
+    return new Uids(owned, touched, edited, needed, true, purge, recheck);
   }
 
   /**
@@ -79,11 +84,20 @@ public final class Uids {
    * earlier graph declared is then a removal, which waits for the quiet time and may need approval.
    */
   public Uids purges(Purge where) {
-    return new Uids(owned, touched, edited, needed, absent, where);
+    return new Uids(owned, touched, edited, needed, absent, where, recheck);
   }
 
   public Optional<Purge> purge() {
     return Optional.ofNullable(purge);
+  }
+
+  /** Says after which changes a single pass checks the resource again. By default it never does. */
+  public Uids rechecked(Recheck when) {
+    return new Uids(owned, touched, edited, needed, absent, purge, when);
+  }
+
+  public Recheck recheck() {
+    return recheck;
   }
 
   public List<Uid> owned() {
@@ -115,12 +129,13 @@ public final class Uids {
         && edited.equals(that.edited)
         && needed.equals(that.needed)
         && absent == that.absent
-        && Objects.equals(purge, that.purge);
+        && Objects.equals(purge, that.purge)
+        && recheck == that.recheck;
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(owned, touched, edited, needed, absent, purge);
+    return Objects.hash(owned, touched, edited, needed, absent, purge, recheck);
   }
 
   private static List<Uid> plus(List<Uid> uids, Uid uid) {

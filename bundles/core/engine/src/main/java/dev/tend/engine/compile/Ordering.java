@@ -42,7 +42,7 @@ final class Ordering {
 
   /** Adds an auto-edge that gives way in silence, unless the steps are linked already. */
   void suggest(Step from, Step to) {
-    if (!graph.containsEdge(from, to)) {
+    if (!graph.containsEdge(from, to) && !graph.containsEdge(to, from)) {
       Link link = new Link(from, to, true, to.declared().place());
       link.suggested = true;
       graph.addEdge(from, to, link);

@@ -22,6 +22,7 @@ final class Jobs {
   private final Verdicts verdicts;
   private final Gates gates;
   final Deadlines deadlines;
+  final Rechecks rechecks;
   private final Batches batches = new Batches();
   private final Set<Job> running = new LinkedHashSet<>();
 
@@ -29,6 +30,7 @@ final class Jobs {
     this.board = board;
     this.policy = policy;
     verdicts = new Verdicts(board, policy);
+    rechecks = new Rechecks(board, policy);
     gates = new Gates(policy.semaphore());
     deadlines = new Deadlines(board, this::failed);
   }
@@ -140,6 +142,7 @@ final class Jobs {
       job.watch = node.watch;
     }
     deadlines.started(job);
+    rechecks.started(job);
     board.locks.started(job);
     node.job = job;
     running.add(job);
@@ -166,14 +169,25 @@ final class Jobs {
       failed(job, new Failure("timed out"));
     } else if (finding instanceof Change change) {
       job.change = change;
-      found(job, change);
+      Failure conflict = rechecks.conflictOf(job).orElse(null);
+      if (conflict == null) {
+        found(job, change);
+      } else {
+        failed(job, conflict);
+      }
     } else if (finding instanceof Finding.Waiting waiting) {
       release(job, false, false);
       verdicts.waiting(job, waiting.reason(), this::isAnyActing);
       moveOn(job);
     } else if (finding instanceof Finding.Unknown unknown) {
       release(job, false, false);
-      verdicts.unknown(job, unknown.reason());
+      if (board.stopping || !rechecks.postpone(job, unknown.reason())) {
+        verdicts.unknown(job, unknown.reason());
+      }
+      moveOn(job);
+    } else if (rechecks.confirms(job)) {
+      release(job, true, false);
+      job.node.waiting = null;
       moveOn(job);
     } else {
       release(job, true, false);
@@ -322,6 +336,9 @@ final class Jobs {
     deadlines.ended(job);
     board.locks.ended(job);
     gates.leave(job.gates);
+    if (changed) {
+      rechecks.changed(job);
+    }
     if (job.delivers()) {
       board.debts.endDelivery(job.node.id(), succeeded);
     }

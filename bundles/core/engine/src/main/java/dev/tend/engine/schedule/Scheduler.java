@@ -290,6 +290,7 @@ public final class Scheduler {
   /** Starts nothing more. Checks are interrupted, since they only look; actions may finish. */
   public void stop() {
     board.stopping = true;
+    jobs.rechecks.reportPostponed();
     for (Job job : jobs.running()) {
       jobs.withdraw(job);
     }
@@ -311,7 +312,7 @@ public final class Scheduler {
     } while (jobs.count() == 0
         && board.paused == 0
         && !board.stopping
-        && board.topology.precedence.relax());
+        && (board.topology.precedence.relax() || jobs.rechecks.beginRound()));
   }
 
   /** When {@link #advance} must next be called if no event comes, or {@link Long#MAX_VALUE}. */

@@ -20,6 +20,15 @@ public record ShadowTools(Machine machine) {
   /** Resources touch this, so that Tend's own tools do not queue for the lock. */
   public static final Uid TURN = new Uid("lock", "accounts");
 
+  /**
+   * Touched by each user that declares its number. A new account without one comes after those,
+   * since the tools might otherwise give it that very number.
+   */
+  public static final Uid DECLARED_UID = new Uid("numbers", "users");
+
+  /** The same for groups. */
+  public static final Uid DECLARED_GID = new Uid("numbers", "groups");
+
   private static final Duration PATIENCE = Duration.ofMinutes(5);
   private static final Duration PAUSE = Duration.ofMillis(200);
   private static final int ATTEMPTS = 5;

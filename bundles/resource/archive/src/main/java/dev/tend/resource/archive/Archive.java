@@ -10,6 +10,7 @@ import dev.tend.api.kind.Footprint;
 import dev.tend.api.kind.Kind;
 import dev.tend.api.kind.Objections;
 import dev.tend.api.kind.Past;
+import dev.tend.api.kind.Recheck;
 import dev.tend.api.kind.Resource;
 import dev.tend.api.kind.Surveyor;
 import dev.tend.api.kind.Uid;
@@ -154,6 +155,7 @@ public final class Archive implements Resource<ArchiveSpec>, Surveyor<ArchiveSpe
             Uids.NONE
                 .touches(Uid.path(want.path()))
                 .touches(want.claim())
+                .rechecked(Recheck.AFTER_OTHER_KINDS)
                 .needs(Uid.path(want.source())));
   }
 

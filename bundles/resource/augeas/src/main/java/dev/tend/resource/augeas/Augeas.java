@@ -2,6 +2,8 @@ package dev.tend.resource.augeas;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tend.api.Bytes;
+import dev.tend.api.Failure;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Default;
 import dev.tend.api.kind.Doc;
@@ -9,6 +11,7 @@ import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Kind;
 import dev.tend.api.kind.Objections;
 import dev.tend.api.kind.Past;
+import dev.tend.api.kind.Recheck;
 import dev.tend.api.kind.Resource;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
@@ -79,9 +82,30 @@ public final class Augeas implements Resource<Augeas.Spec> {
     if (library == null) {
       return lacksLibrary();
     }
+    Optional<String> overriding =
+        SshdIncludes.concern(want) ? overridingInSshd(library, want, context) : Optional.empty();
+    if (overriding.isPresent()) {
+      return Finding.unknown(overriding.get());
+    }
     String values = want.sets().stream().flatMap(it -> it.value().stream()).collect(joining("\n"));
     return TextFile.toAdd(values, want.file(), context)
         .checkOnceThere(new TreeEdit(library, want), Access.KEEP);
+  }
+
+  private static Optional<String> overridingInSshd(Library library, Spec want, Context context)
+      throws IOException, InterruptedException {
+    Bytes edited;
+    try {
+      Bytes text = new TextFile(want.file(), context).text();
+      if (!SshdIncludes.mayOverride(want, text)) {
+        return Optional.empty();
+      }
+      edited = new TreeEdit(library, want).apply(text).text();
+    } catch (Failure _) {
+      // The edit's own check reports this, or waits if the file is only half written.
+      return Optional.empty();
+    }
+    return SshdIncludes.overriding(want, edited);
   }
 
   @Override
@@ -106,11 +130,14 @@ public final class Augeas implements Resource<Augeas.Spec> {
   @Override
   public void watch(Spec want, Watches watches) throws IOException {
     TextFile.watch(want.file(), watches);
+    if (SshdIncludes.concern(want)) {
+      SshdIncludes.watch(want.file(), watches);
+    }
   }
 
   @Override
   public Uids uids(Spec want) {
-    Uids uids = Uids.NONE.edits(Uid.path(want.file()));
+    Uids uids = Uids.NONE.rechecked(Recheck.AFTER_ANY_CHANGE).edits(Uid.path(want.file()));
     for (String name : PACKAGES) {
       uids = uids.needs(Uid.pkg(name));
     }

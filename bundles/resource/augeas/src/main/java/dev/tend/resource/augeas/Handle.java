@@ -75,8 +75,14 @@ final class Handle implements AutoCloseable {
     var _ = require(library.number("aug_rm", augeas, encode(expression)));
   }
 
-  void insertBefore(String path, String label) throws Failure {
-    var _ = require(library.number("aug_insert", augeas, encode(path), encode(label), 1));
+  void insert(String path, String label, boolean before) throws Failure {
+    var _ =
+        require(library.number("aug_insert", augeas, encode(path), encode(label), before ? 1 : 0));
+  }
+
+  /** Gives the second node the value and children of the first, which goes. */
+  void move(String from, String to) throws Failure {
+    var _ = require(library.number("aug_mv", augeas, encode(from), encode(to)));
   }
 
   /** Parses the value of one node into a tree. False if the text does not fit the lens. */

@@ -54,14 +54,34 @@ final class Tree {
   }
 
   void set(String path, String value) throws Failure {
-    boolean isNewAtTop = path.matches("[\\w-][\\w.-]*") && values(path).isEmpty();
-    List<String> last = augeas.match(top + "/*[last()]");
+    String first = KeywordPaths.steps(path).getFirst();
+    String label = first.replaceFirst("\\[.*", "");
+    boolean isNewAtTop = label.matches("[\\w-][\\w.-]*") && values(first).isEmpty();
+    List<String> nodes = isNewAtTop ? augeas.match(top + "/*") : List.of();
     augeas.setRaw(full(path), value);
-    if (isNewAtTop && !last.isEmpty() && text().isEmpty()) {
-      // Some lenses take no setting after the first block, such as Match in sshd_config.
-      remove(path);
-      augeas.insertBefore(last.getFirst().replaceFirst("\\[\\d+]$", "") + "[1]", path);
-      augeas.setRaw(full(path), value);
+    if (!nodes.isEmpty() && text().isEmpty()) {
+      moveBeforeBlocks(label, nodes);
+    }
+  }
+
+  /**
+   * Some lenses take no setting after the first block, such as Match in sshd_config. This moves the
+   * last node before the first node of each label in turn, from the end, until the lens can write
+   * the tree. If it never can, as when a later setting completes the node, the node stays last.
+   */
+  private void moveBeforeBlocks(String label, List<String> others) throws Failure {
+    String last = top + "/*[last()]";
+    for (int at = others.size(); at > 0; at--) {
+      if (!others.get(at - 1).matches(".*\\[(?!1])\\d+]")) {
+        String place = top + "/*[" + at + "]";
+        augeas.insert(place, label, true);
+        augeas.move(last, place);
+        if (text().isPresent()) {
+          return;
+        }
+        augeas.insert(last, label, false);
+        augeas.move(place, last);
+      }
     }
   }
 
@@ -76,7 +96,16 @@ final class Tree {
         : Optional.empty();
   }
 
-  private String full(String path) {
-    return top + (path.startsWith("/") ? "" : "/") + path;
+  /** A keyword that the file has in another case is found. One that it lacks is made as written. */
+  private String full(String path) throws Failure {
+    List<String> steps = KeywordPaths.steps(path);
+    String full = top;
+    for (int at = 0; at < steps.size(); at++) {
+      String lenient = KeywordPaths.ignoringCase(want.lens(), steps, at);
+      boolean found =
+          !lenient.equals(steps.get(at)) && !augeas.match(full + "/" + lenient).isEmpty();
+      full += "/" + (found ? lenient : steps.get(at));
+    }
+    return full;
   }
 }

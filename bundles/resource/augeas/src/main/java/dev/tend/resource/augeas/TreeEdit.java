@@ -116,6 +116,7 @@ record TreeEdit(Library library, Augeas.Spec want) implements Edit {
       List<String> former = old.values(path);
       if (former.isEmpty() && !tree.hasChildren(path)) {
         tree.remove(path);
+        removeEmptyParents(tree, old, path);
       } else if (former.size() == 1
           && tree.values(path).size() <= 1
           && (setting.raw().isPresent() || !old.hasChildren(path))) {
@@ -125,6 +126,20 @@ record TreeEdit(Library library, Augeas.Spec want) implements Edit {
       }
     }
     return tree.text();
+  }
+
+  /** Setting AllowUsers/1 made AllowUsers too, and sshd refuses that keyword without a name. */
+  private static void removeEmptyParents(Tree tree, Tree old, String path) throws Failure {
+    List<String> steps = KeywordPaths.steps(path);
+    for (int count = steps.size() - 1; count > 0; count--) {
+      String parent = String.join("/", steps.subList(0, count));
+      if (!old.values(parent).isEmpty()
+          || tree.hasChildren(parent)
+          || !tree.values(parent).equals(List.of(""))) {
+        return;
+      }
+      tree.remove(parent);
+    }
   }
 
   private static Diff diff(Augeas.Setting setting, List<String> from, List<String> to) {

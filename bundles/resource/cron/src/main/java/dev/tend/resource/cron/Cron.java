@@ -10,6 +10,7 @@ import dev.tend.api.kind.Kind;
 import dev.tend.api.kind.Objections;
 import dev.tend.api.kind.Past;
 import dev.tend.api.kind.Provider;
+import dev.tend.api.kind.Recheck;
 import dev.tend.api.kind.Resource;
 import dev.tend.api.kind.Uids;
 import dev.tend.api.kind.Watches;
@@ -55,6 +56,11 @@ public final class Cron implements Resource<Cron.Spec> {
           .map(Trigger::new)
           .orElseThrow(
               () -> new IllegalArgumentException("use one of " + String.join(", ", SETTINGS)));
+    }
+
+    /** Whether it counts from the last run of the unit, so that the first run needs another. */
+    boolean followsLastRun() {
+      return setting.startsWith("OnUnit");
     }
 
     boolean takesSpan() {
@@ -151,7 +157,10 @@ public final class Cron implements Resource<Cron.Spec> {
   @Override
   public Uids uids(Spec want) {
     Bus bus = want.bus();
-    Uids own = Uids.ownsPath(want.file()).owns(bus.uid(want.timer().unit()));
+    Uids own =
+        Uids.ownsPath(want.file())
+            .rechecked(Recheck.AFTER_ANY_CHANGE)
+            .owns(bus.uid(want.timer().unit()));
     Uids uids = bus.needingFilesOf(want.target(), own.needs(bus.uid(want.target())));
     return want.state() == State.ABSENT ? uids.absent() : uids;
   }

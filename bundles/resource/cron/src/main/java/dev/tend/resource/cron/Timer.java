@@ -16,6 +16,7 @@ import dev.tend.service.systemd.Unit;
 import dev.tend.service.systemd.UnitName;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Optional;
 
@@ -42,13 +43,14 @@ record Timer(
     Optional<Bytes> text = Optional.of(TimerText.of(want));
     // One that may elapse for good is started only with its file, or it would fire again and again.
     boolean runs = want.remainafterelapse() || unit.isRunning() || !text.equals(file.content());
-    if (runs && !unit.isRunning()) {
-      Unit target = systemd.units().find(want.target());
-      if (target.isMissing() && !target.isOutdated()) {
-        return Finding.unknown(
-            "there is no unit %s for the timer to start; add its unit file"
-                .formatted(want.target()));
-      } else if (text.equals(file.content())) {
+    if (runs) {
+      Optional<String> obstacle =
+          new Firing(want, context.machine())
+              .obstacle(unit, systemd.units().find(want.target()), hasOtherSchedule(text));
+      if (obstacle.isPresent()) {
+        return Finding.unknown(obstacle.get());
+      }
+      if (!unit.isRunning() && text.equals(file.content())) {
         systemd.jobs().requireRested(unit);
       }
     }
@@ -87,8 +89,14 @@ record Timer(
     UnitName name = unit.name();
     boolean rewrites = !content.equals(file.content());
     Steps steps = new Steps();
+    boolean restarts = runs && unit.isRunning() && needsFreshStart(content);
     if (!runs && !unit.isStopped()) {
       steps.add(Diff.of(STATE, unit.state(), STOPPED), () -> systemd.jobs().stop(name));
+    } else if (restarts) {
+      steps.add(() -> systemd.jobs().stop(name));
+    }
+    if (hasOtherSchedule(content)) {
+      steps.add(this::forgetLastEvent);
     }
     // The file says which links there are, so it comes before them and goes after them.
     Diff startupDiff = Diff.of(STARTUP, startup, atBoot);
@@ -107,8 +115,8 @@ record Timer(
     }
     if (runs && !unit.isRunning()) {
       steps.add(Diff.of(STATE, unit.state(), RUNNING), () -> systemd.jobs().start(name));
-    } else if (runs && rewrites) {
-      steps.add(() -> systemd.jobs().restart(name));
+    } else if (restarts) {
+      steps.add(() -> systemd.jobs().start(name));
     }
     if (steps.isEmpty()) {
       return Finding.inOrder();
@@ -124,6 +132,29 @@ record Timer(
             .stream()
             .toList();
     return steps.change(verb(content)).withBackups(backups);
+  }
+
+  private boolean hasOtherSchedule(Optional<Bytes> content) {
+    return !TimerText.scheduleOf(content).equals(TimerText.scheduleOf(file.content()));
+  }
+
+  /**
+   * A running timer counts a new calendar event from its last one, and fires at once if that puts
+   * it in the past, so it is stopped for the change. With a time that counts from the boot, it is a
+   * start that fires at once, so such a timer runs on.
+   */
+  private boolean needsFreshStart(Optional<Bytes> content) {
+    List<String> schedule = TimerText.scheduleOf(content);
+    if (schedule.stream().anyMatch(line -> line.startsWith("OnUnit"))) {
+      return hasOtherSchedule(content) && unit.subState().equals("elapsed");
+    }
+    return hasOtherSchedule(content)
+        && schedule.stream().noneMatch(line -> line.matches("On(Boot|Startup)Sec=.*"));
+  }
+
+  /** A persistent timer would catch up on events that its new schedule puts after this stamp. */
+  private void forgetLastEvent() throws IOException {
+    Files.deleteIfExists(want.bus().timerStampFolder().resolve("stamp-" + unit.name().text()));
   }
 
   private Change.Verb verb(Optional<Bytes> content) {

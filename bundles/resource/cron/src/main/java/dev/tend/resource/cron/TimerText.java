@@ -2,6 +2,7 @@ package dev.tend.resource.cron;
 
 import dev.tend.api.Bytes;
 import dev.tend.api.kind.Objections;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -44,6 +45,15 @@ final class TimerText {
     }
   }
 
+  /** The lines of a timer's file that say when it fires. */
+  static List<String> scheduleOf(Optional<Bytes> text) {
+    return text.map(Bytes::lossyText)
+        .orElse("")
+        .lines()
+        .filter(line -> line.startsWith("On") || line.startsWith("Persistent="))
+        .toList();
+  }
+
   static Bytes of(Cron.Spec want) {
     String description = want.description().orElse("Timer for " + want.target());
     return Bytes.utf8(
@@ -55,7 +65,7 @@ final class TimerText {
         [Timer]
         Unit=%s
         %s=%s
-        %s%sPersistent=%s
+        %s%s%sPersistent=%s
         WakeSystem=%s
         RemainAfterElapse=%s
 
@@ -67,6 +77,10 @@ final class TimerText {
                 want.target(),
                 want.trigger(),
                 want.time().orElse(""),
+                // OnActiveSec would also do, but fires once more after each reload of systemd.
+                want.trigger().followsLastRun()
+                    ? "OnStartupSec=" + want.time().orElse("") + "\n"
+                    : "",
                 want.accuracysec().map(it -> "AccuracySec=" + it + "\n").orElse(""),
                 want.randomizeddelaysec().map(it -> "RandomizedDelaySec=" + it + "\n").orElse(""),
                 want.persistent(),

@@ -13,6 +13,7 @@ import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Kind;
 import dev.tend.api.kind.Objections;
 import dev.tend.api.kind.Past;
+import dev.tend.api.kind.Recheck;
 import dev.tend.api.kind.Resource;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
@@ -197,7 +198,11 @@ public final class Download implements Resource<DownloadSpec> {
 
   @Override
   public Uids uids(DownloadSpec want) {
-    return want.ownership().neededBy(Uids.ownsPath(want.path()).touches(Uid.content(want.path())));
+    return want.ownership()
+        .neededBy(
+            Uids.ownsPath(want.path())
+                .touches(Uid.content(want.path()))
+                .rechecked(Recheck.AFTER_OTHER_KINDS));
   }
 
   @Override

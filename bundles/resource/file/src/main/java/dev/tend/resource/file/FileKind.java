@@ -7,6 +7,7 @@ import dev.tend.api.kind.Kind;
 import dev.tend.api.kind.Objections;
 import dev.tend.api.kind.Past;
 import dev.tend.api.kind.Purge;
+import dev.tend.api.kind.Recheck;
 import dev.tend.api.kind.Resource;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
@@ -89,7 +90,11 @@ public final class FileKind implements Resource<Spec>, Confinable<Spec> {
 
   @Override
   public Uids uids(Spec want) {
-    Uids uids = Uids.ownsPath(want.location());
+    // Other files can change a source or a tree, but no entry that has an owner of its own.
+    boolean shared = want.source().isPresent() || want.managesTree();
+    Uids uids =
+        Uids.ownsPath(want.location())
+            .rechecked(shared ? Recheck.AFTER_ANY_CHANGE : Recheck.AFTER_OTHER_KINDS);
     if (want.dictatesContent() || want.isAbsent()) {
       uids = uids.touches(Uid.content(want.location()));
     }

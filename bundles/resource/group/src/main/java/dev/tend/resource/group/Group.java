@@ -11,6 +11,7 @@ import dev.tend.api.kind.DefaultsToName;
 import dev.tend.api.kind.Diff;
 import dev.tend.api.kind.Doc;
 import dev.tend.api.kind.Finding;
+import dev.tend.api.kind.Footprint;
 import dev.tend.api.kind.Identity;
 import dev.tend.api.kind.Kind;
 import dev.tend.api.kind.Objections;
@@ -18,17 +19,22 @@ import dev.tend.api.kind.Output;
 import dev.tend.api.kind.Past;
 import dev.tend.api.kind.Planning;
 import dev.tend.api.kind.Range;
+import dev.tend.api.kind.Recheck;
 import dev.tend.api.kind.Resource;
+import dev.tend.api.kind.Surveyor;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
 import dev.tend.api.kind.Watches;
+import dev.tend.api.machine.Machine;
 import dev.tend.parts.Notes;
 import dev.tend.parts.Presence;
 import dev.tend.parts.accounts.AccountFile;
 import dev.tend.parts.accounts.AccountName;
+import dev.tend.parts.accounts.FormerIds;
 import dev.tend.parts.accounts.ShadowTools;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,7 +45,7 @@ import org.osgi.service.component.annotations.Component;
 /** A group in /etc/group. */
 @Component
 @Kind("group")
-public final class Group implements Resource<Group.Spec> {
+public final class Group implements Resource<Group.Spec>, Surveyor<Group.Spec> {
   private static final String GID = "gid";
   private static final String MEMBERS = "members";
   private static final String NONE = "none";
@@ -72,6 +78,13 @@ public final class Group implements Resource<Group.Spec> {
       }
     }
     if (want.state() == Presence.ABSENT) {
+      List<String> holders = new ArrayList<>(found.isEmpty() ? List.of() : primaryOf(found.get()));
+      context.planning().ifPresent(plan -> holders.removeIf(it -> plan.changes(Uid.user(it))));
+      if (!holders.isEmpty()) {
+        return Finding.unknown(
+            "it is the primary group of %s; remove that user, or give it another group"
+                .formatted(String.join(", ", holders)));
+      }
       return found.isEmpty()
           ? Finding.inOrder()
           : removal(name, context)
@@ -143,7 +156,7 @@ public final class Group implements Resource<Group.Spec> {
       }
       tools.run(found.isEmpty() ? "groupadd" : "groupmod", options, name);
     } else if (found.isEmpty()) {
-      tools.addGroup(name, context.published(GID).flatMap(Bytes::text), want.system());
+      tools.addGroup(name, new FormerIds(context).get(GID), want.system());
     }
     for (String member : members) {
       if (context.machine().accounts().user(member).isPresent()) {
@@ -153,6 +166,7 @@ public final class Group implements Resource<Group.Spec> {
     String made =
         gidOf(name).orElseThrow(() -> new Failure("groupadd left the group out of /etc/group"));
     context.publish(GID, Bytes.utf8(made));
+    new FormerIds(context).remember(Map.of(GID, made));
   }
 
   private static Change removal(String name, Context context) throws IOException {
@@ -164,6 +178,7 @@ public final class Group implements Resource<Group.Spec> {
           if (gidOf(name).isPresent()) {
             new ShadowTools(context.machine()).run("groupdel", List.of(), name);
           }
+          new FormerIds(context).forget();
         };
     return Finding.change(
         Verb.REMOVE,
@@ -182,27 +197,56 @@ public final class Group implements Resource<Group.Spec> {
   private static Set<String> usersOf(String name, String gid) throws IOException {
     Set<String> users = new TreeSet<>(List.of(membersOf(name).split(",", -1)));
     users.remove("");
-    AccountFile.PASSWD.rows().values().stream()
-        .filter(row -> row.get(3).equals(gid))
-        .forEach(row -> users.add(row.getFirst()));
+    users.addAll(primaryOf(gid));
     return users;
+  }
+
+  /** The users whose primary group has this number. */
+  private static List<String> primaryOf(String gid) throws IOException {
+    return AccountFile.PASSWD.rows().values().stream()
+        .filter(row -> row.get(3).equals(gid))
+        .map(List::getFirst)
+        .toList();
   }
 
   @Override
   public void watch(Spec want, Watches watches) throws IOException {
     AccountFile.GROUP.watch(watches);
+    if (want.state() == Presence.ABSENT) {
+      AccountFile.PASSWD.watch(watches);
+    }
+  }
+
+  /** A group can go only after the users whose primary group it is, which the graph may not say. */
+  @Override
+  public Map<Spec, Footprint> survey(List<Spec> wants, Machine machine) throws IOException {
+    Map<Spec, Footprint> footprints = new HashMap<>();
+    for (Spec want : wants) {
+      Optional<String> gid = gidOf(want.account());
+      if (want.state() == Presence.ABSENT && gid.isPresent()) {
+        List<Uid> users = primaryOf(gid.get()).stream().map(Uid::user).toList();
+        footprints.put(want, new Footprint(List.of(), users));
+      } else if (want.state() == Presence.EXISTS && gid.isEmpty() && want.gid().isEmpty()) {
+        footprints.put(want, new Footprint(List.of(), List.of(ShadowTools.DECLARED_GID)));
+      }
+    }
+    return footprints;
   }
 
   @Override
   public Uids uids(Spec want) {
-    Uids uids = Uids.NONE.owns(Uid.group(want.account())).touches(ShadowTools.TURN);
+    Uids uids =
+        Uids.NONE
+            .rechecked(Recheck.AFTER_ANY_CHANGE)
+            .owns(Uid.group(want.account()))
+            .touches(ShadowTools.TURN);
     if (want.state() == Presence.ABSENT) {
       return uids.absent();
     }
     // Others may name it by its number.
     return want.gid()
         .filter(_ -> !want.allowduplicategid())
-        .map(gid -> uids.owns(Uid.group(gid.toString())))
+        .map(gid -> uids.owns(Uid.group(gid.toString())).touches(ShadowTools.DECLARED_GID))
         .orElse(uids);
   }
 

@@ -1,5 +1,6 @@
 package dev.tend.resource.hostname;
 
+import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Doc;
@@ -8,14 +9,18 @@ import dev.tend.api.kind.Kind;
 import dev.tend.api.kind.Objections;
 import dev.tend.api.kind.Past;
 import dev.tend.api.kind.Provider;
+import dev.tend.api.kind.Recheck;
 import dev.tend.api.kind.Resource;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
 import dev.tend.api.kind.Watches;
+import dev.tend.parts.PollingWatch;
 import dev.tend.service.systemd.Bus;
 import dev.tend.service.systemd.Steps;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -134,7 +139,10 @@ public final class Hostname implements Resource<Hostname.Spec> {
     watches.path(Path.of("/etc/hostname"));
     watches.path(Path.of("/etc/machine-info"));
     if (want.names().containsKey(Name.TRANSIENT)) {
-      watches.add(KernelName.watch(watches.signal()));
+      // Neither D-Bus nor inotify tells of sethostname(2).
+      Path kernel = Path.of("/proc/sys/kernel/hostname");
+      PollingWatch.add(
+          watches, Duration.ofSeconds(1), () -> Bytes.copyOf(Files.readAllBytes(kernel)));
     }
   }
 
@@ -145,7 +153,7 @@ public final class Hostname implements Resource<Hostname.Spec> {
 
   @Override
   public Uids uids(Spec want) {
-    Uids uids = Uids.NONE;
+    Uids uids = Uids.NONE.rechecked(Recheck.AFTER_ANY_CHANGE);
     for (Name name : want.names().keySet()) {
       uids = uids.owns(new Uid("hostname", name.name().toLowerCase(Locale.ROOT)));
     }

@@ -7,6 +7,7 @@ import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Kind;
 import dev.tend.api.kind.Objections;
 import dev.tend.api.kind.Past;
+import dev.tend.api.kind.Recheck;
 import dev.tend.api.kind.Resource;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
@@ -108,6 +109,6 @@ public final class Line implements Resource<Line.Spec> {
 
   @Override
   public Uids uids(Spec want) {
-    return Uids.NONE.edits(Uid.path(want.file()));
+    return Uids.NONE.rechecked(Recheck.AFTER_ANY_CHANGE).edits(Uid.path(want.file()));
   }
 }

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -27,6 +28,17 @@ final class Devices {
       return exit.succeeded() ? Optional.of(exit.stdout().lossyText().strip()) : Optional.empty();
     }
     return isPath(entry) && !Files.exists(Path.of(device)) ? Optional.empty() : Optional.of(device);
+  }
+
+  /** The entry in /dev that appears when the device is attached. */
+  static Optional<Path> nodeOf(FstabLine entry) {
+    String device = entry.plainDevice();
+    if (device.matches("(UUID|LABEL|PARTUUID|PARTLABEL)=[^/]+")) {
+      String tag = device.substring(0, device.indexOf('='));
+      String name = device.substring(tag.length() + 1).replace(" ", "\\x20");
+      return Optional.of(Path.of("/dev/disk/by-" + tag.toLowerCase(Locale.ROOT), name));
+    }
+    return device.startsWith("/dev/") ? Optional.of(Path.of(device)) : Optional.empty();
   }
 
   /** A share of Windows starts with two slashes. */

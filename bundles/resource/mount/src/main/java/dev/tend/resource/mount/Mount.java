@@ -7,6 +7,7 @@ import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Kind;
 import dev.tend.api.kind.Objections;
 import dev.tend.api.kind.Past;
+import dev.tend.api.kind.Recheck;
 import dev.tend.api.kind.Resource;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
@@ -22,6 +23,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.osgi.service.component.annotations.Component;
 
@@ -97,7 +99,7 @@ public final class Mount implements Resource<Spec> {
     FstabEdit edit = new FstabEdit(want.entry(), want.state());
     return Findings.inTurn(
         new Mounting(want, context.machine())
-            .undo(past, fstab.earlier(past).flatMap(edit::entryIn)),
+            .undo(past, fstab.earlier(past).flatMap(edit::entryIn), context),
         tellingSystemd(fstab.undo(edit, past), context));
   }
 
@@ -120,12 +122,17 @@ public final class Mount implements Resource<Spec> {
     // A path's watch also hears of mounts, remounts and unmounts there. This scope follows links.
     watches.path(want.point(), PathWatches.Scope.INPUT);
     TextFile.watch(FSTAB, watches);
+    Optional<Path> node = Devices.nodeOf(want.entry());
+    if (node.isPresent() && want.state() == Presence.EXISTS) {
+      watches.path(node.get());
+    }
   }
 
   @Override
   public Uids uids(Spec want) {
     Uids uids =
         Uids.NONE
+            .rechecked(Recheck.AFTER_ANY_CHANGE)
             .owns(Uid.mount(want.point()))
             .touches(Uid.path(want.point()))
             .edits(Uid.path(FSTAB));

@@ -1,18 +1,26 @@
 package dev.tend.resource.mount;
 
 import dev.tend.api.Failure;
+import dev.tend.api.graph.Value;
+import dev.tend.api.kind.Change;
+import dev.tend.api.kind.Diff;
+import dev.tend.api.kind.Finding;
 import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Exit;
 import dev.tend.api.machine.Folder;
 import dev.tend.api.machine.Machine;
+import dev.tend.parts.Ownership;
 import dev.tend.parts.Tool;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
 
 /**
  * A folder to mount on: what shows there, and the changes that mount(8) and umount(8) make to it.
@@ -80,7 +88,7 @@ final class MountPoint {
           "it is mounted, but the kernel calls it %s; write device and type so"
               .formatted(now.description()));
     }
-    requireOptions(entry.options());
+    requireOptions(entry.options(), Optional.empty());
   }
 
   /** Of a bind mount, only its own flags are changed, and not the file system behind it. */
@@ -91,12 +99,57 @@ final class MountPoint {
     run(mount.type(), (bound ? "remount,bind," : "remount,") + rest, mount.source());
   }
 
-  void requireOptions(Options options) throws IOException {
-    List<String> unmet = mounted().map(options::unmetBy).orElse(List.of());
+  /** The former options are those that a remount should have replaced. */
+  void requireOptions(Options options, Optional<Options> former) throws IOException {
+    List<String> unmet = new ArrayList<>();
+    Mounted now = mounted().orElse(null);
+    if (now != null) {
+      unmet.addAll(options.unmetBy(now));
+      former.ifPresent(it -> unmet.addAll(options.stillAsIn(it, now)));
+    }
     if (!unmet.isEmpty()) {
       throw new Failure(
           "the kernel did not take the option %s; leave it out, or unmount %s so that it is mounted afresh"
               .formatted(String.join(",", unmet), path));
+    }
+  }
+
+  /** A tmpfs gives its top folder the options mode, uid and gid only when it is first mounted. */
+  Finding checkTmpfsRoot(Options options) throws IOException {
+    OptionalInt mode =
+        options.value("mode").filter(it -> it.matches("0?[0-7]{1,4}")).stream()
+            .mapToInt(it -> Integer.parseInt(it, 8))
+            .findFirst();
+    Access access = new Access(mode, OptionalLong.empty(), OptionalLong.empty());
+    if (options.value("uid").isPresent()) {
+      access =
+          machine.accounts().uid(options.value("uid").get()).map(access::withOwner).orElse(access);
+    }
+    if (options.value("gid").isPresent()) {
+      access =
+          machine.accounts().gid(options.value("gid").get()).map(access::withGroup).orElse(access);
+    }
+    Access wanted = access;
+    try (Entry root = wanted.isEmpty() ? null : machine.disk().find(path).orElse(null)) {
+      List<Diff> diffs = root == null ? List.of() : Ownership.diffs(root.status(), wanted);
+      return diffs.isEmpty()
+          ? Finding.inOrder()
+          : Finding.change(Change.Verb.UPDATE, diffs, () -> setAccess(wanted))
+              .withPrior(Value.Mapping.EMPTY);
+    }
+  }
+
+  private void setAccess(Access access) throws Failure {
+    try (Entry root = machine.disk().find(path).orElse(null)) {
+      if (root != null) {
+        root.setAccess(access);
+      }
+    }
+  }
+
+  boolean holdsAnything() throws Failure {
+    try (Entry entry = machine.disk().find(path).orElse(null)) {
+      return entry instanceof Folder folder && !folder.names().isEmpty();
     }
   }
 

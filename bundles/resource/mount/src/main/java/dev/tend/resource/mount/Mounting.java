@@ -3,16 +3,20 @@ package dev.tend.resource.mount;
 import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Action;
 import dev.tend.api.kind.Change;
+import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Diff;
 import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Past;
+import dev.tend.api.kind.Uid;
 import dev.tend.api.machine.Machine;
+import dev.tend.parts.Findings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** The half of a mount resource that lives in the kernel. */
 final class Mounting {
@@ -49,17 +53,26 @@ final class Mounting {
         listed
             .filter(it -> !it.options().forKernel().saysTheSameAs(wanted.forKernel()))
             .isPresent();
-    if (found.type().equals("autofs") || (!rewritten && wanted.unmetBy(found).isEmpty())) {
+    if (found.type().equals("autofs")) {
       return Finding.inOrder();
+    }
+    Finding root =
+        found.type().equals("tmpfs") && !wanted.binds()
+            ? point.checkTmpfsRoot(wanted)
+            : Finding.inOrder();
+    if (!rewritten && wanted.unmetBy(found).isEmpty()) {
+      return root;
     }
     Action remount =
         () -> {
           point.remount(found, wanted, wanted.binds());
-          point.requireOptions(wanted);
+          point.requireOptions(wanted, listed.map(FstabLine::options));
         };
-    return withPrior(
-        Finding.change(Diff.of("options", shown(found).text(), wanted.text()), remount),
-        shown(found).text());
+    return Findings.inTurn(
+        withPrior(
+            Finding.change(Diff.of("options", shown(found).text(), wanted.text()), remount),
+            shown(found).text()),
+        root);
   }
 
   Finding checkAbsent() throws IOException, InterruptedException {
@@ -83,7 +96,8 @@ final class Mounting {
   }
 
   /** Takes the entry that fstab had before, which says how to mount again. */
-  Finding undo(Past past, Optional<FstabLine> earlier) throws IOException, InterruptedException {
+  Finding undo(Past past, Optional<FstabLine> earlier, Context context)
+      throws IOException, InterruptedException {
     String prior = past.prior().get(PRIOR).map(Value::toString).orElse(null);
     Mounted found = point.mounted().orElse(null);
     if (prior == null || (found == null) != prior.equals(MOUNTED)) {
@@ -99,6 +113,16 @@ final class Mounting {
     }
     if (!prior.equals(UNMOUNTED) && !prior.equals(NO_FOLDER)) {
       return restore(found, Options.parse(prior));
+    }
+    // In a plan, the undo of the graph's own files in it has not happened.
+    if (Set.of("tmpfs", "ramfs").contains(found.type())
+        && !entry.options().binds()
+        && point.holdsAnything()
+        && context
+            .planning()
+            .filter(it -> it.changes(Uid.path(Path.of(entry.point()))))
+            .isEmpty()) {
+      return Finding.spared("it holds files, which would be lost with it");
     }
     return unmount(
         found,

@@ -2,6 +2,7 @@ package dev.tend.resource.mount;
 
 import static java.util.stream.Collectors.toSet;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -89,6 +90,24 @@ record Options(List<String> all) {
    */
   List<String> unmetBy(Mounted mount) {
     return all.stream().filter(option -> isUnmet(option, mount)).toList();
+  }
+
+  /** Those whose value has changed, and for which the kernel still shows the former one. */
+  List<String> stillAsIn(Options former, Mounted mount) {
+    List<String> ignored = new ArrayList<>();
+    for (String option : all) {
+      String key = option.replaceFirst("=.*", "");
+      Optional<String> old = former.value(key);
+      // Tend applies these to a tmpfs itself, and isUnmet compares its amounts.
+      boolean known = mount.type().equals("tmpfs") && key.matches("mode|uid|gid|size|nr_inodes");
+      if (!known
+          && old.isPresent()
+          && !old.equals(value(key))
+          && old.equals(mount.options().value(key))) {
+        ignored.add(option);
+      }
+    }
+    return ignored;
   }
 
   private boolean isUnmet(String option, Mounted mount) {

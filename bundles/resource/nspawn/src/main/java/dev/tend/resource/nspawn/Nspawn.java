@@ -12,6 +12,7 @@ import dev.tend.api.kind.Kind;
 import dev.tend.api.kind.Objections;
 import dev.tend.api.kind.Past;
 import dev.tend.api.kind.Provider;
+import dev.tend.api.kind.Recheck;
 import dev.tend.api.kind.Resource;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
@@ -156,6 +157,7 @@ public final class Nspawn implements Resource<Nspawn.Spec> {
   public Uids uids(Spec want) {
     Uids uids =
         Uids.NONE
+            .rechecked(Recheck.AFTER_ANY_CHANGE)
             .owns(new Uid("machine", want.machine()))
             .needs(Uid.path(Path.of("/var/lib/machines/" + want.machine())))
             .needs(Uid.path(Path.of("/etc/systemd/nspawn/" + want.machine() + ".nspawn")))

@@ -5,6 +5,7 @@ import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Kind;
 import dev.tend.api.kind.Objections;
 import dev.tend.api.kind.Past;
+import dev.tend.api.kind.Recheck;
 import dev.tend.api.kind.Resource;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
@@ -114,7 +115,7 @@ public final class AuthorizedKey implements Resource<Spec> {
   @Override
   public Uids uids(Spec want) {
     Uid file = want.file().map(Uid::path).orElseGet(() -> new Uid("authorized_keys", want.user()));
-    Uids uids = Uids.NONE.edits(file);
+    Uids uids = Uids.NONE.rechecked(Recheck.AFTER_ANY_CHANGE).edits(file);
     KeyLine line = want.line().orElse(null);
     if (line != null) {
       uids = uids.owns(new Uid("ssh_key", line.fingerprint() + " of " + file.key()));

@@ -135,10 +135,25 @@ final class KeyFile {
       return Finding.inOrder();
     }
     return Findings.inTurn(
+        checkHome(user),
         checkAccess(path, user, 0044),
         folder.equals(user.home().resolve(".ssh"))
             ? checkAccess(folder, user, 0011)
             : Finding.inOrder());
+  }
+
+  /** The home is not changed, since it is not this resource's. Debian lets its own group write. */
+  private Finding checkHome(Accounts.User reader) throws Failure {
+    Status home = path.startsWith(reader.home()) ? statusOf(reader.home()).orElse(null) : null;
+    if (home == null) {
+      return Finding.inOrder();
+    }
+    int forbidden = home.group() == reader.gid() ? 0002 : SHARED_WRITE;
+    return (home.owner() == reader.uid() || home.owner() == 0) && (home.mode() & forbidden) == 0
+        ? Finding.inOrder()
+        : Finding.unknown(
+            "sshd ignores the keys while others can write to %s; give it to %s, and chmod go-w it"
+                .formatted(reader.home(), reader.name()));
   }
 
   private Finding checkAccess(Path what, Accounts.User reader, int letsOthersIn) throws Failure {

@@ -51,6 +51,8 @@ final class KeyFileWatch implements Subscription {
         watches.add(machine.pathWatches().watch(file, PathWatches.Scope.INPUT, signal));
         Path folder = Objects.requireNonNullElse(file.getParent(), file);
         watches.add(machine.pathWatches().watch(folder, PathWatches.Scope.ENTRY, signal));
+        Path home = Objects.requireNonNullElse(folder.getParent(), folder);
+        watches.add(machine.pathWatches().watch(home, PathWatches.Scope.ENTRY, signal));
       }
     } finally {
       old.forEach(Subscription::close);

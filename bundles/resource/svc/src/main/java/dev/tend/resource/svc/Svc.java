@@ -12,6 +12,7 @@ import dev.tend.api.kind.Objections;
 import dev.tend.api.kind.Past;
 import dev.tend.api.kind.Provider;
 import dev.tend.api.kind.Range;
+import dev.tend.api.kind.Recheck;
 import dev.tend.api.kind.Resource;
 import dev.tend.api.kind.Surveyor;
 import dev.tend.api.kind.Uid;
@@ -125,6 +126,8 @@ public final class Svc implements Resource<Svc.Spec>, Surveyor<Svc.Spec> {
   @Override
   public Uids uids(Spec want) {
     Uids uids = want.bus().needingFilesOf(want.unit(), Uids.NONE.owns(want.bus().uid(want.unit())));
+    // With rerun_after, a unit that has ended is started again whenever it is checked.
+    uids = want.rerunAfter().isPresent() ? uids : uids.rechecked(Recheck.AFTER_ANY_CHANGE);
     return want.isOff() ? uids.absent() : uids;
   }
 

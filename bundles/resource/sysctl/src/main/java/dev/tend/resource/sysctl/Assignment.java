@@ -32,9 +32,16 @@ final class Assignment extends LineEdit {
   }
 
   private Optional<String> valueIn(String line) {
+    return parse(line).filter(it -> it.key().equals(key)).map(Setting::value);
+  }
+
+  /** What one line says. */
+  record Setting(Key key, String value) {}
+
+  static Optional<Setting> parse(String line) {
     Matcher parts = LINE.matcher(line);
-    return parts.matches() && Key.of(parts.group(1)).equals(key)
-        ? Optional.of(parts.group(2))
+    return parts.matches()
+        ? Optional.of(new Setting(Key.of(parts.group(1)), parts.group(2).strip()))
         : Optional.empty();
   }
 }

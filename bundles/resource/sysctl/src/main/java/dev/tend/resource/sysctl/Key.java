@@ -1,5 +1,6 @@
 package dev.tend.resource.sysctl;
 
+import dev.tend.api.kind.Uid;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -30,6 +31,10 @@ record Key(String path) {
 
   String dotted() {
     return swapped(path);
+  }
+
+  Uid uid() {
+    return new Uid("sysctl", dotted());
   }
 
   Path inProc() {

@@ -49,7 +49,7 @@ final class Parameter {
   }
 
   Finding check() throws IOException {
-    String found = read().orElse(null);
+    String found = read(key).orElse(null);
     if (found == null) {
       return Finding.unknown(
           "the kernel has no " + key.inProc() + "; check the name, or load its module first");
@@ -59,7 +59,7 @@ final class Parameter {
 
   Finding undo(Past past) throws IOException {
     try (InputStream in = past.backup(PRIOR).orElse(null)) {
-      String found = in == null ? null : read().orElse(null);
+      String found = in == null ? null : read(key).orElse(null);
       if (in == null || found == null) {
         return Finding.inOrder();
       }
@@ -105,7 +105,7 @@ final class Parameter {
 
   private void set() throws IOException, InterruptedException {
     write(value);
-    String shown = read().orElse("");
+    String shown = read(key).orElse("");
     if (!Values.same(shown, value)) {
       String words = context.holdsSecret(value) ? "otherwise" : "as " + Values.tidy(shown);
       context.log().warn("the kernel took the value, and shows it " + words);
@@ -114,7 +114,7 @@ final class Parameter {
     }
   }
 
-  private Optional<String> read() throws Failure {
+  static Optional<String> read(Key key) throws Failure {
     if (!Files.exists(key.inProc())) {
       return Optional.empty();
     }

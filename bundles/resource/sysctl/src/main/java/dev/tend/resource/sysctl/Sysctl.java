@@ -9,16 +9,20 @@ import dev.tend.api.kind.Identity;
 import dev.tend.api.kind.Kind;
 import dev.tend.api.kind.Objections;
 import dev.tend.api.kind.Past;
+import dev.tend.api.kind.Planning;
+import dev.tend.api.kind.Recheck;
 import dev.tend.api.kind.Resource;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
 import dev.tend.api.kind.Watches;
 import dev.tend.api.machine.Access;
 import dev.tend.parts.Findings;
+import dev.tend.parts.PollingWatch;
 import dev.tend.parts.edit.TextFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.osgi.service.component.annotations.Component;
 
@@ -27,7 +31,8 @@ import org.osgi.service.component.annotations.Component;
 @Kind("sysctl")
 public final class Sysctl implements Resource<Sysctl.Spec> {
   /**
-   * For what inotify misses: the kernel's own changes, and writes through another mount of proc.
+   * For what no watch sees: the kernel's own changes, writes through another mount of proc, and
+   * other files of sysctl.d.
    */
   private static final Duration POLL = Duration.ofSeconds(30);
 
@@ -52,6 +57,13 @@ public final class Sysctl implements Resource<Sysctl.Spec> {
           () -> Path.of("/etc/sysctl.d", parsed().dotted().replace('/', '_') + ".conf"));
     }
 
+    /** Says which file would give the parameter another value at the next boot. */
+    Optional<String> overriding() throws IOException {
+      return persist
+          ? BootFiles.SYSTEM.overriding(file().normalize(), parsed(), value)
+          : Optional.empty();
+    }
+
     Assignment assignment() {
       return new Assignment(file(), parsed(), value);
     }
@@ -72,12 +84,23 @@ public final class Sysctl implements Resource<Sysctl.Spec> {
     if (!want.persist() && want.path().isPresent()) {
       objections.reject("path", "with persist: false no file is written; leave out one of them");
     }
+    if (want.path().filter(BootFiles.SYSTEM::holds).isPresent()
+        && !want.file().toString().endsWith(".conf")) {
+      objections.reject("path", "a file of sysctl.d is read only if its name ends in .conf");
+    }
   }
 
   @Override
   public Finding check(Spec want, Context context) throws IOException, InterruptedException {
     Parameter parameter = new Parameter(want.parsed(), want.value(), context);
     Finding now = want.runtime() ? parameter.check() : Finding.inOrder();
+    if (want.runtime() && now instanceof Finding.InOrder && mayBeReset(want, context)) {
+      return Finding.unknown("the kernel may reset it when an earlier parameter is set");
+    }
+    Optional<String> overriding = want.overriding();
+    if (overriding.isPresent()) {
+      return Finding.unknown(overriding.get());
+    }
     Finding later =
         want.persist()
             ? TextFile.toAdd(want.value(), want.file(), context)
@@ -85,6 +108,12 @@ public final class Sysctl implements Resource<Sysctl.Spec> {
             : Finding.inOrder();
     // The kernel goes first, so that a value which it refuses never reaches the file.
     return Findings.inTurn(now, later);
+  }
+
+  private static boolean mayBeReset(Spec want, Context context) {
+    Planning plan = context.planning().filter(Planning::followsChange).orElse(null);
+    return plan != null
+        && KernelResets.causesOf(want.parsed()).stream().map(Key::uid).anyMatch(plan::changes);
   }
 
   @Override
@@ -102,11 +131,17 @@ public final class Sysctl implements Resource<Sysctl.Spec> {
   }
 
   @Override
-  public void watch(Spec want, Watches watches) throws IOException {
+  public void watch(Spec want, Watches watches) throws IOException, InterruptedException {
     if (want.runtime()) {
       watches.path(want.parsed().inProc());
-      watches.every(POLL);
+      for (Key cause : KernelResets.causesOf(want.parsed())) {
+        watches.path(cause.inProc());
+      }
     }
+    PollingWatch.add(
+        watches,
+        POLL,
+        () -> List.of(want.runtime() ? Parameter.read(want.parsed()) : "", want.overriding()));
     if (want.persist()) {
       TextFile.watch(want.file(), watches);
     }
@@ -114,7 +149,10 @@ public final class Sysctl implements Resource<Sysctl.Spec> {
 
   @Override
   public Uids uids(Spec want) {
-    Uids uids = Uids.NONE.owns(new Uid("sysctl", want.parsed().dotted()));
+    Uids uids = Uids.NONE.rechecked(Recheck.AFTER_ANY_CHANGE).owns(want.parsed().uid());
+    for (Key cause : KernelResets.causesOf(want.parsed())) {
+      uids = uids.needs(cause.uid());
+    }
     return want.persist() && want.parsed().isValid() ? uids.edits(Uid.path(want.file())) : uids;
   }
 }

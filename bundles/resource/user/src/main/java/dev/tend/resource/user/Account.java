@@ -15,6 +15,7 @@ import dev.tend.api.kind.Context;
 import dev.tend.api.machine.Accounts;
 import dev.tend.parts.Presence;
 import dev.tend.parts.accounts.AccountFile;
+import dev.tend.parts.accounts.FormerIds;
 import dev.tend.parts.accounts.ShadowTools;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -58,7 +59,7 @@ final class Account {
                 .formatted(String.join(", ", lacking.values().keySet())));
       }
     });
-    publish();
+    new FormerIds(context).remember(publish());
     // The tools change the account first, so a second attempt finds nothing left to do.
     Optional<Path> missing = home().filter(home -> makesHome && !Files.isDirectory(home));
     if (missing.isPresent()) {
@@ -71,25 +72,23 @@ final class Account {
     return AccountFile.PASSWD.row(name).map(row -> Path.of(row.get(5)));
   }
 
-  /** The engine keeps these, which is how a deleted user gets its numbers back. */
-  void publish() throws IOException {
+  /** Gives the outputs that it has published. */
+  Map<String, String> publish() throws IOException {
     List<String> row = AccountFile.PASSWD.rows().get(name);
-    if (row != null) {
-      publish(row.get(2), row.get(3));
-    } else {
-      accounts()
-          .user(name)
-          .ifPresent(user -> publish(Long.toString(user.uid()), Long.toString(user.gid())));
+    Optional<Accounts.User> remote = row == null ? accounts().user(name) : Optional.empty();
+    if (row == null && remote.isEmpty()) {
+      return Map.of();
     }
+    String uid = row != null ? row.get(2) : Long.toString(remote.get().uid());
+    String gid = row != null ? row.get(3) : Long.toString(remote.get().gid());
+    Map<String, String> outputs =
+        Map.of(UID, uid, GID, gid, GROUP, ShadowTools.groupWith(gid).orElse(gid));
+    outputs.forEach((output, value) -> context.publish(output, Bytes.utf8(value)));
+    return outputs;
   }
 
-  private void publish(String uid, String gid) {
-    context.publish(UID, Bytes.utf8(uid));
-    context.publish(GID, Bytes.utf8(gid));
-  }
-
-  Optional<String> former(String number) {
-    return context.published(number).flatMap(Bytes::text);
+  Optional<String> former(String output) throws IOException {
+    return new FormerIds(context).get(output);
   }
 
   private Traits lacking(Traits goal) throws IOException {
@@ -112,7 +111,10 @@ final class Account {
       traits = traits.with(UID, formerUid.get());
     }
     List<String> options = new ArrayList<>();
-    if (!goal.has(GROUP) || goal.get(GROUP).equals(name)) {
+    Optional<String> shared = former(GROUP).filter(group -> !group.equals(name));
+    if (!goal.has(GROUP) && shared.isPresent() && AccountFile.GROUP.row(shared.get()).isPresent()) {
+      traits = traits.with(GROUP, shared.get());
+    } else if (!goal.has(GROUP) || goal.get(GROUP).equals(name)) {
       if (formerGid.isPresent() && accounts().gid(name).isEmpty()) {
         tools.addGroup(name, formerGid, want.system());
       }
@@ -174,7 +176,12 @@ final class Account {
       throw new Failure("Tend never removes root").untouched();
     }
     Optional<String> gid = AccountFile.GROUP.row(name).map(row -> row.get(2));
-    boolean withHome = want.removeHome() && want.state() == Presence.ABSENT;
+    boolean asked = want.removeHome() && want.state() == Presence.ABSENT;
+    Optional<String> reason = asked ? reasonToKeepHome() : Optional.empty();
+    if (reason.isPresent()) {
+      context.log().warn(home().orElseThrow() + " stays, because " + reason.get());
+    }
+    boolean withHome = asked && reason.isEmpty();
     Optional<Path> doomed = home().filter(_ -> withHome);
     ShadowTools.persist(() -> {
       if (AccountFile.PASSWD.row(name).isPresent()) {
@@ -184,10 +191,16 @@ final class Account {
         tools.addGroup(name, gid, false);
       }
     });
+    new FormerIds(context).forget();
     if (doomed.filter(Files::exists).isPresent()) {
       throw new Failure(
-          "the user is gone, but userdel left " + doomed.get() + ", which may be another's");
+          "the user is gone, but userdel left " + doomed.get() + "; remove it by hand");
     }
+  }
+
+  Optional<String> reasonToKeepHome() throws IOException {
+    List<String> row = AccountFile.PASSWD.rows().get(name);
+    return row == null ? Optional.empty() : HomeRemoval.objection(row, context);
   }
 
   private Accounts accounts() {

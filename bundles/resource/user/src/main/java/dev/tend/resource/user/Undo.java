@@ -16,6 +16,7 @@ import dev.tend.api.kind.Past;
 import dev.tend.api.kind.Uid;
 import dev.tend.parts.Notes;
 import dev.tend.parts.accounts.AccountFile;
+import dev.tend.parts.accounts.ShadowTools;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -33,6 +34,7 @@ final class Undo {
   static final String ABSENT = "absent";
 
   private static final String OWN_GROUP = "own group";
+  private static final String AGEING = "password ageing";
   private static final String HOME_FOLDER = "home folder";
 
   private final UserSpec want;
@@ -66,6 +68,8 @@ final class Undo {
 
   static Change ofRemoval(Change change, String name, Context context) throws IOException {
     Traits prior = Traits.found(name, context.isUndoable()).with(STATE, EXISTS);
+    Optional<String> ageing = context.isUndoable() ? PasswordAgeing.of(name) : Optional.empty();
+    prior = ageing.isPresent() ? prior.with(AGEING, ageing.get()) : prior;
     String gid = AccountFile.PASSWD.row(name).map(row -> row.get(3)).orElse("");
     return noting(change, prior.with(Account.GID, gid), new Traits(Map.of(STATE, ABSENT)));
   }
@@ -116,6 +120,10 @@ final class Undo {
             diffs,
             () -> {
               new Account(want, context).reach(goal, Optional.ofNullable(prior.get(Account.GID)));
+              String ageing = prior.get(AGEING);
+              if (!exists && ageing != null) {
+                PasswordAgeing.restore(want.account(), ageing, new ShadowTools(context.machine()));
+              }
               if (!kept.isEmpty()) {
                 context.log().warn(reason(kept) + ", so that stays");
               }
@@ -147,8 +155,11 @@ final class Undo {
         Verb.REMOVE,
         List.of(Diff.of(STATE, EXISTS, ABSENT)),
         () -> {
-          new Account(want, context).remove(keepGroup);
-          if (home.equals(prior.get(HOME_FOLDER))
+          Account account = new Account(want, context);
+          boolean isOwn = account.reasonToKeepHome().isEmpty();
+          account.remove(keepGroup);
+          if (isOwn
+              && home.equals(prior.get(HOME_FOLDER))
               && !context.declares(Uid.path(Path.of(home)))
               && !new Home(Path.of(home), context.machine().disk()).removeIfUnused()) {
             context.log().warn(home + " stays, since it holds the user's files");

@@ -5,28 +5,35 @@ import dev.tend.api.kind.Change.Verb;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Diff;
 import dev.tend.api.kind.Finding;
+import dev.tend.api.kind.Footprint;
 import dev.tend.api.kind.Kind;
 import dev.tend.api.kind.Objections;
 import dev.tend.api.kind.Output;
 import dev.tend.api.kind.Past;
+import dev.tend.api.kind.Recheck;
 import dev.tend.api.kind.Resource;
+import dev.tend.api.kind.Surveyor;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
 import dev.tend.api.kind.Watches;
 import dev.tend.api.machine.Accounts;
+import dev.tend.api.machine.Machine;
 import dev.tend.parts.Presence;
 import dev.tend.parts.accounts.AccountFile;
 import dev.tend.parts.accounts.ShadowTools;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.osgi.service.component.annotations.Component;
 
 /** A user in /etc/passwd. */
 @Component
 @Kind("user")
-public final class User implements Resource<UserSpec> {
+public final class User implements Resource<UserSpec>, Surveyor<UserSpec> {
   @Override
   public Finding check(UserSpec want, Context context) throws IOException {
     boolean absent = want.state() == Presence.ABSENT;
@@ -73,8 +80,12 @@ public final class User implements Resource<UserSpec> {
     boolean keepGroup = context.declares(Uid.group(want.account()));
     List<Diff> diffs = new ArrayList<>(List.of(Diff.of(Undo.STATE, Undo.EXISTS, Undo.ABSENT)));
     if (want.removeHome()) {
-      diffs.add(
-          Diff.of(Traits.HOME, Traits.found(want.account(), false).get(Traits.HOME), "deleted"));
+      String fate =
+          new Account(want, context)
+              .reasonToKeepHome()
+              .map("kept, because "::concat)
+              .orElse("deleted");
+      diffs.add(Diff.of(Traits.HOME, Traits.found(want.account(), false).get(Traits.HOME), fate));
     }
     Change change =
         Finding.change(Verb.REMOVE, diffs, () -> new Account(want, context).remove(keepGroup));
@@ -115,6 +126,7 @@ public final class User implements Resource<UserSpec> {
   public Uids uids(UserSpec want) {
     Uids uids =
         Uids.NONE
+            .rechecked(Recheck.AFTER_ANY_CHANGE)
             .owns(Uid.user(want.account()))
             .touches(ShadowTools.TURN)
             .needs(Uid.group(want.primaryGroup().orElse(want.account())));
@@ -125,9 +137,54 @@ public final class User implements Resource<UserSpec> {
       return uids.absent();
     }
     if (want.uid().isPresent() && !want.allowduplicateuid()) {
-      uids = uids.owns(Uid.user(want.uid().get().toString()));
+      uids = uids.owns(Uid.user(want.uid().get().toString())).touches(ShadowTools.DECLARED_UID);
+    }
+    for (Path folder : foldersOfHome(want.homedir().orElse(Path.of("/")))) {
+      uids = uids.touches(HomeRemoval.holdsHome(folder));
     }
     return want.shell().isPresent() ? uids.needs(Uid.path(want.shell().get())) : uids;
+  }
+
+  /** The home, and each folder above it but the root. */
+  private static List<Path> foldersOfHome(Path home) {
+    List<Path> folders = new ArrayList<>();
+    for (Path at = home.normalize(); at != null && at.getNameCount() > 0; at = at.getParent()) {
+      folders.add(at);
+    }
+    return folders;
+  }
+
+  /**
+   * A user brings the group of its own name, and a mount would hide a home that was made before it.
+   * These edges give way, since the user may also own the mount point.
+   */
+  @Override
+  public Map<UserSpec, Footprint> survey(List<UserSpec> wants, Machine machine) throws IOException {
+    Map<UserSpec, Footprint> footprints = new HashMap<>();
+    for (UserSpec want : wants) {
+      if (want.state() == Presence.EXISTS) {
+        footprints.put(want, footprintOf(want));
+      }
+    }
+    return footprints;
+  }
+
+  private static Footprint footprintOf(UserSpec want) throws IOException {
+    boolean makesGroup = want.primaryGroup().orElse(want.account()).equals(want.account());
+    List<Uid> reads = new ArrayList<>();
+    if (want.createHome()) {
+      Path home = want.homedir().orElse(Path.of("/home", want.account()));
+      foldersOfHome(home).forEach(folder -> reads.add(Uid.mount(folder)));
+    }
+    if (AccountFile.PASSWD.row(want.account()).isEmpty()) {
+      if (want.uid().isEmpty()) {
+        reads.add(ShadowTools.DECLARED_UID);
+      }
+      if (makesGroup) {
+        reads.add(ShadowTools.DECLARED_GID);
+      }
+    }
+    return new Footprint(makesGroup ? List.of(Uid.group(want.account())) : List.of(), reads);
   }
 
   @Override
@@ -139,6 +196,7 @@ public final class User implements Resource<UserSpec> {
   public List<Output> outputs() {
     return List.of(
         new Output(Traits.UID, "The user's number.", Output.Storage.KEPT),
+        new Output(Traits.GROUP, "The name of its primary group.", Output.Storage.KEPT),
         new Output(Account.GID, "The number of its primary group.", Output.Storage.KEPT));
   }
 

@@ -1,7 +1,6 @@
 package dev.tend.resource.virt;
 
 import dev.tend.api.Failure;
-import dev.tend.api.Log;
 import java.time.Duration;
 
 /**
@@ -15,17 +14,21 @@ final class Balloon {
 
   private Balloon() {}
 
-  static void resize(Domain domain, long from, long to, Log log)
-      throws Failure, InterruptedException {
+  /** Waits for as long as the guest's memory keeps moving. Returns whether it has arrived. */
+  static boolean resize(Domain domain, long from, long to) throws Failure, InterruptedException {
     domain.askForMemory(to);
-    for (int i = 0; i < GLANCES; i++) {
-      if (domain.find().flatMap(Guest::live).map(live -> live.memory() == to).orElse(true)) {
-        return;
+    long last = from;
+    for (int still = 0; still < GLANCES; ) {
+      long now = domain.find().flatMap(Guest::live).map(Definition::memory).orElse(to);
+      if (now == to) {
+        return true;
       }
+      still = Math.abs(to - now) < Math.abs(to - last) ? 0 : still + 1;
+      last = still == 0 ? now : last;
       Thread.sleep(GLANCE);
     }
     domain.note(NOTE, Tag.parse("<asked/>").set("from", from).set("to", to).xml());
-    log.warn(lag(to));
+    return false;
   }
 
   /** Whether the guest has been asked for this size, and is somewhere on its way there. */

@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** Collects the steps that take a domain to a goal, with what to show and to remember of them. */
 final class Route {
@@ -44,6 +45,10 @@ final class Route {
   private final Map<String, String> left = new LinkedHashMap<>();
   private final List<Backup> backups = new ArrayList<>();
   private final List<String> remarks = new ArrayList<>();
+
+  /** Says that the guest does not have the memory that it was asked to take. */
+  private Optional<String> lag = Optional.empty();
+
   private Change.Verb verb = Change.Verb.UPDATE;
 
   Route(Domain domain, Spec want, Log log) {
@@ -143,10 +148,22 @@ final class Route {
     if (memory == live.memory() || memory > live.maxMemory()) {
       return;
     } else if (Balloon.isUnderWay(live, memory)) {
-      remark(Balloon.lag(memory));
+      noteLag(memory);
     } else {
       show(Diff.of("live memory", live.memory() + " KiB", memory + " KiB"));
-      steps.add(() -> Balloon.resize(domain, live.memory(), memory, log));
+      steps.add(() -> {
+        if (!Balloon.resize(domain, live.memory(), memory)) {
+          noteLag(memory);
+        }
+      });
+    }
+  }
+
+  private void noteLag(long memory) {
+    if (want.restartondiverge() == Spec.Divergence.IGNORE) {
+      remark(Balloon.lag(memory));
+    } else {
+      lag = Optional.of(Balloon.lag(memory));
     }
   }
 
@@ -157,6 +174,9 @@ final class Route {
   Finding finding() {
     if (!isEmpty()) {
       return as(verb);
+    }
+    if (lag.isPresent()) {
+      return Finding.unknown(lag.get());
     }
     return remarks.isEmpty() ? Finding.inOrder() : Finding.spared(String.join("; ", remarks));
   }
@@ -174,6 +194,16 @@ final class Route {
       step.run();
     }
     remarks.forEach(log::warn);
+    if (lag.isPresent()) {
+      String asked =
+          diffs.stream()
+              .map(it ->
+                  "%s: %s -> %s"
+                      .formatted(
+                          it.field(), it.found().orElse("nothing"), it.wanted().orElse("nothing")))
+              .collect(Collectors.joining(", "));
+      throw new Failure(lag.get() + "; the rest of the change was made (" + asked + ")");
+    }
   }
 
   private void stop(Guest found) {

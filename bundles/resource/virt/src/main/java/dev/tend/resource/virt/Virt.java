@@ -11,10 +11,13 @@ import dev.tend.api.kind.Resource;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
 import dev.tend.api.kind.Watches;
+import dev.tend.parts.PollingWatch;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.osgi.service.component.annotations.Component;
 
 /** A domain of libvirt. */
@@ -22,6 +25,9 @@ import org.osgi.service.component.annotations.Component;
 @Kind("virt")
 public final class Virt implements Resource<Spec> {
   private static final Pattern MAC = Pattern.compile("|\\p{XDigit}{2}(:\\p{XDigit}{2}){5}");
+
+  /** libvirt sends no event for some edits, such as those of virsh setvcpus. */
+  private static final Duration POLL = Duration.ofSeconds(30);
 
   private interface Look {
     Finding at(Domain domain) throws IOException, InterruptedException;
@@ -89,7 +95,17 @@ public final class Virt implements Resource<Spec> {
 
   @Override
   public void watch(Spec want, Watches watches) throws Failure, InterruptedException {
-    watches.add(watches.use(want.endpoint()).watch(want.domain(), watches.signal()));
+    Hypervisor hypervisor = watches.use(want.endpoint());
+    watches.add(hypervisor.watch(want.domain(), watches.signal()));
+    Domain domain = new Domain(hypervisor, want.domain());
+    PollingWatch.add(watches, POLL, () -> definitionsOf(domain));
+  }
+
+  private static List<String> definitionsOf(Domain domain) throws Failure, InterruptedException {
+    return domain.find().stream()
+        .flatMap(guest -> Stream.concat(Stream.of(guest.stored()), guest.live().stream()))
+        .map(definition -> definition.root().xml())
+        .toList();
   }
 
   @Override

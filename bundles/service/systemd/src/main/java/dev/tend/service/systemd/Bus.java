@@ -36,6 +36,15 @@ public enum Bus implements Provider<Systemd> {
     return Path.of(variable("XDG_CONFIG_HOME").orElse(home + "/.config"), "systemd/user");
   }
 
+  /** Where systemd notes when each persistent timer last fired. */
+  public Path timerStampFolder() {
+    if (this == SYSTEM) {
+      return Path.of("/var/lib/systemd/timers");
+    }
+    String home = variable("HOME").orElse(System.getProperty("user.home"));
+    return Path.of(variable("XDG_DATA_HOME").orElse(home + "/.local/share"), "systemd/timers");
+  }
+
   /** A unit of a session is not the system's unit of that name. */
   public Uid uid(UnitName unit) {
     return new Uid(this == SYSTEM ? "unit" : "session-unit", unit.text());

@@ -50,6 +50,16 @@ public final class Unit {
     return isRunning() ? "running" : state.equals("inactive") ? "stopped" : state;
   }
 
+  /** The state in the words of its type, such as "exited" or "elapsed". */
+  public String subState() {
+    return text("SubState");
+  }
+
+  /** Whether it has been started since the machine booted. */
+  public boolean hasBeenStarted() {
+    return !started().equals(Instant.EPOCH);
+  }
+
   public boolean canReload() {
     return flag("CanReload");
   }

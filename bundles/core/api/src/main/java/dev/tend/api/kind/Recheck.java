@@ -1,0 +1,15 @@
+package dev.tend.api.kind;
+
+/**
+ * When a single pass, such as {@code apply}, checks a resource again before it ends. It has no
+ * watches, and a later change may have undone the resource's work, or brought what it lacked. The
+ * cause of such a check is {@link Cause#RECHECK}. See {@link Uids#rechecked}.
+ */
+public enum Recheck {
+  /** For a check that is slow, or that runs the user's commands. */
+  NEVER,
+  /** After a change of another kind, since resources of this kind do not disturb each other. */
+  AFTER_OTHER_KINDS,
+  /** After a change of any other resource. */
+  AFTER_ANY_CHANGE
+}

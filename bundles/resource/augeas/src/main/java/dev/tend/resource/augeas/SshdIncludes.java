@@ -1,0 +1,182 @@
+package dev.tend.resource.augeas;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tend.api.Bytes;
+import dev.tend.api.Failure;
+import dev.tend.api.kind.Watches;
+import dev.tend.api.machine.PathWatches;
+import dev.tend.parts.Presence;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Finds a line in another file that sshd obeys in place of a resource's setting. sshd takes the
+ * first value of most keywords, and reads included files where the Include stands.
+ */
+final class SshdIncludes {
+  private static final Path DEFAULT_FOLDER = Path.of("/etc/ssh");
+  private static final int DEEPEST = 16;
+  private static final Pattern LINE = Pattern.compile("\\s*(\\w+)[\\s=]+(.*?)\\s*");
+  private static final Pattern WORD = Pattern.compile("\"([^\"]*)\"|(\\S+)");
+
+  /** Each line of these adds to the earlier ones. */
+  private static final Set<String> CUMULATIVE =
+      Set.of(
+          "acceptenv",
+          "allowgroups",
+          "allowusers",
+          "denygroups",
+          "denyusers",
+          "hostcertificate",
+          "hostkey",
+          "listenaddress",
+          "port",
+          "subsystem");
+
+  private record Line(Path file, int number, String keyword, String value, boolean isOwn) {}
+
+  private final Path own;
+  private final Bytes ownText;
+
+  /** The lines outside Match blocks, in the order in which sshd reads them. */
+  private final List<Line> lines = new ArrayList<>();
+
+  private SshdIncludes(Path own, Bytes ownText) {
+    this.own = own;
+    this.ownText = ownText;
+  }
+
+  static boolean concern(Augeas.Spec want) {
+    return want.lens().equals("Sshd.lns");
+  }
+
+  /** For a drop-in such as sshd_config.d/a.conf, this is sshd_config. */
+  private static Path mainFileOf(Path file) {
+    Path folder = file.getParent();
+    return folder != null && folder.toString().endsWith("sshd_config.d")
+        ? Path.of(folder.toString().replaceFirst("\\.d$", ""))
+        : file;
+  }
+
+  static void watch(Path file, Watches watches) throws IOException {
+    Path main = mainFileOf(file);
+    watches.path(Path.of(main + ".d"), PathWatches.Scope.TREE);
+    if (!main.equals(file)) {
+      watches.path(main, PathWatches.Scope.INPUT);
+    }
+  }
+
+  /** Whether another file has any of the resource's keywords. It needs no lens, and so is quick. */
+  static boolean mayOverride(Augeas.Spec want, Bytes text) throws Failure {
+    List<String> keywords = keywordsOf(want).map(SshdIncludes::normal).toList();
+    return of(want, text).lines.stream().anyMatch(it -> !it.isOwn && keywords.contains(it.keyword));
+  }
+
+  /** Says which setting would not count if the resource's file had this text. */
+  static Optional<String> overriding(Augeas.Spec want, Bytes text) throws Failure {
+    SshdIncludes config = of(want, text);
+    return keywordsOf(want).flatMap(keyword -> config.overriding(keyword).stream()).findFirst();
+  }
+
+  private static SshdIncludes of(Augeas.Spec want, Bytes text) throws Failure {
+    SshdIncludes config = new SshdIncludes(want.file(), text);
+    try {
+      config.read(mainFileOf(want.file()), 0);
+    } catch (IOException e) {
+      throw new Failure("cannot read " + e.getMessage() + ", which sshd includes; run as root");
+    }
+    return config;
+  }
+
+  private static Stream<String> keywordsOf(Augeas.Spec want) {
+    return want.sets().stream()
+        .filter(setting -> setting.state() == Presence.EXISTS)
+        .map(setting -> KeywordPaths.steps(setting.path()).getFirst().replaceFirst("\\[.*", ""));
+  }
+
+  private Optional<String> overriding(String keyword) {
+    List<Line> found = lines.stream().filter(it -> it.keyword.equals(normal(keyword))).toList();
+    Line ours = found.stream().filter(Line::isOwn).findFirst().orElse(null);
+    if (ours == null
+        || CUMULATIVE.contains(ours.keyword)
+        || found.getFirst().value.equals(ours.value)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        "sshd obeys %s:%d, which it reads first and which gives %s another value; set it in that file, or remove that line"
+            .formatted(found.getFirst().file, found.getFirst().number, keyword));
+  }
+
+  private static String normal(String keyword) {
+    String lower = keyword.toLowerCase(Locale.ROOT);
+    return lower.equals("challengeresponseauthentication") ? "kbdinteractiveauthentication" : lower;
+  }
+
+  private void read(Path file, int depth) throws IOException {
+    boolean isOwn = isOwn(file);
+    if (depth > DEEPEST || !(isOwn || Files.isRegularFile(file))) {
+      return;
+    }
+    String text = isOwn ? ownText.lossyText() : new String(Files.readAllBytes(file), UTF_8);
+    int number = 0;
+    for (String each : text.lines().toList()) {
+      number++;
+      Matcher parts = LINE.matcher(each);
+      String keyword = parts.matches() ? normal(parts.group(1)) : "";
+      if (keyword.equals("match")) {
+        return;
+      } else if (keyword.equals("include")) {
+        for (Matcher word = WORD.matcher(parts.group(2)); word.find(); ) {
+          String pattern = word.group(1) != null ? word.group(1) : word.group(2);
+          for (Path included : expand(DEFAULT_FOLDER.resolve(pattern))) {
+            read(included, depth + 1);
+          }
+        }
+      } else if (!keyword.isEmpty()) {
+        lines.add(new Line(file, number, keyword, parts.group(2), isOwn));
+      }
+    }
+  }
+
+  private boolean isOwn(Path file) throws IOException {
+    return file.equals(own)
+        || (Files.exists(file) && Files.exists(own) && Files.isSameFile(file, own));
+  }
+
+  /** The resource's own file counts even before it has been made. */
+  private List<Path> expand(Path pattern) throws IOException {
+    Path parent = pattern.getParent();
+    if (parent == null || !pattern.toString().matches(".*[*?\\[].*")) {
+      return List.of(pattern);
+    }
+    String glob = pattern.getFileName().toString();
+    List<Path> found = new ArrayList<>();
+    for (Path folder : expand(parent)) {
+      if (Files.isDirectory(folder)) {
+        try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder, glob)) {
+          entries.forEach(found::add);
+        }
+      }
+      if (folder.equals(own.getParent())
+          && folder.getFileSystem().getPathMatcher("glob:" + glob).matches(own.getFileName())) {
+        found.add(own);
+      }
+    }
+    return found.stream()
+        .filter(it -> glob.startsWith(".") || !it.getFileName().toString().startsWith("."))
+        .distinct()
+        .sorted()
+        .toList();
+  }
+}
