@@ -106,6 +106,7 @@ class TemplateTest extends Site {
     assertThat(render(template)).isEqualTo(expected);
     assertThat(render((char) 0xFEFF + template.replace("\n", "\r\n"))).isEqualTo(expected);
     assertThat(render("{% if port %}\nx{% endif %}\n")).isEqualTo("x\n");
+    assertThat(render("{% for s\u00a0in sites %}{{ s }}{% endfor %}")).isEqualTo("shopBlog");
     assertThat(render("{{ 'a\\n\\nb' | indent(2) }}")).isEqualTo("a\n\n  b");
   }
 

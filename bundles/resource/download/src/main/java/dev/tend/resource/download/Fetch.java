@@ -3,7 +3,6 @@ package dev.tend.resource.download;
 import dev.tend.api.Failure;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.PushbackInputStream;
 import java.net.ConnectException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
@@ -17,7 +16,6 @@ import org.apache.hc.client5.http.ClientProtocolException;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.ConnectionClosedException;
 import org.apache.hc.core5.http.Header;
-import org.apache.hc.core5.http.HttpEntity;
 import org.apache.hc.core5.http.HttpResponse;
 import org.apache.hc.core5.http.MalformedChunkCodingException;
 import org.apache.hc.core5.http.NoHttpResponseException;
@@ -41,7 +39,7 @@ record Fetch(DownloadSpec want, Address first, Network network) {
       try (HttpGet get = new HttpGet(address, proxy, network, want.timeout())) {
         ClassicHttpResponse response = get.send(headersFor(address));
         if (response.getCode() == 200) {
-          receiver.receive(bodyOf(response.getEntity()));
+          receiver.receive(get.bodyOf(response.getEntity(), want.checksum().isPresent()));
           return;
         }
         address = next(address, response);
@@ -88,23 +86,6 @@ record Fetch(DownloadSpec want, Address first, Network network) {
       want.headers().forEach((name, value) -> headers.put(name, value.strip()));
     }
     return headers;
-  }
-
-  /** The content, which is never closed: that would read a broken answer to its end. */
-  private static InputStream bodyOf(HttpEntity entity) throws IOException {
-    PushbackInputStream body =
-        new PushbackInputStream(entity.getContent()) {
-          @Override
-          public void close() {}
-        };
-    int first = body.read();
-    if (first >= 0) {
-      body.unread(first);
-    } else if (entity.getContentLength() < 0 && !entity.isChunked()) {
-      // An answer that breaks off among its headers looks like an empty one with no length.
-      throw new ConnectionClosedException();
-    }
-    return body;
   }
 
   private static Throwable rootOf(Throwable problem) {

@@ -1,7 +1,9 @@
 package dev.tend.resource.download;
 
 import dev.tend.api.Failure;
+import java.io.FilterInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.hc.client5.http.auth.UsernamePasswordCredentials;
@@ -10,21 +12,29 @@ import org.apache.hc.client5.http.config.RequestConfig;
 import org.apache.hc.client5.http.impl.auth.BasicScheme;
 import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
 import org.apache.hc.client5.http.impl.classic.HttpClients;
+import org.apache.hc.client5.http.impl.io.DefaultHttpClientConnectionOperator;
 import org.apache.hc.client5.http.impl.io.ManagedHttpClientConnectionFactory;
-import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManagerBuilder;
+import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManager;
 import org.apache.hc.client5.http.impl.routing.DefaultProxyRoutePlanner;
 import org.apache.hc.client5.http.impl.routing.DefaultRoutePlanner;
+import org.apache.hc.client5.http.io.HttpClientConnectionManager;
 import org.apache.hc.client5.http.protocol.HttpClientContext;
 import org.apache.hc.client5.http.ssl.DefaultClientTlsStrategy;
 import org.apache.hc.client5.http.ssl.HostnameVerificationPolicy;
 import org.apache.hc.client5.http.ssl.TlsSocketStrategy;
 import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.core5.http.ConnectionClosedException;
+import org.apache.hc.core5.http.HttpEntity;
 import org.apache.hc.core5.http.HttpHost;
 import org.apache.hc.core5.http.config.Http1Config;
 import org.apache.hc.core5.http.io.SocketConfig;
 import org.apache.hc.core5.http.message.BasicClassicHttpRequest;
 import org.apache.hc.core5.io.CloseMode;
+import org.apache.hc.core5.pool.PoolConcurrencyPolicy;
+import org.apache.hc.core5.pool.PoolReusePolicy;
+import org.apache.hc.core5.util.TimeValue;
 import org.apache.hc.core5.util.Timeout;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One request on a connection of its own. As with curl, the body comes as it was sent: nothing is
@@ -37,29 +47,14 @@ final class HttpGet implements AutoCloseable {
   private final Address address;
   private final Optional<Address> proxy;
   private final CloseableHttpClient client;
+  private @Nullable WatchedSocket socket;
 
   HttpGet(Address address, Optional<Address> proxy, Network network, int seconds) {
     this.address = address;
     this.proxy = proxy;
-    Timeout silence = Timeout.ofSeconds(seconds);
-    TlsSocketStrategy tls =
-        (socket, host, port, attachment, context) ->
-            new DefaultClientTlsStrategy(network.tls(), HostnameVerificationPolicy.BUILTIN, null)
-                .upgrade(socket, host, port, attachment, context);
     client =
         HttpClients.custom()
-            .setConnectionManager(
-                PoolingHttpClientConnectionManagerBuilder.create()
-                    .setTlsSocketStrategy(tls)
-                    .setConnectionFactory(
-                        ManagedHttpClientConnectionFactory.builder().http1Config(LIMITS).build())
-                    .setDefaultSocketConfig(SocketConfig.custom().setSoTimeout(silence).build())
-                    .setDefaultConnectionConfig(
-                        ConnectionConfig.custom()
-                            .setConnectTimeout(silence)
-                            .setSocketTimeout(silence)
-                            .build())
-                    .build())
+            .setConnectionManager(connections(network, Timeout.ofSeconds(seconds)))
             .setDefaultRequestConfig(
                 RequestConfig.custom().setProtocolUpgradeEnabled(false).build())
             // Without a planner of its own, the library would heed the JVM's proxy properties.
@@ -74,7 +69,28 @@ final class HttpGet implements AutoCloseable {
             .build();
   }
 
-  /** The body can be read until this is closed. */
+  private HttpClientConnectionManager connections(Network network, Timeout silence) {
+    TlsSocketStrategy tls =
+        (plain, host, port, attachment, context) ->
+            new DefaultClientTlsStrategy(network.tls(), HostnameVerificationPolicy.BUILTIN, null)
+                .upgrade(plain, host, port, attachment, context);
+    var connections =
+        new PoolingHttpClientConnectionManager(
+            new DefaultHttpClientConnectionOperator(
+                _ -> socket = new WatchedSocket(),
+                null,
+                null,
+                scheme -> scheme.equals("https") ? tls : null),
+            PoolConcurrencyPolicy.STRICT,
+            PoolReusePolicy.LIFO,
+            TimeValue.NEG_ONE_MILLISECOND,
+            ManagedHttpClientConnectionFactory.builder().http1Config(LIMITS).build());
+    connections.setDefaultSocketConfig(SocketConfig.custom().setSoTimeout(silence).build());
+    connections.setDefaultConnectionConfig(
+        ConnectionConfig.custom().setConnectTimeout(silence).setSocketTimeout(silence).build());
+    return connections;
+  }
+
   ClassicHttpResponse send(Map<String, String> headers) throws IOException {
     HttpHost server = hostOf(address, address.uri().getPort());
     var request = new BasicClassicHttpRequest("GET", server, address.requestTarget());
@@ -97,6 +113,33 @@ final class HttpGet implements AutoCloseable {
               .formatted(proxy.orElseThrow(), address.host(), response.getCode()));
     }
     return response;
+  }
+
+  /**
+   * The body, which can be read until this is closed.
+   *
+   * @param hasChecksum whether the caller will notice by itself that a part is missing
+   */
+  InputStream bodyOf(HttpEntity entity, boolean hasChecksum) throws IOException {
+    boolean endIsInDoubt = !hasChecksum && entity.getContentLength() < 0 && !entity.isChunked();
+    return new FilterInputStream(entity.getContent()) {
+      private boolean empty = true;
+
+      @Override
+      public int read(byte[] buffer, int offset, int length) throws IOException {
+        int count = super.read(buffer, offset, length);
+        // An answer that breaks off among its headers looks like an empty one with no length.
+        if (count < 0 && endIsInDoubt && (empty || tlsWasCutOff())) {
+          throw new ConnectionClosedException();
+        }
+        empty &= count <= 0;
+        return count;
+      }
+    };
+  }
+
+  private boolean tlsWasCutOff() {
+    return address.isSecure() && socket != null && socket.reachedEnd();
   }
 
   private HttpHost proxyHost() {

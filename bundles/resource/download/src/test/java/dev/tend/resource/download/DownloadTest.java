@@ -3,6 +3,7 @@ package dev.tend.resource.download;
 import static dev.tend.api.kind.Cause.EVENT;
 import static dev.tend.api.kind.Cause.REFRESH;
 import static dev.tend.api.kind.Cause.START;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -11,7 +12,12 @@ import dev.tend.api.Failure;
 import dev.tend.api.kind.Change;
 import dev.tend.linux.Rig;
 import dev.tend.parts.Checksum;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,6 +29,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.FutureTask;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.AutoClose;
@@ -138,6 +146,7 @@ class DownloadTest {
     "?page=2, /a/b?page=2",
     "../../../c#part, /c",
     "/x/../c//d, /c//d",
+    "/x/..//c, //c",
     "/é 1, /%C3%A9%201"
   })
   void followsARedirectToWhereCurlGoes(String location, String target) throws Exception {
@@ -149,6 +158,36 @@ class DownloadTest {
       assertThat(scripted.requestLines).endsWith("GET " + target + " HTTP/1.1");
     }
     assertThat(file).isEmptyFile();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void anAnswerWithNoLengthIsWholeOnlyIfTlsEndsProperly(boolean properly) throws Exception {
+    SSLContext tls = selfSigned();
+    variables.put("SSL_CERT_FILE", folder.resolve("trusted.pem").toString());
+    try (ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      Callable<Void> serve =
+          () -> {
+            try (Socket plain = listener.accept()) {
+              Socket secure = tls.getSocketFactory().createSocket(plain, null, false);
+              var request =
+                  new BufferedReader(new InputStreamReader(secure.getInputStream(), UTF_8));
+              var _ = request.lines().takeWhile(line -> !line.isEmpty()).count();
+              secure.getOutputStream().write("HTTP/1.0 200 OK\r\n\r\nhello".getBytes(UTF_8));
+              (properly ? secure : plain).shutdownOutput();
+              plain.getInputStream().readAllBytes();
+            }
+            return null;
+          };
+      Thread.startVirtualThread(new FutureTask<>(serve));
+      DownloadSpec want = spec("https://localhost:" + listener.getLocalPort());
+      if (properly) {
+        rig.apply(want, START);
+        assertThat(file).hasContent("hello");
+      } else {
+        failsAndKeepsTheFile(want, "broke off");
+      }
+    }
   }
 
   @Test

@@ -52,7 +52,7 @@ final class Normalizer {
     dropTo(settings.headerLength());
     List<String> tags =
         Stream.of(BLOCK, VARIABLE, COMMENT)
-            .sorted(Comparator.comparing(tag -> -settings.start(tag).length()))
+            .sorted(Comparator.comparingInt(tag -> -settings.start(tag).length()))
             .toList();
     String anyStart =
         tags.stream()
@@ -133,7 +133,8 @@ final class Normalizer {
       if (quote == 0 && braces <= 0 && source.startsWith(delimiter, i)) {
         return i;
       }
-      content.append(next);
+      // Jinja takes any white space between words, such as a pasted no-break space.
+      content.append(quote == 0 && next != '\n' && PythonText.isSpace(next) ? ' ' : next);
       if (quote != 0) {
         if (next == '\\' && i + 1 < source.length()) {
           content.append(source.charAt(++i));

@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 /** A number or flag such as {@code 0644}, {@code 1.10} or {@code no}: it prints as it was typed. */
 record Typed(String text, Object meaning) implements HasObjectTruthValue {
   private static final Pattern MAY_BE_OCTAL = Pattern.compile("[-+]?0[0_]*[1-7]_*[0-7][0-7_]*");
+  private static final Pattern WITH_BASE = Pattern.compile("[-+]?0[xb].+");
+  private static final Pattern YAML_DECIMAL = Pattern.compile("[^eE]*|.*\\..*[eE][-+].*");
 
   /** What an unquoted scalar is to an expression. */
   static Object of(Node.Scalar scalar) {
@@ -25,12 +27,11 @@ record Typed(String text, Object meaning) implements HasObjectTruthValue {
   private static @Nullable Number number(String text) {
     if (text.isEmpty() || "0123456789+-.".indexOf(text.charAt(0)) < 0) {
       return null;
-    } else if (text.matches("[-+]?0[xb].+")) {
+    } else if (WITH_BASE.matcher(text).matches()) {
       return Numbers.parse(text, text.contains("0x") ? 16 : 2);
     }
     // In YAML 1.1, an exponent needs a point before it and a sign, so 1234e56 stays a commit's id.
-    boolean isText = text.matches(".*[eE].*") && !text.matches(".*\\..*[eE][-+].*");
-    return isText ? null : Numbers.parse(text);
+    return YAML_DECIMAL.matcher(text).matches() ? Numbers.parse(text) : null;
   }
 
   /** Whether it is one number to Ansible, which reads it as octal, and another as a decimal. */
