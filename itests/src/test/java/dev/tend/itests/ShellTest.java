@@ -32,6 +32,17 @@ class ShellTest {
   }
 
   @Test
+  void aRedirectionThatCannotBeWrittenFailsTheCommand() throws IOException {
+    site.resources("noop: [{name: a}]");
+    site.run();
+
+    assertThat(site.command("tend:graph > /dev/full").failed().log())
+        .contains("could not be written");
+    site.command("tend:graph > $DIR/graph.dot").succeeded();
+    assertThat(site.path("graph.dot")).content().contains("noop[a]");
+  }
+
+  @Test
   void felixsCommandsAndPipesWork() throws IOException {
     site.resources("noop: [{name: a}]");
     site.run();

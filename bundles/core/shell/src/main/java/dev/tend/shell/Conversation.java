@@ -96,7 +96,13 @@ final class Conversation implements Interpreter.Session {
   private static Function functionFor(Line.Call call) {
     return (session, _) -> {
       if (session.get(call.command()) instanceof Function command) {
-        return command.execute(session, new ArrayList<>(call.words()));
+        Object result = command.execute(session, new ArrayList<>(call.words()));
+        // Gogo makes this the stream of a redirection, and a PrintStream hides its errors.
+        if (System.out.checkError()) {
+          throw new Failure(
+              "the output of " + call.command() + " could not be written; is the disk full?");
+        }
+        return result;
       }
       throw new CommandNotFoundException(call.command());
     };
