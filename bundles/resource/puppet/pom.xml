@@ -19,5 +19,10 @@
       <groupId>dev.tend</groupId>
       <artifactId>tend-service-puppet</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.tend</groupId>
+      <artifactId>tend-parts</artifactId>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 </project>

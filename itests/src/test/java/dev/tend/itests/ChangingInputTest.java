@@ -91,4 +91,27 @@ class ChangingInputTest {
         .contains(site.expand("chmod o-w $DIR/x.plan"));
     assertThat(site.path("a")).doesNotExist();
   }
+
+  @Test
+  void aSourceThatIsOpenIsNotCopiedAndHoldsUpNoOtherFileOfItsFolder() throws IOException {
+    site.write("tree/open", "old\n");
+    site.write("tree/closed", "x");
+    site.resources(
+        RULES
+            .formatted("source: tree/open", "1")
+            .replace("$DIR/other, content: '1'", "$DIR/copy/, source: tree, recurse: true"));
+    site.run();
+
+    try (OutputStream writer = beginWriting("tree/open", "")) {
+      site.shell("touch live copy/open");
+      await().untilAsserted(() -> assertThat(site.ask("tend:status")).contains("2 waiting"));
+      awaitWaitingFor("tree/open");
+      site.spoilAndAwaitRepair("copy/closed");
+      assertThat(site.shell("cat live copy/open")).isEqualTo("old\nold");
+      writer.write("new\n".getBytes(UTF_8));
+    }
+    site.awaitContent("copy/open", "new\n");
+    site.awaitLines("reloads", 2);
+    assertThat(site.lines("reloads")).containsExactly("old", "new");
+  }
 }

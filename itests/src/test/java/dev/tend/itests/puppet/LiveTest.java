@@ -93,6 +93,31 @@ class LiveTest {
   }
 
   @Test
+  void waitsForTheSourcesOfAFragmentAndOfAFileThatPuppetHandles() throws IOException {
+    site.write(
+        "site.pp",
+        """
+        concat { '$DIR/joined': }
+        concat::fragment { 'a': target => '$DIR/joined', source => '$DIR/fragment' }
+        file { '$DIR/copy': source => '$DIR/original', backup => '.old' }
+        """);
+    site.shell(
+        """
+        for name in fragment original; do
+          : >$name
+          (echo half; until [ -e $name.go ]; do sleep 0.05; done; echo whole) >$name 2>&1 &
+        done
+        """);
+    Tend tend = site.tend("apply", "site.pp").start().awaitLog("fragment is being written");
+    site.write("fragment.go", "");
+    tend.awaitLog("original is being written");
+    site.write("original.go", "");
+
+    tend.awaitExit().succeeded();
+    assertThat(site.shell("cat joined copy | xargs")).isEqualTo("half whole half whole");
+  }
+
+  @Test
   void compilesInlineCodeAgainEveryRunInterval() throws IOException {
     site.write("puppet.conf", "[agent]\nruninterval = 1s\n");
     site.write("unwatched", "one");

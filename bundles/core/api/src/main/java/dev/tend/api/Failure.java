@@ -41,7 +41,7 @@ public final class Failure extends IOException {
   /**
    * The same failure, for an action that stops because what its check found no longer holds. The
    * resource does not fail: it is checked again at once, with the same cause. The message is shown
-   * only if that happens ten times in a row.
+   * only if that happens ten times in a row with nothing changed.
    */
   public Failure checkAgain() {
     return new Failure(message(), detail, untouched, true);

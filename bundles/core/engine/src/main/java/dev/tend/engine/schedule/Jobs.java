@@ -265,7 +265,11 @@ final class Jobs {
     if (acted && failure.asksToCheckAgain() && !job.timedOut && job.mayBeCheckedAgain()) {
       release(job, false, !failure.isUntouched());
       job.node.soil(job.dirty);
-      job.node.outdatedChecks = job.outdatedChecks + 1;
+      if (failure.isUntouched()) {
+        job.node.outdatedChecks = job.outdatedChecks + 1;
+      } else {
+        verdicts.changedInPart(job);
+      }
       moveOn(job);
       return;
     }

@@ -90,6 +90,12 @@ final class Verdicts {
     board.commands.finished(noteChange(job, published));
   }
 
+  /** The action made a part of its change, and the next check finds what is left. */
+  void changedInPart(Job job) {
+    job.node.last = noteChange(job, job.node.outputs);
+    board.commands.finished(job.node.last);
+  }
+
   private Outcome noteChange(Job job, Map<String, Value> published) {
     Node node = job.node;
     node.outputs = published;

@@ -103,6 +103,22 @@ class WaitingTest {
   }
 
   @Test
+  void anActionThatMadeAPartOfItsChangeGoesOnAndCountsAsAChange() {
+    script.load(new Sketch().add("a"));
+
+    for (int i = 0; i < 12; i++) {
+      script.finds("a", Script.CHANGE);
+      script.scheduler.failed(script.jobs.get("a"), new Failure("busy").checkAgain());
+      script.scheduler.advance();
+    }
+    script.finds("a", Finding.inOrder());
+
+    assertThat(script.state("a")).isEqualTo(Status.State.OK);
+    assertThat(script.scheduler.census().getFirst().outcome().result())
+        .isEqualTo(Outcome.Result.CHANGED);
+  }
+
+  @Test
   void aPlanDoesNotWait() {
     Script plan = new Script(new Scheduler.Policy(false, true, 0, true));
     plan.load(new Sketch().add("a"));

@@ -9,7 +9,9 @@ import dev.tend.api.graph.ResourceId;
 import dev.tend.api.graph.Value;
 import dev.tend.gapi.puppet.catalog.Catalog;
 import dev.tend.gapi.puppet.catalog.Item;
+import dev.tend.gapi.puppet.translate.FileSources;
 import dev.tend.gapi.puppet.translate.Handling;
+import dev.tend.gapi.puppet.translate.ModuleFiles;
 import dev.tend.gapi.puppet.translate.Surroundings;
 import dev.tend.gapi.puppet.weave.Relation;
 import dev.tend.gapi.puppet.weave.Relations;
@@ -32,6 +34,7 @@ final class HandOver {
   private final List<Item> handed = new ArrayList<>();
   private final List<Json> context = new ArrayList<>();
   private final Map<String, Object> setup;
+  private final Map<Item, List<String>> sources = new HashMap<>();
   private final int poll;
   private final int runInterval;
   private boolean contextIsSecret;
@@ -42,7 +45,8 @@ final class HandOver {
       Arguments arguments,
       Surroundings around,
       Map<Item, Handling> handlings,
-      Optional<String> environment) {
+      Optional<String> environment)
+      throws InterruptedException {
     catalog = around.catalog();
     poll = arguments.poll();
     runInterval = around.runInterval();
@@ -53,6 +57,13 @@ final class HandOver {
         handed.add(item);
       }
     });
+    // An agent's module files lie on its server.
+    ModuleFiles modules = environment.isPresent() ? _ -> Optional.empty() : around.files();
+    for (Item item : handed) {
+      if (item.is("File")) {
+        sources.put(item, FileSources.localOnes(item, modules));
+      }
+    }
     if (!handed.isEmpty()) {
       describe(handlings);
     }
@@ -139,6 +150,7 @@ final class HandOver {
         item.path()
             .map(List::of)
             .orElseGet(() -> found.object("files").list(item.toString(), String.class)));
+    fields.put("sources", sources.getOrDefault(item, List.of()));
     return new Handling.Part(KIND, item.toString(), fields);
   }
 

@@ -148,7 +148,7 @@ final class Load implements AutoCloseable {
       triggers.file(Path.of(file));
     }
     Surroundings around =
-        new Surroundings(catalog, intervalIn(survey), moduleFiles(catalog, survey));
+        new Surroundings(catalog, intervalIn(survey), moduleFiles(catalog, survey), triggers::read);
     Map<Item, Handling> handlings = Translation.of(around);
     HandOver handOver =
         new HandOver(

@@ -23,6 +23,7 @@ import dev.tend.api.machine.Folder;
 import dev.tend.api.machine.Machine;
 import dev.tend.api.machine.PathWatches;
 import dev.tend.parts.Checksum;
+import dev.tend.parts.disk.Sources;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -46,9 +47,31 @@ public final class Archive implements Resource<ArchiveSpec>, Surveyor<ArchiveSpe
     if (obstacle.isPresent()) {
       return Finding.unknown(obstacle.get());
     }
+    Disk disk = context.machine().disk();
+    try (Entry source = disk.follow(want.source()).orElseThrow(() -> gone(want))) {
+      Optional<String> writer = disk.beingWritten(source);
+      if (writer.isPresent()) {
+        return Finding.waiting(writer.get());
+      }
+      try {
+        return compare(want, source, context);
+      } catch (Failure failure) {
+        // A writer that began meanwhile makes the archive look damaged.
+        return disk.beingWritten(source).map(Finding::waiting).orElseThrow(() -> failure);
+      }
+    }
+  }
+
+  private static Failure gone(ArchiveSpec want) {
+    return new Failure(want.source() + " has just gone; try again");
+  }
+
+  private Finding compare(ArchiveSpec want, Entry file, Context context)
+      throws IOException, InterruptedException {
     Path folder = want.folder();
+    String version = file.status().version();
     Access owners = want.ownership().resolve(context.machine().accounts());
-    Source source = sourceOf(want, context);
+    Source source = sourceOf(want, file);
     String recipe = want.recipe(source.checksum());
     Manifest last = Manifest.read(context, folder);
     boolean repair = last.recipe().equals(recipe);
@@ -71,6 +94,9 @@ public final class Archive implements Resource<ArchiveSpec>, Surveyor<ArchiveSpe
             // Here, so that after a crash the next check neither forgets nor disowns anything.
             new Manifest(recipe, items, made).write(context, folder);
             new Unpacking(tree, owners).write(survey.lacking(), source);
+          } catch (Failure failure) {
+            // Each member is verified, so a source that has changed since the check fails here.
+            throw hasVersion(want, version, context) ? failure : failure.checkAgain();
           }
         };
     boolean fresh =
@@ -106,31 +132,27 @@ public final class Archive implements Resource<ArchiveSpec>, Surveyor<ArchiveSpe
     return want.ownership().obstacle(context.machine().accounts());
   }
 
+  private static boolean hasVersion(ArchiveSpec want, String version, Context context)
+      throws Failure {
+    try (Entry source = context.machine().disk().follow(want.source()).orElse(null)) {
+      return source != null && source.status().version().equals(version);
+    }
+  }
+
   private static boolean isPending(Path path, Context context) {
     return context.planning().filter(plan -> plan.changes(Uid.path(path))).isPresent();
   }
 
-  private Source sourceOf(ArchiveSpec want, Context context) throws IOException {
-    try (Entry file =
-        context
-            .machine()
-            .disk()
-            .follow(want.source())
-            .orElseThrow(() -> new Failure(want.source() + " has just gone; try again"))) {
-      if (file.mayBePlanted()) {
-        throw new Failure(
-            want.source() + " may be a hard link that another user planted; use a copy");
-      }
-      Checksum found =
-          checksums.of(
-              file, want.checksum().map(Checksum::newDigest).orElseGet(Checksum::newSha256));
-      if (!want.checksum().orElse(found).equals(found)) {
-        throw new Failure(
-            "%s has the checksum %s, and should have %s; find out why before you trust it"
-                .formatted(want.source(), found, want.checksum().orElseThrow()));
-      }
-      return new Source(want.source(), found);
+  private Source sourceOf(ArchiveSpec want, Entry file) throws IOException {
+    Sources.requireGenuine(file);
+    Checksum found =
+        checksums.of(file, want.checksum().map(Checksum::newDigest).orElseGet(Checksum::newSha256));
+    if (!want.checksum().orElse(found).equals(found)) {
+      throw new Failure(
+          "%s has the checksum %s, and should have %s; find out why before you trust it"
+              .formatted(want.source(), found, want.checksum().orElseThrow()));
     }
+    return new Source(want.source(), found);
   }
 
   @Override

@@ -9,7 +9,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
+import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Diff;
+import dev.tend.api.kind.Finding;
 import dev.tend.linux.Rig;
 import dev.tend.parts.Checksum;
 import java.io.ByteArrayOutputStream;
@@ -87,6 +89,20 @@ class ArchiveTest {
   @Test
   void aFormatThatIsNotReadIsNamedAndNotCalledDamaged() throws Exception {
     refuses(compressed("lz4-framed", new Tar().file("a", "b").bytes()), "packed with lz4");
+  }
+
+  @Test
+  void aSourceThatIsBeingWrittenIsWaitedFor() throws Exception {
+    Files.write(source, new Tar().file("a", "one").bytes());
+    Change change = (Change) rig.check(spec(0, false), START);
+    try (OutputStream writer = Files.newOutputStream(source)) {
+      assertThatThrownBy(change.action()::run)
+          .isInstanceOfSatisfying(Failure.class, it -> assertThat(it.asksToCheckAgain()).isTrue());
+      writer.write(new Tar().file("a", "two").bytes());
+      assertThat(rig.check(spec(0, false), START)).isInstanceOf(Finding.Waiting.class);
+    }
+    rig.apply(spec(0, false), START);
+    assertThat(app.resolve("a")).hasContent("two");
   }
 
   @Test

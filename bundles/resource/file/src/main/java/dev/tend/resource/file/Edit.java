@@ -4,11 +4,13 @@ import dev.tend.api.Failure;
 import dev.tend.api.kind.Action;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import org.jspecify.annotations.Nullable;
 
 /** An action of several steps, whose failure says whether any of them changed something. */
 abstract class Edit implements Action {
   private final int turns;
   private boolean touched;
+  private @Nullable String postponed;
 
   Edit(int turns) {
     this.turns = turns;
@@ -21,6 +23,11 @@ abstract class Edit implements Action {
     touched = true;
   }
 
+  /** Says that a step has been left out for now, so that the resource must be checked again. */
+  final void postpone(String reason) {
+    postponed = reason;
+  }
+
   @Override
   public final void run() throws IOException, InterruptedException {
     try {
@@ -29,6 +36,9 @@ abstract class Edit implements Action {
         perform();
       } finally {
         Turns.giveBack(turns);
+      }
+      if (postponed != null) {
+        throw new Failure(postponed).checkAgain();
       }
     } catch (Failure failure) {
       Failure plain = new Failure(failure.message(), failure.detail());

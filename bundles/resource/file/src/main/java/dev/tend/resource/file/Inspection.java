@@ -13,6 +13,7 @@ import dev.tend.api.machine.Status;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The check of an entry that should exist. */
@@ -50,7 +51,11 @@ final class Inspection {
       if (found != null) {
         Obstacle.requireReplaceable(want, goal, found);
       }
-      return compare(goal, found, found == null || !goal.isMetBy(found), rights);
+      boolean write = found == null || !goal.isMetBy(found);
+      Optional<String> writer = write ? Source.beingWritten(goal, disk) : Optional.empty();
+      return writer.isPresent()
+          ? Finding.waiting(writer.get())
+          : compare(goal, found, write, rights);
     }
   }
 
@@ -70,7 +75,8 @@ final class Inspection {
     Trail trail = new Trail(want, context);
     Survey below = survey(goal, found, rights, trail);
     if (!write && access.isEmpty() && (below == null || below.isEmpty())) {
-      return Finding.inOrder();
+      Optional<String> writer = below == null ? Optional.empty() : below.postponed();
+      return writer.isPresent() ? Finding.waiting(writer.get()) : Finding.inOrder();
     }
 
     List<Diff> diffs = new ArrayList<>();

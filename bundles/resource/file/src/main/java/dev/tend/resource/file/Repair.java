@@ -9,9 +9,11 @@ import dev.tend.api.machine.Draft;
 import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Folder;
 import dev.tend.api.machine.Status;
+import dev.tend.parts.disk.Sources;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Brings an entry to its goal. It looks again, because much can happen after a check. */
@@ -129,9 +131,14 @@ final class Repair extends Edit {
 
   private void writeFile(Folder parent, String name, Goal goal, @Nullable Entry found)
       throws IOException, InterruptedException {
-    Source.requireGenuine(goal.source());
+    Sources.requireGenuine(goal.source());
     try (InputStream content = goal.read();
         Draft draft = draft(parent, name, content, goal, found)) {
+      Optional<String> writer = Source.beingWritten(goal, disk);
+      if (writer.isPresent()) {
+        postpone(writer.get());
+        return;
+      }
       if (want.validate().isPresent()) {
         new Validator(want.validate().get()).require(draft.path(), context.machine().processes());
       }

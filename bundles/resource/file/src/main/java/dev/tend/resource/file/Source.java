@@ -7,6 +7,7 @@ import dev.tend.api.machine.Folder;
 import dev.tend.api.machine.Status;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what a resource copies. */
@@ -48,13 +49,9 @@ final class Source {
     return entry;
   }
 
-  static void requireGenuine(@Nullable Entry source) throws Failure {
-    if (source != null && source.mayBePlanted()) {
-      throw new Failure(
-              "will not copy "
-                  + source.path()
-                  + ": it may be a hard link that another user planted; replace it with a copy")
-          .untouched();
-    }
+  /** Why the goal's source must not be copied now, or why a copy of it must not be used. */
+  static Optional<String> beingWritten(Goal goal, Disk disk) throws Failure {
+    Entry source = goal.source();
+    return source == null ? Optional.empty() : disk.beingWritten(source);
   }
 }

@@ -21,6 +21,9 @@ interface Steps {
   /** Writes a file or a link, in place of anything but a folder. */
   void write(Spot spot, Goal goal, @Nullable Entry old) throws IOException, InterruptedException;
 
+  /** A file is left as it is for now, because its source is being written. */
+  void postpone(String reason);
+
   /** Makes a folder that its owner can fill. Null if it is only imagined. */
   @Nullable Folder makeFolder(Spot spot, Access access) throws IOException, InterruptedException;
 

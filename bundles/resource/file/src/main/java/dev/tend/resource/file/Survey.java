@@ -29,6 +29,7 @@ class Survey implements Steps {
 
   private final Map<String, Tally> tallies = new LinkedHashMap<>();
   private final Trail trail;
+  private Optional<String> postponed = Optional.empty();
   private @Nullable MessageDigest digest;
   private boolean removes;
 
@@ -43,6 +44,16 @@ class Survey implements Steps {
     if (goal.source() != null) {
       record(Before.fingerprint(goal.source().status()));
     }
+  }
+
+  @Override
+  public void postpone(String reason) {
+    postponed = postponed.or(() -> Optional.of(reason));
+  }
+
+  /** Why the first of the files that must wait does. */
+  Optional<String> postponed() {
+    return postponed;
   }
 
   @Override

@@ -8,9 +8,12 @@ import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Folder;
 import dev.tend.api.machine.Status;
+import dev.tend.parts.disk.Sources;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -227,6 +230,9 @@ final class Walk {
       }
       return;
     }
+    if (awaitsWriter(goal)) {
+      return;
+    }
     if (found != null && !want.mirror()) {
       Obstacle.requireReplaceable(want, goal, found);
     }
@@ -244,6 +250,15 @@ final class Walk {
     } else {
       steps.write(spot, goal, inTheWay ? null : found);
     }
+  }
+
+  /** One file that is being written holds up no other. */
+  private boolean awaitsWriter(Goal goal) throws Failure {
+    Optional<String> writer = Source.beingWritten(goal, context.machine().disk());
+    if (writer.isPresent() && !Sources.isSwapFile(Objects.requireNonNull(goal.source()))) {
+      steps.postpone(writer.get());
+    }
+    return writer.isPresent();
   }
 
   private void copyFolder(Steps.Spot spot, Folder source, Access access, int depth)

@@ -4,17 +4,20 @@ import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.kind.Context;
 import dev.tend.api.machine.Access;
+import dev.tend.api.machine.Disk;
 import dev.tend.api.machine.Draft;
 import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Folder;
 import dev.tend.api.machine.PackageLocks;
 import dev.tend.api.machine.Status;
+import dev.tend.parts.disk.Sources;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Does what a walk finds to do. A few changes are synced one by one, and many all at once. */
@@ -23,6 +26,7 @@ final class Work implements Steps {
   private static final int MOST_DRAFTS = 2 * Turns.FOR_TREE;
 
   private final Edit edit;
+  private final Disk disk;
   private final PackageLocks packageLocks;
   private final Deque<Draft> drafts = new ArrayDeque<>();
   private @Nullable Folder draftsFolder;
@@ -30,6 +34,7 @@ final class Work implements Steps {
 
   Work(Edit edit, Context context) {
     this.edit = edit;
+    disk = context.machine().disk();
     packageLocks = context.machine().packageLocks();
   }
 
@@ -47,7 +52,7 @@ final class Work implements Steps {
       changed(folder);
       return;
     }
-    Source.requireGenuine(goal.source());
+    Sources.requireGenuine(goal.source());
     try (InputStream content = goal.read()) {
       Access access = goal.accessOver(old);
       drafts.add(
@@ -56,9 +61,19 @@ final class Work implements Steps {
               : folder.draft(spot.name(), content, access, goal.attributes()));
       draftsFolder = folder;
     }
+    Optional<String> writer = Source.beingWritten(goal, disk);
+    if (writer.isPresent()) {
+      drafts.removeLast().close();
+      postpone(writer.get());
+    }
     if (drafts.size() == MOST_DRAFTS) {
       leave();
     }
+  }
+
+  @Override
+  public void postpone(String reason) {
+    edit.postpone(reason);
   }
 
   @Override

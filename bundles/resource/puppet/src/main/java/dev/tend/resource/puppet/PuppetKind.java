@@ -19,6 +19,9 @@ import dev.tend.api.kind.Resource;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
 import dev.tend.api.kind.Watches;
+import dev.tend.api.machine.Disk;
+import dev.tend.api.machine.Entry;
+import dev.tend.parts.disk.Sources;
 import dev.tend.service.puppet.Json;
 import dev.tend.service.puppet.Reply;
 import java.io.IOException;
@@ -48,6 +51,8 @@ public final class PuppetKind implements Resource<PuppetKind.Spec> {
       @Doc("Works as the agent does, in this environment of its server.")
           Optional<String> environment,
       @Doc("Files that it manages. They are watched, and no purge removes them.") List<Path> paths,
+      @Doc("Files and folders that it copies. A change waits while one is being written.")
+          List<Path> sources,
       @Doc("Seconds between checks.") @Default("30") @Range(min = 1) int interval) {
     Applier.Setup setup() {
       return new Applier.Setup(settings, environment);
@@ -74,6 +79,16 @@ public final class PuppetKind implements Resource<PuppetKind.Spec> {
     boolean onlyRefresh = diffs.isEmpty();
     if (onlyRefresh && !(refresh && found.flag("refreshable"))) {
       return Finding.inOrder();
+    }
+    Disk disk = context.machine().disk();
+    for (Path path : want.sources()) {
+      try (Entry source = disk.find(path).orElse(null)) {
+        Optional<String> writer =
+            source == null ? Optional.empty() : Sources.beingWritten(source, disk);
+        if (writer.isPresent()) {
+          return Finding.waiting(writer.get());
+        }
+      }
     }
     Json terms = Json.of("noop", false, "refresh", refresh, "keep", keep);
     Change change =

@@ -9,7 +9,6 @@ import dev.tend.gapi.puppet.catalog.Item;
 import dev.tend.service.puppet.Json;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -72,7 +71,7 @@ final class Concats implements Translator {
     for (Item fragment : FragmentOrder.sort(fragmentsOf(resource.item), numeric)) {
       byte[] part;
       try {
-        part = read(new Attributes(fragment), sources);
+        part = read(new Attributes(fragment), sources, around.inputs());
       } catch (Untranslatable e) {
         throw new Untranslatable("for " + fragment + ", " + e.getMessage());
       }
@@ -101,7 +100,7 @@ final class Concats implements Translator {
     return fragments;
   }
 
-  private byte[] read(Attributes fragment, FileSources sources)
+  private byte[] read(Attributes fragment, FileSources sources, Surroundings.Reader inputs)
       throws Untranslatable, InvalidGraphException, InterruptedException {
     if (fragment.has("content") == fragment.has("source")) {
       throw fragment.refusal("a fragment needs either content or a source; give exactly one");
@@ -118,7 +117,7 @@ final class Concats implements Translator {
         if (!fixed && paths.mayChange(path)) {
           throw new Untranslatable("another resource may write its source " + path);
         }
-        yield read(path);
+        yield read(path, inputs);
       }
       case FileSources.Awaited(Path path) ->
           throw new Untranslatable("its source " + path + " does not exist yet");
@@ -127,13 +126,12 @@ final class Concats implements Translator {
     };
   }
 
-  private static byte[] read(Path path) throws Untranslatable {
-    try (InputStream in = Files.newInputStream(path)) {
-      byte[] bytes = in.readNBytes(LARGEST_SOURCE + 1);
-      if (bytes.length > LARGEST_SOURCE) {
+  private static byte[] read(Path path, Surroundings.Reader inputs) throws Untranslatable {
+    try {
+      if (Files.size(path) > LARGEST_SOURCE) {
         throw new Untranslatable("its source " + path + " is larger than 8 MiB");
       }
-      return bytes;
+      return inputs.read(path, LARGEST_SOURCE);
     } catch (IOException e) {
       throw new Untranslatable("its source " + path + " cannot be read");
     }

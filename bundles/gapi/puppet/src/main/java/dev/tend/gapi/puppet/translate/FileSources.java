@@ -8,13 +8,14 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Works out which of a resource's sources counts, and what it is. */
-final class FileSources {
+public final class FileSources {
   /** One source. It is fixed if it comes with the Puppet code. */
   sealed interface Source {}
 
@@ -37,6 +38,25 @@ final class FileSources {
   FileSources(ManagedPaths paths, ModuleFiles modules) {
     this.paths = paths;
     this.modules = modules;
+  }
+
+  /** The real paths of those of a resource's sources that are on this machine now. */
+  public static List<String> localOnes(Item item, ModuleFiles modules) throws InterruptedException {
+    List<String> sources = new ArrayList<>(item.parameters().list("source", String.class));
+    sources.add(item.parameters().text("source"));
+    List<String> found = new ArrayList<>();
+    for (String source : item.isSensitive("source") ? List.<String>of() : sources) {
+      try {
+        if (!source.startsWith("puppet:")) {
+          found.add(localPath(source).toRealPath().toString());
+        } else if (modules.find(source).orElse(null) instanceof ModuleFiles.Local(Path path)) {
+          found.add(path.toRealPath().toString());
+        }
+      } catch (Untranslatable | IOException _) {
+        // It is a URL, or missing, or only Puppet knows where it is.
+      }
+    }
+    return found;
   }
 
   /** The first that exists. */

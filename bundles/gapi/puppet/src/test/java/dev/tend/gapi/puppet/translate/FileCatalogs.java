@@ -36,7 +36,9 @@ abstract class FileCatalogs {
             url.endsWith("/served")
                 ? Optional.of(new ModuleFiles.Fetched(Bytes.utf8("served")))
                 : local.find(url);
-    return Translation.of(new Surroundings(catalog, 1800, files)).get(catalog.items().getFirst());
+    return Translation.of(
+            new Surroundings(catalog, 1800, files, (file, _) -> Files.readAllBytes(file)))
+        .get(catalog.items().getFirst());
   }
 
   Handling.Native own(String... resources) throws Exception {

@@ -97,7 +97,8 @@ public final class Manifest {
       put(new Item(placeOf(path), Item.Type.FOLDER, Integer.toOctalString(status.mode() | 0700)));
       for (String name : folder.names()) {
         try (Entry child = folder.find(name).orElse(null)) {
-          if (child != null && !Sources.isEditorsSwapFile(child, disk)) {
+          if (child != null
+              && !(Sources.isSwapFile(child) && disk.beingWritten(child).isPresent())) {
             add(source, path.resolve(name), child, disk, guard);
           }
         } catch (InvalidPathException notUtf8) {
