@@ -7,7 +7,9 @@ import dev.tend.api.machine.PathWatches;
 import dev.tend.linux.watch.Inotify.Event;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 public final class InotifyWatches implements PathWatches, AutoCloseable {
   private static final Duration TICK = Duration.ofSeconds(1);
 
+  private static final Duration BETWEEN_SCANS = Duration.ofSeconds(30);
+
   private final Object lock = new Object();
   private final Callbacks callbacks = new Callbacks();
   private final Inotify inotify = new Inotify(callbacks);
@@ -25,6 +29,9 @@ public final class InotifyWatches implements PathWatches, AutoCloseable {
   private final Tree tree = new Tree(descriptors, mounts, callbacks);
   private final Polling polling = new Polling();
   private final Dispatch dispatch = new Dispatch(tree, descriptors, polling);
+  private final Set<Watch> all = new HashSet<>();
+  final SilentChangeScan scan = new SilentChangeScan(this::allWatches, BETWEEN_SCANS);
+  private @Nullable Thread scanner;
   private News news = new News();
   private @Nullable Thread poller;
   private boolean closed;
@@ -41,6 +48,10 @@ public final class InotifyWatches implements PathWatches, AutoCloseable {
         throw new Failure("cannot watch " + path + ": Tend is stopping");
       }
       tree.add(watch);
+      all.add(watch);
+      if (scanner == null) {
+        scanner = Thread.ofPlatform().daemon().name("tend-scan").start(scan);
+      }
       ready = finishTurn();
     }
     ready.send();
@@ -75,7 +86,16 @@ public final class InotifyWatches implements PathWatches, AutoCloseable {
         if (poller != null) {
           poller.interrupt();
         }
+        if (scanner != null) {
+          scanner.interrupt();
+        }
       }
+    }
+  }
+
+  private List<Watch> allWatches() {
+    synchronized (lock) {
+      return List.copyOf(all);
     }
   }
 
@@ -84,6 +104,7 @@ public final class InotifyWatches implements PathWatches, AutoCloseable {
     synchronized (lock) {
       if (!closed) {
         tree.remove(watch);
+        all.remove(watch);
         polling.remove(watch);
       }
     }

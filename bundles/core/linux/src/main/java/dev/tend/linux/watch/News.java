@@ -15,6 +15,10 @@ final class News {
 
   final Set<Watch> changed = new LinkedHashSet<>();
   final Set<Watch> writing = new LinkedHashSet<>();
+
+  /** Changes that a scan has found, and no event. */
+  final Set<Watch> silent = new LinkedHashSet<>();
+
   final Set<Watch> lost = new LinkedHashSet<>();
   final Map<Watch, String> degraded = new HashMap<>();
 
@@ -28,9 +32,14 @@ final class News {
       send(watch, Sort.WRITING);
     }
     for (Watch watch : changed) {
+      watch.reportedAt = System.currentTimeMillis();
+      send(watch, Sort.CHANGED);
+    }
+    for (Watch watch : silent) {
       send(watch, Sort.CHANGED);
     }
     for (Watch watch : lost) {
+      watch.reportedAt = System.currentTimeMillis();
       send(watch, Sort.LOST);
     }
   }

@@ -20,7 +20,10 @@ final class Watch {
   @Nullable Node end;
 
   /** For an input: a writer has the file open. */
-  boolean beingWritten;
+  volatile boolean beingWritten;
+
+  /** When it began, or last reported an event, in milliseconds of the clock that file times use. */
+  volatile long reportedAt = System.currentTimeMillis();
 
   volatile boolean closed;
 

@@ -21,6 +21,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.AfterEach;
@@ -178,6 +179,28 @@ class InotifyWatchesTest {
           Files.createLink(bench.at("graph"), finished);
           Files.delete(finished);
         });
+  }
+
+  @Test
+  void aScanFindsAWriteThroughAnotherHardLinkAndNothingThatAnEventHasReported() throws Exception {
+    Path file = bench.write("tree/file");
+    Path other = Files.createLink(bench.write("elsewhere/x").resolveSibling("link"), file);
+    for (var watched : Map.of("tree/file", ENTRY, "tree", TREE).entrySet()) {
+      Signals signals = bench.watch(watched.getKey(), watched.getValue());
+      for (int firstScanThenLater = 0; firstScanThenLater < 2; firstScanThenLater++) {
+        // File times are coarse, so the write is repeated until its time is after this moment.
+        long now = System.currentTimeMillis();
+        bench.ignores(
+            signals,
+            () ->
+                Signals.eventually(() ->
+                    Files.getLastModifiedTime(Files.writeString(other, "x")).toMillis() > now));
+        bench.reports(signals, bench.watches.scan::scan);
+        bench.ignores(signals, bench.watches.scan::scan);
+      }
+      bench.reports(signals, () -> bench.write("tree/file"));
+      bench.ignores(signals, bench.watches.scan::scan);
+    }
   }
 
   @Test

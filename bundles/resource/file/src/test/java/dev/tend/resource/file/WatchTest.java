@@ -21,8 +21,8 @@ class WatchTest extends FileFixture {
                 loader,
                 new Class<?>[] {Signal.class},
                 (_, method, _) -> {
-                  assertThat(method.getName()).isEqualTo("changed");
-                  woken.set(true);
+                  assertThat(method.getName()).isIn("writing", "changed");
+                  woken.compareAndSet(false, method.getName().equals("changed"));
                   return null;
                 });
     Watches watches =

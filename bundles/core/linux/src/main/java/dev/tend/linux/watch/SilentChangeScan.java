@@ -1,0 +1,113 @@
+package dev.tend.linux.watch;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import dev.tend.api.machine.PathWatches.Scope;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * Looks now and then for the changes that inotify does not report: those made through another hard
+ * link, through {@code mmap}, or by another machine on a network file system.
+ */
+final class SilentChangeScan implements Runnable {
+  /** It rests this many times as long as a scan took, so that large trees cost little. */
+  private static final int REST_PER_WORK = 500;
+
+  private static final List<String> SHARED_TYPES =
+      List.of("nfs", "cifs", "smb", "ceph", "9p", "virtiofs", "fuse", "gfs", "ocfs", "lustre");
+
+  /** What a scan saw, and when the watch had last reported an event. */
+  private record Baseline(long fingerprint, long reportedAt) {}
+
+  private final Supplier<List<Watch>> watches;
+  private final Duration shortestRest;
+  private Map<Watch, Baseline> baselines = Map.of();
+
+  SilentChangeScan(Supplier<List<Watch>> watches, Duration shortestRest) {
+    this.watches = watches;
+    this.shortestRest = shortestRest;
+  }
+
+  @Override
+  public void run() {
+    try {
+      for (long took = 0; ; ) {
+        Thread.sleep(Duration.ofNanos(Math.max(shortestRest.toNanos(), took * REST_PER_WORK)));
+        long began = System.nanoTime();
+        scan();
+        took = Math.min(System.nanoTime() - began, Duration.ofSeconds(2).toNanos());
+      }
+    } catch (InterruptedException closing) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  synchronized void scan() {
+    Map<Watch, Baseline> seen = new HashMap<>();
+    News news = new News();
+    for (Watch watch : watches.get()) {
+      Baseline before = baselines.get(watch);
+      long reportedAt = watch.reportedAt;
+      long fingerprint = Fingerprint.of(watch);
+      boolean changed =
+          (before != null && before.reportedAt == reportedAt)
+              ? before.fingerprint != fingerprint
+              : hasChangedSince(watch, reportedAt);
+      if (!changed || !watch.beingWritten) {
+        seen.put(watch, new Baseline(fingerprint, reportedAt));
+      }
+      if (changed && !watch.beingWritten && watch.reportedAt == reportedAt) {
+        news.silent.add(watch);
+      }
+    }
+    baselines = seen;
+    news.send();
+  }
+
+  /** Taking a fingerprint at each event would slow repairs, so the first scan goes by times. */
+  private static boolean hasChangedSince(Watch watch, long millis) {
+    Path path = watch.path;
+    LinkOption[] links =
+        watch.scope == Scope.INPUT ? new LinkOption[0] : new LinkOption[] {NOFOLLOW_LINKS};
+    try {
+      if (Files.isRegularFile(path, links)) {
+        return isNewer(path, millis, links);
+      }
+      if (watch.scope == Scope.TREE && Files.isDirectory(path, links)) {
+        try (Stream<Path> tree = Files.walk(path)) {
+          for (Iterator<Path> all = tree.iterator(); all.hasNext(); ) {
+            if (isNewer(all.next(), millis, links)) {
+              return true;
+            }
+          }
+          return false;
+        }
+      }
+      // A folder's time moves with every name in it, and inotify misses only other machines' names.
+      Path nearest = path;
+      while (!Files.exists(nearest, links) && nearest.getParent() != null) {
+        nearest = nearest.getParent();
+      }
+      return isNewer(nearest, millis, links)
+          && SHARED_TYPES.stream().anyMatch(Files.getFileStore(nearest).type()::startsWith);
+    } catch (IOException | UncheckedIOException goneOrUnreadable) {
+      return false;
+    }
+  }
+
+  private static boolean isNewer(Path path, long millis, LinkOption... links) throws IOException {
+    return ((FileTime) Files.getAttribute(path, "unix:ctime", links)).toMillis() > millis;
+  }
+}
