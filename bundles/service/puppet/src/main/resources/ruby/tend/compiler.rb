@@ -1,6 +1,8 @@
 # frozen_string_literal: true
 
+require 'puppet/parser/files'
 require 'tend/exports'
+require 'tend/read_files'
 
 module Tend
   # Compiles as "puppet apply" does, but keeps exported resources, and collects those of other hosts.
@@ -12,6 +14,7 @@ module Tend
     def compile(manifest, code)
       Puppet[:code] = code if code
       collect_through_tend
+      ReadFiles.install
       node = find_node
       node.environment = node.environment.override_with(manifest: manifest) if manifest
       catalog = Puppet.override(current_environment: node.environment,
@@ -19,7 +22,8 @@ module Tend
         unfiltered_catalog(node)
       end
       portable({ catalog: catalog.filter(&:virtual?).to_data_hash,
-                 exports: catalog.resources.select(&:exported?).map(&:to_data_hash) })
+                 exports: catalog.resources.select(&:exported?).map(&:to_data_hash),
+                 read: ReadFiles.versions })
     end
 
     private

@@ -118,6 +118,19 @@ class LiveTest {
   }
 
   @Test
+  void compilesAgainIfAFileThatAFunctionReadHasChangedSince() throws IOException {
+    site.write("outside.epp", "half");
+    site.write(
+        "site.pp",
+        """
+        file { '$DIR/made': content => epp('$DIR/outside.epp') }
+        generate('/bin/sh', '-c', 'grep -q whole $DIR/outside.epp || printf whole >$DIR/outside.epp')
+        """);
+    site.tend("apply", "site.pp").finish().succeeded();
+    assertThat(site.path("made")).hasContent("whole");
+  }
+
+  @Test
   void compilesInlineCodeAgainEveryRunInterval() throws IOException {
     site.write("puppet.conf", "[agent]\nruninterval = 1s\n");
     site.write("unwatched", "one");

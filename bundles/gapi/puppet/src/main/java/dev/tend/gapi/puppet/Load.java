@@ -133,6 +133,7 @@ final class Load implements AutoCloseable {
           at.file().isEmpty() ? new Place(place.file(), at.line(), at.column()) : at,
           problem.message());
     }
+    triggers.wereRead(reply.result().object("read"));
     exported =
         reply.result().list("exports", Json.class).stream()
             .map(data -> Exports.declare(new Item(data, place)))

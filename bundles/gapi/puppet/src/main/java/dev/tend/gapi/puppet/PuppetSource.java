@@ -13,6 +13,8 @@ final class PuppetSource implements GraphSource {
   /** A checkout or an editor touches several files, and a compile costs seconds. */
   private static final Duration SETTLING = Duration.ofMillis(150);
 
+  private static final int MOST_ATTEMPTS = 3;
+
   private final Arguments arguments;
   private final GapiContext context;
   private final Triggers triggers;
@@ -34,10 +36,25 @@ final class PuppetSource implements GraphSource {
       Thread.sleep(SETTLING);
     }
     first = false;
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return compile();
+      } catch (Triggers.ChangedInput changed) {
+        if (attempt == MOST_ATTEMPTS) {
+          throw new InvalidGraphException(
+              arguments.origin().place(), String.valueOf(changed.getMessage()));
+        }
+      }
+    }
+  }
+
+  private Graph compile() throws Triggers.ChangedInput, InvalidGraphException, InterruptedException {
     try (Load load = new Load(arguments, context.machine(), triggers, exports, remarks)) {
       Graph graph = load.graph();
       triggers.dropUnused();
       return graph;
+    } catch (Triggers.ChangedInput changed) {
+      throw changed;
     } catch (IOException e) {
       String message = e instanceof Failure failure ? failure.message() : e.toString();
       throw new InvalidGraphException(arguments.origin().place(), message);

@@ -1,5 +1,6 @@
 package dev.tend.gapi.puppet;
 
+import dev.tend.service.puppet.Json;
 import dev.tend.api.Subscription;
 import dev.tend.api.gapi.GapiContext;
 import dev.tend.api.machine.PathWatches;
@@ -41,6 +42,27 @@ final class Triggers implements AutoCloseable {
   void file(Path path) throws IOException {
     watch(new Input(path, PathWatches.Scope.INPUT));
     context.declareInput(path);
+  }
+
+  /** Declares files that a compile has already read, each with its size and time before that. */
+  void wereRead(Json versions) throws IOException {
+    for (String name : versions.entries().keySet()) {
+      Path file = Path.of(name);
+      context.declareInput(file);
+      String now = file.toFile().length() + " " + file.toFile().lastModified();
+      if (!now.equals(versions.text(name))) {
+        throw new ChangedInput(file);
+      }
+    }
+  }
+
+  /** A file has changed since the compile read it. */
+  static final class ChangedInput extends IOException {
+    private static final long serialVersionUID = 1L;
+
+    ChangedInput(Path file) {
+      super(file + " changes during every compile; have its writer pause");
+    }
   }
 
   byte[] read(Path file, int mostBytes) throws IOException {

@@ -30,7 +30,8 @@ public final class PuppetProcess implements AutoCloseable {
           "tend/compiler.rb",
           "tend/context.rb",
           "tend/exports.rb",
-          "tend/installation.rb");
+          "tend/installation.rb",
+          "tend/read_files.rb");
   private static final int LAST_WORDS = 2000;
   private static final long SECONDS_TO_END = 2;
 
