@@ -48,7 +48,8 @@ final class PuppetSource implements GraphSource {
     }
   }
 
-  private Graph compile() throws Triggers.ChangedInput, InvalidGraphException, InterruptedException {
+  private Graph compile()
+      throws Triggers.ChangedInput, InvalidGraphException, InterruptedException {
     try (Load load = new Load(arguments, context.machine(), triggers, exports, remarks)) {
       Graph graph = load.graph();
       triggers.dropUnused();

@@ -1,9 +1,9 @@
 package dev.tend.gapi.puppet;
 
-import dev.tend.service.puppet.Json;
 import dev.tend.api.Subscription;
 import dev.tend.api.gapi.GapiContext;
 import dev.tend.api.machine.PathWatches;
+import dev.tend.service.puppet.Json;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
