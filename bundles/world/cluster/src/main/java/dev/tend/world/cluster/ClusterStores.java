@@ -5,7 +5,6 @@ import dev.tend.api.world.Store;
 import dev.tend.api.world.StoreContext;
 import dev.tend.api.world.WorldName;
 import dev.tend.world.etcd.client.Etcd;
-import dev.tend.world.etcd.data.PeerUrlMigration;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -73,15 +72,14 @@ public final class ClusterStores implements Store.Opener {
   }
 
   /** Lets a member's data be used after TLS has been turned on or off. */
-  private static void migrateData(StoreContext context, Memory memory, String scheme)
-      throws Failure {
+  private void migrateData(StoreContext context, Memory memory, String scheme) throws Failure {
     Path data = new DataFolder(context.folder()).path();
     boolean due = !memory.scheme().equals(scheme) && memory.member() != 0 && Files.exists(data);
     memory.useScheme(scheme);
     try {
       if (due) {
         context.log().info("changing the members' stored URLs to " + scheme + "://");
-        new PeerUrlMigration(data, scheme, context.machine().disk()).run();
+        connector.migratePeerUrls(data, scheme, context.machine().disk());
         memory.save();
       }
     } catch (IOException e) {

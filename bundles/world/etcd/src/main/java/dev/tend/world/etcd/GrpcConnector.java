@@ -2,7 +2,10 @@ package dev.tend.world.etcd;
 
 import dev.tend.api.Failure;
 import dev.tend.api.Subscription;
+import dev.tend.api.machine.Disk;
 import dev.tend.world.etcd.client.Etcd;
+import dev.tend.world.etcd.data.PeerUrlMigration;
+import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
@@ -26,5 +29,11 @@ public final class GrpcConnector implements Etcd.Connector {
       int port, Path guestCredentials, Supplier<List<URI>> servers, Optional<Path> credentials)
       throws Failure {
     return new TlsRelay(port, guestCredentials, servers, credentials);
+  }
+
+  @Override
+  public void migratePeerUrls(Path dataDirectory, String scheme, Disk disk)
+      throws IOException, InterruptedException {
+    new PeerUrlMigration(dataDirectory, scheme, disk).run();
   }
 }

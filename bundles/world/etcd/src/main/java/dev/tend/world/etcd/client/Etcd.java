@@ -2,7 +2,9 @@ package dev.tend.world.etcd.client;
 
 import dev.tend.api.Failure;
 import dev.tend.api.Subscription;
+import dev.tend.api.machine.Disk;
 import dev.tend.api.world.Store;
+import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
@@ -35,6 +37,12 @@ public interface Etcd extends Store {
     Subscription relay(
         int port, Path guestCredentials, Supplier<List<URI>> servers, Optional<Path> credentials)
         throws Failure;
+
+    /**
+     * Changes the scheme of the members' URLs in a stopped server's data, so that they can meet.
+     */
+    void migratePeerUrls(Path dataDirectory, String scheme, Disk disk)
+        throws IOException, InterruptedException;
   }
 
   /** A member of the cluster. One that has never started has no name and no client URLs. */

@@ -1,12 +1,5 @@
-/**
- * Changes to the data directory of a stopped etcd, for Tend's own bundles. It is not for plugins,
- * and may change in any release.
- */
-@Export(attribute = "x-internal:=true")
-@Version("0.1.0")
+/** Changes the data directory of a stopped etcd. It sees the API and protobuf. */
 @NullMarked
 package dev.tend.world.etcd.data;
 
 import org.jspecify.annotations.NullMarked;
-import org.osgi.annotation.bundle.Export;
-import org.osgi.annotation.versioning.Version;
