@@ -185,6 +185,25 @@ class FleetTest {
     assertThat(site.apply().failed().log()).contains("give --remote again, or --world local");
   }
 
+  @Test
+  void onePassLeavesEachHostKnowingAllTheOthers() throws IOException {
+    site.write(
+        "peers.yaml",
+        """
+        graph: peers
+        remote: [ssh://one, ssh://two]
+        resources:
+          file: [{name: /srv/peers, content: !text "{{ hosts.keys() | join(' ') }}"}]
+        """);
+
+    lan.tend(site, "apply", "--remote", "peers.yaml", "--hostname=here").finish().succeeded();
+
+    for (TestHost host : List.of(lan.one, lan.two)) {
+      assertThat(host.shell("cat /srv/peers")).endsWith("one two");
+      Lan.awaitNoChildOn(host);
+    }
+  }
+
   @ParameterizedTest
   @CsvSource({
     "--credentials=pki/hosts/here, --world=etcd, pki",

@@ -1,11 +1,14 @@
 package dev.tend.engine.run;
 
+import dev.tend.api.Failure;
+import dev.tend.api.Signal;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.engine.Settings;
 import dev.tend.engine.world.WorldLink;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class Courier implements Runnable {
   private final AtomicLong signals = new AtomicLong();
   private final Semaphore waiting = new Semaphore(0);
+  private final AtomicBoolean hostsChanged = new AtomicBoolean();
   private final Settings settings;
   private volatile @Nullable Thread thread;
   private volatile @Nullable Session session;
@@ -59,14 +63,19 @@ final class Courier implements Runnable {
 
   private void carry(Session to) {
     try {
-      for (boolean contacted = false, answered = false; ; ) {
+      for (boolean contacted = false, answered = false, linked = false; ; ) {
         waiting.acquire();
         waiting.drainPermits();
         long seen = signals.get();
         WorldLink link = to.world.ifOpen();
         if (link != null) {
+          if (!linked) {
+            linked = true;
+            watchHostsInSharedPass(link);
+          }
           WorldLink.State now = link.state();
-          if (!contacted && now.contacted() && to.world.isShared()) {
+          boolean outdated = hostsChanged.getAndSet(false) || !contacted;
+          if (outdated && now.contacted() && to.world.isShared()) {
             to.loader.readAgainIfBlind();
           }
           if (!contacted || settings.followsExports()) {
@@ -82,6 +91,27 @@ final class Courier implements Runnable {
       }
     } catch (InterruptedException _) {
       // The run has ended.
+    }
+  }
+
+  /**
+   * The hosts of one remote pass start together and end together. A GAPI watches nothing in a pass,
+   * so without this each graph would know only the hosts that were quicker than its own.
+   */
+  private void watchHostsInSharedPass(WorldLink link) {
+    if (settings.mode() == Settings.Mode.ONCE && settings.followsExports()) {
+      try {
+        // The watch ends with the link.
+        var _ =
+            link.world()
+                .watchHosts(
+                    Signal.of(() -> {
+                      hostsChanged.set(true);
+                      run();
+                    }));
+      } catch (Failure _) {
+        // The link's state says why the World cannot be used.
+      }
     }
   }
 

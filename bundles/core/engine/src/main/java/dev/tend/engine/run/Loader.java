@@ -125,7 +125,7 @@ final class Loader {
     }
   }
 
-  /** For first contact: a graph that was made without it is read again, watched or not. */
+  /** For first contact or new hosts: a graph that used the World is read again, watched or not. */
   void readAgainIfBlind() throws InterruptedException {
     Follower from = active;
     if (from.feed.usedWorld()) {
