@@ -22,6 +22,7 @@ module Tend
       hieras = [Puppet[:hiera_config], (File.join(folder, 'hiera.yaml') if folder)].compact
       {
         runinterval: Puppet.settings.values(nil, :agent).interpolate(:runinterval),
+        disabled_lockfile: Puppet[:agent_disabled_lockfile],
         noop: Puppet[:noop],
         filtered: !Puppet[:tags].to_s.empty? || !Puppet[:skip_tags].to_s.empty?,
         modulepath: environment.modulepath,

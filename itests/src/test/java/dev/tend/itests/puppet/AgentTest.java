@@ -1,5 +1,6 @@
 package dev.tend.itests.puppet;
 
+import static dev.tend.itests.harness.Waiting.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.itests.harness.OnTestHost;
@@ -49,11 +50,28 @@ class AgentTest {
           systemctl start puppetserver
           """);
 
+      site.shell("puppet agent --disable 'moving house'");
       Tend tend = site.tend("run", "--puppet", "agent").start().awaitConverged();
 
-      assertThat(tend.log()).contains("1 of 2 resources are native", "2 changed");
-      assertThat(site.path("motd")).hasContent("served");
-      assertThat(site.path("stamp")).hasContent("green on test-host");
+      assertThat(tend.log()).contains("1 of 2 resources are native");
+      assertThat(site.ask("tend:status"))
+          .contains("because the Puppet agent is disabled (moving house)");
+      assertThat(site.command("tend:resume").failed().all()).contains("puppet agent --enable");
+      assertThat(site.path("motd")).doesNotExist();
+
+      site.shell("puppet agent --enable");
+      site.awaitContent("motd", "served");
+      site.awaitContent("stamp", "green on test-host");
+
+      site.shell("puppet agent --disable");
+      tend.awaitLog("paused: the Puppet agent is disabled (reason not specified)");
+      site.write("motd", "by hand");
+      await()
+          .untilAsserted(
+              () -> assertThat(site.ask("tend:status")).containsPattern("pending .*motd"));
+      assertThat(site.path("motd")).hasContent("by hand");
+      site.shell("puppet agent --enable");
+      site.awaitContent("motd", "served");
 
       site.shell("sed -i s/green/blue/ " + ENVIRONMENT + "/modules/shop/lib/facter/colour.rb");
       site.shell("echo 'runinterval = 1h' >> /etc/puppet/puppet.conf");

@@ -185,6 +185,27 @@ class LiveTest {
   }
 
   @Test
+  void aTypeThatActsAtEveryRunDoesNotActAtEveryPoll() throws IOException {
+    site.write(
+        "modules/restless/lib/puppet/type/restless.rb",
+        """
+        Puppet::Type.newtype(:restless) do
+          newparam(:name)
+          newproperty(:done) do
+            define_method(:retrieve) { File.write('$DIR/checks', "\\n", mode: 'a') && 'no' }
+            define_method(:sync) { File.write('$DIR/changes', "\\n", mode: 'a') && nil }
+          end
+        end
+        """);
+    site.write("site.pp", "restless { 'one': done => 'yes' }");
+
+    site.tend("run", "site.pp", "--modulepath", "modules", "--puppet-poll", "1").start();
+    site.awaitLines("checks", 5);
+
+    assertThat(site.lines("changes")).hasSize(1);
+  }
+
+  @Test
   void whatLeavesTheManifestIsPurgedOnlyAsARemovalAlsoByPuppetItself() throws IOException {
     site.write(
         "own/manifests/purges.pp",

@@ -43,12 +43,14 @@ class SavedCatalogTest {
           missing.pp   | cannot read missing.pp: there is no such file
           noisy.json   | noisy.json: it is not valid JSON at line 1
           other.json   | other.json: this is not a Puppet catalog
+          plain.json   | turned a Deferred value into text
           edges.json   | edges are no list
           list.json    | the parameters of File[/a] are no map
           include shop | install the package puppet-agent
           """)
   void refuses(String input, String complaint) throws IOException {
     site.write("noisy.json", "Notice: Compiled catalog\n{}");
+    site.write("plain.json", "{\"content\": \"Deferred({'name' => 'vault'})\"}");
     site.write("edges.json", "{\"resources\": [], \"edges\": 1}");
     site.write(
         "list.json",

@@ -9,5 +9,11 @@ import java.util.Optional;
  *
  * @param resource the one that it holds for; if empty, it holds for all
  * @param until when it ends by itself, if it does
+ * @param reason the GAPI's words, if the order came through the GAPI, which alone can end it
  */
-public record Pause(Optional<ResourceId> resource, Optional<Instant> until) {}
+public record Pause(
+    Optional<ResourceId> resource, Optional<Instant> until, Optional<String> reason) {
+  public Pause(Optional<ResourceId> resource, Optional<Instant> until) {
+    this(resource, until, Optional.empty());
+  }
+}

@@ -10,6 +10,7 @@ import dev.tend.api.world.World;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.osgi.annotation.versioning.ProviderType;
 
 /** What a {@link Gapi} is opened with. */
@@ -44,6 +45,14 @@ public interface GapiContext {
 
   /** Says that a graph is ready or may have changed. Never blocks; signals coalesce. */
   void signal();
+
+  /**
+   * Pauses every resource, as {@code tend:pause} does, until it is called with no reason or the
+   * GAPI is replaced. Never blocks. A context that applies nothing ignores it.
+   *
+   * @param reason for {@code status}: the cause, and how to end the pause
+   */
+  default void pause(Optional<String> reason) {}
 
   /** Reports an error that the GAPI cannot recover from. It ends the run with status 1. */
   void fail(String message);

@@ -249,7 +249,8 @@ public final class Json {
   private static Map<String, Object> pause(Pause pause) {
     return object(
         "resource", pause.resource().map(Object::toString),
-        "until", pause.until().map(Object::toString));
+        "until", pause.until().map(Object::toString),
+        "reason", pause.reason());
   }
 
   public static Map<String, Object> plugin(Status.Plugin plugin) {

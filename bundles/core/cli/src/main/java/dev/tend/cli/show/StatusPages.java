@@ -91,8 +91,11 @@ public final class StatusPages {
   private static String of(Pause pause) {
     return "paused: "
         + pause.resource().map(Object::toString).orElse("every resource")
-        + ", until "
-        + pause.until().map(StatusPages::time).orElse("tend:resume");
+        + pause
+            .reason()
+            .map(it -> ", because " + it)
+            .orElseGet(
+                () -> ", until " + pause.until().map(StatusPages::time).orElse("tend:resume"));
   }
 
   public static String of(Explanation explanation) {

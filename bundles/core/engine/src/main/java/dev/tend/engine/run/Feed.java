@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** An open GAPI: waits for its signals, and reads its graphs. Whatever it throws is a problem. */
@@ -56,6 +57,7 @@ final class Feed implements GapiContext, AutoCloseable {
   private boolean firstIsPoke;
   private boolean ended;
   private @Nullable String fatal;
+  private volatile BiConsumer<Feed, Optional<String>> onPause = (_, _) -> {};
 
   Feed(
       Input input,
@@ -104,6 +106,12 @@ final class Feed implements GapiContext, AutoCloseable {
   /** Has it give this graph, and ask no GAPI. */
   Feed giving(@Nullable Graph graph) {
     fixed = graph;
+    return this;
+  }
+
+  /** Has it pass on the pauses that its GAPI asks for. */
+  Feed pausingThrough(BiConsumer<Feed, Optional<String>> listener) {
+    onPause = listener;
     return this;
   }
 
@@ -370,6 +378,11 @@ final class Feed implements GapiContext, AutoCloseable {
   }
 
   @Override
+  public void pause(Optional<String> reason) {
+    onPause.accept(this, reason);
+  }
+
+  @Override
   public Machine machine() {
     return machine;
   }
@@ -395,6 +408,7 @@ final class Feed implements GapiContext, AutoCloseable {
     } catch (Throwable fault) {
       log.warn("the GAPI failed to close: " + fault);
     }
+    pause(Optional.empty());
     if (interrupted) {
       Thread.currentThread().interrupt();
     }

@@ -10,6 +10,7 @@ import dev.tend.engine.spi.Ledger;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,6 +26,10 @@ final class Pauses {
   private static final Duration LONGEST_SLEEP = Duration.ofSeconds(30);
 
   private final Map<Optional<ResourceId>, Pause> pauses = new LinkedHashMap<>();
+
+  /** These are not stored. There are two only while one GAPI is being replaced by another. */
+  private final Map<Feed, String> byGapi = new LinkedHashMap<>();
+
   private final Scheduler scheduler;
   private final Journal journal;
   private final Observer observer;
@@ -36,7 +41,23 @@ final class Pauses {
   }
 
   List<Pause> list() {
-    return List.copyOf(pauses.values());
+    List<Pause> all = new ArrayList<>(pauses.values());
+    for (String reason : byGapi.values()) {
+      all.add(new Pause(Optional.empty(), Optional.empty(), Optional.of(reason)));
+    }
+    return all;
+  }
+
+  /** Begins, rewords or ends the pause that a GAPI asks for. */
+  void setByGapi(Feed feed, Optional<String> reason) {
+    String before = reason.isPresent() ? byGapi.put(feed, reason.get()) : byGapi.remove(feed);
+    if (!reason.equals(Optional.ofNullable(before))) {
+      observer.log(
+          reason.isPresent() ? Observer.Level.WARN : Observer.Level.INFO,
+          "every resource",
+          reason.map(it -> "paused: " + it).orElse("resumed"));
+      passOn();
+    }
   }
 
   /** Takes on the pauses of an earlier process. */
@@ -72,12 +93,14 @@ final class Pauses {
       throw new Failure("everything is paused; resume without naming a resource");
     }
     Future<@Nullable Failure> written = null;
-    for (Pause pause : list()) {
+    for (Pause pause : List.copyOf(pauses.values())) {
       if (id.isEmpty() || pause.resource().equals(id)) {
         written = end(pause);
       }
     }
-    if (written == null) {
+    if (written == null && !byGapi.isEmpty()) {
+      throw new Failure(byGapi.values().iterator().next());
+    } else if (written == null) {
       throw new Failure(id.map(one -> one + " is not paused").orElse("nothing is paused"));
     }
     return written;
@@ -125,6 +148,6 @@ final class Pauses {
   private void passOn() {
     Set<ResourceId> some = new HashSet<>();
     pauses.keySet().forEach(id -> id.ifPresent(some::add));
-    scheduler.hold(new Holds(pauses.containsKey(Optional.empty()), some));
+    scheduler.hold(new Holds(pauses.containsKey(Optional.empty()) || !byGapi.isEmpty(), some));
   }
 }

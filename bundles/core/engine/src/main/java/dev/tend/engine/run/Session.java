@@ -88,7 +88,8 @@ final class Session implements InnerRun, Loader.Listener {
                         site.warnings,
                         follows,
                         settings.noop())
-                    .giving(saved == null ? null : saved.graph()),
+                    .giving(saved == null ? null : saved.graph())
+                    .pausingThrough(this::pauseForGapi),
             inForce,
             this);
     workers =
@@ -263,6 +264,14 @@ final class Session implements InnerRun, Loader.Listener {
       names.add(lock.name());
     }
     return names;
+  }
+
+  private void pauseForGapi(Feed feed, Optional<String> reason) {
+    loop.execute(() -> {
+      if (!stopping) {
+        pauses.setByGapi(feed, reason);
+      }
+    });
   }
 
   @Override

@@ -55,6 +55,8 @@ final class AgentRun {
       words.addAll(FLAGS);
       words.add("--client_datadir=" + scratch.path());
       words.addAll(settings);
+      // A disabled agent would fetch nothing. Tend pauses instead, and still shows what differs.
+      words.add("--agent_disabled_lockfile=" + scratch.path().resolve("never"));
       Exit exit = machine.processes().run(Command.of(words).withTimeout(LONGEST));
       File[] saved = scratch.path().resolve("catalog").toFile().listFiles();
       if (!exit.succeeded() || saved == null || saved.length != 1) {

@@ -145,6 +145,7 @@ final class HandOver {
     // These may act at every check, so they get no more checks than Puppet would give them.
     boolean isAction = item.is("Exec") || item.is("Notify") || item.is("Tidy");
     fields.put("interval", isAction ? runInterval : Math.min(poll, runInterval));
+    fields.put("rerun_after", runInterval);
     fields.put(
         "paths",
         item.path()

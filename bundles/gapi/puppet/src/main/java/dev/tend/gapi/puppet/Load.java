@@ -20,6 +20,7 @@ import dev.tend.service.puppet.PuppetProcess;
 import dev.tend.service.puppet.PuppetProgram;
 import dev.tend.service.puppet.Reply;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -106,7 +107,12 @@ final class Load implements AutoCloseable {
 
   private Json readSaved(Path path) throws IOException {
     try {
-      return Json.parse(triggers.read(path, LARGEST_CATALOG));
+      byte[] bytes = triggers.read(path, LARGEST_CATALOG);
+      if (new String(bytes, StandardCharsets.ISO_8859_1).contains("\"Deferred({'name' => ")) {
+        throw new Failure(
+            "it was saved as plain json, which has turned a Deferred value into text");
+      }
+      return Json.parse(bytes);
     } catch (IOException e) {
       throw new Failure(
           e.getMessage()
@@ -199,6 +205,9 @@ final class Load implements AutoCloseable {
     if (puppet == null) {
       puppet = PuppetProcess.start(arguments.settings(), isAgent);
       triggers.every(intervalIn(puppet.survey()));
+      if (isAgent) {
+        triggers.pauseWhileExists(Path.of(puppet.survey().text("disabled_lockfile")));
+      }
       if (puppet.survey().flag("filtered")) {
         throw new Failure(
             "Tend applies whole catalogs; remove tags and skip_tags from puppet.conf");

@@ -26,6 +26,7 @@ final class Triggers implements AutoCloseable {
   private record Input(Path path, PathWatches.Scope scope) {}
 
   private final GapiContext context;
+  private final AgentDisabledLock disabledLock;
   private final Map<Input, Subscription> watches = new HashMap<>();
   private final Set<Input> used = new HashSet<>();
   private @Nullable Thread alarm;
@@ -33,6 +34,11 @@ final class Triggers implements AutoCloseable {
 
   Triggers(GapiContext context) {
     this.context = context;
+    disabledLock = new AgentDisabledLock(context);
+  }
+
+  void pauseWhileExists(Path agentDisabledLockFile) throws IOException {
+    disabledLock.follow(agentDisabledLockFile);
   }
 
   synchronized void every(int seconds) {
@@ -114,6 +120,7 @@ final class Triggers implements AutoCloseable {
   @Override
   public synchronized void close() {
     closed = true;
+    disabledLock.close();
     endLoad();
     dropUnused();
   }

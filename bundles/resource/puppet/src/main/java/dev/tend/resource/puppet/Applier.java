@@ -25,6 +25,7 @@ final class Applier implements Provider.Session {
     }
   }
 
+  private final RepeatingChanges repeating = new RepeatingChanges();
   private final Setup setup;
   private final ReentrantLock turn = new ReentrantLock(true);
   private volatile @Nullable PuppetProcess puppet;
@@ -33,6 +34,10 @@ final class Applier implements Provider.Session {
 
   private Applier(Setup setup) {
     this.setup = setup;
+  }
+
+  RepeatingChanges repeating() {
+    return repeating;
   }
 
   Reply ask(String catalog, Json request) throws IOException, InterruptedException {

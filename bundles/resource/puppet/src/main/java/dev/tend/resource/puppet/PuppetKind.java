@@ -53,7 +53,11 @@ public final class PuppetKind implements Resource<PuppetKind.Spec> {
       @Doc("Files that it manages. They are watched, and no purge removes them.") List<Path> paths,
       @Doc("Files and folders that it copies. A change waits while one is being written.")
           List<Path> sources,
-      @Doc("Seconds between checks.") @Default("30") @Range(min = 1) int interval) {
+      @Doc("Seconds between checks.") @Default("30") @Range(min = 1) int interval,
+      @Doc("Seconds until a change is repeated that leaves the resource as different as before.")
+          @Default("1800")
+          @Range(min = 1)
+          int rerunAfter) {
     Applier.Setup setup() {
       return new Applier.Setup(settings, environment);
     }
@@ -80,6 +84,10 @@ public final class PuppetKind implements Resource<PuppetKind.Spec> {
     if (onlyRefresh && !(refresh && found.flag("refreshable"))) {
       return Finding.inOrder();
     }
+    boolean isPoll = context.cause() == Cause.EVENT || context.cause() == Cause.RECHECK;
+    if (isPoll && applier.repeating().isTooSoon(want.resource(), diffs)) {
+      return Finding.inOrder();
+    }
     Disk disk = context.machine().disk();
     for (Path path : want.sources()) {
       try (Entry source = disk.find(path).orElse(null)) {
@@ -95,9 +103,26 @@ public final class PuppetKind implements Resource<PuppetKind.Spec> {
         Finding.change(
                 onlyRefresh ? Change.Verb.REFRESH : verbOf(diffs.getFirst()),
                 diffs,
-                () -> run(applier, want, terms, context))
+                () -> change(applier, want, terms, context))
             .waitingForPackages();
     return onlyRefresh ? change.always() : change;
+  }
+
+  /**
+   * A resource that has files is left out of the second look: another program may well have changed
+   * one again already, and that is drift.
+   */
+  private static void change(Applier applier, Spec want, Json terms, Context context)
+      throws IOException, InterruptedException {
+    var _ = run(applier, want, terms, context);
+    if (applier.repeating().isEnabled()
+        && want.paths().isEmpty()
+        && want.interval() < want.rerunAfter()) {
+      Json after = run(applier, want, terms.with("noop", true).with("refresh", false), context);
+      applier
+          .repeating()
+          .note(want.resource(), diffsIn(after), Duration.ofSeconds(want.rerunAfter()));
+    }
   }
 
   private static Json run(Applier applier, Spec want, Json terms, Context context)
@@ -147,7 +172,7 @@ public final class PuppetKind implements Resource<PuppetKind.Spec> {
 
   @Override
   public void watch(Spec want, Watches watches) throws IOException, InterruptedException {
-    var _ = watches.use(want.setup());
+    watches.use(want.setup()).repeating().enable();
     watches.every(Duration.ofSeconds(want.interval()));
     for (Path path : want.paths()) {
       watches.path(path);
