@@ -118,16 +118,26 @@ class LiveTest {
   }
 
   @Test
-  void compilesAgainIfAFileThatAFunctionReadHasChangedSince() throws IOException {
+  void waitsForAnOpenManifestAndCompilesAgainIfWhatAFunctionReadHasChanged() throws IOException {
     site.write("outside.epp", "half");
     site.write(
-        "site.pp",
+        "manifests/a.pp",
         """
         file { '$DIR/made': content => epp('$DIR/outside.epp') }
         generate('/bin/sh', '-c', 'grep -q whole $DIR/outside.epp || printf whole >$DIR/outside.epp')
         """);
-    site.tend("apply", "site.pp").finish().succeeded();
+    site.shell(
+        """
+        exec 3>manifests/b.pp
+        (until [ -e go ]; do sleep 0.05; done; echo "file { '$DIR/b': content => 'b' }") >&3 2>&3 &
+        """);
+    Tend tend = site.tend("apply", "--puppet", "manifests").start();
+    tend.awaitLog("b.pp is being written");
+    site.write("go", "");
+
+    tend.awaitExit().succeeded();
     assertThat(site.path("made")).hasContent("whole");
+    assertThat(site.path("b")).hasContent("b");
   }
 
   @Test

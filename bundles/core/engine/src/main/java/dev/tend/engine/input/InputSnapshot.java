@@ -150,7 +150,7 @@ final class InputSnapshot {
     // This comes first: if git finishes meanwhile, its last writes show in the versions.
     Optional<Path> lock = GitCheckout.lockInUse(folders, finder);
     if (lock.isPresent()) {
-      block("git is updating the checkout: " + lock.get() + " is being written", lock.get(), true);
+      block(lock.get() + " is being written", lock.get(), true);
       return false;
     }
     for (Map.Entry<Path, Seen> input : seen.entrySet()) {
