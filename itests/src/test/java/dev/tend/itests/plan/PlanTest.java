@@ -90,7 +90,7 @@ class PlanTest {
   void secretsShowNowhere() throws IOException {
     site.write("a", "old-hunter2\n");
     site.write("token", "new-hunter2\n");
-    Graphs.undoable(site, "file: [{name: $DIR/a, content: !secret {file: token}}]");
+    Graphs.undoable(site, "file: [{name: $DIR/a, mode: 0644, content: !secret {file: token}}]");
     String id = "file[$DIR/a]";
 
     for (Ending ending :

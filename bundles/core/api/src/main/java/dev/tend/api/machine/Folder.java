@@ -52,6 +52,12 @@ public interface Folder extends Entry {
     void close();
   }
 
+  /**
+   * The name of the draft that a killed process has left for this name, if there is one. {@link
+   * #remove} takes it.
+   */
+  Optional<String> abandonedDraft(String name) throws Failure;
+
   /** Makes a folder, or takes the one that is there, and gives it the access. */
   Folder makeFolder(String name, Access access) throws Failure;
 

@@ -94,6 +94,11 @@ final class PinnedFolder extends PinnedEntry implements Folder {
   }
 
   @Override
+  public Optional<String> abandonedDraft(String name) throws Failure {
+    return Temporary.abandoned(this, name);
+  }
+
+  @Override
   public Reservation reserve(String name) throws InterruptedException {
     return ReservedName.await(status(), name);
   }

@@ -3,6 +3,7 @@ package dev.tend.linux.disk;
 import dev.tend.api.Failure;
 import dev.tend.api.machine.Status;
 import java.util.HexFormat;
+import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
@@ -63,6 +64,20 @@ record Temporary(String name, int descriptor, Inode status) {
       removeIfAbandoned(folder, name);
     }
     throw Errno.failure(result, "make the link", Names.child(folder.path(), finalName));
+  }
+
+  static Optional<String> abandoned(PinnedFolder folder, String finalName) throws Failure {
+    String name = name(finalName, 0);
+    try (PinnedEntry leftover = folder.child(name)) {
+      boolean isFile = leftover != null && leftover.status().type() == Status.Type.FILE;
+      int open = leftover != null && isFile ? Syscalls.reopen(leftover.descriptor()) : -1;
+      if (open < 0) {
+        return Optional.empty();
+      }
+      boolean inUse = Syscalls.tryLock(open) == Errno.EAGAIN;
+      Syscalls.close(open);
+      return inUse ? Optional.empty() : Optional.of(name);
+    }
   }
 
   static void removeIfAbandoned(PinnedFolder folder, String name) throws Failure {

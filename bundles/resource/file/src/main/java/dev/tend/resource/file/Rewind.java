@@ -15,6 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -109,6 +110,13 @@ final class Rewind {
       throws IOException, InterruptedException {
     String relative = spot.relative();
     String was = past.prior(Aspect.CONTENT, relative);
+    Optional<String> draft =
+        was == null || spot.folder() == null
+            ? Optional.empty()
+            : spot.folder().abandonedDraft(spot.name());
+    if (draft.isPresent()) {
+      steps.removeDraft(spot, draft.get());
+    }
     if (was == null || was.equals(Substance.ABSENT)) {
       if (found == null) {
         past.namesIn(relative).forEach(name -> homeless(join(relative, name)));

@@ -33,6 +33,9 @@ interface Steps {
   void setAttributes(Spot spot, Entry found, Map<String, Bytes> attributes)
       throws IOException, InterruptedException;
 
+  /** Removes what a Tend that was killed has left of its draft for the spot. */
+  void removeDraft(Spot spot, String draft) throws IOException, InterruptedException;
+
   /** Removes an entry. A folder has been emptied. */
   void remove(Spot spot, Entry found) throws IOException, InterruptedException;
 

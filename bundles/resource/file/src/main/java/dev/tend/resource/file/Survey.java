@@ -91,6 +91,11 @@ class Survey implements Steps {
   }
 
   @Override
+  public void removeDraft(Spot spot, String draft) {
+    count("remove", new Spot(spot.folder(), draft, draft), null);
+  }
+
+  @Override
   public void leave() {}
 
   @Override

@@ -113,6 +113,13 @@ final class Work implements Steps {
   }
 
   @Override
+  public void removeDraft(Spot spot, String draft) throws IOException, InterruptedException {
+    Folder folder = Objects.requireNonNull(spot.folder());
+    folder.remove(draft);
+    changed(folder);
+  }
+
+  @Override
   public void leave() throws IOException, InterruptedException {
     if (drafts.isEmpty()) {
       return;

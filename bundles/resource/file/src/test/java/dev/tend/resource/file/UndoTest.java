@@ -7,9 +7,13 @@ import dev.tend.api.kind.Backup;
 import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Past;
+import dev.tend.api.machine.Access;
+import dev.tend.api.machine.Draft;
+import dev.tend.api.machine.Folder;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -274,5 +278,20 @@ class UndoTest extends FileFixture implements Past {
     String before = sh("getfattr -d -m - tool");
     assertUndone(file("tool").owner("4001"));
     assertThat(sh("getfattr -d -m - tool")).isEqualTo(before).contains("capability");
+  }
+
+  @Test
+  void theDraftOfAWriteThatWasKilledGoesToo() throws Exception {
+    note(file("key").content("x"));
+    try (Folder folder = (Folder) machine.disk().follow(root).orElseThrow()) {
+      String path;
+      try (Draft draft = folder.draft("key", InputStream.nullInputStream(), Access.KEEP)) {
+        path = draft.path();
+        assertThat(ask()).isEqualTo(Finding.inOrder());
+      }
+      Files.writeString(Path.of(path), "half");
+    }
+    assertThat(undo()).isEmpty();
+    assertThat(tree("")).isEmpty();
   }
 }

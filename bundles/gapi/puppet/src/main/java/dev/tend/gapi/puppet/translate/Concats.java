@@ -1,8 +1,11 @@
 package dev.tend.gapi.puppet.translate;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tend.api.Bytes;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
+import dev.tend.api.graph.SecretPart;
 import dev.tend.api.graph.Value;
 import dev.tend.gapi.puppet.catalog.Catalog;
 import dev.tend.gapi.puppet.catalog.Item;
@@ -67,7 +70,7 @@ final class Concats implements Translator {
     boolean numeric = resource.text("order").orElse("numeric").equals("numeric");
     FileSources sources = new FileSources(paths, around.files());
     ByteArrayOutputStream whole = new ByteArrayOutputStream();
-    boolean secret = false;
+    List<SecretPart> secretParts = new ArrayList<>();
     for (Item fragment : FragmentOrder.sort(fragmentsOf(resource.item), numeric)) {
       byte[] part;
       try {
@@ -75,8 +78,11 @@ final class Concats implements Translator {
       } catch (Untranslatable e) {
         throw new Untranslatable("for " + fragment + ", " + e.getMessage());
       }
-      secret |= fragment.isSensitive("content");
+      int start = fragment.isSensitive("content") ? whole.toString(UTF_8).length() : -1;
       whole.writeBytes(part);
+      if (start >= 0) {
+        secretParts.add(new SecretPart(start, whole.toString(UTF_8).length(), Optional.empty()));
+      }
       if (endsLines && (part.length == 0 || part[part.length - 1] != '\n')) {
         whole.write('\n');
       }
@@ -84,9 +90,10 @@ final class Concats implements Translator {
     Bytes bytes = Bytes.copyOf(whole.toByteArray());
     Optional<String> text = bytes.text();
     Place place = resource.item.place();
+    boolean secret = !secretParts.isEmpty();
     return draft.withContent(
         text.isPresent()
-            ? new Value.Text(text.get(), secret, place)
+            ? new Value.Text(text.get(), secret, place, secretParts)
             : new Value.Binary(bytes, secret, place));
   }
 

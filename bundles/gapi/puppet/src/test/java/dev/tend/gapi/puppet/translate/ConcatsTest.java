@@ -1,5 +1,7 @@
 package dev.tend.gapi.puppet.translate;
 
+import dev.tend.api.graph.SecretPart;
+import java.util.Optional;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.api.graph.Value;
@@ -95,5 +97,17 @@ class ConcatsTest extends FileCatalogs {
     assertThat(own(concat("'backup':'puppet'")).inert()).isTrue();
     assertThat(reason(concat("'backup':'puppet'"), resource("Filebucket", "puppet", "")))
         .contains("backup => puppet");
+  }
+
+  @Test
+  void onlyASensitiveFragmentIsASecretPartOfText() throws Exception {
+    Value.Text whole =
+        (Value.Text)
+            content(
+                concat(""),
+                fragment("a", "'content':'é='"),
+                fragment("b", "'content':{'__ptype':'Sensitive','__pvalue':'pw'}"),
+                fragment("c", "'content':';'"));
+    assertThat(whole.secretParts()).containsExactly(new SecretPart(2, 4, Optional.empty()));
   }
 }
