@@ -166,9 +166,10 @@ final class Repair extends Edit {
       return parent.draftNew(name, content, access);
     }
     Status status = old.status();
+    boolean keepsSetId = !rights.changesHands(status) && !old.mayBePlanted();
     Access whole =
         access
-            .withMode(access.mode().orElse(status.mode() & ~Mode.SET_ID))
+            .withMode(access.mode().orElse(status.mode() & (keepsSetId ? ~0 : ~Mode.SET_ID)))
             .withOwner(access.owner().orElse(status.owner()))
             .withGroup(access.group().orElse(status.group()));
     return parent.draft(name, content, whole);

@@ -117,7 +117,7 @@ record Rights(
         : Access.KEEP.withMode(bits.getAsInt());
   }
 
-  private boolean changesHands(Status status) {
+  boolean changesHands(Status status) {
     return owner.orElse(status.owner()) != status.owner()
         || group.orElse(status.group()) != status.group();
   }

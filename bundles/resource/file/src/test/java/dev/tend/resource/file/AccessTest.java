@@ -117,4 +117,12 @@ class AccessTest extends FileFixture {
     assertThat(failure(change)).hasMessageContaining("declare its mode");
     assertThat(at("key")).hasContent("open");
   }
+
+  @Test
+  void aSecretKeepsTheWholeModeOfAPrivateFile() throws Exception {
+    write("tool", "old");
+    chmod("tool", 04750);
+    apply(file("tool").content("hunter2"));
+    assertThat(mode("tool")).isEqualTo("4750");
+  }
 }

@@ -1,12 +1,12 @@
 package dev.tend.gapi.puppet.translate;
 
-import dev.tend.api.graph.SecretPart;
-import java.util.Optional;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tend.api.graph.SecretPart;
 import dev.tend.api.graph.Value;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class ConcatsTest extends FileCatalogs {
