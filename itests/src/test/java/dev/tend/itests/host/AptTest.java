@@ -352,6 +352,46 @@ class AptTest {
   }
 
   @Test
+  void aSecondApplyFindsNothingThoughPackagesDisturbWhatCameBefore() throws IOException {
+    REPOSITORY
+        .publish(
+            Deb.of("m-lib", "1"),
+            Deb.of("m-server", "1")
+                .with("Depends", "m-lib")
+                .file("/etc/m-sites/default", "")
+                .file("/usr/share/m-banner", "theirs")
+                .file("/lib/systemd/system/m-daemon.service", "[Service]\nExecStart=sleep 900")
+                .file("/lib/systemd/system/m-extra.service", "[Service]\nExecStart=sleep 900")
+                .script("postinst", "systemctl daemon-reload; systemctl start m-extra"))
+        .updateIndex();
+    site.shell("dpkg -i /srv/tiny/m-lib_1.deb");
+    REPOSITORY.publish(Deb.of("m-lib", "2"));
+    site.resources(
+        """
+        pkg:
+        - {name: m-lib, state: newest}
+        - {name: m-server, after: ["pkg[m-lib]", "exec[update]"]}
+        exec:
+        - name: update
+          cmd: apt-get update && touch $DIR/updated
+          shell: /bin/sh
+          creates: $DIR/updated
+          after: ["pkg[m-lib]", "file[/etc/m-sites/]", "file[/usr/share/m-banner]", "svc[m-extra]"]
+        file:
+        - {name: /etc/m-sites/, state: exists, purge: true}
+        - {name: /usr/share/m-banner, state: exists, content: ours}
+        svc:
+        - {name: m-daemon, state: running}
+        - {name: m-extra, state: stopped}
+        """);
+
+    site.apply().succeeded();
+
+    assertThat(packages("m-*")).containsExactly("m-lib installed 2", "m-server installed 1");
+    site.apply("--detailed-exitcodes").succeeded();
+  }
+
+  @Test
   void comesAfterItsSourcesAndBeforeWhatItShips() throws IOException {
     REPOSITORY.publish(
         Deb.of("g-app", "1")

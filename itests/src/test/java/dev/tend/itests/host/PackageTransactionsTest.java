@@ -9,6 +9,7 @@ import dev.tend.itests.harness.Site;
 import dev.tend.itests.harness.Tend;
 import dev.tend.itests.harness.TestHost;
 import java.io.IOException;
+import java.nio.file.Path;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -200,5 +201,37 @@ class PackageTransactionsTest {
     assertThat(site.path("applied")).exists();
     assertThat(site.path("refreshed")).exists();
     assertThat(site.path("output")).content().contains("pkg[d-other]", "until Tend has finished");
+  }
+
+  @Test
+  void aScriptCanRestartAWaitingTendAndWaitForTheTendThatInstallsIt() throws IOException {
+    Path program = Checkout.DISTRIBUTION.resolve("bin/tend");
+    String script = "%s; systemctl restart e-tend".formatted(gate("restart"));
+    REPOSITORY
+        .publish(
+            Deb.of("e-self", "1").script("postinst", script),
+            Deb.of("e-site", "1")
+                .script("postinst", site.expand(program + " wait --prefix $DIR/prefix")))
+        .updateIndex();
+    site.install(
+        "/etc/systemd/system/e-tend.service",
+        """
+        [Service]
+        Type=notify
+        ExecStart=%s run $DIR/graph.yaml --prefix $DIR/prefix
+        TimeoutSec=infinity
+        """
+            .formatted(program));
+    site.resources("pkg: [{name: e-site}]");
+    inBackground("apt-get -qy install e-self");
+    awaitGate("restart");
+    site.shell("systemctl start e-tend");
+    awaitWaiting("pkg[e-site]");
+
+    release("restart");
+
+    awaitSuccess();
+    site.tend("wait").finish().succeeded();
+    site.shell("dpkg -s e-site | grep 'ok installed'; systemctl stop e-tend");
   }
 }

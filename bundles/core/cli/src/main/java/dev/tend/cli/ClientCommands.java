@@ -10,6 +10,7 @@ import dev.tend.cli.show.Console;
 import dev.tend.launcher.spi.StopSignals;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
@@ -67,6 +68,11 @@ final class ClientCommands {
   }
 
   private int await() throws Failure, InterruptedException {
+    if (wasStartedByTheRunningTend()) {
+      console.warn(
+          "not waiting: the running Tend has started this command, and goes on once it ends");
+      return 0;
+    }
     int seconds = arguments.number(Flag.TIMEOUT, NO_LIMIT, 0);
     Duration toAppear = seconds == NO_LIMIT ? TO_APPEAR : Duration.ofSeconds(seconds);
     Optional<Client.Reply> reply =
@@ -77,6 +83,23 @@ final class ClientCommands {
     var _ = print(status(SECONDS_FOR_A_LAST_LOOK));
     console.error("tend: gave up waiting after " + seconds + " s");
     return 1;
+  }
+
+  /**
+   * As from the script of a package that Tend is installing. The prefix's lock names its holder.
+   */
+  private boolean wasStartedByTheRunningTend() {
+    String holder;
+    try {
+      holder = Files.readString(prefix.resolve("lock")).strip();
+    } catch (IOException _) {
+      return false;
+    }
+    Optional<ProcessHandle> ancestor = ProcessHandle.current().parent();
+    while (ancestor.isPresent() && !holder.equals(String.valueOf(ancestor.get().pid()))) {
+      ancestor = ancestor.get().parent();
+    }
+    return ancestor.isPresent();
   }
 
   /** A {@code tend run &} just before may not listen yet. */

@@ -70,11 +70,20 @@ public final class LinuxPackageLocks implements PackageLocks {
     return new Holder(programOf(pid) + " (process " + pid + ")", waitsForTend(pid));
   }
 
+  /** Below a transaction that this Tend has started, a {@code tend wait} does not wait. */
   private static boolean waitsForTend(int pid) {
     long self = ProcessHandle.current().pid();
     return ProcessHandle.of(pid).stream()
+        .filter(holder -> !hasAncestor(holder, self))
         .flatMap(ProcessHandle::descendants)
         .anyMatch(process -> process.pid() == self || isTendWait(process.pid()));
+  }
+
+  private static boolean hasAncestor(ProcessHandle process, long ancestor) {
+    return process
+        .parent()
+        .filter(it -> it.pid() == ancestor || hasAncestor(it, ancestor))
+        .isPresent();
   }
 
   private static boolean isTendWait(long pid) {

@@ -7,6 +7,7 @@ import dev.tend.api.kind.Kind;
 import dev.tend.api.kind.Objections;
 import dev.tend.api.kind.Past;
 import dev.tend.api.kind.Provider;
+import dev.tend.api.kind.Recheck;
 import dev.tend.api.kind.Resource;
 import dev.tend.api.kind.Surveyor;
 import dev.tend.api.kind.Uid;
@@ -82,7 +83,8 @@ public final class Pkg implements Resource<PkgSpec>, Surveyor<PkgSpec> {
 
   @Override
   public Uids uids(PkgSpec want) {
-    Uids uids = Uids.NONE.owns(uid(want.packageName()));
+    // Another package's transaction may upgrade this one, mark it, or renew the index.
+    Uids uids = Uids.NONE.owns(uid(want.packageName())).rechecked(Recheck.AFTER_ANY_CHANGE);
     return want.state().isAbsent() ? uids.absent() : uids.touches(wanted(want.packageName()));
   }
 
