@@ -2,6 +2,7 @@ package dev.tend.itests.world;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tend.itests.harness.EtcdServer;
 import dev.tend.itests.harness.OnTestHost;
 import dev.tend.itests.harness.Site;
 import dev.tend.itests.harness.TestHost;
@@ -27,11 +28,7 @@ class RebootTest {
 
   @Test
   void theLockStaysWhileARebootIsScheduledDelayedOrUnderWay() throws IOException {
-    String etcd;
-    try (Site machine = new Site()) {
-      etcd = machine.shell("readlink -f \"$(command -v etcd)\"");
-    }
-    try (TestHost host = TestHost.boot("base", "--bind-ro=" + etcd + ":/usr/bin/etcd");
+    try (TestHost host = TestHost.boot("base", EtcdServer.boundIntoTestHost());
         Site site = host.site()) {
       site.shell(
           """

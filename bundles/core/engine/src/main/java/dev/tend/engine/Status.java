@@ -65,7 +65,13 @@ public record Status(
       boolean unusableExports,
       List<String> locks,
       List<String> awaitedLocks,
-      List<LockHolder> lockHolders) {}
+      List<LockHolder> lockHolders) {
+    /** One line on the skipped exports, if they keep this host from being healthy. */
+    public Optional<String> skippedExports() {
+      String count = skipped.size() == 1 ? "1 export is" : skipped.size() + " exports are";
+      return unusableExports ? Optional.of(count + " skipped") : Optional.empty();
+    }
+  }
 
   /** Where a resource stands. */
   public enum State {

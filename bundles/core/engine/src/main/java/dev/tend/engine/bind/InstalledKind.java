@@ -15,6 +15,7 @@ import java.lang.reflect.Method;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -35,6 +36,8 @@ public final class InstalledKind<S extends Record> {
   private final RecordType fields;
   private final List<Output> outputs;
   private final boolean notifiesByDefault;
+  private final Set<String> secretFields = new HashSet<>();
+  private final Map<String, Pattern> secretPatterns = new HashMap<>();
   private volatile @Nullable Thread stuck;
 
   /** Throws {@link IllegalArgumentException} if the kind's record cannot be used. */
@@ -48,6 +51,11 @@ public final class InstalledKind<S extends Record> {
     for (Slot slot : fields.slots()) {
       if (RESERVED.contains(slot.name)) {
         throw new IllegalArgumentException("the field name \"" + slot.name + "\" is reserved");
+      }
+      if (slot.secret) {
+        secretFields.add(slot.name);
+      } else if (!slot.secretIfFound.isEmpty()) {
+        secretPatterns.put(slot.name, Pattern.compile(slot.secretIfFound));
       }
     }
   }
@@ -119,25 +127,22 @@ public final class InstalledKind<S extends Record> {
     return problems.size() == before ? bound : null;
   }
 
+  /** The fields that are secrets whatever they hold. */
   public Set<String> secretFields() {
-    Set<String> names = new HashSet<>();
-    for (Slot slot : fields.slots()) {
-      if (slot.secret) {
-        names.add(slot.name);
-      }
-    }
-    return names;
+    return Collections.unmodifiableSet(secretFields);
   }
 
-  /** The fields that are secrets only when a pattern is found in them. */
-  public Map<String, Pattern> secretPatterns() {
-    Map<String, Pattern> patterns = new HashMap<>();
-    for (Slot slot : fields.slots()) {
-      if (!slot.secretIfFound.isEmpty()) {
-        patterns.put(slot.name, Pattern.compile(slot.secretIfFound));
-      }
-    }
-    return patterns;
+  public boolean mayHaveSecrets() {
+    return !secretFields.isEmpty() || !secretPatterns.isEmpty();
+  }
+
+  /** Whether the kind takes this field for a secret: always, or for what it holds. */
+  public boolean isSecret(Value.Entry field) {
+    Pattern pattern = secretPatterns.get(field.key());
+    return secretFields.contains(field.key())
+        || (pattern != null
+            && field.value() instanceof Value.Text text
+            && pattern.matcher(text.text()).find());
   }
 
   /** Whether a diff of this name quotes no field but one of the same name. */

@@ -99,10 +99,9 @@ final class SharingRules {
   /** A collector does not rely on the exporter to have refused a secret. */
   static Optional<String> secretFieldIn(Step collected) {
     InstalledKind<?> kind = collected.kind();
-    Set<String> secret = kind == null ? Set.of() : kind.secretFields();
     return collected.declared().fields().entries().stream()
-        .filter(field ->
-            secret.contains(field.key()) && Values.holdsSecret(Values.asSecret(field).value()))
+        .filter(field -> kind != null && kind.isSecret(field))
+        .filter(field -> Values.holdsSecret(Values.asSecret(field).value()))
         .findFirst()
         .map(field ->
             "its " + field.key() + " is a secret, which every host can read; leave it out");

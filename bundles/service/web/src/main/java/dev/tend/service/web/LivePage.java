@@ -100,6 +100,7 @@ final class LivePage implements Exhibit {
             status.error(),
             status.world().error().map(why -> "the World is unreachable: " + why),
             status.world().problem(),
+            status.world().skippedExports(),
             status.held().map(held -> "removals are held: " + held.reason()))
         .flatMap(Optional::stream)
         .toList();

@@ -69,6 +69,7 @@ final class Reporter {
         status
             .error()
             .or(() -> status.world().error())
+            .or(() -> status.world().skippedExports())
             .map(why -> "; " + why.lines().findFirst().orElse(""))
             .orElse("");
     Frame standing =
