@@ -66,6 +66,20 @@ class MirrorPolicyTest {
   }
 
   @Test
+  void aPlanCannotJudgeAFileWhoseSourceLiesInAMirrorThatChangesFirst() throws IOException {
+    site.resources(
+        """
+        file:
+        - {name: $DIR/copy/, source: src, recurse: true}
+        - {name: $DIR/second, source: copy/sub/c}
+        """);
+    site.apply().succeeded();
+    site.write("src/sub/c", "two");
+    assertThat(site.tend("plan", GRAPH).finish().succeeded().out())
+        .contains(site.expand("? unknown file[$DIR/second]"));
+  }
+
+  @Test
   void aNewMirrorOfAnEmptySourceNeedsApproval() throws IOException {
     site.shell("mv src copy; mkdir src");
     assertThat(site.apply().failed().log()).contains("is empty");

@@ -239,7 +239,7 @@ class LiveTest {
         "find native own -type f | sort | xargs", "own/manifests/files.pp own/manifests/purges.pp");
 
     site.write(
-        "own/manifests/files.pp", "$x = ''\nfile { \"$DIR/native/${x}/\": ensure => absent }");
+        "own/manifests/files.pp", "$x = ''\nfile { \"$DIR/sites/${x}/\": ensure => absent }");
     tend.awaitLog("has an empty part");
   }
 

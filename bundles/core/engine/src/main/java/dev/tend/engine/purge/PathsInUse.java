@@ -85,8 +85,10 @@ public final class PathsInUse {
      * graph may well manage a folder and copy it elsewhere.
      */
     public Optional<Uid> inputAt(Uid entry, Optional<Uid> top) {
-      Uid real = paths.locate(entry);
-      Uid input = graphFiles.contains(real) ? real : PurgedFolders.nearestAbove(real, graphFiles);
+      Uid input = null;
+      for (Uid at = paths.locate(entry); at != null; at = at.parent().orElse(null)) {
+        input = graphFiles.contains(at) ? at : input;
+      }
       return input != null ? Optional.of(input) : firstOf(sources, entry, top);
     }
 

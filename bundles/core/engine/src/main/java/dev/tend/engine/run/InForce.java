@@ -6,7 +6,6 @@ import dev.tend.api.graph.Graph;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.graph.Sharing;
-import dev.tend.engine.Observer;
 import dev.tend.engine.Outline;
 import dev.tend.engine.Pause;
 import dev.tend.engine.Settings;
@@ -23,15 +22,12 @@ import dev.tend.engine.plan.Proposal;
 import dev.tend.engine.plan.SavedPlan;
 import dev.tend.engine.purge.PathsInUse;
 import dev.tend.engine.schedule.Scheduler;
-import dev.tend.engine.spi.Memo;
 import dev.tend.engine.spi.Scope;
-import dev.tend.engine.undo.LinkedScopes;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -50,6 +46,7 @@ final class InForce {
   private final Loader.Listener listener;
   private final Exchange exchange;
   private final Sweeper sweeper;
+  private final ScopeChoice scopes;
   private final Purpose purpose;
   private volatile boolean stopped;
 
@@ -80,6 +77,7 @@ final class InForce {
     this.listener = listener;
     exchange = new Exchange(site.world, settings);
     sweeper = site.sweeper;
+    scopes = new ScopeChoice(site, settings, course.plans());
     purpose = settings.mode() == Settings.Mode.ONCE ? Purpose.APPLY : Purpose.RUN;
     SavedPlan saved = course.saved();
     scope = saved == null ? null : saved.premises().scope();
@@ -147,7 +145,7 @@ final class InForce {
     boolean fixed = scopeIsFixed || (!from.equals(active) && !active.isIdle());
     site.books.prepare(compiled);
     sweeper.prepare(compiled);
-    Scope next = fixed && scope != null ? scope : scopeOf(graph, from);
+    Scope next = fixed && scope != null ? scope : scopes.choose(graph, from);
     Scheduler.Recalled recalled = journal.recall(next.graph(), compiled);
     List<Pause> pauses = previous == null ? journal.ledger.pauses() : List.of();
     boolean usesWorld = from.usedWorld() || compiled.collects();
@@ -177,7 +175,7 @@ final class InForce {
     scope = next;
     scopeIsFixed = fixed;
     if (previous == null) {
-      mentionStrays();
+      scopes.warnOfOtherSources();
     }
     listener.removals(decision);
     listener.loaded(compiled, runnable(compiled), next.graph(), recalled, pauses);
@@ -206,27 +204,6 @@ final class InForce {
     return true;
   }
 
-  private Scope scopeOf(Graph graph, Feed from) {
-    Scope own = new Scope(graph.name(), settings.source().orElse(from.origin()));
-    if (site.books.isEmpty() || settings.source().isPresent()) {
-      return own;
-    }
-    Set<Scope> stored = site.books.scopes();
-    Optional<Scope> linked = LinkedScopes.ofSameFile(own, stored);
-    // Only a plan may guess, since apply would undo what may be another graph's.
-    if (linked.isEmpty() && course.plans()) {
-      linked = LinkedScopes.afterSwap(own, stored);
-      if (linked.isPresent()) {
-        site.observer.log(
-            Observer.Level.INFO,
-            "",
-            "this plan shows what happens once %s leads to %s"
-                .formatted(linked.get().source(), own.source()));
-      }
-    }
-    return linked.orElse(own);
-  }
-
   private void enterPurges(CompiledGraph graph) {
     sweeper.enter(graph);
     site.use(new PathsInUse(graph.steps(), graphFiles, catalog.plugins.deployFolder()));
@@ -235,19 +212,6 @@ final class InForce {
   /** The files and folders that the graph was read from. */
   synchronized Set<Path> graphFiles() {
     return graphFiles;
-  }
-
-  private void mentionStrays() {
-    List<Memo> strays = site.books.isEmpty() ? List.of() : site.books.strays();
-    if (!strays.isEmpty()) {
-      Memo first = strays.getFirst();
-      site.warnings.once(
-          "a graph of this name from %s has left %s%s, which this one does not declare; give --adopt to undo that"
-              .formatted(
-                  first.scope().source(),
-                  first.id(),
-                  strays.size() > 1 ? " and " + (strays.size() - 1) + " more" : ""));
-    }
   }
 
   private @Nullable String doubt() {

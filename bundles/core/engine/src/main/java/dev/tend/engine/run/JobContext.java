@@ -70,7 +70,9 @@ final class JobContext implements Context {
 
   @Override
   public Optional<Planning> planning() {
-    return site.foresight == null ? Optional.empty() : Optional.of(site.foresight.of(job));
+    return site.foresight == null
+        ? Optional.empty()
+        : Optional.of(site.foresight.of(job, site.graph()));
   }
 
   @Override

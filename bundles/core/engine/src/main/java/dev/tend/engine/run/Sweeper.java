@@ -157,10 +157,12 @@ final class Sweeper {
     }
     Optional<String> objection = limit.objectionTo(items, soonDue.size());
     if (objection.isPresent() && !settings.removals().approved()) {
-      // Undos that are under way go on when a mirror's deletions are held.
-      boolean underWay = RemovalLimit.itemsOf(undos, List.of()).stream().allMatch(limit::isAllowed);
-      held = underWay ? items.stream().filter(item -> !limit.isAllowed(item)).toList() : items;
-      List<Removal> released = underWay ? withoutDropped(undos) : List.of();
+      // Undos that are under way go on when later deletions are held.
+      boolean undosGoOn =
+          RemovalLimit.itemsOf(undos, List.of()).stream().allMatch(limit::isAllowed)
+              && undos.stream().noneMatch(undo -> isPurgedAnyway(undo.memo()));
+      held = undosGoOn ? items.stream().filter(item -> !limit.isAllowed(item)).toList() : items;
+      List<Removal> released = undosGoOn ? undos : List.of();
       return new Decision(released, heldOf(held, objection.get(), true), wait, recheck);
     }
     if (objection.isPresent()) {
@@ -254,11 +256,6 @@ final class Sweeper {
 
   private boolean isPurgedAnyway(Memo memo) {
     return memo.trace().isEmpty() && memo.owned().stream().anyMatch(purges::isDropped);
-  }
-
-  /** The order of undos runs through one another, so they are released together or not at all. */
-  private List<Removal> withoutDropped(List<Removal> undos) {
-    return undos.stream().anyMatch(undo -> isPurgedAnyway(undo.memo())) ? List.of() : undos;
   }
 
   /** Approves those that are held now, and no later ones. */
