@@ -1,6 +1,5 @@
 package dev.tend.example.prune;
 
-import dev.tend.api.Failure;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Deletion;
 import dev.tend.api.kind.Diff;
@@ -13,12 +12,10 @@ import dev.tend.api.kind.Resource;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
 import dev.tend.api.kind.Watches;
-import dev.tend.api.machine.Disk;
-import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Folder;
 import dev.tend.api.machine.PathWatches.Scope;
-import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.osgi.service.component.annotations.Component;
 
@@ -29,29 +26,23 @@ public final class Prune implements Resource<Prune.Spec> {
   public record Spec(Path folder, String ending, @Range(min = 1) int keep) {}
 
   @Override
-  public Finding check(Spec want, Context context) throws Failure {
-    Disk disk = context.machine().disk();
-    try (Entry entry = disk.follow(want.folder()).orElse(null)) {
+  public Finding check(Spec want, Context context) throws Exception {
+    try (var entry = context.machine().disk().follow(want.folder()).orElse(null)) {
       List<String> names = entry instanceof Folder folder ? folder.names() : List.of();
       List<String> files = names.stream().filter(name -> name.endsWith(want.ending())).toList();
-      List<String> old =
-          files.subList(0, Math.max(0, files.size() - want.keep())).stream()
-              .filter(name ->
-                  context.whenToDelete(Uid.path(want.folder().resolve(name))) == Deletion.NOW)
-              .toList();
-      Diff diff = Diff.of("files", files.size(), files.size() - old.size());
-      return old.isEmpty() ? Finding.inOrder() : Finding.change(diff, () -> cut(disk, want, old));
+      List<String> old = new ArrayList<>(files.subList(0, Math.max(0, files.size() - want.keep())));
+      old.removeIf(it -> context.whenToDelete(Uid.path(want.folder().resolve(it))) != Deletion.NOW);
+      Diff cut = Diff.of("files", files.size(), files.size() - old.size());
+      return old.isEmpty() ? Finding.inOrder() : Finding.change(cut, () -> cut(want, old, context));
     }
   }
 
-  private static void cut(Disk disk, Spec want, List<String> old) throws Exception {
-    try (Entry entry = disk.follow(want.folder()).orElse(null)) {
-      if (entry instanceof Folder folder) {
-        for (String name : old) {
-          folder.remove(name);
-        }
-        folder.sync();
+  private static void cut(Spec want, List<String> old, Context context) throws Exception {
+    try (var folder = (Folder) context.machine().disk().follow(want.folder()).orElseThrow()) {
+      for (String name : old) {
+        folder.remove(name);
       }
+      folder.sync();
     }
   }
 
@@ -61,7 +52,7 @@ public final class Prune implements Resource<Prune.Spec> {
   }
 
   @Override
-  public void watch(Spec want, Watches watches) throws IOException {
+  public void watch(Spec want, Watches watches) throws Exception {
     watches.path(want.folder(), Scope.CHILDREN);
   }
 }
