@@ -41,6 +41,34 @@ class AccountsTest {
   }
 
   @Test
+  void thePlanSaysThatUsersAndKeysFromBeforeTendStayAndHowToRemoveThem() throws IOException {
+    String key =
+        site.shell(
+            """
+            useradd -m elder; useradd edited; install -d -m 700 -o elder -g elder ~elder/.ssh
+            echo "ssh-ed25519 $(printf '\\0\\0\\0\\013ssh-ed25519\\0\\0\\0\\040%032d' 0 | base64 -w0) old" > key
+            install -m 600 -o elder -g elder key ~elder/.ssh/authorized_keys; cat key
+            """);
+    String top = "graph: g\non_remove: undo\nresources:\n";
+    site.write(
+        Site.GRAPH,
+        top
+            + "  user: [{name: elder}, {name: edited, comment: new}]\n"
+            + "  ssh_authorized_key: [{name: laptop, user: elder, content: %s}]".formatted(key));
+    site.apply().succeeded();
+    site.write(Site.GRAPH, top + "  noop: [{name: n}]");
+
+    String cure = "; to remove it, declare it with state: absent";
+    assertThat(site.tend("plan", Site.GRAPH).finish().succeeded().all())
+        .contains(
+            "user[elder]: it was there before Tend, so it stays" + cure,
+            "ssh_authorized_key[laptop]: it was there before Tend, so it stays" + cure,
+            "user[edited]: it stays after the undo" + cure)
+        .doesNotContain("nothing to do");
+    site.shell("userdel -r elder 2> /dev/null; userdel edited");
+  }
+
+  @Test
   void aUserComesBetweenItsGroupsAndItsHomeAndReturnsWithItsNumbers() throws IOException {
     site.resources(
         """

@@ -21,9 +21,12 @@ public final class Leftovers {
                 "it was like this before Tend, so it stays; change it by hand if it should not"));
   }
 
-  /** For a thing, such as an account, whose undo only puts back its earlier fields. */
+  /**
+   * For a thing, such as an account, whose undo only puts back its earlier fields. That a restored
+   * file stays needs no saying.
+   */
   public static Optional<String> ofRestored(Memo memo, InstalledKind<?> kind) {
-    return memo.owned().isEmpty() || isAbsent(memo, kind)
+    return memo.owned().stream().allMatch(uid -> uid.parent().isPresent()) || isAbsent(memo, kind)
         ? Optional.empty()
         : howToRemove(kind).map(how -> "it stays after the undo; " + how);
   }
