@@ -23,6 +23,7 @@ class OnePassIsEnoughTest {
         ssh-keygen -q -t ed25519 -N '' -f id; ssh-keygen -A; mkdir -p /run/sshd
         sysctl -q net.ipv4.ip_forward=1 net.ipv4.conf.all.accept_redirects=0
         groupadd crew; useradd -g crew leaver
+        useradd -m keyed; mkdir ~keyed/.ssh; echo "# mine" > ~keyed/.ssh/authorized_keys
         useradd -m -u 3000 moved; touch /srv/moved.log; chown moved: /srv/moved.log
         printf 'permitrootlogin yes\\nmatch Group sftp\\n  X11Forwarding no\\n' >> /etc/ssh/sshd_config
         echo 'PasswordAuthentication yes' > /etc/ssh/sshd_config.d/50-cloud.conf
@@ -45,7 +46,8 @@ class OnePassIsEnoughTest {
         mount:
         - {name: /srv/data, device: tmpfs, type: tmpfs, options: {size: 4m, noexec: }}
         ssh_authorized_key:
-        - {name: ann, user: ann, key: "%s"}
+        - {name: ann, user: ann, key: "%1$s"}
+        - {name: keyed, user: keyed, key: "%1$s"}
         augeas:
         - name: sshd
           file: /etc/ssh/sshd_config
@@ -63,6 +65,7 @@ class OnePassIsEnoughTest {
         - {name: /srv/data/app.conf, owner: app, mode: "0640"}
         - {name: /srv/moved.log, owner: moved, group: staff2}
         - {name: /etc/ssh/sshd_config.d/50-cloud.conf, state: absent}
+        - {name: /home/keyed/.ssh/, purge: true}
         - {name: /etc/hostname, mode: "0444"}
         - name: /etc/systemd/system/job.service
           content: "[Service]\\nType=oneshot\\nExecStart=true\\n"
@@ -75,6 +78,7 @@ class OnePassIsEnoughTest {
     assertThat(site.apply().succeeded().all()).doesNotContain("failed");
     assertThat(site.apply().succeeded().out()).startsWith("0 changed");
 
+    assertThat(site.shell("cat ~keyed/.ssh/authorized_keys")).startsWith("# mine\nssh-ed25519");
     assertThat(site.shell("sshd -T").lines())
         .contains("permitrootlogin no", "passwordauthentication no", "allowusers app");
     assertThat(site.shell("stat -c %a:%G /srv/data; ls -A /srv/data/ann; findmnt -n /srv/data"))

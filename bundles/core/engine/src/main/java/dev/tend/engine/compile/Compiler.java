@@ -131,6 +131,7 @@ public final class Compiler {
     owners.addAutoEdges(steps.values(), ordering);
     Survey survey = new Survey(steps.values(), kinds);
     survey.addAutoEdges(steps.values(), ordering);
+    survey.kept().forEach(owners::declare);
     List<Step> order = ordering.sort(problems, notes);
     return new CompiledGraph(
         graph,

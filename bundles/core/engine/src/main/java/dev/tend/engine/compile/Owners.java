@@ -55,6 +55,10 @@ final class Owners {
     return Optional.ofNullable(owners.get(uid));
   }
 
+  void declare(Uid uid) {
+    count(declared, uid, 1);
+  }
+
   void addAutoEdges(Collection<Step> steps, Ordering ordering) {
     for (Step step : steps) {
       for (Step owner : ownersFor(step)) {

@@ -21,6 +21,7 @@ import java.util.concurrent.TimeoutException;
 final class Survey {
   private final Map<Uid, List<Step>> suppliers = new HashMap<>();
   private final Map<Uid, List<Step>> readers = new HashMap<>();
+  private final List<Uid> kept = new ArrayList<>(0);
 
   Survey(Collection<Step> steps, Kinds kinds) throws InterruptedException {
     List<Step> surveyed = new ArrayList<>(0);
@@ -40,7 +41,13 @@ final class Survey {
       Footprint footprint = Objects.requireNonNullElse(step.footprint, Footprint.NONE);
       index(suppliers, footprint.supplies(), step);
       index(readers, footprint.reads(), step);
+      kept.addAll(footprint.keeps());
     }
+  }
+
+  /** What resources manage, although their fields do not say where it is. */
+  List<Uid> kept() {
+    return kept;
   }
 
   private static boolean hasFootprint(Step step) {

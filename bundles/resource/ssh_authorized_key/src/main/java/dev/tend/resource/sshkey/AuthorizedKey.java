@@ -1,5 +1,12 @@
 package dev.tend.resource.sshkey;
 
+import dev.tend.api.kind.Surveyor;
+import dev.tend.api.kind.Footprint;
+import dev.tend.api.machine.Machine;
+import dev.tend.api.machine.Accounts;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.HashMap;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Kind;
@@ -23,7 +30,7 @@ import org.osgi.service.component.annotations.Component;
 /** A public key with which someone may log in. */
 @Component
 @Kind("ssh_authorized_key")
-public final class AuthorizedKey implements Resource<Spec> {
+public final class AuthorizedKey implements Resource<Spec>, Surveyor<Spec> {
   @Override
   public void validate(Spec want, Objections objections) {
     if (want.user().isEmpty() && want.file().isEmpty()) {
@@ -109,6 +116,28 @@ public final class AuthorizedKey implements Resource<Spec> {
   @Override
   public void watch(Spec want, Watches watches) throws IOException {
     KeyFileWatch.start(want, watches);
+  }
+
+  /**
+   * A key comes after the resources for its folder and file, and keeps a purge away from that file.
+   * A user who is yet to be made is taken to get the usual home.
+   */
+  @Override
+  public Map<Spec, Footprint> survey(List<Spec> wants, Machine machine) throws IOException {
+    Map<Spec, Footprint> footprints = new HashMap<>();
+    for (Spec want : wants) {
+      if (want.file().isEmpty() && want.state() == Presence.EXISTS) {
+        Path home =
+            machine.accounts().user(want.user()).map(Accounts.User::home).orElse(Path.of("/home", want.user()));
+        footprints.put(
+            want,
+            new Footprint(
+                List.of(),
+                List.of(Uid.path(home.resolve(".ssh"))),
+                List.of(Uid.path(home.resolve(KeyFile.IN_HOME)))));
+      }
+    }
+    return footprints;
   }
 
   /** Where a home is shows only on the machine, so the user's name stands for the default file. */

@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Where a resource's key goes, and what sshd asks of that place. */
 final class KeyFile {
+  static final String IN_HOME = ".ssh/authorized_keys";
+
   private static final String MADE_FOLDER = "folder";
   private static final int SHARED_WRITE = 0022;
 
@@ -54,7 +56,7 @@ final class KeyFile {
     if (want.file().isEmpty() && !user.home().isAbsolute()) {
       throw new Failure("the user " + want.user() + " has no home; give one, or set file");
     }
-    Path path = want.file().orElseGet(() -> user.home().resolve(".ssh/authorized_keys"));
+    Path path = want.file().orElseGet(() -> user.home().resolve(IN_HOME));
     return Optional.of(new KeyFile(path, user, machine.disk()));
   }
 

@@ -3,6 +3,7 @@ package dev.tend.resource.user;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import dev.tend.api.kind.Purge;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Uid;
 import dev.tend.parts.accounts.AccountFile;
@@ -26,6 +27,9 @@ final class HomeRemoval {
     Path home = Path.of(account.get(5));
     if (!home.isAbsolute() || !Files.exists(home)) {
       return Optional.empty();
+    }
+    if (Purge.objectionTo(account.get(5)).isPresent()) {
+      return Optional.of("its path has an empty, . or .. part, and may name another folder");
     }
     Path real = home.toRealPath();
     for (List<String> other : AccountFile.PASSWD.rows().values()) {
