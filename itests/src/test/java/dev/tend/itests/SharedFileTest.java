@@ -33,8 +33,9 @@ class SharedFileTest {
   }
 
   @Test
-  void noLineThatAnotherProgramAppendsIsLost() throws Exception {
-    site.write("etc/conf", "");
+  void noLineThatAnotherProgramAppendsIsLostAndTheEditsShareTheirBackup() throws Exception {
+    String large = "#".repeat(200_000);
+    site.write("etc/conf", large + "\n");
     site.resources(lines(200));
     AtomicBoolean applied = new AtomicBoolean();
     FutureTask<List<String>> appender =
@@ -56,8 +57,11 @@ class SharedFileTest {
     }
 
     List<String> all = new ArrayList<>(appender.get());
+    all.add(large);
     IntStream.range(0, 200).forEach(n -> all.add("ours " + n));
     assertThat(site.lines("etc/conf")).containsExactlyInAnyOrderElementsOf(all);
+    // A copy for each edit would take 40 MB.
+    assertThat(Files.size(site.path("prefix/history.db"))).isLessThan(10_000_000);
   }
 
   @Test

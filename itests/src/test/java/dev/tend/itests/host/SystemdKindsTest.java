@@ -95,7 +95,9 @@ class SystemdKindsTest {
         """);
     site.awaitLines("boot", 1);
 
-    site.resources(timers.formatted(site.shell("date -d '1 hour ago' +%T"), "2ms"));
+    // The new time lies after the timer's start, and has passed.
+    site.awaitLines("often", site.lines("often").size() + 2);
+    site.resources(timers.formatted(site.shell("date +%T"), "2ms"));
     site.apply().succeeded();
 
     site.awaitLines("often", site.lines("often").size() + 2);

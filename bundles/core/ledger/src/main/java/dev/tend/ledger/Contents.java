@@ -8,10 +8,12 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
+import java.lang.ref.WeakReference;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
@@ -49,6 +51,8 @@ final class Contents {
   private static final String ONE = " WHERE owner = ? AND name = ?";
 
   private final Sqlite sql;
+  private WeakReference<byte[]> lastContent = new WeakReference<>(new byte[0]);
+  private String lastDigest = "";
 
   Contents(Sqlite sql) {
     this.sql = sql;
@@ -100,7 +104,16 @@ final class Contents {
     }
   }
 
-  private static String digestOf(byte[] content) {
+  /** The members of a batch bring the same content, and comparing is far quicker than hashing. */
+  private String digestOf(byte[] content) {
+    if (!Arrays.equals(content, lastContent.get())) {
+      lastDigest = sha256(content);
+    }
+    lastContent = new WeakReference<>(content);
+    return lastDigest;
+  }
+
+  private static String sha256(byte[] content) {
     try {
       return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(content));
     } catch (NoSuchAlgorithmException e) {

@@ -12,7 +12,10 @@ import org.osgi.annotation.versioning.ConsumerType;
  * @param size in bytes, as the check found it
  */
 public record Backup(String name, long size, Source source) {
-  /** Opens the content. It is called from another thread, perhaps more than once. */
+  /**
+   * Opens the content. It is called from another thread, perhaps more than once. Sources that are
+   * equal within one {@link Batch} are read once, into memory.
+   */
   @ConsumerType
   @FunctionalInterface
   public interface Source {

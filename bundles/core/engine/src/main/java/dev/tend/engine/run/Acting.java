@@ -30,8 +30,9 @@ final class Acting {
     List<Paperwork> papers = new ArrayList<>(attempts.size());
     List<@Nullable Failure> failures = new ArrayList<>(attempts.size());
     try {
+      BatchBackups backups = new BatchBackups(attempts);
       for (Attempt attempt : attempts) {
-        papers.add(new Paperwork(attempt, books, journal));
+        papers.add(new Paperwork(attempt, backups.sharedBy(attempt.job.change()), books, journal));
       }
       awaitDebts();
       for (Paperwork paper : papers) {

@@ -39,14 +39,14 @@ final class Paperwork {
   private boolean stashedAhead;
 
   /** Begins the writes that must come before the action. */
-  Paperwork(Attempt attempt, Books books, Journal journal) throws Failure, InterruptedException {
+  Paperwork(Attempt attempt, Change change, Books books, Journal journal)
+      throws Failure, InterruptedException {
     job = attempt.job;
     this.books = books;
     this.journal = journal;
     event = journal.numberEvent();
     // Another edit of the same file may have put a secret into it since the check.
     secrets = attempt.secretPolicy != null ? attempt.secretPolicy : SecretPolicy.of(job, books);
-    Change change = job.change();
     Value.Mapping found = Traces.merged(change.prior(), change.priorOfParts());
     prior = secrets == null ? found : secrets.priorForHistory(found);
     if (job.step().isUndoable()) {

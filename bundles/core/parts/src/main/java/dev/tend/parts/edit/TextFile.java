@@ -49,6 +49,14 @@ public final class TextFile {
   private record Preview(
       Optional<Status> found, Change.Verb verb, List<Diff> diffs, boolean onlyAppends) {}
 
+  /** It is equal for all edits of one file, so that a batch of them has one backup. */
+  private record CurrentText(Path path, Disk disk) implements Backup.Source {
+    @Override
+    public InputStream open() throws IOException {
+      return read(path, disk).text().stream();
+    }
+  }
+
   private final Path path;
   private final Context context;
   private final Disk disk;
@@ -214,6 +222,10 @@ public final class TextFile {
   }
 
   private Spot.Reading read() throws IOException {
+    return read(path, disk);
+  }
+
+  private static Spot.Reading read(Path path, Disk disk) throws IOException {
     try (Spot spot = Spot.of(path, disk)) {
       return spot == null ? Spot.Reading.MISSING : spot.read();
     }
@@ -261,7 +273,7 @@ public final class TextFile {
     List<Diff> diffs = preview.diffs().stream().map(it -> shown ? it : hidden(it)).toList();
     List<Backup> backups =
         found.stream()
-            .map(status -> new Backup(key(), status.size(), () -> text().stream()))
+            .map(status -> new Backup(key(), status.size(), new CurrentText(path, disk)))
             .toList();
     Change change =
         Finding.change(preview.verb(), diffs, () -> rewriteAlone(request))

@@ -98,6 +98,10 @@ record Timer(
     if (hasOtherSchedule(content)) {
       steps.add(this::forgetLastEvent);
     }
+    boolean viaDormant = runs && (restarts || !unit.isRunning()) && wouldCatchUp(content);
+    if (viaDormant) {
+      steps.add(() -> startDormant(content.orElseThrow()));
+    }
     // The file says which links there are, so it comes before them and goes after them.
     Diff startupDiff = Diff.of(STARTUP, startup, atBoot);
     Action setStartup = () -> systemd.startups().set(name, atBoot);
@@ -106,6 +110,9 @@ record Timer(
     }
     if (rewrites) {
       steps.add(file.diff(content, context), () -> file.write(content));
+      steps.add(() -> systemd.units().reload());
+    } else if (viaDormant) {
+      steps.add(() -> file.write(content));
       steps.add(() -> systemd.units().reload());
     } else if (unit.isOutdated() && content.isPresent()) {
       steps.add(Diff.of("definition", "outdated", "reloaded"), () -> systemd.units().update(unit));
@@ -150,6 +157,24 @@ record Timer(
     }
     return hasOtherSchedule(content)
         && schedule.stream().noneMatch(line -> line.matches("On(Boot|Startup)Sec=.*"));
+  }
+
+  /**
+   * Some versions of systemd count a calendar event from a timer's previous start, and so fire at
+   * once for one that has passed since then. Only a persistent timer with its own schedule should.
+   */
+  private boolean wouldCatchUp(Optional<Bytes> content) {
+    List<String> schedule = TimerText.scheduleOf(content);
+    return unit.hasBeenStarted()
+        && schedule.stream().anyMatch(line -> line.startsWith("OnCalendar="))
+        && (hasOtherSchedule(content) || !schedule.contains("Persistent=true"));
+  }
+
+  /** Starts the timer with a schedule that does not fire, so that the real one counts from now. */
+  private void startDormant(Bytes content) throws IOException, InterruptedException {
+    file.write(Optional.of(TimerText.dormant(content)));
+    systemd.units().reload();
+    systemd.jobs().start(unit.name());
   }
 
   /** A persistent timer would catch up on events that its new schedule puts after this stamp. */

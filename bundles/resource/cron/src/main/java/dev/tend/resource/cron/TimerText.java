@@ -54,6 +54,11 @@ final class TimerText {
         .toList();
   }
 
+  /** The same timer, with the last date that systemd knows as its only event. */
+  static Bytes dormant(Bytes text) {
+    return Bytes.utf8(text.lossyText() + "\n[Timer]\nOnCalendar=\nOnCalendar=2199-12-31\n");
+  }
+
   static Bytes of(Cron.Spec want) {
     String description = want.description().orElse("Timer for " + want.target());
     return Bytes.utf8(

@@ -1,29 +1,29 @@
 package dev.tend.resource.sshkey;
 
-import dev.tend.api.kind.Surveyor;
-import dev.tend.api.kind.Footprint;
-import dev.tend.api.machine.Machine;
-import dev.tend.api.machine.Accounts;
-import java.nio.file.Path;
-import java.util.Map;
-import java.util.HashMap;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Finding;
+import dev.tend.api.kind.Footprint;
 import dev.tend.api.kind.Kind;
 import dev.tend.api.kind.Objections;
 import dev.tend.api.kind.Past;
 import dev.tend.api.kind.Recheck;
 import dev.tend.api.kind.Resource;
+import dev.tend.api.kind.Surveyor;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
 import dev.tend.api.kind.Watches;
 import dev.tend.api.machine.Access;
+import dev.tend.api.machine.Accounts;
+import dev.tend.api.machine.Machine;
 import dev.tend.parts.Findings;
 import dev.tend.parts.Presence;
 import dev.tend.parts.edit.TextFile;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.osgi.service.component.annotations.Component;
 
@@ -128,7 +128,11 @@ public final class AuthorizedKey implements Resource<Spec>, Surveyor<Spec> {
     for (Spec want : wants) {
       if (want.file().isEmpty() && want.state() == Presence.EXISTS) {
         Path home =
-            machine.accounts().user(want.user()).map(Accounts.User::home).orElse(Path.of("/home", want.user()));
+            machine
+                .accounts()
+                .user(want.user())
+                .map(Accounts.User::home)
+                .orElse(Path.of("/home", want.user()));
         footprints.put(
             want,
             new Footprint(

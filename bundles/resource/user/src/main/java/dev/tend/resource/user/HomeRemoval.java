@@ -3,8 +3,8 @@ package dev.tend.resource.user;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
-import dev.tend.api.kind.Purge;
 import dev.tend.api.kind.Context;
+import dev.tend.api.kind.Purge;
 import dev.tend.api.kind.Uid;
 import dev.tend.parts.accounts.AccountFile;
 import java.io.IOException;
