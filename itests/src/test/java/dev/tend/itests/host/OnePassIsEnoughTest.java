@@ -75,6 +75,7 @@ class OnePassIsEnoughTest {
         """
             .formatted(site.shell("cut -d' ' -f2 id.pub")));
 
+    site.tend("plan", Site.GRAPH).finish().succeeded();
     assertThat(site.apply().succeeded().all()).doesNotContain("failed");
     assertThat(site.apply().succeeded().out()).startsWith("0 changed");
 

@@ -10,7 +10,7 @@ import java.util.concurrent.TimeUnit;
 
 /** Auto-grouping: holds changes that can share an action while more of their kind are checked. */
 final class Batches {
-  /** One slow check must not hold up the changes that are ready. */
+  /** How long a batch waits for its next member. One slow check must not hold up the rest. */
   private static final long LONGEST_WAIT = TimeUnit.SECONDS.toNanos(2);
 
   /** A timeout interrupts the whole batch, so only equal ones are grouped. */
@@ -29,10 +29,10 @@ final class Batches {
 
   void add(Job job, String batchKey, long now) {
     Key key = new Key(job.step().id().kind(), batchKey, job.step().meta().timeout());
-    waiting
-        .computeIfAbsent(key, _ -> new Waiting(now + LONGEST_WAIT, new ArrayList<>()))
-        .jobs
-        .add(job);
+    Waiting before = waiting.get(key);
+    List<Job> jobs = before == null ? new ArrayList<>() : before.jobs;
+    jobs.add(job);
+    waiting.put(key, new Waiting(now + LONGEST_WAIT, jobs));
   }
 
   void remove(Job job) {
@@ -57,6 +57,10 @@ final class Batches {
   }
 
   long nextDue() {
-    return waiting.isEmpty() ? Long.MAX_VALUE : waiting.values().iterator().next().due;
+    long next = Long.MAX_VALUE;
+    for (Waiting batch : waiting.values()) {
+      next = Math.min(next, batch.due);
+    }
+    return next;
   }
 }

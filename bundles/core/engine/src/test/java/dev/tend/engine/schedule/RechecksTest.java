@@ -12,6 +12,7 @@ import dev.tend.engine.Outcome;
 import dev.tend.engine.Sketch;
 import dev.tend.engine.Status;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -51,6 +52,16 @@ class RechecksTest {
     assertThat(script.running()).containsExactly("whole");
     script.inOrder("whole");
     assertThat(script.running()).containsExactly("c", "d");
+  }
+
+  @Test
+  void editsWhoseChecksEndOneAfterAnotherStillFormOneBatch() {
+    script.load(editors("edit[a]", "edit[b]", "edit[c]"));
+    for (String name : List.of("a", "b", "c")) {
+      script.pass(1500);
+      script.finds(name, Script.CHANGE.batched("conf", name, _ -> Map.of()));
+    }
+    assertThat(script.actions).containsExactly(List.of("a", "b", "c"));
   }
 
   @Test

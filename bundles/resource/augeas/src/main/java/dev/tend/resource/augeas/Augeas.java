@@ -8,27 +8,32 @@ import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Default;
 import dev.tend.api.kind.Doc;
 import dev.tend.api.kind.Finding;
+import dev.tend.api.kind.Footprint;
 import dev.tend.api.kind.Kind;
 import dev.tend.api.kind.Objections;
 import dev.tend.api.kind.Past;
 import dev.tend.api.kind.Recheck;
 import dev.tend.api.kind.Resource;
+import dev.tend.api.kind.Surveyor;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
 import dev.tend.api.kind.Watches;
 import dev.tend.api.machine.Access;
+import dev.tend.api.machine.Machine;
 import dev.tend.parts.Presence;
 import dev.tend.parts.edit.TextFile;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.osgi.service.component.annotations.Component;
 
 /** Settings in a configuration file, which a lens of Augeas reads and writes. */
 @Component
 @Kind("augeas")
-public final class Augeas implements Resource<Augeas.Spec> {
+public final class Augeas implements Resource<Augeas.Spec>, Surveyor<Augeas.Spec> {
   private static final List<String> PACKAGES =
       List.of("libaugeas0", "augeas-lenses", "augeas-libs");
 
@@ -96,11 +101,11 @@ public final class Augeas implements Resource<Augeas.Spec> {
       throws IOException, InterruptedException {
     Bytes edited;
     try {
-      Bytes text = new TextFile(want.file(), context).text();
-      if (!SshdIncludes.mayOverride(want, text)) {
+      // Loading a lens is slow, so the edit is tried only if another file has a keyword.
+      if (SshdIncludes.rivalsOf(want).isEmpty()) {
         return Optional.empty();
       }
-      edited = new TreeEdit(library, want).apply(text).text();
+      edited = new TreeEdit(library, want).apply(new TextFile(want.file(), context).text()).text();
     } catch (Failure _) {
       // The edit's own check reports this, or waits if the file is only half written.
       return Optional.empty();
@@ -133,6 +138,19 @@ public final class Augeas implements Resource<Augeas.Spec> {
     if (SshdIncludes.concern(want)) {
       SshdIncludes.watch(want.file(), watches);
     }
+  }
+
+  /** A setting of sshd comes after the resources that may change or remove a line that hides it. */
+  @Override
+  public Map<Spec, Footprint> survey(List<Spec> wants, Machine machine) throws IOException {
+    Map<Spec, Footprint> footprints = new HashMap<>();
+    for (Spec want : wants) {
+      if (SshdIncludes.concern(want)) {
+        List<Uid> rivals = SshdIncludes.rivalsOf(want).stream().map(Uid::path).toList();
+        footprints.put(want, new Footprint(List.of(), rivals));
+      }
+    }
+    return footprints;
   }
 
   @Override

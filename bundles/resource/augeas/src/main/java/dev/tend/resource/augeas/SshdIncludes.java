@@ -47,12 +47,17 @@ final class SshdIncludes {
   private record Line(Path file, int number, String keyword, String value, boolean isOwn) {}
 
   private final Path own;
-  private final Bytes ownText;
+
+  /** What the file is about to hold, in place of what it holds now. */
+  private final Optional<Bytes> ownText;
 
   /** The lines outside Match blocks, in the order in which sshd reads them. */
   private final List<Line> lines = new ArrayList<>();
 
-  private SshdIncludes(Path own, Bytes ownText) {
+  /** What comes after the resource's file cannot override it, and so is left out. */
+  private boolean isPastOwn;
+
+  private SshdIncludes(Path own, Optional<Bytes> ownText) {
     this.own = own;
     this.ownText = ownText;
   }
@@ -77,19 +82,23 @@ final class SshdIncludes {
     }
   }
 
-  /** Whether another file has any of the resource's keywords. It needs no lens, and so is quick. */
-  static boolean mayOverride(Augeas.Spec want, Bytes text) throws Failure {
+  /** The files that sshd reads first, and that have any of the resource's keywords. */
+  static List<Path> rivalsOf(Augeas.Spec want) throws Failure {
     List<String> keywords = keywordsOf(want).map(SshdIncludes::normal).toList();
-    return of(want, text).lines.stream().anyMatch(it -> !it.isOwn && keywords.contains(it.keyword));
+    return of(want, Optional.empty()).lines.stream()
+        .filter(it -> !it.isOwn && keywords.contains(it.keyword))
+        .map(Line::file)
+        .distinct()
+        .toList();
   }
 
   /** Says which setting would not count if the resource's file had this text. */
   static Optional<String> overriding(Augeas.Spec want, Bytes text) throws Failure {
-    SshdIncludes config = of(want, text);
+    SshdIncludes config = of(want, Optional.of(text));
     return keywordsOf(want).flatMap(keyword -> config.overriding(keyword).stream()).findFirst();
   }
 
-  private static SshdIncludes of(Augeas.Spec want, Bytes text) throws Failure {
+  private static SshdIncludes of(Augeas.Spec want, Optional<Bytes> text) throws Failure {
     SshdIncludes config = new SshdIncludes(want.file(), text);
     try {
       config.read(mainFileOf(want.file()), 0);
@@ -124,11 +133,20 @@ final class SshdIncludes {
   }
 
   private void read(Path file, int depth) throws IOException {
-    boolean isOwn = isOwn(file);
-    if (depth > DEEPEST || !(isOwn || Files.isRegularFile(file))) {
+    if (!isPastOwn) {
+      boolean isOwn = isOwn(file);
+      read(file, isOwn, depth);
+      isPastOwn |= isOwn;
+    }
+  }
+
+  private void read(Path file, boolean isOwn, int depth) throws IOException {
+    Optional<Bytes> coming = ownText.filter(_ -> isOwn);
+    if (depth > DEEPEST || !(coming.isPresent() || Files.isRegularFile(file))) {
       return;
     }
-    String text = isOwn ? ownText.lossyText() : new String(Files.readAllBytes(file), UTF_8);
+    String text =
+        coming.isPresent() ? coming.get().lossyText() : new String(Files.readAllBytes(file), UTF_8);
     int number = 0;
     for (String each : text.lines().toList()) {
       number++;
@@ -143,7 +161,7 @@ final class SshdIncludes {
             read(included, depth + 1);
           }
         }
-      } else if (!keyword.isEmpty()) {
+      } else if (!keyword.isEmpty() && !isPastOwn) {
         lines.add(new Line(file, number, keyword, parts.group(2), isOwn));
       }
     }

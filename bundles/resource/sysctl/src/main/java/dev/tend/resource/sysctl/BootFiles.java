@@ -27,12 +27,15 @@ record BootFiles(Path root) {
           "usr/lib/sysctl.d",
           "lib/sysctl.d");
 
+  /** A file that overrides a resource, and what to tell the operator. */
+  record Conflict(Path file, String message) {}
+
   boolean holds(Path file) {
     return FOLDERS.stream().map(root::resolve).anyMatch(it -> it.equals(file.getParent()));
   }
 
   /** Says which later file would give the parameter another value than the resource's file does. */
-  Optional<String> overriding(Path own, Key key, String value) throws IOException {
+  Optional<Conflict> overriding(Path own, Key key, String value) throws IOException {
     Path lastOfAll = root.resolve("etc/sysctl.conf");
     List<Path> files = inOrder(own);
     files.add(lastOfAll);
@@ -41,7 +44,7 @@ record BootFiles(Path root) {
       if (file.equals(own) || (Files.isSymbolicLink(file) && isSame(file, own))) {
         past = true;
       } else if (past && Files.isRegularFile(file) && Files.isReadable(file)) {
-        Optional<String> complaint = overridingIn(file, key, value, file.equals(lastOfAll));
+        Optional<Conflict> complaint = overridingIn(file, key, value, file.equals(lastOfAll));
         if (complaint.isPresent()) {
           return complaint;
         }
@@ -50,7 +53,7 @@ record BootFiles(Path root) {
     return Optional.empty();
   }
 
-  private static Optional<String> overridingIn(
+  private static Optional<Conflict> overridingIn(
       Path file, Key key, String value, boolean isLastOfAll) throws IOException {
     List<String> lines = new String(Files.readAllBytes(file), UTF_8).lines().toList();
     for (int at = lines.size() - 1; at >= 0; at--) {
@@ -62,7 +65,9 @@ record BootFiles(Path root) {
       if (result.isPresent()) {
         return Values.same(result.get(), value)
             ? Optional.empty()
-            : Optional.of(complaint(file + ":" + (at + 1), setting.key(), key, isLastOfAll));
+            : Optional.of(
+                new Conflict(
+                    file, complaint(file + ":" + (at + 1), setting.key(), key, isLastOfAll)));
       }
     }
     return Optional.empty();

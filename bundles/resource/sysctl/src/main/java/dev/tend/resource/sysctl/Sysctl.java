@@ -5,6 +5,7 @@ import dev.tend.api.kind.Default;
 import dev.tend.api.kind.DefaultsToName;
 import dev.tend.api.kind.Doc;
 import dev.tend.api.kind.Finding;
+import dev.tend.api.kind.Footprint;
 import dev.tend.api.kind.Identity;
 import dev.tend.api.kind.Kind;
 import dev.tend.api.kind.Objections;
@@ -12,24 +13,28 @@ import dev.tend.api.kind.Past;
 import dev.tend.api.kind.Planning;
 import dev.tend.api.kind.Recheck;
 import dev.tend.api.kind.Resource;
+import dev.tend.api.kind.Surveyor;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
 import dev.tend.api.kind.Watches;
 import dev.tend.api.machine.Access;
+import dev.tend.api.machine.Machine;
 import dev.tend.parts.Findings;
 import dev.tend.parts.PollingWatch;
 import dev.tend.parts.edit.TextFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.osgi.service.component.annotations.Component;
 
 /** A kernel parameter, now and after the next boot. */
 @Component
 @Kind("sysctl")
-public final class Sysctl implements Resource<Sysctl.Spec> {
+public final class Sysctl implements Resource<Sysctl.Spec>, Surveyor<Sysctl.Spec> {
   /**
    * For what no watch sees: the kernel's own changes, writes through another mount of proc, and
    * other files of sysctl.d.
@@ -58,7 +63,7 @@ public final class Sysctl implements Resource<Sysctl.Spec> {
     }
 
     /** Says which file would give the parameter another value at the next boot. */
-    Optional<String> overriding() throws IOException {
+    Optional<BootFiles.Conflict> overriding() throws IOException {
       return persist
           ? BootFiles.SYSTEM.overriding(file().normalize(), parsed(), value)
           : Optional.empty();
@@ -97,9 +102,9 @@ public final class Sysctl implements Resource<Sysctl.Spec> {
     if (want.runtime() && now instanceof Finding.InOrder && mayBeReset(want, context)) {
       return Finding.unknown("the kernel may reset it when an earlier parameter is set");
     }
-    Optional<String> overriding = want.overriding();
+    Optional<BootFiles.Conflict> overriding = want.overriding();
     if (overriding.isPresent()) {
-      return Finding.unknown(overriding.get());
+      return Finding.unknown(overriding.get().message());
     }
     Finding later =
         want.persist()
@@ -145,6 +150,17 @@ public final class Sysctl implements Resource<Sysctl.Spec> {
     if (want.persist()) {
       TextFile.watch(want.file(), watches);
     }
+  }
+
+  /** A parameter comes after the resources that may change or remove a line that overrides it. */
+  @Override
+  public Map<Spec, Footprint> survey(List<Spec> wants, Machine machine) throws IOException {
+    Map<Spec, Footprint> footprints = new HashMap<>();
+    for (Spec want : wants) {
+      List<Uid> rivals = want.overriding().stream().map(it -> Uid.path(it.file())).toList();
+      footprints.put(want, new Footprint(List.of(), rivals));
+    }
+    return footprints;
   }
 
   @Override

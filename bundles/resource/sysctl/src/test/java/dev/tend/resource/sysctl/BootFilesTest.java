@@ -17,7 +17,10 @@ class BootFilesTest {
   }
 
   private String overriding(String own, String key, String value) throws IOException {
-    return new BootFiles(root).overriding(root.resolve(own), Key.of(key), value).orElse("");
+    return new BootFiles(root)
+        .overriding(root.resolve(own), Key.of(key), value)
+        .map(BootFiles.Conflict::message)
+        .orElse("");
   }
 
   @Test
