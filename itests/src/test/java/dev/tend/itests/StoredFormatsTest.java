@@ -20,7 +20,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Opens what each version of the formats stored, as {@code src/test/formats/record} kept it. */
 @ParameterizedClass
-@ValueSource(ints = 1)
+@ValueSource(ints = {1, 2})
 class StoredFormatsTest {
   @AutoClose private final Site site = new Site();
 
@@ -98,7 +98,7 @@ class StoredFormatsTest {
   void memberThatIsCutOffKnowsItsClusterAndTheWorldAsItWas() throws IOException {
     String cutOff = "exec unshare --net \"$@\"";
     assertThat(tend("member", "cluster", "status").after(cutOff).finish().succeeded().out())
-        .containsPattern("two +voter +silent +http://127.0.0.1:2379");
+        .containsPattern("two +voter +silent +https?://127.0.0.1:2379");
 
     collect();
     tend(

@@ -137,7 +137,10 @@ public final class Depot {
           Files.createDirectories(path), "unix:mode", Integer.parseInt(item.content(), 8));
       return;
     }
-    if (item.isFile()) {
+    if (item.isFile() && isShared(path.resolveSibling(""))) {
+      // There the file kind would refuse a hard link, as one that another user may have planted.
+      Files.copy(blobOf(item.content()), draft, StandardCopyOption.COPY_ATTRIBUTES);
+    } else if (item.isFile()) {
       Files.createLink(draft, blobOf(item.content()));
     } else {
       Files.createSymbolicLink(draft, Path.of(item.content()));
@@ -145,6 +148,10 @@ public final class Depot {
     Files.move(draft, path, StandardCopyOption.ATOMIC_MOVE);
     // A rename between two links to one file leaves both.
     Files.deleteIfExists(draft);
+  }
+
+  private static boolean isShared(Path folder) throws IOException {
+    return ((Integer) Files.getAttribute(folder, "unix:mode") & 0022) != 0;
   }
 
   private void dropUnused(Path folder) throws IOException {

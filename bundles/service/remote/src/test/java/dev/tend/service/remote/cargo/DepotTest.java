@@ -82,6 +82,20 @@ class DepotTest {
   }
 
   @Test
+  void aFileFromAGroupWritableFolderCanServeAsASource() throws IOException {
+    Path tree = Files.createDirectory(folder.resolve("tree"));
+    Files.setAttribute(tree, "unix:mode", 0775);
+    Files.writeString(tree.resolve("file"), "content");
+
+    var _ = mirror(depot("work"));
+
+    try (var copy = machine.disk().follow(copyIn("work").resolve("file")).orElseThrow()) {
+      assertThat(copy.mayBePlanted()).isFalse();
+    }
+    assertThat(describe(copyIn("work"))).isEqualTo(describe(tree));
+  }
+
+  @Test
   void theCopyFollowsAnyEditAndNoLinkLeadsAChangeOutOfIt() throws IOException {
     Path outside = Files.createDirectory(folder.resolve("outside"));
     Files.writeString(outside.resolve("a"), "outside");
