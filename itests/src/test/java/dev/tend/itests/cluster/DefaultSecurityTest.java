@@ -50,7 +50,7 @@ class DefaultSecurityTest {
     try (EtcdServer open = new EtcdServer().start()) {
       site.resources("kv:\n- {name: key, key: key, value: set}");
       for (String command : new String[] {"apply", "run", "plan"}) {
-        assertThat(site.tend(command, Site.GRAPH, "--seeds=" + open.url()).finish().failed().log())
+        assertThat(site.tend(command, Site.GRAPH, "--seeds=" + open.url()).finish().failed().all())
             .contains("speaks plain text", "give --allow-plaintext");
       }
       assertThat(open.revision()).isEqualTo(1);
