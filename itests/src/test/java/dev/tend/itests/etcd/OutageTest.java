@@ -168,6 +168,9 @@ class OutageTest {
     assertThat(contents()).isEqualTo("1 marker 1000 old");
 
     relay.mend();
+    awaitContents("1 marker 1000 new 500 old");
+    c.tend("wait").finish().failed();
+    c.command("tend:approve").succeeded();
     awaitContents("1 marker 1000 new");
   }
 
