@@ -149,7 +149,7 @@ class VirtTest {
 
     assertThat(ending.all())
         .contains(
-            "virt[old]: refreshed (restart: (secret))",
+            "virt[old]: refreshed (restart: for a refresh)",
             "check auth",
             "virt[brief]: created",
             "virt[test]: changed (state: running -> shutoff)")
