@@ -54,6 +54,42 @@ class SecretFilesTest {
   }
 
   @Test
+  void aCopyOfAFileWithASecretIsGuardedLikeThatFile() throws IOException {
+    site.shell("mkdir s; echo old > open; chmod 644 open");
+    String copies =
+        """
+        file:
+        - {name: $DIR/s/conf, content: !text "pw = {{ pw }}"}
+        - {name: $DIR/mirror/, source: $DIR/s/, recurse: true, after: "file[$DIR/s/conf]"}
+        - {name: $DIR/open, source: $DIR/s/conf%s}
+        """;
+    graph("keep", copies.formatted(""));
+    assertThat(site.apply().failed().all()).contains("open has mode 0644", "1 failed");
+    assertThat(site.path("open")).hasContent("old");
+
+    graph("keep", copies.formatted(", mode: 0644"));
+    site.apply().succeeded();
+    site.write("vault", "second-secret");
+    site.apply().succeeded();
+    assertThat(site.path("mirror/conf")).hasContent("pw = second-secret");
+    graph("keep", "file: [{name: $DIR/open, content: plain}]");
+
+    assertThat(site.apply().succeeded().all()).contains("changed").doesNotContain("-secret");
+    assertThat(stored("first-secret|second-secret")).isEmpty();
+  }
+
+  @Test
+  void anUndoThatBringsASecretBackDoesNotShowIt() throws IOException {
+    graph("keep", "file: [{name: $DIR/conf, mode: 0644, content: !text 'pw = {{ pw }}'}]");
+    site.apply().succeeded();
+    graph("undo", "file: [{name: $DIR/conf, mode: 0644, content: maintenance}]");
+    site.apply().succeeded();
+
+    assertThat(site.apply("--destroy").succeeded().all()).doesNotContain("first-secret");
+    assertThat(site.path("conf")).hasContent("pw = first-secret");
+  }
+
+  @Test
   void theModeAndTheOtherLinesCanBeReviewedButNoSecretPresentOrPast() throws IOException {
     String file =
         "file: [{name: $DIR/conf, mode: %s, content: !text \"port = %d\\npw = {{ pw }}\\nb64 = {{ pw | b64encode }}\\n\"}]";

@@ -10,6 +10,7 @@ import dev.tend.itests.harness.Site;
 import dev.tend.itests.harness.Tend;
 import dev.tend.itests.plugins.PluginJar;
 import java.io.IOException;
+import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -42,6 +43,25 @@ class UndoSafetyTest {
   private void assertApplied() {
     assertThat(site.path("made")).hasContent("new");
     assertThat(site.path("changed")).hasContent("new");
+  }
+
+  @Test
+  void aLineIsUndoneInEveryFormThatItHasHad() throws IOException {
+    site.write("conf", "a=1\nc=1\n");
+    for (String fields :
+        List.of(
+            "content: a=2, match: '^a='",
+            "content: a=3, match: '^a'",
+            "content: new",
+            "content: c=3, match: '^c='")) {
+      site.resources("line: [{name: x, file: $DIR/conf, on_remove: undo, " + fields + "}]");
+      site.apply().succeeded();
+    }
+    assertThat(site.lines("conf")).containsExactly("a=3", "c=3", "new");
+
+    site.apply("--destroy").succeeded();
+
+    assertThat(site.lines("conf")).containsExactly("a=1", "c=1");
   }
 
   @Test

@@ -80,6 +80,15 @@ class MirrorPolicyTest {
   }
 
   @Test
+  void aMirrorUnderNoopShowsItsDeletionsAndAsksForNoApproval() throws IOException {
+    site.shell("mv src copy; mkdir src");
+    site.resources("file: [{name: $DIR/copy/, source: src, recurse: true, meta: {noop: true}}]");
+
+    assertThat(site.apply().succeeded().out()).contains("would be changed", "remove:");
+    assertThat(copies()).isEqualTo("a b sub/c");
+  }
+
+  @Test
   void aNewMirrorOfAnEmptySourceNeedsApproval() throws IOException {
     site.shell("mv src copy; mkdir src");
     assertThat(site.apply().failed().log()).contains("is empty");

@@ -65,6 +65,33 @@ class PurgePolicyTest {
   }
 
   @Test
+  void eachFileOfADroppedFolderCounts() throws IOException {
+    site.shell("mkdir -p d/sub/deep; for i in $(seq 30); do echo data > d/sub/deep/$i; done");
+    String purge = "file:\n- {name: $DIR/d/, purge: true, recurse: true}\n";
+    site.resources(purge + "- {name: $DIR/d/sub/}");
+    site.apply().succeeded();
+    site.resources(purge);
+
+    assertThat(site.apply().failed().log()).contains("31 removals are more than");
+    assertFilesWithData(30);
+    site.apply("--approve-removals").succeeded();
+    assertThat(site.path("d/sub/deep")).isEmptyDirectory();
+  }
+
+  @Test
+  void droppedFilesAreKnownWhenTheirFolderIsWrittenThroughALink() throws IOException {
+    declareByInclude("graph: g", 30);
+    site.apply().succeeded();
+    site.shell("ln -s . link");
+    site.write(GRAPH, "graph: g\nresources: {file: [{name: $DIR/link/d/, purge: true}]}");
+
+    assertThat(site.apply().failed().log()).contains("30 removals are more than");
+    assertFilesWithData(30);
+    site.apply("--approve-removals").succeeded();
+    assertThat(site.path("d")).isEmptyDirectory();
+  }
+
+  @Test
   void applyKnowsTheLastGraphFromTheLedgerAndChangesNothingWithoutApproval() throws IOException {
     declareByInclude("graph: g", 3);
     site.apply().succeeded();

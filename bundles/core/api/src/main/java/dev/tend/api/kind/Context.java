@@ -96,6 +96,11 @@ public interface Context {
     return !mask(text).equals(text);
   }
 
+  /** Whether a resource has put a secret into this file, so that a copy of it holds one too. */
+  default boolean holdsSecret(Path file) {
+    return false;
+  }
+
   /**
    * Whether the resource that owns the UID in the running graph sets this field. A resource that
    * asks is checked again when the graph changes.

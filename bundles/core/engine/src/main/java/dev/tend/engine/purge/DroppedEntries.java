@@ -4,6 +4,10 @@ import dev.tend.api.kind.Uid;
 import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.Step;
 import dev.tend.engine.spi.Origin;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -11,9 +15,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** What an earlier graph declared in a purged folder, and the graph in force does not. */
 final class DroppedEntries {
+  /** Files in dropped folders are counted up to this many, which bounds the time and memory. */
+  private static final int MOST_COUNTED = 100_000;
+
   private final PurgeRecords records;
   private final PurgedFolders folders;
   private final CompiledGraph graph;
@@ -25,6 +34,7 @@ final class DroppedEntries {
   private final Set<Uid> unthreatened = new HashSet<>();
 
   private final Map<Uid, List<Step>> threatened = new HashMap<>();
+  private final List<Uid> recordsOfThreatened = new ArrayList<>();
 
   DroppedEntries(PurgeRecords records, PurgedFolders folders, CompiledGraph graph) {
     this.records = records;
@@ -34,30 +44,41 @@ final class DroppedEntries {
 
   /** What these resources declare in the purged folders, each written as its folder is. */
   List<Uid> declaredBy(List<Step> steps) {
-    RealPaths paths = new RealPaths();
-    Map<Uid, Uid> byRealPath = new HashMap<>();
-    for (Uid folder : folders.folders()) {
-      byRealPath.put(paths.follow(folder), folder);
-    }
+    UnaryOperator<Uid> asPurged = spellingOfPurgedFolders();
     List<Uid> found = new ArrayList<>();
     for (Step step : steps) {
       for (Uid uid : declaredBy(step)) {
-        if (PurgedFolders.nearestAbove(uid, folders.folders()) != null) {
-          found.add(uid);
-          continue;
-        }
-        Uid real = paths.locate(uid);
-        Uid top = PurgedFolders.nearestAbove(real, byRealPath.keySet());
-        if (top != null) {
-          String below = real.key().substring(top.key().length());
-          Uid entry =
-              new Uid(uid.scheme(), Objects.requireNonNull(byRealPath.get(top)).key() + below);
+        Uid entry = asPurged.apply(uid);
+        if (!entry.equals(uid)) {
           aliases.put(entry, uid);
+        }
+        if (PurgedFolders.nearestAbove(entry, folders.folders()) != null) {
           found.add(entry);
         }
       }
     }
     return found;
+  }
+
+  /** Rewrites a path that reaches a purged folder through other links than the graph does. */
+  private UnaryOperator<Uid> spellingOfPurgedFolders() {
+    RealPaths paths = new RealPaths();
+    Map<Uid, Uid> byRealPath = new HashMap<>();
+    for (Uid folder : folders.folders()) {
+      byRealPath.put(paths.follow(folder), folder);
+    }
+    return uid -> {
+      if (PurgedFolders.nearestAbove(uid, folders.folders()) != null) {
+        return uid;
+      }
+      Uid real = paths.locate(uid);
+      Uid top = PurgedFolders.nearestAbove(real, byRealPath.keySet());
+      if (top == null) {
+        return uid;
+      }
+      String below = real.key().substring(top.key().length());
+      return new Uid(uid.scheme(), Objects.requireNonNull(byRealPath.get(top)).key() + below);
+    };
   }
 
   static List<Uid> declaredBy(Step step) {
@@ -71,20 +92,47 @@ final class DroppedEntries {
     threatened.clear();
     unthreatened.clear();
     List<Uid> gone = new ArrayList<>();
-    for (Uid uid : records.from(Origin.GRAPH)) {
+    recordsOfThreatened.clear();
+    UnaryOperator<Uid> asPurged = spellingOfPurgedFolders();
+    for (Uid recorded : records.from(Origin.GRAPH)) {
+      Uid uid = graph.declares(recorded) ? recorded : asPurged.apply(recorded);
       if (graph.declares(uid) || graph.declares(aliases.getOrDefault(uid, uid))) {
         continue;
       }
       List<Step> purgers = folders.purgersOf(uid, graph);
       if (!RealPaths.mayExist(uid)) {
-        gone.add(uid);
+        gone.add(recorded);
       } else if (purgers.isEmpty()) {
         unthreatened.add(uid);
       } else {
         threatened.put(uid, purgers);
+        recordsOfThreatened.add(recorded);
+        if (RealPaths.isFolder(uid)) {
+          addFilesIn(uid);
+        }
       }
     }
     return gone;
+  }
+
+  /** A declared folder has kept the purge from all that it holds, so each file is a removal. */
+  private void addFilesIn(Uid folder) {
+    try (Stream<Path> entries = Files.list(Path.of(folder.key()))) {
+      for (Path path : entries.toList()) {
+        Uid uid = Uid.path(path);
+        List<Step> purgers = graph.declares(uid) ? List.of() : folders.purgersOf(uid, graph);
+        if (purgers.isEmpty() || threatened.size() >= MOST_COUNTED) {
+          continue;
+        }
+        if (RealPaths.isFolder(uid)) {
+          addFilesIn(uid);
+        } else {
+          threatened.put(uid, purgers);
+        }
+      }
+    } catch (IOException | UncheckedIOException _) {
+      // The purge cannot list it either, and reports that.
+    }
   }
 
   /** Those that would be deleted, each with the resources that would do it. */
@@ -99,7 +147,8 @@ final class DroppedEntries {
 
   /** Makes strays of those that would be deleted. */
   void release() {
-    records.forget(Origin.GRAPH, threatened.keySet());
+    records.forget(Origin.GRAPH, recordsOfThreatened);
+    recordsOfThreatened.clear();
     threatened.clear();
   }
 }

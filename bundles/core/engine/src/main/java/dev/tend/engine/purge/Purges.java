@@ -126,6 +126,10 @@ public final class Purges {
 
   /** Whether a resource that purges must leave the thing for now. */
   public boolean holdsBack(Step step, Uid uid, boolean graphIsQuiet) {
+    // It deletes nothing, and its check must show what it would delete.
+    if (step.meta().noop()) {
+      return false;
+    }
     // An action that began under an earlier graph may still be running.
     if (dropped == null || !folders.has(step)) {
       return true;
@@ -145,6 +149,7 @@ public final class Purges {
   /** Returns whether what is pending may have changed. */
   public boolean observe(CheckReport report) {
     return folders.has(report.step())
+        && !report.step().meta().noop()
         && (sources.observe(report, System.nanoTime())
             || waitingNewPurgers.contains(report.step().id()));
   }

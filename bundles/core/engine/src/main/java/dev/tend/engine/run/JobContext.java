@@ -19,6 +19,7 @@ import dev.tend.engine.schedule.Scheduler;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -151,6 +152,12 @@ final class JobContext implements Context {
     return job.secrets().areIn(text)
         || (job.step().removal() != null
             && SecretPolicy.holdsEarlierSecret(text, job.step(), site.books.marks));
+  }
+
+  @Override
+  public boolean holdsSecret(Path file) {
+    SecretMarks marks = site.books.marks;
+    return !marks.isEmpty() && !marks.on(List.of(Uid.path(file).toString())).isEmpty();
   }
 
   @Override

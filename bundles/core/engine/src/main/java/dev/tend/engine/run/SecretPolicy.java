@@ -25,7 +25,9 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -103,7 +105,9 @@ final class SecretPolicy {
             secrets.any() && !job.isNoop()
                 ? BackupScrubber.fingerprintsOf(fields, books.marks.loadSalt())
                 : List.of());
-    return secrets.any() || !policy.marksInReach().isEmpty() ? policy : null;
+    return secrets.any() || !policy.marksInReach().isEmpty() || !policy.marksOfCopies().isEmpty()
+        ? policy
+        : null;
   }
 
   /** Whether the text has a secret that any resource has put into one of the step's files. */
@@ -134,6 +138,27 @@ final class SecretPolicy {
     return dictates && !things.contains(writer)
         ? marks.on(names(paths(step.uids().needed().stream())))
         : List.of();
+  }
+
+  /** The marks that its copy of a source, a file or a tree, takes over from that source. */
+  private List<SecretMark> marksOfCopies() {
+    List<SecretMark> copies = new ArrayList<>();
+    if (things.size() != 1 || things.contains(writer) || step.removal() != null) {
+      return copies;
+    }
+    for (Path input : kind.inputsOf(step.declared())) {
+      String source = Uid.path(input).toString();
+      List<SecretMark> originals = marks.on(List.of(source));
+      originals.addAll(marks.below(source));
+      Map<String, List<String>> fingerprints = new LinkedHashMap<>();
+      for (SecretMark original : originals) {
+        String copy = things.getFirst() + original.thing().substring(source.length());
+        fingerprints.computeIfAbsent(copy, _ -> new ArrayList<>()).addAll(original.fingerprints());
+      }
+      fingerprints.forEach(
+          (copy, all) -> copies.add(new SecretMark(copy, writer, List.of(CONTENT), all, "")));
+    }
+    return copies;
   }
 
   private List<SecretMark> marksInReach() {
@@ -168,7 +193,15 @@ final class SecretPolicy {
 
   /** Notes the secrets that an action is about to write. The action waits for the writes. */
   List<Future<@Nullable Failure>> markAhead() {
-    return secrets.any() && step.removal() == null ? mark(false) : List.of();
+    return secrets.any() && step.removal() == null ? mark(false) : markCopies();
+  }
+
+  private List<Future<@Nullable Failure>> markCopies() {
+    List<Future<@Nullable Failure>> writes = new ArrayList<>();
+    for (SecretMark copy : marksOfCopies()) {
+      writes.add(marks.put(copy));
+    }
+    return writes;
   }
 
   /** The resource is in order, or its action has succeeded. */
@@ -178,7 +211,11 @@ final class SecretPolicy {
     }
     if (secrets.any()) {
       var _ = mark(true);
-    } else if (dictates && marksOfSources().isEmpty()) {
+    } else if (markCopies().isEmpty()
+        && dictates
+        && marksOfSources().isEmpty()
+        && !step.isUndoable()) {
+      // An undo would bring back the content that held the secret, so there the marks stay.
       things.forEach(marks::clear);
     }
   }

@@ -37,6 +37,7 @@ class BlankValuesTest extends Site {
           """
           name: !text "/srv/{{ site }}/"                       => g.yaml:3:27: {{ site }} has no value
           name: !text "/srv/{{ unset }}/"                      => {{ unset }} has no value
+          name: !text "/srv/{{ quoted }}"                      => {{ quoted }} is empty, so this path names
           name: !text "/srv/{{ flag }}/"                       => {{ flag }} has no value
           name: !text "/srv/{{ env.get('x') }}"                => has no value
           name: !text "{{ '/srv/' ~ flag }}"                   => there is no value

@@ -19,7 +19,9 @@ final class SecretExposure {
   private SecretExposure() {}
 
   static boolean isAtStake(Spec want, Context context) {
-    return want.content().isPresent() && context.holdsSecret(want.content().get().lossyText());
+    return want.content().isPresent()
+        ? context.holdsSecret(want.content().get().lossyText())
+        : want.source().isPresent() && context.holdsSecret(want.source().get());
   }
 
   /**

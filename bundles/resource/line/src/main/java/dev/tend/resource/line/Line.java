@@ -1,5 +1,6 @@
 package dev.tend.resource.line;
 
+import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Default;
 import dev.tend.api.kind.Doc;
@@ -18,6 +19,7 @@ import dev.tend.parts.Presence;
 import dev.tend.parts.edit.TextFile;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -77,7 +79,10 @@ public final class Line implements Resource<Line.Spec> {
         hasMatch ? new WantedLines(want, WrittenLine.recall(context)) : new WantedLines(want);
     Finding finding =
         TextFile.toAdd(want.content(), want.file(), context).checkOnceThere(edit, Access.KEEP);
-    return hasMatch ? Findings.followed(finding, () -> noteWritten(want, context)) : finding;
+    return EarlierEdits.recording(
+        hasMatch ? Findings.followed(finding, () -> noteWritten(want, context)) : finding,
+        want,
+        context);
   }
 
   private static void noteWritten(Spec want, Context context)
@@ -93,7 +98,20 @@ public final class Line implements Resource<Line.Spec> {
   @Override
   public Finding undo(Spec want, Past past, Context context)
       throws IOException, InterruptedException {
-    return TextFile.undoEverywhere(new WantedLines(want), past, context);
+    List<Finding> findings = new ArrayList<>();
+    findings.add(TextFile.undoEverywhere(new WantedLines(want), past, context));
+    for (Spec earlier : EarlierEdits.before(want, past)) {
+      // An earlier edit that is not as it was made has been replaced, most often by a later one.
+      if (new TextFile(earlier.file(), context).undo(new WantedLines(earlier), past)
+          instanceof Change change) {
+        findings.add(change);
+      }
+    }
+    if (findings.size() == 1) {
+      return findings.getFirst();
+    }
+    findings.removeIf(Finding.Spared.class::isInstance);
+    return Findings.inTurn(findings.toArray(Finding[]::new));
   }
 
   /** An undo only looks for the secret in the file. */

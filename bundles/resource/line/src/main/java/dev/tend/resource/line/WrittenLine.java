@@ -7,11 +7,12 @@ import dev.tend.parts.Checksum;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.UUID;
 import java.util.function.Predicate;
 
 /**
  * Remembers a line that a resource has written and that its own {@code match} does not find, so
- * that later content replaces it. Only a digest is kept, since the line may hold a secret.
+ * that later content replaces it. Only a salted digest is kept, since the line may hold a secret.
  */
 final class WrittenLine {
   private static final String NAME = "written";
@@ -24,19 +25,26 @@ final class WrittenLine {
       return _ -> false;
     }
     String note = Files.readString(file);
-    return line -> note.startsWith(line.length() + " ") && note.equals(noteOf(line));
+    return line ->
+        note.startsWith(line.length() + " ") && note.equals(noteOf(line, note.split(" ", -1)[1]));
   }
 
   static void remember(String line, Context context) throws IOException, InterruptedException {
     Path file = context.makePrivateFolder().resolve(NAME);
-    context.machine().disk().replace(file, Bytes.utf8(noteOf(line)), Access.KEEP.withMode(0600));
+    context
+        .machine()
+        .disk()
+        .replace(
+            file,
+            Bytes.utf8(noteOf(line, UUID.randomUUID().toString())),
+            Access.KEEP.withMode(0600));
   }
 
   static void forget(Context context) throws IOException {
     Files.deleteIfExists(context.privateFolder().resolve(NAME));
   }
 
-  private static String noteOf(String line) {
-    return line.length() + " " + Checksum.sha256(Bytes.utf8(line));
+  private static String noteOf(String line, String salt) {
+    return line.length() + " " + salt + " " + Checksum.sha256(Bytes.utf8(salt + line));
   }
 }

@@ -36,6 +36,9 @@ final class Rendering extends JinjavaInterpreter {
   private String lastExpression = "";
   private @Nullable Problem blank;
 
+  /** Whether the last value printed was empty, and its expression does not provide for that. */
+  private boolean endsInEmptyValue;
+
   Rendering(
       Jinjava library,
       Map<String, AstNode> expressions,
@@ -153,7 +156,11 @@ final class Rendering extends JinjavaInterpreter {
   @Override
   public String getAsString(Object value) {
     if (!(value instanceof Data.None)) {
-      return Data.print(value);
+      String text = Data.print(value);
+      endsInEmptyValue =
+          text.isEmpty()
+              && !lastExpression.matches("(?s).*(\\| *(default|d)\\b|\\bif\\b|\\bternary\\b).*");
+      return text;
     } else if (blank == null) {
       String message =
           "{{ %s }} has no value; give it one, or if it may be empty, add | default('', true)"
@@ -161,6 +168,22 @@ final class Rendering extends JinjavaInterpreter {
       noteBlank(Complaints.at(place, getLineNumber(), message));
     }
     return "";
+  }
+
+  /**
+   * Takes "/srv/" for a slip if the template was "/srv/{{ site }}". Nobody could tell later that
+   * its last part is empty, and it names the folder above the one that was meant.
+   */
+  void notePathWithoutLastPart(String source, String text) {
+    if (endsInEmptyValue
+        && source.endsWith("}}")
+        && text.matches("/(\\S*/)?")
+        && source.matches("(?s).*/\\{\\{[^{}]*}}")) {
+      String message =
+          "{{ %s }} is empty, so this path names the directory above; give it a value, or if that is meant, add | default('', true)"
+              .formatted(lastExpression.strip());
+      noteBlank(Complaints.at(place, getLineNumber(), message));
+    }
   }
 
   private void noteBlank(Problem problem) {

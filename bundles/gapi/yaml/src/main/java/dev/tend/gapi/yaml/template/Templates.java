@@ -49,6 +49,7 @@ public final class Templates {
             ? SecretLocator.partsOf(text, decoys -> textWith(decoys, source, place, names))
             : List.of();
     Scalar result = new Scalar(text, true, rendering.hasReadSecret(), place, secretParts);
+    rendering.notePathWithoutLastPart(source, text);
     Problem blank = rendering.blank();
     return blank == null ? result : new Node.FromBlank(result, blank);
   }
