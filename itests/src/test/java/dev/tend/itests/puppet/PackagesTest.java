@@ -55,7 +55,10 @@ class PackagesTest {
 
       assertThat(duel.apply(6).log()).doesNotContain("Puppet itself handles");
 
-      assertThat(duel.agreeOn("dpkg-query -W -f '${Package} ${Version} ${Status}\\n' 'p-*'"))
+      // apt configures the unpacked package along the way. Puppet needs another run to remove it.
+      String list = "dpkg-query -W -f '${Package} ${Version} ${Status}\\n' 'p-*'";
+      assertThat(duel.tend.shell(list)).doesNotContain("p-unpacked");
+      assertThat(duel.agreeOn(list + " | grep -v p-unpacked"))
           .contains("p-held-pin 2", "p-held-latest 2", "p-preferred 2", "p-real 1");
       assertThat(duel.agreeOn("apt-mark showauto 'p-*'")).isEqualTo("p-auto-kept");
     }
