@@ -26,9 +26,7 @@ class ExamplesTest {
   @Test
   void pruneIsShortAndKeepsTheLastFiles() throws IOException {
     Path source = PLUGINS.resolve("prune/src/main/java/dev/tend/example/prune/Prune.java");
-    assertThat(Files.readAllLines(source))
-        .filteredOn(line -> !line.startsWith("import "))
-        .hasSizeLessThan(50);
+    assertThat(Files.readAllLines(source)).hasSizeLessThan(60);
     deploy("prune");
     site.shell("mkdir dumps; cd dumps; touch 0.txt 1.sql 2.sql 3.sql");
     site.resources("prune: [{name: dumps, folder: $DIR/dumps, ending: .sql, keep: 2}]");
