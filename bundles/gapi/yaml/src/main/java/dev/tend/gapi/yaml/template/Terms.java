@@ -100,8 +100,8 @@ final class Terms {
       int from = bound(frame, property, length, 0);
       int to = Math.max(from, bound(frame, rangeMax, length, length));
       Object slice =
-          whole instanceof List
-              ? new PyList(Data.items(((List<?>) whole).subList(from, to)))
+          whole instanceof List<?> list
+              ? new PyList(Data.items(list.subList(from, to)))
               : PythonText.slice(Data.text(whole), from, to);
       frame.rendering.spend(1L + length / 1000);
       return slice;
