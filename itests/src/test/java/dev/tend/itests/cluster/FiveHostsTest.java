@@ -43,6 +43,9 @@ class FiveHostsTest {
     awaitProgress(all);
 
     Host killed = leader();
+    // It holds the lock for a second after its turn, so it most often dies with it.
+    int turnsSoFar = shared.lines("turns").size();
+    await().until(() -> shared.lines("turns").lastIndexOf("leave " + killed.name) >= turnsSoFar);
     killed.kill();
     awaitProgress(allBut(List.of(killed)));
     killed.start().awaitVoters(NAMES);
@@ -120,6 +123,7 @@ class FiveHostsTest {
     writes.forEach((host, before) ->
         await()
             .untilAsserted(() -> {
+              unlockIfKeptBy(allBut(some), host);
               assertThat(scribeOf(host).acknowledged())
                   .as(host.tend().log())
                   .hasSizeGreaterThan(before + 2);
@@ -127,6 +131,22 @@ class FiveHostsTest {
                   .as(host.tend().log())
                   .contains("enter " + host.name);
             }));
+  }
+
+  /** A host that is lost during its turn keeps the lock, until an operator takes it away. */
+  private static void unlockIfKeptBy(List<Host> lost, Host waiting) throws IOException {
+    String last =
+        waiting
+            .tend()
+            .log()
+            .lines()
+            .filter(line -> line.startsWith("lock turn:"))
+            .reduce("", (_, later) -> later);
+    for (Host host : lost) {
+      if (last.contains("waiting for " + host.name) && last.contains("is not connected")) {
+        var _ = waiting.site.command("tend:unlock turn " + host.name);
+      }
+    }
   }
 
   private Scribe scribeOf(Host host) {
