@@ -58,6 +58,9 @@ public final class Job {
   @Nullable Watch watch;
   @Nullable Change change;
 
+  /** The failed action whose events alone led to this job. */
+  @Nullable FailedAction followsFailed;
+
   List<Gates.Gate> gates = List.of();
   List<ResourceId> promised = List.of();
 

@@ -204,13 +204,14 @@ final class Jobs {
   private void found(Job job, Change change) {
     Batch.Member<?> member = change.batchMember().orElse(null);
     FailedAction failed = job.node.failedAction;
+    job.followsFailed = failed;
     job.node.failedAction = null;
     job.node.waiting = null;
     if (job.noop) {
       release(job, false, false);
       verdicts.held(job);
       moveOn(job);
-    } else if (failed != null && failed.wouldBeRepeatedBy(change)) {
+    } else if (failed != null && failed.forbids(change)) {
       release(job, false, false);
       verdicts.stillFailed(job, failed.failure());
       moveOn(job);
@@ -373,7 +374,7 @@ final class Jobs {
       boolean mayBeEcho = node.deferredMayBeEcho;
       board.wakeOrDefer(node, deferred);
       if (failure != null && mayBeEcho && job.change != null) {
-        node.failedAction = new FailedAction(job.change.fingerprint(), job.change.diffs(), failure);
+        node.failedAction = FailedAction.of(job.change, failure, job.followsFailed);
       }
     }
     applyWatchFailure(node);

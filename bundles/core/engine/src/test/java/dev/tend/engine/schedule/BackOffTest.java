@@ -11,19 +11,21 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class BackOffTest {
+  private static final Finding RELOAD = Script.CHANGE.always();
+
   private final Script script = new Script();
 
   private void failsWithAnEventDuringItsAction() {
     script.load(new Sketch().add("a"));
-    script.finds("a", Script.CHANGE);
+    script.finds("a", RELOAD);
     script.event("a");
     script.fails("a");
   }
 
   @Test
-  void anEventDuringAFailedActionDoesNotRepeatIt() {
+  void anEventDuringAFailedRefreshDoesNotRepeatIt() {
     failsWithAnEventDuringItsAction();
-    script.finds("a", Script.CHANGE);
+    script.finds("a", RELOAD);
 
     assertThat(script.actions).hasSize(1);
     assertThat(script.state("a")).isEqualTo(Status.State.FAILED);
@@ -46,13 +48,28 @@ class BackOffTest {
   @Test
   void anOperatorsCheckDuringAFailedActionRepeatsIt() {
     script.load(new Sketch().add("a"));
-    script.finds("a", Script.CHANGE);
+    script.finds("a", RELOAD);
     script.scheduler.recheck(script.jobs.get("a").step().id());
     script.event("a");
     script.fails("a");
-    script.finds("a", Script.CHANGE);
+    script.finds("a", RELOAD);
 
     assertThat(script.actions).hasSize(2);
+  }
+
+  @Test
+  void anEventDuringAFailedRepairMayBeItsCureButCannotKeepItGoing() {
+    script.load(new Sketch().add("a"));
+    for (int i = 0; i < FailedAction.MOST_TRIES_OF_A_REPAIR; i++) {
+      script.finds("a", Script.CHANGE);
+      script.event("a");
+      script.fails("a");
+    }
+    script.finds("a", Script.CHANGE);
+
+    assertThat(script.actions).hasSize(FailedAction.MOST_TRIES_OF_A_REPAIR);
+    assertThat(script.state("a")).isEqualTo(Status.State.FAILED);
+    assertThat(script.scheduler.isIdle()).isTrue();
   }
 
   @Test
