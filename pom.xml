@@ -132,7 +132,7 @@
       </dependency>
       <dependency>
         <groupId>dev.tend</groupId>
-        <artifactId>tend-parts</artifactId>
+        <artifactId>tend-kit</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -20,7 +20,7 @@
     <module>core/world</module>
     <module>core/cli</module>
     <module>core/shell</module>
-    <module>core/parts</module>
+    <module>core/kit</module>
     <module>service/systemd</module>
     <module>world/local</module>
     <module>world/etcd</module>

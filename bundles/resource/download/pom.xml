@@ -17,8 +17,7 @@
     </dependency>
     <dependency>
       <groupId>dev.tend</groupId>
-      <artifactId>tend-parts</artifactId>
-      <scope>provided</scope>
+      <artifactId>tend-kit</artifactId>
     </dependency>
     <!-- The libraries are copied into the bundle, so they are "provided" to all other modules. -->
     <dependency>

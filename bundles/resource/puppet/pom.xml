@@ -21,8 +21,7 @@
     </dependency>
     <dependency>
       <groupId>dev.tend</groupId>
-      <artifactId>tend-parts</artifactId>
-      <scope>provided</scope>
+      <artifactId>tend-kit</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -17,8 +17,7 @@
     </dependency>
     <dependency>
       <groupId>dev.tend</groupId>
-      <artifactId>tend-parts</artifactId>
-      <scope>provided</scope>
+      <artifactId>tend-kit</artifactId>
     </dependency>
   </dependencies>
 </project>

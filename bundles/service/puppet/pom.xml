@@ -17,13 +17,11 @@
     </dependency>
     <dependency>
       <groupId>dev.tend</groupId>
-      <artifactId>tend-parts</artifactId>
-      <scope>provided</scope>
+      <artifactId>tend-kit</artifactId>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
-      <scope>provided</scope>
     </dependency>
   </dependencies>
 </project>

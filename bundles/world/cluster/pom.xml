@@ -17,8 +17,7 @@
     </dependency>
     <dependency>
       <groupId>dev.tend</groupId>
-      <artifactId>tend-parts</artifactId>
-      <scope>provided</scope>
+      <artifactId>tend-kit</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.tend</groupId>
@@ -31,7 +30,6 @@
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
-      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.bouncycastle</groupId>

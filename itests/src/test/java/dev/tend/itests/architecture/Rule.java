@@ -40,7 +40,7 @@ enum Rule {
   private static final String CLUSTER_ORDERS = "dev.tend.host.cluster";
 
   /** These stand on the API alone, like the plugins that share them. */
-  private static final String PARTS = "dev.tend.parts..";
+  private static final String PARTS = "dev.tend.kit..";
 
   private static final String SYSTEMD = "dev.tend.service.systemd..";
   private static final String PUPPET = "dev.tend.service.puppet..";

@@ -2,7 +2,7 @@ package dev.tend.cli;
 
 import dev.tend.api.Failure;
 import dev.tend.cli.show.Console;
-import dev.tend.parts.disk.Trees;
+import dev.tend.kit.disk.Trees;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

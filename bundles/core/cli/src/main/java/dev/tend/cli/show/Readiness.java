@@ -7,7 +7,7 @@ import dev.tend.api.graph.Problem;
 import dev.tend.engine.Observer;
 import dev.tend.engine.Outline;
 import dev.tend.engine.Status;
-import dev.tend.parts.Datagrams;
+import dev.tend.kit.Datagrams;
 import java.util.List;
 import java.util.logging.Level;
 

@@ -1,7 +1,7 @@
 package dev.tend.resource.archive;
 
 import dev.tend.api.machine.Entry;
-import dev.tend.parts.Checksum;
+import dev.tend.kit.Checksum;
 import java.io.IOException;
 import java.security.MessageDigest;
 import java.util.Map;

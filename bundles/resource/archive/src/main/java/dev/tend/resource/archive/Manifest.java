@@ -4,7 +4,7 @@ import dev.tend.api.Bytes;
 import dev.tend.api.kind.Context;
 import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Status;
-import dev.tend.parts.Checksum;
+import dev.tend.kit.Checksum;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;

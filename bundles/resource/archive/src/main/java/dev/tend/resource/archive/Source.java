@@ -3,8 +3,8 @@ package dev.tend.resource.archive;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tend.api.Failure;
-import dev.tend.parts.Checksum;
-import dev.tend.parts.Verified;
+import dev.tend.kit.Checksum;
+import dev.tend.kit.Verified;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;

@@ -13,7 +13,7 @@ import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Diff;
 import dev.tend.api.kind.Finding;
 import dev.tend.linux.Rig;
-import dev.tend.parts.Checksum;
+import dev.tend.kit.Checksum;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -6,7 +6,7 @@ import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.kind.Watches;
 import dev.tend.api.machine.PathWatches;
-import dev.tend.parts.Presence;
+import dev.tend.kit.Presence;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;

@@ -6,7 +6,7 @@ import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Diff;
-import dev.tend.parts.edit.Edit;
+import dev.tend.kit.edit.Edit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

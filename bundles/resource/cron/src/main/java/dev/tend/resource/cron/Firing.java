@@ -3,7 +3,7 @@ package dev.tend.resource.cron;
 import dev.tend.api.Failure;
 import dev.tend.api.machine.Exit;
 import dev.tend.api.machine.Machine;
-import dev.tend.parts.Tool;
+import dev.tend.kit.Tool;
 import dev.tend.service.systemd.Unit;
 import java.util.List;
 import java.util.Optional;

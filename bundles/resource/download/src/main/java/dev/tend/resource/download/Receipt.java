@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tend.api.Bytes;
 import dev.tend.api.kind.Context;
 import dev.tend.api.machine.Access;
-import dev.tend.parts.Checksum;
+import dev.tend.kit.Checksum;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;

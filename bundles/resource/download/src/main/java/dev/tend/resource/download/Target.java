@@ -7,7 +7,7 @@ import dev.tend.api.machine.Draft;
 import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Folder;
 import dev.tend.api.machine.Status;
-import dev.tend.parts.Checksum;
+import dev.tend.kit.Checksum;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;

@@ -11,7 +11,7 @@ import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.kind.Change;
 import dev.tend.linux.Rig;
-import dev.tend.parts.Checksum;
+import dev.tend.kit.Checksum;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;

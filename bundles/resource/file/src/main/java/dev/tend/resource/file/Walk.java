@@ -8,7 +8,7 @@ import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Folder;
 import dev.tend.api.machine.Status;
-import dev.tend.parts.disk.Sources;
+import dev.tend.kit.disk.Sources;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;

@@ -10,7 +10,7 @@ import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Folder;
 import dev.tend.api.machine.PackageLocks;
 import dev.tend.api.machine.Status;
-import dev.tend.parts.disk.Sources;
+import dev.tend.kit.disk.Sources;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayDeque;

@@ -14,7 +14,7 @@ import dev.tend.api.kind.Resource;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
 import dev.tend.api.kind.Watches;
-import dev.tend.parts.PollingWatch;
+import dev.tend.kit.PollingWatch;
 import dev.tend.service.systemd.Bus;
 import dev.tend.service.systemd.Steps;
 import java.io.IOException;

@@ -1,8 +1,8 @@
 package dev.tend.resource.line;
 
 import dev.tend.api.Failure;
-import dev.tend.parts.Presence;
-import dev.tend.parts.edit.LineEdit;
+import dev.tend.kit.Presence;
+import dev.tend.kit.edit.LineEdit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -3,7 +3,7 @@ package dev.tend.resource.line;
 import dev.tend.api.Bytes;
 import dev.tend.api.kind.Context;
 import dev.tend.api.machine.Access;
-import dev.tend.parts.Checksum;
+import dev.tend.kit.Checksum;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

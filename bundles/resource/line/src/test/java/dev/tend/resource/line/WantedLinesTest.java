@@ -1,15 +1,15 @@
 package dev.tend.resource.line;
 
-import static dev.tend.parts.Presence.ABSENT;
-import static dev.tend.parts.Presence.EXISTS;
+import static dev.tend.kit.Presence.ABSENT;
+import static dev.tend.kit.Presence.EXISTS;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
-import dev.tend.parts.Presence;
-import dev.tend.parts.edit.Edit;
+import dev.tend.kit.Presence;
+import dev.tend.kit.edit.Edit;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;

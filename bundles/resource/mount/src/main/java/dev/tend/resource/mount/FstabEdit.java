@@ -1,8 +1,8 @@
 package dev.tend.resource.mount;
 
 import dev.tend.api.Bytes;
-import dev.tend.parts.Presence;
-import dev.tend.parts.edit.LineEdit;
+import dev.tend.kit.Presence;
+import dev.tend.kit.edit.LineEdit;
 import java.util.List;
 import java.util.Optional;
 

@@ -9,7 +9,7 @@ import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Past;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.machine.Machine;
-import dev.tend.parts.Findings;
+import dev.tend.kit.Findings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

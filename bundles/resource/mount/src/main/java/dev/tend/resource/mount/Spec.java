@@ -5,7 +5,7 @@ import dev.tend.api.kind.DefaultsToName;
 import dev.tend.api.kind.Doc;
 import dev.tend.api.kind.Identity;
 import dev.tend.api.kind.Range;
-import dev.tend.parts.Presence;
+import dev.tend.kit.Presence;
 import java.nio.file.Path;
 import java.util.Map;
 

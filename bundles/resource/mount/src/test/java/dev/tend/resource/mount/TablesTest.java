@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
-import dev.tend.parts.Presence;
+import dev.tend.kit.Presence;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -1,7 +1,7 @@
 package dev.tend.resource.msg;
 
 import dev.tend.api.Failure;
-import dev.tend.parts.Datagrams;
+import dev.tend.kit.Datagrams;
 import java.io.IOException;
 import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;

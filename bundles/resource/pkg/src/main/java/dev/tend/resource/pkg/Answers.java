@@ -2,7 +2,7 @@ package dev.tend.resource.pkg;
 
 import dev.tend.api.Failure;
 import dev.tend.api.machine.Exit;
-import dev.tend.parts.Tool;
+import dev.tend.kit.Tool;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;

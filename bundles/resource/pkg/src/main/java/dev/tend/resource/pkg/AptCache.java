@@ -2,7 +2,7 @@ package dev.tend.resource.pkg;
 
 import dev.tend.api.Failure;
 import dev.tend.api.machine.Machine;
-import dev.tend.parts.Tool;
+import dev.tend.kit.Tool;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -5,7 +5,7 @@ import dev.tend.api.Log;
 import dev.tend.api.machine.Command;
 import dev.tend.api.machine.Exit;
 import dev.tend.api.machine.Machine;
-import dev.tend.parts.Tool;
+import dev.tend.kit.Tool;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.tend.resource.pkg;
 
-import dev.tend.parts.disk.OsRelease;
+import dev.tend.kit.disk.OsRelease;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;

@@ -3,7 +3,7 @@ package dev.tend.resource.pkg;
 import dev.tend.api.Failure;
 import dev.tend.api.machine.Exit;
 import dev.tend.api.machine.Machine;
-import dev.tend.parts.Tool;
+import dev.tend.kit.Tool;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

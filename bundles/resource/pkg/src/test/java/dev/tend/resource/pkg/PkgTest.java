@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tend.api.kind.Uid;
-import dev.tend.parts.disk.OsRelease;
+import dev.tend.kit.disk.OsRelease;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

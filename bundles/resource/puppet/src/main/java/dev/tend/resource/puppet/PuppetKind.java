@@ -21,7 +21,7 @@ import dev.tend.api.kind.Uids;
 import dev.tend.api.kind.Watches;
 import dev.tend.api.machine.Disk;
 import dev.tend.api.machine.Entry;
-import dev.tend.parts.disk.Sources;
+import dev.tend.kit.disk.Sources;
 import dev.tend.service.puppet.Json;
 import dev.tend.service.puppet.Reply;
 import java.io.IOException;

@@ -2,7 +2,7 @@ package dev.tend.resource.sshkey;
 
 import dev.tend.api.kind.Default;
 import dev.tend.api.kind.Doc;
-import dev.tend.parts.Presence;
+import dev.tend.kit.Presence;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;

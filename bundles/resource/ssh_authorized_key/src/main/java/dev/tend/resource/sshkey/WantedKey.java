@@ -1,7 +1,7 @@
 package dev.tend.resource.sshkey;
 
-import dev.tend.parts.Presence;
-import dev.tend.parts.edit.LineEdit;
+import dev.tend.kit.Presence;
+import dev.tend.kit.edit.LineEdit;
 import java.util.List;
 import java.util.Optional;
 

@@ -1,6 +1,6 @@
 package dev.tend.resource.sysctl;
 
-import dev.tend.parts.edit.LineEdit;
+import dev.tend.kit.edit.LineEdit;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;

@@ -14,7 +14,7 @@ import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Past;
 import dev.tend.api.kind.Planning;
 import dev.tend.api.machine.Access;
-import dev.tend.parts.Checksum;
+import dev.tend.kit.Checksum;
 import java.io.BufferedInputStream;
 import java.io.FileInputStream;
 import java.io.IOException;

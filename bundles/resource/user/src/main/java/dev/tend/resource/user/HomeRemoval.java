@@ -6,7 +6,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Purge;
 import dev.tend.api.kind.Uid;
-import dev.tend.parts.accounts.AccountFile;
+import dev.tend.kit.accounts.AccountFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

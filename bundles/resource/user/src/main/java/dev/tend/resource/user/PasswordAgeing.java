@@ -1,8 +1,8 @@
 package dev.tend.resource.user;
 
 import dev.tend.api.Failure;
-import dev.tend.parts.accounts.AccountFile;
-import dev.tend.parts.accounts.ShadowTools;
+import dev.tend.kit.accounts.AccountFile;
+import dev.tend.kit.accounts.ShadowTools;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -11,7 +11,7 @@ import dev.tend.api.kind.Resource;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
 import dev.tend.api.kind.Watches;
-import dev.tend.parts.PollingWatch;
+import dev.tend.kit.PollingWatch;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

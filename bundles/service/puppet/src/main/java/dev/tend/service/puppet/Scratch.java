@@ -1,6 +1,6 @@
 package dev.tend.service.puppet;
 
-import dev.tend.parts.disk.Trees;
+import dev.tend.kit.disk.Trees;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

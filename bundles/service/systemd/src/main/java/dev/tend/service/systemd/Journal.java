@@ -3,7 +3,7 @@ package dev.tend.service.systemd;
 import dev.tend.api.Failure;
 import dev.tend.api.machine.Exit;
 import dev.tend.api.machine.Machine;
-import dev.tend.parts.Tool;
+import dev.tend.kit.Tool;
 import java.time.Duration;
 import java.util.List;
 

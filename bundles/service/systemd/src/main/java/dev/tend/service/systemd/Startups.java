@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.tend.api.Failure;
 import dev.tend.api.machine.Command;
 import dev.tend.api.machine.Machine;
-import dev.tend.parts.Tool;
+import dev.tend.kit.Tool;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;

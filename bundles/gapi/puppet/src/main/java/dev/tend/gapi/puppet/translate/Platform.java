@@ -1,6 +1,6 @@
 package dev.tend.gapi.puppet.translate;
 
-import dev.tend.parts.disk.OsRelease;
+import dev.tend.kit.disk.OsRelease;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

@@ -6,7 +6,7 @@ import dev.tend.api.gapi.GapiContext;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.api.machine.PathWatches.Scope;
-import dev.tend.parts.disk.Streams;
+import dev.tend.kit.disk.Streams;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.AccessDeniedException;

@@ -1,6 +1,6 @@
 package dev.tend.gapi.yaml.value;
 
-import dev.tend.parts.disk.OsRelease;
+import dev.tend.kit.disk.OsRelease;
 import java.io.IOException;
 import java.net.Inet4Address;
 import java.net.InetAddress;

@@ -2,7 +2,7 @@ package dev.tend.service.remote.cargo;
 
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
-import dev.tend.parts.disk.Trees;
+import dev.tend.kit.disk.Trees;
 import dev.tend.service.remote.wire.Frame;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;

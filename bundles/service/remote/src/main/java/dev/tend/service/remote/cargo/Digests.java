@@ -1,6 +1,6 @@
 package dev.tend.service.remote.cargo;
 
-import dev.tend.parts.Checksum;
+import dev.tend.kit.Checksum;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -5,7 +5,7 @@ import dev.tend.cli.fleet.Rollout;
 import dev.tend.engine.WorldChoice;
 import dev.tend.engine.world.WorldLink;
 import dev.tend.host.cluster.Authority;
-import dev.tend.parts.disk.Trees;
+import dev.tend.kit.disk.Trees;
 import dev.tend.service.remote.cargo.Manifest;
 import java.io.IOException;
 import java.net.InetAddress;

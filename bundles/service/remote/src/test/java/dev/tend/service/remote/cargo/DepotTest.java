@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tend.api.Bytes;
 import dev.tend.engine.input.InputGuard;
 import dev.tend.linux.LinuxMachine;
-import dev.tend.parts.disk.Trees;
+import dev.tend.kit.disk.Trees;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

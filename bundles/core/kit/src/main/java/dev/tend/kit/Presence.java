@@ -1,0 +1,7 @@
+package dev.tend.kit;
+
+/** The {@code state} of something that is there or is not. */
+public enum Presence {
+  EXISTS,
+  ABSENT
+}

@@ -1,0 +1,112 @@
+package dev.tend.kit;
+
+import dev.tend.api.Failure;
+import dev.tend.api.kind.Action;
+import dev.tend.api.kind.Batch;
+import dev.tend.api.kind.Change;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * A batch whose members have actions of their own before and after their shared one, as a mount has
+ * around its edit of fstab. A member whose action fails goes no further, and the others go on.
+ */
+public final class SequencedBatch<T> implements Batch<SequencedBatch.Sequence<T>> {
+  /** One member's actions, and what it contributes to the shared one. */
+  record Sequence<T>(List<Action> before, T item, List<Action> after) {}
+
+  private final Batch<T> shared;
+
+  private SequencedBatch(Batch<T> shared) {
+    this.shared = shared;
+  }
+
+  /**
+   * Like {@link Change#batched}, but the change also shares a batch with those that {@link
+   * Findings} has given further actions.
+   */
+  public static <T> Change join(Change change, String key, T item, Batch<T> batch) {
+    Sequence<T> alone = new Sequence<>(List.of(), item, List.of());
+    return change.batched("sequence " + key, alone, new SequencedBatch<>(batch));
+  }
+
+  static <T> Change join(Change change, List<Action> before, Member<T> member, List<Action> after) {
+    if (member.item() instanceof Sequence<?> inner) {
+      @SuppressWarnings("unchecked") // It has the same sort of item as the member's own sequence.
+      T longer =
+          (T) new Sequence<>(both(before, inner.before), inner.item, both(inner.after, after));
+      return change.batched(member.key(), longer, member.batch());
+    }
+    return change.batched(
+        "sequence " + member.key(),
+        new Sequence<>(before, member.item(), after),
+        new SequencedBatch<>(member.batch()));
+  }
+
+  private static List<Action> both(List<Action> first, List<Action> second) {
+    return Stream.concat(first.stream(), second.stream()).toList();
+  }
+
+  @Override
+  public Map<Sequence<T>, Failure> run(List<Sequence<T>> members) throws Exception {
+    Map<Sequence<T>, Failure> failures = new HashMap<>();
+    List<Sequence<T>> going = new ArrayList<>();
+    for (Sequence<T> member : members) {
+      attempt(() -> runInTurn(member.before))
+          .ifPresentOrElse(failure -> failures.put(member, failure), () -> going.add(member));
+    }
+    Map<T, Failure> refused = runShared(going.stream().map(Sequence::item).toList());
+    Map<List<Action>, Optional<Failure>> ended = new LinkedHashMap<>();
+    for (Sequence<T> member : going) {
+      Failure failure = refused.get(member.item);
+      if (failure != null) {
+        failures.put(member, member.before.isEmpty() ? failure : touched(failure));
+        continue;
+      }
+      if (!ended.containsKey(member.after)) {
+        ended.put(member.after, attempt(() -> runInTurn(member.after)));
+      }
+      ended.get(member.after).ifPresent(late -> failures.put(member, touched(late)));
+    }
+    return failures;
+  }
+
+  private Map<T, Failure> runShared(List<T> items) throws Exception {
+    Map<T, Failure> refused = new HashMap<>();
+    if (!items.isEmpty()) {
+      attempt(() -> refused.putAll(shared.run(items)))
+          .ifPresent(failure -> items.forEach(item -> refused.put(item, failure)));
+    }
+    return refused;
+  }
+
+  private static Optional<Failure> attempt(Action action) throws Exception {
+    try {
+      action.run();
+      return Optional.empty();
+    } catch (IOException e) {
+      return Optional.of(e instanceof Failure failure ? failure : new Failure(e.toString()));
+    }
+  }
+
+  static void runInTurn(List<Action> actions) throws Exception {
+    for (int at = 0; at < actions.size(); at++) {
+      try {
+        actions.get(at).run();
+      } catch (Failure failure) {
+        throw at == 0 ? failure : touched(failure);
+      }
+    }
+  }
+
+  /** A failure may promise that nothing was changed, which is not so after an earlier action. */
+  private static Failure touched(Failure failure) {
+    return new Failure(failure.message(), failure.detail());
+  }
+}

@@ -1,7 +1,0 @@
-package dev.tend.parts;
-
-/** The {@code state} of something that is there or is not. */
-public enum Presence {
-  EXISTS,
-  ABSENT
-}
