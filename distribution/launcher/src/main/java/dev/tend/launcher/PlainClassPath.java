@@ -13,7 +13,8 @@ import java.util.Set;
 /** Serves the commands that only talk to a running Tend, and so need no Felix. */
 final class PlainClassPath {
   private static final Set<String> COMMANDS = Set.of("status", "wait", "shell");
-  private static final List<String> JARS = List.of("tend-cli-", "tend-api-", "tend-engine-", "tend-kit-", "jackson-core-");
+  private static final List<String> JARS =
+      List.of("tend-cli-", "tend-api-", "tend-engine-", "tend-kit-", "jackson-core-");
 
   private PlainClassPath() {}
 

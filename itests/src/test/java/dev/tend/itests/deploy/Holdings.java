@@ -25,8 +25,8 @@ public final class Holdings {
           "bundle revisions", "org.apache.felix.framework.BundleRevisionImpl",
           "services", "org.apache.felix.framework.ServiceRegistrationImpl",
           "components", "org.apache.felix.scr.impl.metadata.ComponentMetadata",
-          "resource watches", "dev.tend.engine.run.OpenWatch",
-          "open GAPIs", "dev.tend.engine.run.Feed");
+          "resource watches", "dev.tend.engine.execute.OpenWatch",
+          "open GAPIs", "dev.tend.engine.load.OpenGapi");
 
   private Holdings() {}
 

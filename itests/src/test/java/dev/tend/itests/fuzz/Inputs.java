@@ -16,7 +16,7 @@ import dev.tend.engine.Input;
 import dev.tend.engine.Observer;
 import dev.tend.engine.embed.EmbeddedEngine;
 import dev.tend.engine.plan.SavedPlan;
-import dev.tend.engine.world.Export;
+import dev.tend.engine.world.ExportedResource;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -97,8 +97,9 @@ public final class Inputs {
     Constructor<?> stored =
         Class.forName("dev.tend.commons.StoredExport").getDeclaredConstructors()[0];
     stored.setAccessible(true);
-    return ((Export)
-            stored.newInstance(new Export.Source("other", new ResourceId("file", "/a")), json))
+    return ((ExportedResource)
+            stored.newInstance(
+                new ExportedResource.Source("other", new ResourceId("file", "/a")), json))
         .read();
   }
 }

@@ -8,7 +8,7 @@ import dev.tend.cli.show.Console;
 import dev.tend.cli.show.Json;
 import dev.tend.engine.Observer;
 import dev.tend.engine.WorldChoice;
-import dev.tend.engine.inner.WorldDesk;
+import dev.tend.engine.inner.WorldAdmin;
 import dev.tend.host.cluster.Authority;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -116,7 +116,7 @@ final class ClusterCommand {
   private String visit(WorldChoice named, Path prefix, List<String> words)
       throws Failure, InterruptedException {
     WorldChoice world = new WorldChoice("etcd", named.options(), named.hostTtl());
-    try (WorldDesk desk =
+    try (WorldAdmin desk =
         invocation.engine().visit(world, prefix, Optional.empty(), new Observer() {})) {
       ClusterErrands errands = new ClusterErrands(desk);
       return switch (words.getFirst()) {

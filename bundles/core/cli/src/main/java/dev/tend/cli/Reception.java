@@ -12,7 +12,7 @@ import dev.tend.cli.show.Overview;
 import dev.tend.engine.Control;
 import dev.tend.engine.Status;
 import dev.tend.engine.inner.InnerControl;
-import dev.tend.engine.inner.WorldDesk;
+import dev.tend.engine.inner.WorldAdmin;
 import dev.tend.host.Deployer;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -117,7 +117,7 @@ final class Reception implements Answers, Overview.Source, Subscription {
   }
 
   @Override
-  public WorldDesk world() throws Failure {
+  public WorldAdmin world() throws Failure {
     return control.world();
   }
 

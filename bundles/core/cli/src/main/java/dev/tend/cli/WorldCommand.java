@@ -8,7 +8,7 @@ import dev.tend.cli.show.Console;
 import dev.tend.cli.world.WorldRequest;
 import dev.tend.engine.Observer;
 import dev.tend.engine.WorldChoice;
-import dev.tend.engine.inner.WorldDesk;
+import dev.tend.engine.inner.WorldAdmin;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -64,7 +64,7 @@ final class WorldCommand {
         answer = client.askWorld(verb, words);
       }
     } else {
-      try (WorldDesk desk =
+      try (WorldAdmin desk =
           invocation.engine().visit(world, prefix, Optional.empty(), new Observer() {})) {
         answer = request.perform(desk);
       }

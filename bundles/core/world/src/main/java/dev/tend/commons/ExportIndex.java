@@ -3,7 +3,7 @@ package dev.tend.commons;
 import dev.tend.api.Bytes;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.world.Store;
-import dev.tend.engine.world.Export;
+import dev.tend.engine.world.ExportedResource;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -26,8 +26,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class ExportIndex {
   private final NavigableMap<String, Store.Entry> keys;
-  private final Map<Export.Source, StoredExport> visible = new HashMap<>();
-  private final Set<Export.Source> untaken = new LinkedHashSet<>();
+  private final Map<ExportedResource.Source, StoredExport> visible = new HashMap<>();
+  private final Set<ExportedResource.Source> untaken = new LinkedHashSet<>();
   private final Set<String> malformed = new TreeSet<>();
 
   /** By host: those that have a version which does not count yet. */
@@ -45,7 +45,7 @@ final class ExportIndex {
 
   /** Takes note of keys that have changed. Tells whether there is news. */
   boolean update(Collection<String> changed) {
-    Set<Export.Source> touched = new HashSet<>();
+    Set<ExportedResource.Source> touched = new HashSet<>();
     boolean news = false;
     for (String key : changed) {
       Keys.OfHost own = Keys.OfHost.parse(key);
@@ -54,17 +54,17 @@ final class ExportIndex {
       }
       Keys.OfExport version = Keys.OfExport.parse(own.rest());
       if (version != null) {
-        touched.add(new Export.Source(own.host(), version.id()));
+        touched.add(new ExportedResource.Source(own.host(), version.id()));
       } else if (own.rest().equals(Keys.GENERATION)) {
         staged
             .getOrDefault(own.host(), Set.of())
-            .forEach(id -> touched.add(new Export.Source(own.host(), id)));
+            .forEach(id -> touched.add(new ExportedResource.Source(own.host(), id)));
         staged.remove(own.host());
       } else {
         news |= keys.containsKey(key) ? malformed.add(key) : malformed.remove(key);
       }
     }
-    for (Export.Source source : touched) {
+    for (ExportedResource.Source source : touched) {
       StoredExport now = find(source);
       if (!Objects.equals(now, now == null ? visible.remove(source) : visible.put(source, now))) {
         untaken.add(source);
@@ -74,7 +74,7 @@ final class ExportIndex {
     return news;
   }
 
-  private @Nullable StoredExport find(Export.Source source) {
+  private @Nullable StoredExport find(ExportedResource.Source source) {
     String host = Keys.host(source.host());
     long generation = generationIn(keys.get(host + Keys.GENERATION));
     long newest = 0;
@@ -91,14 +91,14 @@ final class ExportIndex {
     return json.equals(StoredExport.WITHDRAWN) ? null : new StoredExport(source, json);
   }
 
-  Export.News take() {
-    Map<Export.Source, Optional<Export>> changed = new HashMap<>();
+  ExportedResource.Changes take() {
+    Map<ExportedResource.Source, Optional<ExportedResource>> changed = new HashMap<>();
     // Unlike clear, this costs nothing for the room that the set once needed.
-    for (Iterator<Export.Source> all = untaken.iterator(); all.hasNext(); all.remove()) {
-      Export.Source source = all.next();
+    for (Iterator<ExportedResource.Source> all = untaken.iterator(); all.hasNext(); all.remove()) {
+      ExportedResource.Source source = all.next();
       changed.put(source, Optional.ofNullable(visible.get(source)));
     }
-    return new Export.News(
+    return new ExportedResource.Changes(
         changed,
         malformed.stream()
             .map(key -> "the key " + key + " is skipped: it names no export")

@@ -11,9 +11,9 @@ import dev.tend.api.world.Store;
 import dev.tend.api.world.StoreContext;
 import dev.tend.api.world.World;
 import dev.tend.engine.LockHolder;
-import dev.tend.engine.inner.WorldDesk;
-import dev.tend.engine.world.Claim;
-import dev.tend.engine.world.Export;
+import dev.tend.engine.inner.WorldAdmin;
+import dev.tend.engine.world.ExportedResource;
+import dev.tend.engine.world.LockClaim;
 import dev.tend.engine.world.WorldLink;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -43,7 +43,7 @@ final class Link implements WorldLink {
   final Watchers watchers = new Watchers();
   final Contact contact;
   final Log log;
-  private final Terms terms;
+  private final Options options;
   private final Store.Opener stores;
   private final AtomicBoolean answered = new AtomicBoolean();
   private volatile String hostname;
@@ -52,18 +52,18 @@ final class Link implements WorldLink {
   private volatile @Nullable LastKnown lastKnown;
   private @Nullable Reader reader;
 
-  Link(Terms terms, Store.Opener stores) {
-    this.terms = terms;
+  Link(Options options, Store.Opener stores) {
+    this.options = options;
     this.stores = stores;
-    log = terms.log();
-    hostname = terms.hostname();
+    log = options.log();
+    hostname = options.hostname();
     Duration patience = isVisitor() ? PATIENCE_OF_A_VISITOR : PATIENCE;
     contact = new Contact(log, stores.isShared() ? patience : Duration.ZERO, this::contactChanged);
   }
 
   /** A shared store is opened only under the host's final name, which it may give to a server. */
   void begin(Store.Opener local) throws Failure, InterruptedException {
-    stores.validate(opening(terms.choice().name()));
+    stores.validate(opening(options.choice().name()));
     if (!isShared()) {
       connect();
       contact.awaitFirst(PATIENCE);
@@ -78,17 +78,18 @@ final class Link implements WorldLink {
 
   /** The World of remote hosts must not replace the copy of the cluster that the prefix is in. */
   private boolean keepsLastKnown() {
-    Map<String, String> options = terms.choice().options();
-    return !options.containsKey(WorldLink.TRANSIENT) && !options.containsKey(WorldLink.AD_HOC);
+    Map<String, String> worldOptions = options.choice().options();
+    return !worldOptions.containsKey(WorldLink.TRANSIENT)
+        && !worldOptions.containsKey(WorldLink.AD_HOC);
   }
 
   private Opening opening(String folder) {
-    return new Opening(terms, hostname, terms.folder().resolve(folder), contact, expiry);
+    return new Opening(options, hostname, options.folder().resolve(folder), contact, expiry);
   }
 
   private synchronized void connect() throws Failure {
     if (pen == null) {
-      Store store = stores.open(opening(terms.choice().name()));
+      Store store = stores.open(opening(options.choice().name()));
       pen = new Pen(store, mirror);
       contact.beginToConnect();
       reader = new Reader(store, contact, this::take);
@@ -101,13 +102,13 @@ final class Link implements WorldLink {
     synchronized (mirror) {
       update = mirror.apply(changes);
       LastKnown copy = lastKnown;
-      if (copy != null && !terms.readOnly()) {
+      if (copy != null && !options.readOnly()) {
         copy.save(update.changed());
       }
     }
     if (update.movedExports()) {
       watchers.exportsChanged();
-      terms.listener().run();
+      options.listener().run();
     }
     watchers.changed(update.changed());
     Writer active = writer;
@@ -135,7 +136,7 @@ final class Link implements WorldLink {
     if (answers && !before) {
       watchers.reconnected();
     }
-    terms.listener().run();
+    options.listener().run();
   }
 
   boolean isShared() {
@@ -143,7 +144,7 @@ final class Link implements WorldLink {
   }
 
   private boolean isVisitor() {
-    return terms.role() == StoreContext.Role.VISITOR;
+    return options.role() == StoreContext.Role.VISITOR;
   }
 
   String hostname() {
@@ -161,7 +162,7 @@ final class Link implements WorldLink {
 
   /** For a write that its caller waits for, which is refused under noop or from a stale mirror. */
   Pen penForDirectWrite() throws Failure {
-    if (terms.readOnly()) {
+    if (options.readOnly()) {
       throw new Failure("nothing is written to the World under noop").untouched();
     }
     contact.requireCurrent();
@@ -195,7 +196,7 @@ final class Link implements WorldLink {
   }
 
   @Override
-  public WorldDesk desk() {
+  public WorldAdmin admin() {
     return new Operator(this, isVisitor());
   }
 
@@ -249,9 +250,9 @@ final class Link implements WorldLink {
     if (active == null) {
       Pen open = Objects.requireNonNull(pen, "join comes first");
       Presence presence =
-          new Presence(open, hostname, seat(), terms.choice().hostTtl(), contact, log);
-      ShutdownProbe shutdown = isShared() ? new ShutdownProbe(terms.machine().processes()) : null;
-      active = new Writer(open, hostname, presence, expiry, shutdown, contact, terms.listener());
+          new Presence(open, hostname, seat(), options.choice().hostTtl(), contact, log);
+      ShutdownProbe shutdown = isShared() ? new ShutdownProbe(options.machine().processes()) : null;
+      active = new Writer(open, hostname, presence, expiry, shutdown, contact, options.listener());
       writer = active;
       active.start();
     }
@@ -264,7 +265,7 @@ final class Link implements WorldLink {
       return Presence.ALONE;
     }
     try {
-      Path prefix = Objects.requireNonNull(terms.folder().getParent());
+      Path prefix = Objects.requireNonNull(options.folder().getParent());
       String boot = Files.readString(Path.of("/proc/sys/kernel/random/boot_id"));
       Object file = Files.readAttributes(prefix, BasicFileAttributes.class).fileKey();
       return UUID.nameUUIDFromBytes(Bytes.utf8(boot + prefix + file).toArray()).toString();
@@ -290,12 +291,12 @@ final class Link implements WorldLink {
   }
 
   @Override
-  public Export.News takeExports() {
+  public ExportedResource.Changes takeExports() {
     return mirror.takeExports();
   }
 
   @Override
-  public Claim claim(String lock, int size, String graph, Runnable listener) {
+  public LockClaim claim(String lock, int size, String graph, Runnable listener) {
     return writer().locksmith.claim(lock, size, graph, listener);
   }
 

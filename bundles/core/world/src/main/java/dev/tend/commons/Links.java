@@ -7,11 +7,11 @@ import org.osgi.service.component.annotations.Component;
 
 /** Makes links. */
 @Component
-public final class Links implements WorldLink.Maker {
+public final class Links implements WorldLink.Factory {
   @Override
-  public WorldLink make(WorldLink.Terms terms, Store.Opener stores, Store.Opener local)
+  public WorldLink make(WorldLink.Options options, Store.Opener stores, Store.Opener local)
       throws Failure {
-    Link link = new Link(terms, stores);
+    Link link = new Link(options, stores);
     try {
       link.begin(local);
     } catch (InterruptedException e) {

@@ -3,7 +3,7 @@ package dev.tend.commons;
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.world.Store;
-import dev.tend.engine.world.Claim;
+import dev.tend.engine.world.LockClaim;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -14,9 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One claim to a lock, from the request until the lock is free again. Any thread says what it wants
- * through {@link Claim}, and the writer's thread then makes the store agree.
+ * through {@link LockClaim}, and the writer's thread then makes the store agree.
  */
-final class LockRequest implements Claim {
+final class LockRequest implements LockClaim {
   /** The signal that a reboot sends to Tend can come after the command has reported success. */
   private static final Duration BEFORE_FREEING = Duration.ofSeconds(1);
 

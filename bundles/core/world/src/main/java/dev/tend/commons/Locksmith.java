@@ -2,7 +2,7 @@ package dev.tend.commons;
 
 import dev.tend.api.Failure;
 import dev.tend.api.world.Store;
-import dev.tend.engine.world.Claim;
+import dev.tend.engine.world.LockClaim;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
@@ -22,7 +22,7 @@ final class Locksmith {
     this.context = context;
   }
 
-  Claim claim(String name, int size, String graph, Runnable listener) {
+  LockClaim claim(String name, int size, String graph, Runnable listener) {
     LockRequest request = new LockRequest(name, size, graph, listener, context);
     requests.add(request);
     context.wakeWriter().run();

@@ -3,7 +3,7 @@ package dev.tend.commons;
 import dev.tend.api.Bytes;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.world.Store;
-import dev.tend.engine.world.Export;
+import dev.tend.engine.world.ExportedResource;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;
@@ -93,7 +93,7 @@ final class Mirror {
     return exports.ofKind(kind);
   }
 
-  synchronized Export.News takeExports() {
+  synchronized ExportedResource.Changes takeExports() {
     return exports.take();
   }
 

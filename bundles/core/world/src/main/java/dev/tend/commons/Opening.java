@@ -10,7 +10,7 @@ import java.util.Optional;
 
 /** What a store is opened with. */
 record Opening(
-    WorldLink.Terms terms, String hostname, Path folder, Contact contact, HostExpiry expiry)
+    WorldLink.Options terms, String hostname, Path folder, Contact contact, HostExpiry expiry)
     implements StoreContext {
   @Override
   public Role role() {

@@ -4,7 +4,7 @@ import dev.tend.api.Failure;
 import dev.tend.api.graph.Spelling;
 import dev.tend.api.world.Store;
 import dev.tend.api.world.World;
-import dev.tend.engine.inner.WorldDesk;
+import dev.tend.engine.inner.WorldAdmin;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +14,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** What an operator does to the World. */
-record Operator(Link link, boolean ownsLink) implements WorldDesk {
+record Operator(Link link, boolean ownsLink) implements WorldAdmin {
   private Mirror current() throws Failure, InterruptedException {
     link.awaitContact(Duration.ofMinutes(1));
     link.contact.requireCurrent();

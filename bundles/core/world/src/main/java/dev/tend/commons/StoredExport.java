@@ -5,12 +5,12 @@ import dev.tend.api.Failure;
 import dev.tend.api.graph.Declaration;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Value;
-import dev.tend.engine.world.Export;
+import dev.tend.engine.world.ExportedResource;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** An export as it lies in the store. */
-record StoredExport(Export.Source source, Bytes json) implements Export {
+record StoredExport(ExportedResource.Source source, Bytes json) implements ExportedResource {
   /** Says that the export has been withdrawn, while an older version may still lie beside it. */
   static final Bytes WITHDRAWN = Bytes.utf8("null");
 

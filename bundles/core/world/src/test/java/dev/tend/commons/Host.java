@@ -12,7 +12,7 @@ import dev.tend.api.world.Store;
 import dev.tend.api.world.StoreContext;
 import dev.tend.api.world.World;
 import dev.tend.engine.WorldChoice;
-import dev.tend.engine.world.Export;
+import dev.tend.engine.world.ExportedResource;
 import dev.tend.engine.world.WorldLink;
 import dev.tend.linux.LinuxMachine;
 import dev.tend.world.local.LocalStores;
@@ -37,7 +37,7 @@ final class Host implements AutoCloseable, Store.Opener, Log {
 
   final WorldLink link;
   final World world;
-  final Map<Export.Source, Export> exports = new HashMap<>();
+  final Map<ExportedResource.Source, ExportedResource> exports = new HashMap<>();
 
   /** How many more commits get through before the line is cut. */
   final AtomicInteger commitsLeft = new AtomicInteger(Integer.MAX_VALUE);
@@ -55,7 +55,7 @@ final class Host implements AutoCloseable, Store.Opener, Log {
     link =
         new Links()
             .make(
-                new WorldLink.Terms(
+                new WorldLink.Options(
                     choice, StoreContext.Role.RESIDENT, false, own, name, machine, this, () -> {}),
                 this,
                 new LocalStores());
@@ -85,7 +85,7 @@ final class Host implements AutoCloseable, Store.Opener, Log {
         .changed()
         .forEach((source, now) -> exports.compute(source, (_, _) -> now.orElse(null)));
     Map<String, String> texts = new HashMap<>();
-    for (Export export : exports.values()) {
+    for (ExportedResource export : exports.values()) {
       Declaration read = export.read();
       texts.put(read.id().name(), read.fields().get("text").orElseThrow().toString());
     }

@@ -10,7 +10,7 @@ import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Value;
 import dev.tend.api.world.Store;
 import dev.tend.engine.LockHolder;
-import dev.tend.engine.world.Claim;
+import dev.tend.engine.world.LockClaim;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,11 +57,11 @@ class LinkTest {
         .collect(Collectors.toMap(i -> "a/b c%é\n" + i, _ -> text));
   }
 
-  private static Claim claim(Host host, int size) {
+  private static LockClaim claim(Host host, int size) {
     return host.link.claim("roll", size, "graph", () -> {});
   }
 
-  private static void awaitState(Claim claim, Claim.State state) {
+  private static void awaitState(LockClaim claim, LockClaim.State state) {
     await().until(() -> claim.state() == state);
   }
 
@@ -83,7 +83,7 @@ class LinkTest {
     again.publish(many(0, 2, "last"));
     again.settled();
     await().untilAsserted(() -> assertThat(reader.sees()).isEqualTo(many(0, 2, "last")));
-    assertThat(again.link.desk().store().read(Keys.host("a") + Keys.EXPORTS).entries()).hasSize(2);
+    assertThat(again.link.admin().store().read(Keys.host("a") + Keys.EXPORTS).entries()).hasSize(2);
   }
 
   @Test
@@ -118,26 +118,26 @@ class LinkTest {
   @Test
   void aLockHasAtMostItsSizeOfHoldersAndPassesOnWhenOneIsCutOff() throws Exception {
     Host a = host("a");
-    Claim first = claim(a, 2);
-    Claim second = claim(host("b"), 2);
-    awaitState(first, Claim.State.HELD);
-    awaitState(second, Claim.State.HELD);
+    LockClaim first = claim(a, 2);
+    LockClaim second = claim(host("b"), 2);
+    awaitState(first, LockClaim.State.HELD);
+    awaitState(second, LockClaim.State.HELD);
     Host c = host("c");
-    Claim third = claim(c, 2);
+    LockClaim third = claim(c, 2);
     c.settled();
-    assertThat(third.state()).isEqualTo(Claim.State.WAITING);
+    assertThat(third.state()).isEqualTo(LockClaim.State.WAITING);
     a.cut(true);
-    awaitState(third, Claim.State.HELD);
-    assertThat(first.state()).isNotEqualTo(Claim.State.HELD);
+    awaitState(third, LockClaim.State.HELD);
+    assertThat(first.state()).isNotEqualTo(LockClaim.State.HELD);
     a.cut(false);
-    awaitState(first, Claim.State.LOST);
+    awaitState(first, LockClaim.State.LOST);
   }
 
   @Test
   void aDurableLockOutlastsItsHoldersSessionAndIsFreedByTheHostsNextProcess() throws Exception {
     Host a = host("a");
-    Claim first = claim(a, 1);
-    awaitState(first, Claim.State.HELD);
+    LockClaim first = claim(a, 1);
+    awaitState(first, LockClaim.State.HELD);
     first.makeDurable();
     first.explain("thing[x] failed", true);
     first.withdraw();
@@ -145,39 +145,39 @@ class LinkTest {
     a.cut(true);
     stop(a);
     Host b = host("b");
-    Claim waiting = claim(b, 1);
+    LockClaim waiting = claim(b, 1);
     await().until(() -> b.link.lockHolders().stream().noneMatch(LockHolder::connected));
     assertThat(b.link.lockHolders()).extracting(LockHolder::host).containsExactly("a");
 
     Host rebooted = host("a", "elsewhere", false);
     rebooted.publish(Map.of());
     assertThat(rebooted.settled().link.keptLocks()).containsOnlyKeys("roll");
-    assertThat(waiting.state()).isEqualTo(Claim.State.WAITING);
+    assertThat(waiting.state()).isEqualTo(LockClaim.State.WAITING);
     claim(rebooted, 0).release(_ -> {});
-    awaitState(waiting, Claim.State.HELD);
+    awaitState(waiting, LockClaim.State.HELD);
   }
 
   @Test
   void aLockThatCannotBeMadeDurableIsNotHeld() throws Exception {
     Host a = host("a");
-    Claim claim = claim(a, 1);
-    awaitState(claim, Claim.State.HELD);
+    LockClaim claim = claim(a, 1);
+    awaitState(claim, LockClaim.State.HELD);
     a.commitsLeft.set(0);
     claim.makeDurable();
-    assertThat(claim.state()).isNotEqualTo(Claim.State.HELD);
+    assertThat(claim.state()).isNotEqualTo(LockClaim.State.HELD);
   }
 
   @Test
   void retiringAHostFreesALockThatIsAllThatIsLeftOfIt() throws Exception {
     Host a = host("a");
-    Claim claim = claim(a, 1);
-    awaitState(claim, Claim.State.HELD);
+    LockClaim claim = claim(a, 1);
+    awaitState(claim, LockClaim.State.HELD);
     claim.makeDurable();
     stop(a);
     Host b = host("b");
-    assertThat(b.link.desk().locks()).isEqualTo(Map.of("roll", List.of("a")));
-    b.link.desk().retire("a");
-    assertThat(b.link.desk().locks()).isEmpty();
+    assertThat(b.link.admin().locks()).isEqualTo(Map.of("roll", List.of("a")));
+    b.link.admin().retire("a");
+    assertThat(b.link.admin().locks()).isEmpty();
   }
 
   @Test
@@ -186,13 +186,13 @@ class LinkTest {
     Bytes session = Bytes.utf8("{\"host\":\"a\",\"process\":\"1\",\"seat\":\"s\"}");
     var _ =
         b.link
-            .desk()
+            .admin()
             .store()
             .commit(List.of(), List.of(new Store.Put(Keys.lock("roll") + 0, session, 0)));
     await().until(() -> !b.link.lockHolders().isEmpty());
-    Claim claim = claim(b, 1);
+    LockClaim claim = claim(b, 1);
     b.settled();
-    assertThat(claim.state()).isEqualTo(Claim.State.WAITING);
+    assertThat(claim.state()).isEqualTo(LockClaim.State.WAITING);
     assertThat(b.link.lockHolders().getFirst().describe()).startsWith("a;");
   }
 
@@ -248,11 +248,11 @@ class LinkTest {
     a.publish(Map.of("x", "1"));
     a.settled();
     await().until(() -> b.world.hosts().containsKey("a"));
-    assertThatThrownBy(() -> b.link.desk().retire("a")).hasMessageContaining("stop it first");
+    assertThatThrownBy(() -> b.link.admin().retire("a")).hasMessageContaining("stop it first");
     stop(a);
     await().until(() -> b.world.hosts().isEmpty());
     assertThat(b.sees()).containsKey("x");
-    b.link.desk().retire("a");
+    b.link.admin().retire("a");
     assertThat(b.sees()).isEmpty();
   }
 

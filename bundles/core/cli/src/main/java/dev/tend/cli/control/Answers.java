@@ -3,7 +3,7 @@ package dev.tend.cli.control;
 import dev.tend.api.Failure;
 import dev.tend.cli.shell.Interpreter;
 import dev.tend.cli.show.Overview;
-import dev.tend.engine.inner.WorldDesk;
+import dev.tend.engine.inner.WorldAdmin;
 
 /** What the running Tend does for a client. For any thread. */
 public interface Answers {
@@ -12,7 +12,7 @@ public interface Answers {
   /** Waits until the plugins and the graph that are on disk now have converged. */
   Overview awaitConverged() throws Failure, InterruptedException;
 
-  WorldDesk world() throws Failure;
+  WorldAdmin world() throws Failure;
 
   /** Starts the shell's bundles, if this is the first call. */
   Interpreter interpreter() throws Failure;

@@ -1,7 +1,7 @@
 package dev.tend.cli.show;
 
 import dev.tend.api.Failure;
-import dev.tend.engine.inner.WorldDesk;
+import dev.tend.engine.inner.WorldAdmin;
 import dev.tend.host.cluster.Cluster;
 import java.util.List;
 import java.util.Optional;
@@ -10,10 +10,10 @@ import java.util.Optional;
 public final class ClusterErrands {
   public static final int LARGEST_SIZE = 99;
 
-  private final WorldDesk desk;
+  private final WorldAdmin desk;
   private final Cluster cluster;
 
-  public ClusterErrands(WorldDesk desk) throws Failure, InterruptedException {
+  public ClusterErrands(WorldAdmin desk) throws Failure, InterruptedException {
     if (!(desk.store() instanceof Cluster found)) {
       throw new Failure("this Tend is in no cluster; start it with --seeds, or with --world etcd");
     }
@@ -23,7 +23,7 @@ public final class ClusterErrands {
 
   public String status(boolean json) throws InterruptedException {
     Cluster.Roll roll = cluster.roll();
-    List<WorldDesk.Host> hosts = List.of();
+    List<WorldAdmin.Host> hosts = List.of();
     if (roll.problem().isEmpty() || roll.members().stream().anyMatch(Cluster.Member::healthy)) {
       try {
         hosts = desk.hosts();
@@ -42,7 +42,7 @@ public final class ClusterErrands {
 
   public String retire(String host, boolean json) throws Failure, InterruptedException {
     // The desk refuses a host that is connected, and one of which it holds nothing.
-    boolean known = desk.hosts().stream().map(WorldDesk.Host::name).anyMatch(host::equals);
+    boolean known = desk.hosts().stream().map(WorldAdmin.Host::name).anyMatch(host::equals);
     if (known) {
       desk.retire(host);
     }

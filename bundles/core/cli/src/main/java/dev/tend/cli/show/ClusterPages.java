@@ -1,6 +1,6 @@
 package dev.tend.cli.show;
 
-import dev.tend.engine.inner.WorldDesk;
+import dev.tend.engine.inner.WorldAdmin;
 import dev.tend.host.cluster.Cluster;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,14 +12,14 @@ import java.util.stream.Stream;
 final class ClusterPages {
   private ClusterPages() {}
 
-  static String json(Cluster.Roll roll, List<WorldDesk.Host> hosts) {
+  static String json(Cluster.Roll roll, List<WorldAdmin.Host> hosts) {
     return Json.of(
         Json.object(
             "members", roll.members().stream().map(ClusterPages::fields).toList(),
             "hosts",
                 hosts.stream()
                     .filter(host -> host.connected() || host.live())
-                    .map(WorldDesk.Host::name)
+                    .map(WorldAdmin.Host::name)
                     .toList(),
             "known_hosts", hosts.stream().map(ClusterPages::fields).toList(),
             "spares", roll.spares(),
@@ -38,7 +38,7 @@ final class ClusterPages {
         "client_urls", urlsOf(member));
   }
 
-  private static Map<String, Object> fields(WorldDesk.Host host) {
+  private static Map<String, Object> fields(WorldAdmin.Host host) {
     return Json.object(
         "name",
         host.name(),
@@ -50,13 +50,13 @@ final class ClusterPages {
         host.exports());
   }
 
-  static String text(Cluster.Roll roll, List<WorldDesk.Host> hosts) {
+  static String text(Cluster.Roll roll, List<WorldAdmin.Host> hosts) {
     List<String> lines = new ArrayList<>();
     roll.problem().ifPresent(lines::add);
     int width =
         Stream.concat(
                 roll.members().stream().map(Cluster.Member::name),
-                hosts.stream().map(WorldDesk.Host::name))
+                hosts.stream().map(WorldAdmin.Host::name))
             .mapToInt(String::length)
             .reduce(1, Math::max);
     String row = "  %-" + width + "s  %-9s  %-9s  %s";
@@ -72,7 +72,7 @@ final class ClusterPages {
     if (!hosts.isEmpty()) {
       lines.add("hosts:");
     }
-    for (WorldDesk.Host host : hosts) {
+    for (WorldAdmin.Host host : hosts) {
       String state = host.connected() ? "connected" : host.live() ? "away" : "gone";
       String exports = host.exports() + (host.exports() == 1 ? " export" : " exports");
       lines.add(

@@ -4,7 +4,7 @@ import dev.tend.api.Failure;
 import dev.tend.api.world.World;
 import dev.tend.cli.show.Console;
 import dev.tend.cli.show.Json;
-import dev.tend.engine.inner.WorldDesk;
+import dev.tend.engine.inner.WorldAdmin;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -66,7 +66,7 @@ public final class WorldRequest {
   }
 
   /** Gives what to print. A single value comes exactly as it is stored. */
-  public String perform(WorldDesk desk) throws Failure, InterruptedException {
+  public String perform(WorldAdmin desk) throws Failure, InterruptedException {
     return switch (verb) {
       case GET -> get(words.getFirst(), desk.world());
       case SET -> write(words.getFirst(), Optional.of(words.get(1)), desk.world());
@@ -107,7 +107,7 @@ public final class WorldRequest {
         : "";
   }
 
-  private String list(String prefix, WorldDesk desk) throws Failure, InterruptedException {
+  private String list(String prefix, WorldAdmin desk) throws Failure, InterruptedException {
     SortedMap<String, String> strings = desk.world().strings();
     SortedMap<String, SortedMap<String, String>> entries = desk.entries();
     TreeSet<String> keys = new TreeSet<>(strings.keySet());

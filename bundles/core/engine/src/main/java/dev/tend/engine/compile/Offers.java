@@ -1,7 +1,7 @@
 package dev.tend.engine.compile;
 
 import dev.tend.api.graph.ResourceId;
-import dev.tend.engine.world.Export;
+import dev.tend.engine.world.ExportedResource;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -12,7 +12,7 @@ import java.util.TreeMap;
 
 /** What the World is known to export. Use it from one thread at a time. */
 public final class Offers {
-  private final Map<ResourceId, Map<String, Export>> exports = new HashMap<>();
+  private final Map<ResourceId, Map<String, ExportedResource>> exports = new HashMap<>();
   private final String hostname;
   private boolean known;
   private List<String> malformed = List.of();
@@ -30,14 +30,16 @@ public final class Offers {
   }
 
   /** Takes the news in, and gives the resources that it is about. */
-  public Set<ResourceId> learn(Export.News news) {
+  public Set<ResourceId> learn(ExportedResource.Changes news) {
     known = true;
     malformed = news.malformed();
     Set<ResourceId> changed = new HashSet<>();
-    for (Map.Entry<Export.Source, Optional<Export>> change : news.changed().entrySet()) {
-      Export.Source source = change.getKey();
+    for (Map.Entry<ExportedResource.Source, Optional<ExportedResource>> change :
+        news.changed().entrySet()) {
+      ExportedResource.Source source = change.getKey();
       if (!source.host().equals(hostname)) {
-        Map<String, Export> hosts = exports.computeIfAbsent(source.id(), _ -> new TreeMap<>());
+        Map<String, ExportedResource> hosts =
+            exports.computeIfAbsent(source.id(), _ -> new TreeMap<>());
         hosts.compute(source.host(), (_, _) -> change.getValue().orElse(null));
         exports.remove(source.id(), Map.of());
         changed.add(source.id());
@@ -63,7 +65,7 @@ public final class Offers {
   }
 
   /** By host. */
-  Map<String, Export> of(ResourceId id) {
+  Map<String, ExportedResource> of(ResourceId id) {
     return exports.getOrDefault(id, Map.of());
   }
 }

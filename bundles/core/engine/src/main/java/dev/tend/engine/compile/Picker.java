@@ -7,7 +7,7 @@ import dev.tend.api.graph.ResourceId;
 import dev.tend.api.graph.Sharing;
 import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Uid;
-import dev.tend.engine.world.Export;
+import dev.tend.engine.world.ExportedResource;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -48,8 +48,8 @@ final class Picker {
     return collect.kind().equals(id.kind()) && Glob.matches(collect.name(), id.name());
   }
 
-  private Map<String, Export> exportsByHost(ResourceId id) {
-    Map<String, Export> exports = new TreeMap<>(offers.of(id));
+  private Map<String, ExportedResource> exportsByHost(ResourceId id) {
+    Map<String, ExportedResource> exports = new TreeMap<>(offers.of(id));
     Declaration mine = own.get(id);
     if (mine != null) {
       exports.put(offers.hostname(), () -> mine);
@@ -75,7 +75,7 @@ final class Picker {
   Pick pick(ResourceId id) {
     Map<String, Declaration> found = new LinkedHashMap<>();
     List<String> skipped = new ArrayList<>();
-    for (Map.Entry<String, Export> export : exportsByHost(id).entrySet()) {
+    for (Map.Entry<String, ExportedResource> export : exportsByHost(id).entrySet()) {
       List<Collect> matching = matching(id, export.getKey());
       try {
         if (!matching.isEmpty()) {

@@ -12,7 +12,7 @@ import dev.tend.api.world.WorldName;
 import dev.tend.engine.Engine;
 import dev.tend.engine.WorldChoice;
 import dev.tend.engine.bind.InstalledKind;
-import dev.tend.engine.run.LocalEngine;
+import dev.tend.engine.session.LocalEngine;
 import dev.tend.engine.spi.Ledger;
 import dev.tend.engine.spi.Plugins;
 import dev.tend.engine.world.WorldLink;
@@ -34,13 +34,13 @@ public final class EmbeddedEngine implements AutoCloseable {
     engine = new LocalEngine(plugins, machine, ledgers, EmbeddedEngine::openWorld);
   }
 
-  private static WorldLink openWorld(WorldLink.Terms terms) throws Failure {
-    WorldLink.Maker maker =
-        servicesOf(WorldLink.Maker.class)
+  private static WorldLink openWorld(WorldLink.Options options) throws Failure {
+    WorldLink.Factory maker =
+        servicesOf(WorldLink.Factory.class)
             .findFirst()
             .orElseThrow(
                 () -> new Failure("to use the World, put the jar tend-world on the class path"));
-    return maker.make(terms, stores(terms.choice().name()), stores(WorldChoice.LOCAL.name()));
+    return maker.make(options, stores(options.choice().name()), stores(WorldChoice.LOCAL.name()));
   }
 
   private static Store.Opener stores(String name) throws Failure {

@@ -9,7 +9,7 @@ import org.osgi.annotation.versioning.ProviderType;
 @ProviderType
 public interface InnerControl extends Control {
   /** The World that this run takes part in. */
-  WorldDesk world() throws Failure;
+  WorldAdmin world() throws Failure;
 
   /**
    * Hears what the World holds now, waits until the run has converged, and gives the time for which

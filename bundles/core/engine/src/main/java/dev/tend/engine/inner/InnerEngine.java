@@ -39,6 +39,6 @@ public interface InnerEngine extends Engine {
   boolean forget(Path prefix, ResourceId id) throws Failure, InterruptedException;
 
   /** Connects to a World without taking the prefix, so also beside a run. Close it when done. */
-  WorldDesk visit(WorldChoice world, Path prefix, Optional<String> hostname, Observer observer)
+  WorldAdmin visit(WorldChoice world, Path prefix, Optional<String> hostname, Observer observer)
       throws Failure;
 }

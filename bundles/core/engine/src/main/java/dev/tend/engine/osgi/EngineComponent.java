@@ -3,7 +3,7 @@ package dev.tend.engine.osgi;
 import dev.tend.api.machine.Machine;
 import dev.tend.engine.Engine;
 import dev.tend.engine.inner.InnerEngine;
-import dev.tend.engine.run.LocalEngine;
+import dev.tend.engine.session.LocalEngine;
 import dev.tend.engine.spi.Ledger;
 import dev.tend.engine.spi.Plugins;
 import dev.tend.engine.world.WorldLink;

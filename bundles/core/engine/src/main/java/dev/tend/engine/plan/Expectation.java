@@ -4,7 +4,7 @@ import dev.tend.api.graph.ResourceId;
 import dev.tend.api.kind.Change;
 import dev.tend.engine.Outcome;
 import dev.tend.engine.compile.Removal;
-import dev.tend.engine.schedule.Sighting;
+import dev.tend.engine.schedule.CheckResult;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,20 +18,18 @@ import java.util.Map;
  * @param fingerprint a digest of what was found and of what is wanted
  */
 public record Expectation(ResourceId id, String removal, String action, String fingerprint) {
-  static List<Expectation> of(List<Sighting> sightings, Seal seal) {
-    return sightings.stream().filter(Sighting::needsWork).map(one -> of(one, seal)).toList();
+  static List<Expectation> of(List<CheckResult> sightings, Seal seal) {
+    return sightings.stream().filter(CheckResult::needsWork).map(one -> of(one, seal)).toList();
   }
 
-  private static Expectation of(Sighting sighting, Seal seal) {
-    Removal removal = sighting.step().removal();
+  private static Expectation of(CheckResult result, Seal seal) {
+    Removal removal = result.step().removal();
     return new Expectation(
-        sighting.outcome().id(),
+        result.outcome().id(),
         removal == null ? "" : Long.toString(removal.memo().number()),
-        wordFor(sighting.outcome()),
+        wordFor(result.outcome()),
         seal.of(
-            sighting.fingerprint()
-                + sighting.withheld()
-                + seal.of(sighting.step().declared().fields())));
+            result.fingerprint() + result.withheld() + seal.of(result.step().declared().fields())));
   }
 
   static String wordFor(Outcome outcome) {

@@ -7,7 +7,7 @@ import dev.tend.api.kind.Uid;
 import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.Link;
 import dev.tend.engine.compile.Step;
-import dev.tend.engine.schedule.Sighting;
+import dev.tend.engine.schedule.CheckResult;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Planner {
   private final ExecutionGraph.Builder builder = new ExecutionGraph.Builder();
-  private final Map<ResourceId, Sighting> sightings;
+  private final Map<ResourceId, CheckResult> sightings;
   private final Map<ResourceId, List<Link>> entering = new HashMap<>();
   private final Map<ResourceId, Step> steps = new HashMap<>();
 
@@ -39,12 +39,12 @@ public final class Planner {
   private final Map<Provider<?>, Integer> opened = new HashMap<>();
   private final Map<Provider<?>, List<Integer>> users = new LinkedHashMap<>();
 
-  private Planner(Map<ResourceId, Sighting> sightings) {
+  private Planner(Map<ResourceId, CheckResult> sightings) {
     this.sightings = sightings;
   }
 
   /** A step that has no sighting is left out. */
-  public static ExecutionGraph plan(CompiledGraph graph, Map<ResourceId, Sighting> sightings) {
+  public static ExecutionGraph plan(CompiledGraph graph, Map<ResourceId, CheckResult> sightings) {
     Planner planner = new Planner(sightings);
     for (Link link : graph.links()) {
       planner.entering.computeIfAbsent(link.to().id(), _ -> new ArrayList<>()).add(link);
@@ -63,8 +63,8 @@ public final class Planner {
       addIfThere(done.get(link.from().id()), after);
       addIfThere(link.notifies() ? applied.get(link.from().id()) : null, refreshedBy);
     }
-    Sighting sighting = sightings.get(step.id());
-    if (step.errand() != null || (sighting != null && sighting.needsWork())) {
+    CheckResult result = sightings.get(step.id());
+    if (step.errand() != null || (result != null && result.needsWork())) {
       done.put(step.id(), apply(step, after, refreshedBy));
     } else if (!after.isEmpty()) {
       done.put(step.id(), waiterFor(after));
@@ -96,11 +96,10 @@ public final class Planner {
   }
 
   private int stub(ResourceId id) {
-    Sighting sighting = sightings.get(id);
+    CheckResult result = sightings.get(id);
     return builder.append(
         new Task.PriorState(
-            Objects.requireNonNull(steps.get(id)),
-            sighting == null ? Map.of() : sighting.outputs()),
+            Objects.requireNonNull(steps.get(id)), result == null ? Map.of() : result.outputs()),
         List.of(),
         List.of());
   }

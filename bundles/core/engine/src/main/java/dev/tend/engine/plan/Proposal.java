@@ -10,7 +10,7 @@ import dev.tend.engine.Status;
 import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.Dot;
 import dev.tend.engine.compile.Step;
-import dev.tend.engine.schedule.Sighting;
+import dev.tend.engine.schedule.CheckResult;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -24,7 +24,7 @@ import java.util.stream.Collectors;
 public final class Proposal implements Plan {
   private final Premises premises;
   private final CompiledGraph graph;
-  private final List<Sighting> sightings;
+  private final List<CheckResult> sightings;
   private final List<Export> exports;
   private final Status status;
   private final Optional<String> needsApproval;
@@ -33,7 +33,7 @@ public final class Proposal implements Plan {
   public Proposal(
       Premises premises,
       CompiledGraph graph,
-      List<Sighting> sightings,
+      List<CheckResult> sightings,
       List<Export> exports,
       Status status,
       Optional<String> needsApproval) {
@@ -49,7 +49,7 @@ public final class Proposal implements Plan {
     return premises;
   }
 
-  public List<Sighting> sightings() {
+  public List<CheckResult> sightings() {
     return sightings;
   }
 

@@ -1,4 +1,7 @@
-/** Decides when undos, purges and the deletions of mirrors go ahead, wait, or need approval. It uses {@code record}, {@code purge} and {@code undo}. */
+/**
+ * Decides when undos, purges and the deletions of mirrors go ahead, wait, or need approval. It uses
+ * {@code record}, {@code purge} and {@code undo}.
+ */
 @NullMarked
 package dev.tend.engine.removal;
 

@@ -29,7 +29,7 @@ public final class Job {
 
   static final String HANGS = "it hangs: the kind's code did not end when it was cancelled";
 
-  final Node node;
+  final ResourceNode node;
   final boolean noop;
 
   /** Whether a pause is why it is under noop. */
@@ -39,7 +39,7 @@ public final class Job {
   int outdatedChecks;
 
   final long began;
-  final List<Timers.Timer> deadlines = new ArrayList<>(0);
+  final List<TimerQueue.Timer> deadlines = new ArrayList<>(0);
   final boolean quiet;
 
   /** What made the resource dirty, apart from any refresh. */
@@ -55,17 +55,17 @@ public final class Job {
   private volatile @Nullable List<Diff> redactedDiffs;
 
   Phase phase = Phase.CHECKING;
-  @Nullable Watch watch;
+  @Nullable WatchHandle watch;
   @Nullable Change change;
 
   /** The failed action whose events alone led to this job. */
   @Nullable FailedAction followsFailed;
 
-  List<Gates.Gate> gates = List.of();
+  List<JobSemaphores.Semaphore> gates = List.of();
   List<ResourceId> promised = List.of();
 
   /** Null if it began without all the locks that its resource names. */
-  @Nullable List<Lock> locks;
+  @Nullable List<ClusterLock> locks;
 
   int graphNumber;
 
@@ -90,7 +90,7 @@ public final class Job {
   boolean stale;
 
   /** Takes over the node's dirtiness. */
-  Job(Node node, boolean owed, boolean noop, boolean paused, long began) {
+  Job(ResourceNode node, boolean owed, boolean noop, boolean paused, long began) {
     this.node = node;
     this.noop = noop || paused;
     this.paused = paused && !noop;
@@ -118,7 +118,7 @@ public final class Job {
   }
 
   /** The watch to open before the check, or null if it is open already or not wanted. */
-  public @Nullable Watch watch() {
+  public @Nullable WatchHandle watch() {
     return watch;
   }
 
@@ -143,7 +143,7 @@ public final class Job {
   }
 
   /** The locks that it began under, which must be durable before it acts; none if it lacked one. */
-  public List<Lock> heldLocks() {
+  public List<ClusterLock> heldLocks() {
     return locks == null ? List.of() : locks;
   }
 
@@ -176,7 +176,7 @@ public final class Job {
   }
 
   /** Says what to keep out of this job's outcome. For any thread. */
-  public void conceal(Secrets secrets) {
+  public void redactSecrets(Secrets secrets) {
     this.secrets = secrets;
   }
 

@@ -12,7 +12,7 @@ import dev.tend.engine.bind.InstalledKind;
 import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.Patch;
 import dev.tend.engine.compile.Step;
-import dev.tend.engine.world.Claim;
+import dev.tend.engine.world.LockClaim;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -38,20 +38,20 @@ public final class Scheduler {
   public record Policy(boolean watches, boolean noop, int semaphore, boolean plans) {}
 
   /** What the ledger holds for a graph and the scheduler does not know yet. */
-  public record Recalled(Set<ResourceId> owed, Map<ResourceId, Map<String, Value>> outputs) {}
+  public record StoredState(Set<ResourceId> owed, Map<ResourceId, Map<String, Value>> outputs) {}
 
-  private final Board board;
-  private final Jobs jobs;
-  private List<Node> providerUsers = List.of();
+  private final SchedulerState state;
+  private final JobLifecycle jobs;
+  private List<ResourceNode> providerUsers = List.of();
 
   /** The clock gives nanoseconds, and never goes back. */
-  public Scheduler(Policy policy, Commands commands, LongSupplier clock) {
-    board = new Board(commands, clock);
-    jobs = new Jobs(board, policy);
+  public Scheduler(Policy policy, SchedulerCommands commands, LongSupplier clock) {
+    state = new SchedulerState(commands, clock);
+    jobs = new JobLifecycle(state, policy);
   }
 
   /** Puts a graph in force. Resources that are the same in it keep their state and watches. */
-  public void switchTo(CompiledGraph graph, Recalled recalled) {
+  public void switchTo(CompiledGraph graph, StoredState recalled) {
     replace(graph, recalled, true);
   }
 
@@ -60,30 +60,30 @@ public final class Scheduler {
    * unless it asked what the graph declares.
    */
   public void rebind(CompiledGraph graph) {
-    replace(graph, new Recalled(Set.of(), Map.of()), false);
+    replace(graph, new StoredState(Set.of(), Map.of()), false);
   }
 
-  private void replace(CompiledGraph graph, Recalled recalled, boolean retriesFailures) {
-    board.graphNumber++;
-    board.noteActivity();
+  private void replace(CompiledGraph graph, StoredState recalled, boolean retriesFailures) {
+    state.graphNumber++;
+    state.noteActivity();
     jobs.dismissWaiting();
-    Map<Node, Cause> outdated = board.topology.replace(graph);
+    Map<ResourceNode, Cause> outdated = state.topology.replace(graph);
     startOver(outdated);
-    board.locks.survey(graph);
+    state.locks.switchTo(graph);
     providerUsers = new ArrayList<>();
-    for (Node node : board.topology.order()) {
+    for (ResourceNode node : state.topology.order()) {
       if (!node.step.providers().isEmpty()) {
         providerUsers.add(node);
       }
     }
     for (ResourceId id : recalled.owed()) {
-      board.debts.recall(id);
+      state.refreshes.markOwed(id);
     }
-    for (Node node : board.topology.order()) {
+    for (ResourceNode node : state.topology.order()) {
       if (node.outputs.isEmpty()) {
         node.outputs = recalled.outputs().getOrDefault(node.id(), Map.of());
       }
-      if (board.graphReaders.contains(node)
+      if (state.graphReaders.contains(node)
           || (node.failure != null ? retriesFailures : recalled.owed().contains(node.id()))) {
         node.failure = null;
         node.failedAction = null;
@@ -91,43 +91,43 @@ public final class Scheduler {
         node.soil(Cause.RECHECK);
       }
     }
-    board.topology.recount(graph);
+    state.topology.recount(graph);
     withdrawJobs(outdated.keySet());
   }
 
   /** Changes a few collected resources of the graph in force. */
   public void patch(Patch patch) {
-    board.noteActivity();
-    Map<Node, Cause> outdated = board.topology.patch(patch);
+    state.noteActivity();
+    Map<ResourceNode, Cause> outdated = state.topology.patch(patch);
     startOver(outdated);
     withdrawJobs(outdated.keySet());
     for (Step step : patch.put()) {
-      board.topology.update(board.topology.get(step.id()));
+      state.topology.update(state.topology.get(step.id()));
     }
     if (patch.movesUids()) {
-      board.graphNumber++;
-      for (Node reader : board.graphReaders) {
-        board.wakeOrDefer(reader, Cause.RECHECK);
+      state.graphNumber++;
+      for (ResourceNode reader : state.graphReaders) {
+        state.wakeOrDefer(reader, Cause.RECHECK);
       }
     }
   }
 
-  private void startOver(Map<Node, Cause> outdated) {
-    for (Map.Entry<Node, Cause> node : outdated.entrySet()) {
-      board.unwatch(node.getKey());
-      board.endPause(node.getKey());
-      board.graphReaders.remove(node.getKey());
+  private void startOver(Map<ResourceNode, Cause> outdated) {
+    for (Map.Entry<ResourceNode, Cause> node : outdated.entrySet()) {
+      state.unwatch(node.getKey());
+      state.endPause(node.getKey());
+      state.graphReaders.remove(node.getKey());
       node.getKey().startOver(node.getValue());
     }
   }
 
-  private void withdrawJobs(Set<Node> outdated) {
-    for (Node node : outdated) {
+  private void withdrawJobs(Set<ResourceNode> outdated) {
+    for (ResourceNode node : outdated) {
       if (node.job != null) {
         node.job.stale = true;
         jobs.withdraw(node.job);
       }
-      board.topology.update(node);
+      state.topology.update(node);
     }
   }
 
@@ -146,57 +146,57 @@ public final class Scheduler {
   }
 
   /** From now on, these resources and no others are paused. Actions under way go on. */
-  public void hold(Holds holds) {
-    Holds before = board.holds;
-    board.holds = holds;
+  public void setPaused(PausedResources pausedResources) {
+    PausedResources before = state.pausedResources;
+    state.pausedResources = pausedResources;
     for (Job job : jobs.running()) {
       ResourceId id = job.node.shown();
-      if (job.phase != Job.Phase.ACTING && holds.cover(id) != before.cover(id)) {
+      if (job.phase != Job.Phase.ACTING && pausedResources.contains(id) != before.contains(id)) {
         job.stale = true;
         jobs.withdraw(job);
       }
     }
-    for (Node node : board.topology.order()) {
-      if (before.cover(node.shown()) && !holds.cover(node.shown())) {
+    for (ResourceNode node : state.topology.order()) {
+      if (before.contains(node.shown()) && !pausedResources.contains(node.shown())) {
         resume(node);
       }
     }
   }
 
-  private void resume(Node node) {
+  private void resume(ResourceNode node) {
     Cause withheld = node.withheld;
     node.withheld = null;
-    if (withheld != null || board.debts.isOwed(node.id())) {
-      board.wake(node, withheld == null ? Cause.RECHECK : withheld);
+    if (withheld != null || state.refreshes.isOwed(node.id())) {
+      state.wake(node, withheld == null ? Cause.RECHECK : withheld);
     }
   }
 
-  public void lockChanged(Lock lock, Claim.State state) {
-    board.locks.changed(lock, state);
+  public void lockChanged(ClusterLock lock, LockClaim.State claimState) {
+    state.locks.changed(lock, claimState);
   }
 
   /** The locks that this host has, because some resource under each is not in order. */
-  public List<Lock> heldLocks() {
-    return board.locks.held();
+  public List<ClusterLock> heldLocks() {
+    return state.locks.held();
   }
 
   /** Takes up a lock that this host has kept from an earlier process. */
   public void resumeLock(String name, boolean takenByThisGraph) {
-    board.locks.resume(name, takenByThisGraph);
+    state.locks.resume(name, takenByThisGraph);
   }
 
   /** What will keep the lock with this host until somebody mends it, if anything. */
-  public Optional<String> obstacleTo(Lock lock) {
-    return board.locks.obstacleTo(lock);
+  public Optional<String> obstacleTo(ClusterLock lock) {
+    return state.locks.obstacleTo(lock);
   }
 
-  public List<Lock> awaitedLocks() {
-    return board.locks.awaited();
+  public List<ClusterLock> awaitedLocks() {
+    return state.locks.awaited();
   }
 
   /** An operator asks for a check. */
   public void recheck(ResourceId id) {
-    board.wakeOrDefer(board.topology.get(id), Cause.RECHECK);
+    state.wakeOrDefer(state.topology.get(id), Cause.RECHECK);
   }
 
   /** Asks for a check of a resource that may have left the graph meanwhile. */
@@ -208,7 +208,7 @@ public final class Scheduler {
 
   /** An operator sends a refresh, which the caller records. */
   public void refresh(ResourceId id) {
-    board.debts.recall(id);
+    state.refreshes.markOwed(id);
     recheck(id);
   }
 
@@ -242,7 +242,7 @@ public final class Scheduler {
   }
 
   /** The job's watch could not be opened, and the job has ended without a check. */
-  public void unwatchable(Job job, Failure failure) {
+  public void watchFailedToOpen(Job job, Failure failure) {
     if (awaits(job)) {
       jobs.unwatchable(job, failure);
     }
@@ -251,45 +251,45 @@ public final class Scheduler {
   /** The job is about to ask what the graph declares, so its answer holds only for that graph. */
   public void readsGraph(Job job) {
     if (!job.node.removed) {
-      board.graphReaders.add(job.node);
+      state.graphReaders.add(job.node);
     }
-    if (job.graphNumber != board.graphNumber) {
-      board.wakeOrDefer(job.node, Cause.RECHECK);
+    if (job.graphNumber != state.graphNumber) {
+      state.wakeOrDefer(job.node, Cause.RECHECK);
     }
   }
 
   /** A watch has seen an event, or has lost some. */
-  public void woken(Watch watch, Cause cause) {
+  public void watchFired(WatchHandle watch, Cause cause) {
     if (watch.equals(watch.node.watch)) {
-      Node node = watch.node;
+      ResourceNode node = watch.node;
       if (node.eventAt < 0) {
-        node.eventAt = board.now();
+        node.eventAt = state.now();
       }
       boolean acts = node.job != null && node.job.phase == Job.Phase.ACTING;
       boolean mayBeEcho = acts && (node.deferred == null || node.deferredMayBeEcho);
-      board.wakeOrDefer(node, cause);
+      state.wakeOrDefer(node, cause);
       node.deferredMayBeEcho = mayBeEcho;
     }
   }
 
   /** A watch wants its resource woken at this period. */
-  public void every(Watch watch, Duration period) {
+  public void every(WatchHandle watch, Duration period) {
     if (watch.equals(watch.node.watch)) {
       watch.node.period = Math.max(1, TimeUnit.NANOSECONDS.convert(period));
-      board.restartTicks(watch.node);
+      state.restartTicks(watch.node);
     }
   }
 
   /** An open watch has ended by itself. */
-  public void watchFailed(Watch watch, Failure failure) {
-    if (watch.equals(watch.node.watch) && !board.stopping) {
+  public void watchFailed(WatchHandle watch, Failure failure) {
+    if (watch.equals(watch.node.watch) && !state.stopping) {
       jobs.watchFailed(watch.node, failure);
     }
   }
 
   /** Starts nothing more. Checks are interrupted, since they only look; actions may finish. */
   public void stop() {
-    board.stopping = true;
+    state.stopping = true;
     jobs.rechecks.reportPostponed();
     for (Job job : jobs.running()) {
       jobs.withdraw(job);
@@ -306,32 +306,32 @@ public final class Scheduler {
 
   /** Runs the timers that are due, and starts all that can start. */
   public void advance() {
-    board.timers.runDue(board.now());
+    state.timers.runDue(state.now());
     do {
       jobs.dispatch();
     } while (jobs.count() == 0
-        && board.paused == 0
-        && !board.stopping
-        && (board.topology.precedence.relax() || jobs.rechecks.beginRound()));
+        && state.paused == 0
+        && !state.stopping
+        && (state.topology.precedence.relax() || jobs.rechecks.beginRound()));
   }
 
   /** When {@link #advance} must next be called if no event comes, or {@link Long#MAX_VALUE}. */
   public long nextDue() {
-    return Math.min(board.timers.next(), jobs.nextDue());
+    return Math.min(state.timers.next(), jobs.nextDue());
   }
 
   /** After {@link #advance}: whether no check, action or retry is under way or held back. */
   public boolean isIdle() {
-    return jobs.count() == 0 && ((board.paused == 0 && !board.locks.anyWait()) || board.stopping);
+    return jobs.count() == 0 && ((state.paused == 0 && !state.locks.anyWait()) || state.stopping);
   }
 
   public boolean waitsOnlyForLocks() {
-    return jobs.count() == 0 && board.paused == 0 && board.locks.anyWait();
+    return jobs.count() == 0 && state.paused == 0 && state.locks.anyWait();
   }
 
   /** When something last happened, other than a poll that changed nothing. */
   public long lastActivity() {
-    return board.lastActivity;
+    return state.lastActivity;
   }
 
   public int runningCount() {
@@ -340,29 +340,29 @@ public final class Scheduler {
 
   /** How many resources are in order, along with everything before them. */
   public int settledCount() {
-    return board.topology.settled();
+    return state.topology.settled();
   }
 
-  public List<Status.Entry> census() {
-    return censusSince(Long.MIN_VALUE);
+  public List<Status.Entry> status() {
+    return statusSince(Long.MIN_VALUE);
   }
 
   /** A census in which a resource that was last changed before this time counts as unchanged. */
-  public List<Status.Entry> censusSince(long time) {
-    return Census.of(board.topology.order(), board.holds, time);
+  public List<Status.Entry> statusSince(long time) {
+    return StatusReport.of(state.topology.order(), state.pausedResources, time);
   }
 
   /** Those that the graph declares. */
   public List<ResourceId> resources() {
-    return board.topology.order().stream()
+    return state.topology.order().stream()
         .filter(node -> node.step.removal() == null)
-        .map(Node::id)
+        .map(ResourceNode::id)
         .toList();
   }
 
   /** What a pass under noop has found, in the graph's order. */
-  public List<Sighting> sightings() {
-    return Census.sightings(board.topology.order(), board.holds);
+  public List<CheckResult> checkResults() {
+    return StatusReport.checkResults(state.topology.order(), state.pausedResources);
   }
 
   /** Whether a resource that has yet to have its turn may use the provider. */
@@ -379,7 +379,7 @@ public final class Scheduler {
   }
 
   public boolean has(ResourceId id) {
-    return board.topology.findInForce(id) != null;
+    return state.topology.findInForce(id) != null;
   }
 
   /** Whether this resource, or with none any, is in the middle of an action. */
@@ -391,12 +391,12 @@ public final class Scheduler {
 
   /** The resource must be in the graph. */
   public Explanation explain(ResourceId id, Instant now) {
-    Node node = board.topology.get(id);
-    Instant changed = now.minusNanos(board.now() - node.lastChangeAt);
+    ResourceNode node = state.topology.get(id);
+    Instant changed = now.minusNanos(state.now() - node.lastChangeAt);
     return new Explanation(
-        Census.entryAmong(node, board.topology.order(), board.holds),
+        StatusReport.entryAmong(node, state.topology.order(), state.pausedResources),
         Optional.ofNullable(node.lastChange)
             .map(change -> new Explanation.LastChange(changed, change)),
-        Reasons.of(node, board));
+        WaitReasons.of(node, state));
   }
 }

@@ -11,8 +11,8 @@ final class TokenBucket {
   TokenBucket(double perSecond, int burst, long now) {
     this.perSecond = perSecond;
     this.burst = burst;
-    interval = Timers.plus(0, (long) (1e9 / perSecond));
-    slack = Timers.plus(0, (long) ((double) interval * (burst - 1)));
+    interval = TimerQueue.plus(0, (long) (1e9 / perSecond));
+    slack = TimerQueue.plus(0, (long) ((double) interval * (burst - 1)));
     fullAt = now;
   }
 

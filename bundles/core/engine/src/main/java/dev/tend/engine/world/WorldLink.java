@@ -12,7 +12,7 @@ import dev.tend.api.world.StoreContext;
 import dev.tend.api.world.World;
 import dev.tend.engine.LockHolder;
 import dev.tend.engine.WorldChoice;
-import dev.tend.engine.inner.WorldDesk;
+import dev.tend.engine.inner.WorldAdmin;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -35,14 +35,14 @@ public interface WorldLink extends AutoCloseable {
   @ProviderType
   @FunctionalInterface
   interface Opener {
-    WorldLink open(Terms terms) throws Failure;
+    WorldLink open(Options options) throws Failure;
   }
 
   /** Builds a link on a sort of store. */
   @ProviderType
-  interface Maker {
+  interface Factory {
     /** A local store keeps the last known state of a shared one. */
-    WorldLink make(Terms terms, Store.Opener stores, Store.Opener local) throws Failure;
+    WorldLink make(Options options, Store.Opener stores, Store.Opener local) throws Failure;
   }
 
   /**
@@ -52,7 +52,7 @@ public interface WorldLink extends AutoCloseable {
    * @param hostname the name to use until {@link #join} gives one
    * @param listener runs whenever the state or an export may have changed; it must not block
    */
-  record Terms(
+  record Options(
       WorldChoice choice,
       StoreContext.Role role,
       boolean readOnly,
@@ -82,7 +82,7 @@ public interface WorldLink extends AutoCloseable {
 
   World world();
 
-  WorldDesk desk();
+  WorldAdmin admin();
 
   State state();
 
@@ -105,7 +105,7 @@ public interface WorldLink extends AutoCloseable {
   Map<ResourceId, Change.Verb> differenceTo(List<Declaration> exports);
 
   /** What has changed since the last call, or at first since there was nothing. */
-  Export.News takeExports();
+  ExportedResource.Changes takeExports();
 
   /**
    * Waits until this process has this host's name, or is refused it. If first contact takes longer
@@ -120,7 +120,7 @@ public interface WorldLink extends AutoCloseable {
    * @param graph the name of the graph that asks
    * @param listener runs when the claim's state may have changed, and must not block
    */
-  Claim claim(String lock, int size, String graph, Runnable listener);
+  LockClaim claim(String lock, int size, String graph, Runnable listener);
 
   /** This host's durable locks that have no claim, each with the name of the graph that took it. */
   Map<String, String> keptLocks();

@@ -12,7 +12,7 @@ import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Uid;
 import dev.tend.engine.Outline;
 import dev.tend.engine.Sketch;
-import dev.tend.engine.world.Export;
+import dev.tend.engine.world.ExportedResource;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -32,9 +32,10 @@ class CollectTest {
     return tell(host, name, Optional.of(() -> Declaration.of("thing", name, fields)));
   }
 
-  private Set<ResourceId> tell(String host, String name, Optional<Export> export) {
+  private Set<ResourceId> tell(String host, String name, Optional<ExportedResource> export) {
     return sketch.offers.learn(
-        new Export.News(Map.of(new Export.Source(host, Sketch.id(name)), export), List.of()));
+        new ExportedResource.Changes(
+            Map.of(new ExportedResource.Source(host, Sketch.id(name)), export), List.of()));
   }
 
   private static Collect collect(

@@ -13,7 +13,7 @@ import dev.tend.api.kind.Resource;
 import dev.tend.api.kind.Secret;
 import dev.tend.api.kind.Uid;
 import dev.tend.engine.Sketch;
-import dev.tend.engine.world.Export;
+import dev.tend.engine.world.ExportedResource;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -48,8 +48,8 @@ public class ConfinementTest {
     Declaration export =
         new Declaration(id, Value.Mapping.of(fields), Value.Mapping.of(meta), Place.NOWHERE);
     sketch.offers.learn(
-        new Export.News(
-            Map.of(new Export.Source("web", id), Optional.of(() -> export)), List.of()));
+        new ExportedResource.Changes(
+            Map.of(new ExportedResource.Source("web", id), Optional.of(() -> export)), List.of()));
   }
 
   @Test

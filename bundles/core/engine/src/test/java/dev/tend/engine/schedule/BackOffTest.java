@@ -11,9 +11,9 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class BackOffTest {
-  private static final Finding RELOAD = Script.CHANGE.always();
+  private static final Finding RELOAD = ScriptedScheduler.CHANGE.always();
 
-  private final Script script = new Script();
+  private final ScriptedScheduler script = new ScriptedScheduler();
 
   private void failsWithAnEventDuringItsAction() {
     script.load(new Sketch().add("a"));
@@ -61,11 +61,11 @@ class BackOffTest {
   void anEventDuringAFailedRepairMayBeItsCureButCannotKeepItGoing() {
     script.load(new Sketch().add("a"));
     for (int i = 0; i < FailedAction.MOST_TRIES_OF_A_REPAIR; i++) {
-      script.finds("a", Script.CHANGE);
+      script.finds("a", ScriptedScheduler.CHANGE);
       script.event("a");
       script.fails("a");
     }
-    script.finds("a", Script.CHANGE);
+    script.finds("a", ScriptedScheduler.CHANGE);
 
     assertThat(script.actions).hasSize(FailedAction.MOST_TRIES_OF_A_REPAIR);
     assertThat(script.state("a")).isEqualTo(Status.State.FAILED);
@@ -76,9 +76,9 @@ class BackOffTest {
   void failedRepairsThatKeepComingAreSlowed() {
     script.load(new Sketch().add("a"));
     script.inOrder("a");
-    for (int i = 0; i < Flapping.REPAIRS; i++) {
+    for (int i = 0; i < FlapDetector.REPAIRS; i++) {
       script.event("a");
-      script.finds("a", Script.CHANGE);
+      script.finds("a", ScriptedScheduler.CHANGE);
       script.fails("a");
     }
     script.event("a");
@@ -113,7 +113,7 @@ class BackOffTest {
   private void startAFight() {
     script.load(new Sketch().add("a"));
     script.inOrder("a");
-    for (int i = 0; i < Flapping.REPAIRS; i++) {
+    for (int i = 0; i < FlapDetector.REPAIRS; i++) {
       script.event("a");
       script.changes("a");
     }

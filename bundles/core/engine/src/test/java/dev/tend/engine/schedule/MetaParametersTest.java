@@ -11,8 +11,9 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class MetaParametersTest {
-  private static final Change BATCHED = Script.CHANGE.batched("key", "item", _ -> Map.of());
-  private final Script script = new Script();
+  private static final Change BATCHED =
+      ScriptedScheduler.CHANGE.batched("key", "item", _ -> Map.of());
+  private final ScriptedScheduler script = new ScriptedScheduler();
   private final Sketch sketch = new Sketch();
 
   private Sketch add(String name, Map<String, ?> meta) {
@@ -22,7 +23,7 @@ class MetaParametersTest {
   @Test
   void noopLetsDependantsRunButSendsNoRefresh() {
     script.load(add("a", Map.of("noop", true)).add("b").notifies("a", "b"));
-    script.finds("a", Script.CHANGE);
+    script.finds("a", ScriptedScheduler.CHANGE);
     assertThat(script.actions).isEmpty();
     assertThat(script.jobs.get("b").cause()).isEqualTo(Cause.START);
   }
@@ -31,7 +32,7 @@ class MetaParametersTest {
   void noopLeavesAnIncomingRefreshOwed() {
     script.load(add("b", Map.of("noop", true)).add("a").notifies("a", "b"));
     script.changes("a");
-    script.finds("b", Script.CHANGE);
+    script.finds("b", ScriptedScheduler.CHANGE);
     assertThat(script.ledger).containsExactly("b");
     script.load(new Sketch().add("a", "b"));
     assertThat(script.jobs.get("b").cause()).isEqualTo(Cause.REFRESH);
@@ -106,7 +107,7 @@ class MetaParametersTest {
   @Test
   void aTimeoutCancelsTheActionAndSaysWhy() {
     script.load(add("a", Map.of("timeout", 100)));
-    script.finds("a", Script.CHANGE);
+    script.finds("a", ScriptedScheduler.CHANGE);
     script.pass(99);
     assertThat(script.cancelled).isEmpty();
     script.pass(1);
@@ -121,7 +122,7 @@ class MetaParametersTest {
     script.load(add("alone", Map.of("autogroup", false)).add("a", "b", "other"));
     script.finds("a", BATCHED);
     script.finds("alone", BATCHED);
-    script.finds("other", Script.CHANGE.batched("another key", "item", _ -> Map.of()));
+    script.finds("other", ScriptedScheduler.CHANGE.batched("another key", "item", _ -> Map.of()));
     script.finds("b", BATCHED);
     assertThat(script.actions)
         .containsExactly(List.of("alone"), List.of("a", "b"), List.of("other"));

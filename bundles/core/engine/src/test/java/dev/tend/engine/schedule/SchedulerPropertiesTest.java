@@ -6,7 +6,9 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 
-/** Random graphs, failures, events, switches and crashes. {@link Referee} has the rules. */
+/**
+ * Random graphs, failures, events, switches and crashes. {@link SchedulerInvariants} has the rules.
+ */
 class SchedulerPropertiesTest {
   @Property(tries = 5000, seed = "1")
   void keepsOrderRunsNothingTwiceLosesNothingAndSettles(

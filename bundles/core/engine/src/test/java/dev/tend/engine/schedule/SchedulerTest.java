@@ -12,7 +12,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class SchedulerTest {
-  private final Script script = new Script();
+  private final ScriptedScheduler script = new ScriptedScheduler();
   private final Sketch sketch = new Sketch();
 
   @Test
@@ -69,13 +69,13 @@ class SchedulerTest {
     Value.Reference result = Sketch.output("maker", "result");
     script.load(sketch.add("maker").add("reader", Map.of("text", result)));
     for (String output : List.of("one", "two")) {
-      script.finds("maker", Script.CHANGE);
+      script.finds("maker", ScriptedScheduler.CHANGE);
       script.acted("maker", Map.of("result", Value.of(output)));
       assertThat(script.jobs.get("reader").inputs()).isEqualTo(Map.of(result, Value.of(output)));
       script.inOrder("reader");
       script.event("maker");
     }
-    script.finds("maker", Script.CHANGE);
+    script.finds("maker", ScriptedScheduler.CHANGE);
     script.acted("maker", Map.of("result", Value.of("two")));
     assertThat(script.running()).isEmpty();
   }
@@ -84,8 +84,8 @@ class SchedulerTest {
   void aSwitchChecksOnlyWhatChangedAndWaitsOnlyForItsAction() {
     script.load(sketch.add("same", "edited", "gone"));
     script.inOrder("same", "gone");
-    script.finds("edited", Script.CHANGE);
-    Watch kept = script.watches.get("same");
+    script.finds("edited", ScriptedScheduler.CHANGE);
+    WatchHandle kept = script.watches.get("same");
     script.load(new Sketch().add("same", "new").add("edited", Map.of("text", "2")));
     assertThat(script.running()).containsExactly("edited", "new");
     assertThat(script.cancelled).isEmpty();
@@ -107,10 +107,10 @@ class SchedulerTest {
   @Test
   void stoppingLetsActionsFinishAndStartsNothing() {
     script.load(sketch.add("acting", "looking", "later").edge("acting", "later"));
-    script.finds("acting", Script.CHANGE);
+    script.finds("acting", ScriptedScheduler.CHANGE);
     script.scheduler.stop();
     assertThat(script.cancelled).containsExactly("looking");
-    script.finds("looking", Script.CHANGE);
+    script.finds("looking", ScriptedScheduler.CHANGE);
     script.acted("acting", Map.of());
     assertThat(script.actions).containsExactly(List.of("acting"));
     assertThat(script.scheduler.isIdle()).isTrue();

@@ -12,7 +12,7 @@ import dev.tend.engine.Outcome;
 import dev.tend.engine.Status;
 import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.Step;
-import dev.tend.engine.world.Claim;
+import dev.tend.engine.world.LockClaim;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -26,17 +26,17 @@ import java.util.Set;
  * A machine that drifts and fails at random. Looking, acting and answering are separate steps,
  * which run in a random order, so one seed is one interleaving.
  */
-final class Simulation implements Commands {
+final class Simulation implements SchedulerCommands {
   private static final int MOST_STEPS_TO_SETTLE = 20_000;
 
   private final Random random;
   private final Scheduler.Policy policy;
-  private final Scenario scenario;
-  private final Referee referee;
+  private final RandomGraphs scenario;
+  private final SchedulerInvariants invariants;
   private final List<Runnable> pending = new ArrayList<>();
   private final Set<ResourceId> drifted = new HashSet<>();
-  private final Map<ResourceId, Watch> watches = new HashMap<>();
-  private final Set<Watch> endedWatches = new HashSet<>();
+  private final Map<ResourceId, WatchHandle> watches = new HashMap<>();
+  private final Set<WatchHandle> endedWatches = new HashSet<>();
   private final Set<Job> cancelled = new HashSet<>();
   private final Map<ResourceId, Job> lastJobs = new HashMap<>();
   private final Set<Job> live = new HashSet<>();
@@ -50,8 +50,8 @@ final class Simulation implements Commands {
   Simulation(long seed, boolean noop) {
     random = new Random(seed);
     policy = new Scheduler.Policy(true, noop, random.nextInt(4) == 0 ? 2 : 0, false);
-    scenario = new Scenario(random);
-    referee = new Referee(policy);
+    scenario = new RandomGraphs(random);
+    invariants = new SchedulerInvariants(policy);
     scheduler = new Scheduler(policy, this, () -> now);
     switchGraph();
   }
@@ -82,23 +82,23 @@ final class Simulation implements Commands {
   void settle() {
     faulty = false;
     runUntilIdle();
-    for (Status.Entry entry : scheduler.census()) {
+    for (Status.Entry entry : scheduler.status()) {
       assertThat(entry.state())
           .isIn(Status.State.OK, Status.State.DRIFTED, Status.State.FAILED, Status.State.BLOCKED);
     }
     // A watch that broke behind a failure is found out only when its resource's turn comes.
     for (int round = 0; round < graph.steps().size() * 2 && !failed.isEmpty(); round++) {
       // Loading the same graph tries again those that gave up, and no others.
-      scheduler.switchTo(graph, new Scheduler.Recalled(Set.of(), Map.of()));
+      scheduler.switchTo(graph, new Scheduler.StoredState(Set.of(), Map.of()));
       runUntilIdle();
     }
-    referee.requireSettled();
-    assertThat(referee.requested).as("locks still held").isEmpty();
-    assertThat(scheduler.census())
+    invariants.requireSettled();
+    assertThat(invariants.requested).as("locks still held").isEmpty();
+    assertThat(scheduler.status())
         .allMatch(entry -> entry.state() == Status.State.OK || entry.outcome().noop());
-    for (Step step : referee.steps()) {
+    for (Step step : invariants.steps()) {
       assertThat(watches).containsKey(step.id());
-      assertThat(referee.isNoop(step) || !drifted.contains(step.id()))
+      assertThat(invariants.isNoop(step) || !drifted.contains(step.id()))
           .as("%s is repaired", step.id())
           .isTrue();
     }
@@ -122,19 +122,19 @@ final class Simulation implements Commands {
 
   private void switchGraph() {
     graph = scenario.next().compile();
-    drifted.addAll(referee.switching(graph));
-    scheduler.switchTo(graph, new Scheduler.Recalled(Set.of(), Map.of()));
+    drifted.addAll(invariants.switching(graph));
+    scheduler.switchTo(graph, new Scheduler.StoredState(Set.of(), Map.of()));
   }
 
   private void crash() {
     pending.clear();
     watches.clear();
     live.clear();
-    referee.crashed();
-    referee.requested.clear();
-    referee.granted.clear();
+    invariants.crashed();
+    invariants.requested.clear();
+    invariants.granted.clear();
     scheduler = new Scheduler(policy, this, () -> now);
-    scheduler.switchTo(graph, new Scheduler.Recalled(Set.copyOf(referee.recorded), Map.of()));
+    scheduler.switchTo(graph, new Scheduler.StoredState(Set.copyOf(invariants.recorded), Map.of()));
   }
 
   private void drift(ResourceId id) {
@@ -143,20 +143,21 @@ final class Simulation implements Commands {
   }
 
   private void report(ResourceId id) {
-    Watch watch = watches.get(id);
+    WatchHandle watch = watches.get(id);
     if (watch != null) {
       pending.add(() -> {
         if (!endedWatches.contains(watch) && !live.contains(lastJobs.get(id))) {
-          referee.woken(id);
+          invariants.woken(id);
         }
-        scheduler.woken(watch, Cause.EVENT);
+        scheduler.watchFired(watch, Cause.EVENT);
       });
     }
   }
 
   private void breakAWatch() {
     if (!graph.steps().isEmpty()) {
-      Watch watch = watches.remove(graph.steps().get(random.nextInt(graph.steps().size())).id());
+      WatchHandle watch =
+          watches.remove(graph.steps().get(random.nextInt(graph.steps().size())).id());
       if (watch != null) {
         pending.add(() -> scheduler.watchFailed(watch, new Failure("the watch ended")));
       }
@@ -169,7 +170,7 @@ final class Simulation implements Commands {
 
   @Override
   public void check(Job job) {
-    referee.started(job);
+    invariants.started(job);
     lastJobs.put(job.step().id(), job);
     live.add(job);
     pending.add(() -> {
@@ -181,7 +182,7 @@ final class Simulation implements Commands {
   private Runnable look(Job job) {
     ResourceId id = job.step().id();
     if (job.watch() != null && fails(job)) {
-      return () -> scheduler.unwatchable(job, new Failure("no watch"));
+      return () -> scheduler.watchFailedToOpen(job, new Failure("no watch"));
     }
     if (job.watch() != null && !endedWatches.contains(job.watch())) {
       watches.put(id, job.watch());
@@ -195,7 +196,7 @@ final class Simulation implements Commands {
       return () -> scheduler.checked(job, found, Map.of());
     }
     return () -> {
-      referee.succeeding(job);
+      invariants.succeeding(job);
       scheduler.checked(job, Finding.inOrder(), Map.of());
     };
   }
@@ -204,8 +205,8 @@ final class Simulation implements Commands {
   public void act(List<Job> jobs) {
     for (Job job : jobs) {
       actions++;
-      assertThat(referee.granted).containsAll(LockUses.namedBy(job.step()));
-      List<ResourceId> notified = referee.acting(job, jobs.size());
+      assertThat(invariants.granted).containsAll(LockRequirements.namedBy(job.step()));
+      List<ResourceId> notified = invariants.acting(job, jobs.size());
       pending.add(() -> {
         Runnable answer = change(job, notified);
         pending.add(answer);
@@ -217,7 +218,7 @@ final class Simulation implements Commands {
     if (fails(job)) {
       return () -> scheduler.failed(job, new Failure("the action failed").untouched());
     }
-    referee.changed(notified);
+    invariants.changed(notified);
     if (fails(job)) {
       return () -> scheduler.failed(job, new Failure("the action failed half way"));
     }
@@ -227,7 +228,7 @@ final class Simulation implements Commands {
     }
     report(job.step().id());
     return () -> {
-      referee.succeeding(job);
+      invariants.succeeding(job);
       scheduler.acted(job, Map.of());
     };
   }
@@ -239,63 +240,63 @@ final class Simulation implements Commands {
 
   @Override
   public void ended(Job job) {
-    referee.ended(job);
+    invariants.ended(job);
     live.remove(job);
   }
 
   @Override
-  public void unwatch(Watch watch) {
+  public void unwatch(WatchHandle watch) {
     endedWatches.add(watch);
     watches.values().remove(watch);
   }
 
   @Override
-  public void lock(Lock lock) {
-    referee.requested.add(lock);
+  public void lock(ClusterLock lock) {
+    invariants.requested.add(lock);
     pending.add(() -> {
-      if (referee.requested.contains(lock)) {
-        referee.granted.add(lock.name());
+      if (invariants.requested.contains(lock)) {
+        invariants.granted.add(lock.name());
       }
-      scheduler.lockChanged(lock, Claim.State.HELD);
+      scheduler.lockChanged(lock, LockClaim.State.HELD);
     });
   }
 
   @Override
-  public void withdraw(Lock lock) {
+  public void withdraw(ClusterLock lock) {
     unlock(lock);
   }
 
   @Override
-  public void unlock(Lock lock) {
-    referee.requested.remove(lock);
-    referee.granted.remove(lock.name());
+  public void unlock(ClusterLock lock) {
+    invariants.requested.remove(lock);
+    invariants.granted.remove(lock.name());
   }
 
   @Override
-  public void owe(ResourceId id) {
-    referee.recorded.add(id);
+  public void recordRefresh(ResourceId id) {
+    invariants.recorded.add(id);
   }
 
   @Override
-  public void settle(ResourceId id) {
-    referee.recorded.remove(id);
-    referee.requireDebtsRecorded();
+  public void clearRefresh(ResourceId id) {
+    invariants.recorded.remove(id);
+    invariants.requireDebtsRecorded();
   }
 
   @Override
   public void finished(Outcome outcome) {
     if (outcome.result() == Outcome.Result.FAILED) {
       failed.add(outcome.id());
-      referee.woken(outcome.id());
+      invariants.woken(outcome.id());
     } else {
       failed.remove(outcome.id());
-      referee.succeeded(lastJobs.get(outcome.id()));
+      invariants.succeeded(lastJobs.get(outcome.id()));
     }
   }
 
   @Override
   public void retrying(Outcome failure, Duration delay) {
-    referee.woken(failure.id());
+    invariants.woken(failure.id());
   }
 
   @Override

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 class WaitingTest {
   private static final Finding WAITING = Finding.waiting("apt is at work");
 
-  private final Script script = new Script();
+  private final ScriptedScheduler script = new ScriptedScheduler();
 
   @Test
   void aWaitingResourceHoldsUpThoseAfterItAndIsCheckedAgainUnasked() {
@@ -62,7 +62,7 @@ class WaitingTest {
 
   @Test
   void aSinglePassGivesUpAfterTheTimeout() {
-    Script once = new Script(new Scheduler.Policy(false, false, 0, false));
+    ScriptedScheduler once = new ScriptedScheduler(new Scheduler.Policy(false, false, 0, false));
     once.load(new Sketch().add("a", Map.of(), Map.of("timeout", 3000)));
     once.finds("a", WAITING);
     once.pass(3000);
@@ -75,9 +75,9 @@ class WaitingTest {
 
   @Test
   void aSinglePassDoesNotGiveUpWhileItsOwnActionMayBeTheCause() {
-    Script once = new Script(new Scheduler.Policy(false, false, 0, false));
+    ScriptedScheduler once = new ScriptedScheduler(new Scheduler.Policy(false, false, 0, false));
     once.load(new Sketch().add("a", Map.of(), Map.of("timeout", 3000)).add("package"));
-    once.finds("package", Script.CHANGE);
+    once.finds("package", ScriptedScheduler.CHANGE);
     once.finds("a", WAITING);
     once.pass(3000);
     once.finds("a", WAITING);
@@ -93,7 +93,7 @@ class WaitingTest {
     for (int i = 0; i < 10; i++) {
       assertThat(script.running()).containsExactly("b");
       assertThat(script.jobs.get("b").cause()).isEqualTo(Cause.REFRESH);
-      script.finds("b", Script.CHANGE);
+      script.finds("b", ScriptedScheduler.CHANGE);
       script.scheduler.failed(script.jobs.get("b"), new Failure("busy").checkAgain().untouched());
       script.scheduler.advance();
     }
@@ -107,20 +107,20 @@ class WaitingTest {
     script.load(new Sketch().add("a"));
 
     for (int i = 0; i < 12; i++) {
-      script.finds("a", Script.CHANGE);
+      script.finds("a", ScriptedScheduler.CHANGE);
       script.scheduler.failed(script.jobs.get("a"), new Failure("busy").checkAgain());
       script.scheduler.advance();
     }
     script.finds("a", Finding.inOrder());
 
     assertThat(script.state("a")).isEqualTo(Status.State.OK);
-    assertThat(script.scheduler.census().getFirst().outcome().result())
+    assertThat(script.scheduler.status().getFirst().outcome().result())
         .isEqualTo(Outcome.Result.CHANGED);
   }
 
   @Test
   void aPlanDoesNotWait() {
-    Script plan = new Script(new Scheduler.Policy(false, true, 0, true));
+    ScriptedScheduler plan = new ScriptedScheduler(new Scheduler.Policy(false, true, 0, true));
     plan.load(new Sketch().add("a"));
     plan.finds("a", WAITING);
 

@@ -24,14 +24,15 @@ public final class ShippedWorlds implements WorldLink.Opener {
   }
 
   @Override
-  public WorldLink open(WorldLink.Terms terms) throws Failure {
+  public WorldLink open(WorldLink.Options options) throws Failure {
     features.start("world");
-    String name = terms.choice().name();
+    String name = options.choice().name();
     if (name.equals("etcd")) {
       features.start(name);
     }
-    WorldLink.Maker maker = context.getService(context.getServiceReference(WorldLink.Maker.class));
-    return maker.make(terms, stores(name), stores(WorldChoice.LOCAL.name()));
+    WorldLink.Factory maker =
+        context.getService(context.getServiceReference(WorldLink.Factory.class));
+    return maker.make(options, stores(name), stores(WorldChoice.LOCAL.name()));
   }
 
   private Store.Opener stores(String name) throws Failure {

@@ -1,6 +1,4 @@
-/**
- * Edits a part of a text file, and keeps the rest. Start at {@link dev.tend.kit.edit.TextFile}.
- */
+/** Edits a part of a text file, and keeps the rest. Start at {@link dev.tend.kit.edit.TextFile}. */
 @Export
 @Version("1.0.0")
 @NullMarked

@@ -8,7 +8,7 @@ import dev.tend.engine.Observer;
 import dev.tend.engine.WorldChoice;
 import dev.tend.engine.embed.EmbeddedEngine;
 import dev.tend.engine.inner.InnerEngine;
-import dev.tend.engine.inner.WorldDesk;
+import dev.tend.engine.inner.WorldAdmin;
 import dev.tend.testkit.DriftContract;
 import dev.tend.testkit.Sandbox;
 import dev.tend.testkit.UndoContract;
@@ -30,7 +30,7 @@ class ContractTest implements DriftContract, UndoContract {
   @Override
   public void drift(Sandbox sandbox) throws Exception {
     try (EmbeddedEngine tend = EmbeddedEngine.builder().build();
-        WorldDesk desk = visit(tend, sandbox)) {
+        WorldAdmin desk = visit(tend, sandbox)) {
       World world = desk.world();
       assertThat(world.compareAndSetEntry("stage", Optional.of("10"), Optional.of("9"))).isTrue();
     }
@@ -39,7 +39,7 @@ class ContractTest implements DriftContract, UndoContract {
   @Override
   public Object state(Sandbox sandbox) throws Exception {
     try (EmbeddedEngine tend = EmbeddedEngine.builder().build();
-        WorldDesk desk = visit(tend, sandbox)) {
+        WorldAdmin desk = visit(tend, sandbox)) {
       return desk.entries();
     }
   }
@@ -54,7 +54,7 @@ class ContractTest implements DriftContract, UndoContract {
     return state(sandbox);
   }
 
-  private static WorldDesk visit(EmbeddedEngine tend, Sandbox sandbox) throws Exception {
+  private static WorldAdmin visit(EmbeddedEngine tend, Sandbox sandbox) throws Exception {
     Path prefix = sandbox.privateFolder().resolve("../../..").normalize();
     return ((InnerEngine) tend.engine())
         .visit(WorldChoice.LOCAL, prefix, Optional.empty(), new Observer() {});

@@ -16,7 +16,7 @@ import dev.tend.engine.Outline;
 import dev.tend.engine.Status;
 import dev.tend.engine.WorldChoice;
 import dev.tend.engine.inner.InnerControl;
-import dev.tend.engine.inner.WorldDesk;
+import dev.tend.engine.inner.WorldAdmin;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -150,7 +150,7 @@ final class LivePage implements Exhibit {
     }
     try {
       if (!world.name().equals(WorldChoice.LOCAL.name()) && world.error().isEmpty()) {
-        for (WorldDesk.Host host : control.world().hosts()) {
+        for (WorldAdmin.Host host : control.world().hosts()) {
           all.putIfAbsent(
               host.name(),
               host(

@@ -7,7 +7,6 @@ import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Machine;
 import dev.tend.api.machine.PathWatches;
 import dev.tend.api.world.Store;
-import dev.tend.engine.schedule.Watch;
 import dev.tend.ledger.sqlite.Sqlite;
 import java.io.FileOutputStream;
 import java.io.IOException;

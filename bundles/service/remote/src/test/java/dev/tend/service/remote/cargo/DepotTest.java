@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tend.api.Bytes;
 import dev.tend.engine.input.InputGuard;
-import dev.tend.linux.LinuxMachine;
 import dev.tend.kit.disk.Trees;
+import dev.tend.linux.LinuxMachine;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

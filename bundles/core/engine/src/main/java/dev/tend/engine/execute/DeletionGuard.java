@@ -1,0 +1,106 @@
+package dev.tend.engine.execute;
+
+import dev.tend.api.kind.Deletion;
+import dev.tend.api.kind.Finding;
+import dev.tend.api.kind.Purge;
+import dev.tend.api.kind.Uid;
+import dev.tend.api.machine.Status;
+import dev.tend.engine.compile.Step;
+import dev.tend.engine.purge.CheckReport;
+import dev.tend.engine.purge.PathsInUse;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells one job what it may delete, and reports to the {@link RemovalPolicy} what it had to leave.
+ */
+final class DeletionGuard {
+  private final Step step;
+  private final Site site;
+  private final Set<Uid> postponed = new HashSet<>();
+  private PathsInUse.@Nullable Snapshot inUse;
+  private @Nullable Map<Uid, Status> source;
+  private boolean checked;
+
+  DeletionGuard(Step step, Site site) {
+    this.step = step;
+    this.site = site;
+  }
+
+  private boolean purges() {
+    return step.uids().purge().isPresent() && step.removal() == null;
+  }
+
+  synchronized Deletion whenToDelete(Uid uid) {
+    for (Uid at = uid; at != null; at = at.parent().orElse(null)) {
+      if (site.removalPolicy.isDropped(at)) {
+        return Deletion.LATER;
+      }
+    }
+    if (site.declares(uid) || isInUse(uid)) {
+      return Deletion.NEVER;
+    }
+    if (purges() && site.removalPolicy.holdsBack(step, uid)) {
+      postponed.add(uid);
+      return Deletion.LATER;
+    }
+    return Deletion.NOW;
+  }
+
+  private boolean isInUse(Uid uid) {
+    if (inUse == null) {
+      inUse = site.pathsInUse().resolve(site::declares);
+    }
+    Optional<Uid> top =
+        step.uids().purge().map(Purge::within).or(() -> step.uids().owned().stream().findFirst());
+    Optional<Uid> input = inUse.inputAt(uid, top);
+    if (input.isPresent() && purges()) {
+      site.warnings.once(
+          "%s keeps %s, because the graph needs it; declare it, or move it elsewhere"
+              .formatted(step.id(), input.get().key()));
+    }
+    return input.isPresent() || inUse.isDeclaredThroughLink(uid, top);
+  }
+
+  synchronized void sourceHolds(Map<Uid, Status> entries) {
+    if (!checked) {
+      source = entries;
+    } else if (purges()) {
+      site.removalPolicy.supplied(step, entries.keySet());
+    }
+  }
+
+  /**
+   * Call it after each check. Returns whether the check must be made again, because it left
+   * something that may go by now. One pass waits here for a source to be quiet.
+   */
+  boolean mustCheckAgain(Finding finding) throws InterruptedException {
+    if (!purges()) {
+      return false;
+    }
+    CheckReport report = takeReport(finding);
+    site.removalPolicy.observe(report);
+    boolean again = false;
+    for (Uid uid : report.postponed()) {
+      again = again || !site.removalPolicy.holdsBack(step, uid);
+    }
+    if (!again && !(finding instanceof Finding.Waiting)) {
+      again = site.removalPolicy.awaitQuietSource(step.id());
+    }
+    synchronized (this) {
+      checked = !again;
+    }
+    return again;
+  }
+
+  private synchronized CheckReport takeReport(Finding finding) {
+    CheckReport report =
+        new CheckReport(step, finding, Optional.ofNullable(source), new HashSet<>(postponed));
+    source = null;
+    postponed.clear();
+    return report;
+  }
+}

@@ -1,0 +1,160 @@
+package dev.tend.engine.execute;
+
+import dev.tend.api.Failure;
+import dev.tend.api.Signal;
+import dev.tend.api.Subscription;
+import dev.tend.api.kind.Cause;
+import dev.tend.api.kind.Provider;
+import dev.tend.api.kind.Watches;
+import dev.tend.api.machine.Machine;
+import dev.tend.api.machine.PathWatches;
+import dev.tend.api.world.World;
+import dev.tend.engine.bind.Bound;
+import dev.tend.engine.bind.Secrets;
+import dev.tend.engine.log.FailureMessages;
+import dev.tend.engine.schedule.Scheduler;
+import dev.tend.engine.schedule.WatchHandle;
+import dev.tend.engine.world.sync.PluginWorldView;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One resource's watches. However many events come, at most one waits for the scheduler. */
+final class OpenWatch implements Watches, Signal, Runnable {
+  private final WatchHandle watch;
+  private final Site site;
+  private final Scheduler scheduler;
+  private final List<Subscription> subscriptions = new ArrayList<>(1);
+  private final ProviderPool.Lease providers;
+  private volatile Secrets secrets = Secrets.NONE;
+  private @Nullable Cause pending;
+  private boolean closed;
+
+  OpenWatch(WatchHandle watch, Site site, Scheduler scheduler) {
+    this.watch = watch;
+    this.site = site;
+    providers = site.providers.new Lease();
+    this.scheduler = scheduler;
+  }
+
+  void open(Bound<?> bound) throws Exception {
+    secrets = bound.secrets();
+    bound.watch(this);
+  }
+
+  /** May block, as a command is ended. */
+  void close() {
+    List<Subscription> open;
+    synchronized (this) {
+      closed = true;
+      open = List.copyOf(subscriptions);
+      subscriptions.clear();
+    }
+    for (Subscription subscription : open) {
+      try {
+        subscription.close();
+      } catch (Throwable e) {
+        site.warnings.once(secrets.mask("a watch failed to end: " + e));
+      }
+    }
+    providers.release();
+  }
+
+  @Override
+  public <T extends Provider.Session> T use(Provider<T> provider)
+      throws Failure, InterruptedException {
+    return providers.use(provider);
+  }
+
+  @Override
+  public void path(Path path) throws IOException {
+    path(path, PathWatches.Scope.ENTRY);
+  }
+
+  @Override
+  public void path(Path path, PathWatches.Scope scope) throws IOException {
+    add(site.machine.pathWatches().watch(path, scope, this));
+  }
+
+  @Override
+  public void every(Duration period) {
+    if (!period.isPositive()) {
+      throw new IllegalArgumentException("a period must be above zero");
+    }
+    site.post(() -> scheduler.every(watch, period));
+  }
+
+  @Override
+  public void add(Subscription subscription) {
+    synchronized (this) {
+      if (!closed) {
+        subscriptions.add(subscription);
+        return;
+      }
+    }
+    subscription.close();
+  }
+
+  @Override
+  public Signal signal() {
+    return this;
+  }
+
+  @Override
+  public Machine machine() {
+    return site.machine;
+  }
+
+  @Override
+  public World world() {
+    return new PluginWorldView(site.world);
+  }
+
+  @Override
+  public Path privateFolder() {
+    return site.prefix.folderOf(watch.id());
+  }
+
+  @Override
+  public void changed() {
+    report(Cause.EVENT);
+  }
+
+  @Override
+  public void lost() {
+    report(Cause.RECHECK);
+  }
+
+  private synchronized void report(Cause cause) {
+    if (pending == null) {
+      site.post(this);
+    }
+    pending = pending == Cause.EVENT ? pending : cause;
+  }
+
+  /** Delivers the waiting event, on the scheduler's thread. */
+  @Override
+  public void run() {
+    Cause cause;
+    synchronized (this) {
+      cause = pending;
+      pending = null;
+    }
+    if (cause != null) {
+      scheduler.watchFired(watch, cause);
+    }
+  }
+
+  @Override
+  public void degraded(String reason) {
+    site.warnings.once(secrets.mask(reason));
+  }
+
+  @Override
+  public void failed(Failure failure) {
+    site.post(() -> scheduler.watchFailed(watch, FailureMessages.masked(failure, secrets)));
+  }
+}

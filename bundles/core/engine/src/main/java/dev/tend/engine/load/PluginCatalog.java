@@ -1,0 +1,102 @@
+package dev.tend.engine.load;
+
+import dev.tend.api.gapi.Gapi;
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.Place;
+import dev.tend.api.graph.Spelling;
+import dev.tend.api.kind.Resource;
+import dev.tend.api.machine.Machine;
+import dev.tend.engine.Input;
+import dev.tend.engine.bind.InstalledKind;
+import dev.tend.engine.compile.Kinds;
+import dev.tend.engine.spi.Plugins;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Finds the kind or GAPI that a graph asks for. It holds no lock while a plugin's code runs. */
+public final class PluginCatalog implements Kinds {
+  public final Plugins plugins;
+  private final Map<String, InstalledKind<?>> examined = new ConcurrentHashMap<>();
+
+  private final Machine machine;
+
+  public PluginCatalog(Plugins plugins, Machine machine) {
+    this.plugins = plugins;
+    this.machine = machine;
+  }
+
+  @Override
+  public Machine machine() {
+    return machine;
+  }
+
+  @Override
+  public Set<String> names() {
+    return new TreeSet<>(plugins.kindNames());
+  }
+
+  /** Gives the same object for as long as the same code serves the kind. */
+  @Override
+  public Optional<InstalledKind<?>> find(String name) {
+    Resource<?> resource = plugins.kind(name).orElse(null);
+    if (resource == null) {
+      return Optional.empty();
+    }
+    InstalledKind<?> known = examined.get(name);
+    if (known != null && known.runs(resource)) {
+      return Optional.of(known);
+    }
+    return Optional.of(
+        examined.merge(
+            name,
+            new InstalledKind<>(name, resource),
+            (rival, made) -> rival.runs(resource) ? rival : made));
+  }
+
+  @Override
+  public boolean serves(InstalledKind<?> kind) {
+    return kind.runs(plugins.kind(kind.name()).orElse(null));
+  }
+
+  void forgetWithdrawn() {
+    examined.values().removeIf(kind -> !serves(kind));
+  }
+
+  Optional<Gapi> gapi(String name) {
+    return plugins.gapi(name);
+  }
+
+  InvalidGraphException noGapi(String name) {
+    String hint = Spelling.hint(name, plugins.gapiNames());
+    return new InvalidGraphException(
+        Place.NOWHERE, "the GAPI \"" + name + "\" is not installed" + hint);
+  }
+
+  String gapiNameFor(Input input) throws InvalidGraphException {
+    if (input.gapi().isPresent()) {
+      return input.gapi().get();
+    }
+    String file = input.arguments().isEmpty() ? "" : input.arguments().getFirst();
+    List<String> known = new ArrayList<>();
+    for (String name : plugins.gapiNames()) {
+      Gapi gapi = plugins.gapi(name).orElse(null);
+      for (String extension : gapi == null ? List.<String>of() : gapi.extensions()) {
+        if (file.toLowerCase(Locale.ROOT).endsWith(extension)) {
+          return name;
+        }
+        known.add(extension);
+      }
+    }
+    throw new InvalidGraphException(
+        Place.of(file),
+        "no installed GAPI reads files with this ending; use one of "
+            + String.join(", ", known)
+            + ", or name the GAPI, as in --gapi yaml");
+  }
+}

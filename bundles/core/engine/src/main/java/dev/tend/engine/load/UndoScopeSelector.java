@@ -1,0 +1,60 @@
+package dev.tend.engine.load;
+
+import dev.tend.api.graph.Graph;
+import dev.tend.engine.Observer;
+import dev.tend.engine.Settings;
+import dev.tend.engine.execute.Site;
+import dev.tend.engine.spi.Memo;
+import dev.tend.engine.spi.Scope;
+import dev.tend.engine.undo.LinkedScopes;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Decides which of the ledger's records are a graph's own. */
+final class UndoScopeSelector {
+  private final Site site;
+  private final Settings settings;
+  private final boolean plans;
+
+  UndoScopeSelector(Site site, Settings settings, boolean plans) {
+    this.site = site;
+    this.settings = settings;
+    this.plans = plans;
+  }
+
+  Scope choose(Graph graph, OpenGapi from) {
+    Scope own = new Scope(graph.name(), settings.source().orElse(from.origin()));
+    if (site.undoRecords.isEmpty() || settings.source().isPresent()) {
+      return own;
+    }
+    Set<Scope> stored = site.undoRecords.scopes();
+    Optional<Scope> linked = LinkedScopes.ofSameFile(own, stored);
+    // Only a plan may guess, since apply would undo what may be another graph's.
+    if (linked.isEmpty() && plans) {
+      linked = LinkedScopes.afterSwap(own, stored);
+      if (linked.isPresent()) {
+        site.observer.log(
+            Observer.Level.INFO,
+            "",
+            "this plan shows what happens once %s leads to %s"
+                .formatted(linked.get().source(), own.source()));
+      }
+    }
+    return linked.orElse(own);
+  }
+
+  /** Call it once the graph has entered the books. */
+  void warnOfOtherSources() {
+    List<Memo> strays = site.undoRecords.isEmpty() ? List.of() : site.undoRecords.strays();
+    if (!strays.isEmpty()) {
+      Memo first = strays.getFirst();
+      site.warnings.once(
+          "a graph of this name from %s has left %s%s, which this one does not declare; give --adopt to undo that"
+              .formatted(
+                  first.scope().source(),
+                  first.id(),
+                  strays.size() > 1 ? " and " + (strays.size() - 1) + " more" : ""));
+    }
+  }
+}

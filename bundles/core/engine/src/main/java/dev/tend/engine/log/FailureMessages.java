@@ -1,0 +1,63 @@
+package dev.tend.engine.log;
+
+import dev.tend.api.Failure;
+import dev.tend.engine.bind.Secrets;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.nio.channels.ClosedByInterruptException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
+
+/** Puts whatever was thrown into words. */
+public final class FailureMessages {
+  private FailureMessages() {}
+
+  public static Failure of(Throwable thrown) {
+    return switch (thrown) {
+      case Failure failure -> failure;
+      case UncheckedIOException e when e.getCause() != null -> of(e.getCause());
+      case InterruptedException _, InterruptedIOException _, ClosedByInterruptException _ ->
+          new Failure("cancelled");
+      // The JDK gives only the path for these.
+      case NoSuchFileException e -> new Failure(e.getMessage() + ": no such file or folder");
+      case AccessDeniedException e -> new Failure(e.getMessage() + ": permission denied");
+      case FileAlreadyExistsException e -> new Failure(e.getMessage() + ": a file is in the way");
+      case NotDirectoryException e -> new Failure(e.getMessage() + ": not a folder");
+      case DirectoryNotEmptyException e ->
+          new Failure(e.getMessage() + ": the folder is not empty");
+      case IOException e when e.getMessage() != null -> new Failure(e.getMessage());
+      default ->
+          new Failure("a fault in the kind's code (--verbose shows where): " + words(thrown));
+    };
+  }
+
+  /** A watch's failure as it may be shown. A job masks its own. */
+  public static Failure masked(Failure failure, Secrets secrets) {
+    return secrets.any() ? new Failure(secrets.mask(failure.message())) : failure;
+  }
+
+  public static String trace(Throwable thrown) {
+    StringWriter trace = new StringWriter();
+    try {
+      thrown.printStackTrace(new PrintWriter(trace));
+    } catch (RuntimeException | Error _) {
+      return words(thrown);
+    }
+    return trace.toString().stripTrailing();
+  }
+
+  /** A throwable's message is the plugin's code too. */
+  private static String words(Throwable thrown) {
+    try {
+      return thrown.toString();
+    } catch (RuntimeException | Error _) {
+      return thrown.getClass().getName();
+    }
+  }
+}

@@ -1,0 +1,145 @@
+package dev.tend.engine.record;
+
+import dev.tend.api.Failure;
+import dev.tend.api.graph.Value;
+import dev.tend.api.kind.Backup;
+import dev.tend.api.kind.Cause;
+import dev.tend.api.kind.Change;
+import dev.tend.engine.compile.Removal;
+import dev.tend.engine.compile.Step;
+import dev.tend.engine.execute.JobExecution;
+import dev.tend.engine.log.FailureMessages;
+import dev.tend.engine.schedule.Job;
+import dev.tend.engine.spi.History;
+import dev.tend.engine.undo.Keys;
+import dev.tend.engine.undo.Traces;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/** What is recorded around one action: what it replaces before it runs, and how it went after. */
+public final class ChangeRecorder {
+  /** A repair holds this much in memory and does not wait for the history. */
+  private static final long SMALL = 1 << 16;
+
+  private static final long MOST_FOR_ONE_CHANGE = 4 * History.LARGEST_BACKUP;
+
+  private final Job job;
+  private final UndoRecords undoRecords;
+  private final LedgerAccess journal;
+  private final long event;
+  private final @Nullable SecretPolicy secrets;
+  private final Value.Mapping prior;
+  private final List<Future<@Nullable Failure>> ahead = new ArrayList<>(0);
+  private final List<History.Write> afterwards = new ArrayList<>(2);
+  private UndoRecords.@Nullable Advance advance;
+  private boolean stashedAhead;
+
+  /** Begins the writes that must come before the action. */
+  public ChangeRecorder(
+      JobExecution execution, Change change, UndoRecords undoRecords, LedgerAccess journal)
+      throws Failure, InterruptedException {
+    job = execution.job;
+    this.undoRecords = undoRecords;
+    this.journal = journal;
+    event = journal.numberEvent();
+    // Another edit of the same file may have put a secret into it since the check.
+    secrets =
+        execution.secretPolicy != null ? execution.secretPolicy : SecretPolicy.of(job, undoRecords);
+    Value.Mapping found = Traces.merged(change.prior(), change.priorOfParts());
+    prior = secrets == null ? found : secrets.priorForHistory(found);
+    if (job.step().isUndoable()) {
+      Change recorded =
+          secrets == null ? change : change.withBackups(secrets.backupsForUndo(change.backups()));
+      advance = undoRecords.aboutToChange(job.step(), execution.applied(), recorded);
+      ahead.add(advance.written());
+    }
+    if (!change.backups().isEmpty()) {
+      stash(change.backups());
+    }
+    if (secrets != null) {
+      ahead.addAll(secrets.markAhead());
+    }
+  }
+
+  private void stash(List<Backup> backups) {
+    List<Backup> kept = new ArrayList<>();
+    long size = 0;
+    for (Backup backup : backups) {
+      if (backup.size() <= History.LARGEST_BACKUP && size + backup.size() <= MOST_FOR_ONE_CHANGE) {
+        kept.add(backup);
+        size += backup.size();
+      }
+    }
+    if (secrets != null) {
+      kept = secrets.backupsForHistory(kept);
+    }
+    if (job.cause() == Cause.EVENT && size <= SMALL && kept.size() == 1) {
+      copyOf(kept.getFirst())
+          .ifPresent(copy -> afterwards.add(new History.Stash(event, List.of(copy))));
+    } else if (!kept.isEmpty()) {
+      stashedAhead = true;
+      ahead.add(journal.chronicle(List.of(new History.Stash(event, kept))));
+    }
+  }
+
+  private static Optional<Backup> copyOf(Backup backup) {
+    try (InputStream in = backup.source().open()) {
+      byte[] content = in.readNBytes((int) History.LARGEST_BACKUP);
+      return Optional.of(
+          new Backup(backup.name(), content.length, () -> new ByteArrayInputStream(content)));
+    } catch (IOException unreadable) {
+      return Optional.empty();
+    }
+  }
+
+  public void awaitWritesAhead() throws Failure {
+    try {
+      for (Future<@Nullable Failure> write : ahead) {
+        BatchingWriter.await(write);
+      }
+    } catch (Failure e) {
+      throw new Failure(
+              "nothing was changed, because what it replaces could not be recorded: " + e.message())
+          .untouched();
+    } catch (InterruptedException e) {
+      throw FailureMessages.of(e).untouched();
+    }
+  }
+
+  /** The action has ended, or has not run. */
+  public void conclude(@Nullable Failure failure) {
+    if (failure != null && failure.isUntouched()) {
+      if (advance != null) {
+        undoRecords.retract(advance);
+      }
+      if (stashedAhead) {
+        var _ = journal.chronicle(List.of(new History.Discard(event)));
+      }
+      return;
+    }
+    if (failure == null && secrets != null) {
+      secrets.markSettled();
+    }
+    Step step = job.step();
+    Removal removal = step.removal();
+    afterwards.add(
+        new History.Event(
+            event,
+            undoRecords.scope(),
+            step.declared().id(),
+            removal == null ? Keys.of(step, undoRecords.scope()) : removal.memo().key(),
+            job.verb(),
+            removal != null,
+            job.cause(),
+            job.diffs(),
+            prior,
+            failure == null ? "" : job.secrets().mask(failure.message())));
+    var _ = journal.chronicle(afterwards);
+  }
+}

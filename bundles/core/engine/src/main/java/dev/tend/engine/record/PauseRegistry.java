@@ -1,0 +1,155 @@
+package dev.tend.engine.record;
+
+import dev.tend.api.Failure;
+import dev.tend.api.graph.ResourceId;
+import dev.tend.engine.Observer;
+import dev.tend.engine.Pause;
+import dev.tend.engine.load.OpenGapi;
+import dev.tend.engine.schedule.PausedResources;
+import dev.tend.engine.schedule.Scheduler;
+import dev.tend.engine.spi.Ledger;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/** The pauses in force, kept in the ledger and passed to the scheduler. For the loop's thread. */
+public final class PauseRegistry {
+  /** A pause ends by the wall clock, which may jump. */
+  private static final Duration LONGEST_SLEEP = Duration.ofSeconds(30);
+
+  private final Map<Optional<ResourceId>, Pause> pauses = new LinkedHashMap<>();
+
+  /** These are not stored. There are two only while one GAPI is being replaced by another. */
+  private final Map<OpenGapi, String> byGapi = new LinkedHashMap<>();
+
+  private final Scheduler scheduler;
+  private final LedgerAccess journal;
+  private final Observer observer;
+
+  public PauseRegistry(Scheduler scheduler, LedgerAccess journal, Observer observer) {
+    this.scheduler = scheduler;
+    this.journal = journal;
+    this.observer = observer;
+  }
+
+  public List<Pause> list() {
+    List<Pause> all = new ArrayList<>(pauses.values());
+    for (String reason : byGapi.values()) {
+      all.add(new Pause(Optional.empty(), Optional.empty(), Optional.of(reason)));
+    }
+    return all;
+  }
+
+  /** Begins, rewords or ends the pause that a GAPI asks for. */
+  public void setByGapi(OpenGapi feed, Optional<String> reason) {
+    String before = reason.isPresent() ? byGapi.put(feed, reason.get()) : byGapi.remove(feed);
+    if (!reason.equals(Optional.ofNullable(before))) {
+      observer.log(
+          reason.isPresent() ? Observer.Level.WARN : Observer.Level.INFO,
+          "every resource",
+          reason.map(it -> "paused: " + it).orElse("resumed"));
+      passOn();
+    }
+  }
+
+  /** Takes on the pauses of an earlier process. */
+  public void restore(List<Pause> stored) {
+    for (Pause pause : stored) {
+      if (isOver(pause)) {
+        var _ = journal.write(new Ledger.Resume(pause.resource()));
+      } else {
+        putInForce(pause);
+      }
+    }
+  }
+
+  public Future<@Nullable Failure> add(Pause pause) {
+    putInForce(pause);
+    return journal.write(new Ledger.Hold(pause));
+  }
+
+  private void putInForce(Pause pause) {
+    pauses.put(pause.resource(), pause);
+    String end =
+        pause
+            .until()
+            .map(time -> "until " + time.truncatedTo(ChronoUnit.SECONDS))
+            .orElse("until tend:resume");
+    tell(Observer.Level.WARN, pause, "paused " + end);
+    passOn();
+  }
+
+  /** Ends one resource's pause, or all pauses. */
+  public Future<@Nullable Failure> remove(Optional<ResourceId> id) throws Failure {
+    if (id.isPresent() && pauses.containsKey(Optional.empty())) {
+      throw new Failure("everything is paused; resume without naming a resource");
+    }
+    Future<@Nullable Failure> written = null;
+    for (Pause pause : List.copyOf(pauses.values())) {
+      if (id.isEmpty() || pause.resource().equals(id)) {
+        written = end(pause);
+      }
+    }
+    if (written == null && !byGapi.isEmpty()) {
+      throw new Failure(byGapi.values().iterator().next());
+    } else if (written == null) {
+      throw new Failure(id.map(one -> one + " is not paused").orElse("nothing is paused"));
+    }
+    return written;
+  }
+
+  public void endExpired() {
+    if (!pauses.isEmpty()) {
+      for (Pause pause : list()) {
+        if (isOver(pause)) {
+          var _ = end(pause);
+        }
+      }
+    }
+  }
+
+  /** When to call {@link #endExpired} at the latest, by the loop's clock. */
+  public long nextDue(long now) {
+    long due = Long.MAX_VALUE;
+    for (Pause pause : pauses.values()) {
+      if (pause.until().isPresent()) {
+        Duration left = Duration.between(Instant.now(), pause.until().get());
+        due =
+            Math.min(
+                due, now + (left.compareTo(LONGEST_SLEEP) < 0 ? left : LONGEST_SLEEP).toNanos());
+      }
+    }
+    return due;
+  }
+
+  private static boolean isOver(Pause pause) {
+    return pause.until().isPresent() && !Instant.now().isBefore(pause.until().get());
+  }
+
+  private Future<@Nullable Failure> end(Pause pause) {
+    pauses.remove(pause.resource());
+    tell(Observer.Level.INFO, pause, "resumed");
+    passOn();
+    return journal.write(new Ledger.Resume(pause.resource()));
+  }
+
+  private void tell(Observer.Level level, Pause pause, String what) {
+    observer.log(level, pause.resource().map(ResourceId::toString).orElse("every resource"), what);
+  }
+
+  private void passOn() {
+    Set<ResourceId> some = new HashSet<>();
+    pauses.keySet().forEach(id -> id.ifPresent(some::add));
+    scheduler.setPaused(
+        new PausedResources(pauses.containsKey(Optional.empty()) || !byGapi.isEmpty(), some));
+  }
+}

@@ -1,0 +1,241 @@
+package dev.tend.engine.record;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import dev.tend.api.Failure;
+import dev.tend.api.graph.ResourceId;
+import dev.tend.engine.log.FailureMessages;
+import java.io.File;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.time.temporal.ChronoUnit;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The folder that holds one Tend's state, locked for as long as that Tend works. */
+public final class PrefixDirectory implements AutoCloseable {
+  private static final String LOCK = "lock";
+  private static final Set<String> OWN =
+      Set.of(
+          LOCK,
+          "pgraph",
+          "plugins",
+          "world",
+          "control.sock",
+          "shell.history",
+          "remote",
+          "tunnel",
+          "credentials");
+  private static final int LONGEST_NAME = 180;
+  private static final Set<PosixFilePermission> PRIVATE =
+      PosixFilePermissions.fromString("rwx------");
+  private static final FileAttribute<?> PRIVATE_FOLDER =
+      PosixFilePermissions.asFileAttribute(PRIVATE);
+  private static final FileAttribute<?> PRIVATE_FILE =
+      PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
+
+  /**
+   * Closing any descriptor of a file drops the process's lock on it, so a second is never opened.
+   */
+  private static final Set<Path> HELD_HERE = ConcurrentHashMap.newKeySet();
+
+  private final Path path;
+  private final @Nullable FileChannel lock;
+
+  private PrefixDirectory(Path path, @Nullable FileChannel lock) {
+    this.path = path;
+    this.lock = lock;
+  }
+
+  public static PrefixDirectory take(Path wanted) throws Failure {
+    try {
+      Path path = prepare(wanted.toAbsolutePath());
+      if (!HELD_HERE.add(path)) {
+        throw inUse(path, "another run in this process");
+      }
+      try {
+        return new PrefixDirectory(path, lock(path));
+      } catch (IOException e) {
+        HELD_HERE.remove(path);
+        throw e;
+      }
+    } catch (Failure e) {
+      throw e;
+    } catch (IOException e) {
+      throw unusable(wanted, FailureMessages.of(e).message());
+    }
+  }
+
+  /** For reading only. It need not exist, and another Tend may hold it. */
+  public static PrefixDirectory visit(Path wanted) throws Failure {
+    Path path = wanted.toAbsolutePath().normalize();
+    try {
+      Path existing = path;
+      while (Files.notExists(existing) && existing.getParent() != null) {
+        existing = existing.getParent();
+      }
+      if (existing.equals(path) && !(Files.isDirectory(path) && Files.isReadable(path))) {
+        throw unusable(path, "it is not a folder that this user can read");
+      }
+      return new PrefixDirectory(existing.toRealPath().resolve(existing.relativize(path)), null);
+    } catch (Failure e) {
+      throw e;
+    } catch (IOException e) {
+      throw unusable(wanted, FailureMessages.of(e).message());
+    }
+  }
+
+  /** The same prefix, which closing does not release. */
+  public PrefixDirectory lent() {
+    return new PrefixDirectory(path, null);
+  }
+
+  private static Path prepare(Path wanted) throws IOException {
+    if (!Files.isDirectory(wanted)) {
+      Path parent = wanted.getParent();
+      if (parent != null && !Files.isDirectory(parent)) {
+        Files.createDirectories(parent);
+      }
+      Files.createDirectories(wanted, PRIVATE_FOLDER);
+    }
+    Path path = wanted.toRealPath();
+    Map<String, Object> found = Files.readAttributes(path, "unix:uid,mode");
+    if (!Files.getAttribute(Path.of("/proc/self"), "unix:uid").equals(found.get("uid"))) {
+      throw unusable(path, "it belongs to another user, who could tamper with Tend's state");
+    }
+    int mode = found.get("mode") instanceof Integer bits ? bits : 0;
+    if ((mode & 0077) != 0) {
+      // A folder that holds other things is not Tend's to close off. What Tend puts in it is
+      // private.
+      if ((mode & 01000) == 0 && isOnlyTends(path)) {
+        Files.setPosixFilePermissions(path, PRIVATE);
+      } else if ((mode & 0022) != 0) {
+        throw unusable(path, "other users can write to it, and it holds files that are not Tend's");
+      }
+    }
+    return path;
+  }
+
+  private static boolean isOnlyTends(Path path) {
+    String[] names = new File(path.toString()).list();
+    for (String name : names == null ? new String[0] : names) {
+      if (!OWN.contains(name) && !name.startsWith("ledger.") && !name.startsWith("history.")) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static FileChannel lock(Path path) throws IOException {
+    FileChannel file =
+        FileChannel.open(
+            path.resolve(LOCK), Set.of(CREATE, READ, WRITE, NOFOLLOW_LINKS), PRIVATE_FILE);
+    try {
+      if (file.tryLock() == null) {
+        ByteBuffer text = ByteBuffer.allocate(32);
+        file.read(text);
+        throw inUse(path, holder(new String(text.array(), 0, text.position(), UTF_8).strip()));
+      }
+      String pid = Files.readSymbolicLink(Path.of("/proc/self")) + "\n";
+      file.truncate(file.write(ByteBuffer.wrap(pid.getBytes(UTF_8))));
+      return file;
+    } catch (IOException e) {
+      file.close();
+      throw e;
+    }
+  }
+
+  private static String holder(String pid) {
+    if (!pid.matches("\\d{1,9}")) {
+      return "another Tend, which is just starting";
+    }
+    return ProcessHandle.of(Long.parseLong(pid))
+        .map(ProcessHandle::info)
+        .flatMap(info ->
+            info.startInstant()
+                .map(at ->
+                    " (user "
+                        + info.user().orElse("unknown")
+                        + ", since "
+                        + at.truncatedTo(ChronoUnit.SECONDS)
+                        + ")"))
+        .map(about -> "another Tend, process " + pid + about)
+        .orElse("another Tend, process " + pid);
+  }
+
+  private static Failure inUse(Path path, String holder) {
+    return new Failure(
+        "the prefix "
+            + path
+            + " is held by "
+            + holder
+            + "; stop that one, or give another --prefix");
+  }
+
+  private static Failure unusable(Path path, String why) {
+    return new Failure("cannot use the prefix " + path + ": " + why + "; give another --prefix");
+  }
+
+  public Path path() {
+    return path;
+  }
+
+  /** Where a resource may keep its own state. */
+  public Path folderOf(ResourceId id) {
+    return path.resolve("pgraph").resolve(fileName(id.kind())).resolve(fileName(id.name()));
+  }
+
+  public Path makeFolderOf(ResourceId id) throws IOException {
+    return Files.createDirectories(folderOf(id), PRIVATE_FOLDER);
+  }
+
+  /** Escapes a name as one part of a path. Distinct names give distinct parts. */
+  private static String fileName(String name) {
+    StringBuilder escaped = new StringBuilder();
+    for (byte b : name.getBytes(UTF_8)) {
+      boolean plain =
+          b > 0
+              && (Character.isLetterOrDigit(b)
+                  || b == '-'
+                  || b == '_'
+                  || (b == '.' && !escaped.isEmpty()));
+      escaped.append(plain ? Character.toString(b) : "%" + HexFormat.of().toHexDigits(b));
+    }
+    if (escaped.length() <= LONGEST_NAME) {
+      return escaped.toString();
+    }
+    try {
+      byte[] hash = MessageDigest.getInstance("SHA-256").digest(name.getBytes(UTF_8));
+      return escaped.substring(0, LONGEST_NAME) + "~" + HexFormat.of().formatHex(hash);
+    } catch (NoSuchAlgorithmException everyJdkHasIt) {
+      throw new AssertionError(everyJdkHasIt);
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (lock == null) {
+      return;
+    }
+    try {
+      lock.close();
+    } finally {
+      HELD_HERE.remove(path);
+    }
+  }
+}

@@ -1,0 +1,86 @@
+package dev.tend.engine.record;
+
+import dev.tend.api.Failure;
+import dev.tend.api.graph.ResourceId;
+import dev.tend.api.kind.Backup;
+import dev.tend.engine.Observer;
+import dev.tend.engine.spi.History;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The history as a run uses it. No repair or undo depends on it, so a damaged one is set aside with
+ * a warning. A plan, which changes nothing, takes a damaged one as empty.
+ */
+public final class SelfHealingHistory {
+  private interface Call<T> {
+    T run() throws Failure;
+  }
+
+  private final History history;
+  private final boolean readOnly;
+  private final Observer observer;
+  private boolean ignored;
+
+  public SelfHealingHistory(History history, boolean readOnly, Observer observer) {
+    this.history = history;
+    this.readOnly = readOnly;
+    this.observer = observer;
+  }
+
+  void inspect() throws Failure {
+    var _ =
+        call(
+            false,
+            () -> {
+              history.inspect();
+              return true;
+            });
+  }
+
+  void write(List<History.Write> writes) throws Failure {
+    var _ =
+        call(
+            false,
+            () -> {
+              history.write(writes);
+              return true;
+            });
+  }
+
+  Optional<History.Event> origin(String key) throws Failure {
+    return call(Optional.empty(), () -> history.origin(key));
+  }
+
+  List<Backup> backupsOf(long event) throws Failure {
+    return call(List.of(), () -> history.backupsOf(event));
+  }
+
+  List<History.Event> eventsOf(ResourceId id) throws Failure {
+    return call(List.of(), () -> history.eventsOf(id));
+  }
+
+  public long lastEvent() throws Failure {
+    return call(0L, history::lastEvent);
+  }
+
+  private synchronized <T> T call(T whenIgnored, Call<T> call) throws Failure {
+    if (ignored) {
+      return whenIgnored;
+    }
+    try {
+      return call.run();
+    } catch (Failure failure) {
+      if (!history.isDamaged()) {
+        throw failure;
+      }
+    }
+    ignored = readOnly;
+    String outcome =
+        readOnly
+            ? "the next apply or run sets it aside"
+            : "it is set aside as " + history.setAside() + ", and a new one is started";
+    observer.log(Observer.Level.WARN, "", "the ledger's history is damaged; " + outcome);
+    return readOnly ? whenIgnored : call.run();
+  }
+}

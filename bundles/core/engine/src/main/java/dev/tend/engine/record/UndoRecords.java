@@ -1,0 +1,264 @@
+package dev.tend.engine.record;
+
+import dev.tend.api.Failure;
+import dev.tend.api.graph.Declaration;
+import dev.tend.api.graph.ResourceId;
+import dev.tend.api.graph.Value;
+import dev.tend.api.kind.Backup;
+import dev.tend.api.kind.Change;
+import dev.tend.api.kind.Past;
+import dev.tend.api.kind.Uid;
+import dev.tend.engine.bind.Bound;
+import dev.tend.engine.bind.Secrets;
+import dev.tend.engine.compile.CompiledGraph;
+import dev.tend.engine.compile.Step;
+import dev.tend.engine.secret.RecordedFields;
+import dev.tend.engine.spi.History;
+import dev.tend.engine.spi.Ledger;
+import dev.tend.engine.spi.Memo;
+import dev.tend.engine.spi.Scope;
+import dev.tend.engine.undo.Keys;
+import dev.tend.engine.undo.Memos;
+import dev.tend.engine.undo.Traces;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/** The records of what is to be undone, kept in step with the ledger. For any thread. */
+public final class UndoRecords {
+  public final SecretMarks marks;
+  private final LedgerAccess journal;
+  private final Path prefix;
+  private final boolean noop;
+  private volatile Scope scope = new Scope("", "");
+  private Memos memos = new Memos(List.of());
+  private boolean opened;
+  private boolean probed;
+
+  public UndoRecords(LedgerAccess journal, Path prefix, boolean noop) {
+    marks = new SecretMarks(journal);
+    this.prefix = prefix;
+    this.journal = journal;
+    this.noop = noop;
+  }
+
+  public Scope scope() {
+    return scope;
+  }
+
+  public synchronized void open() throws Failure {
+    if (!opened) {
+      journal.history.inspect();
+      memos = new Memos(journal.ledger.memos());
+      marks.load();
+      opened = true;
+    }
+  }
+
+  /** Refuses a ledger that cannot be read or, if the graph has records to keep, written. */
+  public void prepare(CompiledGraph graph) throws Failure, InterruptedException {
+    open();
+    if (!probed && !noop && (graph.isUndoable() || !isEmpty())) {
+      BatchingWriter.await(journal.write(new Ledger.Probe()));
+      var _ = marks.loadSalt();
+      probed = true;
+    }
+  }
+
+  /** Then call {@link #save}. */
+  public synchronized void enter(Scope entered, CompiledGraph graph, boolean adopt) {
+    scope = entered;
+    memos.enter(entered, graph, adopt);
+    if (graph.isUndoable() && !marks.salt().isEmpty()) {
+      followSecretSources(graph);
+    }
+  }
+
+  public synchronized Future<@Nullable Failure> save() {
+    return save(0, List.of());
+  }
+
+  private Future<@Nullable Failure> save(long owner, List<Backup> backups) {
+    List<Ledger.Write> writes = new ArrayList<>();
+    for (Map.Entry<Long, Optional<Memo>> change : memos.takeUnsaved().entrySet()) {
+      long number = change.getKey();
+      writes.add(
+          change.getValue().isEmpty()
+              ? new Ledger.Forget(number)
+              : new Ledger.Remember(
+                  change.getValue().get(), number == owner ? backups : List.of()));
+    }
+    return noop || writes.isEmpty()
+        ? CompletableFuture.completedFuture(null)
+        : journal.write(writes);
+  }
+
+  public synchronized boolean isEmpty() {
+    return memos.isEmpty();
+  }
+
+  public synchronized boolean owns(Uid uid) {
+    return memos.owns(uid);
+  }
+
+  public synchronized List<Memo> gone() {
+    return memos.gone();
+  }
+
+  /** What {@link #gone} would give if the graph entered. It changes nothing. */
+  public synchronized List<Memo> goneUnder(Scope entered, CompiledGraph graph, boolean adopt) {
+    return memos.goneUnder(entered, graph, adopt);
+  }
+
+  public synchronized Set<Scope> scopes() {
+    return memos.scopes();
+  }
+
+  public synchronized List<Memo> strays() {
+    return memos.strays();
+  }
+
+  /** The declaration as a record may hold it. */
+  public Declaration withoutSecrets(Step step, Bound<?> bound, Declaration applied) {
+    if (!bound.secrets().any()) {
+      return applied;
+    }
+    boolean hasUndo = Objects.requireNonNull(step.kind()).hasUndo();
+    List<String> files = SecretPolicy.filesOf(step).stream().map(Uid::key).toList();
+    Value.Mapping fields =
+        new RecordedFields(marks.salt(), files, prefix.toAbsolutePath())
+            .of(
+                applied.fields(),
+                field -> hasUndo ? bound.standInForUndo(field) : Optional.of(Secrets.MASK));
+    return new Declaration(applied.id(), fields, applied.meta(), applied.place());
+  }
+
+  /**
+   * A resource whose secret has only moved to another source is not checked again, but its undo
+   * must read the new source.
+   */
+  private void followSecretSources(CompiledGraph graph) {
+    for (Step step : graph.steps()) {
+      Bound<?> bound = step.bound();
+      if (bound != null
+          && bound.secrets().any()
+          && step.isUndoable()
+          && step.references().isEmpty()) {
+        Declaration fresh = withoutSecrets(step, bound, step.applied(Map.of()));
+        Memo memo = memos.find(Keys.of(step, scope));
+        if (memo != null && RecordedFields.areEqual(memo.declared().fields(), fresh.fields())) {
+          memos.put(memos.memoOf(step, fresh, memo.trace()));
+        }
+      }
+    }
+  }
+
+  /** The record as it is now, unless it has been dropped. */
+  public synchronized @Nullable Memo current(Memo memo) {
+    Memo now = memos.find(memo.key());
+    return now != null && now.number() == memo.number() ? now : null;
+  }
+
+  /**
+   * An undoable resource is in order. If it is new here, it may have been changed before it was
+   * undoable.
+   */
+  public void foundInOrder(Step step, Declaration applied) throws Failure {
+    String key = Keys.of(step, scope);
+    SelfHealingHistory history = journal.history;
+    Optional<History.Event> origin = find(key) == null ? history.origin(key) : Optional.empty();
+    List<Backup> backups =
+        origin.isPresent() ? history.backupsOf(origin.get().number()) : List.of();
+    synchronized (this) {
+      Memo before = memos.find(key);
+      Optional<Memo.Trace> trace =
+          before != null
+              ? before.trace()
+              : origin.map(event -> new Memo.Trace(event.prior(), Value.Mapping.EMPTY));
+      Memo memo = memos.memoOf(step, applied, trace);
+      memos.put(memo);
+      var _ = save(memo.number(), before == null ? backups : List.of());
+    }
+  }
+
+  private synchronized @Nullable Memo find(String key) {
+    return memos.find(key);
+  }
+
+  /** A record that has been written ahead of its change. */
+  record Advance(@Nullable Memo before, Memo memo, Future<@Nullable Failure> written) {}
+
+  synchronized Advance aboutToChange(Step step, Declaration applied, Change change) {
+    Memo before = memos.find(Keys.of(step, scope));
+    Memo.Trace trace =
+        Traces.addsNothing(change, before, applied) ? null : Traces.after(change, before, applied);
+    Memo memo = memos.memoOf(step, applied, Optional.ofNullable(trace));
+    memos.put(memo);
+    return new Advance(
+        before,
+        memo,
+        save(memo.number(), trace == null ? List.of() : Traces.gained(change, before, trace)));
+  }
+
+  /** The change was not made after all, so the next attempt must look at the prior state afresh. */
+  synchronized void retract(Advance advance) {
+    if (advance.memo.equals(memos.find(advance.memo.key()))) {
+      if (advance.before == null) {
+        memos.drop(advance.memo);
+      } else {
+        memos.put(advance.before);
+      }
+      var _ = save();
+    }
+  }
+
+  public synchronized Future<@Nullable Failure> forget(Memo memo) {
+    Memo now = current(memo);
+    if (now != null) {
+      memos.drop(now);
+    }
+    return save();
+  }
+
+  /** Drops a resource's records and its history, and tells whether it had any. */
+  public boolean forget(ResourceId id) throws Failure, InterruptedException {
+    List<Memo> found;
+    synchronized (this) {
+      found = memos.all().stream().filter(memo -> memo.id().equals(id)).toList();
+      found.forEach(memos::drop);
+    }
+    BatchingWriter.await(save());
+    boolean hadHistory = !journal.history.eventsOf(id).isEmpty();
+    if (hadHistory) {
+      BatchingWriter.await(journal.chronicle(List.of(new History.Erase(id))));
+    }
+    return hadHistory || !found.isEmpty();
+  }
+
+  public Past pastOf(Memo memo, Memo.Trace trace) {
+    return new Past() {
+      @Override
+      public Value.Mapping prior() {
+        return trace.prior();
+      }
+
+      @Override
+      public Value.Mapping left() {
+        return trace.left();
+      }
+
+      @Override
+      public Optional<InputStream> backup(String name) throws Failure {
+        return journal.ledger.backup(memo.number(), name);
+      }
+    };
+  }
+}

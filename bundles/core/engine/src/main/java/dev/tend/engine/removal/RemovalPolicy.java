@@ -1,0 +1,325 @@
+package dev.tend.engine.removal;
+
+import dev.tend.api.Failure;
+import dev.tend.api.graph.ResourceId;
+import dev.tend.api.kind.Uid;
+import dev.tend.engine.Settings;
+import dev.tend.engine.Status;
+import dev.tend.engine.compile.CompiledGraph;
+import dev.tend.engine.compile.Patch;
+import dev.tend.engine.compile.Removal;
+import dev.tend.engine.compile.Step;
+import dev.tend.engine.load.PluginCatalog;
+import dev.tend.engine.purge.CheckReport;
+import dev.tend.engine.purge.PendingDeletion;
+import dev.tend.engine.purge.Purges;
+import dev.tend.engine.record.LedgerAccess;
+import dev.tend.engine.record.UndoRecords;
+import dev.tend.engine.removal.RemovalLimit.Item;
+import dev.tend.engine.spi.Memo;
+import dev.tend.engine.undo.Departures;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one policy for removals: undoing a resource that has left the graph, purging what the graph
+ * declared, and deleting the copy of what a source held. Each waits until its input is quiet and
+ * whole, and too many need approval. For any thread.
+ */
+public final class RemovalPolicy {
+  /** A half-finished update of the graph's files is a valid, smaller graph. */
+  private static final Duration QUIET = Duration.ofSeconds(2);
+
+  /** After this time, removals that wait for a changing source are reported as held. */
+  private static final Duration LONGEST_UNREST = Duration.ofSeconds(10);
+
+  /**
+   * What is to be done.
+   *
+   * @param waitNanos if above 0, something is not decided yet; ask again after that time
+   * @param recheck resources that purge, and should look again
+   */
+  public record Decision(
+      List<Removal> released, Optional<Status.Held> held, long waitNanos, Set<ResourceId> recheck) {
+    public static final Decision NOTHING = new Decision(List.of(), Optional.empty(), 0, Set.of());
+  }
+
+  private final UndoRecords undoRecords;
+  private final PluginCatalog catalog;
+  private final Settings settings;
+  private final boolean onePass;
+  private final Purges purges;
+  private final RemovalLimit limit;
+  private volatile Runnable review = () -> {};
+  private long quietAt = System.nanoTime();
+
+  /** The numbers of the records, and the UIDs of the entries, that the graph has let go of. */
+  private Set<Object> departed = Set.of();
+
+  /** The resources whose checks wait for a decision, and will look again by themselves. */
+  private final Set<ResourceId> asking = new HashSet<>();
+
+  private List<Item> held = List.of();
+  private Optional<String> waivedObjection = Optional.empty();
+
+  public RemovalPolicy(
+      UndoRecords undoRecords, LedgerAccess journal, PluginCatalog catalog, Settings settings) {
+    this.undoRecords = undoRecords;
+    this.catalog = catalog;
+    this.settings = settings;
+    onePass = settings.mode() == Settings.Mode.ONCE;
+    limit = new RemovalLimit(settings.removals(), onePass);
+    // A plan deletes nothing, and whoever approves one pass has seen its source.
+    boolean waits = !onePass || !settings.removals().approved();
+    purges =
+        new Purges(
+            journal.ledger,
+            write -> {
+              if (!settings.noop()) {
+                var _ = journal.write(write);
+              }
+            },
+            waits ? QUIET.toNanos() : 0);
+  }
+
+  /** The task must call {@link #decide}. It is run when a check has found something to decide. */
+  public void reviewWith(Runnable task) {
+    review = task;
+  }
+
+  /** Refuses a ledger that cannot be read, if the graph needs it. */
+  public synchronized void prepare(CompiledGraph graph) throws Failure {
+    purges.prepare(graph);
+  }
+
+  /** One pass cannot be approved later, so it does nothing at all. This changes nothing. */
+  public synchronized void requireApproval(CompiledGraph graph, List<Memo> gone) throws Failure {
+    List<Removal> undos = gone.isEmpty() ? List.of() : Departures.of(gone, graph);
+    Optional<String> objection =
+        limit.objectionTo(RemovalLimit.itemsOf(undos, purges.preview(graph)), 0);
+    if (objection.isPresent() && obstacleTo(undos, graph) == null) {
+      throw new Failure(
+          objection.get()
+              + ", so nothing was changed; see them with tend plan, then give --approve-removals");
+    }
+  }
+
+  public synchronized void enter(CompiledGraph graph) {
+    purges.enter(graph);
+  }
+
+  /** Returns whether there may be something new to decide. */
+  public synchronized boolean patch(Patch patch) {
+    return purges.patch(patch);
+  }
+
+  /** The graph has been edited. */
+  public synchronized void restartQuietTime() {
+    if (untilQuiet() <= 0) {
+      purges.settle();
+    }
+    if (!onePass) {
+      quietAt = System.nanoTime() + QUIET.toNanos();
+    }
+  }
+
+  public synchronized long untilQuiet() {
+    return quietAt - System.nanoTime();
+  }
+
+  /** The doubt is why the graph may not be what its author means, if there is such a reason. */
+  public synchronized Decision decide(CompiledGraph graph, @Nullable String doubt) {
+    held = List.of();
+    List<Removal> undos = dueUndos(graph);
+    List<PendingDeletion> deletions = new ArrayList<>(purges.droppedEntries());
+    noteDepartures(undos, deletions);
+    if (undos.isEmpty() && purges.isIdle()) {
+      limit.forgetAllBut(List.of());
+      return Decision.NOTHING;
+    }
+    long graphWait = untilQuiet();
+    if (graphWait > 0) {
+      return new Decision(List.of(), Optional.empty(), graphWait, Set.of());
+    }
+    Set<ResourceId> recheck = new HashSet<>(purges.takeWaitingNewPurgers());
+    long wait = onePass ? 0 : waitForSources(recheck);
+    deletions.addAll(purges.lostBySources(true));
+    List<PendingDeletion> soonDue = purges.lostBySources(false);
+    List<Item> items = RemovalLimit.itemsOf(undos, deletions);
+    limit.forgetAllBut(items);
+
+    String obstacle = doubt != null ? doubt : obstacleTo(undos, graph);
+    if (obstacle != null) {
+      return new Decision(List.of(), heldOf(items, obstacle, false), wait, recheck);
+    }
+    Optional<String> objection = limit.objectionTo(items, soonDue.size());
+    if (objection.isPresent() && !settings.removals().approved()) {
+      // Undos that are under way go on when later deletions are held.
+      boolean undosGoOn =
+          RemovalLimit.itemsOf(undos, List.of()).stream().allMatch(limit::isAllowed)
+              && undos.stream().noneMatch(undo -> isPurgedAnyway(undo.memo()));
+      held = undosGoOn ? items.stream().filter(item -> !limit.isAllowed(item)).toList() : items;
+      List<Removal> released = undosGoOn ? undos : List.of();
+      return new Decision(released, heldOf(held, objection.get(), true), wait, recheck);
+    }
+    if (objection.isPresent()) {
+      waivedObjection = objection;
+    }
+    limit.allow(items);
+    List<Removal> released = forgetWhatIsPurgedAnyway(undos) ? dueUndos(graph) : undos;
+    for (ResourceId purger : purges.release()) {
+      if (!asking.contains(purger)) {
+        recheck.add(purger);
+      }
+    }
+    return new Decision(released, heldByUnrest(soonDue), wait, recheck);
+  }
+
+  private List<Removal> dueUndos(CompiledGraph graph) {
+    return undoRecords.isEmpty() ? List.of() : Departures.of(undoRecords.gone(), graph);
+  }
+
+  /** The quiet time starts anew with each departure, such as that of a withdrawn export. */
+  private void noteDepartures(List<Removal> undos, List<PendingDeletion> dropped) {
+    Set<Object> now = new HashSet<>();
+    for (Removal undo : undos) {
+      now.add(undo.memo().number());
+    }
+    for (PendingDeletion deletion : dropped) {
+      now.add(deletion.entry());
+    }
+    if (!departed.containsAll(now)) {
+      restartQuietTime();
+    }
+    departed = now;
+  }
+
+  /** Only a check can show that a source is quiet, so a mirror whose time is up is checked. */
+  private long waitForSources(Set<ResourceId> recheck) {
+    long wait = 0;
+    for (Map.Entry<ResourceId, Long> mirror : purges.untilSourcesAreQuiet().entrySet()) {
+      if (mirror.getValue() <= 0) {
+        recheck.add(mirror.getKey());
+      } else {
+        wait = wait == 0 ? mirror.getValue() : Math.min(wait, mirror.getValue());
+      }
+    }
+    return wait;
+  }
+
+  private Optional<Status.Held> heldByUnrest(List<PendingDeletion> soonDue) {
+    List<PendingDeletion> late = new ArrayList<>();
+    for (PendingDeletion deletion : soonDue) {
+      if (purges.keepsChanging(deletion.by(), LONGEST_UNREST.toNanos())) {
+        late.add(deletion);
+      }
+    }
+    return late.isEmpty()
+        ? Optional.empty()
+        : heldOf(
+            RemovalLimit.itemsOf(List.of(), late),
+            "the source of " + late.getFirst().by() + " keeps changing",
+            false);
+  }
+
+  private static Optional<Status.Held> heldOf(List<Item> items, String why, boolean approvable) {
+    List<ResourceId> ids = items.stream().map(Item::shown).toList();
+    return ids.isEmpty() ? Optional.empty() : Optional.of(new Status.Held(ids, why, approvable));
+  }
+
+  private @Nullable String obstacleTo(List<Removal> due, CompiledGraph graph) {
+    for (Removal removal : due) {
+      String kind = removal.memo().id().kind();
+      if (removal.memo().trace().isPresent() && !catalog.plugins.kindNames().contains(kind)) {
+        return "the kind \"" + kind + "\" is not installed";
+      }
+    }
+    return graph.isPartial()
+        ? "a kind, an export or the World is missing, so the graph may be incomplete"
+        : null;
+  }
+
+  /** With nothing to undo, the record would only say that the file stays, which is not true. */
+  private boolean forgetWhatIsPurgedAnyway(List<Removal> undos) {
+    boolean any = false;
+    for (Removal undo : undos) {
+      if (isPurgedAnyway(undo.memo())) {
+        var _ = undoRecords.forget(undo.memo());
+        any = true;
+      }
+    }
+    return any;
+  }
+
+  private boolean isPurgedAnyway(Memo memo) {
+    return memo.trace().isEmpty() && memo.owned().stream().anyMatch(purges::isDropped);
+  }
+
+  /** Approves those that are held now, and no later ones. */
+  public synchronized void approve() {
+    limit.allow(held);
+  }
+
+  /** Why the removals so far would have needed approval, had the settings not given it. */
+  public synchronized Optional<String> waivedObjection() {
+    return waivedObjection;
+  }
+
+  /** Whether it has left the graph, and waits to be purged. */
+  public boolean isDropped(Uid uid) {
+    return purges.isDropped(uid);
+  }
+
+  /** The resources that would delete what an undo has left of this one. */
+  public synchronized List<ResourceId> purgersOf(Memo memo) {
+    List<ResourceId> purgers = new ArrayList<>();
+    for (Uid uid : memo.owned()) {
+      purgers.addAll(purges.purgersOf(uid));
+    }
+    return purgers;
+  }
+
+  public synchronized boolean holdsBack(Step purger, Uid uid) {
+    return purges.holdsBack(purger, uid, untilQuiet() <= 0);
+  }
+
+  public synchronized void supplied(Step mirror, Set<Uid> entries) {
+    purges.supplied(mirror, entries);
+  }
+
+  public void observe(CheckReport report) {
+    synchronized (this) {
+      if (!purges.observe(report)) {
+        return;
+      }
+      asking.add(report.step().id());
+    }
+    try {
+      review.run();
+    } finally {
+      synchronized (this) {
+        asking.remove(report.step().id());
+      }
+    }
+  }
+
+  /** In one pass, waits until the mirror's source can be quiet. Returns whether it had to. */
+  public boolean awaitQuietSource(ResourceId mirror) throws InterruptedException {
+    Long wait;
+    synchronized (this) {
+      boolean waits = onePass && !purges.keepsChanging(mirror, LONGEST_UNREST.toNanos());
+      wait = waits ? purges.untilSourcesAreQuiet().get(mirror) : null;
+    }
+    if (wait != null) {
+      TimeUnit.NANOSECONDS.sleep(wait);
+    }
+    return wait != null;
+  }
+}

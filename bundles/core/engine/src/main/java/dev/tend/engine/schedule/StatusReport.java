@@ -1,0 +1,132 @@
+package dev.tend.engine.schedule;
+
+import dev.tend.engine.Outcome;
+import dev.tend.engine.Status;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Says where each resource stands. */
+final class StatusReport {
+  private final Map<ResourceNode, String> blocks = new HashMap<>();
+
+  private final PausedResources pausedResources;
+
+  private final long since;
+
+  private StatusReport(PausedResources pausedResources) {
+    this(pausedResources, Long.MIN_VALUE);
+  }
+
+  private StatusReport(PausedResources pausedResources, long since) {
+    this.since = since;
+    this.pausedResources = pausedResources;
+  }
+
+  /** The nodes must be in the graph's order. Changes made before {@code since} are left out. */
+  static List<Status.Entry> of(
+      Collection<ResourceNode> order, PausedResources pausedResources, long since) {
+    StatusReport census = new StatusReport(pausedResources, since);
+    List<Status.Entry> entries = new ArrayList<>(order.size());
+    for (ResourceNode node : order) {
+      Status.Entry entry = census.entryOf(node);
+      if (node.step.errand() == null) {
+        entries.add(entry);
+      }
+    }
+    return entries;
+  }
+
+  static Status.Entry entryAmong(
+      ResourceNode wanted, Collection<ResourceNode> order, PausedResources pausedResources) {
+    StatusReport census = new StatusReport(pausedResources);
+    order.stream().takeWhile(node -> !node.equals(wanted)).forEach(census::entryOf);
+    return census.entryOf(wanted);
+  }
+
+  static List<CheckResult> checkResults(
+      Collection<ResourceNode> order, PausedResources pausedResources) {
+    StatusReport census = new StatusReport(pausedResources);
+    List<CheckResult> sightings = new ArrayList<>(order.size());
+    for (ResourceNode node : order) {
+      Outcome outcome = census.entryOf(node).outcome();
+      sightings.add(
+          new CheckResult(
+              node.step, outcome, node.fingerprint, node.held && !node.wouldChange, node.outputs));
+    }
+    return sightings;
+  }
+
+  private Status.Entry entryOf(ResourceNode node) {
+    if (node.step.lacksKind()) {
+      blocks.put(node, "the kind of " + node.shown() + " is not installed");
+      return skipped(node, Status.State.MISSING_KIND, "its kind is not installed");
+    }
+    String awaited = node.step.awaited();
+    if (awaited != null) {
+      blocks.put(node, node.shown() + " has not come from the World");
+      return skipped(node, Status.State.BLOCKED, awaited);
+    }
+    if (node.failure != null) {
+      blocks.put(node, node.shown() + " failed");
+      return entry(node, Status.State.FAILED, node.failure);
+    }
+    String block = blockBefore(node);
+    if (block != null) {
+      blocks.put(node, block);
+    }
+    if (node.inOrder() && node.last != null) {
+      return settledEntry(node, node.last);
+    }
+    if (node.waiting != null && block == null) {
+      return skipped(node, Status.State.WAITING, node.waiting.reason());
+    }
+    if (node.job != null) {
+      return skipped(node, Status.State.RUNNING, "it had not finished");
+    }
+    return block != null
+        ? skipped(node, Status.State.BLOCKED, block)
+        : skipped(
+            node,
+            Status.State.PENDING,
+            node.awaitsLock
+                ? "it waits for " + WaitReasons.locksOf(node)
+                : "its turn had not come");
+  }
+
+  private Status.Entry settledEntry(ResourceNode node, Outcome last) {
+    if (node.held && node.withheld != null) {
+      return entry(node, Status.State.PENDING, last);
+    }
+    if (node.held) {
+      // An unguarded command would always run, which says nothing about the machine.
+      return entry(node, last.always() ? Status.State.OK : Status.State.DRIFTED, last);
+    }
+    boolean outdated = last.result() == Outcome.Result.CHANGED && node.lastChangeAt < since;
+    return entry(
+        node,
+        Status.State.OK,
+        outdated ? node.outcomeWithoutChange(Outcome.Result.UNCHANGED, "") : last);
+  }
+
+  private @Nullable String blockBefore(ResourceNode node) {
+    for (int i = 0; node.blockers > 0 && i < node.before.size(); i++) {
+      String block = blocks.get(node.before.get(i));
+      if (block != null) {
+        return block;
+      }
+    }
+    return null;
+  }
+
+  private Status.Entry skipped(ResourceNode node, Status.State state, String reason) {
+    return entry(node, state, node.outcomeWithoutChange(Outcome.Result.SKIPPED, reason));
+  }
+
+  private Status.Entry entry(ResourceNode node, Status.State state, Outcome outcome) {
+    return new Status.Entry(state, outcome, pausedResources.contains(node.shown()));
+  }
+}

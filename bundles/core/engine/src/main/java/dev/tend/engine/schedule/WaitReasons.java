@@ -1,0 +1,98 @@
+package dev.tend.engine.schedule;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+
+/** Says what a resource waits for. */
+final class WaitReasons {
+  private static final int MOST_PREDECESSORS = 20;
+
+  private WaitReasons() {}
+
+  static List<String> of(ResourceNode node, SchedulerState state) {
+    List<String> reasons = new ArrayList<>();
+    if (node.step.lacksKind()) {
+      reasons.add("a bundle with the kind \"" + node.id().kind() + "\"");
+    }
+    if (node.job != null) {
+      reasons.add(whatRuns(node.job) + ", begun " + seconds(state.now() - node.job.began) + " ago");
+    } else if (node.failure != null) {
+      reasons.add("another try: at its next event, check or reload");
+    }
+    if (node.withheld != null) {
+      reasons.add("the end of its pause");
+    }
+    if (node.waiting != null) {
+      reasons.add("the end of this: " + node.waiting.reason());
+    } else if (node.pause != null) {
+      String why = node.notBefore > state.now() ? "its retry delay or back-off" : "its rate limit";
+      reasons.add(why + ", for " + seconds(node.pause.due() - state.now()) + " more");
+    }
+    if (node.step.awaited() != null) {
+      reasons.add("the World: " + node.step.awaited());
+    }
+    if (node.awaitsLock) {
+      reasons.add(locksOf(node));
+    }
+    if (node.givesPrecedence()) {
+      reasons.add("the first turn of the resources that the graph would have go first");
+    }
+    if (node.parked) {
+      reasons.add("a semaphore, or its turn at what it shares with another resource");
+    }
+    if (node.dirty != null) {
+      addPredecessors(node, reasons);
+    }
+    if (state.refreshes.isOwed(node.id())) {
+      reasons.add("the delivery of a refresh");
+    }
+    return reasons;
+  }
+
+  static String locksOf(ResourceNode node) {
+    List<String> names = LockRequirements.namedBy(node.step);
+    return (names.size() == 1 ? "the lock " : "the locks ") + String.join(", ", names);
+  }
+
+  private static String whatRuns(Job job) {
+    return switch (job.phase) {
+      case CHECKING -> "its check";
+      case BATCHED -> "its batch to fill";
+      case ACTING -> "its action";
+    };
+  }
+
+  /** Names those that really hold it up, however far back they are. */
+  private static void addPredecessors(ResourceNode node, List<String> reasons) {
+    List<String> found = new ArrayList<>();
+    Set<ResourceNode> seen = new HashSet<>();
+    Deque<ResourceNode> open = new ArrayDeque<>(node.before);
+    for (ResourceNode at = open.poll(); at != null; at = open.poll()) {
+      if (at.settled || !seen.add(at)) {
+        continue;
+      }
+      if (at.step.lacksKind()) {
+        found.add(at.shown() + ", whose kind is not installed");
+      } else if (at.failure != null) {
+        found.add(at.shown() + ", which failed: " + at.failure.reason());
+      } else if (at.blockers == 0 || at.job != null) {
+        found.add(at.shown() + (at.job != null ? ", which is running" : ", which is waiting"));
+      } else {
+        open.addAll(at.before);
+      }
+    }
+    reasons.addAll(found.subList(0, Math.min(found.size(), MOST_PREDECESSORS)));
+    if (found.size() > MOST_PREDECESSORS) {
+      reasons.add((found.size() - MOST_PREDECESSORS) + " more resources");
+    }
+  }
+
+  private static String seconds(long nanos) {
+    return TimeUnit.NANOSECONDS.toSeconds(nanos) + " s";
+  }
+}

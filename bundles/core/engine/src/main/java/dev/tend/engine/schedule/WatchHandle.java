@@ -1,0 +1,20 @@
+package dev.tend.engine.schedule;
+
+import dev.tend.api.graph.ResourceId;
+
+/**
+ * One opening of a resource's watch. Whatever a watch reports after it has been ended is dropped.
+ */
+public final class WatchHandle {
+  final ResourceNode node;
+  private final ResourceId id;
+
+  WatchHandle(ResourceNode node) {
+    this.node = node;
+    id = node.id();
+  }
+
+  public ResourceId id() {
+    return id;
+  }
+}

@@ -1,0 +1,191 @@
+package dev.tend.engine.session;
+
+import dev.tend.api.Failure;
+import dev.tend.api.graph.Graph;
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.ResourceId;
+import dev.tend.api.graph.Sharing;
+import dev.tend.api.graph.Value;
+import dev.tend.api.machine.Machine;
+import dev.tend.api.world.StoreContext;
+import dev.tend.engine.Input;
+import dev.tend.engine.KindReference;
+import dev.tend.engine.Observer;
+import dev.tend.engine.Outline;
+import dev.tend.engine.Plan;
+import dev.tend.engine.Removals;
+import dev.tend.engine.Settings;
+import dev.tend.engine.WorldChoice;
+import dev.tend.engine.bind.InstalledKind;
+import dev.tend.engine.bind.Meta;
+import dev.tend.engine.compile.CompiledGraph;
+import dev.tend.engine.compile.Offers;
+import dev.tend.engine.compile.Purpose;
+import dev.tend.engine.inner.InnerEngine;
+import dev.tend.engine.inner.InnerRun;
+import dev.tend.engine.inner.WorldAdmin;
+import dev.tend.engine.load.OpenGapi;
+import dev.tend.engine.load.PluginCatalog;
+import dev.tend.engine.load.RunGoal;
+import dev.tend.engine.log.FailureMessages;
+import dev.tend.engine.log.OneTimeWarnings;
+import dev.tend.engine.plan.SavedPlan;
+import dev.tend.engine.record.LedgerAccess;
+import dev.tend.engine.record.PrefixDirectory;
+import dev.tend.engine.record.UndoRecords;
+import dev.tend.engine.spi.Ledger;
+import dev.tend.engine.spi.Plugins;
+import dev.tend.engine.world.WorldLink;
+import dev.tend.engine.world.sync.PluginWorldView;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** The engine of this process, made from plain objects. */
+public final class LocalEngine implements InnerEngine {
+  private final PluginCatalog catalog;
+  private final SessionFactory sessions;
+
+  public LocalEngine(
+      Plugins plugins, Machine machine, Ledger.Opener ledgers, WorldLink.Opener worlds) {
+    catalog = new PluginCatalog(plugins, machine);
+    sessions = new SessionFactory(catalog, machine, ledgers, worlds);
+  }
+
+  @Override
+  public List<KindReference> kinds() {
+    return catalog.names().stream()
+        .flatMap(name -> catalog.find(name).stream())
+        .map(InstalledKind::reference)
+        .toList();
+  }
+
+  @Override
+  public List<String> gapis() {
+    return catalog.plugins.gapiNames().stream().sorted().toList();
+  }
+
+  @Override
+  public List<KindReference.Field> metaParameters() {
+    return Meta.reference();
+  }
+
+  @Override
+  public Outline compile(Input input, Observer observer)
+      throws InvalidGraphException, InterruptedException {
+    try (OpenGapi feed = apart(input, observer)) {
+      Graph source = feed.readOnce();
+      CompiledGraph graph =
+          feed.compile(source, Offers.none(feed.hostnameOf(source)), Purpose.VALIDATE);
+      graph.notes().forEach(note -> observer.log(Observer.Level.WARN, "", note.toString()));
+      return graph;
+    }
+  }
+
+  @Override
+  public Set<Path> pathsNextTo(Graph graph) {
+    Set<Path> paths = new HashSet<>();
+    graph.resources().forEach(it -> addPaths(it.id().kind(), it.fields(), paths));
+    graph.sharing().collects().forEach(it -> addPaths(it.kind(), it.fields(), paths));
+    for (Sharing.Gap gap : graph.sharing().gaps()) {
+      gap.resource().ifPresent(it -> addPaths(it.id().kind(), it.fields(), paths));
+    }
+    return paths;
+  }
+
+  private void addPaths(String kind, Value.Mapping fields, Set<Path> paths) {
+    for (Value.Entry field :
+        catalog.find(kind).map(it -> it.relativePathsIn(fields)).orElse(List.of())) {
+      if (field.value() instanceof Value.Text path
+          && !path.place().file().isEmpty()
+          && path.text().indexOf('\0') < 0) {
+        paths.add(Path.of(path.place().file()).resolveSibling(path.text()));
+      }
+    }
+  }
+
+  /** A feed that sees no World. */
+  private OpenGapi apart(Input input, Observer observer) {
+    PluginWorldView nowhere = new PluginWorldView(OpenGapi.givenOrSystemName(input.hostname()));
+    return new OpenGapi(
+        input, catalog, sessions.machine(), nowhere, new OneTimeWarnings(observer), false, true);
+  }
+
+  @Override
+  public InnerRun prepare(Input input, Settings settings, Observer observer) throws Failure {
+    // One pass under noop shows all that would be removed, since it removes nothing.
+    Settings used =
+        settings.noop() && settings.mode() == Settings.Mode.ONCE ? approving(settings) : settings;
+    return sessions.open(
+        input, PrefixDirectory.take(settings.prefix()), used, RunGoal.APPLY, observer);
+  }
+
+  private static Settings approving(Settings settings) {
+    Removals asked = settings.removals();
+    return settings.withRemovals(new Removals(asked.most(), true, asked.adopt(), asked.destroy()));
+  }
+
+  @Override
+  public Plan plan(Input input, Settings settings, Observer observer)
+      throws InvalidGraphException, Failure, InterruptedException {
+    Settings looking = approving(onePass(settings).withNoop(true));
+    return sessions.propose(
+        sessions.open(
+            input, PrefixDirectory.visit(settings.prefix()), looking, RunGoal.PLAN, observer));
+  }
+
+  private static Settings onePass(Settings settings) {
+    if (settings.mode() != Settings.Mode.ONCE) {
+      throw new IllegalArgumentException("a plan is one pass");
+    }
+    return settings;
+  }
+
+  @Override
+  public InnerRun prepareSaved(Value.Mapping plan, Settings settings, Observer observer)
+      throws InvalidGraphException, Failure, InterruptedException {
+    SavedPlan saved = SavedPlan.read(plan);
+    if (saved.needsSource()) {
+      try (OpenGapi feed = apart(saved.premises().input(), observer)) {
+        saved = saved.withSecretsOf(feed.readOnce());
+      }
+    }
+    Settings used =
+        onePass(settings)
+            .withWorld(saved.premises().world())
+            .withRemovals(saved.premises().removals());
+    return new SavedPlanRun(
+        saved, PrefixDirectory.take(settings.prefix()), used, observer, sessions);
+  }
+
+  @Override
+  public boolean forget(Path prefix, ResourceId id) throws Failure, InterruptedException {
+    try (PrefixDirectory held = PrefixDirectory.take(prefix)) {
+      LedgerAccess journal =
+          new LedgerAccess(sessions.ledgers().open(held.path()), false, new Observer() {});
+      try {
+        UndoRecords undoRecords = new UndoRecords(journal, held.path(), false);
+        undoRecords.open();
+        return undoRecords.forget(id);
+      } finally {
+        journal.close();
+      }
+    } catch (IOException e) {
+      throw FailureMessages.of(e);
+    }
+  }
+
+  @Override
+  public WorldAdmin visit(
+      WorldChoice world, Path prefix, Optional<String> hostname, Observer observer) throws Failure {
+    WorldLink.Options options =
+        sessions.termsOf(
+            world, StoreContext.Role.VISITOR, false, prefix, hostname, observer, () -> {});
+    WorldLink link = sessions.worlds().open(options);
+    link.join(options.hostname());
+    return link.admin();
+  }
+}

@@ -1,0 +1,148 @@
+package dev.tend.engine.session;
+
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.Place;
+import dev.tend.api.graph.Problem;
+import dev.tend.engine.Observer;
+import dev.tend.engine.Settings;
+import dev.tend.engine.Status;
+import dev.tend.engine.inner.InnerControl;
+import dev.tend.engine.inner.InnerRun;
+import dev.tend.engine.load.RunGoal;
+import dev.tend.engine.log.FailureMessages;
+import dev.tend.engine.plan.Proposal;
+import dev.tend.engine.plan.SavedPlan;
+import dev.tend.engine.record.PrefixDirectory;
+import dev.tend.engine.schedule.CheckResult;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Applies a saved plan: plans again, refuses if anything has moved, and runs the execution graph.
+ */
+final class SavedPlanRun implements InnerRun {
+  private static final int MOST_NAMED = 50;
+
+  private final SavedPlan saved;
+  private final PrefixDirectory prefix;
+  private final Settings settings;
+  private final Observer observer;
+  private final SessionFactory sessions;
+  private Session current;
+  private boolean stopped;
+
+  SavedPlanRun(
+      SavedPlan saved,
+      PrefixDirectory prefix,
+      Settings settings,
+      Observer observer,
+      SessionFactory sessions) {
+    this.saved = saved;
+    this.prefix = prefix;
+    this.settings = settings;
+    this.observer = observer;
+    this.sessions = sessions;
+    current =
+        sessions.open(
+            saved.premises().input(),
+            prefix.lent(),
+            settings.withNoop(true),
+            new RunGoal(true, saved, null),
+            new Observer() {});
+  }
+
+  @Override
+  public Status execute() throws InvalidGraphException {
+    try (prefix) {
+      Proposal now = sessions.propose(session());
+      List<String> moved = saved.differences(now);
+      if (now.status().error().isPresent() || !now.status().converged()) {
+        return refuse(List.of(now.status().error().orElse("Tend was stopped")));
+      }
+      if (!moved.isEmpty()) {
+        return refuse(moved);
+      }
+      return withUnchanged(begin(now).execute(), now);
+    } catch (IOException e) {
+      throw new InvalidGraphException(Place.NOWHERE, FailureMessages.of(e).message());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InvalidGraphException(Place.NOWHERE, "cancelled");
+    }
+  }
+
+  private static Status refuse(List<String> reasons) throws InvalidGraphException {
+    List<String> lines = new ArrayList<>(reasons.subList(0, Math.min(reasons.size(), MOST_NAMED)));
+    if (reasons.size() > MOST_NAMED) {
+      lines.add("and " + (reasons.size() - MOST_NAMED) + " more");
+    }
+    lines.add(lines.removeLast() + "; nothing was changed, so plan again");
+    throw new InvalidGraphException(
+        lines.stream()
+            .map(line -> new Problem(Place.NOWHERE, "the plan is out of date: " + line))
+            .toList());
+  }
+
+  private synchronized Session begin(Proposal decided) {
+    current =
+        sessions.open(
+            saved.premises().input(),
+            prefix.lent(),
+            settings,
+            new RunGoal(false, saved, decided),
+            observer);
+    if (stopped) {
+      current.stop();
+    }
+    return current;
+  }
+
+  private static Status withUnchanged(Status applied, Proposal plan) {
+    List<Status.Entry> all = new ArrayList<>();
+    for (CheckResult result : plan.sightings()) {
+      if (!result.needsWork()) {
+        all.add(new Status.Entry(Status.State.OK, result.outcome(), false));
+      }
+    }
+    all.addAll(applied.resources());
+    return new Status(
+        applied.gapi(),
+        applied.converged(),
+        applied.error(),
+        all,
+        applied.pauses(),
+        applied.plugins(),
+        applied.world(),
+        applied.held());
+  }
+
+  private synchronized Session session() {
+    return current;
+  }
+
+  private synchronized Session stopping() {
+    stopped = true;
+    return current;
+  }
+
+  @Override
+  public InnerControl control() {
+    return session().control();
+  }
+
+  @Override
+  public void stop() {
+    stopping().stop();
+  }
+
+  @Override
+  public void cancel() {
+    stopping().cancel();
+  }
+
+  @Override
+  public void abandon() {
+    stopping().abandon();
+  }
+}

@@ -1,0 +1,161 @@
+package dev.tend.engine.world.sync;
+
+import dev.tend.api.Failure;
+import dev.tend.api.graph.Graph;
+import dev.tend.api.graph.ResourceId;
+import dev.tend.api.graph.Sharing;
+import dev.tend.engine.Plan;
+import dev.tend.engine.Settings;
+import dev.tend.engine.compile.CompiledGraph;
+import dev.tend.engine.compile.Offers;
+import dev.tend.engine.compile.Step;
+import dev.tend.engine.load.OpenGapi;
+import dev.tend.engine.world.WorldLink;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What the loader gives to the World, and takes from it. Call it under the loader's lock. */
+public final class ExportExchange {
+  /** A run has its last known state to start from, and its other resources should not wait. */
+  private static final Duration WAIT_OF_A_RUN = Duration.ofSeconds(5);
+
+  private static final Duration WAIT_OF_ONE_PASS = Duration.ofMinutes(1);
+
+  private final LazyWorldLink world;
+  private final Settings settings;
+  private Set<ResourceId> changed = new HashSet<>();
+  private @Nullable Offers offers;
+  private boolean connected;
+  private boolean askedForName;
+  private boolean firstSnapshotIsPending;
+
+  public ExportExchange(LazyWorldLink world, Settings settings) {
+    this.world = world;
+    this.settings = settings;
+  }
+
+  /** Refuses wrong flags, and recalls the last known state for a GAPI to read. */
+  public void prepare() throws Failure {
+    if (world.isShared()) {
+      var _ = world.link();
+    }
+  }
+
+  /** Whether a first graph should wait for a fresh view, rather than act on an old one. */
+  public boolean shouldConnectFirst(OpenGapi feed, Graph graph) {
+    return !connected
+        && world.isShared()
+        && (feed.usedWorld() || !graph.sharing().collects().isEmpty());
+  }
+
+  public void connect(String hostname) throws Failure, InterruptedException {
+    connected = true;
+    world.join(hostname);
+    world.link().awaitContact(waitForContact());
+  }
+
+  private Duration waitForContact() {
+    return settings.mode() == Settings.Mode.ONCE ? WAIT_OF_ONE_PASS : WAIT_OF_A_RUN;
+  }
+
+  /** What is exported now, if the graph has any use for that. */
+  public Offers offersFor(Graph graph, String hostname) throws Failure {
+    if (offers == null) {
+      offers = new Offers(hostname);
+    }
+    if (!graph.sharing().collects().isEmpty()) {
+      catchUp(world.link(), offers);
+    }
+    return offers;
+  }
+
+  public boolean isReachable() {
+    WorldLink link = world.ifOpen();
+    return link == null || link.state().error().isEmpty();
+  }
+
+  public Offers offers() {
+    return Objects.requireNonNull(offers);
+  }
+
+  private void catchUp(WorldLink link, Offers known) {
+    if (link.state().known()) {
+      firstSnapshotIsPending |= !known.areKnown();
+      changed.addAll(known.learn(link.takeExports()));
+    }
+  }
+
+  /**
+   * The exports that have changed since {@link #markChangesApplied}, or null if there is no news.
+   */
+  public @Nullable Set<ResourceId> changedExports() {
+    catchUp(Objects.requireNonNull(world.ifOpen()), offers());
+    return changed.isEmpty() && !firstSnapshotIsPending ? null : Set.copyOf(changed);
+  }
+
+  /** The graph in force now reflects all that has been taken from the World. */
+  public void markChangesApplied() {
+    changed = new HashSet<>();
+    firstSnapshotIsPending = false;
+  }
+
+  /** Takes part in the World with a graph that has compiled. */
+  public void publish(OpenGapi feed, CompiledGraph graph) throws Failure, InterruptedException {
+    world.join(feed.hostnameOf(graph.source()));
+    Sharing sharing = graph.source().sharing();
+    if (!world.mayHoldAnything() && sharing.exports().isEmpty() && !namesALock(graph)) {
+      return;
+    }
+    // Under noop it is opened too, for a plan to compare the exports.
+    WorldLink link = world.link();
+    if (settings.noop()) {
+      return;
+    }
+    if (feed.isIdle() || !sharing.gaps().isEmpty()) {
+      link.announce(sharing.facts());
+    } else {
+      link.publish(sharing.exports(), sharing.facts());
+    }
+    if (!askedForName && world.isShared() && !feed.isIdle()) {
+      requireName(link);
+      askedForName = true;
+    }
+  }
+
+  /** Any part of a graph may have been chosen or rendered by the host's name. */
+  private void requireName(WorldLink link) throws Failure, InterruptedException {
+    link.awaitName(connected ? Duration.ZERO : waitForContact());
+    Optional<String> refusal = link.state().fatal();
+    if (refusal.isPresent()) {
+      throw new Failure(refusal.get());
+    }
+  }
+
+  /** What {@link #publish} would do to this host's exports. */
+  public static List<Plan.Export> plannedExportChanges(CompiledGraph graph, LazyWorldLink world) {
+    WorldLink link = world.ifOpen();
+    Sharing sharing = graph.source().sharing();
+    if (link == null || !link.state().known() || !sharing.gaps().isEmpty()) {
+      return List.of();
+    }
+    return link.differenceTo(sharing.exports()).entrySet().stream()
+        .map(change -> new Plan.Export(change.getKey(), change.getValue()))
+        .sorted(Comparator.comparing(export -> export.id().toString()))
+        .toList();
+  }
+
+  private static boolean namesALock(CompiledGraph graph) {
+    for (Step step : graph.steps()) {
+      if (!step.meta().lock().isEmpty()) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

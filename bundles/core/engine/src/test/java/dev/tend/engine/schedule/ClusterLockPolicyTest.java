@@ -1,0 +1,178 @@
+package dev.tend.engine.schedule;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tend.api.graph.Declaration;
+import dev.tend.api.graph.Place;
+import dev.tend.api.graph.Problem;
+import dev.tend.api.graph.Sharing;
+import dev.tend.api.graph.Value;
+import dev.tend.api.kind.Cause;
+import dev.tend.engine.Sketch;
+import dev.tend.engine.Status;
+import dev.tend.engine.world.LockClaim;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+class ClusterLockPolicyTest {
+  private final ScriptedScheduler script = new ScriptedScheduler();
+  private final Sketch sketch = new Sketch();
+
+  private Sketch locked(String name, String... locks) {
+    return sketch.add(name, Map.of(), Map.of("lock", List.of(locks)));
+  }
+
+  @Test
+  void aResourceThatIsInOrderAsksForNoLock() {
+    script.load(locked("a", "x"));
+    script.inOrder("a");
+    assertThat(script.locks).isEmpty();
+  }
+
+  @Test
+  void aChangeWaitsForTheLockIsCheckedAgainAndKeepsItForTheHealthCheck() {
+    locked("config", "roll:1").add("service");
+    script.load(
+        locked("health", "roll:1").notifies("config", "service").notifies("service", "health"));
+    script.inOrder("config", "service", "health");
+    script.event("config");
+    script.finds("config", ScriptedScheduler.CHANGE);
+    assertThat(script.actions).isEmpty();
+    assertThat(script.scheduler.isIdle()).isFalse();
+    script.lockIs("roll", LockClaim.State.HELD);
+    assertThat(script.jobs.get("config").cause()).isEqualTo(Cause.EVENT);
+    script.changes("config");
+    script.changes("service");
+    assertThat(script.locks).containsKey("roll");
+    script.changes("health");
+    assertThat(script.locks).isEmpty();
+  }
+
+  @Test
+  void aFailureKeepsTheLockUntilItIsTakenAwayAndDoesNotAskAgain() {
+    script.load(locked("a", "x"));
+    script.finds("a", ScriptedScheduler.CHANGE);
+    script.lockIs("x", LockClaim.State.HELD);
+    script.finds("a", ScriptedScheduler.CHANGE);
+    script.fails("a");
+    assertThat(script.locks).containsKey("x");
+    script.lockIs("x", LockClaim.State.LOST);
+    assertThat(script.locks).isEmpty();
+    assertThat(script.state("a")).isEqualTo(Status.State.FAILED);
+  }
+
+  @Test
+  void noActionStartsWhileTheWorldCannotConfirmTheLock() {
+    script.load(locked("a", "x"));
+    script.finds("a", ScriptedScheduler.CHANGE);
+    script.lockIs("x", LockClaim.State.HELD);
+    script.lockIs("x", LockClaim.State.WAITING);
+    script.finds("a", ScriptedScheduler.CHANGE);
+    assertThat(script.actions).isEmpty();
+    assertThat(script.entry("a").outcome().reason()).isEqualTo("it waits for the lock x");
+  }
+
+  @Test
+  void locksThatAreHeldTogetherAreTakenInOrderAndOthersIndependently() {
+    locked("one", "a");
+    locked("two", "b");
+    locked("apart", "c");
+    script.load(locked("both", "b", "a").edge("one", "both").edge("two", "both"));
+    script.finds("two", ScriptedScheduler.CHANGE);
+    script.finds("apart", ScriptedScheduler.CHANGE);
+    assertThat(script.locks).containsOnlyKeys("a", "c");
+    script.lockIs("a", LockClaim.State.HELD);
+    assertThat(script.locks).containsOnlyKeys("a", "b", "c");
+  }
+
+  private void beginToAct(String name, String... locks) {
+    script.finds(name, ScriptedScheduler.CHANGE);
+    for (String lock : locks) {
+      script.lockIs(lock, LockClaim.State.HELD);
+    }
+    script.finds(name, ScriptedScheduler.CHANGE);
+  }
+
+  private void resume(String lock, boolean takenByThisGraph) {
+    script.scheduler.resumeLock(lock, takenByThisGraph);
+    script.scheduler.advance();
+  }
+
+  @Test
+  void aLockIsNotFreedByAnActionThatEndsWhileTendIsStopping() {
+    script.load(locked("reboot", "x"));
+    beginToAct("reboot", "x");
+    script.scheduler.stop();
+    script.acted("reboot", Map.of());
+    assertThat(script.freed).isEmpty();
+  }
+
+  @Test
+  void aKeptLockIsFreedOnceItsResourcesAreInOrder() {
+    sketch.add("service");
+    script.load(locked("health", "x").edge("service", "health"));
+    resume("x", false);
+    script.fails("service");
+    assertThat(script.scheduler.obstacleTo(script.locks.get("x")))
+        .contains("thing[service] failed");
+    script.event("service");
+    script.inOrder("service");
+    assertThat(script.freed).isEmpty();
+    script.inOrder("health");
+    assertThat(script.freed).containsExactly("x");
+  }
+
+  @Test
+  void aKeptLockThatIsNoLongerNamedIsFreedOnlyByTheGraphThatTookIt() {
+    script.load(sketch.add("a"));
+    resume("of-another-graph", false);
+    resume("dropped", true);
+    assertThat(script.freed).containsExactly("dropped");
+  }
+
+  @Test
+  void aKeptLockStaysWhileAResourceThatNamesItIsLeftOutForWantOfAKey() {
+    Value.Mapping meta = Value.Mapping.of(Map.of("lock", "x"));
+    Declaration left = new Declaration(Sketch.id("a"), Value.Mapping.EMPTY, meta, Place.NOWHERE);
+    sketch.gaps.add(new Sharing.Gap(Optional.of(left), new Problem(Place.NOWHERE, "no key")));
+    script.load(sketch);
+    resume("x", true);
+    assertThat(script.locks).containsKey("x");
+  }
+
+  @Test
+  void pausingAHostThatHasFailedDoesNotFreeItsLock() {
+    script.load(locked("a", "x"));
+    beginToAct("a", "x");
+    script.fails("a");
+    script.scheduler.setPaused(new PausedResources(true, Set.of()));
+    script.event("a");
+    script.finds("a", ScriptedScheduler.CHANGE);
+    assertThat(script.scheduler.obstacleTo(script.locks.get("x"))).contains("thing[a] is paused");
+  }
+
+  @Test
+  void ofTwoLocksThatCanWaitForEachOtherTheLowerComesAndStaysWithTheHigher() {
+    locked("first", "a");
+    locked("second", "b");
+    locked("third", "a");
+    script.load(
+        locked("last", "b").edge("first", "second").edge("second", "third").edge("third", "last"));
+    script.inOrder("first", "second", "third");
+    beginToAct("last", "a", "b");
+    script.fails("last");
+    assertThat(script.locks).containsOnlyKeys("a", "b");
+  }
+
+  @Test
+  void aLockHasOneSize() {
+    locked("one", "a:1");
+    assertThat(locked("two", "a:2").problems())
+        .singleElement()
+        .asString()
+        .contains("give it one size");
+  }
+}

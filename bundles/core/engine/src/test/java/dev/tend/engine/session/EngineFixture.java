@@ -1,0 +1,75 @@
+package dev.tend.engine.session;
+
+import dev.tend.api.Failure;
+import dev.tend.api.gapi.Gapi;
+import dev.tend.api.kind.Action;
+import dev.tend.api.kind.Change;
+import dev.tend.api.kind.Diff;
+import dev.tend.api.kind.Finding;
+import dev.tend.engine.Control;
+import dev.tend.engine.Input;
+import dev.tend.engine.Observer;
+import dev.tend.engine.Run;
+import dev.tend.engine.Settings;
+import dev.tend.engine.Sketch;
+import dev.tend.engine.Status;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+
+/** A run that stays, on a thread of its own, with the kind "thing" and the GAPI "test". */
+final class EngineFixture implements AutoCloseable {
+  final ScriptedKind kind = new ScriptedKind();
+  final ReplaceablePlugins shelf = new ReplaceablePlugins();
+  final MemoryLedger ledger = new MemoryLedger();
+  final Sketch sketch = new Sketch();
+  private Run run;
+  private Future<Status> ending;
+
+  EngineFixture() {
+    shelf.kinds.put("thing", kind);
+    shelf.gapis.put("test", gapiOf(sketch));
+  }
+
+  static Gapi gapiOf(Sketch sketch) {
+    return context -> {
+      context.signal();
+      return sketch::graph;
+    };
+  }
+
+  static Input input(String gapi) {
+    return new Input(Optional.of(gapi), List.of(), Optional.empty());
+  }
+
+  static Change change(Action action) {
+    return Finding.change(Diff.of("text", "old", "new"), action);
+  }
+
+  Control start(Path prefix) throws Failure {
+    run =
+        new LocalEngine(shelf, null, _ -> ledger, null)
+            .prepare(input("test"), Settings.of(prefix, Settings.Mode.FOLLOW), new Observer() {});
+    FutureTask<Status> task = new FutureTask<>(run::execute);
+    ending = task;
+    Thread.ofPlatform().daemon().start(task);
+    return run.control();
+  }
+
+  /** The resource once the run has converged. */
+  Status.Entry settled(String name) throws Exception {
+    return run.control().awaitConverged().resources().stream()
+        .filter(entry -> entry.outcome().id().equals(Sketch.id(name)))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  @Override
+  public void close() throws InterruptedException, ExecutionException {
+    run.abandon();
+    var _ = ending.get();
+  }
+}

@@ -1,0 +1,99 @@
+package dev.tend.engine.session;
+
+import dev.tend.api.Failure;
+import dev.tend.api.graph.ResourceId;
+import dev.tend.api.kind.Uid;
+import dev.tend.engine.Pause;
+import dev.tend.engine.spi.History;
+import dev.tend.engine.spi.Ledger;
+import dev.tend.engine.spi.Memo;
+import dev.tend.engine.spi.Origin;
+import dev.tend.engine.spi.SecretMark;
+import java.io.InputStream;
+import java.lang.reflect.Proxy;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** A ledger of one scope, which can be made to fail. */
+final class MemoryLedger implements Ledger {
+  final Set<ResourceId> owed = ConcurrentHashMap.newKeySet();
+  private final Map<ResourceId, Map<String, Kept>> outputs = new ConcurrentHashMap<>();
+  private final Map<Optional<ResourceId>, Pause> pauses = new ConcurrentHashMap<>();
+  volatile boolean full;
+
+  @Override
+  public List<Pause> pauses() {
+    return List.copyOf(pauses.values());
+  }
+
+  @Override
+  public Set<ResourceId> owed(String scope) {
+    return Set.copyOf(owed);
+  }
+
+  @Override
+  public Map<String, Kept> outputs(String scope, ResourceId id) {
+    return outputs.getOrDefault(id, Map.of());
+  }
+
+  @Override
+  public void write(List<Write> writes) throws Failure {
+    if (full) {
+      throw new Failure("the disk is full");
+    }
+    for (Write write : writes) {
+      switch (write) {
+        case Owe owe -> owed.add(owe.id());
+        case Settle settle -> owed.remove(settle.id());
+        case Keep keep -> outputs.put(keep.id(), keep.outputs());
+        case Hold hold -> pauses.put(hold.pause().resource(), hold.pause());
+        case Resume resume -> pauses.remove(resume.resource());
+        default -> {}
+      }
+    }
+  }
+
+  @Override
+  public Map<Origin, Set<Uid>> origins() {
+    return Map.of();
+  }
+
+  @Override
+  public List<Memo> memos() {
+    return List.of();
+  }
+
+  @Override
+  public Optional<InputStream> backup(long memo, String name) {
+    return Optional.empty();
+  }
+
+  @Override
+  public String stamp() {
+    return "";
+  }
+
+  /** It forgets all that it is told. */
+  @Override
+  public History history() {
+    return (History)
+        Proxy.newProxyInstance(
+            History.class.getClassLoader(), new Class<?>[] {History.class}, (_, _, _) -> null);
+  }
+
+  @Override
+  public void close() {}
+
+  @Override
+  public List<SecretMark> secretMarks() {
+    return List.of();
+  }
+
+  @Override
+  public String identity() {
+    return "memory";
+  }
+}
