@@ -1,1 +1,1 @@
-dev.tend.resource.pkg.Pkg
+dev.tend.resource.pkg.PkgKind

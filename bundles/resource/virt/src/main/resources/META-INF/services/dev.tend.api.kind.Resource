@@ -1,1 +1,1 @@
-dev.tend.resource.virt.Virt
+dev.tend.resource.virt.VirtKind

@@ -2,7 +2,7 @@ package dev.tend.itests.host;
 
 import dev.tend.api.kind.Resource;
 import dev.tend.itests.harness.Contracts;
-import dev.tend.resource.pkg.Pkg;
+import dev.tend.resource.pkg.PkgKind;
 import dev.tend.testkit.DriftContract;
 import dev.tend.testkit.Sandbox;
 import dev.tend.testkit.UndoContract;
@@ -15,7 +15,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 class PkgContract implements DriftContract, UndoContract {
   @Override
   public Resource<?> kind() {
-    return new Pkg();
+    return new PkgKind();
   }
 
   @Override

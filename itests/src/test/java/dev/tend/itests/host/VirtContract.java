@@ -5,7 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.tend.api.kind.Resource;
 import dev.tend.itests.harness.Contracts;
-import dev.tend.resource.virt.Virt;
+import dev.tend.resource.virt.VirtKind;
 import dev.tend.testkit.DriftContract;
 import dev.tend.testkit.Sandbox;
 import dev.tend.testkit.UndoContract;
@@ -36,7 +36,7 @@ class VirtContract implements DriftContract, UndoContract {
 
   @Override
   public Resource<?> kind() {
-    return new Virt();
+    return new VirtKind();
   }
 
   @Override

@@ -5,7 +5,7 @@ import dev.tend.api.Signal;
 import dev.tend.api.Subscription;
 import dev.tend.api.gapi.GapiContext;
 import dev.tend.api.machine.PathWatches;
-import dev.tend.service.puppet.Json;
+import dev.tend.service.puppet.PuppetJson;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,10 +33,10 @@ final class AgentDisabledLock implements Signal, AutoCloseable {
       }
     }
     file = lockFile;
-    look();
+    updatePause();
   }
 
-  private synchronized void look() {
+  private synchronized void updatePause() {
     if (file != null && !closed) {
       context.pause(Files.exists(file) ? Optional.of(reasonIn(file)) : Optional.empty());
     }
@@ -45,7 +45,7 @@ final class AgentDisabledLock implements Signal, AutoCloseable {
   private static String reasonIn(Path file) {
     String message;
     try {
-      message = Json.parse(Files.readAllBytes(file)).text("disabled_message");
+      message = PuppetJson.parse(Files.readAllBytes(file)).text("disabled_message");
     } catch (IOException _) {
       // Puppet makes the file before it writes it, and an empty one disables the agent too.
       message = "";
@@ -57,7 +57,7 @@ final class AgentDisabledLock implements Signal, AutoCloseable {
 
   @Override
   public void changed() {
-    Thread.startVirtualThread(this::look);
+    Thread.startVirtualThread(this::updatePause);
   }
 
   @Override

@@ -19,7 +19,8 @@ public final class PuppetGapi implements Gapi {
 
   @Override
   public GraphSource open(GapiContext context) throws InvalidGraphException {
-    PuppetSource source = new PuppetSource(Arguments.parse(context.arguments()), context);
+    PuppetGraphSource source =
+        new PuppetGraphSource(PuppetArguments.parse(context.arguments()), context);
     context.signal();
     return source;
   }

@@ -3,7 +3,7 @@ package dev.tend.gapi.puppet;
 import dev.tend.api.gapi.Gapi;
 import dev.tend.api.kind.Resource;
 import dev.tend.resource.msg.Msg;
-import dev.tend.service.puppet.Json;
+import dev.tend.service.puppet.PuppetJson;
 import dev.tend.testkit.GapiContract;
 import dev.tend.testkit.Sandbox;
 import java.io.IOException;
@@ -34,8 +34,8 @@ class ContractTest implements GapiContract {
   }
 
   private static Path save(Sandbox sandbox, String message) throws IOException {
-    Json notice = Json.of("type", "Notify", "title", message);
+    PuppetJson notice = PuppetJson.of("type", "Notify", "title", message);
     return Files.writeString(
-        sandbox.path("catalog.json"), Json.of("resources", List.of(notice)).write());
+        sandbox.path("catalog.json"), PuppetJson.of("resources", List.of(notice)).write());
   }
 }

@@ -18,12 +18,12 @@ import java.util.List;
  * Runs a program that must not be cut short. The machine's {@code Processes} would end it on a
  * timeout or a forced stop. This one has its own session and no pipe to Tend, so it outlives both.
  */
-final class Detached {
+public final class Detached {
   private static final Tool SETSID = new Tool("setsid", "install the package util-linux");
 
   private Detached() {}
 
-  static Exit run(Command command, Log log) throws IOException, InterruptedException {
+  public static Exit run(Command command, Log log) throws IOException, InterruptedException {
     if (Thread.interrupted()) {
       throw new InterruptedException();
     }

@@ -2,24 +2,27 @@ package dev.tend.resource.pkg;
 
 import dev.tend.api.kind.Provider;
 import dev.tend.api.machine.Machine;
+import dev.tend.resource.pkg.apt.AptTool;
+import dev.tend.resource.pkg.dnf.DnfTool;
 import java.io.IOException;
 import java.util.Optional;
 
 /** Names the one session that all packages share. */
-record Packages() implements Provider<Packages.Systems> {
+record Packages() implements Provider<Packages.Coordinators> {
   static final Packages PROVIDER = new Packages();
 
   @Override
-  public Systems open(Machine machine) throws IOException {
-    return new Systems(
-        Family.ofThisMachine(),
-        new PackageSystem(Family.APT, new Apt(machine)),
-        new PackageSystem(Family.DNF, new Dnf(machine)));
+  public Coordinators open(Machine machine) throws IOException {
+    return new Coordinators(
+        PackageToolName.ofThisMachine(),
+        new ToolCoordinator(PackageToolName.APT, new AptTool(machine)),
+        new ToolCoordinator(PackageToolName.DNF, new DnfTool(machine)));
   }
 
   /** Neither system looks at the machine until it is asked something. */
-  record Systems(Family usual, PackageSystem apt, PackageSystem dnf) implements Provider.Session {
-    PackageSystem systemFor(Optional<Family> chosen) {
+  record Coordinators(PackageToolName usual, ToolCoordinator apt, ToolCoordinator dnf)
+      implements Provider.Session {
+    ToolCoordinator of(Optional<PackageToolName> chosen) {
       return switch (chosen.orElse(usual)) {
         case APT -> apt;
         case DNF -> dnf;

@@ -5,17 +5,19 @@ import dev.tend.api.kind.DefaultsToName;
 import dev.tend.api.kind.Doc;
 import dev.tend.api.kind.Identity;
 import dev.tend.api.kind.Range;
+import dev.tend.resource.pkg.tool.WantedState;
 import java.time.Duration;
 import java.util.Optional;
 
-/** The fields of {@link Pkg}. */
+/** The fields of {@link PkgKind}. */
 @Doc("A package, managed with apt and dpkg or with dnf and rpm.")
 public record PkgSpec(
     @Identity @DefaultsToName @Doc("The package's exact name, or NAME:ARCHITECTURE.")
         String package_,
     @Default("installed") @Doc("installed, uninstalled, purged, newest, or an exact version.")
-        State state,
-    @Identity @Doc("Which tool to use. By default, the distribution's own.") Optional<Family> tool,
+        WantedState state,
+    @Identity @Doc("Which tool to use. By default, the distribution's own.")
+        Optional<PackageToolName> tool,
     @Doc("Installs the package and its dependencies even if no trusted key has signed them.")
         boolean allowuntrusted,
     @Doc("Has no effect: the machine's sources decide what is on offer.") boolean allownonfree,

@@ -1,6 +1,7 @@
 package dev.tend.resource.pkg;
 
 import dev.tend.api.Failure;
+import dev.tend.resource.pkg.tool.PackageTool;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,27 +21,27 @@ import java.util.concurrent.locks.ReentrantLock;
  */
 final class RemovalForecast {
   private final PackageTool tool;
-  private final Queue<Request> asked = new ConcurrentLinkedQueue<>();
-  private final ReentrantLock turn = new ReentrantLock();
+  private final Queue<PackageRequest> pending = new ConcurrentLinkedQueue<>();
+  private final ReentrantLock lock = new ReentrantLock();
 
-  /** Answers that their askers have yet to fetch. Guarded by {@link #turn}. */
-  private final Map<Request, Set<String>> answers = new HashMap<>();
+  /** Answers that their askers have yet to fetch. Guarded by {@link #lock}. */
+  private final Map<PackageRequest, Set<String>> answers = new HashMap<>();
 
   RemovalForecast(PackageTool tool) {
     this.tool = tool;
   }
 
-  Set<String> takenBy(Request request) throws IOException, InterruptedException {
-    asked.add(request);
-    turn.lockInterruptibly();
+  Set<String> removedBy(PackageRequest request) throws IOException, InterruptedException {
+    pending.add(request);
+    lock.lockInterruptibly();
     try {
       if (!answers.containsKey(request)) {
-        List<Request> installs = new ArrayList<>();
+        List<PackageRequest> installs = new ArrayList<>();
         // Its own request is missing from the queue if an earlier turn took it and then failed.
-        asked.remove(request);
-        for (Request next = request; next != null; next = asked.poll()) {
+        pending.remove(request);
+        for (PackageRequest next = request; next != null; next = pending.poll()) {
           if (next.state().isAbsent()) {
-            answers.put(next, takenByRemoving(next));
+            answers.put(next, removedByRemoving(next));
           } else {
             installs.add(next);
           }
@@ -49,49 +50,53 @@ final class RemovalForecast {
       }
       return Objects.requireNonNull(answers.remove(request));
     } finally {
-      turn.unlock();
+      lock.unlock();
     }
   }
 
-  private Set<String> takenByRemoving(Request request) throws IOException, InterruptedException {
+  private Set<String> removedByRemoving(PackageRequest request)
+      throws IOException, InterruptedException {
     var order = new PackageTool.Remove(Set.of(request.name()), false, request.options());
     return simulate(order, request).orElse(Set.of());
   }
 
-  private void answerInstalls(List<Request> requests) throws IOException, InterruptedException {
+  private void answerInstalls(List<PackageRequest> requests)
+      throws IOException, InterruptedException {
     if (requests.isEmpty()) {
       return;
     }
-    Map<String, PackageTool.Offer> offers = tool.offers(Transaction.namesOf(requests));
+    Map<String, PackageTool.Offer> offers = tool.offers(PackageTransaction.namesOf(requests));
     Map<String, String> versions = new TreeMap<>();
-    for (Request request : requests) {
+    for (PackageRequest request : requests) {
       Optional.ofNullable(offers.get(request.name()))
           .flatMap(offer -> offer.versionFor(request.state()))
           .ifPresent(version -> versions.put(request.name(), version));
     }
-    boolean noneTakes =
+    boolean removesNothing =
         versions.size() > 1
-            && takenByInstalling(versions, requests.getFirst()).filter(Set::isEmpty).isPresent();
-    for (Request request : requests) {
+            && removedByInstalling(versions, requests.getFirst()).filter(Set::isEmpty).isPresent();
+    for (PackageRequest request : requests) {
       String version = versions.get(request.name());
       answers.put(
           request,
-          noneTakes || version == null
+          removesNothing || version == null
               ? Set.of()
-              : takenByInstalling(Map.of(request.name(), version), request).orElse(Set.of()));
+              : removedByInstalling(Map.of(request.name(), version), request).orElse(Set.of()));
     }
   }
 
-  private Optional<Set<String>> takenByInstalling(Map<String, String> versions, Request request)
+  private Optional<Set<String>> removedByInstalling(
+      Map<String, String> versions, PackageRequest request)
       throws IOException, InterruptedException {
     return simulate(new PackageTool.Install(versions, Set.of(), request.options()), request);
   }
 
   /** Gives nothing if the tool refuses, since an earlier change of the plan may yet cure that. */
-  private Optional<Set<String>> simulate(PackageTool.Order order, Request request)
+  private Optional<Set<String>> simulate(PackageTool.Operation operation, PackageRequest request)
       throws IOException, InterruptedException {
     try {
-      return Optional.of(Resolution.of(order, tool, request.context()).effects().taken());
+      return Optional.of(
+          ResolvedOperation.of(operation, tool, request.context()).effects().removed());
     } catch (Failure _) {
       return Optional.empty();
     }

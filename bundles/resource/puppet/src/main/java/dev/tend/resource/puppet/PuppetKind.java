@@ -22,8 +22,8 @@ import dev.tend.api.kind.Watches;
 import dev.tend.api.machine.Disk;
 import dev.tend.api.machine.Entry;
 import dev.tend.kit.disk.Sources;
-import dev.tend.service.puppet.Json;
-import dev.tend.service.puppet.Reply;
+import dev.tend.service.puppet.PuppetJson;
+import dev.tend.service.puppet.PuppetReply;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -58,22 +58,22 @@ public final class PuppetKind implements Resource<PuppetKind.Spec> {
           @Default("1800")
           @Range(min = 1)
           int rerunAfter) {
-    Applier.Setup setup() {
-      return new Applier.Setup(settings, environment);
+    ApplierSession.Setup setup() {
+      return new ApplierSession.Setup(settings, environment);
     }
   }
 
   @Override
   public Finding check(Spec want, Context context) throws IOException, InterruptedException {
     boolean refresh = context.cause() == Cause.REFRESH;
-    Applier applier = context.use(want.setup());
-    Json found;
+    ApplierSession applier = context.use(want.setup());
+    PuppetJson found;
     List<String> keep;
     try {
-      found = run(applier, want, Json.of("noop", true), context);
-      keep = Purging.toKeep(found.list("purged", String.class), context);
+      found = run(applier, want, PuppetJson.of("noop", true), context);
+      keep = PurgeGuard.toKeep(found.list("purged", String.class), context);
       if (!keep.isEmpty()) {
-        found = run(applier, want, Json.of("noop", true, "keep", keep), context);
+        found = run(applier, want, PuppetJson.of("noop", true, "keep", keep), context);
       }
     } catch (Failure e) {
       // What it needs, such as its provider's program, may come from a change that is held back.
@@ -98,12 +98,12 @@ public final class PuppetKind implements Resource<PuppetKind.Spec> {
         }
       }
     }
-    Json terms = Json.of("noop", false, "refresh", refresh, "keep", keep);
+    PuppetJson options = PuppetJson.of("noop", false, "refresh", refresh, "keep", keep);
     Change change =
         Finding.change(
                 onlyRefresh ? Change.Verb.REFRESH : verbOf(diffs.getFirst()),
                 diffs,
-                () -> change(applier, want, terms, context))
+                () -> change(applier, want, options, context))
             .waitingForPackages();
     return onlyRefresh ? change.always() : change;
   }
@@ -112,35 +112,37 @@ public final class PuppetKind implements Resource<PuppetKind.Spec> {
    * A resource that has files is left out of the second look: another program may well have changed
    * one again already, and that is drift.
    */
-  private static void change(Applier applier, Spec want, Json terms, Context context)
+  private static void change(ApplierSession applier, Spec want, PuppetJson options, Context context)
       throws IOException, InterruptedException {
-    var _ = run(applier, want, terms, context);
+    var _ = run(applier, want, options, context);
     if (applier.repeating().isEnabled()
         && want.paths().isEmpty()
         && want.interval() < want.rerunAfter()) {
-      Json after = run(applier, want, terms.with("noop", true).with("refresh", false), context);
+      PuppetJson after =
+          run(applier, want, options.with("noop", true).with("refresh", false), context);
       applier
           .repeating()
-          .note(want.resource(), diffsIn(after), Duration.ofSeconds(want.rerunAfter()));
+          .record(want.resource(), diffsIn(after), Duration.ofSeconds(want.rerunAfter()));
     }
   }
 
-  private static Json run(Applier applier, Spec want, Json terms, Context context)
+  private static PuppetJson run(
+      ApplierSession applier, Spec want, PuppetJson options, Context context)
       throws IOException, InterruptedException {
-    Json request = terms.with("op", "apply").with("resource", parse(want.resource()));
-    Reply reply = applier.ask(want.catalog(), request);
-    Json result = reply.result();
+    PuppetJson request = options.with("op", "apply").with("resource", parse(want.resource()));
+    PuppetReply reply = applier.request(want.catalog(), request);
+    PuppetJson result = reply.result();
     if (result.flag("failed")) {
       throw new Failure(
           reply.log().stream()
-              .filter(Reply.Line::isError)
+              .filter(PuppetReply.LogLine::isError)
               .map(line -> line.text().strip().replace('\n', ' '))
               .findFirst()
               .orElse("Puppet failed, and gave no reason"),
-          reply.log().stream().skip(1).map(Reply.Line::text).collect(joining("\n")));
+          reply.log().stream().skip(1).map(PuppetReply.LogLine::text).collect(joining("\n")));
     }
-    for (Reply.Line line : reply.log()) {
-      if (line.isWarning() && (!terms.flag("noop") || context.cause() == Cause.START)) {
+    for (PuppetReply.LogLine line : reply.log()) {
+      if (line.isWarning() && (!options.flag("noop") || context.cause() == Cause.START)) {
         context.log().warn(line.text());
       } else {
         context.log().debug(line.text());
@@ -149,10 +151,10 @@ public final class PuppetKind implements Resource<PuppetKind.Spec> {
     return result;
   }
 
-  private static List<Diff> diffsIn(Json found) {
-    List<Json> events = found.list("events", Json.class);
+  private static List<Diff> diffsIn(PuppetJson found) {
+    List<PuppetJson> events = found.list("events", PuppetJson.class);
     List<Diff> diffs = new ArrayList<>();
-    for (Json event : events.subList(0, Math.min(events.size(), MOST_DIFFS))) {
+    for (PuppetJson event : events.subList(0, Math.min(events.size(), MOST_DIFFS))) {
       diffs.add(Diff.of(event.text("field"), event.text("found"), event.text("wanted")));
     }
     if (events.size() > MOST_DIFFS) {
@@ -166,8 +168,8 @@ public final class PuppetKind implements Resource<PuppetKind.Spec> {
     return isNew ? Change.Verb.CREATE : Change.Verb.UPDATE;
   }
 
-  static Json parse(String text) throws Failure {
-    return Json.parse(text.getBytes(UTF_8));
+  static PuppetJson parse(String text) throws Failure {
+    return PuppetJson.parse(text.getBytes(UTF_8));
   }
 
   @Override
@@ -191,7 +193,7 @@ public final class PuppetKind implements Resource<PuppetKind.Spec> {
       uids = uids.touches(Uid.path(path));
     }
     try {
-      return Purging.describe(parse(want.resource()), uids);
+      return PurgeGuard.describe(parse(want.resource()), uids);
     } catch (Failure refusedByValidate) {
       return uids;
     }
@@ -200,7 +202,7 @@ public final class PuppetKind implements Resource<PuppetKind.Spec> {
   @Override
   public void validate(Spec want, Objections objections) {
     try {
-      Json resource = parse(want.resource());
+      PuppetJson resource = parse(want.resource());
       if (resource.text("type").isEmpty() || resource.text("title").isEmpty()) {
         objections.reject("resource", "the resource needs a type and a title");
       }

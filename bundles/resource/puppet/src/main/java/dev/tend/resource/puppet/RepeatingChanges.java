@@ -29,13 +29,13 @@ final class RepeatingChanges {
   }
 
   /** Takes what a check has found right after the resource's change. */
-  void note(String resource, List<Diff> remaining, Duration pause) {
+  void record(String resource, List<Diff> remaining, Duration delay) {
     long now = System.nanoTime();
     repeats.values().removeIf(repeat -> repeat.due() - now <= 0);
     if (remaining.isEmpty()) {
       repeats.remove(resource);
     } else {
-      repeats.put(resource, new Repeat(propertiesOf(remaining), now + pause.toNanos()));
+      repeats.put(resource, new Repeat(propertiesOf(remaining), now + delay.toNanos()));
     }
   }
 

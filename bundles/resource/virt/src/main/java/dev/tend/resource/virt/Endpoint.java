@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Where libvirt is reached, and as whom. An empty URI stands for libvirt's default. */
-record Endpoint(String uri, Optional<Spec.Auth> auth) implements Provider<Hypervisor> {
+record Endpoint(String uri, Optional<VirtSpec.Auth> auth) implements Provider<LibvirtSession> {
   private static final Pattern LOCAL = Pattern.compile("|(?!test:)\\w+(\\+unix)?:///.*");
 
   private static final List<String> LIBRARIES = List.of("libvirt0", "libvirt-libs");
@@ -28,8 +28,8 @@ record Endpoint(String uri, Optional<Spec.Auth> auth) implements Provider<Hyperv
   private static final List<String> DAEMONS = List.of("libvirtd", "virtqemud", "virtlxcd");
 
   @Override
-  public Hypervisor open(Machine machine) {
-    return new Hypervisor(this);
+  public LibvirtSession open(Machine machine) {
+    return new LibvirtSession(this);
   }
 
   @Override

@@ -36,7 +36,7 @@ public final class PuppetProcess implements AutoCloseable {
   private static final long SECONDS_TO_END = 2;
 
   /** Answers what Puppet asks in the middle of a request. */
-  public interface Oracle {
+  public interface QuestionHandler {
     Object answer(String question) throws Failure;
   }
 
@@ -47,7 +47,7 @@ public final class PuppetProcess implements AutoCloseable {
 
   private final StringBuilder errors = new StringBuilder();
   private final Thread errorReader;
-  private Json survey = Json.EMPTY;
+  private PuppetJson installation = PuppetJson.EMPTY;
 
   private PuppetProcess(Process process) {
     this.process = process;
@@ -66,7 +66,7 @@ public final class PuppetProcess implements AutoCloseable {
     List<String> command = new ArrayList<>(List.of(PuppetProgram.require().toString(), "tend"));
     command.add("--color=false");
     command.addAll(settings);
-    try (Scratch library = Scratch.make()) {
+    try (PuppetTempFolder library = PuppetTempFolder.make()) {
       unpack(library.path());
       ProcessBuilder builder = SecretVariables.removeFrom(new ProcessBuilder(command));
       Map<String, String> variables = builder.environment();
@@ -79,7 +79,7 @@ public final class PuppetProcess implements AutoCloseable {
       variables.remove("NOTIFY_SOCKET");
       PuppetProcess puppet = new PuppetProcess(builder.start());
       try {
-        puppet.survey = puppet.ask(Json.of("op", "survey")).result();
+        puppet.installation = puppet.request(PuppetJson.of("op", "survey")).result();
         return puppet;
       } catch (Failure e) {
         puppet.close();
@@ -99,33 +99,34 @@ public final class PuppetProcess implements AutoCloseable {
   }
 
   /** How this Puppet is set up, as {@code installation.rb} describes it. */
-  public Json survey() {
-    return survey;
+  public PuppetJson installation() {
+    return installation;
   }
 
   public boolean isAlive() {
     return process.isAlive();
   }
 
-  public Reply ask(Json request) throws Failure, InterruptedException {
-    return ask(request, _ -> List.of());
+  public PuppetReply request(PuppetJson request) throws Failure, InterruptedException {
+    return request(request, _ -> List.of());
   }
 
   /** After an exception, the process has ended. */
-  public Reply ask(Json request, Oracle oracle) throws Failure, InterruptedException {
+  public PuppetReply request(PuppetJson request, QuestionHandler handler)
+      throws Failure, InterruptedException {
     try {
-      Json said = exchange(request);
+      PuppetJson said = exchange(request);
       while (said.has("ask")) {
-        said = exchange(Json.of("answer", oracle.answer(said.text("ask"))));
+        said = exchange(PuppetJson.of("answer", handler.answer(said.text("ask"))));
       }
-      return new Reply(said);
+      return new PuppetReply(said);
     } catch (Failure | InterruptedException e) {
       kill();
       throw e;
     }
   }
 
-  private Json exchange(Json request) throws Failure, InterruptedException {
+  private PuppetJson exchange(PuppetJson request) throws Failure, InterruptedException {
     try {
       process.getOutputStream().write((request.write() + "\n").getBytes(UTF_8));
       process.getOutputStream().flush();
@@ -134,7 +135,7 @@ public final class PuppetProcess implements AutoCloseable {
     }
     for (String line = lines.take(); !line.isEmpty(); line = lines.take()) {
       if (line.startsWith("{")) {
-        return Json.parse(line.getBytes(UTF_8));
+        return PuppetJson.parse(line.getBytes(UTF_8));
       }
       note(line);
     }

@@ -15,7 +15,8 @@ final class FileModes {
 
   private FileModes() {}
 
-  static Optional<String> of(Attributes resource) throws Untranslatable, InvalidGraphException {
+  static Optional<String> of(AttributeReader resource)
+      throws Untranslatable, InvalidGraphException {
     Object given = resource.raw("mode").orElse(null);
     if (given instanceof Number) {
       throw resource.refusal("its mode is a number; write it in quotes, as '0644'");

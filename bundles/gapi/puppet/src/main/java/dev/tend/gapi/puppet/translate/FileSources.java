@@ -1,8 +1,8 @@
 package dev.tend.gapi.puppet.translate;
 
 import dev.tend.api.Bytes;
-import dev.tend.gapi.puppet.catalog.Item;
-import dev.tend.service.puppet.Json;
+import dev.tend.gapi.puppet.catalog.CatalogItem;
+import dev.tend.service.puppet.PuppetJson;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -28,7 +28,7 @@ public final class FileSources {
   record Served(Bytes content) implements Source {}
 
   /** A path on this machine, which an earlier resource may yet make. */
-  record Awaited(Path path) implements Source {}
+  record Missing(Path path) implements Source {}
 
   private static final Pattern FILE_URL = Pattern.compile("file:(?://)?(/(?!/)[^%?#]*)");
 
@@ -41,7 +41,8 @@ public final class FileSources {
   }
 
   /** The real paths of those of a resource's sources that are on this machine now. */
-  public static List<String> localOnes(Item item, ModuleFiles modules) throws InterruptedException {
+  public static List<String> localPaths(CatalogItem item, ModuleFiles modules)
+      throws InterruptedException {
     List<String> sources = new ArrayList<>(item.parameters().list("source", String.class));
     sources.add(item.parameters().text("source"));
     List<String> found = new ArrayList<>();
@@ -79,18 +80,18 @@ public final class FileSources {
     return switch (found) {
       case null -> Optional.empty();
       case ModuleFiles.Fetched(Bytes content) -> Optional.of(new Served(content));
-      case ModuleFiles.Local(Path path) -> look(path, true);
+      case ModuleFiles.Local(Path path) -> classify(path, true);
     };
   }
 
   private Optional<Source> onMachine(Path path, boolean isLast) throws Untranslatable {
-    Item owner = paths.ownerOf(path).orElse(null);
+    CatalogItem owner = paths.ownerOf(path).orElse(null);
     if (owner != null) {
       return Optional.of(madeBy(owner, path));
     }
-    Optional<Source> found = look(path, false);
+    Optional<Source> found = classify(path, false);
     if (found.isEmpty() && isLast) {
-      return Optional.of(new Awaited(path));
+      return Optional.of(new Missing(path));
     }
     if ((found.isEmpty() || found.get() instanceof Link) && paths.mayChange(path)) {
       throw undecided(path);
@@ -98,8 +99,8 @@ public final class FileSources {
     return found;
   }
 
-  private static Source madeBy(Item owner, Path path) throws Untranslatable {
-    Json declared = owner.parameters();
+  private static Source madeBy(CatalogItem owner, Path path) throws Untranslatable {
+    PuppetJson declared = owner.parameters();
     String ensure = declared.text("ensure");
     boolean regular =
         owner.is("Concat_file")
@@ -118,7 +119,7 @@ public final class FileSources {
     return new Untranslatable("another resource may decide what its source " + path + " is");
   }
 
-  private static Optional<Source> look(Path path, boolean fixed) throws Untranslatable {
+  private static Optional<Source> classify(Path path, boolean fixed) throws Untranslatable {
     if (!Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
       return Optional.empty();
     }

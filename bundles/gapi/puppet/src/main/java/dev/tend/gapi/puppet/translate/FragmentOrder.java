@@ -1,6 +1,6 @@
 package dev.tend.gapi.puppet.translate;
 
-import dev.tend.gapi.puppet.catalog.Item;
+import dev.tend.gapi.puppet.catalog.CatalogItem;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -38,13 +38,14 @@ final class FragmentOrder {
     }
   }
 
-  private record Key(Word order, Word name, Item fragment) {}
+  private record Key(Word order, Word name, CatalogItem fragment) {}
 
   private FragmentOrder() {}
 
-  static List<Item> sort(Collection<Item> fragments, boolean numeric) throws Untranslatable {
+  static List<CatalogItem> sort(Collection<CatalogItem> fragments, boolean numeric)
+      throws Untranslatable {
     List<Key> keys = new ArrayList<>();
-    for (Item fragment : fragments) {
+    for (CatalogItem fragment : fragments) {
       keys.add(keyOf(fragment, numeric));
     }
     keys.sort(Comparator.comparing(Key::order).thenComparing(Key::name));
@@ -55,10 +56,10 @@ final class FragmentOrder {
   }
 
   /** The module joins the two and parts them again, which shows if the order has underscores. */
-  private static Key keyOf(Item fragment, boolean numeric) throws Untranslatable {
+  private static Key keyOf(CatalogItem fragment, boolean numeric) throws Untranslatable {
     String order;
     try {
-      order = new Attributes(fragment).text("order").orElse("10");
+      order = new AttributeReader(fragment).text("order").orElse("10");
     } catch (Untranslatable e) {
       throw new Untranslatable("for " + fragment + ", " + e.getMessage());
     }

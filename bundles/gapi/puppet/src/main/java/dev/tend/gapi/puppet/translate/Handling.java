@@ -14,7 +14,7 @@ public sealed interface Handling {
   }
 
   /** Puppet itself handles it. */
-  record Handed(String reason) implements Handling {}
+  record HandedOver(String reason) implements Handling {}
 
   /** What a refresh does to a resource. Puppet passes on each that a type has a method for. */
   enum Refresh {
@@ -24,8 +24,8 @@ public sealed interface Handling {
   }
 
   /** One of Tend's resources. Values are converted as {@link dev.tend.api.graph.Value#of} does. */
-  record Part(String kind, String name, Map<String, ?> fields, Map<String, ?> meta) {
-    public Part(String kind, String name, Map<String, ?> fields) {
+  record TendResource(String kind, String name, Map<String, ?> fields, Map<String, ?> meta) {
+    public TendResource(String kind, String name, Map<String, ?> fields) {
       this(kind, name, fields, Map.of());
     }
   }
@@ -34,12 +34,13 @@ public sealed interface Handling {
    * Tend's kinds handle it.
    *
    * @param refresher takes refreshes in place of the main part, and comes after it
-   * @param inert whether it cannot matter to another inert resource, so that neighbours in the
-   *     manifest may go at the same time
+   * @param independent whether it cannot matter to another inert resource, so that neighbours in
+   *     the manifest may go at the same time
    */
-  record Native(Part main, Refresh refresh, Optional<Part> refresher, boolean inert)
+  record Native(
+      TendResource main, Refresh refresh, Optional<TendResource> refresher, boolean independent)
       implements Handling {
-    public Native(Part main, Refresh refresh) {
+    public Native(TendResource main, Refresh refresh) {
       this(main, refresh, Optional.empty(), false);
     }
   }

@@ -1,8 +1,8 @@
 package dev.tend.gapi.puppet.translate;
 
-import dev.tend.gapi.puppet.catalog.Catalog;
-import dev.tend.gapi.puppet.catalog.Item;
-import dev.tend.service.puppet.Json;
+import dev.tend.gapi.puppet.catalog.CatalogItem;
+import dev.tend.gapi.puppet.catalog.PuppetCatalog;
+import dev.tend.service.puppet.PuppetJson;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -14,17 +14,17 @@ import java.util.TreeMap;
 /** What a catalog does to the file system, as far as that can be told before it is applied. */
 final class ManagedPaths {
   /** The types that write to no path but their own. */
-  private static final Set<String> TAME =
+  private static final Set<String> CONFINED_TYPES =
       Set.of(
           "File", "Concat_file", "Concat_fragment", "Notify", "Anchor", "Schedule", "Filebucket");
 
-  private final NavigableMap<String, Item> owners = new TreeMap<>();
+  private final NavigableMap<String, CatalogItem> owners = new TreeMap<>();
   private final Set<String> shared = new HashSet<>();
   private boolean writesAnywhere;
 
-  ManagedPaths(Catalog catalog) {
-    for (Item item : catalog.items()) {
-      writesAnywhere |= !item.isContainer() && !TAME.contains(item.type());
+  ManagedPaths(PuppetCatalog catalog) {
+    for (CatalogItem item : catalog.items()) {
+      writesAnywhere |= !item.isContainer() && !CONFINED_TYPES.contains(item.type());
       String path = item.path().orElse(null);
       if (path != null && owners.putIfAbsent(path, item) != null) {
         shared.add(path);
@@ -32,7 +32,7 @@ final class ManagedPaths {
     }
   }
 
-  Optional<Item> ownerOf(Path path) {
+  Optional<CatalogItem> ownerOf(Path path) {
     return Optional.ofNullable(owners.get(path.toString()));
   }
 
@@ -49,7 +49,7 @@ final class ManagedPaths {
   boolean removes(Path path) {
     boolean declared = false;
     for (Path at = path; at != null; at = at.getParent()) {
-      Json parameters = ownerOf(at).map(Item::parameters).orElse(null);
+      PuppetJson parameters = ownerOf(at).map(CatalogItem::parameters).orElse(null);
       if (parameters != null) {
         if (parameters.text("ensure").equals("absent")
             || (!declared
@@ -89,8 +89,8 @@ final class ManagedPaths {
     return ownerOf(path).isPresent();
   }
 
-  private static boolean reachesBelow(Item item) {
-    Json parameters = item.parameters();
+  private static boolean reachesBelow(CatalogItem item) {
+    PuppetJson parameters = item.parameters();
     return !parameters.text("ensure").equals("directory")
         || (parameters.has("recurse") && (parameters.has("source") || parameters.has("purge")));
   }

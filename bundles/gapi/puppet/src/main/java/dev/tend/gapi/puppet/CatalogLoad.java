@@ -1,0 +1,236 @@
+package dev.tend.gapi.puppet;
+
+import dev.tend.api.Failure;
+import dev.tend.api.graph.Declaration;
+import dev.tend.api.graph.Graph;
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.Place;
+import dev.tend.api.graph.Problem;
+import dev.tend.api.graph.Sharing;
+import dev.tend.api.machine.Machine;
+import dev.tend.gapi.puppet.catalog.CatalogItem;
+import dev.tend.gapi.puppet.catalog.PuppetCatalog;
+import dev.tend.gapi.puppet.graph.GraphAssembler;
+import dev.tend.gapi.puppet.translate.CatalogTranslator;
+import dev.tend.gapi.puppet.translate.Handling;
+import dev.tend.gapi.puppet.translate.ModuleFiles;
+import dev.tend.gapi.puppet.translate.TranslationContext;
+import dev.tend.service.puppet.PuppetJson;
+import dev.tend.service.puppet.PuppetProcess;
+import dev.tend.service.puppet.PuppetProgram;
+import dev.tend.service.puppet.PuppetReply;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One way from a manifest to a graph. Puppet is started at most once, and only if it is needed. */
+final class CatalogLoad implements AutoCloseable {
+  private static final String GRAPH = "puppet";
+  private static final int LARGEST_CATALOG = 256 << 20;
+
+  private final PuppetArguments arguments;
+  private final Place place;
+  private final Machine machine;
+  private final RecompileTriggers triggers;
+  private final ExportedResources exports;
+  private final LoadMessages messages;
+  private final boolean isAgent;
+  private @Nullable PuppetProcess puppet;
+  private List<Declaration> exported = List.of();
+
+  CatalogLoad(
+      PuppetArguments arguments,
+      Machine machine,
+      RecompileTriggers triggers,
+      ExportedResources exports,
+      LoadMessages messages) {
+    this.arguments = arguments;
+    this.machine = machine;
+    this.triggers = triggers;
+    this.exports = exports;
+    this.messages = messages;
+    place = arguments.origin().place();
+    isAgent = arguments.origin() instanceof CatalogOrigin.Agent;
+  }
+
+  Graph graph() throws IOException, InvalidGraphException, InterruptedException {
+    if (arguments.conf().isPresent()) {
+      requireInput(arguments.conf().get());
+    }
+    PuppetCatalog catalog = new PuppetCatalog(obtainCatalog(), place);
+    if (exports.failure().isPresent()) {
+      // Without what it collects, a purge or a concat would destroy what is there.
+      Problem problem =
+          new Problem(
+              place, "it collects exported resources: " + exports.failure().get().message());
+      List<Sharing.Gap> gap = List.of(new Sharing.Gap(Optional.empty(), problem));
+      return new Graph(
+          GRAPH,
+          Optional.empty(),
+          List.of(),
+          List.of(),
+          new Sharing(List.of(), List.of(), Optional.empty(), gap));
+    }
+    return translate(catalog);
+  }
+
+  private PuppetJson obtainCatalog()
+      throws IOException, InvalidGraphException, InterruptedException {
+    return switch (arguments.origin()) {
+      case CatalogOrigin.Manifest(Path path) -> {
+        requireInput(path);
+        yield compile(PuppetJson.of("manifest", path.toAbsolutePath()));
+      }
+      case CatalogOrigin.Code(String code) -> compile(PuppetJson.of("code", code));
+      case CatalogOrigin.Saved(Path path) -> {
+        requireInput(path);
+        if (arguments.conf().isPresent()) {
+          var _ = puppet();
+        }
+        yield readSaved(path);
+      }
+      case CatalogOrigin.Agent _ -> PuppetAgent.fetchCatalog(arguments.settings(), machine);
+    };
+  }
+
+  /** Puppet would take a missing manifest for an empty one, and pass over a missing puppet.conf. */
+  private void requireInput(Path path) throws IOException, InvalidGraphException {
+    if (Files.isDirectory(path)) {
+      triggers.watchTree(path);
+    } else {
+      triggers.watchFile(path);
+    }
+    if (!Files.isReadable(path)) {
+      String why = Files.exists(path) ? "permission denied" : "there is no such file";
+      throw new InvalidGraphException(Place.NOWHERE, "cannot read " + path + ": " + why);
+    }
+  }
+
+  private PuppetJson readSaved(Path path) throws IOException {
+    try {
+      byte[] bytes = triggers.read(path, LARGEST_CATALOG);
+      if (new String(bytes, StandardCharsets.ISO_8859_1).contains("\"Deferred({'name' => ")) {
+        throw new Failure(
+            "it was saved as plain json, which has turned a Deferred value into text");
+      }
+      return PuppetJson.parse(bytes);
+    } catch (IOException e) {
+      throw new Failure(
+          e.getMessage()
+              + "; save a catalog with: puppet catalog compile --render-as rich_data_json"
+              + " --log_level warning --manifest site.pp");
+    }
+  }
+
+  private PuppetJson compile(PuppetJson what)
+      throws IOException, InvalidGraphException, InterruptedException {
+    PuppetJson installation = puppet().installation();
+    for (String file : installation.list("files", String.class)) {
+      triggers.watchFile(Path.of(file));
+    }
+    for (String tree : installation.list("trees", String.class)) {
+      triggers.watchTree(Path.of(tree));
+    }
+    exports.beginCompile();
+    PuppetReply reply = puppet().request(what.with("op", "compile"), exports::ofType);
+    messages.relay(reply);
+    Problem problem = reply.problem().orElse(null);
+    if (problem != null) {
+      Place at = problem.place();
+      throw new InvalidGraphException(
+          at.file().isEmpty() ? new Place(place.file(), at.line(), at.column()) : at,
+          problem.message());
+    }
+    triggers.requireUnchanged(reply.result().object("read"));
+    exported =
+        reply.result().list("exports", PuppetJson.class).stream()
+            .map(data -> ExportedResources.declare(new CatalogItem(data, place)))
+            .toList();
+    return reply.result().object("catalog");
+  }
+
+  private Graph translate(PuppetCatalog catalog)
+      throws IOException, InvalidGraphException, InterruptedException {
+    // For an agent, only now: Puppet must see the plugins that have just been synced.
+    PuppetJson installation =
+        isAgent || puppet != null ? puppet().installation() : PuppetJson.EMPTY;
+    for (String file : isAgent ? installation.list("files", String.class) : List.<String>of()) {
+      triggers.watchFile(Path.of(file));
+    }
+    TranslationContext around =
+        new TranslationContext(
+            catalog, intervalIn(installation), moduleFiles(catalog, installation), triggers::read);
+    Map<CatalogItem, Handling> handlings = CatalogTranslator.translate(around);
+    HandedOverResources handOver =
+        new HandedOverResources(
+            arguments, around, handlings, Optional.of(catalog.environment()).filter(_ -> isAgent));
+    if (!handOver.isEmpty() && PuppetProgram.find().isPresent()) {
+      handOver.analyze(puppet());
+    } else if (!handOver.isEmpty()) {
+      messages.warn(
+          "Puppet is not installed, so the resources that need it will fail; install puppet-agent");
+    }
+    GraphAssembler assembler =
+        new GraphAssembler(
+            catalog,
+            handlings,
+            handOver.relationships(),
+            new GraphAssembler.Options(
+                handOver::declare, installation.flag("noop"), arguments.keepsOrder()));
+    List<Declaration> resources = new ArrayList<>(assembler.resources());
+    handOver.catalogAnchor().ifPresent(resources::add);
+    messages.summarize(handlings);
+    messages.mentionStrayFragments(catalog);
+    return new Graph(
+        GRAPH,
+        Optional.empty(),
+        resources,
+        assembler.edges(),
+        new Sharing(exported, List.of(), Optional.empty(), List.of()));
+  }
+
+  private ModuleFiles moduleFiles(PuppetCatalog catalog, PuppetJson installation)
+      throws IOException, InterruptedException {
+    if (isAgent) {
+      return PuppetAgent.serverFiles(puppet(), catalog.environment());
+    }
+    return ModuleFiles.on(
+        installation.has("modulepath")
+            ? installation.list("modulepath", String.class).stream().map(Path::of).toList()
+            : arguments.modulepath());
+  }
+
+  private static int intervalIn(PuppetJson installation) {
+    return installation.has("runinterval")
+        ? Math.max(1, installation.number("runinterval"))
+        : RecompileTriggers.DEFAULT_INTERVAL;
+  }
+
+  private PuppetProcess puppet() throws IOException, InterruptedException {
+    if (puppet == null) {
+      puppet = PuppetProcess.start(arguments.settings(), isAgent);
+      triggers.setInterval(intervalIn(puppet.installation()));
+      if (isAgent) {
+        triggers.pauseWhileExists(Path.of(puppet.installation().text("disabled_lockfile")));
+      }
+      if (puppet.installation().flag("filtered")) {
+        throw new Failure(
+            "Tend applies whole catalogs; remove tags and skip_tags from puppet.conf");
+      }
+    }
+    return puppet;
+  }
+
+  @Override
+  public void close() {
+    if (puppet != null) {
+      puppet.close();
+    }
+  }
+}

@@ -1,0 +1,144 @@
+package dev.tend.gapi.puppet;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tend.api.Failure;
+import dev.tend.api.Signal;
+import dev.tend.api.Subscription;
+import dev.tend.api.gapi.GapiContext;
+import dev.tend.api.graph.Declaration;
+import dev.tend.api.graph.ResourceId;
+import dev.tend.api.graph.Value;
+import dev.tend.gapi.puppet.catalog.CatalogItem;
+import dev.tend.service.puppet.PuppetJson;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Exported resources, which travel through the World as resources of the kind puppet. */
+final class ExportedResources implements Signal, AutoCloseable {
+  private final GapiContext context;
+
+  /** For each type that the last compile collected, what it was given. */
+  private final Map<String, List<PuppetJson>> collected = new ConcurrentHashMap<>();
+
+  private volatile @Nullable Subscription watch;
+  private @Nullable Failure failure;
+
+  ExportedResources(GapiContext context) {
+    this.context = context;
+  }
+
+  static Declaration declare(CatalogItem export) {
+    // A password's hash is a secret even if the manifest does not wrap it in Sensitive.
+    boolean secret =
+        export.holdsSecret() || (export.is("User") && export.parameters().has("password"));
+    Value resource = new Value.Text(export.withoutPlace().write(), secret, export.place());
+    return new Declaration(
+        new ResourceId(HandedOverResources.KIND, export.toString()),
+        Value.Mapping.of(Map.of("resource", resource)),
+        Value.Mapping.EMPTY,
+        export.place());
+  }
+
+  void beginCompile() {
+    collected.clear();
+    failure = null;
+  }
+
+  /** Answers a collector. Puppet finds this host's own exports by itself. */
+  List<PuppetJson> ofType(String type) {
+    if (!context.world().isShared()) {
+      return List.of();
+    }
+    try {
+      // Entered before the read, so that a change in between is not missed.
+      collected.put(type, List.of());
+      if (watch == null && context.watching()) {
+        watch = context.world().watchExports(this);
+      }
+      List<PuppetJson> found = read(type);
+      collected.put(type, found);
+      return found;
+    } catch (Failure e) {
+      failure = e;
+      return List.of();
+    }
+  }
+
+  /** Why the last compile could not collect what it asked for, if so. */
+  Optional<Failure> failure() {
+    return Optional.ofNullable(failure);
+  }
+
+  private List<PuppetJson> read(String type) throws Failure {
+    List<PuppetJson> found = new ArrayList<>();
+    for (Map.Entry<String, List<Declaration>> host :
+        context.world().exports(HandedOverResources.KIND).entrySet()) {
+      if (host.getKey().equals(context.world().hostname())) {
+        continue;
+      }
+      for (Declaration export : host.getValue()) {
+        if (export.id().name().startsWith(type + "[")) {
+          found.add(PuppetJson.of("host", host.getKey(), "resource", resourceIn(export, type)));
+        }
+      }
+    }
+    return found;
+  }
+
+  private static PuppetJson resourceIn(Declaration export, String type) throws Failure {
+    String text = export.fields().get("resource").map(Object::toString).orElse("");
+    try {
+      // Whatever it claims, it can be only what the collector asked for.
+      return PuppetJson.parse(text.getBytes(UTF_8)).with("type", type);
+    } catch (Failure e) {
+      throw new Failure(
+          export.id().name() + " in " + export.place() + " cannot be read: " + e.message());
+    }
+  }
+
+  @Override
+  public void changed() {
+    Thread.startVirtualThread(() -> {
+      if (collected.entrySet().stream()
+          .anyMatch(type -> isOutdated(type.getKey(), type.getValue()))) {
+        context.signal();
+      }
+    });
+  }
+
+  private boolean isOutdated(String type, List<PuppetJson> known) {
+    try {
+      return !read(type).equals(known);
+    } catch (Failure reportedByTheLoad) {
+      return true;
+    }
+  }
+
+  @Override
+  public void lost() {
+    changed();
+  }
+
+  @Override
+  public void degraded(String reason) {
+    context.inputSignal().degraded(reason);
+  }
+
+  @Override
+  public void failed(Failure failure) {
+    context.inputSignal().failed(failure);
+  }
+
+  @Override
+  public void close() {
+    Subscription open = watch;
+    if (open != null) {
+      open.close();
+    }
+  }
+}

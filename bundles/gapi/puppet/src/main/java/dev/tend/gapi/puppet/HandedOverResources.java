@@ -1,0 +1,170 @@
+package dev.tend.gapi.puppet;
+
+import dev.tend.api.Failure;
+import dev.tend.api.graph.Declaration;
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.Place;
+import dev.tend.api.graph.Problem;
+import dev.tend.api.graph.ResourceId;
+import dev.tend.api.graph.Value;
+import dev.tend.gapi.puppet.catalog.CatalogItem;
+import dev.tend.gapi.puppet.catalog.PuppetCatalog;
+import dev.tend.gapi.puppet.graph.Relationship;
+import dev.tend.gapi.puppet.graph.RelationshipFinder;
+import dev.tend.gapi.puppet.translate.FileSources;
+import dev.tend.gapi.puppet.translate.Handling;
+import dev.tend.gapi.puppet.translate.ModuleFiles;
+import dev.tend.gapi.puppet.translate.TranslationContext;
+import dev.tend.service.puppet.PuppetJson;
+import dev.tend.service.puppet.PuppetProcess;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The resources that Puppet itself is to handle, and the catalog that they may look at. */
+final class HandedOverResources {
+  static final String KIND = "puppet";
+
+  private static final ResourceId CATALOG_ANCHOR = new ResourceId("anchor", "Puppet's catalog");
+
+  private final PuppetCatalog catalog;
+  private final List<CatalogItem> handed = new ArrayList<>();
+  private final List<PuppetJson> visibleResources = new ArrayList<>();
+  private final Map<String, Object> setup;
+  private final Map<CatalogItem, List<String>> sources = new HashMap<>();
+  private final int poll;
+  private final int runInterval;
+  private boolean contextIsSecret;
+  private PuppetJson analysis = PuppetJson.EMPTY;
+
+  /** Takes the environment of an agent. */
+  HandedOverResources(
+      PuppetArguments arguments,
+      TranslationContext around,
+      Map<CatalogItem, Handling> handlings,
+      Optional<String> environment)
+      throws InterruptedException {
+    catalog = around.catalog();
+    poll = arguments.poll();
+    runInterval = around.runInterval();
+    setup = new LinkedHashMap<>(Map.of("settings", arguments.settings()));
+    environment.ifPresent(name -> setup.put("environment", name));
+    handlings.forEach((item, handling) -> {
+      if (handling instanceof Handling.HandedOver) {
+        handed.add(item);
+      }
+    });
+    // An agent's module files lie on its server.
+    ModuleFiles modules = environment.isPresent() ? _ -> Optional.empty() : around.files();
+    for (CatalogItem item : handed) {
+      if (item.is("File")) {
+        sources.put(item, FileSources.localPaths(item, modules));
+      }
+    }
+    if (!handed.isEmpty()) {
+      describe(handlings);
+    }
+  }
+
+  /** Native resources are there only to be found, so their content and secrets stay out. */
+  private void describe(Map<CatalogItem, Handling> handlings) {
+    boolean needsFragments = handed.stream().anyMatch(item -> item.is("Concat_file"));
+    for (CatalogItem item : catalog.items()) {
+      PuppetJson data = item.withoutRelationships();
+      if (handlings.get(item) instanceof Handling.HandedOver
+          || (needsFragments && item.is("Concat_fragment"))) {
+        visibleResources.add(data);
+        contextIsSecret |= item.holdsSecret();
+      } else if (!item.isContainer()) {
+        PuppetJson parameters = data.object("parameters");
+        List<String> withheld =
+            parameters.entries().keySet().stream()
+                .filter(name -> name.equals("content") || item.isSensitive(name))
+                .toList();
+        visibleResources.add(
+            data.with("parameters", parameters.without(withheld))
+                .without(List.of("sensitive_parameters")));
+      }
+    }
+  }
+
+  boolean isEmpty() {
+    return handed.isEmpty();
+  }
+
+  /** Has the types' own code validate these resources, and say how they are related. */
+  void analyze(PuppetProcess puppet) throws Failure, InvalidGraphException, InterruptedException {
+    PuppetJson load = new PuppetJson(setup).with("op", "load").with("catalog", visibleResources);
+    var _ = puppet.request(load).result();
+    analysis =
+        puppet
+            .request(
+                PuppetJson.of(
+                    "op",
+                    "relate",
+                    "resources",
+                    handed,
+                    "references",
+                    RelationshipFinder.unresolved(catalog)))
+            .result();
+    PuppetJson refusals = analysis.object("refusals");
+    List<Problem> problems =
+        handed.stream()
+            .filter(item -> refusals.has(item.toString()))
+            .map(item -> new Problem(item.place(), item + ": " + refusals.text(item.toString())))
+            .toList();
+    if (!problems.isEmpty()) {
+      throw new InvalidGraphException(problems);
+    }
+  }
+
+  List<Relationship> relationships() throws InvalidGraphException {
+    Map<String, CatalogItem> otherNames = new HashMap<>();
+    PuppetJson names = analysis.object("names");
+    for (String name : names.entries().keySet()) {
+      catalog.find(names.text(name)).ifPresent(item -> otherNames.put(name, item));
+    }
+    List<Relationship> automatic = new ArrayList<>();
+    for (PuppetJson edge : analysis.list("edges", PuppetJson.class)) {
+      Optional<CatalogItem> from = catalog.find(edge.text("from"));
+      Optional<CatalogItem> to = catalog.find(edge.text("to"));
+      if (from.isPresent() && to.isPresent()) {
+        automatic.add(new Relationship(from.get(), to.get(), edge.flag("refreshes")));
+      }
+    }
+    return RelationshipFinder.find(catalog, otherNames, automatic);
+  }
+
+  Handling.TendResource declare(CatalogItem item) {
+    Map<String, Object> fields = new LinkedHashMap<>(setup);
+    fields.put(
+        "resource",
+        new Value.Text(item.withoutRelationships().write(), item.holdsSecret(), item.place()));
+    fields.put("catalog", new Value.Reference(CATALOG_ANCHOR, "value", item.place()));
+    // These may act at every check, so they get no more checks than Puppet would give them.
+    boolean isAction = item.is("Exec") || item.is("Notify") || item.is("Tidy");
+    fields.put("interval", isAction ? runInterval : Math.min(poll, runInterval));
+    fields.put("rerun_after", runInterval);
+    fields.put(
+        "paths",
+        item.path()
+            .map(List::of)
+            .orElseGet(() -> analysis.object("files").list(item.toString(), String.class)));
+    fields.put("sources", sources.getOrDefault(item, List.of()));
+    return new Handling.TendResource(KIND, item.toString(), fields);
+  }
+
+  /** The resource that holds the catalog once for all of them. */
+  Optional<Declaration> catalogAnchor() {
+    Value text =
+        new Value.Text(
+            PuppetJson.of("resources", visibleResources).write(), contextIsSecret, Place.NOWHERE);
+    return isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            Declaration.of(CATALOG_ANCHOR.kind(), CATALOG_ANCHOR.name(), Map.of("value", text)));
+  }
+}

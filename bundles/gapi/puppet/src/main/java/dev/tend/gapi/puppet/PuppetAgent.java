@@ -1,0 +1,103 @@
+package dev.tend.gapi.puppet;
+
+import dev.tend.api.Bytes;
+import dev.tend.api.Failure;
+import dev.tend.api.machine.Command;
+import dev.tend.api.machine.Exit;
+import dev.tend.api.machine.Machine;
+import dev.tend.gapi.puppet.translate.ModuleFiles;
+import dev.tend.gapi.puppet.translate.Untranslatable;
+import dev.tend.service.puppet.PuppetJson;
+import dev.tend.service.puppet.PuppetProcess;
+import dev.tend.service.puppet.PuppetProgram;
+import dev.tend.service.puppet.PuppetTempFolder;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+
+/** Gets a catalog from the Puppet server. */
+final class PuppetAgent {
+  private static final Duration TIMEOUT = Duration.ofMinutes(10);
+  private static final int LARGEST_FETCHED = 8 << 20;
+
+  /**
+   * Only the agent sends facts and syncs plugins. It applies nothing, since no resource has the
+   * tag, and under noop it would not save the catalog.
+   */
+  private static final List<String> FLAGS =
+      List.of(
+          "agent",
+          "--onetime",
+          "--no-daemonize",
+          "--no-splay",
+          "--no-report",
+          "--no-noop",
+          "--no-usecacheonfailure",
+          "--no-use_cached_catalog",
+          "--tags=tend_applies_this_catalog",
+          "--catalog_cache_terminus=json",
+          "--prerun_command=",
+          "--postrun_command=",
+          "--logdest=console",
+          "--color=false");
+
+  private PuppetAgent() {}
+
+  static PuppetJson fetchCatalog(List<String> settings, Machine machine)
+      throws IOException, InterruptedException {
+    try (PuppetTempFolder scratch = PuppetTempFolder.make()) {
+      List<String> words = new ArrayList<>(List.of(PuppetProgram.require().toString()));
+      words.addAll(FLAGS);
+      words.add("--client_datadir=" + scratch.path());
+      words.addAll(settings);
+      // A disabled agent would fetch nothing. Tend pauses instead, and still shows what differs.
+      words.add("--agent_disabled_lockfile=" + scratch.path().resolve("never"));
+      Exit exit = machine.processes().run(Command.of(words).withTimeout(TIMEOUT));
+      File[] saved = scratch.path().resolve("catalog").toFile().listFiles();
+      if (!exit.succeeded() || saved == null || saved.length != 1) {
+        throw new Failure(
+            "puppet agent got no catalog"
+                + (exit.timedOut() ? " within 10 minutes" : "")
+                + ": "
+                + reasonIn(exit));
+      }
+      return PuppetJson.parse(Files.readAllBytes(saved[0].toPath()));
+    }
+  }
+
+  private static String reasonIn(Exit exit) {
+    List<String> errors =
+        exit.tail().lines().dropWhile(line -> !line.startsWith("Error: ")).toList();
+    return errors.isEmpty() ? exit.tail().replace('\n', ' ') : String.join(" ", errors);
+  }
+
+  /** Single files come into the graph, so that repairing them needs no server. */
+  static ModuleFiles serverFiles(PuppetProcess puppet, String environment) {
+    return url -> {
+      PuppetJson request =
+          PuppetJson.of(
+              "op", "fetch", "url", url, "environment", environment, "limit", LARGEST_FETCHED);
+      PuppetJson found;
+      try {
+        found = puppet.request(request).result();
+      } catch (Failure e) {
+        throw new Untranslatable("its source could not be fetched: " + e.message());
+      }
+      return switch (found.text("type")) {
+        case "missing" -> Optional.empty();
+        case "file" ->
+            Optional.of(
+                new ModuleFiles.Fetched(
+                    Bytes.copyOf(Base64.getDecoder().decode(found.text("content")))));
+        default ->
+            throw new Untranslatable(
+                "its source is a " + found.text("type") + " on the Puppet server");
+      };
+    };
+  }
+}

@@ -1,0 +1,128 @@
+package dev.tend.gapi.puppet;
+
+import dev.tend.api.Subscription;
+import dev.tend.api.gapi.GapiContext;
+import dev.tend.api.machine.PathWatches;
+import dev.tend.service.puppet.PuppetJson;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Declares the inputs, and asks for a new compile when one changes or the run interval is over. */
+final class RecompileTriggers implements AutoCloseable {
+  /** Puppet's own default, in seconds. */
+  static final int DEFAULT_INTERVAL = 1800;
+
+  /** Until a load has worked out the interval, and after one that failed early. */
+  private int interval = DEFAULT_INTERVAL;
+
+  private record Input(Path path, PathWatches.Scope scope) {}
+
+  private final GapiContext context;
+  private final AgentDisabledLock disabledLock;
+  private final Map<Input, Subscription> watches = new HashMap<>();
+  private final Set<Input> used = new HashSet<>();
+  private @Nullable Thread timer;
+  private boolean closed;
+
+  RecompileTriggers(GapiContext context) {
+    this.context = context;
+    disabledLock = new AgentDisabledLock(context);
+  }
+
+  void pauseWhileExists(Path agentDisabledLockFile) throws IOException {
+    disabledLock.follow(agentDisabledLockFile);
+  }
+
+  synchronized void setInterval(int seconds) {
+    interval = seconds;
+  }
+
+  void watchFile(Path path) throws IOException {
+    watch(new Input(path, PathWatches.Scope.INPUT));
+    context.declareInput(path);
+  }
+
+  /** Declares files that a compile has already read, each with its size and time before that. */
+  void requireUnchanged(PuppetJson versions) throws IOException {
+    for (String name : versions.entries().keySet()) {
+      Path file = Path.of(name);
+      context.declareInput(file);
+      String now = file.toFile().length() + " " + file.toFile().lastModified();
+      if (!now.equals(versions.text(name))) {
+        throw new ChangedInput(file);
+      }
+    }
+  }
+
+  /** A file has changed since the compile read it. */
+  static final class ChangedInput extends IOException {
+    private static final long serialVersionUID = 1L;
+
+    ChangedInput(Path file) {
+      super(file + " changes during every compile; have its writer pause");
+    }
+  }
+
+  byte[] read(Path file, int mostBytes) throws IOException {
+    return context.readInput(file, mostBytes);
+  }
+
+  /** With the dot, a link at the end of the path is followed. */
+  void watchTree(Path path) throws IOException {
+    // A datadir that starts with a fact leaves nothing to go by.
+    if (path.getNameCount() > 0) {
+      watch(new Input(path.resolve("."), PathWatches.Scope.TREE));
+      CompileInputs.declareAllIn(path, context);
+    }
+  }
+
+  private synchronized void watch(Input input) throws IOException {
+    if (context.watching() && !closed && used.add(input) && !watches.containsKey(input)) {
+      watches.put(input, context.watch(input.path(), input.scope()));
+    }
+  }
+
+  /** Only after a load that worked: one that failed may have stopped short of what it needs. */
+  synchronized void dropUnused() {
+    for (Input input : List.copyOf(watches.keySet())) {
+      if (!used.contains(input)) {
+        Objects.requireNonNull(watches.remove(input)).close();
+      }
+    }
+  }
+
+  synchronized void endLoad() {
+    used.clear();
+    if (timer != null) {
+      timer.interrupt();
+    }
+    Duration delay = Duration.ofSeconds(interval);
+    timer =
+        context.watching() && !closed ? Thread.startVirtualThread(() -> signalAfter(delay)) : null;
+  }
+
+  private void signalAfter(Duration delay) {
+    try {
+      Thread.sleep(delay);
+      context.signal();
+    } catch (InterruptedException _) {
+      // A load came first.
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    disabledLock.close();
+    endLoad();
+    dropUnused();
+  }
+}

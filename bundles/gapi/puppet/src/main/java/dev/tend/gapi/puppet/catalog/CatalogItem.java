@@ -1,0 +1,142 @@
+package dev.tend.gapi.puppet.catalog;
+
+import dev.tend.api.graph.Place;
+import dev.tend.service.puppet.PuppetJson;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One resource of a catalog, which may be a class or another container. Equal only to itself. */
+public final class CatalogItem {
+  /** The parameters that become edges. */
+  public static final List<String> RELATIONSHIPS =
+      List.of("before", "require", "notify", "subscribe");
+
+  private static final Set<String> CONTAINERS = Set.of("Stage", "Class", "Node");
+
+  private final PuppetJson data;
+  private final String type;
+  private final Place place;
+
+  /** Takes the place of the catalog itself, for a resource that names no file. */
+  public CatalogItem(PuppetJson data, Place catalog) {
+    this.data = data;
+    type = capitalised(data.text("type"));
+    place =
+        new Place(data.has("file") ? data.text("file") : catalog.file(), data.number("line"), 0);
+  }
+
+  static String capitalised(String name) {
+    char[] letters = name.toLowerCase(Locale.ROOT).toCharArray();
+    for (int i = 0; i < letters.length; i++) {
+      if (i == 0 || letters[i - 1] == ':') {
+        letters[i] = Character.toUpperCase(letters[i]);
+      }
+    }
+    return new String(letters);
+  }
+
+  public String type() {
+    return type;
+  }
+
+  public boolean is(String someType) {
+    return type.equals(someType);
+  }
+
+  public String title() {
+    return data.text("title");
+  }
+
+  public Place place() {
+    return place;
+  }
+
+  /** As they were typed. A value that JSON lacks is an object with the key {@code __ptype}. */
+  public PuppetJson parameters() {
+    return data.object("parameters");
+  }
+
+  /** A parameter's strings and numbers, whether it is one or a nested list. */
+  public List<String> words(String parameter) {
+    List<String> words = new ArrayList<>();
+    flatten(parameters().entries().get(parameter), words);
+    return words;
+  }
+
+  private static void flatten(@Nullable Object value, List<String> words) {
+    if (value instanceof List<?> items) {
+      items.forEach(item -> flatten(item, words));
+    } else if (value instanceof String || value instanceof Number) {
+      words.add(value.toString());
+    }
+  }
+
+  /** The parameter that says which thing is meant, which the title stands in for. */
+  public String name(String parameter) {
+    return parameters().entries().get(parameter) instanceof String name ? name : title();
+  }
+
+  /** For a resource that manages one file, its path, as Puppet cleans it up. */
+  public Optional<String> path() {
+    return is("File") || is("Concat_file") ? Optional.of(clean(name("path"))) : Optional.empty();
+  }
+
+  static String clean(String path) {
+    try {
+      return Path.of(path).normalize().toString();
+    } catch (InvalidPathException refusedLater) {
+      return path;
+    }
+  }
+
+  public boolean isContainer() {
+    return CONTAINERS.contains(type)
+        || type.contains("::")
+        || data.text("kind").equals("defined_type");
+  }
+
+  /** Whether the parameter is, or has inside it, a Sensitive value. */
+  public boolean isSensitive(String parameter) {
+    return data.list("sensitive_parameters", String.class).contains(parameter)
+        || holds(parameters().entries().get(parameter), "Sensitive");
+  }
+
+  public boolean holdsSecret() {
+    return parameters().entries().keySet().stream().anyMatch(this::isSensitive);
+  }
+
+  public boolean isDeferred(String parameter) {
+    return holds(parameters().entries().get(parameter), "Deferred");
+  }
+
+  private static boolean holds(@Nullable Object value, String richType) {
+    if (value instanceof PuppetJson object) {
+      return object.text("__ptype").equals(richType)
+          || object.entries().values().stream().anyMatch(part -> holds(part, richType));
+    }
+    return value instanceof List<?> items && items.stream().anyMatch(item -> holds(item, richType));
+  }
+
+  /** As the catalog has it, but the same wherever in a manifest it stands. */
+  public PuppetJson withoutPlace() {
+    return data.without(List.of("file", "line", "exported"));
+  }
+
+  /** The same, without the parameters that Tend's engine sees to. */
+  public PuppetJson withoutRelationships() {
+    return withoutPlace()
+        .with("parameters", parameters().without(RELATIONSHIPS).without(List.of("stage", "noop")));
+  }
+
+  /** Its reference, as in {@code File[/etc/motd]}. */
+  @Override
+  public String toString() {
+    return type + "[" + title() + "]";
+  }
+}

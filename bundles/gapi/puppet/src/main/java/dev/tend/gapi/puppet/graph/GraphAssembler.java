@@ -1,0 +1,152 @@
+package dev.tend.gapi.puppet.graph;
+
+import dev.tend.api.graph.Declaration;
+import dev.tend.api.graph.Edge;
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.Place;
+import dev.tend.api.graph.ResourceId;
+import dev.tend.api.graph.Value;
+import dev.tend.gapi.puppet.catalog.CatalogItem;
+import dev.tend.gapi.puppet.catalog.PuppetCatalog;
+import dev.tend.gapi.puppet.translate.Handling;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+
+/** Makes a graph's resources and edges from a translated catalog. */
+public final class GraphAssembler {
+  /**
+   * What holds for the whole catalog.
+   *
+   * @param handOver declares a resource that Puppet is to handle
+   * @param noop whether resources that do not say are only checked
+   * @param keepsOrder whether the first pass follows the manifest
+   */
+  public record Options(
+      Function<CatalogItem, Handling.TendResource> handOver, boolean noop, boolean keepsOrder) {}
+
+  /**
+   * The resources that stand for one vertex.
+   *
+   * @param working those that do its work, in order
+   * @param refreshed those that its refreshes go to
+   * @param last the one that others come after
+   */
+  private record Chain(List<ResourceId> working, List<ResourceId> refreshed, ResourceId last) {}
+
+  private final Options options;
+  private final List<Declaration> resources = new ArrayList<>();
+  private final List<Edge> edges = new ArrayList<>();
+  private final Map<CatalogVertex, Chain> chains = new LinkedHashMap<>();
+
+  public GraphAssembler(
+      PuppetCatalog catalog,
+      Map<CatalogItem, Handling> handlings,
+      List<Relationship> relations,
+      Options options)
+      throws InvalidGraphException {
+    this.options = options;
+    for (CatalogVertex vertex : ContainerExpansion.of(catalog, handlings, relations)) {
+      Chain chain = chainOf(vertex);
+      chains.put(vertex, chain);
+      vertex.before.forEach(
+          (earlier, refreshes) -> connect(earlier, chain, refreshes, vertex.item.place()));
+    }
+    if (options.keepsOrder()) {
+      keepOrder();
+    }
+  }
+
+  public List<Declaration> resources() {
+    return resources;
+  }
+
+  public List<Edge> edges() {
+    return edges;
+  }
+
+  private Chain chainOf(CatalogVertex vertex) {
+    if (vertex.handling instanceof Handling.Native translated) {
+      return nativeChain(vertex, translated);
+    }
+    ResourceId id =
+        declare(
+            vertex,
+            vertex.isPassive() ? anchor(vertex.name) : options.handOver().apply(vertex.item));
+    return new Chain(List.of(id), List.of(id), id);
+  }
+
+  private Chain nativeChain(CatalogVertex vertex, Handling.Native translated) {
+    Place place = vertex.item.place();
+    List<ResourceId> working = new ArrayList<>(List.of(declare(vertex, translated.main())));
+    if (vertex.isRefreshed() && translated.refresher().isPresent()) {
+      working.add(declare(vertex, translated.refresher().get()));
+      edges.add(new Edge(working.getFirst(), working.getLast(), Edge.Type.ORDER, place));
+    }
+    List<ResourceId> refreshed = new ArrayList<>();
+    if (translated.refresh() == Handling.Refresh.TAKEN) {
+      refreshed.add(working.getLast());
+    }
+    if (!vertex.isRefreshed() || !vertex.refreshesOthers()) {
+      return new Chain(working, refreshed, working.getLast());
+    }
+    // Puppet passes a refresh on even if a guard, or a service's being stopped, makes it do
+    // nothing.
+    ResourceId relay = declare(vertex, anchor(vertex.name + " passes on"));
+    working.forEach(part -> edges.add(new Edge(part, relay, Edge.Type.NOTIFY, place)));
+    refreshed.add(relay);
+    return new Chain(working, refreshed, relay);
+  }
+
+  private static Handling.TendResource anchor(String name) {
+    return new Handling.TendResource("anchor", name, Map.of());
+  }
+
+  private ResourceId declare(CatalogVertex vertex, Handling.TendResource part) {
+    Map<String, Object> meta = new LinkedHashMap<>(part.meta());
+    // Puppet's own automatic relationships are among the edges, and no others may be.
+    meta.put("autoedge", false);
+    Object noop = vertex.item.parameters().entries().getOrDefault("noop", options.noop());
+    if (!vertex.isPassive() && noop.toString().equals("true")) {
+      meta.put("noop", true);
+    }
+    ResourceId id = new ResourceId(part.kind(), part.name());
+    resources.add(
+        new Declaration(
+            id, Value.Mapping.of(part.fields()), Value.Mapping.of(meta), vertex.item.place()));
+    return id;
+  }
+
+  private void connect(CatalogVertex earlier, Chain to, boolean refreshes, Place place) {
+    ResourceId from = Objects.requireNonNull(chains.get(earlier)).last();
+    edges.add(new Edge(from, to.working().getFirst(), Edge.Type.ORDER, place));
+    if (refreshes) {
+      to.refreshed().forEach(target -> edges.add(new Edge(from, target, Edge.Type.NOTIFY, place)));
+    }
+  }
+
+  /** Each resource follows the one before, but a row of inert ones goes as one. */
+  private void keepOrder() {
+    List<ResourceId> earlier = List.of();
+    List<ResourceId> row = new ArrayList<>();
+    boolean rowIsInert = false;
+    for (Map.Entry<CatalogVertex, Chain> next : chains.entrySet()) {
+      CatalogVertex vertex = next.getKey();
+      boolean inert =
+          vertex.handling instanceof Handling.Native translated && translated.independent();
+      for (ResourceId id : vertex.isPassive() ? List.<ResourceId>of() : next.getValue().working()) {
+        if (!inert || !rowIsInert) {
+          earlier = row;
+          row = new ArrayList<>();
+        }
+        rowIsInert = inert;
+        row.add(id);
+        earlier.forEach(
+            first -> edges.add(new Edge(first, id, Edge.Type.PREFER, vertex.item.place())));
+      }
+    }
+  }
+}

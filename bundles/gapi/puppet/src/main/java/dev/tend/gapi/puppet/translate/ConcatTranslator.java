@@ -1,0 +1,148 @@
+package dev.tend.gapi.puppet.translate;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tend.api.Bytes;
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.Place;
+import dev.tend.api.graph.SecretPart;
+import dev.tend.api.graph.Value;
+import dev.tend.gapi.puppet.catalog.CatalogItem;
+import dev.tend.gapi.puppet.catalog.PuppetCatalog;
+import dev.tend.service.puppet.PuppetJson;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Concat_file, which becomes one file whose content is that of its fragments. */
+final class ConcatTranslator implements TypeTranslator {
+  private static final int LARGEST_SOURCE = 8 << 20;
+
+  private final PuppetCatalog catalog;
+  private final ManagedPaths paths;
+  private final Map<String, List<CatalogItem>> byTarget = new HashMap<>();
+  private final Map<Object, List<CatalogItem>> byTag = new HashMap<>();
+  private boolean anyTargetIsDeferred;
+
+  ConcatTranslator(PuppetCatalog catalog, ManagedPaths paths) {
+    this.catalog = catalog;
+    this.paths = paths;
+    for (CatalogItem fragment : catalog.ofType("Concat_fragment")) {
+      PuppetJson parameters = fragment.parameters();
+      anyTargetIsDeferred |= fragment.isDeferred("target");
+      byTarget.computeIfAbsent(parameters.text("target"), _ -> new ArrayList<>()).add(fragment);
+      if (parameters.has("tag")) {
+        byTag
+            .computeIfAbsent(parameters.entries().get("tag"), _ -> new ArrayList<>())
+            .add(fragment);
+      }
+    }
+  }
+
+  @Override
+  public Handling translate(AttributeReader resource, TranslationContext around)
+      throws Untranslatable, InvalidGraphException, InterruptedException {
+    FileBuilder draft = new FileBuilder(resource, paths);
+    resource.allowOnly("ensure", "present", "absent");
+    resource.allowOnly("format", "plain");
+    resource.allowOnly("order", "numeric", "alpha");
+    // It is about merging structured formats.
+    resource.ignore("force");
+    // The module asks for the local bucket unless told otherwise, so that says nothing of the user.
+    if (catalog.find("Filebucket", "puppet").isPresent()) {
+      resource.allowOnly("backup", "false");
+    } else {
+      resource.allowOnly("backup", "false", "puppet");
+    }
+    boolean endsLines = resource.flag("ensure_newline", false);
+    if (resource.text("ensure").orElse("present").equals("absent")) {
+      return draft.absent(false);
+    }
+    boolean numeric = resource.text("order").orElse("numeric").equals("numeric");
+    FileSources sources = new FileSources(paths, around.files());
+    ByteArrayOutputStream whole = new ByteArrayOutputStream();
+    List<SecretPart> secretParts = new ArrayList<>();
+    for (CatalogItem fragment : FragmentOrder.sort(fragmentsOf(resource.item), numeric)) {
+      byte[] part;
+      try {
+        part = read(new AttributeReader(fragment), sources, around.inputs());
+      } catch (Untranslatable e) {
+        throw new Untranslatable("for " + fragment + ", " + e.getMessage());
+      }
+      int start = fragment.isSensitive("content") ? whole.toString(UTF_8).length() : -1;
+      whole.writeBytes(part);
+      if (start >= 0) {
+        secretParts.add(new SecretPart(start, whole.toString(UTF_8).length(), Optional.empty()));
+      }
+      if (endsLines && (part.length == 0 || part[part.length - 1] != '\n')) {
+        whole.write('\n');
+      }
+    }
+    Bytes bytes = Bytes.copyOf(whole.toByteArray());
+    Optional<String> text = bytes.text();
+    Place place = resource.item.place();
+    boolean secret = !secretParts.isEmpty();
+    return draft.withContent(
+        text.isPresent()
+            ? new Value.Text(text.get(), secret, place, secretParts)
+            : new Value.Binary(bytes, secret, place));
+  }
+
+  private Set<CatalogItem> fragmentsOf(CatalogItem file) throws Untranslatable {
+    if (anyTargetIsDeferred) {
+      throw new Untranslatable("the target of a fragment is Deferred");
+    }
+    Set<CatalogItem> fragments =
+        new LinkedHashSet<>(byTarget.getOrDefault(file.title(), List.of()));
+    fragments.addAll(byTarget.getOrDefault(file.name("path"), List.of()));
+    fragments.addAll(byTag.getOrDefault(file.parameters().entries().get("tag"), List.of()));
+    return fragments;
+  }
+
+  private byte[] read(
+      AttributeReader fragment, FileSources sources, TranslationContext.Reader inputs)
+      throws Untranslatable, InvalidGraphException, InterruptedException {
+    if (fragment.has("content") == fragment.has("source")) {
+      throw fragment.refusal("a fragment needs either content or a source; give exactly one");
+    }
+    Value content = fragment.content("content").orElse(null);
+    if (content instanceof Value.Text text) {
+      return text.text().getBytes(StandardCharsets.UTF_8);
+    } else if (content instanceof Value.Binary binary) {
+      return binary.bytes().toArray();
+    }
+    return switch (sources.choose(fragment.texts("source"))) {
+      case FileSources.Served(Bytes served) -> served.toArray();
+      case FileSources.Regular(Path path, boolean fixed) -> {
+        if (!fixed && paths.mayChange(path)) {
+          throw new Untranslatable("another resource may write its source " + path);
+        }
+        yield read(path, inputs);
+      }
+      case FileSources.Missing(Path path) ->
+          throw new Untranslatable("its source " + path + " does not exist yet");
+      case FileSources.Folder _, FileSources.Link _ ->
+          throw new Untranslatable("its source is not a regular file");
+    };
+  }
+
+  private static byte[] read(Path path, TranslationContext.Reader inputs) throws Untranslatable {
+    try {
+      if (Files.size(path) > LARGEST_SOURCE) {
+        throw new Untranslatable("its source " + path + " is larger than 8 MiB");
+      }
+      return inputs.read(path, LARGEST_SOURCE);
+    } catch (IOException e) {
+      throw new Untranslatable("its source " + path + " cannot be read");
+    }
+  }
+}

@@ -1,0 +1,53 @@
+package dev.tend.gapi.puppet.translate;
+
+import dev.tend.kit.disk.OsRelease;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/**
+ * Which providers Puppet would choose where a resource names none.
+ *
+ * @param packages apt or dnf, or empty for any other
+ */
+record DefaultProviders(Optional<String> packages, boolean usesSystemd) {
+  private static final List<String> WITH_SYSTEMD = List.of("debian", "redhat", "arch", "suse");
+
+  private static final Pattern CDROM = Pattern.compile("^[^#\\n]*cdrom:", Pattern.MULTILINE);
+
+  /** Puppet then refuses to install, since apt would wait for the disc. */
+  static boolean aptHasCdrom() {
+    try {
+      Path sources = Path.of("/etc/apt/sources.list");
+      return CDROM.matcher(Files.readString(sources, StandardCharsets.ISO_8859_1)).find();
+    } catch (IOException _) {
+      return false;
+    }
+  }
+
+  static DefaultProviders ofThisMachine() {
+    OsRelease release = OsRelease.under(Path.of("/"));
+    boolean beforeDnf = release.get("VERSION_ID", "").matches("[0-7](\\D.*)?");
+    Optional<String> packages =
+        switch (release.family()) {
+          case "debian" -> Optional.of("apt");
+          case "redhat" -> beforeDnf ? Optional.empty() : Optional.of("dnf");
+          default -> Optional.empty();
+        };
+    return new DefaultProviders(
+        packages, WITH_SYSTEMD.contains(release.family()) && initIsSystemd());
+  }
+
+  private static boolean initIsSystemd() {
+    try {
+      return Files.readString(Path.of("/proc/1/comm"), StandardCharsets.ISO_8859_1)
+          .contains("systemd");
+    } catch (IOException _) {
+      return false;
+    }
+  }
+}

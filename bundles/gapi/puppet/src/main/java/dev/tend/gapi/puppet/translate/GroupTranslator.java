@@ -1,0 +1,22 @@
+package dev.tend.gapi.puppet.translate;
+
+import java.util.Map;
+
+/** Group, with groupadd. */
+final class GroupTranslator implements TypeTranslator {
+  @Override
+  public Handling translate(AttributeReader resource, TranslationContext around)
+      throws Untranslatable {
+    Map<String, Object> fields = AccountFields.fields(resource, "groupadd");
+    // It only says how to read members, which is handed over.
+    resource.ignore("auth_membership");
+    if (AccountFields.isAbsent(fields)) {
+      resource.ignore("gid", "allowdupe", "system");
+    } else {
+      AccountFields.addNumber(resource, "gid", fields);
+    }
+    return new Handling.Native(
+        new Handling.TendResource("group", resource.item.title(), fields),
+        Handling.Refresh.IGNORED);
+  }
+}

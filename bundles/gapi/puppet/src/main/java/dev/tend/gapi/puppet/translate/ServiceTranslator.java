@@ -1,0 +1,69 @@
+package dev.tend.gapi.puppet.translate;
+
+import dev.tend.gapi.puppet.catalog.CatalogItem;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Service, with systemd. */
+record ServiceTranslator(DefaultProviders platform) implements TypeTranslator {
+  private static final Pattern UNIT =
+      Pattern.compile("[\\w:.\\\\-]{1,120}(@[\\w:\\\\-][\\w:.\\\\@-]{0,120})?");
+
+  @Override
+  public Handling translate(AttributeReader resource, TranslationContext around)
+      throws Untranslatable {
+    resource.allowOnly("provider", "systemd");
+    if (!resource.has("provider") && !platform.usesSystemd()) {
+      throw new Untranslatable("this machine's service provider is not systemd");
+    }
+    for (String command : List.of("start", "stop", "status", "restart")) {
+      if (resource.has(command)) {
+        throw new Untranslatable("it has a " + command + " command of its own");
+      }
+    }
+    // With systemd, Puppet always asks and restarts through systemctl.
+    resource.allowOnly("hasstatus", "true", "false");
+    resource.allowOnly("hasrestart", "true", "false");
+    resource.ignore("pattern", "binary", "path");
+
+    Map<String, Object> fields = new LinkedHashMap<>();
+    fields.put("unit", unit(resource, around));
+    fields.put("on_refresh", "restart");
+    resource.allowOnly("ensure", "running", "true", "stopped", "false");
+    Optional<Boolean> runs = resource.text("ensure").map(List.of("running", "true")::contains);
+    runs.ifPresent(running -> fields.put("state", running ? "running" : "stopped"));
+    resource.allowOnly("enable", "true", "false", "mask");
+    Map<String, String> startups = Map.of("true", "enabled", "false", "disabled", "mask", "masked");
+    resource.text("enable").map(startups::get).ifPresent(startup -> fields.put("startup", startup));
+    if (runs.orElse(false)) {
+      if ("masked".equals(fields.get("startup"))) {
+        throw new Untranslatable("it is to run and to be masked");
+      }
+      fields.put("unmask", true);
+      fields.put("rerun_after", around.runInterval());
+    }
+    return new Handling.Native(
+        new Handling.TendResource("svc", resource.item.title(), fields), Handling.Refresh.TAKEN);
+  }
+
+  private static String unit(AttributeReader resource, TranslationContext around)
+      throws Untranslatable {
+    String name = resource.text("name").orElse(resource.item.title());
+    if (!UNIT.matcher(name).matches()) {
+      throw new Untranslatable("its name is not that of one unit");
+    }
+    // Puppet takes these for two services, and Tend lets only one resource own a unit.
+    Optional<CatalogItem> twin =
+        around
+            .catalog()
+            .find("Service", name + ".service")
+            .filter(other -> !other.equals(resource.item));
+    if (twin.isPresent()) {
+      throw new Untranslatable(twin.get() + " manages the same unit");
+    }
+    return name;
+  }
+}

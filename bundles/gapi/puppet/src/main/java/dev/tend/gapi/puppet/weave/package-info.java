@@ -1,5 +1,0 @@
-/** Turns Puppet's relationships, containment and manifest order into edges. */
-@NullMarked
-package dev.tend.gapi.puppet.weave;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,132 @@
+package dev.tend.gapi.puppet.graph;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.fail;
+
+import dev.tend.api.graph.Edge;
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.Place;
+import dev.tend.gapi.puppet.catalog.CatalogItem;
+import dev.tend.gapi.puppet.catalog.PuppetCatalog;
+import dev.tend.gapi.puppet.translate.Handling;
+import dev.tend.service.puppet.PuppetJson;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+
+/** The shape of the graph. What it means is compared with Puppet in the end-to-end tests. */
+class GraphAssemblerTest {
+  private final List<PuppetJson> resources = new ArrayList<>();
+  private final List<PuppetJson> containment = new ArrayList<>();
+
+  /** A title that starts with f is inert. */
+  private void add(String type, String title, String container, Object... parameters) {
+    resources.add(
+        PuppetJson.of(
+            "type",
+            type,
+            "title",
+            title,
+            "line",
+            resources.size() + 1,
+            "parameters",
+            PuppetJson.of(parameters)));
+    if (!container.isEmpty()) {
+      containment.add(
+          PuppetJson.of("source", "Class[" + container + "]", "target", type + "[" + title + "]"));
+    }
+  }
+
+  private GraphAssembler weave(boolean keepsOrder) throws InvalidGraphException {
+    PuppetCatalog catalog =
+        new PuppetCatalog(
+            PuppetJson.of("resources", resources, "edges", containment), Place.of("site.pp"));
+    Map<CatalogItem, Handling> handlings = new LinkedHashMap<>();
+    for (CatalogItem item : catalog.items()) {
+      Handling.TendResource part = new Handling.TendResource("thing", item.title(), Map.of());
+      handlings.put(
+          item,
+          item.isContainer()
+              ? Handling.Passive.RELAY
+              : new Handling.Native(
+                  part, Handling.Refresh.TAKEN, Optional.empty(), item.title().startsWith("f")));
+    }
+    return new GraphAssembler(
+        catalog,
+        handlings,
+        RelationshipFinder.find(catalog, Map.of(), List.of()),
+        new GraphAssembler.Options(_ -> fail("nothing is handed over"), false, keepsOrder));
+  }
+
+  private static List<String> edges(GraphAssembler assembler, Edge.Type type) {
+    return assembler.edges().stream()
+        .filter(edge -> edge.type() == type)
+        .map(edge -> edge.from().name() + ">" + edge.to().name())
+        .toList();
+  }
+
+  @Test
+  void neighboursThatCannotMatterToEachOtherGoTogether() throws InvalidGraphException {
+    List.of("a", "f1", "f2", "b").forEach(title -> add("Thing", title, ""));
+
+    assertThat(edges(weave(true), Edge.Type.PREFER))
+        .containsExactly("a>f1", "a>f2", "f1>b", "f2>b");
+    assertThat(weave(false).edges()).isEmpty();
+  }
+
+  @Test
+  void containersThatSaveNoEdgesLeaveNoTrace() throws InvalidGraphException {
+    add("Class", "Config", "", "notify", "Class[service]");
+    add("Class", "Service", "");
+    add("Thing", "a", "Config");
+    add("Thing", "b", "Config");
+    add("Thing", "s", "Service");
+
+    GraphAssembler assembler = weave(false);
+
+    assertThat(assembler.resources()).hasSize(3);
+    assertThat(edges(assembler, Edge.Type.NOTIFY)).containsExactlyInAnyOrder("a>s", "b>s");
+  }
+
+  @Test
+  void edgesBetweenLargeClassesDoNotMultiply() throws InvalidGraphException {
+    add("Class", "One", "", "before", "Class[Two]");
+    add("Class", "Two", "");
+    for (int i = 0; i < 500; i++) {
+      add("Thing", "a" + i, "One");
+      add("Thing", "b" + i, "Two");
+    }
+
+    GraphAssembler assembler = weave(false);
+
+    assertThat(assembler.edges()).hasSize(1000);
+    assertThat(edges(assembler, Edge.Type.NOTIFY)).isEmpty();
+  }
+
+  @Test
+  void aWrittenRelationshipOverridesTheOppositeAutorequire() throws InvalidGraphException {
+    add("File", "/d/", "");
+    add("File", "/d/first", "", "before", "File[/d]");
+    add("File", "/d/e/later", "");
+
+    assertThat(edges(weave(false), Edge.Type.ORDER))
+        .containsExactly("/d/first>/d/", "/d/>/d/e/later");
+  }
+
+  @Test
+  void namesACycleThroughAClassAndADanglingReference() {
+    add("Class", "Web", "");
+    add("Thing", "a", "Web", "require", "Class[Web]");
+    assertThatThrownBy(() -> weave(true))
+        .hasMessageStartingWith("site.pp:")
+        .hasMessageContaining("Class[Web] ends -> Thing[a] -> Class[Web] ends");
+
+    add("Thing", "b", "", "notify", List.of("Thing[a]", "Thing[c]"));
+    assertThatThrownBy(() -> weave(true))
+        .hasMessageStartingWith("site.pp:3: Thing[b]: notify names Thing[c]");
+  }
+}

@@ -1,0 +1,200 @@
+package dev.tend.resource.pkg;
+
+import dev.tend.api.Failure;
+import dev.tend.api.kind.Action;
+import dev.tend.api.kind.Batch;
+import dev.tend.api.kind.Change;
+import dev.tend.api.kind.Context;
+import dev.tend.api.kind.Diff;
+import dev.tend.api.kind.Finding;
+import dev.tend.api.kind.Planning;
+import dev.tend.resource.pkg.tool.PackageInventory;
+import dev.tend.resource.pkg.tool.PackageStatus;
+import dev.tend.resource.pkg.tool.PackageTool;
+import dev.tend.resource.pkg.tool.WantedState;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Compares one package with what is wanted of it. */
+record PackageCheck(PkgSpec want, ToolCoordinator system, Context context) {
+  /** A quick look, which needs no lock. */
+  boolean isInOrder() throws IOException, InterruptedException {
+    PackageInventory inventory = system.tool().inventory();
+    String name = inventory.key(want.packageName());
+    return isMetBy(inventory.of(name)) && !needsMark(name);
+  }
+
+  /** Puppet takes a package that dpkg has left half done for an absent one. */
+  private boolean isMetBy(PackageStatus found) {
+    return (want.likePuppet() && want.state().goal() == WantedState.Goal.UNINSTALLED)
+        ? !found.isInstalled()
+        : want.state().isMetBy(found);
+  }
+
+  /** Puppet marks a package only when it changes it. */
+  private boolean needsMark(String name) throws IOException, InterruptedException {
+    return !want.state().isAbsent()
+        && !want.likePuppet()
+        && system.tool().automatic().contains(name);
+  }
+
+  Finding find() throws IOException, InterruptedException {
+    PackageInventory inventory = system.tool().inventory();
+    String name = realName(inventory);
+    PackageStatus found = inventory.of(name);
+    WantedState state = want.state();
+    if (isMetBy(found)) {
+      return markOr(name, Finding.inOrder());
+    } else if (state.goal() == WantedState.Goal.NEWEST && found.isInstalled()) {
+      return findUpgrade(name, found);
+    } else if (found.held() && !want.likePuppet()) {
+      throw new Failure("the package is held; release it with: apt-mark unhold " + name);
+    }
+    return change(name, found, Diff.of("state", found, state));
+  }
+
+  /** Puppet passes a virtual package's name on, and the tool takes its only provider for it. */
+  private String realName(PackageInventory inventory) throws IOException, InterruptedException {
+    String name = inventory.key(want.packageName());
+    WantedState.Goal goal = want.state().goal();
+    if (!want.likePuppet()
+        || (goal != WantedState.Goal.INSTALLED && goal != WantedState.Goal.NEWEST)
+        || inventory.of(name).isPresent()) {
+      return name;
+    }
+    PackageTool.Offer offer = system.tool().offers(Set.of(name)).get(name);
+    if (offer != null && offer.candidate().isPresent()) {
+      return name;
+    }
+    Set<String> providers = system.tool().providersOf(name);
+    return providers.size() == 1 ? providers.iterator().next() : name;
+  }
+
+  private Finding findUpgrade(String name, PackageStatus found)
+      throws IOException, InterruptedException {
+    PackageTool tool = system.tool();
+    String candidate = tool.candidates(want.maxAge()).getOrDefault(name, found.version());
+    Optional<Diff> upgrade =
+        Optional.of(Diff.of("state", found, candidate))
+            .filter(_ -> !candidate.equals(found.version()));
+    if (found.held() && !want.likePuppet()) {
+      return markOr(
+          name,
+          upgrade.isPresent()
+              ? Finding.spared("it is held at " + found.version())
+              : Finding.inOrder());
+    } else if (context.planning().filter(PackageCheck::changesSources).isPresent()) {
+      return Finding.unknown("the sources change first");
+    }
+    Optional<String> staleness = VersionResolver.staleness(tool.index(), want);
+    if (staleness.isPresent()) {
+      return indexUpdate(name, staleness.get(), upgrade);
+    } else if (upgrade.isPresent()) {
+      return change(name, found, upgrade.get());
+    }
+    return markOr(
+        name,
+        tool.index()
+            .lastFailure()
+            .map(why -> Finding.spared("the index may lack a newer version, since " + why))
+            .orElse(Finding.inOrder()));
+  }
+
+  private static boolean changesSources(Planning planning) {
+    return PackageFootprints.SETTINGS.stream().anyMatch(planning::changes);
+  }
+
+  /** The update is no change of the package: it ends in a new check, which may find one. */
+  private Change indexUpdate(String name, String staleness, Optional<Diff> upgrade)
+      throws IOException, InterruptedException {
+    List<Diff> diffs = new ArrayList<>(List.of(Diff.of("index", staleness, "updated")));
+    upgrade.ifPresent(diffs::add);
+    if (upgrade.isPresent()) {
+      removalsBy(request(name)).ifPresent(diffs::add);
+    }
+    Change change = batched(Change.Verb.UPDATE, diffs, "index", name, system::updateIndex);
+    return upgrade.isPresent() ? change : change.withoutNotifying();
+  }
+
+  /** Otherwise an autoremove would take it, once nothing depends on it. */
+  private Finding markOr(String name, Finding finding) throws IOException, InterruptedException {
+    if (!needsMark(name)) {
+      return finding;
+    }
+    List<Diff> diffs = List.of(Diff.of("mark", "dependency", "wanted"));
+    return batched(Change.Verb.UPDATE, diffs, "mark", name, system::markAsWanted)
+        .withPrior(PackageUndo.PRIOR_OF_MARK)
+        .withoutNotifying();
+  }
+
+  private Change change(String name, PackageStatus found, Diff diff)
+      throws IOException, InterruptedException {
+    WantedState state = want.state();
+    PackageRequest request = request(name);
+    List<Diff> diffs = new ArrayList<>(List.of(diff));
+    Optional<Diff> removals =
+        found.isPresent() || !state.isAbsent() ? removalsBy(request) : Optional.empty();
+    removals.ifPresent(diffs::add);
+    Change.Verb verb =
+        state.isAbsent()
+            ? Change.Verb.REMOVE
+            : found.isPresent() ? Change.Verb.UPDATE : Change.Verb.CREATE;
+    String key =
+        List.of(
+                state.isAbsent() ? state : WantedState.INSTALLED,
+                request.options(),
+                want.allownonfree(),
+                want.allowunsupported())
+            .toString();
+    boolean wasDependency =
+        context.isUndoable() && found.isPresent() && system.tool().automatic().contains(name);
+    Change change =
+        batched(verb, diffs, key, name, system::transact)
+            .withFingerprint(
+                diff.found() + " " + diff.wanted() + removals.flatMap(Diff::wanted).orElse(""))
+            .withPrior(PackageUndo.priorOf(found, wasDependency))
+            .withLeft(PackageUndo.leftBy(state));
+    return request
+        .sideEffectLog()
+        .map(it -> change.withPriorOfParts(it.reference()))
+        .orElse(change);
+  }
+
+  /** Only a plan pays for the simulation. */
+  private Optional<Diff> removalsBy(PackageRequest request)
+      throws IOException, InterruptedException {
+    Set<String> taken =
+        context.planning().isPresent() ? system.forecast().removedBy(request) : Set.of();
+    return taken.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            Diff.of("removed with it", Optional.empty(), String.join(", ", new TreeSet<>(taken))));
+  }
+
+  private PackageRequest request(String name) {
+    Optional<SideEffectLog> trail =
+        context.isUndoable() ? Optional.of(SideEffectLog.of(context, name)) : Optional.empty();
+    return new PackageRequest(name, want.state(), want, trail, context);
+  }
+
+  private Change batched(
+      Change.Verb verb, List<Diff> diffs, String key, String name, Batch<PackageRequest> batch) {
+    PackageRequest request = request(name);
+    return Finding.change(verb, diffs, alone(request, batch))
+        .batched(system.toolName() + " " + key, request, batch);
+  }
+
+  /** The action of a change that finds no others to share its batch with. */
+  static <T> Action alone(T item, Batch<T> batch) {
+    return () -> {
+      Failure failure = batch.run(List.of(item)).get(item);
+      if (failure != null) {
+        throw failure;
+      }
+    };
+  }
+}

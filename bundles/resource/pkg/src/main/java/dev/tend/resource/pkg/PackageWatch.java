@@ -1,0 +1,89 @@
+package dev.tend.resource.pkg;
+
+import dev.tend.api.Failure;
+import dev.tend.api.Signal;
+import dev.tend.api.kind.Watches;
+import dev.tend.api.machine.PathWatches;
+import dev.tend.resource.pkg.tool.PackageIndex;
+import dev.tend.resource.pkg.tool.WantedState;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * Wakes one package on news. A change that fails writes to the database and the index too, so to
+ * pass on every event would repeat it without end.
+ */
+final class PackageWatch implements Signal {
+  private final PkgSpec want;
+  private final ToolCoordinator system;
+  private final Signal resource;
+  private final AtomicBoolean scheduled = new AtomicBoolean();
+  private volatile String lastStamp = "";
+
+  private PackageWatch(PkgSpec want, ToolCoordinator system, Signal resource) {
+    this.want = want;
+    this.system = system;
+    this.resource = resource;
+  }
+
+  static void register(PkgSpec want, ToolCoordinator system, Watches watches)
+      throws IOException, InterruptedException {
+    PackageWatch watch = new PackageWatch(want, system, watches.signal());
+    Map<Path, PathWatches.Scope> places = new HashMap<>();
+    system.tool().database().forEach(file -> places.put(file, PathWatches.Scope.ENTRY));
+    if (watch.followsIndex()) {
+      places.putAll(system.tool().index().watchedPaths());
+      watches.every(PackageIndex.checkInterval(want.maxAge()));
+    }
+    for (Map.Entry<Path, PathWatches.Scope> place : places.entrySet()) {
+      watches.add(watches.machine().pathWatches().watch(place.getKey(), place.getValue(), watch));
+    }
+  }
+
+  private boolean followsIndex() {
+    return want.state().goal() == WantedState.Goal.NEWEST;
+  }
+
+  @Override
+  public void changed() {
+    if (scheduled.compareAndSet(false, true)) {
+      Thread.startVirtualThread(this::wakeIfChanged);
+    }
+  }
+
+  private void wakeIfChanged() {
+    try {
+      if (system.exclusively(this::hasRelevantChange)) {
+        resource.changed();
+      }
+    } catch (IOException | InterruptedException _) {
+      // The check meets the same trouble, and reports it.
+      resource.changed();
+    }
+  }
+
+  private boolean hasRelevantChange() throws IOException, InterruptedException {
+    scheduled.set(false);
+    String before = lastStamp;
+    lastStamp = followsIndex() ? system.stamps() : system.tool().databaseStamp();
+    return !lastStamp.equals(before) && !system.wouldFailAgain(want.packageName());
+  }
+
+  @Override
+  public void lost() {
+    resource.lost();
+  }
+
+  @Override
+  public void degraded(String reason) {
+    resource.degraded(reason);
+  }
+
+  @Override
+  public void failed(Failure failure) {
+    resource.failed(failure);
+  }
+}

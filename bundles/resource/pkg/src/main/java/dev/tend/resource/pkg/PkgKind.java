@@ -1,0 +1,107 @@
+package dev.tend.resource.pkg;
+
+import dev.tend.api.kind.Context;
+import dev.tend.api.kind.Finding;
+import dev.tend.api.kind.Footprint;
+import dev.tend.api.kind.Kind;
+import dev.tend.api.kind.Objections;
+import dev.tend.api.kind.Past;
+import dev.tend.api.kind.Provider;
+import dev.tend.api.kind.Recheck;
+import dev.tend.api.kind.Resource;
+import dev.tend.api.kind.Surveyor;
+import dev.tend.api.kind.Uid;
+import dev.tend.api.kind.Uids;
+import dev.tend.api.kind.Watches;
+import dev.tend.api.machine.Machine;
+import dev.tend.resource.pkg.tool.IoTask;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.osgi.service.component.annotations.Component;
+
+/** A package of the distribution. */
+@Component(service = Resource.class)
+@Kind("pkg")
+public final class PkgKind implements Resource<PkgSpec>, Surveyor<PkgSpec> {
+  /**
+   * It leaves out all that apt or dnf would read as an option, a glob, a task, a group or a path.
+   */
+  private static final Pattern NAME =
+      Pattern.compile("[A-Za-z0-9][A-Za-z0-9+._-]{0,200}(:[a-z0-9][a-z0-9_-]{0,30})?");
+
+  @Override
+  public void validate(PkgSpec want, Objections objections) {
+    if (!NAME.matcher(want.packageName()).matches()) {
+      objections.reject(
+          "package",
+          "this is not a package's name; write one exact name, as in nginx or libc6:i386,"
+              + " and put a version in state");
+    }
+  }
+
+  @Override
+  public Finding check(PkgSpec want, Context context) throws IOException, InterruptedException {
+    ToolCoordinator system = context.use(Packages.PROVIDER).of(want.tool());
+    PackageCheck comparison = new PackageCheck(want, system, context);
+    IoTask<Finding> examination = () -> system.checkUnlessBusy(context, comparison::find);
+    Finding finding;
+    if (comparison.isInOrder()) {
+      finding = Finding.inOrder();
+    } else {
+      // A plan makes no transactions, and its checks share simulations only if they overlap.
+      finding =
+          context.planning().isPresent() ? examination.run() : system.exclusively(examination);
+    }
+    if (finding instanceof Finding.InOrder) {
+      system.clearFailure(want.packageName());
+    }
+    return finding;
+  }
+
+  @Override
+  public Finding undo(PkgSpec want, Past past, Context context)
+      throws IOException, InterruptedException {
+    ToolCoordinator system = context.use(Packages.PROVIDER).of(want.tool());
+    return system.exclusively(
+        () -> system.checkUnlessBusy(context, new PackageUndo(want, past, system, context)::find));
+  }
+
+  @Override
+  public void watch(PkgSpec want, Watches watches) throws IOException, InterruptedException {
+    PackageWatch.register(want, watches.use(Packages.PROVIDER).of(want.tool()), watches);
+  }
+
+  @Override
+  public List<Provider<?>> providers(PkgSpec want) {
+    return List.of(Packages.PROVIDER);
+  }
+
+  @Override
+  public List<String> absentStates() {
+    return List.of("uninstalled", "purged");
+  }
+
+  @Override
+  public Uids uids(PkgSpec want) {
+    // Another package's transaction may upgrade this one, mark it, or renew the index.
+    Uids uids = Uids.NONE.owns(uid(want.packageName())).rechecked(Recheck.AFTER_ANY_CHANGE);
+    return want.state().isAbsent() ? uids.absent() : uids.touches(wantedUid(want.packageName()));
+  }
+
+  @Override
+  public Map<PkgSpec, Footprint> survey(List<PkgSpec> wants, Machine machine)
+      throws IOException, InterruptedException {
+    return PackageFootprints.of(wants, Packages.PROVIDER.open(machine));
+  }
+
+  static Uid uid(String name) {
+    return Uid.pkg(name);
+  }
+
+  /** Declared only while the graph in force wants the package to be there. */
+  static Uid wantedUid(String name) {
+    return new Uid("wanted-pkg", name);
+  }
+}

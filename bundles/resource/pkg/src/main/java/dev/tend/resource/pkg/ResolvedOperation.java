@@ -1,0 +1,59 @@
+package dev.tend.resource.pkg;
+
+import dev.tend.api.Failure;
+import dev.tend.api.kind.Context;
+import dev.tend.resource.pkg.tool.PackageTool;
+import java.io.IOException;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** An order that brings in no package that the graph wants absent, and what else it would do. */
+record ResolvedOperation(PackageTool.Operation order, PackageTool.SideEffects effects) {
+  /** Leaves out such a package if it is only recommended, or is one of several alternatives. */
+  static ResolvedOperation of(PackageTool.Operation asked, PackageTool tool, Context context)
+      throws IOException, InterruptedException {
+    ResolvedOperation resolved = new ResolvedOperation(asked, tool.simulate(asked));
+    Set<String> excluded = new TreeSet<>();
+    for (Set<String> unwanted = resolved.unwanted(context);
+        !unwanted.isEmpty();
+        unwanted = resolved.unwanted(context)) {
+      if (!(asked instanceof PackageTool.Install install) || !excluded.addAll(unwanted)) {
+        throw needsUnwanted(unwanted, "");
+      }
+      PackageTool.Operation operation =
+          new PackageTool.Install(install.versions(), new TreeSet<>(excluded), install.options());
+      try {
+        resolved = new ResolvedOperation(operation, tool.simulate(operation));
+      } catch (Failure failure) {
+        throw needsUnwanted(excluded, failure.detail());
+      }
+    }
+    return resolved;
+  }
+
+  private Set<String> unwanted(Context context) {
+    Set<String> unwanted = new TreeSet<>(effects.installed());
+    unwanted.removeAll(order.names());
+    unwanted.removeIf(
+        it -> !context.declares(PkgKind.uid(it)) || context.declares(PkgKind.wantedUid(it)));
+    return unwanted;
+  }
+
+  private static Failure needsUnwanted(Set<String> names, String detail) {
+    return new Failure(
+        "this would install %s, which the graph wants absent; change one of the two"
+            .formatted(String.join(", ", names)),
+        detail);
+  }
+
+  /** The two resources would undo each other for ever. */
+  void refuseToRemoveWanted(Context context) throws Failure {
+    for (String name : effects.removed()) {
+      if (context.declares(PkgKind.wantedUid(name))) {
+        throw new Failure(
+            "this would remove %s, which the graph wants installed; change one of the two"
+                .formatted(name));
+      }
+    }
+  }
+}

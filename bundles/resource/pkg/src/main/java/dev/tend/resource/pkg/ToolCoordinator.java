@@ -1,0 +1,146 @@
+package dev.tend.resource.pkg;
+
+import dev.tend.api.Failure;
+import dev.tend.api.kind.Change;
+import dev.tend.api.kind.Context;
+import dev.tend.api.kind.Finding;
+import dev.tend.resource.pkg.tool.IoTask;
+import dev.tend.resource.pkg.tool.PackageInventory;
+import dev.tend.resource.pkg.tool.PackageStatus;
+import dev.tend.resource.pkg.tool.PackageTool;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.ReentrantLock;
+
+/** A tool, at which Tend's resources take turns with each other and with other processes. */
+final class ToolCoordinator {
+  private final PackageToolName toolName;
+  private final PackageTool tool;
+  private final RemovalForecast forecast;
+  private final ReentrantLock lock = new ReentrantLock(true);
+
+  /** How each package stood when its change failed. */
+  private final Map<String, PackageStatus> failed = new ConcurrentHashMap<>();
+
+  /** The tool's stamps after Tend's last transaction. Guarded by {@link #lock}. */
+  private String ownStamps = "";
+
+  ToolCoordinator(PackageToolName toolName, PackageTool tool) {
+    this.toolName = toolName;
+    this.tool = tool;
+    forecast = new RemovalForecast(tool);
+  }
+
+  PackageToolName toolName() {
+    return toolName;
+  }
+
+  PackageTool tool() {
+    return tool;
+  }
+
+  RemovalForecast forecast() {
+    return forecast;
+  }
+
+  /** Does the work between Tend's own transactions. */
+  <T> T exclusively(IoTask<T> work) throws IOException, InterruptedException {
+    lock.lockInterruptibly();
+    try {
+      return work.run();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /**
+   * Makes a check, unless a transaction is open, in which a package may be in any state. A change
+   * that it finds also waits for a tool that only prompts, downloads or updates the index.
+   */
+  Finding checkUnlessBusy(Context context, IoTask<Finding> check)
+      throws IOException, InterruptedException {
+    Optional<String> transaction = context.machine().packageLocks().openTransaction();
+    if (transaction.isPresent()) {
+      return Finding.waiting(transaction.get());
+    }
+    Finding finding = check.run();
+    return finding instanceof Change && context.planning().isEmpty()
+        ? tool.locks().reasonToWait().map(Finding::waiting).orElse(finding)
+        : finding;
+  }
+
+  /**
+   * Does an action's work in turn. If another process has taken a lock since the check, it waits.
+   */
+  <T> T actUnlessBusy(IoTask<T> work) throws IOException, InterruptedException {
+    return exclusively(() -> {
+      tool.locks().requireFree();
+      return work.run();
+    });
+  }
+
+  Map<PackageRequest, Failure> updateIndex(List<PackageRequest> requests)
+      throws IOException, InterruptedException {
+    return actUnlessBusy(() -> {
+      new VersionResolver(tool, requests.getFirst()).updateIfStale(requests);
+      throw new Failure("the index is stale again after each update; raise max_index_age")
+          .checkAgain()
+          .untouched();
+    });
+  }
+
+  Map<PackageRequest, Failure> markAsWanted(List<PackageRequest> requests)
+      throws IOException, InterruptedException {
+    return actUnlessBusy(
+        () -> recordingFailures(requests, new PackageTransaction(tool, requests)::markOnly));
+  }
+
+  Map<PackageRequest, Failure> transact(List<PackageRequest> requests)
+      throws IOException, InterruptedException {
+    return actUnlessBusy(
+        () -> recordingFailures(requests, new PackageTransaction(tool, requests)::run));
+  }
+
+  private Map<PackageRequest, Failure> recordingFailures(
+      List<PackageRequest> requests, IoTask<Map<PackageRequest, Failure>> work)
+      throws IOException, InterruptedException {
+    try {
+      Map<PackageRequest, Failure> failures = work.run();
+      requests.forEach(request -> failed.remove(request.name()));
+      recordFailures(List.copyOf(failures.keySet()));
+      return failures;
+    } catch (IOException e) {
+      recordFailures(requests);
+      throw e;
+    }
+  }
+
+  private void recordFailures(List<PackageRequest> requests)
+      throws IOException, InterruptedException {
+    PackageInventory inventory = tool.inventory();
+    requests.forEach(request -> failed.put(request.name(), inventory.of(request.name())));
+    ownStamps = stamps();
+  }
+
+  void clearFailure(String name) throws IOException, InterruptedException {
+    if (!failed.isEmpty()) {
+      failed.remove(tool.inventory().key(name));
+    }
+  }
+
+  /** Whether the package has failed, and nothing but Tend has written since. Call it in turn. */
+  boolean wouldFailAgain(String name) throws IOException, InterruptedException {
+    if (failed.isEmpty()) {
+      return false;
+    }
+    PackageInventory inventory = tool.inventory();
+    return inventory.of(name).equals(failed.get(inventory.key(name))) && ownStamps.equals(stamps());
+  }
+
+  String stamps() throws IOException, InterruptedException {
+    return tool.databaseStamp() + tool.index().stamp();
+  }
+}

@@ -1,0 +1,148 @@
+package dev.tend.resource.pkg;
+
+import dev.tend.api.Failure;
+import dev.tend.api.kind.Context;
+import dev.tend.resource.pkg.tool.PackageTool;
+import dev.tend.resource.pkg.tool.WantedState;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** Undoes packages together, and removes none that Tend did not bring. */
+final class UndoTransaction {
+  /** The state to go back to, what else had come and gone, and where that is noted. */
+  record Member(
+      PackageRequest request,
+      PackageTool.SideEffects effects,
+      List<SideEffectLog> logs,
+      boolean wasDependency) {}
+
+  private final PackageTool tool;
+  private final List<Member> members;
+  private final Context context;
+
+  UndoTransaction(PackageTool tool, List<Member> members) {
+    this.tool = tool;
+    this.members = members;
+    context = members.getFirst().request().context();
+  }
+
+  Map<Member, Failure> run() throws IOException, InterruptedException {
+    List<PackageRequest> requests = members.stream().map(Member::request).toList();
+    List<PackageRequest> removals = requests.stream().filter(it -> it.state().isAbsent()).toList();
+    Map<PackageRequest, Failure> failures =
+        new HashMap<>(transact(requests.stream().filter(it -> !it.state().isAbsent()).toList()));
+
+    Set<String> needed = PackageTransaction.namesOf(removals);
+    needed.retainAll(tool.inventory().present());
+    Set<String> removable = removable(needed);
+    needed.removeAll(removable);
+    failures.putAll(
+        transact(removals.stream().filter(it -> removable.contains(it.name())).toList()));
+
+    List<Member> done = members.stream().filter(it -> !failures.containsKey(it.request())).toList();
+    Set<String> dependencies = new TreeSet<>(needed);
+    done.stream()
+        .filter(Member::wasDependency)
+        .forEach(it -> dependencies.add(it.request().name()));
+    dependencies.retainAll(tool.inventory().present());
+    if (!dependencies.isEmpty()) {
+      tool.mark(dependencies, PackageTool.Mark.DEPENDENCY, context.log());
+    }
+    removeUnneededDependencies(done, needed);
+    reinstallRemoved(done);
+    for (Member member : done) {
+      PackageRequest request = member.request();
+      if (needed.contains(request.name()) && tool.inventory().of(request.name()).isPresent()) {
+        request.context().log().warn("it stays, marked as a dependency, while others need it");
+      }
+      for (SideEffectLog log : member.logs()) {
+        log.delete();
+      }
+    }
+
+    Map<Member, Failure> failed = new HashMap<>();
+    for (Member member : members) {
+      Optional.ofNullable(failures.get(member.request())).ifPresent(it -> failed.put(member, it));
+    }
+    return failed;
+  }
+
+  private Map<PackageRequest, Failure> transact(List<PackageRequest> requests)
+      throws IOException, InterruptedException {
+    return requests.isEmpty() ? Map.of() : new PackageTransaction(tool, requests).run();
+  }
+
+  /** Removes what came with the packages, if it is still a mere dependency and nothing needs it. */
+  private void removeUnneededDependencies(List<Member> done, Set<String> marked)
+      throws IOException, InterruptedException {
+    Set<String> ours = new TreeSet<>(marked);
+    done.forEach(member -> ours.addAll(member.effects().installed()));
+    ours.retainAll(tool.inventory().present());
+    ours.removeIf(name -> context.declares(PkgKind.wantedUid(name)));
+    if (!ours.isEmpty()) {
+      ours.retainAll(tool.unneeded());
+      Set<String> removable = removable(ours);
+      if (!removable.isEmpty()) {
+        remove(removable);
+      }
+    }
+  }
+
+  /** apt also fails over any other package that it cannot configure. */
+  private void remove(Set<String> names) throws IOException, InterruptedException {
+    try {
+      tool.execute(new PackageTool.Remove(names), context.log());
+    } catch (Failure failure) {
+      if (names.stream().anyMatch(tool.inventory().present()::contains)) {
+        throw failure;
+      }
+    }
+  }
+
+  /** Installs what went with the packages, unless a resource has a say in it. */
+  private void reinstallRemoved(List<Member> done) throws IOException, InterruptedException {
+    Map<String, PackageRequest> requests = new TreeMap<>();
+    for (Member member : done) {
+      PackageRequest cause = member.request();
+      for (String name : member.effects().removed()) {
+        if (!context.declares(PkgKind.uid(name))) {
+          requests.put(
+              name,
+              new PackageRequest(
+                  name, WantedState.INSTALLED, cause.fields(), Optional.empty(), cause.context()));
+        }
+      }
+    }
+    transact(List.copyOf(requests.values()))
+        .forEach((request, failure) ->
+            request.context().log().warn(request.name() + " is not back: " + failure.message()));
+  }
+
+  /** Those of the packages that can go without taking any other along. */
+  private Set<String> removable(Set<String> names) throws IOException, InterruptedException {
+    if (names.isEmpty() || dependants(names).isEmpty()) {
+      return Set.copyOf(names);
+    }
+    Set<String> removable = new TreeSet<>();
+    for (String name : names) {
+      Set<String> more = new TreeSet<>(removable);
+      more.add(name);
+      Set<String> along = dependants(more);
+      if (names.containsAll(along)) {
+        removable.add(name);
+        removable.addAll(along);
+      }
+    }
+    return removable;
+  }
+
+  private Set<String> dependants(Set<String> names) throws IOException, InterruptedException {
+    return tool.simulate(new PackageTool.Remove(names)).removed();
+  }
+}

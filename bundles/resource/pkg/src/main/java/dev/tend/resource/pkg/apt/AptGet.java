@@ -1,0 +1,145 @@
+package dev.tend.resource.pkg.apt;
+
+import dev.tend.api.Failure;
+import dev.tend.api.Log;
+import dev.tend.api.machine.Command;
+import dev.tend.api.machine.Exit;
+import dev.tend.api.machine.Machine;
+import dev.tend.kit.Tool;
+import dev.tend.resource.pkg.Detached;
+import dev.tend.resource.pkg.tool.IoTask;
+import dev.tend.resource.pkg.tool.PackageTool.Options;
+import dev.tend.resource.pkg.tool.ToolLocks;
+import dev.tend.resource.pkg.tool.ToolOutput;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Runs apt-get, apt-mark and dpkg so that they ask nothing, and do no more than they are told. */
+public final class AptGet {
+  static final String CURE = "install the package apt, or set tool: dnf";
+  public static final Tool TOOL = new Tool("apt-get", CURE);
+
+  /** Without it, an unknown name with a dot or a plus is tried as a regular expression. */
+  static final String EXACT_NAMES = "-oAPT::Cmd::Pattern-Only=true";
+
+  private static final Tool DPKG = new Tool("dpkg", CURE);
+  private static final Tool MARK = new Tool("apt-mark", CURE);
+
+  /** apt's own option to wait covers only the first two. */
+  private static final List<Path> LOCKS =
+      List.of(
+          Path.of("/var/lib/dpkg/lock-frontend"),
+          Path.of("/var/lib/dpkg/lock"),
+          Path.of("/var/lib/apt/lists/lock"),
+          Path.of("/var/cache/apt/archives/lock"));
+
+  private static final Map<String, String> NO_QUESTIONS =
+      Map.of(
+          "DEBIAN_FRONTEND", "noninteractive",
+          "APT_LISTCHANGES_FRONTEND", "none",
+          "APT_LISTBUGS_FRONTEND", "none");
+  private static final List<String> OPTIONS =
+      List.of(
+          "-q", "-y", EXACT_NAMES, "-oDpkg::Use-Pty=false", "-oDpkg::Options::=--force-confold");
+
+  /** Puppet leaves these, and the variables below, to the machine's own configuration. */
+  private static final List<String> CAUTIOUS_OPTIONS =
+      List.of(
+          "-oAPT::Get::AutomaticRemove=false",
+          "-oAPT::Get::Purge=false",
+          "-oDpkg::Options::=--force-confdef");
+
+  private static final Map<String, String> CAUTIOUS_VARIABLES =
+      Map.of("UCF_FORCE_CONFFOLD", "1", "NEEDRESTART_MODE", "l");
+
+  private final Machine machine;
+
+  AptGet(Machine machine) {
+    this.machine = machine;
+  }
+
+  ToolLocks locks() {
+    return new ToolLocks(machine.packageLocks(), LOCKS);
+  }
+
+  List<String> simulate(Options options, List<String> arguments)
+      throws Failure, InterruptedException {
+    return ToolOutput.lines(
+        TOOL, machine.processes().run(command(options, List.of("-s"), arguments)));
+  }
+
+  void update(Log log) throws IOException, InterruptedException {
+    // Otherwise a source that cannot be reached is only a warning, with status 0.
+    List<String> strictly = List.of("-oAPT::Update::Error-Mode=any");
+    run(TOOL, command(Options.PLAIN, strictly, List.of("update")), log);
+  }
+
+  void download(Options options, List<String> arguments, Log log)
+      throws IOException, InterruptedException {
+    run(TOOL, command(options, List.of("--download-only"), arguments), log);
+  }
+
+  void mark(String mark, Set<String> names, Log log) throws IOException, InterruptedException {
+    List<String> arguments = new ArrayList<>(List.of(EXACT_NAMES, mark, "--"));
+    arguments.addAll(names);
+    run(MARK, MARK.command(arguments), log);
+  }
+
+  /** For work that unpacks nothing, and so may be cut short. */
+  private void run(Tool tool, Command command, Log log) throws IOException, InterruptedException {
+    ToolOutput.requireSuccess(tool, whenUnlocked(() -> machine.processes().run(command), log));
+  }
+
+  void runDetached(Options options, List<String> arguments, Log log)
+      throws IOException, InterruptedException {
+    Command command = command(options, List.of(), arguments);
+    ToolOutput.requireSuccess(TOOL, whenUnlocked(() -> Detached.run(command, log), log));
+  }
+
+  /** A package whose script fails stays as it is, and need not stop the others. */
+  void configurePending(Log log) throws IOException, InterruptedException {
+    Command command =
+        DPKG.command(
+            List.of("--force-confdef", "--force-confold", "--configure", "-a"),
+            variables(Options.PLAIN));
+    log.info("finishing what dpkg has left undone");
+    Exit exit = whenUnlocked(() -> Detached.run(command, log), log);
+    if (!exit.succeeded()) {
+      log.warn("dpkg could not configure every package; see: dpkg --audit");
+    }
+  }
+
+  private static Command command(Options options, List<String> mode, List<String> arguments)
+      throws Failure {
+    List<String> words = new ArrayList<>(OPTIONS);
+    if (!options.likePuppet()) {
+      words.addAll(CAUTIOUS_OPTIONS);
+    }
+    words.addAll(mode);
+    words.addAll(arguments);
+    return TOOL.command(words, variables(options));
+  }
+
+  private static Map<String, String> variables(Options options) {
+    Map<String, String> variables = new HashMap<>(NO_QUESTIONS);
+    if (!options.likePuppet()) {
+      variables.putAll(CAUTIOUS_VARIABLES);
+    }
+    return variables;
+  }
+
+  private Exit whenUnlocked(IoTask<Exit> run, Log log) throws IOException, InterruptedException {
+    return locks().whenFree(run, AptGet::wasLockedOut, log);
+  }
+
+  private static boolean wasLockedOut(String output) {
+    return (output.contains("E: Could not get lock")
+            || output.contains("locked by another process"))
+        && !output.contains("Errors were encountered while processing");
+  }
+}

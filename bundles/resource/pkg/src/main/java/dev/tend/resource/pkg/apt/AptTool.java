@@ -1,0 +1,213 @@
+package dev.tend.resource.pkg.apt;
+
+import dev.tend.api.Failure;
+import dev.tend.api.Log;
+import dev.tend.api.machine.Machine;
+import dev.tend.resource.pkg.tool.CachedReading;
+import dev.tend.resource.pkg.tool.FileStamps;
+import dev.tend.resource.pkg.tool.PackageIndex;
+import dev.tend.resource.pkg.tool.PackageInventory;
+import dev.tend.resource.pkg.tool.PackageStatus;
+import dev.tend.resource.pkg.tool.PackageTool;
+import dev.tend.resource.pkg.tool.ToolLocks;
+import dev.tend.resource.pkg.tool.ToolOutput;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** apt and dpkg. */
+public final class AptTool implements PackageTool {
+  private static final Path MARKS = Path.of("/var/lib/apt/extended_states");
+
+  /** An upgrade has the old version in brackets instead. */
+  private static final Pattern NEW = Pattern.compile("^Inst (\\S+) \\(");
+
+  private static final Pattern REMOVED = Pattern.compile("^(?:Remv|Purg) (\\S+)");
+
+  private final DpkgDatabase dpkg = new DpkgDatabase(Path.of("/var/lib/dpkg"));
+  private final AptGet aptGet;
+  private final AptCache cache;
+  private final AptIndex index;
+  private final CachedReading<Map<String, String>> candidates;
+  private final CachedReading<Set<String>> automatic =
+      new CachedReading<>(() -> FileStamps.of(List.of(MARKS)), this::readAutomatic);
+
+  public AptTool(Machine machine) {
+    aptGet = new AptGet(machine);
+    cache = new AptCache(machine);
+    index = new AptIndex(aptGet);
+    candidates = new CachedReading<>(() -> dpkg.stamp() + index.stamp(), this::readCandidates);
+  }
+
+  @Override
+  public PackageInventory inventory() throws IOException, InterruptedException {
+    return dpkg.inventory();
+  }
+
+  @Override
+  public Set<String> automatic() throws IOException, InterruptedException {
+    return automatic.get();
+  }
+
+  private Set<String> readAutomatic() throws IOException, InterruptedException {
+    String own = inventory().architecture();
+    return DebianControlFile.readStanzas(MARKS).stream()
+        .filter(stanza -> "1".equals(stanza.get("Auto-Installed")))
+        .map(stanza -> DebianControlFile.keyOf(stanza, own))
+        .collect(Collectors.toSet());
+  }
+
+  @Override
+  public Map<String, String> candidates(Duration maxIndexAge)
+      throws IOException, InterruptedException {
+    return candidates.get();
+  }
+
+  private Map<String, String> readCandidates() throws IOException, InterruptedException {
+    Map<String, String> found = new HashMap<>();
+    offers(inventory().present())
+        .forEach((name, offer) -> offer.candidate().ifPresent(it -> found.put(name, it)));
+    return found;
+  }
+
+  @Override
+  public Map<String, Offer> offers(Set<String> names) throws Failure, InterruptedException {
+    return cache.offers(names);
+  }
+
+  @Override
+  public Set<String> providersOf(String name) throws Failure, InterruptedException {
+    return cache.providersOf(name);
+  }
+
+  @Override
+  public Set<String> unneeded() throws Failure, InterruptedException {
+    return ToolOutput.firstGroups(
+        REMOVED,
+        aptGet.simulate(
+            Options.PLAIN, List.of("-oAPT::AutoRemove::SuggestsImportant=false", "autoremove")));
+  }
+
+  @Override
+  public SideEffects simulate(Operation operation) throws IOException, InterruptedException {
+    List<String> lines = aptGet.simulate(operation.options(), argumentsFor(operation));
+    Set<String> taken = ToolOutput.firstGroups(REMOVED, lines);
+    taken.removeAll(operation.names());
+    return new SideEffects(ToolOutput.firstGroups(NEW, lines), taken);
+  }
+
+  @Override
+  public PackageIndex index() {
+    return index;
+  }
+
+  @Override
+  public ToolLocks locks() {
+    return aptGet.locks();
+  }
+
+  @Override
+  public void prepare(Set<String> toInstall, Options options, Log log)
+      throws IOException, InterruptedException {
+    if (options.likePuppet()) {
+      PackageInventory inventory = inventory();
+      Set<String> held = new TreeSet<>(toInstall);
+      held.removeIf(name -> !inventory.of(name).held());
+      if (!held.isEmpty()) {
+        aptGet.mark("unhold", held, log);
+      }
+    } else if (dpkg.hasJournal() || anyIs(PackageStatus.Condition.UNCONFIGURED, toInstall)) {
+      aptGet.configurePending(log);
+    }
+  }
+
+  @Override
+  public void download(Install order, Log log) throws IOException, InterruptedException {
+    aptGet.download(order.options(), argumentsFor(order), log);
+  }
+
+  @Override
+  public void execute(Operation operation, Log log) throws IOException, InterruptedException {
+    aptGet.runDetached(operation.options(), argumentsFor(operation), log);
+  }
+
+  /**
+   * apt reads a last + or - as an order of its own unless the whole word is a package. These are:
+   * each is from the database or the index.
+   */
+  private List<String> argumentsFor(Operation operation) throws IOException, InterruptedException {
+    Options options = operation.options();
+    List<String> arguments = new ArrayList<>();
+    switch (operation) {
+      case Install install -> {
+        if (options.untrusted()) {
+          arguments.add("--allow-unauthenticated");
+        }
+        if (anyIs(PackageStatus.Condition.HALF_INSTALLED, install.names())) {
+          arguments.add("--reinstall");
+        }
+        if (!options.likePuppet()) {
+          arguments.add("--allow-downgrades");
+        } else if (options.exactVersions()) {
+          arguments.add("--force-yes");
+        }
+        arguments.addAll(List.of("install", "--"));
+        install.versions().forEach((name, version) -> arguments.add(name + "=" + version));
+        install.excluded().forEach(name -> arguments.add(name + "-"));
+      }
+      case Remove remove -> {
+        if (options.likePuppet()) {
+          PackageInventory inventory = inventory();
+          if (remove.names().stream().anyMatch(name -> inventory.of(name).held())) {
+            arguments.add("--allow-change-held-packages");
+          }
+        } else if (anyIs(PackageStatus.Condition.HALF_INSTALLED, remove.names())) {
+          arguments.add("-oDpkg::Options::=--force-remove-reinstreq");
+        }
+        arguments.addAll(List.of(remove.purges() ? "purge" : "remove", "--"));
+        arguments.addAll(remove.names());
+      }
+    }
+    return arguments;
+  }
+
+  private boolean anyIs(PackageStatus.Condition condition, Set<String> names)
+      throws IOException, InterruptedException {
+    PackageInventory inventory = inventory();
+    return names.stream().anyMatch(name -> inventory.of(name).condition() == condition);
+  }
+
+  @Override
+  public void mark(Set<String> names, Mark mark, Log log) throws IOException, InterruptedException {
+    aptGet.mark(mark == Mark.WANTED ? "manual" : "auto", names, log);
+  }
+
+  @Override
+  public Map<String, List<String>> files(Set<String> names)
+      throws IOException, InterruptedException {
+    PackageInventory inventory = inventory();
+    Map<String, List<String>> files = new HashMap<>();
+    for (String name : names) {
+      files.put(name, dpkg.files(inventory.key(name), inventory.architecture()));
+    }
+    return files;
+  }
+
+  @Override
+  public List<Path> database() {
+    return List.of(dpkg.statusFile(), MARKS);
+  }
+
+  @Override
+  public String databaseStamp() throws IOException {
+    return dpkg.stamp() + FileStamps.of(List.of(MARKS));
+  }
+}

@@ -1,0 +1,56 @@
+package dev.tend.resource.pkg.tool;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/** A costly reading, which is made again only when the files behind it have changed. */
+public final class CachedReading<T> {
+  private final IoTask<String> stamp;
+  private final IoTask<T> reading;
+  private final ReentrantLock lock = new ReentrantLock();
+  private String stampOfValue = "";
+  private @Nullable T value;
+  private long readAt;
+
+  public CachedReading(IoTask<String> stamp, IoTask<T> reading) {
+    this.stamp = stamp;
+    this.reading = reading;
+  }
+
+  /** For a reading that may change with no change to those files. */
+  public T notOlderThan(Duration age) throws IOException, InterruptedException {
+    lock.lockInterruptibly();
+    try {
+      if (System.nanoTime() - readAt > age.toNanos()) {
+        value = null;
+      }
+      return get();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  public void invalidate() throws InterruptedException {
+    lock.lockInterruptibly();
+    value = null;
+    lock.unlock();
+  }
+
+  public T get() throws IOException, InterruptedException {
+    lock.lockInterruptibly();
+    try {
+      // Taken first, so that a change during the reading is seen next time.
+      String now = stamp.run();
+      if (value == null || !now.equals(stampOfValue)) {
+        value = reading.run();
+        stampOfValue = now;
+        readAt = System.nanoTime();
+      }
+      return value;
+    } finally {
+      lock.unlock();
+    }
+  }
+}

@@ -1,0 +1,63 @@
+package dev.tend.resource.pkg.tool;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Tells whether and when files have changed, without reading them. */
+public final class FileStamps {
+  private FileStamps() {}
+
+  /** Text that differs once any of the files is written, replaced, made or deleted. */
+  public static String of(List<Path> files) throws IOException {
+    StringBuilder stamp = new StringBuilder();
+    for (Path file : files) {
+      try {
+        BasicFileAttributes found = Files.readAttributes(file, BasicFileAttributes.class);
+        if (!found.isDirectory()) {
+          stamp.append(file).append(found.fileKey()).append(found.lastModifiedTime());
+          stamp.append(found.size()).append('\n');
+        }
+      } catch (NoSuchFileException _) {
+        // Its absence from the text says so.
+      }
+    }
+    return stamp.toString();
+  }
+
+  /** The latest of the files' times of this name, in the view {@code unix}. */
+  public static FileTime latest(List<Path> files, String time) throws IOException {
+    FileTime latest = FileTime.fromMillis(0);
+    for (Path file : files) {
+      try {
+        if (Files.getAttribute(file, "unix:" + time) instanceof FileTime found
+            && found.compareTo(latest) > 0) {
+          latest = found;
+        }
+      } catch (NoSuchFileException _) {
+        // Then it has no time.
+      }
+    }
+    return latest;
+  }
+
+  /** Each path, and after a folder its entries in order. */
+  public static List<Path> withChildren(List<Path> paths) throws IOException {
+    List<Path> all = new ArrayList<>();
+    for (Path path : paths) {
+      all.add(path);
+      if (Files.isDirectory(path)) {
+        try (Stream<Path> children = Files.list(path)) {
+          children.sorted().forEach(all::add);
+        }
+      }
+    }
+    return all;
+  }
+}

@@ -1,0 +1,113 @@
+package dev.tend.resource.pkg.tool;
+
+import dev.tend.api.Log;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * What apt and dnf have in common. Packages are named by their {@linkplain PackageInventory#key
+ * keys}.
+ */
+public interface PackageTool {
+  /** The versions that the index has of a package, and the one that the tool would choose. */
+  record Offer(Optional<String> candidate, List<String> versions) {
+    public Optional<String> versionFor(WantedState state) {
+      return state.goal() == WantedState.Goal.VERSION
+          ? Optional.of(state.text()).filter(versions::contains)
+          : candidate;
+    }
+  }
+
+  /**
+   * How the tool is called.
+   *
+   * @param likePuppet with the options that Puppet's provider gives it, instead of Tend's
+   * @param exactVersions the versions are those of a manifest, which Puppet forces on the tool
+   */
+  record Options(boolean untrusted, boolean likePuppet, boolean exactVersions) {
+    public static final Options PLAIN = new Options(false, false, false);
+  }
+
+  /** Why a package is installed. An autoremove takes a dependency that nothing needs. */
+  enum Mark {
+    WANTED,
+    DEPENDENCY
+  }
+
+  /** What one run of the tool is asked to do. */
+  sealed interface Operation {
+    Set<String> names();
+
+    Options options();
+  }
+
+  /** The packages that are kept out do not come along, even if they are recommended. */
+  record Install(Map<String, String> versions, Set<String> excluded, Options options)
+      implements Operation {
+    @Override
+    public Set<String> names() {
+      return versions.keySet();
+    }
+  }
+
+  record Remove(Set<String> names, boolean purges, Options options) implements Operation {
+    public Remove(Set<String> names) {
+      this(names, false, Options.PLAIN);
+    }
+  }
+
+  /** The other packages that an order would bring, as far as the tool tells, and take away. */
+  record SideEffects(Set<String> installed, Set<String> removed) {}
+
+  /** Reads the database only if it has changed. */
+  PackageInventory inventory() throws IOException, InterruptedException;
+
+  /** The packages that are marked as dependencies. It may name some that are not installed. */
+  Set<String> automatic() throws IOException, InterruptedException;
+
+  /**
+   * For installed packages, the version that {@code newest} means. It may lack those that have it.
+   */
+  Map<String, String> candidates(Duration maxIndexAge) throws IOException, InterruptedException;
+
+  /** Has only packages of exactly these names. */
+  Map<String, Offer> offers(Set<String> names) throws IOException, InterruptedException;
+
+  /** The packages that provide a virtual one. */
+  Set<String> providersOf(String name) throws IOException, InterruptedException;
+
+  /** The packages that came as dependencies, and that nothing needs any more. */
+  Set<String> unneeded() throws IOException, InterruptedException;
+
+  SideEffects simulate(Operation operation) throws IOException, InterruptedException;
+
+  PackageIndex index();
+
+  /** Those that a process holds while it changes packages or the index. */
+  ToolLocks locks() throws IOException, InterruptedException;
+
+  /** Clears what would stand in the way of these packages, such as an interrupted run. */
+  void prepare(Set<String> toInstall, Options options, Log log)
+      throws IOException, InterruptedException;
+
+  /** Fetches what an installation needs. Unlike {@link #execute}, it is safe to cut short. */
+  void download(Install order, Log log) throws IOException, InterruptedException;
+
+  void execute(Operation operation, Log log) throws IOException, InterruptedException;
+
+  void mark(Set<String> names, Mark mark, Log log) throws IOException, InterruptedException;
+
+  /** The paths that each installed one of these packages ships. */
+  Map<String, List<String>> files(Set<String> names) throws IOException, InterruptedException;
+
+  /** The files to watch for changes to installed packages. */
+  List<Path> database() throws IOException, InterruptedException;
+
+  /** Text that differs once the database has been written to. */
+  String databaseStamp() throws IOException, InterruptedException;
+}

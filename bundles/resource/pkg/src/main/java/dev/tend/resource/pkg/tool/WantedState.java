@@ -1,0 +1,65 @@
+package dev.tend.resource.pkg.tool;
+
+import java.util.regex.Pattern;
+
+/**
+ * What a package should be.
+ *
+ * @param text as a graph writes it
+ */
+public record WantedState(Goal goal, String text) {
+  public static final WantedState INSTALLED = new WantedState(Goal.INSTALLED, "installed");
+  public static final WantedState UNINSTALLED = new WantedState(Goal.UNINSTALLED, "uninstalled");
+
+  private static final Pattern VERSION = Pattern.compile("[0-9][A-Za-z0-9.+~^:_-]{0,200}");
+
+  /** The sorts of state. */
+  public enum Goal {
+    INSTALLED,
+    UNINSTALLED,
+    PURGED,
+    NEWEST,
+    VERSION
+  }
+
+  /** Reads one of the four words, or a version. */
+  public static WantedState parse(String text) {
+    return switch (text) {
+      case "installed" -> INSTALLED;
+      case "uninstalled" -> UNINSTALLED;
+      case "purged" -> new WantedState(Goal.PURGED, text);
+      case "newest" -> new WantedState(Goal.NEWEST, text);
+      default -> {
+        if (!VERSION.matcher(text).matches()) {
+          throw new IllegalArgumentException(
+              "write installed, uninstalled, purged, newest, or an exact version such as 1.22.1-9");
+        }
+        yield version(text);
+      }
+    };
+  }
+
+  public static WantedState version(String version) {
+    return new WantedState(Goal.VERSION, version);
+  }
+
+  public boolean isAbsent() {
+    return goal == Goal.UNINSTALLED || goal == Goal.PURGED;
+  }
+
+  /** The database alone cannot tell that of {@code newest}, so there the answer is no. */
+  public boolean isMetBy(PackageStatus found) {
+    return switch (goal) {
+      case INSTALLED -> found.isInstalled();
+      case VERSION -> found.isInstalledAt(text);
+      case UNINSTALLED -> !found.isPresent();
+      case PURGED -> found.condition() == PackageStatus.Condition.NOTHING;
+      case NEWEST -> false;
+    };
+  }
+
+  @Override
+  public String toString() {
+    return text;
+  }
+}

@@ -1,0 +1,78 @@
+package dev.tend.resource.virt;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandles;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * What libvirt calls. Each callback declares only the leading arguments that it reads, so one
+ * serves every sort of event. They are never freed, since libvirt may still be on its way into one
+ * that has been deregistered. They never throw, which would end the JVM.
+ */
+final class LibvirtCallbacks {
+  /** Hears of one connection, on libvirt's thread. It must not block. */
+  interface Listener {
+    void onDomainEvent(String domain);
+
+    void onConnectionClosed();
+  }
+
+  private static final Map<Long, Listener> LISTENERS = new ConcurrentHashMap<>();
+
+  static final MemorySegment DOMAIN_EVENT =
+      stub("onDomainEvent", FunctionDescriptor.ofVoid(ADDRESS, ADDRESS));
+  static final MemorySegment CLOSED = stub("onClosed", FunctionDescriptor.ofVoid(ADDRESS));
+
+  private LibvirtCallbacks() {}
+
+  static void register(MemorySegment connection, Listener listener) {
+    LISTENERS.put(connection.address(), listener);
+  }
+
+  static void unregister(MemorySegment connection) {
+    LISTENERS.remove(connection.address());
+  }
+
+  static void onDomainEvent(MemorySegment connection, MemorySegment domain) {
+    try {
+      Listener listener = LISTENERS.get(connection.address());
+      if (listener != null) {
+        listener.onDomainEvent(
+            LibvirtLibrary.string(LibvirtLibrary.load().pointer("virDomainGetName", domain)));
+      }
+    } catch (Throwable _) {
+      // Connecting again makes up for the lost event.
+      onClosed(connection);
+    }
+  }
+
+  static void onClosed(MemorySegment connection) {
+    try {
+      Listener listener = LISTENERS.get(connection.address());
+      if (listener != null) {
+        listener.onConnectionClosed();
+      }
+    } catch (Throwable _) {
+      // There is nobody left to tell.
+    }
+  }
+
+  private static MemorySegment stub(String method, FunctionDescriptor signature) {
+    try {
+      return Linker.nativeLinker()
+          .upcallStub(
+              MethodHandles.lookup()
+                  .findStatic(LibvirtCallbacks.class, method, signature.toMethodType()),
+              signature,
+              Arena.global());
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError(method, e);
+    }
+  }
+}
