@@ -13,11 +13,11 @@ import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Resource;
 import dev.tend.api.machine.Machine;
 import dev.tend.engine.bind.InstalledKind;
+import dev.tend.engine.bind.KindRegistry;
+import dev.tend.engine.compile.CompileMode;
 import dev.tend.engine.compile.CompiledGraph;
-import dev.tend.engine.compile.Compiler;
-import dev.tend.engine.compile.Kinds;
-import dev.tend.engine.compile.Offers;
-import dev.tend.engine.compile.Purpose;
+import dev.tend.engine.compile.GraphCompiler;
+import dev.tend.engine.compile.KnownExports;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,7 +27,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Builds a graph for a test. Each resource is on a line of its own in "site.yaml". */
-public final class Sketch implements Kinds {
+public final class Sketch implements KindRegistry {
   private final Map<String, InstalledKind<?>> kinds = new HashMap<>();
   private final List<Declaration> resources = new ArrayList<>();
   private final List<Edge> edges = new ArrayList<>();
@@ -35,7 +35,7 @@ public final class Sketch implements Kinds {
   public final List<Declaration> exports = new ArrayList<>();
   public final List<Collect> collects = new ArrayList<>();
   public final List<Sharing.Gap> gaps = new ArrayList<>();
-  public Offers offers = Offers.none("here");
+  public KnownExports knownExports = KnownExports.none("here");
 
   public Sketch() {
     kinds.put("thing", Thing.INSTALLED);
@@ -96,7 +96,7 @@ public final class Sketch implements Kinds {
 
   public CompiledGraph compile() {
     try {
-      return Compiler.compile(graph(), this, offers, Purpose.RUN);
+      return GraphCompiler.compile(graph(), this, knownExports, CompileMode.RUN);
     } catch (InvalidGraphException | InterruptedException e) {
       throw new AssertionError(e.getMessage(), e);
     }
@@ -105,7 +105,7 @@ public final class Sketch implements Kinds {
   /** The messages that the graph is refused with; none if it is valid. */
   public List<String> problems() {
     try {
-      Compiler.compile(graph(), this, offers, Purpose.VALIDATE);
+      GraphCompiler.compile(graph(), this, knownExports, CompileMode.VALIDATE);
       return List.of();
     } catch (InterruptedException e) {
       throw new AssertionError(e);
@@ -117,7 +117,7 @@ public final class Sketch implements Kinds {
   /** The graph as it was compiled before, bound to the kinds that this has now. */
   public CompiledGraph rebind(CompiledGraph before) {
     try {
-      return Compiler.rebind(before, this, offers);
+      return GraphCompiler.rebind(before, this, knownExports);
     } catch (InterruptedException e) {
       throw new AssertionError(e);
     }
@@ -129,7 +129,7 @@ public final class Sketch implements Kinds {
   }
 
   @Override
-  public boolean serves(InstalledKind<?> kind) {
+  public boolean isCurrent(InstalledKind<?> kind) {
     return kinds.containsValue(kind);
   }
 

@@ -12,10 +12,10 @@ interface FieldType {
    * Reads a value. A reference reads as a stand-in, which lets a graph be compiled before the
    * output exists. Gives null after reporting a problem, or if the type has no stand-in.
    */
-  @Nullable Object read(Value value, String field, Reading reading);
+  @Nullable Object read(Value value, String field, BindingContext binding);
 
   /** The value of a field that is left out and has no default, or null if it is required. */
-  default @Nullable Object absent() {
+  default @Nullable Object valueIfOmitted() {
     return null;
   }
 

@@ -26,11 +26,11 @@ final class FieldTypes {
     if (type instanceof ParameterizedType generic) {
       Type[] arguments = generic.getActualTypeArguments();
       if (generic.getRawType().equals(Optional.class)) {
-        return new Containers.Maybe(of(arguments[0], component));
+        return new CompositeFieldTypes.OptionalType(of(arguments[0], component));
       } else if (generic.getRawType().equals(List.class)) {
-        return new Containers.Many(of(arguments[0], component));
+        return new CompositeFieldTypes.ListType(of(arguments[0], component));
       } else if (generic.getRawType().equals(Map.class) && arguments[0].equals(String.class)) {
-        return new Containers.Keyed(of(arguments[1], component));
+        return new CompositeFieldTypes.MapType(of(arguments[1], component));
       }
     }
     throw unsupported(type, component);
@@ -38,32 +38,32 @@ final class FieldTypes {
 
   private static FieldType ofClass(Class<?> type, RecordComponent component) {
     if (type == String.class) {
-      return new Scalars.Words();
+      return new ScalarFieldTypes.TextType();
     } else if (type == Bytes.class) {
-      return new Containers.Content();
+      return new CompositeFieldTypes.ContentType();
     } else if (type == boolean.class || type == Boolean.class) {
-      return new Scalars.Flag();
+      return new ScalarFieldTypes.BooleanType();
     } else if (type == int.class || type == Integer.class) {
       return whole(component, Integer.MIN_VALUE, Integer.MAX_VALUE, true);
     } else if (type == long.class || type == Long.class) {
       return whole(component, Long.MIN_VALUE, Long.MAX_VALUE, false);
     } else if (type == double.class || type == Double.class) {
-      return new Scalars.Real();
+      return new ScalarFieldTypes.DoubleType();
     } else if (type == Path.class) {
-      return new Scalars.Location(component.isAnnotationPresent(NextToGraph.class));
+      return new ScalarFieldTypes.PathType(component.isAnnotationPresent(NextToGraph.class));
     } else if (type == TextOrList.class) {
-      return new Containers.OneOrList();
+      return new CompositeFieldTypes.TextOrListType();
     }
     for (Method method : type.getMethods()) {
       if (method.getName().equals("parse")
           && Modifier.isStatic(method.getModifiers())
           && method.getParameterCount() == 1
           && method.getParameterTypes()[0].isAssignableFrom(String.class)) {
-        return new Scalars.Parsed(method);
+        return new ScalarFieldTypes.ParsedType(method);
       }
     }
     if (type.isEnum()) {
-      return new Scalars.Choice(type.getEnumConstants());
+      return new ScalarFieldTypes.EnumType(type.getEnumConstants());
     } else if (type.isRecord()) {
       return new RecordType(type, "field");
     }
@@ -76,7 +76,7 @@ final class FieldTypes {
       min = Math.max(min, range.min());
       max = Math.min(max, range.max());
     }
-    return new Scalars.Whole(min, max, narrow);
+    return new ScalarFieldTypes.IntegerType(min, max, narrow);
   }
 
   private static IllegalArgumentException unsupported(Type type, RecordComponent component) {

@@ -32,7 +32,7 @@ public final class InstalledKind<S extends Record> {
 
   private final String name;
   private final Resource<S> resource;
-  private final Class<S> spec;
+  private final Class<S> recordClass;
   private final RecordType fields;
   private final List<Output> outputs;
   private final boolean notifiesByDefault;
@@ -44,24 +44,25 @@ public final class InstalledKind<S extends Record> {
   public InstalledKind(String name, Resource<S> resource) {
     this.name = name;
     this.resource = resource;
-    spec = specOf(resource);
-    fields = new RecordType(spec, "field");
+    recordClass = recordClassOf(resource);
+    fields = new RecordType(recordClass, "field");
     outputs = List.copyOf(resource.outputs());
     notifiesByDefault = resource.notifiesByDefault();
-    for (Slot slot : fields.slots()) {
-      if (RESERVED.contains(slot.name)) {
-        throw new IllegalArgumentException("the field name \"" + slot.name + "\" is reserved");
+    for (RecordField recordField : fields.recordFields()) {
+      if (RESERVED.contains(recordField.name)) {
+        throw new IllegalArgumentException(
+            "the field name \"" + recordField.name + "\" is reserved");
       }
-      if (slot.secret) {
-        secretFields.add(slot.name);
-      } else if (!slot.secretIfFound.isEmpty()) {
-        secretPatterns.put(slot.name, Pattern.compile(slot.secretIfFound));
+      if (recordField.secret) {
+        secretFields.add(recordField.name);
+      } else if (!recordField.secretIfFound.isEmpty()) {
+        secretPatterns.put(recordField.name, Pattern.compile(recordField.secretIfFound));
       }
     }
   }
 
   @SuppressWarnings("unchecked") // The first parameter of check is S.
-  private static <S extends Record> Class<S> specOf(Resource<S> resource) {
+  private static <S extends Record> Class<S> recordClassOf(Resource<S> resource) {
     for (Method method : resource.getClass().getMethods()) {
       if (method.getName().equals("check")
           && method.getParameterCount() == 2
@@ -78,7 +79,7 @@ public final class InstalledKind<S extends Record> {
 
   /** Whether it was made from this very object. */
   @SuppressWarnings("ReferenceEquality") // Two versions of a kind may well be equal records.
-  public boolean runs(@Nullable Resource<?> code) {
+  public boolean isBackedBy(@Nullable Resource<?> code) {
     return resource == code;
   }
 
@@ -91,7 +92,7 @@ public final class InstalledKind<S extends Record> {
   }
 
   /** Notes a thread that hangs in this kind's code, so that no other is sent after it. */
-  public void stuckIn(Thread thread) {
+  public void markStuck(Thread thread) {
     stuck = thread;
   }
 
@@ -108,17 +109,17 @@ public final class InstalledKind<S extends Record> {
    * Reads and validates a resource's fields. Gives null if they have problems, which it adds to the
    * list, or if the resource is incomplete.
    */
-  public @Nullable Bound<S> bind(
+  public @Nullable BoundResource<S> bind(
       Declaration declared, Value.Mapping values, boolean incomplete, List<Problem> problems) {
     int before = problems.size();
-    Reading reading = new Reading(declared.id(), problems, incomplete);
-    Object read = fields.read(new Value.Mapping(values.entries(), declared.place()), "", reading);
-    Secrets secrets = Secrets.in(values);
-    Bound<S> bound = null;
+    BindingContext binding = new BindingContext(declared.id(), problems, incomplete);
+    Object read = fields.read(new Value.Mapping(values.entries(), declared.place()), "", binding);
+    ResourceSecrets secrets = ResourceSecrets.in(values);
+    BoundResource<S> bound = null;
     if (read != null && !incomplete) {
-      S want = spec.cast(read);
-      resource.validate(want, new Rejections(declared, reading));
-      bound = new Bound<>(resource, want, secrets);
+      S want = recordClass.cast(read);
+      resource.validate(want, new Rejections(declared, binding));
+      bound = new BoundResource<>(resource, want, secrets);
     }
     for (int i = before; secrets.any() && i < problems.size(); i++) {
       problems.set(
@@ -146,13 +147,13 @@ public final class InstalledKind<S extends Record> {
   }
 
   /** Whether a diff of this name quotes no field but one of the same name. */
-  public boolean tellsWhatADiffQuotes(String diff) {
+  public boolean isDiffNamedAfterField(String diff) {
     return resource.namesDiffsAfterSecretFields()
-        || fields.slots().stream().anyMatch(slot -> slot.name.equals(diff));
+        || fields.recordFields().stream().anyMatch(recordField -> recordField.name.equals(diff));
   }
 
   /** Whether an output of a resource with these secrets may have been made from one. */
-  public boolean mayDeriveFrom(Secrets secrets, String output) {
+  public boolean mayDeriveFrom(ResourceSecrets secrets, String output) {
     return secrets.any()
         && (secrets.fields().contains(output) || !resource.namesDiffsAfterSecretFields());
   }
@@ -170,10 +171,10 @@ public final class InstalledKind<S extends Record> {
   /** The fields whose paths start at the folder of the graph. */
   public List<Value.Entry> relativePathsIn(Value.Mapping values) {
     List<Value.Entry> found = new ArrayList<>();
-    for (Slot slot : fields.slots()) {
+    for (RecordField recordField : fields.recordFields()) {
       for (Value.Entry field : values.entries()) {
-        if (slot.nextToGraph
-            && slot.name.equals(field.key())
+        if (recordField.nextToGraph
+            && recordField.name.equals(field.key())
             && field.value() instanceof Value.Text path
             && !path.text().isEmpty()
             && !path.text().startsWith("/")) {
@@ -187,9 +188,9 @@ public final class InstalledKind<S extends Record> {
   /** The paths that a resource reads, as far as they are known before its turn. */
   public List<Path> inputsOf(Declaration declared) {
     List<Path> paths = new ArrayList<>(0);
-    for (Slot slot : fields.slots()) {
-      if (slot.nextToGraph
-          && declared.fields().get(slot.name).orElse(null) instanceof Value.Text text
+    for (RecordField recordField : fields.recordFields()) {
+      if (recordField.nextToGraph
+          && declared.fields().get(recordField.name).orElse(null) instanceof Value.Text text
           && !text.text().isEmpty()) {
         try {
           paths.add(Path.of(text.place().file()).resolveSibling(text.text()));
@@ -205,15 +206,17 @@ public final class InstalledKind<S extends Record> {
    * For a resource that deletes. Its kind cannot do this, since a {@code Path} has no empty part.
    */
   public void requirePlainPaths(Declaration declared, List<Problem> problems) {
-    for (Slot slot : fields.slots()) {
-      Value value = declared.fields().get(slot.name).orElse(null);
-      if (slot.isPath() && (value == null || value instanceof Value.Text)) {
-        String path = slot.writtenIn(declared);
+    for (RecordField recordField : fields.recordFields()) {
+      Value value = declared.fields().get(recordField.name).orElse(null);
+      if (recordField.isPath() && (value == null || value instanceof Value.Text)) {
+        String path = recordField.writtenIn(declared);
         // An input may well lie in a folder beside the graph's.
         Optional<String> objection =
-            slot.nextToGraph && !path.contains("//") ? Optional.empty() : Purge.objectionTo(path);
+            recordField.nextToGraph && !path.contains("//")
+                ? Optional.empty()
+                : Purge.objectionTo(path);
         if (objection.isPresent()) {
-          String why = Secrets.in(declared.fields()).mask(objection.get());
+          String why = ResourceSecrets.in(declared.fields()).mask(objection.get());
           problems.add(
               new Problem(
                   value == null ? declared.place() : value.place(), declared.id() + ": " + why));
@@ -225,8 +228,8 @@ public final class InstalledKind<S extends Record> {
   /** See {@link Resource#absentStates}. */
   public List<String> absentStates() {
     List<String> states = List.copyOf(resource.absentStates());
-    for (Slot slot : fields.slots()) {
-      if (states.isEmpty() && slot.name.equals("state") && slot.offers("absent")) {
+    for (RecordField recordField : fields.recordFields()) {
+      if (states.isEmpty() && recordField.name.equals("state") && recordField.hasChoice("absent")) {
         return List.of("absent");
       }
     }
@@ -244,17 +247,17 @@ public final class InstalledKind<S extends Record> {
   }
 
   /** Whether equal fields mean the same in both declarations, given where each was written. */
-  public boolean readsAlike(Declaration one, Declaration other) {
-    for (Slot slot : fields.slots()) {
-      if (slot.nextToGraph && !fileOf(one, slot).equals(fileOf(other, slot))) {
+  public boolean resolvesPathsAlike(Declaration one, Declaration other) {
+    for (RecordField recordField : fields.recordFields()) {
+      if (recordField.nextToGraph && !fileOf(one, recordField).equals(fileOf(other, recordField))) {
         return false;
       }
     }
     return true;
   }
 
-  private static String fileOf(Declaration declared, Slot slot) {
-    Value value = declared.fields().get(slot.name).orElse(null);
+  private static String fileOf(Declaration declared, RecordField recordField) {
+    Value value = declared.fields().get(recordField.name).orElse(null);
     String file = value == null ? "" : value.place().file();
     return file.substring(0, file.lastIndexOf('/') + 1);
   }
@@ -262,24 +265,24 @@ public final class InstalledKind<S extends Record> {
   /** The fields that say what is managed; none if the kind marks none. */
   public List<String> identityOf(Declaration declared) {
     List<String> identity = new ArrayList<>();
-    for (Slot slot : fields.slots()) {
-      if (slot.identity) {
-        identity.add(slot.writtenIn(declared));
+    for (RecordField recordField : fields.recordFields()) {
+      if (recordField.identity) {
+        identity.add(recordField.writtenIn(declared));
       }
     }
     return identity;
   }
 
   public KindReference reference() {
-    Doc doc = spec.getAnnotation(Doc.class);
+    Doc doc = recordClass.getAnnotation(Doc.class);
     return new KindReference(
         name, doc == null ? "" : doc.value(), fields.fields(), fields.ignored(), outputs);
   }
 
-  private record Rejections(Declaration declared, Reading reading) implements Objections {
+  private record Rejections(Declaration declared, BindingContext reading) implements Objections {
     @Override
     public void reject(String field, String message) {
-      if (!reading.doubts(field)) {
+      if (!reading.isPlaceholder(field)) {
         Place place = declared.fields().get(field).map(Value::place).orElse(declared.place());
         reading.report(place, ": " + message);
       }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads a map into a record, key by key. */
 final class RecordType implements FieldType {
   private final Map<String, Integer> indexes = new LinkedHashMap<>();
-  private final List<Slot> slots = new ArrayList<>();
+  private final List<RecordField> recordFields = new ArrayList<>();
   private final List<String> ignored;
   private final Constructor<?> constructor;
   private final String noun;
@@ -29,8 +29,8 @@ final class RecordType implements FieldType {
     Class<?>[] parameters = new Class<?>[components.length];
     for (int i = 0; i < components.length; i++) {
       parameters[i] = components[i].getType();
-      slots.add(new Slot(components[i]));
-      indexes.put(slots.get(i).name, i);
+      recordFields.add(new RecordField(components[i]));
+      indexes.put(recordFields.get(i).name, i);
     }
     Ignores ignores = type.getAnnotation(Ignores.class);
     ignored = ignores == null ? List.of() : List.of(ignores.value());
@@ -42,8 +42,8 @@ final class RecordType implements FieldType {
     constructor.setAccessible(true);
   }
 
-  List<Slot> slots() {
-    return slots;
+  List<RecordField> recordFields() {
+    return recordFields;
   }
 
   List<String> ignored() {
@@ -52,57 +52,59 @@ final class RecordType implements FieldType {
 
   @Override
   public List<KindReference.Field> fields() {
-    return slots.stream().map(Slot::reference).toList();
+    return recordFields.stream().map(RecordField::reference).toList();
   }
 
   @Override
-  public @Nullable Object read(Value value, String field, Reading reading) {
+  public @Nullable Object read(Value value, String field, BindingContext binding) {
     if (!(value instanceof Value.Mapping map)) {
-      return reading.mismatch(value, field, describe());
+      return binding.mismatch(value, field, describe());
     }
-    @Nullable Object[] arguments = new Object[slots.size()];
-    boolean[] given = new boolean[slots.size()];
+    @Nullable Object[] arguments = new Object[recordFields.size()];
+    boolean[] given = new boolean[recordFields.size()];
     for (Value.Entry entry : map.entries()) {
       Integer index = indexes.get(entry.key());
       if (index != null) {
         given[index] = true;
-        arguments[index] = slots.get(index).read(entry.value(), reading);
+        arguments[index] = recordFields.get(index).read(entry.value(), binding);
       } else if (!ignored.contains(entry.key())) {
-        reportUnknown(entry, field, reading);
+        reportUnknown(entry, field, binding);
       }
     }
     boolean whole = true;
     for (int i = 0; i < arguments.length; i++) {
       if (!given[i]) {
-        arguments[i] = unset(slots.get(i), map, reading);
+        arguments[i] = defaultOrReport(recordFields.get(i), map, binding);
       }
       whole &= arguments[i] != null;
     }
-    return whole ? construct(arguments, map, reading) : null;
+    return whole ? construct(arguments, map, binding) : null;
   }
 
-  private void reportUnknown(Value.Entry entry, String field, Reading reading) {
+  private void reportUnknown(Value.Entry entry, String field, BindingContext binding) {
     String where = field.isEmpty() ? "" : " in " + field;
     String hint = Spelling.hint(entry.key(), indexes.keySet());
-    reading.report(entry.place(), " has no " + noun + " \"" + entry.key() + "\"" + where + hint);
-    Spelling.nearest(entry.key(), indexes.keySet()).ifPresent(reading::doubt);
+    binding.report(entry.place(), " has no " + noun + " \"" + entry.key() + "\"" + where + hint);
+    Spelling.nearest(entry.key(), indexes.keySet()).ifPresent(binding::markPlaceholder);
   }
 
-  private @Nullable Object unset(Slot slot, Value.Mapping map, Reading reading) {
-    if (!slot.required()) {
-      return slot.unset(map.place(), reading);
+  private @Nullable Object defaultOrReport(
+      RecordField recordField, Value.Mapping map, BindingContext binding) {
+    if (!recordField.required()) {
+      return recordField.defaultValue(map.place(), binding);
     }
-    if (!reading.incomplete() && !reading.doubts(slot.name)) {
-      reading.report(map.place(), " needs the " + noun + " \"" + slot.name + "\"");
+    if (!binding.incomplete() && !binding.isPlaceholder(recordField.name)) {
+      binding.report(map.place(), " needs the " + noun + " \"" + recordField.name + "\"");
     }
     return null;
   }
 
-  private @Nullable Object construct(@Nullable Object[] arguments, Value map, Reading reading) {
+  private @Nullable Object construct(
+      @Nullable Object[] arguments, Value map, BindingContext binding) {
     try {
       return constructor.newInstance(arguments);
     } catch (InvocationTargetException e) {
-      reading.report(map.place(), ": " + causeOf(e));
+      binding.report(map.place(), ": " + causeOf(e));
       return null;
     } catch (ReflectiveOperationException e) {
       throw new IllegalArgumentException("cannot call " + constructor, e);

@@ -18,28 +18,28 @@ import org.jspecify.annotations.Nullable;
 public final class CompiledGraph implements Outline {
   private final Graph source;
   private final List<Step> steps;
-  private final List<Link> links;
-  private final Owners owners;
+  private final List<StepEdge> stepEdges;
+  private final UidOwners owners;
   private final List<Problem> notes;
   private final @Nullable Collected collected;
   private final boolean partial;
   private final boolean undoable;
   private final boolean unusableExports;
-  private final Set<Uid> foldersInDoubt;
+  private final Set<Uid> foldersOfUnusableExports;
 
   /** What a graph that collects has besides. */
-  record Collected(Harvest harvest, Grafting grafting, boolean known) {}
+  record Collected(CollectedResources harvest, GraphPatcher grafting, boolean known) {}
 
   CompiledGraph(
       Graph source,
       List<Step> steps,
-      List<Link> links,
-      Owners owners,
+      List<StepEdge> stepEdges,
+      UidOwners owners,
       List<Problem> notes,
       @Nullable Collected collected) {
     this.source = source;
     this.steps = steps;
-    this.links = links;
+    this.stepEdges = stepEdges;
     this.owners = owners;
     this.notes = notes;
     this.collected = collected;
@@ -52,11 +52,12 @@ public final class CompiledGraph implements Outline {
     }
     undoable = undoes;
     unusableExports = collected != null && collected.harvest.hasUnusable();
-    foldersInDoubt = collected == null ? Set.of() : collected.harvest.foldersInDoubt();
+    foldersOfUnusableExports =
+        collected == null ? Set.of() : collected.harvest.foldersOfUnusableExports();
     partial = lacks || (collected != null && (!collected.known || collected.harvest.isPartial()));
   }
 
-  private CompiledGraph(CompiledGraph base, List<Step> steps, List<Link> links) {
+  private CompiledGraph(CompiledGraph base, List<Step> steps, List<StepEdge> stepEdges) {
     source = base.source;
     owners = base.owners;
     notes = base.notes;
@@ -64,13 +65,13 @@ public final class CompiledGraph implements Outline {
     partial = base.partial;
     undoable = base.undoable;
     unusableExports = base.unusableExports;
-    foldersInDoubt = base.foldersInDoubt;
+    foldersOfUnusableExports = base.foldersOfUnusableExports;
     this.steps = steps;
-    this.links = links;
+    this.stepEdges = stepEdges;
   }
 
   /** Other steps for the scheduler to run in this graph's name. */
-  CompiledGraph with(List<Step> others, List<Link> theirLinks) {
+  CompiledGraph with(List<Step> others, List<StepEdge> theirLinks) {
     return new CompiledGraph(this, others, theirLinks);
   }
 
@@ -98,8 +99,8 @@ public final class CompiledGraph implements Outline {
     return steps;
   }
 
-  public List<Link> links() {
-    return links;
+  public List<StepEdge> stepEdges() {
+    return stepEdges;
   }
 
   /** What the operator should know, though it does not stop the graph. */
@@ -116,7 +117,8 @@ public final class CompiledGraph implements Outline {
   public boolean declares(Uid uid) {
     return partial
         || owners.declares(uid)
-        || (!foldersInDoubt.isEmpty() && uid.parent().filter(foldersInDoubt::contains).isPresent());
+        || (!foldersOfUnusableExports.isEmpty()
+            && uid.parent().filter(foldersOfUnusableExports::contains).isPresent());
   }
 
   /** Whether the resource that owns the UID sets this field. */
@@ -129,7 +131,7 @@ public final class CompiledGraph implements Outline {
   }
 
   /** The exports that it collects but cannot use, each with the reason. */
-  public List<String> skipped() {
+  public List<String> skippedExports() {
     return collected == null ? List.of() : collected.harvest.skipped();
   }
 
@@ -138,12 +140,12 @@ public final class CompiledGraph implements Outline {
     return unusableExports;
   }
 
-  /** Follows changes to these exports. After null, only {@link Compiler#recollect} can. */
-  public @Nullable Patch patch(Set<ResourceId> changed) throws InterruptedException {
+  /** Follows changes to these exports. After null, only {@link GraphCompiler#recollect} can. */
+  public @Nullable GraphPatch patch(Set<ResourceId> changed) throws InterruptedException {
     return collected == null || !collected.known ? null : collected.grafting.patch(changed);
   }
 
-  @Nullable Harvest harvest() {
+  @Nullable CollectedResources harvest() {
     return collected == null ? null : collected.harvest;
   }
 
@@ -158,13 +160,13 @@ public final class CompiledGraph implements Outline {
 
   @Override
   public List<Arrow> edges() {
-    return links.stream()
+    return stepEdges.stream()
         .map(link -> new Arrow(link.from().id(), link.to().id(), link.notifies(), link.auto()))
         .toList();
   }
 
   @Override
   public String dot() {
-    return Dot.of(this);
+    return DotWriter.of(this);
   }
 }

@@ -9,9 +9,10 @@ import dev.tend.api.graph.Sharing;
 import dev.tend.api.graph.Spelling;
 import dev.tend.api.graph.Value;
 import dev.tend.engine.bind.InstalledKind;
-import dev.tend.engine.bind.Meta;
-import dev.tend.engine.bind.Secrets;
-import dev.tend.engine.bind.Values;
+import dev.tend.engine.bind.KindRegistry;
+import dev.tend.engine.bind.MetaParameters;
+import dev.tend.engine.bind.ResourceSecrets;
+import dev.tend.engine.bind.ValueTrees;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -24,15 +25,15 @@ import java.util.stream.Collectors;
 
 /** What a graph may export, publish and collect. */
 final class SharingRules {
-  private static final int MOST_BYTES = 1 << 20;
-  private static final int LONGEST_NAME = 1024;
+  private static final int MAX_VALUE_BYTES = 1 << 20;
+  private static final int MAX_NAME_LENGTH = 1024;
 
   private SharingRules() {}
 
   static void check(
       Sharing sharing,
-      Kinds kinds,
-      Purpose purpose,
+      KindRegistry kinds,
+      CompileMode mode,
       Set<ResourceId> incomplete,
       List<Problem> problems,
       List<Problem> notes)
@@ -45,39 +46,40 @@ final class SharingRules {
       Value.Mapping whole =
           Value.Mapping.of(Map.of("fields", export.fields(), "meta", export.meta()));
       checkValues(whole, what, export.place(), problems);
-      if (export.id().name().length() > LONGEST_NAME) {
+      if (export.id().name().length() > MAX_NAME_LENGTH) {
         problems.add(
             new Problem(
-                export.place(), "an export's name can have up to " + LONGEST_NAME + " characters"));
+                export.place(),
+                "an export's name can have up to " + MAX_NAME_LENGTH + " characters"));
       }
-      if (usable(export.id().kind(), kinds).isPresent()) {
+      if (findUsableKind(export.id().kind(), kinds).isPresent()) {
         checkable.add(export);
       } else if (unknownKinds.add(export.id().kind())) {
         problems.add(unknownKindOf(export, kinds));
       }
     }
     for (Step step :
-        new Steps(kinds, purpose, incomplete, problems, notes).of(checkable).values()) {
+        new StepFactory(kinds, mode, incomplete, problems, notes).create(checkable).values()) {
       relativePathIn(step).ifPresent(problems::add);
     }
-    checkGaps(sharing, kinds, purpose, problems, notes);
+    checkGaps(sharing, kinds, mode, problems, notes);
     sharing
         .facts()
         .ifPresent(facts -> checkValues(facts, "what this host shares", facts.place(), problems));
     for (Collect collect : sharing.collects()) {
       if (!kinds.names().contains(collect.kind())) {
-        (purpose.waitsForKinds() ? notes : problems)
-            .add(Steps.missingKind(collect.kind(), collect.place(), kinds, purpose));
+        (mode.waitsForKinds() ? notes : problems)
+            .add(StepFactory.missingKind(collect.kind(), collect.place(), kinds, mode));
       }
-      Confinement.of(List.of(collect))
+      ExportConfinement.of(List.of(collect))
           .ifPresent(confinement ->
-              usable(collect.kind(), kinds)
+              findUsableKind(collect.kind(), kinds)
                   .ifPresent(kind -> confinement.check(kind, problems, notes)));
     }
   }
 
   /** The kind, unless it is missing or broken. */
-  static Optional<InstalledKind<?>> usable(String kind, Kinds kinds) {
+  static Optional<InstalledKind<?>> findUsableKind(String kind, KindRegistry kinds) {
     try {
       return kinds.find(kind);
     } catch (RuntimeException | LinkageError broken) {
@@ -85,7 +87,7 @@ final class SharingRules {
     }
   }
 
-  private static Problem unknownKindOf(Declaration export, Kinds kinds) {
+  private static Problem unknownKindOf(Declaration export, KindRegistry kinds) {
     String kind = export.id().kind();
     return new Problem(
         export.place(),
@@ -101,7 +103,7 @@ final class SharingRules {
     InstalledKind<?> kind = collected.kind();
     return collected.declared().fields().entries().stream()
         .filter(field -> kind != null && kind.isSecret(field))
-        .filter(field -> Values.holdsSecret(Values.asSecret(field).value()))
+        .filter(field -> ValueTrees.holdsSecret(ValueTrees.asSecret(field).value()))
         .findFirst()
         .map(field ->
             "its " + field.key() + " is a secret, which every host can read; leave it out");
@@ -109,12 +111,16 @@ final class SharingRules {
 
   /** The fields that are known are checked now, so that no mistake shows only later. */
   private static void checkGaps(
-      Sharing sharing, Kinds kinds, Purpose purpose, List<Problem> problems, List<Problem> notes)
+      Sharing sharing,
+      KindRegistry kinds,
+      CompileMode mode,
+      List<Problem> problems,
+      List<Problem> notes)
       throws InterruptedException {
     List<Declaration> known =
         sharing.gaps().stream().flatMap(gap -> gap.resource().stream()).toList();
     Set<ResourceId> ids = known.stream().map(Declaration::id).collect(Collectors.toSet());
-    var _ = new Steps(kinds, purpose, ids, problems, notes).of(known);
+    var _ = new StepFactory(kinds, mode, ids, problems, notes).create(known);
   }
 
   /** A path that is relative to the exporter's graph would mean something else to a collector. */
@@ -130,18 +136,18 @@ final class SharingRules {
 
   /** Hosts could not agree on how many may hold a lock that has two sizes. */
   static void checkLocks(Collection<Step> steps, List<Problem> problems) {
-    Map<String, Meta.Semaphore> first = new HashMap<>();
+    Map<String, MetaParameters.Semaphore> first = new HashMap<>();
     for (Step step : steps) {
-      for (Meta.Semaphore lock : step.meta().lock()) {
-        Meta.Semaphore other = first.putIfAbsent(lock.name(), lock);
+      for (MetaParameters.Semaphore lock : step.meta().lock()) {
+        MetaParameters.Semaphore other = first.putIfAbsent(lock.name(), lock);
         Place place = step.declared().meta().place();
-        if (lock.name().isEmpty() || lock.name().length() > LONGEST_NAME) {
+        if (lock.name().isEmpty() || lock.name().length() > MAX_NAME_LENGTH) {
           problems.add(
               new Problem(
                   place,
                   step.id()
                       + ": a lock needs a name of 1 to "
-                      + LONGEST_NAME
+                      + MAX_NAME_LENGTH
                       + " characters, as in \"rolling:1\""));
         } else if (other != null && other.size() != lock.size()) {
           problems.add(
@@ -156,18 +162,18 @@ final class SharingRules {
 
   private static void checkValues(
       Value.Mapping values, String what, Place place, List<Problem> problems) {
-    if (Secrets.in(values).any()) {
+    if (ResourceSecrets.in(values).any()) {
       problems.add(
           new Problem(
               place,
               "%s holds a secret%s, which every host could read; leave it out"
                   .formatted(what, whereIsTheSecret(values))));
     }
-    for (Value.Reference reference : Values.references(values)) {
+    for (Value.Reference reference : ValueTrees.references(values)) {
       problems.add(
           new Problem(reference.place(), what + " cannot hold a reference; write the value out"));
     }
-    if (sizeOf(values) > MOST_BYTES) {
+    if (sizeOf(values) > MAX_VALUE_BYTES) {
       problems.add(
           new Problem(place, what + " is larger than 1 MiB, the limit for one value in the World"));
     }
@@ -176,7 +182,7 @@ final class SharingRules {
   private static String whereIsTheSecret(Value.Mapping values) {
     return values.get("fields").orElse(null) instanceof Value.Mapping fields
         ? fields.entries().stream()
-            .filter(field -> Values.holdsSecret(field.value()))
+            .filter(field -> ValueTrees.holdsSecret(field.value()))
             .findFirst()
             .map(field -> " in " + field.key())
             .orElse("")

@@ -7,10 +7,10 @@ import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Footprint;
 import dev.tend.api.kind.Provider;
 import dev.tend.api.kind.Uids;
-import dev.tend.engine.bind.Bound;
+import dev.tend.engine.bind.BoundResource;
 import dev.tend.engine.bind.InstalledKind;
-import dev.tend.engine.bind.Meta;
-import dev.tend.engine.bind.Values;
+import dev.tend.engine.bind.MetaParameters;
+import dev.tend.engine.bind.ValueTrees;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -19,16 +19,16 @@ import org.jspecify.annotations.Nullable;
 /** One resource of a compiled graph. Steps are equal only to themselves. */
 public final class Step {
   private final Declaration declared;
-  private final Meta meta;
+  private final MetaParameters meta;
   private final @Nullable InstalledKind<?> kind;
-  private final @Nullable Bound<?> bound;
+  private final @Nullable BoundResource<?> bound;
   private final Uids uids;
   private final List<Value.Reference> references;
 
   private @Nullable String defect;
   private @Nullable String awaited;
   private @Nullable String stays;
-  private @Nullable Removal removal;
+  private @Nullable PendingUndo removal;
   private @Nullable Errand errand;
   private List<Provider<?>> providers = List.of();
   private ResourceId id;
@@ -38,9 +38,9 @@ public final class Step {
 
   Step(
       Declaration declared,
-      Meta meta,
+      MetaParameters meta,
       @Nullable InstalledKind<?> kind,
-      @Nullable Bound<?> bound,
+      @Nullable BoundResource<?> bound,
       Uids uids) {
     this.declared = declared;
     this.meta = meta;
@@ -48,11 +48,11 @@ public final class Step {
     this.bound = bound;
     this.uids = uids;
     id = declared.id();
-    references = Values.references(declared.fields());
+    references = ValueTrees.references(declared.fields());
   }
 
-  static Step defective(
-      Declaration declared, Meta meta, @Nullable InstalledKind<?> kind, String defect) {
+  public static Step defective(
+      Declaration declared, MetaParameters meta, @Nullable InstalledKind<?> kind, String defect) {
     Step step = new Step(declared, meta, kind, null, Uids.NONE);
     step.defect = defect;
     return step;
@@ -72,7 +72,7 @@ public final class Step {
   }
 
   /** Stands for a resource that has left the graph, and of which there is nothing to undo. */
-  static Step staying(ResourceId id, String note) {
+  public static Step staying(ResourceId id, String note) {
     Step step = empty(id, Place.NOWHERE);
     step.stays = note;
     return step;
@@ -80,7 +80,7 @@ public final class Step {
 
   private static Step empty(ResourceId id, Place place) {
     Declaration empty = new Declaration(id, Value.Mapping.EMPTY, Value.Mapping.EMPTY, place);
-    return new Step(empty, Meta.DEFAULT, null, null, Uids.NONE);
+    return new Step(empty, MetaParameters.DEFAULT, null, null, Uids.NONE);
   }
 
   /** For a step that has just been made. */
@@ -90,13 +90,13 @@ public final class Step {
   }
 
   /** For a step that has just been made. */
-  Step undoing(Removal undone) {
+  public Step undoing(PendingUndo undone) {
     removal = undone;
-    id = Removal.idOf(undone.memo());
+    id = PendingUndo.idOf(undone.memo());
     return this;
   }
 
-  public @Nullable Removal removal() {
+  public @Nullable PendingUndo removal() {
     return removal;
   }
 
@@ -117,9 +117,11 @@ public final class Step {
   public Declaration applied(Map<Value.Reference, Value> inputs) {
     return new Declaration(
         declared.id(),
-        references.isEmpty() ? declared.fields() : Values.fill(declared.fields(), inputs),
+        references.isEmpty()
+            ? declared.fields()
+            : ValueTrees.resolveReferences(declared.fields(), inputs),
         declared.meta(),
-        Place.of(Places.absolute(declared.place().file())));
+        Place.of(AbsolutePaths.absolute(declared.place().file())));
   }
 
   /** Why this only stands in for a resource, and so gets no turn. */
@@ -150,7 +152,7 @@ public final class Step {
     return declared;
   }
 
-  public Meta meta() {
+  public MetaParameters meta() {
     return meta;
   }
 
@@ -160,7 +162,7 @@ public final class Step {
   }
 
   /** The fields as compiled, with stand-ins for any references. Null while the kind is missing. */
-  public @Nullable Bound<?> bound() {
+  public @Nullable BoundResource<?> bound() {
     return bound;
   }
 
@@ -173,7 +175,7 @@ public final class Step {
   }
 
   /** Whether a running resource can take this step for the other without being checked again. */
-  public boolean meansTheSameAs(Step other) {
+  public boolean isEquivalentTo(Step other) {
     return Objects.equals(kind, other.kind)
         && Objects.equals(defect, other.defect)
         && Objects.equals(awaited, other.awaited)
@@ -183,6 +185,6 @@ public final class Step {
   public boolean isDeclaredAs(Declaration other) {
     return declared.fields().equals(other.fields())
         && declared.meta().equals(other.meta())
-        && (kind == null || kind.readsAlike(declared, other));
+        && (kind == null || kind.resolvesPathsAlike(declared, other));
   }
 }

@@ -2,7 +2,7 @@ package dev.tend.engine.execute;
 
 import dev.tend.api.Failure;
 import dev.tend.api.kind.Batch;
-import dev.tend.engine.compile.Removal;
+import dev.tend.engine.compile.PendingUndo;
 import dev.tend.engine.compile.Step;
 import dev.tend.engine.log.FailureMessages;
 import dev.tend.engine.record.BatchingWriter;
@@ -109,7 +109,7 @@ final class ActionRunner {
 
   private Runnable succeed(JobExecution execution) {
     Step step = execution.job.step();
-    Removal removal = step.removal();
+    PendingUndo removal = step.removal();
     if (removal != null) {
       execution.forget(removal.memo());
     } else if (execution.outputs().areKept()) {

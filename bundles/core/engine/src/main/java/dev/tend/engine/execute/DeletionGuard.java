@@ -6,8 +6,8 @@ import dev.tend.api.kind.Purge;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.machine.Status;
 import dev.tend.engine.compile.Step;
-import dev.tend.engine.purge.CheckReport;
 import dev.tend.engine.purge.PathsInUse;
+import dev.tend.engine.purge.PurgeCheckReport;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
@@ -81,7 +81,7 @@ final class DeletionGuard {
     if (!purges()) {
       return false;
     }
-    CheckReport report = takeReport(finding);
+    PurgeCheckReport report = takeReport(finding);
     site.removalPolicy.observe(report);
     boolean again = false;
     for (Uid uid : report.postponed()) {
@@ -96,9 +96,9 @@ final class DeletionGuard {
     return again;
   }
 
-  private synchronized CheckReport takeReport(Finding finding) {
-    CheckReport report =
-        new CheckReport(step, finding, Optional.ofNullable(source), new HashSet<>(postponed));
+  private synchronized PurgeCheckReport takeReport(Finding finding) {
+    PurgeCheckReport report =
+        new PurgeCheckReport(step, finding, Optional.ofNullable(source), new HashSet<>(postponed));
     source = null;
     postponed.clear();
     return report;

@@ -154,7 +154,7 @@ final class JobContext implements Context {
 
   @Override
   public boolean holdsSecret(String text) {
-    return job.secrets().areIn(text)
+    return job.secrets().occurIn(text)
         || (job.step().removal() != null
             && SecretPolicy.holdsEarlierSecret(text, job.step(), site.undoRecords.marks));
   }

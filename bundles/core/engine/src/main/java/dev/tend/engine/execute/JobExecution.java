@@ -10,18 +10,18 @@ import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Past;
 import dev.tend.engine.Observer;
-import dev.tend.engine.bind.Bound;
+import dev.tend.engine.bind.BoundResource;
 import dev.tend.engine.bind.InstalledKind;
-import dev.tend.engine.bind.Values;
+import dev.tend.engine.bind.ValueTrees;
 import dev.tend.engine.compile.Errand;
-import dev.tend.engine.compile.Leftovers;
-import dev.tend.engine.compile.Removal;
+import dev.tend.engine.compile.PendingUndo;
 import dev.tend.engine.compile.Step;
 import dev.tend.engine.log.FailureMessages;
 import dev.tend.engine.record.SecretPolicy;
 import dev.tend.engine.schedule.Job;
 import dev.tend.engine.schedule.Scheduler;
 import dev.tend.engine.spi.Memo;
+import dev.tend.engine.undo.LeftoverNotes;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,7 +38,7 @@ public final class JobExecution {
   private final Scheduler scheduler;
   private boolean foundChange;
   private volatile JobOutputs outputs = new JobOutputs(List.of(), _ -> false);
-  private volatile @Nullable Bound<?> lastBound;
+  private volatile @Nullable BoundResource<?> lastBound;
 
   /** Null if the job has to do with no secret. */
   public volatile @Nullable SecretPolicy secretPolicy;
@@ -65,7 +65,7 @@ public final class JobExecution {
       Errand errand = job.step().errand();
       if (errand != null) {
         Map<String, Value> given = errand.run();
-        Removal trivial = job.step().removal();
+        PendingUndo trivial = job.step().removal();
         Finding finding = trivial == null ? Finding.inOrder() : done(trivial, Finding.inOrder());
         return () -> scheduler.checked(job, finding, given);
       }
@@ -85,7 +85,7 @@ public final class JobExecution {
         }
       }
       InstalledKind<?> kind = Objects.requireNonNull(job.step().kind());
-      Bound<?> bound = bind(kind);
+      BoundResource<?> bound = bind(kind);
       job.redactSecrets(bound.secrets());
       lastBound = bound;
       secretPolicy = SecretPolicy.of(job, site.undoRecords);
@@ -96,7 +96,7 @@ public final class JobExecution {
             scheduler.watchFailedToOpen(job, FailureMessages.masked(refusal, bound.secrets()));
       }
       JobContext context = new JobContext(job, outputs, providers, site, scheduler);
-      Removal removal = job.step().removal();
+      PendingUndo removal = job.step().removal();
       Finding finding = removal == null ? look(bound, context) : lookBack(removal, bound, context);
       return found(yieldToPackages(finding));
     } catch (Throwable thrown) {
@@ -146,7 +146,7 @@ public final class JobExecution {
     return finding instanceof Finding.InOrder || finding instanceof Finding.Spared;
   }
 
-  private Finding look(Bound<?> bound, JobContext context) throws Exception {
+  private Finding look(BoundResource<?> bound, JobContext context) throws Exception {
     Finding finding;
     do {
       finding = Objects.requireNonNull(bound.check(context), "check returned null");
@@ -161,7 +161,8 @@ public final class JobExecution {
     return finding;
   }
 
-  private Finding lookBack(Removal removal, Bound<?> bound, Context context) throws Exception {
+  private Finding lookBack(PendingUndo removal, BoundResource<?> bound, Context context)
+      throws Exception {
     Memo memo = site.undoRecords.current(removal.memo());
     if (memo == null || memo.trace().isEmpty()) {
       return done(removal, Finding.inOrder());
@@ -170,7 +171,7 @@ public final class JobExecution {
     Finding finding = Objects.requireNonNull(bound.undo(past, context), "undo returned null");
     Change.Verb verb = finding instanceof Change change ? change.verb() : null;
     if (verb == Change.Verb.UPDATE && site.removalPolicy.purgersOf(memo).isEmpty()) {
-      Leftovers.ofRestored(memo, Objects.requireNonNull(job.step().kind()))
+      LeftoverNotes.ofRestored(memo, Objects.requireNonNull(job.step().kind()))
           .ifPresent(context.log()::info);
     }
     // A plan must show that a purge takes what this undo leaves. Its ledger is only read.
@@ -183,7 +184,7 @@ public final class JobExecution {
   }
 
   /** A folder that is spared for what the graph keeps in it can still go once that has gone. */
-  private Finding done(Removal removal, Finding finding) {
+  private Finding done(PendingUndo removal, Finding finding) {
     if (isInOrder(finding)
         && !job.isNoop()
         && !(finding instanceof Finding.Spared && removal.enclosesDeclared())) {
@@ -206,21 +207,21 @@ public final class JobExecution {
     return site.undoRecords.withoutSecrets(job.step(), Objects.requireNonNull(lastBound), applied);
   }
 
-  private Bound<?> bind(InstalledKind<?> kind) throws Failure {
+  private BoundResource<?> bind(InstalledKind<?> kind) throws Failure {
     Step step = job.step();
     if (step.references().isEmpty()) {
       return Objects.requireNonNull(step.bound());
     }
     List<Problem> problems = new ArrayList<>();
-    Value.Mapping fields = Values.fill(step.declared().fields(), job.inputs());
-    Bound<?> bound = kind.bind(step.declared(), fields, false, problems);
+    Value.Mapping fields = ValueTrees.resolveReferences(step.declared().fields(), job.inputs());
+    BoundResource<?> bound = kind.bind(step.declared(), fields, false, problems);
     if (bound == null) {
       throw new Failure(problems.stream().map(Problem::toString).collect(Collectors.joining("; ")));
     }
     return bound;
   }
 
-  private @Nullable Failure open(OpenWatch watch, Bound<?> bound) {
+  private @Nullable Failure open(OpenWatch watch, BoundResource<?> bound) {
     try {
       watch.open(bound);
       return null;

@@ -9,8 +9,8 @@ import dev.tend.api.kind.Watches;
 import dev.tend.api.machine.Machine;
 import dev.tend.api.machine.PathWatches;
 import dev.tend.api.world.World;
-import dev.tend.engine.bind.Bound;
-import dev.tend.engine.bind.Secrets;
+import dev.tend.engine.bind.BoundResource;
+import dev.tend.engine.bind.ResourceSecrets;
 import dev.tend.engine.log.FailureMessages;
 import dev.tend.engine.schedule.Scheduler;
 import dev.tend.engine.schedule.WatchHandle;
@@ -29,7 +29,7 @@ final class OpenWatch implements Watches, Signal, Runnable {
   private final Scheduler scheduler;
   private final List<Subscription> subscriptions = new ArrayList<>(1);
   private final ProviderPool.Lease providers;
-  private volatile Secrets secrets = Secrets.NONE;
+  private volatile ResourceSecrets secrets = ResourceSecrets.NONE;
   private @Nullable Cause pending;
   private boolean closed;
 
@@ -40,7 +40,7 @@ final class OpenWatch implements Watches, Signal, Runnable {
     this.scheduler = scheduler;
   }
 
-  void open(Bound<?> bound) throws Exception {
+  void open(BoundResource<?> bound) throws Exception {
     secrets = bound.secrets();
     bound.watch(this);
   }

@@ -4,7 +4,7 @@ import dev.tend.api.Failure;
 import dev.tend.api.kind.Provider;
 import dev.tend.api.machine.Machine;
 import dev.tend.engine.log.FailureMessages;
-import dev.tend.engine.plan.Executable;
+import dev.tend.engine.plan.ExecutionSteps;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -19,7 +19,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The providers that are open. For any thread. */
-public final class ProviderPool implements Executable.Pins {
+public final class ProviderPool implements ExecutionSteps.ProviderPins {
   private static final long SECONDS_TO_CLOSE = 10;
 
   private static final class Slot {

@@ -10,22 +10,22 @@ import dev.tend.engine.Outline;
 import dev.tend.engine.Pause;
 import dev.tend.engine.Settings;
 import dev.tend.engine.Status;
+import dev.tend.engine.compile.CompileMode;
 import dev.tend.engine.compile.CompiledGraph;
-import dev.tend.engine.compile.Compiler;
-import dev.tend.engine.compile.Offers;
-import dev.tend.engine.compile.Patch;
-import dev.tend.engine.compile.Purpose;
-import dev.tend.engine.compile.Removal;
-import dev.tend.engine.compile.Waiters;
+import dev.tend.engine.compile.GraphCompiler;
+import dev.tend.engine.compile.GraphPatch;
+import dev.tend.engine.compile.KnownExports;
+import dev.tend.engine.compile.PendingUndo;
 import dev.tend.engine.execute.Site;
-import dev.tend.engine.plan.Executable;
-import dev.tend.engine.plan.Proposal;
+import dev.tend.engine.plan.ComputedPlan;
+import dev.tend.engine.plan.ExecutionSteps;
 import dev.tend.engine.plan.SavedPlan;
 import dev.tend.engine.purge.PathsInUse;
 import dev.tend.engine.record.LedgerAccess;
 import dev.tend.engine.removal.RemovalPolicy;
 import dev.tend.engine.schedule.Scheduler;
 import dev.tend.engine.spi.Scope;
+import dev.tend.engine.undo.UndoSteps;
 import dev.tend.engine.world.sync.ExportExchange;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -51,7 +51,7 @@ public final class ActiveGraph {
   private final ExportExchange exchange;
   private final RemovalPolicy removalPolicy;
   private final UndoScopeSelector scopes;
-  private final Purpose purpose;
+  private final CompileMode mode;
   private volatile boolean stopped;
 
   /** Without removals. */
@@ -82,9 +82,9 @@ public final class ActiveGraph {
     exchange = new ExportExchange(site.world, settings);
     removalPolicy = site.removalPolicy;
     scopes = new UndoScopeSelector(site, settings, goal.plans());
-    purpose = settings.mode() == Settings.Mode.ONCE ? Purpose.APPLY : Purpose.RUN;
+    mode = settings.mode() == Settings.Mode.ONCE ? CompileMode.APPLY : CompileMode.RUN;
     SavedPlan saved = goal.saved();
-    scope = saved == null ? null : saved.premises().scope();
+    scope = saved == null ? null : saved.preconditions().scope();
     scopeIsFixed = saved != null;
     removalPolicy.reviewWith(this::review);
   }
@@ -100,11 +100,11 @@ public final class ActiveGraph {
   /** Asks a feed for its graph. A first one that needs the World waits for that. */
   Graph read(OpenGapi feed) throws InvalidGraphException, Failure, InterruptedException {
     exchange.prepare();
-    Graph graph = feed.read(purpose);
+    Graph graph = feed.read(mode);
     if (settings.removals().destroy()) {
       return new Graph(graph.name(), graph.hostname(), List.of(), List.of(), Sharing.NONE);
     }
-    return meetsWorld(feed, graph) ? feed.read(purpose) : graph;
+    return meetsWorld(feed, graph) ? feed.read(mode) : graph;
   }
 
   private synchronized boolean meetsWorld(OpenGapi feed, Graph graph)
@@ -114,7 +114,7 @@ public final class ActiveGraph {
     }
     String hostname = feed.hostnameOf(graph);
     // A graph that is refused must not start a server or join a cluster.
-    var _ = feed.compile(graph, new Offers(hostname), purpose);
+    var _ = feed.compile(graph, new KnownExports(hostname), mode);
     exchange.connect(hostname);
     return feed.usedWorld();
   }
@@ -142,7 +142,7 @@ public final class ActiveGraph {
       throws InvalidGraphException, Failure, InterruptedException {
     CompiledGraph previous = latest;
     CompiledGraph compiled =
-        from.compile(graph, exchange.offersFor(graph, from.hostnameOf(graph)), purpose);
+        from.compile(graph, exchange.offersFor(graph, from.hostnameOf(graph)), mode);
     if (previous != null) {
       active.requireSameHost(previous, from, compiled);
     }
@@ -168,7 +168,7 @@ public final class ActiveGraph {
     }
     site.undoRecords.enter(next, compiled, adopt);
     SavedPlan saved = goal.saved();
-    graphFiles = saved == null ? from.inputs() : saved.premises().graphFiles();
+    graphFiles = saved == null ? from.inputs() : saved.preconditions().graphFiles();
     enterPurges(compiled);
     needsWorld = usesWorld;
     reading = false;
@@ -227,11 +227,11 @@ public final class ActiveGraph {
 
   /** What the scheduler is given. */
   private CompiledGraph runnable(CompiledGraph graph) throws InterruptedException {
-    CompiledGraph whole = Waiters.extend(graph, decision.released(), catalog);
-    Proposal decided = goal.decided();
+    CompiledGraph whole = UndoSteps.addTo(graph, decision.released(), catalog);
+    ComputedPlan decided = goal.decided();
     return decided == null
         ? whole
-        : Executable.of(decided.executionOf(whole), whole, site.providers);
+        : ExecutionSteps.of(decided.executionOf(whole), whole, site.providers);
   }
 
   private void setAlarm() {
@@ -278,7 +278,7 @@ public final class ActiveGraph {
   /** Of those that are released and not done. */
   private Set<Long> numbersOf(RemovalPolicy.Decision decided) {
     Set<Long> numbers = new HashSet<>();
-    for (Removal removal : decided.released()) {
+    for (PendingUndo removal : decided.released()) {
       if (site.undoRecords.current(removal.memo()) != null) {
         numbers.add(removal.memo().number());
       }
@@ -301,7 +301,7 @@ public final class ActiveGraph {
   }
 
   private CompiledGraph upToDate(CompiledGraph graph) throws InterruptedException {
-    return graph.collects() ? Compiler.recollect(graph, catalog, exchange.offers()) : graph;
+    return graph.collects() ? GraphCompiler.recollect(graph, catalog, exchange.offers()) : graph;
   }
 
   /** Gives the removals that it has released. */
@@ -326,7 +326,7 @@ public final class ActiveGraph {
       caughtUp();
       return;
     }
-    Patch patch = decision.released().isEmpty() ? graph.patch(changed) : null;
+    GraphPatch patch = decision.released().isEmpty() ? graph.patch(changed) : null;
     if (patch == null) {
       rebound(upToDate(graph));
       return;
@@ -347,7 +347,7 @@ public final class ActiveGraph {
     catalog.forgetWithdrawn();
     CompiledGraph graph = latest;
     if (graph != null && !stopped) {
-      CompiledGraph rebound = Compiler.rebind(graph, catalog, exchange.offers());
+      CompiledGraph rebound = GraphCompiler.rebind(graph, catalog, exchange.offers());
       if (rebound != null || !decision.equals(RemovalPolicy.Decision.NOTHING)) {
         rebound(Objects.requireNonNullElse(rebound, graph));
       }
@@ -370,7 +370,7 @@ public final class ActiveGraph {
 
   private void caughtUp() {
     CompiledGraph graph = Objects.requireNonNull(latest);
-    List<String> skipped = new ArrayList<>(graph.skipped());
+    List<String> skipped = new ArrayList<>(graph.skippedExports());
     if (graph.collects()) {
       skipped.addAll(exchange.offers().malformed());
     }

@@ -8,7 +8,7 @@ import dev.tend.engine.Input;
 import dev.tend.engine.Outline;
 import dev.tend.engine.Pause;
 import dev.tend.engine.compile.CompiledGraph;
-import dev.tend.engine.compile.Patch;
+import dev.tend.engine.compile.GraphPatch;
 import dev.tend.engine.removal.RemovalPolicy;
 import dev.tend.engine.schedule.Scheduler;
 import dev.tend.engine.session.EventLoop;
@@ -50,7 +50,7 @@ public final class GraphLoader {
 
     void rebound(CompiledGraph graph);
 
-    void patched(Patch patch);
+    void patched(GraphPatch patch);
 
     /** These exports are collected, but cannot be used. */
     void skipped(List<String> reasons);

@@ -14,12 +14,12 @@ import dev.tend.api.machine.Machine;
 import dev.tend.api.machine.PathWatches;
 import dev.tend.api.world.World;
 import dev.tend.engine.Input;
-import dev.tend.engine.bind.Secrets;
+import dev.tend.engine.bind.ResourceSecrets;
+import dev.tend.engine.compile.AbsolutePaths;
+import dev.tend.engine.compile.CompileMode;
 import dev.tend.engine.compile.CompiledGraph;
-import dev.tend.engine.compile.Compiler;
-import dev.tend.engine.compile.Offers;
-import dev.tend.engine.compile.Places;
-import dev.tend.engine.compile.Purpose;
+import dev.tend.engine.compile.GraphCompiler;
+import dev.tend.engine.compile.KnownExports;
 import dev.tend.engine.input.InputGuard;
 import dev.tend.engine.log.FailureMessages;
 import dev.tend.engine.log.OneTimeWarnings;
@@ -78,7 +78,7 @@ public final class OpenGapi implements GapiContext, AutoCloseable {
     this.watching = watching;
     this.noop = noop;
     this.warnings = warnings;
-    log = new PluginLog(warnings.observer, "", Secrets.NONE);
+    log = new PluginLog(warnings.observer, "", ResourceSecrets.NONE);
     guard =
         new InputGuard(
             machine,
@@ -123,14 +123,14 @@ public final class OpenGapi implements GapiContext, AutoCloseable {
   String origin() {
     return input.arguments().isEmpty()
         ? input.gapi().orElse("")
-        : Places.absoluteIfFile(input.arguments().getFirst());
+        : AbsolutePaths.absoluteIfFile(input.arguments().getFirst());
   }
 
   public Graph readOnce() throws InvalidGraphException, InterruptedException {
     onlyExamined = true;
     open();
     var _ = awaitSignal();
-    return read(Purpose.VALIDATE);
+    return read(CompileMode.VALIDATE);
   }
 
   public boolean usedWorld() {
@@ -212,14 +212,14 @@ public final class OpenGapi implements GapiContext, AutoCloseable {
     return news;
   }
 
-  Graph read(Purpose purpose) throws InvalidGraphException, InterruptedException {
+  Graph read(CompileMode mode) throws InvalidGraphException, InterruptedException {
     try {
       GraphSource open = Objects.requireNonNull(source);
       Graph graph = fixed == null ? guard.load(open::graph) : fixed;
       return SecretFieldMarker.markIn(
           Objects.requireNonNull(graph, "graph returned null"), catalog);
     } catch (InvalidGraphException e) {
-      throw Compiler.complete(e, catalog, purpose);
+      throw GraphCompiler.addProblemsOfReadablePart(e, catalog, mode);
     } catch (InterruptedException e) {
       throw e;
     } catch (Throwable fault) {
@@ -227,10 +227,10 @@ public final class OpenGapi implements GapiContext, AutoCloseable {
     }
   }
 
-  public CompiledGraph compile(Graph graph, Offers offers, Purpose purpose)
+  public CompiledGraph compile(Graph graph, KnownExports knownExports, CompileMode mode)
       throws InvalidGraphException, InterruptedException {
     try {
-      return Compiler.compile(graph, catalog, offers, purpose);
+      return GraphCompiler.compile(graph, catalog, knownExports, mode);
     } catch (RuntimeException | OutOfMemoryError | StackOverflowError fault) {
       throw broken(fault);
     }

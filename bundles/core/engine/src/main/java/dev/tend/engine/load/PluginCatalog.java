@@ -8,7 +8,7 @@ import dev.tend.api.kind.Resource;
 import dev.tend.api.machine.Machine;
 import dev.tend.engine.Input;
 import dev.tend.engine.bind.InstalledKind;
-import dev.tend.engine.compile.Kinds;
+import dev.tend.engine.bind.KindRegistry;
 import dev.tend.engine.spi.Plugins;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +20,7 @@ import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Finds the kind or GAPI that a graph asks for. It holds no lock while a plugin's code runs. */
-public final class PluginCatalog implements Kinds {
+public final class PluginCatalog implements KindRegistry {
   public final Plugins plugins;
   private final Map<String, InstalledKind<?>> examined = new ConcurrentHashMap<>();
 
@@ -49,23 +49,23 @@ public final class PluginCatalog implements Kinds {
       return Optional.empty();
     }
     InstalledKind<?> known = examined.get(name);
-    if (known != null && known.runs(resource)) {
+    if (known != null && known.isBackedBy(resource)) {
       return Optional.of(known);
     }
     return Optional.of(
         examined.merge(
             name,
             new InstalledKind<>(name, resource),
-            (rival, made) -> rival.runs(resource) ? rival : made));
+            (rival, made) -> rival.isBackedBy(resource) ? rival : made));
   }
 
   @Override
-  public boolean serves(InstalledKind<?> kind) {
-    return kind.runs(plugins.kind(kind.name()).orElse(null));
+  public boolean isCurrent(InstalledKind<?> kind) {
+    return kind.isBackedBy(plugins.kind(kind.name()).orElse(null));
   }
 
   void forgetWithdrawn() {
-    examined.values().removeIf(kind -> !serves(kind));
+    examined.values().removeIf(kind -> !isCurrent(kind));
   }
 
   Optional<Gapi> gapi(String name) {

@@ -1,6 +1,6 @@
 package dev.tend.engine.load;
 
-import dev.tend.engine.plan.Proposal;
+import dev.tend.engine.plan.ComputedPlan;
 import dev.tend.engine.plan.SavedPlan;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param saved the graph and its scope are this plan's, and no GAPI is asked
  * @param decided only this plan's execution graph is run
  */
-public record RunGoal(boolean plans, @Nullable SavedPlan saved, @Nullable Proposal decided) {
+public record RunGoal(boolean plans, @Nullable SavedPlan saved, @Nullable ComputedPlan decided) {
   public static final RunGoal APPLY = new RunGoal(false, null, null);
   public static final RunGoal PLAN = new RunGoal(true, null, null);
 }

@@ -5,7 +5,7 @@ import dev.tend.api.graph.Graph;
 import dev.tend.api.graph.Sharing;
 import dev.tend.api.graph.Value;
 import dev.tend.engine.bind.InstalledKind;
-import dev.tend.engine.bind.Values;
+import dev.tend.engine.bind.ValueTrees;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -55,7 +55,7 @@ final class SecretFieldMarker {
   private static Declaration mark(Declaration declared, InstalledKind<?> kind) {
     List<Value.Entry> entries =
         declared.fields().entries().stream()
-            .map(entry -> kind.isSecret(entry) ? Values.asSecret(entry) : entry)
+            .map(entry -> kind.isSecret(entry) ? ValueTrees.asSecret(entry) : entry)
             .toList();
     return new Declaration(
         declared.id(),

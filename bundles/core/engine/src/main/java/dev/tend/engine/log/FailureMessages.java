@@ -1,7 +1,7 @@
 package dev.tend.engine.log;
 
 import dev.tend.api.Failure;
-import dev.tend.engine.bind.Secrets;
+import dev.tend.engine.bind.ResourceSecrets;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.PrintWriter;
@@ -38,7 +38,7 @@ public final class FailureMessages {
   }
 
   /** A watch's failure as it may be shown. A job masks its own. */
-  public static Failure masked(Failure failure, Secrets secrets) {
+  public static Failure masked(Failure failure, ResourceSecrets secrets) {
     return secrets.any() ? new Failure(secrets.mask(failure.message())) : failure;
   }
 

@@ -14,13 +14,13 @@ public record ExecutionGraph(List<Node> nodes) {
    *
    * @param refreshedBy those of the nodes that it comes after whose changes refresh it
    */
-  public record Node(Task task, Set<Integer> after, Set<Integer> refreshedBy) {}
+  public record Node(ExecutionTask task, Set<Integer> after, Set<Integer> refreshedBy) {}
 
-  /** Only appends. It knows nothing of resources; {@link Planner} does. */
+  /** Only appends. It knows nothing of resources; {@link ExecutionPlanner} does. */
   static final class Builder {
     private final List<Node> nodes = new ArrayList<>();
 
-    int append(Task task, Collection<Integer> after, Collection<Integer> refreshedBy) {
+    int append(ExecutionTask task, Collection<Integer> after, Collection<Integer> refreshedBy) {
       after.forEach(earlier -> Objects.checkIndex(earlier, nodes.size()));
       nodes.add(new Node(task, new TreeSet<>(after), Set.copyOf(refreshedBy)));
       return nodes.size() - 1;

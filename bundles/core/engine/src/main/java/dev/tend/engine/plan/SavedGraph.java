@@ -17,7 +17,7 @@ final class SavedGraph {
 
   static Value.Mapping write(Graph graph) {
     Sharing sharing = graph.sharing();
-    return Sheet.of(
+    return PlanObject.of(
         "name", graph.name(),
         "hostname", graph.hostname().orElse(""),
         "resources", graph.resources().stream().map(SavedGraph::write).toList(),
@@ -29,32 +29,33 @@ final class SavedGraph {
 
   static Value.Mapping write(Declaration declared) {
     String file = SavedValues.fileOf(declared.place());
-    return Sheet.of(
-        "resource", Sheet.of(declared.id()),
+    return PlanObject.of(
+        "resource", PlanObject.of(declared.id()),
         "file", file,
         "fields", SavedValues.write(declared.fields(), file),
         "meta", SavedValues.write(declared.meta(), file));
   }
 
   private static Value.Mapping write(Edge edge) {
-    return Sheet.of("from", Sheet.of(edge.from()), "to", Sheet.of(edge.to()), "type", edge.type());
+    return PlanObject.of(
+        "from", PlanObject.of(edge.from()), "to", PlanObject.of(edge.to()), "type", edge.type());
   }
 
   private static Value.Mapping write(Collect collect) {
-    return Sheet.of(
+    return PlanObject.of(
         "kind", collect.kind(),
         "host", collect.host(),
         "name", collect.name(),
         "fields", SavedValues.write(collect.fields(), ""),
         "meta", SavedValues.write(collect.meta(), ""),
         "folder", collect.folder().map(Path::toString).orElse(""),
-        "allow", collect.allowed().stream().map(word -> Sheet.of("word", word)).toList(),
+        "allow", collect.allowed().stream().map(word -> PlanObject.of("word", word)).toList(),
         "ties",
             collect.ties().stream()
                 .map(tie ->
-                    Sheet.of(
+                    PlanObject.of(
                         "other",
-                        Sheet.of(tie.other()),
+                        PlanObject.of(tie.other()),
                         "first",
                         tie.otherIsFirst(),
                         "type",
@@ -62,7 +63,7 @@ final class SavedGraph {
                 .toList());
   }
 
-  static Graph read(Sheet graph) throws Failure {
+  static Graph read(PlanObject graph) throws Failure {
     return new Graph(
         graph.text("name"),
         graph.optional("hostname"),
@@ -77,38 +78,38 @@ final class SavedGraph {
             List.of()));
   }
 
-  private static Declaration declaration(Sheet sheet) throws Failure {
-    Place place = Place.of(sheet.text("file"));
+  private static Declaration declaration(PlanObject object) throws Failure {
+    Place place = Place.of(object.text("file"));
     return new Declaration(
-        sheet.id("resource"),
-        SavedValues.read(sheet.sheet("fields"), place),
-        SavedValues.read(sheet.sheet("meta"), place),
+        object.id("resource"),
+        SavedValues.read(object.object("fields"), place),
+        SavedValues.read(object.object("meta"), place),
         place);
   }
 
-  private static Collect collect(Sheet sheet) throws Failure {
-    if (sheet.text("folder").contains("\0")) {
-      throw Sheet.damaged("\"folder\" is not a path");
+  private static Collect collect(PlanObject object) throws Failure {
+    if (object.text("folder").contains("\0")) {
+      throw PlanObject.damaged("\"folder\" is not a path");
     }
     return new Collect(
-        sheet.text("kind"),
-        sheet.text("host"),
-        sheet.text("name"),
-        SavedValues.read(sheet.sheet("fields"), Place.NOWHERE),
-        SavedValues.read(sheet.sheet("meta"), Place.NOWHERE),
-        sheet.optional("folder").map(Path::of),
-        sheet.has("allow") ? sheet.list("allow", allowed -> allowed.text("word")) : List.of(),
-        sheet.list(
+        object.text("kind"),
+        object.text("host"),
+        object.text("name"),
+        SavedValues.read(object.object("fields"), Place.NOWHERE),
+        SavedValues.read(object.object("meta"), Place.NOWHERE),
+        object.optional("folder").map(Path::of),
+        object.has("allow") ? object.list("allow", allowed -> allowed.text("word")) : List.of(),
+        object.list(
             "ties",
             tie -> new Collect.Tie(tie.id("other"), tie.flag("first"), typeOf(tie), Place.NOWHERE)),
         Place.NOWHERE);
   }
 
-  private static Edge.Type typeOf(Sheet sheet) throws Failure {
+  private static Edge.Type typeOf(PlanObject object) throws Failure {
     try {
-      return Edge.Type.valueOf(sheet.text("type"));
+      return Edge.Type.valueOf(object.text("type"));
     } catch (IllegalArgumentException e) {
-      throw Sheet.damaged("\"type\" is no type of edge");
+      throw PlanObject.damaged("\"type\" is no type of edge");
     }
   }
 }

@@ -8,8 +8,8 @@ import dev.tend.api.graph.Value;
 import dev.tend.engine.Input;
 import dev.tend.engine.Removals;
 import dev.tend.engine.WorldChoice;
-import dev.tend.engine.bind.Values;
-import dev.tend.engine.compile.Places;
+import dev.tend.engine.bind.ValueTrees;
+import dev.tend.engine.compile.AbsolutePaths;
 import dev.tend.engine.spi.Scope;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -29,32 +29,36 @@ import java.util.UUID;
  * @param check a digest that tells whether those are the same as before
  */
 public record SavedPlan(
-    Premises premises, Graph graph, String salt, String check, List<Expectation> expectations) {
+    PlanPreconditions preconditions,
+    Graph graph,
+    String salt,
+    String check,
+    List<ExpectedChange> changes) {
   private static final int FORMAT = 1;
 
-  static SavedPlan of(Proposal proposal, Graph graph) {
+  static SavedPlan of(ComputedPlan proposal, Graph graph) {
     String salt = UUID.randomUUID().toString();
-    Seal seal = new Seal(salt, secretsOf(graph));
+    PlanDigest digest = new PlanDigest(salt, secretsOf(graph));
     return new SavedPlan(
-        proposal.premises(),
+        proposal.preconditions(),
         graph,
         salt,
-        seal.of(salt),
-        Expectation.of(proposal.sightings(), seal));
+        digest.of(salt),
+        ExpectedChange.of(proposal.sightings(), digest));
   }
 
   private static List<String> secretsOf(Graph graph) {
     return graph.resources().stream()
-        .flatMap(declared -> Values.secrets(declared.fields()).stream())
+        .flatMap(declared -> ValueTrees.secrets(declared.fields()).stream())
         .toList();
   }
 
   /** The arguments are saved, to find the secrets again. */
   void requireNoSecretArgument() throws Failure {
     List<String> secrets = secretsOf(graph);
-    for (String argument : premises.input().arguments()) {
+    for (String argument : preconditions.input().arguments()) {
       String[] pair = argument.split("=", 2);
-      if (pair.length == 2 && secrets.stream().anyMatch(it -> givesAway(pair[1], it))) {
+      if (pair.length == 2 && secrets.stream().anyMatch(it -> reveals(pair[1], it))) {
         throw new Failure(
             "the plan is not saved, because it would hold the secret in \"%s\"; give that in a --vars-file"
                 .formatted(pair[0]));
@@ -63,21 +67,21 @@ public record SavedPlan(
   }
 
   /** A short value, such as a port, is part of a secret by chance. */
-  private static boolean givesAway(String value, String secret) {
+  private static boolean reveals(String value, String secret) {
     return value.length() >= 6 ? secret.contains(value) : !value.isEmpty() && secret.equals(value);
   }
 
   Value.Mapping write() {
-    Input input = premises.input();
-    WorldChoice world = premises.world();
-    return Sheet.of(
+    Input input = preconditions.input();
+    WorldChoice world = preconditions.world();
+    return PlanObject.of(
         "tend_plan", FORMAT,
         "changes",
-            expectations.stream()
+            changes.stream()
                 .map(one ->
-                    Sheet.of(
+                    PlanObject.of(
                         "resource",
-                        Sheet.of(one.id()),
+                        PlanObject.of(one.id()),
                         "record",
                         one.removal(),
                         "action",
@@ -85,21 +89,23 @@ public record SavedPlan(
                         "fingerprint",
                         one.fingerprint()))
                 .toList(),
-        "premises", new TreeMap<>(premises.facts()),
-        "scope", Sheet.of("graph", premises.scope().graph(), "source", premises.scope().source()),
-        "adopt", premises.removals().adopt(),
-        "files", premises.graphFiles().stream().map(Path::toString).sorted().toList(),
+        "premises", new TreeMap<>(preconditions.facts()),
+        "scope",
+            PlanObject.of(
+                "graph", preconditions.scope().graph(), "source", preconditions.scope().source()),
+        "adopt", preconditions.removals().adopt(),
+        "files", preconditions.graphFiles().stream().map(Path::toString).sorted().toList(),
         "input",
-            Sheet.of(
+            PlanObject.of(
                 "gapi", input.gapi().orElse(""),
                 // They serve only to find the secrets again, and --var may hold one.
                 "arguments",
                     needsSource()
-                        ? input.arguments().stream().map(Places::absoluteIfFile).toList()
+                        ? input.arguments().stream().map(AbsolutePaths::absoluteIfFile).toList()
                         : List.of(),
                 "hostname", input.hostname().orElse("")),
         "world",
-            Sheet.of(
+            PlanObject.of(
                 "name",
                 world.name(),
                 "options",
@@ -112,23 +118,23 @@ public record SavedPlan(
   }
 
   public static SavedPlan read(Value.Mapping stored) throws Failure {
-    Sheet plan = new Sheet(stored);
+    PlanObject plan = new PlanObject(stored);
     if (!plan.has("tend_plan")) {
       throw new Failure("this is not a plan; make one with tend plan --out");
     }
     if (plan.number("tend_plan") == 0) {
-      throw Sheet.damaged("there is no format 0");
+      throw PlanObject.damaged("there is no format 0");
     }
     if (plan.number("tend_plan") > FORMAT) {
       throw new Failure(
           "the plan has format %s, and this Tend reads up to format %d; upgrade Tend"
               .formatted(plan.text("tend_plan"), FORMAT));
     }
-    Sheet world = plan.sheet("world");
-    Premises premises =
-        new Premises(
-            inputOf(plan.sheet("input")),
-            new Scope(plan.sheet("scope").text("graph"), plan.sheet("scope").text("source")),
+    PlanObject world = plan.object("world");
+    PlanPreconditions premises =
+        new PlanPreconditions(
+            inputOf(plan.object("input")),
+            new Scope(plan.object("scope").text("graph"), plan.object("scope").text("source")),
             new WorldChoice(
                 world.text("name"),
                 world.texts("options"),
@@ -138,13 +144,13 @@ public record SavedPlan(
             plan.texts("premises"));
     return new SavedPlan(
         premises,
-        SavedGraph.read(plan.sheet("graph")),
-        plan.optional("salt").orElseThrow(() -> Sheet.damaged("\"salt\" is empty")),
+        SavedGraph.read(plan.object("graph")),
+        plan.optional("salt").orElseThrow(() -> PlanObject.damaged("\"salt\" is empty")),
         plan.text("check"),
         plan.list(
             "changes",
             one ->
-                new Expectation(
+                new ExpectedChange(
                     one.id("resource"),
                     one.text("record"),
                     one.text("action"),
@@ -152,22 +158,22 @@ public record SavedPlan(
   }
 
   /** The key is optional. */
-  private static Set<Path> filesOf(Sheet plan) throws Failure {
+  private static Set<Path> filesOf(PlanObject plan) throws Failure {
     Set<Path> files = new HashSet<>();
     for (Value file : plan.has("files") ? plan.items("files") : List.<Value>of()) {
       try {
-        files.add(Path.of(Sheet.as(Value.Text.class, file, "files").text()));
+        files.add(Path.of(PlanObject.as(Value.Text.class, file, "files").text()));
       } catch (InvalidPathException e) {
-        throw Sheet.damaged("one of its \"files\" is not a path");
+        throw PlanObject.damaged("one of its \"files\" is not a path");
       }
     }
     return files;
   }
 
-  private static Input inputOf(Sheet input) throws Failure {
+  private static Input inputOf(PlanObject input) throws Failure {
     List<String> arguments = new ArrayList<>();
     for (Value argument : input.items("arguments")) {
-      arguments.add(Sheet.as(Value.Text.class, argument, "arguments").text());
+      arguments.add(PlanObject.as(Value.Text.class, argument, "arguments").text());
     }
     return new Input(input.optional("gapi"), arguments, input.optional("hostname"));
   }
@@ -182,7 +188,8 @@ public record SavedPlan(
     source.resources().forEach(declared -> now.put(declared.id(), declared));
     List<Declaration> resources = new ArrayList<>();
     for (Declaration saved : graph.resources()) {
-      Declaration fresh = Values.secrets(saved.fields()).isEmpty() ? saved : now.get(saved.id());
+      Declaration fresh =
+          ValueTrees.secrets(saved.fields()).isEmpty() ? saved : now.get(saved.id());
       if (fresh == null || !SavedGraph.write(fresh).equals(SavedGraph.write(saved))) {
         throw new Failure(
             saved.id()
@@ -192,21 +199,21 @@ public record SavedPlan(
     }
     Graph whole =
         new Graph(graph.name(), graph.hostname(), resources, graph.edges(), graph.sharing());
-    return new SavedPlan(premises, whole, salt, check, expectations);
+    return new SavedPlan(preconditions, whole, salt, check, changes);
   }
 
   /** Says what has moved since the plan was made, given a new one of the same graph. */
-  public List<String> differences(Proposal now) {
-    Seal seal = new Seal(salt, secretsOf(graph));
-    if (!seal.of(salt).equals(check)) {
+  public List<String> differences(ComputedPlan now) {
+    PlanDigest digest = new PlanDigest(salt, secretsOf(graph));
+    if (!digest.of(salt).equals(check)) {
       return List.of("a secret has changed");
     }
     List<String> differences =
-        Expectation.differences(expectations, Expectation.of(now.sightings(), seal));
-    now.premises()
+        ExpectedChange.differences(changes, ExpectedChange.of(now.sightings(), digest));
+    now.preconditions()
         .facts()
         .forEach((what, value) -> {
-          if (!value.equals(premises.facts().get(what))) {
+          if (!value.equals(preconditions.facts().get(what))) {
             differences.add(what + " is not the same as when the plan was made");
           }
         });

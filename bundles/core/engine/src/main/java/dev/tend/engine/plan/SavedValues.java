@@ -4,7 +4,7 @@ import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Value;
-import dev.tend.engine.compile.Places;
+import dev.tend.engine.compile.AbsolutePaths;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.LinkedHashMap;
@@ -24,32 +24,34 @@ final class SavedValues {
     for (Value.Entry entry : fields.entries()) {
       Value value = writeValue(entry.value());
       String own = fileOf(entry.value().place());
-      written.put(entry.key(), own.equals(file) ? value : Sheet.of("file", own, "value", value));
+      written.put(
+          entry.key(), own.equals(file) ? value : PlanObject.of("file", own, "value", value));
     }
     return Value.Mapping.of(written);
   }
 
   static String fileOf(Place place) {
-    return Places.absolute(place.file());
+    return AbsolutePaths.absolute(place.file());
   }
 
   private static Value writeValue(Value value) {
     return switch (value) {
-      case Value.Text text -> text.secret() ? Sheet.of("secret", true) : text;
+      case Value.Text text -> text.secret() ? PlanObject.of("secret", true) : text;
       case Value.Binary binary ->
           binary.secret()
-              ? Sheet.of("secret", true)
-              : Sheet.of("base64", Base64.getEncoder().encodeToString(binary.bytes().toArray()));
+              ? PlanObject.of("secret", true)
+              : PlanObject.of(
+                  "base64", Base64.getEncoder().encodeToString(binary.bytes().toArray()));
       case Value.Reference reference ->
-          Sheet.of("ref", Sheet.of(reference.resource()), "output", reference.output());
+          PlanObject.of("ref", PlanObject.of(reference.resource()), "output", reference.output());
       case Value.Sequence list ->
           Value.of(list.items().stream().map(SavedValues::writeValue).toList());
-      case Value.Mapping map -> Sheet.of("map", write(map, fileOf(map.place())));
+      case Value.Mapping map -> PlanObject.of("map", write(map, fileOf(map.place())));
     };
   }
 
   /** A secret comes back empty. */
-  static Value.Mapping read(Sheet fields, Place place) throws Failure {
+  static Value.Mapping read(PlanObject fields, Place place) throws Failure {
     List<Value.Entry> entries = new ArrayList<>();
     for (Value.Entry entry : fields.map().entries()) {
       entries.add(new Value.Entry(entry.key(), place, readValue(entry.value(), place)));
@@ -68,24 +70,24 @@ final class SavedValues {
       }
       return new Value.Sequence(items, place);
     }
-    Sheet sheet = new Sheet(Sheet.as(Value.Mapping.class, value, "value"));
-    if (sheet.has("value")) {
-      return readValue(sheet.map().get("value").orElseThrow(), Place.of(sheet.text("file")));
-    } else if (sheet.has("secret")) {
+    PlanObject object = new PlanObject(PlanObject.as(Value.Mapping.class, value, "value"));
+    if (object.has("value")) {
+      return readValue(object.map().get("value").orElseThrow(), Place.of(object.text("file")));
+    } else if (object.has("secret")) {
       return new Value.Text("", true, place);
-    } else if (sheet.has("ref")) {
-      return new Value.Reference(sheet.id("ref"), sheet.text("output"), place);
-    } else if (sheet.has("base64")) {
-      return binary(sheet.text("base64"), place);
+    } else if (object.has("ref")) {
+      return new Value.Reference(object.id("ref"), object.text("output"), place);
+    } else if (object.has("base64")) {
+      return binary(object.text("base64"), place);
     }
-    return read(sheet.sheet("map"), place);
+    return read(object.object("map"), place);
   }
 
   private static Value binary(String base64, Place place) throws Failure {
     try {
       return new Value.Binary(Bytes.copyOf(Base64.getDecoder().decode(base64)), false, place);
     } catch (IllegalArgumentException e) {
-      throw Sheet.damaged("a value is not base64");
+      throw PlanObject.damaged("a value is not base64");
     }
   }
 }

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 /** What an earlier graph declared in a purged folder, and the graph in force does not. */
 final class DroppedEntries {
   /** Files in dropped folders are counted up to this many, which bounds the time and memory. */
-  private static final int MOST_COUNTED = 100_000;
+  private static final int MAX_COUNTED = 100_000;
 
   private final PurgeRecords records;
   private final PurgedFolders folders;
@@ -31,10 +31,10 @@ final class DroppedEntries {
   private final Map<Uid, Uid> aliases = new HashMap<>();
 
   /** Those that no purge would delete now. Their records stay, since the purge may come back. */
-  private final Set<Uid> unthreatened = new HashSet<>();
+  private final Set<Uid> outsidePurges = new HashSet<>();
 
-  private final Map<Uid, List<Step>> threatened = new HashMap<>();
-  private final List<Uid> recordsOfThreatened = new ArrayList<>();
+  private final Map<Uid, List<Step>> toBePurged = new HashMap<>();
+  private final List<Uid> recordsToBePurged = new ArrayList<>();
 
   DroppedEntries(PurgeRecords records, PurgedFolders folders, CompiledGraph graph) {
     this.records = records;
@@ -88,11 +88,11 @@ final class DroppedEntries {
   }
 
   /** Compares the records with the graph. Returns those of entries that no longer exist. */
-  List<Uid> survey() {
-    threatened.clear();
-    unthreatened.clear();
+  List<Uid> refresh() {
+    toBePurged.clear();
+    outsidePurges.clear();
     List<Uid> gone = new ArrayList<>();
-    recordsOfThreatened.clear();
+    recordsToBePurged.clear();
     UnaryOperator<Uid> asPurged = spellingOfPurgedFolders();
     for (Uid recorded : records.from(Origin.GRAPH)) {
       Uid uid = graph.declares(recorded) ? recorded : asPurged.apply(recorded);
@@ -103,10 +103,10 @@ final class DroppedEntries {
       if (!RealPaths.mayExist(uid)) {
         gone.add(recorded);
       } else if (purgers.isEmpty()) {
-        unthreatened.add(uid);
+        outsidePurges.add(uid);
       } else {
-        threatened.put(uid, purgers);
-        recordsOfThreatened.add(recorded);
+        toBePurged.put(uid, purgers);
+        recordsToBePurged.add(recorded);
         if (RealPaths.isFolder(uid)) {
           addFilesIn(uid);
         }
@@ -121,13 +121,13 @@ final class DroppedEntries {
       for (Path path : entries.toList()) {
         Uid uid = Uid.path(path);
         List<Step> purgers = graph.declares(uid) ? List.of() : folders.purgersOf(uid, graph);
-        if (purgers.isEmpty() || threatened.size() >= MOST_COUNTED) {
+        if (purgers.isEmpty() || toBePurged.size() >= MAX_COUNTED) {
           continue;
         }
         if (RealPaths.isFolder(uid)) {
           addFilesIn(uid);
         } else {
-          threatened.put(uid, purgers);
+          toBePurged.put(uid, purgers);
         }
       }
     } catch (IOException | UncheckedIOException _) {
@@ -136,19 +136,19 @@ final class DroppedEntries {
   }
 
   /** Those that would be deleted, each with the resources that would do it. */
-  Map<Uid, List<Step>> threatened() {
-    return threatened;
+  Map<Uid, List<Step>> toBePurged() {
+    return toBePurged;
   }
 
   /** It holds from the moment at which the graph lets go of the entry, before any survey. */
-  boolean holdsBack(Uid uid) {
-    return records.from(Origin.GRAPH).contains(uid) && !unthreatened.contains(uid);
+  boolean isHeld(Uid uid) {
+    return records.from(Origin.GRAPH).contains(uid) && !outsidePurges.contains(uid);
   }
 
   /** Makes strays of those that would be deleted. */
   void release() {
-    records.forget(Origin.GRAPH, recordsOfThreatened);
-    recordsOfThreatened.clear();
-    threatened.clear();
+    records.forget(Origin.GRAPH, recordsToBePurged);
+    recordsToBePurged.clear();
+    toBePurged.clear();
   }
 }

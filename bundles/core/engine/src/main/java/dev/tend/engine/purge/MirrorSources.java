@@ -58,7 +58,7 @@ final class MirrorSources {
   }
 
   /** Until a mirror's source has been listed once, it is not known whether that is empty. */
-  boolean holdsBack(Step step, Uid uid) {
+  boolean isHeld(Step step, Uid uid) {
     Set<Uid> known = records.from(originOf(step));
     return known.isEmpty() ? purgeOf(step).reach() == Purge.Reach.MIRROR : known.contains(uid);
   }
@@ -68,7 +68,7 @@ final class MirrorSources {
   }
 
   /** Returns whether the source has, or until now had, entries to be deleted. */
-  boolean observe(CheckReport report, long now) {
+  boolean observe(PurgeCheckReport report, long now) {
     Step step = report.step();
     Origin origin = originOf(step);
     Set<Uid> known = records.from(origin);

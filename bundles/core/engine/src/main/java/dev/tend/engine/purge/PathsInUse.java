@@ -3,7 +3,7 @@ package dev.tend.engine.purge;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.kind.Uid;
 import dev.tend.engine.bind.InstalledKind;
-import dev.tend.engine.compile.Patch;
+import dev.tend.engine.compile.GraphPatch;
 import dev.tend.engine.compile.Step;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -34,7 +34,7 @@ public final class PathsInUse {
     this.deployFolder = deployFolder;
   }
 
-  public void patch(Patch patch) {
+  public void patch(GraphPatch patch) {
     for (ResourceId id : patch.removed()) {
       collected.remove(id);
     }

@@ -15,7 +15,7 @@ import java.util.Set;
 /** Resolves the symbolic links in paths that need not exist. It looks at each path only once. */
 final class RealPaths {
   /** The kernel's own limit. */
-  private static final int MOST_LINKS = 40;
+  private static final int MAX_LINKS = 40;
 
   private final Map<Path, Path> resolved = new HashMap<>();
   private final Map<Uid, Uid> followed = new HashMap<>();
@@ -69,7 +69,7 @@ final class RealPaths {
         resolve(Objects.requireNonNull(folder), linksPassed)
             .resolve(path.getFileName())
             .normalize();
-    if (linksPassed < MOST_LINKS && Files.isSymbolicLink(real)) {
+    if (linksPassed < MAX_LINKS && Files.isSymbolicLink(real)) {
       links.add(Uid.path(real));
       try {
         real = resolve(real.resolveSibling(Files.readSymbolicLink(real)), linksPassed + 1);

@@ -5,14 +5,14 @@ import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Backup;
 import dev.tend.api.kind.Cause;
 import dev.tend.api.kind.Change;
-import dev.tend.engine.compile.Removal;
+import dev.tend.engine.compile.PendingUndo;
 import dev.tend.engine.compile.Step;
 import dev.tend.engine.execute.JobExecution;
 import dev.tend.engine.log.FailureMessages;
 import dev.tend.engine.schedule.Job;
 import dev.tend.engine.spi.History;
-import dev.tend.engine.undo.Keys;
-import dev.tend.engine.undo.Traces;
+import dev.tend.engine.undo.UndoRecordKeys;
+import dev.tend.engine.undo.UndoTraces;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -51,7 +51,7 @@ public final class ChangeRecorder {
     // Another edit of the same file may have put a secret into it since the check.
     secrets =
         execution.secretPolicy != null ? execution.secretPolicy : SecretPolicy.of(job, undoRecords);
-    Value.Mapping found = Traces.merged(change.prior(), change.priorOfParts());
+    Value.Mapping found = UndoTraces.merged(change.prior(), change.priorOfParts());
     prior = secrets == null ? found : secrets.priorForHistory(found);
     if (job.step().isUndoable()) {
       Change recorded =
@@ -127,13 +127,13 @@ public final class ChangeRecorder {
       secrets.markSettled();
     }
     Step step = job.step();
-    Removal removal = step.removal();
+    PendingUndo removal = step.removal();
     afterwards.add(
         new History.Event(
             event,
             undoRecords.scope(),
             step.declared().id(),
-            removal == null ? Keys.of(step, undoRecords.scope()) : removal.memo().key(),
+            removal == null ? UndoRecordKeys.of(step, undoRecords.scope()) : removal.memo().key(),
             job.verb(),
             removal != null,
             job.cause(),

@@ -9,16 +9,16 @@ import dev.tend.api.kind.Backup;
 import dev.tend.api.kind.Diff;
 import dev.tend.api.kind.Uid;
 import dev.tend.engine.bind.InstalledKind;
-import dev.tend.engine.bind.Secrets;
-import dev.tend.engine.bind.Values;
-import dev.tend.engine.compile.Removal;
+import dev.tend.engine.bind.ResourceSecrets;
+import dev.tend.engine.bind.ValueTrees;
+import dev.tend.engine.compile.PendingUndo;
 import dev.tend.engine.compile.Step;
 import dev.tend.engine.schedule.Job;
 import dev.tend.engine.secret.BackupScrubber;
 import dev.tend.engine.secret.DiffRedactor;
 import dev.tend.engine.spi.History;
 import dev.tend.engine.spi.SecretMark;
-import dev.tend.engine.undo.Keys;
+import dev.tend.engine.undo.UndoRecordKeys;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -52,7 +52,7 @@ public final class SecretPolicy {
 
   private final Step step;
   private final InstalledKind<?> kind;
-  private final Secrets secrets;
+  private final ResourceSecrets secrets;
   private final Value.Mapping fields;
   private final SecretMarks marks;
   private final String writer;
@@ -68,7 +68,7 @@ public final class SecretPolicy {
 
   private SecretPolicy(
       Step step,
-      Secrets secrets,
+      ResourceSecrets secrets,
       Value.Mapping fields,
       SecretMarks marks,
       String writer,
@@ -89,20 +89,20 @@ public final class SecretPolicy {
 
   public static @Nullable SecretPolicy of(Job job, UndoRecords undoRecords)
       throws Failure, InterruptedException {
-    Secrets secrets = job.secrets();
+    ResourceSecrets secrets = job.secrets();
     if (!secrets.any() && undoRecords.marks.isEmpty()) {
       return null;
     }
     Step step = job.step();
-    Removal removal = step.removal();
-    Value.Mapping fields = Values.fill(step.declared().fields(), job.inputs());
+    PendingUndo removal = step.removal();
+    Value.Mapping fields = ValueTrees.resolveReferences(step.declared().fields(), job.inputs());
     SecretPolicy policy =
         new SecretPolicy(
             step,
             secrets,
             fields,
             undoRecords.marks,
-            removal == null ? Keys.of(step, undoRecords.scope()) : removal.memo().key(),
+            removal == null ? UndoRecordKeys.of(step, undoRecords.scope()) : removal.memo().key(),
             secrets.any() && !job.isNoop()
                 ? BackupScrubber.fingerprintsOf(fields, undoRecords.marks.loadSalt())
                 : List.of());
@@ -186,7 +186,7 @@ public final class SecretPolicy {
             : dictates ? DiffRedactor.Wanted.EVERYTHING : DiffRedactor.Wanted.SUMMARY;
     return new DiffRedactor(
             fields,
-            name -> !unsafe.contains(name) && kind.tellsWhatADiffQuotes(name),
+            name -> !unsafe.contains(name) && kind.isDiffNamedAfterField(name),
             earlier.stream().map(SecretMark::redacted).toList(),
             wanted)
         .redact(diffs);
@@ -242,7 +242,7 @@ public final class SecretPolicy {
   }
 
   private String redactedText() {
-    String text = secrets.values().stream().map(Secrets::redacted).collect(joining("\n"));
+    String text = secrets.values().stream().map(ResourceSecrets::redacted).collect(joining("\n"));
     return text.length() > LONGEST_REDACTED || things.contains(writer) ? "" : text;
   }
 

@@ -8,8 +8,8 @@ import dev.tend.api.kind.Backup;
 import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Past;
 import dev.tend.api.kind.Uid;
-import dev.tend.engine.bind.Bound;
-import dev.tend.engine.bind.Secrets;
+import dev.tend.engine.bind.BoundResource;
+import dev.tend.engine.bind.ResourceSecrets;
 import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.Step;
 import dev.tend.engine.secret.RecordedFields;
@@ -17,9 +17,9 @@ import dev.tend.engine.spi.History;
 import dev.tend.engine.spi.Ledger;
 import dev.tend.engine.spi.Memo;
 import dev.tend.engine.spi.Scope;
-import dev.tend.engine.undo.Keys;
-import dev.tend.engine.undo.Memos;
-import dev.tend.engine.undo.Traces;
+import dev.tend.engine.undo.UndoRecordIndex;
+import dev.tend.engine.undo.UndoRecordKeys;
+import dev.tend.engine.undo.UndoTraces;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -39,7 +39,7 @@ public final class UndoRecords {
   private final Path prefix;
   private final boolean noop;
   private volatile Scope scope = new Scope("", "");
-  private Memos memos = new Memos(List.of());
+  private UndoRecordIndex memos = new UndoRecordIndex(List.of());
   private boolean opened;
   private boolean probed;
 
@@ -57,7 +57,7 @@ public final class UndoRecords {
   public synchronized void open() throws Failure {
     if (!opened) {
       journal.history.inspect();
-      memos = new Memos(journal.ledger.memos());
+      memos = new UndoRecordIndex(journal.ledger.memos());
       marks.load();
       opened = true;
     }
@@ -123,11 +123,11 @@ public final class UndoRecords {
   }
 
   public synchronized List<Memo> strays() {
-    return memos.strays();
+    return memos.leftByOtherSources();
   }
 
   /** The declaration as a record may hold it. */
-  public Declaration withoutSecrets(Step step, Bound<?> bound, Declaration applied) {
+  public Declaration withoutSecrets(Step step, BoundResource<?> bound, Declaration applied) {
     if (!bound.secrets().any()) {
       return applied;
     }
@@ -137,7 +137,7 @@ public final class UndoRecords {
         new RecordedFields(marks.salt(), files, prefix.toAbsolutePath())
             .of(
                 applied.fields(),
-                field -> hasUndo ? bound.standInForUndo(field) : Optional.of(Secrets.MASK));
+                field -> hasUndo ? bound.standInForUndo(field) : Optional.of(ResourceSecrets.MASK));
     return new Declaration(applied.id(), fields, applied.meta(), applied.place());
   }
 
@@ -147,15 +147,15 @@ public final class UndoRecords {
    */
   private void followSecretSources(CompiledGraph graph) {
     for (Step step : graph.steps()) {
-      Bound<?> bound = step.bound();
+      BoundResource<?> bound = step.bound();
       if (bound != null
           && bound.secrets().any()
           && step.isUndoable()
           && step.references().isEmpty()) {
         Declaration fresh = withoutSecrets(step, bound, step.applied(Map.of()));
-        Memo memo = memos.find(Keys.of(step, scope));
+        Memo memo = memos.find(UndoRecordKeys.of(step, scope));
         if (memo != null && RecordedFields.areEqual(memo.declared().fields(), fresh.fields())) {
-          memos.put(memos.memoOf(step, fresh, memo.trace()));
+          memos.put(memos.recordOf(step, fresh, memo.trace()));
         }
       }
     }
@@ -172,7 +172,7 @@ public final class UndoRecords {
    * undoable.
    */
   public void foundInOrder(Step step, Declaration applied) throws Failure {
-    String key = Keys.of(step, scope);
+    String key = UndoRecordKeys.of(step, scope);
     SelfHealingHistory history = journal.history;
     Optional<History.Event> origin = find(key) == null ? history.origin(key) : Optional.empty();
     List<Backup> backups =
@@ -183,7 +183,7 @@ public final class UndoRecords {
           before != null
               ? before.trace()
               : origin.map(event -> new Memo.Trace(event.prior(), Value.Mapping.EMPTY));
-      Memo memo = memos.memoOf(step, applied, trace);
+      Memo memo = memos.recordOf(step, applied, trace);
       memos.put(memo);
       var _ = save(memo.number(), before == null ? backups : List.of());
     }
@@ -197,15 +197,19 @@ public final class UndoRecords {
   record Advance(@Nullable Memo before, Memo memo, Future<@Nullable Failure> written) {}
 
   synchronized Advance aboutToChange(Step step, Declaration applied, Change change) {
-    Memo before = memos.find(Keys.of(step, scope));
+    Memo before = memos.find(UndoRecordKeys.of(step, scope));
     Memo.Trace trace =
-        Traces.addsNothing(change, before, applied) ? null : Traces.after(change, before, applied);
-    Memo memo = memos.memoOf(step, applied, Optional.ofNullable(trace));
+        UndoTraces.addsNothing(change, before, applied)
+            ? null
+            : UndoTraces.after(change, before, applied);
+    Memo memo = memos.recordOf(step, applied, Optional.ofNullable(trace));
     memos.put(memo);
     return new Advance(
         before,
         memo,
-        save(memo.number(), trace == null ? List.of() : Traces.gained(change, before, trace)));
+        save(
+            memo.number(),
+            trace == null ? List.of() : UndoTraces.newBackups(change, before, trace)));
   }
 
   /** The change was not made after all, so the next attempt must look at the prior state afresh. */

@@ -3,7 +3,7 @@ package dev.tend.engine.removal;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.kind.Uid;
 import dev.tend.engine.Removals;
-import dev.tend.engine.compile.Removal;
+import dev.tend.engine.compile.PendingUndo;
 import dev.tend.engine.purge.PendingDeletion;
 import dev.tend.engine.spi.Memo;
 import java.util.ArrayList;
@@ -39,10 +39,10 @@ final class RemovalLimit {
   /**
    * A file that is undone and would be purged too counts once. What Tend never changed does not.
    */
-  static List<Item> itemsOf(List<Removal> undos, List<PendingDeletion> deletions) {
+  static List<Item> itemsOf(List<PendingUndo> undos, List<PendingDeletion> deletions) {
     List<Item> items = new ArrayList<>();
     Set<Uid> counted = new HashSet<>();
-    for (Removal undo : undos) {
+    for (PendingUndo undo : undos) {
       Memo memo = undo.memo();
       if (memo.trace().isPresent()) {
         items.add(new Item(memo.number(), memo.id(), Optional.empty()));

@@ -6,18 +6,18 @@ import dev.tend.api.kind.Uid;
 import dev.tend.engine.Settings;
 import dev.tend.engine.Status;
 import dev.tend.engine.compile.CompiledGraph;
-import dev.tend.engine.compile.Patch;
-import dev.tend.engine.compile.Removal;
+import dev.tend.engine.compile.GraphPatch;
+import dev.tend.engine.compile.PendingUndo;
 import dev.tend.engine.compile.Step;
 import dev.tend.engine.load.PluginCatalog;
-import dev.tend.engine.purge.CheckReport;
 import dev.tend.engine.purge.PendingDeletion;
-import dev.tend.engine.purge.Purges;
+import dev.tend.engine.purge.PurgeCheckReport;
+import dev.tend.engine.purge.PurgeTracker;
 import dev.tend.engine.record.LedgerAccess;
 import dev.tend.engine.record.UndoRecords;
 import dev.tend.engine.removal.RemovalLimit.Item;
 import dev.tend.engine.spi.Memo;
-import dev.tend.engine.undo.Departures;
+import dev.tend.engine.undo.UndoOrder;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -47,7 +47,10 @@ public final class RemovalPolicy {
    * @param recheck resources that purge, and should look again
    */
   public record Decision(
-      List<Removal> released, Optional<Status.Held> held, long waitNanos, Set<ResourceId> recheck) {
+      List<PendingUndo> released,
+      Optional<Status.Held> held,
+      long waitNanos,
+      Set<ResourceId> recheck) {
     public static final Decision NOTHING = new Decision(List.of(), Optional.empty(), 0, Set.of());
   }
 
@@ -55,7 +58,7 @@ public final class RemovalPolicy {
   private final PluginCatalog catalog;
   private final Settings settings;
   private final boolean onePass;
-  private final Purges purges;
+  private final PurgeTracker purges;
   private final RemovalLimit limit;
   private volatile Runnable review = () -> {};
   private long quietAt = System.nanoTime();
@@ -79,7 +82,7 @@ public final class RemovalPolicy {
     // A plan deletes nothing, and whoever approves one pass has seen its source.
     boolean waits = !onePass || !settings.removals().approved();
     purges =
-        new Purges(
+        new PurgeTracker(
             journal.ledger,
             write -> {
               if (!settings.noop()) {
@@ -101,7 +104,7 @@ public final class RemovalPolicy {
 
   /** One pass cannot be approved later, so it does nothing at all. This changes nothing. */
   public synchronized void requireApproval(CompiledGraph graph, List<Memo> gone) throws Failure {
-    List<Removal> undos = gone.isEmpty() ? List.of() : Departures.of(gone, graph);
+    List<PendingUndo> undos = gone.isEmpty() ? List.of() : UndoOrder.of(gone, graph);
     Optional<String> objection =
         limit.objectionTo(RemovalLimit.itemsOf(undos, purges.preview(graph)), 0);
     if (objection.isPresent() && obstacleTo(undos, graph) == null) {
@@ -116,14 +119,14 @@ public final class RemovalPolicy {
   }
 
   /** Returns whether there may be something new to decide. */
-  public synchronized boolean patch(Patch patch) {
+  public synchronized boolean patch(GraphPatch patch) {
     return purges.patch(patch);
   }
 
   /** The graph has been edited. */
   public synchronized void restartQuietTime() {
     if (untilQuiet() <= 0) {
-      purges.settle();
+      purges.onGraphQuiet();
     }
     if (!onePass) {
       quietAt = System.nanoTime() + QUIET.toNanos();
@@ -137,7 +140,7 @@ public final class RemovalPolicy {
   /** The doubt is why the graph may not be what its author means, if there is such a reason. */
   public synchronized Decision decide(CompiledGraph graph, @Nullable String doubt) {
     held = List.of();
-    List<Removal> undos = dueUndos(graph);
+    List<PendingUndo> undos = dueUndos(graph);
     List<PendingDeletion> deletions = new ArrayList<>(purges.droppedEntries());
     noteDepartures(undos, deletions);
     if (undos.isEmpty() && purges.isIdle()) {
@@ -166,14 +169,14 @@ public final class RemovalPolicy {
           RemovalLimit.itemsOf(undos, List.of()).stream().allMatch(limit::isAllowed)
               && undos.stream().noneMatch(undo -> isPurgedAnyway(undo.memo()));
       held = undosGoOn ? items.stream().filter(item -> !limit.isAllowed(item)).toList() : items;
-      List<Removal> released = undosGoOn ? undos : List.of();
+      List<PendingUndo> released = undosGoOn ? undos : List.of();
       return new Decision(released, heldOf(held, objection.get(), true), wait, recheck);
     }
     if (objection.isPresent()) {
       waivedObjection = objection;
     }
     limit.allow(items);
-    List<Removal> released = forgetWhatIsPurgedAnyway(undos) ? dueUndos(graph) : undos;
+    List<PendingUndo> released = forgetWhatIsPurgedAnyway(undos) ? dueUndos(graph) : undos;
     for (ResourceId purger : purges.release()) {
       if (!asking.contains(purger)) {
         recheck.add(purger);
@@ -182,14 +185,14 @@ public final class RemovalPolicy {
     return new Decision(released, heldByUnrest(soonDue), wait, recheck);
   }
 
-  private List<Removal> dueUndos(CompiledGraph graph) {
-    return undoRecords.isEmpty() ? List.of() : Departures.of(undoRecords.gone(), graph);
+  private List<PendingUndo> dueUndos(CompiledGraph graph) {
+    return undoRecords.isEmpty() ? List.of() : UndoOrder.of(undoRecords.gone(), graph);
   }
 
   /** The quiet time starts anew with each departure, such as that of a withdrawn export. */
-  private void noteDepartures(List<Removal> undos, List<PendingDeletion> dropped) {
+  private void noteDepartures(List<PendingUndo> undos, List<PendingDeletion> dropped) {
     Set<Object> now = new HashSet<>();
-    for (Removal undo : undos) {
+    for (PendingUndo undo : undos) {
       now.add(undo.memo().number());
     }
     for (PendingDeletion deletion : dropped) {
@@ -234,8 +237,8 @@ public final class RemovalPolicy {
     return ids.isEmpty() ? Optional.empty() : Optional.of(new Status.Held(ids, why, approvable));
   }
 
-  private @Nullable String obstacleTo(List<Removal> due, CompiledGraph graph) {
-    for (Removal removal : due) {
+  private @Nullable String obstacleTo(List<PendingUndo> due, CompiledGraph graph) {
+    for (PendingUndo removal : due) {
       String kind = removal.memo().id().kind();
       if (removal.memo().trace().isPresent() && !catalog.plugins.kindNames().contains(kind)) {
         return "the kind \"" + kind + "\" is not installed";
@@ -247,9 +250,9 @@ public final class RemovalPolicy {
   }
 
   /** With nothing to undo, the record would only say that the file stays, which is not true. */
-  private boolean forgetWhatIsPurgedAnyway(List<Removal> undos) {
+  private boolean forgetWhatIsPurgedAnyway(List<PendingUndo> undos) {
     boolean any = false;
-    for (Removal undo : undos) {
+    for (PendingUndo undo : undos) {
       if (isPurgedAnyway(undo.memo())) {
         var _ = undoRecords.forget(undo.memo());
         any = true;
@@ -287,14 +290,14 @@ public final class RemovalPolicy {
   }
 
   public synchronized boolean holdsBack(Step purger, Uid uid) {
-    return purges.holdsBack(purger, uid, untilQuiet() <= 0);
+    return purges.isHeld(purger, uid, untilQuiet() <= 0);
   }
 
   public synchronized void supplied(Step mirror, Set<Uid> entries) {
     purges.supplied(mirror, entries);
   }
 
-  public void observe(CheckReport report) {
+  public void observe(PurgeCheckReport report) {
     synchronized (this) {
       if (!purges.observe(report)) {
         return;

@@ -4,9 +4,9 @@ import dev.tend.api.graph.ResourceId;
 import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Cause;
 import dev.tend.engine.compile.CompiledGraph;
-import dev.tend.engine.compile.Link;
-import dev.tend.engine.compile.Patch;
+import dev.tend.engine.compile.GraphPatch;
 import dev.tend.engine.compile.Step;
+import dev.tend.engine.compile.StepEdge;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
@@ -88,7 +88,7 @@ final class DependencyGraph {
     if (node == null) {
       node = new ResourceNode(step);
       nodes.put(step.id(), node);
-    } else if (!step.meansTheSameAs(node.step)) {
+    } else if (!step.isEquivalentTo(node.step)) {
       outdated.put(node, step.isDeclaredAs(node.step.declared()) ? Cause.RECHECK : Cause.START);
     }
     node.step = step;
@@ -97,7 +97,7 @@ final class DependencyGraph {
   }
 
   /** Like replace, for a few nodes. Then call update for those returned, and for those put. */
-  Map<ResourceNode, Cause> patch(Patch patch) {
+  Map<ResourceNode, Cause> patch(GraphPatch patch) {
     Map<ResourceNode, Cause> outdated = new LinkedHashMap<>();
     for (ResourceId id : patch.removed()) {
       ResourceNode node = get(id);
@@ -120,14 +120,14 @@ final class DependencyGraph {
       }
       put(step, outdated);
     }
-    for (Link link : patch.links()) {
+    for (StepEdge link : patch.edges()) {
       connect(link);
       get(link.to().id()).blockers += get(link.from().id()).settled ? 0 : 1;
     }
     return outdated;
   }
 
-  private void connect(Link link) {
+  private void connect(StepEdge link) {
     ResourceNode from = get(link.from().id());
     ResourceNode to = get(link.to().id());
     from.after.add(to);
@@ -138,7 +138,7 @@ final class DependencyGraph {
   }
 
   private void connect(CompiledGraph graph) {
-    for (Link link : graph.links()) {
+    for (StepEdge link : graph.stepEdges()) {
       connect(link);
     }
     for (ResourceNode node : order) {

@@ -7,7 +7,7 @@ import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Diff;
 import dev.tend.engine.Effort;
 import dev.tend.engine.Outcome;
-import dev.tend.engine.bind.Secrets;
+import dev.tend.engine.bind.ResourceSecrets;
 import dev.tend.engine.compile.Step;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -51,7 +51,7 @@ public final class Job {
   private final Map<String, Value> outputs;
   private final boolean referenced;
   private final boolean followsChange;
-  private volatile Secrets secrets = Secrets.NONE;
+  private volatile ResourceSecrets secrets = ResourceSecrets.NONE;
   private volatile @Nullable List<Diff> redactedDiffs;
 
   Phase phase = Phase.CHECKING;
@@ -171,12 +171,12 @@ public final class Job {
     redactedDiffs = redacted;
   }
 
-  public Secrets secrets() {
+  public ResourceSecrets secrets() {
     return secrets;
   }
 
   /** Says what to keep out of this job's outcome. For any thread. */
-  public void redactSecrets(Secrets secrets) {
+  public void redactSecrets(ResourceSecrets secrets) {
     this.secrets = secrets;
   }
 

@@ -8,7 +8,7 @@ import dev.tend.api.kind.Cause;
 import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Finding;
 import dev.tend.engine.Outcome;
-import dev.tend.engine.bind.Meta;
+import dev.tend.engine.bind.MetaParameters;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -89,7 +89,7 @@ final class JobLifecycle {
       return;
     }
     node.stuck = null;
-    Meta meta = node.step.meta();
+    MetaParameters meta = node.step.meta();
     long now = state.now();
     if (!meta.isLimited()) {
       node.bucket = null;
@@ -123,7 +123,7 @@ final class JobLifecycle {
               || node.before.stream()
                   .anyMatch(earlier -> earlier.wouldChange || earlier.followsChange);
     }
-    Meta meta = node.step.meta();
+    MetaParameters meta = node.step.meta();
     Job job =
         new Job(
             node,

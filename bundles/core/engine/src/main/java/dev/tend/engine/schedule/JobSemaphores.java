@@ -1,7 +1,7 @@
 package dev.tend.engine.schedule;
 
 import dev.tend.api.kind.Uid;
-import dev.tend.engine.bind.Meta;
+import dev.tend.engine.bind.MetaParameters;
 import dev.tend.engine.compile.Step;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -124,7 +124,7 @@ final class JobSemaphores {
     if (overall > 0) {
       want(wanted, EVERYONE, overall);
     }
-    for (Meta.Semaphore semaphore : step.meta().sema()) {
+    for (MetaParameters.Semaphore semaphore : step.meta().sema()) {
       want(wanted, semaphore, semaphore.size());
     }
     for (Uid uid : step.uids().owned()) {

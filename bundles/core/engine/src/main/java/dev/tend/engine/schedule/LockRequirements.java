@@ -1,7 +1,7 @@
 package dev.tend.engine.schedule;
 
 import dev.tend.api.graph.Sharing;
-import dev.tend.engine.bind.Meta;
+import dev.tend.engine.bind.MetaParameters;
 import dev.tend.engine.compile.Step;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -47,7 +47,7 @@ final class LockRequirements {
   /** The nodes must be in the graph's order. */
   LockRequirements(Collection<ResourceNode> order, List<Sharing.Gap> gaps) {
     for (ResourceNode node : order) {
-      for (Meta.Semaphore lock : node.step.meta().lock()) {
+      for (MetaParameters.Semaphore lock : node.step.meta().lock()) {
         uses.computeIfAbsent(lock.name(), _ -> new Use(lock.size())).nodes.add(node);
       }
     }
@@ -101,7 +101,7 @@ final class LockRequirements {
   }
 
   static List<String> namedBy(Step step) {
-    return step.meta().lock().stream().map(Meta.Semaphore::name).sorted().toList();
+    return step.meta().lock().stream().map(MetaParameters.Semaphore::name).sorted().toList();
   }
 
   /** The locks without which the step must not act. */

@@ -10,7 +10,7 @@ import dev.tend.engine.Explanation;
 import dev.tend.engine.Status;
 import dev.tend.engine.bind.InstalledKind;
 import dev.tend.engine.compile.CompiledGraph;
-import dev.tend.engine.compile.Patch;
+import dev.tend.engine.compile.GraphPatch;
 import dev.tend.engine.compile.Step;
 import dev.tend.engine.world.LockClaim;
 import java.time.Duration;
@@ -96,7 +96,7 @@ public final class Scheduler {
   }
 
   /** Changes a few collected resources of the graph in force. */
-  public void patch(Patch patch) {
+  public void patch(GraphPatch patch) {
     state.noteActivity();
     Map<ResourceNode, Cause> outdated = state.topology.patch(patch);
     startOver(outdated);
@@ -104,7 +104,7 @@ public final class Scheduler {
     for (Step step : patch.put()) {
       state.topology.update(state.topology.get(step.id()));
     }
-    if (patch.movesUids()) {
+    if (patch.changesUids()) {
       state.graphNumber++;
       for (ResourceNode reader : state.graphReaders) {
         state.wakeOrDefer(reader, Cause.RECHECK);

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tend.api.graph.SecretPart;
 import dev.tend.api.graph.Value;
-import dev.tend.engine.bind.Secrets;
-import dev.tend.engine.bind.Values;
+import dev.tend.engine.bind.ResourceSecrets;
+import dev.tend.engine.bind.ValueTrees;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -24,7 +24,7 @@ public final class BackupScrubber {
   /** The fingerprints of the secret parts of some fields. A short part stands with its line. */
   public static List<String> fingerprintsOf(Value fields, String salt) {
     List<String> fingerprints = new ArrayList<>();
-    for (Value leaf : Values.leaves(fields)) {
+    for (Value leaf : ValueTrees.leaves(fields)) {
       if (leaf instanceof Value.Binary binary && binary.secret()) {
         fingerprints.add(SecretFingerprint.of(binary.bytes().toArray(), salt).toString());
       } else if (leaf instanceof Value.Text value) {
@@ -39,7 +39,7 @@ public final class BackupScrubber {
 
   private static String distinctiveText(String text, SecretPart part) {
     String secret = text.substring(part.start(), part.end()).strip();
-    if (secret.length() >= Secrets.DISTINCTIVE) {
+    if (secret.length() >= ResourceSecrets.DISTINCTIVE_LENGTH) {
       return secret;
     }
     int end = text.indexOf('\n', part.end());
@@ -54,7 +54,7 @@ public final class BackupScrubber {
     for (SecretFingerprint secret : fingerprints) {
       for (int at = secret.indexIn(content, 0); at >= 0; ) {
         int end = at + secret.length();
-        if (secret.length() >= Secrets.DISTINCTIVE
+        if (secret.length() >= ResourceSecrets.DISTINCTIVE_LENGTH
             || !(isInWord(content, at - 1) || isInWord(content, end))) {
           hidden.set(at, end);
         }
@@ -68,7 +68,7 @@ public final class BackupScrubber {
     int shown = 0;
     for (int at = hidden.nextSetBit(0); at >= 0; at = hidden.nextSetBit(shown)) {
       masked.write(content, shown, at - shown);
-      masked.writeBytes(Secrets.MASK.getBytes(UTF_8));
+      masked.writeBytes(ResourceSecrets.MASK.getBytes(UTF_8));
       shown = hidden.nextClearBit(at);
     }
     masked.write(content, shown, content.length - shown);
@@ -87,14 +87,14 @@ public final class BackupScrubber {
   }
 
   private boolean holdsSecret(Value value) {
-    return Values.texts(value).stream()
+    return ValueTrees.texts(value).stream()
         .map(text -> text.text().getBytes(UTF_8))
         .anyMatch(text -> fingerprints.stream().anyMatch(it -> isGivenAway(it, text)));
   }
 
   /** A prior state is full of short words and numbers, such as sizes, which are no secrets. */
   private static boolean isGivenAway(SecretFingerprint secret, byte[] text) {
-    return secret.length() >= Secrets.DISTINCTIVE
+    return secret.length() >= ResourceSecrets.DISTINCTIVE_LENGTH
         ? secret.indexIn(text, 0) >= 0
         : secret.matches(text);
   }

@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Diff;
-import dev.tend.engine.bind.Secrets;
-import dev.tend.engine.bind.Values;
+import dev.tend.engine.bind.ResourceSecrets;
+import dev.tend.engine.bind.ValueTrees;
 import java.util.List;
 import java.util.function.Predicate;
 
@@ -32,15 +32,15 @@ public record DiffRedactor(
   }
 
   public List<Diff> redact(List<Diff> diffs) {
-    Secrets secrets = Secrets.in(fields);
+    ResourceSecrets secrets = ResourceSecrets.in(fields);
     return diffs.stream().map(diff -> redact(diff, secrets)).toList();
   }
 
-  private Diff redact(Diff diff, Secrets secrets) {
+  private Diff redact(Diff diff, ResourceSecrets secrets) {
     String name = secrets.mask(diff.field());
     if (isSafe.test(diff.field())
         && diff.wanted().map(secrets::mask).equals(diff.wanted())
-        && diff.texts().filter(texts -> secrets.areIn(texts.wanted())).isEmpty()) {
+        && diff.texts().filter(texts -> secrets.occurIn(texts.wanted())).isEmpty()) {
       return new Diff(
           name,
           diff.found().map(secrets::mask),
@@ -61,19 +61,20 @@ public record DiffRedactor(
     String text = oneLine(side.substring(quote.length(), side.length() - quote.length()));
     String start = text.endsWith("...") ? text.substring(0, text.length() - 3) : text;
     for (Value.Entry field : fields.entries()) {
-      List<Value.Text> values = Values.texts(field.value());
+      List<Value.Text> values = ValueTrees.texts(field.value());
       for (Value.Text value : values) {
         if (text.length() <= LONGEST_SIDE && oneLine(value.text()).equals(text)) {
-          String redacted = oneLine(Secrets.redacted(value));
-          return redacted.equals(Secrets.MASK) ? redacted : quote + redacted + quote;
+          String redacted = oneLine(ResourceSecrets.redacted(value));
+          return redacted.equals(ResourceSecrets.MASK) ? redacted : quote + redacted + quote;
         }
       }
-      String redacted = oneLine(values.stream().map(Secrets::redacted).collect(joining(" ")));
+      String redacted =
+          oneLine(values.stream().map(ResourceSecrets::redacted).collect(joining(" ")));
       if (redacted.equals(text) || (!start.equals(text) && redacted.startsWith(start))) {
         return side;
       }
     }
-    return Secrets.MASK;
+    return ResourceSecrets.MASK;
   }
 
   private static String oneLine(String text) {
@@ -82,7 +83,7 @@ public record DiffRedactor(
 
   private Diff.Texts lines(Diff.Texts texts) {
     LineRedactor redactor = new LineRedactor();
-    Values.texts(fields).forEach(redactor::learn);
+    ValueTrees.texts(fields).forEach(redactor::learn);
     earlierTexts.forEach(redactor::learnRedacted);
     if (wanted == Wanted.EVERYTHING) {
       redactor.learn(new Value.Text(texts.wanted(), false, Place.NOWHERE));

@@ -2,7 +2,7 @@ package dev.tend.engine.secret;
 
 import dev.tend.api.graph.SecretPart;
 import dev.tend.api.graph.Value;
-import dev.tend.engine.bind.Secrets;
+import dev.tend.engine.bind.ResourceSecrets;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -38,7 +38,7 @@ final class LineRedactor {
       int end = endOfLine(text, start);
       while (!parts.isEmpty() && parts.getFirst().start() <= end) {
         SecretPart part = parts.removeFirst();
-        redacted.append(text, shown, part.start()).append(Secrets.MASK);
+        redacted.append(text, shown, part.start()).append(ResourceSecrets.MASK);
         shown = part.end();
         end = endOfLine(text, shown);
       }
@@ -58,7 +58,7 @@ final class LineRedactor {
   /** Learns the lines of a text whose secrets, if it had any, have been masked. */
   void learnRedacted(String text) {
     for (String line : text.split("\n", -1)) {
-      (line.contains(Secrets.MASK) ? redactedLines : publicLines).add(line);
+      (line.contains(ResourceSecrets.MASK) ? redactedLines : publicLines).add(line);
     }
   }
 
@@ -77,7 +77,7 @@ final class LineRedactor {
       }
       // How many lines a secret has is none of the reader's business either.
       if (!(line.equals(HIDDEN) && last.equals(HIDDEN))) {
-        boolean endsInSecret = line.endsWith(HIDDEN) || line.endsWith(Secrets.MASK);
+        boolean endsInSecret = line.endsWith(HIDDEN) || line.endsWith(ResourceSecrets.MASK);
         shown.append(line).append(end < text.length() || endsInSecret ? "\n" : "");
       }
       last = line;
@@ -100,8 +100,10 @@ final class LineRedactor {
   private String outline(String line) {
     String best = HIDDEN;
     for (String redacted : redactedLines) {
-      String before = redacted.substring(0, redacted.indexOf(Secrets.MASK));
-      String after = redacted.substring(redacted.lastIndexOf(Secrets.MASK) + Secrets.MASK.length());
+      String before = redacted.substring(0, redacted.indexOf(ResourceSecrets.MASK));
+      String after =
+          redacted.substring(
+              redacted.lastIndexOf(ResourceSecrets.MASK) + ResourceSecrets.MASK.length());
       if (!before.isBlank() && line.startsWith(before)) {
         String outline = before + HIDDEN + (line.endsWith(after) ? after : "");
         best = outline.length() > best.length() ? outline : best;

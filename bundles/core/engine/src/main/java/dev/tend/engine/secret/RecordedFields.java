@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tend.api.graph.SecretPart;
 import dev.tend.api.graph.SecretSource;
 import dev.tend.api.graph.Value;
-import dev.tend.engine.bind.Secrets;
+import dev.tend.engine.bind.ResourceSecrets;
 import dev.tend.engine.secret.StoredSecret.Piece;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -109,7 +109,10 @@ public record RecordedFields(String salt, List<String> files, Path prefix) {
   public static Value masked(Value.Mapping fields) {
     return StoredSecret.replaceIn(
         fields,
-        leaf -> isSecret(leaf) || StoredSecret.of(leaf) != null ? Value.of(Secrets.MASK) : leaf);
+        leaf ->
+            isSecret(leaf) || StoredSecret.of(leaf) != null
+                ? Value.of(ResourceSecrets.MASK)
+                : leaf);
   }
 
   private static boolean isSecret(Value leaf) {

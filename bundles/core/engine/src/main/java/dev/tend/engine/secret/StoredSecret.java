@@ -2,7 +2,7 @@ package dev.tend.engine.secret;
 
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Value;
-import dev.tend.engine.bind.Values;
+import dev.tend.engine.bind.ValueTrees;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -75,7 +75,7 @@ record StoredSecret(
   }
 
   private static List<String> words(Value list) {
-    return Values.texts(list).stream().map(Value.Text::text).toList();
+    return ValueTrees.texts(list).stream().map(Value.Text::text).toList();
   }
 
   /** Replaces each scalar and each stored secret in a value. */

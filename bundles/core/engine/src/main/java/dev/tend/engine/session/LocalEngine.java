@@ -17,10 +17,10 @@ import dev.tend.engine.Removals;
 import dev.tend.engine.Settings;
 import dev.tend.engine.WorldChoice;
 import dev.tend.engine.bind.InstalledKind;
-import dev.tend.engine.bind.Meta;
+import dev.tend.engine.bind.MetaParameters;
+import dev.tend.engine.compile.CompileMode;
 import dev.tend.engine.compile.CompiledGraph;
-import dev.tend.engine.compile.Offers;
-import dev.tend.engine.compile.Purpose;
+import dev.tend.engine.compile.KnownExports;
 import dev.tend.engine.inner.InnerEngine;
 import dev.tend.engine.inner.InnerRun;
 import dev.tend.engine.inner.WorldAdmin;
@@ -70,7 +70,7 @@ public final class LocalEngine implements InnerEngine {
 
   @Override
   public List<KindReference.Field> metaParameters() {
-    return Meta.reference();
+    return MetaParameters.reference();
   }
 
   @Override
@@ -79,7 +79,7 @@ public final class LocalEngine implements InnerEngine {
     try (OpenGapi feed = apart(input, observer)) {
       Graph source = feed.readOnce();
       CompiledGraph graph =
-          feed.compile(source, Offers.none(feed.hostnameOf(source)), Purpose.VALIDATE);
+          feed.compile(source, KnownExports.none(feed.hostnameOf(source)), CompileMode.VALIDATE);
       graph.notes().forEach(note -> observer.log(Observer.Level.WARN, "", note.toString()));
       return graph;
     }
@@ -149,14 +149,14 @@ public final class LocalEngine implements InnerEngine {
       throws InvalidGraphException, Failure, InterruptedException {
     SavedPlan saved = SavedPlan.read(plan);
     if (saved.needsSource()) {
-      try (OpenGapi feed = apart(saved.premises().input(), observer)) {
+      try (OpenGapi feed = apart(saved.preconditions().input(), observer)) {
         saved = saved.withSecretsOf(feed.readOnce());
       }
     }
     Settings used =
         onePass(settings)
-            .withWorld(saved.premises().world())
-            .withRemovals(saved.premises().removals());
+            .withWorld(saved.preconditions().world())
+            .withRemovals(saved.preconditions().removals());
     return new SavedPlanRun(
         saved, PrefixDirectory.take(settings.prefix()), used, observer, sessions);
   }

@@ -26,7 +26,7 @@ record PluginReplacement(
       Thread.currentThread().interrupt();
       return CompletableFuture.completedFuture(true);
     }
-    Predicate<InstalledKind<?>> withdrawn = kind -> !catalog.serves(kind);
+    Predicate<InstalledKind<?>> withdrawn = kind -> !catalog.isCurrent(kind);
     loop.execute(() -> workers.scheduler().retire(withdrawn));
     return loop.when(() -> !workers.scheduler().runsRetiredCode())
         .thenCompose(_ ->

@@ -10,7 +10,7 @@ import dev.tend.engine.inner.InnerControl;
 import dev.tend.engine.inner.InnerRun;
 import dev.tend.engine.load.RunGoal;
 import dev.tend.engine.log.FailureMessages;
-import dev.tend.engine.plan.Proposal;
+import dev.tend.engine.plan.ComputedPlan;
 import dev.tend.engine.plan.SavedPlan;
 import dev.tend.engine.record.PrefixDirectory;
 import dev.tend.engine.schedule.CheckResult;
@@ -45,7 +45,7 @@ final class SavedPlanRun implements InnerRun {
     this.sessions = sessions;
     current =
         sessions.open(
-            saved.premises().input(),
+            saved.preconditions().input(),
             prefix.lent(),
             settings.withNoop(true),
             new RunGoal(true, saved, null),
@@ -55,7 +55,7 @@ final class SavedPlanRun implements InnerRun {
   @Override
   public Status execute() throws InvalidGraphException {
     try (prefix) {
-      Proposal now = sessions.propose(session());
+      ComputedPlan now = sessions.propose(session());
       List<String> moved = saved.differences(now);
       if (now.status().error().isPresent() || !now.status().converged()) {
         return refuse(List.of(now.status().error().orElse("Tend was stopped")));
@@ -84,10 +84,10 @@ final class SavedPlanRun implements InnerRun {
             .toList());
   }
 
-  private synchronized Session begin(Proposal decided) {
+  private synchronized Session begin(ComputedPlan decided) {
     current =
         sessions.open(
-            saved.premises().input(),
+            saved.preconditions().input(),
             prefix.lent(),
             settings,
             new RunGoal(false, saved, decided),
@@ -98,7 +98,7 @@ final class SavedPlanRun implements InnerRun {
     return current;
   }
 
-  private static Status withUnchanged(Status applied, Proposal plan) {
+  private static Status withUnchanged(Status applied, ComputedPlan plan) {
     List<Status.Entry> all = new ArrayList<>();
     for (CheckResult result : plan.sightings()) {
       if (!result.needsWork()) {

@@ -12,7 +12,7 @@ import dev.tend.engine.Pause;
 import dev.tend.engine.Settings;
 import dev.tend.engine.Status;
 import dev.tend.engine.compile.CompiledGraph;
-import dev.tend.engine.compile.Patch;
+import dev.tend.engine.compile.GraphPatch;
 import dev.tend.engine.execute.JobRunner;
 import dev.tend.engine.execute.Site;
 import dev.tend.engine.inner.InnerControl;
@@ -351,7 +351,7 @@ public final class Session implements InnerRun, GraphLoader.Listener {
   }
 
   @Override
-  public void patched(Patch patch) {
+  public void patched(GraphPatch patch) {
     loop.execute(() -> {
       if (!stopping) {
         scheduler.patch(patch);

@@ -10,15 +10,15 @@ import dev.tend.engine.Plan;
 import dev.tend.engine.Settings;
 import dev.tend.engine.Status;
 import dev.tend.engine.WorldChoice;
-import dev.tend.engine.bind.Secrets;
+import dev.tend.engine.bind.ResourceSecrets;
 import dev.tend.engine.execute.PlannedChanges;
 import dev.tend.engine.execute.Site;
 import dev.tend.engine.load.OpenGapi;
 import dev.tend.engine.load.PluginCatalog;
 import dev.tend.engine.load.RunGoal;
 import dev.tend.engine.log.PluginLog;
-import dev.tend.engine.plan.Premises;
-import dev.tend.engine.plan.Proposal;
+import dev.tend.engine.plan.ComputedPlan;
+import dev.tend.engine.plan.PlanPreconditions;
 import dev.tend.engine.record.LedgerAccess;
 import dev.tend.engine.record.PrefixDirectory;
 import dev.tend.engine.record.SelfHealingHistory;
@@ -91,12 +91,13 @@ record SessionFactory(
         LazyWorldLink.folderIn(prefix),
         OpenGapi.givenOrSystemName(hostname),
         machine,
-        new PluginLog(observer, "world", Secrets.NONE),
+        new PluginLog(observer, "world", ResourceSecrets.NONE),
         listener);
   }
 
   /** Executes a session that plans. */
-  Proposal propose(Session session) throws InvalidGraphException, Failure, InterruptedException {
+  ComputedPlan propose(Session session)
+      throws InvalidGraphException, Failure, InterruptedException {
     Map<String, String> facts = new HashMap<>();
     facts.put("the prefix", session.site.prefix.path().toString());
     facts.put("the machine", machineId());
@@ -130,15 +131,15 @@ record SessionFactory(
         "what this host exports",
         exports.stream().map(one -> one.verb() + " " + one.id()).collect(Collectors.joining("\n")));
     Settings settings = session.settings;
-    Premises premises =
-        new Premises(
+    PlanPreconditions premises =
+        new PlanPreconditions(
             session.loader.input(),
             session.site.undoRecords.scope(),
             settings.world(),
             settings.removals(),
             session.activeGraph.graphFiles(),
             facts);
-    return new Proposal(
+    return new ComputedPlan(
         premises,
         session.site.graph(),
         sightings,

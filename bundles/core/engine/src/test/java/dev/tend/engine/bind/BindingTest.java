@@ -219,8 +219,8 @@ class BindingTest {
 
   @Test
   void masksASecretAndItsParts() {
-    Secrets secrets =
-        Secrets.in(
+    ResourceSecrets secrets =
+        ResourceSecrets.in(
             Value.of(List.of(new Value.Text("first line\nsecond line\n", true, Place.NOWHERE))));
     assertThat(secrets.mask("saw second line here")).isEqualTo("saw (secret) here");
   }

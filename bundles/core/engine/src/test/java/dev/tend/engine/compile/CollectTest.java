@@ -33,7 +33,7 @@ class CollectTest {
   }
 
   private Set<ResourceId> tell(String host, String name, Optional<ExportedResource> export) {
-    return sketch.offers.learn(
+    return sketch.knownExports.update(
         new ExportedResource.Changes(
             Map.of(new ExportedResource.Source(host, Sketch.id(name)), export), List.of()));
   }
@@ -113,14 +113,14 @@ class CollectTest {
         }));
     CompiledGraph graph = sketch.compile();
     assertThat(names(graph)).containsExactly("good");
-    assertThat(graph.skipped()).hasSize(3).allMatch(why -> why.contains("exported by web"));
+    assertThat(graph.skippedExports()).hasSize(3).allMatch(why -> why.contains("exported by web"));
     assertThat(graph.declares(Uid.path(Path.of("/in/other")))).isTrue();
   }
 
   @Test
   void anUnknownWorldIsNotAnEmptyOne() {
     sketch.add("a").edge("later", "a").collects.add(collect("*", "*", Optional.empty()));
-    sketch.offers = new Offers("here");
+    sketch.knownExports = new KnownExports("here");
     CompiledGraph graph = sketch.compile();
     assertThat(graph.isPartial()).isTrue();
     assertThat(graph.steps().getFirst().awaited()).contains("has not been reached");
@@ -165,9 +165,9 @@ class CollectTest {
                   : export(
                       host, "r" + number, Map.of("path", path, "text", "v" + random.nextInt(3))));
       changed.addAll(tell("rival", "r" + random.nextInt(6), Optional.empty()));
-      Patch patch = graph.patch(changed);
+      GraphPatch patch = graph.patch(changed);
       if (patch == null) {
-        graph = Compiler.recollect(graph, sketch, sketch.offers);
+        graph = GraphCompiler.recollect(graph, sketch, sketch.knownExports);
         model = new Model(graph);
       } else {
         patched++;
@@ -191,11 +191,11 @@ class CollectTest {
       steps.put(step.id(), step.defect() == null ? step.declared().fields() : step.defect());
     }
 
-    void apply(Patch patch) {
+    void apply(GraphPatch patch) {
       patch.removed().forEach(steps::remove);
       edges.removeIf(edge -> patch.removed().contains(edge.to()));
       patch.put().forEach(this::put);
-      for (Link link : patch.links()) {
+      for (StepEdge link : patch.edges()) {
         edges.add(
             new Outline.Arrow(link.from().id(), link.to().id(), link.notifies(), link.auto()));
       }

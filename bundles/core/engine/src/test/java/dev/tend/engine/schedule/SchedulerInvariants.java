@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.kind.Cause;
-import dev.tend.engine.bind.Meta;
+import dev.tend.engine.bind.MetaParameters;
 import dev.tend.engine.compile.CompiledGraph;
-import dev.tend.engine.compile.Link;
 import dev.tend.engine.compile.Step;
+import dev.tend.engine.compile.StepEdge;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -34,7 +34,7 @@ final class SchedulerInvariants {
 
   private final Map<Job, Integer> changesAtStart = new HashMap<>();
   private final Set<Job> outdated = new HashSet<>();
-  private List<Link> links = List.of();
+  private List<StepEdge> links = List.of();
   private int changes;
 
   SchedulerInvariants(Scheduler.Policy policy) {
@@ -68,7 +68,7 @@ final class SchedulerInvariants {
         outdated.add(job);
       }
     });
-    links = graph.links();
+    links = graph.stepEdges();
     return fresh;
   }
 
@@ -92,7 +92,7 @@ final class SchedulerInvariants {
   }
 
   private void requireAllBeforeInOrder(ResourceId id, Set<ResourceId> seen) {
-    for (Link link : links) {
+    for (StepEdge link : links) {
       if (link.to().id().equals(id) && seen.add(link.from().id())) {
         assertThat(inOrder).as("in order before %s", id).contains(link.from().id());
         requireAllBeforeInOrder(link.from().id(), seen);
@@ -105,7 +105,7 @@ final class SchedulerInvariants {
       assertThat(running.size()).isLessThanOrEqualTo(policy.semaphore());
     }
     List<Step> atWork = running.values().stream().map(Job::step).toList();
-    for (Meta.Semaphore semaphore : step.meta().sema()) {
+    for (MetaParameters.Semaphore semaphore : step.meta().sema()) {
       assertThat(atWork)
           .filteredOn(other -> other.meta().sema().contains(semaphore))
           .hasSizeLessThanOrEqualTo(semaphore.size());

@@ -223,7 +223,7 @@ final class Simulation implements SchedulerCommands {
       return () -> scheduler.failed(job, new Failure("the action failed half way"));
     }
     if (graph.steps().stream()
-        .anyMatch(step -> step.id().equals(job.step().id()) && step.meansTheSameAs(job.step()))) {
+        .anyMatch(step -> step.id().equals(job.step().id()) && step.isEquivalentTo(job.step()))) {
       drifted.remove(job.step().id());
     }
     report(job.step().id());

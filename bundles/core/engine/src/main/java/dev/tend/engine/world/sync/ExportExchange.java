@@ -7,7 +7,7 @@ import dev.tend.api.graph.Sharing;
 import dev.tend.engine.Plan;
 import dev.tend.engine.Settings;
 import dev.tend.engine.compile.CompiledGraph;
-import dev.tend.engine.compile.Offers;
+import dev.tend.engine.compile.KnownExports;
 import dev.tend.engine.compile.Step;
 import dev.tend.engine.load.OpenGapi;
 import dev.tend.engine.world.WorldLink;
@@ -30,7 +30,7 @@ public final class ExportExchange {
   private final LazyWorldLink world;
   private final Settings settings;
   private Set<ResourceId> changed = new HashSet<>();
-  private @Nullable Offers offers;
+  private @Nullable KnownExports knownExports;
   private boolean connected;
   private boolean askedForName;
   private boolean firstSnapshotIsPending;
@@ -65,14 +65,14 @@ public final class ExportExchange {
   }
 
   /** What is exported now, if the graph has any use for that. */
-  public Offers offersFor(Graph graph, String hostname) throws Failure {
-    if (offers == null) {
-      offers = new Offers(hostname);
+  public KnownExports offersFor(Graph graph, String hostname) throws Failure {
+    if (knownExports == null) {
+      knownExports = new KnownExports(hostname);
     }
     if (!graph.sharing().collects().isEmpty()) {
-      catchUp(world.link(), offers);
+      catchUp(world.link(), knownExports);
     }
-    return offers;
+    return knownExports;
   }
 
   public boolean isReachable() {
@@ -80,14 +80,14 @@ public final class ExportExchange {
     return link == null || link.state().error().isEmpty();
   }
 
-  public Offers offers() {
-    return Objects.requireNonNull(offers);
+  public KnownExports offers() {
+    return Objects.requireNonNull(knownExports);
   }
 
-  private void catchUp(WorldLink link, Offers known) {
+  private void catchUp(WorldLink link, KnownExports known) {
     if (link.state().known()) {
       firstSnapshotIsPending |= !known.areKnown();
-      changed.addAll(known.learn(link.takeExports()));
+      changed.addAll(known.update(link.takeExports()));
     }
   }
 

@@ -1,0 +1,92 @@
+package dev.tend.engine.bind;
+
+import dev.tend.api.graph.Place;
+import dev.tend.api.graph.Problem;
+import dev.tend.api.graph.ResourceId;
+import dev.tend.api.graph.Value;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The reading of one resource's values, and what went wrong in it. */
+final class BindingContext {
+  private static final int LONGEST_QUOTE = 80;
+
+  private final ResourceId id;
+  private final List<Problem> problems;
+  private final boolean incomplete;
+  private @Nullable Set<String> placeholders;
+
+  /** An incomplete resource lost a field to a problem that has been reported already. */
+  BindingContext(ResourceId id, List<Problem> problems, boolean incomplete) {
+    this.id = id;
+    this.problems = problems;
+    this.incomplete = incomplete;
+  }
+
+  ResourceId id() {
+    return id;
+  }
+
+  boolean incomplete() {
+    return incomplete;
+  }
+
+  int problemCount() {
+    return problems.size();
+  }
+
+  /** Reports a problem whose text follows the resource's name. */
+  void report(Place place, String text) {
+    problems.add(new Problem(place, id + text));
+  }
+
+  /** Reports a value of the wrong sort. Returns null, for a reader to pass on. */
+  @Nullable Object mismatch(Value value, String field, String expected) {
+    report(value.place(), ": " + field + " must be " + expected + ", not " + quote(value));
+    return null;
+  }
+
+  /** Reports text with a lone surrogate, which UTF-8 cannot hold: it would be written as "?". */
+  boolean isUnicode(String text, Place place, String field) {
+    for (int i = 0; i < text.length(); ) {
+      int point = text.codePointAt(i);
+      if (point >= Character.MIN_SURROGATE && point <= Character.MAX_SURROGATE) {
+        report(
+            place,
+            ": "
+                + field
+                + " holds half of a surrogate pair (\\ud800 to \\udfff); write the whole character");
+        return false;
+      }
+      i += Character.charCount(point);
+    }
+    return true;
+  }
+
+  /** Notes that a field holds a stand-in, so that nothing may be concluded from its value. */
+  void markPlaceholder(String field) {
+    if (placeholders == null) {
+      placeholders = new HashSet<>();
+    }
+    placeholders.add(field);
+  }
+
+  boolean isPlaceholder(String field) {
+    return placeholders != null && placeholders.contains(field);
+  }
+
+  private static String quote(Value value) {
+    return switch (value) {
+      case Value.Text text when text.secret() -> "the secret given";
+      case Value.Text text when text.text().length() > LONGEST_QUOTE ->
+          "\"" + text.text().substring(0, LONGEST_QUOTE) + "...\"";
+      case Value.Text text -> "\"" + text.text().replace("\n", "\\n") + "\"";
+      case Value.Binary _ -> "binary content";
+      case Value.Reference _ -> "a reference";
+      case Value.Sequence _ -> "a list";
+      case Value.Mapping _ -> "a map";
+    };
+  }
+}

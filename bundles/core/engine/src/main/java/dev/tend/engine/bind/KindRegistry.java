@@ -1,0 +1,19 @@
+package dev.tend.engine.bind;
+
+import dev.tend.api.machine.Machine;
+import java.util.Optional;
+import java.util.Set;
+
+/** The kinds that a graph can be bound to. */
+public interface KindRegistry {
+  Set<String> names();
+
+  /** Throws {@link IllegalArgumentException} if the kind is installed but cannot be used. */
+  Optional<InstalledKind<?>> find(String name);
+
+  /** Whether this is still the code that serves its kind. Runs none of that code. */
+  boolean isCurrent(InstalledKind<?> kind);
+
+  /** What the kinds that survey may look at. */
+  Machine machine();
+}

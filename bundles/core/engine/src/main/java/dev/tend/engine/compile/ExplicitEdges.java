@@ -1,0 +1,166 @@
+package dev.tend.engine.compile;
+
+import dev.tend.api.graph.Collect;
+import dev.tend.api.graph.Declaration;
+import dev.tend.api.graph.Edge;
+import dev.tend.api.graph.Graph;
+import dev.tend.api.graph.Place;
+import dev.tend.api.graph.Problem;
+import dev.tend.api.graph.ResourceId;
+import dev.tend.api.graph.Sharing;
+import dev.tend.api.graph.Spelling;
+import dev.tend.api.graph.Value;
+import dev.tend.api.kind.Output;
+import dev.tend.engine.bind.InstalledKind;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Draws the edges that a graph writes out, and adds the steps that they may name. */
+final class ExplicitEdges {
+  /** Each suggestion reads every name in the graph, so only the first few problems get one. */
+  private static final int MAX_SUGGESTIONS = 100;
+
+  private static final String NO_WORLD = "it needs the World, which has not been reached";
+
+  private final Graph graph;
+  private final Map<ResourceId, Step> steps;
+  private final @Nullable CollectedResources collectedResources;
+  private final boolean exportsAreKnown;
+  private final List<Problem> problems;
+  private final StepGraph stepGraph = new StepGraph();
+  private final Set<ResourceId> named = new HashSet<>();
+
+  /** The steps are the graph's own. Those that are collected or awaited are added to them. */
+  ExplicitEdges(
+      Graph graph,
+      Map<ResourceId, Step> steps,
+      @Nullable CollectedResources collectedResources,
+      boolean exportsAreKnown,
+      List<Problem> problems) {
+    this.graph = graph;
+    this.steps = steps;
+    this.collectedResources = collectedResources;
+    this.exportsAreKnown = exportsAreKnown;
+    this.problems = problems;
+  }
+
+  /** For a graph that collects: its own resources, and all that it names. */
+  Set<ResourceId> named() {
+    return named;
+  }
+
+  StepGraph connect() {
+    List<Step> own = List.copyOf(steps.values());
+    for (Sharing.Gap gap : graph.sharing().gaps()) {
+      Problem lack = gap.lack();
+      gap.resource()
+          .map(Declaration::id)
+          .ifPresent(id -> steps.putIfAbsent(id, Step.awaited(id, lack.place(), lack.message())));
+    }
+    if (collectedResources != null) {
+      named.addAll(steps.keySet());
+      collectedResources.items.forEach((id, item) -> steps.putIfAbsent(id, item.step()));
+    }
+    for (Step step : steps.values()) {
+      stepGraph.add(step);
+    }
+    for (Edge edge : graph.edges()) {
+      Step from = find(edge.from(), edge.place());
+      Step to = find(edge.to(), edge.place());
+      // A preference is the scheduler's matter alone.
+      if (from != null && to != null && edge.type() != Edge.Type.PREFER) {
+        stepGraph.addEdge(from, to, edge.type(), false, edge.place());
+      }
+    }
+    for (Step step : own) {
+      for (Value.Reference reference : step.references()) {
+        addReferenceEdge(reference, step);
+      }
+    }
+    if (collectedResources != null) {
+      addCollectEdges(collectedResources);
+    }
+    return stepGraph;
+  }
+
+  /** Ties count as auto-edges, so that no export can put a cycle into a running graph. */
+  private void addCollectEdges(CollectedResources collected) {
+    for (Collect collect : graph.sharing().collects()) {
+      collect.ties().forEach(tie -> find(tie.other(), tie.place()));
+    }
+    for (CollectedResources.Item item : collected.items.values()) {
+      Step step = Objects.requireNonNull(steps.get(item.step().id()));
+      for (Collect.Tie tie : item.pick().ties()) {
+        Step other = steps.get(tie.other());
+        if (other != null && !other.equals(step)) {
+          boolean in = tie.otherIsFirst();
+          stepGraph.addEdge(in ? other : step, in ? step : other, tie.type(), true, tie.place());
+        }
+      }
+    }
+  }
+
+  private void addReferenceEdge(Value.Reference reference, Step reader) {
+    Step producer = find(reference.resource(), reference.place());
+    if (producer == null) {
+      return;
+    }
+    stepGraph.addEdge(producer, reader, Edge.Type.ORDER, false, reference.place());
+    InstalledKind<?> kind = producer.kind();
+    if (kind != null) {
+      List<String> outputs = kind.outputs().stream().map(Output::name).toList();
+      if (!outputs.contains(reference.output())) {
+        String hint =
+            outputs.isEmpty() ? ", nor any other" : Spelling.hint(reference.output(), outputs);
+        String message = producer.id() + " has no output \"" + reference.output() + "\"" + hint;
+        problems.add(new Problem(reference.place(), message));
+      }
+    }
+  }
+
+  private @Nullable Step find(ResourceId id, Place place) {
+    if (collectedResources != null) {
+      named.add(id);
+    }
+    Step step = steps.get(id);
+    if (step != null) {
+      return step;
+    }
+    String wait = reasonToAwait(id);
+    if (wait == null) {
+      problems.add(new Problem(place, id + " is not in the graph" + suggestionFor(id)));
+      return null;
+    }
+    step = Step.awaited(id, place, wait);
+    steps.put(id, step);
+    stepGraph.add(step);
+    return step;
+  }
+
+  private @Nullable String reasonToAwait(ResourceId id) {
+    if (collectedResources != null && collectedResources.selector.couldCollect(id)) {
+      return exportsAreKnown ? "the graph names it, but no host exports it" : NO_WORLD;
+    }
+    return graph.sharing().gaps().stream().anyMatch(gap -> gap.resource().isEmpty())
+        ? NO_WORLD
+        : null;
+  }
+
+  private String suggestionFor(ResourceId id) {
+    Optional<String> nearest = Optional.empty();
+    if (problems.size() < MAX_SUGGESTIONS) {
+      List<String> known = steps.keySet().stream().map(ResourceId::toString).toList();
+      nearest =
+          Spelling.nearest(id.toString(), known)
+              .or(() -> known.stream().filter(k -> k.endsWith("[" + id.name() + "]")).findFirst());
+    }
+    return nearest
+        .map(name -> "; did you mean " + name + "?")
+        .orElse("; declare it, or name another");
+  }
+}

@@ -1,0 +1,134 @@
+package dev.tend.engine.compile;
+
+import dev.tend.api.kind.Footprint;
+import dev.tend.api.kind.Uid;
+import dev.tend.api.kind.Uids;
+import dev.tend.api.machine.Machine;
+import dev.tend.engine.bind.BoundResource;
+import dev.tend.engine.bind.KindBinder;
+import dev.tend.engine.bind.KindRegistry;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** The footprints of a graph's resources, and the auto-edges that follow from them. */
+final class FootprintEdges {
+  private final Map<Uid, List<Step>> suppliers = new HashMap<>();
+  private final Map<Uid, List<Step>> readers = new HashMap<>();
+  private final List<Uid> kept = new ArrayList<>(0);
+
+  FootprintEdges(Collection<Step> steps, KindRegistry kinds) throws InterruptedException {
+    List<Step> surveyed = new ArrayList<>(0);
+    Map<String, List<Step>> unknown = new HashMap<>();
+    for (Step step : steps) {
+      if (hasFootprint(step)) {
+        surveyed.add(step);
+        if (step.footprint == null) {
+          unknown.computeIfAbsent(step.id().kind(), _ -> new ArrayList<>()).add(step);
+        }
+      }
+    }
+    for (List<Step> ofOneKind : unknown.values()) {
+      survey(ofOneKind, kinds.machine());
+    }
+    for (Step step : surveyed) {
+      Footprint footprint = Objects.requireNonNullElse(step.footprint, Footprint.NONE);
+      index(suppliers, footprint.supplies(), step);
+      index(readers, footprint.reads(), step);
+      kept.addAll(footprint.keeps());
+    }
+  }
+
+  /** What resources manage, although their fields do not say where it is. */
+  List<Uid> kept() {
+    return kept;
+  }
+
+  private static boolean hasFootprint(Step step) {
+    BoundResource<?> bound = step.bound();
+    return bound != null && bound.isSurveyed() && step.meta().autoedge();
+  }
+
+  /** On a thread that can be left behind, since this is a plugin's code. */
+  private static void survey(List<Step> steps, Machine machine) throws InterruptedException {
+    List<BoundResource<?>> bounds = new ArrayList<>();
+    steps.forEach(step -> bounds.add(Objects.requireNonNull(step.bound())));
+    FutureTask<List<Footprint>> task =
+        new FutureTask<>(() -> bounds.getFirst().survey(bounds, machine));
+    Thread.ofPlatform().daemon().name("tend-survey").start(task);
+    List<Footprint> found;
+    try {
+      found = task.get(KindBinder.TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (ExecutionException | TimeoutException _) {
+      // Whatever is wrong with the kind shows at its resources' turn.
+      found = Collections.nCopies(steps.size(), Footprint.NONE);
+    } finally {
+      task.cancel(true);
+    }
+    for (int i = 0; i < steps.size(); i++) {
+      steps.get(i).footprint = found.get(i);
+    }
+  }
+
+  private static void index(Map<Uid, List<Step>> index, List<Uid> uids, Step step) {
+    for (Uid uid : uids) {
+      index.computeIfAbsent(uid, _ -> new ArrayList<>(1)).add(step);
+    }
+  }
+
+  /** Call it last: of the auto-edges in a cycle, the later ones are left out. */
+  void addAutoEdges(Collection<Step> steps, StepGraph stepGraph) {
+    if (suppliers.isEmpty() && readers.isEmpty()) {
+      return;
+    }
+    for (Step step : steps) {
+      for (Step reader : readersOf(step)) {
+        stepGraph.suggestEdge(step, reader);
+      }
+    }
+    for (Step step : steps) {
+      for (Step supplier : suppliersOf(step)) {
+        boolean reversed = UidOwners.areBothAbsent(supplier, step);
+        stepGraph.suggestEdge(reversed ? step : supplier, reversed ? supplier : step);
+      }
+    }
+  }
+
+  /** Whether the step has such edges, or would have them in this graph. */
+  boolean concerns(Step step) {
+    return hasFootprint(step) || !readersOf(step).isEmpty() || !suppliersOf(step).isEmpty();
+  }
+
+  private List<Step> readersOf(Step step) {
+    return matches(readers, step, List.of(step.uids().owned(), step.uids().touched()));
+  }
+
+  private List<Step> suppliersOf(Step step) {
+    Uids uids = step.uids();
+    return matches(suppliers, step, List.of(uids.owned(), uids.touched(), uids.needed()));
+  }
+
+  private static List<Step> matches(Map<Uid, List<Step>> index, Step step, List<List<Uid>> lists) {
+    if (index.isEmpty() || !step.meta().autoedge()) {
+      return List.of();
+    }
+    List<Step> found = new ArrayList<>(0);
+    for (List<Uid> uids : lists) {
+      for (Uid uid : uids) {
+        for (Uid at = uid; at != null; at = at.parent().orElse(null)) {
+          found.addAll(index.getOrDefault(at, List.of()));
+        }
+      }
+    }
+    found.removeIf(step::equals);
+    return found;
+  }
+}

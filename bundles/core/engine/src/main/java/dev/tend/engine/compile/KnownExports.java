@@ -1,0 +1,71 @@
+package dev.tend.engine.compile;
+
+import dev.tend.api.graph.ResourceId;
+import dev.tend.engine.world.ExportedResource;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** What the World is known to export. Use it from one thread at a time. */
+public final class KnownExports {
+  private final Map<ResourceId, Map<String, ExportedResource>> exports = new HashMap<>();
+  private final String hostname;
+  private boolean known;
+  private List<String> malformed = List.of();
+
+  /** Nothing is known yet. The graph itself says what the host of this name exports. */
+  public KnownExports(String hostname) {
+    this.hostname = hostname;
+  }
+
+  /** For a graph that is looked at apart from any World. */
+  public static KnownExports none(String hostname) {
+    KnownExports knownExports = new KnownExports(hostname);
+    knownExports.known = true;
+    return knownExports;
+  }
+
+  /** Takes the news in, and gives the resources that it is about. */
+  public Set<ResourceId> update(ExportedResource.Changes news) {
+    known = true;
+    malformed = news.malformed();
+    Set<ResourceId> changed = new HashSet<>();
+    for (Map.Entry<ExportedResource.Source, Optional<ExportedResource>> change :
+        news.changed().entrySet()) {
+      ExportedResource.Source source = change.getKey();
+      if (!source.host().equals(hostname)) {
+        Map<String, ExportedResource> hosts =
+            exports.computeIfAbsent(source.id(), _ -> new TreeMap<>());
+        hosts.compute(source.host(), (_, _) -> change.getValue().orElse(null));
+        exports.remove(source.id(), Map.of());
+        changed.add(source.id());
+      }
+    }
+    return changed;
+  }
+
+  public boolean areKnown() {
+    return known;
+  }
+
+  public List<String> malformed() {
+    return malformed;
+  }
+
+  String hostname() {
+    return hostname;
+  }
+
+  Set<ResourceId> ids() {
+    return exports.keySet();
+  }
+
+  /** By host. */
+  Map<String, ExportedResource> of(ResourceId id) {
+    return exports.getOrDefault(id, Map.of());
+  }
+}

@@ -1,0 +1,63 @@
+package dev.tend.engine.plan;
+
+import dev.tend.api.graph.ResourceId;
+import dev.tend.api.kind.Change;
+import dev.tend.engine.Outcome;
+import dev.tend.engine.compile.PendingUndo;
+import dev.tend.engine.schedule.CheckResult;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/**
+ * What a saved plan shows for one resource that is not simply in order.
+ *
+ * @param removal the number of the record, if it is undone; otherwise empty
+ * @param fingerprint a digest of what was found and of what is wanted
+ */
+public record ExpectedChange(ResourceId id, String removal, String action, String fingerprint) {
+  static List<ExpectedChange> of(List<CheckResult> sightings, PlanDigest digest) {
+    return sightings.stream().filter(CheckResult::needsWork).map(one -> of(one, digest)).toList();
+  }
+
+  private static ExpectedChange of(CheckResult result, PlanDigest digest) {
+    PendingUndo removal = result.step().removal();
+    return new ExpectedChange(
+        result.outcome().id(),
+        removal == null ? "" : Long.toString(removal.memo().number()),
+        actionOf(result.outcome()),
+        digest.of(
+            result.fingerprint()
+                + result.withheld()
+                + digest.of(result.step().declared().fields())));
+  }
+
+  static String actionOf(Outcome outcome) {
+    return switch (outcome.result()) {
+      case CHANGED -> outcome.verb().orElse(Change.Verb.UPDATE).name().toLowerCase(Locale.ROOT);
+      case UNCHANGED -> "leave";
+      case UNKNOWN -> "decide";
+      case FAILED, SKIPPED -> "fail";
+    };
+  }
+
+  /** Says how each resource differs from what was shown. */
+  static List<String> differences(List<ExpectedChange> shown, List<ExpectedChange> now) {
+    Map<List<Object>, ExpectedChange> left = new LinkedHashMap<>();
+    shown.forEach(one -> left.put(List.of(one.id, one.removal), one));
+    List<String> differences = new ArrayList<>();
+    for (ExpectedChange found : now) {
+      ExpectedChange planned = left.remove(List.of(found.id, found.removal));
+      if (planned == null) {
+        differences.add(
+            found.id + " was not in the plan, and Tend would now " + found.action + " it");
+      } else if (!planned.equals(found)) {
+        differences.add(found.id + " has changed");
+      }
+    }
+    left.values().forEach(planned -> differences.add(planned.id + " no longer needs its change"));
+    return differences;
+  }
+}

@@ -1,0 +1,24 @@
+package dev.tend.engine.plan;
+
+import dev.tend.engine.Input;
+import dev.tend.engine.Removals;
+import dev.tend.engine.WorldChoice;
+import dev.tend.engine.spi.Scope;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * What a plan rests on, apart from its graph and its resources.
+ *
+ * @param graphFiles what the graph was read from, which nothing may delete
+ * @param facts what must be the same when it is applied, by a few words for each: the machine, the
+ *     prefix, the ledger, and each kind's version
+ */
+public record PlanPreconditions(
+    Input input,
+    Scope scope,
+    WorldChoice world,
+    Removals removals,
+    Set<Path> graphFiles,
+    Map<String, String> facts) {}

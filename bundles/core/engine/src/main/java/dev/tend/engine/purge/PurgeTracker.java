@@ -1,0 +1,245 @@
+package dev.tend.engine.purge;
+
+import dev.tend.api.Failure;
+import dev.tend.api.graph.ResourceId;
+import dev.tend.api.kind.Uid;
+import dev.tend.engine.compile.CompiledGraph;
+import dev.tend.engine.compile.GraphPatch;
+import dev.tend.engine.compile.Step;
+import dev.tend.engine.spi.Ledger;
+import dev.tend.engine.spi.Origin;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds back those deletions of purges and mirrors that are removals: of an entry that a graph
+ * declared, or that a source supplied. Its owner decides when to release them. Only {@link
+ * #isDropped} is for any thread.
+ */
+public final class PurgeTracker {
+  private final PurgeRecords records;
+  private final MirrorSources sources;
+  private final long quietNanos;
+  private PurgedFolders folders = PurgedFolders.NONE;
+  private @Nullable CompiledGraph graph;
+  private @Nullable DroppedEntries dropped;
+  private volatile Set<Uid> droppedNow = Set.of();
+
+  /** Those that an edit has added. What keeps their entries may still be on its way. */
+  private final Set<ResourceId> newPurgers = new HashSet<>();
+
+  private final Set<ResourceId> waitingNewPurgers = new HashSet<>();
+
+  /** A source is quiet once it has been unchanged for that time. */
+  public PurgeTracker(Ledger ledger, Consumer<Ledger.Write> writer, long quietNanos) {
+    records = new PurgeRecords(ledger, writer);
+    sources = new MirrorSources(records);
+    this.quietNanos = quietNanos;
+  }
+
+  /** Reads the ledger, if the graph purges. */
+  public void prepare(CompiledGraph next) throws Failure {
+    if (!records.isOpen() && !new PurgedFolders(next.steps()).isEmpty()) {
+      records.open();
+    }
+  }
+
+  /** What {@link #droppedEntries} would give under that graph. It changes nothing. */
+  public List<PendingDeletion> preview(CompiledGraph next) {
+    PurgedFolders purged = new PurgedFolders(next.steps());
+    if (purged.isEmpty() || !records.isOpen()) {
+      return List.of();
+    }
+    DroppedEntries entries = new DroppedEntries(records, purged, next);
+    var _ = entries.declaredBy(next.steps());
+    var _ = entries.refresh();
+    return listOf(entries);
+  }
+
+  /** The graph must have been prepared. If it was not, nothing is purged under it. */
+  public void enter(CompiledGraph next) {
+    CompiledGraph previous = graph;
+    PurgedFolders before = folders;
+    graph = next;
+    folders = records.isOpen() ? new PurgedFolders(next.steps()) : PurgedFolders.NONE;
+    if (records.isOpen()) {
+      sources.keepOnly(folders);
+    }
+    if (folders.isEmpty()) {
+      dropped = null;
+      droppedNow = Set.of();
+      return;
+    }
+    DroppedEntries entries = new DroppedEntries(records, folders, next);
+    dropped = entries;
+    boolean added = false;
+    for (Step purger : folders.steps()) {
+      if (previous != null && !before.has(purger)) {
+        newPurgers.add(purger.id());
+        added = true;
+      }
+    }
+    if (added && previous != null) {
+      records.add(Origin.GRAPH, entries.declaredBy(previous.steps()));
+    }
+    records.add(Origin.GRAPH, entries.declaredBy(next.steps()));
+    survey(entries);
+  }
+
+  /** Returns whether the dropped entries may have changed. */
+  public boolean patch(GraphPatch patch) {
+    DroppedEntries entries = dropped;
+    if (entries == null || !patch.changesUids()) {
+      return false;
+    }
+    records.add(Origin.GRAPH, entries.declaredBy(patch.put()));
+    if (patch.removed().isEmpty() && droppedNow.isEmpty()) {
+      return false;
+    }
+    survey(entries);
+    return true;
+  }
+
+  private void survey(DroppedEntries entries) {
+    records.forget(Origin.GRAPH, entries.refresh());
+    droppedNow = new HashSet<>(entries.toBePurged().keySet());
+  }
+
+  /** Whether it has left the graph, and waits to be purged. */
+  public boolean isDropped(Uid uid) {
+    return droppedNow.contains(uid);
+  }
+
+  /** The resources that would delete a thing which the graph does not declare. */
+  public List<ResourceId> purgersOf(Uid uid) {
+    return graph == null || folders.isEmpty()
+        ? List.of()
+        : folders.purgersOf(uid, graph).stream().map(Step::id).toList();
+  }
+
+  /** Whether a resource that purges must leave the thing for now. */
+  public boolean isHeld(Step step, Uid uid, boolean graphIsQuiet) {
+    // It deletes nothing, and its check must show what it would delete.
+    if (step.meta().noop()) {
+      return false;
+    }
+    // An action that began under an earlier graph may still be running.
+    if (dropped == null || !folders.has(step)) {
+      return true;
+    }
+    if (!graphIsQuiet && newPurgers.contains(step.id())) {
+      waitingNewPurgers.add(step.id());
+      return true;
+    }
+    return dropped.isHeld(uid) || sources.isHeld(step, uid);
+  }
+
+  /** The graph has been quiet since its last edit, so no purge is new any longer. */
+  public void onGraphQuiet() {
+    newPurgers.clear();
+  }
+
+  /** Returns whether what is pending may have changed. */
+  public boolean observe(PurgeCheckReport report) {
+    return folders.has(report.step())
+        && !report.step().meta().noop()
+        && (sources.observe(report, System.nanoTime())
+            || waitingNewPurgers.contains(report.step().id()));
+  }
+
+  /** An action has copied these from its source. */
+  public void supplied(Step step, Set<Uid> entries) {
+    if (folders.has(step)) {
+      sources.add(step, entries);
+    }
+  }
+
+  public boolean isIdle() {
+    return droppedNow.isEmpty() && sources.shrunken().isEmpty() && waitingNewPurgers.isEmpty();
+  }
+
+  public List<PendingDeletion> droppedEntries() {
+    return dropped == null || droppedNow.isEmpty() ? List.of() : listOf(dropped);
+  }
+
+  private static List<PendingDeletion> listOf(DroppedEntries entries) {
+    List<PendingDeletion> list = new ArrayList<>();
+    for (Map.Entry<Uid, List<Step>> entry : entries.toBePurged().entrySet()) {
+      list.add(new PendingDeletion(entry.getKey(), entry.getValue().getFirst().id(), false));
+    }
+    return sorted(list);
+  }
+
+  /** The copies of what has gone from the sources that are quiet, or from those that are not. */
+  public List<PendingDeletion> lostBySources(boolean quiet) {
+    List<PendingDeletion> list = new ArrayList<>();
+    for (ShrunkenSource source : sources.shrunken()) {
+      for (Uid uid : isQuiet(source) == quiet ? source.missing() : Set.<Uid>of()) {
+        list.add(new PendingDeletion(uid, source.mirror().id(), source.empty()));
+      }
+    }
+    return sorted(list);
+  }
+
+  private static List<PendingDeletion> sorted(List<PendingDeletion> list) {
+    if (list.size() > 1) {
+      list.sort(Comparator.comparing(one -> one.entry().key()));
+    }
+    return list;
+  }
+
+  private boolean isQuiet(ShrunkenSource source) {
+    return source.unchangedFor() >= quietNanos;
+  }
+
+  /** For each mirror whose source is not known to be quiet, the time until it can be. */
+  public Map<ResourceId, Long> untilSourcesAreQuiet() {
+    Map<ResourceId, Long> waits = new LinkedHashMap<>();
+    for (ShrunkenSource source : sources.shrunken()) {
+      if (!isQuiet(source)) {
+        waits.put(source.mirror().id(), source.changedAt() + quietNanos - System.nanoTime());
+      }
+    }
+    return waits;
+  }
+
+  /** Whether a mirror's source has kept its deletions waiting for that long. */
+  public boolean keepsChanging(ResourceId mirror, long nanos) {
+    ShrunkenSource source = sources.find(mirror);
+    return source != null && source.changedAt() - source.since() >= nanos;
+  }
+
+  /**
+   * Lets the dropped entries go, and those of the quiet sources. Returns the resources that have
+   * waited for that.
+   */
+  public Set<ResourceId> release() {
+    Set<ResourceId> waited = new HashSet<>();
+    if (dropped != null) {
+      dropped.toBePurged().values().forEach(steps -> steps.forEach(step -> waited.add(step.id())));
+      dropped.release();
+      droppedNow = Set.of();
+    }
+    for (ShrunkenSource source : List.copyOf(sources.shrunken())) {
+      if (isQuiet(source)) {
+        sources.release(source);
+        waited.add(source.mirror().id());
+      }
+    }
+    return waited;
+  }
+
+  /** The new purges that have left strays alone because the graph was not quiet. */
+  public Set<ResourceId> takeWaitingNewPurgers() {
+    Set<ResourceId> waiting = Set.copyOf(waitingNewPurgers);
+    waitingNewPurgers.clear();
+    return waiting;
+  }
+}
