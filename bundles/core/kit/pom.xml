@@ -16,6 +16,10 @@
       <artifactId>tend-api</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.tend</groupId>
       <artifactId>tend-linux</artifactId>
       <scope>test</scope>
