@@ -3,6 +3,7 @@ package dev.tend.engine.compile;
 import dev.tend.api.Failure;
 import dev.tend.api.graph.Collect;
 import dev.tend.api.graph.Declaration;
+import dev.tend.api.graph.Glob;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.graph.Sharing;
 import dev.tend.api.graph.Value;

@@ -22,8 +22,6 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 class CollectTest {
   private final Sketch sketch = new Sketch();
@@ -53,20 +51,6 @@ class CollectTest {
 
   private static List<String> names(CompiledGraph graph) {
     return graph.resources().stream().map(ResourceId::name).toList();
-  }
-
-  @ParameterizedTest
-  @CsvSource({
-    "*,'',true",
-    "web*,web1,true",
-    "web?,web12,false",
-    "*a*b,xaxab,true",
-    "a\\*,a*,true",
-    "a\\*,ab,false",
-    "?,😀,true"
-  })
-  void globsMatchWholeNames(String glob, String text, boolean matches) {
-    assertThat(Glob.matches(glob, text)).isEqualTo(matches);
   }
 
   @Test

@@ -1,8 +1,8 @@
 package dev.tend.gapi.yaml;
 
+import dev.tend.api.graph.Glob;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
-import dev.tend.gapi.yaml.input.Glob;
 import dev.tend.gapi.yaml.input.Inputs;
 import dev.tend.gapi.yaml.syntax.Awaited;
 import dev.tend.gapi.yaml.syntax.Documents;
@@ -92,7 +92,7 @@ final class Includes {
       optional = flag != null && Expect.flag(flag, "optional");
     }
     String name = Expect.text(path, "the path of an include");
-    if (Glob.isPattern(name)) {
+    if (Glob.isFilePattern(name)) {
       for (Path match : inputs.glob(name, place)) {
         if (!identity(match).equals(chain.lastEntry().getKey())) {
           read(match, place);

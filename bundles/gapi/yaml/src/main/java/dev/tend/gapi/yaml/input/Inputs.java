@@ -3,6 +3,7 @@ package dev.tend.gapi.yaml.input;
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.gapi.GapiContext;
+import dev.tend.api.graph.Glob;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.api.machine.PathWatches.Scope;
@@ -112,7 +113,8 @@ public final class Inputs implements AutoCloseable {
       return List.of();
     }
     try {
-      return new Glob(folders).expand(nextTo(place, pattern.startsWith("/") ? "/" : ""), pattern);
+      Path start = nextTo(place, pattern.startsWith("/") ? "/" : "");
+      return Glob.findFiles(start, pattern, folders::add);
     } catch (IOException unreadable) {
       throw new InvalidGraphException(place, "cannot list " + pattern + ": " + why(unreadable));
     } catch (IllegalArgumentException malformed) {

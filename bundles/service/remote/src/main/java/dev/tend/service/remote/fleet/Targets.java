@@ -1,6 +1,7 @@
 package dev.tend.service.remote.fleet;
 
 import dev.tend.api.Failure;
+import dev.tend.api.graph.Glob;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Spelling;
@@ -19,7 +20,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 
 /** Finds the hosts of a rollout in its graphs. */
 public final class Targets {
@@ -61,13 +61,11 @@ public final class Targets {
   private static List<Target> limited(List<Target> all, List<String> globs) throws Failure {
     Set<Target> kept = new HashSet<>();
     for (String glob : globs) {
-      Pattern pattern =
-          Pattern.compile(
-              "(?i)\\Q"
-                  + glob.replace("\\", "").replace("*", "\\E.*\\Q").replace("?", "\\E.\\Q")
-                  + "\\E");
+      String pattern = glob.replace("\\", "").toLowerCase(Locale.ROOT);
       List<Target> matches =
-          all.stream().filter(it -> pattern.matcher(it.name()).matches()).toList();
+          all.stream()
+              .filter(it -> Glob.matches(pattern, it.name().toLowerCase(Locale.ROOT)))
+              .toList();
       if (matches.isEmpty()) {
         throw new Failure(
             "--limit \""
