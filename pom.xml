@@ -9,7 +9,6 @@
 
   <modules>
     <module>distribution/launcher</module>
-    <module>distribution/restamp</module>
     <module>bundles</module>
     <module>testkit</module>
     <module>examples/plugins/prune</module>
@@ -73,6 +72,11 @@
       <dependency>
         <groupId>dev.tend</groupId>
         <artifactId>tend-world-etcd</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tend</groupId>
+        <artifactId>tend-control</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

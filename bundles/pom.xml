@@ -18,6 +18,7 @@
     <module>core/ledger</module>
     <module>core/host</module>
     <module>core/world</module>
+    <module>core/control</module>
     <module>core/cli</module>
     <module>core/shell</module>
     <module>core/kit</module>

@@ -18,12 +18,6 @@
     </dependency>
     <dependency>
       <groupId>dev.tend</groupId>
-      <artifactId>tend-restamp</artifactId>
-      <version>${project.version}</version>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.tend</groupId>
       <artifactId>tend-features</artifactId>
       <version>${project.version}</version>
       <type>pom</type>

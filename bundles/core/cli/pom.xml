@@ -33,6 +33,10 @@
     </dependency>
     <dependency>
       <groupId>dev.tend</groupId>
+      <artifactId>tend-control</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tend</groupId>
       <artifactId>tend-launcher</artifactId>
       <scope>provided</scope>
     </dependency>
@@ -44,11 +48,6 @@
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.github.java-diff-utils</groupId>
-      <artifactId>java-diff-utils</artifactId>
-      <version>4.18</version>
     </dependency>
     <dependency>
       <groupId>org.jline</groupId>

@@ -21,7 +21,7 @@
     </dependency>
     <dependency>
       <groupId>dev.tend</groupId>
-      <artifactId>tend-cli</artifactId>
+      <artifactId>tend-control</artifactId>
     </dependency>
     <dependency>
       <groupId>io.prometheus</groupId>

@@ -25,7 +25,7 @@
     </dependency>
     <dependency>
       <groupId>dev.tend</groupId>
-      <artifactId>tend-cli</artifactId>
+      <artifactId>tend-control</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.tend</groupId>

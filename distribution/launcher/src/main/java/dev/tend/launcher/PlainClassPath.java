@@ -14,7 +14,8 @@ import java.util.Set;
 final class PlainClassPath {
   private static final Set<String> COMMANDS = Set.of("status", "wait", "shell");
   private static final List<String> JARS =
-      List.of("tend-cli-", "tend-api-", "tend-engine-", "tend-kit-", "jackson-core-");
+      List.of(
+          "tend-cli-", "tend-control-", "tend-api-", "tend-engine-", "tend-kit-", "jackson-core-");
 
   private PlainClassPath() {}
 

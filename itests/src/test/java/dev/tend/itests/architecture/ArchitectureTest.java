@@ -101,7 +101,7 @@ class ArchitectureTest {
           new Offence("dev.tend.engine.run", "org.osgi.framework");
       case NO_LIBRARY_SHOWS_IN_AN_EXPORTED_SIGNATURE ->
           new Offence("dev.tend.engine", "org.jgrapht");
-      case PACKAGES_FORM_NO_CYCLE -> new Offence("dev.tend.cli", "dev.tend.cli.show");
+      case PACKAGES_FORM_NO_CYCLE -> new Offence("dev.tend.cli", "dev.tend.cli.report");
     };
   }
 

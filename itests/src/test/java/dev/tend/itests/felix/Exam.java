@@ -32,8 +32,8 @@ final class Exam implements AutoCloseable {
           "dev.tend.engine",
           "tend-host",
           "dev.tend.host",
-          "tend-cli",
-          "dev.tend.cli");
+          "tend-control",
+          "dev.tend.control");
 
   private final NativeTestContainer container;
 

@@ -18,6 +18,7 @@ final class Lifeline implements SynchronousBundleListener, Subscription {
           "org.apache.felix.framework",
           "org.apache.felix.scr",
           "dev.tend.cli",
+          "dev.tend.control",
           "dev.tend.engine",
           "dev.tend.host",
           "dev.tend.ledger",

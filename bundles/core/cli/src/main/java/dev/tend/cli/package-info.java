@@ -1,6 +1,6 @@
 /**
- * The command line: flags, commands and exit statuses. Depends on the engine's exported package;
- * picocli is private.
+ * The entry points that the launcher calls. They may depend on every package of this bundle, and no
+ * other bundle depends on any.
  */
 @NullMarked
 package dev.tend.cli;

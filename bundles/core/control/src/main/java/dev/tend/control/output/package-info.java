@@ -1,8 +1,10 @@
-/** What the ledger knows, as pages, for {@code tend ledger} and for the shell's bundle. */
+/**
+ * Writes results and the log to the standard streams. Depends on no other package of this bundle.
+ */
 @Export(attribute = "x-internal:=true")
 @Version("0.1.0")
 @NullMarked
-package dev.tend.cli.ledger;
+package dev.tend.control.output;
 
 import org.jspecify.annotations.NullMarked;
 import org.osgi.annotation.bundle.Export;

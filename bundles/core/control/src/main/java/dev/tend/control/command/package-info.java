@@ -1,8 +1,11 @@
-/** Reading and writing the World's strings, for {@code tend world} and for the shell's bundle. */
+/**
+ * The requests about the ledger, the World and the cluster that both the command line and the shell
+ * carry out. Depends on {@code view} and {@code output}.
+ */
 @Export(attribute = "x-internal:=true")
 @Version("0.1.0")
 @NullMarked
-package dev.tend.cli.world;
+package dev.tend.control.command;
 
 import org.jspecify.annotations.NullMarked;
 import org.osgi.annotation.bundle.Export;

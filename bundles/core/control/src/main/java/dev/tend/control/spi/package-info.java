@@ -1,11 +1,11 @@
 /**
- * What the command line asks of the bundles for remote hosts, metrics and the live page. It is not
- * for plugins, and may change in any release.
+ * The services that the features shell, remote, metrics and web offer to the command line. Depends
+ * on {@code view} and {@code output}.
  */
 @Export(attribute = "x-internal:=true")
 @Version("0.1.0")
 @NullMarked
-package dev.tend.cli.fleet;
+package dev.tend.control.spi;
 
 import org.jspecify.annotations.NullMarked;
 import org.osgi.annotation.bundle.Export;

@@ -1,11 +1,11 @@
 /**
- * What the user sees: lines, progress, JSON and pictures. The shell's bundle shares it, and plugins
- * must not. Jackson is private.
+ * The state of a run as text and as JSON, the same for every front end. Depends on {@code output};
+ * java-diff-utils is private.
  */
 @Export(attribute = "x-internal:=true")
 @Version("0.1.0")
 @NullMarked
-package dev.tend.cli.show;
+package dev.tend.control.view;
 
 import org.jspecify.annotations.NullMarked;
 import org.osgi.annotation.bundle.Export;

@@ -1,0 +1,7 @@
+/**
+ * Checks groups of flags, and turns them into what the engine takes. Depends on {@code arguments}.
+ */
+@NullMarked
+package dev.tend.cli.settings;
+
+import org.jspecify.annotations.NullMarked;
