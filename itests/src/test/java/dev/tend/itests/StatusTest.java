@@ -93,7 +93,7 @@ class StatusTest {
         .succeeded();
 
     assertThat(site.lines("client.log"))
-        .anyMatch(line -> line.contains("dev.tend.cli.control.Client"))
+        .anyMatch(line -> line.contains("dev.tend.control.socket.ControlClient"))
         .noneMatch(line -> line.contains("org.apache.felix.scr"));
     assertThat(site.lines("run.log")).noneMatch(line -> line.contains("felix.gogo"));
     site.command("lb").succeeded();

@@ -11,7 +11,7 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /** A private folder for Felix's own files. Two processes must never share one. */
 final class BundleCache {
-  private static final long LEAST_ROOM = 8 << 20;
+  private static final long MIN_FREE_BYTES = 8 << 20;
   private static final Path SELF = Path.of("/proc/self");
   private static final Path HOSTNAME = Path.of("/proc/sys/kernel/hostname");
   private static final int STICKY = 01000;
@@ -29,7 +29,7 @@ final class BundleCache {
    */
   static BundleCache create() throws IOException {
     // A process id means something only in its own namespace, and TMPDIR may be on NFS.
-    String family =
+    String namePrefix =
         "tend-"
             + Integer.toHexString(Arrays.hashCode(Files.readAllBytes(HOSTNAME)))
             + "."
@@ -37,7 +37,7 @@ final class BundleCache {
             + "-";
     // Files.createTempDirectory would start SecureRandom. A name that is taken only fails mkdir.
     String name =
-        family
+        namePrefix
             + Files.readSymbolicLink(SELF)
             + "-"
             + Long.toUnsignedString(ThreadLocalRandom.current().nextLong(), 36);
@@ -46,14 +46,14 @@ final class BundleCache {
     for (String parent : new String[] {chosenParent(), "/dev/shm", "/tmp"}) {
       // A folder can still be made on a full tmpfs.
       if (parent.isEmpty()
-          || (!parent.equals("/tmp") && new File(parent).getUsableSpace() < LEAST_ROOM)) {
+          || (!parent.equals("/tmp") && new File(parent).getUsableSpace() < MIN_FREE_BYTES)) {
         continue;
       }
       try {
         BundleCache cache =
             new BundleCache(
                 Files.createDirectory(Path.of(parent, name).toAbsolutePath(), ownerOnly));
-        cache.deleteThoseOfTheDead(family);
+        cache.deleteAbandonedCaches(namePrefix);
         return cache;
       } catch (IOException _) {
         // The next may do.
@@ -86,13 +86,13 @@ final class BundleCache {
   }
 
   /** A Tend that is killed cannot delete its own. */
-  private void deleteThoseOfTheDead(String family) {
+  private void deleteAbandonedCaches(String namePrefix) {
     String[] names = folder.resolveSibling(".").toFile().list();
     for (String name : names == null ? new String[0] : names) {
-      int end = name.indexOf('-', family.length());
-      if (name.startsWith(family)
+      int end = name.indexOf('-', namePrefix.length());
+      if (name.startsWith(namePrefix)
           && end > 0
-          && !new File("/proc", name.substring(family.length(), end)).exists()
+          && !new File("/proc", name.substring(namePrefix.length(), end)).exists()
           && isFolderOfThisUser(folder.resolveSibling(name))) {
         delete(folder.resolveSibling(name).toFile());
       }

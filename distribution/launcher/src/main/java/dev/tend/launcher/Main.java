@@ -27,11 +27,11 @@ public final class Main {
   private static int run(List<String> arguments) throws Throwable {
     StopSignals signals = SignalHandlers.install();
     Path home = Path.of(System.getProperty("tend.home", "."));
-    if (PlainClassPath.serves(arguments)) {
-      return PlainClassPath.load(home.resolve("lib/core")).run(arguments, signals);
+    if (ClientClassPath.serves(arguments)) {
+      return ClientClassPath.load(home.resolve("lib/core")).run(arguments, signals);
     }
     BundleCache cache = BundleCache.create();
-    Container container = new Container(cache.folder());
+    FelixContainer container = new FelixContainer(cache.folder());
     try {
       Program program = container.start(home.resolve("lib/core"));
       return program.run(arguments, signals);

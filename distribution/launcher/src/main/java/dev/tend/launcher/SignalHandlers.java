@@ -18,18 +18,18 @@ final class SignalHandlers {
 
   static StopSignals install() throws Throwable {
     StopSignals signals = new StopSignals();
-    handle("TERM", signals, StopSignals.Sort.TERMINATE);
-    handle("HUP", signals, StopSignals.Sort.TERMINATE);
-    if (!handle("INT", signals, StopSignals.Sort.INTERRUPT)) {
+    handle("TERM", signals, StopSignals.Type.TERMINATE);
+    handle("HUP", signals, StopSignals.Type.TERMINATE);
+    if (!handle("INT", signals, StopSignals.Type.INTERRUPT)) {
       // A script's "tend run &" inherits SIGINT as ignored, and the JVM then sets no handler.
       restoreDefault(SIGINT);
-      handle("INT", signals, StopSignals.Sort.INTERRUPT);
+      handle("INT", signals, StopSignals.Type.INTERRUPT);
     }
     return signals;
   }
 
   /** Returns false if the signal is ignored, and stays so. */
-  private static boolean handle(String name, StopSignals signals, StopSignals.Sort sort) {
+  private static boolean handle(String name, StopSignals signals, StopSignals.Type sort) {
     SignalHandler previous = Signal.handle(new Signal(name), _ -> signals.deliver(sort));
     return !previous.equals(SignalHandler.SIG_IGN);
   }

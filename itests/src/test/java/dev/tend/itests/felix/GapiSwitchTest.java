@@ -3,7 +3,7 @@ package dev.tend.itests.felix;
 import static dev.tend.itests.harness.Waiting.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.cli.shell.Interpreter;
+import dev.tend.control.spi.ShellInterpreter;
 import dev.tend.itests.harness.Site;
 import dev.tend.itests.plugins.PluginJar;
 import org.junit.jupiter.api.AutoClose;
@@ -15,7 +15,7 @@ import org.junit.jupiter.api.parallel.Isolated;
 class GapiSwitchTest {
   @AutoClose private final Hosted tend = new Hosted();
   private final Site site = tend.site;
-  private Interpreter gogo;
+  private ShellInterpreter gogo;
 
   @Test
   void aSwitchKeepsWhatIsEqualAndOneThatFailsChangesNothing() throws Exception {

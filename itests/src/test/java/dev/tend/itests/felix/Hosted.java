@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.api.Failure;
 import dev.tend.api.Subscription;
-import dev.tend.cli.shell.Interpreter;
-import dev.tend.cli.show.Overview;
+import dev.tend.control.spi.ShellInterpreter;
+import dev.tend.control.view.RunOverview;
 import dev.tend.engine.Input;
 import dev.tend.engine.Settings;
 import dev.tend.engine.Status;
@@ -62,19 +62,19 @@ final class Hosted implements AutoCloseable {
   }
 
   /** Starts Gogo, as the first client of a run does. */
-  Interpreter shell() throws Failure {
+  ShellInterpreter shell() throws Failure {
     exam.offer(InnerControl.class, run.control());
     exam.offer(
-        Overview.Source.class,
-        () -> new Overview(run.control().status(), List.of(), Optional.empty(), 0));
+        RunOverview.Source.class,
+        () -> new RunOverview(run.control().status(), List.of(), Optional.empty(), 0));
     exam.service(Features.class).start("shell");
-    return exam.service(Interpreter.class);
+    return exam.service(ShellInterpreter.class);
   }
 
   /** Runs a line in Gogo, asserts its status, and gives its output. */
-  String command(Interpreter gogo, String line, int status) throws InterruptedException {
+  String command(ShellInterpreter gogo, String line, int status) throws InterruptedException {
     ByteArrayOutputStream output = new ByteArrayOutputStream();
-    try (Interpreter.Session session = gogo.open(site.path(""), output, output)) {
+    try (ShellInterpreter.Session session = gogo.open(site.path(""), output, output)) {
       assertThat(session.run(line)).as("%s: %s", line, output).isEqualTo(status);
     }
     return output.toString(UTF_8);

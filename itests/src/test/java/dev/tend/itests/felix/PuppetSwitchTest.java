@@ -3,7 +3,7 @@ package dev.tend.itests.felix;
 import static dev.tend.itests.harness.Waiting.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.cli.shell.Interpreter;
+import dev.tend.control.spi.ShellInterpreter;
 import dev.tend.itests.harness.Contracts;
 import dev.tend.itests.harness.OnTestHost;
 import dev.tend.itests.harness.Site;
@@ -35,7 +35,7 @@ class PuppetSwitchTest {
       site.resources("file: [{name: $DIR/made, content: by YAML}]");
       site.write("site.pp", "file { '$DIR/made': content => \"by ${upcase('puppet')}\" }");
       tend.run(Site.GRAPH);
-      Interpreter gogo = tend.shell();
+      ShellInterpreter gogo = tend.shell();
 
       assertThat(tend.command(gogo, "gapi:list", 0)).contains("puppet");
       assertThat(tend.command(gogo, "gapi:switch puppet none.pp", 1)).contains("no such file");

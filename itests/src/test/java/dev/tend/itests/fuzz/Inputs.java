@@ -84,7 +84,8 @@ public final class Inputs {
 
   /** The readers of plans and exports are private to their bundles. */
   private static Value.Mapping readPlan() throws Throwable {
-    Method method = Class.forName("dev.tend.cli.PlanFile").getDeclaredMethod("read", Path.class);
+    Method method =
+        Class.forName("dev.tend.cli.command.PlanFile").getDeclaredMethod("read", Path.class);
     method.setAccessible(true);
     try {
       return (Value.Mapping) method.invoke(null, FILE);

@@ -5,8 +5,8 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.api.Failure;
-import dev.tend.cli.control.Client;
-import dev.tend.cli.control.Frame;
+import dev.tend.control.socket.ControlClient;
+import dev.tend.control.socket.Frame;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -155,8 +155,8 @@ public final class Site implements AutoCloseable {
    * The same without a process, for commands that are polled. It must succeed. Gives its output.
    */
   public String ask(String line) {
-    try (Client client = Client.connect(path("prefix"))) {
-      Client.Reply reply = client.ask(Frame.Sort.RUN, expand(line));
+    try (ControlClient client = ControlClient.connect(path("prefix"))) {
+      ControlClient.Reply reply = client.ask(Frame.Sort.RUN, expand(line));
       assertThat(reply.status()).as("%s: %s", line, reply.text()).isZero();
       return reply.text();
     } catch (Failure e) {

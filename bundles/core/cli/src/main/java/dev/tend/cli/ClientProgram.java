@@ -1,5 +1,6 @@
 package dev.tend.cli;
 
+import dev.tend.cli.command.ClientCommands;
 import dev.tend.launcher.spi.Program;
 import dev.tend.launcher.spi.StopSignals;
 import java.util.List;
@@ -8,7 +9,7 @@ import java.util.List;
 public final class ClientProgram implements Program {
   @Override
   public int run(List<String> words, StopSignals signals) {
-    return Dispatch.run(
+    return CommandDispatcher.run(
         words, (arguments, console) -> new ClientCommands(arguments, console, signals).run());
   }
 }

@@ -1,8 +1,10 @@
 package dev.tend.cli;
 
-import dev.tend.cli.fleet.Remoting;
-import dev.tend.cli.fleet.Tether;
-import dev.tend.cli.show.Console;
+import dev.tend.cli.command.CommandInvocation;
+import dev.tend.cli.command.FeatureServices;
+import dev.tend.control.output.Console;
+import dev.tend.control.spi.InitiatorLink;
+import dev.tend.control.spi.RemoteService;
 import dev.tend.engine.inner.InnerEngine;
 import dev.tend.engine.spi.Ledger;
 import dev.tend.host.Deployer;
@@ -34,28 +36,33 @@ public final class TendProgram implements Program {
 
   @Override
   public int run(List<String> words, StopSignals signals) {
-    if (words.isEmpty() || !words.getFirst().equals(Remoting.CHILD)) {
-      return Dispatch.run(words, performer(signals, Optional.empty()));
+    if (words.isEmpty() || !words.getFirst().equals(RemoteService.CHILD_COMMAND)) {
+      return CommandDispatcher.run(words, performer(signals, Optional.empty()));
     }
     try {
-      Tether tether =
-          Services.of("remote", Remoting.class)
-              .tether(
+      InitiatorLink initiator =
+          FeatureServices.of("remote", RemoteService.class)
+              .connectToInitiator(
                   words.subList(1, words.size()),
-                  () -> signals.deliver(StopSignals.Sort.INTERRUPT));
-      return tether.end(
-          Dispatch.run(
-              tether.words(), performer(signals, Optional.of(tether)), Console.into(tether)));
+                  () -> signals.deliver(StopSignals.Type.INTERRUPT));
+      return initiator.end(
+          CommandDispatcher.run(
+              initiator.commandLine(),
+              performer(signals, Optional.of(initiator)),
+              Console.into(initiator)));
     } catch (IOException | InterruptedException e) {
       Console.ofThisProcess().error("tend: " + e.getMessage());
       return 1;
     }
   }
 
-  private Dispatch.Performer performer(StopSignals signals, Optional<Tether> tether) {
+  private CommandDispatcher.CommandRunner performer(
+      StopSignals signals, Optional<InitiatorLink> tether) {
     return (arguments, console) ->
         arguments
             .command()
-            .run(new Invocation(engine, deployer, ledgers, arguments, console, signals, tether));
+            .run(
+                new CommandInvocation(
+                    engine, deployer, ledgers, arguments, console, signals, tether));
   }
 }

@@ -1,7 +1,7 @@
 package dev.tend.shell;
 
 import dev.tend.api.Failure;
-import dev.tend.cli.show.ClusterErrands;
+import dev.tend.control.command.ClusterOperations;
 import dev.tend.engine.inner.InnerControl;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -28,36 +28,40 @@ public final class ClusterCommands {
   }
 
   public void status(String[] typed) throws Failure, InterruptedException {
-    Words words = new Words(Usage.CLUSTER_STATUS, typed);
-    boolean json = words.has(JSON);
-    words.nothingElse();
+    CommandArguments words = new CommandArguments(CommandUsage.CLUSTER_STATUS, typed);
+    boolean json = words.takeFlag(JSON);
+    words.requireEnd();
     System.out.println(errands().status(json));
   }
 
   public void retire(String[] typed) throws Failure, InterruptedException {
-    Words words = new Words(Usage.CLUSTER_RETIRE, typed);
-    boolean json = words.has(JSON);
+    CommandArguments words = new CommandArguments(CommandUsage.CLUSTER_RETIRE, typed);
+    boolean json = words.takeFlag(JSON);
     String host =
-        words.optionalWord().orElseThrow(() -> Usage.CLUSTER_RETIRE.misuse("name a host"));
+        words
+            .optionalWord()
+            .orElseThrow(() -> CommandUsage.CLUSTER_RETIRE.usageError("name a host"));
     System.out.println(errands().retire(host, json));
   }
 
   public void resize(String[] typed) throws Failure, InterruptedException {
-    Words words = new Words(Usage.CLUSTER_RESIZE, typed);
-    boolean json = words.has(JSON);
+    CommandArguments words = new CommandArguments(CommandUsage.CLUSTER_RESIZE, typed);
+    boolean json = words.takeFlag(JSON);
     String size =
-        words.optionalWord().orElseThrow(() -> Usage.CLUSTER_RESIZE.misuse("give a size"));
+        words
+            .optionalWord()
+            .orElseThrow(() -> CommandUsage.CLUSTER_RESIZE.usageError("give a size"));
     System.out.println(errands().resize(size, json));
   }
 
   public void recover(String[] typed) throws Failure, InterruptedException {
-    Words words = new Words(Usage.CLUSTER_RECOVER, typed);
-    boolean json = words.has(JSON);
-    words.nothingElse();
+    CommandArguments words = new CommandArguments(CommandUsage.CLUSTER_RECOVER, typed);
+    boolean json = words.takeFlag(JSON);
+    words.requireEnd();
     System.out.println(errands().recover(json));
   }
 
-  private ClusterErrands errands() throws Failure, InterruptedException {
-    return new ClusterErrands(control.world());
+  private ClusterOperations errands() throws Failure, InterruptedException {
+    return new ClusterOperations(control.world());
   }
 }

@@ -2,8 +2,8 @@ package dev.tend.shell;
 
 import dev.tend.api.Failure;
 import dev.tend.api.graph.InvalidGraphException;
-import dev.tend.cli.show.Console;
-import dev.tend.cli.show.Tally;
+import dev.tend.control.output.Console;
+import dev.tend.control.view.OutcomeCounts;
 import dev.tend.engine.Input;
 import dev.tend.engine.inner.InnerControl;
 import dev.tend.engine.inner.InnerEngine;
@@ -40,44 +40,45 @@ public final class GapiCommands {
   }
 
   public void list(String[] typed) throws Failure {
-    new Words(Usage.GAPI_LIST, typed).nothingElse();
-    engine.gapis().forEach(name -> System.out.println(Console.plain(name)));
+    new CommandArguments(CommandUsage.GAPI_LIST, typed).requireEnd();
+    engine.gapis().forEach(name -> System.out.println(Console.escape(name)));
   }
 
   /** The values of variables are left out, since the graph may take them for secrets. */
   public void current(String[] typed) throws Failure {
-    new Words(Usage.GAPI_CURRENT, typed).nothingElse();
+    new CommandArguments(CommandUsage.GAPI_CURRENT, typed).requireEnd();
     Input input = control.input();
     List<String> words = new ArrayList<>(List.of(input.gapi().orElse("none")));
     for (String word : input.arguments()) {
       boolean setting = words.getLast().equals(VARIABLE);
-      words.add(Line.spell(setting ? word.substring(0, word.indexOf('=') + 1) + "..." : word));
+      words.add(
+          ShellLineParser.quote(setting ? word.substring(0, word.indexOf('=') + 1) + "..." : word));
     }
-    System.out.println(Console.plain(String.join(" ", words)));
+    System.out.println(Console.escape(String.join(" ", words)));
   }
 
   /** Gogo puts an underscore before a command that is named like a Java keyword. */
   public void _switch(CommandSession session, String[] typed)
       throws Failure, InvalidGraphException, InterruptedException {
-    List<String> words = Words.withFlagsSplit(typed);
+    List<String> words = CommandArguments.withFlagsSplit(typed);
     if (words.isEmpty() || words.getFirst().startsWith("-")) {
-      throw Usage.GAPI_SWITCH.misuse("name a GAPI");
+      throw CommandUsage.GAPI_SWITCH.usageError("name a GAPI");
     }
     List<String> arguments = new ArrayList<>();
     for (int i = 1; i < words.size(); i++) {
       String word = words.get(i);
       boolean text = word.isEmpty() || word.startsWith("-") || words.get(i - 1).equals(VARIABLE);
-      arguments.add(text ? word : seenFrom(session.currentDir(), word));
+      arguments.add(text ? word : resolveForClient(session.currentDir(), word));
     }
     control.switchTo(new Input(Optional.of(words.getFirst()), arguments, Optional.empty()));
-    System.out.println("switched to " + Console.plain(Tally.describe(control.graph())));
+    System.out.println("switched to " + Console.escape(OutcomeCounts.describe(control.graph())));
   }
 
   /**
    * Only a GAPI knows which of its arguments are paths. A word is taken for one if it names a file
    * for the client, or would name one for Tend, which the client cannot have meant.
    */
-  private static String seenFrom(Path folder, String word) {
+  private static String resolveForClient(Path folder, String word) {
     try {
       Path path = folder.resolve(word);
       if (Files.exists(path) || Files.exists(Path.of(word))) {

@@ -1,6 +1,6 @@
 package dev.tend.shell;
 
-import dev.tend.cli.shell.Interpreter;
+import dev.tend.control.spi.ShellInterpreter;
 import dev.tend.engine.inner.InnerControl;
 import dev.tend.engine.inner.InnerEngine;
 import java.io.InputStream;
@@ -14,9 +14,9 @@ import org.osgi.service.component.annotations.Reference;
 
 /** Gives each client a Gogo session. */
 @Component
-public final class GogoInterpreter implements Interpreter {
+public final class GogoInterpreter implements ShellInterpreter {
   private final CommandProcessor processor;
-  private final Completion completion;
+  private final ShellCompletion completion;
 
   @Activate
   public GogoInterpreter(
@@ -24,13 +24,13 @@ public final class GogoInterpreter implements Interpreter {
       @Reference InnerEngine engine,
       @Reference InnerControl control) {
     this.processor = processor;
-    completion = new Completion(engine, control);
+    completion = new ShellCompletion(engine, control);
   }
 
   @Override
   public Session open(Path folder, OutputStream out, OutputStream err) {
     CommandSession session = processor.createSession(InputStream.nullInputStream(), out, err);
     session.currentDir(folder);
-    return new Conversation(session, completion, out, err);
+    return new GogoSession(session, completion, out, err);
   }
 }

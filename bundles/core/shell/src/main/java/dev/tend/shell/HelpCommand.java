@@ -18,18 +18,18 @@ import org.osgi.service.component.annotations.Component;
     property = {"osgi.command.scope=tend", "osgi.command.function=help"})
 public final class HelpCommand {
   public void help(CommandSession session, String[] typed) throws Exception {
-    Vocabulary vocabulary = Vocabulary.of(session);
-    Optional<String> word = new Words(Usage.TEND_HELP, typed).optionalWord();
+    InstalledCommands installed = InstalledCommands.of(session);
+    Optional<String> word = new CommandArguments(CommandUsage.TEND_HELP, typed).optionalWord();
     if (word.isEmpty()) {
-      listAll(vocabulary.commands());
+      listAll(installed.commands());
       return;
     }
-    String command = vocabulary.resolve(word.get()).orElse(null);
+    String command = installed.resolve(word.get()).orElse(null);
     if (command == null) {
-      String hint = Spelling.hint(word.get(), vocabulary.spellings());
+      String hint = Spelling.hint(word.get(), installed.names());
       throw new Failure("there is no command \"" + word.get() + "\"" + hint);
     }
-    for (Usage usage : Usage.values()) {
+    for (CommandUsage usage : CommandUsage.values()) {
       if (usage.command().equals(command)) {
         System.out.println(usage.line());
         return;
@@ -42,7 +42,7 @@ public final class HelpCommand {
 
   private static void listAll(Set<String> commands) {
     List<String> others = new ArrayList<>(commands);
-    for (Usage usage : Usage.values()) {
+    for (CommandUsage usage : CommandUsage.values()) {
       System.out.println(usage.line());
       others.remove(usage.command());
     }

@@ -2,7 +2,7 @@ package dev.tend.shell;
 
 import dev.tend.api.Failure;
 import dev.tend.api.graph.ResourceId;
-import dev.tend.cli.ledger.LedgerPages;
+import dev.tend.control.command.LedgerQueries;
 import dev.tend.engine.inner.InnerControl;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -19,31 +19,31 @@ import org.osgi.service.component.annotations.Reference;
     })
 public final class LedgerCommands {
   private final InnerControl control;
-  private final LedgerPages pages;
+  private final LedgerQueries pages;
 
   @Activate
-  public LedgerCommands(@Reference InnerControl control, @Reference LedgerPages pages) {
+  public LedgerCommands(@Reference InnerControl control, @Reference LedgerQueries pages) {
     this.control = control;
     this.pages = pages;
   }
 
   public void list(String[] typed) throws Failure {
-    Words words = new Words(Usage.LEDGER_LIST, typed);
-    boolean json = words.has("--json");
-    words.nothingElse();
+    CommandArguments words = new CommandArguments(CommandUsage.LEDGER_LIST, typed);
+    boolean json = words.takeFlag("--json");
+    words.requireEnd();
     System.out.println(pages.list(json));
   }
 
   public void show(String[] typed) throws Failure {
-    Words words = new Words(Usage.LEDGER_SHOW, typed);
-    boolean json = words.has("--json");
+    CommandArguments words = new CommandArguments(CommandUsage.LEDGER_SHOW, typed);
+    boolean json = words.takeFlag("--json");
     System.out.println(pages.show(words.resource(), json));
   }
 
   public void forget(String[] typed) throws Failure, InterruptedException {
-    Words words = new Words(Usage.LEDGER_FORGET, typed);
-    boolean json = words.has("--json");
+    CommandArguments words = new CommandArguments(CommandUsage.LEDGER_FORGET, typed);
+    boolean json = words.takeFlag("--json");
     ResourceId id = words.resource();
-    System.out.println(pages.forgotten(id, control.forget(id), json));
+    System.out.println(pages.describeForget(id, control.forget(id), json));
   }
 }

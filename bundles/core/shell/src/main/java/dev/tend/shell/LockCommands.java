@@ -1,8 +1,8 @@
 package dev.tend.shell;
 
 import dev.tend.api.Failure;
-import dev.tend.cli.show.Console;
-import dev.tend.cli.show.Json;
+import dev.tend.control.output.Console;
+import dev.tend.control.view.JsonViews;
 import dev.tend.engine.inner.InnerControl;
 import java.util.List;
 import java.util.Map;
@@ -29,12 +29,12 @@ public final class LockCommands {
   }
 
   public void locks(String[] typed) throws Failure, InterruptedException {
-    Words words = new Words(Usage.TEND_LOCKS, typed);
-    boolean json = words.has("--json");
-    words.nothingElse();
+    CommandArguments words = new CommandArguments(CommandUsage.TEND_LOCKS, typed);
+    boolean json = words.takeFlag("--json");
+    words.requireEnd();
     SortedMap<String, List<String>> locks = control.world().locks();
     if (json) {
-      System.out.println(Json.of(Map.of("locks", locks)));
+      System.out.println(JsonViews.of(Map.of("locks", locks)));
     } else if (locks.isEmpty()) {
       System.out.println("no lock is held");
     } else {
@@ -44,7 +44,7 @@ public final class LockCommands {
 
   public void unlock(String[] typed) throws Failure, InterruptedException {
     if (typed.length < 1 || typed.length > 2) {
-      throw Usage.TEND_UNLOCK.misuse("name a lock, and perhaps one of its holders");
+      throw CommandUsage.TEND_UNLOCK.usageError("name a lock, and perhaps one of its holders");
     }
     // A graph writes the size after the name.
     boolean isName = control.world().locks().containsKey(typed[0]);
@@ -59,6 +59,6 @@ public final class LockCommands {
   }
 
   private static void print(String head, List<String> hosts) {
-    System.out.println(Console.plain(head + String.join(", ", hosts)));
+    System.out.println(Console.escape(head + String.join(", ", hosts)));
   }
 }

@@ -1,7 +1,7 @@
 package dev.tend.shell;
 
 import dev.tend.api.Failure;
-import dev.tend.cli.world.WorldRequest;
+import dev.tend.control.command.WorldRequest;
 import dev.tend.engine.inner.InnerControl;
 import java.util.List;
 import org.osgi.service.component.annotations.Activate;
@@ -44,7 +44,7 @@ public final class WorldCommands {
 
   private void perform(String verb, String[] typed) throws Failure, InterruptedException {
     WorldRequest request = new WorldRequest(verb, List.of(typed));
-    System.out.print(WorldRequest.legible(request.perform(control.world())));
+    System.out.print(WorldRequest.escapeLines(request.perform(control.world())));
     System.out.flush();
   }
 }

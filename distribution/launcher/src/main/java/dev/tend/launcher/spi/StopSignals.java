@@ -8,26 +8,26 @@ import org.jspecify.annotations.Nullable;
 /** The signals that ask the process to stop. Those that come before anyone listens are kept. */
 public final class StopSignals {
   /** Who is asking. */
-  public enum Sort {
+  public enum Type {
     /** SIGINT: a person, who can ask again. */
     INTERRUPT,
     /** SIGTERM or SIGHUP: a supervisor, who will not. */
     TERMINATE
   }
 
-  private final List<Sort> early = new ArrayList<>();
-  private @Nullable Consumer<Sort> listener;
+  private final List<Type> early = new ArrayList<>();
+  private @Nullable Consumer<Type> listener;
 
-  public synchronized void deliver(Sort sort) {
+  public synchronized void deliver(Type type) {
     if (listener == null) {
-      early.add(sort);
+      early.add(type);
     } else {
-      listener.accept(sort);
+      listener.accept(type);
     }
   }
 
   /** Sets the listener, which must not block, and tells it of the signals that it has missed. */
-  public synchronized void listen(Consumer<Sort> listener) {
+  public synchronized void listen(Consumer<Type> listener) {
     this.listener = listener;
     early.forEach(listener);
     early.clear();

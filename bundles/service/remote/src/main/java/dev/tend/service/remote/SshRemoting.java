@@ -4,11 +4,11 @@ import dev.tend.api.Failure;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.machine.Machine;
 import dev.tend.api.travel.Portable;
-import dev.tend.cli.fleet.Fleet;
-import dev.tend.cli.fleet.Remoting;
-import dev.tend.cli.fleet.Rollout;
-import dev.tend.cli.fleet.Tether;
-import dev.tend.cli.show.Console;
+import dev.tend.control.output.Console;
+import dev.tend.control.spi.InitiatorLink;
+import dev.tend.control.spi.RemoteFleet;
+import dev.tend.control.spi.RemoteService;
+import dev.tend.control.spi.RolloutRequest;
 import dev.tend.engine.inner.InnerEngine;
 import dev.tend.engine.spi.Plugins;
 import dev.tend.host.Deployer;
@@ -35,7 +35,7 @@ import org.osgi.service.component.annotations.Reference;
 
 /** Wires either end of a connection. */
 @Component
-public final class SshRemoting implements Remoting {
+public final class SshRemoting implements RemoteService {
   private final BundleContext context;
   private final InnerEngine engine;
   private final Plugins plugins;
@@ -62,7 +62,7 @@ public final class SshRemoting implements Remoting {
   }
 
   @Override
-  public Fleet gather(Rollout rollout, Console console)
+  public RemoteFleet openFleet(RolloutRequest rollout, Console console)
       throws IOException, InvalidGraphException, InterruptedException {
     List<Target> targets = Targets.of(rollout, yaml(), machine, console::log);
     Path real = installation.toRealPath();
@@ -86,7 +86,7 @@ public final class SshRemoting implements Remoting {
   }
 
   @Override
-  public Tether tether(List<String> words, Runnable interrupt)
+  public InitiatorLink connectToInitiator(List<String> words, Runnable interrupt)
       throws IOException, InterruptedException {
     if (words.size() != 3) {
       throw new Failure("only --remote starts a child; see tend run --help");

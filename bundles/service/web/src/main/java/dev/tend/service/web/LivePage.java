@@ -3,13 +3,13 @@ package dev.tend.service.web;
 import dev.tend.api.Failure;
 import dev.tend.api.graph.Problem;
 import dev.tend.api.graph.ResourceId;
-import dev.tend.cli.fleet.Exhibit;
-import dev.tend.cli.show.HostStatus;
-import dev.tend.cli.show.Json;
-import dev.tend.cli.show.Overview;
-import dev.tend.cli.show.StatusPages;
-import dev.tend.cli.show.Tally;
-import dev.tend.cli.show.Wording;
+import dev.tend.control.spi.MonitoringServer;
+import dev.tend.control.view.HostStatus;
+import dev.tend.control.view.JsonViews;
+import dev.tend.control.view.OutcomeCounts;
+import dev.tend.control.view.OutcomeText;
+import dev.tend.control.view.RunOverview;
+import dev.tend.control.view.StatusText;
 import dev.tend.engine.Explanation;
 import dev.tend.engine.Outcome;
 import dev.tend.engine.Outline;
@@ -36,23 +36,23 @@ import java.util.logging.Level;
 import java.util.stream.Stream;
 
 /** Notes what happens, and makes of that and the engine's state what the page shows. */
-final class LivePage implements Exhibit {
-  private static final int MOST_EVENTS = 100;
+final class LivePage implements MonitoringServer {
+  private static final int MAX_EVENTS = 100;
 
   private record Event(Instant at, String sort, Optional<ResourceId> resource, String text) {}
 
   private final InnerControl control;
   private final Supplier<List<HostStatus>> hosts;
   private final Supplier<List<String>> bundles;
-  private final Server server;
+  private final LivePageServer server;
 
   /** The newest first. */
   private final Deque<Event> events = new ArrayDeque<>();
 
   /** Whether the first pass is over, in which every change is ordinary. */
-  private boolean settled;
+  private boolean firstPassDone;
 
-  private final SequencedSet<ResourceId> lately = new LinkedHashSet<>();
+  private final SequencedSet<ResourceId> recentlyChanged = new LinkedHashSet<>();
 
   LivePage(
       InetSocketAddress address,
@@ -63,39 +63,39 @@ final class LivePage implements Exhibit {
     this.control = control;
     this.hosts = hosts;
     this.bundles = bundles;
-    server = Server.listen(address, this::view);
+    server = LivePageServer.listen(address, this::view);
   }
 
   private String view(Map<String, String> query) throws Failure, InterruptedException {
-    Overview overview = new Overview(control.status(), hosts.get(), Optional.empty(), 0);
+    RunOverview overview = new RunOverview(control.status(), hosts.get(), Optional.empty(), 0);
     Status status = overview.status();
     Optional<Outline> graph =
         status.resources().isEmpty() ? Optional.empty() : Optional.of(control.graph());
     String selected = query.getOrDefault("selected", "");
-    Picture picture =
-        new Picture(
+    FoldedGraph picture =
+        new FoldedGraph(
             status.resources(),
             graph.map(Outline::edges).orElse(List.of()),
             query.getOrDefault("filter", ""));
-    picture.choose(selected, lately());
-    return Json.of(
-        Json.object(
+    picture.chooseShown(selected, recentlyChanged());
+    return JsonViews.of(
+        JsonViews.object(
             "graph", graph.map(Outline::name),
             "hostname", status.world().hostname(),
             "healthy", overview.healthy(),
-            "summary", StatusPages.summary(overview),
-            "troubles", troubles(status),
+            "summary", StatusText.summary(overview),
+            "troubles", problems(status),
             "matches", picture.matches(),
             "nodes", picture.nodes(),
             "edges", picture.edges(),
             "selected", detail(status, selected),
             "events", events(),
-            "plugins", status.plugins().stream().map(Json::plugin).toList(),
+            "plugins", status.plugins().stream().map(JsonViews::plugin).toList(),
             "bundles", bundles.get(),
             "hosts", hosts(overview)));
   }
 
-  private static List<String> troubles(Status status) {
+  private static List<String> problems(Status status) {
     return Stream.of(
             status.error(),
             status.world().error().map(why -> "the World is unreachable: " + why),
@@ -128,25 +128,25 @@ final class LivePage implements Exhibit {
         entry.outcome().diffs().isEmpty() && last.isPresent()
             ? last.get().outcome()
             : entry.outcome();
-    return Json.object(
+    return JsonViews.object(
         "id", entry.outcome().id().toString(),
-        "state", Picture.stateOf(entry),
-        "error", StatusPages.reason(entry),
+        "state", FoldedGraph.stateOf(entry),
+        "error", StatusText.reason(entry),
         "output", entry.outcome().detail(),
         "changed", last.map(it -> it.at().truncatedTo(ChronoUnit.SECONDS).toString()),
-        "diffs", change.diffs().stream().map(Json::diff).toList(),
+        "diffs", change.diffs().stream().map(JsonViews::diff).toList(),
         "waits", explanation.waitsFor());
   }
 
   /** The remote hosts, and then the others that the World knows. */
-  private List<Map<String, Object>> hosts(Overview overview) throws InterruptedException {
+  private List<Map<String, Object>> hosts(RunOverview overview) throws InterruptedException {
     Map<String, Map<String, Object>> all = new LinkedHashMap<>();
     Status.WorldState world = overview.status().world();
     all.put(world.hostname(), host(world.hostname(), overview.status().healthy(), "this host"));
     for (HostStatus host : overview.hosts()) {
       all.put(
           host.name(),
-          host(host.name(), host.healthy(), Json.word(host.state()) + ": " + host.summary()));
+          host(host.name(), host.healthy(), JsonViews.word(host.state()) + ": " + host.summary()));
     }
     try {
       if (!world.name().equals(WorldChoice.LOCAL.name()) && world.error().isEmpty()) {
@@ -164,18 +164,18 @@ final class LivePage implements Exhibit {
   }
 
   private static Map<String, Object> host(String name, boolean well, String text) {
-    return Json.object("name", name, "well", well, "text", text);
+    return JsonViews.object("name", name, "well", well, "text", text);
   }
 
-  private synchronized List<ResourceId> lately() {
-    return List.copyOf(lately.reversed());
+  private synchronized List<ResourceId> recentlyChanged() {
+    return List.copyOf(recentlyChanged.reversed());
   }
 
   private synchronized List<Map<String, Object>> events() {
     List<Map<String, Object>> all = new ArrayList<>();
     for (Event event : events) {
       all.add(
-          Json.object(
+          JsonViews.object(
               "at",
               event.at.toString(),
               "sort",
@@ -188,15 +188,15 @@ final class LivePage implements Exhibit {
     return all;
   }
 
-  private synchronized void note(String sort, Optional<ResourceId> resource, String text) {
+  private synchronized void addEvent(String sort, Optional<ResourceId> resource, String text) {
     events.addFirst(new Event(Instant.now(), sort, resource, text));
-    if (events.size() > MOST_EVENTS) {
+    if (events.size() > MAX_EVENTS) {
       events.removeLast();
     }
-    if (settled && resource.isPresent()) {
-      lately.addLast(resource.get());
-      if (lately.size() > Picture.MOST_LATELY) {
-        lately.removeFirst();
+    if (firstPassDone && resource.isPresent()) {
+      recentlyChanged.addLast(resource.get());
+      if (recentlyChanged.size() > FoldedGraph.MAX_RECENT) {
+        recentlyChanged.removeFirst();
       }
     }
   }
@@ -204,18 +204,18 @@ final class LivePage implements Exhibit {
   @Override
   public void log(Level level, String origin, String message) {
     if (level == Level.WARN) {
-      note("pending", Optional.empty(), origin.isEmpty() ? message : origin + ": " + message);
+      addEvent("pending", Optional.empty(), origin.isEmpty() ? message : origin + ": " + message);
     }
   }
 
   @Override
   public void switched(Outline graph) {
-    note("", Optional.empty(), "loaded " + Tally.describe(graph));
+    addEvent("", Optional.empty(), "loaded " + OutcomeCounts.describe(graph));
   }
 
   @Override
   public void rejected(List<Problem> problems) {
-    note("failed", Optional.empty(), "a new graph was refused: " + problems.getFirst());
+    addEvent("failed", Optional.empty(), "a new graph was refused: " + problems.getFirst());
   }
 
   @Override
@@ -223,18 +223,18 @@ final class LivePage implements Exhibit {
     if (outcome.result() != Outcome.Result.UNCHANGED) {
       String sort =
           outcome.result() == Outcome.Result.FAILED ? "failed" : outcome.noop() ? "drifted" : "ok";
-      note(sort, Optional.of(outcome.id()), Wording.of(outcome));
+      addEvent(sort, Optional.of(outcome.id()), OutcomeText.of(outcome));
     }
   }
 
   @Override
   public void retrying(Outcome failure, Duration delay) {
-    note("pending", Optional.of(failure.id()), Wording.of(failure) + "; trying again");
+    addEvent("pending", Optional.of(failure.id()), OutcomeText.of(failure) + "; trying again");
   }
 
   @Override
   public synchronized void converged(Status status) {
-    settled = true;
+    firstPassDone = true;
   }
 
   @Override

@@ -2,9 +2,9 @@ package dev.tend.service.remote.child;
 
 import dev.tend.api.Failure;
 import dev.tend.api.machine.Machine;
-import dev.tend.cli.fleet.Tether;
-import dev.tend.cli.show.Console;
-import dev.tend.cli.show.Line;
+import dev.tend.control.output.Console;
+import dev.tend.control.output.OutputLine;
+import dev.tend.control.spi.InitiatorLink;
 import dev.tend.engine.inner.InnerRun;
 import dev.tend.host.Deployer;
 import dev.tend.service.remote.cargo.Depot;
@@ -22,7 +22,7 @@ import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 
 /** Does what arrives on standard input, and sends all output to standard output, as frames. */
-public final class Child implements Tether {
+public final class Child implements InitiatorLink {
   private static final Duration TO_SAY_GOODBYE = Duration.ofSeconds(20);
 
   /**
@@ -126,12 +126,12 @@ public final class Child implements Tether {
   }
 
   @Override
-  public List<String> words() {
+  public List<String> commandLine() {
     return words;
   }
 
   @Override
-  public String origin() {
+  public String graphSource() {
     return installation.settled(words.get(1));
   }
 
@@ -143,7 +143,7 @@ public final class Child implements Tether {
   }
 
   @Override
-  public void line(Line line) {
+  public void line(OutputLine line) {
     wire.send(Frame.of(Frame.Sort.LINE, line.use(), line.tone(), line.origin(), line.text()));
   }
 
@@ -179,13 +179,19 @@ public final class Child implements Tether {
         installation.giveUp();
         throw e;
       }
-      line(new Line(Line.Use.LOG, Console.Tone.GOOD, "", "", "installed and started tend.service"));
+      line(
+          new OutputLine(
+              OutputLine.Channel.LOG,
+              Console.Severity.GOOD,
+              "",
+              "",
+              "installed and started tend.service"));
     } else {
       installation.giveUp();
       line(
-          new Line(
-              Line.Use.LOG,
-              Console.Tone.WARNING,
+          new OutputLine(
+              OutputLine.Channel.LOG,
+              Console.Severity.WARNING,
               "",
               "",
               "nothing is installed, since not all is in order"));

@@ -1,7 +1,7 @@
 package dev.tend.service.remote.child;
 
 import dev.tend.api.Failure;
-import dev.tend.cli.show.Tally;
+import dev.tend.control.view.OutcomeCounts;
 import dev.tend.engine.Status;
 import dev.tend.engine.inner.InnerControl;
 import dev.tend.host.Deployer;
@@ -78,7 +78,7 @@ final class Reporter {
             status.converged(),
             status.succeeded(),
             status.drifted(),
-            Tally.of(status) + trouble);
+            OutcomeCounts.of(status) + trouble);
     if (!standing.equals(told)) {
       told = standing;
       wire.send(standing);

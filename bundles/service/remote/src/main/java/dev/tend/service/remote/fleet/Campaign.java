@@ -2,11 +2,11 @@ package dev.tend.service.remote.fleet;
 
 import dev.tend.api.Failure;
 import dev.tend.api.graph.InvalidGraphException;
-import dev.tend.cli.fleet.Fleet;
-import dev.tend.cli.fleet.Rollout;
-import dev.tend.cli.show.HostPages;
-import dev.tend.cli.show.HostStatus;
-import dev.tend.cli.show.HostStatus.State;
+import dev.tend.control.spi.RemoteFleet;
+import dev.tend.control.spi.RolloutRequest;
+import dev.tend.control.view.HostStatus;
+import dev.tend.control.view.HostStatus.State;
+import dev.tend.control.view.RemoteHostsView;
 import dev.tend.engine.Outline;
 import dev.tend.engine.Status;
 import dev.tend.engine.WorldChoice;
@@ -26,9 +26,9 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Starts the hosts batch by batch, and ends them and the initiator's own run. */
-public final class Campaign implements Fleet {
+public final class Campaign implements RemoteFleet {
   private final Home home;
-  private final Rollout.Pace pace;
+  private final RolloutRequest.Limits pace;
   private final List<Member> members = new ArrayList<>();
   private final Semaphore failures = new Semaphore(0);
   private final CountDownLatch allStarted = new CountDownLatch(1);
@@ -36,7 +36,7 @@ public final class Campaign implements Fleet {
 
   public Campaign(List<Target> targets, Home home) {
     this.home = home;
-    pace = home.rollout.pace();
+    pace = home.rollout.limits();
     for (Target target : targets) {
       members.add(new Member(home, target, failures::release));
     }
@@ -94,7 +94,7 @@ public final class Campaign implements Fleet {
     }
     allStarted.countDown();
     if (home.isEndless()) {
-      home.console.log("converged: " + HostPages.count(hosts()) + "; watching");
+      home.console.log("converged: " + RemoteHostsView.count(hosts()) + "; watching");
       while (home.rollout.initiator().hasGraph() || hosts().stream().anyMatch(Campaign::isAtWork)) {
         failures.acquire();
       }
@@ -112,16 +112,16 @@ public final class Campaign implements Fleet {
 
   private boolean mayGoOn(int started) {
     long failed = hosts().stream().limit(started).filter(Campaign::hasFailed).count();
-    if (failed > pace.mostFailures()) {
+    if (failed > pace.maxFailures()) {
       String why =
           failed
               + (failed == 1 ? " host has" : " hosts have")
               + " failed, and --max-failures is "
-              + pace.mostFailures();
+              + pace.maxFailures();
       home.console.error("the rollout stops here: " + why);
       members.stream().skip(started).forEach(member -> member.logbook.enter(State.SKIPPED, why));
     }
-    return failed <= pace.mostFailures();
+    return failed <= pace.maxFailures();
   }
 
   /** One that is repairing something has not succeeded either. */
@@ -135,7 +135,7 @@ public final class Campaign implements Fleet {
       var _ = Lull.ask(batch, false);
       return;
     }
-    if (home.rollout.errand() != Rollout.Errand.PLAN) {
+    if (home.rollout.action() != RolloutRequest.Action.PLAN) {
       Lull.await(withOwn(batch), Duration.ZERO);
       batch.forEach(member -> member.stop(1));
     }
@@ -145,7 +145,7 @@ public final class Campaign implements Fleet {
   }
 
   @Override
-  public InnerRun lead(InnerRun own) {
+  public InnerRun coordinate(InnerRun own) {
     control = own.control();
     return new Led(own);
   }

@@ -2,9 +2,9 @@ package dev.tend.service.remote.fleet;
 
 import dev.tend.api.Failure;
 import dev.tend.api.graph.InvalidGraphException;
-import dev.tend.cli.show.Console.Tone;
-import dev.tend.cli.show.HostStatus;
-import dev.tend.cli.show.Line;
+import dev.tend.control.output.Console.Severity;
+import dev.tend.control.output.OutputLine;
+import dev.tend.control.view.HostStatus;
 import dev.tend.engine.input.InputGuard;
 import dev.tend.service.remote.cargo.Shipper;
 import dev.tend.service.remote.cargo.Standin;
@@ -97,8 +97,8 @@ final class Conversation implements AutoCloseable {
       case ATTACHED -> attached = true;
       case LINE ->
           logbook.hear(
-              frame.constant(0, Line.Use.class),
-              frame.constant(1, Tone.class),
+              frame.constant(0, OutputLine.Channel.class),
+              frame.constant(1, Severity.class),
               frame.word(2),
               orders.inLocalTerms(frame.word(3)));
       case DOCUMENT -> logbook.reported(frame.word(0));
@@ -157,16 +157,16 @@ final class Conversation implements AutoCloseable {
             home.warehouse.machine(),
             orders.forPacker(),
             home.stays() ? Optional.empty() : InputGuard.ONE_PASS,
-            text -> logbook.log(Tone.WARNING, text)),
+            text -> logbook.log(Severity.WARNING, text)),
         signals,
-        text -> logbook.log(Tone.WARNING, "warning: " + text));
+        text -> logbook.log(Severity.WARNING, "warning: " + text));
   }
 
   private void deliver(Stocktaker stock)
       throws IOException, InvalidGraphException, InterruptedException {
     long bytes = shipper.deliver(stock);
     if (bytes > 0 && home.isVerbose()) {
-      logbook.log(Tone.DEBUG, "sent " + bytes + " bytes of the graph, its files and plugins");
+      logbook.log(Severity.DEBUG, "sent " + bytes + " bytes of the graph, its files and plugins");
     }
   }
 

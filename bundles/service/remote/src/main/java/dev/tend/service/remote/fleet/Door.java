@@ -1,7 +1,7 @@
 package dev.tend.service.remote.fleet;
 
 import dev.tend.api.Failure;
-import dev.tend.cli.fleet.Rollout;
+import dev.tend.control.spi.RolloutRequest;
 import dev.tend.engine.WorldChoice;
 import dev.tend.engine.world.WorldLink;
 import dev.tend.host.cluster.Authority;
@@ -34,7 +34,7 @@ public final class Door implements AutoCloseable {
    */
   private static final String SIGN = "tunnel";
 
-  private final Rollout.Initiator initiator;
+  private final RolloutRequest.Initiator initiator;
   private final Map<String, String> options;
   private final List<Path> leftovers = new ArrayList<>();
   private @Nullable Entrance entrance;
@@ -42,12 +42,12 @@ public final class Door implements AutoCloseable {
   /** What remote hosts connect to, and with what. */
   private record Entrance(URI url, Path credentials) {}
 
-  private Door(Rollout.Initiator initiator) {
+  private Door(RolloutRequest.Initiator initiator) {
     this.initiator = initiator;
     options = new HashMap<>(initiator.world().options());
   }
 
-  public static Door open(Rollout.Initiator initiator, Authority authority)
+  public static Door open(RolloutRequest.Initiator initiator, Authority authority)
       throws IOException, InterruptedException {
     Door door = new Door(initiator);
     if (!door.isTunnelled()) {

@@ -1,7 +1,7 @@
 package dev.tend.service.remote.fleet;
 
-import dev.tend.cli.fleet.Rollout;
-import dev.tend.cli.show.Console;
+import dev.tend.control.output.Console;
+import dev.tend.control.spi.RolloutRequest;
 import dev.tend.engine.inner.InnerControl;
 import dev.tend.service.remote.cargo.Warehouse;
 import dev.tend.service.remote.ssh.Distribution;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the initiator has for all its hosts. */
 public final class Home {
-  final Rollout rollout;
+  final RolloutRequest rollout;
   final Console console;
   final Distribution distribution;
   final Door door;
@@ -26,23 +26,27 @@ public final class Home {
   private volatile @Nullable InnerControl control;
 
   public Home(
-      Rollout rollout, Console console, Distribution distribution, Door door, Warehouse warehouse) {
+      RolloutRequest rollout,
+      Console console,
+      Distribution distribution,
+      Door door,
+      Warehouse warehouse) {
     this.rollout = rollout;
     this.console = console;
     this.distribution = distribution;
     this.door = door;
     this.warehouse = warehouse;
     logins = new Semaphore(rollout.login().interactive() ? 1 : 8, true);
-    connections = new Semaphore(rollout.pace().connections(), true);
+    connections = new Semaphore(rollout.limits().connections(), true);
   }
 
   boolean stays() {
-    return rollout.errand() == Rollout.Errand.RUN;
+    return rollout.action() == RolloutRequest.Action.RUN;
   }
 
   /** Whether only a signal or a time limit ends it. */
   boolean isEndless() {
-    return stays() && rollout.pace().convergedTimeout().isEmpty();
+    return stays() && rollout.limits().convergedTimeout().isEmpty();
   }
 
   boolean isVerbose() {

@@ -1,10 +1,10 @@
 package dev.tend.service.remote.fleet;
 
-import dev.tend.cli.show.Console;
-import dev.tend.cli.show.Console.Tone;
-import dev.tend.cli.show.HostStatus;
-import dev.tend.cli.show.HostStatus.State;
-import dev.tend.cli.show.Line;
+import dev.tend.control.output.Console;
+import dev.tend.control.output.Console.Severity;
+import dev.tend.control.output.OutputLine;
+import dev.tend.control.view.HostStatus;
+import dev.tend.control.view.HostStatus.State;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -16,7 +16,7 @@ final class Logbook {
   private final Console console;
 
   /** A plan's lines are kept until it is whole, so that those of two hosts never mix. */
-  private final @Nullable List<Line> page;
+  private final @Nullable List<OutputLine> page;
 
   private State state = State.WAITING;
   private boolean succeeded;
@@ -43,13 +43,13 @@ final class Logbook {
   /** While an edit cannot be sent, the host is not healthy, whatever it says of itself. */
   synchronized void unsent(Optional<String> why) {
     if (why.isPresent() && !why.equals(unsent)) {
-      log(Tone.BAD, why.get());
+      log(Severity.BAD, why.get());
     }
     unsent = why;
   }
 
-  void log(Tone tone, String text) {
-    console.print(new Line(Line.Use.LOG, tone, name, "", text));
+  void log(Severity severity, String text) {
+    console.print(new OutputLine(OutputLine.Channel.LOG, severity, name, "", text));
   }
 
   /** The host has no child at work. */
@@ -69,14 +69,15 @@ final class Logbook {
     summary = count;
   }
 
-  synchronized void hear(Line.Use use, Tone tone, String origin, String text) {
-    Line line = new Line(use, tone, name, origin, text);
-    if (use == Line.Use.SUMMARY) {
+  synchronized void hear(
+      OutputLine.Channel channel, Severity severity, String origin, String text) {
+    OutputLine line = new OutputLine(channel, severity, name, origin, text);
+    if (channel == OutputLine.Channel.SUMMARY) {
       lastWords = Optional.of(text);
-    } else if (use == Line.Use.RESULT && page != null) {
+    } else if (channel == OutputLine.Channel.RESULT && page != null) {
       page.add(line);
     } else {
-      if (tone == Tone.BAD && firstError.isEmpty()) {
+      if (severity == Severity.BAD && firstError.isEmpty()) {
         firstError = Optional.of(text.replaceFirst("^tend: ", ""));
       }
       console.print(line);

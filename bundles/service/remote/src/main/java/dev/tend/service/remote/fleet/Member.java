@@ -1,9 +1,9 @@
 package dev.tend.service.remote.fleet;
 
-import dev.tend.cli.fleet.Rollout;
-import dev.tend.cli.show.Console.Tone;
-import dev.tend.cli.show.HostStatus;
-import dev.tend.cli.show.HostStatus.State;
+import dev.tend.control.output.Console.Severity;
+import dev.tend.control.spi.RolloutRequest;
+import dev.tend.control.view.HostStatus;
+import dev.tend.control.view.HostStatus.State;
 import dev.tend.service.remote.ssh.Bootstrap;
 import dev.tend.service.remote.ssh.Breakdown;
 import dev.tend.service.remote.ssh.Connection;
@@ -51,7 +51,8 @@ final class Member implements Lull.Witness {
     this.target = target;
     this.onFailure = onFailure;
     logbook =
-        new Logbook(target.name(), home.console, home.rollout.errand() == Rollout.Errand.PLAN);
+        new Logbook(
+            target.name(), home.console, home.rollout.action() == RolloutRequest.Action.PLAN);
   }
 
   synchronized void start() {
@@ -133,7 +134,7 @@ final class Member implements Lull.Witness {
     if (status == 1
         && !talk.wasAttached()
         && again
-        && home.rollout.errand() != Rollout.Errand.PLAN) {
+        && home.rollout.action() != RolloutRequest.Action.PLAN) {
       return Optional.of("the earlier Tend there has yet to stop");
     } else if (status == 1 && again && home.isEndless() && !isStopping()) {
       return Optional.of("its Tend cannot start with the graph as it is now");
@@ -165,13 +166,13 @@ final class Member implements Lull.Witness {
 
   private void overhear(String line) {
     if (home.isVerbose()) {
-      logbook.log(Tone.DEBUG, "ssh: " + line);
+      logbook.log(Severity.DEBUG, "ssh: " + line);
     }
   }
 
   private void copying(long bytes) {
     logbook.enter(State.COPYING, "");
-    logbook.log(Tone.PLAIN, "copying Tend, " + (bytes >> 20) + " MiB");
+    logbook.log(Severity.PLAIN, "copying Tend, " + (bytes >> 20) + " MiB");
   }
 
   private boolean retries(String why) {
@@ -189,7 +190,8 @@ final class Member implements Lull.Witness {
       return false;
     }
     if (!why.equals(logbook.status().summary())) {
-      logbook.log(Tone.WARNING, "warning: " + why.replaceFirst("\\.$", "") + "; connecting again");
+      logbook.log(
+          Severity.WARNING, "warning: " + why.replaceFirst("\\.$", "") + "; connecting again");
     }
     logbook.enter(State.RECONNECTING, why);
     again = true;
@@ -198,7 +200,7 @@ final class Member implements Lull.Witness {
 
   private void fail(String why) {
     if (!why.equals(logbook.status().summary())) {
-      why.lines().forEach(line -> logbook.log(Tone.BAD, line));
+      why.lines().forEach(line -> logbook.log(Severity.BAD, line));
     }
     logbook.enter(State.FAILED, why);
     setAwaited(false);

@@ -1,6 +1,6 @@
 package dev.tend.service.remote.fleet;
 
-import dev.tend.cli.fleet.Rollout;
+import dev.tend.control.spi.RolloutRequest;
 import dev.tend.service.remote.cargo.Manifest;
 import dev.tend.service.remote.ssh.Target;
 import java.nio.file.Path;
@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Locale;
 
 /** The command line of one child, whose prefix and working folder are these. */
-record Orders(Target target, Rollout rollout, String prefix, String work) {
+record Orders(Target target, RolloutRequest rollout, String prefix, String work) {
   /** What the initiator reads the same graph with. */
   List<String> forPacker() {
     List<String> words = new ArrayList<>(List.of(target.graph().toString()));
@@ -22,12 +22,12 @@ record Orders(Target target, Rollout rollout, String prefix, String work) {
   }
 
   List<String> forChild(List<String> worldFlags) {
-    boolean installs = rollout.errand() == Rollout.Errand.INSTALL;
+    boolean installs = rollout.action() == RolloutRequest.Action.INSTALL;
     List<String> words = new ArrayList<>();
     Collections.addAll(
         words,
         String.valueOf(installs),
-        installs ? "apply" : rollout.errand().name().toLowerCase(Locale.ROOT),
+        installs ? "apply" : rollout.action().name().toLowerCase(Locale.ROOT),
         copyOf(target.graph()),
         "--gapi=yaml",
         "--here",

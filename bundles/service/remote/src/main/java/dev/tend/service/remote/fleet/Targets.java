@@ -8,7 +8,7 @@ import dev.tend.api.graph.Spelling;
 import dev.tend.api.graph.Value;
 import dev.tend.api.machine.Machine;
 import dev.tend.api.travel.Portable;
-import dev.tend.cli.fleet.Rollout;
+import dev.tend.control.spi.RolloutRequest;
 import dev.tend.engine.input.InputGuard;
 import dev.tend.service.remote.ssh.Target;
 import java.nio.file.Path;
@@ -26,7 +26,7 @@ public final class Targets {
   private Targets() {}
 
   public static List<Target> of(
-      Rollout rollout, Portable gapi, Machine machine, Consumer<String> log)
+      RolloutRequest rollout, Portable gapi, Machine machine, Consumer<String> log)
       throws InvalidGraphException, Failure, InterruptedException {
     Map<String, Place> named = new HashMap<>();
     List<Target> targets = new ArrayList<>();
@@ -48,12 +48,12 @@ public final class Targets {
         targets.add(target);
       }
     }
-    List<Target> chosen = limited(targets, rollout.pace().limit());
-    if (rollout.pace().convergedTimeout().isPresent()
-        && chosen.size() > rollout.pace().connections()) {
+    List<Target> chosen = limited(targets, rollout.limits().hostPatterns());
+    if (rollout.limits().convergedTimeout().isPresent()
+        && chosen.size() > rollout.limits().connections()) {
       throw new Failure(
           "--converged-timeout waits for all %d hosts, but --cconns lets only %d connect; raise it, or use apply"
-              .formatted(chosen.size(), rollout.pace().connections()));
+              .formatted(chosen.size(), rollout.limits().connections()));
     }
     return chosen;
   }

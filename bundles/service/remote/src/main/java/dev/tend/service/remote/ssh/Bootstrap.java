@@ -2,7 +2,7 @@ package dev.tend.service.remote.ssh;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tend.cli.fleet.Rollout;
+import dev.tend.control.spi.RolloutRequest;
 import dev.tend.service.remote.wire.Scripts;
 import java.io.IOException;
 import java.util.function.LongConsumer;
@@ -17,7 +17,8 @@ public record Bootstrap(Connection connection, Distribution tend) {
   private static final int MOST_STRAY_LINES = 1000;
 
   /** Returns once the login has worked. */
-  public void logIn(Target target, Rollout rollout) throws IOException, InterruptedException {
+  public void logIn(Target target, RolloutRequest rollout)
+      throws IOException, InterruptedException {
     String prefix = rollout.remotePrefix().orElse("").replace("%h", target.name());
     String call =
         Stream.of(Distribution.platform(), tend.id(), prefix, String.valueOf(rollout.caches()))

@@ -2,7 +2,7 @@ package dev.tend.service.remote.ssh;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tend.cli.fleet.Rollout;
+import dev.tend.control.spi.RolloutRequest;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -55,7 +55,7 @@ public final class Connection implements AutoCloseable {
    */
   public static Connection open(
       Target target,
-      Rollout.Login login,
+      RolloutRequest.SshLogin login,
       Distribution tend,
       Optional<URI> tunnel,
       Consumer<String> chatter)

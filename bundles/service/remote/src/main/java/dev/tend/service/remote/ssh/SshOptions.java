@@ -3,7 +3,7 @@ package dev.tend.service.remote.ssh;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tend.api.machine.SecretVariables;
-import dev.tend.cli.fleet.Rollout;
+import dev.tend.control.spi.RolloutRequest;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.net.URI;
@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 /**
  * How OpenSSH's client is started for one host. What is not set here is the user's to configure.
  */
-record SshOptions(Target target, Rollout.Login login, Path askpass) {
+record SshOptions(Target target, RolloutRequest.SshLogin login, Path askpass) {
   /** The words that choose the host, as a person would type them too. */
   List<String> destination() {
     List<String> words = new ArrayList<>();

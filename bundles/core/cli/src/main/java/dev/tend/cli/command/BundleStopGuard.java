@@ -1,0 +1,59 @@
+package dev.tend.cli.command;
+
+import dev.tend.api.Subscription;
+import dev.tend.launcher.spi.StopSignals;
+import java.util.Set;
+import java.util.concurrent.CountDownLatch;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.BundleEvent;
+import org.osgi.framework.SynchronousBundleListener;
+
+/**
+ * Ends the run, as SIGTERM does, when someone stops the framework or a bundle that the run cannot
+ * do without. The stopping is held up meanwhile, so that running actions still have their code.
+ */
+final class BundleStopGuard implements SynchronousBundleListener, Subscription {
+  private static final Set<String> VITAL =
+      Set.of(
+          "org.apache.felix.framework",
+          "org.apache.felix.scr",
+          "dev.tend.cli",
+          "dev.tend.control",
+          "dev.tend.engine",
+          "dev.tend.host",
+          "dev.tend.ledger",
+          "dev.tend.linux");
+
+  private final BundleContext context;
+  private final StopSignals signals;
+  private final CountDownLatch ended = new CountDownLatch(1);
+
+  BundleStopGuard(BundleContext context, StopSignals signals) {
+    this.context = context;
+    this.signals = signals;
+  }
+
+  void hold() {
+    context.addBundleListener(this);
+  }
+
+  @Override
+  public void bundleChanged(BundleEvent event) {
+    if (event.getType() == BundleEvent.STOPPING
+        && ended.getCount() > 0
+        && VITAL.contains(String.valueOf(event.getBundle().getSymbolicName()))) {
+      signals.deliver(StopSignals.Type.TERMINATE);
+      try {
+        ended.await();
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  /** The listener itself goes with this bundle. */
+  @Override
+  public void close() {
+    ended.countDown();
+  }
+}

@@ -1,0 +1,183 @@
+package dev.tend.cli.command;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tend.api.Failure;
+import dev.tend.cli.arguments.Command;
+import dev.tend.cli.arguments.Flag;
+import dev.tend.cli.arguments.ParsedArguments;
+import dev.tend.cli.prompt.InteractiveShell;
+import dev.tend.cli.settings.PrefixChoice;
+import dev.tend.control.output.Console;
+import dev.tend.control.socket.ControlClient;
+import dev.tend.control.socket.Frame;
+import dev.tend.launcher.spi.StopSignals;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** {@code status}, {@code wait} and {@code shell}, which ask the Tend that runs in the prefix. */
+public final class ClientCommands {
+  private static final int NO_LIMIT = 0;
+  private static final int SECONDS_TO_ANSWER = 30;
+  private static final int SECONDS_FOR_A_LAST_LOOK = 2;
+  private static final Duration TO_APPEAR = Duration.ofSeconds(5);
+  private static final Duration BETWEEN_TRIES = Duration.ofMillis(25);
+
+  private final ParsedArguments arguments;
+  private final Console console;
+  private final StopSignals signals;
+  private final Path prefix;
+  private final String format;
+
+  public ClientCommands(ParsedArguments arguments, Console console, StopSignals signals)
+      throws IOException {
+    this.arguments = arguments;
+    this.console = console;
+    this.signals = signals;
+    prefix = PrefixChoice.named(arguments);
+    format = arguments.has(Flag.JSON) ? "json" : "text";
+  }
+
+  public int run() throws IOException, InterruptedException {
+    Command command = arguments.command();
+    if (command == Command.SHELL && !arguments.has(Flag.COMMAND) && console.isInteractive()) {
+      new InteractiveShell(prefix, console).run(signals);
+      return 0;
+    }
+    Thread main = Thread.currentThread();
+    signals.listen(_ -> main.interrupt());
+    if (command == Command.STATUS) {
+      int health = print(status(SECONDS_TO_ANSWER));
+      return arguments.has(Flag.CHECK) ? health : 0;
+    }
+    return command == Command.WAIT ? await() : within(NO_LIMIT, this::script).orElseThrow();
+  }
+
+  private ControlClient.Reply status(int seconds) throws Failure, InterruptedException {
+    Optional<ControlClient.Reply> reply =
+        within(seconds, () -> ask(ControlClient.connect(prefix), Frame.Sort.STATUS));
+    if (reply.isEmpty()) {
+      throw new Failure("the Tend with the prefix " + prefix + " does not answer");
+    }
+    return reply.get();
+  }
+
+  private int await() throws Failure, InterruptedException {
+    if (wasStartedByTheRunningTend()) {
+      console.warn(
+          "not waiting: the running Tend has started this command, and goes on once it ends");
+      return 0;
+    }
+    int seconds = arguments.number(Flag.TIMEOUT, NO_LIMIT, 0);
+    Duration toAppear = seconds == NO_LIMIT ? TO_APPEAR : Duration.ofSeconds(seconds);
+    Optional<ControlClient.Reply> reply =
+        within(seconds, () -> ask(connectWithin(toAppear), Frame.Sort.WAIT));
+    if (reply.isPresent()) {
+      return print(reply.get());
+    }
+    var _ = print(status(SECONDS_FOR_A_LAST_LOOK));
+    console.error("tend: gave up waiting after " + seconds + " s");
+    return 1;
+  }
+
+  /**
+   * As from the script of a package that Tend is installing. The prefix's lock names its holder.
+   */
+  private boolean wasStartedByTheRunningTend() {
+    String holder;
+    try {
+      holder = Files.readString(prefix.resolve("lock")).strip();
+    } catch (IOException _) {
+      return false;
+    }
+    Optional<ProcessHandle> ancestor = ProcessHandle.current().parent();
+    while (ancestor.isPresent() && !holder.equals(String.valueOf(ancestor.get().pid()))) {
+      ancestor = ancestor.get().parent();
+    }
+    return ancestor.isPresent();
+  }
+
+  /** A {@code tend run &} just before may not listen yet. */
+  private ControlClient connectWithin(Duration patience) throws Failure, InterruptedException {
+    long start = System.nanoTime();
+    while (System.nanoTime() - start < patience.toNanos()) {
+      Optional<ControlClient> client = ControlClient.connectIfRunning(prefix);
+      if (client.isPresent()) {
+        return client.get();
+      }
+      Thread.sleep(BETWEEN_TRIES);
+    }
+    return ControlClient.connect(prefix);
+  }
+
+  private ControlClient.Reply ask(ControlClient client, Frame.Sort sort) throws Failure {
+    try (client) {
+      return client.ask(sort, format);
+    }
+  }
+
+  private int print(ControlClient.Reply reply) {
+    console.result(reply.text());
+    return reply.status();
+  }
+
+  /** Runs the flag's command, or else the lines of standard input until one fails. */
+  private int script() throws IOException {
+    try (ControlClient client = ControlClient.connect(prefix)) {
+      if (arguments.has(Flag.COMMAND)) {
+        return execute(client, arguments.value(Flag.COMMAND).orElseThrow());
+      }
+      for (String line = readLine();
+          line != null && !InteractiveShell.isExit(line);
+          line = readLine()) {
+        if (execute(client, line) != 0) {
+          return 1;
+        }
+      }
+      return 0;
+    }
+  }
+
+  private int execute(ControlClient client, String line) throws Failure {
+    return client.request(Frame.Sort.RUN, line, console::result, console::relay);
+  }
+
+  /** Stops reading a line once it is too long to send. */
+  private static @Nullable String readLine() throws IOException {
+    ByteArrayOutputStream line = new ByteArrayOutputStream();
+    int next = System.in.read();
+    while (next >= 0 && next != '\n' && line.size() <= Frame.LARGEST) {
+      line.write(next);
+      next = System.in.read();
+    }
+    return next < 0 && line.size() == 0 ? null : line.toString(UTF_8);
+  }
+
+  /** Gives nothing if the time runs out. The work has its own thread, since reads can block. */
+  private static <T> Optional<T> within(int seconds, Callable<T> work)
+      throws Failure, InterruptedException {
+    FutureTask<T> task = new FutureTask<>(work);
+    Thread.ofPlatform().daemon().start(task);
+    try {
+      return Optional.of(seconds == NO_LIMIT ? task.get() : task.get(seconds, TimeUnit.SECONDS));
+    } catch (TimeoutException e) {
+      return Optional.empty();
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof Failure failure
+          ? failure
+          : new Failure(String.valueOf(e.getCause()));
+    } finally {
+      task.cancel(true);
+    }
+  }
+}

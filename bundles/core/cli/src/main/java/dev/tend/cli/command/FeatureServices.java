@@ -1,0 +1,41 @@
+package dev.tend.cli.command;
+
+import dev.tend.api.Failure;
+import dev.tend.api.machine.Machine;
+import dev.tend.host.Features;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.FrameworkUtil;
+import org.osgi.framework.InvalidSyntaxException;
+import org.osgi.framework.ServiceReference;
+
+/** Finds the services of features that start on demand. */
+public final class FeatureServices {
+  private FeatureServices() {}
+
+  public static <T> T of(String feature, Class<T> type) throws Failure {
+    BundleContext context = FrameworkUtil.getBundle(FeatureServices.class).getBundleContext();
+    find(context, Features.class, feature).start(feature);
+    return find(context, type, feature);
+  }
+
+  static Machine machine() throws Failure {
+    return find(
+        FrameworkUtil.getBundle(FeatureServices.class).getBundleContext(), Machine.class, "core");
+  }
+
+  /** Where several features offer one type, each names itself in the property "feature". */
+  private static <T> T find(BundleContext context, Class<T> type, String feature) throws Failure {
+    try {
+      String filter = "(|(!(feature=*))(feature=" + feature + "))";
+      for (ServiceReference<T> reference : context.getServiceReferences(type, filter)) {
+        T found = context.getService(reference);
+        if (found != null) {
+          return found;
+        }
+      }
+    } catch (InvalidSyntaxException e) {
+      throw new IllegalArgumentException(e);
+    }
+    throw new Failure("a bundle that \"" + feature + "\" needs has been stopped; restart Tend");
+  }
+}

@@ -1,0 +1,130 @@
+package dev.tend.cli.command;
+
+import dev.tend.api.Failure;
+import dev.tend.api.Subscription;
+import dev.tend.cli.arguments.Flag;
+import dev.tend.cli.arguments.ParsedArguments;
+import dev.tend.cli.report.CompositeObserver;
+import dev.tend.control.output.Console;
+import dev.tend.control.spi.MonitoringServer;
+import dev.tend.control.view.HostStatus;
+import dev.tend.engine.inner.InnerControl;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The servers that flags ask of a run: metrics, and the live page. */
+final class MonitoringServers implements Subscription {
+  private static final String USUAL_METRICS = "127.0.0.1:9233";
+  private static final Pattern ADDRESS = Pattern.compile("(?:(\\[.+]|[^:]*):)?(\\d{1,5})");
+
+  private final Console console;
+  private final Optional<InetSocketAddress> metrics;
+  private final Optional<InetSocketAddress> web;
+  private final List<MonitoringServer> open = new ArrayList<>();
+  private Optional<String> page = Optional.empty();
+
+  private MonitoringServers(ParsedArguments arguments, Console console) throws Failure {
+    this.console = console;
+    // In mgmt, ":9233" means every interface.
+    metrics = addressOf(arguments, Flag.PROMETHEUS_LISTEN, "0.0.0.0");
+    web = addressOf(arguments, Flag.WEB, "127.0.0.1");
+  }
+
+  static boolean areWanted(ParsedArguments arguments) {
+    return arguments.has(Flag.PROMETHEUS)
+        || arguments.has(Flag.PROMETHEUS_LISTEN)
+        || arguments.has(Flag.WEB);
+  }
+
+  /** Checks the addresses, and opens nothing yet. */
+  static MonitoringServers of(ParsedArguments arguments, Console console) throws Failure {
+    return new MonitoringServers(arguments, console);
+  }
+
+  private static Optional<InetSocketAddress> addressOf(
+      ParsedArguments arguments, Flag flag, String unnamed) throws Failure {
+    boolean implied = flag == Flag.PROMETHEUS_LISTEN && arguments.has(Flag.PROMETHEUS);
+    if (!implied && !arguments.has(flag)) {
+      return Optional.empty();
+    }
+    String text = arguments.value(flag).orElse(USUAL_METRICS);
+    Matcher parts = ADDRESS.matcher(text);
+    if (!parts.matches() || Integer.parseInt(parts.group(2)) > 0xFFFF) {
+      throw new Failure(
+          flag.longName()
+              + " takes PORT or HOST:PORT, such as 127.0.0.1:8080, not \""
+              + text
+              + "\"");
+    }
+    String host = Objects.requireNonNullElse(parts.group(1), "127.0.0.1");
+    var address =
+        new InetSocketAddress(host.isEmpty() ? unnamed : host, Integer.parseInt(parts.group(2)));
+    if (address.isUnresolved()) {
+      throw new Failure(flag.longName() + " names \"" + host + "\", which is no known host");
+    }
+    return Optional.of(address);
+  }
+
+  void open(InnerControl control, Supplier<List<HostStatus>> hosts, CompositeObserver observers)
+      throws Failure {
+    if (metrics.isPresent()) {
+      MonitoringServer server =
+          open("metrics", Flag.PROMETHEUS_LISTEN, metrics.get(), control, hosts);
+      console.log("metrics at " + originOf(metrics.get(), server) + server.path());
+    }
+    if (web.isPresent()) {
+      MonitoringServer server = open("web", Flag.WEB, web.get(), control, hosts);
+      String origin = originOf(web.get(), server);
+      page = Optional.of(origin + server.path());
+      console.log("the live page is at " + origin + "; tend status prints its URL with the token");
+      if (!web.get().getAddress().isLoopbackAddress()) {
+        console.warn(
+            "the page and its token cross the network as plain text; prefer an SSH tunnel");
+      }
+    }
+    open.forEach(observers::add);
+  }
+
+  private MonitoringServer open(
+      String feature,
+      Flag flag,
+      InetSocketAddress address,
+      InnerControl control,
+      Supplier<List<HostStatus>> hosts)
+      throws Failure {
+    MonitoringServer.Factory opener = FeatureServices.of(feature, MonitoringServer.Factory.class);
+    try {
+      open.add(opener.open(address, control, hosts));
+      return open.getLast();
+    } catch (IOException e) {
+      throw new Failure(
+          "cannot listen on %s:%d: %s; give %s another address"
+              .formatted(
+                  address.getHostString(), address.getPort(), e.getMessage(), flag.longName()));
+    }
+  }
+
+  private static String originOf(InetSocketAddress address, MonitoringServer server) {
+    InetAddress host = address.getAddress();
+    String name = host.isAnyLocalAddress() ? "127.0.0.1" : host.getHostAddress();
+    return "http://" + (name.contains(":") ? "[" + name + "]" : name) + ":" + server.port();
+  }
+
+  /** The URL of the live page, with its token. */
+  Optional<String> page() {
+    return page;
+  }
+
+  @Override
+  public void close() {
+    open.forEach(MonitoringServer::close);
+  }
+}

@@ -1,0 +1,110 @@
+package dev.tend.cli.command;
+
+import dev.tend.api.Failure;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Fills in the templates under the distribution's {@code share/scaffold}: all of them, or none. */
+final class PluginProjectWriter {
+  private final Path home;
+  private final String sort;
+  private final String name;
+  private final String className;
+  private final Deque<Path> made = new ArrayDeque<>();
+
+  PluginProjectWriter(Path home, String sort, String name) {
+    this.home = home;
+    this.sort = sort;
+    this.name = name;
+    // With the ending, no name can be one of Java's or of the API's.
+    className =
+        Arrays.stream(name.split("[_-]+"))
+            .map(word -> Character.toUpperCase(word.charAt(0)) + word.substring(1))
+            .collect(Collectors.joining("", "", sort.equals("gapi") ? "Gapi" : "Kind"));
+  }
+
+  void writeTo(Path folder) throws IOException {
+    try {
+      if (!Files.exists(folder, LinkOption.NOFOLLOW_LINKS)) {
+        makeFolder(folder);
+      }
+      // Only now is it known where a path such as new/../old leads.
+      requireEmpty(folder);
+      for (String part : List.of("common", sort)) {
+        copy(home.resolve("share/scaffold").resolve(part), folder);
+      }
+      Files.createSymbolicLink(folder.resolve(".tend"), home);
+    } catch (IOException e) {
+      for (Path path : made) {
+        Files.deleteIfExists(path);
+      }
+      throw e instanceof Failure ? e : new Failure("cannot write " + folder + ": " + cause(e));
+    }
+  }
+
+  private static String cause(IOException e) {
+    if (e instanceof AccessDeniedException) {
+      return "permission denied";
+    }
+    return e instanceof FileSystemException fault && fault.getReason() != null
+        ? fault.getReason()
+        : e.getMessage() + " is missing, or in the way";
+  }
+
+  private static void requireEmpty(Path folder) throws IOException {
+    if (!Files.isDirectory(folder)) {
+      throw new Failure(folder + " is not a folder; name one that is new or empty");
+    }
+    try (Stream<Path> entries = Files.list(folder)) {
+      if (entries.findAny().isPresent()) {
+        throw new Failure(folder + " is not empty; name a folder that is new or empty");
+      }
+    }
+  }
+
+  private void copy(Path templates, Path folder) throws IOException {
+    try (Stream<Path> tree = Files.walk(templates)) {
+      for (Path template : tree.filter(Files::isRegularFile).toList()) {
+        Path file = folder.resolve(fill(templates.relativize(template).toString()));
+        String text = fill(Files.readString(template));
+        makeFolder(file.resolveSibling(""));
+        made.push(Files.createFile(file, mode(text.startsWith("#!") ? "rwxr-xr-x" : "rw-r--r--")));
+        Files.writeString(file, text, StandardOpenOption.WRITE);
+      }
+    }
+  }
+
+  private void makeFolder(Path folder) throws IOException {
+    if (!Files.isDirectory(folder)) {
+      makeFolder(folder.resolveSibling(""));
+    }
+    // With its parent there, a path that ends in a dot or two is there too.
+    if (!Files.isDirectory(folder)) {
+      made.push(Files.createDirectory(folder, mode("rwxr-xr-x")));
+    }
+  }
+
+  /**
+   * Whatever the umask, others cannot write: Tend would refuse a jar that lies in such a folder.
+   */
+  private static FileAttribute<?> mode(String permissions) {
+    return PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions));
+  }
+
+  private String fill(String template) {
+    return template.replace("@NAME@", name).replace("@CLASS@", className).replace("@SORT@", sort);
+  }
+}

@@ -1,0 +1,60 @@
+package dev.tend.cli.command;
+
+import dev.tend.control.output.Console;
+import dev.tend.engine.inner.InnerRun;
+import dev.tend.launcher.spi.StopSignals;
+import java.time.Duration;
+import java.util.function.Consumer;
+
+/**
+ * Stops a run in three steps. Each interrupt takes one; after a SIGTERM they follow by themselves.
+ */
+final class StagedShutdown implements Consumer<StopSignals.Type> {
+  private static final Duration BETWEEN_STEPS = Duration.ofSeconds(15);
+
+  private final InnerRun run;
+  private final Console console;
+  private int steps;
+  private boolean advancing;
+
+  StagedShutdown(InnerRun run, Console console) {
+    this.run = run;
+    this.console = console;
+  }
+
+  @Override
+  public synchronized void accept(StopSignals.Type sort) {
+    if (sort == StopSignals.Type.TERMINATE && !advancing) {
+      advancing = true;
+      Thread.ofPlatform().daemon().name("tend-stop").start(this::advance);
+    }
+    step();
+  }
+
+  private void advance() {
+    try {
+      for (int left = 2; left > 0; left--) {
+        Thread.sleep(BETWEEN_STEPS);
+        step();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private synchronized void step() {
+    String next =
+        advancing ? "in " + BETWEEN_STEPS.toSeconds() + " s, Tend will " : "interrupt again to ";
+    switch (++steps) {
+      case 1 -> {
+        run.stop();
+        console.log("stopping once running actions finish; " + next + "cancel them");
+      }
+      case 2 -> {
+        run.cancel();
+        console.log("cancelling running actions; " + next + "stop at once");
+      }
+      default -> run.abandon();
+    }
+  }
+}

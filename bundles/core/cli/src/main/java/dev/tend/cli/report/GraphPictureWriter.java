@@ -1,0 +1,81 @@
+package dev.tend.cli.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tend.api.Failure;
+import dev.tend.control.output.Console;
+import dev.tend.engine.Outline;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** {@code --graphviz}: draws each graph beside the run. A newer graph overtakes an older one. */
+public final class GraphPictureWriter {
+  private static final int SECONDS_TO_FINISH = 10;
+
+  private final Optional<Path> file;
+  private final String layout;
+  private final Console console;
+  private @Nullable ExecutorService painter;
+  private @Nullable Future<?> drawing;
+
+  public GraphPictureWriter(Optional<Path> file, String layout, Console console) {
+    this.file = file;
+    this.layout = layout;
+    this.console = console;
+  }
+
+  void draw(Outline graph) {
+    if (file.isEmpty()) {
+      return;
+    }
+    if (painter == null) {
+      painter = Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().factory());
+    }
+    if (drawing != null) {
+      drawing.cancel(true);
+    }
+    drawing = painter.submit(() -> draw(graph, file.get()));
+  }
+
+  private void draw(Outline graph, Path dotFile) {
+    try {
+      String dot = graph.dot();
+      write(dotFile.toString(), dot.getBytes(UTF_8));
+      write(dotFile + ".png", Graphviz.draw(dot, layout, "png"));
+    } catch (InterruptedException overtaken) {
+      Thread.currentThread().interrupt();
+    } catch (IOException e) {
+      String why =
+          e instanceof Failure failure ? failure.message() : "cannot write " + e.getMessage();
+      console.warn("--graphviz: " + why);
+    }
+  }
+
+  /** An interrupt does not cut this kind of stream short, so no file is left half written. */
+  private static void write(String path, byte[] content) throws IOException {
+    try (OutputStream stream = new FileOutputStream(path)) {
+      stream.write(content);
+    }
+  }
+
+  /** Gives the last picture a while to be finished. */
+  public void finish() throws InterruptedException {
+    if (painter == null) {
+      return;
+    }
+    painter.shutdown();
+    if (!painter.awaitTermination(SECONDS_TO_FINISH, TimeUnit.SECONDS)) {
+      painter.shutdownNow();
+      console.warn("--graphviz: the picture took too long to draw");
+      var _ = painter.awaitTermination(1, TimeUnit.SECONDS);
+    }
+  }
+}

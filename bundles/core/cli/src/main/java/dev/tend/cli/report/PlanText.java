@@ -1,0 +1,158 @@
+package dev.tend.cli.report;
+
+import dev.tend.api.kind.Change;
+import dev.tend.api.kind.Diff;
+import dev.tend.control.output.Console;
+import dev.tend.control.output.Console.Severity;
+import dev.tend.control.view.JsonViews;
+import dev.tend.control.view.OutcomeText;
+import dev.tend.control.view.StatusText;
+import dev.tend.control.view.UnifiedDiff;
+import dev.tend.engine.Outcome;
+import dev.tend.engine.Plan;
+import dev.tend.engine.Status;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+
+/** A plan as text for a terminal. */
+public final class PlanText {
+  private static final String INDENT = "    ";
+
+  /** What would become of a resource, in the order of the closing count. */
+  private enum Effect {
+    CREATE("+", Severity.GOOD),
+    UPDATE("~", Severity.WARNING),
+    REFRESH(">", Severity.WARNING),
+    REMOVE("-", Severity.BAD),
+    RESTORE("<", Severity.BAD),
+    UNKNOWN("?", Severity.WARNING),
+    WITHHELD("=", Severity.PLAIN),
+    SPARED("=", Severity.WARNING),
+    FAILED("!", Severity.BAD),
+    SKIPPED("!", Severity.WARNING),
+    UNCHANGED(" ", Severity.PLAIN);
+
+    private final String sign;
+    private final Severity severity;
+
+    Effect(String sign, Severity severity) {
+      this.sign = sign;
+      this.severity = severity;
+    }
+
+    static Effect of(Plan.Entry entry) {
+      Outcome outcome = entry.outcome();
+      return switch (outcome.result()) {
+        case UNCHANGED -> outcome.spared() ? SPARED : UNCHANGED;
+        case CHANGED -> entry.withheld() ? WITHHELD : ofChange(outcome);
+        case FAILED -> FAILED;
+        case SKIPPED -> SKIPPED;
+        case UNKNOWN -> UNKNOWN;
+      };
+    }
+
+    private static Effect ofChange(Outcome outcome) {
+      return outcome.restores() ? RESTORE : of(outcome.verb().orElse(Change.Verb.UPDATE));
+    }
+
+    static Effect of(Change.Verb verb) {
+      return switch (verb) {
+        case CREATE -> CREATE;
+        case UPDATE -> UPDATE;
+        case REFRESH -> REFRESH;
+        case REMOVE -> REMOVE;
+      };
+    }
+
+    String counted(int count) {
+      return count + (compareTo(UNKNOWN) < 0 ? " to " : " ") + JsonViews.word(this);
+    }
+  }
+
+  private final Plan plan;
+  private final List<Plan.Entry> entries;
+
+  public PlanText(Plan plan) {
+    this.plan = plan;
+    entries = plan.entries();
+  }
+
+  public void print(Console console) {
+    for (Plan.Entry entry : entries) {
+      if (Effect.of(entry) != Effect.UNCHANGED) {
+        describe(entry, console::result);
+      }
+    }
+    for (Plan.Export export : plan.exports()) {
+      Effect effect = Effect.of(export.verb());
+      console.result(
+          effect.severity,
+          effect.sign + " " + JsonViews.word(effect) + " the export " + export.id());
+    }
+    warn(console::result);
+    conclude(console, true);
+  }
+
+  /** For when standard output has another format: the failures and the count. */
+  public void logVerdict(Console console) {
+    for (Plan.Entry entry : entries) {
+      if (Effect.of(entry) == Effect.FAILED) {
+        describe(entry, console::log);
+      }
+    }
+    warn(console::log);
+    conclude(console, false);
+  }
+
+  private void conclude(Console console, boolean asResult) {
+    console.summary(
+        plan.status().succeeded() ? Severity.PLAIN : Severity.BAD, "plan: " + count(), asResult);
+  }
+
+  private static void describe(Plan.Entry entry, BiConsumer<Severity, String> out) {
+    Effect effect = Effect.of(entry);
+    Outcome outcome = entry.outcome();
+    String reason =
+        effect == Effect.WITHHELD ? "its noop or a pause holds it back" : outcome.reason();
+    String head = effect.sign + " " + JsonViews.word(effect) + " " + outcome.id();
+    out.accept(effect.severity, reason.isEmpty() ? head : head + ": " + reason);
+    outcome.detail().lines().forEach(line -> out.accept(Severity.PLAIN, INDENT + "| " + line));
+    for (Diff diff : outcome.diffs()) {
+      out.accept(Severity.PLAIN, INDENT + OutcomeText.of(diff, UnifiedDiff.MAX_LINE_LENGTH));
+      for (String line : diff.texts().map(texts -> UnifiedDiff.of(texts)).orElse(List.of())) {
+        Severity severity =
+            line.startsWith("+")
+                ? Severity.GOOD
+                : line.startsWith("-") ? Severity.BAD : Severity.PLAIN;
+        out.accept(severity, INDENT + "  " + line);
+      }
+    }
+  }
+
+  private void warn(BiConsumer<Severity, String> out) {
+    Status status = plan.status();
+    List<String> troubles = new ArrayList<>(StatusText.of(status.world()));
+    status.held().ifPresent(held -> troubles.addAll(StatusText.of(held)));
+    status.error().orElse("").lines().forEach(line -> troubles.add("error: " + line));
+    plan.needsApproval()
+        .ifPresent(why ->
+            troubles.add("note: " + why + "; apply needs --approve-removals or a saved plan"));
+    troubles.forEach(line -> out.accept(Severity.WARNING, line));
+  }
+
+  private String count() {
+    Map<Effect, Integer> counts = new EnumMap<>(Effect.class);
+    counts.put(Effect.UNCHANGED, 0);
+    entries.forEach(entry -> counts.merge(Effect.of(entry), 1, Integer::sum));
+    plan.exports().forEach(export -> counts.merge(Effect.of(export.verb()), 1, Integer::sum));
+    List<String> parts = new ArrayList<>();
+    if (counts.size() == 1 && plan.status().succeeded()) {
+      parts.add("nothing to do");
+    }
+    counts.forEach((effect, count) -> parts.add(effect.counted(count)));
+    return String.join(", ", parts);
+  }
+}

@@ -1,0 +1,59 @@
+package dev.tend.cli.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.Problem;
+import dev.tend.control.view.OutcomeCounts;
+import dev.tend.engine.Observer;
+import dev.tend.engine.Outline;
+import dev.tend.engine.Status;
+import dev.tend.kit.Datagrams;
+import java.util.List;
+import java.util.logging.Level;
+
+/**
+ * Keeps systemd informed, as {@code Type=notify} asks. Tend is ready once a graph is in force: to
+ * wait for convergence would deadlock a graph that starts a later unit.
+ */
+public final class SystemdNotifier implements Observer {
+  /** Names systemd's socket. */
+  public static final String VARIABLE = "NOTIFY_SOCKET";
+
+  private static final int LONGEST_STATUS = 300;
+
+  private final String socket;
+  private final Observer log;
+
+  public SystemdNotifier(String socket, Observer log) {
+    this.socket = socket;
+    this.log = log;
+  }
+
+  @Override
+  public void switched(Outline graph) {
+    tell("READY=1\n", "applying " + OutcomeCounts.describe(graph));
+  }
+
+  @Override
+  public void rejected(List<Problem> problems) {
+    tell(
+        "",
+        "the last good graph stays in force: " + new InvalidGraphException(problems).getMessage());
+  }
+
+  @Override
+  public void converged(Status status) {
+    tell("", "converged: " + OutcomeCounts.of(status));
+  }
+
+  private void tell(String before, String status) {
+    // A line break would begin another assignment.
+    String line = status.replaceAll("\\p{Cntrl}", " ");
+    String text = before + "STATUS=" + line.substring(0, Math.min(line.length(), LONGEST_STATUS));
+    int errno = Datagrams.send(socket, text.getBytes(UTF_8));
+    if (errno != 0) {
+      log.log(Level.WARN, "", "cannot notify systemd at " + socket + ": system error " + errno);
+    }
+  }
+}

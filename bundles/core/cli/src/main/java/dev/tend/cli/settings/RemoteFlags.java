@@ -1,0 +1,147 @@
+package dev.tend.cli.settings;
+
+import dev.tend.api.Failure;
+import dev.tend.cli.arguments.Command;
+import dev.tend.cli.arguments.Flag;
+import dev.tend.cli.arguments.ParsedArguments;
+import dev.tend.control.spi.RolloutRequest;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** The flags that send a command to other hosts. */
+public final class RemoteFlags {
+  public static final Set<Flag> ALL = EnumSet.range(Flag.REMOTE, Flag.DEPTH);
+  private static final List<Flag> FOR_CHILDREN =
+      List.of(
+          Flag.VAR,
+          Flag.NOOP,
+          Flag.SEMA,
+          Flag.ADOPT,
+          Flag.MAX_REMOVALS,
+          Flag.APPROVE_REMOVALS,
+          Flag.DESTROY,
+          Flag.NO_WATCH,
+          Flag.NO_CONFIG_WATCH,
+          Flag.NO_STREAM_WATCH,
+          Flag.HOST_TTL,
+          Flag.SHOW_DIFF,
+          Flag.VERBOSE);
+  private static final int NO_LIMIT = Integer.MAX_VALUE;
+
+  private final ParsedArguments arguments;
+
+  public RemoteFlags(ParsedArguments arguments) {
+    this.arguments = arguments;
+  }
+
+  /** One of these that was ignored would have the graph applied to the wrong machine. */
+  public static void requireRemoteFor(ParsedArguments arguments) throws Failure {
+    Set<Flag> dependent = EnumSet.range(Flag.SSH_CONFIG, Flag.MAX_FAILURES);
+    dependent.add(Flag.INSTALL);
+    for (Flag flag : dependent) {
+      if (arguments.has(flag) && !arguments.has(Flag.REMOTE)) {
+        throw new Failure(flag.longName() + " needs --remote, as in --remote site.yaml");
+      }
+    }
+  }
+
+  public RolloutRequest rollout(Path prefix, boolean shared) throws Failure {
+    for (Flag flag : List.of(Flag.NO_SERVER, Flag.OUT)) {
+      arguments.refuseTogether(flag, Flag.REMOTE);
+    }
+    Optional<String> remotePrefix = arguments.value(Flag.REMOTE_PREFIX);
+    if (remotePrefix.isPresent() && !remotePrefix.get().matches("(/|~/)\\P{Cntrl}+")) {
+      throw new Failure("--remote-prefix must be a folder that starts with / or ~/");
+    }
+    return new RolloutRequest(
+        errand(),
+        arguments.paths(Flag.REMOTE),
+        flagsOfChildren(),
+        arguments.paths(Flag.VARS_FILE),
+        remotePrefix,
+        !arguments.has(Flag.NO_CACHING),
+        arguments.command() == Command.RUN
+            && !arguments.has(Flag.NO_WATCH)
+            && !arguments.has(Flag.NO_CONFIG_WATCH),
+        login(),
+        pace(),
+        new RolloutRequest.Initiator(
+            new WorldFlags(arguments).choiceForGraph(prefix),
+            prefix,
+            shared,
+            arguments.path(Flag.DEPLOY_DIR),
+            arguments.namesGraph()));
+  }
+
+  private RolloutRequest.Action errand() throws Failure {
+    if (!arguments.has(Flag.INSTALL)) {
+      return RolloutRequest.Action.valueOf(arguments.command().name());
+    }
+    Set<Flag> excluded = EnumSet.range(Flag.WORLD, Flag.ETCD_BINARY);
+    excluded.addAll(Set.of(Flag.NOOP, Flag.DESTROY));
+    for (Flag flag : excluded) {
+      arguments.refuseTogether(Flag.INSTALL, flag);
+    }
+    return RolloutRequest.Action.INSTALL;
+  }
+
+  private List<String> flagsOfChildren() throws Failure {
+    // Each is checked here, so that a mistake is told once, and before any host is touched.
+    var _ = RemovalFlags.of(arguments);
+    var _ = arguments.number(Flag.SEMA, -1, -1);
+    List<String> words = new ArrayList<>();
+    for (Flag flag : FOR_CHILDREN) {
+      if (arguments.has(flag) && flag.label.isEmpty()) {
+        words.add(flag.longName());
+      } else {
+        arguments.allValues(flag).forEach(value -> words.add(flag.longName() + "=" + value));
+      }
+    }
+    if (arguments.asksForJson()) {
+      words.add(Flag.JSON.longName());
+    }
+    words.add(Flag.DEPTH.longName() + "=" + (arguments.number(Flag.DEPTH, 0, 0) + 1));
+    return words;
+  }
+
+  private RolloutRequest.SshLogin login() throws Failure {
+    Optional<Path> config = arguments.path(Flag.SSH_CONFIG);
+    if (config.isPresent() && !Files.isReadable(config.get())) {
+      throw new Failure("--ssh-config " + config.get() + " cannot be read");
+    }
+    String home = arguments.variable("HOME").orElse(System.getProperty("user.home"));
+    Optional<String> key =
+        arguments
+            .value(Flag.SSH_PRIV_ID_RSA)
+            .map(name -> name.startsWith("~/") ? home + name.substring(1) : name);
+    if (key.isPresent() && !key.get().isEmpty() && !new File(key.get()).canRead()) {
+      throw new Failure(
+          arguments.source(Flag.SSH_PRIV_ID_RSA) + " " + key.get() + " cannot be read");
+    }
+    return new RolloutRequest.SshLogin(
+        config, key, arguments.has(Flag.ALLOW_INTERACTIVE), arguments.has(Flag.SUDO));
+  }
+
+  private RolloutRequest.Limits pace() throws Failure {
+    List<String> limit = new ArrayList<>();
+    for (String list : arguments.allValues(Flag.LIMIT)) {
+      for (String pattern : list.split(",", -1)) {
+        limit.add(pattern.strip());
+      }
+    }
+    int connections = arguments.number(Flag.CCONNS, 0, 0);
+    return new RolloutRequest.Limits(
+        limit,
+        arguments.number(Flag.BATCH, NO_LIMIT, 1),
+        connections == 0 ? NO_LIMIT : connections,
+        arguments.number(Flag.MAX_FAILURES, NO_LIMIT, 0),
+        RunFlags.convergedTimeout(arguments),
+        RunFlags.maxRuntime(arguments));
+  }
+}

@@ -1,0 +1,321 @@
+package dev.tend.control.output;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tend.api.graph.Problem;
+import dev.tend.control.view.JsonViews;
+import dev.tend.control.view.StatusText;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Standard output for results, and standard error for logs and progress. For any thread. */
+public final class Console {
+  private static final String ERASE_LINE = "\r\u001b[K";
+
+  /** The colour of a line on a terminal. */
+  public enum Severity {
+    DEBUG("", "debug"),
+    PLAIN("", "info"),
+    GOOD("\u001b[32m", "info"),
+    WARNING("\u001b[33m", "warn"),
+    BAD("\u001b[31m", "error");
+
+    private final String code;
+    private final String level;
+
+    Severity(String code, String level) {
+      this.code = code;
+      this.level = level;
+    }
+  }
+
+  /** Takes all output in place of the standard streams. */
+  public interface Sink {
+    void line(OutputLine line);
+
+    /** Finished text, such as JSON. */
+    void document(String text);
+  }
+
+  private final OutputStream out = new FileOutputStream(FileDescriptor.out);
+  private final OutputStream err = new FileOutputStream(FileDescriptor.err);
+  private final boolean outIsTerminal = isTerminal(1);
+  private final boolean errIsTerminal = isTerminal(2);
+  private final boolean colours = System.getenv().getOrDefault("NO_COLOR", "").isEmpty();
+  private String progress = "";
+  private boolean timestamps;
+  private volatile boolean lostResults;
+
+  private volatile boolean logsJson;
+  private volatile @Nullable OutputQueue queue;
+  private BooleanSupplier stopping = () -> false;
+  private boolean stays;
+  private final @Nullable Sink sink;
+
+  private Console(@Nullable Sink sink) {
+    this.sink = sink;
+  }
+
+  public static Console ofThisProcess() {
+    return new Console(null);
+  }
+
+  public static Console into(Sink sink) {
+    return new Console(sink);
+  }
+
+  /** From now on, each line of standard error is an object. */
+  public synchronized void logAsJson() {
+    logsJson = true;
+  }
+
+  /**
+   * From now on no call waits for a reader, until {@link #flush}.
+   *
+   * @param stopping whether the user has asked Tend to end
+   * @param stays whether this is a {@code run}: its log does not delay the exit, and a signal never
+   *     makes it fail
+   */
+  public synchronized void writeInBackground(BooleanSupplier stopping, boolean stays) {
+    if (sink == null) {
+      this.stopping = stopping;
+      this.stays = stays;
+      queue = OutputQueue.start(this::writeResult, this::writeLog, this::droppedLinesNotice);
+    }
+  }
+
+  private byte[] droppedLinesNotice(long lines) {
+    String text = "warning: " + StatusText.ofDroppedLines(lines);
+    OutputLine line = new OutputLine(OutputLine.Channel.LOG, Severity.WARNING, "", "", text);
+    return ((logsJson ? asJson(line) : text) + "\n").getBytes(UTF_8);
+  }
+
+  /** How many lines of the log were dropped because nobody read them. */
+  public long droppedLines() {
+    OutputQueue background = queue;
+    return background == null ? 0 : background.droppedLines();
+  }
+
+  /** Waits for what is written in the background. Call it before the process exits. */
+  public void flush() {
+    OutputQueue background = queue;
+    try {
+      if (background != null && !background.flush(stopping, !stays) && !stays) {
+        lostResults = true;
+      }
+    } catch (InterruptedException e) {
+      lostResults = true;
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private static boolean isTerminal(int descriptor) {
+    try {
+      String device = Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor)).toString();
+      return (device.startsWith("/dev/pts/") || device.startsWith("/dev/tty"))
+          && !"dumb".equals(System.getenv("TERM"));
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  /**
+   * Spells out control characters, so that a name can neither forge a line nor drive a terminal.
+   */
+  public static String escape(String text) {
+    StringBuilder plain = null;
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      boolean control = Character.isISOControl(c) && c != '\t';
+      if (control && plain == null) {
+        plain = new StringBuilder().append(text, 0, i);
+      }
+      if (plain != null) {
+        plain.append(!control ? c : c == '\n' ? "\\n" : "\\x%02x".formatted((int) c));
+      }
+    }
+    return plain == null ? text : plain.toString();
+  }
+
+  public boolean resultsGoToTerminal() {
+    return outIsTerminal;
+  }
+
+  /** Whether a person both types and reads. */
+  public boolean isInteractive() {
+    return outIsTerminal && isTerminal(0);
+  }
+
+  public synchronized boolean showsProgress() {
+    return errIsTerminal && !logsJson && sink == null;
+  }
+
+  /** Starts each log line on a terminal with the time. Whatever reads a pipe adds its own. */
+  public synchronized void enableTimestamps() {
+    timestamps = errIsTerminal;
+  }
+
+  /** Whether a result could not be written, for another reason than a reader that had enough. */
+  public boolean lostResults() {
+    return lostResults;
+  }
+
+  /** Prints finished text, such as JSON or a page of help, as it is. */
+  public void result(String text) {
+    if (sink == null) {
+      result((text + "\n").getBytes(UTF_8));
+    } else {
+      sink.document(text);
+    }
+  }
+
+  public synchronized void result(byte[] bytes) {
+    if (!progress.isEmpty()) {
+      toErr(ERASE_LINE);
+    }
+    OutputQueue background = queue;
+    if (background == null) {
+      writeResult(bytes);
+    } else {
+      background.result(bytes);
+    }
+    toErr(progress);
+  }
+
+  private void writeResult(byte[] bytes) {
+    try {
+      out.write(bytes);
+    } catch (IOException e) {
+      if (!String.valueOf(e.getMessage()).contains("Broken pipe")) {
+        lostResults = true;
+      }
+    }
+  }
+
+  public void result(Severity severity, String line) {
+    print(new OutputLine(OutputLine.Channel.RESULT, severity, "", "", line));
+  }
+
+  /** The last line of a command, which an initiator keeps until all its children have ended. */
+  public void summary(Severity severity, String line, boolean asResult) {
+    OutputLine.Channel channel =
+        sink != null
+            ? OutputLine.Channel.SUMMARY
+            : asResult ? OutputLine.Channel.RESULT : OutputLine.Channel.LOG;
+    print(new OutputLine(channel, severity, "", "", line));
+  }
+
+  /** Passes on what the running Tend has already worded for standard error. */
+  public synchronized void relay(byte[] bytes) {
+    toErr(new String(bytes, UTF_8));
+  }
+
+  public void log(String line) {
+    log(Severity.PLAIN, line);
+  }
+
+  public void warn(String line) {
+    log(Severity.WARNING, "warning: " + line);
+  }
+
+  public void error(String line) {
+    log(Severity.BAD, line);
+  }
+
+  public void log(Severity severity, String line) {
+    print(new OutputLine(OutputLine.Channel.LOG, severity, "", "", line));
+  }
+
+  /** No other line comes between these. */
+  public synchronized void print(List<OutputLine> lines) {
+    lines.forEach(this::print);
+  }
+
+  public synchronized void print(OutputLine line) {
+    String text = escape(line.host().isEmpty() ? line.text() : line.host() + ": " + line.text());
+    if (sink != null) {
+      sink.line(line);
+    } else if (line.use() != OutputLine.Channel.LOG) {
+      result(paint(line.tone(), text, outIsTerminal));
+    } else if (logsJson) {
+      toErr(asJson(line) + "\n");
+    } else {
+      logAsText(line.tone(), text);
+    }
+  }
+
+  private static String asJson(OutputLine line) {
+    return JsonViews.of(
+        JsonViews.object(
+            "time", Instant.now().truncatedTo(ChronoUnit.MILLIS).toString(),
+            "level", line.tone().level,
+            "host", Optional.of(line.host()).filter(name -> !name.isEmpty()),
+            "origin", Optional.of(line.origin()).filter(name -> !name.isEmpty()),
+            "message", line.text()));
+  }
+
+  private void logAsText(Severity severity, String line) {
+    String time =
+        timestamps
+            ? LocalTime.now(ZoneId.systemDefault()).format(DateTimeFormatter.ofPattern("HH:mm:ss "))
+            : "";
+    String erase = progress.isEmpty() ? "" : ERASE_LINE;
+    toErr(erase + time + paint(severity, line, errIsTerminal) + "\n" + progress);
+  }
+
+  public synchronized void problems(List<Problem> problems) {
+    for (Problem problem : problems) {
+      error(problem.place().file().isEmpty() ? "tend: " + problem : problem.toString());
+    }
+    if (problems.size() > 1) {
+      log(problems.size() + " errors");
+    }
+  }
+
+  /** Keeps this line below all others on a terminal. An empty one removes it. */
+  public synchronized void progress(String line) {
+    if (errIsTerminal && !line.equals(progress)) {
+      progress = line;
+      toErr(ERASE_LINE + line);
+    }
+  }
+
+  private String paint(Severity severity, String line, boolean terminal) {
+    return terminal && colours && !severity.code.isEmpty()
+        ? severity.code + line + "\u001b[0m"
+        : line;
+  }
+
+  private void toErr(String text) {
+    if (text.isEmpty()) {
+      return;
+    }
+    OutputQueue background = queue;
+    if (background == null) {
+      writeLog(text.getBytes(UTF_8));
+    } else {
+      background.log(text.getBytes(UTF_8));
+    }
+  }
+
+  private void writeLog(byte[] bytes) {
+    try {
+      err.write(bytes);
+    } catch (IOException _) {
+      // Nobody is left to tell, and the machine must go on being repaired.
+    }
+  }
+}

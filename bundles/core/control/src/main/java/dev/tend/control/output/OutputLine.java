@@ -1,0 +1,17 @@
+package dev.tend.control.output;
+
+/**
+ * One line of output.
+ *
+ * @param host the remote host that it comes from, or empty
+ * @param origin the resource or part of Tend that the text is about, or empty
+ */
+public record OutputLine(
+    Channel use, Console.Severity tone, String host, String origin, String text) {
+  /** Where it belongs. */
+  public enum Channel {
+    LOG,
+    RESULT,
+    SUMMARY
+  }
+}

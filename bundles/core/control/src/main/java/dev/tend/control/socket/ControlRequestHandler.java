@@ -1,0 +1,19 @@
+package dev.tend.control.socket;
+
+import dev.tend.api.Failure;
+import dev.tend.control.spi.ShellInterpreter;
+import dev.tend.control.view.RunOverview;
+import dev.tend.engine.inner.WorldAdmin;
+
+/** What the running Tend does for a client. For any thread. */
+public interface ControlRequestHandler {
+  RunOverview status() throws Failure, InterruptedException;
+
+  /** Waits until the plugins and the graph that are on disk now have converged. */
+  RunOverview awaitConverged() throws Failure, InterruptedException;
+
+  WorldAdmin world() throws Failure;
+
+  /** Starts the shell's bundles, if this is the first call. */
+  ShellInterpreter interpreter() throws Failure;
+}

@@ -1,0 +1,28 @@
+package dev.tend.control.spi;
+
+import dev.tend.api.Subscription;
+import dev.tend.control.view.HostStatus;
+import dev.tend.engine.Observer;
+import dev.tend.engine.WorldChoice;
+import dev.tend.engine.inner.InnerRun;
+import java.util.List;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** The remote hosts of one command. It observes the initiator's own run, to learn of its graph. */
+@ProviderType
+public interface RemoteFleet extends Observer, Subscription {
+  /** The World for the initiator's own run. */
+  WorldChoice world();
+
+  /**
+   * Gives a run that also conducts the hosts, and that ends the given one after them. That one must
+   * not end by itself when it has converged.
+   */
+  InnerRun coordinate(InnerRun own);
+
+  /** In the order in which they were named. */
+  List<HostStatus> hosts();
+
+  /** Waits until every host has applied what is on disk here now, or has failed. */
+  void awaitConverged() throws InterruptedException;
+}

@@ -1,0 +1,27 @@
+package dev.tend.control.spi;
+
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.control.output.Console;
+import java.io.IOException;
+import java.util.List;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** The service of the feature {@code remote}, for both ends of a connection. */
+@ProviderType
+public interface RemoteService {
+  /** The hidden command that an initiator starts on a host. */
+  String CHILD_COMMAND = "child";
+
+  /** Reads and checks the targets. No host is contacted yet. */
+  RemoteFleet openFleet(RolloutRequest rollout, Console console)
+      throws IOException, InvalidGraphException, InterruptedException;
+
+  /**
+   * Takes orders from standard input, and returns once they are known.
+   *
+   * @param words those after {@link #CHILD_COMMAND}
+   * @param interrupt does what Ctrl-C would
+   */
+  InitiatorLink connectToInitiator(List<String> words, Runnable interrupt)
+      throws IOException, InterruptedException;
+}

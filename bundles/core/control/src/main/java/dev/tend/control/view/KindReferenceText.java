@@ -1,0 +1,79 @@
+package dev.tend.control.view;
+
+import dev.tend.api.Failure;
+import dev.tend.api.graph.Spelling;
+import dev.tend.api.kind.Output;
+import dev.tend.engine.KindReference;
+import java.util.List;
+
+/** The reference of kinds, as text for a terminal. */
+public final class KindReferenceText {
+  private static final int WIDTH = 100;
+
+  private KindReferenceText() {}
+
+  public static KindReference find(String name, List<KindReference> kinds) throws Failure {
+    for (KindReference kind : kinds) {
+      if (kind.name().equalsIgnoreCase(name)) {
+        return kind;
+      }
+    }
+    String hint = Spelling.hint(name, kinds.stream().map(KindReference::name).toList());
+    throw new Failure("the kind \"" + name + "\" is not installed" + hint);
+  }
+
+  public static String index(List<KindReference> kinds, List<KindReference.Field> meta) {
+    StringBuilder page = new StringBuilder("Kinds (tend kinds KIND lists the fields of one):\n");
+    kinds.forEach(kind -> entry(page, kind.name(), kind.doc()));
+    page.append("\nEvery resource also takes these, under meta:\n");
+    meta.forEach(field -> field(page, field));
+    return page.toString().stripTrailing();
+  }
+
+  public static String page(KindReference kind) {
+    StringBuilder page = new StringBuilder();
+    wrap(page, kind.name() + ": ", "", kind.doc());
+    page.append("\nFields:\n");
+    kind.fields().forEach(field -> field(page, field));
+    if (!kind.outputs().isEmpty()) {
+      page.append("\nOutputs, read with !ref ").append(kind.name()).append("[NAME].OUTPUT:\n");
+      for (Output output : kind.outputs()) {
+        entry(page, output.name(), output.doc());
+      }
+    }
+    return page.toString().stripTrailing();
+  }
+
+  private static void field(StringBuilder page, KindReference.Field field) {
+    String unset =
+        field.required()
+            ? "; required"
+            : field
+                .defaultValue()
+                .map(text -> "; default: " + (text.isEmpty() ? "empty" : text))
+                .orElse("");
+    entry(page, field.name(), field.doc() + " (" + field.type() + unset + ")");
+  }
+
+  private static void entry(StringBuilder page, String name, String text) {
+    String indent = " ".repeat(17);
+    String head = "  %-14s ".formatted(name);
+    if (head.length() > indent.length()) {
+      page.append(head.stripTrailing()).append('\n');
+      head = indent;
+    }
+    wrap(page, head, indent, text);
+  }
+
+  private static void wrap(StringBuilder page, String head, String indent, String text) {
+    StringBuilder line = new StringBuilder(head);
+    for (String word : text.strip().split("\\s+", -1)) {
+      if (line.length() + word.length() > WIDTH) {
+        page.append(line.toString().stripTrailing()).append('\n');
+        line = new StringBuilder(indent);
+      }
+      line.append(word).append(' ');
+    }
+    page.append(line.toString().stripTrailing()).append('\n');
+  }
+}

@@ -1,0 +1,24 @@
+package dev.tend.control.view;
+
+import dev.tend.api.Failure;
+import dev.tend.engine.Status;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * All that {@code tend status} tells.
+ *
+ * @param livePageUrl the URL of the live page, with its token
+ * @param droppedLogLines how many lines were lost because nobody read the log
+ */
+public record RunOverview(
+    Status status, List<HostStatus> hosts, Optional<String> livePageUrl, long droppedLogLines) {
+  /** A running Tend. */
+  public interface Source {
+    RunOverview status() throws Failure, InterruptedException;
+  }
+
+  public boolean healthy() {
+    return status.healthy() && HostStatus.allHealthy(hosts);
+  }
+}

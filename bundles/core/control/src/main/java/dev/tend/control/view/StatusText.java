@@ -1,0 +1,179 @@
+package dev.tend.control.view;
+
+import dev.tend.control.output.Console;
+import dev.tend.engine.Explanation;
+import dev.tend.engine.LockHolder;
+import dev.tend.engine.Pause;
+import dev.tend.engine.Status;
+import dev.tend.engine.WorldChoice;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** The state of a running Tend, as text for a terminal. */
+public final class StatusText {
+  private StatusText() {}
+
+  /**
+   * The summary comes last, where it stays in view.
+   *
+   * @param whole whether to list the resources that are in order too
+   */
+  public static String of(RunOverview overview, boolean whole) {
+    Status status = overview.status();
+    List<String> lines = new ArrayList<>();
+    for (Status.Entry entry : status.resources()) {
+      if (whole || entry.state() != Status.State.OK) {
+        String state = JsonViews.word(entry.state());
+        lines.add(
+            state
+                + " ".repeat(Math.max(1, 13 - state.length()))
+                + entry.outcome().id()
+                + (entry.paused() ? " (paused)" : "")
+                + (reason(entry).isEmpty() ? "" : ": " + reason(entry)));
+      }
+    }
+    status.plugins().forEach(plugin -> describe(plugin, lines));
+    status.pauses().forEach(pause -> lines.add(of(pause)));
+    status.held().ifPresent(held -> lines.addAll(of(held)));
+    lines.addAll(of(status.world()));
+    status.waiting().ifPresent(why -> lines.add("waiting to load the graph: " + why));
+    status.error().orElse("").lines().forEach(line -> lines.add("error: " + line));
+    overview.hosts().forEach(host -> lines.add(RemoteHostsView.line(host)));
+    if (overview.droppedLogLines() > 0) {
+      lines.add("log: " + ofDroppedLines(overview.droppedLogLines()));
+    }
+    overview.livePageUrl().filter(_ -> whole).ifPresent(url -> lines.add("web: " + url));
+    lines.add(summary(overview));
+    return page(lines);
+  }
+
+  public static String ofDroppedLines(long count) {
+    return count + " lines were dropped, because nobody read Tend's standard error";
+  }
+
+  /** What there is to say of the World, which is nothing while all is well. */
+  public static List<String> of(Status.WorldState world) {
+    List<String> lines = new ArrayList<>();
+    world.error().ifPresent(why -> lines.add("world: unreachable: " + why));
+    world.problem().ifPresent(why -> lines.add("world: " + why));
+    world.skipped().forEach(why -> lines.add("world: " + why));
+    world.locks().forEach(name -> lines.add("world: holds the lock " + name));
+    world.awaitedLocks().forEach(name -> lines.add("world: waits for the lock " + name));
+    for (LockHolder holder : world.lockHolders()) {
+      lines.add("world: the lock " + holder.lock() + " is held by " + holder.describe());
+      if (holder.stuck() || !holder.connected()) {
+        lines.add(
+            "world: it is free once %s is in order, or after tend:unlock %s %s"
+                .formatted(holder.host(), holder.lock(), holder.host()));
+      }
+    }
+    return lines;
+  }
+
+  public static List<String> of(Status.Held held) {
+    return of(held, "tend shell -c tend:approve");
+  }
+
+  public static List<String> of(Status.Held held, String approval) {
+    List<String> lines = new ArrayList<>();
+    held.resources().forEach(id -> lines.add("held         " + id));
+    lines.add(
+        "removals are held: "
+            + held.reason()
+            + (held.approvable() ? "; to make them: " + approval : ""));
+    return lines;
+  }
+
+  private static String of(Pause pause) {
+    return "paused: "
+        + pause.resource().map(Object::toString).orElse("every resource")
+        + pause
+            .reason()
+            .map(it -> ", because " + it)
+            .orElseGet(
+                () -> ", until " + pause.until().map(StatusText::time).orElse("tend:resume"));
+  }
+
+  public static String of(Explanation explanation) {
+    Status.Entry entry = explanation.entry();
+    List<String> lines = new ArrayList<>();
+    lines.add(entry.outcome().id().toString());
+    lines.add("  state: " + JsonViews.word(entry.state()) + (entry.paused() ? " (paused)" : ""));
+    if (!reason(entry).isEmpty()) {
+      lines.add("  reason: " + reason(entry));
+      entry.outcome().detail().lines().forEach(line -> lines.add("  | " + line));
+    }
+    if (entry.outcome().noop() && entry.state() != Status.State.DRIFTED) {
+      lines.add("  held back: " + OutcomeText.change(entry.outcome()));
+    }
+    lines.add(
+        "  last change: "
+            + explanation
+                .lastChange()
+                .map(last -> time(last.at()) + ", " + OutcomeText.change(last.outcome()))
+                .orElse("none since Tend started"));
+    List<String> waits = explanation.waitsFor();
+    (waits.isEmpty() ? List.of("nothing") : waits)
+        .forEach(what -> lines.add("  waits for: " + what));
+    return page(lines);
+  }
+
+  /** Why it is not in order. The outcome of one that is under way belongs to an earlier turn. */
+  public static String reason(Status.Entry entry) {
+    return switch (entry.state()) {
+      case FAILED, BLOCKED, MISSING_KIND, WAITING -> entry.outcome().reason();
+      case DRIFTED ->
+          entry.outcome().verb().isPresent()
+              ? OutcomeText.change(entry.outcome())
+              : entry.outcome().reason();
+      case OK, PENDING, RUNNING -> "";
+    };
+  }
+
+  private static void describe(Status.Plugin plugin, List<String> lines) {
+    String head = "plugin " + plugin.file() + ": ";
+    plugin
+        .bundle()
+        .ifPresent(bundle ->
+            lines.add(
+                head + bundle + listed("kinds", plugin.kinds()) + listed("GAPIs", plugin.gapis())));
+    plugin.notes().forEach(note -> lines.add(head + note));
+    plugin.error().ifPresent(error -> lines.add(head + "refused: " + error));
+  }
+
+  private static String listed(String what, List<String> names) {
+    return names.isEmpty() ? "" : "; " + what + ": " + String.join(", ", names);
+  }
+
+  public static String summary(RunOverview overview) {
+    Status status = overview.status();
+    Map<Status.State, Integer> counts = new EnumMap<>(Status.State.class);
+    status.resources().forEach(entry -> counts.merge(entry.state(), 1, Integer::sum));
+    List<String> parts = new ArrayList<>();
+    counts.forEach((state, count) -> parts.add(count + " " + JsonViews.word(state)));
+    status.held().ifPresent(held -> parts.add(held.resources().size() + " held"));
+    if (!overview.hosts().isEmpty()) {
+      parts.add(RemoteHostsView.count(overview.hosts()));
+    }
+    return (overview.healthy() ? "healthy" : status.converged() ? "not healthy" : "not converged")
+        + ": "
+        + (parts.isEmpty() ? "no resources" : String.join(", ", parts))
+        + (status.gapi().isEmpty() ? "" : "; GAPI " + status.gapi())
+        + (status.world().name().equals(WorldChoice.LOCAL.name())
+            ? ""
+            : "; World " + status.world().name() + ", as " + status.world().hostname());
+  }
+
+  private static String time(Instant instant) {
+    return instant.truncatedTo(ChronoUnit.SECONDS).toString();
+  }
+
+  private static String page(List<String> lines) {
+    return lines.stream().map(Console::escape).collect(Collectors.joining("\n"));
+  }
+}

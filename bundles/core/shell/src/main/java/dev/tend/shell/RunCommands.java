@@ -1,0 +1,116 @@
+package dev.tend.shell;
+
+import dev.tend.api.Failure;
+import dev.tend.api.graph.ResourceId;
+import dev.tend.control.output.Console;
+import dev.tend.control.view.JsonViews;
+import dev.tend.control.view.KindReferenceText;
+import dev.tend.control.view.RunOverview;
+import dev.tend.control.view.StatusText;
+import dev.tend.engine.inner.InnerControl;
+import dev.tend.engine.inner.InnerEngine;
+import java.time.Duration;
+import java.util.Optional;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+
+/** The commands that ask and steer the run. Gogo points {@code System.out} at the client. */
+@Component(
+    service = RunCommands.class,
+    property = {
+      "osgi.command.scope=tend",
+      "osgi.command.function=status",
+      "osgi.command.function=why",
+      "osgi.command.function=check",
+      "osgi.command.function=refresh",
+      "osgi.command.function=pause",
+      "osgi.command.function=resume",
+      "osgi.command.function=approve",
+      "osgi.command.function=graph",
+      "osgi.command.function=kinds"
+    })
+public final class RunCommands {
+  private final InnerEngine engine;
+  private final InnerControl control;
+  private final RunOverview.Source overviews;
+
+  @Activate
+  public RunCommands(
+      @Reference InnerEngine engine,
+      @Reference InnerControl control,
+      @Reference RunOverview.Source overviews) {
+    this.overviews = overviews;
+    this.engine = engine;
+    this.control = control;
+  }
+
+  public void status(String[] typed) throws Failure, InterruptedException {
+    boolean json = asksForJson(new CommandArguments(CommandUsage.TEND_STATUS, typed));
+    RunOverview overview = overviews.status();
+    System.out.println(json ? JsonViews.ofStatus(overview) : StatusText.of(overview, true));
+  }
+
+  public void why(String[] typed) throws Failure, InterruptedException {
+    ResourceId id = new CommandArguments(CommandUsage.TEND_WHY, typed).resource();
+    System.out.println(StatusText.of(control.explain(id)));
+  }
+
+  public void check(String[] typed) throws Failure, InterruptedException {
+    Optional<ResourceId> id =
+        new CommandArguments(CommandUsage.TEND_CHECK, typed).optionalResource();
+    control.check(id);
+    confirm("checking", id);
+  }
+
+  public void refresh(String[] typed) throws Failure, InterruptedException {
+    ResourceId id = new CommandArguments(CommandUsage.TEND_REFRESH, typed).resource();
+    control.refresh(id);
+    confirm("sent a refresh to", Optional.of(id));
+  }
+
+  public void pause(String[] typed) throws Failure, InterruptedException {
+    CommandArguments words = new CommandArguments(CommandUsage.TEND_PAUSE, typed);
+    Optional<Duration> time = words.takeDuration("--for");
+    Optional<ResourceId> id = words.optionalResource();
+    control.pause(id, time);
+    confirm("paused", id);
+  }
+
+  public void resume(String[] typed) throws Failure, InterruptedException {
+    Optional<ResourceId> id =
+        new CommandArguments(CommandUsage.TEND_RESUME, typed).optionalResource();
+    control.resume(id);
+    confirm("resumed", id);
+  }
+
+  public void approve(String[] typed) throws Failure, InterruptedException {
+    new CommandArguments(CommandUsage.TEND_APPROVE, typed).requireEnd();
+    control.approveRemovals().forEach(id -> confirm("approved the removal of", Optional.of(id)));
+  }
+
+  public void graph(String[] typed) throws Failure, InterruptedException {
+    boolean json = asksForJson(new CommandArguments(CommandUsage.TEND_GRAPH, typed));
+    System.out.println(
+        json ? JsonViews.ofGraph(control.graph()) : control.graph().dot().stripTrailing());
+  }
+
+  public void kinds(String[] typed) throws Failure {
+    Optional<String> name = new CommandArguments(CommandUsage.TEND_KINDS, typed).optionalWord();
+    System.out.println(
+        name.isPresent()
+            ? KindReferenceText.page(KindReferenceText.find(name.get(), engine.kinds()))
+            : KindReferenceText.index(engine.kinds(), engine.metaParameters()));
+  }
+
+  private static boolean asksForJson(CommandArguments words) throws Failure {
+    boolean json = words.takeFlag("--json");
+    words.requireEnd();
+    return json;
+  }
+
+  private static void confirm(String what, Optional<ResourceId> id) {
+    System.out.println(
+        what + " " + Console.escape(id.map(Object::toString).orElse("every resource")));
+  }
+}

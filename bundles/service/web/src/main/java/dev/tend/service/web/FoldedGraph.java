@@ -1,0 +1,137 @@
+package dev.tend.service.web;
+
+import dev.tend.api.graph.ResourceId;
+import dev.tend.control.view.JsonViews;
+import dev.tend.engine.Outline;
+import dev.tend.engine.Status;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * The graph as it is drawn. A large one shows what needs attention, and folds the rest by kind and
+ * state, so that the browser's work does not grow with the graph.
+ */
+final class FoldedGraph {
+  static final int MAX_UNFOLDED = 60;
+  static final int MAX_RECENT = 8;
+
+  /** Of a large graph, so many that are not in order are shown in each state. */
+  private static final int MAX_PER_STATE = 15;
+
+  private static final int MAX_NEIGHBOURS = 12;
+
+  private final List<Outline.Arrow> arrows;
+  private final boolean filtered;
+
+  /** Those that the filter lets through, in the graph's order. */
+  private final Map<ResourceId, Status.Entry> entries = new LinkedHashMap<>();
+
+  private final Set<ResourceId> shown = new HashSet<>();
+
+  /** Each word of the filter must be the resource's state, or a part of its {@code kind[name]}. */
+  FoldedGraph(List<Status.Entry> resources, List<Outline.Arrow> arrows, String filter) {
+    this.arrows = arrows;
+    filtered = !filter.isBlank();
+    List<String> words = List.of(filter.strip().toLowerCase(Locale.ROOT).split("\\s+", -1));
+    for (Status.Entry entry : resources) {
+      if (!filtered || matches(entry, words)) {
+        entries.putIfAbsent(entry.outcome().id(), entry);
+      }
+    }
+  }
+
+  private static boolean matches(Status.Entry entry, List<String> words) {
+    String id = entry.outcome().id().toString().toLowerCase(Locale.ROOT);
+    return words.stream().allMatch(word -> id.contains(word) || word.equals(stateOf(entry)));
+  }
+
+  static String stateOf(Status.Entry entry) {
+    return JsonViews.word(entry.state());
+  }
+
+  int matches() {
+    return entries.size();
+  }
+
+  /** Decides which get a node of their own. */
+  void chooseShown(String selected, List<ResourceId> recent) {
+    if (entries.size() <= MAX_UNFOLDED) {
+      shown.addAll(entries.keySet());
+      return;
+    }
+    Map<String, Integer> counts = new HashMap<>();
+    Set<ResourceId> central = new HashSet<>();
+    entries.forEach((id, entry) -> {
+      String state = stateOf(entry);
+      boolean notable = filtered || !(state.equals("ok") || state.equals("pending"));
+      if (notable && counts.merge(state, 1, Integer::sum) <= MAX_PER_STATE) {
+        shown.add(id);
+      }
+      if (id.toString().equals(selected)
+          || (shown.contains(id) && entry.state() == Status.State.FAILED)) {
+        central.add(id);
+      }
+    });
+    shown.addAll(central);
+    recent.stream().filter(entries::containsKey).forEach(shown::add);
+    shown.addAll(
+        arrows.stream()
+            .filter(arrow -> central.contains(arrow.from()) || central.contains(arrow.to()))
+            .map(arrow -> central.contains(arrow.from()) ? arrow.to() : arrow.from())
+            .filter(id -> entries.containsKey(id) && !shown.contains(id))
+            .limit(MAX_NEIGHBOURS)
+            .toList());
+  }
+
+  /** A fold goes by the filter that opens it. */
+  private String nodeOf(Status.Entry entry) {
+    ResourceId id = entry.outcome().id();
+    return shown.contains(id) ? id.toString() : id.kind() + "[ " + stateOf(entry);
+  }
+
+  List<Map<String, Object>> nodes() {
+    Map<String, List<Status.Entry>> nodes =
+        entries.values().stream()
+            .collect(Collectors.groupingBy(this::nodeOf, LinkedHashMap::new, Collectors.toList()));
+    List<Map<String, Object>> objects = new ArrayList<>();
+    nodes.forEach((node, members) -> {
+      ResourceId first = members.getFirst().outcome().id();
+      objects.add(
+          JsonViews.object(
+              "id",
+              node,
+              "kind",
+              first.kind(),
+              "name",
+              shown.contains(first) ? first.name() : "",
+              "state",
+              stateOf(members.getFirst()),
+              "folded",
+              shown.contains(first) ? 0 : members.size()));
+    });
+    return objects;
+  }
+
+  List<Map<String, Object>> edges() {
+    Map<List<String>, Boolean> notifying = new LinkedHashMap<>();
+    for (Outline.Arrow arrow : arrows) {
+      Status.Entry from = entries.get(arrow.from());
+      Status.Entry to = entries.get(arrow.to());
+      if (from != null && to != null && !nodeOf(from).equals(nodeOf(to))) {
+        notifying.merge(List.of(nodeOf(from), nodeOf(to)), arrow.notifies(), Boolean::logicalOr);
+      }
+    }
+    List<Map<String, Object>> objects = new ArrayList<>();
+    notifying.forEach((ends, notifies) ->
+        objects.add(
+            JsonViews.object("from", ends.getFirst(), "to", ends.getLast(), "notify", notifies)));
+    return objects;
+  }
+}

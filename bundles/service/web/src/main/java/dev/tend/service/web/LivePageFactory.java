@@ -1,0 +1,39 @@
+package dev.tend.service.web;
+
+import dev.tend.control.spi.MonitoringServer;
+import dev.tend.control.view.HostStatus;
+import dev.tend.engine.inner.InnerControl;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.osgi.framework.BundleContext;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+
+/** Serves the live page. */
+@Component(property = "feature=web")
+public final class LivePageFactory implements MonitoringServer.Factory {
+  private final BundleContext context;
+
+  @Activate
+  public LivePageFactory(BundleContext context) {
+    this.context = context;
+  }
+
+  @Override
+  public MonitoringServer open(
+      InetSocketAddress address, InnerControl control, Supplier<List<HostStatus>> hosts)
+      throws IOException {
+    return new LivePage(address, control, hosts, this::bundles);
+  }
+
+  private List<String> bundles() {
+    return Stream.of(context.getBundles())
+        .filter(bundle -> String.valueOf(bundle.getSymbolicName()).startsWith("dev.tend."))
+        .map(bundle -> bundle.getSymbolicName() + " " + bundle.getVersion())
+        .sorted()
+        .toList();
+  }
+}
