@@ -16,7 +16,7 @@ public interface DriftContract extends KindContract {
 
   @Test
   default void aCheckFindsDriftAndLeavesIt(@TempDir Path temporary) throws Exception {
-    Subject subject = new Subject(this, temporary);
+    ResourceUnderTest subject = new ResourceUnderTest(this, temporary);
     subject.apply();
     drift(subject.sandbox);
     Object drifted = state(subject.sandbox);
@@ -27,15 +27,15 @@ public interface DriftContract extends KindContract {
 
   @Test
   default void driftWakesTheWatchAndIsRepaired(@TempDir Path temporary) throws Exception {
-    Subject subject = new Subject(this, temporary);
+    ResourceUnderTest subject = new ResourceUnderTest(this, temporary);
     // In a run of its own, so that the echo of the first action cannot pass for the watch.
     subject.apply();
-    try (Trial trial = subject.startWatched()) {
-      var _ = trial.nextOutcome("the first check did not end");
+    try (BackgroundRun run = subject.startWatched()) {
+      var _ = run.nextOutcome("the first check did not end");
       drift(subject.sandbox);
-      trial.awaitResult(Result.CHANGED, "drift did not wake the watch, or was not found");
-      trial.recheck();
-      trial.awaitResult(Result.UNCHANGED, "the repair did not converge");
+      run.awaitResult(Result.CHANGED, "drift did not wake the watch, or was not found");
+      run.recheck();
+      run.awaitResult(Result.UNCHANGED, "the repair did not converge");
     }
   }
 }

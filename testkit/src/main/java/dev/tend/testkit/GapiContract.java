@@ -31,35 +31,38 @@ public interface GapiContract extends Contract {
   @Test
   default void signalsOnceWhenReady(@TempDir Path temporary) throws Exception {
     Sandbox sandbox = new Sandbox(temporary, "");
-    Tap tap = new Tap(gapi(), arguments(sandbox), patience());
-    try (Trial trial = tap.follow(sandbox.prefix())) {
-      var _ = trial.nextGraph(Tap.SILENT);
-      trial.stop();
-      assertEquals(1, tap.signals(), "signals while the input did not change");
+    RecordingGapi recorder = new RecordingGapi(gapi(), arguments(sandbox), patience());
+    try (BackgroundRun run = recorder.follow(sandbox.prefix())) {
+      var _ = run.nextGraph(RecordingGapi.NO_SIGNAL_MESSAGE);
+      run.stop();
+      assertEquals(1, recorder.signals(), "signals while the input did not change");
     }
   }
 
   @Test
   default void givesAValidGraphWhenNotWatching(@TempDir Path temporary) throws Exception {
-    Tap tap = new Tap(gapi(), arguments(new Sandbox(temporary, "")), patience());
+    RecordingGapi recorder =
+        new RecordingGapi(gapi(), arguments(new Sandbox(temporary, "")), patience());
     EmbeddedEngine.Builder plugins = EmbeddedEngine.builder().fromClassPath();
-    otherKinds().forEach(kind -> plugins.kind(Subject.nameOf(kind), kind));
-    try (EmbeddedEngine tend = tap.addTo(plugins).build()) {
+    otherKinds().forEach(kind -> plugins.kind(ResourceUnderTest.nameOf(kind), kind));
+    try (EmbeddedEngine tend = recorder.addTo(plugins).build()) {
       var _ =
           assertTimeoutPreemptively(
-              patience(), () -> tend.engine().compile(tap.input(), new Observer() {}), Tap.SILENT);
+              patience(),
+              () -> tend.engine().compile(recorder.input(), new Observer() {}),
+              RecordingGapi.NO_SIGNAL_MESSAGE);
     }
-    assertEquals(1, tap.signals(), "signals while the input did not change");
+    assertEquals(1, recorder.signals(), "signals while the input did not change");
   }
 
   @Test
   default void aChangeSignalsAgain(@TempDir Path temporary) throws Exception {
     Sandbox sandbox = new Sandbox(temporary, "");
-    Tap tap = new Tap(gapi(), arguments(sandbox), patience());
-    try (Trial trial = tap.follow(sandbox.prefix())) {
-      var _ = trial.nextGraph(Tap.SILENT);
+    RecordingGapi recorder = new RecordingGapi(gapi(), arguments(sandbox), patience());
+    try (BackgroundRun run = recorder.follow(sandbox.prefix())) {
+      var _ = run.nextGraph(RecordingGapi.NO_SIGNAL_MESSAGE);
       change(sandbox);
-      tap.awaitAnotherGraph();
+      recorder.awaitAnotherGraph();
     }
   }
 
@@ -68,15 +71,15 @@ public interface GapiContract extends Contract {
   default void stopsOnClose(@TempDir Path temporary) throws Exception {
     Sandbox sandbox = new Sandbox(temporary, "");
     List<String> arguments = arguments(sandbox);
-    Tap closed = new Tap(gapi(), arguments, patience());
-    Tap open = new Tap(gapi(), arguments, patience());
-    try (Trial first = closed.follow(sandbox.prefix())) {
-      var _ = first.nextGraph(Tap.SILENT);
+    RecordingGapi closed = new RecordingGapi(gapi(), arguments, patience());
+    RecordingGapi open = new RecordingGapi(gapi(), arguments, patience());
+    try (BackgroundRun first = closed.follow(sandbox.prefix())) {
+      var _ = first.nextGraph(RecordingGapi.NO_SIGNAL_MESSAGE);
       first.stop();
       closed.awaitClose();
       int signals = closed.signals();
-      try (Trial second = open.follow(sandbox.prefix())) {
-        var _ = second.nextGraph(Tap.SILENT);
+      try (BackgroundRun second = open.follow(sandbox.prefix())) {
+        var _ = second.nextGraph(RecordingGapi.NO_SIGNAL_MESSAGE);
         change(sandbox);
         open.awaitAnotherGraph();
       }

@@ -27,12 +27,12 @@ public interface KindContract extends Contract {
    * in the sandbox. Override it if the kind manages something else.
    */
   default Object state(Sandbox sandbox) throws Exception {
-    return Snapshot.of(sandbox.folder(), sandbox.privateFolder());
+    return FolderSnapshot.of(sandbox.folder(), sandbox.privateFolder());
   }
 
   @Test
   default void aCheckChangesNothing(@TempDir Path temporary) throws Exception {
-    Subject subject = new Subject(this, temporary);
+    ResourceUnderTest subject = new ResourceUnderTest(this, temporary);
     Object before = state(subject.sandbox);
     var _ = subject.check();
     assertEquals(before, state(subject.sandbox), "a check changed something");
@@ -40,19 +40,19 @@ public interface KindContract extends Contract {
 
   @Test
   default void anActionConverges(@TempDir Path temporary) throws Exception {
-    try (Trial trial = new Subject(this, temporary).startUnwatched()) {
-      var _ = trial.nextOutcome("the first check did not end");
-      trial.recheck();
-      Subject.requireInOrder(
-          trial.nextOutcome("the second check did not end"), "the action did not converge");
+    try (BackgroundRun run = new ResourceUnderTest(this, temporary).startUnwatched()) {
+      var _ = run.nextOutcome("the first check did not end");
+      run.recheck();
+      ResourceUnderTest.requireInOrder(
+          run.nextOutcome("the second check did not end"), "the action did not converge");
     }
   }
 
   /** As after a restart of Tend. */
   @Test
   default void aSecondCheckFindsNothing(@TempDir Path temporary) throws Exception {
-    Subject subject = new Subject(this, temporary);
+    ResourceUnderTest subject = new ResourceUnderTest(this, temporary);
     subject.apply();
-    Subject.requireInOrder(subject.check(), "a new instance of the kind would act again");
+    ResourceUnderTest.requireInOrder(subject.check(), "a new instance of the kind would act again");
   }
 }

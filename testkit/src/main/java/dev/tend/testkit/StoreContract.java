@@ -147,7 +147,7 @@ public interface StoreContract extends Contract {
       write(store, batch("/m/", ""));
       write(store, batch("/n/", ""));
       write(store, put("/a", "0"), put("/z", "0"));
-      try (Follower follower = new Follower(store, "/", patience())) {
+      try (WatchedStoreCopy watched = new WatchedStoreCopy(store, "/", patience())) {
         Future<Boolean> writer =
             thread.submit(() -> {
               for (int i = 1; i <= 100; i++) {
@@ -161,12 +161,12 @@ public interface StoreContract extends Contract {
               all.entries().stream().collect(Collectors.toMap(Entry::key, Entry::revision));
           assertEquals(all.revision(), revisions.get("/a"), "a read mixes revisions");
           assertEquals(all.revision(), revisions.get("/z"), "a read mixes revisions");
-          var _ = follower.take();
+          var _ = watched.readChanges();
           assertEquals(
-              follower.copy().get("/a"), follower.copy().get("/z"), "a watch splits a transaction");
+              watched.copy().get("/a"), watched.copy().get("/z"), "a watch splits a transaction");
         }
         var _ = writer.get();
-        var _ = follower.await(copy -> "100".equals(copy.get("/z")));
+        var _ = watched.await(copy -> "100".equals(copy.get("/z")));
       }
     }
   }
@@ -176,8 +176,8 @@ public interface StoreContract extends Contract {
     try (Store store = open();
         Store other = open()) {
       write(other, put("/a/kept", "1"), put("/a/gone", "1"), put("/b", "1"));
-      try (Follower follower = new Follower(store, "/a/", patience())) {
-        assertEquals(Map.of("/a/kept", "1", "/a/gone", "1"), follower.copy());
+      try (WatchedStoreCopy watched = new WatchedStoreCopy(store, "/a/", patience())) {
+        assertEquals(Map.of("/a/kept", "1", "/a/gone", "1"), watched.copy());
 
         long revision = write(other, put("/a/new", "2"), new Delete("/a/gone"), put("/b", "2"));
 
@@ -187,8 +187,8 @@ public interface StoreContract extends Contract {
                 false,
                 List.of(new Entry("/a/new", Bytes.utf8("2"), revision)),
                 Set.of("/a/gone")),
-            follower.await(copy -> copy.containsKey("/a/new")));
-        assertEquals(new Changes(revision, false, List.of(), Set.of()), follower.take());
+            watched.await(copy -> copy.containsKey("/a/new")));
+        assertEquals(new Changes(revision, false, List.of(), Set.of()), watched.readChanges());
       }
     }
   }
@@ -196,14 +196,14 @@ public interface StoreContract extends Contract {
   @Test
   default void aWatchThatIsReadLateGivesTheLatestState() throws Exception {
     try (Store store = open();
-        Follower follower = new Follower(store, "/", patience())) {
+        WatchedStoreCopy watched = new WatchedStoreCopy(store, "/", patience())) {
       write(store, put("/back", "1"), put("/brief", "1"));
       write(store, new DeleteAll("/b"));
       write(store, put("/back", "2"));
       long revision = write(store, put("/back", "2"));
 
-      var _ = follower.await(_ -> follower.revision() == revision);
-      assertEquals(Map.of("/back", "2"), follower.copy());
+      var _ = watched.await(_ -> watched.revision() == revision);
+      assertEquals(Map.of("/back", "2"), watched.copy());
     }
   }
 
@@ -233,11 +233,11 @@ public interface StoreContract extends Contract {
   @Test
   default void aWatchSeesALeaseEnd() throws Exception {
     try (Store store = open();
-        Follower follower = new Follower(store, "/", patience())) {
+        WatchedStoreCopy watched = new WatchedStoreCopy(store, "/", patience())) {
       long lease = store.grant(Duration.ofSeconds(3));
       write(store, new Put("/leased", Bytes.EMPTY, lease), put("/kept", ""));
 
-      var _ = follower.await(Map.of("/kept", "")::equals);
+      var _ = watched.await(Map.of("/kept", "")::equals);
       assertFalse(store.renew(lease));
     }
   }

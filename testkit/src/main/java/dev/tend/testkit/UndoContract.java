@@ -19,12 +19,12 @@ public interface UndoContract extends KindContract {
    * content, modes and owners in the sandbox's folder.
    */
   default Object substance(Sandbox sandbox) throws Exception {
-    return Snapshot.ofSubstance(sandbox.folder());
+    return FolderSnapshot.ofSubstance(sandbox.folder());
   }
 
   @Test
   default void anUndoPutsTheStartBack(@TempDir Path temporary) throws Exception {
-    Undoable subject = new Undoable(this, temporary);
+    UndoableResourceUnderTest subject = new UndoableResourceUnderTest(this, temporary);
     Object start = substance(subject.sandbox);
     subject.apply();
     assertNotEquals(start, substance(subject.sandbox), "the resource left nothing to undo");
@@ -35,12 +35,12 @@ public interface UndoContract extends KindContract {
   /** As when Tend is killed before it can note the undo, or before its first change. */
   @Test
   default void aSecondUndoFindsNothing(@TempDir Path temporary) throws Exception {
-    Undoable subject = new Undoable(this, temporary);
+    UndoableResourceUnderTest subject = new UndoableResourceUnderTest(this, temporary);
     subject.apply();
-    subject.undoWithoutNotingIt();
+    subject.undoAndRestoreLedger();
     Object undone = substance(subject.sandbox);
     for (Outcome outcome : subject.undo()) {
-      Subject.requireInOrder(outcome, "a second undo would act again");
+      ResourceUnderTest.requireInOrder(outcome, "a second undo would act again");
       assertTrue(!outcome.spared(), () -> "a second undo saw an edit: " + outcome.reason());
     }
     assertEquals(undone, substance(subject.sandbox), "a second undo changed something");
@@ -48,7 +48,7 @@ public interface UndoContract extends KindContract {
 
   @Test
   default void aPlanOfAnUndoChangesNothing(@TempDir Path temporary) throws Exception {
-    Undoable subject = new Undoable(this, temporary);
+    UndoableResourceUnderTest subject = new UndoableResourceUnderTest(this, temporary);
     subject.apply();
     Object applied = state(subject.sandbox);
     boolean shown =
@@ -59,7 +59,7 @@ public interface UndoContract extends KindContract {
 
   @Test
   default void anUndoSparesAnEdit(@TempDir Path temporary) throws Exception {
-    Undoable subject = new Undoable(this, temporary);
+    UndoableResourceUnderTest subject = new UndoableResourceUnderTest(this, temporary);
     subject.apply();
     edit(subject.sandbox);
     Object edited = substance(subject.sandbox);

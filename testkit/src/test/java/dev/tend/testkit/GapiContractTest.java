@@ -36,12 +36,12 @@ class GapiContractTest {
   }
 
   /** Its input is a name in memory. */
-  abstract static class With implements GapiContract {
+  abstract static class ContractWithFault implements GapiContract {
     private final Fault fault;
     private final List<Runnable> watchers = new CopyOnWriteArrayList<>();
     private volatile String name = "first";
 
-    With(Fault fault) {
+    ContractWithFault(Fault fault) {
       this.fault = fault;
     }
 
@@ -97,7 +97,7 @@ class GapiContractTest {
 
     @Override
     public List<Resource<?>> otherKinds() {
-      return List.of(new KindContractTest.Word());
+      return List.of(new KindContractTest.WordKind());
     }
 
     @Override
@@ -111,12 +111,12 @@ class GapiContractTest {
   }
 
   /** Anonymous, so that JUnit does not take it for a test class. */
-  private static With with(Fault fault) {
-    return new With(fault) {};
+  private static ContractWithFault with(Fault fault) {
+    return new ContractWithFault(fault) {};
   }
 
   @Nested
-  class ASoundGapi extends With {
+  class ASoundGapi extends ContractWithFault {
     ASoundGapi() {
       super(Fault.NONE);
     }
@@ -130,7 +130,7 @@ class GapiContractTest {
 
   @Test
   void catchesSilenceWhenNotWatching() {
-    With contract = with(Fault.SIGNALS_ONLY_WHEN_WATCHING);
+    ContractWithFault contract = with(Fault.SIGNALS_ONLY_WHEN_WATCHING);
     assertThatThrownBy(() -> contract.givesAValidGraphWhenNotWatching(temporary))
         .hasMessageContaining("did not signal that it is ready");
   }
@@ -143,7 +143,7 @@ class GapiContractTest {
 
   @Test
   void catchesAGraphThatDoesNotCompile() {
-    With contract = with(Fault.MISSPELLS_A_FIELD);
+    ContractWithFault contract = with(Fault.MISSPELLS_A_FIELD);
     assertThatThrownBy(() -> contract.givesAValidGraphWhenNotWatching(temporary))
         .isInstanceOf(InvalidGraphException.class)
         .hasMessageContaining("did you mean \"path\"");

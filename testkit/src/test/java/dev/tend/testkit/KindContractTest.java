@@ -44,7 +44,7 @@ public class KindContractTest {
 
   /** Keeps the word "kept" in a file. */
   @Kind("word")
-  public static final class Word implements Resource<Word.Spec> {
+  public static final class WordKind implements Resource<WordKind.Spec> {
     public record Spec(Path path, Fault fault) {}
 
     private boolean written;
@@ -86,16 +86,16 @@ public class KindContractTest {
     }
   }
 
-  abstract static class With implements DriftContract {
+  abstract static class ContractWithFault implements DriftContract {
     private final Fault fault;
 
-    With(Fault fault) {
+    ContractWithFault(Fault fault) {
       this.fault = fault;
     }
 
     @Override
     public Resource<?> kind() {
-      return new Word();
+      return new WordKind();
     }
 
     @Override
@@ -118,18 +118,18 @@ public class KindContractTest {
   }
 
   /** Anonymous, so that JUnit does not take it for a test class. */
-  private static With with(Fault fault) {
-    return new With(fault) {};
+  private static ContractWithFault with(Fault fault) {
+    return new ContractWithFault(fault) {};
   }
 
   @Nested
-  class ASoundKind extends With {
+  class ASoundKind extends ContractWithFault {
     ASoundKind() {
       super(Fault.NONE);
     }
   }
 
-  private static void caught(Executable test, String message) {
+  private static void assertFails(Executable test, String message) {
     assertThatThrownBy(test::execute)
         .isInstanceOf(AssertionError.class)
         .hasMessageContaining(message);
@@ -137,56 +137,57 @@ public class KindContractTest {
 
   @Test
   void catchesACheckThatActs() {
-    caught(() -> with(Fault.ACTS_IN_CHECK).aCheckChangesNothing(temporary), "changed some");
+    assertFails(() -> with(Fault.ACTS_IN_CHECK).aCheckChangesNothing(temporary), "changed some");
   }
 
   @Test
   void catchesACheckThatWritesToItsPrivateFolder() {
-    caught(() -> with(Fault.KEEPS_STATE_IN_CHECK).aCheckChangesNothing(temporary), "changed");
+    assertFails(() -> with(Fault.KEEPS_STATE_IN_CHECK).aCheckChangesNothing(temporary), "changed");
   }
 
   @Test
   void catchesACheckThatRepairs() {
-    caught(() -> with(Fault.REPAIRS_IN_CHECK).aCheckFindsDriftAndLeavesIt(temporary), "chang");
+    assertFails(() -> with(Fault.REPAIRS_IN_CHECK).aCheckFindsDriftAndLeavesIt(temporary), "chang");
   }
 
   @Test
   void catchesAnActionThatMissesItsGoal() {
-    caught(() -> with(Fault.ACTS_IN_VAIN).anActionConverges(temporary), "did not converge");
+    assertFails(() -> with(Fault.ACTS_IN_VAIN).anActionConverges(temporary), "did not converge");
   }
 
   @Test
   void showsWhyAnActionFailed() {
-    caught(() -> with(Fault.FAILS).anActionConverges(temporary), "the disk is on fire");
+    assertFails(() -> with(Fault.FAILS).anActionConverges(temporary), "the disk is on fire");
   }
 
   @Test
   void showsWhatIsWrongWithTheFields() {
-    caught(() -> with(Fault.BOGUS_FIELD).anActionConverges(temporary), "did you mean \"path\"");
+    assertFails(
+        () -> with(Fault.BOGUS_FIELD).anActionConverges(temporary), "did you mean \"path\"");
   }
 
   @Test
   void catchesAKindThatWouldActAfterEachRestart() {
-    caught(() -> with(Fault.TRUSTS_ITS_MEMORY).aSecondCheckFindsNothing(temporary), "again");
+    assertFails(() -> with(Fault.TRUSTS_ITS_MEMORY).aSecondCheckFindsNothing(temporary), "again");
   }
 
   @Test
   void catchesACheckThatOverlooksDrift() {
-    caught(
+    assertFails(
         () -> with(Fault.OVERLOOKS_CONTENT).aCheckFindsDriftAndLeavesIt(temporary),
         "did not find the drift");
   }
 
   @Test
   void catchesAMissingWatch() {
-    caught(
+    assertFails(
         () -> with(Fault.DOES_NOT_WATCH).driftWakesTheWatchAndIsRepaired(temporary),
         "did not wake the watch");
   }
 
   @Test
   void catchesARepairThatDoesNothing() {
-    caught(
+    assertFails(
         () -> with(Fault.CANNOT_REPAIR).driftWakesTheWatchAndIsRepaired(temporary),
         "the repair did not converge");
   }

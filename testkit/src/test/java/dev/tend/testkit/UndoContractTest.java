@@ -34,7 +34,7 @@ public class UndoContractTest {
 
   /** Makes an empty file. */
   @Kind("mark")
-  public static final class Mark implements Resource<Mark.Spec> {
+  public static final class EmptyFileKind implements Resource<EmptyFileKind.Spec> {
     public record Spec(Path path, Fault fault) {}
 
     @Override
@@ -59,16 +59,16 @@ public class UndoContractTest {
     }
   }
 
-  abstract static class With implements UndoContract {
+  abstract static class ContractWithFault implements UndoContract {
     private final Fault fault;
 
-    With(Fault fault) {
+    ContractWithFault(Fault fault) {
       this.fault = fault;
     }
 
     @Override
     public Resource<?> kind() {
-      return new Mark();
+      return new EmptyFileKind();
     }
 
     @Override
@@ -83,18 +83,18 @@ public class UndoContractTest {
   }
 
   /** Anonymous, so that JUnit does not take it for a test class. */
-  private static With with(Fault fault) {
-    return new With(fault) {};
+  private static ContractWithFault with(Fault fault) {
+    return new ContractWithFault(fault) {};
   }
 
   @Nested
-  class ASoundKind extends With {
+  class ASoundKind extends ContractWithFault {
     ASoundKind() {
       super(Fault.NONE);
     }
   }
 
-  private static void caught(Executable test, String message) {
+  private static void assertFails(Executable test, String message) {
     assertThatThrownBy(test::execute)
         .isInstanceOf(AssertionError.class)
         .hasMessageContaining(message);
@@ -102,26 +102,28 @@ public class UndoContractTest {
 
   @Test
   void catchesAKindThatUndoesNothing() {
-    caught(() -> with(Fault.UNDOES_NOTHING).anUndoPutsTheStartBack(temporary), "the start back");
+    assertFails(
+        () -> with(Fault.UNDOES_NOTHING).anUndoPutsTheStartBack(temporary), "the start back");
   }
 
   @Test
   void catchesAnUndoThatIsNeverDone() {
-    caught(() -> with(Fault.UNDOES_AGAIN).aSecondUndoFindsNothing(temporary), "act again");
+    assertFails(() -> with(Fault.UNDOES_AGAIN).aSecondUndoFindsNothing(temporary), "act again");
   }
 
   @Test
   void catchesAnUndoThatActsWhenAsked() {
-    caught(() -> with(Fault.ACTS_IN_UNDO).aPlanOfAnUndoChangesNothing(temporary), "changed some");
+    assertFails(
+        () -> with(Fault.ACTS_IN_UNDO).aPlanOfAnUndoChangesNothing(temporary), "changed some");
   }
 
   @Test
   void catchesAnUndoThatLosesAnEdit() {
-    caught(() -> with(Fault.LOSES_EDITS).anUndoSparesAnEdit(temporary), "lost an edit");
+    assertFails(() -> with(Fault.LOSES_EDITS).anUndoSparesAnEdit(temporary), "lost an edit");
   }
 
   @Test
   void catchesAnUndoThatSparesSilently() {
-    caught(() -> with(Fault.SPARES_SILENTLY).anUndoSparesAnEdit(temporary), "did not say");
+    assertFails(() -> with(Fault.SPARES_SILENTLY).anUndoSparesAnEdit(temporary), "did not say");
   }
 }

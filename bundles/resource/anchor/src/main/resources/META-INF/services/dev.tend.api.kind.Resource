@@ -1,1 +1,1 @@
-dev.tend.resource.anchor.Anchor
+dev.tend.resource.anchor.AnchorKind

@@ -1,1 +1,1 @@
-dev.tend.resource.cron.Cron
+dev.tend.resource.cron.CronKind

@@ -1,1 +1,1 @@
-dev.tend.resource.group.Group
+dev.tend.resource.group.GroupKind

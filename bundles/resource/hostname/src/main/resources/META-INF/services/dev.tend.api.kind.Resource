@@ -1,1 +1,1 @@
-dev.tend.resource.hostname.Hostname
+dev.tend.resource.hostname.HostnameKind

@@ -1,1 +1,1 @@
-dev.tend.resource.kv.Kv
+dev.tend.resource.kv.KvKind

@@ -1,1 +1,1 @@
-dev.tend.resource.msg.Msg
+dev.tend.resource.msg.MsgKind

@@ -1,1 +1,1 @@
-dev.tend.resource.noop.Noop
+dev.tend.resource.noop.NoopKind

@@ -1,1 +1,1 @@
-dev.tend.resource.nspawn.Nspawn
+dev.tend.resource.nspawn.NspawnKind

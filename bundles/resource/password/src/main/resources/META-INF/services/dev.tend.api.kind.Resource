@@ -1,1 +1,1 @@
-dev.tend.resource.password.Password
+dev.tend.resource.password.PasswordKind

@@ -1,1 +1,1 @@
-dev.tend.resource.svc.Svc
+dev.tend.resource.svc.SvcKind

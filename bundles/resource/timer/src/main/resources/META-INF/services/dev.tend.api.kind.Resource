@@ -1,1 +1,1 @@
-dev.tend.resource.timer.Timer
+dev.tend.resource.timer.TimerKind

@@ -1,1 +1,1 @@
-dev.tend.resource.user.User
+dev.tend.resource.user.UserKind

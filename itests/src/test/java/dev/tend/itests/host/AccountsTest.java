@@ -10,8 +10,8 @@ import dev.tend.itests.harness.OnTestHost;
 import dev.tend.itests.harness.Site;
 import dev.tend.itests.harness.Tend;
 import dev.tend.itests.harness.TestHost;
-import dev.tend.resource.group.Group;
-import dev.tend.resource.user.User;
+import dev.tend.resource.group.GroupKind;
+import dev.tend.resource.user.UserKind;
 import dev.tend.testkit.DriftContract;
 import dev.tend.testkit.Sandbox;
 import dev.tend.testkit.UndoContract;
@@ -263,7 +263,7 @@ class AccountsTest {
   static class UserContract extends AccountContract {
     @Override
     public Resource<?> kind() {
-      return new User();
+      return new UserKind();
     }
 
     @Override
@@ -280,7 +280,7 @@ class AccountsTest {
   static class GroupContract extends AccountContract {
     @Override
     public Resource<?> kind() {
-      return new Group();
+      return new GroupKind();
     }
 
     @Override

@@ -4,10 +4,10 @@ import static dev.tend.itests.harness.Contracts.shell;
 
 import dev.tend.api.kind.Resource;
 import dev.tend.itests.harness.Contracts;
-import dev.tend.resource.cron.Cron;
-import dev.tend.resource.hostname.Hostname;
-import dev.tend.resource.nspawn.Nspawn;
-import dev.tend.resource.svc.Svc;
+import dev.tend.resource.cron.CronKind;
+import dev.tend.resource.hostname.HostnameKind;
+import dev.tend.resource.nspawn.NspawnKind;
+import dev.tend.resource.svc.SvcKind;
 import dev.tend.testkit.DriftContract;
 import dev.tend.testkit.Sandbox;
 import dev.tend.testkit.UndoContract;
@@ -24,7 +24,7 @@ final class SystemdContracts {
   static class SvcContract implements DriftContract, UndoContract {
     @Override
     public Resource<?> kind() {
-      return new Svc();
+      return new SvcKind();
     }
 
     @Override
@@ -65,7 +65,7 @@ final class SystemdContracts {
   static class CronContract implements DriftContract, UndoContract {
     @Override
     public Resource<?> kind() {
-      return new Cron();
+      return new CronKind();
     }
 
     @Override
@@ -108,7 +108,7 @@ final class SystemdContracts {
   static class HostnameContract implements DriftContract, UndoContract {
     @Override
     public Resource<?> kind() {
-      return new Hostname();
+      return new HostnameKind();
     }
 
     @Override
@@ -148,7 +148,7 @@ final class SystemdContracts {
   static class NspawnContract implements DriftContract {
     @Override
     public Resource<?> kind() {
-      return new Nspawn();
+      return new NspawnKind();
     }
 
     @Override

@@ -22,10 +22,10 @@ public final class PollingWatch {
       throws InterruptedException {
     Object first = read(probe);
     Signal signal = watches.signal();
-    watches.add(Thread.startVirtualThread(() -> follow(first, period, probe, signal))::interrupt);
+    watches.add(Thread.startVirtualThread(() -> poll(first, period, probe, signal))::interrupt);
   }
 
-  private static void follow(Object first, Duration period, Probe probe, Signal signal) {
+  private static void poll(Object first, Duration period, Probe probe, Signal signal) {
     try {
       for (Object last = first; ; ) {
         Thread.sleep(period);

@@ -29,7 +29,7 @@ public final class SequencedBatch<T> implements Batch<SequencedBatch.Sequence<T>
 
   /**
    * Like {@link Change#batched}, but the change also shares a batch with those that {@link
-   * Findings} has given further actions.
+   * CompositeChanges} has given further actions.
    */
   public static <T> Change join(Change change, String key, T item, Batch<T> batch) {
     Sequence<T> alone = new Sequence<>(List.of(), item, List.of());
@@ -40,7 +40,7 @@ public final class SequencedBatch<T> implements Batch<SequencedBatch.Sequence<T>
     if (member.item() instanceof Sequence<?> inner) {
       @SuppressWarnings("unchecked") // It has the same sort of item as the member's own sequence.
       T longer =
-          (T) new Sequence<>(both(before, inner.before), inner.item, both(inner.after, after));
+          (T) new Sequence<>(concat(before, inner.before), inner.item, concat(inner.after, after));
       return change.batched(member.key(), longer, member.batch());
     }
     return change.batched(
@@ -49,41 +49,43 @@ public final class SequencedBatch<T> implements Batch<SequencedBatch.Sequence<T>
         new SequencedBatch<>(member.batch()));
   }
 
-  private static List<Action> both(List<Action> first, List<Action> second) {
+  private static List<Action> concat(List<Action> first, List<Action> second) {
     return Stream.concat(first.stream(), second.stream()).toList();
   }
 
   @Override
   public Map<Sequence<T>, Failure> run(List<Sequence<T>> members) throws Exception {
     Map<Sequence<T>, Failure> failures = new HashMap<>();
-    List<Sequence<T>> going = new ArrayList<>();
+    List<Sequence<T>> prepared = new ArrayList<>();
     for (Sequence<T> member : members) {
-      attempt(() -> runInTurn(member.before))
-          .ifPresentOrElse(failure -> failures.put(member, failure), () -> going.add(member));
+      attempt(() -> runInSequence(member.before))
+          .ifPresentOrElse(failure -> failures.put(member, failure), () -> prepared.add(member));
     }
-    Map<T, Failure> refused = runShared(going.stream().map(Sequence::item).toList());
-    Map<List<Action>, Optional<Failure>> ended = new LinkedHashMap<>();
-    for (Sequence<T> member : going) {
-      Failure failure = refused.get(member.item);
+    Map<T, Failure> sharedFailures = runShared(prepared.stream().map(Sequence::item).toList());
+    Map<List<Action>, Optional<Failure>> afterResults = new LinkedHashMap<>();
+    for (Sequence<T> member : prepared) {
+      Failure failure = sharedFailures.get(member.item);
       if (failure != null) {
-        failures.put(member, member.before.isEmpty() ? failure : touched(failure));
+        failures.put(member, member.before.isEmpty() ? failure : withoutUntouchedFlag(failure));
         continue;
       }
-      if (!ended.containsKey(member.after)) {
-        ended.put(member.after, attempt(() -> runInTurn(member.after)));
+      if (!afterResults.containsKey(member.after)) {
+        afterResults.put(member.after, attempt(() -> runInSequence(member.after)));
       }
-      ended.get(member.after).ifPresent(late -> failures.put(member, touched(late)));
+      afterResults
+          .get(member.after)
+          .ifPresent(late -> failures.put(member, withoutUntouchedFlag(late)));
     }
     return failures;
   }
 
   private Map<T, Failure> runShared(List<T> items) throws Exception {
-    Map<T, Failure> refused = new HashMap<>();
+    Map<T, Failure> sharedFailures = new HashMap<>();
     if (!items.isEmpty()) {
-      attempt(() -> refused.putAll(shared.run(items)))
-          .ifPresent(failure -> items.forEach(item -> refused.put(item, failure)));
+      attempt(() -> sharedFailures.putAll(shared.run(items)))
+          .ifPresent(failure -> items.forEach(item -> sharedFailures.put(item, failure)));
     }
-    return refused;
+    return sharedFailures;
   }
 
   private static Optional<Failure> attempt(Action action) throws Exception {
@@ -95,18 +97,18 @@ public final class SequencedBatch<T> implements Batch<SequencedBatch.Sequence<T>
     }
   }
 
-  static void runInTurn(List<Action> actions) throws Exception {
+  static void runInSequence(List<Action> actions) throws Exception {
     for (int at = 0; at < actions.size(); at++) {
       try {
         actions.get(at).run();
       } catch (Failure failure) {
-        throw at == 0 ? failure : touched(failure);
+        throw at == 0 ? failure : withoutUntouchedFlag(failure);
       }
     }
   }
 
   /** A failure may promise that nothing was changed, which is not so after an earlier action. */
-  private static Failure touched(Failure failure) {
+  private static Failure withoutUntouchedFlag(Failure failure) {
     return new Failure(failure.message(), failure.detail());
   }
 }

@@ -8,7 +8,7 @@ import dev.tend.control.view.OutcomeCounts;
 import dev.tend.engine.Observer;
 import dev.tend.engine.Outline;
 import dev.tend.engine.Status;
-import dev.tend.kit.Datagrams;
+import dev.tend.kit.UnixDatagrams;
 import java.util.List;
 import java.util.logging.Level;
 
@@ -51,7 +51,7 @@ public final class SystemdNotifier implements Observer {
     // A line break would begin another assignment.
     String line = status.replaceAll("\\p{Cntrl}", " ");
     String text = before + "STATUS=" + line.substring(0, Math.min(line.length(), LONGEST_STATUS));
-    int errno = Datagrams.send(socket, text.getBytes(UTF_8));
+    int errno = UnixDatagrams.send(socket, text.getBytes(UTF_8));
     if (errno != 0) {
       log.log(Level.WARN, "", "cannot notify systemd at " + socket + ": system error " + errno);
     }

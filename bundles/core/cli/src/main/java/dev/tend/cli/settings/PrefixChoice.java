@@ -4,7 +4,7 @@ import dev.tend.api.Failure;
 import dev.tend.cli.arguments.Flag;
 import dev.tend.cli.arguments.ParsedArguments;
 import dev.tend.control.output.Console;
-import dev.tend.kit.disk.Trees;
+import dev.tend.kit.disk.FileTrees;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -75,7 +75,7 @@ public final class PrefixChoice implements AutoCloseable {
   @Override
   public void close() throws IOException {
     if (temporary) {
-      Trees.delete(path);
+      FileTrees.delete(path);
     }
   }
 }

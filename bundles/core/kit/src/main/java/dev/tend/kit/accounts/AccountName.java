@@ -12,7 +12,7 @@ public final class AccountName {
 
   private AccountName() {}
 
-  public static void check(String field, String name, Objections objections) {
+  public static void validate(String field, String name, Objections objections) {
     if (!NAME.matcher(name).matches()) {
       objections.reject(
           field,

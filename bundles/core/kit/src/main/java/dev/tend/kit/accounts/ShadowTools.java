@@ -6,7 +6,7 @@ import dev.tend.api.kind.Uid;
 import dev.tend.api.machine.Command;
 import dev.tend.api.machine.Exit;
 import dev.tend.api.machine.Machine;
-import dev.tend.kit.Tool;
+import dev.tend.kit.SystemTool;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,7 +18,7 @@ import java.util.Optional;
 /** Runs useradd and its kin, which lock the account files, as package scripts do too. */
 public record ShadowTools(Machine machine) {
   /** Resources touch this, so that Tend's own tools do not queue for the lock. */
-  public static final Uid TURN = new Uid("lock", "accounts");
+  public static final Uid ACCOUNT_FILES_LOCK = new Uid("lock", "accounts");
 
   /**
    * Touched by each user that declares its number. A new account without one comes after those,
@@ -29,13 +29,13 @@ public record ShadowTools(Machine machine) {
   /** The same for groups. */
   public static final Uid DECLARED_GID = new Uid("numbers", "groups");
 
-  private static final Duration PATIENCE = Duration.ofMinutes(5);
-  private static final Duration PAUSE = Duration.ofMillis(200);
+  private static final Duration LOCK_TIMEOUT = Duration.ofMinutes(5);
+  private static final Duration LOCK_RETRY_DELAY = Duration.ofMillis(200);
   private static final int ATTEMPTS = 5;
 
   /** Looks at the files, and runs what is still needed. */
   @FunctionalInterface
-  public interface Work {
+  public interface AccountUpdate {
     void run() throws IOException, InterruptedException;
   }
 
@@ -43,7 +43,8 @@ public record ShadowTools(Machine machine) {
    * Does the work again if it failed while the files moved. A tool that holds the lock replaces
    * them one by one, so what was seen before it let go may have been half of its change.
    */
-  public static void persist(Work work) throws IOException, InterruptedException {
+  public static void retryIfFilesChange(AccountUpdate work)
+      throws IOException, InterruptedException {
     for (int attempt = 1; ; attempt++) {
       Object before = versions();
       try {
@@ -92,19 +93,19 @@ public record ShadowTools(Machine machine) {
 
   private void run(String program, List<String> arguments, Bytes input)
       throws Failure, InterruptedException {
-    Tool tool = new Tool(program, "install the package passwd, or shadow-utils");
+    SystemTool tool = new SystemTool(program, "install the package passwd, or shadow-utils");
     Command command = tool.command(arguments).withInput(input);
-    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    long deadline = System.nanoTime() + LOCK_TIMEOUT.toNanos();
     Exit exit = machine.processes().run(command);
     // A tool waits 15 seconds by itself. It says the same to a user who may not lock at all.
     while (isLockedOut(exit) && System.nanoTime() - deadline < 0) {
       if (!Files.isWritable(Path.of("/etc"))) {
         throw new Failure(program + " cannot write to /etc; run Tend as root", exit.tail());
       }
-      Thread.sleep(PAUSE);
+      Thread.sleep(LOCK_RETRY_DELAY);
       exit = machine.processes().run(command);
     }
-    var _ = tool.require(exit);
+    var _ = tool.requireSuccess(exit);
   }
 
   private static boolean isLockedOut(Exit exit) {

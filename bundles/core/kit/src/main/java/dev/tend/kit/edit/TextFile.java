@@ -19,7 +19,7 @@ import dev.tend.api.machine.Disk;
 import dev.tend.api.machine.Folder;
 import dev.tend.api.machine.PathWatches;
 import dev.tend.api.machine.Status;
-import dev.tend.kit.Findings;
+import dev.tend.kit.CompositeChanges;
 import dev.tend.kit.SequencedBatch;
 import java.io.IOException;
 import java.io.InputStream;
@@ -151,7 +151,7 @@ public final class TextFile {
     if (findings.stream().anyMatch(Change.class::isInstance)) {
       findings.removeIf(Finding.Spared.class::isInstance);
     }
-    return Findings.inTurn(findings.toArray(Finding[]::new));
+    return CompositeChanges.inSequence(findings.toArray(Finding[]::new));
   }
 
   /**

@@ -2,7 +2,7 @@ package dev.tend.gapi.puppet;
 
 import dev.tend.api.gapi.Gapi;
 import dev.tend.api.kind.Resource;
-import dev.tend.resource.msg.Msg;
+import dev.tend.resource.msg.MsgKind;
 import dev.tend.service.puppet.PuppetJson;
 import dev.tend.testkit.GapiContract;
 import dev.tend.testkit.Sandbox;
@@ -15,7 +15,7 @@ import java.util.List;
 class ContractTest implements GapiContract {
   @Override
   public List<Resource<?>> otherKinds() {
-    return List.of(new Msg());
+    return List.of(new MsgKind());
   }
 
   @Override

@@ -14,7 +14,7 @@ import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
 import dev.tend.api.kind.Watches;
 import dev.tend.api.machine.Access;
-import dev.tend.kit.Findings;
+import dev.tend.kit.CompositeChanges;
 import dev.tend.kit.Presence;
 import dev.tend.kit.edit.TextFile;
 import java.io.IOException;
@@ -80,7 +80,7 @@ public final class Line implements Resource<Line.Spec> {
     Finding finding =
         TextFile.toAdd(want.content(), want.file(), context).checkOnceThere(edit, Access.KEEP);
     return EarlierEdits.recording(
-        hasMatch ? Findings.followed(finding, () -> noteWritten(want, context)) : finding,
+        hasMatch ? CompositeChanges.followedBy(finding, () -> noteWritten(want, context)) : finding,
         want,
         context);
   }
@@ -111,7 +111,7 @@ public final class Line implements Resource<Line.Spec> {
       return findings.getFirst();
     }
     findings.removeIf(Finding.Spared.class::isInstance);
-    return Findings.inTurn(findings.toArray(Finding[]::new));
+    return CompositeChanges.inSequence(findings.toArray(Finding[]::new));
   }
 
   /** An undo only looks for the secret in the file. */

@@ -3,7 +3,7 @@ package dev.tend.resource.mount;
 import dev.tend.api.Failure;
 import dev.tend.api.machine.Exit;
 import dev.tend.api.machine.Machine;
-import dev.tend.kit.Tool;
+import dev.tend.kit.SystemTool;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,7 +15,8 @@ import java.util.stream.Stream;
 
 /** Tells whether a mount is of the device that an entry names. */
 final class Devices {
-  private static final Tool FINDFS = new Tool("findfs", "install the package util-linux");
+  private static final SystemTool FINDFS =
+      new SystemTool("findfs", "install the package util-linux");
 
   private Devices() {}
 

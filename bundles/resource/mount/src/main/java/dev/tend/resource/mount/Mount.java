@@ -15,9 +15,9 @@ import dev.tend.api.kind.Watches;
 import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Machine;
 import dev.tend.api.machine.PathWatches;
-import dev.tend.kit.Findings;
+import dev.tend.kit.CompositeChanges;
 import dev.tend.kit.Presence;
-import dev.tend.kit.Tool;
+import dev.tend.kit.SystemTool;
 import dev.tend.kit.edit.TextFile;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -32,7 +32,8 @@ import org.osgi.service.component.annotations.Component;
 @Kind("mount")
 public final class Mount implements Resource<Spec> {
   private static final Path FSTAB = Path.of("/etc/fstab");
-  private static final Tool SYSTEMCTL = new Tool("systemctl", "install the package systemd");
+  private static final SystemTool SYSTEMCTL =
+      new SystemTool("systemctl", "install the package systemd");
 
   /** They are orders to mount(8), and describe no state. */
   private static final Set<String> ORDERS = Set.of("remount", "move");
@@ -85,7 +86,7 @@ public final class Mount implements Resource<Spec> {
     FstabEdit edit = new FstabEdit(want.entry(), want.state());
     Mounting mounting = new Mounting(want, context.machine());
     // The kernel goes first, so that an entry that does not work never stops a boot.
-    return Findings.inTurn(
+    return CompositeChanges.inSequence(
         want.state() == Presence.EXISTS
             ? mounting.checkPresent(edit.entryIn(fstab.text()))
             : mounting.checkAbsent(),
@@ -97,14 +98,14 @@ public final class Mount implements Resource<Spec> {
       throws IOException, InterruptedException {
     TextFile fstab = new TextFile(FSTAB, context);
     FstabEdit edit = new FstabEdit(want.entry(), want.state());
-    return Findings.inTurn(
+    return CompositeChanges.inSequence(
         new Mounting(want, context.machine())
             .undo(past, fstab.earlier(past).flatMap(edit::entryIn), context),
         tellingSystemd(fstab.undo(edit, past), context));
   }
 
   private static Finding tellingSystemd(Finding ofFstab, Context context) {
-    return Findings.followed(ofFstab, new SystemdReload(context.machine()));
+    return CompositeChanges.followedBy(ofFstab, new SystemdReload(context.machine()));
   }
 
   /** systemd makes units of fstab's entries, and would go on acting on the old ones. */

@@ -11,7 +11,7 @@ import dev.tend.api.machine.Exit;
 import dev.tend.api.machine.Folder;
 import dev.tend.api.machine.Machine;
 import dev.tend.kit.Ownership;
-import dev.tend.kit.Tool;
+import dev.tend.kit.SystemTool;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,8 +27,8 @@ import java.util.OptionalLong;
  */
 final class MountPoint {
   private static final String CURE = "install the package mount, or util-linux";
-  private static final Tool MOUNT = new Tool("mount", CURE);
-  private static final Tool UMOUNT = new Tool("umount", CURE);
+  private static final SystemTool MOUNT = new SystemTool("mount", CURE);
+  private static final SystemTool UMOUNT = new SystemTool("umount", CURE);
 
   private final Path path;
   private final Machine machine;
@@ -179,7 +179,7 @@ final class MountPoint {
                   .formatted(path))
           .untouched();
     }
-    var _ = UMOUNT.require(exit);
+    var _ = UMOUNT.requireSuccess(exit);
   }
 
   private void makeFolder() throws Failure, InterruptedException {

@@ -9,7 +9,7 @@ import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Past;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.machine.Machine;
-import dev.tend.kit.Findings;
+import dev.tend.kit.CompositeChanges;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -68,7 +68,7 @@ final class Mounting {
           point.remount(found, wanted, wanted.binds());
           point.requireOptions(wanted, listed.map(FstabLine::options));
         };
-    return Findings.inTurn(
+    return CompositeChanges.inSequence(
         withPrior(
             Finding.change(Diff.of("options", shown(found).text(), wanted.text()), remount),
             shown(found).text()),

@@ -1,7 +1,7 @@
 package dev.tend.resource.msg;
 
 import dev.tend.api.Failure;
-import dev.tend.kit.Datagrams;
+import dev.tend.kit.UnixDatagrams;
 import java.io.IOException;
 import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
@@ -24,20 +24,20 @@ record LogSocket(String field, Path path) {
   private static final int ECONNREFUSED = 111;
 
   /** A daemon's queue may be as short as ten messages, so a burst has to wait its turn. */
-  private static final Duration PAUSE = Duration.ofMillis(10);
+  private static final Duration RETRY_DELAY = Duration.ofMillis(10);
 
   private static final int ATTEMPTS = 500;
 
   /** Tells whether a daemon listens. */
   boolean send(byte[] message) throws Failure, InterruptedException {
-    int errno = Datagrams.send(path.toString(), message);
+    int errno = UnixDatagrams.send(path.toString(), message);
     for (int attempt = 1; errno == EAGAIN && attempt < ATTEMPTS; attempt++) {
-      Thread.sleep(PAUSE);
-      errno = Datagrams.send(path.toString(), message);
+      Thread.sleep(RETRY_DELAY);
+      errno = UnixDatagrams.send(path.toString(), message);
     }
     switch (errno) {
       case 0 -> {}
-      case EPROTOTYPE -> stream(message);
+      case EPROTOTYPE -> sendOverStream(message);
       case ENOENT, ECONNREFUSED -> {
         return false;
       }
@@ -49,12 +49,12 @@ record LogSocket(String field, Path path) {
     return true;
   }
 
-  Failure unheard() {
+  Failure noListenerFailure() {
     return failure("nothing listens there; start the daemon, or remove " + field + ": true");
   }
 
   /** Some syslog daemons listen on a stream, where a NUL ends each message. */
-  private void stream(byte[] message) throws Failure {
+  private void sendOverStream(byte[] message) throws Failure {
     try (SocketChannel channel = SocketChannel.open(UnixDomainSocketAddress.of(path))) {
       ByteBuffer bytes = ByteBuffer.wrap(Arrays.copyOf(message, message.length + 1));
       while (bytes.hasRemaining()) {

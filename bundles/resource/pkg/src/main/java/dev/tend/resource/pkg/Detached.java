@@ -5,7 +5,7 @@ import dev.tend.api.Log;
 import dev.tend.api.machine.Command;
 import dev.tend.api.machine.Exit;
 import dev.tend.api.machine.SecretVariables;
-import dev.tend.kit.Tool;
+import dev.tend.kit.SystemTool;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,7 +19,8 @@ import java.util.List;
  * timeout or a forced stop. This one has its own session and no pipe to Tend, so it outlives both.
  */
 public final class Detached {
-  private static final Tool SETSID = new Tool("setsid", "install the package util-linux");
+  private static final SystemTool SETSID =
+      new SystemTool("setsid", "install the package util-linux");
 
   private Detached() {}
 

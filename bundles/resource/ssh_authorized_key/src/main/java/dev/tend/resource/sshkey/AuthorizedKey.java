@@ -15,7 +15,7 @@ import dev.tend.api.kind.Watches;
 import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Accounts;
 import dev.tend.api.machine.Machine;
-import dev.tend.kit.Findings;
+import dev.tend.kit.CompositeChanges;
 import dev.tend.kit.Presence;
 import dev.tend.kit.edit.TextFile;
 import java.io.IOException;
@@ -90,7 +90,7 @@ public final class AuthorizedKey implements Resource<Spec>, Surveyor<Spec> {
     if (absent) {
       return file.check(edit(want), Access.KEEP);
     }
-    return Findings.inTurn(
+    return CompositeChanges.inSequence(
         want.mkdir() ? place.checkFolder() : Finding.inOrder(),
         want.mkdir()
             ? file.checkBeforeItsFolder(edit(want), place.accessIfNew())
@@ -104,7 +104,7 @@ public final class AuthorizedKey implements Resource<Spec>, Surveyor<Spec> {
     KeyFile place = KeyFile.of(want, context.machine()).orElse(null);
     return place == null
         ? Finding.inOrder()
-        : Findings.followed(
+        : CompositeChanges.followedBy(
             new TextFile(place.path(), context).undo(edit(want), past),
             () -> place.removeFolderIfMade(past));
   }

@@ -13,7 +13,7 @@ import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Folder;
 import dev.tend.api.machine.Machine;
 import dev.tend.api.machine.Status;
-import dev.tend.kit.Findings;
+import dev.tend.kit.CompositeChanges;
 import dev.tend.kit.Presence;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -136,7 +136,7 @@ final class KeyFile {
     if (user == null) {
       return Finding.inOrder();
     }
-    return Findings.inTurn(
+    return CompositeChanges.inSequence(
         checkHome(user),
         checkAccess(path, user, 0044),
         folder.equals(user.home().resolve(".ssh"))

@@ -19,7 +19,7 @@ import dev.tend.api.kind.Uids;
 import dev.tend.api.kind.Watches;
 import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Machine;
-import dev.tend.kit.Findings;
+import dev.tend.kit.CompositeChanges;
 import dev.tend.kit.PollingWatch;
 import dev.tend.kit.edit.TextFile;
 import java.io.IOException;
@@ -112,7 +112,7 @@ public final class Sysctl implements Resource<Sysctl.Spec>, Surveyor<Sysctl.Spec
                 .check(want.assignment(), Access.KEEP)
             : Finding.inOrder();
     // The kernel goes first, so that a value which it refuses never reaches the file.
-    return Findings.inTurn(now, later);
+    return CompositeChanges.inSequence(now, later);
   }
 
   private static boolean mayBeReset(Spec want, Context context) {
@@ -124,7 +124,7 @@ public final class Sysctl implements Resource<Sysctl.Spec>, Surveyor<Sysctl.Spec
   @Override
   public Finding undo(Spec want, Past past, Context context)
       throws IOException, InterruptedException {
-    return Findings.inTurn(
+    return CompositeChanges.inSequence(
         new Parameter(want.parsed(), want.value(), context).undo(past),
         new TextFile(want.file(), context).undo(want.assignment(), past));
   }

@@ -53,14 +53,14 @@ public record UserSpec(
     return group.or(() -> gid.map(String::valueOf));
   }
 
-  void check(Objections objections) {
-    AccountName.check("account", account, objections);
-    group.ifPresent(name -> AccountName.check("group", name, objections));
-    groups.orElse(List.of()).forEach(name -> AccountName.check("groups", name, objections));
-    checkColumn("homedir", homedir, objections);
-    checkColumn("shell", shell, objections);
-    checkColumn("comment", comment, objections);
-    checkColumn("password_hash", passwordHash, objections);
+  void validate(Objections objections) {
+    AccountName.validate("account", account, objections);
+    group.ifPresent(name -> AccountName.validate("group", name, objections));
+    groups.orElse(List.of()).forEach(name -> AccountName.validate("groups", name, objections));
+    validateColumn("homedir", homedir, objections);
+    validateColumn("shell", shell, objections);
+    validateColumn("comment", comment, objections);
+    validateColumn("password_hash", passwordHash, objections);
     if (passwordHash.isPresent() && passwordHash.get().isEmpty()) {
       objections.reject(
           "password_hash", "an empty password_hash would let anyone in; \"!\" allows no password");
@@ -82,7 +82,7 @@ public record UserSpec(
     }
   }
 
-  private static void checkColumn(String field, Optional<?> value, Objections objections) {
+  private static void validateColumn(String field, Optional<?> value, Objections objections) {
     if (value.isPresent()
         && value.get().toString().chars().anyMatch(c -> c == ':' || Character.isISOControl(c))) {
       objections.reject(field, field + " cannot hold a colon, line break or control character");

@@ -1,6 +1,6 @@
 package dev.tend.service.puppet;
 
-import dev.tend.kit.disk.Trees;
+import dev.tend.kit.disk.FileTrees;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,6 +13,6 @@ public record PuppetTempFolder(Path path) implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
-    Trees.delete(path);
+    FileTrees.delete(path);
   }
 }

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Which systemd to talk to. */
-public enum Bus implements Provider<Systemd> {
+public enum Bus implements Provider<SystemdClient> {
   /** The machine's. */
   SYSTEM,
   /** That of the user who runs Tend. */
@@ -23,8 +23,8 @@ public enum Bus implements Provider<Systemd> {
   }
 
   @Override
-  public Systemd open(Machine machine) throws Failure, InterruptedException {
-    return new Systemd(this, machine);
+  public SystemdClient open(Machine machine) throws Failure, InterruptedException {
+    return new SystemdClient(this, machine);
   }
 
   /** Where an administrator's own unit files go. */
@@ -51,7 +51,7 @@ public enum Bus implements Provider<Systemd> {
   }
 
   /** Adds needs for the files that may define a unit, and for their folders of drop-ins. */
-  public Uids needingFilesOf(UnitName unit, Uids uids) {
+  public Uids withNeedsForFilesOf(UnitName unit, Uids uids) {
     String sort = this == SYSTEM ? "system" : "user";
     Uids more = uids;
     for (String parent : List.of("/etc/systemd", "/usr/lib/systemd", "/lib/systemd")) {

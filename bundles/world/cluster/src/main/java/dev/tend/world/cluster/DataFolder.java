@@ -1,6 +1,6 @@
 package dev.tend.world.cluster;
 
-import dev.tend.kit.disk.Trees;
+import dev.tend.kit.disk.FileTrees;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,7 +30,7 @@ record DataFolder(Path home) {
   void setAside() throws IOException {
     Path aside = home.resolve("data.removed");
     if (Files.exists(path())) {
-      Trees.delete(aside);
+      FileTrees.delete(aside);
       Files.move(path(), aside);
     }
   }

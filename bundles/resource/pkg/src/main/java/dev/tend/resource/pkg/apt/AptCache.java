@@ -2,7 +2,7 @@ package dev.tend.resource.pkg.apt;
 
 import dev.tend.api.Failure;
 import dev.tend.api.machine.Machine;
-import dev.tend.kit.Tool;
+import dev.tend.kit.SystemTool;
 import dev.tend.resource.pkg.tool.PackageTool;
 import dev.tend.resource.pkg.tool.ToolOutput;
 import java.util.ArrayList;
@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 
 /** Asks apt's index. */
 final class AptCache {
-  private static final Tool TOOL = new Tool("apt-cache", AptGet.CURE);
+  private static final SystemTool TOOL = new SystemTool("apt-cache", AptGet.CURE);
 
   /** So many answers stay well below what is kept of a program's output. */
   private static final int NAMES_AT_ONCE = 500;

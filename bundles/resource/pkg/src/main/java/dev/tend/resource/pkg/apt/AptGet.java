@@ -5,7 +5,7 @@ import dev.tend.api.Log;
 import dev.tend.api.machine.Command;
 import dev.tend.api.machine.Exit;
 import dev.tend.api.machine.Machine;
-import dev.tend.kit.Tool;
+import dev.tend.kit.SystemTool;
 import dev.tend.resource.pkg.Detached;
 import dev.tend.resource.pkg.tool.IoTask;
 import dev.tend.resource.pkg.tool.PackageTool.Options;
@@ -22,13 +22,13 @@ import java.util.Set;
 /** Runs apt-get, apt-mark and dpkg so that they ask nothing, and do no more than they are told. */
 public final class AptGet {
   static final String CURE = "install the package apt, or set tool: dnf";
-  public static final Tool TOOL = new Tool("apt-get", CURE);
+  public static final SystemTool TOOL = new SystemTool("apt-get", CURE);
 
   /** Without it, an unknown name with a dot or a plus is tried as a regular expression. */
   static final String EXACT_NAMES = "-oAPT::Cmd::Pattern-Only=true";
 
-  private static final Tool DPKG = new Tool("dpkg", CURE);
-  private static final Tool MARK = new Tool("apt-mark", CURE);
+  private static final SystemTool DPKG = new SystemTool("dpkg", CURE);
+  private static final SystemTool MARK = new SystemTool("apt-mark", CURE);
 
   /** apt's own option to wait covers only the first two. */
   private static final List<Path> LOCKS =
@@ -91,7 +91,8 @@ public final class AptGet {
   }
 
   /** For work that unpacks nothing, and so may be cut short. */
-  private void run(Tool tool, Command command, Log log) throws IOException, InterruptedException {
+  private void run(SystemTool tool, Command command, Log log)
+      throws IOException, InterruptedException {
     ToolOutput.requireSuccess(tool, whenUnlocked(() -> machine.processes().run(command), log));
   }
 

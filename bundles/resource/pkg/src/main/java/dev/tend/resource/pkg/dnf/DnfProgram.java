@@ -5,7 +5,7 @@ import dev.tend.api.Log;
 import dev.tend.api.machine.Command;
 import dev.tend.api.machine.Exit;
 import dev.tend.api.machine.Machine;
-import dev.tend.kit.Tool;
+import dev.tend.kit.SystemTool;
 import dev.tend.resource.pkg.Detached;
 import dev.tend.resource.pkg.tool.CachedReading;
 import dev.tend.resource.pkg.tool.IoTask;
@@ -19,10 +19,10 @@ import java.util.stream.Stream;
 /** Runs dnf 4 or dnf 5 so that it asks nothing, and waits for its locks. */
 public final class DnfProgram {
   private static final String CURE = "install the package dnf, or set tool: apt";
-  private static final Tool DNF = new Tool("dnf", CURE);
+  private static final SystemTool DNF = new SystemTool("dnf", CURE);
 
   /** Some distributions have dnf 5 under this name alone. */
-  private static final Tool DNF5 = new Tool("dnf5", CURE);
+  private static final SystemTool DNF5 = new SystemTool("dnf5", CURE);
 
   /** dnf 4 waits for its own locks. dnf 5 fails on the first, and its later versions have more. */
   private static final List<Path> LOCKS_OF_5 =
@@ -50,7 +50,7 @@ public final class DnfProgram {
     return tool().isInstalled();
   }
 
-  private static Tool tool() {
+  private static SystemTool tool() {
     return !DNF.isInstalled() && DNF5.isInstalled() ? DNF5 : DNF;
   }
 

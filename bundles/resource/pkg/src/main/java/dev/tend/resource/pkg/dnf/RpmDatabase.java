@@ -3,7 +3,7 @@ package dev.tend.resource.pkg.dnf;
 import dev.tend.api.Failure;
 import dev.tend.api.machine.Exit;
 import dev.tend.api.machine.Machine;
-import dev.tend.kit.Tool;
+import dev.tend.kit.SystemTool;
 import dev.tend.resource.pkg.tool.CachedReading;
 import dev.tend.resource.pkg.tool.FileStamps;
 import dev.tend.resource.pkg.tool.PackageInventory;
@@ -23,7 +23,7 @@ import java.util.regex.Pattern;
 
 /** Asks rpm's database. */
 final class RpmDatabase {
-  private static final Tool TOOL = new Tool("rpm", "install the packages dnf and rpm");
+  private static final SystemTool TOOL = new SystemTool("rpm", "install the packages dnf and rpm");
 
   /** The database, in each of rpm's formats. */
   private static final List<String> FILES = List.of("rpmdb.sqlite", "Packages", "Packages.db");

@@ -2,7 +2,7 @@ package dev.tend.resource.pkg.tool;
 
 import dev.tend.api.Failure;
 import dev.tend.api.machine.Exit;
-import dev.tend.kit.Tool;
+import dev.tend.kit.SystemTool;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -17,7 +17,7 @@ public final class ToolOutput {
   private ToolOutput() {}
 
   /** The lines of a run that must have succeeded. */
-  public static List<String> lines(Tool tool, Exit exit) throws Failure {
+  public static List<String> lines(SystemTool tool, Exit exit) throws Failure {
     requireSuccess(tool, exit);
     if (exit.truncated()) {
       throw new Failure(tool.program() + " printed more than Tend can read");
@@ -26,7 +26,7 @@ public final class ToolOutput {
   }
 
   /** Fails with the tool's first error, unless the run succeeded. */
-  public static void requireSuccess(Tool tool, Exit exit) throws Failure {
+  public static void requireSuccess(SystemTool tool, Exit exit) throws Failure {
     if (!exit.succeeded()) {
       String why =
           exit.output()

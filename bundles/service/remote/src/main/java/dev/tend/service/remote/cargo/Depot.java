@@ -2,7 +2,7 @@ package dev.tend.service.remote.cargo;
 
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
-import dev.tend.kit.disk.Trees;
+import dev.tend.kit.disk.FileTrees;
 import dev.tend.service.remote.wire.Frame;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
@@ -112,7 +112,7 @@ public final class Depot {
     }
     for (String path : laid.keySet()) {
       if (!wanted.containsKey(path) && isReal(work.resolve(path).resolveSibling(""))) {
-        Trees.delete(work.resolve(path));
+        FileTrees.delete(work.resolve(path));
       }
     }
     laid = wanted;
@@ -130,7 +130,7 @@ public final class Depot {
     Path path = work.resolve(item.path());
     boolean wasFolder = Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS);
     if (wasFolder != (item.type() == Item.Type.FOLDER)) {
-      Trees.delete(path);
+      FileTrees.delete(path);
     }
     if (item.type() == Item.Type.FOLDER) {
       Files.setAttribute(

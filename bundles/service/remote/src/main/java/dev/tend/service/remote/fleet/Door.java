@@ -5,7 +5,7 @@ import dev.tend.control.spi.RolloutRequest;
 import dev.tend.engine.WorldChoice;
 import dev.tend.engine.world.WorldLink;
 import dev.tend.host.cluster.Authority;
-import dev.tend.kit.disk.Trees;
+import dev.tend.kit.disk.FileTrees;
 import dev.tend.service.remote.cargo.Manifest;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -174,7 +174,7 @@ public final class Door implements AutoCloseable {
   @Override
   public void close() throws IOException {
     for (Path leftover : leftovers) {
-      Trees.delete(leftover);
+      FileTrees.delete(leftover);
     }
   }
 }

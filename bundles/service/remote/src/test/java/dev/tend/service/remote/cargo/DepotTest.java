@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tend.api.Bytes;
 import dev.tend.engine.input.InputGuard;
-import dev.tend.kit.disk.Trees;
+import dev.tend.kit.disk.FileTrees;
 import dev.tend.linux.LinuxMachine;
 import java.io.IOException;
 import java.io.InputStream;
@@ -108,7 +108,7 @@ class DepotTest {
       do {
         path = path.resolve(random.nextBoolean() ? "a" : "b \n");
       } while (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS) && random.nextInt(4) > 0);
-      Trees.delete(path);
+      FileTrees.delete(path);
       switch (random.nextInt(6)) {
         case 0, 1 -> Files.createDirectory(path);
         case 2 -> Files.createSymbolicLink(path, outside);

@@ -1,0 +1,222 @@
+package dev.tend.resource.user;
+
+import dev.tend.api.kind.Change;
+import dev.tend.api.kind.Change.Verb;
+import dev.tend.api.kind.Context;
+import dev.tend.api.kind.Diff;
+import dev.tend.api.kind.Finding;
+import dev.tend.api.kind.Footprint;
+import dev.tend.api.kind.Kind;
+import dev.tend.api.kind.Objections;
+import dev.tend.api.kind.Output;
+import dev.tend.api.kind.Past;
+import dev.tend.api.kind.Recheck;
+import dev.tend.api.kind.Resource;
+import dev.tend.api.kind.Surveyor;
+import dev.tend.api.kind.Uid;
+import dev.tend.api.kind.Uids;
+import dev.tend.api.kind.Watches;
+import dev.tend.api.machine.Accounts;
+import dev.tend.api.machine.Machine;
+import dev.tend.kit.Presence;
+import dev.tend.kit.accounts.AccountFile;
+import dev.tend.kit.accounts.ShadowTools;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.osgi.service.component.annotations.Component;
+
+/** A user in /etc/passwd. */
+@Component
+@Kind("user")
+public final class UserKind implements Resource<UserSpec>, Surveyor<UserSpec> {
+  @Override
+  public Finding check(UserSpec want, Context context) throws IOException {
+    boolean absent = want.state() == Presence.ABSENT;
+    Accounts accounts = context.machine().accounts();
+    UserProperties found =
+        UserProperties.found(want.account(), !absent && want.passwordHash().isPresent());
+    boolean fromNameService = !found.isLocal() && accounts.user(want.account()).isPresent();
+    if (absent) {
+      return found.isLocal()
+          ? removal(want, context)
+          : fromNameService ? sparedAsNameServiceUser() : Finding.inOrder();
+    }
+    UserProperties wanted = UserProperties.wanted(want, found, accounts);
+    UserProperties goal =
+        fromNameService ? wanted.only(key -> key.startsWith(UserProperties.IN_GROUP)) : wanted;
+    UserProperties unmet = goal.differingFrom(found);
+    boolean exists = fromNameService || found.isLocal();
+    UserUpdater updater = new UserUpdater(want, context);
+    if (exists && unmet.isEmpty()) {
+      updater.publishOutputs();
+      return goal.equals(wanted) ? Finding.inOrder() : sparedAsNameServiceUser();
+    }
+    Optional<String> missing = missingGroup(want, unmet, exists, context);
+    if (missing.isPresent()) {
+      return Finding.unknown(
+          "there is no group \"" + missing.get() + "\" in /etc/group; add a group resource for it");
+    }
+    List<Diff> diffs = new ArrayList<>(unmet.diffsFrom(found));
+    if (!exists) {
+      diffs.addFirst(Diff.of(UserUndo.STATE, UserUndo.ABSENT, UserUndo.EXISTS));
+    }
+    Change change =
+        Finding.change(
+            exists ? Verb.UPDATE : Verb.CREATE,
+            diffs,
+            () -> updater.createOrUpdate(goal, updater.formerOutput(UserUpdater.GID)));
+    return exists
+        ? UserUndo.recordUpdate(change, unmet, found)
+        : UserUndo.recordCreation(change, want, goal, context);
+  }
+
+  private static Finding sparedAsNameServiceUser() {
+    return Finding.spared(
+        "the user comes from the name service, so only its local groups can be set here");
+  }
+
+  private static Change removal(UserSpec want, Context context) throws IOException {
+    boolean keepGroup = context.declares(Uid.group(want.account()));
+    List<Diff> diffs =
+        new ArrayList<>(List.of(Diff.of(UserUndo.STATE, UserUndo.EXISTS, UserUndo.ABSENT)));
+    if (want.removeHome()) {
+      String fate =
+          new UserUpdater(want, context)
+              .reasonToKeepHome()
+              .map("kept, because "::concat)
+              .orElse("deleted");
+      diffs.add(
+          Diff.of(
+              UserProperties.HOME,
+              UserProperties.found(want.account(), false).get(UserProperties.HOME),
+              fate));
+    }
+    Change change =
+        Finding.change(Verb.REMOVE, diffs, () -> new UserUpdater(want, context).remove(keepGroup));
+    return UserUndo.recordRemoval(change, want.account(), context);
+  }
+
+  private static Optional<String> missingGroup(
+      UserSpec want, UserProperties unmet, boolean exists, Context context) throws IOException {
+    List<String> missing = new ArrayList<>(unmet.groups(UserProperties.YES));
+    missing.removeAll(AccountFile.GROUP.rows().keySet());
+    String primary = unmet.get(UserProperties.GROUP);
+    if (!primary.isEmpty() && context.machine().accounts().gid(primary).isEmpty()) {
+      missing.add(primary);
+    }
+    if (!exists && want.primaryGroup().orElse(want.account()).equals(want.account())) {
+      missing.removeIf(want.account()::equals);
+    }
+    context.planning().ifPresent(plan -> missing.removeIf(it -> plan.changes(Uid.group(it))));
+    return missing.stream().findFirst();
+  }
+
+  @Override
+  public Finding undo(UserSpec want, Past past, Context context) throws IOException {
+    return new UserUndo(want, past, context).check();
+  }
+
+  @Override
+  public void watch(UserSpec want, Watches watches) throws IOException {
+    AccountFile.PASSWD.watch(watches);
+    AccountFile.GROUP.watch(watches);
+    if (want.passwordHash().isPresent()) {
+      AccountFile.SHADOW.watch(watches);
+    }
+  }
+
+  /** It does not need its home: a folder that it owns comes after it. */
+  @Override
+  public Uids uids(UserSpec want) {
+    Uids uids =
+        Uids.NONE
+            .rechecked(Recheck.AFTER_ANY_CHANGE)
+            .owns(Uid.user(want.account()))
+            .touches(ShadowTools.ACCOUNT_FILES_LOCK)
+            .needs(Uid.group(want.primaryGroup().orElse(want.account())));
+    for (String group : want.groups().orElse(List.of())) {
+      uids = uids.needs(Uid.group(group));
+    }
+    if (want.state() == Presence.ABSENT) {
+      return uids.absent();
+    }
+    if (want.uid().isPresent() && !want.allowduplicateuid()) {
+      uids = uids.owns(Uid.user(want.uid().get().toString())).touches(ShadowTools.DECLARED_UID);
+    }
+    for (Path folder : foldersOfHome(want.homedir().orElse(Path.of("/")))) {
+      uids = uids.touches(HomeRemovalPolicy.homeUid(folder));
+    }
+    return want.shell().isPresent() ? uids.needs(Uid.path(want.shell().get())) : uids;
+  }
+
+  /** The home, and each folder above it but the root. */
+  private static List<Path> foldersOfHome(Path home) {
+    List<Path> folders = new ArrayList<>();
+    for (Path at = home.normalize(); at != null && at.getNameCount() > 0; at = at.getParent()) {
+      folders.add(at);
+    }
+    return folders;
+  }
+
+  /**
+   * A user brings the group of its own name, and a mount would hide a home that was made before it.
+   * These edges give way, since the user may also own the mount point.
+   */
+  @Override
+  public Map<UserSpec, Footprint> survey(List<UserSpec> wants, Machine machine) throws IOException {
+    Map<UserSpec, Footprint> footprints = new HashMap<>();
+    for (UserSpec want : wants) {
+      if (want.state() == Presence.EXISTS) {
+        footprints.put(want, footprintOf(want));
+      }
+    }
+    return footprints;
+  }
+
+  private static Footprint footprintOf(UserSpec want) throws IOException {
+    boolean makesGroup = want.primaryGroup().orElse(want.account()).equals(want.account());
+    List<Uid> reads = new ArrayList<>();
+    if (want.createHome()) {
+      Path home = want.homedir().orElse(Path.of("/home", want.account()));
+      foldersOfHome(home).forEach(folder -> reads.add(Uid.mount(folder)));
+    }
+    if (AccountFile.PASSWD.row(want.account()).isEmpty()) {
+      if (want.uid().isEmpty()) {
+        reads.add(ShadowTools.DECLARED_UID);
+      }
+      if (makesGroup) {
+        reads.add(ShadowTools.DECLARED_GID);
+      }
+    }
+    return new Footprint(makesGroup ? List.of(Uid.group(want.account())) : List.of(), reads);
+  }
+
+  @Override
+  public void validate(UserSpec want, Objections objections) {
+    want.validate(objections);
+  }
+
+  @Override
+  public List<Output> outputs() {
+    return List.of(
+        new Output(UserProperties.UID, "The user's number.", Output.Storage.KEPT),
+        new Output(UserProperties.GROUP, "The name of its primary group.", Output.Storage.KEPT),
+        new Output(UserUpdater.GID, "The number of its primary group.", Output.Storage.KEPT));
+  }
+
+  /** An undo compares the hash with the digest that the change has left. */
+  @Override
+  public Optional<String> standInForUndo(UserSpec want, String field) {
+    return field.equals(UserProperties.HASH) ? Optional.of("!") : Optional.empty();
+  }
+
+  @Override
+  public boolean namesDiffsAfterSecretFields() {
+    return true;
+  }
+}

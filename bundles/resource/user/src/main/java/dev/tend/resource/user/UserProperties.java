@@ -1,0 +1,163 @@
+package dev.tend.resource.user;
+
+import dev.tend.api.Bytes;
+import dev.tend.api.kind.Diff;
+import dev.tend.api.machine.Accounts;
+import dev.tend.kit.Checksum;
+import dev.tend.kit.accounts.AccountFile;
+import dev.tend.kit.accounts.ShadowTools;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+
+/**
+ * What a user is like, or the part of that which matters, as texts by key. Each group that it is in
+ * or out of has a key of its own, so that an undo can take back one and leave the rest.
+ */
+record UserProperties(Map<String, String> values) {
+  static final String UID = "uid";
+  static final String GROUP = "group";
+  static final String COMMENT = "comment";
+  static final String HOME = "homedir";
+  static final String SHELL = "shell";
+  static final String HASH = "password_hash";
+  static final String IN_GROUP = "in group ";
+  static final String YES = "yes";
+  static final String NO = "no";
+
+  private static final Set<String> COLUMNS = Set.of(UID, GROUP, COMMENT, HOME, SHELL, HASH);
+
+  UserProperties {
+    values = Collections.unmodifiableMap(new TreeMap<>(values));
+  }
+
+  /** Those of a local user; of any other, only the local groups that list it. */
+  static UserProperties found(String name, boolean withHash) throws IOException {
+    Map<String, String> values = new HashMap<>();
+    for (List<String> group : AccountFile.GROUP.rows().values()) {
+      if (group.get(3).contains(name) && List.of(group.get(3).split(",", -1)).contains(name)) {
+        values.put(IN_GROUP + group.getFirst(), YES);
+      }
+    }
+    List<String> row = AccountFile.PASSWD.rows().get(name);
+    if (row != null) {
+      values.put(UID, row.get(2));
+      values.put(GROUP, groupName(row.get(3)));
+      values.put(COMMENT, row.get(4));
+      values.put(HOME, row.get(5).replaceFirst("(?<=.)/+$", ""));
+      values.put(SHELL, row.get(6));
+      if (withHash) {
+        values.put(HASH, AccountFile.SHADOW.row(name).orElse(row).get(1));
+      }
+    }
+    return new UserProperties(values);
+  }
+
+  static UserProperties wanted(UserSpec want, UserProperties found, Accounts accounts)
+      throws IOException {
+    Map<String, String> values = new HashMap<>();
+    want.uid().ifPresent(uid -> values.put(UID, uid.toString()));
+    want.comment().ifPresent(comment -> values.put(COMMENT, comment));
+    want.homedir().ifPresent(home -> values.put(HOME, home.toString()));
+    want.shell().ifPresent(shell -> values.put(SHELL, shell.toString()));
+    want.passwordHash().ifPresent(hash -> values.put(HASH, hash));
+    if (want.primaryGroup().isPresent()) {
+      String group = want.primaryGroup().get();
+      Optional<String> gid = AccountFile.GROUP.row(group).map(row -> row.get(2));
+      if (gid.isEmpty()) {
+        gid = accounts.gid(group).map(String::valueOf);
+      }
+      values.put(GROUP, gid.isPresent() ? groupName(gid.get()) : group);
+    }
+    if (want.membership() == UserSpec.Membership.EXACT) {
+      found.groups(YES).forEach(group -> values.put(IN_GROUP + group, NO));
+    }
+    want.groups().orElse(List.of()).forEach(group -> values.put(IN_GROUP + group, YES));
+    return new UserProperties(values);
+  }
+
+  /** Picks the traits out of notes that hold other keys too. */
+  static UserProperties fromLedger(Map<String, String> notes) {
+    return new UserProperties(notes).only(key -> COLUMNS.contains(key) || key.startsWith(IN_GROUP));
+  }
+
+  /** A name stays right when the group gets another number. */
+  private static String groupName(String gid) throws IOException {
+    return ShadowTools.groupWith(gid).orElse(gid);
+  }
+
+  boolean isLocal() {
+    return has(UID);
+  }
+
+  boolean has(String key) {
+    return values.containsKey(key);
+  }
+
+  boolean isEmpty() {
+    return values.isEmpty();
+  }
+
+  String get(String key) {
+    return values.getOrDefault(key, key.startsWith(IN_GROUP) ? NO : "");
+  }
+
+  List<String> groups(String answer) {
+    return values.keySet().stream()
+        .filter(key -> key.startsWith(IN_GROUP) && get(key).equals(answer))
+        .map(key -> key.substring(IN_GROUP.length()))
+        .toList();
+  }
+
+  UserProperties only(Predicate<String> keys) {
+    Map<String, String> kept = new HashMap<>(values);
+    kept.keySet().removeIf(keys.negate());
+    return new UserProperties(kept);
+  }
+
+  UserProperties with(String key, String value) {
+    Map<String, String> more = new HashMap<>(values);
+    more.put(key, value);
+    return new UserProperties(more);
+  }
+
+  UserProperties differingFrom(UserProperties found) {
+    return only(key -> !get(key).equals(found.get(key)));
+  }
+
+  /** The same keys, with the values that they have in the other. */
+  UserProperties withValuesOf(UserProperties other) {
+    Map<String, String> theirs = new HashMap<>();
+    values.keySet().forEach(key -> theirs.put(key, other.get(key)));
+    return new UserProperties(theirs);
+  }
+
+  /** Fit to be stored: a digest stands for the hash, whose salt keeps it from being guessed. */
+  UserProperties redacted() {
+    return has(HASH) ? with(HASH, Checksum.sha256(Bytes.utf8(get(HASH))).toString()) : this;
+  }
+
+  List<Diff> diffsFrom(UserProperties found) {
+    List<Diff> diffs = new ArrayList<>();
+    for (String key : values.keySet()) {
+      Optional<String> old = Optional.of(found.get(key)).filter(text -> !text.isEmpty());
+      diffs.add(
+          key.equals(HASH)
+              ? Diff.of(key, old.map(_ -> "(hidden)"), "(another, hidden)")
+              : Diff.of(key, old, get(key)));
+    }
+    return diffs;
+  }
+
+  @Override
+  public String toString() {
+    return redacted().values.toString();
+  }
+}

@@ -1,0 +1,212 @@
+package dev.tend.resource.user;
+
+import static dev.tend.resource.user.UserProperties.COMMENT;
+import static dev.tend.resource.user.UserProperties.GROUP;
+import static dev.tend.resource.user.UserProperties.HASH;
+import static dev.tend.resource.user.UserProperties.HOME;
+import static dev.tend.resource.user.UserProperties.NO;
+import static dev.tend.resource.user.UserProperties.SHELL;
+import static dev.tend.resource.user.UserProperties.UID;
+import static dev.tend.resource.user.UserProperties.YES;
+
+import dev.tend.api.Bytes;
+import dev.tend.api.Failure;
+import dev.tend.api.kind.Context;
+import dev.tend.api.machine.Accounts;
+import dev.tend.kit.Presence;
+import dev.tend.kit.accounts.AccountFile;
+import dev.tend.kit.accounts.FormerAccountIds;
+import dev.tend.kit.accounts.ShadowTools;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Changes one user. It looks afresh, since a package script may have acted after the check. */
+final class UserUpdater {
+  static final String GID = "gid";
+
+  private static final Map<String, String> OPTIONS =
+      Map.of(UID, "--uid", GROUP, "--gid", COMMENT, "--comment", HOME, "--home", SHELL, "--shell");
+
+  private final UserSpec want;
+  private final String name;
+  private final Context context;
+  private final ShadowTools tools;
+
+  UserUpdater(UserSpec want, Context context) {
+    this.want = want;
+    this.name = want.account();
+    this.context = context;
+    this.tools = new ShadowTools(context.machine());
+  }
+
+  /** Gives the user these traits, and creates it if nobody knows it. */
+  void createOrUpdate(UserProperties goal, Optional<String> formerGid)
+      throws IOException, InterruptedException {
+    boolean makesHome = want.createHome() && accounts().user(name).isEmpty();
+    ShadowTools.retryIfFilesChange(() -> {
+      if (!UserProperties.found(name, false).isLocal() && accounts().user(name).isEmpty()) {
+        create(goal, formerGid);
+      }
+      modify(unmet(goal));
+      UserProperties unmet = unmet(goal);
+      if (!unmet.isEmpty()) {
+        throw new Failure(
+            "the tools succeeded, but did not set %s; check the account files with pwck and grpck"
+                .formatted(String.join(", ", unmet.values().keySet())));
+      }
+    });
+    new FormerAccountIds(context).remember(publishOutputs());
+    // The tools change the account first, so a second attempt finds nothing left to do.
+    Optional<Path> missing = home().filter(home -> makesHome && !Files.isDirectory(home));
+    if (missing.isPresent()) {
+      throw new Failure(
+          "the user exists now, but useradd could not make " + missing.get() + "; make it by hand");
+    }
+  }
+
+  private Optional<Path> home() throws IOException {
+    return AccountFile.PASSWD.row(name).map(row -> Path.of(row.get(5)));
+  }
+
+  /** Gives the outputs that it has published. */
+  Map<String, String> publishOutputs() throws IOException {
+    List<String> row = AccountFile.PASSWD.rows().get(name);
+    Optional<Accounts.User> remote = row == null ? accounts().user(name) : Optional.empty();
+    if (row == null && remote.isEmpty()) {
+      return Map.of();
+    }
+    String uid = row != null ? row.get(2) : Long.toString(remote.get().uid());
+    String gid = row != null ? row.get(3) : Long.toString(remote.get().gid());
+    Map<String, String> outputs =
+        Map.of(UID, uid, GID, gid, GROUP, ShadowTools.groupWith(gid).orElse(gid));
+    outputs.forEach((output, value) -> context.publish(output, Bytes.utf8(value)));
+    return outputs;
+  }
+
+  Optional<String> formerOutput(String output) throws IOException {
+    return new FormerAccountIds(context).get(output);
+  }
+
+  private UserProperties unmet(UserProperties goal) throws IOException {
+    return goal.differingFrom(UserProperties.found(name, goal.has(HASH)));
+  }
+
+  private void create(UserProperties goal, Optional<String> formerGid)
+      throws IOException, InterruptedException {
+    if (goal.has(UID) && !want.allowduplicateuid()) {
+      Optional<Accounts.User> holder = accounts().user(goal.get(UID));
+      if (holder.isPresent()) {
+        throw new Failure(
+            "the user %s has the uid %s; free that number first"
+                .formatted(holder.get().name(), goal.get(UID)));
+      }
+    }
+    UserProperties properties = goal;
+    Optional<String> formerUid = formerOutput(UID);
+    if (!goal.has(UID) && formerUid.isPresent() && accounts().user(formerUid.get()).isEmpty()) {
+      properties = properties.with(UID, formerUid.get());
+    }
+    List<String> options = new ArrayList<>();
+    Optional<String> shared = formerOutput(GROUP).filter(group -> !group.equals(name));
+    if (!goal.has(GROUP) && shared.isPresent() && AccountFile.GROUP.row(shared.get()).isPresent()) {
+      properties = properties.with(GROUP, shared.get());
+    } else if (!goal.has(GROUP) || goal.get(GROUP).equals(name)) {
+      if (formerGid.isPresent() && accounts().gid(name).isEmpty()) {
+        tools.addGroup(name, formerGid, want.system());
+      }
+      // useradd refuses to make the user's own group if that is there already.
+      if (accounts().gid(name).isPresent()) {
+        properties = properties.with(GROUP, name);
+      } else {
+        properties = properties.only(key -> !key.equals(GROUP));
+        options.add("--user-group");
+      }
+    }
+    options.addAll(options(properties));
+    options.add(want.createHome() ? "--create-home" : "--no-create-home");
+    if (want.system()) {
+      options.add("--system");
+    }
+    tools.run("useradd", options, name);
+    // A userdel that was still at work may have taken the group while useradd waited for its lock.
+    if (properties.has(GROUP)
+        && properties.get(GROUP).equals(name)
+        && accounts().gid(name).isEmpty()) {
+      tools.addGroup(name, AccountFile.PASSWD.row(name).map(row -> row.get(3)), want.system());
+    }
+  }
+
+  private void modify(UserProperties unmet) throws IOException, InterruptedException {
+    List<String> options = options(unmet);
+    if (!options.isEmpty()) {
+      tools.run("usermod", options, name);
+    }
+    // One by one, and not as a whole list, which would drop what a package has just added.
+    for (String group : unmet.groups(YES)) {
+      tools.run("gpasswd", List.of("--add=" + name), group);
+    }
+    for (String group : unmet.groups(NO)) {
+      tools.run("gpasswd", List.of("--delete=" + name), group);
+    }
+    if (unmet.has(HASH)) {
+      tools.setPasswordHash(name, unmet.get(HASH));
+    }
+  }
+
+  private List<String> options(UserProperties properties) {
+    List<String> options = new ArrayList<>();
+    properties
+        .values()
+        .forEach((key, value) -> {
+          if (OPTIONS.containsKey(key)) {
+            options.add(OPTIONS.get(key) + "=" + value);
+          }
+        });
+    if (properties.has(UID) && want.allowduplicateuid()) {
+      options.add("--non-unique");
+    }
+    return options;
+  }
+
+  /** userdel takes the group of the same name with it, and has no option against that. */
+  void remove(boolean keepGroup) throws IOException, InterruptedException {
+    if (name.equals("root")) {
+      throw new Failure("Tend never removes root").untouched();
+    }
+    Optional<String> gid = AccountFile.GROUP.row(name).map(row -> row.get(2));
+    boolean asked = want.removeHome() && want.state() == Presence.ABSENT;
+    Optional<String> reason = asked ? reasonToKeepHome() : Optional.empty();
+    if (reason.isPresent()) {
+      context.log().warn(home().orElseThrow() + " stays, because " + reason.get());
+    }
+    boolean withHome = asked && reason.isEmpty();
+    Optional<Path> deletedHome = home().filter(_ -> withHome);
+    ShadowTools.retryIfFilesChange(() -> {
+      if (AccountFile.PASSWD.row(name).isPresent()) {
+        tools.run("userdel", withHome ? List.of("--remove") : List.of(), name);
+      }
+      if (keepGroup && gid.isPresent() && AccountFile.GROUP.row(name).isEmpty()) {
+        tools.addGroup(name, gid, false);
+      }
+    });
+    new FormerAccountIds(context).forget();
+    if (deletedHome.filter(Files::exists).isPresent()) {
+      throw new Failure(
+          "the user is gone, but userdel left " + deletedHome.get() + "; remove it by hand");
+    }
+  }
+
+  Optional<String> reasonToKeepHome() throws IOException {
+    List<String> row = AccountFile.PASSWD.rows().get(name);
+    return row == null ? Optional.empty() : HomeRemovalPolicy.reasonToKeep(row, context);
+  }
+
+  private Accounts accounts() {
+    return context.machine().accounts();
+  }
+}

@@ -1,0 +1,101 @@
+package dev.tend.service.systemd;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+
+/** What a unit was like at one moment. */
+public final class UnitStatus {
+  private final UnitName name;
+  private final Map<?, ?> properties;
+  private final boolean outdated;
+
+  UnitStatus(UnitName name, Map<?, ?> properties, boolean outdated) {
+    this.name = name;
+    this.properties = properties;
+    this.outdated = outdated;
+  }
+
+  /** The name that was asked for. */
+  public UnitName name() {
+    return name;
+  }
+
+  /** Its real name, which differs for an alias. */
+  UnitName id() {
+    return new UnitName(textProperty("Id"));
+  }
+
+  public boolean isMissing() {
+    return textProperty("LoadState").equals("not-found");
+  }
+
+  public boolean isMasked() {
+    return textProperty("LoadState").equals("masked");
+  }
+
+  public boolean isRunning() {
+    return Set.of("active", "reloading", "refreshing").contains(textProperty("ActiveState"));
+  }
+
+  public boolean isStopped() {
+    return Set.of("inactive", "failed").contains(textProperty("ActiveState"));
+  }
+
+  /** In a graph's words where it has any, and otherwise in systemd's. */
+  public String state() {
+    String state = textProperty("ActiveState");
+    return isRunning() ? "running" : state.equals("inactive") ? "stopped" : state;
+  }
+
+  /** The state in the words of its type, such as "exited" or "elapsed". */
+  public String subState() {
+    return textProperty("SubState");
+  }
+
+  /** Whether it has been started since the machine booted. */
+  public boolean hasBeenStarted() {
+    return !startTime().equals(Instant.EPOCH);
+  }
+
+  public boolean canReload() {
+    return flagProperty("CanReload");
+  }
+
+  /** Whether its files have changed since systemd read them. */
+  public boolean isOutdated() {
+    return outdated;
+  }
+
+  /** Whether it is on its way to another state. The pause before a restart may never end. */
+  boolean isBusy() {
+    return !job().equals("/")
+        || !(isRunning() || isStopped() || textProperty("SubState").startsWith("auto-restart"));
+  }
+
+  /** The path of its job, or the root. */
+  String job() {
+    return listProperty("Job").getLast();
+  }
+
+  Instant startTime() {
+    long micros = properties.get("InactiveExitTimestamp") instanceof Long time ? time : 0;
+    return Instant.EPOCH.plusNanos(TimeUnit.MICROSECONDS.toNanos(micros));
+  }
+
+  String textProperty(String property) {
+    return properties.get(property) instanceof String text ? text : "";
+  }
+
+  boolean flagProperty(String property) {
+    return properties.get(property) instanceof Boolean flag && flag;
+  }
+
+  List<String> listProperty(String property) {
+    return properties.get(property) instanceof List<?> items
+        ? items.stream().map(String::valueOf).toList()
+        : List.of();
+  }
+}
