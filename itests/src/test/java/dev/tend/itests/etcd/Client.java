@@ -8,7 +8,7 @@ import dev.tend.api.Failure;
 import dev.tend.api.Signal;
 import dev.tend.api.world.Store;
 import dev.tend.world.etcd.GrpcConnector;
-import dev.tend.world.etcd.client.Etcd;
+import dev.tend.world.etcd.client.EtcdClient;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +18,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A connection, with a copy of all keys that follows a watch whenever its signal has fired. */
 final class Client implements Signal, AutoCloseable {
-  final Etcd etcd;
+  final EtcdClient etcd;
   private final AtomicBoolean signalled = new AtomicBoolean();
   private final Store.Watch watch;
   private final Map<String, String> copy = new TreeMap<>();
@@ -29,7 +29,7 @@ final class Client implements Signal, AutoCloseable {
     watch = etcd.watch("/", this);
   }
 
-  static Etcd connect(URI... endpoints) throws Failure {
+  static EtcdClient connect(URI... endpoints) throws Failure {
     return new GrpcConnector().connect(List.of(endpoints), Optional.empty());
   }
 

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tend.itests.harness.EtcdServer;
-import dev.tend.world.etcd.client.Etcd;
+import dev.tend.world.etcd.client.EtcdClient;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -27,10 +27,10 @@ class FailOverTest {
         client.etcd.moveLeader(id);
         await().until(() -> client.etcd.health(b.url()).leader() == id);
       }
-      client.etcd.endpoints(List.of(a.url()));
+      client.etcd.setEndpoints(List.of(a.url()));
       long lease = client.etcd.grant(Duration.ofMinutes(1));
       client.put("/a", "1");
-      client.etcd.endpoints(List.of(a.url(), b.url(), c.url()));
+      client.etcd.setEndpoints(List.of(a.url(), b.url(), c.url()));
       client.awaitKeys(Map.of("/a", "1"));
 
       a.kill();
@@ -45,10 +45,10 @@ class FailOverTest {
   void leavesAFrozenServerAndSaysWhenNoQuorumIsLeft() throws Exception {
     EtcdServer.startCluster(List.of(a, b, c));
     try (Client client = new Client(a.url());
-        Etcd other = Client.connect(c.url())) {
+        EtcdClient other = Client.connect(c.url())) {
       other.moveLeader(other.health(c.url()).member());
       client.awaitKeys(Map.of());
-      client.etcd.endpoints(List.of(a.url(), b.url()));
+      client.etcd.setEndpoints(List.of(a.url(), b.url()));
 
       a.signal("STOP");
       Client.put(other, "/a", "1");
@@ -69,28 +69,28 @@ class FailOverTest {
   void avoidsALearnerUntilItIsPromoted() throws Exception {
     a.with("--heartbeat-interval=100", "--election-timeout=1000", "--strict-reconfig-check=false")
         .start();
-    try (Etcd etcd = Client.connect(a.url());
-        Etcd ofLearner = Client.connect(b.url())) {
-      Etcd.Added added = etcd.addLearner(List.of(b.peerUrl()));
+    try (EtcdClient etcd = Client.connect(a.url());
+        EtcdClient ofLearner = Client.connect(b.url())) {
+      EtcdClient.Added added = etcd.addLearner(List.of(b.peerUrl()));
       long id = added.member().id();
       assertThat(added.members())
           .hasSize(2)
-          .contains(new Etcd.Member(id, "", List.of(b.peerUrl()), List.of(), true));
+          .contains(new EtcdClient.Member(id, "", List.of(b.peerUrl()), List.of(), true));
       assertThat(etcd.promote(id)).isFalse();
       b.among(List.of(a, b)).with("--initial-cluster-state=existing").start();
 
       assertThat(etcd.health(b.url()).learner()).isTrue();
       assertThatThrownBy(() -> ofLearner.get("/a")).hasMessageContaining("is a learner");
-      ofLearner.endpoints(List.of(b.url(), a.url()));
+      ofLearner.setEndpoints(List.of(b.url(), a.url()));
       Client.put(ofLearner, "/a", "1");
 
       await().until(() -> etcd.promote(id));
       assertThat(etcd.promote(id)).isTrue();
-      assertThat(etcd.members()).hasSize(2).noneMatch(Etcd.Member::learner);
+      assertThat(etcd.members()).hasSize(2).noneMatch(EtcdClient.Member::learner);
       etcd.remove(id);
       etcd.remove(id);
       assertThat(etcd.members())
-          .extracting(Etcd.Member::clientUrls)
+          .extracting(EtcdClient.Member::clientUrls)
           .containsExactly(List.of(a.url()));
     }
   }

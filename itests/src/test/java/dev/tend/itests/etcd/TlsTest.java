@@ -7,7 +7,7 @@ import dev.tend.api.Failure;
 import dev.tend.itests.harness.EtcdServer;
 import dev.tend.itests.harness.Site;
 import dev.tend.world.etcd.GrpcConnector;
-import dev.tend.world.etcd.client.Etcd;
+import dev.tend.world.etcd.client.EtcdClient;
 import java.io.IOException;
 import java.net.URI;
 import java.util.List;
@@ -54,14 +54,14 @@ class TlsTest {
     plain.start();
   }
 
-  private static Etcd connect(URI url, String credentials) throws Failure {
+  private static EtcdClient connect(URI url, String credentials) throws Failure {
     return new GrpcConnector().connect(List.of(url), Optional.of(site.path(credentials)));
   }
 
   private static void assertRefused(URI url, String credentials, String message) {
     assertThatThrownBy(
             () -> {
-              try (Etcd etcd = connect(url, credentials)) {
+              try (EtcdClient etcd = connect(url, credentials)) {
                 var _ = etcd.get("/a");
               }
             })
@@ -73,7 +73,7 @@ class TlsTest {
   @ParameterizedTest
   @ValueSource(strings = {"ec", "rsa"})
   void writesAndReads(String credentials) throws Exception {
-    try (Etcd etcd = connect(secure.url(), credentials)) {
+    try (EtcdClient etcd = connect(secure.url(), credentials)) {
       Client.put(etcd, "/a", credentials);
       assertThat(etcd.get("/a").orElseThrow().value().text()).contains(credentials);
     }

@@ -96,7 +96,7 @@ public final class Inputs {
 
   private static Declaration readExport(Bytes json) throws ReflectiveOperationException, Failure {
     Constructor<?> stored =
-        Class.forName("dev.tend.commons.StoredExport").getDeclaredConstructors()[0];
+        Class.forName("dev.tend.worldlink.StoredExport").getDeclaredConstructors()[0];
     stored.setAccessible(true);
     return ((ExportedResource)
             stored.newInstance(

@@ -1,7 +1,7 @@
 package dev.tend.ledger;
 
 import dev.tend.api.kind.Backup;
-import dev.tend.ledger.sqlite.Sqlite;
+import dev.tend.ledger.sqlite.SqliteDatabase;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -27,16 +27,16 @@ final class BackupEviction {
     long size;
   }
 
-  private final Sqlite sql;
-  private final Contents contents;
+  private final SqliteDatabase sql;
+  private final BackupTable backupTable;
   private final long budget;
 
   /** Above the budget while the last backups alone exceed it, so that not every write searches. */
   private long threshold;
 
-  BackupEviction(Sqlite sql, Contents contents, long budget) {
+  BackupEviction(SqliteDatabase sql, BackupTable backupTable, long budget) {
     this.sql = sql;
-    this.contents = contents;
+    this.backupTable = backupTable;
     this.budget = budget;
     threshold = budget;
   }
@@ -76,7 +76,7 @@ final class BackupEviction {
         sql.query(
             row -> row.getLong(1),
             "SELECT DISTINCT owner FROM backup WHERE owner NOT IN (SELECT number FROM event)")) {
-      freed += underWay.contains(owner) ? 0 : contents.deleteAll(owner);
+      freed += underWay.contains(owner) ? 0 : backupTable.deleteAll(owner);
     }
     return freed;
   }
@@ -99,12 +99,12 @@ final class BackupEviction {
 
   private long drop(Kept kept) throws SQLException {
     long freed = 0;
-    for (Backup backup : contents.of(kept.event())) {
+    for (Backup backup : backupTable.of(kept.event())) {
       boolean held =
           backup.name().startsWith("/")
               ? backup.name().equals(kept.holder())
               : !kept.holder().startsWith("/");
-      freed += held ? contents.delete(kept.event(), backup.name()) : 0;
+      freed += held ? backupTable.delete(kept.event(), backup.name()) : 0;
     }
     return freed;
   }

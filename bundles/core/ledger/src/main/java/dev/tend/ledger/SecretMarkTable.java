@@ -1,15 +1,15 @@
 package dev.tend.ledger;
 
 import dev.tend.engine.spi.SecretMark;
-import dev.tend.ledger.sqlite.Sqlite;
+import dev.tend.ledger.sqlite.SqliteDatabase;
 import java.sql.SQLException;
 import java.util.List;
 
 /** The SQL for {@link SecretMark}s. Call each method within a transaction. */
 final class SecretMarkTable {
-  private final Sqlite sql;
+  private final SqliteDatabase sql;
 
-  SecretMarkTable(Sqlite sql) {
+  SecretMarkTable(SqliteDatabase sql) {
     this.sql = sql;
   }
 
@@ -28,7 +28,7 @@ final class SecretMarkTable {
   void put(SecretMark mark) throws SQLException {
     sql.update(
         "INSERT OR REPLACE INTO secret_mark VALUES (?, ?, ?, ?, ?)",
-        mark.thing(),
+        mark.target(),
         mark.writer(),
         String.join("\n", mark.fields()),
         String.join("\n", mark.fingerprints()),

@@ -6,8 +6,8 @@ import dev.tend.api.kind.Backup;
 import dev.tend.api.kind.Cause;
 import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Diff;
-import dev.tend.engine.spi.History;
-import dev.tend.ledger.sqlite.Sqlite;
+import dev.tend.engine.spi.ChangeHistory;
+import dev.tend.ledger.sqlite.SqliteDatabase;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.ResultSet;
@@ -22,7 +22,7 @@ import java.util.concurrent.TimeUnit;
 /**
  * The history's SQL. It has a file of its own, so that a run which changes nothing never opens it.
  */
-final class SqliteHistory implements History {
+final class SqliteHistory implements ChangeHistory {
   private static final long MOST_EVENTS = 200_000;
   private static final long MOST_EVENTS_OF_ONE = 100;
   private static final long MOST_BYTES = 256 << 20;
@@ -34,8 +34,8 @@ final class SqliteHistory implements History {
         WHERE later.key = event.key AND later.number > event.number)
       """;
 
-  private final Sqlite sql;
-  private final Contents contents;
+  private final SqliteDatabase sql;
+  private final BackupTable backupTable;
   private final BackupEviction eviction;
   private final long mostEvents;
 
@@ -50,7 +50,7 @@ final class SqliteHistory implements History {
   /**
    * Added to each number, which comes from the clock, if that has gone back since an earlier run.
    */
-  private long shift = -1;
+  private long clockOffset = -1;
 
   SqliteHistory(Path file) {
     this(file, MOST_EVENTS, MOST_BYTES);
@@ -58,9 +58,9 @@ final class SqliteHistory implements History {
 
   SqliteHistory(Path file, long mostEvents, long mostBytes) {
     this.mostEvents = mostEvents;
-    sql = new Sqlite(file, Schema.HISTORY);
-    contents = new Contents(sql);
-    eviction = new BackupEviction(sql, contents, mostBytes);
+    sql = new SqliteDatabase(file, LedgerSchema.HISTORY);
+    backupTable = new BackupTable(sql);
+    eviction = new BackupEviction(sql, backupTable, mostBytes);
   }
 
   @Override
@@ -68,7 +68,7 @@ final class SqliteHistory implements History {
     try {
       var _ = sql.write(() -> applyAll(writes));
       if (writes.stream().anyMatch(Erase.class::isInstance)) {
-        sql.emptyLog();
+        sql.truncateWriteAheadLog();
       }
     } catch (Failure e) {
       events = -1;
@@ -79,18 +79,18 @@ final class SqliteHistory implements History {
   private boolean applyAll(List<Write> writes) throws SQLException, IOException {
     if (events < 0) {
       events = sql.number("SELECT count(*) FROM event");
-      bytes = contents.totalSize();
+      bytes = backupTable.totalSize();
     }
     for (Write write : writes) {
       if (write instanceof Event event) {
         add(event);
-        underWay.remove(shifted(event.number()));
-      } else if (write instanceof Stash stash) {
+        underWay.remove(storedNumber(event.number()));
+      } else if (write instanceof AddBackups stash) {
         stash(stash);
-        underWay.add(shifted(stash.event()));
-      } else if (write instanceof Discard(long event)) {
-        bytes -= contents.deleteAll(shifted(event));
-        underWay.remove(shifted(event));
+        underWay.add(storedNumber(stash.event()));
+      } else if (write instanceof DropBackups(long event)) {
+        bytes -= backupTable.deleteAll(storedNumber(event));
+        underWay.remove(storedNumber(event));
       } else if (write instanceof Erase(ResourceId id)) {
         drop("WHERE kind = ? AND name = ?", id.kind(), id.name());
       }
@@ -113,7 +113,7 @@ final class SqliteHistory implements History {
     events +=
         sql.update(
             "INSERT OR REPLACE INTO event VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            shifted(event.number()),
+            storedNumber(event.number()),
             event.scope().graph(),
             event.scope().source(),
             event.id().kind(),
@@ -122,8 +122,8 @@ final class SqliteHistory implements History {
             event.verb().name(),
             event.undoes(),
             event.cause().name(),
-            Packing.pack(diffs),
-            Packing.pack(event.prior()),
+            ValueEncoding.encode(diffs),
+            ValueEncoding.encode(event.prior()),
             event.error());
     // One busy resource must push out neither the others nor what was there before Tend.
     drop(
@@ -132,13 +132,13 @@ final class SqliteHistory implements History {
         MOST_EVENTS_OF_ONE - 1);
   }
 
-  private long shifted(long number) throws SQLException {
-    if (shift < 0) {
+  private long storedNumber(long number) throws SQLException {
+    if (clockOffset < 0) {
       long last = sql.number("SELECT max(number) FROM event");
       // Actions end in any order, so this need not be the lowest number of its run.
-      shift = number > last ? 0 : last - number + TimeUnit.MINUTES.toMicros(1);
+      clockOffset = number > last ? 0 : last - number + TimeUnit.MINUTES.toMicros(1);
     }
-    return number + shift;
+    return number + clockOffset;
   }
 
   /** An equals sign tells empty text from none. */
@@ -150,12 +150,12 @@ final class SqliteHistory implements History {
     return stored.isEmpty() ? Optional.empty() : Optional.of(stored.substring(1));
   }
 
-  private void stash(Stash stash) throws SQLException {
+  private void stash(AddBackups stash) throws SQLException {
     for (Backup backup : stash.backups()) {
       try {
-        bytes += contents.add(shifted(stash.event()), backup, LARGEST_BACKUP);
+        bytes += backupTable.add(storedNumber(stash.event()), backup, LARGEST_BACKUP);
       } catch (IOException unreadable) {
-        var _ = contents.delete(shifted(stash.event()), backup.name());
+        var _ = backupTable.delete(storedNumber(stash.event()), backup.name());
       }
     }
   }
@@ -164,13 +164,13 @@ final class SqliteHistory implements History {
     for (long number :
         sql.query(row -> row.getLong(1), "SELECT number FROM event " + which, parameters)) {
       events -= sql.update("DELETE FROM event WHERE number = ?", number);
-      bytes -= contents.deleteAll(number);
+      bytes -= backupTable.deleteAll(number);
     }
   }
 
   @Override
   public void inspect() throws Failure {
-    sql.inspect();
+    sql.checkHeader();
   }
 
   @Override
@@ -215,26 +215,26 @@ final class SqliteHistory implements History {
     try {
       return new Event(
           row.getLong("number"),
-          Rows.scopeOf(row),
-          Rows.idOf(row),
+          CommonColumns.scopeOf(row),
+          CommonColumns.idOf(row),
           row.getString("key"),
           Change.Verb.valueOf(row.getString("verb")),
           row.getBoolean("undoes"),
           Cause.valueOf(row.getString("cause")),
-          Packing.tuples(
+          ValueEncoding.decodeTuples(
               row,
               "diffs",
               diff -> new Diff(diff.get(0), sideOf(diff.get(1)), sideOf(diff.get(2)))),
-          Packing.map(row, "prior"),
+          ValueEncoding.decodeMap(row, "prior"),
           row.getString("error"));
     } catch (IllegalArgumentException e) {
-      throw Sqlite.damage(e);
+      throw SqliteDatabase.corruption(e);
     }
   }
 
   @Override
   public List<Backup> backupsOf(long event) throws Failure {
-    return sql.read(List.of(), () -> contents.of(event));
+    return sql.read(List.of(), () -> backupTable.of(event));
   }
 
   @Override

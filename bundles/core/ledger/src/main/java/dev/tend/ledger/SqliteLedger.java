@@ -5,12 +5,12 @@ import dev.tend.api.graph.ResourceId;
 import dev.tend.api.kind.Backup;
 import dev.tend.api.kind.Uid;
 import dev.tend.engine.Pause;
-import dev.tend.engine.spi.History;
+import dev.tend.engine.spi.ChangeHistory;
+import dev.tend.engine.spi.EntryOrigin;
 import dev.tend.engine.spi.Ledger;
-import dev.tend.engine.spi.Memo;
-import dev.tend.engine.spi.Origin;
 import dev.tend.engine.spi.SecretMark;
-import dev.tend.ledger.sqlite.Sqlite;
+import dev.tend.engine.spi.UndoRecord;
+import dev.tend.ledger.sqlite.SqliteDatabase;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -30,28 +30,28 @@ final class SqliteLedger implements Ledger {
   /** How the pause of every resource is filed. No kind has an empty name. */
   private static final ResourceId EVERYTHING = new ResourceId("", "");
 
-  private final Sqlite sql;
+  private final SqliteDatabase sql;
 
-  private final Records records;
-  private final Origins origins;
+  private final UndoRecordTable records;
+  private final OriginTable origins;
   private final SecretMarkTable marks;
   private final SqliteHistory history;
 
   SqliteLedger(Path prefix) {
-    sql = new Sqlite(prefix.resolve("ledger.db"), Schema.LEDGER);
-    records = new Records(sql);
-    origins = new Origins(sql);
+    sql = new SqliteDatabase(prefix.resolve("ledger.db"), LedgerSchema.LEDGER);
+    records = new UndoRecordTable(sql);
+    origins = new OriginTable(sql);
     marks = new SecretMarkTable(sql);
     history = new SqliteHistory(prefix.resolve("history.db"));
   }
 
   @Override
-  public History history() {
+  public ChangeHistory history() {
     return history;
   }
 
   @Override
-  public List<Memo> memos() throws Failure {
+  public List<UndoRecord> undoRecords() throws Failure {
     return sql.read(List.of(), records::all);
   }
 
@@ -68,13 +68,14 @@ final class SqliteLedger implements Ledger {
   }
 
   @Override
-  public Map<Origin, Set<Uid>> origins() throws Failure {
+  public Map<EntryOrigin, Set<Uid>> origins() throws Failure {
     return sql.read(Map.of(), () -> sql.version() < 2 ? Map.of() : origins.all());
   }
 
   @Override
   public Optional<InputStream> backup(long memo, String name) throws Failure {
-    Optional<Backup> backup = sql.read(Optional.empty(), () -> records.contents.find(memo, name));
+    Optional<Backup> backup =
+        sql.read(Optional.empty(), () -> records.backupTable.find(memo, name));
     try {
       return backup.isEmpty() ? Optional.empty() : Optional.of(backup.get().source().open());
     } catch (IOException e) {
@@ -95,25 +96,30 @@ final class SqliteLedger implements Ledger {
   }
 
   @Override
-  public Set<ResourceId> owed(String scope) throws Failure {
+  public Set<ResourceId> owedRefreshes(String scope) throws Failure {
     return sql.read(
         Set.of(),
         () ->
             Set.copyOf(
                 sql.query(
-                    Rows::idOf, "SELECT kind, name FROM owed_refresh WHERE scope = ?", scope)));
+                    CommonColumns::idOf,
+                    "SELECT kind, name FROM owed_refresh WHERE scope = ?",
+                    scope)));
   }
 
   @Override
-  public Map<String, Kept> outputs(String scope, ResourceId id) throws Failure {
+  public Map<String, StoredOutput> outputs(String scope, ResourceId id) throws Failure {
     return sql.read(Map.of(), () -> storedOutputs(scope, id));
   }
 
-  private Map<String, Kept> storedOutputs(String scope, ResourceId id) throws SQLException {
-    Map<String, Kept> outputs = new HashMap<>();
-    for (Map.Entry<String, Kept> output :
+  private Map<String, StoredOutput> storedOutputs(String scope, ResourceId id) throws SQLException {
+    Map<String, StoredOutput> outputs = new HashMap<>();
+    for (Map.Entry<String, StoredOutput> output :
         sql.query(
-            row -> Map.entry(row.getString(1), new Kept(Sqlite.bytes(row, 2), row.getBoolean(3))),
+            row ->
+                Map.entry(
+                    row.getString(1),
+                    new StoredOutput(SqliteDatabase.bytes(row, 2), row.getBoolean(3))),
             "SELECT output, value, secret FROM output" + RESOURCE,
             scope,
             id.kind(),
@@ -129,7 +135,7 @@ final class SqliteLedger implements Ledger {
   }
 
   private static Pause pauseOf(ResultSet row) throws SQLException {
-    ResourceId id = Rows.idOf(row);
+    ResourceId id = CommonColumns.idOf(row);
     Instant until = Instant.ofEpochMilli(row.getLong("until_millis"));
     return new Pause(
         id.equals(EVERYTHING) ? Optional.empty() : Optional.of(id),
@@ -144,64 +150,65 @@ final class SqliteLedger implements Ledger {
           for (Write write : writes) {
             apply(write);
             counts |=
-                !(write instanceof Keep
-                    || write instanceof Probe
+                !(write instanceof PutOutputs
+                    || write instanceof ProbeWritable
                     || write instanceof AddOrigin
                     || write instanceof DropOrigin
-                    || write instanceof Mark
-                    || write instanceof Unmark);
+                    || write instanceof PutMark
+                    || write instanceof DropMark);
           }
           return counts ? sql.update("UPDATE ledger SET serial = serial + 1") : 0;
         });
-    if (writes.size() == 1 && writes.getFirst() instanceof Forget) {
-      sql.emptyLog();
+    if (writes.size() == 1 && writes.getFirst() instanceof DropRecord) {
+      sql.truncateWriteAheadLog();
     }
   }
 
   private void apply(Write write) throws SQLException, IOException {
-    if (write instanceof Remember(Memo memo, List<Backup> backups)) {
-      records.remember(memo, backups);
-    } else if (write instanceof Forget(long number)) {
-      records.forget(number);
-    } else if (write instanceof Mark(SecretMark mark)) {
+    if (write instanceof PutRecord(UndoRecord memo, List<Backup> backups)) {
+      records.put(memo, backups);
+    } else if (write instanceof DropRecord(long number)) {
+      records.delete(number);
+    } else if (write instanceof PutMark(SecretMark mark)) {
       marks.put(mark);
-    } else if (write instanceof Unmark(String thing, String writer)) {
+    } else if (write instanceof DropMark(String thing, String writer)) {
       marks.delete(thing, writer);
-    } else if (write instanceof AddOrigin(Origin origin, List<Uid> entries)) {
+    } else if (write instanceof AddOrigin(EntryOrigin origin, List<Uid> entries)) {
       origins.add(origin, entries);
-    } else if (write instanceof DropOrigin(Origin origin, List<Uid> entries)) {
+    } else if (write instanceof DropOrigin(EntryOrigin origin, List<Uid> entries)) {
       origins.drop(origin, entries);
-    } else if (write instanceof Probe) {
+    } else if (write instanceof ProbeWritable) {
       sql.update("UPDATE ledger SET probes = probes + 1");
-    } else if (write instanceof Owe(String scope, ResourceId id)) {
+    } else if (write instanceof OweRefresh(String scope, ResourceId id)) {
       sql.update(
           "INSERT OR IGNORE INTO owed_refresh VALUES (?, ?, ?)", scope, id.kind(), id.name());
-    } else if (write instanceof Settle(String scope, ResourceId id)) {
+    } else if (write instanceof DropRefresh(String scope, ResourceId id)) {
       sql.update("DELETE FROM owed_refresh" + RESOURCE, scope, id.kind(), id.name());
-    } else if (write instanceof Hold(Pause pause)) {
+    } else if (write instanceof PutPause(Pause pause)) {
       ResourceId id = pause.resource().orElse(EVERYTHING);
       Long until = pause.until().map(Instant::toEpochMilli).orElse(null);
       sql.update("INSERT OR REPLACE INTO pause VALUES (?, ?, ?)", id.kind(), id.name(), until);
-    } else if (write instanceof Resume(Optional<ResourceId> resource)) {
+    } else if (write instanceof DropPause(Optional<ResourceId> resource)) {
       ResourceId id = resource.orElse(EVERYTHING);
       sql.update("DELETE FROM pause WHERE kind = ? AND name = ?", id.kind(), id.name());
-    } else if (write instanceof Keep keep) {
+    } else if (write instanceof PutOutputs keep) {
       keep(keep.scope(), keep.id(), keep.outputs());
-    } else if (write instanceof Rename(String from, String to)) {
+    } else if (write instanceof RenameGraph(String from, String to)) {
       sql.update("UPDATE OR REPLACE owed_refresh SET scope = ? WHERE scope = ?", to, from);
       sql.update("UPDATE OR REPLACE output SET scope = ? WHERE scope = ?", to, from);
     }
   }
 
-  private void keep(String scope, ResourceId id, Map<String, Kept> outputs) throws SQLException {
+  private void keep(String scope, ResourceId id, Map<String, StoredOutput> outputs)
+      throws SQLException {
     // A command on a timer mostly prints what it printed before, and that should cost no sync.
-    Map<String, Kept> stored = storedOutputs(scope, id);
+    Map<String, StoredOutput> stored = storedOutputs(scope, id);
     if (!stored.isEmpty() && stored.equals(outputs)) {
       return;
     }
     sql.update("DELETE FROM output" + RESOURCE, scope, id.kind(), id.name());
-    for (Map.Entry<String, Kept> output : outputs.entrySet()) {
-      Kept kept = output.getValue();
+    for (Map.Entry<String, StoredOutput> output : outputs.entrySet()) {
+      StoredOutput kept = output.getValue();
       sql.update(
           "INSERT INTO output VALUES (?, ?, ?, ?, ?, ?)",
           scope,

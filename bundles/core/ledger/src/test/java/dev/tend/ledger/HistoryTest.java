@@ -9,8 +9,8 @@ import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Backup;
 import dev.tend.api.kind.Cause;
 import dev.tend.api.kind.Change;
-import dev.tend.engine.spi.History;
-import dev.tend.engine.spi.Scope;
+import dev.tend.engine.spi.ChangeHistory;
+import dev.tend.engine.spi.GraphScope;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -25,7 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
 class HistoryTest {
   private static final int UNIT = 10_000;
   @TempDir Path prefix;
-  private History history;
+  private ChangeHistory history;
   private long clock;
 
   @BeforeEach
@@ -44,12 +44,12 @@ class HistoryTest {
   }
 
   private void change(String resource, Backup... backups) throws Failure {
-    history.write(List.of(new History.Stash(++clock, List.of(backups))));
+    history.write(List.of(new ChangeHistory.AddBackups(++clock, List.of(backups))));
     history.write(
         List.of(
-            new History.Event(
+            new ChangeHistory.Event(
                 clock,
-                new Scope("site", ""),
+                new GraphScope("site", ""),
                 new ResourceId("file", resource),
                 resource,
                 Change.Verb.UPDATE,
@@ -62,7 +62,7 @@ class HistoryTest {
 
   private List<Integer> versionsOf(String resource) throws IOException {
     List<Integer> versions = new ArrayList<>();
-    for (History.Event event : history.eventsOf(new ResourceId("file", resource))) {
+    for (ChangeHistory.Event event : history.eventsOf(new ResourceId("file", resource))) {
       for (Backup backup : history.backupsOf(event.number())) {
         try (InputStream in = backup.source().open()) {
           versions.add(Integer.valueOf(Bytes.copyOf(in.readAllBytes()).lossyText().strip()));
@@ -110,7 +110,7 @@ class HistoryTest {
     for (int i = 0; i < 40; i++) {
       change("line" + i, backup("/etc/hosts", 7));
     }
-    history.write(List.of(new History.Erase(new ResourceId("file", "line0"))));
+    history.write(List.of(new ChangeHistory.Erase(new ResourceId("file", "line0"))));
     assertThat(versionsOf("line1")).containsExactly(7);
     history.close();
     assertThat(Files.size(prefix.resolve("history.db"))).isLessThan(10 * UNIT);

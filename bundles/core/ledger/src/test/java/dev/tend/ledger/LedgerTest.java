@@ -11,9 +11,9 @@ import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Cause;
 import dev.tend.api.kind.Change;
 import dev.tend.engine.Pause;
-import dev.tend.engine.spi.History;
+import dev.tend.engine.spi.ChangeHistory;
+import dev.tend.engine.spi.GraphScope;
 import dev.tend.engine.spi.Ledger;
-import dev.tend.engine.spi.Scope;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -35,7 +35,7 @@ class LedgerTest {
   @TempDir Path prefix;
 
   private Ledger open() {
-    return new SqliteLedgers().open(prefix);
+    return new SqliteLedgerOpener().open(prefix);
   }
 
   private void write(Ledger.Write... writes) throws Failure {
@@ -54,14 +54,14 @@ class LedgerTest {
 
   private Set<ResourceId> owed(String scope) throws Failure {
     try (Ledger ledger = open()) {
-      return ledger.owed(scope);
+      return ledger.owedRefreshes(scope);
     }
   }
 
-  private static History.Event event(long micros, String error) {
-    return new History.Event(
+  private static ChangeHistory.Event event(long micros, String error) {
+    return new ChangeHistory.Event(
         micros,
-        new Scope("site", ""),
+        new GraphScope("site", ""),
         DB,
         "key",
         Change.Verb.UPDATE,
@@ -74,14 +74,15 @@ class LedgerTest {
 
   @Test
   void historyKeepsItsOrderAfterTheClockHasGoneBack() throws Exception {
-    for (History.Event event : List.of(event(2_000_000, "first"), event(1_000_000, "second"))) {
+    for (ChangeHistory.Event event :
+        List.of(event(2_000_000, "first"), event(1_000_000, "second"))) {
       try (Ledger ledger = open()) {
         ledger.history().write(List.of(event));
       }
     }
     try (Ledger ledger = open()) {
       assertThat(ledger.history().eventsOf(DB))
-          .extracting(History.Event::error)
+          .extracting(ChangeHistory.Event::error)
           .containsExactly("first", "second");
     }
   }
@@ -90,7 +91,7 @@ class LedgerTest {
   void whatIsErasedLeavesTheDiskWhileTheLedgerIsStillOpen() throws Exception {
     try (Ledger ledger = open()) {
       ledger.history().write(List.of(event(1, "hunter2")));
-      ledger.history().write(List.of(new History.Erase(DB)));
+      ledger.history().write(List.of(new ChangeHistory.Erase(DB)));
       for (String name : List.of("history.db", "history.db-wal")) {
         assertThat(Files.readString(prefix.resolve(name), ISO_8859_1)).doesNotContain("hunter2");
       }
@@ -107,10 +108,10 @@ class LedgerTest {
   void remembersWhatEachScopeOwesInAPrivateFile() throws Exception {
     prefix = Files.createDirectory(prefix.resolve("odd ?mode=ro #%41 é"));
     write(
-        new Ledger.Owe("site", WEB),
-        new Ledger.Owe("site", DB),
-        new Ledger.Owe("other", DB),
-        new Ledger.Settle("site", DB));
+        new Ledger.OweRefresh("site", WEB),
+        new Ledger.OweRefresh("site", DB),
+        new Ledger.OweRefresh("other", DB),
+        new Ledger.DropRefresh("site", DB));
     assertThat(owed("site")).containsExactly(WEB);
     assertThat(owed("other")).containsExactly(DB);
     assertThat(Files.getPosixFilePermissions(prefix.resolve("ledger.db")))
@@ -119,14 +120,16 @@ class LedgerTest {
 
   @Test
   void newOutputsReplaceAllEarlierOnesAndFollowARenamedGraph() throws Exception {
-    Map<String, Ledger.Kept> outputs =
+    Map<String, Ledger.StoredOutput> outputs =
         Map.of(
             "binary",
-            new Ledger.Kept(Bytes.copyOf(new byte[] {0, -1}), true),
+            new Ledger.StoredOutput(Bytes.copyOf(new byte[] {0, -1}), true),
             "empty",
-            new Ledger.Kept(Bytes.EMPTY, false));
-    write(new Ledger.Keep("site", WEB, Map.of("old", new Ledger.Kept(Bytes.utf8("x"), false))));
-    write(new Ledger.Keep("site", WEB, outputs), new Ledger.Rename("site", "shop"));
+            new Ledger.StoredOutput(Bytes.EMPTY, false));
+    write(
+        new Ledger.PutOutputs(
+            "site", WEB, Map.of("old", new Ledger.StoredOutput(Bytes.utf8("x"), false))));
+    write(new Ledger.PutOutputs("site", WEB, outputs), new Ledger.RenameGraph("site", "shop"));
     try (Ledger ledger = open()) {
       assertThat(ledger.outputs("shop", WEB)).isEqualTo(outputs);
       assertThat(ledger.outputs("site", WEB)).isEmpty();
@@ -139,10 +142,10 @@ class LedgerTest {
     Pause endless = new Pause(Optional.of(WEB), Optional.empty());
     Pause all = new Pause(Optional.empty(), Optional.empty());
     write(
-        new Ledger.Hold(timed),
-        new Ledger.Hold(all),
-        new Ledger.Hold(endless),
-        new Ledger.Resume(Optional.empty()));
+        new Ledger.PutPause(timed),
+        new Ledger.PutPause(all),
+        new Ledger.PutPause(endless),
+        new Ledger.DropPause(Optional.empty()));
     try (Ledger ledger = open()) {
       assertThat(ledger.pauses()).containsExactly(endless);
     }
@@ -153,7 +156,8 @@ class LedgerTest {
     write();
     sql(
         "CREATE TRIGGER refuse BEFORE INSERT ON owed_refresh WHEN NEW.name = 'db' BEGIN SELECT RAISE(ABORT, 'no'); END");
-    assertThatThrownBy(() -> write(new Ledger.Owe("site", WEB), new Ledger.Owe("site", DB)))
+    assertThatThrownBy(
+            () -> write(new Ledger.OweRefresh("site", WEB), new Ledger.OweRefresh("site", DB)))
         .isInstanceOf(Failure.class);
     assertThat(owed("site")).isEmpty();
   }
@@ -176,11 +180,11 @@ class LedgerTest {
         PRAGMA user_version = 1;
         """);
     try (Ledger ledger = open()) {
-      assertThat(ledger.owed("site")).containsExactly(DB);
+      assertThat(ledger.owedRefreshes("site")).containsExactly(DB);
       assertThat(ledger.pauses())
           .containsExactly(new Pause(Optional.empty(), Optional.of(Instant.ofEpochSecond(5))));
       assertThat(ledger.outputs("site", DB))
-          .isEqualTo(Map.of("stdout", new Ledger.Kept(Bytes.utf8("hi"), false)));
+          .isEqualTo(Map.of("stdout", new Ledger.StoredOutput(Bytes.utf8("hi"), false)));
     }
   }
 
@@ -203,14 +207,14 @@ class LedgerTest {
   void anEmptyFileIsDamagedAndNotNew() throws Exception {
     Path file = Files.createFile(prefix.resolve("ledger.db"));
     assertThatThrownBy(() -> owed("site")).hasMessageContaining(file + " is damaged");
-    assertThatThrownBy(() -> write(new Ledger.Probe())).hasMessageContaining("is damaged");
+    assertThatThrownBy(() -> write(new Ledger.ProbeWritable())).hasMessageContaining("is damaged");
     assertThat(file).isEmptyFile();
   }
 
   @Test
   void aCreationThatWasCutShortIsDoneAgain() throws Exception {
     Files.createFile(prefix.resolve("ledger.db.new"));
-    write(new Ledger.Owe("site", DB));
+    write(new Ledger.OweRefresh("site", DB));
     assertThat(owed("site")).containsExactly(DB);
     assertThat(prefix.toFile().list()).containsExactly("ledger.db");
   }
@@ -220,12 +224,12 @@ class LedgerTest {
     Path log = prefix.resolve("ledger.db-wal");
     byte[] stale;
     try (Ledger ledger = open()) {
-      ledger.write(List.of(new Ledger.Owe("site", DB)));
+      ledger.write(List.of(new Ledger.OweRefresh("site", DB)));
       stale = Files.readAllBytes(log);
     }
     Files.delete(prefix.resolve("ledger.db"));
     Files.write(log, stale);
-    write(new Ledger.Owe("site", WEB));
+    write(new Ledger.OweRefresh("site", WEB));
     assertThat(owed("site")).containsExactly(WEB);
   }
 }

@@ -41,7 +41,7 @@ class PlanPropertiesTest {
   void aPlanKeepsEveryOrderAndLeavesOnlyWhatAlwaysChanges(int seed, @TempDir Path prefix)
       throws Exception {
     Random random = new Random(seed);
-    try (Workshop shop = new Workshop(prefix)) {
+    try (LedgerFixture shop = new LedgerFixture(prefix)) {
       shop.board.slots.putAll(Map.of("a", "the user's", "hub", "up"));
       Map<String, String> start = Map.copyOf(shop.board.slots);
       List<Edge> before = declareAtRandom(shop, random);
@@ -81,7 +81,7 @@ class PlanPropertiesTest {
   }
 
   /** Gives the edges, with those that references imply. */
-  private static List<Edge> declareAtRandom(Workshop shop, Random random) {
+  private static List<Edge> declareAtRandom(LedgerFixture shop, Random random) {
     shop.drop(NAMES.toArray(String[]::new));
     List<String> names = new ArrayList<>(NAMES);
     Collections.shuffle(names, random);
@@ -91,9 +91,10 @@ class PlanPropertiesTest {
       Map<String, Object> fields =
           new HashMap<>(Map.of("text", "v" + random.nextInt(2), "always", random.nextInt(10) == 0));
       if (i > 0 && random.nextInt(4) == 0) {
-        ResourceId producer = Workshop.id(names.get(random.nextInt(i)));
+        ResourceId producer = LedgerFixture.id(names.get(random.nextInt(i)));
         fields.put("text", new Value.Reference(producer, "text", Place.NOWHERE));
-        implied.add(new Edge(producer, Workshop.id(names.get(i)), Edge.Type.ORDER, Place.NOWHERE));
+        implied.add(
+            new Edge(producer, LedgerFixture.id(names.get(i)), Edge.Type.ORDER, Place.NOWHERE));
       }
       if (random.nextInt(4) == 0) {
         fields.put("line", "hub");
@@ -146,7 +147,7 @@ class PlanPropertiesTest {
     return found;
   }
 
-  private static void requireProviderAroundItsUsers(Plan plan, Workshop shop) {
+  private static void requireProviderAroundItsUsers(Plan plan, LedgerFixture shop) {
     List<Plan.Work> works = plan.operations().stream().map(Plan.Operation::work).toList();
     assertThat(Collections.frequency(works, Plan.Work.OPEN))
         .isLessThan(2)
@@ -168,7 +169,7 @@ class PlanPropertiesTest {
     }
   }
 
-  private static void requireReferencesResolved(Workshop shop) {
+  private static void requireReferencesResolved(LedgerFixture shop) {
     shop.resources.forEach((name, declared) -> {
       Value text = declared.fields().get("text").orElseThrow();
       assertThat(shop.board.slots)

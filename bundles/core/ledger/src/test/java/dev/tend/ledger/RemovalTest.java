@@ -29,12 +29,12 @@ class RemovalTest {
   private static final Removals DESTROY = new Removals(0, false, false, true);
 
   @TempDir Path prefix;
-  private Workshop shop;
-  private Board board;
+  private LedgerFixture shop;
+  private SlotKind board;
 
   @BeforeEach
   void open() {
-    shop = new Workshop(prefix);
+    shop = new LedgerFixture(prefix);
     board = shop.board;
   }
 
@@ -174,7 +174,7 @@ class RemovalTest {
     shop.resources.put(
         "a",
         new Declaration(
-            Workshop.id("a"),
+            LedgerFixture.id("a"),
             Value.Mapping.of(Map.of("text", "new")),
             Value.Mapping.of(Map.of("lock", "reboot")),
             Place.NOWHERE));

@@ -4,9 +4,9 @@ import dev.tend.api.Failure;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Backup;
-import dev.tend.engine.spi.History;
+import dev.tend.engine.spi.ChangeHistory;
 import dev.tend.engine.spi.Ledger;
-import dev.tend.engine.spi.Memo;
+import dev.tend.engine.spi.UndoRecord;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -16,7 +16,8 @@ import java.util.List;
  * @param events oldest first
  * @param copies those of the records, then those of the events
  */
-record LedgerEntries(List<Memo> memos, List<History.Event> events, List<SavedContent> copies) {
+record LedgerEntries(
+    List<UndoRecord> memos, List<ChangeHistory.Event> events, List<SavedContent> copies) {
   /**
    * Content that was overwritten, which can be read while the ledger is open.
    *
@@ -29,19 +30,20 @@ record LedgerEntries(List<Memo> memos, List<History.Event> events, List<SavedCon
   }
 
   static LedgerEntries of(Ledger ledger, ResourceId id) throws Failure {
-    List<Memo> memos = ledger.memos().stream().filter(memo -> memo.id().equals(id)).toList();
-    List<History.Event> events = ledger.history().eventsOf(id);
+    List<UndoRecord> memos =
+        ledger.undoRecords().stream().filter(memo -> memo.id().equals(id)).toList();
+    List<ChangeHistory.Event> events = ledger.history().eventsOf(id);
     List<SavedContent> copies = new ArrayList<>();
-    for (Memo memo : memos) {
+    for (UndoRecord memo : memos) {
       for (Value.Entry prior :
-          memo.trace().map(Memo.Trace::prior).orElse(Value.Mapping.EMPTY).entries()) {
+          memo.trace().map(UndoRecord.Trace::prior).orElse(Value.Mapping.EMPTY).entries()) {
         ledger
             .backup(memo.number(), prior.key())
             .ifPresent(
                 content -> copies.add(new SavedContent(ownerOf(memo), prior.key(), () -> content)));
       }
     }
-    for (History.Event event : events) {
+    for (ChangeHistory.Event event : events) {
       for (Backup backup : ledger.history().backupsOf(event.number())) {
         copies.add(new SavedContent(ownerOf(event), backup.name(), backup.source()));
       }
@@ -49,11 +51,11 @@ record LedgerEntries(List<Memo> memos, List<History.Event> events, List<SavedCon
     return new LedgerEntries(memos, events, copies);
   }
 
-  static String ownerOf(Memo memo) {
+  static String ownerOf(UndoRecord memo) {
     return "undo-" + memo.number();
   }
 
-  static String ownerOf(History.Event event) {
+  static String ownerOf(ChangeHistory.Event event) {
     return Long.toString(event.number());
   }
 

@@ -8,9 +8,9 @@ import dev.tend.api.kind.Change;
 import dev.tend.control.output.Console;
 import dev.tend.control.view.JsonViews;
 import dev.tend.control.view.OutcomeText;
-import dev.tend.engine.spi.History;
+import dev.tend.engine.spi.ChangeHistory;
 import dev.tend.engine.spi.Ledger;
-import dev.tend.engine.spi.Memo;
+import dev.tend.engine.spi.UndoRecord;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -38,12 +38,15 @@ public final class LedgerQueries {
 
   /** Each resource's last change, newest first, and whether it would be undone. */
   public String list(boolean json) throws Failure {
-    Map<ResourceId, Optional<History.Event>> last = new LinkedHashMap<>();
+    Map<ResourceId, Optional<ChangeHistory.Event>> last = new LinkedHashMap<>();
     List<ResourceId> traced;
     try (Ledger ledger = ledgers.open(prefix)) {
       ledger.history().latest().forEach(event -> last.put(event.id(), Optional.of(event)));
       traced =
-          ledger.memos().stream().filter(memo -> memo.trace().isPresent()).map(Memo::id).toList();
+          ledger.undoRecords().stream()
+              .filter(memo -> memo.trace().isPresent())
+              .map(UndoRecord::id)
+              .toList();
     }
     traced.forEach(id -> last.putIfAbsent(id, Optional.empty()));
     Set<ResourceId> undoable = Set.copyOf(traced);
@@ -79,7 +82,7 @@ public final class LedgerQueries {
 
   private static List<String> lines(ResourceId id, LedgerEntries entries) {
     List<String> lines = new ArrayList<>(List.of(id.toString()));
-    for (History.Event event : entries.events()) {
+    for (ChangeHistory.Event event : entries.events()) {
       lines.add(
           "  %s  %s%s, by graph \"%s\""
               .formatted(
@@ -92,7 +95,7 @@ public final class LedgerQueries {
       }
       listCopies(entries.keysOf(LedgerEntries.ownerOf(event)), lines);
     }
-    for (Memo memo : entries.memos()) {
+    for (UndoRecord memo : entries.memos()) {
       lines.add(
           "  %s when it leaves graph \"%s\" of %s"
               .formatted(
@@ -110,13 +113,13 @@ public final class LedgerQueries {
 
   private static Map<String, Object> toJson(ResourceId id, LedgerEntries entries) {
     List<Object> changes = new ArrayList<>();
-    for (History.Event event : entries.events()) {
+    for (ChangeHistory.Event event : entries.events()) {
       Map<String, Object> change = toJson(event);
       change.put("backups", entries.keysOf(LedgerEntries.ownerOf(event)));
       changes.add(change);
     }
     List<Object> records = new ArrayList<>();
-    for (Memo memo : entries.memos()) {
+    for (UndoRecord memo : entries.memos()) {
       records.add(
           object(
               "graph", memo.scope().graph(),
@@ -127,7 +130,7 @@ public final class LedgerQueries {
     return object("kind", id.kind(), "name", id.name(), "changes", changes, "records", records);
   }
 
-  private static Map<String, Object> toJson(History.Event event) {
+  private static Map<String, Object> toJson(ChangeHistory.Event event) {
     return object(
         "time", event.at().toString(),
         "graph", event.scope().graph(),
@@ -178,7 +181,7 @@ public final class LedgerQueries {
         "the ledger in " + prefix + " has nothing on " + id + "; see tend ledger list");
   }
 
-  private static String actionOf(History.Event event) {
+  private static String actionOf(ChangeHistory.Event event) {
     if (!event.error().isEmpty()) {
       return "failed";
     }
@@ -186,7 +189,7 @@ public final class LedgerQueries {
     return event.undoes() ? "undone" : OutcomeText.pastTense(verb);
   }
 
-  private static String time(History.Event event) {
+  private static String time(ChangeHistory.Event event) {
     return event.at().truncatedTo(ChronoUnit.SECONDS).toString();
   }
 

@@ -1,7 +1,7 @@
 package dev.tend.engine.compile;
 
 import dev.tend.api.graph.ResourceId;
-import dev.tend.engine.spi.Memo;
+import dev.tend.engine.spi.UndoRecord;
 import java.util.Set;
 
 /**
@@ -12,9 +12,9 @@ import java.util.Set;
  * @param enclosesDeclared whether the graph still declares something inside it
  */
 public record PendingUndo(
-    Memo memo, Set<ResourceId> after, Set<ResourceId> notifies, boolean enclosesDeclared) {
+    UndoRecord memo, Set<ResourceId> after, Set<ResourceId> notifies, boolean enclosesDeclared) {
   /** Its name for the scheduler, since its own may be in use. No graph can hold this one. */
-  public static ResourceId idOf(Memo memo) {
+  public static ResourceId idOf(UndoRecord memo) {
     return new ResourceId(memo.id().kind(), "\0removal " + memo.number());
   }
 }

@@ -20,7 +20,7 @@ import dev.tend.engine.log.FailureMessages;
 import dev.tend.engine.record.SecretPolicy;
 import dev.tend.engine.schedule.Job;
 import dev.tend.engine.schedule.Scheduler;
-import dev.tend.engine.spi.Memo;
+import dev.tend.engine.spi.UndoRecord;
 import dev.tend.engine.undo.LeftoverNotes;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -163,7 +163,7 @@ public final class JobExecution {
 
   private Finding lookBack(PendingUndo removal, BoundResource<?> bound, Context context)
       throws Exception {
-    Memo memo = site.undoRecords.current(removal.memo());
+    UndoRecord memo = site.undoRecords.current(removal.memo());
     if (memo == null || memo.trace().isEmpty()) {
       return done(removal, Finding.inOrder());
     }
@@ -194,7 +194,7 @@ public final class JobExecution {
   }
 
   /** A purge has passed over the thing for as long as it had a record. */
-  void forget(Memo memo) {
+  void forget(UndoRecord memo) {
     var _ = site.undoRecords.forget(memo);
     for (ResourceId purger : site.removalPolicy.purgersOf(memo)) {
       site.post(() -> scheduler.recheckIfPresent(purger));

@@ -60,13 +60,13 @@ public final class JobOutputs {
   }
 
   /** What goes into the ledger. What was made from a secret goes only if it is needed. */
-  synchronized Map<String, Ledger.Kept> toKeep(boolean referenced) {
-    Map<String, Ledger.Kept> kept = new HashMap<>();
+  synchronized Map<String, Ledger.StoredOutput> toKeep(boolean referenced) {
+    Map<String, Ledger.StoredOutput> kept = new HashMap<>();
     for (Output output : declared) {
       Value value = published.get(output.name());
       boolean secret = tainted.test(output.name());
       if (value != null && output.storage() == Output.Storage.KEPT && (referenced || !secret)) {
-        kept.put(output.name(), new Ledger.Kept(bytes(value), secret));
+        kept.put(output.name(), new Ledger.StoredOutput(bytes(value), secret));
       }
     }
     return kept;

@@ -24,7 +24,7 @@ import dev.tend.engine.purge.PathsInUse;
 import dev.tend.engine.record.LedgerAccess;
 import dev.tend.engine.removal.RemovalPolicy;
 import dev.tend.engine.schedule.Scheduler;
-import dev.tend.engine.spi.Scope;
+import dev.tend.engine.spi.GraphScope;
 import dev.tend.engine.undo.UndoSteps;
 import dev.tend.engine.world.sync.ExportExchange;
 import java.nio.file.Path;
@@ -58,7 +58,7 @@ public final class ActiveGraph {
   private @Nullable CompiledGraph latest;
 
   private RemovalPolicy.Decision decision = RemovalPolicy.Decision.NOTHING;
-  private @Nullable Scope scope;
+  private @Nullable GraphScope scope;
   private Set<Path> graphFiles = Set.of();
   private boolean scopeIsFixed;
   private boolean needsWorld;
@@ -149,7 +149,7 @@ public final class ActiveGraph {
     boolean fixed = scopeIsFixed || (!from.equals(active) && !active.isIdle());
     site.undoRecords.prepare(compiled);
     removalPolicy.prepare(compiled);
-    Scope next = fixed && scope != null ? scope : scopes.choose(graph, from);
+    GraphScope next = fixed && scope != null ? scope : scopes.choose(graph, from);
     Scheduler.StoredState recalled = journal.recall(next.graph(), compiled);
     List<Pause> pauses = previous == null ? journal.ledger.pauses() : List.of();
     boolean usesWorld = from.usedWorld() || compiled.collects();

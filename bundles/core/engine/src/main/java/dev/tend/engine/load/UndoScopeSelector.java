@@ -4,8 +4,8 @@ import dev.tend.api.graph.Graph;
 import dev.tend.engine.Observer;
 import dev.tend.engine.Settings;
 import dev.tend.engine.execute.Site;
-import dev.tend.engine.spi.Memo;
-import dev.tend.engine.spi.Scope;
+import dev.tend.engine.spi.GraphScope;
+import dev.tend.engine.spi.UndoRecord;
 import dev.tend.engine.undo.LinkedScopes;
 import java.util.List;
 import java.util.Optional;
@@ -23,13 +23,13 @@ final class UndoScopeSelector {
     this.plans = plans;
   }
 
-  Scope choose(Graph graph, OpenGapi from) {
-    Scope own = new Scope(graph.name(), settings.source().orElse(from.origin()));
+  GraphScope choose(Graph graph, OpenGapi from) {
+    GraphScope own = new GraphScope(graph.name(), settings.source().orElse(from.origin()));
     if (site.undoRecords.isEmpty() || settings.source().isPresent()) {
       return own;
     }
-    Set<Scope> stored = site.undoRecords.scopes();
-    Optional<Scope> linked = LinkedScopes.ofSameFile(own, stored);
+    Set<GraphScope> stored = site.undoRecords.scopes();
+    Optional<GraphScope> linked = LinkedScopes.ofSameFile(own, stored);
     // Only a plan may guess, since apply would undo what may be another graph's.
     if (linked.isEmpty() && plans) {
       linked = LinkedScopes.afterSwap(own, stored);
@@ -46,9 +46,9 @@ final class UndoScopeSelector {
 
   /** Call it once the graph has entered the books. */
   void warnOfOtherSources() {
-    List<Memo> strays = site.undoRecords.isEmpty() ? List.of() : site.undoRecords.strays();
+    List<UndoRecord> strays = site.undoRecords.isEmpty() ? List.of() : site.undoRecords.strays();
     if (!strays.isEmpty()) {
-      Memo first = strays.getFirst();
+      UndoRecord first = strays.getFirst();
       site.warnings.once(
           "a graph of this name from %s has left %s%s, which this one does not declare; give --adopt to undo that"
               .formatted(

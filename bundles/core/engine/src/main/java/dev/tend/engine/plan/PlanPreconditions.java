@@ -3,7 +3,7 @@ package dev.tend.engine.plan;
 import dev.tend.engine.Input;
 import dev.tend.engine.Removals;
 import dev.tend.engine.WorldChoice;
-import dev.tend.engine.spi.Scope;
+import dev.tend.engine.spi.GraphScope;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Set;
@@ -17,7 +17,7 @@ import java.util.Set;
  */
 public record PlanPreconditions(
     Input input,
-    Scope scope,
+    GraphScope scope,
     WorldChoice world,
     Removals removals,
     Set<Path> graphFiles,

@@ -10,7 +10,7 @@ import dev.tend.engine.Removals;
 import dev.tend.engine.WorldChoice;
 import dev.tend.engine.bind.ValueTrees;
 import dev.tend.engine.compile.AbsolutePaths;
-import dev.tend.engine.spi.Scope;
+import dev.tend.engine.spi.GraphScope;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -134,7 +134,7 @@ public record SavedPlan(
     PlanPreconditions premises =
         new PlanPreconditions(
             inputOf(plan.object("input")),
-            new Scope(plan.object("scope").text("graph"), plan.object("scope").text("source")),
+            new GraphScope(plan.object("scope").text("graph"), plan.object("scope").text("source")),
             new WorldChoice(
                 world.text("name"),
                 world.texts("options"),

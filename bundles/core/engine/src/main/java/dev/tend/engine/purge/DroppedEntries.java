@@ -3,7 +3,7 @@ package dev.tend.engine.purge;
 import dev.tend.api.kind.Uid;
 import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.Step;
-import dev.tend.engine.spi.Origin;
+import dev.tend.engine.spi.EntryOrigin;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -94,7 +94,7 @@ final class DroppedEntries {
     List<Uid> gone = new ArrayList<>();
     recordsToBePurged.clear();
     UnaryOperator<Uid> asPurged = spellingOfPurgedFolders();
-    for (Uid recorded : records.from(Origin.GRAPH)) {
+    for (Uid recorded : records.from(EntryOrigin.GRAPH)) {
       Uid uid = graph.declares(recorded) ? recorded : asPurged.apply(recorded);
       if (graph.declares(uid) || graph.declares(aliases.getOrDefault(uid, uid))) {
         continue;
@@ -142,12 +142,12 @@ final class DroppedEntries {
 
   /** It holds from the moment at which the graph lets go of the entry, before any survey. */
   boolean isHeld(Uid uid) {
-    return records.from(Origin.GRAPH).contains(uid) && !outsidePurges.contains(uid);
+    return records.from(EntryOrigin.GRAPH).contains(uid) && !outsidePurges.contains(uid);
   }
 
   /** Makes strays of those that would be deleted. */
   void release() {
-    records.forget(Origin.GRAPH, recordsToBePurged);
+    records.forget(EntryOrigin.GRAPH, recordsToBePurged);
     recordsToBePurged.clear();
     toBePurged.clear();
   }

@@ -6,7 +6,7 @@ import dev.tend.api.kind.Purge;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.machine.Status;
 import dev.tend.engine.compile.Step;
-import dev.tend.engine.spi.Origin;
+import dev.tend.engine.spi.EntryOrigin;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -28,8 +28,8 @@ final class MirrorSources {
     return step.uids().purge().orElseThrow();
   }
 
-  private static Origin originOf(Step step) {
-    return new Origin(step.id().kind(), purgeOf(step).within().key());
+  private static EntryOrigin originOf(Step step) {
+    return new EntryOrigin(step.id().kind(), purgeOf(step).within().key());
   }
 
   Collection<ShrunkenSource> shrunken() {
@@ -47,9 +47,9 @@ final class MirrorSources {
         shrunken.remove(source.mirror().id());
       }
     }
-    for (Origin origin : records.origins()) {
+    for (EntryOrigin origin : records.origins()) {
       Uid folder = new Uid("path", origin.folder());
-      if (!origin.equals(Origin.GRAPH)
+      if (!origin.equals(EntryOrigin.GRAPH)
           && !folders.folders().contains(folder)
           && !RealPaths.mayExist(folder)) {
         records.forget(origin, records.from(origin));
@@ -70,7 +70,7 @@ final class MirrorSources {
   /** Returns whether the source has, or until now had, entries to be deleted. */
   boolean observe(PurgeCheckReport report, long now) {
     Step step = report.step();
-    Origin origin = originOf(step);
+    EntryOrigin origin = originOf(step);
     Set<Uid> known = records.from(origin);
     ShrunkenSource before = shrunken.remove(step.id());
     boolean busy = report.finding() instanceof Finding.Waiting;

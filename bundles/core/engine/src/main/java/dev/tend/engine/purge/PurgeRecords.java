@@ -2,8 +2,8 @@ package dev.tend.engine.purge;
 
 import dev.tend.api.Failure;
 import dev.tend.api.kind.Uid;
+import dev.tend.engine.spi.EntryOrigin;
 import dev.tend.engine.spi.Ledger;
-import dev.tend.engine.spi.Origin;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class PurgeRecords {
   private final Ledger ledger;
   private final Consumer<Ledger.Write> writer;
-  private @Nullable Map<Origin, Set<Uid>> entries;
+  private @Nullable Map<EntryOrigin, Set<Uid>> entries;
 
   PurgeRecords(Ledger ledger, Consumer<Ledger.Write> writer) {
     this.ledger = ledger;
@@ -41,19 +41,19 @@ final class PurgeRecords {
     return entries != null;
   }
 
-  private Map<Origin, Set<Uid>> entries() {
+  private Map<EntryOrigin, Set<Uid>> entries() {
     return Objects.requireNonNull(entries);
   }
 
-  List<Origin> origins() {
+  List<EntryOrigin> origins() {
     return List.copyOf(entries().keySet());
   }
 
-  Set<Uid> from(Origin origin) {
+  Set<Uid> from(EntryOrigin origin) {
     return Collections.unmodifiableSet(entries().getOrDefault(origin, Set.of()));
   }
 
-  void add(Origin origin, Collection<Uid> uids) {
+  void add(EntryOrigin origin, Collection<Uid> uids) {
     Set<Uid> known = entries().computeIfAbsent(origin, _ -> new HashSet<>());
     List<Uid> added = new ArrayList<>();
     for (Uid uid : uids) {
@@ -66,7 +66,7 @@ final class PurgeRecords {
     }
   }
 
-  void forget(Origin origin, Collection<Uid> uids) {
+  void forget(EntryOrigin origin, Collection<Uid> uids) {
     if (!uids.isEmpty()) {
       List<Uid> gone = List.copyOf(uids);
       Set<Uid> known = entries().computeIfAbsent(origin, _ -> new HashSet<>());

@@ -6,8 +6,8 @@ import dev.tend.api.kind.Uid;
 import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.GraphPatch;
 import dev.tend.engine.compile.Step;
+import dev.tend.engine.spi.EntryOrigin;
 import dev.tend.engine.spi.Ledger;
-import dev.tend.engine.spi.Origin;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -87,9 +87,9 @@ public final class PurgeTracker {
       }
     }
     if (added && previous != null) {
-      records.add(Origin.GRAPH, entries.declaredBy(previous.steps()));
+      records.add(EntryOrigin.GRAPH, entries.declaredBy(previous.steps()));
     }
-    records.add(Origin.GRAPH, entries.declaredBy(next.steps()));
+    records.add(EntryOrigin.GRAPH, entries.declaredBy(next.steps()));
     survey(entries);
   }
 
@@ -99,7 +99,7 @@ public final class PurgeTracker {
     if (entries == null || !patch.changesUids()) {
       return false;
     }
-    records.add(Origin.GRAPH, entries.declaredBy(patch.put()));
+    records.add(EntryOrigin.GRAPH, entries.declaredBy(patch.put()));
     if (patch.removed().isEmpty() && droppedNow.isEmpty()) {
       return false;
     }
@@ -108,7 +108,7 @@ public final class PurgeTracker {
   }
 
   private void survey(DroppedEntries entries) {
-    records.forget(Origin.GRAPH, entries.refresh());
+    records.forget(EntryOrigin.GRAPH, entries.refresh());
     droppedNow = new HashSet<>(entries.toBePurged().keySet());
   }
 

@@ -10,7 +10,7 @@ import dev.tend.engine.compile.Step;
 import dev.tend.engine.execute.JobExecution;
 import dev.tend.engine.log.FailureMessages;
 import dev.tend.engine.schedule.Job;
-import dev.tend.engine.spi.History;
+import dev.tend.engine.spi.ChangeHistory;
 import dev.tend.engine.undo.UndoRecordKeys;
 import dev.tend.engine.undo.UndoTraces;
 import java.io.ByteArrayInputStream;
@@ -27,7 +27,7 @@ public final class ChangeRecorder {
   /** A repair holds this much in memory and does not wait for the history. */
   private static final long SMALL = 1 << 16;
 
-  private static final long MOST_FOR_ONE_CHANGE = 4 * History.LARGEST_BACKUP;
+  private static final long MOST_FOR_ONE_CHANGE = 4 * ChangeHistory.LARGEST_BACKUP;
 
   private final Job job;
   private final UndoRecords undoRecords;
@@ -36,7 +36,7 @@ public final class ChangeRecorder {
   private final @Nullable SecretPolicy secrets;
   private final Value.Mapping prior;
   private final List<Future<@Nullable Failure>> ahead = new ArrayList<>(0);
-  private final List<History.Write> afterwards = new ArrayList<>(2);
+  private final List<ChangeHistory.Write> afterwards = new ArrayList<>(2);
   private UndoRecords.@Nullable Advance advance;
   private boolean stashedAhead;
 
@@ -71,7 +71,8 @@ public final class ChangeRecorder {
     List<Backup> kept = new ArrayList<>();
     long size = 0;
     for (Backup backup : backups) {
-      if (backup.size() <= History.LARGEST_BACKUP && size + backup.size() <= MOST_FOR_ONE_CHANGE) {
+      if (backup.size() <= ChangeHistory.LARGEST_BACKUP
+          && size + backup.size() <= MOST_FOR_ONE_CHANGE) {
         kept.add(backup);
         size += backup.size();
       }
@@ -81,16 +82,16 @@ public final class ChangeRecorder {
     }
     if (job.cause() == Cause.EVENT && size <= SMALL && kept.size() == 1) {
       copyOf(kept.getFirst())
-          .ifPresent(copy -> afterwards.add(new History.Stash(event, List.of(copy))));
+          .ifPresent(copy -> afterwards.add(new ChangeHistory.AddBackups(event, List.of(copy))));
     } else if (!kept.isEmpty()) {
       stashedAhead = true;
-      ahead.add(journal.chronicle(List.of(new History.Stash(event, kept))));
+      ahead.add(journal.chronicle(List.of(new ChangeHistory.AddBackups(event, kept))));
     }
   }
 
   private static Optional<Backup> copyOf(Backup backup) {
     try (InputStream in = backup.source().open()) {
-      byte[] content = in.readNBytes((int) History.LARGEST_BACKUP);
+      byte[] content = in.readNBytes((int) ChangeHistory.LARGEST_BACKUP);
       return Optional.of(
           new Backup(backup.name(), content.length, () -> new ByteArrayInputStream(content)));
     } catch (IOException unreadable) {
@@ -119,7 +120,7 @@ public final class ChangeRecorder {
         undoRecords.retract(advance);
       }
       if (stashedAhead) {
-        var _ = journal.chronicle(List.of(new History.Discard(event)));
+        var _ = journal.chronicle(List.of(new ChangeHistory.DropBackups(event)));
       }
       return;
     }
@@ -129,7 +130,7 @@ public final class ChangeRecorder {
     Step step = job.step();
     PendingUndo removal = step.removal();
     afterwards.add(
-        new History.Event(
+        new ChangeHistory.Event(
             event,
             undoRecords.scope(),
             step.declared().id(),

@@ -8,7 +8,7 @@ import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.Step;
 import dev.tend.engine.execute.JobOutputs;
 import dev.tend.engine.schedule.Scheduler;
-import dev.tend.engine.spi.History;
+import dev.tend.engine.spi.ChangeHistory;
 import dev.tend.engine.spi.Ledger;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -31,7 +31,7 @@ public final class LedgerAccess {
   final SelfHealingHistory history;
   private final boolean readOnly;
   private final BatchingWriter<Ledger.Write> scribe;
-  private final BatchingWriter<History.Write> chronicler;
+  private final BatchingWriter<ChangeHistory.Write> chronicler;
   private final AtomicLong lastEvent = new AtomicLong();
 
   /** The scope of the last graph loaded, which may not be in force yet. Only the loader uses it. */
@@ -51,7 +51,7 @@ public final class LedgerAccess {
 
   /** Reads what the scheduler needs for a graph. It knows the debts of a scope that it has run. */
   public Scheduler.StoredState recall(String name, CompiledGraph graph) throws Failure {
-    Set<ResourceId> owed = name.equals(recalledScope) ? Set.of() : ledger.owed(name);
+    Set<ResourceId> owed = name.equals(recalledScope) ? Set.of() : ledger.owedRefreshes(name);
     Map<ResourceId, Map<String, Value>> outputs = new HashMap<>();
     for (Step step : graph.steps()) {
       for (Value.Reference reference : step.references()) {
@@ -84,7 +84,7 @@ public final class LedgerAccess {
     return readOnly ? CompletableFuture.completedFuture(null) : scribe.write(writes);
   }
 
-  Future<@Nullable Failure> chronicle(List<History.Write> writes) {
+  Future<@Nullable Failure> chronicle(List<ChangeHistory.Write> writes) {
     return chronicler.write(writes);
   }
 
@@ -97,21 +97,21 @@ public final class LedgerAccess {
   public void enter(String name, boolean noop) {
     String before = scope;
     if (before != null && !before.equals(name) && !noop) {
-      var _ = write(new Ledger.Rename(before, name));
+      var _ = write(new Ledger.RenameGraph(before, name));
     }
     scope = name;
   }
 
   public Future<@Nullable Failure> owe(ResourceId id) {
-    return write(new Ledger.Owe(scope(), id));
+    return write(new Ledger.OweRefresh(scope(), id));
   }
 
   public void settle(ResourceId id) {
-    var _ = write(new Ledger.Settle(scope(), id));
+    var _ = write(new Ledger.DropRefresh(scope(), id));
   }
 
-  public void keep(ResourceId id, Map<String, Ledger.Kept> outputs) {
-    var _ = write(new Ledger.Keep(scope(), id, outputs));
+  public void keep(ResourceId id, Map<String, Ledger.StoredOutput> outputs) {
+    var _ = write(new Ledger.PutOutputs(scope(), id, outputs));
   }
 
   /** Has the ledger opened while an action runs, so that its outputs need not wait for that. */

@@ -65,7 +65,7 @@ public final class PauseRegistry {
   public void restore(List<Pause> stored) {
     for (Pause pause : stored) {
       if (isOver(pause)) {
-        var _ = journal.write(new Ledger.Resume(pause.resource()));
+        var _ = journal.write(new Ledger.DropPause(pause.resource()));
       } else {
         putInForce(pause);
       }
@@ -74,7 +74,7 @@ public final class PauseRegistry {
 
   public Future<@Nullable Failure> add(Pause pause) {
     putInForce(pause);
-    return journal.write(new Ledger.Hold(pause));
+    return journal.write(new Ledger.PutPause(pause));
   }
 
   private void putInForce(Pause pause) {
@@ -139,7 +139,7 @@ public final class PauseRegistry {
     pauses.remove(pause.resource());
     tell(Observer.Level.INFO, pause, "resumed");
     passOn();
-    return journal.write(new Ledger.Resume(pause.resource()));
+    return journal.write(new Ledger.DropPause(pause.resource()));
   }
 
   private void tell(Observer.Level level, Pause pause, String what) {

@@ -41,7 +41,7 @@ public final class SecretMarks {
 
   private void remember(SecretMark mark, Future<@Nullable Failure> write) {
     marks
-        .computeIfAbsent(mark.thing(), _ -> new TreeMap<>())
+        .computeIfAbsent(mark.target(), _ -> new TreeMap<>())
         .put(mark.writer(), new Saved(mark, write));
   }
 
@@ -77,18 +77,18 @@ public final class SecretMarks {
   }
 
   synchronized Future<@Nullable Failure> put(SecretMark mark) {
-    Saved saved = marks.getOrDefault(mark.thing(), Map.of()).get(mark.writer());
+    Saved saved = marks.getOrDefault(mark.target(), Map.of()).get(mark.writer());
     if (saved != null && saved.mark.equals(mark) && !saved.hasFailed()) {
       return saved.write;
     }
-    Future<@Nullable Failure> write = journal.write(new Ledger.Mark(mark));
+    Future<@Nullable Failure> write = journal.write(new Ledger.PutMark(mark));
     remember(mark, write);
     return write;
   }
 
   synchronized void clear(String thing) {
     for (SecretMark mark : on(List.of(thing))) {
-      var _ = journal.write(new Ledger.Unmark(thing, mark.writer()));
+      var _ = journal.write(new Ledger.DropMark(thing, mark.writer()));
     }
     marks.remove(thing);
   }

@@ -16,7 +16,7 @@ import dev.tend.engine.compile.Step;
 import dev.tend.engine.schedule.Job;
 import dev.tend.engine.secret.BackupScrubber;
 import dev.tend.engine.secret.DiffRedactor;
-import dev.tend.engine.spi.History;
+import dev.tend.engine.spi.ChangeHistory;
 import dev.tend.engine.spi.SecretMark;
 import dev.tend.engine.undo.UndoRecordKeys;
 import java.io.ByteArrayInputStream;
@@ -153,7 +153,7 @@ public final class SecretPolicy {
       originals.addAll(marks.below(source));
       Map<String, List<String>> fingerprints = new LinkedHashMap<>();
       for (SecretMark original : originals) {
-        String copy = things.getFirst() + original.thing().substring(source.length());
+        String copy = things.getFirst() + original.target().substring(source.length());
         fingerprints.computeIfAbsent(copy, _ -> new ArrayList<>()).addAll(original.fingerprints());
       }
       fingerprints.forEach(
@@ -305,8 +305,8 @@ public final class SecretPolicy {
   private static Backup scrubbed(Backup backup, BackupScrubber scrubber, String nameIfMasked)
       throws IOException {
     try (InputStream in = backup.source().open()) {
-      byte[] content = in.readNBytes((int) History.LARGEST_BACKUP + 1);
-      if (content.length > History.LARGEST_BACKUP) {
+      byte[] content = in.readNBytes((int) ChangeHistory.LARGEST_BACKUP + 1);
+      if (content.length > ChangeHistory.LARGEST_BACKUP) {
         throw new Failure("it is too large to be searched for secrets");
       }
       Optional<byte[]> masked = scrubber.scrubbed(content);

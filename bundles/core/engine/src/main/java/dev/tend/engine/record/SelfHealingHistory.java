@@ -4,7 +4,7 @@ import dev.tend.api.Failure;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.kind.Backup;
 import dev.tend.engine.Observer;
-import dev.tend.engine.spi.History;
+import dev.tend.engine.spi.ChangeHistory;
 import java.util.List;
 import java.util.Optional;
 
@@ -17,12 +17,12 @@ public final class SelfHealingHistory {
     T run() throws Failure;
   }
 
-  private final History history;
+  private final ChangeHistory history;
   private final boolean readOnly;
   private final Observer observer;
   private boolean ignored;
 
-  public SelfHealingHistory(History history, boolean readOnly, Observer observer) {
+  public SelfHealingHistory(ChangeHistory history, boolean readOnly, Observer observer) {
     this.history = history;
     this.readOnly = readOnly;
     this.observer = observer;
@@ -38,7 +38,7 @@ public final class SelfHealingHistory {
             });
   }
 
-  void write(List<History.Write> writes) throws Failure {
+  void write(List<ChangeHistory.Write> writes) throws Failure {
     var _ =
         call(
             false,
@@ -48,7 +48,7 @@ public final class SelfHealingHistory {
             });
   }
 
-  Optional<History.Event> origin(String key) throws Failure {
+  Optional<ChangeHistory.Event> origin(String key) throws Failure {
     return call(Optional.empty(), () -> history.origin(key));
   }
 
@@ -56,7 +56,7 @@ public final class SelfHealingHistory {
     return call(List.of(), () -> history.backupsOf(event));
   }
 
-  List<History.Event> eventsOf(ResourceId id) throws Failure {
+  List<ChangeHistory.Event> eventsOf(ResourceId id) throws Failure {
     return call(List.of(), () -> history.eventsOf(id));
   }
 

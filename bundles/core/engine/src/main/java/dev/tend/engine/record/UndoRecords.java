@@ -13,10 +13,10 @@ import dev.tend.engine.bind.ResourceSecrets;
 import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.Step;
 import dev.tend.engine.secret.RecordedFields;
-import dev.tend.engine.spi.History;
+import dev.tend.engine.spi.ChangeHistory;
+import dev.tend.engine.spi.GraphScope;
 import dev.tend.engine.spi.Ledger;
-import dev.tend.engine.spi.Memo;
-import dev.tend.engine.spi.Scope;
+import dev.tend.engine.spi.UndoRecord;
 import dev.tend.engine.undo.UndoRecordIndex;
 import dev.tend.engine.undo.UndoRecordKeys;
 import dev.tend.engine.undo.UndoTraces;
@@ -38,7 +38,7 @@ public final class UndoRecords {
   private final LedgerAccess journal;
   private final Path prefix;
   private final boolean noop;
-  private volatile Scope scope = new Scope("", "");
+  private volatile GraphScope scope = new GraphScope("", "");
   private UndoRecordIndex memos = new UndoRecordIndex(List.of());
   private boolean opened;
   private boolean probed;
@@ -50,14 +50,14 @@ public final class UndoRecords {
     this.noop = noop;
   }
 
-  public Scope scope() {
+  public GraphScope scope() {
     return scope;
   }
 
   public synchronized void open() throws Failure {
     if (!opened) {
       journal.history.inspect();
-      memos = new UndoRecordIndex(journal.ledger.memos());
+      memos = new UndoRecordIndex(journal.ledger.undoRecords());
       marks.load();
       opened = true;
     }
@@ -67,14 +67,14 @@ public final class UndoRecords {
   public void prepare(CompiledGraph graph) throws Failure, InterruptedException {
     open();
     if (!probed && !noop && (graph.isUndoable() || !isEmpty())) {
-      BatchingWriter.await(journal.write(new Ledger.Probe()));
+      BatchingWriter.await(journal.write(new Ledger.ProbeWritable()));
       var _ = marks.loadSalt();
       probed = true;
     }
   }
 
   /** Then call {@link #save}. */
-  public synchronized void enter(Scope entered, CompiledGraph graph, boolean adopt) {
+  public synchronized void enter(GraphScope entered, CompiledGraph graph, boolean adopt) {
     scope = entered;
     memos.enter(entered, graph, adopt);
     if (graph.isUndoable() && !marks.salt().isEmpty()) {
@@ -88,12 +88,12 @@ public final class UndoRecords {
 
   private Future<@Nullable Failure> save(long owner, List<Backup> backups) {
     List<Ledger.Write> writes = new ArrayList<>();
-    for (Map.Entry<Long, Optional<Memo>> change : memos.takeUnsaved().entrySet()) {
+    for (Map.Entry<Long, Optional<UndoRecord>> change : memos.takeUnsaved().entrySet()) {
       long number = change.getKey();
       writes.add(
           change.getValue().isEmpty()
-              ? new Ledger.Forget(number)
-              : new Ledger.Remember(
+              ? new Ledger.DropRecord(number)
+              : new Ledger.PutRecord(
                   change.getValue().get(), number == owner ? backups : List.of()));
     }
     return noop || writes.isEmpty()
@@ -109,20 +109,21 @@ public final class UndoRecords {
     return memos.owns(uid);
   }
 
-  public synchronized List<Memo> gone() {
+  public synchronized List<UndoRecord> gone() {
     return memos.gone();
   }
 
   /** What {@link #gone} would give if the graph entered. It changes nothing. */
-  public synchronized List<Memo> goneUnder(Scope entered, CompiledGraph graph, boolean adopt) {
+  public synchronized List<UndoRecord> goneUnder(
+      GraphScope entered, CompiledGraph graph, boolean adopt) {
     return memos.goneUnder(entered, graph, adopt);
   }
 
-  public synchronized Set<Scope> scopes() {
+  public synchronized Set<GraphScope> scopes() {
     return memos.scopes();
   }
 
-  public synchronized List<Memo> strays() {
+  public synchronized List<UndoRecord> strays() {
     return memos.leftByOtherSources();
   }
 
@@ -153,7 +154,7 @@ public final class UndoRecords {
           && step.isUndoable()
           && step.references().isEmpty()) {
         Declaration fresh = withoutSecrets(step, bound, step.applied(Map.of()));
-        Memo memo = memos.find(UndoRecordKeys.of(step, scope));
+        UndoRecord memo = memos.find(UndoRecordKeys.of(step, scope));
         if (memo != null && RecordedFields.areEqual(memo.declared().fields(), fresh.fields())) {
           memos.put(memos.recordOf(step, fresh, memo.trace()));
         }
@@ -162,8 +163,8 @@ public final class UndoRecords {
   }
 
   /** The record as it is now, unless it has been dropped. */
-  public synchronized @Nullable Memo current(Memo memo) {
-    Memo now = memos.find(memo.key());
+  public synchronized @Nullable UndoRecord current(UndoRecord memo) {
+    UndoRecord now = memos.find(memo.key());
     return now != null && now.number() == memo.number() ? now : null;
   }
 
@@ -174,35 +175,36 @@ public final class UndoRecords {
   public void foundInOrder(Step step, Declaration applied) throws Failure {
     String key = UndoRecordKeys.of(step, scope);
     SelfHealingHistory history = journal.history;
-    Optional<History.Event> origin = find(key) == null ? history.origin(key) : Optional.empty();
+    Optional<ChangeHistory.Event> origin =
+        find(key) == null ? history.origin(key) : Optional.empty();
     List<Backup> backups =
         origin.isPresent() ? history.backupsOf(origin.get().number()) : List.of();
     synchronized (this) {
-      Memo before = memos.find(key);
-      Optional<Memo.Trace> trace =
+      UndoRecord before = memos.find(key);
+      Optional<UndoRecord.Trace> trace =
           before != null
               ? before.trace()
-              : origin.map(event -> new Memo.Trace(event.prior(), Value.Mapping.EMPTY));
-      Memo memo = memos.recordOf(step, applied, trace);
+              : origin.map(event -> new UndoRecord.Trace(event.prior(), Value.Mapping.EMPTY));
+      UndoRecord memo = memos.recordOf(step, applied, trace);
       memos.put(memo);
       var _ = save(memo.number(), before == null ? backups : List.of());
     }
   }
 
-  private synchronized @Nullable Memo find(String key) {
+  private synchronized @Nullable UndoRecord find(String key) {
     return memos.find(key);
   }
 
   /** A record that has been written ahead of its change. */
-  record Advance(@Nullable Memo before, Memo memo, Future<@Nullable Failure> written) {}
+  record Advance(@Nullable UndoRecord before, UndoRecord memo, Future<@Nullable Failure> written) {}
 
   synchronized Advance aboutToChange(Step step, Declaration applied, Change change) {
-    Memo before = memos.find(UndoRecordKeys.of(step, scope));
-    Memo.Trace trace =
+    UndoRecord before = memos.find(UndoRecordKeys.of(step, scope));
+    UndoRecord.Trace trace =
         UndoTraces.addsNothing(change, before, applied)
             ? null
             : UndoTraces.after(change, before, applied);
-    Memo memo = memos.recordOf(step, applied, Optional.ofNullable(trace));
+    UndoRecord memo = memos.recordOf(step, applied, Optional.ofNullable(trace));
     memos.put(memo);
     return new Advance(
         before,
@@ -224,8 +226,8 @@ public final class UndoRecords {
     }
   }
 
-  public synchronized Future<@Nullable Failure> forget(Memo memo) {
-    Memo now = current(memo);
+  public synchronized Future<@Nullable Failure> forget(UndoRecord memo) {
+    UndoRecord now = current(memo);
     if (now != null) {
       memos.drop(now);
     }
@@ -234,7 +236,7 @@ public final class UndoRecords {
 
   /** Drops a resource's records and its history, and tells whether it had any. */
   public boolean forget(ResourceId id) throws Failure, InterruptedException {
-    List<Memo> found;
+    List<UndoRecord> found;
     synchronized (this) {
       found = memos.all().stream().filter(memo -> memo.id().equals(id)).toList();
       found.forEach(memos::drop);
@@ -242,12 +244,12 @@ public final class UndoRecords {
     BatchingWriter.await(save());
     boolean hadHistory = !journal.history.eventsOf(id).isEmpty();
     if (hadHistory) {
-      BatchingWriter.await(journal.chronicle(List.of(new History.Erase(id))));
+      BatchingWriter.await(journal.chronicle(List.of(new ChangeHistory.Erase(id))));
     }
     return hadHistory || !found.isEmpty();
   }
 
-  public Past pastOf(Memo memo, Memo.Trace trace) {
+  public Past pastOf(UndoRecord memo, UndoRecord.Trace trace) {
     return new Past() {
       @Override
       public Value.Mapping prior() {

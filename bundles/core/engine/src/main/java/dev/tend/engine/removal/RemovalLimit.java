@@ -5,7 +5,7 @@ import dev.tend.api.kind.Uid;
 import dev.tend.engine.Removals;
 import dev.tend.engine.compile.PendingUndo;
 import dev.tend.engine.purge.PendingDeletion;
-import dev.tend.engine.spi.Memo;
+import dev.tend.engine.spi.UndoRecord;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -43,7 +43,7 @@ final class RemovalLimit {
     List<Item> items = new ArrayList<>();
     Set<Uid> counted = new HashSet<>();
     for (PendingUndo undo : undos) {
-      Memo memo = undo.memo();
+      UndoRecord memo = undo.memo();
       if (memo.trace().isPresent()) {
         items.add(new Item(memo.number(), memo.id(), Optional.empty()));
         counted.addAll(memo.owned());

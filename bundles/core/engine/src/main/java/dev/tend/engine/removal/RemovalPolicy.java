@@ -16,7 +16,7 @@ import dev.tend.engine.purge.PurgeTracker;
 import dev.tend.engine.record.LedgerAccess;
 import dev.tend.engine.record.UndoRecords;
 import dev.tend.engine.removal.RemovalLimit.Item;
-import dev.tend.engine.spi.Memo;
+import dev.tend.engine.spi.UndoRecord;
 import dev.tend.engine.undo.UndoOrder;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -103,7 +103,8 @@ public final class RemovalPolicy {
   }
 
   /** One pass cannot be approved later, so it does nothing at all. This changes nothing. */
-  public synchronized void requireApproval(CompiledGraph graph, List<Memo> gone) throws Failure {
+  public synchronized void requireApproval(CompiledGraph graph, List<UndoRecord> gone)
+      throws Failure {
     List<PendingUndo> undos = gone.isEmpty() ? List.of() : UndoOrder.of(gone, graph);
     Optional<String> objection =
         limit.objectionTo(RemovalLimit.itemsOf(undos, purges.preview(graph)), 0);
@@ -261,7 +262,7 @@ public final class RemovalPolicy {
     return any;
   }
 
-  private boolean isPurgedAnyway(Memo memo) {
+  private boolean isPurgedAnyway(UndoRecord memo) {
     return memo.trace().isEmpty() && memo.owned().stream().anyMatch(purges::isDropped);
   }
 
@@ -281,7 +282,7 @@ public final class RemovalPolicy {
   }
 
   /** The resources that would delete what an undo has left of this one. */
-  public synchronized List<ResourceId> purgersOf(Memo memo) {
+  public synchronized List<ResourceId> purgersOf(UndoRecord memo) {
     List<ResourceId> purgers = new ArrayList<>();
     for (Uid uid : memo.owned()) {
       purgers.addAll(purges.purgersOf(uid));

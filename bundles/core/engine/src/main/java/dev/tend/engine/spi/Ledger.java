@@ -28,55 +28,56 @@ public interface Ledger extends AutoCloseable {
   }
 
   /** An output as it is stored. */
-  record Kept(Bytes bytes, boolean secret) {}
+  record StoredOutput(Bytes bytes, boolean secret) {}
 
   /** One change to the records. */
   sealed interface Write {}
 
   /** The resource is owed a refresh. */
-  record Owe(String scope, ResourceId id) implements Write {}
+  record OweRefresh(String scope, ResourceId id) implements Write {}
 
   /** The resource is owed no refresh. */
-  record Settle(String scope, ResourceId id) implements Write {}
+  record DropRefresh(String scope, ResourceId id) implements Write {}
 
   /** These are now all of the resource's outputs. */
-  record Keep(String scope, ResourceId id, Map<String, Kept> outputs) implements Write {}
+  record PutOutputs(String scope, ResourceId id, Map<String, StoredOutput> outputs)
+      implements Write {}
 
   /** The graph has a new name, and its records go with it. */
-  record Rename(String from, String to) implements Write {}
+  record RenameGraph(String from, String to) implements Write {}
 
   /** The pause is in force, in place of any other for the same resource. Pauses have no scope. */
-  record Hold(Pause pause) implements Write {}
+  record PutPause(Pause pause) implements Write {}
 
   /** The pause of this resource, or the one of all resources, has ended. */
-  record Resume(Optional<ResourceId> resource) implements Write {}
+  record DropPause(Optional<ResourceId> resource) implements Write {}
 
   /**
    * The record is now so. It gains these backups, and loses those whose names its prior state does
    * not have as keys.
    */
-  record Remember(Memo memo, List<Backup> backups) implements Write {}
+  record PutRecord(UndoRecord memo, List<Backup> backups) implements Write {}
 
   /** The record is dropped, with its backups. */
-  record Forget(long number) implements Write {}
+  record DropRecord(long number) implements Write {}
 
   /** The mark takes the place of any other with the same thing and writer. */
-  record Mark(SecretMark mark) implements Write {}
+  record PutMark(SecretMark mark) implements Write {}
 
   /** The mark is dropped. */
-  record Unmark(String thing, String writer) implements Write {}
+  record DropMark(String thing, String writer) implements Write {}
 
   /** These entries of a purged folder came from there. */
-  record AddOrigin(Origin origin, List<Uid> entries) implements Write {}
+  record AddOrigin(EntryOrigin origin, List<Uid> entries) implements Write {}
 
   /** These entries no longer count as having come from there. */
-  record DropOrigin(Origin origin, List<Uid> entries) implements Write {}
+  record DropOrigin(EntryOrigin origin, List<Uid> entries) implements Write {}
 
   /** Changes nothing that counts, but fails if the ledger cannot be written. */
-  record Probe() implements Write {}
+  record ProbeWritable() implements Write {}
 
   /** The records of every scope. Creates nothing. */
-  List<Memo> memos() throws Failure;
+  List<UndoRecord> undoRecords() throws Failure;
 
   /** Creates nothing. */
   List<SecretMark> secretMarks() throws Failure;
@@ -85,7 +86,7 @@ public interface Ledger extends AutoCloseable {
   String identity() throws Failure;
 
   /** The entries of purged folders, by where they came from. Creates nothing. */
-  Map<Origin, Set<Uid>> origins() throws Failure;
+  Map<EntryOrigin, Set<Uid>> origins() throws Failure;
 
   Optional<InputStream> backup(long memo, String name) throws Failure;
 
@@ -93,16 +94,16 @@ public interface Ledger extends AutoCloseable {
   String stamp() throws Failure;
 
   /** It is closed with the ledger. */
-  History history();
+  ChangeHistory history();
 
   /** The pauses, also those whose time is up. Creates nothing. */
   List<Pause> pauses() throws Failure;
 
   /** The resources that are owed a refresh. Creates nothing. */
-  Set<ResourceId> owed(String scope) throws Failure;
+  Set<ResourceId> owedRefreshes(String scope) throws Failure;
 
   /** The resource's kept outputs. Creates nothing. */
-  Map<String, Kept> outputs(String scope, ResourceId id) throws Failure;
+  Map<String, StoredOutput> outputs(String scope, ResourceId id) throws Failure;
 
   /**
    * Makes all the writes durable, in order, or none. With no writes, it only gets ready for some.

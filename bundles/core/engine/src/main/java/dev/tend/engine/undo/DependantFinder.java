@@ -3,7 +3,7 @@ package dev.tend.engine.undo;
 import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.Step;
 import dev.tend.engine.compile.StepEdge;
-import dev.tend.engine.spi.Memo;
+import dev.tend.engine.spi.UndoRecord;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -28,7 +28,7 @@ final class DependantFinder {
    * Those directly after the step, and those with records that come after it through others. A
    * resource without a record leaves no trace, so order that runs through it is noted here.
    */
-  List<Memo.Dependant> of(Step step) {
+  List<UndoRecord.Dependant> of(Step step) {
     Map<Step, Boolean> found = new LinkedHashMap<>();
     Deque<Step> open = new ArrayDeque<>();
     for (StepEdge link : outgoing.getOrDefault(step, List.of())) {
@@ -47,7 +47,7 @@ final class DependantFinder {
       }
     }
     return found.entrySet().stream()
-        .map(one -> new Memo.Dependant(one.getKey().id(), one.getValue()))
+        .map(one -> new UndoRecord.Dependant(one.getKey().id(), one.getValue()))
         .toList();
   }
 }

@@ -1,6 +1,6 @@
 package dev.tend.engine.undo;
 
-import dev.tend.engine.spi.Scope;
+import dev.tend.engine.spi.GraphScope;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -14,7 +14,7 @@ public final class LinkedScopes {
   private LinkedScopes() {}
 
   /** The stored scope of the same name whose source is the same file now. */
-  public static Optional<Scope> ofSameFile(Scope scope, Collection<Scope> stored) {
+  public static Optional<GraphScope> ofSameFile(GraphScope scope, Collection<GraphScope> stored) {
     return find(scope, stored, false);
   }
 
@@ -22,12 +22,13 @@ public final class LinkedScopes {
    * The stored scope of the same name whose source would be this file, if a link in its path named
    * a neighbour of its present target. That is how releases are swapped.
    */
-  public static Optional<Scope> afterSwap(Scope scope, Collection<Scope> stored) {
+  public static Optional<GraphScope> afterSwap(GraphScope scope, Collection<GraphScope> stored) {
     return find(scope, stored, true);
   }
 
-  private static Optional<Scope> find(Scope scope, Collection<Scope> stored, boolean swapped) {
-    for (Scope other : stored.contains(scope) ? List.<Scope>of() : stored) {
+  private static Optional<GraphScope> find(
+      GraphScope scope, Collection<GraphScope> stored, boolean swapped) {
+    for (GraphScope other : stored.contains(scope) ? List.<GraphScope>of() : stored) {
       try {
         if (other.graph().equals(scope.graph())
             && other.source().startsWith("/")

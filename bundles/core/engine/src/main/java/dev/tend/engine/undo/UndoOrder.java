@@ -5,7 +5,7 @@ import dev.tend.api.kind.Uid;
 import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.PendingUndo;
 import dev.tend.engine.compile.Step;
-import dev.tend.engine.spi.Memo;
+import dev.tend.engine.spi.UndoRecord;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -19,23 +19,23 @@ import java.util.function.Predicate;
 /** Works out the order in which resources that have gone are undone. */
 public final class UndoOrder {
   private final Map<Long, PendingUndo> removals = new HashMap<>();
-  private final Map<ResourceId, List<Memo>> byName = new HashMap<>();
-  private final Map<Uid, List<Memo>> byUid = new HashMap<>();
+  private final Map<ResourceId, List<UndoRecord>> byName = new HashMap<>();
+  private final Map<Uid, List<UndoRecord>> byUid = new HashMap<>();
   private final Set<Uid> enclosing = new HashSet<>();
 
   private UndoOrder() {}
 
   /** A record waits while a resource of another kind has the thing in its care. */
-  public static List<PendingUndo> of(List<Memo> gone, CompiledGraph graph) {
-    List<Memo> due =
+  public static List<PendingUndo> of(List<UndoRecord> gone, CompiledGraph graph) {
+    List<UndoRecord> due =
         gone.stream()
             .filter(memo -> graph.isPartial() || memo.owned().stream().noneMatch(graph::declares))
             .toList();
     return due.isEmpty() ? List.of() : new UndoOrder().order(due, graph);
   }
 
-  private List<PendingUndo> order(List<Memo> due, CompiledGraph graph) {
-    for (Memo memo : due) {
+  private List<PendingUndo> order(List<UndoRecord> due, CompiledGraph graph) {
+    for (UndoRecord memo : due) {
       removals.put(
           memo.number(),
           new PendingUndo(memo, new LinkedHashSet<>(), new LinkedHashSet<>(), false));
@@ -43,7 +43,7 @@ public final class UndoOrder {
       memo.owned().forEach(uid -> byUid.computeIfAbsent(uid, _ -> new ArrayList<>()).add(memo));
     }
     Set<ResourceId> present = new HashSet<>(graph.resources());
-    for (Memo memo : due) {
+    for (UndoRecord memo : due) {
       followEdges(memo, present);
       for (Uid uid : memo.owned()) {
         makeUndosWaitFor(
@@ -59,17 +59,17 @@ public final class UndoOrder {
     return due.stream().map(this::finished).toList();
   }
 
-  private PendingUndo removalOf(Memo memo) {
+  private PendingUndo removalOf(UndoRecord memo) {
     return Objects.requireNonNull(removals.get(memo.number()));
   }
 
-  private void followEdges(Memo memo, Set<ResourceId> present) {
+  private void followEdges(UndoRecord memo, Set<ResourceId> present) {
     PendingUndo removal = removalOf(memo);
-    for (Memo.Dependant dependant : memo.dependants()) {
+    for (UndoRecord.Dependant dependant : memo.dependants()) {
       if (present.contains(dependant.id())) {
         (dependant.notified() ? removal.notifies() : removal.after()).add(dependant.id());
       }
-      for (Memo other : byName.getOrDefault(dependant.id(), List.of())) {
+      for (UndoRecord other : byName.getOrDefault(dependant.id(), List.of())) {
         if (other.number() != memo.number()) {
           removal.after().add(PendingUndo.idOf(other));
         }
@@ -78,9 +78,9 @@ public final class UndoOrder {
   }
 
   /** Has the removal of the thing, and of each folder above it, wait for this resource. */
-  private void makeUndosWaitFor(ResourceId id, Uid uid, Predicate<Memo> waits) {
+  private void makeUndosWaitFor(ResourceId id, Uid uid, Predicate<UndoRecord> waits) {
     for (Uid at = uid; at != null; at = at.parent().orElse(null)) {
-      for (Memo holder : byUid.getOrDefault(at, List.of())) {
+      for (UndoRecord holder : byUid.getOrDefault(at, List.of())) {
         if (waits.test(holder) && !removalOf(holder).notifies().contains(id)) {
           removalOf(holder).after().add(id);
         }
@@ -96,7 +96,7 @@ public final class UndoOrder {
     }
   }
 
-  private PendingUndo finished(Memo memo) {
+  private PendingUndo finished(UndoRecord memo) {
     PendingUndo removal = removalOf(memo);
     return new PendingUndo(
         memo,

@@ -6,8 +6,8 @@ import dev.tend.api.kind.Uid;
 import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.Step;
 import dev.tend.engine.secret.RecordedFields;
-import dev.tend.engine.spi.Memo;
-import dev.tend.engine.spi.Scope;
+import dev.tend.engine.spi.GraphScope;
+import dev.tend.engine.spi.UndoRecord;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -21,23 +21,23 @@ import org.jspecify.annotations.Nullable;
 
 /** The machine's records, matched to the graph in force. Use it from one thread at a time. */
 public final class UndoRecordIndex {
-  private final Map<String, Memo> byKey = new HashMap<>();
+  private final Map<String, UndoRecord> byKey = new HashMap<>();
   private final Map<Uid, Integer> owned = new HashMap<>();
 
   /** By number: what differs from the ledger. Empty where a record has been dropped. */
-  private final Map<Long, Optional<Memo>> unsaved = new LinkedHashMap<>();
+  private final Map<Long, Optional<UndoRecord>> unsaved = new LinkedHashMap<>();
 
-  private Map<ResourceId, List<Memo.Dependant>> dependants = Map.of();
+  private Map<ResourceId, List<UndoRecord.Dependant>> dependants = Map.of();
   private Map<String, Step> declared = Map.of();
-  private Scope scope = new Scope("", "");
+  private GraphScope scope = new GraphScope("", "");
   private long lastNumber;
 
-  public UndoRecordIndex(List<Memo> stored) {
+  public UndoRecordIndex(List<UndoRecord> stored) {
     stored.forEach(this::put);
     unsaved.clear();
   }
 
-  public Scope scope() {
+  public GraphScope scope() {
     return scope;
   }
 
@@ -45,7 +45,7 @@ public final class UndoRecordIndex {
     return byKey.isEmpty();
   }
 
-  public @Nullable Memo find(String key) {
+  public @Nullable UndoRecord find(String key) {
     return byKey.get(key);
   }
 
@@ -53,19 +53,19 @@ public final class UndoRecordIndex {
     return owned.containsKey(uid);
   }
 
-  public List<Memo> all() {
+  public List<UndoRecord> all() {
     return List.copyOf(byKey.values());
   }
 
   /** The changes since the last call. */
-  public Map<Long, Optional<Memo>> takeUnsaved() {
-    Map<Long, Optional<Memo>> taken = new LinkedHashMap<>(unsaved);
+  public Map<Long, Optional<UndoRecord>> takeUnsaved() {
+    Map<Long, Optional<UndoRecord>> taken = new LinkedHashMap<>(unsaved);
     taken.keySet().forEach(unsaved::remove);
     return taken;
   }
 
-  public void put(Memo memo) {
-    Memo before = byKey.put(memo.key(), memo);
+  public void put(UndoRecord memo) {
+    UndoRecord before = byKey.put(memo.key(), memo);
     count(before, -1);
     count(memo, 1);
     lastNumber = Math.max(lastNumber, memo.number());
@@ -74,22 +74,22 @@ public final class UndoRecordIndex {
     }
   }
 
-  public void drop(Memo memo) {
+  public void drop(UndoRecord memo) {
     count(byKey.remove(memo.key()), -1);
     unsaved.put(memo.number(), Optional.empty());
   }
 
-  private void count(@Nullable Memo memo, int by) {
+  private void count(@Nullable UndoRecord memo, int by) {
     for (Uid uid : memo == null ? List.<Uid>of() : memo.owned()) {
       owned.merge(uid, by, (count, more) -> count + more == 0 ? null : count + more);
     }
   }
 
   /** The record of a step that has just been checked with these fields. It is not put yet. */
-  public Memo recordOf(Step step, Declaration applied, Optional<Memo.Trace> trace) {
+  public UndoRecord recordOf(Step step, Declaration applied, Optional<UndoRecord.Trace> trace) {
     String key = UndoRecordKeys.of(step, scope);
-    Memo before = byKey.get(key);
-    return new Memo(
+    UndoRecord before = byKey.get(key);
+    return new UndoRecord(
         before == null ? ++lastNumber : before.number(),
         scope,
         key,
@@ -100,7 +100,7 @@ public final class UndoRecordIndex {
   }
 
   /** The graph takes over the record of each thing that it declares, under whatever name. */
-  public void enter(Scope entered, CompiledGraph graph, boolean adopt) {
+  public void enter(GraphScope entered, CompiledGraph graph, boolean adopt) {
     scope = entered;
     declared = new HashMap<>();
     dependants = new HashMap<>();
@@ -121,7 +121,7 @@ public final class UndoRecordIndex {
     }
     Map<ResourceId, ResourceId> renamed = new HashMap<>();
     Map<List<Object>, Step> newcomers = stepsWithoutRecord();
-    for (Memo memo : all()) {
+    for (UndoRecord memo : all()) {
       Step step = declared.get(memo.key());
       if (step == null && isKnownOnlyByName(memo)) {
         step = newcomers.remove(kindAndFields(memo.declared()));
@@ -150,12 +150,12 @@ public final class UndoRecordIndex {
     return List.of(declaration.id().kind(), RecordedFields.masked(declaration.fields()));
   }
 
-  private boolean isKnownOnlyByName(Memo memo) {
+  private boolean isKnownOnlyByName(UndoRecord memo) {
     return memo.key().equals(UndoRecordKeys.byName(memo.id(), memo.scope()))
         && memo.scope().source().equals(scope.source());
   }
 
-  private void takeOver(Memo memo, Step step, Map<ResourceId, ResourceId> renamed) {
+  private void takeOver(UndoRecord memo, Step step, Map<ResourceId, ResourceId> renamed) {
     if (step.meta().noop()) {
       return;
     }
@@ -173,33 +173,35 @@ public final class UndoRecordIndex {
 
   /** Those that have gone must still wait for what is now called otherwise. */
   private void followRenames(Map<ResourceId, ResourceId> renamed) {
-    for (Memo memo : renamed.isEmpty() ? List.<Memo>of() : gone()) {
-      List<Memo.Dependant> now =
+    for (UndoRecord memo : renamed.isEmpty() ? List.<UndoRecord>of() : gone()) {
+      List<UndoRecord.Dependant> now =
           memo.dependants().stream()
               .map(one ->
-                  new Memo.Dependant(renamed.getOrDefault(one.id(), one.id()), one.notified()))
+                  new UndoRecord.Dependant(
+                      renamed.getOrDefault(one.id(), one.id()), one.notified()))
               .toList();
       put(inCurrentScope(memo, memo.key(), memo.id(), now));
     }
   }
 
-  private Memo inCurrentScope(Memo memo, String key, ResourceId id, List<Memo.Dependant> after) {
-    return new Memo(
+  private UndoRecord inCurrentScope(
+      UndoRecord memo, String key, ResourceId id, List<UndoRecord.Dependant> after) {
+    return new UndoRecord(
         memo.number(), scope, key, memo.declaredAs(id), memo.owned(), after, memo.trace());
   }
 
   /** This scope's records of things that its graph does not declare, oldest first. */
-  public List<Memo> gone() {
+  public List<UndoRecord> gone() {
     return byKey.values().stream()
         .filter(memo -> memo.scope().equals(scope) && !declared.containsKey(memo.key()))
-        .sorted(Comparator.comparingLong(Memo::number))
+        .sorted(Comparator.comparingLong(UndoRecord::number))
         .toList();
   }
 
   /** What {@link #gone} would give if the graph entered. It changes nothing. */
-  public List<Memo> goneUnder(Scope entered, CompiledGraph graph, boolean adopt) {
-    List<Memo> undeclared = new ArrayList<>();
-    for (Memo memo : byKey.values()) {
+  public List<UndoRecord> goneUnder(GraphScope entered, CompiledGraph graph, boolean adopt) {
+    List<UndoRecord> undeclared = new ArrayList<>();
+    for (UndoRecord memo : byKey.values()) {
       if (memo.owned().isEmpty() || !graph.declares(memo.owned().getFirst())) {
         undeclared.add(memo);
       }
@@ -213,16 +215,16 @@ public final class UndoRecordIndex {
   }
 
   /** The scopes that have records. */
-  public Set<Scope> scopes() {
-    Set<Scope> scopes = new HashSet<>();
-    for (Memo memo : byKey.values()) {
+  public Set<GraphScope> scopes() {
+    Set<GraphScope> scopes = new HashSet<>();
+    for (UndoRecord memo : byKey.values()) {
       scopes.add(memo.scope());
     }
     return scopes;
   }
 
   /** Records that this graph would remove, had it come from their source. */
-  public List<Memo> leftByOtherSources() {
+  public List<UndoRecord> leftByOtherSources() {
     return byKey.values().stream()
         .filter(memo -> memo.scope().graph().equals(scope.graph()) && !memo.scope().equals(scope))
         .filter(memo -> memo.trace().isPresent() && !declared.containsKey(memo.key()))

@@ -2,7 +2,7 @@ package dev.tend.engine.undo;
 
 import dev.tend.api.graph.ResourceId;
 import dev.tend.engine.compile.Step;
-import dev.tend.engine.spi.Scope;
+import dev.tend.engine.spi.GraphScope;
 import java.util.List;
 import java.util.Objects;
 
@@ -11,7 +11,7 @@ public final class UndoRecordKeys {
   private UndoRecordKeys() {}
 
   /** The step must be bound. This is a stored format. */
-  public static String of(Step step, Scope scope) {
+  public static String of(Step step, GraphScope scope) {
     String kind = step.declared().id().kind();
     if (!step.uids().owned().isEmpty()) {
       return kind + " " + step.uids().owned().getFirst();
@@ -23,7 +23,7 @@ public final class UndoRecordKeys {
   }
 
   /** For a resource that has nothing else to be known by. */
-  static String byName(ResourceId id, Scope scope) {
+  static String byName(ResourceId id, GraphScope scope) {
     return id.kind() + " named " + id.name() + "\0" + scope.graph();
   }
 }

@@ -13,7 +13,7 @@ import dev.tend.engine.compile.PendingUndo;
 import dev.tend.engine.compile.Step;
 import dev.tend.engine.compile.StepFactory;
 import dev.tend.engine.secret.SecretRecovery;
-import dev.tend.engine.spi.Memo;
+import dev.tend.engine.spi.UndoRecord;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -59,7 +59,7 @@ public final class UndoSteps {
   }
 
   /** One that Tend never changed needs no kind, and only its record goes. */
-  private static Step unchanged(Memo memo, KindRegistry kinds) {
+  private static Step unchanged(UndoRecord memo, KindRegistry kinds) {
     Optional<String> note;
     try {
       note = kinds.find(memo.id().kind()).flatMap(kind -> LeftoverNotes.ofUnchanged(memo, kind));

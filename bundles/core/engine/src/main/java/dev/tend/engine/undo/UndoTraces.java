@@ -6,7 +6,7 @@ import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Backup;
 import dev.tend.api.kind.Change;
 import dev.tend.engine.secret.RecordedFields;
-import dev.tend.engine.spi.Memo;
+import dev.tend.engine.spi.UndoRecord;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,32 +24,34 @@ public final class UndoTraces {
    * What the record holds once the change is made. A repair adds no prior state: what it finds is
    * drift, and must not come back.
    */
-  public static Memo.Trace after(Change change, @Nullable Memo memo, Declaration applied) {
-    Memo.Trace before =
-        (memo == null ? Optional.<Memo.Trace>empty() : memo.trace())
-            .orElse(new Memo.Trace(Value.Mapping.EMPTY, Value.Mapping.EMPTY));
+  public static UndoRecord.Trace after(
+      Change change, @Nullable UndoRecord memo, Declaration applied) {
+    UndoRecord.Trace before =
+        (memo == null ? Optional.<UndoRecord.Trace>empty() : memo.trace())
+            .orElse(new UndoRecord.Trace(Value.Mapping.EMPTY, Value.Mapping.EMPTY));
     Value.Mapping prior =
         isRepair(change, memo, applied) ? before.prior() : merged(before.prior(), change.prior());
-    return new Memo.Trace(
+    return new UndoRecord.Trace(
         merged(prior, change.priorOfParts()), merged(change.left(), before.left()));
   }
 
   /** Whether the change leaves nothing that must be undone, beyond what the record holds. */
-  public static boolean addsNothing(Change change, @Nullable Memo memo, Declaration applied) {
+  public static boolean addsNothing(Change change, @Nullable UndoRecord memo, Declaration applied) {
     return memo != null
         && memo.trace().isEmpty()
         && isRepair(change, memo, applied)
         && change.priorOfParts().entries().isEmpty();
   }
 
-  private static boolean isRepair(Change change, @Nullable Memo memo, Declaration applied) {
+  private static boolean isRepair(Change change, @Nullable UndoRecord memo, Declaration applied) {
     return memo != null
         && !change.isAlways()
         && RecordedFields.areEqual(memo.declared().fields(), applied.fields());
   }
 
   /** Those of the change's backups whose keys the prior state has gained. */
-  public static List<Backup> newBackups(Change change, @Nullable Memo before, Memo.Trace now) {
+  public static List<Backup> newBackups(
+      Change change, @Nullable UndoRecord before, UndoRecord.Trace now) {
     Set<String> keys = keysOf(now.prior());
     if (before != null && before.trace().isPresent()) {
       keys.removeAll(keysOf(before.trace().get().prior()));

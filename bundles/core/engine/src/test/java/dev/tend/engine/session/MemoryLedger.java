@@ -4,11 +4,11 @@ import dev.tend.api.Failure;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.kind.Uid;
 import dev.tend.engine.Pause;
-import dev.tend.engine.spi.History;
+import dev.tend.engine.spi.ChangeHistory;
+import dev.tend.engine.spi.EntryOrigin;
 import dev.tend.engine.spi.Ledger;
-import dev.tend.engine.spi.Memo;
-import dev.tend.engine.spi.Origin;
 import dev.tend.engine.spi.SecretMark;
+import dev.tend.engine.spi.UndoRecord;
 import java.io.InputStream;
 import java.lang.reflect.Proxy;
 import java.util.List;
@@ -20,7 +20,7 @@ import java.util.concurrent.ConcurrentHashMap;
 /** A ledger of one scope, which can be made to fail. */
 final class MemoryLedger implements Ledger {
   final Set<ResourceId> owed = ConcurrentHashMap.newKeySet();
-  private final Map<ResourceId, Map<String, Kept>> outputs = new ConcurrentHashMap<>();
+  private final Map<ResourceId, Map<String, StoredOutput>> outputs = new ConcurrentHashMap<>();
   private final Map<Optional<ResourceId>, Pause> pauses = new ConcurrentHashMap<>();
   volatile boolean full;
 
@@ -30,12 +30,12 @@ final class MemoryLedger implements Ledger {
   }
 
   @Override
-  public Set<ResourceId> owed(String scope) {
+  public Set<ResourceId> owedRefreshes(String scope) {
     return Set.copyOf(owed);
   }
 
   @Override
-  public Map<String, Kept> outputs(String scope, ResourceId id) {
+  public Map<String, StoredOutput> outputs(String scope, ResourceId id) {
     return outputs.getOrDefault(id, Map.of());
   }
 
@@ -46,23 +46,23 @@ final class MemoryLedger implements Ledger {
     }
     for (Write write : writes) {
       switch (write) {
-        case Owe owe -> owed.add(owe.id());
-        case Settle settle -> owed.remove(settle.id());
-        case Keep keep -> outputs.put(keep.id(), keep.outputs());
-        case Hold hold -> pauses.put(hold.pause().resource(), hold.pause());
-        case Resume resume -> pauses.remove(resume.resource());
+        case OweRefresh owe -> owed.add(owe.id());
+        case DropRefresh settle -> owed.remove(settle.id());
+        case PutOutputs keep -> outputs.put(keep.id(), keep.outputs());
+        case PutPause hold -> pauses.put(hold.pause().resource(), hold.pause());
+        case DropPause resume -> pauses.remove(resume.resource());
         default -> {}
       }
     }
   }
 
   @Override
-  public Map<Origin, Set<Uid>> origins() {
+  public Map<EntryOrigin, Set<Uid>> origins() {
     return Map.of();
   }
 
   @Override
-  public List<Memo> memos() {
+  public List<UndoRecord> undoRecords() {
     return List.of();
   }
 
@@ -78,10 +78,12 @@ final class MemoryLedger implements Ledger {
 
   /** It forgets all that it is told. */
   @Override
-  public History history() {
-    return (History)
+  public ChangeHistory history() {
+    return (ChangeHistory)
         Proxy.newProxyInstance(
-            History.class.getClassLoader(), new Class<?>[] {History.class}, (_, _, _) -> null);
+            ChangeHistory.class.getClassLoader(),
+            new Class<?>[] {ChangeHistory.class},
+            (_, _, _) -> null);
   }
 
   @Override

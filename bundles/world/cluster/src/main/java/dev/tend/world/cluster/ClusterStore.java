@@ -6,7 +6,13 @@ import dev.tend.api.Subscription;
 import dev.tend.api.world.Store;
 import dev.tend.api.world.StoreContext;
 import dev.tend.host.cluster.Cluster;
-import dev.tend.world.etcd.client.Etcd;
+import dev.tend.world.cluster.config.ClusterConfig;
+import dev.tend.world.cluster.config.ClusterDirectory;
+import dev.tend.world.cluster.config.ClusterStateFile;
+import dev.tend.world.cluster.membership.ClusterMember;
+import dev.tend.world.cluster.membership.ClusterView;
+import dev.tend.world.cluster.membership.ServerOffer;
+import dev.tend.world.etcd.client.EtcdClient;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -20,55 +26,60 @@ import java.util.OptionalLong;
 /** The store of a host in a cluster, and an operator's hold on that cluster. */
 final class ClusterStore implements Store, Cluster {
   private final StoreContext context;
-  private final Setup setup;
-  private final Memory memory;
-  private final Etcd.Connector connector;
-  private final Etcd etcd;
-  private final Gate gate;
-  private final Keeper keeper;
+  private final ClusterConfig config;
+  private final ClusterStateFile stateFile;
+  private final EtcdClient.Connector connector;
+  private final EtcdClient etcd;
+  private final ClusterIdentityGate gate;
+  private final ClusterSupervisor supervisor;
   private final Subscription relay;
 
-  ClusterStore(StoreContext context, Setup setup, Memory memory, Etcd.Connector connector)
+  ClusterStore(
+      StoreContext context,
+      ClusterConfig config,
+      ClusterStateFile stateFile,
+      EtcdClient.Connector connector)
       throws Failure {
     this.context = context;
-    this.setup = setup;
-    this.memory = memory;
+    this.config = config;
+    this.stateFile = stateFile;
     this.connector = connector;
     // The gate names the real endpoints before it lets a call through.
-    URI nowhere = URI.create(setup.security().mode().scheme() + "://unknown.invalid:2379");
-    etcd = connector.connect(List.of(nowhere), setup.security().credentials());
-    gate = new Gate(etcd);
-    relay = openRelay(setup, connector, gate);
-    keeper = new Keeper(context, setup, memory, connector, etcd, gate);
-    keeper.start();
+    URI nowhere = URI.create(config.security().mode().scheme() + "://unknown.invalid:2379");
+    etcd = connector.connect(List.of(nowhere), config.security().credentials());
+    gate = new ClusterIdentityGate(etcd);
+    relay = openRelay(config, connector, gate);
+    supervisor = new ClusterSupervisor(context, config, stateFile, connector, etcd, gate);
+    supervisor.start();
   }
 
   /** An initiator asks for this, so that its remote hosts never hold the cluster's credentials. */
-  private static Subscription openRelay(Setup setup, Etcd.Connector connector, Gate gate)
+  private static Subscription openRelay(
+      ClusterConfig config, EtcdClient.Connector connector, ClusterIdentityGate gate)
       throws Failure {
-    String port = setup.options().get("relay-port");
-    String guests = setup.options().get("relay-credentials");
+    String port = config.options().get("relay-port");
+    String guests = config.options().get("relay-credentials");
     if (port == null || guests == null) {
       return () -> {};
     }
     return connector.relay(
-        Integer.parseInt(port), Path.of(guests), gate::endpoints, setup.security().credentials());
+        Integer.parseInt(port), Path.of(guests), gate::endpoints, config.security().credentials());
   }
 
   @Override
   public Optional<Entry> get(String key) throws Failure, InterruptedException {
-    return gate.pass().get(key);
+    return gate.awaitClient().get(key);
   }
 
   @Override
   public Changes read(String prefix) throws Failure, InterruptedException {
-    return gate.pass().read(prefix);
+    return gate.awaitClient().read(prefix);
   }
 
   @Override
   public OptionalLong commit(List<Condition> conditions, List<Write> writes)
       throws Failure, InterruptedException {
-    return gate.pass().commit(conditions, writes);
+    return gate.awaitClient().commit(conditions, writes);
   }
 
   @Override
@@ -78,52 +89,52 @@ final class ClusterStore implements Store, Cluster {
 
   @Override
   public long grant(Duration time) throws Failure, InterruptedException {
-    return gate.pass().grant(time);
+    return gate.awaitClient().grant(time);
   }
 
   @Override
   public boolean renew(long lease) throws Failure, InterruptedException {
-    return gate.pass().renew(lease);
+    return gate.awaitClient().renew(lease);
   }
 
   @Override
   public void revoke(long lease) throws Failure, InterruptedException {
-    gate.pass().revoke(lease);
+    gate.awaitClient().revoke(lease);
   }
 
   @Override
   public Roll roll() throws InterruptedException {
     return switch (survey()) {
-      case Scout.Found(View view, _) ->
+      case QuorumFinder.Quorum(ClusterView view, _) ->
           new Roll(
-              view.seats().stream()
+              view.members().stream()
                   .map(seat ->
                       member(
                           seat,
-                          view.offerFor(seat).map(Offer::host).orElse(seat.label()),
+                          view.offerFor(seat).map(ServerOffer::host).orElse(seat.label()),
                           view.leader()))
                   .toList(),
               view.idealSize(),
-              view.spares().stream().map(Offer::host).toList(),
+              view.spares().stream().map(ServerOffer::host).toList(),
               view.problemsOfHosts(),
-              view.full() ? Optional.of(View.FULL) : Optional.empty());
-      case Scout.Lost lost ->
+              view.full() ? Optional.of(ClusterView.FULL) : Optional.empty());
+      case QuorumFinder.Unavailable unavailable ->
           new Roll(
-              lost.seats().stream().map(seat -> member(seat, seat.label(), 0)).toList(),
+              unavailable.members().stream().map(seat -> member(seat, seat.label(), 0)).toList(),
               Optional.empty(),
               List.of(),
               Map.of(),
-              Optional.of(lost.why()));
+              Optional.of(unavailable.why()));
     };
   }
 
-  private static Member member(Seat seat, String name, long leader) {
+  private static Member member(ClusterMember seat, String name, long leader) {
     return new Member(
         name,
         seat.voting(),
         seat.id() == leader,
         leader != 0 && seat.healthy(),
-        seat.state() != Seat.State.SILENT,
+        seat.state() != ClusterMember.State.SILENT,
         seat.clientUrls());
   }
 
@@ -133,36 +144,36 @@ final class ClusterStore implements Store, Cluster {
     if (view().idealSize().isEmpty()) {
       throw new Failure("Tend does not run this etcd, and leaves its members alone");
     }
-    var _ = commit(List.of(), List.of(View.size(idealSize)));
+    var _ = commit(List.of(), List.of(ClusterView.putIdealSize(idealSize)));
   }
 
   @Override
   public boolean expel(String host) throws Failure, InterruptedException {
     refuseUnderNoop();
-    View view = view();
-    List<Seat> seats =
-        view.seats().stream()
+    ClusterView view = view();
+    List<ClusterMember> seats =
+        view.members().stream()
             .filter(seat -> view.idealSize().isPresent() && seat.name().equals(host))
             .toList();
-    if (seats.stream().anyMatch(Seat::healthy)) {
+    if (seats.stream().anyMatch(ClusterMember::healthy)) {
       throw new Failure("the server of " + host + " is running; stop its Tend first");
     }
-    for (Seat seat : seats) {
-      gate.pass().remove(seat.id());
-      View.announceChange(this);
+    for (ClusterMember seat : seats) {
+      gate.awaitClient().remove(seat.id());
+      ClusterView.announceChange(this);
     }
     return !seats.isEmpty();
   }
 
   @Override
   public void recover() throws Failure, InterruptedException {
-    DataFolder data = new DataFolder(context.folder());
-    if (survey() instanceof Scout.Found) {
+    ClusterDirectory data = new ClusterDirectory(context.folder());
+    if (survey() instanceof QuorumFinder.Quorum) {
       throw new Failure("the cluster has quorum, and needs no recovery");
     }
     if (!data.holdsMember()
-        || memory.seats().stream()
-            .anyMatch(seat -> seat.id() == memory.member() && !seat.voting())) {
+        || stateFile.members().stream()
+            .anyMatch(seat -> seat.id() == stateFile.memberId() && !seat.voting())) {
       throw new Failure(
           "this host holds no voter's data; recover on one that tend cluster status lists as a voter");
     }
@@ -179,24 +190,25 @@ final class ClusterStore implements Store, Cluster {
     }
   }
 
-  private View view() throws Failure, InterruptedException {
+  private ClusterView view() throws Failure, InterruptedException {
     return switch (survey()) {
-      case Scout.Found found -> found.view();
-      case Scout.Lost lost -> throw new Failure(lost.why());
+      case QuorumFinder.Quorum found -> found.view();
+      case QuorumFinder.Unavailable unavailable -> throw new Failure(unavailable.why());
     };
   }
 
   /** The first questions of a process are slow, so a second survey must agree that all is lost. */
-  private Scout.Sighting survey() throws InterruptedException {
-    try (Scout scout = new Scout(context, setup, memory, null, connector, etcd)) {
-      Scout.Sighting first = scout.survey();
-      return first instanceof Scout.Found ? first : scout.survey();
+  private QuorumFinder.SurveyResult survey() throws InterruptedException {
+    try (QuorumFinder quorumFinder =
+        new QuorumFinder(context, config, stateFile, null, connector, etcd)) {
+      QuorumFinder.SurveyResult first = quorumFinder.survey();
+      return first instanceof QuorumFinder.Quorum ? first : quorumFinder.survey();
     }
   }
 
   @Override
   public void close() {
     relay.close();
-    keeper.stop();
+    supervisor.stop();
   }
 }

@@ -2,7 +2,7 @@ package dev.tend.world.etcd;
 
 import dev.tend.api.Failure;
 import dev.tend.api.Signal;
-import dev.tend.world.etcd.client.Etcd;
+import dev.tend.world.etcd.client.EtcdClient;
 import io.etcd.jetcd.api.KVGrpc;
 import io.etcd.jetcd.api.LeaseGrantRequest;
 import io.etcd.jetcd.api.LeaseGrpc;
@@ -18,36 +18,38 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The World's primitives, on etcd. */
-final class EtcdStore implements Etcd {
-  private final Route route;
-  private final Members members;
+final class EtcdStore implements EtcdClient {
+  private final LeaderLossFailover failover;
+  private final EtcdMembership members;
   private final Set<PrefixWatch> watches = ConcurrentHashMap.newKeySet();
   private boolean closed;
 
-  EtcdStore(Route route, Members members) {
-    this.route = route;
+  EtcdStore(LeaderLossFailover failover, EtcdMembership members) {
+    this.failover = failover;
     this.members = members;
   }
 
   @Override
   public Optional<Entry> get(String key) throws Failure, InterruptedException {
-    return new Keys(route).get(key);
+    return new KeyRangeReader(failover).get(key);
   }
 
   @Override
   public Changes read(String prefix) throws Failure, InterruptedException {
-    return new Keys(route).read(prefix);
+    return new KeyRangeReader(failover).read(prefix);
   }
 
   @Override
   public OptionalLong commit(List<Condition> conditions, List<Write> writes)
       throws Failure, InterruptedException {
     try {
-      TxnResponse answer = route.once(KVGrpc.getTxnMethod(), Transactions.of(conditions, writes));
+      TxnResponse answer =
+          failover.callAtMostOnce(
+              KVGrpc.getTxnMethod(), TransactionRequests.of(conditions, writes));
       return answer.getSucceeded()
           ? OptionalLong.of(answer.getHeader().getRevision())
           : OptionalLong.empty();
-    } catch (Fault fault) {
+    } catch (EtcdCallException fault) {
       throw fault.failure();
     }
   }
@@ -55,9 +57,9 @@ final class EtcdStore implements Etcd {
   @Override
   public synchronized Watch watch(String prefix, Signal signal) throws Failure {
     if (closed) {
-      throw Dialer.closedFailure();
+      throw ConnectionFactory.closedFailure();
     }
-    PrefixWatch watch = new PrefixWatch(route, prefix, signal, watches::remove);
+    PrefixWatch watch = new PrefixWatch(failover, prefix, signal, watches::remove);
     watches.add(watch);
     watch.start();
     return watch;
@@ -69,8 +71,8 @@ final class EtcdStore implements Etcd {
         LeaseGrantRequest.newBuilder().setTTL(Math.ceilDiv(time.toMillis(), 1000)).build();
     try {
       // A lease whose answer was lost holds no key, and ends by itself.
-      return route.repeatably(LeaseGrpc.getLeaseGrantMethod(), request).getID();
-    } catch (Fault fault) {
+      return failover.callIdempotent(LeaseGrpc.getLeaseGrantMethod(), request).getID();
+    } catch (EtcdCallException fault) {
       throw fault.failure();
     }
   }
@@ -80,8 +82,8 @@ final class EtcdStore implements Etcd {
     LeaseKeepAliveRequest request = LeaseKeepAliveRequest.newBuilder().setID(lease).build();
     try {
       // The method is a stream, which etcd ends after answering the only request.
-      return route.repeatably(LeaseGrpc.getLeaseKeepAliveMethod(), request).getTTL() > 0;
-    } catch (Fault fault) {
+      return failover.callIdempotent(LeaseGrpc.getLeaseKeepAliveMethod(), request).getTTL() > 0;
+    } catch (EtcdCallException fault) {
       throw fault.failure();
     }
   }
@@ -90,10 +92,10 @@ final class EtcdStore implements Etcd {
   public void revoke(long lease) throws Failure, InterruptedException {
     try {
       var _ =
-          route.repeatably(
+          failover.callIdempotent(
               LeaseGrpc.getLeaseRevokeMethod(),
               LeaseRevokeRequest.newBuilder().setID(lease).build());
-    } catch (Fault fault) {
+    } catch (EtcdCallException fault) {
       if (!fault.says("lease not found")) {
         throw fault.failure();
       }
@@ -101,8 +103,8 @@ final class EtcdStore implements Etcd {
   }
 
   @Override
-  public void endpoints(List<URI> endpoints) throws Failure {
-    route.use(endpoints);
+  public void setEndpoints(List<URI> endpoints) throws Failure {
+    failover.setEndpoints(endpoints);
   }
 
   @Override
@@ -126,13 +128,13 @@ final class EtcdStore implements Etcd {
   }
 
   @Override
-  public void readdress(long member, List<URI> peerUrls) throws Failure, InterruptedException {
+  public void updatePeerUrls(long member, List<URI> peerUrls) throws Failure, InterruptedException {
     members.readdress(member, peerUrls);
   }
 
   @Override
   public void compact() throws Failure, InterruptedException {
-    new Keys(route).compact();
+    new KeyRangeReader(failover).compact();
   }
 
   @Override
@@ -149,6 +151,6 @@ final class EtcdStore implements Etcd {
   public synchronized void close() {
     closed = true;
     watches.forEach(PrefixWatch::close);
-    route.close();
+    failover.close();
   }
 }

@@ -3,7 +3,7 @@ package dev.tend.world.etcd;
 import dev.tend.api.Failure;
 import dev.tend.api.Subscription;
 import dev.tend.api.machine.Disk;
-import dev.tend.world.etcd.client.Etcd;
+import dev.tend.world.etcd.client.EtcdClient;
 import dev.tend.world.etcd.data.PeerUrlMigration;
 import java.io.IOException;
 import java.net.URI;
@@ -15,13 +15,13 @@ import org.osgi.service.component.annotations.Component;
 
 /** Connects to etcd over gRPC. */
 @Component
-public final class GrpcConnector implements Etcd.Connector {
+public final class GrpcConnector implements EtcdClient.Connector {
   @Override
-  public Etcd connect(List<URI> endpoints, Optional<Path> credentials) throws Failure {
-    Dialer dialer = new Dialer(credentials);
-    Route route = new Route(dialer);
-    route.use(endpoints);
-    return new EtcdStore(route, new Members(route, dialer));
+  public EtcdClient connect(List<URI> endpoints, Optional<Path> credentials) throws Failure {
+    ConnectionFactory connections = new ConnectionFactory(credentials);
+    LeaderLossFailover failover = new LeaderLossFailover(connections);
+    failover.setEndpoints(endpoints);
+    return new EtcdStore(failover, new EtcdMembership(failover, connections));
   }
 
   @Override

@@ -21,19 +21,20 @@ import java.util.function.Consumer;
  * whether it would be safe to resume.
  */
 final class PrefixWatch implements Store.Watch {
-  private static final Duration BEFORE_RETRY = Duration.ofMillis(500);
+  private static final Duration RETRY_INTERVAL = Duration.ofMillis(500);
 
-  private final Route route;
+  private final LeaderLossFailover failover;
   private final String prefix;
   private final Signal signal;
   private final Consumer<PrefixWatch> onClose;
-  private final Backlog backlog = new Backlog();
+  private final WatchBuffer buffer = new WatchBuffer();
   private final Thread follower =
       Thread.ofVirtual().name("tend-etcd-watch").unstarted(this::follow);
   private volatile boolean closed;
 
-  PrefixWatch(Route route, String prefix, Signal signal, Consumer<PrefixWatch> onClose) {
-    this.route = route;
+  PrefixWatch(
+      LeaderLossFailover failover, String prefix, Signal signal, Consumer<PrefixWatch> onClose) {
+    this.failover = failover;
     this.prefix = prefix;
     this.signal = signal;
     this.onClose = onClose;
@@ -46,9 +47,9 @@ final class PrefixWatch implements Store.Watch {
   @Override
   public Changes changes() throws Failure, InterruptedException {
     if (closed) {
-      throw Dialer.closedFailure();
+      throw ConnectionFactory.closedFailure();
     }
-    return backlog.take();
+    return buffer.take();
   }
 
   private void follow() {
@@ -58,30 +59,30 @@ final class PrefixWatch implements Store.Watch {
         try {
           followOneStream();
         } catch (Failure why) {
-          if (backlog.fail(why.message())) {
-            announce();
+          if (buffer.fail(why.message())) {
+            signalChange();
           }
         }
-        Thread.sleep(BEFORE_RETRY.minusNanos(System.nanoTime() - began));
+        Thread.sleep(RETRY_INTERVAL.minusNanos(System.nanoTime() - began));
       }
     } catch (InterruptedException _) {
       // The watch has been closed.
     } finally {
-      backlog.fail("the watch of etcd has ended");
-      announce();
+      buffer.fail("the watch of etcd has ended");
+      signalChange();
     }
   }
 
   private void followOneStream() throws Failure, InterruptedException {
     // Taken first, so that a change of server during the reading ends the stream at once.
-    Connection connection = route.connection();
-    Changes all = new Keys(route).read(prefix);
-    backlog.replace(all);
-    announce();
+    ServerConnection connection = failover.connection();
+    Changes all = new KeyRangeReader(failover).read(prefix);
+    buffer.replace(all);
+    signalChange();
     WatchCreateRequest.Builder request =
         WatchCreateRequest.newBuilder()
-            .setKey(Keys.start(prefix))
-            .setRangeEnd(Keys.end(prefix))
+            .setKey(KeyRangeReader.start(prefix))
+            .setRangeEnd(KeyRangeReader.end(prefix))
             .setStartRevision(all.revision() + 1);
     ClientCall<WatchRequest, WatchResponse> call = connection.stream(WatchGrpc.getWatchMethod());
     Listener listener = new Listener();
@@ -93,10 +94,10 @@ final class PrefixWatch implements Store.Watch {
     } finally {
       call.cancel("the watch is over", null);
     }
-    connection.throwVerdict();
+    connection.throwIfSearchFailed();
   }
 
-  private void announce() {
+  private void signalChange() {
     if (!closed) {
       signal.changed();
     }
@@ -117,8 +118,8 @@ final class PrefixWatch implements Store.Watch {
       if (answer.getCanceled() || answer.getCompactRevision() != 0) {
         ended.countDown();
       } else if (answer.getEventsCount() > 0 && ended.getCount() > 0) {
-        backlog.add(answer.getEventsList());
-        announce();
+        buffer.add(answer.getEventsList());
+        signalChange();
       }
     }
 

@@ -24,8 +24,8 @@ import org.jspecify.annotations.Nullable;
  * loopback, and copies the bytes to and from a connection of its own.
  */
 final class TlsRelay implements Subscription {
-  private static final int MILLIS_TO_CONNECT = 2_000;
-  private static final int MILLIS_TO_SHAKE_HANDS = 30_000;
+  private static final int CONNECT_TIMEOUT_MILLIS = 2_000;
+  private static final int HANDSHAKE_TIMEOUT_MILLIS = 30_000;
   private static final int BACKLOG = 256;
 
   private final SSLContext forGuests;
@@ -36,8 +36,8 @@ final class TlsRelay implements Subscription {
 
   TlsRelay(int port, Path guestCredentials, Supplier<List<URI>> servers, Optional<Path> credentials)
       throws Failure {
-    forGuests = Credentials.readForSockets(guestCredentials);
-    forServers = credentials.isEmpty() ? null : Credentials.readForSockets(credentials.get());
+    forGuests = PemCredentials.readForSockets(guestCredentials);
+    forServers = credentials.isEmpty() ? null : PemCredentials.readForSockets(credentials.get());
     this.servers = servers;
     try {
       listener = new ServerSocket(port, BACKLOG, InetAddress.ofLiteral("127.0.0.1"));
@@ -61,7 +61,7 @@ final class TlsRelay implements Subscription {
 
   private void serve(Socket guest) {
     try (guest) {
-      Socket near = shakeHands(forGuests, guest, null);
+      Socket near = handshake(forGuests, guest, null);
       try (Socket far = connect()) {
         Thread.startVirtualThread(() -> copy(far, near));
         copy(near, far);
@@ -77,9 +77,9 @@ final class TlsRelay implements Subscription {
     for (URI url : servers.get()) {
       Socket socket = new Socket();
       try {
-        socket.connect(new InetSocketAddress(url.getHost(), url.getPort()), MILLIS_TO_CONNECT);
+        socket.connect(new InetSocketAddress(url.getHost(), url.getPort()), CONNECT_TIMEOUT_MILLIS);
         socket.setTcpNoDelay(true);
-        return forServers == null ? socket : shakeHands(forServers, socket, url);
+        return forServers == null ? socket : handshake(forServers, socket, url);
       } catch (IOException _) {
         socket.close();
       }
@@ -88,7 +88,7 @@ final class TlsRelay implements Subscription {
   }
 
   /** Acts as a client of the given server or, with none, as a server that demands a certificate. */
-  private static Socket shakeHands(SSLContext tls, Socket socket, @Nullable URI server)
+  private static Socket handshake(SSLContext tls, Socket socket, @Nullable URI server)
       throws IOException {
     socket.setTcpNoDelay(true);
     String name = server == null ? null : server.getHost();
@@ -100,7 +100,7 @@ final class TlsRelay implements Subscription {
     parameters.setNeedClientAuth(true);
     parameters.setEndpointIdentificationAlgorithm(server == null ? null : "HTTPS");
     secured.setSSLParameters(parameters);
-    secured.setSoTimeout(MILLIS_TO_SHAKE_HANDS);
+    secured.setSoTimeout(HANDSHAKE_TIMEOUT_MILLIS);
     secured.startHandshake();
     secured.setSoTimeout(0);
     return secured;

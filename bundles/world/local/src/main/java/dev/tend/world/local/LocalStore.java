@@ -7,7 +7,7 @@ import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Machine;
 import dev.tend.api.machine.PathWatches;
 import dev.tend.api.world.Store;
-import dev.tend.ledger.sqlite.Sqlite;
+import dev.tend.ledger.sqlite.SqliteDatabase;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -31,25 +31,25 @@ import org.jspecify.annotations.Nullable;
 final class LocalStore implements Store {
   private static final Changes NOTHING = new Changes(0, true, List.of(), Set.of());
 
-  private final Sqlite sql;
-  private final Tables tables;
+  private final SqliteDatabase sql;
+  private final LocalStoreTables tables;
   private final Machine machine;
 
   /** Written after each transaction, for the watches of other processes. */
-  private final Path bell;
+  private final Path changeMarker;
 
-  private final List<OpenWatch> watches = new CopyOnWriteArrayList<>();
-  private final ScheduledThreadPoolExecutor alarms =
+  private final List<LocalWatch> watches = new CopyOnWriteArrayList<>();
+  private final ScheduledThreadPoolExecutor expiryTimer =
       new ScheduledThreadPoolExecutor(
           1, Thread.ofPlatform().daemon().name("tend-world-leases").factory());
-  private @Nullable Future<?> alarm;
+  private @Nullable Future<?> nextExpiry;
 
   LocalStore(Path folder, Machine machine) {
     this.machine = machine;
-    sql = new Sqlite(folder.resolve("world.db"), Tables.LAYOUT);
-    tables = new Tables(sql);
-    bell = folder.resolve("changed");
-    alarms.setRemoveOnCancelPolicy(true);
+    sql = new SqliteDatabase(folder.resolve("world.db"), LocalStoreTables.LAYOUT);
+    tables = new LocalStoreTables(sql);
+    changeMarker = folder.resolve("changed");
+    expiryTimer.setRemoveOnCancelPolicy(true);
   }
 
   @Override
@@ -82,43 +82,44 @@ final class LocalStore implements Store {
     var _ = write(() -> tables.revoke(lease));
   }
 
-  private synchronized <T> T read(T whenMissing, Sqlite.Work<T> work) throws Failure {
-    endLeases();
+  private synchronized <T> T read(T whenMissing, SqliteDatabase.TransactionBody<T> work)
+      throws Failure {
+    expireLeases();
     return sql.read(whenMissing, work);
   }
 
-  private synchronized <T> T write(Sqlite.Work<T> work) throws Failure {
-    endLeases();
+  private synchronized <T> T write(SqliteDatabase.TransactionBody<T> work) throws Failure {
+    expireLeases();
     T result = sql.write(work);
-    ring();
+    announceChange();
     return result;
   }
 
   /** Leases end when somebody looks, so the watches are woken to look when the next is due. */
-  private void endLeases() throws Failure {
-    if (alarms.isShutdown()) {
+  private void expireLeases() throws Failure {
+    if (expiryTimer.isShutdown()) {
       throw new Failure("the local World has been closed");
     }
     long now = System.currentTimeMillis();
-    long end = sql.read(0L, tables::nextEnd);
-    if (alarm != null) {
-      alarm.cancel(false);
+    long end = sql.read(0L, tables::nextLeaseExpiry);
+    if (nextExpiry != null) {
+      nextExpiry.cancel(false);
     }
     if (end != 0 && end <= now) {
-      var _ = sql.write(() -> tables.endLeases(now));
-      ring();
+      var _ = sql.write(() -> tables.expireLeases(now));
+      announceChange();
     } else if (end != 0) {
-      alarm = alarms.schedule(this::wakeWatches, end - now, TimeUnit.MILLISECONDS);
+      nextExpiry = expiryTimer.schedule(this::wakeWatches, end - now, TimeUnit.MILLISECONDS);
     }
   }
 
-  private void ring() throws Failure {
+  private void announceChange() throws Failure {
     wakeWatches();
     // Unlike a channel, a stream is not closed by an interrupt.
-    try (OutputStream out = new FileOutputStream(bell.toFile())) {
+    try (OutputStream out = new FileOutputStream(changeMarker.toFile())) {
       out.write('\n');
     } catch (IOException e) {
-      throw new Failure(bell + " cannot be written: " + e.getMessage());
+      throw new Failure(changeMarker + " cannot be written: " + e.getMessage());
     }
   }
 
@@ -129,9 +130,11 @@ final class LocalStore implements Store {
   @Override
   public Watch watch(String prefix, Signal signal) throws Failure {
     try {
-      OpenWatch watch =
-          new OpenWatch(
-              prefix, signal, machine.pathWatches().watch(bell, PathWatches.Scope.ENTRY, signal));
+      LocalWatch watch =
+          new LocalWatch(
+              prefix,
+              signal,
+              machine.pathWatches().watch(changeMarker, PathWatches.Scope.ENTRY, signal));
       watches.add(watch);
       return watch;
     } catch (IOException e) {
@@ -141,8 +144,8 @@ final class LocalStore implements Store {
 
   @Override
   public synchronized void close() {
-    alarms.shutdownNow();
-    watches.forEach(OpenWatch::close);
+    expiryTimer.shutdownNow();
+    watches.forEach(LocalWatch::close);
     try {
       sql.close();
     } catch (Failure _) {
@@ -150,16 +153,16 @@ final class LocalStore implements Store {
     }
   }
 
-  private final class OpenWatch implements Watch {
+  private final class LocalWatch implements Watch {
     private final String prefix;
     private final Signal signal;
-    private final Subscription ofBell;
+    private final Subscription markerWatch;
     private long revision = -1;
 
-    OpenWatch(String prefix, Signal signal, Subscription ofBell) {
+    LocalWatch(String prefix, Signal signal, Subscription markerWatch) {
       this.prefix = prefix;
       this.signal = signal;
-      this.ofBell = ofBell;
+      this.markerWatch = markerWatch;
     }
 
     @Override
@@ -172,7 +175,7 @@ final class LocalStore implements Store {
     @Override
     public void close() {
       watches.remove(this);
-      ofBell.close();
+      markerWatch.close();
     }
   }
 }

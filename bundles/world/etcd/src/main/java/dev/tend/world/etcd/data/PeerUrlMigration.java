@@ -73,20 +73,20 @@ public final class PeerUrlMigration {
   }
 
   private ByteString rewriteEntry(ByteString bytes) throws InvalidProtocolBufferException {
-    Message entry = Message.parse(bytes);
+    ProtobufMessage entry = ProtobufMessage.parse(bytes);
     if (entry.number(ENTRY_TYPE) != CHANGE_OF_MEMBERSHIP) {
       return bytes;
     }
-    Message change = Message.parse(entry.bytes(ENTRY_DATA));
+    ProtobufMessage change = ProtobufMessage.parse(entry.bytes(ENTRY_DATA));
     return entry.with(ENTRY_DATA, withNewUrls(change, CHANGE_CONTEXT)).encode();
   }
 
   private void rewriteSnapshot(Path file) throws IOException, InterruptedException {
     try {
-      Message whole = Message.parse(ByteString.copyFrom(Files.readAllBytes(file)));
+      ProtobufMessage whole = ProtobufMessage.parse(ByteString.copyFrom(Files.readAllBytes(file)));
       if (WriteAheadLogRewriter.crc32c(0, whole.bytes(FILE_DATA)) == whole.number(FILE_CRC)) {
-        ByteString data = withNewUrls(Message.parse(whole.bytes(FILE_DATA)), SNAPSHOT_DATA);
-        Message next =
+        ByteString data = withNewUrls(ProtobufMessage.parse(whole.bytes(FILE_DATA)), SNAPSHOT_DATA);
+        ProtobufMessage next =
             whole.with(FILE_DATA, data).with(FILE_CRC, WriteAheadLogRewriter.crc32c(0, data));
         disk.replace(file, Bytes.copyOf(next.encode().toByteArray()), PRIVATE);
       }
@@ -95,7 +95,7 @@ public final class PeerUrlMigration {
     }
   }
 
-  private ByteString withNewUrls(Message message, int field) {
+  private ByteString withNewUrls(ProtobufMessage message, int field) {
     String json = message.bytes(field).toString(ISO_8859_1);
     String next = json.replaceAll("\"https?://", "\"" + scheme + "://");
     return message.with(field, ByteString.copyFrom(next, ISO_8859_1)).encode();

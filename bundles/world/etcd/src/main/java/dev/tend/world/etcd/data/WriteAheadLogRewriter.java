@@ -49,7 +49,7 @@ final class WriteAheadLogRewriter {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     // etcd allocates a file ahead, so zeros follow its last frame.
     while (in.remaining() >= Long.BYTES && in.getLong(in.position()) != 0) {
-      Optional<Message> record = read(in);
+      Optional<ProtobufMessage> record = read(in);
       if (record.isEmpty()) {
         if (last && out.size() > 0 && isTorn(in)) {
           break;
@@ -62,7 +62,7 @@ final class WriteAheadLogRewriter {
   }
 
   /** Gives nothing for a frame that is not sound. The buffer is left after the frame. */
-  private Optional<Message> read(ByteBuffer in) {
+  private Optional<ProtobufMessage> read(ByteBuffer in) {
     long header = in.getLong();
     long length = header & ((1L << LENGTH_BITS) - 1);
     long padding = header < 0 ? (header >>> LENGTH_BITS) & 7 : 0;
@@ -73,7 +73,7 @@ final class WriteAheadLogRewriter {
     ByteString bytes = ByteString.copyFrom(in, (int) length);
     in.position(in.position() + (int) padding);
     try {
-      Message record = Message.parse(bytes);
+      ProtobufMessage record = ProtobufMessage.parse(bytes);
       crcRead =
           record.number(TYPE) == CRC_RECORD
               ? record.number(CRC)
@@ -89,8 +89,8 @@ final class WriteAheadLogRewriter {
     return !in.hasRemaining() || in.getLong(in.position() - Long.BYTES) == 0;
   }
 
-  private void write(Message record, ByteArrayOutputStream out) throws IOException {
-    Message next =
+  private void write(ProtobufMessage record, ByteArrayOutputStream out) throws IOException {
+    ProtobufMessage next =
         record.number(TYPE) == ENTRY_RECORD
             ? record.with(DATA, edit.apply(record.bytes(DATA)))
             : record;

@@ -1,0 +1,96 @@
+package dev.tend.engine.spi;
+
+import dev.tend.api.Failure;
+import dev.tend.api.graph.ResourceId;
+import dev.tend.api.graph.Value;
+import dev.tend.api.kind.Backup;
+import dev.tend.api.kind.Cause;
+import dev.tend.api.kind.Change;
+import dev.tend.api.kind.Diff;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import org.osgi.annotation.versioning.ProviderType;
+
+/**
+ * What Tend has changed on this machine, and the content that it overwrote. Old entries are
+ * dropped.
+ */
+@ProviderType
+public interface ChangeHistory extends AutoCloseable {
+  /** Content that is larger is not kept. */
+  long LARGEST_BACKUP = 16 << 20;
+
+  /** One change to the history. */
+  sealed interface Write {}
+
+  /**
+   * One action.
+   *
+   * @param number microseconds since 1970 at its start, and unique
+   * @param key as in a {@link UndoRecord}
+   * @param undoes whether the resource had left its graph
+   * @param diffs with secrets masked
+   * @param error why it failed; otherwise empty
+   */
+  record Event(
+      long number,
+      GraphScope scope,
+      ResourceId id,
+      String key,
+      Change.Verb verb,
+      boolean undoes,
+      Cause cause,
+      List<Diff> diffs,
+      Value.Mapping prior,
+      String error)
+      implements Write {
+    public Instant at() {
+      return Instant.EPOCH.plus(number, ChronoUnit.MICROS);
+    }
+  }
+
+  /** Keeps content for an event, which may come later. What cannot be read is left out. */
+  record AddBackups(long event, List<Backup> backups) implements Write {}
+
+  /** Drops the content that was kept for an event which will not come. */
+  record DropBackups(long event) implements Write {}
+
+  /** Drops a resource's events and content. */
+  record Erase(ResourceId id) implements Write {}
+
+  /** Makes all the writes or none. They survive the process, but perhaps not a power cut. */
+  void write(List<Write> writes) throws Failure;
+
+  /** Cheaply refuses a file that is plainly damaged. */
+  void inspect() throws Failure;
+
+  /** Whether a call has failed because the file is damaged. */
+  boolean isDamaged();
+
+  /** Renames the damaged file, so that the history starts anew. Returns the new name. */
+  Path setAside() throws Failure;
+
+  /** The last event of each resource, newest first. */
+  List<Event> latest() throws Failure;
+
+  /** Oldest first. */
+  List<Event> eventsOf(ResourceId id) throws Failure;
+
+  /**
+   * The first successful change that was made to the thing since it was last undone, unless that
+   * only repaired drift.
+   */
+  Optional<Event> origin(String key) throws Failure;
+
+  /** The content that is kept for an event. */
+  List<Backup> backupsOf(long event) throws Failure;
+
+  /** 0 if there is none. */
+  long lastEvent() throws Failure;
+
+  @Override
+  void close() throws Failure;
+}

@@ -1,4 +1,0 @@
-package dev.tend.engine.spi;
-
-/** Whose records are whose: a graph's name, and where it came from. */
-public record Scope(String graph, String source) {}

@@ -1,0 +1,231 @@
+package dev.tend.ledger;
+
+import dev.tend.api.Bytes;
+import dev.tend.api.Failure;
+import dev.tend.api.kind.Backup;
+import dev.tend.ledger.sqlite.SqliteDatabase;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
+import java.lang.ref.WeakReference;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Backups of any size, in rows of a bounded size. They belong to a record or to an event. Equal
+ * content is stored once.
+ */
+final class BackupTable {
+  static final String TABLES =
+      """
+      CREATE TABLE backup (
+        owner INTEGER NOT NULL, name TEXT NOT NULL, size INTEGER NOT NULL,
+        PRIMARY KEY (owner, name)) WITHOUT ROWID;
+      CREATE TABLE chunk (
+        owner INTEGER NOT NULL, name TEXT NOT NULL, start INTEGER NOT NULL, data BLOB NOT NULL,
+        PRIMARY KEY (owner, name, start));
+      """;
+
+  /** A backup with a digest has its chunks under that name, with the owner {@link #SHARED}. */
+  static final String ADD_DIGESTS =
+      """
+      ALTER TABLE backup ADD COLUMN digest TEXT;
+      CREATE INDEX backup_by_digest ON backup (digest) WHERE digest IS NOT NULL;
+      """;
+
+  private static final long SHARED = -1;
+  private static final int CHUNK = 1 << 20;
+
+  /** Less is not worth a digest, and more is not read into memory for one. */
+  private static final int LEAST_SHARED = 1 << 12;
+
+  private static final int MOST_SHARED = 16 << 20;
+  private static final String ONE = " WHERE owner = ? AND name = ?";
+
+  private final SqliteDatabase sql;
+  private WeakReference<byte[]> lastContent = new WeakReference<>(new byte[0]);
+  private String lastDigest = "";
+
+  BackupTable(SqliteDatabase sql) {
+    this.sql = sql;
+  }
+
+  /** The bytes that all backups take. */
+  long totalSize() throws SQLException {
+    return sql.number("SELECT sum(size) FROM backup WHERE digest IS NULL")
+        + sql.number(
+            "SELECT sum(size) FROM (SELECT size FROM backup WHERE digest IS NOT NULL GROUP BY digest)");
+  }
+
+  /** Copies the content, within a transaction. Gives the bytes by which the total has grown. */
+  long add(long owner, Backup backup, long limit) throws SQLException, IOException {
+    long grown = -delete(owner, backup.name());
+    requireAtMost(limit, backup.size());
+    long size;
+    String digest = null;
+    try (InputStream in = backup.source().open()) {
+      byte[] start = in.readNBytes(MOST_SHARED);
+      InputStream buffered = new ByteArrayInputStream(start);
+      if (start.length >= LEAST_SHARED && start.length < MOST_SHARED) {
+        size = start.length;
+        digest = digestOf(start);
+        grown += isUsed(digest) ? 0 : addChunks(SHARED, digest, buffered, limit);
+      } else {
+        size = addChunks(owner, backup.name(), new SequenceInputStream(buffered, in), limit);
+        grown += size;
+      }
+    }
+    sql.update("INSERT INTO backup VALUES (?, ?, ?, ?)", owner, backup.name(), size, digest);
+    return grown;
+  }
+
+  private long addChunks(long owner, String name, InputStream in, long limit)
+      throws SQLException, IOException {
+    long size = 0;
+    for (byte[] data = in.readNBytes(CHUNK); data.length > 0; data = in.readNBytes(CHUNK)) {
+      requireAtMost(limit, size + data.length);
+      sql.update("INSERT INTO chunk VALUES (?, ?, ?, ?)", owner, name, size, data);
+      size += data.length;
+    }
+    return size;
+  }
+
+  private static void requireAtMost(long limit, long size) throws Failure {
+    if (size > limit) {
+      throw new Failure("it is larger than " + (limit >> 20) + " MiB");
+    }
+  }
+
+  /** The members of a batch bring the same content, and comparing is far quicker than hashing. */
+  private String digestOf(byte[] content) {
+    if (!Arrays.equals(content, lastContent.get())) {
+      lastDigest = sha256(content);
+    }
+    lastContent = new WeakReference<>(content);
+    return lastDigest;
+  }
+
+  private static String sha256(byte[] content) {
+    try {
+      return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(content));
+    } catch (NoSuchAlgorithmException e) {
+      throw new AssertionError("every Java runtime has SHA-256", e);
+    }
+  }
+
+  private boolean isUsed(String digest) throws SQLException {
+    return sql.number("SELECT 1 FROM backup WHERE digest = ? LIMIT 1", digest) == 1;
+  }
+
+  /** Gives the bytes that it has freed. */
+  long delete(long owner, String name) throws SQLException {
+    List<Stored> found = sql.query(Stored::of, select() + ONE, owner, name);
+    sql.update("DELETE FROM backup" + ONE, owner, name);
+    sql.update("DELETE FROM chunk" + ONE, owner, name);
+    if (found.isEmpty()) {
+      return 0;
+    }
+    String digest = found.getFirst().digest();
+    if (digest != null) {
+      if (isUsed(digest)) {
+        return 0;
+      }
+      sql.update("DELETE FROM chunk" + ONE, SHARED, digest);
+    }
+    return found.getFirst().size();
+  }
+
+  /** Gives the bytes that it has freed. */
+  long deleteAll(long owner) throws SQLException {
+    long freed = 0;
+    for (Backup backup : of(owner)) {
+      freed += delete(owner, backup.name());
+    }
+    return freed;
+  }
+
+  /** Call it within a transaction, and open them outside it. */
+  List<Backup> of(long owner) throws SQLException {
+    return sql.query(row -> backupOf(owner, Stored.of(row)), select() + " WHERE owner = ?", owner);
+  }
+
+  Optional<Backup> find(long owner, String name) throws SQLException {
+    return sql.query(row -> backupOf(owner, Stored.of(row)), select() + ONE, owner, name).stream()
+        .findFirst();
+  }
+
+  private String select() {
+    return "SELECT name, size, " + (sql.version() < 2 ? "NULL" : "digest") + " FROM backup";
+  }
+
+  private record Stored(String name, long size, @Nullable String digest) {
+    static Stored of(ResultSet row) throws SQLException {
+      return new Stored(row.getString(1), row.getLong(2), row.getString(3));
+    }
+  }
+
+  private Backup backupOf(long owner, Stored stored) {
+    String digest = stored.digest();
+    return new Backup(
+        stored.name(),
+        stored.size(),
+        () ->
+            digest == null
+                ? new ChunkStream(owner, stored.name(), stored.size())
+                : new ChunkStream(SHARED, digest, stored.size()));
+  }
+
+  /** Fails if a part has gone, so that nothing is put back cut short. */
+  private final class ChunkStream extends InputStream {
+    private final long owner;
+    private final String name;
+    private final long size;
+    private InputStream chunk = InputStream.nullInputStream();
+    private long fetched;
+
+    ChunkStream(long owner, String name, long size) {
+      this.owner = owner;
+      this.name = name;
+      this.size = size;
+    }
+
+    private InputStream current() throws IOException {
+      if (chunk.available() == 0 && fetched < size) {
+        List<Bytes> found =
+            sql.read(
+                List.of(),
+                () ->
+                    sql.query(
+                        row -> SqliteDatabase.bytes(row, 1),
+                        "SELECT data FROM chunk" + ONE + " AND start = ?",
+                        owner,
+                        name,
+                        fetched));
+        if (found.isEmpty() || found.getFirst().size() == 0) {
+          throw new Failure("a part of the backup is missing from the ledger");
+        }
+        fetched += found.getFirst().size();
+        chunk = found.getFirst().stream();
+      }
+      return chunk;
+    }
+
+    @Override
+    public int read() throws IOException {
+      return current().read();
+    }
+
+    @Override
+    public int read(byte[] into, int offset, int length) throws IOException {
+      return current().read(into, offset, length);
+    }
+  }
+}

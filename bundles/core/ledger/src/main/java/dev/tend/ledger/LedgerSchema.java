@@ -1,0 +1,67 @@
+package dev.tend.ledger;
+
+import dev.tend.ledger.sqlite.DatabaseSchema;
+import java.util.List;
+
+/** The ledger's tables. */
+final class LedgerSchema {
+  private static final List<String> STEPS =
+      List.of(
+          """
+          CREATE TABLE owed_refresh (
+            scope TEXT NOT NULL, kind TEXT NOT NULL, name TEXT NOT NULL,
+            PRIMARY KEY (scope, kind, name)) WITHOUT ROWID;
+          CREATE TABLE output (
+            scope TEXT NOT NULL, kind TEXT NOT NULL, name TEXT NOT NULL,
+            output TEXT NOT NULL, value BLOB NOT NULL, secret INTEGER NOT NULL,
+            PRIMARY KEY (scope, kind, name, output));
+          CREATE TABLE pause (
+            kind TEXT NOT NULL, name TEXT NOT NULL, until_millis INTEGER,
+            PRIMARY KEY (kind, name)) WITHOUT ROWID;
+          CREATE TABLE record (
+            number INTEGER PRIMARY KEY, graph TEXT NOT NULL, source TEXT NOT NULL,
+            kind TEXT NOT NULL, name TEXT NOT NULL, key TEXT NOT NULL, file TEXT NOT NULL,
+            fields BLOB NOT NULL, meta BLOB NOT NULL, owned BLOB NOT NULL, dependants BLOB NOT NULL,
+            prior BLOB, leaves BLOB);
+          CREATE TABLE ledger (identity TEXT NOT NULL, serial INTEGER NOT NULL, probes INTEGER NOT NULL);
+          INSERT INTO ledger VALUES (hex(randomblob(16)), 0, 0);
+          """
+              + BackupTable.TABLES,
+          """
+          CREATE TABLE secret_mark (
+            thing TEXT NOT NULL, writer TEXT NOT NULL,
+            fields TEXT NOT NULL, fingerprints TEXT NOT NULL, redacted TEXT NOT NULL,
+            PRIMARY KEY (thing, writer));
+          """
+              + OriginTable.TABLE
+              + BackupTable.ADD_DIGESTS);
+
+  private static final List<String> HISTORY_STEPS =
+      List.of(
+          """
+          CREATE TABLE event (
+            number INTEGER PRIMARY KEY, graph TEXT NOT NULL, source TEXT NOT NULL,
+            kind TEXT NOT NULL, name TEXT NOT NULL, key TEXT NOT NULL,
+            verb TEXT NOT NULL, undoes INTEGER NOT NULL, cause TEXT NOT NULL,
+            diffs BLOB NOT NULL, prior BLOB NOT NULL, error TEXT NOT NULL);
+          CREATE INDEX event_by_key ON event (key, number);
+          """
+              + BackupTable.TABLES,
+          BackupTable.ADD_DIGESTS);
+
+  static final DatabaseSchema LEDGER =
+      new DatabaseSchema(
+          "the ledger",
+          "what is to be undone, owed refreshes and kept outputs",
+          /* synced= */ true,
+          STEPS);
+
+  static final DatabaseSchema HISTORY =
+      new DatabaseSchema(
+          "the ledger's history",
+          "past changes and their backups",
+          /* synced= */ false,
+          HISTORY_STEPS);
+
+  private LedgerSchema() {}
+}

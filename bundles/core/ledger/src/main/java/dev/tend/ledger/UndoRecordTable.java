@@ -1,0 +1,111 @@
+package dev.tend.ledger;
+
+import dev.tend.api.Failure;
+import dev.tend.api.graph.Declaration;
+import dev.tend.api.graph.Place;
+import dev.tend.api.graph.ResourceId;
+import dev.tend.api.graph.Value;
+import dev.tend.api.kind.Backup;
+import dev.tend.api.kind.Uid;
+import dev.tend.engine.spi.UndoRecord;
+import dev.tend.ledger.sqlite.SqliteDatabase;
+import java.io.IOException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** The SQL for the records of what is to be undone. Call each method within a transaction. */
+final class UndoRecordTable {
+  private static final long LARGEST_BACKUP = 1L << 30;
+
+  private final SqliteDatabase sql;
+  final BackupTable backupTable;
+
+  UndoRecordTable(SqliteDatabase sql) {
+    this.sql = sql;
+    backupTable = new BackupTable(sql);
+  }
+
+  List<UndoRecord> all() throws SQLException {
+    return sql.query(UndoRecordTable::memoOf, "SELECT * FROM record");
+  }
+
+  private static UndoRecord memoOf(ResultSet row) throws SQLException {
+    return new UndoRecord(
+        row.getLong("number"),
+        CommonColumns.scopeOf(row),
+        row.getString("key"),
+        new Declaration(
+            CommonColumns.idOf(row),
+            ValueEncoding.decodeMap(row, "fields"),
+            ValueEncoding.decodeMap(row, "meta"),
+            Place.of(row.getString("file"))),
+        ValueEncoding.decodeTuples(row, "owned", uid -> new Uid(uid.get(0), uid.get(1))),
+        ValueEncoding.decodeTuples(
+            row,
+            "dependants",
+            one ->
+                new UndoRecord.Dependant(
+                    new ResourceId(one.get(0), one.get(1)), Boolean.parseBoolean(one.get(2)))),
+        row.getBytes("prior") == null
+            ? Optional.empty()
+            : Optional.of(
+                new UndoRecord.Trace(
+                    ValueEncoding.decodeMap(row, "prior"),
+                    ValueEncoding.decodeMap(row, "leaves"))));
+  }
+
+  void put(UndoRecord memo, List<Backup> backups) throws SQLException, IOException {
+    UndoRecord.Trace trace = memo.trace().orElse(null);
+    sql.update(
+        "INSERT OR REPLACE INTO record VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        memo.number(),
+        memo.scope().graph(),
+        memo.scope().source(),
+        memo.id().kind(),
+        memo.id().name(),
+        memo.key(),
+        memo.declared().place().file(),
+        ValueEncoding.encode(memo.declared().fields()),
+        ValueEncoding.encode(memo.declared().meta()),
+        ValueEncoding.encode(
+            memo.owned().stream().map(uid -> List.of(uid.scheme(), uid.key())).toList()),
+        ValueEncoding.encode(
+            memo.dependants().stream()
+                .map(one -> List.of(one.id().kind(), one.id().name(), one.notified()))
+                .toList()),
+        trace == null ? null : ValueEncoding.encode(trace.prior()),
+        trace == null ? null : ValueEncoding.encode(trace.left()));
+    for (Backup backup : backups) {
+      addBackup(memo, backup);
+    }
+    dropBackupsBeyond(memo.number(), trace == null ? Value.Mapping.EMPTY : trace.prior());
+  }
+
+  private void addBackup(UndoRecord memo, Backup backup) throws SQLException, Failure {
+    try {
+      var _ = backupTable.add(memo.number(), backup, LARGEST_BACKUP);
+    } catch (IOException e) {
+      throw new Failure(
+          "%s: its %s cannot be kept for an undo (%s); mend that, or set on_remove: keep"
+              .formatted(memo.id(), backup.name(), e.getMessage()));
+    }
+  }
+
+  private void dropBackupsBeyond(long number, Value.Mapping prior) throws SQLException {
+    Set<String> unwanted = new HashSet<>();
+    backupTable.of(number).forEach(backup -> unwanted.add(backup.name()));
+    prior.entries().forEach(entry -> unwanted.remove(entry.key()));
+    for (String name : unwanted) {
+      var _ = backupTable.delete(number, name);
+    }
+  }
+
+  void delete(long number) throws SQLException {
+    sql.update("DELETE FROM record WHERE number = ?", number);
+    var _ = backupTable.deleteAll(number);
+  }
+}

@@ -1,0 +1,129 @@
+package dev.tend.worldlink;
+
+import dev.tend.api.Bytes;
+import dev.tend.api.graph.ResourceId;
+import dev.tend.api.world.Store;
+import dev.tend.engine.world.ExportedResource;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which exports count. A host may need many transactions to write a new set, so each version bears
+ * a generation, and counts only once the host's key {@code generation} has reached it.
+ */
+final class ExportIndex {
+  private final NavigableMap<String, Store.Entry> keys;
+  private final Map<ExportedResource.Source, StoredExport> visible = new HashMap<>();
+  private final Set<ExportedResource.Source> changedSinceTake = new LinkedHashSet<>();
+  private final Set<String> malformed = new TreeSet<>();
+
+  /** By host: those that have a version which does not count yet. */
+  private final Map<String, Set<ResourceId>> staged = new HashMap<>();
+
+  ExportIndex(NavigableMap<String, Store.Entry> keys) {
+    this.keys = keys;
+  }
+
+  /** 0 if the host has never exported anything, or the key is malformed. */
+  static long generationIn(Store.@Nullable Entry entry) {
+    String text = entry == null ? "" : WorldJson.text(entry.value());
+    return text.matches("\\d{1,17}") ? Long.parseLong(text) : 0;
+  }
+
+  /** Takes note of keys that have changed. Tells whether there is news. */
+  boolean update(Collection<String> changed) {
+    Set<ExportedResource.Source> touched = new HashSet<>();
+    boolean news = false;
+    for (String key : changed) {
+      WorldKeys.HostKey hostKey = WorldKeys.HostKey.parse(key);
+      if (hostKey == null || !hostKey.concernsExports()) {
+        continue;
+      }
+      WorldKeys.ExportKey version = WorldKeys.ExportKey.parse(hostKey.rest());
+      if (version != null) {
+        touched.add(new ExportedResource.Source(hostKey.host(), version.id()));
+      } else if (hostKey.rest().equals(WorldKeys.GENERATION)) {
+        staged
+            .getOrDefault(hostKey.host(), Set.of())
+            .forEach(id -> touched.add(new ExportedResource.Source(hostKey.host(), id)));
+        staged.remove(hostKey.host());
+      } else {
+        news |= keys.containsKey(key) ? malformed.add(key) : malformed.remove(key);
+      }
+    }
+    for (ExportedResource.Source source : touched) {
+      StoredExport now = find(source);
+      if (!Objects.equals(now, now == null ? visible.remove(source) : visible.put(source, now))) {
+        changedSinceTake.add(source);
+        news = true;
+      }
+    }
+    return news;
+  }
+
+  private @Nullable StoredExport find(ExportedResource.Source source) {
+    String host = WorldKeys.host(source.host());
+    long generation = generationIn(keys.get(host + WorldKeys.GENERATION));
+    long newest = 0;
+    Bytes json = StoredExport.WITHDRAWN;
+    for (Store.Entry entry :
+        StoreMirror.under(keys, WorldKeys.export(source.host(), source.id()))) {
+      WorldKeys.ExportKey version = WorldKeys.ExportKey.parse(entry.key().substring(host.length()));
+      if (version != null && version.generation() > generation) {
+        staged.computeIfAbsent(source.host(), _ -> new HashSet<>()).add(source.id());
+      } else if (version != null && version.generation() > newest) {
+        newest = version.generation();
+        json = entry.value();
+      }
+    }
+    return json.equals(StoredExport.WITHDRAWN) ? null : new StoredExport(source, json);
+  }
+
+  ExportedResource.Changes takeChanges() {
+    Map<ExportedResource.Source, Optional<ExportedResource>> changed = new HashMap<>();
+    // Unlike clear, this costs nothing for the room that the set once needed.
+    for (Iterator<ExportedResource.Source> all = changedSinceTake.iterator();
+        all.hasNext();
+        all.remove()) {
+      ExportedResource.Source source = all.next();
+      changed.put(source, Optional.ofNullable(visible.get(source)));
+    }
+    return new ExportedResource.Changes(
+        changed,
+        malformed.stream()
+            .map(key -> "the key " + key + " is skipped: it names no export")
+            .toList());
+  }
+
+  Map<String, Integer> countByHost() {
+    Map<String, Integer> counts = new HashMap<>();
+    visible.keySet().forEach(source -> counts.merge(source.host(), 1, Integer::sum));
+    return counts;
+  }
+
+  List<StoredExport> ofKind(String kind) {
+    return visible.values().stream()
+        .filter(export -> export.source().id().kind().equals(kind))
+        .sorted(Comparator.comparing(export -> export.source().id().name()))
+        .toList();
+  }
+
+  Map<ResourceId, Bytes> ofHost(String host) {
+    return visible.values().stream()
+        .filter(export -> export.source().host().equals(host))
+        .collect(Collectors.toMap(export -> export.source().id(), StoredExport::json));
+  }
+}

@@ -1,0 +1,180 @@
+package dev.tend.worldlink;
+
+import dev.tend.api.Bytes;
+import dev.tend.api.Failure;
+import dev.tend.api.graph.Declaration;
+import dev.tend.api.graph.ResourceId;
+import dev.tend.api.graph.Value;
+import dev.tend.api.world.Store;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** The thread that keeps this host's part of the World as it should be. */
+final class HostStatePublisher {
+  private static final Duration RETRY_DELAY = Duration.ofMillis(500);
+  private static final Duration STOP_TIMEOUT = Duration.ofSeconds(10);
+
+  /** What the host wants to share. With no exports, they stay as they are. */
+  private record DesiredState(@Nullable List<Declaration> exports, Optional<Value.Mapping> facts) {}
+
+  final LockManager lockManager;
+  private final String prefix;
+  private final StoreWriter storeWriter;
+  private final String host;
+  private final HostRegistration registration;
+  private final HostExpiry expiry;
+  private final ExportPublisher exportPublisher;
+  private final Reachability reachability;
+  private final Runnable listener;
+  private final Semaphore wakeups = new Semaphore(0);
+  private final AtomicBoolean exportsInDoubt = new AtomicBoolean();
+  private final Thread thread =
+      Thread.ofPlatform().daemon().name("tend-world-writer").unstarted(this::run);
+  private volatile DesiredState desired = new DesiredState(null, Optional.empty());
+  private volatile @Nullable DesiredState published;
+
+  HostStatePublisher(
+      StoreWriter storeWriter,
+      String host,
+      HostRegistration registration,
+      HostExpiry expiry,
+      @Nullable ShutdownProbe shutdown,
+      Reachability reachability,
+      Runnable listener) {
+    this.storeWriter = storeWriter;
+    this.host = host;
+    this.expiry = expiry;
+    this.registration = registration;
+    this.reachability = reachability;
+    this.listener = listener;
+    prefix = WorldKeys.host(host);
+    lockManager =
+        new LockManager(
+            new LockRequest.Context(
+                storeWriter, registration, reachability, shutdown, this::wake, listener));
+    exportPublisher =
+        new ExportPublisher(
+            storeWriter,
+            host,
+            () -> {
+              var _ = registration.session.renewIfDue();
+              return registration.fence();
+            });
+  }
+
+  void start() {
+    thread.start();
+  }
+
+  void share(@Nullable List<Declaration> exports, Optional<Value.Mapping> facts) {
+    DesiredState next = new DesiredState(exports, facts);
+    if (!next.equals(desired)) {
+      desired = next;
+      exportsInDoubt.set(true);
+      wake();
+      listener.run();
+    }
+  }
+
+  boolean hasWork() {
+    return !desired.equals(published) || lockManager.isReleasing();
+  }
+
+  /** Holds as long as this process has the host's name. */
+  Store.Condition fence() {
+    return registration.fence();
+  }
+
+  void wake() {
+    wakeups.release();
+  }
+
+  /** These keys have been written or deleted. */
+  void onKeysChanged(Collection<String> keys) {
+    for (String key : keys) {
+      if (key.startsWith(prefix + WorldKeys.EXPORTS) || key.equals(prefix + WorldKeys.GENERATION)) {
+        exportsInDoubt.set(true);
+      }
+      if (key.startsWith(prefix) || key.startsWith(WorldKeys.LOCKS)) {
+        wake();
+      }
+    }
+  }
+
+  private void run() {
+    try {
+      while (true) {
+        wakeups.drainPermits();
+        Duration wait = reachability.isCurrent() ? attempt() : RETRY_DELAY;
+        var _ = wakeups.tryAcquire(wait.toNanos(), TimeUnit.NANOSECONDS);
+      }
+    } catch (InterruptedException _) {
+      // The link is closing.
+    }
+  }
+
+  /** Gives the time until the next attempt, if nothing calls for one before. */
+  private Duration attempt() throws InterruptedException {
+    try {
+      DesiredState now = desired;
+      boolean named = registration.claimName();
+      reachability.named(named);
+      boolean done = named && reconcile(now);
+      reachability.recordWrite(null);
+      if (done && !now.equals(published)) {
+        published = now;
+        listener.run();
+      }
+      return done ? lockManager.untilDue(registration.session.untilRenewal()) : RETRY_DELAY;
+    } catch (Failure | RuntimeException e) {
+      registration.session.forceRenewal();
+      registration.factsLease.forceRenewal();
+      exportsInDoubt.set(true);
+      reachability.recordWrite(Reachability.failureOf(e));
+      return RETRY_DELAY;
+    }
+  }
+
+  private boolean reconcile(DesiredState now) throws Failure, InterruptedException {
+    lockManager.reconcile();
+    expiry.expireHosts(storeWriter, host);
+    return publishExports(now)
+        && (now.facts.isEmpty() || registration.publishFacts(WorldJson.encode(now.facts.get())));
+  }
+
+  private boolean publishExports(DesiredState now) throws Failure, InterruptedException {
+    boolean inDoubt = exportsInDoubt.getAndSet(false);
+    if (now.exports == null || (!inDoubt && now.equals(published))) {
+      return true;
+    }
+    Map<ResourceId, Bytes> encoded = new HashMap<>();
+    now.exports.forEach(export -> encoded.put(export.id(), StoredExport.encode(export)));
+    boolean succeeded = exportPublisher.publish(encoded);
+    exportsInDoubt.compareAndSet(false, !succeeded);
+    return succeeded;
+  }
+
+  /**
+   * Gives up the host's name, and the locks that are not durable. If the World does not answer,
+   * they end by themselves.
+   */
+  void stop() throws InterruptedException {
+    thread.interrupt();
+    try {
+      if (thread.join(STOP_TIMEOUT) && !reachability.isCutOff()) {
+        lockManager.writeFinalReasons();
+        registration.leave();
+      }
+    } catch (Failure _) {
+      // The same.
+    }
+  }
+}

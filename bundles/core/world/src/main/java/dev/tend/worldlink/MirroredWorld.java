@@ -1,0 +1,180 @@
+package dev.tend.worldlink;
+
+import dev.tend.api.Bytes;
+import dev.tend.api.Failure;
+import dev.tend.api.Signal;
+import dev.tend.api.Subscription;
+import dev.tend.api.graph.Declaration;
+import dev.tend.api.graph.Place;
+import dev.tend.api.graph.Value;
+import dev.tend.api.world.Store;
+import dev.tend.api.world.World;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+
+/** The World as kinds and GAPIs use it: read from the mirror, and written to the store. */
+final class MirroredWorld implements World {
+  private static final int MOST_BYTES = 1 << 20;
+  private static final int LONGEST_KEY = 1024;
+
+  private final MirroredWorldLink link;
+  private final StoreMirror mirror;
+
+  MirroredWorld(MirroredWorldLink link) {
+    this.link = link;
+    mirror = link.mirror;
+  }
+
+  @Override
+  public boolean isShared() {
+    return link.isShared();
+  }
+
+  @Override
+  public String hostname() {
+    return link.hostname();
+  }
+
+  @Override
+  public Optional<String> get(String key) throws Failure {
+    link.reachability.requireKnown();
+    return textOf(Optional.ofNullable(mirror.get(WorldKeys.string(key))));
+  }
+
+  private static Optional<String> textOf(Optional<Store.Entry> entry) {
+    return entry.map(found -> WorldJson.text(found.value()));
+  }
+
+  @Override
+  public SortedMap<String, String> strings() throws Failure {
+    link.reachability.requireKnown();
+    SortedMap<String, String> strings = new TreeMap<>();
+    for (Store.Entry entry : mirror.under(WorldKeys.STRINGS)) {
+      String key = WorldKeys.unescape(entry.key().substring(WorldKeys.STRINGS.length()));
+      if (key != null) {
+        strings.put(key, WorldJson.text(entry.value()));
+      }
+    }
+    return strings;
+  }
+
+  @Override
+  public SortedMap<String, String> entries(String key) throws Failure {
+    link.reachability.requireKnown();
+    SortedMap<String, String> entries = new TreeMap<>();
+    mirror
+        .ofEachHost(WorldKeys.ENTRIES + WorldKeys.escape(key))
+        .forEach((host, entry) -> textOf(entry).ifPresent(text -> entries.put(host, text)));
+    return entries;
+  }
+
+  @Override
+  public SortedMap<String, Value.Mapping> hosts() throws Failure {
+    link.reachability.requireKnown();
+    SortedMap<String, Value.Mapping> hosts = new TreeMap<>();
+    mirror
+        .ofEachHost(WorldKeys.FACTS)
+        .forEach((host, entry) -> entry.ifPresent(facts -> add(host, facts, hosts)));
+    if (link.reachability.isCurrent()) {
+      hosts.keySet().removeIf(link.expiry::hasExpired);
+    }
+    return hosts;
+  }
+
+  private void add(String host, Store.Entry facts, Map<String, Value.Mapping> hosts) {
+    try {
+      hosts.put(host, WorldJson.decodeMap(facts.value(), Place.of("the facts of " + host)));
+    } catch (Failure e) {
+      link.log.warn("the facts of " + host + " are skipped: " + e.message());
+    }
+  }
+
+  @Override
+  public void set(String key, Optional<String> value) throws Failure, InterruptedException {
+    var _ = replace(key, WorldKeys.string(key), _ -> true, value);
+  }
+
+  @Override
+  public boolean compareAndSet(String key, Optional<String> expected, Optional<String> value)
+      throws Failure, InterruptedException {
+    return replace(key, WorldKeys.string(key), expected::equals, value);
+  }
+
+  @Override
+  public boolean compareAndSetEntry(String key, Optional<String> expected, Optional<String> value)
+      throws Failure, InterruptedException {
+    return replace(key, WorldKeys.entry(hostname(), key), expected::equals, value);
+  }
+
+  private boolean replace(
+      String name, String key, Predicate<Optional<String>> isExpected, Optional<String> value)
+      throws Failure, InterruptedException {
+    Bytes json = value.map(WorldJson::encode).orElse(Bytes.EMPTY);
+    if (name.isEmpty() || name.length() > LONGEST_KEY) {
+      throw new Failure("a key in the World must have 1 to " + LONGEST_KEY + " characters")
+          .untouched();
+    }
+    if (json.size() > MOST_BYTES + 2) {
+      throw new Failure("the value is larger than 1 MiB, the limit in the World").untouched();
+    }
+    StoreWriter storeWriter = link.storeWriterForDirectWrite();
+    boolean underHostsName = key.startsWith(WorldKeys.HOSTS);
+    try {
+      while (true) {
+        Optional<Store.Entry> found = storeWriter.store().get(key);
+        if (!isExpected.test(textOf(found)) || textOf(found).equals(value)) {
+          return isExpected.test(textOf(found));
+        }
+        List<Store.Condition> conditions = new ArrayList<>();
+        conditions.add(StoreWriter.unchanged(key, found.orElse(null)));
+        if (underHostsName) {
+          link.nameFence().ifPresent(conditions::add);
+        }
+        Store.Write write =
+            value.isEmpty() ? new Store.Delete(key) : new Store.Put(key, json, Store.NO_LEASE);
+        if (storeWriter.commit(conditions, List.of(write))) {
+          return true;
+        }
+      }
+    } catch (Failure e) {
+      link.writeFailed(e);
+      throw new Failure("the World is unreachable: " + e.message());
+    }
+  }
+
+  @Override
+  public Subscription watch(String key, Signal signal) {
+    return link.watchers.watch(key, signal);
+  }
+
+  @Override
+  public SortedMap<String, List<Declaration>> exports(String kind) throws Failure {
+    link.reachability.requireKnown();
+    SortedMap<String, List<Declaration>> exports = new TreeMap<>();
+    for (StoredExport export : mirror.exportsOfKind(kind)) {
+      String host = export.source().host();
+      try {
+        exports.computeIfAbsent(host, _ -> new ArrayList<>()).add(export.read());
+      } catch (Failure e) {
+        throw new Failure(
+            host + " exports a malformed " + export.source().id() + ": " + e.message());
+      }
+    }
+    return exports;
+  }
+
+  @Override
+  public Subscription watchExports(Signal signal) {
+    return link.watchers.watchExports(signal);
+  }
+
+  @Override
+  public Subscription watchHosts(Signal signal) {
+    return link.watchers.watchHosts(signal);
+  }
+}

@@ -1,0 +1,132 @@
+package dev.tend.worldlink;
+
+import dev.tend.api.Failure;
+import dev.tend.api.graph.Spelling;
+import dev.tend.api.world.Store;
+import dev.tend.api.world.World;
+import dev.tend.engine.inner.WorldAdmin;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** What an operator does to the World. */
+record MirroredWorldAdmin(MirroredWorldLink link, boolean ownsLink) implements WorldAdmin {
+  private StoreMirror currentMirror() throws Failure, InterruptedException {
+    link.awaitContact(Duration.ofMinutes(1));
+    link.reachability.requireCurrent();
+    return link.mirror;
+  }
+
+  @Override
+  public World world() throws Failure, InterruptedException {
+    var _ = currentMirror();
+    return link.world();
+  }
+
+  @Override
+  public SortedMap<String, SortedMap<String, String>> entries()
+      throws Failure, InterruptedException {
+    SortedMap<String, SortedMap<String, String>> entries = new TreeMap<>();
+    for (Store.Entry entry : currentMirror().under(WorldKeys.HOSTS)) {
+      WorldKeys.HostKey hostKey = WorldKeys.HostKey.parse(entry.key());
+      if (hostKey != null && hostKey.rest().startsWith(WorldKeys.ENTRIES)) {
+        String key = WorldKeys.unescape(hostKey.rest().substring(WorldKeys.ENTRIES.length()));
+        if (key != null) {
+          entries
+              .computeIfAbsent(key, _ -> new TreeMap<>())
+              .put(hostKey.host(), WorldJson.text(entry.value()));
+        }
+      }
+    }
+    return entries;
+  }
+
+  @Override
+  public Store store() throws Failure {
+    return link.storeWriter().store();
+  }
+
+  @Override
+  public List<Host> hosts() throws Failure, InterruptedException {
+    StoreMirror mirror = currentMirror();
+    Map<String, Integer> exports = mirror.countExportsByHost();
+    List<Host> hosts = new ArrayList<>();
+    sessionsByHost(mirror)
+        .forEach((name, session) ->
+            hosts.add(
+                new Host(
+                    name,
+                    session.isPresent(),
+                    mirror.get(WorldKeys.host(name) + WorldKeys.FACTS) != null,
+                    exports.getOrDefault(name, 0))));
+    return hosts;
+  }
+
+  /** A lock may be all that is left of a host. */
+  private static Map<String, Optional<Store.Entry>> sessionsByHost(StoreMirror mirror) {
+    Map<String, Optional<Store.Entry>> sessions = mirror.ofEachHost(WorldKeys.SESSION);
+    for (Store.Entry slot : mirror.under(WorldKeys.LOCKS)) {
+      sessions.putIfAbsent(new LockSlot(slot).host(), Optional.empty());
+    }
+    return sessions;
+  }
+
+  @Override
+  public void retire(String host) throws Failure, InterruptedException {
+    List<String> names = hosts().stream().map(Host::name).toList();
+    if (!names.contains(host)) {
+      throw new Failure(
+          "the World holds nothing of a host \"" + host + "\"" + Spelling.hint(host, names));
+    }
+    Store.Condition disconnected =
+        StoreWriter.unchanged(WorldKeys.host(host) + WorldKeys.SESSION, null);
+    if (currentMirror().ofEachHost(WorldKeys.SESSION).containsKey(host)
+        && !link.storeWriterForDirectWrite()
+            .commit(List.of(disconnected), List.of(new Store.DeleteAll(WorldKeys.host(host))))) {
+      throw new Failure(
+          "the Tend of "
+              + host
+              + " is connected, and would publish again; stop it first, or if it has just died wait 10 seconds");
+    }
+    var _ = releaseLocks(WorldKeys.LOCKS, Optional.of(host));
+  }
+
+  @Override
+  public SortedMap<String, List<String>> locks() throws Failure, InterruptedException {
+    SortedMap<String, List<String>> locks = new TreeMap<>();
+    for (Store.Entry slot : currentMirror().under(WorldKeys.LOCKS)) {
+      LockSlot held = new LockSlot(slot);
+      locks.computeIfAbsent(held.lock(), _ -> new ArrayList<>()).add(held.host());
+    }
+    return locks;
+  }
+
+  @Override
+  public List<String> unlock(String name, Optional<String> host)
+      throws Failure, InterruptedException {
+    return releaseLocks(WorldKeys.lock(name), host);
+  }
+
+  private List<String> releaseLocks(String prefix, Optional<String> host)
+      throws Failure, InterruptedException {
+    List<String> holders = new ArrayList<>();
+    for (Store.Entry slot : currentMirror().under(prefix)) {
+      String holder = new LockSlot(slot).host();
+      if (host.orElse(holder).equals(holder) && link.storeWriterForDirectWrite().delete(slot)) {
+        holders.add(holder);
+      }
+    }
+    return holders;
+  }
+
+  @Override
+  public void close() {
+    if (ownsLink) {
+      link.close();
+    }
+  }
+}

@@ -1,0 +1,358 @@
+package dev.tend.worldlink;
+
+import dev.tend.api.Bytes;
+import dev.tend.api.Failure;
+import dev.tend.api.Log;
+import dev.tend.api.graph.Declaration;
+import dev.tend.api.graph.ResourceId;
+import dev.tend.api.graph.Value;
+import dev.tend.api.kind.Change;
+import dev.tend.api.world.Store;
+import dev.tend.api.world.StoreContext;
+import dev.tend.api.world.World;
+import dev.tend.engine.LockHolder;
+import dev.tend.engine.inner.WorldAdmin;
+import dev.tend.engine.world.ExportedResource;
+import dev.tend.engine.world.LockClaim;
+import dev.tend.engine.world.WorldLink;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** Wires a store, its mirror, and the threads that read and write it. */
+final class MirroredWorldLink implements WorldLink {
+  /** Until then a World that has not answered counts as starting, not as unreachable. */
+  private static final Duration FIRST_CONTACT_TIMEOUT = Duration.ofSeconds(30);
+
+  private static final Duration VISITOR_CONTACT_TIMEOUT = Duration.ofSeconds(8);
+
+  private static final Duration CATCH_UP_TIMEOUT = Duration.ofSeconds(3);
+
+  final StoreMirror mirror = new StoreMirror();
+  final HostExpiry expiry = new HostExpiry(mirror);
+  final WorldWatchers watchers = new WorldWatchers();
+  final Reachability reachability;
+  final Log log;
+  private final Options options;
+  private final Store.Opener stores;
+  private final AtomicBoolean wasReachable = new AtomicBoolean();
+  private volatile String hostname;
+  private volatile @Nullable StoreWriter storeWriter;
+  private volatile @Nullable HostStatePublisher publisher;
+  private volatile @Nullable LastKnownState lastKnown;
+  private @Nullable MirrorUpdater mirrorUpdater;
+
+  MirroredWorldLink(Options options, Store.Opener stores) {
+    this.options = options;
+    this.stores = stores;
+    log = options.log();
+    hostname = options.hostname();
+    Duration timeout = isVisitor() ? VISITOR_CONTACT_TIMEOUT : FIRST_CONTACT_TIMEOUT;
+    reachability =
+        new Reachability(
+            log, stores.isShared() ? timeout : Duration.ZERO, this::onReachabilityChanged);
+  }
+
+  /** A shared store is opened only under the host's final name, which it may give to a server. */
+  void begin(Store.Opener local) throws Failure, InterruptedException {
+    stores.validate(storeContext(options.choice().name()));
+    if (!isShared()) {
+      connect();
+      reachability.awaitFirstContact(FIRST_CONTACT_TIMEOUT);
+    } else if (!isVisitor() && keepsLastKnown()) {
+      LastKnownState copy = new LastKnownState(local.open(storeContext("last-known")), mirror, log);
+      lastKnown = copy;
+      if (copy.load()) {
+        reachability.lastKnownStateLoaded();
+      }
+    }
+  }
+
+  /** The World of remote hosts must not replace the copy of the cluster that the prefix is in. */
+  private boolean keepsLastKnown() {
+    Map<String, String> worldOptions = options.choice().options();
+    return !worldOptions.containsKey(WorldLink.TRANSIENT)
+        && !worldOptions.containsKey(WorldLink.AD_HOC);
+  }
+
+  private LinkStoreContext storeContext(String folder) {
+    return new LinkStoreContext(
+        options, hostname, options.folder().resolve(folder), reachability, expiry);
+  }
+
+  private synchronized void connect() throws Failure {
+    if (storeWriter == null) {
+      Store store = stores.open(storeContext(options.choice().name()));
+      storeWriter = new StoreWriter(store, mirror);
+      reachability.startConnecting();
+      mirrorUpdater = new MirrorUpdater(store, reachability, this::onStoreChanges);
+      mirrorUpdater.start();
+    }
+  }
+
+  private void onStoreChanges(Store.Changes changes) {
+    StoreMirror.Update update;
+    synchronized (mirror) {
+      update = mirror.apply(changes);
+      LastKnownState copy = lastKnown;
+      if (copy != null && !options.readOnly()) {
+        copy.save(update.changed());
+      }
+    }
+    if (update.exportsChanged()) {
+      watchers.exportsChanged();
+      options.listener().run();
+    }
+    watchers.changed(update.changed());
+    HostStatePublisher active = publisher;
+    if (active != null) {
+      active.onKeysChanged(update.changed());
+      // A claim to a name is defended by writing it again, with the same value.
+      active.onKeysChanged(
+          changes.entries().stream()
+              .map(Store.Entry::key)
+              .filter(key -> key.endsWith(WorldKeys.SESSION))
+              .toList());
+    }
+  }
+
+  private void onReachabilityChanged() {
+    boolean reachable = reachability.isReachable();
+    boolean before = wasReachable.getAndSet(reachable);
+    HostStatePublisher active = publisher;
+    if (active != null) {
+      active.lockManager.signalStateChanges();
+      if (reachable) {
+        active.wake();
+      }
+    }
+    if (reachable && !before) {
+      watchers.reconnected();
+    }
+    options.listener().run();
+  }
+
+  boolean isShared() {
+    return stores.isShared();
+  }
+
+  private boolean isVisitor() {
+    return options.role() == StoreContext.Role.VISITOR;
+  }
+
+  String hostname() {
+    return hostname;
+  }
+
+  StoreWriter storeWriter() throws Failure {
+    StoreWriter open = storeWriter;
+    if (open == null) {
+      throw new Failure("the World is unreachable: Tend connects once a graph has loaded")
+          .untouched();
+    }
+    return open;
+  }
+
+  /** For a write that its caller waits for, which is refused under noop or from a stale mirror. */
+  StoreWriter storeWriterForDirectWrite() throws Failure {
+    if (options.readOnly()) {
+      throw new Failure("nothing is written to the World under noop").untouched();
+    }
+    reachability.requireCurrent();
+    return storeWriter();
+  }
+
+  /**
+   * What holds while this process has its host's name, which it waits for; none if it needs none.
+   */
+  Optional<Store.Condition> nameFence() throws Failure, InterruptedException {
+    HostStatePublisher active = publisher;
+    if (active == null || !isShared()) {
+      return Optional.empty();
+    }
+    if (!reachability.awaitName()) {
+      throw new Failure("this host has not been given its name, " + hostname);
+    }
+    return Optional.of(active.fence());
+  }
+
+  /** The writer finds out when the World answers again, and the watchers then hear of that. */
+  void writeFailed(Failure failure) {
+    if (publisher != null) {
+      reachability.recordWrite(failure);
+    }
+  }
+
+  @Override
+  public World world() {
+    return new MirroredWorld(this);
+  }
+
+  @Override
+  public WorldAdmin admin() {
+    return new MirroredWorldAdmin(this, isVisitor());
+  }
+
+  @Override
+  public State state() {
+    HostStatePublisher active = publisher;
+    return reachability.state(active != null && active.hasWork());
+  }
+
+  @Override
+  public void join(String name) throws Failure {
+    hostname = name;
+    connect();
+  }
+
+  @Override
+  public void awaitContact(Duration longest) throws InterruptedException {
+    reachability.awaitFirstContact(longest);
+  }
+
+  @Override
+  public void awaitName(Duration forContact) throws InterruptedException {
+    reachability.awaitFirstContact(forContact);
+    var _ = reachability.awaitName();
+  }
+
+  @Override
+  public void catchUp() throws InterruptedException {
+    try {
+      if (isShared() && reachability.isCurrent()) {
+        // Another program's writes to the same etcd raise a revision that the watch never sees.
+        var _ =
+            mirror.awaitRevision(
+                storeWriter().store().read(WorldKeys.LOCKS).revision(), CATCH_UP_TIMEOUT);
+      }
+    } catch (Failure _) {
+      // The reader finds that out too, and reports it.
+    }
+  }
+
+  @Override
+  public void announce(Optional<Value.Mapping> facts) {
+    publisher().share(null, facts);
+  }
+
+  @Override
+  public void publish(List<Declaration> exports, Optional<Value.Mapping> facts) {
+    publisher().share(exports, facts);
+  }
+
+  private synchronized HostStatePublisher publisher() {
+    HostStatePublisher active = publisher;
+    if (active == null) {
+      StoreWriter open = Objects.requireNonNull(storeWriter, "join comes first");
+      HostRegistration registration =
+          new HostRegistration(
+              open, hostname, prefixIdentity(), options.choice().hostTtl(), reachability, log);
+      ShutdownProbe shutdown = isShared() ? new ShutdownProbe(options.machine().processes()) : null;
+      active =
+          new HostStatePublisher(
+              open, hostname, registration, expiry, shutdown, reachability, options.listener());
+      publisher = active;
+      active.start();
+    }
+    return active;
+  }
+
+  /** Names the prefix, so that no other machine, container or clone has the same name. */
+  private String prefixIdentity() {
+    if (!isShared()) {
+      return HostRegistration.UNSHARED_PREFIX;
+    }
+    try {
+      Path prefix = Objects.requireNonNull(options.folder().getParent());
+      String boot = Files.readString(Path.of("/proc/sys/kernel/random/boot_id"));
+      Object file = Files.readAttributes(prefix, BasicFileAttributes.class).fileKey();
+      return UUID.nameUUIDFromBytes(Bytes.utf8(boot + prefix + file).toArray()).toString();
+    } catch (IOException unknown) {
+      return UUID.randomUUID().toString();
+    }
+  }
+
+  @Override
+  public Map<ResourceId, Change.Verb> differenceTo(List<Declaration> exports) {
+    Map<ResourceId, Bytes> stored = mirror.exportsOf(hostname);
+    Map<ResourceId, Change.Verb> difference = new HashMap<>();
+    stored.keySet().forEach(id -> difference.put(id, Change.Verb.REMOVE));
+    for (Declaration export : exports) {
+      Bytes before = stored.get(export.id());
+      if (StoredExport.encode(export).equals(before)) {
+        difference.remove(export.id());
+      } else {
+        difference.put(export.id(), before == null ? Change.Verb.CREATE : Change.Verb.UPDATE);
+      }
+    }
+    return difference;
+  }
+
+  @Override
+  public ExportedResource.Changes takeExports() {
+    return mirror.takeExports();
+  }
+
+  @Override
+  public LockClaim claim(String lock, int size, String graph, Runnable listener) {
+    return publisher().lockManager.claim(lock, size, graph, listener);
+  }
+
+  @Override
+  public Map<String, String> keptLocks() {
+    HostStatePublisher active = publisher;
+    return active == null ? Map.of() : active.lockManager.kept();
+  }
+
+  @Override
+  public List<LockHolder> lockHolders() {
+    return mirror.under(WorldKeys.LOCKS).stream()
+        .map(LockSlot::new)
+        .map(slot ->
+            new LockHolder(
+                slot.lock(),
+                slot.host(),
+                slot.since(),
+                slot.reason(),
+                slot.isStuck(),
+                mirror.get(WorldKeys.host(slot.host()) + WorldKeys.SESSION) != null))
+        .toList();
+  }
+
+  @Override
+  public synchronized void close() {
+    boolean interrupted = Thread.interrupted();
+    try {
+      HostStatePublisher active = publisher;
+      if (active != null) {
+        active.stop();
+      }
+      if (mirrorUpdater != null) {
+        mirrorUpdater.stop();
+      }
+    } catch (InterruptedException e) {
+      interrupted = true;
+    }
+    LastKnownState copy = lastKnown;
+    if (copy != null) {
+      copy.close();
+    }
+    StoreWriter open = storeWriter;
+    if (open != null) {
+      open.store().close();
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

@@ -1,0 +1,174 @@
+package dev.tend.worldlink;
+
+import dev.tend.api.Failure;
+import dev.tend.api.Log;
+import dev.tend.engine.world.WorldLink;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whether the World answers. Reading and writing can each find that it does not. For any thread.
+ */
+final class Reachability {
+  private final Log log;
+  private final Duration firstContactTimeout;
+  private final Runnable listener;
+  private boolean known;
+  private boolean contacted;
+  private boolean connecting;
+  private long connectingSince;
+  private boolean outageLogged;
+  private boolean named;
+  private @Nullable String readError = "it has not answered yet";
+  private @Nullable String writeError;
+  private @Nullable String fatal;
+  private Optional<String> problem = Optional.empty();
+
+  /** The listener hears of each change, and must not block. */
+  Reachability(Log log, Duration firstContactTimeout, Runnable listener) {
+    this.log = log;
+    this.firstContactTimeout = firstContactTimeout;
+    this.listener = listener;
+  }
+
+  /** A fault is reported like any failure, so that the thread that met it can go on. */
+  static Failure failureOf(Exception thrown) {
+    return thrown instanceof Failure failure
+        ? failure
+        : new Failure("a fault in the World's code: " + thrown);
+  }
+
+  synchronized void lastKnownStateLoaded() {
+    known = true;
+  }
+
+  void startConnecting() {
+    change(() -> {
+      connecting = true;
+      connectingSince = System.nanoTime();
+    });
+  }
+
+  void recordRead(@Nullable Failure failure) {
+    change(() -> {
+      readError = failure == null ? null : failure.message();
+      contacted |= failure == null;
+      known |= failure == null;
+      connecting &=
+          failure != null && System.nanoTime() - connectingSince < firstContactTimeout.toNanos();
+    });
+  }
+
+  void recordWrite(@Nullable Failure failure) {
+    change(() -> writeError = failure == null ? null : failure.message());
+  }
+
+  void reportProblem(Optional<String> next) {
+    change(() -> {
+      if (!next.equals(problem)) {
+        next.ifPresent(log::warn);
+      }
+      problem = next;
+    });
+  }
+
+  void fail(String why) {
+    change(() -> {
+      fatal = Objects.requireNonNullElse(fatal, why);
+      connecting = false;
+    });
+  }
+
+  private void change(Runnable change) {
+    synchronized (this) {
+      WorldLink.State before = state(false);
+      change.run();
+      if (state(false).equals(before)) {
+        return;
+      }
+      logOutage();
+      notifyAll();
+    }
+    listener.run();
+  }
+
+  private void logOutage() {
+    String error = error();
+    if (error != null && !connecting && fatal == null && !outageLogged) {
+      outageLogged = true;
+      log.warn("unreachable: " + error + (known ? "; the last known state stays in force" : ""));
+    } else if (error == null && outageLogged) {
+      outageLogged = false;
+      log.info("reachable again");
+    }
+  }
+
+  private @Nullable String error() {
+    return fatal != null ? fatal : readError != null ? readError : writeError;
+  }
+
+  synchronized WorldLink.State state(boolean hasToWrite) {
+    String error = error();
+    return new WorldLink.State(
+        known,
+        contacted,
+        connecting || (hasToWrite && error == null),
+        Optional.ofNullable(error),
+        Optional.ofNullable(fatal),
+        problem);
+  }
+
+  synchronized boolean isReachable() {
+    return error() == null;
+  }
+
+  /** Unlike a host that is refused, one that is cut off cannot take back what it has written. */
+  synchronized boolean isCutOff() {
+    return readError != null || writeError != null;
+  }
+
+  /** Whether the mirror is up to date, so that writes can be planned from it. */
+  synchronized boolean isCurrent() {
+    return readError == null && fatal == null;
+  }
+
+  synchronized void awaitFirstContact(Duration longest) throws InterruptedException {
+    long end = System.nanoTime() + longest.toNanos();
+    while (connecting && end - System.nanoTime() > 0) {
+      TimeUnit.NANOSECONDS.timedWait(this, end - System.nanoTime());
+    }
+  }
+
+  /** Says whether this process has its host's name now. */
+  synchronized void named(boolean has) {
+    named = has;
+    notifyAll();
+  }
+
+  /** Waits for the name for as long as the World answers, and tells whether this process has it. */
+  synchronized boolean awaitName() throws InterruptedException {
+    while (!named && error() == null) {
+      wait();
+    }
+    return named;
+  }
+
+  synchronized void requireKnown() throws Failure {
+    if (!known) {
+      throw unreachable();
+    }
+  }
+
+  synchronized void requireCurrent() throws Failure {
+    if (!isCurrent()) {
+      throw unreachable();
+    }
+  }
+
+  private Failure unreachable() {
+    return new Failure("the World is unreachable: " + error()).untouched();
+  }
+}

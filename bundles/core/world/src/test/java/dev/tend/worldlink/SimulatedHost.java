@@ -1,0 +1,152 @@
+package dev.tend.worldlink;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.tend.api.Failure;
+import dev.tend.api.Log;
+import dev.tend.api.Signal;
+import dev.tend.api.graph.Declaration;
+import dev.tend.api.graph.Value;
+import dev.tend.api.world.Store;
+import dev.tend.api.world.StoreContext;
+import dev.tend.api.world.World;
+import dev.tend.engine.WorldChoice;
+import dev.tend.engine.world.ExportedResource;
+import dev.tend.engine.world.WorldLink;
+import dev.tend.linux.LinuxMachine;
+import dev.tend.world.local.LocalStoreOpener;
+import java.io.IOException;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** One host's link to a store that other hosts share, over a line that can be cut. */
+final class SimulatedHost implements AutoCloseable, Store.Opener, Log {
+  /** While this file exists, no lease ends, as on a server that is started again and again. */
+  static final String ENDLESS = "endless-leases";
+
+  final WorldLink link;
+  final World world;
+  final Map<ExportedResource.Source, ExportedResource> exports = new HashMap<>();
+
+  /** How many more commits get through before the line is cut. */
+  final AtomicInteger commitsLeft = new AtomicInteger(Integer.MAX_VALUE);
+
+  private final LinuxMachine machine = new LinuxMachine();
+  private final Path shared;
+  private volatile Signal signal;
+  volatile StoreContext opening;
+
+  SimulatedHost(Path folder, String name, String prefix, boolean cut) throws IOException {
+    shared = folder.resolve("shared");
+    commitsLeft.set(cut ? -1 : Integer.MAX_VALUE);
+    Path own = Files.createDirectories(folder.resolve(prefix)).resolve("world");
+    WorldChoice choice = new WorldChoice("test", Map.of(), Duration.ofSeconds(2));
+    link =
+        new MirroredWorldLinkFactory()
+            .make(
+                new WorldLink.Options(
+                    choice, StoreContext.Role.RESIDENT, false, own, name, machine, this, () -> {}),
+                this,
+                new LocalStoreOpener());
+    link.join(name);
+    world = link.world();
+  }
+
+  void cut(boolean cut) {
+    commitsLeft.set(cut ? -1 : Integer.MAX_VALUE);
+    signal.changed();
+  }
+
+  void publish(Map<String, String> texts) {
+    List<Declaration> all = new ArrayList<>();
+    texts.forEach((name, text) -> all.add(Declaration.of("thing", name, Map.of("text", text))));
+    link.publish(all, Optional.of(Value.Mapping.of(Map.of("os", "linux"))));
+  }
+
+  SimulatedHost settled() {
+    await().until(() -> !link.state().busy() && link.state().error().isEmpty());
+    return this;
+  }
+
+  /** The text of each export, by name. */
+  Map<String, String> sees() throws Failure {
+    link.takeExports()
+        .changed()
+        .forEach((source, now) -> exports.compute(source, (_, _) -> now.orElse(null)));
+    Map<String, String> texts = new HashMap<>();
+    for (ExportedResource export : exports.values()) {
+      Declaration read = export.read();
+      texts.put(read.id().name(), read.fields().get("text").orElseThrow().toString());
+    }
+    return texts;
+  }
+
+  @Override
+  public boolean isShared() {
+    return true;
+  }
+
+  @Override
+  public Store open(StoreContext context) {
+    LinkStoreContext own = (LinkStoreContext) context;
+    opening = own;
+    return overTheLine(
+        Store.class,
+        new LocalStoreOpener()
+            .open(
+                new LinkStoreContext(
+                    own.terms(), own.hostname(), shared, own.contact(), own.expiry())));
+  }
+
+  private <T> T overTheLine(Class<T> type, T real) {
+    InvocationHandler line =
+        (_, method, arguments) -> {
+          if (method.getName().equals("watch")) {
+            signal = (Signal) arguments[1];
+            return overTheLine(Store.Watch.class, (Store.Watch) method.invoke(real, arguments));
+          }
+          if (method.getName().equals("commit")) {
+            assertThat((List<?>) arguments[1]).hasSizeLessThanOrEqualTo(Store.MOST_WRITES);
+            commitsLeft.decrementAndGet();
+          }
+          if (commitsLeft.get() < 0 && !method.getName().equals("close")) {
+            throw new Failure("the line is cut");
+          }
+          if (method.getName().equals("grant") && Files.exists(shared.resolveSibling(ENDLESS))) {
+            arguments[0] = Duration.ofDays(1);
+          }
+          try {
+            return method.invoke(real, arguments);
+          } catch (InvocationTargetException e) {
+            throw e.getCause();
+          }
+        };
+    return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, line));
+  }
+
+  @Override
+  public void debug(String message) {}
+
+  @Override
+  public void info(String message) {}
+
+  @Override
+  public void warn(String message) {}
+
+  @Override
+  public void close() {
+    link.close();
+    machine.close();
+  }
+}

@@ -1,0 +1,101 @@
+package dev.tend.world.cluster;
+
+import dev.tend.api.Failure;
+import dev.tend.api.Signal;
+import dev.tend.api.world.Store;
+import dev.tend.world.etcd.client.EtcdClient;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps calls from the connection until it leads to a server that is known to be this cluster's.
+ */
+final class ClusterIdentityGate {
+  private static final Duration WAIT_TIMEOUT = Duration.ofSeconds(2);
+
+  private final EtcdClient etcd;
+  private final Set<Signal> signals = ConcurrentHashMap.newKeySet();
+  private List<URI> endpoints = List.of();
+  private String whyClosed = "the cluster has not been found yet";
+
+  ClusterIdentityGate(EtcdClient etcd) {
+    this.etcd = etcd;
+  }
+
+  void open(List<URI> next) throws Failure {
+    synchronized (this) {
+      if (next.equals(endpoints)) {
+        return;
+      }
+      etcd.setEndpoints(next);
+      endpoints = next;
+      notifyAll();
+    }
+    signals.forEach(Signal::changed);
+  }
+
+  /** Once it is open the connection finds out for itself, unless it could reach strangers. */
+  void onClusterUnavailable(QuorumFinder.Unavailable unavailable) {
+    synchronized (this) {
+      whyClosed = unavailable.why();
+      if (unavailable.reason() != QuorumFinder.Reason.ANOTHER_CLUSTER || endpoints.isEmpty()) {
+        return;
+      }
+      endpoints = List.of();
+    }
+    signals.forEach(Signal::changed);
+  }
+
+  /** The servers that are known to be this cluster's, the best one first. */
+  synchronized List<URI> endpoints() {
+    return endpoints;
+  }
+
+  synchronized EtcdClient awaitClient() throws Failure, InterruptedException {
+    long end = System.nanoTime() + WAIT_TIMEOUT.toNanos();
+    while (endpoints.isEmpty()) {
+      if (end - System.nanoTime() <= 0) {
+        throw new Failure(whyClosed).untouched();
+      }
+      TimeUnit.NANOSECONDS.timedWait(this, end - System.nanoTime());
+    }
+    return etcd;
+  }
+
+  void close() {
+    etcd.close();
+  }
+
+  /** The watch begins with its first call that gets through. */
+  Store.Watch watch(String prefix, Signal signal) {
+    signals.add(signal);
+    return new Store.Watch() {
+      private volatile Store.@Nullable Watch begun;
+
+      @Override
+      public Store.Changes changes() throws Failure, InterruptedException {
+        EtcdClient open = awaitClient();
+        Store.Watch watch = begun;
+        if (watch == null) {
+          watch = open.watch(prefix, signal);
+          begun = watch;
+        }
+        return watch.changes();
+      }
+
+      @Override
+      public void close() {
+        signals.remove(signal);
+        Store.Watch watch = begun;
+        if (watch != null) {
+          watch.close();
+        }
+      }
+    };
+  }
+}

@@ -1,0 +1,103 @@
+package dev.tend.world.cluster;
+
+import dev.tend.api.Failure;
+import dev.tend.api.world.Store;
+import dev.tend.api.world.StoreContext;
+import dev.tend.api.world.WorldName;
+import dev.tend.world.cluster.config.AdHoc;
+import dev.tend.world.cluster.config.ClusterConfig;
+import dev.tend.world.cluster.config.ClusterDirectory;
+import dev.tend.world.cluster.config.ClusterStateFile;
+import dev.tend.world.cluster.config.RememberedFlags;
+import dev.tend.world.cluster.config.TransportSecurity;
+import dev.tend.world.cluster.format.UrlLists;
+import dev.tend.world.etcd.client.EtcdClient;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+
+/** Opens the World "etcd". */
+@Component
+@WorldName("etcd")
+public final class ClusterStoreOpener implements Store.Opener {
+  /** The seeds are the end of a tunnel, so the members' own URLs lead nowhere. */
+  private static final String TRANSIENT = "transient";
+
+  private final EtcdClient.Connector connector;
+
+  @Activate
+  public ClusterStoreOpener(@Reference EtcdClient.Connector connector) {
+    this.connector = connector;
+  }
+
+  @Override
+  public boolean isShared() {
+    return true;
+  }
+
+  @Override
+  public void validate(StoreContext context) throws Failure {
+    if (!context.options().containsKey(TRANSIENT)) {
+      StoreContext placed = AdHoc.place(context);
+      var _ = ClusterConfig.of(placed, ClusterStateFile.load(placed));
+    }
+  }
+
+  @Override
+  public Store open(StoreContext given) throws Failure {
+    Map<String, String> options = given.options();
+    if (options.containsKey(TRANSIENT)) {
+      return connector.connect(
+          UrlLists.split(options.getOrDefault(ClusterConfig.SEEDS, "")),
+          Optional.ofNullable(options.get(TransportSecurity.CREDENTIALS)).map(Path::of));
+    }
+    StoreContext context = AdHoc.place(given);
+    ClusterStateFile stateFile = ClusterStateFile.load(context);
+    ClusterConfig config = ClusterConfig.of(context, stateFile);
+    if (options.containsKey(RememberedFlags.NO_FLAGS)) {
+      context
+          .log()
+          .info("using the cluster that this prefix remembers, since --world local is not given");
+    }
+    if (context.role() != StoreContext.Role.VISITOR) {
+      migrateData(context, stateFile, config.security().mode().scheme());
+      if (config.security().mode() == TransportSecurity.Mode.PLAINTEXT) {
+        context
+            .log()
+            .warn(
+                "--allow-plaintext lets whoever reaches the cluster, and any user of this machine,"
+                    + " write to the World");
+      }
+    }
+    stateFile.updateFrom(config, new ClusterDirectory(context.folder()).holdsMember());
+    return new ClusterStore(context, config, stateFile, connector);
+  }
+
+  /** Lets a member's data be used after TLS has been turned on or off. */
+  private void migrateData(StoreContext context, ClusterStateFile stateFile, String scheme)
+      throws Failure {
+    Path data = new ClusterDirectory(context.folder()).data();
+    boolean due =
+        !stateFile.scheme().equals(scheme) && stateFile.memberId() != 0 && Files.exists(data);
+    stateFile.useScheme(scheme);
+    try {
+      if (due) {
+        context.log().info("changing the members' stored URLs to " + scheme + "://");
+        connector.migratePeerUrls(data, scheme, context.machine().disk());
+        stateFile.save();
+      }
+    } catch (IOException e) {
+      throw new Failure(
+          "the members' stored URLs cannot be changed to %s://: %s; if other hosts hold the cluster's data, delete %s and join them with --seeds"
+              .formatted(scheme, e.getMessage(), context.folder()));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new Failure("Tend was stopped while it changed the members' stored URLs");
+    }
+  }
+}

@@ -1,0 +1,296 @@
+package dev.tend.world.cluster;
+
+import dev.tend.api.Failure;
+import dev.tend.api.Log;
+import dev.tend.api.Signal;
+import dev.tend.api.world.Store;
+import dev.tend.api.world.StoreContext;
+import dev.tend.world.cluster.config.ClusterConfig;
+import dev.tend.world.cluster.config.ClusterDirectory;
+import dev.tend.world.cluster.config.ClusterStateFile;
+import dev.tend.world.cluster.format.UrlLists;
+import dev.tend.world.cluster.membership.ClusterView;
+import dev.tend.world.cluster.membership.MembershipReconciler;
+import dev.tend.world.cluster.membership.OfferPublisher;
+import dev.tend.world.cluster.membership.ServerOffer;
+import dev.tend.world.cluster.server.LocalEtcdServer;
+import dev.tend.world.etcd.client.EtcdClient;
+import java.io.IOException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** The thread that follows the cluster, and plays this host's part in it. */
+final class ClusterSupervisor {
+  private static final Duration BUSY_INTERVAL = Duration.ofMillis(100);
+  private static final Duration SEARCH_INTERVAL = Duration.ofMillis(400);
+  private static final Duration VOLUNTEER_INTERVAL = Duration.ofSeconds(1);
+  private static final Duration CLIENT_INTERVAL = Duration.ofSeconds(5);
+  private static final Duration LEAVE_TIMEOUT = Duration.ofSeconds(10);
+
+  /** Long enough for an election. After that there is nobody to take leave of. */
+  private static final Duration LEAVE_TIMEOUT_WITHOUT_QUORUM = Duration.ofSeconds(3);
+
+  private final StoreContext context;
+  private final ClusterConfig config;
+  private final ClusterStateFile stateFile;
+  private final Log log;
+  private final ClusterIdentityGate gate;
+  private final @Nullable LocalEtcdServer server;
+  private final QuorumFinder quorumFinder;
+  private final MembershipReconciler reconciler;
+  private final RejoinInvitations invitations;
+  private final OfferPublisher offerPublisher = new OfferPublisher();
+  private final Store.Watch clusterKeysWatch;
+  private final Semaphore wakeups = new Semaphore(0);
+  private final Thread thread =
+      Thread.ofPlatform().daemon().name("tend-cluster").unstarted(this::run);
+  private volatile boolean leaving;
+  private volatile boolean hasOffered;
+  private boolean hasSurveyed;
+  private boolean hasFound;
+  private boolean mayBeInvited;
+  private boolean hasCompacted;
+  private boolean wasFull;
+  private boolean hasLeft;
+  private long lastSeen = System.nanoTime();
+  private String lastLogged = "";
+
+  ClusterSupervisor(
+      StoreContext context,
+      ClusterConfig config,
+      ClusterStateFile stateFile,
+      EtcdClient.Connector connector,
+      EtcdClient etcd,
+      ClusterIdentityGate gate) {
+    this.context = context;
+    this.config = config;
+    this.stateFile = stateFile;
+    this.gate = gate;
+    log = context.log();
+    server =
+        config
+            .serving()
+            .map(serving ->
+                new LocalEtcdServer(context, config, serving, stateFile, wakeups::release))
+            .orElse(null);
+    quorumFinder = new QuorumFinder(context, config, stateFile, server, connector, etcd);
+    reconciler = new MembershipReconciler(config, log);
+    invitations = new RejoinInvitations(config, connector, etcd);
+    // Only a host that others can reach may have been in a cluster that has outlived its prefix.
+    mayBeInvited =
+        server != null
+            && server.isFounder()
+            && !config.serving().orElseThrow().clientUrls().stream().allMatch(UrlLists::isLoopback);
+    clusterKeysWatch = gate.watch(ClusterView.KEYS, Signal.of(wakeups::release));
+  }
+
+  void start() {
+    thread.start();
+  }
+
+  private void run() {
+    try {
+      while (!hasLeft) {
+        wakeups.drainPermits();
+        Duration interval = attempt();
+        if (server != null && config.volunteers()) {
+          context.reportProblem(server.problem());
+        }
+        if (!hasLeft
+            && wakeups.tryAcquire(
+                (leaving ? BUSY_INTERVAL : interval).toNanos(), TimeUnit.NANOSECONDS)) {
+          // Signals come in bursts, and a broken connection sends them without end.
+          Thread.sleep(BUSY_INTERVAL.dividedBy(5));
+        }
+      }
+    } catch (InterruptedException _) {
+      // The store is closing.
+    }
+  }
+
+  /** Gives the time until the next attempt. */
+  private Duration attempt() throws InterruptedException {
+    try {
+      if (server != null && !hasSurveyed && server.isAlone()) {
+        // Nobody else could answer, so etcd need not wait for the first survey to fail.
+        server.reconcile(null, false);
+      }
+      hasSurveyed = true;
+      return switch (quorumFinder.survey()) {
+        case QuorumFinder.Quorum(ClusterView view, EtcdClient source) ->
+            server != null && mayBeInvited
+                ? awaitInvitation(server, view, source)
+                : onQuorum(view, source);
+        case QuorumFinder.Unavailable unavailable -> onUnavailable(unavailable);
+      };
+    } catch (IOException | RuntimeException e) {
+      String message = e instanceof Failure failure ? failure.message() : e.toString();
+      if (!message.equals(lastLogged) && !leaving) {
+        log.warn("cannot keep up with the cluster, and will try again: " + message);
+      }
+      lastLogged = message;
+      return SEARCH_INTERVAL;
+    }
+  }
+
+  private Duration onUnavailable(QuorumFinder.Unavailable unavailable)
+      throws IOException, InterruptedException {
+    gate.onClusterUnavailable(unavailable);
+    if (needsOtherFlags(unavailable)) {
+      context.fail(unavailable.why());
+    }
+    reconciler.resetTimers();
+    if (server != null) {
+      server.reconcile(null, false);
+    }
+    boolean forLong = System.nanoTime() - lastSeen > LEAVE_TIMEOUT_WITHOUT_QUORUM.toNanos();
+    hasLeft = leaving && forLong;
+    // The wording varies with each server that is tried, so only a new sort of trouble is told.
+    String sort = unavailable.reason().name();
+    if (forLong && !lastLogged.equals(sort) && !leaving) {
+      log.info("waiting for the cluster: " + unavailable.why());
+      lastLogged = sort;
+    }
+    return SEARCH_INTERVAL;
+  }
+
+  /**
+   * Whether waiting is in vain. A Tend that stays outlasts another user's server on the port, and
+   * the members of its cluster that have yet to be restarted with TLS.
+   */
+  private boolean needsOtherFlags(QuorumFinder.Unavailable unavailable) {
+    if (hasFound || (server != null && new ClusterDirectory(context.folder()).holdsMember())) {
+      return false;
+    }
+    boolean stays = context.role() == StoreContext.Role.RESIDENT;
+    return switch (unavailable.reason()) {
+      case PLAINTEXT -> !stays || stateFile.clusterId() == 0;
+      case UNTRUSTED -> !stays;
+      case NO_QUORUM, ANOTHER_CLUSTER -> false;
+    };
+  }
+
+  /** Keeps a new cluster unused and unsaved until no older one has claimed this host. */
+  private Duration awaitInvitation(LocalEtcdServer own, ClusterView view, EtcdClient source)
+      throws IOException, InterruptedException {
+    if (!hasFound) {
+      hasFound = true;
+      lastSeen = System.nanoTime();
+    }
+    List<URI> members = RejoinInvitations.receivedBy(source);
+    if (view.idealSize().isEmpty() && !members.isEmpty()) {
+      log.info(
+          "this host's cluster still runs at " + UrlLists.join(members) + ", and is joined again");
+      own.discard();
+      stateFile.forgetCluster();
+      stateFile.setSeeds(members);
+      mayBeInvited = false;
+    } else if (System.nanoTime() - lastSeen > RejoinInvitations.WAITING_PERIOD.toNanos()) {
+      mayBeInvited = false;
+    }
+    return BUSY_INTERVAL;
+  }
+
+  private Duration onQuorum(ClusterView view, EtcdClient source)
+      throws IOException, InterruptedException {
+    hasFound = true;
+    lastSeen = System.nanoTime();
+    try {
+      // Once the gate is open, a single pass may end at any moment.
+      stateFile.save();
+      compactOnce(view, source);
+    } finally {
+      gate.open(view.endpoints());
+    }
+    if (view.full() && !wasFull) {
+      log.warn(ClusterView.FULL);
+    }
+    wasFull = view.full();
+
+    boolean busy = server != null && stateFile.clusterId() != 0 && takePart(server, view, source);
+    stateFile.save();
+    if (!leaving) {
+      var _ = clusterKeysWatch.changes();
+    }
+    lastLogged = "";
+    return busy ? BUSY_INTERVAL : server != null ? VOLUNTEER_INTERVAL : CLIENT_INTERVAL;
+  }
+
+  /** etcd's own compaction begins after five minutes, which a server for one pass never sees. */
+  private void compactOnce(ClusterView view, EtcdClient source)
+      throws Failure, InterruptedException {
+    boolean alone =
+        server != null && view.members().size() == 1 && view.leader() == stateFile.memberId();
+    if (alone && !hasCompacted) {
+      hasCompacted = true;
+      context.serverStartedAlone();
+      source.compact();
+    }
+  }
+
+  /** Tells whether there may be more to do soon. */
+  private boolean takePart(LocalEtcdServer own, ClusterView view, EtcdClient source)
+      throws IOException, InterruptedException {
+    boolean going = leaving;
+    own.reconcile(view, config.volunteers() && !going && view.offers().contains(own.offer(false)));
+    stateFile.save();
+    if (config.volunteers()) {
+      ServerOffer offer = own.offer(going);
+      boolean seated = view.members().stream().anyMatch(offer::isFor);
+      if (going && (!seated || (view.members().size() == 1 && view.compatibleSpares().isEmpty()))) {
+        hasLeft = true;
+        offerPublisher.withdraw(source);
+        return false;
+      }
+      hasOffered = true;
+      if (!offerPublisher.publish(offer, view, source)) {
+        return true;
+      }
+    }
+    if (view.leader() == stateFile.memberId()) {
+      if (config.volunteers()) {
+        invitations.send(view);
+      }
+      return reconciler.reconcile(view, source);
+    }
+    reconciler.resetTimers();
+    return false;
+  }
+
+  /**
+   * Leaves the cluster if it can, and then stops the server. An interrupt cuts the leaving short.
+   */
+  void stop() {
+    leaving = true;
+    wakeups.release();
+    boolean interrupted = false;
+    try {
+      if (hasOffered && !thread.join(LEAVE_TIMEOUT)) {
+        log.warn(
+            "could not leave the cluster in time; this host stays a member until it is replaced");
+      }
+    } catch (InterruptedException e) {
+      interrupted = true;
+    }
+    thread.interrupt();
+    try {
+      var _ = thread.join(LEAVE_TIMEOUT);
+    } catch (InterruptedException e) {
+      interrupted = true;
+    }
+    clusterKeysWatch.close();
+    quorumFinder.close();
+    // etcd would wait for this client to hang up.
+    gate.close();
+    if (server != null) {
+      server.stop();
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

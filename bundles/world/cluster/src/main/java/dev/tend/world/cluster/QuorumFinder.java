@@ -1,0 +1,261 @@
+package dev.tend.world.cluster;
+
+import dev.tend.api.Failure;
+import dev.tend.api.world.Store;
+import dev.tend.api.world.StoreContext;
+import dev.tend.world.cluster.config.ClusterConfig;
+import dev.tend.world.cluster.config.ClusterStateFile;
+import dev.tend.world.cluster.format.UrlLists;
+import dev.tend.world.cluster.membership.ClusterMember;
+import dev.tend.world.cluster.membership.ClusterView;
+import dev.tend.world.cluster.membership.ServerOffer;
+import dev.tend.world.cluster.server.LocalEtcdServer;
+import dev.tend.world.etcd.client.EtcdClient;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a server of this host's cluster that has quorum, and asks it. For one thread at a time. */
+final class QuorumFinder implements AutoCloseable {
+  private final StoreContext context;
+  private final ClusterConfig config;
+  private final ClusterStateFile stateFile;
+  private final @Nullable LocalEtcdServer server;
+  private final EtcdClient.Connector connector;
+  private final EtcdClient prober;
+  private @Nullable URI sourceUrl;
+  private @Nullable EtcdClient source;
+
+  /** What a survey has found. */
+  sealed interface SurveyResult {}
+
+  /** The connection leads to the one server that gave the view, until the next survey. */
+  record Quorum(ClusterView view, EtcdClient source) implements SurveyResult {}
+
+  /**
+   * No server with quorum.
+   *
+   * @param members the members as last known
+   */
+  record Unavailable(String why, List<ClusterMember> members, Reason reason)
+      implements SurveyResult {}
+
+  /** Why no server could be used. */
+  enum Reason {
+    NO_QUORUM,
+    /** Another cluster answers where this one did. */
+    ANOTHER_CLUSTER,
+    /** None answers with TLS, and one does without. */
+    PLAINTEXT,
+    /** None answers with this user's credentials, and one shows others. */
+    UNTRUSTED
+  }
+
+  QuorumFinder(
+      StoreContext context,
+      ClusterConfig config,
+      ClusterStateFile stateFile,
+      @Nullable LocalEtcdServer server,
+      EtcdClient.Connector connector,
+      EtcdClient prober) {
+    this.context = context;
+    this.config = config;
+    this.stateFile = stateFile;
+    this.server = server;
+    this.connector = connector;
+    this.prober = prober;
+  }
+
+  SurveyResult survey() throws InterruptedException {
+    HealthProbes probes = new HealthProbes(prober, config.security());
+    List<URI> own = server == null ? List.of() : server.urlsIfServing();
+    boolean founding = server != null && server.isFounder();
+    List<URI> memberUrls = new ArrayList<>(own);
+    stateFile.members().forEach(member -> memberUrls.addAll(member.clientUrls()));
+    List<URI> others = new ArrayList<>(config.seeds());
+    others.addAll(stateFile.seeds());
+    others.addAll(stateFile.spares());
+    // The leader must not ask a member that it is about to remove.
+    URI preferred = own.isEmpty() ? sourceUrl : own.getFirst();
+    checkNewSeeds(probes);
+    for (List<URI> urls : founding ? List.of(own) : List.of(memberUrls, others)) {
+      probes.ask(urls);
+      for (URI url : probes.votersWithLeader(urls, stateFile.clusterId(), preferred)) {
+        try {
+          return readView(url, probes, founding, own);
+        } catch (Failure failure) {
+          probes.failed(url, failure);
+        }
+      }
+    }
+    return explainUnavailable(probes, founding);
+  }
+
+  /** A host with data that is given new seeds must not go on in a cluster that is not theirs. */
+  private void checkNewSeeds(HealthProbes probes) throws InterruptedException {
+    if (stateFile.clusterId() == 0
+        || config.seeds().isEmpty()
+        || UrlLists.same(config.seeds(), stateFile.seeds())) {
+      return;
+    }
+    probes.ask(config.seeds());
+    Optional<URI> ofOtherCluster = probes.serverOfOtherCluster(stateFile.clusterId());
+    if (ofOtherCluster.isPresent()) {
+      context.fail(ofAnotherCluster(ofOtherCluster.get()));
+    } else if (probes.anyAnswered()) {
+      stateFile.setSeeds(config.seeds());
+    }
+  }
+
+  private Quorum readView(URI url, HealthProbes probes, boolean founding, List<URI> own)
+      throws Failure, InterruptedException {
+    EtcdClient etcd = connectionTo(url);
+    // The read needs quorum, and brings this server's list of members up to date.
+    List<Store.Entry> entries = etcd.read(ClusterView.KEYS).entries();
+    List<ClusterMember> members =
+        etcd.members().stream()
+            .map(QuorumFinder::memberOf)
+            .sorted(Comparator.comparing(ClusterMember::label))
+            .toList();
+    EtcdClient.Health health = probes.answerOf(url);
+    Optional<Integer> size =
+        entries.stream()
+            .filter(entry -> entry.key().equals(ClusterView.SIZE))
+            .findFirst()
+            .map(entry -> sizeIn(entry, members));
+    boolean ours = size.isPresent() || founding || stateFile.clusterId() != 0;
+    if (ours || context.role() == StoreContext.Role.VISITOR) {
+      probes.ask(members.stream().flatMap(member -> member.clientUrls().stream()).toList());
+    }
+    ClusterView view =
+        new ClusterView(
+            health.cluster(),
+            health.leader(),
+            size,
+            probes.withHealth(members, health.cluster()),
+            entries.stream()
+                .filter(entry -> entry.key().startsWith(ClusterView.OFFERS))
+                .flatMap(entry -> ServerOffer.decode(entry).stream())
+                .toList(),
+            // An etcd that someone else runs may be behind a proxy, and is reached as we were told.
+            ours
+                ? endpoints(url, members, probes, own)
+                : config.seeds().isEmpty() ? stateFile.seeds() : config.seeds(),
+            health.errors().stream().anyMatch(error -> error.contains("NOSPACE")),
+            probes.oldestVersion(health.cluster()));
+    if (founding) {
+      stateFile.becomeMember(health.member());
+    }
+    if (ours) {
+      stateFile.rememberMembers(view);
+    }
+    return new Quorum(view, etcd);
+  }
+
+  private static List<URI> endpoints(
+      URI source, List<ClusterMember> members, HealthProbes probes, List<URI> own) {
+    List<URI> urls =
+        members.stream()
+            .filter(ClusterMember::voting)
+            .flatMap(
+                member -> probes.healthyUrlOf(member, probes.answerOf(source).cluster()).stream())
+            .sorted(Comparator.comparing(url -> !own.contains(url)))
+            .toList();
+    return urls.isEmpty() ? List.of(source) : urls;
+  }
+
+  /** A size that makes no sense leaves the cluster as large as it is. */
+  private static int sizeIn(Store.Entry entry, List<ClusterMember> members) {
+    String text = entry.value().lossyText().strip();
+    return text.matches("[1-9]\\d{0,8}")
+        ? Integer.parseInt(text)
+        : (int) members.stream().filter(ClusterMember::voting).count();
+  }
+
+  private static ClusterMember memberOf(EtcdClient.Member member) {
+    return new ClusterMember(
+        member.id(),
+        ClusterMember.hostOf(member.name()),
+        member.peerUrls(),
+        member.clientUrls(),
+        !member.learner(),
+        ClusterMember.State.SILENT);
+  }
+
+  private EtcdClient connectionTo(URI url) throws Failure {
+    EtcdClient open = source;
+    if (open == null || !url.equals(sourceUrl)) {
+      close();
+      open = connector.connect(List.of(url), config.security().credentials());
+      source = open;
+      sourceUrl = url;
+    }
+    return open;
+  }
+
+  private Unavailable explainUnavailable(HealthProbes probes, boolean founding) {
+    List<ClusterMember> members = probes.withHealth(stateFile.members(), stateFile.clusterId());
+    Optional<URI> ofOtherCluster = probes.serverOfOtherCluster(stateFile.clusterId());
+    if (ofOtherCluster.isPresent()) {
+      return new Unavailable(
+          ofAnotherCluster(ofOtherCluster.get()), members, Reason.ANOTHER_CLUSTER);
+    }
+    Optional<URI> open = probes.plaintextServer().filter(_ -> !probes.anyAnswered());
+    if (open.isPresent()) {
+      return new Unavailable(
+          "the etcd at "
+              + open.get().getAuthority()
+              + " speaks plain text, so any user of this machine can write to it or pose as it; to"
+              + " use it all the same, give --allow-plaintext",
+          members,
+          Reason.PLAINTEXT);
+    }
+    Optional<URI> foreign = probes.untrustedServer().filter(_ -> !probes.anyAnswered());
+    if (foreign.isPresent()) {
+      return new Unavailable(
+          "the server at "
+              + foreign.get().getAuthority()
+              + " is not trusted: its certificate has expired, or is not from this user's CA in "
+              + config.security().credentials().orElseThrow()
+              + "; run Tend as the user who started that server, or give its cluster's --credentials",
+          members,
+          Reason.UNTRUSTED);
+    }
+    String why;
+    if (founding) {
+      why = "this host's etcd does not serve yet";
+    } else if (members.isEmpty()) {
+      why = "no seed answers (" + probes.firstError() + "); " + ClusterConfig.FIRST_HOST;
+    } else {
+      why =
+          "no server has quorum ("
+              + probes.firstError()
+              + "); start the last known members, "
+              + members.stream()
+                  .filter(ClusterMember::voting)
+                  .map(ClusterMember::label)
+                  .collect(Collectors.joining(", "))
+              + ", or if most are gone for good see tend cluster recover";
+    }
+    return new Unavailable(why, members, Reason.NO_QUORUM);
+  }
+
+  private String ofAnotherCluster(URI url) {
+    return url
+        + " belongs to another cluster than the one that this host remembers; to join it, stop Tend"
+        + " and delete "
+        + context.folder();
+  }
+
+  @Override
+  public void close() {
+    if (source != null) {
+      source.close();
+      source = null;
+    }
+  }
+}

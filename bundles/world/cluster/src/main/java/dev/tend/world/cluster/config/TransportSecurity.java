@@ -1,0 +1,81 @@
+package dev.tend.world.cluster.config;
+
+import dev.tend.api.Failure;
+import dev.tend.world.cluster.format.UrlLists;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * How this host and its server prove who they are.
+ *
+ * @param credentials a folder with ca.pem, cert.pem and key.pem; empty only for plain text
+ */
+public record TransportSecurity(Mode mode, Optional<Path> credentials) {
+  public static final String CREDENTIALS = "credentials";
+  static final String ALLOW_PLAINTEXT = "allow-plaintext";
+
+  /** What the flags ask for, which decides the URLs that may be used. */
+  public enum Mode {
+    /** Mutual TLS with the folder that {@code --credentials} names. */
+    GIVEN_CREDENTIALS,
+    /** Mutual TLS with credentials that Tend makes for its user, who has them on no other host. */
+    USER_CREDENTIALS,
+    PLAINTEXT;
+
+    static Mode of(Map<String, String> options) {
+      if (options.containsKey(CREDENTIALS)) {
+        return GIVEN_CREDENTIALS;
+      }
+      return options.containsKey(ALLOW_PLAINTEXT) ? PLAINTEXT : USER_CREDENTIALS;
+    }
+
+    public String scheme() {
+      return this == PLAINTEXT ? "http" : "https";
+    }
+
+    /** Checks the URLs of a flag, and gives them with the scheme that is really spoken. */
+    public List<URI> accept(String source, List<URI> urls) throws Failure {
+      for (URI url : urls) {
+        if (this == USER_CREDENTIALS
+            ? !UrlLists.isLoopback(url)
+            : !scheme().equals(url.getScheme())) {
+          throw new Failure(source + " " + url + whyRefused());
+        }
+      }
+      return UrlLists.withScheme(scheme(), urls);
+    }
+
+    private String whyRefused() {
+      return switch (this) {
+        case GIVEN_CREDENTIALS -> " is plain text, but --credentials turns TLS on; write https://";
+        case PLAINTEXT -> " needs --credentials; with --allow-plaintext, write http://";
+        case USER_CREDENTIALS ->
+            " is beyond loopback, so it needs --credentials (see tend cluster init) and https://;"
+                + " with http:// and --allow-plaintext, whoever reaches it can run code on its hosts";
+      };
+    }
+  }
+
+  /** A URL that was stored or advertised under other flags is spoken to in this host's scheme. */
+  public List<URI> inOwnScheme(List<URI> urls) {
+    return UrlLists.withScheme(mode.scheme(), urls);
+  }
+
+  /** Mutual TLS for clients and peers. It also covers etcd's /metrics, /health and /version. */
+  public List<String> flagsOfEtcd() {
+    List<String> flags = new ArrayList<>();
+    for (Path folder : credentials.stream().toList()) {
+      for (String side : List.of("--", "--peer-")) {
+        flags.add(side + "trusted-ca-file=" + folder.resolve("ca.pem"));
+        flags.add(side + "cert-file=" + folder.resolve("cert.pem"));
+        flags.add(side + "key-file=" + folder.resolve("key.pem"));
+        flags.add(side + "client-cert-auth=true");
+      }
+    }
+    return flags;
+  }
+}

@@ -1,0 +1,69 @@
+package dev.tend.world.cluster.format;
+
+import dev.tend.api.Failure;
+import java.net.InetAddress;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.UnknownHostException;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Lists of URLs, as flags, etcd and stored documents spell them. */
+public final class UrlLists {
+  private UrlLists() {}
+
+  public static List<URI> split(String text) {
+    return Arrays.stream(text.split(",", -1))
+        .filter(url -> !url.isEmpty())
+        .map(URI::create)
+        .toList();
+  }
+
+  public static String join(Collection<URI> urls) {
+    return urls.stream().map(URI::toString).collect(Collectors.joining(","));
+  }
+
+  public static List<URI> withScheme(String scheme, List<URI> urls) {
+    return urls.stream()
+        .map(url -> URI.create(scheme + ":" + url.getRawSchemeSpecificPart()))
+        .distinct()
+        .toList();
+  }
+
+  public static boolean same(List<URI> some, List<URI> others) {
+    return Set.copyOf(some).equals(Set.copyOf(others));
+  }
+
+  /** Looks no name up, since what a name stands for can change. */
+  public static boolean isLoopback(URI url) {
+    return "localhost".equals(url.getHost())
+        || literal(url).filter(InetAddress::isLoopbackAddress).isPresent();
+  }
+
+  public static Optional<InetAddress> literal(URI url) {
+    try {
+      return Optional.ofNullable(url.getHost()).map(InetAddress::ofLiteral);
+    } catch (IllegalArgumentException name) {
+      return Optional.empty();
+    }
+  }
+
+  /** etcd listens on addresses only. */
+  public static List<URI> resolve(List<URI> urls) throws Failure {
+    Set<URI> resolved = new LinkedHashSet<>();
+    for (URI url : urls) {
+      try {
+        String address = InetAddress.getByName(url.getHost()).getHostAddress();
+        resolved.add(new URI(url.getScheme(), null, address, url.getPort(), null, null, null));
+      } catch (UnknownHostException | URISyntaxException e) {
+        throw new Failure("etcd cannot listen on " + url + ": that name has no address");
+      }
+    }
+    return List.copyOf(resolved);
+  }
+}

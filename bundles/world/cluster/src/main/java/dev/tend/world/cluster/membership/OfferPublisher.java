@@ -1,0 +1,55 @@
+package dev.tend.world.cluster.membership;
+
+import dev.tend.api.Failure;
+import dev.tend.api.world.Store;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps this host's offer in the World. */
+public final class OfferPublisher {
+  private static final Duration LEASE = Duration.ofSeconds(10);
+
+  private long lease = Store.NO_LEASE;
+  private long renewedAt;
+  private @Nullable ServerOffer written;
+
+  /** Tells whether the view shows the offer as it should be. */
+  public boolean publish(ServerOffer offer, ClusterView view, Store store)
+      throws Failure, InterruptedException {
+    if (lease == Store.NO_LEASE || System.nanoTime() - renewedAt > LEASE.toNanos() / 4) {
+      if (lease == Store.NO_LEASE || !store.renew(lease)) {
+        written = null;
+        lease = store.grant(LEASE);
+      }
+      renewedAt = System.nanoTime();
+    }
+    if (offer.equals(written) && view.offers().contains(offer)) {
+      return true;
+    }
+    String key = ServerOffer.keyOf(offer.host());
+    Optional<Store.Entry> found = store.get(key);
+    // Another prefix with this name is either dead, and its offer will end, or has us refused.
+    if (found
+        .flatMap(ServerOffer::decode)
+        .map(ServerOffer::identity)
+        .orElse(offer.identity())
+        .equals(offer.identity())) {
+      Store.Condition unchanged =
+          new Store.Condition(key, found.map(Store.Entry::revision).orElse(0L));
+      if (store
+          .commit(List.of(unchanged), List.of(new Store.Put(key, offer.encode(), lease)))
+          .isPresent()) {
+        written = offer;
+      }
+    }
+    return false;
+  }
+
+  public void withdraw(Store store) throws Failure, InterruptedException {
+    if (lease != Store.NO_LEASE) {
+      store.revoke(lease);
+    }
+  }
+}

@@ -1,0 +1,70 @@
+package dev.tend.world.cluster.membership;
+
+import dev.tend.api.Bytes;
+import dev.tend.api.world.Store;
+import dev.tend.world.cluster.format.FlatJson;
+import dev.tend.world.cluster.format.UrlLists;
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A host's offer to run a server. It lies under a lease.
+ *
+ * @param member the member that it runs or has the data of, or 0
+ * @param leaving whether it is about to stop, and asks to be removed
+ * @param compatible whether its etcd is new enough for the cluster
+ * @param problem why it cannot run its server
+ */
+public record ServerOffer(
+    String host,
+    String identity,
+    List<URI> peerUrls,
+    List<URI> clientUrls,
+    long member,
+    boolean leaving,
+    boolean compatible,
+    Optional<String> problem) {
+  static String keyOf(String host) {
+    return ClusterView.OFFERS + ClusterMember.nameInEtcd(host);
+  }
+
+  public static Optional<ServerOffer> decode(Store.Entry entry) {
+    try {
+      FlatJson document = FlatJson.parse(entry.value());
+      return Optional.of(
+              new ServerOffer(
+                  ClusterMember.hostOf(entry.key().substring(ClusterView.OFFERS.length())),
+                  document.text("identity"),
+                  document.urls("server-urls"),
+                  document.urls("client-urls"),
+                  document.id("member"),
+                  Boolean.parseBoolean(document.text("leaving")),
+                  Boolean.parseBoolean(document.fields().getOrDefault("compatible", "true")),
+                  Optional.ofNullable(document.fields().get("problem"))
+                      .filter(why -> !why.isEmpty())))
+          .filter(offer -> !offer.peerUrls.isEmpty());
+    } catch (IllegalArgumentException malformed) {
+      return Optional.empty();
+    }
+  }
+
+  Bytes encode() {
+    return new FlatJson(
+            Map.of(
+                "identity", identity,
+                "server-urls", UrlLists.join(peerUrls),
+                "client-urls", UrlLists.join(clientUrls),
+                "member", Long.toHexString(member),
+                "leaving", Boolean.toString(leaving),
+                "compatible", Boolean.toString(compatible),
+                "problem", problem.orElse("")))
+        .bytes();
+  }
+
+  /** Whether the seat is this host's, or has been made for it. */
+  public boolean isFor(ClusterMember seat) {
+    return member == seat.id() || (!seat.hasStarted() && UrlLists.same(peerUrls, seat.peerUrls()));
+  }
+}

@@ -1,0 +1,121 @@
+package dev.tend.world.cluster.server;
+
+import dev.tend.api.Log;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** One run of etcd. */
+final class EtcdProcess {
+  private static final int LINES_KEPT = 8;
+  private static final Duration STOP_TIMEOUT = Duration.ofSeconds(1);
+
+  /** Only etcd's own word proves that it, and not another server, holds its ports. */
+  private static final String READY = "ready to serve client requests";
+
+  /**
+   * A session of its own keeps Ctrl-C from etcd, which must outlast the host's leaving. The kernel
+   * kills it when Tend dies, and the shell covers a death before that has been asked for.
+   */
+  private static final List<String> DIE_WITH_PARENT =
+      List.of(
+          "setsid", "setpriv", "--pdeathsig", "KILL", "sh", "-c", "[ $PPID = $0 ] && exec \"$@\"");
+
+  /**
+   * The variables that etcd gets. Others could open it up, as {@code ETCD_*} do, or hold a secret.
+   * Without the last, etcd 3.4 does not start on Arm.
+   */
+  private static final String INHERITED =
+      "PATH|HOME|TMPDIR|TZ|LANG|LD_LIBRARY_PATH|GO(DEBUG|GC|MAXPROCS|MEMLIMIT)|ETCD_UNSUPPORTED_ARCH";
+
+  private final Deque<String> lastLines = new ArrayDeque<>();
+  private final Thread thread;
+  private final CompletableFuture<Process> started = new CompletableFuture<>();
+  private volatile boolean ready;
+  private volatile boolean ended;
+  private volatile String exitDescription = "";
+
+  /** The listener hears when it is ready, and when it has ended. */
+  EtcdProcess(List<String> command, Log log, Runnable listener) {
+    // The parent-death signal fires when the forking thread ends, so that one stays to read.
+    thread =
+        Thread.ofPlatform().daemon().name("tend-etcd").unstarted(() -> run(command, log, listener));
+    thread.start();
+  }
+
+  private void run(List<String> command, Log log, Runnable listener) {
+    List<String> words = new ArrayList<>(DIE_WITH_PARENT);
+    words.add(Long.toString(ProcessHandle.current().pid()));
+    words.addAll(command);
+    ProcessBuilder builder = new ProcessBuilder(words).redirectErrorStream(true);
+    builder.environment().keySet().removeIf(name -> !name.matches(INHERITED));
+    try {
+      Process process = builder.start();
+      started.complete(process);
+      process.getOutputStream().close();
+      try (BufferedReader output = process.inputReader(StandardCharsets.UTF_8)) {
+        for (String line = output.readLine(); line != null; line = output.readLine()) {
+          log.debug("etcd: " + line);
+          rememberLine(line);
+          if (!ready && line.contains(READY)) {
+            ready = true;
+            listener.run();
+          }
+        }
+      }
+      exitDescription = "status " + process.waitFor();
+    } catch (IOException | InterruptedException e) {
+      started.completeExceptionally(e);
+      exitDescription = String.valueOf(e.getMessage());
+    }
+    ended = true;
+    listener.run();
+  }
+
+  private synchronized void rememberLine(String line) {
+    lastLines.add(line);
+    if (lastLines.size() > LINES_KEPT) {
+      lastLines.remove();
+    }
+  }
+
+  synchronized List<String> lastLines() {
+    return List.copyOf(lastLines);
+  }
+
+  boolean hasServed() {
+    return ready;
+  }
+
+  boolean hasEnded() {
+    return ended;
+  }
+
+  String exitDescription() {
+    return exitDescription;
+  }
+
+  /** etcd waits long for clients that stay connected, and loses nothing by being killed. */
+  void stop() {
+    ProcessHandle process = started.thenApply(Process::toHandle).exceptionally(_ -> null).join();
+    if (process == null) {
+      return;
+    }
+    try {
+      process.destroy();
+      if (!thread.join(STOP_TIMEOUT)) {
+        process.destroyForcibly();
+        var _ = thread.join(STOP_TIMEOUT.multipliedBy(5));
+      }
+    } catch (InterruptedException e) {
+      process.destroyForcibly();
+      Thread.currentThread().interrupt();
+    }
+  }
+}

@@ -1,0 +1,57 @@
+package dev.tend.world.cluster.server;
+
+import dev.tend.api.Failure;
+import dev.tend.api.machine.Command;
+import dev.tend.api.machine.Machine;
+import dev.tend.world.cluster.membership.EtcdVersion;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** Tells whether this host's etcd is too old for the cluster, which would then never let it in. */
+final class EtcdVersionCheck {
+  private static final Duration TIMEOUT = Duration.ofSeconds(5);
+
+  private final Path binary;
+  private final Machine machine;
+  private Optional<EtcdVersion> own = Optional.empty();
+  private long modified = -1;
+
+  EtcdVersionCheck(Path binary, Machine machine) {
+    this.binary = binary;
+    this.machine = machine;
+  }
+
+  /** Gives the cause and the cure if it is too old. A version that is not known passes. */
+  Optional<String> incompatibilityWith(EtcdVersion cluster) throws InterruptedException {
+    // The program is asked again once it has been upgraded.
+    long now = binary.toFile().lastModified();
+    if (now != modified) {
+      modified = now;
+      own = readVersion();
+    }
+    return own.filter(version -> version.compareTo(cluster) < 0)
+        .map(version ->
+            "%s is etcd %s, which cannot join a cluster of etcd %s; install %<s or later, or give --no-server"
+                .formatted(binary, version, cluster));
+  }
+
+  private Optional<EtcdVersion> readVersion() throws InterruptedException {
+    Command command = Command.of(List.of(binary.toString(), "--version")).withTimeout(TIMEOUT);
+    try {
+      return machine
+          .processes()
+          .run(command)
+          .stdout()
+          .lossyText()
+          .lines()
+          .filter(line -> line.startsWith("etcd Version"))
+          .findFirst()
+          .flatMap(EtcdVersion::findIn);
+    } catch (Failure _) {
+      // Starting it as a server will fail too, and say why.
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,273 @@
+package dev.tend.world.cluster.server;
+
+import dev.tend.api.Bytes;
+import dev.tend.api.world.StoreContext;
+import dev.tend.world.cluster.config.AdHoc;
+import dev.tend.world.cluster.config.ClusterConfig;
+import dev.tend.world.cluster.config.ClusterDirectory;
+import dev.tend.world.cluster.config.ClusterStateFile;
+import dev.tend.world.cluster.format.FlatJson;
+import dev.tend.world.cluster.format.UrlLists;
+import dev.tend.world.cluster.membership.ClusterMember;
+import dev.tend.world.cluster.membership.ClusterView;
+import dev.tend.world.cluster.membership.ServerOffer;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** This host's etcd: runs while the host is a member, and at no other time. For one thread. */
+public final class LocalEtcdServer {
+  private static final Duration FIRST_RESTART_DELAY = Duration.ofMillis(250);
+  private static final Duration LONGEST_RESTART_DELAY = Duration.ofSeconds(30);
+
+  private final StoreContext context;
+  private final ClusterConfig config;
+  private final ClusterConfig.ServerConfig serving;
+  private final ClusterStateFile stateFile;
+  private final ClusterDirectory data;
+  private final Runnable listener;
+  private final EtcdVersionCheck versionCheck;
+  private volatile @Nullable EtcdProcess process;
+  private boolean hasServed;
+  private boolean recovering;
+  private Duration restartDelay = Duration.ZERO;
+  private long lastStartOrExit;
+  private Optional<String> tooOld = Optional.empty();
+  private Optional<String> failureToStart = Optional.empty();
+
+  public LocalEtcdServer(
+      StoreContext context,
+      ClusterConfig config,
+      ClusterConfig.ServerConfig serving,
+      ClusterStateFile stateFile,
+      Runnable listener) {
+    this.context = context;
+    this.config = config;
+    this.serving = serving;
+    this.stateFile = stateFile;
+    this.listener = listener;
+    data = new ClusterDirectory(context.folder());
+    versionCheck = new EtcdVersionCheck(serving.binary(), context.machine());
+  }
+
+  /** Its client URLs while it serves. For any thread. */
+  public List<URI> urlsIfServing() {
+    EtcdProcess running = process;
+    return running != null && running.hasServed() && !running.hasEnded()
+        ? serving.clientUrls()
+        : List.of();
+  }
+
+  /** Whether the cluster is to be learnt from this server, and from no other. For any thread. */
+  public boolean isFounder() {
+    return stateFile.clusterId() == 0 && (data.holdsMember() || !stateFile.knowsCluster());
+  }
+
+  /** Whether it is the only member that this host knows of, and no seed could tell of more. */
+  public boolean isAlone() {
+    return config.seeds().isEmpty() && knowsNoOtherMember() && stateFile.spares().isEmpty();
+  }
+
+  private boolean knowsNoOtherMember() {
+    return stateFile.members().stream().allMatch(seat -> seat.id() == stateFile.memberId());
+  }
+
+  public ServerOffer offer(boolean leaving) {
+    return new ServerOffer(
+        context.hostname(),
+        stateFile.identity(),
+        serving.peerUrls(),
+        serving.clientUrls(),
+        process != null || data.holdsMember() ? stateFile.memberId() : 0,
+        leaving,
+        tooOld.isEmpty(),
+        problem());
+  }
+
+  /** Why it cannot run, although the cluster wants it or may come to want it. */
+  public Optional<String> problem() {
+    return tooOld.or(() -> failureToStart);
+  }
+
+  /** Starts or stops it as the cluster has it. With no view, data is taken to be a member's. */
+  public void reconcile(@Nullable ClusterView view, boolean mayJoin)
+      throws IOException, InterruptedException {
+    EtcdProcess running = process;
+    if (running != null && running.hasServed()) {
+      hasServed = true;
+      tooOld = Optional.empty();
+      failureToStart = Optional.empty();
+    } else if (view != null && config.volunteers()) {
+      reviewProblem(view);
+    }
+    if (view != null
+        && (running != null || data.holdsMember())
+        && view.member(stateFile.memberId()).isEmpty()) {
+      discard();
+      stateFile.becomeMember(0);
+      restartDelay = Duration.ZERO;
+      context.log().info("this host is no longer a member of the cluster");
+    } else if (running != null && running.hasEnded()) {
+      onExit(running);
+    }
+    handleRecoveryRequest(view);
+    if (process == null && System.nanoTime() - lastStartOrExit >= restartDelay.toNanos()) {
+      startIfDue(view, mayJoin);
+    }
+  }
+
+  private void reviewProblem(ClusterView view) throws InterruptedException {
+    if (view.version().isPresent()) {
+      tooOld = versionCheck.incompatibilityWith(view.version().get());
+    }
+    // The etcd of a removed member fails by design, and a full cluster never tries a spare again.
+    boolean unneeded = view.voters().size() >= view.idealSize().orElse(0);
+    if (view.member(stateFile.memberId()).isEmpty() && (unneeded || data.holdsMember())) {
+      failureToStart = Optional.empty();
+    }
+  }
+
+  private void handleRecoveryRequest(@Nullable ClusterView view) throws IOException {
+    if (view != null || (recovering && !urlsIfServing().isEmpty())) {
+      recovering = false;
+      Files.deleteIfExists(data.recoveryRequest());
+    } else if (!recovering && data.holdsMember() && Files.exists(data.recoveryRequest())) {
+      context.log().warn("recovering: this host becomes the cluster's only member");
+      stop();
+      recovering = true;
+      restartDelay = Duration.ZERO;
+    }
+  }
+
+  private void startIfDue(@Nullable ClusterView view, boolean mayJoin)
+      throws IOException, InterruptedException {
+    if (data.holdsMember()) {
+      start(List.of(), "--force-new-cluster=" + recovering);
+    } else if (isFounder()) {
+      if (!(context instanceof AdHoc)) {
+        String seeds = UrlLists.join(serving.clientUrls());
+        context.log().info("starting a new cluster; other hosts join with --seeds " + seeds);
+      }
+      // The token gives it an id that no earlier cluster at these URLs has had.
+      start(List.of(), "--initial-cluster-token=" + UUID.randomUUID());
+    } else if (view != null && mayJoin) {
+      for (ClusterMember seat : view.members()) {
+        if (offer(false).isFor(seat)) {
+          data.setDataAside();
+          stateFile.becomeMember(seat.id());
+          stateFile.save();
+          context.log().info("joining the cluster as a member");
+          start(
+              view.members().stream().filter(other -> !other.equals(seat)).toList(),
+              "--initial-cluster-state=existing");
+          return;
+        }
+      }
+    }
+  }
+
+  private void start(List<ClusterMember> others, String bootstrapFlag) throws IOException {
+    data.make();
+    String name = ClusterMember.nameInEtcd(context.hostname());
+    StringJoiner members = new StringJoiner(",");
+    serving.peerUrls().forEach(url -> members.add(name + "=" + url));
+    // etcd goes by URL here, and a dead member may have this host's name.
+    others.forEach(seat ->
+        seat.peerUrls().forEach(url -> members.add(Long.toHexString(seat.id()) + "=" + url)));
+    List<String> command = new ArrayList<>();
+    Collections.addAll(
+        command,
+        serving.binary().toString(),
+        "--name=" + name,
+        "--data-dir=" + data.data(),
+        "--listen-client-urls=" + UrlLists.join(UrlLists.resolve(serving.clientUrls())),
+        "--advertise-client-urls=" + UrlLists.join(serving.clientUrls()),
+        "--listen-peer-urls=" + UrlLists.join(UrlLists.resolve(serving.peerUrls())),
+        "--initial-advertise-peer-urls=" + UrlLists.join(serving.peerUrls()),
+        "--initial-cluster=" + members,
+        bootstrapFlag,
+        // A member that comes back from a partition must not unseat the leader.
+        "--pre-vote=true",
+        // Policy guards the quorum. etcd's own check holds each change back for five seconds.
+        "--strict-reconfig-check=false",
+        "--auto-compaction-mode=periodic",
+        "--auto-compaction-retention=5m",
+        "--snapshot-count=10000",
+        "--enable-grpc-gateway=false");
+    if (context instanceof AdHoc) {
+      // It has no peer to wait for, so its election should cost no time.
+      Collections.addAll(command, "--heartbeat-interval=10", "--election-timeout=50");
+    }
+    command.addAll(config.security().flagsOfEtcd());
+    lastStartOrExit = System.nanoTime();
+    process = new EtcdProcess(command, context.log(), listener);
+  }
+
+  private void onExit(EtcdProcess ended) {
+    process = null;
+    boolean lasted = System.nanoTime() - lastStartOrExit > LONGEST_RESTART_DELAY.toNanos();
+    boolean first = lasted || restartDelay.isZero();
+    restartDelay =
+        first
+            ? FIRST_RESTART_DELAY
+            : Collections.min(List.of(restartDelay.multipliedBy(2), LONGEST_RESTART_DELAY));
+    lastStartOrExit = System.nanoTime();
+    List<String> lines = ended.lastLines();
+    if (first && !ended.hasServed()) {
+      lines.forEach(line -> context.log().warn("etcd: " + line));
+    }
+    String why = "etcd cannot start (" + ended.exitDescription() + ")" + cause(lines);
+    if (knowsNoOtherMember() && !hasServed) {
+      restartDelay = LONGEST_RESTART_DELAY;
+      context.fail(why);
+    } else {
+      // One failure may come of a change of membership, and a removed member exits with 0.
+      if (!first && !ended.hasServed() && !ended.exitDescription().equals("status 0")) {
+        failureToStart = Optional.of(why);
+      }
+      context
+          .log()
+          .warn("etcd has ended (" + ended.exitDescription() + "), and will be started again");
+    }
+  }
+
+  private static String cause(List<String> lines) {
+    if (lines.stream().anyMatch(line -> line.contains("address already in use"))) {
+      return ": a port is in use; give other --client-urls and --server-urls, or use the etcd that"
+          + " runs there with --no-server --seeds";
+    }
+    return lines.isEmpty() ? "" : ": " + messageIn(lines.getLast());
+  }
+
+  /** Leaves out the time and the stack trace. etcd 3.4 logs text, and later versions JSON. */
+  private static String messageIn(String line) {
+    try {
+      FlatJson json = FlatJson.parse(Bytes.utf8(line));
+      return json.text("msg") + ": " + json.text("error");
+    } catch (IllegalArgumentException _) {
+      return line.replaceFirst("^[-\\d]+ [:.\\d]+ . \\| ", "");
+    }
+  }
+
+  /** Stops it, and puts its data where no server looks. */
+  public void discard() throws IOException {
+    stop();
+    data.setDataAside();
+  }
+
+  public void stop() {
+    EtcdProcess running = process;
+    process = null;
+    if (running != null) {
+      running.stop();
+    }
+  }
+}

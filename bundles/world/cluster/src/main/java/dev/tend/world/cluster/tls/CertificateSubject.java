@@ -1,0 +1,52 @@
+package dev.tend.world.cluster.tls;
+
+import dev.tend.api.Failure;
+import java.util.List;
+import java.util.stream.Stream;
+import org.bouncycastle.asn1.x509.GeneralName;
+import org.bouncycastle.asn1.x509.GeneralNames;
+import org.bouncycastle.util.IPAddress;
+
+/** A host that is to get credentials, with the names and addresses that it is reached by. */
+record CertificateSubject(String name, List<String> addresses) {
+  private static final String NAME = "[A-Za-z0-9_][A-Za-z0-9_.-]{0,63}";
+  private static final String DNS_NAME =
+      "(?=.{1,253}$)(?!.*\\.\\d+$)[A-Za-z0-9][A-Za-z0-9-]*(\\.[A-Za-z0-9][A-Za-z0-9-]*)*";
+
+  /** Reads {@code NAME} or {@code NAME=ADDRESS,ADDRESS}. */
+  static CertificateSubject parse(String word) throws Failure {
+    String[] parts = word.split("=", 2);
+    if (!parts[0].matches(NAME)) {
+      throw new Failure(
+          "\""
+              + parts[0]
+              + "\" cannot name a host's credentials; use up to 64 letters, digits, dots, dashes and underscores");
+    }
+    List<String> addresses = parts.length == 1 ? List.of() : List.of(parts[1].split(",", -1));
+    for (String address : addresses) {
+      if (!isAddress(address)) {
+        throw new Failure(
+            "\""
+                + address
+                + "\" is neither an IP address nor a DNS name; write a host as in web1=10.0.0.1,web1.example.org");
+      }
+    }
+    return new CertificateSubject(parts[0], addresses);
+  }
+
+  private static boolean isAddress(String text) {
+    return IPAddress.isValid(text) || text.matches(DNS_NAME);
+  }
+
+  /** Loopback is among them, for the default URLs. */
+  GeneralNames alternativeNames() {
+    return new GeneralNames(
+        Stream.concat(Stream.of(name, "localhost", "127.0.0.1", "::1"), addresses.stream())
+            .filter(CertificateSubject::isAddress)
+            .distinct()
+            .map(text ->
+                new GeneralName(
+                    IPAddress.isValid(text) ? GeneralName.iPAddress : GeneralName.dNSName, text))
+            .toArray(GeneralName[]::new));
+  }
+}

@@ -1,0 +1,160 @@
+package dev.tend.world.cluster.tls;
+
+import dev.tend.api.Bytes;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.StringWriter;
+import java.math.BigInteger;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyFactory;
+import java.security.KeyPair;
+import java.security.KeyPairGenerator;
+import java.security.PrivateKey;
+import java.security.SecureRandom;
+import java.security.cert.CertificateFactory;
+import java.security.cert.X509Certificate;
+import java.security.spec.ECGenParameterSpec;
+import java.security.spec.PKCS8EncodedKeySpec;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Date;
+import java.util.UUID;
+import javax.security.auth.x500.X500Principal;
+import org.bouncycastle.asn1.x509.BasicConstraints;
+import org.bouncycastle.asn1.x509.ExtendedKeyUsage;
+import org.bouncycastle.asn1.x509.Extension;
+import org.bouncycastle.asn1.x509.KeyPurposeId;
+import org.bouncycastle.asn1.x509.KeyUsage;
+import org.bouncycastle.cert.X509v3CertificateBuilder;
+import org.bouncycastle.cert.jcajce.JcaX509CertificateConverter;
+import org.bouncycastle.cert.jcajce.JcaX509ExtensionUtils;
+import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
+import org.bouncycastle.operator.OperatorCreationException;
+import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
+import org.bouncycastle.util.io.pem.PemObject;
+import org.bouncycastle.util.io.pem.PemReader;
+import org.bouncycastle.util.io.pem.PemWriter;
+
+/** A certificate with its key. */
+final class CertifiedKey {
+  private static final Duration LIFE_OF_A_CA = Duration.ofDays(20 * 365);
+  private static final Duration LIFE_OF_A_HOST = Duration.ofDays(10 * 365);
+
+  /** A host's clock may be behind. */
+  private static final Duration BACKDATING = Duration.ofDays(1);
+
+  private final X509Certificate certificate;
+  private final PrivateKey key;
+
+  private CertifiedKey(X509Certificate certificate, PrivateKey key) {
+    this.certificate = certificate;
+    this.key = key;
+  }
+
+  static CertifiedKey newAuthority() throws IOException, GeneralSecurityException {
+    KeyPair keys = newKeys();
+    X500Principal name = new X500Principal("CN=Tend cluster " + UUID.randomUUID());
+    X509v3CertificateBuilder draft =
+        draft(name, name, keys, LIFE_OF_A_CA)
+            .addExtension(Extension.basicConstraints, true, new BasicConstraints(0))
+            .addExtension(
+                Extension.keyUsage, true, new KeyUsage(KeyUsage.keyCertSign | KeyUsage.cRLSign));
+    return new CertifiedKey(sign(draft, keys.getPrivate()), keys.getPrivate());
+  }
+
+  static CertifiedKey read(Path certificate, Path key)
+      throws IOException, GeneralSecurityException {
+    try (InputStream in = Files.newInputStream(certificate);
+        PemReader pem = new PemReader(Files.newBufferedReader(key))) {
+      PemObject block = pem.readPemObject();
+      return new CertifiedKey(
+          (X509Certificate) CertificateFactory.getInstance("X.509").generateCertificate(in),
+          KeyFactory.getInstance("EC")
+              .generatePrivate(
+                  new PKCS8EncodedKeySpec(block == null ? new byte[0] : block.getContent())));
+    }
+  }
+
+  /** One certificate serves a host as a client, a server and a peer. */
+  CertifiedKey issue(CertificateSubject host) throws IOException, GeneralSecurityException {
+    certificate.checkValidity();
+    KeyPair keys = newKeys();
+    X509v3CertificateBuilder draft =
+        draft(
+                certificate.getSubjectX500Principal(),
+                new X500Principal("CN=" + host.name()),
+                keys,
+                LIFE_OF_A_HOST)
+            .addExtension(Extension.basicConstraints, true, new BasicConstraints(false))
+            .addExtension(Extension.keyUsage, true, new KeyUsage(KeyUsage.digitalSignature))
+            .addExtension(
+                Extension.extendedKeyUsage,
+                false,
+                new ExtendedKeyUsage(
+                    new KeyPurposeId[] {
+                      KeyPurposeId.id_kp_serverAuth, KeyPurposeId.id_kp_clientAuth
+                    }))
+            .addExtension(Extension.subjectAlternativeName, false, host.alternativeNames())
+            .addExtension(
+                Extension.authorityKeyIdentifier,
+                false,
+                new JcaX509ExtensionUtils()
+                    .createAuthorityKeyIdentifier(certificate.getPublicKey()));
+    X509Certificate issued = sign(draft, key);
+    // This fails if the CA's two files do not belong together.
+    issued.verify(certificate.getPublicKey());
+    return new CertifiedKey(issued, keys.getPrivate());
+  }
+
+  private static KeyPair newKeys() throws GeneralSecurityException {
+    KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
+    generator.initialize(new ECGenParameterSpec("secp256r1"));
+    return generator.generateKeyPair();
+  }
+
+  private static X509v3CertificateBuilder draft(
+      X500Principal issuer, X500Principal subject, KeyPair keys, Duration life)
+      throws IOException, GeneralSecurityException {
+    Instant now = Instant.now();
+    BigInteger serial = new BigInteger(127, new SecureRandom()).add(BigInteger.ONE);
+    return new JcaX509v3CertificateBuilder(
+            issuer,
+            serial,
+            Date.from(now.minus(BACKDATING)),
+            Date.from(now.plus(life)),
+            subject,
+            keys.getPublic())
+        .addExtension(
+            Extension.subjectKeyIdentifier,
+            false,
+            new JcaX509ExtensionUtils().createSubjectKeyIdentifier(keys.getPublic()));
+  }
+
+  private static X509Certificate sign(X509v3CertificateBuilder draft, PrivateKey key)
+      throws GeneralSecurityException {
+    try {
+      return new JcaX509CertificateConverter()
+          .getCertificate(draft.build(new JcaContentSignerBuilder("SHA256withECDSA").build(key)));
+    } catch (OperatorCreationException e) {
+      throw new GeneralSecurityException(e);
+    }
+  }
+
+  Bytes certificateInPem() throws IOException, GeneralSecurityException {
+    return pem("CERTIFICATE", certificate.getEncoded());
+  }
+
+  Bytes keyInPem() throws IOException {
+    return pem("PRIVATE KEY", key.getEncoded());
+  }
+
+  private static Bytes pem(String type, byte[] content) throws IOException {
+    StringWriter text = new StringWriter();
+    try (PemWriter pem = new PemWriter(text)) {
+      pem.writeObject(new PemObject(type, content));
+    }
+    return Bytes.utf8(text.toString());
+  }
+}

@@ -1,0 +1,99 @@
+package dev.tend.world.etcd;
+
+import dev.tend.api.Failure;
+import io.grpc.ManagedChannel;
+import io.grpc.netty.NettyChannelBuilder;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.nio.NioEventLoopGroup;
+import io.netty.channel.socket.nio.NioSocketChannel;
+import io.netty.handler.ssl.SslContext;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** Makes connections, and owns the one thread that serves them all. */
+final class ConnectionFactory {
+  /** Above it, a page is asked for again in parts, and a watch reads its keys afresh. */
+  private static final int LARGEST_ANSWER = 32 << 20;
+
+  /** All that they log also fails a call. A logger that nothing refers to forgets its level. */
+  private static final List<Logger> LOGS =
+      List.of(Logger.getLogger("io.grpc"), Logger.getLogger("io.netty"));
+
+  private final @Nullable SslContext tls;
+  private final List<ManagedChannel> channels = new ArrayList<>();
+  private @Nullable EventLoopGroup loop;
+  private boolean closed;
+
+  ConnectionFactory(Optional<Path> credentials) throws Failure {
+    LOGS.forEach(log -> log.setLevel(Level.OFF));
+    tls = credentials.isEmpty() ? null : PemCredentials.read(credentials.get());
+  }
+
+  void check(URI url) throws Failure {
+    if (url.getHost() == null
+        || url.getPort() <= 0
+        || url.getPort() > 0xFFFF
+        || !(isSecure(url) || "http".equals(url.getScheme()))) {
+      throw new Failure("\"" + url + "\" is no URL of etcd, such as https://10.0.0.1:2379");
+    }
+    if (isSecure(url) && tls == null) {
+      throw new Failure(url + " needs --credentials, a folder with ca.pem, cert.pem and key.pem");
+    }
+  }
+
+  static boolean isSecure(URI url) {
+    return "https".equals(url.getScheme());
+  }
+
+  static Failure closedFailure() {
+    return new Failure("the connection to etcd has been closed");
+  }
+
+  /** The socket is opened by the first call. */
+  synchronized ServerConnection open(URI url) throws Failure {
+    check(url);
+    if (closed) {
+      throw closedFailure();
+    }
+    if (loop == null) {
+      loop = new NioEventLoopGroup(1, Thread.ofPlatform().daemon().name("tend-etcd").factory());
+    }
+    NettyChannelBuilder builder =
+        NettyChannelBuilder.forAddress(url.getHost(), url.getPort())
+            .eventLoopGroup(loop)
+            .channelType(NioSocketChannel.class)
+            .offloadExecutor(Thread::startVirtualThread)
+            .directExecutor()
+            .disableRetry()
+            .disableServiceConfigLookUp()
+            .proxyDetector(_ -> null)
+            // Unlike a window that adapts, a fixed one sends no pings, which etcd rations.
+            .flowControlWindow(4 << 20)
+            .maxInboundMessageSize(LARGEST_ANSWER);
+    if (isSecure(url)) {
+      builder.sslContext(tls);
+    } else {
+      builder.usePlaintext();
+    }
+    ManagedChannel channel = builder.build();
+    channels.removeIf(ManagedChannel::isTerminated);
+    channels.add(channel);
+    return new ServerConnection(url, channel);
+  }
+
+  /** Fails every call. It waits briefly, for no class can be loaded once the bundle has gone. */
+  synchronized void close() {
+    closed = true;
+    channels.forEach(ManagedChannel::shutdownNow);
+    if (loop != null) {
+      loop.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly(1, TimeUnit.SECONDS);
+    }
+  }
+}

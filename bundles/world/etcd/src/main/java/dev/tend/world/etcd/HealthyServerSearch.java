@@ -1,0 +1,147 @@
+package dev.tend.world.etcd;
+
+import dev.tend.api.Failure;
+import io.grpc.Status;
+import java.net.URI;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One search for a server that works. The servers race, and each has a head start on the next, so
+ * that a silent one costs little and a preferred one wins.
+ */
+final class HealthyServerSearch {
+  /** Enough for an election. */
+  private static final Duration TIMEOUT = Duration.ofSeconds(4);
+
+  private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(2);
+  private static final Duration HEAD_START = Duration.ofMillis(200);
+
+  private final ConnectionFactory connections;
+  private final List<URI> urls;
+  private final @Nullable ServerConnection previous;
+  private final Map<URI, EtcdCallException> faults = new HashMap<>();
+  private @Nullable ServerConnection winner;
+  private @Nullable Failure fatal;
+  private boolean over;
+
+  /** The incumbent, which has fallen under suspicion, runs first. It is the caller's to retire. */
+  HealthyServerSearch(
+      ConnectionFactory connections, List<URI> urls, @Nullable ServerConnection previous) {
+    this.connections = connections;
+    this.urls = urls;
+    this.previous = previous;
+  }
+
+  synchronized ServerConnection run() throws Failure, InterruptedException {
+    List<Thread> probers = new ArrayList<>();
+    try {
+      List<URI> order = new ArrayList<>(urls);
+      if (previous != null) {
+        probers.add(Thread.startVirtualThread(() -> probePrevious(previous)));
+        order.remove(previous.url());
+        order.add(previous.url());
+        await(HEAD_START, null);
+      }
+      for (URI url : order) {
+        if (!isDecided()) {
+          ServerConnection first = connections.open(url);
+          probers.add(Thread.startVirtualThread(() -> probeUntilHealthy(first)));
+          await(HEAD_START, url);
+        }
+      }
+      await(TIMEOUT, null);
+      if (winner != null) {
+        return winner;
+      }
+      throw fatal != null ? fatal : failure();
+    } finally {
+      over = true;
+      probers.forEach(Thread::interrupt);
+    }
+  }
+
+  private void await(Duration longest, @Nullable URI untilFaultOf) throws InterruptedException {
+    long end = System.nanoTime() + longest.toNanos();
+    while (!isDecided() && !faults.containsKey(untilFaultOf) && end - System.nanoTime() > 0) {
+      TimeUnit.NANOSECONDS.timedWait(this, end - System.nanoTime());
+    }
+  }
+
+  private boolean isDecided() {
+    return winner != null
+        || fatal != null
+        || (faults.size() == urls.size()
+            && faults.values().stream().noneMatch(EtcdCallException::isTransient));
+  }
+
+  private Failure failure() {
+    return new Failure(
+        urls.stream()
+            .map(url ->
+                faults
+                    .getOrDefault(url, new EtcdCallException(url, Status.DEADLINE_EXCEEDED))
+                    .describe())
+            .collect(Collectors.joining("; ", "etcd at ", "")));
+  }
+
+  private void probePrevious(ServerConnection connection) {
+    try {
+      connection.probeQuorum(TIMEOUT);
+      win(connection);
+    } catch (EtcdCallException | InterruptedException _) {
+      // Its server also runs with a new connection.
+    }
+  }
+
+  private void probeUntilHealthy(ServerConnection first) {
+    ServerConnection connection = first;
+    try {
+      while (true) {
+        try {
+          connection.probeQuorum(PROBE_TIMEOUT);
+          if (!win(connection)) {
+            connection.retire();
+          }
+          return;
+        } catch (EtcdCallException fault) {
+          recordFault(connection.url(), fault);
+          Thread.sleep(HEAD_START);
+          if (!fault.isTransient()) {
+            connection.retire();
+            connection = connections.open(connection.url());
+          }
+        }
+      }
+    } catch (InterruptedException _) {
+      connection.retire();
+    } catch (Failure e) {
+      giveUp(e);
+    }
+  }
+
+  private synchronized boolean win(ServerConnection connection) {
+    if (over || winner != null) {
+      return false;
+    }
+    winner = connection;
+    notifyAll();
+    return true;
+  }
+
+  private synchronized void recordFault(URI url, EtcdCallException fault) {
+    faults.put(url, fault);
+    notifyAll();
+  }
+
+  private synchronized void giveUp(Failure why) {
+    fatal = why;
+    notifyAll();
+  }
+}

@@ -1,0 +1,219 @@
+package dev.tend.world.etcd;
+
+import dev.tend.api.Failure;
+import io.grpc.MethodDescriptor;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import org.jspecify.annotations.Nullable;
+
+/** Sends calls to one server that is known to work, and moves to another when it stops working. */
+final class LeaderLossFailover {
+  static final Duration CALL_TIMEOUT = Duration.ofSeconds(5);
+
+  /** gRPC's own keep-alive takes ten seconds at least, and cannot tell that a quorum is lost. */
+  private static final Duration PROBE_INTERVAL = Duration.ofSeconds(1);
+
+  private static final Duration RETRY_DELAY = Duration.ofMillis(20);
+
+  private final ConnectionFactory connections;
+  private List<URI> urls = List.of();
+  private @Nullable ServerConnection current;
+  private @Nullable CompletableFuture<ServerConnection> search;
+  private @Nullable Thread searcher;
+  private @Nullable Thread prober;
+  private boolean closed;
+
+  LeaderLossFailover(ConnectionFactory connections) {
+    this.connections = connections;
+  }
+
+  synchronized void setEndpoints(List<URI> endpoints) throws Failure {
+    if (endpoints.isEmpty()) {
+      throw new Failure("no URL of etcd is known; give --seeds");
+    }
+    for (URI url : endpoints) {
+      connections.check(url);
+    }
+    urls = endpoints.stream().distinct().toList();
+    if (current != null && !urls.contains(current.url())) {
+      reverify(current);
+    }
+  }
+
+  synchronized List<URI> urls() {
+    return urls;
+  }
+
+  /** Makes a call that does no harm when it is made twice. */
+  <Q, A> A callIdempotent(MethodDescriptor<Q, A> method, Q request)
+      throws EtcdCallException, Failure, InterruptedException {
+    long end = System.nanoTime() + CALL_TIMEOUT.toNanos();
+    while (true) {
+      ServerConnection connection = connection();
+      try {
+        return connection.callIdempotent(method, request, CALL_TIMEOUT);
+      } catch (EtcdCallException fault) {
+        prepareRetry(connection, fault, end);
+      }
+    }
+  }
+
+  /** Makes a call that is sent again only if it has certainly had no effect. */
+  <Q, A> A callAtMostOnce(MethodDescriptor<Q, A> method, Q request)
+      throws EtcdCallException, Failure, InterruptedException {
+    long end = System.nanoTime() + CALL_TIMEOUT.toNanos();
+    while (true) {
+      ServerConnection connection = connection();
+      try {
+        return connection.callAtMostOnce(method, request, CALL_TIMEOUT);
+      } catch (EtcdCallException fault) {
+        if (!fault.isFinal() && !fault.hadNoEffect()) {
+          reverify(connection);
+          throw new Failure(
+              fault.failure().message() + "; the write may or may not have been made");
+        }
+        prepareRetry(connection, fault, end);
+      }
+    }
+  }
+
+  private void prepareRetry(ServerConnection connection, EtcdCallException fault, long end)
+      throws EtcdCallException, Failure, InterruptedException {
+    if (fault.isFinal()) {
+      throw fault;
+    }
+    connection.throwIfSearchFailed();
+    reverify(connection);
+    if (end - System.nanoTime() <= 0) {
+      throw fault;
+    }
+    Thread.sleep(RETRY_DELAY);
+  }
+
+  ServerConnection connection() throws Failure, InterruptedException {
+    CompletableFuture<ServerConnection> awaited;
+    synchronized (this) {
+      if (closed) {
+        throw ConnectionFactory.closedFailure();
+      }
+      if (search == null && current != null && current.isOpen()) {
+        return current;
+      }
+      awaited = search == null ? startSearch() : search;
+    }
+    try {
+      return awaited.get();
+    } catch (ExecutionException e) {
+      throw new Failure(
+          e.getCause() instanceof Failure why
+              ? why.message()
+              : "the etcd client failed: " + e.getCause());
+    }
+  }
+
+  /** Holds back new calls until this connection, or another, has proved that it works. */
+  synchronized void reverify(ServerConnection connection) {
+    if (connection.equals(current) && search == null && !closed) {
+      var _ = startSearch();
+    }
+  }
+
+  private CompletableFuture<ServerConnection> startSearch() {
+    CompletableFuture<ServerConnection> result = new CompletableFuture<>();
+    search = result;
+    searcher = Thread.startVirtualThread(() -> search(result));
+    return result;
+  }
+
+  private void search(CompletableFuture<ServerConnection> result) {
+    try {
+      while (!result.isDone()) {
+        List<URI> tried = urls();
+        try {
+          switchTo(new HealthyServerSearch(connections, tried, currentIfUsable()).run(), result);
+        } catch (Failure why) {
+          failSearch(tried, why, result);
+        }
+      }
+    } catch (InterruptedException _) {
+      result.completeExceptionally(ConnectionFactory.closedFailure());
+    } catch (RuntimeException | LinkageError e) {
+      synchronized (this) {
+        search = null;
+      }
+      result.completeExceptionally(e);
+    }
+  }
+
+  private synchronized @Nullable ServerConnection currentIfUsable() {
+    return current != null && current.isOpen() && urls.contains(current.url()) ? current : null;
+  }
+
+  private synchronized void switchTo(
+      ServerConnection found, CompletableFuture<ServerConnection> result) {
+    if (!urls.contains(found.url())) {
+      found.retire();
+      return;
+    }
+    if (current != null && !current.equals(found)) {
+      current.retire();
+    }
+    current = found;
+    search = null;
+    if (prober == null && !closed) {
+      prober = Thread.startVirtualThread(this::probeContinually);
+    }
+    result.complete(found);
+  }
+
+  private synchronized void failSearch(
+      List<URI> tried, Failure why, CompletableFuture<ServerConnection> result) {
+    if (!tried.containsAll(urls) && !closed) {
+      return;
+    }
+    if (current != null) {
+      current.retire(why);
+    }
+    current = null;
+    search = null;
+    result.completeExceptionally(why);
+  }
+
+  /** A watch is silent on a dead connection as on a quiet one, so the server is asked. */
+  private void probeContinually() {
+    try {
+      while (true) {
+        Thread.sleep(PROBE_INTERVAL);
+        ServerConnection connection;
+        synchronized (this) {
+          connection = current;
+        }
+        if (connection != null) {
+          try {
+            connection.probeQuorum(PROBE_INTERVAL);
+          } catch (EtcdCallException _) {
+            reverify(connection);
+          }
+        }
+      }
+    } catch (InterruptedException _) {
+      // The route has been closed.
+    }
+  }
+
+  void close() {
+    synchronized (this) {
+      closed = true;
+      if (prober != null) {
+        prober.interrupt();
+      }
+      if (searcher != null) {
+        searcher.interrupt();
+      }
+    }
+    connections.close();
+  }
+}

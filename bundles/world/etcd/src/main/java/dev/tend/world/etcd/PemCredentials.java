@@ -1,0 +1,126 @@
+package dev.tend.world.etcd;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.tend.api.Failure;
+import io.grpc.netty.GrpcSslContexts;
+import io.netty.handler.ssl.JdkSslContext;
+import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslContextBuilder;
+import io.netty.handler.ssl.SslProvider;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyFactory;
+import java.security.PrivateKey;
+import java.security.PublicKey;
+import java.security.Signature;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateFactory;
+import java.security.cert.X509Certificate;
+import java.security.spec.PKCS8EncodedKeySpec;
+import java.util.Base64;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import javax.net.ssl.SSLContext;
+
+/** Reads a folder of PEM files for mutual TLS. Only its own CA is trusted. */
+final class PemCredentials {
+  private static final int MOST_BYTES = 1 << 20;
+  private static final Pattern KEY = Pattern.compile("-----BEGIN PRIVATE KEY-----([^-]+)-----END");
+
+  private PemCredentials() {}
+
+  static SslContext read(Path folder) throws Failure {
+    X509Certificate[] authorities = certificates(folder.resolve("ca.pem"));
+    X509Certificate[] chain = certificates(folder.resolve("cert.pem"));
+    PrivateKey key = key(folder.resolve("key.pem"), chain[0].getPublicKey());
+    try {
+      // Unlike PKCS12, JKS spends no time on stretching a password that guards nothing here.
+      SslContextBuilder builder =
+          SslContextBuilder.forClient()
+              .keyStoreType("JKS")
+              .keyManager(key, chain)
+              .trustManager(authorities);
+      return GrpcSslContexts.configure(builder, SslProvider.JDK).build();
+    } catch (IOException e) {
+      throw new Failure("the credentials in " + folder + " cannot be used: " + e.getMessage());
+    }
+  }
+
+  /** The same for the JDK's sockets, at either end of a connection. */
+  static SSLContext readForSockets(Path folder) throws Failure {
+    return ((JdkSslContext) read(folder)).context();
+  }
+
+  private static X509Certificate[] certificates(Path file) throws Failure {
+    try {
+      X509Certificate[] found =
+          CertificateFactory.getInstance("X.509")
+              .generateCertificates(new ByteArrayInputStream(bytes(file)))
+              .toArray(new X509Certificate[0]);
+      if (found.length > 0) {
+        return found;
+      }
+    } catch (CertificateException _) {
+      // Reported below, like an empty file.
+    }
+    throw new Failure(file + " holds no certificate in PEM form; copy it again");
+  }
+
+  private static PrivateKey key(Path file, PublicKey certified) throws Failure {
+    Matcher pem = KEY.matcher(new String(bytes(file), ISO_8859_1));
+    if (!pem.find()) {
+      throw new Failure(
+          file
+              + " holds no unencrypted PKCS #8 key; convert another form with:"
+              + " openssl pkcs8 -topk8 -nocrypt");
+    }
+    try {
+      PrivateKey key =
+          KeyFactory.getInstance(certified.getAlgorithm())
+              .generatePrivate(
+                  new PKCS8EncodedKeySpec(Base64.getMimeDecoder().decode(pem.group(1))));
+      if (arePair(key, certified)) {
+        return key;
+      }
+    } catch (GeneralSecurityException | IllegalArgumentException _) {
+      // Reported below, without the cause, which might quote the key.
+    }
+    throw new Failure(file + " is not the key of the cert.pem beside it; copy both again");
+  }
+
+  private static boolean arePair(PrivateKey key, PublicKey certified)
+      throws GeneralSecurityException {
+    Signature signature =
+        Signature.getInstance(
+            switch (key.getAlgorithm()) {
+              case "EC" -> "SHA256withECDSA";
+              case "RSA" -> "SHA256withRSA";
+              default -> key.getAlgorithm();
+            });
+    signature.initSign(key);
+    byte[] signed = signature.sign();
+    signature.initVerify(certified);
+    return signature.verify(signed);
+  }
+
+  private static byte[] bytes(Path file) throws Failure {
+    try {
+      if (Files.size(file) > MOST_BYTES || !Files.isRegularFile(file)) {
+        throw new Failure(file + " is not a PEM file of at most 1 MiB");
+      }
+      return Files.readAllBytes(file);
+    } catch (Failure e) {
+      throw e;
+    } catch (AccessDeniedException _) {
+      throw new Failure(file + " cannot be read: permission denied");
+    } catch (IOException _) {
+      throw new Failure(
+          file + " is missing; --credentials names a folder with ca.pem, cert.pem and key.pem");
+    }
+  }
+}
