@@ -3,11 +3,11 @@ package dev.tend.gapi.yaml;
 import dev.tend.api.graph.Collect;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Value;
-import dev.tend.gapi.yaml.syntax.Expect;
-import dev.tend.gapi.yaml.syntax.Node;
-import dev.tend.gapi.yaml.syntax.Problems;
-import dev.tend.gapi.yaml.value.ResourceIds;
-import dev.tend.gapi.yaml.value.Scope;
+import dev.tend.gapi.yaml.syntax.ExpectNode;
+import dev.tend.gapi.yaml.syntax.ProblemCollector;
+import dev.tend.gapi.yaml.syntax.YamlNode;
+import dev.tend.gapi.yaml.value.ResourceIdParser;
+import dev.tend.gapi.yaml.value.VariableScope;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -32,48 +32,49 @@ final class CollectReader {
           "notify",
           "subscribe");
 
-  private final Scope scope;
-  private final Draft draft;
-  private final Problems problems;
+  private final VariableScope scope;
+  private final GraphBuilder builder;
+  private final ProblemCollector problems;
   private final EdgeReader edges;
 
-  CollectReader(Scope scope, Draft draft, Problems problems) {
+  CollectReader(VariableScope scope, GraphBuilder builder, ProblemCollector problems) {
     this.scope = scope;
-    this.draft = draft;
+    this.builder = builder;
     this.problems = problems;
-    edges = new EdgeReader(scope, draft, problems);
+    edges = new EdgeReader(scope, builder, problems);
   }
 
-  void readAll(Node collects) {
-    for (Node written : Expect.oneOrMore(collects)) {
+  void readAll(YamlNode collects) {
+    for (YamlNode written : ExpectNode.oneOrMore(collects)) {
       try {
-        read(Expect.map(written, "a collect must be a map, as in \"- kind: file\""));
+        read(ExpectNode.map(written, "a collect must be a map, as in \"- kind: file\""));
       } catch (InvalidGraphException invalid) {
-        draft.lose(invalid);
+        builder.reportUnread(invalid);
       }
     }
   }
 
-  private void read(Node.Mapping written) throws InvalidGraphException {
+  private void read(YamlNode.Mapping written) throws InvalidGraphException {
     problems.addUnknownKeys(written, "a collect", KEYS, EdgeReader.KIND_SPELLINGS);
-    Map<String, Node.Entry> entries = new LinkedHashMap<>(written.entries());
-    Node.Entry when = entries.remove("when");
-    if (when != null && !scope.holds(when.value())) {
+    Map<String, YamlNode.Entry> entries = new LinkedHashMap<>(written.entries());
+    YamlNode.Entry when = entries.remove("when");
+    if (when != null && !scope.isTrue(when.value())) {
       return;
     }
-    Node.Mapping collect = (Node.Mapping) scope.resolve(new Node.Mapping(entries, written.place()));
-    Node named = Expect.oneOf(collect, EdgeReader.KIND_SPELLINGS);
+    YamlNode.Mapping collect =
+        (YamlNode.Mapping) scope.resolve(new YamlNode.Mapping(entries, written.place()));
+    YamlNode named = ExpectNode.oneOf(collect, EdgeReader.KIND_SPELLINGS);
     if (named == null) {
       throw new InvalidGraphException(
           collect.place(), "this collect has no kind; add one, as in \"kind: file\"");
     }
-    String kind = ResourceIds.kind(Expect.text(named, "a kind"));
+    String kind = ResourceIdParser.kind(ExpectNode.text(named, "a kind"));
     Optional<String> folder = folder(collect, kind, isComputed(written.get("pattern")));
     Value.Mapping fields =
         folder.isPresent() && kind.equals(FILE)
             ? Value.Mapping.of(Map.of("dirname", folder.get()))
             : Value.Mapping.EMPTY;
-    draft.collect(
+    builder.collect(
         new Collect(
             kind,
             glob(collect, "host"),
@@ -86,19 +87,19 @@ final class CollectReader {
             collect.place()));
   }
 
-  private static boolean isComputed(@Nullable Node written) {
-    return written != null && !(written instanceof Node.Scalar);
+  private static boolean isComputed(@Nullable YamlNode written) {
+    return written != null && !(written instanceof YamlNode.Scalar);
   }
 
-  private static String glob(Node.Mapping collect, String key) throws InvalidGraphException {
-    Node.Entry glob = collect.entries().get(key);
+  private static String glob(YamlNode.Mapping collect, String key) throws InvalidGraphException {
+    YamlNode.Entry glob = collect.entries().get(key);
     // An unset one is refused, since it would quietly widen the collect to everything.
-    return glob == null ? "*" : Expect.text(glob.value(), "a collect's " + key);
+    return glob == null ? "*" : ExpectNode.text(glob.value(), "a collect's " + key);
   }
 
-  private static List<String> allowed(Node.Mapping collect, boolean confined)
+  private static List<String> allowed(YamlNode.Mapping collect, boolean confined)
       throws InvalidGraphException {
-    Node allow = collect.get("allow");
+    YamlNode allow = collect.get("allow");
     if (allow == null) {
       return List.of();
     }
@@ -108,22 +109,22 @@ final class CollectReader {
           "allow widens a pattern, and a collect without one takes every field; add a pattern");
     }
     List<String> words = new ArrayList<>();
-    for (Node word : Expect.oneOrMore(allow)) {
-      words.add(Expect.text(word, "what a collect allows"));
+    for (YamlNode word : ExpectNode.oneOrMore(allow)) {
+      words.add(ExpectNode.text(word, "what a collect allows"));
     }
     return words;
   }
 
   /** mgmt takes any text as the pattern of another kind than file, so that is not refused. */
-  private static Optional<String> folder(Node.Mapping collect, String kind, boolean computed)
+  private static Optional<String> folder(YamlNode.Mapping collect, String kind, boolean computed)
       throws InvalidGraphException {
-    Node.Entry entry = collect.entries().get("pattern");
+    YamlNode.Entry entry = collect.entries().get("pattern");
     if (entry == null) {
       return Optional.empty();
     }
-    Node pattern = entry.value();
+    YamlNode pattern = entry.value();
     if (collect.get("pattern") == null
-        || (pattern instanceof Node.Scalar scalar && scalar.text().isEmpty())) {
+        || (pattern instanceof YamlNode.Scalar scalar && scalar.text().isEmpty())) {
       if (computed) {
         throw new InvalidGraphException(
             entry.place(),
@@ -131,7 +132,7 @@ final class CollectReader {
       }
       return Optional.empty();
     }
-    String folder = Expect.text(pattern, "a collect's pattern");
+    String folder = ExpectNode.text(pattern, "a collect's pattern");
     if ((kind.equals(FILE) && !(folder.startsWith("/") && folder.endsWith("/")))
         || folder.indexOf('\0') >= 0) {
       throw new InvalidGraphException(
@@ -142,10 +143,10 @@ final class CollectReader {
     return Optional.of(folder);
   }
 
-  private List<Collect.Tie> ties(Node.Mapping collect) {
+  private List<Collect.Tie> ties(YamlNode.Mapping collect) {
     List<Collect.Tie> ties = new ArrayList<>();
     for (String key : List.of("before", "after", "notify", "subscribe")) {
-      Node targets = collect.get(key);
+      YamlNode targets = collect.get(key);
       if (targets != null) {
         ties.addAll(edges.ties(key, targets));
       }

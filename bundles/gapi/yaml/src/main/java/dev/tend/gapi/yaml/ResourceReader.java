@@ -7,13 +7,13 @@ import dev.tend.api.graph.Problem;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.graph.Spelling;
 import dev.tend.api.graph.Value;
-import dev.tend.gapi.yaml.syntax.Awaited;
-import dev.tend.gapi.yaml.syntax.Expect;
-import dev.tend.gapi.yaml.syntax.Node;
-import dev.tend.gapi.yaml.syntax.Problems;
-import dev.tend.gapi.yaml.value.ResourceIds;
-import dev.tend.gapi.yaml.value.Scope;
-import dev.tend.gapi.yaml.value.Values;
+import dev.tend.gapi.yaml.syntax.ExpectNode;
+import dev.tend.gapi.yaml.syntax.ProblemCollector;
+import dev.tend.gapi.yaml.syntax.WorldProblems;
+import dev.tend.gapi.yaml.syntax.YamlNode;
+import dev.tend.gapi.yaml.value.ResourceIdParser;
+import dev.tend.gapi.yaml.value.ValueConverter;
+import dev.tend.gapi.yaml.value.VariableScope;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,52 +29,53 @@ final class ResourceReader {
   private static final List<String> FREE_TEXT =
       List.of("content", "body", "comment", "description");
 
-  private final Scope fileScope;
-  private final Draft draft;
-  private final Problems problems;
+  private final VariableScope fileScope;
+  private final GraphBuilder builder;
+  private final ProblemCollector problems;
   private final EdgeReader edges;
-  private final Values values = new Values();
+  private final ValueConverter values = new ValueConverter();
 
-  ResourceReader(Scope scope, Draft draft, Problems problems) {
+  ResourceReader(VariableScope scope, GraphBuilder builder, ProblemCollector problems) {
     this.fileScope = scope;
-    this.draft = draft;
+    this.builder = builder;
     this.problems = problems;
-    this.edges = new EdgeReader(scope, draft, problems);
+    this.edges = new EdgeReader(scope, builder, problems);
   }
 
-  void read(Node.Mapping file) {
+  void read(YamlNode.Mapping file) {
     try {
-      Node resources = Expect.oneOf(file, SPELLINGS);
+      YamlNode resources = ExpectNode.oneOf(file, SPELLINGS);
       if (resources != null) {
         String rule = "resources must be a map from each kind to a list, as in \"file: [...]\"";
-        for (Node.Entry kind : Expect.map(resources, rule).entries().values()) {
-          readKind(ResourceIds.kind(kind.key()), kind.value());
+        for (YamlNode.Entry kind : ExpectNode.map(resources, rule).entries().values()) {
+          readKind(ResourceIdParser.kind(kind.key()), kind.value());
         }
       }
     } catch (InvalidGraphException invalid) {
-      draft.lose(invalid);
+      builder.reportUnread(invalid);
     }
   }
 
-  private void readKind(String kind, Node list) {
-    if (list instanceof Node.Null) {
+  private void readKind(String kind, YamlNode list) {
+    if (list instanceof YamlNode.Null) {
       return;
     }
     try {
       String rule = "the " + kind + " resources must be a list, each starting with \"- name:\"";
-      for (Node item : Expect.list(list, rule)) {
+      for (YamlNode item : ExpectNode.list(list, rule)) {
         readItem(kind, item);
       }
     } catch (InvalidGraphException invalid) {
-      draft.lose(invalid);
+      builder.reportUnread(invalid);
     }
   }
 
-  private void readItem(String kind, Node written) {
+  private void readItem(String kind, YamlNode written) {
     try {
-      Node.Mapping item = Expect.map(written, "a resource must be a map, as in \"- name: NAME\"");
-      Node name = nameOf(kind, item);
-      for (Instances.Instance instance : Instances.of(item, fileScope)) {
+      YamlNode.Mapping item =
+          ExpectNode.map(written, "a resource must be a map, as in \"- name: NAME\"");
+      YamlNode name = nameOf(kind, item);
+      for (ResourceExpander.Instance instance : ResourceExpander.expand(item, fileScope)) {
 
         Place excludedBy = instance.excludedBy();
         if (excludedBy != null) {
@@ -82,80 +83,83 @@ final class ResourceReader {
         } else if (!declare(id(kind, name, instance.scope()), item, instance)
             && item.get("each") != null) {
           // The other items would mostly repeat the complaint, perhaps slowly.
-          draft.lose(new InvalidGraphException(List.of()));
+          builder.reportUnread(new InvalidGraphException(List.of()));
           return;
         }
       }
     } catch (InvalidGraphException invalid) {
-      draft.lose(invalid);
+      builder.reportUnread(invalid);
     }
   }
 
-  private static Node nameOf(String kind, Node.Mapping item) throws InvalidGraphException {
-    Node name = item.get("name");
+  private static YamlNode nameOf(String kind, YamlNode.Mapping item) throws InvalidGraphException {
+    YamlNode name = item.get("name");
     if (name != null) {
       return name;
     }
-    Optional<String> slip = Spelling.nearest("name", item.entries().keySet());
+    Optional<String> misspelling = Spelling.nearest("name", item.entries().keySet());
     throw new InvalidGraphException(
         item.place(),
         "this "
             + kind
             + " resource has no name; "
-            + (slip.isEmpty() || slip.get().equals("name")
+            + (misspelling.isEmpty() || misspelling.get().equals("name")
                 ? "add \"name: NAME\""
-                : "did you mean \"name\" for \"" + slip.get() + "\"?"));
+                : "did you mean \"name\" for \"" + misspelling.get() + "\"?"));
   }
 
-  private static ResourceId id(String kind, Node name, Scope scope) throws InvalidGraphException {
-    String text = Expect.text(scope.resolve(name), "a resource's name");
-    if (text.startsWith(Draft.EXPORT)) {
+  private static ResourceId id(String kind, YamlNode name, VariableScope scope)
+      throws InvalidGraphException {
+    String text = ExpectNode.text(scope.resolve(name), "a resource's name");
+    if (text.startsWith(GraphBuilder.EXPORT_PREFIX)) {
       // Otherwise a value, perhaps another host's, could turn a resource into an export.
-      Node written = name instanceof Node.Tagged tagged ? tagged.argument() : name;
-      if (!(written instanceof Node.Scalar scalar && scalar.text().startsWith(Draft.EXPORT))) {
+      YamlNode written = name instanceof YamlNode.Tagged tagged ? tagged.argument() : name;
+      if (!(written instanceof YamlNode.Scalar scalar
+          && scalar.text().startsWith(GraphBuilder.EXPORT_PREFIX))) {
         throw new InvalidGraphException(
             name.place(),
             "a value cannot supply the @@ of an export; write it out, as in !text \"@@{{ x }}\"");
-      } else if (text.equals(Draft.EXPORT)) {
+      } else if (text.equals(GraphBuilder.EXPORT_PREFIX)) {
         throw new InvalidGraphException(name.place(), "this export has no name; add one after @@");
       }
     }
     return new ResourceId(kind, text);
   }
 
-  private void leaveOut(String kind, Node name, Scope scope, Place condition) {
+  private void leaveOut(String kind, YamlNode name, VariableScope scope, Place condition) {
     try {
-      draft.leaveOut(id(kind, name, scope), condition);
+      builder.leaveOut(id(kind, name, scope), condition);
     } catch (InvalidGraphException guarded) {
       // The name may need the very variable whose absence the condition tests.
     }
   }
 
   /** Returns whether it has no mistake. */
-  private boolean declare(ResourceId id, Node.Mapping item, Instances.Instance instance) {
-    Scope scope = instance.scope();
+  private boolean declare(
+      ResourceId id, YamlNode.Mapping item, ResourceExpander.Instance instance) {
+    VariableScope scope = instance.scope();
     List<Value.Entry> fields = new ArrayList<>(item.entries().size());
     Value.Mapping meta = Value.Mapping.EMPTY;
-    OnRemove onRemove = null;
+    OnRemoveSetting onRemove = null;
     Problem awaited = instance.awaited();
     boolean complete = true;
-    for (Node.Entry entry : item.entries().values()) {
+    for (YamlNode.Entry entry : item.entries().values()) {
       String key = entry.key();
       try {
         switch (key) {
           case "name", "when", "each" -> {}
-          case OnRemove.KEY -> onRemove = OnRemove.read(scope.resolve(entry.value()));
+          case OnRemoveSetting.KEY -> onRemove = OnRemoveSetting.read(scope.resolve(entry.value()));
           case "before", "after", "notify", "subscribe" -> readShorthand(id, entry, scope);
           case "meta" -> meta = meta(scope.resolve(entry.value()));
           default -> {
-            Node value = fieldValue(entry, scope);
-            if (!(value instanceof Node.Null)) {
+            YamlNode value = fieldValue(entry, scope);
+            if (!(value instanceof YamlNode.Null)) {
               fields.add(new Value.Entry(key, entry.place(), values.of(value)));
             }
           }
         }
       } catch (InvalidGraphException invalid) {
-        if (Awaited.explains(invalid)) {
+        if (WorldProblems.accountFor(invalid)) {
           awaited = awaited == null ? invalid.problems().getFirst() : awaited;
         } else if (instance.awaited() == null) {
           // A condition that is not known yet may be there to guard this very value.
@@ -165,26 +169,29 @@ final class ResourceReader {
       }
     }
     try {
-      meta = onRemove == null ? meta : onRemove.statedIn(meta);
+      meta = onRemove == null ? meta : onRemove.addTo(meta);
     } catch (InvalidGraphException contradiction) {
       problems.add(contradiction);
     }
     Place place = item.place();
     Declaration declared = new Declaration(id, new Value.Mapping(fields, place), meta, place);
     if (awaited == null) {
-      draft.declare(declared, complete);
+      builder.declare(declared, complete);
     } else {
-      draft.await(declared, awaited);
+      builder.declareWaiting(declared, awaited);
     }
     return complete;
   }
 
-  private static Node fieldValue(Node.Entry field, Scope scope) throws InvalidGraphException {
-    Node value = scope.resolve(field.value());
-    if (value instanceof Node.FromBlank it && FREE_TEXT.contains(field.key()) && !it.isEmpty()) {
+  private static YamlNode fieldValue(YamlNode.Entry field, VariableScope scope)
+      throws InvalidGraphException {
+    YamlNode value = scope.resolve(field.value());
+    if (value instanceof YamlNode.IncompleteText it
+        && FREE_TEXT.contains(field.key())
+        && !it.isEmpty()) {
       return it.text();
-    } else if (value instanceof Node.Mapping map) {
-      return withBareKeys(map, field.value() instanceof Node.Tagged);
+    } else if (value instanceof YamlNode.Mapping map) {
+      return withBareKeys(map, field.value() instanceof YamlNode.Tagged);
     }
     return value;
   }
@@ -193,11 +200,11 @@ final class ResourceReader {
    * A key with nothing after it has empty text, as in mgmt, where it sets a mount's flag. In a
    * variable it may be a value that someone has yet to fill in.
    */
-  private static Node withBareKeys(Node.Mapping map, boolean fromVariable)
+  private static YamlNode withBareKeys(YamlNode.Mapping map, boolean fromVariable)
       throws InvalidGraphException {
-    Map<String, Node.Entry> entries = new LinkedHashMap<>(map.entries());
-    for (Node.Entry it : map.entries().values()) {
-      if (it.value() instanceof Node.Null unset && unset.blank()) {
+    Map<String, YamlNode.Entry> entries = new LinkedHashMap<>(map.entries());
+    for (YamlNode.Entry it : map.entries().values()) {
+      if (it.value() instanceof YamlNode.Null unset && unset.blank()) {
         if (fromVariable) {
           throw new InvalidGraphException(
               it.place(),
@@ -206,15 +213,16 @@ final class ResourceReader {
                   + "\" has no value; give it one, \"\" for empty text, or ~ to leave it out");
         }
         entries.put(
-            it.key(), new Node.Entry(it.key(), it.place(), Node.Scalar.plain("", it.place())));
+            it.key(),
+            new YamlNode.Entry(it.key(), it.place(), YamlNode.Scalar.plain("", it.place())));
       }
     }
-    return new Node.Mapping(entries, map.place());
+    return new YamlNode.Mapping(entries, map.place());
   }
 
-  private void readShorthand(ResourceId id, Node.Entry entry, Scope scope)
+  private void readShorthand(ResourceId id, YamlNode.Entry entry, VariableScope scope)
       throws InvalidGraphException {
-    if (Draft.isExport(id)) {
+    if (GraphBuilder.isExport(id)) {
       throw new InvalidGraphException(
           entry.place(),
           "an export cannot have \"" + entry.key() + "\"; put that on the collect that takes it");
@@ -222,9 +230,9 @@ final class ResourceReader {
     edges.readShorthand(id, entry.key(), scope.resolve(entry.value()));
   }
 
-  private Value.Mapping meta(Node meta) throws InvalidGraphException {
-    return meta instanceof Node.Null
+  private Value.Mapping meta(YamlNode meta) throws InvalidGraphException {
+    return meta instanceof YamlNode.Null
         ? Value.Mapping.EMPTY
-        : (Value.Mapping) values.of(Expect.map(meta, "meta must be a map, as in {retry: 3}"));
+        : (Value.Mapping) values.of(ExpectNode.map(meta, "meta must be a map, as in {retry: 3}"));
   }
 }

@@ -3,11 +3,11 @@ package dev.tend.gapi.yaml;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Problem;
 import dev.tend.api.graph.Value;
-import dev.tend.gapi.yaml.syntax.Expect;
-import dev.tend.gapi.yaml.syntax.Node;
-import dev.tend.gapi.yaml.value.Scope;
-import dev.tend.gapi.yaml.value.Values;
-import dev.tend.gapi.yaml.value.Variables;
+import dev.tend.gapi.yaml.syntax.ExpectNode;
+import dev.tend.gapi.yaml.syntax.YamlNode;
+import dev.tend.gapi.yaml.value.ValueConverter;
+import dev.tend.gapi.yaml.value.VariableScope;
+import dev.tend.gapi.yaml.value.VariableTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -17,12 +17,14 @@ import java.util.TreeMap;
 final class ShareReader {
   private ShareReader() {}
 
-  static Value.Mapping read(List<Node.Mapping> files, Scope scope) throws InvalidGraphException {
+  static Value.Mapping read(List<YamlNode.Mapping> files, VariableScope scope)
+      throws InvalidGraphException {
     Map<String, Value> shared = new TreeMap<>();
     List<Problem> problems = new ArrayList<>();
-    for (Node.Mapping file : files) {
-      Node names = file.get("share");
-      for (Node name : names == null ? List.<Node>of() : Expect.oneOrMore(scope.resolve(names))) {
+    for (YamlNode.Mapping file : files) {
+      YamlNode names = file.get("share");
+      for (YamlNode name :
+          names == null ? List.<YamlNode>of() : ExpectNode.oneOrMore(scope.resolve(names))) {
         try {
           add(name, scope, shared);
         } catch (InvalidGraphException invalid) {
@@ -36,20 +38,21 @@ final class ShareReader {
     return Value.Mapping.of(shared);
   }
 
-  private static void add(Node written, Scope scope, Map<String, Value> shared)
+  private static void add(YamlNode written, VariableScope scope, Map<String, Value> shared)
       throws InvalidGraphException {
-    String name = Expect.text(written, "a name under share");
-    if (Variables.RESERVED.contains(name)) {
+    String name = ExpectNode.text(written, "a name under share");
+    if (VariableTable.RESERVED.contains(name)) {
       throw new InvalidGraphException(
           written.place(), "share takes names of variables; the facts are always shared");
     }
-    Node node = scope.get(name);
+    YamlNode node = scope.get(name);
     if (node == null) {
       throw new InvalidGraphException(written.place(), scope.explainMissing(name));
-    } else if (node instanceof Node.Null || (node instanceof Node.FromBlank it && it.isEmpty())) {
+    } else if (node instanceof YamlNode.Null
+        || (node instanceof YamlNode.IncompleteText it && it.isEmpty())) {
       return;
     }
-    Value value = new Values().of(node);
+    Value value = new ValueConverter().of(node);
     if (!isPublic(value)) {
       throw new InvalidGraphException(
           written.place(),

@@ -9,7 +9,7 @@ import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Value;
 import dev.tend.api.travel.Portable;
 import dev.tend.gapi.yaml.input.Encodings;
-import dev.tend.gapi.yaml.input.Inputs;
+import dev.tend.gapi.yaml.input.InputFiles;
 import dev.tend.gapi.yaml.value.ForeignFacts;
 import java.nio.file.Path;
 import java.util.List;
@@ -26,7 +26,7 @@ public final class YamlGapi implements Portable {
 
   @Override
   public GraphSource open(GapiContext context) throws InvalidGraphException {
-    GraphSource source = new YamlSource(Arguments.parse(context.arguments()), context);
+    GraphSource source = new YamlGraphSource(YamlArguments.parse(context.arguments()), context);
     context.signal();
     return source;
   }
@@ -34,7 +34,8 @@ public final class YamlGapi implements Portable {
   @Override
   public List<Value.Text> destinationsOf(Path graph) throws InvalidGraphException {
     String file = graph.toString();
-    return Destinations.read(file, Encodings.decode(file, Inputs.read(graph, Place.NOWHERE)));
+    return RemoteHostList.read(
+        file, Encodings.decode(file, InputFiles.readOutsideLoad(graph, Place.NOWHERE)));
   }
 
   @Override
@@ -44,6 +45,7 @@ public final class YamlGapi implements Portable {
 
   @Override
   public Packer packer(GapiContext context, List<String> facts) throws InvalidGraphException {
-    return new YamlPacker(Arguments.parse(context.arguments()), context, ForeignFacts.read(facts));
+    return new YamlPacker(
+        YamlArguments.parse(context.arguments()), context, ForeignFacts.read(facts));
   }
 }

@@ -5,8 +5,8 @@ import dev.tend.api.gapi.GapiContext;
 import dev.tend.api.graph.Graph;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.travel.Portable;
-import dev.tend.gapi.yaml.input.Inputs;
-import dev.tend.gapi.yaml.syntax.Node;
+import dev.tend.gapi.yaml.input.InputFiles;
+import dev.tend.gapi.yaml.syntax.YamlNode;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -18,37 +18,38 @@ import java.util.Optional;
  * own.
  */
 final class YamlPacker implements Portable.Packer {
-  private final Arguments arguments;
+  private final YamlArguments arguments;
   private final GapiContext context;
-  private final Node.Mapping facts;
-  private final Inputs inputs;
+  private final YamlNode.Mapping facts;
+  private final InputFiles inputs;
 
-  YamlPacker(Arguments arguments, GapiContext context, Node.Mapping facts) {
+  YamlPacker(YamlArguments arguments, GapiContext context, YamlNode.Mapping facts) {
     this.arguments = arguments;
     this.context = context;
     this.facts = facts;
-    inputs = Inputs.forAnotherHost(context);
+    inputs = InputFiles.forAnotherHost(context);
   }
 
   @Override
   public Portable.Parcel pack() throws InvalidGraphException {
     inputs.beginLoad();
     inputs.watch(arguments.graph());
-    Arguments near = arguments.pinned().relative();
-    Load load = new Load(near, context, inputs);
-    load.assume(facts);
-    load.read();
+    YamlArguments near = arguments.withRealFolder().relativeToWorkingFolder();
+    YamlGraphReader reader = new YamlGraphReader(near, context, inputs);
+    reader.useFactsOf(facts);
+    reader.read();
     Optional<Graph> graph;
     try {
-      graph = Optional.of(load.graph());
-      inputs.dropUnused();
+      graph = Optional.of(reader.graph());
+      inputs.closeUnusedWatches();
     } catch (InvalidGraphException invalid) {
       graph = invalid.readable();
     }
     Map<Path, Bytes> files = new HashMap<>();
-    for (Map.Entry<Path, Bytes> file : inputs.packed().entrySet()) {
+    for (Map.Entry<Path, Bytes> file : inputs.filesRead().entrySet()) {
       files.put(
-          file.getKey(), Destinations.withoutPasswords(file.getKey().toString(), file.getValue()));
+          file.getKey(),
+          RemoteHostList.withoutPasswords(file.getKey().toString(), file.getValue()));
     }
     return new Portable.Parcel(near.graph().resolveSibling(""), files, graph);
   }

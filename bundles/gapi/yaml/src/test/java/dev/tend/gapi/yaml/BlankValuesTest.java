@@ -10,7 +10,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A variable that was left blank, in a file or by the shell, decides nothing. */
-class BlankValuesTest extends Site {
+class BlankValuesTest extends GraphFolderFixture {
   @BeforeEach
   void passAnUnsetShellVariable() {
     flags.addAll(List.of("--var", "flag="));

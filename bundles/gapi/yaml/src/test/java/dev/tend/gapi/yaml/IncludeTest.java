@@ -7,7 +7,7 @@ import dev.tend.api.graph.Value;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class IncludeTest extends Site {
+class IncludeTest extends GraphFolderFixture {
   private static String noop(String name) {
     return "resources: {noop: [{name: " + name + "}]}\n";
   }

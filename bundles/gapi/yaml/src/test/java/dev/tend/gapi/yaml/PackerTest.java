@@ -14,7 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What goes to another host, and what stays. */
-class PackerTest extends Site {
+class PackerTest extends GraphFolderFixture {
   /** A command would need it, and so would fail. */
   @Override
   public Machine machine() {

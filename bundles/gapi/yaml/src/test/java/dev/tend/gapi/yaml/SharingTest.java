@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class SharingTest extends Site {
+class SharingTest extends GraphFolderFixture {
   @AutoClose private final LinuxMachine machine = new LinuxMachine();
 
   @Override

@@ -13,7 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class SyntaxTest extends Site {
+class SyntaxTest extends GraphFolderFixture {
   @ParameterizedTest
   @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"})
   void readsUnicodeWithOrWithoutMarkAndWithAnyLineEnding(String encoding) throws Exception {

@@ -8,7 +8,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class TemplateTest extends Site {
+class TemplateTest extends GraphFolderFixture {
   private static final String VARS =
       """
       {port: 8080, mode: 0644, version: 1.10, debug: no, quoted: "80", blank: ~, empty: [],

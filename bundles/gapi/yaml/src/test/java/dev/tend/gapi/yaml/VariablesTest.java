@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class VariablesTest extends Site {
+class VariablesTest extends GraphFolderFixture {
   @Test
   void flagBeatsVarsFileBeatsGraph() throws Exception {
     flags.addAll(List.of("--var", "a=flag=1"));

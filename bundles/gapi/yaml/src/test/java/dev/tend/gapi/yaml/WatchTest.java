@@ -21,7 +21,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
-class WatchTest extends Site implements Machine {
+class WatchTest extends GraphFolderFixture implements Machine {
   @AutoClose private final LinuxMachine machine = new LinuxMachine();
   private final Set<Path> watched = ConcurrentHashMap.newKeySet();
 

@@ -61,7 +61,7 @@ public final class WorldInputs {
     }
   }
 
-  synchronized void dropUnused() {
+  synchronized void closeUnused() {
     for (Map.Entry<String, Subscription> watch : watches.entrySet()) {
       if (!used.contains(watch.getKey())) {
         watch.getValue().close();
@@ -73,6 +73,6 @@ public final class WorldInputs {
   synchronized void close() {
     closed = true;
     used.clear();
-    dropUnused();
+    closeUnused();
   }
 }

@@ -6,15 +6,15 @@ import java.util.Map;
 
 /** Gathers the entries of one map, refusing repeated keys and applying the merge key. */
 final class MappingBuilder {
-  private final Map<String, Node.Entry> entries = new LinkedHashMap<>(8);
-  private final Problems problems;
+  private final Map<String, YamlNode.Entry> entries = new LinkedHashMap<>(8);
+  private final ProblemCollector problems;
 
-  MappingBuilder(Problems problems) {
+  MappingBuilder(ProblemCollector problems) {
     this.problems = problems;
   }
 
-  void put(String key, Place place, Node value) {
-    Node.Entry first = entries.putIfAbsent(key, new Node.Entry(key, place, value));
+  void put(String key, Place place, YamlNode value) {
+    YamlNode.Entry first = entries.putIfAbsent(key, new YamlNode.Entry(key, place, value));
     if (first != null) {
       problems.add(
           place,
@@ -28,25 +28,25 @@ final class MappingBuilder {
 
   /** Applies {@code <<}: the map's own keys win, then those of the earlier merged maps. */
   void merge() {
-    Node.Entry merge = entries.remove("<<");
+    YamlNode.Entry merge = entries.remove("<<");
     if (merge == null) {
       return;
     }
-    for (Node source : Expect.oneOrMore(merge.value())) {
-      if (source instanceof Node.Mapping map) {
-        for (Node.Entry entry : map.entries().values()) {
+    for (YamlNode source : ExpectNode.oneOrMore(merge.value())) {
+      if (source instanceof YamlNode.Mapping map) {
+        for (YamlNode.Entry entry : map.entries().values()) {
           entries.putIfAbsent(entry.key(), entry);
         }
-      } else if (!(source instanceof Node.Faulty)) {
+      } else if (!(source instanceof YamlNode.Faulty)) {
         problems.add(
             merge.place(),
             "<< merges a map or a list of maps, as in \"<<: *defaults\", but here is "
-                + source.sort());
+                + source.describeType());
       }
     }
   }
 
-  Node.Mapping build(Place place) {
-    return new Node.Mapping(entries, place);
+  YamlNode.Mapping build(Place place) {
+    return new YamlNode.Mapping(entries, place);
   }
 }

@@ -2,7 +2,7 @@ package dev.tend.gapi.yaml.template;
 
 import com.hubspot.jinjava.util.ObjectTruthValue;
 import dev.tend.api.graph.Place;
-import dev.tend.gapi.yaml.syntax.Node;
+import dev.tend.gapi.yaml.syntax.YamlNode;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Locale;
@@ -52,7 +52,7 @@ final class Filters {
       return none.getObjectTruthValue();
     }
     String word = call.text().toLowerCase(Locale.ROOT);
-    Boolean truth = Node.Scalar.plain(word, Place.NOWHERE).truth();
+    Boolean truth = YamlNode.Scalar.plain(word, Place.NOWHERE).asFlag();
     if (truth == null && !word.matches("[01]?")) {
       throw new Mistake("bool takes true, false, yes, no, on, off, 1 or 0");
     }

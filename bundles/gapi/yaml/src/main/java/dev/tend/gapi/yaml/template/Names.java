@@ -2,14 +2,14 @@ package dev.tend.gapi.yaml.template;
 
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Spelling;
-import dev.tend.gapi.yaml.syntax.Node;
+import dev.tend.gapi.yaml.syntax.YamlNode;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** All that a template can read. */
 public interface Names {
   /** The value of a name, with its tags worked out, or null if it is undefined. */
-  @Nullable Node get(String name) throws InvalidGraphException;
+  @Nullable YamlNode get(String name) throws InvalidGraphException;
 
   Set<String> all();
 

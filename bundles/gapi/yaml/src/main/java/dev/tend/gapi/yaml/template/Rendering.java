@@ -9,7 +9,7 @@ import com.hubspot.jinjava.tree.Node;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Problem;
-import dev.tend.gapi.yaml.syntax.Node.Scalar;
+import dev.tend.gapi.yaml.syntax.YamlNode.Scalar;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;

@@ -2,7 +2,7 @@ package dev.tend.gapi.yaml.template;
 
 import dev.tend.api.graph.SecretPart;
 import dev.tend.api.graph.SecretSource;
-import dev.tend.gapi.yaml.syntax.Node.Scalar;
+import dev.tend.gapi.yaml.syntax.YamlNode.Scalar;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

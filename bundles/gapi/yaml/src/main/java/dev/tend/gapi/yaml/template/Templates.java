@@ -10,8 +10,8 @@ import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Problem;
 import dev.tend.api.graph.SecretPart;
-import dev.tend.gapi.yaml.syntax.Node;
-import dev.tend.gapi.yaml.syntax.Node.Scalar;
+import dev.tend.gapi.yaml.syntax.YamlNode;
+import dev.tend.gapi.yaml.syntax.YamlNode.Scalar;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +37,7 @@ public final class Templates {
    *
    * @param place where an inline template is written; for a file, the file as a whole
    */
-  public Node render(String source, Place place, Names names) throws InvalidGraphException {
+  public YamlNode render(String source, Place place, Names names) throws InvalidGraphException {
     Rendering rendering = new Rendering(library, expressions, names, place, false);
     String text = textOf(source, place, rendering);
     output += text.length();
@@ -51,7 +51,7 @@ public final class Templates {
     Scalar result = new Scalar(text, true, rendering.hasReadSecret(), place, secretParts);
     rendering.notePathWithoutLastPart(source, text);
     Problem blank = rendering.blank();
-    return blank == null ? result : new Node.FromBlank(result, blank);
+    return blank == null ? result : new YamlNode.IncompleteText(result, blank);
   }
 
   private String textOf(String source, Place place, Rendering rendering)

@@ -2,7 +2,7 @@ package dev.tend.gapi.yaml.template;
 
 import com.hubspot.jinjava.util.HasObjectTruthValue;
 import com.hubspot.jinjava.util.ObjectTruthValue;
-import dev.tend.gapi.yaml.syntax.Node;
+import dev.tend.gapi.yaml.syntax.YamlNode;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -13,9 +13,9 @@ record Typed(String text, Object meaning) implements HasObjectTruthValue {
   private static final Pattern YAML_DECIMAL = Pattern.compile("[^eE]*|.*\\..*[eE][-+].*");
 
   /** What an unquoted scalar is to an expression. */
-  static Object of(Node.Scalar scalar) {
+  static Object of(YamlNode.Scalar scalar) {
     String text = scalar.text();
-    Boolean truth = scalar.truth();
+    Boolean truth = scalar.asFlag();
     Object meaning = truth == null ? number(text) : truth;
     if (meaning == null) {
       return text;

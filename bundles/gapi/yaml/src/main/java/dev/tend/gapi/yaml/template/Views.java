@@ -1,7 +1,7 @@
 package dev.tend.gapi.yaml.template;
 
 import dev.tend.api.graph.Problem;
-import dev.tend.gapi.yaml.syntax.Node;
+import dev.tend.gapi.yaml.syntax.YamlNode;
 import java.util.AbstractList;
 import java.util.AbstractMap;
 import java.util.AbstractSet;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class Views {
   private final Set<String> shownSecrets = new HashSet<>();
   private final boolean forCondition;
-  private UnaryOperator<Node.Scalar> replacement = UnaryOperator.identity();
+  private UnaryOperator<YamlNode.Scalar> replacement = UnaryOperator.identity();
   private final Consumer<Problem> onBlank;
 
   /** The consumer hears of each text that is read although it lacks a part. */
@@ -30,7 +30,7 @@ final class Views {
   }
 
   /** From now on the template sees each secret as the function gives it. */
-  void replaceSecrets(UnaryOperator<Node.Scalar> with) {
+  void replaceSecrets(UnaryOperator<YamlNode.Scalar> with) {
     replacement = with;
   }
 
@@ -38,33 +38,36 @@ final class Views {
     return shownSecrets;
   }
 
-  Object of(Node node) {
+  Object of(YamlNode node) {
     return switch (node) {
-      case Node.Scalar scalar -> {
+      case YamlNode.Scalar scalar -> {
         if (scalar.secret()) {
           shownSecrets.add(scalar.text());
         }
-        Node.Scalar seen = scalar.secret() ? replacement.apply(scalar) : scalar;
+        YamlNode.Scalar seen = scalar.secret() ? replacement.apply(scalar) : scalar;
         yield seen.plain() ? Typed.of(seen) : seen.text();
       }
-      case Node.Sequence list -> new ListView(list);
-      case Node.Mapping map -> new MapView(map.entries());
-      case Node.Null unset -> new Data.None(false, forCondition && unset.blank());
-      case Node.FromBlank lacking when lacking.isEmpty() -> new Data.None(true, forCondition);
-      case Node.FromBlank lacking -> {
+      case YamlNode.Sequence list -> new ListView(list);
+      case YamlNode.Mapping map -> new MapView(map.entries());
+      case YamlNode.Null unset -> new Data.None(false, forCondition && unset.blank());
+      case YamlNode.IncompleteText lacking when lacking.isEmpty() ->
+          new Data.None(true, forCondition);
+      case YamlNode.IncompleteText lacking -> {
         onBlank.accept(lacking.problem());
         yield of(lacking.text());
       }
       default ->
           throw new Mistake(
-              "a template cannot read " + node.sort() + "; let it fill a whole field, with !var");
+              "a template cannot read "
+                  + node.describeType()
+                  + "; let it fill a whole field, with !var");
     };
   }
 
   private final class ListView extends AbstractList<Object> {
-    private final Node.Sequence list;
+    private final YamlNode.Sequence list;
 
-    ListView(Node.Sequence list) {
+    ListView(YamlNode.Sequence list) {
       this.list = list;
     }
 
@@ -80,15 +83,15 @@ final class Views {
   }
 
   final class MapView extends AbstractMap<String, Object> {
-    private final Map<String, Node.Entry> entries;
+    private final Map<String, YamlNode.Entry> entries;
 
-    MapView(Map<String, Node.Entry> entries) {
+    MapView(Map<String, YamlNode.Entry> entries) {
       this.entries = entries;
     }
 
     @Override
     public @Nullable Object get(Object key) {
-      Node.Entry entry = entries.get(key);
+      YamlNode.Entry entry = entries.get(key);
       return entry == null ? null : Views.this.of(entry.value());
     }
 

@@ -2,7 +2,7 @@ package dev.tend.gapi.yaml.value;
 
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
-import dev.tend.gapi.yaml.syntax.Node;
+import dev.tend.gapi.yaml.syntax.YamlNode;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -44,35 +44,35 @@ public final class ForeignFacts {
     }
   }
 
-  public static Node.Mapping read(List<String> words) throws InvalidGraphException {
-    if (read(new ArrayDeque<>(words), DEEPEST) instanceof Node.Mapping facts) {
+  public static YamlNode.Mapping read(List<String> words) throws InvalidGraphException {
+    if (read(new ArrayDeque<>(words), DEEPEST) instanceof YamlNode.Mapping facts) {
       return facts;
     }
     throw senseless();
   }
 
-  private static Node read(Deque<String> words, int depth) throws InvalidGraphException {
+  private static YamlNode read(Deque<String> words, int depth) throws InvalidGraphException {
     String word = words.poll();
     if (word == null || depth == 0) {
       throw senseless();
     } else if (word.startsWith(TEXT)) {
       // A fact may become part of a path here, and must not lead it out of the graph's folders.
-      return Node.Scalar.plain(word.substring(1).replace("..", "_"), Place.NOWHERE);
+      return YamlNode.Scalar.plain(word.substring(1).replace("..", "_"), Place.NOWHERE);
     }
-    Map<String, Node.Entry> entries = new LinkedHashMap<>();
-    List<Node> items = new ArrayList<>();
+    Map<String, YamlNode.Entry> entries = new LinkedHashMap<>();
+    List<YamlNode> items = new ArrayList<>();
     while (!words.isEmpty() && !words.element().equals(END)) {
       if (word.equals(MAP)) {
         String name = words.remove();
-        entries.put(name, new Node.Entry(name, Place.NOWHERE, read(words, depth - 1)));
+        entries.put(name, new YamlNode.Entry(name, Place.NOWHERE, read(words, depth - 1)));
       } else {
         items.add(read(words, depth - 1));
       }
     }
     words.poll();
     return word.equals(MAP)
-        ? new Node.Mapping(entries, Place.NOWHERE)
-        : new Node.Sequence(items, Place.NOWHERE);
+        ? new YamlNode.Mapping(entries, Place.NOWHERE)
+        : new YamlNode.Sequence(items, Place.NOWHERE);
   }
 
   private static InvalidGraphException senseless() {

@@ -4,9 +4,9 @@ import dev.tend.api.Failure;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.gapi.yaml.input.WorldInputs;
-import dev.tend.gapi.yaml.syntax.Awaited;
-import dev.tend.gapi.yaml.syntax.Expect;
-import dev.tend.gapi.yaml.syntax.Node;
+import dev.tend.gapi.yaml.syntax.ExpectNode;
+import dev.tend.gapi.yaml.syntax.WorldProblems;
+import dev.tend.gapi.yaml.syntax.YamlNode;
 import java.util.List;
 import java.util.Optional;
 
@@ -16,28 +16,29 @@ final class WorldTag {
 
   private WorldTag() {}
 
-  static Node fetch(Node argument, Place place, WorldInputs world) throws InvalidGraphException {
-    Node name = argument;
-    Node.Entry fallback = null;
-    if (argument instanceof Node.Mapping options) {
+  static YamlNode fetch(YamlNode argument, Place place, WorldInputs world)
+      throws InvalidGraphException {
+    YamlNode name = argument;
+    YamlNode.Entry fallback = null;
+    if (argument instanceof YamlNode.Mapping options) {
       name = options.get("key");
       fallback = options.entries().get("default");
       if (name == null || !KEYS.containsAll(options.entries().keySet())) {
         throw new InvalidGraphException(place, "!world takes KEY, or {key: KEY, default: VALUE}");
       }
     }
-    String key = Expect.text(name, "the key after !world");
+    String key = ExpectNode.text(name, "the key after !world");
     Optional<String> value;
     try {
       value = world.string(key);
     } catch (Failure unknown) {
       // The default is for a key that is known to be missing.
-      throw Awaited.world(place);
+      throw WorldProblems.unreachable(place);
     }
     if (value.isPresent()) {
-      return Node.Scalar.plain(value.get(), place);
+      return YamlNode.Scalar.plain(value.get(), place);
     } else if (fallback == null) {
-      throw Awaited.key(key, place);
+      throw WorldProblems.missingKey(key, place);
     }
     return fallback.value();
   }

@@ -1,0 +1,88 @@
+package dev.tend.gapi.yaml;
+
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.Place;
+import dev.tend.api.graph.Problem;
+import dev.tend.gapi.yaml.syntax.ExpectNode;
+import dev.tend.gapi.yaml.syntax.WorldProblems;
+import dev.tend.gapi.yaml.syntax.YamlNode;
+import dev.tend.gapi.yaml.value.VariableScope;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Applies {@code each} and {@code when}, which make one written resource into any number. */
+final class ResourceExpander {
+  /**
+   * One resource to be.
+   *
+   * @param excludedBy the place of the condition that leaves it out, if one does
+   * @param awaited what its condition needs of the World, if that is missing
+   */
+  record Instance(VariableScope scope, @Nullable Place excludedBy, @Nullable Problem awaited) {}
+
+  private ResourceExpander() {}
+
+  static List<Instance> expand(YamlNode.Mapping resource, VariableScope scope)
+      throws InvalidGraphException {
+    YamlNode.Entry when = resource.entries().get("when");
+    YamlNode.Entry each = resource.entries().get("each");
+    if (each == null) {
+      return List.of(instance(when, scope));
+    }
+    List<YamlNode> items;
+    try {
+      items = items(scope.resolve(each.value()));
+    } catch (InvalidGraphException invalid) {
+      if (failsWithoutItem(when, scope)) {
+        return List.of();
+      }
+      throw invalid;
+    }
+    List<Instance> instances = new ArrayList<>(items.size());
+    for (YamlNode item : items) {
+      instances.add(instance(when, scope.withItem(item)));
+    }
+    return instances;
+  }
+
+  private static Instance instance(YamlNode.@Nullable Entry when, VariableScope scope)
+      throws InvalidGraphException {
+    try {
+      boolean holds = when == null || scope.isTrue(when.value());
+      return new Instance(scope, when == null || holds ? null : when.place(), null);
+    } catch (InvalidGraphException invalid) {
+      if (WorldProblems.accountFor(invalid)) {
+        return new Instance(scope, null, invalid.problems().getFirst());
+      }
+      throw invalid;
+    }
+  }
+
+  /** Lets {@code when: sites is defined} guard {@code each: !var sites}. */
+  private static boolean failsWithoutItem(YamlNode.@Nullable Entry when, VariableScope scope) {
+    try {
+      return when != null && !scope.isTrue(when.value());
+    } catch (InvalidGraphException needsAnItem) {
+      return false;
+    }
+  }
+
+  private static List<YamlNode> items(YamlNode each) throws InvalidGraphException {
+    if (!(each instanceof YamlNode.Mapping map)) {
+      return ExpectNode.list(
+          each, "each takes a list ([] for none) or a map, written out or as \"!var NAME\"");
+    }
+    List<YamlNode> items = new ArrayList<>();
+    for (YamlNode.Entry entry : map.entries().values()) {
+      Place place = entry.place();
+      Map<String, YamlNode.Entry> pair = new LinkedHashMap<>();
+      pair.put("key", new YamlNode.Entry("key", place, YamlNode.Scalar.plain(entry.key(), place)));
+      pair.put("value", new YamlNode.Entry("value", place, entry.value()));
+      items.add(new YamlNode.Mapping(pair, place));
+    }
+    return items;
+  }
+}

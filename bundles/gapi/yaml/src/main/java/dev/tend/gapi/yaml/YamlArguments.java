@@ -1,0 +1,121 @@
+package dev.tend.gapi.yaml;
+
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.Place;
+import dev.tend.api.graph.Spelling;
+import dev.tend.gapi.yaml.input.Encodings;
+import dev.tend.gapi.yaml.input.InputFiles;
+import dev.tend.gapi.yaml.syntax.YamlNode;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the command line says: the graph's file, then flags with their values.
+ *
+ * @param here whether the graph is for this machine even if it names remote hosts
+ */
+record YamlArguments(
+    Path graph, YamlNode.Mapping vars, List<Path> varsFiles, @Nullable Path facts, boolean here) {
+  private static final List<String> FLAGS = List.of("--var", "--vars-file", "--facts");
+
+  static YamlArguments parse(List<String> words) throws InvalidGraphException {
+    if (words.isEmpty() || words.getFirst().isEmpty()) {
+      throw usageError("no graph is named; give a YAML or JSON file");
+    }
+    Map<String, YamlNode.Entry> vars = new LinkedHashMap<>();
+    List<Path> varsFiles = new ArrayList<>();
+    Path facts = null;
+    boolean here = false;
+    for (int i = 1; i < words.size(); i++) {
+      String flag = words.get(i);
+      if (flag.equals("--here")) {
+        here = true;
+        continue;
+      }
+      if (!FLAGS.contains(flag)) {
+        throw usageError("a YAML graph takes no argument " + flag + Spelling.hint(flag, FLAGS));
+      }
+      if (i + 1 == words.size() || words.get(i + 1).isEmpty()) {
+        throw usageError(flag + " needs a value");
+      }
+      String value = words.get(++i);
+      switch (flag) {
+        case "--var" -> {
+          YamlNode.Entry variable = parseVariable(value);
+          vars.put(variable.key(), variable);
+        }
+        case "--vars-file" -> varsFiles.add(path(value));
+        default -> facts = path(value);
+      }
+    }
+    return new YamlArguments(
+        path(words.getFirst()), new YamlNode.Mapping(vars, Place.NOWHERE), varsFiles, facts, here);
+  }
+
+  /**
+   * The same, with the graph's folder named as it really is now. When a link to it is swapped, no
+   * load mixes two folders, and a running graph keeps its own {@code source} files.
+   */
+  YamlArguments withRealFolder() {
+    Path folder = graph.toAbsolutePath().getParent();
+    try {
+      Path real = folder == null ? null : folder.toRealPath();
+      if (folder == null || real == null || real.equals(folder.normalize())) {
+        return this;
+      }
+      UnaryOperator<Path> pin =
+          file ->
+              file.toAbsolutePath().startsWith(folder)
+                  ? real.resolve(folder.relativize(file.toAbsolutePath()))
+                  : file;
+      return new YamlArguments(
+          pin.apply(graph), vars, varsFiles.stream().map(pin).toList(), facts, here);
+    } catch (IOException reportedByTheLoad) {
+      return this;
+    }
+  }
+
+  /** The same, with each file named from the working folder. */
+  YamlArguments relativeToWorkingFolder() {
+    Path workingFolder = Path.of("").toAbsolutePath();
+    UnaryOperator<Path> near = file -> workingFolder.relativize(file.toAbsolutePath().normalize());
+    return new YamlArguments(
+        near.apply(graph), vars, varsFiles.stream().map(near).toList(), facts, here);
+  }
+
+  private static YamlNode.Entry parseVariable(String setting) throws InvalidGraphException {
+    int equals = setting.indexOf('=');
+    if (equals < 1) {
+      throw usageError("--var takes NAME=VALUE, as in --var port=8080");
+    }
+    String name = setting.substring(0, equals);
+    if (Encodings.isGarbled(setting)) {
+      throw usageError("--var " + name + " is not UTF-8 text; convert it, as with iconv");
+    }
+    if (name.contains(".")) {
+      throw usageError(
+          "--var sets a whole variable, not a part like " + name + "; use --vars-file");
+    }
+    String text = setting.substring(equals + 1);
+    YamlNode value =
+        text.isEmpty()
+            ? new YamlNode.IncompleteText(
+                Place.NOWHERE, "--var " + setting + " gives no value; is a shell variable unset?")
+            : YamlNode.Scalar.plain(text, Place.NOWHERE);
+    return new YamlNode.Entry(name, Place.NOWHERE, value);
+  }
+
+  private static Path path(String name) throws InvalidGraphException {
+    return InputFiles.resolveSibling(Place.NOWHERE, name);
+  }
+
+  private static InvalidGraphException usageError(String message) {
+    return new InvalidGraphException(Place.NOWHERE, message);
+  }
+}

@@ -1,0 +1,51 @@
+package dev.tend.gapi.yaml.syntax;
+
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.Place;
+
+/** Parses the one document of a file. */
+public final class DocumentParser {
+  private DocumentParser() {}
+
+  /**
+   * Parses JSON if the file's name says so, and otherwise YAML.
+   *
+   * @param problems receives the mistakes that leave the rest readable
+   * @throws InvalidGraphException if the syntax is broken, or the file holds nothing
+   */
+  public static YamlNode parse(String file, String text, ProblemCollector problems)
+      throws InvalidGraphException {
+    YamlNode root;
+    try {
+      root =
+          file.regionMatches(true, file.length() - 5, ".json", 0, 5)
+              ? JsonNodeParser.parse(file, text, problems)
+              : yaml(file, text, problems);
+    } catch (InvalidGraphException broken) {
+      throw PastedTextHints.explain(file, text, broken);
+    }
+    if (root instanceof YamlNode.Null) {
+      throw new InvalidGraphException(
+          Place.of(file),
+          "the file is empty, or holds only comments; that is refused, since it may be half saved");
+    }
+    return root;
+  }
+
+  /** Some JSON is not YAML 1.1: tabs between tokens, for one. */
+  private static YamlNode yaml(String file, String text, ProblemCollector problems)
+      throws InvalidGraphException {
+    try {
+      return YamlNodeParser.parse(file, text, problems);
+    } catch (InvalidGraphException notYaml) {
+      if (!text.stripLeading().startsWith("{")) {
+        throw notYaml;
+      }
+      try {
+        return JsonNodeParser.parse(file, text, problems);
+      } catch (InvalidGraphException notJsonEither) {
+        throw notYaml;
+      }
+    }
+  }
+}

@@ -1,0 +1,62 @@
+package dev.tend.gapi.yaml.syntax;
+
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.Place;
+import java.util.Collection;
+import java.util.List;
+
+/**
+ * How large a node would be with everything that it shares written out. It is known without walking
+ * the node, so a few lines that multiply into billions of values are refused at once.
+ *
+ * @param unresolved whether a tag in it has yet to be worked out
+ */
+public record ExpandedSize(long values, int depth, boolean unresolved) {
+  public static final long MAX_VALUES = 10_000_000;
+  static final int MAX_DEPTH = 100;
+  static final ExpandedSize LEAF = new ExpandedSize(1, 0, false);
+
+  static ExpandedSize ofItems(List<YamlNode> items) {
+    long values = 1;
+    int depth = 0;
+    boolean unresolved = false;
+    for (YamlNode item : items) {
+      ExpandedSize part = item.extent();
+      values += part.values;
+      depth = Math.max(depth, part.depth);
+      unresolved |= part.unresolved;
+    }
+    return new ExpandedSize(values, depth + 1, unresolved);
+  }
+
+  static ExpandedSize ofEntries(Collection<YamlNode.Entry> entries) {
+    YamlNode[] values = new YamlNode[entries.size()];
+    int count = 0;
+    for (YamlNode.Entry entry : entries) {
+      values[count++] = entry.value();
+    }
+    return ofItems(List.of(values));
+  }
+
+  /** Refuses a node that is past the limits. */
+  public void check(Place place) throws InvalidGraphException {
+    if (depth > MAX_DEPTH) {
+      throw tooDeep(place);
+    }
+    if (values > MAX_VALUES) {
+      throw tooMany(place);
+    }
+  }
+
+  static InvalidGraphException tooDeep(Place place) {
+    return new InvalidGraphException(
+        place, "lists and maps are nested more than " + MAX_DEPTH + " deep here; flatten them");
+  }
+
+  public static InvalidGraphException tooMany(Place place) {
+    return new InvalidGraphException(
+        place,
+        "with aliases and variables written out, this makes more than 10,000,000 values;"
+            + " repeat less");
+  }
+}

@@ -1,0 +1,50 @@
+package dev.tend.gapi.yaml.syntax;
+
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.Place;
+import dev.tend.api.graph.Problem;
+import dev.tend.api.graph.Spelling;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** What is wrong so far. A mistake that aliases or {@code each} repeat is listed once. */
+public final class ProblemCollector {
+  private final Set<Problem> found = new LinkedHashSet<>();
+
+  private final Set<Problem> unreached = new LinkedHashSet<>();
+
+  public void add(Place place, String message) {
+    found.add(new Problem(place, message));
+  }
+
+  public void add(InvalidGraphException invalid) {
+    for (Problem problem : invalid.problems()) {
+      (WorldProblems.isUnreached(problem) ? unreached : found).add(problem);
+    }
+  }
+
+  /** Where the World was needed before it had been reached. These are no mistakes. */
+  public List<Problem> unreached() {
+    return List.copyOf(unreached);
+  }
+
+  /** Reports each key of a map that is neither a known one nor an old spelling of one. */
+  public void addUnknownKeys(
+      YamlNode.Mapping map, String owner, List<String> known, List<String> old) {
+    for (YamlNode.Entry entry : map.entries().values()) {
+      String key = entry.key();
+      if (!known.contains(key) && !old.contains(key)) {
+        add(entry.place(), owner + " has no key \"" + key + "\"" + Spelling.hint(key, known));
+      }
+    }
+  }
+
+  public boolean isEmpty() {
+    return found.isEmpty();
+  }
+
+  public List<Problem> toList() {
+    return List.copyOf(found);
+  }
+}

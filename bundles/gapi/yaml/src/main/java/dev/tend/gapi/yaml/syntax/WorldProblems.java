@@ -1,0 +1,39 @@
+package dev.tend.gapi.yaml.syntax;
+
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.Place;
+import dev.tend.api.graph.Problem;
+
+/**
+ * The problems that the World can mend without an edit. They travel as any other problem does, but
+ * hold up only the resources that meet them.
+ */
+public final class WorldProblems {
+  private static final String UNREACHED = "it needs the World, which has not been reached";
+  private static final String NO_KEY = "the World has no key ";
+
+  private WorldProblems() {}
+
+  public static InvalidGraphException unreachable(Place place) {
+    return new InvalidGraphException(place, UNREACHED);
+  }
+
+  public static InvalidGraphException missingKey(String key, Place place) {
+    return new InvalidGraphException(
+        place, NO_KEY + '"' + key + "\"; set it with tend world set, or give !world a default");
+  }
+
+  static boolean isUnreached(Problem problem) {
+    return problem.message().equals(UNREACHED);
+  }
+
+  /** Whether nothing else is wrong. */
+  public static boolean accountFor(InvalidGraphException invalid) {
+    for (Problem problem : invalid.problems()) {
+      if (!isUnreached(problem) && !problem.message().startsWith(NO_KEY)) {
+        return false;
+      }
+    }
+    return !invalid.problems().isEmpty();
+  }
+}

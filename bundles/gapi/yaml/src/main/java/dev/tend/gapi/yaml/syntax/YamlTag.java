@@ -1,0 +1,44 @@
+package dev.tend.gapi.yaml.syntax;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The tags whose values are worked out after parsing. */
+public enum YamlTag {
+  BINARY("!!binary"),
+  FACT("!fact"),
+  REF("!ref"),
+  SECRET("!secret"),
+  TEMPLATE("!template"),
+  TEXT("!text"),
+  VAR("!var"),
+  WORLD("!world");
+
+  private final String spelling;
+
+  YamlTag(String spelling) {
+    this.spelling = spelling;
+  }
+
+  public String spelling() {
+    return spelling;
+  }
+
+  static @Nullable YamlTag withSpelling(String spelling) {
+    for (YamlTag tag : values()) {
+      if (tag.spelling.equals(spelling)) {
+        return tag;
+      }
+    }
+    return null;
+  }
+
+  static List<String> spellings() {
+    List<String> spellings = new ArrayList<>();
+    for (YamlTag tag : values()) {
+      spellings.add(tag.spelling);
+    }
+    return spellings;
+  }
+}

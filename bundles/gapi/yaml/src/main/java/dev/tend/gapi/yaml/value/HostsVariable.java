@@ -1,0 +1,113 @@
+package dev.tend.gapi.yaml.value;
+
+import dev.tend.api.Failure;
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.Place;
+import dev.tend.api.graph.Value;
+import dev.tend.gapi.yaml.input.InputFiles;
+import dev.tend.gapi.yaml.syntax.WorldProblems;
+import dev.tend.gapi.yaml.syntax.YamlNode;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** What this host tells others of itself, and {@code hosts}, which holds what all have told. */
+public final class HostsVariable {
+  private static final List<String> PARTS = List.of("facts", "vars");
+
+  private final InputFiles inputs;
+  private final FactsVariable facts;
+  private final boolean worldIsShared;
+  private final Place place;
+  private Value.@Nullable Mapping vars;
+  private @Nullable InvalidGraphException failure;
+  private @Nullable YamlNode value;
+
+  public HostsVariable(InputFiles inputs, FactsVariable facts, boolean worldIsShared, Place graph) {
+    place = graph;
+    this.inputs = inputs;
+    this.facts = facts;
+    this.worldIsShared = worldIsShared;
+  }
+
+  public void setSharedVariables(Value.Mapping vars) {
+    this.vars = vars;
+  }
+
+  /** This host's own entry cannot be made, so {@code hosts} fails for the same reason. */
+  public void failWith(InvalidGraphException why) {
+    failure = why;
+  }
+
+  /** What to publish, or null if there is nobody to read it or it is not known. */
+  public Value.@Nullable Mapping published() throws InvalidGraphException {
+    return worldIsShared && vars != null ? ownEntry(vars) : null;
+  }
+
+  private Value.Mapping ownEntry(Value.Mapping shared) throws InvalidGraphException {
+    return Value.Mapping.of(
+        new TreeMap<>(Map.of("facts", ValueConverter.convert(facts.value()), "vars", shared)));
+  }
+
+  YamlNode value() throws InvalidGraphException {
+    if (failure != null) {
+      throw failure;
+    } else if (vars == null) {
+      throw new InvalidGraphException(
+          place,
+          "an include, the hostname or a shared variable reads \"hosts\", but they decide what"
+              + " this host puts there; read it in a resource");
+    } else if (value == null) {
+      Map<String, Value.Mapping> published = new TreeMap<>(others());
+      // Through values, as the others' come, so that every host renders the same text.
+      published.put(facts.hostname(), ownEntry(vars));
+      Map<String, YamlNode.Entry> hosts = new LinkedHashMap<>();
+      published.forEach(
+          (name, it) -> hosts.put(name, new YamlNode.Entry(name, place, host(name, it))));
+      value = new YamlNode.Mapping(hosts, place);
+    }
+    return value;
+  }
+
+  private Map<String, Value.Mapping> others() throws InvalidGraphException {
+    try {
+      return worldIsShared ? inputs.world().hosts() : Map.of();
+    } catch (Failure unknown) {
+      throw WorldProblems.unreachable(place);
+    }
+  }
+
+  /** Whatever a host has published, its entry has all the parts. */
+  private static YamlNode host(String name, Value.Mapping published) {
+    Map<String, Object> host = new LinkedHashMap<>();
+    host.put("name", name);
+    for (String part : PARTS) {
+      host.put(
+          part,
+          published.get(part).orElse(null) instanceof Value.Mapping map
+              ? map
+              : Value.Mapping.EMPTY);
+    }
+    return node(Value.Mapping.of(host));
+  }
+
+  private static YamlNode node(Value value) {
+    return switch (value) {
+      case Value.Text text -> YamlNode.Scalar.plain(text.text(), Place.NOWHERE);
+      case Value.Sequence list ->
+          new YamlNode.Sequence(
+              list.items().stream().map(HostsVariable::node).toList(), Place.NOWHERE);
+      case Value.Mapping map -> {
+        Map<String, YamlNode.Entry> entries = new LinkedHashMap<>();
+        for (Value.Entry entry : map.entries()) {
+          entries.put(
+              entry.key(), new YamlNode.Entry(entry.key(), Place.NOWHERE, node(entry.value())));
+        }
+        yield new YamlNode.Mapping(entries, Place.NOWHERE);
+      }
+      default -> new YamlNode.Opaque(value);
+    };
+  }
+}

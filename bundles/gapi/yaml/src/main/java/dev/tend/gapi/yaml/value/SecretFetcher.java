@@ -1,0 +1,161 @@
+package dev.tend.gapi.yaml.value;
+
+import dev.tend.api.Bytes;
+import dev.tend.api.Failure;
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.Place;
+import dev.tend.api.graph.SecretPart;
+import dev.tend.api.graph.SecretSource;
+import dev.tend.api.graph.Value;
+import dev.tend.api.machine.Command;
+import dev.tend.api.machine.Exit;
+import dev.tend.api.machine.Machine;
+import dev.tend.api.machine.SecretVariables;
+import dev.tend.gapi.yaml.input.Encodings;
+import dev.tend.gapi.yaml.input.InputFiles;
+import dev.tend.gapi.yaml.syntax.ExpectNode;
+import dev.tend.gapi.yaml.syntax.YamlNode;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Fetches what {@code !secret} names. No message quotes a secret, or what a command printed. */
+final class SecretFetcher {
+  private static final Duration TIMEOUT = SecretSource.FromCommand.TIMEOUT;
+  private static final String FORMS =
+      "!secret takes text, {file: PATH}, {env: NAME} or {cmd: [PROGRAM, ARGUMENT...]}";
+
+  private final InputFiles inputs;
+  private final Machine machine;
+
+  /** A command runs once in a load, however many resources use it. */
+  private final Map<SecretSource.FromCommand, Exit> exits = new HashMap<>();
+
+  SecretFetcher(InputFiles inputs, Machine machine) {
+    this.inputs = inputs;
+    this.machine = machine;
+  }
+
+  YamlNode fetch(YamlNode source, Place place) throws InvalidGraphException {
+    if (source instanceof YamlNode.Scalar literal) {
+      if (literal.plain() && literal.text().isEmpty()) {
+        throw new InvalidGraphException(
+            place, "this !secret is empty; if it starts with # or &, put it in quotes");
+      }
+      return secret(literal.text(), Optional.empty(), place);
+    }
+    if (!(source instanceof YamlNode.Mapping map) || map.entries().size() != 1) {
+      throw new InvalidGraphException(place, FORMS);
+    }
+    YamlNode.Entry entry = map.entries().values().iterator().next();
+    if (inputs.areForAnotherHost() && !isFileNextToGraph(entry)) {
+      return secret("known only there", Optional.empty(), place);
+    }
+    return switch (entry.key()) {
+      case "file" -> file(ExpectNode.text(entry.value(), "the path of a secret's file"), place);
+      case "env" -> environment(ExpectNode.text(entry.value(), "the name after env"), place);
+      case "cmd" -> command(entry.value(), place);
+      default -> throw new InvalidGraphException(entry.place(), FORMS);
+    };
+  }
+
+  private static boolean isFileNextToGraph(YamlNode.Entry source) {
+    return source.key().equals("file")
+        && source.value() instanceof YamlNode.Scalar path
+        && !path.text().startsWith("/");
+  }
+
+  private YamlNode file(String name, Place place) throws InvalidGraphException {
+    Path file = InputFiles.resolveSibling(place, name);
+    Optional<SecretSource> source = Optional.of(new SecretSource.FromFile(file.toAbsolutePath()));
+    return content(Bytes.copyOf(inputs.readBytes(file, place)), source, name, place);
+  }
+
+  private static YamlNode environment(String name, Place place) throws InvalidGraphException {
+    SecretVariables.add(name);
+    String value = System.getenv(name);
+    if (value == null || value.isEmpty()) {
+      throw new InvalidGraphException(
+          place,
+          "the environment variable " + name + " is not set, or empty; set it for Tend's process");
+    }
+    if (Encodings.isGarbled(value)) {
+      throw new InvalidGraphException(
+          place,
+          "the environment variable " + name + " is not UTF-8 text; give the secret in a file");
+    }
+    return secret(value, Optional.of(new SecretSource.FromVariable(name)), place);
+  }
+
+  private YamlNode command(YamlNode list, Place place) throws InvalidGraphException {
+    List<String> words = new ArrayList<>();
+    boolean takesSecret = false;
+    for (YamlNode word :
+        ExpectNode.list(list, "a secret's cmd must be a list, as in [pass, show, db]")) {
+      if (!(word instanceof YamlNode.Scalar scalar)) {
+        throw ExpectNode.mismatch(word, "each word of a secret's cmd must be text");
+      }
+      takesSecret |= scalar.secret();
+      words.add(words.isEmpty() ? ExpectNode.text(word, "the program") : scalar.text());
+    }
+    if (words.isEmpty()) {
+      throw new InvalidGraphException(place, FORMS);
+    }
+    var source =
+        new SecretSource.FromCommand(words, InputFiles.resolveSibling(place, "").toAbsolutePath());
+    Exit exit = run(source, place);
+    String command = "the secret's command " + words.getFirst();
+    if (exit.truncated()) {
+      throw new InvalidGraphException(place, command + " printed more than 1 MiB; use a file");
+    } else if (exit.timedOut()) {
+      throw new InvalidGraphException(
+          place, command + " did not end within " + TIMEOUT.toSeconds() + " seconds");
+    } else if (exit.status() != 0) {
+      throw new InvalidGraphException(
+          place, command + " ended with status " + exit.status() + "; run it by hand to see why");
+    }
+    // A source may be stored, and this one would give away the secret among its words.
+    Optional<SecretSource> storable = takesSecret ? Optional.empty() : Optional.of(source);
+    return content(exit.stdout(), storable, "the output of " + words.getFirst(), place);
+  }
+
+  private Exit run(SecretSource.FromCommand invocation, Place place) throws InvalidGraphException {
+    Exit exit = exits.get(invocation);
+    try {
+      if (exit == null) {
+        Command command = Command.of(invocation.words()).withFolder(invocation.folder());
+        exit = machine.processes().run(command.withTimeout(TIMEOUT));
+        exits.put(invocation, exit);
+      }
+      return exit;
+    } catch (Failure cannotStart) {
+      throw new InvalidGraphException(place, "cannot fetch the secret: " + cannotStart.message());
+    } catch (InterruptedException stopping) {
+      Thread.currentThread().interrupt();
+      throw new InvalidGraphException(place, "interrupted while fetching the secret");
+    }
+  }
+
+  private static YamlNode content(
+      Bytes bytes, Optional<SecretSource> source, String origin, Place place)
+      throws InvalidGraphException {
+
+    Optional<String> text = bytes.text();
+    if (text.isEmpty()) {
+      return new YamlNode.Opaque(new Value.Binary(bytes, true, place));
+    }
+    String secret = SecretSource.secretIn(text.get());
+    if (secret.isEmpty()) {
+      throw new InvalidGraphException(place, origin + " is empty, so it holds no secret");
+    }
+    return secret(secret, source, place);
+  }
+
+  private static YamlNode secret(String text, Optional<SecretSource> source, Place place) {
+    return new YamlNode.Scalar(text, false, true, place, SecretPart.allOf(text, source));
+  }
+}

@@ -1,0 +1,177 @@
+package dev.tend.gapi.yaml.value;
+
+import dev.tend.api.Bytes;
+import dev.tend.api.gapi.GapiContext;
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.Place;
+import dev.tend.api.graph.Problem;
+import dev.tend.api.graph.Value;
+import dev.tend.gapi.yaml.input.InputFiles;
+import dev.tend.gapi.yaml.syntax.ExpectNode;
+import dev.tend.gapi.yaml.syntax.YamlNode;
+import dev.tend.gapi.yaml.template.Templates;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Replaces tags with what they stand for, during one load. */
+public final class TagEvaluator {
+  private final InputFiles inputs;
+  private final GapiContext context;
+  private final Map<Path, String> templateFiles = new HashMap<>();
+  private @Nullable Templates templates;
+  private @Nullable SecretFetcher secrets;
+
+  public TagEvaluator(InputFiles inputs, GapiContext context) {
+    this.inputs = inputs;
+    this.context = context;
+  }
+
+  YamlNode resolve(YamlNode node, VariableScope scope) throws InvalidGraphException {
+    if (!node.extent().unresolved()) {
+      return node;
+    } else if (node instanceof YamlNode.Tagged tagged) {
+      return tagged(tagged, scope);
+    } else if (node instanceof YamlNode.Faulty faulty) {
+      throw new InvalidGraphException(List.of(faulty.problem()));
+    }
+    Set<Problem> problems = new LinkedHashSet<>();
+    YamlNode resolved;
+    if (node instanceof YamlNode.Mapping map) {
+      Map<String, YamlNode.Entry> entries = new LinkedHashMap<>();
+      for (YamlNode.Entry entry : map.entries().values()) {
+        YamlNode value = resolvePart(entry.value(), scope, problems);
+        entries.put(entry.key(), new YamlNode.Entry(entry.key(), entry.place(), value));
+      }
+      resolved = new YamlNode.Mapping(entries, node.place());
+    } else {
+      List<YamlNode> items = new ArrayList<>();
+      for (YamlNode item : ExpectNode.oneOrMore(node)) {
+        items.add(resolvePart(item, scope, problems));
+      }
+      resolved = new YamlNode.Sequence(items, node.place());
+    }
+    if (!problems.isEmpty()) {
+      throw new InvalidGraphException(List.copyOf(problems));
+    }
+    resolved.extent().check(node.place());
+    return resolved;
+  }
+
+  private YamlNode resolvePart(YamlNode part, VariableScope scope, Set<Problem> problems) {
+    try {
+      return resolve(part, scope);
+    } catch (InvalidGraphException invalid) {
+      problems.addAll(invalid.problems());
+      return part;
+    }
+  }
+
+  boolean isTrue(YamlNode condition, VariableScope scope) throws InvalidGraphException {
+    if (condition instanceof YamlNode.Scalar expression) {
+      Boolean literal = expression.asFlag();
+      return literal != null
+          ? literal
+          : templates().holds(expression.text(), expression.place(), scope);
+    } else if (condition instanceof YamlNode.Sequence all) {
+      for (YamlNode part : all.items()) {
+        if (!isTrue(part, scope)) {
+          return false;
+        }
+      }
+      return true;
+    } else if (condition instanceof YamlNode.Tagged tagged) {
+      // What a tag gives is data, and is never run as an expression.
+      return ExpectNode.flag(
+          resolve(tagged, scope), "a " + tagged.describeType() + " under \"when\"");
+    }
+    throw ExpectNode.mismatch(condition, "when takes an expression, as in \"when: port > 1024\"");
+  }
+
+  private YamlNode tagged(YamlNode.Tagged tagged, VariableScope scope)
+      throws InvalidGraphException {
+    Place place = tagged.place();
+    return switch (tagged.tag()) {
+      case VAR ->
+          VariablePath.follow(
+              ExpectNode.text(tagged.argument(), "the name after !var"), place, scope);
+      case FACT ->
+          VariablePath.follow(
+              "facts." + ExpectNode.text(tagged.argument(), "the name after !fact"), place, scope);
+      case TEXT -> render(scalar(tagged), place, scope);
+      case TEMPLATE -> templateFile(name(tagged, scope), place, scope);
+      case REF -> new YamlNode.Opaque(ResourceIdParser.reference(name(tagged, scope), place));
+      case SECRET -> secrets().fetch(resolve(tagged.argument(), scope), place);
+      case WORLD -> WorldTag.fetch(worldArgument(tagged, scope), place, inputs.world());
+      case BINARY -> binary(scalar(tagged), place);
+    };
+  }
+
+  private YamlNode worldArgument(YamlNode.Tagged tagged, VariableScope scope)
+      throws InvalidGraphException {
+    return tagged.argument() instanceof YamlNode.Scalar key
+        ? render(key.text(), tagged.place(), scope)
+        : resolve(tagged.argument(), scope);
+  }
+
+  private static String scalar(YamlNode.Tagged tagged) throws InvalidGraphException {
+    if (tagged.argument() instanceof YamlNode.Scalar scalar) {
+      return scalar.text();
+    }
+    throw ExpectNode.mismatch(tagged.argument(), tagged.describeType() + " takes text in quotes");
+  }
+
+  /** YAML allows a node one tag, so a tag that names something takes a template by itself. */
+  private String name(YamlNode.Tagged tagged, VariableScope scope) throws InvalidGraphException {
+    return ExpectNode.text(
+        render(scalar(tagged), tagged.place(), scope), "the name after " + tagged.describeType());
+  }
+
+  private YamlNode render(String source, Place place, VariableScope scope)
+      throws InvalidGraphException {
+    return source.indexOf('{') < 0 && !source.startsWith(Templates.HEADER)
+        ? YamlNode.Scalar.plain(source, place)
+        : templates().render(source, place, scope);
+  }
+
+  private YamlNode templateFile(String name, Place place, VariableScope scope)
+      throws InvalidGraphException {
+    Path file = InputFiles.resolveSibling(place, name);
+    String source = templateFiles.get(file);
+    if (source == null) {
+      source = inputs.readText(file, place).replace("\r\n", "\n");
+      templateFiles.put(file, source);
+    }
+    return VariablePath.movedTo(place, render(source, Place.of(file.toString()), scope));
+  }
+
+  private static YamlNode binary(String base64, Place place) throws InvalidGraphException {
+    try {
+      byte[] bytes = Base64.getDecoder().decode(base64.replaceAll("\\s", ""));
+      return new YamlNode.Opaque(new Value.Binary(Bytes.copyOf(bytes), false, place));
+    } catch (IllegalArgumentException malformed) {
+      throw new InvalidGraphException(place, "!!binary takes Base64, as the base64 command prints");
+    }
+  }
+
+  private Templates templates() {
+    if (templates == null) {
+      templates = new Templates();
+    }
+    return templates;
+  }
+
+  private SecretFetcher secrets() {
+    if (secrets == null) {
+      secrets = new SecretFetcher(inputs, context.machine());
+    }
+    return secrets;
+  }
+}

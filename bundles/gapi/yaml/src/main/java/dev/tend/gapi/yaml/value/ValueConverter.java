@@ -1,0 +1,47 @@
+package dev.tend.gapi.yaml.value;
+
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.Place;
+import dev.tend.api.graph.Value;
+import dev.tend.gapi.yaml.syntax.ExpandedSize;
+import dev.tend.gapi.yaml.syntax.ExpectNode;
+import dev.tend.gapi.yaml.syntax.YamlNode;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Turns resolved nodes into the graph's values, of which one graph may have only so many. */
+public final class ValueConverter {
+  private long made;
+
+  public Value of(YamlNode node) throws InvalidGraphException {
+    made += node.extent().values();
+    if (made > ExpandedSize.MAX_VALUES) {
+      throw ExpandedSize.tooMany(Place.of(node.place().file()));
+    }
+    return convert(node);
+  }
+
+  static Value convert(YamlNode node) throws InvalidGraphException {
+    if (node instanceof YamlNode.Scalar scalar) {
+      return new Value.Text(scalar.text(), scalar.secret(), scalar.place(), scalar.secretParts());
+    } else if (node instanceof YamlNode.Opaque opaque) {
+      return opaque.value();
+    } else if (node instanceof YamlNode.Sequence list) {
+      List<Value> items = new ArrayList<>(list.items().size());
+      for (YamlNode item : list.items()) {
+        items.add(convert(item));
+      }
+      return new Value.Sequence(items, list.place());
+    } else if (node instanceof YamlNode.Mapping map) {
+      List<Value.Entry> entries = new ArrayList<>(map.entries().size());
+      for (YamlNode.Entry entry : map.entries().values()) {
+        if (!(entry.value() instanceof YamlNode.Null)) {
+          entries.add(new Value.Entry(entry.key(), entry.place(), convert(entry.value())));
+        }
+      }
+      return new Value.Mapping(entries, map.place());
+    }
+    throw ExpectNode.mismatch(
+        node, "an item of a list needs a value (quote ~ and null to mean text)");
+  }
+}
