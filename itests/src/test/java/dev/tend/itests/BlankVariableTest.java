@@ -2,14 +2,14 @@ package dev.tend.itests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 /** What an unset shell variable leaves on the command line, or in the environment. */
 class BlankVariableTest {
-  @AutoClose private final Site site = new Site();
+  @AutoClose private final TestSite site = new TestSite();
 
   @Test
   void deletesNothingAndSetsNoEmptyPassword() throws IOException {
@@ -21,7 +21,7 @@ class BlankVariableTest {
         """);
 
     String log =
-        site.tend("apply", Site.GRAPH, "--var", "site=")
+        site.tend("apply", TestSite.GRAPH, "--var", "site=")
             .env("PASSWORD", "")
             .finish()
             .failed()

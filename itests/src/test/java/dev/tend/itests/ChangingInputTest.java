@@ -1,12 +1,12 @@
 package dev.tend.itests;
 
-import static dev.tend.itests.harness.Site.GRAPH;
+import static dev.tend.itests.harness.TestSite.GRAPH;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -23,7 +23,7 @@ class ChangingInputTest {
       exec: [{name: reload, cmd: cat $DIR/live >> $DIR/reloads, shell: /bin/sh, refreshonly: true}]
       """;
 
-  @AutoClose private final Site site = new Site();
+  @AutoClose private final TestSite site = new TestSite();
 
   private OutputStream beginWriting(String name, String text) throws IOException {
     OutputStream writer = Files.newOutputStream(site.path(name));
@@ -33,7 +33,7 @@ class ChangingInputTest {
 
   private void awaitWaitingFor(String name) {
     String reason = site.path(name) + " is being written";
-    await().untilAsserted(() -> assertThat(site.ask("tend:status")).contains(reason));
+    await().untilAsserted(() -> assertThat(site.askShell("tend:status")).contains(reason));
   }
 
   @Test
@@ -45,7 +45,7 @@ class ChangingInputTest {
     try (OutputStream writer = beginWriting("rules.j2", "allow b\n")) {
       awaitWaitingFor("rules.j2");
       site.resources(RULES.formatted("content: !template rules.j2", "2"));
-      site.spoilAndAwaitRepair("other");
+      site.overwriteAndAwaitRepair("other");
       assertThat(site.tend("status", "--json").finish().json().path("waiting").asString())
           .contains("rules.j2 is being written");
       assertThat(site.path("other")).hasContent("1");
@@ -67,7 +67,7 @@ class ChangingInputTest {
   @Test
   void applyWaitsForAnIncludeThatWasOpenBeforeItStarted() throws IOException {
     site.write(GRAPH, "graph: g\ninclude: '*.inc'\n");
-    Tend tend;
+    TendProcess tend;
     try (OutputStream writer = beginWriting("a.inc", "")) {
       tend = site.tend("apply", GRAPH).start().awaitLog("a.inc is being written");
       writer.write(site.expand("resources: {file: [{name: $DIR/a, content: x}]}").getBytes(UTF_8));
@@ -104,9 +104,9 @@ class ChangingInputTest {
 
     try (OutputStream writer = beginWriting("tree/open", "")) {
       site.shell("touch live copy/open");
-      await().untilAsserted(() -> assertThat(site.ask("tend:status")).contains("2 waiting"));
+      await().untilAsserted(() -> assertThat(site.askShell("tend:status")).contains("2 waiting"));
       awaitWaitingFor("tree/open");
-      site.spoilAndAwaitRepair("copy/closed");
+      site.overwriteAndAwaitRepair("copy/closed");
       assertThat(site.shell("cat live copy/open")).isEqualTo("old\nold");
       writer.write("new\n".getBytes(UTF_8));
     }

@@ -1,13 +1,13 @@
 package dev.tend.itests;
 
-import static dev.tend.itests.harness.Waiting.await;
+import static dev.tend.itests.harness.Polling.await;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Checkout;
-import dev.tend.itests.harness.Launch;
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.ProjectPaths;
+import dev.tend.itests.harness.TendCommand;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
@@ -22,7 +22,7 @@ class ControlSocketTest {
   private static final String SOCKET = "prefix/control.sock";
   private static final String GREETING = "tend-control 1\n";
 
-  @AutoClose private final Site site = new Site();
+  @AutoClose private final TestSite site = new TestSite();
 
   @BeforeEach
   void writeAGraph() throws IOException {
@@ -31,13 +31,13 @@ class ControlSocketTest {
 
   @Test
   void isPrivateReplacesADeadTendsAndGoesAtTheEnd() throws IOException {
-    Tend first = site.tend("run", Site.GRAPH).after("umask 0").start().awaitConverged();
+    TendProcess first = site.tend("run", TestSite.GRAPH).after("umask 0").start().awaitConverged();
     assertThat(site.mode(SOCKET)).isEqualTo("600");
     first.signal("KILL").awaitExit();
     assertThat(site.path(SOCKET)).exists();
     assertThat(site.tend("status").finish().failed().log()).contains("no Tend is running");
 
-    Tend second = site.run();
+    TendProcess second = site.run();
     site.start().awaitExit().failed();
     site.tend("status", "--check").finish().succeeded();
     second.stop().succeeded();
@@ -55,7 +55,7 @@ class ControlSocketTest {
 
   @Test
   void clientsThatStallOrTalkNonsenseHarmNothing() throws IOException {
-    Tend tend = site.run();
+    TendProcess tend = site.run();
     String log = tend.log();
     try (SocketChannel _ = send("");
         SocketChannel _ = send(GREETING + "R\0\0\0\11half");
@@ -68,7 +68,7 @@ class ControlSocketTest {
       awaitHangUp(unknown);
 
       site.command("tend:status").succeeded();
-      site.spoilAndAwaitRepair("kept");
+      site.overwriteAndAwaitRepair("kept");
       assertThat(tend.stop().succeeded().log()).startsWith(log).doesNotContain("warning");
     }
   }
@@ -77,8 +77,9 @@ class ControlSocketTest {
   @Tag("root")
   void refusesAnotherUserEvenIfTheModesAreOpened() throws IOException {
     site.run();
-    site.shell("cp -R '" + Checkout.DISTRIBUTION + "' tend; chmod -R a+rX tend; chmod 755 . ..");
-    Launch stranger =
+    site.shell(
+        "cp -R '" + ProjectPaths.DISTRIBUTION + "' tend; chmod -R a+rX tend; chmod 755 . ..");
+    TendCommand stranger =
         site.tend("shell", "-c", "tend:pause")
             .program("tend/bin/tend")
             .after("exec setpriv --reuid=65534 --regid=65534 --clear-groups \"$@\"");

@@ -1,10 +1,10 @@
 package dev.tend.itests;
 
-import static dev.tend.itests.harness.Site.GRAPH;
+import static dev.tend.itests.harness.TestSite.GRAPH;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.nio.file.StandardWatchEventKinds;
 import java.nio.file.WatchEvent;
@@ -58,7 +58,7 @@ class CrashTest {
           undocmd: [rm, -f, $DIR/tree/mark]
       """;
 
-  @AutoClose private final Site site = new Site();
+  @AutoClose private final TestSite site = new TestSite();
 
   @ParameterizedTest
   @ValueSource(ints = 1)
@@ -87,7 +87,7 @@ class CrashTest {
             .register(
                 watch, StandardWatchEventKinds.ENTRY_CREATE, StandardWatchEventKinds.ENTRY_DELETE);
       }
-      Tend tend = site.tend("apply", GRAPH).with(flags).start();
+      TendProcess tend = site.tend("apply", GRAPH).with(flags).start();
       ProcessHandle process = ProcessHandle.of(tend.pid()).orElseThrow();
       for (int seen = 0; seen < events; ) {
         WatchKey key = watch.poll(60, TimeUnit.SECONDS);

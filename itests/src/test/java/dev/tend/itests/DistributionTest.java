@@ -1,11 +1,11 @@
 package dev.tend.itests;
 
-import static dev.tend.itests.harness.Site.GRAPH;
+import static dev.tend.itests.harness.TestSite.GRAPH;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Checkout;
-import dev.tend.itests.harness.Ending;
-import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.ProjectPaths;
+import dev.tend.itests.harness.TendResult;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.nio.file.Files;
 import org.junit.jupiter.api.AutoClose;
@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 
 /** The distribution runs wherever it lies, and however it is called. */
 class DistributionTest {
-  @AutoClose private final Site site = new Site();
+  @AutoClose private final TestSite site = new TestSite();
 
   @Test
   void pathsInAGraphStartAtItsFolderWhereverTendIsCalledFrom() throws IOException {
@@ -29,7 +29,7 @@ class DistributionTest {
   @Test
   void runsThroughAChainOfLinksOnThePath() throws IOException {
     site.resources("file: [{name: $DIR/made}]");
-    Files.createSymbolicLink(site.path("first"), Checkout.DISTRIBUTION.resolve("bin/tend"));
+    Files.createSymbolicLink(site.path("first"), ProjectPaths.DISTRIBUTION.resolve("bin/tend"));
     site.shell("mkdir bin; ln -s ../first bin/tend");
 
     site.tend("apply", GRAPH).program("tend").after("PATH=$DIR/bin:$PATH").finish().succeeded();
@@ -39,14 +39,14 @@ class DistributionTest {
 
   @Test
   void aCopyRunsQuietlyFromAFolderWithASpaceAndNeedsNoOtherJava() throws IOException {
-    site.shell("cp -R '" + Checkout.DISTRIBUTION + "' 'my tend é'");
+    site.shell("cp -R '" + ProjectPaths.DISTRIBUTION + "' 'my tend é'");
     site.resources(
         """
         file: [{name: $DIR/made, content: !text "{{ 6 * 7 }}", notify: "exec[x]"}]
         exec: [{name: x, cmd: /bin/true, refreshonly: true}]
         """);
 
-    Ending ending =
+    TendResult ending =
         site.tend("apply", GRAPH)
             .program("my tend é/bin/tend")
             .after("PATH=/nowhere; export JAVA_HOME=/nowhere")
@@ -67,7 +67,7 @@ class DistributionTest {
           exec: [{name: x, shell: /bin/sh, cmd: 'echo "ü $LC_ALL" > locale'}]
         """);
 
-    Ending ending =
+    TendResult ending =
         site.tend("apply", "größe/图.yaml", "--var", "word=süß", "--prefix", "état")
             .env("LANG", "C")
             .env("LC_ALL", "C")

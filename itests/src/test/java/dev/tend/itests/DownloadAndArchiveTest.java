@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.tend.itests.harness.Ending;
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TendResult;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 
 /** The two kinds together, in their bundles. */
 class DownloadAndArchiveTest {
-  @AutoClose private final Site site = new Site();
+  @AutoClose private final TestSite site = new TestSite();
   private HttpServer server;
 
   @BeforeEach
@@ -70,12 +70,13 @@ class DownloadAndArchiveTest {
     site.write("v1/conf", "shipped");
     site.shell("tar -czf release v1");
     declare("v1");
-    Ending plan = site.tend("plan", Site.GRAPH, "--out", "site.plan").finish().succeeded();
+    TendResult plan = site.tend("plan", TestSite.GRAPH, "--out", "site.plan").finish().succeeded();
     assertThat(plan.out()).contains("create download[", "unknown archive[");
     assertThat(site.lines("site.plan").toString()).doesNotContain("t0ken");
 
-    Tend tend = site.tend("run", Site.GRAPH).env("no_proxy", "*").start().awaitConverged();
-    site.spoilAndAwaitRepair("app/bin/run");
+    TendProcess tend =
+        site.tend("run", TestSite.GRAPH).env("no_proxy", "*").start().awaitConverged();
+    site.overwriteAndAwaitRepair("app/bin/run");
     try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(site.path("release")))) {
       zip.putNextEntry(new ZipEntry("v2/run"));
       zip.write("two".getBytes(UTF_8));
@@ -95,7 +96,7 @@ class DownloadAndArchiveTest {
     site.resources(
         "download: [{name: $DIR/a, url: 'https://localhost:%d/?private_token=t0ken', timeout: 1}]"
             .formatted(server.getAddress().getPort()));
-    site.tend("plan", Site.GRAPH, "--out", "site.plan").finish().succeeded();
+    site.tend("plan", TestSite.GRAPH, "--out", "site.plan").finish().succeeded();
     assertThat(site.lines("site.plan").toString()).doesNotContain("t0ken");
 
     // The server speaks no TLS, so the handshake starts and then fails or stalls.
@@ -106,7 +107,7 @@ class DownloadAndArchiveTest {
 
   private void declare(String version) throws IOException {
     site.write(
-        Site.GRAPH,
+        TestSite.GRAPH,
         """
         graph: test
         on_remove: undo

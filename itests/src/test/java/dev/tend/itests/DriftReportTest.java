@@ -1,11 +1,11 @@
 package dev.tend.itests;
 
-import static dev.tend.itests.harness.Waiting.await;
+import static dev.tend.itests.harness.Polling.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Ending;
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TendResult;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
@@ -13,15 +13,15 @@ import org.junit.jupiter.api.Test;
 
 /** What Tend says of a machine is true of it now. */
 class DriftReportTest {
-  @AutoClose private final Site site = new Site();
+  @AutoClose private final TestSite site = new TestSite();
 
   @Test
   void underNoopAFileThatDiffersIsDriftedUntilItIsMended() throws IOException {
     site.write("motd", "wrong");
     site.resources("file: [{name: $DIR/motd, content: right}]\nexec: [{name: x, cmd: 'true'}]");
-    Tend tend = site.run("--noop");
+    TendProcess tend = site.run("--noop");
 
-    Ending status = site.tend("status", "--check", "--json").finish().failed();
+    TendResult status = site.tend("status", "--check", "--json").finish().failed();
     assertThat(status.json().required("healthy").asBoolean()).isFalse();
     assertThat(status.resource(site.expand("file[$DIR/motd]")).required("state").asString())
         .isEqualTo("drifted");
@@ -36,10 +36,10 @@ class DriftReportTest {
   void driftUnderNoopIsNotHealthyButExitsWithZero() throws IOException {
     site.resources("file: [{name: $DIR/motd, content: right}]");
 
-    for (Ending ending :
+    for (TendResult ending :
         List.of(
             site.apply("--noop", "--json"),
-            site.tend("plan", Site.GRAPH, "--json").finish(),
+            site.tend("plan", TestSite.GRAPH, "--json").finish(),
             site.start("--noop", "--json", "-t", "0").awaitExit())) {
       assertThat(ending.succeeded().json().required("healthy").asBoolean()).isFalse();
       assertThat(ending.resource(site.expand("file[$DIR/motd]")).required("state").asString())
@@ -51,7 +51,7 @@ class DriftReportTest {
   void eachPassCountsOnlyItsOwnChanges() throws IOException {
     String graph = "file: [{name: $DIR/a, content: same}, {name: $DIR/b, content: %s}]";
     site.resources(graph.formatted("one"));
-    Tend tend = site.run().awaitLog("converged: 2 changed, 0 unchanged");
+    TendProcess tend = site.run().awaitLog("converged: 2 changed, 0 unchanged");
 
     site.resources(graph.formatted("two"));
     tend.awaitLog("converged: 1 changed, 1 unchanged");

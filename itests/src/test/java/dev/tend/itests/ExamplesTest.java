@@ -1,11 +1,11 @@
 package dev.tend.itests;
 
-import static dev.tend.itests.harness.Waiting.await;
+import static dev.tend.itests.harness.Polling.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Checkout;
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.ProjectPaths;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,9 +15,9 @@ import org.junit.jupiter.api.Test;
 
 /** The example plugins and the embedding program do what the guides say. */
 class ExamplesTest {
-  private static final Path PLUGINS = Checkout.ROOT.resolve("examples/plugins");
+  private static final Path PLUGINS = ProjectPaths.ROOT.resolve("examples/plugins");
 
-  @AutoClose private final Site site = new Site();
+  @AutoClose private final TestSite site = new TestSite();
 
   private void deploy(String plugin) throws IOException {
     site.shell("install -D -m 644 -t deploy '" + PLUGINS.resolve(plugin) + "'/target/*.jar");
@@ -31,7 +31,7 @@ class ExamplesTest {
     site.shell("mkdir dumps; cd dumps; touch 0.txt 1.sql 2.sql 3.sql");
     site.resources("prune: [{name: dumps, folder: $DIR/dumps, ending: .sql, keep: 2}]");
 
-    Tend tend = site.run("--deploy-dir", "deploy");
+    TendProcess tend = site.run("--deploy-dir", "deploy");
     assertThat(site.shell("ls dumps | xargs")).isEqualTo("0.txt 2.sql 3.sql");
     site.write("dumps/4.sql", "");
     await().until(() -> site.shell("ls dumps | xargs").equals("0.txt 3.sql 4.sql"));
@@ -44,13 +44,13 @@ class ExamplesTest {
     site.write("source/deep/file", "one");
     site.shell("chmod 600 source/deep/file; ln -s deep/file source/link");
 
-    Tend tend =
+    TendProcess tend =
         site.tend("run", "--gapi", "mirror", "source", "--var", "to=copy", "--deploy-dir", "deploy")
             .start()
             .awaitConverged();
     assertThat(site.path("copy/link")).isSymbolicLink().hasContent("one");
     assertThat(site.mode("copy/deep/file")).isEqualTo("600");
-    site.spoilAndAwaitRepair("copy/deep/file");
+    site.overwriteAndAwaitRepair("copy/deep/file");
     site.write("source/new/file", "two");
     site.awaitContent("copy/new/file", "two");
     site.shell("rm -r source/deep");
@@ -77,12 +77,12 @@ class ExamplesTest {
 
   @Test
   void theEmbeddingProgramRunsAsTheGuideSaysAndEndsByItself() throws IOException {
-    List<String> guide = Files.readAllLines(Checkout.ROOT.resolve("docs/embedding.md"));
+    List<String> guide = Files.readAllLines(ProjectPaths.ROOT.resolve("docs/embedding.md"));
     List<String> block = guide.subList(guide.indexOf("```sh") + 1, guide.size());
     String command = String.join("\n", block.subList(0, block.indexOf("```")));
-    site.script("demo", "cd '" + Checkout.ROOT + "'\n" + command.replace("/tmp/", "$DIR/"));
+    site.script("demo", "cd '" + ProjectPaths.ROOT + "'\n" + command.replace("/tmp/", "$DIR/"));
 
-    Tend program =
+    TendProcess program =
         site.tend().program("./demo").env("JAVA_HOME", System.getProperty("java.home")).start();
     await().until(() -> !program.isAlive() || program.out().contains("press Enter"));
     assertThat(program.out()).as(program.log()).contains("healthy: true");

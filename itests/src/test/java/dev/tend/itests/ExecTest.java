@@ -1,10 +1,10 @@
 package dev.tend.itests;
 
-import static dev.tend.itests.harness.Waiting.isRunning;
+import static dev.tend.itests.harness.Polling.isRunning;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Commands, and what makes them run. */
 class ExecTest {
-  @AutoClose private final Site site = new Site();
+  @AutoClose private final TestSite site = new TestSite();
 
   @ParameterizedTest
   @ValueSource(strings = {"cmd: $DIR/slow", "cmd: /bin/true, ifcmd: $DIR/slow"})
@@ -33,7 +33,7 @@ class ExecTest {
         file: [{name: $DIR/conf, content: right, notify: "exec[reload]"}]
         exec: [{name: reload, shell: /bin/sh, cmd: echo ran >> log, refreshonly: true}]
         """);
-    Tend tend = site.run();
+    TendProcess tend = site.run();
     assertThat(site.lines("log")).isEmpty();
 
     site.write("conf", "wrong");
@@ -62,7 +62,7 @@ class ExecTest {
     site.write("events", "");
     site.resources(
         "exec: [{name: x, shell: /bin/sh, cmd: echo ran >> log, watchcmd: tail -f events}]");
-    Tend tend = site.run();
+    TendProcess tend = site.run();
 
     site.shell("echo now >> events");
 

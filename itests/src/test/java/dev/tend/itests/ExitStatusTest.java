@@ -1,11 +1,11 @@
 package dev.tend.itests;
 
-import static dev.tend.itests.harness.Site.GRAPH;
-import static dev.tend.itests.harness.Waiting.await;
+import static dev.tend.itests.harness.Polling.await;
+import static dev.tend.itests.harness.TestSite.GRAPH;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.time.Duration;
 import org.junit.jupiter.api.AutoClose;
@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** When Tend exits, and with what. */
 class ExitStatusTest {
-  @AutoClose private final Site site = new Site();
+  @AutoClose private final TestSite site = new TestSite();
 
   @ParameterizedTest
   @CsvSource(
@@ -40,11 +40,11 @@ class ExitStatusTest {
   @Test
   void theConvergedTimeoutStartsAgainAfterARepair() throws IOException {
     site.resources("file: [{name: $DIR/conf, content: right}]");
-    Tend tend = site.run("--converged-timeout", "5");
+    TendProcess tend = site.run("--converged-timeout", "5");
     await().during(Duration.ofSeconds(2)).until(tend::isAlive);
 
     long spoiled = System.nanoTime();
-    site.spoilAndAwaitRepair("conf");
+    site.overwriteAndAwaitRepair("conf");
 
     tend.awaitExit().succeeded();
     // Only a lower bound, which a slow machine cannot break.

@@ -1,11 +1,11 @@
 package dev.tend.itests;
 
-import static dev.tend.itests.harness.Site.GRAPH;
+import static dev.tend.itests.harness.TestSite.GRAPH;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Ending;
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TendResult;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Ways in which configuration tools have mishandled files. */
 class FileTest {
-  @AutoClose private final Site site = new Site();
+  @AutoClose private final TestSite site = new TestSite();
 
   @Test
   void createsAFileWithoutContentEmptyAndThenKeepsItsText() throws IOException {
@@ -47,7 +47,7 @@ class FileTest {
         """);
     site.tend("validate", GRAPH).finish().succeeded();
 
-    Ending ending =
+    TendResult ending =
         site.tend("apply", GRAPH, "--json")
             .confinedAfter("cp /etc/passwd passwd; mount --bind passwd /etc/passwd")
             .finish()
@@ -68,11 +68,11 @@ class FileTest {
     site.shell("mkdir out prefix");
     String graph = "file: [{name: big, path: $DIR/out/big, source: $DIR/source%d}]";
     site.resources(graph.formatted(0));
-    Tend tend =
+    TendProcess tend =
         site.tend("run", GRAPH).confinedAfter("mount -t tmpfs -o mode=700 none prefix").start();
     tend.awaitConverged();
 
-    try (var reader = new Sampler<>(() -> Set.of(checksum("out/big")))) {
+    try (var reader = new BackgroundSampler<>(() -> Set.of(checksum("out/big")))) {
       for (int turn = 1; turn <= 200; turn++) {
         site.resources(graph.formatted(turn % 2));
         tend.awaitLog("file[big]: changed", turn);
@@ -113,7 +113,7 @@ class FileTest {
     site.shell(planting);
     site.resources("file: [{name: $DIR/conf, content: mine}]");
 
-    Ending ending = site.apply();
+    TendResult ending = site.apply();
 
     assertThat(site.path("bystander")).hasContent("untouched");
     if (ending.status() == 0) {
@@ -129,7 +129,7 @@ class FileTest {
     site.shell("mkdir out");
     site.resources("file: [{name: $DIR/out/key, source: $DIR/source, mode: 0600}]");
 
-    try (var modes = new Sampler<>(() -> modesOfFilledFilesIn("out"))) {
+    try (var modes = new BackgroundSampler<>(() -> modesOfFilledFilesIn("out"))) {
       site.tend("apply", GRAPH).after("umask 022").finish().succeeded();
       assertThat(modes.finish()).containsOnly("600");
     }
@@ -167,7 +167,7 @@ class FileTest {
     site.shell("mkdir out");
     site.resources("file: [{name: f, path: $DIR/out/f, content: x, mode: 0640, owner: root}]");
 
-    Ending ending = site.apply("--noop", "--json").succeeded();
+    TendResult ending = site.apply("--noop", "--json").succeeded();
 
     assertThat(ending.json().get("noop").asBoolean()).isTrue();
     assertThat(ending.resource("file[f]").get("action").asString()).isEqualTo("create");

@@ -1,12 +1,12 @@
 package dev.tend.itests;
 
-import static dev.tend.itests.harness.Site.GRAPH;
+import static dev.tend.itests.harness.TestSite.GRAPH;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Ending;
-import dev.tend.itests.harness.Launch;
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TendCommand;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TendResult;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** mgmt's flags and variables, Tend's own, and mistakes in them. */
 class FlagsTest {
-  @AutoClose private final Site site = new Site();
+  @AutoClose private final TestSite site = new TestSite();
 
   @BeforeEach
   void writeAGraph() throws IOException {
@@ -74,7 +74,7 @@ class FlagsTest {
           graph.yaml                               | tend apply graph.yaml
           """)
   void refusesAMistakeBeforeAnythingChanges(String line, String message) throws IOException {
-    Ending ending = site.tend(line.split(" ", -1)).finish().failed();
+    TendResult ending = site.tend(line.split(" ", -1)).finish().failed();
 
     assertThat(ending.log()).contains(message);
     assertThat(ending.out()).isEmpty();
@@ -107,7 +107,7 @@ class FlagsTest {
   @Test
   void runWithNoopReportsDriftAndRepairsNothing() throws IOException {
     site.write("conf", "right");
-    Tend tend = site.run("--noop");
+    TendProcess tend = site.run("--noop");
 
     site.write("conf", "wrong");
 
@@ -125,7 +125,7 @@ class FlagsTest {
 
   @Test
   void aFlagBeatsTendsVariableWhichBeatsMgmts() throws IOException {
-    Launch launch =
+    TendCommand launch =
         site.tend("run", GRAPH).env("TEND_MAX_RUNTIME", "soon").env("MGMT_MAX_RUNTIME", "1");
     assertThat(launch.finish().failed().log()).contains("TEND_MAX_RUNTIME must be a whole number");
 

@@ -2,8 +2,8 @@ package dev.tend.itests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 
 /** A graph's folder that is swapped through a link. */
 class FolderSwapTest {
-  @AutoClose private final Site site = new Site();
+  @AutoClose private final TestSite site = new TestSite();
 
   @Test
   void isOneSwitchAndARefusedFolderLeavesNoTrace() throws IOException {
@@ -37,14 +37,14 @@ class FolderSwapTest {
               .formatted(release.equals("bad") ? "refreshonyl" : "refreshonly"));
     }
     swapTo("one");
-    Tend tend =
+    TendProcess tend =
         site.tend("run", "current/site.yaml", "--vars-file", "current/vars.yaml")
             .start()
             .awaitConverged();
 
     swapTo("bad");
     tend.awaitLog("the new graph was refused");
-    site.spoilAndAwaitRepair("copy");
+    site.overwriteAndAwaitRepair("copy");
     assertThat(site.path("copy")).hasContent("one");
     site.tend("wait").finish().failed();
     int refreshes = site.lines("refreshes").size();

@@ -1,12 +1,12 @@
 package dev.tend.itests;
 
-import static dev.tend.itests.harness.Site.GRAPH;
-import static dev.tend.itests.harness.Waiting.await;
+import static dev.tend.itests.harness.Polling.await;
+import static dev.tend.itests.harness.TestSite.GRAPH;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Ending;
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TendResult;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class GraphSwitchTest {
   private static final String GOOD = "file: [{name: $DIR/conf, content: good}]";
 
-  @AutoClose private final Site site = new Site();
+  @AutoClose private final TestSite site = new TestSite();
 
   @Test
   void onlyWhatChangedRunsAgain() throws IOException {
@@ -31,7 +31,7 @@ class GraphSwitchTest {
         - {name: edited, shell: /bin/sh, cmd: echo %s >> edited, after: "exec[same]"}
         """;
     site.resources(graph.formatted("one"));
-    Tend tend = site.run();
+    TendProcess tend = site.run();
 
     site.resources(graph.formatted("two"));
     tend.awaitLog("converged: ", 2).stop().succeeded();
@@ -43,13 +43,13 @@ class GraphSwitchTest {
   @Test
   void aResourceThatLeavesTheGraphIsNeitherUndoneNorRepaired() throws IOException {
     site.resources("file: [{name: $DIR/conf, content: good}, {name: $DIR/left, content: was}]");
-    Tend tend = site.run();
+    TendProcess tend = site.run();
     site.resources(GOOD);
     tend.awaitLog("converged: ", 2);
     assertThat(site.path("left")).hasContent("was");
 
     site.write("left", "mine");
-    site.spoilAndAwaitRepair("conf");
+    site.overwriteAndAwaitRepair("conf");
 
     tend.stop().succeeded();
     assertThat(site.path("left")).hasContent("mine");
@@ -70,28 +70,28 @@ class GraphSwitchTest {
     assertThat(site.path("conf")).doesNotExist();
 
     site.resources(GOOD);
-    Tend tend = site.run();
+    TendProcess tend = site.run();
     site.resources(bad);
 
     assertThat(tend.awaitLog("was refused").log()).containsPattern(message);
-    site.spoilAndAwaitRepair("conf");
+    site.overwriteAndAwaitRepair("conf");
     assertThat(site.path("conf")).hasContent("good");
   }
 
   @Test
   void anEmptyBrokenOrDeletedGraphKeepsTheOldOneUntilItIsMended() throws IOException {
     site.resources(GOOD);
-    Tend tend = site.run();
+    TendProcess tend = site.run();
 
     site.write(GRAPH, "");
     tend.awaitLog("empty");
-    site.spoilAndAwaitRepair("conf");
+    site.overwriteAndAwaitRepair("conf");
     site.resources("file: [{name: $DIR/conf, contnet: bad}]");
     tend.awaitLog("graph.yaml:3:").awaitLog("did you mean \"content\"?");
-    site.spoilAndAwaitRepair("conf");
+    site.overwriteAndAwaitRepair("conf");
     Files.delete(site.path(GRAPH));
     tend.awaitLog("no such file");
-    site.spoilAndAwaitRepair("conf");
+    site.overwriteAndAwaitRepair("conf");
 
     site.resources(GOOD.replace("good", "mended"));
     site.awaitContent("conf", "mended");
@@ -100,10 +100,10 @@ class GraphSwitchTest {
   @Test
   void theErrorOfARefusedEditIsPrintedOnce() throws IOException {
     site.resources(GOOD);
-    Tend tend = site.run("--json");
+    TendProcess tend = site.run("--json");
     site.resources("file: [{name: $DIR/conf, contnet: bad}]");
 
-    Ending ending = tend.awaitLog("was refused").stop().succeeded();
+    TendResult ending = tend.awaitLog("was refused").stop().succeeded();
 
     assertThat(ending.log()).containsOnlyOnce("contnet");
     assertThat(ending.json().get("healthy").asBoolean()).isFalse();
@@ -145,10 +145,10 @@ class GraphSwitchTest {
   @ValueSource(strings = {"--no-watch", "--no-config-watch"})
   void aFlagKeepsTheFirstGraphButNotTheDrift(String flag) throws IOException {
     site.resources(GOOD);
-    Tend tend = site.run(flag);
+    TendProcess tend = site.run(flag);
 
     site.resources(GOOD.replace("good", "edited"));
-    site.spoilAndAwaitRepair("conf");
+    site.overwriteAndAwaitRepair("conf");
 
     await().during(Duration.ofSeconds(1)).until(() -> !tend.log().contains("switched"));
     tend.stop().succeeded();
@@ -161,7 +161,7 @@ class GraphSwitchTest {
     assertThat(site.apply().failed().log()).contains("graph.yaml:4:", "teapot", "not installed");
     assertThat(site.path("conf")).doesNotExist();
 
-    Ending ending = site.start("-t", "0", "--json").awaitExit().failed();
+    TendResult ending = site.start("-t", "0", "--json").awaitExit().failed();
 
     assertThat(ending.resource("teapot[x]").get("state").asString()).isEqualTo("missing-kind");
     assertThat(site.path("conf")).hasContent("good");

@@ -1,11 +1,11 @@
 package dev.tend.itests;
 
-import static dev.tend.itests.harness.Site.GRAPH;
+import static dev.tend.itests.harness.TestSite.GRAPH;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Checkout;
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.ProjectPaths;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.nio.file.Files;
 import org.junit.jupiter.api.AutoClose;
@@ -13,16 +13,16 @@ import org.junit.jupiter.api.Test;
 
 /** The example with which a newcomer starts. */
 class HelloTest {
-  @AutoClose private final Site site = new Site();
+  @AutoClose private final TestSite site = new TestSite();
 
   @Test
   void convergesRepairsAndFollowsEdits() throws IOException {
-    String example = Files.readString(Checkout.ROOT.resolve("examples/hello.yaml"));
+    String example = Files.readString(ProjectPaths.ROOT.resolve("examples/hello.yaml"));
     site.write(GRAPH, example);
-    Tend tend = site.run("--var", "folder=$DIR/hello");
+    TendProcess tend = site.run("--var", "folder=$DIR/hello");
     assertThat(site.path("hello/greeting")).hasContent("Hello, world!");
 
-    site.spoilAndAwaitRepair("hello/greeting");
+    site.overwriteAndAwaitRepair("hello/greeting");
     Files.delete(site.path("hello/greeting"));
     site.awaitContent("hello/greeting", "Hello, world!\n");
 

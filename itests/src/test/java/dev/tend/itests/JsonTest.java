@@ -1,10 +1,10 @@
 package dev.tend.itests;
 
-import static dev.tend.itests.harness.Site.GRAPH;
+import static dev.tend.itests.harness.TestSite.GRAPH;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Launch;
-import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.TendCommand;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -17,7 +17,7 @@ import tools.jackson.databind.JsonNode;
 
 /** The keys of {@code --json} that are kept for ever. */
 class JsonTest {
-  @AutoClose private final Site site = new Site();
+  @AutoClose private final TestSite site = new TestSite();
 
   private static List<String> rows(JsonNode list, String... keys) {
     return list.valueStream()
@@ -97,7 +97,7 @@ class JsonTest {
 
   @Test
   void validateSaysWhetherTheGraphIsValid() throws IOException {
-    Launch validate = site.tend("validate", GRAPH, "--json");
+    TendCommand validate = site.tend("validate", GRAPH, "--json");
     site.resources("noop: [{name: a}]");
     assertThat(validate.finish().succeeded().json().required("valid").booleanValue()).isTrue();
 

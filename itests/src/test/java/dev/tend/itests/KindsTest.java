@@ -2,8 +2,8 @@ package dev.tend.itests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Checkout;
-import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.ProjectPaths;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.nio.file.Files;
 import org.junit.jupiter.api.AutoClose;
@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 
 /** {@code kinds}, and the page of the manual that is made from it. */
 class KindsTest {
-  @AutoClose private final Site site = new Site();
+  @AutoClose private final TestSite site = new TestSite();
 
   @Test
   void listsTheKindsAndTheMetaParameters() throws IOException {
@@ -33,10 +33,10 @@ class KindsTest {
 
   @Test
   void theManualsPageIsCurrent() throws IOException {
-    String page = KindsPage.of(site.tend("kinds", "--json").finish().succeeded().json());
-    Files.writeString(Checkout.ROOT.resolve("itests/target/kinds.md"), page);
+    String page = KindsPageWriter.of(site.tend("kinds", "--json").finish().succeeded().json());
+    Files.writeString(ProjectPaths.ROOT.resolve("itests/target/kinds.md"), page);
 
-    assertThat(Checkout.ROOT.resolve("docs/kinds.md"))
+    assertThat(ProjectPaths.ROOT.resolve("docs/kinds.md"))
         .as("to bring it up to date: cp itests/target/kinds.md docs/")
         .hasContent(page);
   }

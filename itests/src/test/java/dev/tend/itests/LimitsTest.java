@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class LimitsTest {
   private static final String THOUSAND = "[" + "x, ".repeat(1000) + "]";
 
-  @AutoClose private final Site site = new Site();
+  @AutoClose private final TestSite site = new TestSite();
 
   static List<Arguments> excesses() {
     return List.of(
@@ -71,23 +71,23 @@ class LimitsTest {
   @ParameterizedTest(name = "{index}: {0}")
   @MethodSource("excesses")
   void graphPastALimit(String limit, String graph) throws IOException {
-    site.write(Site.GRAPH, "graph: g\n" + graph);
+    site.write(TestSite.GRAPH, "graph: g\n" + graph);
     assertRefusalNames(limit);
   }
 
   @Test
   void hugeFile() throws IOException {
-    site.shell("truncate -s 5G " + Site.GRAPH);
+    site.shell("truncate -s 5G " + TestSite.GRAPH);
     assertRefusalNames("64 MiB");
   }
 
   @Test
   void includesTooDeepOrTooMany() throws IOException {
-    site.write(Site.GRAPH, "graph: g\ninclude: [0.yaml]");
+    site.write(TestSite.GRAPH, "graph: g\ninclude: [0.yaml]");
     site.shell("for i in $(seq 0 60); do echo \"include: [$((i + 1)).yaml]\" > $i.yaml; done");
     assertRefusalNames("50 deep");
 
-    site.write(Site.GRAPH, "graph: g\ninclude: ['many/*']");
+    site.write(TestSite.GRAPH, "graph: g\ninclude: ['many/*']");
     site.shell("mkdir many; for i in $(seq 10001); do echo 'vars: {}' > many/$i; done");
     assertRefusalNames("10,000 files");
   }
@@ -109,12 +109,13 @@ class LimitsTest {
   void theUserMayChooseTheHeapAndTheCollector(String variable, String options) throws IOException {
     site.resources("noop: [{name: a}]");
     site.write("options", "-Xmx64m -XX:+UseParallelGC");
-    assertThat(site.tend("validate", Site.GRAPH).env(variable, options).finish().succeeded().all())
+    assertThat(
+            site.tend("validate", TestSite.GRAPH).env(variable, options).finish().succeeded().all())
         .contains("valid: graph");
   }
 
   private void assertRefusalNames(String limit) throws IOException {
-    assertThat(refusal(Site.GRAPH, "256m")).contains(limit).doesNotContain("-Xmx");
+    assertThat(refusal(TestSite.GRAPH, "256m")).contains(limit).doesNotContain("-Xmx");
   }
 
   private String refusal(String graph, String heap) throws IOException {

@@ -1,12 +1,12 @@
 package dev.tend.itests;
 
-import static dev.tend.itests.harness.Site.GRAPH;
-import static dev.tend.itests.harness.Waiting.awaitEnd;
+import static dev.tend.itests.harness.Polling.awaitEnd;
+import static dev.tend.itests.harness.TestSite.GRAPH;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Ending;
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TendResult;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Each meta-parameter. */
 class MetaTest {
-  @AutoClose private final Site site = new Site();
+  @AutoClose private final TestSite site = new TestSite();
 
   @Test
   void noopHoldsBackOneResourceAndItsRefreshButNotItsDependants() throws IOException {
@@ -44,7 +44,7 @@ class MetaTest {
         - {name: endless, cmd: sh try.sh endless, meta: {retry: -1}}
         """);
 
-    Ending ending = site.apply("--json").failed();
+    TendResult ending = site.apply("--json").failed();
 
     assertThat(ending.resultOf("exec[few]")).isEqualTo("failed");
     assertThat(site.lines("few")).hasSize(3);
@@ -59,8 +59,9 @@ class MetaTest {
         exec: [{name: x, shell: /bin/sh, cmd: "echo x >> log; false", meta: {retry: 1, delay: 600000}}]
         file: [{name: $DIR/conf, content: right}]
         """);
-    Tend tend = site.start().awaitLog("trying again in 600000 ms").awaitLog("conf]: created");
-    site.spoilAndAwaitRepair("conf");
+    TendProcess tend =
+        site.start().awaitLog("trying again in 600000 ms").awaitLog("conf]: created");
+    site.overwriteAndAwaitRepair("conf");
 
     tend.stop().succeeded();
     assertThat(site.lines("log")).hasSize(1);
@@ -75,10 +76,10 @@ class MetaTest {
         - {name: $DIR/seldom, content: right, meta: {poll: 3600}}
         - {name: $DIR/once, content: right, meta: {poll: -1}}
         """);
-    Tend tend = site.run();
+    TendProcess tend = site.run();
     site.write("seldom", "wrong");
     site.write("once", "wrong");
-    site.spoilAndAwaitRepair("often");
+    site.overwriteAndAwaitRepair("often");
 
     tend.stop().succeeded();
     assertThat(site.path("seldom")).hasContent("wrong");
@@ -100,13 +101,13 @@ class MetaTest {
         - {name: slow, path: $DIR/slow, content: right, meta: {limit: 0.001, burst: 2}}
         - {name: $DIR/brisk, content: right, meta: {limit: 2, burst: 1}}
         """);
-    Tend tend = site.start().awaitLog("file[slow]: created").awaitLog("brisk]: created");
+    TendProcess tend = site.start().awaitLog("file[slow]: created").awaitLog("brisk]: created");
     site.write("slow", "wrong");
     site.awaitContent("slow", "right");
 
     site.write("slow", "wrong");
-    site.spoilAndAwaitRepair("brisk");
-    site.spoilAndAwaitRepair("brisk");
+    site.overwriteAndAwaitRepair("brisk");
+    site.overwriteAndAwaitRepair("brisk");
 
     tend.stop().succeeded();
     assertThat(site.path("slow")).hasContent("wrong");
@@ -163,7 +164,7 @@ class MetaTest {
         - {name: b, path: $DIR/missing/b, meta: {autogroup: true}}
         - {name: c, path: $DIR/c, meta: {autogroup: false}}
         """);
-    Ending ending = site.apply("--json").failed();
+    TendResult ending = site.apply("--json").failed();
 
     assertThat(Stream.of("file[a]", "file[b]", "file[c]").map(ending::resultOf))
         .containsExactly("changed", "failed", "changed");

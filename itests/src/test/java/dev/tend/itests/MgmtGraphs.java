@@ -1,11 +1,11 @@
 package dev.tend.itests;
 
-import static dev.tend.itests.harness.Site.GRAPH;
+import static dev.tend.itests.harness.TestSite.GRAPH;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
-import dev.tend.itests.harness.Ending;
-import dev.tend.itests.harness.Launch;
-import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.TendCommand;
+import dev.tend.itests.harness.TendResult;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,14 +22,14 @@ final class MgmtGraphs {
   private MgmtGraphs() {}
 
   interface Scenario {
-    void play(Site site) throws IOException;
+    void play(TestSite site) throws IOException;
   }
 
   static DynamicTest graph(String name, String behaviour, Scenario scenario) {
     return dynamicTest(
         name + " " + behaviour,
         () -> {
-          try (Site site = new Site()) {
+          try (TestSite site = new TestSite()) {
             site.shell("mkdir mgmt");
             site.script("bin/sleep", NAP);
             load(site, name);
@@ -38,7 +38,7 @@ final class MgmtGraphs {
         });
   }
 
-  static void load(Site site, String name) throws IOException {
+  static void load(TestSite site, String name) throws IOException {
     String text = Files.readString(Path.of(FOLDER, name + ".yaml"));
     site.write(GRAPH, text.replace("/tmp/", "$DIR/").replace("delay: 1000", "delay: 10"));
   }
@@ -47,11 +47,11 @@ final class MgmtGraphs {
     return FOLDER.isEmpty() ? Stream.empty() : Stream.of(tests);
   }
 
-  static Launch run(Site site, String... flags) {
+  static TendCommand run(TestSite site, String... flags) {
     return site.tend("run", "--yaml", GRAPH, "--no-pgp").with(flags).after("PATH=$DIR/bin:$PATH");
   }
 
-  static Ending converge(Site site, String... flags) throws IOException {
+  static TendResult converge(TestSite site, String... flags) throws IOException {
     return run(site, "--converged-timeout=0", "--json").with(flags).finish();
   }
 }

@@ -5,13 +5,13 @@ import static dev.tend.itests.MgmtGraphs.graph;
 import static dev.tend.itests.MgmtGraphs.ifGiven;
 import static dev.tend.itests.MgmtGraphs.load;
 import static dev.tend.itests.MgmtGraphs.run;
-import static dev.tend.itests.harness.Site.GRAPH;
-import static dev.tend.itests.harness.Waiting.await;
+import static dev.tend.itests.harness.Polling.await;
+import static dev.tend.itests.harness.TestSite.GRAPH;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Ending;
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TendResult;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -24,13 +24,13 @@ import org.junit.jupiter.api.TestFactory;
  * when {@code ./test} is given their folder.
  */
 class MgmtGraphsTest {
-  private static void assertThreeFiles(Site site) {
+  private static void assertThreeFiles(TestSite site) {
     for (String name : List.of("f1", "f2", "f3")) {
       assertThat(site.path("mgmt/" + name)).hasContent("i am " + name);
     }
   }
 
-  private static int mostNapsAtOnce(Site site, int naps) throws IOException {
+  private static int mostNapsAtOnce(TestSite site, int naps) throws IOException {
     assertThat(site.lines("naps")).hasSize(2 * naps);
     int now = 0;
     int most = 0;
@@ -41,7 +41,7 @@ class MgmtGraphsTest {
     return most;
   }
 
-  private static void assertRanInOrder(Ending ending, String... names) {
+  private static void assertRanInOrder(TendResult ending, String... names) {
     assertThat(ending.log())
         .containsSubsequence(Stream.of(names).map(name -> "exec[" + name + "]: changed").toList());
   }
@@ -102,7 +102,7 @@ class MgmtGraphsTest {
             site -> {
               run(site).start().awaitConverged();
               for (int turn = 0; turn < 5; turn++) {
-                site.spoilAndAwaitRepair("mgmt/limit");
+                site.overwriteAndAwaitRepair("mgmt/limit");
               }
               site.write("mgmt/limit", "wrong");
               await()
@@ -123,7 +123,7 @@ class MgmtGraphsTest {
             site -> {
               run(site).start().awaitConverged();
               for (String name : List.of("f2", "f3", "f1")) {
-                site.spoilAndAwaitRepair("mgmt/" + name);
+                site.overwriteAndAwaitRepair("mgmt/" + name);
               }
             }),
         graph(
@@ -175,9 +175,9 @@ class MgmtGraphsTest {
             "echoes once, and fails when its watches end",
             site -> {
               site.script("bin/sleep", "until [ -e $DIR/wake ]; do /bin/sleep 0.05; done");
-              Tend tend = run(site).start().awaitConverged();
+              TendProcess tend = run(site).start().awaitConverged();
               site.write("wake", "");
-              Ending ending = tend.awaitLog("its watch failed", 2).stop();
+              TendResult ending = tend.awaitLog("its watch failed", 2).stop();
               assertRanInOrder(ending, "exec1", "exec2");
               assertThat(ending.log()).containsOnlyOnce("exec[exec1]: changed");
             }),
@@ -192,7 +192,7 @@ class MgmtGraphsTest {
             "apply/graph-exit2",
             "fails eleven times and blocks its chain",
             site -> {
-              Ending ending = converge(site).failed();
+              TendResult ending = converge(site).failed();
               assertThat(ending.log().lines())
                   .filteredOn(it -> it.startsWith("exec[exec1]: failed"))
                   .hasSize(11);
@@ -217,7 +217,7 @@ class MgmtGraphsTest {
             "apply/t5b",
             "fans in and out",
             site -> {
-              Ending ending = converge(site).succeeded();
+              TendResult ending = converge(site).succeeded();
               assertRanInOrder(ending, "exec1", "exec3", "exec4");
               assertRanInOrder(ending, "exec2", "exec3", "exec5");
               assertThat(mostNapsAtOnce(site, 5)).isLessThanOrEqualTo(2);
@@ -226,7 +226,7 @@ class MgmtGraphsTest {
             "apply/timer1",
             "repeats its command and so outlasts the timeout",
             site -> {
-              Tend tend = run(site, "--converged-timeout=4").start();
+              TendProcess tend = run(site, "--converged-timeout=4").start();
               assertRanInOrder(
                   tend.awaitLog("exec[exec1]: refreshed", 2).stop().succeeded(), "exec1");
             }));

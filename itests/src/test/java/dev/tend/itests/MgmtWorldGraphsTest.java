@@ -5,11 +5,11 @@ import static dev.tend.itests.MgmtGraphs.graph;
 import static dev.tend.itests.MgmtGraphs.ifGiven;
 import static dev.tend.itests.MgmtGraphs.load;
 import static dev.tend.itests.MgmtGraphs.run;
-import static dev.tend.itests.harness.Waiting.await;
+import static dev.tend.itests.harness.Polling.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Fleet;
-import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.EtcdFleet;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Locale;
@@ -38,7 +38,7 @@ class MgmtWorldGraphsTest {
   private static final Family T3 = new Family("t3-", "a b c", "mgmt/mgmt");
   private static final Family ETCD1 = new Family("etcd1", "a b c d e", "mgmt");
 
-  private static String files(Site site, String folder) throws IOException {
+  private static String files(TestSite site, String folder) throws IOException {
     return site.shell("LC_ALL=C ls " + folder + " | xargs");
   }
 
@@ -61,11 +61,11 @@ class MgmtWorldGraphsTest {
     return DynamicTest.dynamicTest(
         family.stem() + "* collect each other's exports",
         () -> {
-          try (Fleet fleet = new Fleet()) {
+          try (EtcdFleet fleet = new EtcdFleet()) {
             fleet.startEtcd();
-            Map<String, Site> hosts = new LinkedHashMap<>();
+            Map<String, TestSite> hosts = new LinkedHashMap<>();
             for (String letter : family.members().toList()) {
-              Site site = fleet.site();
+              TestSite site = fleet.site();
               site.shell("mkdir -p " + family.folderOf(letter));
               load(site, family.graphOf(letter));
               run(site, fleet.as(letter)).start();
@@ -99,7 +99,7 @@ class MgmtWorldGraphsTest {
 
   /** What a graph comes to, given the flags that choose a World. */
   private interface Ending {
-    void check(Site site, String... flags) throws IOException;
+    void check(TestSite site, String... flags) throws IOException;
   }
 
   private static Stream<DynamicTest> inBothWorlds(String name, String behaviour, Ending ending) {
@@ -109,13 +109,13 @@ class MgmtWorldGraphsTest {
             name,
             behaviour + ", in etcd",
             site -> {
-              try (Fleet fleet = new Fleet()) {
+              try (EtcdFleet fleet = new EtcdFleet()) {
                 ending.check(site, fleet.startEtcd().as("a"));
               }
             }));
   }
 
-  private static void assertEntry(Site site, String key, String value, String... flags)
+  private static void assertEntry(TestSite site, String key, String value, String... flags)
       throws IOException {
     Stream<String> toVisit = Stream.of(flags).filter(flag -> !flag.equals("--no-server"));
     assertThat(

@@ -1,22 +1,22 @@
 package dev.tend.itests;
 
-import static dev.tend.itests.harness.Site.GRAPH;
+import static dev.tend.itests.harness.TestSite.GRAPH;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 /** What a shell can hand Tend, though no file of a graph could hold it. */
 class OddInputTest {
-  @AutoClose private final Site site = new Site();
+  @AutoClose private final TestSite site = new TestSite();
 
   @Test
   void fifoInPlaceOfTheGraphDoesNotHoldUpTheNextGraph() throws IOException {
     site.resources("file: [{name: $DIR/a, content: '1'}]");
-    Tend tend = site.run();
+    TendProcess tend = site.run();
 
     site.shell("mkfifo fifo; mv fifo " + GRAPH);
     tend.awaitLog("not a regular file");

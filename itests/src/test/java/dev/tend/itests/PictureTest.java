@@ -1,11 +1,11 @@
 package dev.tend.itests;
 
-import static dev.tend.itests.harness.Site.GRAPH;
+import static dev.tend.itests.harness.TestSite.GRAPH;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Launch;
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TendCommand;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import javax.imageio.ImageIO;
 import org.junit.jupiter.api.AutoClose;
@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 
 /** {@code graph} and {@code --graphviz}, with the real Graphviz. */
 class PictureTest {
-  @AutoClose private final Site site = new Site();
+  @AutoClose private final TestSite site = new TestSite();
 
   @BeforeEach
   void writeAGraph() throws IOException {
@@ -44,14 +44,14 @@ class PictureTest {
 
   @Test
   void saysWhatToInstallIfGraphvizIsMissing() throws IOException {
-    Launch launch = site.tend("graph", GRAPH, "--format", "svg").after("PATH=/nowhere");
+    TendCommand launch = site.tend("graph", GRAPH, "--format", "svg").after("PATH=/nowhere");
 
     assertThat(launch.finish().failed().log()).contains("install the package graphviz");
   }
 
   @Test
   void aRunLeavesThePictureOfItsLastGraph() throws IOException {
-    Tend tend = site.run("--graphviz", "g.dot", "--gf", "circo");
+    TendProcess tend = site.run("--graphviz", "g.dot", "--gf", "circo");
     for (int turn = 1; turn <= 5; turn++) {
       site.resources("noop: [{name: turn" + turn + "}]");
       tend.awaitLog("switched", turn);

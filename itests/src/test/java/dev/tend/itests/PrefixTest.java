@@ -1,11 +1,11 @@
 package dev.tend.itests;
 
-import static dev.tend.itests.harness.Site.GRAPH;
+import static dev.tend.itests.harness.TestSite.GRAPH;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Launch;
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TendCommand;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 
 /** The folder for Tend's state. */
 class PrefixTest {
-  @AutoClose private final Site site = new Site();
+  @AutoClose private final TestSite site = new TestSite();
 
   @BeforeEach
   void writeAGraph() throws IOException {
@@ -23,11 +23,11 @@ class PrefixTest {
 
   @Test
   void aSecondTendIsToldWhoHoldsThePrefix() throws IOException {
-    Tend first = site.run();
+    TendProcess first = site.run();
 
     assertThat(site.apply().failed().log()).contains("is held by", "process " + first.pid());
     site.tend("validate", GRAPH).finish().succeeded();
-    site.spoilAndAwaitRepair("conf");
+    site.overwriteAndAwaitRepair("conf");
 
     first.stop().succeeded();
     site.apply().succeeded();
@@ -35,7 +35,8 @@ class PrefixTest {
 
   @Test
   void mgmtsVariableNamesThePrefixIfTendsDoesNot() throws IOException {
-    Launch launch = site.tend("apply", GRAPH).withoutPrefixFlag().env("MGMT_PREFIX", "$DIR/mgmt");
+    TendCommand launch =
+        site.tend("apply", GRAPH).withoutPrefixFlag().env("MGMT_PREFIX", "$DIR/mgmt");
     launch.finish().succeeded();
     assertThat(site.path("prefix")).isDirectory();
     assertThat(site.path("mgmt")).doesNotExist();
@@ -46,7 +47,7 @@ class PrefixTest {
 
   @Test
   void aTemporaryPrefixIsDeletedAtTheEnd() throws IOException {
-    Tend tend =
+    TendProcess tend =
         site.tend("run", GRAPH, "--tmp-prefix")
             .withoutPrefixFlag()
             .env("TMPDIR", "$DIR/tmp")
@@ -60,7 +61,8 @@ class PrefixTest {
 
   @Test
   void aPrefixThatCannotBeMadeIsAnErrorUnlessATemporaryOneIsAllowed() throws IOException {
-    Launch launch = site.tend("apply", GRAPH, "--prefix", GRAPH + "/x").env("TMPDIR", "$DIR/tmp");
+    TendCommand launch =
+        site.tend("apply", GRAPH, "--prefix", GRAPH + "/x").env("TMPDIR", "$DIR/tmp");
     assertThat(launch.finish().failed().log()).contains("cannot use the prefix");
     assertThat(site.path("conf")).doesNotExist();
 

@@ -1,9 +1,9 @@
 package dev.tend.itests;
 
-import static dev.tend.itests.harness.Site.GRAPH;
+import static dev.tend.itests.harness.TestSite.GRAPH;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.nio.file.Files;
 import org.junit.jupiter.api.AutoClose;
@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 
 /** One resource's output in another's field. */
 class ReferenceTest {
-  @AutoClose private final Site site = new Site();
+  @AutoClose private final TestSite site = new TestSite();
 
   @Test
   void aFileFollowsTheOutputOfACommand() throws IOException {
@@ -27,7 +27,7 @@ class ReferenceTest {
     assertThat(site.path("copy")).hasContent("one");
 
     site.write("input", "two");
-    site.spoilAndAwaitRepair("trigger");
+    site.overwriteAndAwaitRepair("trigger");
 
     site.awaitContent("copy", "two");
   }

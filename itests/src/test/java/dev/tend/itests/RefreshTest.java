@@ -2,8 +2,8 @@ package dev.tend.itests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 
 /** A refresh that is owed is delivered, whatever comes between. */
 class RefreshTest {
-  @AutoClose private final Site site = new Site();
+  @AutoClose private final TestSite site = new TestSite();
 
   @BeforeEach
   void aFileNotifiesAServiceThatWaitsForACommand() throws IOException {
@@ -35,7 +35,7 @@ class RefreshTest {
   @Test
   void survivesSigkill() throws IOException {
     site.write("first.sh", "echo $$ > pid; exec sleep 300");
-    Tend tend = site.start();
+    TendProcess tend = site.start();
     site.awaitPid("pid");
     tend.signal("KILL").awaitExit();
 

@@ -1,12 +1,12 @@
 package dev.tend.itests;
 
-import static dev.tend.itests.harness.Waiting.await;
+import static dev.tend.itests.harness.Polling.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Checkout;
-import dev.tend.itests.harness.Ending;
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.ProjectPaths;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TendResult;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,9 +17,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** From nothing to a live plugin. */
 class ScaffoldTest {
-  @AutoClose private final Site site = new Site();
+  @AutoClose private final TestSite site = new TestSite();
 
-  private Ending scaffold(String... words) throws IOException {
+  private TendResult scaffold(String... words) throws IOException {
     return site.tend("scaffold").with(words).finish();
   }
 
@@ -30,7 +30,7 @@ class ScaffoldTest {
 
   @Test
   void aKindBuildsAfterAMoveAndGoesLiveInARunningTend() throws IOException {
-    Ending ending = scaffold("resource", "my-note", "it's new/note").succeeded();
+    TendResult ending = scaffold("resource", "my-note", "it's new/note").succeeded();
     assertThat(ending.out()).contains("it'\\''s new/note'", "./build", "cp target/my-note.jar ");
     site.shell("mv it*/note 'moved é'; mkdir -m 755 deploy");
 
@@ -41,17 +41,18 @@ class ScaffoldTest {
         .succeeded();
 
     site.resources("my-note: [{name: n, path: $DIR/note, text: kept}]");
-    Tend tend = site.run("--deploy-dir", "deploy");
+    TendProcess tend = site.run("--deploy-dir", "deploy");
     site.shell("umask 002; cp moved*/target/*.jar deploy/");
     site.awaitContent("note", "kept");
-    site.spoilAndAwaitRepair("note");
+    site.overwriteAndAwaitRepair("note");
     tend.stop().succeeded();
   }
 
   @Test
   void aGapiNamedAfterAKeywordBuildsAgainstAnotherDistributionAndFollowsItsInput()
       throws IOException {
-    site.shell("cp -R '" + Checkout.DISTRIBUTION + "' 'my tend é'; mkdir -m 755 deploy project");
+    site.shell(
+        "cp -R '" + ProjectPaths.DISTRIBUTION + "' 'my tend é'; mkdir -m 755 deploy project");
     scaffold("gapi", "class", "project").succeeded();
     // As in a fresh clone, for git ignores the link.
     Files.delete(site.path("project/.tend"));
@@ -64,7 +65,8 @@ class ScaffoldTest {
         .succeeded();
 
     site.write("links", "$DIR/link -> one\n");
-    Tend tend = site.tend("run", "--gapi", "class", "links", "--deploy-dir", "deploy").start();
+    TendProcess tend =
+        site.tend("run", "--gapi", "class", "links", "--deploy-dir", "deploy").start();
     awaitLink("one");
     Files.delete(site.path("link"));
     awaitLink("one");
@@ -111,9 +113,10 @@ class ScaffoldTest {
 
   @Test
   void leavesNothingBehindWhenTheDiskFillsUp() throws IOException {
-    site.script("tend", "'" + Checkout.DISTRIBUTION + "/bin/tend' \"$@\" || ls -A small; exit 1");
+    site.script(
+        "tend", "'" + ProjectPaths.DISTRIBUTION + "/bin/tend' \"$@\" || ls -A small; exit 1");
 
-    Ending ending =
+    TendResult ending =
         site.tend("scaffold", "resource", "note", "small/new")
             .program("./tend")
             .confinedAfter("mkdir small; mount -t tmpfs -o size=8k none small")

@@ -1,6 +1,6 @@
 package dev.tend.itests;
 
-import static dev.tend.itests.harness.Site.GRAPH;
+import static dev.tend.itests.harness.TestSite.GRAPH;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.networknt.schema.InputFormat;
@@ -8,8 +8,8 @@ import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaLocation;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
-import dev.tend.itests.harness.Checkout;
-import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.ProjectPaths;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
@@ -25,11 +25,11 @@ class SchemaTest {
       SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_7);
   private static String schemaText;
 
-  @AutoClose private final Site site = new Site();
+  @AutoClose private final TestSite site = new TestSite();
 
   @BeforeAll
   static void askForTheSchema() throws IOException {
-    try (Site site = new Site()) {
+    try (TestSite site = new TestSite()) {
       schemaText = site.tend("kinds", "--schema").finish().succeeded().out();
     }
   }
@@ -48,7 +48,7 @@ class SchemaTest {
 
   @Test
   void acceptsTheExample() throws IOException {
-    assertThat(complaintsAbout(Files.readString(Checkout.ROOT.resolve("examples/hello.yaml"))))
+    assertThat(complaintsAbout(Files.readString(ProjectPaths.ROOT.resolve("examples/hello.yaml"))))
         .isEmpty();
   }
 

@@ -1,10 +1,10 @@
 package dev.tend.itests;
 
-import static dev.tend.itests.harness.Site.GRAPH;
+import static dev.tend.itests.harness.TestSite.GRAPH;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Ending;
-import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.TendResult;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.nio.file.Files;
 import org.junit.jupiter.api.AutoClose;
@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SecrecyTest {
   private static final String SECRET = "hunter2xyzzy";
 
-  @AutoClose private final Site site = new Site();
+  @AutoClose private final TestSite site = new TestSite();
 
   @Test
   void newFileWithASecretIsPrivateUnlessItsModeIsGiven() throws IOException {
@@ -69,7 +69,7 @@ class SecrecyTest {
             .formatted(SECRET));
   }
 
-  private Ending tend(String command) throws IOException {
+  private TendResult tend(String command) throws IOException {
     return site.tend(command.split(" ", -1))
         .with(GRAPH, "--verbose")
         .env("TOKEN", SECRET + "env")
@@ -79,7 +79,7 @@ class SecrecyTest {
   @ParameterizedTest
   @ValueSource(strings = {"apply --json", "run -t 0 --graphviz dot"})
   void applyingShowsNoSecretAndStoresNoPassword(String command) throws IOException {
-    Ending ending = tend(command).failed();
+    TendResult ending = tend(command).failed();
 
     assertThat(site.path("old")).hasContent(SECRET + "env");
     assertThat(site.path("rendered")).hasContent("key=" + SECRET + "inline");

@@ -3,8 +3,8 @@ package dev.tend.itests;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Test;
 
 /** Many edits of one file, and other programs that write to it too. */
 class SharedFileTest {
-  @AutoClose private final Site site = new Site();
+  @AutoClose private final TestSite site = new TestSite();
 
   private static String lines(int count) {
     return IntStream.range(0, count)
@@ -90,10 +90,10 @@ class SharedFileTest {
   void anEditWaitsForAProgramThatIsHalfWayThroughSavingTheFile() throws IOException {
     site.write("etc/conf", "");
     site.resources("line: [{name: a, file: $DIR/etc/conf, content: port 2, match: ^port}]");
-    Tend tend;
+    TendProcess tend;
     try (OutputStream saving = Files.newOutputStream(site.path("etc/conf"))) {
       saving.write("first\n".getBytes(StandardCharsets.UTF_8));
-      tend = site.tend("apply", Site.GRAPH).start().awaitLog("conf is being written");
+      tend = site.tend("apply", TestSite.GRAPH).start().awaitLog("conf is being written");
       saving.write("port 1\nlast\n".getBytes(StandardCharsets.UTF_8));
     }
     tend.awaitExit().succeeded();

@@ -2,8 +2,8 @@ package dev.tend.itests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Checkout;
-import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.ProjectPaths;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.spi.ToolProvider;
@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 
 /** A deployed bundle that adds a command. */
 class ShellPluginTest {
-  @AutoClose private final Site site = new Site();
+  @AutoClose private final TestSite site = new TestSite();
 
   @Test
   void waitWaitsForTheJarAndItsCommandReachesTheRun() throws IOException {
@@ -68,7 +68,7 @@ class ShellPluginTest {
             DynamicImport-Package: org.apache.felix.service.command
             """);
     String libraries =
-        site.shell("find '" + Checkout.DISTRIBUTION + "/lib' -name '*.jar' -printf %p:");
+        site.shell("find '" + ProjectPaths.DISTRIBUTION + "/lib' -name '*.jar' -printf %p:");
     String classes = site.path("classes").toString();
     run("javac", "-proc:none", "-cp", libraries, "-d", classes, source.toString());
     run("jar", "cfm", site.path("demo.jar").toString(), manifest.toString(), "-C", classes, ".");

@@ -1,12 +1,12 @@
 package dev.tend.itests;
 
-import static dev.tend.itests.harness.Site.GRAPH;
-import static dev.tend.itests.harness.Waiting.await;
+import static dev.tend.itests.harness.Polling.await;
+import static dev.tend.itests.harness.TestSite.GRAPH;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Ending;
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TendResult;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.nio.file.Files;
 import org.junit.jupiter.api.AutoClose;
@@ -19,14 +19,14 @@ class ShellTest {
   private static final String COUNTED =
       "exec: [{name: count, shell: /bin/sh, cmd: 'echo ran >> $DIR/runs'}]\n";
 
-  @AutoClose private final Site site = new Site();
+  @AutoClose private final TestSite site = new TestSite();
 
   private String out(String line) throws IOException {
     return site.command(line).succeeded().out();
   }
 
   private String complaint(String line) throws IOException {
-    Ending ending = site.command(line).failed();
+    TendResult ending = site.command(line).failed();
     assertThat(ending.out()).isEmpty();
     return ending.log();
   }
@@ -105,14 +105,14 @@ class ShellTest {
   @Test
   void aPauseHoldsThroughARestartAndShowsInStatus() throws IOException {
     site.resources("file: [{name: $DIR/my file, content: right}, {name: $DIR/other, content: x}]");
-    Tend first = site.run();
+    TendProcess first = site.run();
     out("tend:pause file[$DIR/my file] --for 30m");
     Files.writeString(site.path("my file"), "emergency");
     first.stop().succeeded();
 
     site.run();
-    site.spoilAndAwaitRepair("other");
-    Ending status = site.tend("status", "--json").finish().succeeded();
+    site.overwriteAndAwaitRepair("other");
+    TendResult status = site.tend("status", "--json").finish().succeeded();
     assertThat(status.json().at("/pauses/0/resource").asString()).endsWith("/my file]");
     assertThat(status.json().at("/pauses/0/until").asString()).endsWith("Z");
     assertThat(out("tend:status")).containsPattern("paused: file\\[.*my file], until 2");
@@ -131,7 +131,7 @@ class ShellTest {
         "graph: next\nresources:\n  "
             + COUNTED
             + "  file: [{name: $DIR/made, content: !var v, mode: !var m}]");
-    Tend tend = site.run();
+    TendProcess tend = site.run();
 
     assertThat(from("there", "gapi:switch yaml bad.yaml").failed().log()).contains("bad.yaml:2:");
     assertThat(from("there", "gapi:switch yaml " + GRAPH).failed().log())
@@ -152,7 +152,7 @@ class ShellTest {
     assertThat(site.path("made")).hasContent("first");
   }
 
-  private Ending from(String folder, String line) throws IOException {
+  private TendResult from(String folder, String line) throws IOException {
     return site.tend("shell", "-c", line).in(folder).finish();
   }
 
@@ -170,7 +170,7 @@ class ShellTest {
     site.tend("status", "--check").finish().succeeded();
   }
 
-  private Ending piped(String file) throws IOException {
+  private TendResult piped(String file) throws IOException {
     return site.tend("shell").after("exec < " + file).finish();
   }
 
@@ -180,7 +180,7 @@ class ShellTest {
     site.shell("mkfifo gate");
     site.write("work.sh", "exec 3<> gate; echo $$ > pid; read go <&3");
     site.resources("exec: [{name: slow, cmd: sh work.sh}]");
-    Tend tend = site.start();
+    TendProcess tend = site.start();
     site.awaitPid("pid");
 
     site.tend("shell", "-c", "stop " + bundle).start();
@@ -196,9 +196,9 @@ class ShellTest {
     site.shell("mkfifo gate");
     site.write("work.sh", "exec 3<> gate; echo $$ > pid; read go <&3");
     site.resources("noop: [{name: two words}]\nexec: [{name: slow, cmd: sh work.sh}]");
-    Tend tend = site.start();
+    TendProcess tend = site.start();
     site.awaitPid("pid");
-    Tend shell = site.tend("shell").onTerminal().after("umask 0").start().awaitOut("tend> ");
+    TendProcess shell = site.tend("shell").onTerminal().after("umask 0").start().awaitOut("tend> ");
 
     shell.type("tend:wh\tnoop[two w\t\r");
     shell.awaitOut("waits for: nothing");
@@ -215,7 +215,7 @@ class ShellTest {
     shell.awaitExit().succeeded();
 
     assertThat(site.mode("prefix/shell.history")).isEqualTo("600");
-    Tend again = site.tend("shell").onTerminal().start().awaitOut("tend> ");
+    TendProcess again = site.tend("shell").onTerminal().start().awaitOut("tend> ");
     again.type("\u0012why\r");
     again.awaitOut("waits for: nothing");
     await().until(() -> again.out().lastIndexOf("tend> ") > again.out().indexOf("waits for"));

@@ -1,13 +1,13 @@
 package dev.tend.itests;
 
-import static dev.tend.itests.harness.Site.GRAPH;
-import static dev.tend.itests.harness.Waiting.await;
-import static dev.tend.itests.harness.Waiting.awaitEnd;
-import static dev.tend.itests.harness.Waiting.isRunning;
+import static dev.tend.itests.harness.Polling.await;
+import static dev.tend.itests.harness.Polling.awaitEnd;
+import static dev.tend.itests.harness.Polling.isRunning;
+import static dev.tend.itests.harness.TestSite.GRAPH;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -18,9 +18,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 class SignalTest {
   private static final String STOPPING = "stopping once running actions finish";
 
-  @AutoClose private final Site site = new Site();
+  @AutoClose private final TestSite site = new TestSite();
 
-  private Tend startBusy(String command, String script) throws IOException {
+  private TendProcess startBusy(String command, String script) throws IOException {
     site.shell("mkfifo gate");
     site.write("work.sh", script);
     site.resources(
@@ -28,7 +28,7 @@ class SignalTest {
         exec: [{name: work, cmd: sh work.sh, before: "file[later]"}]
         file: [{name: later, path: $DIR/later}]
         """);
-    Tend tend = site.tend(command, GRAPH).start();
+    TendProcess tend = site.tend(command, GRAPH).start();
     site.awaitPid("pid");
     return tend;
   }
@@ -37,7 +37,8 @@ class SignalTest {
   @CsvSource({"run, INT, 0", "run, TERM, 0", "run, HUP, 0", "apply, INT, 1"})
   void theFirstSignalLetsAnActionFinishAndStartsNoOther(String command, String signal, int status)
       throws IOException {
-    Tend tend = startBusy(command, "exec 3<> gate; echo $$ > pid; read go <&3; touch finished");
+    TendProcess tend =
+        startBusy(command, "exec 3<> gate; echo $$ > pid; read go <&3; touch finished");
 
     tend.signal(signal).awaitLog(STOPPING);
     site.shell("echo go 1<> gate");
@@ -49,7 +50,7 @@ class SignalTest {
 
   @Test
   void theSecondInterruptCancelsTheAction() throws IOException {
-    Tend tend = startBusy("run", "echo $$ > pid; exec sleep 300");
+    TendProcess tend = startBusy("run", "echo $$ > pid; exec sleep 300");
 
     tend.signal("INT").awaitLog(STOPPING).stop().succeeded();
 
@@ -58,7 +59,7 @@ class SignalTest {
 
   @Test
   void theThirdInterruptDoesNotWaitForACommandThatResists() throws IOException {
-    Tend tend = startBusy("run", "trap '' TERM; echo $$ > pid; exec sleep 300");
+    TendProcess tend = startBusy("run", "trap '' TERM; echo $$ > pid; exec sleep 300");
 
     tend.signal("INT").awaitLog(STOPPING).signal("INT").awaitLog("cancelling").stop().succeeded();
 
@@ -67,7 +68,7 @@ class SignalTest {
 
   @Test
   void afterSigtermTheStepsFollowByThemselves() throws IOException {
-    Tend tend = startBusy("run", "echo $$ > pid; exec sleep 300");
+    TendProcess tend = startBusy("run", "echo $$ > pid; exec sleep 300");
 
     assertThat(tend.signal("TERM").awaitExit().succeeded().log()).contains(STOPPING, "cancelling");
     assertThat(isRunning(site.awaitPid("pid"))).isFalse();
@@ -77,7 +78,7 @@ class SignalTest {
   void anInterruptEndsAWatchCommand() throws IOException {
     site.write("watch.sh", "echo $$ > pid; exec sleep 300");
     site.resources("exec: [{name: x, cmd: /bin/true, watchcmd: sh watch.sh}]");
-    Tend tend = site.run();
+    TendProcess tend = site.run();
     long watch = site.awaitPid("pid");
 
     tend.stop().succeeded();
@@ -88,7 +89,7 @@ class SignalTest {
   @Test
   void anInterruptIsKeptWhileTendStartsUp() throws IOException {
     site.resources("noop: [{name: x}]");
-    Tend tend = site.start();
+    TendProcess tend = site.start();
     // The framework starts its threads after the handlers are set, and before any bundle.
     await()
         .until(
@@ -102,7 +103,7 @@ class SignalTest {
   void anInterruptEndsALoadThatHangs(String command, int status) throws IOException {
     site.write("vault.sh", "echo $$ > pid; exec sleep 300");
     site.resources("file: [{name: $DIR/conf, content: !secret {cmd: [sh, vault.sh]}}]");
-    Tend tend = site.tend(command, GRAPH).start();
+    TendProcess tend = site.tend(command, GRAPH).start();
     long vault = site.awaitPid("pid");
 
     assertThat(tend.stop().exitedWith(status).log()).doesNotContain("30 seconds");
@@ -112,7 +113,7 @@ class SignalTest {
   @Test
   void anInterruptWorksAfterAnEditFailedToParse() throws IOException {
     site.resources("noop: [{name: x}]");
-    Tend tend = site.run();
+    TendProcess tend = site.run();
     site.write(GRAPH, "graph: [");
 
     assertThat(tend.awaitLog("was refused").stop().status()).isZero();
@@ -121,7 +122,7 @@ class SignalTest {
   @Test
   void anInterruptWorksForAScriptsBackgroundJob() throws IOException {
     site.resources("noop: [{name: x}]");
-    Tend tend = site.tend("run", GRAPH).after("trap '' INT").start().awaitConverged();
+    TendProcess tend = site.tend("run", GRAPH).after("trap '' INT").start().awaitConverged();
 
     assertThat(tend.stop().status()).isZero();
   }

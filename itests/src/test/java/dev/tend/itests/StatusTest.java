@@ -1,18 +1,18 @@
 package dev.tend.itests;
 
-import static dev.tend.itests.harness.Site.GRAPH;
+import static dev.tend.itests.harness.TestSite.GRAPH;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Ending;
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TendResult;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 /** {@code tend status} and {@code tend wait}. */
 class StatusTest {
-  @AutoClose private final Site site = new Site();
+  @AutoClose private final TestSite site = new TestSite();
 
   @Test
   void tellsEachStateAndOnlyCheckMakesItAFailure() throws IOException {
@@ -26,7 +26,7 @@ class StatusTest {
     site.shell("chmod -R go-w deploy");
     site.run("--deploy-dir", "deploy");
 
-    Ending json = site.tend("status", "--json").finish().succeeded();
+    TendResult json = site.tend("status", "--json").finish().succeeded();
     assertThat(json.json().get("gapi").asString()).isEqualTo("yaml");
     assertThat(json.json().get("converged").asBoolean()).isTrue();
     assertThat(json.json().required("healthy").asBoolean()).isFalse();
@@ -42,7 +42,7 @@ class StatusTest {
 
   @Test
   void withNoTendRunningEachClientSaysSo() throws IOException {
-    Ending status = site.tend("status", "--json").finish().failed();
+    TendResult status = site.tend("status", "--json").finish().failed();
 
     assertThat(status.json().required("healthy").asBoolean()).isFalse();
     assertThat(status.log()).contains("no Tend is running with the prefix " + site.path("prefix"));
@@ -54,7 +54,7 @@ class StatusTest {
   @Test
   void waitsForATendThatIsYetToStartAndThenForEachEdit() throws IOException {
     site.resources("file: [{name: $DIR/made, content: one}]");
-    Tend waiting = site.tend("wait", "--timeout", "60").start();
+    TendProcess waiting = site.tend("wait", "--timeout", "60").start();
     site.start();
     waiting.awaitExit().succeeded();
     assertThat(site.path("made")).hasContent("one");
@@ -75,7 +75,7 @@ class StatusTest {
     site.start();
     site.awaitPid("pid");
 
-    Ending late = site.tend("wait", "--timeout", "1", "--json").finish().failed();
+    TendResult late = site.tend("wait", "--timeout", "1", "--json").finish().failed();
     assertThat(late.log()).contains("gave up waiting after 1 s");
     assertThat(late.resource("exec[slow]").get("state").asString()).isEqualTo("running");
 

@@ -2,11 +2,11 @@ package dev.tend.itests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Checkout;
-import dev.tend.itests.harness.Ending;
 import dev.tend.itests.harness.EtcdServer;
-import dev.tend.itests.harness.Launch;
-import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.ProjectPaths;
+import dev.tend.itests.harness.TendCommand;
+import dev.tend.itests.harness.TendResult;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -22,17 +22,17 @@ import tools.jackson.databind.node.ObjectNode;
 @ParameterizedClass
 @ValueSource(ints = {1, 2})
 class StoredFormatsTest {
-  @AutoClose private final Site site = new Site();
+  @AutoClose private final TestSite site = new TestSite();
 
   StoredFormatsTest(int version) throws IOException {
-    Path sample = Checkout.ROOT.resolve("itests/src/test/formats/" + version);
+    Path sample = ProjectPaths.ROOT.resolve("itests/src/test/formats/" + version);
     // Git keeps no modes.
     site.shell(
         "cp -r '%s'/. .; chmod -R u=rwX,go=rX .; chmod -R go= prefix member".formatted(sample));
   }
 
   /** The samples hold paths under /mnt. */
-  private Launch tend(String prefix, String... words) {
+  private TendCommand tend(String prefix, String... words) {
     return site.tend(words)
         .with("--prefix", "/mnt/" + prefix)
         .confinedAfter("mount --bind $DIR /mnt; cd /mnt");
@@ -43,7 +43,8 @@ class StoredFormatsTest {
     String password = site.shell("cat files/password");
     site.shell("touch may-reload; echo drifted > files/paused; rm files/output files/password");
 
-    Ending ending = tend("prefix", "apply", "site.yaml", "--hostname", "one", "--json").finish();
+    TendResult ending =
+        tend("prefix", "apply", "site.yaml", "--hostname", "one", "--json").finish();
 
     assertThat(site.path("reloaded")).exists();
     assertThat(site.lines("files/paused")).containsExactly("drifted");
@@ -104,7 +105,7 @@ class StoredFormatsTest {
     tend(
             "member",
             "run",
-            Site.GRAPH,
+            TestSite.GRAPH,
             "--hostname",
             "reader",
             "--no-server",
@@ -134,7 +135,7 @@ class StoredFormatsTest {
 
   private void collect() throws IOException {
     site.write(
-        Site.GRAPH,
+        TestSite.GRAPH,
         """
         graph: reader
         collect: [{type: file}]
@@ -149,8 +150,8 @@ class StoredFormatsTest {
   private void assertHoldsTheSample(String prefix, String export, String... flags)
       throws IOException {
     collect();
-    Ending ending =
-        tend(prefix, "apply", Site.GRAPH, "--hostname", "reader", "--json")
+    TendResult ending =
+        tend(prefix, "apply", TestSite.GRAPH, "--hostname", "reader", "--json")
             .with(flags)
             .finish()
             .succeeded();

@@ -1,11 +1,11 @@
 package dev.tend.itests;
 
-import static dev.tend.itests.harness.Site.GRAPH;
-import static dev.tend.itests.harness.Waiting.await;
+import static dev.tend.itests.harness.Polling.await;
+import static dev.tend.itests.harness.TestSite.GRAPH;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -16,7 +16,7 @@ class TerminalTest {
   private static final String ESCAPE = "\u001b";
   private static final String GREEN = ESCAPE + "[32m";
 
-  @AutoClose private final Site site = new Site();
+  @AutoClose private final TestSite site = new TestSite();
 
   @BeforeEach
   void writeAGraph() throws IOException {
@@ -40,7 +40,8 @@ class TerminalTest {
   @Test
   void aPipeGetsPlainLines() throws IOException {
     site.shell("mkfifo pipe");
-    Tend tend = site.tend("apply", GRAPH).after("exec > pipe 2>&1").env("TERM", "xterm").start();
+    TendProcess tend =
+        site.tend("apply", GRAPH).after("exec > pipe 2>&1").env("TERM", "xterm").start();
 
     assertThat(site.shell("cat pipe"))
         .isEqualTo("exec[a]: changed (cmd: true)\n1 changed, 0 unchanged");
@@ -52,7 +53,7 @@ class TerminalTest {
     site.shell("mkfifo gate");
     site.write("work.sh", "exec 3<> gate; echo $$ > pid; read go <&3");
     site.resources("exec: [{name: a, cmd: sh work.sh}]");
-    Tend tend = site.tend("run", GRAPH).onTerminal().start();
+    TendProcess tend = site.tend("run", GRAPH).onTerminal().start();
     site.awaitPid("pid");
 
     tend.type("\u0003");

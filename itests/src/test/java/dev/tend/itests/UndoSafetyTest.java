@@ -1,13 +1,13 @@
 package dev.tend.itests;
 
-import static dev.tend.itests.harness.Site.GRAPH;
-import static dev.tend.itests.harness.Waiting.await;
+import static dev.tend.itests.harness.Polling.await;
+import static dev.tend.itests.harness.TestSite.GRAPH;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Ending;
-import dev.tend.itests.harness.Fleet;
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.EtcdFleet;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TendResult;
+import dev.tend.itests.harness.TestSite;
 import dev.tend.itests.plugins.PluginJar;
 import java.io.IOException;
 import java.util.List;
@@ -19,8 +19,8 @@ class UndoSafetyTest {
   private static final String FILES =
       "file: [{name: $DIR/made, content: new}, {name: $DIR/changed, content: new}]";
 
-  @AutoClose private final Fleet fleet = new Fleet();
-  private final Site site = fleet.site();
+  @AutoClose private final EtcdFleet fleet = new EtcdFleet();
+  private final TestSite site = fleet.site();
 
   private void graph(String resources) throws IOException {
     graph(resources, "");
@@ -69,7 +69,7 @@ class UndoSafetyTest {
     graph("noop: [{name: nothing}]");
     site.apply().succeeded();
     declareFiles();
-    Ending ending =
+    TendResult ending =
         site.tend("apply", GRAPH)
             .confinedAfter(
                 """
@@ -85,7 +85,7 @@ class UndoSafetyTest {
   void aBackupThatDoesNotFitStopsItsChange() throws IOException {
     site.shell("mkdir prefix; seq 500000 > big; cp big copy");
     graph("file: [{name: $DIR/big, content: new}]");
-    Ending ending =
+    TendResult ending =
         site.tend("apply", GRAPH)
             .confinedAfter("mount -t tmpfs -o size=1m,mode=700 none prefix")
             .finish();
@@ -112,7 +112,7 @@ class UndoSafetyTest {
     assertThat(site.apply().status()).isNotZero();
     graph("uninstalled: [{name: a}]");
     assertThat(site.apply().status()).isNotZero();
-    Tend tend = site.start().awaitLog("may be incomplete");
+    TendProcess tend = site.start().awaitLog("may be incomplete");
     assertApplied();
     graph("noop: [{name: a}]");
     awaitUndone();
@@ -152,7 +152,7 @@ class UndoSafetyTest {
     site.apply("--hostname", "a").succeeded();
     // The fleet's etcd is never started.
     graph("noop: [{name: a}]", "collect: [{kind: file}]");
-    Tend tend = site.start(fleet.as("a")).awaitLog("World is");
+    TendProcess tend = site.start(fleet.as("a")).awaitLog("World is");
     tend.stop();
     assertApplied();
   }
@@ -160,8 +160,8 @@ class UndoSafetyTest {
   @Test
   void aLiveSwitchRemovesAndRestores() throws IOException {
     declareFiles();
-    Tend tend = site.run();
-    site.spoilAndAwaitRepair("changed");
+    TendProcess tend = site.run();
+    site.overwriteAndAwaitRepair("changed");
     graph("noop: [{name: a}]");
     awaitUndone();
     tend.stop().succeeded();

@@ -2,9 +2,9 @@ package dev.tend.itests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Ending;
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TendResult;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 class UnreadOutputTest {
   private static final String UNREAD = "mkfifo pipe; exec 1<>pipe 2>&1";
 
-  @AutoClose private final Site site = new Site();
+  @AutoClose private final TestSite site = new TestSite();
 
   /** A hundred lines of 60,000 characters are more than the pipe and Tend's backlog hold. */
   private void writeTalkativeGraph() throws IOException {
@@ -30,11 +30,11 @@ class UnreadOutputTest {
   @Test
   void runRepairsAnswersAndStopsAndCountsWhatItDropped() throws IOException {
     writeTalkativeGraph();
-    Tend tend = site.tend("run", Site.GRAPH).after(UNREAD).start();
+    TendProcess tend = site.tend("run", TestSite.GRAPH).after(UNREAD).start();
     site.awaitContent("kept", "right");
 
-    site.spoilAndAwaitRepair("kept");
-    Ending status = site.tend("wait", "--json").finish().succeeded();
+    site.overwriteAndAwaitRepair("kept");
+    TendResult status = site.tend("wait", "--json").finish().succeeded();
 
     assertThat(status.json().required("dropped_log_lines").asInt()).isPositive();
     tend.signal("TERM").awaitExit().succeeded();
@@ -43,7 +43,7 @@ class UnreadOutputTest {
   @Test
   void applyFinishesItsPassAndFailsIfASignalCostsItsResults() throws IOException {
     writeTalkativeGraph();
-    Tend tend = site.tend("apply", Site.GRAPH).after(UNREAD).start();
+    TendProcess tend = site.tend("apply", TestSite.GRAPH).after(UNREAD).start();
     site.awaitContent("kept", "right");
 
     tend.signal("TERM").awaitExit().failed();

@@ -1,10 +1,10 @@
 package dev.tend.itests;
 
-import static dev.tend.itests.harness.Site.GRAPH;
+import static dev.tend.itests.harness.TestSite.GRAPH;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
@@ -14,18 +14,18 @@ import org.junit.jupiter.api.Test;
 
 /** Repair, when the ground moves or the kernel runs short. */
 class WatchTest {
-  @AutoClose private final Site site = new Site();
+  @AutoClose private final TestSite site = new TestSite();
 
   @Test
   void repairsAFileAfterItsParentIsMovedAway() throws IOException {
     site.shell("mkdir -p a/b");
     site.resources("file: [{name: $DIR/a/b/conf, content: right}]");
-    Tend tend = site.run();
+    TendProcess tend = site.run();
 
     site.shell("mv a old; mkdir -p a/b");
     site.awaitContent("a/b/conf", "right");
     Files.writeString(site.path("old/b/conf"), "moved");
-    site.spoilAndAwaitRepair("a/b/conf");
+    site.overwriteAndAwaitRepair("a/b/conf");
 
     tend.stop().succeeded();
     assertThat(site.path("old/b/conf")).hasContent("moved");
@@ -40,7 +40,7 @@ class WatchTest {
       graph.append("- {name: $DIR/" + file + ", content: right}\n");
     }
     site.resources(graph.toString());
-    Tend tend =
+    TendProcess tend =
         site.tend("run", GRAPH)
             // Too few to reach the graph, so that its watch is refused as well as the files'.
             .confinedAfter("echo 2 > /proc/sys/user/max_inotify_watches")

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import dev.tend.itests.harness.Checkout;
+import dev.tend.itests.harness.ProjectPaths;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,7 +27,7 @@ class ArchitectureTest {
   static void readEveryModule() throws IOException {
     List<Path> folders = new ArrayList<>();
     for (String top : List.of("bundles", "distribution/launcher")) {
-      try (Stream<Path> tree = Files.walk(Checkout.ROOT.resolve(top), 4)) {
+      try (Stream<Path> tree = Files.walk(ProjectPaths.ROOT.resolve(top), 4)) {
         tree.filter(path -> path.endsWith("target/classes"))
             .map(path -> path.resolve("dev"))
             .forEach(folders::add);

@@ -3,26 +3,26 @@ package dev.tend.itests.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.itests.harness.EtcdServer;
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.UserCredentials;
+import dev.tend.itests.harness.TemporaryUserCredentials;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.ResourceLock;
 
 /** Clusters that are given http:// URLs on loopback, and no credentials. */
-@ResourceLock(Hosts.LANE_A)
+@ResourceLock(ClusterHosts.LANE_A)
 class DefaultSecurityTest {
-  @AutoClose private final Hosts hosts = new Hosts();
-  @AutoClose private final Site site = new Site();
+  @AutoClose private final ClusterHosts hosts = new ClusterHosts();
+  @AutoClose private final TestSite site = new TestSite();
 
   @Test
   void tendsThatStartAtOnceShareNewCredentialsWithoutWhichNoEndpointAnswers() throws IOException {
-    String fresh = "env " + UserCredentials.VARIABLE + "=" + site.path("made");
-    Host first = hosts.add("a").under(fresh);
+    String fresh = "env " + TemporaryUserCredentials.VARIABLE + "=" + site.path("made");
+    ClusterHost first = hosts.add("a").under(fresh);
     String unusual = "http://127.0.0.2:";
-    Host second =
-        new Host("b", unusual + EtcdServer.freePort(), unusual + EtcdServer.freePort())
+    ClusterHost second =
+        new ClusterHost("b", unusual + EtcdServer.freePort(), unusual + EtcdServer.freePort())
             .under(fresh)
             .seededBy(first);
     first.start();
@@ -50,7 +50,8 @@ class DefaultSecurityTest {
     try (EtcdServer open = new EtcdServer().start()) {
       site.resources("kv:\n- {name: key, key: key, value: set}");
       for (String command : new String[] {"apply", "run", "plan"}) {
-        assertThat(site.tend(command, Site.GRAPH, "--seeds=" + open.url()).finish().failed().all())
+        assertThat(
+                site.tend(command, TestSite.GRAPH, "--seeds=" + open.url()).finish().failed().all())
             .contains("speaks plain text", "give --allow-plaintext");
       }
       assertThat(open.revision()).isEqualTo(1);
@@ -64,7 +65,10 @@ class DefaultSecurityTest {
   @Test
   void folderOfCredentialsThatOthersCanWriteToIsRefused() throws IOException {
     site.shell("mkdir -m 777 shared");
-    Host host = hosts.add("a").under("env " + UserCredentials.VARIABLE + "=" + site.path("shared"));
+    ClusterHost host =
+        hosts
+            .add("a")
+            .under("env " + TemporaryUserCredentials.VARIABLE + "=" + site.path("shared"));
 
     assertThat(host.launch("run").finish().failed().log()).contains("other users can write to");
     assertThat(site.path("shared")).isEmptyDirectory();

@@ -1,10 +1,10 @@
 package dev.tend.itests.cluster;
 
-import static dev.tend.itests.harness.Waiting.await;
+import static dev.tend.itests.harness.Polling.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Launch;
-import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.TendCommand;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,22 +17,22 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.ResourceLock;
 
 /** Five hosts with mutual TLS, each in a network namespace, write and take turns at a lock. */
-@ResourceLock(Hosts.LANE_A)
+@ResourceLock(ClusterHosts.LANE_A)
 class FiveHostsTest {
   private static final String[] NAMES = {"h1", "h2", "h3", "h4", "h5"};
 
-  private final Hosts hosts = new Hosts();
-  @AutoClose private final Site shared = new Site();
-  @AutoClose private final Network network = new Network(shared);
-  private final List<Host> all = new ArrayList<>();
-  private final Map<Host, Scribe> scribes = new HashMap<>();
+  private final ClusterHosts hosts = new ClusterHosts();
+  @AutoClose private final TestSite shared = new TestSite();
+  @AutoClose private final NamespaceNetwork network = new NamespaceNetwork(shared);
+  private final List<ClusterHost> all = new ArrayList<>();
+  private final Map<ClusterHost, ContinuousWriter> scribes = new HashMap<>();
 
   /** Before the shared folder goes, which the hosts write to. */
   @AfterEach
   void stopHosts() throws IOException {
     try (hosts) {
-      for (Scribe scribe : scribes.values()) {
-        scribe.close();
+      for (ContinuousWriter writer : scribes.values()) {
+        writer.close();
       }
     }
   }
@@ -42,7 +42,7 @@ class FiveHostsTest {
     form();
     awaitProgress(all);
 
-    Host killed = leader();
+    ClusterHost killed = leader();
     // It holds the lock for a second after its turn, so it most often dies with it.
     int turnsSoFar = shared.lines("turns").size();
     await().until(() -> shared.lines("turns").lastIndexOf("leave " + killed.name) >= turnsSoFar);
@@ -50,31 +50,32 @@ class FiveHostsTest {
     awaitProgress(allBut(List.of(killed)));
     killed.start().awaitVoters(NAMES);
 
-    Host leader = leader();
-    List<Host> minority = List.of(leader, allBut(List.of(leader)).getFirst());
+    ClusterHost leader = leader();
+    List<ClusterHost> minority = List.of(leader, allBut(List.of(leader)).getFirst());
     List<Integer> machines = minority.stream().map(host -> all.indexOf(host) + 1).toList();
     network.cutOff(machines);
     awaitProgress(allBut(minority));
-    for (Host host : minority) {
-      Scribe scribe = scribeOf(host);
-      int refusals = scribe.refusals();
-      List<String> acknowledged = scribe.acknowledged();
-      await().until(() -> scribe.refusals() > refusals);
-      assertThat(scribe.acknowledged()).isEqualTo(acknowledged);
+    for (ClusterHost host : minority) {
+      ContinuousWriter writer = scribeOf(host);
+      int refusals = writer.refusals();
+      List<String> acknowledged = writer.acknowledged();
+      await().until(() -> writer.refusals() > refusals);
+      assertThat(writer.acknowledged()).isEqualTo(acknowledged);
     }
     network.heal(machines);
     awaitProgress(all);
     leader.awaitVoters(NAMES);
 
-    scribes.values().forEach(Scribe::stop);
+    scribes.values().forEach(ContinuousWriter::stop);
     List<String> written =
         scribes.values().stream()
-            .flatMap(scribe -> scribe.acknowledged().stream())
+            .flatMap(writer -> writer.acknowledged().stream())
             .map(key -> key + " = x")
             .toList();
-    for (Host host : all) {
-      Host.patiently()
-          .untilAsserted(() -> assertThat(host.site.ask("world:ls").lines()).containsAll(written));
+    for (ClusterHost host : all) {
+      ClusterHost.patiently()
+          .untilAsserted(
+              () -> assertThat(host.site.askShell("world:ls").lines()).containsAll(written));
     }
     List<String> turns = shared.lines("turns");
     for (int i = 0; i + 1 < turns.size(); i += 2) {
@@ -87,13 +88,15 @@ class FiveHostsTest {
 
   private void form() throws IOException {
     network.build(NAMES.length);
-    Launch init = shared.tend("cluster", "init", "pki");
+    TendCommand init = shared.tend("cluster", "init", "pki");
     for (int machine = 1; machine <= NAMES.length; machine++) {
       String name = NAMES[machine - 1];
-      String url = "https://" + Network.address(machine);
-      init.with(name + "=" + Network.address(machine));
-      Host host =
-          hosts.add(new Host(name, url + ":2379", url + ":2380")).under(network.enter(machine));
+      String url = "https://" + NamespaceNetwork.address(machine);
+      init.with(name + "=" + NamespaceNetwork.address(machine));
+      ClusterHost host =
+          hosts
+              .add(new ClusterHost(name, url + ":2379", url + ":2380"))
+              .under(network.enter(machine));
       host.with("--host-ttl", "5", "--credentials", shared.path("pki/hosts/" + name).toString());
       host.site.resources(
           """
@@ -108,16 +111,16 @@ class FiveHostsTest {
       all.add(all.isEmpty() ? host : host.seededBy(all.getFirst()));
     }
     init.finish().succeeded();
-    for (Host host : all) {
+    for (ClusterHost host : all) {
       host.start();
     }
     all.getFirst().awaitVoters(NAMES);
-    all.forEach(host -> scribes.put(host, new Scribe(host)));
+    all.forEach(host -> scribes.put(host, new ContinuousWriter(host)));
   }
 
   /** Waits until each has had writes acknowledged, and has had turns, from now on. */
-  private void awaitProgress(List<Host> some) throws IOException {
-    Map<Host, Integer> writes = new HashMap<>();
+  private void awaitProgress(List<ClusterHost> some) throws IOException {
+    Map<ClusterHost, Integer> writes = new HashMap<>();
     some.forEach(host -> writes.put(host, scribeOf(host).acknowledged().size()));
     int lines = shared.lines("turns").size();
     writes.forEach((host, before) ->
@@ -134,7 +137,8 @@ class FiveHostsTest {
   }
 
   /** A host that is lost during its turn keeps the lock, until an operator takes it away. */
-  private static void unlockIfKeptBy(List<Host> lost, Host waiting) throws IOException {
+  private static void unlockIfKeptBy(List<ClusterHost> lost, ClusterHost waiting)
+      throws IOException {
     String last =
         waiting
             .tend()
@@ -142,22 +146,22 @@ class FiveHostsTest {
             .lines()
             .filter(line -> line.startsWith("lock turn:"))
             .reduce("", (_, later) -> later);
-    for (Host host : lost) {
+    for (ClusterHost host : lost) {
       if (last.contains("waiting for " + host.name) && last.contains("is not connected")) {
         var _ = waiting.site.command("tend:unlock turn " + host.name);
       }
     }
   }
 
-  private Scribe scribeOf(Host host) {
+  private ContinuousWriter scribeOf(ClusterHost host) {
     return Objects.requireNonNull(scribes.get(host));
   }
 
-  private Host leader() throws IOException {
+  private ClusterHost leader() throws IOException {
     return all.get(List.of(NAMES).indexOf(all.getFirst().leader()));
   }
 
-  private List<Host> allBut(List<Host> some) {
+  private List<ClusterHost> allBut(List<ClusterHost> some) {
     return all.stream().filter(host -> !some.contains(host)).toList();
   }
 }

@@ -3,11 +3,11 @@ package dev.tend.itests.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.itests.harness.EtcdServer;
-import dev.tend.itests.harness.Launch;
 import dev.tend.itests.harness.OnTestHost;
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TendCommand;
+import dev.tend.itests.harness.TendProcess;
 import dev.tend.itests.harness.TestHost;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -20,8 +20,8 @@ class LocalUsersTest {
   @AutoClose
   private static final TestHost host = TestHost.boot("base", EtcdServer.boundIntoTestHost());
 
-  @AutoClose private final Site collector = host.site();
-  @AutoClose private final Site exporter = host.site();
+  @AutoClose private final TestSite collector = host.site();
+  @AutoClose private final TestSite exporter = host.site();
 
   @Test
   void eachUsersTendsFindEachOtherAndTrustNoOtherUsers() throws IOException {
@@ -30,20 +30,20 @@ class LocalUsersTest {
         useradd -m op
         echo '{graph: op, resources: {file: [{name: "@@/srv/from-op", content: x}]}}' > /home/op/op.yaml
         """);
-    collector.write(Site.GRAPH, "graph: collector\ncollect: [{kind: file}]");
+    collector.write(TestSite.GRAPH, "graph: collector\ncollect: [{kind: file}]");
     exporter.resources("file: [{name: '@@/srv/from-root', content: x}]");
     // A service has no home, and sudo may keep that of its caller.
-    Launch service =
+    TendCommand service =
         collector
-            .tend("run", Site.GRAPH, "--world=etcd", "--hostname=collector")
+            .tend("run", TestSite.GRAPH, "--world=etcd", "--hostname=collector")
             .after("unset HOME");
-    Launch sudo =
+    TendCommand sudo =
         exporter
-            .tend("apply", Site.GRAPH, SEEDS, "--hostname=exporter")
+            .tend("apply", TestSite.GRAPH, SEEDS, "--hostname=exporter")
             .env("HOME", "/home/op")
             .env("XDG_STATE_HOME", "/home/op/.local/state");
 
-    Tend roots = service.start().awaitConverged();
+    TendProcess roots = service.start().awaitConverged();
     assertThat(asOp("apply", "op.yaml", SEEDS).finish().failed().log()).contains("is not trusted");
     sudo.finish().succeeded();
     collector.awaitShell("echo /srv/from-*", "/srv/from-root");
@@ -54,7 +54,7 @@ class LocalUsersTest {
     assertThat(host.shell("echo /srv/from-*")).isEqualTo("/srv/from-root");
   }
 
-  private Launch asOp(String... words) {
+  private TendCommand asOp(String... words) {
     return exporter
         .tend(words)
         .withoutPrefixFlag()

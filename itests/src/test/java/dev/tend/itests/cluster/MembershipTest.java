@@ -8,18 +8,20 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.ResourceLock;
 
-@ResourceLock(Hosts.LANE_A)
+@ResourceLock(ClusterHosts.LANE_A)
 class MembershipTest {
-  @AutoClose private final Hosts hosts = new Hosts();
+  @AutoClose private final ClusterHosts hosts = new ClusterHosts();
 
   @Test
   void spareReplacesDeadMemberWhoseStaleDataIsNeverServed() throws IOException {
-    List<Host> abc = hosts.form("a", "b", "c");
-    Host first = abc.getFirst();
-    Host spare = hosts.add("d").seededBy(first).start();
+    List<ClusterHost> abc = hosts.form("a", "b", "c");
+    ClusterHost first = abc.getFirst();
+    ClusterHost spare = hosts.add("d").seededBy(first).start();
     spare.awaitSpares("d");
     assertThat(spare.servers()).isEmpty();
-    assertThat(Host.texts(spare.cluster("status", "--json").succeeded().json().required("hosts")))
+    assertThat(
+            ClusterHost.texts(
+                spare.cluster("status", "--json").succeeded().json().required("hosts")))
         .containsExactly("a", "b", "c", "d");
     first.set("key", "old");
 
@@ -36,19 +38,20 @@ class MembershipTest {
     spare.cluster("resize", "4").succeeded();
     spare.awaitVoters("a", "b", "c", "d");
     spare.site.command("cluster:resize 1").succeeded();
-    Host.patiently()
-        .untilAsserted(() -> assertThat(Host.texts(spare.status().required("spares"))).hasSize(3));
+    ClusterHost.patiently()
+        .untilAsserted(
+            () -> assertThat(ClusterHost.texts(spare.status().required("spares"))).hasSize(3));
     spare.awaitVoters(spare.leader());
     first.awaitString("key", "new");
   }
 
   @Test
   void clientWaitsForItsSeedAndOutlivesIt() throws IOException {
-    Host seed = hosts.add("seed");
-    Host client = hosts.add("client").seededBy(seed).with("--no-server").start();
+    ClusterHost seed = hosts.add("seed");
+    ClusterHost client = hosts.add("client").seededBy(seed).with("--no-server").start();
     client.tend().awaitLog("the first host of a cluster is started without --seeds");
     seed.start();
-    Host heir = hosts.add("heir").seededBy(seed).start();
+    ClusterHost heir = hosts.add("heir").seededBy(seed).start();
     client.awaitVoters("heir", "seed");
 
     seed.stop();
@@ -62,9 +65,9 @@ class MembershipTest {
 
   @Test
   void learnerThatNeverStartsMakesWayForAnother() throws IOException {
-    Host first = hosts.form("a").getFirst();
+    ClusterHost first = hosts.form("a").getFirst();
     first.cluster("resize", "2").succeeded();
-    Host broken = hosts.add("b").seededBy(first).with("--etcd-binary", "$DIR/broken");
+    ClusterHost broken = hosts.add("b").seededBy(first).with("--etcd-binary", "$DIR/broken");
     broken.site.script("broken", "echo out of order; exit 1");
     broken.start().tend().awaitLog("etcd: out of order");
     awaitProblem(broken, first, "etcd cannot start (status 1): out of order");
@@ -75,8 +78,8 @@ class MembershipTest {
 
   @Test
   void volunteerWithAnOlderEtcdSaysSoAndJoinsOnceThatIsUpgraded() throws IOException {
-    Host first = hosts.add("a").start();
-    Host old = hosts.add("b").seededBy(first).with("--etcd-binary", "$DIR/packaged");
+    ClusterHost first = hosts.add("a").start();
+    ClusterHost old = hosts.add("b").seededBy(first).with("--etcd-binary", "$DIR/packaged");
     old.site.script("packaged", "echo 'etcd Version: 3.3.25'");
     old.start();
 
@@ -85,25 +88,27 @@ class MembershipTest {
 
     old.site.script("packaged", "exec etcd \"$@\"");
     first.awaitVoters("a", "b");
-    Host.patiently().untilAsserted(() -> old.site.tend("status", "--check").finish().succeeded());
+    ClusterHost.patiently()
+        .untilAsserted(() -> old.site.tend("status", "--check").finish().succeeded());
   }
 
-  private static void awaitProblem(Host host, Host other, String cause) throws IOException {
-    Host.patiently()
+  private static void awaitProblem(ClusterHost host, ClusterHost other, String cause)
+      throws IOException {
+    ClusterHost.patiently()
         .untilAsserted(() ->
             assertThat(other.status().at("/problems/" + host.name).asString("")).contains(cause));
-    assertThat(other.site.ask("cluster:status")).contains(cause);
+    assertThat(other.site.askShell("cluster:status")).contains(cause);
     assertThat(host.site.tend("status", "--check").finish().failed().out()).contains(cause);
   }
 
   @Test
   void retiredHostLosesItsExportsAndItsSeat() throws IOException {
-    Host first = hosts.add("a").with("--host-ttl", "3").start();
+    ClusterHost first = hosts.add("a").with("--host-ttl", "3").start();
     hosts.add("b").seededBy(first).start();
-    Host last = hosts.add("c").seededBy(first).with("--host-ttl", "3");
+    ClusterHost last = hosts.add("c").seededBy(first).with("--host-ttl", "3");
     last.site.resources("file:\n- {name: '@@note', path: $DIR/note, content: x}");
     last.start().awaitVoters("a", "b", "c");
-    Host.patiently()
+    ClusterHost.patiently()
         .untilAsserted(
             () -> assertThat(first.site.command("cluster:status").out()).contains("1 export"));
     assertThat(first.cluster("retire", "c").failed().log()).contains("stop it first");
@@ -111,7 +116,7 @@ class MembershipTest {
         .contains("holds nothing of a host");
 
     last.kill();
-    Host.patiently().untilAsserted(() -> first.site.command("cluster:retire c").succeeded());
+    ClusterHost.patiently().untilAsserted(() -> first.site.command("cluster:retire c").succeeded());
     first.awaitVoters("a", "b");
     assertThat(first.status().required("known_hosts").findValuesAsString("name"))
         .containsExactly("a", "b");

@@ -2,8 +2,8 @@ package dev.tend.itests.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Waiting;
+import dev.tend.itests.harness.Polling;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -18,20 +18,20 @@ import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Data that was stored in plain text on loopback, as 0.1.0 did by default, opens under TLS. */
-@ResourceLock(Hosts.LANE_B)
+@ResourceLock(ClusterHosts.LANE_B)
 class PlaintextDataTest {
   private static final String OPEN = "--allow-plaintext";
 
-  @AutoClose private final Hosts hosts = new Hosts();
+  @AutoClose private final ClusterHosts hosts = new ClusterHosts();
 
   @Test
   void threeMembersThatWereKilledTogetherMeetAgain() throws IOException {
-    Host first = hosts.add("a");
+    ClusterHost first = hosts.add("a");
     // This one's members are in a snapshot, and those of the others in their logs.
-    Host second = hosts.add("b").seededBy(first).with("--etcd-binary", "$DIR/snapshotting");
+    ClusterHost second = hosts.add("b").seededBy(first).with("--etcd-binary", "$DIR/snapshotting");
     second.site.script("snapshotting", "exec etcd \"$@\" --snapshot-count=5");
-    List<Host> all = List.of(first, second, hosts.add("c").seededBy(first));
-    for (Host host : all) {
+    List<ClusterHost> all = List.of(first, second, hosts.add("c").seededBy(first));
+    for (ClusterHost host : all) {
       host.with(OPEN).start();
     }
     first.awaitVoters("a", "b", "c");
@@ -41,15 +41,15 @@ class PlaintextDataTest {
     first.site.shell(
         "kill -KILL"
             + all.stream().map(host -> " " + host.tend().pid()).collect(Collectors.joining()));
-    servers.forEach(Waiting::awaitEnd);
+    servers.forEach(Polling::awaitEnd);
 
-    for (Host host : all) {
+    for (ClusterHost host : all) {
       host.tend().awaitExit();
       forgetWhatTheFirstReleaseDidNotStore(host);
       host.without(OPEN).start();
     }
 
-    for (Host host : all) {
+    for (ClusterHost host : all) {
       host.awaitVoters("a", "b", "c");
       host.awaitString("key", "kept");
       assertThat(host.tend().log()).doesNotContain("starting a new cluster", "joining");
@@ -59,7 +59,7 @@ class PlaintextDataTest {
 
   @Test
   void loneMemberWithALongAndTornLogServesItsDataToAPassWithNoFlags() throws IOException {
-    Host host = hosts.add("a").with(OPEN).start();
+    ClusterHost host = hosts.add("a").with(OPEN).start();
     host.awaitVoters("a");
     host.site.shell(
         """
@@ -74,13 +74,13 @@ class PlaintextDataTest {
     forgetWhatTheFirstReleaseDidNotStore(host);
     host.site.resources("file: [{name: $DIR/copy, content: !world key}]");
 
-    host.site.tend("apply", Site.GRAPH).finish().succeeded();
+    host.site.tend("apply", TestSite.GRAPH).finish().succeeded();
 
     assertThat(host.site.path("copy")).hasContent("kept");
   }
 
   /** Adds the start of a frame of 64 bytes, as a crash in the middle of a write leaves it. */
-  private static void tearLog(Host host) throws IOException {
+  private static void tearLog(ClusterHost host) throws IOException {
     Path file =
         host.site.path(host.site.shell("ls " + host.data() + "/member/wal/*.wal | tail -1"));
     ByteBuffer log = ByteBuffer.wrap(Files.readAllBytes(file)).order(ByteOrder.LITTLE_ENDIAN);
@@ -91,7 +91,7 @@ class PlaintextDataTest {
     Files.write(file, log.putLong(end, 64).putLong(end + Long.BYTES, -1).array());
   }
 
-  private static void forgetWhatTheFirstReleaseDidNotStore(Host host) {
+  private static void forgetWhatTheFirstReleaseDidNotStore(ClusterHost host) {
     Path file = host.site.path("prefix/world/etcd/cluster.json");
     ObjectNode stored = (ObjectNode) JsonMapper.shared().readTree(file);
     stored.remove(

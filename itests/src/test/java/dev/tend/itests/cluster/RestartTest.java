@@ -2,7 +2,7 @@ package dev.tend.itests.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -11,16 +11,16 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.ResourceLock;
 import tools.jackson.databind.JsonNode;
 
-@ResourceLock(Hosts.LANE_B)
+@ResourceLock(ClusterHosts.LANE_B)
 class RestartTest {
   private static final String FOUNDING = "starting a new cluster";
 
-  @AutoClose private final Hosts hosts = new Hosts();
+  @AutoClose private final ClusterHosts hosts = new ClusterHosts();
 
   @Test
   void clusterComesBackWithItsDataHoweverItWasStopped() throws IOException {
-    List<Host> all = hosts.form("a", "b", "c");
-    Host first = all.getFirst();
+    List<ClusterHost> all = hosts.form("a", "b", "c");
+    ClusterHost first = all.getFirst();
     first.set("key", "one-by-one");
     first.stop();
     all.get(1).awaitVoters("b", "c");
@@ -35,7 +35,7 @@ class RestartTest {
     first.set("key", "all-at-once");
     first.site.shell(
         "kill" + all.stream().map(host -> " " + host.tend().pid()).collect(Collectors.joining()));
-    for (Host host : all) {
+    for (ClusterHost host : all) {
       host.tend().awaitExit().succeeded();
     }
     restart(all, first, "all-at-once");
@@ -44,14 +44,15 @@ class RestartTest {
     first.site.shell(
         "kill -KILL"
             + all.stream().map(host -> " " + host.tend().pid()).collect(Collectors.joining()));
-    for (Host host : all) {
+    for (ClusterHost host : all) {
       host.tend().awaitExit();
     }
     restart(all, first, "killed");
   }
 
-  private static void restart(List<Host> stopped, Host first, String value) throws IOException {
-    for (Host host : stopped) {
+  private static void restart(List<ClusterHost> stopped, ClusterHost first, String value)
+      throws IOException {
+    for (ClusterHost host : stopped) {
       host.start();
     }
     first.awaitVoters("a", "b", "c");
@@ -61,18 +62,19 @@ class RestartTest {
 
   @Test
   void survivorRecoversFromLostQuorumAndTheLostJoinAgain() throws IOException {
-    List<Host> all = hosts.form("a", "b", "c");
-    Host survivor = all.get(2);
+    List<ClusterHost> all = hosts.form("a", "b", "c");
+    ClusterHost survivor = all.get(2);
     survivor.set("key", "before");
     assertThat(survivor.cluster("recover").failed().log()).contains("has quorum");
     all.get(0).kill();
     all.get(1).kill();
-    Host.patiently()
+    ClusterHost.patiently()
         .untilAsserted(() -> {
           JsonNode status = survivor.status();
           assertThat(status.required("error").asString("")).contains("quorum");
-          assertThat(Host.members(status, "answers")).containsExactly("false", "false", "true");
-          assertThat(Host.members(status, "healthy")).containsOnly("false");
+          assertThat(ClusterHost.members(status, "answers"))
+              .containsExactly("false", "false", "true");
+          assertThat(ClusterHost.members(status, "healthy")).containsOnly("false");
         });
 
     survivor.cluster("recover").succeeded();
@@ -88,14 +90,17 @@ class RestartTest {
 
   @Test
   void firstHostThatHasLostItsPrefixIsCalledBackBeforeItActsOnAnEmptyWorld() throws IOException {
-    try (Site site = new Site();
-        Network network = new Network(site)) {
+    try (TestSite site = new TestSite();
+        NamespaceNetwork network = new NamespaceNetwork(site)) {
       network.build(1);
-      site.tend("cluster", "init", "pki", "any=" + Network.address(1)).finish().succeeded();
-      String url = "https://" + Network.address(1);
-      Host first = hosts.add(new Host("a", url + ":2379", url + ":2380"));
-      Host second = hosts.add(new Host("b", url + ":2381", url + ":2382")).seededBy(first);
-      for (Host host : List.of(first, second)) {
+      site.tend("cluster", "init", "pki", "any=" + NamespaceNetwork.address(1))
+          .finish()
+          .succeeded();
+      String url = "https://" + NamespaceNetwork.address(1);
+      ClusterHost first = hosts.add(new ClusterHost("a", url + ":2379", url + ":2380"));
+      ClusterHost second =
+          hosts.add(new ClusterHost("b", url + ":2381", url + ":2382")).seededBy(first);
+      for (ClusterHost host : List.of(first, second)) {
         host.under(network.enter(1)).with("--credentials", site.path("pki/hosts/any") + "").start();
       }
       second.awaitVoters("a", "b");
@@ -113,8 +118,8 @@ class RestartTest {
 
   @Test
   void hostNeverSlipsIntoAnotherCluster() throws IOException {
-    Host seed = hosts.form("seed").getFirst();
-    Host client = hosts.add("client").seededBy(seed).with("--no-server").start();
+    ClusterHost seed = hosts.form("seed").getFirst();
+    ClusterHost client = hosts.add("client").seededBy(seed).with("--no-server").start();
     client.awaitVoters("seed");
     seed.stop();
     seed.site.shell("rm -r prefix");
@@ -122,7 +127,7 @@ class RestartTest {
     client.tend().awaitLog("belongs to another cluster");
     client.site.command("world:set key value").failed();
 
-    Host stray = hosts.form("stray").getFirst();
+    ClusterHost stray = hosts.form("stray").getFirst();
     stray.stop();
     assertThat(stray.seededBy(seed).launch("run").finish().failed().log())
         .contains("belongs to another cluster", "delete");

@@ -1,11 +1,11 @@
 package dev.tend.itests.cluster;
 
-import static dev.tend.itests.harness.Waiting.await;
+import static dev.tend.itests.harness.Polling.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.UserCredentials;
-import dev.tend.itests.harness.Waiting;
+import dev.tend.itests.harness.Polling;
+import dev.tend.itests.harness.TemporaryUserCredentials;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -15,10 +15,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
 /** The etcd child of a lone host. */
-@ResourceLock(Hosts.LANE_B)
+@ResourceLock(ClusterHosts.LANE_B)
 class ServerTest {
-  @AutoClose private final Hosts hosts = new Hosts();
-  private final Host host = hosts.add("a, b=c");
+  @AutoClose private final ClusterHosts hosts = new ClusterHosts();
+  private final ClusterHost host = hosts.add("a, b=c");
 
   @Test
   void serverIsStartedAgainWhenItDiesAndNeverOutlivesTend() throws IOException {
@@ -43,11 +43,11 @@ class ServerTest {
     host.site.resources("file: [{name: $DIR/hosts, content: !text \"{{ 'gone' in hosts }}\"}]");
     // The server passes from one name to the other with the prefix.
     host.replacing("--hostname", "gone");
-    host.launch("apply", Site.GRAPH, "--host-ttl", "10").finish().succeeded();
+    host.launch("apply", TestSite.GRAPH, "--host-ttl", "10").finish().succeeded();
     host.replacing("--hostname", "stays");
-    Host.patiently()
+    ClusterHost.patiently()
         .untilAsserted(() -> {
-          host.launch("apply", Site.GRAPH).finish().succeeded();
+          host.launch("apply", TestSite.GRAPH).finish().succeeded();
           assertThat(host.site.lines("hosts").getFirst()).isEqualToIgnoringCase("false");
         });
   }
@@ -57,7 +57,8 @@ class ServerTest {
     host.site.script("small-etcd", "exec etcd --quota-backend-bytes=1000000 \"$@\"");
     host.with("--etcd-binary", "$DIR/small-etcd").start().awaitVoters(host.name);
     String etcdctl =
-        "etcdctl --endpoints=%s %s".formatted(host.tlsUrl(), UserCredentials.etcdctlFlags());
+        "etcdctl --endpoints=%s %s"
+            .formatted(host.tlsUrl(), TemporaryUserCredentials.etcdctlFlags());
     assertThat(host.site.shell(etcdctl + " compact 1 2>&1 || true")).contains("has been compacted");
 
     host.site.shell(
@@ -65,7 +66,7 @@ class ServerTest {
 
     host.tend().awaitLog("etcd is out of space");
     assertThat(host.status().required("error").asString()).contains("alarm disarm");
-    assertThat(Host.texts(host.status().required("hosts"))).containsExactly(host.name);
+    assertThat(ClusterHost.texts(host.status().required("hosts"))).containsExactly(host.name);
     host.site.shell(
         """
         e="%s"
@@ -83,13 +84,13 @@ class ServerTest {
     host.start().set("key", "kept");
     long server = host.servers().getFirst();
     host.stop();
-    assertThat(Waiting.isRunning(server)).isFalse();
+    assertThat(Polling.isRunning(server)).isFalse();
 
-    String moved = Hosts.freeUrl("http");
+    String moved = ClusterHosts.freeUrl("http");
     host.replacing("--client-urls", moved)
-        .replacing("--server-urls", Hosts.freeUrl("http"))
+        .replacing("--server-urls", ClusterHosts.freeUrl("http"))
         .start();
-    Host other = hosts.add("other").with("--seeds", moved).start();
+    ClusterHost other = hosts.add("other").with("--seeds", moved).start();
     other.awaitVoters(host.name, "other");
     other.awaitString("key", "kept");
   }
@@ -97,7 +98,8 @@ class ServerTest {
   @Test
   void takenPortIsReportedAndItsOwnerIsNotTakenForTheServer() throws IOException {
     host.start().awaitVoters(host.name);
-    Host twin = hosts.add(new Host("twin", host.clientUrl, Hosts.freeUrl("http")));
+    ClusterHost twin =
+        hosts.add(new ClusterHost("twin", host.clientUrl, ClusterHosts.freeUrl("http")));
     assertThat(twin.launch("run").finish().failed().log())
         .contains("address already in use", "etcd cannot start", "--client-urls");
     assertThat(twin.site.path("prefix/world/etcd/cluster.json")).doesNotExist();
@@ -106,7 +108,7 @@ class ServerTest {
   @Test
   void secondHostWithTheSameNameIsRefusedAndTakesNoSeat() throws IOException {
     host.start().awaitVoters(host.name);
-    Host twin = hosts.add(host.name).seededBy(host);
+    ClusterHost twin = hosts.add(host.name).seededBy(host);
     assertThat(twin.launch("run").finish().failed().log()).contains("another live host");
     assertThat(twin.data()).doesNotExist();
     host.awaitVoters(host.name);
@@ -115,10 +117,10 @@ class ServerTest {
   @Test
   void applyAndNoopNeverBecomeMembers() throws IOException {
     host.start().awaitVoters(host.name);
-    Host guest = hosts.add("guest").seededBy(host);
+    ClusterHost guest = hosts.add("guest").seededBy(host);
     guest.site.resources("kv:\n- {name: key, key: key, value: set}");
-    guest.launch("apply", Site.GRAPH).finish().succeeded();
-    guest.launch("run", Site.GRAPH, "--noop", "--converged-timeout", "2").finish().succeeded();
+    guest.launch("apply", TestSite.GRAPH).finish().succeeded();
+    guest.launch("run", TestSite.GRAPH, "--noop", "--converged-timeout", "2").finish().succeeded();
     assertThat(host.site.command("world:get key --host guest").succeeded().out()).contains("set");
     assertThat(host.tend().log()).doesNotContain("learner");
   }
@@ -126,10 +128,10 @@ class ServerTest {
   @Test
   void applyRunsTheLoneServerForOnePassAndVisitorRunsNone() throws IOException {
     host.site.resources("kv:\n- {name: key, key: key, value: set}");
-    host.launch("apply", Site.GRAPH, "--detailed-exitcodes").finish().exitedWith(2);
+    host.launch("apply", TestSite.GRAPH, "--detailed-exitcodes").finish().exitedWith(2);
     JsonNode status = host.cluster("status", "--json").succeeded().json();
-    assertThat(Host.members(status, "answers")).containsExactly("false");
-    host.launch("apply", Site.GRAPH, "--detailed-exitcodes").finish().exitedWith(0);
+    assertThat(ClusterHost.members(status, "answers")).containsExactly("false");
+    host.launch("apply", TestSite.GRAPH, "--detailed-exitcodes").finish().exitedWith(0);
   }
 
   @ParameterizedTest

@@ -2,17 +2,17 @@ package dev.tend.itests.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Ending;
-import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.TendResult;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.ResourceLock;
 
-@ResourceLock(Hosts.LANE_A)
+@ResourceLock(ClusterHosts.LANE_A)
 class TlsTest {
-  @AutoClose private final Hosts hosts = new Hosts();
-  @AutoClose private final Site site = new Site();
+  @AutoClose private final ClusterHosts hosts = new ClusterHosts();
+  @AutoClose private final TestSite site = new TestSite();
 
   @Test
   void onlyHoldersOfTheClustersCredentialsGetIn() throws IOException {
@@ -20,9 +20,9 @@ class TlsTest {
     init("pki", "b=127.0.0.1,b.example.org").succeeded();
     init("other", "b").succeeded();
     String credentials = site.path("pki/hosts/b").toString();
-    Host first =
+    ClusterHost first =
         hosts.add("a", "https").with("--credentials", site.path("pki/hosts/a").toString()).start();
-    Host second =
+    ClusterHost second =
         hosts.add("b", "https").with("--credentials", credentials).seededBy(first).start();
     second.awaitVoters("a", "b");
     second.set("key", "value");
@@ -38,7 +38,7 @@ class TlsTest {
     first.awaitString("key", "value");
 
     second.stop();
-    Host.patiently()
+    ClusterHost.patiently()
         .untilAsserted(() ->
             assertThat(second.cluster("status").succeeded().out())
                 .containsPattern("a +leader +healthy"));
@@ -70,7 +70,7 @@ class TlsTest {
     assertThat(init("pki", "b").failed().log()).contains("would trust no new CA");
   }
 
-  private Ending init(String... words) throws IOException {
+  private TendResult init(String... words) throws IOException {
     return site.tend("cluster", "init").with(words).finish();
   }
 }

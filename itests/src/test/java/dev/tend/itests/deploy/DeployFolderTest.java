@@ -2,11 +2,11 @@ package dev.tend.itests.deploy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TestSite;
 import dev.tend.itests.plugins.BrokenJar;
 import dev.tend.itests.plugins.PluginJar;
-import dev.tend.itests.plugins.sample.Fault;
+import dev.tend.itests.plugins.sample.PluginFault;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,7 +24,7 @@ import tools.jackson.databind.JsonNode;
 class DeployFolderTest {
   private static final String[] DEPLOY = {"--deploy-dir", "$DIR/deploy"};
 
-  @AutoClose private final Site site = new Site();
+  @AutoClose private final TestSite site = new TestSite();
   private final Path jar = site.path("deploy/stamp.jar");
 
   @BeforeEach
@@ -35,7 +35,7 @@ class DeployFolderTest {
   @Test
   void halfAJarIsNeverStartedAndTheWholeOneLoadsUnaided() throws IOException {
     Files.createDirectory(site.path("deploy"));
-    Tend tend = site.run(DEPLOY);
+    TendProcess tend = site.run(DEPLOY);
 
     byte[] rest = writeHalfOf(PluginJar.kind("1"));
     tend.awaitLog("stamp.jar is refused: it is not a complete jar");
@@ -45,7 +45,7 @@ class DeployFolderTest {
 
     rest = writeHalfOf(PluginJar.kind("2"));
     tend.awaitLog("sample 1.0.0 keeps serving");
-    site.spoilAndAwaitRepair("a");
+    site.overwriteAndAwaitRepair("a");
     Files.write(jar, rest, StandardOpenOption.APPEND);
     site.awaitContent("a", "2");
     tend.stop().succeeded();
@@ -55,8 +55,8 @@ class DeployFolderTest {
   void aPluginKeepsServingOnceTendsTemporaryFolderIsDeleted() throws IOException {
     Files.createDirectory(site.path("tmp"));
     PluginJar.kind("1").copyTo(jar);
-    Tend tend =
-        site.tend("run", Site.GRAPH)
+    TendProcess tend =
+        site.tend("run", TestSite.GRAPH)
             .with(DEPLOY)
             .env("TMPDIR", "$DIR/tmp")
             .start()
@@ -66,7 +66,7 @@ class DeployFolderTest {
     PluginJar.kind("2").copyTo(jar);
 
     tend.awaitLog("temporary folder has been deleted");
-    site.spoilAndAwaitRepair("a");
+    site.overwriteAndAwaitRepair("a");
     assertThat(site.path("a")).hasContent("1");
   }
 
@@ -75,7 +75,7 @@ class DeployFolderTest {
     site.shell("mkdir -m 777 open; mkdir open/tmp");
     site.resources("exec: [{name: look, cmd: [sh, -c, 'ls -A $DIR/open/tmp > $DIR/seen']}]");
 
-    site.tend("apply", Site.GRAPH).env("TMPDIR", "$DIR/open/tmp").finish().succeeded();
+    site.tend("apply", TestSite.GRAPH).env("TMPDIR", "$DIR/open/tmp").finish().succeeded();
 
     assertThat(site.path("seen")).isEmptyFile();
   }
@@ -90,21 +90,22 @@ class DeployFolderTest {
   @Test
   void theVersionThatWorkedServesAfterARestartUntilItsFileIsDeleted() throws IOException {
     PluginJar.kind("1").copyTo(jar);
-    Tend first = site.run(DEPLOY);
+    TendProcess first = site.run(DEPLOY);
     PluginJar.kind("2").copyTo(jar);
     site.awaitContent("a", "2");
-    PluginJar.kind("3").failingIn("start", Fault.ERROR).copyTo(jar);
+    PluginJar.kind("3").failingIn("start", PluginFault.ERROR).copyTo(jar);
     first.awaitLog("badly out of sorts").stop().succeeded();
     site.write("a", "spoiled");
 
-    Tend second = site.run(DEPLOY).awaitLog("badly out of sorts; sample 1.0.0 keeps serving");
+    TendProcess second =
+        site.run(DEPLOY).awaitLog("badly out of sorts; sample 1.0.0 keeps serving");
     assertThat(site.path("a")).hasContent("2");
     JsonNode plugin =
         site.tend("status", "--json").finish().succeeded().json().required("plugins").get(0);
     assertThat(plugin.required("error").asString()).contains("badly out of sorts");
     assertThat(site.tend("status").finish().out())
         .contains("plugin stamp.jar: refused: it failed to activate");
-    site.tend("validate", Site.GRAPH).with(DEPLOY).finish().succeeded();
+    site.tend("validate", TestSite.GRAPH).with(DEPLOY).finish().succeeded();
     second.stop().succeeded();
 
     Files.delete(jar);
@@ -118,9 +119,9 @@ class DeployFolderTest {
     PluginJar.kind("1").copyTo(jar);
     PluginJar.gapi("1").copyTo(site.path("deploy/listing.jar"));
     site.write("graph.list", "stamp b path=$DIR/b");
-    Tend tend = site.run(DEPLOY);
+    TendProcess tend = site.run(DEPLOY);
 
-    site.tend("validate", Site.GRAPH).with(DEPLOY).finish().succeeded();
+    site.tend("validate", TestSite.GRAPH).with(DEPLOY).finish().succeeded();
     assertThat(site.tend("kinds", "stamp").with(DEPLOY).finish().succeeded().out())
         .contains("in_check");
     assertThat(site.tend("graph", "graph.list").with(DEPLOY).finish().succeeded().out())
@@ -131,7 +132,7 @@ class DeployFolderTest {
         .succeeded();
     assertThat(site.path("b")).hasContent("1");
 
-    assertThat(site.tend("validate", Site.GRAPH).finish().failed().log()).contains("stamp");
+    assertThat(site.tend("validate", TestSite.GRAPH).finish().failed().log()).contains("stamp");
     PluginJar.kind("2").copyTo(jar);
     site.awaitContent("a", "2");
     tend.stop().succeeded();
@@ -139,7 +140,7 @@ class DeployFolderTest {
 
   @Test
   void aFolderMayAppearLaterAndBeReplaced() throws IOException {
-    Tend tend = site.run("--deploy-dir", "$DIR/later/deploy").awaitLog("does not exist");
+    TendProcess tend = site.run("--deploy-dir", "$DIR/later/deploy").awaitLog("does not exist");
 
     PluginJar.kind("1").copyTo(site.path("later/deploy/stamp.jar"));
     site.awaitContent("a", "1");
@@ -184,8 +185,8 @@ class DeployFolderTest {
 
   @Test
   void pluginsThatHangForEverHoldUpNeitherTheOthersNorTheEnd() throws IOException {
-    PluginJar.kind("1").failingIn("stop", Fault.HANG).copyTo(jar);
-    Tend tend = site.run(DEPLOY);
+    PluginJar.kind("1").failingIn("stop", PluginFault.HANG).copyTo(jar);
+    TendProcess tend = site.run(DEPLOY);
     PluginJar.kind("2").copyTo(jar);
     site.awaitContent("a", "2");
 
@@ -195,8 +196,8 @@ class DeployFolderTest {
         - {name: a, path: $DIR/a}
         - {name: stuck, path: $DIR/stuck, in_check: hang, meta: {timeout: 100}}
         """);
-    PluginJar.kind("3").failingIn("start", Fault.HANG).copyTo(jar);
-    site.spoilAndAwaitRepair("a");
+    PluginJar.kind("3").failingIn("start", PluginFault.HANG).copyTo(jar);
+    site.overwriteAndAwaitRepair("a");
     tend.awaitLog("stamp.jar is refused: it hangs").awaitLog("stamp[stuck]: failed");
     declareOneStamp();
     tend.awaitLog("switched to ", 2);
@@ -208,7 +209,7 @@ class DeployFolderTest {
 
   @Test
   void onlyVerboseShowsAStackTrace() throws IOException {
-    PluginJar.kind("1").failingIn("stop", Fault.THROW).copyTo(jar);
+    PluginJar.kind("1").failingIn("stop", PluginFault.THROW).copyTo(jar);
     for (BrokenJar broken : BrokenJar.values()) {
       Files.write(site.path("deploy/" + broken + ".jar"), broken.bytes());
     }
@@ -219,7 +220,7 @@ class DeployFolderTest {
         - {name: b, path: $DIR/b, in_action: stray}
         """);
 
-    Tend tend = site.run(DEPLOY);
+    TendProcess tend = site.run(DEPLOY);
     Files.delete(jar);
     String log = tend.awaitLog("stamp.jar: unloaded").stop().all();
 
@@ -234,7 +235,7 @@ class DeployFolderTest {
           .contains(broken.cause);
     }
     PluginJar.kind("2").copyTo(jar);
-    assertThat(site.tend("apply", Site.GRAPH, "--verbose").with(DEPLOY).finish().log())
+    assertThat(site.tend("apply", TestSite.GRAPH, "--verbose").with(DEPLOY).finish().log())
         .contains("Stamp.check(", "Fault.depth(");
   }
 }

@@ -1,15 +1,15 @@
 package dev.tend.itests.deploy;
 
-import static dev.tend.itests.harness.Waiting.await;
+import static dev.tend.itests.harness.Polling.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TestSite;
 import dev.tend.itests.plugins.BrokenJar;
 import dev.tend.itests.plugins.PluginJar;
-import dev.tend.itests.plugins.sample.Fault;
-import dev.tend.itests.plugins.sample.Listing;
-import dev.tend.itests.plugins.sample.Stamp;
+import dev.tend.itests.plugins.sample.ListingGapi;
+import dev.tend.itests.plugins.sample.PluginFault;
+import dev.tend.itests.plugins.sample.StampKind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.EnumSet;
@@ -28,13 +28,13 @@ class RedeployTest {
   private static final List<BrokenJar> BROKEN =
       List.copyOf(EnumSet.complementOf(EnumSet.of(BrokenJar.UNRESOLVABLE)));
 
-  @AutoClose private final Site site = new Site();
+  @AutoClose private final TestSite site = new TestSite();
   private String library;
 
   /**
    * Each edition makes all the stamps act, and the slow ones are still at it when the next comes.
    */
-  private Tend runUnderLoad() throws IOException {
+  private TendProcess runUnderLoad() throws IOException {
     StringBuilder graph =
         new StringBuilder("stamp quick path=$DIR/quick\nfile $DIR/bystander content=kept\n");
     for (int i = 1; i <= 10; i++) {
@@ -48,7 +48,7 @@ class RedeployTest {
   }
 
   private static PluginJar plugin(int edition) {
-    return PluginJar.of("" + edition, Stamp.class, Listing.class).usingLibrary();
+    return PluginJar.of("" + edition, StampKind.class, ListingGapi.class).usingLibrary();
   }
 
   private void deployLibrary(int edition) throws IOException {
@@ -69,13 +69,13 @@ class RedeployTest {
 
   @Test
   void aPluginAndItsLibraryAreRedeployedTogetherFiftyTimes() throws IOException {
-    Tend tend = runUnderLoad();
+    TendProcess tend = runUnderLoad();
 
     for (int edition = 1; edition <= 50; edition++) {
       deployLibrary(edition);
       redeploy(edition, plugin(edition));
       if (edition % 10 == 0) {
-        site.spoilAndAwaitRepair("bystander");
+        site.overwriteAndAwaitRepair("bystander");
       }
     }
 
@@ -85,7 +85,7 @@ class RedeployTest {
 
   @Test
   void twoHundredRedeploysLeaveNothingBehind() throws IOException {
-    Tend tend = runUnderLoad();
+    TendProcess tend = runUnderLoad();
     Map<String, Long> before = Map.of();
 
     for (int edition = 1; edition <= WARM_UPS + 200; edition++) {
@@ -103,34 +103,36 @@ class RedeployTest {
 
     awaitRest(WARM_UPS + 200);
     Map<String, Long> limit = before;
-    await().untilAsserted(() -> assertThat(grown(limit, Holdings.of(tend, site))).isEmpty());
+    await()
+        .untilAsserted(() -> assertThat(grown(limit, ProcessResources.of(tend, site))).isEmpty());
     tend.stop();
   }
 
   @Test
   void thoseCountsShowALeak() throws IOException {
-    Tend tend = runUnderLoad();
+    TendProcess tend = runUnderLoad();
     Map<String, Long> before = atRest(tend, 0);
 
     for (int edition = 1; edition <= 3; edition++) {
-      redeploy(edition, plugin(edition).failingIn("start", Fault.LEAK));
+      redeploy(edition, plugin(edition).failingIn("start", PluginFault.LEAK));
     }
 
     assertThat(grown(before, atRest(tend, 3)))
         .containsKeys("class loaders", "bundles", "threads", "inotify watches", "descriptors");
   }
 
-  private void refuse(Tend tend, BrokenJar jar) throws IOException {
+  private void refuse(TendProcess tend, BrokenJar jar) throws IOException {
     int known = tend.log().length();
     Files.write(site.path("deploy/plugin.jar"), jar.bytes());
     await().untilAsserted(() -> assertThat(tend.log().substring(known)).contains(jar.cause));
   }
 
   /** Unloading goes on in the background, so this waits for two counts that agree. */
-  private Map<String, Long> atRest(Tend tend, int edition) {
+  private Map<String, Long> atRest(TendProcess tend, int edition) {
     awaitRest(edition);
     AtomicReference<Map<String, Long>> last = new AtomicReference<>();
-    return await().until(() -> Holdings.of(tend, site), now -> now.equals(last.getAndSet(now)));
+    return await()
+        .until(() -> ProcessResources.of(tend, site), now -> now.equals(last.getAndSet(now)));
   }
 
   private static Map<String, String> grown(Map<String, Long> before, Map<String, Long> after) {

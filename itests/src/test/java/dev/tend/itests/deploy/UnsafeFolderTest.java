@@ -2,8 +2,8 @@ package dev.tend.itests.deploy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TestSite;
 import dev.tend.itests.plugins.PluginJar;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,7 +26,7 @@ class UnsafeFolderTest {
 
   private static final String[] DEPLOY = {"--deploy-dir", "$DIR/above/deploy"};
 
-  @AutoClose private final Site site = new Site();
+  @AutoClose private final TestSite site = new TestSite();
 
   @BeforeEach
   void deployThroughLinks() throws IOException {
@@ -37,7 +37,7 @@ class UnsafeFolderTest {
 
   @Test
   void whatEveryUserCanWriteIsRefusedUntilItIsMended() throws IOException {
-    Tend tend = site.run(DEPLOY);
+    TendProcess tend = site.run(DEPLOY);
     for (String place :
         List.of("store/stamp.jar", "store", "second", "first", "above/deploy", "above")) {
       refusesUntilMended(tend, place, "chmod o+w", "can be written by every user", "chmod go-w");
@@ -47,7 +47,7 @@ class UnsafeFolderTest {
   @Test
   @Tag("root")
   void whatAnotherUserOwnsOrMayWriteIsRefusedUntilItIsMended() throws IOException {
-    Tend tend = site.run(DEPLOY);
+    TendProcess tend = site.run(DEPLOY);
     for (String place : List.of("store/stamp.jar", "second/way", "above")) {
       refusesUntilMended(
           tend, place, "chown -h nobody", "belongs to the user nobody", "chown -h 0");
@@ -57,8 +57,8 @@ class UnsafeFolderTest {
     refusesUntilMended(tend, "store/stamp.jar", "setfacl -m u:nobody:rw", group, "chmod go-w");
   }
 
-  private void refusesUntilMended(Tend tend, String place, String harm, String fault, String cure)
-      throws IOException {
+  private void refusesUntilMended(
+      TendProcess tend, String place, String harm, String fault, String cure) throws IOException {
     String working = Files.readString(site.path("a"));
     String edition = harm + " " + place;
     site.shell(harm + " " + place);
@@ -79,7 +79,7 @@ class UnsafeFolderTest {
     site.shell("chmod 1777 above/deploy");
 
     for (String command : List.of("run", "validate")) {
-      assertThat(site.tend(command, Site.GRAPH).with(DEPLOY).finish().failed().log())
+      assertThat(site.tend(command, TestSite.GRAPH).with(DEPLOY).finish().failed().log())
           .contains(
               site.expand(
                   "the deploy folder is refused: $DIR/above/deploy can be written by every user"));

@@ -1,13 +1,13 @@
 package dev.tend.itests.etcd;
 
-import static dev.tend.itests.harness.Waiting.await;
+import static dev.tend.itests.harness.Polling.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tend.api.Failure;
 import dev.tend.api.world.Store;
 import dev.tend.itests.harness.EtcdServer;
-import dev.tend.itests.harness.Relay;
+import dev.tend.itests.harness.FaultyTcpProxy;
 import dev.tend.testkit.StoreContract;
 import java.io.IOException;
 import java.net.URI;
@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 /** The contract, and what can happen to one server and the way to it. */
 class EtcdStoreTest implements StoreContract {
   @AutoClose private final EtcdServer server = new EtcdServer();
-  @AutoClose private final Relay relay = new Relay(server.url());
+  @AutoClose private final FaultyTcpProxy proxy = new FaultyTcpProxy(server.url());
 
   @BeforeEach
   void start() throws IOException {
@@ -30,17 +30,17 @@ class EtcdStoreTest implements StoreContract {
 
   @Override
   public Store open() throws Failure {
-    return Client.connect(server.url());
+    return WatchingClient.connect(server.url());
   }
 
   @Test
   void aWatchFailsWhileTheServerIsDownAndThenCarriesOn() throws Exception {
-    try (Client client = new Client(server.url())) {
+    try (WatchingClient client = new WatchingClient(server.url())) {
       client.put("/a", "1");
       client.awaitKeys(Map.of("/a", "1"));
 
       server.kill();
-      client.awaitTrouble(server.url() + " refuses connections");
+      client.awaitError(server.url() + " refuses connections");
       assertThatThrownBy(() -> client.put("/lost", ""))
           .hasMessageContaining("refuses connections")
           .hasMessageNotContaining("may or may not");
@@ -53,27 +53,27 @@ class EtcdStoreTest implements StoreContract {
 
   @Test
   void aWatchMissesNothingThatWasCompactedWhileItWasCutOff() throws Exception {
-    try (Client client = new Client(relay.url());
+    try (WatchingClient client = new WatchingClient(proxy.url());
         Store other = open()) {
       client.put("/gone", "1");
       client.awaitKeys(Map.of("/gone", "1"));
 
-      relay.cut();
+      proxy.cut();
       var _ = other.commit(List.of(), List.of(new Store.Delete("/gone")));
-      Client.put(other, "/new", "1");
-      Client.put(other, "/new", "2");
+      WatchingClient.put(other, "/new", "1");
+      WatchingClient.put(other, "/new", "2");
       server.compact();
-      relay.mend();
+      proxy.restore();
 
       client.awaitKeys(Map.of("/new", "2"));
-      Client.put(other, "/later", "3");
+      WatchingClient.put(other, "/later", "3");
       client.awaitKeys(Map.of("/new", "2", "/later", "3"));
     }
   }
 
   @Test
   void aWatchFollowsARestoreToLowerRevisions() throws Exception {
-    try (Client client = new Client(server.url())) {
+    try (WatchingClient client = new WatchingClient(server.url())) {
       client.put("/old", "1");
       server.backUp();
       client.awaitKeys(Map.of("/old", "1"));
@@ -92,13 +92,13 @@ class EtcdStoreTest implements StoreContract {
 
   @Test
   void aWatchLeavesAConnectionThatHasFallenSilent() throws Exception {
-    try (Client client = new Client(relay.url());
+    try (WatchingClient client = new WatchingClient(proxy.url());
         Store other = open()) {
       client.put("/a", "1");
       client.awaitKeys(Map.of("/a", "1"));
 
-      relay.swallowAnswers();
-      Client.put(other, "/a", "2");
+      proxy.dropResponses();
+      WatchingClient.put(other, "/a", "2");
 
       client.awaitKeys(Map.of("/a", "2"));
     }
@@ -106,13 +106,13 @@ class EtcdStoreTest implements StoreContract {
 
   @Test
   void aWriteWhoseAnswerIsLostIsNotSentAgain() throws Exception {
-    try (Store store = Client.connect(relay.url())) {
-      Client.put(store, "/a", "1");
+    try (Store store = WatchingClient.connect(proxy.url())) {
+      WatchingClient.put(store, "/a", "1");
       long before = server.revision();
 
-      relay.swallowAnswers();
+      proxy.dropResponses();
 
-      assertThatThrownBy(() -> Client.put(store, "/a", "2"))
+      assertThatThrownBy(() -> WatchingClient.put(store, "/a", "2"))
           .hasMessageContaining("may or may not have been made");
       assertThat(store.get("/a").orElseThrow().revision()).isEqualTo(before + 1);
     }
@@ -122,7 +122,7 @@ class EtcdStoreTest implements StoreContract {
   void readsValuesThatAreTooLargeForOneAnswer() throws Exception {
     try (Store store = open()) {
       for (int i = 0; i < 34; i++) {
-        Client.put(store, "/" + i, "x".repeat(1 << 20));
+        WatchingClient.put(store, "/" + i, "x".repeat(1 << 20));
       }
       assertThat(store.read("/").entries().stream().map(Store.Entry::key).distinct()).hasSize(34);
     }
@@ -133,9 +133,9 @@ class EtcdStoreTest implements StoreContract {
     server.kill();
     server.with("--quota-backend-bytes=1").start();
     try (Store store = open()) {
-      assertThatThrownBy(() -> Client.put(store, "/a", "x".repeat(3 << 20)))
+      assertThatThrownBy(() -> WatchingClient.put(store, "/a", "x".repeat(3 << 20)))
           .hasMessageContaining("--max-request-bytes");
-      assertThatThrownBy(() -> Client.put(store, "/a", "x"))
+      assertThatThrownBy(() -> WatchingClient.put(store, "/a", "x"))
           .hasMessageContainingAll("is out of space", "alarm disarm");
       assertThat(store.get("/a")).isEmpty();
     }
@@ -143,10 +143,11 @@ class EtcdStoreTest implements StoreContract {
 
   @Test
   void findsAServerByNameAfterOneThatIsDown() throws Exception {
-    relay.cut();
+    proxy.cut();
     try (Store store =
-        Client.connect(relay.url(), URI.create("http://localhost:" + server.url().getPort()))) {
-      Client.put(store, "/a", "1");
+        WatchingClient.connect(
+            proxy.url(), URI.create("http://localhost:" + server.url().getPort()))) {
+      WatchingClient.put(store, "/a", "1");
     }
   }
 
@@ -154,7 +155,7 @@ class EtcdStoreTest implements StoreContract {
   void closingEndsACallThatWaitsAndEveryThread() throws Exception {
     List<Thread> before = List.copyOf(Thread.getAllStackTraces().keySet());
     Store store = open();
-    Client.put(store, "/a", "1");
+    WatchingClient.put(store, "/a", "1");
     server.signal("STOP");
     FutureTask<?> call = new FutureTask<>(() -> store.get("/a"));
     Thread caller = Thread.ofPlatform().start(call);

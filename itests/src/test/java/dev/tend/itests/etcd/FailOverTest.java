@@ -1,6 +1,6 @@
 package dev.tend.itests.etcd;
 
-import static dev.tend.itests.harness.Waiting.await;
+import static dev.tend.itests.harness.Polling.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -21,7 +21,7 @@ class FailOverTest {
   @Test
   void carriesOnWhenItsServerLeadsAndThenDies() throws Exception {
     EtcdServer.startCluster(List.of(a, b, c));
-    try (Client client = new Client(b.url())) {
+    try (WatchingClient client = new WatchingClient(b.url())) {
       for (EtcdServer leader : List.of(c, a)) {
         long id = client.etcd.health(leader.url()).member();
         client.etcd.moveLeader(id);
@@ -44,19 +44,19 @@ class FailOverTest {
   @Test
   void leavesAFrozenServerAndSaysWhenNoQuorumIsLeft() throws Exception {
     EtcdServer.startCluster(List.of(a, b, c));
-    try (Client client = new Client(a.url());
-        EtcdClient other = Client.connect(c.url())) {
+    try (WatchingClient client = new WatchingClient(a.url());
+        EtcdClient other = WatchingClient.connect(c.url())) {
       other.moveLeader(other.health(c.url()).member());
       client.awaitKeys(Map.of());
       client.etcd.setEndpoints(List.of(a.url(), b.url()));
 
       a.signal("STOP");
-      Client.put(other, "/a", "1");
+      WatchingClient.put(other, "/a", "1");
       client.awaitKeys(Map.of("/a", "1"));
 
       c.signal("STOP");
-      client.awaitTrouble(b.url() + " has no leader");
-      client.awaitTrouble(a.url() + " does not answer");
+      client.awaitError(b.url() + " has no leader");
+      client.awaitError(a.url() + " does not answer");
       assertThat(client.etcd.health(b.url()).leader()).isZero();
       assertThatThrownBy(() -> client.put("/lost", "")).hasMessageContaining("has no leader");
 
@@ -69,8 +69,8 @@ class FailOverTest {
   void avoidsALearnerUntilItIsPromoted() throws Exception {
     a.with("--heartbeat-interval=100", "--election-timeout=1000", "--strict-reconfig-check=false")
         .start();
-    try (EtcdClient etcd = Client.connect(a.url());
-        EtcdClient ofLearner = Client.connect(b.url())) {
+    try (EtcdClient etcd = WatchingClient.connect(a.url());
+        EtcdClient ofLearner = WatchingClient.connect(b.url())) {
       EtcdClient.Added added = etcd.addLearner(List.of(b.peerUrl()));
       long id = added.member().id();
       assertThat(added.members())
@@ -82,7 +82,7 @@ class FailOverTest {
       assertThat(etcd.health(b.url()).learner()).isTrue();
       assertThatThrownBy(() -> ofLearner.get("/a")).hasMessageContaining("is a learner");
       ofLearner.setEndpoints(List.of(b.url(), a.url()));
-      Client.put(ofLearner, "/a", "1");
+      WatchingClient.put(ofLearner, "/a", "1");
 
       await().until(() -> etcd.promote(id));
       assertThat(etcd.promote(id)).isTrue();

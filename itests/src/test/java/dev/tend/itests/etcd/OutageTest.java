@@ -1,14 +1,14 @@
 package dev.tend.itests.etcd;
 
-import static dev.tend.itests.harness.Site.GRAPH;
-import static dev.tend.itests.harness.Waiting.await;
+import static dev.tend.itests.harness.Polling.await;
+import static dev.tend.itests.harness.TestSite.GRAPH;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.api.world.Store;
 import dev.tend.itests.harness.EtcdServer;
-import dev.tend.itests.harness.Relay;
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.FaultyTcpProxy;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.net.URI;
 import java.util.stream.Collectors;
@@ -27,11 +27,11 @@ class OutageTest {
       collect: [{kind: file, pattern: $DIR/in/}]
       """;
 
-  @AutoClose private final Site a = new Site();
-  @AutoClose private final Site b = new Site();
-  @AutoClose private final Site c = new Site();
+  @AutoClose private final TestSite a = new TestSite();
+  @AutoClose private final TestSite b = new TestSite();
+  @AutoClose private final TestSite c = new TestSite();
   @AutoClose private final EtcdServer server = new EtcdServer();
-  @AutoClose private final Relay relay = new Relay(server.url());
+  @AutoClose private final FaultyTcpProxy proxy = new FaultyTcpProxy(server.url());
 
   private static String[] as(String hostname, URI seed) {
     return new String[] {
@@ -43,12 +43,12 @@ class OutageTest {
     };
   }
 
-  private void export(Site site, String hostname, String files) throws IOException {
+  private void export(TestSite site, String hostname, String files) throws IOException {
     site.resources("file: [" + files + "]");
     site.apply(as(hostname, server.url())).succeeded();
   }
 
-  private Tend collect(URI seed) throws IOException {
+  private TendProcess collect(URI seed) throws IOException {
     c.write(GRAPH, COLLECTOR);
     return c.start(as("c", seed));
   }
@@ -65,15 +65,15 @@ class OutageTest {
   void aCollectorThatWasCutOffCatchesUpAcrossACompaction() throws IOException {
     server.start();
     export(a, "a", "{name: '@@/kept'}, {name: '@@/deleted'}");
-    Tend collector = collect(relay.url());
+    TendProcess collector = collect(proxy.url());
     awaitCollected("deleted kept");
 
-    relay.cut();
+    proxy.cut();
     collector.awaitLog("unreachable");
     export(a, "a", "{name: '@@/kept'}, {name: '@@/added'}");
     server.compact();
     assertThat(c.shell("ls in | xargs")).isEqualTo("deleted kept");
-    relay.mend();
+    proxy.restore();
 
     awaitCollected("added kept");
     export(a, "a", "{name: '@@/kept'}, {name: '@@/added'}, {name: '@@/third'}");
@@ -118,15 +118,15 @@ class OutageTest {
           - {name: $DIR/locked, content: locked, meta: {lock: "rolling:1"}}
         collect: [{kind: file, pattern: $DIR/in/}]
         """);
-    Tend first = c.run(as("c", server.url()));
+    TendProcess first = c.run(as("c", server.url()));
     c.awaitContent("hosts", "a;c;");
     c.awaitContent("locked", "locked");
 
     server.kill();
     first.awaitLog("unreachable");
     c.write("locked", "spoiled");
-    c.spoilAndAwaitRepair("local");
-    c.spoilAndAwaitRepair("in/shared");
+    c.overwriteAndAwaitRepair("local");
+    c.overwriteAndAwaitRepair("in/shared");
     first.stop().succeeded();
 
     c.shell("rm local hosts in/shared");
@@ -155,10 +155,10 @@ class OutageTest {
     collect(server.url()).awaitConverged();
     awaitContents("1000 old");
 
-    relay.cutAfter(500_000);
+    proxy.cutAfter(500_000);
     a.resources("file: [" + thousand("new", 500) + "]");
-    a.start(as("a", relay.url())).awaitLog("unreachable");
-    try (Store store = Client.connect(server.url())) {
+    a.start(as("a", proxy.url())).awaitLog("unreachable");
+    try (Store store = WatchingClient.connect(server.url())) {
       assertThat(store.read("/tend/v1/hosts/a/exports/").entries()).hasSizeBetween(1100, 2400);
     }
     // Whoever has seen this has seen all that was written before it.
@@ -167,7 +167,7 @@ class OutageTest {
     c.tend("wait").finish().succeeded();
     assertThat(contents()).isEqualTo("1 marker 1000 old");
 
-    relay.mend();
+    proxy.restore();
     awaitContents("1 marker 1000 new 500 old");
     c.tend("wait").finish().failed();
     c.command("tend:approve").succeeded();
@@ -210,10 +210,10 @@ class OutageTest {
   @Test
   void seedsComeFromTheEnvironmentInAnySpelling() throws IOException {
     server.start();
-    relay.cut();
+    proxy.cut();
     a.resources("file: [{name: '@@/one'}]");
     a.tend("apply", GRAPH, "--hostname=a", "--allow-plaintext")
-        .env("TEND_SEEDS", relay.url() + "; " + server.url() + "/,")
+        .env("TEND_SEEDS", proxy.url() + "; " + server.url() + "/,")
         .env("MGMT_SEEDS", "outranked")
         .finish()
         .succeeded();

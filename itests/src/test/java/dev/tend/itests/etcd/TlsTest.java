@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tend.api.Failure;
 import dev.tend.itests.harness.EtcdServer;
-import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.TestSite;
 import dev.tend.world.etcd.GrpcConnector;
 import dev.tend.world.etcd.client.EtcdClient;
 import java.io.IOException;
@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Mutual TLS, with credentials that OpenSSL has made. */
 class TlsTest {
-  @AutoClose private static final Site site = new Site();
+  @AutoClose private static final TestSite site = new TestSite();
   @AutoClose private static final EtcdServer secure = new EtcdServer();
   @AutoClose private static final EtcdServer plain = new EtcdServer();
 
@@ -74,7 +74,7 @@ class TlsTest {
   @ValueSource(strings = {"ec", "rsa"})
   void writesAndReads(String credentials) throws Exception {
     try (EtcdClient etcd = connect(secure.url(), credentials)) {
-      Client.put(etcd, "/a", credentials);
+      WatchingClient.put(etcd, "/a", credentials);
       assertThat(etcd.get("/a").orElseThrow().value().text()).contains(credentials);
     }
   }
@@ -99,7 +99,7 @@ class TlsTest {
     assertRefused(URI.create("http://127.0.0.1:" + port), "ec", "use https://");
     assertRefused(
         URI.create("https://127.0.0.1:" + plain.url().getPort()), "ec", "does it serve TLS");
-    assertThatThrownBy(() -> Client.connect(secure.url()))
+    assertThatThrownBy(() -> WatchingClient.connect(secure.url()))
         .hasMessageContaining("needs --credentials");
   }
 }

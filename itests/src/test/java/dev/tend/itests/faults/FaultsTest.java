@@ -10,19 +10,19 @@ import org.junit.jupiter.api.Test;
 
 /** Each round does every fault once, in an order and at moments that follow from the seed. */
 class FaultsTest {
-  @AutoClose private final Patient patient = new Patient();
+  @AutoClose private final FaultTarget target = new FaultTarget();
 
   @Test
   void nothingIsTornLeftOrLostAndTendConvergesAgain() throws IOException, InterruptedException {
     Random random = new Random(Long.getLong("tend.seed", 1));
-    patient.admit().awaitRecovery();
-    List<Fault> faults = new ArrayList<>(List.of(Fault.values()));
+    target.setUp().awaitRecovery();
+    List<InjectedFault> faults = new ArrayList<>(List.of(InjectedFault.values()));
     for (int round = 1; round <= Integer.getInteger("tend.rounds", 1); round++) {
       Collections.shuffle(faults, random);
-      for (Fault fault : faults) {
+      for (InjectedFault fault : faults) {
         System.out.println("round " + round + ": " + fault);
-        fault.strike(patient, random);
-        patient.awaitRecovery();
+        fault.inject(target, random);
+        target.awaitRecovery();
       }
     }
   }

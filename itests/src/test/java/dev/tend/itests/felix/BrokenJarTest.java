@@ -1,10 +1,10 @@
 package dev.tend.itests.felix;
 
-import static dev.tend.itests.harness.Waiting.await;
+import static dev.tend.itests.harness.Polling.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.engine.Status;
-import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.TestSite;
 import dev.tend.itests.plugins.BrokenJar;
 import dev.tend.itests.plugins.PluginJar;
 import java.nio.file.Files;
@@ -17,15 +17,15 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A jar that cannot serve is reported with its cause, and the one that worked goes on. */
 class BrokenJarTest {
-  @AutoClose private final Hosted tend = new Hosted();
-  private final Site site = tend.site;
+  @AutoClose private final FelixRun tend = new FelixRun();
+  private final TestSite site = tend.site;
 
   @BeforeEach
   void runAVersionThatWorks() throws Exception {
     site.write("a", "1");
     site.resources("stamp:\n- {name: a, path: $DIR/a}");
     tend.deploy("stamp.jar", PluginJar.kind("1"));
-    tend.run(Site.GRAPH);
+    tend.run(TestSite.GRAPH);
   }
 
   @ParameterizedTest
@@ -50,7 +50,7 @@ class BrokenJarTest {
       site.write("gate", "");
     }
     tend.awaitBundles(1);
-    assertThat(tend.diary.with("checked by 2")).isEmpty();
+    assertThat(tend.log.with("checked by 2")).isEmpty();
   }
 
   @Test
@@ -61,7 +61,7 @@ class BrokenJarTest {
     tend.deploy("stamp.jar", PluginJar.kind("2"));
 
     site.awaitContent("a", "2");
-    assertThat(tend.diary.with(BrokenJar.MISSING_CLASS.cause)).hasSize(1);
+    assertThat(tend.log.with(BrokenJar.MISSING_CLASS.cause)).hasSize(1);
     tend.delete("broken.jar");
     await()
         .untilAsserted(() ->
@@ -72,8 +72,8 @@ class BrokenJarTest {
 
   private void servesUntilAGoodJarComes() throws Exception {
     assertThat(tend.plugin("stamp.jar").kinds()).containsExactly("stamp");
-    assertThat(tend.diary.with("stamp[a]")).containsExactly("stamp[a]: checked by 1 on START");
-    site.spoilAndAwaitRepair("a");
+    assertThat(tend.log.with("stamp[a]")).containsExactly("stamp[a]: checked by 1 on START");
+    site.overwriteAndAwaitRepair("a");
 
     tend.deploy("stamp.jar", PluginJar.kind("3"));
     site.awaitContent("a", "3");

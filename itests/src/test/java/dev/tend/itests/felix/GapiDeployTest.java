@@ -1,11 +1,11 @@
 package dev.tend.itests.felix;
 
-import static dev.tend.itests.harness.Waiting.await;
+import static dev.tend.itests.harness.Polling.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.TestSite;
 import dev.tend.itests.plugins.PluginJar;
-import dev.tend.itests.plugins.sample.Fault;
+import dev.tend.itests.plugins.sample.PluginFault;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -19,8 +19,8 @@ class GapiDeployTest {
       file $DIR/edition content=EDITION
       """;
 
-  @AutoClose private final Hosted tend = new Hosted();
-  private final Site site = tend.site;
+  @AutoClose private final FelixRun tend = new FelixRun();
+  private final TestSite site = tend.site;
 
   @BeforeEach
   void runOnTheDeployedGapi() throws Exception {
@@ -34,7 +34,7 @@ class GapiDeployTest {
 
   @AfterEach
   void theBystanderNeverNoticed() {
-    assertThat(tend.diary.with("stamp[bystander]")).hasSize(1);
+    assertThat(tend.log.with("stamp[bystander]")).hasSize(1);
   }
 
   @Test
@@ -43,7 +43,7 @@ class GapiDeployTest {
 
     site.awaitContent("edition", "2");
     tend.awaitBundles(2);
-    assertThat(tend.diary.with("closed by")).containsExactly("closed by 1");
+    assertThat(tend.log.with("closed by")).containsExactly("closed by 1");
     site.write("graph.list", LISTING + "file $DIR/more content=EDITION");
     site.awaitContent("more", "2");
   }
@@ -54,7 +54,7 @@ class GapiDeployTest {
 
     awaitError("the GAPI \"listing\" is not installed");
     tend.awaitBundles(1);
-    site.spoilAndAwaitRepair("edition");
+    site.overwriteAndAwaitRepair("edition");
 
     tend.deploy("again.jar", PluginJar.gapi("2"));
     site.awaitContent("edition", "2");
@@ -64,7 +64,7 @@ class GapiDeployTest {
 
   @Test
   void oneThatFailsToActivateIsRefusedAndTheOldOneGoesOnWatching() throws Exception {
-    tend.deploy("listing.jar", PluginJar.gapi("2").failingIn("constructor", Fault.THROW));
+    tend.deploy("listing.jar", PluginJar.gapi("2").failingIn("constructor", PluginFault.THROW));
 
     tend.awaitRefusal("listing.jar", "out of sorts");
     site.write("graph.list", LISTING + "file $DIR/more content=EDITION");
@@ -73,10 +73,10 @@ class GapiDeployTest {
 
   @Test
   void oneThatThrowsAnErrorWhileReadingLeavesTheGraphInForce() throws Exception {
-    tend.deploy("listing.jar", PluginJar.gapi("2").failingIn("graph", Fault.OVERFLOW));
+    tend.deploy("listing.jar", PluginJar.gapi("2").failingIn("graph", PluginFault.OVERFLOW));
 
     awaitError("a fault in its GAPI: java.lang.StackOverflowError");
-    site.spoilAndAwaitRepair("edition");
+    site.overwriteAndAwaitRepair("edition");
     tend.deploy("listing.jar", PluginJar.gapi("3"));
     site.awaitContent("edition", "3");
   }

@@ -1,10 +1,10 @@
 package dev.tend.itests.felix;
 
-import static dev.tend.itests.harness.Waiting.await;
+import static dev.tend.itests.harness.Polling.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.control.spi.ShellInterpreter;
-import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.TestSite;
 import dev.tend.itests.plugins.PluginJar;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -13,8 +13,8 @@ import org.junit.jupiter.api.parallel.Isolated;
 /** An operator moves a run to a dropped GAPI, through Gogo. */
 @Isolated("Gogo replaces System.out")
 class GapiSwitchTest {
-  @AutoClose private final Hosted tend = new Hosted();
-  private final Site site = tend.site;
+  @AutoClose private final FelixRun tend = new FelixRun();
+  private final TestSite site = tend.site;
   private ShellInterpreter gogo;
 
   @Test
@@ -24,7 +24,7 @@ class GapiSwitchTest {
     site.write("good.list", "stamp same path=$DIR/same\nfile $DIR/edition content=EDITION");
     site.write("bad.list", "stamp same pth=$DIR/same");
     tend.deploy("stamp.jar", PluginJar.kind("1"));
-    tend.run(Site.GRAPH);
+    tend.run(TestSite.GRAPH);
     gogo = tend.shell();
     assertThat(shell("gapi:switch listing good.list", 1)).contains("\"listing\" is not installed");
 
@@ -45,7 +45,7 @@ class GapiSwitchTest {
     tend.delete("listing.jar");
     tend.awaitBundles(1);
     await().until(() -> tend.status().healthy());
-    assertThat(tend.diary.with("stamp[same]")).hasSize(1);
+    assertThat(tend.log.with("stamp[same]")).hasSize(1);
   }
 
   private String shell(String line, int status) throws InterruptedException {

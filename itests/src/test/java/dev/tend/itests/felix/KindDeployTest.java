@@ -7,9 +7,9 @@ import static dev.tend.engine.Status.State.OK;
 import static dev.tend.engine.Status.State.RUNNING;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.TestSite;
 import dev.tend.itests.plugins.PluginJar;
-import dev.tend.itests.plugins.sample.Fault;
+import dev.tend.itests.plugins.sample.PluginFault;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -20,8 +20,8 @@ import org.junit.jupiter.api.Test;
 
 /** Kinds come, change and go under a running graph. */
 class KindDeployTest {
-  @AutoClose private final Hosted tend = new Hosted();
-  private final Site site = tend.site;
+  @AutoClose private final FelixRun tend = new FelixRun();
+  private final TestSite site = tend.site;
 
   @BeforeEach
   void deployTheBystander() throws IOException {
@@ -37,15 +37,15 @@ class KindDeployTest {
 
   @AfterEach
   void theBystanderNeverNoticed() throws Exception {
-    assertThat(tend.diary.with("other[bystander]"))
+    assertThat(tend.log.with("other[bystander]"))
         .containsExactly("other[bystander]: checked by other on START");
-    site.spoilAndAwaitRepair("bystander");
+    site.overwriteAndAwaitRepair("bystander");
   }
 
   @Test
   void aDropStartsTheResourcesThatWaitedForIt() throws Exception {
     resources("- {name: a, path: $DIR/a}\nnoop:\n- {name: later, after: 'stamp[a]'}");
-    tend.run(Site.GRAPH);
+    tend.run(TestSite.GRAPH);
     assertThat(tend.resource("stamp[a]").state()).isEqualTo(MISSING_KIND);
     assertThat(tend.resource("noop[later]").state()).isEqualTo(BLOCKED);
 
@@ -54,14 +54,14 @@ class KindDeployTest {
     tend.awaitState("noop[later]", OK);
     assertThat(site.path("a")).hasContent("1");
     assertThat(tend.plugin("stamp.jar").kinds()).containsExactly("stamp");
-    site.spoilAndAwaitRepair("a");
+    site.overwriteAndAwaitRepair("a");
   }
 
   @Test
   void aRunningActionFinishesOnTheOldCodeBeforeTheNewCodeChecks() throws Exception {
     resources("- {name: slow, path: $DIR/slow, gate: $DIR/gate}\n- {name: idle, path: $DIR/idle}");
     tend.deploy("stamp.jar", PluginJar.kind("1"));
-    tend.start(Site.GRAPH);
+    tend.start(TestSite.GRAPH);
     tend.awaitLog("stamp[slow]: acting by 1");
     site.awaitContent("idle", "1");
 
@@ -69,11 +69,11 @@ class KindDeployTest {
 
     site.awaitContent("idle", "2");
     assertThat(tend.resource("stamp[slow]").state()).isEqualTo(RUNNING);
-    assertThat(tend.exam().deployed()).hasSize(3);
+    assertThat(tend.felix().deployed()).hasSize(3);
     site.write("gate", "");
     tend.awaitLog("stamp[slow]: written by 2");
     assertThat(
-            tend.diary.with("stamp[slow]").stream().map(line -> line.replaceAll(".*: | on .*", "")))
+            tend.log.with("stamp[slow]").stream().map(line -> line.replaceAll(".*: | on .*", "")))
         .startsWith(
             "checked by 1",
             "acting by 1",
@@ -88,20 +88,20 @@ class KindDeployTest {
   void aReplacementRechecksWhatIsInOrderAndWatchesItAgain() throws Exception {
     site.write("a", "1");
     tend.deploy("stamp.jar", PluginJar.kind("1"));
-    tend.run(Site.GRAPH);
+    tend.run(TestSite.GRAPH);
 
     tend.deploy("stamp.jar", PluginJar.kind("1").header("Bundle-Version", "0.9"));
 
     tend.awaitLog("stamp[a]: checked by 1 on RECHECK");
     assertThat(tend.plugin("stamp.jar").bundle()).hasValue("sample 0.9.0");
     tend.awaitBundles(2);
-    site.spoilAndAwaitRepair("a");
+    site.overwriteAndAwaitRepair("a");
   }
 
   @Test
   void aDeleteUndoesNothingAndTheKindCanComeBack() throws Exception {
     tend.deploy("stamp.jar", PluginJar.kind("1"));
-    tend.run(Site.GRAPH);
+    tend.run(TestSite.GRAPH);
 
     tend.delete("stamp.jar");
 
@@ -117,7 +117,7 @@ class KindDeployTest {
   void aDeleteLetsARunningActionFinish() throws Exception {
     resources("- {name: a, path: $DIR/a, gate: $DIR/gate}");
     tend.deploy("stamp.jar", PluginJar.kind("1"));
-    tend.start(Site.GRAPH);
+    tend.start(TestSite.GRAPH);
     tend.awaitLog("stamp[a]: acting by 1");
 
     tend.delete("stamp.jar");
@@ -132,7 +132,7 @@ class KindDeployTest {
   @Test
   void ofTwoBundlesTheHigherVersionWinsAndThenTheFirstName() throws Exception {
     tend.deploy("b.jar", PluginJar.kind("b"));
-    tend.run(Site.GRAPH);
+    tend.run(TestSite.GRAPH);
 
     tend.deploy("a.jar", PluginJar.kind("a"));
     site.awaitContent("a", "a");
@@ -153,7 +153,7 @@ class KindDeployTest {
   void aDeployedKindOutranksABuiltInOneUntilItGoes() throws Exception {
     resources("- {name: a, path: $DIR/a}\nfile:\n- {name: f, path: $DIR/f}");
     site.write("f", "");
-    tend.run(Site.GRAPH);
+    tend.run(TestSite.GRAPH);
 
     tend.deploy("file.jar", PluginJar.kind("1").named("file").header("Bundle-Version", "0.0.1"));
 
@@ -168,7 +168,7 @@ class KindDeployTest {
   @Test
   void aPluginAndItsLibraryMayArriveInAnyOrderAndFollowEachOther() throws Exception {
     tend.deploy("stamp.jar", PluginJar.kind("1").usingLibrary());
-    tend.run(Site.GRAPH);
+    tend.run(TestSite.GRAPH);
     tend.awaitRefusal("stamp.jar", "which no bundle provides");
 
     tend.deploy("library.jar", PluginJar.library("x"));
@@ -180,7 +180,7 @@ class KindDeployTest {
         "library.jar",
         PluginJar.library("z").entry("dev/tend/itests/plugins/library/Library.class", _ -> null));
     tend.awaitRefusal("library.jar", "with it, stamp.jar fails");
-    site.spoilAndAwaitRepair("a");
+    site.overwriteAndAwaitRepair("a");
 
     tend.delete("library.jar");
     tend.awaitState("stamp[a]", MISSING_KIND);
@@ -212,7 +212,7 @@ class KindDeployTest {
     }
     resources(stamps.toString());
     tend.deploy("stamp.jar", PluginJar.kind("1"));
-    tend.start(Site.GRAPH);
+    tend.start(TestSite.GRAPH);
 
     for (String place : places) {
       for (String fault : causes.keySet()) {
@@ -227,8 +227,8 @@ class KindDeployTest {
 
   @Test
   void anOldVersionThatFailsToStopDoesNotHoldTheNewOneUp() throws Exception {
-    tend.deploy("stamp.jar", PluginJar.kind("1").failingIn("stop", Fault.ERROR));
-    tend.run(Site.GRAPH);
+    tend.deploy("stamp.jar", PluginJar.kind("1").failingIn("stop", PluginFault.ERROR));
+    tend.run(TestSite.GRAPH);
 
     tend.deploy("stamp.jar", PluginJar.kind("2"));
 

@@ -1,6 +1,6 @@
 package dev.tend.itests.harness;
 
-import static dev.tend.itests.harness.Waiting.await;
+import static dev.tend.itests.harness.Polling.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -30,7 +30,7 @@ public final class EtcdServer implements AutoCloseable {
   private static final AtomicInteger NEXT_PORT =
       new AtomicInteger(ThreadLocalRandom.current().nextInt(10_000, 20_000));
 
-  private final Site site = new Site();
+  private final TestSite site = new TestSite();
   private final int port = freePort();
   private final URI peerUrl = URI.create("http://127.0.0.1:" + freePort());
   private final List<String> flags = new ArrayList<>();
@@ -58,7 +58,7 @@ public final class EtcdServer implements AutoCloseable {
 
   /** The {@code etcd} on PATH as an option of {@link TestHost#boot}, since no image has one. */
   public static String boundIntoTestHost() {
-    try (Site machine = new Site()) {
+    try (TestSite machine = new TestSite()) {
       return "--bind-ro=" + machine.shell("readlink -f \"$(command -v etcd)\"") + ":/usr/bin/etcd";
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -180,7 +180,7 @@ public final class EtcdServer implements AutoCloseable {
     try (HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build()) {
       HttpRequest request =
           HttpRequest.newBuilder(url().resolve("/v3/" + path))
-              .timeout(Waiting.PATIENCE)
+              .timeout(Polling.TIMEOUT)
               .POST(HttpRequest.BodyPublishers.ofString(json))
               .build();
       HttpResponse<String> answer =

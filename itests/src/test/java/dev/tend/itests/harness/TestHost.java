@@ -19,15 +19,15 @@ import java.util.stream.Stream;
  * field of a class marked {@link OnTestHost}.
  */
 public final class TestHost implements AutoCloseable {
-  private static final Path SCRIPTS = Checkout.ROOT.resolve("itests/host");
+  private static final Path SCRIPTS = ProjectPaths.ROOT.resolve("itests/host");
 
   private final Path home;
   private final Path sites;
-  private final Process keeper;
-  private final Inside inside;
+  private final Process bootScript;
+  private final NsenterRunner runner;
 
   private TestHost(String layer, List<String> options) throws IOException {
-    String image = Shell.run(SCRIPTS, "./image " + layer);
+    String image = ShellCommands.run(SCRIPTS, "./image " + layer);
     home = Files.createTempDirectory("tend-host-").toRealPath();
     sites = Files.createDirectory(home.resolve("sites"));
     Path state = Files.createDirectory(home.resolve("state"));
@@ -38,17 +38,17 @@ public final class TestHost implements AutoCloseable {
                 state.toString(),
                 image,
                 "--bind=" + sites,
-                "--bind-ro=" + Checkout.ROOT,
+                "--bind-ro=" + ProjectPaths.ROOT,
                 "--bind-ro=" + image.substring(image.lastIndexOf(':') + 1) + ":/srv/image"));
     command.addAll(options);
-    keeper = new ProcessBuilder(command).redirectErrorStream(true).start();
-    BufferedReader output = keeper.inputReader(UTF_8);
+    bootScript = new ProcessBuilder(command).redirectErrorStream(true).start();
+    BufferedReader output = bootScript.inputReader(UTF_8);
     String init = String.valueOf(output.readLine());
     if (!init.matches("\\d+")) {
       throw new IOException(
           "the test host did not boot: " + init + "\n" + output.lines().collect(joining("\n")));
     }
-    inside = new Inside(init);
+    runner = new NsenterRunner(init);
   }
 
   /**
@@ -66,40 +66,40 @@ public final class TestHost implements AutoCloseable {
   /** The same, but it also sees this JDK and class path, as {@link #passes} needs. */
   public static TestHost bootWithJava(String layer, String... options) {
     Stream<String> binds =
-        Stream.concat(Stream.of(Contracts.JDK), Contracts.classPath().stream())
-            .filter(path -> Files.exists(path) && !path.startsWith(Checkout.ROOT))
+        Stream.concat(Stream.of(TestHostContracts.JDK), TestHostContracts.classPath().stream())
+            .filter(path -> Files.exists(path) && !path.startsWith(ProjectPaths.ROOT))
             .map(path -> "--bind-ro=" + path);
     return boot(layer, Stream.concat(binds, Stream.of(options)).toArray(String[]::new));
   }
 
   /** A new site whose commands and Tends run inside. */
-  public Site site() {
-    return new Site(inside, sites);
+  public TestSite site() {
+    return new TestSite(runner, sites);
   }
 
   /** The id of its init, as this machine sees it. */
   public String init() {
-    return inside.init();
+    return runner.init();
   }
 
   /** Runs a shell command inside. It must succeed. */
   public String shell(String command) throws IOException {
-    return Shell.run(inside, Path.of("/"), command);
+    return ShellCommands.run(runner, Path.of("/"), command);
   }
 
   /** Runs test classes inside, one test at a time. All must pass. */
   public void passes(Class<?>... tests) throws IOException {
-    var _ = shell(Contracts.commandFor(tests));
+    var _ = shell(TestHostContracts.commandFor(tests));
   }
 
   @Override
   public void close() throws IOException {
-    keeper.getOutputStream().close();
-    keeper.onExit().join();
-    var _ = Shell.run(home.getParent(), "rm -rf '" + home + "'");
+    bootScript.getOutputStream().close();
+    bootScript.onExit().join();
+    var _ = ShellCommands.run(home.getParent(), "rm -rf '" + home + "'");
   }
 
-  private record Inside(String init) implements Ground {
+  private record NsenterRunner(String init) implements CommandRunner {
     @Override
     public ProcessBuilder prepare(List<String> command, Path folder) {
       List<String> words =

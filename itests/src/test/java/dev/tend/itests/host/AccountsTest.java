@@ -4,12 +4,12 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.api.kind.Resource;
-import dev.tend.itests.harness.Contracts;
-import dev.tend.itests.harness.Ending;
 import dev.tend.itests.harness.OnTestHost;
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TendResult;
 import dev.tend.itests.harness.TestHost;
+import dev.tend.itests.harness.TestHostContracts;
+import dev.tend.itests.harness.TestSite;
 import dev.tend.resource.group.GroupKind;
 import dev.tend.resource.user.UserKind;
 import dev.tend.testkit.DriftContract;
@@ -33,7 +33,7 @@ class AccountsTest {
 
   @AutoClose private static final TestHost HOST = TestHost.bootWithJava("base");
 
-  @AutoClose private final Site site = HOST.site();
+  @AutoClose private final TestSite site = HOST.site();
 
   @Test
   void bothKindsKeepTheContracts() throws IOException {
@@ -51,15 +51,15 @@ class AccountsTest {
             """);
     String top = "graph: g\non_remove: undo\nresources:\n";
     site.write(
-        Site.GRAPH,
+        TestSite.GRAPH,
         top
             + "  user: [{name: elder}, {name: edited, comment: new}]\n"
             + "  ssh_authorized_key: [{name: laptop, user: elder, content: %s}]".formatted(key));
     site.apply().succeeded();
-    site.write(Site.GRAPH, top + "  noop: [{name: n}]");
+    site.write(TestSite.GRAPH, top + "  noop: [{name: n}]");
 
     String cure = "; to remove it, declare it with state: absent";
-    assertThat(site.tend("plan", Site.GRAPH).finish().succeeded().all())
+    assertThat(site.tend("plan", TestSite.GRAPH).finish().succeeded().all())
         .contains(
             "user[elder]: it was there before Tend, so it stays" + cure,
             "ssh_authorized_key[laptop]: it was there before Tend, so it stays" + cure,
@@ -79,7 +79,7 @@ class AccountsTest {
         - {name: numbered, gid: 4100, groups: [], membership: exact}
         group: [{name: crew, gid: 4100}]
         """);
-    Tend tend = site.run();
+    TendProcess tend = site.run();
     String describe = "id web || true; grep ^web: /etc/passwd /etc/shadow | cut -d: -f2,3,6-8";
     String web = site.shell(describe);
     assertThat(web).contains("4100(crew)", "web:x:Web Site:/srv/web:/bin/bash", "web:$6$salt$hash");
@@ -124,7 +124,7 @@ class AccountsTest {
         - {name: heir, homedir: /opt/giver, after: "user[giver]"}
         """);
 
-    assertThat(site.tend("plan", Site.GRAPH).finish().succeeded().out())
+    assertThat(site.tend("plan", TestSite.GRAPH).finish().succeeded().out())
         .contains("kept, because the user stayer has the home /opt/sharer");
     assertThat(site.apply().succeeded().log()).contains("/opt/outer stays, because the user inner");
 
@@ -156,7 +156,7 @@ class AccountsTest {
         "/usr/sbin/useradd \"$@\" && exit\nstatus=$?; rm /etc/passwd.lock; touch $DIR/refused; exit $status");
     site.shell("printf '1\\0' > /etc/passwd.lock");
 
-    site.tend("apply", Site.GRAPH).env("PATH", "$DIR/bin:/usr/bin").finish().succeeded();
+    site.tend("apply", TestSite.GRAPH).env("PATH", "$DIR/bin:/usr/bin").finish().succeeded();
 
     assertThat(site.path("refused")).exists();
     assertThat(site.shell("grep ^many /etc/passwd | cut -d: -f3 | sort -u | wc -l"))
@@ -172,7 +172,7 @@ class AccountsTest {
         """);
     String before = site.shell(FILES);
     site.write(
-        Site.GRAPH,
+        TestSite.GRAPH,
         """
         graph: test
         on_remove: undo
@@ -184,13 +184,13 @@ class AccountsTest {
           - {name: idle, create_home: true, group: team}
           - {name: ready, create_home: true}
         """);
-    Ending plan = site.tend("plan", Site.GRAPH, "--out", "site.plan").finish().succeeded();
+    TendResult plan = site.tend("plan", TestSite.GRAPH, "--out", "site.plan").finish().succeeded();
     assertThat(plan.out()).contains("create user[idle]", "remove user[gone]");
     assertThat(plan.all() + site.lines("site.plan")).doesNotContain("-hash");
     site.tend("apply", "site.plan").finish().succeeded();
     assertThat(site.shell(FILES)).contains("changed:new-hash").doesNotContain("gone", "disbanded");
     assertThat(plan.out()).contains("-> /bin/bash", "in group team: no -> yes");
-    site.shell("sed -i s/new-hash/newer-hash/ " + Site.GRAPH);
+    site.shell("sed -i s/new-hash/newer-hash/ " + TestSite.GRAPH);
     site.apply().succeeded();
     assertThat(site.shell("grep -rlE 'new(er)?-hash' prefix || true")).isEmpty();
     site.shell("echo mine > /home/ready/notes");
@@ -231,22 +231,22 @@ class AccountsTest {
         group: [{name: root, state: absent}]
         """);
 
-    assertThat(site.tend("validate", Site.GRAPH).finish().failed().all())
+    assertThat(site.tend("validate", TestSite.GRAPH).finish().failed().all())
         .contains("never removes root", "name of an account", "line break", "let anyone in")
         .contains("never removes the group root");
   }
 
-  @ExtendWith(Contracts.class)
+  @ExtendWith(TestHostContracts.class)
   abstract static class AccountContract implements DriftContract, UndoContract {
     @BeforeEach
     @AfterEach
     void clean() throws IOException {
-      Contracts.shell("userdel sample || true; groupdel sample || true");
+      TestHostContracts.shell("userdel sample || true; groupdel sample || true");
     }
 
     @Override
     public Object state(Sandbox sandbox) throws IOException {
-      return Contracts.shell(FILES);
+      return TestHostContracts.shell(FILES);
     }
 
     @Override
@@ -273,7 +273,7 @@ class AccountsTest {
 
     @Override
     public void drift(Sandbox sandbox) throws IOException {
-      Contracts.shell("usermod -s /bin/dash sample");
+      TestHostContracts.shell("usermod -s /bin/dash sample");
     }
   }
 
@@ -290,7 +290,7 @@ class AccountsTest {
 
     @Override
     public void drift(Sandbox sandbox) throws IOException {
-      Contracts.shell("groupmod -g 4201 sample");
+      TestHostContracts.shell("groupmod -g 4201 sample");
     }
   }
 }

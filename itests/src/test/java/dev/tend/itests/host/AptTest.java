@@ -2,11 +2,11 @@ package dev.tend.itests.host;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Ending;
 import dev.tend.itests.harness.OnTestHost;
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TendResult;
 import dev.tend.itests.harness.TestHost;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +20,7 @@ class AptTest {
   @AutoClose private static final TestHost HOST = TestHost.bootWithJava("base");
   private static final DebRepository REPOSITORY = new DebRepository(HOST::shell, "tiny");
 
-  @AutoClose private final Site site = HOST.site();
+  @AutoClose private final TestSite site = HOST.site();
 
   @BeforeEach
   void forgetEarlierTransactions() throws IOException {
@@ -44,22 +44,24 @@ class AptTest {
   }
 
   private void undoable(String packages) throws IOException {
-    site.write(Site.GRAPH, "graph: test\non_remove: undo\nresources:\n  pkg: " + packages + "\n");
+    site.write(
+        TestSite.GRAPH, "graph: test\non_remove: undo\nresources:\n  pkg: " + packages + "\n");
   }
 
   @Test
   void pinsAndUpgradesInOneTransactionAndLeavesTheRestAlone() throws IOException {
     REPOSITORY
         .publish(
-            Deb.of("a-pin", "1.0"),
-            Deb.of("a-pin", "2.0"),
-            Deb.of("a-down", "1.0"),
-            Deb.of("a-down", "1:0.5"),
-            Deb.of("a-new", "1.0").file("/etc/a-new.conf", "one"),
-            Deb.of("a-new", "2.0").file("/etc/a-new.conf", "two"),
-            Deb.of("a-there", "1.0"),
-            Deb.of("a-there", "2.0"),
-            Deb.of("a-g++", "1.0").script("postinst", "test $DEBIAN_FRONTEND = noninteractive"))
+            DebPackage.of("a-pin", "1.0"),
+            DebPackage.of("a-pin", "2.0"),
+            DebPackage.of("a-down", "1.0"),
+            DebPackage.of("a-down", "1:0.5"),
+            DebPackage.of("a-new", "1.0").file("/etc/a-new.conf", "one"),
+            DebPackage.of("a-new", "2.0").file("/etc/a-new.conf", "two"),
+            DebPackage.of("a-there", "1.0"),
+            DebPackage.of("a-there", "2.0"),
+            DebPackage.of("a-g++", "1.0")
+                .script("postinst", "test $DEBIAN_FRONTEND = noninteractive"))
         .updateIndex();
     site.shell(
         """
@@ -89,10 +91,10 @@ class AptTest {
   void looksAPackageUpAtItsTurnAndFailsEachBadOneAlone() throws IOException {
     REPOSITORY
         .publish(
-            Deb.of("b-good", "1").with("Provides", "b-virtual"),
-            Deb.of("b-kept", "1"),
-            Deb.of("b-needy", "1").with("Depends", "b-nowhere"),
-            Deb.of("b-late", "1"))
+            DebPackage.of("b-good", "1").with("Provides", "b-virtual"),
+            DebPackage.of("b-kept", "1"),
+            DebPackage.of("b-needy", "1").with("Depends", "b-nowhere"),
+            DebPackage.of("b-late", "1"))
         .updateIndex();
     site.shell(
         """
@@ -113,7 +115,7 @@ class AptTest {
         - {name: b.late}
         """);
 
-    Ending ending = site.apply().failed();
+    TendResult ending = site.apply().failed();
 
     assertThat(packages("b-*"))
         .containsExactly("b-good installed 1", "b-kept installed 1", "b-late installed 1");
@@ -130,11 +132,11 @@ class AptTest {
   @Test
   void removesAndPurgesButRespectsHoldsAndTheRestOfTheGraph() throws IOException {
     REPOSITORY.publish(
-        Deb.of("c-removed", "1").file("/etc/c-removed.conf", "x"),
-        Deb.of("c-purged", "1").file("/etc/c-purged.conf", "x"),
-        Deb.of("c-held", "1"),
-        Deb.of("c-lib", "1"),
-        Deb.of("c-app", "1").with("Depends", "c-lib"));
+        DebPackage.of("c-removed", "1").file("/etc/c-removed.conf", "x"),
+        DebPackage.of("c-purged", "1").file("/etc/c-purged.conf", "x"),
+        DebPackage.of("c-held", "1"),
+        DebPackage.of("c-lib", "1"),
+        DebPackage.of("c-app", "1").with("Depends", "c-lib"));
     site.shell(
         "dpkg -i /srv/tiny/c-*.deb; dpkg -r c-purged; echo c-held hold | dpkg --set-selections");
     site.resources(
@@ -148,7 +150,7 @@ class AptTest {
         - {name: c-unheard-of, state: purged}
         """);
 
-    assertThat(site.tend("plan", Site.GRAPH).finish().out()).contains("removed with it: c-app");
+    assertThat(site.tend("plan", TestSite.GRAPH).finish().out()).contains("removed with it: c-app");
     assertThat(site.apply().failed().all())
         .contains(
             "apt-mark unhold c-held", "would remove c-app, which the graph wants", "2 failed");
@@ -163,14 +165,15 @@ class AptTest {
 
   @Test
   void recoversFromAKilledDpkgAndAStaleIndex() throws IOException {
-    Deb gone = Deb.of("d-stale", "1");
+    DebPackage gone = DebPackage.of("d-stale", "1");
     REPOSITORY
         .publish(
             gone,
-            Deb.of("d-unpacked", "1"),
-            Deb.of("d-torn", "1").script("preinst", "if rm /run/tear; then kill -9 $PPID; fi"))
+            DebPackage.of("d-unpacked", "1"),
+            DebPackage.of("d-torn", "1")
+                .script("preinst", "if rm /run/tear; then kill -9 $PPID; fi"))
         .updateIndex();
-    REPOSITORY.publish(Deb.of("d-stale", "2")).withdraw(gone);
+    REPOSITORY.publish(DebPackage.of("d-stale", "2")).withdraw(gone);
     site.shell("touch /run/tear; cd /srv/tiny; ! dpkg --unpack d-unpacked_1.deb d-torn_1.deb");
     site.resources("pkg: [{name: d-stale}, {name: d-unpacked}, {name: d-torn}]");
 
@@ -184,18 +187,19 @@ class AptTest {
   void waitsForTheLockFollowsTheIndexAndLetsDpkgOutliveAForcedStop() throws IOException {
     String gate = site.expand("touch $DIR/in; read -r _ < $DIR/gate || true");
     REPOSITORY
-        .publish(Deb.of("e-new", "1"), Deb.of("e-other", "1").script("postinst", gate))
+        .publish(
+            DebPackage.of("e-new", "1"), DebPackage.of("e-other", "1").script("postinst", gate))
         .updateIndex();
     site.shell("mkfifo gate; dpkg -i /srv/tiny/e-other_1.deb >/dev/null 2>&1 &");
     site.awaitShell("rm in", "");
     site.resources("pkg: [{name: e-new, state: newest}]");
 
-    Tend tend = site.start().awaitLog("has a package transaction open");
+    TendProcess tend = site.start().awaitLog("has a package transaction open");
     site.shell("echo > gate");
     tend.awaitConverged();
     assertThat(packages("e-new")).containsExactly("e-new installed 1");
 
-    REPOSITORY.publish(Deb.of("e-new", "2").script("postinst", gate)).updateIndex();
+    REPOSITORY.publish(DebPackage.of("e-new", "2").script("postinst", gate)).updateIndex();
     site.awaitShell("rm in", "");
     tend.signal("INT").signal("TERM");
     assertThat(tend.awaitExit().log()).contains("is left to finish");
@@ -206,10 +210,11 @@ class AptTest {
   @Test
   void doesNotRepeatAFailedChangeUntilSomethingElseChanges() throws IOException {
     String script = site.expand("test -e $DIR/cured");
-    REPOSITORY.publish(Deb.of("h-bad", "1").script("postinst", script), Deb.of("h-good", "1"));
+    REPOSITORY.publish(
+        DebPackage.of("h-bad", "1").script("postinst", script), DebPackage.of("h-good", "1"));
     site.resources("pkg: [{name: h-bad}, {name: h-good}, {name: h-unknown, state: newest}]");
 
-    Tend tend = site.run();
+    TendProcess tend = site.run();
     assertThat(packages("h-*")).containsExactly("h-bad half-configured 1", "h-good installed 1");
     assertThat(tend.log()).containsOnlyOnce("updating the package index");
 
@@ -221,16 +226,16 @@ class AptTest {
   void anUndoTakesWhatCameWithAPackageAndPutsBackWhatWent() throws IOException {
     REPOSITORY
         .publish(
-            Deb.of("f-app", "1").with("Depends", "f-common, f-shared, f-orphan, f-declared"),
-            Deb.of("f-common", "1"),
-            Deb.of("f-declared", "1"),
-            Deb.of("f-shared", "1"),
-            Deb.of("f-orphan", "1"),
-            Deb.of("f-theirs", "1").with("Depends", "f-shared"),
-            Deb.of("f-pin", "1"),
-            Deb.of("f-pin", "2"),
-            Deb.of("f-old", "1"),
-            Deb.of("f-addon", "1").with("Depends", "f-old"))
+            DebPackage.of("f-app", "1").with("Depends", "f-common, f-shared, f-orphan, f-declared"),
+            DebPackage.of("f-common", "1"),
+            DebPackage.of("f-declared", "1"),
+            DebPackage.of("f-shared", "1"),
+            DebPackage.of("f-orphan", "1"),
+            DebPackage.of("f-theirs", "1").with("Depends", "f-shared"),
+            DebPackage.of("f-pin", "1"),
+            DebPackage.of("f-pin", "2"),
+            DebPackage.of("f-old", "1"),
+            DebPackage.of("f-addon", "1").with("Depends", "f-old"))
         .updateIndex();
     site.shell(
         """
@@ -255,11 +260,11 @@ class AptTest {
   @Test
   void marksADependencyAsWantedWithoutARefreshAndAnUndoMarksItBack() throws IOException {
     REPOSITORY
-        .publish(Deb.of("i-lib", "1"), Deb.of("i-app", "1").with("Depends", "i-lib"))
+        .publish(DebPackage.of("i-lib", "1"), DebPackage.of("i-app", "1").with("Depends", "i-lib"))
         .updateIndex();
     site.shell("apt-get -qy install i-app; dpkg -r i-app");
     site.write(
-        Site.GRAPH,
+        TestSite.GRAPH,
         """
         graph: test
         on_remove: undo
@@ -268,7 +273,7 @@ class AptTest {
           exec: [{name: restart, cmd: [touch, $DIR/restarted], refreshonly: true}]
         """);
 
-    Tend tend = site.run();
+    TendProcess tend = site.run();
     assertThat(site.shell("apt-get -s autoremove")).doesNotContain("i-lib");
     site.shell("apt-mark auto i-lib");
     tend.awaitLog("mark: dependency -> wanted", 2);
@@ -284,22 +289,22 @@ class AptTest {
   void keepsAnAbsentPackageOutAndPlansWhatAnInstallationRemoves() throws IOException {
     REPOSITORY
         .publish(
-            Deb.of("j-app", "1").with("Recommends", "j-mailer, j-extra"),
-            Deb.of("j-needy", "1").with("Depends", "j-mailer"),
-            Deb.of("j-mailer", "1").script("preinst", site.expand("touch $DIR/came")),
-            Deb.of("j-extra", "1"),
-            Deb.of("j-old", "1"),
-            Deb.of("j-new", "1").with("Conflicts", "j-old"))
+            DebPackage.of("j-app", "1").with("Recommends", "j-mailer, j-extra"),
+            DebPackage.of("j-needy", "1").with("Depends", "j-mailer"),
+            DebPackage.of("j-mailer", "1").script("preinst", site.expand("touch $DIR/came")),
+            DebPackage.of("j-extra", "1"),
+            DebPackage.of("j-old", "1"),
+            DebPackage.of("j-new", "1").with("Conflicts", "j-old"))
         .updateIndex();
     site.shell("dpkg -i /srv/tiny/j-old_1.deb");
     site.write("apt.conf", "Binary::apt-get::APT::Install-Recommends true;");
     site.resources(
         "pkg: [{name: j-app}, {name: j-needy}, {name: j-new}, {name: j-mailer, state: uninstalled}]");
 
-    assertThat(site.tend("plan", Site.GRAPH).finish().succeeded().out())
+    assertThat(site.tend("plan", TestSite.GRAPH).finish().succeeded().out())
         .containsOnlyOnce("removed with it: j-old");
-    Ending ending =
-        site.tend("apply", Site.GRAPH).env("APT_CONFIG", site.expand("$DIR/apt.conf")).finish();
+    TendResult ending =
+        site.tend("apply", TestSite.GRAPH).env("APT_CONFIG", site.expand("$DIR/apt.conf")).finish();
 
     assertThat(ending.failed().all())
         .contains("would install j-mailer, which the graph wants absent", "1 failed");
@@ -310,7 +315,7 @@ class AptTest {
 
   @Test
   void newestUpdatesAStaleIndexAndNotifiesOnlyOfANewVersion() throws IOException {
-    REPOSITORY.publish(Deb.of("k-app", "1")).updateIndex();
+    REPOSITORY.publish(DebPackage.of("k-app", "1")).updateIndex();
     site.shell("apt-get -qy install k-app");
     String graph =
         """
@@ -324,14 +329,14 @@ class AptTest {
     assertThat(site.apply("--detailed-exitcodes").succeeded().log()).contains("updating the");
     assertThat(site.lines("restarts")).isEmpty();
 
-    REPOSITORY.publish(Deb.of("k-app", "2"));
+    REPOSITORY.publish(DebPackage.of("k-app", "2"));
     site.shell(age);
     site.apply().succeeded();
     assertThat(packages("k-*")).containsExactly("k-app installed 2");
 
     site.resources(graph.formatted(", max_index_age: 3"));
     site.run();
-    REPOSITORY.publish(Deb.of("k-app", "3"));
+    REPOSITORY.publish(DebPackage.of("k-app", "3"));
     site.awaitShell(query("k-*"), "k-app installed 3");
     site.awaitContent("restarts", "\n\n");
   }
@@ -339,7 +344,7 @@ class AptTest {
   @Test
   void anUndoFindsWhatCameWithAPackageUnderItsEarlierName() throws IOException {
     REPOSITORY
-        .publish(Deb.of("l-app", "1").with("Depends", "l-lib"), Deb.of("l-lib", "1"))
+        .publish(DebPackage.of("l-app", "1").with("Depends", "l-lib"), DebPackage.of("l-lib", "1"))
         .updateIndex();
     undoable("[{name: first, package: l-app}]");
     site.apply().succeeded();
@@ -355,8 +360,8 @@ class AptTest {
   void aSecondApplyFindsNothingThoughPackagesDisturbWhatCameBefore() throws IOException {
     REPOSITORY
         .publish(
-            Deb.of("m-lib", "1"),
-            Deb.of("m-server", "1")
+            DebPackage.of("m-lib", "1"),
+            DebPackage.of("m-server", "1")
                 .with("Depends", "m-lib")
                 .file("/etc/m-sites/default", "")
                 .file("/usr/share/m-banner", "theirs")
@@ -365,7 +370,7 @@ class AptTest {
                 .script("postinst", "systemctl daemon-reload; systemctl start m-extra"))
         .updateIndex();
     site.shell("dpkg -i /srv/tiny/m-lib_1.deb");
-    REPOSITORY.publish(Deb.of("m-lib", "2"));
+    REPOSITORY.publish(DebPackage.of("m-lib", "2"));
     site.resources(
         """
         pkg:
@@ -394,7 +399,7 @@ class AptTest {
   @Test
   void comesAfterItsSourcesAndBeforeWhatItShips() throws IOException {
     REPOSITORY.publish(
-        Deb.of("g-app", "1")
+        DebPackage.of("g-app", "1")
             .file("/etc/g-other.conf", "x")
             .file("/etc/apt/preferences.d/g-app", "")
             .file("/lib/g-app/plugin", "x"));
@@ -411,7 +416,7 @@ class AptTest {
         - {name: unrelated, path: /etc/motd}
         """);
 
-    Ending ending = site.tend("graph", Site.GRAPH, "--format", "json").finish().succeeded();
+    TendResult ending = site.tend("graph", TestSite.GRAPH, "--format", "json").finish().succeeded();
 
     assertThat(ending.log()).isEmpty();
     assertThat(ending.json().required("edges").valueStream())
@@ -428,7 +433,7 @@ class AptTest {
   @Test
   void passesTheTestKit() throws IOException {
     REPOSITORY
-        .publish(Deb.of("kit", "1"), Deb.of("kit-user", "1").with("Depends", "kit"))
+        .publish(DebPackage.of("kit", "1"), DebPackage.of("kit-user", "1").with("Depends", "kit"))
         .updateIndex();
     HOST.passes(PkgContract.class);
   }

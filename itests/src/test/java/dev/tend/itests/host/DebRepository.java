@@ -28,11 +28,11 @@ public final class DebRepository {
   }
 
   /** Offers these too. apt knows of them only once its index is updated. */
-  public DebRepository publish(Deb... debs) throws IOException {
-    return change(Stream.of(debs).map(Deb::recipe).collect(Collectors.joining()));
+  public DebRepository publish(DebPackage... debs) throws IOException {
+    return change(Stream.of(debs).map(DebPackage::recipe).collect(Collectors.joining()));
   }
 
-  public DebRepository withdraw(Deb deb) throws IOException {
+  public DebRepository withdraw(DebPackage deb) throws IOException {
     return change("rm '%1$s' '%1$s.entry'".formatted(deb.fileName()));
   }
 

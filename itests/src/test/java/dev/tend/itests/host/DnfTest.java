@@ -3,9 +3,9 @@ package dev.tend.itests.host;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.itests.harness.OnTestHost;
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TendProcess;
 import dev.tend.itests.harness.TestHost;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -17,7 +17,7 @@ class DnfTest {
   @AutoClose private static final TestHost HOST = TestHost.boot("tools");
   private static final String QUERY = "rpm -qa --qf '%{NAME} %{VERSION}\\n' | sort | paste -sd,";
 
-  @AutoClose private final Site site = HOST.site();
+  @AutoClose private final TestSite site = HOST.site();
 
   private void build(String name, String version, String header) throws IOException {
     site.write(
@@ -64,9 +64,9 @@ class DnfTest {
         exec: [{name: restart, cmd: [touch, $DIR/restarted], refreshonly: true}]
         """);
 
-    assertThat(site.tend("plan", Site.GRAPH).finish().succeeded().out())
+    assertThat(site.tend("plan", TestSite.GRAPH).finish().succeeded().out())
         .contains("removed with it: old", "mark: dependency -> wanted");
-    Tend tend = site.start().awaitLog("pkg[app]: created").awaitLog("pkg[lib]: changed");
+    TendProcess tend = site.start().awaitLog("pkg[app]: created").awaitLog("pkg[lib]: changed");
     assertThat(site.shell(QUERY)).isEqualTo("app 1,lib 1");
     assertThat(site.shell("dnf -q repoquery --unneeded")).isEmpty();
     assertThat(tend.log()).doesNotContain("pkg[extra]");
@@ -84,7 +84,7 @@ class DnfTest {
         mkfifo gate; rpm -i noarch/slow-* >/dev/null 2>&1 &
         """);
     site.awaitShell("rm in", "");
-    site.ask("tend:refresh exec[restart]");
+    site.askShell("tend:refresh exec[restart]");
     tend.awaitLog("exec[restart]: waiting: rpm (process");
     site.shell("test ! -e restarted; echo > gate");
     site.awaitShell("ls restarted", "restarted");
@@ -98,7 +98,7 @@ class DnfTest {
     build("pin", "2", "");
     site.shell("createrepo_c /srv/rpms; rpm -i /srv/rpms/noarch/pin-2-1.noarch.rpm");
     site.write(
-        Site.GRAPH,
+        TestSite.GRAPH,
         """
         graph: test
         on_remove: undo
@@ -109,7 +109,7 @@ class DnfTest {
           - {name: nothing, tool: dnf, allowuntrusted: true}
         """);
 
-    Tend tend = site.run();
+    TendProcess tend = site.run();
     assertThat(tend.log()).contains("no source offers a package named nothing");
     assertThat(site.shell(QUERY)).isEqualTo("app 1,lib 1,pin 1");
     site.shell("rpm -e app");

@@ -3,10 +3,10 @@ package dev.tend.itests.host;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.api.kind.Resource;
-import dev.tend.itests.harness.Contracts;
 import dev.tend.itests.harness.OnTestHost;
-import dev.tend.itests.harness.Site;
 import dev.tend.itests.harness.TestHost;
+import dev.tend.itests.harness.TestHostContracts;
+import dev.tend.itests.harness.TestSite;
 import dev.tend.resource.augeas.Augeas;
 import dev.tend.testkit.DriftContract;
 import dev.tend.testkit.Sandbox;
@@ -28,7 +28,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @OnTestHost
 class EditsTest {
   @AutoClose private static final TestHost HOST = TestHost.bootWithJava("tools");
-  @AutoClose private final Site site = HOST.site();
+  @AutoClose private final TestSite site = HOST.site();
 
   @Test
   void augeasKeepsTheContracts() throws IOException {
@@ -125,7 +125,7 @@ class EditsTest {
                 }));
   }
 
-  @ExtendWith(Contracts.class)
+  @ExtendWith(TestHostContracts.class)
   static class AugeasContract implements DriftContract, UndoContract {
     @Override
     public Resource<?> kind() {

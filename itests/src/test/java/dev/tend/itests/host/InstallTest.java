@@ -1,12 +1,12 @@
 package dev.tend.itests.host;
 
-import static dev.tend.itests.harness.Waiting.await;
+import static dev.tend.itests.harness.Polling.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Checkout;
 import dev.tend.itests.harness.OnTestHost;
-import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.ProjectPaths;
 import dev.tend.itests.harness.TestHost;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.util.Set;
 import org.junit.jupiter.api.AutoClose;
@@ -17,12 +17,12 @@ import org.junit.jupiter.api.Test;
 @OnTestHost
 class InstallTest {
   @AutoClose private static final TestHost HOST = TestHost.boot("base");
-  @AutoClose private static final Site PACKED = HOST.site();
-  @AutoClose private final Site site = HOST.site();
+  @AutoClose private static final TestSite PACKED = HOST.site();
+  @AutoClose private final TestSite site = HOST.site();
 
   @BeforeAll
   static void pack() throws IOException {
-    PACKED.shell("TEND_BUILT=1 '" + Checkout.ROOT + "/distribution/package' .");
+    PACKED.shell("TEND_BUILT=1 '" + ProjectPaths.ROOT + "/distribution/package' .");
   }
 
   @Test
@@ -30,7 +30,7 @@ class InstallTest {
     site.shell("tar -xf " + PACKED.path("tend-*.tar.gz") + " -C /opt");
     site.resources("file: [{name: /etc/from-tarball, content: hello}]");
 
-    site.tend("apply", Site.GRAPH).program("/opt/tend/bin/tend").finish().succeeded();
+    site.tend("apply", TestSite.GRAPH).program("/opt/tend/bin/tend").finish().succeeded();
 
     assertThat(site.shell("cat /etc/from-tarball")).isEqualTo("hello");
   }

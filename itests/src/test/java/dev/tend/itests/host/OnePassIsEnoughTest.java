@@ -3,8 +3,8 @@ package dev.tend.itests.host;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.itests.harness.OnTestHost;
-import dev.tend.itests.harness.Site;
 import dev.tend.itests.harness.TestHost;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 @OnTestHost
 class OnePassIsEnoughTest {
   @AutoClose private static final TestHost HOST = TestHost.boot("tools");
-  @AutoClose private final Site site = HOST.site();
+  @AutoClose private final TestSite site = HOST.site();
 
   @Test
   void kindsThatAffectEachOtherAreAllInOrderAfterOneApplyWithoutAnyWrittenEdge()
@@ -75,7 +75,7 @@ class OnePassIsEnoughTest {
         """
             .formatted(site.shell("cut -d' ' -f2 id.pub")));
 
-    site.tend("plan", Site.GRAPH).finish().succeeded();
+    site.tend("plan", TestSite.GRAPH).finish().succeeded();
     assertThat(site.apply().succeeded().all()).doesNotContain("failed");
     assertThat(site.apply().succeeded().out()).startsWith("0 changed");
 

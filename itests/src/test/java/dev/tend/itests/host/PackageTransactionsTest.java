@@ -1,13 +1,13 @@
 package dev.tend.itests.host;
 
-import static dev.tend.itests.harness.Waiting.await;
+import static dev.tend.itests.harness.Polling.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Checkout;
 import dev.tend.itests.harness.OnTestHost;
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.ProjectPaths;
+import dev.tend.itests.harness.TendProcess;
 import dev.tend.itests.harness.TestHost;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AutoClose;
@@ -22,7 +22,7 @@ class PackageTransactionsTest {
   private static final DebRepository REPOSITORY = new DebRepository(HOST::shell, "tiny");
   private static final String OPEN = "has a package transaction open";
 
-  @AutoClose private final Site site = HOST.site();
+  @AutoClose private final TestSite site = HOST.site();
 
   /** Shell commands that stop at a named point until {@link #release} is called. */
   private String gate(String name) {
@@ -43,8 +43,8 @@ class PackageTransactionsTest {
    * the new one starts it. An upgrade reaches the gate "unpack" when the old program has been
    * stopped, and "unpacked" when the new conffile lies there under its temporary name.
    */
-  private Deb daemon(String name, int version) {
-    return Deb.of(name, String.valueOf(version))
+  private DebPackage daemon(String name, int version) {
+    return DebPackage.of(name, String.valueOf(version))
         .file(
             "/usr/sbin/" + name,
             site.expand("#!/bin/sh\necho %d >> $DIR/starts\nexec sleep 9000\n".formatted(version)))
@@ -69,7 +69,7 @@ class PackageTransactionsTest {
     for (String resource : resources) {
       await()
           .untilAsserted(() ->
-              assertThat(site.ask("tend:status").lines())
+              assertThat(site.askShell("tend:status").lines())
                   .anySatisfy(line -> assertThat(line).contains(resource, "waiting", OPEN)));
     }
   }
@@ -87,7 +87,7 @@ class PackageTransactionsTest {
         - {name: /etc/a-db.d/README}
         - {name: $DIR/plain, content: plain}
         """);
-    Tend tend = site.run();
+    TendProcess tend = site.run();
 
     for (int round = 1; round <= Integer.getInteger("tend.rounds", 1); round++) {
       int version = round + 1;
@@ -97,13 +97,13 @@ class PackageTransactionsTest {
 
       // No dpkg runs at this gate, as in the gaps between two of its runs.
       awaitGate("between");
-      site.ask("tend:refresh exec[restart]");
+      site.askShell("tend:refresh exec[restart]");
       awaitWaiting("exec[restart]");
       release("between");
 
       awaitGate("unpack");
       awaitWaiting("svc[a-db]");
-      site.spoilAndAwaitRepair("plain");
+      site.overwriteAndAwaitRepair("plain");
       release("unpack");
 
       awaitGate("unpacked");
@@ -127,9 +127,9 @@ class PackageTransactionsTest {
     REPOSITORY
         .publish(
             daemon("b-db", 1),
-            Deb.of("b-asked", "1").with("Depends", "b-lib"),
-            Deb.of("b-lib", "1"),
-            Deb.of("b-wanted", "1"))
+            DebPackage.of("b-asked", "1").with("Depends", "b-lib"),
+            DebPackage.of("b-lib", "1"),
+            DebPackage.of("b-wanted", "1"))
         .updateIndex();
     site.shell("apt-get -qy install b-db; systemctl stop b-db");
     inBackground("{ %s; echo y; } | apt-get install b-asked".formatted(gate("prompt")));
@@ -140,7 +140,7 @@ class PackageTransactionsTest {
         svc: [{name: b-db, state: running}]
         """);
 
-    Tend tend = site.start().awaitLog("pkg[b-wanted]: waiting: apt-get (process ");
+    TendProcess tend = site.start().awaitLog("pkg[b-wanted]: waiting: apt-get (process ");
     site.awaitShell("systemctl is-active b-db", "active");
 
     release("prompt");
@@ -188,10 +188,11 @@ class PackageTransactionsTest {
         %1$s shell --prefix prefix -c 'tend:refresh exec[hook]'
         %1$s wait --prefix prefix
         """
-            .formatted(Checkout.DISTRIBUTION.resolve("bin/tend"));
+            .formatted(ProjectPaths.DISTRIBUTION.resolve("bin/tend"));
     REPOSITORY
         .publish(
-            Deb.of("d-site", "1").script("postinst", site.expand(script)), Deb.of("d-other", "1"))
+            DebPackage.of("d-site", "1").script("postinst", site.expand(script)),
+            DebPackage.of("d-other", "1"))
         .updateIndex();
     site.run();
 
@@ -205,12 +206,12 @@ class PackageTransactionsTest {
 
   @Test
   void aScriptCanRestartAWaitingTendAndWaitForTheTendThatInstallsIt() throws IOException {
-    Path program = Checkout.DISTRIBUTION.resolve("bin/tend");
+    Path program = ProjectPaths.DISTRIBUTION.resolve("bin/tend");
     String script = "%s; systemctl restart e-tend".formatted(gate("restart"));
     REPOSITORY
         .publish(
-            Deb.of("e-self", "1").script("postinst", script),
-            Deb.of("e-site", "1")
+            DebPackage.of("e-self", "1").script("postinst", script),
+            DebPackage.of("e-site", "1")
                 .script("postinst", site.expand(program + " wait --prefix $DIR/prefix")))
         .updateIndex();
     site.install(

@@ -1,7 +1,7 @@
 package dev.tend.itests.host;
 
 import dev.tend.api.kind.Resource;
-import dev.tend.itests.harness.Contracts;
+import dev.tend.itests.harness.TestHostContracts;
 import dev.tend.resource.pkg.PkgKind;
 import dev.tend.testkit.DriftContract;
 import dev.tend.testkit.Sandbox;
@@ -11,7 +11,7 @@ import java.util.Map;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** The test kit, for a package that {@link AptTest} offers. */
-@ExtendWith(Contracts.class)
+@ExtendWith(TestHostContracts.class)
 class PkgContract implements DriftContract, UndoContract {
   @Override
   public Resource<?> kind() {
@@ -20,13 +20,13 @@ class PkgContract implements DriftContract, UndoContract {
 
   @Override
   public Map<String, ?> fields(Sandbox sandbox) throws IOException {
-    var _ = Contracts.shell("dpkg --purge kit-user kit");
+    var _ = TestHostContracts.shell("dpkg --purge kit-user kit");
     return Map.of("package", "kit");
   }
 
   @Override
   public Object state(Sandbox sandbox) throws IOException {
-    return Contracts.shell(
+    return TestHostContracts.shell(
         "dpkg-query -Wf '${Package} ${db:Status-Status}\\n' | grep ' installed'");
   }
 
@@ -37,11 +37,11 @@ class PkgContract implements DriftContract, UndoContract {
 
   @Override
   public void drift(Sandbox sandbox) throws IOException {
-    var _ = Contracts.shell("dpkg --remove kit");
+    var _ = TestHostContracts.shell("dpkg --remove kit");
   }
 
   @Override
   public void edit(Sandbox sandbox) throws IOException {
-    var _ = Contracts.shell("dpkg --install /srv/tiny/kit-user_1.deb");
+    var _ = TestHostContracts.shell("dpkg --install /srv/tiny/kit-user_1.deb");
   }
 }

@@ -3,11 +3,11 @@ package dev.tend.itests.host;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.api.kind.Resource;
-import dev.tend.itests.harness.Contracts;
 import dev.tend.itests.harness.OnTestHost;
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TendProcess;
 import dev.tend.itests.harness.TestHost;
+import dev.tend.itests.harness.TestHostContracts;
+import dev.tend.itests.harness.TestSite;
 import dev.tend.resource.mount.Mount;
 import dev.tend.resource.sysctl.Sysctl;
 import dev.tend.testkit.DriftContract;
@@ -25,7 +25,7 @@ import tools.jackson.databind.JsonNode;
 @OnTestHost
 class SettingsTest {
   @AutoClose private static final TestHost HOST = TestHost.bootWithJava("base");
-  @AutoClose private final Site site = HOST.site();
+  @AutoClose private final TestSite site = HOST.site();
 
   private void undoable(String resources) throws IOException {
     site.write("graph.yaml", "graph: g\non_remove: undo\nresources:\n" + resources.indent(2));
@@ -48,7 +48,7 @@ class SettingsTest {
         - {name: /mnt/bound, device: /mnt/a b/data, type: none, options: {bind: "", ro: ""}}
         - {name: /mnt/a b, device: tmpfs, type: tmpfs, options: {size: 1m, noexec: ""}}
         """);
-    Tend tend = site.run();
+    TendProcess tend = site.run();
     assertThat(site.shell("cat /etc/fstab"))
         .isEqualTo(
             """
@@ -150,7 +150,7 @@ class SettingsTest {
         - {name: ann, create_home: true, shell: /bin/sh, password_hash: "*"}
         """
             .formatted(site.shell("cut -d' ' -f2 id.pub")));
-    Tend tend = site.run();
+    TendProcess tend = site.run();
     String login =
         "ssh -q -i id -o BatchMode=yes -o StrictHostKeyChecking=accept-new ann@127.0.0.1 true </dev/null || true";
     assertThat(site.shell(login)).isEqualTo("a, b");
@@ -163,7 +163,7 @@ class SettingsTest {
     assertThat(site.shell("ls -A /root/kept")).isEmpty();
   }
 
-  @ExtendWith(Contracts.class)
+  @ExtendWith(TestHostContracts.class)
   static class MountContract implements DriftContract, UndoContract {
     @Override
     public Resource<?> kind() {
@@ -172,23 +172,24 @@ class SettingsTest {
 
     @Override
     public Map<String, ?> fields(Sandbox sandbox) throws IOException {
-      Contracts.shell("mkdir -p /media/c; umount -q /media/c || true; echo '# c' > /etc/fstab");
+      TestHostContracts.shell(
+          "mkdir -p /media/c; umount -q /media/c || true; echo '# c' > /etc/fstab");
       return Map.of("path", "/media/c", "device", "tmpfs", "type", "tmpfs");
     }
 
     @Override
     public void drift(Sandbox sandbox) throws IOException {
-      Contracts.shell("umount /media/c");
+      TestHostContracts.shell("umount /media/c");
     }
 
     @Override
     public void edit(Sandbox sandbox) throws IOException {
-      Contracts.shell("sed -i s/defaults/noexec/ /etc/fstab");
+      TestHostContracts.shell("sed -i s/defaults/noexec/ /etc/fstab");
     }
 
     @Override
     public Object state(Sandbox sandbox) throws IOException {
-      return Contracts.shell("cat /etc/fstab; findmnt /media/c || true");
+      return TestHostContracts.shell("cat /etc/fstab; findmnt /media/c || true");
     }
 
     @Override
@@ -197,7 +198,7 @@ class SettingsTest {
     }
   }
 
-  @ExtendWith(Contracts.class)
+  @ExtendWith(TestHostContracts.class)
   static class SysctlContract implements DriftContract, UndoContract {
     private static final String KEY = "net.ipv4.ip_default_ttl";
 
@@ -208,7 +209,7 @@ class SettingsTest {
 
     @Override
     public Map<String, ?> fields(Sandbox sandbox) throws IOException {
-      Contracts.shell("sysctl -w " + KEY + "=64");
+      TestHostContracts.shell("sysctl -w " + KEY + "=64");
       return Map.of("key", KEY, "value", 70, "path", sandbox.path("ttl.conf"));
     }
 
@@ -220,7 +221,7 @@ class SettingsTest {
 
     @Override
     public void drift(Sandbox sandbox) throws IOException {
-      Contracts.shell("sysctl -w " + KEY + "=80");
+      TestHostContracts.shell("sysctl -w " + KEY + "=80");
     }
 
     @Override
@@ -230,7 +231,8 @@ class SettingsTest {
 
     @Override
     public Object state(Sandbox sandbox) throws IOException {
-      return Contracts.shell("sysctl " + KEY + "; grep -r . '" + sandbox.folder() + "' || true");
+      return TestHostContracts.shell(
+          "sysctl " + KEY + "; grep -r . '" + sandbox.folder() + "' || true");
     }
 
     @Override

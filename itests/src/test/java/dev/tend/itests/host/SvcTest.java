@@ -2,11 +2,11 @@ package dev.tend.itests.host;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Ending;
 import dev.tend.itests.harness.OnTestHost;
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TendResult;
 import dev.tend.itests.harness.TestHost;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -19,7 +19,7 @@ class SvcTest {
   private static final String SLEEPS = "ExecStart=sleep 1000";
 
   @AutoClose private static final TestHost HOST = TestHost.boot("base");
-  @AutoClose private final Site site = HOST.site();
+  @AutoClose private final TestSite site = HOST.site();
 
   private void unit(String name, String... settings) throws IOException {
     site.install(
@@ -54,7 +54,7 @@ class SvcTest {
         file: [{name: $DIR/conf, content: new, notify: "svc[stubborn]"}]
         svc: [{name: stubborn, state: running}]
         """);
-    Tend tend = site.run();
+    TendProcess tend = site.run();
 
     assertThat(
             site.tend("wait", "--json")
@@ -103,9 +103,10 @@ class SvcTest {
   void aChangedUnitFileIsReadAndThenRestartsOnceWhileOtherRefreshesReload() throws IOException {
     unit("idle", SLEEPS);
     graphOfWeb("one", "a");
-    assertThat(site.tend("plan", Site.GRAPH, "--json").finish().succeeded().resultOf("svc[web]"))
+    assertThat(
+            site.tend("plan", TestSite.GRAPH, "--json").finish().succeeded().resultOf("svc[web]"))
         .isEqualTo("unknown");
-    Tend tend = site.run();
+    TendProcess tend = site.run();
     graphOfWeb("two", "a");
     tend.awaitLog("restarted");
     graphOfWeb("two", "b");
@@ -126,7 +127,7 @@ class SvcTest {
         - {name: /etc/systemd/system/a@b.service.d/x.conf, content: ""}
         - {name: /lib/systemd/system/a@.service, content: ""}
         """);
-    Ending graph = site.tend("graph", Site.GRAPH, "--format", "json").finish().succeeded();
+    TendResult graph = site.tend("graph", TestSite.GRAPH, "--format", "json").finish().succeeded();
     assertThat(graph.json().get("edges").valueStream().map(edge -> edge.get("to").asString()))
         .containsExactly("svc[a@b]", "svc[a@b]");
   }
@@ -136,7 +137,7 @@ class SvcTest {
     site.script("gate", "echo $1 >>$DIR/log; while [ -e $DIR/hold-$1 ]; do sleep .02; done");
     unit("slow", "ExecStartPre=$DIR/gate start", SLEEPS, "ExecStop=$DIR/gate stop");
     site.resources("svc: [{name: slow, state: running}]");
-    Tend tend = site.run();
+    TendProcess tend = site.run();
 
     site.shell("touch hold-stop hold-start; systemctl stop --no-block slow");
     site.awaitLines("log", 2);
@@ -193,7 +194,7 @@ class SvcTest {
         - {name: unwanted, state: stopped, startup: masked}
         - {name: nowhere, state: stopped, startup: disabled}
         """);
-    Tend tend = site.run();
+    TendProcess tend = site.run();
     String units = " each@a-1 real fixed.target legacy unwanted 2>/dev/null | xargs";
     assertThat(site.shell("systemctl is-active" + units))
         .isEqualTo("active active active active inactive");
@@ -226,7 +227,7 @@ class SvcTest {
         - {name: private, state: running, session: true}
         nspawn: [{name: imageless}]
         """);
-    Tend tend = site.start().awaitLog("crashes.service keeps stopping");
+    TendProcess tend = site.start().awaitLog("crashes.service keeps stopping");
     tend.awaitLog("the disk is on fire")
         .awaitLog("there is no unit nowhere.service")
         .awaitLog("RemainAfterExit")
@@ -256,7 +257,7 @@ class SvcTest {
         cron: [{name: mine, time: yearly, session: true}]
         """);
     String asAnn = "setpriv --reuid ann --regid ann --clear-groups env HOME=/home/ann ";
-    site.tend("apply", Site.GRAPH)
+    site.tend("apply", TestSite.GRAPH)
         .after("chmod a+r graph.yaml; set -- " + asAnn + "\"$@\"")
         .finish()
         .succeeded();
@@ -282,11 +283,11 @@ class SvcTest {
       services.append("  - {name: chain@%s, state: running}\n".formatted(name));
     }
     String head = "graph: test\non_remove: undo\nresources:\n";
-    site.write(Site.GRAPH, head + "  file:\n" + files + "  svc:\n" + services);
+    site.write(TestSite.GRAPH, head + "  file:\n" + files + "  svc:\n" + services);
     site.apply().succeeded();
 
-    site.write(Site.GRAPH, head + "  noop: [{name: rest}]\n");
-    String plan = site.tend("plan", Site.GRAPH).finish().succeeded().out();
+    site.write(TestSite.GRAPH, head + "  noop: [{name: rest}]\n");
+    String plan = site.tend("plan", TestSite.GRAPH).finish().succeeded().out();
     site.apply("--approve-removals").succeeded();
     for (String name : names) {
       assertThat(plan)

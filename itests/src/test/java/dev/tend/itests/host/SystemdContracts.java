@@ -1,9 +1,9 @@
 package dev.tend.itests.host;
 
-import static dev.tend.itests.harness.Contracts.shell;
+import static dev.tend.itests.harness.TestHostContracts.shell;
 
 import dev.tend.api.kind.Resource;
-import dev.tend.itests.harness.Contracts;
+import dev.tend.itests.harness.TestHostContracts;
 import dev.tend.resource.cron.CronKind;
 import dev.tend.resource.hostname.HostnameKind;
 import dev.tend.resource.nspawn.NspawnKind;
@@ -20,7 +20,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 final class SystemdContracts {
   private SystemdContracts() {}
 
-  @ExtendWith(Contracts.class)
+  @ExtendWith(TestHostContracts.class)
   static class SvcContract implements DriftContract, UndoContract {
     @Override
     public Resource<?> kind() {
@@ -61,7 +61,7 @@ final class SystemdContracts {
     }
   }
 
-  @ExtendWith(Contracts.class)
+  @ExtendWith(TestHostContracts.class)
   static class CronContract implements DriftContract, UndoContract {
     @Override
     public Resource<?> kind() {
@@ -104,7 +104,7 @@ final class SystemdContracts {
     }
   }
 
-  @ExtendWith(Contracts.class)
+  @ExtendWith(TestHostContracts.class)
   static class HostnameContract implements DriftContract, UndoContract {
     @Override
     public Resource<?> kind() {
@@ -144,7 +144,7 @@ final class SystemdContracts {
   }
 
   /** Its container runs one command, since a whole boot for each test would take too long. */
-  @ExtendWith(Contracts.class)
+  @ExtendWith(TestHostContracts.class)
   static class NspawnContract implements DriftContract {
     @Override
     public Resource<?> kind() {

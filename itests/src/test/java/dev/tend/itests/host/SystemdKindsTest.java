@@ -3,9 +3,9 @@ package dev.tend.itests.host;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.itests.harness.OnTestHost;
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TendProcess;
 import dev.tend.itests.harness.TestHost;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 @OnTestHost
 class SystemdKindsTest {
   @AutoClose private static final TestHost HOST = TestHost.bootWithJava("base");
-  @AutoClose private final Site site = HOST.site();
+  @AutoClose private final TestSite site = HOST.site();
 
   @Test
   void theyKeepTheContracts() throws IOException {
@@ -37,7 +37,7 @@ class SystemdKindsTest {
     String theirs = "[Timer]\nOnCalendar=yearly\nUnit=tick.service";
     site.install("/etc/systemd/system/old.timer", theirs);
     site.write(
-        Site.GRAPH,
+        TestSite.GRAPH,
         """
         graph: test
         on_remove: undo
@@ -51,7 +51,7 @@ class SystemdKindsTest {
           hostname: [{name: any, hostname: after}]
           nspawn: [{name: box-1}]
         """);
-    Tend tend = site.run();
+    TendProcess tend = site.run();
     site.awaitLines("ticks", 1);
     assertThat(site.shell("systemctl show -P Description tick.timer")).isEqualTo("100%h sure");
     site.shell("test ! -e /etc/systemd/system/old.timer");

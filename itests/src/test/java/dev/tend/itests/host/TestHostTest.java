@@ -3,11 +3,11 @@ package dev.tend.itests.host;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tend.itests.harness.Contracts;
 import dev.tend.itests.harness.OnTestHost;
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TendProcess;
 import dev.tend.itests.harness.TestHost;
+import dev.tend.itests.harness.TestHostContracts;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AutoClose;
@@ -18,7 +18,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @OnTestHost
 class TestHostTest {
   @AutoClose private static final TestHost HOST = TestHost.bootWithJava("base");
-  @AutoClose private final Site site = HOST.site();
+  @AutoClose private final TestSite site = HOST.site();
 
   @Test
   void runsSystemdWithNoNetworkAndNoJavaOnItsPath() throws IOException {
@@ -30,7 +30,7 @@ class TestHostTest {
   @Test
   void whatTendChangesInsideLeavesThisMachineAlone() throws IOException {
     site.resources("file: [{name: /etc/tend-was-here, content: inside}]");
-    Tend tend = site.run();
+    TendProcess tend = site.run();
     site.shell("echo spoiled > /etc/tend-was-here");
     site.awaitShell("cat /etc/tend-was-here", "inside");
     tend.stop().succeeded();
@@ -44,19 +44,19 @@ class TestHostTest {
         .hasMessageContaining("findsAnotherInit");
   }
 
-  @ExtendWith(Contracts.class)
+  @ExtendWith(TestHostContracts.class)
   static class Sound {
     @Test
     void findsSystemd() throws IOException {
-      assertThat(Contracts.shell("cat /proc/1/comm")).isEqualTo("systemd");
+      assertThat(TestHostContracts.shell("cat /proc/1/comm")).isEqualTo("systemd");
     }
   }
 
-  @ExtendWith(Contracts.class)
+  @ExtendWith(TestHostContracts.class)
   static class Unsound {
     @Test
     void findsAnotherInit() throws IOException {
-      assertThat(Contracts.shell("cat /proc/1/comm")).isEqualTo("runit");
+      assertThat(TestHostContracts.shell("cat /proc/1/comm")).isEqualTo("runit");
     }
   }
 }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.tend.api.kind.Resource;
-import dev.tend.itests.harness.Contracts;
+import dev.tend.itests.harness.TestHostContracts;
 import dev.tend.resource.virt.VirtKind;
 import dev.tend.testkit.DriftContract;
 import dev.tend.testkit.Sandbox;
@@ -16,11 +16,11 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** The domain stays shut off, since each start would cost a second. */
-@ExtendWith(Contracts.class)
+@ExtendWith(TestHostContracts.class)
 class VirtContract implements DriftContract, UndoContract {
   @AfterEach
   void undefine() throws IOException {
-    var _ = Contracts.shell("virsh undefine sample || true");
+    var _ = TestHostContracts.shell("virsh undefine sample || true");
   }
 
   /** Or it would keep running the code of a bundle that has been unloaded. */
@@ -46,7 +46,7 @@ class VirtContract implements DriftContract, UndoContract {
 
   @Override
   public Object state(Sandbox sandbox) throws IOException {
-    return Contracts.shell("cat /etc/libvirt/qemu/sample.xml 2>/dev/null || true");
+    return TestHostContracts.shell("cat /etc/libvirt/qemu/sample.xml 2>/dev/null || true");
   }
 
   @Override
@@ -56,12 +56,13 @@ class VirtContract implements DriftContract, UndoContract {
 
   @Override
   public void drift(Sandbox sandbox) throws IOException {
-    var _ = Contracts.shell("virsh undefine sample");
+    var _ = TestHostContracts.shell("virsh undefine sample");
   }
 
   @Override
   public void edit(Sandbox sandbox) throws IOException {
     var _ =
-        Contracts.shell("virsh attach-disk sample /srv/data.img vda --sourcetype file --config");
+        TestHostContracts.shell(
+            "virsh attach-disk sample /srv/data.img vda --sourcetype file --config");
   }
 }

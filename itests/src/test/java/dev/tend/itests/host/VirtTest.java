@@ -2,11 +2,11 @@ package dev.tend.itests.host;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Ending;
 import dev.tend.itests.harness.OnTestHost;
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TendResult;
 import dev.tend.itests.harness.TestHost;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -17,7 +17,7 @@ class VirtTest {
   private static final String QEMU = "uri: 'qemu:///system', shutdown_timeout: 0";
 
   @AutoClose private static final TestHost HOST = TestHost.bootWithJava("tools");
-  @AutoClose private final Site site = HOST.site();
+  @AutoClose private final TestSite site = HOST.site();
 
   @Test
   void keepsTheContracts() throws IOException {
@@ -33,7 +33,7 @@ class VirtTest {
         - {name: "a<b>&'c", %1$s, memory: 65536}
         """
             .formatted(QEMU));
-    Tend tend = site.run();
+    TendProcess tend = site.run();
     assertThat(tend.log()).contains("emulated, as there is no KVM");
     assertThat(site.shell("virsh list --inactive --name")).contains("a<b>&'c");
     site.awaitShell("grep -c ' 03 .*/libvirt-sock$' /proc/net/unix", "1");
@@ -54,7 +54,7 @@ class VirtTest {
     site.shell("truncate -s 1M /srv/edited.img");
     String disk = "cpus: 2, memory: 65536, state: running, disk: [{source: /srv/edited.img}]";
     edited("cpus: 1, memory: 131072, state: running");
-    Tend tend = site.run();
+    TendProcess tend = site.run();
     String id = site.shell("virsh domid edited");
 
     edited("cpus: 2, memory: 65536, state: running");
@@ -145,7 +145,7 @@ class VirtTest {
         - {name: test, uri: "test:///default", state: shutoff}
         """);
 
-    Ending ending = site.apply().failed();
+    TendResult ending = site.apply().failed();
 
     assertThat(ending.all())
         .contains(

@@ -3,8 +3,8 @@ package dev.tend.itests.host;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.itests.harness.OnTestHost;
-import dev.tend.itests.harness.Site;
 import dev.tend.itests.harness.TestHost;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 @OnTestHost
 class VirtWithoutLibvirtTest {
   @AutoClose private static final TestHost HOST = TestHost.boot("base");
-  @AutoClose private final Site site = HOST.site();
+  @AutoClose private final TestSite site = HOST.site();
 
   @Test
   void saysWhatToInstallUnlessAnEarlierChangeMayDoSo() throws IOException {
@@ -24,7 +24,7 @@ class VirtWithoutLibvirtTest {
         - {name: later, uri: "qemu:///system", memory: 65536}
         """);
 
-    assertThat(site.tend("plan", Site.GRAPH).finish().failed().all())
+    assertThat(site.tend("plan", TestSite.GRAPH).finish().failed().all())
         .contains("failed virt[now]", "install the packages libvirt-daemon-system")
         .contains("unknown virt[later]");
   }
@@ -38,7 +38,7 @@ class VirtWithoutLibvirtTest {
         - {name: c, transient: true, disk: [{source: c.img}]}
         """);
 
-    assertThat(site.tend("validate", Site.GRAPH).finish().failed().all())
+    assertThat(site.tend("validate", TestSite.GRAPH).finish().failed().all())
         .contains(
             "hold a slash",
             "cpus cannot exceed maxcpus, which is 2",

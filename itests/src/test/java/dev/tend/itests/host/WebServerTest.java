@@ -2,11 +2,11 @@ package dev.tend.itests.host;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Checkout;
 import dev.tend.itests.harness.OnTestHost;
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.ProjectPaths;
+import dev.tend.itests.harness.TendProcess;
 import dev.tend.itests.harness.TestHost;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 /** {@code examples/webserver}, from nothing to nothing. */
 @OnTestHost
 class WebServerTest {
-  private static final String GRAPH = Checkout.ROOT + "/examples/webserver/site.yaml";
+  private static final String GRAPH = ProjectPaths.ROOT + "/examples/webserver/site.yaml";
   private static final String PAGE = "curl -fs localhost:8080 | grep -o 'Welcome to shop' || true";
 
   /**
@@ -29,7 +29,7 @@ class WebServerTest {
       """;
 
   @AutoClose private static final TestHost HOST = TestHost.boot("base");
-  @AutoClose private final Site site = HOST.site();
+  @AutoClose private final TestSite site = HOST.site();
 
   @Test
   void convergesInOneRunRepairsItselfAndIsDestroyed() throws IOException {
@@ -44,7 +44,7 @@ class WebServerTest {
 
     site.tend("apply", GRAPH, "--detailed-exitcodes").finish().succeeded();
 
-    Tend tend = site.tend("run", GRAPH).start().awaitConverged();
+    TendProcess tend = site.tend("run", GRAPH).start().awaitConverged();
     site.shell("systemctl stop nginx");
     site.awaitShell(PAGE, "Welcome to shop");
 

@@ -1,24 +1,24 @@
 package dev.tend.itests.plan;
 
-import static dev.tend.itests.harness.Waiting.await;
+import static dev.tend.itests.harness.Polling.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.time.Duration;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 class HeldRemovalsTest {
-  @AutoClose final Site site = new Site();
+  @AutoClose final TestSite site = new TestSite();
 
   @Test
   void aLiveRemovalWaitsUntilTheGraphHasBeenQuietForTwoSeconds() throws IOException {
-    Graphs.files(site, "a");
+    UndoableGraphs.files(site, "a");
     site.run();
     long edited = System.nanoTime();
-    Graphs.files(site, "");
+    UndoableGraphs.files(site, "");
 
     await().untilAsserted(() -> assertThat(site.path("a")).doesNotExist());
 
@@ -27,9 +27,9 @@ class HeldRemovalsTest {
 
   @Test
   void tooManyAreHeldAcrossARestartUntilTheyAreApproved() throws IOException {
-    Graphs.files(site, "ab");
-    Tend first = site.run("--max-removals", "1");
-    Graphs.files(site, "");
+    UndoableGraphs.files(site, "ab");
+    TendProcess first = site.run("--max-removals", "1");
+    UndoableGraphs.files(site, "");
     first.awaitLog("removals are held").stop();
     assertThat(site.apply("--max-removals", "1").failed().log()).contains("--approve-removals");
     site.start("--max-removals", "1").awaitLog("removals are held");
@@ -50,7 +50,7 @@ class HeldRemovalsTest {
     site.write("found", "text\n");
     String top = "graph: g\non_remove: undo\nresources:\n";
     site.write(
-        Site.GRAPH,
+        TestSite.GRAPH,
         top
             + """
               file: [{name: $DIR/found}, {name: $DIR/never, state: absent}]
@@ -58,12 +58,16 @@ class HeldRemovalsTest {
               exec: [{name: idle, cmd: "true", refreshonly: true}]
             """);
     site.apply().succeeded();
-    site.write(Site.GRAPH, top + "  noop: [{name: n}]");
+    site.write(TestSite.GRAPH, top + "  noop: [{name: n}]");
     String note =
         "it was there before Tend, so it stays; to remove it, declare it with state: absent";
 
     assertThat(
-            site.tend("plan", Site.GRAPH, "--max-removals", "0").finish().succeeded().out().lines())
+            site.tend("plan", TestSite.GRAPH, "--max-removals", "0")
+                .finish()
+                .succeeded()
+                .out()
+                .lines())
         .containsExactlyInAnyOrder(
             site.expand("= spared file[$DIR/found]: " + note),
             "= spared line[l]: " + note,
@@ -75,7 +79,7 @@ class HeldRemovalsTest {
   @Test
   void destroySaysWhatItRemovedRestoredAndSpared() throws IOException {
     site.write("b", "before");
-    Graphs.files(site, "abc");
+    UndoableGraphs.files(site, "abc");
     site.apply().succeeded();
     site.write("c", "mine");
 

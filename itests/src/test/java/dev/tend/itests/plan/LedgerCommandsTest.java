@@ -2,8 +2,8 @@ package dev.tend.itests.plan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Ending;
-import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.TendResult;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -11,16 +11,16 @@ import org.junit.jupiter.api.Test;
 class LedgerCommandsTest {
   private static final String A = "file[$DIR/a]";
 
-  @AutoClose final Site site = new Site();
+  @AutoClose final TestSite site = new TestSite();
 
-  private Ending ledger(String... words) throws IOException {
+  private TendResult ledger(String... words) throws IOException {
     return site.tend("ledger").with(words).finish();
   }
 
   @Test
   void overwrittenContentComesBackByteForByte() throws IOException {
     site.shell("head -c 1500000 /dev/urandom > a; cp a original");
-    Graphs.files(site, "a");
+    UndoableGraphs.files(site, "a");
     site.apply().succeeded();
     assertThat(ledger("list").succeeded().out())
         .contains(site.expand("changed    " + A + " (undone on removal)"));
@@ -41,7 +41,7 @@ class LedgerCommandsTest {
   @Test
   void whatIsForgottenIsNotUndoneWhetherOrNotTendRuns() throws IOException {
     String odd = "file[$DIR/it's $x]";
-    Graphs.undoable(
+    UndoableGraphs.undoable(
         site,
         """
         file:

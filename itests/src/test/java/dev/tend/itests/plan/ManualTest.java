@@ -2,8 +2,8 @@ package dev.tend.itests.plan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Checkout;
-import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.ProjectPaths;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
@@ -13,16 +13,16 @@ import org.junit.jupiter.api.Test;
 
 /** Replays the sessions that the manual shows. */
 class ManualTest {
-  @AutoClose final Site site = new Site();
+  @AutoClose final TestSite site = new TestSite();
 
   @Test
   void theManualShowsRealOutput() throws IOException {
     String page =
-        Files.readString(Checkout.ROOT.resolve("docs/plans.md")).replace("/srv/shop", "$DIR");
+        Files.readString(ProjectPaths.ROOT.resolve("docs/plans.md")).replace("/srv/shop", "$DIR");
     site.write("site.yaml", blocks(page, "yaml").getFirst());
     String setting =
         "umask 022; chmod 755 . ..; export TEND_PREFIX=$DIR/prefix PATH='%s':\"$PATH\"; exec 2>&1; "
-            .formatted(Checkout.DISTRIBUTION.resolve("bin"));
+            .formatted(ProjectPaths.DISTRIBUTION.resolve("bin"));
     String session = String.join("", blocks(page, "console"));
     StringBuilder replayed = new StringBuilder();
     for (String line : session.lines().filter(line -> line.startsWith("$ ")).toList()) {

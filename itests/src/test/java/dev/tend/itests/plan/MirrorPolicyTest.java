@@ -1,11 +1,11 @@
 package dev.tend.itests.plan;
 
-import static dev.tend.itests.harness.Site.GRAPH;
+import static dev.tend.itests.harness.TestSite.GRAPH;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 
 /** Deleting the copy of what a source held is a removal. */
 class MirrorPolicyTest {
-  @AutoClose final Site site = new Site();
+  @AutoClose final TestSite site = new TestSite();
 
   @BeforeEach
   void declareMirror() throws IOException {
@@ -27,7 +27,7 @@ class MirrorPolicyTest {
 
   @Test
   void copiesOutlastASourceThatIsRewrittenAndGoOnceItIsQuiet() throws IOException {
-    Tend tend = site.run();
+    TendProcess tend = site.run();
     // Once the marker has been copied, the mirror has seen the source without its files.
     site.shell("rm -r src/*; echo new > src/marker");
     site.awaitContent("copy/marker", "new\n");
@@ -40,7 +40,7 @@ class MirrorPolicyTest {
 
   @Test
   void aSourceThatHasBecomeEmptyNeedsApprovalWhileAStrayGoes() throws IOException {
-    Tend tend = site.run();
+    TendProcess tend = site.run();
     site.shell("rm src/a src/b src/sub/c");
     tend.awaitLog(site.expand("the source of file[$DIR/copy/] is empty"));
     site.write("copy/stray", "");

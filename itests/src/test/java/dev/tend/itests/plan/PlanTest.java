@@ -1,11 +1,11 @@
 package dev.tend.itests.plan;
 
-import static dev.tend.itests.harness.Site.GRAPH;
-import static dev.tend.itests.harness.Waiting.await;
+import static dev.tend.itests.harness.Polling.await;
+import static dev.tend.itests.harness.TestSite.GRAPH;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Ending;
-import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.TendResult;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
@@ -13,9 +13,9 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 class PlanTest {
-  @AutoClose final Site site = new Site();
+  @AutoClose final TestSite site = new TestSite();
 
-  private Ending plan(String... flags) throws IOException {
+  private TendResult plan(String... flags) throws IOException {
     return site.tend("plan", GRAPH).with(flags).finish();
   }
 
@@ -63,7 +63,7 @@ class PlanTest {
             "> refresh exec[reload]",
             "plan: 1 to update, 1 to refresh, 0 unchanged")
         .doesNotContain("\u001b", "\r");
-    Ending json = plan("--show-diff", "--json").succeeded();
+    TendResult json = plan("--show-diff", "--json").succeeded();
     assertThat(json.json().required("noop").asBoolean()).isTrue();
     assertThat(json.resource("exec[reload]").required("action").asString()).isEqualTo("refresh");
     assertThat(json.json().at("/resources/0/diffs/0/unified/1").asString()).isEqualTo("-one\r");
@@ -79,7 +79,7 @@ class PlanTest {
   void aFailedCheckEndsWithOneAndSavesNothing() throws IOException {
     site.resources("file: [{name: $DIR/a, source: $DIR/missing}]");
 
-    Ending ending = plan("--out", "x.plan").failed();
+    TendResult ending = plan("--out", "x.plan").failed();
 
     assertThat(ending.out()).contains("! failed file[", "missing", "1 failed");
     assertThat(ending.log()).contains("not saved");
@@ -90,10 +90,11 @@ class PlanTest {
   void secretsShowNowhere() throws IOException {
     site.write("a", "old-hunter2\n");
     site.write("token", "new-hunter2\n");
-    Graphs.undoable(site, "file: [{name: $DIR/a, mode: 0644, content: !secret {file: token}}]");
+    UndoableGraphs.undoable(
+        site, "file: [{name: $DIR/a, mode: 0644, content: !secret {file: token}}]");
     String id = "file[$DIR/a]";
 
-    for (Ending ending :
+    for (TendResult ending :
         List.of(
             plan("--show-diff", "--verbose", "--out", "x.plan"),
             plan("--show-diff", "--json"),
@@ -112,9 +113,9 @@ class PlanTest {
 
   @Test
   void worksBesideARunAndLeavesTheTreeAndThePrefixUntouched() throws IOException {
-    Graphs.files(site, "ab");
+    UndoableGraphs.files(site, "ab");
     site.run("--no-watch");
-    Graphs.files(site, "ac");
+    UndoableGraphs.files(site, "ac");
     // The history is written behind the changes.
     await()
         .untilAsserted(
@@ -137,9 +138,9 @@ class PlanTest {
           "- {name: s%d, cmd: 'true', undocmd: test -f $DIR/d%<d/f, after: 'file[$DIR/d%<d/f]'}\n"
               .formatted(i));
     }
-    Graphs.undoable(site, files.toString() + services);
+    UndoableGraphs.undoable(site, files.toString() + services);
     site.apply().succeeded();
-    Graphs.files(site, "");
+    UndoableGraphs.files(site, "");
 
     String planned = plan().succeeded().out();
     String applied = site.apply("--approve-removals").succeeded().out();
@@ -155,7 +156,7 @@ class PlanTest {
 
   @Test
   void whatReferredToAFileIsRewrittenBeforeThatGoesAndItsFailureKeepsIt() throws IOException {
-    Graphs.undoable(
+    UndoableGraphs.undoable(
         site,
         """
         file:
@@ -163,7 +164,7 @@ class PlanTest {
         - {name: $DIR/a, content: include b, after: "file[$DIR/b]"}
         """);
     site.apply().succeeded();
-    Graphs.undoable(
+    UndoableGraphs.undoable(
         site, "file: [{name: $DIR/a, content: alone, validate: test -f $DIR/ok -a -f %}]");
 
     assertThat(plan().succeeded().out()).containsSubsequence("~ update", "/a]", "- remove", "/b]");

@@ -1,11 +1,11 @@
 package dev.tend.itests.plan;
 
-import static dev.tend.itests.harness.Site.GRAPH;
+import static dev.tend.itests.harness.TestSite.GRAPH;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 
 /** Purging what a graph declared is a removal, and purging a stray is a repair. */
 class PurgePolicyTest {
-  @AutoClose final Site site = new Site();
+  @AutoClose final TestSite site = new TestSite();
 
   /** The folder d is purged, and an include declares its files, by mode only. */
   private void declareByInclude(String top, int files) throws IOException {
@@ -41,7 +41,7 @@ class PurgePolicyTest {
   @Test
   void filesWhoseIncludeIsAwayAreHeldWhileAStrayGoes() throws IOException {
     declareByInclude("graph: g", 30);
-    Tend tend = site.run();
+    TendProcess tend = site.run();
     site.shell("mv parts/files.yaml away");
     tend.awaitLog("30 removals are more than --max-removals (20)");
     site.write("d/stray", "");
@@ -131,7 +131,7 @@ class PurgePolicyTest {
         """;
     site.write(
         GRAPH, graph.formatted(", {name: '@@/a', content: data}, {name: '@@/b', content: data}"));
-    Tend tend = site.start("--max-removals", "1");
+    TendProcess tend = site.start("--max-removals", "1");
     site.awaitContent("d/a", "data");
     site.awaitContent("d/b", "data");
 
@@ -145,7 +145,7 @@ class PurgePolicyTest {
     site.write("d/1", "data");
     site.write("d/stray", "");
     site.resources("file: [{name: $DIR/d/}]");
-    Tend tend = site.run();
+    TendProcess tend = site.run();
 
     String purge = "file:\n- {name: $DIR/d/, purge: true}\n- {name: $DIR/d/marker}\n";
     site.resources(purge);

@@ -1,10 +1,10 @@
 package dev.tend.itests.plan;
 
-import static dev.tend.itests.harness.Site.GRAPH;
+import static dev.tend.itests.harness.TestSite.GRAPH;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Ending;
-import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.TendResult;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -12,18 +12,19 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class SavedPlanTest {
-  @AutoClose final Site site = new Site();
+  @AutoClose final TestSite site = new TestSite();
 
   /** The plan removes one file, rewrites another from a relative source, and keeps a third. */
   private void save() throws IOException {
-    Graphs.files(site, "abc");
+    UndoableGraphs.files(site, "abc");
     site.apply().succeeded();
     site.write("new", "new");
-    Graphs.undoable(site, "file: [{name: $DIR/b, source: new}, {name: $DIR/c, content: c}]");
+    UndoableGraphs.undoable(
+        site, "file: [{name: $DIR/b, source: new}, {name: $DIR/c, content: c}]");
     site.tend("plan", GRAPH, "--out", "x.plan").finish().succeeded();
   }
 
-  private Ending apply(String... flags) throws IOException {
+  private TendResult apply(String... flags) throws IOException {
     return site.tend("apply", "x.plan").with(flags).finish();
   }
 
@@ -32,13 +33,13 @@ class SavedPlanTest {
     save();
     assertThat(site.mode("x.plan")).isEqualTo("600");
     assertThat(site.lines("x.plan")).contains("  \"tend_plan\": 1,");
-    Graphs.files(site, "z");
+    UndoableGraphs.files(site, "z");
     assertThat(apply("--noop").succeeded().out()).contains("would be removed");
     assertThat(site.path("a")).exists();
     // As an editor on Windows would leave it.
     site.shell("mkdir far; { printf '\\357\\273\\277'; sed 's/$/\\r/' x.plan; } > far/y.plan");
 
-    Ending ending = site.tend("apply", "y.plan", "--json").in("far").finish().succeeded();
+    TendResult ending = site.tend("apply", "y.plan", "--json").in("far").finish().succeeded();
 
     assertThat(ending.resultOf(site.expand("file[$DIR/a]"))).isEqualTo("removed");
     assertThat(site.path("a")).doesNotExist();
@@ -71,7 +72,8 @@ class SavedPlanTest {
     site.resources(
         "download: [{name: $DIR/d, url: 'http://127.0.0.1:1/', headers: {A: !text 'token={{ token }}; v=1'}}]");
 
-    Ending ending = site.tend("plan", GRAPH, "--var", "token=s3cret", "--out", "x.plan").finish();
+    TendResult ending =
+        site.tend("plan", GRAPH, "--var", "token=s3cret", "--out", "x.plan").finish();
 
     assertThat(ending.failed().all()).contains("\"token\"", "--vars-file").doesNotContain("s3cret");
     assertThat(site.path("x.plan")).doesNotExist();

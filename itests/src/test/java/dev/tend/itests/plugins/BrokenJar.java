@@ -2,9 +2,9 @@ package dev.tend.itests.plugins;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tend.itests.plugins.sample.Fault;
-import dev.tend.itests.plugins.sample.Stamp;
-import dev.tend.itests.plugins.sample.Unusable;
+import dev.tend.itests.plugins.sample.PluginFault;
+import dev.tend.itests.plugins.sample.StampKind;
+import dev.tend.itests.plugins.sample.UnusableKind;
 
 /** Each way in which a jar is refused at once, and the cause that Tend must give. */
 public enum BrokenJar {
@@ -21,17 +21,17 @@ public enum BrokenJar {
   ACTIVATOR_THROWS("failed to activate: java.lang.IllegalStateException: out of sorts"),
   ACTIVATOR_OVERFLOWS("failed to activate: java.lang.StackOverflowError"),
   ACTIVATOR_MUMBLES("failed to activate"),
-  CONSTRUCTOR_THROWS("Stamp failed to activate: java.lang.IllegalStateException: out of sorts"),
+  CONSTRUCTOR_THROWS("StampKind failed to activate: java.lang.IllegalStateException: out of sorts"),
   CONSTRUCTOR_THROWS_ERROR(
-      "Stamp failed to activate: java.lang.AssertionError: badly out of sorts"),
+      "StampKind failed to activate: java.lang.AssertionError: badly out of sorts"),
   MISSING_CLASS("dev.tend.itests.plugins.library.Library not found"),
-  MISSING_COMPONENT_CLASS("dev.tend.itests.plugins.sample.Stamp not found"),
-  MISSING_RECORD_CLASS("dev.tend.itests.plugins.sample.Stamp$Spec not found"),
+  MISSING_COMPONENT_CLASS("dev.tend.itests.plugins.sample.StampKind not found"),
+  MISSING_RECORD_CLASS("dev.tend.itests.plugins.sample.StampKind$Spec not found"),
   MISSING_DESCRIPTION("its component descriptions cannot be read"),
   UNUSABLE_RECORD("the kind \"stamp\" cannot be used"),
   BAD_NAME("needs a name of lower-case letters");
 
-  private static final String STAMP = Stamp.class.getName().replace('.', '/');
+  private static final String STAMP = StampKind.class.getName().replace('.', '/');
 
   public final String cause;
 
@@ -54,16 +54,16 @@ public enum BrokenJar {
       case NEWER_JAVA ->
           jar.header("Require-Capability", all -> all.replace("version=25", "version=99")).bytes();
       case NEWER_CLASS_FILE -> jar.entry(STAMP + ".class", BrokenJar::forNewerJava).bytes();
-      case ACTIVATOR_THROWS -> jar.failingIn("start", Fault.THROW).bytes();
-      case ACTIVATOR_OVERFLOWS -> jar.failingIn("start", Fault.OVERFLOW).bytes();
-      case ACTIVATOR_MUMBLES -> jar.failingIn("start", Fault.MUMBLE).bytes();
-      case CONSTRUCTOR_THROWS -> jar.failingIn("constructor", Fault.THROW).bytes();
-      case CONSTRUCTOR_THROWS_ERROR -> jar.failingIn("constructor", Fault.ERROR).bytes();
+      case ACTIVATOR_THROWS -> jar.failingIn("start", PluginFault.THROW).bytes();
+      case ACTIVATOR_OVERFLOWS -> jar.failingIn("start", PluginFault.OVERFLOW).bytes();
+      case ACTIVATOR_MUMBLES -> jar.failingIn("start", PluginFault.MUMBLE).bytes();
+      case CONSTRUCTOR_THROWS -> jar.failingIn("constructor", PluginFault.THROW).bytes();
+      case CONSTRUCTOR_THROWS_ERROR -> jar.failingIn("constructor", PluginFault.ERROR).bytes();
       case MISSING_CLASS -> jar.callingLibrary().bytes();
       case MISSING_COMPONENT_CLASS -> jar.entry(STAMP + ".class", _ -> null).bytes();
       case MISSING_RECORD_CLASS -> jar.entry(STAMP + "$Spec.class", _ -> null).bytes();
       case MISSING_DESCRIPTION -> jar.header("Service-Component", "OSGI-INF/gone.xml").bytes();
-      case UNUSABLE_RECORD -> PluginJar.of("broken", Unusable.class).bytes();
+      case UNUSABLE_RECORD -> PluginJar.of("broken", UnusableKind.class).bytes();
       case BAD_NAME -> jar.named("My Kind").bytes();
     };
   }

@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import aQute.bnd.osgi.Builder;
 import aQute.bnd.osgi.Jar;
-import dev.tend.itests.harness.Checkout;
+import dev.tend.itests.harness.ProjectPaths;
 import dev.tend.itests.plugins.library.Library;
-import dev.tend.itests.plugins.sample.Activator;
-import dev.tend.itests.plugins.sample.Fault;
-import dev.tend.itests.plugins.sample.Listing;
-import dev.tend.itests.plugins.sample.Stamp;
+import dev.tend.itests.plugins.sample.ListingGapi;
+import dev.tend.itests.plugins.sample.PluginFault;
+import dev.tend.itests.plugins.sample.SampleActivator;
+import dev.tend.itests.plugins.sample.StampKind;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -33,8 +33,8 @@ public final class PluginJar {
   private static final PluginJar SAMPLE =
       build(
           Map.of(
-              "Private-Package", Stamp.class.getPackageName(),
-              "Bundle-Activator", Activator.class.getName(),
+              "Private-Package", StampKind.class.getPackageName(),
+              "Bundle-Activator", SampleActivator.class.getName(),
               "Import-Package", "!" + LIBRARY + ", *"));
   private static final PluginJar EXPORTER =
       build(Map.of("Export-Package", LIBRARY + ";version=1.0"));
@@ -47,14 +47,14 @@ public final class PluginJar {
     this.entries = new TreeMap<>(entries);
   }
 
-  /** Offers {@link Stamp}. */
+  /** Offers {@link StampKind}. */
   public static PluginJar kind(String edition) {
-    return of(edition, Stamp.class);
+    return of(edition, StampKind.class);
   }
 
-  /** Offers {@link Listing}. */
+  /** Offers {@link ListingGapi}. */
   public static PluginJar gapi(String edition) {
-    return of(edition, Listing.class);
+    return of(edition, ListingGapi.class);
   }
 
   public static PluginJar of(String edition, Class<?>... components) {
@@ -73,7 +73,7 @@ public final class PluginJar {
   /** Gives its kind another name. */
   public PluginJar named(String kind) {
     return entry(
-        descriptionOf(Stamp.class),
+        descriptionOf(StampKind.class),
         xml -> new String(xml, UTF_8).replace("\"stamp\"", '"' + kind + '"').getBytes(UTF_8));
   }
 
@@ -87,7 +87,7 @@ public final class PluginJar {
   }
 
   /** The place is {@code start}, {@code stop}, {@code constructor} or {@code graph}. */
-  public PluginJar failingIn(String place, Fault fault) {
+  public PluginJar failingIn(String place, PluginFault fault) {
     return trait(place, fault.name());
   }
 
@@ -146,9 +146,9 @@ public final class PluginJar {
   private static PluginJar build(Map<String, String> instructions) {
     try (Builder bnd = new Builder()) {
       bnd.addClasspath(
-          Path.of(Stamp.class.getProtectionDomain().getCodeSource().getLocation().toURI())
+          Path.of(StampKind.class.getProtectionDomain().getCodeSource().getLocation().toURI())
               .toFile());
-      bnd.addClasspath(Checkout.coreBundle("tend-api").toFile());
+      bnd.addClasspath(ProjectPaths.coreBundle("tend-api").toFile());
       bnd.setProperty("Bundle-SymbolicName", "sample");
       bnd.setProperty("Bundle-Version", "1.0.0");
       bnd.setProperty("-noimportjava", "true");

@@ -1,12 +1,12 @@
 package dev.tend.itests.puppet;
 
-import static dev.tend.itests.harness.Waiting.await;
+import static dev.tend.itests.harness.Polling.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.itests.harness.OnTestHost;
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TendProcess;
 import dev.tend.itests.harness.TestHost;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 
@@ -17,8 +17,8 @@ class AgentTest {
 
   @Test
   void runsTheServersCatalogWithItsFilesAndPluginsAndOutlivesTheServer() throws IOException {
-    try (TestHost host = Puppets.boot("puppetserver");
-        Site site = host.site()) {
+    try (TestHost host = PuppetHosts.boot("puppetserver");
+        TestSite site = host.site()) {
       site.install(ENVIRONMENT + "/modules/shop/files/motd", "served");
       site.install(
           ENVIRONMENT + "/modules/shop/lib/facter/colour.rb",
@@ -51,10 +51,10 @@ class AgentTest {
           """);
 
       site.shell("puppet agent --disable 'moving house'");
-      Tend tend = site.tend("run", "--puppet", "agent").start().awaitConverged();
+      TendProcess tend = site.tend("run", "--puppet", "agent").start().awaitConverged();
 
       assertThat(tend.log()).contains("1 of 2 resources are native");
-      assertThat(site.ask("tend:status"))
+      assertThat(site.askShell("tend:status"))
           .contains("because the Puppet agent is disabled (moving house)");
       assertThat(site.command("tend:resume").failed().all()).contains("puppet agent --enable");
       assertThat(site.path("motd")).doesNotExist();
@@ -68,7 +68,7 @@ class AgentTest {
       site.write("motd", "by hand");
       await()
           .untilAsserted(
-              () -> assertThat(site.ask("tend:status")).containsPattern("pending .*motd"));
+              () -> assertThat(site.askShell("tend:status")).containsPattern("pending .*motd"));
       assertThat(site.path("motd")).hasContent("by hand");
       site.shell("puppet agent --enable");
       site.awaitContent("motd", "served");
@@ -79,7 +79,7 @@ class AgentTest {
 
       site.shell("systemctl kill --signal KILL puppetserver; systemctl stop puppetserver");
       assertThat(site.tend("wait").finish().failed().all()).contains("puppet agent got no catalog");
-      site.spoilAndAwaitRepair("motd");
+      site.overwriteAndAwaitRepair("motd");
       tend.stop().succeeded();
     }
   }

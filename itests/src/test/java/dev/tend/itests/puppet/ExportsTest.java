@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.itests.harness.EtcdServer;
 import dev.tend.itests.harness.OnTestHost;
-import dev.tend.itests.harness.Site;
 import dev.tend.itests.harness.TestHost;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 
@@ -15,9 +15,9 @@ class ExportsTest {
   @Test
   void aCollectorFollowsWhatOtherHostsExport() throws IOException {
     try (TestHost host = TestHost.boot("puppet", EtcdServer.boundIntoTestHost());
-        Site collector = host.site();
-        Site exporter = host.site()) {
-      Puppets.prepare(host);
+        TestSite collector = host.site();
+        TestSite exporter = host.site()) {
+      PuppetHosts.prepare(host);
       String backend =
           "define backend($port, $pool) { file { \"/srv/in/${title}\": content => \"${port}\" } }\n";
       collector.write(

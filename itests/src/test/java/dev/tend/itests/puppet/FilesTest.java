@@ -2,10 +2,10 @@ package dev.tend.itests.puppet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Ending;
 import dev.tend.itests.harness.OnTestHost;
-import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.TendResult;
 import dev.tend.itests.harness.TestHost;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -108,20 +108,20 @@ class FilesTest {
 
   @Test
   void tendLeavesWhatPuppetLeavesWhateverWasThere() throws IOException {
-    try (Duel duel = new Duel("concat", "stdlib")) {
-      duel.shell(SOURCES + "touch /srv/t/gone");
+    try (PuppetComparison comparison = new PuppetComparison("concat", "stdlib")) {
+      comparison.shell(SOURCES + "touch /srv/t/gone");
 
-      contest(duel, false, CONCATS, 2);
-      assertThat(duel.agreeOn("cat /srv/t/alpha"))
+      contest(comparison, false, CONCATS, 2);
+      assertThat(comparison.agreeOn("cat /srv/t/alpha"))
           .contains("EDIT.\na09\n\nhunter2\naside\na10\none\n");
-      assertThat(duel.agreeOn("cat /srv/t/numeric")).isEqualTo("09 9 10 100");
-      duel.puppetFindsNothingAfterTend();
+      assertThat(comparison.agreeOn("cat /srv/t/numeric")).isEqualTo("09 9 10 100");
+      comparison.puppetFindsNothingAfterTend();
 
-      contest(duel, true, FAILING, 6);
+      contest(comparison, true, FAILING, 6);
     }
   }
 
-  private static void contest(Duel duel, boolean balking, String more, int status)
+  private static void contest(PuppetComparison comparison, boolean balking, String more, int status)
       throws IOException {
     StringBuilder setup = new StringBuilder();
     StringBuilder manifest = new StringBuilder(more);
@@ -137,20 +137,20 @@ class FilesTest {
         }
       });
     }
-    duel.shell(setup.toString());
-    duel.write("site.pp", manifest.toString());
+    comparison.shell(setup.toString());
+    comparison.write("site.pp", manifest.toString());
 
-    Ending ending = duel.apply(status);
+    TendResult ending = comparison.apply(status);
 
     assertThat(ending.log()).containsPattern("\\b(\\d+) of \\1 resources are native");
     assertThat(ending.all()).doesNotContain("hunter2");
-    duel.agreeOnTrees("/srv/t /srv/aside");
+    comparison.agreeOnTrees("/srv/t /srv/aside");
   }
 
   @Test
   void aPlanNamesWhatAPurgeTakesAndCountsWhatRecurseChanges() throws IOException {
-    try (TestHost host = Puppets.boot("puppet");
-        Site site = host.site()) {
+    try (TestHost host = PuppetHosts.boot("puppet");
+        TestSite site = host.site()) {
       // No walk would get through the nest, so a plan without complaint has not entered that
       // folder.
       site.shell(
@@ -169,7 +169,7 @@ class FilesTest {
           file { '$DIR/deep': ensure => directory, mode => '0755', recurse => true }
           """);
 
-      Ending plan = site.tend("plan", "site.pp", "--out", "site.plan").finish().succeeded();
+      TendResult plan = site.tend("plan", "site.pp", "--out", "site.plan").finish().succeeded();
 
       assertThat(plan.out())
           .containsPattern("remove: .*made\n")

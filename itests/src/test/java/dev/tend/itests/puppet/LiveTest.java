@@ -2,11 +2,11 @@ package dev.tend.itests.puppet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Ending;
 import dev.tend.itests.harness.OnTestHost;
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TendResult;
 import dev.tend.itests.harness.TestHost;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -15,9 +15,9 @@ import org.junit.jupiter.api.Test;
 @OnTestHost
 class LiveTest {
   @AutoClose
-  private static final TestHost HOST = Puppets.boot("puppet", "host_core", "concat", "stdlib");
+  private static final TestHost HOST = PuppetHosts.boot("puppet", "host_core", "concat", "stdlib");
 
-  @AutoClose private final Site site = HOST.site();
+  @AutoClose private final TestSite site = HOST.site();
 
   @Test
   void followsManifestModuleAndHieraAndRepairsThroughASlowOrBrokenCompile() throws IOException {
@@ -27,7 +27,7 @@ class LiveTest {
     String module = "class greeter($word) { file { '$DIR/made': content => \"${word}%s\" } }";
     site.write("modules/greeter/manifests/init.pp", module.formatted(""));
     site.write("site.pp", "include greeter");
-    Tend tend =
+    TendProcess tend =
         site.tend(
                 "run",
                 "--puppet",
@@ -63,11 +63,11 @@ class LiveTest {
         include nowhere
         """);
     site.awaitLines("compiling", 1);
-    site.spoilAndAwaitRepair("made");
+    site.overwriteAndAwaitRepair("made");
     site.write("go", "");
     tend.awaitLog("the last good one stays in force");
     assertThat(tend.log()).contains("site.pp:2:1: ", "Could not find class ::nowhere");
-    site.spoilAndAwaitRepair("made");
+    site.overwriteAndAwaitRepair("made");
 
     tend.stop().succeeded();
     assertThat(
@@ -108,7 +108,7 @@ class LiveTest {
           (echo half; until [ -e $name.go ]; do sleep 0.05; done; echo whole) >$name 2>&1 &
         done
         """);
-    Tend tend = site.tend("apply", "site.pp").start().awaitLog("fragment is being written");
+    TendProcess tend = site.tend("apply", "site.pp").start().awaitLog("fragment is being written");
     site.write("fragment.go", "");
     tend.awaitLog("original is being written");
     site.write("original.go", "");
@@ -131,7 +131,7 @@ class LiveTest {
         exec 3>manifests/b.pp
         (until [ -e go ]; do sleep 0.05; done; echo "file { '$DIR/b': content => 'b' }") >&3 2>&3 &
         """);
-    Tend tend = site.tend("apply", "--puppet", "manifests").start();
+    TendProcess tend = site.tend("apply", "--puppet", "manifests").start();
     tend.awaitLog("b.pp is being written");
     site.write("go", "");
 
@@ -168,7 +168,7 @@ class LiveTest {
         concat::fragment { 'b': target => '$DIR/purged/merged', content => '{"b": 2}' }
         """);
 
-    Ending plan = site.tend("plan", "site.pp", "--out", "site.plan").finish().succeeded();
+    TendResult plan = site.tend("plan", "site.pp", "--out", "site.plan").finish().succeeded();
     assertThat(plan.log())
         .contains(
             " of 8 resources are native; Puppet itself handles the rest:",
@@ -182,12 +182,12 @@ class LiveTest {
         .isEqualTo("late merged\nlate!{\"a\":1,\"b\":2}");
     assertThat(site.shell("cat /etc/hosts")).contains("db", "localhost").doesNotContain("stray");
 
-    Tend tend = site.tend("run", "site.pp", "--puppet-poll", "1").start().awaitConverged();
+    TendProcess tend = site.tend("run", "site.pp", "--puppet-poll", "1").start().awaitConverged();
     assertThat(tend.log()).doesNotContain("changed (", "created");
     String helper = site.shell("pgrep -f 'puppe[t] tend'");
     site.shell("sed -i /db/d /etc/hosts");
     site.awaitShell("grep -c db /etc/hosts || true", "1");
-    site.spoilAndAwaitRepair("purged/merged");
+    site.overwriteAndAwaitRepair("purged/merged");
     assertThat(site.shell("pgrep -f 'puppe[t] tend'")).isEqualTo(helper).matches("\\d+");
 
     tend.signal("KILL").awaitExit();
@@ -225,7 +225,7 @@ class LiveTest {
         """);
     site.write(
         "own/manifests/files.pp", "file { ['$DIR/native/a', '$DIR/own/b']: content => 'kept' }");
-    Tend tend =
+    TendProcess tend =
         site.tend("run", "--puppet", "own/manifests", "--max-removals", "1", "--puppet-poll", "1")
             .start()
             .awaitConverged();

@@ -2,8 +2,8 @@ package dev.tend.itests.puppet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Ending;
 import dev.tend.itests.harness.OnTestHost;
+import dev.tend.itests.harness.TendResult;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 
@@ -12,8 +12,9 @@ import org.junit.jupiter.api.Test;
 class ModulesTest {
   @Test
   void apacheHaproxyMemcachedAndSshComeOutAsUnderPuppet() throws IOException {
-    try (Duel duel = new Duel("stdlib", "concat", "apache", "haproxy", "memcached", "ssh")) {
-      duel.write(
+    try (PuppetComparison comparison =
+        new PuppetComparison("stdlib", "concat", "apache", "haproxy", "memcached", "ssh")) {
+      comparison.write(
           "site.pp",
           """
           class { 'apache': default_vhost => false, servername => 'test-host' }
@@ -29,14 +30,14 @@ class ModulesTest {
           class { 'ssh': storeconfigs_enabled => false, server_options => { 'PermitRootLogin' => 'no' } }
           """);
 
-      Ending tend = duel.apply(2);
+      TendResult tend = comparison.apply(2);
 
       assertThat(tend.log()).containsPattern("(\\d+) of \\1 resources are native");
-      duel.agreeOnTrees(
+      comparison.agreeOnTrees(
           "/etc/apache2 /var/www /etc/haproxy /etc/memcached.conf /etc/ssh /etc/default");
-      duel.agreeOnTheSystem();
-      assertThat(duel.agreeOn("curl -fs localhost")).isEqualTo("shop");
-      duel.puppetFindsNothingAfterTend();
+      comparison.agreeOnTheSystem();
+      assertThat(comparison.agreeOn("curl -fs localhost")).isEqualTo("shop");
+      comparison.puppetFindsNothingAfterTend();
     }
   }
 }

@@ -3,8 +3,8 @@ package dev.tend.itests.puppet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.itests.harness.OnTestHost;
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.host.Deb;
+import dev.tend.itests.harness.TestSite;
+import dev.tend.itests.host.DebPackage;
 import dev.tend.itests.host.DebRepository;
 import java.io.IOException;
 import java.util.List;
@@ -46,31 +46,31 @@ class PackagesTest {
 
   @Test
   void holdsMarksVirtualPackagesAndAStaleIndexEndAsWithPuppet() throws IOException {
-    try (Duel duel = new Duel()) {
-      for (Site site : List.of(duel.puppet, duel.tend)) {
+    try (PuppetComparison comparison = new PuppetComparison()) {
+      for (TestSite site : List.of(comparison.puppet, comparison.tend)) {
         offerPackages(site);
       }
-      duel.shell(START);
-      duel.write("site.pp", MANIFEST);
+      comparison.shell(START);
+      comparison.write("site.pp", MANIFEST);
 
-      assertThat(duel.apply(6).log()).doesNotContain("Puppet itself handles");
+      assertThat(comparison.apply(6).log()).doesNotContain("Puppet itself handles");
 
       // apt configures the unpacked package along the way. Puppet needs another run to remove it.
       String list = "dpkg-query -W -f '${Package} ${Version} ${Status}\\n' 'p-*'";
-      assertThat(duel.tend.shell(list)).doesNotContain("p-unpacked");
-      assertThat(duel.agreeOn(list + " | grep -v p-unpacked"))
+      assertThat(comparison.tend.shell(list)).doesNotContain("p-unpacked");
+      assertThat(comparison.agreeOn(list + " | grep -v p-unpacked"))
           .contains("p-held-pin 2", "p-held-latest 2", "p-preferred 2", "p-real 1");
-      assertThat(duel.agreeOn("apt-mark showauto 'p-*'")).isEqualTo("p-auto-kept");
+      assertThat(comparison.agreeOn("apt-mark showauto 'p-*'")).isEqualTo("p-auto-kept");
     }
   }
 
-  private static void offerPackages(Site site) throws IOException {
+  private static void offerPackages(TestSite site) throws IOException {
     DebRepository repository = new DebRepository(site::shell, "tiny");
     repository.publish(
         IN_TWO_VERSIONS.stream()
-            .flatMap(name -> Stream.of(Deb.of(name, "1"), Deb.of(name, "2")))
-            .toArray(Deb[]::new));
-    repository.publish(Deb.of("p-real", "1").with("Provides", "p-virtual")).updateIndex();
-    repository.publish(Deb.of("p-not-indexed", "1"));
+            .flatMap(name -> Stream.of(DebPackage.of(name, "1"), DebPackage.of(name, "2")))
+            .toArray(DebPackage[]::new));
+    repository.publish(DebPackage.of("p-real", "1").with("Provides", "p-virtual")).updateIndex();
+    repository.publish(DebPackage.of("p-not-indexed", "1"));
   }
 }

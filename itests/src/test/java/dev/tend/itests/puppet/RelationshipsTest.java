@@ -80,13 +80,13 @@ class RelationshipsTest {
 
   @Test
   void tendKeepsPuppetsOrderAndRefreshesWhatPuppetDoes() throws IOException {
-    try (Duel duel = new Duel("stdlib")) {
-      duel.shell("echo same | tee /srv/same > /srv/still");
-      duel.write("site.pp", MANIFEST);
+    try (PuppetComparison comparison = new PuppetComparison("stdlib")) {
+      comparison.shell("echo same | tee /srv/same > /srv/still");
+      comparison.write("site.pp", MANIFEST);
 
-      duel.apply(2);
+      comparison.apply(2);
 
-      assertThat(duel.agreeOn("xargs < /srv/log"))
+      assertThat(comparison.agreeOn("xargs < /srv/log"))
           .startsWith("staged ")
           .contains("zulu alpha between required requires befores chained left right")
           .contains(
@@ -96,16 +96,16 @@ class RelationshipsTest {
               "heard-past-guard",
               "handed")
           .doesNotContain("included", "unchanged", "past-empty", "past-still", "held", "noop");
-      duel.agreeOnTrees("/srv/home /srv/named /srv/lines");
-      duel.puppetFindsNothingAfterTend();
+      comparison.agreeOnTrees("/srv/home /srv/named /srv/lines");
+      comparison.puppetFindsNothingAfterTend();
     }
   }
 
   @Test
   void aFailureStopsOnlyItsDependantsAndLateOrBinaryContentArrives() throws IOException {
-    try (Duel duel = new Duel("stdlib", "concat")) {
-      duel.shell("printf 'caf\\351' > /srv/latin");
-      duel.write(
+    try (PuppetComparison comparison = new PuppetComparison("stdlib", "concat")) {
+      comparison.shell("printf 'caf\\351' > /srv/latin");
+      comparison.write(
           "site.pp",
           """
           file { '/srv/odd': ensure => directory }
@@ -125,11 +125,12 @@ class RelationshipsTest {
           file { '/srv/out/unrelated': content => '' }
           """);
 
-      assertThat(duel.apply(6).log()).contains("Concat_fragment[stray]: no concat has its target");
-      assertThat(duel.agreeOnTrees("/srv/odd")).doesNotContain("unscheduled");
-      assertThat(duel.agreeOn("cat /srv/odd/late")).isEqualTo("early late!");
+      assertThat(comparison.apply(6).log())
+          .contains("Concat_fragment[stray]: no concat has its target");
+      assertThat(comparison.agreeOnTrees("/srv/odd")).doesNotContain("unscheduled");
+      assertThat(comparison.agreeOn("cat /srv/odd/late")).isEqualTo("early late!");
 
-      assertThat(duel.agreeOn("ls /srv/out | xargs")).isEqualTo("beside unrelated");
+      assertThat(comparison.agreeOn("ls /srv/out | xargs")).isEqualTo("beside unrelated");
     }
   }
 }

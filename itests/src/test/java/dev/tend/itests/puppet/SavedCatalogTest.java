@@ -2,8 +2,8 @@ package dev.tend.itests.puppet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Ending;
-import dev.tend.itests.harness.Site;
+import dev.tend.itests.harness.TendResult;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -12,9 +12,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** What works with no Puppet at all. */
 class SavedCatalogTest {
-  @AutoClose private final Site site = new Site();
+  @AutoClose private final TestSite site = new TestSite();
 
-  private Ending withoutPuppet(String... words) throws IOException {
+  private TendResult withoutPuppet(String... words) throws IOException {
     return site.tend(words).after("PATH=/nowhere").finish();
   }
 

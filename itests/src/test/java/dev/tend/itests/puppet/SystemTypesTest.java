@@ -2,12 +2,12 @@ package dev.tend.itests.puppet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Ending;
 import dev.tend.itests.harness.OnTestHost;
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TendResult;
 import dev.tend.itests.harness.TestHost;
-import dev.tend.itests.host.Deb;
+import dev.tend.itests.harness.TestSite;
+import dev.tend.itests.host.DebPackage;
 import dev.tend.itests.host.DebRepository;
 import java.io.IOException;
 import java.util.List;
@@ -120,14 +120,14 @@ class SystemTypesTest {
 
   @Test
   void bothLeaveTheSameMachineAndTendKeepsItSo() throws IOException {
-    try (Duel duel = new Duel()) {
-      for (Site site : List.of(duel.puppet, duel.tend)) {
+    try (PuppetComparison comparison = new PuppetComparison()) {
+      for (TestSite site : List.of(comparison.puppet, comparison.tend)) {
         offerPackages(site);
       }
-      duel.shell(START);
-      duel.write("site.pp", LASTING + RESTLESS);
+      comparison.shell(START);
+      comparison.write("site.pp", LASTING + RESTLESS);
 
-      Ending ending = duel.apply(6);
+      TendResult ending = comparison.apply(6);
 
       assertThat(ending.log().lines().filter(line -> line.matches(".*site\\.pp:\\d+: \\w+\\[.*")))
           .satisfiesExactly(
@@ -140,25 +140,25 @@ class SystemTypesTest {
                   assertThat(line).endsWith("handed]: Tend has nothing for its attribute schedule"),
               line -> assertThat(line).endsWith("Tidy[/srv/none]: Tend has no kind for its type"));
       assertThat(ending.all()).doesNotContain("hunter2");
-      assertThat(duel.tend.shell("grep -rl hunter2 prefix || true")).isEmpty();
-      assertThat(duel.agreeOn("cut -c 6- /srv/out/log | xargs"))
+      assertThat(comparison.tend.shell("grep -rl hunter2 prefix || true")).isEmpty();
+      assertThat(comparison.agreeOn("cut -c 6- /srv/out/log | xargs"))
           .isEqualTo("twice twice first instead dangling past-package wrong-status handed");
-      assertThat(duel.agreeOn("xargs < /srv/out/units"))
+      assertThat(comparison.agreeOn("xargs < /srv/out/units"))
           .isEqualTo("stops restarts starts restarts was-masked custom once");
-      assertThat(duel.agreeOn("cat /srv/out/env")).contains("A=x=y z").doesNotContain("HOME");
-      duel.agreeOnTrees("/srv/out /srv/full /home /var/mail /etc/tiny*");
-      duel.agreeOn("sort /etc/gshadow /etc/subuid; apt-mark showmanual");
-      duel.agreeOnTheSystem();
+      assertThat(comparison.agreeOn("cat /srv/out/env")).contains("A=x=y z").doesNotContain("HOME");
+      comparison.agreeOnTrees("/srv/out /srv/full /home /var/mail /etc/tiny*");
+      comparison.agreeOn("sort /etc/gshadow /etc/subuid; apt-mark showmanual");
+      comparison.agreeOnTheSystem();
 
-      duel.write("site.pp", LASTING);
-      duel.puppetFindsNothingAfterTend();
+      comparison.write("site.pp", LASTING);
+      comparison.puppetFindsNothingAfterTend();
     }
   }
 
   @Test
   void guardsAndOneshotsComeRoundEveryRunIntervalAndACreatedPathIsWatched() throws IOException {
-    try (TestHost host = Puppets.boot("puppet");
-        Site site = host.site()) {
+    try (TestHost host = PuppetHosts.boot("puppet");
+        TestSite site = host.site()) {
       site.install(
           "/etc/systemd/system/once.service",
           "[Service]\nType=oneshot\nExecStart=sh -c 'echo >> $DIR/once'\n");
@@ -173,7 +173,7 @@ class SystemTypesTest {
             {"type": "Service", "title": "once", "parameters": {"ensure": "running"}}]}
           """);
 
-      Tend slow = site.tend("run", "--puppet", "catalog.json").start().awaitConverged();
+      TendProcess slow = site.tend("run", "--puppet", "catalog.json").start().awaitConverged();
       site.shell("rm made asked");
       site.awaitShell("ls made 2>/dev/null || true", "made");
       slow.stop().succeeded();
@@ -188,17 +188,17 @@ class SystemTypesTest {
     }
   }
 
-  private static void offerPackages(Site site) throws IOException {
+  private static void offerPackages(TestSite site) throws IOException {
     new DebRepository(site::shell, "tiny")
         .publish(
-            Deb.of("tiny-new", "1").file("/etc/tiny-new", "new"),
-            Deb.of("tiny-pinned", "1"),
-            Deb.of("tiny-pinned", "2"),
-            Deb.of("tiny-old", "1"),
-            Deb.of("tiny-old", "2"),
-            Deb.of("tiny-real", "1").with("Provides", "tiny-virtual"),
-            Deb.of("tiny-removed", "1").file("/etc/tiny-removed", "stays"),
-            Deb.of("tiny-purged", "1").file("/etc/tiny-purged", "goes"))
+            DebPackage.of("tiny-new", "1").file("/etc/tiny-new", "new"),
+            DebPackage.of("tiny-pinned", "1"),
+            DebPackage.of("tiny-pinned", "2"),
+            DebPackage.of("tiny-old", "1"),
+            DebPackage.of("tiny-old", "2"),
+            DebPackage.of("tiny-real", "1").with("Provides", "tiny-virtual"),
+            DebPackage.of("tiny-removed", "1").file("/etc/tiny-removed", "stays"),
+            DebPackage.of("tiny-purged", "1").file("/etc/tiny-purged", "goes"))
         .updateIndex();
   }
 }

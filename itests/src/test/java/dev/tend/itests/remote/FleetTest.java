@@ -2,12 +2,12 @@ package dev.tend.itests.remote;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Ending;
 import dev.tend.itests.harness.OnTestHost;
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TemporaryUserCredentials;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TendResult;
 import dev.tend.itests.harness.TestHost;
-import dev.tend.itests.harness.UserCredentials;
+import dev.tend.itests.harness.TestSite;
 import dev.tend.itests.plugins.PluginJar;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,8 +23,8 @@ import tools.jackson.databind.json.JsonMapper;
 /** Hosts that share the initiator's World. */
 @OnTestHost
 class FleetTest {
-  @AutoClose private static final Lan lan = new Lan();
-  @AutoClose private final Site site = new Site();
+  @AutoClose private static final SshNetwork network = new SshNetwork();
+  @AutoClose private final TestSite site = new TestSite();
 
   private static final String ODD = "a b\"c'd\\e\nf<g>&$h é日本😀";
   private static final String ODD_GRAPH = "site/it's $all é.yaml";
@@ -45,7 +45,7 @@ class FleetTest {
 
   @BeforeEach
   void writeGraphs() throws IOException {
-    lan.equip(site);
+    network.writeSshConfig(site);
     site.write("greeting.j2", "{{ word }} from {{ facts.hostname }}");
     site.write("site/tree/a b/leaf", "leaf");
     for (String host : List.of("one", "two")) {
@@ -59,12 +59,13 @@ class FleetTest {
   void hostsExchangeExportsFollowEditsSurviveACutAndEndWithTheirInitiator() throws IOException {
     site.write("site/all.yaml", EXCHANGE.formatted("live"));
     Files.createDirectory(site.path("deploy"));
-    Tend tend =
-        lan.tend(site, "run", "--remote", "site/all.yaml", "--deploy-dir", "deploy")
+    TendProcess tend =
+        network
+            .tend(site, "run", "--remote", "site/all.yaml", "--deploy-dir", "deploy")
             .start()
             .awaitLog("2 of 2 hosts in order");
     site.tend("wait").finish().succeeded();
-    for (TestHost host : List.of(lan.one, lan.two)) {
+    for (TestHost host : List.of(network.one, network.two)) {
       assertThat(host.shell("cd /srv/live; cat from-one from-two 'tree/a b/leaf'"))
           .isEqualTo("hello from onehello from twoleaf");
     }
@@ -73,12 +74,12 @@ class FleetTest {
 
     site.write("greeting.j2", "edited");
     site.write("site/tree/new", "new");
-    Lan.awaitOn(lan.two, "cat /srv/live/from-one /srv/live/tree/new", "editednew");
+    SshNetwork.awaitOn(network.two, "cat /srv/live/from-one /srv/live/tree/new", "editednew");
     site.write(
         "site/hosts/two.yaml",
         "vars: {token: hosts/two.token}\nresources: {stamp: [{name: a, path: /srv/stamp}]}");
     PluginJar.kind("1").copyTo(site.path("deploy/stamp.jar"));
-    Lan.awaitOn(lan.two, "cat /srv/stamp", "1");
+    SshNetwork.awaitOn(network.two, "cat /srv/stamp", "1");
 
     site.write(
         "site/hosts/one.yaml",
@@ -93,25 +94,25 @@ class FleetTest {
     assertThat(site.tend("wait").finish().failed().out()).contains("the edit was not sent");
     site.write("site/all.yaml", EXCHANGE.formatted("live"));
 
-    lan.cut("one");
+    network.cut("one");
     site.write("greeting.j2", "while cut");
-    Lan.awaitOn(lan.two, "cat /srv/live/from-two", "while cut");
+    SshNetwork.awaitOn(network.two, "cat /srv/live/from-two", "while cut");
     tend.awaitLog("connecting again");
-    Lan.awaitOn(lan.one, "pgrep -c java", "0");
-    lan.mend("one");
-    Lan.awaitOn(lan.one, "cat /srv/live/from-two", "while cut");
-    Lan.awaitOn(lan.two, "cat /srv/live/from-one", "while cut");
+    SshNetwork.awaitOn(network.one, "pgrep -c java", "0");
+    network.restore("one");
+    SshNetwork.awaitOn(network.one, "cat /srv/live/from-two", "while cut");
+    SshNetwork.awaitOn(network.two, "cat /srv/live/from-one", "while cut");
 
     tend.signal("KILL");
-    Lan.awaitNoChildOn(lan.one);
-    Lan.awaitNoChildOn(lan.two);
+    SshNetwork.awaitNoChildOn(network.one);
+    SshNetwork.awaitNoChildOn(network.two);
   }
 
-  private void nothingReachesAHostThatIsNotForIt(Tend tend) throws IOException {
+  private void nothingReachesAHostThatIsNotForIt(TendProcess tend) throws IOException {
     // The brackets keep the pattern from finding itself.
     String found =
         "cat /proc/[0-9]*/cmdline | grep -rhoa '[s]ecret-of-...\\|[u]nused-password' /var/lib/tend/remote/run.* - | sort -u";
-    assertThat(lan.one.shell(found)).isEqualTo("secret-of-one");
+    assertThat(network.one.shell(found)).isEqualTo("secret-of-one");
     assertThat(tend.log()).doesNotContain("unused-password");
     assertThat(
             ProcessHandle.of(tend.pid())
@@ -123,19 +124,21 @@ class FleetTest {
 
     String ask = "curl -sk https://$(ss -Htln src 127.0.0.1 | awk '{ print $4 }')/version";
     assertThat(
-            lan.one.shell(
+            network.one.shell(
                 "cd /var/lib/tend/remote/run.*/credentials; "
                     + ask
                     + " --cert cert.pem --key key.pem"))
         .contains("etcdserver");
-    assertThat(lan.one.shell("runuser -u op -- " + ask + " || echo refused")).isEqualTo("refused");
-    assertThat(lan.one.shell("runuser -u op -- ls /var/lib/tend/remote 2>&1 || true"))
+    assertThat(network.one.shell("runuser -u op -- " + ask + " || echo refused"))
+        .isEqualTo("refused");
+    assertThat(network.one.shell("runuser -u op -- ls /var/lib/tend/remote 2>&1 || true"))
         .contains("Permission denied");
   }
 
   private void planWorksBesideTheRun() throws IOException {
-    Ending plan =
-        lan.tend(site, "plan", "--remote", "site/all.yaml", "--limit", "o*", "--var", "word=hi")
+    TendResult plan =
+        network
+            .tend(site, "plan", "--remote", "site/all.yaml", "--limit", "o*", "--var", "word=hi")
             .finish();
     assertThat(plan.succeeded().out())
         .contains("one: ~ update the export file[/srv/live/from-one]", "one: plan: 2 to update")
@@ -156,7 +159,15 @@ class FleetTest {
         "sed -i '1i Host two\\n HostName 127.0.0.1\\n HostKeyAlias 10.77.2.2\\n ProxyJump root@10.77.2.2' ssh_config");
     site.resources("file: [{name: '@@/srv/once/from-here', content: here}]");
     JsonNode first =
-        lan.tend(site, "apply", Site.GRAPH, "--remote", ODD_GRAPH, "--json", "--detailed-exitcodes")
+        network
+            .tend(
+                site,
+                "apply",
+                TestSite.GRAPH,
+                "--remote",
+                ODD_GRAPH,
+                "--json",
+                "--detailed-exitcodes")
             .env("LC_ALL", "C")
             .finish()
             .exitedWith(2)
@@ -168,20 +179,22 @@ class FleetTest {
                 .map(it -> it.get("name").asString() + " " + it.at("/report/resources").size()))
         .containsExactly("one 6", "two 6");
     assertThat(first.at("/hosts/0/report/resources").findValuesAsString("name")).contains(ODD);
-    assertThat(lan.one.shell("cd /srv/once/tree/odd; printf %s *; cat *")).isEqualTo(ODD + "odd");
-    assertThat(lan.one.shell("cat /srv/once/from-*")).isEqualTo("herehello from onehello from two");
+    assertThat(network.one.shell("cd /srv/once/tree/odd; printf %s *; cat *"))
+        .isEqualTo(ODD + "odd");
+    assertThat(network.one.shell("cat /srv/once/from-*"))
+        .isEqualTo("herehello from onehello from two");
 
     site.shell("head -c 300000 /dev/zero > site/tree/large");
     assertThat(converge().log())
         .containsPattern("one: sent 30\\d{4} bytes")
         .doesNotContain("copying");
-    Ending again = converge();
+    TendResult again = converge();
     assertThat(again.log()).containsPattern("one: sent \\d{4} bytes").doesNotContain("copying");
     assertThat(again.out().lines())
         .containsExactly(
             "one: 0 changed, 6 unchanged", "two: 0 changed, 6 unchanged", "2 of 2 hosts in order");
     assertThat(site.shell("grep -rl 'PRIVATE KEY' prefix || true")).isEmpty();
-    Lan.awaitNoChildOn(lan.one);
+    SshNetwork.awaitNoChildOn(network.one);
     assertThat(site.apply().failed().log()).contains("give --remote again, or --world local");
   }
 
@@ -196,11 +209,11 @@ class FleetTest {
           file: [{name: /srv/peers, content: !text "{{ hosts.keys() | join(' ') }}"}]
         """);
 
-    lan.tend(site, "apply", "--remote", "peers.yaml", "--hostname=here").finish().succeeded();
+    network.tend(site, "apply", "--remote", "peers.yaml", "--hostname=here").finish().succeeded();
 
-    for (TestHost host : List.of(lan.one, lan.two)) {
+    for (TestHost host : List.of(network.one, network.two)) {
       assertThat(host.shell("cat /srv/peers")).endsWith("one two");
-      Lan.awaitNoChildOn(host);
+      SshNetwork.awaitNoChildOn(host);
     }
   }
 
@@ -223,20 +236,22 @@ class FleetTest {
         collect: [{kind: file}]
         """);
 
-    lan.tend(site, "apply", Site.GRAPH, "--remote", "guest.yaml", flag, other)
-        .env(UserCredentials.VARIABLE, "$DIR/own")
+    network
+        .tend(site, "apply", TestSite.GRAPH, "--remote", "guest.yaml", flag, other)
+        .env(TemporaryUserCredentials.VARIABLE, "$DIR/own")
         .finish()
         .succeeded();
 
-    assertThat(lan.one.shell("cat /srv/relayed")).isEqualTo(authority);
-    assertThat(lan.one.shell("cat /srv/ca.pem"))
+    assertThat(network.one.shell("cat /srv/relayed")).isEqualTo(authority);
+    assertThat(network.one.shell("cat /srv/ca.pem"))
         .contains("CERTIFICATE")
         .isNotEqualTo(site.shell("cat " + authority + "/ca/ca.pem"));
-    Lan.awaitNoChildOn(lan.one);
+    SshNetwork.awaitNoChildOn(network.one);
   }
 
-  private Ending converge() throws IOException {
-    return lan.tend(site, "run", "--remote", ODD_GRAPH, "--converged-timeout", "0", "--verbose")
+  private TendResult converge() throws IOException {
+    return network
+        .tend(site, "run", "--remote", ODD_GRAPH, "--converged-timeout", "0", "--verbose")
         .finish()
         .succeeded();
   }

@@ -2,11 +2,11 @@ package dev.tend.itests.remote;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Ending;
-import dev.tend.itests.harness.Launch;
 import dev.tend.itests.harness.OnTestHost;
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TendCommand;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TendResult;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -15,20 +15,20 @@ import org.junit.jupiter.api.Test;
 /** Logging in, copying, staging and installing. None of that needs a shared World. */
 @OnTestHost
 class RolloutTest {
-  @AutoClose private static final Lan lan = new Lan();
-  @AutoClose private final Site site = new Site();
+  @AutoClose private static final SshNetwork network = new SshNetwork();
+  @AutoClose private final TestSite site = new TestSite();
 
   @BeforeEach
   void equip() throws IOException {
-    lan.equip(site);
+    network.writeSshConfig(site);
   }
 
   private void graph(String remote, String resources) throws IOException {
     site.write("g.yaml", "graph: g\nremote: %s\nresources: {%s}\n".formatted(remote, resources));
   }
 
-  private Launch tend(String command, String... flags) {
-    return lan.tend(site, command, "--remote", "g.yaml", "--world", "local").with(flags);
+  private TendCommand tend(String command, String... flags) {
+    return network.tend(site, command, "--remote", "g.yaml", "--world", "local").with(flags);
   }
 
   @Test
@@ -49,7 +49,7 @@ class RolloutTest {
             "one: failed: its host key has changed",
             "ssh-keygen -f",
             "two: skipped: 1 host has failed");
-    assertThat(lan.one.shell("ls /srv")).doesNotContain("keys");
+    assertThat(network.one.shell("ls /srv")).doesNotContain("keys");
   }
 
   @Test
@@ -57,11 +57,11 @@ class RolloutTest {
     graph(
         "[ssh://one, ssh://two]",
         "exec: [{name: e, cmd: !text \"test {{ facts.hostname }} != {{ bad }}\"}]");
-    Ending stopped =
+    TendResult stopped =
         tend("apply", "--batch", "1", "--max-failures", "0", "--var", "bad=one").finish().failed();
     assertThat(stopped.out()).contains("one: 0 changed, 0 unchanged, 1 failed", "two: skipped");
 
-    Ending inTurn =
+    TendResult inTurn =
         tend("apply", "--cconns", "1", "--var", "bad=one", "--log-format", "json")
             .finish()
             .failed();
@@ -81,30 +81,30 @@ class RolloutTest {
 
     site.shell("sed -i \"s/wrong/p%40ss%20w'rd/\" g.yaml");
     tend("apply", "--sudo", "--ssh-priv-id-rsa", "").finish().succeeded();
-    assertThat(lan.two.shell("cat /tmp/who-*; rm /tmp/who-*")).isEqualTo("root");
+    assertThat(network.two.shell("cat /tmp/who-*; rm /tmp/who-*")).isEqualTo("root");
 
     graph("ssh://op@two", "exec: [{name: e, cmd: 'id -un > /tmp/who-$(id -u)', shell: /bin/sh}]");
-    Tend asking =
+    TendProcess asking =
         tend("apply", "--allow-interactive", "--no-caching", "--remote-prefix", "~/%h state")
             .onTerminal()
             .start();
-    asking.awaitOut("password:").type(Lan.PASSWORD + "\n");
+    asking.awaitOut("password:").type(SshNetwork.PASSWORD + "\n");
     asking.awaitExit().succeeded();
-    assertThat(lan.two.shell("cat /tmp/who-*; ls '/home/op/two state'"))
+    assertThat(network.two.shell("cat /tmp/who-*; ls '/home/op/two state'"))
         .startsWith("op\n")
         .contains("ledger.db")
         .doesNotContain("remote");
-    Lan.awaitNoChildOn(lan.two);
+    SshNetwork.awaitNoChildOn(network.two);
   }
 
   @Test
   void aKeyThatOnlyAnAgentHoldsLogsIn() throws IOException {
     graph("ssh://one", "noop: [{name: a}]");
     site.shell("sed -i '/IdentityAgent/d; s/IdentityFile .*/IdentityFile none/' ssh_config");
-    Launch apply = tend("apply").env("SSH_AUTH_SOCK", site.path("agent").toString());
+    TendCommand apply = tend("apply").env("SSH_AUTH_SOCK", site.path("agent").toString());
     assertThat(apply.finish().failed().out()).contains("the login was refused");
 
-    Process agent = lan.startAgent(site.path("agent"));
+    Process agent = network.startAgent(site.path("agent"));
     try {
       assertThat(apply.finish().succeeded().out()).contains("one: 0 changed, 1 unchanged");
     } finally {
@@ -117,20 +117,20 @@ class RolloutTest {
     graph("ssh://one", "file: [{name: /srv/planned, content: \"a\\n\"}]");
     assertThat(tend("plan", "--detailed-exitcodes").finish().exitedWith(2).out())
         .contains("one: + create file[/srv/planned]");
-    lan.one.shell(
+    network.one.shell(
         "test ! -e /srv/planned; printf X | dd status=none conv=notrunc seek=999 bs=1 of=$(ls /var/lib/tend/remote/tend-*/lib/felix.jar)");
     assertThat(tend("apply").finish().succeeded().log()).contains("one: copying Tend");
 
     assertThat(tend("plan", "--remote-prefix", "/var/tmp").finish().failed().out())
         .contains("/var/tmp there is not root's alone");
-    assertThat(lan.one.shell("stat -c %a /var/tmp; ls /var/tmp"))
+    assertThat(network.one.shell("stat -c %a /var/tmp; ls /var/tmp"))
         .startsWith("1777")
         .doesNotContain("remote");
 
-    lan.one.shell(
+    network.one.shell(
         "printf '#!/bin/sh\\n[ $1 = -s ] && echo Linux || echo riscv64\\n' > /usr/local/bin/uname; chmod +x /usr/local/bin/uname");
-    Ending foreign = tend("apply").finish();
-    lan.one.shell("rm /usr/local/bin/uname");
+    TendResult foreign = tend("apply").finish();
+    network.one.shell("rm /usr/local/bin/uname");
     assertThat(foreign.failed().out())
         .contains("one: failed: it is Linux riscv64, and this Tend was built for Linux");
   }
@@ -138,13 +138,13 @@ class RolloutTest {
   @Test
   void anInterruptLetsAHostFinishItsActionAndASecondCancelsIt() throws IOException {
     graph("ssh://one", "exec: [{name: slow, cmd: sleep 600}]");
-    Tend tend = tend("run").start();
-    Lan.awaitOn(lan.one, "pgrep -c sleep", "1");
+    TendProcess tend = tend("run").start();
+    SshNetwork.awaitOn(network.one, "pgrep -c sleep", "1");
     tend.signal("INT").awaitLog("stopping once running actions finish");
-    assertThat(lan.one.shell("pgrep -c sleep")).isEqualTo("1");
+    assertThat(network.one.shell("pgrep -c sleep")).isEqualTo("1");
     assertThat(tend.stop().succeeded().out()).contains("one: ", "1 failed");
-    Lan.awaitNoChildOn(lan.one);
-    assertThat(lan.one.shell("pgrep -c sleep || true")).isEqualTo("0");
+    SshNetwork.awaitNoChildOn(network.one);
+    assertThat(network.one.shell("pgrep -c sleep || true")).isEqualTo("0");
   }
 
   @Test
@@ -153,28 +153,30 @@ class RolloutTest {
     try {
       graph("ssh://two", file);
       install("100% \"$HOME\" \\").succeeded();
-      lan.two.shell("systemctl is-enabled tend; /usr/local/bin/tend wait; rm /srv/kept");
-      Lan.awaitOn(lan.two, "cat /srv/kept", "100% \"$HOME\" \\");
+      network.two.shell("systemctl is-enabled tend; /usr/local/bin/tend wait; rm /srv/kept");
+      SshNetwork.awaitOn(network.two, "cat /srv/kept", "100% \"$HOME\" \\");
 
       graph("ssh://two", file + ", exec: [{name: e, cmd: 'false'}]");
       assertThat(install("refused").failed().log()).contains("nothing is installed");
-      Lan.awaitOn(lan.two, "cat /srv/kept", "100% \"$HOME\" \\");
+      SshNetwork.awaitOn(network.two, "cat /srv/kept", "100% \"$HOME\" \\");
 
       graph("ssh://two", file);
       install("it's second").succeeded();
-      assertThat(lan.two.shell("systemctl cat tend")).doesNotContain("second");
-      assertThat(lan.two.shell("stat -c %a /var/lib/tend/remote/installed/start")).isEqualTo("600");
+      assertThat(network.two.shell("systemctl cat tend")).doesNotContain("second");
+      assertThat(network.two.shell("stat -c %a /var/lib/tend/remote/installed/start"))
+          .isEqualTo("600");
       assertThat(
-              lan.two.shell(
+              network.two.shell(
                   "systemctl restart tend; /usr/local/bin/tend wait >/dev/null; cat /srv/kept"))
           .isEqualTo("it's second");
     } finally {
-      lan.two.shell("systemctl stop tend || true");
+      network.two.shell("systemctl stop tend || true");
     }
   }
 
-  private Ending install(String text) throws IOException {
-    return lan.tend(site, "apply", "--remote", "g.yaml", "--install", "--var", "text=" + text)
+  private TendResult install(String text) throws IOException {
+    return network
+        .tend(site, "apply", "--remote", "g.yaml", "--install", "--var", "text=" + text)
         .finish();
   }
 }

@@ -2,8 +2,8 @@ package dev.tend.itests.remote;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -13,17 +13,17 @@ class WrongMachineTest {
   private static final String FOR_A_HOST =
       "graph: test\nremote: ssh://web1\nresources: {file: [{name: $DIR/made}]}\n";
 
-  @AutoClose private final Site site = new Site();
+  @AutoClose private final TestSite site = new TestSite();
 
   @Test
   void itIsValidButOnlyAppliedOrPlannedWithHere() throws IOException {
-    site.write(Site.GRAPH, FOR_A_HOST);
-    site.tend("validate", Site.GRAPH).finish().succeeded();
+    site.write(TestSite.GRAPH, FOR_A_HOST);
+    site.tend("validate", TestSite.GRAPH).finish().succeeded();
     assertThat(site.apply().failed().log()).contains("graph.yaml:2:9: ", "--remote", "--here");
-    assertThat(site.tend("plan", Site.GRAPH).finish().failed().log()).contains("--here");
+    assertThat(site.tend("plan", TestSite.GRAPH).finish().failed().log()).contains("--here");
     assertThat(site.path("made")).doesNotExist();
 
-    site.tend("plan", Site.GRAPH, "--here", "--out", "g.plan").finish().succeeded();
+    site.tend("plan", TestSite.GRAPH, "--here", "--out", "g.plan").finish().succeeded();
     site.tend("apply", "g.plan").finish().succeeded();
     assertThat(site.path("made")).exists();
   }
@@ -31,8 +31,8 @@ class WrongMachineTest {
   @Test
   void aRunningTendRefusesAnEditThatAddsRemote() throws IOException {
     site.resources("noop: [{name: a}]");
-    Tend tend = site.run();
-    site.write(Site.GRAPH, FOR_A_HOST);
+    TendProcess tend = site.run();
+    site.write(TestSite.GRAPH, FOR_A_HOST);
     tend.awaitLog("--here");
     assertThat(site.path("made")).doesNotExist();
   }

@@ -1,10 +1,10 @@
 package dev.tend.itests.show;
 
-import static dev.tend.itests.harness.Waiting.await;
+import static dev.tend.itests.harness.Polling.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Instant;
@@ -16,7 +16,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** {@code --prometheus} and {@code --log-format json}. */
 class MetricsTest {
-  @AutoClose private final Site site = new Site();
+  @AutoClose private final TestSite site = new TestSite();
 
   @Test
   void metricsFollowFailureRetryAndRepairAndSatisfyPromtool() throws Exception {
@@ -27,7 +27,7 @@ class MetricsTest {
         - {name: hard, path: $DIR/b, source: $DIR/ready}
         exec: [{name: soft, cmd: test -e $DIR/ready, meta: {retry: -1, delay: 100}}]
         """);
-    Tend tend =
+    TendProcess tend =
         site.start("--prometheus", "--prometheus-listen", "127.0.0.1:0").awaitLog("metrics at ");
     String url = tend.log().replaceAll("(?s).*metrics at (\\S+).*", "$1");
     awaitMetrics(
@@ -41,7 +41,7 @@ class MetricsTest {
 
     site.write("ready", "b");
     tend.awaitConverged();
-    site.spoilAndAwaitRepair("a");
+    site.overwriteAndAwaitRepair("a");
     awaitMetrics(
         url,
         "mgmt_failures{failure=\"soft\",kind=\"exec\"} 0.0",
@@ -49,7 +49,7 @@ class MetricsTest {
         "mgmt_failures_total{failure=\"hard\",kind=\"file\"} 1.0",
         "tend_resources{state=\"ok\"} 3.0",
         "tend_healthy 1.0");
-    String text = Http.get(url).body();
+    String text = HttpRequests.get(url).body();
     assertThat(valueOf("tend_repair_latency_seconds_sum{kind=\"file\"}", text)).isPositive();
     assertThat(valueOf("tend_check_duration_seconds_sum{kind=\"file\"}", text)).isPositive();
     assertThat(valueOf("mgmt_graph_start_time_seconds", text))
@@ -59,7 +59,7 @@ class MetricsTest {
 
     String taken = URI.create(url).getAuthority();
     assertThat(
-            site.tend("run", Site.GRAPH, "--prometheus-listen", taken, "--prefix", "other")
+            site.tend("run", TestSite.GRAPH, "--prometheus-listen", taken, "--prefix", "other")
                 .finish()
                 .failed()
                 .log())
@@ -67,7 +67,7 @@ class MetricsTest {
   }
 
   private static void awaitMetrics(String url, String... lines) {
-    await().untilAsserted(() -> assertThat(Http.get(url).body().lines()).contains(lines));
+    await().untilAsserted(() -> assertThat(HttpRequests.get(url).body().lines()).contains(lines));
   }
 
   private static double valueOf(String metric, String text) {
@@ -79,7 +79,7 @@ class MetricsTest {
   void eachLineOfAJsonLogIsOneObject() throws IOException {
     site.resources("exec: [{name: \"a\\nb\", cmd: 'echo said; exit 3', shell: /bin/sh}]");
     List<JsonNode> lines =
-        site.tend("run", Site.GRAPH, "-t", "0", "--log-format", "json")
+        site.tend("run", TestSite.GRAPH, "-t", "0", "--log-format", "json")
             .finish()
             .failed()
             .log()

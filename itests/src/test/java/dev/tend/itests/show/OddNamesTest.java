@@ -3,10 +3,10 @@ package dev.tend.itests.show;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Ending;
-import dev.tend.itests.harness.Launch;
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TendCommand;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TendResult;
+import dev.tend.itests.harness.TestSite;
 import java.net.URLEncoder;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -16,9 +16,9 @@ import tools.jackson.databind.json.JsonMapper;
 class OddNamesTest {
   private static final String NAME = "a b\"c'd\\e\nf<g>&$h{é}日本😀";
 
-  @AutoClose private final Site site = new Site();
+  @AutoClose private final TestSite site = new TestSite();
 
-  private Launch tend(String... words) {
+  private TendCommand tend(String... words) {
     return site.tend(words).env("LANG", "C").env("LC_ALL", "C");
   }
 
@@ -30,17 +30,17 @@ class OddNamesTest {
             .formatted(quoted));
     String id = "file[" + NAME + "]";
     assertThat(
-            tend("graph", Site.GRAPH, "--json")
+            tend("graph", TestSite.GRAPH, "--json")
                 .finish()
                 .succeeded()
                 .json()
                 .at("/edges/0/from")
                 .asString())
         .isEqualTo(id);
-    assertThat(tend("graph", Site.GRAPH, "--format", "svg").finish().succeeded().out())
+    assertThat(tend("graph", TestSite.GRAPH, "--format", "svg").finish().succeeded().out())
         .contains("f&lt;g&gt;&amp;$h{é}日本😀");
-    tend("plan", Site.GRAPH, "--out", "odd.plan").finish().succeeded();
-    Ending applied = tend("apply", "odd.plan").finish().succeeded();
+    tend("plan", TestSite.GRAPH, "--out", "odd.plan").finish().succeeded();
+    TendResult applied = tend("apply", "odd.plan").finish().succeeded();
     assertThat(applied.out().lines())
         .hasSize(2)
         .first()
@@ -48,9 +48,9 @@ class OddNamesTest {
         .startsWith(id.replace("\n", "\\n"));
     assertThat(site.path(NAME)).hasContent("x");
 
-    Tend running =
-        tend("run", Site.GRAPH, "--web", "0", "--log-format", "json").start().awaitConverged();
-    site.spoilAndAwaitRepair(NAME);
+    TendProcess running =
+        tend("run", TestSite.GRAPH, "--web", "0", "--log-format", "json").start().awaitConverged();
+    site.overwriteAndAwaitRepair(NAME);
     running.awaitLog("changed (");
     assertThat(
             running
@@ -58,13 +58,17 @@ class OddNamesTest {
                 .lines()
                 .map(line -> JsonMapper.shared().readTree(line).get("origin").asString()))
         .contains(id);
-    Ending status = tend("status", "--json").finish();
+    TendResult status = tend("status", "--json").finish();
     assertThat(status.resource(id).get("state").asString()).isEqualTo("ok");
     String view =
         status.json().get("web").asString().replace("/?", "/view?")
             + "&selected="
             + URLEncoder.encode(id, UTF_8);
-    assertThat(JsonMapper.shared().readTree(Http.get(view).body()).at("/selected/id").asString())
+    assertThat(
+            JsonMapper.shared()
+                .readTree(HttpRequests.get(view).body())
+                .at("/selected/id")
+                .asString())
         .isEqualTo(id);
   }
 }

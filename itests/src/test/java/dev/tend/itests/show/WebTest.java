@@ -1,11 +1,11 @@
 package dev.tend.itests.show;
 
-import static dev.tend.itests.harness.Waiting.await;
+import static dev.tend.itests.harness.Polling.await;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -23,7 +23,7 @@ class WebTest {
   private static final String GREEN = " rgb(26,127,75)";
   private static final String RED = " rgb(207,34,46)";
 
-  @AutoClose private final Site site = new Site();
+  @AutoClose private final TestSite site = new TestSite();
 
   private String url() throws IOException {
     String url = site.tend("status", "--json").finish().json().get("web").asString();
@@ -38,25 +38,27 @@ class WebTest {
         file: [{name: key, path: $DIR/key, content: !secret hunter2}]
         exec: [{name: leak, cmd: !secret 'echo hunter2; exit 1', shell: /bin/sh}]
         """);
-    Tend tend = site.run("--web", "0");
+    TendProcess tend = site.run("--web", "0");
     String url = url();
     String token = url.substring(url.indexOf('?'));
     String origin = url.replace("/" + token, "");
     assertThat(origin).startsWith("http://127.0.0.1:");
     assertThat(tend.log()).doesNotContain(token);
     for (String path : List.of("/", "/view", "/page.js", "/view?token=", "/view" + token + "0")) {
-      assertThat(Http.get(origin + path).statusCode()).as(path).isEqualTo(403);
+      assertThat(HttpRequests.get(origin + path).statusCode()).as(path).isEqualTo(403);
     }
-    assertThat(Http.send("POST", origin + "/view" + token, "x").statusCode()).isEqualTo(405);
-    assertThat(Http.get(origin + "/../META-INF/MANIFEST.MF" + token).statusCode()).isEqualTo(404);
+    assertThat(HttpRequests.send("POST", origin + "/view" + token, "x").statusCode())
+        .isEqualTo(405);
+    assertThat(HttpRequests.get(origin + "/../META-INF/MANIFEST.MF" + token).statusCode())
+        .isEqualTo(404);
     for (String id : List.of("file%5Bkey%5D", "exec%5Bleak%5D")) {
-      assertThat(Http.get(origin + "/view" + token + "&selected=" + id).body())
+      assertThat(HttpRequests.get(origin + "/view" + token + "&selected=" + id).body())
           .contains("\"selected\":{")
           .doesNotContain("hunter2");
     }
     String taken = origin.substring("http://".length());
     assertThat(
-            site.tend("run", Site.GRAPH, "--web", taken, "--prefix", "other")
+            site.tend("run", TestSite.GRAPH, "--web", taken, "--prefix", "other")
                 .finish()
                 .failed()
                 .log())
@@ -77,8 +79,8 @@ class WebTest {
         """
             .formatted(MARKUP);
     site.resources(graph);
-    Tend tend = site.run("--web", "127.0.0.1:0");
-    try (Browser browser = new Browser(site)) {
+    TendProcess tend = site.run("--web", "127.0.0.1:0");
+    try (HeadlessBrowser browser = new HeadlessBrowser(site)) {
       browser.open(url());
       browser.awaitText("summary", "healthy: 4 ok");
       assertThat(browser.evaluate(PAINTED).asString()).contains("exec\nreload" + GREEN, MARKUP);
@@ -96,7 +98,7 @@ class WebTest {
       browser.awaitText("bundles", "dev.tend.resource.file");
       browser.awaitText("hosts", "this host");
       assertThat(browser.evaluate("document.images.length").asInt()).isZero();
-      browser.photograph("web-small");
+      browser.saveScreenshot("web-small");
 
       site.resources(
           graph
@@ -107,12 +109,12 @@ class WebTest {
       assertThat(browser.evaluate(PAINTED).asString().split("\\),", -1))
           .hasSize(4)
           .anyMatch(it -> it.contains("10,001 ok"));
-      browser.photograph("web-large");
+      browser.saveScreenshot("web-large");
       browser.type("//input", "n9999");
       await()
           .untilAsserted(() ->
               assertThat(browser.evaluate(PAINTED).asString()).isEqualTo("noop\nn9999" + GREEN));
-      assertThat(browser.complaints()).isEmpty();
+      assertThat(browser.consoleErrors()).isEmpty();
 
       tend.stop().succeeded();
       browser.awaitText("summary", "Tend does not answer");

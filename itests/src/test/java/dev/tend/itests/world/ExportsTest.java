@@ -1,13 +1,13 @@
 package dev.tend.itests.world;
 
-import static dev.tend.itests.harness.Site.GRAPH;
-import static dev.tend.itests.harness.Waiting.await;
+import static dev.tend.itests.harness.Polling.await;
+import static dev.tend.itests.harness.TestSite.GRAPH;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Ending;
-import dev.tend.itests.harness.Fleet;
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.EtcdFleet;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TendResult;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
@@ -27,15 +27,15 @@ class ExportsTest {
       - {kind: file, pattern: $DIR/in/, host: web*, notify: "exec[reload]"}
       """;
 
-  @AutoClose private final Fleet fleet = new Fleet();
-  private final Site exporter = fleet.site();
-  private final Site collector = fleet.site();
+  @AutoClose private final EtcdFleet fleet = new EtcdFleet();
+  private final TestSite exporter = fleet.site();
+  private final TestSite collector = fleet.site();
 
   private void awaitCollected(String names) {
     await().untilAsserted(() -> assertThat(collector.shell("ls in | xargs")).isEqualTo(names));
   }
 
-  private Tend collect() throws IOException {
+  private TendProcess collect() throws IOException {
     collector.write(GRAPH, COLLECTOR);
     return collector.run(fleet.as("collector"));
   }
@@ -43,7 +43,7 @@ class ExportsTest {
   @Test
   void followsExportsOfAnyNameAndPurgesThoseThatAreWithdrawn() throws IOException {
     fleet.startEtcd();
-    Tend tend = collect();
+    TendProcess tend = collect();
     String odd = "- {name: \"@@a/../b %2F+*\\n[é😀]\\0\", path: /x/odd, content: odd}\n";
     exporter.resources("file:\n" + odd + "- {name: '@@/x/plain', content: one}");
     exporter.apply(fleet.as("db")).succeeded();
@@ -137,7 +137,7 @@ class ExportsTest {
     exporter.apply(fleet.as("web1")).succeeded();
 
     collector.write(GRAPH, "graph: c\ncollect: [{kind: file, pattern: $DIR/in/}]");
-    Ending confined = collector.apply(fleet.as("collector", "--json")).failed();
+    TendResult confined = collector.apply(fleet.as("collector", "--json")).failed();
     assertThat(confined.json().at("/world/skipped")).hasSize(11);
     assertThat(confined.log()).contains("allow: [validate]", "allow: [directory]");
     assertThat(collector.shell("ls in | xargs")).isEqualTo("kept plain");
@@ -173,7 +173,7 @@ class ExportsTest {
     fleet.put("hosts/web1/generation", "1");
 
     collect();
-    Ending status = collector.tend("wait", "--json").finish().failed();
+    TendResult status = collector.tend("wait", "--json").finish().failed();
     assertThat(status.json().at("/world/skipped")).hasSize(unusable.size() + 1);
     assertThat(collector.tend("status").finish().out())
         .contains("world: file[bad0], exported by web1, is skipped", "is not directly in");
@@ -187,10 +187,10 @@ class ExportsTest {
     fleet.startEtcd();
     exporter.resources("file: [{name: '@@/x/a', content: one}]");
     exporter.apply(fleet.as("web1")).succeeded();
-    Tend tend = collect();
+    TendProcess tend = collect();
     fleet.killEtcd();
     tend.awaitLog("unreachable");
-    Ending status = collector.tend("status", "--check").finish().failed();
+    TendResult status = collector.tend("status", "--check").finish().failed();
     assertThat(status.out()).contains("world: unreachable: ");
     tend.stop();
 
@@ -206,7 +206,7 @@ class ExportsTest {
     String locked = "  msg: [{name: locked, body: hello, meta: {lock: l}}]\ncollect:";
     collector.write(GRAPH, COLLECTOR.replace("collect:", locked));
     collector.write("in/earlier", "");
-    Ending ending = collector.apply(fleet.as("collector", "--json")).failed();
+    TendResult ending = collector.apply(fleet.as("collector", "--json")).failed();
     assertThat(ending.log()).contains("world: unreachable: ");
     assertThat(ending.json().at("/world/error").asString()).isNotEmpty();
     assertThat(ending.resultOf("exec[reload]")).isEqualTo("unchanged");

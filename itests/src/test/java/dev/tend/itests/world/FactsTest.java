@@ -1,12 +1,12 @@
 package dev.tend.itests.world;
 
-import static dev.tend.itests.harness.Waiting.await;
+import static dev.tend.itests.harness.Polling.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Checkout;
-import dev.tend.itests.harness.Fleet;
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.EtcdFleet;
+import dev.tend.itests.harness.ProjectPaths;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AutoClose;
@@ -14,12 +14,12 @@ import org.junit.jupiter.api.Test;
 
 /** {@code share} and {@code hosts}, as the example of a load balancer uses them. */
 class FactsTest {
-  private static final Path EXAMPLE = Checkout.ROOT.resolve("examples/load-balancer");
+  private static final Path EXAMPLE = ProjectPaths.ROOT.resolve("examples/load-balancer");
 
-  @AutoClose private final Fleet fleet = new Fleet();
-  private final Site balancer = fleet.site();
+  @AutoClose private final EtcdFleet fleet = new EtcdFleet();
+  private final TestSite balancer = fleet.site();
 
-  private Tend backEnd(Site site, String name, int port, int ttl) throws IOException {
+  private TendProcess backEnd(TestSite site, String name, int port, int ttl) throws IOException {
     site.write("vars.yaml", "{address: 192.0.2.1, port: " + port + "}");
     return site.tend("run", EXAMPLE.resolve("backend.yaml").toString(), "--vars-file=vars.yaml")
         .with(fleet.as(name, "--host-ttl=" + ttl))
@@ -40,14 +40,14 @@ class FactsTest {
   @Test
   void theBalancerFollowsBackEndsThatJoinChangeAndGoButNotARestart() throws IOException {
     fleet.startEtcd();
-    Tend tend =
+    TendProcess tend =
         balancer
             .tend("run", EXAMPLE.resolve("balancer.yaml").toString(), "--var", "dir=$DIR/out")
             .with(fleet.as("balancer"))
             .start();
     awaitServers();
-    Site first = fleet.site();
-    Tend web1 = backEnd(first, "web1", 81, 300);
+    TestSite first = fleet.site();
+    TendProcess web1 = backEnd(first, "web1", 81, 300);
     awaitServers("web1 81");
 
     web1.stop().succeeded();
@@ -57,7 +57,7 @@ class FactsTest {
     balancer.tend("wait").finish().succeeded();
     assertThat(tend.log().lines()).filteredOn(line -> line.startsWith("exec[reload]")).hasSize(3);
 
-    Tend web2 = backEnd(fleet.site(), "web2", 82, 4);
+    TendProcess web2 = backEnd(fleet.site(), "web2", 82, 4);
     awaitServers("web1 91", "web2 82");
     web2.signal("KILL");
     awaitServers("web1 91");
@@ -67,7 +67,7 @@ class FactsTest {
   void aHostUnderATakenNameIsRefusedBeforeItChangesAnything() throws IOException {
     fleet.startEtcd();
     backEnd(fleet.site(), "web1", 81, 300);
-    Site twin = fleet.site();
+    TestSite twin = fleet.site();
     twin.resources("file: [{name: $DIR/motd, content: !fact hostname}]");
     assertThat(twin.apply(fleet.as("web1")).failed().log()).contains("another live host is named");
     assertThat(twin.path("motd")).doesNotExist();
@@ -76,7 +76,7 @@ class FactsTest {
   @Test
   void aHostThatIsAloneSeesItselfAndOpensNoWorld() throws IOException {
     balancer.write(
-        Site.GRAPH,
+        TestSite.GRAPH,
         """
         graph: g
         vars: {port: 80}

@@ -1,12 +1,12 @@
 package dev.tend.itests.world;
 
-import static dev.tend.itests.harness.Waiting.await;
+import static dev.tend.itests.harness.Polling.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Checkout;
-import dev.tend.itests.harness.Fleet;
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.EtcdFleet;
+import dev.tend.itests.harness.ProjectPaths;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
@@ -16,10 +16,10 @@ import tools.jackson.databind.JsonNode;
 
 /** {@code meta.lock}, and the example of a rolling restart. */
 class LocksTest {
-  @AutoClose private final Fleet fleet = new Fleet();
-  private final Site a = fleet.site();
-  private final Site b = fleet.site();
-  private final Site c = fleet.site();
+  @AutoClose private final EtcdFleet fleet = new EtcdFleet();
+  private final TestSite a = fleet.site();
+  private final TestSite b = fleet.site();
+  private final TestSite c = fleet.site();
 
   @BeforeEach
   void startEtcd() throws IOException {
@@ -29,19 +29,19 @@ class LocksTest {
   /**
    * Starts a host whose one action lasts until the file "go" exists, and fails unless it is empty.
    */
-  private Tend act(Site site, String name, String lock) throws IOException {
+  private TendProcess act(TestSite site, String name, String lock) throws IOException {
     site.script("act", "echo > acting; until [ -e go ]; do sleep 0.05; done; [ ! -s go ]");
     site.resources("exec: [{name: act, cmd: $DIR/act, cwd: $DIR, meta: {lock: '" + lock + "'}}]");
     return site.start(fleet.as(name, "--host-ttl=5"));
   }
 
-  private static void assertWaits(Site site, Tend tend) throws IOException {
+  private static void assertWaits(TestSite site, TendProcess tend) throws IOException {
     tend.awaitLog("lock l: waiting for");
     assertThat(site.tend("status").finish().out()).contains("world: waits for the lock l");
     assertThat(site.path("acting")).doesNotExist();
   }
 
-  private void awaitStatus(Site site, String pattern) {
+  private void awaitStatus(TestSite site, String pattern) {
     await()
         .untilAsserted(
             () -> assertThat(site.tend("status").finish().out()).containsPattern(pattern));
@@ -49,7 +49,7 @@ class LocksTest {
 
   @Test
   void atMostThatManyActAndAKilledHolderKeepsItsLockUntilItIsRetired() throws IOException {
-    Tend holder = act(a, "a", "l:2");
+    TendProcess holder = act(a, "a", "l:2");
     act(b, "b", "l:2");
     a.awaitLines("acting", 1);
     b.awaitLines("acting", 1);
@@ -73,7 +73,7 @@ class LocksTest {
         "guard",
         "echo >> checks; [ $(wc -l < checks) = 1 ] || until [ -e go ]; do sleep 0.05; done");
     a.resources("exec: [{name: e, cmd: 'true', ifcmd: $DIR/guard, cwd: $DIR, meta: {lock: l}}]");
-    Tend holder = a.start(fleet.as("a", "--host-ttl=2"));
+    TendProcess holder = a.start(fleet.as("a", "--host-ttl=2"));
     a.awaitLines("checks", 2);
     assertThat(fleet.keys("locks/")).hasSize(1);
     holder.signal("KILL");
@@ -107,7 +107,7 @@ class LocksTest {
     a.resources("exec: [{name: health, cmd: 'false', meta: {lock: l}}]");
     a.apply(fleet.as("a", "--host-ttl=2")).failed();
     b.write("go", "");
-    Tend waiter = act(b, "b", "l");
+    TendProcess waiter = act(b, "b", "l");
     await().until(() -> fleet.keys("hosts/a/").isEmpty());
     assertWaits(b, waiter);
     JsonNode holder = b.tend("status", "--json").finish().json().at("/world/locks/holders/0");
@@ -140,16 +140,16 @@ class LocksTest {
 
   @Test
   void aRollingRestartStopsAtTheFirstUnhealthyHostAndGoesOnOnceMended() throws IOException {
-    String example = Checkout.ROOT.resolve("examples/rolling-restart.yaml").toString();
-    Tend one = a.tend("run", example, "--var", "dir=$DIR/app").with(fleet.as("a")).start();
-    Tend other = b.tend("run", example, "--var", "dir=$DIR/app").with(fleet.as("b")).start();
+    String example = ProjectPaths.ROOT.resolve("examples/rolling-restart.yaml").toString();
+    TendProcess one = a.tend("run", example, "--var", "dir=$DIR/app").with(fleet.as("a")).start();
+    TendProcess other = b.tend("run", example, "--var", "dir=$DIR/app").with(fleet.as("b")).start();
     one.awaitConverged();
     other.awaitConverged();
     assertThat(running()).containsOnly("1.0");
 
     fleet.world("set", "release", "broken").succeeded();
     await().until(() -> (one.log() + other.log()).contains("unchanged, 1 failed"));
-    Site spared = running().getFirst().equals("broken") ? b : a;
+    TestSite spared = running().getFirst().equals("broken") ? b : a;
     assertThat(spared.tend("status").finish().out()).contains("waits for the lock rolling");
     assertThat(running()).containsExactlyInAnyOrder("1.0", "broken");
 

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.itests.harness.EtcdServer;
 import dev.tend.itests.harness.OnTestHost;
-import dev.tend.itests.harness.Site;
 import dev.tend.itests.harness.TestHost;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 
@@ -15,7 +15,7 @@ class RebootTest {
   private static final String KEPT = "lock l: kept until Tend is back";
   private static final String[] CLUSTER = {"--world", "etcd"};
 
-  private static String applyUnderLock(Site site, String command) throws IOException {
+  private static String applyUnderLock(TestSite site, String command) throws IOException {
     site.resources(
         """
         exec:
@@ -29,7 +29,7 @@ class RebootTest {
   @Test
   void theLockStaysWhileARebootIsScheduledDelayedOrUnderWay() throws IOException {
     try (TestHost host = TestHost.boot("base", EtcdServer.boundIntoTestHost());
-        Site site = host.site()) {
+        TestSite site = host.site()) {
       site.shell(
           """
           echo InhibitDelayMaxSec=600 >> /etc/systemd/logind.conf

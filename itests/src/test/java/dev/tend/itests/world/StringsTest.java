@@ -1,11 +1,11 @@
 package dev.tend.itests.world;
 
-import static dev.tend.itests.harness.Site.GRAPH;
+import static dev.tend.itests.harness.TestSite.GRAPH;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.Ending;
-import dev.tend.itests.harness.Site;
-import dev.tend.itests.harness.Tend;
+import dev.tend.itests.harness.TendProcess;
+import dev.tend.itests.harness.TendResult;
+import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -15,13 +15,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code tend world}, {@code !world} and {@code kv}, in the local World. */
 class StringsTest {
-  @AutoClose private final Site site = new Site();
+  @AutoClose private final TestSite site = new TestSite();
 
-  private Ending world(String... words) throws IOException {
+  private TendResult world(String... words) throws IOException {
     return site.tend("world").with(words).withoutPrefixFlag().finish();
   }
 
-  private Ending setFromFile(String key) throws IOException {
+  private TendResult setFromFile(String key) throws IOException {
     return site.tend("world", "set", key, "--stdin").after("exec <value").finish();
   }
 
@@ -116,7 +116,7 @@ class StringsTest {
         """);
     site.apply("--hostname=h", "--noop").succeeded();
     assertThat(world("get", "x").succeeded().out()).isEqualTo("x [h] = 1\n");
-    Tend tend = site.run("--hostname=h");
+    TendProcess tend = site.run("--hostname=h");
     assertThat(world("ls").succeeded().out()).isEqualTo("n [h] = 10\nt [h] = 9\n");
     site.command("tend:refresh kv[a]").succeeded();
     tend.awaitLog("kv[a]: ");

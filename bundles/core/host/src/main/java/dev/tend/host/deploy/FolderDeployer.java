@@ -5,7 +5,7 @@ import dev.tend.api.Log;
 import dev.tend.api.Subscription;
 import dev.tend.api.machine.Machine;
 import dev.tend.host.Deployer;
-import dev.tend.host.registry.Registry;
+import dev.tend.host.registry.PluginRegistry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,16 +22,16 @@ import org.osgi.service.component.runtime.ServiceComponentRuntime;
 @Component
 public final class FolderDeployer implements Deployer {
   private final BundleContext context;
-  private final Registry registry;
+  private final PluginRegistry registry;
   private final Machine machine;
   private final ServiceComponentRuntime components;
-  private volatile @Nullable Follower following;
-  private volatile @Nullable StrayFaults strays;
+  private volatile @Nullable DeployThread deployThread;
+  private volatile @Nullable UncaughtExceptionLogger exceptionLogger;
 
   @Activate
   public FolderDeployer(
       BundleContext context,
-      @Reference Registry registry,
+      @Reference PluginRegistry registry,
       @Reference Machine machine,
       @Reference ServiceComponentRuntime components) {
     this.context = context;
@@ -48,28 +48,32 @@ public final class FolderDeployer implements Deployer {
           named.isPresent()
               ? named.get().toAbsolutePath()
               : Path.of(context.getProperty("tend.home")).toRealPath().resolve("deploy");
-      registry.deployFrom(folder);
+      registry.setDeployFolder(folder);
       if (named.isPresent()) {
         examine(folder, log);
       }
       // The kept copy of a deleted jar must go, or it would stand in for the next of that name.
-      boolean tidies = use == Use.KEEP && Files.exists(prefix.resolve(Keepsakes.FOLDER));
-      if (use != Use.FOLLOW && !tidies && Intake.jarsIn(folder).isEmpty()) {
+      boolean tidies = use == Use.KEEP && Files.exists(prefix.resolve(LastGoodJars.FOLDER));
+      if (use != Use.FOLLOW && !tidies && DeployFolderReader.jarsIn(folder).isEmpty()) {
         return () -> {};
       }
-      strays = new StrayFaults(log);
-      Deployment deployment = deploymentOf(folder, prefix, use, log);
+      exceptionLogger = new UncaughtExceptionLogger(log);
+      PluginDeployment deployment = deploymentOf(folder, prefix, use, log);
       var _ = deployment.update();
       if (use != Use.FOLLOW) {
         return () -> {};
       }
-      Follower follower =
-          new Follower(context, deployment, new Lookout(folder, machine.pathWatches(), log), log);
-      follower.start();
-      following = follower;
-      return follower;
-    } catch (Refusal e) {
-      throw new Failure("the deploy folder is refused: " + e.why());
+      DeployThread deployThread =
+          new DeployThread(
+              context,
+              deployment,
+              new DeployFolderWatcher(folder, machine.pathWatches(), log),
+              log);
+      deployThread.start();
+      this.deployThread = deployThread;
+      return deployThread;
+    } catch (JarRefusedException e) {
+      throw new Failure("the deploy folder is refused: " + e.reason());
     } catch (IOException e) {
       throw new Failure("cannot load plugins: " + (e instanceof Failure ? e.getMessage() : e));
     }
@@ -77,39 +81,40 @@ public final class FolderDeployer implements Deployer {
 
   @Override
   public void catchUp() throws InterruptedException {
-    Follower follower = following;
-    if (follower != null) {
-      follower.catchUp();
+    DeployThread deployThread = this.deployThread;
+    if (deployThread != null) {
+      deployThread.catchUp();
     }
   }
 
   @Deactivate
   void deactivate() {
-    StrayFaults open = strays;
+    UncaughtExceptionLogger open = exceptionLogger;
     if (open != null) {
       open.close();
     }
   }
 
-  private void examine(Path folder, Log log) throws Refusal, IOException, InterruptedException {
+  private void examine(Path folder, Log log)
+      throws JarRefusedException, IOException, InterruptedException {
     if (Files.exists(folder)) {
-      new Guard(machine).check(folder);
+      new OwnershipCheck(machine).check(folder);
     } else {
       log.warn("the deploy folder " + folder + " does not exist");
     }
   }
 
-  private Deployment deploymentOf(Path folder, Path prefix, Use use, Log log)
+  private PluginDeployment deploymentOf(Path folder, Path prefix, Use use, Log log)
       throws IOException, InterruptedException {
-    Guard guard = new Guard(machine);
+    OwnershipCheck ownership = new OwnershipCheck(machine);
     Path cache = Files.createDirectories(context.getDataFile("jars").toPath());
-    Keepsakes keepsakes = new Keepsakes(prefix, folder, machine);
-    return new Deployment(
-        new Intake(folder, cache, guard),
-        new Installer(context, components),
+    LastGoodJars lastGoodJars = new LastGoodJars(prefix, folder, machine);
+    return new PluginDeployment(
+        new DeployFolderReader(folder, cache, ownership),
+        new BundleInstaller(context, components),
         registry,
-        keepsakes.recall(cache, guard, log),
-        use == Use.READ ? null : keepsakes,
+        lastGoodJars.load(cache, ownership, log),
+        use == Use.READ ? null : lastGoodJars,
         log);
   }
 }

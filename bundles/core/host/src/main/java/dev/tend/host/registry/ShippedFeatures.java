@@ -22,7 +22,7 @@ import org.osgi.service.component.annotations.Component;
 @Component(service = {Features.class, ShippedFeatures.class})
 public final class ShippedFeatures implements Features {
   private final BundleContext context;
-  private final Path shelves;
+  private final Path featuresFolder;
   private final Set<String> started = new HashSet<>();
 
   /** By the names of their jars, since two features may bring the same bundle. */
@@ -31,12 +31,12 @@ public final class ShippedFeatures implements Features {
   @Activate
   public ShippedFeatures(BundleContext context) {
     this.context = context;
-    shelves =
+    featuresFolder =
         Path.of(Objects.requireNonNullElse(context.getProperty("tend.home"), ""), "lib/features");
   }
 
-  Shelf shelf() {
-    return new Shelf(shelves);
+  FeatureIndex index() {
+    return new FeatureIndex(featuresFolder);
   }
 
   @Override
@@ -44,7 +44,7 @@ public final class ShippedFeatures implements Features {
     if (started.contains(name)) {
       return;
     }
-    Path folder = shelves.resolve(name);
+    Path folder = featuresFolder.resolve(name);
     String[] jars = folder.toFile().list();
     if (jars == null) {
       throw new Failure(folder + " cannot be read; install Tend again");

@@ -37,7 +37,7 @@ public final class ShippedWorlds implements WorldLink.Opener {
 
   private Store.Opener stores(String name) throws Failure {
     for (ServiceReference<Store.Opener> reference :
-        Roster.references(context, Store.Opener.class)) {
+        PluginSelection.references(context, Store.Opener.class)) {
       Store.Opener stores =
           name.equals(reference.getProperty("tend.world.name"))
               ? context.getService(reference)

@@ -43,13 +43,13 @@ final class ExtendedAttributes {
   static Map<String, Bytes> read(PinnedEntry entry) throws Failure {
     Map<String, Bytes> attributes = new TreeMap<>();
     for (String name : names(entry)) {
-      try (Scratch scratch = Scratch.take()) {
-        long path = scratch.text(Syscalls.pathOf(entry.descriptor()));
-        int size = GETXATTR.callInt(path, scratch.text(name), scratch.address, Scratch.DATA);
+      try (NativeBuffer buffer = NativeBuffer.take()) {
+        long path = buffer.text(Syscalls.pathOf(entry.descriptor()));
+        int size = GETXATTR.callInt(path, buffer.text(name), buffer.address, NativeBuffer.DATA);
         // Only who may read a file may read its user attributes, but anyone may replace it.
         if (size != Errno.ENODATA && size != Errno.EACCES && !OF_THE_CONTENT.contains(name)) {
           Errno.check(size, "read the attribute " + name + " of", entry.path());
-          attributes.put(name, Bytes.copyOf(scratch.copy(0, size)));
+          attributes.put(name, Bytes.copyOf(buffer.copy(0, size)));
         }
       }
     }
@@ -60,8 +60,8 @@ final class ExtendedAttributes {
   static void write(int to, Map<String, Bytes> attributes, String path) throws Failure {
     // The folder's default ACL is for new entries, and this one stands in for an old one.
     for (String inherited : List.of(ACL, DEFAULT_ACL)) {
-      try (Scratch scratch = Scratch.take()) {
-        REMOVEXATTR.callInt(scratch.text(Syscalls.pathOf(to)), scratch.text(inherited));
+      try (NativeBuffer buffer = NativeBuffer.take()) {
+        REMOVEXATTR.callInt(buffer.text(Syscalls.pathOf(to)), buffer.text(inherited));
       }
     }
     for (Map.Entry<String, Bytes> attribute : attributes.entrySet()) {
@@ -77,13 +77,13 @@ final class ExtendedAttributes {
 
   private static List<String> names(PinnedEntry file) throws Failure {
     List<String> names = new ArrayList<>();
-    try (Scratch scratch = Scratch.take()) {
-      long path = scratch.text(Syscalls.pathOf(file.descriptor()));
-      int end = LISTXATTR.callInt(path, scratch.address, Scratch.DATA);
+    try (NativeBuffer buffer = NativeBuffer.take()) {
+      long path = buffer.text(Syscalls.pathOf(file.descriptor()));
+      int end = LISTXATTR.callInt(path, buffer.address, NativeBuffer.DATA);
       Errno.check(end == Errno.ENOTSUP ? 0 : end, "list the attributes of", file.path());
       for (int at = 0; at < end; ) {
-        byte[] name = scratch.textAt(at);
-        names.add(Names.decode(name));
+        byte[] name = buffer.textAt(at);
+        names.add(FileNames.decode(name));
         at += name.length + 1;
       }
     }
@@ -91,21 +91,21 @@ final class ExtendedAttributes {
   }
 
   private static int writeOne(int to, String name, Bytes value) {
-    try (Scratch scratch = Scratch.take()) {
-      long path = scratch.text(Syscalls.pathOf(to));
-      long key = scratch.text(name);
-      scratch.bytes.put(0, value.toArray());
+    try (NativeBuffer buffer = NativeBuffer.take()) {
+      long path = buffer.text(Syscalls.pathOf(to));
+      long key = buffer.text(name);
+      buffer.bytes.put(0, value.toArray());
       if (name.equals(ACL)) {
-        withholdMode(scratch.bytes, value.size());
+        clearModeEntries(buffer.bytes, value.size());
       }
-      int result = SETXATTR.callInt(path, key, scratch.address, value.size(), 0);
+      int result = SETXATTR.callInt(path, key, buffer.address, value.size(), 0);
       // A mount with one fixed SELinux context shows a label but takes none.
       return result == Errno.ENOTSUP ? 0 : result;
     }
   }
 
   /** Setting an ACL sets the mode too, and the old mode may be wider than the new. */
-  private static void withholdMode(ByteBuffer acl, int size) {
+  private static void clearModeEntries(ByteBuffer acl, int size) {
     for (int at = ACL_HEADER; at < size; at += ACL_ENTRY) {
       int tag = acl.getShort(at);
       if (tag == ACL_OWNER || tag == ACL_MASK || tag == ACL_OTHER) {

@@ -5,7 +5,7 @@ import dev.tend.api.machine.Status;
 import java.util.Set;
 
 /** Decides whether a stranger could have supplied a file that a graph is made from. */
-final class InputTrust implements Lookup.Policy {
+final class InputTrust implements PathResolver.Policy {
   private static final int STICKY = 01000;
   private static final int OTHERS_WRITE = 0002;
 
@@ -19,19 +19,19 @@ final class InputTrust implements Lookup.Policy {
 
   /** An author gains nothing by a link, since the graph itself can do whatever Tend can. */
   @Override
-  public boolean followsLink(Inode link, Inode folder, Inode root) {
+  public boolean followsLink(InodeStatus link, InodeStatus folder, InodeStatus root) {
     boolean authorsOwn =
         link.owner() != 0
             && authors.contains(link.owner())
             && isTrusted(folder, root)
             && (!isOpenToAll(folder) || link.links() == 1);
-    return authorsOwn || Trust.followsLink(link, folder, root);
+    return authorsOwn || LinkTrust.followsLink(link, folder, root);
   }
 
   @Override
-  public void inspect(PinnedEntry folder, PinnedEntry entry, Inode root) throws Failure {
-    Inode above = folder.status();
-    Inode found = entry.status();
+  public void inspect(PinnedEntry folder, PinnedEntry entry, InodeStatus root) throws Failure {
+    InodeStatus above = folder.status();
+    InodeStatus found = entry.status();
     if (isOpenToAll(above) && (above.mode() & STICKY) == 0) {
       throw refusal("every user can write to the folder " + folder.path(), "chmod o-w", folder);
     }
@@ -41,7 +41,7 @@ final class InputTrust implements Lookup.Policy {
     if (isOpenToAll(above) && !isTrusted(found, root) && found.owner() != above.owner()) {
       throw refusal(
           "another user made " + entry.path() + ", in a folder where every user can",
-          "chown " + Trust.SELF,
+          "chown " + LinkTrust.SELF,
           entry);
     }
     if (found.type() != Status.Type.FILE) {
@@ -61,11 +61,13 @@ final class InputTrust implements Lookup.Policy {
     }
   }
 
-  private boolean isTrusted(Inode inode, Inode root) {
-    return Trust.isOurs(inode) || inode.owner() == root.owner() || authors.contains(inode.owner());
+  private boolean isTrusted(InodeStatus inode, InodeStatus root) {
+    return LinkTrust.isOurs(inode)
+        || inode.owner() == root.owner()
+        || authors.contains(inode.owner());
   }
 
-  private static boolean isOpenToAll(Inode inode) {
+  private static boolean isOpenToAll(InodeStatus inode) {
     return (inode.mode() & OTHERS_WRITE) != 0;
   }
 

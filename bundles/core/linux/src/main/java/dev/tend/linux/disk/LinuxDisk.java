@@ -44,12 +44,12 @@ public final class LinuxDisk implements Disk {
   public void replace(Path file, Bytes content, Access access)
       throws IOException, InterruptedException {
     String path = absolute(file);
-    try (Entry parent = Lookup.follow(Names.parent(path))) {
+    try (Entry parent = PathResolver.follow(FileNames.parent(path))) {
       if (!(parent instanceof Folder folder)) {
         throw new Failure("cannot write " + path + ": its folder does not exist; make that first")
             .untouched();
       }
-      try (Draft draft = folder.draft(Names.last(path), content.stream(), access)) {
+      try (Draft draft = folder.draft(FileNames.last(path), content.stream(), access)) {
         draft.commit();
       }
       folder.sync();
@@ -58,18 +58,18 @@ public final class LinuxDisk implements Disk {
 
   @Override
   public Optional<Entry> find(Path path) throws Failure {
-    return Optional.ofNullable(Lookup.find(absolute(path)));
+    return Optional.ofNullable(PathResolver.find(absolute(path)));
   }
 
   @Override
   public Optional<Entry> follow(Path path) throws Failure {
-    return Optional.ofNullable(Lookup.follow(absolute(path)));
+    return Optional.ofNullable(PathResolver.follow(absolute(path)));
   }
 
   @Override
   public Optional<Entry> followInput(Path path, Set<Long> authors) throws Failure {
     String input = absolute(path);
-    return Optional.ofNullable(Lookup.walk(input, true, new InputTrust(input, authors)));
+    return Optional.ofNullable(PathResolver.walk(input, true, new InputTrust(input, authors)));
   }
 
   @Override

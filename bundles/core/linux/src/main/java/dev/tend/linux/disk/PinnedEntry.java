@@ -15,11 +15,11 @@ sealed class PinnedEntry implements Entry permits PinnedFolder {
   private static final CFunction READLINKAT = new CFunction("readlinkat");
 
   private final String path;
-  private final Inode status;
+  private final InodeStatus status;
   private final @Nullable PinnedFolder foundIn;
   private int descriptor;
 
-  PinnedEntry(int descriptor, String path, Inode status, @Nullable PinnedFolder foundIn) {
+  PinnedEntry(int descriptor, String path, InodeStatus status, @Nullable PinnedFolder foundIn) {
     this.descriptor = descriptor;
     this.path = path;
     this.status = status;
@@ -30,7 +30,7 @@ sealed class PinnedEntry implements Entry permits PinnedFolder {
   static PinnedEntry of(int descriptor, String path, @Nullable PinnedFolder foundIn)
       throws Failure {
     try {
-      Inode status = Inode.of(descriptor, path);
+      InodeStatus status = InodeStatus.of(descriptor, path);
       return status.type() == Status.Type.FOLDER
           ? new PinnedFolder(descriptor, path, status, foundIn)
           : new PinnedEntry(descriptor, path, status, foundIn);
@@ -57,7 +57,7 @@ sealed class PinnedEntry implements Entry permits PinnedFolder {
   }
 
   @Override
-  public final Inode status() {
+  public final InodeStatus status() {
     return status;
   }
 
@@ -86,15 +86,16 @@ sealed class PinnedEntry implements Entry permits PinnedFolder {
     if (status.type() != Status.Type.FILE) {
       throw new Failure("cannot read " + path + ": it is not a regular file").untouched();
     }
-    return new FileStream(Errno.check(Syscalls.reopen(descriptor()), "read", path), path);
+    return new DescriptorInputStream(
+        Errno.check(Syscalls.reopen(descriptor()), "read", path), path);
   }
 
   @Override
   public final String target() throws Failure {
-    try (Scratch scratch = Scratch.take()) {
+    try (NativeBuffer buffer = NativeBuffer.take()) {
       int length =
-          READLINKAT.callInt(descriptor(), scratch.text(""), scratch.address, Scratch.DATA);
-      return Names.decode(scratch.copy(0, Errno.check(length, "read the link", path)));
+          READLINKAT.callInt(descriptor(), buffer.text(""), buffer.address, NativeBuffer.DATA);
+      return FileNames.decode(buffer.copy(0, Errno.check(length, "read the link", path)));
     }
   }
 
@@ -106,17 +107,17 @@ sealed class PinnedEntry implements Entry permits PinnedFolder {
     if (foundIn != null && foundIn.isOpen()) {
       return mayBePlantedIn(foundIn);
     }
-    try (PinnedEntry parent = Lookup.follow(Names.parent(path))) {
+    try (PinnedEntry parent = PathResolver.follow(FileNames.parent(path))) {
       return !(parent instanceof PinnedFolder folder) || mayBePlantedIn(folder);
     }
   }
 
   private boolean mayBePlantedIn(PinnedFolder folder) throws Failure {
-    if (!Trust.invitesHardLink(status, folder.status())) {
+    if (!LinkTrust.allowsPlantedHardLink(status, folder.status())) {
       return false;
     }
     // A count of one could mean that the planted name was removed after it was pinned.
-    try (PinnedEntry again = folder.child(Names.last(path))) {
+    try (PinnedEntry again = folder.child(FileNames.last(path))) {
       return again == null
           || !again.status.isSameAs(status)
           || again.status.links() > 1
@@ -127,10 +128,10 @@ sealed class PinnedEntry implements Entry permits PinnedFolder {
   @Override
   public final boolean mayBeSquatted() throws Failure {
     if (foundIn != null) {
-      return Trust.invitesSquatter(status, foundIn.status());
+      return LinkTrust.mayBeSquatted(status, foundIn.status());
     }
-    try (PinnedEntry parent = Lookup.follow(Names.parent(path))) {
-      return parent == null || Trust.invitesSquatter(status, parent.status());
+    try (PinnedEntry parent = PathResolver.follow(FileNames.parent(path))) {
+      return parent == null || LinkTrust.mayBeSquatted(status, parent.status());
     }
   }
 
@@ -188,28 +189,29 @@ sealed class PinnedEntry implements Entry permits PinnedFolder {
 
   @Override
   public final void sync() throws Failure, InterruptedException {
-    sync(Sync.Reach.ENTRY);
+    sync(SyncRequest.Scope.ENTRY);
   }
 
-  final void sync(Sync.Reach reach) throws Failure, InterruptedException {
-    Sync waiting = reach == Sync.Reach.ENTRY ? SyncQueue.waitingFor(status) : null;
-    int result = (waiting != null ? waiting : submit(reach)).await();
+  final void sync(SyncRequest.Scope scope) throws Failure, InterruptedException {
+    SyncRequest waiting = scope == SyncRequest.Scope.ENTRY ? SyncQueue.waitingFor(status) : null;
+    int result = (waiting != null ? waiting : submit(scope)).await();
     if (result < 0) {
       throw new Failure(Errno.message(result, "sync", path));
     }
   }
 
-  private Sync submit(Sync.Reach reach) {
+  private SyncRequest submit(SyncRequest.Scope scope) {
     boolean openable = status.type() == Status.Type.FILE || status.type() == Status.Type.FOLDER;
     int open = openable ? Syscalls.reopen(descriptor()) : -1;
     if (open >= 0) {
-      return SyncQueue.submit(open, status, reach);
+      return SyncQueue.submit(open, status, scope);
     }
     // A link, a FIFO or an unreadable file can only be synced along with its surroundings.
     if (foundIn != null && foundIn.isOpen() && foundIn.status().mount() == status.mount()) {
       open = Syscalls.reopen(foundIn.descriptor());
     }
-    return SyncQueue.submit(open, status, open >= 0 ? Sync.Reach.FILE_SYSTEM : Sync.Reach.MACHINE);
+    return SyncQueue.submit(
+        open, status, open >= 0 ? SyncRequest.Scope.FILE_SYSTEM : SyncRequest.Scope.MACHINE);
   }
 
   @Override

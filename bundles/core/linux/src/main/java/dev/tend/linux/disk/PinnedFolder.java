@@ -22,7 +22,7 @@ final class PinnedFolder extends PinnedEntry implements Folder {
   private static final int DIRENT_LENGTH = 16;
   private static final int DIRENT_NAME = 19;
 
-  PinnedFolder(int descriptor, String path, Inode status, @Nullable PinnedFolder foundIn) {
+  PinnedFolder(int descriptor, String path, InodeStatus status, @Nullable PinnedFolder foundIn) {
     super(descriptor, path, status, foundIn);
   }
 
@@ -30,7 +30,7 @@ final class PinnedFolder extends PinnedEntry implements Folder {
   public List<String> names() throws Failure {
     List<String> names = new ArrayList<>();
     for (String name : allNames()) {
-      if (!Temporary.isName(name)) {
+      if (!TemporaryFile.isName(name)) {
         names.add(name);
       }
     }
@@ -41,11 +41,11 @@ final class PinnedFolder extends PinnedEntry implements Folder {
   private List<String> allNames() throws Failure {
     List<String> names = new ArrayList<>();
     int open = Errno.check(Syscalls.reopen(descriptor()), "list", path());
-    try (Scratch scratch = Scratch.take()) {
+    try (NativeBuffer buffer = NativeBuffer.take()) {
       int end;
-      while ((end = GETDENTS.callInt(open, scratch.address, Scratch.DATA)) > 0) {
-        for (int at = 0; at < end; at += scratch.bytes.getShort(at + DIRENT_LENGTH)) {
-          String name = Names.decode(scratch.textAt(at + DIRENT_NAME));
+      while ((end = GETDENTS.callInt(open, buffer.address, NativeBuffer.DATA)) > 0) {
+        for (int at = 0; at < end; at += buffer.bytes.getShort(at + DIRENT_LENGTH)) {
+          String name = FileNames.decode(buffer.textAt(at + DIRENT_NAME));
           if (!name.equals(".") && !name.equals("..")) {
             names.add(name);
           }
@@ -65,13 +65,13 @@ final class PinnedFolder extends PinnedEntry implements Folder {
   }
 
   @Nullable PinnedEntry child(String name) throws Failure {
-    String path = Names.child(path(), name);
+    String path = FileNames.child(path(), name);
     int pinned = Syscalls.pin(descriptor(), name, 0);
     return pinned == Errno.ENOENT ? null : of(Errno.check(pinned, "reach", path), path, this);
   }
 
   /** Whether the name still leads to this inode. */
-  boolean holds(String name, Inode inode) throws Failure {
+  boolean holds(String name, InodeStatus inode) throws Failure {
     try (PinnedEntry entry = child(name)) {
       return entry != null && entry.status().isSameAs(inode);
     }
@@ -95,7 +95,7 @@ final class PinnedFolder extends PinnedEntry implements Folder {
 
   @Override
   public Optional<String> abandonedDraft(String name) throws Failure {
-    return Temporary.abandoned(this, name);
+    return TemporaryFile.abandoned(this, name);
   }
 
   @Override
@@ -105,7 +105,7 @@ final class PinnedFolder extends PinnedEntry implements Folder {
 
   @Override
   public Folder makeFolder(String name, Access access) throws Failure {
-    String path = Names.child(path(), name);
+    String path = FileNames.child(path(), name);
     int mode = access.mode().isPresent() ? access.mode().getAsInt() & 0700 : 0777;
     int made = Syscalls.mkdir(descriptor(), name, mode);
     Errno.check(made == Errno.EEXIST ? 0 : made, "make the folder", path);
@@ -125,8 +125,8 @@ final class PinnedFolder extends PinnedEntry implements Folder {
 
   @Override
   public void makeLink(String name, String target, Access access) throws Failure {
-    String path = Names.child(path(), name);
-    String temporary = Temporary.link(this, name, target);
+    String path = FileNames.child(path(), name);
+    String temporary = TemporaryFile.link(this, name, target);
     try {
       if (access.owner().isPresent() || access.group().isPresent()) {
         chownLink(temporary, access, path);
@@ -151,25 +151,25 @@ final class PinnedFolder extends PinnedEntry implements Folder {
 
   @Override
   public void remove(String name) throws Failure {
-    String path = Names.child(path(), name);
+    String path = FileNames.child(path(), name);
     int result = Syscalls.unlink(descriptor(), name, 0);
     if (result == Errno.EISDIR) {
       result = Syscalls.unlink(descriptor(), name, Syscalls.AT_REMOVEDIR);
     }
     if (result == Errno.ENOTEMPTY) {
-      sweep(name);
+      removeAbandonedDrafts(name);
       result = Syscalls.unlink(descriptor(), name, Syscalls.AT_REMOVEDIR);
     }
     Errno.check(result == Errno.ENOENT ? 0 : result, "remove", path);
   }
 
   /** Callers cannot see abandoned drafts, so those must not keep a folder from being removed. */
-  private void sweep(String name) throws Failure {
+  private void removeAbandonedDrafts(String name) throws Failure {
     try (PinnedEntry entry = child(name)) {
       if (entry instanceof PinnedFolder folder) {
         for (String each : folder.allNames()) {
-          if (Temporary.isName(each)) {
-            Temporary.removeIfAbandoned(folder, each);
+          if (TemporaryFile.isName(each)) {
+            TemporaryFile.removeIfAbandoned(folder, each);
           }
         }
       }
@@ -178,6 +178,6 @@ final class PinnedFolder extends PinnedEntry implements Folder {
 
   @Override
   public void syncAll() throws Failure, InterruptedException {
-    sync(Sync.Reach.FILE_SYSTEM);
+    sync(SyncRequest.Scope.FILE_SYSTEM);
   }
 }

@@ -19,7 +19,7 @@ final class ReadLease {
   private static final int SMB2 = 0xFE534D42;
 
   /** What the kernel has said. */
-  enum Answer {
+  enum Result {
     NO_WRITER,
     WRITER,
     /** The file system has no leases, or the file is another user's and Tend lacks CAP_LEASE. */
@@ -29,12 +29,12 @@ final class ReadLease {
   private ReadLease() {}
 
   /** The lease is given back at once, since a writer would have to wait for it. */
-  static Answer probe(int pinned) {
+  static Result probe(int pinned) {
     int open = Syscalls.reopen(pinned);
     if (open < 0) {
       // Another program's write lease, such as Samba's, keeps readers out. Any other error is for
       // the caller's own read to report.
-      return open == Errno.EAGAIN ? Answer.WRITER : Answer.NO_WRITER;
+      return open == Errno.EAGAIN ? Result.WRITER : Result.NO_WRITER;
     }
     try {
       // A writer that comes meanwhile sets off SIGIO, which would end Tend. SIGURG is ignored.
@@ -43,9 +43,9 @@ final class ReadLease {
       if (result == 0) {
         // Closing is not enough, because a child that is just starting shares the descriptor.
         FCNTL.callInt(open, F_SETLEASE, F_UNLCK);
-        return Answer.NO_WRITER;
+        return Result.NO_WRITER;
       }
-      return result == Errno.EAGAIN && !needsServersConsent(open) ? Answer.WRITER : Answer.UNKNOWN;
+      return result == Errno.EAGAIN && !needsServersConsent(open) ? Result.WRITER : Result.UNKNOWN;
     } finally {
       Syscalls.close(open);
     }
@@ -53,8 +53,8 @@ final class ReadLease {
 
   /** NFS and SMB also give EAGAIN for any file that the server has not delegated. */
   private static boolean needsServersConsent(int descriptor) {
-    try (Scratch scratch = Scratch.take()) {
-      int type = FSTATFS.callInt(descriptor, scratch.address) < 0 ? 0 : scratch.bytes.getInt(0);
+    try (NativeBuffer buffer = NativeBuffer.take()) {
+      int type = FSTATFS.callInt(descriptor, buffer.address) < 0 ? 0 : buffer.bytes.getInt(0);
       return type == NFS || type == CIFS || type == SMB2;
     }
   }

@@ -9,7 +9,7 @@ import java.util.concurrent.CountDownLatch;
 final class ReservedName implements Folder.Reservation {
   private record Key(long device, long folder, String name) {}
 
-  private static final Map<Key, ReservedName> HELD = new ConcurrentHashMap<>();
+  private static final Map<Key, ReservedName> RESERVED = new ConcurrentHashMap<>();
 
   private final Key key;
   private final CountDownLatch ended = new CountDownLatch(1);
@@ -18,9 +18,9 @@ final class ReservedName implements Folder.Reservation {
     this.key = key;
   }
 
-  static ReservedName await(Inode folder, String name) throws InterruptedException {
+  static ReservedName await(InodeStatus folder, String name) throws InterruptedException {
     ReservedName mine = new ReservedName(new Key(folder.device(), folder.number(), name));
-    for (ReservedName other; (other = HELD.putIfAbsent(mine.key, mine)) != null; ) {
+    for (ReservedName other; (other = RESERVED.putIfAbsent(mine.key, mine)) != null; ) {
       other.ended.await();
     }
     return mine;
@@ -28,7 +28,7 @@ final class ReservedName implements Folder.Reservation {
 
   @Override
   public void close() {
-    HELD.remove(key, this);
+    RESERVED.remove(key, this);
     ended.countDown();
   }
 }

@@ -21,16 +21,16 @@ final class SiblingDraft implements Draft {
   private final PinnedFolder folder;
   private final String name;
   private final String destination;
-  private final Temporary file;
-  private @Nullable Sync sync;
+  private final TemporaryFile file;
+  private @Nullable SyncRequest sync;
   private boolean committed;
   private boolean closed;
 
   private SiblingDraft(PinnedFolder folder, String name, int mode) throws Failure {
     this.folder = folder;
     this.name = name;
-    this.destination = Names.child(folder.path(), name);
-    this.file = Temporary.create(folder, name, mode);
+    this.destination = FileNames.child(folder.path(), name);
+    this.file = TemporaryFile.create(folder, name, mode);
   }
 
   /** With no attributes given, it gets those of the file that it replaces. */
@@ -80,13 +80,13 @@ final class SiblingDraft implements Draft {
   }
 
   private static boolean keepsPrivileges(PinnedEntry old, Access access) throws Failure {
-    Inode status = old.status();
+    InodeStatus status = old.status();
     return access.owner().orElse(status.owner()) == status.owner()
         && access.group().orElse(status.group()) == status.group()
         && !old.mayBePlanted();
   }
 
-  private static Access complete(Access access, Inode old, boolean privileged) {
+  private static Access complete(Access access, InodeStatus old, boolean privileged) {
     return access
         .withMode(access.mode().orElse(privileged ? old.mode() : old.mode() & ~SET_ID))
         .withOwner(access.owner().orElse(old.owner()))
@@ -94,7 +94,7 @@ final class SiblingDraft implements Draft {
   }
 
   private void chown(Access access) throws Failure {
-    Inode made = file.status();
+    InodeStatus made = file.status();
     long owner = access.owner().orElse(made.owner());
     long group = access.group().orElse(made.group());
     if (owner != made.owner() || group != made.group()) {
@@ -110,7 +110,7 @@ final class SiblingDraft implements Draft {
     for (int count; (count = content.read(buffer)) >= 0; ) {
       Errno.check(Syscalls.writeAll(file.descriptor(), buffer, count), "write", destination);
       if (count == FIRST_BUFFER && buffer.length == FIRST_BUFFER) {
-        buffer = new byte[Scratch.DATA];
+        buffer = new byte[NativeBuffer.DATA];
       }
     }
   }
@@ -124,12 +124,12 @@ final class SiblingDraft implements Draft {
 
   private void startSync() throws Failure {
     int copy = Errno.check(Syscalls.duplicate(file.descriptor()), "write", destination);
-    sync = SyncQueue.submit(copy, file.status(), Sync.Reach.ENTRY);
+    sync = SyncQueue.submit(copy, file.status(), SyncRequest.Scope.ENTRY);
   }
 
   @Override
   public String path() {
-    return Names.child(folder.path(), file.name());
+    return FileNames.child(folder.path(), file.name());
   }
 
   @Override

@@ -24,58 +24,59 @@ final class SyncGroup {
 
   private SyncGroup() {}
 
-  static void finish(List<Sync> group) {
+  static void finish(List<SyncRequest> group) {
     if (isWorthSharing(group) && SYNCFS.callInt(group.getFirst().descriptor) == 0) {
-      for (Sync sync : group) {
+      for (SyncRequest sync : group) {
         sync.finish(sync.inode.type() == Status.Type.FILE ? writeError(sync) : 0);
       }
       return;
     }
     // Also after a failed syncfs, whose error may belong to any file of any program.
     Map<Long, Integer> results = new HashMap<>();
-    for (Sync sync : group) {
-      Integer result = sync.reach == Sync.Reach.ENTRY ? results.get(sync.inode.number()) : null;
+    for (SyncRequest sync : group) {
+      Integer result =
+          sync.scope == SyncRequest.Scope.ENTRY ? results.get(sync.inode.number()) : null;
       if (result == null) {
-        result = alone(sync);
+        result = syncAlone(sync);
         results.put(sync.inode.number(), result);
       }
       sync.finish(result);
     }
   }
 
-  private static boolean isWorthSharing(List<Sync> group) {
+  private static boolean isWorthSharing(List<SyncRequest> group) {
     Set<Long> inodes = new HashSet<>();
     int whole = 0;
-    for (Sync sync : group) {
-      if (sync.reach == Sync.Reach.MACHINE) {
+    for (SyncRequest sync : group) {
+      if (sync.scope == SyncRequest.Scope.MACHINE) {
         return false;
       }
-      whole += sync.reach == Sync.Reach.FILE_SYSTEM ? 1 : 0;
+      whole += sync.scope == SyncRequest.Scope.FILE_SYSTEM ? 1 : 0;
       inodes.add(sync.inode.number());
     }
     return (whole > 1 || inodes.size() > MOST_SINGLE_SYNCS) && !isFuse(group.getFirst());
   }
 
   /** FUSE passes fsync on to its server, but not syncfs. */
-  private static boolean isFuse(Sync sync) {
-    try (Scratch scratch = Scratch.take()) {
-      return FSTATFS.callInt(sync.descriptor, scratch.address) == 0
-          && scratch.bytes.getLong(0) == FUSE_SUPER_MAGIC;
+  private static boolean isFuse(SyncRequest sync) {
+    try (NativeBuffer buffer = NativeBuffer.take()) {
+      return FSTATFS.callInt(sync.descriptor, buffer.address) == 0
+          && buffer.bytes.getLong(0) == FUSE_SUPER_MAGIC;
     }
   }
 
   /** Asks whether this file's own writes failed, which older kernels' syncfs does not tell. */
-  private static int writeError(Sync sync) {
+  private static int writeError(SyncRequest sync) {
     int result = SYNC_FILE_RANGE.callInt(sync.descriptor, 0, 0, SYNC_FILE_RANGE_WAIT_AFTER);
     return result == Errno.ENOSYS ? 0 : result;
   }
 
-  private static int alone(Sync sync) {
-    if (sync.reach == Sync.Reach.MACHINE) {
+  private static int syncAlone(SyncRequest sync) {
+    if (sync.scope == SyncRequest.Scope.MACHINE) {
       SYNC.callInt();
       return 0;
     }
-    int result = (sync.reach == Sync.Reach.ENTRY ? FSYNC : SYNCFS).callInt(sync.descriptor);
+    int result = (sync.scope == SyncRequest.Scope.ENTRY ? FSYNC : SYNCFS).callInt(sync.descriptor);
     // Some file systems have no way to sync a folder.
     return result == Errno.EINVAL ? 0 : result;
   }

@@ -25,16 +25,16 @@ final class SyncQueue implements Runnable {
   private static final Map<Long, SyncQueue> BY_DEVICE = new HashMap<>();
 
   private final long device;
-  private final BlockingQueue<Sync> waiting = new LinkedBlockingQueue<>();
-  private final Map<Long, Sync> waitingFolders = new HashMap<>();
+  private final BlockingQueue<SyncRequest> waiting = new LinkedBlockingQueue<>();
+  private final Map<Long, SyncRequest> waitingFolders = new HashMap<>();
 
   private SyncQueue(long device) {
     this.device = device;
   }
 
   /** Takes the descriptor over. */
-  static Sync submit(int descriptor, Inode inode, Sync.Reach reach) {
-    Sync sync = new Sync(descriptor, inode, reach);
+  static SyncRequest submit(int descriptor, InodeStatus inode, SyncRequest.Scope scope) {
+    SyncRequest sync = new SyncRequest(descriptor, inode, scope);
     synchronized (BY_DEVICE) {
       SyncQueue queue = BY_DEVICE.get(inode.device());
       if (queue == null) {
@@ -43,7 +43,7 @@ final class SyncQueue implements Runnable {
         BY_DEVICE.put(inode.device(), queue);
       }
       queue.waiting.add(sync);
-      if (reach == Sync.Reach.ENTRY && inode.type() == Status.Type.FOLDER) {
+      if (scope == SyncRequest.Scope.ENTRY && inode.type() == Status.Type.FOLDER) {
         queue.waitingFolders.put(inode.number(), sync);
       }
     }
@@ -51,7 +51,7 @@ final class SyncQueue implements Runnable {
   }
 
   /** A sync of this folder that has not begun, and so covers all that was done until now. */
-  static @Nullable Sync waitingFor(Inode folder) {
+  static @Nullable SyncRequest waitingFor(InodeStatus folder) {
     synchronized (BY_DEVICE) {
       SyncQueue queue = BY_DEVICE.get(folder.device());
       return queue == null ? null : queue.waitingFolders.get(folder.number());
@@ -62,8 +62,8 @@ final class SyncQueue implements Runnable {
   public void run() {
     do {
       try {
-        for (Sync first; (first = waiting.poll(IDLE_SECONDS, TimeUnit.SECONDS)) != null; ) {
-          List<Sync> group = new ArrayList<>();
+        for (SyncRequest first; (first = waiting.poll(IDLE_SECONDS, TimeUnit.SECONDS)) != null; ) {
+          List<SyncRequest> group = new ArrayList<>();
           group.add(first);
           gather(group);
           synchronized (BY_DEVICE) {
@@ -81,7 +81,7 @@ final class SyncQueue implements Runnable {
    * A lone writer is served at once. Several are a sign of more to come, and a fast disk would
    * otherwise keep up with them one costly sync at a time.
    */
-  private void gather(List<Sync> group) {
+  private void gather(List<SyncRequest> group) {
     int arrived = waiting.drainTo(group);
     for (int pauses = 0; arrived > 0 && pauses < MOST_PAUSES && group.size() < ENOUGH; pauses++) {
       LockSupport.parkNanos(PAUSE_NANOS);

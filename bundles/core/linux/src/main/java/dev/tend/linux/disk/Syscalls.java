@@ -60,10 +60,10 @@ final class Syscalls {
 
   /** Pins the end of a whole path, failing if any folder on the way is a link. */
   static int pinWithoutLinks(String path, int flags) {
-    try (Scratch scratch = Scratch.take()) {
-      scratch.bytes.putLong(0, PIN | flags).putLong(8, 0).putLong(16, RESOLVE_NO_SYMLINKS);
+    try (NativeBuffer buffer = NativeBuffer.take()) {
+      buffer.bytes.putLong(0, PIN | flags).putLong(8, 0).putLong(16, RESOLVE_NO_SYMLINKS);
       return SYSCALL.callInt(
-          SYS_OPENAT2, AT_FDCWD, scratch.text(path), scratch.address, OPEN_HOW_SIZE);
+          SYS_OPENAT2, AT_FDCWD, buffer.text(path), buffer.address, OPEN_HOW_SIZE);
     }
   }
 
@@ -92,8 +92,8 @@ final class Syscalls {
   }
 
   private static int open(int folder, String name, int flags, int mode) {
-    try (Scratch scratch = Scratch.take()) {
-      return OPENAT.callInt(folder, scratch.text(name), flags, mode);
+    try (NativeBuffer buffer = NativeBuffer.take()) {
+      return OPENAT.callInt(folder, buffer.text(name), flags, mode);
     }
   }
 
@@ -112,31 +112,31 @@ final class Syscalls {
 
   /** Asks who would stand in the way of a read lock on the whole file. */
   static OptionalInt writeLockHolder(int descriptor) {
-    try (Scratch scratch = Scratch.take()) {
+    try (NativeBuffer buffer = NativeBuffer.take()) {
       // A struct flock of zeros means that. Its type is at offset 0, and the process at 24.
-      scratch.bytes.put(0, new byte[32]);
-      int result = FCNTL.callInt(descriptor, F_GETLK, scratch.address);
-      return result == 0 && scratch.bytes.getShort(0) == F_WRLCK
-          ? OptionalInt.of(scratch.bytes.getInt(24))
+      buffer.bytes.put(0, new byte[32]);
+      int result = FCNTL.callInt(descriptor, F_GETLK, buffer.address);
+      return result == 0 && buffer.bytes.getShort(0) == F_WRLCK
+          ? OptionalInt.of(buffer.bytes.getInt(24))
           : OptionalInt.empty();
     }
   }
 
   static int read(int descriptor, byte[] into, int start, int length) {
-    try (Scratch scratch = Scratch.take()) {
-      int count = READ.callInt(descriptor, scratch.address, Math.min(length, Scratch.DATA));
+    try (NativeBuffer buffer = NativeBuffer.take()) {
+      int count = READ.callInt(descriptor, buffer.address, Math.min(length, NativeBuffer.DATA));
       if (count > 0) {
-        scratch.bytes.get(0, into, start, count);
+        buffer.bytes.get(0, into, start, count);
       }
       return count;
     }
   }
 
   static int write(int descriptor, byte[] from, int start, int length) {
-    try (Scratch scratch = Scratch.take()) {
-      int count = Math.min(length, Scratch.DATA);
-      scratch.bytes.put(0, from, start, count);
-      return WRITE.callInt(descriptor, scratch.address, count);
+    try (NativeBuffer buffer = NativeBuffer.take()) {
+      int count = Math.min(length, NativeBuffer.DATA);
+      buffer.bytes.put(0, from, start, count);
+      return WRITE.callInt(descriptor, buffer.address, count);
     }
   }
 
@@ -157,55 +157,55 @@ final class Syscalls {
   }
 
   static int chmodPinned(int pinned, int mode) {
-    try (Scratch scratch = Scratch.take()) {
-      return CHMOD.callInt(scratch.text(pathOf(pinned)), mode);
+    try (NativeBuffer buffer = NativeBuffer.take()) {
+      return CHMOD.callInt(buffer.text(pathOf(pinned)), mode);
     }
   }
 
   /** An id of -1 stays as it is. */
   static int chown(int descriptor, long owner, long group) {
-    try (Scratch scratch = Scratch.take()) {
-      return FCHOWNAT.callInt(descriptor, scratch.text(""), owner, group, AT_EMPTY_PATH);
+    try (NativeBuffer buffer = NativeBuffer.take()) {
+      return FCHOWNAT.callInt(descriptor, buffer.text(""), owner, group, AT_EMPTY_PATH);
     }
   }
 
   static int mkdir(int folder, String name, int mode) {
-    try (Scratch scratch = Scratch.take()) {
-      return MKDIRAT.callInt(folder, scratch.text(name), mode);
+    try (NativeBuffer buffer = NativeBuffer.take()) {
+      return MKDIRAT.callInt(folder, buffer.text(name), mode);
     }
   }
 
   static int symlink(int folder, String name, String target) {
-    try (Scratch scratch = Scratch.take()) {
-      return SYMLINKAT.callInt(scratch.text(target), folder, scratch.text(name));
+    try (NativeBuffer buffer = NativeBuffer.take()) {
+      return SYMLINKAT.callInt(buffer.text(target), folder, buffer.text(name));
     }
   }
 
   static int unlink(int folder, String name, int flags) {
-    try (Scratch scratch = Scratch.take()) {
-      return UNLINKAT.callInt(folder, scratch.text(name), flags);
+    try (NativeBuffer buffer = NativeBuffer.take()) {
+      return UNLINKAT.callInt(folder, buffer.text(name), flags);
     }
   }
 
   static int rename(int folder, String from, String to) {
-    try (Scratch scratch = Scratch.take()) {
-      return RENAMEAT.callInt(folder, scratch.text(from), folder, scratch.text(to));
+    try (NativeBuffer buffer = NativeBuffer.take()) {
+      return RENAMEAT.callInt(folder, buffer.text(from), folder, buffer.text(to));
     }
   }
 
   /** Gives each of two entries the other's name. A file system such as NFS gives {@code EINVAL}. */
   static int exchange(int folder, String one, String other) {
-    try (Scratch scratch = Scratch.take()) {
+    try (NativeBuffer buffer = NativeBuffer.take()) {
       return RENAMEAT2.callInt(
-          folder, scratch.text(one), folder, scratch.text(other), RENAME_EXCHANGE);
+          folder, buffer.text(one), folder, buffer.text(other), RENAME_EXCHANGE);
     }
   }
 
   /** Renames a file, or gives {@code EEXIST}. */
   static int renameIfAbsent(int folder, String from, String to) {
-    try (Scratch scratch = Scratch.take()) {
-      long source = scratch.text(from);
-      long destination = scratch.text(to);
+    try (NativeBuffer buffer = NativeBuffer.take()) {
+      long source = buffer.text(from);
+      long destination = buffer.text(to);
       int result = RENAMEAT2.callInt(folder, source, folder, destination, RENAME_NOREPLACE);
       if (result != Errno.EINVAL && result != Errno.ENOSYS) {
         return result;

@@ -29,7 +29,7 @@ final class WriterDetector {
   }
 
   Optional<String> reasonToWait(PinnedEntry file) throws Failure {
-    Inode found = file.status();
+    InodeStatus found = file.status();
     if (found.type() != Status.Type.FILE) {
       return Optional.empty();
     }
@@ -67,14 +67,14 @@ final class WriterDetector {
 
   /** A file that has been deleted or replaced changes its ctime too, but is still whole. */
   private static boolean hasChanged(PinnedEntry file) throws Failure {
-    Inode found = file.status();
-    Inode now = Inode.of(file.descriptor(), file.path());
+    InodeStatus found = file.status();
+    InodeStatus now = InodeStatus.of(file.descriptor(), file.path());
     return now.size() != found.size()
         || now.modifiedNanos() != found.modifiedNanos()
         || (now.changedNanos() != found.changedNanos() && now.links() == found.links());
   }
 
-  private static long ageOf(Inode file) {
+  private static long ageOf(InodeStatus file) {
     return System.currentTimeMillis() * MILLI - file.changedNanos();
   }
 

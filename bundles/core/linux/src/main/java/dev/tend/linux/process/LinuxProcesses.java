@@ -12,7 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Gives each command a {@link Supervisor}, and remembers those that still run. */
+/** Gives each command a {@link CommandSupervisor}, and remembers those that still run. */
 public final class LinuxProcesses implements Processes, AutoCloseable {
   /** A process that is stuck in the kernel outlives even SIGKILL, so no wait is endless. */
   private static final Duration STOPPING = Duration.ofSeconds(5);
@@ -21,8 +21,8 @@ public final class LinuxProcesses implements Processes, AutoCloseable {
 
   private final Accounts accounts;
   private final ProcessTable table = new ProcessTable();
-  private final Places places = new Places();
-  private final Set<Supervisor> running = new HashSet<>();
+  private final CommandSlots slots = new CommandSlots();
+  private final Set<CommandSupervisor> running = new HashSet<>();
   private boolean closed;
 
   public LinuxProcesses(Accounts accounts) {
@@ -31,15 +31,15 @@ public final class LinuxProcesses implements Processes, AutoCloseable {
 
   @Override
   public Exit run(Command command) throws Failure, InterruptedException {
-    places.take();
+    slots.take();
     try {
-      return awaitExit(start(command, new Capture()));
+      return awaitExit(start(command, new CapturingSink()));
     } finally {
-      places.giveBack();
+      slots.giveBack();
     }
   }
 
-  private static Exit awaitExit(Supervisor supervisor) throws Failure, InterruptedException {
+  private static Exit awaitExit(CommandSupervisor supervisor) throws Failure, InterruptedException {
     try {
       return supervisor.awaitExit();
     } catch (InterruptedException e) {
@@ -50,14 +50,14 @@ public final class LinuxProcesses implements Processes, AutoCloseable {
 
   @Override
   public Subscription follow(Command command, Signal signal) throws Failure {
-    Lines lines = new Lines(command.arguments().getFirst(), signal);
-    Supervisor supervisor = start(command, lines);
+    LineSignalSink lines = new LineSignalSink(command.arguments().getFirst(), signal);
+    CommandSupervisor supervisor = start(command, lines);
     try {
       supervisor.awaitStart();
     } catch (InterruptedException e) {
       stop(supervisor);
       Thread.currentThread().interrupt();
-      throw Launch.cannotStart(command, "interrupted");
+      throw ResolvedCommand.cannotStart(command, "interrupted");
     }
     supervisor.whenDone(lines::ended);
     return () -> {
@@ -69,23 +69,23 @@ public final class LinuxProcesses implements Processes, AutoCloseable {
   /** Kills every command that still runs, with no grace. */
   @Override
   public void close() {
-    List<Supervisor> supervisors;
+    List<CommandSupervisor> supervisors;
     synchronized (this) {
       closed = true;
       supervisors = List.copyOf(running);
     }
-    supervisors.forEach(Supervisor::kill);
+    supervisors.forEach(CommandSupervisor::kill);
     long deadline = System.nanoTime() + KILLING.toNanos();
-    for (Supervisor supervisor : supervisors) {
+    for (CommandSupervisor supervisor : supervisors) {
       supervisor.awaitDone(Duration.ofNanos(deadline - System.nanoTime()));
     }
   }
 
-  private Supervisor start(Command command, Sink sink) throws Failure {
-    Supervisor supervisor = new Supervisor(command, accounts, table, sink);
+  private CommandSupervisor start(Command command, OutputSink sink) throws Failure {
+    CommandSupervisor supervisor = new CommandSupervisor(command, accounts, table, sink);
     synchronized (this) {
       if (closed) {
-        throw Launch.cannotStart(command, "Tend is stopping");
+        throw ResolvedCommand.cannotStart(command, "Tend is stopping");
       }
       running.add(supervisor);
     }
@@ -95,11 +95,11 @@ public final class LinuxProcesses implements Processes, AutoCloseable {
     return supervisor;
   }
 
-  private synchronized void forget(Supervisor supervisor) {
+  private synchronized void forget(CommandSupervisor supervisor) {
     running.remove(supervisor);
   }
 
-  private static void stop(Supervisor supervisor) {
+  private static void stop(CommandSupervisor supervisor) {
     supervisor.stop();
     supervisor.awaitDone(STOPPING);
   }

@@ -68,7 +68,7 @@ final class ProcessTable {
     final long started;
 
     private final boolean alive;
-    private @Nullable Set<String> traces;
+    private @Nullable Set<String> originMarks;
 
     private Row(int pid, String[] stat) {
       this.pid = pid;
@@ -81,19 +81,19 @@ final class ProcessTable {
     }
 
     /** What it inherited that tells where it came from: marks, and the names of its outputs. */
-    synchronized Set<String> traces() {
-      if (traces == null) {
-        traces = new HashSet<>();
-        String prefix = Environment.MARKS + "=";
+    synchronized Set<String> originMarks() {
+      if (originMarks == null) {
+        originMarks = new HashSet<>();
+        String prefix = CommandEnvironment.MARKS + "=";
         for (String variable : contentOf(pid, "environ").split("\0", 0)) {
           if (variable.startsWith(prefix)) {
-            traces.addAll(List.of(variable.substring(prefix.length()).split(":", 0)));
+            originMarks.addAll(List.of(variable.substring(prefix.length()).split(":", 0)));
           }
         }
-        traces.add(output(1));
-        traces.add(output(2));
+        originMarks.add(output(1));
+        originMarks.add(output(2));
       }
-      return traces;
+      return originMarks;
     }
 
     private String output(int descriptor) {

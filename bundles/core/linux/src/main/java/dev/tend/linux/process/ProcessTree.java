@@ -24,7 +24,7 @@ final class ProcessTree {
 
   private final int leader;
   private final long started;
-  private final Set<String> traces;
+  private final Set<String> originMarks;
   private final ProcessTable table;
 
   /** The start of each member by its id, since a member may be orphaned by the first signal. */
@@ -35,8 +35,8 @@ final class ProcessTree {
     this.leader = leader;
     this.table = table;
     started = ProcessTable.row(leader).map(row -> row.started).orElse(Long.MAX_VALUE);
-    traces = new HashSet<>(pipes);
-    traces.add(mark);
+    originMarks = new HashSet<>(pipes);
+    originMarks.add(mark);
   }
 
   void terminate() {
@@ -82,6 +82,6 @@ final class ProcessTree {
   private boolean belongs(Row row) {
     return row.session == leader
         || known.getOrDefault(row.pid, -1L) == row.started
-        || !Collections.disjoint(row.traces(), traces);
+        || !Collections.disjoint(row.originMarks(), originMarks);
   }
 }

@@ -22,13 +22,13 @@ final class UserSwitch {
 
   private UserSwitch() {}
 
-  static Launch wrap(Launch direct, Credentials credentials) throws Failure {
+  static ResolvedCommand wrap(ResolvedCommand direct, RunAs runAs) throws Failure {
     Path setpriv = ProgramSearch.tool("setpriv");
     List<String> arguments = new ArrayList<>();
     arguments.add("setpriv");
-    credentials.user().ifPresent(user -> arguments.add("--reuid=" + user.name()));
-    arguments.add("--regid=" + credentials.gid().orElseThrow());
-    arguments.add(credentials.user().isPresent() ? "--init-groups" : "--keep-groups");
+    runAs.user().ifPresent(user -> arguments.add("--reuid=" + user.name()));
+    arguments.add("--regid=" + runAs.gid().orElseThrow());
+    arguments.add(runAs.user().isPresent() ? "--init-groups" : "--keep-groups");
     arguments.add("--");
 
     List<String> packed = new ArrayList<>();
@@ -47,11 +47,11 @@ final class UserSwitch {
       arguments.addAll(List.of(setpriv.toString(), "--"));
     }
     arguments.addAll(direct.arguments());
-    return new Launch(direct.command(), setpriv, arguments, packed, direct.mark(), true);
+    return new ResolvedCommand(direct.command(), setpriv, arguments, packed, direct.mark(), true);
   }
 
   /** Why the tools could not start the program, if the exit is theirs. */
-  static Optional<String> complaint(Exit exit) {
+  static Optional<String> startError(Exit exit) {
     if (!NOT_STARTED.contains(exit.status())) {
       return Optional.empty();
     }

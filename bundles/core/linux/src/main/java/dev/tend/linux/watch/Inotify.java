@@ -56,9 +56,9 @@ final class Inotify implements Runnable {
 
   /** Called on the reading thread. */
   interface Listener {
-    void happened(List<Event> events);
+    void onEvents(List<Event> events);
 
-    void mountsChanged();
+    void onMountsChanged();
   }
 
   private final Listener listener;
@@ -105,7 +105,7 @@ final class Inotify implements Runnable {
     }
     try (Arena arena = Arena.ofConfined()) {
       // Without /proc this is negative, and poll() skips it.
-      mounts = OPEN.callInt(arena.allocateFrom(Mounts.TABLE).address(), CLOEXEC);
+      mounts = OPEN.callInt(arena.allocateFrom(MountPoints.TABLE).address(), CLOEXEC);
     }
     Thread.ofPlatform().daemon().name("tend-inotify").start(this);
     return 0;
@@ -129,11 +129,11 @@ final class Inotify implements Runnable {
           return;
         }
         if (ready.getShort(POLLFD_SIZE + REVENTS) != 0) {
-          listener.mountsChanged();
+          listener.onMountsChanged();
         }
         int length = (int) READ.callLong(instance, buffer.address(), BUFFER_SIZE);
         if (length > 0) {
-          listener.happened(parse(bytes.clear().limit(length)));
+          listener.onEvents(parse(bytes.clear().limit(length)));
         }
       }
     } finally {

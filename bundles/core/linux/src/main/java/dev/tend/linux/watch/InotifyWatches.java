@@ -24,15 +24,15 @@ public final class InotifyWatches implements PathWatches, AutoCloseable {
   private final Object lock = new Object();
   private final Callbacks callbacks = new Callbacks();
   private final Inotify inotify = new Inotify(callbacks);
-  private final Descriptors descriptors = new Descriptors(inotify);
-  private final Mounts mounts = new Mounts();
-  private final Tree tree = new Tree(descriptors, mounts, callbacks);
-  private final Polling polling = new Polling();
-  private final Dispatch dispatch = new Dispatch(tree, descriptors, polling);
-  private final Set<Watch> all = new HashSet<>();
+  private final WatchDescriptors descriptors = new WatchDescriptors(inotify);
+  private final MountPoints mounts = new MountPoints();
+  private final WatchTree tree = new WatchTree(descriptors, mounts, callbacks);
+  private final PolledWatches polling = new PolledWatches();
+  private final EventDispatcher dispatcher = new EventDispatcher(tree, descriptors, polling);
+  private final Set<PathWatch> all = new HashSet<>();
   final SilentChangeScan scan = new SilentChangeScan(this::allWatches, BETWEEN_SCANS);
   private @Nullable Thread scanner;
-  private News news = new News();
+  private PendingSignals pending = new PendingSignals();
   private @Nullable Thread poller;
   private boolean closed;
 
@@ -41,8 +41,8 @@ public final class InotifyWatches implements PathWatches, AutoCloseable {
     if (!path.isAbsolute()) {
       throw new Failure("cannot watch " + path + ": the path must be absolute");
     }
-    Watch watch = new Watch(path, scope, signal);
-    News ready;
+    PathWatch watch = new PathWatch(path, scope, signal);
+    PendingSignals ready;
     synchronized (lock) {
       if (closed) {
         throw new Failure("cannot watch " + path + ": Tend is stopping");
@@ -52,7 +52,7 @@ public final class InotifyWatches implements PathWatches, AutoCloseable {
       if (scanner == null) {
         scanner = Thread.ofPlatform().daemon().name("tend-scan").start(scan);
       }
-      ready = finishTurn();
+      ready = takePendingSignals();
     }
     ready.send();
     return new Subscription() {
@@ -71,7 +71,7 @@ public final class InotifyWatches implements PathWatches, AutoCloseable {
   public boolean hasUnclosedWrite(String path, boolean empty) {
     int slash = path.lastIndexOf('/');
     synchronized (lock) {
-      Node folder = tree.find(path.substring(0, slash));
+      WatchNode folder = tree.find(path.substring(0, slash));
       int event = folder == null ? 0 : folder.unclosedBy(path.substring(slash + 1));
       return event == Inotify.MODIFY || (event == Inotify.CREATE && empty);
     }
@@ -93,13 +93,13 @@ public final class InotifyWatches implements PathWatches, AutoCloseable {
     }
   }
 
-  private List<Watch> allWatches() {
+  private List<PathWatch> allWatches() {
     synchronized (lock) {
       return List.copyOf(all);
     }
   }
 
-  private void end(Watch watch) {
+  private void end(PathWatch watch) {
     watch.closed = true;
     synchronized (lock) {
       if (!closed) {
@@ -111,12 +111,12 @@ public final class InotifyWatches implements PathWatches, AutoCloseable {
   }
 
   /** Ends a turn under the lock. The polling thread lives only while it has work. */
-  private News finishTurn() {
+  private PendingSignals takePendingSignals() {
     if (poller == null && !polling.isIdle()) {
       poller = Thread.ofPlatform().daemon().name("tend-poll").start(this::poll);
     }
-    News ready = news;
-    news = new News();
+    PendingSignals ready = pending;
+    pending = new PendingSignals();
     return ready;
   }
 
@@ -132,16 +132,16 @@ public final class InotifyWatches implements PathWatches, AutoCloseable {
   }
 
   private void compareFingerprints() {
-    List<Watch> watches;
+    List<PathWatch> watches;
     synchronized (lock) {
       watches = polling.polled();
     }
-    for (Watch watch : watches) {
+    for (PathWatch watch : watches) {
       // Outside the lock, so that polling many paths does not delay the watched ones.
-      long fingerprint = Fingerprint.of(watch);
+      long fingerprint = PathFingerprint.of(watch);
       synchronized (lock) {
         if (polling.differs(watch, fingerprint)) {
-          news.changed.add(watch);
+          pending.changed.add(watch);
         }
       }
     }
@@ -149,67 +149,67 @@ public final class InotifyWatches implements PathWatches, AutoCloseable {
 
   /** Tells whether there is still something to poll. */
   private boolean retryWatches() {
-    News ready;
+    PendingSignals ready;
     boolean more;
     synchronized (lock) {
       if (closed) {
         return false;
       }
-      for (Node node : descriptors.refused()) {
+      for (WatchNode node : descriptors.refused()) {
         if (descriptors.retry(node)) {
-          dispatch.replaced(node, news);
+          dispatcher.replaced(node, pending);
         }
       }
       polling.retainThoseOf(descriptors.refused());
-      polling.tick(news);
+      polling.tick(pending);
       more = !polling.isIdle();
       if (!more) {
         poller = null;
       }
-      ready = finishTurn();
+      ready = takePendingSignals();
     }
     ready.send();
     return more;
   }
 
-  private final class Callbacks implements Inotify.Listener, Tree.Refusals {
+  private final class Callbacks implements Inotify.Listener, WatchTree.RefusalListener {
     @Override
-    public void happened(List<Event> events) {
-      News ready;
+    public void onEvents(List<Event> events) {
+      PendingSignals ready;
       synchronized (lock) {
         if (closed) {
           return;
         }
         for (Event event : events) {
-          dispatch.handle(event, news);
+          dispatcher.handle(event, pending);
         }
-        ready = finishTurn();
+        ready = takePendingSignals();
       }
       ready.send();
     }
 
     @Override
-    public void mountsChanged() {
-      News ready;
+    public void onMountsChanged() {
+      PendingSignals ready;
       synchronized (lock) {
         if (closed) {
           return;
         }
         for (String point : mounts.refresh()) {
-          Node node = tree.find(point);
+          WatchNode node = tree.find(point);
           if (node != null) {
-            dispatch.replaced(node, news);
+            dispatcher.replaced(node, pending);
           }
         }
-        ready = finishTurn();
+        ready = takePendingSignals();
       }
       ready.send();
     }
 
     @Override
-    public void refused(Watch watch, String reason) {
+    public void refused(PathWatch watch, String reason) {
       if (polling.add(watch)) {
-        news.degraded.put(watch, reason);
+        pending.degraded.put(watch, reason);
       }
     }
   }

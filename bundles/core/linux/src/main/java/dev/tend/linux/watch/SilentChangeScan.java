@@ -31,11 +31,11 @@ final class SilentChangeScan implements Runnable {
   /** What a scan saw, and when the watch had last reported an event. */
   private record Baseline(long fingerprint, long reportedAt) {}
 
-  private final Supplier<List<Watch>> watches;
+  private final Supplier<List<PathWatch>> watches;
   private final Duration shortestRest;
-  private Map<Watch, Baseline> baselines = Map.of();
+  private Map<PathWatch, Baseline> baselines = Map.of();
 
-  SilentChangeScan(Supplier<List<Watch>> watches, Duration shortestRest) {
+  SilentChangeScan(Supplier<List<PathWatch>> watches, Duration shortestRest) {
     this.watches = watches;
     this.shortestRest = shortestRest;
   }
@@ -55,12 +55,12 @@ final class SilentChangeScan implements Runnable {
   }
 
   synchronized void scan() {
-    Map<Watch, Baseline> seen = new HashMap<>();
-    News news = new News();
-    for (Watch watch : watches.get()) {
+    Map<PathWatch, Baseline> seen = new HashMap<>();
+    PendingSignals pending = new PendingSignals();
+    for (PathWatch watch : watches.get()) {
       Baseline before = baselines.get(watch);
       long reportedAt = watch.reportedAt;
-      long fingerprint = Fingerprint.of(watch);
+      long fingerprint = PathFingerprint.of(watch);
       boolean changed =
           (before != null && before.reportedAt == reportedAt)
               ? before.fingerprint != fingerprint
@@ -69,15 +69,15 @@ final class SilentChangeScan implements Runnable {
         seen.put(watch, new Baseline(fingerprint, reportedAt));
       }
       if (changed && !watch.beingWritten && watch.reportedAt == reportedAt) {
-        news.silent.add(watch);
+        pending.silent.add(watch);
       }
     }
     baselines = seen;
-    news.send();
+    pending.send();
   }
 
   /** Taking a fingerprint at each event would slow repairs, so the first scan goes by times. */
-  private static boolean hasChangedSince(Watch watch, long millis) {
+  private static boolean hasChangedSince(PathWatch watch, long millis) {
     Path path = watch.path;
     LinkOption[] links =
         watch.scope == Scope.INPUT ? new LinkOption[0] : new LinkOption[] {NOFOLLOW_LINKS};

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.api.machine.Accounts;
 import dev.tend.api.machine.Accounts.User;
-import dev.tend.linux.Confined;
+import dev.tend.linux.NamespacedJvm;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -39,12 +39,12 @@ class NameServiceTest {
 
   @Test
   void seesAHugeGroupAsSoonAsItIsMade(@TempDir Path folder) throws Exception {
-    Confined.run(NameServiceTest.class, "makeHugeGroup", folder);
+    NamespacedJvm.run(NameServiceTest.class, "makeHugeGroup", folder);
   }
 
   static void makeHugeGroup(Path folder) throws Exception {
     Path groups = Files.writeString(folder.resolve("group"), "root:x:0:\n");
-    Confined.execute("mount", "--bind", groups.toString(), "/etc/group");
+    NamespacedJvm.execute("mount", "--bind", groups.toString(), "/etc/group");
     Accounts accounts = new NameService();
     assertThat(accounts.gid("crowd")).isEmpty();
 

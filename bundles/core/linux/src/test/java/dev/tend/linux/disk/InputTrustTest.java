@@ -2,7 +2,7 @@ package dev.tend.linux.disk;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tend.linux.Confined;
+import dev.tend.linux.NamespacedJvm;
 import java.nio.file.Path;
 import java.util.Set;
 import org.junit.jupiter.api.Tag;
@@ -18,7 +18,7 @@ class InputTrustTest {
 
   private void follow(String setup) throws Exception {
     String script = "umask 022; cd \"$0\" && mkdir d && echo x >d/f && echo y >real && " + setup;
-    Confined.execute("sh", "-c", script, folder.toString());
+    NamespacedJvm.execute("sh", "-c", script, folder.toString());
     new LinuxDisk().followInput(folder.resolve("d/f"), Set.of(0L, 4001L)).orElseThrow().close();
   }
 

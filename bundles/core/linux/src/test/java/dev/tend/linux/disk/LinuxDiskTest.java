@@ -12,7 +12,7 @@ import dev.tend.api.machine.Draft;
 import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Folder;
 import dev.tend.api.machine.Status;
-import dev.tend.linux.Confined;
+import dev.tend.linux.NamespacedJvm;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -133,9 +133,9 @@ class LinuxDiskTest {
   void aReplacementDoesNotPickUpTheFoldersDefaultAcl() throws Exception {
     Path file = Files.writeString(root.resolve("f"), "old");
     String self = Files.getAttribute(root, "unix:uid").toString();
-    Confined.execute("setfacl", "-d", "-m", "u:" + self + ":rw", root.toString());
+    NamespacedJvm.execute("setfacl", "-d", "-m", "u:" + self + ":rw", root.toString());
     disk.replace(file, Bytes.utf8("new"), Access.KEEP);
-    Confined.execute("sh", "-c", "test -z \"$(getfacl -ps \"$0\")\"", file.toString());
+    NamespacedJvm.execute("sh", "-c", "test -z \"$(getfacl -ps \"$0\")\"", file.toString());
   }
 
   @Test

@@ -7,7 +7,7 @@ import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Entry;
-import dev.tend.linux.Confined;
+import dev.tend.linux.NamespacedJvm;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.io.TempDir;
@@ -18,20 +18,20 @@ class MountsTest {
   @ParameterizedTest(name = "{0}")
   @ValueSource(strings = {"aFullOrReadOnlyDiskKeepsTheOldContent", "aBindMountedFileIsRecognised"})
   void inNamespacesOfItsOwn(String scenario, @TempDir Path folder) throws Exception {
-    Confined.run(MountsTest.class, scenario, folder);
+    NamespacedJvm.run(MountsTest.class, scenario, folder);
   }
 
   static void aFullOrReadOnlyDiskKeepsTheOldContent(Path folder) throws Exception {
-    Confined.execute("mount", "-t", "tmpfs", "-o", "size=64k", "tmpfs", folder.toString());
+    NamespacedJvm.execute("mount", "-t", "tmpfs", "-o", "size=64k", "tmpfs", folder.toString());
     Path file = Files.writeString(folder.resolve("f"), "old");
     assertRefused(file, "is full");
-    Confined.execute("mount", "-o", "remount,bind,ro", folder.toString());
+    NamespacedJvm.execute("mount", "-o", "remount,bind,ro", folder.toString());
     assertRefused(file, "read-only");
   }
 
   static void aBindMountedFileIsRecognised(Path folder) throws Exception {
     Path file = Files.writeString(folder.resolve("f"), "old");
-    Confined.execute("mount", "--bind", file.toString(), file.toString());
+    NamespacedJvm.execute("mount", "--bind", file.toString(), file.toString());
     assertRefused(file, "mount point");
     try (Entry outer = new LinuxDisk().find(folder).orElseThrow();
         Entry inner = new LinuxDisk().find(file).orElseThrow()) {

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tend.api.machine.Disk;
 import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.PathWatches.Scope;
-import dev.tend.linux.Confined;
 import dev.tend.linux.LinuxMachine;
-import dev.tend.linux.Signals;
+import dev.tend.linux.NamespacedJvm;
+import dev.tend.linux.RecordingSignal;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -42,7 +42,7 @@ class WritersTest {
       assertThat(reason(disk, file).orElseThrow()).startsWith(file + " is being written");
       assertThat(reason(disk, folder)).isEmpty();
     }
-    Signals.eventually(() -> reason(disk, file).isEmpty());
+    RecordingSignal.eventually(() -> reason(disk, file).isEmpty());
   }
 
   @Test
@@ -50,7 +50,7 @@ class WritersTest {
     Path file = folder.resolve("f");
     String writer = "(process " + ProcessHandle.current().pid() + ")";
     try (OutputStream _ = Files.newOutputStream(file)) {
-      Signals.eventually(() -> reason(disk, file).orElseThrow().endsWith(writer));
+      RecordingSignal.eventually(() -> reason(disk, file).orElseThrow().endsWith(writer));
     }
   }
 
@@ -63,7 +63,7 @@ class WritersTest {
     }
     try (Entry entry = disk.follow(file).orElseThrow()) {
       Files.move(Files.writeString(folder.resolve("g"), "x"), file, StandardCopyOption.ATOMIC_MOVE);
-      Signals.eventually(() -> disk.beingWritten(entry).isEmpty());
+      RecordingSignal.eventually(() -> disk.beingWritten(entry).isEmpty());
     }
   }
 
@@ -80,7 +80,7 @@ class WritersTest {
     Thread.ofPlatform().start(writers);
     try (PinnedEntry entry = (PinnedEntry) disk.follow(file).orElseThrow()) {
       while (!writers.isDone()) {
-        assertThat(ReadLease.probe(entry.descriptor())).isNotEqualTo(ReadLease.Answer.UNKNOWN);
+        assertThat(ReadLease.probe(entry.descriptor())).isNotEqualTo(ReadLease.Result.UNKNOWN);
       }
     }
     assertThat(writers.get()).isTrue();
@@ -92,31 +92,31 @@ class WritersTest {
     Path file = Files.writeString(folder.resolve("f"), "old");
     Files.setAttribute(file, "unix:mode", 0666);
     Files.setAttribute(file, "unix:uid", 4001);
-    Confined.run(WritersTest.class, "withoutALease", folder);
+    NamespacedJvm.run(WritersTest.class, "withoutALease", folder);
   }
 
   static void withoutALease(Path folder) throws Exception {
     Path file = folder.resolve("f");
     try (LinuxMachine machine = new LinuxMachine()) {
       try (PinnedEntry entry = (PinnedEntry) machine.disk().follow(file).orElseThrow()) {
-        assertThat(ReadLease.probe(entry.descriptor())).isEqualTo(ReadLease.Answer.UNKNOWN);
+        assertThat(ReadLease.probe(entry.descriptor())).isEqualTo(ReadLease.Result.UNKNOWN);
       }
       try (OutputStream _ = Files.newOutputStream(file)) {
         assertThat(reason(machine.disk(), file)).isPresent();
       }
       assertThat(reason(machine.disk(), file)).isEmpty();
 
-      Signals signals = new Signals();
+      RecordingSignal signals = new RecordingSignal();
       var _ = machine.pathWatches().watch(file, Scope.INPUT, signals);
       Files.writeString(file, "whole");
       signals.awaitChange();
       signals.writings.set(0);
       // To a watch this looks like a writer whom /proc does not show: a write, and no close.
-      Confined.execute("perl", "-e", "truncate $ARGV[0], 1 or die", file.toString());
-      Signals.eventually(() -> signals.writings.get() > 0);
+      NamespacedJvm.execute("perl", "-e", "truncate $ARGV[0], 1 or die", file.toString());
+      RecordingSignal.eventually(() -> signals.writings.get() > 0);
       assertThat(reason(machine.disk(), file)).isPresent();
       Files.writeString(file, "whole");
-      Signals.eventually(() -> reason(machine.disk(), file).isEmpty());
+      RecordingSignal.eventually(() -> reason(machine.disk(), file).isEmpty());
     }
   }
 }

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tend.api.Subscription;
 import dev.tend.api.machine.Command;
 import dev.tend.api.machine.Exit;
-import dev.tend.linux.Signals;
+import dev.tend.linux.RecordingSignal;
 import dev.tend.linux.account.NameService;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -47,7 +47,8 @@ class EndingTest {
 
   @Test
   void anInterruptEndsTheWholeFamilyAndNoOtherCommand() throws Exception {
-    processes.follow(sh("echo $$ >other; exec sleep 300").withFolder(folder), new Signals());
+    processes.follow(
+        sh("echo $$ >other; exec sleep 300").withFolder(folder), new RecordingSignal());
     FutureTask<Exit> run = new FutureTask<>(() -> processes.run(family()));
     Thread thread = Thread.ofVirtual().start(run);
     List<Integer> members = members();
@@ -61,7 +62,7 @@ class EndingTest {
 
   @Test
   void closingASubscriptionEndsTheWholeFamilyInSilence() throws Exception {
-    Signals signals = new Signals();
+    RecordingSignal signals = new RecordingSignal();
     Subscription subscription = processes.follow(family(), signals);
     List<Integer> members = members();
 

@@ -1,6 +1,6 @@
 package dev.tend.linux.process;
 
-import static dev.tend.linux.Signals.eventually;
+import static dev.tend.linux.RecordingSignal.eventually;
 import static dev.tend.linux.process.Scripts.awaitPids;
 import static dev.tend.linux.process.Scripts.command;
 import static dev.tend.linux.process.Scripts.file;
@@ -13,8 +13,8 @@ import dev.tend.api.Failure;
 import dev.tend.api.Subscription;
 import dev.tend.api.machine.Command;
 import dev.tend.api.machine.Exit;
-import dev.tend.linux.Confined;
-import dev.tend.linux.Signals;
+import dev.tend.linux.NamespacedJvm;
+import dev.tend.linux.RecordingSignal;
 import dev.tend.linux.account.NameService;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -153,17 +153,17 @@ class RunningTest {
 
   @Test
   void commandsTakeTurnsWhenOpenFilesAreFew() throws Exception {
-    Confined.run(RunningTest.class, "runManyWithFewFiles", folder);
+    NamespacedJvm.run(RunningTest.class, "runManyWithFewFiles", folder);
   }
 
   static void runManyWithFewFiles(Path folder) throws Exception {
-    Confined.execute("prlimit", "--nofile=200", "--pid=" + ProcessHandle.current().pid());
+    NamespacedJvm.execute("prlimit", "--nofile=200", "--pid=" + ProcessHandle.current().pid());
     List<Future<Exit>> exits = new ArrayList<>();
     try (LinuxProcesses processes = new LinuxProcesses(new NameService());
         ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
       Command waiter = command("flock", "--shared", "gate", "true").withFolder(folder);
       Command keeper = command("flock", "gate", "sh", "-c", "echo shut; sleep 300");
-      Signals shut = new Signals();
+      RecordingSignal shut = new RecordingSignal();
       try (Subscription _ = processes.follow(keeper.withFolder(folder), shut)) {
         shut.awaitChange();
         for (int i = 0; i < 100; i++) {
@@ -189,7 +189,7 @@ class RunningTest {
 
   @Test
   void aFollowedCommandSignalsItsLinesAndFailsByEnding() throws Exception {
-    Signals blank = follow("echo; echo noise >&2; exit 4");
+    RecordingSignal blank = follow("echo; echo noise >&2; exit 4");
     assertThat(blank.changes).hasValue(0);
     assertThat(blank.failures.getFirst()).hasMessageContaining("sh ended with status 4");
     assertThat(blank.failures.getFirst().detail()).isEqualTo("noise");
@@ -225,7 +225,8 @@ class RunningTest {
         .contains("-odd.name=" + odd)
         .noneMatch(variable -> variable.startsWith("V0="));
     assertThat(exit.stderr().lossyText()).as("one loader saw it").containsOnlyOnce("/no/such.so");
-    assertThat(Launch.of(env, new NameService()).arguments()).noneMatch(a -> a.contains("such.so"));
+    assertThat(ResolvedCommand.of(env, new NameService()).arguments())
+        .noneMatch(a -> a.contains("such.so"));
   }
 
   @Test
@@ -237,8 +238,8 @@ class RunningTest {
     assertThat(processes.run(odd.withUser("nobody")).status()).isEqualTo(127);
   }
 
-  private Signals follow(String script) throws Failure {
-    Signals signals = new Signals();
+  private RecordingSignal follow(String script) throws Failure {
+    RecordingSignal signals = new RecordingSignal();
     processes.follow(sh(script), signals);
     eventually(() -> !signals.failures.isEmpty());
     return signals;

@@ -1,6 +1,6 @@
 package dev.tend.linux.process;
 
-import static dev.tend.linux.Signals.eventually;
+import static dev.tend.linux.RecordingSignal.eventually;
 
 import dev.tend.api.machine.Command;
 import java.io.IOException;

@@ -2,13 +2,13 @@ package dev.tend.linux.watch;
 
 import static dev.tend.api.machine.PathWatches.Scope.ENTRY;
 import static dev.tend.api.machine.PathWatches.Scope.TREE;
-import static dev.tend.linux.Confined.execute;
-import static dev.tend.linux.Signals.eventually;
+import static dev.tend.linux.NamespacedJvm.execute;
+import static dev.tend.linux.RecordingSignal.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.api.Subscription;
-import dev.tend.linux.Confined;
-import dev.tend.linux.Signals;
+import dev.tend.linux.NamespacedJvm;
+import dev.tend.linux.RecordingSignal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,16 +28,16 @@ class LimitsAndMountsTest {
         "twoPathsToOneFolderShareAWatch"
       })
   void inNamespacesOfItsOwn(String scenario, @TempDir Path folder) throws Exception {
-    Confined.run(LimitsAndMountsTest.class, scenario, folder);
+    NamespacedJvm.run(LimitsAndMountsTest.class, scenario, folder);
   }
 
   static void pollsWhatExceedsTheWatchLimitUntilItIsRaised(Path folder) throws Exception {
     limit("watches", 10);
-    try (Bench bench = new Bench(folder)) {
-      List<Signals> all = new ArrayList<>();
+    try (WatchFixture fixture = new WatchFixture(folder)) {
+      List<RecordingSignal> all = new ArrayList<>();
       for (int i = 0; i < 50; i++) {
-        bench.write(i + "/conf");
-        all.add(bench.watch(i + "/conf", ENTRY));
+        fixture.write(i + "/conf");
+        all.add(fixture.watch(i + "/conf", ENTRY));
       }
       assertThat(all.stream().flatMap(signals -> signals.degradations.stream()).distinct())
           .singleElement()
@@ -45,63 +45,63 @@ class LimitsAndMountsTest {
           .contains("inotify", "fs.inotify.max_user_watches")
           .doesNotContain("space");
       for (int i = 0; i < 50; i++) {
-        Files.writeString(bench.at(i + "/conf"), "spoiled");
+        Files.writeString(fixture.at(i + "/conf"), "spoiled");
       }
-      all.forEach(Signals::awaitChange);
+      all.forEach(RecordingSignal::awaitChange);
 
       limit("watches", 1000);
-      eventually(() -> Bench.kernelWatches() > 50 && !isPolling());
-      bench.reports(all.getLast(), () -> bench.write("49/conf"));
+      eventually(() -> WatchFixture.kernelWatches() > 50 && !isPolling());
+      fixture.reports(all.getLast(), () -> fixture.write("49/conf"));
     }
   }
 
   static void pollsEverythingWhileThereIsNoInstance(Path folder) throws Exception {
     limit("instances", 0);
-    try (Bench bench = new Bench(folder)) {
-      Signals conf = bench.watch("a/b/conf", ENTRY);
-      Signals tree = bench.watch("a", TREE);
+    try (WatchFixture fixture = new WatchFixture(folder)) {
+      RecordingSignal conf = fixture.watch("a/b/conf", ENTRY);
+      RecordingSignal tree = fixture.watch("a", TREE);
       assertThat(conf.degradations).singleElement().asString().contains("max_user_instances");
-      Files.createDirectories(bench.at("a/b"));
+      Files.createDirectories(fixture.at("a/b"));
       conf.awaitChange();
-      bench.reports(tree, () -> bench.write("a/b/c/file"));
-      bench.ignores(conf, () -> bench.write("a/b/neighbour"));
+      fixture.reports(tree, () -> fixture.write("a/b/c/file"));
+      fixture.ignores(conf, () -> fixture.write("a/b/neighbour"));
 
       limit("instances", 1);
       eventually(() -> !isPolling());
-      bench.reports(conf, () -> bench.write("a/b/conf"));
+      fixture.reports(conf, () -> fixture.write("a/b/conf"));
     }
   }
 
   static void followsMountsAndUnmounts(Path folder) throws Exception {
-    try (Bench bench = new Bench(folder)) {
-      String point = bench.write("my disk/conf").getParent().toString();
-      Signals conf = bench.watch("my disk/conf", ENTRY);
-      Signals disk = bench.watch("my disk", ENTRY);
-      bench.reports(conf, () -> execute("mount", "-t", "tmpfs", "none", point));
-      bench.reports(conf, () -> bench.write("my disk/conf"));
-      bench.reports(disk, () -> execute("chmod", "700", point));
-      bench.reports(conf, () -> execute("umount", "--lazy", point));
-      bench.reports(conf, () -> bench.write("my disk/conf"));
+    try (WatchFixture fixture = new WatchFixture(folder)) {
+      String point = fixture.write("my disk/conf").getParent().toString();
+      RecordingSignal conf = fixture.watch("my disk/conf", ENTRY);
+      RecordingSignal disk = fixture.watch("my disk", ENTRY);
+      fixture.reports(conf, () -> execute("mount", "-t", "tmpfs", "none", point));
+      fixture.reports(conf, () -> fixture.write("my disk/conf"));
+      fixture.reports(disk, () -> execute("chmod", "700", point));
+      fixture.reports(conf, () -> execute("umount", "--lazy", point));
+      fixture.reports(conf, () -> fixture.write("my disk/conf"));
 
-      String source = bench.write("source").toString();
-      bench.reports(conf, () -> execute("mount", "--bind", source, point + "/conf"));
-      bench.reports(conf, () -> bench.write("source"));
+      String source = fixture.write("source").toString();
+      fixture.reports(conf, () -> execute("mount", "--bind", source, point + "/conf"));
+      fixture.reports(conf, () -> fixture.write("source"));
     }
   }
 
   static void twoPathsToOneFolderShareAWatch(Path folder) throws Exception {
-    try (Bench bench = new Bench(folder)) {
-      Path one = bench.write("one/conf");
-      Path two = bench.write("two/conf");
+    try (WatchFixture fixture = new WatchFixture(folder)) {
+      Path one = fixture.write("one/conf");
+      Path two = fixture.write("two/conf");
       execute("mount", "--bind", one.getParent().toString(), two.getParent().toString());
-      Subscription first = bench.watches.watch(one, ENTRY, new Signals());
-      long before = Bench.kernelWatches();
-      Signals second = bench.watch("two/conf", ENTRY);
-      assertThat(Bench.kernelWatches()).isEqualTo(before);
+      Subscription first = fixture.watches.watch(one, ENTRY, new RecordingSignal());
+      long before = WatchFixture.kernelWatches();
+      RecordingSignal second = fixture.watch("two/conf", ENTRY);
+      assertThat(WatchFixture.kernelWatches()).isEqualTo(before);
 
       first.close();
 
-      bench.reports(second, () -> bench.write("one/conf"));
+      fixture.reports(second, () -> fixture.write("one/conf"));
     }
   }
 

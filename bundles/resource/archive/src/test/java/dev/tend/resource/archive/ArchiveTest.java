@@ -13,7 +13,7 @@ import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Diff;
 import dev.tend.api.kind.Finding;
 import dev.tend.kit.Checksum;
-import dev.tend.linux.Rig;
+import dev.tend.linux.KindDriver;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -42,13 +42,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(120)
 class ArchiveTest {
-  @AutoClose private final Rig<ArchiveSpec> rig;
+  @AutoClose private final KindDriver<ArchiveSpec> rig;
   private final Path source;
   private final Path app;
   private final Path outside;
 
   ArchiveTest(@TempDir Path folder) throws IOException {
-    rig = new Rig<>(new Archive(), folder);
+    rig = new KindDriver<>(new Archive(), folder);
     source = folder.resolve("source");
     app = folder.resolve("app");
     outside = Files.createDirectory(folder.resolve("outside"));

@@ -11,7 +11,7 @@ import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.kind.Change;
 import dev.tend.kit.Checksum;
-import dev.tend.linux.Rig;
+import dev.tend.linux.KindDriver;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -48,13 +48,13 @@ class DownloadTest {
   private final Map<String, String> variables = new HashMap<>();
   @AutoClose private final Server server = new Server();
   @AutoClose private final Server other = new Server();
-  @AutoClose private final Rig<DownloadSpec> rig;
+  @AutoClose private final KindDriver<DownloadSpec> rig;
   private final Path folder;
   private final Path file;
 
   DownloadTest(@TempDir Path folder) throws IOException {
     this.folder = folder;
-    rig = new Rig<>(new Download(variables), folder);
+    rig = new KindDriver<>(new Download(variables), folder);
     file = Files.createDirectory(folder.resolve("to")).resolve("file");
   }
 

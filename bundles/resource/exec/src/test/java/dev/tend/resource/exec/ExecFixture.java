@@ -2,7 +2,7 @@ package dev.tend.resource.exec;
 
 import dev.tend.api.kind.Cause;
 import dev.tend.api.kind.Change;
-import dev.tend.linux.Rig;
+import dev.tend.linux.KindDriver;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,12 +16,12 @@ import org.junit.jupiter.api.io.TempDir;
 abstract class ExecFixture {
   @TempDir Path folder;
   Fields fields;
-  Rig<ExecSpec> rig;
+  KindDriver<ExecSpec> rig;
 
   @BeforeEach
   void open() {
     fields = new Fields(folder);
-    rig = new Rig<>(new Exec(), folder);
+    rig = new KindDriver<>(new Exec(), folder);
   }
 
   @AfterEach

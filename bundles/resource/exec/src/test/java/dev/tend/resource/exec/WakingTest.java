@@ -3,7 +3,7 @@ package dev.tend.resource.exec;
 import static dev.tend.api.kind.Cause.EVENT;
 import static dev.tend.api.kind.Cause.RECHECK;
 import static dev.tend.api.kind.Cause.START;
-import static dev.tend.linux.Signals.eventually;
+import static dev.tend.linux.RecordingSignal.eventually;
 import static dev.tend.resource.exec.Fields.list;
 import static dev.tend.resource.exec.Fields.text;
 import static org.assertj.core.api.Assertions.assertThat;

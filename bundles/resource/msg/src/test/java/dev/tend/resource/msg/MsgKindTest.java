@@ -4,12 +4,12 @@ import static dev.tend.api.kind.Cause.EVENT;
 import static dev.tend.api.kind.Cause.RECHECK;
 import static dev.tend.api.kind.Cause.REFRESH;
 import static dev.tend.api.kind.Cause.START;
-import static dev.tend.linux.Signals.eventually;
+import static dev.tend.linux.RecordingSignal.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tend.linux.Rig;
+import dev.tend.linux.KindDriver;
 import dev.tend.resource.msg.MsgKind.Spec;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
@@ -33,14 +33,14 @@ class MsgKindTest {
   private final Path syslogPath;
   @AutoClose private final DatagramListener journal;
   @AutoClose private final DatagramListener syslog;
-  @AutoClose private final Rig<Spec> rig;
+  @AutoClose private final KindDriver<Spec> rig;
 
   MsgKindTest(@TempDir Path folder) {
     journalPath = folder.resolve("journal");
     syslogPath = folder.resolve("log");
     journal = new DatagramListener(journalPath);
     syslog = new DatagramListener(syslogPath);
-    rig = new Rig<>(new MsgKind(journalPath, syslogPath), folder);
+    rig = new KindDriver<>(new MsgKind(journalPath, syslogPath), folder);
   }
 
   @Test
@@ -83,8 +83,9 @@ class MsgKindTest {
 
   @Test
   void secretsAreMaskedBeforeTheyLeave() throws Exception {
-    rig.apply(new Spec("is " + Rig.SECRET, "", Map.of("A", Rig.SECRET), true, true), START);
-    assertThat(journal.next().orElseThrow()).contains("is ***").doesNotContain(Rig.SECRET);
+    rig.apply(
+        new Spec("is " + KindDriver.SECRET, "", Map.of("A", KindDriver.SECRET), true, true), START);
+    assertThat(journal.next().orElseThrow()).contains("is ***").doesNotContain(KindDriver.SECRET);
     assertThat(syslog.next().orElseThrow()).endsWith("is ***");
   }
 

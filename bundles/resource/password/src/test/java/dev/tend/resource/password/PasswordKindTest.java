@@ -8,8 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tend.api.kind.Change;
-import dev.tend.linux.Confined;
-import dev.tend.linux.Rig;
+import dev.tend.linux.KindDriver;
+import dev.tend.linux.NamespacedJvm;
 import dev.tend.resource.password.PasswordKind.Spec;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,11 +27,11 @@ class PasswordKindTest {
   private static final Spec UNSAVED = new Spec(20, false, false);
   private static final Spec RECOVERING = new Spec(20, true, true);
 
-  @AutoClose private final Rig<Spec> rig;
+  @AutoClose private final KindDriver<Spec> rig;
   private final Path file;
 
   PasswordKindTest(@TempDir Path folder) {
-    rig = new Rig<>(new PasswordKind(), folder);
+    rig = new KindDriver<>(new PasswordKind(), folder);
     file = rig.privateFolder().resolve("password");
   }
 
@@ -105,7 +105,7 @@ class PasswordKindTest {
   @Test
   void aFifoIsDamageAndIsNeverOpened() throws Exception {
     rig.makePrivateFolder();
-    Confined.execute("mkfifo", file.toString());
+    NamespacedJvm.execute("mkfifo", file.toString());
     assertThatThrownBy(() -> rig.check(SAVED, START)).hasMessageContaining("20 letters");
     rig.apply(RECOVERING, START);
     assertThat(file).isRegularFile();

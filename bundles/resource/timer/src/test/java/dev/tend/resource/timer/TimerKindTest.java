@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.api.kind.Cause;
 import dev.tend.api.kind.Change;
-import dev.tend.linux.Rig;
+import dev.tend.linux.KindDriver;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.AutoClose;
@@ -13,10 +13,10 @@ import org.junit.jupiter.api.io.TempDir;
 
 class TimerKindTest {
   private final TimerKind.Spec want = new TimerKind.Spec(30);
-  @AutoClose private final Rig<TimerKind.Spec> rig;
+  @AutoClose private final KindDriver<TimerKind.Spec> rig;
 
   TimerKindTest(@TempDir Path folder) {
-    rig = new Rig<>(new TimerKind(), folder);
+    rig = new KindDriver<>(new TimerKind(), folder);
   }
 
   @Test

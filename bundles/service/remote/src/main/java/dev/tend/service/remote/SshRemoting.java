@@ -14,15 +14,15 @@ import dev.tend.engine.spi.Plugins;
 import dev.tend.host.Deployer;
 import dev.tend.host.Features;
 import dev.tend.host.cluster.Authority;
-import dev.tend.service.remote.cargo.Digests;
-import dev.tend.service.remote.cargo.Warehouse;
-import dev.tend.service.remote.child.Child;
-import dev.tend.service.remote.fleet.Campaign;
-import dev.tend.service.remote.fleet.Door;
-import dev.tend.service.remote.fleet.Home;
-import dev.tend.service.remote.fleet.Targets;
-import dev.tend.service.remote.ssh.Distribution;
-import dev.tend.service.remote.ssh.Target;
+import dev.tend.service.remote.child.RemoteChild;
+import dev.tend.service.remote.initiator.RolloutContext;
+import dev.tend.service.remote.initiator.RolloutCoordinator;
+import dev.tend.service.remote.initiator.TargetSelector;
+import dev.tend.service.remote.initiator.WorldTunnel;
+import dev.tend.service.remote.ssh.DistributionArchive;
+import dev.tend.service.remote.ssh.SshTarget;
+import dev.tend.service.remote.transfer.DigestCache;
+import dev.tend.service.remote.transfer.TransferServices;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -64,19 +64,20 @@ public final class SshRemoting implements RemoteService {
   @Override
   public RemoteFleet openFleet(RolloutRequest rollout, Console console)
       throws IOException, InvalidGraphException, InterruptedException {
-    List<Target> targets = Targets.of(rollout, yaml(), machine, console::log);
+    List<SshTarget> targets = TargetSelector.of(rollout, yaml(), machine, console::log);
     Path real = installation.toRealPath();
-    Warehouse warehouse =
-        new Warehouse(
+    TransferServices services =
+        new TransferServices(
             yaml(),
             engine,
             machine,
             deployer,
             rollout.initiator().deployFolder().orElse(real.resolve("deploy")).toAbsolutePath(),
-            new Digests());
-    Distribution distribution = Distribution.at(real);
-    Door door = Door.open(rollout.initiator(), this::issue);
-    return new Campaign(targets, new Home(rollout, console, distribution, door, warehouse));
+            new DigestCache());
+    DistributionArchive distribution = DistributionArchive.at(real);
+    WorldTunnel tunnel = WorldTunnel.open(rollout.initiator(), this::issue);
+    return new RolloutCoordinator(
+        targets, new RolloutContext(rollout, console, distribution, tunnel, services));
   }
 
   private Map<String, Path> issue(Path folder, List<String> hosts)
@@ -91,13 +92,13 @@ public final class SshRemoting implements RemoteService {
     if (words.size() != 3) {
       throw new Failure("only --remote starts a child; see tend run --help");
     }
-    Child.Places places =
-        new Child.Places(
+    RemoteChild.Folders folders =
+        new RemoteChild.Folders(
             installation.toRealPath(),
             Path.of(words.get(0)),
             Path.of(words.get(1)),
             Path.of(words.get(2)));
-    return Child.awaitOrders(places, yaml().facts(), machine, deployer, interrupt);
+    return RemoteChild.awaitCommandLine(folders, yaml().facts(), machine, deployer, interrupt);
   }
 
   private Portable yaml() throws Failure {

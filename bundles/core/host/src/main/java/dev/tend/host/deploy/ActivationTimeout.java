@@ -1,0 +1,62 @@
+package dev.tend.host.deploy;
+
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a plugin's code on a thread that can be left behind. */
+final class ActivationTimeout {
+  private static final Duration TIMEOUT = Duration.ofSeconds(10);
+  private static final int MOST_CAUSES = 20;
+  static final String HANGS =
+      "it hangs: it did not activate within " + TIMEOUT.toSeconds() + " seconds";
+
+  /** Work that may throw anything, or never end. */
+  interface Task {
+    void run() throws Exception;
+  }
+
+  private ActivationTimeout() {}
+
+  static void run(String name, Task task) throws JarRefusedException, InterruptedException {
+    // This stands if the thread dies, as it does when what was thrown cannot be put into words.
+    AtomicReference<@Nullable String> fault = new AtomicReference<>("it failed to activate");
+    Thread thread =
+        Thread.ofPlatform()
+            .daemon()
+            .name("tend-plugin-" + name)
+            .start(() -> fault.set(faultOf(task)));
+    try {
+      if (!thread.join(TIMEOUT)) {
+        throw new JarRefusedException(HANGS);
+      }
+    } finally {
+      thread.interrupt();
+    }
+    String why = fault.get();
+    if (why != null) {
+      throw new JarRefusedException(why);
+    }
+  }
+
+  private static @Nullable String faultOf(Task task) {
+    try {
+      task.run();
+      return null;
+    } catch (JarRefusedException e) {
+      return e.reason();
+    } catch (Throwable thrown) {
+      return "it failed to activate: " + rootOf(thrown);
+    }
+  }
+
+  /** Felix, reflection and class initialisation each wrap what the plugin threw. */
+  static Throwable rootOf(Throwable thrown) {
+    return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
+        .limit(MOST_CAUSES)
+        .toList()
+        .getLast();
+  }
+}

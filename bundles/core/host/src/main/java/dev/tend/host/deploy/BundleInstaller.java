@@ -1,0 +1,115 @@
+package dev.tend.host.deploy;
+
+import dev.tend.host.registry.PluginSelection;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.osgi.framework.Bundle;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.BundleException;
+import org.osgi.framework.hooks.resolver.ResolverHookFactory;
+import org.osgi.framework.wiring.FrameworkWiring;
+import org.osgi.service.component.runtime.ServiceComponentRuntime;
+
+/** Puts jars into the framework, and takes them out again. */
+final class BundleInstaller {
+  private final BundleContext context;
+  private final FrameworkWiring framework;
+  private final DeployResolverHook resolverHook = new DeployResolverHook();
+  private final PluginSmokeTest smokeTest;
+
+  /** Jars whose activation never ended. Trying one again would hold up every other drop. */
+  private final Set<CachedJar> hanging = new HashSet<>();
+
+  private long serial;
+
+  BundleInstaller(BundleContext context, ServiceComponentRuntime components) {
+    this.context = context;
+    framework = context.getBundle(0).adapt(FrameworkWiring.class);
+    smokeTest = new PluginSmokeTest(context, components);
+    context.registerService(ResolverHookFactory.class, resolverHook, null);
+  }
+
+  InstalledJar install(String file, CachedJar jar) throws JarRefusedException {
+    if (hanging.contains(jar)) {
+      throw new JarRefusedException(ActivationTimeout.HANGS);
+    }
+    try (InputStream content = Files.newInputStream(jar.copy())) {
+      return new InstalledJar(
+          file,
+          jar,
+          context.installBundle(PluginSelection.DEPLOYED + file + "#" + ++serial, content));
+    } catch (BundleException | IOException | IllegalArgumentException e) {
+      throw new JarRefusedException(
+          "it cannot be installed: " + Objects.requireNonNullElse(e.getCause(), e).getMessage());
+    }
+  }
+
+  /** A jar that has been taken away gets another chance if it comes back. */
+  void forgetAllBut(Collection<CachedJar> present) {
+    hanging.retainAll(present);
+  }
+
+  void wireOnlyTo(Collection<InstalledJar> bundles) {
+    resolverHook.showOnly(bundles);
+  }
+
+  /** Resolves and starts a bundle. */
+  void start(InstalledJar installed) throws JarRefusedException, InterruptedException {
+    Optional<String> lack = new MissingRequirements(framework, resolverHook).of(installed.bundle());
+    if (lack.isPresent()) {
+      throw new JarRefusedException("it cannot resolve: " + lack.get());
+    }
+    runWithTimeout(installed, () -> startOrExplain(installed.bundle()));
+  }
+
+  private static void startOrExplain(Bundle bundle) throws BundleException, JarRefusedException {
+    try {
+      bundle.start(Bundle.START_TRANSIENT);
+    } catch (BundleException e) {
+      if (e.getType() != BundleException.RESOLVE_ERROR) {
+        throw e;
+      }
+      throw new JarRefusedException(
+          "it cannot resolve: " + String.valueOf(e.getMessage()).replaceAll("\\s+", " "));
+    }
+  }
+
+  /** Call it once the bundles that this one may need services of have started too. */
+  void smokeTest(InstalledJar installed) throws JarRefusedException, InterruptedException {
+    runWithTimeout(installed, () -> smokeTest.run(installed.bundle()));
+  }
+
+  private void runWithTimeout(InstalledJar installed, ActivationTimeout.Task task)
+      throws JarRefusedException, InterruptedException {
+    try {
+      ActivationTimeout.run(installed.file(), task);
+    } catch (JarRefusedException e) {
+      if (e.reason().equals(ActivationTimeout.HANGS)) {
+        hanging.add(installed.jar());
+      }
+      throw e;
+    }
+  }
+
+  /** Does not wait, since stopping is the plugin's code too. */
+  void unload(Collection<InstalledJar> bundles) {
+    for (InstalledJar installed : bundles) {
+      Thread.ofPlatform().daemon().name("tend-unload").start(() -> uninstall(installed.bundle()));
+    }
+  }
+
+  /** Felix lets go of a bundle's classes by itself, once no installed bundle is wired to it. */
+  private static void uninstall(Bundle bundle) {
+    try {
+      bundle.uninstall();
+    } catch (BundleException | IllegalStateException _) {
+      // It is stuck in its own activator, or the framework is stopping. It serves nothing.
+    }
+  }
+}

@@ -1,0 +1,118 @@
+package dev.tend.host.deploy;
+
+import dev.tend.api.Failure;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** Reads a deploy folder: which of its files are sound jars, and what is wrong with the rest. */
+final class DeployFolderReader {
+  /**
+   * What the folder holds, by file name.
+   *
+   * @param unsafe whether a refusal is about owners or modes
+   */
+  record Contents(Map<String, CachedJar> jars, Map<String, String> refused, boolean unsafe) {}
+
+  private record Seen(Map<String, Object> stamp, CachedJar jar) {}
+
+  private final Path folder;
+  private final Path cache;
+  private final OwnershipCheck ownership;
+  private Map<String, Seen> seen = Map.of();
+
+  DeployFolderReader(Path folder, Path cache, OwnershipCheck ownership) {
+    this.folder = folder;
+    this.cache = cache;
+    this.ownership = ownership;
+  }
+
+  /** Hidden files are left out, since rsync and editors write their drafts under such names. */
+  static List<String> jarsIn(Path folder) throws IOException {
+    String[] names = folder.toFile().list();
+    if (names == null) {
+      if (Files.notExists(folder)) {
+        return List.of();
+      }
+      throw new Failure(folder + " is not a folder that Tend can read");
+    }
+    List<String> jars = new ArrayList<>();
+    for (String name : names) {
+      if (name.endsWith(".jar") && !name.startsWith(".")) {
+        jars.add(name);
+      }
+    }
+    Collections.sort(jars);
+    return jars;
+  }
+
+  Contents read() throws IOException, InterruptedException {
+    if (!Files.isDirectory(cache)) {
+      // It is not made again, since another user may have taken its name.
+      throw new Failure(
+          "Tend's temporary folder has been deleted, as logind does to /dev/shm when a user logs out; restart Tend with TMPDIR set");
+    }
+    Map<String, Seen> now = new TreeMap<>();
+    Map<String, CachedJar> jars = new TreeMap<>();
+    Map<String, String> refused = new TreeMap<>();
+    boolean unsafe = false;
+    for (String name : jarsIn(folder)) {
+      boolean safe = false;
+      try {
+        ownership.check(folder);
+        ownership.check(folder.resolve(name));
+        safe = true;
+        Seen file = copyIfChanged(name);
+        now.put(name, file);
+        jars.put(name, file.jar);
+      } catch (JarRefusedException e) {
+        refused.put(name, e.reason());
+        unsafe |= !safe;
+      } catch (NoSuchFileException e) {
+        if (Files.isSymbolicLink(folder.resolve(name))) {
+          refused.put(name, "it is a link to nothing");
+        }
+      } catch (AccessDeniedException e) {
+        refused.put(name, "it cannot be read: permission denied");
+      } catch (IOException e) {
+        refused.put(name, "it cannot be copied: " + e.getMessage());
+      }
+    }
+    seen = now;
+    return new Contents(jars, refused, unsafe);
+  }
+
+  private Seen copyIfChanged(String name) throws JarRefusedException, IOException {
+    Path file = folder.resolve(name);
+    Map<String, Object> stamp = Files.readAttributes(file, "unix:dev,ino,size,ctime");
+    Seen before = seen.get(name);
+    return before != null && before.stamp.equals(stamp)
+        ? before
+        : new Seen(stamp, CachedJar.copyOf(file, cache));
+  }
+
+  /** Deletes the copies that are neither of the folder's files nor among these. */
+  void keepOnly(Collection<CachedJar> used) throws IOException {
+    Set<Path> wanted = new HashSet<>();
+    used.forEach(jar -> wanted.add(jar.copy()));
+    seen.values().forEach(file -> wanted.add(file.jar.copy()));
+    try (DirectoryStream<Path> copies = Files.newDirectoryStream(cache)) {
+      for (Path copy : copies) {
+        if (!wanted.contains(copy)) {
+          Files.delete(copy);
+        }
+      }
+    }
+  }
+}

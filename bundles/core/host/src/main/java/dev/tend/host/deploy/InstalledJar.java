@@ -1,0 +1,29 @@
+package dev.tend.host.deploy;
+
+import dev.tend.host.registry.PluginSelection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.osgi.framework.Bundle;
+import org.osgi.framework.wiring.BundleWire;
+import org.osgi.framework.wiring.BundleWiring;
+
+/** A jar that is installed in the framework. */
+record InstalledJar(String file, CachedJar jar, Bundle bundle) {
+  /** The deployed bundles whose classes it uses. */
+  Set<Bundle> providers() {
+    BundleWiring wiring = bundle.adapt(BundleWiring.class);
+    List<BundleWire> wires = wiring == null ? null : wiring.getRequiredWires(null);
+    Set<Bundle> providers = new HashSet<>();
+    for (BundleWire wire : wires == null ? List.<BundleWire>of() : wires) {
+      if (PluginSelection.isDeployed(wire.getProvider().getBundle())) {
+        providers.add(wire.getProvider().getBundle());
+      }
+    }
+    return providers;
+  }
+
+  String title() {
+    return bundle.getSymbolicName() + " " + bundle.getVersion();
+  }
+}

@@ -1,0 +1,94 @@
+package dev.tend.host.deploy;
+
+import dev.tend.api.Log;
+import dev.tend.host.registry.PluginRegistry;
+import dev.tend.host.registry.PluginSelection;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The plugins of one folder. Use it from one thread at a time. */
+final class PluginDeployment {
+  private final DeployFolderReader reader;
+  private final BundleInstaller installer;
+  private final PluginRegistry registry;
+  private final PluginStatusReporter reporter;
+  private final Log log;
+  private final @Nullable LastGoodJars lastGoodJars;
+  private final Map<String, CachedJar> lastGood;
+  private Map<String, CachedJar> wanted = Map.of();
+  private Map<String, String> failed = Map.of();
+  private List<InstalledJar> running = List.of();
+
+  /**
+   * Loads nothing yet.
+   *
+   * @param lastGood the jars that worked in an earlier process
+   * @param lastGoodJars where to keep those that work, if anywhere
+   */
+  PluginDeployment(
+      DeployFolderReader reader,
+      BundleInstaller installer,
+      PluginRegistry registry,
+      Map<String, CachedJar> lastGood,
+      @Nullable LastGoodJars lastGoodJars,
+      Log log) {
+    this.reader = reader;
+    this.installer = installer;
+    this.registry = registry;
+    this.lastGood = new HashMap<>(lastGood);
+    this.lastGoodJars = lastGoodJars;
+    this.log = log;
+    reporter = new PluginStatusReporter(log);
+  }
+
+  /** Brings the plugins into line with the folder. Tells whether a jar in it is unsafe. */
+  boolean update() throws IOException, InterruptedException {
+    DeployFolderReader.Contents contents = reader.read();
+    Map<String, CachedJar> next = new TreeMap<>(lastGood);
+    next.keySet().retainAll(contents.refused().keySet());
+    next.putAll(contents.jars());
+    // One that cannot run for now, perhaps for want of a library, is still the best there has been.
+    lastGood.keySet().retainAll(next.keySet());
+    List<InstalledJar> retired = new ArrayList<>(running);
+    if (!next.equals(wanted)) {
+      changeTo(next);
+    }
+    retired.removeAll(running);
+    PluginSelection selection =
+        registry.setDeployed(
+            running.stream().collect(Collectors.toMap(InstalledJar::bundle, InstalledJar::file)));
+    Map<String, String> errors = new TreeMap<>(failed);
+    errors.putAll(contents.refused());
+    registry.setReports(reporter.publish(running, errors, selection));
+    var _ = registry.notifyListeners().thenRun(() -> installer.unload(retired));
+    saveLastGood();
+    reader.keepOnly(lastGood.values());
+    return contents.unsafe();
+  }
+
+  private void changeTo(Map<String, CachedJar> next) throws InterruptedException {
+    installer.forgetAllBut(next.values());
+    BundleSwitch bundleSwitch = new BundleSwitch(installer, running, next, lastGood);
+    running = bundleSwitch.run();
+    installer.wireOnlyTo(running);
+    wanted = next;
+    failed = bundleSwitch.errors();
+    running.forEach(one -> lastGood.put(one.file(), one.jar()));
+  }
+
+  private void saveLastGood() throws InterruptedException {
+    try {
+      if (lastGoodJars != null) {
+        lastGoodJars.save(lastGood);
+      }
+    } catch (IOException e) {
+      log.warn("the plugins that work could not be kept for the next start: " + e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,89 @@
+package dev.tend.host.deploy;
+
+import dev.tend.api.Log;
+import dev.tend.engine.Status;
+import dev.tend.host.registry.PluginSelection;
+import dev.tend.host.registry.PluginService;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Says what became of each file: all of it for the status, and what is new in the log. */
+final class PluginStatusReporter {
+  private final Log log;
+  private Map<String, Status.Plugin> known = Map.of();
+  private Set<InstalledJar> announced = Set.of();
+
+  PluginStatusReporter(Log log) {
+    this.log = log;
+  }
+
+  List<Status.Plugin> publish(
+      List<InstalledJar> running, Map<String, String> errors, PluginSelection selection) {
+    Map<String, Status.Plugin> now = new TreeMap<>();
+    errors.forEach((file, why) ->
+        now.put(
+            file,
+            new Status.Plugin(
+                file, Optional.empty(), List.of(), List.of(), List.of(), Optional.of(why))));
+    for (InstalledJar installed : running) {
+      Status.Plugin plugin = describe(installed, errors.get(installed.file()), selection);
+      now.put(installed.file(), plugin);
+      if (!announced.contains(installed)) {
+        log.info(installed.file() + ": loaded " + installed.title() + offersOf(plugin));
+      } else if (plugin.error().isEmpty() && wasRefused(installed.file())) {
+        log.info(installed.file() + ": no longer refused");
+      }
+    }
+    now.values().forEach(this::logNewWarnings);
+    for (Status.Plugin plugin : known.values()) {
+      if (plugin.bundle().isPresent() && !now.containsKey(plugin.file())) {
+        log.info(plugin.file() + ": unloaded");
+      }
+    }
+    known = now;
+    announced = Set.copyOf(running);
+    return List.copyOf(now.values());
+  }
+
+  private boolean wasRefused(String file) {
+    Status.Plugin before = known.get(file);
+    return before != null && before.error().isPresent();
+  }
+
+  private static Status.Plugin describe(
+      InstalledJar installed, @Nullable String error, PluginSelection selection) {
+    return new Status.Plugin(
+        installed.file(),
+        Optional.of(installed.title()),
+        selection.servedBy(installed.bundle(), PluginService.Role.KIND),
+        selection.servedBy(installed.bundle(), PluginService.Role.GAPI),
+        selection.conflictsOf(installed.bundle()),
+        Optional.ofNullable(error));
+  }
+
+  private static String offersOf(Status.Plugin plugin) {
+    return Stream.concat(
+            plugin.kinds().stream().map(name -> ", kind " + name),
+            plugin.gapis().stream().map(name -> ", GAPI " + name))
+        .collect(Collectors.joining());
+  }
+
+  private void logNewWarnings(Status.Plugin plugin) {
+    Status.Plugin before = known.get(plugin.file());
+    if (plugin.error().isPresent() && (before == null || !before.error().equals(plugin.error()))) {
+      String fallback = plugin.bundle().map(title -> "; " + title + " keeps serving").orElse("");
+      log.warn(plugin.file() + " is refused: " + plugin.error().get() + fallback);
+    }
+    for (String note : plugin.notes()) {
+      if (before == null || !before.notes().contains(note)) {
+        log.warn(plugin.file() + ": " + note);
+      }
+    }
+  }
+}

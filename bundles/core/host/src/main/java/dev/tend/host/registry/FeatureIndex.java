@@ -1,0 +1,40 @@
+package dev.tend.host.registry;
+
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * The kinds and GAPIs that features would bring. A jar named {@code tend-resource-NAME-VERSION.jar}
+ * holds that kind, and likewise {@code tend-gapi-}, so no jar is opened to find out.
+ */
+final class FeatureIndex {
+  private final Map<String, String> kinds = new TreeMap<>();
+  private final Map<String, String> gapis = new TreeMap<>();
+
+  FeatureIndex(Path features) {
+    for (String feature : namesIn(features)) {
+      for (String jar : namesIn(features.resolve(feature))) {
+        note(kinds, "tend-resource-", jar, feature);
+        note(gapis, "tend-gapi-", jar, feature);
+      }
+    }
+  }
+
+  /** For each name, the feature that brings it. */
+  Map<String, String> of(PluginService.Role role) {
+    return role == PluginService.Role.KIND ? kinds : gapis;
+  }
+
+  private static void note(Map<String, String> names, String start, String jar, String feature) {
+    int end = jar.indexOf('-', start.length());
+    if (jar.startsWith(start) && end > 0) {
+      names.put(jar.substring(start.length(), end), feature);
+    }
+  }
+
+  private static String[] namesIn(Path folder) {
+    String[] names = folder.toFile().list();
+    return names == null ? new String[0] : names;
+  }
+}

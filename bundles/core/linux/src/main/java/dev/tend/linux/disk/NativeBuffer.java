@@ -1,0 +1,72 @@
+package dev.tend.linux.disk;
+
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayDeque;
+
+/**
+ * Native memory for the arguments of one system call. Nobody parks while holding one, so as many
+ * are in use as there are carrier threads, not virtual ones. Those of a burst of carriers are not
+ * kept.
+ */
+final class NativeBuffer implements AutoCloseable {
+  /** The size of the data area, which is also the kernel's limit for an extended attribute. */
+  static final int DATA = 1 << 16;
+
+  private static final int PATH_MAX = 4096;
+  private static final int MOST_POOLED = Math.max(16, Runtime.getRuntime().availableProcessors());
+  private static final ArrayDeque<NativeBuffer> POOL = new ArrayDeque<>();
+
+  /** Starts with the data area. A buffer, because a segment links var handles on first use. */
+  final ByteBuffer bytes =
+      ByteBuffer.allocateDirect(DATA + 2 * (PATH_MAX + 1)).order(ByteOrder.nativeOrder());
+
+  final long address = MemorySegment.ofBuffer(bytes).address();
+  private int free = DATA;
+
+  private NativeBuffer() {}
+
+  static NativeBuffer take() {
+    NativeBuffer pooled;
+    synchronized (POOL) {
+      pooled = POOL.poll();
+    }
+    return pooled != null ? pooled : new NativeBuffer();
+  }
+
+  /** The address of a C string, of which two fit. One is cut only where the kernel refuses it. */
+  long text(String text) {
+    byte[] encoded = FileNames.encode(text);
+    int length = Math.min(encoded.length, PATH_MAX);
+    int start = free;
+    bytes.put(start, encoded, 0, length).put(start + length, (byte) 0);
+    free += length + 1;
+    return address + start;
+  }
+
+  byte[] copy(int start, int length) {
+    byte[] copy = new byte[length];
+    bytes.get(start, copy);
+    return copy;
+  }
+
+  /** The C string that starts at this index of the data area. */
+  byte[] textAt(int start) {
+    int end = start;
+    while (bytes.get(end) != 0) {
+      end++;
+    }
+    return copy(start, end - start);
+  }
+
+  @Override
+  public void close() {
+    free = DATA;
+    synchronized (POOL) {
+      if (POOL.size() < MOST_POOLED) {
+        POOL.push(this);
+      }
+    }
+  }
+}

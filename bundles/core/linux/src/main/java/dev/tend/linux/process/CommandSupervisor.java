@@ -1,0 +1,147 @@
+package dev.tend.linux.process;
+
+import dev.tend.api.Failure;
+import dev.tend.api.machine.Accounts;
+import dev.tend.api.machine.Command;
+import dev.tend.api.machine.Exit;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Sees one command from its start to its end, on a thread of its own. */
+final class CommandSupervisor implements Runnable {
+  private static final Duration GRACE = Duration.ofSeconds(1);
+  private static final int POLL_MILLIS = 10;
+
+  private final Command command;
+  private final Accounts accounts;
+  private final ProcessTable table;
+  private final OutputSink sink;
+  private final CompletableFuture<SpawnedProcess> started = new CompletableFuture<>();
+  private final CompletableFuture<Exit> done = new CompletableFuture<>();
+  private volatile @Nullable SpawnedProcess child;
+  private volatile boolean stopping;
+  private volatile boolean killing;
+
+  CommandSupervisor(Command command, Accounts accounts, ProcessTable table, OutputSink sink) {
+    this.command = command;
+    this.accounts = accounts;
+    this.table = table;
+    this.sink = sink;
+  }
+
+  @Override
+  public void run() {
+    try {
+      ResolvedCommand resolved = ResolvedCommand.of(command, accounts);
+      try (SpawnedProcess running = SpawnedProcess.start(resolved, sink)) {
+        child = running;
+        started.complete(running);
+        Exit exit = supervise(running, resolved);
+        running.releasePipes();
+        try {
+          resolved.requireStarted(exit);
+          done.complete(exit);
+        } catch (Failure failure) {
+          done.completeExceptionally(failure);
+        }
+      }
+    } catch (Failure | RuntimeException | Error e) {
+      started.completeExceptionally(e);
+      done.completeExceptionally(e);
+    }
+  }
+
+  private Exit supervise(SpawnedProcess running, ResolvedCommand resolved) {
+    long begun = System.nanoTime();
+    long allowed = command.timeout().map(TimeUnit.MILLISECONDS::convert).orElse(Long.MAX_VALUE);
+    boolean timedOut = false;
+    while (!stopping && !timedOut && !running.hasExited()) {
+      long left = allowed - TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - begun);
+      timedOut = left <= 0;
+      running.pump(Math.clamp(left, 0, Integer.MAX_VALUE));
+    }
+    if (stopping || timedOut || !sink.allowsDaemons()) {
+      end(new ProcessTree(running.pid(), resolved.mark(), running.pipeNames(), table), running);
+    }
+    running.drain();
+    return sink.exit(running.reap(), timedOut);
+  }
+
+  /** Goes on reading meanwhile: a process that blocks on a full pipe cannot clean up. */
+  private void end(ProcessTree tree, SpawnedProcess running) {
+    if (!killing) {
+      tree.terminate();
+      long deadline = System.nanoTime() + GRACE.toNanos();
+      while (!killing && tree.isAlive() && System.nanoTime() - deadline < 0) {
+        running.pump(POLL_MILLIS);
+      }
+    }
+    long deadline = System.nanoTime() + GRACE.toNanos();
+    while (tree.kill() && System.nanoTime() - deadline < 0) {
+      running.pump(POLL_MILLIS);
+    }
+  }
+
+  /** Asks for the command and all that it started to be ended. */
+  void stop() {
+    stopping = true;
+    SpawnedProcess running = child;
+    if (running != null) {
+      running.wake();
+    }
+  }
+
+  /** The same, with no grace. */
+  void kill() {
+    killing = true;
+    stop();
+  }
+
+  void awaitStart() throws Failure, InterruptedException {
+    await(started);
+  }
+
+  Exit awaitExit() throws Failure, InterruptedException {
+    return await(done);
+  }
+
+  /** Waits through interrupts, so that a forced stop leaves no process behind. */
+  void awaitDone(Duration patience) {
+    long deadline = System.nanoTime() + patience.toNanos();
+    boolean interrupted = false;
+    while (true) {
+      try {
+        done.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+        break;
+      } catch (InterruptedException e) {
+        interrupted = true;
+      } catch (ExecutionException | TimeoutException over) {
+        break;
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** The listener is given either the exit or the reason why there is none. */
+  void whenDone(BiConsumer<@Nullable Exit, @Nullable Throwable> listener) {
+    var _ = done.whenComplete(listener);
+  }
+
+  private static <T> T await(CompletableFuture<T> future) throws Failure, InterruptedException {
+    try {
+      return future.get();
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof Failure failure) {
+        throw failure;
+      }
+      throw new IllegalStateException("lost track of a command", e);
+    }
+  }
+}

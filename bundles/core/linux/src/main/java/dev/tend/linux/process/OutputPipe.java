@@ -1,0 +1,108 @@
+package dev.tend.linux.process;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import dev.tend.api.Failure;
+import dev.tend.linux.libc.CFunction;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** A pipe from a child. An end that is closed is -1, which poll() skips. */
+final class OutputPipe implements AutoCloseable {
+  static final int CLOEXEC = 0x80000;
+  private static final int EINTR = 4;
+  private static final int WRITABLE_BY_ALL = 0622;
+
+  private static final CFunction PIPE = new CFunction("pipe2");
+  private static final CFunction FCHMOD = new CFunction("fchmod");
+  private static final CFunction READ = new CFunction("read");
+  private static final CFunction CLOSE = new CFunction("close");
+  private static final CFunction WAITPID = new CFunction("waitpid");
+
+  private int readEnd = -1;
+  private int writeEnd = -1;
+  private int discarder;
+
+  /** Opens the pipe, and gives the end for the child. */
+  int open() throws Failure {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment ends = arena.allocate(JAVA_INT, 2);
+      PosixSpawn.require(-PIPE.callInt(ends.address(), CLOEXEC));
+      readEnd = ends.getAtIndex(JAVA_INT, 0);
+      writeEnd = ends.getAtIndex(JAVA_INT, 1);
+    }
+    // Or a command that runs as another user could not open its own /dev/stderr.
+    FCHMOD.callInt(writeEnd, WRITABLE_BY_ALL);
+    return writeEnd;
+  }
+
+  int readEnd() {
+    return readEnd;
+  }
+
+  void closeWriteEnd() {
+    writeEnd = close(writeEnd);
+  }
+
+  /** Reads what poll() has announced, and closes the pipe at its end. Gives the count. */
+  int read(MemorySegment buffer) {
+    long count = READ.callLong(readEnd, buffer.address(), buffer.byteSize());
+    if (count <= 0 && count != -EINTR) {
+      readEnd = close(readEnd);
+    }
+    return (int) Math.max(count, 0);
+  }
+
+  /** How /proc shows this pipe among any process's descriptors. */
+  Optional<String> name() {
+    try {
+      return Optional.of(Files.readSymbolicLink(Path.of("/proc/self/fd/" + readEnd)).toString());
+    } catch (IOException closed) {
+      return Optional.empty();
+    }
+  }
+
+  /**
+   * Hands a pipe that a daemon still holds to a cat that discards what comes. With no reader, the
+   * daemon's next line would kill it by SIGPIPE, and it may well outlive Tend.
+   */
+  void release() {
+    if (readEnd < 0) {
+      return;
+    }
+    try (PosixSpawn spawn = new PosixSpawn()) {
+      spawn.pass(readEnd, 0);
+      spawn.passNothing(1);
+      spawn.passNothing(2);
+      spawn.enter(Path.of("/"));
+      discarder = spawn.start(ProgramSearch.tool("cat"), List.of("cat"), List.of());
+      readEnd = close(readEnd);
+    } catch (Failure noCat) {
+      // The command has done its work, and this is no reason to fail it.
+    }
+  }
+
+  /** Lasts as long as a daemon holds a released pipe, so as to leave no zombie. */
+  void awaitDiscarder() {
+    while (discarder > 0 && WAITPID.callInt(discarder, 0, 0) == -EINTR) {}
+  }
+
+  @Override
+  public void close() {
+    readEnd = close(readEnd);
+    closeWriteEnd();
+  }
+
+  /** Closes a descriptor unless it is negative, and gives -1. */
+  static int close(int descriptor) {
+    if (descriptor >= 0) {
+      CLOSE.callInt(descriptor);
+    }
+    return -1;
+  }
+}

@@ -1,0 +1,60 @@
+package dev.tend.linux.watch;
+
+import dev.tend.api.Signal;
+import dev.tend.api.machine.PathWatches.Scope;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One caller's watch, and where it hangs in the {@link WatchTree}. */
+final class PathWatch {
+  final Path path;
+  final Scope scope;
+  final Signal signal;
+
+  /** The nodes that have this watch among their holders. */
+  final List<WatchNode> nodes = new ArrayList<>(1);
+
+  /** Where the path leads, unless it breaks off before its last name. */
+  @Nullable WatchNode end;
+
+  /** For an input: a writer has the file open. */
+  volatile boolean beingWritten;
+
+  /** When it began, or last reported an event, in milliseconds of the clock that file times use. */
+  volatile long reportedAt = System.currentTimeMillis();
+
+  volatile boolean closed;
+
+  PathWatch(Path path, Scope scope, Signal signal) {
+    this.path = path;
+    this.scope = scope;
+    this.signal = signal;
+  }
+
+  /** The events needed from the folder that holds the entry. */
+  int mask() {
+    int changes = Inotify.NAMES | Inotify.MODIFY | Inotify.ATTRIB;
+    return scope == Scope.INPUT || scope == Scope.TREE ? changes | Inotify.CLOSE_WRITE : changes;
+  }
+
+  /** Takes note of an event on the entry's content or attributes; tells whether to report it. */
+  boolean shouldReport(int event) {
+    if (scope != Scope.INPUT) {
+      // Closing is no sign of a change: a file may be opened for writing and left as it was.
+      return (event & (Inotify.MODIFY | Inotify.ATTRIB)) != 0;
+    }
+    if ((event & Inotify.CLOSE_WRITE) != 0) {
+      beingWritten = false;
+      return true;
+    }
+    beingWritten |= (event & Inotify.MODIFY) != 0;
+    return (event & Inotify.ATTRIB) != 0 && !beingWritten;
+  }
+
+  /** Tend's own temporary files, which come and go beside the files that it writes. */
+  static boolean isTemporary(String name) {
+    return name.startsWith(".tend-tmp-");
+  }
+}

@@ -1,0 +1,63 @@
+package dev.tend.linux.watch;
+
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+
+/** What to tell the watches. Gathered under the lock and sent outside it, each thing once. */
+final class PendingSignals {
+  private enum Sort {
+    WRITING,
+    CHANGED,
+    LOST
+  }
+
+  final Set<PathWatch> changed = new LinkedHashSet<>();
+  final Set<PathWatch> writing = new LinkedHashSet<>();
+
+  /** Changes that a scan has found, and no event. */
+  final Set<PathWatch> silent = new LinkedHashSet<>();
+
+  final Set<PathWatch> lost = new LinkedHashSet<>();
+  final Map<PathWatch, String> degraded = new HashMap<>();
+
+  void send() {
+    for (Map.Entry<PathWatch, String> entry : degraded.entrySet()) {
+      if (!entry.getKey().closed) {
+        entry.getKey().signal.degraded(entry.getValue());
+      }
+    }
+    for (PathWatch watch : writing) {
+      send(watch, Sort.WRITING);
+    }
+    for (PathWatch watch : changed) {
+      watch.reportedAt = System.currentTimeMillis();
+      send(watch, Sort.CHANGED);
+    }
+    for (PathWatch watch : silent) {
+      send(watch, Sort.CHANGED);
+    }
+    for (PathWatch watch : lost) {
+      watch.reportedAt = System.currentTimeMillis();
+      send(watch, Sort.LOST);
+    }
+  }
+
+  private static void send(PathWatch watch, Sort sort) {
+    if (watch.closed) {
+      return;
+    }
+    try {
+      switch (sort) {
+        case WRITING -> watch.signal.writing();
+        case CHANGED -> watch.signal.changed();
+        case LOST -> watch.signal.lost();
+      }
+    } catch (RuntimeException bug) {
+      // One plugin's faulty signal must not end the thread that serves every watch.
+      Thread thread = Thread.currentThread();
+      thread.getUncaughtExceptionHandler().uncaughtException(thread, bug);
+    }
+  }
+}

@@ -1,0 +1,128 @@
+package dev.tend.linux.watch;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The kernel's watches. It gives one for each inode, so nodes that reach one inode share it. */
+final class WatchDescriptors {
+  private static final int ENOENT = 2;
+  private static final int EACCES = 13;
+  private static final int ENOTDIR = 20;
+  private static final int ENFILE = 23;
+  private static final int EMFILE = 24;
+  private static final int ENOSPC = 28;
+  private static final int ENAMETOOLONG = 36;
+  private static final int ELOOP = 40;
+  private static final int EILSEQ = 84;
+
+  private static final String POLLED = ", so some paths are polled once a second; ";
+
+  /** What came of asking for a watch. */
+  sealed interface Result {}
+
+  enum Outcome implements Result {
+    WATCHED,
+    NO_FOLDER
+  }
+
+  /** The reason names no path, so that it is logged once however many paths it concerns. */
+  record Refused(String reason) implements Result {}
+
+  private final Inotify inotify;
+  private final Map<Integer, List<WatchNode>> nodes = new HashMap<>();
+  private final Set<WatchNode> refused = new LinkedHashSet<>();
+
+  WatchDescriptors(Inotify inotify) {
+    this.inotify = inotify;
+  }
+
+  /** Makes sure that the kernel reports these events for the node. */
+  Result open(WatchNode node, int mask) {
+    int events = mask & ~Inotify.ONLY_FOLDER;
+    if (node.descriptor >= 0 && (node.mask & events) == events) {
+      return Outcome.WATCHED;
+    }
+    // Bytes that are not UTF-8 were lost in decoding, so the name cannot be given back to C.
+    boolean garbled = node.name.indexOf('\uFFFD') >= 0;
+    int result = garbled ? -EILSEQ : inotify.add(node.path(), mask | node.mask);
+    if (result >= 0) {
+      bind(node, result);
+      node.mask |= events;
+      return Outcome.WATCHED;
+    }
+    String reason = reason(-result);
+    if (reason == null) {
+      return Outcome.NO_FOLDER;
+    }
+    refused.add(node);
+    return new Refused(reason);
+  }
+
+  /** Asks again for a watch that was refused, and tells whether the refusal is over. */
+  boolean retry(WatchNode node) {
+    node.mask = 0;
+    return !(open(node, Inotify.NAMES | Inotify.ONLY_FOLDER) instanceof Refused);
+  }
+
+  void release(WatchNode node) {
+    refused.remove(node);
+    unbind(node);
+  }
+
+  /** A copy, which stays as it is while the tree changes. */
+  List<WatchNode> nodesOf(int descriptor) {
+    return List.copyOf(nodes.getOrDefault(descriptor, List.of()));
+  }
+
+  List<WatchNode> refused() {
+    return List.copyOf(refused);
+  }
+
+  private void bind(WatchNode node, int descriptor) {
+    if (node.descriptor == descriptor) {
+      return;
+    }
+    unbind(node);
+    node.descriptor = descriptor;
+    List<WatchNode> sharing = nodes.get(descriptor);
+    if (sharing == null) {
+      sharing = new ArrayList<>(1);
+      nodes.put(descriptor, sharing);
+    }
+    sharing.add(node);
+  }
+
+  private void unbind(WatchNode node) {
+    List<WatchNode> sharing = nodes.get(node.descriptor);
+    if (sharing != null && sharing.remove(node) && sharing.isEmpty()) {
+      nodes.remove(node.descriptor);
+      inotify.remove(node.descriptor);
+    }
+    node.descriptor = -1;
+  }
+
+  private static @Nullable String reason(int errno) {
+    return switch (errno) {
+      case ENOENT, ENOTDIR, ELOOP, ENAMETOOLONG -> null;
+      case ENOSPC ->
+          "the inotify limit on watches is reached"
+              + POLLED
+              + "raise fs.inotify.max_user_watches with sysctl";
+      case EMFILE, ENFILE ->
+          "the inotify limit on instances, or the limit on open files, is reached"
+              + POLLED
+              + "raise fs.inotify.max_user_instances with sysctl, or ulimit -n";
+      case EACCES ->
+          "inotify cannot watch a folder that Tend may not read"
+              + POLLED
+              + "give Tend's user read access to every folder on the way";
+      case EILSEQ -> "a watched folder's name is not UTF-8" + POLLED + "rename the folder";
+      default -> "inotify gave error " + errno + POLLED + "Tend keeps trying to watch them";
+    };
+  }
+}

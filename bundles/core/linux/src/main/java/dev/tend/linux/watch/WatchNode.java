@@ -1,0 +1,142 @@
+package dev.tend.linux.watch;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A name in a watched folder, whether or not anything has that name now. The path to a node holds
+ * no link. Most nodes are files, so the collections are made on demand.
+ */
+final class WatchNode {
+  final @Nullable WatchNode parent;
+  final String name;
+
+  /** The kernel's watch on this node, or -1. Kept by {@link WatchDescriptors}, as is the mask. */
+  int descriptor = -1;
+
+  int mask;
+
+  private @Nullable Map<String, WatchNode> children;
+  private @Nullable Set<PathWatch> pathWatches;
+  private @Nullable Set<PathWatch> contentWatches;
+  private @Nullable Map<String, Integer> unclosed;
+
+  WatchNode(@Nullable WatchNode parent, String name) {
+    this.parent = parent;
+    this.name = name;
+  }
+
+  String path() {
+    if (parent == null) {
+      return "/";
+    }
+    StringBuilder path = new StringBuilder();
+    for (WatchNode node = this; node.parent != null; node = node.parent) {
+      path.insert(0, node.name).insert(0, '/');
+    }
+    return path.toString();
+  }
+
+  @Nullable WatchNode find(String name) {
+    return children == null ? null : children.get(name);
+  }
+
+  /** Finds the child, or adds it. */
+  WatchNode child(String name) {
+    if (children == null) {
+      children = new HashMap<>();
+    }
+    WatchNode child = children.get(name);
+    if (child == null) {
+      child = new WatchNode(this, name);
+      children.put(name, child);
+    }
+    return child;
+  }
+
+  /** Takes this node from its parent, and tells whether it was still there. */
+  boolean removeFromParent() {
+    return parent != null && parent.children != null && parent.children.remove(name, this);
+  }
+
+  /** This node and all below it, parents first. */
+  List<WatchNode> subtree() {
+    List<WatchNode> nodes = new ArrayList<>();
+    nodes.add(this);
+    for (int i = 0; i < nodes.size(); i++) {
+      Map<String, WatchNode> below = nodes.get(i).children;
+      if (below != null) {
+        nodes.addAll(below.values());
+      }
+    }
+    return nodes;
+  }
+
+  /** The watches whose path ends here, or turns here at a link. */
+  Collection<PathWatch> pathWatches() {
+    return pathWatches == null ? List.of() : pathWatches;
+  }
+
+  void addPathWatch(PathWatch watch) {
+    if (pathWatches == null) {
+      pathWatches = new HashSet<>(2);
+    }
+    pathWatches.add(watch);
+  }
+
+  void removePathWatch(PathWatch watch) {
+    if (pathWatches != null) {
+      pathWatches.remove(watch);
+    }
+  }
+
+  /** The watches that cover whatever is in this folder. */
+  Collection<PathWatch> contentWatches() {
+    return contentWatches == null ? List.of() : contentWatches;
+  }
+
+  void addContentWatch(PathWatch watch) {
+    if (contentWatches == null) {
+      contentWatches = new HashSet<>(2);
+    }
+    contentWatches.add(watch);
+  }
+
+  void removeContentWatch(PathWatch watch) {
+    if (contentWatches != null) {
+      contentWatches.remove(watch);
+    }
+  }
+
+  /** Keeps track of the files in this folder that a writer has yet to close. */
+  void trackWriters(String file, int event) {
+    if ((mask & Inotify.CLOSE_WRITE) == 0 || event == Inotify.ATTRIB) {
+      return;
+    }
+    if (event == Inotify.CREATE || event == Inotify.MODIFY) {
+      if (unclosed == null) {
+        unclosed = new HashMap<>();
+      }
+      unclosed.put(file, event);
+    } else if (unclosed != null) {
+      unclosed.remove(file);
+    }
+  }
+
+  /** {@code CREATE} or {@code MODIFY} if no close has followed that event on the file, else 0. */
+  int unclosedBy(String file) {
+    return unclosed == null ? 0 : unclosed.getOrDefault(file, 0);
+  }
+
+  boolean isUnused() {
+    return pathWatches().isEmpty()
+        && contentWatches().isEmpty()
+        && (children == null || children.isEmpty());
+  }
+}

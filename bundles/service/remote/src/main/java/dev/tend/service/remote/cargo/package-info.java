@@ -1,5 +1,0 @@
-/** Keeps a child's copy of a graph, its files and the plugins equal to the initiator's. */
-@NullMarked
-package dev.tend.service.remote.cargo;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,87 @@
+package dev.tend.service.remote.child;
+
+import dev.tend.engine.inner.InnerRun;
+import java.time.Duration;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Stops a child: step by step as its initiator says, or all the way once that has gone. */
+final class InitiatorWatchdog {
+  /** Five of the initiator's heartbeats. */
+  private static final Duration LONGEST_SILENCE = Duration.ofSeconds(15);
+
+  private static final Duration TO_FINISH = Duration.ofSeconds(10);
+  private static final Duration TO_CANCEL = Duration.ofSeconds(5);
+
+  private final Runnable interrupt;
+  private final Runnable release;
+  private final CountDownLatch lost = new CountDownLatch(1);
+  private volatile OptionalLong waitingSince = OptionalLong.empty();
+  private @Nullable InnerRun run;
+  private int steps;
+
+  InitiatorWatchdog(Runnable interrupt, Runnable release) {
+    this.interrupt = interrupt;
+    this.release = release;
+  }
+
+  void start() {
+    Thread.ofPlatform().daemon().name("tend-leash").start(this::watch);
+  }
+
+  /** Only time spent waiting for a frame counts as silence. */
+  void beginWaiting() {
+    waitingSince = OptionalLong.of(System.nanoTime());
+  }
+
+  void endWaiting() {
+    waitingSince = OptionalLong.empty();
+  }
+
+  void initiatorLost() {
+    lost.countDown();
+  }
+
+  boolean isInitiatorLost() {
+    return lost.getCount() == 0;
+  }
+
+  private void watch() {
+    try {
+      while (!lost.await(1, TimeUnit.SECONDS)) {
+        long now = System.nanoTime();
+        if (now - waitingSince.orElse(now) > LONGEST_SILENCE.toNanos()) {
+          initiatorLost();
+        }
+      }
+      release.run();
+      for (Duration patience : List.of(TO_FINISH, TO_CANCEL, TO_CANCEL)) {
+        takeStopStep();
+        Thread.sleep(patience);
+      }
+      Runtime.getRuntime().halt(1);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  synchronized void attach(InnerRun attached) {
+    run = attached;
+  }
+
+  synchronized void takeStopStep() {
+    steps++;
+    if (run == null) {
+      interrupt.run();
+    } else if (steps == 1) {
+      run.stop();
+    } else if (steps == 2) {
+      run.cancel();
+    } else {
+      run.abandon();
+    }
+  }
+}

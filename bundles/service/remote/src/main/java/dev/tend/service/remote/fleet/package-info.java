@@ -1,5 +1,0 @@
-/** The initiator's end: which host does what, and when all of them are done. */
-@NullMarked
-package dev.tend.service.remote.fleet;
-
-import org.jspecify.annotations.NullMarked;

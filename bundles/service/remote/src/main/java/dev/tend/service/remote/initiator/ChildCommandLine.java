@@ -1,0 +1,63 @@
+package dev.tend.service.remote.initiator;
+
+import dev.tend.control.spi.RolloutRequest;
+import dev.tend.service.remote.ssh.SshTarget;
+import dev.tend.service.remote.transfer.FileManifest;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+
+/** The command line of one child, whose prefix and working folder are these. */
+record ChildCommandLine(SshTarget target, RolloutRequest rollout, String prefix, String work) {
+  /** What the initiator reads the same graph with. */
+  List<String> forPacker() {
+    List<String> words = new ArrayList<>(List.of(target.graph().toString()));
+    rollout.varsFiles().forEach(file -> words.addAll(List.of("--vars-file", file.toString())));
+    rollout.flags().stream()
+        .filter(flag -> flag.startsWith("--var="))
+        .forEach(flag -> words.addAll(List.of(flag.split("=", 2))));
+    return words;
+  }
+
+  List<String> forChild(List<String> worldFlags) {
+    boolean installs = rollout.action() == RolloutRequest.Action.INSTALL;
+    List<String> words = new ArrayList<>();
+    Collections.addAll(
+        words,
+        String.valueOf(installs),
+        installs ? "apply" : rollout.action().name().toLowerCase(Locale.ROOT),
+        copyOf(target.graph()),
+        "--gapi=yaml",
+        "--here",
+        "--hostname=" + target.name(),
+        "--prefix=" + prefix,
+        "--deploy-dir=" + work + "/" + FileManifest.DEPLOY,
+        "--detailed-exitcodes");
+    rollout.varsFiles().forEach(file -> words.add("--vars-file=" + copyOf(file)));
+    words.addAll(rollout.flags());
+    words.addAll(worldFlags);
+    return words;
+  }
+
+  /**
+   * What lies in the graph's folder is named through a link, which follows a swap of that folder.
+   */
+  private String copyOf(Path file) {
+    Path folder = target.graph().toAbsolutePath().resolveSibling("");
+    Path absolute = file.toAbsolutePath();
+    return work
+        + "/"
+        + (absolute.startsWith(folder)
+            ? FileManifest.GRAPH + "/" + folder.relativize(absolute)
+            : FileManifest.placeOf(file));
+  }
+
+  /** A child's text, with each copy of a file named as the original. */
+  String inLocalTerms(String text) {
+    Path folder = target.graph().toAbsolutePath().resolveSibling("").normalize();
+    return text.replace(work + "/" + FileManifest.FILES + "/", "/")
+        .replace(work + "/" + FileManifest.GRAPH + "/", folder + "/");
+  }
+}

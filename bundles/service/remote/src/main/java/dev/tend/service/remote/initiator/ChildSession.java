@@ -1,0 +1,246 @@
+package dev.tend.service.remote.initiator;
+
+import dev.tend.api.Failure;
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.control.output.Console.Severity;
+import dev.tend.control.output.OutputLine;
+import dev.tend.control.view.HostStatus;
+import dev.tend.engine.input.InputGuard;
+import dev.tend.service.remote.ssh.SshConnection;
+import dev.tend.service.remote.ssh.SshException;
+import dev.tend.service.remote.ssh.SshTarget;
+import dev.tend.service.remote.transfer.FileSender;
+import dev.tend.service.remote.transfer.ManifestBuilder;
+import dev.tend.service.remote.transfer.RemoteGapiContext;
+import dev.tend.service.remote.wire.Frame;
+import dev.tend.service.remote.wire.Wire;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** The initiator's talk with one child, for as long as one connection lasts. */
+final class ChildSession implements AutoCloseable {
+  /** One save often makes several events. */
+  private static final Duration TO_SETTLE = Duration.ofMillis(10);
+
+  private final RolloutContext context;
+  private final SshTarget target;
+  private final HostProgress progress;
+  private final SshConnection connection;
+  private final Wire wire;
+  private final FileSender sender;
+  private final Semaphore signals = new Semaphore(0);
+  private final Map<Long, CompletableFuture<Optional<Duration>>> questions =
+      new ConcurrentHashMap<>();
+  private final Queue<Frame> afterDelivery = new ConcurrentLinkedQueue<>();
+  private final AtomicLong asked = new AtomicLong();
+  private volatile @Nullable Thread senderThread;
+  private volatile @Nullable Failure senderFailure;
+  private volatile boolean begun;
+  private boolean attached;
+  private boolean converged;
+
+  ChildSession(
+      RolloutContext context, SshTarget target, HostProgress progress, SshConnection connection) {
+    this.context = context;
+    this.target = target;
+    this.progress = progress;
+    this.connection = connection;
+    wire = Wire.over(connection.in(), connection.out());
+    sender = new FileSender(wire);
+  }
+
+  /** Returns the child's exit status. */
+  int receiveUntilExit() throws IOException, InterruptedException {
+    try {
+      Frame hello = wire.receive();
+      ChildCommandLine commandLine =
+          new ChildCommandLine(target, context.rollout, hello.word(0), hello.word(1));
+      List<String> world =
+          context.tunnel.isTunnelled()
+              ? context.tunnel.childFlags(commandLine.work(), connection.tunnelPort())
+              : List.of("--world=" + context.tunnel.world().name());
+      List<String> facts = hello.words().subList(2, hello.words().size());
+      senderThread =
+          Thread.ofPlatform()
+              .daemon()
+              .name("tend-supply")
+              .start(() -> sendFiles(commandLine, world, facts));
+      Frame frame = wire.receive();
+      for (; frame.sort() != Frame.Sort.END; frame = wire.receive()) {
+        handle(frame, commandLine);
+      }
+      return (int) frame.number(0);
+    } catch (Failure | SshException e) {
+      throw e;
+    } catch (IOException ended) {
+      Failure own = senderFailure;
+      if (own != null) {
+        throw own;
+      }
+      // A child that has heard nothing for long ends without a word, whatever the link does later.
+      throw begun ? connection.explainEnd().asTemporary() : connection.explainEnd();
+    }
+  }
+
+  private void handle(Frame frame, ChildCommandLine commandLine) throws Failure {
+    switch (frame.sort()) {
+      case WANT -> sender.onKeysRequested(frame.words());
+      case ATTACHED -> attached = true;
+      case LINE ->
+          progress.onLine(
+              frame.constant(0, OutputLine.Channel.class),
+              frame.constant(1, Severity.class),
+              frame.word(2),
+              commandLine.inLocalTerms(frame.word(3)));
+      case DOCUMENT -> progress.onReport(frame.word(0));
+      case STANDING -> {
+        converged |= frame.flag(0);
+        progress.onStatus(
+            frame.flag(0), frame.flag(1), frame.flag(2), commandLine.inLocalTerms(frame.word(3)));
+      }
+      case QUIET -> {
+        CompletableFuture<Optional<Duration>> question = questions.remove(frame.number(0));
+        if (question != null) {
+          question.complete(Optional.of(Duration.ofNanos(frame.number(1))));
+        }
+      }
+      case TROUBLE -> throw new Failure(frame.word(0));
+      default -> {}
+    }
+  }
+
+  private void sendFiles(ChildCommandLine commandLine, List<String> world, List<String> facts) {
+    try (ManifestBuilder manifests =
+        new ManifestBuilder(
+            context.services,
+            gapiContext(commandLine),
+            facts,
+            context.tunnel.credentials(),
+            context.stays())) {
+      deliver(manifests);
+      progress.sendError(Optional.empty());
+      progress.enter(HostStatus.State.APPLYING, "");
+      begun = true;
+      wire.send(Frame.of(Frame.Sort.GO, commandLine.forChild(world)));
+      while (true) {
+        signals.acquire();
+        Thread.sleep(TO_SETTLE);
+        signals.drainPermits();
+        deliverEdit(manifests);
+      }
+    } catch (IOException | InvalidGraphException | RuntimeException e) {
+      senderFailure =
+          new Failure(
+              e instanceof Failure || e instanceof InvalidGraphException
+                  ? String.valueOf(e.getMessage())
+                  : e.toString());
+      wire.close();
+    } catch (InterruptedException _) {
+      // The connection has ended.
+    }
+  }
+
+  private RemoteGapiContext gapiContext(ChildCommandLine commandLine) throws InterruptedException {
+    return new RemoteGapiContext(
+        commandLine.forPacker(),
+        target.name(),
+        context.rollout.followsEdits(),
+        context.services.machine(),
+        context.awaitControl(),
+        !context.tunnel.world().isLocal(),
+        new InputGuard(
+            context.services.machine(),
+            commandLine.forPacker(),
+            context.stays() ? Optional.empty() : InputGuard.ONE_PASS,
+            text -> progress.log(Severity.WARNING, text)),
+        signals,
+        text -> progress.log(Severity.WARNING, "warning: " + text));
+  }
+
+  private void deliver(ManifestBuilder manifests)
+      throws IOException, InvalidGraphException, InterruptedException {
+    long bytes = sender.deliver(manifests);
+    if (bytes > 0 && context.isVerbose()) {
+      progress.log(Severity.DEBUG, "sent " + bytes + " bytes of the graph, its files and plugins");
+    }
+  }
+
+  private void deliverEdit(ManifestBuilder manifests) throws InterruptedException {
+    List<Frame> waiting = List.copyOf(afterDelivery);
+    try {
+      deliver(manifests);
+      progress.sendError(Optional.empty());
+    } catch (IOException | InvalidGraphException e) {
+      if (!wire.isClosed()) {
+        progress.sendError(Optional.of("the edit was not sent: " + e.getMessage()));
+      }
+    }
+    afterDelivery.removeAll(waiting);
+    waiting.forEach(wire::send);
+  }
+
+  /**
+   * Waits until the child has converged, and gives the time for which it has been quiet, or nothing
+   * if the connection ends first.
+   *
+   * @param afresh whether it must first have what is on disk here now
+   */
+  Optional<Duration> awaitQuiet(boolean afresh) throws InterruptedException {
+    long number = asked.incrementAndGet();
+    CompletableFuture<Optional<Duration>> answer = new CompletableFuture<>();
+    questions.put(number, answer);
+    Frame question = Frame.of(Frame.Sort.ASK, number, afresh);
+    if (afresh) {
+      afterDelivery.add(question);
+      signals.release();
+    } else {
+      wire.sendAtOnce(question);
+    }
+    try {
+      return wire.isClosed() ? Optional.empty() : answer.get();
+    } catch (ExecutionException e) {
+      throw new IllegalStateException(e);
+    } finally {
+      questions.remove(number);
+    }
+  }
+
+  /** Whether the child has got as far as holding its prefix. For the thread that listens. */
+  boolean wasAttached() {
+    return attached;
+  }
+
+  /** Whether the child has converged at some time. For the thread that listens. */
+  boolean hasConverged() {
+    return converged;
+  }
+
+  boolean hasBegun() {
+    return begun;
+  }
+
+  void sendStopStep() {
+    wire.sendAtOnce(Frame.of(Frame.Sort.STEP));
+  }
+
+  @Override
+  public void close() {
+    wire.close();
+    Thread thread = senderThread;
+    if (thread != null) {
+      thread.interrupt();
+    }
+    questions.values().forEach(question -> question.complete(Optional.empty()));
+  }
+}

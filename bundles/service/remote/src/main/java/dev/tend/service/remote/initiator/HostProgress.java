@@ -1,0 +1,102 @@
+package dev.tend.service.remote.initiator;
+
+import dev.tend.control.output.Console;
+import dev.tend.control.output.Console.Severity;
+import dev.tend.control.output.OutputLine;
+import dev.tend.control.view.HostStatus;
+import dev.tend.control.view.HostStatus.State;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What is known of one host, and its share of the output. For any thread. */
+final class HostProgress {
+  private final String name;
+  private final Console console;
+
+  /** A plan's lines are kept until it is whole, so that those of two hosts never mix. */
+  private final @Nullable List<OutputLine> planLines;
+
+  private State state = State.WAITING;
+  private boolean succeeded;
+  private boolean drifted;
+  private boolean changed;
+  private String summary = "";
+  private Optional<String> report = Optional.empty();
+  private Optional<String> sendError = Optional.empty();
+  private Optional<String> finalSummary = Optional.empty();
+  private Optional<String> firstError = Optional.empty();
+
+  HostProgress(String name, Console console, boolean plans) {
+    this.name = name;
+    this.console = console;
+    planLines = plans ? new ArrayList<>() : null;
+  }
+
+  synchronized HostStatus status() {
+    String text = summary + sendError.map(why -> "; " + why).orElse("");
+    return new HostStatus(
+        name, state, succeeded && sendError.isEmpty(), drifted, changed, text, report);
+  }
+
+  /** While an edit cannot be sent, the host is not healthy, whatever it says of itself. */
+  synchronized void sendError(Optional<String> why) {
+    if (why.isPresent() && !why.equals(sendError)) {
+      log(Severity.BAD, why.get());
+    }
+    sendError = why;
+  }
+
+  void log(Severity severity, String text) {
+    console.print(new OutputLine(OutputLine.Channel.LOG, severity, name, "", text));
+  }
+
+  /** The host has no child at work. */
+  synchronized void enter(State next, String why) {
+    state = next;
+    summary = why;
+    succeeded = false;
+    drifted = false;
+    finalSummary = Optional.empty();
+    firstError = Optional.empty();
+  }
+
+  synchronized void onStatus(boolean converged, boolean well, boolean drifts, String count) {
+    state = converged ? State.CONVERGED : State.APPLYING;
+    succeeded = well;
+    drifted = drifts;
+    summary = count;
+  }
+
+  synchronized void onLine(
+      OutputLine.Channel channel, Severity severity, String origin, String text) {
+    OutputLine line = new OutputLine(channel, severity, name, origin, text);
+    if (channel == OutputLine.Channel.SUMMARY) {
+      finalSummary = Optional.of(text);
+    } else if (channel == OutputLine.Channel.RESULT && planLines != null) {
+      planLines.add(line);
+    } else {
+      if (severity == Severity.BAD && firstError.isEmpty()) {
+        firstError = Optional.of(text.replaceFirst("^tend: ", ""));
+      }
+      console.print(line);
+    }
+  }
+
+  synchronized void onReport(String json) {
+    report = Optional.of(json);
+  }
+
+  /** Takes a child's detailed exit status. */
+  synchronized void onExit(int status) {
+    if (planLines != null) {
+      console.print(planLines);
+    }
+    state = finalSummary.isPresent() ? State.DONE : State.FAILED;
+    succeeded = status == 0 || status == 2;
+    changed = status == 2 || status == 6;
+    drifted |= planLines != null && changed;
+    summary = finalSummary.or(() -> firstError).orElse("it was stopped");
+  }
+}

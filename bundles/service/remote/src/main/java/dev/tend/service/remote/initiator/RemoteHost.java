@@ -1,0 +1,275 @@
+package dev.tend.service.remote.initiator;
+
+import dev.tend.control.output.Console.Severity;
+import dev.tend.control.spi.RolloutRequest;
+import dev.tend.control.view.HostStatus;
+import dev.tend.control.view.HostStatus.State;
+import dev.tend.service.remote.ssh.HostBootstrap;
+import dev.tend.service.remote.ssh.SshConnection;
+import dev.tend.service.remote.ssh.SshException;
+import dev.tend.service.remote.ssh.SshTarget;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** One host: a thread that connects to it, and connects again when the link drops. */
+final class RemoteHost implements FleetQuiescence.Participant {
+  private static final Duration FIRST_BACKOFF = Duration.ofMillis(500);
+  private static final Duration LONGEST_BACKOFF = Duration.ofSeconds(10);
+
+  /** For a command that ends by itself. */
+  private static final Duration RECONNECT_TIMEOUT = Duration.ofMinutes(2);
+
+  private static final int MOST_STEPS = 3;
+
+  final HostProgress progress;
+  private final RolloutContext context;
+  private final SshTarget target;
+  private final Runnable onFailure;
+  final Thread thread = Thread.ofPlatform().daemon().name("tend-remote").unstarted(this::run);
+
+  // Under this object's lock.
+  private @Nullable SshConnection connection;
+  private @Nullable ChildSession session;
+  private int stopSteps;
+  private boolean awaited;
+
+  /** Its child has said its last word, and the connection is about to end by itself. */
+  private boolean finishing;
+
+  // For its own thread.
+  private OptionalLong lostAt = OptionalLong.empty();
+  private Duration backoff = FIRST_BACKOFF;
+  private boolean reconnecting;
+
+  RemoteHost(RolloutContext context, SshTarget target, Runnable onFailure) {
+    this.context = context;
+    this.target = target;
+    this.onFailure = onFailure;
+    progress =
+        new HostProgress(
+            target.name(), context.console, context.rollout.action() == RolloutRequest.Action.PLAN);
+  }
+
+  synchronized void start() {
+    if (stopSteps == 0) {
+      awaited = true;
+      thread.start();
+    }
+  }
+
+  private void run() {
+    try {
+      while (attemptAndDecideRetry()) {
+        Thread.sleep(backoff);
+        backoff = Collections.min(List.of(backoff.multipliedBy(2), LONGEST_BACKOFF));
+      }
+    } catch (InterruptedException _) {
+      // It has been told to stop.
+    } finally {
+      HostStatus last = progress.status();
+      if (last.state() != State.DONE && last.state() != State.FAILED) {
+        progress.enter(
+            lostAt.isPresent() ? State.FAILED : State.SKIPPED,
+            lostAt.isPresent() ? "the connection was lost" : "stopped before it began");
+      }
+      setAwaited(false);
+      onFailure.run();
+    }
+  }
+
+  /** Tells whether to try again. */
+  private boolean attemptAndDecideRetry() throws InterruptedException {
+    context.connections.acquire();
+    try {
+      Optional<String> interruption = attempt();
+      return interruption.isPresent() && shouldRetry(interruption.get());
+    } catch (IOException e) {
+      String why = String.valueOf(e.getMessage());
+      // A run that stays outlasts whatever keeps a known host away, such as a full disk.
+      if (e instanceof SshException breakdown
+          ? breakdown.isTemporary() || isStopping()
+          : reconnecting && context.isEndless()) {
+        return shouldRetry(why);
+      }
+      fail(why);
+      return false;
+    } finally {
+      context.connections.release();
+    }
+  }
+
+  /** Gives a reason if the child has ended before its time. */
+  private Optional<String> attempt() throws IOException, InterruptedException {
+    if (progress.status().state() == State.WAITING) {
+      progress.enter(State.CONNECTING, "");
+    }
+    try (SshConnection open = logIn()) {
+      new HostBootstrap(open, context.distribution).start(this::onCopying);
+      ChildSession current = new ChildSession(context, target, progress, open);
+      int status;
+      try (current) {
+        setSession(current);
+        status = current.receiveUntilExit();
+        setFinishing(true);
+      } finally {
+        setSession(null);
+        if (current.hasConverged() || (current.hasBegun() && lostAt.isEmpty())) {
+          lostAt = OptionalLong.of(System.nanoTime());
+          backoff = FIRST_BACKOFF;
+        }
+      }
+      open.awaitEnd();
+      return reasonToRestart(status, current);
+    } finally {
+      setFinishing(false);
+    }
+  }
+
+  private Optional<String> reasonToRestart(int status, ChildSession current) {
+    if (status == 1
+        && !current.wasAttached()
+        && reconnecting
+        && context.rollout.action() != RolloutRequest.Action.PLAN) {
+      return Optional.of("the earlier Tend there has yet to stop");
+    } else if (status == 1 && reconnecting && context.isEndless() && !isStopping()) {
+      return Optional.of("its Tend cannot start with the graph as it is now");
+    } else if (status != 1 && context.stays() && !isStopping()) {
+      return Optional.of("its Tend was stopped there");
+    }
+    progress.onExit(status);
+    return Optional.empty();
+  }
+
+  private SshConnection logIn() throws IOException, InterruptedException {
+    context.logins.acquire();
+    try {
+      SshConnection open =
+          SshConnection.open(
+              target,
+              context.rollout.login(),
+              context.distribution,
+              context.tunnel.server(),
+              this::logSshLine);
+      try {
+        setConnection(open);
+        new HostBootstrap(open, context.distribution).logIn(target, context.rollout);
+        return open;
+      } catch (IOException | InterruptedException e) {
+        open.close();
+        throw e;
+      }
+    } finally {
+      context.logins.release();
+    }
+  }
+
+  private void logSshLine(String line) {
+    if (context.isVerbose()) {
+      progress.log(Severity.DEBUG, "ssh: " + line);
+    }
+  }
+
+  private void onCopying(long bytes) {
+    progress.enter(State.COPYING, "");
+    progress.log(Severity.PLAIN, "copying Tend, " + (bytes >> 20) + " MiB");
+  }
+
+  private boolean shouldRetry(String why) {
+    if (isStopping()) {
+      return false;
+    }
+    if (lostAt.isEmpty()) {
+      // It is not waited for, but a run that stays takes it in when it comes up.
+      fail(why);
+      backoff = LONGEST_BACKOFF;
+      return context.isEndless();
+    }
+    if (!context.isEndless()
+        && System.nanoTime() - lostAt.getAsLong() > RECONNECT_TIMEOUT.toNanos()) {
+      fail(why);
+      return false;
+    }
+    if (!why.equals(progress.status().summary())) {
+      progress.log(
+          Severity.WARNING, "warning: " + why.replaceFirst("\\.$", "") + "; connecting again");
+    }
+    progress.enter(State.RECONNECTING, why);
+    reconnecting = true;
+    return true;
+  }
+
+  private void fail(String why) {
+    if (!why.equals(progress.status().summary())) {
+      why.lines().forEach(line -> progress.log(Severity.BAD, line));
+    }
+    progress.enter(State.FAILED, why);
+    setAwaited(false);
+    onFailure.run();
+  }
+
+  private synchronized void setConnection(SshConnection open) throws InterruptedException {
+    connection = open;
+    if (stopSteps > 0) {
+      throw new InterruptedException();
+    }
+  }
+
+  private synchronized void setSession(@Nullable ChildSession current) {
+    session = current;
+    awaited |= current != null;
+    notifyAll();
+  }
+
+  private synchronized void setFinishing(boolean value) {
+    finishing = value;
+  }
+
+  private synchronized void setAwaited(boolean value) {
+    awaited = value;
+    notifyAll();
+  }
+
+  private synchronized boolean isStopping() {
+    return stopSteps > 0;
+  }
+
+  /** Takes it as far as this step of stopping: let actions finish, cancel them, or hang up. */
+  synchronized void stop(int step) {
+    for (; stopSteps < Math.min(step, MOST_STEPS); stopSteps++) {
+      if (session != null && session.hasBegun() && stopSteps + 1 < MOST_STEPS) {
+        session.sendStopStep();
+      } else if (!finishing) {
+        if (connection != null) {
+          connection.close();
+        }
+        thread.interrupt();
+      }
+    }
+  }
+
+  @Override
+  public Optional<Duration> awaitQuiet(boolean afresh) throws InterruptedException {
+    for (ChildSession current = awaitNextSession(null);
+        current != null;
+        current = awaitNextSession(current)) {
+      Optional<Duration> quiet = current.awaitQuiet(afresh);
+      if (quiet.isPresent()) {
+        return quiet;
+      }
+    }
+    return Optional.empty();
+  }
+
+  private synchronized @Nullable ChildSession awaitNextSession(@Nullable ChildSession ended)
+      throws InterruptedException {
+    while (awaited && (session == null || session.equals(ended))) {
+      wait();
+    }
+    return awaited ? session : null;
+  }
+}

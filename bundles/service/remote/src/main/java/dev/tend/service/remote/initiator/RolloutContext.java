@@ -1,0 +1,66 @@
+package dev.tend.service.remote.initiator;
+
+import dev.tend.control.output.Console;
+import dev.tend.control.spi.RolloutRequest;
+import dev.tend.engine.inner.InnerControl;
+import dev.tend.service.remote.ssh.DistributionArchive;
+import dev.tend.service.remote.transfer.TransferServices;
+import java.util.Objects;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
+
+/** What the initiator has for all its hosts. */
+public final class RolloutContext {
+  final RolloutRequest rollout;
+  final Console console;
+  final DistributionArchive distribution;
+  final WorldTunnel tunnel;
+  final TransferServices services;
+  final Semaphore connections;
+
+  /** One at a time if a person may be asked. By default a jump host's sshd drops some above ten. */
+  final Semaphore logins;
+
+  private final CountDownLatch loaded = new CountDownLatch(1);
+  private volatile @Nullable InnerControl control;
+
+  public RolloutContext(
+      RolloutRequest rollout,
+      Console console,
+      DistributionArchive distribution,
+      WorldTunnel tunnel,
+      TransferServices services) {
+    this.rollout = rollout;
+    this.console = console;
+    this.distribution = distribution;
+    this.tunnel = tunnel;
+    this.services = services;
+    logins = new Semaphore(rollout.login().interactive() ? 1 : 8, true);
+    connections = new Semaphore(rollout.limits().connections(), true);
+  }
+
+  boolean stays() {
+    return rollout.action() == RolloutRequest.Action.RUN;
+  }
+
+  /** Whether only a signal or a time limit ends it. */
+  boolean isEndless() {
+    return stays() && rollout.limits().convergedTimeout().isEmpty();
+  }
+
+  boolean isVerbose() {
+    return rollout.flags().contains("--verbose");
+  }
+
+  void loaded(InnerControl own) {
+    control = own;
+    loaded.countDown();
+  }
+
+  /** Waits for the initiator's own graph, so that a mistake in it leaves every host as it is. */
+  InnerControl awaitControl() throws InterruptedException {
+    loaded.await();
+    return Objects.requireNonNull(control);
+  }
+}

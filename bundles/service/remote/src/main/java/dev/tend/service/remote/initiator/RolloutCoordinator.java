@@ -1,0 +1,256 @@
+package dev.tend.service.remote.initiator;
+
+import dev.tend.api.Failure;
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.control.spi.RemoteFleet;
+import dev.tend.control.spi.RolloutRequest;
+import dev.tend.control.view.HostStatus;
+import dev.tend.control.view.HostStatus.State;
+import dev.tend.control.view.RemoteHostsView;
+import dev.tend.engine.Outline;
+import dev.tend.engine.Status;
+import dev.tend.engine.WorldChoice;
+import dev.tend.engine.inner.InnerControl;
+import dev.tend.engine.inner.InnerRun;
+import dev.tend.service.remote.ssh.SshTarget;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Starts the hosts batch by batch, and ends them and the initiator's own run. */
+public final class RolloutCoordinator implements RemoteFleet {
+  private final RolloutContext context;
+  private final RolloutRequest.Limits pace;
+  private final List<RemoteHost> remoteHosts = new ArrayList<>();
+  private final Semaphore failures = new Semaphore(0);
+  private final CountDownLatch allStarted = new CountDownLatch(1);
+  private @Nullable InnerControl control;
+
+  public RolloutCoordinator(List<SshTarget> targets, RolloutContext context) {
+    this.context = context;
+    pace = context.rollout.limits();
+    for (SshTarget target : targets) {
+      remoteHosts.add(new RemoteHost(context, target, failures::release));
+    }
+  }
+
+  @Override
+  public WorldChoice world() {
+    return context.tunnel.world();
+  }
+
+  @Override
+  public void switched(Outline graph) {
+    context.loaded(Objects.requireNonNull(control));
+  }
+
+  @Override
+  public List<HostStatus> hosts() {
+    return remoteHosts.stream().map(host -> host.progress.status()).toList();
+  }
+
+  @Override
+  public void awaitConverged() throws InterruptedException {
+    allStarted.await();
+    var _ = FleetQuiescence.ask(remoteHosts, true);
+    FleetQuiescence.await(withOwn(remoteHosts), Duration.ZERO);
+  }
+
+  private List<FleetQuiescence.Participant> withOwn(List<RemoteHost> some) {
+    List<FleetQuiescence.Participant> all = new ArrayList<>(some);
+    if (context.rollout.initiator().hasGraph()) {
+      all.add(_ -> awaitOwnQuiet());
+    }
+    return all;
+  }
+
+  private Optional<Duration> awaitOwnQuiet() throws InterruptedException {
+    try {
+      return Optional.of(context.awaitControl().awaitQuiet());
+    } catch (Failure ended) {
+      return Optional.empty();
+    }
+  }
+
+  /** Returns once the hosts' work is done. */
+  private void runBatches() throws InterruptedException {
+    int size = context.stays() ? pace.batch() : Math.min(pace.batch(), pace.connections());
+    if (context.stays() && remoteHosts.size() > pace.connections()) {
+      context.console.warn(
+          "--cconns keeps some hosts waiting until others fail; apply takes them in turn");
+    }
+    for (int next = 0; next < remoteHosts.size() && mayStartNextBatch(next); ) {
+      int end = next + Math.min(size, remoteHosts.size() - next);
+      runBatch(remoteHosts.subList(next, end));
+      next = end;
+    }
+    allStarted.countDown();
+    if (context.isEndless()) {
+      context.console.log("converged: " + RemoteHostsView.count(hosts()) + "; watching");
+      while (context.rollout.initiator().hasGraph()
+          || hosts().stream().anyMatch(RolloutCoordinator::isActive)) {
+        failures.acquire();
+      }
+    } else if (context.stays()) {
+      FleetQuiescence.await(withOwn(remoteHosts), pace.convergedTimeout().orElseThrow());
+    }
+    var _ = awaitOwnQuiet();
+  }
+
+  private static boolean isActive(HostStatus host) {
+    return host.state() != State.FAILED
+        && host.state() != State.DONE
+        && host.state() != State.SKIPPED;
+  }
+
+  private boolean mayStartNextBatch(int started) {
+    long failed = hosts().stream().limit(started).filter(RolloutCoordinator::hasFailed).count();
+    if (failed > pace.maxFailures()) {
+      String why =
+          failed
+              + (failed == 1 ? " host has" : " hosts have")
+              + " failed, and --max-failures is "
+              + pace.maxFailures();
+      context.console.error("the rollout stops here: " + why);
+      remoteHosts.stream().skip(started).forEach(host -> host.progress.enter(State.SKIPPED, why));
+    }
+    return failed <= pace.maxFailures();
+  }
+
+  /** One that is repairing something has not succeeded either. */
+  private static boolean hasFailed(HostStatus host) {
+    return !host.succeeded() && host.state() != State.APPLYING;
+  }
+
+  private void runBatch(List<RemoteHost> batch) throws InterruptedException {
+    batch.forEach(RemoteHost::start);
+    if (context.stays()) {
+      var _ = FleetQuiescence.ask(batch, false);
+      return;
+    }
+    if (context.rollout.action() != RolloutRequest.Action.PLAN) {
+      FleetQuiescence.await(withOwn(batch), Duration.ZERO);
+      batch.forEach(host -> host.stop(1));
+    }
+    for (RemoteHost host : batch) {
+      host.thread.join();
+    }
+  }
+
+  @Override
+  public InnerRun coordinate(InnerRun own) {
+    control = own.control();
+    return new CoordinatedRun(own);
+  }
+
+  @Override
+  public void close() {
+    try {
+      context.tunnel.close();
+    } catch (IOException e) {
+      context.console.warn("the run's credentials cannot be deleted: " + e.getMessage());
+    }
+  }
+
+  /** The hosts stop first, since they need the World for that. */
+  private final class CoordinatedRun implements InnerRun {
+    private final InnerRun own;
+    private final Thread coordinator =
+        Thread.ofPlatform().daemon().name("tend-fleet").unstarted(this::runBatchesAndStop);
+    private volatile boolean stopped;
+
+    CoordinatedRun(InnerRun own) {
+      this.own = own;
+    }
+
+    @Override
+    public Status execute() throws InvalidGraphException {
+      try {
+        context.tunnel.writeEndpointFile();
+      } catch (IOException e) {
+        context.console.warn("plan --remote will not work beside this run: " + e.getMessage());
+      }
+      pace.maxRuntime()
+          .ifPresent(time ->
+              CompletableFuture.delayedExecutor(time.toSeconds(), TimeUnit.SECONDS)
+                  .execute(this::stop));
+      coordinator.start();
+      try {
+        return own.execute();
+      } finally {
+        stop();
+        awaitEnd(coordinator);
+      }
+    }
+
+    private void runBatchesAndStop() {
+      try {
+        if (!stopped) {
+          runBatches();
+        }
+      } catch (InterruptedException _) {
+        // It has been told to stop.
+      } finally {
+        allStarted.countDown();
+        stopHosts(1);
+        for (RemoteHost host : remoteHosts) {
+          awaitEnd(host.thread);
+          if (host.progress.status().state() == State.WAITING) {
+            host.progress.enter(State.SKIPPED, "stopped before it began");
+          }
+        }
+        own.stop();
+      }
+    }
+
+    @SuppressWarnings("ThreadJoinLoop") // This is the loop that it asks for.
+    private static void awaitEnd(Thread thread) {
+      while (true) {
+        try {
+          thread.join();
+          return;
+        } catch (InterruptedException _) {
+          // That only asks it to stop, which it is doing.
+        }
+      }
+    }
+
+    private void stopHosts(int step) {
+      remoteHosts.forEach(host -> host.stop(step));
+    }
+
+    @Override
+    public InnerControl control() {
+      return own.control();
+    }
+
+    @Override
+    public void stop() {
+      stopped = true;
+      stopHosts(1);
+      coordinator.interrupt();
+    }
+
+    @Override
+    public void cancel() {
+      stop();
+      stopHosts(2);
+      own.cancel();
+    }
+
+    @Override
+    public void abandon() {
+      stop();
+      stopHosts(3);
+      own.abandon();
+    }
+  }
+}

@@ -1,0 +1,180 @@
+package dev.tend.service.remote.initiator;
+
+import dev.tend.api.Failure;
+import dev.tend.control.spi.RolloutRequest;
+import dev.tend.engine.WorldChoice;
+import dev.tend.engine.world.WorldLink;
+import dev.tend.host.cluster.Authority;
+import dev.tend.kit.disk.FileTrees;
+import dev.tend.service.remote.transfer.FileManifest;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The initiator's World, and how children get into it. */
+public final class WorldTunnel implements AutoCloseable {
+  private static final String SEEDS = "seeds";
+  private static final String CLIENT_URLS = "client-urls";
+  private static final String SERVER_URLS = "server-urls";
+  private static final String CREDENTIALS = "credentials";
+
+  /**
+   * In the prefix while a run holds it, for a plan to find the door: its URL and its credentials.
+   */
+  private static final String ENDPOINT_FILE = "tunnel";
+
+  private final RolloutRequest.Initiator initiator;
+  private final Map<String, String> options;
+  private final List<Path> temporaryPaths = new ArrayList<>();
+  private @Nullable Endpoint endpoint;
+
+  /** What remote hosts connect to, and with what. */
+  private record Endpoint(URI url, Path credentials) {}
+
+  private WorldTunnel(RolloutRequest.Initiator initiator) {
+    this.initiator = initiator;
+    options = new HashMap<>(initiator.world().options());
+  }
+
+  public static WorldTunnel open(RolloutRequest.Initiator initiator, Authority authority)
+      throws IOException, InterruptedException {
+    WorldTunnel tunnel = new WorldTunnel(initiator);
+    if (!tunnel.isTunnelled()) {
+      return tunnel;
+    }
+    if (initiator.shared() && !tunnel.options.containsKey(SEEDS)) {
+      tunnel.readEndpointFile();
+    } else {
+      tunnel.prepare(authority);
+    }
+    return tunnel;
+  }
+
+  boolean isTunnelled() {
+    return initiator.world().name().equals("etcd");
+  }
+
+  private void readEndpointFile() throws IOException {
+    Path sign = initiator.prefix().resolve(ENDPOINT_FILE);
+    List<String> lines = Files.exists(sign) ? Files.readAllLines(sign) : List.of();
+    if (lines.size() != 2) {
+      throw new Failure(
+          "a Tend without remote hosts holds " + initiator.prefix() + "; give another --prefix");
+    }
+    options.put(SEEDS, lines.getFirst());
+    options.put(CREDENTIALS, lines.getLast());
+    options.put(WorldLink.TRANSIENT, "true");
+    endpoint = new Endpoint(URI.create(lines.getFirst()), Path.of(lines.getLast()));
+  }
+
+  /**
+   * Hosts get only credentials that are made for this run. Either a server is started with those,
+   * or a relay takes them and speaks to the cluster with the initiator's own.
+   */
+  private void prepare(Authority authority) throws IOException, InterruptedException {
+    boolean joins = options.containsKey(SEEDS) || options.containsKey(CREDENTIALS);
+    boolean http =
+        Stream.concat(urls(CLIENT_URLS), urls(SERVER_URLS))
+            .anyMatch(url -> url.getScheme().equals("http"));
+    if (!joins && !(http && options.containsKey(SERVER_URLS))) {
+      options.put(WorldLink.AD_HOC, "true");
+      if (initiator.hasGraph()) {
+        options.put("own-graph", "true");
+      }
+    }
+    List<Integer> ports = freePorts(3);
+    if (!joins) {
+      String start = (http ? "http" : "https") + "://127.0.0.1:";
+      options.putIfAbsent(CLIENT_URLS, start + ports.get(0));
+      options.putIfAbsent(SERVER_URLS, start + ports.get(1));
+    }
+    if (joins || http) {
+      Path credentials = issue(authority, "127.0.0.1");
+      options.put("relay-port", ports.get(2).toString());
+      options.put("relay-credentials", credentials.toString());
+      endpoint = new Endpoint(URI.create("https://127.0.0.1:" + ports.get(2)), credentials);
+    } else {
+      String addresses =
+          Stream.concat(urls(CLIENT_URLS), urls(SERVER_URLS))
+              .map(url -> url.getHost().replaceAll("[\\[\\]]", ""))
+              .collect(Collectors.joining(","));
+      Path credentials = issue(authority, addresses);
+      options.put(CREDENTIALS, credentials.toString());
+      endpoint = new Endpoint(urls(CLIENT_URLS).findFirst().orElseThrow(), credentials);
+    }
+  }
+
+  /** Each stays bound until all are known, so that no two are the same. */
+  private static List<Integer> freePorts(int count) throws IOException {
+    if (count == 0) {
+      return new ArrayList<>();
+    }
+    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.ofLiteral("127.0.0.1"))) {
+      List<Integer> ports = freePorts(count - 1);
+      ports.add(socket.getLocalPort());
+      return ports;
+    }
+  }
+
+  private Path issue(Authority authority, String addresses)
+      throws IOException, InterruptedException {
+    Path folder = Files.createTempDirectory("tend-credentials-");
+    temporaryPaths.add(folder);
+    return authority.issue(folder, List.of("run=" + addresses)).values().iterator().next();
+  }
+
+  private Stream<URI> urls(String key) {
+    return Stream.of(options.getOrDefault(key, "").split(",", -1))
+        .filter(url -> !url.isEmpty())
+        .map(URI::create);
+  }
+
+  WorldChoice world() {
+    return new WorldChoice(initiator.world().name(), options, initiator.world().hostTtl());
+  }
+
+  /** Where tunnels lead. */
+  Optional<URI> server() {
+    return Optional.ofNullable(endpoint).map(Endpoint::url);
+  }
+
+  /** Those that each host is sent. */
+  Optional<Path> credentials() {
+    return Optional.ofNullable(endpoint).map(Endpoint::credentials);
+  }
+
+  /** For a child with this working folder, whose tunnel begins at that port. */
+  List<String> childFlags(String work, int port) {
+    return List.of(
+        "--no-server",
+        "--seeds=https://127.0.0.1:" + port,
+        "--credentials=" + work + "/" + FileManifest.CREDENTIALS);
+  }
+
+  /** The caller holds the prefix. */
+  void writeEndpointFile() throws IOException {
+    if (isTunnelled() && !initiator.shared()) {
+      List<String> lines =
+          Stream.concat(server().stream(), credentials().stream()).map(Object::toString).toList();
+      temporaryPaths.add(Files.write(initiator.prefix().resolve(ENDPOINT_FILE), lines));
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    for (Path leftover : temporaryPaths) {
+      FileTrees.delete(leftover);
+    }
+  }
+}

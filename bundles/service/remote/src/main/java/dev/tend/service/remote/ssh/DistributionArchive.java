@@ -1,0 +1,84 @@
+package dev.tend.service.remote.ssh;
+
+import dev.tend.api.Failure;
+import dev.tend.api.machine.SecretVariables;
+import dev.tend.service.remote.transfer.DigestCache;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** This installation of Tend, as it is sent to a host. */
+public final class DistributionArchive {
+  private static final int LENGTH_OF_ID = 16;
+
+  private final Path home;
+  private final String id;
+  private long size;
+
+  private DistributionArchive(Path home, String id) {
+    this.home = home;
+    this.id = id;
+  }
+
+  public static DistributionArchive at(Path home) throws Failure {
+    Path list = home.resolve("lib/SHA256SUMS");
+    try {
+      return new DistributionArchive(
+          home, DigestCache.of(Files.newInputStream(list)).substring(0, LENGTH_OF_ID));
+    } catch (IOException e) {
+      throw new Failure(list + " cannot be read; install Tend again");
+    }
+  }
+
+  /** The start of a hash of all its files. */
+  String id() {
+    return id;
+  }
+
+  /** As {@code uname -sm} has it. */
+  static String platform() {
+    String architecture = System.getProperty("os.arch");
+    return "Linux " + (architecture.equals("amd64") ? "x86_64" : architecture);
+  }
+
+  Path askpass() {
+    return home.resolve("lib/askpass");
+  }
+
+  /** The size of the archive, which is made twice rather than stored. */
+  synchronized long size() throws IOException, InterruptedException {
+    if (size == 0) {
+      size = archiveTo(OutputStream.nullOutputStream());
+    }
+    return size;
+  }
+
+  long archiveTo(OutputStream out) throws IOException, InterruptedException {
+    Process tar =
+        SecretVariables.removeFrom(
+                new ProcessBuilder(
+                    "tar",
+                    "-c",
+                    "-f",
+                    "-",
+                    "-C",
+                    home.toString(),
+                    "bin",
+                    "lib",
+                    "runtime",
+                    "share"))
+            .redirectError(ProcessBuilder.Redirect.DISCARD)
+            .start();
+    try (InputStream archive = tar.getInputStream()) {
+      long written = archive.transferTo(out);
+      if (tar.waitFor() != 0) {
+        throw SshException.permanent("tar cannot read all of " + home + "; install Tend again");
+      }
+      return written;
+    } finally {
+      tar.destroy();
+    }
+  }
+}

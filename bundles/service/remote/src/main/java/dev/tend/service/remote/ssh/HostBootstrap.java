@@ -1,0 +1,78 @@
+package dev.tend.service.remote.ssh;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tend.control.spi.RolloutRequest;
+import dev.tend.service.remote.wire.BundledScripts;
+import java.io.IOException;
+import java.util.function.LongConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** This end of {@code bootstrap.sh}. */
+public record HostBootstrap(SshConnection connection, DistributionArchive tend) {
+  private static final String MARK = "@tend ";
+
+  /** What a login's own scripts may print first. */
+  private static final int MOST_STRAY_LINES = 1000;
+
+  /** Returns once the login has worked. */
+  public void logIn(SshTarget target, RolloutRequest rollout)
+      throws IOException, InterruptedException {
+    String prefix = rollout.remotePrefix().orElse("").replace("%h", target.name());
+    String call =
+        Stream.of(
+                DistributionArchive.platform(), tend.id(), prefix, String.valueOf(rollout.caches()))
+            .map(word -> "'" + word.replace("'", "'\\''") + "'")
+            .collect(Collectors.joining(" ", "main ", "; exit\n"));
+    String script = BundledScripts.read("bootstrap.sh");
+    try {
+      write(script + call);
+    } catch (IOException ended) {
+      throw connection.explainEnd();
+    }
+    var _ = next();
+    connection.clearErrorLines();
+  }
+
+  /**
+   * Returns once a child has been started. The connection carries frames from then on.
+   *
+   * @param copying is told the number of bytes, if the host has no whole copy of this Tend
+   */
+  public void start(LongConsumer copying) throws IOException, InterruptedException {
+    if (next().equals("send")) {
+      long size = tend.size();
+      copying.accept(size);
+      try {
+        write(size + "\n");
+        if (tend.archiveTo(connection.out()) != size) {
+          throw SshException.permanent("Tend's files have changed meanwhile; start it again");
+        }
+        connection.out().flush();
+      } catch (IOException e) {
+        throw e instanceof SshException ? e : connection.explainEnd();
+      }
+      var _ = next();
+    }
+  }
+
+  private void write(String text) throws IOException {
+    connection.out().write(text.getBytes(UTF_8));
+    connection.out().flush();
+  }
+
+  private String next() throws IOException, InterruptedException {
+    for (int i = 0; i < MOST_STRAY_LINES; i++) {
+      String line = SshConnection.readLine(connection.in());
+      if (line == null) {
+        throw connection.explainEnd();
+      } else if (line.startsWith(MARK + "refuse ")) {
+        throw SshException.permanent(line.substring((MARK + "refuse ").length()));
+      } else if (line.startsWith(MARK)) {
+        return line.substring(MARK.length());
+      }
+    }
+    throw SshException.permanent("its login does not lead to a shell");
+  }
+}

@@ -1,0 +1,67 @@
+package dev.tend.service.remote.ssh;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.Place;
+import dev.tend.api.graph.Value;
+import java.net.URL;
+import java.net.URLDecoder;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One host, and the graph that is for it. Parts that are not given are empty, and OpenSSH's to
+ * choose.
+ *
+ * @param name also its hostname in the World
+ */
+public record SshTarget(String name, String user, String password, String port, Path graph) {
+  private static final Pattern URL =
+      Pattern.compile(
+          "(?i)ssh://(?:([^:@/\\s]*)(?::([^@/\\s]*))?@)?"
+              + "(?:\\[([0-9a-f:.]+)]|(\\w[\\w.-]*))(?::([1-9]\\d{0,4}))?/?");
+
+  /** No message repeats the URL, which may hold a password. */
+  public static SshTarget parse(Value.Text url, Path graph) throws InvalidGraphException {
+    Matcher parts = URL.matcher(url.text().strip());
+    if (!parts.matches()
+        || Integer.parseInt(Objects.requireNonNullElse(parts.group(5), "1")) > 0xFFFF) {
+      throw new InvalidGraphException(
+          url.place(),
+          "remote takes ssh://HOST or ssh://USER:PASSWORD@HOST:PORT, and no other scheme;"
+              + " write @, / and spaces in a password as %40, %2F and %20");
+    }
+    String user = decode(parts.group(1), url.place());
+    if (!user.matches("(\\w[\\w.@\\\\-]*)?")) {
+      throw new InvalidGraphException(url.place(), "the user in this URL is no valid name");
+    }
+    return new SshTarget(
+        Objects.requireNonNullElse(parts.group(3), parts.group(4)),
+        user,
+        decode(parts.group(2), url.place()),
+        Objects.requireNonNullElse(parts.group(5), ""),
+        graph);
+  }
+
+  private static String decode(@Nullable String text, Place place) throws InvalidGraphException {
+    try {
+      String plain = text == null ? "" : URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
+      if (plain.chars().noneMatch(Character::isISOControl)) {
+        return plain;
+      }
+    } catch (IllegalArgumentException _) {
+      // Reported below.
+    }
+    throw new InvalidGraphException(
+        place, "this URL has a wrong percent code; write % itself as %25");
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}

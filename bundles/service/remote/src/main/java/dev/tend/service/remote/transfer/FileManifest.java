@@ -1,0 +1,131 @@
+package dev.tend.service.remote.transfer;
+
+import dev.tend.api.Bytes;
+import dev.tend.api.Failure;
+import dev.tend.api.machine.Disk;
+import dev.tend.api.machine.Entry;
+import dev.tend.api.machine.Folder;
+import dev.tend.api.machine.Status;
+import dev.tend.engine.input.InputGuard;
+import dev.tend.kit.disk.Sources;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** All that one child should have, and where the content comes from. */
+public final class FileManifest {
+  /** In a child's working folder: the initiator's files, under their absolute paths. */
+  public static final String FILES = "files";
+
+  /** A link to the graph's folder among them. */
+  public static final String GRAPH = "graph";
+
+  public static final String DEPLOY = "deploy";
+  public static final String CREDENTIALS = "credentials";
+  private static final int MOST_ITEMS = 500_000;
+
+  /** Opens a file's content. */
+  interface Content {
+    InputStream open() throws IOException;
+  }
+
+  final SortedMap<String, ManifestItem> items = new TreeMap<>();
+  final Map<String, Content> contents = new HashMap<>();
+
+  private final DigestCache digests;
+
+  FileManifest(DigestCache digests) {
+    this.digests = digests;
+    put(new ManifestItem(FILES, ManifestItem.Type.FOLDER, "700"));
+    put(new ManifestItem(DEPLOY, ManifestItem.Type.FOLDER, "700"));
+  }
+
+  public static String placeOf(Path file) {
+    return Path.of(FILES + file.toAbsolutePath().normalize()).toString();
+  }
+
+  void put(ManifestItem item) {
+    items.put(item.path(), item);
+    for (Path above = Path.of(item.path()).getParent(); above != null; above = above.getParent()) {
+      ManifestItem there = items.get(above.toString());
+      if (there != null && there.type() == ManifestItem.Type.FOLDER) {
+        break;
+      }
+      items.put(
+          above.toString(), new ManifestItem(above.toString(), ManifestItem.Type.FOLDER, "700"));
+    }
+  }
+
+  void addPrivate(String place, Bytes content) throws IOException {
+    // It may also be part of a source, whose modes are copied.
+    ManifestItem known = items.get(place);
+    int mode = known != null && known.isFile() ? ManifestItem.modeIn(known.content()) : 0600;
+    String key = ManifestItem.key(DigestCache.of(content.stream()), mode);
+    contents.put(key, content::stream);
+    put(new ManifestItem(place, ManifestItem.Type.PRIVATE, key));
+  }
+
+  void addKept(String place, Path file, int mode) throws IOException {
+    String key = ManifestItem.key(digests.of(file), mode | 0400);
+    contents.put(key, () -> Files.newInputStream(file));
+    put(new ManifestItem(place, ManifestItem.Type.KEPT, key));
+  }
+
+  /** A link is followed only if it is the source itself, and by the rules for a local source. */
+  void addSource(Path source, Disk disk, InputGuard guard) throws Failure {
+    try (Entry top = disk.follow(source.toAbsolutePath()).orElse(null)) {
+      // The child says that it is missing.
+      if (top != null) {
+        add(source, source, top, disk, guard);
+      }
+    }
+  }
+
+  private void add(Path source, Path path, Entry entry, Disk disk, InputGuard guard)
+      throws Failure {
+    Status status = entry.status();
+    if (items.size() > MOST_ITEMS) {
+      throw new Failure(
+          "with " + source + ", the graph names more than 500,000 files; send an archive");
+    }
+    if (entry instanceof Folder folder) {
+      put(
+          new ManifestItem(
+              placeOf(path),
+              ManifestItem.Type.FOLDER,
+              Integer.toOctalString(status.mode() | 0700)));
+      for (String name : folder.names()) {
+        try (Entry child = folder.find(name).orElse(null)) {
+          if (child != null
+              && !(Sources.isSwapFile(child) && disk.beingWritten(child).isPresent())) {
+            add(source, path.resolve(name), child, disk, guard);
+          }
+        } catch (InvalidPathException notUtf8) {
+          throw unreadable(path + "/" + name, source);
+        }
+      }
+    } else if (status.type() == Status.Type.LINK) {
+      put(new ManifestItem(placeOf(path), ManifestItem.Type.LINK, entry.target()));
+    } else if (status.type() == Status.Type.FILE) {
+      Sources.requireGenuine(entry);
+      guard.declareCopied(path, entry);
+      try {
+        addKept(placeOf(path), path, status.mode());
+      } catch (IOException e) {
+        throw unreadable(path.toString(), source);
+      }
+    }
+  }
+
+  /** If it were left out, the host would delete its copy. */
+  private static Failure unreadable(String path, Path source) {
+    return new Failure(
+        path + " cannot be read here; make it readable, or move it out of " + source);
+  }
+}

@@ -1,0 +1,75 @@
+package dev.tend.service.remote.transfer;
+
+import dev.tend.api.Bytes;
+import dev.tend.api.Failure;
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.service.remote.wire.Frame;
+import dev.tend.service.remote.wire.Wire;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.NoSuchFileException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+
+/** Sends one child what it lacks. */
+public final class FileSender {
+  private static final int CHUNK = 32 << 10;
+  private static final int MOST_OFFERS = 10;
+
+  private final Wire wire;
+  private final BlockingQueue<List<String>> wants = new ArrayBlockingQueue<>(1);
+  private Map<String, ManifestItem> delivered = Map.of();
+
+  public FileSender(Wire wire) {
+    this.wire = wire;
+  }
+
+  /** The child has answered an offer. */
+  public void onKeysRequested(List<String> keys) {
+    wants.offer(keys);
+  }
+
+  /** Returns once the child has all of it, and gives the bytes that this took. For one thread. */
+  public long deliver(ManifestBuilder stock)
+      throws IOException, InvalidGraphException, InterruptedException {
+    long sent = 0;
+    FileManifest manifest = stock.build();
+    for (int offers = 0; !manifest.items.equals(delivered); offers++) {
+      if (offers == MOST_OFFERS) {
+        throw new Failure("the graph's files keep changing while they are sent");
+      } else if (offers > 1) {
+        manifest = stock.build();
+      }
+      manifest.items.values().forEach(item -> wire.send(item.frame()));
+      wire.send(Frame.of(Frame.Sort.OFFER));
+      List<String> keys = wants.take();
+      if (keys.isEmpty()) {
+        delivered = manifest.items;
+      }
+      for (String key : keys) {
+        FileManifest.Content content = manifest.contents.get(key);
+        sent += content == null ? 0 : send(key, content);
+      }
+    }
+    return sent;
+  }
+
+  private long send(String key, FileManifest.Content content) throws IOException {
+    long sent = 0;
+    try (InputStream stream = content.open()) {
+      for (byte[] chunk = stream.readNBytes(CHUNK);
+          chunk.length > 0 && !wire.isClosed();
+          chunk = stream.readNBytes(CHUNK)) {
+        wire.send(new Frame(Frame.Sort.CHUNK, List.of(), Bytes.copyOf(chunk)));
+        sent += chunk.length;
+      }
+    } catch (NoSuchFileException _) {
+      // A later offer leaves it out.
+    } finally {
+      wire.send(Frame.of(Frame.Sort.BLOB, key));
+    }
+    return sent;
+  }
+}
