@@ -236,6 +236,6 @@ class DeployFolderTest {
     }
     PluginJar.kind("2").copyTo(jar);
     assertThat(site.tend("apply", TestSite.GRAPH, "--verbose").with(DEPLOY).finish().log())
-        .contains("Stamp.check(", "Fault.depth(");
+        .contains("StampKind.check(", "PluginFault.depth(");
   }
 }
