@@ -1,1 +1,1 @@
-dev.tend.resource.archive.Archive
+dev.tend.resource.archive.ArchiveKind

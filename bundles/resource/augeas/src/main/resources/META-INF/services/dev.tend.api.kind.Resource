@@ -1,1 +1,1 @@
-dev.tend.resource.augeas.Augeas
+dev.tend.resource.augeas.AugeasKind

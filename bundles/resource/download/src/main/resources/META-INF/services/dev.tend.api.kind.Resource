@@ -1,1 +1,1 @@
-dev.tend.resource.download.Download
+dev.tend.resource.download.DownloadKind

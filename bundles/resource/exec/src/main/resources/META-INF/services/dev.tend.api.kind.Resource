@@ -1,1 +1,1 @@
-dev.tend.resource.exec.Exec
+dev.tend.resource.exec.ExecKind

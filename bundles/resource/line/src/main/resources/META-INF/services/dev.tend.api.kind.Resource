@@ -1,1 +1,1 @@
-dev.tend.resource.line.Line
+dev.tend.resource.line.LineKind

@@ -1,1 +1,1 @@
-dev.tend.resource.mount.Mount
+dev.tend.resource.mount.MountKind

@@ -1,1 +1,1 @@
-dev.tend.resource.sshkey.AuthorizedKey
+dev.tend.resource.sshkey.AuthorizedKeyKind

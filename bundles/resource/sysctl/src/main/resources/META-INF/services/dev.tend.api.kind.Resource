@@ -1,1 +1,1 @@
-dev.tend.resource.sysctl.Sysctl
+dev.tend.resource.sysctl.SysctlKind

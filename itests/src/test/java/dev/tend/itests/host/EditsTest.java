@@ -7,7 +7,7 @@ import dev.tend.itests.harness.OnTestHost;
 import dev.tend.itests.harness.TestHost;
 import dev.tend.itests.harness.TestHostContracts;
 import dev.tend.itests.harness.TestSite;
-import dev.tend.resource.augeas.Augeas;
+import dev.tend.resource.augeas.AugeasKind;
 import dev.tend.testkit.DriftContract;
 import dev.tend.testkit.Sandbox;
 import dev.tend.testkit.UndoContract;
@@ -129,7 +129,7 @@ class EditsTest {
   static class AugeasContract implements DriftContract, UndoContract {
     @Override
     public Resource<?> kind() {
-      return new Augeas();
+      return new AugeasKind();
     }
 
     @Override

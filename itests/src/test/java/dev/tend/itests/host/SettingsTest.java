@@ -8,8 +8,8 @@ import dev.tend.itests.harness.TendProcess;
 import dev.tend.itests.harness.TestHost;
 import dev.tend.itests.harness.TestHostContracts;
 import dev.tend.itests.harness.TestSite;
-import dev.tend.resource.mount.Mount;
-import dev.tend.resource.sysctl.Sysctl;
+import dev.tend.resource.mount.MountKind;
+import dev.tend.resource.sysctl.SysctlKind;
 import dev.tend.testkit.DriftContract;
 import dev.tend.testkit.Sandbox;
 import dev.tend.testkit.UndoContract;
@@ -167,7 +167,7 @@ class SettingsTest {
   static class MountContract implements DriftContract, UndoContract {
     @Override
     public Resource<?> kind() {
-      return new Mount();
+      return new MountKind();
     }
 
     @Override
@@ -204,7 +204,7 @@ class SettingsTest {
 
     @Override
     public Resource<?> kind() {
-      return new Sysctl();
+      return new SysctlKind();
     }
 
     @Override

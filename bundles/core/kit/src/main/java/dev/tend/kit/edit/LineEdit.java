@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
  * An edit that claims some of a file's lines, and says what they should be. The wanted lines take
  * the place of the first claimed one, or go at the end. Lines are given without their endings.
  */
-public abstract class LineEdit implements Edit {
+public abstract class LineEdit implements TextEdit {
   private static final int LONGEST_SHOWN = 200;
 
   private final String label;
@@ -40,7 +40,7 @@ public abstract class LineEdit implements Edit {
   }
 
   /** May refuse to replace the claimed lines. */
-  protected void vet(List<String> lines, List<Integer> claimed) throws Failure {}
+  protected void requireReplaceable(List<String> lines, List<Integer> claimed) throws Failure {}
 
   /** How a diff shows a line. */
   protected String show(String line) {
@@ -54,19 +54,19 @@ public abstract class LineEdit implements Edit {
 
   /** The lines of a text that this edit claims. */
   public final List<String> claimedIn(Bytes text) {
-    Lines lines = new Lines(text);
+    TextLines lines = new TextLines(text);
     return claim(lines).stream().map(lines::get).toList();
   }
 
   @Override
   public final Result apply(Bytes text) throws Failure {
-    Lines lines = new Lines(text);
+    TextLines lines = new TextLines(text);
     List<Integer> claimed = claim(lines);
     List<String> found = claimed.stream().map(lines::get).toList();
     if (areRight(found)) {
       return Result.unchanged(text);
     }
-    vet(lines, claimed);
+    requireReplaceable(lines, claimed);
     int place = claimed.isEmpty() ? lines.size() : claimed.getFirst();
     // Taking a run of lines out can make a new one of those around it.
     for (; !claimed.isEmpty(); claimed = wanted.isEmpty() ? claim(lines) : List.of()) {
@@ -94,8 +94,8 @@ public abstract class LineEdit implements Edit {
 
   /** The first former line takes the place of this edit's. Others go after their old neighbours. */
   private Bytes restored(Bytes text, Bytes earlier) {
-    Lines lines = new Lines(text);
-    Lines old = new Lines(earlier);
+    TextLines lines = new TextLines(text);
+    TextLines old = new TextLines(earlier);
     List<Integer> claimed = claim(lines);
     lines.drop(claimed);
     int previous = -1;
@@ -111,7 +111,7 @@ public abstract class LineEdit implements Edit {
   }
 
   /** The place after as many of the neighbours as still come in order, from the start on. */
-  private static int placeAfter(List<String> neighbours, Lines lines, int start) {
+  private static int placeAfter(List<String> neighbours, TextLines lines, int start) {
     Map<String, Deque<Integer>> places = new HashMap<>();
     for (int at = start; at < lines.size(); at++) {
       places.computeIfAbsent(lines.get(at), _ -> new ArrayDeque<>()).add(at);

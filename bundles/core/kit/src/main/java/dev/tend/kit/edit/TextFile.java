@@ -36,7 +36,8 @@ import java.util.Optional;
 
 /**
  * A text file of up to 8 MiB, in which resources each keep a part. It is replaced atomically, and
- * keeps its mode, owner and attributes. Edits that are ready together share one {@link Rewrite}.
+ * keeps its mode, owner and attributes. Edits that are ready together share one {@link
+ * FileRewriter}.
  */
 public final class TextFile {
   private static final String EXISTED = "file";
@@ -82,12 +83,13 @@ public final class TextFile {
    * For an edit that adds this text. A secret in it makes a new file private, and needs an old one
    * to be.
    */
-  public static TextFile toAdd(String text, Path path, Context context) {
+  public static TextFile forAdding(String text, Path path, Context context) {
     return new TextFile(path, context, context.holdsSecret(text));
   }
 
   /** Like {@link #check}, for a file that an earlier change, such as a package, may well bring. */
-  public Finding checkOnceThere(Edit edit, Access ifNew) throws IOException, InterruptedException {
+  public Finding checkOnceItExists(TextEdit edit, Access ifNew)
+      throws IOException, InterruptedException {
     if (context.planning().filter(Planning::followsChange).isPresent()
         && read().status().isEmpty()) {
       return Finding.unknown(path + " does not exist yet");
@@ -96,26 +98,26 @@ public final class TextFile {
   }
 
   /** Finds what the edit would change. A missing file counts as empty, and is made if need be. */
-  public Finding check(Edit edit, Access ifNew) throws IOException, InterruptedException {
-    Finding finding = checkBeforeItsFolder(edit, ifNew);
+  public Finding check(TextEdit edit, Access ifNew) throws IOException, InterruptedException {
+    Finding finding = checkAssumingFolder(edit, ifNew);
     if (finding instanceof Change) {
-      try (Spot spot = Spot.of(path, disk)) {
-        return spot == null ? Finding.unknown(noFolder(path)) : finding;
+      try (FileLocation location = FileLocation.of(path, disk)) {
+        return location == null ? Finding.unknown(noFolder(path)) : finding;
       }
     }
     return finding;
   }
 
   /** Like {@link #check}, for a caller who makes the folder before the action runs. */
-  public Finding checkBeforeItsFolder(Edit edit, Access ifNew)
+  public Finding checkAssumingFolder(TextEdit edit, Access ifNew)
       throws IOException, InterruptedException {
     if (context.planning().filter(plan -> plan.changes(Uid.content(path))).isPresent()) {
       return Finding.unknown(path + " is yet to be written");
     }
     // In a plan, an earlier change may yet give the file its mode.
-    Rewrite.Revision revision =
+    FileRewriter.Revision revision =
         addsSecret && context.planning().filter(Planning::followsChange).isEmpty()
-            ? SecretExposure.guarding(edit::apply, path, context)
+            ? SecretEditGuard.guarding(edit::apply, path, context)
             : edit::apply;
     Preview preview;
     try {
@@ -127,7 +129,7 @@ public final class TextFile {
     if (preview.diffs().isEmpty()) {
       return Finding.inOrder();
     }
-    if (isDictated()) {
+    if (isContentDeclared()) {
       return Finding.unknown(
           "another resource dictates the content of %s, and would take this edit back; put it in that content, or edit a copy, or give a file resource replace: false"
               .formatted(path));
@@ -135,11 +137,11 @@ public final class TextFile {
     return change(
         edit,
         preview,
-        new Rewrite.Request(revision, addsSecret ? ifNew.withMode(0600) : ifNew, false));
+        new FileRewriter.Request(revision, addsSecret ? ifNew.withMode(0600) : ifNew, false));
   }
 
   /** Like {@link #undo}, in each file that the resource has ever edited. */
-  public static Finding undoEverywhere(Edit edit, Past past, Context context)
+  public static Finding undoEverywhere(TextEdit edit, Past past, Context context)
       throws IOException, InterruptedException {
     List<Finding> findings = new ArrayList<>();
     for (Value.Entry entry : past.prior().entries()) {
@@ -157,8 +159,8 @@ public final class TextFile {
   /**
    * Finds what would take the edit back. A file that it made goes too, if nothing else is in it.
    */
-  public Finding undo(Edit edit, Past past) throws IOException, InterruptedException {
-    Bytes earlier = earlier(past).orElse(null);
+  public Finding undo(TextEdit edit, Past past) throws IOException, InterruptedException {
+    Bytes earlier = earlierText(past).orElse(null);
     if (earlier == null) {
       return Finding.inOrder();
     }
@@ -169,9 +171,9 @@ public final class TextFile {
     Failure masked =
         new Failure("its part of " + path + " held a secret before, which Tend has not kept")
             .untouched();
-    Rewrite.Revision revert =
+    FileRewriter.Revision revert =
         text -> {
-          Edit.Result result = edit.revert(text, earlier).orElseThrow(() -> edited);
+          TextEdit.Result result = edit.revert(text, earlier).orElseThrow(() -> edited);
           if (result.text().lossyText().contains(MASK) && !text.lossyText().contains(MASK)) {
             throw masked;
           }
@@ -189,15 +191,15 @@ public final class TextFile {
     if (preview.diffs().isEmpty()) {
       return Finding.inOrder();
     }
-    if (isDictated()) {
+    if (isContentDeclared()) {
       return Finding.spared("another resource now dictates the content of " + path);
     }
     boolean made = past.prior().get(key()).equals(Optional.of(Value.of(MISSING)));
-    return change(edit, preview, new Rewrite.Request(revert, Access.KEEP, made));
+    return change(edit, preview, new FileRewriter.Request(revert, Access.KEEP, made));
   }
 
   /** The text before the resource first changed it. Empty if it never did. */
-  public Optional<Bytes> earlier(Past past) throws IOException {
+  public Optional<Bytes> earlierText(Past past) throws IOException {
     Value prior = past.prior().get(key()).orElse(null);
     if (prior == null || prior.equals(Value.of(MISSING))) {
       return prior == null ? Optional.empty() : Optional.of(Bytes.EMPTY);
@@ -221,27 +223,30 @@ public final class TextFile {
     return path.normalize().toString();
   }
 
-  private Spot.Reading read() throws IOException {
+  private FileLocation.Snapshot read() throws IOException {
     return read(path, disk);
   }
 
-  private static Spot.Reading read(Path path, Disk disk) throws IOException {
-    try (Spot spot = Spot.of(path, disk)) {
-      return spot == null ? Spot.Reading.MISSING : spot.read();
+  private static FileLocation.Snapshot read(Path path, Disk disk) throws IOException {
+    try (FileLocation location = FileLocation.of(path, disk)) {
+      return location == null ? FileLocation.Snapshot.MISSING : location.read();
     }
   }
 
-  private boolean isDictated() {
+  private boolean isContentDeclared() {
     return context.declares(Uid.content(path)) && context.knowsWholeGraph();
   }
 
   /** Checks of one file take turns here, so that only one of them holds its text at a time. */
-  private Preview preview(Rewrite.Revision revision) throws IOException, InterruptedException {
-    try (Spot spot = Spot.of(path, disk);
-        Folder.Reservation _ = spot == null ? null : spot.folder().reserve(spot.name())) {
-      Spot.Reading found = spot == null ? Spot.Reading.MISSING : spot.read();
-      Edit.Result result = revision.of(found.text());
-      boolean onlyAppends = !result.diffs().isEmpty() && found.addedIn(result.text()).isPresent();
+  private Preview preview(FileRewriter.Revision revision) throws IOException, InterruptedException {
+    try (FileLocation location = FileLocation.of(path, disk);
+        Folder.Reservation _ =
+            location == null ? null : location.folder().reserve(location.name())) {
+      FileLocation.Snapshot found =
+          location == null ? FileLocation.Snapshot.MISSING : location.read();
+      TextEdit.Result result = revision.of(found.text());
+      boolean onlyAppends =
+          !result.diffs().isEmpty() && found.appendedIn(result.text()).isPresent();
       return new Preview(found.status(), result.verb(), result.diffs(), onlyAppends);
     }
   }
@@ -250,15 +255,19 @@ public final class TextFile {
    * Says why the file must be left alone for now. Adding lines disturbs no program that does so.
    */
   private Optional<String> writer(boolean onlyAppends) throws Failure {
-    try (Spot spot = Spot.of(path, disk)) {
-      Optional<String> reason = spot == null ? Optional.empty() : spot.beingWritten(disk);
-      return spot != null && reason.isPresent() && onlyAppends && spot.isHeldByAppenders(disk)
+    try (FileLocation location = FileLocation.of(path, disk)) {
+      Optional<String> reason = location == null ? Optional.empty() : location.beingWritten(disk);
+      return location != null
+              && reason.isPresent()
+              && onlyAppends
+              && location.isHeldByAppenders(disk)
           ? Optional.empty()
           : reason;
     }
   }
 
-  private Finding change(Edit edit, Preview preview, Rewrite.Request request) throws Failure {
+  private Finding change(TextEdit edit, Preview preview, FileRewriter.Request request)
+      throws Failure {
     Optional<String> writer =
         context.planning().isPresent() ? Optional.empty() : writer(preview.onlyAppends());
     if (writer.isPresent()) {
@@ -281,11 +290,11 @@ public final class TextFile {
             .withFingerprint(digest(preview.diffs().stream().map(Diff::found).toList().toString()))
             .withPrior(Value.Mapping.of(Map.of(key(), found.isPresent() ? EXISTED : MISSING)))
             .withBackups(backups);
-    return SequencedBatch.join(change, key(), request, all -> Rewrite.run(path, disk, all));
+    return SequencedBatch.join(change, key(), request, all -> FileRewriter.run(path, disk, all));
   }
 
-  private void rewriteAlone(Rewrite.Request request) throws IOException, InterruptedException {
-    Failure refusal = Rewrite.run(path, disk, List.of(request)).get(request);
+  private void rewriteAlone(FileRewriter.Request request) throws IOException, InterruptedException {
+    Failure refusal = FileRewriter.run(path, disk, List.of(request)).get(request);
     if (refusal != null) {
       throw refusal;
     }

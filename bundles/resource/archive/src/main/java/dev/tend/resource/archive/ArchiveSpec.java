@@ -6,8 +6,8 @@ import dev.tend.api.kind.Doc;
 import dev.tend.api.kind.NextToGraph;
 import dev.tend.api.kind.Range;
 import dev.tend.api.kind.Uid;
-import dev.tend.kit.Checksum;
-import dev.tend.kit.Ownership;
+import dev.tend.kit.disk.Checksum;
+import dev.tend.kit.disk.FileOwnership;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -39,17 +39,17 @@ public record ArchiveSpec(
     return path.normalize();
   }
 
-  Ownership ownership() {
-    return new Ownership(owner, group);
+  FileOwnership ownership() {
+    return new FileOwnership(owner, group);
   }
 
   /** Declared for as long as some resource, by whatever name, unpacks this there. */
-  Uid claim() {
+  Uid unpackedUid() {
     return new Uid("unpacked", source.normalize() + " into " + folder());
   }
 
   /** All that decides which items come of a source. */
-  String recipe(Checksum content) {
+  String unpackKey(Checksum content) {
     return List.of(content, strip, allowSetid, allowOutsideLinks, maxSize).toString();
   }
 }

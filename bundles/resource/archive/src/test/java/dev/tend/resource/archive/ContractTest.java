@@ -11,7 +11,7 @@ import java.util.Map;
 class ContractTest implements DriftContract, UndoContract {
   @Override
   public Resource<?> kind() {
-    return new Archive();
+    return new ArchiveKind();
   }
 
   @Override
@@ -19,7 +19,7 @@ class ContractTest implements DriftContract, UndoContract {
     Files.writeString(Files.createDirectory(sandbox.path("app")).resolve("conf"), "from before");
     Files.write(
         sandbox.path("app.tar"),
-        new Tar()
+        new TarBuilder()
             .file("conf", "new")
             .file("lib/deep/code", "code")
             .special("link", '2', "conf")

@@ -26,7 +26,7 @@ import java.util.stream.Stream;
  */
 final class SshdIncludes {
   private static final Path DEFAULT_FOLDER = Path.of("/etc/ssh");
-  private static final int DEEPEST = 16;
+  private static final int MAX_DEPTH = 16;
   private static final Pattern LINE = Pattern.compile("\\s*(\\w+)[\\s=]+(.*?)\\s*");
   private static final Pattern WORD = Pattern.compile("\"([^\"]*)\"|(\\S+)");
 
@@ -62,7 +62,7 @@ final class SshdIncludes {
     this.ownText = ownText;
   }
 
-  static boolean concern(Augeas.Spec want) {
+  static boolean appliesTo(AugeasKind.Spec want) {
     return want.lens().equals("Sshd.lns");
   }
 
@@ -83,8 +83,8 @@ final class SshdIncludes {
   }
 
   /** The files that sshd reads first, and that have any of the resource's keywords. */
-  static List<Path> rivalsOf(Augeas.Spec want) throws Failure {
-    List<String> keywords = keywordsOf(want).map(SshdIncludes::normal).toList();
+  static List<Path> earlierFilesWithKeywords(AugeasKind.Spec want) throws Failure {
+    List<String> keywords = keywordsOf(want).map(SshdIncludes::canonicalKeyword).toList();
     return of(want, Optional.empty()).lines.stream()
         .filter(it -> !it.isOwn && keywords.contains(it.keyword))
         .map(Line::file)
@@ -93,12 +93,12 @@ final class SshdIncludes {
   }
 
   /** Says which setting would not count if the resource's file had this text. */
-  static Optional<String> overriding(Augeas.Spec want, Bytes text) throws Failure {
+  static Optional<String> overriding(AugeasKind.Spec want, Bytes text) throws Failure {
     SshdIncludes config = of(want, Optional.of(text));
     return keywordsOf(want).flatMap(keyword -> config.overriding(keyword).stream()).findFirst();
   }
 
-  private static SshdIncludes of(Augeas.Spec want, Optional<Bytes> text) throws Failure {
+  private static SshdIncludes of(AugeasKind.Spec want, Optional<Bytes> text) throws Failure {
     SshdIncludes config = new SshdIncludes(want.file(), text);
     try {
       config.read(mainFileOf(want.file()), 0);
@@ -108,14 +108,15 @@ final class SshdIncludes {
     return config;
   }
 
-  private static Stream<String> keywordsOf(Augeas.Spec want) {
+  private static Stream<String> keywordsOf(AugeasKind.Spec want) {
     return want.sets().stream()
         .filter(setting -> setting.state() == Presence.EXISTS)
         .map(setting -> KeywordPaths.steps(setting.path()).getFirst().replaceFirst("\\[.*", ""));
   }
 
   private Optional<String> overriding(String keyword) {
-    List<Line> found = lines.stream().filter(it -> it.keyword.equals(normal(keyword))).toList();
+    List<Line> found =
+        lines.stream().filter(it -> it.keyword.equals(canonicalKeyword(keyword))).toList();
     Line ours = found.stream().filter(Line::isOwn).findFirst().orElse(null);
     if (ours == null
         || CUMULATIVE.contains(ours.keyword)
@@ -127,7 +128,7 @@ final class SshdIncludes {
             .formatted(found.getFirst().file, found.getFirst().number, keyword));
   }
 
-  private static String normal(String keyword) {
+  private static String canonicalKeyword(String keyword) {
     String lower = keyword.toLowerCase(Locale.ROOT);
     return lower.equals("challengeresponseauthentication") ? "kbdinteractiveauthentication" : lower;
   }
@@ -142,7 +143,7 @@ final class SshdIncludes {
 
   private void read(Path file, boolean isOwn, int depth) throws IOException {
     Optional<Bytes> coming = ownText.filter(_ -> isOwn);
-    if (depth > DEEPEST || !(coming.isPresent() || Files.isRegularFile(file))) {
+    if (depth > MAX_DEPTH || !(coming.isPresent() || Files.isRegularFile(file))) {
       return;
     }
     String text =
@@ -151,7 +152,7 @@ final class SshdIncludes {
     for (String each : text.lines().toList()) {
       number++;
       Matcher parts = LINE.matcher(each);
-      String keyword = parts.matches() ? normal(parts.group(1)) : "";
+      String keyword = parts.matches() ? canonicalKeyword(parts.group(1)) : "";
       if (keyword.equals("match")) {
         return;
       } else if (keyword.equals("include")) {

@@ -9,8 +9,8 @@ import dev.tend.api.kind.Range;
 import dev.tend.api.kind.Secret;
 import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Accounts;
-import dev.tend.kit.Checksum;
-import dev.tend.kit.Ownership;
+import dev.tend.kit.disk.Checksum;
+import dev.tend.kit.disk.FileOwnership;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -36,8 +36,8 @@ public record DownloadSpec(
         @Range(min = 1)
         int timeout) {
 
-  Ownership ownership() {
-    return new Ownership(owner, group);
+  FileOwnership ownership() {
+    return new FileOwnership(owner, group);
   }
 
   Access access(Accounts accounts) throws IOException {
@@ -50,7 +50,7 @@ public record DownloadSpec(
     if (path.normalize().getParent() == null) {
       objections.reject("path", "path must name a file");
     }
-    if (Address.parse(url).isEmpty()) {
+    if (HttpUrl.parse(url).isEmpty()) {
       objections.reject(
           "url", "url must look like https://host/path, with spaces and the like written as %20");
     }

@@ -44,12 +44,12 @@ final class HttpGet implements AutoCloseable {
   private static final Http1Config LIMITS =
       Http1Config.custom().setMaxLineLength(100 << 10).setMaxHeaderCount(1000).build();
 
-  private final Address address;
-  private final Optional<Address> proxy;
+  private final HttpUrl address;
+  private final Optional<HttpUrl> proxy;
   private final CloseableHttpClient client;
-  private @Nullable WatchedSocket socket;
+  private @Nullable EofDetectingSocket socket;
 
-  HttpGet(Address address, Optional<Address> proxy, Network network, int seconds) {
+  HttpGet(HttpUrl address, Optional<HttpUrl> proxy, NetworkSettings network, int seconds) {
     this.address = address;
     this.proxy = proxy;
     client =
@@ -69,7 +69,7 @@ final class HttpGet implements AutoCloseable {
             .build();
   }
 
-  private HttpClientConnectionManager connections(Network network, Timeout silence) {
+  private HttpClientConnectionManager connections(NetworkSettings network, Timeout silence) {
     TlsSocketStrategy tls =
         (plain, host, port, attachment, context) ->
             new DefaultClientTlsStrategy(network.tls(), HostnameVerificationPolicy.BUILTIN, null)
@@ -77,7 +77,7 @@ final class HttpGet implements AutoCloseable {
     var connections =
         new PoolingHttpClientConnectionManager(
             new DefaultHttpClientConnectionOperator(
-                _ -> socket = new WatchedSocket(),
+                _ -> socket = new EofDetectingSocket(),
                 null,
                 null,
                 scheme -> scheme.equals("https") ? tls : null),
@@ -98,7 +98,7 @@ final class HttpGet implements AutoCloseable {
     request.setHeader("Accept", "*/*");
     headers.forEach(request::setHeader);
     HttpClientContext context = HttpClientContext.create();
-    Optional<String> login = proxy.flatMap(Address::login);
+    Optional<String> login = proxy.flatMap(HttpUrl::login);
     if (login.isPresent()) {
       String[] parts = login.get().split(":", 2);
       BasicScheme basic = new BasicScheme();
@@ -146,7 +146,7 @@ final class HttpGet implements AutoCloseable {
     return hostOf(proxy.orElseThrow(), proxy.orElseThrow().port());
   }
 
-  private static HttpHost hostOf(Address address, int port) {
+  private static HttpHost hostOf(HttpUrl address, int port) {
     return new HttpHost(address.scheme(), address.host().replaceAll("[\\[\\]]", ""), port);
   }
 

@@ -10,13 +10,13 @@ import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 
 class ContractTest implements DriftContract, UndoContract {
-  @AutoClose private final Server server = new Server();
+  @AutoClose private final TestWebServer server = new TestWebServer();
 
   ContractTest() throws IOException {}
 
   @Override
   public Resource<?> kind() {
-    return new Download(Map.of());
+    return new DownloadKind(Map.of());
   }
 
   @Override

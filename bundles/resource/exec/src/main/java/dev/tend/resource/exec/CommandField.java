@@ -43,7 +43,7 @@ record CommandField(ExecSpec spec, String name, TextOrList value, Optional<Strin
     ifcmd(spec).ifPresent(guards::add);
     unless(spec).ifPresent(guards::add);
     Optional<String> shell = spec.ifshell().or(spec::shell);
-    for (Guard guard : spec.guards()) {
+    for (GuardSpec guard : spec.guards()) {
       guard.if_().ifPresent(v -> guards.add(new CommandField(spec, "guards.if", v, shell)));
       guard.unless().ifPresent(v -> guards.add(new CommandField(spec, "guards.unless", v, shell)));
     }
@@ -110,7 +110,7 @@ record CommandField(ExecSpec spec, String name, TextOrList value, Optional<Strin
 
   /** Runs with the timeout. Throws only if the command cannot start. */
   Exit run(Context context) throws Failure, InterruptedException {
-    Command command = spec.autoShell() ? command(located(context)) : command();
+    Command command = spec.autoShell() ? command(argumentsOfFoundProgram(context)) : command();
     Exit exit =
         context
             .machine()
@@ -125,7 +125,7 @@ record CommandField(ExecSpec spec, String name, TextOrList value, Optional<Strin
     return exit;
   }
 
-  private List<String> located(Context context) throws Failure {
+  private List<String> argumentsOfFoundProgram(Context context) throws Failure {
     Path program = AutoShell.find(program(), spec).orElse(null);
     if (program == null) {
       throw new Failure(

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The fields of {@link Exec}. Old graphs write '' for a field that is not set. */
+/** The fields of {@link ExecKind}. Old graphs write '' for a field that is not set. */
 @Doc(
     "Runs a command: at start, when notified, and for each line that watchcmd prints. With a guard"
         + " (creates, ifcmd, unless, guards) it runs only if every guard lets it.")
@@ -57,7 +57,7 @@ public record ExecSpec(
         Optional<TextOrList> undocmd,
     @Doc(
             "More guards, each with one of if, unless and unless_exists. Their text has the shell of unless.")
-        List<Guard> guards,
+        List<GuardSpec> guards,
     @Doc("Seconds after which the resource is woken again. Unlike meta.poll, it keeps the watches.")
         @Default("0")
         @Range(min = 0)
@@ -102,11 +102,13 @@ public record ExecSpec(
     return creates.isPresent() || ifcmd.isPresent() || unless.isPresent() || !guards.isEmpty();
   }
 
-  List<CreatedPaths.Sought> sought() {
-    List<CreatedPaths.Sought> paths = new ArrayList<>();
-    creates.ifPresent(path -> paths.add(new CreatedPaths.Sought(path, false)));
-    for (Guard guard : guards) {
-      guard.unlessExists().ifPresent(path -> paths.add(new CreatedPaths.Sought(path, true)));
+  List<CreatedPathWatches.GuardPath> guardPaths() {
+    List<CreatedPathWatches.GuardPath> paths = new ArrayList<>();
+    creates.ifPresent(path -> paths.add(new CreatedPathWatches.GuardPath(path, false)));
+    for (GuardSpec guard : guards) {
+      guard
+          .unlessExists()
+          .ifPresent(path -> paths.add(new CreatedPathWatches.GuardPath(path, true)));
     }
     return paths;
   }

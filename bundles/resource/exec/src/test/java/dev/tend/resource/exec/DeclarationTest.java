@@ -1,7 +1,7 @@
 package dev.tend.resource.exec;
 
-import static dev.tend.resource.exec.Fields.list;
-import static dev.tend.resource.exec.Fields.text;
+import static dev.tend.resource.exec.ExecSpecBuilder.list;
+import static dev.tend.resource.exec.ExecSpecBuilder.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.api.kind.Uid;
@@ -62,7 +62,7 @@ class DeclarationTest extends ExecFixture {
     fields.unless = text("grep -q x /etc/app.conf");
     fields.user = "app";
     fields.group = "staff";
-    assertThat(new Exec().uids(fields.spec()).needed())
+    assertThat(new ExecKind().uids(fields.spec()).needed())
         .map(Uid::toString)
         .containsExactlyInAnyOrder(
             "path:" + folder,

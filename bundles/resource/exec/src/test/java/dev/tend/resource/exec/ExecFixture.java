@@ -15,13 +15,13 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(120)
 abstract class ExecFixture {
   @TempDir Path folder;
-  Fields fields;
+  ExecSpecBuilder fields;
   KindDriver<ExecSpec> rig;
 
   @BeforeEach
   void open() {
-    fields = new Fields(folder);
-    rig = new KindDriver<>(new Exec(), folder);
+    fields = new ExecSpecBuilder(folder);
+    rig = new KindDriver<>(new ExecKind(), folder);
   }
 
   @AfterEach

@@ -12,7 +12,7 @@ import java.util.Map;
 class GuardedContractTest implements DriftContract, UndoContract {
   @Override
   public Resource<?> kind() {
-    return new Exec();
+    return new ExecKind();
   }
 
   @Override

@@ -9,7 +9,7 @@ import java.util.Map;
 class UnguardedContractTest implements KindContract {
   @Override
   public Resource<?> kind() {
-    return new Exec();
+    return new ExecKind();
   }
 
   @Override

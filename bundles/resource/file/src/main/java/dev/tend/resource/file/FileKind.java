@@ -14,6 +14,11 @@ import dev.tend.api.kind.Uids;
 import dev.tend.api.kind.Watches;
 import dev.tend.api.machine.PathWatches;
 import dev.tend.api.machine.Status;
+import dev.tend.resource.file.entry.PreconditionException;
+import dev.tend.resource.file.record.RecordedPriorState;
+import dev.tend.resource.file.spec.ExportPrivileges;
+import dev.tend.resource.file.spec.FileSpec;
+import dev.tend.resource.file.spec.FileSpecRules;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.Set;
@@ -22,34 +27,34 @@ import org.osgi.service.component.annotations.Component;
 /** Files, folders and symbolic links. */
 @Component
 @Kind("file")
-public final class FileKind implements Resource<Spec>, Confinable<Spec> {
+public final class FileKind implements Resource<FileSpec>, Confinable<FileSpec> {
   @Override
-  public Finding check(Spec want, Context context) throws IOException, InterruptedException {
-    Turns.take(1);
+  public Finding check(FileSpec want, Context context) throws IOException, InterruptedException {
+    OpenFilePermits.acquire(1);
     try {
       return want.isAbsent()
-          ? new Removal(want, context).check()
-          : new Inspection(want, context).check();
-    } catch (NotYet notYet) {
-      return Finding.unknown(notYet.reason());
+          ? new EntryRemoval(want, context).check()
+          : new EntryCheck(want, context).check();
+    } catch (PreconditionException unmet) {
+      return Finding.unknown(unmet.reason());
     } finally {
-      Turns.giveBack(1);
+      OpenFilePermits.release(1);
     }
   }
 
   @Override
-  public Finding undo(Spec want, Past past, Context context)
+  public Finding undo(FileSpec want, Past past, Context context)
       throws IOException, InterruptedException {
-    Turns.take(1);
+    OpenFilePermits.acquire(1);
     try {
-      return new Undo(want, context, new Recollection(past)).check();
+      return new EntryUndo(want, context, new RecordedPriorState(past)).check();
     } finally {
-      Turns.giveBack(1);
+      OpenFilePermits.release(1);
     }
   }
 
   @Override
-  public Optional<String> standInForUndo(Spec want, String field) {
+  public Optional<String> standInForUndo(FileSpec want, String field) {
     return switch (field) {
       case "content" -> Optional.of("(secret)");
       case "validate" -> Optional.of("test %");
@@ -63,7 +68,7 @@ public final class FileKind implements Resource<Spec>, Confinable<Spec> {
   }
 
   @Override
-  public void watch(Spec want, Watches watches) throws IOException {
+  public void watch(FileSpec want, Watches watches) throws IOException {
     watches.path(want.location(), scope(want));
     if (want.source().isPresent() && !want.isAbsent()) {
       if (want.type() == Status.Type.FOLDER) {
@@ -75,7 +80,7 @@ public final class FileKind implements Resource<Spec>, Confinable<Spec> {
     }
   }
 
-  private static PathWatches.Scope scope(Spec want) {
+  private static PathWatches.Scope scope(FileSpec want) {
     if (want.isAbsent()) {
       // A folder that could not be removed can be once it is empty.
       return PathWatches.Scope.CHILDREN;
@@ -89,7 +94,7 @@ public final class FileKind implements Resource<Spec>, Confinable<Spec> {
   }
 
   @Override
-  public Uids uids(Spec want) {
+  public Uids uids(FileSpec want) {
     // Other files can change a source or a tree, but no entry that has an owner of its own.
     boolean shared = want.source().isPresent() || want.managesTree();
     Uids uids =
@@ -118,12 +123,12 @@ public final class FileKind implements Resource<Spec>, Confinable<Spec> {
   }
 
   @Override
-  public void validate(Spec want, Objections objections) {
-    SpecRules.check(want, objections);
+  public void validate(FileSpec want, Objections objections) {
+    FileSpecRules.check(want, objections);
   }
 
   @Override
-  public Set<String> privileges(Spec want, Set<String> given) {
-    return Privileges.of(want, given);
+  public Set<String> privileges(FileSpec want, Set<String> given) {
+    return ExportPrivileges.of(want, given);
   }
 }

@@ -36,7 +36,7 @@ class ChangeTest extends FileFixture {
   @Test
   void offersABackupOfEachFileThatItDestroysThoughNotUndoable() throws Exception {
     write("d/large", "x".repeat(100_000));
-    for (Fields fields :
+    for (FileSpecBuilder fields :
         List.of(file("d/large").content("new"), file("d/large").absent(), file("d/").purge())) {
       try (var content = change(fields).backups().getFirst().source().open()) {
         assertThat(content.readAllBytes()).hasSize(100_000);
@@ -48,7 +48,7 @@ class ChangeTest extends FileFixture {
   @Test
   void theFingerprintFollowsTheFileAndItsSource() throws Exception {
     write("f", "old");
-    Fields copy = file("f").source(write("source", "new"));
+    FileSpecBuilder copy = file("f").source(write("source", "new"));
     String first = change(copy).fingerprint();
     assertThat(change(copy).fingerprint()).isEqualTo(first);
     write("f", "older");

@@ -81,7 +81,7 @@ class ContentTest extends FileFixture {
 
   @Test
   void withoutReplaceContentIsOnlyAFirstValue() throws Exception {
-    Fields seed = file("f").content("seed").mode("0600").noReplace();
+    FileSpecBuilder seed = file("f").content("seed").mode("0600").noReplace();
     apply(seed);
     assertThat(at("f")).hasContent("seed");
     write("f", "edited");
@@ -111,7 +111,7 @@ class ContentTest extends FileFixture {
 
   @Test
   void copiesASourceAndFollowsItsChanges() throws Exception {
-    Fields copy = file("copy").source(write("source", "one"));
+    FileSpecBuilder copy = file("copy").source(write("source", "one"));
     apply(copy);
     write("source", "two");
     apply(copy);

@@ -14,6 +14,7 @@ import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Planning;
 import dev.tend.api.kind.Uid;
 import dev.tend.linux.LinuxMachine;
+import dev.tend.resource.file.spec.FileMode;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
@@ -30,7 +31,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs the kind on the real machine, inside a temporary folder. */
-abstract class FileFixture {
+public abstract class FileFixture {
   final FileKind kind = new FileKind();
   final LinuxMachine machine = new LinuxMachine();
   final Set<Uid> declared = new HashSet<>();
@@ -74,8 +75,8 @@ abstract class FileFixture {
     machine.close();
   }
 
-  Fields file(String name) {
-    return new Fields(root + "/" + name);
+  FileSpecBuilder file(String name) {
+    return new FileSpecBuilder(root + "/" + name);
   }
 
   Path at(String name) {
@@ -86,7 +87,7 @@ abstract class FileFixture {
     declared.add(Uid.path(at(name)));
   }
 
-  Finding check(Fields fields) throws Exception {
+  Finding check(FileSpecBuilder fields) throws Exception {
     kind.validate(
         fields.spec(),
         (_, message) -> {
@@ -95,25 +96,25 @@ abstract class FileFixture {
     return kind.check(fields.spec(), context);
   }
 
-  Change change(Fields fields) throws Exception {
+  Change change(FileSpecBuilder fields) throws Exception {
     Finding finding = check(fields);
     assertThat(finding).isInstanceOf(Change.class);
     return (Change) finding;
   }
 
   /** Makes the change that there must be, after which there must be none. */
-  Change apply(Fields fields) throws Exception {
+  Change apply(FileSpecBuilder fields) throws Exception {
     Change change = change(fields);
     change.action().run();
     assertInOrder(fields);
     return change;
   }
 
-  void assertInOrder(Fields fields) throws Exception {
+  void assertInOrder(FileSpecBuilder fields) throws Exception {
     assertThat(check(fields)).isEqualTo(Finding.inOrder());
   }
 
-  String obstacle(Fields fields) throws Exception {
+  String obstacle(FileSpecBuilder fields) throws Exception {
     Finding finding = check(fields);
     assertThat(finding).isInstanceOf(Finding.Unknown.class);
     return ((Finding.Unknown) finding).reason();
@@ -136,14 +137,14 @@ abstract class FileFixture {
   }
 
   /** Writes a file of mode 0644, in folders of mode 0755. */
-  Path write(String name, String content) throws IOException {
+  public Path write(String name, String content) throws IOException {
     mkdir(root.relativize(at(name).getParent()).toString());
     Files.writeString(at(name), content);
     chmod(name, 0644);
     return at(name);
   }
 
-  Path mkdir(String name) throws IOException {
+  public Path mkdir(String name) throws IOException {
     if (!Files.exists(at(name))) {
       mkdir(root.relativize(at(name).getParent()).toString());
       Files.createDirectory(at(name));
@@ -156,12 +157,12 @@ abstract class FileFixture {
     return Files.createSymbolicLink(at(name), Path.of(target));
   }
 
-  void chmod(String name, int mode) throws IOException {
+  public void chmod(String name, int mode) throws IOException {
     Files.setAttribute(at(name), "unix:mode", mode);
   }
 
-  String mode(String name) throws IOException {
-    return Mode.octal((int) Files.getAttribute(at(name), "unix:mode", NOFOLLOW_LINKS) & 07777);
+  public String mode(String name) throws IOException {
+    return FileMode.octal((int) Files.getAttribute(at(name), "unix:mode", NOFOLLOW_LINKS) & 07777);
   }
 
   String owners(String name) throws IOException {
@@ -177,7 +178,7 @@ abstract class FileFixture {
     }
   }
 
-  String sh(String script) throws Exception {
+  public String sh(String script) throws Exception {
     Process process =
         new ProcessBuilder("sh", "-ec", script)
             .directory(root.toFile())

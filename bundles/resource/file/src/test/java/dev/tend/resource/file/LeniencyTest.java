@@ -3,6 +3,7 @@ package dev.tend.resource.file;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.api.kind.Change;
+import dev.tend.resource.file.spec.FileSpec;
 import java.nio.file.Files;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -25,23 +26,25 @@ class LeniencyTest extends FileFixture {
   @Test
   void aKeptEntryOfAnotherTypeGetsOnlyTheMode() throws Exception {
     write("d/f", "x");
-    Fields asFile = file("d").content("x").force().mode("0640").mismatch(Spec.Mismatch.KEEP);
+    FileSpecBuilder asFile =
+        file("d").content("x").force().mode("0640").mismatch(FileSpec.Mismatch.KEEP);
     assertThat(diffs(apply(asFile))).containsExactly("mode: 0755 -> 0750");
 
-    apply(file("d/f/").source(mkdir("from")).recurse().mode("0600").mismatch(Spec.Mismatch.KEEP));
+    apply(
+        file("d/f/").source(mkdir("from")).recurse().mode("0600").mismatch(FileSpec.Mismatch.KEEP));
     assertThat(mode("d/f")).isEqualTo("0600");
 
-    assertInOrder(file("d").absent().mismatch(Spec.Mismatch.KEEP));
-    apply(file("d/f").absent().mismatch(Spec.Mismatch.KEEP));
-    apply(file("d/").absent().mismatch(Spec.Mismatch.KEEP));
+    assertInOrder(file("d").absent().mismatch(FileSpec.Mismatch.KEEP));
+    apply(file("d/f").absent().mismatch(FileSpec.Mismatch.KEEP));
+    apply(file("d/").absent().mismatch(FileSpec.Mismatch.KEEP));
   }
 
   @Test
   void replacingOnAMismatchStillSparesAFolder() throws Exception {
     sh("mkfifo x");
-    apply(file("x").mismatch(Spec.Mismatch.REPLACE));
-    apply(file("x/").mismatch(Spec.Mismatch.REPLACE));
-    assertThat(obstacle(file("x").mismatch(Spec.Mismatch.REPLACE)))
+    apply(file("x").mismatch(FileSpec.Mismatch.REPLACE));
+    apply(file("x/").mismatch(FileSpec.Mismatch.REPLACE));
+    assertThat(obstacle(file("x").mismatch(FileSpec.Mismatch.REPLACE)))
         .contains("is a folder", "force");
   }
 
@@ -59,7 +62,7 @@ class LeniencyTest extends FileFixture {
     write("from/sub/f", "x");
     chmod("from/sub/f", 0700);
     write("to/extra", "x");
-    Fields copy = file("to/").source(at("from")).recurse().noMirror().umask("027");
+    FileSpecBuilder copy = file("to/").source(at("from")).recurse().noMirror().umask("027");
 
     apply(copy);
     assertThat(mode("to/sub/f")).isEqualTo("0640");
@@ -73,7 +76,7 @@ class LeniencyTest extends FileFixture {
   void aCopyThatIsNoMirrorNeedsForceToReplaceAFolderInTheTree() throws Exception {
     write("from/x", "x");
     write("to/x/precious", "x");
-    Fields copy = file("to/").source(at("from")).recurse().noMirror();
+    FileSpecBuilder copy = file("to/").source(at("from")).recurse().noMirror();
 
     assertThat(obstacle(copy)).contains("to/x is a folder", "force");
     apply(copy.force());

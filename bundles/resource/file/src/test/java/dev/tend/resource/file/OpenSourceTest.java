@@ -11,14 +11,14 @@ import org.junit.jupiter.api.Test;
 
 /** A source that a program has open for writing. */
 class OpenSourceTest extends FileFixture {
-  private Fields mirror() {
+  private FileSpecBuilder mirror() {
     return file("copy/").source(at("source")).recurse();
   }
 
   @Test
   void aWriterThatComesAfterTheCheckLeavesTheOldContent() throws Exception {
     write("copy", "old");
-    Fields copy = file("copy").source(write("source", "new"));
+    FileSpecBuilder copy = file("copy").source(write("source", "new"));
     Change change = change(copy);
     try (OutputStream writer = Files.newOutputStream(at("source"))) {
       Failure failure = failure(change);

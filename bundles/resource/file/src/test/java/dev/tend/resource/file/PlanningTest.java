@@ -35,7 +35,7 @@ class PlanningTest extends FileFixture implements Planning {
     return showsPrivate;
   }
 
-  private Optional<Diff.Texts> texts(Fields fields) throws Exception {
+  private Optional<Diff.Texts> texts(FileSpecBuilder fields) throws Exception {
     return change(fields).diffs().getFirst().texts();
   }
 
@@ -50,7 +50,7 @@ class PlanningTest extends FileFixture implements Planning {
 
   @Test
   void comparesPrivateTextsOnlyIfAsked() throws Exception {
-    Fields closed = file("f").content("new").mode("0600");
+    FileSpecBuilder closed = file("f").content("new").mode("0600");
     assertThat(texts(closed)).isEmpty();
     assertThat(texts(file("missing/f").content("new").mode("0644"))).isEmpty();
     showsPrivate = true;
@@ -60,7 +60,7 @@ class PlanningTest extends FileFixture implements Planning {
   @Test
   void cannotJudgeACopyOfWhatIsYetToChange() throws Exception {
     write("f", "same");
-    Fields copy = file("f").source(write("source", "same"));
+    FileSpecBuilder copy = file("f").source(write("source", "same"));
     assertInOrder(copy);
     changing.add(Uid.path(at("source")));
     assertThat(obstacle(copy)).contains("earlier in the plan");

@@ -12,7 +12,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 
 class WatchTest extends FileFixture {
-  private void assertWakes(Fields fields, String script) throws Exception {
+  private void assertWakes(FileSpecBuilder fields, String script) throws Exception {
     AtomicBoolean woken = new AtomicBoolean();
     ClassLoader loader = Watches.class.getClassLoader();
     Signal signal =
@@ -41,7 +41,7 @@ class WatchTest extends FileFixture {
 
   @Test
   void wakesWhenTheFileOrItsSourceIsWritten() throws Exception {
-    Fields copy = file("copy").source(write("source", "x"));
+    FileSpecBuilder copy = file("copy").source(write("source", "x"));
     assertWakes(copy, "echo spoiled >copy");
     assertWakes(copy, "echo new >source");
   }
@@ -49,7 +49,7 @@ class WatchTest extends FileFixture {
   @Test
   void wakesDeepInASourceThatIsALink() throws Exception {
     write("release/sub/f", "x");
-    Fields mirror = file("copy/").source(link("current", "release")).recurse();
+    FileSpecBuilder mirror = file("copy/").source(link("current", "release")).recurse();
     assertWakes(mirror, "echo new >release/sub/f");
     assertWakes(mirror, "ln -sfn other current");
   }

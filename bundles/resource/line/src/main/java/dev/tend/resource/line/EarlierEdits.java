@@ -8,8 +8,8 @@ import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Past;
-import dev.tend.kit.Checksum;
 import dev.tend.kit.Presence;
+import dev.tend.kit.disk.Checksum;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -25,7 +25,7 @@ final class EarlierEdits {
   private EarlierEdits() {}
 
   /** The ledger keeps the last edit under each key. One with a secret is not recorded. */
-  static Finding recording(Finding finding, Line.Spec want, Context context) {
+  static Finding recording(Finding finding, LineKind.Spec want, Context context) {
     String match = want.match().orElse("");
     if (!(finding instanceof Change change)
         || !context.isUndoable()
@@ -42,12 +42,12 @@ final class EarlierEdits {
   }
 
   /** The recorded edits that claim other lines than the resource's last fields do. */
-  static List<Line.Spec> before(Line.Spec last, Past past) {
-    List<Line.Spec> edits = new ArrayList<>();
+  static List<LineKind.Spec> before(LineKind.Spec last, Past past) {
+    List<LineKind.Spec> edits = new ArrayList<>();
     for (Value.Entry entry : past.left().entries()) {
       if (entry.value() instanceof Value.Mapping fields && !entry.key().equals(keyOf(last))) {
         edits.add(
-            new Line.Spec(
+            new LineKind.Spec(
                 Path.of(text(fields, "file")),
                 Presence.valueOf(text(fields, "state")),
                 text(fields, "content"),
@@ -58,7 +58,7 @@ final class EarlierEdits {
     return edits;
   }
 
-  private static String keyOf(Line.Spec want) {
+  private static String keyOf(LineKind.Spec want) {
     String claim = want.match().map("match "::concat).orElseGet(() -> want.lines().toString());
     return Checksum.sha256(Bytes.utf8(want.file() + "\0" + claim)).toString();
   }

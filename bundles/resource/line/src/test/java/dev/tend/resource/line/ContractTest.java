@@ -11,7 +11,7 @@ import java.util.Map;
 class ContractTest implements DriftContract, UndoContract {
   @Override
   public Resource<?> kind() {
-    return new Line();
+    return new LineKind();
   }
 
   @Override

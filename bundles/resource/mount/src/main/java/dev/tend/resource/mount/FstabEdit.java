@@ -8,32 +8,32 @@ import java.util.Optional;
 
 /** Claims the entries of one mount point. To be absent, a named device claims only its own. */
 final class FstabEdit extends LineEdit {
-  private final FstabLine entry;
+  private final FstabEntry entry;
   private final boolean anyDevice;
 
-  FstabEdit(FstabLine entry, Presence state) {
+  FstabEdit(FstabEntry entry, Presence state) {
     super("fstab", state == Presence.EXISTS ? List.of(entry.text()) : List.of());
     this.entry = entry;
     this.anyDevice = state == Presence.EXISTS || entry.device().isEmpty();
   }
 
   /** The first entry that it claims in a text. */
-  Optional<FstabLine> entryIn(Bytes text) {
-    return claimedIn(text).stream().findFirst().flatMap(FstabLine::parse);
+  Optional<FstabEntry> entryIn(Bytes text) {
+    return claimedIn(text).stream().findFirst().flatMap(FstabEntry::parse);
   }
 
   @Override
   protected List<Integer> claim(List<String> lines) {
-    return where(lines, line -> FstabLine.parse(line).filter(this::isOurs).isPresent());
+    return where(lines, line -> FstabEntry.parse(line).filter(this::isOurs).isPresent());
   }
 
-  private boolean isOurs(FstabLine found) {
+  private boolean isOurs(FstabEntry found) {
     return found.point().equals(entry.point())
         && (anyDevice || found.plainDevice().equals(entry.plainDevice()));
   }
 
   @Override
   protected boolean isRight(String line) {
-    return FstabLine.parse(line).filter(entry::saysTheSameAs).isPresent();
+    return FstabEntry.parse(line).filter(entry::isEquivalentTo).isPresent();
   }
 }

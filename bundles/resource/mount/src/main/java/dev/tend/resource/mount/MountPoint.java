@@ -10,8 +10,8 @@ import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Exit;
 import dev.tend.api.machine.Folder;
 import dev.tend.api.machine.Machine;
-import dev.tend.kit.Ownership;
 import dev.tend.kit.SystemTool;
+import dev.tend.kit.disk.FileOwnership;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,7 +42,8 @@ final class MountPoint {
   static MountPoint of(Path declared, Machine machine) throws IOException {
     Path parent = declared.getParent();
     Path path = parent == null ? declared : real(parent, machine).resolve(declared.getFileName());
-    return new MountPoint(Mounted.at(path).isPresent() ? path : real(path, machine), machine);
+    return new MountPoint(
+        MountInfoEntry.at(path).isPresent() ? path : real(path, machine), machine);
   }
 
   private static Path real(Path path, Machine machine) throws Failure {
@@ -51,8 +52,8 @@ final class MountPoint {
     }
   }
 
-  Optional<Mounted> mounted() throws IOException {
-    return Mounted.at(path);
+  Optional<MountInfoEntry> mounted() throws IOException {
+    return MountInfoEntry.at(path);
   }
 
   boolean exists() {
@@ -67,7 +68,7 @@ final class MountPoint {
     return Objects.requireNonNullElse(path.getParent(), path);
   }
 
-  void mount(FstabLine entry) throws IOException, InterruptedException {
+  void mount(FstabEntry entry) throws IOException, InterruptedException {
     boolean missing = !exists();
     if (missing) {
       makeFolder();
@@ -81,9 +82,9 @@ final class MountPoint {
       throw failure;
     }
     // With nofail, mount succeeds without a device.
-    Mounted now =
+    MountInfoEntry now =
         mounted().orElseThrow(() -> new Failure("mount left nothing at " + path + "; see dmesg"));
-    if (!Devices.isOf(now, entry, machine)) {
+    if (!MountDevices.matches(now, entry, machine)) {
       throw new Failure(
           "it is mounted, but the kernel calls it %s; write device and type so"
               .formatted(now.description()));
@@ -92,20 +93,21 @@ final class MountPoint {
   }
 
   /** Of a bind mount, only its own flags are changed, and not the file system behind it. */
-  void remount(Mounted mount, Options options, boolean bound)
+  void remount(MountInfoEntry mount, MountOptions options, boolean bound)
       throws IOException, InterruptedException {
     String rest =
-        new Options(options.all().stream().filter(it -> !it.matches("r?bind")).toList()).text();
+        new MountOptions(options.all().stream().filter(it -> !it.matches("r?bind")).toList())
+            .text();
     run(mount.type(), (bound ? "remount,bind," : "remount,") + rest, mount.source());
   }
 
   /** The former options are those that a remount should have replaced. */
-  void requireOptions(Options options, Optional<Options> former) throws IOException {
+  void requireOptions(MountOptions options, Optional<MountOptions> former) throws IOException {
     List<String> unmet = new ArrayList<>();
-    Mounted now = mounted().orElse(null);
+    MountInfoEntry now = mounted().orElse(null);
     if (now != null) {
       unmet.addAll(options.unmetBy(now));
-      former.ifPresent(it -> unmet.addAll(options.stillAsIn(it, now)));
+      former.ifPresent(it -> unmet.addAll(options.unchangedSince(it, now)));
     }
     if (!unmet.isEmpty()) {
       throw new Failure(
@@ -115,7 +117,7 @@ final class MountPoint {
   }
 
   /** A tmpfs gives its top folder the options mode, uid and gid only when it is first mounted. */
-  Finding checkTmpfsRoot(Options options) throws IOException {
+  Finding checkTmpfsRoot(MountOptions options) throws IOException {
     OptionalInt mode =
         options.value("mode").filter(it -> it.matches("0?[0-7]{1,4}")).stream()
             .mapToInt(it -> Integer.parseInt(it, 8))
@@ -131,7 +133,7 @@ final class MountPoint {
     }
     Access wanted = access;
     try (Entry root = wanted.isEmpty() ? null : machine.disk().find(path).orElse(null)) {
-      List<Diff> diffs = root == null ? List.of() : Ownership.diffs(root.status(), wanted);
+      List<Diff> diffs = root == null ? List.of() : FileOwnership.diffs(root.status(), wanted);
       return diffs.isEmpty()
           ? Finding.inOrder()
           : Finding.change(Change.Verb.UPDATE, diffs, () -> setAccess(wanted))
@@ -167,8 +169,8 @@ final class MountPoint {
   }
 
   /** Never forced, lazy or recursive. */
-  void unmount(Mounted mount) throws IOException, InterruptedException {
-    if (!mounted().map(Mounted::id).equals(Optional.of(mount.id()))) {
+  void unmount(MountInfoEntry mount) throws IOException, InterruptedException {
+    if (!mounted().map(MountInfoEntry::id).equals(Optional.of(mount.id()))) {
       throw new Failure("what is mounted at " + path + " changed after the check; try again")
           .untouched();
     }

@@ -21,7 +21,7 @@ import dev.tend.api.kind.Uids;
 import dev.tend.api.kind.Watches;
 import dev.tend.api.machine.Disk;
 import dev.tend.api.machine.Entry;
-import dev.tend.kit.disk.Sources;
+import dev.tend.kit.disk.CopySources;
 import dev.tend.service.puppet.PuppetJson;
 import dev.tend.service.puppet.PuppetReply;
 import java.io.IOException;
@@ -92,7 +92,7 @@ public final class PuppetKind implements Resource<PuppetKind.Spec> {
     for (Path path : want.sources()) {
       try (Entry source = disk.find(path).orElse(null)) {
         Optional<String> writer =
-            source == null ? Optional.empty() : Sources.beingWritten(source, disk);
+            source == null ? Optional.empty() : CopySources.beingWritten(source, disk);
         if (writer.isPresent()) {
           return Finding.waiting(writer.get());
         }

@@ -14,7 +14,7 @@ class ContractTest implements DriftContract, UndoContract {
 
   @Override
   public Resource<?> kind() {
-    return new AuthorizedKey();
+    return new AuthorizedKeyKind();
   }
 
   @Override

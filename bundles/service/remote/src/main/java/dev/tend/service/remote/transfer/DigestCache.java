@@ -1,6 +1,6 @@
 package dev.tend.service.remote.transfer;
 
-import dev.tend.kit.Checksum;
+import dev.tend.kit.disk.Checksum;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

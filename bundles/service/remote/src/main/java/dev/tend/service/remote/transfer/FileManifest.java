@@ -7,7 +7,7 @@ import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Folder;
 import dev.tend.api.machine.Status;
 import dev.tend.engine.input.InputGuard;
-import dev.tend.kit.disk.Sources;
+import dev.tend.kit.disk.CopySources;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -103,7 +103,7 @@ public final class FileManifest {
       for (String name : folder.names()) {
         try (Entry child = folder.find(name).orElse(null)) {
           if (child != null
-              && !(Sources.isSwapFile(child) && disk.beingWritten(child).isPresent())) {
+              && !(CopySources.isSwapFile(child) && disk.beingWritten(child).isPresent())) {
             add(source, path.resolve(name), child, disk, guard);
           }
         } catch (InvalidPathException notUtf8) {
@@ -113,7 +113,7 @@ public final class FileManifest {
     } else if (status.type() == Status.Type.LINK) {
       put(new ManifestItem(placeOf(path), ManifestItem.Type.LINK, entry.target()));
     } else if (status.type() == Status.Type.FILE) {
-      Sources.requireGenuine(entry);
+      CopySources.requireNotPlanted(entry);
       guard.declareCopied(path, entry);
       try {
         addKept(placeOf(path), path, status.mode());

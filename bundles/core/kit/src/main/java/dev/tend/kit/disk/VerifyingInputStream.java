@@ -1,0 +1,52 @@
+package dev.tend.kit.disk;
+
+import dev.tend.api.Failure;
+import java.io.IOException;
+import java.io.InputStream;
+import java.security.MessageDigest;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Content that fails at its end unless it has its checksum, so that no draft of it is kept. */
+public final class VerifyingInputStream extends InputStream {
+  private final InputStream content;
+  private final MessageDigest digest;
+  private final Optional<Checksum> expected;
+  private final String what;
+  private @Nullable Checksum found;
+
+  /** Closing it leaves the content open. */
+  public VerifyingInputStream(InputStream content, Optional<Checksum> expected, String what) {
+    this.content = content;
+    this.digest = expected.map(Checksum::newDigest).orElseGet(Checksum::newSha256);
+    this.expected = expected;
+    this.what = what;
+  }
+
+  @Override
+  public int read() throws IOException {
+    byte[] one = new byte[1];
+    return readNBytes(one, 0, 1) == 0 ? -1 : Byte.toUnsignedInt(one[0]);
+  }
+
+  @Override
+  public int read(byte[] buffer, int offset, int length) throws IOException {
+    int count = content.read(buffer, offset, length);
+    if (count >= 0) {
+      digest.update(buffer, offset, count);
+    } else if (expected.isPresent() && !expected.get().equals(checksum())) {
+      throw new Failure(
+          "%s has the checksum %s, and should have %s; find out why before you trust it"
+              .formatted(what, checksum(), expected.get()));
+    }
+    return count;
+  }
+
+  /** Call it once all has been read. */
+  public Checksum checksum() {
+    if (found == null) {
+      found = Checksum.of(digest);
+    }
+    return found;
+  }
+}

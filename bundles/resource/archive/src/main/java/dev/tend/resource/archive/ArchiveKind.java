@@ -1,0 +1,203 @@
+package dev.tend.resource.archive;
+
+import dev.tend.api.Failure;
+import dev.tend.api.kind.Action;
+import dev.tend.api.kind.Change;
+import dev.tend.api.kind.Change.Verb;
+import dev.tend.api.kind.Context;
+import dev.tend.api.kind.Finding;
+import dev.tend.api.kind.Footprint;
+import dev.tend.api.kind.Kind;
+import dev.tend.api.kind.Objections;
+import dev.tend.api.kind.Past;
+import dev.tend.api.kind.Recheck;
+import dev.tend.api.kind.Resource;
+import dev.tend.api.kind.Surveyor;
+import dev.tend.api.kind.Uid;
+import dev.tend.api.kind.Uids;
+import dev.tend.api.kind.Watches;
+import dev.tend.api.machine.Access;
+import dev.tend.api.machine.Disk;
+import dev.tend.api.machine.Entry;
+import dev.tend.api.machine.Folder;
+import dev.tend.api.machine.Machine;
+import dev.tend.api.machine.PathWatches;
+import dev.tend.kit.disk.Checksum;
+import dev.tend.kit.disk.CopySources;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.osgi.service.component.annotations.Component;
+
+/** Keeps an archive unpacked. */
+@Component
+@Kind("archive")
+public final class ArchiveKind implements Resource<ArchiveSpec>, Surveyor<ArchiveSpec> {
+  private final ChecksumCache checksums = new ChecksumCache();
+
+  @Override
+  public Finding check(ArchiveSpec want, Context context) throws IOException, InterruptedException {
+    Optional<String> obstacle = obstacle(want, context);
+    if (obstacle.isPresent()) {
+      return Finding.unknown(obstacle.get());
+    }
+    Disk disk = context.machine().disk();
+    try (Entry source = disk.follow(want.source()).orElseThrow(() -> gone(want))) {
+      Optional<String> writer = disk.beingWritten(source);
+      if (writer.isPresent()) {
+        return Finding.waiting(writer.get());
+      }
+      try {
+        return compare(want, source, context);
+      } catch (Failure failure) {
+        // A writer that began meanwhile makes the archive look damaged.
+        return disk.beingWritten(source).map(Finding::waiting).orElseThrow(() -> failure);
+      }
+    }
+  }
+
+  private static Failure gone(ArchiveSpec want) {
+    return new Failure(want.source() + " has just gone; try again");
+  }
+
+  private Finding compare(ArchiveSpec want, Entry file, Context context)
+      throws IOException, InterruptedException {
+    Path folder = want.folder();
+    String version = file.status().version();
+    Access owners = want.ownership().resolve(context.machine().accounts());
+    ArchiveReader source = sourceOf(want, file);
+    String unpackKey = want.unpackKey(source.checksum());
+    UnpackManifest last = UnpackManifest.read(context, folder);
+    boolean repair = last.unpackKey().equals(unpackKey);
+    List<UnpackedEntry> items = repair ? last.items() : ArchiveScanner.of(want, source);
+    FolderComparison comparison =
+        FolderComparison.of(folder, items, last, owners, checksums, context);
+    // Without a record of these entries, the next source could not take the stale ones away.
+    if (comparison.found().isEmpty() && repair) {
+      return Finding.inOrder();
+    }
+    Set<String> made = new HashSet<>(last.createdFolders());
+    comparison.toWrite().stream()
+        .filter(it -> it.isFolder() && comparison.isMissing(it))
+        .forEach(it -> made.add(it.name()));
+    Action unpack =
+        () -> {
+          try (TargetFolder target = new TargetFolder(folder, context.machine().disk())) {
+            for (UnpackedEntry item : comparison.stale()) {
+              target.remove(item.name());
+            }
+            // Here, so that after a crash the next check neither forgets nor disowns anything.
+            new UnpackManifest(unpackKey, items, made).write(context, folder);
+            new ArchiveUnpacker(target, owners).write(comparison.toWrite(), source);
+          } catch (Failure failure) {
+            // Each member is verified, so a source that has changed since the check fails here.
+            throw hasVersion(want, version, context) ? failure : failure.checkAgain();
+          }
+        };
+    boolean fresh =
+        !repair
+            && !comparison.found().isEmpty()
+            && comparison.found().values().stream().allMatch(it -> it.status().isEmpty());
+    Change change =
+        Finding.change(
+                fresh && last.items().isEmpty() ? Verb.CREATE : Verb.UPDATE,
+                comparison.diffs(),
+                unpack)
+            .withFingerprint(unpackKey + comparison.fingerprint());
+    return ArchiveUndo.withPriorState(change, folder, comparison, repair, context);
+  }
+
+  private static Optional<String> obstacle(ArchiveSpec want, Context context) throws IOException {
+    if (!context.knowsWholeGraph()) {
+      return Optional.of(
+          "a kind is missing, so it is unknown which entries other resources manage");
+    }
+    if (isPending(want.source(), context)) {
+      return Optional.of("its source would change first");
+    }
+    Disk disk = context.machine().disk();
+    Path parent = Objects.requireNonNull(want.folder().getParent());
+    try (Entry source = disk.follow(want.source()).orElse(null);
+        Entry above = disk.follow(parent).orElse(null)) {
+      if (source == null) {
+        return Optional.of("the source " + want.source() + " does not exist; download it first");
+      }
+      if (!(above instanceof Folder) && !isPending(parent, context)) {
+        return Optional.of("the folder " + parent + " does not exist; create it first");
+      }
+    }
+    return want.ownership().missingAccount(context.machine().accounts());
+  }
+
+  private static boolean hasVersion(ArchiveSpec want, String version, Context context)
+      throws Failure {
+    try (Entry source = context.machine().disk().follow(want.source()).orElse(null)) {
+      return source != null && source.status().version().equals(version);
+    }
+  }
+
+  private static boolean isPending(Path path, Context context) {
+    return context.planning().filter(plan -> plan.changes(Uid.path(path))).isPresent();
+  }
+
+  private ArchiveReader sourceOf(ArchiveSpec want, Entry file) throws IOException {
+    CopySources.requireNotPlanted(file);
+    Checksum found =
+        checksums.of(file, want.checksum().map(Checksum::newDigest).orElseGet(Checksum::newSha256));
+    if (!want.checksum().orElse(found).equals(found)) {
+      throw new Failure(
+          "%s has the checksum %s, and should have %s; find out why before you trust it"
+              .formatted(want.source(), found, want.checksum().orElseThrow()));
+    }
+    return new ArchiveReader(want.source(), found);
+  }
+
+  @Override
+  public Finding undo(ArchiveSpec want, Past past, Context context) throws IOException {
+    return context.declares(want.unpackedUid())
+        ? Finding.inOrder()
+        : new ArchiveUndo(past, context, checksums).check();
+  }
+
+  @Override
+  public void watch(ArchiveSpec want, Watches watches) throws IOException {
+    watches.path(want.source(), PathWatches.Scope.INPUT);
+    // With the dot, a link at the end of the path is one of the folders on the way.
+    watches.path(want.folder().resolve("."), PathWatches.Scope.TREE);
+  }
+
+  /** It shares its folder, which a file resource or another archive may manage too. */
+  @Override
+  public Uids uids(ArchiveSpec want) {
+    return want.ownership()
+        .addNeeds(
+            Uids.NONE
+                .touches(Uid.path(want.path()))
+                .touches(want.unpackedUid())
+                .rechecked(Recheck.AFTER_OTHER_KINDS)
+                .needs(Uid.path(want.source())));
+  }
+
+  /** What is managed inside the folder comes after it has been unpacked. */
+  @Override
+  public Map<ArchiveSpec, Footprint> survey(List<ArchiveSpec> wants, Machine machine) {
+    Map<ArchiveSpec, Footprint> footprints = new HashMap<>();
+    for (ArchiveSpec want : wants) {
+      footprints.put(want, new Footprint(List.of(Uid.path(want.path())), List.of()));
+    }
+    return footprints;
+  }
+
+  @Override
+  public void validate(ArchiveSpec want, Objections objections) {
+    if (want.folder().getParent() == null) {
+      objections.reject("path", "path cannot be /, since all below it is watched; name a folder");
+    }
+  }
+}

@@ -1,0 +1,164 @@
+package dev.tend.resource.archive;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tend.api.Failure;
+import dev.tend.api.machine.Status;
+import dev.tend.kit.disk.Checksum;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Reads a whole archive and judges it, so that nothing is written from one that is unsound. */
+final class ArchiveScanner {
+  private static final int MOST_ENTRIES = 500_000;
+  private static final int LONGEST_NAME = 4095;
+  private static final int LONGEST_PART = 255;
+
+  private record Content(String checksum, int ordinal, long size) {}
+
+  private final ArchiveSpec want;
+  private final TreeMap<String, UnpackedEntry> items = new TreeMap<>();
+  private final Map<List<String>, Content> files = new HashMap<>();
+  private long bytesLeft;
+
+  private ArchiveScanner(ArchiveSpec want) {
+    this.want = want;
+    bytesLeft = want.maxSize() << 20;
+    items.put("", UnpackedEntry.folder("", 0755));
+  }
+
+  /** A folder comes before all that is in it. */
+  static List<UnpackedEntry> of(ArchiveSpec want, ArchiveReader source)
+      throws Failure, InterruptedException {
+    ArchiveScanner listing = new ArchiveScanner(want);
+    source.read(listing::add);
+    if (listing.items.size() == 1) {
+      throw new Failure(
+          want.source()
+              + " holds nothing to unpack; check "
+              + (want.strip() > 0 ? "strip" : "the source"));
+    }
+    return List.copyOf(listing.items.values());
+  }
+
+  private void add(int ordinal, ArchiveMember member) throws IOException {
+    if (Math.max(ordinal, items.size()) > MOST_ENTRIES) {
+      throw new Failure(want.source() + " holds more than " + MOST_ENTRIES + " entries; split it");
+    }
+    List<String> parts = partsOf(member.name(), member);
+    Content content = measure(ordinal, member);
+    if (member.type() == ArchiveMember.Type.HARD_LINK) {
+      content = files.get(partsOf(member.target(), member));
+      if (content == null) {
+        throw refusal(member, "is a hard link to no earlier file of the archive");
+      }
+      bytesLeft -= content.size();
+      if (bytesLeft < 0) {
+        throw tooLarge();
+      }
+    }
+    if (member.type() == ArchiveMember.Type.FILE || member.type() == ArchiveMember.Type.HARD_LINK) {
+      files.put(parts, content);
+    }
+    if (parts.size() <= want.strip()) {
+      return;
+    }
+    String name = String.join("/", parts.subList(want.strip(), parts.size()));
+    int mode = member.mode() & (want.allowSetid() ? 07755 : 01755);
+    put(
+        member,
+        switch (member.type()) {
+          case FOLDER -> UnpackedEntry.folder(name, mode | 0700);
+          case FILE, HARD_LINK ->
+              new UnpackedEntry(
+                  name, Status.Type.FILE, mode | 0400, content.checksum(), content.ordinal());
+          case LINK ->
+              new UnpackedEntry(
+                  name, Status.Type.LINK, 0, targetOf(member, parts.size() - want.strip() - 1), -1);
+          case SPECIAL -> throw refusal(member, "is a device or another special file");
+        });
+  }
+
+  private Content measure(int ordinal, ArchiveMember member) throws IOException {
+    SizeLimitedInputStream limited = new SizeLimitedInputStream(member.content(), this::tooLarge);
+    limited.allow(bytesLeft);
+    Checksum checksum = Checksum.of(limited, Checksum.newSha256());
+    long size = bytesLeft - limited.left();
+    bytesLeft -= size;
+    return new Content(checksum.hex(), ordinal, size);
+  }
+
+  private void put(ArchiveMember member, UnpackedEntry item) throws Failure {
+    UnpackedEntry earlier = items.put(item.name(), item);
+    if (earlier != null && earlier.isFolder() != item.isFolder()) {
+      throw refusal(member, "is there twice, once as a folder");
+    }
+    for (String above = UnpackedEntry.parentOf(item.name());
+        !above.isEmpty();
+        above = UnpackedEntry.parentOf(above)) {
+      if (!items.computeIfAbsent(above, name -> UnpackedEntry.folder(name, 0755)).isFolder()) {
+        throw refusal(member, "lies beyond a link or a file");
+      }
+    }
+  }
+
+  private List<String> partsOf(String name, ArchiveMember member) throws Failure {
+    List<String> parts =
+        Stream.of(name.split("/", -1))
+            .filter(part -> !part.isEmpty() && !part.equals("."))
+            .toList();
+    if (name.startsWith("/") || parts.contains("..")) {
+      throw refusal(member, "leads out of the folder");
+    }
+    if (isInvalidPath(name)
+        || parts.stream().anyMatch(part -> part.getBytes(UTF_8).length > LONGEST_PART)) {
+      throw refusal(member, "has a name that no file can have");
+    }
+    // To tar, the dot of "./name" is a component to strip.
+    return name.startsWith("./") && want.strip() > 0
+        ? Stream.concat(Stream.of("."), parts.stream()).toList()
+        : parts;
+  }
+
+  /** After a name, which may be another link, there is no telling where ".." leads. */
+  private String targetOf(ArchiveMember link, int depth) throws Failure {
+    String target = link.target();
+    if (target.isEmpty() || isInvalidPath(target)) {
+      throw refusal(link, "has a target that no link can have");
+    }
+    List<String> parts = List.of(target.split("/", -1));
+    long ups =
+        parts.stream()
+            .takeWhile(part -> part.equals("..") || part.equals("."))
+            .filter(".."::equals)
+            .count();
+    if (!want.allowOutsideLinks()
+        && (target.startsWith("/") || ups > depth || ups < Collections.frequency(parts, ".."))) {
+      throw new Failure(
+          "%s: the link \"%s\" may point out of the folder; set allow_outside_links if that is meant"
+              .formatted(want.source(), link.name()));
+    }
+    return target;
+  }
+
+  private static boolean isInvalidPath(String text) {
+    return text.indexOf(0) >= 0 || text.getBytes(UTF_8).length > LONGEST_NAME;
+  }
+
+  private Failure tooLarge() {
+    return new Failure(
+        "%s unpacks to more than %d MiB; raise max_size if that is right"
+            .formatted(want.source(), want.maxSize()));
+  }
+
+  private Failure refusal(ArchiveMember member, String fault) {
+    return new Failure(
+        "%s: the entry \"%.200s\" %s; pack the archive without it"
+            .formatted(want.source(), member.name(), fault));
+  }
+}

@@ -1,0 +1,158 @@
+package dev.tend.resource.archive;
+
+import dev.tend.api.Bytes;
+import dev.tend.api.Failure;
+import dev.tend.api.kind.Context;
+import dev.tend.api.kind.Diff;
+import dev.tend.api.kind.Uid;
+import dev.tend.api.machine.Access;
+import dev.tend.api.machine.Status;
+import dev.tend.kit.disk.Checksum;
+import dev.tend.kit.disk.FileOwnership;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+
+/**
+ * How a folder differs from an archive.
+ *
+ * @param toWrite what must be written, folders first
+ * @param stale what an earlier source left, and nobody has edited
+ * @param found what is now at each of those names
+ */
+record FolderComparison(
+    List<UnpackedEntry> toWrite, List<UnpackedEntry> stale, Map<String, TargetFolder.Found> found) {
+  private static final int SHOWN = 10;
+
+  static FolderComparison of(
+      Path folder,
+      List<UnpackedEntry> items,
+      UnpackManifest last,
+      Access owners,
+      ChecksumCache checksums,
+      Context context)
+      throws IOException {
+    FolderComparison comparison =
+        new FolderComparison(new ArrayList<>(), new ArrayList<>(), new HashMap<>());
+    Predicate<UnpackedEntry> isOthers =
+        item -> context.declares(Uid.path(folder.resolve(item.name())));
+    try (TargetFolder target = new TargetFolder(folder, context.machine().disk())) {
+      Map<String, Boolean> isFolder = new HashMap<>();
+      items.forEach(item -> isFolder.put(item.name(), item.isFolder()));
+      for (UnpackedEntry old : last.items().reversed()) {
+        if (Objects.equals(isFolder.get(old.name()), old.isFolder()) || isOthers.test(old)) {
+          continue;
+        }
+        TargetFolder.Found there = target.examine(old.name(), checksums);
+        boolean emptied =
+            last.createdFolders().contains(old.name())
+                && comparison.found.keySet().containsAll(target.children(old.name()));
+        if (there.typeAndContent().equals(old.typeAndContent()) && (!old.isFolder() || emptied)) {
+          comparison.stale.add(old);
+          comparison.found.put(old.name(), there);
+        }
+      }
+      for (UnpackedEntry item : items) {
+        // This resource declares the folder itself.
+        boolean others = !item.name().isEmpty() && isOthers.test(item);
+        if (others
+            && !item.isFolder()
+            && context.declares(Uid.content(folder.resolve(item.name())))) {
+          continue;
+        }
+        TargetFolder.Found there = target.examine(item.name(), checksums);
+        // One that others only edit or chmod is unpacked if it is missing, or if the source has a
+        // new one.
+        if (others
+            && !item.isFolder()
+            && there.status().isPresent()
+            && !hasChangedInSource(item, last)) {
+          continue;
+        }
+        Status status = there.status().orElse(null);
+        if (status != null
+            && item.isFolder() != there.typeAndContent().is(Status.Type.FOLDER)
+            && !comparison.found.containsKey(item.name())) {
+          throw new Failure(
+              "%s is %s, unlike the archive's entry, and Tend will not replace or follow it; move it away"
+                  .formatted(
+                      folder.resolve(item.name()),
+                      "a " + status.type().name().toLowerCase(Locale.ROOT)));
+        }
+        // A file resource may manage the top folder, so that is never corrected.
+        boolean keepsAccess =
+            item.isFolder()
+                && (others
+                    || item.name().isEmpty()
+                    || !last.createdFolders().contains(item.name()));
+        if (status == null
+            || !there.typeAndContent().equals(item.typeAndContent())
+            || (!keepsAccess && !FileOwnership.diffs(status, item.access(owners)).isEmpty())) {
+          comparison.toWrite.add(item);
+          comparison.found.put(item.name(), there);
+        }
+      }
+    }
+    return comparison;
+  }
+
+  private static boolean hasChangedInSource(UnpackedEntry item, UnpackManifest last) {
+    return last.items().stream()
+        .anyMatch(old ->
+            old.name().equals(item.name()) && !old.typeAndContent().equals(item.typeAndContent()));
+  }
+
+  boolean isMissing(UnpackedEntry item) {
+    return !foundAt(item).typeAndContent().is(item.type());
+  }
+
+  TargetFolder.Found foundAt(UnpackedEntry item) {
+    return Objects.requireNonNull(found.get(item.name()));
+  }
+
+  List<Diff> diffs() {
+    List<Diff> diffs = new ArrayList<>();
+    for (UnpackedEntry item : toWrite) {
+      TypeAndContent shape = foundAt(item).typeAndContent();
+      String fault =
+          shape.equals(TypeAndContent.NOTHING)
+              ? "missing"
+              : shape.equals(item.typeAndContent()) ? "another mode or owner" : "different";
+      diffs.add(Diff.of(item.name().isEmpty() ? "folder" : item.name(), fault, "unpacked"));
+    }
+    stale.forEach(
+        item -> diffs.add(Diff.of(item.name(), "from an earlier source", Optional.empty())));
+    return diffs.isEmpty()
+        ? List.of(Diff.of("list of entries", "not recorded", "recorded"))
+        : abridged(diffs);
+  }
+
+  static List<Diff> abridged(List<Diff> diffs) {
+    if (diffs.size() <= SHOWN) {
+      return diffs;
+    }
+    List<Diff> shown = new ArrayList<>(diffs.subList(0, SHOWN));
+    shown.add(Diff.of("more entries", Optional.empty(), diffs.size() - SHOWN));
+    return shown;
+  }
+
+  String fingerprint() {
+    StringBuilder text = new StringBuilder();
+    new TreeMap<>(found)
+        .forEach((name, there) ->
+            text.append(
+                List.of(
+                    name,
+                    there.typeAndContent(),
+                    there.status().map(FileOwnership::encodeAccess))));
+    return Checksum.sha256(Bytes.utf8(text.toString())).hex();
+  }
+}

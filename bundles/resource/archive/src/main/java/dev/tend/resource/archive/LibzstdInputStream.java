@@ -1,0 +1,137 @@
+package dev.tend.resource.archive;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.tend.api.Failure;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
+import java.lang.invoke.MethodHandle;
+
+/**
+ * Decompresses with the system's libzstd, which dpkg and rpm need too. Java's libraries either lack
+ * large windows, or unpack a copy of libzstd into /tmp, which may be mounted noexec.
+ */
+final class LibzstdInputStream extends InputStream {
+  private static final int BUFFER = 1 << 17;
+
+  /** ZSTD_inBuffer and ZSTD_outBuffer are three words: a pointer, then these. */
+  private static final int SIZE = 1;
+
+  private static final int POSITION = 2;
+
+  private final InputStream packed;
+  private final SymbolLookup library;
+  private final MethodHandle decompress;
+  private final MethodHandle isError;
+  private final MemorySegment stream;
+  private final Arena arena = Arena.ofConfined();
+  private final byte[] chunk = new byte[BUFFER];
+  private final MemorySegment inputBytes = arena.allocate(BUFFER);
+  private final MemorySegment outputBytes = arena.allocate(BUFFER);
+  private final MemorySegment input = buffer(inputBytes, 0);
+  private final MemorySegment output = buffer(outputBytes, BUFFER);
+  private long given;
+  private boolean frameIsComplete;
+
+  LibzstdInputStream(InputStream packed) throws IOException {
+    this.packed = packed;
+    try {
+      library = SymbolLookup.libraryLookup("libzstd.so.1", Arena.global());
+    } catch (IllegalArgumentException notInstalled) {
+      arena.close();
+      throw new Failure("the source is packed with zstd; install libzstd1, or libzstd");
+    }
+    decompress = function("ZSTD_decompressStream", JAVA_LONG, ADDRESS, ADDRESS, ADDRESS);
+    isError = function("ZSTD_isError", JAVA_INT, JAVA_LONG);
+    stream = (MemorySegment) call(function("ZSTD_createDStream", ADDRESS));
+    if (stream.equals(MemorySegment.NULL)) {
+      arena.close();
+      throw new Failure("there is no memory left for libzstd");
+    }
+  }
+
+  private MemorySegment buffer(MemorySegment bytes, long size) {
+    return arena.allocateFrom(JAVA_LONG, bytes.address(), size, 0);
+  }
+
+  @Override
+  public int read() throws IOException {
+    byte[] one = new byte[1];
+    return readNBytes(one, 0, 1) == 0 ? -1 : Byte.toUnsignedInt(one[0]);
+  }
+
+  @Override
+  public int read(byte[] buffer, int offset, int length) throws IOException {
+    while (given == position(output)) {
+      if (!decompressMore()) {
+        return -1;
+      }
+    }
+    int count = (int) Math.min(length, position(output) - given);
+    MemorySegment.copy(outputBytes, JAVA_BYTE, given, buffer, offset, count);
+    given += count;
+    return count;
+  }
+
+  /** Returns false after the last frame. */
+  private boolean decompressMore() throws IOException {
+    boolean holdsOutputBack = !frameIsComplete && position(output) == BUFFER;
+    if (!holdsOutputBack && position(input) == input.getAtIndex(JAVA_LONG, SIZE)) {
+      int count = packed.readNBytes(chunk, 0, BUFFER);
+      if (count == 0 && frameIsComplete) {
+        return false;
+      } else if (count == 0) {
+        throw new EOFException();
+      }
+      MemorySegment.copy(chunk, 0, inputBytes, JAVA_BYTE, 0, count);
+      input.setAtIndex(JAVA_LONG, SIZE, count);
+      input.setAtIndex(JAVA_LONG, POSITION, 0);
+    }
+    given = 0;
+    output.setAtIndex(JAVA_LONG, POSITION, 0);
+    long result = (long) call(decompress, stream, output, input);
+    if ((int) call(isError, result) != 0) {
+      var name = (MemorySegment) call(function("ZSTD_getErrorName", ADDRESS, JAVA_LONG), result);
+      throw new IOException("zstd: " + name.reinterpret(Long.MAX_VALUE).getString(0));
+    }
+    frameIsComplete = result == 0;
+    return true;
+  }
+
+  private static long position(MemorySegment buffer) {
+    return buffer.getAtIndex(JAVA_LONG, POSITION);
+  }
+
+  private MethodHandle function(String name, MemoryLayout result, MemoryLayout... parameters) {
+    return Linker.nativeLinker()
+        .downcallHandle(library.findOrThrow(name), FunctionDescriptor.of(result, parameters));
+  }
+
+  private static Object call(MethodHandle function, Object... arguments) throws IOException {
+    try {
+      return function.invokeWithArguments(arguments);
+    } catch (Throwable fault) {
+      throw new IOException("libzstd cannot be called", fault);
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (arena.scope().isAlive()) {
+      try (arena;
+          packed) {
+        var _ = call(function("ZSTD_freeDStream", JAVA_LONG, ADDRESS), stream);
+      }
+    }
+  }
+}

@@ -1,0 +1,93 @@
+package dev.tend.resource.archive;
+
+import dev.tend.api.Bytes;
+import dev.tend.api.kind.Context;
+import dev.tend.api.machine.Access;
+import dev.tend.api.machine.Status;
+import dev.tend.kit.disk.Checksum;
+import java.io.BufferedInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.UTFDataFormatException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * What was last unpacked into a folder. It spares reading the archive, and says what a new one no
+ * longer holds.
+ *
+ * @param createdFolders the folders that Tend made; it leaves the others as they are
+ */
+record UnpackManifest(String unpackKey, List<UnpackedEntry> items, Set<String> createdFolders) {
+  private static final UnpackManifest NONE = new UnpackManifest("", List.of(), Set.of());
+
+  /** A damaged one counts as none. */
+  static UnpackManifest read(Context context, Path folder) throws IOException {
+    try (DataInputStream in =
+        new DataInputStream(
+            new BufferedInputStream(Files.newInputStream(place(context, folder))))) {
+      String unpackKey = in.readUTF();
+      List<UnpackedEntry> items = new ArrayList<>();
+      Set<String> createdFolders = new HashSet<>();
+      for (int left = in.readInt(); left > 0; left--) {
+        UnpackedEntry item =
+            new UnpackedEntry(
+                in.readUTF(),
+                Status.Type.valueOf(in.readUTF()),
+                in.readInt(),
+                in.readUTF(),
+                in.readInt());
+        items.add(item);
+        if (in.readBoolean()) {
+          createdFolders.add(item.name());
+        }
+      }
+      return new UnpackManifest(unpackKey, items, createdFolders);
+    } catch (NoSuchFileException
+        | EOFException
+        | UTFDataFormatException
+        | IllegalArgumentException none) {
+      return NONE;
+    }
+  }
+
+  void write(Context context, Path folder) throws IOException, InterruptedException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (DataOutputStream out = new DataOutputStream(bytes)) {
+      out.writeUTF(unpackKey);
+      out.writeInt(items.size());
+      for (UnpackedEntry item : items) {
+        out.writeUTF(item.name());
+        out.writeUTF(item.type().name());
+        out.writeInt(item.mode());
+        out.writeUTF(item.content());
+        out.writeInt(item.ordinal());
+        out.writeBoolean(createdFolders.contains(item.name()));
+      }
+    }
+    context.makePrivateFolder();
+    context
+        .machine()
+        .disk()
+        .replace(
+            place(context, folder), Bytes.copyOf(bytes.toByteArray()), Access.KEEP.withMode(0600));
+  }
+
+  static void delete(Context context, Path folder) throws IOException {
+    Files.deleteIfExists(place(context, folder));
+  }
+
+  private static Path place(Context context, Path folder) {
+    return context
+        .privateFolder()
+        .resolve("manifest1-" + Checksum.sha256(Bytes.utf8(folder.toString())).hex());
+  }
+}

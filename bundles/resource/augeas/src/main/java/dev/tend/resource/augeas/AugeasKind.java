@@ -1,0 +1,166 @@
+package dev.tend.resource.augeas;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.tend.api.Bytes;
+import dev.tend.api.Failure;
+import dev.tend.api.kind.Context;
+import dev.tend.api.kind.Default;
+import dev.tend.api.kind.Doc;
+import dev.tend.api.kind.Finding;
+import dev.tend.api.kind.Footprint;
+import dev.tend.api.kind.Kind;
+import dev.tend.api.kind.Objections;
+import dev.tend.api.kind.Past;
+import dev.tend.api.kind.Recheck;
+import dev.tend.api.kind.Resource;
+import dev.tend.api.kind.Surveyor;
+import dev.tend.api.kind.Uid;
+import dev.tend.api.kind.Uids;
+import dev.tend.api.kind.Watches;
+import dev.tend.api.machine.Access;
+import dev.tend.api.machine.Machine;
+import dev.tend.kit.Presence;
+import dev.tend.kit.edit.TextFile;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.osgi.service.component.annotations.Component;
+
+/** Settings in a configuration file, which a lens of Augeas reads and writes. */
+@Component
+@Kind("augeas")
+public final class AugeasKind implements Resource<AugeasKind.Spec>, Surveyor<AugeasKind.Spec> {
+  private static final List<String> PACKAGES =
+      List.of("libaugeas0", "augeas-lenses", "augeas-libs");
+
+  /** The fields. */
+  @Doc("Settings in a configuration file, made through Augeas. The rest of the file stays.")
+  public record Spec(
+      @Doc("The file, of up to 8 MiB. It is made if it is missing, but its folder is not.")
+          Path file,
+      @Doc("The lens that reads it, such as Sshd.lns.") String lens,
+      @Doc("The settings, which are made in this order.") List<Setting> sets) {}
+
+  /** One item of {@code sets}. */
+  @Doc("A node of the file's tree.")
+  public record Setting(
+      @Doc("A path expression, relative to the file's tree.") String path,
+      @Doc("The node's value.") Optional<String> value,
+      @Default("exists") @Doc("If absent, every node that the path finds is removed.")
+          Presence state) {
+    /** The value as a tree holds it. Empty if the node should be absent. */
+    Optional<String> raw() {
+      return value.map(AugeasSession::encode);
+    }
+
+    boolean isMetBy(List<String> values) {
+      return state == Presence.ABSENT
+          ? values.isEmpty()
+          : !values.isEmpty() && values.stream().allMatch(raw().orElse("")::equals);
+    }
+  }
+
+  @Override
+  public void validate(Spec want, Objections objections) {
+    if (!want.lens().matches("\\w+\\.lns")) {
+      objections.reject("lens", "the lens is not the name of one; write it like Sshd.lns");
+    }
+    for (Setting setting : want.sets()) {
+      if (setting.path().replace("/", "").isBlank()) {
+        objections.reject("sets", "a path is empty; name a node, such as PermitRootLogin");
+      } else if ((setting.path() + setting.value().orElse("")).indexOf(0) >= 0) {
+        objections.reject("sets", "a path or value holds a NUL character; take it out");
+      } else if (setting.value().isPresent() == (setting.state() == Presence.ABSENT)) {
+        objections.reject(
+            "sets", setting.path() + " needs a value or state: absent; give one of them");
+      }
+    }
+  }
+
+  @Override
+  public Finding check(Spec want, Context context) throws IOException, InterruptedException {
+    AugeasLibrary library = AugeasLibrary.load().orElse(null);
+    if (library == null) {
+      return lacksLibrary();
+    }
+    Optional<String> overriding =
+        SshdIncludes.appliesTo(want) ? overridingInSshd(library, want, context) : Optional.empty();
+    if (overriding.isPresent()) {
+      return Finding.unknown(overriding.get());
+    }
+    String values = want.sets().stream().flatMap(it -> it.value().stream()).collect(joining("\n"));
+    return TextFile.forAdding(values, want.file(), context)
+        .checkOnceItExists(new AugeasEdit(library, want), Access.KEEP);
+  }
+
+  private static Optional<String> overridingInSshd(
+      AugeasLibrary library, Spec want, Context context) throws IOException, InterruptedException {
+    Bytes edited;
+    try {
+      // Loading a lens is slow, so the edit is tried only if another file has a keyword.
+      if (SshdIncludes.earlierFilesWithKeywords(want).isEmpty()) {
+        return Optional.empty();
+      }
+      edited =
+          new AugeasEdit(library, want).apply(new TextFile(want.file(), context).text()).text();
+    } catch (Failure _) {
+      // The edit's own check reports this, or waits if the file is only half written.
+      return Optional.empty();
+    }
+    return SshdIncludes.overriding(want, edited);
+  }
+
+  @Override
+  public Finding undo(Spec want, Past past, Context context)
+      throws IOException, InterruptedException {
+    AugeasLibrary library = AugeasLibrary.load().orElse(null);
+    return library == null
+        ? lacksLibrary()
+        : TextFile.undoEverywhere(new AugeasEdit(library, want), past, context);
+  }
+
+  private static Finding lacksLibrary() {
+    return Finding.unknown("libaugeas is not installed; " + AugeasLibrary.CURE);
+  }
+
+  /** An undo only looks for the secret in the file. */
+  @Override
+  public Optional<String> standInForUndo(Spec want, String field) {
+    return field.equals("sets") ? Optional.of("(secret)") : Optional.empty();
+  }
+
+  @Override
+  public void watch(Spec want, Watches watches) throws IOException {
+    TextFile.watch(want.file(), watches);
+    if (SshdIncludes.appliesTo(want)) {
+      SshdIncludes.watch(want.file(), watches);
+    }
+  }
+
+  /** A setting of sshd comes after the resources that may change or remove a line that hides it. */
+  @Override
+  public Map<Spec, Footprint> survey(List<Spec> wants, Machine machine) throws IOException {
+    Map<Spec, Footprint> footprints = new HashMap<>();
+    for (Spec want : wants) {
+      if (SshdIncludes.appliesTo(want)) {
+        List<Uid> rivals =
+            SshdIncludes.earlierFilesWithKeywords(want).stream().map(Uid::path).toList();
+        footprints.put(want, new Footprint(List.of(), rivals));
+      }
+    }
+    return footprints;
+  }
+
+  @Override
+  public Uids uids(Spec want) {
+    Uids uids = Uids.NONE.rechecked(Recheck.AFTER_ANY_CHANGE).edits(Uid.path(want.file()));
+    for (String name : PACKAGES) {
+      uids = uids.needs(Uid.pkg(name));
+    }
+    return uids;
+  }
+}

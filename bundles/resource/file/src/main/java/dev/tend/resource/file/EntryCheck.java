@@ -1,0 +1,134 @@
+package dev.tend.resource.file;
+
+import dev.tend.api.kind.Change;
+import dev.tend.api.kind.Context;
+import dev.tend.api.kind.Diff;
+import dev.tend.api.kind.Finding;
+import dev.tend.api.kind.Uid;
+import dev.tend.api.machine.Access;
+import dev.tend.api.machine.Disk;
+import dev.tend.api.machine.Entry;
+import dev.tend.api.machine.Folder;
+import dev.tend.api.machine.Status;
+import dev.tend.resource.file.entry.DesiredEntry;
+import dev.tend.resource.file.entry.DesiredPermissions;
+import dev.tend.resource.file.entry.EntryDiffs;
+import dev.tend.resource.file.entry.PreconditionException;
+import dev.tend.resource.file.entry.ReplacementRules;
+import dev.tend.resource.file.entry.SecretContentGuard;
+import dev.tend.resource.file.entry.SourceLookup;
+import dev.tend.resource.file.record.PriorStateRecorder;
+import dev.tend.resource.file.spec.FileSpec;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The check of an entry that should exist. */
+final class EntryCheck {
+  private final FileSpec want;
+  private final Context context;
+  private final Disk disk;
+
+  EntryCheck(FileSpec want, Context context) {
+    this.want = want;
+    this.context = context;
+    this.disk = context.machine().disk();
+  }
+
+  Finding check() throws IOException, InterruptedException {
+    if (want.state() == FileSpec.State.OPTIONAL && isMissing()) {
+      return Finding.inOrder();
+    }
+    if (want.source().isPresent()
+        && context.planning().filter(it -> it.changes(Uid.path(want.source().get()))).isPresent()) {
+      throw new PreconditionException(
+          "the source " + want.source().get() + " is changed earlier in the plan");
+    }
+    DesiredPermissions permissions = DesiredPermissions.resolve(want, context);
+    try (Entry source = SourceLookup.open(want, disk);
+        Entry found = disk.find(want.location()).orElse(null)) {
+      DesiredEntry desired = DesiredEntry.of(want, source, permissions);
+      if (found != null && ReplacementRules.keepsOtherType(want, desired, found)) {
+        return compare(DesiredEntry.keepingTypeOf(found, permissions), found, false, permissions);
+      }
+      if (found != null && ReplacementRules.forbidsReplacing(want, desired, found)) {
+        return found.status().type() == desired.type()
+            ? compare(desired, found, false, permissions)
+            : Finding.inOrder();
+      }
+      if (found != null) {
+        ReplacementRules.requireReplaceable(want, desired, found);
+      }
+      boolean write = found == null || !desired.isMetBy(found);
+      Optional<String> writer = write ? SourceLookup.beingWritten(desired, disk) : Optional.empty();
+      return writer.isPresent()
+          ? Finding.waiting(writer.get())
+          : compare(desired, found, write, permissions);
+    }
+  }
+
+  private boolean isMissing() throws IOException {
+    try (Entry found = disk.find(want.location()).orElse(null)) {
+      return found == null;
+    }
+  }
+
+  private Finding compare(
+      DesiredEntry desired, @Nullable Entry found, boolean write, DesiredPermissions permissions)
+      throws IOException, InterruptedException {
+    Entry old =
+        write && desired.hasContent() && SecretContentGuard.writesSecret(want, context)
+            ? SecretContentGuard.fileToInheritFrom(want, permissions, found)
+            : found;
+    Access access =
+        write || found == null
+            ? desired.accessWhenReplacing(old)
+            : desired.rights().missingFrom(found);
+    PriorStateRecorder recorder = new PriorStateRecorder(want, context);
+    TreePreview below = previewTree(desired, found, permissions, recorder);
+    if (!write && access.isEmpty() && (below == null || below.isEmpty())) {
+      Optional<String> writer = below == null ? Optional.empty() : below.postponed();
+      return writer.isPresent() ? Finding.waiting(writer.get()) : Finding.inOrder();
+    }
+
+    List<Diff> diffs = new ArrayList<>();
+    if (write || found == null) {
+      EntryDiffs.addTypeAndContent(desired, found, access, want, context, diffs);
+      recorder.recordReplacement("", found, desired);
+    } else {
+      recorder.recordAccessChange("", found, access);
+    }
+    if (found == null && want.makesParents()) {
+      recorder.recordMissingParents();
+    }
+    EntryDiffs.addAccess(want, desired.type(), found, access, diffs);
+    Change.Verb verb = found == null ? Change.Verb.CREATE : Change.Verb.UPDATE;
+    EntryRepair repair = new EntryRepair(want, context, permissions, write);
+    return recorder.attachTo(
+        new StartingState(found, desired.source(), below).change(verb, diffs, repair), !write);
+  }
+
+  /** What would happen below the entry, if anything could. */
+  private @Nullable TreePreview previewTree(
+      DesiredEntry desired,
+      @Nullable Entry found,
+      DesiredPermissions permissions,
+      PriorStateRecorder recorder)
+      throws IOException, InterruptedException {
+    Folder folder = found instanceof Folder it ? it : null;
+    if (want.managesTree() && desired.type() == Status.Type.FOLDER) {
+      TreePreview preview = new TreePreview(recorder);
+      TreeWalk.managing(want, permissions, context, preview)
+          .compare(folder, (Folder) desired.source());
+      return preview;
+    }
+    if (folder != null && folder.status().type() != desired.type()) {
+      TreePreview preview = new TreePreview(recorder);
+      TreeWalk.empty(folder, want, context, preview);
+      return preview;
+    }
+    return null;
+  }
+}

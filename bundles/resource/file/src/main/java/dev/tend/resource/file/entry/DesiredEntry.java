@@ -1,0 +1,160 @@
+package dev.tend.resource.file.entry;
+
+import dev.tend.api.Bytes;
+import dev.tend.api.Failure;
+import dev.tend.api.kind.Backup;
+import dev.tend.api.machine.Access;
+import dev.tend.api.machine.Entry;
+import dev.tend.api.machine.Status;
+import dev.tend.resource.file.spec.FileMode;
+import dev.tend.resource.file.spec.FileSpec;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one entry should be.
+ *
+ * @param content declared, or kept by the ledger
+ * @param source what it is a copy of, which the caller keeps open
+ * @param attributes the extended ones that an undo puts back; null to keep those that are there
+ */
+public record DesiredEntry(
+    Status.Type type,
+    @Nullable Backup content,
+    @Nullable Entry source,
+    String target,
+    DesiredPermissions rights,
+    @Nullable Map<String, Bytes> attributes) {
+  private static final int CHUNK = 1 << 16;
+
+  public DesiredEntry(
+      Status.Type type,
+      @Nullable Backup content,
+      @Nullable Entry source,
+      String target,
+      DesiredPermissions permissions) {
+    this(type, content, source, target, permissions, null);
+  }
+
+  public static DesiredEntry of(
+      FileSpec want, @Nullable Entry source, DesiredPermissions permissions) {
+    Status.Type type = want.type();
+    // Graphs of mgmt give content to folders, where it means nothing.
+    Bytes bytes = type == Status.Type.FILE ? want.content().orElse(null) : null;
+    Backup content = bytes == null ? null : new Backup("", bytes.size(), bytes::stream);
+    boolean wholeTree =
+        type == Status.Type.FOLDER && want.recurse() && (source == null || !want.mirror());
+    return new DesiredEntry(
+        type,
+        content,
+        source,
+        want.target().orElse(""),
+        wholeTree ? permissions.searchable() : permissions);
+  }
+
+  /** An entry of another type that stays, of which only the access is managed. */
+  public static DesiredEntry keepingTypeOf(Entry found, DesiredPermissions permissions) {
+    Status.Type type = found.status().type();
+    return new DesiredEntry(type, null, null, "", permissions.forType(type));
+  }
+
+  /** A copy of an entry of a source tree. */
+  public static DesiredEntry copyOf(Entry source, DesiredPermissions permissions) throws Failure {
+    Status status = source.status();
+    // As with cp -p, nobody gets a set-id program of another user's out of a copy.
+    boolean trusted = status.owner() == 0 || status.owner() == permissions.owner().orElse(0);
+    int mode =
+        status.mode() & (trusted || status.type() == Status.Type.FOLDER ? ~0 : ~FileMode.SET_ID);
+    DesiredPermissions own =
+        permissions.copiesModes()
+            ? permissions.withMode(FileMode.of(mode))
+            : permissions.forType(status.type());
+    return switch (status.type()) {
+      case FILE, FOLDER -> new DesiredEntry(status.type(), null, source, "", own);
+      case LINK -> new DesiredEntry(status.type(), null, source, source.target(), permissions);
+      case FIFO, SOCKET, DEVICE ->
+          throw new Failure(
+                  "cannot copy "
+                      + source.path()
+                      + ": it is a "
+                      + EntryTypeNames.of(status.type())
+                      + "; move it out of the source")
+              .untouched();
+    };
+  }
+
+  public DesiredEntry withPermissions(DesiredPermissions other) {
+    return new DesiredEntry(type, content, source, target, other, attributes);
+  }
+
+  public boolean hasContent() {
+    return type == Status.Type.FILE && (content != null || source != null);
+  }
+
+  long size() {
+    return source != null ? source.status().size() : content != null ? content.size() : 0;
+  }
+
+  public InputStream read() throws IOException {
+    if (source != null) {
+      return source.read();
+    }
+    return content != null ? content.source().open() : InputStream.nullInputStream();
+  }
+
+  /** Whether the entry has the right type, and the right content or target. */
+  public boolean isMetBy(Entry found) throws IOException {
+    if (found.status().type() != type) {
+      return false;
+    }
+    if (type == Status.Type.LINK) {
+      return found.target().equals(target);
+    }
+    return !hasContent() || hasSameContent(found);
+  }
+
+  private boolean hasSameContent(Entry found) throws IOException {
+    // The files of /proc claim to be empty.
+    boolean sizeIsKnown = source == null || size() > 0;
+    if (sizeIsKnown && found.status().size() != size()) {
+      return false;
+    }
+    long left = sizeIsKnown ? size() : Long.MAX_VALUE;
+    byte[] wanted = new byte[(int) Math.min(left, CHUNK)];
+    byte[] present = new byte[wanted.length];
+    try (InputStream want = read();
+        InputStream have = found.read()) {
+      while (left > 0) {
+        int chunk = (int) Math.min(left, CHUNK);
+        int count = want.readNBytes(wanted, 0, chunk);
+        if (!Arrays.equals(wanted, 0, count, present, 0, have.readNBytes(present, 0, chunk))) {
+          return false;
+        }
+        left = count < chunk ? 0 : left - count;
+      }
+      return true;
+    }
+  }
+
+  /** What to give the entry that is written in place of this one, or of nothing. */
+  public Access accessWhenReplacing(@Nullable Entry old) throws Failure {
+    if (old != null && old.status().type() == type) {
+      Access access = rights.forReplacementOf(old);
+      return type != Status.Type.LINK
+          ? access
+          : access
+              .withOwner(access.owner().orElse(old.status().owner()))
+              .withGroup(access.group().orElse(old.status().group()));
+    }
+    if (source == null || type == Status.Type.LINK || !rights.copiesModes()) {
+      return rights.forNew(type, type == Status.Type.FOLDER ? 0777 : 0666);
+    }
+    // As with cp, a new copy is no more readable than its source.
+    int usual = source.status().mode() & 0777;
+    Access access = rights.forNew(type, usual);
+    return access.withMode(access.mode().orElse(usual & ~rights.umask()));
+  }
+}

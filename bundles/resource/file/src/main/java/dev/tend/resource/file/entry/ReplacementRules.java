@@ -1,0 +1,53 @@
+package dev.tend.resource.file.entry;
+
+import dev.tend.api.machine.Entry;
+import dev.tend.api.machine.Status;
+import dev.tend.resource.file.spec.FileSpec;
+
+/** What may be done about an entry that is not what it should be. */
+public final class ReplacementRules {
+  private ReplacementRules() {}
+
+  /** Whether it is of another type, and is to be managed as what it is. */
+  public static boolean keepsOtherType(FileSpec want, DesiredEntry desired, Entry found) {
+    return want.mismatch() == FileSpec.Mismatch.KEEP && found.status().type() != desired.type();
+  }
+
+  /** Whether {@code replace: false} shields its content, its target or its being a file or link. */
+  public static boolean forbidsReplacing(FileSpec want, DesiredEntry desired, Entry found) {
+    return !want.replace() && isFileOrLink(desired.type()) && isFileOrLink(found.status().type());
+  }
+
+  /** By default, only a file or link gives way, and only to declared content or a link. */
+  public static void requireReplaceable(FileSpec want, DesiredEntry desired, Entry found)
+      throws PreconditionException {
+    Status.Type type = found.status().type();
+    boolean declared = desired.hasContent() || desired.type() == Status.Type.LINK;
+    boolean givesWay =
+        want.mismatch() == FileSpec.Mismatch.REPLACE
+            ? type != Status.Type.FOLDER && type != Status.Type.DEVICE
+            : declared && isFileOrLink(type);
+    if (type == desired.type() || (want.replace() && (want.force() || givesWay))) {
+      return;
+    }
+    String cure = want.replace() ? "set force: true to replace it" : "allow replace and force";
+    if (type == Status.Type.FOLDER
+        && desired.type() == Status.Type.FILE
+        && !declared
+        && want.mismatch() == FileSpec.Mismatch.FAIL) {
+      cure = "end the path with / to manage a folder";
+    }
+    throw new PreconditionException(
+        found.path()
+            + " is a "
+            + EntryTypeNames.of(type)
+            + ", not a "
+            + EntryTypeNames.of(desired.type())
+            + "; remove it, or "
+            + cure);
+  }
+
+  private static boolean isFileOrLink(Status.Type type) {
+    return type == Status.Type.FILE || type == Status.Type.LINK;
+  }
+}

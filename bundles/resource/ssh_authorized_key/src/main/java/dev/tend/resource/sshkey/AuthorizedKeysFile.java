@@ -1,0 +1,198 @@
+package dev.tend.resource.sshkey;
+
+import dev.tend.api.Failure;
+import dev.tend.api.graph.Value;
+import dev.tend.api.kind.Change;
+import dev.tend.api.kind.Diff;
+import dev.tend.api.kind.Finding;
+import dev.tend.api.kind.Past;
+import dev.tend.api.machine.Access;
+import dev.tend.api.machine.Accounts;
+import dev.tend.api.machine.Disk;
+import dev.tend.api.machine.Entry;
+import dev.tend.api.machine.Folder;
+import dev.tend.api.machine.Machine;
+import dev.tend.api.machine.Status;
+import dev.tend.kit.CompositeChanges;
+import dev.tend.kit.Presence;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Where a resource's key goes, and what sshd asks of that place. */
+final class AuthorizedKeysFile {
+  static final String IN_HOME = ".ssh/authorized_keys";
+
+  private static final String MADE_FOLDER = "folder";
+  private static final int SHARED_WRITE = 0022;
+
+  private final Path path;
+  private final Path folder;
+  private final Path above;
+  private final Accounts.@Nullable User user;
+  private final Disk disk;
+
+  private AuthorizedKeysFile(Path path, Accounts.@Nullable User user, Disk disk) {
+    this.path = path;
+    this.folder = Objects.requireNonNullElse(path.getParent(), path);
+    this.above = Objects.requireNonNullElse(folder.getParent(), folder);
+    this.user = user;
+    this.disk = disk;
+  }
+
+  /** Empty if it takes a user who does not exist. */
+  static Optional<AuthorizedKeysFile> of(AuthorizedKeySpec want, Machine machine)
+      throws IOException {
+    Accounts.User user =
+        want.user().isEmpty() ? null : machine.accounts().user(want.user()).orElse(null);
+    if (user == null) {
+      return want.file()
+          .filter(_ -> want.user().isEmpty() || want.state() == Presence.ABSENT)
+          .map(file -> new AuthorizedKeysFile(file, null, machine.disk()));
+    }
+    if (want.file().isEmpty() && !user.home().isAbsolute()) {
+      throw new Failure("the user " + want.user() + " has no home; give one, or set file");
+    }
+    Path path = want.file().orElseGet(() -> user.home().resolve(IN_HOME));
+    return Optional.of(new AuthorizedKeysFile(path, user, machine.disk()));
+  }
+
+  Path path() {
+    return path;
+  }
+
+  /** A new file is its user's. With no user named, it goes to whoever owns the nearest folder. */
+  Access accessIfNew() throws Failure {
+    Access access = Access.KEEP.withMode(0600);
+    if (user != null) {
+      return access.withOwner(user.uid()).withGroup(user.gid());
+    }
+    Optional<Status> nearest = statusOf(folder);
+    return (nearest.isPresent() ? nearest : statusOf(above))
+        .map(it -> access.withOwner(it.owner()).withGroup(it.group()))
+        .orElse(access);
+  }
+
+  /** Makes the folder if it is missing. One outside the user's home may serve others too. */
+  Finding checkFolder() throws Failure {
+    if (statusOf(folder).isPresent()) {
+      return Finding.inOrder();
+    }
+    if (statusOf(above).isEmpty()) {
+      return Finding.unknown(
+          above + " does not exist; declare it, or give the user create_home: true");
+    }
+    Access access =
+        user == null || folder.startsWith(user.home())
+            ? accessIfNew().withMode(0700)
+            : Access.KEEP.withMode(0755);
+    return Finding.change(
+            Change.Verb.CREATE,
+            List.of(Diff.of("folder", Optional.empty(), folder)),
+            () -> makeFolder(access))
+        .withPrior(Value.Mapping.of(Map.of(MADE_FOLDER, folder.toString())));
+  }
+
+  private void makeFolder(Access access) throws Failure, InterruptedException {
+    try (Entry entry = disk.follow(above).orElse(null)) {
+      if (!(entry instanceof Folder parent)) {
+        throw new Failure(above + " is not a folder; make it one").untouched();
+      }
+      String name = folder.getFileName().toString();
+      try (Folder.Reservation _ = parent.reserve(name);
+          Folder made = parent.makeFolder(name, Access.KEEP)) {
+        // The user may have moved somebody else's folder here, which must not become theirs.
+        if (made.names().isEmpty()) {
+          made.setAccess(access);
+          made.sync();
+        }
+      }
+      parent.sync();
+    }
+  }
+
+  /** Removes the folder if the resource made it, and it is empty. */
+  void removeFolderIfMade(Past past) throws Failure, InterruptedException {
+    if (!past.prior().get(MADE_FOLDER).equals(Optional.of(Value.of(folder.toString())))) {
+      return;
+    }
+    try (Entry entry = disk.follow(above).orElse(null);
+        Entry made = disk.find(folder).orElse(null)) {
+      if (entry instanceof Folder parent && made instanceof Folder it && it.names().isEmpty()) {
+        parent.remove(folder.getFileName().toString());
+        parent.sync();
+      }
+    }
+  }
+
+  /**
+   * Takes away the right of others to write, for which sshd would ignore the file. Nothing is given
+   * to the user: it may be a file of root's that the user has moved here.
+   */
+  Finding checkAccess() throws Failure {
+    if (user == null) {
+      return Finding.inOrder();
+    }
+    return CompositeChanges.inSequence(
+        checkHome(user),
+        checkAccess(path, user, 0044),
+        folder.equals(user.home().resolve(".ssh"))
+            ? checkAccess(folder, user, 0011)
+            : Finding.inOrder());
+  }
+
+  /** The home is not changed, since it is not this resource's. Debian lets its own group write. */
+  private Finding checkHome(Accounts.User reader) throws Failure {
+    Status home = path.startsWith(reader.home()) ? statusOf(reader.home()).orElse(null) : null;
+    if (home == null) {
+      return Finding.inOrder();
+    }
+    int forbidden = home.group() == reader.gid() ? 0002 : SHARED_WRITE;
+    return (home.owner() == reader.uid() || home.owner() == 0) && (home.mode() & forbidden) == 0
+        ? Finding.inOrder()
+        : Finding.unknown(
+            "sshd ignores the keys while others can write to %s; give it to %s, and chmod go-w it"
+                .formatted(reader.home(), reader.name()));
+  }
+
+  private Finding checkAccess(Path what, Accounts.User reader, int letsOthersIn) throws Failure {
+    Status status = statusOf(what).orElse(null);
+    if (status == null) {
+      return Finding.inOrder();
+    }
+    if (status.owner() != reader.uid()
+        && (status.owner() != 0 || (status.mode() & letsOthersIn) == 0)) {
+      return Finding.unknown(
+          "sshd cannot use %s, which belongs to uid %d; give it to %s with chown"
+              .formatted(what, status.owner(), reader.name()));
+    }
+    if ((status.mode() & SHARED_WRITE) == 0) {
+      return Finding.inOrder();
+    }
+    Diff diff =
+        Diff.of(
+            "mode of " + what,
+            "%04o".formatted(status.mode()),
+            "%04o".formatted(status.mode() & ~SHARED_WRITE));
+    return Finding.change(diff, () -> removeSharedWrite(what));
+  }
+
+  private void removeSharedWrite(Path what) throws Failure, InterruptedException {
+    try (Entry entry = disk.follow(what).orElse(null)) {
+      if (entry != null) {
+        entry.setAccess(Access.KEEP.withMode(entry.status().mode() & ~SHARED_WRITE));
+        entry.sync();
+      }
+    }
+  }
+
+  private Optional<Status> statusOf(Path what) throws Failure {
+    try (Entry entry = disk.follow(what).orElse(null)) {
+      return Optional.ofNullable(entry).map(Entry::status);
+    }
+  }
+}

@@ -1,0 +1,177 @@
+package dev.tend.resource.sysctl;
+
+import dev.tend.api.kind.Context;
+import dev.tend.api.kind.Default;
+import dev.tend.api.kind.DefaultsToName;
+import dev.tend.api.kind.Doc;
+import dev.tend.api.kind.Finding;
+import dev.tend.api.kind.Footprint;
+import dev.tend.api.kind.Identity;
+import dev.tend.api.kind.Kind;
+import dev.tend.api.kind.Objections;
+import dev.tend.api.kind.Past;
+import dev.tend.api.kind.Planning;
+import dev.tend.api.kind.Recheck;
+import dev.tend.api.kind.Resource;
+import dev.tend.api.kind.Surveyor;
+import dev.tend.api.kind.Uid;
+import dev.tend.api.kind.Uids;
+import dev.tend.api.kind.Watches;
+import dev.tend.api.machine.Access;
+import dev.tend.api.machine.Machine;
+import dev.tend.kit.CompositeChanges;
+import dev.tend.kit.PollingWatch;
+import dev.tend.kit.edit.TextFile;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.osgi.service.component.annotations.Component;
+
+/** A kernel parameter, now and after the next boot. */
+@Component
+@Kind("sysctl")
+public final class SysctlKind implements Resource<SysctlKind.Spec>, Surveyor<SysctlKind.Spec> {
+  /**
+   * For what no watch sees: the kernel's own changes, writes through another mount of proc, and
+   * other files of sysctl.d.
+   */
+  private static final Duration POLL = Duration.ofSeconds(30);
+
+  /** The fields. */
+  @Doc("A kernel parameter, set in the running kernel and in a file that is read at boot.")
+  public record Spec(
+      @Identity
+          @DefaultsToName
+          @Doc("The parameter, with dots or slashes, such as net.ipv4.ip_forward.")
+          String key,
+      @Doc("Its value. Any white space may part several fields.") String value,
+      @Default("true") @Doc("Sets it in the running kernel.") boolean runtime,
+      @Default("true") @Doc("Keeps a line for it in the file.") boolean persist,
+      @Identity @Doc("The file, whose other lines stay. By default /etc/sysctl.d/KEY.conf.")
+          Optional<Path> path) {
+    SysctlKey parsed() {
+      return SysctlKey.of(key);
+    }
+
+    Path file() {
+      return path.orElseGet(
+          () -> Path.of("/etc/sysctl.d", parsed().dotted().replace('/', '_') + ".conf"));
+    }
+
+    /** Says which file would give the parameter another value at the next boot. */
+    Optional<SysctlBootFiles.Conflict> overriding() throws IOException {
+      return persist
+          ? SysctlBootFiles.SYSTEM.overriding(file().normalize(), parsed(), value)
+          : Optional.empty();
+    }
+
+    AssignmentEdit assignment() {
+      return new AssignmentEdit(file(), parsed(), value);
+    }
+  }
+
+  @Override
+  public void validate(Spec want, Objections objections) {
+    if (!want.parsed().isValid()) {
+      objections.reject(
+          "key", "the key is not the name of one parameter; write it like net.ipv4.ip_forward");
+    }
+    if (want.value().strip().chars().anyMatch(c -> Character.isISOControl(c) && c != '\t')) {
+      objections.reject("value", "the value holds a line break or control character; take it out");
+    }
+    if (!want.runtime() && !want.persist()) {
+      objections.reject("persist", "with neither runtime nor persist it does nothing; set one");
+    }
+    if (!want.persist() && want.path().isPresent()) {
+      objections.reject("path", "with persist: false no file is written; leave out one of them");
+    }
+    if (want.path().filter(SysctlBootFiles.SYSTEM::holds).isPresent()
+        && !want.file().toString().endsWith(".conf")) {
+      objections.reject("path", "a file of sysctl.d is read only if its name ends in .conf");
+    }
+  }
+
+  @Override
+  public Finding check(Spec want, Context context) throws IOException, InterruptedException {
+    RuntimeParameter parameter = new RuntimeParameter(want.parsed(), want.value(), context);
+    Finding now = want.runtime() ? parameter.check() : Finding.inOrder();
+    if (want.runtime() && now instanceof Finding.InOrder && mayBeReset(want, context)) {
+      return Finding.unknown("the kernel may reset it when an earlier parameter is set");
+    }
+    Optional<SysctlBootFiles.Conflict> overriding = want.overriding();
+    if (overriding.isPresent()) {
+      return Finding.unknown(overriding.get().message());
+    }
+    Finding later =
+        want.persist()
+            ? TextFile.forAdding(want.value(), want.file(), context)
+                .check(want.assignment(), Access.KEEP)
+            : Finding.inOrder();
+    // The kernel goes first, so that a value which it refuses never reaches the file.
+    return CompositeChanges.inSequence(now, later);
+  }
+
+  private static boolean mayBeReset(Spec want, Context context) {
+    Planning plan = context.planning().filter(Planning::followsChange).orElse(null);
+    return plan != null
+        && KernelResets.causesOf(want.parsed()).stream()
+            .map(SysctlKey::uid)
+            .anyMatch(plan::changes);
+  }
+
+  @Override
+  public Finding undo(Spec want, Past past, Context context)
+      throws IOException, InterruptedException {
+    return CompositeChanges.inSequence(
+        new RuntimeParameter(want.parsed(), want.value(), context).undo(past),
+        new TextFile(want.file(), context).undo(want.assignment(), past));
+  }
+
+  /** An undo only compares the value, which it finds in the file. */
+  @Override
+  public Optional<String> standInForUndo(Spec want, String field) {
+    return field.equals("value") && want.persist() ? Optional.of("(secret)") : Optional.empty();
+  }
+
+  @Override
+  public void watch(Spec want, Watches watches) throws IOException, InterruptedException {
+    if (want.runtime()) {
+      watches.path(want.parsed().inProc());
+      for (SysctlKey cause : KernelResets.causesOf(want.parsed())) {
+        watches.path(cause.inProc());
+      }
+    }
+    PollingWatch.add(
+        watches,
+        POLL,
+        () ->
+            List.of(want.runtime() ? RuntimeParameter.read(want.parsed()) : "", want.overriding()));
+    if (want.persist()) {
+      TextFile.watch(want.file(), watches);
+    }
+  }
+
+  /** A parameter comes after the resources that may change or remove a line that overrides it. */
+  @Override
+  public Map<Spec, Footprint> survey(List<Spec> wants, Machine machine) throws IOException {
+    Map<Spec, Footprint> footprints = new HashMap<>();
+    for (Spec want : wants) {
+      List<Uid> rivals = want.overriding().stream().map(it -> Uid.path(it.file())).toList();
+      footprints.put(want, new Footprint(List.of(), rivals));
+    }
+    return footprints;
+  }
+
+  @Override
+  public Uids uids(Spec want) {
+    Uids uids = Uids.NONE.rechecked(Recheck.AFTER_ANY_CHANGE).owns(want.parsed().uid());
+    for (SysctlKey cause : KernelResets.causesOf(want.parsed())) {
+      uids = uids.needs(cause.uid());
+    }
+    return want.persist() && want.parsed().isValid() ? uids.edits(Uid.path(want.file())) : uids;
+  }
+}
