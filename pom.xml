@@ -101,41 +101,6 @@
       </dependency>
       <dependency>
         <groupId>dev.tend</groupId>
-        <artifactId>tend-resource-file</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.tend</groupId>
-        <artifactId>tend-resource-exec</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.tend</groupId>
-        <artifactId>tend-resource-noop</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.tend</groupId>
-        <artifactId>tend-resource-timer</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.tend</groupId>
-        <artifactId>tend-resource-kv</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.tend</groupId>
-        <artifactId>tend-resource-msg</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.tend</groupId>
-        <artifactId>tend-resource-password</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.tend</groupId>
         <artifactId>tend-kit</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -146,92 +111,7 @@
       </dependency>
       <dependency>
         <groupId>dev.tend</groupId>
-        <artifactId>tend-resource-svc</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.tend</groupId>
-        <artifactId>tend-resource-cron</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.tend</groupId>
-        <artifactId>tend-resource-hostname</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.tend</groupId>
-        <artifactId>tend-resource-nspawn</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.tend</groupId>
-        <artifactId>tend-resource-pkg</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.tend</groupId>
-        <artifactId>tend-resource-user</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.tend</groupId>
-        <artifactId>tend-resource-group</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.tend</groupId>
-        <artifactId>tend-resource-ssh_authorized_key</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.tend</groupId>
-        <artifactId>tend-resource-mount</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.tend</groupId>
-        <artifactId>tend-resource-sysctl</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.tend</groupId>
-        <artifactId>tend-resource-line</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.tend</groupId>
-        <artifactId>tend-resource-augeas</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.tend</groupId>
-        <artifactId>tend-resource-virt</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.tend</groupId>
-        <artifactId>tend-resource-download</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.tend</groupId>
-        <artifactId>tend-resource-archive</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.tend</groupId>
         <artifactId>tend-service-puppet</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.tend</groupId>
-        <artifactId>tend-resource-anchor</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.tend</groupId>
-        <artifactId>tend-resource-puppet</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -11,6 +11,7 @@
   <name>Tend bundles</name>
   <packaging>pom</packaging>
 
+  <!-- The kinds are listed in features/pom.xml. -->
   <modules>
     <module>core/api</module>
     <module>core/linux</module>
@@ -27,31 +28,7 @@
     <module>world/etcd</module>
     <module>world/cluster</module>
     <module>gapi/yaml</module>
-    <module>resource/file</module>
-    <module>resource/exec</module>
-    <module>resource/noop</module>
-    <module>resource/timer</module>
-    <module>resource/kv</module>
-    <module>resource/msg</module>
-    <module>resource/password</module>
-    <module>resource/svc</module>
-    <module>resource/cron</module>
-    <module>resource/hostname</module>
-    <module>resource/nspawn</module>
-    <module>resource/pkg</module>
-    <module>resource/user</module>
-    <module>resource/group</module>
-    <module>resource/ssh_authorized_key</module>
-    <module>resource/mount</module>
-    <module>resource/sysctl</module>
-    <module>resource/line</module>
-    <module>resource/augeas</module>
-    <module>resource/virt</module>
-    <module>resource/download</module>
-    <module>resource/archive</module>
     <module>service/puppet</module>
-    <module>resource/anchor</module>
-    <module>resource/puppet</module>
     <module>gapi/puppet</module>
     <module>service/remote</module>
     <module>service/metrics</module>

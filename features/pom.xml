@@ -11,7 +11,63 @@
   <name>Tend features</name>
   <packaging>pom</packaging>
 
+  <!--
+    The built-in kinds. Maven builds those that are named as modules, and packs the features after
+    those that are named as dependencies, so a kind has a line in both.
+  -->
+  <modules>
+    <module>../bundles/resource/anchor</module>
+    <module>../bundles/resource/archive</module>
+    <module>../bundles/resource/augeas</module>
+    <module>../bundles/resource/cron</module>
+    <module>../bundles/resource/download</module>
+    <module>../bundles/resource/exec</module>
+    <module>../bundles/resource/file</module>
+    <module>../bundles/resource/group</module>
+    <module>../bundles/resource/hostname</module>
+    <module>../bundles/resource/kv</module>
+    <module>../bundles/resource/line</module>
+    <module>../bundles/resource/mount</module>
+    <module>../bundles/resource/msg</module>
+    <module>../bundles/resource/noop</module>
+    <module>../bundles/resource/nspawn</module>
+    <module>../bundles/resource/password</module>
+    <module>../bundles/resource/pkg</module>
+    <module>../bundles/resource/puppet</module>
+    <module>../bundles/resource/ssh_authorized_key</module>
+    <module>../bundles/resource/svc</module>
+    <module>../bundles/resource/sysctl</module>
+    <module>../bundles/resource/timer</module>
+    <module>../bundles/resource/user</module>
+    <module>../bundles/resource/virt</module>
+  </modules>
+
   <dependencies>
+    <dependency><groupId>dev.tend</groupId><artifactId>tend-resource-anchor</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.tend</groupId><artifactId>tend-resource-archive</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.tend</groupId><artifactId>tend-resource-augeas</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.tend</groupId><artifactId>tend-resource-cron</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.tend</groupId><artifactId>tend-resource-download</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.tend</groupId><artifactId>tend-resource-exec</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.tend</groupId><artifactId>tend-resource-file</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.tend</groupId><artifactId>tend-resource-group</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.tend</groupId><artifactId>tend-resource-hostname</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.tend</groupId><artifactId>tend-resource-kv</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.tend</groupId><artifactId>tend-resource-line</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.tend</groupId><artifactId>tend-resource-mount</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.tend</groupId><artifactId>tend-resource-msg</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.tend</groupId><artifactId>tend-resource-noop</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.tend</groupId><artifactId>tend-resource-nspawn</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.tend</groupId><artifactId>tend-resource-password</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.tend</groupId><artifactId>tend-resource-pkg</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.tend</groupId><artifactId>tend-resource-puppet</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.tend</groupId><artifactId>tend-resource-ssh_authorized_key</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.tend</groupId><artifactId>tend-resource-svc</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.tend</groupId><artifactId>tend-resource-sysctl</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.tend</groupId><artifactId>tend-resource-timer</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.tend</groupId><artifactId>tend-resource-user</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.tend</groupId><artifactId>tend-resource-virt</artifactId><version>${project.version}</version></dependency>
+
     <dependency>
       <groupId>dev.tend</groupId>
       <artifactId>tend-api</artifactId>
@@ -61,102 +117,6 @@
     <dependency>
       <groupId>dev.tend</groupId>
       <artifactId>tend-gapi-yaml</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.tend</groupId>
-      <artifactId>tend-resource-file</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.tend</groupId>
-      <artifactId>tend-resource-exec</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.tend</groupId>
-      <artifactId>tend-resource-noop</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.tend</groupId>
-      <artifactId>tend-resource-timer</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.tend</groupId>
-      <artifactId>tend-resource-kv</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.tend</groupId>
-      <artifactId>tend-resource-msg</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.tend</groupId>
-      <artifactId>tend-resource-password</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.tend</groupId>
-      <artifactId>tend-resource-svc</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.tend</groupId>
-      <artifactId>tend-resource-cron</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.tend</groupId>
-      <artifactId>tend-resource-hostname</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.tend</groupId>
-      <artifactId>tend-resource-nspawn</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.tend</groupId>
-      <artifactId>tend-resource-pkg</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.tend</groupId>
-      <artifactId>tend-resource-user</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.tend</groupId>
-      <artifactId>tend-resource-group</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.tend</groupId>
-      <artifactId>tend-resource-ssh_authorized_key</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.tend</groupId>
-      <artifactId>tend-resource-mount</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.tend</groupId>
-      <artifactId>tend-resource-sysctl</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.tend</groupId>
-      <artifactId>tend-resource-line</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.tend</groupId>
-      <artifactId>tend-resource-augeas</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.tend</groupId>
-      <artifactId>tend-resource-virt</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.tend</groupId>
-      <artifactId>tend-resource-download</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.tend</groupId>
-      <artifactId>tend-resource-archive</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.tend</groupId>
-      <artifactId>tend-resource-anchor</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.tend</groupId>
-      <artifactId>tend-resource-puppet</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.tend</groupId>
@@ -210,20 +170,6 @@
         <artifactId>bnd-export-maven-plugin</artifactId>
         <version>7.2.1</version>
         <configuration>
-          <bndruns>
-            <bndrun>core.bndrun</bndrun>
-            <bndrun>world.bndrun</bndrun>
-            <bndrun>etcd.bndrun</bndrun>
-            <bndrun>shell.bndrun</bndrun>
-            <bndrun>systemd.bndrun</bndrun>
-            <bndrun>system.bndrun</bndrun>
-            <bndrun>virt.bndrun</bndrun>
-            <bndrun>archive.bndrun</bndrun>
-            <bndrun>puppet.bndrun</bndrun>
-            <bndrun>remote.bndrun</bndrun>
-            <bndrun>metrics.bndrun</bndrun>
-            <bndrun>web.bndrun</bndrun>
-          </bndruns>
           <resolve>true</resolve>
           <failOnChanges>false</failOnChanges>
           <bundlesOnly>true</bundlesOnly>

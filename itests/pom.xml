@@ -94,67 +94,6 @@
       <artifactId>tend-launcher</artifactId>
       <scope>test</scope>
     </dependency>
-    <!-- These kinds meet the test kit on the test host. -->
-    <dependency>
-      <groupId>dev.tend</groupId>
-      <artifactId>tend-resource-svc</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.tend</groupId>
-      <artifactId>tend-resource-cron</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.tend</groupId>
-      <artifactId>tend-resource-hostname</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.tend</groupId>
-      <artifactId>tend-resource-nspawn</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.tend</groupId>
-      <artifactId>tend-resource-pkg</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.tend</groupId>
-      <artifactId>tend-resource-user</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.tend</groupId>
-      <artifactId>tend-resource-group</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.tend</groupId>
-      <artifactId>tend-resource-ssh_authorized_key</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.tend</groupId>
-      <artifactId>tend-resource-mount</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.tend</groupId>
-      <artifactId>tend-resource-sysctl</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.tend</groupId>
-      <artifactId>tend-resource-augeas</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.tend</groupId>
-      <artifactId>tend-resource-virt</artifactId>
-      <scope>test</scope>
-    </dependency>
     <dependency>
       <groupId>org.junit.platform</groupId>
       <artifactId>junit-platform-launcher</artifactId>
@@ -183,6 +122,14 @@
       <groupId>org.osgi</groupId>
       <artifactId>org.osgi.service.component.annotations</artifactId>
       <version>1.5.1</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- Every built-in kind, for the contracts that run on the test host. It comes last, so that the libraries inside bundles hide none of those above. -->
+    <dependency>
+      <groupId>dev.tend</groupId>
+      <artifactId>tend-features</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
       <scope>test</scope>
     </dependency>
   </dependencies>

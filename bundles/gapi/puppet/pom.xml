@@ -31,6 +31,7 @@
     <dependency>
       <groupId>dev.tend</groupId>
       <artifactId>tend-resource-msg</artifactId>
+      <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -23,6 +23,7 @@
     <dependency>
       <groupId>dev.tend</groupId>
       <artifactId>tend-resource-file</artifactId>
+      <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -1,5 +1,7 @@
 /** The {@code augeas} kind. Depends on the API and the shared parts. */
+@Capability(namespace = "tend.feature", name = "system")
 @NullMarked
 package dev.tend.resource.augeas;
 
 import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Capability;

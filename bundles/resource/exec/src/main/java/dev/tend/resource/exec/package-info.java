@@ -1,5 +1,7 @@
 /** The {@code exec} kind. Depends on the API alone. */
+@Capability(namespace = "tend.feature", name = "core")
 @NullMarked
 package dev.tend.resource.exec;
 
 import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Capability;

@@ -1,5 +1,7 @@
 /** The {@code line} kind. Depends on the API and the shared parts. */
+@Capability(namespace = "tend.feature", name = "system")
 @NullMarked
 package dev.tend.resource.line;
 
 import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Capability;

@@ -1,5 +1,7 @@
 /** The {@code password} kind. Depends on the API alone. */
+@Capability(namespace = "tend.feature", name = "core")
 @NullMarked
 package dev.tend.resource.password;
 
 import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Capability;

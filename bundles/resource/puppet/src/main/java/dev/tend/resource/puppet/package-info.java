@@ -1,5 +1,7 @@
 /** The {@code puppet} kind, which hands a resource to Puppet itself. */
+@Capability(namespace = "tend.feature", name = "puppet")
 @NullMarked
 package dev.tend.resource.puppet;
 
 import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Capability;

@@ -1,5 +1,7 @@
 /** The {@code ssh_authorized_key} kind. Depends on the API and the shared parts. */
+@Capability(namespace = "tend.feature", name = "system")
 @NullMarked
 package dev.tend.resource.sshkey;
 
 import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Capability;

@@ -1,5 +1,7 @@
 /** The {@code user} kind. */
+@Capability(namespace = "tend.feature", name = "system")
 @NullMarked
 package dev.tend.resource.user;
 
 import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Capability;
