@@ -1,6 +1,13 @@
 package dev.tend.api;
 
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
+import java.util.Objects;
 
 /** An expected way to fail. The operator sees its message, the cause and the cure, and no trace. */
 public final class Failure extends IOException {
@@ -28,6 +35,23 @@ public final class Failure extends IOException {
     this.detail = detail;
     this.untouched = untouched;
     this.checkAgain = checkAgain;
+  }
+
+  /**
+   * Why an operation on a file failed, in a few words and without the path, such as "permission
+   * denied". The JDK's own message for the common causes is only the path.
+   */
+  public static String reasonOf(IOException cause) {
+    return switch (cause) {
+      case NoSuchFileException _ -> "no such file or folder";
+      case AccessDeniedException _ -> "permission denied";
+      case FileAlreadyExistsException _ -> "a file is in the way";
+      case NotDirectoryException _ -> "not a folder";
+      case DirectoryNotEmptyException _ -> "the folder is not empty";
+      case FileSystemException other ->
+          Objects.requireNonNullElse(other.getReason(), other.getClass().getSimpleName());
+      default -> String.valueOf(cause.getMessage());
+    };
   }
 
   /**

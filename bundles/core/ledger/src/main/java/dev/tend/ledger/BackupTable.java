@@ -2,6 +2,7 @@ package dev.tend.ledger;
 
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
+import dev.tend.api.Sha256;
 import dev.tend.api.kind.Backup;
 import dev.tend.ledger.sqlite.SqliteDatabase;
 import java.io.ByteArrayInputStream;
@@ -9,12 +10,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
 import java.lang.ref.WeakReference;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -107,18 +105,10 @@ final class BackupTable {
   /** The members of a batch bring the same content, and comparing is far quicker than hashing. */
   private String digestOf(byte[] content) {
     if (!Arrays.equals(content, lastContent.get())) {
-      lastDigest = sha256(content);
+      lastDigest = Sha256.hex(content);
     }
     lastContent = new WeakReference<>(content);
     return lastDigest;
-  }
-
-  private static String sha256(byte[] content) {
-    try {
-      return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(content));
-    } catch (NoSuchAlgorithmException e) {
-      throw new AssertionError("every Java runtime has SHA-256", e);
-    }
   }
 
   private boolean isUsed(String digest) throws SQLException {

@@ -129,8 +129,8 @@ final class GogoSession implements ShellInterpreter.Session {
     } else if (message != null && message.startsWith(NO_MATCHING_METHOD) && message.contains("(")) {
       String command = message.substring(NO_MATCHING_METHOD.length(), message.indexOf('('));
       message = command + " cannot use these arguments; see help " + command;
-    } else if (fault instanceof NoSuchFileException) {
-      message += ": no such file or folder";
+    } else if (fault instanceof NoSuchFileException missing) {
+      message += ": " + Failure.reasonOf(missing);
     }
     return Console.escape(message == null ? fault.toString() : message);
   }

@@ -4,12 +4,9 @@ import dev.tend.api.Failure;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.CopyOption;
 import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 
@@ -44,11 +41,8 @@ final class OwnerOnlyFile {
   static Failure explained(String what, IOException cause) {
     return switch (cause) {
       case Failure failure -> failure;
-      case NoSuchFileException _ -> new Failure(what + ": no such file or folder");
-      case AccessDeniedException _ -> new Failure(what + ": permission denied");
       case FileAlreadyExistsException _ -> new Failure(what + ": it exists; name a new file");
-      case FileSystemException other -> new Failure(what + ": " + other.getReason());
-      default -> new Failure(what + ": " + cause.getMessage());
+      default -> new Failure(what + ": " + Failure.reasonOf(cause));
     };
   }
 }

@@ -2,8 +2,6 @@ package dev.tend.cli.command;
 
 import dev.tend.api.Failure;
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -51,17 +49,10 @@ final class PluginProjectWriter {
       for (Path path : made) {
         Files.deleteIfExists(path);
       }
-      throw e instanceof Failure ? e : new Failure("cannot write " + folder + ": " + cause(e));
+      throw e instanceof Failure
+          ? e
+          : new Failure("cannot write " + folder + ": " + Failure.reasonOf(e));
     }
-  }
-
-  private static String cause(IOException e) {
-    if (e instanceof AccessDeniedException) {
-      return "permission denied";
-    }
-    return e instanceof FileSystemException fault && fault.getReason() != null
-        ? fault.getReason()
-        : e.getMessage() + " is missing, or in the way";
   }
 
   private static void requireEmpty(Path folder) throws IOException {

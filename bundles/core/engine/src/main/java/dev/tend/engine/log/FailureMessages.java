@@ -8,11 +8,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.channels.ClosedByInterruptException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.DirectoryNotEmptyException;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.NotDirectoryException;
+import java.nio.file.FileSystemException;
 
 /** Puts whatever was thrown into words. */
 public final class FailureMessages {
@@ -24,13 +20,9 @@ public final class FailureMessages {
       case UncheckedIOException e when e.getCause() != null -> of(e.getCause());
       case InterruptedException _, InterruptedIOException _, ClosedByInterruptException _ ->
           new Failure("cancelled");
-      // The JDK gives only the path for these.
-      case NoSuchFileException e -> new Failure(e.getMessage() + ": no such file or folder");
-      case AccessDeniedException e -> new Failure(e.getMessage() + ": permission denied");
-      case FileAlreadyExistsException e -> new Failure(e.getMessage() + ": a file is in the way");
-      case NotDirectoryException e -> new Failure(e.getMessage() + ": not a folder");
-      case DirectoryNotEmptyException e ->
-          new Failure(e.getMessage() + ": the folder is not empty");
+      // Without a reason, the JDK's message is only the path.
+      case FileSystemException e when e.getReason() == null ->
+          new Failure(e.getMessage() + ": " + Failure.reasonOf(e));
       case IOException e when e.getMessage() != null -> new Failure(e.getMessage());
       default ->
           new Failure("a fault in the kind's code (--verbose shows where): " + words(thrown));

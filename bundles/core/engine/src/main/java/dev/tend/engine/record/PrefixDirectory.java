@@ -7,6 +7,7 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.tend.api.Failure;
+import dev.tend.api.Sha256;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.engine.log.FailureMessages;
 import java.io.File;
@@ -18,8 +19,6 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.time.temporal.ChronoUnit;
 import java.util.HexFormat;
 import java.util.Map;
@@ -219,12 +218,7 @@ public final class PrefixDirectory implements AutoCloseable {
     if (escaped.length() <= LONGEST_NAME) {
       return escaped.toString();
     }
-    try {
-      byte[] hash = MessageDigest.getInstance("SHA-256").digest(name.getBytes(UTF_8));
-      return escaped.substring(0, LONGEST_NAME) + "~" + HexFormat.of().formatHex(hash);
-    } catch (NoSuchAlgorithmException everyJdkHasIt) {
-      throw new AssertionError(everyJdkHasIt);
-    }
+    return escaped.substring(0, LONGEST_NAME) + "~" + Sha256.hex(name);
   }
 
   @Override

@@ -2,9 +2,8 @@ package dev.tend.engine.secret;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tend.api.Sha256;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 
 /**
  * What it takes to recognise a secret in a text without keeping the secret. Its text form is a
@@ -67,13 +66,9 @@ record SecretFingerprint(int length, int hint, String salt, String digest) {
   }
 
   private static String digestOf(String salt, byte[] content, int start, int length) {
-    try {
-      MessageDigest sha256 = MessageDigest.getInstance("SHA-256");
-      sha256.update(salt.getBytes(UTF_8));
-      sha256.update(content, start, length);
-      return HexFormat.of().formatHex(sha256.digest());
-    } catch (NoSuchAlgorithmException e) {
-      throw new AssertionError("every Java runtime has SHA-256", e);
-    }
+    MessageDigest sha256 = Sha256.newDigest();
+    sha256.update(salt.getBytes(UTF_8));
+    sha256.update(content, start, length);
+    return Sha256.hex(sha256);
   }
 }

@@ -1,5 +1,6 @@
 package dev.tend.host.deploy;
 
+import dev.tend.api.Sha256;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -7,9 +8,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.security.DigestInputStream;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Collections;
-import java.util.HexFormat;
 import java.util.jar.Attributes;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
@@ -39,12 +38,12 @@ record CachedJar(Path copy, boolean library) {
     }
     Path draft = cache.resolve("draft");
     try {
-      MessageDigest digest = sha256();
+      MessageDigest digest = Sha256.newDigest();
       try (InputStream in = new DigestInputStream(Files.newInputStream(file), digest)) {
         Files.copy(in, draft, StandardCopyOption.REPLACE_EXISTING);
       }
       Attributes headers = headersOf(draft);
-      Path copy = cache.resolve(HexFormat.of().formatHex(digest.digest()));
+      Path copy = cache.resolve(Sha256.hex(digest));
       Files.move(draft, copy, StandardCopyOption.REPLACE_EXISTING);
       return new CachedJar(copy, headers.getValue(Constants.EXPORT_PACKAGE) != null);
     } finally {
@@ -90,14 +89,6 @@ record CachedJar(Path copy, boolean library) {
       if (sum.getValue() != entry.getCrc()) {
         throw new ZipException(entry.getName() + " is damaged");
       }
-    }
-  }
-
-  private static MessageDigest sha256() {
-    try {
-      return MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException everyJdkHasIt) {
-      throw new AssertionError(everyJdkHasIt);
     }
   }
 }

@@ -84,7 +84,7 @@ final class DeployFolderReader {
           refused.put(name, "it is a link to nothing");
         }
       } catch (AccessDeniedException e) {
-        refused.put(name, "it cannot be read: permission denied");
+        refused.put(name, "it cannot be read: " + Failure.reasonOf(e));
       } catch (IOException e) {
         refused.put(name, "it cannot be copied: " + e.getMessage());
       }

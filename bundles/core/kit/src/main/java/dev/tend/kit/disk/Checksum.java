@@ -1,21 +1,26 @@
 package dev.tend.kit.disk;
 
 import dev.tend.api.Bytes;
+import dev.tend.api.Failure;
+import dev.tend.api.Sha256;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.security.DigestOutputStream;
+import java.security.DigestInputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
-/** A SHA-256 or SHA-512 digest, in lower-case hexadecimal. Its length tells which. */
+/**
+ * A SHA-256 or SHA-512 digest. A kind can use it as the type of a field.
+ *
+ * @param hex lower-case hexadecimal digits, whose number tells the algorithm
+ */
 public record Checksum(String hex) {
   private static final Pattern FORM =
       Pattern.compile("(?:sha256:)?(\\p{XDigit}{64})|(?:sha512:)?(\\p{XDigit}{128})");
-  private static final String SHA_256 = "SHA-256";
 
   /** Reads {@code sha256:HEX}, {@code sha512:HEX}, or the digits alone. */
   public static Checksum parse(String text) {
@@ -27,42 +32,46 @@ public record Checksum(String hex) {
     return new Checksum(lower.substring(lower.indexOf(':') + 1));
   }
 
+  /** The SHA-256 of the content. */
   public static Checksum sha256(Bytes content) {
-    MessageDigest digest = newSha256();
-    digest.update(content.toArray());
-    return of(digest);
+    return new Checksum(Sha256.hex(content.toArray()));
   }
 
-  /** Reads the stream to its end, and closes it. */
+  /** Reads the stream to its end, and closes it. The digest must be SHA-256 or SHA-512. */
   public static Checksum of(InputStream content, MessageDigest digest) throws IOException {
-    try (content;
-        OutputStream sink = new DigestOutputStream(OutputStream.nullOutputStream(), digest)) {
-      content.transferTo(sink);
+    try (InputStream in = new DigestInputStream(content, digest)) {
+      in.transferTo(OutputStream.nullOutputStream());
     }
     return of(digest);
   }
 
-  public static Checksum of(MessageDigest digest) {
+  static Checksum of(MessageDigest digest) {
     return new Checksum(HexFormat.of().formatHex(digest.digest()));
   }
 
-  public static MessageDigest newSha256() {
-    return newDigest(SHA_256);
-  }
-
-  /** A digest of the same sort. */
+  /** A new digest of this checksum's algorithm. */
   public MessageDigest newDigest() {
-    return newDigest(hex.length() == 64 ? SHA_256 : "SHA-512");
-  }
-
-  private static MessageDigest newDigest(String algorithm) {
     try {
-      return MessageDigest.getInstance(algorithm);
-    } catch (NoSuchAlgorithmException impossible) {
-      throw new AssertionError(impossible);
+      return hex.length() == 64 ? Sha256.newDigest() : MessageDigest.getInstance("SHA-512");
+    } catch (NoSuchAlgorithmException e) {
+      throw new AssertionError("every Java runtime has SHA-512", e);
     }
   }
 
+  /**
+   * Fails unless the checksum that was found is this one.
+   *
+   * @param what names the content in the message
+   */
+  public void require(Checksum found, String what) throws Failure {
+    if (!equals(found)) {
+      throw new Failure(
+          "%s has the checksum %s, and should have %s; find out why before you trust it"
+              .formatted(what, found, this));
+    }
+  }
+
+  /** The form that {@link #parse} reads, with the name of the algorithm. */
   @Override
   public String toString() {
     return "sha" + hex.length() * 4 + ":" + hex;

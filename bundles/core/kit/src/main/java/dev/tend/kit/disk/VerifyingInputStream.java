@@ -1,6 +1,6 @@
 package dev.tend.kit.disk;
 
-import dev.tend.api.Failure;
+import dev.tend.api.Sha256;
 import java.io.IOException;
 import java.io.InputStream;
 import java.security.MessageDigest;
@@ -18,7 +18,7 @@ public final class VerifyingInputStream extends InputStream {
   /** Closing it leaves the content open. */
   public VerifyingInputStream(InputStream content, Optional<Checksum> expected, String what) {
     this.content = content;
-    this.digest = expected.map(Checksum::newDigest).orElseGet(Checksum::newSha256);
+    this.digest = expected.map(Checksum::newDigest).orElseGet(Sha256::newDigest);
     this.expected = expected;
     this.what = what;
   }
@@ -34,10 +34,8 @@ public final class VerifyingInputStream extends InputStream {
     int count = content.read(buffer, offset, length);
     if (count >= 0) {
       digest.update(buffer, offset, count);
-    } else if (expected.isPresent() && !expected.get().equals(checksum())) {
-      throw new Failure(
-          "%s has the checksum %s, and should have %s; find out why before you trust it"
-              .formatted(what, checksum(), expected.get()));
+    } else if (expected.isPresent()) {
+      expected.get().require(checksum(), what);
     }
     return count;
   }

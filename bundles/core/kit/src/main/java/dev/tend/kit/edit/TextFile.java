@@ -1,9 +1,8 @@
 package dev.tend.kit.edit;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
+import dev.tend.api.Sha256;
 import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Backup;
 import dev.tend.api.kind.Change;
@@ -26,10 +25,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -287,7 +283,8 @@ public final class TextFile {
     Change change =
         Finding.change(preview.verb(), diffs, () -> rewriteAlone(request))
             // Of its own part alone, which the file's other edits leave as it is.
-            .withFingerprint(digest(preview.diffs().stream().map(Diff::found).toList().toString()))
+            .withFingerprint(
+                Sha256.hex(preview.diffs().stream().map(Diff::found).toList().toString()))
             .withPrior(Value.Mapping.of(Map.of(key(), found.isPresent() ? EXISTED : MISSING)))
             .withBackups(backups);
     return SequencedBatch.join(change, key(), request, all -> FileRewriter.run(path, disk, all));
@@ -316,15 +313,6 @@ public final class TextFile {
       return (mode & 04) != 0;
     } catch (IOException cannotTell) {
       return false;
-    }
-  }
-
-  private static String digest(String text) {
-    try {
-      return HexFormat.of()
-          .formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)));
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every JDK has SHA-256", e);
     }
   }
 

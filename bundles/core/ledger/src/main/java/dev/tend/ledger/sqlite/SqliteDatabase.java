@@ -226,7 +226,9 @@ public final class SqliteDatabase {
           case FULL -> "cannot be written, because its disk is full; free some space";
           default ->
               "cannot be used: "
-                  + (e instanceof AccessDeniedException ? "permission denied" : e.getMessage());
+                  + (e instanceof AccessDeniedException denied
+                      ? Failure.reasonOf(denied)
+                      : e.getMessage());
         };
     return new Failure(schema.title() + " " + file + " " + why);
   }

@@ -1,6 +1,7 @@
 package dev.tend.resource.archive;
 
 import dev.tend.api.Failure;
+import dev.tend.api.Sha256;
 import dev.tend.api.kind.Action;
 import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Change.Verb;
@@ -149,12 +150,8 @@ public final class ArchiveKind implements Resource<ArchiveSpec>, Surveyor<Archiv
   private ArchiveReader sourceOf(ArchiveSpec want, Entry file) throws IOException {
     CopySources.requireNotPlanted(file);
     Checksum found =
-        checksums.of(file, want.checksum().map(Checksum::newDigest).orElseGet(Checksum::newSha256));
-    if (!want.checksum().orElse(found).equals(found)) {
-      throw new Failure(
-          "%s has the checksum %s, and should have %s; find out why before you trust it"
-              .formatted(want.source(), found, want.checksum().orElseThrow()));
-    }
+        checksums.of(file, want.checksum().map(Checksum::newDigest).orElseGet(Sha256::newDigest));
+    want.checksum().orElse(found).require(found, want.source().toString());
     return new ArchiveReader(want.source(), found);
   }
 

@@ -3,8 +3,8 @@ package dev.tend.resource.archive;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tend.api.Failure;
+import dev.tend.api.Sha256;
 import dev.tend.api.machine.Status;
-import dev.tend.kit.disk.Checksum;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.HashMap;
@@ -87,10 +87,10 @@ final class ArchiveScanner {
   private Content measure(int ordinal, ArchiveMember member) throws IOException {
     SizeLimitedInputStream limited = new SizeLimitedInputStream(member.content(), this::tooLarge);
     limited.allow(bytesLeft);
-    Checksum checksum = Checksum.of(limited, Checksum.newSha256());
+    String checksum = Sha256.hex(limited);
     long size = bytesLeft - limited.left();
     bytesLeft -= size;
-    return new Content(checksum.hex(), ordinal, size);
+    return new Content(checksum, ordinal, size);
   }
 
   private void put(ArchiveMember member, UnpackedEntry item) throws Failure {

@@ -1,7 +1,7 @@
 package dev.tend.resource.archive;
 
-import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
+import dev.tend.api.Sha256;
 import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Backup;
 import dev.tend.api.kind.Change;
@@ -14,7 +14,6 @@ import dev.tend.api.kind.Uid;
 import dev.tend.api.machine.Draft;
 import dev.tend.api.machine.Status;
 import dev.tend.kit.Notes;
-import dev.tend.kit.disk.Checksum;
 import dev.tend.kit.disk.FileOwnership;
 import java.io.IOException;
 import java.io.InputStream;
@@ -122,7 +121,7 @@ final class ArchiveUndo {
     }
     return Finding.change(Verb.REMOVE, FolderComparison.abridged(diffs), this::run)
         .withPrior(Value.Mapping.EMPTY)
-        .withFingerprint(Checksum.sha256(Bytes.utf8(steps.toString())).hex());
+        .withFingerprint(Sha256.hex(steps.toString()));
   }
 
   private void findSteps(Path folder, SortedMap<String, String> priors) throws IOException {

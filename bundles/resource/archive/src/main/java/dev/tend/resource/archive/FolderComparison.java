@@ -1,13 +1,12 @@
 package dev.tend.resource.archive;
 
-import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
+import dev.tend.api.Sha256;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Diff;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Status;
-import dev.tend.kit.disk.Checksum;
 import dev.tend.kit.disk.FileOwnership;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -153,6 +152,6 @@ record FolderComparison(
                     name,
                     there.typeAndContent(),
                     there.status().map(FileOwnership::encodeAccess))));
-    return Checksum.sha256(Bytes.utf8(text.toString())).hex();
+    return Sha256.hex(text.toString());
   }
 }

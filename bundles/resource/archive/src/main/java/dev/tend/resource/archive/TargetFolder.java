@@ -1,13 +1,13 @@
 package dev.tend.resource.archive;
 
 import dev.tend.api.Failure;
+import dev.tend.api.Sha256;
 import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Disk;
 import dev.tend.api.machine.Draft;
 import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Folder;
 import dev.tend.api.machine.Status;
-import dev.tend.kit.disk.Checksum;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -39,7 +39,7 @@ final class TargetFolder implements AutoCloseable {
       }
       String content =
           switch (entry.status().type()) {
-            case FILE -> checksums.of(entry, Checksum.newSha256()).hex();
+            case FILE -> checksums.of(entry, Sha256.newDigest()).hex();
             case LINK -> entry.target();
             case FOLDER, FIFO, SOCKET, DEVICE -> "";
           };

@@ -1,10 +1,10 @@
 package dev.tend.resource.archive;
 
 import dev.tend.api.Bytes;
+import dev.tend.api.Sha256;
 import dev.tend.api.kind.Context;
 import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Status;
-import dev.tend.kit.disk.Checksum;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -86,8 +86,6 @@ record UnpackManifest(String unpackKey, List<UnpackedEntry> items, Set<String> c
   }
 
   private static Path place(Context context, Path folder) {
-    return context
-        .privateFolder()
-        .resolve("manifest1-" + Checksum.sha256(Bytes.utf8(folder.toString())).hex());
+    return context.privateFolder().resolve("manifest1-" + Sha256.hex(folder.toString()));
   }
 }

@@ -3,6 +3,7 @@ package dev.tend.resource.download;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tend.api.Bytes;
+import dev.tend.api.Sha256;
 import dev.tend.api.kind.Context;
 import dev.tend.api.machine.Access;
 import dev.tend.kit.disk.Checksum;
@@ -46,8 +47,6 @@ record DownloadReceipt(Checksum url, Checksum content) {
 
   /** When a resource gets a new path, the old file still needs its receipt to be undone. */
   private static Path place(Context context, Path file) {
-    return context
-        .privateFolder()
-        .resolve(NAME + "-" + Checksum.sha256(Bytes.utf8(file.toString())).hex());
+    return context.privateFolder().resolve(NAME + "-" + Sha256.hex(file.toString()));
   }
 }

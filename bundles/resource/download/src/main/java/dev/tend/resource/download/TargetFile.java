@@ -1,6 +1,7 @@
 package dev.tend.resource.download;
 
 import dev.tend.api.Failure;
+import dev.tend.api.Sha256;
 import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Disk;
 import dev.tend.api.machine.Draft;
@@ -45,7 +46,7 @@ record TargetFile(Path path, Disk disk) {
   }
 
   Checksum checksum() throws IOException {
-    return Checksum.of(read(), Checksum.newSha256());
+    return new Checksum(Sha256.hex(read()));
   }
 
   boolean has(Checksum checksum) throws IOException {

@@ -3,6 +3,7 @@ package dev.tend.resource.file;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tend.api.Bytes;
+import dev.tend.api.Sha256;
 import dev.tend.api.kind.Diff;
 import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Entry;
@@ -10,12 +11,10 @@ import dev.tend.api.machine.Folder;
 import dev.tend.api.machine.Status;
 import dev.tend.resource.file.entry.DesiredEntry;
 import dev.tend.resource.file.entry.DesiredPermissions;
-import dev.tend.resource.file.record.EntrySignature;
 import dev.tend.resource.file.record.PriorStateRecorder;
 import java.io.IOException;
 import java.security.MessageDigest;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -130,7 +129,7 @@ class TreePreview implements TreeOperations {
 
   private MessageDigest digest() {
     if (digest == null) {
-      digest = EntrySignature.sha256();
+      digest = Sha256.newDigest();
     }
     return digest;
   }
@@ -145,7 +144,7 @@ class TreePreview implements TreeOperations {
 
   /** Ends the survey. */
   String fingerprint() {
-    return HexFormat.of().formatHex(digest().digest());
+    return Sha256.hex(digest());
   }
 
   void addDiffs(List<Diff> diffs) {

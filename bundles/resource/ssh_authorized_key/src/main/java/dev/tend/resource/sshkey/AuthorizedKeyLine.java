@@ -2,9 +2,8 @@ package dev.tend.resource.sshkey;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.tend.api.Sha256;
 import java.nio.ByteBuffer;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -85,12 +84,8 @@ record AuthorizedKeyLine(List<String> options, String type, String key, String c
 
   /** As {@code ssh-keygen -l} prints it. */
   String fingerprint() {
-    try {
-      byte[] hash = MessageDigest.getInstance("SHA-256").digest(Base64.getDecoder().decode(key));
-      return "SHA256:" + Base64.getEncoder().withoutPadding().encodeToString(hash);
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every JDK has SHA-256", e);
-    }
+    byte[] hash = Sha256.newDigest().digest(Base64.getDecoder().decode(key));
+    return "SHA256:" + Base64.getEncoder().withoutPadding().encodeToString(hash);
   }
 
   String text() {

@@ -116,8 +116,8 @@ final class PemCredentials {
       return Files.readAllBytes(file);
     } catch (Failure e) {
       throw e;
-    } catch (AccessDeniedException _) {
-      throw new Failure(file + " cannot be read: permission denied");
+    } catch (AccessDeniedException e) {
+      throw new Failure(file + " cannot be read: " + Failure.reasonOf(e));
     } catch (IOException _) {
       throw new Failure(
           file + " is missing; --credentials names a folder with ca.pem, cert.pem and key.pem");

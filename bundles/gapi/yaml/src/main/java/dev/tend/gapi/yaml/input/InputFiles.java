@@ -10,8 +10,6 @@ import dev.tend.api.machine.PathWatches.Scope;
 import dev.tend.kit.disk.Streams;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
@@ -171,14 +169,9 @@ public final class InputFiles implements AutoCloseable {
   }
 
   private static String why(IOException failure) {
-    if (failure instanceof NoSuchFileException) {
-      return "there is no such file";
-    } else if (failure instanceof AccessDeniedException) {
-      return "permission denied";
-    } else if (failure instanceof FileSystemException refusal && refusal.getReason() != null) {
-      return refusal.getReason();
-    }
-    return String.valueOf(failure.getMessage());
+    return failure instanceof NoSuchFileException
+        ? "there is no such file"
+        : Failure.reasonOf(failure);
   }
 
   @Override

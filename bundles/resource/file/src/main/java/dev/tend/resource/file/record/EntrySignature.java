@@ -1,15 +1,10 @@
 package dev.tend.resource.file.record;
 
+import dev.tend.api.Sha256;
 import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Status;
 import dev.tend.resource.file.entry.DesiredEntry;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.security.DigestOutputStream;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -43,32 +38,15 @@ public final class EntrySignature {
 
   public static String withDigest(@Nullable Entry entry) throws IOException {
     return entry != null && entry.status().type() == Status.Type.FILE
-        ? file(entry.read())
+        ? FILE + Sha256.hex(entry.read())
         : withSize(entry);
   }
 
   public static String withDigest(DesiredEntry desired) throws IOException {
     return switch (desired.type()) {
-      case FILE -> file(desired.read());
+      case FILE -> FILE + Sha256.hex(desired.read());
       case LINK -> LINK + RecordedAspect.escape(desired.target());
       default -> ofType(desired.type());
     };
-  }
-
-  private static String file(InputStream content) throws IOException {
-    MessageDigest digest = sha256();
-    try (content;
-        OutputStream out = new DigestOutputStream(OutputStream.nullOutputStream(), digest)) {
-      content.transferTo(out);
-    }
-    return FILE + HexFormat.of().formatHex(digest.digest());
-  }
-
-  public static MessageDigest sha256() {
-    try {
-      return MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new AssertionError("every Java runtime has SHA-256", e);
-    }
   }
 }

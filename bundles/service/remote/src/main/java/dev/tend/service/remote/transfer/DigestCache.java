@@ -1,6 +1,6 @@
 package dev.tend.service.remote.transfer;
 
-import dev.tend.kit.disk.Checksum;
+import dev.tend.api.Sha256;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -18,7 +18,7 @@ public final class DigestCache {
 
   /** Closes the stream. */
   public static String of(InputStream content) throws IOException {
-    return Checksum.of(content, Checksum.newSha256()).hex();
+    return Sha256.hex(content);
   }
 
   synchronized String of(Path file) throws IOException {

@@ -6,12 +6,9 @@ import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Machine;
 import dev.tend.host.cluster.Authority;
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileAttribute;
@@ -77,7 +74,7 @@ public final class DirectoryCertificateAuthority implements Authority {
           folder.resolve("ca")
               + " holds no valid CA of Tend's; restore its two files, or name a new folder");
     } catch (FileSystemException e) {
-      throw new Failure(e.getFile() + " cannot be used: " + reasonOf(e));
+      throw new Failure(e.getFile() + " cannot be used: " + Failure.reasonOf(e));
     }
     return places;
   }
@@ -116,14 +113,5 @@ public final class DirectoryCertificateAuthority implements Authority {
       }
       Files.deleteIfExists(draft);
     }
-  }
-
-  private static String reasonOf(FileSystemException e) {
-    return switch (e) {
-      case AccessDeniedException _ -> "permission denied";
-      case NoSuchFileException _ -> "it is missing";
-      case FileAlreadyExistsException _ -> "it is not a folder";
-      default -> Objects.requireNonNullElse(e.getReason(), "it is in the way");
-    };
   }
 }

@@ -1,0 +1,5 @@
+/** The fields of a file resource, and the rules for them. Depends on the API alone. */
+@NullMarked
+package dev.tend.resource.file.spec;
+
+import org.jspecify.annotations.NullMarked;
