@@ -20,8 +20,8 @@
       <artifactId>tend-engine</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-core</artifactId>
+      <groupId>dev.tend</groupId>
+      <artifactId>tend-kit</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.tend</groupId>

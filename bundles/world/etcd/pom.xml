@@ -50,5 +50,10 @@
       <version>${grpc.version}</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.tend</groupId>
+      <artifactId>tend-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -90,7 +90,7 @@ enum Rule {
               .should()
               .notDependOnEachOther()
               .ignoreDependency(
-                  resideInAPackage("dev.tend.world.cluster"), resideInAPackage(ETCD_CLIENT));
+                  resideInAPackage("dev.tend.world.cluster.."), resideInAPackage(ETCD_CLIENT));
       case NOTHING_ELSE_SEES_A_PLUGIN ->
           noClasses().that(not(PLUGIN)).should().dependOnClassesThat(PLUGIN);
       case THE_ENGINE_KNOWS_NO_FORMAT_STORE_OR_FRONT_END ->

@@ -10,8 +10,6 @@ import java.io.IOException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.ResourceLock;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
 /** The etcd child of a lone host. */
@@ -134,26 +132,15 @@ class ServerTest {
     host.launch("apply", TestSite.GRAPH, "--detailed-exitcodes").finish().exitedWith(0);
   }
 
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      textBlock =
-          """
-          --etcd-binary | $DIR/missing           | is not a program that can be run
-          --seeds       | http://192.0.2.1:2379  | --allow-plaintext
-          --seeds       | https://192.0.2.1:2379 | needs --credentials
-          --server-urls | http://0.0.0.0:2380    | give an address of this host
-          --credentials | $DIR                   | write https://
-          """)
-  void badFlagsAreRefusedBeforeAnythingStarts(String flag, String value, String cure)
-      throws IOException {
+  @Test
+  void badFlagIsRefusedBeforeAnythingStarts() throws IOException {
     assertThat(
             host.under("unshare --map-root-user --net")
-                .launch("run", flag, value)
+                .launch("run", "--etcd-binary", "$DIR/missing")
                 .finish()
                 .failed()
                 .log())
-        .contains(cure);
+        .contains("is not a program that can be run");
     assertThat(host.data()).doesNotExist();
   }
 

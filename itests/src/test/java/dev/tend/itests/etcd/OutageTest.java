@@ -9,8 +9,11 @@ import dev.tend.itests.harness.EtcdServer;
 import dev.tend.itests.harness.FaultyTcpProxy;
 import dev.tend.itests.harness.TendProcess;
 import dev.tend.itests.harness.TestSite;
+import dev.tend.world.etcd.GrpcConnector;
 import java.io.IOException;
 import java.net.URI;
+import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
@@ -158,7 +161,7 @@ class OutageTest {
     proxy.cutAfter(500_000);
     a.resources("file: [" + thousand("new", 500) + "]");
     a.start(as("a", proxy.url())).awaitLog("unreachable");
-    try (Store store = WatchingClient.connect(server.url())) {
+    try (Store store = new GrpcConnector().connect(List.of(server.url()), Optional.empty())) {
       assertThat(store.read("/tend/v1/hosts/a/exports/").entries()).hasSizeBetween(1100, 2400);
     }
     // Whoever has seen this has seen all that was written before it.

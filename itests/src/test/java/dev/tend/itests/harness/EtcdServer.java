@@ -12,12 +12,8 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -33,9 +29,7 @@ public final class EtcdServer implements AutoCloseable {
   private final TestSite site = new TestSite();
   private final int port = freePort();
   private final URI peerUrl = URI.create("http://127.0.0.1:" + freePort());
-  private final List<String> flags = new ArrayList<>();
-  private List<EtcdServer> members = List.of(this);
-  private String scheme = "http";
+
   private Process process;
 
   /** One that no other test of this process is given. */
@@ -65,41 +59,8 @@ public final class EtcdServer implements AutoCloseable {
     }
   }
 
-  /** Starts these as one cluster, and waits until it serves. */
-  public static void startCluster(List<EtcdServer> members) throws IOException {
-    for (EtcdServer member : members) {
-      member.among(members).launch();
-    }
-    members.forEach(EtcdServer::awaitServing);
-  }
-
-  /** Names all the members of its cluster, itself included. */
-  public EtcdServer among(List<EtcdServer> all) {
-    members = List.copyOf(all);
-    return this;
-  }
-
-  public EtcdServer with(String... more) {
-    flags.addAll(List.of(more));
-    return this;
-  }
-
-  /** Demands mutual TLS of its clients. The folder holds ca.pem, cert.pem and key.pem. */
-  public EtcdServer secured(Path folder) {
-    scheme = "https";
-    return with(
-        "--client-cert-auth",
-        "--trusted-ca-file=" + folder.resolve("ca.pem"),
-        "--cert-file=" + folder.resolve("cert.pem"),
-        "--key-file=" + folder.resolve("key.pem"));
-  }
-
   public URI url() {
-    return URI.create(scheme + "://127.0.0.1:" + port);
-  }
-
-  public URI peerUrl() {
-    return peerUrl;
+    return URI.create("http://127.0.0.1:" + port);
   }
 
   /** Starts it, and waits until it serves. */
@@ -110,25 +71,19 @@ public final class EtcdServer implements AutoCloseable {
   }
 
   private void launch() throws IOException {
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                "etcd",
-                "--name=m" + port,
-                "--data-dir=" + site.path("data"),
-                "--listen-client-urls=" + url(),
-                "--advertise-client-urls=" + url(),
-                "--listen-peer-urls=" + peerUrl,
-                "--initial-advertise-peer-urls=" + peerUrl,
-                members.stream()
-                    .map(member -> "m" + member.port + "=" + member.peerUrl)
-                    .collect(Collectors.joining(",", "--initial-cluster=", ""))));
-    if (members.size() == 1) {
-      // It waits for an election even when it is alone.
-      command.addAll(List.of("--heartbeat-interval=20", "--election-timeout=100"));
-    }
-    command.addAll(flags);
-    ProcessBuilder builder = new ProcessBuilder(command);
+    ProcessBuilder builder =
+        new ProcessBuilder(
+            "etcd",
+            "--name=lone",
+            "--data-dir=" + site.path("data"),
+            "--listen-client-urls=" + url(),
+            "--advertise-client-urls=" + url(),
+            "--listen-peer-urls=" + peerUrl,
+            "--initial-advertise-peer-urls=" + peerUrl,
+            "--initial-cluster=lone=" + peerUrl,
+            // It waits for an election even when it is alone.
+            "--heartbeat-interval=20",
+            "--election-timeout=100");
     builder.environment().keySet().removeIf(name -> name.startsWith("ETCD"));
     process = builder.redirectErrorStream(true).redirectOutput(site.path("log").toFile()).start();
   }
@@ -146,25 +101,6 @@ public final class EtcdServer implements AutoCloseable {
 
   public void kill() {
     process.destroyForcibly().onExit().join();
-  }
-
-  /** Sends a signal, named as for {@code kill}. STOP leaves its connections open and silent. */
-  public void signal(String name) throws IOException {
-    site.shell("kill -s " + name + " " + process.pid());
-  }
-
-  /** Copies its data, with a restart. */
-  public void backUp() throws IOException {
-    kill();
-    site.shell("cp -a data backup");
-    start();
-  }
-
-  /** Goes back to the copy, revisions and all, with a restart. */
-  public void restore() throws IOException {
-    kill();
-    site.shell("rm -r data; mv backup data");
-    start();
   }
 
   public long revision() throws IOException {

@@ -55,11 +55,6 @@ public final class FaultyTcpProxy implements AutoCloseable {
     cut = false;
   }
 
-  /** The connections that are open now stay open, but nothing comes back through them. */
-  public void dropResponses() {
-    connections.forEach(connection -> connection.swallows = true);
-  }
-
   private void accept() {
     while (!listener.isClosed()) {
       try {
@@ -88,7 +83,6 @@ public final class FaultyTcpProxy implements AutoCloseable {
   private final class ProxiedConnection {
     private final Socket client;
     private final Socket server = new Socket();
-    private volatile boolean swallows;
 
     ProxiedConnection(Socket client) {
       this.client = client;
@@ -110,9 +104,8 @@ public final class FaultyTcpProxy implements AutoCloseable {
         to.setTcpNoDelay(true);
         for (int count; (count = from.getInputStream().read(buffer)) > 0; ) {
           countSent(answers ? 0 : count);
-          if (!(answers && swallows)) {
-            to.getOutputStream().write(buffer, 0, count);
-          }
+
+          to.getOutputStream().write(buffer, 0, count);
         }
       } catch (IOException _) {
         // One side has gone, so the other goes too.

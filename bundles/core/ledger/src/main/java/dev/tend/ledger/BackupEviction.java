@@ -13,16 +13,16 @@ import java.util.PriorityQueue;
 import java.util.Set;
 
 /**
- * Keeps the history's backups within a budget. Whoever holds the most loses first, and nobody loses
- * their last backup. A holder is a resource, or a file that several resources edit.
+ * Keeps the history's backups within a budget. The holder with the most bytes loses a backup first,
+ * and none loses its last one. A holder is a resource, or a file that several resources edit.
  */
 final class BackupEviction {
   /** The backups that one event keeps for one holder. */
-  private record Kept(long event, String holder, long size) {}
+  private record EventBackups(long event, String holder, long size) {}
 
   private static final class Holder {
     /** Oldest first. */
-    final List<Kept> backups = new ArrayList<>();
+    final List<EventBackups> backups = new ArrayList<>();
 
     long size;
   }
@@ -31,7 +31,10 @@ final class BackupEviction {
   private final BackupTable backupTable;
   private final long budget;
 
-  /** Above the budget while the last backups alone exceed it, so that not every write searches. */
+  /**
+   * The size that starts an eviction. It is above the budget while nothing more can be evicted, so
+   * that not every write searches.
+   */
   private long threshold;
 
   BackupEviction(SqliteDatabase sql, BackupTable backupTable, long budget) {
@@ -58,8 +61,9 @@ final class BackupEviction {
     while (left > budget - slack && !holders.isEmpty()) {
       Holder holder = holders.remove();
       if (holder.backups.size() > 1) {
-        // The first is what was there before Tend, so it stays for as long as the newest allows.
-        Kept evicted = holder.backups.remove(holder.backups.size() > 2 ? 1 : 0);
+        // The first backup is what was there before Tend, so it goes only when just the newest is
+        // left beside it.
+        EventBackups evicted = holder.backups.remove(holder.backups.size() > 2 ? 1 : 0);
         left -= drop(evicted);
         holder.size -= evicted.size();
         holders.add(holder);
@@ -83,9 +87,9 @@ final class BackupEviction {
 
   private Collection<Holder> holders() throws SQLException {
     Map<String, Holder> holders = new HashMap<>();
-    for (Kept kept :
+    for (EventBackups kept :
         sql.query(
-            row -> new Kept(row.getLong(1), row.getString(2), row.getLong(3)),
+            row -> new EventBackups(row.getLong(1), row.getString(2), row.getLong(3)),
             """
             SELECT owner, iif(backup.name LIKE '/%', backup.name, key) AS holder, sum(size)
             FROM backup JOIN event ON number = owner GROUP BY owner, holder ORDER BY owner
@@ -97,7 +101,7 @@ final class BackupEviction {
     return holders.values();
   }
 
-  private long drop(Kept kept) throws SQLException {
+  private long drop(EventBackups kept) throws SQLException {
     long freed = 0;
     for (Backup backup : backupTable.of(kept.event())) {
       boolean held =

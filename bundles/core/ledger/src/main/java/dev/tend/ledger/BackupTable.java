@@ -18,8 +18,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Backups of any size, in rows of a bounded size. They belong to a record or to an event. Equal
- * content is stored once.
+ * The SQL for backups, each of which belongs to an undo record or to an event. Content of any size
+ * is stored in chunks, and equal content only once.
  */
 final class BackupTable {
   static final String TABLES =
@@ -42,7 +42,10 @@ final class BackupTable {
   private static final long SHARED = -1;
   private static final int CHUNK = 1 << 20;
 
-  /** Less is not worth a digest, and more is not read into memory for one. */
+  /**
+   * Only content between these sizes is shared: less is not worth a digest, and more is not read
+   * into memory.
+   */
   private static final int LEAST_SHARED = 1 << 12;
 
   private static final int MOST_SHARED = 16 << 20;
@@ -63,7 +66,7 @@ final class BackupTable {
             "SELECT sum(size) FROM (SELECT size FROM backup WHERE digest IS NOT NULL GROUP BY digest)");
   }
 
-  /** Copies the content, within a transaction. Gives the bytes by which the total has grown. */
+  /** Stores the content, within a transaction. Returns by how many bytes the total has grown. */
   long add(long owner, Backup backup, long limit) throws SQLException, IOException {
     long grown = -delete(owner, backup.name());
     requireAtMost(limit, backup.size());
@@ -102,7 +105,9 @@ final class BackupTable {
     }
   }
 
-  /** The members of a batch bring the same content, and comparing is far quicker than hashing. */
+  /**
+   * The changes of one batch back up the same content, and comparing is far quicker than hashing.
+   */
   private String digestOf(byte[] content) {
     if (!Arrays.equals(content, lastContent.get())) {
       lastDigest = Sha256.hex(content);
@@ -115,7 +120,7 @@ final class BackupTable {
     return sql.number("SELECT 1 FROM backup WHERE digest = ? LIMIT 1", digest) == 1;
   }
 
-  /** Gives the bytes that it has freed. */
+  /** Returns the number of bytes freed. */
   long delete(long owner, String name) throws SQLException {
     List<Stored> found = sql.query(Stored::of, select() + ONE, owner, name);
     sql.update("DELETE FROM backup" + ONE, owner, name);
@@ -133,7 +138,7 @@ final class BackupTable {
     return found.getFirst().size();
   }
 
-  /** Gives the bytes that it has freed. */
+  /** Returns the number of bytes freed. */
   long deleteAll(long owner) throws SQLException {
     long freed = 0;
     for (Backup backup : of(owner)) {
@@ -142,7 +147,7 @@ final class BackupTable {
     return freed;
   }
 
-  /** Call it within a transaction, and open them outside it. */
+  /** Lists an owner's backups. Call it within a transaction, but read their content outside it. */
   List<Backup> of(long owner) throws SQLException {
     return sql.query(row -> backupOf(owner, Stored.of(row)), select() + " WHERE owner = ?", owner);
   }
@@ -173,7 +178,9 @@ final class BackupTable {
                 : new ChunkStream(SHARED, digest, stored.size()));
   }
 
-  /** Fails if a part has gone, so that nothing is put back cut short. */
+  /**
+   * Reads a backup's chunks. It fails if one is missing, so that no truncated content is restored.
+   */
   private final class ChunkStream extends InputStream {
     private final long owner;
     private final String name;

@@ -12,7 +12,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** The table that says where the entries of purged folders came from. */
+/**
+ * The SQL for the origins of the entries of purged directories. Call each method within a
+ * transaction.
+ */
 final class OriginTable {
   static final String TABLE =
       """

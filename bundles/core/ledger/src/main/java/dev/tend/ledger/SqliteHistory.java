@@ -20,7 +20,8 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
 /**
- * The history's SQL. It has a file of its own, so that a run which changes nothing never opens it.
+ * The history, in {@code history.db}. It has a file of its own, so that a run which changes nothing
+ * never opens it.
  */
 final class SqliteHistory implements ChangeHistory {
   private static final long MOST_EVENTS = 200_000;
@@ -42,13 +43,14 @@ final class SqliteHistory implements ChangeHistory {
   /** The events whose backups have been written ahead of them. */
   private final Set<Long> underWay = new HashSet<>();
 
-  /** Negative while they have to be counted. */
+  /** The number of stored events, or -1 if it must be counted again. */
   private long events = -1;
 
   private long bytes;
 
   /**
-   * Added to each number, which comes from the clock, if that has gone back since an earlier run.
+   * Event numbers come from the clock. If that has gone back since an earlier run, this is added to
+   * keep them rising. It is -1 until it is known.
    */
   private long clockOffset = -1;
 
@@ -96,7 +98,7 @@ final class SqliteHistory implements ChangeHistory {
       }
     }
     if (events > mostEvents) {
-      // The search passes over the events that stay, so it makes room for many at once.
+      // The query scans the events that stay, so it makes room for many new ones at once.
       drop(
           WITHOUT_A_LAST_BACKUP + " ORDER BY number LIMIT ?",
           events - mostEvents + mostEvents / 1000);
@@ -125,7 +127,8 @@ final class SqliteHistory implements ChangeHistory {
             ValueEncoding.encode(diffs),
             ValueEncoding.encode(event.prior()),
             event.error());
-    // One busy resource must push out neither the others nor what was there before Tend.
+    // Each resource's events are limited, so that a busy one does not evict the others. Its first
+    // event stays: it shows the state before Tend.
     drop(
         "WHERE key = ?1 AND number > (SELECT min(number) FROM event WHERE key = ?1) ORDER BY number DESC LIMIT -1 OFFSET ?2",
         event.key(),
@@ -141,7 +144,9 @@ final class SqliteHistory implements ChangeHistory {
     return number + clockOffset;
   }
 
-  /** An equals sign tells empty text from none. */
+  /**
+   * A side that is present is stored after an equals sign, so that empty text differs from none.
+   */
   private static String side(Optional<String> text) {
     return text.isEmpty() ? "" : "=" + text.get();
   }

@@ -23,15 +23,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** The ledger's SQL. SQLite is loaded only once there is something to read or write. */
+/**
+ * The ledger, in {@code ledger.db}. SQLite is loaded only once there is something to read or write.
+ */
 final class SqliteLedger implements Ledger {
   private static final String RESOURCE = " WHERE scope = ? AND kind = ? AND name = ?";
 
-  /** How the pause of every resource is filed. No kind has an empty name. */
+  /** The id under which a pause of all resources is stored. No kind has an empty name. */
   private static final ResourceId EVERYTHING = new ResourceId("", "");
 
   private final SqliteDatabase sql;
 
+  private final BackupTable backups;
   private final UndoRecordTable records;
   private final OriginTable origins;
   private final SecretMarkTable marks;
@@ -39,7 +42,8 @@ final class SqliteLedger implements Ledger {
 
   SqliteLedger(Path prefix) {
     sql = new SqliteDatabase(prefix.resolve("ledger.db"), LedgerSchema.LEDGER);
-    records = new UndoRecordTable(sql);
+    backups = new BackupTable(sql);
+    records = new UndoRecordTable(sql, backups);
     origins = new OriginTable(sql);
     marks = new SecretMarkTable(sql);
     history = new SqliteHistory(prefix.resolve("history.db"));
@@ -62,9 +66,7 @@ final class SqliteLedger implements Ledger {
 
   @Override
   public String identity() throws Failure {
-    return sql.read(
-        "",
-        () -> String.join("", sql.query(row -> row.getString(1), "SELECT identity FROM ledger")));
+    return readText("SELECT identity FROM ledger");
   }
 
   @Override
@@ -73,9 +75,8 @@ final class SqliteLedger implements Ledger {
   }
 
   @Override
-  public Optional<InputStream> backup(long memo, String name) throws Failure {
-    Optional<Backup> backup =
-        sql.read(Optional.empty(), () -> records.backupTable.find(memo, name));
+  public Optional<InputStream> backup(long record, String name) throws Failure {
+    Optional<Backup> backup = sql.read(Optional.empty(), () -> backups.find(record, name));
     try {
       return backup.isEmpty() ? Optional.empty() : Optional.of(backup.get().source().open());
     } catch (IOException e) {
@@ -85,14 +86,12 @@ final class SqliteLedger implements Ledger {
 
   @Override
   public String stamp() throws Failure {
-    return sql.read(
-        "",
-        () ->
-            String.join(
-                "",
-                sql.query(
-                    row -> row.getString(1),
-                    "SELECT identity || ':' || serial FROM ledger WHERE serial > 0")));
+    return readText("SELECT identity || ':' || serial FROM ledger WHERE serial > 0");
+  }
+
+  /** Gives empty text if there is no row, or no ledger. */
+  private String readText(String query) throws Failure {
+    return sql.read("", () -> String.join("", sql.query(row -> row.getString(1), query)));
   }
 
   @Override
@@ -165,8 +164,8 @@ final class SqliteLedger implements Ledger {
   }
 
   private void apply(Write write) throws SQLException, IOException {
-    if (write instanceof PutRecord(UndoRecord memo, List<Backup> backups)) {
-      records.put(memo, backups);
+    if (write instanceof PutRecord(UndoRecord record, List<Backup> gained)) {
+      records.put(record, gained);
     } else if (write instanceof DropRecord(long number)) {
       records.delete(number);
     } else if (write instanceof PutMark(SecretMark mark)) {
@@ -201,7 +200,7 @@ final class SqliteLedger implements Ledger {
 
   private void keep(String scope, ResourceId id, Map<String, StoredOutput> outputs)
       throws SQLException {
-    // A command on a timer mostly prints what it printed before, and that should cost no sync.
+    // A command on a timer usually prints the same as before, which should not cost a sync to disk.
     Map<String, StoredOutput> stored = storedOutputs(scope, id);
     if (!stored.isEmpty() && stored.equals(outputs)) {
       return;

@@ -22,18 +22,18 @@ final class UndoRecordTable {
   private static final long LARGEST_BACKUP = 1L << 30;
 
   private final SqliteDatabase sql;
-  final BackupTable backupTable;
+  private final BackupTable backupTable;
 
-  UndoRecordTable(SqliteDatabase sql) {
+  UndoRecordTable(SqliteDatabase sql, BackupTable backupTable) {
     this.sql = sql;
-    backupTable = new BackupTable(sql);
+    this.backupTable = backupTable;
   }
 
   List<UndoRecord> all() throws SQLException {
-    return sql.query(UndoRecordTable::memoOf, "SELECT * FROM record");
+    return sql.query(UndoRecordTable::recordOf, "SELECT * FROM record");
   }
 
-  private static UndoRecord memoOf(ResultSet row) throws SQLException {
+  private static UndoRecord recordOf(ResultSet row) throws SQLException {
     return new UndoRecord(
         row.getLong("number"),
         CommonColumns.scopeOf(row),
@@ -58,40 +58,40 @@ final class UndoRecordTable {
                     ValueEncoding.decodeMap(row, "leaves"))));
   }
 
-  void put(UndoRecord memo, List<Backup> backups) throws SQLException, IOException {
-    UndoRecord.Trace trace = memo.trace().orElse(null);
+  void put(UndoRecord record, List<Backup> backups) throws SQLException, IOException {
+    UndoRecord.Trace trace = record.trace().orElse(null);
     sql.update(
         "INSERT OR REPLACE INTO record VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        memo.number(),
-        memo.scope().graph(),
-        memo.scope().source(),
-        memo.id().kind(),
-        memo.id().name(),
-        memo.key(),
-        memo.declared().place().file(),
-        ValueEncoding.encode(memo.declared().fields()),
-        ValueEncoding.encode(memo.declared().meta()),
+        record.number(),
+        record.scope().graph(),
+        record.scope().source(),
+        record.id().kind(),
+        record.id().name(),
+        record.key(),
+        record.declared().place().file(),
+        ValueEncoding.encode(record.declared().fields()),
+        ValueEncoding.encode(record.declared().meta()),
         ValueEncoding.encode(
-            memo.owned().stream().map(uid -> List.of(uid.scheme(), uid.key())).toList()),
+            record.owned().stream().map(uid -> List.of(uid.scheme(), uid.key())).toList()),
         ValueEncoding.encode(
-            memo.dependants().stream()
+            record.dependants().stream()
                 .map(one -> List.of(one.id().kind(), one.id().name(), one.notified()))
                 .toList()),
         trace == null ? null : ValueEncoding.encode(trace.prior()),
         trace == null ? null : ValueEncoding.encode(trace.left()));
     for (Backup backup : backups) {
-      addBackup(memo, backup);
+      addBackup(record, backup);
     }
-    dropBackupsBeyond(memo.number(), trace == null ? Value.Mapping.EMPTY : trace.prior());
+    dropBackupsBeyond(record.number(), trace == null ? Value.Mapping.EMPTY : trace.prior());
   }
 
-  private void addBackup(UndoRecord memo, Backup backup) throws SQLException, Failure {
+  private void addBackup(UndoRecord record, Backup backup) throws SQLException, Failure {
     try {
-      var _ = backupTable.add(memo.number(), backup, LARGEST_BACKUP);
+      var _ = backupTable.add(record.number(), backup, LARGEST_BACKUP);
     } catch (IOException e) {
       throw new Failure(
           "%s: its %s cannot be kept for an undo (%s); mend that, or set on_remove: keep"
-              .formatted(memo.id(), backup.name(), e.getMessage()));
+              .formatted(record.id(), backup.name(), e.getMessage()));
     }
   }
 

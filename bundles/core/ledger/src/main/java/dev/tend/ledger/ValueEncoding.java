@@ -19,8 +19,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Plain values as the bytes of a column. This is a stored format: a tag, then lengths and contents.
- * Of a value's place only the file is kept, which a relative path is relative to.
+ * Encodes plain values as the bytes of a column. This is a stored format: a tag, then lengths and
+ * contents. Of a value's place only the file is kept, since relative paths are resolved against it.
  */
 final class ValueEncoding {
   private static final int TEXT = 't';
@@ -30,7 +30,7 @@ final class ValueEncoding {
   private static final int LIST = 'l';
   private static final int MAP = 'm';
 
-  /** The values that follow were written in this file. */
+  /** This tag names the graph file in which the following values were written. */
   private static final int FILE = 'f';
 
   private String file = "";

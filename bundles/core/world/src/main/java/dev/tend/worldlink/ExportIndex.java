@@ -21,8 +21,9 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which exports count. A host may need many transactions to write a new set, so each version bears
- * a generation, and counts only once the host's key {@code generation} has reached it.
+ * Tracks the visible version of each export. A host may need many transactions to write a new set
+ * of exports. So each version carries a generation, and is visible only once the host's key {@code
+ * generation} has reached it.
  */
 final class ExportIndex {
   private final NavigableMap<String, Store.Entry> keys;
@@ -30,23 +31,23 @@ final class ExportIndex {
   private final Set<ExportedResource.Source> changedSinceTake = new LinkedHashSet<>();
   private final Set<String> malformed = new TreeSet<>();
 
-  /** By host: those that have a version which does not count yet. */
+  /** For each host, the exports that have a version which is not visible yet. */
   private final Map<String, Set<ResourceId>> staged = new HashMap<>();
 
   ExportIndex(NavigableMap<String, Store.Entry> keys) {
     this.keys = keys;
   }
 
-  /** 0 if the host has never exported anything, or the key is malformed. */
+  /** Gives 0 if the host has never exported anything, or the value is malformed. */
   static long generationIn(Store.@Nullable Entry entry) {
     String text = entry == null ? "" : WorldJson.text(entry.value());
     return text.matches("\\d{1,17}") ? Long.parseLong(text) : 0;
   }
 
-  /** Takes note of keys that have changed. Tells whether there is news. */
+  /** Updates the index for keys that have changed. Returns whether any export has changed. */
   boolean update(Collection<String> changed) {
     Set<ExportedResource.Source> touched = new HashSet<>();
-    boolean news = false;
+    boolean anyChanged = false;
     for (String key : changed) {
       WorldKeys.HostKey hostKey = WorldKeys.HostKey.parse(key);
       if (hostKey == null || !hostKey.concernsExports()) {
@@ -61,17 +62,17 @@ final class ExportIndex {
             .forEach(id -> touched.add(new ExportedResource.Source(hostKey.host(), id)));
         staged.remove(hostKey.host());
       } else {
-        news |= keys.containsKey(key) ? malformed.add(key) : malformed.remove(key);
+        anyChanged |= keys.containsKey(key) ? malformed.add(key) : malformed.remove(key);
       }
     }
     for (ExportedResource.Source source : touched) {
       StoredExport now = find(source);
       if (!Objects.equals(now, now == null ? visible.remove(source) : visible.put(source, now))) {
         changedSinceTake.add(source);
-        news = true;
+        anyChanged = true;
       }
     }
-    return news;
+    return anyChanged;
   }
 
   private @Nullable StoredExport find(ExportedResource.Source source) {
@@ -94,7 +95,7 @@ final class ExportIndex {
 
   ExportedResource.Changes takeChanges() {
     Map<ExportedResource.Source, Optional<ExportedResource>> changed = new HashMap<>();
-    // Unlike clear, this costs nothing for the room that the set once needed.
+    // Unlike clear(), this takes no time for the capacity that the set once had.
     for (Iterator<ExportedResource.Source> all = changedSinceTake.iterator();
         all.hasNext();
         all.remove()) {

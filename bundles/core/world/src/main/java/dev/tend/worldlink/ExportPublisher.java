@@ -14,31 +14,27 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Replaces a host's exports, so that readers see the old set or the new one. A change that fits is
- * one transaction. A larger one is written ahead under the next generation, which then begins.
+ * Replaces a host's exports atomically: readers see the old set or the new one. A small change is
+ * one transaction. A larger one is staged under the next generation, and becomes visible when a
+ * last transaction raises the host's generation.
  */
 final class ExportPublisher {
-  /** Runs before each transaction. */
-  interface Fence {
-    /** A condition that holds while this process may write for the host. */
-    Store.Condition get() throws Failure, InterruptedException;
-  }
 
   private record Version(long generation, Store.Entry entry) {}
 
   private final StoreWriter storeWriter;
   private final String host;
   private final String generationKey;
-  private final Fence fence;
+  private final HostRegistration registration;
 
-  ExportPublisher(StoreWriter storeWriter, String host, Fence fence) {
+  ExportPublisher(StoreWriter storeWriter, String host, HostRegistration registration) {
     this.storeWriter = storeWriter;
     this.host = host;
-    this.fence = fence;
+    this.registration = registration;
     generationKey = WorldKeys.host(host) + WorldKeys.GENERATION;
   }
 
-  /** Writes nothing if these are the exports already. False if something got in between. */
+  /** Writes nothing if these are the exports already. Returns false if another write interfered. */
   boolean publish(Map<ResourceId, Bytes> wanted) throws Failure, InterruptedException {
     Store.Entry head = storeWriter.mirror().get(generationKey);
     long generation = ExportIndex.generationIn(head);
@@ -77,7 +73,7 @@ final class ExportPublisher {
         && publish(wanted);
   }
 
-  /** Finds the versions that count, and gives the deletion of all others. */
+  /** Puts the visible versions into {@code current}, and gives the deletions of all others. */
   private List<Store.Write> deletionsOfObsoleteVersions(
       long generation, Map<ResourceId, Version> current) {
     List<Store.Write> deletions = new ArrayList<>();
@@ -96,7 +92,7 @@ final class ExportPublisher {
         }
       }
     }
-    // These go last, or the versions that they hide would count again.
+    // Withdrawals are deleted last, or the older versions that they hide would be visible again.
     for (Iterator<Version> all = current.values().iterator(); all.hasNext(); ) {
       Store.Entry entry = all.next().entry;
       if (entry.value().equals(StoredExport.WITHDRAWN)) {
@@ -111,8 +107,9 @@ final class ExportPublisher {
       throws Failure, InterruptedException {
     for (int done = 0; done < writes.size(); ) {
       int end = done + countThatFit(writes.subList(done, writes.size()));
+      var _ = registration.sessionLease();
       if (!storeWriter.commit(
-          List.of(StoreWriter.unchanged(generationKey, head), fence.get()),
+          List.of(StoreWriter.unchanged(generationKey, head), registration.fence()),
           writes.subList(done, end))) {
         return false;
       }

@@ -12,7 +12,8 @@ import java.util.TreeMap;
 /**
  * Describes the lease of a host's facts. It is stored beside them, under that same lease.
  *
- * @param expires when the host's time is up, if it has left or has yet to show that it has not
+ * @param expires when the facts expire; set only if the host has left, or has not yet shown that it
+ *     is alive since a lone server started
  */
 record FactsLease(long id, Duration time, Optional<Instant> expires) {
   static Optional<FactsLease> decode(Bytes value) {

@@ -8,17 +8,17 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Holds hosts to their {@code --host-ttl} after a lone server has started. etcd then gives every
- * lease its full time again, so a server that only runs for single passes would never end one.
+ * Enforces {@code --host-ttl} after a lone server has started. At each start etcd gives every lease
+ * its full time again, so a server that runs only for single passes would never expire one.
  *
- * <p>A host that leaves in order writes down when its time is up. For every other host, the process
- * that has started the server writes that down, and a host that is alive takes it back. Clocks are
- * compared only for what was written by then.
+ * <p>A host that stops cleanly stores the time at which it expires. For every other host, the
+ * process that started the server stores such a time, and a live host erases it again. Only times
+ * that were stored by then are compared with the clock.
  */
 final class HostExpiry {
   private final StoreMirror mirror;
 
-  /** Times written after this revision are left to etcd. */
+  /** Expiry times that were written after this revision are ignored: etcd enforces those leases. */
   private volatile long lastRevisionInDoubt;
 
   HostExpiry(StoreMirror mirror) {
@@ -40,7 +40,7 @@ final class HostExpiry {
             .isPresent();
   }
 
-  /** A description that is older than the facts is that of an earlier lease. */
+  /** Gives nothing if the description is older than the facts, and so is of an earlier lease. */
   private Optional<FactsLease> leaseOf(String host, Store.Entry stored) {
     Store.Entry facts = mirror.get(WorldKeys.host(host) + WorldKeys.FACTS);
     return facts == null || facts.revision() > stored.revision()
@@ -48,7 +48,10 @@ final class HostExpiry {
         : FactsLease.decode(stored.value());
   }
 
-  /** For the writer's thread. A write that loses a race was beaten by the host's own. */
+  /**
+   * For the publisher's thread. A write that fails its condition lost to the host itself, which is
+   * alive.
+   */
   void expireHosts(StoreWriter storeWriter, String ownHost) throws Failure, InterruptedException {
     if (lastRevisionInDoubt == 0) {
       return;

@@ -13,25 +13,27 @@ import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
- * This process's claim to its host's name, and the host's facts. The claim ends with the process.
- * The facts outlast it, so that a restart changes nothing for others.
+ * Registers this process under its host's name, and publishes the host's facts. The name is
+ * released when the process ends. The facts outlast it, so that a restart changes nothing for other
+ * hosts.
  */
 final class HostRegistration {
   private static final Duration LONGEST_SESSION = Duration.ofSeconds(10);
 
   /**
-   * Nobody waits for a name or a lock that is not shared, so renewing it would only wear the disk.
+   * In a World that is not shared, nobody waits for a name or a lock, so renewals would only wear
+   * the disk.
    */
   private static final Duration UNSHARED_SESSION = Duration.ofDays(30);
 
-  /** The seat of a host that has its World to itself. */
+  /** The identity of every prefix whose World is not shared. */
   static final String UNSHARED_PREFIX = "alone";
 
-  /** Who this is: the host, and this process. Locks are held under it too. */
-  final Map<String, String> identity;
+  /** Identifies the host, the prefix and this process, in the session key and in locks. */
+  private final Map<String, String> identity;
 
-  final RenewedLease session;
-  final RenewedLease factsLease;
+  private final RenewedLease session;
+  private final RenewedLease factsLease;
   private final Bytes encodedIdentity;
   private final String process = Long.toHexString(ThreadLocalRandom.current().nextLong());
   private final Duration hostTtl;
@@ -42,10 +44,13 @@ final class HostRegistration {
   private final Reachability reachability;
   private final Log log;
 
-  /** The revision of another's claim, which has been challenged. */
+  /** The revision of the other process's session key that we have challenged, or 0. */
   private long challengedRevision;
 
-  /** The seat is the same for all processes that have held one prefix since the machine started. */
+  /**
+   * The prefix's identity is the same for all processes that have held one prefix since the machine
+   * booted.
+   */
   HostRegistration(
       StoreWriter storeWriter,
       String host,
@@ -69,13 +74,17 @@ final class HostRegistration {
     encodedIdentity = WorldJson.encode(new TreeMap<>(identity));
   }
 
-  /** Tells whether this process has the name. If not, call again when the host's keys change. */
+  /**
+   * Returns whether this process has the host's name. If not, call it again when the host's keys
+   * change.
+   */
   boolean claimName() throws Failure, InterruptedException {
     long lease = session.renewIfDue();
     String key = prefix + WorldKeys.SESSION;
     Store.Entry claim = storeWriter.mirror().get(key);
     if (claim == null || !claim.value().equals(encodedIdentity)) {
-      // Whoever sat in this seat before has let go of the prefix, and so has ended.
+      // A session key from our own prefix is taken over: we hold the prefix's lock, so the process
+      // that wrote it is dead.
       if (claim != null && !WorldJson.field(claim.value(), "seat").equals(prefixIdentity)) {
         challenge(claim, lease);
         return false;
@@ -95,7 +104,10 @@ final class HostRegistration {
         List.of(new Store.Put(key, encodedIdentity, lease), new Store.Delete(challenge.key())));
   }
 
-  /** A live holder answers by writing its claim again. A dead one's claim ends by itself. */
+  /**
+   * Asks whether the name's holder is alive. A live one answers by writing its session key again,
+   * and a dead one's key expires.
+   */
   private void challenge(Store.Entry claim, long lease) throws Failure, InterruptedException {
     if (challengedRevision == 0) {
       log.info("the name " + host + " is taken; waiting to see whether its holder is alive");
@@ -110,18 +122,39 @@ final class HostRegistration {
     }
   }
 
-  /** Whether a value bears this process's identity. */
   boolean isOfThisProcess(Bytes value) {
     return WorldJson.field(value, "process").equals(process);
   }
 
-  /** Whether an identity is this process's, or that of one whose place it has taken. */
+  /** Whether a value was written under this host's name, or from this prefix. */
   boolean isOfThisHost(Bytes other) {
     return WorldJson.field(other, "host").equals(host)
         || WorldJson.field(other, "seat").equals(prefixIdentity);
   }
 
-  /** Holds as long as this process has the name. */
+  Map<String, String> identity() {
+    return identity;
+  }
+
+  /** Gives the lease that ends with this process, after renewing it if that is due. */
+  long sessionLease() throws Failure, InterruptedException {
+    return session.renewIfDue();
+  }
+
+  boolean isSessionFresh() {
+    return session.isFresh();
+  }
+
+  Duration untilRenewal() {
+    return session.untilRenewal();
+  }
+
+  void forceRenewal() {
+    session.forceRenewal();
+    factsLease.forceRenewal();
+  }
+
+  /** A condition for transactions, which holds as long as this process has the host's name. */
   Store.Condition fence() {
     String key = prefix + WorldKeys.SESSION;
     Store.Entry claim = storeWriter.mirror().get(key);
@@ -142,7 +175,7 @@ final class HostRegistration {
     return stored != null && stored.value().equals(put.value());
   }
 
-  /** Gives up the name, and says when the facts are to go. */
+  /** Releases the host's name, and stores the time at which its facts expire. */
   void leave() throws Failure, InterruptedException {
     Store.Entry stored = storeWriter.mirror().get(prefix + WorldKeys.LEASE);
     FactsLease lease = stored == null ? null : FactsLease.decode(stored.value()).orElse(null);

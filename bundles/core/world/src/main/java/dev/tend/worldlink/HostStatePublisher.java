@@ -17,15 +17,17 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** The thread that keeps this host's part of the World as it should be. */
+/**
+ * The thread that keeps this host's name, locks, exports and facts in the store as they should be.
+ */
 final class HostStatePublisher {
   private static final Duration RETRY_DELAY = Duration.ofMillis(500);
   private static final Duration STOP_TIMEOUT = Duration.ofSeconds(10);
 
-  /** What the host wants to share. With no exports, they stay as they are. */
+  /** What the host wants to share. If the exports are null, the stored ones stay as they are. */
   private record DesiredState(@Nullable List<Declaration> exports, Optional<Value.Mapping> facts) {}
 
-  final LockManager lockManager;
+  private final LockManager lockManager;
   private final String prefix;
   private final StoreWriter storeWriter;
   private final String host;
@@ -60,14 +62,7 @@ final class HostStatePublisher {
         new LockManager(
             new LockRequest.Context(
                 storeWriter, registration, reachability, shutdown, this::wake, listener));
-    exportPublisher =
-        new ExportPublisher(
-            storeWriter,
-            host,
-            () -> {
-              var _ = registration.session.renewIfDue();
-              return registration.fence();
-            });
+    exportPublisher = new ExportPublisher(storeWriter, host, registration);
   }
 
   void start() {
@@ -84,6 +79,10 @@ final class HostStatePublisher {
     }
   }
 
+  LockManager locks() {
+    return lockManager;
+  }
+
   boolean hasWork() {
     return !desired.equals(published) || lockManager.isReleasing();
   }
@@ -97,7 +96,6 @@ final class HostStatePublisher {
     wakeups.release();
   }
 
-  /** These keys have been written or deleted. */
   void onKeysChanged(Collection<String> keys) {
     for (String key : keys) {
       if (key.startsWith(prefix + WorldKeys.EXPORTS) || key.equals(prefix + WorldKeys.GENERATION)) {
@@ -121,22 +119,23 @@ final class HostStatePublisher {
     }
   }
 
-  /** Gives the time until the next attempt, if nothing calls for one before. */
+  /**
+   * Reconciles once. Returns the time until the next attempt, unless the thread is woken earlier.
+   */
   private Duration attempt() throws InterruptedException {
     try {
       DesiredState now = desired;
       boolean named = registration.claimName();
-      reachability.named(named);
+      reachability.recordName(named);
       boolean done = named && reconcile(now);
       reachability.recordWrite(null);
       if (done && !now.equals(published)) {
         published = now;
         listener.run();
       }
-      return done ? lockManager.untilDue(registration.session.untilRenewal()) : RETRY_DELAY;
+      return done ? lockManager.untilDue(registration.untilRenewal()) : RETRY_DELAY;
     } catch (Failure | RuntimeException e) {
-      registration.session.forceRenewal();
-      registration.factsLease.forceRenewal();
+      registration.forceRenewal();
       exportsInDoubt.set(true);
       reachability.recordWrite(Reachability.failureOf(e));
       return RETRY_DELAY;
@@ -163,8 +162,8 @@ final class HostStatePublisher {
   }
 
   /**
-   * Gives up the host's name, and the locks that are not durable. If the World does not answer,
-   * they end by themselves.
+   * Releases the host's name, and the locks that are not durable. If the World is unreachable, they
+   * expire with their lease.
    */
   void stop() throws InterruptedException {
     thread.interrupt();
@@ -174,7 +173,7 @@ final class HostStatePublisher {
         registration.leave();
       }
     } catch (Failure _) {
-      // The same.
+      // They expire with their lease.
     }
   }
 }

@@ -11,9 +11,14 @@ import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
-/** A copy of the mirror on this machine's disk, for a start at which the World does not answer. */
+/**
+ * A copy of the mirror on this machine's disk. It is used if the World is unreachable when Tend
+ * starts.
+ */
 final class LastKnownState {
-  /** There once the copy is complete, so that an empty World differs from an unknown one. */
+  /**
+   * This key exists once the copy is complete, so that an empty World differs from an unknown one.
+   */
   private static final String COMPLETE = WorldKeys.ROOT + "complete";
 
   private final Store disk;
@@ -32,7 +37,7 @@ final class LastKnownState {
     this.log = log;
   }
 
-  /** Fills the mirror, and tells whether there was anything to fill it from. */
+  /** Fills the mirror from the copy. Returns whether there was a complete copy. */
   boolean load() throws InterruptedException {
     try {
       List<Store.Entry> entries = new ArrayList<>(disk.read(WorldKeys.ROOT).entries());
@@ -52,7 +57,7 @@ final class LastKnownState {
     }
   }
 
-  /** Who holds a name or a lock is worth nothing once it is old. */
+  /** Sessions and locks are not kept, since it is of no use to know who held them earlier. */
   private static boolean isWorthKeeping(String key) {
     WorldKeys.HostKey hostKey = WorldKeys.HostKey.parse(key);
     return hostKey == null

@@ -3,43 +3,25 @@ package dev.tend.worldlink;
 import dev.tend.api.Log;
 import dev.tend.api.machine.Machine;
 import dev.tend.api.world.StoreContext;
-import dev.tend.engine.world.WorldLink;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 
-/** What a store is opened with. */
+/** The context that a store is opened with. What the store reports goes to the link's parts. */
 record LinkStoreContext(
-    WorldLink.Options terms, String hostname, Path folder, Reachability contact, HostExpiry expiry)
+    Role role,
+    boolean noop,
+    Map<String, String> options,
+    String hostname,
+    Path folder,
+    Machine machine,
+    Log log,
+    Reachability reachability,
+    HostExpiry expiry)
     implements StoreContext {
   @Override
-  public Role role() {
-    return terms.role();
-  }
-
-  @Override
-  public boolean noop() {
-    return terms.readOnly();
-  }
-
-  @Override
-  public Map<String, String> options() {
-    return terms.choice().options();
-  }
-
-  @Override
-  public Machine machine() {
-    return terms.machine();
-  }
-
-  @Override
-  public Log log() {
-    return terms.log();
-  }
-
-  @Override
   public void reportProblem(Optional<String> problem) {
-    contact.reportProblem(problem);
+    reachability.reportProblem(problem);
   }
 
   @Override
@@ -49,6 +31,6 @@ record LinkStoreContext(
 
   @Override
   public void fail(String message) {
-    contact.fail(message);
+    reachability.fail(message);
   }
 }

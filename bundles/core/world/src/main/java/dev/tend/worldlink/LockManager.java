@@ -12,7 +12,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 
-/** Takes and gives back locks. A lock of size N is N keys, each of which one host can create. */
+/**
+ * Acquires and releases this host's locks. A lock of size N is N keys, each of which one host can
+ * create.
+ */
 final class LockManager {
   private final LockRequest.Context context;
   private final List<LockRequest> requests = new CopyOnWriteArrayList<>();
@@ -39,7 +42,7 @@ final class LockManager {
       return Map.of();
     }
     Map<String, String> unclaimed = new HashMap<>(kept);
-    requests.forEach(request -> unclaimed.remove(request.name));
+    requests.forEach(request -> unclaimed.remove(request.name()));
     return unclaimed;
   }
 
@@ -56,18 +59,18 @@ final class LockManager {
     return soonest;
   }
 
-  /** Does what the requests call for, as far as the locks allow. For the writer's thread. */
+  /** Takes the next step of each request. For the publisher's thread. */
   void reconcile() throws Failure, InterruptedException {
     Set<String> requested = new HashSet<>();
     for (LockRequest request : List.copyOf(requests)) {
       // A request waits until an earlier one for the same lock is over.
-      if (!requested.contains(request.name)) {
+      if (!requested.contains(request.name())) {
         request.reconcile();
       }
       if (request.isOver()) {
         requests.remove(request);
       } else {
-        requested.add(request.name);
+        requested.add(request.name());
       }
     }
     signalStateChanges();
@@ -93,7 +96,7 @@ final class LockManager {
     }
   }
 
-  /** Leaves the latest reasons with the locks that outlive this process. */
+  /** Stores the latest reasons in the locks, some of which outlive this process. */
   void writeFinalReasons() throws Failure, InterruptedException {
     for (LockRequest request : requests) {
       request.update();

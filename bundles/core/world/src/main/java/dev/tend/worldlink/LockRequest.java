@@ -13,17 +13,21 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One claim to a lock, from the request until the lock is free again. Any thread says what it wants
- * through {@link LockClaim}, and the writer's thread then makes the store agree.
+ * One request for a lock, from its start until the lock is released. Any thread states what it
+ * wants through the interface, and the publisher's thread then updates the store.
  */
 final class LockRequest implements LockClaim {
-  /** The signal that a reboot sends to Tend can come after the command has reported success. */
+  /**
+   * A reboot may signal Tend only after its command has succeeded, so a release waits this long.
+   */
   private static final Duration RELEASE_DELAY = Duration.ofSeconds(1);
 
-  /** The host that has freed a lock would otherwise win every race to take it again. */
+  /**
+   * Without this delay, the host that has released a lock would win every race to acquire it again.
+   */
   private static final Duration REACQUIRE_DELAY = Duration.ofMillis(200);
 
-  /** What every request works with. A World that is not shared has no probe, as nobody waits. */
+  /** What all requests of a host share. A World that is not shared needs no shutdown probe. */
   record Context(
       StoreWriter storeWriter,
       HostRegistration registration,
@@ -34,9 +38,9 @@ final class LockRequest implements LockClaim {
 
   private enum Phase {
     WANTED,
-    /** It is to be freed once its time has come. */
+    /** The lock is to be released once {@link #RELEASE_DELAY} has passed. */
     RELEASING,
-    /** It is to be freed only if the shutdown is called off. */
+    /** The lock is to be released only if the shutdown is cancelled. */
     KEPT_FOR_SHUTDOWN,
     YIELDING_TO_OTHERS,
     OVER
@@ -44,7 +48,7 @@ final class LockRequest implements LockClaim {
 
   private record Explanation(String reason, boolean stuck) {}
 
-  final String name;
+  private final String name;
   private final int size;
   private final String graph;
   private final Runnable listener;
@@ -77,7 +81,7 @@ final class LockRequest implements LockClaim {
     return slot != null
             && (slot.isDurable() || !wantsDurable)
             && context.reachability().isReachable()
-            && context.registration().session.isFresh()
+            && context.registration().isSessionFresh()
         ? State.HELD
         : State.WAITING;
   }
@@ -117,7 +121,7 @@ final class LockRequest implements LockClaim {
   public void release(Consumer<String> log) {
     this.log = log;
     explanation = new Explanation("its resources were in order, but it may be rebooting", false);
-    // A request that was never granted has nothing to free, and may be queued behind another.
+    // A request that was never granted has nothing to release, and may be queued behind another.
     enter(key == null && size > 0 ? Phase.OVER : Phase.RELEASING);
     context.wakePublisher().run();
   }
@@ -134,12 +138,15 @@ final class LockRequest implements LockClaim {
     context.wakeEngine().run();
   }
 
-  /** Says that the state may have changed. */
   void signalStateChange() {
     synchronized (this) {
       notifyAll();
     }
     listener.run();
+  }
+
+  String name() {
+    return name;
   }
 
   boolean isOver() {
@@ -150,7 +157,7 @@ final class LockRequest implements LockClaim {
     return phase == Phase.RELEASING;
   }
 
-  /** How long until {@link #reconcile} has something to do that nothing else will call it for. */
+  /** How long until {@link #reconcile} must be called, even if nothing else happens. */
   Duration untilDue() {
     Duration wait =
         switch (phase) {
@@ -165,7 +172,10 @@ final class LockRequest implements LockClaim {
     return Duration.ofNanos(System.nanoTime() - phaseBegan);
   }
 
-  /** Takes the next step. A race that is lost changes the lock's keys, which leads to another. */
+  /**
+   * Takes the next step. If a write loses a race, the lock's keys have changed, which leads to
+   * another call.
+   */
   void reconcile() throws Failure, InterruptedException {
     switch (phase) {
       case WANTED -> {
@@ -190,7 +200,7 @@ final class LockRequest implements LockClaim {
   }
 
   private void acquire() throws Failure, InterruptedException {
-    // An earlier process may have left one, and so may a write that seemed to fail.
+    // An earlier process may have left this host a slot, and so may a write that seemed to fail.
     List<LockSlot> own = slotsOfThisHost();
     if (!own.isEmpty()) {
       write(own.getFirst().entry().key(), own.getFirst());
@@ -221,7 +231,7 @@ final class LockRequest implements LockClaim {
     Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
     Bytes value =
         LockSlot.encode(
-            context.registration().identity,
+            context.registration().identity(),
             graph,
             found == null ? now : found.since().orElse(now),
             durable,
@@ -233,7 +243,7 @@ final class LockRequest implements LockClaim {
             slotKey,
             before,
             value,
-            durable ? Store.NO_LEASE : context.registration().session.renewIfDue())) {
+            durable ? Store.NO_LEASE : context.registration().sessionLease())) {
       key = slotKey;
     }
   }

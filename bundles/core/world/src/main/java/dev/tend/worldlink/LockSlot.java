@@ -9,7 +9,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** One key of a lock, as it lies in the store. A missing or malformed part reads as empty. */
+/** One stored key of a lock, which one host holds. A missing or malformed field reads as empty. */
 record LockSlot(Store.Entry entry) {
   static Bytes encode(
       Map<String, String> holder,
@@ -52,7 +52,7 @@ record LockSlot(Store.Entry entry) {
     }
   }
 
-  /** Whether something keeps the holder's resources from coming into order. */
+  /** Whether the holder's resources cannot come into order without an operator. */
   boolean isStuck() {
     return Boolean.parseBoolean(WorldJson.field(entry.value(), "stuck"));
   }

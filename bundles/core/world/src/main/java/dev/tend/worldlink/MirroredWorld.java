@@ -2,6 +2,7 @@ package dev.tend.worldlink;
 
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
+import dev.tend.api.Log;
 import dev.tend.api.Signal;
 import dev.tend.api.Subscription;
 import dev.tend.api.graph.Declaration;
@@ -18,17 +19,16 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 
 /** The World as kinds and GAPIs use it: read from the mirror, and written to the store. */
-final class MirroredWorld implements World {
+record MirroredWorld(
+    MirroredWorldLink link,
+    StoreMirror mirror,
+    Reachability reachability,
+    HostExpiry expiry,
+    WorldWatchers watchers,
+    Log log)
+    implements World {
   private static final int MOST_BYTES = 1 << 20;
   private static final int LONGEST_KEY = 1024;
-
-  private final MirroredWorldLink link;
-  private final StoreMirror mirror;
-
-  MirroredWorld(MirroredWorldLink link) {
-    this.link = link;
-    mirror = link.mirror;
-  }
 
   @Override
   public boolean isShared() {
@@ -42,7 +42,7 @@ final class MirroredWorld implements World {
 
   @Override
   public Optional<String> get(String key) throws Failure {
-    link.reachability.requireKnown();
+    reachability.requireKnown();
     return textOf(Optional.ofNullable(mirror.get(WorldKeys.string(key))));
   }
 
@@ -52,7 +52,7 @@ final class MirroredWorld implements World {
 
   @Override
   public SortedMap<String, String> strings() throws Failure {
-    link.reachability.requireKnown();
+    reachability.requireKnown();
     SortedMap<String, String> strings = new TreeMap<>();
     for (Store.Entry entry : mirror.under(WorldKeys.STRINGS)) {
       String key = WorldKeys.unescape(entry.key().substring(WorldKeys.STRINGS.length()));
@@ -65,7 +65,7 @@ final class MirroredWorld implements World {
 
   @Override
   public SortedMap<String, String> entries(String key) throws Failure {
-    link.reachability.requireKnown();
+    reachability.requireKnown();
     SortedMap<String, String> entries = new TreeMap<>();
     mirror
         .ofEachHost(WorldKeys.ENTRIES + WorldKeys.escape(key))
@@ -75,13 +75,13 @@ final class MirroredWorld implements World {
 
   @Override
   public SortedMap<String, Value.Mapping> hosts() throws Failure {
-    link.reachability.requireKnown();
+    reachability.requireKnown();
     SortedMap<String, Value.Mapping> hosts = new TreeMap<>();
     mirror
         .ofEachHost(WorldKeys.FACTS)
         .forEach((host, entry) -> entry.ifPresent(facts -> add(host, facts, hosts)));
-    if (link.reachability.isCurrent()) {
-      hosts.keySet().removeIf(link.expiry::hasExpired);
+    if (reachability.isCurrent()) {
+      hosts.keySet().removeIf(expiry::hasExpired);
     }
     return hosts;
   }
@@ -90,7 +90,7 @@ final class MirroredWorld implements World {
     try {
       hosts.put(host, WorldJson.decodeMap(facts.value(), Place.of("the facts of " + host)));
     } catch (Failure e) {
-      link.log.warn("the facts of " + host + " are skipped: " + e.message());
+      log.warn("the facts of " + host + " are skipped: " + e.message());
     }
   }
 
@@ -149,12 +149,12 @@ final class MirroredWorld implements World {
 
   @Override
   public Subscription watch(String key, Signal signal) {
-    return link.watchers.watch(key, signal);
+    return watchers.watch(key, signal);
   }
 
   @Override
   public SortedMap<String, List<Declaration>> exports(String kind) throws Failure {
-    link.reachability.requireKnown();
+    reachability.requireKnown();
     SortedMap<String, List<Declaration>> exports = new TreeMap<>();
     for (StoredExport export : mirror.exportsOfKind(kind)) {
       String host = export.source().host();
@@ -170,11 +170,11 @@ final class MirroredWorld implements World {
 
   @Override
   public Subscription watchExports(Signal signal) {
-    return link.watchers.watchExports(signal);
+    return watchers.watchExports(signal);
   }
 
   @Override
   public Subscription watchHosts(Signal signal) {
-    return link.watchers.watchHosts(signal);
+    return watchers.watchHosts(signal);
   }
 }

@@ -13,12 +13,14 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** What an operator does to the World. */
-record MirroredWorldAdmin(MirroredWorldLink link, boolean ownsLink) implements WorldAdmin {
+/** An operator's commands on the World: listing and retiring hosts, and releasing locks. */
+record MirroredWorldAdmin(
+    MirroredWorldLink link, StoreMirror mirror, Reachability reachability, boolean ownsLink)
+    implements WorldAdmin {
   private StoreMirror currentMirror() throws Failure, InterruptedException {
     link.awaitContact(Duration.ofMinutes(1));
-    link.reachability.requireCurrent();
-    return link.mirror;
+    reachability.requireCurrent();
+    return mirror;
   }
 
   @Override
@@ -52,10 +54,9 @@ record MirroredWorldAdmin(MirroredWorldLink link, boolean ownsLink) implements W
 
   @Override
   public List<Host> hosts() throws Failure, InterruptedException {
-    StoreMirror mirror = currentMirror();
-    Map<String, Integer> exports = mirror.countExportsByHost();
+    Map<String, Integer> exports = currentMirror().countExportsByHost();
     List<Host> hosts = new ArrayList<>();
-    sessionsByHost(mirror)
+    sessionsByHost()
         .forEach((name, session) ->
             hosts.add(
                 new Host(
@@ -66,8 +67,8 @@ record MirroredWorldAdmin(MirroredWorldLink link, boolean ownsLink) implements W
     return hosts;
   }
 
-  /** A lock may be all that is left of a host. */
-  private static Map<String, Optional<Store.Entry>> sessionsByHost(StoreMirror mirror) {
+  /** Includes the hosts of which only a lock is left. */
+  private Map<String, Optional<Store.Entry>> sessionsByHost() {
     Map<String, Optional<Store.Entry>> sessions = mirror.ofEachHost(WorldKeys.SESSION);
     for (Store.Entry slot : mirror.under(WorldKeys.LOCKS)) {
       sessions.putIfAbsent(new LockSlot(slot).host(), Optional.empty());

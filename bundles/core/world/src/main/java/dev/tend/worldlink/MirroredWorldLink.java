@@ -2,7 +2,6 @@ package dev.tend.worldlink;
 
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
-import dev.tend.api.Log;
 import dev.tend.api.graph.Declaration;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.graph.Value;
@@ -29,20 +28,23 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** Wires a store, its mirror, and the threads that read and write it. */
+/**
+ * A process's connection to the World. It joins a store, its mirror in memory, the thread that
+ * updates the mirror, and the thread that publishes this host's state.
+ */
 final class MirroredWorldLink implements WorldLink {
-  /** Until then a World that has not answered counts as starting, not as unreachable. */
+  /** For this long, a World that has not answered counts as starting, not as unreachable. */
   private static final Duration FIRST_CONTACT_TIMEOUT = Duration.ofSeconds(30);
 
   private static final Duration VISITOR_CONTACT_TIMEOUT = Duration.ofSeconds(8);
 
   private static final Duration CATCH_UP_TIMEOUT = Duration.ofSeconds(3);
 
-  final StoreMirror mirror = new StoreMirror();
-  final HostExpiry expiry = new HostExpiry(mirror);
-  final WorldWatchers watchers = new WorldWatchers();
-  final Reachability reachability;
-  final Log log;
+  private final StoreMirror mirror = new StoreMirror();
+  private final HostExpiry expiry = new HostExpiry(mirror);
+  private final WorldWatchers watchers = new WorldWatchers();
+  private final Reachability reachability;
+
   private final Options options;
   private final Store.Opener stores;
   private final AtomicBoolean wasReachable = new AtomicBoolean();
@@ -55,22 +57,28 @@ final class MirroredWorldLink implements WorldLink {
   MirroredWorldLink(Options options, Store.Opener stores) {
     this.options = options;
     this.stores = stores;
-    log = options.log();
+
     hostname = options.hostname();
     Duration timeout = isVisitor() ? VISITOR_CONTACT_TIMEOUT : FIRST_CONTACT_TIMEOUT;
     reachability =
         new Reachability(
-            log, stores.isShared() ? timeout : Duration.ZERO, this::onReachabilityChanged);
+            options.log(),
+            stores.isShared() ? timeout : Duration.ZERO,
+            this::onReachabilityChanged);
   }
 
-  /** A shared store is opened only under the host's final name, which it may give to a server. */
+  /**
+   * Connects to a local store. A shared one must wait for {@link #join}, since it may give the
+   * host's final name to a server; until then, the last known state stands in for it.
+   */
   void begin(Store.Opener local) throws Failure, InterruptedException {
     stores.validate(storeContext(options.choice().name()));
     if (!isShared()) {
       connect();
       reachability.awaitFirstContact(FIRST_CONTACT_TIMEOUT);
     } else if (!isVisitor() && keepsLastKnown()) {
-      LastKnownState copy = new LastKnownState(local.open(storeContext("last-known")), mirror, log);
+      LastKnownState copy =
+          new LastKnownState(local.open(storeContext("last-known")), mirror, options.log());
       lastKnown = copy;
       if (copy.load()) {
         reachability.lastKnownStateLoaded();
@@ -78,16 +86,26 @@ final class MirroredWorldLink implements WorldLink {
     }
   }
 
-  /** The World of remote hosts must not replace the copy of the cluster that the prefix is in. */
+  /**
+   * The World of a {@code --remote} run must not overwrite the copy of the prefix's own cluster.
+   */
   private boolean keepsLastKnown() {
     Map<String, String> worldOptions = options.choice().options();
     return !worldOptions.containsKey(WorldLink.TRANSIENT)
         && !worldOptions.containsKey(WorldLink.AD_HOC);
   }
 
-  private LinkStoreContext storeContext(String folder) {
+  private StoreContext storeContext(String folder) {
     return new LinkStoreContext(
-        options, hostname, options.folder().resolve(folder), reachability, expiry);
+        options.role(),
+        options.readOnly(),
+        options.choice().options(),
+        hostname,
+        options.folder().resolve(folder),
+        options.machine(),
+        options.log(),
+        reachability,
+        expiry);
   }
 
   private synchronized void connect() throws Failure {
@@ -117,7 +135,8 @@ final class MirroredWorldLink implements WorldLink {
     HostStatePublisher active = publisher;
     if (active != null) {
       active.onKeysChanged(update.changed());
-      // A claim to a name is defended by writing it again, with the same value.
+      // A host defends its name by writing the same value again, which the mirror does not count as
+      // a change.
       active.onKeysChanged(
           changes.entries().stream()
               .map(Store.Entry::key)
@@ -131,7 +150,7 @@ final class MirroredWorldLink implements WorldLink {
     boolean before = wasReachable.getAndSet(reachable);
     HostStatePublisher active = publisher;
     if (active != null) {
-      active.lockManager.signalStateChanges();
+      active.locks().signalStateChanges();
       if (reachable) {
         active.wake();
       }
@@ -163,7 +182,7 @@ final class MirroredWorldLink implements WorldLink {
     return open;
   }
 
-  /** For a write that its caller waits for, which is refused under noop or from a stale mirror. */
+  /** For a write that its caller waits for. It is refused under noop, or if the mirror is stale. */
   StoreWriter storeWriterForDirectWrite() throws Failure {
     if (options.readOnly()) {
       throw new Failure("nothing is written to the World under noop").untouched();
@@ -173,7 +192,8 @@ final class MirroredWorldLink implements WorldLink {
   }
 
   /**
-   * What holds while this process has its host's name, which it waits for; none if it needs none.
+   * Waits until this process has its host's name, and gives a condition that holds while it does.
+   * Gives nothing if writes need no name.
    */
   Optional<Store.Condition> nameFence() throws Failure, InterruptedException {
     HostStatePublisher active = publisher;
@@ -186,7 +206,10 @@ final class MirroredWorldLink implements WorldLink {
     return Optional.of(active.fence());
   }
 
-  /** The writer finds out when the World answers again, and the watchers then hear of that. */
+  /**
+   * Marks the World as unreachable. The publisher finds out when it is back, which signals the
+   * watchers.
+   */
   void writeFailed(Failure failure) {
     if (publisher != null) {
       reachability.recordWrite(failure);
@@ -195,12 +218,12 @@ final class MirroredWorldLink implements WorldLink {
 
   @Override
   public World world() {
-    return new MirroredWorld(this);
+    return new MirroredWorld(this, mirror, reachability, expiry, watchers, options.log());
   }
 
   @Override
   public WorldAdmin admin() {
-    return new MirroredWorldAdmin(this, isVisitor());
+    return new MirroredWorldAdmin(this, mirror, reachability, isVisitor());
   }
 
   @Override
@@ -230,13 +253,14 @@ final class MirroredWorldLink implements WorldLink {
   public void catchUp() throws InterruptedException {
     try {
       if (isShared() && reachability.isCurrent()) {
-        // Another program's writes to the same etcd raise a revision that the watch never sees.
+        // This can time out harmlessly: another program's writes to the same etcd raise the
+        // revision, unseen by our watch.
         var _ =
             mirror.awaitRevision(
                 storeWriter().store().read(WorldKeys.LOCKS).revision(), CATCH_UP_TIMEOUT);
       }
     } catch (Failure _) {
-      // The reader finds that out too, and reports it.
+      // The mirror's updater meets the same failure, and reports it.
     }
   }
 
@@ -256,7 +280,12 @@ final class MirroredWorldLink implements WorldLink {
       StoreWriter open = Objects.requireNonNull(storeWriter, "join comes first");
       HostRegistration registration =
           new HostRegistration(
-              open, hostname, prefixIdentity(), options.choice().hostTtl(), reachability, log);
+              open,
+              hostname,
+              prefixIdentity(),
+              options.choice().hostTtl(),
+              reachability,
+              options.log());
       ShutdownProbe shutdown = isShared() ? new ShutdownProbe(options.machine().processes()) : null;
       active =
           new HostStatePublisher(
@@ -267,7 +296,9 @@ final class MirroredWorldLink implements WorldLink {
     return active;
   }
 
-  /** Names the prefix, so that no other machine, container or clone has the same name. */
+  /**
+   * Identifies the prefix, differently on each machine, container and clone, and after each boot.
+   */
   private String prefixIdentity() {
     if (!isShared()) {
       return HostRegistration.UNSHARED_PREFIX;
@@ -305,13 +336,13 @@ final class MirroredWorldLink implements WorldLink {
 
   @Override
   public LockClaim claim(String lock, int size, String graph, Runnable listener) {
-    return publisher().lockManager.claim(lock, size, graph, listener);
+    return publisher().locks().claim(lock, size, graph, listener);
   }
 
   @Override
   public Map<String, String> keptLocks() {
     HostStatePublisher active = publisher;
-    return active == null ? Map.of() : active.lockManager.kept();
+    return active == null ? Map.of() : active.locks().kept();
   }
 
   @Override

@@ -5,7 +5,7 @@ import dev.tend.api.world.Store;
 import dev.tend.engine.world.WorldLink;
 import org.osgi.service.component.annotations.Component;
 
-/** Makes links. */
+/** The service through which the engine gets a {@link MirroredWorldLink} on any store. */
 @Component
 public final class MirroredWorldLinkFactory implements WorldLink.Factory {
   @Override
@@ -15,7 +15,7 @@ public final class MirroredWorldLinkFactory implements WorldLink.Factory {
     try {
       link.begin(local);
     } catch (InterruptedException e) {
-      // The link goes on connecting, and the caller will find that it is to stop.
+      // The link goes on connecting, and the caller will notice the interrupt.
       Thread.currentThread().interrupt();
     }
     return link;

@@ -10,7 +10,8 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whether the World answers. Reading and writing can each find that it does not. For any thread.
+ * Tracks whether the World is reachable, as reads and writes find it, and logs each outage and
+ * recovery. For any thread.
  */
 final class Reachability {
   private final Log log;
@@ -27,14 +28,14 @@ final class Reachability {
   private @Nullable String fatal;
   private Optional<String> problem = Optional.empty();
 
-  /** The listener hears of each change, and must not block. */
+  /** The listener runs after each change of the state, and must not block. */
   Reachability(Log log, Duration firstContactTimeout, Runnable listener) {
     this.log = log;
     this.firstContactTimeout = firstContactTimeout;
     this.listener = listener;
   }
 
-  /** A fault is reported like any failure, so that the thread that met it can go on. */
+  /** Turns a bug into a failure, so that it is reported and the thread that met it can go on. */
   static Failure failureOf(Exception thrown) {
     return thrown instanceof Failure failure
         ? failure
@@ -52,6 +53,7 @@ final class Reachability {
     });
   }
 
+  /** Records the result of a read: null if it has succeeded. */
   void recordRead(@Nullable Failure failure) {
     change(() -> {
       readError = failure == null ? null : failure.message();
@@ -125,7 +127,7 @@ final class Reachability {
     return error() == null;
   }
 
-  /** Unlike a host that is refused, one that is cut off cannot take back what it has written. */
+  /** Whether reads or writes fail. A host that is only refused its name is not cut off. */
   synchronized boolean isCutOff() {
     return readError != null || writeError != null;
   }
@@ -142,13 +144,15 @@ final class Reachability {
     }
   }
 
-  /** Says whether this process has its host's name now. */
-  synchronized void named(boolean has) {
+  /** Records whether this process holds its host's name. */
+  synchronized void recordName(boolean has) {
     named = has;
     notifyAll();
   }
 
-  /** Waits for the name for as long as the World answers, and tells whether this process has it. */
+  /**
+   * Waits for the host's name while the World is reachable. Returns whether this process holds it.
+   */
   synchronized boolean awaitName() throws InterruptedException {
     while (!named && error() == null) {
       wait();

@@ -11,7 +11,10 @@ final class RenewedLease {
   private volatile long id = Store.NO_LEASE;
   private volatile long confirmedAt;
 
-  /** By the wall clock, since the other stands still while the machine is suspended. */
+  /**
+   * The same moment by the wall clock, since {@link System#nanoTime} stops while the machine is
+   * suspended.
+   */
   private volatile long confirmedAtMillis;
 
   RenewedLease(Store store, Duration ttl) {
@@ -19,7 +22,7 @@ final class RenewedLease {
     this.ttl = ttl;
   }
 
-  /** Gives a live lease: the same one as before, unless that has ended. */
+  /** Gives the id of a live lease: the same as before, unless that one has expired. */
   long renewIfDue() throws Failure, InterruptedException {
     long asked = System.nanoTime();
     long askedMillis = System.currentTimeMillis();
@@ -34,7 +37,7 @@ final class RenewedLease {
     return id;
   }
 
-  /** Has the next {@link #renewIfDue} ask the store, since the lease may have been revoked. */
+  /** Makes the next {@link #renewIfDue} ask the store, since the lease may have been revoked. */
   void forceRenewal() {
     confirmedAt = Math.min(confirmedAt, System.nanoTime() - ttl.toNanos() / 3);
   }
@@ -43,7 +46,9 @@ final class RenewedLease {
     return ttl.dividedBy(4).minusNanos(id == Store.NO_LEASE ? 0 : System.nanoTime() - confirmedAt);
   }
 
-  /** Whether it cannot have ended, even if this process has been frozen for a while. */
+  /**
+   * Whether the lease is certainly still alive, even if this process has been frozen for a while.
+   */
   boolean isFresh() {
     return id != Store.NO_LEASE
         && System.nanoTime() - confirmedAt < ttl.toNanos()

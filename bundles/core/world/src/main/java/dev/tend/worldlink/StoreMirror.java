@@ -17,7 +17,10 @@ import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** This process's copy of the World, which is always of one revision. For any thread. */
+/**
+ * This process's copy of the World in memory, so that reads never wait. It always shows one
+ * revision. For any thread.
+ */
 final class StoreMirror {
   /**
    * What an update did.
@@ -54,7 +57,7 @@ final class StoreMirror {
     return new Update(changed, exports.update(changed));
   }
 
-  /** Tells whether it has come that far in time. */
+  /** Returns whether the mirror has reached the revision in time. */
   synchronized boolean awaitRevision(long wanted, Duration longest) throws InterruptedException {
     long end = System.nanoTime() + longest.toNanos();
     while (revision < wanted && end - System.nanoTime() > 0) {
@@ -75,7 +78,7 @@ final class StoreMirror {
     return List.copyOf(under(keys, prefix));
   }
 
-  /** For each host of which there is any key, the one with this ending, if it has that. */
+  /** Maps each host that has any key to its key with this ending, if it has that one. */
   synchronized SortedMap<String, Optional<Store.Entry>> ofEachHost(String rest) {
     SortedMap<String, Optional<Store.Entry>> found = new TreeMap<>();
     String key = keys.ceilingKey(WorldKeys.HOSTS);

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** Writes to the store, so that the mirror shows each write before it returns. */
+/** Writes to the store, and returns only once the mirror shows the write. */
 record StoreWriter(Store store, StoreMirror mirror) {
   private static final Duration MIRROR_TIMEOUT = Duration.ofSeconds(10);
 
@@ -17,7 +17,10 @@ record StoreWriter(Store store, StoreMirror mirror) {
     return new Store.Condition(key, found == null ? 0 : found.revision());
   }
 
-  /** The writes must change something. Tells whether the conditions held. */
+  /**
+   * Returns whether the conditions held. The writes must change something, or no watch reports
+   * them.
+   */
   boolean commit(List<Store.Condition> conditions, List<Store.Write> writes)
       throws Failure, InterruptedException {
     OptionalLong revision = store.commit(conditions, writes);

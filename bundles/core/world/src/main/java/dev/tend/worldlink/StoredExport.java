@@ -9,9 +9,9 @@ import dev.tend.engine.world.ExportedResource;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** An export as it lies in the store. */
+/** An export in its stored form, which is decoded only if it is collected. */
 record StoredExport(ExportedResource.Source source, Bytes json) implements ExportedResource {
-  /** Says that the export has been withdrawn, while an older version may still lie beside it. */
+  /** The value of a version that withdraws an export, whose older version may still be stored. */
   static final Bytes WITHDRAWN = Bytes.utf8("null");
 
   static Bytes encode(Declaration export) {

@@ -6,14 +6,16 @@ import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
-/** Where everything lies. This is a stored format: docs/world.md describes it. */
+/**
+ * The layout of the World's keys in a store. This is a stored format: docs/world.md describes it.
+ */
 final class WorldKeys {
   static final String ROOT = "/tend/v1/";
   static final String STRINGS = ROOT + "strings/";
   static final String LOCKS = ROOT + "locks/";
   static final String HOSTS = ROOT + "hosts/";
 
-  // Under a host's prefix.
+  // These keys lie under the prefix of a host.
   static final String SESSION = "session";
   static final String CHALLENGE = "challenge";
   static final String FACTS = "facts";
@@ -81,7 +83,9 @@ final class WorldKeys {
     return URLEncoder.encode(part, StandardCharsets.UTF_8);
   }
 
-  /** Null unless {@link #escape} writes it so, since one name must not have two keys. */
+  /**
+   * Gives null unless {@link #escape} spells the part this way, since no name may have two keys.
+   */
   static @Nullable String unescape(String part) {
     try {
       String plain = URLDecoder.decode(part, StandardCharsets.UTF_8);

@@ -2,18 +2,17 @@ package dev.tend.worldlink;
 
 import dev.tend.api.Signal;
 import dev.tend.api.Subscription;
-import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Those who wait for a string or for the hosts to change. For any thread. */
+/** Signals the kinds and GAPIs that watch a string, the hosts or the exports. For any thread. */
 final class WorldWatchers {
-  private final Map<String, Set<Signal>> ofKeys = new HashMap<>();
-  private final Set<Signal> ofHosts = new HashSet<>();
+  /** By the escaped key of the string. */
+  private final Map<String, Set<Signal>> ofKeys = new ConcurrentHashMap<>();
 
+  private final Set<Signal> ofHosts = ConcurrentHashMap.newKeySet();
   private final Set<Signal> ofExports = ConcurrentHashMap.newKeySet();
 
   Subscription watchExports(Signal signal) {
@@ -21,56 +20,45 @@ final class WorldWatchers {
     return () -> ofExports.remove(signal);
   }
 
-  void exportsChanged() {
-    ofExports.forEach(Signal::changed);
+  Subscription watchHosts(Signal signal) {
+    ofHosts.add(signal);
+    return () -> ofHosts.remove(signal);
   }
 
   synchronized Subscription watch(String key, Signal signal) {
     String escaped = WorldKeys.escape(key);
-    ofKeys.computeIfAbsent(escaped, _ -> new HashSet<>()).add(signal);
-    return () -> forget(escaped, signal);
+    ofKeys.computeIfAbsent(escaped, _ -> ConcurrentHashMap.newKeySet()).add(signal);
+    return () -> unwatch(escaped, signal);
   }
 
-  private synchronized void forget(String escaped, Signal signal) {
+  private synchronized void unwatch(String escaped, Signal signal) {
     ofKeys.computeIfPresent(
         escaped, (_, signals) -> signals.remove(signal) && signals.isEmpty() ? null : signals);
   }
 
-  synchronized Subscription watchHosts(Signal signal) {
-    ofHosts.add(signal);
-    return () -> forgetOfHosts(signal);
+  void exportsChanged() {
+    ofExports.forEach(Signal::changed);
   }
 
-  private synchronized void forgetOfHosts(Signal signal) {
-    ofHosts.remove(signal);
-  }
-
+  /** Signals each watcher of any of these stored keys once. */
   void changed(Set<String> keys) {
-    whoWatches(keys).forEach(Signal::changed);
-  }
-
-  private synchronized Set<Signal> whoWatches(Set<String> keys) {
-    Set<Signal> woken = new HashSet<>();
+    Set<Signal> affected = new HashSet<>();
     for (String key : keys) {
-      WorldKeys.HostKey own = WorldKeys.HostKey.parse(key);
+      WorldKeys.HostKey hostKey = WorldKeys.HostKey.parse(key);
+      String rest = hostKey == null ? "" : hostKey.rest();
       if (key.startsWith(WorldKeys.STRINGS)) {
-        woken.addAll(ofKeys.getOrDefault(key.substring(WorldKeys.STRINGS.length()), Set.of()));
-      } else if (own != null && own.rest().startsWith(WorldKeys.ENTRIES)) {
-        woken.addAll(
-            ofKeys.getOrDefault(own.rest().substring(WorldKeys.ENTRIES.length()), Set.of()));
-      } else if (own != null && own.rest().equals(WorldKeys.FACTS)) {
-        woken.addAll(ofHosts);
+        affected.addAll(ofKeys.getOrDefault(key.substring(WorldKeys.STRINGS.length()), Set.of()));
+      } else if (rest.startsWith(WorldKeys.ENTRIES)) {
+        affected.addAll(ofKeys.getOrDefault(rest.substring(WorldKeys.ENTRIES.length()), Set.of()));
+      } else if (rest.equals(WorldKeys.FACTS)) {
+        affected.addAll(ofHosts);
       }
     }
-    return woken;
+    affected.forEach(Signal::changed);
   }
 
-  /** Those whose writes have failed can try again. */
+  /** Signals every watcher of a string, so that those whose writes have failed try again. */
   void reconnected() {
-    List<Signal> all;
-    synchronized (this) {
-      all = ofKeys.values().stream().flatMap(Set::stream).toList();
-    }
-    all.forEach(Signal::lost);
+    ofKeys.values().forEach(signals -> signals.forEach(Signal::lost));
   }
 }

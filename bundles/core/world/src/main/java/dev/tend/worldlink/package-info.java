@@ -1,6 +1,6 @@
 /**
- * Exports, strings, facts and locks, written once on the primitives of any store. Depends on the
- * API and on the engine's view of the World.
+ * Builds the World's exports, strings, facts and locks on any store, which it mirrors in memory. It
+ * depends on the API, the kit and the engine's interface to the World.
  */
 @NullMarked
 package dev.tend.worldlink;

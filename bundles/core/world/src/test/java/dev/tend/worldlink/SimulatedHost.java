@@ -106,7 +106,15 @@ final class SimulatedHost implements AutoCloseable, Store.Opener, Log {
         new LocalStoreOpener()
             .open(
                 new LinkStoreContext(
-                    own.terms(), own.hostname(), shared, own.contact(), own.expiry())));
+                    own.role(),
+                    own.noop(),
+                    own.options(),
+                    own.hostname(),
+                    shared,
+                    machine,
+                    this,
+                    own.reachability(),
+                    own.expiry())));
   }
 
   private <T> T overTheLine(Class<T> type, T real) {

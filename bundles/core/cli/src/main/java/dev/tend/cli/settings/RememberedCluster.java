@@ -1,8 +1,6 @@
 package dev.tend.cli.settings;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
+import dev.tend.kit.json.JsonObject;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,15 +27,12 @@ record RememberedCluster(Path prefix) {
   }
 
   private static Optional<String> field(Path file, String name) {
-    try (JsonParser json = new JsonFactory().createParser(file.toFile())) {
-      for (JsonToken token = json.nextToken(); token != null; token = json.nextToken()) {
-        if (token == JsonToken.VALUE_STRING && name.equals(json.currentName())) {
-          return Optional.of(json.getText());
-        }
-      }
+    try {
+      JsonObject json = JsonObject.parse(Files.readAllBytes(file));
+      return json.has(name) ? Optional.of(json.text(name)) : Optional.empty();
     } catch (IOException _) {
       // The store reads the file too, and reports what is wrong with it.
+      return Optional.empty();
     }
-    return Optional.empty();
   }
 }

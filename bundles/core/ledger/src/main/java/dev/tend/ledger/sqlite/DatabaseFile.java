@@ -38,7 +38,8 @@ final class DatabaseFile {
     }
     Files.createDirectories(Objects.requireNonNull(file.getParent()), permissions("rwx------"));
     Path draft = withSuffix(file, ".new");
-    // SQLite gives its other files the mode of this one. Its own locks lie far beyond this byte.
+    // SQLite gives its side files the mode of this one. Our lock on byte 0 does not clash with its
+    // own locks, which lie far beyond.
     try (FileChannel channel =
             FileChannel.open(draft, Set.of(CREATE, WRITE), permissions("rw-------"));
         FileLock _ = channel.lock(0, 1, false)) {

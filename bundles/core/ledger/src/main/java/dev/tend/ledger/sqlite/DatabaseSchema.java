@@ -3,7 +3,7 @@ package dev.tend.ledger.sqlite;
 import java.util.List;
 
 /**
- * A sort of database.
+ * The schema of one of Tend's databases, and how messages speak of it.
  *
  * @param title what messages call it, such as "the ledger"
  * @param loss what is forgotten if it is moved away

@@ -30,12 +30,10 @@ public final class SqliteDatabase {
   private static final long LEAST_SPACE = 1 << 16;
   private static final int NOT_A_DATABASE = 26;
 
-  /** What is done in one transaction. */
   public interface TransactionBody<T> {
     T run() throws SQLException, IOException;
   }
 
-  /** Reads one row. */
   public interface RowReader<T> {
     T read(ResultSet row) throws SQLException;
   }
@@ -53,8 +51,8 @@ public final class SqliteDatabase {
   }
 
   /**
-   * Reads one state of the database. If there is no file, it makes none and gives the default. It
-   * leaves an older format as it is, since an older Tend may be using it; see {@link #version}.
+   * Runs a read transaction. If there is no file, it creates none and gives the default. It does
+   * not migrate an older format, since an older Tend may be using it; see {@link #version}.
    */
   public synchronized <T> T read(T whenMissing, TransactionBody<T> work) throws Failure {
     if (connection == null && !Files.exists(file)) {
@@ -68,7 +66,7 @@ public final class SqliteDatabase {
     return version;
   }
 
-  /** Makes all of the work durable, or none. */
+  /** Runs a write transaction, after migrating the database to the newest format. */
   public synchronized <T> T write(TransactionBody<T> work) throws Failure {
     if (version < schema.migrations().size()) {
       version = transact("BEGIN IMMEDIATE", this::migrate);
@@ -76,7 +74,7 @@ public final class SqliteDatabase {
     return transact("BEGIN IMMEDIATE", work);
   }
 
-  /** What has been deleted stays readable in the write-ahead log until this is called. */
+  /** Call it after deleting secrets, which stay readable in the write-ahead log until then. */
   public synchronized void truncateWriteAheadLog() {
     try {
       var _ = number("PRAGMA wal_checkpoint(TRUNCATE)");
@@ -200,7 +198,7 @@ public final class SqliteDatabase {
     return version;
   }
 
-  /** Returns the version that they lead to. */
+  /** Returns the version that the migrations lead to. */
   private int migrate() throws SQLException, Failure {
     List<String> steps = schema.migrations();
     if (readVersion() < steps.size()) {
@@ -275,7 +273,7 @@ public final class SqliteDatabase {
     }
   }
 
-  /** For a row that cannot be understood. */
+  /** The exception for a row that cannot be decoded, which marks the database as damaged. */
   public static SQLException corruption(Exception cause) {
     return new SQLException("malformed row", "", CORRUPT, cause);
   }

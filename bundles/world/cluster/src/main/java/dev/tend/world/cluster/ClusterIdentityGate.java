@@ -13,7 +13,8 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps calls from the connection until it leads to a server that is known to be this cluster's.
+ * Delays calls until the client's endpoints are known to belong to this host's cluster, so that
+ * nothing is ever read from another cluster or written to it.
  */
 final class ClusterIdentityGate {
   private static final Duration WAIT_TIMEOUT = Duration.ofSeconds(2);
@@ -39,7 +40,10 @@ final class ClusterIdentityGate {
     signals.forEach(Signal::changed);
   }
 
-  /** Once it is open the connection finds out for itself, unless it could reach strangers. */
+  /**
+   * An open gate closes again only if another cluster answers. The client handles every other
+   * outage itself.
+   */
   void onClusterUnavailable(QuorumFinder.Unavailable unavailable) {
     synchronized (this) {
       whyClosed = unavailable.why();
@@ -71,7 +75,7 @@ final class ClusterIdentityGate {
     etcd.close();
   }
 
-  /** The watch begins with its first call that gets through. */
+  /** The real watch starts with the first call that gets through the gate. */
   Store.Watch watch(String prefix, Signal signal) {
     signals.add(signal);
     return new Store.Watch() {

@@ -23,7 +23,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 
-/** The store of a host in a cluster, and an operator's hold on that cluster. */
+/**
+ * The store of a host in a cluster. It also carries out the operator's {@code tend cluster}
+ * commands.
+ */
 final class ClusterStore implements Store, Cluster {
   private final StoreContext context;
   private final ClusterConfig config;
@@ -44,7 +47,7 @@ final class ClusterStore implements Store, Cluster {
     this.config = config;
     this.stateFile = stateFile;
     this.connector = connector;
-    // The gate names the real endpoints before it lets a call through.
+    // This URL is never used: the gate sets the real endpoints before it lets a call through.
     URI nowhere = URI.create(config.security().mode().scheme() + "://unknown.invalid:2379");
     etcd = connector.connect(List.of(nowhere), config.security().credentials());
     gate = new ClusterIdentityGate(etcd);
@@ -53,7 +56,10 @@ final class ClusterStore implements Store, Cluster {
     supervisor.start();
   }
 
-  /** An initiator asks for this, so that its remote hosts never hold the cluster's credentials. */
+  /**
+   * A {@code --remote} run asks for a relay, so that its remote hosts never hold the cluster's
+   * credentials.
+   */
   private static Subscription openRelay(
       ClusterConfig config, EtcdClient.Connector connector, ClusterIdentityGate gate)
       throws Failure {
@@ -108,10 +114,10 @@ final class ClusterStore implements Store, Cluster {
       case QuorumFinder.Quorum(ClusterView view, _) ->
           new Roll(
               view.members().stream()
-                  .map(seat ->
-                      member(
-                          seat,
-                          view.offerFor(seat).map(ServerOffer::host).orElse(seat.label()),
+                  .map(member ->
+                      describe(
+                          member,
+                          view.offerFor(member).map(ServerOffer::host).orElse(member.label()),
                           view.leader()))
                   .toList(),
               view.idealSize(),
@@ -120,7 +126,9 @@ final class ClusterStore implements Store, Cluster {
               view.full() ? Optional.of(ClusterView.FULL) : Optional.empty());
       case QuorumFinder.Unavailable unavailable ->
           new Roll(
-              unavailable.members().stream().map(seat -> member(seat, seat.label(), 0)).toList(),
+              unavailable.members().stream()
+                  .map(member -> describe(member, member.label(), 0))
+                  .toList(),
               Optional.empty(),
               List.of(),
               Map.of(),
@@ -128,14 +136,14 @@ final class ClusterStore implements Store, Cluster {
     };
   }
 
-  private static Member member(ClusterMember seat, String name, long leader) {
+  private static Member describe(ClusterMember member, String name, long leader) {
     return new Member(
         name,
-        seat.voting(),
-        seat.id() == leader,
-        leader != 0 && seat.healthy(),
-        seat.state() != ClusterMember.State.SILENT,
-        seat.clientUrls());
+        member.voting(),
+        member.id() == leader,
+        leader != 0 && member.healthy(),
+        member.state() != ClusterMember.State.SILENT,
+        member.clientUrls());
   }
 
   @Override
@@ -151,29 +159,29 @@ final class ClusterStore implements Store, Cluster {
   public boolean expel(String host) throws Failure, InterruptedException {
     refuseUnderNoop();
     ClusterView view = view();
-    List<ClusterMember> seats =
+    List<ClusterMember> members =
         view.members().stream()
-            .filter(seat -> view.idealSize().isPresent() && seat.name().equals(host))
+            .filter(member -> view.idealSize().isPresent() && member.name().equals(host))
             .toList();
-    if (seats.stream().anyMatch(ClusterMember::healthy)) {
+    if (members.stream().anyMatch(ClusterMember::healthy)) {
       throw new Failure("the server of " + host + " is running; stop its Tend first");
     }
-    for (ClusterMember seat : seats) {
-      gate.awaitClient().remove(seat.id());
+    for (ClusterMember member : members) {
+      gate.awaitClient().membership().remove(member.id());
       ClusterView.announceChange(this);
     }
-    return !seats.isEmpty();
+    return !members.isEmpty();
   }
 
   @Override
   public void recover() throws Failure, InterruptedException {
-    ClusterDirectory data = new ClusterDirectory(context.folder());
+    ClusterDirectory data = ClusterDirectory.of(context);
     if (survey() instanceof QuorumFinder.Quorum) {
       throw new Failure("the cluster has quorum, and needs no recovery");
     }
     if (!data.holdsMember()
         || stateFile.members().stream()
-            .anyMatch(seat -> seat.id() == stateFile.memberId() && !seat.voting())) {
+            .anyMatch(member -> member.id() == stateFile.memberId() && !member.voting())) {
       throw new Failure(
           "this host holds no voter's data; recover on one that tend cluster status lists as a voter");
     }
@@ -197,7 +205,9 @@ final class ClusterStore implements Store, Cluster {
     };
   }
 
-  /** The first questions of a process are slow, so a second survey must agree that all is lost. */
+  /**
+   * A process's first calls are slow and may time out, so a survey that fails is made once more.
+   */
   private QuorumFinder.SurveyResult survey() throws InterruptedException {
     try (QuorumFinder quorumFinder =
         new QuorumFinder(context, config, stateFile, null, connector, etcd)) {

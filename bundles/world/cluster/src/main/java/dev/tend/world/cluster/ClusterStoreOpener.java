@@ -4,7 +4,6 @@ import dev.tend.api.Failure;
 import dev.tend.api.world.Store;
 import dev.tend.api.world.StoreContext;
 import dev.tend.api.world.WorldName;
-import dev.tend.world.cluster.config.AdHoc;
 import dev.tend.world.cluster.config.ClusterConfig;
 import dev.tend.world.cluster.config.ClusterDirectory;
 import dev.tend.world.cluster.config.ClusterStateFile;
@@ -25,7 +24,10 @@ import org.osgi.service.component.annotations.Reference;
 @Component
 @WorldName("etcd")
 public final class ClusterStoreOpener implements Store.Opener {
-  /** The seeds are the end of a tunnel, so the members' own URLs lead nowhere. */
+  /**
+   * The option of a remote host. Its seeds are the end of a tunnel, so the members' own URLs are of
+   * no use to it.
+   */
   private static final String TRANSIENT = "transient";
 
   private final EtcdClient.Connector connector;
@@ -43,20 +45,19 @@ public final class ClusterStoreOpener implements Store.Opener {
   @Override
   public void validate(StoreContext context) throws Failure {
     if (!context.options().containsKey(TRANSIENT)) {
-      StoreContext placed = AdHoc.place(context);
-      var _ = ClusterConfig.of(placed, ClusterStateFile.load(placed));
+      var _ = ClusterConfig.of(context, ClusterStateFile.load(context));
     }
   }
 
   @Override
-  public Store open(StoreContext given) throws Failure {
-    Map<String, String> options = given.options();
+  public Store open(StoreContext context) throws Failure {
+    Map<String, String> options = context.options();
     if (options.containsKey(TRANSIENT)) {
       return connector.connect(
           UrlLists.split(options.getOrDefault(ClusterConfig.SEEDS, "")),
           Optional.ofNullable(options.get(TransportSecurity.CREDENTIALS)).map(Path::of));
     }
-    StoreContext context = AdHoc.place(given);
+
     ClusterStateFile stateFile = ClusterStateFile.load(context);
     ClusterConfig config = ClusterConfig.of(context, stateFile);
     if (options.containsKey(RememberedFlags.NO_FLAGS)) {
@@ -74,14 +75,14 @@ public final class ClusterStoreOpener implements Store.Opener {
                     + " write to the World");
       }
     }
-    stateFile.updateFrom(config, new ClusterDirectory(context.folder()).holdsMember());
+    stateFile.updateFrom(config, ClusterDirectory.of(context).holdsMember());
     return new ClusterStore(context, config, stateFile, connector);
   }
 
-  /** Lets a member's data be used after TLS has been turned on or off. */
+  /** Rewrites the URLs in a member's data after TLS has been turned on or off. */
   private void migrateData(StoreContext context, ClusterStateFile stateFile, String scheme)
       throws Failure {
-    Path data = new ClusterDirectory(context.folder()).data();
+    Path data = ClusterDirectory.of(context).data();
     boolean due =
         !stateFile.scheme().equals(scheme) && stateFile.memberId() != 0 && Files.exists(data);
     stateFile.useScheme(scheme);
@@ -94,7 +95,7 @@ public final class ClusterStoreOpener implements Store.Opener {
     } catch (IOException e) {
       throw new Failure(
           "the members' stored URLs cannot be changed to %s://: %s; if other hosts hold the cluster's data, delete %s and join them with --seeds"
-              .formatted(scheme, e.getMessage(), context.folder()));
+              .formatted(scheme, e.getMessage(), ClusterDirectory.of(context).home()));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new Failure("Tend was stopped while it changed the members' stored URLs");

@@ -23,7 +23,11 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** The thread that follows the cluster, and plays this host's part in it. */
+/**
+ * The thread that surveys the cluster again and again, and acts on what it finds. It opens the
+ * gate, starts or stops this host's server, and publishes its offer. While this host's server is
+ * the leader, it also changes the membership, so that job moves on when the leader is lost.
+ */
 final class ClusterSupervisor {
   private static final Duration BUSY_INTERVAL = Duration.ofMillis(100);
   private static final Duration SEARCH_INTERVAL = Duration.ofMillis(400);
@@ -31,7 +35,10 @@ final class ClusterSupervisor {
   private static final Duration CLIENT_INTERVAL = Duration.ofSeconds(5);
   private static final Duration LEAVE_TIMEOUT = Duration.ofSeconds(10);
 
-  /** Long enough for an election. After that there is nobody to take leave of. */
+  /**
+   * This is long enough for an election. If there is still no quorum, the host stops without
+   * leaving.
+   */
   private static final Duration LEAVE_TIMEOUT_WITHOUT_QUORUM = Duration.ofSeconds(3);
 
   private final StoreContext context;
@@ -78,9 +85,9 @@ final class ClusterSupervisor {
                 new LocalEtcdServer(context, config, serving, stateFile, wakeups::release))
             .orElse(null);
     quorumFinder = new QuorumFinder(context, config, stateFile, server, connector, etcd);
-    reconciler = new MembershipReconciler(config, log);
+    reconciler = new MembershipReconciler(config.volunteers(), config.idealSize(), log);
     invitations = new RejoinInvitations(config, connector, etcd);
-    // Only a host that others can reach may have been in a cluster that has outlived its prefix.
+    // Only a host that others can reach may have been in a cluster before it lost its prefix.
     mayBeInvited =
         server != null
             && server.isFounder()
@@ -103,7 +110,8 @@ final class ClusterSupervisor {
         if (!hasLeft
             && wakeups.tryAcquire(
                 (leaving ? BUSY_INTERVAL : interval).toNanos(), TimeUnit.NANOSECONDS)) {
-          // Signals come in bursts, and a broken connection sends them without end.
+          // Signals come in bursts, and without end from a broken connection, so they are rate-
+          // limited.
           Thread.sleep(BUSY_INTERVAL.dividedBy(5));
         }
       }
@@ -116,7 +124,8 @@ final class ClusterSupervisor {
   private Duration attempt() throws InterruptedException {
     try {
       if (server != null && !hasSurveyed && server.isAlone()) {
-        // Nobody else could answer, so etcd need not wait for the first survey to fail.
+        // No other server could answer, so ours starts without waiting for the first survey to
+        // fail.
         server.reconcile(null, false);
       }
       hasSurveyed = true;
@@ -149,7 +158,7 @@ final class ClusterSupervisor {
     }
     boolean forLong = System.nanoTime() - lastSeen > LEAVE_TIMEOUT_WITHOUT_QUORUM.toNanos();
     hasLeft = leaving && forLong;
-    // The wording varies with each server that is tried, so only a new sort of trouble is told.
+    // The message varies with each server that is tried, so only a new kind of reason is logged.
     String sort = unavailable.reason().name();
     if (forLong && !lastLogged.equals(sort) && !leaving) {
       log.info("waiting for the cluster: " + unavailable.why());
@@ -159,11 +168,11 @@ final class ClusterSupervisor {
   }
 
   /**
-   * Whether waiting is in vain. A Tend that stays outlasts another user's server on the port, and
-   * the members of its cluster that have yet to be restarted with TLS.
+   * Whether waiting cannot help. {@code tend run} does wait for another user's server to free the
+   * port, and for the members of its own cluster to be restarted with TLS.
    */
   private boolean needsOtherFlags(QuorumFinder.Unavailable unavailable) {
-    if (hasFound || (server != null && new ClusterDirectory(context.folder()).holdsMember())) {
+    if (hasFound || (server != null && ClusterDirectory.of(context).holdsMember())) {
       return false;
     }
     boolean stays = context.role() == StoreContext.Role.RESIDENT;
@@ -174,7 +183,9 @@ final class ClusterSupervisor {
     };
   }
 
-  /** Keeps a new cluster unused and unsaved until no older one has claimed this host. */
+  /**
+   * Keeps a new cluster unused and unsaved while an invitation from an older one may still arrive.
+   */
   private Duration awaitInvitation(LocalEtcdServer own, ClusterView view, EtcdClient source)
       throws IOException, InterruptedException {
     if (!hasFound) {
@@ -200,7 +211,7 @@ final class ClusterSupervisor {
     hasFound = true;
     lastSeen = System.nanoTime();
     try {
-      // Once the gate is open, a single pass may end at any moment.
+      // This must come first: once the gate is open, a single pass may end at any moment.
       stateFile.save();
       compactOnce(view, source);
     } finally {
@@ -220,7 +231,10 @@ final class ClusterSupervisor {
     return busy ? BUSY_INTERVAL : server != null ? VOLUNTEER_INTERVAL : CLIENT_INTERVAL;
   }
 
-  /** etcd's own compaction begins after five minutes, which a server for one pass never sees. */
+  /**
+   * etcd's own compaction begins after five minutes, which a server for a single pass never
+   * reaches.
+   */
   private void compactOnce(ClusterView view, EtcdClient source)
       throws Failure, InterruptedException {
     boolean alone =
@@ -232,7 +246,7 @@ final class ClusterSupervisor {
     }
   }
 
-  /** Tells whether there may be more to do soon. */
+  /** Does a server's duties. Returns whether there may be more to do soon. */
   private boolean takePart(LocalEtcdServer own, ClusterView view, EtcdClient source)
       throws IOException, InterruptedException {
     boolean going = leaving;
@@ -240,8 +254,9 @@ final class ClusterSupervisor {
     stateFile.save();
     if (config.volunteers()) {
       ServerOffer offer = own.offer(going);
-      boolean seated = view.members().stream().anyMatch(offer::isFor);
-      if (going && (!seated || (view.members().size() == 1 && view.compatibleSpares().isEmpty()))) {
+      boolean isMember = view.members().stream().anyMatch(offer::isFor);
+      if (going
+          && (!isMember || (view.members().size() == 1 && view.compatibleSpares().isEmpty()))) {
         hasLeft = true;
         offerPublisher.withdraw(source);
         return false;
@@ -284,7 +299,7 @@ final class ClusterSupervisor {
     }
     clusterKeysWatch.close();
     quorumFinder.close();
-    // etcd would wait for this client to hang up.
+    // The client is closed first, or etcd would wait for it to disconnect.
     gate.close();
     if (server != null) {
       server.stop();

@@ -24,7 +24,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What the servers have said of themselves in one survey. Each is asked once. */
+/**
+ * Asks servers for their health during one survey, and remembers the answers. Each is asked only
+ * once.
+ */
 final class HealthProbes {
   private static final long SECONDS_TO_ANSWER = 2;
 
@@ -40,7 +43,7 @@ final class HealthProbes {
     this.security = security;
   }
 
-  /** Asks them all at once. */
+  /** Asks the servers in parallel. */
   void ask(List<URI> urls) throws InterruptedException {
     List<URI> fresh =
         security.inOwnScheme(urls).stream()
@@ -67,10 +70,10 @@ final class HealthProbes {
     }
   }
 
-  /** An answer in plain text is never used. It only shows why the server failed at TLS. */
+  /** If TLS fails, the server is tried in plain text, but only to explain the failure. */
   private EtcdClient.Health health(URI url) throws Failure, InterruptedException {
     try {
-      return etcd.health(url);
+      return etcd.membership().health(url);
     } catch (Failure failure) {
       if (security.mode() != TransportSecurity.Mode.USER_CREDENTIALS) {
         throw failure;
@@ -85,7 +88,7 @@ final class HealthProbes {
 
   private boolean answersInPlainText(URI url) throws InterruptedException {
     try {
-      var _ = etcd.health(UrlLists.withScheme("http", List.of(url)).getFirst());
+      var _ = etcd.membership().health(UrlLists.withScheme("http", List.of(url)).getFirst());
       return true;
     } catch (Failure _) {
       return false;
@@ -102,7 +105,7 @@ final class HealthProbes {
     return untrusted.stream().findFirst();
   }
 
-  /** The cluster works as its oldest member does. */
+  /** A cluster runs at the version of its oldest member. */
   Optional<EtcdVersion> oldestVersion(long cluster) {
     return answers.values().stream()
         .filter(answer -> answer.cluster() == cluster)
@@ -123,7 +126,10 @@ final class HealthProbes {
     return !answers.isEmpty();
   }
 
-  /** Those of the URLs at which a voter knows a leader. A cluster of 0 stands for any. */
+  /**
+   * The URLs at which a voter knows a leader, the preferred one first. A cluster id of 0 matches
+   * any.
+   */
   List<URI> votersWithLeader(List<URI> urls, long cluster, @Nullable URI preferred) {
     return security.inOwnScheme(urls).stream()
         .filter(url -> answers.containsKey(url) && !errors.containsKey(url))

@@ -4,6 +4,7 @@ import dev.tend.api.Failure;
 import dev.tend.api.world.Store;
 import dev.tend.api.world.StoreContext;
 import dev.tend.world.cluster.config.ClusterConfig;
+import dev.tend.world.cluster.config.ClusterDirectory;
 import dev.tend.world.cluster.config.ClusterStateFile;
 import dev.tend.world.cluster.format.UrlLists;
 import dev.tend.world.cluster.membership.ClusterMember;
@@ -19,7 +20,10 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Finds a server of this host's cluster that has quorum, and asks it. For one thread at a time. */
+/**
+ * Finds a server of this host's cluster that has quorum, and reads the cluster's state from it. If
+ * there is none, it explains why. For one thread at a time.
+ */
 final class QuorumFinder implements AutoCloseable {
   private final StoreContext context;
   private final ClusterConfig config;
@@ -30,14 +34,16 @@ final class QuorumFinder implements AutoCloseable {
   private @Nullable URI sourceUrl;
   private @Nullable EtcdClient source;
 
-  /** What a survey has found. */
+  /** What one round of questions to the known servers has found. */
   sealed interface SurveyResult {}
 
-  /** The connection leads to the one server that gave the view, until the next survey. */
+  /**
+   * A server has quorum. The client leads to that one server, and is valid until the next survey.
+   */
   record Quorum(ClusterView view, EtcdClient source) implements SurveyResult {}
 
   /**
-   * No server with quorum.
+   * No server of this cluster can be used.
    *
    * @param members the members as last known
    */
@@ -49,9 +55,9 @@ final class QuorumFinder implements AutoCloseable {
     NO_QUORUM,
     /** Another cluster answers where this one did. */
     ANOTHER_CLUSTER,
-    /** None answers with TLS, and one does without. */
+    /** No server answers with TLS, and one answers in plain text. */
     PLAINTEXT,
-    /** None answers with this user's credentials, and one shows others. */
+    /** No server accepts this user's credentials, and one shows another CA's certificate. */
     UNTRUSTED
   }
 
@@ -79,7 +85,8 @@ final class QuorumFinder implements AutoCloseable {
     List<URI> others = new ArrayList<>(config.seeds());
     others.addAll(stateFile.seeds());
     others.addAll(stateFile.spares());
-    // The leader must not ask a member that it is about to remove.
+    // Our own server is preferred, so that a leader never depends on a member that it is about to
+    // remove.
     URI preferred = own.isEmpty() ? sourceUrl : own.getFirst();
     checkNewSeeds(probes);
     for (List<URI> urls : founding ? List.of(own) : List.of(memberUrls, others)) {
@@ -95,7 +102,7 @@ final class QuorumFinder implements AutoCloseable {
     return explainUnavailable(probes, founding);
   }
 
-  /** A host with data that is given new seeds must not go on in a cluster that is not theirs. */
+  /** Fails the run if a host that holds one cluster's data is given the seeds of another. */
   private void checkNewSeeds(HealthProbes probes) throws InterruptedException {
     if (stateFile.clusterId() == 0
         || config.seeds().isEmpty()
@@ -117,7 +124,7 @@ final class QuorumFinder implements AutoCloseable {
     // The read needs quorum, and brings this server's list of members up to date.
     List<Store.Entry> entries = etcd.read(ClusterView.KEYS).entries();
     List<ClusterMember> members =
-        etcd.members().stream()
+        etcd.membership().list().stream()
             .map(QuorumFinder::memberOf)
             .sorted(Comparator.comparing(ClusterMember::label))
             .toList();
@@ -141,7 +148,7 @@ final class QuorumFinder implements AutoCloseable {
                 .filter(entry -> entry.key().startsWith(ClusterView.OFFERS))
                 .flatMap(entry -> ServerOffer.decode(entry).stream())
                 .toList(),
-            // An etcd that someone else runs may be behind a proxy, and is reached as we were told.
+            // An etcd that someone else runs may be behind a proxy, so only the seeds are used.
             ours
                 ? endpoints(url, members, probes, own)
                 : config.seeds().isEmpty() ? stateFile.seeds() : config.seeds(),
@@ -168,7 +175,7 @@ final class QuorumFinder implements AutoCloseable {
     return urls.isEmpty() ? List.of(source) : urls;
   }
 
-  /** A size that makes no sense leaves the cluster as large as it is. */
+  /** A malformed size leaves the cluster as large as it is. */
   private static int sizeIn(Store.Entry entry, List<ClusterMember> members) {
     String text = entry.value().lossyText().strip();
     return text.matches("[1-9]\\d{0,8}")
@@ -229,7 +236,10 @@ final class QuorumFinder implements AutoCloseable {
     if (founding) {
       why = "this host's etcd does not serve yet";
     } else if (members.isEmpty()) {
-      why = "no seed answers (" + probes.firstError() + "); " + ClusterConfig.FIRST_HOST;
+      why =
+          "no seed answers ("
+              + probes.firstError()
+              + "); the first host of a cluster is started without --seeds";
     } else {
       why =
           "no server has quorum ("
@@ -248,7 +258,7 @@ final class QuorumFinder implements AutoCloseable {
     return url
         + " belongs to another cluster than the one that this host remembers; to join it, stop Tend"
         + " and delete "
-        + context.folder();
+        + ClusterDirectory.of(context).home();
   }
 
   @Override

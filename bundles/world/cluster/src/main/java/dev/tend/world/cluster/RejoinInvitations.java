@@ -16,9 +16,10 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Calls the first host back after it has lost its prefix, as in a reinstall. It has no seeds, and
- * so starts a new and empty cluster. The leader of the old one finds that at the URL of a seed or
- * of a silent member, and writes into it where the old one can be reached.
+ * Brings the first host back into its cluster after it has lost its prefix, as in a reinstall. That
+ * host has no seeds, so it starts a new, empty cluster. The leader of the old cluster finds the new
+ * one at the URL of a seed or of a silent member, and writes an invitation with its own URLs into
+ * it.
  */
 final class RejoinInvitations {
   /** How long a new cluster stays unused, so that an invitation can arrive. */
@@ -37,7 +38,7 @@ final class RejoinInvitations {
     this.prober = prober;
   }
 
-  /** The client URLs of the cluster that has invited this one's host, if any has. */
+  /** The client URLs in the invitation that this store holds, if it holds one. */
   static List<URI> receivedBy(Store store) throws Failure, InterruptedException {
     return store
         .get(ClusterView.INVITATION)
@@ -48,10 +49,10 @@ final class RejoinInvitations {
   /** Returns at once, since a host that is down may take seconds to fail. */
   void send(ClusterView view) {
     List<URI> urls = new ArrayList<>(config.seeds());
-    view.members().forEach(seat -> urls.addAll(seat.clientUrls()));
+    view.members().forEach(member -> urls.addAll(member.clientUrls()));
     view.members().stream()
         .filter(ClusterMember::healthy)
-        .forEach(seat -> urls.removeAll(seat.clientUrls()));
+        .forEach(member -> urls.removeAll(member.clientUrls()));
     for (URI url : config.security().inOwnScheme(urls)) {
       if (!UrlLists.isLoopback(url) && beingAsked.add(url)) {
         Thread.startVirtualThread(() -> send(view, url));
@@ -61,9 +62,9 @@ final class RejoinInvitations {
 
   private void send(ClusterView view, URI url) {
     try {
-      if (prober.health(url).cluster() != view.cluster()) {
+      if (prober.membership().health(url).cluster() != view.cluster()) {
         try (EtcdClient other = connector.connect(List.of(url), config.security().credentials())) {
-          // The size marks a cluster that is already in use.
+          // A cluster that has an ideal size is already in use, and is left alone.
           if (other.get(ClusterView.SIZE).isEmpty() && receivedBy(other).isEmpty()) {
             Bytes members = Bytes.utf8(UrlLists.join(view.endpoints()));
             Store.Put invitation =

@@ -17,12 +17,15 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** Makes connections, and owns the one thread that serves them all. */
+/** Opens connections to etcd servers, and owns the one I/O thread that serves them all. */
 final class ConnectionFactory {
-  /** Above it, a page is asked for again in parts, and a watch reads its keys afresh. */
+  /** A larger page of keys is requested again in parts, and a watch reads all its keys again. */
   private static final int LARGEST_ANSWER = 32 << 20;
 
-  /** All that they log also fails a call. A logger that nothing refers to forgets its level. */
+  /**
+   * These loggers are silenced, since whatever they log also fails a call. The references keep them
+   * from being garbage collected, which would reset their level.
+   */
   private static final List<Logger> LOGS =
       List.of(Logger.getLogger("io.grpc"), Logger.getLogger("io.netty"));
 
@@ -74,7 +77,7 @@ final class ConnectionFactory {
             .disableRetry()
             .disableServiceConfigLookUp()
             .proxyDetector(_ -> null)
-            // Unlike a window that adapts, a fixed one sends no pings, which etcd rations.
+            // An adaptive window would send pings, and etcd disconnects clients that send too many.
             .flowControlWindow(4 << 20)
             .maxInboundMessageSize(LARGEST_ANSWER);
     if (isSecure(url)) {
@@ -88,7 +91,10 @@ final class ConnectionFactory {
     return new ServerConnection(url, channel);
   }
 
-  /** Fails every call. It waits briefly, for no class can be loaded once the bundle has gone. */
+  /**
+   * Fails every call. It waits briefly for the I/O thread, which could load no more classes once
+   * the bundle is gone.
+   */
   synchronized void close() {
     closed = true;
     channels.forEach(ManagedChannel::shutdownNow);

@@ -15,8 +15,8 @@ import java.util.Objects;
 import javax.net.ssl.SSLException;
 
 /**
- * Why a call to one server failed. etcd gives one code to many errors, so its own clients tell them
- * apart by their words too.
+ * The failure of a call to one server. etcd uses the same status code for many errors, so they are
+ * told apart by their text, as etcd's own clients do.
  */
 final class EtcdCallException extends Exception {
   private static final long serialVersionUID = 1;
@@ -43,7 +43,7 @@ final class EtcdCallException extends Exception {
     description = Objects.requireNonNullElse(status.getDescription(), code.name());
   }
 
-  boolean says(String part) {
+  private boolean says(String part) {
     return description.contains(part);
   }
 
@@ -70,15 +70,11 @@ final class EtcdCallException extends Exception {
         || TRANSIENT_ERRORS.stream().anyMatch(this::says);
   }
 
-  boolean isAnswerTooLarge() {
-    return says("exceeds maximum size");
-  }
-
   Failure failure() {
     return new Failure("etcd at " + describe());
   }
 
-  /** The server, the cause and the cure. The same trouble always gives the same text. */
+  /** Names the server, the cause and the cure. The same error always gives the same text. */
   String describe() {
     return url + " " + cause();
   }

@@ -1,13 +1,12 @@
 package dev.tend.world.etcd;
 
 import dev.tend.api.Failure;
-import dev.tend.world.etcd.client.EtcdClient.Added;
+import dev.tend.world.etcd.client.EtcdClient;
 import dev.tend.world.etcd.client.EtcdClient.Health;
 import dev.tend.world.etcd.client.EtcdClient.Member;
 import io.etcd.jetcd.api.ClusterGrpc;
 import io.etcd.jetcd.api.MaintenanceGrpc;
 import io.etcd.jetcd.api.MemberAddRequest;
-import io.etcd.jetcd.api.MemberAddResponse;
 import io.etcd.jetcd.api.MemberListRequest;
 import io.etcd.jetcd.api.MemberPromoteRequest;
 import io.etcd.jetcd.api.MemberRemoveRequest;
@@ -23,14 +22,14 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The calls about the cluster itself. */
-final class EtcdMembership {
+/** Lists and changes the members of the cluster, with etcd's gRPC calls. */
+final class EtcdMembership implements EtcdClient.Membership {
   private static final Duration STATUS_LIMIT = Duration.ofSeconds(2);
 
   private final LeaderLossFailover failover;
   private final ConnectionFactory connections;
 
-  /** Kept between questions, which come often, to spare each a handshake. */
+  /** Health checks come often, so their connections are reused to save TLS handshakes. */
   private final Map<URI, ServerConnection> idle = new ConcurrentHashMap<>();
 
   EtcdMembership(LeaderLossFailover failover, ConnectionFactory connections) {
@@ -38,73 +37,57 @@ final class EtcdMembership {
     this.connections = connections;
   }
 
-  List<Member> list() throws Failure, InterruptedException {
-    try {
-      return members(
-          failover
-              .callIdempotent(
-                  ClusterGrpc.getMemberListMethod(), MemberListRequest.getDefaultInstance())
-              .getMembersList());
-    } catch (EtcdCallException fault) {
-      throw fault.failure();
-    }
+  @Override
+  public List<Member> list() throws Failure, InterruptedException {
+    MemberListRequest request = MemberListRequest.getDefaultInstance();
+    return failover
+        .callIdempotent(ClusterGrpc.getMemberListMethod(), request)
+        .getMembersList()
+        .stream()
+        .map(EtcdMembership::member)
+        .toList();
   }
 
-  Added addLearner(List<URI> peerUrls) throws Failure, InterruptedException {
+  @Override
+  public void addLearner(List<URI> peerUrls) throws Failure, InterruptedException {
     MemberAddRequest.Builder request = MemberAddRequest.newBuilder().setIsLearner(true);
     peerUrls.forEach(url -> request.addPeerURLs(url.toString()));
-    try {
-      MemberAddResponse answer =
-          failover.callAtMostOnce(ClusterGrpc.getMemberAddMethod(), request.build());
-      return new Added(member(answer.getMember()), members(answer.getMembersList()));
-    } catch (EtcdCallException fault) {
-      throw fault.failure();
-    }
+    var _ = failover.callAtMostOnce(ClusterGrpc.getMemberAddMethod(), request.build());
   }
 
-  boolean promote(long member) throws Failure, InterruptedException {
+  @Override
+  public boolean promote(long member) throws Failure, InterruptedException {
+    MemberPromoteRequest request = MemberPromoteRequest.newBuilder().setID(member).build();
     try {
-      var _ =
-          failover.callIdempotent(
-              ClusterGrpc.getMemberPromoteMethod(),
-              MemberPromoteRequest.newBuilder().setID(member).build());
+      var _ = failover.callIdempotent(ClusterGrpc.getMemberPromoteMethod(), request);
       return true;
-    } catch (EtcdCallException fault) {
-      // The first is said of a learner that lags, the second of a member that votes already.
-      if (fault.says("in sync with leader")) {
+    } catch (Failure failure) {
+      // etcd says the first of a learner that lags, and the second of a member that already votes.
+      if (failure.message().contains("in sync with leader")) {
         return false;
-      } else if (fault.says("can only promote a learner")) {
+      } else if (failure.message().contains("can only promote a learner")) {
         return true;
       }
-      throw fault.failure();
+      throw failure;
     }
   }
 
-  void remove(long member) throws Failure, InterruptedException {
-    try {
-      var _ =
-          failover.callIdempotent(
-              ClusterGrpc.getMemberRemoveMethod(),
-              MemberRemoveRequest.newBuilder().setID(member).build());
-    } catch (EtcdCallException fault) {
-      if (!fault.says("member not found")) {
-        throw fault.failure();
-      }
-    }
+  @Override
+  public void remove(long member) throws Failure, InterruptedException {
+    MemberRemoveRequest request = MemberRemoveRequest.newBuilder().setID(member).build();
+    failover.callIgnoring("member not found", ClusterGrpc.getMemberRemoveMethod(), request);
   }
 
-  void readdress(long member, List<URI> peerUrls) throws Failure, InterruptedException {
+  @Override
+  public void updatePeerUrls(long member, List<URI> peerUrls) throws Failure, InterruptedException {
     MemberUpdateRequest.Builder request = MemberUpdateRequest.newBuilder().setID(member);
     peerUrls.forEach(url -> request.addPeerURLs(url.toString()));
-    try {
-      var _ = failover.callIdempotent(ClusterGrpc.getMemberUpdateMethod(), request.build());
-    } catch (EtcdCallException fault) {
-      throw fault.failure();
-    }
+    var _ = failover.callIdempotent(ClusterGrpc.getMemberUpdateMethod(), request.build());
   }
 
-  /** Only the leader takes this request. */
-  void moveLeader(long member) throws Failure, InterruptedException {
+  /** Only the leader accepts this request, so it is sent there directly. */
+  @Override
+  public void moveLeader(long member) throws Failure, InterruptedException {
     ServerConnection connection = connections.open(leader());
     try {
       var _ =
@@ -112,8 +95,8 @@ final class EtcdMembership {
               MaintenanceGrpc.getMoveLeaderMethod(),
               MoveLeaderRequest.newBuilder().setTargetID(member).build(),
               LeaderLossFailover.CALL_TIMEOUT);
-    } catch (EtcdCallException fault) {
-      throw fault.failure();
+    } catch (EtcdCallException e) {
+      throw e.failure();
     } finally {
       connection.retire();
     }
@@ -132,7 +115,7 @@ final class EtcdMembership {
     Failure last = new Failure("the leader of etcd is not among its members' client URLs");
     for (URI url : urls) {
       try {
-        // A loopback URL of another host leads to some other server.
+        // The id is checked, because a loopback URL of another host leads to a different server.
         if (health(url).member() == view.leader()) {
           return url;
         }
@@ -143,7 +126,8 @@ final class EtcdMembership {
     throw last;
   }
 
-  Health health(URI url) throws Failure, InterruptedException {
+  @Override
+  public Health health(URI url) throws Failure, InterruptedException {
     ServerConnection connection = idle.remove(url);
     if (connection == null) {
       connection = connections.open(url);
@@ -158,21 +142,16 @@ final class EtcdMembership {
           status.getHeader().getClusterId(),
           status.getHeader().getMemberId(),
           status.getLeader(),
-          status.getRaftIndex(),
           status.getIsLearner(),
           status.getVersion(),
           List.copyOf(status.getErrorsList()));
-    } catch (EtcdCallException fault) {
-      throw fault.failure();
+    } catch (EtcdCallException e) {
+      throw e.failure();
     } finally {
       if (spare != null) {
         spare.retire();
       }
     }
-  }
-
-  private static List<Member> members(List<io.etcd.jetcd.api.Member> members) {
-    return members.stream().map(EtcdMembership::member).toList();
   }
 
   private static Member member(io.etcd.jetcd.api.Member member) {

@@ -1,13 +1,17 @@
 package dev.tend.world.etcd;
 
+import com.google.protobuf.ByteString;
 import dev.tend.api.Failure;
 import dev.tend.api.Signal;
 import dev.tend.world.etcd.client.EtcdClient;
+import io.etcd.jetcd.api.CompactionRequest;
 import io.etcd.jetcd.api.KVGrpc;
 import io.etcd.jetcd.api.LeaseGrantRequest;
 import io.etcd.jetcd.api.LeaseGrpc;
 import io.etcd.jetcd.api.LeaseKeepAliveRequest;
 import io.etcd.jetcd.api.LeaseRevokeRequest;
+import io.etcd.jetcd.api.RangeRequest;
+import io.etcd.jetcd.api.RangeResponse;
 import io.etcd.jetcd.api.TxnResponse;
 import java.net.URI;
 import java.time.Duration;
@@ -17,21 +21,26 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The World's primitives, on etcd. */
+/** Implements the World's keys, transactions, watches and leases with etcd's gRPC calls. */
 final class EtcdStore implements EtcdClient {
   private final LeaderLossFailover failover;
-  private final EtcdMembership members;
+  private final EtcdMembership membership;
   private final Set<PrefixWatch> watches = ConcurrentHashMap.newKeySet();
   private boolean closed;
 
-  EtcdStore(LeaderLossFailover failover, EtcdMembership members) {
+  EtcdStore(LeaderLossFailover failover, EtcdMembership membership) {
     this.failover = failover;
-    this.members = members;
+    this.membership = membership;
   }
 
   @Override
   public Optional<Entry> get(String key) throws Failure, InterruptedException {
-    return new KeyRangeReader(failover).get(key);
+    return range(key).getKvsList().stream().findFirst().map(KeyRangeReader::entry);
+  }
+
+  private RangeResponse range(String key) throws Failure, InterruptedException {
+    RangeRequest request = RangeRequest.newBuilder().setKey(ByteString.copyFromUtf8(key)).build();
+    return failover.callIdempotent(KVGrpc.getRangeMethod(), request);
   }
 
   @Override
@@ -42,16 +51,11 @@ final class EtcdStore implements EtcdClient {
   @Override
   public OptionalLong commit(List<Condition> conditions, List<Write> writes)
       throws Failure, InterruptedException {
-    try {
-      TxnResponse answer =
-          failover.callAtMostOnce(
-              KVGrpc.getTxnMethod(), TransactionRequests.of(conditions, writes));
-      return answer.getSucceeded()
-          ? OptionalLong.of(answer.getHeader().getRevision())
-          : OptionalLong.empty();
-    } catch (EtcdCallException fault) {
-      throw fault.failure();
-    }
+    TxnResponse answer =
+        failover.callAtMostOnce(KVGrpc.getTxnMethod(), TransactionRequests.of(conditions, writes));
+    return answer.getSucceeded()
+        ? OptionalLong.of(answer.getHeader().getRevision())
+        : OptionalLong.empty();
   }
 
   @Override
@@ -69,37 +73,21 @@ final class EtcdStore implements EtcdClient {
   public long grant(Duration time) throws Failure, InterruptedException {
     LeaseGrantRequest request =
         LeaseGrantRequest.newBuilder().setTTL(Math.ceilDiv(time.toMillis(), 1000)).build();
-    try {
-      // A lease whose answer was lost holds no key, and ends by itself.
-      return failover.callIdempotent(LeaseGrpc.getLeaseGrantMethod(), request).getID();
-    } catch (EtcdCallException fault) {
-      throw fault.failure();
-    }
+    // If a response is lost, the extra lease holds no key, and expires by itself.
+    return failover.callIdempotent(LeaseGrpc.getLeaseGrantMethod(), request).getID();
   }
 
   @Override
   public boolean renew(long lease) throws Failure, InterruptedException {
     LeaseKeepAliveRequest request = LeaseKeepAliveRequest.newBuilder().setID(lease).build();
-    try {
-      // The method is a stream, which etcd ends after answering the only request.
-      return failover.callIdempotent(LeaseGrpc.getLeaseKeepAliveMethod(), request).getTTL() > 0;
-    } catch (EtcdCallException fault) {
-      throw fault.failure();
-    }
+    // The method is a stream, which etcd ends once it has answered our only request.
+    return failover.callIdempotent(LeaseGrpc.getLeaseKeepAliveMethod(), request).getTTL() > 0;
   }
 
   @Override
   public void revoke(long lease) throws Failure, InterruptedException {
-    try {
-      var _ =
-          failover.callIdempotent(
-              LeaseGrpc.getLeaseRevokeMethod(),
-              LeaseRevokeRequest.newBuilder().setID(lease).build());
-    } catch (EtcdCallException fault) {
-      if (!fault.says("lease not found")) {
-        throw fault.failure();
-      }
-    }
+    LeaseRevokeRequest request = LeaseRevokeRequest.newBuilder().setID(lease).build();
+    failover.callIgnoring("lease not found", LeaseGrpc.getLeaseRevokeMethod(), request);
   }
 
   @Override
@@ -108,43 +96,15 @@ final class EtcdStore implements EtcdClient {
   }
 
   @Override
-  public List<Member> members() throws Failure, InterruptedException {
-    return members.list();
-  }
-
-  @Override
-  public Added addLearner(List<URI> peerUrls) throws Failure, InterruptedException {
-    return members.addLearner(peerUrls);
-  }
-
-  @Override
-  public boolean promote(long member) throws Failure, InterruptedException {
-    return members.promote(member);
-  }
-
-  @Override
-  public void remove(long member) throws Failure, InterruptedException {
-    members.remove(member);
-  }
-
-  @Override
-  public void updatePeerUrls(long member, List<URI> peerUrls) throws Failure, InterruptedException {
-    members.readdress(member, peerUrls);
+  public Membership membership() {
+    return membership;
   }
 
   @Override
   public void compact() throws Failure, InterruptedException {
-    new KeyRangeReader(failover).compact();
-  }
-
-  @Override
-  public void moveLeader(long member) throws Failure, InterruptedException {
-    members.moveLeader(member);
-  }
-
-  @Override
-  public Health health(URI endpoint) throws Failure, InterruptedException {
-    return members.health(endpoint);
+    long now = range("/").getHeader().getRevision();
+    CompactionRequest request = CompactionRequest.newBuilder().setRevision(now).build();
+    failover.callIgnoring("has been compacted", KVGrpc.getCompactMethod(), request);
   }
 
   @Override

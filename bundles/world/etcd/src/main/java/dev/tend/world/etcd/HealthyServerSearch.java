@@ -13,11 +13,12 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One search for a server that works. The servers race, and each has a head start on the next, so
- * that a silent one costs little and a preferred one wins.
+ * One search for a server that has a quorum. The servers are probed in parallel, and the first to
+ * pass wins. Each has a head start on the next, so a preferred server wins if it works, and a
+ * silent one costs little time.
  */
 final class HealthyServerSearch {
-  /** Enough for an election. */
+  /** This is long enough for etcd to elect a new leader. */
   private static final Duration TIMEOUT = Duration.ofSeconds(4);
 
   private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(2);
@@ -26,12 +27,12 @@ final class HealthyServerSearch {
   private final ConnectionFactory connections;
   private final List<URI> urls;
   private final @Nullable ServerConnection previous;
-  private final Map<URI, EtcdCallException> faults = new HashMap<>();
+  private final Map<URI, EtcdCallException> errors = new HashMap<>();
   private @Nullable ServerConnection winner;
   private @Nullable Failure fatal;
   private boolean over;
 
-  /** The incumbent, which has fallen under suspicion, runs first. It is the caller's to retire. */
+  /** The previous connection, if there is one, is probed first. The caller must retire it. */
   HealthyServerSearch(
       ConnectionFactory connections, List<URI> urls, @Nullable ServerConnection previous) {
     this.connections = connections;
@@ -67,9 +68,9 @@ final class HealthyServerSearch {
     }
   }
 
-  private void await(Duration longest, @Nullable URI untilFaultOf) throws InterruptedException {
+  private void await(Duration longest, @Nullable URI untilErrorOf) throws InterruptedException {
     long end = System.nanoTime() + longest.toNanos();
-    while (!isDecided() && !faults.containsKey(untilFaultOf) && end - System.nanoTime() > 0) {
+    while (!isDecided() && !errors.containsKey(untilErrorOf) && end - System.nanoTime() > 0) {
       TimeUnit.NANOSECONDS.timedWait(this, end - System.nanoTime());
     }
   }
@@ -77,15 +78,15 @@ final class HealthyServerSearch {
   private boolean isDecided() {
     return winner != null
         || fatal != null
-        || (faults.size() == urls.size()
-            && faults.values().stream().noneMatch(EtcdCallException::isTransient));
+        || (errors.size() == urls.size()
+            && errors.values().stream().noneMatch(EtcdCallException::isTransient));
   }
 
   private Failure failure() {
     return new Failure(
         urls.stream()
             .map(url ->
-                faults
+                errors
                     .getOrDefault(url, new EtcdCallException(url, Status.DEADLINE_EXCEEDED))
                     .describe())
             .collect(Collectors.joining("; ", "etcd at ", "")));
@@ -96,7 +97,7 @@ final class HealthyServerSearch {
       connection.probeQuorum(TIMEOUT);
       win(connection);
     } catch (EtcdCallException | InterruptedException _) {
-      // Its server also runs with a new connection.
+      // The same server is also probed over a new connection.
     }
   }
 
@@ -110,10 +111,10 @@ final class HealthyServerSearch {
             connection.retire();
           }
           return;
-        } catch (EtcdCallException fault) {
-          recordFault(connection.url(), fault);
+        } catch (EtcdCallException error) {
+          recordError(connection.url(), error);
           Thread.sleep(HEAD_START);
-          if (!fault.isTransient()) {
+          if (!error.isTransient()) {
             connection.retire();
             connection = connections.open(connection.url());
           }
@@ -135,8 +136,8 @@ final class HealthyServerSearch {
     return true;
   }
 
-  private synchronized void recordFault(URI url, EtcdCallException fault) {
-    faults.put(url, fault);
+  private synchronized void recordError(URI url, EtcdCallException error) {
+    errors.put(url, error);
     notifyAll();
   }
 

@@ -9,11 +9,18 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
 
-/** Sends calls to one server that is known to work, and moves to another when it stops working. */
+/**
+ * Keeps calls going when etcd's leader is lost, or the server in use dies or is cut off.
+ *
+ * <p>All calls go to one server, which is probed each second for a quorum. When a probe or a call
+ * fails, new calls wait while a {@link HealthyServerSearch} looks for a server that has a leader.
+ * The search lasts long enough for an election. If it finds none, the calls fail, and the next call
+ * searches again. A write that may have been made is never sent again.
+ */
 final class LeaderLossFailover {
   static final Duration CALL_TIMEOUT = Duration.ofSeconds(5);
 
-  /** gRPC's own keep-alive takes ten seconds at least, and cannot tell that a quorum is lost. */
+  /** gRPC's own keep-alive takes at least ten seconds, and cannot detect a lost quorum. */
   private static final Duration PROBE_INTERVAL = Duration.ofSeconds(1);
 
   private static final Duration RETRY_DELAY = Duration.ofMillis(20);
@@ -43,54 +50,59 @@ final class LeaderLossFailover {
     }
   }
 
-  synchronized List<URI> urls() {
+  private synchronized List<URI> urls() {
     return urls;
   }
 
-  /** Makes a call that does no harm when it is made twice. */
+  /** Makes a call that does no harm if it is made twice. */
   <Q, A> A callIdempotent(MethodDescriptor<Q, A> method, Q request)
-      throws EtcdCallException, Failure, InterruptedException {
-    long end = System.nanoTime() + CALL_TIMEOUT.toNanos();
-    while (true) {
-      ServerConnection connection = connection();
-      try {
-        return connection.callIdempotent(method, request, CALL_TIMEOUT);
-      } catch (EtcdCallException fault) {
-        prepareRetry(connection, fault, end);
+      throws Failure, InterruptedException {
+    return call(method, request, /* idempotent= */ true);
+  }
+
+  /** Like {@link #callIdempotent}, but ignores an error whose text holds these words. */
+  <Q> void callIgnoring(String error, MethodDescriptor<Q, ?> method, Q request)
+      throws Failure, InterruptedException {
+    try {
+      var _ = callIdempotent(method, request);
+    } catch (Failure failure) {
+      if (!failure.message().contains(error)) {
+        throw failure;
       }
     }
   }
 
   /** Makes a call that is sent again only if it has certainly had no effect. */
   <Q, A> A callAtMostOnce(MethodDescriptor<Q, A> method, Q request)
-      throws EtcdCallException, Failure, InterruptedException {
-    long end = System.nanoTime() + CALL_TIMEOUT.toNanos();
+      throws Failure, InterruptedException {
+    return call(method, request, /* idempotent= */ false);
+  }
+
+  private <Q, A> A call(MethodDescriptor<Q, A> method, Q request, boolean idempotent)
+      throws Failure, InterruptedException {
+    long deadline = System.nanoTime() + CALL_TIMEOUT.toNanos();
     while (true) {
       ServerConnection connection = connection();
       try {
-        return connection.callAtMostOnce(method, request, CALL_TIMEOUT);
-      } catch (EtcdCallException fault) {
-        if (!fault.isFinal() && !fault.hadNoEffect()) {
-          reverify(connection);
-          throw new Failure(
-              fault.failure().message() + "; the write may or may not have been made");
+        return idempotent
+            ? connection.callIdempotent(method, request, CALL_TIMEOUT)
+            : connection.callAtMostOnce(method, request, CALL_TIMEOUT);
+      } catch (EtcdCallException e) {
+        if (e.isFinal()) {
+          throw e.failure();
         }
-        prepareRetry(connection, fault, end);
+        if (!idempotent && !e.hadNoEffect()) {
+          reverify(connection);
+          throw new Failure(e.failure().message() + "; the write may or may not have been made");
+        }
+        connection.throwIfSearchFailed();
+        reverify(connection);
+        if (deadline - System.nanoTime() <= 0) {
+          throw e.failure();
+        }
+        Thread.sleep(RETRY_DELAY);
       }
     }
-  }
-
-  private void prepareRetry(ServerConnection connection, EtcdCallException fault, long end)
-      throws EtcdCallException, Failure, InterruptedException {
-    if (fault.isFinal()) {
-      throw fault;
-    }
-    connection.throwIfSearchFailed();
-    reverify(connection);
-    if (end - System.nanoTime() <= 0) {
-      throw fault;
-    }
-    Thread.sleep(RETRY_DELAY);
   }
 
   ServerConnection connection() throws Failure, InterruptedException {
@@ -114,8 +126,8 @@ final class LeaderLossFailover {
     }
   }
 
-  /** Holds back new calls until this connection, or another, has proved that it works. */
-  synchronized void reverify(ServerConnection connection) {
+  /** Makes new calls wait until this connection, or another, has passed a probe. */
+  private synchronized void reverify(ServerConnection connection) {
     if (connection.equals(current) && search == null && !closed) {
       var _ = startSearch();
     }
@@ -182,7 +194,7 @@ final class LeaderLossFailover {
     result.completeExceptionally(why);
   }
 
-  /** A watch is silent on a dead connection as on a quiet one, so the server is asked. */
+  /** A watch cannot tell a dead connection from a quiet one, so the server is probed. */
   private void probeContinually() {
     try {
       while (true) {
@@ -200,7 +212,7 @@ final class LeaderLossFailover {
         }
       }
     } catch (InterruptedException _) {
-      // The route has been closed.
+      // The client has been closed.
     }
   }
 

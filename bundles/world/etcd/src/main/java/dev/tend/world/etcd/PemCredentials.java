@@ -27,7 +27,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.net.ssl.SSLContext;
 
-/** Reads a folder of PEM files for mutual TLS. Only its own CA is trusted. */
+/** Reads ca.pem, cert.pem and key.pem for mutual TLS. Only the CA in ca.pem is trusted. */
 final class PemCredentials {
   private static final int MOST_BYTES = 1 << 20;
   private static final Pattern KEY = Pattern.compile("-----BEGIN PRIVATE KEY-----([^-]+)-----END");
@@ -39,7 +39,7 @@ final class PemCredentials {
     X509Certificate[] chain = certificates(folder.resolve("cert.pem"));
     PrivateKey key = key(folder.resolve("key.pem"), chain[0].getPublicKey());
     try {
-      // Unlike PKCS12, JKS spends no time on stretching a password that guards nothing here.
+      // The key store is only in memory. Unlike PKCS12, JKS wastes no time on key stretching.
       SslContextBuilder builder =
           SslContextBuilder.forClient()
               .keyStoreType("JKS")
@@ -51,7 +51,7 @@ final class PemCredentials {
     }
   }
 
-  /** The same for the JDK's sockets, at either end of a connection. */
+  /** Like {@link #read}, but for the JDK's sockets, whether they act as client or as server. */
   static SSLContext readForSockets(Path folder) throws Failure {
     return ((JdkSslContext) read(folder)).context();
   }

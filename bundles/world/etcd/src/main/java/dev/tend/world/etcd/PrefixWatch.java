@@ -74,7 +74,8 @@ final class PrefixWatch implements Store.Watch {
   }
 
   private void followOneStream() throws Failure, InterruptedException {
-    // Taken first, so that a change of server during the reading ends the stream at once.
+    // The connection is taken before the read, so that a failover during the read ends the stream
+    // at once.
     ServerConnection connection = failover.connection();
     Changes all = new KeyRangeReader(failover).read(prefix);
     buffer.replace(all);

@@ -21,15 +21,15 @@ import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** The connection to one server. It is never mended: a broken one is replaced. */
+/** The gRPC channel to one etcd server. A broken one is replaced, never reconnected. */
 final class ServerConnection {
   private final URI url;
   private final ManagedChannel channel;
 
-  /** Its calls are refused by a server that has no leader, instead of being left to wait. */
+  /** A server that has no leader refuses calls on this channel, instead of leaving them to wait. */
   private final Channel requiringLeader;
 
-  /** Holds the calls that can be made again elsewhere. */
+  /** Cancelling this context cancels the calls that can safely be repeated on another server. */
   private final Context.CancellableContext idempotentCalls = Context.ROOT.withCancellation();
 
   private volatile @Nullable Failure searchFailure;
@@ -61,7 +61,7 @@ final class ServerConnection {
     var _ = callIdempotent(KVGrpc.getRangeMethod(), request, limit);
   }
 
-  /** A call that is cut short when the connection is retired. */
+  /** Makes a call that is cancelled if the connection is retired. */
   <Q, A> A callIdempotent(MethodDescriptor<Q, A> method, Q request, Duration limit)
       throws EtcdCallException, InterruptedException {
     Context outer = idempotentCalls.attach();
@@ -72,13 +72,13 @@ final class ServerConnection {
     }
   }
 
-  /** A call that is left to finish when the connection is retired. */
+  /** Makes a call that is left to finish if the connection is retired. */
   <Q, A> A callAtMostOnce(MethodDescriptor<Q, A> method, Q request, Duration limit)
       throws EtcdCallException, InterruptedException {
     return call(requiringLeader, method, request, limit);
   }
 
-  /** A call that a server answers without a leader too. */
+  /** Makes a call that a server answers even if it has no leader. */
   <Q, A> A callWithoutLeader(MethodDescriptor<Q, A> method, Q request, Duration limit)
       throws EtcdCallException, InterruptedException {
     return call(channel, method, request, limit);
@@ -98,7 +98,7 @@ final class ServerConnection {
     }
   }
 
-  /** A stream, which ends when the connection is retired. */
+  /** Opens a stream, which ends when the connection is retired. */
   <Q, A> ClientCall<Q, A> stream(MethodDescriptor<Q, A> method) {
     Context outer = idempotentCalls.attach();
     try {
@@ -108,19 +108,19 @@ final class ServerConnection {
     }
   }
 
-  /** Ends its use, because another server will do. */
+  /** Shuts the connection down, because another server has taken its place. */
   void retire() {
     idempotentCalls.cancel(null);
     channel.shutdown();
   }
 
-  /** Ends its use, and tells those who were using it that no server will do. */
+  /** Shuts the connection down, because a search has found no working server. */
   void retire(Failure why) {
     searchFailure = why;
     retire();
   }
 
-  /** Spares a user of this connection a second search that would fail like the first. */
+  /** Throws the failure of the search that retired this connection, so that it is not repeated. */
   void throwIfSearchFailed() throws Failure {
     Failure why = searchFailure;
     if (why != null) {

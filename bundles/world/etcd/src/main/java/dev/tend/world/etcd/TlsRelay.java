@@ -20,8 +20,9 @@ import javax.net.ssl.SSLSocket;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets holders of one set of credentials use servers that demand another. It ends their TLS on
- * loopback, and copies the bytes to and from a connection of its own.
+ * A TLS proxy on loopback, through which remote hosts use a cluster without holding its
+ * credentials. It accepts their own credentials, and copies the bytes to and from a connection that
+ * it makes with the cluster's.
  */
 final class TlsRelay implements Subscription {
   private static final int CONNECT_TIMEOUT_MILLIS = 2_000;
@@ -67,7 +68,8 @@ final class TlsRelay implements Subscription {
         copy(near, far);
       }
     } catch (IOException _) {
-      // It is a stranger, or no server answers. A guest reports that, and tries again.
+      // The guest has no valid certificate, or no server answers. The guest reports that, and
+      // retries.
     } finally {
       guests.remove(guest);
     }

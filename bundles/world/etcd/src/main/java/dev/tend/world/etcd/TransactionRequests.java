@@ -9,7 +9,7 @@ import io.etcd.jetcd.api.RequestOp;
 import io.etcd.jetcd.api.TxnRequest;
 import java.util.List;
 
-/** Puts a transaction in etcd's terms. */
+/** Translates a store's conditions and writes into an etcd transaction. */
 final class TransactionRequests {
   private TransactionRequests() {}
 

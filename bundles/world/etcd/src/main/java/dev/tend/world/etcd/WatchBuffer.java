@@ -11,7 +11,10 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What a watch has heard and its reader has not yet taken: the latest for each key. */
+/**
+ * The changes that a watch has received and its reader has not yet taken. Only the latest change of
+ * each key is kept. For any thread.
+ */
 final class WatchBuffer {
   private Map<String, Entry> entries = new LinkedHashMap<>();
   private Set<String> deleted = new HashSet<>();
@@ -31,7 +34,7 @@ final class WatchBuffer {
     notifyAll();
   }
 
-  /** Takes the events of one answer, in which etcd never splits a transaction. */
+  /** Adds the events of one response. etcd never splits a transaction across responses. */
   synchronized void add(List<Event> events) {
     long known = revision;
     for (Event event : events) {
@@ -52,12 +55,12 @@ final class WatchBuffer {
     }
   }
 
-  /** Makes reading fail until the keys are replaced. Returns whether that is news. */
+  /** Makes {@link #take} fail until the next {@link #replace}. Returns whether the error is new. */
   synchronized boolean fail(String why) {
-    boolean news = !why.equals(error);
+    boolean isNew = !why.equals(error);
     error = why;
     notifyAll();
-    return news;
+    return isNew;
   }
 
   /** Waits for the first reading of the keys to succeed or fail. */
@@ -69,7 +72,7 @@ final class WatchBuffer {
       throw new Failure(error);
     }
     Changes changes = new Changes(revision, whole, List.copyOf(entries.values()), deleted);
-    // Clearing a table that once held every key would cost as much each time.
+    // Clearing a hash table takes time in proportion to its largest size ever, so it is replaced.
     entries = new LinkedHashMap<>();
     deleted = new HashSet<>();
     whole = false;

@@ -35,7 +35,7 @@ final class LocalStore implements Store {
   private final LocalStoreTables tables;
   private final Machine machine;
 
-  /** Written after each transaction, for the watches of other processes. */
+  /** This file is written after each transaction, to wake the watches of other processes. */
   private final Path changeMarker;
 
   private final List<LocalWatch> watches = new CopyOnWriteArrayList<>();
@@ -95,7 +95,10 @@ final class LocalStore implements Store {
     return result;
   }
 
-  /** Leases end when somebody looks, so the watches are woken to look when the next is due. */
+  /**
+   * Leases expire only when the store is used, so a timer wakes the watches when the next one is
+   * due.
+   */
   private void expireLeases() throws Failure {
     if (expiryTimer.isShutdown()) {
       throw new Failure("the local World has been closed");

@@ -59,7 +59,7 @@ final class LocalStoreTables {
         .findFirst();
   }
 
-  /** The answer is whole if the revision is negative, or too old. */
+  /** Gives all keys, not only the changes, if the revision is negative or too old. */
   Store.Changes changes(String prefix, long since) throws SQLException {
     long now = revision();
     if (since < 0 || since < now - TOMBSTONE_REVISIONS || since > now) {
@@ -138,7 +138,7 @@ final class LocalStoreTables {
     return sql.update("DELETE FROM lease WHERE id = ?", lease) > 0;
   }
 
-  /** When the next lease ends; 0 if there is none. */
+  /** Gives 0 if there is no lease. */
   long nextLeaseExpiry() throws SQLException {
     return sql.number("SELECT min(end_millis) FROM lease");
   }

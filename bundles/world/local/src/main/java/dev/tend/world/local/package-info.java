@@ -1,4 +1,7 @@
-/** The World of one prefix, in SQLite. It needs no server. */
+/**
+ * The store of the local World, in one SQLite file under the prefix. It depends on the API and on
+ * the ledger's package for SQLite.
+ */
 @NullMarked
 package dev.tend.world.local;
 

@@ -15,11 +15,11 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * The options, completed from those that the prefix remembers, and checked.
+ * The cluster's flags, completed from those that the prefix remembers, and validated.
  *
  * @param serving how this host runs a server, if it may
- * @param volunteers whether it volunteers, steers the membership when it leads, and leaves at the
- *     end
+ * @param volunteers whether it offers its server, changes the membership while it leads, and leaves
+ *     the cluster when it stops
  */
 public record ClusterConfig(
     Map<String, String> options,
@@ -32,7 +32,6 @@ public record ClusterConfig(
   static final String CLIENT_URLS = "client-urls";
   static final String SERVER_URLS = "server-urls";
   static final String ETCD_BINARY = "etcd-binary";
-  public static final String FIRST_HOST = "the first host of a cluster is started without --seeds";
 
   /** What an etcd on this host is started with. */
   public record ServerConfig(Path binary, List<URI> clientUrls, List<URI> peerUrls) {}
@@ -48,13 +47,15 @@ public record ClusterConfig(
     Map<String, String> options = RememberedFlags.complete(context, stateFile);
     TransportSecurity.Mode mode = TransportSecurity.Mode.of(options);
     List<URI> seeds = mode.accept("--seeds", UrlLists.split(options.getOrDefault(SEEDS, "")));
-    // Whoever has started a cluster from here volunteers, as mgmt's first host does.
+    // A host without seeds founds a cluster and so runs a server, as mgmt's first host does.
     boolean serves =
         !visitor
             && !options.containsKey("no-server")
             && (seeds.isEmpty() || options.containsKey(SERVER_URLS));
     Optional<ServerConfig> serving =
-        serves ? Optional.of(serving(options, mode)) : Optional.empty();
+        serves
+            ? Optional.of(serving(options, mode, ClusterDirectory.isAdHoc(context)))
+            : Optional.empty();
     Optional<Path> credentials =
         Optional.ofNullable(options.get(TransportSecurity.CREDENTIALS)).map(Path::of);
     if (mode == TransportSecurity.Mode.USER_CREDENTIALS) {
@@ -72,8 +73,8 @@ public record ClusterConfig(
         Integer.parseInt(options.getOrDefault("ideal-cluster-size", "5")));
   }
 
-  private static ServerConfig serving(Map<String, String> options, TransportSecurity.Mode mode)
-      throws Failure {
+  private static ServerConfig serving(
+      Map<String, String> options, TransportSecurity.Mode mode, boolean adHoc) throws Failure {
     List<URI> clients = ownUrls(options, CLIENT_URLS, 2379, mode);
     List<URI> peers = ownUrls(options, SERVER_URLS, 2380, mode);
     if (!Collections.disjoint(clients, peers)) {
@@ -86,7 +87,7 @@ public record ClusterConfig(
               + UrlLists.join(clients)
               + "; give --client-urls with an address of this host");
     }
-    return new ServerConfig(binary(options), clients, peers);
+    return new ServerConfig(binary(options, adHoc), clients, peers);
   }
 
   private static List<URI> ownUrls(
@@ -103,10 +104,10 @@ public record ClusterConfig(
     return mode.accept("--" + name, urls);
   }
 
-  private static Path binary(Map<String, String> options) throws Failure {
+  private static Path binary(Map<String, String> options, boolean adHoc) throws Failure {
     String given = options.get(ETCD_BINARY);
     String otherwise =
-        options.containsKey(AdHoc.OPTION)
+        adHoc
             ? "leave each host a World of its own with --world local"
             : "join a cluster with --no-server --seeds";
     if (given != null) {

@@ -1,13 +1,28 @@
 package dev.tend.world.cluster.config;
 
+import dev.tend.api.world.StoreContext;
 import dev.tend.kit.disk.FileTrees;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 
-/** Where this host's server keeps its data, under the store's folder. */
+/**
+ * The directory under the prefix that holds this host's state of the cluster, and its server's
+ * data.
+ */
 public record ClusterDirectory(Path home) {
+  /** An ad hoc server gets new ports and credentials in each run, so its data is kept apart. */
+  public static ClusterDirectory of(StoreContext context) {
+    return new ClusterDirectory(
+        isAdHoc(context) ? context.folder().resolveSibling("remote") : context.folder());
+  }
+
+  /** Whether the server is a lone one that a {@code --remote} run starts for its remote hosts. */
+  public static boolean isAdHoc(StoreContext context) {
+    return context.options().containsKey("ad-hoc");
+  }
+
   public Path data() {
     return home.resolve("data");
   }
@@ -26,7 +41,9 @@ public record ClusterDirectory(Path home) {
         home, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
   }
 
-  /** Puts the data where no server looks, in place of what was there. */
+  /**
+   * Moves the data to a directory that no server uses, in place of any that was moved there before.
+   */
   public void setDataAside() throws IOException {
     Path aside = home.resolve("data.removed");
     if (Files.exists(data())) {

@@ -55,7 +55,7 @@ public final class ClusterStateFile {
 
   public static ClusterStateFile load(StoreContext context) throws Failure {
     ClusterStateFile stateFile = new ClusterStateFile(context);
-    Path file = context.folder().resolve(FILE);
+    Path file = ClusterDirectory.of(context).home().resolve(FILE);
     try {
       stateFile.read(Bytes.copyOf(Files.readAllBytes(file)));
     } catch (NoSuchFileException _) {
@@ -64,7 +64,7 @@ public final class ClusterStateFile {
       throw new Failure(
           file + " cannot be used: " + e.getMessage() + "; delete it, and join again with --seeds");
     } catch (IOException e) {
-      // Someone who names the seeds needs nothing from a prefix that is not theirs.
+      // A command that is given seeds can do without the file, which may belong to another user.
       if (context.role() != StoreContext.Role.VISITOR
           || !context.options().containsKey(ClusterConfig.SEEDS)) {
         throw new Failure(file + " cannot be read; is this the user who runs Tend?");
@@ -104,7 +104,8 @@ public final class ClusterStateFile {
   }
 
   /**
-   * Other seeds than before may lead to another cluster, unless this host holds data of this one.
+   * Takes on this start's flags. New seeds may lead to another cluster, so the old one is
+   * forgotten, unless this host holds its data.
    */
   public synchronized void updateFrom(ClusterConfig config, boolean holdsData) {
     boolean bound = holdsData && context.role() != StoreContext.Role.VISITOR;
@@ -118,7 +119,7 @@ public final class ClusterStateFile {
       setSeeds(config.seeds());
     }
     copy(CONNECTION_OPTIONS, config.options());
-    // A single pass as a client does not end this host's part as a server.
+    // A single pass as a client does not make the host forget how it runs its server.
     if (config.serving().isPresent() || context.role() == StoreContext.Role.RESIDENT) {
       copy(SERVER_OPTIONS, config.serving().isPresent() ? config.options() : Map.of());
     }
@@ -153,7 +154,7 @@ public final class ClusterStateFile {
     return clusterId != 0 || !seeds().isEmpty();
   }
 
-  /** Those of the last run that it takes to connect and to serve. */
+  /** The options of the last run that are needed to connect and to run the server. */
   synchronized Map<String, String> options() {
     return Map.copyOf(options);
   }
@@ -194,7 +195,7 @@ public final class ClusterStateFile {
     return members;
   }
 
-  /** Where servers may have come up while this host was away. */
+  /** The client URLs of spares, which may have become members while this host was away. */
   public synchronized List<URI> spares() {
     return spares;
   }
@@ -204,7 +205,7 @@ public final class ClusterStateFile {
     members = view.members();
     spares =
         view.offers().stream()
-            .filter(offer -> view.member(offer.member()).isEmpty())
+            .filter(offer -> view.member(offer.memberId()).isEmpty())
             .flatMap(offer -> offer.clientUrls().stream())
             .limit(MOST_SPARES)
             .toList();
@@ -220,19 +221,20 @@ public final class ClusterStateFile {
     fields.put("member", Long.toHexString(memberId));
     fields.put("spares", UrlLists.join(spares));
     for (int i = 0; i < members.size(); i++) {
-      ClusterMember seat = members.get(i);
-      fields.put(i + ".id", Long.toHexString(seat.id()));
-      fields.put(i + ".name", seat.name());
-      fields.put(i + ".client-urls", UrlLists.join(seat.clientUrls()));
-      fields.put(i + ".voting", Boolean.toString(seat.voting()));
+      ClusterMember member = members.get(i);
+      fields.put(i + ".id", Long.toHexString(member.id()));
+      fields.put(i + ".name", member.name());
+      fields.put(i + ".client-urls", UrlLists.join(member.clientUrls()));
+      fields.put(i + ".voting", Boolean.toString(member.voting()));
     }
     Bytes bytes = new FlatJson(fields).bytes();
     if (!bytes.equals(saved) && context.role() != StoreContext.Role.VISITOR) {
-      new ClusterDirectory(context.folder()).make();
+      ClusterDirectory.of(context).make();
       context
           .machine()
           .disk()
-          .replace(context.folder().resolve(FILE), bytes, Access.KEEP.withMode(0600));
+          .replace(
+              ClusterDirectory.of(context).home().resolve(FILE), bytes, Access.KEEP.withMode(0600));
       saved = bytes;
     }
   }

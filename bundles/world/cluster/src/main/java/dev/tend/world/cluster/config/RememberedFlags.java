@@ -10,7 +10,7 @@ import java.util.Map;
 
 /** Fills in the flags that a command leaves out from those with which its prefix last connected. */
 public final class RememberedFlags {
-  /** The option that says that the command named no World, and has the one that is remembered. */
+  /** This option is set if the command names no World, and so uses the remembered one. */
   public static final String NO_FLAGS = "remembered";
 
   private static final List<String> URL_FLAGS =
@@ -20,7 +20,7 @@ public final class RememberedFlags {
 
   static Map<String, String> complete(StoreContext context, ClusterStateFile stateFile) {
     Map<String, String> given = context.options();
-    if (context instanceof AdHoc) {
+    if (ClusterDirectory.isAdHoc(context)) {
       return given;
     }
     boolean visitor = context.role() == StoreContext.Role.VISITOR;
@@ -33,7 +33,7 @@ public final class RememberedFlags {
     if (keepsCredentials(given, stateFile)) {
       copyIfMissing(TransportSecurity.CREDENTIALS, remembered, options);
     }
-    // Someone who repeats the other flags without this one means to close the server.
+    // Repeating the other flags without --allow-plaintext is how a user turns TLS on.
     if (given.containsKey(NO_FLAGS) || (visitor && !namesUrls)) {
       copyIfMissing(TransportSecurity.ALLOW_PLAINTEXT, remembered, options);
     }
@@ -58,7 +58,10 @@ public final class RememberedFlags {
     }
   }
 
-  /** Other seeds may be another cluster's, and http:// is never written with credentials. */
+  /**
+   * The remembered credentials do not apply to new seeds, which may be another cluster's, or to
+   * http:// URLs.
+   */
   private static boolean keepsCredentials(Map<String, String> given, ClusterStateFile stateFile) {
     List<URI> seeds = UrlLists.split(given.getOrDefault(ClusterConfig.SEEDS, ""));
     return !given.containsKey(TransportSecurity.ALLOW_PLAINTEXT)
@@ -67,8 +70,8 @@ public final class RememberedFlags {
   }
 
   /**
-   * A member's data must be served even if its URLs are not among the remembered flags. The list of
-   * members has its client URLs, and by custom the port for peers is the next one.
+   * Adds this host's own URLs if they are not remembered, since a member's data must be served. The
+   * list of members has its client URLs, and by convention the peer port is the next one.
    */
   private static Map<String, String> withUrlsOfOwnServer(
       Map<String, String> remembered, StoreContext context, ClusterStateFile stateFile) {
@@ -76,7 +79,7 @@ public final class RememberedFlags {
     for (ClusterMember member : stateFile.members()) {
       if (member.id() == stateFile.memberId()
           && !member.clientUrls().isEmpty()
-          && new ClusterDirectory(context.folder()).holdsMember()) {
+          && ClusterDirectory.of(context).holdsMember()) {
         URI last = member.clientUrls().getLast();
         all.putIfAbsent(ClusterConfig.CLIENT_URLS, UrlLists.join(member.clientUrls()));
         all.putIfAbsent(

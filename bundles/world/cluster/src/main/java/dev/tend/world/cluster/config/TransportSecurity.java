@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * How this host and its server prove who they are.
+ * How this host and its server authenticate and encrypt their connections.
  *
  * @param credentials a folder with ca.pem, cert.pem and key.pem; empty only for plain text
  */
@@ -60,7 +60,10 @@ public record TransportSecurity(Mode mode, Optional<Path> credentials) {
     }
   }
 
-  /** A URL that was stored or advertised under other flags is spoken to in this host's scheme. */
+  /**
+   * Gives the URLs with this host's scheme, since they may have been stored or advertised under
+   * other flags.
+   */
   public List<URI> inOwnScheme(List<URI> urls) {
     return UrlLists.withScheme(mode.scheme(), urls);
   }

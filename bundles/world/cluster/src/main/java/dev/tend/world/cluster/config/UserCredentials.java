@@ -26,7 +26,7 @@ final class UserCredentials {
   private static final Set<InetAddress> IN_EVERY_CERTIFICATE =
       Set.of(InetAddress.ofLiteral("127.0.0.1"), InetAddress.ofLiteral("::1"));
 
-  /** Another Tend may be quicker to make the CA, and again to make the certificate. */
+  /** Another Tend may win the race to make the CA, and then the race to make the certificate. */
   private static final int ATTEMPTS = 3;
 
   private UserCredentials() {}
@@ -65,8 +65,8 @@ final class UserCredentials {
   }
 
   /**
-   * They lie in the user's default prefix, whichever prefix is in use. Root's place depends on no
-   * home, since a service has none and sudo may keep another user's.
+   * The credentials are in the user's default prefix, whichever prefix is in use. Root's do not
+   * depend on HOME, since a service has none and sudo may keep another user's.
    */
   static Path locate(boolean root, Map<String, String> environment) {
     String chosen = environment.getOrDefault(VARIABLE, "");

@@ -10,7 +10,7 @@ import java.util.List;
 /** A member of the cluster. One that has never started has no name and no client URLs. */
 public record ClusterMember(
     long id, String name, List<URI> peerUrls, List<URI> clientUrls, boolean voting, State state) {
-  /** What came of asking it. */
+  /** The result of the last health probe. */
   public enum State {
     SILENT,
     LEADERLESS,
@@ -29,14 +29,14 @@ public record ClusterMember(
     return new ClusterMember(id, name, peerUrls, clientUrls, voting, next);
   }
 
-  /** What a person knows it by. */
+  /** What messages call it. */
   public String label() {
     return hasStarted()
         ? name
         : peerUrls.isEmpty() ? Long.toHexString(id) : UrlLists.join(peerUrls);
   }
 
-  /** etcd takes commas and equal signs in a name for its own. */
+  /** Host names are escaped, since commas and equals signs are separators in etcd's flags. */
   public static String nameInEtcd(String host) {
     return URLEncoder.encode(host, StandardCharsets.UTF_8);
   }

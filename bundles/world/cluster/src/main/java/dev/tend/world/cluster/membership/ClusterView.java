@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /**
- * The cluster, as a server with quorum has just told it.
+ * The state of the cluster, as a server with quorum has just reported it.
  *
  * @param idealSize empty unless Tend runs this cluster
  * @param endpoints the client URLs to use, the best one first
@@ -35,7 +35,7 @@ public record ClusterView(
   public static final String INVITATION = KEYS + "invitation";
   public static final String OFFERS = KEYS + "offers/";
 
-  /** Written after each change of membership, which etcd itself tells no watcher. */
+  /** This key is written after each change of membership, since etcd reports those to no watch. */
   static final String CHANGED = KEYS + "changed";
 
   public static Store.Put putIdealSize(int size) {
@@ -64,7 +64,7 @@ public record ClusterView(
     return offerFor(member).filter(ServerOffer::leaving).isPresent();
   }
 
-  /** The offers of hosts that stay, and have no seat. */
+  /** The offers of hosts that are not members and are not leaving. */
   public List<ServerOffer> spares() {
     return offers.stream()
         .filter(offer -> !offer.leaving() && members.stream().noneMatch(offer::isFor))
@@ -83,7 +83,10 @@ public record ClusterView(
     return problems;
   }
 
-  /** A healthy voter, other than the leader, whose Tend stays and would steer the membership. */
+  /**
+   * A healthy voter, other than the leader, whose Tend is not leaving and would manage the
+   * membership.
+   */
   Optional<ClusterMember> nextLeader() {
     return voters().stream()
         .filter(member -> member.id() != leader && member.healthy())

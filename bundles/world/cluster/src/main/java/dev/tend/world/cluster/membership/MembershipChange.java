@@ -5,14 +5,13 @@ import java.util.List;
 
 /** One change to the membership. */
 sealed interface MembershipChange {
-  /** Makes a learner of a spare. */
+  /** Adds a spare host to the cluster, without a vote. */
   record AddLearner(ServerOffer offer) implements MembershipChange {}
 
   record Promote(ClusterMember member) implements MembershipChange {}
 
   record Remove(ClusterMember member, Reason reason) implements MembershipChange {}
 
-  /** Makes this voter the leader. */
   record MoveLeader(ClusterMember member) implements MembershipChange {}
 
   /** Tells the others that a member has moved to other peer URLs. */

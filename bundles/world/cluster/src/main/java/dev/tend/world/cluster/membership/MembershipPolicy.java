@@ -13,12 +13,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * Decides the next change to the membership. It has no state and does no I/O.
  *
- * @param waits for how long each learner has been one, and each voter has not been healthy
- * @param excludedHosts hosts whose servers have lately failed to start
+ * @param waits for how long each learner has been one, and each voter has been unhealthy
+ * @param excludedHosts hosts whose servers have recently failed to start
  */
 record MembershipPolicy(
     ClusterView view, int size, Map<Long, Duration> waits, Set<String> excludedHosts) {
-  /** For a silent voter to come back, and for a learner's host to start its server. */
+  /** How long a silent voter may take to come back, and a learner's host to start its server. */
   static final Duration GRACE = Duration.ofSeconds(10);
 
   static final Duration CATCH_UP_TIMEOUT = Duration.ofSeconds(60);
@@ -43,7 +43,7 @@ record MembershipPolicy(
             learner,
             offer == null ? MembershipChange.Reason.DEAD : MembershipChange.Reason.LEAVING);
       }
-      if (hasWaited(learner, offer.member() == learner.id() ? CATCH_UP_TIMEOUT : GRACE)) {
+      if (hasWaited(learner, offer.memberId() == learner.id() ? CATCH_UP_TIMEOUT : GRACE)) {
         return remove(learner, MembershipChange.Reason.STUCK);
       }
       if (staying() >= size) {
@@ -76,13 +76,14 @@ record MembershipPolicy(
     }
     ClusterMember next =
         leaving.stream().filter(member -> !leads(member)).findFirst().orElse(leaving.getFirst());
-    // It will stop anyway, so the dead must not count against those that remain.
+    // The leaving voter will stop anyway. If that would cost the quorum, a dead voter is removed
+    // first.
     return keepsQuorumWithout(next)
         ? remove(next, MembershipChange.Reason.LEAVING)
         : remove(dead().getFirst(), MembershipChange.Reason.DEAD);
   }
 
-  /** With nobody to take its place a dead voter stays, and may come back with its data. */
+  /** A dead voter stays unless a spare can replace it, since it may come back with its data. */
   private Optional<MembershipChange> removeDead() {
     for (ClusterMember member : dead()) {
       if (view.voters().size() > size

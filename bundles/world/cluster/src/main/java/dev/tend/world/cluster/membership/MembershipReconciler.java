@@ -3,7 +3,6 @@ package dev.tend.world.cluster.membership;
 import dev.tend.api.Failure;
 import dev.tend.api.Log;
 import dev.tend.api.world.Store;
-import dev.tend.world.cluster.config.ClusterConfig;
 import dev.tend.world.cluster.format.UrlLists;
 import dev.tend.world.etcd.client.EtcdClient;
 import java.net.URI;
@@ -14,14 +13,21 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Changes the membership. Only the leader's Tend does, so changes come one at a time. */
+/**
+ * Makes the changes that {@link MembershipPolicy} decides. Only the Tend of etcd's leader does so,
+ * which keeps them one at a time. A leader whose host does not volunteer only hands the lead on.
+ */
 public final class MembershipReconciler {
-  /** For each time in a row, since a host that was only slow to come back should not wait long. */
+  /**
+   * A host whose server fails to start is excluded this much longer each time, so one that was only
+   * slow does not wait long.
+   */
   private static final Duration EXCLUSION_STEP = Duration.ofSeconds(15);
 
   private static final int MOST_EXCLUSION_STEPS = 20;
 
-  private final ClusterConfig config;
+  private final boolean volunteers;
+  private final int initialSize;
   private final Log log;
 
   /** When each member was first seen to be a learner, or a voter that is not healthy. */
@@ -30,40 +36,44 @@ public final class MembershipReconciler {
   private final Map<String, Long> excludedUntil = new HashMap<>();
   private final Map<String, Integer> failedStarts = new HashMap<>();
 
-  public MembershipReconciler(ClusterConfig config, Log log) {
-    this.config = config;
+  public MembershipReconciler(boolean volunteers, int initialSize, Log log) {
+    this.volunteers = volunteers;
+    this.initialSize = initialSize;
     this.log = log;
   }
 
-  /** What was seen before a gap says nothing about how long a member has been silent. */
+  /**
+   * Call it when this host does not lead: after a gap, it cannot know how long a member has been
+   * silent.
+   */
   public void resetTimers() {
     waitingSince.clear();
   }
 
-  /** Makes at most one change. Tells whether another may be due soon. */
+  /** Makes at most one change. Returns whether another may be due soon. */
   public boolean reconcile(ClusterView view, EtcdClient etcd) throws Failure, InterruptedException {
     if (view.idealSize().isEmpty()) {
-      if (config.volunteers()) {
+      if (volunteers) {
         var _ =
             etcd.commit(
                 List.of(new Store.Condition(ClusterView.SIZE, 0)),
-                List.of(ClusterView.putIdealSize(config.idealSize())));
+                List.of(ClusterView.putIdealSize(initialSize)));
       }
-      return config.volunteers();
+      return volunteers;
     }
-    Optional<MembershipChange> move =
-        config.volunteers()
+    Optional<MembershipChange> change =
+        volunteers
             ? new MembershipPolicy(view, view.idealSize().get(), waits(view), excludedHosts())
                 .next()
             : view.nextLeader().map(MembershipChange.MoveLeader::new);
-    if (move.isPresent() && apply(move.get(), view, etcd)) {
-      // Let a learner that is promoted start with a clean slate.
+    if (change.isPresent() && apply(change.get(), view, etcd)) {
+      // A promoted learner must not carry its waiting time over.
       waitingSince.keySet().retainAll(view.voters().stream().map(ClusterMember::id).toList());
-      if (config.volunteers()) {
+      if (volunteers) {
         ClusterView.announceChange(etcd);
       }
     }
-    return move.isPresent() || view.voters().size() < view.members().size();
+    return change.isPresent() || view.voters().size() < view.members().size();
   }
 
   private Map<Long, Duration> waits(ClusterView view) {
@@ -94,18 +104,18 @@ public final class MembershipReconciler {
       throws Failure, InterruptedException {
     switch (change) {
       case MembershipChange.AddLearner(ServerOffer offer) -> {
-        var _ = etcd.addLearner(offer.peerUrls());
+        etcd.membership().addLearner(offer.peerUrls());
         log.info("added " + offer.host() + " to the cluster as a learner");
       }
       case MembershipChange.Promote(ClusterMember member) -> {
-        if (!etcd.promote(member.id())) {
+        if (!etcd.membership().promote(member.id())) {
           return false;
         }
         failedStarts.remove(member.label());
         log.info("gave " + member.label() + " a vote");
       }
       case MembershipChange.Remove(ClusterMember member, MembershipChange.Reason reason) -> {
-        etcd.remove(member.id());
+        etcd.membership().remove(member.id());
         Optional<String> host = view.offerFor(member).map(ServerOffer::host);
         if (reason == MembershipChange.Reason.STUCK) {
           host.ifPresent(this::exclude);
@@ -113,11 +123,11 @@ public final class MembershipReconciler {
         log.info("removed " + host.orElse(member.label()) + " from the cluster: " + reason.text);
       }
       case MembershipChange.MoveLeader(ClusterMember member) -> {
-        etcd.moveLeader(member.id());
+        etcd.membership().moveLeader(member.id());
         log.info("handed the lead to " + member.label());
       }
       case MembershipChange.UpdatePeerUrls(ClusterMember member, List<URI> urls) -> {
-        etcd.updatePeerUrls(member.id(), urls);
+        etcd.membership().updatePeerUrls(member.id(), urls);
         log.info(member.label() + " has moved to " + UrlLists.join(urls));
       }
     }

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps this host's offer in the World. */
+/** Keeps this host's {@link ServerOffer} in etcd, and renews its lease. */
 public final class OfferPublisher {
   private static final Duration LEASE = Duration.ofSeconds(10);
 
@@ -15,7 +15,7 @@ public final class OfferPublisher {
   private long renewedAt;
   private @Nullable ServerOffer written;
 
-  /** Tells whether the view shows the offer as it should be. */
+  /** Returns whether the view already shows the offer as it should be. */
   public boolean publish(ServerOffer offer, ClusterView view, Store store)
       throws Failure, InterruptedException {
     if (lease == Store.NO_LEASE || System.nanoTime() - renewedAt > LEASE.toNanos() / 4) {
@@ -30,7 +30,8 @@ public final class OfferPublisher {
     }
     String key = ServerOffer.keyOf(offer.host());
     Optional<Store.Entry> found = store.get(key);
-    // Another prefix with this name is either dead, and its offer will end, or has us refused.
+    // Another prefix's offer under our name is left alone. Either its Tend is dead and the offer
+    // will expire, or this host will be refused the name.
     if (found
         .flatMap(ServerOffer::decode)
         .map(ServerOffer::identity)

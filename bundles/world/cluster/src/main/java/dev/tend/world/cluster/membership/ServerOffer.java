@@ -10,9 +10,10 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * A host's offer to run a server. It lies under a lease.
+ * A host's offer to run a server. It is stored in etcd, under a lease.
  *
- * @param member the member that it runs or has the data of, or 0
+ * @param identity tells this host's prefix from another with the same host name
+ * @param memberId the id of the member that it runs or has the data of, or 0
  * @param leaving whether it is about to stop, and asks to be removed
  * @param compatible whether its etcd is new enough for the cluster
  * @param problem why it cannot run its server
@@ -22,7 +23,7 @@ public record ServerOffer(
     String identity,
     List<URI> peerUrls,
     List<URI> clientUrls,
-    long member,
+    long memberId,
     boolean leaving,
     boolean compatible,
     Optional<String> problem) {
@@ -56,15 +57,16 @@ public record ServerOffer(
                 "identity", identity,
                 "server-urls", UrlLists.join(peerUrls),
                 "client-urls", UrlLists.join(clientUrls),
-                "member", Long.toHexString(member),
+                "member", Long.toHexString(memberId),
                 "leaving", Boolean.toString(leaving),
                 "compatible", Boolean.toString(compatible),
                 "problem", problem.orElse("")))
         .bytes();
   }
 
-  /** Whether the seat is this host's, or has been made for it. */
-  public boolean isFor(ClusterMember seat) {
-    return member == seat.id() || (!seat.hasStarted() && UrlLists.same(peerUrls, seat.peerUrls()));
+  /** Whether the member is this host's server, or has just been added for it. */
+  public boolean isFor(ClusterMember member) {
+    return memberId == member.id()
+        || (!member.hasStarted() && UrlLists.same(peerUrls, member.peerUrls()));
   }
 }

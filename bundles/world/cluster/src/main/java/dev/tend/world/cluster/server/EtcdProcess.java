@@ -11,25 +11,28 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/** One run of etcd. */
+/** One etcd child process, from its start to its exit. It never outlives Tend. */
 final class EtcdProcess {
   private static final int LINES_KEPT = 8;
   private static final Duration STOP_TIMEOUT = Duration.ofSeconds(1);
 
-  /** Only etcd's own word proves that it, and not another server, holds its ports. */
+  /**
+   * Only this line of its log proves that this process, and not another server, holds its ports.
+   */
   private static final String READY = "ready to serve client requests";
 
   /**
-   * A session of its own keeps Ctrl-C from etcd, which must outlast the host's leaving. The kernel
-   * kills it when Tend dies, and the shell covers a death before that has been asked for.
+   * The start of etcd's command line. {@code setsid} shields etcd from Ctrl-C, since it must run
+   * until the host has left the cluster. {@code setpriv} has the kernel kill it when Tend dies. The
+   * shell covers the case that Tend has died before that.
    */
   private static final List<String> DIE_WITH_PARENT =
       List.of(
           "setsid", "setpriv", "--pdeathsig", "KILL", "sh", "-c", "[ $PPID = $0 ] && exec \"$@\"");
 
   /**
-   * The variables that etcd gets. Others could open it up, as {@code ETCD_*} do, or hold a secret.
-   * Without the last, etcd 3.4 does not start on Arm.
+   * The environment variables that etcd inherits. Others could weaken its security, as {@code
+   * ETCD_*} can, or hold a secret. Without the last one, etcd 3.4 does not start on Arm.
    */
   private static final String INHERITED =
       "PATH|HOME|TMPDIR|TZ|LANG|LD_LIBRARY_PATH|GO(DEBUG|GC|MAXPROCS|MEMLIMIT)|ETCD_UNSUPPORTED_ARCH";
@@ -41,9 +44,10 @@ final class EtcdProcess {
   private volatile boolean ended;
   private volatile String exitDescription = "";
 
-  /** The listener hears when it is ready, and when it has ended. */
+  /** Starts the process. The listener runs when it is ready, and when it has exited. */
   EtcdProcess(List<String> command, Log log, Runnable listener) {
-    // The parent-death signal fires when the forking thread ends, so that one stays to read.
+    // The parent-death signal fires when the forking thread ends, so that thread stays to read the
+    // log.
     thread =
         Thread.ofPlatform().daemon().name("tend-etcd").unstarted(() -> run(command, log, listener));
     thread.start();
@@ -101,7 +105,10 @@ final class EtcdProcess {
     return exitDescription;
   }
 
-  /** etcd waits long for clients that stay connected, and loses nothing by being killed. */
+  /**
+   * Kills the process if SIGTERM does not end it soon: etcd waits long for connected clients, and
+   * loses no data by being killed.
+   */
   void stop() {
     ProcessHandle process = started.thenApply(Process::toHandle).exceptionally(_ -> null).join();
     if (process == null) {

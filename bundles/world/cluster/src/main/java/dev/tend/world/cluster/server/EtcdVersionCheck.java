@@ -23,7 +23,7 @@ final class EtcdVersionCheck {
     this.machine = machine;
   }
 
-  /** Gives the cause and the cure if it is too old. A version that is not known passes. */
+  /** Gives the cause and the cure if it is too old. An unknown version is accepted. */
   Optional<String> incompatibilityWith(EtcdVersion cluster) throws InterruptedException {
     // The program is asked again once it has been upgraded.
     long now = binary.toFile().lastModified();

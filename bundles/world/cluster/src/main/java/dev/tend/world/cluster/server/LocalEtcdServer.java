@@ -2,7 +2,6 @@ package dev.tend.world.cluster.server;
 
 import dev.tend.api.Bytes;
 import dev.tend.api.world.StoreContext;
-import dev.tend.world.cluster.config.AdHoc;
 import dev.tend.world.cluster.config.ClusterConfig;
 import dev.tend.world.cluster.config.ClusterDirectory;
 import dev.tend.world.cluster.config.ClusterStateFile;
@@ -23,7 +22,10 @@ import java.util.StringJoiner;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** This host's etcd: runs while the host is a member, and at no other time. For one thread. */
+/**
+ * Starts, restarts and stops this host's etcd, which runs exactly while the host is a member. For
+ * one thread, except where a method says otherwise.
+ */
 public final class LocalEtcdServer {
   private static final Duration FIRST_RESTART_DELAY = Duration.ofMillis(250);
   private static final Duration LONGEST_RESTART_DELAY = Duration.ofSeconds(30);
@@ -54,7 +56,7 @@ public final class LocalEtcdServer {
     this.serving = serving;
     this.stateFile = stateFile;
     this.listener = listener;
-    data = new ClusterDirectory(context.folder());
+    data = ClusterDirectory.of(context);
     versionCheck = new EtcdVersionCheck(serving.binary(), context.machine());
   }
 
@@ -66,7 +68,7 @@ public final class LocalEtcdServer {
         : List.of();
   }
 
-  /** Whether the cluster is to be learnt from this server, and from no other. For any thread. */
+  /** Whether this host founds the cluster, and so trusts no server but its own. For any thread. */
   public boolean isFounder() {
     return stateFile.clusterId() == 0 && (data.holdsMember() || !stateFile.knowsCluster());
   }
@@ -77,7 +79,7 @@ public final class LocalEtcdServer {
   }
 
   private boolean knowsNoOtherMember() {
-    return stateFile.members().stream().allMatch(seat -> seat.id() == stateFile.memberId());
+    return stateFile.members().stream().allMatch(member -> member.id() == stateFile.memberId());
   }
 
   public ServerOffer offer(boolean leaving) {
@@ -92,12 +94,15 @@ public final class LocalEtcdServer {
         problem());
   }
 
-  /** Why it cannot run, although the cluster wants it or may come to want it. */
+  /** Why the server cannot run, although the cluster needs it or may come to need it. */
   public Optional<String> problem() {
     return tooOld.or(() -> failureToStart);
   }
 
-  /** Starts or stops it as the cluster has it. With no view, data is taken to be a member's. */
+  /**
+   * Starts or stops the server, as the cluster's list of members demands. The view is null if no
+   * server has quorum; stored data is then assumed to be a member's.
+   */
   public void reconcile(@Nullable ClusterView view, boolean mayJoin)
       throws IOException, InterruptedException {
     EtcdProcess running = process;
@@ -128,7 +133,8 @@ public final class LocalEtcdServer {
     if (view.version().isPresent()) {
       tooOld = versionCheck.incompatibilityWith(view.version().get());
     }
-    // The etcd of a removed member fails by design, and a full cluster never tries a spare again.
+    // The failure is forgotten if it no longer matters: the etcd of a removed member is meant to
+    // fail, and a cluster of full size never retries a spare.
     boolean unneeded = view.voters().size() >= view.idealSize().orElse(0);
     if (view.member(stateFile.memberId()).isEmpty() && (unneeded || data.holdsMember())) {
       failureToStart = Optional.empty();
@@ -152,21 +158,21 @@ public final class LocalEtcdServer {
     if (data.holdsMember()) {
       start(List.of(), "--force-new-cluster=" + recovering);
     } else if (isFounder()) {
-      if (!(context instanceof AdHoc)) {
+      if (!ClusterDirectory.isAdHoc(context)) {
         String seeds = UrlLists.join(serving.clientUrls());
         context.log().info("starting a new cluster; other hosts join with --seeds " + seeds);
       }
-      // The token gives it an id that no earlier cluster at these URLs has had.
+      // The random token gives the cluster an id that no earlier one at these URLs has had.
       start(List.of(), "--initial-cluster-token=" + UUID.randomUUID());
     } else if (view != null && mayJoin) {
-      for (ClusterMember seat : view.members()) {
-        if (offer(false).isFor(seat)) {
+      for (ClusterMember member : view.members()) {
+        if (offer(false).isFor(member)) {
           data.setDataAside();
-          stateFile.becomeMember(seat.id());
+          stateFile.becomeMember(member.id());
           stateFile.save();
           context.log().info("joining the cluster as a member");
           start(
-              view.members().stream().filter(other -> !other.equals(seat)).toList(),
+              view.members().stream().filter(other -> !other.equals(member)).toList(),
               "--initial-cluster-state=existing");
           return;
         }
@@ -177,11 +183,12 @@ public final class LocalEtcdServer {
   private void start(List<ClusterMember> others, String bootstrapFlag) throws IOException {
     data.make();
     String name = ClusterMember.nameInEtcd(context.hostname());
-    StringJoiner members = new StringJoiner(",");
-    serving.peerUrls().forEach(url -> members.add(name + "=" + url));
-    // etcd goes by URL here, and a dead member may have this host's name.
-    others.forEach(seat ->
-        seat.peerUrls().forEach(url -> members.add(Long.toHexString(seat.id()) + "=" + url)));
+    StringJoiner peers = new StringJoiner(",");
+    serving.peerUrls().forEach(url -> peers.add(name + "=" + url));
+    // The others are listed by id, since a dead member may have this host's name. etcd matches them
+    // by URL.
+    others.forEach(member ->
+        member.peerUrls().forEach(url -> peers.add(Long.toHexString(member.id()) + "=" + url)));
     List<String> command = new ArrayList<>();
     Collections.addAll(
         command,
@@ -192,17 +199,17 @@ public final class LocalEtcdServer {
         "--advertise-client-urls=" + UrlLists.join(serving.clientUrls()),
         "--listen-peer-urls=" + UrlLists.join(UrlLists.resolve(serving.peerUrls())),
         "--initial-advertise-peer-urls=" + UrlLists.join(serving.peerUrls()),
-        "--initial-cluster=" + members,
+        "--initial-cluster=" + peers,
         bootstrapFlag,
         // A member that comes back from a partition must not unseat the leader.
         "--pre-vote=true",
-        // Policy guards the quorum. etcd's own check holds each change back for five seconds.
+        // MembershipPolicy guards the quorum. etcd's own check delays each change by five seconds.
         "--strict-reconfig-check=false",
         "--auto-compaction-mode=periodic",
         "--auto-compaction-retention=5m",
         "--snapshot-count=10000",
         "--enable-grpc-gateway=false");
-    if (context instanceof AdHoc) {
+    if (ClusterDirectory.isAdHoc(context)) {
       // It has no peer to wait for, so its election should cost no time.
       Collections.addAll(command, "--heartbeat-interval=10", "--election-timeout=50");
     }
@@ -247,7 +254,10 @@ public final class LocalEtcdServer {
     return lines.isEmpty() ? "" : ": " + messageIn(lines.getLast());
   }
 
-  /** Leaves out the time and the stack trace. etcd 3.4 logs text, and later versions JSON. */
+  /**
+   * The message in a line of etcd's log, without time or stack trace. etcd 3.4 logs text, and later
+   * versions JSON.
+   */
   private static String messageIn(String line) {
     try {
       FlatJson json = FlatJson.parse(Bytes.utf8(line));
@@ -257,7 +267,7 @@ public final class LocalEtcdServer {
     }
   }
 
-  /** Stops it, and puts its data where no server looks. */
+  /** Stops the server, and sets its data aside. */
   public void discard() throws IOException {
     stop();
     data.setDataAside();

@@ -38,7 +38,7 @@ record CertificateSubject(String name, List<String> addresses) {
     return IPAddress.isValid(text) || text.matches(DNS_NAME);
   }
 
-  /** Loopback is among them, for the default URLs. */
+  /** The names include loopback, for the default URLs. */
   GeneralNames alternativeNames() {
     return new GeneralNames(
         Stream.concat(Stream.of(name, "localhost", "127.0.0.1", "::1"), addresses.stream())

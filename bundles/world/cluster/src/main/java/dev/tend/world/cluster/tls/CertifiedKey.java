@@ -37,7 +37,7 @@ import org.bouncycastle.util.io.pem.PemObject;
 import org.bouncycastle.util.io.pem.PemReader;
 import org.bouncycastle.util.io.pem.PemWriter;
 
-/** A certificate with its key. */
+/** A private key with its certificate: that of a CA, or of a host. */
 final class CertifiedKey {
   private static final Duration LIFE_OF_A_CA = Duration.ofDays(20 * 365);
   private static final Duration LIFE_OF_A_HOST = Duration.ofDays(10 * 365);

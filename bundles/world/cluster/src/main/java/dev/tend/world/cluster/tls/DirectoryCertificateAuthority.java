@@ -95,7 +95,7 @@ public final class DirectoryCertificateAuthority implements Authority {
     return authority;
   }
 
-  /** The folder appears whole or not at all, and replaces none that holds anything. */
+  /** Writes the directory atomically. It fails if one that is not empty is already there. */
   private void write(Path folder, Map<String, Bytes> files)
       throws IOException, InterruptedException {
     Path parent = Files.createDirectories(Objects.requireNonNull(folder.getParent()), PRIVATE);

@@ -11,15 +11,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/**
- * A connection to an etcd cluster: its keys, and its members. Every call ends within a few seconds.
- * A change of membership that failed may still have been made.
- */
+/** A client of an etcd cluster. Every call ends within a few seconds. */
 public interface EtcdClient extends Store {
-  /** Ends the message of a call that failed because the server is not one to trust. */
+  /** The message of a call ends with this text if the server's certificate is not trusted. */
   String UNTRUSTED = "has a certificate that has expired or is not from the CA in ca.pem";
 
-  /** The service that makes connections. */
+  /** The OSGi service that makes clients. */
   interface Connector {
     /**
      * Returns at once; nothing is sent before the first call.
@@ -38,9 +35,7 @@ public interface EtcdClient extends Store {
         int port, Path guestCredentials, Supplier<List<URI>> servers, Optional<Path> credentials)
         throws Failure;
 
-    /**
-     * Changes the scheme of the members' URLs in a stopped server's data, so that they can meet.
-     */
+    /** Changes the scheme of the members' URLs in a stopped server's data directory. */
     void migratePeerUrls(Path dataDirectory, String scheme, Disk disk)
         throws IOException, InterruptedException;
   }
@@ -48,11 +43,8 @@ public interface EtcdClient extends Store {
   /** A member of the cluster. One that has never started has no name and no client URLs. */
   record Member(long id, String name, List<URI> peerUrls, List<URI> clientUrls, boolean learner) {}
 
-  /** A new member, and all the members with it, which it must be told when it starts. */
-  record Added(Member member, List<Member> members) {}
-
   /**
-   * What one server says of itself.
+   * The status that one server reports.
    *
    * @param leader the leader's id, or 0 if it knows none
    * @param errors such as "etcdserver: no leader" and alarms
@@ -61,7 +53,6 @@ public interface EtcdClient extends Store {
       long cluster,
       long member,
       long leader,
-      long raftIndex,
       boolean learner,
       String version,
       List<String> errors) {}
@@ -69,26 +60,30 @@ public interface EtcdClient extends Store {
   /** Uses these client URLs from now on. Calls and watches carry on. */
   void setEndpoints(List<URI> endpoints) throws Failure;
 
-  /** The members, as a server that has a leader knows them. */
-  List<Member> members() throws Failure, InterruptedException;
+  Membership membership();
 
-  Added addLearner(List<URI> peerUrls) throws Failure, InterruptedException;
+  /** The members of the cluster. A change that has failed may still have been made. */
+  interface Membership {
+    /** The members, as a server that has a leader knows them. */
+    List<Member> list() throws Failure, InterruptedException;
 
-  /** Gives a learner a vote. Returns false if it has not caught up yet. */
-  boolean promote(long member) throws Failure, InterruptedException;
+    /** Asks one server, once. It need not be among the endpoints, and may be a learner. */
+    Health health(URI endpoint) throws Failure, InterruptedException;
 
-  /** Removes a member, if it is one. */
-  void remove(long member) throws Failure, InterruptedException;
+    void addLearner(List<URI> peerUrls) throws Failure, InterruptedException;
 
-  /** Gives a member other peer URLs. */
-  void updatePeerUrls(long member, List<URI> peerUrls) throws Failure, InterruptedException;
+    /** Gives a learner a vote. Returns false if it has not caught up yet. */
+    boolean promote(long member) throws Failure, InterruptedException;
 
-  /** Has the leader hand over to this voting member. */
-  void moveLeader(long member) throws Failure, InterruptedException;
+    /** Removes a member, unless it is gone already. */
+    void remove(long member) throws Failure, InterruptedException;
+
+    void updatePeerUrls(long member, List<URI> peerUrls) throws Failure, InterruptedException;
+
+    /** Makes this voting member the leader. */
+    void moveLeader(long member) throws Failure, InterruptedException;
+  }
 
   /** Drops all history. Its space is used again, but the files do not shrink. */
   void compact() throws Failure, InterruptedException;
-
-  /** Asks one server, once. It need not be among the endpoints, and may be a learner. */
-  Health health(URI endpoint) throws Failure, InterruptedException;
 }

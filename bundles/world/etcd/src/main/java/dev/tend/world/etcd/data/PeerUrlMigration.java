@@ -91,7 +91,7 @@ public final class PeerUrlMigration {
         disk.replace(file, Bytes.copyOf(next.encode().toByteArray()), PRIVATE);
       }
     } catch (InvalidProtocolBufferException _) {
-      // etcd passes over a damaged snapshot, as it does over one whose checksum is wrong.
+      // etcd itself skips a snapshot that is damaged or has a wrong checksum.
     }
   }
 

@@ -30,7 +30,7 @@ final class WriteAheadLogRewriter {
   private static final int LENGTH_BITS = 56;
   private static final int CASTAGNOLI = 0x82F63B78;
 
-  /** What becomes of one entry. */
+  /** Gives the raft entry to write in place of the one that was read. */
   interface Edit {
     ByteString apply(ByteString entry) throws InvalidProtocolBufferException;
   }
@@ -61,7 +61,7 @@ final class WriteAheadLogRewriter {
     return Bytes.copyOf(out.toByteArray());
   }
 
-  /** Gives nothing for a frame that is not sound. The buffer is left after the frame. */
+  /** Gives nothing for a damaged frame. Either way, the buffer is left after the frame. */
   private Optional<ProtobufMessage> read(ByteBuffer in) {
     long header = in.getLong();
     long length = header & ((1L << LENGTH_BITS) - 1);
@@ -104,7 +104,10 @@ final class WriteAheadLogRewriter {
     out.write(new byte[padding]);
   }
 
-  /** The JDK's CRC32C cannot go on from a given value, as a log with dropped files needs. */
+  /**
+   * The JDK's CRC32C cannot continue from a given value. That is needed here, because etcd deletes
+   * the oldest files of its log.
+   */
   static long crc32c(long soFar, ByteString data) {
     int crc = ~(int) soFar;
     for (int i = 0; i < data.size(); i++) {

@@ -1,13 +1,12 @@
-package dev.tend.itests.etcd;
+package dev.tend.world.etcd;
 
-import static dev.tend.itests.harness.Polling.await;
+import static dev.tend.world.etcd.TestEtcdServer.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.Signal;
 import dev.tend.api.world.Store;
-import dev.tend.world.etcd.GrpcConnector;
 import dev.tend.world.etcd.client.EtcdClient;
 import java.net.URI;
 import java.util.List;

@@ -1,14 +1,13 @@
-package dev.tend.itests.etcd;
+package dev.tend.world.etcd;
 
-import static dev.tend.itests.harness.Polling.await;
+import static dev.tend.world.etcd.TestEtcdServer.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tend.api.Failure;
 import dev.tend.api.world.Store;
-import dev.tend.itests.harness.EtcdServer;
-import dev.tend.itests.harness.FaultyTcpProxy;
 import dev.tend.testkit.StoreContract;
+import dev.tend.world.etcd.client.EtcdClient;
 import java.io.IOException;
 import java.net.URI;
 import java.util.List;
@@ -20,8 +19,8 @@ import org.junit.jupiter.api.Test;
 
 /** The contract, and what can happen to one server and the way to it. */
 class EtcdStoreTest implements StoreContract {
-  @AutoClose private final EtcdServer server = new EtcdServer();
-  @AutoClose private final FaultyTcpProxy proxy = new FaultyTcpProxy(server.url());
+  @AutoClose private final TestEtcdServer server = new TestEtcdServer();
+  @AutoClose private final FaultyProxy proxy = new FaultyProxy(server.url());
 
   @BeforeEach
   void start() throws IOException {
@@ -54,7 +53,7 @@ class EtcdStoreTest implements StoreContract {
   @Test
   void aWatchMissesNothingThatWasCompactedWhileItWasCutOff() throws Exception {
     try (WatchingClient client = new WatchingClient(proxy.url());
-        Store other = open()) {
+        EtcdClient other = WatchingClient.connect(server.url())) {
       client.put("/gone", "1");
       client.awaitKeys(Map.of("/gone", "1"));
 
@@ -62,8 +61,8 @@ class EtcdStoreTest implements StoreContract {
       var _ = other.commit(List.of(), List.of(new Store.Delete("/gone")));
       WatchingClient.put(other, "/new", "1");
       WatchingClient.put(other, "/new", "2");
-      server.compact();
-      proxy.restore();
+      other.compact();
+      proxy.mend();
 
       client.awaitKeys(Map.of("/new", "2"));
       WatchingClient.put(other, "/later", "3");
@@ -97,7 +96,7 @@ class EtcdStoreTest implements StoreContract {
       client.put("/a", "1");
       client.awaitKeys(Map.of("/a", "1"));
 
-      proxy.dropResponses();
+      proxy.swallowAnswers();
       WatchingClient.put(other, "/a", "2");
 
       client.awaitKeys(Map.of("/a", "2"));
@@ -108,9 +107,9 @@ class EtcdStoreTest implements StoreContract {
   void aWriteWhoseAnswerIsLostIsNotSentAgain() throws Exception {
     try (Store store = WatchingClient.connect(proxy.url())) {
       WatchingClient.put(store, "/a", "1");
-      long before = server.revision();
+      long before = store.read("/").revision();
 
-      proxy.dropResponses();
+      proxy.swallowAnswers();
 
       assertThatThrownBy(() -> WatchingClient.put(store, "/a", "2"))
           .hasMessageContaining("may or may not have been made");

@@ -1,33 +1,33 @@
-package dev.tend.itests.etcd;
+package dev.tend.world.etcd;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tend.api.Failure;
-import dev.tend.itests.harness.EtcdServer;
-import dev.tend.itests.harness.TestSite;
-import dev.tend.world.etcd.GrpcConnector;
 import dev.tend.world.etcd.client.EtcdClient;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Mutual TLS, with credentials that OpenSSL has made. */
-class TlsTest {
-  @AutoClose private static final TestSite site = new TestSite();
-  @AutoClose private static final EtcdServer secure = new EtcdServer();
-  @AutoClose private static final EtcdServer plain = new EtcdServer();
+class MutualTlsTest {
+  @TempDir private static Path folder;
+  @AutoClose private static final TestEtcdServer secure = new TestEtcdServer();
+  @AutoClose private static final TestEtcdServer plain = new TestEtcdServer();
 
   @BeforeAll
   static void start() throws IOException {
-    site.shell(
+    TestEtcdServer.shell(
+        folder,
         """
         ec="ec -pkeyopt ec_paramgen_curve:P-256"
         for ca in ours theirs; do
@@ -50,12 +50,12 @@ class TlsTest {
         : >empty/ca.pem
         rm keyless/key.pem
         """);
-    secure.secured(site.path("ec")).start();
+    secure.secured(folder.resolve("ec")).start();
     plain.start();
   }
 
   private static EtcdClient connect(URI url, String credentials) throws Failure {
-    return new GrpcConnector().connect(List.of(url), Optional.of(site.path(credentials)));
+    return new GrpcConnector().connect(List.of(url), Optional.of(folder.resolve(credentials)));
   }
 
   private static void assertRefused(URI url, String credentials, String message) {

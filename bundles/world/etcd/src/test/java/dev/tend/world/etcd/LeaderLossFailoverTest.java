@@ -1,10 +1,9 @@
-package dev.tend.itests.etcd;
+package dev.tend.world.etcd;
 
-import static dev.tend.itests.harness.Polling.await;
+import static dev.tend.world.etcd.TestEtcdServer.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tend.itests.harness.EtcdServer;
 import dev.tend.world.etcd.client.EtcdClient;
 import java.time.Duration;
 import java.util.List;
@@ -13,19 +12,19 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 /** The client, against a cluster that changes under it. */
-class FailOverTest {
-  @AutoClose private final EtcdServer a = new EtcdServer();
-  @AutoClose private final EtcdServer b = new EtcdServer();
-  @AutoClose private final EtcdServer c = new EtcdServer();
+class LeaderLossFailoverTest {
+  @AutoClose private final TestEtcdServer a = new TestEtcdServer();
+  @AutoClose private final TestEtcdServer b = new TestEtcdServer();
+  @AutoClose private final TestEtcdServer c = new TestEtcdServer();
 
   @Test
   void carriesOnWhenItsServerLeadsAndThenDies() throws Exception {
-    EtcdServer.startCluster(List.of(a, b, c));
+    TestEtcdServer.startCluster(List.of(a, b, c));
     try (WatchingClient client = new WatchingClient(b.url())) {
-      for (EtcdServer leader : List.of(c, a)) {
-        long id = client.etcd.health(leader.url()).member();
-        client.etcd.moveLeader(id);
-        await().until(() -> client.etcd.health(b.url()).leader() == id);
+      for (TestEtcdServer leader : List.of(c, a)) {
+        long id = client.etcd.membership().health(leader.url()).member();
+        client.etcd.membership().moveLeader(id);
+        await().until(() -> client.etcd.membership().health(b.url()).leader() == id);
       }
       client.etcd.setEndpoints(List.of(a.url()));
       long lease = client.etcd.grant(Duration.ofMinutes(1));
@@ -43,10 +42,10 @@ class FailOverTest {
 
   @Test
   void leavesAFrozenServerAndSaysWhenNoQuorumIsLeft() throws Exception {
-    EtcdServer.startCluster(List.of(a, b, c));
+    TestEtcdServer.startCluster(List.of(a, b, c));
     try (WatchingClient client = new WatchingClient(a.url());
         EtcdClient other = WatchingClient.connect(c.url())) {
-      other.moveLeader(other.health(c.url()).member());
+      other.membership().moveLeader(other.membership().health(c.url()).member());
       client.awaitKeys(Map.of());
       client.etcd.setEndpoints(List.of(a.url(), b.url()));
 
@@ -57,7 +56,7 @@ class FailOverTest {
       c.signal("STOP");
       client.awaitError(b.url() + " has no leader");
       client.awaitError(a.url() + " does not answer");
-      assertThat(client.etcd.health(b.url()).leader()).isZero();
+      assertThat(client.etcd.membership().health(b.url()).leader()).isZero();
       assertThatThrownBy(() -> client.put("/lost", "")).hasMessageContaining("has no leader");
 
       c.signal("CONT");
@@ -71,25 +70,26 @@ class FailOverTest {
         .start();
     try (EtcdClient etcd = WatchingClient.connect(a.url());
         EtcdClient ofLearner = WatchingClient.connect(b.url())) {
-      EtcdClient.Added added = etcd.addLearner(List.of(b.peerUrl()));
-      long id = added.member().id();
-      assertThat(added.members())
+      etcd.membership().addLearner(List.of(b.peerUrl()));
+      List<EtcdClient.Member> members = etcd.membership().list();
+      long id = members.stream().filter(EtcdClient.Member::learner).findFirst().orElseThrow().id();
+      assertThat(members)
           .hasSize(2)
           .contains(new EtcdClient.Member(id, "", List.of(b.peerUrl()), List.of(), true));
-      assertThat(etcd.promote(id)).isFalse();
+      assertThat(etcd.membership().promote(id)).isFalse();
       b.among(List.of(a, b)).with("--initial-cluster-state=existing").start();
 
-      assertThat(etcd.health(b.url()).learner()).isTrue();
+      assertThat(etcd.membership().health(b.url()).learner()).isTrue();
       assertThatThrownBy(() -> ofLearner.get("/a")).hasMessageContaining("is a learner");
       ofLearner.setEndpoints(List.of(b.url(), a.url()));
       WatchingClient.put(ofLearner, "/a", "1");
 
-      await().until(() -> etcd.promote(id));
-      assertThat(etcd.promote(id)).isTrue();
-      assertThat(etcd.members()).hasSize(2).noneMatch(EtcdClient.Member::learner);
-      etcd.remove(id);
-      etcd.remove(id);
-      assertThat(etcd.members())
+      await().until(() -> etcd.membership().promote(id));
+      assertThat(etcd.membership().promote(id)).isTrue();
+      assertThat(etcd.membership().list()).hasSize(2).noneMatch(EtcdClient.Member::learner);
+      etcd.membership().remove(id);
+      etcd.membership().remove(id);
+      assertThat(etcd.membership().list())
           .extracting(EtcdClient.Member::clientUrls)
           .containsExactly(List.of(a.url()));
     }
