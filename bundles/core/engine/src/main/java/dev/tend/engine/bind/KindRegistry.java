@@ -11,6 +11,15 @@ public interface KindRegistry {
   /** Throws {@link IllegalArgumentException} if the kind is installed but cannot be used. */
   Optional<InstalledKind<?>> find(String name);
 
+  /** The kind, unless it is missing or broken. */
+  default Optional<InstalledKind<?>> findUsable(String name) {
+    try {
+      return find(name);
+    } catch (RuntimeException | LinkageError broken) {
+      return Optional.empty();
+    }
+  }
+
   /** Whether this is still the code that serves its kind. Runs none of that code. */
   boolean isCurrent(InstalledKind<?> kind);
 

@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -104,34 +105,32 @@ final class CollectedResources {
   /** Gives those that the kinds accept. */
   List<Item> bind(Map<ResourceId, ExportSelection> picks, @Nullable CollectedResources earlier)
       throws InterruptedException {
-    StepFactory maker =
-        new StepFactory(kinds, CompileMode.COLLECT, Set.of(), new ArrayList<>(), new ArrayList<>());
-    List<Declaration> declarations = new ArrayList<>();
+    Map<ResourceId, KindBinder.Result> results = new HashMap<>();
+    List<Declaration> unbound = new ArrayList<>();
     for (ExportSelection selection : picks.values()) {
       Declaration declared = Objects.requireNonNull(selection.declared());
-      declarations.add(declared);
       Item old = earlier == null ? null : earlier.items.get(declared.id());
       InstalledKind<?> kind = old == null ? null : old.step.kind();
       if (old != null && kind != null && kinds.isCurrent(kind) && old.step.isDeclaredAs(declared)) {
-        maker.reuse(old.step);
-      }
-    }
-    List<Item> bound = new ArrayList<>();
-    for (Step step : maker.create(declarations).values()) {
-      ExportSelection selection = Objects.requireNonNull(picks.get(step.id()));
-      String objection =
-          SharingRules.secretFieldIn(step)
-              .or(() ->
-                  ExportConfinement.of(selection.collects()).flatMap(it -> it.violationBy(step)))
-              .or(() -> SharingRules.relativePathIn(step).map(Problem::message))
-              .orElse(maker.objectionTo(step.id()));
-      if (objection == null) {
-        bound.add(new Item(selection, step));
+        results.put(declared.id(), new KindBinder.Result(old.step, List.of(), Optional.empty()));
       } else {
-        skip(step.id(), ExportSelection.skipMessage(step.id(), selection.host(), objection), true);
+        unbound.add(declared);
       }
     }
-    return bound;
+    KindBinder.bindAll(unbound, kinds, Set.of()).forEach(one -> results.put(one.step().id(), one));
+    List<Item> accepted = new ArrayList<>();
+    picks.forEach((id, selection) -> {
+      KindBinder.Result result = Objects.requireNonNull(results.get(id));
+      Step step = result.step();
+      SharingRules.secretFieldIn(step)
+          .or(() -> ExportConfinement.of(selection.collects()).flatMap(it -> it.violationBy(step)))
+          .or(() -> SharingRules.relativePathIn(step).map(Problem::message))
+          .or(() -> result.problems().stream().findFirst().map(Problem::message))
+          .ifPresentOrElse(
+              why -> skip(id, ExportSelection.skipMessage(id, selection.host(), why), true),
+              () -> accepted.add(new Item(selection, step)));
+    });
+    return accepted;
   }
 
   private void admit(Item item, Map<Uid, Step> owners) {
@@ -175,7 +174,7 @@ final class CollectedResources {
     // With no kind, it is never taken for a step that can be used again.
     items.put(
         step.id(),
-        new Item(item.pick, Step.defective(step.declared(), MetaParameters.DEFAULT, null, why)));
+        new Item(item.pick, new Step.Broken(step.declared(), MetaParameters.DEFAULT, null, why)));
   }
 
   private void skip(ResourceId id, String why, boolean ownsTheUnknown) {
@@ -188,14 +187,11 @@ final class CollectedResources {
   /** An exporter that is confined to a folder must not be able to stop removals elsewhere. */
   private boolean confine(ResourceId id) {
     List<Uid> folders = selector.foldersOf(id);
-    if (folders.isEmpty() || !isConfinable(id.kind())) {
+    if (folders.isEmpty()
+        || kinds.findUsable(id.kind()).filter(InstalledKind::isConfinable).isEmpty()) {
       return false;
     }
     confined.put(id, folders);
     return true;
-  }
-
-  private boolean isConfinable(String kind) {
-    return SharingRules.findUsableKind(kind, kinds).map(InstalledKind::isConfinable).orElse(false);
   }
 }

@@ -21,14 +21,22 @@ public final class CompiledGraph implements Outline {
   private final List<StepEdge> stepEdges;
   private final UidOwners owners;
   private final List<Problem> notes;
-  private final @Nullable Collected collected;
+  private final @Nullable Collecting collecting;
   private final boolean partial;
   private final boolean undoable;
-  private final boolean unusableExports;
-  private final Set<Uid> foldersOfUnusableExports;
 
-  /** What a graph that collects has besides. */
-  record Collected(CollectedResources harvest, GraphPatcher grafting, boolean known) {}
+  /**
+   * The further state of a graph that collects.
+   *
+   * @param exportsAreKnown whether the World had answered when the graph was compiled
+   * @param foldersOfUnusable the folders in which an export that was skipped may own anything
+   */
+  record Collecting(
+      CollectedResources resources,
+      GraphPatcher patcher,
+      boolean exportsAreKnown,
+      boolean hasUnusable,
+      Set<Uid> foldersOfUnusable) {}
 
   CompiledGraph(
       Graph source,
@@ -36,46 +44,27 @@ public final class CompiledGraph implements Outline {
       List<StepEdge> stepEdges,
       UidOwners owners,
       List<Problem> notes,
-      @Nullable Collected collected) {
+      @Nullable Collecting collecting,
+      boolean partial,
+      boolean undoable) {
     this.source = source;
     this.steps = steps;
     this.stepEdges = stepEdges;
     this.owners = owners;
     this.notes = notes;
-    this.collected = collected;
-    boolean undoes = false;
-    boolean lacks = !source.sharing().gaps().isEmpty();
-    for (Step step : steps) {
-      lacks |=
-          step.bound() == null && (collected == null || !collected.harvest.isConfined(step.id()));
-      undoes |= step.isUndoable();
-    }
-    undoable = undoes;
-    unusableExports = collected != null && collected.harvest.hasUnusable();
-    foldersOfUnusableExports =
-        collected == null ? Set.of() : collected.harvest.foldersOfUnusableExports();
-    partial = lacks || (collected != null && (!collected.known || collected.harvest.isPartial()));
+    this.collecting = collecting;
+    this.partial = partial;
+    this.undoable = undoable;
   }
 
-  private CompiledGraph(CompiledGraph base, List<Step> steps, List<StepEdge> stepEdges) {
-    source = base.source;
-    owners = base.owners;
-    notes = base.notes;
-    collected = base.collected;
-    partial = base.partial;
-    undoable = base.undoable;
-    unusableExports = base.unusableExports;
-    foldersOfUnusableExports = base.foldersOfUnusableExports;
-    this.steps = steps;
-    this.stepEdges = stepEdges;
+  /** A graph that declares what this one does, but has other steps for the scheduler to run. */
+  public CompiledGraph withSteps(StepGraph others) {
+    List<Step> order = others.sort(new ArrayList<>(), new ArrayList<>());
+    return new CompiledGraph(
+        source, order, others.edges(), owners, notes, collecting, partial, undoable);
   }
 
-  /** Other steps for the scheduler to run in this graph's name. */
-  CompiledGraph with(List<Step> others, List<StepEdge> theirLinks) {
-    return new CompiledGraph(this, others, theirLinks);
-  }
-
-  /** Whether any of its resources is. */
+  /** Whether any of its resources is undone on removal. */
   public boolean isUndoable() {
     return undoable;
   }
@@ -117,8 +106,8 @@ public final class CompiledGraph implements Outline {
   public boolean declares(Uid uid) {
     return partial
         || owners.declares(uid)
-        || (!foldersOfUnusableExports.isEmpty()
-            && uid.parent().filter(foldersOfUnusableExports::contains).isPresent());
+        || (collecting != null
+            && uid.parent().filter(collecting.foldersOfUnusable::contains).isPresent());
   }
 
   /** Whether the resource that owns the UID sets this field. */
@@ -127,26 +116,28 @@ public final class CompiledGraph implements Outline {
   }
 
   public boolean collects() {
-    return collected != null;
+    return collecting != null;
   }
 
   /** The exports that it collects but cannot use, each with the reason. */
   public List<String> skippedExports() {
-    return collected == null ? List.of() : collected.harvest.skipped();
+    return collecting == null ? List.of() : collecting.resources.skipped();
   }
 
   /** Whether it collects an export that is malformed, invalid, or more than its collect allows. */
   public boolean hasUnusableExports() {
-    return unusableExports;
+    return collecting != null && collecting.hasUnusable;
   }
 
   /** Follows changes to these exports. After null, only {@link GraphCompiler#recollect} can. */
   public @Nullable GraphPatch patch(Set<ResourceId> changed) throws InterruptedException {
-    return collected == null || !collected.known ? null : collected.grafting.patch(changed);
+    return collecting == null || !collecting.exportsAreKnown
+        ? null
+        : collecting.patcher.patch(changed);
   }
 
-  @Nullable CollectedResources harvest() {
-    return collected == null ? null : collected.harvest;
+  @Nullable CollectedResources collectedResources() {
+    return collecting == null ? null : collecting.resources;
   }
 
   @Override

@@ -60,7 +60,8 @@ final class ExplicitEdges {
       Problem lack = gap.lack();
       gap.resource()
           .map(Declaration::id)
-          .ifPresent(id -> steps.putIfAbsent(id, Step.awaited(id, lack.place(), lack.message())));
+          .ifPresent(
+              id -> steps.putIfAbsent(id, new Step.Awaited(id, lack.place(), lack.message())));
     }
     if (collectedResources != null) {
       named.addAll(steps.keySet());
@@ -136,7 +137,7 @@ final class ExplicitEdges {
       problems.add(new Problem(place, id + " is not in the graph" + suggestionFor(id)));
       return null;
     }
-    step = Step.awaited(id, place, wait);
+    step = new Step.Awaited(id, place, wait);
     steps.put(id, step);
     stepGraph.add(step);
     return step;

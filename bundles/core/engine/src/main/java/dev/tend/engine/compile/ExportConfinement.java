@@ -6,7 +6,6 @@ import dev.tend.api.graph.Spelling;
 import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Confinable;
 import dev.tend.api.kind.Uid;
-import dev.tend.engine.bind.BoundResource;
 import dev.tend.engine.bind.InstalledKind;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -34,19 +33,20 @@ record ExportConfinement(Collect collect, Uid folder) {
   }
 
   /** Finds the mistakes in the collect itself. */
-  void check(InstalledKind<?> kind, List<Problem> problems, List<Problem> notes) {
+  void check(InstalledKind<?> kind, CompileContext context) {
     if (!kind.isConfinable()) {
-      notes.add(new Problem(collect.place(), "every export will be skipped: " + cannotConfine()));
+      context
+          .notes()
+          .add(new Problem(collect.place(), "every export will be skipped: " + cannotConfine()));
     }
     List<String> words = new ArrayList<>(List.of(Confinable.DIRECTORY, META));
     kind.reference().fields().forEach(field -> words.add(field.name()));
     for (String word : collect.allowed()) {
       if (!words.contains(word)) {
-        problems.add(
-            new Problem(
-                collect.place(),
-                "allow takes fields of %s, \"directory\" and \"meta\", and not \"%s\"%s"
-                    .formatted(kind.name(), word, Spelling.hint(word, words))));
+        context.refuse(
+            collect.place(),
+            "allow takes fields of %s, \"directory\" and \"meta\", and not \"%s\"%s"
+                .formatted(kind.name(), word, Spelling.hint(word, words)));
       }
     }
   }
@@ -59,11 +59,11 @@ record ExportConfinement(Collect collect, Uid folder) {
   /** Why the step must not be applied, if so. A step that is not bound cannot act. */
   Optional<String> violationBy(Step step) {
     InstalledKind<?> kind = step.kind();
-    BoundResource<?> bound = step.bound();
+
     if (kind != null && !kind.isConfinable()) {
       return Optional.of(cannotConfine());
     }
-    if (bound == null) {
+    if (!(step instanceof Step.Bound bound)) {
       return Optional.empty();
     }
     for (Uid uid : step.uids().owned()) {
@@ -73,7 +73,8 @@ record ExportConfinement(Collect collect, Uid folder) {
     }
     Set<String> asked = new TreeSet<>();
     try {
-      asked.addAll(bound.privileges(setByExporter(step.declared().fields(), collect.fields())));
+      asked.addAll(
+          bound.resource().privileges(setByExporter(step.declared().fields(), collect.fields())));
     } catch (RuntimeException | LinkageError fault) {
       return Optional.of("a fault in the kind's code: " + fault);
     }

@@ -5,7 +5,6 @@ import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
 import dev.tend.api.machine.Machine;
 import dev.tend.engine.bind.BoundResource;
-import dev.tend.engine.bind.KindBinder;
 import dev.tend.engine.bind.KindRegistry;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -26,20 +25,20 @@ final class FootprintEdges {
   private final List<Uid> kept = new ArrayList<>(0);
 
   FootprintEdges(Collection<Step> steps, KindRegistry kinds) throws InterruptedException {
-    List<Step> surveyed = new ArrayList<>(0);
-    Map<String, List<Step>> unknown = new HashMap<>();
+    List<Step.Bound> surveyed = new ArrayList<>(0);
+    Map<String, List<Step.Bound>> unknown = new HashMap<>();
     for (Step step : steps) {
-      if (hasFootprint(step)) {
-        surveyed.add(step);
-        if (step.footprint == null) {
-          unknown.computeIfAbsent(step.id().kind(), _ -> new ArrayList<>()).add(step);
+      if (step instanceof Step.Bound bound && hasFootprint(bound)) {
+        surveyed.add(bound);
+        if (bound.footprint == null) {
+          unknown.computeIfAbsent(step.id().kind(), _ -> new ArrayList<>()).add(bound);
         }
       }
     }
-    for (List<Step> ofOneKind : unknown.values()) {
+    for (List<Step.Bound> ofOneKind : unknown.values()) {
       survey(ofOneKind, kinds.machine());
     }
-    for (Step step : surveyed) {
+    for (Step.Bound step : surveyed) {
       Footprint footprint = Objects.requireNonNullElse(step.footprint, Footprint.NONE);
       index(suppliers, footprint.supplies(), step);
       index(readers, footprint.reads(), step);
@@ -53,14 +52,15 @@ final class FootprintEdges {
   }
 
   private static boolean hasFootprint(Step step) {
-    BoundResource<?> bound = step.bound();
-    return bound != null && bound.isSurveyed() && step.meta().autoedge();
+    return step instanceof Step.Bound bound
+        && bound.resource().isSurveyed()
+        && step.meta().autoedge();
   }
 
   /** On a thread that can be left behind, since this is a plugin's code. */
-  private static void survey(List<Step> steps, Machine machine) throws InterruptedException {
+  private static void survey(List<Step.Bound> steps, Machine machine) throws InterruptedException {
     List<BoundResource<?>> bounds = new ArrayList<>();
-    steps.forEach(step -> bounds.add(Objects.requireNonNull(step.bound())));
+    steps.forEach(step -> bounds.add(step.resource()));
     FutureTask<List<Footprint>> task =
         new FutureTask<>(() -> bounds.getFirst().survey(bounds, machine));
     Thread.ofPlatform().daemon().name("tend-survey").start(task);

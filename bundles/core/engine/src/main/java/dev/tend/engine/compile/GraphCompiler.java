@@ -17,52 +17,47 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The compilation of one graph. It goes on past a problem, so as to report them all. */
+/** Compiles one graph. It goes on past a problem, so as to report them all. */
 public final class GraphCompiler {
-  private final List<Problem> problems = new ArrayList<>();
-  private final List<Problem> notes = new ArrayList<>();
-  private final KindRegistry kinds;
-  private final KnownExports knownExports;
-  private final CompileMode mode;
-  private final Set<ResourceId> incomplete;
+  private final CompileContext context;
+  private final KnownExports exports;
   private final StepFactory stepFactory;
 
   private GraphCompiler(
-      KindRegistry kinds, KnownExports knownExports, CompileMode mode, Set<ResourceId> incomplete) {
-    this.kinds = kinds;
-    this.knownExports = knownExports;
-    this.mode = mode;
-    this.incomplete = incomplete;
-    stepFactory = new StepFactory(kinds, mode, incomplete, problems, notes);
+      KindRegistry kinds, KnownExports exports, CompileMode mode, Set<ResourceId> incomplete) {
+    context = new CompileContext(kinds, mode, incomplete, new ArrayList<>(), new ArrayList<>());
+    this.exports = exports;
+    stepFactory = new StepFactory(context);
   }
 
   public static CompiledGraph compile(
-      Graph graph, KindRegistry kinds, KnownExports knownExports, CompileMode mode)
+      Graph graph, KindRegistry kinds, KnownExports exports, CompileMode mode)
       throws InvalidGraphException, InterruptedException {
-    GraphCompiler compiler = new GraphCompiler(kinds, knownExports, mode, Set.of());
+    GraphCompiler compiler = new GraphCompiler(kinds, exports, mode, Set.of());
     CompiledGraph compiled = compiler.build(graph, null);
-    if (!compiler.problems.isEmpty()) {
+    if (!compiler.context.problems().isEmpty()) {
       throw compiler.refusal();
     }
     return compiled;
   }
 
-  /** Binds a graph to the kinds that serve now. Gives null if none of its own have changed. */
+  /**
+   * Binds a graph to the kinds that are installed now. Returns null if none of its kinds has
+   * changed and it collects nothing.
+   */
   public static @Nullable CompiledGraph rebind(
-      CompiledGraph graph, KindRegistry kinds, KnownExports knownExports)
-      throws InterruptedException {
+      CompiledGraph graph, KindRegistry kinds, KnownExports exports) throws InterruptedException {
     Set<String> installed = kinds.names();
     Map<String, Boolean> changed = new HashMap<>();
-    GraphCompiler compiler = new GraphCompiler(kinds, knownExports, CompileMode.REBIND, Set.of());
+    GraphCompiler compiler = new GraphCompiler(kinds, exports, CompileMode.REBIND, Set.of());
     for (Step step : ownStepsOf(graph)) {
       InstalledKind<?> kind = step.kind();
-      if (!changed.computeIfAbsent(
+      boolean broken = step instanceof Step.Broken;
+      boolean kindChanged =
+          changed.computeIfAbsent(
               step.id().kind(),
-              name ->
-                  kind != null
-                      ? !kinds.isCurrent(kind)
-                      : (step.defect() != null || installed.contains(name)))
-          && step.defect() == null) {
+              name -> kind != null ? !kinds.isCurrent(kind) : (broken || installed.contains(name)));
+      if (!kindChanged && !broken) {
         compiler.stepFactory.reuse(step);
       }
     }
@@ -71,13 +66,13 @@ public final class GraphCompiler {
 
   /** Compiles a graph again, with what is exported now. */
   public static CompiledGraph recollect(
-      CompiledGraph graph, KindRegistry kinds, KnownExports knownExports)
-      throws InterruptedException {
-    GraphCompiler compiler = new GraphCompiler(kinds, knownExports, CompileMode.REBIND, Set.of());
+      CompiledGraph graph, KindRegistry kinds, KnownExports exports) throws InterruptedException {
+    GraphCompiler compiler = new GraphCompiler(kinds, exports, CompileMode.REBIND, Set.of());
     ownStepsOf(graph).forEach(compiler.stepFactory::reuse);
     return compiler.rebuild(graph);
   }
 
+  /** The steps that the graph declares itself, and does not collect. */
   private static List<Step> ownStepsOf(CompiledGraph graph) {
     Set<ResourceId> own = new HashSet<>();
     graph.source().resources().forEach(declared -> own.add(declared.id()));
@@ -85,9 +80,9 @@ public final class GraphCompiler {
   }
 
   private CompiledGraph rebuild(CompiledGraph graph) throws InterruptedException {
-    CompiledGraph rebuilt = build(graph.source(), graph.harvest());
-    // What is left, such as a reference to an output that is gone, fails at that resource's turn.
-    rebuilt.notes().addAll(problems);
+    CompiledGraph rebuilt = build(graph.source(), graph.collectedResources());
+    // A problem, such as a reference to an output that is gone, fails its resource at its turn.
+    context.notes().addAll(context.problems());
     return rebuilt;
   }
 
@@ -97,7 +92,7 @@ public final class GraphCompiler {
       throws InterruptedException {
     GraphCompiler compiler =
         new GraphCompiler(kinds, KnownExports.none(""), mode, found.incomplete());
-    compiler.problems.addAll(found.problems());
+    compiler.context.problems().addAll(found.problems());
     if (found.readable().isPresent()) {
       var _ = compiler.build(found.readable().get(), null);
     }
@@ -110,7 +105,7 @@ public final class GraphCompiler {
             .thenComparingInt(Place::line)
             .thenComparingInt(Place::column);
     return new InvalidGraphException(
-        problems.stream()
+        context.problems().stream()
             .distinct()
             .sorted(Comparator.comparing(Problem::place, byPlace))
             .toList());
@@ -119,41 +114,49 @@ public final class GraphCompiler {
   private CompiledGraph build(Graph graph, @Nullable CollectedResources earlier)
       throws InterruptedException {
     Map<ResourceId, Step> steps = stepFactory.create(graph.resources());
-    SharingRules.checkLocks(steps.values(), problems);
+    SharingRules.checkLocks(steps.values(), context);
     Sharing sharing = graph.sharing();
-    if (mode != CompileMode.REBIND
+    if (context.mode() != CompileMode.REBIND
         && !(sharing.exports().isEmpty()
             && sharing.collects().isEmpty()
             && sharing.gaps().isEmpty()
             && sharing.facts().isEmpty())) {
-      SharingRules.check(sharing, kinds, mode, incomplete, problems, notes);
+      SharingRules.check(sharing, context);
     }
-    CollectedResources collectedResources = null;
+    CollectedResources collected = null;
     if (!sharing.collects().isEmpty()) {
-      collectedResources = new CollectedResources(new ExportSelector(sharing, knownExports), kinds);
-      collectedResources.collectAll(steps, earlier);
+      collected = new CollectedResources(new ExportSelector(sharing, exports), context.kinds());
+      collected.collectAll(steps, earlier);
     }
     ExplicitEdges explicitEdges =
-        new ExplicitEdges(graph, steps, collectedResources, knownExports.areKnown(), problems);
+        new ExplicitEdges(graph, steps, collected, exports.areKnown(), context.problems());
     StepGraph stepGraph = explicitEdges.connect();
-    UidOwners owners = new UidOwners(steps.values(), problems);
+    UidOwners owners = new UidOwners(steps.values(), context.problems());
     owners.addAutoEdges(steps.values(), stepGraph);
-    FootprintEdges footprints = new FootprintEdges(steps.values(), kinds);
+    FootprintEdges footprints = new FootprintEdges(steps.values(), context.kinds());
     footprints.addAutoEdges(steps.values(), stepGraph);
     footprints.kept().forEach(owners::declare);
-    List<Step> order = stepGraph.sort(problems, notes);
-    return new CompiledGraph(
-        graph,
-        order,
-        stepGraph.edges(),
-        owners,
-        notes,
-        collectedResources == null
+    List<Step> order = stepGraph.sort(context.problems(), context.notes());
+
+    boolean undoable = false;
+    boolean partial =
+        !sharing.gaps().isEmpty()
+            || (collected != null && (!exports.areKnown() || collected.isPartial()));
+    for (Step step : order) {
+      undoable |= step.isUndoable();
+      partial |=
+          !(step instanceof Step.Bound) && (collected == null || !collected.isConfined(step.id()));
+    }
+    CompiledGraph.Collecting collecting =
+        collected == null
             ? null
-            : new CompiledGraph.Collected(
-                collectedResources,
-                new GraphPatcher(
-                    collectedResources, owners, footprints, explicitEdges.named(), steps),
-                knownExports.areKnown()));
+            : new CompiledGraph.Collecting(
+                collected,
+                new GraphPatcher(collected, owners, footprints, explicitEdges.named(), steps),
+                exports.areKnown(),
+                collected.hasUnusable(),
+                collected.foldersOfUnusableExports());
+    return new CompiledGraph(
+        graph, order, stepGraph.edges(), owners, context.notes(), collecting, partial, undoable);
   }
 }

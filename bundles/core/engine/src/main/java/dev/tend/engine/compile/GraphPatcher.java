@@ -77,8 +77,8 @@ final class GraphPatcher {
   private static boolean hasSameEdges(CollectedResources.Item old, CollectedResources.Item next) {
     Step one = old.step();
     Step other = next.step();
-    return other.bound() != null
-        && one.bound() != null
+    return other instanceof Step.Bound
+        && one instanceof Step.Bound
         && one.uids().equals(other.uids())
         && one.meta().autoedge() == other.meta().autoedge()
         && one.meta().reverse() == other.meta().reverse()
@@ -132,7 +132,7 @@ final class GraphPatcher {
 
   private boolean isLeaf(CollectedResources.Item item) {
     Step step = item.step();
-    return step.bound() != null
+    return step instanceof Step.Bound
         && !named.contains(step.id())
         && step.meta().lock().isEmpty()
         && !step.meta().reverse()

@@ -11,7 +11,6 @@ import dev.tend.api.graph.Value;
 import dev.tend.engine.bind.InstalledKind;
 import dev.tend.engine.bind.KindRegistry;
 import dev.tend.engine.bind.MetaParameters;
-import dev.tend.engine.bind.ResourceSecrets;
 import dev.tend.engine.bind.ValueTrees;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -30,60 +29,44 @@ final class SharingRules {
 
   private SharingRules() {}
 
-  static void check(
-      Sharing sharing,
-      KindRegistry kinds,
-      CompileMode mode,
-      Set<ResourceId> incomplete,
-      List<Problem> problems,
-      List<Problem> notes)
-      throws InterruptedException {
-    List<Declaration> checkable = new ArrayList<>();
-    Set<String> unknownKinds = new HashSet<>();
-    for (Declaration export : sharing.exports()) {
-      String what = "the export " + export.id();
-      // It is stored as one value.
-      Value.Mapping whole =
-          Value.Mapping.of(Map.of("fields", export.fields(), "meta", export.meta()));
-      checkValues(whole, what, export.place(), problems);
-      if (export.id().name().length() > MAX_NAME_LENGTH) {
-        problems.add(
-            new Problem(
-                export.place(),
-                "an export's name can have up to " + MAX_NAME_LENGTH + " characters"));
-      }
-      if (findUsableKind(export.id().kind(), kinds).isPresent()) {
-        checkable.add(export);
-      } else if (unknownKinds.add(export.id().kind())) {
-        problems.add(unknownKindOf(export, kinds));
-      }
-    }
-    for (Step step :
-        new StepFactory(kinds, mode, incomplete, problems, notes).create(checkable).values()) {
-      relativePathIn(step).ifPresent(problems::add);
-    }
-    checkGaps(sharing, kinds, mode, problems, notes);
+  static void check(Sharing sharing, CompileContext context) throws InterruptedException {
+    KindRegistry kinds = context.kinds();
+    checkExports(sharing.exports(), context);
+    checkGaps(sharing.gaps(), context);
     sharing
         .facts()
-        .ifPresent(facts -> checkValues(facts, "what this host shares", facts.place(), problems));
+        .ifPresent(facts -> checkValues(facts, "what this host shares", facts.place(), context));
     for (Collect collect : sharing.collects()) {
       if (!kinds.names().contains(collect.kind())) {
-        (mode.waitsForKinds() ? notes : problems)
-            .add(StepFactory.missingKind(collect.kind(), collect.place(), kinds, mode));
+        context.reportMissingKind(collect.kind(), collect.place());
       }
       ExportConfinement.of(List.of(collect))
           .ifPresent(confinement ->
-              findUsableKind(collect.kind(), kinds)
-                  .ifPresent(kind -> confinement.check(kind, problems, notes)));
+              kinds.findUsable(collect.kind()).ifPresent(kind -> confinement.check(kind, context)));
     }
   }
 
-  /** The kind, unless it is missing or broken. */
-  static Optional<InstalledKind<?>> findUsableKind(String kind, KindRegistry kinds) {
-    try {
-      return kinds.find(kind);
-    } catch (RuntimeException | LinkageError broken) {
-      return Optional.empty();
+  private static void checkExports(List<Declaration> exports, CompileContext context)
+      throws InterruptedException {
+    List<Declaration> checkable = new ArrayList<>();
+    Set<String> unknownKinds = new HashSet<>();
+    for (Declaration export : exports) {
+      // The World stores an export's fields and meta-parameters as one value.
+      Value.Mapping whole =
+          Value.Mapping.of(Map.of("fields", export.fields(), "meta", export.meta()));
+      checkValues(whole, "the export " + export.id(), export.place(), context);
+      if (export.id().name().length() > MAX_NAME_LENGTH) {
+        context.refuse(
+            export.place(), "an export's name can have up to " + MAX_NAME_LENGTH + " characters");
+      }
+      if (context.kinds().findUsable(export.id().kind()).isPresent()) {
+        checkable.add(export);
+      } else if (unknownKinds.add(export.id().kind())) {
+        context.problems().add(unknownKindOf(export, context.kinds()));
+      }
+    }
+    for (Step step : new StepFactory(context).create(checkable).values()) {
+      relativePathIn(step).ifPresent(context.problems()::add);
     }
   }
 
@@ -110,17 +93,14 @@ final class SharingRules {
   }
 
   /** The fields that are known are checked now, so that no mistake shows only later. */
-  private static void checkGaps(
-      Sharing sharing,
-      KindRegistry kinds,
-      CompileMode mode,
-      List<Problem> problems,
-      List<Problem> notes)
+  private static void checkGaps(List<Sharing.Gap> gaps, CompileContext context)
       throws InterruptedException {
-    List<Declaration> known =
-        sharing.gaps().stream().flatMap(gap -> gap.resource().stream()).toList();
+    List<Declaration> known = gaps.stream().flatMap(gap -> gap.resource().stream()).toList();
     Set<ResourceId> ids = known.stream().map(Declaration::id).collect(Collectors.toSet());
-    var _ = new StepFactory(kinds, mode, ids, problems, notes).create(known);
+    CompileContext asIncomplete =
+        new CompileContext(
+            context.kinds(), context.mode(), ids, context.problems(), context.notes());
+    var _ = new StepFactory(asIncomplete).create(known);
   }
 
   /** A path that is relative to the exporter's graph would mean something else to a collector. */
@@ -135,47 +115,40 @@ final class SharingRules {
   }
 
   /** Hosts could not agree on how many may hold a lock that has two sizes. */
-  static void checkLocks(Collection<Step> steps, List<Problem> problems) {
+  static void checkLocks(Collection<Step> steps, CompileContext context) {
     Map<String, MetaParameters.Semaphore> first = new HashMap<>();
     for (Step step : steps) {
       for (MetaParameters.Semaphore lock : step.meta().lock()) {
         MetaParameters.Semaphore other = first.putIfAbsent(lock.name(), lock);
         Place place = step.declared().meta().place();
         if (lock.name().isEmpty() || lock.name().length() > MAX_NAME_LENGTH) {
-          problems.add(
-              new Problem(
-                  place,
-                  step.id()
-                      + ": a lock needs a name of 1 to "
-                      + MAX_NAME_LENGTH
-                      + " characters, as in \"rolling:1\""));
+          context.refuse(
+              place,
+              "%s: a lock needs a name of 1 to %d characters, as in \"rolling:1\""
+                  .formatted(step.id(), MAX_NAME_LENGTH));
         } else if (other != null && other.size() != lock.size()) {
-          problems.add(
-              new Problem(
-                  place,
-                  "%s: the lock %s is also written %s; give it one size"
-                      .formatted(step.id(), lock.id(), other.id())));
+          context.refuse(
+              place,
+              "%s: the lock %s is also written %s; give it one size"
+                  .formatted(step.id(), lock.id(), other.id()));
         }
       }
     }
   }
 
   private static void checkValues(
-      Value.Mapping values, String what, Place place, List<Problem> problems) {
-    if (ResourceSecrets.in(values).any()) {
-      problems.add(
-          new Problem(
-              place,
-              "%s holds a secret%s, which every host could read; leave it out"
-                  .formatted(what, whereIsTheSecret(values))));
+      Value.Mapping values, String what, Place place, CompileContext context) {
+    if (ValueTrees.holdsSecret(values)) {
+      context.refuse(
+          place,
+          "%s holds a secret%s, which every host could read; leave it out"
+              .formatted(what, whereIsTheSecret(values)));
     }
     for (Value.Reference reference : ValueTrees.references(values)) {
-      problems.add(
-          new Problem(reference.place(), what + " cannot hold a reference; write the value out"));
+      context.refuse(reference.place(), what + " cannot hold a reference; write the value out");
     }
     if (sizeOf(values) > MAX_VALUE_BYTES) {
-      problems.add(
-          new Problem(place, what + " is larger than 1 MiB, the limit for one value in the World"));
+      context.refuse(place, what + " is larger than 1 MiB, the limit for one value in the World");
     }
   }
 

@@ -14,109 +14,248 @@ import dev.tend.engine.bind.ValueTrees;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One resource of a compiled graph. Steps are equal only to themselves. */
-public final class Step {
+/** One node of a compiled graph. A step is equal only to itself. */
+public abstract sealed class Step {
+  private final StepKey key;
   private final Declaration declared;
   private final MetaParameters meta;
-  private final @Nullable InstalledKind<?> kind;
-  private final @Nullable BoundResource<?> bound;
-  private final Uids uids;
   private final List<Value.Reference> references;
 
-  private @Nullable String defect;
-  private @Nullable String awaited;
-  private @Nullable String stays;
-  private @Nullable PendingUndo removal;
-  private @Nullable Errand errand;
-  private List<Provider<?>> providers = List.of();
-  private ResourceId id;
-
-  /** What its kind has surveyed. It is kept for as long as the step is. */
-  @Nullable Footprint footprint;
-
-  Step(
-      Declaration declared,
-      MetaParameters meta,
-      @Nullable InstalledKind<?> kind,
-      @Nullable BoundResource<?> bound,
-      Uids uids) {
+  private Step(StepKey key, Declaration declared, MetaParameters meta) {
+    this.key = key;
     this.declared = declared;
     this.meta = meta;
-    this.kind = kind;
-    this.bound = bound;
-    this.uids = uids;
-    id = declared.id();
     references = ValueTrees.references(declared.fields());
   }
 
-  public static Step defective(
-      Declaration declared, MetaParameters meta, @Nullable InstalledKind<?> kind, String defect) {
-    Step step = new Step(declared, meta, kind, null, Uids.NONE);
-    step.defect = defect;
-    return step;
+  private Step(Declaration declared, MetaParameters meta) {
+    this(StepKey.of(declared.id()), declared, meta);
   }
 
-  /** Stands in for a resource that the graph names, but that has yet to come from the World. */
-  static Step awaited(ResourceId id, Place place, String why) {
-    Step step = empty(id, place);
-    step.awaited = why;
-    return step;
+  private static Declaration withoutFields(ResourceId id, Place place) {
+    return new Declaration(id, Value.Mapping.EMPTY, Value.Mapping.EMPTY, place);
   }
 
-  public static Step of(ResourceId id, Errand errand) {
-    Step step = empty(id, Place.NOWHERE);
-    step.errand = errand;
-    return step;
+  /** A resource whose kind has accepted its fields. Only such a step runs a kind's code. */
+  public static final class Bound extends Step {
+    private final InstalledKind<?> kind;
+    private final BoundResource<?> resource;
+    private final Uids uids;
+    private final List<Provider<?>> providers;
+
+    /** Caches the kind's survey, so that compiling the graph again does not repeat it. */
+    @Nullable Footprint footprint;
+
+    Bound(
+        Declaration declared,
+        MetaParameters meta,
+        InstalledKind<?> kind,
+        BoundResource<?> resource,
+        Uids uids,
+        List<Provider<?>> providers) {
+      super(declared, meta);
+      this.kind = kind;
+      this.resource = resource;
+      this.uids = uids;
+      this.providers = providers;
+    }
+
+    /** The fields as compiled, with placeholders for any references. */
+    public BoundResource<?> resource() {
+      return resource;
+    }
+
+    @Override
+    public InstalledKind<?> kind() {
+      return kind;
+    }
+
+    @Override
+    public Uids uids() {
+      return uids;
+    }
+
+    @Override
+    public List<Provider<?>> providers() {
+      return providers;
+    }
   }
 
-  /** Stands for a resource that has left the graph, and of which there is nothing to undo. */
-  public static Step staying(ResourceId id, String note) {
-    Step step = empty(id, Place.NOWHERE);
-    step.stays = note;
-    return step;
+  /** A resource that could not be bound to its kind, and so fails at its turn. */
+  public static final class Broken extends Step {
+    private final @Nullable InstalledKind<?> kind;
+    private final String reason;
+
+    public Broken(
+        Declaration declared, MetaParameters meta, @Nullable InstalledKind<?> kind, String reason) {
+      super(declared, meta);
+      this.kind = kind;
+      this.reason = reason;
+    }
+
+    @Override
+    public @Nullable InstalledKind<?> kind() {
+      return kind;
+    }
+
+    @Override
+    public String reason() {
+      return reason;
+    }
   }
 
-  private static Step empty(ResourceId id, Place place) {
-    Declaration empty = new Declaration(id, Value.Mapping.EMPTY, Value.Mapping.EMPTY, place);
-    return new Step(empty, MetaParameters.DEFAULT, null, null, Uids.NONE);
+  /** A resource whose kind is not installed. It gets no turn. */
+  public static final class MissingKind extends Step {
+    MissingKind(Declaration declared, MetaParameters meta) {
+      super(declared, meta);
+    }
   }
 
-  /** For a step that has just been made. */
-  Step using(List<Provider<?>> used) {
-    providers = used;
+  /** A resource that the graph names, but that has yet to come from the World. It gets no turn. */
+  public static final class Awaited extends Step {
+    private final String reason;
+
+    Awaited(ResourceId id, Place place, String reason) {
+      super(withoutFields(id, place), MetaParameters.DEFAULT);
+      this.reason = reason;
+    }
+
+    @Override
+    public String reason() {
+      return reason;
+    }
+  }
+
+  /** A resource that has left the graph with nothing to undo. It is reported as spared. */
+  public static final class Leftover extends Step {
+    private final String reason;
+
+    public Leftover(ResourceId id, String reason) {
+      super(withoutFields(id, Place.NOWHERE), MetaParameters.DEFAULT);
+      this.reason = reason;
+    }
+
+    @Override
+    public String reason() {
+      return reason;
+    }
+  }
+
+  /** A task of the engine's own, such as opening a provider. It is never reported. */
+  public static final class Internal extends Step {
+    private final Supplier<Map<String, Value>> task;
+
+    public Internal(StepKey key, ResourceId id, Supplier<Map<String, Value>> task) {
+      super(key, withoutFields(id, Place.NOWHERE), MetaParameters.DEFAULT);
+      this.task = task;
+    }
+
+    /** Runs the task, and returns the step's outputs. */
+    public Map<String, Value> run() {
+      return task.get();
+    }
+  }
+
+  /** Undoes a resource that has left the graph. Its body is made from the recorded declaration. */
+  public static final class Undo extends Step {
+    private final PendingUndo pending;
+    private final Step body;
+
+    public Undo(PendingUndo pending, Step body) {
+      super(PendingUndo.keyOf(pending.memo()), body.declared, body.meta);
+      this.pending = pending;
+      this.body = body;
+    }
+
+    public PendingUndo pending() {
+      return pending;
+    }
+
+    @Override
+    public Step body() {
+      return body;
+    }
+
+    @Override
+    public @Nullable InstalledKind<?> kind() {
+      return body.kind();
+    }
+
+    @Override
+    public Uids uids() {
+      return body.uids();
+    }
+
+    @Override
+    public List<Provider<?>> providers() {
+      return body.providers();
+    }
+  }
+
+  public final StepKey key() {
+    return key;
+  }
+
+  /** The resource's id, which an undo may share with another step. See {@link StepKey}. */
+  public final ResourceId id() {
+    return declared.id();
+  }
+
+  public final Declaration declared() {
+    return declared;
+  }
+
+  public final MetaParameters meta() {
+    return meta;
+  }
+
+  public final List<Value.Reference> references() {
+    return references;
+  }
+
+  /** The step that says what happens at this one's turn: itself, unless it is an {@link Undo}. */
+  public Step body() {
     return this;
   }
 
-  /** For a step that has just been made. */
-  public Step undoing(PendingUndo undone) {
-    removal = undone;
-    id = PendingUndo.idOf(undone.memo());
-    return this;
+  /** The kind that has read its fields, or has failed to. */
+  public @Nullable InstalledKind<?> kind() {
+    return null;
   }
 
-  public @Nullable PendingUndo removal() {
-    return removal;
-  }
-
-  public @Nullable Errand errand() {
-    return errand;
+  public Uids uids() {
+    return Uids.NONE;
   }
 
   public List<Provider<?>> providers() {
-    return providers;
+    return List.of();
+  }
+
+  /** What the operator is told in place of a check's result, for the sorts of step that say so. */
+  String reason() {
+    return "";
+  }
+
+  public final boolean lacksKind() {
+    return body() instanceof MissingKind;
+  }
+
+  public final boolean isInternal() {
+    return body() instanceof Internal;
   }
 
   /** Whether it gets a record, from which it is undone once it has left the graph. */
-  public boolean isUndoable() {
-    return meta.reverse() && !meta.noop() && removal == null && bound != null;
+  public final boolean isUndoable() {
+    return this instanceof Bound && meta.reverse() && !meta.noop();
   }
 
-  /** The declaration with these outputs in place of its references, and with no line. */
-  public Declaration applied(Map<Value.Reference, Value> inputs) {
+  /** The declaration with these outputs in place of its references, and with no line number. */
+  public final Declaration applied(Map<Value.Reference, Value> inputs) {
     return new Declaration(
-        declared.id(),
+        id(),
         references.isEmpty()
             ? declared.fields()
             : ValueTrees.resolveReferences(declared.fields(), inputs),
@@ -124,65 +263,15 @@ public final class Step {
         Place.of(AbsolutePaths.absolute(declared.place().file())));
   }
 
-  /** Why this only stands in for a resource, and so gets no turn. */
-  public @Nullable String awaited() {
-    return awaited;
-  }
-
-  /** Why the resource could not be bound to its kind, and so fails at its turn. */
-  public @Nullable String defect() {
-    return defect;
-  }
-
-  /** What the operator is told, if this stands for a thing that stays although it has left. */
-  public @Nullable String stays() {
-    return stays;
-  }
-
-  public boolean lacksKind() {
-    return kind == null && defect == null && awaited == null && errand == null && stays == null;
-  }
-
-  /** What the scheduler knows it by. For a removal that is not the name to show. */
-  public ResourceId id() {
-    return id;
-  }
-
-  public Declaration declared() {
-    return declared;
-  }
-
-  public MetaParameters meta() {
-    return meta;
-  }
-
-  /** Null while the kind is not installed. */
-  public @Nullable InstalledKind<?> kind() {
-    return kind;
-  }
-
-  /** The fields as compiled, with stand-ins for any references. Null while the kind is missing. */
-  public @Nullable BoundResource<?> bound() {
-    return bound;
-  }
-
-  public Uids uids() {
-    return uids;
-  }
-
-  public List<Value.Reference> references() {
-    return references;
-  }
-
-  /** Whether a running resource can take this step for the other without being checked again. */
-  public boolean isEquivalentTo(Step other) {
-    return Objects.equals(kind, other.kind)
-        && Objects.equals(defect, other.defect)
-        && Objects.equals(awaited, other.awaited)
+  /** Whether this step can replace the other in a running graph without a new check. */
+  public final boolean isEquivalentTo(Step other) {
+    return Objects.equals(kind(), other.kind())
+        && body().reason().equals(other.body().reason())
         && isDeclaredAs(other.declared);
   }
 
-  public boolean isDeclaredAs(Declaration other) {
+  public final boolean isDeclaredAs(Declaration other) {
+    InstalledKind<?> kind = kind();
     return declared.fields().equals(other.fields())
         && declared.meta().equals(other.meta())
         && (kind == null || kind.resolvesPathsAlike(declared, other));

@@ -12,14 +12,14 @@ import org.jgrapht.traverse.NotDirectedAcyclicGraphException;
 import org.jgrapht.traverse.TopologicalOrderIterator;
 
 /** The edges of a graph that is being compiled, and the order that they allow. */
-final class StepGraph {
+public final class StepGraph {
   private final Graph<Step, StepEdge> graph = emptyGraph();
 
   static Graph<Step, StepEdge> emptyGraph() {
     return new DefaultDirectedGraph<>(null, null, false);
   }
 
-  void add(Step step) {
+  public void add(Step step) {
     graph.addVertex(step);
   }
 
@@ -38,6 +38,11 @@ final class StepGraph {
         || (type == Edge.Type.PLAIN && kind != null && kind.notifiesByDefault())) {
       link.alsoNotify();
     }
+  }
+
+  /** Where auto-edges would close a cycle, {@link #sort} leaves out the one that was added last. */
+  public void addAutoEdge(Step from, Step to, boolean notifies) {
+    addEdge(from, to, notifies ? Edge.Type.NOTIFY : Edge.Type.ORDER, true, Place.NOWHERE);
   }
 
   /** Adds an auto-edge that gives way in silence, unless the steps are linked already. */

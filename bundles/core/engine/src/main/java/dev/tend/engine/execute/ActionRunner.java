@@ -2,7 +2,6 @@ package dev.tend.engine.execute;
 
 import dev.tend.api.Failure;
 import dev.tend.api.kind.Batch;
-import dev.tend.engine.compile.PendingUndo;
 import dev.tend.engine.compile.Step;
 import dev.tend.engine.log.FailureMessages;
 import dev.tend.engine.record.BatchingWriter;
@@ -109,9 +108,8 @@ final class ActionRunner {
 
   private Runnable succeed(JobExecution execution) {
     Step step = execution.job.step();
-    PendingUndo removal = step.removal();
-    if (removal != null) {
-      execution.forget(removal.memo());
+    if (step instanceof Step.Undo undo) {
+      execution.forget(undo.pending().memo());
     } else if (execution.outputs().areKept()) {
       journal.keep(step.id(), execution.outputs().toKeep(execution.job.isReferenced()));
     }

@@ -31,7 +31,7 @@ final class DeletionGuard {
   }
 
   private boolean purges() {
-    return step.uids().purge().isPresent() && step.removal() == null;
+    return step.uids().purge().isPresent() && !(step instanceof Step.Undo);
   }
 
   synchronized Deletion whenToDelete(Uid uid) {

@@ -14,6 +14,7 @@ import dev.tend.api.kind.Uid;
 import dev.tend.api.machine.Machine;
 import dev.tend.api.machine.Status;
 import dev.tend.api.world.World;
+import dev.tend.engine.compile.Step;
 import dev.tend.engine.log.PluginLog;
 import dev.tend.engine.record.SecretMarks;
 import dev.tend.engine.record.SecretPolicy;
@@ -155,7 +156,7 @@ final class JobContext implements Context {
   @Override
   public boolean holdsSecret(String text) {
     return job.secrets().occurIn(text)
-        || (job.step().removal() != null
+        || (job.step() instanceof Step.Undo
             && SecretPolicy.holdsEarlierSecret(text, job.step(), site.undoRecords.marks));
   }
 

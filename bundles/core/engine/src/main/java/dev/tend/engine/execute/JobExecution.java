@@ -13,7 +13,6 @@ import dev.tend.engine.Observer;
 import dev.tend.engine.bind.BoundResource;
 import dev.tend.engine.bind.InstalledKind;
 import dev.tend.engine.bind.ValueTrees;
-import dev.tend.engine.compile.Errand;
 import dev.tend.engine.compile.PendingUndo;
 import dev.tend.engine.compile.Step;
 import dev.tend.engine.log.FailureMessages;
@@ -62,21 +61,16 @@ public final class JobExecution {
   /** Opens the watch, if there is one, and checks. Returns the event that says how it went. */
   Runnable check(@Nullable OpenWatch watch) {
     try {
-      Errand errand = job.step().errand();
-      if (errand != null) {
-        Map<String, Value> given = errand.run();
-        PendingUndo trivial = job.step().removal();
-        Finding finding = trivial == null ? Finding.inOrder() : done(trivial, Finding.inOrder());
-        return () -> scheduler.checked(job, finding, given);
-      }
-      String stays = job.step().stays();
-      if (stays != null) {
-        var _ = done(Objects.requireNonNull(job.step().removal()), Finding.inOrder());
-        return () -> scheduler.checked(job, Finding.spared(stays), Map.of());
-      }
-      String defect = job.step().defect();
-      if (defect != null) {
-        throw new Failure(defect);
+      Step body = job.step().body();
+      if (body instanceof Step.Internal internal) {
+        Map<String, Value> given = internal.run();
+        forgetIfUndo();
+        return () -> scheduler.checked(job, Finding.inOrder(), given);
+      } else if (body instanceof Step.Leftover leftover) {
+        forgetIfUndo();
+        return () -> scheduler.checked(job, Finding.spared(leftover.reason()), Map.of());
+      } else if (body instanceof Step.Broken broken) {
+        throw new Failure(broken.reason());
       }
       for (Value.Reference reference : job.step().references()) {
         if (!job.inputs().containsKey(reference)) {
@@ -96,14 +90,22 @@ public final class JobExecution {
             scheduler.watchFailedToOpen(job, FailureMessages.masked(refusal, bound.secrets()));
       }
       JobContext context = new JobContext(job, outputs, providers, site, scheduler);
-      PendingUndo removal = job.step().removal();
-      Finding finding = removal == null ? look(bound, context) : lookBack(removal, bound, context);
+      Finding finding =
+          job.step() instanceof Step.Undo undo
+              ? lookBack(undo.pending(), bound, context)
+              : look(bound, context);
       return found(yieldToPackages(finding));
     } catch (Throwable thrown) {
       // Unless an earlier change is pending, the scheduler makes a failure of this too.
       return providers.wasRefusedWith(thrown)
           ? found(Finding.unknown(FailureMessages.of(thrown).message()))
           : failed(thrown);
+    }
+  }
+
+  private void forgetIfUndo() {
+    if (job.step() instanceof Step.Undo undo) {
+      var _ = done(undo.pending(), Finding.inOrder());
     }
   }
 
@@ -209,8 +211,8 @@ public final class JobExecution {
 
   private BoundResource<?> bind(InstalledKind<?> kind) throws Failure {
     Step step = job.step();
-    if (step.references().isEmpty()) {
-      return Objects.requireNonNull(step.bound());
+    if (step.references().isEmpty() && step.body() instanceof Step.Bound compiled) {
+      return compiled.resource();
     }
     List<Problem> problems = new ArrayList<>();
     Value.Mapping fields = ValueTrees.resolveReferences(step.declared().fields(), job.inputs());

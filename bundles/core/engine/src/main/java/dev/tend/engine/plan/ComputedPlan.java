@@ -1,15 +1,16 @@
 package dev.tend.engine.plan;
 
 import dev.tend.api.Failure;
-import dev.tend.api.graph.ResourceId;
 import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Provider;
+import dev.tend.api.machine.Entry;
 import dev.tend.engine.Outcome;
 import dev.tend.engine.Plan;
 import dev.tend.engine.Status;
 import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.DotWriter;
 import dev.tend.engine.compile.Step;
+import dev.tend.engine.compile.StepKey;
 import dev.tend.engine.schedule.CheckResult;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,6 +20,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Collectors;
+import org.osgi.annotation.bundle.Export;
 
 /** A plan, made from one pass that only looked. */
 public final class ComputedPlan implements Plan {
@@ -41,7 +43,7 @@ public final class ComputedPlan implements Plan {
     this.exports = exports;
     this.preconditions = preconditions;
     this.graph = graph;
-    this.sightings = sightings.stream().filter(one -> one.step().errand() == null).toList();
+    this.sightings = sightings.stream().filter(one -> !one.step().isInternal()).toList();
     this.status = status;
   }
 
@@ -56,7 +58,8 @@ public final class ComputedPlan implements Plan {
   /** Builds the execution graph from the steps of another compilation of the same graph. */
   public ExecutionGraph executionOf(CompiledGraph compiled) {
     return ExecutionPlanner.plan(
-        compiled, sightings.stream().collect(Collectors.toMap(one -> one.step().id(), one -> one)));
+        compiled,
+        sightings.stream().collect(Collectors.toMap(one -> one.step().key(), one -> one)));
   }
 
   @Override
@@ -66,19 +69,19 @@ public final class ComputedPlan implements Plan {
 
   @Override
   public List<Plan.Operation> operations() {
-    Map<ResourceId, Integer> indexes = new HashMap<>();
-    sightings.forEach(one -> indexes.put(one.step().id(), indexes.size()));
+    Map<StepKey, Integer> indexes = new HashMap<>();
+    sightings.forEach(one -> indexes.put(one.step().key(), indexes.size()));
     List<Plan.Operation> operations = new ArrayList<>();
     for (ExecutionGraph.Node node : executionOf(graph).nodes()) {
       List<Integer> after = List.copyOf(node.after());
       operations.add(
           switch (node.task()) {
-            case ExecutionTask.Apply(Step step) when step.errand() != null ->
+            case ExecutionTask.Apply(Step step) when step.isInternal() ->
                 new Plan.Operation(Work.WAIT, "wait", OptionalInt.empty(), after);
             case ExecutionTask.Apply(Step step) ->
-                about(Work.APPLY, Objects.requireNonNull(indexes.get(step.id())), after);
+                about(Work.APPLY, Objects.requireNonNull(indexes.get(step.key())), after);
             case ExecutionTask.PriorState prior ->
-                about(Work.PRIOR_STATE, indexes.getOrDefault(prior.step().id(), 0), after);
+                about(Work.PRIOR_STATE, indexes.getOrDefault(prior.step().key(), 0), after);
             case ExecutionTask.Wait _ ->
                 new Plan.Operation(Work.WAIT, "wait", OptionalInt.empty(), after);
             case ExecutionTask.Open open -> about(Work.OPEN, "open", open.provider(), after);

@@ -1,12 +1,12 @@
 package dev.tend.engine.plan;
 
-import dev.tend.api.graph.ResourceId;
 import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Provider;
 import dev.tend.api.kind.Uid;
 import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.Step;
 import dev.tend.engine.compile.StepEdge;
+import dev.tend.engine.compile.StepKey;
 import dev.tend.engine.schedule.CheckResult;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,31 +23,31 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ExecutionPlanner {
   private final ExecutionGraph.Builder builder = new ExecutionGraph.Builder();
-  private final Map<ResourceId, CheckResult> sightings;
-  private final Map<ResourceId, List<StepEdge>> incoming = new HashMap<>();
-  private final Map<ResourceId, Step> steps = new HashMap<>();
+  private final Map<StepKey, CheckResult> sightings;
+  private final Map<StepKey, List<StepEdge>> incoming = new HashMap<>();
+  private final Map<StepKey, Step> steps = new HashMap<>();
 
   /**
    * The node after which a resource and all before it are done. There is none if nothing is to do.
    */
-  private final Map<ResourceId, Integer> done = new HashMap<>();
+  private final Map<StepKey, Integer> done = new HashMap<>();
 
-  private final Map<ResourceId, Integer> applied = new HashMap<>();
-  private final Map<ResourceId, Integer> priorStates = new HashMap<>();
+  private final Map<StepKey, Integer> applied = new HashMap<>();
+  private final Map<StepKey, Integer> priorStates = new HashMap<>();
   private final Map<Set<Integer>, Integer> joins = new HashMap<>();
   private final Map<Uid, Integer> ownersDone = new HashMap<>();
   private final Map<Provider<?>, Integer> opened = new HashMap<>();
   private final Map<Provider<?>, List<Integer>> users = new LinkedHashMap<>();
 
-  private ExecutionPlanner(Map<ResourceId, CheckResult> sightings) {
+  private ExecutionPlanner(Map<StepKey, CheckResult> sightings) {
     this.sightings = sightings;
   }
 
   /** A step that has no sighting is left out. */
-  public static ExecutionGraph plan(CompiledGraph graph, Map<ResourceId, CheckResult> sightings) {
+  public static ExecutionGraph plan(CompiledGraph graph, Map<StepKey, CheckResult> sightings) {
     ExecutionPlanner planner = new ExecutionPlanner(sightings);
     for (StepEdge link : graph.stepEdges()) {
-      planner.incoming.computeIfAbsent(link.to().id(), _ -> new ArrayList<>()).add(link);
+      planner.incoming.computeIfAbsent(link.to().key(), _ -> new ArrayList<>()).add(link);
     }
     graph.steps().forEach(planner::add);
     planner.users.forEach((provider, nodes) ->
@@ -56,21 +56,21 @@ public final class ExecutionPlanner {
   }
 
   private void add(Step step) {
-    steps.put(step.id(), step);
+    steps.put(step.key(), step);
     Set<Integer> after = new HashSet<>();
     Set<Integer> refreshedBy = new HashSet<>();
-    for (StepEdge link : incoming.getOrDefault(step.id(), List.of())) {
-      addIfThere(done.get(link.from().id()), after);
-      addIfThere(link.notifies() ? applied.get(link.from().id()) : null, refreshedBy);
+    for (StepEdge link : incoming.getOrDefault(step.key(), List.of())) {
+      addIfThere(done.get(link.from().key()), after);
+      addIfThere(link.notifies() ? applied.get(link.from().key()) : null, refreshedBy);
     }
-    CheckResult result = sightings.get(step.id());
-    if (step.errand() != null || (result != null && result.needsWork())) {
-      done.put(step.id(), apply(step, after, refreshedBy));
+    CheckResult result = sightings.get(step.key());
+    if (step.isInternal() || (result != null && result.needsWork())) {
+      done.put(step.key(), apply(step, after, refreshedBy));
     } else if (!after.isEmpty()) {
-      done.put(step.id(), joinOf(after));
+      done.put(step.key(), joinOf(after));
     }
-    Integer node = done.get(step.id());
-    if (node != null && step.removal() == null) {
+    Integer node = done.get(step.key());
+    if (node != null && !(step instanceof Step.Undo)) {
       step.uids().owned().forEach(uid -> ownersDone.put(uid, node));
     }
   }
@@ -83,23 +83,24 @@ public final class ExecutionPlanner {
 
   private int apply(Step step, Set<Integer> after, Set<Integer> refreshedBy) {
     for (Value.Reference reference : step.references()) {
-      if (!applied.containsKey(reference.resource())) {
-        after.add(priorStates.computeIfAbsent(reference.resource(), this::addPriorState));
+      if (!applied.containsKey(StepKey.of(reference.resource()))) {
+        after.add(
+            priorStates.computeIfAbsent(StepKey.of(reference.resource()), this::addPriorState));
       }
     }
     step.providers().forEach(provider -> after.add(opened.computeIfAbsent(provider, this::open)));
     int node = builder.append(new ExecutionTask.Apply(step), after, refreshedBy);
     step.providers()
         .forEach(provider -> users.computeIfAbsent(provider, _ -> new ArrayList<>()).add(node));
-    applied.put(step.id(), node);
+    applied.put(step.key(), node);
     return node;
   }
 
-  private int addPriorState(ResourceId id) {
-    CheckResult result = sightings.get(id);
+  private int addPriorState(StepKey key) {
+    CheckResult result = sightings.get(key);
     return builder.append(
         new ExecutionTask.PriorState(
-            Objects.requireNonNull(steps.get(id)), result == null ? Map.of() : result.outputs()),
+            Objects.requireNonNull(steps.get(key)), result == null ? Map.of() : result.outputs()),
         List.of(),
         List.of());
   }

@@ -2,51 +2,57 @@ package dev.tend.engine.plan;
 
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.kind.Provider;
-import dev.tend.engine.compile.Assembly;
 import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.Step;
+import dev.tend.engine.compile.StepGraph;
+import dev.tend.engine.compile.StepKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** Turns an execution graph into steps for the one scheduler. */
+/** Turns an execution graph into steps, so that the ordinary scheduler can run a saved plan. */
 public final class ExecutionSteps {
-  /** Keeps providers open. */
+  /** Keeps a provider's session open between the steps that use it. */
   public interface ProviderPins {
     void pin(Provider<?> provider);
 
     void unpin(Provider<?> provider);
   }
 
+  /** The id of the steps that belong to no resource. It is never shown. */
+  private static final ResourceId NO_RESOURCE = new ResourceId("", "");
+
   private ExecutionSteps() {}
 
   public static CompiledGraph of(ExecutionGraph graph, CompiledGraph source, ProviderPins pins) {
-    Assembly assembly = new Assembly(source);
+    StepGraph stepGraph = new StepGraph();
     List<Step> steps = new ArrayList<>();
     for (ExecutionGraph.Node node : graph.nodes()) {
-      Step step = stepOf(node.task(), new ResourceId("", "\0" + steps.size()), pins);
-      assembly.add(step);
-      node.after()
-          .forEach(earlier ->
-              assembly.link(steps.get(earlier), step, node.refreshedBy().contains(earlier)));
+      Step step = stepOf(node.task(), new StepKey.PlanNode(steps.size()), pins);
+      stepGraph.add(step);
+      for (int earlier : node.after()) {
+        stepGraph.addAutoEdge(steps.get(earlier), step, node.refreshedBy().contains(earlier));
+      }
       steps.add(step);
     }
-    return assembly.build();
+    return source.withSteps(stepGraph);
   }
 
-  private static Step stepOf(ExecutionTask task, ResourceId unnamed, ProviderPins pins) {
+  private static Step stepOf(ExecutionTask task, StepKey key, ProviderPins pins) {
     return switch (task) {
       case ExecutionTask.Apply(Step step) -> step;
-      case ExecutionTask.PriorState prior -> Step.of(prior.step().id(), prior::outputs);
-      case ExecutionTask.Wait _ -> Step.of(unnamed, Map::of);
-      case ExecutionTask.Open open -> doing(unnamed, () -> pins.pin(open.provider()));
-      case ExecutionTask.Close close -> doing(unnamed, () -> pins.unpin(close.provider()));
+      case ExecutionTask.PriorState prior ->
+          new Step.Internal(prior.step().key(), prior.step().id(), prior::outputs);
+      case ExecutionTask.Wait _ -> running(key, () -> {});
+      case ExecutionTask.Open open -> running(key, () -> pins.pin(open.provider()));
+      case ExecutionTask.Close close -> running(key, () -> pins.unpin(close.provider()));
     };
   }
 
-  private static Step doing(ResourceId id, Runnable task) {
-    return Step.of(
-        id,
+  private static Step running(StepKey key, Runnable task) {
+    return new Step.Internal(
+        key,
+        NO_RESOURCE,
         () -> {
           task.run();
           return Map.of();

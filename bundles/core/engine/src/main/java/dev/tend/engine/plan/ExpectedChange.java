@@ -3,7 +3,7 @@ package dev.tend.engine.plan;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.kind.Change;
 import dev.tend.engine.Outcome;
-import dev.tend.engine.compile.PendingUndo;
+import dev.tend.engine.compile.StepKey;
 import dev.tend.engine.schedule.CheckResult;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -23,10 +23,10 @@ public record ExpectedChange(ResourceId id, String removal, String action, Strin
   }
 
   private static ExpectedChange of(CheckResult result, PlanDigest digest) {
-    PendingUndo removal = result.step().removal();
+
     return new ExpectedChange(
         result.outcome().id(),
-        removal == null ? "" : Long.toString(removal.memo().number()),
+        result.step().key() instanceof StepKey.Undo(long number) ? Long.toString(number) : "",
         actionOf(result.outcome()),
         digest.of(
             result.fingerprint()

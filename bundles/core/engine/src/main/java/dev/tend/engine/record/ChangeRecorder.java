@@ -5,7 +5,6 @@ import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Backup;
 import dev.tend.api.kind.Cause;
 import dev.tend.api.kind.Change;
-import dev.tend.engine.compile.PendingUndo;
 import dev.tend.engine.compile.Step;
 import dev.tend.engine.execute.JobExecution;
 import dev.tend.engine.log.FailureMessages;
@@ -128,15 +127,15 @@ public final class ChangeRecorder {
       secrets.markSettled();
     }
     Step step = job.step();
-    PendingUndo removal = step.removal();
+
     afterwards.add(
         new ChangeHistory.Event(
             event,
             undoRecords.scope(),
             step.declared().id(),
-            removal == null ? UndoRecordKeys.of(step, undoRecords.scope()) : removal.memo().key(),
+            UndoRecordKeys.of(step, undoRecords.scope()),
             job.verb(),
-            removal != null,
+            step instanceof Step.Undo,
             job.cause(),
             job.diffs(),
             prior,

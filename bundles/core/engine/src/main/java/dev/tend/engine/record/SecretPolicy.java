@@ -11,7 +11,6 @@ import dev.tend.api.kind.Uid;
 import dev.tend.engine.bind.InstalledKind;
 import dev.tend.engine.bind.ResourceSecrets;
 import dev.tend.engine.bind.ValueTrees;
-import dev.tend.engine.compile.PendingUndo;
 import dev.tend.engine.compile.Step;
 import dev.tend.engine.schedule.Job;
 import dev.tend.engine.secret.BackupScrubber;
@@ -94,7 +93,7 @@ public final class SecretPolicy {
       return null;
     }
     Step step = job.step();
-    PendingUndo removal = step.removal();
+
     Value.Mapping fields = ValueTrees.resolveReferences(step.declared().fields(), job.inputs());
     SecretPolicy policy =
         new SecretPolicy(
@@ -102,7 +101,7 @@ public final class SecretPolicy {
             secrets,
             fields,
             undoRecords.marks,
-            removal == null ? UndoRecordKeys.of(step, undoRecords.scope()) : removal.memo().key(),
+            UndoRecordKeys.of(step, undoRecords.scope()),
             secrets.any() && !job.isNoop()
                 ? BackupScrubber.fingerprintsOf(fields, undoRecords.marks.loadSalt())
                 : List.of());
@@ -144,7 +143,7 @@ public final class SecretPolicy {
   /** The marks that its copy of a source, a file or a tree, takes over from that source. */
   private List<SecretMark> marksOfCopies() {
     List<SecretMark> copies = new ArrayList<>();
-    if (things.size() != 1 || things.contains(writer) || step.removal() != null) {
+    if (things.size() != 1 || things.contains(writer) || step instanceof Step.Undo) {
       return copies;
     }
     for (Path input : kind.inputsOf(step.declared())) {
@@ -181,7 +180,7 @@ public final class SecretPolicy {
       unsafe.addAll(mark.writer().equals(writer) ? mark.fields() : List.of(CONTENT));
     }
     DiffRedactor.Wanted wanted =
-        secrets.any() || step.removal() != null || !sources.isEmpty()
+        secrets.any() || step instanceof Step.Undo || !sources.isEmpty()
             ? DiffRedactor.Wanted.NOTHING
             : dictates ? DiffRedactor.Wanted.EVERYTHING : DiffRedactor.Wanted.SUMMARY;
     return new DiffRedactor(
@@ -194,7 +193,7 @@ public final class SecretPolicy {
 
   /** Notes the secrets that an action is about to write. The action waits for the writes. */
   List<Future<@Nullable Failure>> markAhead() {
-    return secrets.any() && step.removal() == null ? mark(false) : markCopies();
+    return secrets.any() && !(step instanceof Step.Undo) ? mark(false) : markCopies();
   }
 
   private List<Future<@Nullable Failure>> markCopies() {
@@ -207,7 +206,7 @@ public final class SecretPolicy {
 
   /** The resource is in order, or its action has succeeded. */
   public void markSettled() {
-    if (step.removal() != null) {
+    if (step instanceof Step.Undo) {
       return;
     }
     if (secrets.any()) {

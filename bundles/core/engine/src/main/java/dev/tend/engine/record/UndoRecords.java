@@ -148,12 +148,11 @@ public final class UndoRecords {
    */
   private void followSecretSources(CompiledGraph graph) {
     for (Step step : graph.steps()) {
-      BoundResource<?> bound = step.bound();
-      if (bound != null
-          && bound.secrets().any()
+      if (step instanceof Step.Bound bound
+          && bound.resource().secrets().any()
           && step.isUndoable()
           && step.references().isEmpty()) {
-        Declaration fresh = withoutSecrets(step, bound, step.applied(Map.of()));
+        Declaration fresh = withoutSecrets(step, bound.resource(), step.applied(Map.of()));
         UndoRecord memo = memos.find(UndoRecordKeys.of(step, scope));
         if (memo != null && RecordedFields.areEqual(memo.declared().fields(), fresh.fields())) {
           memos.put(memos.recordOf(step, fresh, memo.trace()));

@@ -15,6 +15,6 @@ public record CheckResult(
     Step step, Outcome outcome, String fingerprint, boolean withheld, Map<String, Value> outputs) {
   /** Whether applying the graph could do anything to it, or to its record. */
   public boolean needsWork() {
-    return step.removal() != null || outcome.result() != Outcome.Result.UNCHANGED;
+    return step instanceof Step.Undo || outcome.result() != Outcome.Result.UNCHANGED;
   }
 }

@@ -197,7 +197,7 @@ final class ClusterLockPolicy {
         return Optional.of(node.shown() + " failed");
       } else if (node.withheld != null) {
         return Optional.of(node.shown() + " is paused");
-      } else if (node.step.lacksKind() || node.step.awaited() != null) {
+      } else if (node.step.lacksKind() || node.step instanceof Step.Awaited) {
         return Optional.of(node.shown() + " is blocked");
       } else if (node.blockers > 0 && seen.add(node)) {
         node.before.stream().filter(earlier -> !earlier.settled).forEach(open::add);

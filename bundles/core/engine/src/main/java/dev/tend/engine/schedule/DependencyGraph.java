@@ -7,6 +7,7 @@ import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.GraphPatch;
 import dev.tend.engine.compile.Step;
 import dev.tend.engine.compile.StepEdge;
+import dev.tend.engine.compile.StepKey;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * unsettled predecessors, so a change of state costs only the dependants that it reaches.
  */
 final class DependencyGraph {
-  private final Map<ResourceId, ResourceNode> nodes = new HashMap<>();
+  private final Map<StepKey, ResourceNode> nodes = new HashMap<>();
   private final Deque<ResourceNode> candidates = new ArrayDeque<>();
   private final Deque<ResourceNode> moving = new ArrayDeque<>();
   final PreferredOrder precedence = new PreferredOrder(this::offer);
@@ -43,16 +44,20 @@ final class DependencyGraph {
   }
 
   @Nullable ResourceNode find(ResourceId id) {
-    return nodes.get(id);
+    return nodes.get(StepKey.of(id));
   }
 
   @Nullable ResourceNode findInForce(ResourceId id) {
-    ResourceNode node = nodes.get(id);
+    ResourceNode node = nodes.get(StepKey.of(id));
     return node == null || node.removed ? null : node;
   }
 
   ResourceNode get(ResourceId id) {
-    return Objects.requireNonNull(nodes.get(id));
+    return Objects.requireNonNull(find(id));
+  }
+
+  private ResourceNode get(Step step) {
+    return Objects.requireNonNull(nodes.get(step.key()));
   }
 
   /**
@@ -84,10 +89,10 @@ final class DependencyGraph {
   }
 
   private void put(Step step, Map<ResourceNode, Cause> outdated) {
-    ResourceNode node = nodes.get(step.id());
+    ResourceNode node = nodes.get(step.key());
     if (node == null) {
       node = new ResourceNode(step);
-      nodes.put(step.id(), node);
+      nodes.put(step.key(), node);
     } else if (!step.isEquivalentTo(node.step)) {
       outdated.put(node, step.isDeclaredAs(node.step.declared()) ? Cause.RECHECK : Cause.START);
     }
@@ -122,14 +127,14 @@ final class DependencyGraph {
     }
     for (StepEdge link : patch.edges()) {
       connect(link);
-      get(link.to().id()).blockers += get(link.from().id()).settled ? 0 : 1;
+      get(link.to()).blockers += get(link.from()).settled ? 0 : 1;
     }
     return outdated;
   }
 
   private void connect(StepEdge link) {
-    ResourceNode from = get(link.from().id());
-    ResourceNode to = get(link.to().id());
+    ResourceNode from = get(link.from());
+    ResourceNode to = get(link.to());
     from.after.add(to);
     to.before.add(from);
     if (link.notifies()) {
@@ -167,7 +172,7 @@ final class DependencyGraph {
   void update(ResourceNode changed) {
     if (changed.removed) {
       if (changed.job == null) {
-        nodes.remove(changed.id(), changed);
+        nodes.remove(changed.step.key(), changed);
       }
       return;
     }

@@ -158,7 +158,7 @@ public final class Job {
 
   /** The verb of the change. Whatever undoes a resource removes it. */
   public Change.Verb verb() {
-    return step.removal() == null ? change().verb() : Change.Verb.REMOVE;
+    return !(step instanceof Step.Undo) ? change().verb() : Change.Verb.REMOVE;
   }
 
   /** The diffs of the change, as they may be shown. */
@@ -182,7 +182,7 @@ public final class Job {
 
   /** What it has taken, now that it ends; null if it was dropped, or is the engine's own. */
   public @Nullable Effort effort(long now) {
-    if (checkedAt < 0 || step.errand() != null) {
+    if (checkedAt < 0 || step.isInternal()) {
       return null;
     }
     boolean repairs =
@@ -209,7 +209,7 @@ public final class Job {
         diffs(),
         noop && change != null,
         change != null && change.isAlways(),
-        change != null && step.removal() != null && change.verb() != Change.Verb.REMOVE,
+        change != null && step instanceof Step.Undo && change.verb() != Change.Verb.REMOVE,
         secrets.mask(reason),
         secrets.any() && !detail.isEmpty()
             ? "(output hidden: the resource holds a secret)"

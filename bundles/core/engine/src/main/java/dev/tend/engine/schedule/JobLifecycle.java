@@ -9,6 +9,7 @@ import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Finding;
 import dev.tend.engine.Outcome;
 import dev.tend.engine.bind.MetaParameters;
+import dev.tend.engine.compile.Step;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -76,7 +77,7 @@ final class JobLifecycle {
   }
 
   private boolean isWatched(ResourceNode node) {
-    return policy.watches() && node.step.removal() == null;
+    return policy.watches() && !(node.step instanceof Step.Undo);
   }
 
   private void tryToStart(ResourceNode node) {
@@ -127,7 +128,7 @@ final class JobLifecycle {
     Job job =
         new Job(
             node,
-            state.refreshes.isOwed(node.id()),
+            state.refreshes.isOwed(node.step),
             policy.noop() || meta.noop(),
             state.pausedResources.contains(node.shown()),
             state.now());

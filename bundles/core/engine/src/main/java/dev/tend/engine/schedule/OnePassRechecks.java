@@ -4,6 +4,7 @@ import dev.tend.api.Failure;
 import dev.tend.api.kind.Cause;
 import dev.tend.api.kind.Recheck;
 import dev.tend.engine.Outcome;
+import dev.tend.engine.compile.Step;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -52,7 +53,7 @@ final class OnePassRechecks {
 
   private static boolean isCovered(ResourceNode node) {
     return node.step.uids().recheck() != Recheck.NEVER
-        && node.step.removal() == null
+        && !(node.step instanceof Step.Undo)
         && node.step.meta().poll() >= 0
         && !node.step.meta().noop();
   }
@@ -140,7 +141,7 @@ final class OnePassRechecks {
       confirming.remove(node);
       if (node.dirty == Cause.RECHECK
           && node.failure == null
-          && !state.refreshes.isOwed(node.id())) {
+          && !state.refreshes.isOwed(node.step)) {
         node.dirty = null;
         state.topology.update(node);
       }

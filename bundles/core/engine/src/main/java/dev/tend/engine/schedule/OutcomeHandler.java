@@ -140,7 +140,7 @@ final class OutcomeHandler {
     if (job.paused && held) {
       node.withheld = ResourceNode.stronger(node.withheld, job.dirty);
     }
-    if (node.step.errand() == null) {
+    if (!node.step.isInternal()) {
       state.commands.finished(outcome);
     }
     for (ResourceNode reader : node.readers) {

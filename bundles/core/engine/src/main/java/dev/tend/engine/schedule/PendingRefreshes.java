@@ -1,6 +1,7 @@
 package dev.tend.engine.schedule;
 
 import dev.tend.api.graph.ResourceId;
+import dev.tend.engine.compile.Step;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -28,9 +29,10 @@ final class PendingRefreshes {
     debtOf(id).owed = true;
   }
 
-  boolean isOwed(ResourceId id) {
-    Debt debt = debts.get(id);
-    return debt != null && debt.owed;
+  /** An undo is owed nothing, even if a resource of the same id is. */
+  boolean isOwed(Step step) {
+    Debt debt = debts.get(step.id());
+    return debt != null && debt.owed && !(step instanceof Step.Undo);
   }
 
   /** An action that notifies the resource is about to run. */

@@ -133,7 +133,7 @@ final class ResourceNode {
         && !awaitsLock
         && !givesPrecedence()
         && !step.lacksKind()
-        && step.awaited() == null;
+        && !(step instanceof Step.Awaited);
   }
 
   /** Whether its first turn waits for resources that the graph would have go first. */

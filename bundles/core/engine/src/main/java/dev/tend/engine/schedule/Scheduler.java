@@ -80,11 +80,13 @@ public final class Scheduler {
       state.refreshes.markOwed(id);
     }
     for (ResourceNode node : state.topology.order()) {
-      if (node.outputs.isEmpty()) {
+      if (node.outputs.isEmpty() && !(node.step instanceof Step.Undo)) {
         node.outputs = recalled.outputs().getOrDefault(node.id(), Map.of());
       }
       if (state.graphReaders.contains(node)
-          || (node.failure != null ? retriesFailures : recalled.owed().contains(node.id()))) {
+          || (node.failure != null
+              ? retriesFailures
+              : (recalled.owed().contains(node.id()) && !(node.step instanceof Step.Undo)))) {
         node.failure = null;
         node.failedAction = null;
         node.quiet = false;
@@ -166,7 +168,7 @@ public final class Scheduler {
   private void resume(ResourceNode node) {
     Cause withheld = node.withheld;
     node.withheld = null;
-    if (withheld != null || state.refreshes.isOwed(node.id())) {
+    if (withheld != null || state.refreshes.isOwed(node.step)) {
       state.wake(node, withheld == null ? Cause.RECHECK : withheld);
     }
   }
@@ -355,7 +357,7 @@ public final class Scheduler {
   /** Those that the graph declares. */
   public List<ResourceId> resources() {
     return state.topology.order().stream()
-        .filter(node -> node.step.removal() == null)
+        .filter(node -> !(node.step instanceof Step.Undo))
         .map(ResourceNode::id)
         .toList();
   }

@@ -2,6 +2,7 @@ package dev.tend.engine.schedule;
 
 import dev.tend.engine.Outcome;
 import dev.tend.engine.Status;
+import dev.tend.engine.compile.Step;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -33,7 +34,7 @@ final class StatusReport {
     List<Status.Entry> entries = new ArrayList<>(order.size());
     for (ResourceNode node : order) {
       Status.Entry entry = census.entryOf(node);
-      if (node.step.errand() == null) {
+      if (!node.step.isInternal()) {
         entries.add(entry);
       }
     }
@@ -65,10 +66,9 @@ final class StatusReport {
       blocks.put(node, "the kind of " + node.shown() + " is not installed");
       return skipped(node, Status.State.MISSING_KIND, "its kind is not installed");
     }
-    String awaited = node.step.awaited();
-    if (awaited != null) {
+    if (node.step instanceof Step.Awaited awaited) {
       blocks.put(node, node.shown() + " has not come from the World");
-      return skipped(node, Status.State.BLOCKED, awaited);
+      return skipped(node, Status.State.BLOCKED, awaited.reason());
     }
     if (node.failure != null) {
       blocks.put(node, node.shown() + " failed");

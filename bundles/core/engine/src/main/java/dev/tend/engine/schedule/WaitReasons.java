@@ -1,5 +1,6 @@
 package dev.tend.engine.schedule;
 
+import dev.tend.engine.compile.Step;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -33,8 +34,8 @@ final class WaitReasons {
       String why = node.notBefore > state.now() ? "its retry delay or back-off" : "its rate limit";
       reasons.add(why + ", for " + seconds(node.pause.due() - state.now()) + " more");
     }
-    if (node.step.awaited() != null) {
-      reasons.add("the World: " + node.step.awaited());
+    if (node.step instanceof Step.Awaited awaited) {
+      reasons.add("the World: " + awaited.reason());
     }
     if (node.awaitsLock) {
       reasons.add(locksOf(node));
@@ -48,7 +49,7 @@ final class WaitReasons {
     if (node.dirty != null) {
       addPredecessors(node, reasons);
     }
-    if (state.refreshes.isOwed(node.id())) {
+    if (state.refreshes.isOwed(node.step)) {
       reasons.add("the delivery of a refresh");
     }
     return reasons;

@@ -5,6 +5,7 @@ import dev.tend.api.kind.Uid;
 import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.PendingUndo;
 import dev.tend.engine.compile.Step;
+import dev.tend.engine.compile.StepKey;
 import dev.tend.engine.spi.UndoRecord;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -47,13 +48,13 @@ public final class UndoOrder {
       followEdges(memo, present);
       for (Uid uid : memo.owned()) {
         makeUndosWaitFor(
-            PendingUndo.idOf(memo),
+            PendingUndo.keyOf(memo),
             uid,
             holder -> !holder.owned().contains(uid) || holder.number() < memo.number());
       }
     }
     for (Step step : graph.steps()) {
-      step.uids().needed().forEach(uid -> makeUndosWaitFor(step.id(), uid, _ -> true));
+      step.uids().needed().forEach(uid -> makeUndosWaitFor(step.key(), uid, _ -> true));
       step.uids().owned().forEach(this::noteEnclosing);
     }
     return due.stream().map(this::finished).toList();
@@ -67,22 +68,23 @@ public final class UndoOrder {
     PendingUndo removal = removalOf(memo);
     for (UndoRecord.Dependant dependant : memo.dependants()) {
       if (present.contains(dependant.id())) {
-        (dependant.notified() ? removal.notifies() : removal.after()).add(dependant.id());
+        (dependant.notified() ? removal.notifies() : removal.after())
+            .add(StepKey.of(dependant.id()));
       }
       for (UndoRecord other : byName.getOrDefault(dependant.id(), List.of())) {
         if (other.number() != memo.number()) {
-          removal.after().add(PendingUndo.idOf(other));
+          removal.after().add(PendingUndo.keyOf(other));
         }
       }
     }
   }
 
   /** Has the removal of the thing, and of each folder above it, wait for this resource. */
-  private void makeUndosWaitFor(ResourceId id, Uid uid, Predicate<UndoRecord> waits) {
+  private void makeUndosWaitFor(StepKey key, Uid uid, Predicate<UndoRecord> waits) {
     for (Uid at = uid; at != null; at = at.parent().orElse(null)) {
       for (UndoRecord holder : byUid.getOrDefault(at, List.of())) {
-        if (waits.test(holder) && !removalOf(holder).notifies().contains(id)) {
-          removalOf(holder).after().add(id);
+        if (waits.test(holder) && !removalOf(holder).notifies().contains(key)) {
+          removalOf(holder).after().add(key);
         }
       }
     }

@@ -109,7 +109,7 @@ public final class UndoRecordIndex {
     }
     DependantFinder edges = new DependantFinder(graph);
     for (Step step : graph.steps()) {
-      if (step.bound() != null) {
+      if (step instanceof Step.Bound) {
         declared.merge(
             UndoRecordKeys.of(step, scope),
             step,

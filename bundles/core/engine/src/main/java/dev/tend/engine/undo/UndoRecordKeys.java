@@ -12,13 +12,16 @@ public final class UndoRecordKeys {
 
   /** The step must be bound. This is a stored format. */
   public static String of(Step step, GraphScope scope) {
-    String kind = step.declared().id().kind();
+    if (step instanceof Step.Undo undo) {
+      return undo.pending().memo().key();
+    }
+    String kind = step.id().kind();
     if (!step.uids().owned().isEmpty()) {
       return kind + " " + step.uids().owned().getFirst();
     }
     List<String> identity = Objects.requireNonNull(step.kind()).identityOf(step.declared());
     return identity.isEmpty()
-        ? byName(step.declared().id(), scope)
+        ? byName(step.id(), scope)
         : kind + " is " + String.join("\0", identity);
   }
 

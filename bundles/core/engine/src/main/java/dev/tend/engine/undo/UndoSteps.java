@@ -6,12 +6,12 @@ import dev.tend.api.graph.ResourceId;
 import dev.tend.engine.bind.InstalledKind;
 import dev.tend.engine.bind.KindRegistry;
 import dev.tend.engine.bind.MetaParameters;
-import dev.tend.engine.compile.Assembly;
-import dev.tend.engine.compile.CompileMode;
 import dev.tend.engine.compile.CompiledGraph;
+import dev.tend.engine.compile.KindBinder;
 import dev.tend.engine.compile.PendingUndo;
 import dev.tend.engine.compile.Step;
-import dev.tend.engine.compile.StepFactory;
+import dev.tend.engine.compile.StepGraph;
+import dev.tend.engine.compile.StepKey;
 import dev.tend.engine.secret.SecretRecovery;
 import dev.tend.engine.spi.UndoRecord;
 import java.util.ArrayList;
@@ -21,100 +21,96 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
-/** Adds removals to a graph. Each waits for what used to come after it. */
+/** Adds to a compiled graph the steps that undo resources which have left it. */
 public final class UndoSteps {
   private UndoSteps() {}
 
   public static CompiledGraph addTo(
-      CompiledGraph graph, List<PendingUndo> removals, KindRegistry kinds)
+      CompiledGraph graph, List<PendingUndo> undos, KindRegistry kinds)
       throws InterruptedException {
-    if (removals.isEmpty()) {
+    if (undos.isEmpty()) {
       return graph;
     }
-    Map<ResourceId, Step> steps = new LinkedHashMap<>();
-    graph.steps().forEach(step -> steps.put(step.id(), step));
-    bind(removals.stream().filter(removal -> removal.memo().trace().isPresent()).toList(), kinds)
-        .forEach(step -> steps.put(step.id(), step));
-    for (PendingUndo removal : removals) {
-      steps.computeIfAbsent(
-          PendingUndo.idOf(removal.memo()), _ -> unchanged(removal.memo(), kinds).undoing(removal));
+    Map<StepKey, Step> steps = new LinkedHashMap<>();
+    graph.steps().forEach(step -> steps.put(step.key(), step));
+    stepsOf(undos, kinds).forEach(step -> steps.put(step.key(), step));
+    Function<StepKey, Step> step = key -> Objects.requireNonNull(steps.get(key));
+
+    StepGraph whole = new StepGraph();
+    steps.values().forEach(whole::add);
+    graph.stepEdges().forEach(edge -> whole.addAutoEdge(edge.from(), edge.to(), edge.notifies()));
+    for (PendingUndo undo : undos) {
+      Step later = step.apply(PendingUndo.keyOf(undo.memo()));
+      undo.after().forEach(key -> whole.addAutoEdge(step.apply(key), later, false));
     }
-    Assembly assembly = new Assembly(graph);
-    steps.values().forEach(assembly::add);
-    graph.stepEdges().forEach(link -> assembly.link(link.from(), link.to(), link.notifies()));
-    for (PendingUndo removal : removals) {
-      Step step = Objects.requireNonNull(steps.get(PendingUndo.idOf(removal.memo())));
-      removal
-          .after()
-          .forEach(id -> assembly.link(Objects.requireNonNull(steps.get(id)), step, false));
+    // These come last, so that it is a refresh that is left out of a cycle, and not the order.
+    for (PendingUndo undo : undos) {
+      Step earlier = step.apply(PendingUndo.keyOf(undo.memo()));
+      undo.notifies().forEach(key -> whole.addAutoEdge(earlier, step.apply(key), true));
     }
-    for (PendingUndo removal : removals) {
-      Step step = Objects.requireNonNull(steps.get(PendingUndo.idOf(removal.memo())));
-      removal
-          .notifies()
-          .forEach(id -> assembly.link(step, Objects.requireNonNull(steps.get(id)), true));
-    }
-    return assembly.build();
+    return graph.withSteps(whole);
   }
 
-  /** One that Tend never changed needs no kind, and only its record goes. */
-  private static Step unchanged(UndoRecord memo, KindRegistry kinds) {
+  private static List<Step> stepsOf(List<PendingUndo> undos, KindRegistry kinds)
+      throws InterruptedException {
+    List<Step> steps = new ArrayList<>();
+    List<Step> unchanged = new ArrayList<>();
+    List<PendingUndo> toBind = new ArrayList<>();
+    List<Declaration> declarations = new ArrayList<>();
+    SecretRecovery secrets = new SecretRecovery(kinds.machine());
+    for (PendingUndo undo : undos) {
+      Declaration recorded = undo.memo().declared();
+      if (undo.memo().trace().isEmpty()) {
+        unchanged.add(new Step.Undo(undo, bodyOfUnchanged(undo.memo(), kinds)));
+        continue;
+      }
+      try {
+        declarations.add(secrets.restore(recorded));
+        toBind.add(undo);
+      } catch (Failure lost) {
+        steps.add(
+            new Step.Undo(
+                undo, new Step.Broken(recorded, MetaParameters.DEFAULT, null, lost.message())));
+      }
+    }
+    List<KindBinder.Result> results = KindBinder.bindAll(declarations, kinds, Set.of());
+    for (int i = 0; i < results.size(); i++) {
+      steps.add(new Step.Undo(toBind.get(i), bodyOf(results.get(i))));
+    }
+    steps.addAll(unchanged);
+    return steps;
+  }
+
+  /** A resource that Tend never changed needs no kind, since only its record is dropped. */
+  private static Step bodyOfUnchanged(UndoRecord memo, KindRegistry kinds) {
     Optional<String> note;
     try {
       note = kinds.find(memo.id().kind()).flatMap(kind -> LeftoverNotes.ofUnchanged(memo, kind));
     } catch (RuntimeException | LinkageError brokenKind) {
       note = Optional.empty();
     }
-    return note.isPresent()
-        ? Step.staying(memo.id(), note.get())
-        : Step.of(PendingUndo.idOf(memo), Map::of);
+    return note.isPresent() ? new Step.Leftover(memo.id(), note.get()) : doingNothing(memo.id());
   }
 
-  /** In rounds, because several may have had one name. */
-  private static List<Step> bind(List<PendingUndo> removals, KindRegistry kinds)
-      throws InterruptedException {
-    List<Step> steps = new ArrayList<>();
-    SecretRecovery secrets = new SecretRecovery(kinds.machine());
-    for (List<PendingUndo> left = removals; !left.isEmpty(); ) {
-      Map<ResourceId, PendingUndo> round = new LinkedHashMap<>();
-      left =
-          left.stream()
-              .filter(removal -> round.putIfAbsent(removal.memo().id(), removal) != null)
-              .toList();
-      List<Declaration> declarations = new ArrayList<>();
-      for (PendingUndo removal : round.values()) {
-        Declaration recorded = removal.memo().declared();
-        try {
-          declarations.add(secrets.restore(recorded));
-        } catch (Failure lost) {
-          steps.add(
-              Step.defective(recorded, MetaParameters.DEFAULT, null, lost.message())
-                  .undoing(removal));
-        }
-      }
-      StepFactory maker =
-          new StepFactory(
-              kinds, CompileMode.COLLECT, Set.of(), new ArrayList<>(), new ArrayList<>());
-      for (Step step : maker.create(declarations).values()) {
-        String objection = maker.objectionTo(step.id());
-        InstalledKind<?> kind = step.kind();
-        // A kind without an undo has no secret in its record, and may refuse the stand-in.
-        Step usable =
-            objection == null
-                ? step
-                : kind != null && !kind.hasUndo()
-                    ? Step.of(step.id(), Map::of)
-                    : Step.defective(
-                        step.declared(),
-                        MetaParameters.DEFAULT,
-                        step.kind(),
-                        "its kind no longer takes the recorded fields ("
-                            + objection
-                            + "); undo it by hand, then run: tend ledger forget");
-        steps.add(usable.undoing(Objects.requireNonNull(round.get(step.id()))));
-      }
+  private static Step bodyOf(KindBinder.Result result) {
+    Step step = result.step();
+    InstalledKind<?> kind = step.kind();
+    if (result.problems().isEmpty()) {
+      return step;
     }
-    return steps;
+    // The record of a kind without an undo has a mask for each secret, which the kind may refuse.
+    if (kind != null && !kind.hasUndo()) {
+      return doingNothing(step.id());
+    }
+    String reason =
+        "its kind no longer takes the recorded fields (%s); undo it by hand, then run: tend ledger forget"
+            .formatted(result.problems().getFirst().message());
+    return new Step.Broken(step.declared(), MetaParameters.DEFAULT, kind, reason);
+  }
+
+  private static Step doingNothing(ResourceId id) {
+    return new Step.Internal(StepKey.of(id), id, Map::of);
   }
 }

@@ -74,13 +74,13 @@ class CollectTest {
     }
     CompiledGraph graph = sketch.compile();
     assertThat(graph.steps())
-        .filteredOn(step -> step.defect() == null)
+        .filteredOn(step -> !(step instanceof Step.Broken))
         .extracting(Step::id)
         .containsExactly(Sketch.id("same"));
     assertThat(graph.steps())
-        .filteredOn(step -> step.defect() != null)
+        .filteredOn(step -> step instanceof Step.Broken)
         .hasSize(3)
-        .allSatisfy(step -> assertThat(step.defect()).contains("alpha", "beta"));
+        .allSatisfy(step -> assertThat(step.reason()).contains("alpha", "beta"));
   }
 
   @Test
@@ -107,7 +107,7 @@ class CollectTest {
     sketch.knownExports = new KnownExports("here");
     CompiledGraph graph = sketch.compile();
     assertThat(graph.isPartial()).isTrue();
-    assertThat(graph.steps().getFirst().awaited()).contains("has not been reached");
+    assertThat(graph.steps().getFirst().reason()).contains("has not been reached");
   }
 
   @Test
@@ -172,7 +172,8 @@ class CollectTest {
     }
 
     private void put(Step step) {
-      steps.put(step.id(), step.defect() == null ? step.declared().fields() : step.defect());
+      steps.put(
+          step.id(), !(step instanceof Step.Broken) ? step.declared().fields() : step.reason());
     }
 
     void apply(GraphPatch patch) {
