@@ -15,7 +15,8 @@ public final class TendCommand {
   private final List<String> wrapper = new ArrayList<>();
   private final Map<String, String> variables = new HashMap<>();
   private String program = ProjectPaths.DISTRIBUTION.resolve("bin/tend").toString();
-  private Path folder;
+  private List<TestHost> remoteHosts = List.of();
+private Path folder;
   private boolean prefixFlag = true;
   private boolean terminal;
 
@@ -69,7 +70,13 @@ public final class TendCommand {
     return env("TERM", "xterm").env("SHELL", "/bin/sh");
   }
 
-  public TendProcess start() throws IOException {
+  /** Names the hosts that it manages, whose processes are dumped too if it does not end. */
+public TendCommand managing(TestHost... hosts) {
+remoteHosts = List.of(hosts);
+return this;
+}
+
+public TendProcess start() throws IOException {
     // A build that runs in the background would pass SIGINT on as ignored.
     List<String> command = new ArrayList<>(List.of("env", "--default-signal"));
     command.addAll(wrapper);
@@ -95,7 +102,7 @@ public final class TendCommand {
         "TEND_JAVA_OPTS",
         "-XX:CompileThresholdScaling=15 -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0");
     environment.putAll(variables);
-    return site.launch(process);
+    return site.launch(process, remoteHosts);
   }
 
   public TendResult finish() throws IOException {

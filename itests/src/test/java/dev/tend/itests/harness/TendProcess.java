@@ -1,5 +1,7 @@
 package dev.tend.itests.harness;
 
+import java.time.Instant;
+import java.time.Duration;
 import static dev.tend.itests.harness.Polling.await;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -17,9 +19,11 @@ public final class TendProcess {
   private final Process process;
   private final Path out;
   private final Path err;
+private final List<TestHost> remoteHosts;
   private final List<ProcessHandle> children = new ArrayList<>();
 
-  TendProcess(CommandRunner runner, ProcessBuilder builder, Path outputs) throws IOException {
+  TendProcess(CommandRunner runner, ProcessBuilder builder, Path outputs, List<TestHost> remoteHosts) throws IOException {
+this.remoteHosts = remoteHosts;
     this.runner = runner;
     out = Path.of(outputs + ".out");
     err = Path.of(outputs + ".err");
@@ -94,11 +98,21 @@ public final class TendProcess {
   }
 
   public TendResult awaitExit() throws IOException {
-    assertThat(endsWithin(Polling.TIMEOUT.toSeconds())).as("Tend ended:%n%s", log()).isTrue();
+    if (!endsWithin(Polling.TIMEOUT.toSeconds())) {
+throw new AssertionError(describeHang());
+}
     return new TendResult(process.exitValue(), out(), log());
   }
 
-  /** Ends it and its commands. SIGTERM comes first, so that it removes its temporary files. */
+  private String describeHang() throws IOException {
+Duration silence = Duration.between(Files.getLastModifiedTime(err).toInstant(), Instant.now());
+String log = log();
+List<ProcessHandle> roots = new ArrayList<>(List.of(process.toHandle()));
+remoteHosts.forEach(host -> ProcessHandle.of(Long.parseLong(host.init())).ifPresent(roots::add));
+return "Tend has not ended. It last logged %d s ago:%n%s%n%s".formatted(silence.toSeconds(), log, ProcessDump.of(roots));
+}
+
+/** Ends it and its commands. SIGTERM comes first, so that it removes its temporary files. */
   void destroy() {
     children.addAll(runner.commandOf(process).descendants().toList());
     runner.commandOf(process).destroy();

@@ -93,7 +93,7 @@ final class SshNetwork implements AutoCloseable {
 
   /** Prepares an initiator. */
   TendCommand tend(TestSite site, String... words) {
-    return site.tend(words).with("--ssh-config", "ssh_config").after("exec " + enter() + " \"$@\"");
+    return site.tend(words).with("--ssh-config", "ssh_config").managing(one, two).after("exec " + enter() + " \"$@\"");
   }
 
   /** Silently drops all that goes to or comes from a host. */
