@@ -70,7 +70,7 @@ private Path folder;
     return env("TERM", "xterm").env("SHELL", "/bin/sh");
   }
 
-  /** Names the hosts that it manages, whose processes are dumped too if it does not end. */
+  /** Names the hosts that it manages, which gives it more time. If it hangs, they are dumped too. */
 public TendCommand managing(TestHost... hosts) {
 remoteHosts = List.of(hosts);
 return this;

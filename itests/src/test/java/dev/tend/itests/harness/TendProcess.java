@@ -58,7 +58,7 @@ this.remoteHosts = remoteHosts;
 
   /** Waits until that many lines of the log hold the text. */
   public TendProcess awaitLog(String text, int times) {
-    await()
+await().atMost(timeout())
         .untilAsserted(() -> {
           boolean ended = !isAlive();
           String log = log();
@@ -98,13 +98,21 @@ this.remoteHosts = remoteHosts;
   }
 
   public TendResult awaitExit() throws IOException {
-    if (!endsWithin(Polling.TIMEOUT.toSeconds())) {
+    if (!endsWithin(timeout().toSeconds())) {
 throw new AssertionError(describeHang());
 }
     return new TendResult(process.exitValue(), out(), log());
   }
 
-  private String describeHang() throws IOException {
+  /**
+ * An initiator may first have to copy over 200 MiB to each host. With three JVMs and an etcd that
+ * takes some 25 s of processor time, where most commands take one.
+ */
+private Duration timeout() {
+return Polling.TIMEOUT.multipliedBy(1 + remoteHosts.size());
+}
+
+private String describeHang() throws IOException {
 Duration silence = Duration.between(Files.getLastModifiedTime(err).toInstant(), Instant.now());
 String log = log();
 List<ProcessHandle> roots = new ArrayList<>(List.of(process.toHandle()));

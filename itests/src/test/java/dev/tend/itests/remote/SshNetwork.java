@@ -18,8 +18,11 @@ import java.nio.file.Path;
 final class SshNetwork implements AutoCloseable {
   static final String PASSWORD = "p@ss w'rd";
 
-  final TestHost one = TestHost.boot("base");
-  final TestHost two = TestHost.boot("tools");
+  /** Writing the copies of Tend to the disk would hold up the syncs of every test's etcd. */
+private static final String PREFIX_IN_MEMORY = "--tmpfs=/var/lib/tend";
+
+final TestHost one = TestHost.boot("base", PREFIX_IN_MEMORY);
+  final TestHost two = TestHost.boot("tools", PREFIX_IN_MEMORY);
   private final TestSite keys = new TestSite();
   private final Process namespace;
 
