@@ -19,8 +19,7 @@ final class ProcessDump {
     String ids = all.stream().map(it -> String.valueOf(it.pid())).collect(Collectors.joining(","));
     StringBuilder dump =
         new StringBuilder(
-            shell(
-                "cat /proc/loadavg; ps -o pid,ppid,stat,etimes,times,wchan:20,comm -p " + ids));
+            shell("cat /proc/loadavg; ps -o pid,ppid,stat,etimes,times,wchan:20,comm -p " + ids));
     for (ProcessHandle process : all) {
       if (process.info().command().orElse("").endsWith("/java")) {
         dump.append("\n\n").append(threadsOf(process.pid()));

@@ -16,7 +16,7 @@ public final class TendCommand {
   private final Map<String, String> variables = new HashMap<>();
   private String program = ProjectPaths.DISTRIBUTION.resolve("bin/tend").toString();
   private List<TestHost> remoteHosts = List.of();
-private Path folder;
+  private Path folder;
   private boolean prefixFlag = true;
   private boolean terminal;
 
@@ -70,13 +70,15 @@ private Path folder;
     return env("TERM", "xterm").env("SHELL", "/bin/sh");
   }
 
-  /** Names the hosts that it manages, which gives it more time. If it hangs, they are dumped too. */
-public TendCommand managing(TestHost... hosts) {
-remoteHosts = List.of(hosts);
-return this;
-}
+  /**
+   * Names the hosts that it manages, which gives it more time. If it hangs, they are dumped too.
+   */
+  public TendCommand managing(TestHost... hosts) {
+    remoteHosts = List.of(hosts);
+    return this;
+  }
 
-public TendProcess start() throws IOException {
+  public TendProcess start() throws IOException {
     // A build that runs in the background would pass SIGINT on as ignored.
     List<String> command = new ArrayList<>(List.of("env", "--default-signal"));
     command.addAll(wrapper);

@@ -1,7 +1,5 @@
 package dev.tend.itests.harness;
 
-import java.time.Instant;
-import java.time.Duration;
 import static dev.tend.itests.harness.Polling.await;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -19,11 +19,13 @@ public final class TendProcess {
   private final Process process;
   private final Path out;
   private final Path err;
-private final List<TestHost> remoteHosts;
+  private final List<TestHost> remoteHosts;
   private final List<ProcessHandle> children = new ArrayList<>();
 
-  TendProcess(CommandRunner runner, ProcessBuilder builder, Path outputs, List<TestHost> remoteHosts) throws IOException {
-this.remoteHosts = remoteHosts;
+  TendProcess(
+      CommandRunner runner, ProcessBuilder builder, Path outputs, List<TestHost> remoteHosts)
+      throws IOException {
+    this.remoteHosts = remoteHosts;
     this.runner = runner;
     out = Path.of(outputs + ".out");
     err = Path.of(outputs + ".err");
@@ -58,7 +60,8 @@ this.remoteHosts = remoteHosts;
 
   /** Waits until that many lines of the log hold the text. */
   public TendProcess awaitLog(String text, int times) {
-await().atMost(timeout())
+    await()
+        .atMost(timeout())
         .untilAsserted(() -> {
           boolean ended = !isAlive();
           String log = log();
@@ -99,28 +102,30 @@ await().atMost(timeout())
 
   public TendResult awaitExit() throws IOException {
     if (!endsWithin(timeout().toSeconds())) {
-throw new AssertionError(describeHang());
-}
+      throw new AssertionError(describeHang());
+    }
     return new TendResult(process.exitValue(), out(), log());
   }
 
   /**
- * An initiator may first have to copy over 200 MiB to each host. With three JVMs and an etcd that
- * takes some 25 s of processor time, where most commands take one.
- */
-private Duration timeout() {
-return Polling.TIMEOUT.multipliedBy(1 + remoteHosts.size());
-}
+   * An initiator may first have to copy over 200 MiB to each host. With three JVMs and an etcd that
+   * takes some 25 s of processor time, where most commands take one.
+   */
+  private Duration timeout() {
+    return Polling.TIMEOUT.multipliedBy(1 + remoteHosts.size());
+  }
 
-private String describeHang() throws IOException {
-Duration silence = Duration.between(Files.getLastModifiedTime(err).toInstant(), Instant.now());
-String log = log();
-List<ProcessHandle> roots = new ArrayList<>(List.of(process.toHandle()));
-remoteHosts.forEach(host -> ProcessHandle.of(Long.parseLong(host.init())).ifPresent(roots::add));
-return "Tend has not ended. It last logged %d s ago:%n%s%n%s".formatted(silence.toSeconds(), log, ProcessDump.of(roots));
-}
+  private String describeHang() throws IOException {
+    Duration silence = Duration.between(Files.getLastModifiedTime(err).toInstant(), Instant.now());
+    String log = log();
+    List<ProcessHandle> roots = new ArrayList<>(List.of(process.toHandle()));
+    remoteHosts.forEach(
+        host -> ProcessHandle.of(Long.parseLong(host.init())).ifPresent(roots::add));
+    return "Tend has not ended. It last logged %d s ago:%n%s%n%s"
+        .formatted(silence.toSeconds(), log, ProcessDump.of(roots));
+  }
 
-/** Ends it and its commands. SIGTERM comes first, so that it removes its temporary files. */
+  /** Ends it and its commands. SIGTERM comes first, so that it removes its temporary files. */
   void destroy() {
     children.addAll(runner.commandOf(process).descendants().toList());
     runner.commandOf(process).destroy();

@@ -165,7 +165,8 @@ public final class TestSite implements AutoCloseable {
   }
 
   TendProcess launch(ProcessBuilder process, List<TestHost> remoteHosts) throws IOException {
-    TendProcess tend = new TendProcess(runner, process, home.resolve("output-" + started.size()), remoteHosts);
+    TendProcess tend =
+        new TendProcess(runner, process, home.resolve("output-" + started.size()), remoteHosts);
     started.add(tend);
     return tend;
   }

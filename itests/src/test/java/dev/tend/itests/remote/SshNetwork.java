@@ -19,9 +19,9 @@ final class SshNetwork implements AutoCloseable {
   static final String PASSWORD = "p@ss w'rd";
 
   /** Writing the copies of Tend to the disk would hold up the syncs of every test's etcd. */
-private static final String PREFIX_IN_MEMORY = "--tmpfs=/var/lib/tend";
+  private static final String PREFIX_IN_MEMORY = "--tmpfs=/var/lib/tend";
 
-final TestHost one = TestHost.boot("base", PREFIX_IN_MEMORY);
+  final TestHost one = TestHost.boot("base", PREFIX_IN_MEMORY);
   final TestHost two = TestHost.boot("tools", PREFIX_IN_MEMORY);
   private final TestSite keys = new TestSite();
   private final Process namespace;
@@ -96,7 +96,10 @@ final TestHost one = TestHost.boot("base", PREFIX_IN_MEMORY);
 
   /** Prepares an initiator. */
   TendCommand tend(TestSite site, String... words) {
-    return site.tend(words).with("--ssh-config", "ssh_config").managing(one, two).after("exec " + enter() + " \"$@\"");
+    return site.tend(words)
+        .with("--ssh-config", "ssh_config")
+        .managing(one, two)
+        .after("exec " + enter() + " \"$@\"");
   }
 
   /** Silently drops all that goes to or comes from a host. */

@@ -64,24 +64,28 @@ final class StatusReporter {
   }
 
   private synchronized void sendIfChanged(InnerControl run) throws Failure, InterruptedException {
-    Status status = run.status();
-    String trouble =
-        status
-            .error()
-            .or(() -> status.world().error())
-            .or(() -> status.world().skippedExports())
-            .map(why -> "; " + why.lines().findFirst().orElse(""))
-            .orElse("");
-    Frame standing =
-        Frame.of(
-            Frame.Sort.STANDING,
-            status.converged(),
-            status.succeeded(),
-            status.drifted(),
-            OutcomeCounts.of(status) + trouble);
+    Frame standing = describe(run.status());
     if (!standing.equals(lastSent)) {
       lastSent = standing;
       wire.send(standing);
     }
+  }
+
+  static Frame describe(Status status) {
+    Status.WorldState world = status.world();
+    String error =
+        status
+            .error()
+            .or(world::error)
+            .or(world::skippedExports)
+            .or(world::problem)
+            .map(why -> "; " + why.lines().findFirst().orElse(""))
+            .orElse("");
+    return Frame.of(
+        Frame.Sort.STANDING,
+        status.converged(),
+        status.succeeded() && world.problem().isEmpty(),
+        status.drifted(),
+        OutcomeCounts.of(status) + error);
   }
 }
