@@ -17,8 +17,6 @@ class Puppet::Application::Tend < Puppet::Application
   end
 
   def preinit
-    # Out of the terminal's reach: Ctrl-C is for Tend, which lets a change finish.
-    Process.setsid
     ENV['RUBYLIB'] = ENV.delete('TEND_RUBYLIB')
     @requests = $stdin.dup.set_encoding('UTF-8')
     @answers = $stdout.dup

@@ -3,13 +3,13 @@ package dev.tend.kit.process;
 import dev.tend.api.Failure;
 import dev.tend.api.machine.Command;
 import dev.tend.api.machine.SecretVariables;
-import dev.tend.kit.Tool;
+import dev.tend.kit.SystemTool;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Prepares a command to run in a session of its own, which a terminal's Ctrl-C does not reach. */
 final class OwnSession {
-  private static final Tool SETSID = new Tool("setsid", "install the package util-linux");
+  private static final SystemTool SETSID = new SystemTool("setsid", "install the package util-linux");
 
   private OwnSession() {}
 

@@ -29,7 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One way from a manifest to a graph. Puppet is started at most once, and only if it is needed. */
+/** One load, from the manifest to the graph. It starts Puppet at most once, and only if needed. */
 final class CatalogLoad implements AutoCloseable {
   private static final String GRAPH = "puppet";
   private static final int LARGEST_CATALOG = 256 << 20;
@@ -65,7 +65,7 @@ final class CatalogLoad implements AutoCloseable {
     }
     PuppetCatalog catalog = new PuppetCatalog(obtainCatalog(), place);
     if (exports.failure().isPresent()) {
-      // Without what it collects, a purge or a concat would destroy what is there.
+      // Without the collected resources, a purge or a concat would destroy what is there.
       Problem problem =
           new Problem(
               place, "it collects exported resources: " + exports.failure().get().message());
@@ -157,7 +157,7 @@ final class CatalogLoad implements AutoCloseable {
 
   private Graph translate(PuppetCatalog catalog)
       throws IOException, InvalidGraphException, InterruptedException {
-    // For an agent, only now: Puppet must see the plugins that have just been synced.
+    // For an agent, Puppet starts only now, so that it sees the plugins that were just synced.
     PuppetJson installation =
         isAgent || puppet != null ? puppet().installation() : PuppetJson.EMPTY;
     for (String file : isAgent ? installation.list("files", String.class) : List.<String>of()) {

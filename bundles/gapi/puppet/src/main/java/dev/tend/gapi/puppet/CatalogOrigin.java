@@ -13,13 +13,13 @@ sealed interface CatalogOrigin {
   /** Puppet code. */
   record Code(String text) implements CatalogOrigin {}
 
-  /** A file of JSON. */
+  /** A catalog that was saved as JSON. */
   record Saved(Path path) implements CatalogOrigin {}
 
   /** The Puppet server. */
   record Agent() implements CatalogOrigin {}
 
-  /** What cannot be code is a path, so that a mistyped one is never compiled. */
+  /** A word that cannot be code counts as a path, so that a mistyped path is never compiled. */
   static CatalogOrigin of(String word) {
     if (word.equals("agent")) {
       return new Agent();

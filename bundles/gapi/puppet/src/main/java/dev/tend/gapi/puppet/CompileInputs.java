@@ -58,7 +58,7 @@ final class CompileInputs extends SimpleFileVisitor<Path> {
     return FileVisitResult.CONTINUE;
   }
 
-  /** Puppet reports what it needs and cannot read. */
+  /** If Puppet needs an unreadable file, the compile reports it. */
   @Override
   public FileVisitResult visitFileFailed(Path file, IOException unreadable) {
     return FileVisitResult.CONTINUE;

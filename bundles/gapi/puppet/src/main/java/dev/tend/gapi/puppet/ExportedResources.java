@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class ExportedResources implements Signal, AutoCloseable {
   private final GapiContext context;
 
-  /** For each type that the last compile collected, what it was given. */
+  /** For each type that the last compile collected, the resources that it got. */
   private final Map<String, List<PuppetJson>> collected = new ConcurrentHashMap<>();
 
   private volatile @Nullable Subscription watch;
@@ -55,7 +55,7 @@ final class ExportedResources implements Signal, AutoCloseable {
       return List.of();
     }
     try {
-      // Entered before the read, so that a change in between is not missed.
+      // The type is registered before the read, so that a change in between is not missed.
       collected.put(type, List.of());
       if (watch == null && context.watching()) {
         watch = context.world().watchExports(this);
@@ -69,7 +69,7 @@ final class ExportedResources implements Signal, AutoCloseable {
     }
   }
 
-  /** Why the last compile could not collect what it asked for, if so. */
+  /** Why the last compile could not collect from the World, if it could not. */
   Optional<Failure> failure() {
     return Optional.ofNullable(failure);
   }
@@ -93,7 +93,7 @@ final class ExportedResources implements Signal, AutoCloseable {
   private static PuppetJson resourceIn(Declaration export, String type) throws Failure {
     String text = export.fields().get("resource").map(Object::toString).orElse("");
     try {
-      // Whatever it claims, it can be only what the collector asked for.
+      // The type is overwritten, so that an exporter cannot slip in a resource of another type.
       return PuppetJson.parse(text.getBytes(UTF_8)).with("type", type);
     } catch (Failure e) {
       throw new Failure(

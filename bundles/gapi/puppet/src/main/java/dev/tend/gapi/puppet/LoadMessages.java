@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Logs what a load has to say, unless the load before said it too. */
+/** Logs the messages of a load, except those that the previous load logged too. */
 final class LoadMessages {
   private final Log log;
   private Set<String> before = Set.of();
@@ -35,7 +35,7 @@ final class LoadMessages {
     }
   }
 
-  /** An error that ended the request is left to be reported as that. */
+  /** Logs Puppet's own messages, except the error of a failed compile, which the caller reports. */
   void relay(PuppetReply reply) {
     for (PuppetReply.LogLine line : reply.log()) {
       if (line.text().startsWith("Compiled catalog for ")) {
@@ -48,7 +48,7 @@ final class LoadMessages {
     }
   }
 
-  /** How many resources are native, and why each other one is not. */
+  /** Logs how many resources are native, and why each other one is not. */
   void summarize(Map<CatalogItem, Handling> handlings) {
     List<String> reasons = new ArrayList<>();
     handlings.forEach((item, handling) -> {
@@ -86,7 +86,7 @@ final class LoadMessages {
     }
   }
 
-  /** The concat module asks for them by default, so they are no reason to hand a file over. */
+  /** The concat module asks for backups by default, so they are no reason to hand a file over. */
   private void mentionBackups(Map<CatalogItem, Handling> handlings) {
     handlings.forEach((item, handling) -> {
       if (handling instanceof Handling.Native

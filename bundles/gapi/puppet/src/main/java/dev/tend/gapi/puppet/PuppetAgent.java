@@ -20,14 +20,14 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 
-/** Gets a catalog from the Puppet server. */
+/** Gets a catalog and files from the Puppet server. */
 final class PuppetAgent {
   private static final Duration TIMEOUT = Duration.ofMinutes(10);
   private static final int LARGEST_FETCHED = 8 << 20;
 
   /**
-   * Only the agent sends facts and syncs plugins. It applies nothing, since no resource has the
-   * tag, and under noop it would not save the catalog.
+   * Only a run of the agent sends facts and syncs plugins. It applies nothing, since no resource
+   * has this tag. Noop would not do, since the agent then saves no catalog.
    */
   private static final List<String> FLAGS =
       List.of(
@@ -76,7 +76,7 @@ final class PuppetAgent {
     return errors.isEmpty() ? exit.tail().replace('\n', ' ') : String.join(" ", errors);
   }
 
-  /** Single files come into the graph, so that repairing them needs no server. */
+  /** Single files are fetched into the graph, so that repairing them needs no server. */
   static ModuleFiles serverFiles(PuppetProcess puppet, String environment) {
     return url -> {
       PuppetJson request =

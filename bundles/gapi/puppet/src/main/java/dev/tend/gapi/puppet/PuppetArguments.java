@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What the command line says. Paths are absolute, since a saved plan may be applied elsewhere. */
+/** The GAPI's arguments. Paths are absolute, since a saved plan may be applied elsewhere. */
 record PuppetArguments(
     CatalogOrigin origin,
     Optional<Path> conf,
@@ -57,7 +57,7 @@ record PuppetArguments(
         Integer.parseInt(poll));
   }
 
-  /** Puppet expands one of its own settings, such as $basemodulepath. */
+  /** A path that starts with a setting, such as $basemodulepath, is left for Puppet to expand. */
   private static Path absolute(String name) {
     return name.startsWith("$") ? Path.of(name) : Path.of(name).toAbsolutePath();
   }

@@ -20,7 +20,7 @@ final class RecompileTriggers implements AutoCloseable {
   /** Puppet's own default, in seconds. */
   static final int DEFAULT_INTERVAL = 1800;
 
-  /** Until a load has worked out the interval, and after one that failed early. */
+  /** In seconds. It has the default until a load has read Puppet's settings. */
   private int interval = DEFAULT_INTERVAL;
 
   private record Input(Path path, PathWatches.Scope scope) {}
@@ -50,7 +50,7 @@ final class RecompileTriggers implements AutoCloseable {
     context.declareInput(path);
   }
 
-  /** Declares files that a compile has already read, each with its size and time before that. */
+  /** Declares the files that a compile has read, given the size and time that each had before. */
   void requireUnchanged(PuppetJson versions) throws IOException {
     for (String name : versions.entries().keySet()) {
       Path file = Path.of(name);
@@ -75,9 +75,9 @@ final class RecompileTriggers implements AutoCloseable {
     return context.readInput(file, mostBytes);
   }
 
-  /** With the dot, a link at the end of the path is followed. */
+  /** The added dot makes the watch follow a link at the end of the path. */
   void watchTree(Path path) throws IOException {
-    // A datadir that starts with a fact leaves nothing to go by.
+    // A Hiera datadir that starts with a fact is reduced to /, which must not be watched.
     if (path.getNameCount() > 0) {
       watch(new Input(path.resolve("."), PathWatches.Scope.TREE));
       CompileInputs.declareAllIn(path, context);
@@ -90,7 +90,7 @@ final class RecompileTriggers implements AutoCloseable {
     }
   }
 
-  /** Only after a load that worked: one that failed may have stopped short of what it needs. */
+  /** Call it only after a successful load. A failed one may not have reached all its inputs. */
   synchronized void dropUnused() {
     for (Input input : List.copyOf(watches.keySet())) {
       if (!used.contains(input)) {
@@ -114,7 +114,7 @@ final class RecompileTriggers implements AutoCloseable {
       Thread.sleep(delay);
       context.signal();
     } catch (InterruptedException _) {
-      // A load came first.
+      // Another load has reset the timer.
     }
   }
 

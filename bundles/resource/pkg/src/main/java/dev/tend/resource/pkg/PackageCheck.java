@@ -19,16 +19,16 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** Compares one package with what is wanted of it. */
+/** Compares one package with its resource's fields, and describes the change that it needs. */
 record PackageCheck(PkgSpec want, ToolCoordinator system, Context context) {
-  /** A quick look, which needs no lock. */
+  /** The fast path, which needs no lock. False means only that {@link #find} must decide. */
   boolean isInOrder() throws IOException, InterruptedException {
     PackageInventory inventory = system.tool().inventory();
     String name = inventory.key(want.packageName());
     return isMetBy(inventory.of(name)) && !needsMark(name);
   }
 
-  /** Puppet takes a package that dpkg has left half done for an absent one. */
+  /** Puppet treats a half-installed or unconfigured package as absent. */
   private boolean isMetBy(PackageStatus found) {
     return (want.likePuppet() && want.state().goal() == WantedState.Goal.UNINSTALLED)
         ? !found.isInstalled()
@@ -57,7 +57,7 @@ record PackageCheck(PkgSpec want, ToolCoordinator system, Context context) {
     return change(name, found, Diff.of("state", found, state));
   }
 
-  /** Puppet passes a virtual package's name on, and the tool takes its only provider for it. */
+  /** With {@code like_puppet}, a virtual package stands for its only provider. */
   private String realName(PackageInventory inventory) throws IOException, InterruptedException {
     String name = inventory.key(want.packageName());
     WantedState.Goal goal = want.state().goal();
@@ -108,7 +108,7 @@ record PackageCheck(PkgSpec want, ToolCoordinator system, Context context) {
     return PackageFootprints.SETTINGS.stream().anyMatch(planning::changes);
   }
 
-  /** The update is no change of the package: it ends in a new check, which may find one. */
+  /** Updating the index does not change the package. It ends in a new check, which may. */
   private Change indexUpdate(String name, String staleness, Optional<Diff> upgrade)
       throws IOException, InterruptedException {
     List<Diff> diffs = new ArrayList<>(List.of(Diff.of("index", staleness, "updated")));
@@ -120,7 +120,7 @@ record PackageCheck(PkgSpec want, ToolCoordinator system, Context context) {
     return upgrade.isPresent() ? change : change.withoutNotifying();
   }
 
-  /** Otherwise an autoremove would take it, once nothing depends on it. */
+  /** Marks a dependency as wanted, so that no autoremove takes it; else gives the finding. */
   private Finding markOr(String name, Finding finding) throws IOException, InterruptedException {
     if (!needsMark(name)) {
       return finding;
@@ -164,7 +164,7 @@ record PackageCheck(PkgSpec want, ToolCoordinator system, Context context) {
         .orElse(change);
   }
 
-  /** Only a plan pays for the simulation. */
+  /** The other packages that would be removed. Only a plan pays for this simulation. */
   private Optional<Diff> removalsBy(PackageRequest request)
       throws IOException, InterruptedException {
     Set<String> taken =
@@ -188,7 +188,7 @@ record PackageCheck(PkgSpec want, ToolCoordinator system, Context context) {
         .batched(system.toolName() + " " + key, request, batch);
   }
 
-  /** The action of a change that finds no others to share its batch with. */
+  /** The action of a change that is alone in its batch. */
   static <T> Action alone(T item, Batch<T> batch) {
     return () -> {
       Failure failure = batch.run(List.of(item)).get(item);

@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What packages ship and read, for auto-edges. */
+/** Works out which paths and units packages ship and read, for automatic edges. */
 final class PackageFootprints {
   /** Where sources, keys and preferences are kept. */
   static final List<Uid> SETTINGS =
@@ -26,7 +26,7 @@ final class PackageFootprints {
           .map(folder -> Uid.path(Path.of(folder)))
           .toList();
 
-  /** A package that is not installed has no list of files, and one may leave these to another. */
+  /** Guessed from the name, since a package has no file list until it is installed. */
   private static final List<String> USUAL_PATHS =
       List.of(
           "/etc/NAME",
@@ -38,10 +38,10 @@ final class PackageFootprints {
 
   private static final Pattern UNIT = Pattern.compile("(?:/usr)?/lib/systemd/system/([^/]+)");
 
-  /** Where /usr is merged, each of these is a link to its namesake there. */
+  /** With a merged /usr, each of these folders is a link to the same name under /usr. */
   private static final Pattern MERGED = Pattern.compile("(/usr)?(/(?:s?bin|lib(?:32|64)?)/.+)");
 
-  /** Most of a package's files, and none that a graph manages. */
+  /** These make up most of a package's files, and graphs do not manage them. */
   private static final Pattern DOCS_AND_SOURCES =
       Pattern.compile("/usr/(?:share/(?:doc|man|locale)|include|src)/.*");
 
@@ -66,7 +66,7 @@ final class PackageFootprints {
     return footprints;
   }
 
-  /** Without the tool or its database, the names must do. */
+  /** If the tool or its database is missing, only the paths guessed from names count. */
   private static Map<String, List<String>> filesOf(List<PkgSpec> wants, PackageTool tool)
       throws InterruptedException {
     try {
@@ -76,7 +76,7 @@ final class PackageFootprints {
     }
   }
 
-  /** Folders are shared, so only those count that bear the package's name. */
+  /** Packages share folders, so a folder counts only if it has the package's name. */
   static List<Uid> supplies(String name, List<String> shipped) {
     List<String> paths = new ArrayList<>();
     for (String usual : USUAL_PATHS) {

@@ -18,7 +18,7 @@ record PackageRequest(
     PkgSpec fields,
     Optional<SideEffectLog> sideEffectLog,
     Context context) {
-  /** Requests can share a transaction only if these are equal. */
+  /** Requests can share a transaction only if their options are equal. */
   PackageTool.Options options() {
     return new PackageTool.Options(
         fields.allowuntrusted(),

@@ -7,12 +7,12 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 
-/** The tools that manage packages. */
+/** The values of the field {@code tool}. */
 public enum PackageToolName {
   APT,
   DNF;
 
-  /** The distribution's own. For one that is not known, the one that is installed. */
+  /** The distribution's own tool; on an unknown distribution, the one that is installed. */
   static PackageToolName ofThisMachine() {
     return namedIn(OsRelease.under(Path.of("/")))
         .orElseGet(() -> DnfProgram.isInstalled() && !AptGet.TOOL.isInstalled() ? DNF : APT);

@@ -19,9 +19,8 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /**
- * Makes requests of one sort, with equal options, in one run of the tool. If that fails it halves
- * them, until each that fails does so alone. The database says what has worked, not the exit
- * status.
+ * Installs or removes packages with equal options in one run of the tool. If that fails, it bisects
+ * them until each bad one fails alone. The database decides what worked, not the exit status.
  */
 final class PackageTransaction {
   private final PackageTool tool;
@@ -55,7 +54,7 @@ final class PackageTransaction {
     return failures;
   }
 
-  /** Marks those that came as dependencies, and gives the failures. */
+  /** Only marks the packages as wanted. Returns the failures. */
   Map<PackageRequest, Failure> markOnly() throws IOException, InterruptedException {
     markAsWanted(requests);
     return failures;
@@ -161,14 +160,14 @@ final class PackageTransaction {
     return new PackageTool.Install(versions, Set.of(), first.options());
   }
 
-  /** Before the change, which may outlive Tend. */
+  /** Writes the logs before the tool runs, since the tool may outlive Tend. */
   private void recordExpectedEffects(
       Map<PackageRequest, WantedState> targets, PackageTool.SideEffects effects)
       throws IOException, InterruptedException {
     for (Map.Entry<PackageRequest, WantedState> target : targets.entrySet()) {
       Optional<SideEffectLog> trail = target.getKey().sideEffectLog();
       if (trail.isPresent()) {
-        // An undo must not bring back what went because of another request.
+        // An undo must not reinstall what was removed because of another request.
         Set<String> removed =
             targets.size() == 1 || effects.removed().isEmpty()
                 ? effects.removed()

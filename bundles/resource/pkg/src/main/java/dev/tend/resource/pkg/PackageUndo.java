@@ -19,7 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** Finds what it takes to put one package back. {@link UndoTransaction} does it. */
+/** Finds the change that undoes one package. {@link UndoTransaction} makes it. */
 record PackageUndo(PkgSpec want, Past past, ToolCoordinator system, Context context) {
   private static final String VERSION = "version";
   private static final String SINCE = "since";
@@ -98,7 +98,7 @@ record PackageUndo(PkgSpec want, Past past, ToolCoordinator system, Context cont
         || dependants.stream().noneMatch(it -> context.declares(PkgKind.uid(it)))) {
       return Finding.spared("it is needed by " + names);
     }
-    // What needs it is being undone too.
+    // The packages that need it are being undone too.
     return change(
         Change.Verb.REMOVE,
         name,
@@ -126,7 +126,7 @@ record PackageUndo(PkgSpec want, Past past, ToolCoordinator system, Context cont
     return Finding.spared("no source offers its earlier version, " + earlier);
   }
 
-  /** As when Tend was stopped between the package and its dependencies. */
+  /** Dependencies are left over if Tend was stopped right after it removed the package itself. */
   private Finding findLeftovers(String name, WantedState earlier, PackageInventory inventory)
       throws IOException, InterruptedException {
     Set<String> leftovers = new TreeSet<>(effects(name).installed());

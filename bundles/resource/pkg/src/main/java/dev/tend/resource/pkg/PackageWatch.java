@@ -13,8 +13,8 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * Wakes one package on news. A change that fails writes to the database and the index too, so to
- * pass on every event would repeat it without end.
+ * Wakes a package's resource when the database or the index changes. A failed change writes to
+ * those too, so passing on every event would repeat that change for ever.
  */
 final class PackageWatch implements Signal {
   private final PkgSpec want;
@@ -60,7 +60,7 @@ final class PackageWatch implements Signal {
         resource.changed();
       }
     } catch (IOException | InterruptedException _) {
-      // The check meets the same trouble, and reports it.
+      // The check will get the same error, and report it.
       resource.changed();
     }
   }

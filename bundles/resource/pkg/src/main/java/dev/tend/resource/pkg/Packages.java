@@ -7,7 +7,7 @@ import dev.tend.resource.pkg.dnf.DnfTool;
 import java.io.IOException;
 import java.util.Optional;
 
-/** Names the one session that all packages share. */
+/** The provider of the one session that all packages share. Plans show this class's name. */
 record Packages() implements Provider<Packages.Coordinators> {
   static final Packages PROVIDER = new Packages();
 
@@ -19,7 +19,7 @@ record Packages() implements Provider<Packages.Coordinators> {
         new ToolCoordinator(PackageToolName.DNF, new DnfTool(machine)));
   }
 
-  /** Neither system looks at the machine until it is asked something. */
+  /** Neither tool looks at the machine until it is first used. */
   record Coordinators(PackageToolName usual, ToolCoordinator apt, ToolCoordinator dnf)
       implements Provider.Session {
     ToolCoordinator of(Optional<PackageToolName> chosen) {

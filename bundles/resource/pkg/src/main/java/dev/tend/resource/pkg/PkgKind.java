@@ -21,13 +21,11 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import org.osgi.service.component.annotations.Component;
 
-/** A package of the distribution. */
+/** The {@code pkg} kind: a package of the distribution. */
 @Component(service = Resource.class)
 @Kind("pkg")
 public final class PkgKind implements Resource<PkgSpec>, Surveyor<PkgSpec> {
-  /**
-   * It leaves out all that apt or dnf would read as an option, a glob, a task, a group or a path.
-   */
+  /** Excludes all that apt or dnf would read as an option, a glob, a task, a group or a path. */
   private static final Pattern NAME =
       Pattern.compile("[A-Za-z0-9][A-Za-z0-9+._-]{0,200}(:[a-z0-9][a-z0-9_-]{0,30})?");
 
@@ -50,7 +48,7 @@ public final class PkgKind implements Resource<PkgSpec>, Surveyor<PkgSpec> {
     if (comparison.isInOrder()) {
       finding = Finding.inOrder();
     } else {
-      // A plan makes no transactions, and its checks share simulations only if they overlap.
+      // A plan runs no transaction, and its checks can share a simulation only if they overlap.
       finding =
           context.planning().isPresent() ? examination.run() : system.exclusively(examination);
     }

@@ -16,15 +16,15 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.ReentrantLock;
 
 /**
- * Tells a plan which other packages a request would remove. A simulation takes up to a second, and
- * few installations remove anything, so those that wait for their turn are first tried together.
+ * Tells a plan which other packages a request would remove. A simulation takes up to a second and
+ * few installations remove anything, so all pending ones are first simulated together.
  */
 final class RemovalForecast {
   private final PackageTool tool;
   private final Queue<PackageRequest> pending = new ConcurrentLinkedQueue<>();
   private final ReentrantLock lock = new ReentrantLock();
 
-  /** Answers that their askers have yet to fetch. Guarded by {@link #lock}. */
+  /** Results that their threads have yet to collect. Guarded by {@link #lock}. */
   private final Map<PackageRequest, Set<String>> answers = new HashMap<>();
 
   RemovalForecast(PackageTool tool) {
@@ -37,7 +37,7 @@ final class RemovalForecast {
     try {
       if (!answers.containsKey(request)) {
         List<PackageRequest> installs = new ArrayList<>();
-        // Its own request is missing from the queue if an earlier turn took it and then failed.
+        // The request is no longer queued if another thread took it and then failed.
         pending.remove(request);
         for (PackageRequest next = request; next != null; next = pending.poll()) {
           if (next.state().isAbsent()) {
@@ -91,7 +91,7 @@ final class RemovalForecast {
     return simulate(new PackageTool.Install(versions, Set.of(), request.options()), request);
   }
 
-  /** Gives nothing if the tool refuses, since an earlier change of the plan may yet cure that. */
+  /** Empty if the tool refuses, since an earlier change of the plan may yet cure that. */
   private Optional<Set<String>> simulate(PackageTool.Operation operation, PackageRequest request)
       throws IOException, InterruptedException {
     try {

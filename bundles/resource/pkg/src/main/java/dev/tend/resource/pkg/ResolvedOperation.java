@@ -7,9 +7,9 @@ import java.io.IOException;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** An order that brings in no package that the graph wants absent, and what else it would do. */
+/** An operation that installs no package which the graph wants absent, with its side effects. */
 record ResolvedOperation(PackageTool.Operation order, PackageTool.SideEffects effects) {
-  /** Leaves out such a package if it is only recommended, or is one of several alternatives. */
+  /** Excludes such a package if it is only recommended, or is one of several alternatives. */
   static ResolvedOperation of(PackageTool.Operation asked, PackageTool tool, Context context)
       throws IOException, InterruptedException {
     ResolvedOperation resolved = new ResolvedOperation(asked, tool.simulate(asked));
@@ -46,7 +46,7 @@ record ResolvedOperation(PackageTool.Operation order, PackageTool.SideEffects ef
         detail);
   }
 
-  /** The two resources would undo each other for ever. */
+  /** Otherwise two resources would undo each other's changes for ever. */
   void refuseToRemoveWanted(Context context) throws Failure {
     for (String name : effects.removed()) {
       if (context.declares(PkgKind.wantedUid(name))) {

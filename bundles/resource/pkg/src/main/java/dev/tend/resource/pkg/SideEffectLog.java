@@ -18,8 +18,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The other packages that came and went with one. The ledger cannot hold them: it is written before
- * the action, and only the action knows. Each line is a sign, a name, and when it was noted.
+ * A file that lists the other packages which were installed or removed along with one. The ledger
+ * cannot hold them, since it is written before the action. Each line is + or -, a name, and a time.
  */
 record SideEffectLog(Context context, Path folder, String name) {
   private static final String REFERENCE = "trail in ";
@@ -29,7 +29,7 @@ record SideEffectLog(Context context, Path folder, String name) {
     return new SideEffectLog(context, context.privateFolder(), name);
   }
 
-  /** The resource's trail, and those that it left under earlier names. */
+  /** The resource's log, and those that it wrote under earlier names. */
   static List<SideEffectLog> allOf(Context context, String name, Value.Mapping prior) {
     Set<Path> folders = new TreeSet<>(Set.of(context.privateFolder()));
     for (Value.Entry entry : prior.entries()) {
@@ -41,7 +41,7 @@ record SideEffectLog(Context context, Path folder, String name) {
     return folders.stream().map(folder -> new SideEffectLog(context, folder, name)).toList();
   }
 
-  /** An entry for the prior state, by which {@link #allOf} finds this trail after a rename. */
+  /** An entry for the prior state, by which {@link #allOf} finds this log after a rename. */
   Value.Mapping reference() {
     return Value.Mapping.of(Map.of(REFERENCE + folder.getFileName(), true));
   }
@@ -62,7 +62,7 @@ record SideEffectLog(Context context, Path folder, String name) {
     }
   }
 
-  /** What is older belongs to a record that has been spared or forgotten. */
+  /** Older lines belong to an undo record that has since been spared or forgotten. */
   PackageTool.SideEffects since(long millis) throws IOException {
     Set<String> installed = new TreeSet<>();
     Set<String> removed = new TreeSet<>();

@@ -15,14 +15,14 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
 
-/** A tool, at which Tend's resources take turns with each other and with other processes. */
+/** Makes Tend's resources use one package tool in turn, and yield to other processes. */
 final class ToolCoordinator {
   private final PackageToolName toolName;
   private final PackageTool tool;
   private final RemovalForecast forecast;
   private final ReentrantLock lock = new ReentrantLock(true);
 
-  /** How each package stood when its change failed. */
+  /** The status of each package right after its change failed. */
   private final Map<String, PackageStatus> failed = new ConcurrentHashMap<>();
 
   /** The tool's stamps after Tend's last transaction. Guarded by {@link #lock}. */
@@ -46,7 +46,7 @@ final class ToolCoordinator {
     return forecast;
   }
 
-  /** Does the work between Tend's own transactions. */
+  /** Runs the task while no transaction of this Tend is under way. */
   <T> T exclusively(IoTask<T> work) throws IOException, InterruptedException {
     lock.lockInterruptibly();
     try {
@@ -57,8 +57,8 @@ final class ToolCoordinator {
   }
 
   /**
-   * Makes a check, unless a transaction is open, in which a package may be in any state. A change
-   * that it finds also waits for a tool that only prompts, downloads or updates the index.
+   * Runs a check, unless another process has a transaction open, during which a package may be in
+   * any state. A change also waits for a tool that only prompts, downloads or updates the index.
    */
   Finding checkUnlessBusy(Context context, IoTask<Finding> check)
       throws IOException, InterruptedException {
@@ -72,9 +72,7 @@ final class ToolCoordinator {
         : finding;
   }
 
-  /**
-   * Does an action's work in turn. If another process has taken a lock since the check, it waits.
-   */
+  /** Runs an action exclusively, unless another process has acquired a lock since the check. */
   <T> T actUnlessBusy(IoTask<T> work) throws IOException, InterruptedException {
     return exclusively(() -> {
       tool.locks().requireFree();
@@ -131,7 +129,7 @@ final class ToolCoordinator {
     }
   }
 
-  /** Whether the package has failed, and nothing but Tend has written since. Call it in turn. */
+  /** Whether its change failed and only Tend has written since. Call it {@link #exclusively}. */
   boolean wouldFailAgain(String name) throws IOException, InterruptedException {
     if (failed.isEmpty()) {
       return false;

@@ -13,9 +13,9 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
-/** Undoes packages together, and removes none that Tend did not bring. */
+/** Undoes several packages together, and removes none that Tend did not install. */
 final class UndoTransaction {
-  /** The state to go back to, what else had come and gone, and where that is noted. */
+  /** One package: the state to go back to, its side effects, and the logs that record them. */
   record Member(
       PackageRequest request,
       PackageTool.SideEffects effects,
@@ -94,7 +94,7 @@ final class UndoTransaction {
     }
   }
 
-  /** apt also fails over any other package that it cannot configure. */
+  /** apt also fails if it cannot configure some unrelated package, so the database decides. */
   private void remove(Set<String> names) throws IOException, InterruptedException {
     try {
       tool.execute(new PackageTool.Remove(names), context.log());
@@ -105,7 +105,7 @@ final class UndoTransaction {
     }
   }
 
-  /** Installs what went with the packages, unless a resource has a say in it. */
+  /** Installs again what was removed along with the packages, unless the graph declares it. */
   private void reinstallRemoved(List<Member> done) throws IOException, InterruptedException {
     Map<String, PackageRequest> requests = new TreeMap<>();
     for (Member member : done) {

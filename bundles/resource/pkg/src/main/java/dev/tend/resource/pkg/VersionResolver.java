@@ -14,14 +14,14 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The index as one transaction uses it. It is updated once at most. */
+/** Finds the exact versions for one transaction, and updates the index at most once for it. */
 final class VersionResolver {
   private final PackageTool tool;
   private final Log log;
   private boolean updated;
   private String updateFailureDetail = "";
 
-  /** Puppet never updates the index, so for its packages that counts as done. */
+  /** Puppet never updates the index, so with {@code like_puppet} it counts as updated. */
   VersionResolver(PackageTool tool, PackageRequest first) {
     this.tool = tool;
     log = first.context().log();
@@ -40,7 +40,7 @@ final class VersionResolver {
         : Optional.empty();
   }
 
-  /** One broken source fails an update, but must not keep the others' packages away. */
+  /** One broken source fails the update, but the other sources' packages can still be installed. */
   private void update() throws IOException, InterruptedException {
     updated = true;
     log.info("updating the package index");
@@ -60,7 +60,7 @@ final class VersionResolver {
     }
   }
 
-  /** Gives false if it has been updated already. */
+  /** Returns false if the index has been updated already. */
   boolean updateOnce() throws IOException, InterruptedException {
     if (updated) {
       return false;

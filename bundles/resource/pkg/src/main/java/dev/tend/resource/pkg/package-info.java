@@ -1,4 +1,7 @@
-/** The {@code pkg} kind. Depends on the API alone, and runs the system's package tools. */
+/**
+ * The {@code pkg} kind: checks, transactions and undo, the same for every package tool. Depends on
+ * the API, the kit and its own sub-packages.
+ */
 @Capability(namespace = "tend.feature", name = "system")
 @NullMarked
 package dev.tend.resource.pkg;

@@ -19,7 +19,7 @@ final class RepeatingChanges {
   private final Map<String, Repeat> repeats = new ConcurrentHashMap<>();
   private volatile boolean enabled;
 
-  /** A single pass checks nothing twice, and is spared the look after each change. */
+  /** Only {@code run} enables it. A single pass never polls, and so is spared the extra check. */
   void enable() {
     enabled = true;
   }
@@ -28,7 +28,7 @@ final class RepeatingChanges {
     return enabled;
   }
 
-  /** Takes what a check has found right after the resource's change. */
+  /** Records the diffs that remain right after the resource's change. */
   void record(String resource, List<Diff> remaining, Duration delay) {
     long now = System.nanoTime();
     repeats.values().removeIf(repeat -> repeat.due() - now <= 0);

@@ -1,4 +1,7 @@
-/** The {@code puppet} kind, which hands a resource to Puppet itself. */
+/**
+ * The {@code puppet} kind, which hands a resource to Puppet itself. Depends on the API, the kit and
+ * the Puppet service.
+ */
 @Capability(namespace = "tend.feature", name = "puppet")
 @NullMarked
 package dev.tend.resource.puppet;

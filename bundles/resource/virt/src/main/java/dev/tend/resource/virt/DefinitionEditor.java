@@ -3,9 +3,9 @@ package dev.tend.resource.virt;
 import java.util.List;
 import java.util.Locale;
 
-/** What a resource's fields make of a definition. */
+/** Applies a resource's fields to a domain's definition. */
 record DefinitionEditor(VirtSpec want) {
-  /** A copy that has all that the fields ask for. */
+  /** Returns an edited copy. */
   DomainDefinition applyTo(DomainDefinition found) {
     DomainDefinition wanted = found.copy();
     for (DomainProperty property : DomainProperty.values()) {
@@ -17,8 +17,8 @@ record DefinitionEditor(VirtSpec want) {
   }
 
   /**
-   * In a domain that Tend made, a field that is left out stands for its default, so that deleting a
-   * list from the graph is an edit like any other. In anyone else's, it decides nothing.
+   * In a domain that Tend made, an omitted field stands for its default, so deleting a list from
+   * the graph empties it. In any other domain, an omitted field is not managed.
    */
   boolean manages(DomainProperty property, DomainDefinition found) {
     boolean own = found.isMadeByTend();

@@ -32,7 +32,7 @@ record DeviceEditor(DomainDefinition definition) {
     return words.filter(word -> !word.isEmpty()).collect(joining(" "));
   }
 
-  /** Goes by position, since that decides a drive's name in the guest. */
+  /** Matches drives by position, since that decides their names in the guest. */
   void setDrives(DomainProperty property, List<VirtSpec.Drive> drives) {
     List<XmlElement> old = property.devices(definition);
     for (int i = 0; i < Math.max(old.size(), drives.size()); i++) {

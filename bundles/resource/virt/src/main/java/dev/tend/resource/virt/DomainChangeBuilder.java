@@ -17,11 +17,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** Collects the steps that take a domain to a goal, with what to show and to remember of them. */
+/** Collects the libvirt calls that bring a domain to a goal, with their diffs and undo state. */
 final class DomainChangeBuilder {
-  /**
-   * Keys of the ledger, beside the fields of the parts. This one holds a UUID, or {@link #NONE}.
-   */
+  /** The ledger's keys besides the properties' names. This one holds a UUID, or {@link #NONE}. */
   static final String DOMAIN = "domain";
 
   static final String NONE = "none";
@@ -46,7 +44,7 @@ final class DomainChangeBuilder {
   private final List<Backup> backups = new ArrayList<>();
   private final List<String> warnings = new ArrayList<>();
 
-  /** Says that the guest does not have the memory that it was asked to take. */
+  /** Set if the guest has not followed a request to change its memory. */
   private Optional<String> lag = Optional.empty();
 
   private Change.Verb verb = Change.Verb.UPDATE;
@@ -61,7 +59,7 @@ final class DomainChangeBuilder {
     diffs.add(diff);
   }
 
-  /** Says what stays different on purpose. */
+  /** Reports a difference that is left on purpose. */
   void addWarning(String text) {
     warnings.add(text);
   }

@@ -11,7 +11,7 @@ import dev.tend.api.kind.Finding;
 import java.util.List;
 import java.util.Optional;
 
-/** One comparison of a domain with its resource. */
+/** Compares a domain with its resource's fields, and decides whether it needs a restart. */
 final class DomainCheck {
   private final DomainClient domain;
   private final VirtSpec want;
@@ -61,7 +61,7 @@ final class DomainCheck {
         new DomainChangeBuilder.Goal(
             editor.applyTo(found.stored()), !want.transient_(), want.power().orElse(found.power()));
     if (goal.isAbsent()) {
-      // Undefining it now would delete it, which takes state: shutoff.
+      // Undefining it now would delete it, and only an explicit state: shutoff may do that.
       return Finding.spared("a domain that is shut off cannot be transient; give it a state");
     }
     DomainDefinition live = found.live().orElse(null);

@@ -143,7 +143,7 @@ record DomainClient(LibvirtSession hypervisor, String name) {
     }
   }
 
-  /** A transient domain can go between any two calls. */
+  /** Empty if the domain is missing. A transient one can vanish between any two calls. */
   private <T> Optional<T> ifExists(Call<T> call) throws Failure, InterruptedException {
     return hypervisor
         .connection()

@@ -3,7 +3,7 @@ package dev.tend.resource.virt;
 import dev.tend.api.Failure;
 import java.util.List;
 
-/** A domain's XML. It is edited in place, so all that Tend does not know of is kept. */
+/** A domain's XML. It is edited in place, so that elements unknown to Tend are kept. */
 record DomainDefinition(XmlElement root) {
   /** The namespace of the element that marks a domain as made by Tend. */
   static final String MADE_BY_TEND = "urn:tend:virt";

@@ -8,7 +8,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What of a definition one field decides. */
+/** The part of a domain's definition that one field manages. */
 enum DomainProperty {
   MAXCPUS,
   CPUS,

@@ -5,7 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
-/** The sort of domain that a hypervisor is best at: libvirt's domain type, and the architecture. */
+/** The type of a new domain, such as kvm or lxc, and its architecture. */
 record DomainType(String type, String arch) {
   static final String AGENT = "org.qemu.guest_agent.0";
 
@@ -32,7 +32,7 @@ record DomainType(String type, String arch) {
     return type.equals("qemu");
   }
 
-  /** A domain with a console and nothing that a field decides. */
+  /** A definition with a console, to which the resource's fields are yet to be applied. */
   DomainDefinition minimalDefinition(VirtSpec want) throws Failure {
     XmlElement root = XmlElement.parse(SKELETON).set("type", type);
     DomainDefinition definition = new DomainDefinition(root);
@@ -53,7 +53,7 @@ record DomainType(String type, String arch) {
       root.add("cpu").set("mode", definition.isX86() ? "host-model" : "host-passthrough");
     }
     if (definition.isQemu() && definition.isX86()) {
-      // Without ACPI a guest hears of neither a shutdown nor a new CPU.
+      // Without ACPI a guest notices neither a shutdown request nor a new CPU.
       List.of("acpi", "apic").forEach(root.add("features")::add);
       if (want.plugsCpus()) {
         root.add("vcpus").add("vcpu").set("id", 0).set("enabled", "yes").set("hotpluggable", "no");

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Finds the way back to what the ledger remembers of a domain. */
+/** Finds the change that restores a domain to what the ledger remembers. */
 record DomainUndo(DomainClient domain, VirtSpec want, Past past, DomainChangeBuilder route) {
   Finding run() throws IOException, InterruptedException {
     String former = prior(DomainChangeBuilder.DOMAIN).orElse(null);
@@ -89,7 +89,7 @@ record DomainUndo(DomainClient domain, VirtSpec want, Past past, DomainChangeBui
         .toList();
   }
 
-  /** libvirt adds to what Tend writes, such as a MAC, so fitting the fields counts too. */
+  /** libvirt adds to what Tend writes, such as a MAC, so a match with the fields counts too. */
   private boolean isAsLeft(DomainProperty property, DomainDefinition found) {
     DefinitionEditor editor = new DefinitionEditor(want);
     return isAsLeft(property.field(), property.valueIn(found))
@@ -101,7 +101,7 @@ record DomainUndo(DomainClient domain, VirtSpec want, Past past, DomainChangeBui
     return past.left().get(key).map(Value::toString).equals(Optional.of(found.toString()));
   }
 
-  /** A crash or a sleep cannot be put back. */
+  /** A guest that had crashed or was asleep is restored as running. */
   private Optional<PowerState> formerPower() {
     return prior(DomainChangeBuilder.STATE)
         .map(PowerState::named)

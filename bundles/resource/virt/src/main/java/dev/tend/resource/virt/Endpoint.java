@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Where libvirt is reached, and as whom. An empty URI stands for libvirt's default. */
+/** libvirt's URI (empty for its default) and the login. Plans show this class's name. */
 record Endpoint(String uri, Optional<VirtSpec.Auth> auth) implements Provider<LibvirtSession> {
   private static final Pattern LOCAL = Pattern.compile("|(?!test:)\\w+(\\+unix)?:///.*");
 

@@ -4,7 +4,7 @@ import dev.tend.api.Failure;
 import dev.tend.api.Log;
 import java.time.Duration;
 
-/** Stops a guest, gracefully if it will. */
+/** Asks a guest to shut down, and after the timeout fails or powers it off. */
 record GuestShutdown(DomainClient domain, VirtSpec want, Log log) {
   private static final Duration POLL_INTERVAL = Duration.ofMillis(200);
 
@@ -40,7 +40,7 @@ record GuestShutdown(DomainClient domain, VirtSpec want, Log log) {
   }
 
   private boolean shutsDownInTime() throws Failure, InterruptedException {
-    // Only a guest that runs can hear the request.
+    // Only a running guest can react to the request.
     PowerState power = domain.power();
     if (power == PowerState.PAUSED) {
       domain.resume();

@@ -11,12 +11,12 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * What libvirt calls. Each callback declares only the leading arguments that it reads, so one
- * serves every sort of event. They are never freed, since libvirt may still be on its way into one
- * that has been deregistered. They never throw, which would end the JVM.
+ * The native callbacks for libvirt's events. Each declares only the leading arguments that it
+ * reads, so one serves every type of event. They are never freed, since libvirt may still call one
+ * just after it is deregistered. They never throw, which would end the JVM.
  */
 final class LibvirtCallbacks {
-  /** Hears of one connection, on libvirt's thread. It must not block. */
+  /** Receives one connection's events, on libvirt's thread. It must not block. */
   interface Listener {
     void onDomainEvent(String domain);
 
@@ -47,7 +47,7 @@ final class LibvirtCallbacks {
             LibvirtLibrary.string(LibvirtLibrary.load().pointer("virDomainGetName", domain)));
       }
     } catch (Throwable _) {
-      // Connecting again makes up for the lost event.
+      // Reconnecting checks every domain, which makes up for the lost event.
       onClosed(connection);
     }
   }
@@ -59,7 +59,7 @@ final class LibvirtCallbacks {
         listener.onConnectionClosed();
       }
     } catch (Throwable _) {
-      // There is nobody left to tell.
+      // An exception must not reach native code.
     }
   }
 

@@ -14,7 +14,7 @@ final class LibvirtConnection {
     T run(LibvirtLibrary libvirt, MemorySegment connection) throws Failure;
   }
 
-  /** Lifecycle, balloon, device removed, guest agent and device added. */
+  /** The event ids: lifecycle, balloon, device removed, guest agent and device added. */
   private static final List<Integer> EVENTS = List.of(0, 13, 15, 18, 19);
 
   private static final int KEEPALIVE_SECONDS = 5;
@@ -31,7 +31,7 @@ final class LibvirtConnection {
     this.pointer = pointer;
   }
 
-  /** Blocks. Runs {@code onRefusal} before it fails, if it is the login that was refused. */
+  /** Blocks. If the login is refused, it runs {@code onRefusal} before it fails. */
   static LibvirtConnection open(
       Endpoint endpoint, LibvirtCallbacks.Listener listener, Runnable onRefusal) throws Failure {
     LibvirtLibrary libvirt = LibvirtLibrary.load();
@@ -64,7 +64,7 @@ final class LibvirtConnection {
     return connection;
   }
 
-  /** A driver may lack any of these. */
+  /** Errors are ignored, since a driver need not support events or keepalives. */
   private void subscribe(LibvirtCallbacks.Listener listener) {
     LibvirtCallbacks.register(pointer, listener);
     libvirt.run("virConnectRegisterCloseCallback", pointer, LibvirtCallbacks.CLOSED, NULL, NULL);

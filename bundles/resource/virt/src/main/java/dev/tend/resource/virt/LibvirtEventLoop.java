@@ -31,7 +31,7 @@ final class LibvirtEventLoop {
     }
   }
 
-  /** Nothing interrupts the loop's poll but an event, such as a timer that is always due. */
+  /** Only an event interrupts libvirt's poll, so this adds a timer that is always due. */
   private void end() {
     endingTimer =
         libvirt.number(
@@ -46,7 +46,7 @@ final class LibvirtEventLoop {
     while (endingTimer == NO_TIMER) {
       libvirt.run("virEventRunDefaultImpl");
     }
-    // The socket of a closed connection is freed in the turn after.
+    // libvirt frees the socket of a closed connection one iteration later.
     libvirt.run("virEventRunDefaultImpl");
     libvirt.run("virEventRemoveTimeout", endingTimer);
   }

@@ -18,14 +18,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The C library. A function's signature is taken from the arguments of its first call: an {@code
- * int}, a {@code long}, a segment or a string each. Most functions block, and errors belong to a
- * thread, so call it from {@link NativeCalls}.
+ * Calls libvirt's C library. A function's signature is inferred from the arguments of its first
+ * call, each an {@code int}, a {@code long}, a segment or a string. Most functions block, and the
+ * last error is per thread, so call them through {@link NativeCalls}.
  */
 final class LibvirtLibrary {
   private static final Linker LINKER = Linker.nativeLinker();
 
-  /** Serves as any callback that should do nothing, and outlives this bundle. */
+  /** A harmless C function, for callbacks that should do nothing. It outlives this bundle. */
   static final MemorySegment DO_NOTHING = LINKER.defaultLookup().findOrThrow("getpid");
 
   private static @Nullable LibvirtLibrary loaded;
@@ -72,14 +72,14 @@ final class LibvirtLibrary {
     return call(function, ADDRESS, arguments) instanceof MemorySegment it ? it : MemorySegment.NULL;
   }
 
-  /** Calls a function that gives a negative number if it cannot do the deed. */
+  /** Calls a function that returns a negative number on failure. */
   void require(String purpose, String function, Object... arguments) throws Failure {
     if (number(function, arguments) < 0) {
       throw failure(purpose);
     }
   }
 
-  /** Calls a function that gives null if it cannot do the deed. */
+  /** Calls a function that returns null on failure. */
   MemorySegment requirePointer(String purpose, String function, Object... arguments)
       throws Failure {
     MemorySegment result = pointer(function, arguments);

@@ -11,8 +11,8 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The connection that the resources of one endpoint share. It is made at the first call, and again
- * after it has been lost, so watches outlive a daemon and may begin before it.
+ * The connection that one endpoint's resources share. It is opened at the first call and again
+ * after a loss, so a watch may begin before the daemon starts, and outlives its restart.
  */
 final class LibvirtSession implements Provider.Session, LibvirtCallbacks.Listener {
   private static final long FIRST_DELAY_MILLIS = 200;
@@ -91,7 +91,7 @@ final class LibvirtSession implements Provider.Session, LibvirtCallbacks.Listene
     return opened;
   }
 
-  /** Each failed attempt counts as an outage, and so brings on the next. */
+  /** Reconnects with backoff. Each failed attempt counts as an outage, which triggers the next. */
   private void reconnect() {
     long delay = FIRST_DELAY_MILLIS;
     try {
@@ -115,7 +115,7 @@ final class LibvirtSession implements Provider.Session, LibvirtCallbacks.Listene
       return true;
     } catch (Failure _) {
       if (first) {
-        // Their checks fail, and so tell the operator.
+        // Their checks will fail, which tells the operator of the outage.
         watchers.forEach(watcher -> watcher.signal().lost());
       }
       return false;

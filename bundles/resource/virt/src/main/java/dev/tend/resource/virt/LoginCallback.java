@@ -11,7 +11,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 
-/** Answers libvirt's questions while it connects. The offsets are those of 64-bit machines. */
+/** Answers libvirt's login prompts. The struct offsets are those of 64-bit machines. */
 record LoginCallback(LibvirtLibrary libvirt, VirtSpec.Auth auth) {
   private static final int AUTHNAME = 2;
   private static final int PASSPHRASE = 5;
@@ -21,7 +21,7 @@ record LoginCallback(LibvirtLibrary libvirt, VirtSpec.Auth auth) {
   private static final long RESULT = 32;
   private static final long RESULT_LENGTH = 40;
 
-  /** A {@code virConnectAuth}: the sorts of question, their number, the callback and its data. */
+  /** A {@code virConnectAuth}: the credential types, their count, the callback and its data. */
   MemorySegment allocate(Arena arena) {
     FunctionDescriptor signature = FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_INT);
     MethodHandle answer;

@@ -4,8 +4,8 @@ import dev.tend.api.Failure;
 import java.time.Duration;
 
 /**
- * Changes the memory of a running guest. That is only a request, which a guest may follow slowly or
- * never. One that is still open is noted in the running domain, so that it is not made again.
+ * Changes the memory of a running guest, which may follow slowly or never. An unfinished request is
+ * noted in the live domain's metadata, so that it is not made again.
  */
 final class MemoryBalloon {
   private static final String METADATA_NAMESPACE = "urn:tend:virt:balloon";
@@ -14,7 +14,7 @@ final class MemoryBalloon {
 
   private MemoryBalloon() {}
 
-  /** Waits for as long as the guest's memory keeps moving. Returns whether it has arrived. */
+  /** Waits while the guest's memory moves towards the target. Returns whether it got there. */
   static boolean resize(DomainClient domain, long from, long to)
       throws Failure, InterruptedException {
     domain.requestMemory(to);
@@ -33,7 +33,7 @@ final class MemoryBalloon {
     return false;
   }
 
-  /** Whether the guest has been asked for this size, and is somewhere on its way there. */
+  /** Whether this size has been requested, and the memory is between it and the old size. */
   static boolean isUnderWay(DomainDefinition live, long to) {
     return live.root()
         .child("metadata")

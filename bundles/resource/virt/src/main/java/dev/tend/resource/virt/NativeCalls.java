@@ -6,8 +6,8 @@ import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
 
 /**
- * Runs native calls on a platform thread of their own. On a virtual thread they would hold one of
- * the few carriers for as long as they block, and could not be interrupted.
+ * Runs each native call on a platform thread of its own. On a virtual thread it would pin one of
+ * the few carrier threads while it blocks, and could not be interrupted.
  */
 final class NativeCalls {
   interface Call<T> {
@@ -20,7 +20,7 @@ final class NativeCalls {
     return run(call, _ -> {});
   }
 
-  /** After an interrupt the work goes on, and its result is handed to {@code discard}. */
+  /** After an interrupt the call goes on, and its result is handed to {@code discard}. */
   static <T> T run(Call<T> call, Consumer<T> discard) throws Failure, InterruptedException {
     CompletableFuture<T> result = new CompletableFuture<>();
     start(() -> {

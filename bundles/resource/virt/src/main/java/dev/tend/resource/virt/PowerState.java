@@ -2,7 +2,7 @@ package dev.tend.resource.virt;
 
 import java.util.Locale;
 
-/** What a domain is doing. */
+/** The run state of a domain. */
 enum PowerState {
   RUNNING,
   PAUSED,

@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.osgi.service.component.annotations.Component;
 
-/** A domain of libvirt. */
+/** The {@code virt} kind: a virtual machine or container of libvirt. */
 @Component
 @Kind("virt")
 public final class VirtKind implements Resource<VirtSpec> {

@@ -72,14 +72,14 @@ public record VirtSpec(
     NETWORK
   }
 
-  /** The answers to a change that a running guest cannot take. */
+  /** What to do about a change that a running guest cannot take. */
   public enum Divergence {
     ERROR,
     IGNORE,
     IFNEEDED
   }
 
-  /** The answers to a guest that does not shut down. */
+  /** What to do about a guest that does not shut down. */
   public enum TimeoutAction {
     FAIL,
     DESTROY

@@ -30,7 +30,7 @@ record XmlElement(Element element) {
       DocumentBuilderFactory factory = DocumentBuilderFactory.newDefaultNSInstance();
       factory.setFeature("http://apache.org/xml/features/disallow-doctype-decl", true);
       DocumentBuilder builder = factory.newDocumentBuilder();
-      // The default one prints.
+      // The default handler prints errors to standard error.
       builder.setErrorHandler(new DefaultHandler());
       return new XmlElement(
           builder.parse(new InputSource(new StringReader(xml))).getDocumentElement());
@@ -79,7 +79,7 @@ record XmlElement(Element element) {
     return all().stream().filter(it -> namespace.equals(it.element.getNamespaceURI())).findFirst();
   }
 
-  /** The child of that name, or else an empty one that belongs nowhere. */
+  /** The child of that name, or else an empty, detached element. */
   XmlElement child(String name) {
     return find(name).orElseGet(() -> blank(name));
   }

@@ -1,4 +1,7 @@
-/** The {@code virt} kind. Depends on the API, and on libvirt's C library once it is used. */
+/**
+ * The {@code virt} kind. Depends on the API and the kit, and on libvirt's C library once it is
+ * used.
+ */
 @Capability(namespace = "tend.feature", name = "virt")
 @NullMarked
 package dev.tend.resource.virt;

@@ -3,20 +3,17 @@ package dev.tend.service.puppet;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tend.api.Failure;
-import dev.tend.api.machine.SecretVariables;
-import java.io.BufferedReader;
+import dev.tend.api.machine.Command;
+import dev.tend.kit.process.WorkerProcess;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.TimeUnit;
 
 /**
  * A running {@code puppet tend}, which this bundle's Ruby code provides. It ends by itself when
@@ -32,27 +29,19 @@ public final class PuppetProcess implements AutoCloseable {
           "tend/exports.rb",
           "tend/installation.rb",
           "tend/read_files.rb");
-  private static final int LAST_WORDS = 2000;
-  private static final long SECONDS_TO_END = 2;
+  private static final int LONGEST_ANSWER = 1 << 30;
+  private static final int OUTPUT_KEPT = 2000;
 
   /** Answers what Puppet asks in the middle of a request. */
   public interface QuestionHandler {
     Object answer(String question) throws Failure;
   }
 
-  private final Process process;
-
-  /** An empty one marks the end of the output. */
-  private final BlockingQueue<String> lines = new LinkedBlockingQueue<>();
-
-  private final StringBuilder errors = new StringBuilder();
-  private final Thread errorReader;
+  private final WorkerProcess worker;
   private PuppetJson installation = PuppetJson.EMPTY;
 
-  private PuppetProcess(Process process) {
-    this.process = process;
-    Thread.ofPlatform().daemon().name("tend-puppet-out").start(this::readAnswers);
-    errorReader = Thread.ofPlatform().daemon().name("tend-puppet-err").start(this::readErrors);
+  private PuppetProcess(WorkerProcess worker) {
+    this.worker = worker;
   }
 
   /**
@@ -63,21 +52,21 @@ public final class PuppetProcess implements AutoCloseable {
    */
   public static PuppetProcess start(List<String> settings, boolean agent)
       throws IOException, InterruptedException {
-    List<String> command = new ArrayList<>(List.of(PuppetProgram.require().toString(), "tend"));
-    command.add("--color=false");
-    command.addAll(settings);
+    List<String> words = new ArrayList<>(List.of(PuppetProgram.require().toString(), "tend"));
+    words.add("--color=false");
+    words.addAll(settings);
     try (PuppetTempFolder library = PuppetTempFolder.make()) {
       unpack(library.path());
-      ProcessBuilder builder = SecretVariables.removeFrom(new ProcessBuilder(command));
-      Map<String, String> variables = builder.environment();
-      String own = variables.get("RUBYLIB");
+      Map<String, String> variables = new HashMap<>();
+      String own = System.getenv("RUBYLIB");
       if (own != null) {
         variables.put("TEND_RUBYLIB", own);
       }
       variables.put("RUBYLIB", library.path() + (own == null ? "" : ":" + own));
       variables.put("TEND_PUPPET_AGENT", Boolean.toString(agent));
-      variables.remove("NOTIFY_SOCKET");
-      PuppetProcess puppet = new PuppetProcess(builder.start());
+      Command command =
+          Command.of(words).withEnvironment(variables).withoutEnvironment(List.of("NOTIFY_SOCKET"));
+      PuppetProcess puppet = new PuppetProcess(WorkerProcess.start(command));
       try {
         puppet.installation = puppet.request(PuppetJson.of("op", "survey")).result();
         return puppet;
@@ -104,7 +93,7 @@ public final class PuppetProcess implements AutoCloseable {
   }
 
   public boolean isAlive() {
-    return process.isAlive();
+    return worker.isAlive();
   }
 
   public PuppetReply request(PuppetJson request) throws Failure, InterruptedException {
@@ -115,86 +104,37 @@ public final class PuppetProcess implements AutoCloseable {
   public PuppetReply request(PuppetJson request, QuestionHandler handler)
       throws Failure, InterruptedException {
     try {
-      PuppetJson said = exchange(request);
-      while (said.has("ask")) {
-        said = exchange(PuppetJson.of("answer", handler.answer(said.text("ask"))));
+      PuppetJson answer = exchange(request);
+      while (answer.has("ask")) {
+        answer = exchange(PuppetJson.of("answer", handler.answer(answer.text("ask"))));
       }
-      return new PuppetReply(said);
-    } catch (Failure | InterruptedException e) {
-      kill();
+      return new PuppetReply(answer);
+    } catch (Failure e) {
+      worker.kill();
       throw e;
     }
   }
 
   private PuppetJson exchange(PuppetJson request) throws Failure, InterruptedException {
-    try {
-      process.getOutputStream().write((request.write() + "\n").getBytes(UTF_8));
-      process.getOutputStream().flush();
-    } catch (IOException _) {
-      // It has ended, which the reader finds too.
-    }
-    for (String line = lines.take(); !line.isEmpty(); line = lines.take()) {
+    worker.send(request.write());
+    // Until the Ruby code has taken over standard output, Puppet may print errors there.
+    StringBuilder printed = new StringBuilder();
+    while (true) {
+      String line = worker.receive(LONGEST_ANSWER).orElseThrow(() -> endedEarly(printed));
       if (line.startsWith("{")) {
         return PuppetJson.parse(line.getBytes(UTF_8));
       }
-      note(line);
-    }
-    lines.add("");
-    var _ = errorReader.join(Duration.ofSeconds(1));
-    synchronized (errors) {
-      throw new Failure("Puppet ended early: " + errors.toString().strip().replace('\n', ' '));
+      printed.append(line).append('\n').delete(0, Math.max(0, printed.length() - OUTPUT_KEPT));
     }
   }
 
-  private void readAnswers() {
-    try (BufferedReader out = process.inputReader(UTF_8)) {
-      for (String line = out.readLine(); line != null; line = out.readLine()) {
-        if (!line.isEmpty()) {
-          lines.add(line);
-        }
-      }
-    } catch (IOException _) {
-      // It was ended.
-    } finally {
-      lines.add("");
-    }
-  }
-
-  private void readErrors() {
-    try (BufferedReader err = process.errorReader(UTF_8)) {
-      for (String line = err.readLine(); line != null; line = err.readLine()) {
-        note(line);
-      }
-    } catch (IOException _) {
-      // It was ended.
-    }
-  }
-
-  private void note(String line) {
-    synchronized (errors) {
-      errors.append(line).append('\n').delete(0, Math.max(0, errors.length() - LAST_WORDS));
-    }
-  }
-
-  private void kill() {
-    List<ProcessHandle> commands = process.descendants().toList();
-    process.destroyForcibly();
-    commands.forEach(ProcessHandle::destroyForcibly);
-    process.onExit().join();
+  private Failure endedEarly(CharSequence printed) {
+    return new Failure(
+        "Puppet ended early: " + (printed + worker.errorOutput()).strip().replace('\n', ' '));
   }
 
   @Override
   public void close() {
-    try {
-      process.getOutputStream().close();
-      if (process.waitFor(SECONDS_TO_END, TimeUnit.SECONDS)) {
-        return;
-      }
-    } catch (IOException _) {
-      // It has ended already.
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
-    kill();
+    worker.close();
   }
 }

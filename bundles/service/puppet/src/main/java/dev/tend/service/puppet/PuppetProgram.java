@@ -7,9 +7,9 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Finds stock Puppet. */
+/** Finds the {@code puppet} command. */
 public final class PuppetProgram {
-  /** Where Puppet's own packages put it. A service's PATH lacks that. */
+  /** Puppet's own packages put it here, and the PATH of a service lacks this folder. */
   private static final String VENDORS_FOLDER = "/opt/puppetlabs/bin";
 
   private PuppetProgram() {}

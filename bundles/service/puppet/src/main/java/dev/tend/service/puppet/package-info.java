@@ -1,6 +1,6 @@
 /**
- * Stock Puppet as a process that answers requests. It is for Tend's own bundles, and sees the API
- * alone.
+ * Stock Puppet as a process that answers requests. Only Puppet's kind and GAPI may use it. Depends
+ * on the API and the kit.
  */
 @Export(attribute = "x-internal:=true")
 @Version("0.1.0")

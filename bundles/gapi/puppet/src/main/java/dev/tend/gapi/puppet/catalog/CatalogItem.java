@@ -23,7 +23,7 @@ public final class CatalogItem {
   private final String type;
   private final Place place;
 
-  /** Takes the place of the catalog itself, for a resource that names no file. */
+  /** A resource that names no manifest gets the place of the catalog. */
   public CatalogItem(PuppetJson data, Place catalog) {
     this.data = data;
     type = capitalised(data.text("type"));
@@ -57,7 +57,7 @@ public final class CatalogItem {
     return place;
   }
 
-  /** As they were typed. A value that JSON lacks is an object with the key {@code __ptype}. */
+  /** A value of a type that JSON lacks, such as Binary, is an object with {@code __ptype}. */
   public PuppetJson parameters() {
     return data.object("parameters");
   }
@@ -77,7 +77,7 @@ public final class CatalogItem {
     }
   }
 
-  /** The parameter that says which thing is meant, which the title stands in for. */
+  /** The value of a namevar, which defaults to the title. */
   public String name(String parameter) {
     return parameters().entries().get(parameter) instanceof String name ? name : title();
   }
@@ -123,12 +123,12 @@ public final class CatalogItem {
     return value instanceof List<?> items && items.stream().anyMatch(item -> holds(item, richType));
   }
 
-  /** As the catalog has it, but the same wherever in a manifest it stands. */
+  /** Its JSON without file and line, so that moving it in a manifest changes nothing. */
   public PuppetJson withoutPlace() {
     return data.without(List.of("file", "line", "exported"));
   }
 
-  /** The same, without the parameters that Tend's engine sees to. */
+  /** Its JSON without its place, and without the metaparameters that Tend's engine implements. */
   public PuppetJson withoutRelationships() {
     return withoutPlace()
         .with("parameters", parameters().without(RELATIONSHIPS).without(List.of("stage", "noop")));

@@ -10,7 +10,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
-/** The resources of a catalog in manifest order, and all the names that they answer to. */
+/** A catalog's resources in manifest order, which can be found by title, name or alias. */
 public final class PuppetCatalog {
   /** A container, and one thing directly in it. A class may be in several. */
   public record Containment(CatalogItem container, CatalogItem content) {}
@@ -93,7 +93,7 @@ public final class PuppetCatalog {
     return environment;
   }
 
-  /** Takes {@code Type[name]}, where the name is a title, an alias, or the thing's own. */
+  /** Takes {@code Type[name]}, where the name is a title, an alias, or a path or namevar. */
   public Optional<CatalogItem> find(String reference) {
     int open = reference.indexOf('[');
     return open < 1 || !reference.endsWith("]")

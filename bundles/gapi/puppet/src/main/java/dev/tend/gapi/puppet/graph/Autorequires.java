@@ -8,7 +8,7 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** What Puppet's core types come after without being told. Catalogs do not say. */
+/** Finds the autorequires of Puppet's core types, which a catalog does not list. */
 final class Autorequires {
   /** A program at the start of a line, by its absolute path or in quotes. */
   private static final Pattern PROGRAM = Pattern.compile("(?md)^(?:(/\\S+)|\"([^\"]+)\")");

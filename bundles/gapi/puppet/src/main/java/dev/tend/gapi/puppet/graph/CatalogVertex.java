@@ -11,7 +11,7 @@ final class CatalogVertex {
   final String name;
   final Handling handling;
 
-  /** Its resource's place in the manifest. */
+  /** Its resource's position in manifest order. */
   final int position;
 
   final Map<CatalogVertex, Boolean> before = new LinkedHashMap<>();
@@ -56,7 +56,7 @@ final class CatalogVertex {
     };
   }
 
-  /** Leaves the graph, and joins those before it to those after it. */
+  /** Removes this vertex, and connects its predecessors to its successors. */
   void bypass() {
     before.keySet().forEach(earlier -> earlier.after.remove(this));
     after.keySet().forEach(later -> later.before.remove(this));

@@ -21,11 +21,11 @@ import java.util.Queue;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The graph that Puppet would walk, in which each container is a start and an end. */
+/** Builds the graph that Puppet would walk, in which each container is a start and an end. */
 final class ContainerExpansion {
   private ContainerExpansion() {}
 
-  /** In the order in which Puppet would walk it, and with no more than Tend needs. */
+  /** The vertices in the order in which Puppet would apply them, without needless ones. */
   static List<CatalogVertex> of(
       PuppetCatalog catalog, Map<CatalogItem, Handling> handlings, List<Relationship> relations)
       throws InvalidGraphException {
@@ -95,7 +95,7 @@ final class ContainerExpansion {
     return order;
   }
 
-  /** Each of them waits for another, so going backwards must come round. */
+  /** Each stuck vertex has a stuck predecessor, so following those must end in a cycle. */
   private static InvalidGraphException cycleAmong(Set<CatalogVertex> stuck) {
     Set<CatalogVertex> visited = new LinkedHashSet<>();
     CatalogVertex at = stuck.iterator().next();
@@ -114,7 +114,7 @@ final class ContainerExpansion {
             + "; remove one of these relationships");
   }
 
-  /** Every container passes refreshes in and out, but few ever get one that matters. */
+  /** Every container relays refreshes, but most never get one, or contain nothing that uses it. */
   private static void dropUnusedRefreshes(List<CatalogVertex> order) {
     for (CatalogVertex vertex : order.reversed()) {
       if (!vertex.usesRefresh()) {
@@ -128,7 +128,7 @@ final class ContainerExpansion {
     }
   }
 
-  /** A passive vertex stays only where it saves edges. Each that goes may make others idle. */
+  /** A passive vertex stays only where it saves edges. Removing one may free its neighbours too. */
   private static List<CatalogVertex> withoutIdleVertices(List<CatalogVertex> order) {
     Set<CatalogVertex> kept = new LinkedHashSet<>(order);
     Deque<CatalogVertex> candidates = new ArrayDeque<>(order);

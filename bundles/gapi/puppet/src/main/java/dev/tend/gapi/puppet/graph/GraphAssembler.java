@@ -19,7 +19,7 @@ import java.util.function.Function;
 /** Makes a graph's resources and edges from a translated catalog. */
 public final class GraphAssembler {
   /**
-   * What holds for the whole catalog.
+   * The settings for the whole catalog.
    *
    * @param handOver declares a resource that Puppet is to handle
    * @param noop whether resources that do not say are only checked
@@ -93,8 +93,7 @@ public final class GraphAssembler {
     if (!vertex.isRefreshed() || !vertex.refreshesOthers()) {
       return new Chain(working, refreshed, working.getLast());
     }
-    // Puppet passes a refresh on even if a guard, or a service's being stopped, makes it do
-    // nothing.
+    // Puppet passes a refresh on even if it does nothing, as for a stopped service.
     ResourceId relay = declare(vertex, anchor(vertex.name + " passes on"));
     working.forEach(part -> edges.add(new Edge(part, relay, Edge.Type.NOTIFY, place)));
     refreshed.add(relay);
@@ -107,7 +106,7 @@ public final class GraphAssembler {
 
   private ResourceId declare(CatalogVertex vertex, Handling.TendResource part) {
     Map<String, Object> meta = new LinkedHashMap<>(part.meta());
-    // Puppet's own automatic relationships are among the edges, and no others may be.
+    // Puppet's autorequires are already among the edges, and Tend must add none of its own.
     meta.put("autoedge", false);
     Object noop = vertex.item.parameters().entries().getOrDefault("noop", options.noop());
     if (!vertex.isPassive() && noop.toString().equals("true")) {
@@ -128,7 +127,7 @@ public final class GraphAssembler {
     }
   }
 
-  /** Each resource follows the one before, but a row of inert ones goes as one. */
+  /** Each resource follows the one before, but a row of independent ones runs in parallel. */
   private void keepOrder() {
     List<ResourceId> earlier = List.of();
     List<ResourceId> row = new ArrayList<>();

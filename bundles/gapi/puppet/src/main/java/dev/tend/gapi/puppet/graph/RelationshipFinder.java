@@ -9,7 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Finds all relationships of a catalog, before containers are opened up. */
+/** Finds all relationships of a catalog, before its containers are expanded. */
 public final class RelationshipFinder {
   private record Pair(CatalogItem from, CatalogItem to) {}
 
@@ -17,7 +17,7 @@ public final class RelationshipFinder {
 
   private RelationshipFinder() {}
 
-  /** The references that only the code of a type could resolve, if anything. */
+  /** The references that the catalog does not resolve. A type's own code still may. */
   public static List<String> unresolved(PuppetCatalog catalog) {
     return catalog.items().stream()
         .flatMap(

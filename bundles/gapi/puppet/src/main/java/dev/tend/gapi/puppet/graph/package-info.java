@@ -1,4 +1,7 @@
-/** Turns Puppet's relationships, containment and manifest order into edges. */
+/**
+ * Turns Puppet's relationships, containment and manifest order into edges. Depends on {@code
+ * catalog} and {@code translate}.
+ */
 @NullMarked
 package dev.tend.gapi.puppet.graph;
 

@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** What User and Group have in common. */
+/** Translates the attributes that User and Group have in common. */
 final class AccountFields {
   private static final Pattern NAME = Pattern.compile("(?!\\d+$)(?![-+~#.])[^:,/\\s\\p{Cntrl}]+");
   private static final long LARGEST_ID = 0xFFFF_FFFEL;

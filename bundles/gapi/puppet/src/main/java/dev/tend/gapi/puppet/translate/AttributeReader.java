@@ -18,9 +18,7 @@ import java.util.Set;
  * is Sensitive.
  */
 final class AttributeReader {
-  /**
-   * Those that the graph's edges and meta-parameters stand for, or that only affect Puppet's log.
-   */
+  /** These become the graph's edges and meta-parameters, or only affect Puppet's log. */
   private static final List<String> METAPARAMETERS =
       List.of("alias", "tag", "stage", "noop", "loglevel");
 
@@ -38,7 +36,7 @@ final class AttributeReader {
     return item.parameters().has(name);
   }
 
-  /** Says that these cannot change the result. */
+  /** Marks attributes as read that cannot change the result. */
   void ignore(String... names) {
     List.of(names).forEach(unread::remove);
   }

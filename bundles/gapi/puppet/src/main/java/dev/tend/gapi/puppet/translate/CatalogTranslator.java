@@ -17,7 +17,7 @@ public final class CatalogTranslator {
 
   private CatalogTranslator() {}
 
-  /** In manifest order. */
+  /** The result is in manifest order. */
   public static Map<CatalogItem, Handling> translate(TranslationContext around)
       throws InvalidGraphException, InterruptedException {
     Map<String, TypeTranslator> translators = translators(around.catalog());
@@ -38,7 +38,7 @@ public final class CatalogTranslator {
     return handlings;
   }
 
-  /** New for each catalog, so a translator may keep what it has found in one. */
+  /** They are new for each catalog, so a translator may cache what it has found. */
   private static Map<String, TypeTranslator> translators(PuppetCatalog catalog) {
     Map<String, TypeTranslator> translators = new HashMap<>();
     translators.put("Anchor", RELAY);

@@ -23,7 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Concat_file, which becomes one file whose content is that of its fragments. */
+/** Translates a Concat_file and its fragments into one {@code file}. */
 final class ConcatTranslator implements TypeTranslator {
   private static final int LARGEST_SOURCE = 8 << 20;
 
@@ -55,9 +55,9 @@ final class ConcatTranslator implements TypeTranslator {
     resource.allowOnly("ensure", "present", "absent");
     resource.allowOnly("format", "plain");
     resource.allowOnly("order", "numeric", "alpha");
-    // It is about merging structured formats.
+    // It only affects the merging of structured formats.
     resource.ignore("force");
-    // The module asks for the local bucket unless told otherwise, so that says nothing of the user.
+    // The module's default is backup => puppet, so that counts only if the bucket is declared.
     if (catalog.find("Filebucket", "puppet").isPresent()) {
       resource.allowOnly("backup", "false");
     } else {

@@ -19,7 +19,7 @@ record DefaultProviders(Optional<String> packages, boolean usesSystemd) {
 
   private static final Pattern CDROM = Pattern.compile("^[^#\\n]*cdrom:", Pattern.MULTILINE);
 
-  /** Puppet then refuses to install, since apt would wait for the disc. */
+  /** With a cdrom source, Puppet refuses to install, since apt would wait for the disc. */
   static boolean aptHasCdrom() {
     try {
       Path sources = Path.of("/etc/apt/sources.list");

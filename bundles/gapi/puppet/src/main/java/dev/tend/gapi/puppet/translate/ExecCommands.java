@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 final class ExecCommands {
   private static final Pattern PROGRAM = Pattern.compile("\"([^\"]+)\"|'([^']+)'|([^ ]*)");
 
-  /** Puppet would look for a program with the whole of this as its name. */
+  /** In a list of one word, Puppet takes the whole word as the program's name. */
   private static final Pattern PLAIN_WORD = Pattern.compile("[\\w/.,:+@%-]+");
 
   private final AttributeReader resource;

@@ -15,11 +15,11 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Exec. A run of Puppet applies one and then refreshes it, so those are two resources here. */
+/** Translates an Exec. Puppet applies one and then refreshes it, which takes two resources here. */
 final class ExecTranslator implements TypeTranslator {
   private static final Pattern SETTING = Pattern.compile("(\\w+)=([^\\x00]*)");
 
-  /** Puppet does not look at how a refresh command ends. */
+  /** Puppet ignores the exit status of a refresh command. */
   private static final List<Integer> ANY_STATUS = IntStream.range(0, 256).boxed().toList();
 
   /**
@@ -66,7 +66,7 @@ final class ExecTranslator implements TypeTranslator {
           new Handling.TendResource("exec", title, refreshed), Handling.Refresh.TAKEN);
     }
     fields.put("every", around.runInterval());
-    // Were it woken each time that a File takes its path away, the two would never rest.
+    // If a File deletes the path that it creates, watching that path would loop for ever.
     boolean undone = resource.texts("creates").stream().map(Path::of).anyMatch(paths::removes);
     return new Handling.Native(
         new Handling.TendResource(
@@ -76,7 +76,7 @@ final class ExecTranslator implements TypeTranslator {
         false);
   }
 
-  /** In the order in which Puppet asks them. */
+  /** The guards, in the order in which Puppet evaluates them. */
   private static List<Map<String, Object>> guards(AttributeReader resource, ExecCommands lines)
       throws Untranslatable, InvalidGraphException {
     List<Map<String, Object>> guards = new ArrayList<>();
@@ -176,7 +176,7 @@ final class ExecTranslator implements TypeTranslator {
     return text;
   }
 
-  /** Tend would resolve ".." without looking for links. */
+  /** Refuses "..", which Tend would resolve without regard to symbolic links. */
   private static String path(AttributeReader resource, String name, String path)
       throws Untranslatable {
     if (!path.startsWith("/") || path.contains("\0") || (path + "/").contains("/../")) {

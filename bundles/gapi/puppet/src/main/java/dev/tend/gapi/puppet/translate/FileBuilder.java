@@ -12,12 +12,12 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A {@code file} in the making, from the attributes that File and Concat_file share. */
+/** Builds the fields of a {@code file} from the attributes that File and Concat_file share. */
 final class FileBuilder {
   private static final boolean SELINUX = Files.exists(Path.of("/sys/fs/selinux/enforce"));
   private static final List<String> LABELS = List.of("seluser", "selrole", "seltype", "selrange");
 
-  /** Puppet takes content that has such a line for the name of something in a filebucket. */
+  /** Puppet takes content with such a line for the checksum of a file in a filebucket. */
   private static final Pattern CHECKSUM = Pattern.compile("(?md)^\\{\\w{3,10}\\}\\S");
 
   final String path;
@@ -120,7 +120,7 @@ final class FileBuilder {
         Stream.of(command.split(Pattern.quote(token), -1))
             .map(part -> part.replace("%", "%%"))
             .collect(Collectors.joining("%"));
-    // The kind insists on a mention of the file, and Puppet does not.
+    // The file kind requires the command to mention the file, and Puppet does not.
     return command.contains(token) ? script : ": %; " + script;
   }
 
@@ -165,7 +165,7 @@ final class FileBuilder {
         .finish(path.equals("/") ? path : path + "/", false);
   }
 
-  /** With no path made and no type changed. */
+  /** Neither creates the path nor changes its type. */
   FileBuilder asFound() {
     return with("state", "optional").with("mismatch", "keep");
   }

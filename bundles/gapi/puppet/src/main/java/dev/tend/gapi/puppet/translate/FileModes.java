@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Puppet's modes as {@code chmod} would write them. */
+/** Rewrites Puppet's modes in the syntax of {@code chmod}. */
 final class FileModes {
   private static final Pattern OCTAL = Pattern.compile("0?[0-7]{1,4}");
   private static final Pattern CLAUSE = Pattern.compile("([ugoa]*)([-=+][-=+rstwxXugo]*)");
@@ -32,7 +32,7 @@ final class FileModes {
       if (!clause.matches()) {
         throw resource.refusal("\"" + mode + "\" is not a mode; write it as '0644' or 'u=rw,go=r'");
       }
-      // Unlike chmod, Puppet applies no umask where nobody is named.
+      // Unlike chmod, Puppet applies no umask to a clause without u, g, o or a.
       String who = clause.group(1).isEmpty() ? "a" : clause.group(1);
       for (Matcher step = STEP.matcher(clause.group(2)); step.find(); ) {
         String operator = step.group(1);
@@ -50,7 +50,8 @@ final class FileModes {
   }
 
   /**
-   * For Puppet, {@code o+s} and {@code u+t} are the sticky bit, and copies go by an older state.
+   * Puppet reads {@code o+s} and {@code u+t} as the sticky bit, and {@code g=u} from an earlier
+   * mode.
    */
   private static boolean meansTheSame(String who, String letters) {
     boolean others = who.contains("o") || who.contains("a");

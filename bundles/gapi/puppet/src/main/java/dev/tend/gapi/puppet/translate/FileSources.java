@@ -60,7 +60,7 @@ public final class FileSources {
     return found;
   }
 
-  /** The first that exists. */
+  /** Chooses the first source that exists. */
   Source choose(List<String> sources) throws Untranslatable, InterruptedException {
     for (int i = 0; i < sources.size(); i++) {
       String source = sources.get(i).replaceFirst("(?<=[^/])/+$", "");
@@ -140,7 +140,7 @@ public final class FileSources {
     throw new Untranslatable("its source " + path + " is a special file");
   }
 
-  /** The source itself is in no message, since a URL may hold a password. */
+  /** The messages leave the source out, since a URL may hold a password. */
   private static Path localPath(String source) throws Untranslatable {
     Matcher url = FILE_URL.matcher(source);
     String path = url.matches() ? url.group(1) : source;

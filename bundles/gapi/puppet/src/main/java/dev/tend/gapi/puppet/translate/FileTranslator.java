@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 
 /** File. */
 final class FileTranslator implements TypeTranslator {
-  /** Those by which Puppet notices any difference, as Tend does. */
+  /** With these checksums, Puppet notices any difference in content, as Tend does. */
   private static final String[] WHOLE_CHECKSUMS = {
     "md5", "sha1", "sha224", "sha256", "sha384", "sha512"
   };
@@ -46,7 +46,7 @@ final class FileTranslator implements TypeTranslator {
       resource.allowOnly("recurse", "true", "false", "remote");
       recurse = resource.text("recurse").orElse("false");
       force = resource.flag("force", false);
-      // Puppet purges by making children absent, which replace => false holds back.
+      // Puppet purges by making children absent, which replace => false prevents.
       purges = resource.flag("purge", false) && recurse.equals("true") && draft.replaces;
     }
 
@@ -146,7 +146,7 @@ final class FileTranslator implements TypeTranslator {
       }
     }
 
-    /** The source's type counts, whatever ensure says. */
+    /** The type of the source decides what is made, whatever ensure says. */
     private Handling copy(FileSources.Source source, String ensure) throws Untranslatable {
       return switch (source) {
         case FileSources.Regular(Path path, boolean fixed) ->

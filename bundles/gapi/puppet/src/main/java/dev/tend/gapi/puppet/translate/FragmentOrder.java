@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 final class FragmentOrder {
   private static final Pattern DIGITS = Pattern.compile("[0-9]+");
 
-  /** Half of a key. Ruby compares text by its bytes. */
+  /** A fragment's order or name. Ruby compares text by its bytes. */
   private record Word(Optional<BigInteger> number, String text) implements Comparable<Word> {
     static Word of(String text, boolean numeric) {
       boolean isNumber = numeric && DIGITS.matcher(text).matches();
@@ -55,7 +55,10 @@ final class FragmentOrder {
     return keys.stream().map(Key::fragment).toList();
   }
 
-  /** The module joins the two and parts them again, which shows if the order has underscores. */
+  /**
+   * The module joins order and name and splits them again, which matters if the order has
+   * underscores.
+   */
   private static Key keyOf(CatalogItem fragment, boolean numeric) throws Untranslatable {
     String order;
     try {
@@ -67,7 +70,7 @@ final class FragmentOrder {
     return new Key(Word.of(halves[0], numeric), Word.of(halves[1], numeric), fragment);
   }
 
-  /** Ruby cannot compare a number with text, and leaves the order of equals open. */
+  /** Ruby cannot compare a number with text, and does not define the order of equal keys. */
   private static void requireOrdered(Key first, Key second) throws Untranslatable {
     boolean tied = first.order.compareTo(second.order) == 0;
     Word one = tied ? first.name : first.order;

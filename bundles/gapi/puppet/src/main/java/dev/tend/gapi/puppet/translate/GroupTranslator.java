@@ -2,13 +2,13 @@ package dev.tend.gapi.puppet.translate;
 
 import java.util.Map;
 
-/** Group, with groupadd. */
+/** Translates a Group whose provider is groupadd. */
 final class GroupTranslator implements TypeTranslator {
   @Override
   public Handling translate(AttributeReader resource, TranslationContext around)
       throws Untranslatable {
     Map<String, Object> fields = AccountFields.fields(resource, "groupadd");
-    // It only says how to read members, which is handed over.
+    // It only affects members, and a Group with members is handed over.
     resource.ignore("auth_membership");
     if (AccountFields.isAbsent(fields)) {
       resource.ignore("gid", "allowdupe", "system");

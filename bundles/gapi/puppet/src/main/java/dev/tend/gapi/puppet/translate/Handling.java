@@ -23,7 +23,7 @@ public sealed interface Handling {
     TAKEN
   }
 
-  /** One of Tend's resources. Values are converted as {@link dev.tend.api.graph.Value#of} does. */
+  /** One resource of the graph. Values are converted as by {@link dev.tend.api.graph.Value#of}. */
   record TendResource(String kind, String name, Map<String, ?> fields, Map<String, ?> meta) {
     public TendResource(String kind, String name, Map<String, ?> fields) {
       this(kind, name, fields, Map.of());

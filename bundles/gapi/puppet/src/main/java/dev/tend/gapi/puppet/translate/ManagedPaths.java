@@ -45,7 +45,7 @@ final class ManagedPaths {
     return next != null && next.startsWith(path + "/");
   }
 
-  /** Whether a File takes away whatever else puts at the path. */
+  /** Whether a File deletes whatever another resource puts at the path. */
   boolean removes(Path path) {
     boolean declared = false;
     for (Path at = path; at != null; at = at.getParent()) {
@@ -69,12 +69,12 @@ final class ManagedPaths {
     if (writesAnywhere || isReached(path)) {
       return true;
     }
-    // Resources may know it by the name that it has once links are resolved.
+    // A resource may name the same file by its real path.
     for (Path at = path; at != null; at = at.getParent()) {
       try {
         return isReached(at.toRealPath().resolve(at.relativize(path)));
       } catch (IOException _) {
-        // It is not there yet, but a folder above it is.
+        // It does not exist yet, so the folder above it is resolved instead.
       }
     }
     return false;

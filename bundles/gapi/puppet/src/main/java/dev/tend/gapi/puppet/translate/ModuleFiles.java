@@ -25,7 +25,7 @@ public interface ModuleFiles {
   /** Empty if there is no such file. */
   Optional<Found> find(String url) throws Untranslatable, InterruptedException;
 
-  /** Looks as {@code puppet apply} does: only in the first module of that name. */
+  /** Searches as {@code puppet apply} does: only in the first module of that name. */
   static ModuleFiles on(List<Path> modulepath) {
     Pattern form = Pattern.compile("puppet:///modules/([a-z][a-z0-9_]*)(?:/+([^\\x00?#]*))?");
     return url -> {

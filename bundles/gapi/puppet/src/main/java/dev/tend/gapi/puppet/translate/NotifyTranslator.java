@@ -2,7 +2,7 @@ package dev.tend.gapi.puppet.translate;
 
 import java.util.Map;
 
-/** Notify, which is a change on every run of Puppet. */
+/** Translates a Notify, which Puppet logs again at every run. */
 final class NotifyTranslator implements TypeTranslator {
   @Override
   public Handling translate(AttributeReader resource, TranslationContext around)

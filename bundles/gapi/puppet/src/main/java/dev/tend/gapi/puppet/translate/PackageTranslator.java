@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** Package, with apt or dnf. */
+/** Translates a Package whose provider is apt or dnf. */
 record PackageTranslator(DefaultProviders platform) implements TypeTranslator {
   /** With an architecture in the name, Puppet reads the package's marks in another way. */
   private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9+._-]{0,200}");
@@ -28,7 +28,7 @@ record PackageTranslator(DefaultProviders platform) implements TypeTranslator {
     } else if (tool.equals("apt") && DefaultProviders.aptHasCdrom()) {
       throw new Untranslatable("/etc/apt/sources.list names a cdrom");
     }
-    // Puppet's default differs between the two.
+    // Puppet's default is true for dnf, and false for apt.
     if (resource.flag("allow_virtual", tool.equals("dnf"))) {
       throw new Untranslatable("it may be a virtual package, unless it has allow_virtual => false");
     }

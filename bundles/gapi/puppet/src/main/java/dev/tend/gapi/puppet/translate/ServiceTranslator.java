@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Service, with systemd. */
+/** Translates a Service whose provider is systemd. */
 record ServiceTranslator(DefaultProviders platform) implements TypeTranslator {
   private static final Pattern UNIT =
       Pattern.compile("[\\w:.\\\\-]{1,120}(@[\\w:\\\\-][\\w:.\\\\@-]{0,120})?");
@@ -55,7 +55,7 @@ record ServiceTranslator(DefaultProviders platform) implements TypeTranslator {
     if (!UNIT.matcher(name).matches()) {
       throw new Untranslatable("its name is not that of one unit");
     }
-    // Puppet takes these for two services, and Tend lets only one resource own a unit.
+    // Puppet takes "a" and "a.service" for two services, but in Tend one resource owns a unit.
     Optional<CatalogItem> twin =
         around
             .catalog()

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** User, with useradd. */
+/** Translates a User whose provider is useradd. */
 final class UserTranslator implements TypeTranslator {
   /** Without ensure, any of these has Puppet create the user. */
   private static final List<String> PROPERTIES =
@@ -15,7 +15,7 @@ final class UserTranslator implements TypeTranslator {
 
   private static final Pattern COLUMN = Pattern.compile("[^:\\p{Cc}]*");
 
-  /** Puppet writes a path as it is typed, and Tend in this form. */
+  /** Puppet writes a path as it is typed and Tend normalizes it, so they agree only on these. */
   private static final Pattern PLAIN_PATH = Pattern.compile("/|(/(?!\\.\\.?(/|$))[^/:\\p{Cc}]+)+");
 
   @Override

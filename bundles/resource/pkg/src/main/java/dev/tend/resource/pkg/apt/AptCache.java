@@ -12,11 +12,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** Asks apt's index. */
+/** Queries apt's index with apt-cache. */
 final class AptCache {
   private static final SystemTool TOOL = new SystemTool("apt-cache", AptGet.CURE);
 
-  /** So many answers stay well below what is kept of a program's output. */
+  /** The output for this many names stays well below {@code Exit.outputLimit}. */
   private static final int NAMES_AT_ONCE = 500;
 
   private static final Pattern CANDIDATE = Pattern.compile("^  Candidate: (\\d\\S*)$");

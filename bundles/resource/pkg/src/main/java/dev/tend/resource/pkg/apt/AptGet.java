@@ -3,11 +3,8 @@ package dev.tend.resource.pkg.apt;
 import dev.tend.api.Failure;
 import dev.tend.api.Log;
 import dev.tend.api.machine.Command;
-import dev.tend.api.machine.Exit;
 import dev.tend.api.machine.Machine;
 import dev.tend.kit.SystemTool;
-import dev.tend.resource.pkg.Detached;
-import dev.tend.resource.pkg.tool.IoTask;
 import dev.tend.resource.pkg.tool.PackageTool.Options;
 import dev.tend.resource.pkg.tool.ToolLocks;
 import dev.tend.resource.pkg.tool.ToolOutput;
@@ -24,13 +21,13 @@ public final class AptGet {
   static final String CURE = "install the package apt, or set tool: dnf";
   public static final SystemTool TOOL = new SystemTool("apt-get", CURE);
 
-  /** Without it, an unknown name with a dot or a plus is tried as a regular expression. */
+  /** Without this, apt tries an unknown name with a dot or a plus as a regular expression. */
   static final String EXACT_NAMES = "-oAPT::Cmd::Pattern-Only=true";
 
   private static final SystemTool DPKG = new SystemTool("dpkg", CURE);
   private static final SystemTool MARK = new SystemTool("apt-mark", CURE);
 
-  /** apt's own option to wait covers only the first two. */
+  /** apt's own option to wait for locks covers only the first two. */
   private static final List<Path> LOCKS =
       List.of(
           Path.of("/var/lib/dpkg/lock-frontend"),
@@ -47,7 +44,7 @@ public final class AptGet {
       List.of(
           "-q", "-y", EXACT_NAMES, "-oDpkg::Use-Pty=false", "-oDpkg::Options::=--force-confold");
 
-  /** Puppet leaves these, and the variables below, to the machine's own configuration. */
+  /** These and the variables below are left out for {@code like_puppet}, as Puppet does. */
   private static final List<String> CAUTIOUS_OPTIONS =
       List.of(
           "-oAPT::Get::AutomaticRemove=false",
@@ -64,7 +61,7 @@ public final class AptGet {
   }
 
   ToolLocks locks() {
-    return new ToolLocks(machine.packageLocks(), LOCKS);
+    return new ToolLocks(machine, LOCKS, AptGet::wasLockedOut);
   }
 
   List<String> simulate(Options options, List<String> arguments)
@@ -90,27 +87,24 @@ public final class AptGet {
     run(MARK, MARK.command(arguments), log);
   }
 
-  /** For work that unpacks nothing, and so may be cut short. */
-  private void run(SystemTool tool, Command command, Log log)
-      throws IOException, InterruptedException {
-    ToolOutput.requireSuccess(tool, whenUnlocked(() -> machine.processes().run(command), log));
+  private void run(SystemTool tool, Command command, Log log) throws IOException, InterruptedException {
+    ToolOutput.requireSuccess(tool, locks().run(command, log));
   }
 
   void runDetached(Options options, List<String> arguments, Log log)
       throws IOException, InterruptedException {
     Command command = command(options, List.of(), arguments);
-    ToolOutput.requireSuccess(TOOL, whenUnlocked(() -> Detached.run(command, log), log));
+    ToolOutput.requireSuccess(TOOL, locks().runDetached(command, log));
   }
 
-  /** A package whose script fails stays as it is, and need not stop the others. */
+  /** A package whose script fails only causes a warning, so that the others can go on. */
   void configurePending(Log log) throws IOException, InterruptedException {
     Command command =
         DPKG.command(
             List.of("--force-confdef", "--force-confold", "--configure", "-a"),
             variables(Options.PLAIN));
     log.info("finishing what dpkg has left undone");
-    Exit exit = whenUnlocked(() -> Detached.run(command, log), log);
-    if (!exit.succeeded()) {
+    if (!locks().runDetached(command, log).succeeded()) {
       log.warn("dpkg could not configure every package; see: dpkg --audit");
     }
   }
@@ -132,10 +126,6 @@ public final class AptGet {
       variables.putAll(CAUTIOUS_VARIABLES);
     }
     return variables;
-  }
-
-  private Exit whenUnlocked(IoTask<Exit> run, Log log) throws IOException, InterruptedException {
-    return locks().whenFree(run, AptGet::wasLockedOut, log);
   }
 
   private static boolean wasLockedOut(String output) {

@@ -88,7 +88,7 @@ final class AptIndex implements PackageIndex {
     return FileStamps.latest(FileStamps.withChildren(SOURCES), "ctime");
   }
 
-  /** The lists keep their servers' times, but each update works in these two folders. */
+  /** The list files carry their servers' times, but every update touches these two folders. */
   private static FileTime listsChanged() throws IOException {
     return FileStamps.latest(List.of(LISTS, LISTS.resolve("partial")), "lastModifiedTime");
   }

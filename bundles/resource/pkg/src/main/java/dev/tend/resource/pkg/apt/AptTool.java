@@ -23,11 +23,11 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** apt and dpkg. */
+/** Manages packages with apt and dpkg. */
 public final class AptTool implements PackageTool {
   private static final Path MARKS = Path.of("/var/lib/apt/extended_states");
 
-  /** An upgrade has the old version in brackets instead. */
+  /** A new package. The line of an upgrade has the old version in brackets instead. */
   private static final Pattern NEW = Pattern.compile("^Inst (\\S+) \\(");
 
   private static final Pattern REMOVED = Pattern.compile("^(?:Remv|Purg) (\\S+)");
@@ -140,8 +140,8 @@ public final class AptTool implements PackageTool {
   }
 
   /**
-   * apt reads a last + or - as an order of its own unless the whole word is a package. These are:
-   * each is from the database or the index.
+   * apt reads a trailing + or - as "install" or "remove", unless the whole word names a package.
+   * That is safe here, since each name comes from the database or the index.
    */
   private List<String> argumentsFor(Operation operation) throws IOException, InterruptedException {
     Options options = operation.options();

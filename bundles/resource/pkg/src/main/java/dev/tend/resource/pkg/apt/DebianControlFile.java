@@ -12,14 +12,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Reads the files in which dpkg and apt keep one paragraph of fields for each package. */
+/** Reads dpkg's and apt's control files, which have a stanza of fields for each package. */
 final class DebianControlFile {
   private static final Set<String> FIELDS =
       Set.of("Package", "Status", "Architecture", "Version", "Auto-Installed");
 
   private DebianControlFile() {}
 
-  /** A missing file has none. */
+  /** A missing file has no stanzas. */
   static List<Map<String, String>> readStanzas(Path file) throws IOException {
     String text;
     try {

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** Reads dpkg's database. That takes no process, and no lock. */
+/** Reads dpkg's database from its files, without starting a process or taking a lock. */
 final class DpkgDatabase {
   private static final Pattern JOURNAL_ENTRY = Pattern.compile("\\d+");
 
@@ -44,7 +44,7 @@ final class DpkgDatabase {
     return statusAndJournal().size() > 1;
   }
 
-  /** None if the package is not installed. */
+  /** The paths that a package ships; none if it is not installed. */
   List<String> files(String key, String architecture) throws IOException {
     String bare = key.replaceFirst(":.*", "");
     for (String name : List.of(key, key + ":" + architecture, bare)) {
@@ -71,7 +71,7 @@ final class DpkgDatabase {
     }
     List<Map<String, String>> stanzas = new ArrayList<>();
     for (Path part : statusAndJournal()) {
-      // A part is missing if a running dpkg has just merged it. That changes the stamp too.
+      // A journal file is missing if dpkg has just merged it, which changes the stamp too.
       stanzas.addAll(DebianControlFile.readStanzas(part));
     }
     String own =

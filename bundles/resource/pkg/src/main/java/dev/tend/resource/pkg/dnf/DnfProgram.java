@@ -6,9 +6,7 @@ import dev.tend.api.machine.Command;
 import dev.tend.api.machine.Exit;
 import dev.tend.api.machine.Machine;
 import dev.tend.kit.SystemTool;
-import dev.tend.resource.pkg.Detached;
 import dev.tend.resource.pkg.tool.CachedReading;
-import dev.tend.resource.pkg.tool.IoTask;
 import dev.tend.resource.pkg.tool.ToolLocks;
 import dev.tend.resource.pkg.tool.ToolOutput;
 import java.io.IOException;
@@ -24,7 +22,7 @@ public final class DnfProgram {
   /** Some distributions have dnf 5 under this name alone. */
   private static final SystemTool DNF5 = new SystemTool("dnf5", CURE);
 
-  /** dnf 4 waits for its own locks. dnf 5 fails on the first, and its later versions have more. */
+  /** dnf 4 waits for its locks, but dnf 5 fails. Only its later versions have the last two. */
   private static final List<Path> LOCKS_OF_5 =
       List.of(
           Path.of("/run/dnf/rpmtransaction.lock"),
@@ -63,8 +61,8 @@ public final class DnfProgram {
   }
 
   ToolLocks locks() throws IOException, InterruptedException {
-    return new ToolLocks(
-        machine.packageLocks(), Stream.concat(Stream.of(rpm.lock()), LOCKS_OF_5.stream()).toList());
+    List<Path> files = Stream.concat(Stream.of(rpm.lock()), LOCKS_OF_5.stream()).toList();
+    return new ToolLocks(machine, files, DnfProgram::wasLockedOut);
   }
 
   /** A query must not wait for a dnf 5 that sits at its prompt, holding the system's lock. */
@@ -84,19 +82,12 @@ public final class DnfProgram {
     return exit.stdout().lossyText().lines().toList();
   }
 
-  /** For work that may be cut short. */
   void run(List<String> arguments, Log log) throws IOException, InterruptedException {
-    Command command = command(List.of("-y"), arguments);
-    whenUnlocked(() -> machine.processes().run(command), log);
+    ToolOutput.requireSuccess(tool(), locks().run(command(List.of("-y"), arguments), log));
   }
 
   void runDetached(List<String> arguments, Log log) throws IOException, InterruptedException {
-    Command command = command(List.of("-y"), arguments);
-    whenUnlocked(() -> Detached.run(command, log), log);
-  }
-
-  private void whenUnlocked(IoTask<Exit> run, Log log) throws IOException, InterruptedException {
-    ToolOutput.requireSuccess(tool(), locks().whenFree(run, DnfProgram::wasLockedOut, log));
+    ToolOutput.requireSuccess(tool(), locks().runDetached(command(List.of("-y"), arguments), log));
   }
 
   private static boolean wasLockedOut(String output) {

@@ -20,14 +20,14 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** dnf and rpm. */
+/** Manages packages with dnf and rpm. */
 public final class DnfTool implements PackageTool {
   private static final String LATEST = "--latest-limit=1";
 
   /** Where dnf 5 notes why each package was installed. */
   private static final Path REASONS_OF_5 = Path.of("/usr/lib/sysimage/libdnf5/packages.toml");
 
-  /** The same for dnf 4. It is not watched, since a query touches that database too. */
+  /** Where dnf 4 notes it. This is not watched, since a mere query touches it too. */
   private static final Path REASONS_OF_4 = Path.of("/var/lib/dnf/history.sqlite-wal");
 
   private final RpmDatabase rpm;
@@ -167,7 +167,7 @@ public final class DnfTool implements PackageTool {
     dnf.runDetached(argumentsFor(operation), log);
   }
 
-  /** dnf 4 takes no {@code --}. No name can begin with a dash. */
+  /** dnf 4 does not accept {@code --}. It is not needed, since no name can begin with a dash. */
   private static List<String> argumentsFor(Operation operation) {
     List<String> arguments = new ArrayList<>();
     switch (operation) {

@@ -20,7 +20,7 @@ final class DnfTransactionTable {
 
   private DnfTransactionTable() {}
 
-  /** A package that only changes its version is neither brought nor taken. */
+  /** A package that only changes its version counts as neither installed nor removed. */
   static PackageTool.SideEffects effectsIn(List<String> lines) {
     Set<String> installed = new TreeSet<>();
     Set<String> removed = new TreeSet<>();

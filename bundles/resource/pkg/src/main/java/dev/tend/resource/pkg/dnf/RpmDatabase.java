@@ -21,7 +21,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 
-/** Asks rpm's database. */
+/** Queries rpm's database. */
 final class RpmDatabase {
   private static final SystemTool TOOL = new SystemTool("rpm", "install the packages dnf and rpm");
 
@@ -45,7 +45,7 @@ final class RpmDatabase {
     this.machine = machine;
   }
 
-  /** As rpm's users write it: an epoch of 0 is left out. */
+  /** Leaves out an epoch of 0, as rpm's users do. */
   static String version(String printed) {
     return printed.startsWith("0:") ? printed.substring(2) : printed;
   }
@@ -62,13 +62,13 @@ final class RpmDatabase {
     return setup.get().folder().resolve(".rpm.lock");
   }
 
-  /** Readers touch SQLite's log too, so only its size tells of a change. */
+  /** Readers touch SQLite's write-ahead log too, so only its size shows a change. */
   String stamp() throws IOException, InterruptedException {
     return FileStamps.of(database())
         + setup.get().folder().resolve("rpmdb.sqlite-wal").toFile().length();
   }
 
-  /** The packages that would go with these. */
+  /** The packages that would be removed along with these. */
   Set<String> dependants(Set<String> keys) throws IOException, InterruptedException {
     Set<String> removed = new TreeSet<>(keys);
     for (boolean more = true; more; ) {
@@ -111,7 +111,7 @@ final class RpmDatabase {
   private PackageInventory read() throws IOException, InterruptedException {
     String own = setup.get().architecture();
     Map<String, PackageStatus> packages = new HashMap<>();
-    // rpm would make the database that it is asked about.
+    // A query would create a missing database.
     if (database().stream().anyMatch(Files::exists)) {
       query(List.of("--query", "--all", "--queryformat", FORMAT)).stream()
           .sorted()

@@ -19,7 +19,7 @@ public final class CachedReading<T> {
     this.reading = reading;
   }
 
-  /** For a reading that may change with no change to those files. */
+  /** For a reading that can also change while those files do not. */
   public T notOlderThan(Duration age) throws IOException, InterruptedException {
     lock.lockInterruptibly();
     try {
@@ -41,7 +41,7 @@ public final class CachedReading<T> {
   public T get() throws IOException, InterruptedException {
     lock.lockInterruptibly();
     try {
-      // Taken first, so that a change during the reading is seen next time.
+      // The stamp is taken first, so that a change during the reading is noticed next time.
       String now = stamp.run();
       if (value == null || !now.equals(stampOfValue)) {
         value = reading.run();

@@ -25,13 +25,13 @@ public final class FileStamps {
           stamp.append(found.size()).append('\n');
         }
       } catch (NoSuchFileException _) {
-        // Its absence from the text says so.
+        // A missing file adds nothing to the stamp.
       }
     }
     return stamp.toString();
   }
 
-  /** The latest of the files' times of this name, in the view {@code unix}. */
+  /** The latest value of a time attribute, such as "ctime", among the files. */
   public static FileTime latest(List<Path> files, String time) throws IOException {
     FileTime latest = FileTime.fromMillis(0);
     for (Path file : files) {
@@ -41,7 +41,7 @@ public final class FileStamps {
           latest = found;
         }
       } catch (NoSuchFileException _) {
-        // Then it has no time.
+        // A missing file has no time.
       }
     }
     return latest;

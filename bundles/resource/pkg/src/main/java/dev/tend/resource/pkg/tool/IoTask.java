@@ -2,7 +2,7 @@ package dev.tend.resource.pkg.tool;
 
 import java.io.IOException;
 
-/** Something that reads files or runs programs. */
+/** A computation that reads files or runs programs. */
 @FunctionalInterface
 public interface IoTask<T> {
   T run() throws IOException, InterruptedException;

@@ -8,9 +8,9 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 
-/** A tool's local copy of what its sources offer. The defaults suit one that renews it itself. */
+/** A tool's local copy of what its sources offer. The defaults suit a self-renewing index. */
 public interface PackageIndex {
-  /** How often a running Tend looks at the index of a package that allows it this age. */
+  /** How often {@code run} checks the age of the index, given {@code max_index_age}. */
   static Duration checkInterval(Duration maxAge) {
     Duration hour = Duration.ofHours(1);
     return maxAge.compareTo(hour) < 0 ? maxAge : hour;
@@ -21,12 +21,12 @@ public interface PackageIndex {
     return false;
   }
 
-  /** After an update that failed, it is too old once the {@link #checkInterval} is over. */
+  /** After a failed update, the index counts as too old once {@link #checkInterval} has passed. */
   default boolean isOlderThan(Duration age) throws IOException {
     return false;
   }
 
-  /** Why the latest update failed, if Tend made it and it did. */
+  /** The error of the latest update, if Tend ran that update and it failed. */
   default Optional<String> lastFailure() throws IOException {
     return Optional.empty();
   }
@@ -36,6 +36,6 @@ public interface PackageIndex {
   /** What to watch for changes to the versions on offer. */
   Map<Path, PathWatches.Scope> watchedPaths();
 
-  /** Text that differs once those may have changed. */
+  /** Text that changes whenever the versions on offer may have. */
   String stamp() throws IOException;
 }

@@ -20,7 +20,7 @@ public record PackageStatus(Condition condition, String version, boolean held) {
     return isInstalled() && version.equals(wanted);
   }
 
-  /** Whether any of it is there, besides its configuration. */
+  /** Whether any of its files are installed, apart from its configuration. */
   public boolean isPresent() {
     return condition != Condition.NOTHING && condition != Condition.CONFIG_FILES;
   }

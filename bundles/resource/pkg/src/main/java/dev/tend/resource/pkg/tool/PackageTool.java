@@ -46,7 +46,7 @@ public interface PackageTool {
     Options options();
   }
 
-  /** The packages that are kept out do not come along, even if they are recommended. */
+  /** The excluded packages are not installed along with these, even if recommended. */
   record Install(Map<String, String> versions, Set<String> excluded, Options options)
       implements Operation {
     @Override
@@ -61,7 +61,7 @@ public interface PackageTool {
     }
   }
 
-  /** The other packages that an order would bring, as far as the tool tells, and take away. */
+  /** The other packages that an operation installs, as far as the tool tells, and removes. */
   record SideEffects(Set<String> installed, Set<String> removed) {}
 
   /** Reads the database only if it has changed. */
@@ -71,11 +71,12 @@ public interface PackageTool {
   Set<String> automatic() throws IOException, InterruptedException;
 
   /**
-   * For installed packages, the version that {@code newest} means. It may lack those that have it.
+   * The version that {@code newest} means for each installed package; up-to-date ones may be left
+   * out.
    */
   Map<String, String> candidates(Duration maxIndexAge) throws IOException, InterruptedException;
 
-  /** Has only packages of exactly these names. */
+  /** What the index offers under exactly these names. */
   Map<String, Offer> offers(Set<String> names) throws IOException, InterruptedException;
 
   /** The packages that provide a virtual one. */
@@ -88,26 +89,26 @@ public interface PackageTool {
 
   PackageIndex index();
 
-  /** Those that a process holds while it changes packages or the index. */
+  /** The locks that a process holds while it changes packages or the index. */
   ToolLocks locks() throws IOException, InterruptedException;
 
   /** Clears what would stand in the way of these packages, such as an interrupted run. */
   void prepare(Set<String> toInstall, Options options, Log log)
       throws IOException, InterruptedException;
 
-  /** Fetches what an installation needs. Unlike {@link #execute}, it is safe to cut short. */
+  /** Fetches what an installation needs. Unlike {@link #execute}, it is safe to interrupt. */
   void download(Install order, Log log) throws IOException, InterruptedException;
 
   void execute(Operation operation, Log log) throws IOException, InterruptedException;
 
   void mark(Set<String> names, Mark mark, Log log) throws IOException, InterruptedException;
 
-  /** The paths that each installed one of these packages ships. */
+  /** The paths that these packages ship, for those that are installed. */
   Map<String, List<String>> files(Set<String> names) throws IOException, InterruptedException;
 
   /** The files to watch for changes to installed packages. */
   List<Path> database() throws IOException, InterruptedException;
 
-  /** Text that differs once the database has been written to. */
+  /** Text that changes whenever the database is written to. */
   String databaseStamp() throws IOException, InterruptedException;
 }

@@ -2,8 +2,11 @@ package dev.tend.resource.pkg.tool;
 
 import dev.tend.api.Failure;
 import dev.tend.api.Log;
+import dev.tend.api.machine.Command;
 import dev.tend.api.machine.Exit;
+import dev.tend.api.machine.Machine;
 import dev.tend.api.machine.PackageLocks;
+import dev.tend.kit.process.DetachedProcess;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -11,22 +14,27 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** The locks that a tool needs. Tend never takes one, since that could make other tools fail. */
-public record ToolLocks(PackageLocks machine, List<Path> files) {
+/**
+ * Waits for a package tool's lock files, and runs the tool once they are free. Tend never acquires
+ * them itself, since that could make other tools fail.
+ *
+ * @param wasLockedOut tells from the tool's output that another process acquired a lock first
+ */
+public record ToolLocks(Machine machine, List<Path> files, Predicate<String> wasLockedOut) {
   private static final Duration TIMEOUT = Duration.ofMinutes(15);
   private static final int MOST_LOST_RACES = 20;
 
-  /** The kernel sends no event when a lock is given up. */
+  /** The kernel sends no event when a lock is released. */
   private static final Duration POLL_INTERVAL = Duration.ofMillis(100);
 
-  /** Who holds which of them, in words. A holder that waits for Tend is no reason to wait. */
+  /** Names a lock and its holder. A holder that itself waits for Tend does not count. */
   public Optional<String> reasonToWait() {
     return describeHolder(false);
   }
 
   private Optional<String> describeHolder(boolean waitsForTend) {
     for (Path file : files) {
-      Optional<PackageLocks.Holder> holder = machine.holderOf(file);
+      Optional<PackageLocks.Holder> holder = machine.packageLocks().holderOf(file);
       if (holder.isPresent() && holder.get().waitsForTend() == waitsForTend) {
         return Optional.of(holder.get().process() + " holds " + file);
       }
@@ -34,7 +42,7 @@ public record ToolLocks(PackageLocks machine, List<Path> files) {
     return Optional.empty();
   }
 
-  /** For the start of an action, which can still go back to waiting. */
+  /** For the start of an action: if a lock is taken, the resource is checked again and waits. */
   public void requireFree() throws Failure {
     refuseDeadlock();
     Optional<String> reason = reasonToWait();
@@ -53,12 +61,18 @@ public record ToolLocks(PackageLocks machine, List<Path> files) {
     }
   }
 
-  /**
-   * Runs a tool in the middle of an action, once the locks are free. It is run again if its output
-   * says that another process took one first.
-   */
-  public Exit whenFree(IoTask<Exit> run, Predicate<String> wasLockedOut, Log log)
-      throws IOException, InterruptedException {
+  /** For work that unpacks nothing, and so may be interrupted. */
+  public Exit run(Command command, Log log) throws IOException, InterruptedException {
+    return whenFree(() -> machine.processes().run(command), log);
+  }
+
+  /** For work that changes packages, which neither a timeout nor a forced stop may end. */
+  public Exit runDetached(Command command, Log log) throws IOException, InterruptedException {
+    Command inRoot = command.withFolder(Path.of("/"));
+    return whenFree(() -> DetachedProcess.run(inRoot, log, "break packages"), log);
+  }
+
+  private Exit whenFree(IoTask<Exit> run, Log log) throws IOException, InterruptedException {
     for (int lost = 0; ; lost++) {
       awaitFree(log);
       Exit exit = run.run();

@@ -9,14 +9,14 @@ import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads what a tool has printed. */
+/** Reads the output and the errors of apt, dnf and rpm. */
 public final class ToolOutput {
   private static final Pattern ERROR =
       Pattern.compile("(?:E|Error|error|Problem(?: \\d+)?|Transaction failed): +(\\S.*)");
 
   private ToolOutput() {}
 
-  /** The lines of a run that must have succeeded. */
+  /** The non-blank lines of standard output. Fails unless the run succeeded. */
   public static List<String> lines(SystemTool tool, Exit exit) throws Failure {
     requireSuccess(tool, exit);
     if (exit.truncated()) {
@@ -41,7 +41,6 @@ public final class ToolOutput {
     }
   }
 
-  /** The first group of each line that the pattern is found in. */
   public static Set<String> firstGroups(Pattern pattern, List<String> lines) {
     Set<String> found = new TreeSet<>();
     for (String line : lines) {

@@ -3,7 +3,7 @@ package dev.tend.resource.pkg.tool;
 import java.util.regex.Pattern;
 
 /**
- * What a package should be.
+ * The value of the field {@code state}.
  *
  * @param text as a graph writes it
  */
@@ -47,7 +47,7 @@ public record WantedState(Goal goal, String text) {
     return goal == Goal.UNINSTALLED || goal == Goal.PURGED;
   }
 
-  /** The database alone cannot tell that of {@code newest}, so there the answer is no. */
+  /** Always false for {@code newest}, which only the index can confirm. */
   public boolean isMetBy(PackageStatus found) {
     return switch (goal) {
       case INSTALLED -> found.isInstalled();
