@@ -38,20 +38,29 @@ module Tend
       end
     end
 
-    # What is to be kept names resources that this one generates in order to purge them.
-    def apply(data, noop, refresh, keep)
+    # A resource purges by generating absent ones. If a list of deletable ones is given, all others
+    # stay. A list of those to keep would miss what has vanished from a source since the check.
+    def apply(data, noop, refresh, deletable)
       Puppet[:noop] = noop
-      keep = Array(keep).to_set
+      deletable = deletable&.to_set
+      kept = Set.new
+      generated = []
       forget_parsed_files
       within do
         resolve_fragments if data['type'] == 'Concat_file' && !@late.empty?
         ref = "#{data['type']}[#{data['title']}]"
         trigger = TRIGGER.merge('parameters' => { 'notify' => ref, 'loglevel' => 'debug' })
-        catalog = realise([*([trigger] if refresh), *filled_by(data), data], keep)
+        catalog = realise([*([trigger] if refresh), *filled_by(data), data]) do |made|
+          generated << made
+          next unless deletable && made.should(:ensure).to_s == 'absent' && !deletable.include?(Tend.text(made.ref))
+
+          made[:noop] = true
+          kept << Tend.text(made.ref)
+        end
         refreshable = catalog.resource(ref).respond_to?(:refresh)
         report = Puppet::Transaction::Report.new
         catalog.apply(report: report)
-        outcome(report, ref, keep).merge(refreshable: refreshable)
+        outcome(report, ref, kept).merge(refreshable: refreshable, source: source_of(catalog.resource(ref), generated))
       end
     end
 
@@ -87,14 +96,26 @@ module Tend
       end
     end
 
-    # They keep what they last read, and would miss an edit.
+    # ParsedFile providers keep what they last read, and would miss an edit.
     def forget_parsed_files
       Puppet::Type.eachtype do |type|
         type.provider_hash.each_value { |provider| provider.clear if provider < Puppet::Provider::ParsedFile }
       end
     end
 
-    def realise(resources, keep = [])
+    # What the source of a purged tree holds, each entry under the reference of its copy.
+    def source_of(resource, generated)
+      return unless resource.type == :file && resource[:source] && resource.purge? && resource.recurse?
+
+      generated.select { |file| file[:source] }.map do |file|
+        found = file.parameter(:source).metadata
+        directory = found.ftype == 'directory'
+        { ref: Tend.text(file.ref), directory: directory, version: Tend.text(directory ? '' : found.destination || found.checksum) }
+      end
+    end
+
+    # Yields each resource that the given ones generate, before it is applied.
+    def realise(resources, &on_generated)
       declared = Puppet::Resource::Catalog.from_data_hash('name' => Puppet[:certname], 'resources' => resources)
       declared.environment_instance = @environment
       Puppet::Pops::Evaluator::DeferredResolver.resolve_and_replace(facts_for(resources), declared, @environment)
@@ -104,7 +125,7 @@ module Tend
       # Generated resources come this way.
       catalog.define_singleton_method(:add_vertex) do |resource|
         resource.catalog = view
-        resource[:noop] = true if keep.include?(Tend.text(resource.ref))
+        on_generated&.call(resource)
         super(resource)
       end
       # The stock schedules and filebucket would hide the manifest's own. The context has either.
@@ -118,9 +139,9 @@ module Tend
       Puppet::Node::Facts.indirection.find(Puppet[:certname]) if JSON.generate(resources).include?('"name":"$')
     end
 
-    def outcome(report, ref, keep)
+    def outcome(report, ref, kept)
       statuses = report.resource_statuses.values.reject do |status|
-        status.title == TRIGGER['title'] || keep.include?(Tend.text(status.resource))
+        status.title == TRIGGER['title'] || kept.include?(Tend.text(status.resource))
       end
       failed = report.resources_failed_to_generate || statuses.any? { |one| one.failed || one.failed_to_restart }
       { failed: failed ? true : false,

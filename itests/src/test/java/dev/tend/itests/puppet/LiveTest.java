@@ -244,6 +244,32 @@ class LiveTest {
   }
 
   @Test
+  void whatLeavesTheSourceOfATreeThatPuppetPurgesIsARemoval() throws IOException {
+    site.shell("mkdir -p from/sub to; touch from/a from/sub/b from/c to/stray gone");
+    site.write(
+        "site.pp",
+        """
+        file { '$DIR/to': source => '$DIR/from', recurse => true, purge => true, force => true, ignore => '.git' }
+        filebucket { 'puppet': }
+        concat { '$DIR/gone': ensure => absent }
+        """);
+    Tend tend = site.tend("run", "site.pp", "--puppet-poll", "1").start().awaitConverged();
+    String copies = "find to -type f | sort | xargs";
+    assertThat(site.shell(copies)).isEqualTo("to/a to/c to/sub/b");
+    assertThat(site.path("gone")).doesNotExist();
+
+    site.shell("rm from/c");
+    site.awaitShell(copies, "to/a to/sub/b");
+
+    site.shell("rm -r from/*");
+    tend.awaitLog("tend:approve");
+    site.shell("touch to/stray");
+    site.awaitShell(copies, "to/a to/sub/b");
+    site.command("tend:approve").succeeded();
+    site.awaitShell("ls to", "");
+  }
+
+  @Test
   void refusesWhatPuppetWouldRefuseAndShowsNoSecret() throws IOException {
     site.write("site.pp", "\nhost { 'db': ip => 'not an address' }");
     assertThat(site.tend("validate", "site.pp").finish().failed().log())

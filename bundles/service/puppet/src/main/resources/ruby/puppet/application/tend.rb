@@ -56,7 +56,7 @@ class Puppet::Application::Tend < Puppet::Application
     when 'fetch' then ::Tend::Installation.fetch(request['url'], request['environment'], request['limit'])
     when 'load' then (@applier = ::Tend::Applier.new(request['catalog'], request['environment'])) && {}
     when 'relate' then @applier.relate(request['resources'], request['references'])
-    when 'apply' then @applier.apply(request['resource'], request['noop'], request['refresh'], request['keep'])
+    when 'apply' then @applier.apply(request['resource'], request['noop'], request['refresh'], request['deletable'])
     end
   end
 

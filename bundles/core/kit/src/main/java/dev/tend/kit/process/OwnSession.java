@@ -9,7 +9,8 @@ import java.util.List;
 
 /** Prepares a command to run in a session of its own, which a terminal's Ctrl-C does not reach. */
 final class OwnSession {
-  private static final SystemTool SETSID = new SystemTool("setsid", "install the package util-linux");
+  private static final SystemTool SETSID =
+      new SystemTool("setsid", "install the package util-linux");
 
   private OwnSession() {}
 

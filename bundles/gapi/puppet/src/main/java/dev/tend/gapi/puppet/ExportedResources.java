@@ -1,7 +1,5 @@
 package dev.tend.gapi.puppet;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tend.api.Failure;
 import dev.tend.api.Signal;
 import dev.tend.api.Subscription;
@@ -94,7 +92,7 @@ final class ExportedResources implements Signal, AutoCloseable {
     String text = export.fields().get("resource").map(Object::toString).orElse("");
     try {
       // The type is overwritten, so that an exporter cannot slip in a resource of another type.
-      return PuppetJson.parse(text.getBytes(UTF_8)).with("type", type);
+      return PuppetJson.parse(text).with("type", type);
     } catch (Failure e) {
       throw new Failure(
           export.id().name() + " in " + export.place() + " cannot be read: " + e.message());

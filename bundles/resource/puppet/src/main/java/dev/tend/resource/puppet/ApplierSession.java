@@ -12,12 +12,12 @@ import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
-/** The one Puppet process that resources share. They take turns, since its noop is global. */
+/** The one Puppet process that resources share. They use it in turn, since its noop is global. */
 final class ApplierSession implements Provider.Session {
   /** Puppet keeps facts and plugins for the life of a process, which it expects to be one run. */
   private static final Duration LONGEST_LIFE = Duration.ofMinutes(30);
 
-  /** How Puppet is started. */
+  /** How Puppet is started. Plans show this class's name. */
   record Setup(List<String> settings, Optional<String> environment)
       implements Provider<ApplierSession> {
     @Override
@@ -63,7 +63,7 @@ final class ApplierSession implements Provider.Session {
     PuppetProcess fresh = PuppetProcess.start(setup.settings(), setup.environment().isPresent());
     puppet = fresh;
     started = System.nanoTime();
-    List<PuppetJson> resources = PuppetKind.parse(catalog).list("resources", PuppetJson.class);
+    List<PuppetJson> resources = PuppetJson.parse(catalog).list("resources", PuppetJson.class);
     PuppetJson load = PuppetJson.of("op", "load", "catalog", resources);
     var _ =
         fresh

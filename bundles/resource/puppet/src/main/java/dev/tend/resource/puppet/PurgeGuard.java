@@ -5,15 +5,18 @@ import dev.tend.api.kind.Deletion;
 import dev.tend.api.kind.Purge;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
+import dev.tend.api.machine.Status;
 import dev.tend.service.puppet.PuppetJson;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 
-/** Holds the purges that Puppet itself makes to Tend's policy for removals. */
+/** Makes the purges that Puppet itself carries out obey Tend's policy for removals. */
 final class PurgeGuard {
   private PurgeGuard() {}
 
@@ -51,19 +54,36 @@ final class PurgeGuard {
     };
   }
 
-  /** Of the references that Puppet would purge, those that must stay for now. */
-  static List<String> toKeep(List<String> purged, Context context) {
+  /**
+   * Of the references that Puppet would purge, those that may go now.
+   *
+   * @param own the resource's own files, which it may always delete, as an absent concat does
+   */
+  static List<String> deletable(List<String> purged, List<Path> own, Context context) {
+    List<Uid> ownUids = own.stream().map(Uid::path).toList();
     Set<Uid> kept = new HashSet<>();
     for (String reference : purged) {
       Uid uid = uidOf(reference);
-      if (context.whenToDelete(uid) != Deletion.NOW) {
+      if (!ownUids.contains(uid) && context.whenToDelete(uid) != Deletion.NOW) {
         // Puppet removes a directory with all that it holds.
         for (Uid at = uid; at != null; at = at.parent().orElse(null)) {
           kept.add(at);
         }
       }
     }
-    return purged.stream().filter(reference -> kept.contains(uidOf(reference))).toList();
+    return purged.stream().filter(reference -> !kept.contains(uidOf(reference))).toList();
+  }
+
+  /** Tells the engine what a purged tree's source holds, so that a vanished entry's copy waits. */
+  static void reportSource(PuppetJson result, Context context) {
+    if (result.has("source")) {
+      Map<Uid, Status> entries = new HashMap<>();
+      for (PuppetJson entry : result.list("source", PuppetJson.class)) {
+        Status.Type type = entry.flag("directory") ? Status.Type.FOLDER : Status.Type.FILE;
+        entries.put(uidOf(entry.text("ref")), new SourceEntry(type, entry.text("version")));
+      }
+      context.sourceHolds(entries);
+    }
   }
 
   private static Uid uidOf(String reference) {

@@ -1,5 +1,7 @@
 package dev.tend.service.puppet;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonLocation;
@@ -49,6 +51,10 @@ public record PuppetJson(Map<String, Object> entries) {
       entries.put((String) pairs[i], pairs[i + 1]);
     }
     return new PuppetJson(entries);
+  }
+
+  public static PuppetJson parse(String text) throws Failure {
+    return parse(text.getBytes(UTF_8));
   }
 
   /** Reads UTF-8, -16 or -32, with or without a byte-order mark. */

@@ -1,7 +1,5 @@
 package dev.tend.service.puppet;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tend.api.Failure;
 import dev.tend.api.machine.Command;
 import dev.tend.kit.process.WorkerProcess;
@@ -122,7 +120,7 @@ public final class PuppetProcess implements AutoCloseable {
     while (true) {
       String line = worker.receive(LONGEST_ANSWER).orElseThrow(() -> endedEarly(printed));
       if (line.startsWith("{")) {
-        return PuppetJson.parse(line.getBytes(UTF_8));
+        return PuppetJson.parse(line);
       }
       printed.append(line).append('\n').delete(0, Math.max(0, printed.length() - OUTPUT_KEPT));
     }

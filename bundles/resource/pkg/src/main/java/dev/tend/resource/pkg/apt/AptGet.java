@@ -87,7 +87,8 @@ public final class AptGet {
     run(MARK, MARK.command(arguments), log);
   }
 
-  private void run(SystemTool tool, Command command, Log log) throws IOException, InterruptedException {
+  private void run(SystemTool tool, Command command, Log log)
+      throws IOException, InterruptedException {
     ToolOutput.requireSuccess(tool, locks().run(command, log));
   }
 
