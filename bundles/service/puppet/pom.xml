@@ -19,9 +19,5 @@
       <groupId>dev.tend</groupId>
       <artifactId>tend-kit</artifactId>
     </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-core</artifactId>
-    </dependency>
   </dependencies>
 </project>

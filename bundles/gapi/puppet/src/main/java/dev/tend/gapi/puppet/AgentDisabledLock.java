@@ -5,7 +5,7 @@ import dev.tend.api.Signal;
 import dev.tend.api.Subscription;
 import dev.tend.api.gapi.GapiContext;
 import dev.tend.api.machine.PathWatches;
-import dev.tend.service.puppet.PuppetJson;
+import dev.tend.kit.json.JsonObject;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,7 +45,7 @@ final class AgentDisabledLock implements Signal, AutoCloseable {
   private static String reasonIn(Path file) {
     String message;
     try {
-      message = PuppetJson.parse(Files.readAllBytes(file)).text("disabled_message");
+      message = JsonObject.parse(Files.readAllBytes(file)).text("disabled_message");
     } catch (IOException _) {
       // Puppet makes the file before it writes it, and an empty one disables the agent too.
       message = "";

@@ -15,7 +15,7 @@ import dev.tend.gapi.puppet.translate.CatalogTranslator;
 import dev.tend.gapi.puppet.translate.Handling;
 import dev.tend.gapi.puppet.translate.ModuleFiles;
 import dev.tend.gapi.puppet.translate.TranslationContext;
-import dev.tend.service.puppet.PuppetJson;
+import dev.tend.kit.json.JsonObject;
 import dev.tend.service.puppet.PuppetProcess;
 import dev.tend.service.puppet.PuppetProgram;
 import dev.tend.service.puppet.PuppetReply;
@@ -80,14 +80,14 @@ final class CatalogLoad implements AutoCloseable {
     return translate(catalog);
   }
 
-  private PuppetJson obtainCatalog()
+  private JsonObject obtainCatalog()
       throws IOException, InvalidGraphException, InterruptedException {
     return switch (arguments.origin()) {
       case CatalogOrigin.Manifest(Path path) -> {
         requireInput(path);
-        yield compile(PuppetJson.of("manifest", path.toAbsolutePath()));
+        yield compile(JsonObject.of("manifest", path.toAbsolutePath()));
       }
-      case CatalogOrigin.Code(String code) -> compile(PuppetJson.of("code", code));
+      case CatalogOrigin.Code(String code) -> compile(JsonObject.of("code", code));
       case CatalogOrigin.Saved(Path path) -> {
         requireInput(path);
         if (arguments.conf().isPresent()) {
@@ -112,14 +112,14 @@ final class CatalogLoad implements AutoCloseable {
     }
   }
 
-  private PuppetJson readSaved(Path path) throws IOException {
+  private JsonObject readSaved(Path path) throws IOException {
     try {
       byte[] bytes = triggers.read(path, LARGEST_CATALOG);
       if (new String(bytes, StandardCharsets.ISO_8859_1).contains("\"Deferred({'name' => ")) {
         throw new Failure(
             "it was saved as plain json, which has turned a Deferred value into text");
       }
-      return PuppetJson.parse(bytes);
+      return JsonObject.parse(bytes);
     } catch (IOException e) {
       throw new Failure(
           e.getMessage()
@@ -128,9 +128,9 @@ final class CatalogLoad implements AutoCloseable {
     }
   }
 
-  private PuppetJson compile(PuppetJson what)
+  private JsonObject compile(JsonObject what)
       throws IOException, InvalidGraphException, InterruptedException {
-    PuppetJson installation = puppet().installation();
+    JsonObject installation = puppet().installation();
     for (String file : installation.list("files", String.class)) {
       triggers.watchFile(Path.of(file));
     }
@@ -149,7 +149,7 @@ final class CatalogLoad implements AutoCloseable {
     }
     triggers.requireUnchanged(reply.result().object("read"));
     exported =
-        reply.result().list("exports", PuppetJson.class).stream()
+        reply.result().list("exports", JsonObject.class).stream()
             .map(data -> ExportedResources.declare(new CatalogItem(data, place)))
             .toList();
     return reply.result().object("catalog");
@@ -158,8 +158,8 @@ final class CatalogLoad implements AutoCloseable {
   private Graph translate(PuppetCatalog catalog)
       throws IOException, InvalidGraphException, InterruptedException {
     // For an agent, Puppet starts only now, so that it sees the plugins that were just synced.
-    PuppetJson installation =
-        isAgent || puppet != null ? puppet().installation() : PuppetJson.EMPTY;
+    JsonObject installation =
+        isAgent || puppet != null ? puppet().installation() : JsonObject.EMPTY;
     for (String file : isAgent ? installation.list("files", String.class) : List.<String>of()) {
       triggers.watchFile(Path.of(file));
     }
@@ -195,7 +195,7 @@ final class CatalogLoad implements AutoCloseable {
         new Sharing(exported, List.of(), Optional.empty(), List.of()));
   }
 
-  private ModuleFiles moduleFiles(PuppetCatalog catalog, PuppetJson installation)
+  private ModuleFiles moduleFiles(PuppetCatalog catalog, JsonObject installation)
       throws IOException, InterruptedException {
     if (isAgent) {
       return PuppetAgent.serverFiles(puppet(), catalog.environment());
@@ -206,7 +206,7 @@ final class CatalogLoad implements AutoCloseable {
             : arguments.modulepath());
   }
 
-  private static int intervalIn(PuppetJson installation) {
+  private static int intervalIn(JsonObject installation) {
     return installation.has("runinterval")
         ? Math.max(1, installation.number("runinterval"))
         : RecompileTriggers.DEFAULT_INTERVAL;

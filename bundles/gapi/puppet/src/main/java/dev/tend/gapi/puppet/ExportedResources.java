@@ -1,5 +1,7 @@
 package dev.tend.gapi.puppet;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tend.api.Failure;
 import dev.tend.api.Signal;
 import dev.tend.api.Subscription;
@@ -8,7 +10,8 @@ import dev.tend.api.graph.Declaration;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.graph.Value;
 import dev.tend.gapi.puppet.catalog.CatalogItem;
-import dev.tend.service.puppet.PuppetJson;
+import dev.tend.kit.json.JsonObject;
+import dev.tend.kit.json.JsonWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +24,7 @@ final class ExportedResources implements Signal, AutoCloseable {
   private final GapiContext context;
 
   /** For each type that the last compile collected, the resources that it got. */
-  private final Map<String, List<PuppetJson>> collected = new ConcurrentHashMap<>();
+  private final Map<String, List<JsonObject>> collected = new ConcurrentHashMap<>();
 
   private volatile @Nullable Subscription watch;
   private @Nullable Failure failure;
@@ -34,7 +37,8 @@ final class ExportedResources implements Signal, AutoCloseable {
     // A password's hash is a secret even if the manifest does not wrap it in Sensitive.
     boolean secret =
         export.holdsSecret() || (export.is("User") && export.parameters().has("password"));
-    Value resource = new Value.Text(export.withoutPlace().write(), secret, export.place());
+    Value resource =
+        new Value.Text(JsonWriter.toText(export.withoutPlace()), secret, export.place());
     return new Declaration(
         new ResourceId(HandedOverResources.KIND, export.toString()),
         Value.Mapping.of(Map.of("resource", resource)),
@@ -48,7 +52,7 @@ final class ExportedResources implements Signal, AutoCloseable {
   }
 
   /** Answers a collector. Puppet finds this host's own exports by itself. */
-  List<PuppetJson> ofType(String type) {
+  List<JsonObject> ofType(String type) {
     if (!context.world().isShared()) {
       return List.of();
     }
@@ -58,7 +62,7 @@ final class ExportedResources implements Signal, AutoCloseable {
       if (watch == null && context.watching()) {
         watch = context.world().watchExports(this);
       }
-      List<PuppetJson> found = read(type);
+      List<JsonObject> found = read(type);
       collected.put(type, found);
       return found;
     } catch (Failure e) {
@@ -72,8 +76,8 @@ final class ExportedResources implements Signal, AutoCloseable {
     return Optional.ofNullable(failure);
   }
 
-  private List<PuppetJson> read(String type) throws Failure {
-    List<PuppetJson> found = new ArrayList<>();
+  private List<JsonObject> read(String type) throws Failure {
+    List<JsonObject> found = new ArrayList<>();
     for (Map.Entry<String, List<Declaration>> host :
         context.world().exports(HandedOverResources.KIND).entrySet()) {
       if (host.getKey().equals(context.world().hostname())) {
@@ -81,18 +85,18 @@ final class ExportedResources implements Signal, AutoCloseable {
       }
       for (Declaration export : host.getValue()) {
         if (export.id().name().startsWith(type + "[")) {
-          found.add(PuppetJson.of("host", host.getKey(), "resource", resourceIn(export, type)));
+          found.add(JsonObject.of("host", host.getKey(), "resource", resourceIn(export, type)));
         }
       }
     }
     return found;
   }
 
-  private static PuppetJson resourceIn(Declaration export, String type) throws Failure {
+  private static JsonObject resourceIn(Declaration export, String type) throws Failure {
     String text = export.fields().get("resource").map(Object::toString).orElse("");
     try {
       // The type is overwritten, so that an exporter cannot slip in a resource of another type.
-      return PuppetJson.parse(text).with("type", type);
+      return JsonObject.parse(text.getBytes(UTF_8)).with("type", type);
     } catch (Failure e) {
       throw new Failure(
           export.id().name() + " in " + export.place() + " cannot be read: " + e.message());
@@ -109,7 +113,7 @@ final class ExportedResources implements Signal, AutoCloseable {
     });
   }
 
-  private boolean isOutdated(String type, List<PuppetJson> known) {
+  private boolean isOutdated(String type, List<JsonObject> known) {
     try {
       return !read(type).equals(known);
     } catch (Failure reportedByTheLoad) {

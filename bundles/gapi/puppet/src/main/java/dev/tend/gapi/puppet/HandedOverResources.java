@@ -15,7 +15,8 @@ import dev.tend.gapi.puppet.translate.FileSources;
 import dev.tend.gapi.puppet.translate.Handling;
 import dev.tend.gapi.puppet.translate.ModuleFiles;
 import dev.tend.gapi.puppet.translate.TranslationContext;
-import dev.tend.service.puppet.PuppetJson;
+import dev.tend.kit.json.JsonObject;
+import dev.tend.kit.json.JsonWriter;
 import dev.tend.service.puppet.PuppetProcess;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -32,13 +33,13 @@ final class HandedOverResources {
 
   private final PuppetCatalog catalog;
   private final List<CatalogItem> handed = new ArrayList<>();
-  private final List<PuppetJson> visibleResources = new ArrayList<>();
+  private final List<JsonObject> visibleResources = new ArrayList<>();
   private final Map<String, Object> setup;
   private final Map<CatalogItem, List<String>> sources = new HashMap<>();
   private final int poll;
   private final int runInterval;
   private boolean contextIsSecret;
-  private PuppetJson analysis = PuppetJson.EMPTY;
+  private JsonObject analysis = JsonObject.EMPTY;
 
   /** Takes the environment of an agent. */
   HandedOverResources(
@@ -73,13 +74,13 @@ final class HandedOverResources {
   private void describe(Map<CatalogItem, Handling> handlings) {
     boolean needsFragments = handed.stream().anyMatch(item -> item.is("Concat_file"));
     for (CatalogItem item : catalog.items()) {
-      PuppetJson data = item.withoutRelationships();
+      JsonObject data = item.withoutRelationships();
       if (handlings.get(item) instanceof Handling.HandedOver
           || (needsFragments && item.is("Concat_fragment"))) {
         visibleResources.add(data);
         contextIsSecret |= item.holdsSecret();
       } else if (!item.isContainer()) {
-        PuppetJson parameters = data.object("parameters");
+        JsonObject parameters = data.object("parameters");
         List<String> withheld =
             parameters.entries().keySet().stream()
                 .filter(name -> name.equals("content") || item.isSensitive(name))
@@ -97,12 +98,12 @@ final class HandedOverResources {
 
   /** Has the types' own code validate these resources, and say how they are related. */
   void analyze(PuppetProcess puppet) throws Failure, InvalidGraphException, InterruptedException {
-    PuppetJson load = new PuppetJson(setup).with("op", "load").with("catalog", visibleResources);
+    JsonObject load = new JsonObject(setup).with("op", "load").with("catalog", visibleResources);
     var _ = puppet.request(load).result();
     analysis =
         puppet
             .request(
-                PuppetJson.of(
+                JsonObject.of(
                     "op",
                     "relate",
                     "resources",
@@ -110,7 +111,7 @@ final class HandedOverResources {
                     "references",
                     RelationshipFinder.unresolved(catalog)))
             .result();
-    PuppetJson refusals = analysis.object("refusals");
+    JsonObject refusals = analysis.object("refusals");
     List<Problem> problems =
         handed.stream()
             .filter(item -> refusals.has(item.toString()))
@@ -123,12 +124,12 @@ final class HandedOverResources {
 
   List<Relationship> relationships() throws InvalidGraphException {
     Map<String, CatalogItem> otherNames = new HashMap<>();
-    PuppetJson names = analysis.object("names");
+    JsonObject names = analysis.object("names");
     for (String name : names.entries().keySet()) {
       catalog.find(names.text(name)).ifPresent(item -> otherNames.put(name, item));
     }
     List<Relationship> automatic = new ArrayList<>();
-    for (PuppetJson edge : analysis.list("edges", PuppetJson.class)) {
+    for (JsonObject edge : analysis.list("edges", JsonObject.class)) {
       Optional<CatalogItem> from = catalog.find(edge.text("from"));
       Optional<CatalogItem> to = catalog.find(edge.text("to"));
       if (from.isPresent() && to.isPresent()) {
@@ -142,7 +143,8 @@ final class HandedOverResources {
     Map<String, Object> fields = new LinkedHashMap<>(setup);
     fields.put(
         "resource",
-        new Value.Text(item.withoutRelationships().write(), item.holdsSecret(), item.place()));
+        new Value.Text(
+            JsonWriter.toText(item.withoutRelationships()), item.holdsSecret(), item.place()));
     fields.put("catalog", new Value.Reference(CATALOG_ANCHOR, "value", item.place()));
     // These may act at every check, so they get no more checks than Puppet would give them.
     boolean isAction = item.is("Exec") || item.is("Notify") || item.is("Tidy");
@@ -161,7 +163,9 @@ final class HandedOverResources {
   Optional<Declaration> catalogAnchor() {
     Value text =
         new Value.Text(
-            PuppetJson.of("resources", visibleResources).write(), contextIsSecret, Place.NOWHERE);
+            JsonWriter.toText(JsonObject.of("resources", visibleResources)),
+            contextIsSecret,
+            Place.NOWHERE);
     return isEmpty()
         ? Optional.empty()
         : Optional.of(

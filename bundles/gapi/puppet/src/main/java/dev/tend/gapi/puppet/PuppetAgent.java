@@ -7,7 +7,7 @@ import dev.tend.api.machine.Exit;
 import dev.tend.api.machine.Machine;
 import dev.tend.gapi.puppet.translate.ModuleFiles;
 import dev.tend.gapi.puppet.translate.Untranslatable;
-import dev.tend.service.puppet.PuppetJson;
+import dev.tend.kit.json.JsonObject;
 import dev.tend.service.puppet.PuppetProcess;
 import dev.tend.service.puppet.PuppetProgram;
 import dev.tend.service.puppet.PuppetTempFolder;
@@ -48,7 +48,7 @@ final class PuppetAgent {
 
   private PuppetAgent() {}
 
-  static PuppetJson fetchCatalog(List<String> settings, Machine machine)
+  static JsonObject fetchCatalog(List<String> settings, Machine machine)
       throws IOException, InterruptedException {
     try (PuppetTempFolder scratch = PuppetTempFolder.make()) {
       List<String> words = new ArrayList<>(List.of(PuppetProgram.require().toString()));
@@ -66,7 +66,7 @@ final class PuppetAgent {
                 + ": "
                 + reasonIn(exit));
       }
-      return PuppetJson.parse(Files.readAllBytes(saved[0].toPath()));
+      return JsonObject.parse(Files.readAllBytes(saved[0].toPath()));
     }
   }
 
@@ -79,10 +79,10 @@ final class PuppetAgent {
   /** Single files are fetched into the graph, so that repairing them needs no server. */
   static ModuleFiles serverFiles(PuppetProcess puppet, String environment) {
     return url -> {
-      PuppetJson request =
-          PuppetJson.of(
+      JsonObject request =
+          JsonObject.of(
               "op", "fetch", "url", url, "environment", environment, "limit", LARGEST_FETCHED);
-      PuppetJson found;
+      JsonObject found;
       try {
         found = puppet.request(request).result();
       } catch (Failure e) {

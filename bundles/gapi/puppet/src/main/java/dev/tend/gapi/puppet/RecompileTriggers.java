@@ -3,7 +3,7 @@ package dev.tend.gapi.puppet;
 import dev.tend.api.Subscription;
 import dev.tend.api.gapi.GapiContext;
 import dev.tend.api.machine.PathWatches;
-import dev.tend.service.puppet.PuppetJson;
+import dev.tend.kit.json.JsonObject;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -51,7 +51,7 @@ final class RecompileTriggers implements AutoCloseable {
   }
 
   /** Declares the files that a compile has read, given the size and time that each had before. */
-  void requireUnchanged(PuppetJson versions) throws IOException {
+  void requireUnchanged(JsonObject versions) throws IOException {
     for (String name : versions.entries().keySet()) {
       Path file = Path.of(name);
       context.declareInput(file);

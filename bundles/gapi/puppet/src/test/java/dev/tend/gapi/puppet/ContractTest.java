@@ -2,8 +2,9 @@ package dev.tend.gapi.puppet;
 
 import dev.tend.api.gapi.Gapi;
 import dev.tend.api.kind.Resource;
+import dev.tend.kit.json.JsonObject;
+import dev.tend.kit.json.JsonWriter;
 import dev.tend.resource.msg.MsgKind;
-import dev.tend.service.puppet.PuppetJson;
 import dev.tend.testkit.GapiContract;
 import dev.tend.testkit.Sandbox;
 import java.io.IOException;
@@ -34,8 +35,9 @@ class ContractTest implements GapiContract {
   }
 
   private static Path save(Sandbox sandbox, String message) throws IOException {
-    PuppetJson notice = PuppetJson.of("type", "Notify", "title", message);
+    JsonObject notice = JsonObject.of("type", "Notify", "title", message);
     return Files.writeString(
-        sandbox.path("catalog.json"), PuppetJson.of("resources", List.of(notice)).write());
+        sandbox.path("catalog.json"),
+        JsonWriter.toText(JsonObject.of("resources", List.of(notice))));
   }
 }

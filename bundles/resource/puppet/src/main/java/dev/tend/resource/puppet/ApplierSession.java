@@ -1,8 +1,10 @@
 package dev.tend.resource.puppet;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tend.api.kind.Provider;
 import dev.tend.api.machine.Machine;
-import dev.tend.service.puppet.PuppetJson;
+import dev.tend.kit.json.JsonObject;
 import dev.tend.service.puppet.PuppetProcess;
 import dev.tend.service.puppet.PuppetReply;
 import java.io.IOException;
@@ -41,7 +43,7 @@ final class ApplierSession implements Provider.Session {
     return repeating;
   }
 
-  PuppetReply request(String catalog, PuppetJson request) throws IOException, InterruptedException {
+  PuppetReply request(String catalog, JsonObject request) throws IOException, InterruptedException {
     lock.lockInterruptibly();
     try {
       return processFor(catalog).request(request);
@@ -63,8 +65,9 @@ final class ApplierSession implements Provider.Session {
     PuppetProcess fresh = PuppetProcess.start(setup.settings(), setup.environment().isPresent());
     puppet = fresh;
     started = System.nanoTime();
-    List<PuppetJson> resources = PuppetJson.parse(catalog).list("resources", PuppetJson.class);
-    PuppetJson load = PuppetJson.of("op", "load", "catalog", resources);
+    List<JsonObject> resources =
+        JsonObject.parse(catalog.getBytes(UTF_8)).list("resources", JsonObject.class);
+    JsonObject load = JsonObject.of("op", "load", "catalog", resources);
     var _ =
         fresh
             .request(setup.environment().map(name -> load.with("environment", name)).orElse(load))

@@ -11,7 +11,7 @@ import dev.tend.api.kind.Finding;
 import dev.tend.api.machine.Disk;
 import dev.tend.api.machine.Entry;
 import dev.tend.kit.disk.CopySources;
-import dev.tend.service.puppet.PuppetJson;
+import dev.tend.kit.json.JsonObject;
 import dev.tend.service.puppet.PuppetReply;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -23,10 +23,10 @@ import java.util.Optional;
 /** Checks one resource by having Puppet apply it under noop, and changes it by a real apply. */
 record PuppetCheck(PuppetSpec want, ApplierSession applier, Context context) {
   private static final int MOST_DIFFS = 50;
-  private static final PuppetJson NOOP = PuppetJson.of("noop", true);
+  private static final JsonObject NOOP = JsonObject.of("noop", true);
 
   Finding find() throws IOException, InterruptedException {
-    PuppetJson found;
+    JsonObject found;
     List<String> deletable;
     try {
       found = apply(NOOP);
@@ -51,7 +51,7 @@ record PuppetCheck(PuppetSpec want, ApplierSession applier, Context context) {
     if (writer.isPresent()) {
       return Finding.waiting(writer.get());
     }
-    PuppetJson options = PuppetJson.of("noop", false, "refresh", refresh, "deletable", deletable);
+    JsonObject options = JsonObject.of("noop", false, "refresh", refresh, "deletable", deletable);
     Change change =
         Finding.change(verbOf(diffs), diffs, () -> change(options)).waitingForPackages();
     return diffs.isEmpty() ? change.always() : change;
@@ -75,19 +75,19 @@ record PuppetCheck(PuppetSpec want, ApplierSession applier, Context context) {
    * Afterwards it checks whether the resource still differs. One that has files is exempt: another
    * program may already have changed a file again, and that is drift to repair.
    */
-  private void change(PuppetJson options) throws IOException, InterruptedException {
+  private void change(JsonObject options) throws IOException, InterruptedException {
     PurgeGuard.reportSource(apply(options), context);
     RepeatingChanges repeating = applier.repeating();
     if (repeating.isEnabled() && want.paths().isEmpty() && want.interval() < want.rerunAfter()) {
-      PuppetJson after = apply(options.with("noop", true).with("refresh", false));
+      JsonObject after = apply(options.with("noop", true).with("refresh", false));
       repeating.record(want.resource(), diffsIn(after), Duration.ofSeconds(want.rerunAfter()));
     }
   }
 
-  private PuppetJson apply(PuppetJson options) throws IOException, InterruptedException {
-    PuppetJson request = options.with("op", "apply").with("resource", want.parseResource());
+  private JsonObject apply(JsonObject options) throws IOException, InterruptedException {
+    JsonObject request = options.with("op", "apply").with("resource", want.parseResource());
     PuppetReply reply = applier.request(want.catalog(), request);
-    PuppetJson result = reply.result();
+    JsonObject result = reply.result();
     if (result.flag("failed")) {
       throw new Failure(
           reply.log().stream()
@@ -107,10 +107,10 @@ record PuppetCheck(PuppetSpec want, ApplierSession applier, Context context) {
     return result;
   }
 
-  List<Diff> diffsIn(PuppetJson result) {
-    List<PuppetJson> events = result.list("events", PuppetJson.class);
+  List<Diff> diffsIn(JsonObject result) {
+    List<JsonObject> events = result.list("events", JsonObject.class);
     List<Diff> diffs = new ArrayList<>();
-    for (PuppetJson event : events.subList(0, Math.min(events.size(), MOST_DIFFS))) {
+    for (JsonObject event : events.subList(0, Math.min(events.size(), MOST_DIFFS))) {
       diffs.add(Diff.of(event.text("field"), event.text("found"), event.text("wanted")));
     }
     if (events.size() > MOST_DIFFS) {

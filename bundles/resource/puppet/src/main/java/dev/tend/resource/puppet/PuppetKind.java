@@ -10,7 +10,7 @@ import dev.tend.api.kind.Resource;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
 import dev.tend.api.kind.Watches;
-import dev.tend.service.puppet.PuppetJson;
+import dev.tend.kit.json.JsonObject;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -56,7 +56,7 @@ public final class PuppetKind implements Resource<PuppetSpec> {
   @Override
   public void validate(PuppetSpec want, Objections objections) {
     try {
-      PuppetJson resource = want.parseResource();
+      JsonObject resource = want.parseResource();
       if (resource.text("type").isEmpty() || resource.text("title").isEmpty()) {
         objections.reject("resource", "the resource needs a type and a title");
       }

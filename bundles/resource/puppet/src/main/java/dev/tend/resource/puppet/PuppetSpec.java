@@ -1,10 +1,12 @@
 package dev.tend.resource.puppet;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tend.api.Failure;
 import dev.tend.api.kind.Default;
 import dev.tend.api.kind.Doc;
 import dev.tend.api.kind.Range;
-import dev.tend.service.puppet.PuppetJson;
+import dev.tend.kit.json.JsonObject;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -33,7 +35,7 @@ public record PuppetSpec(
     return new ApplierSession.Setup(settings, environment);
   }
 
-  PuppetJson parseResource() throws Failure {
-    return PuppetJson.parse(resource);
+  JsonObject parseResource() throws Failure {
+    return JsonObject.parse(resource.getBytes(UTF_8));
   }
 }

@@ -6,7 +6,7 @@ import dev.tend.api.kind.Purge;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
 import dev.tend.api.machine.Status;
-import dev.tend.service.puppet.PuppetJson;
+import dev.tend.kit.json.JsonObject;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -21,9 +21,9 @@ final class PurgeGuard {
   private PurgeGuard() {}
 
   /** Adds what the resource manages, so that a purge knows when it leaves, and what it purges. */
-  static Uids describe(PuppetJson resource, Uids uids) {
+  static Uids describe(JsonObject resource, Uids uids) {
     String type = resource.text("type");
-    PuppetJson parameters = resource.object("parameters");
+    JsonObject parameters = resource.object("parameters");
     boolean purges = List.of("true", "yes").contains(plain(parameters, "purge", ""));
     String name = plain(parameters, "name", resource.text("title"));
     if (type.equals("Resources")) {
@@ -39,7 +39,7 @@ final class PurgeGuard {
     return uids.touches(new Uid(schemeOf(type), name));
   }
 
-  private static String plain(PuppetJson parameters, String name, String otherwise) {
+  private static String plain(JsonObject parameters, String name, String otherwise) {
     return Objects.toString(parameters.entries().get(name), otherwise);
   }
 
@@ -75,10 +75,10 @@ final class PurgeGuard {
   }
 
   /** Tells the engine what a purged tree's source holds, so that a vanished entry's copy waits. */
-  static void reportSource(PuppetJson result, Context context) {
+  static void reportSource(JsonObject result, Context context) {
     if (result.has("source")) {
       Map<Uid, Status> entries = new HashMap<>();
-      for (PuppetJson entry : result.list("source", PuppetJson.class)) {
+      for (JsonObject entry : result.list("source", JsonObject.class)) {
         Status.Type type = entry.flag("directory") ? Status.Type.FOLDER : Status.Type.FILE;
         entries.put(uidOf(entry.text("ref")), new SourceEntry(type, entry.text("version")));
       }

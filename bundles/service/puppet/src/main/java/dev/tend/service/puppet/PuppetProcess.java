@@ -1,7 +1,11 @@
 package dev.tend.service.puppet;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tend.api.Failure;
 import dev.tend.api.machine.Command;
+import dev.tend.kit.json.JsonObject;
+import dev.tend.kit.json.JsonWriter;
 import dev.tend.kit.process.WorkerProcess;
 import java.io.IOException;
 import java.io.InputStream;
@@ -36,7 +40,7 @@ public final class PuppetProcess implements AutoCloseable {
   }
 
   private final WorkerProcess worker;
-  private PuppetJson installation = PuppetJson.EMPTY;
+  private JsonObject installation = JsonObject.EMPTY;
 
   private PuppetProcess(WorkerProcess worker) {
     this.worker = worker;
@@ -66,7 +70,7 @@ public final class PuppetProcess implements AutoCloseable {
           Command.of(words).withEnvironment(variables).withoutEnvironment(List.of("NOTIFY_SOCKET"));
       PuppetProcess puppet = new PuppetProcess(WorkerProcess.start(command));
       try {
-        puppet.installation = puppet.request(PuppetJson.of("op", "survey")).result();
+        puppet.installation = puppet.request(JsonObject.of("op", "survey")).result();
         return puppet;
       } catch (Failure e) {
         puppet.close();
@@ -86,7 +90,7 @@ public final class PuppetProcess implements AutoCloseable {
   }
 
   /** How this Puppet is set up, as {@code installation.rb} describes it. */
-  public PuppetJson installation() {
+  public JsonObject installation() {
     return installation;
   }
 
@@ -94,17 +98,17 @@ public final class PuppetProcess implements AutoCloseable {
     return worker.isAlive();
   }
 
-  public PuppetReply request(PuppetJson request) throws Failure, InterruptedException {
+  public PuppetReply request(JsonObject request) throws Failure, InterruptedException {
     return request(request, _ -> List.of());
   }
 
   /** After an exception, the process has ended. */
-  public PuppetReply request(PuppetJson request, QuestionHandler handler)
+  public PuppetReply request(JsonObject request, QuestionHandler handler)
       throws Failure, InterruptedException {
     try {
-      PuppetJson answer = exchange(request);
+      JsonObject answer = exchange(request);
       while (answer.has("ask")) {
-        answer = exchange(PuppetJson.of("answer", handler.answer(answer.text("ask"))));
+        answer = exchange(JsonObject.of("answer", handler.answer(answer.text("ask"))));
       }
       return new PuppetReply(answer);
     } catch (Failure e) {
@@ -113,14 +117,14 @@ public final class PuppetProcess implements AutoCloseable {
     }
   }
 
-  private PuppetJson exchange(PuppetJson request) throws Failure, InterruptedException {
-    worker.send(request.write());
+  private JsonObject exchange(JsonObject request) throws Failure, InterruptedException {
+    worker.send(JsonWriter.toText(request));
     // Until the Ruby code has taken over standard output, Puppet may print errors there.
     StringBuilder printed = new StringBuilder();
     while (true) {
       String line = worker.receive(LONGEST_ANSWER).orElseThrow(() -> endedEarly(printed));
       if (line.startsWith("{")) {
-        return PuppetJson.parse(line);
+        return JsonObject.parse(line.getBytes(UTF_8));
       }
       printed.append(line).append('\n').delete(0, Math.max(0, printed.length() - OUTPUT_KEPT));
     }

@@ -1,7 +1,7 @@
 package dev.tend.gapi.puppet.catalog;
 
 import dev.tend.api.graph.Place;
-import dev.tend.service.puppet.PuppetJson;
+import dev.tend.kit.json.JsonObject;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,12 +19,12 @@ public final class CatalogItem {
 
   private static final Set<String> CONTAINERS = Set.of("Stage", "Class", "Node");
 
-  private final PuppetJson data;
+  private final JsonObject data;
   private final String type;
   private final Place place;
 
   /** A resource that names no manifest gets the place of the catalog. */
-  public CatalogItem(PuppetJson data, Place catalog) {
+  public CatalogItem(JsonObject data, Place catalog) {
     this.data = data;
     type = capitalised(data.text("type"));
     place =
@@ -58,7 +58,7 @@ public final class CatalogItem {
   }
 
   /** A value of a type that JSON lacks, such as Binary, is an object with {@code __ptype}. */
-  public PuppetJson parameters() {
+  public JsonObject parameters() {
     return data.object("parameters");
   }
 
@@ -116,7 +116,7 @@ public final class CatalogItem {
   }
 
   private static boolean holds(@Nullable Object value, String richType) {
-    if (value instanceof PuppetJson object) {
+    if (value instanceof JsonObject object) {
       return object.text("__ptype").equals(richType)
           || object.entries().values().stream().anyMatch(part -> holds(part, richType));
     }
@@ -124,12 +124,12 @@ public final class CatalogItem {
   }
 
   /** Its JSON without file and line, so that moving it in a manifest changes nothing. */
-  public PuppetJson withoutPlace() {
+  public JsonObject withoutPlace() {
     return data.without(List.of("file", "line", "exported"));
   }
 
   /** Its JSON without its place, and without the metaparameters that Tend's engine implements. */
-  public PuppetJson withoutRelationships() {
+  public JsonObject withoutRelationships() {
     return withoutPlace()
         .with("parameters", parameters().without(RELATIONSHIPS).without(List.of("stage", "noop")));
   }

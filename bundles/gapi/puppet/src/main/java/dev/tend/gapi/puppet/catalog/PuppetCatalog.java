@@ -2,7 +2,7 @@ package dev.tend.gapi.puppet.catalog;
 
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
-import dev.tend.service.puppet.PuppetJson;
+import dev.tend.kit.json.JsonObject;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -21,16 +21,16 @@ public final class PuppetCatalog {
   private final Map<String, List<CatalogItem>> types = new HashMap<>();
   private final String environment;
 
-  public PuppetCatalog(PuppetJson data, Place place) throws InvalidGraphException {
+  public PuppetCatalog(JsonObject data, Place place) throws InvalidGraphException {
     if (!(data.entries().get("resources") instanceof List<?> listed)) {
       throw new InvalidGraphException(place, "this is not a Puppet catalog: it lists no resources");
     }
     environment = data.text("environment");
     for (Object resource : listed) {
-      PuppetJson fields = resource instanceof PuppetJson object ? object : PuppetJson.EMPTY;
+      JsonObject fields = resource instanceof JsonObject object ? object : JsonObject.EMPTY;
       CatalogItem item = new CatalogItem(fields, place);
       add(item);
-      if (fields.has("parameters") && !(fields.entries().get("parameters") instanceof PuppetJson)) {
+      if (fields.has("parameters") && !(fields.entries().get("parameters") instanceof JsonObject)) {
         throw new InvalidGraphException(
             item.place(), "the parameters of " + item + " are no map; compile the catalog again");
       }
@@ -39,7 +39,7 @@ public final class PuppetCatalog {
     if (data.has("edges") && !(data.entries().get("edges") instanceof List)) {
       throw new InvalidGraphException(place, "the catalog's edges are no list; compile it again");
     }
-    for (PuppetJson edge : data.list("edges", PuppetJson.class)) {
+    for (JsonObject edge : data.list("edges", JsonObject.class)) {
       Optional<CatalogItem> container = find(edge.text("source"));
       Optional<CatalogItem> content = find(edge.text("target"));
       if (container.isEmpty() || content.isEmpty()) {

@@ -4,7 +4,7 @@ import dev.tend.api.Bytes;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Value;
 import dev.tend.gapi.puppet.catalog.CatalogItem;
-import dev.tend.service.puppet.PuppetJson;
+import dev.tend.kit.json.JsonObject;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.LinkedHashSet;
@@ -41,7 +41,7 @@ final class AttributeReader {
     List.of(names).forEach(unread::remove);
   }
 
-  /** A string, a number, a boolean, a list or a {@link PuppetJson} object. */
+  /** A string, a number, a boolean, a list or a {@link JsonObject} object. */
   Optional<Object> raw(String name) throws Untranslatable {
     if (item.isSensitive(name)) {
       throw new Untranslatable("its " + name + " is Sensitive");
@@ -94,19 +94,19 @@ final class AttributeReader {
   Optional<Value> content(String name) throws Untranslatable {
     Object value = evenIfSensitive(name).orElse(null);
     boolean secret = item.isSensitive(name);
-    if (value instanceof PuppetJson rich && rich.text("__ptype").equals("Sensitive")) {
-      value = rich.entries().getOrDefault("__pvalue", PuppetJson.NULL);
+    if (value instanceof JsonObject rich && rich.text("__ptype").equals("Sensitive")) {
+      value = rich.entries().getOrDefault("__pvalue", JsonObject.NULL);
     }
     return switch (value) {
       case null -> Optional.empty();
       case String text -> Optional.of(new Value.Text(text, secret, item.place()));
-      case PuppetJson rich when rich.text("__ptype").equals("Binary") ->
+      case JsonObject rich when rich.text("__ptype").equals("Binary") ->
           Optional.of(new Value.Binary(decode(name, rich), secret, item.place()));
       default -> throw unsupported(name);
     };
   }
 
-  private Bytes decode(String name, PuppetJson binary) throws Untranslatable {
+  private Bytes decode(String name, JsonObject binary) throws Untranslatable {
     try {
       return Bytes.copyOf(Base64.getDecoder().decode(binary.text("__pvalue").replace("\n", "")));
     } catch (IllegalArgumentException notBase64) {

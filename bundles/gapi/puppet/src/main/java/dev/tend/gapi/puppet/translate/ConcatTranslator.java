@@ -9,7 +9,7 @@ import dev.tend.api.graph.SecretPart;
 import dev.tend.api.graph.Value;
 import dev.tend.gapi.puppet.catalog.CatalogItem;
 import dev.tend.gapi.puppet.catalog.PuppetCatalog;
-import dev.tend.service.puppet.PuppetJson;
+import dev.tend.kit.json.JsonObject;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -37,7 +37,7 @@ final class ConcatTranslator implements TypeTranslator {
     this.catalog = catalog;
     this.paths = paths;
     for (CatalogItem fragment : catalog.ofType("Concat_fragment")) {
-      PuppetJson parameters = fragment.parameters();
+      JsonObject parameters = fragment.parameters();
       anyTargetIsDeferred |= fragment.isDeferred("target");
       byTarget.computeIfAbsent(parameters.text("target"), _ -> new ArrayList<>()).add(fragment);
       if (parameters.has("tag")) {

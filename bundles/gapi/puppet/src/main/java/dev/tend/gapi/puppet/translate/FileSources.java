@@ -2,7 +2,7 @@ package dev.tend.gapi.puppet.translate;
 
 import dev.tend.api.Bytes;
 import dev.tend.gapi.puppet.catalog.CatalogItem;
-import dev.tend.service.puppet.PuppetJson;
+import dev.tend.kit.json.JsonObject;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -100,7 +100,7 @@ public final class FileSources {
   }
 
   private static Source madeBy(CatalogItem owner, Path path) throws Untranslatable {
-    PuppetJson declared = owner.parameters();
+    JsonObject declared = owner.parameters();
     String ensure = declared.text("ensure");
     boolean regular =
         owner.is("Concat_file")

@@ -2,7 +2,7 @@ package dev.tend.gapi.puppet.translate;
 
 import dev.tend.gapi.puppet.catalog.CatalogItem;
 import dev.tend.gapi.puppet.catalog.PuppetCatalog;
-import dev.tend.service.puppet.PuppetJson;
+import dev.tend.kit.json.JsonObject;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -49,7 +49,7 @@ final class ManagedPaths {
   boolean removes(Path path) {
     boolean declared = false;
     for (Path at = path; at != null; at = at.getParent()) {
-      PuppetJson parameters = ownerOf(at).map(CatalogItem::parameters).orElse(null);
+      JsonObject parameters = ownerOf(at).map(CatalogItem::parameters).orElse(null);
       if (parameters != null) {
         if (parameters.text("ensure").equals("absent")
             || (!declared
@@ -90,7 +90,7 @@ final class ManagedPaths {
   }
 
   private static boolean reachesBelow(CatalogItem item) {
-    PuppetJson parameters = item.parameters();
+    JsonObject parameters = item.parameters();
     return !parameters.text("ensure").equals("directory")
         || (parameters.has("recurse") && (parameters.has("source") || parameters.has("purge")));
   }

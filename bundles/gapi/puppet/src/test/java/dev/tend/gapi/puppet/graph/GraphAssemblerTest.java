@@ -10,7 +10,7 @@ import dev.tend.api.graph.Place;
 import dev.tend.gapi.puppet.catalog.CatalogItem;
 import dev.tend.gapi.puppet.catalog.PuppetCatalog;
 import dev.tend.gapi.puppet.translate.Handling;
-import dev.tend.service.puppet.PuppetJson;
+import dev.tend.kit.json.JsonObject;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,13 +20,13 @@ import org.junit.jupiter.api.Test;
 
 /** The shape of the graph. What it means is compared with Puppet in the end-to-end tests. */
 class GraphAssemblerTest {
-  private final List<PuppetJson> resources = new ArrayList<>();
-  private final List<PuppetJson> containment = new ArrayList<>();
+  private final List<JsonObject> resources = new ArrayList<>();
+  private final List<JsonObject> containment = new ArrayList<>();
 
   /** A title that starts with f is inert. */
   private void add(String type, String title, String container, Object... parameters) {
     resources.add(
-        PuppetJson.of(
+        JsonObject.of(
             "type",
             type,
             "title",
@@ -34,17 +34,17 @@ class GraphAssemblerTest {
             "line",
             resources.size() + 1,
             "parameters",
-            PuppetJson.of(parameters)));
+            JsonObject.of(parameters)));
     if (!container.isEmpty()) {
       containment.add(
-          PuppetJson.of("source", "Class[" + container + "]", "target", type + "[" + title + "]"));
+          JsonObject.of("source", "Class[" + container + "]", "target", type + "[" + title + "]"));
     }
   }
 
   private GraphAssembler weave(boolean keepsOrder) throws InvalidGraphException {
     PuppetCatalog catalog =
         new PuppetCatalog(
-            PuppetJson.of("resources", resources, "edges", containment), Place.of("site.pp"));
+            JsonObject.of("resources", resources, "edges", containment), Place.of("site.pp"));
     Map<CatalogItem, Handling> handlings = new LinkedHashMap<>();
     for (CatalogItem item : catalog.items()) {
       Handling.TendResource part = new Handling.TendResource("thing", item.title(), Map.of());

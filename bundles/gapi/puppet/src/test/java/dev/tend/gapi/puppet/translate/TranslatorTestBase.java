@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tend.api.Bytes;
 import dev.tend.api.graph.Place;
 import dev.tend.gapi.puppet.catalog.PuppetCatalog;
-import dev.tend.service.puppet.PuppetJson;
+import dev.tend.kit.json.JsonObject;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -30,7 +30,7 @@ abstract class TranslatorTestBase {
             .replace('\'', '"')
             .replace("$DIR", folder.toString());
     PuppetCatalog catalog =
-        new PuppetCatalog(PuppetJson.parse(json.getBytes(StandardCharsets.UTF_8)), Place.NOWHERE);
+        new PuppetCatalog(JsonObject.parse(json.getBytes(StandardCharsets.UTF_8)), Place.NOWHERE);
     ModuleFiles local = ModuleFiles.on(List.of(folder));
     ModuleFiles files =
         url ->
