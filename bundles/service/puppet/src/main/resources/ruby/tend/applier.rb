@@ -2,6 +2,7 @@
 
 require 'set'
 require 'puppet/provider/parsedfile'
+require 'puppet/transaction'
 require 'puppet/util/storage'
 require 'tend/context'
 
@@ -18,6 +19,14 @@ module Tend
       end
     end
     Puppet::Util::Storage.singleton_class.prepend(ForgetfulUnderNoop)
+
+    # Puppet would log both sides of each change. Tend shows them as diffs, with secrets redacted.
+    module QuietEvents
+      def send_log
+        super if status == 'failure' || !property
+      end
+    end
+    Puppet::Transaction::Event.prepend(QuietEvents)
 
     def initialize(resources, served_environment)
       @environment = served_environment ? Puppet::Node::Environment.remote(served_environment) : Puppet.lookup(:current_environment)

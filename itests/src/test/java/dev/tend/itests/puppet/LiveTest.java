@@ -253,7 +253,7 @@ class LiveTest {
         filebucket { 'puppet': }
         concat { '$DIR/gone': ensure => absent }
         """);
-    Tend tend = site.tend("run", "site.pp", "--puppet-poll", "1").start().awaitConverged();
+    TendProcess tend = site.tend("run", "site.pp", "--puppet-poll", "1").start().awaitConverged();
     String copies = "find to -type f | sort | xargs";
     assertThat(site.shell(copies)).isEqualTo("to/a to/c to/sub/b");
     assertThat(site.path("gone")).doesNotExist();
@@ -267,6 +267,31 @@ class LiveTest {
     site.awaitShell(copies, "to/a to/sub/b");
     site.command("tend:approve").succeeded();
     site.awaitShell("ls to", "");
+  }
+
+  @Test
+  void aSensitiveValueHidesOnlyItsOwnDiffAlsoOnceItIsReplaced() throws IOException {
+    String manifest =
+        """
+        host { 'open': ip => '10.0.0.%1$d', comment => 'the database server %1$d', target => '$DIR/hosts' }
+        host { 'shy': ip => '10.0.1.%1$d', comment => %2$s, target => '$DIR/hosts' }
+        file { '$DIR/key': content => Sensitive('hunter2'), mode => '06%1$d0', backup => '.old' }
+        concat { '$DIR/joined': format => 'json' }
+        concat_fragment { 'a': target => '$DIR/joined', content => Sensitive('{"a": "hunter%1$d"}') }
+        """;
+    site.write("site.pp", manifest.formatted(2, "Sensitive('hunter2')"));
+    site.tend("apply", "site.pp").finish().succeeded();
+    assertThat(site.shell("cat key; grep -c hunter2 hosts")).isEqualTo("hunter21");
+
+    site.write("site.pp", manifest.formatted(4, "'public'"));
+    assertThat(site.tend("plan", "site.pp", "--verbose").finish().succeeded().all())
+        .contains(
+            "ip: 10.0.0.2 -> 10.0.0.4",
+            "comment: the database server 2 -> the database server 4",
+            "ip: 10.0.1.2 -> 10.0.1.4",
+            "mode: 0620 -> 0640",
+            "joined] content: (secret) -> (secret)")
+        .doesNotContain("hunter", "{sha256}");
   }
 
   @Test

@@ -57,8 +57,8 @@ public interface Resource<S extends Record> {
 
   /**
    * Whether each {@link Diff} and {@link Output} that may quote a field's value, or what that
-   * replaces, is named after the field. If so, those with other names are no secrets, even if the
-   * resource holds one.
+   * replaces, is named after the field, or after its key in a field that is a map. If so, those
+   * with other names are no secrets, even if the resource holds one.
    */
   default boolean namesDiffsAfterSecretFields() {
     return false;

@@ -33,15 +33,20 @@ public final class ResourceSecrets {
       return NONE;
     }
     Set<String> names = new TreeSet<>();
-    if (fields instanceof Value.Mapping map) {
+    addSecretKeys(fields, names);
+    return new ResourceSecrets(
+        ValueTrees.texts(fields).stream().filter(Value.Text::secret).toList(), names);
+  }
+
+  private static void addSecretKeys(Value value, Set<String> keys) {
+    if (value instanceof Value.Mapping map) {
       for (Value.Entry entry : map.entries()) {
         if (ValueTrees.holdsSecret(entry.value())) {
-          names.add(entry.key());
+          keys.add(entry.key());
+          addSecretKeys(entry.value(), keys);
         }
       }
     }
-    return new ResourceSecrets(
-        ValueTrees.texts(fields).stream().filter(Value.Text::secret).toList(), names);
   }
 
   public boolean any() {
@@ -53,7 +58,7 @@ public final class ResourceSecrets {
     return values;
   }
 
-  /** The names of the fields that hold them. */
+  /** The names of the fields that hold them, and the keys of those fields' maps that do. */
   public Set<String> fields() {
     return fields;
   }

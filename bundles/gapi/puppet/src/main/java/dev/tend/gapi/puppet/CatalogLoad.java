@@ -184,7 +184,9 @@ final class CatalogLoad implements AutoCloseable {
             new GraphAssembler.Options(
                 handOver::declare, installation.flag("noop"), arguments.keepsOrder()));
     List<Declaration> resources = new ArrayList<>(assembler.resources());
-    handOver.catalogAnchor().ifPresent(resources::add);
+    if (!handOver.isEmpty()) {
+      resources.add(handOver.catalogAnchor());
+    }
     messages.summarize(handlings);
     messages.mentionStrayFragments(catalog);
     return new Graph(

@@ -6,6 +6,7 @@ import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Problem;
 import dev.tend.api.graph.ResourceId;
+import dev.tend.api.graph.SecretPart;
 import dev.tend.api.graph.Value;
 import dev.tend.gapi.puppet.catalog.CatalogItem;
 import dev.tend.gapi.puppet.catalog.PuppetCatalog;
@@ -38,7 +39,7 @@ final class HandedOverResources {
   private final Map<CatalogItem, List<String>> sources = new HashMap<>();
   private final int poll;
   private final int runInterval;
-  private boolean contextIsSecret;
+  private boolean catalogIsSecret;
   private JsonObject analysis = JsonObject.EMPTY;
 
   /** Takes the environment of an agent. */
@@ -78,15 +79,13 @@ final class HandedOverResources {
       if (handlings.get(item) instanceof Handling.HandedOver
           || (needsFragments && item.is("Concat_fragment"))) {
         visibleResources.add(data);
-        contextIsSecret |= item.holdsSecret();
+        catalogIsSecret |= item.holdsSecret();
       } else if (!item.isContainer()) {
         JsonObject parameters = data.object("parameters");
-        List<String> withheld =
-            parameters.entries().keySet().stream()
-                .filter(name -> name.equals("content") || item.isSensitive(name))
-                .toList();
         visibleResources.add(
-            data.with("parameters", parameters.without(withheld))
+            data.with(
+                    "parameters",
+                    parameters.without(item.sensitiveParameters()).without(List.of("content")))
                 .without(List.of("sensitive_parameters")));
       }
     }
@@ -141,10 +140,22 @@ final class HandedOverResources {
 
   Handling.TendResource declare(CatalogItem item) {
     Map<String, Object> fields = new LinkedHashMap<>(setup);
-    fields.put(
-        "resource",
-        new Value.Text(
-            JsonWriter.toText(item.withoutRelationships()), item.holdsSecret(), item.place()));
+    JsonObject resource = item.withoutRelationships();
+    JsonObject parameters = resource.object("parameters");
+    Map<String, Value> sensitive = new LinkedHashMap<>();
+    parameters
+        .entries()
+        .forEach((name, value) -> {
+          if (item.isSensitive(name)) {
+            sensitive.put(name, secret(value, item.place()));
+          }
+        });
+    String json =
+        JsonWriter.toText(resource.with("parameters", parameters.without(sensitive.keySet())));
+    fields.put("resource", new Value.Text(json, false, item.place()));
+    if (!sensitive.isEmpty()) {
+      fields.put("sensitive", sensitive);
+    }
     fields.put("catalog", new Value.Reference(CATALOG_ANCHOR, "value", item.place()));
     // These may act at every check, so they get no more checks than Puppet would give them.
     boolean isAction = item.is("Exec") || item.is("Notify") || item.is("Tidy");
@@ -159,16 +170,23 @@ final class HandedOverResources {
     return new Handling.TendResource(KIND, item.toString(), fields);
   }
 
-  /** The resource that holds the catalog once for all of them. */
-  Optional<Declaration> catalogAnchor() {
-    Value text =
-        new Value.Text(
-            JsonWriter.toText(JsonObject.of("resources", visibleResources)),
-            contextIsSecret,
-            Place.NOWHERE);
-    return isEmpty()
-        ? Optional.empty()
-        : Optional.of(
-            Declaration.of(CATALOG_ANCHOR.kind(), CATALOG_ANCHOR.name(), Map.of("value", text)));
+  /**
+   * The quotes of a string are left out of its secret part, so that messages are searched for it.
+   */
+  private static Value secret(Object value, Place place) {
+    String json = JsonWriter.toText(value);
+    int quote = value instanceof String ? 1 : 0;
+    SecretPart part = new SecretPart(quote, json.length() - quote, Optional.empty());
+    return new Value.Text(json, true, place, List.of(part));
+  }
+
+  /** The resource that holds the catalog once for all of them, as a secret if any part is one. */
+  Declaration catalogAnchor() {
+    String json = JsonWriter.toText(JsonObject.of("resources", visibleResources));
+    // The engine redacts each long word of a secret wherever it shows, and most of these are
+    // public.
+    String text = catalogIsSecret ? json.replace(" ", "\\u0020") : json;
+    Value value = new Value.Text(text, catalogIsSecret, Place.NOWHERE);
+    return Declaration.of(CATALOG_ANCHOR.kind(), CATALOG_ANCHOR.name(), Map.of("value", value));
   }
 }

@@ -23,6 +23,7 @@ import java.util.Optional;
 /** Checks one resource by having Puppet apply it under noop, and changes it by a real apply. */
 record PuppetCheck(PuppetSpec want, ApplierSession applier, Context context) {
   private static final int MOST_DIFFS = 50;
+  private static final String REDACTED = "(secret)";
   private static final JsonObject NOOP = JsonObject.of("noop", true);
 
   Finding find() throws IOException, InterruptedException {
@@ -111,12 +112,31 @@ record PuppetCheck(PuppetSpec want, ApplierSession applier, Context context) {
     List<JsonObject> events = result.list("events", JsonObject.class);
     List<Diff> diffs = new ArrayList<>();
     for (JsonObject event : events.subList(0, Math.min(events.size(), MOST_DIFFS))) {
-      diffs.add(Diff.of(event.text("field"), event.text("found"), event.text("wanted")));
+      String field = event.text("field");
+      diffs.add(
+          mayQuoteSecret(field)
+              ? Diff.of(field, REDACTED, REDACTED)
+              : Diff.of(field, event.text("found"), event.text("wanted")));
     }
     if (events.size() > MOST_DIFFS) {
       diffs.add(Diff.of("more changes", Optional.empty(), events.size() - MOST_DIFFS));
     }
     return diffs;
+  }
+
+  /**
+   * Takes a property, or for a generated resource its reference and a property. The sides of {@code
+   * content} are checksums, which must not show if a secret went into the content. A generated file
+   * may be made from any resource of the catalog, as a concat's is.
+   */
+  private boolean mayQuoteSecret(String field) {
+    String property = field.substring(field.lastIndexOf(' ') + 1);
+    if (want.sensitive().containsKey(property) || context.holdsSecret(want.resource())) {
+      return true;
+    }
+    return property.equals("content")
+        && (!want.sensitive().isEmpty()
+            || (!property.equals(field) && context.holdsSecret(want.catalog())));
   }
 
   private static Change.Verb verbOf(List<Diff> diffs) {

@@ -36,6 +36,11 @@ public final class PuppetKind implements Resource<PuppetSpec> {
   }
 
   @Override
+  public boolean namesDiffsAfterSecretFields() {
+    return true;
+  }
+
+  @Override
   public List<Provider<?>> providers(PuppetSpec want) {
     return List.of(want.setup());
   }

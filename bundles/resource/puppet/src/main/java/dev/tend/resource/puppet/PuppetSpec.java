@@ -7,8 +7,11 @@ import dev.tend.api.kind.Default;
 import dev.tend.api.kind.Doc;
 import dev.tend.api.kind.Range;
 import dev.tend.kit.json.JsonObject;
+import dev.tend.kit.json.JsonWriter;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** The fields of {@link PuppetKind}. */
@@ -17,6 +20,8 @@ import java.util.Optional;
         + " for whatever it cannot translate exactly.")
 public record PuppetSpec(
     @Doc("The resource, in JSON as a catalog has it, without relationships.") String resource,
+    @Doc("Its Sensitive parameters, each in JSON. Their diffs are redacted.")
+        Map<String, String> sensitive,
     @Doc("The other resources that it may look at, as JSON under the key resources.") @Default("{}")
         String catalog,
     @Doc("Flags for Puppet, each written --name=value.") List<String> settings,
@@ -35,7 +40,15 @@ public record PuppetSpec(
     return new ApplierSession.Setup(settings, environment);
   }
 
+  /** The resource with its Sensitive parameters. */
   JsonObject parseResource() throws Failure {
-    return JsonObject.parse(resource.getBytes(UTF_8));
+    JsonObject parsed = JsonObject.parse(resource.getBytes(UTF_8));
+    Map<String, Object> parameters = new LinkedHashMap<>(parsed.object("parameters").entries());
+    for (Map.Entry<String, String> parameter : sensitive.entrySet()) {
+      String member =
+          "{%s:%s}".formatted(JsonWriter.toText(parameter.getKey()), parameter.getValue());
+      parameters.putAll(JsonObject.parse(member.getBytes(UTF_8)).entries());
+    }
+    return sensitive.isEmpty() ? parsed : parsed.with("parameters", new JsonObject(parameters));
   }
 }

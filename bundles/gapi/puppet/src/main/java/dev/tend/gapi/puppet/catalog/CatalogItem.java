@@ -107,8 +107,12 @@ public final class CatalogItem {
         || holds(parameters().entries().get(parameter), "Sensitive");
   }
 
+  public List<String> sensitiveParameters() {
+    return parameters().entries().keySet().stream().filter(this::isSensitive).toList();
+  }
+
   public boolean holdsSecret() {
-    return parameters().entries().keySet().stream().anyMatch(this::isSensitive);
+    return !sensitiveParameters().isEmpty();
   }
 
   public boolean isDeferred(String parameter) {
