@@ -71,10 +71,10 @@ final class InputTrust implements PathResolver.Policy {
     return (inode.mode() & OTHERS_WRITE) != 0;
   }
 
-  private Failure refusal(String cause, String command, PinnedEntry culprit) {
+  private Failure refusal(String cause, String command, PinnedEntry entry) {
     return new Failure(
             "will not read %s: %s; check its content, then run: %s %s"
-                .formatted(input, cause, command, culprit.path()))
+                .formatted(input, cause, command, entry.path()))
         .untouched();
   }
 }

@@ -21,7 +21,7 @@ final class SyncQueue implements Runnable {
   private static final int IDLE_SECONDS = 2;
   private static final long PAUSE_NANOS = 500_000;
   private static final int MOST_PAUSES = 40;
-  private static final int ENOUGH = 256;
+  private static final int LARGEST_GROUP = 256;
   private static final Map<Long, SyncQueue> BY_DEVICE = new HashMap<>();
 
   private final long device;
@@ -74,7 +74,7 @@ final class SyncQueue implements Runnable {
       } catch (InterruptedException e) {
         // Taken as the end of the idle time: writers that wait must still be served.
       }
-    } while (!retire());
+    } while (!endIfIdle());
   }
 
   /**
@@ -83,13 +83,15 @@ final class SyncQueue implements Runnable {
    */
   private void gather(List<SyncRequest> group) {
     int arrived = waiting.drainTo(group);
-    for (int pauses = 0; arrived > 0 && pauses < MOST_PAUSES && group.size() < ENOUGH; pauses++) {
+    for (int pauses = 0;
+        arrived > 0 && pauses < MOST_PAUSES && group.size() < LARGEST_GROUP;
+        pauses++) {
       LockSupport.parkNanos(PAUSE_NANOS);
       arrived = waiting.drainTo(group);
     }
   }
 
-  private boolean retire() {
+  private boolean endIfIdle() {
     synchronized (BY_DEVICE) {
       return waiting.isEmpty() && BY_DEVICE.remove(device, this);
     }

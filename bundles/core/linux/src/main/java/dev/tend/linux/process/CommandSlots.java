@@ -19,11 +19,11 @@ final class CommandSlots {
 
   private final Semaphore free = new Semaphore(count(), true);
 
-  void take() throws InterruptedException {
+  void acquire() throws InterruptedException {
     free.acquire();
   }
 
-  void giveBack() {
+  void release() {
     free.release();
   }
 

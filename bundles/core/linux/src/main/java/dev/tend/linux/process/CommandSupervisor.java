@@ -42,7 +42,7 @@ final class CommandSupervisor implements Runnable {
         child = running;
         started.complete(running);
         Exit exit = supervise(running, resolved);
-        running.releasePipes();
+        running.discardLaterOutput();
         try {
           resolved.requireStarted(exit);
           done.complete(exit);
@@ -111,8 +111,8 @@ final class CommandSupervisor implements Runnable {
   }
 
   /** Waits through interrupts, so that a forced stop leaves no process behind. */
-  void awaitDone(Duration patience) {
-    long deadline = System.nanoTime() + patience.toNanos();
+  void awaitDone(Duration timeout) {
+    long deadline = System.nanoTime() + timeout.toNanos();
     boolean interrupted = false;
     while (true) {
       try {

@@ -31,11 +31,11 @@ public final class LinuxProcesses implements Processes, AutoCloseable {
 
   @Override
   public Exit run(Command command) throws Failure, InterruptedException {
-    slots.take();
+    slots.acquire();
     try {
       return awaitExit(start(command, new CapturingSink()));
     } finally {
-      slots.giveBack();
+      slots.release();
     }
   }
 

@@ -71,7 +71,7 @@ final class OutputPipe implements AutoCloseable {
    * Hands a pipe that a daemon still holds to a cat that discards what comes. With no reader, the
    * daemon's next line would kill it by SIGPIPE, and it may well outlive Tend.
    */
-  void release() {
+  void handToDiscarder() {
     if (readEnd < 0) {
       return;
     }

@@ -55,9 +55,9 @@ record ResolvedCommand(
 
   /** Throws if the exit is that of the helper, which never got as far as the command. */
   void requireStarted(Exit exit) throws Failure {
-    Optional<String> complaint = switchesUser ? UserSwitch.startError(exit) : Optional.empty();
-    if (complaint.isPresent()) {
-      throw cannotStart(command, complaint.get());
+    Optional<String> error = switchesUser ? UserSwitch.startError(exit) : Optional.empty();
+    if (error.isPresent()) {
+      throw cannotStart(command, error.get());
     }
   }
 

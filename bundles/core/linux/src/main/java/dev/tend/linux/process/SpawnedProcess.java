@@ -125,8 +125,8 @@ final class SpawnedProcess implements AutoCloseable {
       polled.set(JAVA_INT, (long) i * POLLFD_SIZE, descriptors[i]);
       polled.set(JAVA_SHORT, (long) i * POLLFD_SIZE + 4, POLLIN);
     }
-    int patience = exitDescriptor < 0 ? Math.min(millis, FALLBACK_MILLIS) : millis;
-    POLL.callInt(polled.address(), descriptors.length, patience);
+    int timeout = exitDescriptor < 0 ? Math.min(millis, FALLBACK_MILLIS) : millis;
+    POLL.callInt(polled.address(), descriptors.length, timeout);
     if (isReady(0)) {
       read(stdout, sink::stdout);
     }
@@ -148,9 +148,9 @@ final class SpawnedProcess implements AutoCloseable {
     for (int reads = 0; reads <= LARGEST_PIPE / CHUNK && pump(0); reads++) {}
   }
 
-  void releasePipes() {
-    stdout.release();
-    stderr.release();
+  void discardLaterOutput() {
+    stdout.handToDiscarder();
+    stderr.handToDiscarder();
   }
 
   /** Ends the {@link #pump} that is under way, or else the next. */

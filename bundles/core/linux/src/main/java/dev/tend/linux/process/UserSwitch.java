@@ -56,12 +56,12 @@ final class UserSwitch {
       return Optional.empty();
     }
     String text = exit.output().lossyText().strip();
-    String speaker = text.substring(0, Math.max(0, text.indexOf(": ")));
-    if (text.contains("\n") || !(speaker.equals("setpriv") || speaker.endsWith(OUR_ENV))) {
+    String sender = text.substring(0, Math.max(0, text.indexOf(": ")));
+    if (text.contains("\n") || !(sender.equals("setpriv") || sender.endsWith(OUR_ENV))) {
       return Optional.empty();
     }
     return Optional.of(
-        speaker.equals("setpriv")
+        sender.equals("setpriv")
             ? text
             : "its user cannot run it" + text.substring(text.lastIndexOf(": ")));
   }

@@ -30,12 +30,12 @@ final class PolledWatches {
 
   /** Stops polling the watches that depend on none of these nodes. */
   void retainThoseOf(List<WatchNode> refused) {
-    Set<PathWatch> needy = new HashSet<>();
+    Set<PathWatch> stillPolled = new HashSet<>();
     for (WatchNode node : refused) {
-      needy.addAll(node.pathWatches());
-      needy.addAll(node.contentWatches());
+      stillPolled.addAll(node.pathWatches());
+      stillPolled.addAll(node.contentWatches());
     }
-    fingerprints.keySet().retainAll(needy);
+    fingerprints.keySet().retainAll(stillPolled);
   }
 
   List<PathWatch> polled() {

@@ -13,19 +13,19 @@ final class InitiatorWatchdog {
   /** Five of the initiator's heartbeats. */
   private static final Duration LONGEST_SILENCE = Duration.ofSeconds(15);
 
-  private static final Duration TO_FINISH = Duration.ofSeconds(10);
-  private static final Duration TO_CANCEL = Duration.ofSeconds(5);
+  private static final Duration FINISH_TIMEOUT = Duration.ofSeconds(10);
+  private static final Duration CANCEL_TIMEOUT = Duration.ofSeconds(5);
 
   private final Runnable interrupt;
-  private final Runnable release;
+  private final Runnable disconnect;
   private final CountDownLatch lost = new CountDownLatch(1);
   private volatile OptionalLong waitingSince = OptionalLong.empty();
   private @Nullable InnerRun run;
   private int steps;
 
-  InitiatorWatchdog(Runnable interrupt, Runnable release) {
+  InitiatorWatchdog(Runnable interrupt, Runnable disconnect) {
     this.interrupt = interrupt;
-    this.release = release;
+    this.disconnect = disconnect;
   }
 
   void start() {
@@ -57,10 +57,10 @@ final class InitiatorWatchdog {
           initiatorLost();
         }
       }
-      release.run();
-      for (Duration patience : List.of(TO_FINISH, TO_CANCEL, TO_CANCEL)) {
+      disconnect.run();
+      for (Duration timeout : List.of(FINISH_TIMEOUT, CANCEL_TIMEOUT, CANCEL_TIMEOUT)) {
         takeStopStep();
-        Thread.sleep(patience);
+        Thread.sleep(timeout);
       }
       Runtime.getRuntime().halt(1);
     } catch (InterruptedException e) {

@@ -7,9 +7,9 @@ import dev.tend.control.output.OutputLine;
 import dev.tend.control.spi.InitiatorLink;
 import dev.tend.engine.inner.InnerRun;
 import dev.tend.host.Deployer;
+import dev.tend.service.remote.protocol.Message;
+import dev.tend.service.remote.protocol.MessageChannel;
 import dev.tend.service.remote.transfer.FileReceiver;
-import dev.tend.service.remote.wire.Frame;
-import dev.tend.service.remote.wire.Wire;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
@@ -33,21 +33,22 @@ public final class RemoteChild implements InitiatorLink {
    */
   public record Folders(Path tend, Path prefix, Path work, Path kept) {}
 
-  private final Wire wire;
+  private final MessageChannel channel;
   private final FileReceiver receiver;
   private final StatusReporter reporter;
   private final InitiatorWatchdog watchdog;
   private final ServiceInstaller installer;
-  private final BlockingQueue<Frame> startFrame = new ArrayBlockingQueue<>(1);
+  private final BlockingQueue<Message> startMessage = new ArrayBlockingQueue<>(1);
   private List<String> words = List.of();
   private boolean installs;
 
   private RemoteChild(Folders folders, Machine machine, Deployer deployer, Runnable interrupt)
       throws IOException {
     receiver = new FileReceiver(folders.work(), folders.kept());
-    wire =
-        Wire.over(new FileInputStream(FileDescriptor.in), new FileOutputStream(FileDescriptor.out));
-    reporter = new StatusReporter(wire, deployer);
+    channel =
+        MessageChannel.over(
+            new FileInputStream(FileDescriptor.in), new FileOutputStream(FileDescriptor.out));
+    reporter = new StatusReporter(channel, deployer);
     watchdog = new InitiatorWatchdog(interrupt, this::disconnect);
     installer = new ServiceInstaller(folders, machine);
   }
@@ -61,68 +62,68 @@ public final class RemoteChild implements InitiatorLink {
     List<String> hello =
         new ArrayList<>(List.of(folders.prefix().toString(), folders.work().toString()));
     hello.addAll(facts);
-    child.wire.send(Frame.of(Frame.Sort.HELLO, hello));
+    child.channel.send(Message.of(Message.Type.HELLO, hello));
     child.watchdog.start();
-    Thread.ofPlatform().daemon().name("tend-orders").start(child::listen);
+    Thread.ofPlatform().daemon().name("tend-orders").start(child::receiveMessages);
     child.receiveCommandLine();
     return child;
   }
 
   private void receiveCommandLine() throws IOException, InterruptedException {
-    Frame go = startFrame.take();
+    Message start = startMessage.take();
     try {
-      if (go.sort() != Frame.Sort.GO) {
+      if (start.sort() != Message.Type.START) {
         throw new Failure("the initiator has gone");
       }
-      installs = go.flag(0);
-      words = go.words().subList(1, go.words().size());
+      installs = start.flag(0);
+      words = start.words().subList(1, start.words().size());
       if (installs) {
         installer.stopOldService();
       }
     } catch (Failure e) {
-      wire.send(Frame.of(Frame.Sort.TROUBLE, e.message()));
+      channel.send(Message.of(Message.Type.ERROR, e.message()));
       flushAndClose();
       throw e;
     }
   }
 
-  private void listen() {
+  private void receiveMessages() {
     try {
       while (true) {
         watchdog.beginWaiting();
-        Frame frame = wire.receive();
+        Message message = channel.receive();
         watchdog.endWaiting();
-        handle(frame);
+        handle(message);
       }
     } catch (IOException e) {
       watchdog.initiatorLost();
     }
   }
 
-  private void handle(Frame frame) throws Failure {
+  private void handle(Message message) throws Failure {
     try {
-      switch (frame.sort()) {
-        case ITEM -> receiver.addItem(frame);
-        case CHUNK -> receiver.append(frame.data());
-        case BLOB -> receiver.store(frame.word(0));
-        case OFFER -> wire.send(Frame.of(Frame.Sort.WANT, receiver.applyOffer()));
-        case GO -> startFrame.offer(frame);
-        case ASK -> reporter.answer(frame.number(0), frame.flag(1));
-        case STEP -> watchdog.takeStopStep();
+      switch (message.sort()) {
+        case ITEM -> receiver.addItem(message);
+        case CHUNK -> receiver.append(message.data());
+        case BLOB -> receiver.store(message.word(0));
+        case OFFER -> channel.send(Message.of(Message.Type.WANT, receiver.applyOffer()));
+        case START -> startMessage.offer(message);
+        case AWAIT_QUIET -> reporter.answer(message.number(0), message.flag(1));
+        case STOP_STEP -> watchdog.takeStopStep();
         default -> {}
       }
     } catch (IOException e) {
-      wire.send(
-          Frame.of(
-              Frame.Sort.TROUBLE, "the graph's files cannot be stored there: " + e.getMessage()));
+      channel.send(
+          Message.of(
+              Message.Type.ERROR, "the graph's files cannot be stored there: " + e.getMessage()));
       throw new Failure("cannot go on");
     }
   }
 
   /** Nobody listens any more, so nothing may wait for the wire or for orders. */
   private void disconnect() {
-    wire.close();
-    startFrame.offer(Frame.of(Frame.Sort.END));
+    channel.close();
+    startMessage.offer(Message.of(Message.Type.EXIT));
   }
 
   @Override
@@ -137,19 +138,20 @@ public final class RemoteChild implements InitiatorLink {
 
   @Override
   public void attach(InnerRun run) {
-    wire.send(Frame.of(Frame.Sort.ATTACHED));
+    channel.send(Message.of(Message.Type.ATTACHED));
     watchdog.attach(run);
     reporter.attach(run.control());
   }
 
   @Override
   public void line(OutputLine line) {
-    wire.send(Frame.of(Frame.Sort.LINE, line.use(), line.tone(), line.origin(), line.text()));
+    channel.send(
+        Message.of(Message.Type.LINE, line.use(), line.tone(), line.origin(), line.text()));
   }
 
   @Override
   public void document(String text) {
-    wire.send(Frame.of(Frame.Sort.DOCUMENT, text));
+    channel.send(Message.of(Message.Type.DOCUMENT, text));
   }
 
   @Override
@@ -159,9 +161,9 @@ public final class RemoteChild implements InitiatorLink {
         if (installs) {
           install(status);
         }
-        wire.send(Frame.of(Frame.Sort.END, status));
+        channel.send(Message.of(Message.Type.EXIT, status));
       } catch (IOException e) {
-        wire.send(Frame.of(Frame.Sort.TROUBLE, String.valueOf(e.getMessage())));
+        channel.send(Message.of(Message.Type.ERROR, String.valueOf(e.getMessage())));
       }
       flushAndClose();
     } catch (InterruptedException e) {
@@ -199,7 +201,7 @@ public final class RemoteChild implements InitiatorLink {
   }
 
   private void flushAndClose() throws InterruptedException {
-    wire.close();
-    wire.awaitWritten(watchdog.isInitiatorLost() ? Duration.ofMillis(500) : FLUSH_TIMEOUT);
+    channel.close();
+    channel.awaitWritten(watchdog.isInitiatorLost() ? Duration.ofMillis(500) : FLUSH_TIMEOUT);
   }
 }

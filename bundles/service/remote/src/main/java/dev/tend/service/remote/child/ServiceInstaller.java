@@ -5,7 +5,7 @@ import dev.tend.api.Failure;
 import dev.tend.api.machine.Command;
 import dev.tend.api.machine.Exit;
 import dev.tend.api.machine.Machine;
-import dev.tend.service.remote.wire.BundledScripts;
+import dev.tend.service.remote.protocol.BundledScripts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

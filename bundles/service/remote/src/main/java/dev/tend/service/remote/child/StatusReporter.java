@@ -5,8 +5,8 @@ import dev.tend.control.view.OutcomeCounts;
 import dev.tend.engine.Status;
 import dev.tend.engine.inner.InnerControl;
 import dev.tend.host.Deployer;
-import dev.tend.service.remote.wire.Frame;
-import dev.tend.service.remote.wire.Wire;
+import dev.tend.service.remote.protocol.Message;
+import dev.tend.service.remote.protocol.MessageChannel;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -15,13 +15,13 @@ import org.jspecify.annotations.Nullable;
 final class StatusReporter {
   private static final Duration POLL_INTERVAL = Duration.ofSeconds(1);
 
-  private final Wire wire;
+  private final MessageChannel channel;
   private final Deployer deployer;
   private final CompletableFuture<InnerControl> control = new CompletableFuture<>();
-  private @Nullable Frame lastSent;
+  private @Nullable Message lastSent;
 
-  StatusReporter(Wire wire, Deployer deployer) {
-    this.wire = wire;
+  StatusReporter(MessageChannel channel, Deployer deployer) {
+    this.channel = channel;
     this.deployer = deployer;
   }
 
@@ -50,28 +50,28 @@ final class StatusReporter {
     });
   }
 
-  void answer(long question, boolean afresh) {
+  void answer(long question, boolean reload) {
     spawn(run -> {
-      if (afresh) {
+      if (reload) {
         var _ = run.status();
         deployer.catchUp();
         var _ = run.awaitConverged();
       }
       Duration quiet = run.awaitQuiet();
       sendIfChanged(run);
-      wire.send(Frame.of(Frame.Sort.QUIET, question, quiet.toNanos()));
+      channel.send(Message.of(Message.Type.QUIET, question, quiet.toNanos()));
     });
   }
 
   private synchronized void sendIfChanged(InnerControl run) throws Failure, InterruptedException {
-    Frame standing = describe(run.status());
-    if (!standing.equals(lastSent)) {
-      lastSent = standing;
-      wire.send(standing);
+    Message current = describe(run.status());
+    if (!current.equals(lastSent)) {
+      lastSent = current;
+      channel.send(current);
     }
   }
 
-  static Frame describe(Status status) {
+  static Message describe(Status status) {
     Status.WorldState world = status.world();
     String error =
         status
@@ -81,8 +81,8 @@ final class StatusReporter {
             .or(world::problem)
             .map(why -> "; " + why.lines().findFirst().orElse(""))
             .orElse("");
-    return Frame.of(
-        Frame.Sort.STANDING,
+    return Message.of(
+        Message.Type.STATUS,
         status.converged(),
         status.succeeded() && world.problem().isEmpty(),
         status.drifted(),

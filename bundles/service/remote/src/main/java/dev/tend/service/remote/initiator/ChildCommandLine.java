@@ -51,7 +51,7 @@ record ChildCommandLine(SshTarget target, RolloutRequest rollout, String prefix,
         + "/"
         + (absolute.startsWith(folder)
             ? FileManifest.GRAPH + "/" + folder.relativize(absolute)
-            : FileManifest.placeOf(file));
+            : FileManifest.pathOfCopy(file));
   }
 
   /** A child's text, with each copy of a file named as the original. */

@@ -6,14 +6,14 @@ import dev.tend.control.output.Console.Severity;
 import dev.tend.control.output.OutputLine;
 import dev.tend.control.view.HostStatus;
 import dev.tend.engine.input.InputGuard;
+import dev.tend.service.remote.protocol.Message;
+import dev.tend.service.remote.protocol.MessageChannel;
 import dev.tend.service.remote.ssh.SshConnection;
 import dev.tend.service.remote.ssh.SshException;
 import dev.tend.service.remote.ssh.SshTarget;
 import dev.tend.service.remote.transfer.FileSender;
 import dev.tend.service.remote.transfer.ManifestBuilder;
 import dev.tend.service.remote.transfer.RemoteGapiContext;
-import dev.tend.service.remote.wire.Frame;
-import dev.tend.service.remote.wire.Wire;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -31,19 +31,19 @@ import org.jspecify.annotations.Nullable;
 /** The initiator's talk with one child, for as long as one connection lasts. */
 final class ChildSession implements AutoCloseable {
   /** One save often makes several events. */
-  private static final Duration TO_SETTLE = Duration.ofMillis(10);
+  private static final Duration DEBOUNCE = Duration.ofMillis(10);
 
   private final RolloutContext context;
   private final SshTarget target;
   private final HostProgress progress;
   private final SshConnection connection;
-  private final Wire wire;
+  private final MessageChannel channel;
   private final FileSender sender;
   private final Semaphore signals = new Semaphore(0);
   private final Map<Long, CompletableFuture<Optional<Duration>>> questions =
       new ConcurrentHashMap<>();
-  private final Queue<Frame> afterDelivery = new ConcurrentLinkedQueue<>();
-  private final AtomicLong asked = new AtomicLong();
+  private final Queue<Message> afterDelivery = new ConcurrentLinkedQueue<>();
+  private final AtomicLong lastQuestion = new AtomicLong();
   private volatile @Nullable Thread senderThread;
   private volatile @Nullable Failure senderFailure;
   private volatile boolean begun;
@@ -56,14 +56,14 @@ final class ChildSession implements AutoCloseable {
     this.target = target;
     this.progress = progress;
     this.connection = connection;
-    wire = Wire.over(connection.in(), connection.out());
-    sender = new FileSender(wire);
+    channel = MessageChannel.over(connection.in(), connection.out());
+    sender = new FileSender(channel);
   }
 
   /** Returns the child's exit status. */
   int receiveUntilExit() throws IOException, InterruptedException {
     try {
-      Frame hello = wire.receive();
+      Message hello = channel.receive();
       ChildCommandLine commandLine =
           new ChildCommandLine(target, context.rollout, hello.word(0), hello.word(1));
       List<String> world =
@@ -76,11 +76,11 @@ final class ChildSession implements AutoCloseable {
               .daemon()
               .name("tend-supply")
               .start(() -> sendFiles(commandLine, world, facts));
-      Frame frame = wire.receive();
-      for (; frame.sort() != Frame.Sort.END; frame = wire.receive()) {
-        handle(frame, commandLine);
+      Message message = channel.receive();
+      for (; message.sort() != Message.Type.EXIT; message = channel.receive()) {
+        handle(message, commandLine);
       }
-      return (int) frame.number(0);
+      return (int) message.number(0);
     } catch (Failure | SshException e) {
       throw e;
     } catch (IOException ended) {
@@ -93,29 +93,32 @@ final class ChildSession implements AutoCloseable {
     }
   }
 
-  private void handle(Frame frame, ChildCommandLine commandLine) throws Failure {
-    switch (frame.sort()) {
-      case WANT -> sender.onKeysRequested(frame.words());
+  private void handle(Message message, ChildCommandLine commandLine) throws Failure {
+    switch (message.sort()) {
+      case WANT -> sender.onKeysRequested(message.words());
       case ATTACHED -> attached = true;
       case LINE ->
           progress.onLine(
-              frame.constant(0, OutputLine.Channel.class),
-              frame.constant(1, Severity.class),
-              frame.word(2),
-              commandLine.inLocalTerms(frame.word(3)));
-      case DOCUMENT -> progress.onReport(frame.word(0));
-      case STANDING -> {
-        converged |= frame.flag(0);
+              message.constant(0, OutputLine.Channel.class),
+              message.constant(1, Severity.class),
+              message.word(2),
+              commandLine.inLocalTerms(message.word(3)));
+      case DOCUMENT -> progress.onReport(message.word(0));
+      case STATUS -> {
+        converged |= message.flag(0);
         progress.onStatus(
-            frame.flag(0), frame.flag(1), frame.flag(2), commandLine.inLocalTerms(frame.word(3)));
+            message.flag(0),
+            message.flag(1),
+            message.flag(2),
+            commandLine.inLocalTerms(message.word(3)));
       }
       case QUIET -> {
-        CompletableFuture<Optional<Duration>> question = questions.remove(frame.number(0));
+        CompletableFuture<Optional<Duration>> question = questions.remove(message.number(0));
         if (question != null) {
-          question.complete(Optional.of(Duration.ofNanos(frame.number(1))));
+          question.complete(Optional.of(Duration.ofNanos(message.number(1))));
         }
       }
-      case TROUBLE -> throw new Failure(frame.word(0));
+      case ERROR -> throw new Failure(message.word(0));
       default -> {}
     }
   }
@@ -127,15 +130,15 @@ final class ChildSession implements AutoCloseable {
             gapiContext(commandLine),
             facts,
             context.tunnel.credentials(),
-            context.stays())) {
+            context.isRun())) {
       deliver(manifests);
       progress.sendError(Optional.empty());
       progress.enter(HostStatus.State.APPLYING, "");
       begun = true;
-      wire.send(Frame.of(Frame.Sort.GO, commandLine.forChild(world)));
+      channel.send(Message.of(Message.Type.START, commandLine.forChild(world)));
       while (true) {
         signals.acquire();
-        Thread.sleep(TO_SETTLE);
+        Thread.sleep(DEBOUNCE);
         signals.drainPermits();
         deliverEdit(manifests);
       }
@@ -145,7 +148,7 @@ final class ChildSession implements AutoCloseable {
               e instanceof Failure || e instanceof InvalidGraphException
                   ? String.valueOf(e.getMessage())
                   : e.toString());
-      wire.close();
+      channel.close();
     } catch (InterruptedException _) {
       // The connection has ended.
     }
@@ -162,7 +165,7 @@ final class ChildSession implements AutoCloseable {
         new InputGuard(
             context.services.machine(),
             commandLine.forPacker(),
-            context.stays() ? Optional.empty() : InputGuard.ONE_PASS,
+            context.isRun() ? Optional.empty() : InputGuard.ONE_PASS,
             text -> progress.log(Severity.WARNING, text)),
         signals,
         text -> progress.log(Severity.WARNING, "warning: " + text));
@@ -177,38 +180,38 @@ final class ChildSession implements AutoCloseable {
   }
 
   private void deliverEdit(ManifestBuilder manifests) throws InterruptedException {
-    List<Frame> waiting = List.copyOf(afterDelivery);
+    List<Message> waiting = List.copyOf(afterDelivery);
     try {
       deliver(manifests);
       progress.sendError(Optional.empty());
     } catch (IOException | InvalidGraphException e) {
-      if (!wire.isClosed()) {
+      if (!channel.isClosed()) {
         progress.sendError(Optional.of("the edit was not sent: " + e.getMessage()));
       }
     }
     afterDelivery.removeAll(waiting);
-    waiting.forEach(wire::send);
+    waiting.forEach(channel::send);
   }
 
   /**
    * Waits until the child has converged, and gives the time for which it has been quiet, or nothing
    * if the connection ends first.
    *
-   * @param afresh whether it must first have what is on disk here now
+   * @param reload whether it must first have what is on disk here now
    */
-  Optional<Duration> awaitQuiet(boolean afresh) throws InterruptedException {
-    long number = asked.incrementAndGet();
+  Optional<Duration> awaitQuiet(boolean reload) throws InterruptedException {
+    long number = lastQuestion.incrementAndGet();
     CompletableFuture<Optional<Duration>> answer = new CompletableFuture<>();
     questions.put(number, answer);
-    Frame question = Frame.of(Frame.Sort.ASK, number, afresh);
-    if (afresh) {
+    Message question = Message.of(Message.Type.AWAIT_QUIET, number, reload);
+    if (reload) {
       afterDelivery.add(question);
       signals.release();
     } else {
-      wire.sendAtOnce(question);
+      channel.sendAtOnce(question);
     }
     try {
-      return wire.isClosed() ? Optional.empty() : answer.get();
+      return channel.isClosed() ? Optional.empty() : answer.get();
     } catch (ExecutionException e) {
       throw new IllegalStateException(e);
     } finally {
@@ -231,12 +234,12 @@ final class ChildSession implements AutoCloseable {
   }
 
   void sendStopStep() {
-    wire.sendAtOnce(Frame.of(Frame.Sort.STEP));
+    channel.sendAtOnce(Message.of(Message.Type.STOP_STEP));
   }
 
   @Override
   public void close() {
-    wire.close();
+    channel.close();
     Thread thread = senderThread;
     if (thread != null) {
       thread.interrupt();

@@ -20,7 +20,7 @@ final class FleetQuiescence {
     /**
      * Waits until it has converged, and gives for how long it has been quiet; nothing if it is out.
      */
-    Optional<Duration> awaitQuiet(boolean afresh) throws InterruptedException;
+    Optional<Duration> awaitQuiet(boolean reload) throws InterruptedException;
   }
 
   private FleetQuiescence() {}
@@ -53,10 +53,10 @@ final class FleetQuiescence {
   }
 
   /** Asks all at once, and gives the shortest answer. */
-  static Optional<Duration> ask(List<? extends Participant> participants, boolean afresh)
+  static Optional<Duration> ask(List<? extends Participant> participants, boolean reload)
       throws InterruptedException {
     List<Callable<Optional<Duration>>> questions = new ArrayList<>();
-    participants.forEach(participant -> questions.add(() -> participant.awaitQuiet(afresh)));
+    participants.forEach(participant -> questions.add(() -> participant.awaitQuiet(reload)));
     try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
       return threads.invokeAll(questions).stream()
           .flatMap(answer -> answer.resultNow().stream())

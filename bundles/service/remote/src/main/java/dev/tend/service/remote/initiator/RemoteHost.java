@@ -29,7 +29,7 @@ final class RemoteHost implements FleetQuiescence.Participant {
   final HostProgress progress;
   private final RolloutContext context;
   private final SshTarget target;
-  private final Runnable onFailure;
+  private final Runnable onEnded;
   final Thread thread = Thread.ofPlatform().daemon().name("tend-remote").unstarted(this::run);
 
   // Under this object's lock.
@@ -46,10 +46,10 @@ final class RemoteHost implements FleetQuiescence.Participant {
   private Duration backoff = FIRST_BACKOFF;
   private boolean reconnecting;
 
-  RemoteHost(RolloutContext context, SshTarget target, Runnable onFailure) {
+  RemoteHost(RolloutContext context, SshTarget target, Runnable onEnded) {
     this.context = context;
     this.target = target;
-    this.onFailure = onFailure;
+    this.onEnded = onEnded;
     progress =
         new HostProgress(
             target.name(), context.console, context.rollout.action() == RolloutRequest.Action.PLAN);
@@ -78,7 +78,7 @@ final class RemoteHost implements FleetQuiescence.Participant {
             lostAt.isPresent() ? "the connection was lost" : "stopped before it began");
       }
       setAwaited(false);
-      onFailure.run();
+      onEnded.run();
     }
   }
 
@@ -91,8 +91,8 @@ final class RemoteHost implements FleetQuiescence.Participant {
     } catch (IOException e) {
       String why = String.valueOf(e.getMessage());
       // A run that stays outlasts whatever keeps a known host away, such as a full disk.
-      if (e instanceof SshException breakdown
-          ? breakdown.isTemporary() || isStopping()
+      if (e instanceof SshException sshError
+          ? sshError.isTemporary() || isStopping()
           : reconnecting && context.isEndless()) {
         return shouldRetry(why);
       }
@@ -138,7 +138,7 @@ final class RemoteHost implements FleetQuiescence.Participant {
       return Optional.of("the earlier Tend there has yet to stop");
     } else if (status == 1 && reconnecting && context.isEndless() && !isStopping()) {
       return Optional.of("its Tend cannot start with the graph as it is now");
-    } else if (status != 1 && context.stays() && !isStopping()) {
+    } else if (status != 1 && context.isRun() && !isStopping()) {
       return Optional.of("its Tend was stopped there");
     }
     progress.onExit(status);
@@ -209,7 +209,7 @@ final class RemoteHost implements FleetQuiescence.Participant {
     }
     progress.enter(State.FAILED, why);
     setAwaited(false);
-    onFailure.run();
+    onEnded.run();
   }
 
   private synchronized void setConnection(SshConnection open) throws InterruptedException {
@@ -253,11 +253,11 @@ final class RemoteHost implements FleetQuiescence.Participant {
   }
 
   @Override
-  public Optional<Duration> awaitQuiet(boolean afresh) throws InterruptedException {
+  public Optional<Duration> awaitQuiet(boolean reload) throws InterruptedException {
     for (ChildSession current = awaitNextSession(null);
         current != null;
         current = awaitNextSession(current)) {
-      Optional<Duration> quiet = current.awaitQuiet(afresh);
+      Optional<Duration> quiet = current.awaitQuiet(reload);
       if (quiet.isPresent()) {
         return quiet;
       }

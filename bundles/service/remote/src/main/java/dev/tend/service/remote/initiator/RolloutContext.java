@@ -40,13 +40,13 @@ public final class RolloutContext {
     connections = new Semaphore(rollout.limits().connections(), true);
   }
 
-  boolean stays() {
+  boolean isRun() {
     return rollout.action() == RolloutRequest.Action.RUN;
   }
 
   /** Whether only a signal or a time limit ends it. */
   boolean isEndless() {
-    return stays() && rollout.limits().convergedTimeout().isEmpty();
+    return isRun() && rollout.limits().convergedTimeout().isEmpty();
   }
 
   boolean isVerbose() {

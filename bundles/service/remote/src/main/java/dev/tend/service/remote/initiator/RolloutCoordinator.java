@@ -28,17 +28,17 @@ import org.jspecify.annotations.Nullable;
 /** Starts the hosts batch by batch, and ends them and the initiator's own run. */
 public final class RolloutCoordinator implements RemoteFleet {
   private final RolloutContext context;
-  private final RolloutRequest.Limits pace;
+  private final RolloutRequest.Limits limits;
   private final List<RemoteHost> remoteHosts = new ArrayList<>();
-  private final Semaphore failures = new Semaphore(0);
+  private final Semaphore hostEndings = new Semaphore(0);
   private final CountDownLatch allStarted = new CountDownLatch(1);
   private @Nullable InnerControl control;
 
   public RolloutCoordinator(List<SshTarget> targets, RolloutContext context) {
     this.context = context;
-    pace = context.rollout.limits();
+    limits = context.rollout.limits();
     for (SshTarget target : targets) {
-      remoteHosts.add(new RemoteHost(context, target, failures::release));
+      remoteHosts.add(new RemoteHost(context, target, hostEndings::release));
     }
   }
 
@@ -82,8 +82,8 @@ public final class RolloutCoordinator implements RemoteFleet {
 
   /** Returns once the hosts' work is done. */
   private void runBatches() throws InterruptedException {
-    int size = context.stays() ? pace.batch() : Math.min(pace.batch(), pace.connections());
-    if (context.stays() && remoteHosts.size() > pace.connections()) {
+    int size = context.isRun() ? limits.batch() : Math.min(limits.batch(), limits.connections());
+    if (context.isRun() && remoteHosts.size() > limits.connections()) {
       context.console.warn(
           "--cconns keeps some hosts waiting until others fail; apply takes them in turn");
     }
@@ -97,10 +97,10 @@ public final class RolloutCoordinator implements RemoteFleet {
       context.console.log("converged: " + RemoteHostsView.count(hosts()) + "; watching");
       while (context.rollout.initiator().hasGraph()
           || hosts().stream().anyMatch(RolloutCoordinator::isActive)) {
-        failures.acquire();
+        hostEndings.acquire();
       }
-    } else if (context.stays()) {
-      FleetQuiescence.await(withOwn(remoteHosts), pace.convergedTimeout().orElseThrow());
+    } else if (context.isRun()) {
+      FleetQuiescence.await(withOwn(remoteHosts), limits.convergedTimeout().orElseThrow());
     }
     var _ = awaitOwnQuiet();
   }
@@ -113,16 +113,16 @@ public final class RolloutCoordinator implements RemoteFleet {
 
   private boolean mayStartNextBatch(int started) {
     long failed = hosts().stream().limit(started).filter(RolloutCoordinator::hasFailed).count();
-    if (failed > pace.maxFailures()) {
+    if (failed > limits.maxFailures()) {
       String why =
           failed
               + (failed == 1 ? " host has" : " hosts have")
               + " failed, and --max-failures is "
-              + pace.maxFailures();
+              + limits.maxFailures();
       context.console.error("the rollout stops here: " + why);
       remoteHosts.stream().skip(started).forEach(host -> host.progress.enter(State.SKIPPED, why));
     }
-    return failed <= pace.maxFailures();
+    return failed <= limits.maxFailures();
   }
 
   /** One that is repairing something has not succeeded either. */
@@ -132,7 +132,7 @@ public final class RolloutCoordinator implements RemoteFleet {
 
   private void runBatch(List<RemoteHost> batch) throws InterruptedException {
     batch.forEach(RemoteHost::start);
-    if (context.stays()) {
+    if (context.isRun()) {
       var _ = FleetQuiescence.ask(batch, false);
       return;
     }
@@ -178,7 +178,8 @@ public final class RolloutCoordinator implements RemoteFleet {
       } catch (IOException e) {
         context.console.warn("plan --remote will not work beside this run: " + e.getMessage());
       }
-      pace.maxRuntime()
+      limits
+          .maxRuntime()
           .ifPresent(time ->
               CompletableFuture.delayedExecutor(time.toSeconds(), TimeUnit.SECONDS)
                   .execute(this::stop));

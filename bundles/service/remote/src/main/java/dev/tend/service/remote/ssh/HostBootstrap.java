@@ -3,7 +3,7 @@ package dev.tend.service.remote.ssh;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tend.control.spi.RolloutRequest;
-import dev.tend.service.remote.wire.BundledScripts;
+import dev.tend.service.remote.protocol.BundledScripts;
 import java.io.IOException;
 import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
@@ -31,7 +31,7 @@ public record HostBootstrap(SshConnection connection, DistributionArchive tend) 
     } catch (IOException ended) {
       throw connection.explainEnd();
     }
-    var _ = next();
+    var _ = nextReply();
     connection.clearErrorLines();
   }
 
@@ -41,7 +41,7 @@ public record HostBootstrap(SshConnection connection, DistributionArchive tend) 
    * @param copying is told the number of bytes, if the host has no whole copy of this Tend
    */
   public void start(LongConsumer copying) throws IOException, InterruptedException {
-    if (next().equals("send")) {
+    if (nextReply().equals("send")) {
       long size = tend.size();
       copying.accept(size);
       try {
@@ -53,7 +53,7 @@ public record HostBootstrap(SshConnection connection, DistributionArchive tend) 
       } catch (IOException e) {
         throw e instanceof SshException ? e : connection.explainEnd();
       }
-      var _ = next();
+      var _ = nextReply();
     }
   }
 
@@ -62,7 +62,7 @@ public record HostBootstrap(SshConnection connection, DistributionArchive tend) 
     connection.out().flush();
   }
 
-  private String next() throws IOException, InterruptedException {
+  private String nextReply() throws IOException, InterruptedException {
     for (int i = 0; i < MOST_STRAY_LINES; i++) {
       String line = SshConnection.readLine(connection.in());
       if (line == null) {

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class SshConnection implements AutoCloseable {
   private static final Pattern ALLOCATED =
       Pattern.compile("Allocated port (\\d{1,5}) for remote forward to (.*)");
-  private static final Duration TO_END = Duration.ofSeconds(5);
+  private static final Duration EXIT_TIMEOUT = Duration.ofSeconds(5);
   private static final int MOST_ERROR_LINES = 30;
   private static final int LONGEST_LINE = 2000;
   private static final int NO_PORT = 0;
@@ -130,14 +130,14 @@ public final class SshConnection implements AutoCloseable {
 
   /** For when a stream has ended. */
   public SshException explainEnd() throws InterruptedException {
-    int status = process.waitFor(TO_END) ? process.exitValue() : Integer.MAX_VALUE;
+    int status = process.waitFor(EXIT_TIMEOUT) ? process.exitValue() : Integer.MAX_VALUE;
     var _ = stderrReader.join(Duration.ofSeconds(1));
     return SshException.explain(List.copyOf(errorLines), status, options);
   }
 
   /** Gives the far end time to clean up. */
   public void awaitEnd() throws InterruptedException {
-    var _ = process.waitFor(TO_END);
+    var _ = process.waitFor(EXIT_TIMEOUT);
   }
 
   /** Never waits. A child takes this for the loss of its initiator. */

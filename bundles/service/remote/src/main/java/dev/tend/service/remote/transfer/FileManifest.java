@@ -46,7 +46,7 @@ public final class FileManifest {
     put(new ManifestItem(DEPLOY, ManifestItem.Type.FOLDER, "700"));
   }
 
-  public static String placeOf(Path file) {
+  public static String pathOfCopy(Path file) {
     return Path.of(FILES + file.toAbsolutePath().normalize()).toString();
   }
 
@@ -97,7 +97,7 @@ public final class FileManifest {
     if (entry instanceof Folder folder) {
       put(
           new ManifestItem(
-              placeOf(path),
+              pathOfCopy(path),
               ManifestItem.Type.FOLDER,
               Integer.toOctalString(status.mode() | 0700)));
       for (String name : folder.names()) {
@@ -111,12 +111,12 @@ public final class FileManifest {
         }
       }
     } else if (status.type() == Status.Type.LINK) {
-      put(new ManifestItem(placeOf(path), ManifestItem.Type.LINK, entry.target()));
+      put(new ManifestItem(pathOfCopy(path), ManifestItem.Type.LINK, entry.target()));
     } else if (status.type() == Status.Type.FILE) {
       CopySources.requireNotPlanted(entry);
       guard.declareCopied(path, entry);
       try {
-        addKept(placeOf(path), path, status.mode());
+        addKept(pathOfCopy(path), path, status.mode());
       } catch (IOException e) {
         throw unreadable(path.toString(), source);
       }

@@ -3,7 +3,7 @@ package dev.tend.service.remote.transfer;
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.kit.disk.FileTrees;
-import dev.tend.service.remote.wire.Frame;
+import dev.tend.service.remote.protocol.Message;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -32,7 +32,7 @@ public final class FileReceiver {
   private final Path draft;
   private final Set<Path> verified = new HashSet<>();
   private List<ManifestItem> offered = new ArrayList<>();
-  private Map<String, ManifestItem> laid = Map.of();
+  private Map<String, ManifestItem> inPlace = Map.of();
   private final Set<String> keptKeys = new HashSet<>();
 
   /** Both folders are on one file system, and only this user can enter them. */
@@ -43,7 +43,7 @@ public final class FileReceiver {
     draft = work.resolve("arriving");
   }
 
-  public void addItem(Frame item) throws Failure {
+  public void addItem(Message item) throws Failure {
     offered.add(ManifestItem.of(item));
   }
 
@@ -79,7 +79,7 @@ public final class FileReceiver {
       if (item.type() == ManifestItem.Type.KEPT) {
         keptKeys.add(item.content());
       }
-      if (!item.equals(laid.get(item.path()))) {
+      if (!item.equals(inPlace.get(item.path()))) {
         changes.add(item);
       }
     }
@@ -105,18 +105,18 @@ public final class FileReceiver {
       throws IOException {
     changes.sort(
         Comparator.comparing((ManifestItem item) ->
-                item.type() != ManifestItem.Type.FOLDER && laid.containsKey(item.path()))
+                item.type() != ManifestItem.Type.FOLDER && inPlace.containsKey(item.path()))
             .thenComparing(ManifestItem::type)
             .thenComparing(ManifestItem::path));
     for (ManifestItem item : changes) {
       place(item);
     }
-    for (String path : laid.keySet()) {
+    for (String path : inPlace.keySet()) {
       if (!wanted.containsKey(path) && isReal(work.resolve(path).resolveSibling(""))) {
         FileTrees.delete(work.resolve(path));
       }
     }
-    laid = wanted;
+    inPlace = wanted;
     dropUnused(kept);
     dropUnused(blobs);
   }

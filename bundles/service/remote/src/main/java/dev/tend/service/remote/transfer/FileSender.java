@@ -3,8 +3,8 @@ package dev.tend.service.remote.transfer;
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.graph.InvalidGraphException;
-import dev.tend.service.remote.wire.Frame;
-import dev.tend.service.remote.wire.Wire;
+import dev.tend.service.remote.protocol.Message;
+import dev.tend.service.remote.protocol.MessageChannel;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.NoSuchFileException;
@@ -18,33 +18,33 @@ public final class FileSender {
   private static final int CHUNK = 32 << 10;
   private static final int MOST_OFFERS = 10;
 
-  private final Wire wire;
-  private final BlockingQueue<List<String>> wants = new ArrayBlockingQueue<>(1);
+  private final MessageChannel channel;
+  private final BlockingQueue<List<String>> requestedKeys = new ArrayBlockingQueue<>(1);
   private Map<String, ManifestItem> delivered = Map.of();
 
-  public FileSender(Wire wire) {
-    this.wire = wire;
+  public FileSender(MessageChannel channel) {
+    this.channel = channel;
   }
 
   /** The child has answered an offer. */
   public void onKeysRequested(List<String> keys) {
-    wants.offer(keys);
+    requestedKeys.offer(keys);
   }
 
   /** Returns once the child has all of it, and gives the bytes that this took. For one thread. */
-  public long deliver(ManifestBuilder stock)
+  public long deliver(ManifestBuilder manifests)
       throws IOException, InvalidGraphException, InterruptedException {
     long sent = 0;
-    FileManifest manifest = stock.build();
+    FileManifest manifest = manifests.build();
     for (int offers = 0; !manifest.items.equals(delivered); offers++) {
       if (offers == MOST_OFFERS) {
         throw new Failure("the graph's files keep changing while they are sent");
       } else if (offers > 1) {
-        manifest = stock.build();
+        manifest = manifests.build();
       }
-      manifest.items.values().forEach(item -> wire.send(item.frame()));
-      wire.send(Frame.of(Frame.Sort.OFFER));
-      List<String> keys = wants.take();
+      manifest.items.values().forEach(item -> channel.send(item.frame()));
+      channel.send(Message.of(Message.Type.OFFER));
+      List<String> keys = requestedKeys.take();
       if (keys.isEmpty()) {
         delivered = manifest.items;
       }
@@ -60,15 +60,15 @@ public final class FileSender {
     long sent = 0;
     try (InputStream stream = content.open()) {
       for (byte[] chunk = stream.readNBytes(CHUNK);
-          chunk.length > 0 && !wire.isClosed();
+          chunk.length > 0 && !channel.isClosed();
           chunk = stream.readNBytes(CHUNK)) {
-        wire.send(new Frame(Frame.Sort.CHUNK, List.of(), Bytes.copyOf(chunk)));
+        channel.send(new Message(Message.Type.CHUNK, List.of(), Bytes.copyOf(chunk)));
         sent += chunk.length;
       }
     } catch (NoSuchFileException _) {
       // A later offer leaves it out.
     } finally {
-      wire.send(Frame.of(Frame.Sort.BLOB, key));
+      channel.send(Message.of(Message.Type.BLOB, key));
     }
     return sent;
   }

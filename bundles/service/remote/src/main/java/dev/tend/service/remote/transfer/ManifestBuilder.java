@@ -26,36 +26,36 @@ public final class ManifestBuilder implements AutoCloseable {
   private final RemoteGapiContext context;
   private final Portable.Packer packer;
   private final Optional<Path> credentials;
-  private final boolean stays;
+  private final boolean watchesFiles;
 
   /** A source stays once it has been named, since the child may keep an older graph in force. */
   private final Set<Path> sources = new HashSet<>();
 
   private final List<Subscription> watches = new CopyOnWriteArrayList<>();
   private Portable.@Nullable Parcel parcel;
-  private Map<String, ManifestItem> before = Map.of();
+  private Map<String, ManifestItem> previousItems = Map.of();
 
   public ManifestBuilder(
       TransferServices services,
       RemoteGapiContext context,
       List<String> facts,
       Optional<Path> credentials,
-      boolean stays)
+      boolean watchesFiles)
       throws InvalidGraphException {
     this.services = services;
     this.context = context;
     this.credentials = credentials;
-    this.stays = stays;
+    this.watchesFiles = watchesFiles;
     packer = services.gapi().packer(context, facts);
   }
 
   /** Waits until none of the files is being written. */
   FileManifest build() throws IOException, InvalidGraphException, InterruptedException {
-    if (watches.isEmpty() && stays) {
+    if (watches.isEmpty() && watchesFiles) {
       watches.add(context.watch(services.deployFolder(), PathWatches.Scope.TREE));
     }
     FileManifest manifest = context.guard().load(this::buildOnce);
-    before = manifest.items;
+    previousItems = manifest.items;
     return manifest;
   }
 
@@ -63,12 +63,12 @@ public final class ManifestBuilder implements AutoCloseable {
     Portable.Parcel packed = parcel;
     FileManifest manifest = new FileManifest(services.digests());
     addPlugins(manifest);
-    if (packed == null || before.isEmpty() || context.watching()) {
+    if (packed == null || previousItems.isEmpty() || context.watching()) {
       packed = packer.pack();
       parcel = packed;
     }
     for (Path source : packed.graph().map(services.engine()::pathsNextTo).orElse(Set.of())) {
-      if (!source.isAbsolute() && sources.add(source) && stays) {
+      if (!source.isAbsolute() && sources.add(source) && watchesFiles) {
         watch(source);
       }
     }
@@ -76,11 +76,11 @@ public final class ManifestBuilder implements AutoCloseable {
       manifest.addSource(source, context.machine().disk(), context.guard());
     }
     for (Map.Entry<Path, Bytes> file : packed.files().entrySet()) {
-      manifest.addPrivate(FileManifest.placeOf(file.getKey()), file.getValue());
+      manifest.addPrivate(FileManifest.pathOfCopy(file.getKey()), file.getValue());
     }
     manifest.put(
         new ManifestItem(
-            FileManifest.GRAPH, ManifestItem.Type.LINK, FileManifest.placeOf(packed.folder())));
+            FileManifest.GRAPH, ManifestItem.Type.LINK, FileManifest.pathOfCopy(packed.folder())));
     addCredentials(manifest);
     return manifest;
   }
@@ -98,10 +98,10 @@ public final class ManifestBuilder implements AutoCloseable {
   /** Only what has been accepted here is sent, so no half-copied or unsafe jar reaches a host. */
   private void addPlugins(FileManifest manifest) throws IOException, InterruptedException {
     services.deployer().catchUp();
-    for (Status.Plugin plugin : context.own().status().plugins()) {
+    for (Status.Plugin plugin : context.initiator().status().plugins()) {
       String place = FileManifest.DEPLOY + "/" + plugin.file();
       Path jar = services.deployFolder().resolve(plugin.file());
-      ManifestItem sent = before.get(place);
+      ManifestItem sent = previousItems.get(place);
       if (plugin.error().isEmpty() && Files.isRegularFile(jar)) {
         manifest.addKept(place, jar, 0600);
       } else if (sent != null) {

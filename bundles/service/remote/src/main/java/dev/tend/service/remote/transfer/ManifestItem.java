@@ -1,7 +1,7 @@
 package dev.tend.service.remote.transfer;
 
 import dev.tend.api.Failure;
-import dev.tend.service.remote.wire.Frame;
+import dev.tend.service.remote.protocol.Message;
 
 /**
  * One entry of a child's working folder.
@@ -20,12 +20,12 @@ record ManifestItem(String path, Type type, String content) {
     LINK
   }
 
-  static ManifestItem of(Frame frame) throws Failure {
-    return new ManifestItem(frame.word(0), frame.constant(1, Type.class), frame.word(2));
+  static ManifestItem of(Message message) throws Failure {
+    return new ManifestItem(message.word(0), message.constant(1, Type.class), message.word(2));
   }
 
-  Frame frame() {
-    return Frame.of(Frame.Sort.ITEM, path, type, content);
+  Message frame() {
+    return Message.of(Message.Type.ITEM, path, type, content);
   }
 
   boolean isFile() {

@@ -24,7 +24,7 @@ public record RemoteGapiContext(
     String hostname,
     boolean watching,
     Machine machine,
-    InnerControl own,
+    InnerControl initiator,
     boolean worldIsShared,
     InputGuard guard,
     Semaphore signals,
@@ -75,7 +75,7 @@ public record RemoteGapiContext(
           try {
             return method.getName().equals("isShared")
                 ? worldIsShared
-                : method.invoke(own.world().world(), words);
+                : method.invoke(initiator.world().world(), words);
           } catch (InvocationTargetException e) {
             throw Objects.requireNonNullElse(e.getCause(), e);
           } catch (InterruptedException e) {

@@ -59,7 +59,7 @@ class FileReceiverTest {
   }
 
   private Path copyIn(String work) {
-    return folder.resolve(work).resolve(FileManifest.placeOf(folder.resolve("tree")));
+    return folder.resolve(work).resolve(FileManifest.pathOfCopy(folder.resolve("tree")));
   }
 
   private static List<String> describe(Path top) throws IOException {
@@ -147,8 +147,8 @@ class FileReceiverTest {
         assertThatThrownBy(this::survey).hasMessageContaining("tree/a is being written");
       }
       assertThat(survey().items)
-          .containsKey(FileManifest.placeOf(tree.resolve("a")))
-          .doesNotContainKey(FileManifest.placeOf(tree.resolve(".a.swp")));
+          .containsKey(FileManifest.pathOfCopy(tree.resolve("a")))
+          .doesNotContainKey(FileManifest.pathOfCopy(tree.resolve(".a.swp")));
     }
   }
 }

@@ -35,7 +35,7 @@ import org.osgi.service.component.annotations.Reference;
 
 /** Wires either end of a connection. */
 @Component
-public final class SshRemoting implements RemoteService {
+public final class SshRemoteService implements RemoteService {
   private final BundleContext context;
   private final InnerEngine engine;
   private final Plugins plugins;
@@ -45,7 +45,7 @@ public final class SshRemoting implements RemoteService {
   private final Path installation;
 
   @Activate
-  public SshRemoting(
+  public SshRemoteService(
       BundleContext context,
       @Reference InnerEngine engine,
       @Reference Plugins plugins,

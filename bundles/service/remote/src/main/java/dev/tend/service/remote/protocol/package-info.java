@@ -1,5 +1,5 @@
 /** The messages between an initiator and a child. Both ends are always the same build. */
 @NullMarked
-package dev.tend.service.remote.wire;
+package dev.tend.service.remote.protocol;
 
 import org.jspecify.annotations.NullMarked;

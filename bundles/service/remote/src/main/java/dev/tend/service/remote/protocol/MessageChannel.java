@@ -1,4 +1,4 @@
-package dev.tend.service.remote.wire;
+package dev.tend.service.remote.protocol;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -24,28 +24,28 @@ import org.jspecify.annotations.Nullable;
  * Frames over a pair of streams. A thread of its own writes them, since a write to a dead link can
  * block for hours.
  */
-public final class Wire implements AutoCloseable {
-  private static final Duration BETWEEN_BEATS = Duration.ofSeconds(3);
+public final class MessageChannel implements AutoCloseable {
+  private static final Duration HEARTBEAT_INTERVAL = Duration.ofSeconds(3);
   private static final int LARGEST = 128 << 20;
   private static final int MOST_WORDS = 1 << 20;
   private static final int BACKLOG = 256;
 
   private final DataInputStream in;
   private final DataOutputStream out;
-  private final Deque<Frame> unsent = new ArrayDeque<>();
+  private final Deque<Message> unsent = new ArrayDeque<>();
   private final Thread writer =
       Thread.ofPlatform().daemon().name("tend-wire").unstarted(this::write);
   private boolean closed;
 
-  private Wire(InputStream in, OutputStream out) {
+  private MessageChannel(InputStream in, OutputStream out) {
     this.in = new DataInputStream(new BufferedInputStream(in));
     this.out = new DataOutputStream(new BufferedOutputStream(out));
   }
 
-  public static Wire over(InputStream in, OutputStream out) {
-    Wire wire = new Wire(in, out);
-    wire.writer.start();
-    return wire;
+  public static MessageChannel over(InputStream in, OutputStream out) {
+    MessageChannel channel = new MessageChannel(in, out);
+    channel.writer.start();
+    return channel;
   }
 
   static Failure garbled() {
@@ -54,10 +54,10 @@ public final class Wire implements AutoCloseable {
 
   /** For one thread. */
   @SuppressWarnings("EnumOrdinal") // Both ends are one build.
-  public Frame receive() throws IOException {
+  public Message receive() throws IOException {
     int sort = in.readUnsignedByte();
     int count = in.readInt();
-    if (sort >= Frame.Sort.values().length || count < 0 || count > MOST_WORDS) {
+    if (sort >= Message.Type.values().length || count < 0 || count > MOST_WORDS) {
       throw garbled();
     }
     List<String> words = new ArrayList<>();
@@ -67,7 +67,7 @@ public final class Wire implements AutoCloseable {
       room -= word.length;
       words.add(new String(word, UTF_8));
     }
-    return new Frame(Frame.Sort.values()[sort], words, Bytes.copyOf(field(room)));
+    return new Message(Message.Type.values()[sort], words, Bytes.copyOf(field(room)));
   }
 
   private byte[] field(int room) throws IOException {
@@ -85,7 +85,7 @@ public final class Wire implements AutoCloseable {
   /**
    * Waits while much is unsent, unless interrupted. Once the wire is closed, frames are dropped.
    */
-  public synchronized void send(Frame frame) {
+  public synchronized void send(Message message) {
     try {
       while (unsent.size() >= BACKLOG && !closed) {
         wait();
@@ -93,13 +93,13 @@ public final class Wire implements AutoCloseable {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
-    sendAtOnce(frame);
+    sendAtOnce(message);
   }
 
   /** Never waits. */
-  public synchronized void sendAtOnce(Frame frame) {
+  public synchronized void sendAtOnce(Message message) {
     if (!closed) {
-      unsent.add(frame);
+      unsent.add(message);
       notifyAll();
     }
   }
@@ -108,25 +108,25 @@ public final class Wire implements AutoCloseable {
     return closed;
   }
 
-  private synchronized @Nullable Frame next() throws InterruptedException {
-    long beat = System.nanoTime() + BETWEEN_BEATS.toNanos();
+  private synchronized @Nullable Message next() throws InterruptedException {
+    long beat = System.nanoTime() + HEARTBEAT_INTERVAL.toNanos();
     while (unsent.isEmpty() && !closed && beat - System.nanoTime() > 0) {
       TimeUnit.NANOSECONDS.timedWait(this, beat - System.nanoTime());
     }
     notifyAll();
-    return unsent.isEmpty() && !closed ? Frame.of(Frame.Sort.BEAT) : unsent.poll();
+    return unsent.isEmpty() && !closed ? Message.of(Message.Type.HEARTBEAT) : unsent.poll();
   }
 
   @SuppressWarnings("EnumOrdinal") // Both ends are one build.
   private void write() {
     try (out) {
-      for (Frame frame = next(); frame != null; frame = next()) {
-        out.writeByte(frame.sort().ordinal());
-        out.writeInt(frame.words().size());
-        for (String word : frame.words()) {
+      for (Message message = next(); message != null; message = next()) {
+        out.writeByte(message.sort().ordinal());
+        out.writeInt(message.words().size());
+        for (String word : message.words()) {
           writeField(word.getBytes(UTF_8));
         }
-        writeField(frame.data().toArray());
+        writeField(message.data().toArray());
         out.flush();
       }
     } catch (IOException | InterruptedException _) {

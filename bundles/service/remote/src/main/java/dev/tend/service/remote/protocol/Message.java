@@ -1,4 +1,4 @@
-package dev.tend.service.remote.wire;
+package dev.tend.service.remote.protocol;
 
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
@@ -6,11 +6,11 @@ import java.util.Arrays;
 import java.util.List;
 
 /** One message. */
-public record Frame(Sort sort, List<String> words, Bytes data) {
+public record Message(Type sort, List<String> words, Bytes data) {
   /** What a frame says, and with which words. */
-  public enum Sort {
+  public enum Type {
     /** Either end is still there. */
-    BEAT,
+    HEARTBEAT,
     /** The child's prefix, its working folder, and then its facts. */
     HELLO,
     /** One entry of the next {@link #OFFER}. */
@@ -24,37 +24,37 @@ public record Frame(Sort sort, List<String> words, Bytes data) {
     /** The chunks since the last blob are the content of this key. */
     BLOB,
     /** Whether to install a service, and then the command line. */
-    GO,
+    START,
     /** The child holds its prefix. */
     ATTACHED,
     /** A line's use, tone, origin and text. */
     LINE,
     DOCUMENT,
     /** Whether it has converged, has succeeded and has drifted, and its count of resources. */
-    STANDING,
+    STATUS,
     /** A number, and whether to read the graph again. The answer comes once it has converged. */
-    ASK,
+    AWAIT_QUIET,
     /** That number, and the nanoseconds for which nothing has happened. */
     QUIET,
     /** One more step towards stopping. */
-    STEP,
+    STOP_STEP,
     /** The child cannot go on, for this reason. */
-    TROUBLE,
+    ERROR,
     /** The exit status. A child that has lost its initiator sends none. */
-    END
+    EXIT
   }
 
-  public static Frame of(Sort sort, Object... words) {
-    return of(sort, Arrays.stream(words).map(String::valueOf).toList());
+  public static Message of(Type type, Object... words) {
+    return of(type, Arrays.stream(words).map(String::valueOf).toList());
   }
 
-  public static Frame of(Sort sort, List<String> words) {
-    return new Frame(sort, words, Bytes.EMPTY);
+  public static Message of(Type type, List<String> words) {
+    return new Message(type, words, Bytes.EMPTY);
   }
 
   public String word(int index) throws Failure {
     if (index >= words.size()) {
-      throw Wire.garbled();
+      throw MessageChannel.garbled();
     }
     return words.get(index);
   }
@@ -67,7 +67,7 @@ public record Frame(Sort sort, List<String> words, Bytes data) {
     try {
       return Long.parseLong(word(index));
     } catch (NumberFormatException e) {
-      throw Wire.garbled();
+      throw MessageChannel.garbled();
     }
   }
 
@@ -75,7 +75,7 @@ public record Frame(Sort sort, List<String> words, Bytes data) {
     try {
       return Enum.valueOf(type, word(index));
     } catch (IllegalArgumentException e) {
-      throw Wire.garbled();
+      throw MessageChannel.garbled();
     }
   }
 }

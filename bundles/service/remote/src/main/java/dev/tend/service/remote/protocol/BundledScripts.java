@@ -1,4 +1,4 @@
-package dev.tend.service.remote.wire;
+package dev.tend.service.remote.protocol;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
