@@ -116,6 +116,11 @@
       </dependency>
       <dependency>
         <groupId>dev.tend</groupId>
+        <artifactId>tend-service-template</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tend</groupId>
         <artifactId>tend-gapi-puppet</artifactId>
         <version>${project.version}</version>
       </dependency>

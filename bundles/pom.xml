@@ -27,6 +27,7 @@
     <module>world/local</module>
     <module>world/etcd</module>
     <module>world/cluster</module>
+    <module>service/template</module>
     <module>gapi/yaml</module>
     <module>service/puppet</module>
     <module>gapi/puppet</module>

@@ -44,6 +44,7 @@ enum Rule {
 
   private static final String SYSTEMD = "dev.tend.service.systemd..";
   private static final String PUPPET = "dev.tend.service.puppet..";
+  private static final String TEMPLATE = "dev.tend.service.template..";
 
   private static final String ENGINE = "dev.tend.engine..";
   private static final DescribedPredicate<JavaClass> PLUGIN =
@@ -67,7 +68,7 @@ enum Rule {
               .onlyDependOnClassesThat(JDK_OR_ANNOTATION.or(resideInAPackage(API)));
       case A_PLUGIN_SEES_NO_PART_OF_TEND_BUT_THE_API ->
           noClasses()
-              .that(PLUGIN.or(resideInAnyPackage(PARTS, SYSTEMD, PUPPET)))
+              .that(PLUGIN.or(resideInAnyPackage(PARTS, SYSTEMD, PUPPET, TEMPLATE)))
               .should()
               .dependOnClassesThat(
                   resideInAPackage("dev.tend..")
@@ -75,7 +76,13 @@ enum Rule {
                           not(
                               PLUGIN.or(
                                   resideInAnyPackage(
-                                      API, SQLITE, CLUSTER_ORDERS, PARTS, SYSTEMD, PUPPET)))));
+                                      API,
+                                      SQLITE,
+                                      CLUSTER_ORDERS,
+                                      PARTS,
+                                      SYSTEMD,
+                                      PUPPET,
+                                      TEMPLATE)))));
       // A third party's plugin that did the same would be refused by the next minor release.
       case PLUGINS_IMPLEMENT_NO_PROVIDER_TYPE_OF_THE_API ->
           noClasses()

@@ -47,7 +47,7 @@ final class ShareReader {
     }
     YamlNode node = scope.get(name);
     if (node == null) {
-      throw new InvalidGraphException(written.place(), scope.explainMissing(name));
+      throw new InvalidGraphException(written.place(), scope.explainUndefined(name));
     } else if (node instanceof YamlNode.Null
         || (node instanceof YamlNode.IncompleteText it && it.isEmpty())) {
       return;

@@ -10,7 +10,8 @@ import dev.tend.api.graph.Value;
 import dev.tend.api.travel.Portable;
 import dev.tend.gapi.yaml.input.Encodings;
 import dev.tend.gapi.yaml.input.InputFiles;
-import dev.tend.gapi.yaml.value.ForeignFacts;
+import dev.tend.gapi.yaml.value.ValueConverter;
+import dev.tend.service.template.facts.HostFacts;
 import java.nio.file.Path;
 import java.util.List;
 import org.osgi.service.component.annotations.Component;
@@ -40,12 +41,14 @@ public final class YamlGapi implements Portable {
 
   @Override
   public List<String> facts() {
-    return ForeignFacts.ofThisHost();
+    return HostFacts.encodeThisHost();
   }
 
   @Override
   public Packer packer(GapiContext context, List<String> facts) throws InvalidGraphException {
     return new YamlPacker(
-        YamlArguments.parse(context.arguments()), context, ForeignFacts.read(facts));
+        YamlArguments.parse(context.arguments()),
+        context,
+        ValueConverter.toMapping(HostFacts.decode(facts)));
   }
 }

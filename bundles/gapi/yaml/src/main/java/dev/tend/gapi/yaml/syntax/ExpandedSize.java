@@ -14,6 +14,8 @@ import java.util.List;
 public record ExpandedSize(long values, int depth, boolean unresolved) {
   public static final long MAX_VALUES = 10_000_000;
   static final int MAX_DEPTH = 100;
+  static final String TOO_DEEP =
+      "lists and maps are nested more than " + MAX_DEPTH + " deep here; flatten them";
   static final ExpandedSize LEAF = new ExpandedSize(1, 0, false);
 
   static ExpandedSize ofItems(List<YamlNode> items) {
@@ -41,16 +43,11 @@ public record ExpandedSize(long values, int depth, boolean unresolved) {
   /** Refuses a node that is past the limits. */
   public void check(Place place) throws InvalidGraphException {
     if (depth > MAX_DEPTH) {
-      throw tooDeep(place);
+      throw new InvalidGraphException(place, TOO_DEEP);
     }
     if (values > MAX_VALUES) {
       throw tooMany(place);
     }
-  }
-
-  static InvalidGraphException tooDeep(Place place) {
-    return new InvalidGraphException(
-        place, "lists and maps are nested more than " + MAX_DEPTH + " deep here; flatten them");
   }
 
   public static InvalidGraphException tooMany(Place place) {

@@ -58,6 +58,10 @@ public sealed interface YamlNode {
       return new Scalar(text, true, false, place);
     }
 
+    public Value.Text toValue() {
+      return new Value.Text(text, secret, place, secretParts);
+    }
+
     /** The truth that YAML 1.1 gives this text, or null if it is no such word. */
     public @Nullable Boolean asFlag() {
       return switch (text) {

@@ -139,7 +139,7 @@ final class YamlNodeParser {
   private YamlNode collection(CollectionStartEvent event, Place place, int depth)
       throws InvalidGraphException {
     if (depth >= ExpandedSize.MAX_DEPTH) {
-      throw ExpandedSize.tooDeep(place);
+      throw new InvalidGraphException(place, ExpandedSize.TOO_DEEP);
     }
     YamlNode node =
         event.is(Event.ID.MappingStart) ? mapping(place, depth) : sequence(place, depth);

@@ -2,9 +2,8 @@ package dev.tend.gapi.yaml.value;
 
 import dev.tend.api.graph.Place;
 import dev.tend.gapi.yaml.syntax.YamlNode;
-import java.nio.file.Path;
+import dev.tend.service.template.facts.HostFacts;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -40,29 +39,17 @@ public final class FactsVariable {
   YamlNode value() {
     if (value == null) {
       Map<String, YamlNode.Entry> facts = new LinkedHashMap<>();
-      put(facts, "hostname", hostname);
-      new LocalFacts(Path.of("/")).gather().forEach((name, fact) -> put(facts, name, fact));
+      YamlNode.Entry name =
+          new YamlNode.Entry(
+              "hostname", Place.NOWHERE, YamlNode.Scalar.plain(hostname, Place.NOWHERE));
+      facts.put(name.key(), name);
+      facts.putAll(ValueConverter.toMapping(HostFacts.ofThisHost()).entries());
       facts.putAll(given);
       if (hostnameIsFixed) {
-        put(facts, "hostname", hostname);
+        facts.put(name.key(), name);
       }
       value = new YamlNode.Mapping(facts, Place.NOWHERE);
     }
     return value;
-  }
-
-  private static void put(Map<String, YamlNode.Entry> facts, String name, Object fact) {
-    facts.put(name, new YamlNode.Entry(name, Place.NOWHERE, node(fact)));
-  }
-
-  private static YamlNode node(Object fact) {
-    if (fact instanceof Map<?, ?> map) {
-      Map<String, YamlNode.Entry> entries = new LinkedHashMap<>();
-      map.forEach((name, value) -> put(entries, name.toString(), value));
-      return new YamlNode.Mapping(entries, Place.NOWHERE);
-    } else if (fact instanceof List<?> list) {
-      return new YamlNode.Sequence(list.stream().map(FactsVariable::node).toList(), Place.NOWHERE);
-    }
-    return YamlNode.Scalar.plain(fact.toString(), Place.NOWHERE);
   }
 }

@@ -90,24 +90,6 @@ public final class HostsVariable {
               ? map
               : Value.Mapping.EMPTY);
     }
-    return node(Value.Mapping.of(host));
-  }
-
-  private static YamlNode node(Value value) {
-    return switch (value) {
-      case Value.Text text -> YamlNode.Scalar.plain(text.text(), Place.NOWHERE);
-      case Value.Sequence list ->
-          new YamlNode.Sequence(
-              list.items().stream().map(HostsVariable::node).toList(), Place.NOWHERE);
-      case Value.Mapping map -> {
-        Map<String, YamlNode.Entry> entries = new LinkedHashMap<>();
-        for (Value.Entry entry : map.entries()) {
-          entries.put(
-              entry.key(), new YamlNode.Entry(entry.key(), Place.NOWHERE, node(entry.value())));
-        }
-        yield new YamlNode.Mapping(entries, Place.NOWHERE);
-      }
-      default -> new YamlNode.Opaque(value);
-    };
+    return ValueConverter.toNode(Value.Mapping.of(host));
   }
 }

@@ -9,7 +9,6 @@ import dev.tend.api.graph.Value;
 import dev.tend.gapi.yaml.input.InputFiles;
 import dev.tend.gapi.yaml.syntax.ExpectNode;
 import dev.tend.gapi.yaml.syntax.YamlNode;
-import dev.tend.gapi.yaml.template.Templates;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -26,7 +25,7 @@ public final class TagEvaluator {
   private final InputFiles inputs;
   private final GapiContext context;
   private final Map<Path, String> templateFiles = new HashMap<>();
-  private @Nullable Templates templates;
+  private @Nullable TemplateAdapter templates;
   private @Nullable SecretFetcher secrets;
 
   public TagEvaluator(InputFiles inputs, GapiContext context) {
@@ -77,9 +76,7 @@ public final class TagEvaluator {
   boolean isTrue(YamlNode condition, VariableScope scope) throws InvalidGraphException {
     if (condition instanceof YamlNode.Scalar expression) {
       Boolean literal = expression.asFlag();
-      return literal != null
-          ? literal
-          : templates().holds(expression.text(), expression.place(), scope);
+      return literal != null ? literal : templates().isTrue(expression, scope);
     } else if (condition instanceof YamlNode.Sequence all) {
       for (YamlNode part : all.items()) {
         if (!isTrue(part, scope)) {
@@ -105,7 +102,7 @@ public final class TagEvaluator {
       case FACT ->
           VariablePath.follow(
               "facts." + ExpectNode.text(tagged.argument(), "the name after !fact"), place, scope);
-      case TEXT -> render(scalar(tagged), place, scope);
+      case TEXT -> templates().render(scalar(tagged), place, scope);
       case TEMPLATE -> templateFile(name(tagged, scope), place, scope);
       case REF -> new YamlNode.Opaque(ResourceIdParser.reference(name(tagged, scope), place));
       case SECRET -> secrets().fetch(resolve(tagged.argument(), scope), place);
@@ -117,7 +114,7 @@ public final class TagEvaluator {
   private YamlNode worldArgument(YamlNode.Tagged tagged, VariableScope scope)
       throws InvalidGraphException {
     return tagged.argument() instanceof YamlNode.Scalar key
-        ? render(key.text(), tagged.place(), scope)
+        ? templates().render(key.text(), tagged.place(), scope)
         : resolve(tagged.argument(), scope);
   }
 
@@ -131,14 +128,8 @@ public final class TagEvaluator {
   /** YAML allows a node one tag, so a tag that names something takes a template by itself. */
   private String name(YamlNode.Tagged tagged, VariableScope scope) throws InvalidGraphException {
     return ExpectNode.text(
-        render(scalar(tagged), tagged.place(), scope), "the name after " + tagged.describeType());
-  }
-
-  private YamlNode render(String source, Place place, VariableScope scope)
-      throws InvalidGraphException {
-    return source.indexOf('{') < 0 && !source.startsWith(Templates.HEADER)
-        ? YamlNode.Scalar.plain(source, place)
-        : templates().render(source, place, scope);
+        templates().render(scalar(tagged), tagged.place(), scope),
+        "the name after " + tagged.describeType());
   }
 
   private YamlNode templateFile(String name, Place place, VariableScope scope)
@@ -149,7 +140,8 @@ public final class TagEvaluator {
       source = inputs.readText(file, place).replace("\r\n", "\n");
       templateFiles.put(file, source);
     }
-    return VariablePath.movedTo(place, render(source, Place.of(file.toString()), scope));
+    return VariablePath.movedTo(
+        place, templates().render(source, Place.of(file.toString()), scope));
   }
 
   private static YamlNode binary(String base64, Place place) throws InvalidGraphException {
@@ -161,9 +153,10 @@ public final class TagEvaluator {
     }
   }
 
-  private Templates templates() {
+  /** A graph without templates and conditions loads no class of the template service. */
+  private TemplateAdapter templates() {
     if (templates == null) {
-      templates = new Templates();
+      templates = new TemplateAdapter();
     }
     return templates;
   }

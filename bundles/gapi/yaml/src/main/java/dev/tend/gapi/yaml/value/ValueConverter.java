@@ -7,7 +7,9 @@ import dev.tend.gapi.yaml.syntax.ExpandedSize;
 import dev.tend.gapi.yaml.syntax.ExpectNode;
 import dev.tend.gapi.yaml.syntax.YamlNode;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Turns resolved nodes into the graph's values, of which one graph may have only so many. */
 public final class ValueConverter {
@@ -21,9 +23,29 @@ public final class ValueConverter {
     return convert(node);
   }
 
+  /** The way back, for facts and for what hosts have published. All text counts as unquoted. */
+  static YamlNode toNode(Value value) {
+    if (value instanceof Value.Text text) {
+      return YamlNode.Scalar.plain(text.text(), Place.NOWHERE);
+    } else if (value instanceof Value.Sequence list) {
+      return new YamlNode.Sequence(
+          list.items().stream().map(ValueConverter::toNode).toList(), Place.NOWHERE);
+    }
+    return value instanceof Value.Mapping map ? toMapping(map) : new YamlNode.Opaque(value);
+  }
+
+  public static YamlNode.Mapping toMapping(Value.Mapping map) {
+    Map<String, YamlNode.Entry> entries = new LinkedHashMap<>();
+    for (Value.Entry entry : map.entries()) {
+      entries.put(
+          entry.key(), new YamlNode.Entry(entry.key(), Place.NOWHERE, toNode(entry.value())));
+    }
+    return new YamlNode.Mapping(entries, Place.NOWHERE);
+  }
+
   static Value convert(YamlNode node) throws InvalidGraphException {
     if (node instanceof YamlNode.Scalar scalar) {
-      return new Value.Text(scalar.text(), scalar.secret(), scalar.place(), scalar.secretParts());
+      return scalar.toValue();
     } else if (node instanceof YamlNode.Opaque opaque) {
       return opaque.value();
     } else if (node instanceof YamlNode.Sequence list) {

@@ -15,7 +15,7 @@ final class VariablePath {
     String[] steps = path.split("\\.", -1);
     YamlNode node = scope.get(steps[0]);
     if (node == null) {
-      throw new InvalidGraphException(place, scope.explainMissing(steps[0]));
+      throw new InvalidGraphException(place, scope.explainUndefined(steps[0]));
     }
     String walked = steps[0];
     for (int i = 1; i < steps.length; i++) {

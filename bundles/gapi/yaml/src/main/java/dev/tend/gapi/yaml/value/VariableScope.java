@@ -1,8 +1,8 @@
 package dev.tend.gapi.yaml.value;
 
 import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.Spelling;
 import dev.tend.gapi.yaml.syntax.YamlNode;
-import dev.tend.gapi.yaml.template.Names;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * The names that a value can use: the variables, {@code facts}, {@code hosts}, and under each,
  * {@code item}.
  */
-public final class VariableScope implements Names {
+public final class VariableScope {
   private final TagEvaluator evaluator;
   private final VariableTable variables;
   private final FactsVariable facts;
@@ -49,7 +49,7 @@ public final class VariableScope implements Names {
     return evaluator.isTrue(condition, this);
   }
 
-  @Override
+  /** The value of a name with its tags evaluated, or null if the name is undefined. */
   public @Nullable YamlNode get(String name) throws InvalidGraphException {
     return switch (name) {
       case "item" -> item;
@@ -62,14 +62,22 @@ public final class VariableScope implements Names {
     };
   }
 
-  @Override
-  public Set<String> all() {
+  /** The cause and the cure, for a name that is undefined. */
+  public String explainUndefined(String name) {
+    if (name.equals("item")) {
+      return "\"item\" is undefined: only a resource with \"each\" has one";
+    }
     Set<String> names = variables.names();
     names.add("facts");
     names.add("hosts");
     if (item != null) {
       names.add("item");
     }
-    return names;
+    return "\""
+        + name
+        + "\" is undefined"
+        + (Spelling.nearest(name, names).isPresent()
+            ? Spelling.hint(name, names)
+            : "; declare it under vars, or pass it with --var");
   }
 }

@@ -1,0 +1,28 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.tend</groupId>
+    <artifactId>tend-bundles</artifactId>
+    <version>0.2.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+  <artifactId>tend-service-template</artifactId>
+  <name>Tend service: templates and facts</name>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.tend</groupId>
+      <artifactId>tend-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tend</groupId>
+      <artifactId>tend-kit</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.re2j</groupId>
+      <artifactId>re2j</artifactId>
+      <version>1.2</version>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,113 @@
+package dev.tend.service.template.interpreter;
+
+import dev.tend.api.graph.Spelling;
+import dev.tend.service.template.runtime.TemplateException;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** How a template is written, which a first line that starts with {@code #jinja2:} may change. */
+public final class HeaderSettings {
+  public static final String PREFIX = "#jinja2:";
+
+  /** The three sorts of tag, with the names that Jinja's settings give them. */
+  enum TagType {
+    BLOCK,
+    VARIABLE,
+    COMMENT
+  }
+
+  private static final List<TagType> TAG_TYPES = List.of(TagType.values());
+  private static final Map<String, String> DEFAULTS =
+      Map.of(
+          "trim_blocks", "True",
+          "lstrip_blocks", "False",
+          "block_start_string", "{%",
+          "block_end_string", "%}",
+          "variable_start_string", "{{",
+          "variable_end_string", "}}",
+          "comment_start_string", "{#",
+          "comment_end_string", "#}");
+
+  private final Map<String, String> values = new HashMap<>(DEFAULTS);
+  private final Map<TagType, String> starts = new EnumMap<>(TagType.class);
+  private final int headerLength;
+
+  HeaderSettings(String source) {
+    if (source.startsWith(PREFIX)) {
+      int end = source.contains("\n") ? source.indexOf('\n') : source.length();
+      headerLength = Math.min(end + 1, source.length());
+      for (String setting : source.substring(PREFIX.length(), end).split(",", -1)) {
+        set(setting);
+      }
+    } else {
+      headerLength = 0;
+    }
+    for (TagType type : TAG_TYPES) {
+      starts.put(type, delimiter(type, "_start_string"));
+    }
+  }
+
+  private void set(String written) {
+    Matcher setting =
+        Pattern.compile("\\s*(\\w+)\\s*:\\s*(\"?True\"?|False|'[^'\\\\]+'|\"[^\"\\\\]+\")\\s*")
+            .matcher(written);
+    if (!setting.matches()) {
+      throw new TemplateException(
+          "#jinja2: takes settings such as lstrip_blocks: True, between commas");
+    }
+    String name = setting.group(1);
+    String value = setting.group(2).replaceAll("^['\"]|['\"]$", "");
+    if (!DEFAULTS.containsKey(name)) {
+      throw new TemplateException(
+          "#jinja2: has no setting \"" + name + "\"" + Spelling.hint(name, DEFAULTS.keySet()));
+    }
+    // To Ansible, "False" in quotes is true.
+    if (name.endsWith("_blocks") && !value.equals("True") && !setting.group(2).equals("False")) {
+      throw new TemplateException("after #jinja2:, " + name + " is True or False, without quotes");
+    }
+    values.put(name, value);
+  }
+
+  /** How many characters the header has, with its line break. */
+  int headerLength() {
+    return headerLength;
+  }
+
+  boolean trimsBlocks() {
+    return "True".equals(values.get("trim_blocks"));
+  }
+
+  boolean stripsBeforeBlocks() {
+    return "True".equals(values.get("lstrip_blocks"));
+  }
+
+  /** The tag that opens at an index, if one does. Of two that fit, the longer delimiter wins. */
+  @Nullable TagType tagStartingAt(String source, int index) {
+    TagType found = null;
+    for (TagType type : TAG_TYPES) {
+      if (source.startsWith(startOf(type), index)
+          && (found == null || startOf(type).length() > startOf(found).length())) {
+        found = type;
+      }
+    }
+    return found;
+  }
+
+  String startOf(TagType type) {
+    return starts.getOrDefault(type, "");
+  }
+
+  String endOf(TagType type) {
+    return delimiter(type, "_end_string");
+  }
+
+  private String delimiter(TagType type, String suffix) {
+    return values.getOrDefault(type.name().toLowerCase(Locale.ROOT) + suffix, "");
+  }
+}

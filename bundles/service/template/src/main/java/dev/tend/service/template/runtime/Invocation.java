@@ -1,0 +1,122 @@
+package dev.tend.service.template.runtime;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One call of a filter, test, method, function or macro: its subject, and its arguments. */
+public final class Invocation {
+  private final RenderState state;
+  private final String name;
+  private final Object subject;
+  private final List<Object> positional = new ArrayList<>();
+  private final Map<String, Object> named = new LinkedHashMap<>();
+  private int positionalsTaken;
+
+  /** The subject may be a {@link TemplateException.Undefined}, which is thrown when it is read. */
+  public Invocation(RenderState state, String name, Object subject, List<Object> arguments) {
+    this.state = state;
+    this.name = name;
+    this.subject = subject;
+    for (Object argument : arguments) {
+      if (argument instanceof NamedArgument(String parameter, Object value)) {
+        named.put(parameter, value);
+      } else {
+        positional.add(argument);
+      }
+    }
+  }
+
+  public RenderState state() {
+    return state;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public boolean isDefined() {
+    return Conversions.isDefined(subject);
+  }
+
+  public Object subject() {
+    if (subject instanceof TemplateException.Undefined undefined) {
+      throw undefined;
+    }
+    return subject;
+  }
+
+  /** The subject as text. */
+  public String text() {
+    return Conversions.toText(subject());
+  }
+
+  /** The subject as a list. */
+  public List<Object> items() {
+    List<Object> items = Conversions.toList(subject());
+    state.countSteps(items.size() / 10);
+    return items;
+  }
+
+  /** Takes an argument: the one of that name, or else the next that has none. */
+  public @Nullable Object optional(String parameter) {
+    Object value = takeNamed(parameter);
+    return value == null && positionalsTaken < positional.size()
+        ? positional.get(positionalsTaken++)
+        : value;
+  }
+
+  public Object optional(String parameter, Object fallback) {
+    return Objects.requireNonNullElse(optional(parameter), fallback);
+  }
+
+  public Object required(String parameter) {
+    Object value = optional(parameter);
+    if (value == null) {
+      throw new TemplateException(name + " needs the argument \"" + parameter + "\"");
+    }
+    return value;
+  }
+
+  public String requiredText(String parameter) {
+    return Conversions.toText(required(parameter));
+  }
+
+  public boolean flag(String parameter) {
+    return Conversions.isTrue(optional(parameter, false));
+  }
+
+  public @Nullable Object takeNamed(String parameter) {
+    return named.remove(parameter);
+  }
+
+  public List<Object> takeRemainingPositional() {
+    List<Object> rest = new ArrayList<>(positional.subList(positionalsTaken, positional.size()));
+    positionalsTaken = positional.size();
+    return rest;
+  }
+
+  /** Takes the arguments that are left, named ones last. */
+  public List<Object> takeRemaining() {
+    List<Object> rest = takeRemainingPositional();
+    named.forEach((parameter, value) -> rest.add(new NamedArgument(parameter, value)));
+    named.clear();
+    return rest;
+  }
+
+  /** Returns the result, unless an argument went unused: a setting is never dropped silently. */
+  public Object finish(Object result) {
+    if (!named.isEmpty()) {
+      String unused = named.keySet().iterator().next();
+      throw new TemplateException(name + " has no argument \"" + unused + "\"");
+    } else if (positionalsTaken < positional.size()) {
+      throw new TemplateException(name + " has too many arguments");
+    } else if (result instanceof String text) {
+      SizeLimits.checkTextLength(text.length());
+    }
+    return state.countResult(result);
+  }
+}

@@ -1,0 +1,6 @@
+package dev.tend.service.template.runtime;
+
+/** The value that {@code {% macro %}} gives its name. */
+public interface Macro {
+  String call(Invocation invocation);
+}
