@@ -129,6 +129,10 @@ class ServerTest {
     host.launch("apply", TestSite.GRAPH, "--detailed-exitcodes").finish().exitedWith(2);
     JsonNode status = host.cluster("status", "--json").succeeded().json();
     assertThat(ClusterHost.members(status, "answers")).containsExactly("false");
+    assertThat(host.site.tend("plan", TestSite.GRAPH).finish().failed().all())
+        .contains("this prefix's own etcd", "start tend run", "tend apply --noop")
+        .doesNotContain("quorum", "recover");
+    host.site.apply("--noop").succeeded();
     host.launch("apply", TestSite.GRAPH, "--detailed-exitcodes").finish().exitedWith(0);
   }
 

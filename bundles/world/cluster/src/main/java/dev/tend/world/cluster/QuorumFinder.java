@@ -233,8 +233,17 @@ final class QuorumFinder implements AutoCloseable {
           Reason.UNTRUSTED);
     }
     String why;
-    if (founding) {
+    boolean onlyOwnServer =
+        members.size() == 1
+            && members.getFirst().id() == stateFile.memberId()
+            && ClusterDirectory.of(context).holdsMember()
+            && !probes.anyAnswered();
+    if (founding || (onlyOwnServer && server != null)) {
       why = "this host's etcd does not serve yet";
+    } else if (onlyOwnServer) {
+      why =
+          "the cluster's only server is this prefix's own etcd, which runs only while tend run or tend apply"
+              + " does; start tend run first, or preview changes with tend apply --noop";
     } else if (members.isEmpty()) {
       why =
           "no seed answers ("
