@@ -35,7 +35,7 @@ final class SecretMarkTable {
         mark.redacted());
   }
 
-  void delete(String thing, String writer) throws SQLException {
-    sql.update("DELETE FROM secret_mark WHERE thing = ? AND writer = ?", thing, writer);
+  void delete(String target, String writer) throws SQLException {
+    sql.update("DELETE FROM secret_mark WHERE thing = ? AND writer = ?", target, writer);
   }
 }

@@ -170,8 +170,8 @@ final class SqliteLedger implements Ledger {
       records.delete(number);
     } else if (write instanceof PutMark(SecretMark mark)) {
       marks.put(mark);
-    } else if (write instanceof DropMark(String thing, String writer)) {
-      marks.delete(thing, writer);
+    } else if (write instanceof DropMark(String target, String writer)) {
+      marks.delete(target, writer);
     } else if (write instanceof AddOrigin(EntryOrigin origin, List<Uid> entries)) {
       origins.add(origin, entries);
     } else if (write instanceof DropOrigin(EntryOrigin origin, List<Uid> entries)) {

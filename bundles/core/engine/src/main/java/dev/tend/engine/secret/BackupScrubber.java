@@ -13,7 +13,9 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 
-/** Takes secrets out of content that is to be stored. It knows them by their fingerprints alone. */
+/**
+ * Redacts secrets in content that is to be stored. It recognises them by their fingerprints alone.
+ */
 public final class BackupScrubber {
   private final List<SecretFingerprint> fingerprints;
 
@@ -21,7 +23,10 @@ public final class BackupScrubber {
     this.fingerprints = fingerprints.stream().distinct().map(SecretFingerprint::parse).toList();
   }
 
-  /** The fingerprints of the secret parts of some fields. A short part stands with its line. */
+  /**
+   * The fingerprints of the secret parts of some fields. A part that is too short to be distinctive
+   * is fingerprinted together with its whole line.
+   */
   public static List<String> fingerprintsOf(Value fields, String salt) {
     List<String> fingerprints = new ArrayList<>();
     for (Value leaf : ValueTrees.leaves(fields)) {
@@ -89,11 +94,14 @@ public final class BackupScrubber {
   private boolean holdsSecret(Value value) {
     return ValueTrees.texts(value).stream()
         .map(text -> text.text().getBytes(UTF_8))
-        .anyMatch(text -> fingerprints.stream().anyMatch(it -> isGivenAway(it, text)));
+        .anyMatch(text -> fingerprints.stream().anyMatch(it -> isRevealedBy(it, text)));
   }
 
-  /** A prior state is full of short words and numbers, such as sizes, which are no secrets. */
-  private static boolean isGivenAway(SecretFingerprint secret, byte[] text) {
+  /**
+   * A short secret must match the whole text, since a prior state is full of short words and
+   * numbers that are no secrets.
+   */
+  private static boolean isRevealedBy(SecretFingerprint secret, byte[] text) {
     return secret.length() >= ResourceSecrets.DISTINCTIVE_LENGTH
         ? secret.indexIn(text, 0) >= 0
         : secret.matches(text);

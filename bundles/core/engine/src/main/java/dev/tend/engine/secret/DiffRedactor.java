@@ -11,11 +11,11 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /**
- * Hides the parts of a resource's diffs that may show a secret, present or earlier.
+ * Redacts the parts of a resource's diffs that may show a secret, present or earlier.
  *
  * @param fields the resource's fields, with references filled
- * @param isSafe whether the diffs of a name can quote no secret
- * @param earlierTexts what was last written where the resource writes, with the secrets masked
+ * @param isSafe whether the diff with this name can never quote a secret
+ * @param earlierTexts the redacted texts that were last written where the resource writes
  * @param wanted how much of the wanted side is known to be public
  */
 public record DiffRedactor(
@@ -24,9 +24,12 @@ public record DiffRedactor(
 
   /** How much of the wanted side of the diffs is known to be public. */
   public enum Wanted {
-    /** It may come from a secret. */
+    /** The wanted side may come from a secret. */
     NOTHING,
-    /** The resource has no secret, but edits something that holds another's. */
+    /**
+     * Only the one-line summary is public: the resource has no secret, but edits a file that holds
+     * another's.
+     */
     SUMMARY,
     EVERYTHING
   }
@@ -54,7 +57,10 @@ public record DiffRedactor(
         diff.texts().map(this::lines));
   }
 
-  /** A side shows only if it is a declared value, or the start of one that the kind has masked. */
+  /**
+   * Redacts one side of a summary. It is shown only if it is a declared value, or the start of one
+   * that the kind has already redacted.
+   */
   private String side(String side) {
     boolean quoted = side.length() > 2 && side.startsWith("\"") && side.endsWith("\"");
     String quote = quoted ? "\"" : "";

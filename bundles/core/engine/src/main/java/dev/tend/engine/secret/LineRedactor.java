@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class LineRedactor {
   private static final String HIDDEN = "(hidden)";
 
-  /** A line of a value that has secret parts. It goes on for as long as one of them does. */
+  /** A line of a value that has secret parts. It spans several lines if one of the secrets does. */
   private record SecretLine(String text, String redacted) {}
 
   private final Set<String> publicLines = new HashSet<>();
@@ -75,7 +75,7 @@ final class LineRedactor {
       } else if (!publicLines.contains(line)) {
         line = outline(line);
       }
-      // How many lines a secret has is none of the reader's business either.
+      // Consecutive hidden lines are shown as one, so that the length of a secret is not revealed.
       if (!(line.equals(HIDDEN) && last.equals(HIDDEN))) {
         boolean endsInSecret = line.endsWith(HIDDEN) || line.endsWith(ResourceSecrets.MASK);
         shown.append(line).append(end < text.length() || endsInSecret ? "\n" : "");

@@ -17,11 +17,16 @@ import java.util.function.Function;
  * Takes the secrets out of a resource's fields for its undo record. {@link SecretRecovery} puts
  * them back.
  *
- * @param files those that the resource owns or touches
- * @param prefix Tend's own; a secret's file in it was copied here for one run, and will be gone
+ * @param files the files that the resource owns or touches, in which a secret may be found again
+ * @param prefix Tend's prefix; a secret's file in it was copied there by {@code --remote} for one
+ *     run, and cannot be read again
  */
 public record RecordedFields(String salt, List<String> files, Path prefix) {
-  /** The function gives the stand-in of each field whose secrets an undo does not need. */
+  /**
+   * Gives the fields as they may be stored.
+   *
+   * @param standIns gives the stand-in of a field whose secrets the undo does not need
+   */
   public Value.Mapping of(Value.Mapping fields, Function<String, Optional<String>> standIns) {
     List<Value.Entry> entries = new ArrayList<>();
     for (Value.Entry field : fields.entries()) {
@@ -89,7 +94,8 @@ public record RecordedFields(String salt, List<String> files, Path prefix) {
     if (recorded.equals(fresh)) {
       return true;
     }
-    // A record holds a secret in clear if the undo needs it, or if it is of format 1.
+    // A recorded secret may be in clear, if the undo needs it or the ledger had format 1, so both
+    // sides are compared by fingerprint.
     String salt = StoredSecret.saltIn(fresh);
     return fingerprinted(recorded, salt).equals(fingerprinted(fresh, salt));
   }

@@ -6,8 +6,7 @@ import dev.tend.api.Sha256;
 import java.security.MessageDigest;
 
 /**
- * What it takes to recognise a secret in a text without keeping the secret. Its text form is a
- * stored format.
+ * Recognises a secret in a text without keeping the secret. Its text form is a stored format.
  *
  * @param length in bytes
  * @param hint 16 bits of a rolling hash, which rule out most places in a text cheaply

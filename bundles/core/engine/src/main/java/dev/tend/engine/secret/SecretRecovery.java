@@ -93,7 +93,7 @@ public final class SecretRecovery {
           return Bytes.copyOf(Arrays.copyOfRange(content, at, at + secret.length()));
         }
       } catch (IOException _) {
-        // The kind's undo looks at the file too, and says what is wrong with it.
+        // The kind's undo reads the file too, and reports what is wrong with it.
       }
     }
     return null;

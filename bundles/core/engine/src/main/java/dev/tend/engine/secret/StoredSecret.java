@@ -10,29 +10,32 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an undo record holds in place of a value that a secret went into. This is a stored format.
+ * What an undo record holds in place of a value that contains a secret. This is a stored format.
  *
- * @param fingerprint of the whole value, which tells whether the graph still has the same
- * @param pieces what makes the value again, each a word of {@link Piece} and its arguments
- * @param files where the pieces that are to be found may be
- * @param standIn what takes the value's place if one is not found, or there are no pieces
+ * @param fingerprint of the whole value, to tell whether the graph still has the same value
+ * @param pieces the recipe for the value: each is the name of a {@link Piece}, then its arguments
+ * @param files where the secrets of {@link Piece#FIND} pieces may be
+ * @param standIn takes the value's place if a secret is not found, or there are no pieces
  */
 record StoredSecret(
     SecretFingerprint fingerprint, List<List<String>> pieces, List<String> files, String standIn) {
-  /** Its value is flagged as secret, so that no map from another host's export can pass for one. */
+  /**
+   * The key that marks such a map. Its value is flagged as secret, which no other host's export can
+   * imitate.
+   */
   private static final String MARKER = "\0secret";
 
   /** How a piece of the value is made again. */
   enum Piece {
-    /** It is stored, and is no secret. */
+    /** Text that is no secret, stored as it is. */
     PUBLIC,
-    /** It is stored, since the undo needs it and it has no source. */
+    /** A secret that is stored in clear, since the undo needs it and it has no source. */
     CLEAR,
-    /** It is sought in the files, by its fingerprint. */
+    /** A secret that is searched for in the files, by its fingerprint. */
     FIND,
     FILE,
     VARIABLE,
-    /** The arguments are the folder, and then the words. */
+    /** A command's output. The arguments are the working directory, then the command's words. */
     COMMAND;
 
     List<String> with(List<String> arguments) {

@@ -27,7 +27,7 @@ public interface ChangeHistory extends AutoCloseable {
   sealed interface Write {}
 
   /**
-   * One action.
+   * One action on a resource.
    *
    * @param number microseconds since 1970 at its start, and unique
    * @param key as in a {@link UndoRecord}
@@ -52,10 +52,12 @@ public interface ChangeHistory extends AutoCloseable {
     }
   }
 
-  /** Keeps content for an event, which may come later. What cannot be read is left out. */
+  /**
+   * Stores backups for an event, which may be written later. One that cannot be read is left out.
+   */
   record AddBackups(long event, List<Backup> backups) implements Write {}
 
-  /** Drops the content that was kept for an event which will not come. */
+  /** Drops the backups of an event that will never be written. */
   record DropBackups(long event) implements Write {}
 
   /** Drops a resource's events and content. */
@@ -64,7 +66,7 @@ public interface ChangeHistory extends AutoCloseable {
   /** Makes all the writes or none. They survive the process, but perhaps not a power cut. */
   void write(List<Write> writes) throws Failure;
 
-  /** Cheaply refuses a file that is plainly damaged. */
+  /** Fails if the file is obviously damaged, without opening the database. */
   void inspect() throws Failure;
 
   /** Whether a call has failed because the file is damaged. */
@@ -88,7 +90,7 @@ public interface ChangeHistory extends AutoCloseable {
   /** The content that is kept for an event. */
   List<Backup> backupsOf(long event) throws Failure;
 
-  /** 0 if there is none. */
+  /** The number of the newest event, or 0 if there is none. */
   long lastEvent() throws Failure;
 
   @Override

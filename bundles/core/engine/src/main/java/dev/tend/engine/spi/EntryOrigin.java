@@ -3,7 +3,7 @@ package dev.tend.engine.spi;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What accounts for an entry of a purged folder: the graph, or the source of the resource of this
+ * Where an entry of a purged folder came from: the graph, or the source of the resource of this
  * kind that mirrors into this folder.
  */
 public record EntryOrigin(String kind, String folder) {

@@ -1,4 +1,6 @@
 package dev.tend.engine.spi;
 
-/** Whose records are whose: a graph's name, and where it came from. */
+/**
+ * Identifies the graph that undo records belong to, by its name and the source it was loaded from.
+ */
 public record GraphScope(String graph, String source) {}

@@ -15,8 +15,8 @@ import java.util.Set;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * What this machine remembers between runs. Records belong to a scope, which is the name of a
- * graph. For any thread.
+ * What this machine remembers between runs. Owed refreshes and outputs are filed under a scope,
+ * which is the name of their graph. No read creates a file. For any thread.
  */
 @ProviderType
 public interface Ledger extends AutoCloseable {
@@ -39,56 +39,54 @@ public interface Ledger extends AutoCloseable {
   /** The resource is owed no refresh. */
   record DropRefresh(String scope, ResourceId id) implements Write {}
 
-  /** These are now all of the resource's outputs. */
+  /** Replaces all stored outputs of the resource. */
   record PutOutputs(String scope, ResourceId id, Map<String, StoredOutput> outputs)
       implements Write {}
 
-  /** The graph has a new name, and its records go with it. */
+  /** Moves owed refreshes and outputs to the new name of their graph. */
   record RenameGraph(String from, String to) implements Write {}
 
-  /** The pause is in force, in place of any other for the same resource. Pauses have no scope. */
+  /** Stores the pause, in place of any other for the same resource. Pauses have no scope. */
   record PutPause(Pause pause) implements Write {}
 
-  /** The pause of this resource, or the one of all resources, has ended. */
+  /** Drops the pause of this resource or, if none is given, the pause of all resources. */
   record DropPause(Optional<ResourceId> resource) implements Write {}
 
   /**
-   * The record is now so. It gains these backups, and loses those whose names its prior state does
-   * not have as keys.
+   * Stores the record, and adds these backups to it. Its backups whose names are not keys of its
+   * prior state are dropped.
    */
   record PutRecord(UndoRecord memo, List<Backup> backups) implements Write {}
 
   /** The record is dropped, with its backups. */
   record DropRecord(long number) implements Write {}
 
-  /** The mark takes the place of any other with the same thing and writer. */
+  /** Stores the mark, in place of any other with the same target and writer. */
   record PutMark(SecretMark mark) implements Write {}
 
-  /** The mark is dropped. */
-  record DropMark(String thing, String writer) implements Write {}
+  record DropMark(String target, String writer) implements Write {}
 
-  /** These entries of a purged folder came from there. */
+  /** Notes that these entries of a purged folder came from the origin. */
   record AddOrigin(EntryOrigin origin, List<Uid> entries) implements Write {}
 
-  /** These entries no longer count as having come from there. */
+  /** Notes that these entries no longer come from the origin. */
   record DropOrigin(EntryOrigin origin, List<Uid> entries) implements Write {}
 
-  /** Changes nothing that counts, but fails if the ledger cannot be written. */
+  /** Changes no stored state, but fails if the ledger cannot be written. */
   record ProbeWritable() implements Write {}
 
-  /** The records of every scope. Creates nothing. */
+  /** The records of every scope. */
   List<UndoRecord> undoRecords() throws Failure;
 
-  /** Creates nothing. */
   List<SecretMark> secretMarks() throws Failure;
 
   /** Random text that never changes. It is empty until the first write. */
   String identity() throws Failure;
 
-  /** The entries of purged folders, by where they came from. Creates nothing. */
+  /** The entries of purged folders, by where they came from. */
   Map<EntryOrigin, Set<Uid>> origins() throws Failure;
 
-  Optional<InputStream> backup(long memo, String name) throws Failure;
+  Optional<InputStream> backup(long record, String name) throws Failure;
 
   /** The ledger's identity and serial. It changes with every record, refresh and pause. */
   String stamp() throws Failure;
@@ -96,17 +94,18 @@ public interface Ledger extends AutoCloseable {
   /** It is closed with the ledger. */
   ChangeHistory history();
 
-  /** The pauses, also those whose time is up. Creates nothing. */
+  /** The pauses, also those whose time is up. */
   List<Pause> pauses() throws Failure;
 
-  /** The resources that are owed a refresh. Creates nothing. */
+  /** The resources that are owed a refresh. */
   Set<ResourceId> owedRefreshes(String scope) throws Failure;
 
-  /** The resource's kept outputs. Creates nothing. */
+  /** The resource's kept outputs. */
   Map<String, StoredOutput> outputs(String scope, ResourceId id) throws Failure;
 
   /**
-   * Makes all the writes durable, in order, or none. With no writes, it only gets ready for some.
+   * Makes all the writes durable, in order, or none. An empty list only opens or creates the
+   * ledger.
    */
   void write(List<Write> writes) throws Failure;
 

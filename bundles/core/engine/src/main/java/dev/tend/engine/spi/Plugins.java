@@ -18,11 +18,11 @@ import org.osgi.annotation.versioning.ProviderType;
  */
 @ConsumerType
 public interface Plugins {
-  /** Hears that a kind or a GAPI has come, gone or been replaced. */
+  /** Is called when a kind or a GAPI has been installed, removed or replaced. */
   @ProviderType
   @FunctionalInterface
   interface Listener {
-    /** Completes once the code that no longer serves is not used, and may be unloaded. */
+    /** The stage completes once the replaced code is no longer in use, and may be unloaded. */
     CompletionStage<?> changed();
   }
 

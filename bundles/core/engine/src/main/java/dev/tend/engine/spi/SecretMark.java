@@ -3,13 +3,14 @@ package dev.tend.engine.spi;
 import java.util.List;
 
 /**
- * The note that a resource has put secrets into a file or another thing. It holds none of them.
+ * Notes that a resource has written secrets somewhere, so that later diffs and backups can be
+ * redacted. It holds none of the secrets.
  *
- * @param target a file's UID, or else the same as the writer
- * @param writer the resource's key, as in a {@link UndoRecord}
+ * @param target the UID of the file that was written or, if there is none, the same as the writer
+ * @param writer the resource's key, as in an {@link UndoRecord}
  * @param fields the fields that have held secrets
  * @param fingerprints salted digests by which those secrets can be found in a text, oldest first
- * @param redacted the text of those fields as last applied, with the secrets masked
+ * @param redacted the text of those fields as last applied, with the secrets redacted
  */
 public record SecretMark(
     String target,

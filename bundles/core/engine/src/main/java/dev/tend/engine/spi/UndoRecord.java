@@ -11,10 +11,10 @@ import java.util.Optional;
  * The record of one resource that is to be undone when it leaves its graph.
  *
  * @param number never changes; a later record has a higher one
- * @param key what the resource manages, whatever it is called
- * @param declared as last applied, with references filled
- * @param dependants what came after it in its graph
- * @param trace what Tend has done to it; empty if it has only been found in order
+ * @param key identifies what the resource manages, whatever the resource is called
+ * @param declared the resource as last applied, with references filled and secrets taken out
+ * @param dependants the resources that came after it in its graph
+ * @param trace what Tend has done to it; empty if it has only ever been found in order
  */
 public record UndoRecord(
     long number,
