@@ -1,4 +1,7 @@
-/** Manages other hosts over SSH. It stands on the command line's and the engine's packages. */
+/**
+ * Manages other hosts over SSH. It depends on the API, the engine, the plugin host and {@code
+ * control}.
+ */
 @NullMarked
 package dev.tend.service.remote;
 

@@ -8,9 +8,9 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Stops a child: step by step as its initiator says, or all the way once that has gone. */
+/** Stops the child's run: one step at the initiator's request, and all steps if that is lost. */
 final class InitiatorWatchdog {
-  /** Five of the initiator's heartbeats. */
+  /** This is the time of five heartbeats. */
   private static final Duration LONGEST_SILENCE = Duration.ofSeconds(15);
 
   private static final Duration FINISH_TIMEOUT = Duration.ofSeconds(10);
@@ -29,10 +29,10 @@ final class InitiatorWatchdog {
   }
 
   void start() {
-    Thread.ofPlatform().daemon().name("tend-leash").start(this::watch);
+    Thread.ofPlatform().daemon().name("tend-watchdog").start(this::watch);
   }
 
-  /** Only time spent waiting for a frame counts as silence. */
+  /** Only time spent waiting for a message counts as silence, not time spent handling one. */
   void beginWaiting() {
     waitingSince = OptionalLong.of(System.nanoTime());
   }

@@ -21,13 +21,14 @@ import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 
-/** Does what arrives on standard input, and sends all output to standard output, as frames. */
+/** The Tend on a remote host. Its standard input and output carry the initiator's messages. */
 public final class RemoteChild implements InitiatorLink {
   private static final Duration FLUSH_TIMEOUT = Duration.ofSeconds(20);
 
   /**
    * Where things are on this host.
    *
+   * @param tend the copy of the distribution
    * @param work is deleted when the child has ended
    * @param kept has the content that stays for the next run
    */
@@ -56,7 +57,7 @@ public final class RemoteChild implements InitiatorLink {
   public static RemoteChild awaitCommandLine(
       Folders folders, List<String> facts, Machine machine, Deployer deployer, Runnable interrupt)
       throws IOException, InterruptedException {
-    // A plugin that prints must not garble the frames.
+    // A plugin that prints must not garble the messages.
     System.setOut(System.err);
     RemoteChild child = new RemoteChild(folders, machine, deployer, interrupt);
     List<String> hello =
@@ -64,7 +65,7 @@ public final class RemoteChild implements InitiatorLink {
     hello.addAll(facts);
     child.channel.send(Message.of(Message.Type.HELLO, hello));
     child.watchdog.start();
-    Thread.ofPlatform().daemon().name("tend-orders").start(child::receiveMessages);
+    Thread.ofPlatform().daemon().name("tend-initiator").start(child::receiveMessages);
     child.receiveCommandLine();
     return child;
   }
@@ -72,11 +73,11 @@ public final class RemoteChild implements InitiatorLink {
   private void receiveCommandLine() throws IOException, InterruptedException {
     Message start = startMessage.take();
     try {
-      if (start.sort() != Message.Type.START) {
+      if (start.type() != Message.Type.START) {
         throw new Failure("the initiator has gone");
       }
       installs = start.flag(0);
-      words = start.words().subList(1, start.words().size());
+      words = start.wordsFrom(1);
       if (installs) {
         installer.stopOldService();
       }
@@ -102,7 +103,7 @@ public final class RemoteChild implements InitiatorLink {
 
   private void handle(Message message) throws Failure {
     try {
-      switch (message.sort()) {
+      switch (message.type()) {
         case ITEM -> receiver.addItem(message);
         case CHUNK -> receiver.append(message.data());
         case BLOB -> receiver.store(message.word(0));
@@ -120,7 +121,9 @@ public final class RemoteChild implements InitiatorLink {
     }
   }
 
-  /** Nobody listens any more, so nothing may wait for the wire or for orders. */
+  /**
+   * Wakes whatever waits to send a message, or for the command line, once the initiator is lost.
+   */
   private void disconnect() {
     channel.close();
     startMessage.offer(Message.of(Message.Type.EXIT));
@@ -173,7 +176,7 @@ public final class RemoteChild implements InitiatorLink {
   }
 
   private void install(int status) throws IOException, InterruptedException {
-    // The status is a detailed one, in which 2 stands for changes.
+    // A child runs with --detailed-exitcodes, so 2 is a success that made changes.
     if (status == 0 || status == 2) {
       try {
         installer.install(words);
@@ -181,23 +184,15 @@ public final class RemoteChild implements InitiatorLink {
         installer.restartOldService();
         throw e;
       }
-      line(
-          new OutputLine(
-              OutputLine.Channel.LOG,
-              Console.Severity.GOOD,
-              "",
-              "",
-              "installed and started tend.service"));
+      log(Console.Severity.GOOD, "installed and started tend.service");
     } else {
       installer.restartOldService();
-      line(
-          new OutputLine(
-              OutputLine.Channel.LOG,
-              Console.Severity.WARNING,
-              "",
-              "",
-              "nothing is installed, since not all is in order"));
+      log(Console.Severity.WARNING, "nothing is installed, since not all is in order");
     }
+  }
+
+  private void log(Console.Severity severity, String text) {
+    line(new OutputLine(OutputLine.Channel.LOG, severity, "", "", text));
   }
 
   private void flushAndClose() throws InterruptedException {

@@ -11,7 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Leaves this Tend and its graph on the host, as the service {@code tend}. */
 final class ServiceInstaller {
@@ -32,7 +32,7 @@ final class ServiceInstaller {
     return folders.prefix().resolve("remote/installed");
   }
 
-  /** A word that names something in the working folder, as the service has it. */
+  /** Replaces the child's temporary working folder in a word with the service's folder. */
   String asInstalled(String word) {
     return word.replace(folders.work().toString(), folder().toString());
   }
@@ -57,21 +57,21 @@ final class ServiceInstaller {
     }
   }
 
-  /** Lets the earlier installation go on. */
+  /** Starts the earlier service again, if there was one. */
   void restartOldService() throws Failure, InterruptedException {
     if (stoppedOldService) {
       require(systemctl("start"), "start again");
     }
   }
 
-  /** Takes the command line that has applied the graph. */
+  /** Installs a service that runs the graph with the flags of this {@code apply} command line. */
   void install(List<String> words) throws IOException, InterruptedException {
+    Stream<String> flags =
+        words.stream().skip(1).filter(ONLY_FOR_ONE_PASS.asMatchPredicate().negate());
     String line =
-        words.stream()
-            .skip(1)
-            .filter(word -> !ONLY_FOR_ONE_PASS.matcher(word).matches())
-            .map(word -> "'" + asInstalled(word).replace("'", "'\\''") + "'")
-            .collect(Collectors.joining(" ", "exec /usr/local/lib/tend/bin/tend run ", "\n"));
+        "exec /usr/local/lib/tend/bin/tend run "
+            + BundledScripts.quote(flags.map(this::asInstalled))
+            + "\n";
     List<String> script =
         List.of(
             "sh",
@@ -85,7 +85,7 @@ final class ServiceInstaller {
     require(machine.processes().run(Command.of(script).withInput(Bytes.utf8(line))), "install");
   }
 
-  /** As systemd.service(5) has it. */
+  /** Quotes a word for {@code ExecStart}, by the rules of systemd.service(5). */
   private static String quoted(String word) {
     StringBuilder quoted = new StringBuilder("\"");
     word.codePoints()

@@ -11,7 +11,7 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Tells the initiator how the run stands: when that changes, and when it asks. */
+/** Sends the run's status to the initiator whenever it changes, and answers its questions. */
 final class StatusReporter {
   private static final Duration POLL_INTERVAL = Duration.ofSeconds(1);
 
@@ -25,7 +25,7 @@ final class StatusReporter {
     this.deployer = deployer;
   }
 
-  /** What is done on a thread of its own, until the run ends. */
+  /** Work that starts on a virtual thread once the run exists. */
   private interface Task {
     void run(InnerControl control) throws Failure, InterruptedException;
   }
@@ -35,7 +35,7 @@ final class StatusReporter {
       try {
         task.run(control.join());
       } catch (Failure | InterruptedException _) {
-        // The run has ended, which the initiator hears of.
+        // The run has ended, and the initiator gets its exit status.
       }
     });
   }

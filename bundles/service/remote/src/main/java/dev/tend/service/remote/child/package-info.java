@@ -1,4 +1,4 @@
-/** The end that runs on a remote host. */
+/** The side that runs on a remote host. It depends on {@code protocol} and {@code transfer}. */
 @NullMarked
 package dev.tend.service.remote.child;
 

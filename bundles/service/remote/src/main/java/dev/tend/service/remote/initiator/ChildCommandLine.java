@@ -9,9 +9,9 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 
-/** The command line of one child, whose prefix and working folder are these. */
+/** Builds one child's command line, given its prefix and working folder on the host. */
 record ChildCommandLine(SshTarget target, RolloutRequest rollout, String prefix, String work) {
-  /** What the initiator reads the same graph with. */
+  /** The arguments with which the initiator reads the same graph, to learn which files to send. */
   List<String> forPacker() {
     List<String> words = new ArrayList<>(List.of(target.graph().toString()));
     rollout.varsFiles().forEach(file -> words.addAll(List.of("--vars-file", file.toString())));
@@ -41,9 +41,7 @@ record ChildCommandLine(SshTarget target, RolloutRequest rollout, String prefix,
     return words;
   }
 
-  /**
-   * What lies in the graph's folder is named through a link, which follows a swap of that folder.
-   */
+  /** Files in the graph's folder are named through a link, which follows a swap of that folder. */
   private String copyOf(Path file) {
     Path folder = target.graph().toAbsolutePath().resolveSibling("");
     Path absolute = file.toAbsolutePath();
@@ -54,7 +52,7 @@ record ChildCommandLine(SshTarget target, RolloutRequest rollout, String prefix,
             : FileManifest.pathOfCopy(file));
   }
 
-  /** A child's text, with each copy of a file named as the original. */
+  /** Replaces the paths of copies in a child's output with those of the initiator's files. */
   String inLocalTerms(String text) {
     Path folder = target.graph().toAbsolutePath().resolveSibling("").normalize();
     return text.replace(work + "/" + FileManifest.FILES + "/", "/")

@@ -28,9 +28,9 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** The initiator's talk with one child, for as long as one connection lasts. */
+/** The initiator's side of the exchange with one child, for as long as one connection lasts. */
 final class ChildSession implements AutoCloseable {
-  /** One save often makes several events. */
+  /** One save of a file often makes several events, which are handled together. */
   private static final Duration DEBOUNCE = Duration.ofMillis(10);
 
   private final RolloutContext context;
@@ -66,18 +66,15 @@ final class ChildSession implements AutoCloseable {
       Message hello = channel.receive();
       ChildCommandLine commandLine =
           new ChildCommandLine(target, context.rollout, hello.word(0), hello.word(1));
-      List<String> world =
-          context.tunnel.isTunnelled()
-              ? context.tunnel.childFlags(commandLine.work(), connection.tunnelPort())
-              : List.of("--world=" + context.tunnel.world().name());
-      List<String> facts = hello.words().subList(2, hello.words().size());
+      List<String> world = context.tunnel.childFlags(commandLine.work(), connection);
+      List<String> facts = hello.wordsFrom(2);
       senderThread =
           Thread.ofPlatform()
               .daemon()
-              .name("tend-supply")
+              .name("tend-send-files")
               .start(() -> sendFiles(commandLine, world, facts));
       Message message = channel.receive();
-      for (; message.sort() != Message.Type.EXIT; message = channel.receive()) {
+      for (; message.type() != Message.Type.EXIT; message = channel.receive()) {
         handle(message, commandLine);
       }
       return (int) message.number(0);
@@ -88,13 +85,14 @@ final class ChildSession implements AutoCloseable {
       if (own != null) {
         throw own;
       }
-      // A child that has heard nothing for long ends without a word, whatever the link does later.
+      // A child that times out exits with no message, even if the connection then recovers. So any
+      // end after the start is worth another attempt.
       throw begun ? connection.explainEnd().asTemporary() : connection.explainEnd();
     }
   }
 
   private void handle(Message message, ChildCommandLine commandLine) throws Failure {
-    switch (message.sort()) {
+    switch (message.type()) {
       case WANT -> sender.onKeysRequested(message.words());
       case ATTACHED -> attached = true;
       case LINE ->
@@ -132,7 +130,7 @@ final class ChildSession implements AutoCloseable {
             context.tunnel.credentials(),
             context.isRun())) {
       deliver(manifests);
-      progress.sendError(Optional.empty());
+      progress.setSendError(Optional.empty());
       progress.enter(HostStatus.State.APPLYING, "");
       begun = true;
       channel.send(Message.of(Message.Type.START, commandLine.forChild(world)));
@@ -183,10 +181,10 @@ final class ChildSession implements AutoCloseable {
     List<Message> waiting = List.copyOf(afterDelivery);
     try {
       deliver(manifests);
-      progress.sendError(Optional.empty());
+      progress.setSendError(Optional.empty());
     } catch (IOException | InvalidGraphException e) {
       if (!channel.isClosed()) {
-        progress.sendError(Optional.of("the edit was not sent: " + e.getMessage()));
+        progress.setSendError(Optional.of("the edit was not sent: " + e.getMessage()));
       }
     }
     afterDelivery.removeAll(waiting);
@@ -197,7 +195,7 @@ final class ChildSession implements AutoCloseable {
    * Waits until the child has converged, and gives the time for which it has been quiet, or nothing
    * if the connection ends first.
    *
-   * @param reload whether it must first have what is on disk here now
+   * @param reload whether the child must first get and load the files as they are here now
    */
   Optional<Duration> awaitQuiet(boolean reload) throws InterruptedException {
     long number = lastQuestion.incrementAndGet();
@@ -219,12 +217,12 @@ final class ChildSession implements AutoCloseable {
     }
   }
 
-  /** Whether the child has got as far as holding its prefix. For the thread that listens. */
+  /** Whether the child has locked its prefix. Only the receiving thread may ask. */
   boolean wasAttached() {
     return attached;
   }
 
-  /** Whether the child has converged at some time. For the thread that listens. */
+  /** Whether the child has converged at some time. Only the receiving thread may ask. */
   boolean hasConverged() {
     return converged;
   }

@@ -11,23 +11,23 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
-/** Finds a time in which several runs have all been at rest together. */
+/** Detects that the runs on several hosts have all converged at the same time. */
 final class FleetQuiescence {
   private static final Duration BETWEEN_ROUNDS = Duration.ofMillis(5);
 
   /** One of the runs. */
   interface Participant {
-    /**
-     * Waits until it has converged, and gives for how long it has been quiet; nothing if it is out.
-     */
+    /** Waits until it has converged, and gives how long it has been quiet. Empty if it ended. */
     Optional<Duration> awaitQuiet(boolean reload) throws InterruptedException;
   }
 
   private FleetQuiescence() {}
 
   /**
-   * One run's export may be on its way to another that has converged already. But each hears all of
-   * the World before it answers, so nothing is on its way once all have been quiet for two rounds.
+   * Waits until all have been quiet together for the given time. One round of questions is not
+   * enough, because a run's export may be on its way to another that has already answered. But each
+   * run catches up with the World before it answers, so nothing is in flight once all have stayed
+   * quiet since the start of the previous round.
    */
   static void await(List<? extends Participant> participants, Duration least)
       throws InterruptedException {

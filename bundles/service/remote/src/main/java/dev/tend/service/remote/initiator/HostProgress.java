@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What is known of one host, and its share of the output. For any thread. */
+/** One host's state as the initiator knows it, and its labelled output. It is thread-safe. */
 final class HostProgress {
   private final String name;
   private final Console console;
@@ -41,7 +41,7 @@ final class HostProgress {
   }
 
   /** While an edit cannot be sent, the host is not healthy, whatever it says of itself. */
-  synchronized void sendError(Optional<String> why) {
+  synchronized void setSendError(Optional<String> why) {
     if (why.isPresent() && !why.equals(sendError)) {
       log(Severity.BAD, why.get());
     }
@@ -52,7 +52,7 @@ final class HostProgress {
     console.print(new OutputLine(OutputLine.Channel.LOG, severity, name, "", text));
   }
 
-  /** The host has no child at work. */
+  /** Sets the state, and forgets what an earlier child has reported. */
   synchronized void enter(State next, String why) {
     state = next;
     summary = why;
@@ -62,10 +62,11 @@ final class HostProgress {
     firstError = Optional.empty();
   }
 
-  synchronized void onStatus(boolean converged, boolean well, boolean drifts, String count) {
+  synchronized void onStatus(
+      boolean converged, boolean hasSucceeded, boolean hasDrifted, String count) {
     state = converged ? State.CONVERGED : State.APPLYING;
-    succeeded = well;
-    drifted = drifts;
+    succeeded = hasSucceeded;
+    drifted = hasDrifted;
     summary = count;
   }
 
@@ -88,7 +89,7 @@ final class HostProgress {
     report = Optional.of(json);
   }
 
-  /** Takes a child's detailed exit status. */
+  /** Records the child's exit status, as {@code --detailed-exitcodes} defines it. */
   synchronized void onExit(int status) {
     if (planLines != null) {
       console.print(planLines);

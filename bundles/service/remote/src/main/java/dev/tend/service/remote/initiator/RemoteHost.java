@@ -1,7 +1,6 @@
 package dev.tend.service.remote.initiator;
 
 import dev.tend.control.output.Console.Severity;
-import dev.tend.control.spi.RolloutRequest;
 import dev.tend.control.view.HostStatus;
 import dev.tend.control.view.HostStatus.State;
 import dev.tend.service.remote.ssh.HostBootstrap;
@@ -21,27 +20,30 @@ final class RemoteHost implements FleetQuiescence.Participant {
   private static final Duration FIRST_BACKOFF = Duration.ofMillis(500);
   private static final Duration LONGEST_BACKOFF = Duration.ofSeconds(10);
 
-  /** For a command that ends by itself. */
+  /** A plain {@code run} tries for ever. Every other command gives up after this time. */
   private static final Duration RECONNECT_TIMEOUT = Duration.ofMinutes(2);
 
   private static final int MOST_STEPS = 3;
 
-  final HostProgress progress;
+  private final HostProgress progress;
   private final RolloutContext context;
   private final SshTarget target;
   private final Runnable onEnded;
-  final Thread thread = Thread.ofPlatform().daemon().name("tend-remote").unstarted(this::run);
+  private final Thread thread =
+      Thread.ofPlatform().daemon().name("tend-remote").unstarted(this::run);
 
-  // Under this object's lock.
+  // These are guarded by this object's lock.
   private @Nullable SshConnection connection;
   private @Nullable ChildSession session;
   private int stopSteps;
+
+  /** Whether the rollout waits for this host. It does not wait for one that has failed. */
   private boolean awaited;
 
-  /** Its child has said its last word, and the connection is about to end by itself. */
+  /** The child has sent its exit status, and the connection is about to end by itself. */
   private boolean finishing;
 
-  // For its own thread.
+  // Only the host's own thread uses these.
   private OptionalLong lostAt = OptionalLong.empty();
   private Duration backoff = FIRST_BACKOFF;
   private boolean reconnecting;
@@ -50,15 +52,45 @@ final class RemoteHost implements FleetQuiescence.Participant {
     this.context = context;
     this.target = target;
     this.onEnded = onEnded;
-    progress =
-        new HostProgress(
-            target.name(), context.console, context.rollout.action() == RolloutRequest.Action.PLAN);
+    progress = new HostProgress(target.name(), context.console, context.isPlan());
   }
 
   synchronized void start() {
     if (stopSteps == 0) {
       awaited = true;
       thread.start();
+    }
+  }
+
+  HostStatus status() {
+    return progress.status();
+  }
+
+  void skip(String why) {
+    progress.enter(State.SKIPPED, why);
+  }
+
+  void awaitEnd() throws InterruptedException {
+    thread.join();
+  }
+
+  /** Waits for the end that {@link #stop} has asked for. A host that never began is skipped. */
+  void awaitStopped() {
+    joinUninterruptibly(thread);
+    if (status().state() == State.WAITING) {
+      skip("stopped before it began");
+    }
+  }
+
+  @SuppressWarnings("ThreadJoinLoop") // This is the loop that the check asks for.
+  static void joinUninterruptibly(Thread thread) {
+    while (true) {
+      try {
+        thread.join();
+        return;
+      } catch (InterruptedException _) {
+        // An interrupt only asks the caller to stop, which it is doing.
+      }
     }
   }
 
@@ -69,7 +101,7 @@ final class RemoteHost implements FleetQuiescence.Participant {
         backoff = Collections.min(List.of(backoff.multipliedBy(2), LONGEST_BACKOFF));
       }
     } catch (InterruptedException _) {
-      // It has been told to stop.
+      // The host has been asked to stop.
     } finally {
       HostStatus last = progress.status();
       if (last.state() != State.DONE && last.state() != State.FAILED) {
@@ -82,7 +114,6 @@ final class RemoteHost implements FleetQuiescence.Participant {
     }
   }
 
-  /** Tells whether to try again. */
   private boolean attemptAndDecideRetry() throws InterruptedException {
     context.connections.acquire();
     try {
@@ -90,7 +121,7 @@ final class RemoteHost implements FleetQuiescence.Participant {
       return interruption.isPresent() && shouldRetry(interruption.get());
     } catch (IOException e) {
       String why = String.valueOf(e.getMessage());
-      // A run that stays outlasts whatever keeps a known host away, such as a full disk.
+      // A plain run retries any error, such as a full disk, on a host that it has reached before.
       if (e instanceof SshException sshError
           ? sshError.isTemporary() || isStopping()
           : reconnecting && context.isEndless()) {
@@ -103,7 +134,7 @@ final class RemoteHost implements FleetQuiescence.Participant {
     }
   }
 
-  /** Gives a reason if the child has ended before its time. */
+  /** Connects and runs one child. Gives the reason if another must be started. */
   private Optional<String> attempt() throws IOException, InterruptedException {
     if (progress.status().state() == State.WAITING) {
       progress.enter(State.CONNECTING, "");
@@ -131,10 +162,7 @@ final class RemoteHost implements FleetQuiescence.Participant {
   }
 
   private Optional<String> reasonToRestart(int status, ChildSession current) {
-    if (status == 1
-        && !current.wasAttached()
-        && reconnecting
-        && context.rollout.action() != RolloutRequest.Action.PLAN) {
+    if (status == 1 && !current.wasAttached() && reconnecting && !context.isPlan()) {
       return Optional.of("the earlier Tend there has yet to stop");
     } else if (status == 1 && reconnecting && context.isEndless() && !isStopping()) {
       return Optional.of("its Tend cannot start with the graph as it is now");
@@ -184,7 +212,7 @@ final class RemoteHost implements FleetQuiescence.Participant {
       return false;
     }
     if (lostAt.isEmpty()) {
-      // It is not waited for, but a run that stays takes it in when it comes up.
+      // The host has never been reached. Nobody waits for it, but a plain run keeps trying.
       fail(why);
       backoff = LONGEST_BACKOFF;
       return context.isEndless();
@@ -238,7 +266,7 @@ final class RemoteHost implements FleetQuiescence.Participant {
     return stopSteps > 0;
   }
 
-  /** Takes it as far as this step of stopping: let actions finish, cancel them, or hang up. */
+  /** Advances to a step of stopping: 1 lets actions finish, 2 cancels them, and 3 disconnects. */
   synchronized void stop(int step) {
     for (; stopSteps < Math.min(step, MOST_STEPS); stopSteps++) {
       if (session != null && session.hasBegun() && stopSteps + 1 < MOST_STEPS) {

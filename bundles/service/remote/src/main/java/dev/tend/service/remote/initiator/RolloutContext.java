@@ -10,7 +10,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
-/** What the initiator has for all its hosts. */
+/** The settings, services and limits that all hosts of a rollout share. */
 public final class RolloutContext {
   final RolloutRequest rollout;
   final Console console;
@@ -19,7 +19,7 @@ public final class RolloutContext {
   final TransferServices services;
   final Semaphore connections;
 
-  /** One at a time if a person may be asked. By default a jump host's sshd drops some above ten. */
+  /** One login at a time if ssh may prompt. By default a jump host's sshd drops some above ten. */
   final Semaphore logins;
 
   private final CountDownLatch loaded = new CountDownLatch(1);
@@ -40,6 +40,10 @@ public final class RolloutContext {
     connections = new Semaphore(rollout.limits().connections(), true);
   }
 
+  boolean isPlan() {
+    return rollout.action() == RolloutRequest.Action.PLAN;
+  }
+
   boolean isRun() {
     return rollout.action() == RolloutRequest.Action.RUN;
   }
@@ -53,7 +57,7 @@ public final class RolloutContext {
     return rollout.flags().contains("--verbose");
   }
 
-  void loaded(InnerControl own) {
+  void onGraphLoaded(InnerControl own) {
     control = own;
     loaded.countDown();
   }

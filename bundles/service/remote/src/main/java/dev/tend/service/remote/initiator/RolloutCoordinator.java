@@ -49,12 +49,12 @@ public final class RolloutCoordinator implements RemoteFleet {
 
   @Override
   public void switched(Outline graph) {
-    context.loaded(Objects.requireNonNull(control));
+    context.onGraphLoaded(Objects.requireNonNull(control));
   }
 
   @Override
   public List<HostStatus> hosts() {
-    return remoteHosts.stream().map(host -> host.progress.status()).toList();
+    return remoteHosts.stream().map(RemoteHost::status).toList();
   }
 
   @Override
@@ -120,12 +120,12 @@ public final class RolloutCoordinator implements RemoteFleet {
               + " failed, and --max-failures is "
               + limits.maxFailures();
       context.console.error("the rollout stops here: " + why);
-      remoteHosts.stream().skip(started).forEach(host -> host.progress.enter(State.SKIPPED, why));
+      remoteHosts.stream().skip(started).forEach(host -> host.skip(why));
     }
     return failed <= limits.maxFailures();
   }
 
-  /** One that is repairing something has not succeeded either. */
+  /** A host in the middle of a repair has not succeeded, but has not failed either. */
   private static boolean hasFailed(HostStatus host) {
     return !host.succeeded() && host.state() != State.APPLYING;
   }
@@ -136,12 +136,12 @@ public final class RolloutCoordinator implements RemoteFleet {
       var _ = FleetQuiescence.ask(batch, false);
       return;
     }
-    if (context.rollout.action() != RolloutRequest.Action.PLAN) {
+    if (!context.isPlan()) {
       FleetQuiescence.await(withOwn(batch), Duration.ZERO);
       batch.forEach(host -> host.stop(1));
     }
     for (RemoteHost host : batch) {
-      host.thread.join();
+      host.awaitEnd();
     }
   }
 
@@ -160,7 +160,7 @@ public final class RolloutCoordinator implements RemoteFleet {
     }
   }
 
-  /** The hosts stop first, since they need the World for that. */
+  /** Stops the hosts before the initiator's own run, since they need its World until they end. */
   private final class CoordinatedRun implements InnerRun {
     private final InnerRun own;
     private final Thread coordinator =
@@ -188,7 +188,7 @@ public final class RolloutCoordinator implements RemoteFleet {
         return own.execute();
       } finally {
         stop();
-        awaitEnd(coordinator);
+        RemoteHost.joinUninterruptibly(coordinator);
       }
     }
 
@@ -198,29 +198,12 @@ public final class RolloutCoordinator implements RemoteFleet {
           runBatches();
         }
       } catch (InterruptedException _) {
-        // It has been told to stop.
+        // The run has been asked to stop.
       } finally {
         allStarted.countDown();
         stopHosts(1);
-        for (RemoteHost host : remoteHosts) {
-          awaitEnd(host.thread);
-          if (host.progress.status().state() == State.WAITING) {
-            host.progress.enter(State.SKIPPED, "stopped before it began");
-          }
-        }
+        remoteHosts.forEach(RemoteHost::awaitStopped);
         own.stop();
-      }
-    }
-
-    @SuppressWarnings("ThreadJoinLoop") // This is the loop that it asks for.
-    private static void awaitEnd(Thread thread) {
-      while (true) {
-        try {
-          thread.join();
-          return;
-        } catch (InterruptedException _) {
-          // That only asks it to stop, which it is doing.
-        }
       }
     }
 

@@ -21,7 +21,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** Finds the hosts of a rollout in its graphs. */
+/** Reads the hosts from the graphs' {@code remote} keys, and applies {@code --limit}. */
 public final class TargetSelector {
   private TargetSelector() {}
 

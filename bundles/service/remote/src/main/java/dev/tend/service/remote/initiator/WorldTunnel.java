@@ -6,6 +6,8 @@ import dev.tend.engine.WorldChoice;
 import dev.tend.engine.world.WorldLink;
 import dev.tend.host.cluster.Authority;
 import dev.tend.kit.disk.FileTrees;
+import dev.tend.service.remote.ssh.SshConnection;
+import dev.tend.service.remote.ssh.SshException;
 import dev.tend.service.remote.transfer.FileManifest;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -22,16 +24,14 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The initiator's World, and how children get into it. */
+/** Sets up the initiator's World, and the endpoint to which each host's SSH tunnel leads. */
 public final class WorldTunnel implements AutoCloseable {
   private static final String SEEDS = "seeds";
   private static final String CLIENT_URLS = "client-urls";
   private static final String SERVER_URLS = "server-urls";
   private static final String CREDENTIALS = "credentials";
 
-  /**
-   * In the prefix while a run holds it, for a plan to find the door: its URL and its credentials.
-   */
+  /** Holds the URL and credentials of the endpoint in the prefix, for a plan beside the run. */
   private static final String ENDPOINT_FILE = "tunnel";
 
   private final RolloutRequest.Initiator initiator;
@@ -61,7 +61,7 @@ public final class WorldTunnel implements AutoCloseable {
     return tunnel;
   }
 
-  boolean isTunnelled() {
+  private boolean isTunnelled() {
     return initiator.world().name().equals("etcd");
   }
 
@@ -144,25 +144,29 @@ public final class WorldTunnel implements AutoCloseable {
     return new WorldChoice(initiator.world().name(), options, initiator.world().hostTtl());
   }
 
-  /** Where tunnels lead. */
+  /** The URL to which the tunnels lead, if hosts share the World. */
   Optional<URI> server() {
     return Optional.ofNullable(endpoint).map(Endpoint::url);
   }
 
-  /** Those that each host is sent. */
+  /** The folder with the credentials that each host is sent. */
   Optional<Path> credentials() {
     return Optional.ofNullable(endpoint).map(Endpoint::credentials);
   }
 
-  /** For a child with this working folder, whose tunnel begins at that port. */
-  List<String> childFlags(String work, int port) {
+  /** The flags that choose the World of a child with this working folder. */
+  List<String> childFlags(String work, SshConnection connection)
+      throws SshException, InterruptedException {
+    if (!isTunnelled()) {
+      return List.of("--world=" + initiator.world().name());
+    }
     return List.of(
         "--no-server",
-        "--seeds=https://127.0.0.1:" + port,
+        "--seeds=https://127.0.0.1:" + connection.tunnelPort(),
         "--credentials=" + work + "/" + FileManifest.CREDENTIALS);
   }
 
-  /** The caller holds the prefix. */
+  /** The caller must have locked the prefix. */
   void writeEndpointFile() throws IOException {
     if (isTunnelled() && !initiator.shared()) {
       List<String> lines =

@@ -1,4 +1,7 @@
-/** The initiator's end: which host does what, and when all of them are done. */
+/**
+ * The initiator's side: starts, follows and stops each host's child. It depends on {@code ssh},
+ * {@code protocol} and {@code transfer}.
+ */
 @NullMarked
 package dev.tend.service.remote.initiator;
 

@@ -5,10 +5,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** The files that the bundle brings for a host. */
+/** The scripts and the systemd unit that this bundle carries for remote hosts. */
 public final class BundledScripts {
   private BundledScripts() {}
+
+  /** Quotes each word for a POSIX shell, and joins them with spaces. */
+  public static String quote(Stream<String> words) {
+    return words
+        .map(word -> "'" + word.replace("'", "'\\''") + "'")
+        .collect(Collectors.joining(" "));
+  }
 
   public static String read(String name) throws IOException {
     try (InputStream stream =

@@ -1,47 +1,64 @@
 package dev.tend.service.remote.protocol;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
+import dev.tend.control.frame.Frame;
+import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** One message. */
-public record Message(Type sort, List<String> words, Bytes data) {
-  /** What a frame says, and with which words. */
-  public enum Type {
-    /** Either end is still there. */
+/** One message between an initiator and a child. A chunk has only data, and the rest only words. */
+public record Message(Type type, List<String> words, Bytes data) {
+  static final String GARBLED = "something else than Tend wrote to the connection";
+
+  /** Ends each word in a frame. UTF-8 never has this byte. */
+  private static final byte END_OF_WORD = (byte) 0xFF;
+
+  /** What a message says, and with which words. */
+  public enum Type implements Frame.Type {
+    /** Either end sends it when it has had nothing else to send for a while. */
     HEARTBEAT,
-    /** The child's prefix, its working folder, and then its facts. */
+    /** The child's first message: its prefix, its working folder, and then its facts. */
     HELLO,
     /** One entry of the next {@link #OFFER}. */
     ITEM,
     /** The items since the last offer are all that the child should have. */
     OFFER,
-    /** The content that the child lacks. With none, it has laid the offer out. */
+    /** The keys of the content that the child lacks. With none, the offered files are in place. */
     WANT,
-    /** A piece of content, as data. */
+    /** A piece of a file's content. */
     CHUNK,
     /** The chunks since the last blob are the content of this key. */
     BLOB,
-    /** Whether to install a service, and then the command line. */
+    /** Whether to install a service, and then the child's command line. */
     START,
-    /** The child holds its prefix. */
+    /** The child has locked its prefix. */
     ATTACHED,
-    /** A line's use, tone, origin and text. */
+    /** A line of the child's output: its channel, severity, origin and text. */
     LINE,
+    /** What the child prints for {@code --json}. */
     DOCUMENT,
-    /** Whether it has converged, has succeeded and has drifted, and its count of resources. */
+    /** Whether the child has converged, has succeeded and has drifted, and its summary. */
     STATUS,
-    /** A number, and whether to read the graph again. The answer comes once it has converged. */
+    /** A number, and whether to reload the graph first. The child answers once it has converged. */
     AWAIT_QUIET,
-    /** That number, and the nanoseconds for which nothing has happened. */
+    /** The answer: that number, and the nanoseconds for which nothing has happened. */
     QUIET,
-    /** One more step towards stopping. */
+    /** The child is to take the next step of stopping, as if it were interrupted. */
     STOP_STEP,
     /** The child cannot go on, for this reason. */
     ERROR,
     /** The exit status. A child that has lost its initiator sends none. */
-    EXIT
+    EXIT;
+
+    @Override
+    @SuppressWarnings("EnumOrdinal") // Both ends are the same build.
+    public int code() {
+      return ordinal();
+    }
   }
 
   public static Message of(Type type, Object... words) {
@@ -52,11 +69,39 @@ public record Message(Type sort, List<String> words, Bytes data) {
     return new Message(type, words, Bytes.EMPTY);
   }
 
+  static Message decode(Frame<Type> frame) {
+    byte[] payload = frame.payload();
+    if (frame.type() == Type.CHUNK) {
+      return new Message(Type.CHUNK, List.of(), Bytes.copyOf(payload));
+    }
+    List<String> words = new ArrayList<>();
+    for (int start = 0, at = 0; at < payload.length; at++) {
+      if (payload[at] == END_OF_WORD) {
+        words.add(new String(payload, start, at - start, UTF_8));
+        start = at + 1;
+      }
+    }
+    return of(frame.type(), words);
+  }
+
+  byte[] encode() {
+    ByteArrayOutputStream payload = new ByteArrayOutputStream();
+    for (String word : words) {
+      payload.writeBytes(word.getBytes(UTF_8));
+      payload.write(END_OF_WORD);
+    }
+    return type == Type.CHUNK ? data.toArray() : payload.toByteArray();
+  }
+
   public String word(int index) throws Failure {
     if (index >= words.size()) {
-      throw MessageChannel.garbled();
+      throw new Failure(GARBLED);
     }
     return words.get(index);
+  }
+
+  public List<String> wordsFrom(int index) {
+    return words.subList(index, words.size());
   }
 
   public boolean flag(int index) throws Failure {
@@ -67,7 +112,7 @@ public record Message(Type sort, List<String> words, Bytes data) {
     try {
       return Long.parseLong(word(index));
     } catch (NumberFormatException e) {
-      throw MessageChannel.garbled();
+      throw new Failure(GARBLED);
     }
   }
 
@@ -75,7 +120,7 @@ public record Message(Type sort, List<String> words, Bytes data) {
     try {
       return Enum.valueOf(type, word(index));
     } catch (IllegalArgumentException e) {
-      throw MessageChannel.garbled();
+      throw new Failure(GARBLED);
     }
   }
 }

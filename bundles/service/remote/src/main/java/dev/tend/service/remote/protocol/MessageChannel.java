@@ -1,45 +1,37 @@
 package dev.tend.service.remote.protocol;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.tend.api.Bytes;
-import dev.tend.api.Failure;
+import dev.tend.control.frame.FrameStream;
 import java.io.BufferedInputStream;
-import java.io.BufferedOutputStream;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
-import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Frames over a pair of streams. A thread of its own writes them, since a write to a dead link can
- * block for hours.
+ * Carries messages over a pair of streams, with heartbeats in between. A thread of its own writes
+ * them, since a write to a dead connection can block for hours.
  */
 public final class MessageChannel implements AutoCloseable {
   private static final Duration HEARTBEAT_INTERVAL = Duration.ofSeconds(3);
-  private static final int LARGEST = 128 << 20;
-  private static final int MOST_WORDS = 1 << 20;
+  private static final int MAX_PAYLOAD = 128 << 20;
   private static final int BACKLOG = 256;
 
-  private final DataInputStream in;
-  private final DataOutputStream out;
+  private final FrameStream<Message.Type> frames;
+  private final OutputStream out;
   private final Deque<Message> unsent = new ArrayDeque<>();
   private final Thread writer =
-      Thread.ofPlatform().daemon().name("tend-wire").unstarted(this::write);
+      Thread.ofPlatform().daemon().name("tend-messages").unstarted(this::write);
   private boolean closed;
 
   private MessageChannel(InputStream in, OutputStream out) {
-    this.in = new DataInputStream(new BufferedInputStream(in));
-    this.out = new DataOutputStream(new BufferedOutputStream(out));
+    this.out = out;
+    frames =
+        new FrameStream<>(
+            new BufferedInputStream(in), out, Message.Type.values(), MAX_PAYLOAD, Message.GARBLED);
   }
 
   public static MessageChannel over(InputStream in, OutputStream out) {
@@ -48,43 +40,12 @@ public final class MessageChannel implements AutoCloseable {
     return channel;
   }
 
-  static Failure garbled() {
-    return new Failure("something else than Tend wrote to the connection");
-  }
-
-  /** For one thread. */
-  @SuppressWarnings("EnumOrdinal") // Both ends are one build.
+  /** Only one thread may call it. */
   public Message receive() throws IOException {
-    int sort = in.readUnsignedByte();
-    int count = in.readInt();
-    if (sort >= Message.Type.values().length || count < 0 || count > MOST_WORDS) {
-      throw garbled();
-    }
-    List<String> words = new ArrayList<>();
-    int room = LARGEST;
-    for (int i = 0; i < count; i++) {
-      byte[] word = field(room);
-      room -= word.length;
-      words.add(new String(word, UTF_8));
-    }
-    return new Message(Message.Type.values()[sort], words, Bytes.copyOf(field(room)));
+    return Message.decode(frames.read());
   }
 
-  private byte[] field(int room) throws IOException {
-    int size = in.readInt();
-    if (size < 0 || size > room) {
-      throw garbled();
-    }
-    byte[] bytes = in.readNBytes(size);
-    if (bytes.length < size) {
-      throw new EOFException();
-    }
-    return bytes;
-  }
-
-  /**
-   * Waits while much is unsent, unless interrupted. Once the wire is closed, frames are dropped.
-   */
+  /** Waits while the backlog is full, unless interrupted. A closed channel drops the message. */
   public synchronized void send(Message message) {
     try {
       while (unsent.size() >= BACKLOG && !closed) {
@@ -96,7 +57,7 @@ public final class MessageChannel implements AutoCloseable {
     sendAtOnce(message);
   }
 
-  /** Never waits. */
+  /** Like {@link #send}, but never waits. */
   public synchronized void sendAtOnce(Message message) {
     if (!closed) {
       unsent.add(message);
@@ -117,31 +78,22 @@ public final class MessageChannel implements AutoCloseable {
     return unsent.isEmpty() && !closed ? Message.of(Message.Type.HEARTBEAT) : unsent.poll();
   }
 
-  @SuppressWarnings("EnumOrdinal") // Both ends are one build.
   private void write() {
     try (out) {
       for (Message message = next(); message != null; message = next()) {
-        out.writeByte(message.sort().ordinal());
-        out.writeInt(message.words().size());
-        for (String word : message.words()) {
-          writeField(word.getBytes(UTF_8));
-        }
-        writeField(message.data().toArray());
-        out.flush();
+        frames.write(message.type(), message.encode());
       }
     } catch (IOException | InterruptedException _) {
-      // The reader finds out too.
+      // The reading thread sees the end of the connection too, and reports it.
     } finally {
       close();
     }
   }
 
-  private void writeField(byte[] bytes) throws IOException {
-    out.writeInt(bytes.length);
-    out.write(bytes);
-  }
-
-  /** Takes no more frames. Those that it has are still written, and then the stream is closed. */
+  /**
+   * Accepts no more messages. Those in the backlog are still written, and then the stream is
+   * closed.
+   */
   @Override
   public synchronized void close() {
     closed = true;

@@ -1,4 +1,7 @@
-/** The messages between an initiator and a child. Both ends are always the same build. */
+/**
+ * The messages and scripts that pass between an initiator and a child, which are always the same
+ * build. It depends on no other package of this bundle.
+ */
 @NullMarked
 package dev.tend.service.remote.protocol;
 

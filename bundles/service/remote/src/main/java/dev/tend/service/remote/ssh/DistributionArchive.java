@@ -1,8 +1,8 @@
 package dev.tend.service.remote.ssh;
 
 import dev.tend.api.Failure;
+import dev.tend.api.Sha256;
 import dev.tend.api.machine.SecretVariables;
-import dev.tend.service.remote.transfer.DigestCache;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -26,7 +26,7 @@ public final class DistributionArchive {
     Path list = home.resolve("lib/SHA256SUMS");
     try {
       return new DistributionArchive(
-          home, DigestCache.of(Files.newInputStream(list)).substring(0, LENGTH_OF_ID));
+          home, Sha256.hex(Files.newInputStream(list)).substring(0, LENGTH_OF_ID));
     } catch (IOException e) {
       throw new Failure(list + " cannot be read; install Tend again");
     }
@@ -37,7 +37,7 @@ public final class DistributionArchive {
     return id;
   }
 
-  /** As {@code uname -sm} has it. */
+  /** The platform of this build, as {@code uname -sm} prints it. */
   static String platform() {
     String architecture = System.getProperty("os.arch");
     return "Linux " + (architecture.equals("amd64") ? "x86_64" : architecture);
@@ -47,7 +47,7 @@ public final class DistributionArchive {
     return home.resolve("lib/askpass");
   }
 
-  /** The size of the archive, which is made twice rather than stored. */
+  /** Makes the archive once more just to count its bytes, which spares a temporary file. */
   synchronized long size() throws IOException, InterruptedException {
     if (size == 0) {
       size = archiveTo(OutputStream.nullOutputStream());

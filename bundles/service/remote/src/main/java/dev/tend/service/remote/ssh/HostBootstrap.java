@@ -6,25 +6,23 @@ import dev.tend.control.spi.RolloutRequest;
 import dev.tend.service.remote.protocol.BundledScripts;
 import java.io.IOException;
 import java.util.function.LongConsumer;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** This end of {@code bootstrap.sh}. */
+/** Sends {@code bootstrap.sh} to a host's shell, and then Tend itself if the script asks for it. */
 public record HostBootstrap(SshConnection connection, DistributionArchive tend) {
   private static final String MARK = "@tend ";
 
-  /** What a login's own scripts may print first. */
+  /** The most lines that login scripts, such as {@code .bashrc}, may print before a reply. */
   private static final int MOST_STRAY_LINES = 1000;
 
   /** Returns once the login has worked. */
   public void logIn(SshTarget target, RolloutRequest rollout)
       throws IOException, InterruptedException {
     String prefix = rollout.remotePrefix().orElse("").replace("%h", target.name());
-    String call =
+    Stream<String> arguments =
         Stream.of(
-                DistributionArchive.platform(), tend.id(), prefix, String.valueOf(rollout.caches()))
-            .map(word -> "'" + word.replace("'", "'\\''") + "'")
-            .collect(Collectors.joining(" ", "main ", "; exit\n"));
+            DistributionArchive.platform(), tend.id(), prefix, String.valueOf(rollout.caches()));
+    String call = "main " + BundledScripts.quote(arguments) + "; exit\n";
     String script = BundledScripts.read("bootstrap.sh");
     try {
       write(script + call);
@@ -36,7 +34,7 @@ public record HostBootstrap(SshConnection connection, DistributionArchive tend) 
   }
 
   /**
-   * Returns once a child has been started. The connection carries frames from then on.
+   * Returns once a child has been started. The connection carries messages from then on.
    *
    * @param copying is told the number of bytes, if the host has no whole copy of this Tend
    */

@@ -48,7 +48,7 @@ public final class SshConnection implements AutoCloseable {
   }
 
   /**
-   * Returns at once.
+   * Starts ssh, and does not wait for the login.
    *
    * @param tunnel where a free port of the host is to lead
    * @param stderrListener gets each line of standard error
@@ -103,7 +103,7 @@ public final class SshConnection implements AutoCloseable {
     }
   }
 
-  /** What was said before the login had worked explains no later end. */
+  /** What ssh printed before the login succeeded cannot explain a later failure. */
   void clearErrorLines() {
     errorLines.clear();
   }
@@ -116,7 +116,7 @@ public final class SshConnection implements AutoCloseable {
     return process.getOutputStream();
   }
 
-  /** Where the tunnel begins on the host. Call it once. */
+  /** Waits for the port that the host's sshd has opened for the tunnel. Call it once. */
   public int tunnelPort() throws SshException, InterruptedException {
     Integer found = port.poll(30, TimeUnit.SECONDS);
     if (found == null || found == NO_PORT) {
@@ -128,7 +128,7 @@ public final class SshConnection implements AutoCloseable {
     return found;
   }
 
-  /** For when a stream has ended. */
+  /** Call it once a stream has ended. It works out the cause from ssh's exit status and errors. */
   public SshException explainEnd() throws InterruptedException {
     int status = process.waitFor(EXIT_TIMEOUT) ? process.exitValue() : Integer.MAX_VALUE;
     var _ = stderrReader.join(Duration.ofSeconds(1));
@@ -140,7 +140,7 @@ public final class SshConnection implements AutoCloseable {
     var _ = process.waitFor(EXIT_TIMEOUT);
   }
 
-  /** Never waits. A child takes this for the loss of its initiator. */
+  /** Ends ssh without waiting. The child sees that as the loss of its initiator. */
   @Override
   public void close() {
     // Process.destroy would wait for a thread that is writing.

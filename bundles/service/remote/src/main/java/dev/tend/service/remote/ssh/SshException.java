@@ -15,7 +15,7 @@ public final class SshException extends IOException {
     this.temporary = temporary;
   }
 
-  /** Whether it may mend itself, like a network's fault and unlike a wrong key. */
+  /** Whether another attempt may work, as after a network fault but not with a wrong key. */
   public boolean isTemporary() {
     return temporary;
   }
@@ -56,7 +56,7 @@ public final class SshException extends IOException {
           "this machine has no ssh; install OpenSSH's client (on Debian: openssh-client)");
     }
     String last = errorLines.isEmpty() ? "the connection has ended" : errorLines.getLast();
-    // Above 128, a signal has ended ssh or the child.
+    // A status above 128 means that ssh has lost the connection, or that a signal ended a process.
     return new SshException(last, status > 128);
   }
 

@@ -34,7 +34,7 @@ record SshOptions(SshTarget target, RolloutRequest.SshLogin login, Path askpass)
   }
 
   ProcessBuilder session(Optional<URI> tunnel) throws IOException {
-    // Ctrl-C reaches the whole process group, and must leave the connection for the last words.
+    // Ctrl-C reaches the whole process group, but ssh must survive it to carry the child's output.
     List<String> words =
         new ArrayList<>(List.of("sh", "-c", "trap '' INT; exec \"$@\"", "sh", "ssh", "-Tx"));
     for (String option : options()) {
@@ -72,7 +72,7 @@ record SshOptions(SshTarget target, RolloutRequest.SshLogin login, Path askpass)
         "ConnectTimeout=15",
         "ServerAliveInterval=5",
         "ServerAliveCountMax=3",
-        // At this level it tells the tunnel's port, if it has the connection to itself.
+        // At this level ssh prints the tunnel's port, unless it shares a master connection.
         "LogLevel=INFO",
         "ControlPath=none",
         "ClearAllForwardings=no",
@@ -88,7 +88,7 @@ record SshOptions(SshTarget target, RolloutRequest.SshLogin login, Path askpass)
     return options;
   }
 
-  /** The configuration may give the host another name, by which its prompt then goes. */
+  /** The host's name in ssh's password prompt, which ssh's configuration may change. */
   private String nameInPrompts() throws IOException {
     List<String> words = new ArrayList<>(List.of("env", "ssh", "-G"));
     words.addAll(destination());

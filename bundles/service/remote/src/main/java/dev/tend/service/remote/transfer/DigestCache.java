@@ -2,7 +2,6 @@ package dev.tend.service.remote.transfer;
 
 import dev.tend.api.Sha256;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -10,16 +9,11 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Hashes files, each only once for as long as it stays the same. For any thread. */
+/** Remembers the SHA-256 of each file until the file changes. It is thread-safe. */
 public final class DigestCache {
   private record Known(Map<String, Object> attributes, String hash) {}
 
   private final Map<Path, Known> known = new HashMap<>();
-
-  /** Closes the stream. */
-  public static String of(InputStream content) throws IOException {
-    return Sha256.hex(content);
-  }
 
   synchronized String of(Path file) throws IOException {
     Map<String, Object> attributes = Files.readAttributes(file, "unix:ctime,size,ino,dev");
@@ -27,11 +21,11 @@ public final class DigestCache {
     if (before != null && before.attributes.equals(attributes)) {
       return before.hash;
     }
-    // The kernel's clock ticks slowly, so a second write may yet get the same time.
+    // File times are coarse, so a file that has just changed may change again with the same ctime.
     boolean settled =
         attributes.get("ctime") instanceof FileTime time
             && time.toInstant().isBefore(Instant.now().minusSeconds(2));
-    String hash = of(Files.newInputStream(file));
+    String hash = Sha256.hex(Files.newInputStream(file));
     if (settled) {
       known.put(file, new Known(attributes, hash));
     }

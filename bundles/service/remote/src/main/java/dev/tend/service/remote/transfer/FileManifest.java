@@ -2,6 +2,7 @@ package dev.tend.service.remote.transfer;
 
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
+import dev.tend.api.Sha256;
 import dev.tend.api.machine.Disk;
 import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Folder;
@@ -18,12 +19,12 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** All that one child should have, and where the content comes from. */
+/** Lists what one child's working folder should hold, and where each content comes from. */
 public final class FileManifest {
   /** In a child's working folder: the initiator's files, under their absolute paths. */
   public static final String FILES = "files";
 
-  /** A link to the graph's folder among them. */
+  /** In a child's working folder: a link to the copy of the graph's folder. */
   public static final String GRAPH = "graph";
 
   public static final String DEPLOY = "deploy";
@@ -63,10 +64,10 @@ public final class FileManifest {
   }
 
   void addPrivate(String place, Bytes content) throws IOException {
-    // It may also be part of a source, whose modes are copied.
+    // The file may also be part of a source, whose modes must be kept.
     ManifestItem known = items.get(place);
     int mode = known != null && known.isFile() ? ManifestItem.modeIn(known.content()) : 0600;
-    String key = ManifestItem.key(DigestCache.of(content.stream()), mode);
+    String key = ManifestItem.key(Sha256.hex(content.stream()), mode);
     contents.put(key, content::stream);
     put(new ManifestItem(place, ManifestItem.Type.PRIVATE, key));
   }
@@ -80,7 +81,7 @@ public final class FileManifest {
   /** A link is followed only if it is the source itself, and by the rules for a local source. */
   void addSource(Path source, Disk disk, InputGuard guard) throws Failure {
     try (Entry top = disk.follow(source.toAbsolutePath()).orElse(null)) {
-      // The child says that it is missing.
+      // A missing source is left for the child to report.
       if (top != null) {
         add(source, source, top, disk, guard);
       }
@@ -123,7 +124,7 @@ public final class FileManifest {
     }
   }
 
-  /** If it were left out, the host would delete its copy. */
+  /** An unreadable file is an error, because the host would delete its copy if it were left out. */
   private static Failure unreadable(String path, Path source) {
     return new Failure(
         path + " cannot be read here; make it readable, or move it out of " + source);

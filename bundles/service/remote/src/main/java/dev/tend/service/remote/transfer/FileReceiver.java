@@ -2,6 +2,7 @@ package dev.tend.service.remote.transfer;
 
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
+import dev.tend.api.Sha256;
 import dev.tend.kit.disk.FileTrees;
 import dev.tend.service.remote.protocol.Message;
 import java.io.IOException;
@@ -22,8 +23,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * A child's working folder. Each content is stored once, under its key, and linked into place. For
- * one thread.
+ * Keeps the child's working folder equal to the initiator's manifest. Each content is stored once,
+ * under its key, and hard-linked into place. Only one thread may use it.
  */
 public final class FileReceiver {
   private final Path work;
@@ -51,7 +52,7 @@ public final class FileReceiver {
     Files.write(draft, chunk.toArray(), StandardOpenOption.CREATE, StandardOpenOption.APPEND);
   }
 
-  /** A file that was edited on its way does not match its key, and is wanted again. */
+  /** A file that was edited on its way does not match its key, and is requested again. */
   public void store(String key) throws IOException {
     append(Bytes.EMPTY);
     if (matches(draft, key)) {
@@ -66,10 +67,10 @@ public final class FileReceiver {
   }
 
   private static boolean matches(Path file, String key) throws IOException {
-    return key.startsWith(DigestCache.of(Files.newInputStream(file)) + "-");
+    return key.startsWith(Sha256.hex(Files.newInputStream(file)) + "-");
   }
 
-  /** Lays out the items since the last call, or else gives the keys that it lacks for that. */
+  /** Puts the items since the last call in place, or else gives the keys of missing content. */
   public List<String> applyOffer() throws IOException {
     Map<String, ManifestItem> wanted = new HashMap<>();
     List<ManifestItem> changes = new ArrayList<>();
@@ -139,7 +140,7 @@ public final class FileReceiver {
       return;
     }
     if (item.isFile() && isShared(path.resolveSibling(""))) {
-      // There the file kind would refuse a hard link, as one that another user may have planted.
+      // In a folder that others can write to, the file kind refuses hard links as possibly planted.
       Files.copy(blobOf(item.content()), draft, StandardCopyOption.COPY_ATTRIBUTES);
     } else if (item.isFile()) {
       Files.createLink(draft, blobOf(item.content()));
@@ -164,7 +165,7 @@ public final class FileReceiver {
         }
       }
     } catch (NoSuchFileException _) {
-      // Another run is tidying up too.
+      // Another child on this host has deleted the same file.
     }
   }
 }

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 
-/** Sends one child what it lacks. */
+/** Offers a manifest to one child, and sends the content that the child lacks. */
 public final class FileSender {
   private static final int CHUNK = 32 << 10;
   private static final int MOST_OFFERS = 10;
@@ -26,12 +26,13 @@ public final class FileSender {
     this.channel = channel;
   }
 
-  /** The child has answered an offer. */
   public void onKeysRequested(List<String> keys) {
     requestedKeys.offer(keys);
   }
 
-  /** Returns once the child has all of it, and gives the bytes that this took. For one thread. */
+  /**
+   * Returns once the child has every file, and gives the bytes sent. Only one thread may call it.
+   */
   public long deliver(ManifestBuilder manifests)
       throws IOException, InvalidGraphException, InterruptedException {
     long sent = 0;
@@ -66,7 +67,7 @@ public final class FileSender {
         sent += chunk.length;
       }
     } catch (NoSuchFileException _) {
-      // A later offer leaves it out.
+      // The file has just been deleted, and a later offer leaves it out.
     } finally {
       channel.send(Message.of(Message.Type.BLOB, key));
     }

@@ -17,10 +17,7 @@ import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Works out what one child should have, and watches all that bears on that. For one thread at a
- * time.
- */
+/** Builds one child's manifest, and watches the files in it. Only one thread may use it. */
 public final class ManifestBuilder implements AutoCloseable {
   private final TransferServices services;
   private final RemoteGapiContext context;
@@ -95,7 +92,10 @@ public final class ManifestBuilder implements AutoCloseable {
     }
   }
 
-  /** Only what has been accepted here is sent, so no half-copied or unsafe jar reaches a host. */
+  /**
+   * Only jars that the initiator has loaded are sent, so no half-copied or unsafe jar reaches a
+   * host.
+   */
   private void addPlugins(FileManifest manifest) throws IOException, InterruptedException {
     services.deployer().catchUp();
     for (Status.Plugin plugin : context.initiator().status().plugins()) {

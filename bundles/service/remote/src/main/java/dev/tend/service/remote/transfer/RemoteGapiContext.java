@@ -67,7 +67,7 @@ public record RemoteGapiContext(
     warnings.accept(message);
   }
 
-  /** It waits for the World only when it is read, which most graphs never do. */
+  /** Gives a proxy that opens the World only when it is read, which most graphs never do. */
   @Override
   public World world() {
     InvocationHandler late =
@@ -87,7 +87,7 @@ public record RemoteGapiContext(
         Proxy.newProxyInstance(World.class.getClassLoader(), new Class<?>[] {World.class}, late);
   }
 
-  /** The child reads the same graph, and says all there is to say. */
+  /** Discards everything, since the child reads the same graph and logs the same. */
   @Override
   public Log log() {
     return new Log() {

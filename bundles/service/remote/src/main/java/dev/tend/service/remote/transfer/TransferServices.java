@@ -6,7 +6,7 @@ import dev.tend.engine.inner.InnerEngine;
 import dev.tend.host.Deployer;
 import java.nio.file.Path;
 
-/** What the initiator's shippers share. */
+/** The services and the cache with which the initiator builds every host's manifest. */
 public record TransferServices(
     Portable gapi,
     InnerEngine engine,
