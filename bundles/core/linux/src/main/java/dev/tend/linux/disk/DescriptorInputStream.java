@@ -1,5 +1,6 @@
 package dev.tend.linux.disk;
 
+import dev.tend.linux.libc.Errno;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;

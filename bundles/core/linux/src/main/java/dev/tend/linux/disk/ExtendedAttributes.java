@@ -3,6 +3,7 @@ package dev.tend.linux.disk;
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.linux.libc.CFunction;
+import dev.tend.linux.libc.Errno;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;

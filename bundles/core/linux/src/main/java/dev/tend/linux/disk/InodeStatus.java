@@ -3,6 +3,7 @@ package dev.tend.linux.disk;
 import dev.tend.api.Failure;
 import dev.tend.api.machine.Status;
 import dev.tend.linux.libc.CFunction;
+import dev.tend.linux.libc.Errno;
 import java.nio.ByteBuffer;
 
 /** What {@code statx} says. Its layout, unlike {@code stat}'s, is the same on every processor. */

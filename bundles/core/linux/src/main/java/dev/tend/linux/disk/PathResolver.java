@@ -2,6 +2,7 @@ package dev.tend.linux.disk;
 
 import dev.tend.api.Failure;
 import dev.tend.api.machine.Status;
+import dev.tend.linux.libc.Errno;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;

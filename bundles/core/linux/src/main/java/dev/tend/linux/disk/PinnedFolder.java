@@ -8,6 +8,7 @@ import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Folder;
 import dev.tend.api.machine.Status;
 import dev.tend.linux.libc.CFunction;
+import dev.tend.linux.libc.Errno;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;

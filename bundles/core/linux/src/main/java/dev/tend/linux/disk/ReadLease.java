@@ -1,6 +1,7 @@
 package dev.tend.linux.disk;
 
 import dev.tend.linux.libc.CFunction;
+import dev.tend.linux.libc.Errno;
 
 /**
  * Asks the kernel whether any process has a file open for writing. It refuses a read lease for as

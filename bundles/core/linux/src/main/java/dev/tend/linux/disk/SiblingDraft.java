@@ -6,6 +6,7 @@ import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Draft;
 import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Status;
+import dev.tend.linux.libc.Errno;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Map;

@@ -2,6 +2,7 @@ package dev.tend.linux.disk;
 
 import dev.tend.api.machine.Status;
 import dev.tend.linux.libc.CFunction;
+import dev.tend.linux.libc.Errno;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

@@ -1,6 +1,7 @@
 package dev.tend.linux.disk;
 
 import dev.tend.linux.libc.CFunction;
+import dev.tend.linux.libc.Errno;
 import java.util.OptionalInt;
 import java.util.Set;
 

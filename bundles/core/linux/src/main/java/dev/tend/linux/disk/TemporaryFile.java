@@ -2,6 +2,7 @@ package dev.tend.linux.disk;
 
 import dev.tend.api.Failure;
 import dev.tend.api.machine.Status;
+import dev.tend.linux.libc.Errno;
 import java.util.HexFormat;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;

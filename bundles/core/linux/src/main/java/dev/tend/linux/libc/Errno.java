@@ -1,37 +1,37 @@
-package dev.tend.linux.disk;
+package dev.tend.linux.libc;
 
 import dev.tend.api.Failure;
 
 /** The kernel's error numbers, negated as {@link Syscalls} returns them, and what they mean. */
-final class Errno {
+public final class Errno {
   static final int EPERM = -1;
-  static final int ENOENT = -2;
+  public static final int ENOENT = -2;
   static final int EIO = -5;
-  static final int EAGAIN = -11;
-  static final int EACCES = -13;
+  public static final int EAGAIN = -11;
+  public static final int EACCES = -13;
   static final int EBUSY = -16;
-  static final int EEXIST = -17;
-  static final int ENOTDIR = -20;
-  static final int EISDIR = -21;
-  static final int EINVAL = -22;
+  public static final int EEXIST = -17;
+  public static final int ENOTDIR = -20;
+  public static final int EISDIR = -21;
+  public static final int EINVAL = -22;
   static final int ENFILE = -23;
   static final int EMFILE = -24;
   static final int EFBIG = -27;
   static final int ENOSPC = -28;
   static final int EROFS = -30;
   static final int ENAMETOOLONG = -36;
-  static final int ENOSYS = -38;
-  static final int ENOTEMPTY = -39;
-  static final int ELOOP = -40;
-  static final int ENODATA = -61;
-  static final int ENOTSUP = -95;
+  public static final int ENOSYS = -38;
+  public static final int ENOTEMPTY = -39;
+  public static final int ELOOP = -40;
+  public static final int ENODATA = -61;
+  public static final int ENOTSUP = -95;
   static final int ESTALE = -116;
   static final int EDQUOT = -122;
 
   private Errno() {}
 
   /** Passes a result on, unless it is an error. */
-  static int check(int result, String doing, String path) throws Failure {
+  public static int check(int result, String doing, String path) throws Failure {
     if (result < 0) {
       throw failure(result, doing, path);
     }
@@ -39,11 +39,11 @@ final class Errno {
   }
 
   /** The failure of a call that changed nothing. */
-  static Failure failure(int error, String doing, String path) {
+  public static Failure failure(int error, String doing, String path) {
     return new Failure(message(error, doing, path)).untouched();
   }
 
-  static String message(int error, String doing, String path) {
+  public static String message(int error, String doing, String path) {
     return "cannot " + doing + " " + path + ": " + explain(error);
   }
 
