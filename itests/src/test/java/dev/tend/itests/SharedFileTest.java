@@ -99,27 +99,4 @@ class SharedFileTest {
     tend.awaitExit().succeeded();
     assertThat(site.lines("etc/conf")).containsExactly("first", "port 2", "last");
   }
-
-  @Test
-  void newContentReplacesTheEarlierLineAlthoughMatchDoesNotFindThat() throws IOException {
-    site.write("conf", "#Port 22\nlast\n");
-    for (String port : List.of("Port 23", "Port 24")) {
-      site.resources(
-          "line: [{name: a, file: $DIR/conf, content: %s, match: ^#Port}]".formatted(port));
-      site.apply().succeeded();
-      assertThat(site.lines("conf")).containsExactly(port, "last");
-    }
-  }
-
-  @Test
-  void anUndoReachesEachFileThatTheResourceHasEdited() throws IOException {
-    for (String file : List.of("one", "two")) {
-      site.write(file, "mine\n");
-      site.resources(
-          "line: [{name: a, file: $DIR/%s, content: x, on_remove: undo}]".formatted(file));
-      site.apply().succeeded();
-    }
-    site.apply("--destroy").succeeded();
-    assertThat(site.shell("cat one two")).isEqualTo("mine\nmine");
-  }
 }

@@ -7,10 +7,13 @@ import dev.tend.api.machine.Folder;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The rules for a file that is copied. */
+/** Checks on a file that a kind is about to copy. */
 public final class CopySources {
   private CopySources() {}
 
+  /**
+   * Fails, having changed nothing, if the source {@linkplain Entry#mayBePlanted may be planted}.
+   */
   public static void requireNotPlanted(@Nullable Entry source) throws Failure {
     if (source != null && source.mayBePlanted()) {
       throw new Failure(
@@ -21,13 +24,16 @@ public final class CopySources {
     }
   }
 
-  /** Vim keeps its swap file open for as long as it runs and then deletes it, so nobody waits. */
+  /**
+   * Whether it is named like a swap file of Vim. Vim keeps one open for as long as it runs and then
+   * deletes it, so it is not worth waiting for.
+   */
   public static boolean isSwapFile(Entry entry) {
     String name = entry.path().substring(entry.path().lastIndexOf('/') + 1);
     return name.startsWith(".") && name.matches("(?s).*\\.sw[a-p]");
   }
 
-  /** Why a file, or a folder as a whole, must not be copied now. */
+  /** Why a file, or any file in a folder, must not be copied now: a program is writing to it. */
   public static Optional<String> beingWritten(Entry source, Disk disk) throws Failure {
     if (!(source instanceof Folder folder)) {
       return isSwapFile(source) ? Optional.empty() : disk.beingWritten(source);

@@ -7,7 +7,10 @@ import java.security.MessageDigest;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Content that fails at its end unless it has its checksum, so that no draft of it is kept. */
+/**
+ * Passes content on, and fails at its end unless it has the expected checksum. A draft that is
+ * written from it is therefore never completed with the wrong content.
+ */
 public final class VerifyingInputStream extends InputStream {
   private final InputStream content;
   private final MessageDigest digest;
@@ -15,7 +18,12 @@ public final class VerifyingInputStream extends InputStream {
   private final String what;
   private @Nullable Checksum found;
 
-  /** Closing it leaves the content open. */
+  /**
+   * Closing this stream leaves the content open.
+   *
+   * @param expected if it is empty, any content passes, and {@link #checksum} gives its SHA-256
+   * @param what names the content in the failure
+   */
   public VerifyingInputStream(InputStream content, Optional<Checksum> expected, String what) {
     this.content = content;
     this.digest = expected.map(Checksum::newDigest).orElseGet(Sha256::newDigest);
@@ -40,7 +48,7 @@ public final class VerifyingInputStream extends InputStream {
     return count;
   }
 
-  /** Call it once all has been read. */
+  /** The checksum of the content. Call it only when all has been read. */
   public Checksum checksum() {
     if (found == null) {
       found = Checksum.of(digest);

@@ -6,6 +6,7 @@ import dev.tend.api.machine.Disk;
 import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Folder;
 import dev.tend.api.machine.Status;
+import dev.tend.kit.disk.DiskEntries;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -13,7 +14,10 @@ import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The folder and name that a path leads to, held so that nobody can swap the folder for a link. */
+/**
+ * The folder and name that a path leads to. The folder is kept open, so that nobody can swap it for
+ * a link.
+ */
 record FileLocation(Folder folder, String name) implements AutoCloseable {
   private static final int LARGEST = 8 << 20;
   private static final int WRITER_PROBES = 5;
@@ -22,7 +26,10 @@ record FileLocation(Folder folder, String name) implements AutoCloseable {
   record Snapshot(Bytes text, Optional<Status> status) {
     static final Snapshot MISSING = new Snapshot(Bytes.EMPTY, Optional.empty());
 
-    /** What a later text has added, if it has only added lines at the end of this one. */
+    /**
+     * The lines that a later text has added at the end of this one. Empty if it differs in any
+     * other way.
+     */
     Optional<Bytes> appendedIn(Bytes later) {
       byte[] old = text.toArray();
       byte[] now = later.toArray();
@@ -37,22 +44,13 @@ record FileLocation(Folder folder, String name) implements AutoCloseable {
 
   /** Follows the links that the disk trusts. Null if the folder is missing. */
   static @Nullable FileLocation of(Path path, Disk disk) throws Failure {
-    Path real;
-    try (Entry entry = disk.follow(path).orElse(null)) {
-      real = entry == null ? path : Path.of(entry.path());
-    }
+    Path real = DiskEntries.resolveLinks(path, disk);
     Path parent = real.getParent();
     if (parent == null || real.endsWith("..") || real.endsWith(".")) {
       throw new Failure(path + " is a folder; name a file").untouched();
     }
-    Entry above = disk.follow(parent).orElse(null);
-    if (above instanceof Folder folder) {
-      return new FileLocation(folder, real.getFileName().toString());
-    }
-    if (above != null) {
-      above.close();
-    }
-    return null;
+    Folder folder = DiskEntries.openFolder(parent, disk).orElse(null);
+    return folder == null ? null : new FileLocation(folder, real.getFileName().toString());
   }
 
   Snapshot read() throws IOException {
@@ -74,12 +72,12 @@ record FileLocation(Folder folder, String name) implements AutoCloseable {
     return readText(entry);
   }
 
-  /** For a file that has already been found fit to be read, and may have lost its name since. */
+  /**
+   * Skips the checks of {@link #read(Entry)}, for a file that has passed them and may have been
+   * replaced since.
+   */
   static Snapshot readText(Entry file) throws IOException {
-    return new Snapshot(textOf(file), Optional.of(file.status()));
-  }
 
-  private static Bytes textOf(Entry file) throws IOException {
     try (InputStream in = file.read()) {
       byte[] text = in.readNBytes(LARGEST + 1);
       if (text.length > LARGEST) {
@@ -91,7 +89,7 @@ record FileLocation(Folder folder, String name) implements AutoCloseable {
               file, "holds NUL bytes, as binary files and UTF-16 do; convert it to UTF-8");
         }
       }
-      return Bytes.copyOf(text);
+      return new Snapshot(Bytes.copyOf(text), Optional.of(file.status()));
     }
   }
 
@@ -100,15 +98,13 @@ record FileLocation(Folder folder, String name) implements AutoCloseable {
   }
 
   /** Whether no other program has written or replaced the file since it was read. */
-  boolean isUnchangedSince(Snapshot reading) throws Failure {
-    try (Entry entry = folder.find(name).orElse(null)) {
-      return Optional.ofNullable(entry)
-          .map(it -> it.status().version())
-          .equals(reading.status().map(Status::version));
-    }
+  boolean isUnchangedSince(Snapshot snapshot) throws Failure {
+    return DiskEntries.statusOf(folder.find(name))
+        .map(Status::version)
+        .equals(snapshot.status().map(Status::version));
   }
 
-  /** Says who is writing the file, unless that is over within a few glances. */
+  /** Why the file is being written. It looks a few times, so that a brief write does not count. */
   Optional<String> beingWritten(Disk disk) throws Failure {
     Optional<String> reason = Optional.empty();
     for (int probe = 0; probe == 0 || (probe < WRITER_PROBES && reason.isPresent()); probe++) {

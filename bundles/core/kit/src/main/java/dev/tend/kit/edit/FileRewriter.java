@@ -8,6 +8,7 @@ import dev.tend.api.machine.Draft;
 import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Folder;
 import dev.tend.api.machine.Status;
+import dev.tend.kit.edit.FileLocation.Snapshot;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -18,23 +19,23 @@ import java.util.Optional;
 
 /**
  * Makes any number of edits in one replacement of a file, and loses nothing that another program
- * writes meanwhile. Lines that it appends are carried over. After any other write, the edits are
- * made again in its text.
+ * writes meanwhile. Lines that the program appends are copied to the new file. After any other
+ * write, the edits are made again in the text that the program wrote.
  */
 final class FileRewriter {
   private static final Duration TIMEOUT = Duration.ofSeconds(10);
-  private static final int LEAST_ATTEMPTS = 5;
+  private static final int MIN_ATTEMPTS = 5;
 
-  /** What one resource makes of the text. */
+  /** Applies or reverts one resource's edit. */
   interface Revision {
     TextEdit.Result of(Bytes text) throws Failure, InterruptedException;
   }
 
   /**
-   * One resource's share.
+   * One resource's part in the rewrite.
    *
-   * @param ifNew what the file gets if it has to be made
-   * @param removesIfEmpty whether the file goes if this leaves nothing in it
+   * @param ifNew the mode and owners that the file gets if it has to be made
+   * @param removesIfEmpty whether the file is removed if nothing is left in it
    */
   record Request(Revision revision, Access ifNew, boolean removesIfEmpty) {}
 
@@ -42,7 +43,6 @@ final class FileRewriter {
   private final Disk disk;
   private final List<Request> requests;
   private final Map<Request, Failure> refusals = new HashMap<>();
-  private final long deadline = System.nanoTime() + TIMEOUT.toNanos();
 
   private FileRewriter(FileLocation location, Disk disk, List<Request> requests) {
     this.location = location;
@@ -50,17 +50,20 @@ final class FileRewriter {
     this.requests = requests;
   }
 
-  /** Returns the failure of each request that could not be met. The others have been. */
+  /**
+   * Returns the failure of each request that was refused. All other requests have been carried out.
+   */
   static Map<Request, Failure> run(Path path, Disk disk, List<Request> requests)
       throws IOException, InterruptedException {
     try (FileLocation location = FileLocation.of(path, disk)) {
       if (location == null) {
-        throw new Failure(TextFile.noFolder(path)).untouched();
+        throw new Failure(noFolder(path)).untouched();
       }
       try (Folder.Reservation _ = location.folder().reserve(location.name())) {
         FileRewriter rewrite = new FileRewriter(location, disk, requests);
+        long deadline = System.nanoTime() + TIMEOUT.toNanos();
         for (int attempt = 1; !rewrite.attempt(); attempt++) {
-          if (attempt >= LEAST_ATTEMPTS && rewrite.isOverdue()) {
+          if (attempt >= MIN_ATTEMPTS && System.nanoTime() - deadline > 0) {
             throw new Failure(
                     "another program keeps writing to " + path + "; try again once it has finished")
                 .untouched();
@@ -71,8 +74,8 @@ final class FileRewriter {
     }
   }
 
-  private boolean isOverdue() {
-    return System.nanoTime() - deadline > 0;
+  static String noFolder(Path path) {
+    return "the folder of " + path + " does not exist; declare it with a file resource";
   }
 
   /** Returns false, having changed nothing, if another program has got in the way. */
@@ -83,7 +86,7 @@ final class FileRewriter {
     if (location.beingWritten(disk).isPresent()) {
       return location.isHeldByAppenders(disk) && appendInPlace();
     }
-    FileLocation.Snapshot found = location.read();
+    Snapshot found = location.read();
     Bytes text = revise(found.text());
     if (text.equals(found.text())) {
       return true;
@@ -113,7 +116,7 @@ final class FileRewriter {
       if (file == null) {
         return false;
       }
-      FileLocation.Snapshot found = FileLocation.read(file);
+      Snapshot found = FileLocation.read(file);
       Bytes added = found.appendedIn(revise(found.text())).orElse(null);
       if (added != null) {
         file.append(added);
@@ -123,7 +126,7 @@ final class FileRewriter {
     }
   }
 
-  private boolean remove(FileLocation.Snapshot found) throws IOException, InterruptedException {
+  private boolean remove(Snapshot found) throws IOException, InterruptedException {
     if (!location.isUnchangedSince(found)) {
       return false;
     }
@@ -148,15 +151,14 @@ final class FileRewriter {
     return true;
   }
 
-  private boolean replace(FileLocation.Snapshot found, Bytes text)
-      throws IOException, InterruptedException {
+  private boolean replace(Snapshot found, Bytes text) throws IOException, InterruptedException {
     Status status = found.status().orElseThrow();
     try (Draft draft = location.folder().draft(location.name(), text.stream(), accessOf(status))) {
       draft.sync();
       if (location.beingWritten(disk).isPresent()) {
         return false;
       }
-      FileLocation.Snapshot last = location.isUnchangedSince(found) ? found : location.read();
+      Snapshot last = location.isUnchangedSince(found) ? found : location.read();
       Bytes added = found.appendedIn(last.text()).orElse(null);
       if (added == null
           || !last.status().map(FileRewriter::accessOf).equals(Optional.of(accessOf(status)))) {
@@ -174,18 +176,21 @@ final class FileRewriter {
     }
   }
 
-  /** Given outright, so that it is that of the file that was read, whatever has its name now. */
+  /**
+   * The mode and owners of the file that was read. A draft would otherwise take those of whatever
+   * has the name by now.
+   */
   private static Access accessOf(Status file) {
     return Access.KEEP.withMode(file.mode()).withOwner(file.owner()).withGroup(file.group());
   }
 
   /** A program that opened the file just before it was replaced writes to the replaced one. */
-  private void keepLateWrites(Entry replaced, FileLocation.Snapshot last)
+  private void keepLateWrites(Entry replaced, Snapshot last)
       throws IOException, InterruptedException {
     try {
-      FileLocation.Snapshot kept = carryOver(replaced, last);
+      Snapshot kept = carryOver(replaced, last);
       location.folder().sync();
-      // A program may have found the old file by name, and only now have finished opening it.
+      // A program may have looked up the old file by name, and only now have finished opening it.
       var _ = carryOver(replaced, kept);
     } catch (Failure failure) {
       // The file has been replaced, so the failure cannot promise that nothing was changed.
@@ -193,13 +198,15 @@ final class FileRewriter {
     }
   }
 
-  /** Waits until the replaced file is closed, and returns its text, of which nothing is lost. */
-  private FileLocation.Snapshot carryOver(Entry replaced, FileLocation.Snapshot kept)
+  /**
+   * Waits until the replaced file is closed, copies what was written to it, and returns its text.
+   */
+  private Snapshot carryOver(Entry replaced, Snapshot kept)
       throws IOException, InterruptedException {
     long end = System.nanoTime() + TIMEOUT.toNanos();
     while (true) {
       try (Entry file = replaced.reexamine()) {
-        FileLocation.Snapshot late = FileLocation.readText(file);
+        Snapshot late = FileLocation.readText(file);
         boolean closed = disk.beingWritten(file).isEmpty();
         if (closed || System.nanoTime() - end > 0) {
           mergeLateWrite(kept, late);
@@ -214,7 +221,7 @@ final class FileRewriter {
     }
   }
 
-  private void mergeLateWrite(FileLocation.Snapshot kept, FileLocation.Snapshot late)
+  private void mergeLateWrite(Snapshot kept, Snapshot late)
       throws IOException, InterruptedException {
     Bytes added = kept.appendedIn(late.text()).orElse(null);
     if (added != null && added.size() == 0) {
@@ -235,7 +242,7 @@ final class FileRewriter {
         return;
       }
     }
-    FileLocation.Snapshot now = location.read();
+    Snapshot now = location.read();
     if (now.status().isPresent() && !replace(now, revise(late.text()))) {
       // The other program has written the file anew once more, which outdates its earlier text.
       var _ = attempt();

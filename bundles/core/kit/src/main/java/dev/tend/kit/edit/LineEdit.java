@@ -14,41 +14,53 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.osgi.annotation.versioning.ConsumerType;
 
 /**
  * An edit that claims some of a file's lines, and says what they should be. The wanted lines take
- * the place of the first claimed one, or go at the end. Lines are given without their endings.
+ * the place of the first claimed one, or go at the end. All other lines keep their bytes. Lines are
+ * passed without their endings.
  */
+@ConsumerType
 public abstract class LineEdit implements TextEdit {
   private static final int LONGEST_SHOWN = 200;
 
   private final String label;
   private final List<String> wanted;
 
-  /** The label names the lines in a diff. With no lines wanted, the claimed ones are removed. */
+  /**
+   * Makes an edit.
+   *
+   * @param label the name of its diff
+   * @param wanted if there are none, the claimed lines are removed
+   */
   protected LineEdit(String label, List<String> wanted) {
     this.label = label;
     this.wanted = List.copyOf(wanted);
   }
 
-  /** The indices of the lines that are this edit's business, ascending. */
+  /**
+   * The indices of the lines that this edit manages, in ascending order. They must include the
+   * wanted lines, once those are in the file.
+   */
   protected abstract List<Integer> claim(List<String> lines);
 
-  /** Whether a claimed line says what the wanted one does, perhaps in other words. */
-  protected boolean isRight(String line) {
-    return wanted.contains(line);
+  /** Whether a claimed line means the same as a wanted one, so that it need not be replaced. */
+  protected boolean isEquivalent(String found, String wanted) {
+    return found.equals(wanted);
   }
 
-  /** May refuse to replace the claimed lines. */
+  /** Called before the claimed lines are replaced or removed. Throw to leave the file as it is. */
   protected void requireReplaceable(List<String> lines, List<Integer> claimed) throws Failure {}
 
-  /** How a diff shows a line. */
+  /** How a diff shows a line: by default in quotes, cut short, and without control characters. */
   protected String show(String line) {
     String start = line.length() > LONGEST_SHOWN ? line.substring(0, LONGEST_SHOWN) + "..." : line;
     return '"' + start.replace('\t', ' ').replaceAll("\\p{Cc}", "?") + '"';
   }
 
-  protected static List<Integer> where(List<String> lines, Predicate<String> test) {
+  /** The indices of the lines that pass a test, for {@link #claim}. */
+  protected static List<Integer> indicesOf(List<String> lines, Predicate<String> test) {
     return IntStream.range(0, lines.size()).filter(at -> test.test(lines.get(at))).boxed().toList();
   }
 
@@ -63,14 +75,14 @@ public abstract class LineEdit implements TextEdit {
     TextLines lines = new TextLines(text);
     List<Integer> claimed = claim(lines);
     List<String> found = claimed.stream().map(lines::get).toList();
-    if (areRight(found)) {
+    if (areWanted(found)) {
       return Result.unchanged(text);
     }
     requireReplaceable(lines, claimed);
     int place = claimed.isEmpty() ? lines.size() : claimed.getFirst();
-    // Taking a run of lines out can make a new one of those around it.
+    // Removing a run of lines can join the lines around it into another such run.
     for (; !claimed.isEmpty(); claimed = wanted.isEmpty() ? claim(lines) : List.of()) {
-      lines.drop(claimed);
+      lines.removeAt(claimed);
     }
     for (String line : wanted) {
       lines.insert(place++, line);
@@ -85,19 +97,22 @@ public abstract class LineEdit implements TextEdit {
     if (found.equals(former)) {
       return Optional.of(Result.unchanged(text));
     }
-    if (!areRight(found)) {
+    if (!areWanted(found)) {
       return Optional.empty();
     }
     boolean onlyChange = apply(earlier).text().equals(text);
     return Optional.of(result(onlyChange ? earlier : restored(text, earlier), found, former));
   }
 
-  /** The first former line takes the place of this edit's. Others go after their old neighbours. */
+  /**
+   * The first of the former lines takes the place of this edit's lines. Each further one goes after
+   * the lines that came before it in the earlier text.
+   */
   private Bytes restored(Bytes text, Bytes earlier) {
     TextLines lines = new TextLines(text);
     TextLines old = new TextLines(earlier);
     List<Integer> claimed = claim(lines);
-    lines.drop(claimed);
+    lines.removeAt(claimed);
     int previous = -1;
     int place = claimed.isEmpty() ? 0 : claimed.getFirst();
     for (int line : claim(old)) {
@@ -110,7 +125,9 @@ public abstract class LineEdit implements TextEdit {
     return lines.bytes();
   }
 
-  /** The place after as many of the neighbours as still come in order, from the start on. */
+  /**
+   * The index after the last of the neighbours that can still be found in order, from the start.
+   */
   private static int placeAfter(List<String> neighbours, TextLines lines, int start) {
     Map<String, Deque<Integer>> places = new HashMap<>();
     for (int at = start; at < lines.size(); at++) {
@@ -127,10 +144,14 @@ public abstract class LineEdit implements TextEdit {
     return place;
   }
 
-  private boolean areRight(List<String> found) {
-    return wanted.isEmpty()
-        ? found.isEmpty()
-        : !found.isEmpty() && found.stream().allMatch(this::isRight);
+  /** The wanted lines may be in the file more than once. */
+  private boolean areWanted(List<String> found) {
+    if (found.isEmpty() || wanted.isEmpty()) {
+      return found.size() == wanted.size();
+    }
+    return found.size() % wanted.size() == 0
+        && IntStream.range(0, found.size())
+            .allMatch(at -> isEquivalent(found.get(at), wanted.get(at % wanted.size())));
   }
 
   private Result result(Bytes text, List<String> from, List<String> to) {

@@ -15,7 +15,9 @@ final class SecretEditGuard {
 
   private SecretEditGuard() {}
 
-  /** The same revision, which looks at the file's owner and mode each time before it adds text. */
+  /**
+   * Wraps a revision, so that it checks the file's owner and mode each time that it would add text.
+   */
   static FileRewriter.Revision guarding(
       FileRewriter.Revision revision, Path path, Context context) {
     return text -> {

@@ -18,35 +18,43 @@ import dev.tend.api.machine.Disk;
 import dev.tend.api.machine.Folder;
 import dev.tend.api.machine.PathWatches;
 import dev.tend.api.machine.Status;
-import dev.tend.kit.CompositeChanges;
 import dev.tend.kit.SequencedBatch;
+import dev.tend.kit.disk.DiskEntries;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermission;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 
 /**
- * A text file of up to 8 MiB, in which resources each keep a part. It is replaced atomically, and
- * keeps its mode, owner and attributes. Edits that are ready together share one {@link
- * FileRewriter}.
+ * A text file of up to 8 MiB, in which resources each manage a part. A kind returns the findings of
+ * {@link #check} and {@link #undo} as its own, and declares the path with {@link
+ * dev.tend.api.kind.Uids#edits}.
+ *
+ * <p>The file is replaced atomically, and keeps its mode, owner and attributes. Edits that are
+ * ready together share one replacement and one backup. What other programs write meanwhile is kept.
+ * Diffs are hidden unless every user can read the file.
  */
 public final class TextFile {
+  private static final int OTHERS_READ = 04;
+
+  // The values of the prior state, which are a stored format.
   private static final String EXISTED = "file";
   private static final String MISSING = "nothing";
-
-  /** What the engine puts in a backup in place of another resource's secret. */
-  private static final String MASK = "(secret)";
 
   /** What an edit would do to the file as it was found. */
   private record Preview(
       Optional<Status> found, Change.Verb verb, List<Diff> diffs, boolean onlyAppends) {}
 
-  /** It is equal for all edits of one file, so that a batch of them has one backup. */
+  /**
+   * The source of the backup. It is equal for all edits of one file, so that a batch of them reads
+   * the file once.
+   */
   private record CurrentText(Path path, Disk disk) implements Backup.Source {
     @Override
     public InputStream open() throws IOException {
@@ -59,6 +67,10 @@ public final class TextFile {
   private final Disk disk;
   private final boolean addsSecret;
 
+  /**
+   * The file at an absolute path, for one check or undo. If the edit adds text from the graph, use
+   * {@link #forAdding}.
+   */
   public TextFile(Path path, Context context) {
     this(path, context, false);
   }
@@ -76,14 +88,18 @@ public final class TextFile {
   }
 
   /**
-   * For an edit that adds this text. A secret in it makes a new file private, and needs an old one
-   * to be.
+   * The file for an edit that adds this text. If the text holds a secret, a new file gets mode
+   * 0600, and an existing file that every user can read is refused unless the graph declares its
+   * mode.
    */
   public static TextFile forAdding(String text, Path path, Context context) {
     return new TextFile(path, context, context.holdsSecret(text));
   }
 
-  /** Like {@link #check}, for a file that an earlier change, such as a package, may well bring. */
+  /**
+   * Like {@link #check}, but in a plan a missing file is unknown if an earlier change, such as a
+   * package, may yet bring it.
+   */
   public Finding checkOnceItExists(TextEdit edit, Access ifNew)
       throws IOException, InterruptedException {
     if (context.planning().filter(Planning::followsChange).isPresent()
@@ -93,18 +109,24 @@ public final class TextFile {
     return check(edit, ifNew);
   }
 
-  /** Finds what the edit would change. A missing file counts as empty, and is made if need be. */
+  /**
+   * Finds what the edit would change. The finding is waiting while another program writes the file,
+   * and unknown if the folder is missing or another resource declares the whole content.
+   *
+   * @param ifNew the mode and owners for a missing file, which counts as empty and is made if need
+   *     be
+   */
   public Finding check(TextEdit edit, Access ifNew) throws IOException, InterruptedException {
     Finding finding = checkAssumingFolder(edit, ifNew);
     if (finding instanceof Change) {
       try (FileLocation location = FileLocation.of(path, disk)) {
-        return location == null ? Finding.unknown(noFolder(path)) : finding;
+        return location == null ? Finding.unknown(FileRewriter.noFolder(path)) : finding;
       }
     }
     return finding;
   }
 
-  /** Like {@link #check}, for a caller who makes the folder before the action runs. */
+  /** Like {@link #check}, for a caller that makes the folder before the action runs. */
   public Finding checkAssumingFolder(TextEdit edit, Access ifNew)
       throws IOException, InterruptedException {
     if (context.planning().filter(plan -> plan.changes(Uid.content(path))).isPresent()) {
@@ -119,7 +141,7 @@ public final class TextFile {
     try {
       preview = preview(revision);
     } catch (Failure refusal) {
-      // Half of a file may well be one that the edit cannot read.
+      // The edit may have refused the text only because a program is half-way through saving it.
       return writer(false).map(Finding::waiting).orElseThrow(() -> refusal);
     }
     if (preview.diffs().isEmpty()) {
@@ -131,67 +153,64 @@ public final class TextFile {
               .formatted(path));
     }
     return change(
-        edit,
+        edit.hasPublicDiffs(),
         preview,
         new FileRewriter.Request(revision, addsSecret ? ifNew.withMode(0600) : ifNew, false));
   }
 
-  /** Like {@link #undo}, in each file that the resource has ever edited. */
-  public static Finding undoEverywhere(TextEdit edit, Past past, Context context)
-      throws IOException, InterruptedException {
-    List<Finding> findings = new ArrayList<>();
-    for (Value.Entry entry : past.prior().entries()) {
-      if (entry.key().startsWith("/")) {
-        findings.add(new TextFile(Path.of(entry.key()), context).undo(edit, past));
-      }
-    }
-    // A file in which the part is spared must not keep the others from being undone.
-    if (findings.stream().anyMatch(Change.class::isInstance)) {
-      findings.removeIf(Finding.Spared.class::isInstance);
-    }
-    return CompositeChanges.inSequence(findings.toArray(Finding[]::new));
+  /**
+   * Finds what would take the edit back. It is spared if someone else has changed its part of the
+   * text. A file that the resource made is removed, if nothing else is left in it.
+   */
+  public Finding undo(TextEdit edit, Past past) throws IOException, InterruptedException {
+    Set<String> spared = new LinkedHashSet<>();
+    return EditReversal.combine(
+        List.of(revert(List.of(edit), past, spared)), spared, context.log());
   }
 
   /**
-   * Finds what would take the edit back. A file that it made goes too, if nothing else is in it.
+   * Like {@link #undo}, in each file that the resource has ever edited. If only some edits are
+   * spared, the others are still taken back, and the change says what it leaves.
+   *
+   * @param edits gives the edits to take back in the file at a normalised path, the latest first
    */
-  public Finding undo(TextEdit edit, Past past) throws IOException, InterruptedException {
-    Bytes earlier = earlierText(past).orElse(null);
-    if (earlier == null) {
-      return Finding.inOrder();
-    }
-    if (read().status().isEmpty()) {
-      return Finding.inOrder();
-    }
-    Failure edited = new Failure("its part of " + path + " is not as Tend left it").untouched();
-    Failure masked =
-        new Failure("its part of " + path + " held a secret before, which Tend has not kept")
-            .untouched();
-    FileRewriter.Revision revert =
-        text -> {
-          TextEdit.Result result = edit.revert(text, earlier).orElseThrow(() -> edited);
-          if (result.text().lossyText().contains(MASK) && !text.lossyText().contains(MASK)) {
-            throw masked;
-          }
-          return result;
-        };
-    Preview preview;
-    try {
-      preview = preview(revert);
-    } catch (Failure refusal) {
-      if (!refusal.equals(edited) && !refusal.equals(masked)) {
-        throw refusal;
+  public static Finding undoEverywhere(
+      Function<Path, List<? extends TextEdit>> edits, Past past, Context context)
+      throws IOException, InterruptedException {
+    List<Finding> findings = new ArrayList<>();
+    Set<String> spared = new LinkedHashSet<>();
+    for (Value.Entry entry : past.prior().entries()) {
+      if (entry.key().startsWith("/")) {
+        Path path = Path.of(entry.key());
+        findings.add(new TextFile(path, context).revert(edits.apply(path), past, spared));
       }
-      return writer(false).map(Finding::waiting).orElse(Finding.spared(refusal.message()));
     }
-    if (preview.diffs().isEmpty()) {
+    return EditReversal.combine(findings, spared, context.log());
+  }
+
+  private Finding revert(List<? extends TextEdit> edits, Past past, Set<String> spared)
+      throws IOException, InterruptedException {
+    Bytes earlier = earlierText(past).orElse(null);
+    if (earlier == null || read().status().isEmpty()) {
       return Finding.inOrder();
+    }
+    EditReversal reversal = new EditReversal(path, edits, earlier);
+    int sparedBefore = spared.size();
+    Preview preview = preview(text -> reversal.revert(text, spared));
+    // A part only looks edited if a program is half-way through saving the file.
+    Optional<String> writer = spared.size() > sparedBefore ? writer(false) : Optional.empty();
+    if (writer.isPresent() || preview.diffs().isEmpty()) {
+      return writer.map(Finding::waiting).orElse(Finding.inOrder());
     }
     if (isContentDeclared()) {
-      return Finding.spared("another resource now dictates the content of " + path);
+      spared.add("another resource now dictates the content of " + path);
+      return Finding.inOrder();
     }
     boolean made = past.prior().get(key()).equals(Optional.of(Value.of(MISSING)));
-    return change(edit, preview, new FileRewriter.Request(revert, Access.KEEP, made));
+    return change(
+        edits.stream().allMatch(TextEdit::hasPublicDiffs),
+        preview,
+        new FileRewriter.Request(reversal.sparingOnly(spared), Access.KEEP, made));
   }
 
   /** The text before the resource first changed it. Empty if it never did. */
@@ -214,7 +233,10 @@ public final class TextFile {
     return read().text();
   }
 
-  /** It names the file, because a resource may be pointed at another and keep its record. */
+  /**
+   * The key in the prior state. It is the path, because a resource may be pointed at another file
+   * and keep its record.
+   */
   private String key() {
     return path.normalize().toString();
   }
@@ -233,7 +255,7 @@ public final class TextFile {
     return context.declares(Uid.content(path)) && context.knowsWholeGraph();
   }
 
-  /** Checks of one file take turns here, so that only one of them holds its text at a time. */
+  /** Checks of one file run one at a time, so that only one copy of its text is in memory. */
   private Preview preview(FileRewriter.Revision revision) throws IOException, InterruptedException {
     try (FileLocation location = FileLocation.of(path, disk);
         Folder.Reservation _ =
@@ -248,7 +270,8 @@ public final class TextFile {
   }
 
   /**
-   * Says why the file must be left alone for now. Adding lines disturbs no program that does so.
+   * Why the edit must wait for another program. An edit that only appends need not wait for
+   * programs that only append.
    */
   private Optional<String> writer(boolean onlyAppends) throws Failure {
     try (FileLocation location = FileLocation.of(path, disk)) {
@@ -262,7 +285,7 @@ public final class TextFile {
     }
   }
 
-  private Finding change(TextEdit edit, Preview preview, FileRewriter.Request request)
+  private Finding change(boolean hasPublicDiffs, Preview preview, FileRewriter.Request request)
       throws Failure {
     Optional<String> writer =
         context.planning().isPresent() ? Optional.empty() : writer(preview.onlyAppends());
@@ -272,9 +295,10 @@ public final class TextFile {
     Optional<Status> found = preview.found();
     int mode = found.map(Status::mode).orElse(request.ifNew().mode().orElse(~disk.umask()));
     boolean shown =
-        edit.hasPublicDiffs()
+        hasPublicDiffs
             || context.planning().filter(Planning::showsPrivateContent).isPresent()
-            || isPublic(mode);
+            || ((mode & OTHERS_READ) != 0
+                && DiskEntries.canOthersReach(DiskEntries.resolveLinks(path, disk).toString()));
     List<Diff> diffs = preview.diffs().stream().map(it -> shown ? it : hidden(it)).toList();
     List<Backup> backups =
         found.stream()
@@ -282,7 +306,8 @@ public final class TextFile {
             .toList();
     Change change =
         Finding.change(preview.verb(), diffs, () -> rewriteAlone(request))
-            // Of its own part alone, which the file's other edits leave as it is.
+            // It covers only this edit's part, so that the file's other edits do not make a saved
+            // plan stale.
             .withFingerprint(
                 Sha256.hex(preview.diffs().stream().map(Diff::found).toList().toString()))
             .withPrior(Value.Mapping.of(Map.of(key(), found.isPresent() ? EXISTED : MISSING)))
@@ -300,23 +325,5 @@ public final class TextFile {
   private static Diff hidden(Diff diff) {
     return Diff.of(
         diff.field(), diff.found().map(_ -> "(private)"), diff.wanted().map(_ -> "(private)"));
-  }
-
-  private boolean isPublic(int mode) {
-    try {
-      Path real = Files.exists(path) ? path.toRealPath() : path;
-      for (Path at = real.getParent(); at != null; at = at.getParent()) {
-        if (!Files.getPosixFilePermissions(at).contains(PosixFilePermission.OTHERS_EXECUTE)) {
-          return false;
-        }
-      }
-      return (mode & 04) != 0;
-    } catch (IOException cannotTell) {
-      return false;
-    }
-  }
-
-  static String noFolder(Path path) {
-    return "the folder of " + path + " does not exist; declare it with a file resource";
   }
 }

@@ -72,8 +72,8 @@ final class TextLines extends AbstractList<String> implements RandomAccess {
     slices.add(index, other.slices.get(line));
   }
 
-  /** The indices are ascending. */
-  void drop(List<Integer> indices) {
+  /** Removes the lines at these indices, which must be in ascending order. */
+  void removeAt(List<Integer> indices) {
     int kept = 0;
     int next = 0;
     for (int at = 0; at < size(); at++) {

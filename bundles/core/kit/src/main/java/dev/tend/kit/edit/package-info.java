@@ -1,4 +1,8 @@
-/** Edits a part of a text file, and keeps the rest. Start at {@link dev.tend.kit.edit.TextFile}. */
+/**
+ * Edits a part of a text file and keeps the rest, also while other programs write to it. Extend
+ * {@link dev.tend.kit.edit.LineEdit} or implement {@link dev.tend.kit.edit.TextEdit}, and give that
+ * to a {@link dev.tend.kit.edit.TextFile}. Depends on the API and the rest of the kit.
+ */
 @Export
 @Version("1.0.0")
 @NullMarked

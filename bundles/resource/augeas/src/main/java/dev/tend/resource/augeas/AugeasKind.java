@@ -120,7 +120,7 @@ public final class AugeasKind implements Resource<AugeasKind.Spec>, Surveyor<Aug
     AugeasLibrary library = AugeasLibrary.load().orElse(null);
     return library == null
         ? lacksLibrary()
-        : TextFile.undoEverywhere(new AugeasEdit(library, want), past, context);
+        : TextFile.undoEverywhere(_ -> List.of(new AugeasEdit(library, want)), past, context);
   }
 
   private static Finding lacksLibrary() {

@@ -1,6 +1,5 @@
 package dev.tend.resource.line;
 
-import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Default;
 import dev.tend.api.kind.Doc;
@@ -19,11 +18,11 @@ import dev.tend.kit.Presence;
 import dev.tend.kit.edit.TextFile;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
 import org.osgi.service.component.annotations.Component;
 
 /** A line, or a run of lines, in a file whose other lines are somebody else's. */
@@ -101,20 +100,16 @@ public final class LineKind implements Resource<LineKind.Spec> {
   @Override
   public Finding undo(Spec want, Past past, Context context)
       throws IOException, InterruptedException {
-    List<Finding> findings = new ArrayList<>();
-    findings.add(TextFile.undoEverywhere(new WantedLinesEdit(want), past, context));
-    for (Spec earlier : EarlierEdits.before(want, past)) {
-      // An earlier edit that is not as it was made has been replaced, most often by a later one.
-      if (new TextFile(earlier.file(), context).undo(new WantedLinesEdit(earlier), past)
-          instanceof Change change) {
-        findings.add(change);
-      }
-    }
-    if (findings.size() == 1) {
-      return findings.getFirst();
-    }
-    findings.removeIf(Finding.Spared.class::isInstance);
-    return CompositeChanges.inSequence(findings.toArray(Finding[]::new));
+    List<Spec> earlier = EarlierEdits.before(want, past).reversed();
+    return TextFile.undoEverywhere(
+        file ->
+            Stream.concat(
+                    Stream.of(want),
+                    earlier.stream().filter(edit -> edit.file().normalize().equals(file)))
+                .map(WantedLinesEdit::new)
+                .toList(),
+        past,
+        context);
   }
 
   /** An undo only looks for the secret in the file. */

@@ -30,7 +30,7 @@ final class WantedLinesEdit extends LineEdit {
   @Override
   protected List<Integer> claim(List<String> lines) {
     if (matches.isPresent()) {
-      return where(lines, matches.get().or(content::contains));
+      return indicesOf(lines, matches.get().or(content::contains));
     }
     List<Integer> claimed = new ArrayList<>();
     int start = 0;
@@ -48,7 +48,7 @@ final class WantedLinesEdit extends LineEdit {
 
   @Override
   protected void requireReplaceable(List<String> lines, List<Integer> claimed) throws Failure {
-    List<Integer> others = claimed.stream().filter(at -> !isRight(lines.get(at))).toList();
+    List<Integer> others = claimed.stream().filter(at -> !content.contains(lines.get(at))).toList();
     if (want.state() == Presence.EXISTS && others.size() > 1) {
       throw new Failure(
               "match finds %d lines of %s, first %d and %d; narrow it to the one to replace"

@@ -24,7 +24,7 @@ final class FstabEdit extends LineEdit {
 
   @Override
   protected List<Integer> claim(List<String> lines) {
-    return where(lines, line -> FstabEntry.parse(line).filter(this::isOurs).isPresent());
+    return indicesOf(lines, line -> FstabEntry.parse(line).filter(this::isOurs).isPresent());
   }
 
   private boolean isOurs(FstabEntry found) {
@@ -33,7 +33,7 @@ final class FstabEdit extends LineEdit {
   }
 
   @Override
-  protected boolean isRight(String line) {
-    return FstabEntry.parse(line).filter(entry::isEquivalentTo).isPresent();
+  protected boolean isEquivalent(String found, String wanted) {
+    return FstabEntry.parse(found).filter(entry::isEquivalentTo).isPresent();
   }
 }

@@ -17,7 +17,7 @@ final class AuthorizedKeyEdit extends LineEdit {
   @Override
   protected List<Integer> claim(List<String> lines) {
     String fingerprint = key.fingerprint();
-    return where(
+    return indicesOf(
         lines,
         line ->
             AuthorizedKeyLine.parse(line)
@@ -26,8 +26,8 @@ final class AuthorizedKeyEdit extends LineEdit {
   }
 
   @Override
-  protected boolean isRight(String line) {
-    return AuthorizedKeyLine.parse(line).equals(Optional.of(key));
+  protected boolean isEquivalent(String found, String wanted) {
+    return AuthorizedKeyLine.parse(found).equals(Optional.of(key));
   }
 
   /** The values of options are left out: a command or a variable may be private. */

@@ -23,12 +23,12 @@ final class AssignmentEdit extends LineEdit {
 
   @Override
   protected List<Integer> claim(List<String> lines) {
-    return where(lines, line -> valueIn(line).isPresent());
+    return indicesOf(lines, line -> valueIn(line).isPresent());
   }
 
   @Override
-  protected boolean isRight(String line) {
-    return valueIn(line).filter(found -> SysctlValues.areEqual(found, value)).isPresent();
+  protected boolean isEquivalent(String found, String wanted) {
+    return valueIn(found).filter(it -> SysctlValues.areEqual(it, value)).isPresent();
   }
 
   private Optional<String> valueIn(String line) {
