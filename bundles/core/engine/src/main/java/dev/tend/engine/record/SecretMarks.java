@@ -71,6 +71,14 @@ public final class SecretMarks {
     return found;
   }
 
+  /** Everything that this writer has put a secret into. */
+  synchronized List<String> targetsOf(String writer) {
+    return marks.entrySet().stream()
+        .filter(it -> it.getValue().containsKey(writer))
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
   /** The marks on what lies below the path with this UID. */
   synchronized List<SecretMark> below(String folder) {
     return on(marks.subMap(folder + "/", folder + (char) ('/' + 1)).keySet());

@@ -25,6 +25,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -80,7 +81,12 @@ public final class SecretPolicy {
     this.writer = writer;
     kind = Objects.requireNonNull(step.kind());
     List<Uid> files = filesOf(step);
-    things = files.isEmpty() ? List.of(writer) : names(files);
+    Set<String> all = new LinkedHashSet<>(files.isEmpty() ? List.of(writer) : names(files));
+    if (step instanceof Step.Undo && !step.uids().edited().isEmpty()) {
+      // The undo of an edit also reaches the files that the resource named earlier.
+      all.addAll(marks.targetsOf(writer));
+    }
+    things = List.copyOf(all);
     dictates =
         files.stream()
             .allMatch(it -> step.uids().touched().contains(Uid.content(Path.of(it.key()))));

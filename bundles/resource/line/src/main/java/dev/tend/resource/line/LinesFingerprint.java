@@ -1,50 +1,52 @@
 package dev.tend.resource.line;
 
-import dev.tend.api.Bytes;
-import dev.tend.api.kind.Context;
-import dev.tend.api.machine.Access;
-import dev.tend.kit.disk.Checksum;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import dev.tend.api.Sha256;
+import java.util.List;
 import java.util.UUID;
-import java.util.function.Predicate;
 
 /**
- * Remembers a line that a resource has written and that its own {@code match} does not find, so
- * that later content replaces it. Only a salted digest is kept, since the line may hold a secret.
+ * Recognises a run of lines without keeping their text, which may hold a secret. Its text form is a
+ * stored format.
+ *
+ * @param length of the lines, with one character between each two
  */
-final class LinesFingerprint {
-  private static final String NAME = "written";
+record LinesFingerprint(int length, String salt, String digest) {
+  /** Matches nothing. */
+  static final LinesFingerprint NONE = new LinesFingerprint(-1, "", "");
 
-  private LinesFingerprint() {}
+  static LinesFingerprint of(List<String> lines) {
+    String salt = UUID.randomUUID().toString();
+    return new LinesFingerprint(String.join("\n", lines).length(), salt, digestOf(salt, lines));
+  }
 
-  static Predicate<String> recall(Context context) throws IOException {
-    Path file = context.privateFolder().resolve(NAME);
-    if (!Files.exists(file)) {
-      return _ -> false;
+  /** Text that is damaged gives {@link #NONE}. */
+  static LinesFingerprint parse(String text) {
+    String[] words = text.split(" ", -1);
+    return words.length == 3 && words[0].matches("\\d{1,9}")
+        ? new LinesFingerprint(Integer.parseInt(words[0]), words[1], words[2])
+        : NONE;
+  }
+
+  /** How many lines the run has if it starts at this index, and otherwise 0. */
+  int linesAt(List<String> lines, int start) {
+    int end = start;
+    int characters = -1;
+    while (characters < length && end < lines.size()) {
+      characters += lines.get(end++).length() + 1;
     }
-    String note = Files.readString(file);
-    return line ->
-        note.startsWith(line.length() + " ") && note.equals(noteOf(line, note.split(" ", -1)[1]));
+    boolean found =
+        end > start
+            && characters == length
+            && digest.equals(digestOf(salt, lines.subList(start, end)));
+    return found ? end - start : 0;
   }
 
-  static void remember(String line, Context context) throws IOException, InterruptedException {
-    Path file = context.makePrivateFolder().resolve(NAME);
-    context
-        .machine()
-        .disk()
-        .replace(
-            file,
-            Bytes.utf8(noteOf(line, UUID.randomUUID().toString())),
-            Access.KEEP.withMode(0600));
+  private static String digestOf(String salt, List<String> lines) {
+    return "sha256:" + Sha256.hex(salt + String.join("\n", lines));
   }
 
-  static void forget(Context context) throws IOException {
-    Files.deleteIfExists(context.privateFolder().resolve(NAME));
-  }
-
-  private static String noteOf(String line, String salt) {
-    return line.length() + " " + salt + " " + Checksum.sha256(Bytes.utf8(salt + line));
+  @Override
+  public String toString() {
+    return length + " " + salt + " " + digest;
   }
 }

@@ -5,7 +5,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
-/** Java's regular expressions, with the character classes of POSIX, which Java would misread. */
+/**
+ * Compiles a regular expression of Java, translating the character classes of POSIX, which Java
+ * would misread.
+ */
 final class PosixRegex {
   private static final Map<String, String> CLASSES =
       Map.ofEntries(

@@ -5,50 +5,60 @@ import dev.tend.kit.Presence;
 import dev.tend.kit.edit.LineEdit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 
-/** Claims each run of lines that equals the content, and each line that matches. */
+/**
+ * Claims each run of lines that equals the content or was written last, and each line that matches.
+ */
 final class WantedLinesEdit extends LineEdit {
-  private final LineKind.Spec want;
+  private final LineSpec want;
   private final List<String> content;
-  private final Optional<Predicate<String>> matches;
+  private final LinesFingerprint written;
+  private final Predicate<String> matches;
 
-  WantedLinesEdit(LineKind.Spec want) {
-    this(want, _ -> false);
+  WantedLinesEdit(LineSpec want) {
+    this(want, LinesFingerprint.NONE);
   }
 
-  /** The lines that the resource has written earlier count as matches. */
-  WantedLinesEdit(LineKind.Spec want, Predicate<String> written) {
+  WantedLinesEdit(LineSpec want, LinesFingerprint written) {
     super("line", want.state() == Presence.EXISTS ? want.lines() : List.of());
     this.want = want;
     this.content = want.lines();
-    this.matches = want.match().map(it -> PosixRegex.compile(it).asPredicate().or(written));
+    this.written = written;
+    this.matches = want.match().map(it -> PosixRegex.compile(it).asPredicate()).orElse(_ -> false);
   }
 
   @Override
   protected List<Integer> claim(List<String> lines) {
-    if (matches.isPresent()) {
-      return indicesOf(lines, matches.get().or(content::contains));
-    }
     List<Integer> claimed = new ArrayList<>();
     int start = 0;
-    while (start + content.size() <= lines.size()) {
-      int end = start + content.size();
-      boolean found =
-          content.getFirst().equals(lines.get(start)) && content.equals(lines.subList(start, end));
-      if (found) {
-        IntStream.range(start, end).forEach(claimed::add);
+    while (start < lines.size()) {
+      int count = Math.max(declaredLinesAt(lines, start), written.linesAt(lines, start));
+      for (int at = start; at < start + count; at++) {
+        claimed.add(at);
       }
-      start = found ? end : start + 1;
+      start += Math.max(count, 1);
     }
     return claimed;
   }
 
+  private int declaredLinesAt(List<String> lines, int start) {
+    String line = lines.get(start);
+    int end = Math.min(start + content.size(), lines.size());
+    if (!content.isEmpty()
+        && content.getFirst().equals(line)
+        && content.equals(lines.subList(start, end))) {
+      return content.size();
+    }
+    return matches.test(line) ? 1 : 0;
+  }
+
   @Override
   protected void requireReplaceable(List<String> lines, List<Integer> claimed) throws Failure {
-    List<Integer> others = claimed.stream().filter(at -> !content.contains(lines.get(at))).toList();
+    List<Integer> others =
+        claimed.stream()
+            .filter(at -> matches.test(lines.get(at)) && !content.contains(lines.get(at)))
+            .toList();
     if (want.state() == Presence.EXISTS && others.size() > 1) {
       throw new Failure(
               "match finds %d lines of %s, first %d and %d; narrow it to the one to replace"

@@ -27,6 +27,8 @@ final class LinePasses {
   /** The warnings of all passes. */
   final List<String> warnings = new CopyOnWriteArrayList<>();
 
+  boolean undoable = true;
+
   private final Settings settings;
   private List<Declaration> resources = List.of();
 
@@ -39,7 +41,7 @@ final class LinePasses {
   }
 
   Outcome apply(Map<String, ?> fields) throws Exception {
-    Value.Mapping meta = Value.Mapping.of(Map.of("reverse", true));
+    Value.Mapping meta = Value.Mapping.of(Map.of("reverse", undoable));
     ResourceId id = new ResourceId("line", "a");
     resources = List.of(new Declaration(id, Value.Mapping.of(fields), meta, Place.NOWHERE));
     return pass(settings, false);
