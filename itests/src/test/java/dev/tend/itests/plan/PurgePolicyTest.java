@@ -108,6 +108,19 @@ class PurgePolicyTest {
   }
 
   @Test
+  void applyHoldsWhatIsDroppedByTheEditThatAddsThePurge() throws IOException {
+    declareByInclude("graph: g", 3);
+    site.write(GRAPH, "graph: g\ninclude: [parts/*.yaml]");
+    site.apply().succeeded();
+    site.write(GRAPH, "graph: g\nresources: {file: [{name: $DIR/d/, purge: true}]}");
+    assertThat(site.apply("--max-removals", "2").failed().log())
+        .contains("3 removals are more than", "nothing was changed");
+    assertFilesWithData(3);
+    site.apply("--max-removals", "3").succeeded();
+    assertThat(site.path("d")).isEmptyDirectory();
+  }
+
+  @Test
   void oneApplyPurgesWhatAnUndoLeavesAndCountsEachFileOnce() throws IOException {
     declareByInclude("graph: g\non_remove: undo", 2);
     site.shell("chmod 644 d/1; chmod 600 d/2");

@@ -23,12 +23,13 @@ class OriginTableTest {
       ledger.write(
           List.of(
               new Ledger.AddOrigin(mirror, List.of(latin, dropped)),
-              new Ledger.AddOrigin(EntryOrigin.GRAPH, List.of(dropped)),
+              new Ledger.AddOrigin(new EntryOrigin("file", "/other"), List.of(dropped)),
               new Ledger.DropOrigin(mirror, List.of(dropped))));
     }
     try (Ledger ledger = new SqliteLedger(prefix)) {
       assertThat(ledger.origins())
-          .isEqualTo(Map.of(mirror, Set.of(latin), EntryOrigin.GRAPH, Set.of(dropped)));
+          .isEqualTo(
+              Map.of(mirror, Set.of(latin), new EntryOrigin("file", "/other"), Set.of(dropped)));
       assertThat(ledger.stamp()).as("they do not make a saved plan out of date").isEmpty();
     }
   }

@@ -3,7 +3,6 @@ package dev.tend.engine.purge;
 import dev.tend.api.kind.Uid;
 import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.Step;
-import dev.tend.engine.spi.EntryOrigin;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -23,7 +22,7 @@ final class DroppedEntries {
   /** Files in dropped folders are counted up to this many, which bounds the time and memory. */
   private static final int MAX_COUNTED = 100_000;
 
-  private final PurgeRecords records;
+  private final DeclaredUidLog log;
   private final PurgedFolders folders;
   private final CompiledGraph graph;
 
@@ -36,23 +35,35 @@ final class DroppedEntries {
   private final Map<Uid, List<Step>> toBePurged = new HashMap<>();
   private final List<Uid> recordsToBePurged = new ArrayList<>();
 
-  DroppedEntries(PurgeRecords records, PurgedFolders folders, CompiledGraph graph) {
-    this.records = records;
+  DroppedEntries(DeclaredUidLog log, PurgedFolders folders, CompiledGraph graph) {
+    this.log = log;
     this.folders = folders;
     this.graph = graph;
   }
 
-  /** What these resources declare in the purged folders, each written as its folder is. */
+  /** Adds what these resources declare to the log. */
+  void record(List<Step> steps) {
+    if (log.add(declaredBy(steps))) {
+      // Whether a thing that is not a path still exists cannot be told, so it must not pile up.
+      log.prune(uid ->
+          !graph.declares(uid)
+              && !folders.contains(uid)
+              && !(RealPaths.isPath(uid) && RealPaths.mayExist(uid)));
+    }
+  }
+
+  /** What these resources declare. An entry of a purged folder is spelt as that folder is. */
   List<Uid> declaredBy(List<Step> steps) {
-    UnaryOperator<Uid> asPurged = spellingOfPurgedFolders();
+    UnaryOperator<Uid> asPurged = folders.isEmpty() ? null : spellingOfPurgedFolders();
     List<Uid> found = new ArrayList<>();
     for (Step step : steps) {
       for (Uid uid : declaredBy(step)) {
-        Uid entry = asPurged.apply(uid);
+        Uid entry = asPurged == null ? uid : asPurged.apply(uid);
         if (!entry.equals(uid)) {
           aliases.put(entry, uid);
         }
-        if (PurgedFolders.nearestAbove(entry, folders.folders()) != null) {
+        // This leaves out the second UID that most files have, for their content.
+        if (RealPaths.isPath(uid) || step.uids().owned().contains(uid) || folders.contains(uid)) {
           found.add(entry);
         }
       }
@@ -68,7 +79,7 @@ final class DroppedEntries {
       byRealPath.put(paths.follow(folder), folder);
     }
     return uid -> {
-      if (PurgedFolders.nearestAbove(uid, folders.folders()) != null) {
+      if (folders.contains(uid)) {
         return uid;
       }
       Uid real = paths.locate(uid);
@@ -94,7 +105,7 @@ final class DroppedEntries {
     List<Uid> gone = new ArrayList<>();
     recordsToBePurged.clear();
     UnaryOperator<Uid> asPurged = spellingOfPurgedFolders();
-    for (Uid recorded : records.from(EntryOrigin.GRAPH)) {
+    for (Uid recorded : log.all()) {
       Uid uid = graph.declares(recorded) ? recorded : asPurged.apply(recorded);
       if (graph.declares(uid) || graph.declares(aliases.getOrDefault(uid, uid))) {
         continue;
@@ -142,12 +153,12 @@ final class DroppedEntries {
 
   /** It holds from the moment at which the graph lets go of the entry, before any survey. */
   boolean isHeld(Uid uid) {
-    return records.from(EntryOrigin.GRAPH).contains(uid) && !outsidePurges.contains(uid);
+    return log.all().contains(uid) && !outsidePurges.contains(uid);
   }
 
   /** Makes strays of those that would be deleted. */
   void release() {
-    records.forget(EntryOrigin.GRAPH, recordsToBePurged);
+    log.forget(recordsToBePurged);
     recordsToBePurged.clear();
     toBePurged.clear();
   }

@@ -49,9 +49,7 @@ final class MirrorSources {
     }
     for (EntryOrigin origin : records.origins()) {
       Uid folder = new Uid("path", origin.folder());
-      if (!origin.equals(EntryOrigin.GRAPH)
-          && !folders.folders().contains(folder)
-          && !RealPaths.mayExist(folder)) {
+      if (!folders.folders().contains(folder) && !RealPaths.mayExist(folder)) {
         records.forget(origin, records.from(origin));
       }
     }

@@ -6,7 +6,6 @@ import dev.tend.api.kind.Uid;
 import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.GraphPatch;
 import dev.tend.engine.compile.Step;
-import dev.tend.engine.spi.EntryOrigin;
 import dev.tend.engine.spi.Ledger;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -24,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * #isDropped} is for any thread.
  */
 public final class PurgeTracker {
+  private final DeclaredUidLog declared;
   private final PurgeRecords records;
   private final MirrorSources sources;
   private final long quietNanos;
@@ -38,7 +38,9 @@ public final class PurgeTracker {
   private final Set<ResourceId> waitingNewPurgers = new HashSet<>();
 
   /** A source is quiet once it has been unchanged for that time. */
-  public PurgeTracker(Ledger ledger, Consumer<Ledger.Write> writer, long quietNanos) {
+  public PurgeTracker(
+      DeclaredUidLog declared, Ledger ledger, Consumer<Ledger.Write> writer, long quietNanos) {
+    this.declared = declared;
     records = new PurgeRecords(ledger, writer);
     sources = new MirrorSources(records);
     this.quietNanos = quietNanos;
@@ -46,6 +48,7 @@ public final class PurgeTracker {
 
   /** Reads the ledger, if the graph purges. */
   public void prepare(CompiledGraph next) throws Failure {
+    declared.load();
     if (!records.isOpen() && !new PurgedFolders(next.steps()).isEmpty()) {
       records.open();
     }
@@ -57,7 +60,7 @@ public final class PurgeTracker {
     if (purged.isEmpty() || !records.isOpen()) {
       return List.of();
     }
-    DroppedEntries entries = new DroppedEntries(records, purged, next);
+    DroppedEntries entries = new DroppedEntries(declared, purged, next);
     var _ = entries.declaredBy(next.steps());
     var _ = entries.refresh();
     return listOf(entries);
@@ -72,25 +75,19 @@ public final class PurgeTracker {
     if (records.isOpen()) {
       sources.keepOnly(folders);
     }
-    if (folders.isEmpty()) {
-      dropped = null;
-      droppedNow = Set.of();
-      return;
-    }
-    DroppedEntries entries = new DroppedEntries(records, folders, next);
-    dropped = entries;
-    boolean added = false;
     for (Step purger : folders.steps()) {
       if (previous != null && !before.has(purger)) {
         newPurgers.add(purger.id());
-        added = true;
       }
     }
-    if (added && previous != null) {
-      records.add(EntryOrigin.GRAPH, entries.declaredBy(previous.steps()));
+    DroppedEntries entries = new DroppedEntries(declared, folders, next);
+    dropped = entries;
+    entries.record(next.steps());
+    if (folders.isEmpty()) {
+      droppedNow = Set.of();
+    } else {
+      survey(entries);
     }
-    records.add(EntryOrigin.GRAPH, entries.declaredBy(next.steps()));
-    survey(entries);
   }
 
   /** Returns whether the dropped entries may have changed. */
@@ -99,8 +96,8 @@ public final class PurgeTracker {
     if (entries == null || !patch.changesUids()) {
       return false;
     }
-    records.add(EntryOrigin.GRAPH, entries.declaredBy(patch.put()));
-    if (patch.removed().isEmpty() && droppedNow.isEmpty()) {
+    entries.record(patch.put());
+    if (folders.isEmpty() || (patch.removed().isEmpty() && droppedNow.isEmpty())) {
       return false;
     }
     survey(entries);
@@ -108,7 +105,7 @@ public final class PurgeTracker {
   }
 
   private void survey(DroppedEntries entries) {
-    records.forget(EntryOrigin.GRAPH, entries.refresh());
+    declared.forget(entries.refresh());
     droppedNow = new HashSet<>(entries.toBePurged().keySet());
   }
 

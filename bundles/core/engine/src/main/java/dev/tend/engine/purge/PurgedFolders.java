@@ -34,6 +34,11 @@ final class PurgedFolders {
     return purgers.keySet();
   }
 
+  /** Whether the thing lies anywhere below one of the folders. */
+  boolean contains(Uid uid) {
+    return nearestAbove(uid, folders()) != null;
+  }
+
   /** Whether this graph has that resource, with the same purge. */
   boolean has(Step step) {
     Purge purge = step.uids().purge().orElseThrow();

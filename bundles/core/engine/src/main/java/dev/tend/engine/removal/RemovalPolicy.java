@@ -10,6 +10,7 @@ import dev.tend.engine.compile.GraphPatch;
 import dev.tend.engine.compile.PendingUndo;
 import dev.tend.engine.compile.Step;
 import dev.tend.engine.load.PluginCatalog;
+import dev.tend.engine.purge.DeclaredUidLog;
 import dev.tend.engine.purge.PendingDeletion;
 import dev.tend.engine.purge.PurgeCheckReport;
 import dev.tend.engine.purge.PurgeTracker;
@@ -73,7 +74,11 @@ public final class RemovalPolicy {
   private Optional<String> waivedObjection = Optional.empty();
 
   public RemovalPolicy(
-      UndoRecords undoRecords, LedgerAccess journal, PluginCatalog catalog, Settings settings) {
+      UndoRecords undoRecords,
+      LedgerAccess journal,
+      DeclaredUidLog declared,
+      PluginCatalog catalog,
+      Settings settings) {
     this.undoRecords = undoRecords;
     this.catalog = catalog;
     this.settings = settings;
@@ -83,6 +88,7 @@ public final class RemovalPolicy {
     boolean waits = !onePass || !settings.removals().approved();
     purges =
         new PurgeTracker(
+            declared,
             journal.ledger,
             write -> {
               if (!settings.noop()) {

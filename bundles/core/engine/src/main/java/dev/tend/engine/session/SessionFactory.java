@@ -19,6 +19,7 @@ import dev.tend.engine.load.RunGoal;
 import dev.tend.engine.log.PluginLog;
 import dev.tend.engine.plan.ComputedPlan;
 import dev.tend.engine.plan.PlanPreconditions;
+import dev.tend.engine.purge.DeclaredUidLog;
 import dev.tend.engine.record.LedgerAccess;
 import dev.tend.engine.record.PrefixDirectory;
 import dev.tend.engine.record.SelfHealingHistory;
@@ -61,7 +62,9 @@ record SessionFactory(
     PlannedChanges plannedChanges =
         goal.plans() ? new PlannedChanges(settings.showsPrivateContent()) : null;
     UndoRecords undoRecords = new UndoRecords(journal, prefix.path(), settings.noop());
-    RemovalPolicy removalPolicy = new RemovalPolicy(undoRecords, journal, catalog, settings);
+    DeclaredUidLog declared = new DeclaredUidLog(prefix.path(), settings.noop(), observer);
+    RemovalPolicy removalPolicy =
+        new RemovalPolicy(undoRecords, journal, declared, catalog, settings);
     Site site =
         new Site(machine, prefix, observer, world, undoRecords, removalPolicy, plannedChanges);
     return new Session(input, settings, goal, site, catalog, journal, worldEvents);
