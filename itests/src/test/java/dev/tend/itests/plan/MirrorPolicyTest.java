@@ -66,6 +66,18 @@ class MirrorPolicyTest {
   }
 
   @Test
+  void applyCopiesNothingFromASourceThatHasLostTooMuchAndBlocksWhatFollows() throws IOException {
+    String mirror = "file:\n- {name: $DIR/copy/, source: src, recurse: true}\n";
+    site.apply().succeeded();
+    site.shell("rm src/b src/sub/c; echo two > src/a");
+    site.resources(mirror + "- {name: $DIR/later, after: 'file[$DIR/copy/]'}");
+    assertThat(site.apply("--max-removals", "1").failed().all())
+        .contains("2 removals are more than", "nothing was copied or deleted");
+    assertThat(site.shell("cat copy/a copy/b copy/sub/c | xargs")).isEqualTo("one one one");
+    assertThat(site.path("later")).doesNotExist();
+  }
+
+  @Test
   void aPlanCannotJudgeAFileWhoseSourceLiesInAMirrorThatChangesFirst() throws IOException {
     site.resources(
         """

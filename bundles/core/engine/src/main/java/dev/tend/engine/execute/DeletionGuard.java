@@ -1,5 +1,6 @@
 package dev.tend.engine.execute;
 
+import dev.tend.api.Failure;
 import dev.tend.api.kind.Deletion;
 import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Purge;
@@ -77,7 +78,7 @@ final class DeletionGuard {
    * Call it after each check. Returns whether the check must be made again, because it left
    * something that may go by now. One pass waits here for a source to be quiet.
    */
-  boolean mustCheckAgain(Finding finding) throws InterruptedException {
+  boolean mustCheckAgain(Finding finding) throws Failure, InterruptedException {
     if (!purges()) {
       return false;
     }
@@ -89,6 +90,9 @@ final class DeletionGuard {
     }
     if (!again && !(finding instanceof Finding.Waiting)) {
       again = site.removalPolicy.awaitQuietSource(step.id());
+      if (!again) {
+        site.removalPolicy.requireApproval(step.id());
+      }
     }
     synchronized (this) {
       checked = !again;

@@ -117,7 +117,7 @@ final class JobContext implements Context {
   }
 
   /** See {@link DeletionGuard#mustCheckAgain}. */
-  boolean mustCheckAgain(Finding finding) throws InterruptedException {
+  boolean mustCheckAgain(Finding finding) throws Failure, InterruptedException {
     return deletions.mustCheckAgain(finding);
   }
 

@@ -207,6 +207,11 @@ public final class PurgeTracker {
     return waits;
   }
 
+  /** Whether the mirror's source has lost entries whose copies are still held. */
+  public boolean hasShrunkenSource(ResourceId mirror) {
+    return sources.find(mirror) != null;
+  }
+
   /** Whether a mirror's source has kept its deletions waiting for that long. */
   public boolean keepsChanging(ResourceId mirror, long nanos) {
     ShrunkenSource source = sources.find(mirror);

@@ -71,6 +71,7 @@ public final class RemovalPolicy {
   private final Set<ResourceId> asking = new HashSet<>();
 
   private List<Item> held = List.of();
+  private String whyHeld = "";
   private Optional<String> waivedObjection = Optional.empty();
 
   public RemovalPolicy(
@@ -108,17 +109,31 @@ public final class RemovalPolicy {
     purges.prepare(graph);
   }
 
-  /** One pass cannot be approved later, so it does nothing at all. This changes nothing. */
+  /** One pass cannot be approved later, so it applies no part of a graph that drops too much. */
   public synchronized void requireApproval(CompiledGraph graph, List<UndoRecord> gone)
       throws Failure {
     List<PendingUndo> undos = gone.isEmpty() ? List.of() : UndoOrder.of(gone, graph);
     Optional<String> objection =
         limit.objectionTo(RemovalLimit.itemsOf(undos, purges.preview(graph)), 0);
     if (objection.isPresent() && obstacleTo(undos, graph) == null) {
-      throw new Failure(
-          objection.get()
-              + ", so nothing was changed; see them with tend plan, then give --approve-removals");
+      throw refusal(objection.get(), "nothing was changed");
     }
+  }
+
+  /**
+   * Likewise, one pass copies nothing from a source that has lost too much. That is known only
+   * after the mirror's check, because an earlier resource may fill the source.
+   */
+  public synchronized void requireApproval(ResourceId mirror) throws Failure {
+    if (onePass && !held.isEmpty() && purges.hasShrunkenSource(mirror)) {
+      throw refusal(whyHeld, "nothing was copied or deleted");
+    }
+  }
+
+  private static Failure refusal(String objection, String consequence) {
+    return new Failure(
+        "%s, so %s; see them with tend plan, then give --approve-removals"
+            .formatted(objection, consequence));
   }
 
   public synchronized void enter(CompiledGraph graph) {
@@ -176,6 +191,7 @@ public final class RemovalPolicy {
           RemovalLimit.itemsOf(undos, List.of()).stream().allMatch(limit::isAllowed)
               && undos.stream().noneMatch(undo -> isPurgedAnyway(undo.memo()));
       held = undosGoOn ? items.stream().filter(item -> !limit.isAllowed(item)).toList() : items;
+      whyHeld = objection.get();
       List<PendingUndo> released = undosGoOn ? undos : List.of();
       return new Decision(released, heldOf(held, objection.get(), true), wait, recheck);
     }
