@@ -18,25 +18,14 @@ import org.jspecify.annotations.Nullable;
  * one transaction. A larger one is staged under the next generation, and becomes visible when a
  * last transaction raises the host's generation.
  */
-final class ExportPublisher {
+record ExportPublisher(StoreWriter storeWriter, HostRegistration registration) {
 
   private record Version(long generation, Store.Entry entry) {}
 
-  private final StoreWriter storeWriter;
-  private final String host;
-  private final String generationKey;
-  private final HostRegistration registration;
-
-  ExportPublisher(StoreWriter storeWriter, String host, HostRegistration registration) {
-    this.storeWriter = storeWriter;
-    this.host = host;
-    this.registration = registration;
-    generationKey = WorldKeys.host(host) + WorldKeys.GENERATION;
-  }
-
   /** Writes nothing if these are the exports already. Returns false if another write interfered. */
   boolean publish(Map<ResourceId, Bytes> wanted) throws Failure, InterruptedException {
-    Store.Entry head = storeWriter.mirror().get(generationKey);
+    String host = registration.host();
+    Store.Entry head = storeWriter.mirror().get(generationKey());
     long generation = ExportIndex.generationIn(head);
     Map<ResourceId, Version> current = new HashMap<>();
     if (!commitInParts(deletionsOfObsoleteVersions(generation, current), head)) {
@@ -64,7 +53,7 @@ final class ExportPublisher {
       return true;
     }
     atOnce.add(
-        new Store.Put(generationKey, Bytes.utf8(Long.toString(generation + 1)), Store.NO_LEASE));
+        new Store.Put(generationKey(), Bytes.utf8(Long.toString(generation + 1)), Store.NO_LEASE));
     if (countThatFit(atOnce) == atOnce.size()) {
       return commitInParts(atOnce, head);
     }
@@ -77,7 +66,7 @@ final class ExportPublisher {
   private List<Store.Write> deletionsOfObsoleteVersions(
       long generation, Map<ResourceId, Version> current) {
     List<Store.Write> deletions = new ArrayList<>();
-    String prefix = WorldKeys.host(host);
+    String prefix = WorldKeys.host(registration.host());
     for (Store.Entry entry : storeWriter.mirror().under(prefix + WorldKeys.EXPORTS)) {
       WorldKeys.ExportKey key = WorldKeys.ExportKey.parse(entry.key().substring(prefix.length()));
       Version other = key == null ? null : current.get(key.id());
@@ -107,15 +96,20 @@ final class ExportPublisher {
       throws Failure, InterruptedException {
     for (int done = 0; done < writes.size(); ) {
       int end = done + countThatFit(writes.subList(done, writes.size()));
+      // Many transactions could outlast the session's lease, unless it is renewed between them.
       var _ = registration.sessionLease();
       if (!storeWriter.commit(
-          List.of(StoreWriter.unchanged(generationKey, head), registration.fence()),
+          List.of(StoreWriter.unchanged(generationKey(), head), registration.fence()),
           writes.subList(done, end))) {
         return false;
       }
       done = end;
     }
     return true;
+  }
+
+  private String generationKey() {
+    return WorldKeys.host(registration.host()) + WorldKeys.GENERATION;
   }
 
   private static int countThatFit(List<Store.Write> writes) {

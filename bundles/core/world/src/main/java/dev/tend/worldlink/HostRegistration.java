@@ -2,14 +2,20 @@ package dev.tend.worldlink;
 
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
-import dev.tend.api.Log;
 import dev.tend.api.world.Store;
+import dev.tend.api.world.StoreContext;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
@@ -21,16 +27,9 @@ final class HostRegistration {
   private static final Duration LONGEST_SESSION = Duration.ofSeconds(10);
 
   /**
-   * In a World that is not shared, nobody waits for a name or a lock, so renewals would only wear
-   * the disk.
+   * Nobody waits for a name in a World that is not shared, so renewals would only wear the disk.
    */
   private static final Duration UNSHARED_SESSION = Duration.ofDays(30);
-
-  /** The identity of every prefix whose World is not shared. */
-  static final String UNSHARED_PREFIX = "alone";
-
-  /** Identifies the host, the prefix and this process, in the session key and in locks. */
-  private final Map<String, String> identity;
 
   private final RenewedLease session;
   private final RenewedLease factsLease;
@@ -41,37 +40,40 @@ final class HostRegistration {
   private final String host;
   private final String prefix;
   private final String prefixIdentity;
-  private final Reachability reachability;
-  private final Log log;
+
+  private final StoreContext context;
 
   /** The revision of the other process's session key that we have challenged, or 0. */
   private long challengedRevision;
 
-  /**
-   * The prefix's identity is the same for all processes that have held one prefix since the machine
-   * booted.
-   */
   HostRegistration(
-      StoreWriter storeWriter,
-      String host,
-      String prefixIdentity,
-      Duration hostTtl,
-      Reachability reachability,
-      Log log) {
+      StoreWriter storeWriter, StoreContext context, boolean shared, Duration hostTtl) {
     this.storeWriter = storeWriter;
-    this.host = host;
-    this.prefixIdentity = prefixIdentity;
-    this.reachability = reachability;
-    this.log = log;
-    prefix = WorldKeys.host(host);
-    Duration time = hostTtl.compareTo(LONGEST_SESSION) < 0 ? hostTtl : LONGEST_SESSION;
-    session =
-        new RenewedLease(
-            storeWriter.store(), prefixIdentity.equals(UNSHARED_PREFIX) ? UNSHARED_SESSION : time);
-    factsLease = new RenewedLease(storeWriter.store(), hostTtl);
+    this.context = context;
     this.hostTtl = hostTtl;
-    identity = Map.of("host", host, "seat", prefixIdentity, "process", process);
-    encodedIdentity = WorldJson.encode(new TreeMap<>(identity));
+    host = context.hostname();
+    prefix = WorldKeys.host(host);
+    prefixIdentity = shared ? identify(context.folder()) : "alone";
+    Duration ttl = hostTtl.compareTo(LONGEST_SESSION) < 0 ? hostTtl : LONGEST_SESSION;
+    session = new RenewedLease(storeWriter.store(), shared ? ttl : UNSHARED_SESSION);
+    factsLease = new RenewedLease(storeWriter.store(), hostTtl);
+    encodedIdentity = WorldJson.encode(identity());
+  }
+
+  /** Equal for all processes that have held one prefix since boot, and unlike that of any clone. */
+  private static String identify(Path worldFolder) {
+    try {
+      Path prefix = Objects.requireNonNull(worldFolder.getParent());
+      String boot = Files.readString(Path.of("/proc/sys/kernel/random/boot_id"));
+      Object file = Files.readAttributes(prefix, BasicFileAttributes.class).fileKey();
+      return UUID.nameUUIDFromBytes(Bytes.utf8(boot + prefix + file).toArray()).toString();
+    } catch (IOException unknown) {
+      return UUID.randomUUID().toString();
+    }
+  }
+
+  String host() {
+    return host;
   }
 
   /**
@@ -97,7 +99,7 @@ final class HostRegistration {
       return true;
     }
     if (!challenge.value().equals(encodedIdentity)) {
-      log.warn("another Tend asked for this host's name, " + host + ", and is refused");
+      context.log().warn("another Tend asked for this host's name, " + host + ", and is refused");
     }
     return storeWriter.commit(
         List.of(StoreWriter.unchanged(key, claim)),
@@ -110,14 +112,16 @@ final class HostRegistration {
    */
   private void challenge(Store.Entry claim, long lease) throws Failure, InterruptedException {
     if (challengedRevision == 0) {
-      log.info("the name " + host + " is taken; waiting to see whether its holder is alive");
+      context
+          .log()
+          .info("the name " + host + " is taken; waiting to see whether its holder is alive");
       Store.Write question = new Store.Put(prefix + WorldKeys.CHALLENGE, encodedIdentity, lease);
       if (storeWriter.commit(
           List.of(StoreWriter.unchanged(claim.key(), claim)), List.of(question))) {
         challengedRevision = claim.revision();
       }
     } else if (challengedRevision != claim.revision()) {
-      reachability.fail(
+      context.fail(
           "another live host is named \"" + host + "\"; give this one a --hostname of its own");
     }
   }
@@ -132,8 +136,9 @@ final class HostRegistration {
         || WorldJson.field(other, "seat").equals(prefixIdentity);
   }
 
+  /** Identifies the host, the prefix and this process, in the session key and in locks. */
   Map<String, String> identity() {
-    return identity;
+    return new TreeMap<>(Map.of("host", host, "seat", prefixIdentity, "process", process));
   }
 
   /** Gives the lease that ends with this process, after renewing it if that is due. */

@@ -30,7 +30,7 @@ final class HostStatePublisher {
   private final LockManager lockManager;
   private final String prefix;
   private final StoreWriter storeWriter;
-  private final String host;
+
   private final HostRegistration registration;
   private final HostExpiry expiry;
   private final ExportPublisher exportPublisher;
@@ -45,24 +45,23 @@ final class HostStatePublisher {
 
   HostStatePublisher(
       StoreWriter storeWriter,
-      String host,
       HostRegistration registration,
       HostExpiry expiry,
       @Nullable ShutdownProbe shutdown,
       Reachability reachability,
       Runnable listener) {
     this.storeWriter = storeWriter;
-    this.host = host;
+
     this.expiry = expiry;
     this.registration = registration;
     this.reachability = reachability;
     this.listener = listener;
-    prefix = WorldKeys.host(host);
+    prefix = WorldKeys.host(registration.host());
     lockManager =
         new LockManager(
             new LockRequest.Context(
                 storeWriter, registration, reachability, shutdown, this::wake, listener));
-    exportPublisher = new ExportPublisher(storeWriter, host, registration);
+    exportPublisher = new ExportPublisher(storeWriter, registration);
   }
 
   void start() {
@@ -144,7 +143,7 @@ final class HostStatePublisher {
 
   private boolean reconcile(DesiredState now) throws Failure, InterruptedException {
     lockManager.reconcile();
-    expiry.expireHosts(storeWriter, host);
+    expiry.expireHosts(storeWriter, registration.host());
     return publishExports(now)
         && (now.facts.isEmpty() || registration.publishFacts(WorldJson.encode(now.facts.get())));
   }

@@ -4,13 +4,13 @@ import dev.tend.api.Failure;
 import dev.tend.api.world.Store;
 import dev.tend.engine.world.LockClaim;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BinaryOperator;
 
 /**
  * Acquires and releases this host's locks. A lock of size N is N keys, each of which one host can
@@ -52,11 +52,9 @@ final class LockManager {
 
   /** When {@link #reconcile} must next be called, if that is sooner than the given time. */
   Duration untilDue(Duration latest) {
-    Duration soonest = latest;
-    for (LockRequest request : requests) {
-      soonest = Collections.min(List.of(soonest, request.untilDue()));
-    }
-    return soonest;
+    return requests.stream()
+        .map(LockRequest::untilDue)
+        .reduce(latest, BinaryOperator.minBy(Duration::compareTo));
   }
 
   /** Takes the next step of each request. For the publisher's thread. */

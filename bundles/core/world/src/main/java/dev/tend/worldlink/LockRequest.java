@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class LockRequest implements LockClaim {
   /**
-   * A reboot may signal Tend only after its command has succeeded, so a release waits this long.
+   * A reboot command can succeed before Tend is signalled to stop, so a release waits this long.
    */
   private static final Duration RELEASE_DELAY = Duration.ofSeconds(1);
 

@@ -14,17 +14,12 @@ import dev.tend.engine.inner.WorldAdmin;
 import dev.tend.engine.world.ExportedResource;
 import dev.tend.engine.world.LockClaim;
 import dev.tend.engine.world.WorldLink;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -279,38 +274,15 @@ final class MirroredWorldLink implements WorldLink {
     if (active == null) {
       StoreWriter open = Objects.requireNonNull(storeWriter, "join comes first");
       HostRegistration registration =
-          new HostRegistration(
-              open,
-              hostname,
-              prefixIdentity(),
-              options.choice().hostTtl(),
-              reachability,
-              options.log());
+          new HostRegistration(open, storeContext(""), isShared(), options.choice().hostTtl());
       ShutdownProbe shutdown = isShared() ? new ShutdownProbe(options.machine().processes()) : null;
       active =
           new HostStatePublisher(
-              open, hostname, registration, expiry, shutdown, reachability, options.listener());
+              open, registration, expiry, shutdown, reachability, options.listener());
       publisher = active;
       active.start();
     }
     return active;
-  }
-
-  /**
-   * Identifies the prefix, differently on each machine, container and clone, and after each boot.
-   */
-  private String prefixIdentity() {
-    if (!isShared()) {
-      return HostRegistration.UNSHARED_PREFIX;
-    }
-    try {
-      Path prefix = Objects.requireNonNull(options.folder().getParent());
-      String boot = Files.readString(Path.of("/proc/sys/kernel/random/boot_id"));
-      Object file = Files.readAttributes(prefix, BasicFileAttributes.class).fileKey();
-      return UUID.nameUUIDFromBytes(Bytes.utf8(boot + prefix + file).toArray()).toString();
-    } catch (IOException unknown) {
-      return UUID.randomUUID().toString();
-    }
   }
 
   @Override

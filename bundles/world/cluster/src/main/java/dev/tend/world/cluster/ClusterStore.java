@@ -51,18 +51,15 @@ final class ClusterStore implements Store, Cluster {
     URI nowhere = URI.create(config.security().mode().scheme() + "://unknown.invalid:2379");
     etcd = connector.connect(List.of(nowhere), config.security().credentials());
     gate = new ClusterIdentityGate(etcd);
-    relay = openRelay(config, connector, gate);
+    relay = openRelay();
     supervisor = new ClusterSupervisor(context, config, stateFile, connector, etcd, gate);
     supervisor.start();
   }
 
   /**
-   * A {@code --remote} run asks for a relay, so that its remote hosts never hold the cluster's
-   * credentials.
+   * A {@code --remote} run asks for this, so that its hosts never hold the cluster's credentials.
    */
-  private static Subscription openRelay(
-      ClusterConfig config, EtcdClient.Connector connector, ClusterIdentityGate gate)
-      throws Failure {
+  private Subscription openRelay() throws Failure {
     String port = config.options().get("relay-port");
     String guests = config.options().get("relay-credentials");
     if (port == null || guests == null) {

@@ -1,6 +1,7 @@
 package dev.tend.world.cluster;
 
 import dev.tend.api.Failure;
+import dev.tend.api.Log;
 import dev.tend.api.world.Store;
 import dev.tend.api.world.StoreContext;
 import dev.tend.api.world.WorldName;
@@ -58,21 +59,18 @@ public final class ClusterStoreOpener implements Store.Opener {
           Optional.ofNullable(options.get(TransportSecurity.CREDENTIALS)).map(Path::of));
     }
 
+    Log log = context.log();
     ClusterStateFile stateFile = ClusterStateFile.load(context);
     ClusterConfig config = ClusterConfig.of(context, stateFile);
     if (options.containsKey(RememberedFlags.NO_FLAGS)) {
-      context
-          .log()
-          .info("using the cluster that this prefix remembers, since --world local is not given");
+      log.info("using the cluster that this prefix remembers, since --world local is not given");
     }
     if (context.role() != StoreContext.Role.VISITOR) {
       migrateData(context, stateFile, config.security().mode().scheme());
       if (config.security().mode() == TransportSecurity.Mode.PLAINTEXT) {
-        context
-            .log()
-            .warn(
-                "--allow-plaintext lets whoever reaches the cluster, and any user of this machine,"
-                    + " write to the World");
+        log.warn(
+            "--allow-plaintext lets whoever reaches the cluster, and any user of this machine,"
+                + " write to the World");
       }
     }
     stateFile.updateFrom(config, ClusterDirectory.of(context).holdsMember());

@@ -110,8 +110,7 @@ final class ClusterSupervisor {
         if (!hasLeft
             && wakeups.tryAcquire(
                 (leaving ? BUSY_INTERVAL : interval).toNanos(), TimeUnit.NANOSECONDS)) {
-          // Signals come in bursts, and without end from a broken connection, so they are rate-
-          // limited.
+          // Signals come in bursts, and a broken connection sends them without end.
           Thread.sleep(BUSY_INTERVAL.dividedBy(5));
         }
       }

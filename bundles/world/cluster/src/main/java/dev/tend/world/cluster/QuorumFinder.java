@@ -125,7 +125,7 @@ final class QuorumFinder implements AutoCloseable {
     List<Store.Entry> entries = etcd.read(ClusterView.KEYS).entries();
     List<ClusterMember> members =
         etcd.membership().list().stream()
-            .map(QuorumFinder::memberOf)
+            .map(ClusterMember::of)
             .sorted(Comparator.comparing(ClusterMember::label))
             .toList();
     EtcdClient.Health health = probes.answerOf(url);
@@ -181,16 +181,6 @@ final class QuorumFinder implements AutoCloseable {
     return text.matches("[1-9]\\d{0,8}")
         ? Integer.parseInt(text)
         : (int) members.stream().filter(ClusterMember::voting).count();
-  }
-
-  private static ClusterMember memberOf(EtcdClient.Member member) {
-    return new ClusterMember(
-        member.id(),
-        ClusterMember.hostOf(member.name()),
-        member.peerUrls(),
-        member.clientUrls(),
-        !member.learner(),
-        ClusterMember.State.SILENT);
   }
 
   private EtcdClient connectionTo(URI url) throws Failure {

@@ -23,6 +23,10 @@ public record ClusterDirectory(Path home) {
     return context.options().containsKey("ad-hoc");
   }
 
+  Path stateFile() {
+    return home.resolve("cluster.json");
+  }
+
   public Path data() {
     return home.resolve("data");
   }

@@ -24,7 +24,7 @@ import java.util.UUID;
  * never starts another. For any thread.
  */
 public final class ClusterStateFile {
-  private static final String FILE = "cluster.json";
+
   private static final String VERSION = "1";
   private static final int MOST_SPARES = 16;
   private static final String SCHEME = "scheme";
@@ -55,7 +55,7 @@ public final class ClusterStateFile {
 
   public static ClusterStateFile load(StoreContext context) throws Failure {
     ClusterStateFile stateFile = new ClusterStateFile(context);
-    Path file = ClusterDirectory.of(context).home().resolve(FILE);
+    Path file = ClusterDirectory.of(context).stateFile();
     try {
       stateFile.read(Bytes.copyOf(Files.readAllBytes(file)));
     } catch (NoSuchFileException _) {
@@ -229,12 +229,9 @@ public final class ClusterStateFile {
     }
     Bytes bytes = new FlatJson(fields).bytes();
     if (!bytes.equals(saved) && context.role() != StoreContext.Role.VISITOR) {
-      ClusterDirectory.of(context).make();
-      context
-          .machine()
-          .disk()
-          .replace(
-              ClusterDirectory.of(context).home().resolve(FILE), bytes, Access.KEEP.withMode(0600));
+      ClusterDirectory directory = ClusterDirectory.of(context);
+      directory.make();
+      context.machine().disk().replace(directory.stateFile(), bytes, Access.KEEP.withMode(0600));
       saved = bytes;
     }
   }

@@ -1,6 +1,7 @@
 package dev.tend.world.cluster.membership;
 
 import dev.tend.world.cluster.format.UrlLists;
+import dev.tend.world.etcd.client.EtcdClient;
 import java.net.URI;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
@@ -15,6 +16,12 @@ public record ClusterMember(
     SILENT,
     LEADERLESS,
     HEALTHY
+  }
+
+  /** A member that has not been probed yet. */
+  public static ClusterMember of(EtcdClient.Member it) {
+    return new ClusterMember(
+        it.id(), hostOf(it.name()), it.peerUrls(), it.clientUrls(), !it.learner(), State.SILENT);
   }
 
   public boolean healthy() {
@@ -41,7 +48,7 @@ public record ClusterMember(
     return URLEncoder.encode(host, StandardCharsets.UTF_8);
   }
 
-  public static String hostOf(String nameInEtcd) {
+  static String hostOf(String nameInEtcd) {
     try {
       return URLDecoder.decode(nameInEtcd, StandardCharsets.UTF_8);
     } catch (IllegalArgumentException notOurs) {
