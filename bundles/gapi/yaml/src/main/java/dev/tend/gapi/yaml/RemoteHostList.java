@@ -4,10 +4,10 @@ import dev.tend.api.Bytes;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Value;
-import dev.tend.gapi.yaml.input.Encodings;
 import dev.tend.gapi.yaml.syntax.DocumentParser;
 import dev.tend.gapi.yaml.syntax.ExpectNode;
 import dev.tend.gapi.yaml.syntax.ProblemCollector;
+import dev.tend.gapi.yaml.syntax.TextDecoder;
 import dev.tend.gapi.yaml.syntax.YamlNode;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,7 +60,7 @@ final class RemoteHostList {
   static Bytes withoutPasswords(String file, Bytes content) throws InvalidGraphException {
     String text;
     try {
-      text = Encodings.decode(file, content.toArray());
+      text = TextDecoder.decode(file, content.toArray());
     } catch (InvalidGraphException notText) {
       return content;
     }

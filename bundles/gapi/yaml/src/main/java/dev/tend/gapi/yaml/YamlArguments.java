@@ -3,8 +3,8 @@ package dev.tend.gapi.yaml;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Spelling;
-import dev.tend.gapi.yaml.input.Encodings;
 import dev.tend.gapi.yaml.input.InputFiles;
+import dev.tend.gapi.yaml.syntax.TextDecoder;
 import dev.tend.gapi.yaml.syntax.YamlNode;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -95,7 +95,7 @@ record YamlArguments(
       throw usageError("--var takes NAME=VALUE, as in --var port=8080");
     }
     String name = setting.substring(0, equals);
-    if (Encodings.isGarbled(setting)) {
+    if (setting.indexOf(TextDecoder.REPLACEMENT) >= 0) {
       throw usageError("--var " + name + " is not UTF-8 text; convert it, as with iconv");
     }
     if (name.contains(".")) {

@@ -8,8 +8,8 @@ import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Value;
 import dev.tend.api.travel.Portable;
-import dev.tend.gapi.yaml.input.Encodings;
 import dev.tend.gapi.yaml.input.InputFiles;
+import dev.tend.gapi.yaml.syntax.TextDecoder;
 import dev.tend.gapi.yaml.value.ValueConverter;
 import dev.tend.service.template.facts.HostFacts;
 import java.nio.file.Path;
@@ -36,7 +36,7 @@ public final class YamlGapi implements Portable {
   public List<Value.Text> destinationsOf(Path graph) throws InvalidGraphException {
     String file = graph.toString();
     return RemoteHostList.read(
-        file, Encodings.decode(file, InputFiles.readOutsideLoad(graph, Place.NOWHERE)));
+        file, TextDecoder.decode(file, InputFiles.readOutsideLoad(graph, Place.NOWHERE)));
   }
 
   @Override

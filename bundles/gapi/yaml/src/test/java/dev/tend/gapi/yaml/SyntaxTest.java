@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tend.api.graph.Graph;
 import dev.tend.api.graph.Value;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.util.Arrays;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -15,13 +17,37 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class SyntaxTest extends GraphFolderFixture {
   @ParameterizedTest
-  @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"})
-  void readsUnicodeWithOrWithoutMarkAndWithAnyLineEnding(String encoding) throws Exception {
-    String plain = withValue("", "|\n      é😀\n      b");
-    for (String text : new String[] {plain, (char) 0xFEFF + plain.replace("\n", "\r\n")}) {
+  @CsvSource({"UTF-8, false", "UTF-8, true", "UTF-16LE, true", "UTF-16BE, true"})
+  void readsUtf8AndMarkedUtf16WithAnyLineEnding(String encoding, boolean marked) throws Exception {
+    String plain = (marked ? "\uFEFF" : "") + withValue("", "|\n      é😀\n      b");
+    for (String text : new String[] {plain, plain.replace("\n", "\r\n")}) {
       Files.writeString(folder.resolve(graphFile), text, Charset.forName(encoding));
       assertThat(field(load(), 0, "value")).hasToString("é😀\nb\n");
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "UTF-16LE",
+        "UTF-16BE",
+        "UTF-32LE",
+        "UTF-32BE",
+        "X-UTF-32LE-BOM",
+        "X-UTF-32BE-BOM"
+      })
+  void asksForUtf8InPlaceOfUtf32AndUnmarkedUtf16(String encoding) throws Exception {
+    Files.writeString(folder.resolve("t.j2"), "port {{ 80 }}\n", Charset.forName(encoding));
+    assertThat(problems(withValue("", "!template t.j2")))
+        .startsWith("t.j2:1:")
+        .endsWith("save the file as UTF-8");
+  }
+
+  @Test
+  void pointsAtUtf16ThatIsCutInTheMiddleOfACharacter() throws Exception {
+    byte[] whole = "\uFEFFgraph: g\ncomment: ab".getBytes(StandardCharsets.UTF_16LE);
+    Files.write(folder.resolve(graphFile), Arrays.copyOf(whole, whole.length - 1));
+    assertThat(problems()).startsWith("g.yaml:2:11: this is not valid UTF-16LE text");
   }
 
   @Test

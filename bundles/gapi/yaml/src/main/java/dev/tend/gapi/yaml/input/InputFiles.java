@@ -7,6 +7,7 @@ import dev.tend.api.graph.Glob;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.api.machine.PathWatches.Scope;
+import dev.tend.gapi.yaml.syntax.TextDecoder;
 import dev.tend.kit.disk.Streams;
 import java.io.IOException;
 import java.io.InputStream;
@@ -123,7 +124,7 @@ public final class InputFiles implements AutoCloseable {
 
   /** Reads a text file that is named at that place. */
   public String readText(Path file, Place place) throws InvalidGraphException {
-    return Encodings.decode(file.toString(), readBytes(file, place));
+    return TextDecoder.decode(file.toString(), readBytes(file, place));
   }
 
   /** Reads a file that is named at that place. */

@@ -81,10 +81,8 @@ final class YamlSyntaxErrors {
   }
 
   private static InvalidGraphException controlCharacter(String file, String text, int character) {
-    int index = Math.max(0, text.indexOf(character));
-    int line = 1 + (int) text.chars().limit(index).filter(c -> c == '\n').count();
     return new InvalidGraphException(
-        new Place(file, line, index - text.lastIndexOf('\n', index)),
+        TextDecoder.placeOf(file, text, text.indexOf(character)),
         "YAML cannot hold the control character U+%04X; write it as \\u%04X in double quotes"
             .formatted(character, character));
   }

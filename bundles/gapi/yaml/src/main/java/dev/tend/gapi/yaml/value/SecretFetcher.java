@@ -11,9 +11,9 @@ import dev.tend.api.machine.Command;
 import dev.tend.api.machine.Exit;
 import dev.tend.api.machine.Machine;
 import dev.tend.api.machine.SecretVariables;
-import dev.tend.gapi.yaml.input.Encodings;
 import dev.tend.gapi.yaml.input.InputFiles;
 import dev.tend.gapi.yaml.syntax.ExpectNode;
+import dev.tend.gapi.yaml.syntax.TextDecoder;
 import dev.tend.gapi.yaml.syntax.YamlNode;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -83,7 +83,7 @@ final class SecretFetcher {
           place,
           "the environment variable " + name + " is not set, or empty; set it for Tend's process");
     }
-    if (Encodings.isGarbled(value)) {
+    if (value.indexOf(TextDecoder.REPLACEMENT) >= 0) {
       throw new InvalidGraphException(
           place,
           "the environment variable " + name + " is not UTF-8 text; give the secret in a file");
