@@ -62,6 +62,10 @@ final class RemoteHostList {
     try {
       text = TextDecoder.decode(file, content.toArray());
     } catch (InvalidGraphException notText) {
+      // A secret's file may be binary. In UTF-16 and UTF-32, NUL bytes lie between the letters.
+      if (seemsToHavePassword(content.lossyText().replace("\0", ""))) {
+        throw notText;
+      }
       return content;
     }
     if (!text.contains(KEY) || !hasPassword(file, text)) {
@@ -95,7 +99,7 @@ final class RemoteHostList {
       given = rootOf(file, text).get(KEY);
     } catch (InvalidGraphException broken) {
       // A template or a secret's file need not be YAML. A half-saved graph must not be sent.
-      if (Pattern.compile("(?is)remote[\"']?\\s*:.*ssh://[^\\s/@]*:\\S*@").matcher(text).find()) {
+      if (seemsToHavePassword(text)) {
         throw broken;
       }
       return false;
@@ -105,6 +109,12 @@ final class RemoteHostList {
             .anyMatch(url ->
                 url instanceof YamlNode.Scalar it
                     && MAY_HOLD_PASSWORD.matcher(it.text()).matches());
+  }
+
+  private static boolean seemsToHavePassword(String unparsable) {
+    return Pattern.compile("(?is)remote[\"']?\\s*:.*ssh://[^\\s/@]*:\\S*@")
+        .matcher(unparsable)
+        .find();
   }
 
   private static YamlNode.Mapping rootOf(String file, String text) throws InvalidGraphException {

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.machine.Machine;
 import dev.tend.api.travel.Portable;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -72,6 +74,16 @@ class PackerTest extends GraphFolderFixture {
   void leavesThePasswordsOfRemoteOutAndAllElseIn(String text) throws Exception {
     write(graphFile, text);
     assertThat(pack().get(graphFile)).isEqualTo(text.replace(":hunter2", "").replace("\uFEFF", ""));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"ISO-8859-1", "UTF-16LE", "UTF-32BE"})
+  void sendsNoGraphWithAPasswordThatCannotBeDecoded(String encoding) throws Exception {
+    String text = "graph: g\ncomment: café\nremote: ssh://me:hunter2@a\n";
+    Files.writeString(folder.resolve(graphFile), text, Charset.forName(encoding));
+    assertThatThrownBy(this::pack)
+        .isInstanceOf(InvalidGraphException.class)
+        .hasMessageEndingWith("save the file as UTF-8");
   }
 
   @ParameterizedTest
