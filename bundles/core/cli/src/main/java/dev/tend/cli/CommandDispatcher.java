@@ -4,14 +4,19 @@ import dev.tend.api.Failure;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Problem;
+import dev.tend.cli.arguments.BashCompletion;
 import dev.tend.cli.arguments.Command;
 import dev.tend.cli.arguments.CommandLineParser;
 import dev.tend.cli.arguments.Flag;
+import dev.tend.cli.arguments.GapiFlagSource;
+import dev.tend.cli.arguments.HelpText;
 import dev.tend.cli.arguments.ParsedArguments;
+import dev.tend.cli.command.CommandInvocation;
 import dev.tend.control.output.Console;
 import dev.tend.control.view.JsonViews;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 
 /** Reads the command line, has the command run, and turns what goes wrong into a message. */
 final class CommandDispatcher {
@@ -19,15 +24,21 @@ final class CommandDispatcher {
 
   /** Runs a command, and returns its exit status. */
   interface CommandRunner {
-    int run(ParsedArguments arguments, Console console)
+    int run(ParsedArguments arguments)
         throws IOException, InvalidGraphException, InterruptedException;
   }
 
-  private CommandDispatcher() {}
+  private final Console console;
+  private final GapiFlagSource gapiFlags;
 
-  static int run(List<String> words, CommandRunner runner) {
-    Console console = Console.ofThisProcess();
-    int status = run(words, runner, console);
+  CommandDispatcher(Console console, GapiFlagSource gapiFlags) {
+    this.console = console;
+    this.gapiFlags = gapiFlags;
+  }
+
+  /** Returns the exit status, once all output has been written. */
+  int run(List<String> words, CommandRunner runner) {
+    int status = runOrReport(words, runner);
     console.flush();
     if (console.lostResults()) {
       console.error("tend: standard output could not be written");
@@ -37,18 +48,18 @@ final class CommandDispatcher {
     return status;
   }
 
-  static int run(List<String> words, CommandRunner runner, Console console) {
+  private int runOrReport(List<String> words, CommandRunner runner) {
     List<Problem> problems;
     ParsedArguments arguments = null;
     try {
-      arguments = CommandLineParser.parse(words, console).orElse(null);
+      arguments = parseOrAnswer(words).orElse(null);
       if (arguments == null) {
         return 0;
       }
-      if (arguments.choice(Flag.LOG_FORMAT, List.of("text", "json")).equals("json")) {
+      if (arguments.logsJson()) {
         console.logAsJson();
       }
-      return runner.run(arguments, console);
+      return runner.run(arguments);
     } catch (InvalidGraphException e) {
       problems = e.problems();
     } catch (IOException e) {
@@ -62,12 +73,43 @@ final class CommandDispatcher {
     if (arguments == null ? words.contains(Flag.JSON.longName()) : arguments.asksForJson()) {
       boolean noop =
           arguments == null ? words.contains(Flag.NOOP.longName()) : arguments.has(Flag.NOOP);
-      console.result(refusal(words.getFirst(), problems, noop));
+      console.result(problemsAsJson(words.getFirst(), problems, noop));
     }
     return 1;
   }
 
-  private static String refusal(String word, List<Problem> problems, boolean noop) {
+  /** Gives nothing if the words only asked for a text such as the help, which has been printed. */
+  private Optional<ParsedArguments> parseOrAnswer(List<String> words)
+      throws IOException, InterruptedException {
+    if (words.isEmpty()) {
+      HelpText.overview().lines().forEach(console::log);
+      throw new Failure("name a command, as in: tend run site.yaml");
+    }
+    switch (words.getFirst()) {
+      case "--version", "-V", "version" -> console.result(CommandInvocation.version());
+      case "--help", "-h", "help" ->
+          console.result(
+              words.size() == 1
+                  ? HelpText.overview()
+                  : HelpText.of(parse(List.of(words.get(1), "--help"))));
+      case "completion" ->
+          console.result(BashCompletion.script(parse(List.of("run", "--help")).gapiFlags()));
+      default -> {
+        ParsedArguments arguments = parse(words);
+        if (!arguments.has(Flag.HELP)) {
+          return Optional.of(arguments);
+        }
+        console.result(HelpText.of(arguments));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private ParsedArguments parse(List<String> words) throws IOException, InterruptedException {
+    return CommandLineParser.parse(words, System.getenv(), gapiFlags);
+  }
+
+  private static String problemsAsJson(String word, List<Problem> problems, boolean noop) {
     return switch (Command.named(word).orElse(null)) {
       case RUN, APPLY -> JsonViews.ofRefusedRun(problems, noop);
       case PLAN -> JsonViews.ofRefusedRun(problems, true);

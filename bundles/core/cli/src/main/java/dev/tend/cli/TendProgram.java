@@ -7,6 +7,7 @@ import dev.tend.control.spi.InitiatorLink;
 import dev.tend.control.spi.RemoteService;
 import dev.tend.engine.inner.InnerEngine;
 import dev.tend.engine.spi.Ledger;
+import dev.tend.engine.spi.Plugins;
 import dev.tend.host.Deployer;
 import dev.tend.launcher.spi.Program;
 import dev.tend.launcher.spi.StopSignals;
@@ -21,23 +22,26 @@ import org.osgi.service.component.annotations.Reference;
 @Component
 public final class TendProgram implements Program {
   private final InnerEngine engine;
+  private final Plugins plugins;
   private final Deployer deployer;
   private final Ledger.Opener ledgers;
 
   @Activate
   public TendProgram(
       @Reference InnerEngine engine,
+      @Reference Plugins plugins,
       @Reference Deployer deployer,
       @Reference Ledger.Opener ledgers) {
-    this.ledgers = ledgers;
     this.engine = engine;
+    this.plugins = plugins;
     this.deployer = deployer;
+    this.ledgers = ledgers;
   }
 
   @Override
   public int run(List<String> words, StopSignals signals) {
     if (words.isEmpty() || !words.getFirst().equals(RemoteService.CHILD_COMMAND)) {
-      return CommandDispatcher.run(words, performer(signals, Optional.empty()));
+      return dispatch(words, Console.ofThisProcess(), signals, Optional.empty());
     }
     try {
       InitiatorLink initiator =
@@ -46,23 +50,22 @@ public final class TendProgram implements Program {
                   words.subList(1, words.size()),
                   () -> signals.deliver(StopSignals.Type.INTERRUPT));
       return initiator.end(
-          CommandDispatcher.run(
-              initiator.commandLine(),
-              performer(signals, Optional.of(initiator)),
-              Console.into(initiator)));
+          dispatch(
+              initiator.commandLine(), Console.into(initiator), signals, Optional.of(initiator)));
     } catch (IOException | InterruptedException e) {
       Console.ofThisProcess().error("tend: " + e.getMessage());
       return 1;
     }
   }
 
-  private CommandDispatcher.CommandRunner performer(
-      StopSignals signals, Optional<InitiatorLink> tether) {
-    return (arguments, console) ->
-        arguments
-            .command()
-            .run(
+  private int dispatch(
+      List<String> words, Console console, StopSignals signals, Optional<InitiatorLink> initiator) {
+    return new CommandDispatcher(console, new InstalledGapiFlags(plugins, deployer, console))
+        .run(
+            words,
+            arguments ->
                 new CommandInvocation(
-                    engine, deployer, ledgers, arguments, console, signals, tether));
+                        engine, deployer, ledgers, arguments, console, signals, initiator)
+                    .run());
   }
 }

@@ -39,7 +39,9 @@ public interface Plan {
    */
   record Operation(Work work, String label, OptionalInt entry, List<Integer> after) {}
 
-  /** Every resource, in an order in which they could be applied. */
+  /**
+   * Every resource, in an order in which they could be applied. {@link #status} has the same order.
+   */
   List<Entry> entries();
 
   /** A change to what this host exports. */

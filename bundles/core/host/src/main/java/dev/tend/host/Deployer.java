@@ -21,7 +21,8 @@ public interface Deployer {
   }
 
   /**
-   * Returns once the jars that are there now serve or have been refused. Call it once.
+   * Returns once the jars that are there now serve or have been refused. Call it once, or first
+   * with {@code READ} and then again for the same folder, which keeps the plugins that are loaded.
    *
    * @param folder if empty, the distribution's own
    * @throws Failure if a folder that was named is not safe

@@ -32,8 +32,15 @@ final class CommandArguments {
     return words;
   }
 
-  boolean takeFlag(String flag) {
-    return words.remove(flag);
+  boolean takeJsonFlag() {
+    return words.remove("--json");
+  }
+
+  /** For a command that takes nothing but {@code --json}. */
+  boolean onlyJsonFlag() throws Failure {
+    boolean json = takeJsonFlag();
+    requireEnd();
+    return json;
   }
 
   Optional<Duration> takeDuration(String flag) throws Failure {

@@ -2,6 +2,8 @@ package dev.tend.shell;
 
 import dev.tend.api.Failure;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Tend's own commands, as {@code help} shows them. */
 enum CommandUsage {
@@ -38,6 +40,14 @@ enum CommandUsage {
   CommandUsage(String arguments, String summary) {
     this.arguments = arguments;
     this.summary = summary;
+  }
+
+  static Optional<CommandUsage> of(String command) {
+    return Stream.of(values()).filter(usage -> usage.command().equals(command)).findFirst();
+  }
+
+  boolean takesResource() {
+    return arguments.contains("kind[name]");
   }
 
   String command() {

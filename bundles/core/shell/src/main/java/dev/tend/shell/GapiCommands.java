@@ -2,7 +2,7 @@ package dev.tend.shell;
 
 import dev.tend.api.Failure;
 import dev.tend.api.graph.InvalidGraphException;
-import dev.tend.control.output.Console;
+import dev.tend.control.output.PlainText;
 import dev.tend.control.view.OutcomeCounts;
 import dev.tend.engine.Input;
 import dev.tend.engine.inner.InnerControl;
@@ -14,19 +14,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.apache.felix.service.command.CommandSession;
+import org.apache.felix.service.command.annotations.GogoCommand;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 
-/** The commands about where graphs come from. */
-@Component(
-    service = GapiCommands.class,
-    property = {
-      "osgi.command.scope=gapi",
-      "osgi.command.function=list",
-      "osgi.command.function=current",
-      "osgi.command.function=switch"
-    })
+/** The commands that show and switch the GAPI. */
+@Component(service = GapiCommands.class)
+@GogoCommand(
+    scope = "gapi",
+    function = {"list", "current", "switch"})
 public final class GapiCommands {
   private static final String VARIABLE = "--var";
 
@@ -41,7 +38,7 @@ public final class GapiCommands {
 
   public void list(String[] typed) throws Failure {
     new CommandArguments(CommandUsage.GAPI_LIST, typed).requireEnd();
-    engine.gapis().forEach(name -> System.out.println(Console.escape(name)));
+    engine.gapis().forEach(name -> System.out.println(PlainText.escape(name)));
   }
 
   /** The values of variables are left out, since the graph may take them for secrets. */
@@ -54,7 +51,7 @@ public final class GapiCommands {
       words.add(
           ShellLineParser.quote(setting ? word.substring(0, word.indexOf('=') + 1) + "..." : word));
     }
-    System.out.println(Console.escape(String.join(" ", words)));
+    System.out.println(PlainText.escape(String.join(" ", words)));
   }
 
   /** Gogo puts an underscore before a command that is named like a Java keyword. */
@@ -71,12 +68,12 @@ public final class GapiCommands {
       arguments.add(text ? word : resolveForClient(session.currentDir(), word));
     }
     control.switchTo(new Input(Optional.of(words.getFirst()), arguments, Optional.empty()));
-    System.out.println("switched to " + Console.escape(OutcomeCounts.describe(control.graph())));
+    System.out.println("switched to " + PlainText.escape(OutcomeCounts.describe(control.graph())));
   }
 
   /**
-   * Only a GAPI knows which of its arguments are paths. A word is taken for one if it names a file
-   * for the client, or would name one for Tend, which the client cannot have meant.
+   * Only a GAPI knows which of its arguments are paths. A word counts as a path if it names a file
+   * in the client's working folder or in Tend's. Either way it is resolved against the client's.
    */
   private static String resolveForClient(Path folder, String word) {
     try {

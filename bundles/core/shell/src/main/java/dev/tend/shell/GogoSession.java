@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tend.api.Failure;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Spelling;
-import dev.tend.control.output.Console;
+import dev.tend.control.output.PlainText;
 import dev.tend.control.spi.ShellInterpreter;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -22,9 +22,9 @@ import org.apache.felix.service.command.Function;
 import org.apache.felix.service.command.Job;
 import org.apache.felix.service.command.Result;
 
-/** One client's Gogo session: runs its lines, prints their results, and words their failures. */
+/** One client's Gogo session: runs its lines, and prints their results and errors. */
 final class GogoSession implements ShellInterpreter.Session {
-  /** How Gogo begins to say that no method takes the arguments. It goes on with Java's types. */
+  /** The start of Gogo's message when no method takes the arguments. Java's types follow it. */
   private static final String NO_MATCHING_METHOD = "Cannot coerce ";
 
   private final CommandSession session;
@@ -44,7 +44,7 @@ final class GogoSession implements ShellInterpreter.Session {
     session.setJobListener((job, _, now) -> recordResult(job, now));
   }
 
-  /** A command such as {@code grep} fails without throwing, and only its job tells. */
+  /** A command such as {@code grep} fails without throwing, so its job's result must be read. */
   private void recordResult(Job job, Job.Status now) {
     if (now == Job.Status.Done && job.parent() == null) {
       Result result = job.result();
@@ -116,8 +116,7 @@ final class GogoSession implements ShellInterpreter.Session {
       return describe(cause, installed);
     }
     if (fault instanceof InvalidGraphException invalid) {
-      return String.join(
-          "\n", invalid.problems().stream().map(it -> Console.escape(it.toString())).toList());
+      return PlainText.join(invalid.problems().stream().map(Object::toString).toList());
     }
     String message = fault.getMessage();
     if (fault instanceof CommandNotFoundException missing) {
@@ -132,7 +131,7 @@ final class GogoSession implements ShellInterpreter.Session {
     } else if (fault instanceof NoSuchFileException missing) {
       message += ": " + Failure.reasonOf(missing);
     }
-    return Console.escape(message == null ? fault.toString() : message);
+    return PlainText.escape(message == null ? fault.toString() : message);
   }
 
   @Override

@@ -10,12 +10,12 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.apache.felix.service.command.CommandSession;
 import org.apache.felix.service.command.Function;
+import org.apache.felix.service.command.annotations.GogoCommand;
 import org.osgi.service.component.annotations.Component;
 
-/** Shows how Tend's commands are typed. Felix's own help, which shows methods, does the others. */
-@Component(
-    service = HelpCommand.class,
-    property = {"osgi.command.scope=tend", "osgi.command.function=help"})
+/** Shows how Tend's commands are typed. Other commands are passed to Felix's help. */
+@Component(service = HelpCommand.class)
+@GogoCommand(scope = "tend", function = "help")
 public final class HelpCommand {
   public void help(CommandSession session, String[] typed) throws Exception {
     InstalledCommands installed = InstalledCommands.of(session);
@@ -29,13 +29,10 @@ public final class HelpCommand {
       String hint = Spelling.hint(word.get(), installed.names());
       throw new Failure("there is no command \"" + word.get() + "\"" + hint);
     }
-    for (CommandUsage usage : CommandUsage.values()) {
-      if (usage.command().equals(command)) {
-        System.out.println(usage.line());
-        return;
-      }
-    }
-    if (session.get("felix:help") instanceof Function help) {
+    Optional<CommandUsage> usage = CommandUsage.of(command);
+    if (usage.isPresent()) {
+      System.out.println(usage.get().line());
+    } else if (session.get("felix:help") instanceof Function help) {
       System.out.println(help.execute(session, new ArrayList<>(List.of(command))));
     }
   }

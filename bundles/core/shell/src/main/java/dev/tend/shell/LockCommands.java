@@ -1,25 +1,23 @@
 package dev.tend.shell;
 
 import dev.tend.api.Failure;
-import dev.tend.control.output.Console;
-import dev.tend.control.view.JsonViews;
+import dev.tend.control.output.PlainText;
 import dev.tend.engine.inner.InnerControl;
+import dev.tend.kit.json.JsonWriter;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
+import org.apache.felix.service.command.annotations.GogoCommand;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 
 /** The commands that show and free the World's locks. */
-@Component(
-    service = LockCommands.class,
-    property = {
-      "osgi.command.scope=tend",
-      "osgi.command.function=locks",
-      "osgi.command.function=unlock"
-    })
+@Component(service = LockCommands.class)
+@GogoCommand(
+    scope = "tend",
+    function = {"locks", "unlock"})
 public final class LockCommands {
   private final InnerControl control;
 
@@ -29,12 +27,10 @@ public final class LockCommands {
   }
 
   public void locks(String[] typed) throws Failure, InterruptedException {
-    CommandArguments words = new CommandArguments(CommandUsage.TEND_LOCKS, typed);
-    boolean json = words.takeFlag("--json");
-    words.requireEnd();
+    boolean json = new CommandArguments(CommandUsage.TEND_LOCKS, typed).onlyJsonFlag();
     SortedMap<String, List<String>> locks = control.world().locks();
     if (json) {
-      System.out.println(JsonViews.of(Map.of("locks", locks)));
+      System.out.println(JsonWriter.toText(Map.of("locks", locks)));
     } else if (locks.isEmpty()) {
       System.out.println("no lock is held");
     } else {
@@ -59,6 +55,6 @@ public final class LockCommands {
   }
 
   private static void print(String head, List<String> hosts) {
-    System.out.println(Console.escape(head + String.join(", ", hosts)));
+    System.out.println(PlainText.escape(head + String.join(", ", hosts)));
   }
 }

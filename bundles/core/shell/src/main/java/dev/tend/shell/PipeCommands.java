@@ -9,16 +9,14 @@ import java.util.regex.Pattern;
 import org.apache.felix.service.command.Descriptor;
 import org.apache.felix.service.command.Parameter;
 import org.apache.felix.service.command.Process;
+import org.apache.felix.service.command.annotations.GogoCommand;
 import org.osgi.service.component.annotations.Component;
 
-/** What pipes need. */
-@Component(
-    service = PipeCommands.class,
-    property = {
-      "osgi.command.scope=gogo",
-      "osgi.command.function=echo",
-      "osgi.command.function=grep"
-    })
+/** {@code echo} and {@code grep}, which would otherwise come from Gogo's own shell bundle. */
+@Component(service = PipeCommands.class)
+@GogoCommand(
+    scope = "gogo",
+    function = {"echo", "grep"})
 public final class PipeCommands {
   @Descriptor("print the arguments")
   public void echo(String[] words) {

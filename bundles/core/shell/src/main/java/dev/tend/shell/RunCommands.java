@@ -2,7 +2,7 @@ package dev.tend.shell;
 
 import dev.tend.api.Failure;
 import dev.tend.api.graph.ResourceId;
-import dev.tend.control.output.Console;
+import dev.tend.control.output.PlainText;
 import dev.tend.control.view.JsonViews;
 import dev.tend.control.view.KindReferenceText;
 import dev.tend.control.view.RunOverview;
@@ -11,24 +11,17 @@ import dev.tend.engine.inner.InnerControl;
 import dev.tend.engine.inner.InnerEngine;
 import java.time.Duration;
 import java.util.Optional;
+import org.apache.felix.service.command.annotations.GogoCommand;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 
-/** The commands that ask and steer the run. Gogo points {@code System.out} at the client. */
-@Component(
-    service = RunCommands.class,
-    property = {
-      "osgi.command.scope=tend",
-      "osgi.command.function=status",
-      "osgi.command.function=why",
-      "osgi.command.function=check",
-      "osgi.command.function=refresh",
-      "osgi.command.function=pause",
-      "osgi.command.function=resume",
-      "osgi.command.function=approve",
-      "osgi.command.function=graph",
-      "osgi.command.function=kinds"
+/** The commands that query and control the run. Gogo points {@code System.out} at the client. */
+@Component(service = RunCommands.class)
+@GogoCommand(
+    scope = "tend",
+    function = {
+      "status", "why", "check", "refresh", "pause", "resume", "approve", "graph", "kinds"
     })
 public final class RunCommands {
   private final InnerEngine engine;
@@ -46,7 +39,7 @@ public final class RunCommands {
   }
 
   public void status(String[] typed) throws Failure, InterruptedException {
-    boolean json = asksForJson(new CommandArguments(CommandUsage.TEND_STATUS, typed));
+    boolean json = new CommandArguments(CommandUsage.TEND_STATUS, typed).onlyJsonFlag();
     RunOverview overview = overviews.status();
     System.out.println(json ? JsonViews.ofStatus(overview) : StatusText.of(overview, true));
   }
@@ -90,7 +83,7 @@ public final class RunCommands {
   }
 
   public void graph(String[] typed) throws Failure, InterruptedException {
-    boolean json = asksForJson(new CommandArguments(CommandUsage.TEND_GRAPH, typed));
+    boolean json = new CommandArguments(CommandUsage.TEND_GRAPH, typed).onlyJsonFlag();
     System.out.println(
         json ? JsonViews.ofGraph(control.graph()) : control.graph().dot().stripTrailing());
   }
@@ -103,14 +96,8 @@ public final class RunCommands {
             : KindReferenceText.index(engine.kinds(), engine.metaParameters()));
   }
 
-  private static boolean asksForJson(CommandArguments words) throws Failure {
-    boolean json = words.takeFlag("--json");
-    words.requireEnd();
-    return json;
-  }
-
   private static void confirm(String what, Optional<ResourceId> id) {
     System.out.println(
-        what + " " + Console.escape(id.map(Object::toString).orElse("every resource")));
+        what + " " + PlainText.escape(id.map(Object::toString).orElse("every resource")));
   }
 }

@@ -1,7 +1,7 @@
 package dev.tend.shell;
 
 import dev.tend.api.Failure;
-import dev.tend.control.output.Console;
+import dev.tend.control.output.PlainText;
 import dev.tend.engine.KindReference;
 import dev.tend.engine.inner.InnerControl;
 import dev.tend.engine.inner.InnerEngine;
@@ -30,30 +30,24 @@ final class ShellCompletion {
     return switch (installed.resolve(words[0]).orElse("")) {
       case "tend:help" -> List.copyOf(installed.names());
       case "gapi:switch" -> engine.gapis();
-      case "cluster:status", "cluster:retire", "cluster:resize", "cluster:recover" -> List.of();
       case "tend:kinds" -> engine.kinds().stream().map(KindReference::name).toList();
       case "tend:unlock" -> control.status().world().locks();
-      case "tend:locks",
-          "tend:approve",
-          "ledger:list",
-          "world:get",
-          "world:set",
-          "world:rm",
-          "world:ls",
-          "tend:status",
-          "tend:graph",
-          "gapi:list",
-          "gapi:current" ->
-          List.of();
-      // The commands that other bundles add are mostly about resources too.
-      default -> installed.resolvePlain(words[0]).isPresent() ? resources() : List.of();
+      default ->
+          installed.resolvePlain(words[0]).filter(ShellCompletion::takesResource).isPresent()
+              ? resources()
+              : List.of();
     };
+  }
+
+  /** The commands that other bundles add are assumed to, since most of them do. */
+  private static boolean takesResource(String command) {
+    return CommandUsage.of(command).map(CommandUsage::takesResource).orElse(true);
   }
 
   private List<String> resources() throws Failure, InterruptedException {
     return control.graph().resources().stream()
         .map(Object::toString)
-        .filter(id -> id.equals(Console.escape(id)))
+        .filter(id -> id.equals(PlainText.escape(id)))
         .map(ShellLineParser::quote)
         .toList();
   }

@@ -2,22 +2,19 @@ package dev.tend.shell;
 
 import dev.tend.api.Failure;
 import dev.tend.control.command.WorldRequest;
+import dev.tend.control.output.PlainText;
 import dev.tend.engine.inner.InnerControl;
 import java.util.List;
+import org.apache.felix.service.command.annotations.GogoCommand;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 
 /** The commands that read and write the World's strings. */
-@Component(
-    service = WorldCommands.class,
-    property = {
-      "osgi.command.scope=world",
-      "osgi.command.function=get",
-      "osgi.command.function=set",
-      "osgi.command.function=rm",
-      "osgi.command.function=ls"
-    })
+@Component(service = WorldCommands.class)
+@GogoCommand(
+    scope = "world",
+    function = {"get", "set", "rm", "ls"})
 public final class WorldCommands {
   private final InnerControl control;
 
@@ -44,7 +41,7 @@ public final class WorldCommands {
 
   private void perform(String verb, String[] typed) throws Failure, InterruptedException {
     WorldRequest request = new WorldRequest(verb, List.of(typed));
-    System.out.print(WorldRequest.escapeLines(request.perform(control.world())));
+    System.out.print(PlainText.escapeLines(request.perform(control.world())));
     System.out.flush();
   }
 }

@@ -13,6 +13,15 @@ public interface Gapi {
   }
 
   /**
+   * The flags that this GAPI adds to the commands that read a graph. Those that the user types are
+   * in {@link GapiContext#arguments}. A flag is left out if Tend or another GAPI already has one of
+   * its names.
+   */
+  default List<GapiFlag> flags() {
+    return List.of();
+  }
+
+  /**
    * Starts producing graphs. Call {@link GapiContext#signal} once when the first can be asked for,
    * even when not watching, and again whenever it may have changed.
    *

@@ -2,16 +2,14 @@ package dev.tend.cli.arguments;
 
 import static java.util.stream.Collectors.joining;
 
-import java.util.function.Function;
+import java.util.List;
 import java.util.stream.Stream;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.OptionSpec;
 
-/** Writes bash's completion from the same model as the help, so that the two agree. */
-final class BashCompletion {
+/** Writes bash's completion script, with the same flags as the help lists. */
+public final class BashCompletion {
   private BashCompletion() {}
 
-  static String script(Function<Command, CommandSpec> syntax) {
+  public static String script(List<FlagSyntax> gapiFlags) {
     return """
     _tend() {
       local word=${COMP_WORDS[COMP_CWORD]} verbs= flags= choices=
@@ -29,25 +27,16 @@ final class BashCompletion {
     complete -o default -F _tend tend\
     """
         .formatted(
-            Stream.of(Command.values())
-                .map(command -> branch(command.word(), syntax.apply(command)))
-                .collect(joining()),
+            Stream.of(Command.values()).map(it -> branch(it, gapiFlags)).collect(joining()),
             Stream.of(Command.values()).map(Command::word).collect(joining(" ")));
   }
 
-  /** A positional's label starts with its verbs, as in {@code get|set KEY}, if it has any. */
-  private static String branch(String word, CommandSpec syntax) {
-    String verbs =
-        syntax.positionalParameters().stream()
-            .map(positional -> positional.paramLabel().split(" ", 2)[0])
-            .filter(label -> label.contains("|"))
-            .collect(joining())
-            .replace('|', ' ');
+  private static String branch(Command command, List<FlagSyntax> gapiFlags) {
+    // The label of the operands starts with the verbs, if there are any, as in "get|set KEY".
+    String first = command.operands().label().split(" ", 2)[0];
+    String verbs = first.contains("|") ? first.replace('|', ' ') : "";
     String flags =
-        syntax.options().stream()
-            .filter(option -> !option.hidden())
-            .map(OptionSpec::longestName)
-            .collect(joining(" "));
-    return "    %s) verbs='%s' flags='%s' ;;\n".formatted(word, verbs, flags);
+        command.listedFlags(gapiFlags).stream().map(FlagSyntax::longName).collect(joining(" "));
+    return "    %s) verbs='%s' flags='%s' ;;\n".formatted(command.word(), verbs, flags);
   }
 }

@@ -1,153 +1,166 @@
 package dev.tend.cli.arguments;
 
 import dev.tend.api.Failure;
-import dev.tend.cli.Version;
-import dev.tend.cli.command.ClusterCommand;
-import dev.tend.cli.command.LedgerCommand;
-import dev.tend.cli.command.ScaffoldCommand;
-import dev.tend.cli.command.WorldCommand;
-import dev.tend.control.output.Console;
-import java.util.Arrays;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import picocli.CommandLine;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.OptionSpec;
-import picocli.CommandLine.Model.PositionalParamSpec;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Parses the command line and prints help. The model is built by hand, and only for the command
- * that was named, because reading picocli's annotations would double the time that this takes.
+ * Parses a command line. Flags and operands may come in any order, and after {@code --} no word is
+ * a flag. A value follows a space or {@code =}. Short flags can be joined, as in {@code -vt5}.
  */
 public final class CommandLineParser {
-  private CommandLineParser() {}
+  private static final String END_OF_FLAGS = "--";
 
-  /** Gives nothing if the words only asked for help or the version, which has been printed. */
-  public static Optional<ParsedArguments> parse(List<String> words, Console console)
-      throws Failure {
-    if (words.isEmpty()) {
-      overview().lines().forEach(console::log);
-      throw new Failure("name a command, as in: tend run site.yaml");
-    }
-    String first = words.getFirst();
-    if (first.equals("--version") || first.equals("-V") || first.equals("version")) {
-      console.result(Version.text());
-      return Optional.empty();
-    }
-    if (first.equals("--help") || first.equals("-h") || first.equals("help")) {
-      console.result(words.size() == 1 ? overview() : usage(parser(command(words.get(1)))));
-      return Optional.empty();
-    }
-    if (first.equals("completion")) {
-      console.result(BashCompletion.script(command -> parser(command).getCommandSpec()));
-      return Optional.empty();
-    }
-    Command command = command(first);
-    CommandLine parser = parser(command);
-    try {
-      CommandLine.ParseResult parsed =
-          parser.parseArgs(words.subList(1, words.size()).toArray(new String[0]));
-      if (parsed.isUsageHelpRequested()) {
-        console.result(usage(parser));
-        return Optional.empty();
+  private final Command command;
+  private final Deque<String> rest;
+  private final Map<String, FlagSyntax> flagsByName = new HashMap<>();
+  private final Map<String, List<String>> values = new HashMap<>();
+  private final List<String> operands = new ArrayList<>();
+  private final List<String> unexpected = new ArrayList<>();
+  private final List<String> badValues = new ArrayList<>();
+
+  /** Whether any word may be the flag of a GAPI that has not been asked yet. */
+  private boolean sawUnknownFlag;
+
+  private CommandLineParser(Command command, List<FlagSyntax> gapiFlags, List<String> words) {
+    this.command = command;
+    rest = new ArrayDeque<>(words);
+    for (FlagSyntax flag : command.acceptedFlags(gapiFlags)) {
+      for (String name : flag.names()) {
+        flagsByName.put(name, flag);
       }
-      return Optional.of(new ParsedArguments(command, parsed, System.getenv()));
-    } catch (CommandLine.ParameterException e) {
-      throw UsageErrors.of(command, e);
     }
   }
 
-  private static Command command(String word) throws Failure {
-    Optional<Command> command = Command.named(word);
-    if (command.isEmpty()) {
-      throw UsageErrors.unknownCommand(word);
+  /**
+   * Asks GAPIs for their flags only while a word is unknown, or for the help.
+   *
+   * @param words the command, and what follows it
+   */
+  public static ParsedArguments parse(
+      List<String> words, Map<String, String> environment, GapiFlagSource source)
+      throws IOException, InterruptedException {
+    Optional<Command> named = Command.named(words.getFirst());
+    if (named.isEmpty()) {
+      throw UsageErrors.unknownCommand(words.getFirst());
     }
-    return command.get();
-  }
-
-  private static CommandLine parser(Command command) {
-    CommandSpec spec = CommandSpec.create().name("tend " + command.word());
-    boolean kinds = command == Command.KINDS;
-    if (command == Command.SCAFFOLD) {
-      spec.addPositional(ScaffoldCommand.words());
-    } else if (command == Command.WORLD) {
-      spec.addPositional(WorldCommand.words());
-    } else if (command == Command.LEDGER) {
-      spec.addPositional(LedgerCommand.words());
-    } else if (command == Command.CLUSTER) {
-      spec.addPositional(ClusterCommand.words());
-    } else if (!command.isClient()) {
-      spec.addPositional(
-          PositionalParamSpec.builder()
-              .index("0")
-              .arity("0..1")
-              .type(String.class)
-              .paramLabel(kinds ? "KIND" : "GRAPH")
-              .description(kinds ? "The kind to describe." : "A .yaml, .yml, .json or .pp file.")
-              .build());
+    Command command = named.get();
+    List<FlagSyntax> gapiFlags = new ArrayList<>();
+    while (true) {
+      var parser = new CommandLineParser(command, gapiFlags, words.subList(1, words.size()));
+      parser.readWords();
+      var arguments =
+          new ParsedArguments(command, gapiFlags, parser.values, parser.operands, environment);
+      boolean help = arguments.has(Flag.HELP);
+      Optional<List<FlagSyntax>> more =
+          command.readsGraph() && (help || parser.sawUnknownFlag)
+              ? source.next(arguments)
+              : Optional.empty();
+      if (more.isPresent()) {
+        addUnlessTaken(more.get(), gapiFlags);
+      } else if (!parser.badValues.isEmpty()) {
+        throw new Failure(parser.badValues.getFirst());
+      } else if (!parser.unexpected.isEmpty() && !help) {
+        throw UsageErrors.unexpected(parser.unexpected.getFirst(), command, gapiFlags);
+      } else {
+        return arguments;
+      }
     }
-    for (Flag flag : command.flags()) {
-      spec.addOption(option(flag, command.advertises(flag)));
+  }
+
+  /** A GAPI cannot take a name from Tend, or from a GAPI that was asked before it. */
+  private static void addUnlessTaken(List<FlagSyntax> more, List<FlagSyntax> gapiFlags) {
+    Set<String> taken = new HashSet<>();
+    Stream.concat(Stream.of(Flag.values()).map(Flag::syntax), gapiFlags.stream())
+        .forEach(flag -> taken.addAll(flag.names()));
+    for (FlagSyntax flag : more) {
+      if (Collections.disjoint(taken, flag.names())) {
+        taken.addAll(flag.names());
+        gapiFlags.add(flag);
+      }
     }
-    spec.addOption(
-        OptionSpec.builder("--help", "-h").usageHelp(true).description("Shows this.").build());
-    spec.usageMessage()
-        .description(command.summary, "")
-        .abbreviateSynopsis(true)
-        .sortOptions(false)
-        .width(100)
-        .longOptionsMaxWidth(24)
-        .footerHeading("%nExamples:%n")
-        .footer(command.examples.split("\n", -1));
-    spec.parser().expandAtFiles(false).overwrittenOptionsAllowed(true);
-    // Otherwise picocli would expand ${...} in what the user typed.
-    spec.interpolateVariables(false);
-    return new CommandLine(spec);
   }
 
-  /** Any number of words, which the command checks itself. */
-  public static PositionalParamSpec words(String label, String description) {
-    return PositionalParamSpec.builder()
-        .index("0..*")
-        .arity("0..*")
-        .type(List.class)
-        .auxiliaryTypes(String.class)
-        .paramLabel(label)
-        .hideParamSyntax(true)
-        .description(description)
-        .build();
-  }
-
-  private static OptionSpec option(Flag flag, boolean advertised) {
-    OptionSpec.Builder option =
-        OptionSpec.builder(flag.names().toArray(new String[0]))
-            .description(flag.help)
-            .hidden(!advertised);
-    if (flag.label.isEmpty()) {
-      return option.type(boolean.class).build();
+  private void readWords() {
+    for (String word = rest.poll();
+        word != null && !word.equals(END_OF_FLAGS);
+        word = rest.poll()) {
+      if (looksLikeFlag(word)) {
+        readFlag(word);
+      } else {
+        addOperand(word);
+      }
     }
-    return option.paramLabel(flag.label).type(String.class).build();
+    for (String word : rest) {
+      addOperand(word);
+    }
   }
 
-  private static String usage(CommandLine parser) {
-    return parser.getUsageMessage(CommandLine.Help.Ansi.OFF).stripTrailing();
+  /** A lone dash is no flag, and nor is a negative number. */
+  private static boolean looksLikeFlag(String word) {
+    return word.startsWith("--") || (word.startsWith("-") && !word.matches("-(\\.?\\d.*)?"));
   }
 
-  private static String overview() {
-    StringBuilder text = new StringBuilder("Usage: tend COMMAND [ARGUMENTS]\n");
-    text.append("Keeps a Linux machine in the state that a graph of resources describes.\n\n");
-    Arrays.stream(Command.values())
-        .forEach(command -> text.append("  %-10s%s\n".formatted(command.word(), command.summary)));
-    return text
-        + """
+  private void addOperand(String word) {
+    (operands.size() < command.operands().max() ? operands : unexpected).add(word);
+  }
 
-        Examples:
-          tend validate site.yaml
-          tend plan site.yaml
-          tend run site.yaml
+  /** The flag that the word begins with. */
+  private static String nameIn(String word) {
+    return word.startsWith("--") ? word.split("=", 2)[0] : word.substring(0, 2);
+  }
 
-        tend COMMAND --help lists a command's flags. tend --version prints the version.
-        tend completion prints a completion script for bash.\
-        """;
+  private void readFlag(String word) {
+    String name = nameIn(word);
+    String attached = word.substring(name.length());
+    FlagSyntax flag = flagsByName.get(name);
+    if (flag == null) {
+      sawUnknownFlag = true;
+      unexpected.add(word);
+    } else if (attached.startsWith("=")) {
+      setValue(flag, attached.substring(1));
+    } else if (flag.isSwitch()) {
+      setValue(flag, "true");
+      if (!attached.isEmpty()) {
+        readFlag("-" + attached);
+      }
+    } else {
+      setValue(flag, attached.isEmpty() ? rest.poll() : attached);
+    }
+  }
+
+  private void setValue(FlagSyntax flag, @Nullable String value) {
+    String name = flag.longName();
+    if (flag.isSwitch()) {
+      if ("true".equalsIgnoreCase(value)) {
+        values.put(name, List.of());
+      } else if ("false".equalsIgnoreCase(value) || "".equals(value)) {
+        values.remove(name);
+      } else {
+        badValues.add(name + " takes no value");
+      }
+    } else if (value == null || value.equals(END_OF_FLAGS) || isKnownFlag(value)) {
+      // A blank shell variable must not make the next flag a value.
+      badValues.add(name + " needs a value, as in " + name + " " + flag.label());
+    } else {
+      sawUnknownFlag |= looksLikeFlag(value);
+      values.putIfAbsent(name, new ArrayList<>());
+      values.get(name).add(value);
+    }
+  }
+
+  private boolean isKnownFlag(String word) {
+    return looksLikeFlag(word) && flagsByName.containsKey(nameIn(word));
   }
 }

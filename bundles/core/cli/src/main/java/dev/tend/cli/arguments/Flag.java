@@ -1,21 +1,13 @@
 package dev.tend.cli.arguments;
 
 import java.util.List;
+import java.util.Optional;
 
-/** Every flag. One with no label is a switch, and one with no help is hidden. */
+/**
+ * Tend's own flags, in an order that means nothing: {@link Command} says which each command takes.
+ * One with no label is a switch, and one with no help is hidden.
+ */
 public enum Flag {
-  YAML("--yaml", "FILE", "The graph, read as YAML whatever its name."),
-  YAML2("--yaml2", "FILE", ""),
-  FILE("--file -f", "FILE", ""),
-  PUPPET("--puppet -p", "MANIFEST", "A manifest, inline Puppet code, a saved catalog, or agent."),
-  PUPPET_CONF("--puppet-conf", "FILE", "The puppet.conf to use."),
-  MODULEPATH("--modulepath", "DIRS", "Where Puppet finds modules, separated by colons."),
-  PUPPET_ORDER(
-      "--puppet-order",
-      "ORDER",
-      "manifest (the default), or parallel to keep only declared and automatic relationships."),
-  PUPPET_POLL(
-      "--puppet-poll", "N", "Seconds between checks of what Puppet itself handles. By default 30."),
   CODE("--code -c", "CODE", ""),
   GAPI("--gapi", "NAME", "The front end that reads GRAPH. By default its ending decides."),
   VAR("--var", "NAME=VALUE", "Sets a variable. Repeatable."),
@@ -88,8 +80,7 @@ public enum Flag {
   REMOTE("--remote", "FILE", "A graph for the hosts that its remote key names. Repeatable."),
   SSH_CONFIG("--ssh-config", "FILE", "OpenSSH's configuration, in place of ~/.ssh/config."),
   SUDO("--sudo", "", "Runs as root on the remote hosts, through sudo."),
-  REMOTE_PREFIX(
-      "--remote-prefix", "DIR", "The prefix on the remote hosts; %%h is the host's name."),
+  REMOTE_PREFIX("--remote-prefix", "DIR", "The prefix on the remote hosts; %h is the host's name."),
   LIMIT("--limit", "HOSTS", "Only these hosts: names or globs, separated by commas."),
   BATCH("--batch", "N", "Starts N hosts at a time, each batch once the last has converged."),
   MAX_FAILURES(
@@ -119,23 +110,21 @@ public enum Flag {
   STDIN("--stdin", "", "For set: takes the value from standard input, exactly."),
   JSON("--json", "", "Prints the result as one JSON object."),
   LOG_FORMAT("--log-format", "FORMAT", "text (the default), or json for one object on each line."),
-  VERBOSE("--verbose -v", "", "Also logs what is unchanged, and details for debugging.");
+  VERBOSE("--verbose -v", "", "Also logs what is unchanged, and details for debugging."),
+  HELP("--help -h", "", "Shows this.");
 
-  private final String names;
-  public final String label;
-  final String help;
+  @SuppressWarnings("ImmutableEnumChecker") // Its list of names cannot be changed.
+  private final FlagSyntax syntax;
 
   Flag(String names, String label, String help) {
-    this.names = names;
-    this.label = label;
-    this.help = help;
+    syntax = new FlagSyntax(List.of(names.split(" ", -1)), label, help, Optional.empty());
   }
 
-  List<String> names() {
-    return List.of(names.split(" ", -1));
+  public FlagSyntax syntax() {
+    return syntax;
   }
 
   public String longName() {
-    return names().getFirst();
+    return syntax.longName();
   }
 }

@@ -2,16 +2,11 @@ package dev.tend.cli.arguments;
 
 import dev.tend.api.Failure;
 import dev.tend.api.graph.Spelling;
-import java.util.Arrays;
 import java.util.List;
-import picocli.CommandLine.MissingParameterException;
-import picocli.CommandLine.Model.OptionSpec;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.UnmatchedArgumentException;
+import java.util.stream.Stream;
 
 /** Says what is wrong with a command line, and what was probably meant. */
 final class UsageErrors {
-
   private UsageErrors() {}
 
   static Failure unknownCommand(String word) {
@@ -23,50 +18,40 @@ final class UsageErrors {
     } else if (word.equals("destroy")) {
       hint = "; to undo a graph, use: tend apply GRAPH --destroy";
     } else {
-      hint = Spelling.hint(word, Arrays.stream(Command.values()).map(Command::word).toList());
+      hint = Spelling.hint(word, Stream.of(Command.values()).map(Command::word).toList());
     }
     return new Failure("there is no command \"" + word + "\"" + hint);
   }
 
-  static Failure of(Command command, ParameterException mistake) {
-    if (mistake instanceof UnmatchedArgumentException unmatched) {
-      return unmatched(command, unmatched.getUnmatched().getFirst());
+  /** For an unknown flag, or one operand too many. */
+  static Failure unexpected(String word, Command command, List<FlagSyntax> gapiFlags) {
+    if (word.startsWith("-")) {
+      String flag = word.split("=", 2)[0];
+      return new Failure(
+          command.word() + " has no flag " + flag + "; " + hint(flag, command, gapiFlags));
     }
-    if (mistake instanceof MissingParameterException missing
-        && missing.getMissing().getFirst() instanceof OptionSpec option) {
-      String flag = option.longestName();
-      return new Failure(flag + " needs a value, as in " + flag + " " + option.paramLabel());
-    }
-    if (mistake.getArgSpec() instanceof OptionSpec option && option.type() == boolean.class) {
-      return new Failure(option.longestName() + " takes no value");
-    }
-    return new Failure(mistake.getMessage() + "; " + seeHelp(command));
-  }
-
-  private static Failure unmatched(Command command, String word) {
-    if (!word.startsWith("-") && command.isClient()) {
-      String cure =
-          command == Command.SHELL ? "put the whole command in quotes after -c" : seeHelp(command);
-      return new Failure(command.word() + " takes no argument \"" + word + "\"; " + cure);
-    }
-    if (!word.startsWith("-")) {
+    if (command.operands().max() > 0) {
       return new Failure(
           command.word() + " takes one argument, so \"" + word + "\" is one too many");
     }
-    String flag = word.split("=", 2)[0];
-    return new Failure(command.word() + " has no flag " + flag + "; " + cure(command, flag));
+    String hint =
+        command == Command.SHELL ? "put the whole command in quotes after -c" : seeHelp(command);
+    return new Failure(command.word() + " takes no argument \"" + word + "\"; " + hint);
   }
 
-  private static String cure(Command command, String flag) {
-    List<String> takers =
-        Arrays.stream(Command.values())
-            .filter(other -> other.flags().stream().anyMatch(its -> its.names().contains(flag)))
+  private static String hint(String name, Command command, List<FlagSyntax> gapiFlags) {
+    List<String> owners =
+        Stream.of(Command.values())
+            .filter(it ->
+                it.acceptedFlags(gapiFlags).stream().anyMatch(flag -> flag.names().contains(name)))
             .map(Command::word)
             .toList();
-    if (!takers.isEmpty()) {
-      return "it belongs to " + String.join(" and ", takers);
+    if (!owners.isEmpty()) {
+      return "it belongs to " + String.join(" and ", owners);
     }
-    return Spelling.nearest(flag, command.flags().stream().map(Flag::longName).toList())
+    List<String> names =
+        command.acceptedFlags(gapiFlags).stream().map(FlagSyntax::longName).toList();
+    return Spelling.nearest(name, names)
         .map(near -> "did you mean " + near + "?")
         .orElse(seeHelp(command));
   }

@@ -4,17 +4,19 @@ import dev.tend.api.Failure;
 import dev.tend.api.Subscription;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Value;
-import dev.tend.cli.Version;
+import dev.tend.api.machine.Machine;
 import dev.tend.cli.arguments.Command;
 import dev.tend.cli.arguments.Flag;
 import dev.tend.cli.arguments.ParsedArguments;
 import dev.tend.cli.report.CompositeObserver;
 import dev.tend.cli.report.GraphPictureWriter;
+import dev.tend.cli.report.LogPrinter;
+import dev.tend.cli.report.ProgressPrinter;
 import dev.tend.cli.report.RunReporter;
 import dev.tend.cli.report.SystemdNotifier;
+import dev.tend.cli.settings.GraphFlags;
 import dev.tend.cli.settings.PrefixChoice;
 import dev.tend.cli.settings.RemoteFlags;
-import dev.tend.cli.settings.RemovalFlags;
 import dev.tend.cli.settings.RunFlags;
 import dev.tend.cli.settings.WorldFlags;
 import dev.tend.control.output.Console;
@@ -26,26 +28,30 @@ import dev.tend.control.view.HostStatus;
 import dev.tend.control.view.JsonViews;
 import dev.tend.control.view.RemoteHostsView;
 import dev.tend.engine.Input;
-import dev.tend.engine.Observer;
 import dev.tend.engine.Settings;
 import dev.tend.engine.Status;
 import dev.tend.engine.inner.InnerRun;
 import dev.tend.engine.input.InputGuard;
 import dev.tend.host.Deployer;
+import dev.tend.launcher.spi.StopSignals;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * {@code apply}, and {@code run}, which is the same but stays. With {@code --remote} it also serves
- * {@code plan}: this end then only keeps the World open.
+ * {@code apply}, and {@code run}, which is the same but stays. It also serves {@code plan
+ * --remote}, for which this machine only keeps the World open.
  */
-public final class ApplyCommand {
+final class ApplyCommand {
   private static final List<String> LAYOUTS = List.of("dot", "neato", "twopi", "circo", "fdp");
+
+  /** Prepares the run of a graph or of a saved plan. */
+  private interface RunFactory {
+    InnerRun prepare(Settings settings)
+        throws IOException, InvalidGraphException, InterruptedException;
+  }
 
   private final CommandInvocation invocation;
   private final ParsedArguments arguments;
@@ -54,72 +60,108 @@ public final class ApplyCommand {
   private final boolean plans;
   private final boolean json;
 
-  /** Whether this machine's own resources are worth telling of. */
-  private final boolean own;
+  /** False for an initiator that has no graph for this machine. */
+  private final boolean reportsOwnGraph;
 
   private final CompositeObserver observers = new CompositeObserver();
   private volatile boolean signalled;
 
-  public ApplyCommand(CommandInvocation invocation) {
+  ApplyCommand(CommandInvocation invocation) {
     this.invocation = invocation;
     arguments = invocation.arguments();
     console = invocation.console();
     stays = arguments.command() == Command.RUN;
     plans = arguments.command() == Command.PLAN;
     json = arguments.asksForJson();
-    own = arguments.namesGraph() || !arguments.has(Flag.REMOTE);
+    reportsOwnGraph = !arguments.has(Flag.REMOTE) || GraphFlags.namesGraph(arguments);
   }
 
-  public int run() throws IOException, InvalidGraphException, InterruptedException {
+  int run() throws IOException, InvalidGraphException, InterruptedException {
     RemoteFlags.requireRemoteFor(arguments);
-    Preparation preparation = preparation();
+    Optional<Path> savedPlan = stays ? Optional.empty() : GraphFlags.savedPlan(arguments);
+    RunFactory factory = savedPlan.isPresent() ? forSavedPlan(savedPlan.get()) : forGraph();
     console.writeInBackground(() -> signalled, stays);
     String layout = arguments.choice(Flag.GRAPHVIZ_FILTER, LAYOUTS);
-    GraphPictureWriter pictures =
-        new GraphPictureWriter(arguments.path(Flag.GRAPHVIZ), layout, console);
-    boolean verbose = arguments.has(Flag.VERBOSE);
-    RunReporter reporter =
-        new RunReporter(console, new RunReporter.Style(stays, json, verbose), pictures);
-    observers.add(own ? reporter : RunReporter.ofLog(console, verbose));
-    Optional<String> manager = arguments.variable(SystemdNotifier.VARIABLE);
-    if (stays && manager.isPresent()) {
-      observers.add(new SystemdNotifier(manager.get(), reporter));
-    }
-    boolean visits = plans && isHeld(PrefixChoice.named(arguments));
-    try (MonitoringServers monitoring =
-            MonitoringServers.areWanted(arguments)
-                ? MonitoringServers.of(arguments, console)
-                : null;
+    var pictures = new GraphPictureWriter(arguments.path(Flag.GRAPHVIZ), layout, console);
+    var reporter = new RunReporter(console, stays, json, arguments.has(Flag.VERBOSE));
+    addObservers(reporter, pictures);
+    // A plan also works beside the Tend that holds the prefix.
+    boolean shared = plans && isTendRunning(PrefixChoice.named(arguments));
+    try (MonitoringServers monitoring = new MonitoringServers(arguments, console);
         PrefixChoice prefix =
-            visits ? PrefixChoice.temporary(arguments) : PrefixChoice.of(arguments, console);
+            shared ? PrefixChoice.temporary(arguments) : PrefixChoice.of(arguments, console);
         RemoteFleet fleet =
-            gather(visits ? PrefixChoice.named(arguments) : prefix.path(), visits)) {
-      InnerRun run = prepare(preparation, prefix.path(), fleet);
-      if (monitoring != null) {
-        monitoring.open(run.control(), () -> hostsOf(fleet), observers);
+            openFleet(shared ? PrefixChoice.named(arguments) : prefix.path(), shared)) {
+      InnerRun run = prepare(factory, prefix.path(), fleet);
+      Optional<String> page =
+          stays
+              ? monitoring.open(run.control(), () -> hostsOf(fleet), observers)
+              : Optional.empty();
+      stopOnSignal(run);
+      Deployer.Use use =
+          stays ? Deployer.Use.FOLLOW : plans ? Deployer.Use.READ : Deployer.Use.KEEP;
+      Status status;
+      try (Subscription _ = stays ? HeapTrimmer.start() : null;
+          Subscription _ =
+              stays
+                  ? new RunPublisher(invocation, run.control(), fleet, page).open(prefix.path())
+                  : null;
+          Subscription _ =
+              savedPlan.isPresent()
+                  ? null
+                  : invocation.deployedPlugins().open(prefix.path(), use)) {
+        status = run.execute();
       }
-      StagedShutdown shutdown = new StagedShutdown(run, console);
-      invocation
-          .signals()
-          .listen(sort -> {
-            signalled = true;
-            shutdown.accept(sort);
-          });
-      Status status = execute(run, prefix.path(), fleet, monitoring);
       pictures.finish();
-      conclude(reporter, status, hostsOf(fleet));
-      boolean excused = stays && signalled && invocation.initiator().isEmpty();
-      return excused ? 0 : ExitStatus.of(arguments, status, hostsOf(fleet));
+      printResults(reporter, status, hostsOf(fleet));
+      // A signal is the ordinary end of a run. An initiator wants to know how its host stood.
+      boolean stopped = stays && signalled && invocation.initiator().isEmpty();
+      return stopped ? 0 : ExitStatus.of(arguments, status, hostsOf(fleet));
     }
   }
 
-  private static boolean isHeld(Path prefix) throws Failure {
+  private RunFactory forGraph() throws Failure {
+    Input input = GraphFlags.input(arguments);
+    return settings ->
+        invocation
+            .engine()
+            .prepare(WorldFlags.withHostnameIn(settings.world(), input), settings, observers);
+  }
+
+  private RunFactory forSavedPlan(Path file)
+      throws Failure, InvalidGraphException, InterruptedException {
+    GraphFlags.refuseChangesToSavedPlan(arguments);
+    Machine machine = FeatureServices.machine();
+    Value.Mapping plan =
+        new InputGuard(machine, List.of(file.toString()), InputGuard.ONE_PASS, console::log)
+            .load(() -> PlanFile.read(file));
+    return settings -> {
+      // The secrets are read again at once, perhaps through a deployed GAPI.
+      invocation.deployedPlugins().read();
+      return invocation.engine().prepareSaved(plan, settings, observers);
+    };
+  }
+
+  private void addObservers(RunReporter reporter, GraphPictureWriter pictures) {
+    observers.add(new LogPrinter(console, arguments.has(Flag.VERBOSE)));
+    if (reportsOwnGraph) {
+      observers.add(new ProgressPrinter(console));
+      observers.add(reporter);
+      observers.add(pictures);
+    }
+    Optional<String> systemd = arguments.variable(SystemdNotifier.VARIABLE);
+    if (stays && systemd.isPresent()) {
+      observers.add(new SystemdNotifier(systemd.get(), console));
+    }
+  }
+
+  private static boolean isTendRunning(Path prefix) throws Failure {
     Optional<ControlClient> running = ControlClient.connectIfRunning(prefix);
     running.ifPresent(ControlClient::close);
     return running.isPresent();
   }
 
-  private @Nullable RemoteFleet gather(Path prefix, boolean shared)
+  private @Nullable RemoteFleet openFleet(Path prefix, boolean shared)
       throws IOException, InvalidGraphException, InterruptedException {
     if (!arguments.has(Flag.REMOTE)) {
       return null;
@@ -132,15 +174,13 @@ public final class ApplyCommand {
     return fleet == null ? List.of() : fleet.hosts();
   }
 
-  private InnerRun prepare(Preparation preparation, Path prefix, @Nullable RemoteFleet fleet)
+  private InnerRun prepare(RunFactory factory, Path prefix, @Nullable RemoteFleet fleet)
       throws IOException, InvalidGraphException, InterruptedException {
-    Settings settings = RunFlags.settings(invocation, prefix);
-    InnerRun run =
-        preparation.prepare(
-            fleet == null ? settings : settings.withWorld(fleet.world()), observers);
+    Settings settings = RunFlags.settings(arguments, prefix, invocation.initiator());
+    InnerRun run = factory.prepare(fleet == null ? settings : settings.withWorld(fleet.world()));
     if (stays) {
       console.enableTimestamps();
-      console.log(Version.text() + ", prefix " + prefix);
+      console.log(CommandInvocation.version() + ", prefix " + prefix);
     }
     if (invocation.initiator().isPresent()) {
       invocation.initiator().get().attach(run);
@@ -152,31 +192,21 @@ public final class ApplyCommand {
     return fleet.coordinate(run);
   }
 
-  private Status execute(
-      InnerRun run,
-      Path prefix,
-      @Nullable RemoteFleet fleet,
-      @Nullable MonitoringServers monitoring)
-      throws Failure, InvalidGraphException, InterruptedException {
-    Deployer.Use use = stays ? Deployer.Use.FOLLOW : plans ? Deployer.Use.READ : Deployer.Use.KEEP;
-    Optional<String> page = monitoring == null ? Optional.empty() : monitoring.page();
-    try (Subscription _ = stays ? HeapTrimmer.start() : null;
-        Subscription _ =
-            stays ? RunPublisher.open(invocation, run.control(), prefix, fleet, page) : null;
-        Subscription _ =
-            arguments.savedPlan().isPresent()
-                ? null
-                : DeployedPlugins.open(invocation, prefix, use)) {
-      return run.execute();
-    }
+  private void stopOnSignal(InnerRun run) {
+    StagedShutdown shutdown = new StagedShutdown(run, console);
+    StopSignals signals = invocation.signals();
+    signals.listen(type -> {
+      signalled = true;
+      shutdown.onSignal(type);
+    });
   }
 
-  private void conclude(RunReporter reporter, Status status, List<HostStatus> hosts) {
-    if (own) {
-      RemovalFlags.explainIdleDestroy(arguments, status, console);
-      reporter.conclude(status);
+  private void printResults(RunReporter reporter, Status status, List<HostStatus> hosts) {
+    if (reportsOwnGraph) {
+      RunFlags.explainIdleDestroy(arguments, status, console);
+      reporter.printSummary(status);
     } else {
-      reporter.tellTroubles(status);
+      reporter.printProblems(status);
     }
     if (!hosts.isEmpty()) {
       RemoteHostsView.printSummary(hosts, console, json);
@@ -184,50 +214,5 @@ public final class ApplyCommand {
     if (json) {
       console.result(JsonViews.ofRun(status, plans || arguments.has(Flag.NOOP), hosts));
     }
-  }
-
-  /** Gets a graph or a saved plan ready. */
-  private interface Preparation {
-    InnerRun prepare(Settings settings, Observer observer)
-        throws IOException, InvalidGraphException, InterruptedException;
-  }
-
-  private Preparation preparation() throws Failure, InvalidGraphException, InterruptedException {
-    if (stays || arguments.savedPlan().isEmpty()) {
-      Input input = arguments.input();
-      return (settings, observer) ->
-          invocation
-              .engine()
-              .prepare(WorldFlags.withHostnameIn(settings.world(), input), settings, observer);
-    }
-    Set<Flag> settled = EnumSet.range(Flag.YAML, Flag.HOSTNAME);
-    settled.addAll(WorldFlags.ALL);
-    settled.addAll(
-        Set.of(
-            Flag.REMOTE,
-            Flag.TMP_PREFIX,
-            Flag.ALLOW_TMP_PREFIX,
-            Flag.ADOPT,
-            Flag.MAX_REMOVALS,
-            Flag.DESTROY));
-    for (Flag flag : settled) {
-      if (arguments.has(flag)) {
-        throw new Failure(
-            flag.longName() + " cannot change a saved plan; leave it out, or plan again");
-      }
-    }
-    Path file = arguments.savedPlan().get();
-    Value.Mapping plan =
-        new InputGuard(
-                FeatureServices.machine(),
-                List.of(file.toString()),
-                InputGuard.ONE_PASS,
-                console::log)
-            .load(() -> PlanFile.read(file));
-    return (settings, observer) -> {
-      // The secrets are read again at once, perhaps through a deployed GAPI.
-      DeployedPlugins.read(invocation);
-      return invocation.engine().prepareSaved(plan, settings, observer);
-    };
   }
 }

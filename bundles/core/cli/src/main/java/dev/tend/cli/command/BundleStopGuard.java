@@ -4,16 +4,15 @@ import dev.tend.api.Subscription;
 import dev.tend.launcher.spi.StopSignals;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
-import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleEvent;
 import org.osgi.framework.SynchronousBundleListener;
 
 /**
  * Ends the run, as SIGTERM does, when someone stops the framework or a bundle that the run cannot
- * do without. The stopping is held up meanwhile, so that running actions still have their code.
+ * do without. The bundle stops only after the run, so that running actions still have their code.
  */
 final class BundleStopGuard implements SynchronousBundleListener, Subscription {
-  private static final Set<String> VITAL =
+  private static final Set<String> REQUIRED_BUNDLES =
       Set.of(
           "org.apache.felix.framework",
           "org.apache.felix.scr",
@@ -24,24 +23,19 @@ final class BundleStopGuard implements SynchronousBundleListener, Subscription {
           "dev.tend.ledger",
           "dev.tend.linux");
 
-  private final BundleContext context;
   private final StopSignals signals;
   private final CountDownLatch ended = new CountDownLatch(1);
 
-  BundleStopGuard(BundleContext context, StopSignals signals) {
-    this.context = context;
-    this.signals = signals;
-  }
+  BundleStopGuard(StopSignals signals) {
 
-  void hold() {
-    context.addBundleListener(this);
+    this.signals = signals;
   }
 
   @Override
   public void bundleChanged(BundleEvent event) {
     if (event.getType() == BundleEvent.STOPPING
         && ended.getCount() > 0
-        && VITAL.contains(String.valueOf(event.getBundle().getSymbolicName()))) {
+        && REQUIRED_BUNDLES.contains(String.valueOf(event.getBundle().getSymbolicName()))) {
       signals.deliver(StopSignals.Type.TERMINATE);
       try {
         ended.await();
@@ -51,7 +45,7 @@ final class BundleStopGuard implements SynchronousBundleListener, Subscription {
     }
   }
 
-  /** The listener itself goes with this bundle. */
+  /** The framework removes the listener itself when this bundle stops. */
   @Override
   public void close() {
     ended.countDown();

@@ -29,9 +29,9 @@ import org.jspecify.annotations.Nullable;
 public final class ClientCommands {
   private static final int NO_LIMIT = 0;
   private static final int SECONDS_TO_ANSWER = 30;
-  private static final int SECONDS_FOR_A_LAST_LOOK = 2;
-  private static final Duration TO_APPEAR = Duration.ofSeconds(5);
-  private static final Duration BETWEEN_TRIES = Duration.ofMillis(25);
+  private static final int SECONDS_FOR_FINAL_STATUS = 2;
+  private static final Duration STARTUP_PATIENCE = Duration.ofSeconds(5);
+  private static final Duration RETRY_INTERVAL = Duration.ofMillis(25);
 
   private final ParsedArguments arguments;
   private final Console console;
@@ -60,7 +60,7 @@ public final class ClientCommands {
       int health = print(status(SECONDS_TO_ANSWER));
       return arguments.has(Flag.CHECK) ? health : 0;
     }
-    return command == Command.WAIT ? await() : within(NO_LIMIT, this::script).orElseThrow();
+    return command == Command.WAIT ? await() : within(NO_LIMIT, this::runScript).orElseThrow();
   }
 
   private ControlClient.Reply status(int seconds) throws Failure, InterruptedException {
@@ -79,13 +79,13 @@ public final class ClientCommands {
       return 0;
     }
     int seconds = arguments.number(Flag.TIMEOUT, NO_LIMIT, 0);
-    Duration toAppear = seconds == NO_LIMIT ? TO_APPEAR : Duration.ofSeconds(seconds);
+    Duration toAppear = seconds == NO_LIMIT ? STARTUP_PATIENCE : Duration.ofSeconds(seconds);
     Optional<ControlClient.Reply> reply =
         within(seconds, () -> ask(connectWithin(toAppear), Frame.Sort.WAIT));
     if (reply.isPresent()) {
       return print(reply.get());
     }
-    var _ = print(status(SECONDS_FOR_A_LAST_LOOK));
+    var _ = print(status(SECONDS_FOR_FINAL_STATUS));
     console.error("tend: gave up waiting after " + seconds + " s");
     return 1;
   }
@@ -115,7 +115,7 @@ public final class ClientCommands {
       if (client.isPresent()) {
         return client.get();
       }
-      Thread.sleep(BETWEEN_TRIES);
+      Thread.sleep(RETRY_INTERVAL);
     }
     return ControlClient.connect(prefix);
   }
@@ -132,7 +132,7 @@ public final class ClientCommands {
   }
 
   /** Runs the flag's command, or else the lines of standard input until one fails. */
-  private int script() throws IOException {
+  private int runScript() throws IOException {
     try (ControlClient client = ControlClient.connect(prefix)) {
       if (arguments.has(Flag.COMMAND)) {
         return execute(client, arguments.value(Flag.COMMAND).orElseThrow());

@@ -2,19 +2,19 @@ package dev.tend.cli.command;
 
 import dev.tend.api.Failure;
 import dev.tend.api.graph.Spelling;
-import dev.tend.cli.arguments.CommandLineParser;
 import dev.tend.cli.arguments.Flag;
 import dev.tend.cli.arguments.ParsedArguments;
 import dev.tend.cli.settings.PrefixChoice;
 import dev.tend.cli.settings.WorldFlags;
 import dev.tend.control.command.ClusterOperations;
 import dev.tend.control.output.Console;
+import dev.tend.control.output.PlainText;
 import dev.tend.control.socket.ControlClient;
-import dev.tend.control.view.JsonViews;
 import dev.tend.engine.Observer;
 import dev.tend.engine.WorldChoice;
 import dev.tend.engine.inner.WorldAdmin;
 import dev.tend.host.cluster.Authority;
+import dev.tend.kit.json.JsonWriter;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -22,10 +22,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
-import picocli.CommandLine.Model.PositionalParamSpec;
 
-/** {@code cluster}. */
-public final class ClusterCommand {
+/** {@code cluster}. It asks the Tend that runs in the prefix, or else connects to the cluster. */
+final class ClusterCommand {
   private static final Map<String, String> USAGES =
       Map.of(
           "init", "init DIR HOST[=ADDRESS,...]...",
@@ -39,23 +38,17 @@ public final class ClusterCommand {
   private final Console console;
   private final boolean json;
 
-  public ClusterCommand(CommandInvocation invocation) {
+  ClusterCommand(CommandInvocation invocation) {
     this.invocation = invocation;
     arguments = invocation.arguments();
     console = invocation.console();
     json = arguments.has(Flag.JSON);
   }
 
-  public static PositionalParamSpec words() {
-    return CommandLineParser.words(
-        "init|status|retire|resize|recover ...", "What to do, as in the examples.");
-  }
-
-  public int run() throws IOException, InterruptedException {
-    List<String> words = arguments.positionals();
-    check(words);
-    Thread main = Thread.currentThread();
-    invocation.signals().listen(_ -> main.interrupt());
+  int run() throws IOException, InterruptedException {
+    List<String> words = arguments.operands();
+    checkUsage(words);
+    invocation.interruptOnSignal();
     if (words.getFirst().equals("init")) {
       init(Path.of(words.get(1)).toAbsolutePath(), words.subList(2, words.size()));
       return 0;
@@ -67,11 +60,14 @@ public final class ClusterCommand {
     Path prefix = PrefixChoice.named(arguments);
     Optional<ControlClient> running =
         named.isLocal() ? ControlClient.connectIfRunning(prefix) : Optional.empty();
-    console.result(running.isPresent() ? ask(running.get(), words) : visit(named, prefix, words));
+    console.result(
+        running.isPresent()
+            ? askRunningTend(running.get(), words)
+            : connectAndRun(named, prefix, words));
     return 0;
   }
 
-  private void check(List<String> words) throws Failure {
+  private void checkUsage(List<String> words) throws Failure {
     if (words.isEmpty()) {
       throw new Failure(
           "cluster takes init, status, retire, resize or recover; see tend cluster --help");
@@ -103,18 +99,18 @@ public final class ClusterCommand {
         .forEach((host, place) -> issued.put(host, place.toString()));
     if (json) {
       console.result(
-          JsonViews.of(Map.of("ca", folder.resolve("ca").toString(), "folders", issued)));
+          JsonWriter.toText(Map.of("ca", folder.resolve("ca").toString(), "folders", issued)));
     } else {
       console.result("Copy each folder to its host, and name it there with --credentials:");
-      issued.values().forEach(place -> console.result("  " + Console.escape(place)));
+      issued.values().forEach(place -> console.result("  " + PlainText.escape(place)));
       console.result(
           "Keep "
-              + Console.escape(folder.resolve("ca").toString())
+              + PlainText.escape(folder.resolve("ca").toString())
               + " safe and off the hosts: it issues further credentials.");
     }
   }
 
-  private String ask(ControlClient client, List<String> words) throws Failure {
+  private String askRunningTend(ControlClient client, List<String> words) throws Failure {
     try (client) {
       invocation.signals().listen(_ -> client.close());
       return client.runShellCommand(
@@ -122,17 +118,17 @@ public final class ClusterCommand {
     }
   }
 
-  private String visit(WorldChoice named, Path prefix, List<String> words)
+  private String connectAndRun(WorldChoice named, Path prefix, List<String> words)
       throws Failure, InterruptedException {
     WorldChoice world = new WorldChoice("etcd", named.options(), named.hostTtl());
-    try (WorldAdmin desk =
+    try (WorldAdmin admin =
         invocation.engine().visit(world, prefix, Optional.empty(), new Observer() {})) {
-      ClusterOperations errands = new ClusterOperations(desk);
+      ClusterOperations operations = new ClusterOperations(admin);
       return switch (words.getFirst()) {
-        case "retire" -> errands.retire(words.get(1), json);
-        case "resize" -> errands.resize(words.get(1), json);
-        case "recover" -> errands.recover(json);
-        default -> errands.status(json);
+        case "retire" -> operations.retire(words.get(1), json);
+        case "resize" -> operations.resize(words.get(1), json);
+        case "recover" -> operations.recover(json);
+        default -> operations.status(json);
       };
     }
   }

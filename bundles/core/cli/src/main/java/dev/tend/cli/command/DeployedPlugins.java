@@ -3,6 +3,7 @@ package dev.tend.cli.command;
 import dev.tend.api.Failure;
 import dev.tend.api.Log;
 import dev.tend.api.Subscription;
+import dev.tend.cli.arguments.Command;
 import dev.tend.cli.arguments.Flag;
 import dev.tend.cli.arguments.ParsedArguments;
 import dev.tend.cli.settings.PrefixChoice;
@@ -11,41 +12,35 @@ import dev.tend.host.Deployer;
 import java.io.IOException;
 import java.nio.file.Path;
 
-/** Loads the plugins that the flags point at. */
-final class DeployedPlugins {
-  private DeployedPlugins() {}
-
-  /** For a command that does not hold the prefix. */
-  static void read(CommandInvocation invocation) throws IOException, InterruptedException {
-    open(invocation, PrefixChoice.named(invocation.arguments()), Deployer.Use.READ).close();
+/** Loads the plugins that the flags point at, and logs what becomes of them. */
+public record DeployedPlugins(Deployer deployer, ParsedArguments arguments, Console console)
+    implements Log {
+  /** For a command that does not hold the prefix, or not yet. */
+  public void read() throws IOException, InterruptedException {
+    open(PrefixChoice.named(arguments), Deployer.Use.READ).close();
   }
 
-  static Subscription open(CommandInvocation invocation, Path prefix, Deployer.Use use)
-      throws Failure, InterruptedException {
-    ParsedArguments arguments = invocation.arguments();
-    boolean verbose = arguments.has(Flag.VERBOSE);
-    Log log = new Lines(invocation.console(), verbose, verbose || use == Deployer.Use.FOLLOW);
-    return invocation.deployer().open(arguments.path(Flag.DEPLOY_DIR), prefix, use, log);
+  Subscription open(Path prefix, Deployer.Use use) throws Failure, InterruptedException {
+    return deployer.open(arguments.path(Flag.DEPLOY_DIR), prefix, use, this);
   }
 
-  private record Lines(Console console, boolean debugs, boolean informs) implements Log {
-    @Override
-    public void debug(String message) {
-      if (debugs) {
-        console.log(message);
-      }
+  @Override
+  public void debug(String message) {
+    if (arguments.has(Flag.VERBOSE)) {
+      console.log(message);
     }
+  }
 
-    @Override
-    public void info(String message) {
-      if (informs) {
-        console.log(message);
-      }
+  @Override
+  public void info(String message) {
+    if (arguments.has(Flag.VERBOSE)
+        || (arguments.command() == Command.RUN && !arguments.has(Flag.HELP))) {
+      console.log(message);
     }
+  }
 
-    @Override
-    public void warn(String message) {
-      console.warn(message);
-    }
+  @Override
+  public void warn(String message) {
+    console.warn(message);
   }
 }

@@ -28,11 +28,12 @@ final class ExitStatus {
   }
 
   private static int of(
-      ParsedArguments arguments, Status status, boolean changesMore, boolean restIsWell) {
-    boolean succeeded = status.succeeded() && restIsWell;
+      ParsedArguments arguments, Status status, boolean changedElsewhere, boolean hostsSucceeded) {
+    boolean succeeded = status.succeeded() && hostsSucceeded;
     if (!arguments.has(Flag.DETAILED_EXITCODES) || status.error().isPresent()) {
       return succeeded ? 0 : 1;
     }
-    return ((changesMore || OutcomeCounts.of(status).anyChanged()) ? 2 : 0) + (succeeded ? 0 : 4);
+    return ((changedElsewhere || OutcomeCounts.of(status).anyChanged()) ? 2 : 0)
+        + (succeeded ? 0 : 4);
   }
 }

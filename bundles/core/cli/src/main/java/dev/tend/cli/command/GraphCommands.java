@@ -3,46 +3,38 @@ package dev.tend.cli.command;
 import dev.tend.api.Failure;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.cli.arguments.Flag;
-import dev.tend.cli.arguments.ParsedArguments;
-import dev.tend.cli.report.GraphPictureWriter;
 import dev.tend.cli.report.Graphviz;
-import dev.tend.cli.report.RunReporter;
+import dev.tend.cli.report.LogPrinter;
+import dev.tend.cli.settings.GraphFlags;
 import dev.tend.control.output.Console;
+import dev.tend.control.output.PlainText;
 import dev.tend.control.view.JsonViews;
 import dev.tend.control.view.OutcomeCounts;
 import dev.tend.engine.Input;
 import dev.tend.engine.Outline;
 import java.io.IOException;
 import java.util.List;
-import java.util.Optional;
 
 /** {@code validate} and {@code graph}, which stop once the graph is compiled. */
-public final class GraphCommands {
-  private final CommandInvocation invocation;
-  private final ParsedArguments arguments;
-  private final Console console;
+final class GraphCommands {
+  private GraphCommands() {}
 
-  public GraphCommands(CommandInvocation invocation) {
-    this.invocation = invocation;
-    arguments = invocation.arguments();
-    console = invocation.console();
-  }
-
-  public int validate() throws IOException, InvalidGraphException, InterruptedException {
-    Outline graph = compile();
-    console.result(
-        arguments.has(Flag.JSON)
-            ? JsonViews.ofValidation(List.of())
-            : "valid: " + Console.escape(OutcomeCounts.describe(graph)));
+  static int validate(CommandInvocation invocation)
+      throws IOException, InvalidGraphException, InterruptedException {
+    String text = "valid: " + PlainText.escape(OutcomeCounts.describe(compile(invocation)));
+    boolean json = invocation.arguments().has(Flag.JSON);
+    invocation.console().result(json ? JsonViews.ofValidation(List.of()) : text);
     return 0;
   }
 
-  public int print() throws IOException, InvalidGraphException, InterruptedException {
-    String format = arguments.format(List.of("dot", "svg", "png", "json"));
+  static int print(CommandInvocation invocation)
+      throws IOException, InvalidGraphException, InterruptedException {
+    Console console = invocation.console();
+    String format = invocation.arguments().format(List.of("dot", "svg", "png", "json"));
     if (format.equals("png") && console.resultsGoToTerminal()) {
       throw new Failure("a PNG would garble the terminal; add \"> graph.png\"");
     }
-    Outline graph = compile();
+    Outline graph = compile(invocation);
     switch (format) {
       case "json" -> console.result(JsonViews.ofGraph(graph));
       case "dot" -> console.result(graph.dot().stripTrailing());
@@ -51,14 +43,12 @@ public final class GraphCommands {
     return 0;
   }
 
-  private Outline compile() throws IOException, InvalidGraphException, InterruptedException {
-    Thread main = Thread.currentThread();
-    invocation.signals().listen(_ -> main.interrupt());
-    RunReporter.Style style = new RunReporter.Style(false, true, arguments.has(Flag.VERBOSE));
-    RunReporter reporter =
-        new RunReporter(console, style, new GraphPictureWriter(Optional.empty(), "", console));
-    Input input = arguments.input();
-    DeployedPlugins.read(invocation);
-    return invocation.engine().compile(input, reporter);
+  private static Outline compile(CommandInvocation invocation)
+      throws IOException, InvalidGraphException, InterruptedException {
+    invocation.interruptOnSignal();
+    Input input = GraphFlags.input(invocation.arguments());
+    invocation.deployedPlugins().read();
+    boolean verbose = invocation.arguments().has(Flag.VERBOSE);
+    return invocation.engine().compile(input, new LogPrinter(invocation.console(), verbose));
   }
 }

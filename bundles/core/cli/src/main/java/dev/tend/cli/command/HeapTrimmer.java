@@ -9,12 +9,12 @@ import java.time.Duration;
  * <p>The serial collector grows the old generation for whatever it promotes, and collects it only
  * when the heap has reached its maximum, a quarter of the machine's memory. Every reload promotes a
  * whole graph. So a full collection is requested when the heap has grown by half since the last
- * one, which keeps their cost in proportion to the work, and once more when Tend comes to rest.
+ * one, which keeps their cost in proportion to the work, and once more when Tend becomes idle.
  */
 final class HeapTrimmer implements Runnable {
-  private static final Duration BETWEEN_LOOKS = Duration.ofMillis(500);
-  private static final int LOOKS_UNTIL_REST = 20;
-  private static final long SMALLEST_GAIN = 4L << 20;
+  private static final Duration POLL_INTERVAL = Duration.ofMillis(500);
+  private static final int POLLS_UNTIL_IDLE = 20;
+  private static final long MIN_GAIN_BYTES = 4L << 20;
 
   private final Runtime runtime = Runtime.getRuntime();
 
@@ -27,19 +27,19 @@ final class HeapTrimmer implements Runnable {
 
   @Override
   public void run() {
-    long collectedAt = runtime.totalMemory();
-    long restedAt = collectedAt;
-    long previous = collectedAt;
-    int quietLooks = 0;
+    long sizeAfterCollection = runtime.totalMemory();
+    long sizeWhenIdle = sizeAfterCollection;
+    long previous = sizeAfterCollection;
+    int quietPolls = 0;
     while (sleep()) {
       long size = runtime.totalMemory();
-      quietLooks = size == previous ? Math.min(quietLooks + 1, LOOKS_UNTIL_REST) : 0;
-      boolean rests = quietLooks == LOOKS_UNTIL_REST && size - restedAt >= SMALLEST_GAIN;
-      if (rests || size > collectedAt + collectedAt / 2) {
+      quietPolls = size == previous ? Math.min(quietPolls + 1, POLLS_UNTIL_IDLE) : 0;
+      boolean idle = quietPolls == POLLS_UNTIL_IDLE && size - sizeWhenIdle >= MIN_GAIN_BYTES;
+      if (idle || size > sizeAfterCollection + sizeAfterCollection / 2) {
         System.gc();
         size = runtime.totalMemory();
-        collectedAt = size;
-        restedAt = rests ? size : Math.min(restedAt, size);
+        sizeAfterCollection = size;
+        sizeWhenIdle = idle ? size : Math.min(sizeWhenIdle, size);
       }
       previous = size;
     }
@@ -47,7 +47,7 @@ final class HeapTrimmer implements Runnable {
 
   private static boolean sleep() {
     try {
-      Thread.sleep(BETWEEN_LOOKS);
+      Thread.sleep(POLL_INTERVAL);
       return true;
     } catch (InterruptedException _) {
       return false;

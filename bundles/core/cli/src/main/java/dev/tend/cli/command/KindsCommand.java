@@ -6,29 +6,26 @@ import dev.tend.cli.report.GraphSchema;
 import dev.tend.control.view.JsonViews;
 import dev.tend.control.view.KindReferenceText;
 import dev.tend.engine.KindReference;
+import dev.tend.kit.json.JsonWriter;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 
-/** {@code kinds}. */
-public final class KindsCommand {
-  private final CommandInvocation invocation;
+/** {@code kinds}, which describes the installed kinds as text, JSON or a JSON Schema. */
+final class KindsCommand {
+  private KindsCommand() {}
 
-  public KindsCommand(CommandInvocation invocation) {
-    this.invocation = invocation;
-  }
-
-  public int run() throws IOException, InterruptedException {
-    DeployedPlugins.read(invocation);
+  static int run(CommandInvocation invocation) throws IOException, InterruptedException {
+    invocation.deployedPlugins().read();
     ParsedArguments arguments = invocation.arguments();
     List<KindReference> kinds = invocation.engine().kinds();
     List<KindReference.Field> meta = invocation.engine().metaParameters();
-    Optional<String> name = arguments.positional();
+    Optional<String> name = arguments.operands().stream().findFirst();
     KindReference one = name.isPresent() ? KindReferenceText.find(name.get(), kinds) : null;
     String text;
     if (arguments.has(Flag.SCHEMA)) {
       text =
-          JsonViews.of(
+          JsonWriter.toText(
               one == null ? GraphSchema.ofGraph(kinds, meta) : GraphSchema.ofKind(one, meta));
     } else if (arguments.has(Flag.JSON)) {
       text = JsonViews.ofKinds(one == null ? kinds : List.of(one), meta);

@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tend.api.Failure;
 import dev.tend.api.graph.ResourceId;
-import dev.tend.cli.arguments.CommandLineParser;
 import dev.tend.cli.arguments.Flag;
 import dev.tend.cli.arguments.ParsedArguments;
 import dev.tend.cli.settings.PrefixChoice;
 import dev.tend.control.command.LedgerQueries;
 import dev.tend.control.output.Console;
+import dev.tend.control.output.PlainText;
 import dev.tend.control.socket.ControlClient;
 import dev.tend.engine.spi.Ledger;
 import java.io.IOException;
@@ -17,10 +17,9 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import picocli.CommandLine.Model.PositionalParamSpec;
 
 /** {@code ledger}. Reading works beside a running Tend, and forgetting goes through it. */
-public final class LedgerCommand {
+final class LedgerCommand {
   private static final int CHUNK = 1 << 20;
 
   private final CommandInvocation invocation;
@@ -28,24 +27,19 @@ public final class LedgerCommand {
   private final Console console;
   private final boolean json;
   private final Path prefix;
-  private final LedgerQueries pages;
+  private final LedgerQueries queries;
 
-  public LedgerCommand(CommandInvocation invocation) throws IOException {
+  LedgerCommand(CommandInvocation invocation) throws IOException {
     this.invocation = invocation;
     arguments = invocation.arguments();
     console = invocation.console();
     json = arguments.has(Flag.JSON);
     prefix = PrefixChoice.named(arguments);
-    pages = new LedgerQueries(invocation.ledgers(), prefix);
+    queries = new LedgerQueries(invocation.ledgers(), prefix);
   }
 
-  public static PositionalParamSpec words() {
-    return CommandLineParser.words(
-        "list|show|forget [RESOURCE]", "What to do. A resource is written kind[name].");
-  }
-
-  public int run() throws IOException, InterruptedException {
-    List<String> words = arguments.positionals();
+  int run() throws IOException, InterruptedException {
+    List<String> words = arguments.operands();
     String verb = words.isEmpty() ? "" : words.getFirst();
     if (!List.of("list", "show", "forget").contains(verb)
         || words.size() != (verb.equals("list") ? 1 : 2)) {
@@ -58,15 +52,14 @@ public final class LedgerCommand {
     if (arguments.has(Flag.NOOP) && (verb.equals("forget") || arguments.has(Flag.OUT))) {
       throw new Failure("ledger has no --noop");
     }
-    Thread main = Thread.currentThread();
-    invocation.signals().listen(_ -> main.interrupt());
+    invocation.interruptOnSignal();
     if (arguments.has(Flag.CONTENT)) {
-      fetch(resource(words), arguments.value(Flag.CONTENT).orElseThrow());
+      writeSavedContent(resource(words), arguments.value(Flag.CONTENT).orElseThrow());
     } else {
       console.result(
           switch (verb) {
-            case "list" -> pages.list(json);
-            case "show" -> pages.show(resource(words), json);
+            case "list" -> queries.list(json);
+            case "show" -> queries.show(resource(words), json);
             default -> forget(resource(words));
           });
     }
@@ -84,8 +77,8 @@ public final class LedgerCommand {
     Optional<ControlClient> running = ControlClient.connectIfRunning(prefix);
     if (running.isEmpty()) {
       // Asking first keeps a mistyped prefix from being made.
-      return pages.describeForget(
-          id, pages.knows(id) && invocation.engine().forget(prefix, id), json);
+      return queries.describeForget(
+          id, queries.knows(id) && invocation.engine().forget(prefix, id), json);
     }
     try (ControlClient client = running.get()) {
       invocation.signals().listen(_ -> client.close());
@@ -93,10 +86,10 @@ public final class LedgerCommand {
     }
   }
 
-  private void fetch(ResourceId id, String key) throws IOException {
+  private void writeSavedContent(ResourceId id, String key) throws IOException {
     Optional<Path> out = arguments.path(Flag.OUT);
     try (Ledger ledger = invocation.ledgers().open(prefix);
-        InputStream content = pages.content(ledger, id, key)) {
+        InputStream content = queries.content(ledger, id, key)) {
       if (out.isPresent()) {
         OwnerOnlyFile.create(out.get(), content);
         return;
@@ -104,13 +97,12 @@ public final class LedgerCommand {
       for (byte[] part = content.readNBytes(CHUNK);
           part.length > 0;
           part = content.readNBytes(CHUNK)) {
-        console.result(console.resultsGoToTerminal() ? legible(part) : part);
+        console.result(console.resultsGoToTerminal() ? escape(part) : part);
       }
     }
   }
 
-  private static byte[] legible(byte[] part) {
-    List<String> lines = List.of(new String(part, UTF_8).split("\n", -1));
-    return String.join("\n", lines.stream().map(Console::escape).toList()).getBytes(UTF_8);
+  private static byte[] escape(byte[] part) {
+    return PlainText.join(List.of(new String(part, UTF_8).split("\n", -1))).getBytes(UTF_8);
   }
 }

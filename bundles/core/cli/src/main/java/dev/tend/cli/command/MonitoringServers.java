@@ -22,41 +22,30 @@ import java.util.regex.Pattern;
 
 /** The servers that flags ask of a run: metrics, and the live page. */
 final class MonitoringServers implements Subscription {
-  private static final String USUAL_METRICS = "127.0.0.1:9233";
-  private static final Pattern ADDRESS = Pattern.compile("(?:(\\[.+]|[^:]*):)?(\\d{1,5})");
+  private static final String DEFAULT_METRICS_ADDRESS = "127.0.0.1:9233";
+  private static final String ADDRESS = "(?:(\\[.+]|[^:]*):)?(\\d{1,5})";
 
   private final Console console;
   private final Optional<InetSocketAddress> metrics;
   private final Optional<InetSocketAddress> web;
   private final List<MonitoringServer> open = new ArrayList<>();
-  private Optional<String> page = Optional.empty();
 
-  private MonitoringServers(ParsedArguments arguments, Console console) throws Failure {
+  /** Checks the addresses, and opens nothing yet. */
+  MonitoringServers(ParsedArguments arguments, Console console) throws Failure {
     this.console = console;
     // In mgmt, ":9233" means every interface.
     metrics = addressOf(arguments, Flag.PROMETHEUS_LISTEN, "0.0.0.0");
     web = addressOf(arguments, Flag.WEB, "127.0.0.1");
   }
 
-  static boolean areWanted(ParsedArguments arguments) {
-    return arguments.has(Flag.PROMETHEUS)
-        || arguments.has(Flag.PROMETHEUS_LISTEN)
-        || arguments.has(Flag.WEB);
-  }
-
-  /** Checks the addresses, and opens nothing yet. */
-  static MonitoringServers of(ParsedArguments arguments, Console console) throws Failure {
-    return new MonitoringServers(arguments, console);
-  }
-
   private static Optional<InetSocketAddress> addressOf(
-      ParsedArguments arguments, Flag flag, String unnamed) throws Failure {
+      ParsedArguments arguments, Flag flag, String hostIfEmpty) throws Failure {
     boolean implied = flag == Flag.PROMETHEUS_LISTEN && arguments.has(Flag.PROMETHEUS);
     if (!implied && !arguments.has(flag)) {
       return Optional.empty();
     }
-    String text = arguments.value(flag).orElse(USUAL_METRICS);
-    Matcher parts = ADDRESS.matcher(text);
+    String text = arguments.value(flag).orElse(DEFAULT_METRICS_ADDRESS);
+    Matcher parts = Pattern.compile(ADDRESS).matcher(text);
     if (!parts.matches() || Integer.parseInt(parts.group(2)) > 0xFFFF) {
       throw new Failure(
           flag.longName()
@@ -66,20 +55,24 @@ final class MonitoringServers implements Subscription {
     }
     String host = Objects.requireNonNullElse(parts.group(1), "127.0.0.1");
     var address =
-        new InetSocketAddress(host.isEmpty() ? unnamed : host, Integer.parseInt(parts.group(2)));
+        new InetSocketAddress(
+            host.isEmpty() ? hostIfEmpty : host, Integer.parseInt(parts.group(2)));
     if (address.isUnresolved()) {
       throw new Failure(flag.longName() + " names \"" + host + "\", which is no known host");
     }
     return Optional.of(address);
   }
 
-  void open(InnerControl control, Supplier<List<HostStatus>> hosts, CompositeObserver observers)
+  /** Returns the URL of the live page, with its token, if there is a page. */
+  Optional<String> open(
+      InnerControl control, Supplier<List<HostStatus>> hosts, CompositeObserver observers)
       throws Failure {
     if (metrics.isPresent()) {
       MonitoringServer server =
           open("metrics", Flag.PROMETHEUS_LISTEN, metrics.get(), control, hosts);
       console.log("metrics at " + originOf(metrics.get(), server) + server.path());
     }
+    Optional<String> page = Optional.empty();
     if (web.isPresent()) {
       MonitoringServer server = open("web", Flag.WEB, web.get(), control, hosts);
       String origin = originOf(web.get(), server);
@@ -91,6 +84,7 @@ final class MonitoringServers implements Subscription {
       }
     }
     open.forEach(observers::add);
+    return page;
   }
 
   private MonitoringServer open(
@@ -100,9 +94,9 @@ final class MonitoringServers implements Subscription {
       InnerControl control,
       Supplier<List<HostStatus>> hosts)
       throws Failure {
-    MonitoringServer.Factory opener = FeatureServices.of(feature, MonitoringServer.Factory.class);
+    MonitoringServer.Factory factory = FeatureServices.of(feature, MonitoringServer.Factory.class);
     try {
-      open.add(opener.open(address, control, hosts));
+      open.add(factory.open(address, control, hosts));
       return open.getLast();
     } catch (IOException e) {
       throw new Failure(
@@ -118,13 +112,10 @@ final class MonitoringServers implements Subscription {
     return "http://" + (name.contains(":") ? "[" + name + "]" : name) + ":" + server.port();
   }
 
-  /** The URL of the live page, with its token. */
-  Optional<String> page() {
-    return page;
-  }
-
   @Override
   public void close() {
-    open.forEach(MonitoringServer::close);
+    for (MonitoringServer server : open) {
+      server.close();
+    }
   }
 }

@@ -4,12 +4,14 @@ import dev.tend.api.Failure;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.cli.arguments.Flag;
 import dev.tend.cli.arguments.ParsedArguments;
+import dev.tend.cli.report.CompositeObserver;
 import dev.tend.cli.report.Graphviz;
+import dev.tend.cli.report.LogPrinter;
 import dev.tend.cli.report.PlanText;
-import dev.tend.cli.report.RunReporter;
+import dev.tend.cli.report.ProgressPrinter;
+import dev.tend.cli.settings.GraphFlags;
 import dev.tend.cli.settings.PrefixChoice;
 import dev.tend.cli.settings.RemoteFlags;
-import dev.tend.cli.settings.RemovalFlags;
 import dev.tend.cli.settings.RunFlags;
 import dev.tend.cli.settings.WorldFlags;
 import dev.tend.control.output.Console;
@@ -23,33 +25,28 @@ import java.util.List;
 import java.util.Optional;
 
 /** {@code plan}, which shows what {@code apply} would do. */
-public final class PlanCommand {
-  private final CommandInvocation invocation;
-  private final ParsedArguments arguments;
-  private final Console console;
+final class PlanCommand {
+  private PlanCommand() {}
 
-  public PlanCommand(CommandInvocation invocation) {
-    this.invocation = invocation;
-    arguments = invocation.arguments();
-    console = invocation.console();
-  }
-
-  public int run() throws IOException, InvalidGraphException, InterruptedException {
+  static int run(CommandInvocation invocation)
+      throws IOException, InvalidGraphException, InterruptedException {
+    ParsedArguments arguments = invocation.arguments();
+    Console console = invocation.console();
     String format = arguments.format(List.of("text", "json", "dot", "svg"));
     RemoteFlags.requireRemoteFor(arguments);
     if (arguments.has(Flag.REMOTE)) {
-      if (arguments.namesGraph() || format.equals("dot") || format.equals("svg")) {
+      if (GraphFlags.namesGraph(arguments) || format.equals("dot") || format.equals("svg")) {
         throw new Failure("plan --remote takes no graph for this machine, and prints text or JSON");
       }
       return new ApplyCommand(invocation).run();
     }
     Optional<Path> out = arguments.path(Flag.OUT);
-    if (out.isPresent() && !PlanFile.isNamed(out.get().toString())) {
+    if (out.isPresent() && !out.get().toString().endsWith(GraphFlags.PLAN_ENDING)) {
       throw new Failure("--out must end in .plan, by which tend apply knows a saved plan");
     }
-    Plan plan = plan();
-    RemovalFlags.explainIdleDestroy(arguments, plan.status(), console);
-    PlanText page = new PlanText(plan);
+    Plan plan = plan(invocation);
+    RunFlags.explainIdleDestroy(arguments, plan.status(), console);
+    PlanText text = new PlanText(plan);
     // Whatever can fail comes before the output, which for JSON must be one object.
     byte[] picture = format.equals("svg") ? Graphviz.draw(plan.dot(), "dot", format) : new byte[0];
     boolean saves = out.isPresent() && plan.status().succeeded();
@@ -57,13 +54,13 @@ public final class PlanCommand {
       PlanFile.write(plan.save(), out.get());
     }
     switch (format) {
-      case "json" -> console.result(JsonViews.ofPlan(plan, plan.needsApproval().isPresent()));
+      case "json" -> console.result(JsonViews.ofPlan(plan));
       case "dot" -> console.result(plan.dot().stripTrailing());
       case "svg" -> console.result(picture);
-      default -> page.print(console);
+      default -> text.print(console);
     }
     if (!format.equals("text")) {
-      page.logVerdict(console);
+      text.logSummary(console);
     }
     if (saves) {
       console.log("saved; to do exactly this: tend apply " + out.get());
@@ -73,19 +70,25 @@ public final class PlanCommand {
     return ExitStatus.of(arguments, plan);
   }
 
-  private Plan plan() throws IOException, InvalidGraphException, InterruptedException {
-    Input input = arguments.input();
+  private static Plan plan(CommandInvocation invocation)
+      throws IOException, InvalidGraphException, InterruptedException {
+    ParsedArguments arguments = invocation.arguments();
+    Input input = GraphFlags.input(arguments);
     Settings settings =
-        RunFlags.common(invocation, PrefixChoice.named(arguments), Settings.Mode.ONCE)
+        RunFlags.common(
+                arguments,
+                PrefixChoice.named(arguments),
+                Settings.Mode.ONCE,
+                invocation.initiator())
             .withShowsPrivateContent(arguments.has(Flag.SHOW_DIFF));
-    Thread main = Thread.currentThread();
-    invocation.signals().listen(_ -> main.interrupt());
-    DeployedPlugins.read(invocation);
+    invocation.interruptOnSignal();
+    invocation.deployedPlugins().read();
+    // A plan shows its findings at the end, so outcomes are not printed as they come.
+    CompositeObserver observers = new CompositeObserver();
+    observers.add(new LogPrinter(invocation.console(), arguments.has(Flag.VERBOSE)));
+    observers.add(new ProgressPrinter(invocation.console()));
     return invocation
         .engine()
-        .plan(
-            WorldFlags.withHostnameIn(settings.world(), input),
-            settings,
-            RunReporter.ofPlanning(console, arguments.has(Flag.VERBOSE)));
+        .plan(WorldFlags.withHostnameIn(settings.world(), input), settings, observers);
   }
 }

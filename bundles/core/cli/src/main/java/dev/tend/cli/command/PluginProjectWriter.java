@@ -27,7 +27,7 @@ final class PluginProjectWriter {
     this.home = home;
     this.sort = sort;
     this.name = name;
-    // With the ending, no name can be one of Java's or of the API's.
+    // The suffix keeps the class's name from clashing with one of Java or of the API.
     className =
         Arrays.stream(name.split("[_-]+"))
             .map(word -> Character.toUpperCase(word.charAt(0)) + word.substring(1))
@@ -39,7 +39,7 @@ final class PluginProjectWriter {
       if (!Files.exists(folder, LinkOption.NOFOLLOW_LINKS)) {
         makeFolder(folder);
       }
-      // Only now is it known where a path such as new/../old leads.
+      // This comes second because a path such as new/../old can be resolved only once new exists.
       requireEmpty(folder);
       for (String part : List.of("common", sort)) {
         copy(home.resolve("share/scaffold").resolve(part), folder);
@@ -82,7 +82,7 @@ final class PluginProjectWriter {
     if (!Files.isDirectory(folder)) {
       makeFolder(folder.resolveSibling(""));
     }
-    // With its parent there, a path that ends in a dot or two is there too.
+    // A path that ends in . or .. exists as soon as its parent does.
     if (!Files.isDirectory(folder)) {
       made.push(Files.createDirectory(folder, mode("rwxr-xr-x")));
     }

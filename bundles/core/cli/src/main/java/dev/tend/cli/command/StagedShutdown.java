@@ -4,12 +4,11 @@ import dev.tend.control.output.Console;
 import dev.tend.engine.inner.InnerRun;
 import dev.tend.launcher.spi.StopSignals;
 import java.time.Duration;
-import java.util.function.Consumer;
 
 /**
- * Stops a run in three steps. Each interrupt takes one; after a SIGTERM they follow by themselves.
+ * Stops a run in three steps. Each SIGINT takes one step, and after a SIGTERM a timer takes them.
  */
-final class StagedShutdown implements Consumer<StopSignals.Type> {
+final class StagedShutdown {
   private static final Duration BETWEEN_STEPS = Duration.ofSeconds(15);
 
   private final InnerRun run;
@@ -22,9 +21,8 @@ final class StagedShutdown implements Consumer<StopSignals.Type> {
     this.console = console;
   }
 
-  @Override
-  public synchronized void accept(StopSignals.Type sort) {
-    if (sort == StopSignals.Type.TERMINATE && !advancing) {
+  synchronized void onSignal(StopSignals.Type type) {
+    if (type == StopSignals.Type.TERMINATE && !advancing) {
       advancing = true;
       Thread.ofPlatform().daemon().name("tend-stop").start(this::advance);
     }

@@ -2,13 +2,14 @@ package dev.tend.cli.command;
 
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
-import dev.tend.cli.arguments.CommandLineParser;
 import dev.tend.cli.arguments.Flag;
+import dev.tend.cli.arguments.FlagGroups;
 import dev.tend.cli.arguments.ParsedArguments;
 import dev.tend.cli.settings.PrefixChoice;
 import dev.tend.cli.settings.WorldFlags;
 import dev.tend.control.command.WorldRequest;
 import dev.tend.control.output.Console;
+import dev.tend.control.output.PlainText;
 import dev.tend.control.socket.ControlClient;
 import dev.tend.control.socket.Frame;
 import dev.tend.engine.Observer;
@@ -19,34 +20,21 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import picocli.CommandLine.Model.PositionalParamSpec;
 
-/** {@code world}: asks the Tend that runs in the prefix, or with none running the World itself. */
-public final class WorldCommand {
+/** {@code world}. It asks the Tend that runs in the prefix, or the World itself if none runs. */
+final class WorldCommand {
   private static final char REPLACEMENT = 0xFFFD;
 
-  private final CommandInvocation invocation;
-  private final ParsedArguments arguments;
-  private final Console console;
+  private WorldCommand() {}
 
-  public WorldCommand(CommandInvocation invocation) {
-    this.invocation = invocation;
-    arguments = invocation.arguments();
-    console = invocation.console();
-  }
-
-  public static PositionalParamSpec words() {
-    return CommandLineParser.words(
-        "get|set|rm|ls [KEY] [VALUE]",
-        "What to do. Put -- before a key or value that starts with a dash.");
-  }
-
-  public int run() throws IOException, InterruptedException {
-    if (arguments.positionals().isEmpty()) {
+  static int run(CommandInvocation invocation) throws IOException, InterruptedException {
+    ParsedArguments arguments = invocation.arguments();
+    Console console = invocation.console();
+    if (arguments.operands().isEmpty()) {
       throw new Failure("say get, set, rm or ls, as in: tend world get KEY");
     }
-    String verb = arguments.positionals().getFirst();
-    List<String> words = wordsAfterVerb();
+    String verb = arguments.operands().getFirst();
+    List<String> words = wordsAfterVerb(arguments);
     WorldRequest request = new WorldRequest(verb, words);
     if (request.writes() && arguments.has(Flag.NOOP)) {
       throw new Failure("nothing is written to the World under --noop");
@@ -56,42 +44,41 @@ public final class WorldCommand {
     }
     Path prefix = PrefixChoice.named(arguments);
     WorldChoice world = new WorldFlags(arguments).choiceForClient(prefix);
-    Thread main = Thread.currentThread();
-    invocation.signals().listen(_ -> main.interrupt());
+    invocation.interruptOnSignal();
     Optional<ControlClient> running = ControlClient.connectIfRunning(prefix);
     String answer;
     if (running.isPresent()) {
       try (ControlClient client = running.get()) {
-        if (WorldFlags.TO_VISIT.stream().anyMatch(arguments::has)) {
+        if (FlagGroups.REACH_WORLD.stream().anyMatch(arguments::has)) {
           console.warn(
               "a Tend runs with this prefix, so its World is used, whatever the flags say");
         }
         answer = client.askWorld(verb, words);
       }
     } else {
-      try (WorldAdmin desk =
+      try (WorldAdmin admin =
           invocation.engine().visit(world, prefix, Optional.empty(), new Observer() {})) {
-        answer = request.perform(desk);
+        answer = request.perform(admin);
       }
     }
     console.result(
-        Bytes.utf8(console.resultsGoToTerminal() ? WorldRequest.escapeLines(answer) : answer)
+        Bytes.utf8(console.resultsGoToTerminal() ? PlainText.escapeLines(answer) : answer)
             .toArray());
     return 0;
   }
 
-  private List<String> wordsAfterVerb() throws IOException {
+  private static List<String> wordsAfterVerb(ParsedArguments arguments) throws IOException {
     List<String> words = new ArrayList<>();
     for (Flag flag : List.of(Flag.HOST, Flag.IF, Flag.IF_MISSING, Flag.JSON)) {
       if (arguments.has(flag)) {
         words.add(flag.longName());
-        if (!flag.label.isEmpty()) {
+        if (!flag.syntax().isSwitch()) {
           words.add(arguments.value(flag).orElseThrow());
         }
       }
     }
     words.add("--");
-    arguments.positionals().stream().skip(1).forEach(words::add);
+    arguments.operands().stream().skip(1).forEach(words::add);
     // The JVM has put this in place of each byte that it could not decode.
     if (words.stream().anyMatch(word -> word.indexOf(REPLACEMENT) >= 0)) {
       throw notText();

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.logging.Level;
 
-/** Passes all that it hears on to several observers. */
+/** Passes every event on to several observers. It uses loops, since each lambda slows start-up. */
 public final class CompositeObserver implements Observer {
   private final List<Observer> observers = new CopyOnWriteArrayList<>();
 

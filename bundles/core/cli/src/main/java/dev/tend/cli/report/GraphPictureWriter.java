@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tend.api.Failure;
 import dev.tend.control.output.Console;
+import dev.tend.engine.Observer;
 import dev.tend.engine.Outline;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -16,14 +17,14 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** {@code --graphviz}: draws each graph beside the run. A newer graph overtakes an older one. */
-public final class GraphPictureWriter {
+/** {@code --graphviz}: draws each graph in the background. A newer graph cancels an older one. */
+public final class GraphPictureWriter implements Observer {
   private static final int SECONDS_TO_FINISH = 10;
 
   private final Optional<Path> file;
   private final String layout;
   private final Console console;
-  private @Nullable ExecutorService painter;
+  private @Nullable ExecutorService executor;
   private @Nullable Future<?> drawing;
 
   public GraphPictureWriter(Optional<Path> file, String layout, Console console) {
@@ -32,17 +33,18 @@ public final class GraphPictureWriter {
     this.console = console;
   }
 
-  void draw(Outline graph) {
+  @Override
+  public void switched(Outline graph) {
     if (file.isEmpty()) {
       return;
     }
-    if (painter == null) {
-      painter = Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().factory());
+    if (executor == null) {
+      executor = Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().factory());
     }
     if (drawing != null) {
       drawing.cancel(true);
     }
-    drawing = painter.submit(() -> draw(graph, file.get()));
+    drawing = executor.submit(() -> draw(graph, file.get()));
   }
 
   private void draw(Outline graph, Path dotFile) {
@@ -50,7 +52,7 @@ public final class GraphPictureWriter {
       String dot = graph.dot();
       write(dotFile.toString(), dot.getBytes(UTF_8));
       write(dotFile + ".png", Graphviz.draw(dot, layout, "png"));
-    } catch (InterruptedException overtaken) {
+    } catch (InterruptedException cancelled) {
       Thread.currentThread().interrupt();
     } catch (IOException e) {
       String why =
@@ -68,14 +70,14 @@ public final class GraphPictureWriter {
 
   /** Gives the last picture a while to be finished. */
   public void finish() throws InterruptedException {
-    if (painter == null) {
+    if (executor == null) {
       return;
     }
-    painter.shutdown();
-    if (!painter.awaitTermination(SECONDS_TO_FINISH, TimeUnit.SECONDS)) {
-      painter.shutdownNow();
+    executor.shutdown();
+    if (!executor.awaitTermination(SECONDS_TO_FINISH, TimeUnit.SECONDS)) {
+      executor.shutdownNow();
       console.warn("--graphviz: the picture took too long to draw");
-      var _ = painter.awaitTermination(1, TimeUnit.SECONDS);
+      var _ = executor.awaitTermination(1, TimeUnit.SECONDS);
     }
   }
 }

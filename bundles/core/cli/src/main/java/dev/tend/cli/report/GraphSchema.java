@@ -1,6 +1,6 @@
 package dev.tend.cli.report;
 
-import static dev.tend.control.view.JsonViews.object;
+import static dev.tend.cli.report.TaggedValueSchema.object;
 
 import dev.tend.engine.KindReference;
 import java.util.ArrayList;

@@ -4,7 +4,7 @@ import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Diff;
 import dev.tend.control.output.Console;
 import dev.tend.control.output.Console.Severity;
-import dev.tend.control.view.JsonViews;
+import dev.tend.control.output.PlainText;
 import dev.tend.control.view.OutcomeText;
 import dev.tend.control.view.StatusText;
 import dev.tend.control.view.UnifiedDiff;
@@ -68,7 +68,7 @@ public final class PlanText {
     }
 
     String counted(int count) {
-      return count + (compareTo(UNKNOWN) < 0 ? " to " : " ") + JsonViews.word(this);
+      return count + (compareTo(UNKNOWN) < 0 ? " to " : " ") + PlainText.word(this);
     }
   }
 
@@ -90,24 +90,24 @@ public final class PlanText {
       Effect effect = Effect.of(export.verb());
       console.result(
           effect.severity,
-          effect.sign + " " + JsonViews.word(effect) + " the export " + export.id());
+          effect.sign + " " + PlainText.word(effect) + " the export " + export.id());
     }
-    warn(console::result);
-    conclude(console, true);
+    printProblems(console::result);
+    printSummary(console, true);
   }
 
   /** For when standard output has another format: the failures and the count. */
-  public void logVerdict(Console console) {
+  public void logSummary(Console console) {
     for (Plan.Entry entry : entries) {
       if (Effect.of(entry) == Effect.FAILED) {
         describe(entry, console::log);
       }
     }
-    warn(console::log);
-    conclude(console, false);
+    printProblems(console::log);
+    printSummary(console, false);
   }
 
-  private void conclude(Console console, boolean asResult) {
+  private void printSummary(Console console, boolean asResult) {
     console.summary(
         plan.status().succeeded() ? Severity.PLAIN : Severity.BAD, "plan: " + count(), asResult);
   }
@@ -117,7 +117,7 @@ public final class PlanText {
     Outcome outcome = entry.outcome();
     String reason =
         effect == Effect.WITHHELD ? "its noop or a pause holds it back" : outcome.reason();
-    String head = effect.sign + " " + JsonViews.word(effect) + " " + outcome.id();
+    String head = effect.sign + " " + PlainText.word(effect) + " " + outcome.id();
     out.accept(effect.severity, reason.isEmpty() ? head : head + ": " + reason);
     outcome.detail().lines().forEach(line -> out.accept(Severity.PLAIN, INDENT + "| " + line));
     for (Diff diff : outcome.diffs()) {
@@ -132,15 +132,15 @@ public final class PlanText {
     }
   }
 
-  private void warn(BiConsumer<Severity, String> out) {
+  private void printProblems(BiConsumer<Severity, String> out) {
     Status status = plan.status();
-    List<String> troubles = new ArrayList<>(StatusText.of(status.world()));
-    status.held().ifPresent(held -> troubles.addAll(StatusText.of(held)));
-    status.error().orElse("").lines().forEach(line -> troubles.add("error: " + line));
+    List<String> problems = new ArrayList<>(StatusText.of(status.world()));
+    status.held().ifPresent(held -> problems.addAll(StatusText.of(held)));
+    status.error().orElse("").lines().forEach(line -> problems.add("error: " + line));
     plan.needsApproval()
         .ifPresent(why ->
-            troubles.add("note: " + why + "; apply needs --approve-removals or a saved plan"));
-    troubles.forEach(line -> out.accept(Severity.WARNING, line));
+            problems.add("note: " + why + "; apply needs --approve-removals or a saved plan"));
+    problems.forEach(line -> out.accept(Severity.WARNING, line));
   }
 
   private String count() {

@@ -5,6 +5,7 @@ import dev.tend.api.graph.Problem;
 import dev.tend.control.output.Console;
 import dev.tend.control.output.Console.Severity;
 import dev.tend.control.output.OutputLine;
+import dev.tend.control.output.OutputLine.Channel;
 import dev.tend.control.view.OutcomeCounts;
 import dev.tend.control.view.OutcomeText;
 import dev.tend.control.view.StatusText;
@@ -12,101 +13,38 @@ import dev.tend.engine.Observer;
 import dev.tend.engine.Outcome;
 import dev.tend.engine.Outline;
 import dev.tend.engine.Status;
-import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
-import java.util.logging.Level;
 
-/** Tells the user what the engine is doing. */
+/** Prints the graphs that a run loads, the outcome of each resource, and the summary. */
 public final class RunReporter implements Observer {
-  private static final int BAR = 20;
-  private static final int MOST_SKIPPED_LINES = 20;
-
-  /**
-   * How to tell it.
-   *
-   * @param stays changes are a running log, not the results of one pass
-   * @param json standard output is kept for something else
-   */
-  public record Style(boolean stays, boolean json, boolean verbose) {}
+  private static final int MAX_SKIPPED_LINES = 20;
 
   private final Console console;
-  private final Style style;
-  private final GraphPictureWriter pictures;
+  private final boolean stays;
+  private final boolean json;
+  private final boolean verbose;
   private boolean loaded;
   private String lastRefusal = "";
 
-  public RunReporter(Console console, Style style, GraphPictureWriter pictures) {
+  /**
+   * Chooses where outcomes go.
+   *
+   * @param stays whether they are a running log, and not the results of one pass
+   * @param json whether standard output is reserved for JSON
+   */
+  public RunReporter(Console console, boolean stays, boolean json, boolean verbose) {
     this.console = console;
-    this.style = style;
-    this.pictures = pictures;
-  }
-
-  /** Tells only the log, for a run that has no graph. */
-  public static Observer ofLog(Console console, boolean verbose) {
-    Observer narrator = ofPlanning(console, verbose);
-    return new Observer() {
-      @Override
-      public void log(Level level, String origin, String message) {
-        narrator.log(level, origin, message);
-      }
-    };
-  }
-
-  /** Tells only the log and the progress, since a plan shows its findings at the end. */
-  public static Observer ofPlanning(Console console, boolean verbose) {
-    RunReporter reporter =
-        new RunReporter(
-            console,
-            new Style(false, true, verbose),
-            new GraphPictureWriter(Optional.empty(), "", console));
-    return new Observer() {
-      @Override
-      public void log(Level level, String origin, String message) {
-        reporter.log(level, origin, message);
-      }
-
-      @Override
-      public void retrying(Outcome failure, Duration delay) {
-        reporter.retrying(failure, delay);
-      }
-
-      @Override
-      public void progress(int done, int running, int total) {
-        reporter.progress(done, running, total);
-      }
-
-      @Override
-      public void converged(Status status) {
-        reporter.converged(status);
-      }
-    };
-  }
-
-  @Override
-  public void log(Level level, String origin, String message) {
-    if (level != Level.DEBUG || style.verbose) {
-      boolean warns = level == Level.WARN;
-      String head = (warns ? "warning: " : "") + (origin.isEmpty() ? "" : origin + ": ");
-      List<String> lines = message.lines().toList();
-      for (int i = 0; i < Math.max(1, lines.size()); i++) {
-        String line = lines.isEmpty() ? "" : lines.get(i);
-        Severity severity =
-            warns ? Severity.WARNING : level == Level.DEBUG ? Severity.DEBUG : Severity.PLAIN;
-        console.print(
-            new OutputLine(
-                OutputLine.Channel.LOG, severity, "", origin, (i == 0 ? head : "  | ") + line));
-      }
-    }
+    this.stays = stays;
+    this.json = json;
+    this.verbose = verbose;
   }
 
   @Override
   public void switched(Outline graph) {
-    if (style.stays || style.verbose) {
+    if (stays || verbose) {
       console.log((loaded ? "switched to " : "loaded ") + OutcomeCounts.describe(graph));
     }
     loaded = true;
-    pictures.draw(graph);
   }
 
   @Override
@@ -119,52 +57,39 @@ public final class RunReporter implements Observer {
   @Override
   public void finished(Outcome outcome) {
     switch (outcome.result()) {
-      case FAILED -> failure(Severity.BAD, outcome, "");
-      case CHANGED -> tell(outcome.noop() ? Severity.WARNING : Severity.GOOD, outcome);
-      case UNKNOWN, SKIPPED -> tell(Severity.WARNING, outcome);
+      case FAILED -> printFailure(console, Severity.BAD, outcome, "");
+      case CHANGED -> printOutcome(outcome.noop() ? Severity.WARNING : Severity.GOOD, outcome);
+      case UNKNOWN, SKIPPED -> printOutcome(Severity.WARNING, outcome);
       case UNCHANGED -> {
         if (outcome.spared()) {
-          print(
-              OutputLine.Channel.LOG,
-              Severity.WARNING,
-              outcome,
-              "warning: " + OutcomeText.of(outcome));
-        } else if (style.verbose) {
-          print(OutputLine.Channel.LOG, Severity.DEBUG, outcome, OutcomeText.of(outcome));
+          console.print(logLine(Severity.WARNING, outcome, "warning: " + OutcomeText.of(outcome)));
+        } else if (verbose) {
+          console.print(logLine(Severity.DEBUG, outcome, OutcomeText.of(outcome)));
         }
       }
     }
   }
 
-  @Override
-  public void retrying(Outcome failure, Duration delay) {
-    failure(
-        Severity.WARNING,
-        failure,
-        "; trying again" + (delay.isZero() ? "" : " in " + delay.toMillis() + " ms"));
+  private void printOutcome(Severity severity, Outcome outcome) {
+    Channel channel = stays || json ? Channel.LOG : Channel.RESULT;
+    String origin = outcome.id().toString();
+    console.print(new OutputLine(channel, severity, "", origin, OutcomeText.of(outcome)));
   }
 
-  private void failure(Severity severity, Outcome outcome, String ending) {
-    print(OutputLine.Channel.LOG, severity, outcome, OutcomeText.of(outcome) + ending);
-    outcome
-        .detail()
-        .lines()
-        .forEach(line -> print(OutputLine.Channel.LOG, Severity.PLAIN, outcome, "  | " + line));
-  }
-
-  @Override
-  public void progress(int done, int running, int total) {
-    if (console.showsProgress() && total > 0) {
-      int filled = (int) ((long) BAR * done / total);
-      String bar = "#".repeat(filled) + "-".repeat(BAR - filled);
-      console.progress("[" + bar + "] " + done + " of " + total + ", " + running + " running");
+  static void printFailure(Console console, Severity severity, Outcome outcome, String suffix) {
+    console.print(logLine(severity, outcome, OutcomeText.of(outcome) + suffix));
+    for (String line : outcome.detail().lines().toList()) {
+      console.print(logLine(Severity.PLAIN, outcome, "  | " + line));
     }
+  }
+
+  private static OutputLine logLine(Severity severity, Outcome about, String text) {
+    return new OutputLine(Channel.LOG, severity, "", about.id().toString(), text);
   }
 
   @Override
   public void converged(Status status) {
-    console.progress("");
-    if (style.stays) {
+    if (stays) {
       listSkipped(status);
       Severity severity =
           status.healthy() ? Severity.GOOD : status.succeeded() ? Severity.WARNING : Severity.BAD;
@@ -172,17 +97,15 @@ public final class RunReporter implements Observer {
     }
   }
 
-  /** Prints the summary of a run that has ended. */
-  public void conclude(Status status) {
-    tellTroubles(status);
-    String state = status.converged() ? "" : "stopped before converging: ";
-    console.summary(
-        status.succeeded() ? Severity.PLAIN : Severity.BAD,
-        state + OutcomeCounts.of(status),
-        !style.json);
+  /** Prints the problems and the counts of a run that has ended. */
+  public void printSummary(Status status) {
+    printProblems(status);
+    String text =
+        (status.converged() ? "" : "stopped before converging: ") + OutcomeCounts.of(status);
+    console.summary(status.succeeded() ? Severity.PLAIN : Severity.BAD, text, !json);
   }
 
-  public void tellTroubles(Status status) {
+  public void printProblems(Status status) {
     console.progress("");
     String error = status.error().orElse("");
     if (!error.isEmpty() && error.equals(lastRefusal)) {
@@ -190,42 +113,28 @@ public final class RunReporter implements Observer {
     } else {
       error.lines().forEach(console::error);
     }
-    if (!style.stays) {
+    if (!stays) {
       listSkipped(status);
     }
     for (String line : StatusText.of(status.world())) {
       console.log(Severity.WARNING, line);
     }
-    status
-        .held()
-        .ifPresent(
-            held -> StatusText.of(held, "tend apply --approve-removals").forEach(console::error));
+    if (status.held().isPresent()) {
+      StatusText.of(status.held().get(), "tend apply --approve-removals").forEach(console::error);
+    }
   }
 
   private void listSkipped(Status status) {
     int count = 0;
     for (Status.Entry resource : status.resources()) {
       if (resource.outcome().result() == Outcome.Result.SKIPPED
-          && (++count <= MOST_SKIPPED_LINES || style.verbose)) {
+          && (++count <= MAX_SKIPPED_LINES || verbose)) {
         console.log(Severity.WARNING, OutcomeText.of(resource.outcome()));
       }
     }
-    if (count > MOST_SKIPPED_LINES && !style.verbose) {
-      console.log(
-          Severity.WARNING,
-          (count - MOST_SKIPPED_LINES) + " more were skipped; --verbose lists them");
+    if (count > MAX_SKIPPED_LINES && !verbose) {
+      int more = count - MAX_SKIPPED_LINES;
+      console.log(Severity.WARNING, more + " more were skipped; --verbose lists them");
     }
-  }
-
-  private void tell(Severity severity, Outcome outcome) {
-    print(
-        style.stays || style.json ? OutputLine.Channel.LOG : OutputLine.Channel.RESULT,
-        severity,
-        outcome,
-        OutcomeText.of(outcome));
-  }
-
-  private void print(OutputLine.Channel channel, Severity severity, Outcome about, String text) {
-    console.print(new OutputLine(channel, severity, "", about.id().toString(), text));
   }
 }

@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Problem;
+import dev.tend.control.output.Console;
 import dev.tend.control.view.OutcomeCounts;
 import dev.tend.engine.Observer;
 import dev.tend.engine.Outline;
 import dev.tend.engine.Status;
 import dev.tend.kit.UnixDatagrams;
 import java.util.List;
-import java.util.logging.Level;
 
 /**
  * Keeps systemd informed, as {@code Type=notify} asks. Tend is ready once a graph is in force: to
@@ -20,40 +20,41 @@ public final class SystemdNotifier implements Observer {
   /** Names systemd's socket. */
   public static final String VARIABLE = "NOTIFY_SOCKET";
 
-  private static final int LONGEST_STATUS = 300;
+  private static final int MAX_STATUS_LENGTH = 300;
 
   private final String socket;
-  private final Observer log;
+  private final Console console;
 
-  public SystemdNotifier(String socket, Observer log) {
+  public SystemdNotifier(String socket, Console console) {
     this.socket = socket;
-    this.log = log;
+    this.console = console;
   }
 
   @Override
   public void switched(Outline graph) {
-    tell("READY=1\n", "applying " + OutcomeCounts.describe(graph));
+    send("READY=1\n", "applying " + OutcomeCounts.describe(graph));
   }
 
   @Override
   public void rejected(List<Problem> problems) {
-    tell(
+    send(
         "",
         "the last good graph stays in force: " + new InvalidGraphException(problems).getMessage());
   }
 
   @Override
   public void converged(Status status) {
-    tell("", "converged: " + OutcomeCounts.of(status));
+    send("", "converged: " + OutcomeCounts.of(status));
   }
 
-  private void tell(String before, String status) {
+  private void send(String before, String status) {
     // A line break would begin another assignment.
     String line = status.replaceAll("\\p{Cntrl}", " ");
-    String text = before + "STATUS=" + line.substring(0, Math.min(line.length(), LONGEST_STATUS));
+    String text =
+        before + "STATUS=" + line.substring(0, Math.min(line.length(), MAX_STATUS_LENGTH));
     int errno = UnixDatagrams.send(socket, text.getBytes(UTF_8));
     if (errno != 0) {
-      log.log(Level.WARN, "", "cannot notify systemd at " + socket + ": system error " + errno);
+      console.warn("cannot notify systemd at " + socket + ": system error " + errno);
     }
   }
 }

@@ -1,7 +1,7 @@
 package dev.tend.cli.report;
 
-import static dev.tend.control.view.JsonViews.object;
-
+import dev.tend.kit.json.JsonObject;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -12,6 +12,11 @@ import java.util.TreeMap;
  */
 final class TaggedValueSchema {
   private TaggedValueSchema() {}
+
+  /** A map that can be added to, from keys and values in turn. */
+  static Map<String, Object> object(Object... pairs) {
+    return new LinkedHashMap<>(JsonObject.of(pairs).entries());
+  }
 
   static Map<String, Object> definitions() {
     Map<String, Object> text = object("type", List.of("string", "null"), "pattern", "[.{]");

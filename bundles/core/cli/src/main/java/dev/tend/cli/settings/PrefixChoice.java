@@ -55,8 +55,10 @@ public final class PrefixChoice implements AutoCloseable {
       return Path.of("/var/lib/tend");
     }
     String state = arguments.variable("XDG_STATE_HOME").orElse("");
-    String home = arguments.variable("HOME").orElse(System.getProperty("user.home"));
-    return state.startsWith("/") ? Path.of(state, "tend") : Path.of(home, ".local/state/tend");
+
+    return state.startsWith("/")
+        ? Path.of(state, "tend")
+        : Path.of(arguments.homeFolder(), ".local/state/tend");
   }
 
   /** Finds out by trying, since root passes every test of permissions and may still be refused. */

@@ -3,20 +3,18 @@ package dev.tend.cli.settings;
 import dev.tend.api.Failure;
 import dev.tend.cli.arguments.Command;
 import dev.tend.cli.arguments.Flag;
+import dev.tend.cli.arguments.FlagGroups;
 import dev.tend.cli.arguments.ParsedArguments;
 import dev.tend.control.spi.RolloutRequest;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /** The flags that send a command to other hosts. */
 public final class RemoteFlags {
-  public static final Set<Flag> ALL = EnumSet.range(Flag.REMOTE, Flag.DEPTH);
   private static final List<Flag> FOR_CHILDREN =
       List.of(
           Flag.VAR,
@@ -40,11 +38,9 @@ public final class RemoteFlags {
     this.arguments = arguments;
   }
 
-  /** One of these that was ignored would have the graph applied to the wrong machine. */
+  /** Were one of these flags ignored, the graph would be applied to the wrong machine. */
   public static void requireRemoteFor(ParsedArguments arguments) throws Failure {
-    Set<Flag> dependent = EnumSet.range(Flag.SSH_CONFIG, Flag.MAX_FAILURES);
-    dependent.add(Flag.INSTALL);
-    for (Flag flag : dependent) {
+    for (Flag flag : FlagGroups.join(FlagGroups.NEED_REMOTE, List.of(Flag.INSTALL))) {
       if (arguments.has(flag) && !arguments.has(Flag.REMOTE)) {
         throw new Failure(flag.longName() + " needs --remote, as in --remote site.yaml");
       }
@@ -60,7 +56,7 @@ public final class RemoteFlags {
       throw new Failure("--remote-prefix must be a folder that starts with / or ~/");
     }
     return new RolloutRequest(
-        errand(),
+        action(),
         arguments.paths(Flag.REMOTE),
         flagsOfChildren(),
         arguments.paths(Flag.VARS_FILE),
@@ -70,34 +66,33 @@ public final class RemoteFlags {
             && !arguments.has(Flag.NO_WATCH)
             && !arguments.has(Flag.NO_CONFIG_WATCH),
         login(),
-        pace(),
+        limits(),
         new RolloutRequest.Initiator(
             new WorldFlags(arguments).choiceForGraph(prefix),
             prefix,
             shared,
             arguments.path(Flag.DEPLOY_DIR),
-            arguments.namesGraph()));
+            GraphFlags.namesGraph(arguments)));
   }
 
-  private RolloutRequest.Action errand() throws Failure {
+  private RolloutRequest.Action action() throws Failure {
     if (!arguments.has(Flag.INSTALL)) {
       return RolloutRequest.Action.valueOf(arguments.command().name());
     }
-    Set<Flag> excluded = EnumSet.range(Flag.WORLD, Flag.ETCD_BINARY);
-    excluded.addAll(Set.of(Flag.NOOP, Flag.DESTROY));
-    for (Flag flag : excluded) {
+    for (Flag flag :
+        FlagGroups.join(List.of(Flag.NOOP, Flag.DESTROY, Flag.WORLD), FlagGroups.ETCD)) {
       arguments.refuseTogether(Flag.INSTALL, flag);
     }
     return RolloutRequest.Action.INSTALL;
   }
 
   private List<String> flagsOfChildren() throws Failure {
-    // Each is checked here, so that a mistake is told once, and before any host is touched.
-    var _ = RemovalFlags.of(arguments);
+    // Each is checked here, so that a mistake is reported once, and before any host is touched.
+    var _ = RunFlags.removals(arguments);
     var _ = arguments.number(Flag.SEMA, -1, -1);
     List<String> words = new ArrayList<>();
     for (Flag flag : FOR_CHILDREN) {
-      if (arguments.has(flag) && flag.label.isEmpty()) {
+      if (arguments.has(flag) && flag.syntax().isSwitch()) {
         words.add(flag.longName());
       } else {
         arguments.allValues(flag).forEach(value -> words.add(flag.longName() + "=" + value));
@@ -115,11 +110,11 @@ public final class RemoteFlags {
     if (config.isPresent() && !Files.isReadable(config.get())) {
       throw new Failure("--ssh-config " + config.get() + " cannot be read");
     }
-    String home = arguments.variable("HOME").orElse(System.getProperty("user.home"));
+
     Optional<String> key =
         arguments
             .value(Flag.SSH_PRIV_ID_RSA)
-            .map(name -> name.startsWith("~/") ? home + name.substring(1) : name);
+            .map(name -> name.startsWith("~/") ? arguments.homeFolder() + name.substring(1) : name);
     if (key.isPresent() && !key.get().isEmpty() && !new File(key.get()).canRead()) {
       throw new Failure(
           arguments.source(Flag.SSH_PRIV_ID_RSA) + " " + key.get() + " cannot be read");
@@ -128,7 +123,7 @@ public final class RemoteFlags {
         config, key, arguments.has(Flag.ALLOW_INTERACTIVE), arguments.has(Flag.SUDO));
   }
 
-  private RolloutRequest.Limits pace() throws Failure {
+  private RolloutRequest.Limits limits() throws Failure {
     List<String> limit = new ArrayList<>();
     for (String list : arguments.allValues(Flag.LIMIT)) {
       for (String pattern : list.split(",", -1)) {

@@ -3,6 +3,7 @@ package dev.tend.cli.settings;
 import dev.tend.api.Failure;
 import dev.tend.cli.arguments.Command;
 import dev.tend.cli.arguments.Flag;
+import dev.tend.cli.arguments.FlagGroups;
 import dev.tend.cli.arguments.ParsedArguments;
 import dev.tend.control.command.ClusterOperations;
 import dev.tend.engine.Input;
@@ -11,7 +12,6 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -23,14 +23,8 @@ import java.util.stream.Stream;
 
 /** The flags that choose a World, and what they hand to its store. */
 public final class WorldFlags {
-  /** Those that a command needs to reach a World. */
-  public static final Set<Flag> TO_VISIT = EnumSet.range(Flag.WORLD, Flag.ALLOW_PLAINTEXT);
-
-  /** Those of a host that takes part in one. */
-  public static final Set<Flag> ALL = EnumSet.range(Flag.WORLD, Flag.HOST_TTL);
-
   private static final String ETCD = "etcd";
-  private static final int LEAST_TTL = 2;
+  private static final int MIN_TTL = 2;
 
   private final ParsedArguments arguments;
 
@@ -39,9 +33,9 @@ public final class WorldFlags {
   }
 
   public WorldChoice choice() throws Failure {
-    // A service that is left behind has no tunnel, whatever the environment names.
+    // An installed service has no tunnel to this World, so the variables of etcd are ignored.
     Map<String, String> options = arguments.has(Flag.INSTALL) ? new HashMap<>() : clusterOptions();
-    boolean servesOnly = arguments.command() == Command.RUN && !arguments.namesGraph();
+    boolean servesOnly = arguments.command() == Command.RUN && !GraphFlags.namesGraph(arguments);
     boolean shares = arguments.has(Flag.REMOTE) && !arguments.has(Flag.INSTALL);
     String implied = servesOnly || shares || !options.isEmpty() ? ETCD : WorldChoice.LOCAL.name();
     String name = arguments.value(Flag.WORLD).orElse(implied);
@@ -50,7 +44,7 @@ public final class WorldFlags {
     }
     if (name.equals(WorldChoice.LOCAL.name())) {
       // The flag outranks the environment, so only what was typed can contradict it.
-      for (Flag flag : EnumSet.range(Flag.SEEDS, Flag.ETCD_BINARY)) {
+      for (Flag flag : FlagGroups.ETCD) {
         if (arguments.has(flag)) {
           throw new Failure(
               "--world local and " + flag.longName() + " exclude each other; drop one");
@@ -65,11 +59,11 @@ public final class WorldFlags {
       options.put(key(Flag.VERBOSE), "true");
     }
     int usual = (int) WorldChoice.LOCAL.hostTtl().toSeconds();
-    int ttl = arguments.number(Flag.HOST_TTL, usual, LEAST_TTL);
+    int ttl = arguments.number(Flag.HOST_TTL, usual, MIN_TTL);
     return new WorldChoice(name, options, Duration.ofSeconds(ttl));
   }
 
-  /** With no flag, a prefix that has been in a cluster leads there. */
+  /** For {@code tend world}. With no flag, it is the cluster that the prefix remembers, if any. */
   public WorldChoice choiceForClient(Path prefix) throws Failure {
     WorldChoice named = choice();
     return named.isLocal() && !arguments.has(Flag.WORLD) && new RememberedCluster(prefix).exists()
@@ -78,13 +72,13 @@ public final class WorldFlags {
   }
 
   /**
-   * The World in which a graph is applied or planned. In another World than before it would find no
-   * exports and no other hosts, and would delete what it has collected, so only a flag moves it.
+   * The World in which a graph is applied or planned. In another World than before, the graph would
+   * find no exports and would delete what it has collected, so only a flag changes the World.
    */
   WorldChoice choiceForGraph(Path prefix) throws Failure {
     WorldChoice named = choice();
     boolean unnamed = named.isLocal() && !arguments.has(Flag.WORLD);
-    if (arguments.savedPlan().isPresent() || !(unnamed || named.name().equals(ETCD))) {
+    if (GraphFlags.savedPlan(arguments).isPresent() || !(unnamed || named.name().equals(ETCD))) {
       return named;
     }
     RememberedCluster remembered = new RememberedCluster(prefix);
@@ -93,7 +87,7 @@ public final class WorldFlags {
       boolean joins =
           Stream.of(Flag.SEEDS, Flag.CREDENTIALS, Flag.SERVER_URLS)
               .anyMatch(flag -> options.containsKey(key(flag)));
-      if (arguments.namesGraph() && !joins && remembered.exists()) {
+      if (GraphFlags.namesGraph(arguments) && !joins && remembered.exists()) {
         throw new Failure(
             "the prefix "
                 + prefix

@@ -1,10 +1,11 @@
 package dev.tend.control.command;
 
 import dev.tend.api.Failure;
-import dev.tend.control.output.Console;
-import dev.tend.control.view.JsonViews;
+import dev.tend.control.output.PlainText;
 import dev.tend.engine.inner.WorldAdmin;
 import dev.tend.host.cluster.Cluster;
+import dev.tend.kit.json.JsonObject;
+import dev.tend.kit.json.JsonWriter;
 import java.util.List;
 import java.util.Optional;
 
@@ -12,14 +13,14 @@ import java.util.Optional;
 public final class ClusterOperations {
   public static final int MAX_SIZE = 99;
 
-  private final WorldAdmin desk;
+  private final WorldAdmin admin;
   private final Cluster cluster;
 
-  public ClusterOperations(WorldAdmin desk) throws Failure, InterruptedException {
-    if (!(desk.store() instanceof Cluster found)) {
+  public ClusterOperations(WorldAdmin admin) throws Failure, InterruptedException {
+    if (!(admin.store() instanceof Cluster found)) {
       throw new Failure("this Tend is in no cluster; start it with --seeds, or with --world etcd");
     }
-    this.desk = desk;
+    this.admin = admin;
     cluster = found;
   }
 
@@ -28,7 +29,7 @@ public final class ClusterOperations {
     List<WorldAdmin.Host> hosts = List.of();
     if (roll.problem().isEmpty() || roll.members().stream().anyMatch(Cluster.Member::healthy)) {
       try {
-        hosts = desk.hosts();
+        hosts = admin.hosts();
       } catch (Failure failure) {
         roll =
             new Cluster.Roll(
@@ -39,22 +40,23 @@ public final class ClusterOperations {
                 Optional.of(failure.message()));
       }
     }
-    return json ? ClusterView.json(roll, hosts) : ClusterView.text(roll, hosts);
+    return json ? ClusterStatusView.json(roll, hosts) : ClusterStatusView.text(roll, hosts);
   }
 
   public String retire(String host, boolean json) throws Failure, InterruptedException {
-    // The desk refuses a host that is connected, and one of which it holds nothing.
-    boolean known = desk.hosts().stream().map(WorldAdmin.Host::name).anyMatch(host::equals);
+    // The World refuses to retire a connected host, so it is asked before a server is removed.
+    boolean known = admin.hosts().stream().map(WorldAdmin.Host::name).anyMatch(host::equals);
     if (known) {
-      desk.retire(host);
+      admin.retire(host);
     }
     boolean member = cluster.expel(host);
     if (!known && !member) {
-      desk.retire(host);
+      // This fails, with the message for an unknown host.
+      admin.retire(host);
     }
     return json
-        ? JsonViews.of(JsonViews.object("name", host, "retired", true, "server_removed", member))
-        : "retired " + Console.escape(host) + (member ? ", and removed its server" : "");
+        ? JsonWriter.toText(JsonObject.of("name", host, "retired", true, "server_removed", member))
+        : "retired " + PlainText.escape(host) + (member ? ", and removed its server" : "");
   }
 
   public String resize(String size, boolean json) throws Failure, InterruptedException {
@@ -65,14 +67,14 @@ public final class ClusterOperations {
     }
     cluster.resize(number);
     return json
-        ? JsonViews.of(JsonViews.object("ideal_size", number))
+        ? JsonWriter.toText(JsonObject.of("ideal_size", number))
         : "the ideal size is now " + number;
   }
 
   public String recover(boolean json) throws Failure, InterruptedException {
     cluster.recover();
     return json
-        ? JsonViews.of(JsonViews.object("recovering", true))
+        ? JsonWriter.toText(JsonObject.of("recovering", true))
         : "this host's server becomes the only member: now if its Tend runs, else when that starts";
   }
 }

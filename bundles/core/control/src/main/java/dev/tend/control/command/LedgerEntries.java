@@ -14,10 +14,10 @@ import java.util.List;
  * All that the ledger has on one resource.
  *
  * @param events oldest first
- * @param copies those of the records, then those of the events
+ * @param copies the contents saved with the undo records, then those saved with the events
  */
 record LedgerEntries(
-    List<UndoRecord> memos, List<ChangeHistory.Event> events, List<SavedContent> copies) {
+    List<UndoRecord> undoRecords, List<ChangeHistory.Event> events, List<SavedContent> copies) {
   /**
    * Content that was overwritten, which can be read while the ledger is open.
    *
@@ -30,17 +30,17 @@ record LedgerEntries(
   }
 
   static LedgerEntries of(Ledger ledger, ResourceId id) throws Failure {
-    List<UndoRecord> memos =
-        ledger.undoRecords().stream().filter(memo -> memo.id().equals(id)).toList();
+    List<UndoRecord> undoRecords =
+        ledger.undoRecords().stream().filter(record -> record.id().equals(id)).toList();
     List<ChangeHistory.Event> events = ledger.history().eventsOf(id);
     List<SavedContent> copies = new ArrayList<>();
-    for (UndoRecord memo : memos) {
+    for (UndoRecord record : undoRecords) {
       for (Value.Entry prior :
-          memo.trace().map(UndoRecord.Trace::prior).orElse(Value.Mapping.EMPTY).entries()) {
+          record.trace().map(UndoRecord.Trace::prior).orElse(Value.Mapping.EMPTY).entries()) {
         ledger
-            .backup(memo.number(), prior.key())
-            .ifPresent(
-                content -> copies.add(new SavedContent(ownerOf(memo), prior.key(), () -> content)));
+            .backup(record.number(), prior.key())
+            .ifPresent(content ->
+                copies.add(new SavedContent(ownerOf(record), prior.key(), () -> content)));
       }
     }
     for (ChangeHistory.Event event : events) {
@@ -48,11 +48,11 @@ record LedgerEntries(
         copies.add(new SavedContent(ownerOf(event), backup.name(), backup.source()));
       }
     }
-    return new LedgerEntries(memos, events, copies);
+    return new LedgerEntries(undoRecords, events, copies);
   }
 
-  static String ownerOf(UndoRecord memo) {
-    return "undo-" + memo.number();
+  static String ownerOf(UndoRecord record) {
+    return "undo-" + record.number();
   }
 
   static String ownerOf(ChangeHistory.Event event) {
@@ -60,14 +60,16 @@ record LedgerEntries(
   }
 
   boolean isEmpty() {
-    return memos.isEmpty() && events.isEmpty();
+    return undoRecords.isEmpty() && events.isEmpty();
   }
 
   List<String> keysOf(String owner) {
     return copies.stream().filter(copy -> copy.owner.equals(owner)).map(SavedContent::key).toList();
   }
 
-  /** Takes a whole key, or for all the copies of one change its number or {@code last}. */
+  /**
+   * Finds one content by its key, or all of a change by that change's number or by {@code last}.
+   */
   List<SavedContent> find(String key) {
     String owner = key.equals("last") && !copies.isEmpty() ? copies.getLast().owner : key;
     return copies.stream()

@@ -1,31 +1,28 @@
 package dev.tend.control.command;
 
-import static dev.tend.control.view.JsonViews.object;
-
 import dev.tend.api.Failure;
 import dev.tend.api.graph.ResourceId;
-import dev.tend.api.kind.Change;
-import dev.tend.control.output.Console;
+import dev.tend.control.output.PlainText;
 import dev.tend.control.view.JsonViews;
 import dev.tend.control.view.OutcomeText;
 import dev.tend.engine.spi.ChangeHistory;
 import dev.tend.engine.spi.Ledger;
 import dev.tend.engine.spi.UndoRecord;
+import dev.tend.kit.json.JsonObject;
+import dev.tend.kit.json.JsonWriter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /**
- * Reads the ledger of one prefix. No page shows fields or prior states, which may hold secrets; the
- * history's diffs are already masked.
+ * Reads the ledger of one prefix. No result shows fields or prior states, which may hold secrets.
+ * The history's diffs are already redacted.
  */
 public final class LedgerQueries {
   private final Ledger.Opener ledgers;
@@ -39,44 +36,43 @@ public final class LedgerQueries {
   /** Each resource's last change, newest first, and whether it would be undone. */
   public String list(boolean json) throws Failure {
     Map<ResourceId, Optional<ChangeHistory.Event>> last = new LinkedHashMap<>();
-    List<ResourceId> traced;
+    List<ResourceId> undoableIds;
     try (Ledger ledger = ledgers.open(prefix)) {
       ledger.history().latest().forEach(event -> last.put(event.id(), Optional.of(event)));
-      traced =
+      undoableIds =
           ledger.undoRecords().stream()
-              .filter(memo -> memo.trace().isPresent())
+              .filter(record -> record.trace().isPresent())
               .map(UndoRecord::id)
               .toList();
     }
-    traced.forEach(id -> last.putIfAbsent(id, Optional.empty()));
-    Set<ResourceId> undoable = Set.copyOf(traced);
+    undoableIds.forEach(id -> last.putIfAbsent(id, Optional.empty()));
+    Set<ResourceId> undoable = Set.copyOf(undoableIds);
     if (json) {
       List<Object> resources = new ArrayList<>();
       last.forEach((id, event) ->
           resources.add(
-              object(
-                  "kind", id.kind(),
-                  "name", id.name(),
-                  "undoable", undoable.contains(id),
-                  "last", event.map(LedgerQueries::toJson))));
-      return JsonViews.of(object("resources", resources));
+              JsonViews.id(id)
+                  .with("undoable", undoable.contains(id))
+                  .with("last", event.map(LedgerQueries::toJson))));
+      return JsonWriter.toText(JsonObject.of("resources", resources));
     }
     List<String> lines = new ArrayList<>();
     last.forEach((id, event) ->
         lines.add(
             "%-20s  %-9s  %s%s"
                 .formatted(
-                    event.map(LedgerQueries::time).orElse("-"),
+                    event.map(it -> PlainText.time(it.at())).orElse("-"),
                     event.map(LedgerQueries::actionOf).orElse("-"),
                     id,
                     undoable.contains(id) ? " (undone on removal)" : "")));
-    return page(lines.isEmpty() ? List.of("the ledger in " + prefix + " holds no change") : lines);
+    return PlainText.join(
+        lines.isEmpty() ? List.of("the ledger in " + prefix + " holds no change") : lines);
   }
 
   public String show(ResourceId id, boolean json) throws Failure {
     try (Ledger ledger = ledgers.open(prefix)) {
       LedgerEntries entries = requireEntries(ledger, id);
-      return json ? JsonViews.of(toJson(id, entries)) : page(lines(id, entries));
+      return json ? JsonWriter.toText(toJson(id, entries)) : PlainText.join(lines(id, entries));
     }
   }
 
@@ -86,7 +82,7 @@ public final class LedgerQueries {
       lines.add(
           "  %s  %s%s, by graph \"%s\""
               .formatted(
-                  time(event),
+                  PlainText.time(event.at()),
                   actionOf(event),
                   OutcomeText.diffs(event.diffs()),
                   event.scope().graph()));
@@ -95,14 +91,14 @@ public final class LedgerQueries {
       }
       listCopies(entries.keysOf(LedgerEntries.ownerOf(event)), lines);
     }
-    for (UndoRecord memo : entries.memos()) {
+    for (UndoRecord record : entries.undoRecords()) {
       lines.add(
           "  %s when it leaves graph \"%s\" of %s"
               .formatted(
-                  memo.trace().isPresent() ? "undone" : "found in order, so left as it is",
-                  memo.scope().graph(),
-                  memo.scope().source()));
-      listCopies(entries.keysOf(LedgerEntries.ownerOf(memo)), lines);
+                  record.trace().isPresent() ? "undone" : "found in order, so left as it is",
+                  record.scope().graph(),
+                  record.scope().source()));
+      listCopies(entries.keysOf(LedgerEntries.ownerOf(record)), lines);
     }
     return lines;
   }
@@ -111,37 +107,35 @@ public final class LedgerQueries {
     keys.forEach(key -> lines.add("    earlier content: --content " + key));
   }
 
-  private static Map<String, Object> toJson(ResourceId id, LedgerEntries entries) {
+  private static JsonObject toJson(ResourceId id, LedgerEntries entries) {
     List<Object> changes = new ArrayList<>();
     for (ChangeHistory.Event event : entries.events()) {
-      Map<String, Object> change = toJson(event);
-      change.put("backups", entries.keysOf(LedgerEntries.ownerOf(event)));
-      changes.add(change);
+      changes.add(toJson(event).with("backups", entries.keysOf(LedgerEntries.ownerOf(event))));
     }
     List<Object> records = new ArrayList<>();
-    for (UndoRecord memo : entries.memos()) {
+    for (UndoRecord record : entries.undoRecords()) {
       records.add(
-          object(
-              "graph", memo.scope().graph(),
-              "source", memo.scope().source(),
-              "undoable", memo.trace().isPresent(),
-              "backups", entries.keysOf(LedgerEntries.ownerOf(memo))));
+          JsonObject.of(
+              "graph", record.scope().graph(),
+              "source", record.scope().source(),
+              "undoable", record.trace().isPresent(),
+              "backups", entries.keysOf(LedgerEntries.ownerOf(record))));
     }
-    return object("kind", id.kind(), "name", id.name(), "changes", changes, "records", records);
+    return JsonViews.id(id).with("changes", changes).with("records", records);
   }
 
-  private static Map<String, Object> toJson(ChangeHistory.Event event) {
-    return object(
-        "time", event.at().toString(),
+  private static JsonObject toJson(ChangeHistory.Event event) {
+    return JsonObject.of(
+        "time", event.at(),
         "graph", event.scope().graph(),
         "source", event.scope().source(),
-        "action", JsonViews.word(event.verb()),
+        "action", PlainText.word(event.verb()),
         "undoes", event.undoes(),
         "diffs", event.diffs().stream().map(JsonViews::diff).toList(),
         "error", Optional.of(event.error()).filter(text -> !text.isEmpty()));
   }
 
-  /** Opens the backup that has this key on the resource's page. */
+  /** Opens the saved content that {@link #show} lists under this key. */
   public InputStream content(Ledger ledger, ResourceId id, String key) throws IOException {
     List<LedgerEntries.SavedContent> found = requireEntries(ledger, id).find(key);
     if (found.size() != 1) {
@@ -158,14 +152,14 @@ public final class LedgerQueries {
     }
   }
 
-  /** Words the end of a {@code forget}. */
+  /** The result of a {@code forget} that has been carried out. */
   public String describeForget(ResourceId id, boolean wasKnown, boolean json) throws Failure {
     if (!wasKnown) {
       throw unknown(id);
     }
     return json
-        ? JsonViews.of(object("kind", id.kind(), "name", id.name(), "forgotten", true))
-        : Console.escape("forgot " + id + ", with its history and backups");
+        ? JsonWriter.toText(JsonViews.id(id).with("forgotten", true))
+        : PlainText.escape("forgot " + id + ", with its history and backups");
   }
 
   private LedgerEntries requireEntries(Ledger ledger, ResourceId id) throws Failure {
@@ -185,15 +179,7 @@ public final class LedgerQueries {
     if (!event.error().isEmpty()) {
       return "failed";
     }
-    Change.Verb verb = event.verb();
-    return event.undoes() ? "undone" : OutcomeText.pastTense(verb);
-  }
 
-  private static String time(ChangeHistory.Event event) {
-    return event.at().truncatedTo(ChronoUnit.SECONDS).toString();
-  }
-
-  private static String page(List<String> lines) {
-    return lines.stream().map(Console::escape).collect(Collectors.joining("\n"));
+    return event.undoes() ? "undone" : OutcomeText.pastTense(event.verb());
   }
 }

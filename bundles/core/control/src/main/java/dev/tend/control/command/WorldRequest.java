@@ -2,9 +2,9 @@ package dev.tend.control.command;
 
 import dev.tend.api.Failure;
 import dev.tend.api.world.World;
-import dev.tend.control.output.Console;
-import dev.tend.control.view.JsonViews;
+import dev.tend.control.output.PlainText;
 import dev.tend.engine.inner.WorldAdmin;
+import dev.tend.kit.json.JsonWriter;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -66,18 +66,13 @@ public final class WorldRequest {
   }
 
   /** Gives what to print. A single value comes exactly as it is stored. */
-  public String perform(WorldAdmin desk) throws Failure, InterruptedException {
+  public String perform(WorldAdmin admin) throws Failure, InterruptedException {
     return switch (verb) {
-      case GET -> get(words.getFirst(), desk.world());
-      case SET -> write(words.getFirst(), Optional.of(words.get(1)), desk.world());
-      case RM -> write(words.getFirst(), Optional.empty(), desk.world());
-      case LS -> list(words.isEmpty() ? "" : words.getFirst(), desk);
+      case GET -> get(words.getFirst(), admin.world());
+      case SET -> write(words.getFirst(), Optional.of(words.get(1)), admin.world());
+      case RM -> write(words.getFirst(), Optional.empty(), admin.world());
+      case LS -> list(words.isEmpty() ? "" : words.getFirst(), admin);
     };
-  }
-
-  /** An answer as whole lines that cannot drive a terminal. */
-  public static String escapeLines(String answer) {
-    return answer.lines().map(line -> Console.escape(line) + "\n").collect(Collectors.joining());
   }
 
   private String get(String key, World world) throws Failure {
@@ -91,7 +86,7 @@ public final class WorldRequest {
     }
     KeyValues values = new KeyValues(key, world.get(key), entries);
     return flags.containsKey(JSON)
-        ? JsonViews.of(values.object()) + "\n"
+        ? JsonWriter.toText(values.object()) + "\n"
         : value.orElseGet(values::lines);
   }
 
@@ -105,13 +100,13 @@ public final class WorldRequest {
       throw new Failure("the key \"" + key + "\" " + why + ", so it is left as it is");
     }
     return flags.containsKey(JSON)
-        ? JsonViews.of(new KeyValues(key, value, world.entries(key)).object()) + "\n"
+        ? JsonWriter.toText(new KeyValues(key, value, world.entries(key)).object()) + "\n"
         : "";
   }
 
-  private String list(String prefix, WorldAdmin desk) throws Failure, InterruptedException {
-    SortedMap<String, String> strings = desk.world().strings();
-    SortedMap<String, SortedMap<String, String>> entries = desk.entries();
+  private String list(String prefix, WorldAdmin admin) throws Failure, InterruptedException {
+    SortedMap<String, String> strings = admin.world().strings();
+    SortedMap<String, SortedMap<String, String>> entries = admin.entries();
     TreeSet<String> keys = new TreeSet<>(strings.keySet());
     keys.addAll(entries.keySet());
     List<KeyValues> all =
@@ -124,11 +119,11 @@ public final class WorldRequest {
                     entries.getOrDefault(key, new TreeMap<>())))
             .toList();
     return flags.containsKey(JSON)
-        ? JsonViews.of(Map.of("keys", all.stream().map(KeyValues::object).toList())) + "\n"
+        ? JsonWriter.toText(Map.of("keys", all.stream().map(KeyValues::object).toList())) + "\n"
         : all.stream().map(KeyValues::lines).collect(Collectors.joining());
   }
 
-  /** What lies under one key: the shared string, and each host's entry. */
+  /** What the World holds under one key: the shared string, and each host's entry. */
   private record KeyValues(String key, Optional<String> value, SortedMap<String, String> entries) {
     Map<String, Object> object() {
       return Map.of("key", key, "value", value, "entries", entries);
@@ -136,9 +131,9 @@ public final class WorldRequest {
 
     String lines() {
       StringBuilder lines = new StringBuilder();
-      value.ifPresent(text -> lines.append(Console.escape(key + " = " + text)).append('\n'));
+      value.ifPresent(text -> lines.append(PlainText.escape(key + " = " + text)).append('\n'));
       entries.forEach((host, text) ->
-          lines.append(Console.escape(key + " [" + host + "] = " + text)).append('\n'));
+          lines.append(PlainText.escape(key + " [" + host + "] = " + text)).append('\n'));
       return lines.toString();
     }
   }

@@ -3,8 +3,8 @@ package dev.tend.control.output;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tend.api.graph.Problem;
-import dev.tend.control.view.JsonViews;
-import dev.tend.control.view.StatusText;
+import dev.tend.kit.json.JsonObject;
+import dev.tend.kit.json.JsonWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class Console {
   private static final String ERASE_LINE = "\r\u001b[K";
 
-  /** The colour of a line on a terminal. */
+  /** Decides the colour of a line on a terminal, and its level in a JSON log. */
   public enum Severity {
     DEBUG("", "debug"),
     PLAIN("", "info"),
@@ -42,7 +42,7 @@ public final class Console {
     }
   }
 
-  /** Takes all output in place of the standard streams. */
+  /** Takes all output in place of the standard streams, as a remote host's link does. */
   public interface Sink {
     void line(OutputLine line);
 
@@ -98,9 +98,13 @@ public final class Console {
   }
 
   private byte[] droppedLinesNotice(long lines) {
-    String text = "warning: " + StatusText.ofDroppedLines(lines);
+    String text = "warning: " + describeDropped(lines);
     OutputLine line = new OutputLine(OutputLine.Channel.LOG, Severity.WARNING, "", "", text);
     return ((logsJson ? asJson(line) : text) + "\n").getBytes(UTF_8);
+  }
+
+  public static String describeDropped(long lines) {
+    return lines + " lines were dropped, because nobody read Tend's standard error";
   }
 
   /** How many lines of the log were dropped because nobody read them. */
@@ -132,29 +136,11 @@ public final class Console {
     }
   }
 
-  /**
-   * Spells out control characters, so that a name can neither forge a line nor drive a terminal.
-   */
-  public static String escape(String text) {
-    StringBuilder plain = null;
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      boolean control = Character.isISOControl(c) && c != '\t';
-      if (control && plain == null) {
-        plain = new StringBuilder().append(text, 0, i);
-      }
-      if (plain != null) {
-        plain.append(!control ? c : c == '\n' ? "\\n" : "\\x%02x".formatted((int) c));
-      }
-    }
-    return plain == null ? text : plain.toString();
-  }
-
   public boolean resultsGoToTerminal() {
     return outIsTerminal;
   }
 
-  /** Whether a person both types and reads. */
+  /** Whether both standard input and standard output are a terminal. */
   public boolean isInteractive() {
     return outIsTerminal && isTerminal(0);
   }
@@ -163,12 +149,14 @@ public final class Console {
     return errIsTerminal && !logsJson && sink == null;
   }
 
-  /** Starts each log line on a terminal with the time. Whatever reads a pipe adds its own. */
+  /** Starts each log line with the time, but only on a terminal, since journald adds its own. */
   public synchronized void enableTimestamps() {
     timestamps = errIsTerminal;
   }
 
-  /** Whether a result could not be written, for another reason than a reader that had enough. */
+  /**
+   * Whether a result could not be written. A closed pipe, as after {@code head}, does not count.
+   */
   public boolean lostResults() {
     return lostResults;
   }
@@ -218,7 +206,7 @@ public final class Console {
     print(new OutputLine(channel, severity, "", "", line));
   }
 
-  /** Passes on what the running Tend has already worded for standard error. */
+  /** Writes to standard error what the running Tend has already formatted and escaped. */
   public synchronized void relay(byte[] bytes) {
     toErr(new String(bytes, UTF_8));
   }
@@ -245,7 +233,8 @@ public final class Console {
   }
 
   public synchronized void print(OutputLine line) {
-    String text = escape(line.host().isEmpty() ? line.text() : line.host() + ": " + line.text());
+    String text =
+        PlainText.escape(line.host().isEmpty() ? line.text() : line.host() + ": " + line.text());
     if (sink != null) {
       sink.line(line);
     } else if (line.use() != OutputLine.Channel.LOG) {
@@ -258,9 +247,9 @@ public final class Console {
   }
 
   private static String asJson(OutputLine line) {
-    return JsonViews.of(
-        JsonViews.object(
-            "time", Instant.now().truncatedTo(ChronoUnit.MILLIS).toString(),
+    return JsonWriter.toText(
+        JsonObject.of(
+            "time", Instant.now().truncatedTo(ChronoUnit.MILLIS),
             "level", line.tone().level,
             "host", Optional.of(line.host()).filter(name -> !name.isEmpty()),
             "origin", Optional.of(line.origin()).filter(name -> !name.isEmpty()),
@@ -315,7 +304,7 @@ public final class Console {
     try {
       err.write(bytes);
     } catch (IOException _) {
-      // Nobody is left to tell, and the machine must go on being repaired.
+      // There is nowhere to report this, and the machine must go on being repaired.
     }
   }
 }

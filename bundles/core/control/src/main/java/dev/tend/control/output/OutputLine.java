@@ -8,7 +8,10 @@ package dev.tend.control.output;
  */
 public record OutputLine(
     Channel use, Console.Severity tone, String host, String origin, String text) {
-  /** Where it belongs. */
+  /**
+   * A result goes to standard output, and the log to standard error. A summary is a remote host's
+   * last line.
+   */
   public enum Channel {
     LOG,
     RESULT,

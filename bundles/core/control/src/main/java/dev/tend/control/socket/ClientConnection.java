@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tend.api.Failure;
 import dev.tend.control.command.WorldRequest;
-import dev.tend.control.output.Console;
+import dev.tend.control.output.PlainText;
 import dev.tend.control.spi.ShellInterpreter;
 import dev.tend.control.view.JsonViews;
 import dev.tend.control.view.RunOverview;
@@ -153,7 +153,7 @@ final class ClientConnection {
   }
 
   private int sendError(String message) throws IOException {
-    wire.stream(Frame.Sort.ERR).write((Console.escape(message) + "\n").getBytes(UTF_8));
+    wire.stream(Frame.Sort.ERR).write((PlainText.escape(message) + "\n").getBytes(UTF_8));
     return 1;
   }
 

@@ -5,7 +5,7 @@ import dev.tend.control.spi.ShellInterpreter;
 import dev.tend.control.view.RunOverview;
 import dev.tend.engine.inner.WorldAdmin;
 
-/** What the running Tend does for a client. For any thread. */
+/** Carries out clients' requests in the running Tend. Any thread may call it. */
 public interface ControlRequestHandler {
   RunOverview status() throws Failure, InterruptedException;
 

@@ -35,7 +35,7 @@ public final class ControlServer implements Subscription {
     socketAttributes = attributes(path);
   }
 
-  /** The caller must hold the prefix, so a socket that is there already is a dead Tend's. */
+  /** The caller must hold the prefix, so an existing socket is stale and is replaced. */
   public static ControlServer open(Path prefix, ControlRequestHandler handler) throws IOException {
     ServerSocketChannel channel = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
     try {
@@ -104,12 +104,12 @@ public final class ControlServer implements Subscription {
   @Override
   public void close() {
     try (channel) {
-      // The run has let go of the prefix, so the next Tend may have put its own socket here.
+      // The run has released the prefix, so the next Tend may have put its own socket here.
       if (Objects.equals(attributes(path).fileKey(), socketAttributes.fileKey())) {
         Files.delete(path);
       }
     } catch (IOException _) {
-      // Clients take a socket that is left behind for none.
+      // Clients treat a socket that nobody listens on as if it were missing.
     }
     long deadline = System.nanoTime() + SHUTDOWN_GRACE.toNanos();
     for (ClientConnection connection : connections) {

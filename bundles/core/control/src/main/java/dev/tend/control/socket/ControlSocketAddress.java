@@ -42,7 +42,7 @@ final class ControlSocketAddress implements AutoCloseable {
     }
   }
 
-  /** Java does not tell a channel's descriptor. */
+  /** Java does not expose a channel's descriptor, so it is looked up in /proc. */
   private static Path descriptorOf(Path folder) throws IOException {
     try (DirectoryStream<Path> links = Files.newDirectoryStream(Path.of("/proc/self/fd"))) {
       for (Path link : links) {

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** A server that shows a run to others, from what it observes and what it asks. */
+/** An HTTP server that shows a run. It observes the run, and asks for its state on each request. */
 @ProviderType
 public interface MonitoringServer extends Observer, Subscription {
   /**

@@ -15,8 +15,8 @@ public interface RemoteFleet extends Observer, Subscription {
   WorldChoice world();
 
   /**
-   * Gives a run that also conducts the hosts, and that ends the given one after them. That one must
-   * not end by itself when it has converged.
+   * Wraps the initiator's own run in one that also drives the hosts, and stops it after them. The
+   * own run must not end by itself when it has converged.
    */
   InnerRun coordinate(InnerRun own);
 

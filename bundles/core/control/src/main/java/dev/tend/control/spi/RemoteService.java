@@ -17,7 +17,7 @@ public interface RemoteService {
       throws IOException, InvalidGraphException, InterruptedException;
 
   /**
-   * Takes orders from standard input, and returns once they are known.
+   * On a remote host: reads the initiator's instructions from standard input.
    *
    * @param words those after {@link #CHILD_COMMAND}
    * @param interrupt does what Ctrl-C would

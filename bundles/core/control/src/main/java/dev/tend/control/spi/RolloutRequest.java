@@ -44,7 +44,7 @@ public record RolloutRequest(
       Optional<Path> config, Optional<String> key, boolean interactive, boolean sudo) {}
 
   /**
-   * Which hosts go when, and when it all ends.
+   * Which hosts take part, how many at a time, and when the rollout ends.
    *
    * @param hostPatterns patterns of the names to keep; none keeps all
    * @param batch how many hosts start together
@@ -59,7 +59,7 @@ public record RolloutRequest(
       Optional<Duration> maxRuntime) {}
 
   /**
-   * This end.
+   * The Tend that drives the hosts.
    *
    * @param world as the flags name it
    * @param shared whether another Tend holds the prefix, and so has its World

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * How a remote host stands.
+ * The state of a remote host.
  *
  * @param succeeded whether it is healthy, but for drift
  * @param drifted whether noop keeps it from being put in order
@@ -21,7 +21,7 @@ public record HostStatus(
     String summary,
     Optional<String> report) {
 
-  /** Where a host is on its way. */
+  /** How far the rollout has got with a host. */
   public enum State {
     WAITING,
     CONNECTING,
@@ -29,7 +29,7 @@ public record HostStatus(
     APPLYING,
     CONVERGED,
     RECONNECTING,
-    /** It has done its work, well or not. */
+    /** It has finished, whether or not it succeeded. */
     DONE,
     /** It could not be reached, or could not start. */
     FAILED,
@@ -42,9 +42,12 @@ public record HostStatus(
   }
 
   public static boolean allHealthy(List<HostStatus> hosts) {
-    return hosts.isEmpty() || hosts.stream().allMatch(HostStatus::healthy);
+    return hosts.stream().allMatch(HostStatus::healthy);
   }
 
+  /**
+   * Every apply calls this, so the test for no hosts saves start-up the cost of linking a lambda.
+   */
   public static boolean allSucceeded(List<HostStatus> hosts) {
     return hosts.isEmpty() || hosts.stream().allMatch(HostStatus::succeeded);
   }

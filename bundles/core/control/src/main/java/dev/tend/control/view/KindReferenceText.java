@@ -3,12 +3,13 @@ package dev.tend.control.view;
 import dev.tend.api.Failure;
 import dev.tend.api.graph.Spelling;
 import dev.tend.api.kind.Output;
+import dev.tend.control.output.PlainText;
 import dev.tend.engine.KindReference;
 import java.util.List;
 
 /** The reference of kinds, as text for a terminal. */
 public final class KindReferenceText {
-  private static final int WIDTH = 100;
+  private static final int NAME_COLUMN = 17;
 
   private KindReferenceText() {}
 
@@ -31,8 +32,8 @@ public final class KindReferenceText {
   }
 
   public static String page(KindReference kind) {
-    StringBuilder page = new StringBuilder();
-    wrap(page, kind.name() + ": ", "", kind.doc());
+    StringBuilder page = new StringBuilder(PlainText.wrap(kind.name() + ": ", 0, kind.doc()));
+
     page.append("\nFields:\n");
     kind.fields().forEach(field -> field(page, field));
     if (!kind.outputs().isEmpty()) {
@@ -56,24 +57,11 @@ public final class KindReferenceText {
   }
 
   private static void entry(StringBuilder page, String name, String text) {
-    String indent = " ".repeat(17);
     String head = "  %-14s ".formatted(name);
-    if (head.length() > indent.length()) {
+    if (head.length() > NAME_COLUMN) {
       page.append(head.stripTrailing()).append('\n');
-      head = indent;
+      head = " ".repeat(NAME_COLUMN);
     }
-    wrap(page, head, indent, text);
-  }
-
-  private static void wrap(StringBuilder page, String head, String indent, String text) {
-    StringBuilder line = new StringBuilder(head);
-    for (String word : text.strip().split("\\s+", -1)) {
-      if (line.length() + word.length() > WIDTH) {
-        page.append(line.toString().stripTrailing()).append('\n');
-        line = new StringBuilder(indent);
-      }
-      line.append(word).append(' ');
-    }
-    page.append(line.toString().stripTrailing()).append('\n');
+    page.append(PlainText.wrap(head, NAME_COLUMN, text));
   }
 }

@@ -2,12 +2,11 @@ package dev.tend.control.view;
 
 import dev.tend.control.output.Console;
 import dev.tend.control.output.Console.Severity;
-import java.util.ArrayList;
+import dev.tend.control.output.PlainText;
 import java.util.List;
-import java.util.Map;
 import java.util.function.BiConsumer;
 
-/** Remote hosts, as text and as JSON. */
+/** Remote hosts as text. */
 public final class RemoteHostsView {
   private RemoteHostsView() {}
 
@@ -16,7 +15,7 @@ public final class RemoteHostsView {
     BiConsumer<Severity, String> out = json ? console::log : console::result;
     for (HostStatus host : hosts) {
       String state =
-          host.state() == HostStatus.State.DONE ? "" : JsonViews.word(host.state()) + ": ";
+          host.state() == HostStatus.State.DONE ? "" : PlainText.word(host.state()) + ": ";
       out.accept(
           host.succeeded() ? Severity.PLAIN : Severity.BAD,
           host.name() + ": " + state + host.summary());
@@ -35,21 +34,7 @@ public final class RemoteHostsView {
     return "host "
         + host.name()
         + ": "
-        + JsonViews.word(host.state())
+        + PlainText.word(host.state())
         + (host.summary().isEmpty() ? "" : ": " + host.summary());
-  }
-
-  public static List<Map<String, Object>> toJson(List<HostStatus> hosts) {
-    List<Map<String, Object>> objects = new ArrayList<>();
-    for (HostStatus host : hosts) {
-      objects.add(
-          JsonViews.object(
-              "name", host.name(),
-              "state", JsonViews.word(host.state()),
-              "healthy", host.healthy(),
-              "summary", host.summary(),
-              "report", host.report().flatMap(JsonViews.Verbatim::of)));
-    }
-    return objects;
   }
 }

@@ -6,14 +6,14 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * All that {@code tend status} tells.
+ * Everything that {@code tend status} shows.
  *
  * @param livePageUrl the URL of the live page, with its token
  * @param droppedLogLines how many lines were lost because nobody read the log
  */
 public record RunOverview(
     Status status, List<HostStatus> hosts, Optional<String> livePageUrl, long droppedLogLines) {
-  /** A running Tend. */
+  /** The service with which a running Tend gives its overview to the shell. */
   public interface Source {
     RunOverview status() throws Failure, InterruptedException;
   }

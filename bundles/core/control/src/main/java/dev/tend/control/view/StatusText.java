@@ -1,18 +1,16 @@
 package dev.tend.control.view;
 
 import dev.tend.control.output.Console;
+import dev.tend.control.output.PlainText;
 import dev.tend.engine.Explanation;
 import dev.tend.engine.LockHolder;
 import dev.tend.engine.Pause;
 import dev.tend.engine.Status;
 import dev.tend.engine.WorldChoice;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 
 /** The state of a running Tend, as text for a terminal. */
 public final class StatusText {
@@ -28,7 +26,7 @@ public final class StatusText {
     List<String> lines = new ArrayList<>();
     for (Status.Entry entry : status.resources()) {
       if (whole || entry.state() != Status.State.OK) {
-        String state = JsonViews.word(entry.state());
+        String state = PlainText.word(entry.state());
         lines.add(
             state
                 + " ".repeat(Math.max(1, 13 - state.length()))
@@ -45,18 +43,14 @@ public final class StatusText {
     status.error().orElse("").lines().forEach(line -> lines.add("error: " + line));
     overview.hosts().forEach(host -> lines.add(RemoteHostsView.line(host)));
     if (overview.droppedLogLines() > 0) {
-      lines.add("log: " + ofDroppedLines(overview.droppedLogLines()));
+      lines.add("log: " + Console.describeDropped(overview.droppedLogLines()));
     }
     overview.livePageUrl().filter(_ -> whole).ifPresent(url -> lines.add("web: " + url));
     lines.add(summary(overview));
-    return page(lines);
+    return PlainText.join(lines);
   }
 
-  public static String ofDroppedLines(long count) {
-    return count + " lines were dropped, because nobody read Tend's standard error";
-  }
-
-  /** What there is to say of the World, which is nothing while all is well. */
+  /** The problems and the locks of the World. It is empty while there are none. */
   public static List<String> of(Status.WorldState world) {
     List<String> lines = new ArrayList<>();
     world.error().ifPresent(why -> lines.add("world: unreachable: " + why));
@@ -95,15 +89,14 @@ public final class StatusText {
         + pause
             .reason()
             .map(it -> ", because " + it)
-            .orElseGet(
-                () -> ", until " + pause.until().map(StatusText::time).orElse("tend:resume"));
+            .orElseGet(() -> ", until " + pause.until().map(PlainText::time).orElse("tend:resume"));
   }
 
   public static String of(Explanation explanation) {
     Status.Entry entry = explanation.entry();
     List<String> lines = new ArrayList<>();
     lines.add(entry.outcome().id().toString());
-    lines.add("  state: " + JsonViews.word(entry.state()) + (entry.paused() ? " (paused)" : ""));
+    lines.add("  state: " + PlainText.word(entry.state()) + (entry.paused() ? " (paused)" : ""));
     if (!reason(entry).isEmpty()) {
       lines.add("  reason: " + reason(entry));
       entry.outcome().detail().lines().forEach(line -> lines.add("  | " + line));
@@ -115,15 +108,15 @@ public final class StatusText {
         "  last change: "
             + explanation
                 .lastChange()
-                .map(last -> time(last.at()) + ", " + OutcomeText.change(last.outcome()))
+                .map(last -> PlainText.time(last.at()) + ", " + OutcomeText.change(last.outcome()))
                 .orElse("none since Tend started"));
     List<String> waits = explanation.waitsFor();
     (waits.isEmpty() ? List.of("nothing") : waits)
         .forEach(what -> lines.add("  waits for: " + what));
-    return page(lines);
+    return PlainText.join(lines);
   }
 
-  /** Why it is not in order. The outcome of one that is under way belongs to an earlier turn. */
+  /** Why it is not in order. A running one has no reason, as its outcome is of an earlier check. */
   public static String reason(Status.Entry entry) {
     return switch (entry.state()) {
       case FAILED, BLOCKED, MISSING_KIND, WAITING -> entry.outcome().reason();
@@ -155,7 +148,7 @@ public final class StatusText {
     Map<Status.State, Integer> counts = new EnumMap<>(Status.State.class);
     status.resources().forEach(entry -> counts.merge(entry.state(), 1, Integer::sum));
     List<String> parts = new ArrayList<>();
-    counts.forEach((state, count) -> parts.add(count + " " + JsonViews.word(state)));
+    counts.forEach((state, count) -> parts.add(count + " " + PlainText.word(state)));
     status.held().ifPresent(held -> parts.add(held.resources().size() + " held"));
     if (!overview.hosts().isEmpty()) {
       parts.add(RemoteHostsView.count(overview.hosts()));
@@ -167,13 +160,5 @@ public final class StatusText {
         + (status.world().name().equals(WorldChoice.LOCAL.name())
             ? ""
             : "; World " + status.world().name() + ", as " + status.world().hostname());
-  }
-
-  private static String time(Instant instant) {
-    return instant.truncatedTo(ChronoUnit.SECONDS).toString();
-  }
-
-  private static String page(List<String> lines) {
-    return lines.stream().map(Console::escape).collect(Collectors.joining("\n"));
   }
 }

@@ -49,14 +49,14 @@ public final class UnifiedDiff {
     return lines;
   }
 
-  /** Each keeps its line feed, so that a last line without one differs. */
+  /** Each line keeps its line feed, so that a missing final line feed shows as a difference. */
   private static List<String> linesOf(String text) {
     return text.isEmpty() ? List.of() : List.of(text.split("(?<=\n)", 0));
   }
 
   private static Patch<String> patch(List<String> found, List<String> wanted) {
     try {
-      return DiffUtils.diff(found, wanted, new MyersDiff<String>(), new Budget());
+      return DiffUtils.diff(found, wanted, new MyersDiff<String>(), new SearchLimit());
     } catch (CancellationException tooDifferent) {
       Patch<String> whole = new Patch<>();
       whole.addDelta(new ChangeDelta<>(new Chunk<>(0, found), new Chunk<>(0, wanted)));
@@ -65,8 +65,8 @@ public final class UnifiedDiff {
   }
 
   /** Ends the search for the shortest diff, whose cost grows with the square of the edits. */
-  private static final class Budget implements DiffAlgorithmListener {
-    private static final int MOST_EDITS = 2 * MAX_LINES;
+  private static final class SearchLimit implements DiffAlgorithmListener {
+    private static final int MAX_EDITS = 2 * MAX_LINES;
 
     private final long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(2);
 
@@ -75,7 +75,7 @@ public final class UnifiedDiff {
 
     @Override
     public void diffStep(int edits, int most) {
-      if (edits > MOST_EDITS || System.nanoTime() - deadline > 0) {
+      if (edits > MAX_EDITS || System.nanoTime() - deadline > 0) {
         throw new CancellationException();
       }
     }

@@ -9,6 +9,7 @@ import dev.tend.host.registry.PluginRegistry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleContext;
@@ -25,6 +26,7 @@ public final class FolderDeployer implements Deployer {
   private final PluginRegistry registry;
   private final Machine machine;
   private final ServiceComponentRuntime components;
+  private @Nullable PluginDeployment deployment;
   private volatile @Nullable DeployThread deployThread;
   private volatile @Nullable UncaughtExceptionLogger exceptionLogger;
 
@@ -109,12 +111,16 @@ public final class FolderDeployer implements Deployer {
     OwnershipCheck ownership = new OwnershipCheck(machine);
     Path cache = Files.createDirectories(context.getDataFile("jars").toPath());
     LastGoodJars lastGoodJars = new LastGoodJars(prefix, folder, machine);
-    return new PluginDeployment(
-        new DeployFolderReader(folder, cache, ownership),
-        new BundleInstaller(context, components),
-        registry,
-        lastGoodJars.load(cache, ownership, log),
-        use == Use.READ ? null : lastGoodJars,
-        log);
+    Map<String, CachedJar> lastGood = lastGoodJars.load(cache, ownership, log);
+    if (deployment == null) {
+      var reader = new DeployFolderReader(folder, cache, ownership);
+      deployment =
+          new PluginDeployment(
+              reader, new BundleInstaller(context, components), registry, lastGood, log);
+    }
+    if (use != Use.READ) {
+      deployment.keepJarsIn(lastGoodJars);
+    }
+    return deployment;
   }
 }

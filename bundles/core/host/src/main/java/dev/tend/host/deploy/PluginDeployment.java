@@ -19,8 +19,9 @@ final class PluginDeployment {
   private final PluginRegistry registry;
   private final PluginStatusReporter reporter;
   private final Log log;
-  private final @Nullable LastGoodJars lastGoodJars;
+
   private final Map<String, CachedJar> lastGood;
+  private @Nullable LastGoodJars lastGoodJars;
   private Map<String, CachedJar> wanted = Map.of();
   private Map<String, String> failed = Map.of();
   private List<InstalledJar> running = List.of();
@@ -29,22 +30,25 @@ final class PluginDeployment {
    * Loads nothing yet.
    *
    * @param lastGood the jars that worked in an earlier process
-   * @param lastGoodJars where to keep those that work, if anywhere
    */
   PluginDeployment(
       DeployFolderReader reader,
       BundleInstaller installer,
       PluginRegistry registry,
       Map<String, CachedJar> lastGood,
-      @Nullable LastGoodJars lastGoodJars,
       Log log) {
     this.reader = reader;
     this.installer = installer;
     this.registry = registry;
     this.lastGood = new HashMap<>(lastGood);
-    this.lastGoodJars = lastGoodJars;
+
     this.log = log;
     reporter = new PluginStatusReporter(log);
+  }
+
+  /** From now on, each update keeps the jars that work there. */
+  void keepJarsIn(LastGoodJars lastGoodJars) {
+    this.lastGoodJars = lastGoodJars;
   }
 
   /** Brings the plugins into line with the folder. Tells whether a jar in it is unsafe. */

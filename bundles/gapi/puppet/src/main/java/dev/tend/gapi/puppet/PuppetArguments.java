@@ -2,6 +2,7 @@ package dev.tend.gapi.puppet;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tend.api.gapi.GapiFlag;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Spelling;
@@ -20,8 +21,29 @@ record PuppetArguments(
     List<Path> modulepath,
     boolean keepsOrder,
     int poll) {
+  static final List<GapiFlag> DECLARED_FLAGS =
+      List.of(
+          GapiFlag.forGraph(
+                  "--puppet",
+                  "MANIFEST",
+                  "A manifest, inline Puppet code, a saved catalog, or agent.")
+              .withAlias("-p"),
+          GapiFlag.withValue("--puppet-conf", "FILE", "The puppet.conf to use."),
+          GapiFlag.withValue(
+              "--modulepath", "DIRS", "Where Puppet finds modules, separated by colons."),
+          GapiFlag.withValue(
+              "--puppet-order",
+              "ORDER",
+              "manifest (the default), or parallel to keep only declared and automatic relationships."),
+          GapiFlag.withValue(
+              "--puppet-poll",
+              "N",
+              "Seconds between checks of what Puppet itself handles. By default 30."));
   private static final List<String> FLAGS =
-      List.of("--puppet-conf", "--modulepath", "--puppet-order", "--puppet-poll");
+      DECLARED_FLAGS.stream()
+          .filter(it -> !it.namesGraph())
+          .map(it -> it.names().getFirst())
+          .toList();
 
   static PuppetArguments parse(List<String> words) throws InvalidGraphException {
     if (words.isEmpty() || words.getFirst().isBlank() || FLAGS.contains(words.getFirst())) {

@@ -2,6 +2,7 @@ package dev.tend.gapi.puppet;
 
 import dev.tend.api.gapi.Gapi;
 import dev.tend.api.gapi.GapiContext;
+import dev.tend.api.gapi.GapiFlag;
 import dev.tend.api.gapi.GapiName;
 import dev.tend.api.gapi.GraphSource;
 import dev.tend.api.graph.InvalidGraphException;
@@ -15,6 +16,11 @@ public final class PuppetGapi implements Gapi {
   @Override
   public List<String> extensions() {
     return List.of(".pp");
+  }
+
+  @Override
+  public List<GapiFlag> flags() {
+    return PuppetArguments.DECLARED_FLAGS;
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.tend.gapi.yaml;
 
 import dev.tend.api.gapi.Gapi;
 import dev.tend.api.gapi.GapiContext;
+import dev.tend.api.gapi.GapiFlag;
 import dev.tend.api.gapi.GapiName;
 import dev.tend.api.gapi.GraphSource;
 import dev.tend.api.graph.InvalidGraphException;
@@ -23,6 +24,15 @@ public final class YamlGapi implements Portable {
   @Override
   public List<String> extensions() {
     return List.of(".yaml", ".yml", ".json");
+  }
+
+  @Override
+  public List<GapiFlag> flags() {
+    // The last two are mgmt's other spellings, which the help leaves out.
+    return List.of(
+        GapiFlag.forGraph("--yaml", "FILE", "The graph, read as YAML whatever its name."),
+        GapiFlag.forGraph("--yaml2", "FILE", ""),
+        GapiFlag.forGraph("--file", "FILE", "").withAlias("-f"));
   }
 
   @Override

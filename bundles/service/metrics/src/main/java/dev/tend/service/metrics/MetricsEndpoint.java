@@ -11,9 +11,9 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * Serves Prometheus's classic text format, and no other: to OpenMetrics, {@code mgmt_failures} and
- * {@code mgmt_failures_total} are one name. For that reason too, the two come from separate
- * sources.
+ * Serves Prometheus's classic text format, and no other: in OpenMetrics, {@code mgmt_failures} and
+ * {@code mgmt_failures_total} would be one name. One registry would refuse the pair for the same
+ * reason, so they come from separate sources.
  */
 final class MetricsEndpoint {
   static final String PATH = "/metrics";

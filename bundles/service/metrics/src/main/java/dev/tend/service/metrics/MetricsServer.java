@@ -97,12 +97,12 @@ final class MetricsServer implements MonitoringServer {
   @Override
   public void retrying(Outcome failure, Duration delay) {
     failures.labelValues(failure.id().kind(), StatusGauges.SOFT).inc();
-    gauges.retried.add(failure.id());
+    gauges.setRetried(failure.id(), true);
   }
 
   @Override
   public void finished(Outcome outcome) {
-    gauges.retried.remove(outcome.id());
+    gauges.setRetried(outcome.id(), false);
     if (outcome.result() == Outcome.Result.FAILED) {
       failures.labelValues(outcome.id().kind(), StatusGauges.HARD).inc();
     }

@@ -2,8 +2,8 @@ package dev.tend.service.metrics;
 
 import dev.tend.api.Failure;
 import dev.tend.api.graph.ResourceId;
+import dev.tend.control.output.PlainText;
 import dev.tend.control.view.HostStatus;
-import dev.tend.control.view.JsonViews;
 import dev.tend.engine.Control;
 import dev.tend.engine.Status;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
@@ -14,17 +14,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 
 /** The present state, which is asked of the engine at each scrape and so is never out of date. */
 final class StatusGauges {
   static final String SOFT = "soft";
   static final String HARD = "hard";
 
-  /** Those whose last attempt failed, and will be followed by another. */
-  final Set<ResourceId> retried = ConcurrentHashMap.newKeySet();
+  /** The resources whose last attempt failed, and will be followed by another. */
+  private final Set<ResourceId> retried = ConcurrentHashMap.newKeySet();
 
   private final Control control;
   private final Supplier<List<HostStatus>> hosts;
@@ -32,6 +30,10 @@ final class StatusGauges {
   StatusGauges(Control control, Supplier<List<HostStatus>> hosts) {
     this.control = control;
     this.hosts = hosts;
+  }
+
+  void setRetried(ResourceId id, boolean isRetried) {
+    var _ = isRetried ? retried.add(id) : retried.remove(id);
   }
 
   MetricSnapshots collect() {
@@ -45,27 +47,22 @@ final class StatusGauges {
     }
   }
 
-  private MetricSnapshots of(Status status, List<HostStatus> remote) {
+  MetricSnapshots of(Status status, List<HostStatus> remote) {
     Map<Labels, Integer> resources = new HashMap<>();
     Map<Labels, Integer> failing = new HashMap<>();
     Map<Labels, Integer> states = new HashMap<>();
     for (Status.State state : Status.State.values()) {
-      states.put(Labels.of("state", JsonViews.word(state)), 0);
+      states.put(Labels.of("state", PlainText.word(state)), 0);
     }
-    Map<String, List<Status.Entry>> byKind =
-        status.resources().stream()
-            .collect(Collectors.groupingBy(entry -> entry.outcome().id().kind()));
-    byKind.forEach((kind, entries) -> {
-      resources.put(Labels.of("kind", kind), entries.size());
-      failing.put(Labels.of("kind", kind, "failure", SOFT), count(entries, this::isRetried));
-      failing.put(
-          Labels.of("kind", kind, "failure", HARD),
-          count(entries, it -> it.state() == Status.State.FAILED));
-    });
-    status.resources().stream()
-        .collect(Collectors.groupingBy(Status.Entry::state))
-        .forEach((state, entries) ->
-            states.put(Labels.of("state", JsonViews.word(state)), entries.size()));
+    for (Status.Entry entry : status.resources()) {
+      ResourceId id = entry.outcome().id();
+      boolean failed = entry.state() == Status.State.FAILED;
+      int soft = !failed && retried.contains(id) ? 1 : 0;
+      resources.merge(Labels.of("kind", id.kind()), 1, Integer::sum);
+      failing.merge(Labels.of("kind", id.kind(), "failure", SOFT), soft, Integer::sum);
+      failing.merge(Labels.of("kind", id.kind(), "failure", HARD), failed ? 1 : 0, Integer::sum);
+      states.merge(Labels.of("state", PlainText.word(entry.state())), 1, Integer::sum);
+    }
     Map<Labels, Integer> healthyHosts = new HashMap<>();
     remote.forEach(
         host -> healthyHosts.put(Labels.of("host", host.name()), host.healthy() ? 1 : 0));
@@ -88,14 +85,6 @@ final class StatusGauges {
             status.healthy() && HostStatus.allHealthy(remote)),
         booleanGauge(
             "tend_world_up", "Whether the World answers.", status.world().error().isEmpty()));
-  }
-
-  private boolean isRetried(Status.Entry entry) {
-    return entry.state() != Status.State.FAILED && retried.contains(entry.outcome().id());
-  }
-
-  private static int count(List<Status.Entry> entries, Predicate<Status.Entry> test) {
-    return (int) entries.stream().filter(test).count();
   }
 
   private static GaugeSnapshot booleanGauge(String name, String help, boolean value) {

@@ -1,9 +1,10 @@
 package dev.tend.service.web;
 
 import dev.tend.api.graph.ResourceId;
-import dev.tend.control.view.JsonViews;
+import dev.tend.control.output.PlainText;
 import dev.tend.engine.Outline;
 import dev.tend.engine.Status;
+import dev.tend.kit.json.JsonObject;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -22,7 +23,7 @@ final class FoldedGraph {
   static final int MAX_UNFOLDED = 60;
   static final int MAX_RECENT = 8;
 
-  /** Of a large graph, so many that are not in order are shown in each state. */
+  /** In a large graph, this many resources of each state other than ok are shown. */
   private static final int MAX_PER_STATE = 15;
 
   private static final int MAX_NEIGHBOURS = 12;
@@ -53,14 +54,14 @@ final class FoldedGraph {
   }
 
   static String stateOf(Status.Entry entry) {
-    return JsonViews.word(entry.state());
+    return PlainText.word(entry.state());
   }
 
   int matches() {
     return entries.size();
   }
 
-  /** Decides which get a node of their own. */
+  /** Decides which resources get a node of their own. The others are folded. */
   void chooseShown(String selected, List<ResourceId> recent) {
     if (entries.size() <= MAX_UNFOLDED) {
       shown.addAll(entries.keySet());
@@ -90,36 +91,30 @@ final class FoldedGraph {
             .toList());
   }
 
-  /** A fold goes by the filter that opens it. */
+  /** The id of a fold is the filter that opens it. */
   private String nodeOf(Status.Entry entry) {
     ResourceId id = entry.outcome().id();
     return shown.contains(id) ? id.toString() : id.kind() + "[ " + stateOf(entry);
   }
 
-  List<Map<String, Object>> nodes() {
+  List<JsonObject> nodes() {
     Map<String, List<Status.Entry>> nodes =
         entries.values().stream()
             .collect(Collectors.groupingBy(this::nodeOf, LinkedHashMap::new, Collectors.toList()));
-    List<Map<String, Object>> objects = new ArrayList<>();
-    nodes.forEach((node, members) -> {
-      ResourceId first = members.getFirst().outcome().id();
-      objects.add(
-          JsonViews.object(
-              "id",
-              node,
-              "kind",
-              first.kind(),
-              "name",
-              shown.contains(first) ? first.name() : "",
-              "state",
-              stateOf(members.getFirst()),
-              "folded",
-              shown.contains(first) ? 0 : members.size()));
-    });
-    return objects;
+    return nodes.values().stream().map(this::node).toList();
   }
 
-  List<Map<String, Object>> edges() {
+  private JsonObject node(List<Status.Entry> members) {
+    ResourceId first = members.getFirst().outcome().id();
+    return JsonObject.of(
+        "id", nodeOf(members.getFirst()),
+        "kind", first.kind(),
+        "name", shown.contains(first) ? first.name() : "",
+        "state", stateOf(members.getFirst()),
+        "folded", shown.contains(first) ? 0 : members.size());
+  }
+
+  List<JsonObject> edges() {
     Map<List<String>, Boolean> notifying = new LinkedHashMap<>();
     for (Outline.Arrow arrow : arrows) {
       Status.Entry from = entries.get(arrow.from());
@@ -128,10 +123,10 @@ final class FoldedGraph {
         notifying.merge(List.of(nodeOf(from), nodeOf(to)), arrow.notifies(), Boolean::logicalOr);
       }
     }
-    List<Map<String, Object>> objects = new ArrayList<>();
+    List<JsonObject> objects = new ArrayList<>();
     notifying.forEach((ends, notifies) ->
         objects.add(
-            JsonViews.object("from", ends.getFirst(), "to", ends.getLast(), "notify", notifies)));
+            JsonObject.of("from", ends.getFirst(), "to", ends.getLast(), "notify", notifies)));
     return objects;
   }
 }

@@ -3,6 +3,7 @@ package dev.tend.service.web;
 import dev.tend.api.Failure;
 import dev.tend.api.graph.Problem;
 import dev.tend.api.graph.ResourceId;
+import dev.tend.control.output.PlainText;
 import dev.tend.control.spi.MonitoringServer;
 import dev.tend.control.view.HostStatus;
 import dev.tend.control.view.JsonViews;
@@ -17,13 +18,13 @@ import dev.tend.engine.Status;
 import dev.tend.engine.WorldChoice;
 import dev.tend.engine.inner.InnerControl;
 import dev.tend.engine.inner.WorldAdmin;
+import dev.tend.kit.json.JsonObject;
+import dev.tend.kit.json.JsonWriter;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -35,11 +36,9 @@ import java.util.function.Supplier;
 import java.util.logging.Level;
 import java.util.stream.Stream;
 
-/** Notes what happens, and makes of that and the engine's state what the page shows. */
+/** Keeps the run's recent events, and builds the page's JSON from them and the run's state. */
 final class LivePage implements MonitoringServer {
   private static final int MAX_EVENTS = 100;
-
-  private record Event(Instant at, String sort, Optional<ResourceId> resource, String text) {}
 
   private final InnerControl control;
   private final Supplier<List<HostStatus>> hosts;
@@ -47,9 +46,9 @@ final class LivePage implements MonitoringServer {
   private final LivePageServer server;
 
   /** The newest first. */
-  private final Deque<Event> events = new ArrayDeque<>();
+  private final Deque<JsonObject> events = new ArrayDeque<>();
 
-  /** Whether the first pass is over, in which every change is ordinary. */
+  /** Changes of the first pass are expected, so they do not count as recent. */
   private boolean firstPassDone;
 
   private final SequencedSet<ResourceId> recentlyChanged = new LinkedHashSet<>();
@@ -72,22 +71,22 @@ final class LivePage implements MonitoringServer {
     Optional<Outline> graph =
         status.resources().isEmpty() ? Optional.empty() : Optional.of(control.graph());
     String selected = query.getOrDefault("selected", "");
-    FoldedGraph picture =
+    FoldedGraph folded =
         new FoldedGraph(
             status.resources(),
             graph.map(Outline::edges).orElse(List.of()),
             query.getOrDefault("filter", ""));
-    picture.chooseShown(selected, recentlyChanged());
-    return JsonViews.of(
-        JsonViews.object(
+    folded.chooseShown(selected, recentlyChanged());
+    return JsonWriter.toText(
+        JsonObject.of(
             "graph", graph.map(Outline::name),
             "hostname", status.world().hostname(),
             "healthy", overview.healthy(),
             "summary", StatusText.summary(overview),
             "troubles", problems(status),
-            "matches", picture.matches(),
-            "nodes", picture.nodes(),
-            "edges", picture.edges(),
+            "matches", folded.matches(),
+            "nodes", folded.nodes(),
+            "edges", folded.edges(),
             "selected", detail(status, selected),
             "events", events(),
             "plugins", status.plugins().stream().map(JsonViews::plugin).toList(),
@@ -106,13 +105,13 @@ final class LivePage implements MonitoringServer {
         .toList();
   }
 
-  private Optional<Map<String, Object>> detail(Status status, String selected)
-      throws InterruptedException {
+  private Optional<JsonObject> detail(Status status, String selected) throws InterruptedException {
     for (Status.Entry entry : status.resources()) {
       if (entry.outcome().id().toString().equals(selected)) {
         try {
           return Optional.of(detail(control.explain(entry.outcome().id())));
-        } catch (Failure onItsWayOut) {
+        } catch (Failure _) {
+          // The resource has just left the graph.
           return Optional.of(detail(new Explanation(entry, Optional.empty(), List.of())));
         }
       }
@@ -120,33 +119,40 @@ final class LivePage implements MonitoringServer {
     return Optional.empty();
   }
 
-  private static Map<String, Object> detail(Explanation explanation) {
+  private static JsonObject detail(Explanation explanation) {
     Status.Entry entry = explanation.entry();
     Optional<Explanation.LastChange> last = explanation.lastChange();
-    // A change that failed or is held back is newer than the last that was made.
+    // A change that failed or was not made is newer than the last that was made.
     Outcome change =
         entry.outcome().diffs().isEmpty() && last.isPresent()
             ? last.get().outcome()
             : entry.outcome();
-    return JsonViews.object(
-        "id", entry.outcome().id().toString(),
-        "state", FoldedGraph.stateOf(entry),
-        "error", StatusText.reason(entry),
-        "output", entry.outcome().detail(),
-        "changed", last.map(it -> it.at().truncatedTo(ChronoUnit.SECONDS).toString()),
-        "diffs", change.diffs().stream().map(JsonViews::diff).toList(),
-        "waits", explanation.waitsFor());
+    return JsonObject.of(
+        "id",
+        entry.outcome().id(),
+        "state",
+        FoldedGraph.stateOf(entry),
+        "error",
+        StatusText.reason(entry),
+        "output",
+        entry.outcome().detail(),
+        "changed",
+        last.map(it -> PlainText.time(it.at())),
+        "diffs",
+        change.diffs().stream().map(JsonViews::diff).toList(),
+        "waits",
+        explanation.waitsFor());
   }
 
   /** The remote hosts, and then the others that the World knows. */
-  private List<Map<String, Object>> hosts(RunOverview overview) throws InterruptedException {
-    Map<String, Map<String, Object>> all = new LinkedHashMap<>();
+  private List<JsonObject> hosts(RunOverview overview) throws InterruptedException {
+    Map<String, JsonObject> all = new LinkedHashMap<>();
     Status.WorldState world = overview.status().world();
     all.put(world.hostname(), host(world.hostname(), overview.status().healthy(), "this host"));
     for (HostStatus host : overview.hosts()) {
       all.put(
           host.name(),
-          host(host.name(), host.healthy(), JsonViews.word(host.state()) + ": " + host.summary()));
+          host(host.name(), host.healthy(), PlainText.word(host.state()) + ": " + host.summary()));
     }
     try {
       if (!world.name().equals(WorldChoice.LOCAL.name()) && world.error().isEmpty()) {
@@ -158,38 +164,26 @@ final class LivePage implements MonitoringServer {
         }
       }
     } catch (Failure _) {
-      // The next look finds the World among the troubles.
+      // The page's next request lists the World's error among the problems.
     }
     return List.copyOf(all.values());
   }
 
-  private static Map<String, Object> host(String name, boolean well, String text) {
-    return JsonViews.object("name", name, "well", well, "text", text);
+  private static JsonObject host(String name, boolean healthy, String text) {
+    return JsonObject.of("name", name, "well", healthy, "text", text);
   }
 
   private synchronized List<ResourceId> recentlyChanged() {
     return List.copyOf(recentlyChanged.reversed());
   }
 
-  private synchronized List<Map<String, Object>> events() {
-    List<Map<String, Object>> all = new ArrayList<>();
-    for (Event event : events) {
-      all.add(
-          JsonViews.object(
-              "at",
-              event.at.toString(),
-              "sort",
-              event.sort,
-              "resource",
-              event.resource.map(Object::toString),
-              "text",
-              event.text));
-    }
-    return all;
+  private synchronized List<JsonObject> events() {
+    return List.copyOf(events);
   }
 
   private synchronized void addEvent(String sort, Optional<ResourceId> resource, String text) {
-    events.addFirst(new Event(Instant.now(), sort, resource, text));
+    events.addFirst(
+        JsonObject.of("at", Instant.now(), "sort", sort, "resource", resource, "text", text));
     if (events.size() > MAX_EVENTS) {
       events.removeLast();
     }

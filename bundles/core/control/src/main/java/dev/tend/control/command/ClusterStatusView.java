@@ -1,37 +1,37 @@
 package dev.tend.control.command;
 
-import dev.tend.control.output.Console;
-import dev.tend.control.view.JsonViews;
+import dev.tend.control.output.PlainText;
 import dev.tend.engine.inner.WorldAdmin;
 import dev.tend.host.cluster.Cluster;
+import dev.tend.kit.json.JsonObject;
+import dev.tend.kit.json.JsonWriter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The status of a cluster. */
-final class ClusterView {
-  private ClusterView() {}
+final class ClusterStatusView {
+  private ClusterStatusView() {}
 
   static String json(Cluster.Roll roll, List<WorldAdmin.Host> hosts) {
-    return JsonViews.of(
-        JsonViews.object(
-            "members", roll.members().stream().map(ClusterView::fields).toList(),
+    return JsonWriter.toText(
+        JsonObject.of(
+            "members", roll.members().stream().map(ClusterStatusView::toJson).toList(),
             "hosts",
                 hosts.stream()
                     .filter(host -> host.connected() || host.live())
                     .map(WorldAdmin.Host::name)
                     .toList(),
-            "known_hosts", hosts.stream().map(ClusterView::fields).toList(),
+            "known_hosts", hosts.stream().map(ClusterStatusView::toJson).toList(),
             "spares", roll.spares(),
             "problems", roll.problemsOfHosts(),
             "ideal_size", roll.idealSize(),
             "error", roll.problem()));
   }
 
-  private static Map<String, Object> fields(Cluster.Member member) {
-    return JsonViews.object(
+  private static JsonObject toJson(Cluster.Member member) {
+    return JsonObject.of(
         "name", member.name(),
         "voting", member.voting(),
         "leader", member.leader(),
@@ -40,16 +40,12 @@ final class ClusterView {
         "client_urls", urlsOf(member));
   }
 
-  private static Map<String, Object> fields(WorldAdmin.Host host) {
-    return JsonViews.object(
-        "name",
-        host.name(),
-        "connected",
-        host.connected(),
-        "live",
-        host.live(),
-        "exports",
-        host.exports());
+  private static JsonObject toJson(WorldAdmin.Host host) {
+    return JsonObject.of(
+        "name", host.name(),
+        "connected", host.connected(),
+        "live", host.live(),
+        "exports", host.exports());
   }
 
   static String text(Cluster.Roll roll, List<WorldAdmin.Host> hosts) {
@@ -67,9 +63,9 @@ final class ClusterView {
           "members" + roll.idealSize().map(size -> " (ideally " + size + ")").orElse("") + ":");
     }
     for (Cluster.Member member : roll.members()) {
-      String part = member.leader() ? "leader" : member.voting() ? "voter" : "learner";
+      String role = member.leader() ? "leader" : member.voting() ? "voter" : "learner";
       String state = member.healthy() ? "healthy" : member.answers() ? "no quorum" : "silent";
-      lines.add(row.formatted(member.name(), part, state, String.join(",", urlsOf(member))));
+      lines.add(row.formatted(member.name(), role, state, String.join(",", urlsOf(member))));
     }
     if (!hosts.isEmpty()) {
       lines.add("hosts:");
@@ -83,7 +79,7 @@ final class ClusterView {
     }
     roll.problemsOfHosts().forEach((host, why) -> lines.add(host + ": " + why));
     return lines.stream()
-        .map(line -> Console.escape(line).stripTrailing())
+        .map(line -> PlainText.escape(line).stripTrailing())
         .collect(Collectors.joining("\n"));
   }
 
