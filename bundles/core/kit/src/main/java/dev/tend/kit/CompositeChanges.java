@@ -12,14 +12,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
-/** For a resource that has several parts, such as a setting and the file that makes it last. */
+/**
+ * Combines the findings for the parts of one resource, such as a kernel setting and the file that
+ * makes it last, into the one finding that a check returns.
+ */
 public final class CompositeChanges {
   private CompositeChanges() {}
 
   /**
-   * One finding for all: the first that is neither in order nor a change, or else the changes, made
-   * in turn. All that they describe is kept. The first change that can join a batch still does,
-   * with the others made before and after that batch.
+   * The first finding that is neither in order nor a change, if there is one. Otherwise one change
+   * that makes all the changes in this order, and has all their diffs, undo data and backups. The
+   * first change that is {@linkplain #batched batched} still joins its batch, and the others are
+   * made before and after that batch.
    */
   public static Finding inSequence(Finding... findings) {
     List<Change> changes = new ArrayList<>();
@@ -46,7 +50,15 @@ public final class CompositeChanges {
         : finding;
   }
 
-  /** The first list says what the change is, and the second what it does. */
+  /**
+   * Like {@link Change#batched}, for a change that may become a part of a longer one. It then still
+   * shares a batch with the changes of the same key that stand alone.
+   */
+  public static <T> Change batched(Change change, String key, T item, Batch<T> batch) {
+    return SequencedBatch.join(change, List.of(), new Batch.Member<>(key, item, batch), List.of());
+  }
+
+  /** The result takes its diffs and undo data from one list, and its actions from the other. */
   private static Change merge(List<Change> described, List<Change> made) {
     Change.Verb first = described.getFirst().verb();
     List<Action> actions = made.stream().map(Change::action).toList();
@@ -85,7 +97,7 @@ public final class CompositeChanges {
     return all.size() == 1 ? all.getFirst() : all.toString();
   }
 
-  /** Where several have a key, the first wins. */
+  /** If several changes have a value for one key, the first counts. */
   private static Value.Mapping mergeMappings(
       List<Change> changes, Function<Change, Value.Mapping> part) {
     Map<String, Value.Entry> entries = new LinkedHashMap<>();

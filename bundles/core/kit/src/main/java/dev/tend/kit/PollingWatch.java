@@ -6,11 +6,11 @@ import java.io.IOException;
 import java.time.Duration;
 
 /**
- * Watches something of which no event tells. Unlike {@link Watches#every}, it wakes the resource
- * only after a change, so a quiet run still reaches its converged timeout.
+ * Watches something that sends no events, by reading it at intervals. Unlike {@link Watches#every},
+ * it wakes the resource only after a change, so a quiet run still reaches its converged timeout.
  */
 public final class PollingWatch {
-  /** Describes the thing, by a value that can be compared. */
+  /** Reads the thing, as a value whose {@code equals} tells whether it has changed. */
   @FunctionalInterface
   public interface Probe {
     Object read() throws IOException, InterruptedException;
@@ -18,6 +18,7 @@ public final class PollingWatch {
 
   private PollingWatch() {}
 
+  /** Reads the thing now, and then at each period on a thread that ends with the watch. */
   public static void add(Watches watches, Duration period, Probe probe)
       throws InterruptedException {
     Object first = read(probe);

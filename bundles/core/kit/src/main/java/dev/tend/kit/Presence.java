@@ -1,6 +1,6 @@
 package dev.tend.kit;
 
-/** The {@code state} of something that is there or is not. */
+/** The type of a field {@code state} that takes {@code exists} or {@code absent}. */
 public enum Presence {
   EXISTS,
   ABSENT

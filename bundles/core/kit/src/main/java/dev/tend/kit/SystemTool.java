@@ -14,12 +14,18 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * A program of the system that a kind runs.
+ * A program of the system that a kind runs. It is looked for on the PATH and in the system's
+ * folders, and prints untranslated messages.
+ *
+ * {@snippet :
+ * static final SystemTool MOUNT = new SystemTool("mount", "install the package mount");
+ * Exit exit = MOUNT.run(context.machine(), List.of("--", point.toString()));
+ * }
  *
  * @param installHint how to get it, as in "install the package passwd"
  */
 public record SystemTool(String program, String installHint) {
-  /** Root's PATH lacks the first two after a plain {@code su}. */
+  /** After a plain {@code su}, root's PATH lacks the sbin folders. */
   private static final String SYSTEM_PATH = "/usr/sbin:/sbin:/usr/bin:/bin";
 
   public boolean isInstalled() {
@@ -34,6 +40,7 @@ public record SystemTool(String program, String installHint) {
     return command(arguments, Map.of());
   }
 
+  /** The command, with these variables added to its environment. */
   public Command command(List<String> arguments, Map<String, String> variables) throws Failure {
     Path path =
         find()

@@ -31,9 +31,10 @@ public final class UnixDatagrams {
   private UnixDatagrams() {}
 
   /**
-   * Never blocks. Gives 0, or errno.
+   * Sends one datagram, and never blocks.
    *
    * @param to a path, or {@code @} and a name in the abstract namespace
+   * @return 0, or the error number of Linux, such as 11 if the receiver's queue is full
    */
   public static int send(String to, byte[] datagram) {
     byte[] name = to.getBytes(UTF_8);

@@ -19,7 +19,6 @@ import org.osgi.service.component.annotations.Component;
 public final class AnchorKind implements Resource<AnchorKind.Spec> {
   private static final String VALUE = "value";
 
-  /** The fields. */
   @Doc(
       "A point for edges to meet at. Unlike noop, it counts as changed when it is notified, and so"
           + " passes the notification on.")

@@ -14,6 +14,8 @@ import dev.tend.api.kind.Recheck;
 import dev.tend.api.kind.Resource;
 import dev.tend.api.kind.Uids;
 import dev.tend.api.kind.Watches;
+import dev.tend.kit.Presence;
+import dev.tend.kit.PropertyHistory;
 import dev.tend.service.systemd.Bus;
 import dev.tend.service.systemd.UnitName;
 import java.io.IOException;
@@ -26,11 +28,6 @@ import org.osgi.service.component.annotations.Component;
 @Component
 @Kind("cron")
 public final class CronKind implements Resource<CronKind.Spec> {
-  /** Whether the timer is there. */
-  public enum State {
-    EXISTS,
-    ABSENT
-  }
 
   /** Whether it starts at boot. */
   public enum AtBoot {
@@ -38,7 +35,7 @@ public final class CronKind implements Resource<CronKind.Spec> {
     DISABLED
   }
 
-  /** The setting that takes the time. It is no enum, whose values a schema lists in lower case. */
+  /** The setting that takes the time. As an enum, the schema would list it in lower case. */
   public record Trigger(String setting) {
     private static final List<String> SETTINGS =
         List.of(
@@ -58,7 +55,9 @@ public final class CronKind implements Resource<CronKind.Spec> {
               () -> new IllegalArgumentException("use one of " + String.join(", ", SETTINGS)));
     }
 
-    /** Whether it counts from the last run of the unit, so that the first run needs another. */
+    /**
+     * Whether it counts from the last run of the unit, so that the first run needs another trigger.
+     */
     boolean followsLastRun() {
       return setting.startsWith("OnUnit");
     }
@@ -73,7 +72,7 @@ public final class CronKind implements Resource<CronKind.Spec> {
     }
   }
 
-  /** The name of a timer, which needs no ending. */
+  /** The name of a timer, in which {@code .timer} may be left out. */
   public record TimerName(UnitName unit) {
     public static TimerName parse(String text) {
       return new TimerName(UnitName.parse(text.endsWith(".timer") ? text : text + ".timer"));
@@ -85,14 +84,13 @@ public final class CronKind implements Resource<CronKind.Spec> {
     }
   }
 
-  /** The fields. */
   @Doc(
       "A systemd timer, which starts a unit at set times. Tend writes its file and keeps it running.")
   public record Spec(
       @Identity @DefaultsToName @Doc("The timer's name, with or without .timer.") TimerName timer,
       @Doc("The unit that it starts. By default, the service of the same name.")
           Optional<UnitName> unit,
-      @Default("exists") @Doc("Whether the timer is there.") State state,
+      @Default("exists") @Doc("Whether the timer is there.") Presence state,
       @Default("enabled") @Doc("Whether it starts at boot.") AtBoot startup,
       @Identity @Doc("Uses the systemd of the user who runs Tend, and not the machine's.")
           boolean session,
@@ -140,7 +138,7 @@ public final class CronKind implements Resource<CronKind.Spec> {
   @Override
   public Finding undo(Spec want, Past past, Context context)
       throws IOException, InterruptedException {
-    return TimerCheck.find(want, context).undo(past);
+    return TimerCheck.find(want, context).undo(new PropertyHistory(past));
   }
 
   @Override
@@ -162,6 +160,6 @@ public final class CronKind implements Resource<CronKind.Spec> {
             .rechecked(Recheck.AFTER_ANY_CHANGE)
             .owns(bus.uid(want.timer().unit()));
     Uids uids = bus.withNeedsForFilesOf(want.target(), own.needs(bus.uid(want.target())));
-    return want.state() == State.ABSENT ? uids.absent() : uids;
+    return want.state() == Presence.ABSENT ? uids.absent() : uids;
   }
 }

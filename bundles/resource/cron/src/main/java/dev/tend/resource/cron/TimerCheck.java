@@ -3,24 +3,22 @@ package dev.tend.resource.cron;
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.kind.Action;
-import dev.tend.api.kind.Backup;
-import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Diff;
 import dev.tend.api.kind.Finding;
-import dev.tend.api.kind.Past;
-import dev.tend.service.systemd.Steps;
+import dev.tend.kit.ChangeBuilder;
+import dev.tend.kit.Presence;
+import dev.tend.kit.PropertyHistory;
 import dev.tend.service.systemd.SystemdClient;
 import dev.tend.service.systemd.UnitName;
 import dev.tend.service.systemd.UnitStartup;
 import dev.tend.service.systemd.UnitStatus;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Optional;
 
-/** A timer as it was found, and the changes that lead from there. */
+/** Compares a timer with its fields or with its past, and plans the steps of the change. */
 record TimerCheck(
     CronKind.Spec want,
     Context context,
@@ -43,11 +41,13 @@ record TimerCheck(
   }
 
   Finding check() throws Failure, InterruptedException {
-    if (want.state() == CronKind.State.ABSENT) {
+    if (want.state() == Presence.ABSENT) {
       return changeTo(Optional.empty(), UnitStartup.DISABLED, false);
     }
     Optional<Bytes> text = Optional.of(TimerFileFormat.render(want));
-    // One that may elapse for good is started only with its file, or it would fire again and again.
+    // Without remainafterelapse, a timer stops after its last event. Starting it again would fire
+    // it
+    // again, so it is started only when its file changes.
     boolean runs = want.remainafterelapse() || unit.isRunning() || !text.equals(file.content());
     if (runs) {
       Optional<String> obstacle =
@@ -67,90 +67,81 @@ record TimerCheck(
         runs);
   }
 
-  Finding undo(Past past) throws IOException {
+  Finding undo(PropertyHistory history) throws IOException {
     String found = TimerFile.digest(file.content());
-    String prior = Steps.recall(past.prior(), FILE).orElse(null);
+    String prior = history.prior(FILE).orElse(null);
     if (prior == null) {
       return Finding.inOrder();
+    } else if (history.isEdited(FILE, found)) {
+      return Finding.spared(want.file() + " is not as Tend left it");
     }
     Optional<Bytes> content = file.content();
     if (!found.equals(prior)) {
-      if (!Steps.recall(past.left(), FILE).orElse(found).equals(found)) {
-        return Finding.spared(want.file() + " is not as Tend left it");
-      }
-      content = prior.equals(TimerFile.NONE) ? Optional.empty() : Optional.of(backup(past));
+      content = prior.equals(TimerFile.NONE) ? Optional.empty() : Optional.of(backup(history));
     }
-    boolean enabled = Steps.recall(past.prior(), STARTUP).orElse(startup).startsWith("enabled");
-    boolean ran = Steps.recall(past.prior(), STATE).orElse(STOPPED).equals(RUNNING);
+    boolean enabled = history.prior(STARTUP).orElse(startup).startsWith("enabled");
+    boolean ran = history.prior(STATE).orElse(STOPPED).equals(RUNNING);
     return changeTo(content, enabled ? UnitStartup.ENABLED : UnitStartup.DISABLED, ran);
   }
 
-  private Bytes backup(Past past) throws IOException {
-    try (InputStream in =
-        past.backup(FILE)
-            .orElseThrow(
-                () -> new Failure("the ledger has no copy of the earlier " + want.file()))) {
-      return Bytes.copyOf(in.readAllBytes());
-    }
+  private Bytes backup(PropertyHistory history) throws IOException {
+    return history
+        .backup(FILE)
+        .orElseThrow(() -> new Failure("the ledger has no copy of the earlier " + want.file()));
   }
 
   private Finding changeTo(Optional<Bytes> content, UnitStartup atBoot, boolean runs) {
     UnitName name = unit.name();
     boolean rewrites = !content.equals(file.content());
-    Steps steps = new Steps();
+    ChangeBuilder change = new ChangeBuilder().waitingForPackages();
     boolean restarts = runs && unit.isRunning() && needsFreshStart(content);
     if (!runs && !unit.isStopped()) {
-      steps.add(Diff.of(STATE, unit.state(), STOPPED), () -> systemd.jobs().stop(name));
+      change.add(Diff.of(STATE, unit.state(), STOPPED), () -> systemd.jobs().stop(name));
     } else if (restarts) {
-      steps.add(() -> systemd.jobs().stop(name));
+      change.add(() -> systemd.jobs().stop(name));
     }
     if (hasOtherSchedule(content)) {
-      steps.add(this::forgetLastEvent);
+      change.add(this::forgetLastEvent);
     }
     boolean startsWithoutSchedule =
         runs && (restarts || !unit.isRunning()) && wouldCatchUp(content);
     if (startsWithoutSchedule) {
-      steps.add(() -> startWithoutSchedule(content.orElseThrow()));
+      change.add(() -> startWithoutSchedule(content.orElseThrow()));
     }
-    // The file says which links there are, so it comes before them and goes after them.
+    // The file says which links enable the timer, so disable before writing it, and enable after.
     Diff startupDiff = Diff.of(STARTUP, startup, atBoot);
     Action setStartup = () -> systemd.enablement().set(name, atBoot);
     if (atBoot == UnitStartup.DISABLED && !atBoot.isMetBy(startup)) {
-      steps.add(startupDiff, setStartup);
+      change.add(startupDiff, setStartup);
     }
     if (rewrites) {
-      steps.add(file.diff(content, context), () -> file.write(content));
-      steps.add(() -> systemd.units().reload());
-    } else if (startsWithoutSchedule) {
-      steps.add(() -> file.write(content));
-      steps.add(() -> systemd.units().reload());
+      change.add(file.diff(content, context));
+    }
+    if (rewrites || startsWithoutSchedule) {
+      change.add(() -> file.write(content)).add(() -> systemd.units().reload());
     } else if (unit.isOutdated() && content.isPresent()) {
-      steps.add(
+      change.add(
           Diff.of("definition", "outdated", "reloaded"),
           () -> systemd.units().reloadIfOutdated(unit));
     }
     if (atBoot == UnitStartup.ENABLED && !startup.equals("enabled")) {
-      steps.add(startupDiff, setStartup);
+      change.add(startupDiff, setStartup);
     }
     if (runs && !unit.isRunning()) {
-      steps.add(Diff.of(STATE, unit.state(), RUNNING), () -> systemd.jobs().start(name));
+      change.add(Diff.of(STATE, unit.state(), RUNNING), () -> systemd.jobs().start(name));
     } else if (restarts) {
-      steps.add(() -> systemd.jobs().start(name));
+      change.add(() -> systemd.jobs().start(name));
     }
-    if (steps.isEmpty()) {
+    if (change.isEmpty()) {
       return Finding.inOrder();
     }
-    steps.remember(FILE, TimerFile.digest(file.content()), TimerFile.digest(content));
-    steps.remember(STARTUP, startup, atBoot.toString());
-    steps.remember(STATE, unit.isRunning() ? RUNNING : STOPPED, runs ? RUNNING : STOPPED);
-    List<Backup> backups =
-        file
-            .content()
-            .filter(_ -> rewrites || context.isUndoable())
-            .map(it -> new Backup(FILE, it.size(), it::stream))
-            .stream()
-            .toList();
-    return steps.change(verb(content)).withBackups(backups);
+    change.remember(FILE, TimerFile.digest(file.content()), TimerFile.digest(content));
+    change.remember(STARTUP, startup, atBoot.toString());
+    change.remember(STATE, unit.isRunning() ? RUNNING : STOPPED, runs ? RUNNING : STOPPED);
+    if (rewrites || context.isUndoable()) {
+      file.content().ifPresent(old -> change.backUp(FILE, old));
+    }
+    return change.change(file.content().isPresent(), content.isPresent());
   }
 
   private boolean hasOtherSchedule(Optional<Bytes> content) {
@@ -192,12 +183,5 @@ record TimerCheck(
   /** A persistent timer would catch up on events that its new schedule puts after this stamp. */
   private void forgetLastEvent() throws IOException {
     Files.deleteIfExists(want.bus().timerStampFolder().resolve("stamp-" + unit.name().text()));
-  }
-
-  private Change.Verb verb(Optional<Bytes> content) {
-    if (content.isPresent() == file.content().isPresent()) {
-      return Change.Verb.UPDATE;
-    }
-    return content.isPresent() ? Change.Verb.CREATE : Change.Verb.REMOVE;
   }
 }

@@ -43,7 +43,7 @@ record TimerFile(Disk disk, Path path, Optional<Bytes> content, boolean isPublic
     }
   }
 
-  /** Stands for the content in the ledger. */
+  /** A digest of the content, which the ledger stores in its place. */
   static String digest(Optional<Bytes> content) {
     return content.map(it -> UUID.nameUUIDFromBytes(it.toArray()).toString()).orElse(NONE);
   }

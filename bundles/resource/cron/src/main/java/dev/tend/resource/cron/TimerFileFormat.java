@@ -2,11 +2,12 @@ package dev.tend.resource.cron;
 
 import dev.tend.api.Bytes;
 import dev.tend.api.kind.Objections;
+import dev.tend.kit.Presence;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Writes a timer's file, in which no value may become a line or a specifier of its own. */
+/** Validates and writes a timer's settings, so that no value can add a line or a specifier. */
 final class TimerFileFormat {
   private static final Pattern EVENT = Pattern.compile(" *[\\w*@][\\w *,.:/~+@-]*");
   private static final String UNIT =
@@ -17,7 +18,7 @@ final class TimerFileFormat {
   private TimerFileFormat() {}
 
   static void validate(CronKind.Spec want, Objections objections) {
-    if (want.time().isEmpty() && want.state() == CronKind.State.EXISTS) {
+    if (want.time().isEmpty() && want.state() == Presence.EXISTS) {
       objections.reject("time", "a timer needs a time, such as daily");
     }
     if (want.trigger().takesSpan()) {

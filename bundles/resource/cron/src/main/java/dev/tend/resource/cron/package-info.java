@@ -1,4 +1,4 @@
-/** The {@code cron} kind. */
+/** The {@code cron} kind. It depends on the API, the kit and the systemd client. */
 @Capability(namespace = "tend.feature", name = "systemd")
 @NullMarked
 package dev.tend.resource.cron;

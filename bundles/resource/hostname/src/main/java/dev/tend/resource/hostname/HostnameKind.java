@@ -1,5 +1,8 @@
 package dev.tend.resource.hostname;
 
+import static dev.tend.service.systemd.HostnameType.STATIC;
+import static dev.tend.service.systemd.HostnameType.TRANSIENT;
+
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.kind.Context;
@@ -14,15 +17,17 @@ import dev.tend.api.kind.Resource;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
 import dev.tend.api.kind.Watches;
+import dev.tend.kit.ChangeBuilder;
 import dev.tend.kit.PollingWatch;
+import dev.tend.kit.PropertyHistory;
 import dev.tend.service.systemd.Bus;
-import dev.tend.service.systemd.Steps;
+import dev.tend.service.systemd.HostnameType;
+import dev.tend.service.systemd.SystemdClient;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumMap;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -40,7 +45,6 @@ public final class HostnameKind implements Resource<HostnameKind.Spec> {
   private static final Pattern VALID =
       Pattern.compile("(?=.{1,64}$)" + LABEL + "(\\." + LABEL + ")*");
 
-  /** The fields. */
   @Doc("The machine's names. The resource's own name is not used.")
   public record Spec(
       @Doc("Stands in for whichever of the other three is left out.") Optional<String> hostname,
@@ -81,7 +85,7 @@ public final class HostnameKind implements Resource<HostnameKind.Spec> {
     Set<String> invalid = new LinkedHashSet<>();
     want.names()
         .forEach((name, value) -> {
-          String field = want.own(name).isPresent() ? name.field() : "hostname";
+          String field = want.own(name).isPresent() ? fieldOf(name) : "hostname";
           if (name != HostnameType.PRETTY && !VALID.matcher(value).matches()) {
             invalid.add(field);
           } else if (name == HostnameType.PRETTY
@@ -97,50 +101,79 @@ public final class HostnameKind implements Resource<HostnameKind.Spec> {
 
   @Override
   public Finding check(Spec want, Context context) throws Failure, InterruptedException {
-    CurrentHostnames found = CurrentHostnames.read(context.use(Bus.SYSTEM));
-    Map<HostnameType, String> wanted = want.names();
-    if (found.overrules(wanted)) {
+    SystemdClient systemd = context.use(Bus.SYSTEM);
+    Map<HostnameType, String> found = systemd.hostnames();
+    if (staticNameOverrules(found, want.names())) {
       throw new Failure(
           "hostnamed ignores a transient name while there is a static one; give both the same");
     }
-    return found.changeTo(wanted);
+    return compare(found, want.names(), systemd);
   }
 
   @Override
   public Finding undo(Spec want, Past past, Context context) throws Failure, InterruptedException {
-    CurrentHostnames found = CurrentHostnames.read(context.use(Bus.SYSTEM));
-    Map<HostnameType, String> wanted = new EnumMap<>(HostnameType.class);
-    Set<HostnameType> edited = new HashSet<>();
-    for (HostnameType name : HostnameType.values()) {
-      String now = found.get(name);
-      Steps.recall(past.prior(), name.field())
-          .ifPresent(prior -> {
-            if (now.equals(prior)
-                || Steps.recall(past.left(), name.field()).orElse(now).equals(now)) {
-              wanted.put(name, prior);
-            } else {
-              edited.add(name);
-            }
-          });
+    PropertyHistory history = new PropertyHistory(past);
+    SystemdClient systemd = context.use(Bus.SYSTEM);
+    Map<HostnameType, String> found = systemd.hostnames();
+    Map<HostnameType, String> original = new EnumMap<>(HostnameType.class);
+    for (HostnameType type : HostnameType.values()) {
+      if (!history.isEdited(fieldOf(type), found.getOrDefault(type, ""))) {
+        history.prior(fieldOf(type)).ifPresent(prior -> original.put(type, prior));
+      } else if (type != TRANSIENT) {
+        // The transient name is lost at each boot, so a new one does not hold back the undo.
+        return Finding.spared("the machine has been renamed since Tend named it");
+      }
     }
-    if (found.overrules(wanted)) {
-      wanted.remove(HostnameType.TRANSIENT);
+    if (staticNameOverrules(found, original)) {
+      original.remove(TRANSIENT);
     }
-    // The kernel's name is lost at each boot, so a new one is nothing to keep.
-    edited.remove(HostnameType.TRANSIENT);
-    return edited.isEmpty()
-        ? found.changeTo(wanted)
-        : Finding.spared("the machine has been renamed since Tend named it");
+    return compare(found, original, systemd);
+  }
+
+  /** Whether a static name would keep the wanted transient one from being set. */
+  private static boolean staticNameOverrules(
+      Map<HostnameType, String> found, Map<HostnameType, String> wanted) {
+    String fixed = wanted.getOrDefault(STATIC, found.getOrDefault(STATIC, ""));
+    return !fixed.isEmpty() && !wanted.getOrDefault(TRANSIENT, fixed).equals(fixed);
+  }
+
+  private static Finding compare(
+      Map<HostnameType, String> found, Map<HostnameType, String> wanted, SystemdClient systemd) {
+    ChangeBuilder change = new ChangeBuilder().waitingForPackages();
+    wanted.forEach((type, name) -> {
+      String now = found.getOrDefault(type, "");
+      change.compare(fieldOf(type), now, name, () -> set(type, name, systemd));
+      if (type == STATIC && !now.equals(name)) {
+        // The kernel's name follows the static one.
+        change.remember(fieldOf(TRANSIENT), found.getOrDefault(TRANSIENT, ""), name);
+      }
+    });
+    return change.finding();
+  }
+
+  private static void set(HostnameType type, String name, SystemdClient systemd)
+      throws Failure, InterruptedException {
+    systemd.setHostname(type, name);
+    String now = systemd.hostnames().get(type);
+    if (!name.equals(now)) {
+      throw new Failure(
+          "hostnamed left %s as \"%s\"; see journalctl -u systemd-hostnamed"
+              .formatted(fieldOf(type), now));
+    }
+  }
+
+  private static String fieldOf(HostnameType type) {
+    return type.name().toLowerCase(Locale.ROOT) + "_hostname";
   }
 
   @Override
   public void watch(Spec want, Watches watches) throws IOException, InterruptedException {
     watches.add(watches.use(Bus.SYSTEM).watchHostnames(watches.signal()));
-    // hostnamed is mostly not running, and never tells of what was changed behind its back.
+    // hostnamed runs only on demand, and sends no signal when another program edits its files.
     watches.path(Path.of("/etc/hostname"));
     watches.path(Path.of("/etc/machine-info"));
-    if (want.names().containsKey(HostnameType.TRANSIENT)) {
-      // Neither D-Bus nor inotify tells of sethostname(2).
+    if (want.names().containsKey(TRANSIENT)) {
+      // Neither D-Bus nor inotify reports a call of sethostname(2).
       Path kernel = Path.of("/proc/sys/kernel/hostname");
       PollingWatch.add(
           watches, Duration.ofSeconds(1), () -> Bytes.copyOf(Files.readAllBytes(kernel)));

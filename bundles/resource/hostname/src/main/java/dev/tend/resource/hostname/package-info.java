@@ -1,4 +1,4 @@
-/** The {@code hostname} kind. */
+/** The {@code hostname} kind. It depends on the API, the kit and the systemd client. */
 @Capability(namespace = "tend.feature", name = "systemd")
 @NullMarked
 package dev.tend.resource.hostname;

@@ -19,8 +19,8 @@ import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
 import dev.tend.api.kind.Watches;
 import dev.tend.api.world.World;
+import dev.tend.kit.ChangeBuilder;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.osgi.service.component.annotations.Component;
@@ -33,7 +33,6 @@ public final class KvKind implements Resource<KvKind.Spec> {
   private static final int LONGEST_KEY = 1024;
   private static final int LONGEST_SHOWN = 80;
 
-  /** The fields. */
   @Doc("This host's own entry under a key of the World. Every host can read it.")
   public record Spec(
       @Identity @Doc("The key, of up to 1,024 characters.") String key,
@@ -70,7 +69,7 @@ public final class KvKind implements Resource<KvKind.Spec> {
       throw new Failure("the value is a secret, which every host could read; leave it out");
     }
     World world = context.world();
-    Optional<String> found = Optional.ofNullable(world.entries(want.key()).get(world.hostname()));
+    Optional<String> found = ownEntry(want, world);
     if (found.equals(want.value())
         || (context.cause() != Cause.REFRESH && isGreaterThanWanted(found, want))) {
       return Finding.inOrder();
@@ -84,7 +83,7 @@ public final class KvKind implements Resource<KvKind.Spec> {
       return Finding.inOrder();
     }
     World world = context.world();
-    Optional<String> found = Optional.ofNullable(world.entries(want.key()).get(world.hostname()));
+    Optional<String> found = ownEntry(want, world);
     Optional<String> former = prior.items().stream().findFirst().map(Value::toString);
     if (found.equals(former)) {
       return Finding.inOrder();
@@ -98,19 +97,19 @@ public final class KvKind implements Resource<KvKind.Spec> {
         : Finding.spared("the entry is not as Tend left it");
   }
 
+  private static Optional<String> ownEntry(Spec want, World world)
+      throws Failure, InterruptedException {
+    return Optional.ofNullable(world.entries(want.key()).get(world.hostname()));
+  }
+
   private static Change change(
       String key, Optional<String> found, Optional<String> wanted, World world) {
-    Change.Verb verb =
-        found.isEmpty()
-            ? Change.Verb.CREATE
-            : wanted.isEmpty() ? Change.Verb.REMOVE : Change.Verb.UPDATE;
-    Diff diff = Diff.of(VALUE, found.map(KvKind::abbreviate), wanted.map(KvKind::abbreviate));
-    return Finding.change(verb, List.of(diff), () -> replace(key, found, wanted, world))
-        .withFingerprint(found.map(it -> "=" + it).orElse(""))
-        .withPrior(Value.Mapping.of(Map.of(VALUE, toLedgerValue(found))))
-        // What was found is still there if Tend is killed before the action.
-        .withLeft(
-            Value.Mapping.of(Map.of(VALUE, List.of(toLedgerValue(wanted), toLedgerValue(found)))));
+    // Tend may be killed before the action, so it leaves either the wanted value or the found one.
+    return new ChangeBuilder()
+        .add(Diff.of(VALUE, found.map(KvKind::abbreviate), wanted.map(KvKind::abbreviate)))
+        .add(() -> replace(key, found, wanted, world))
+        .remember(VALUE, toLedgerValue(found), List.of(toLedgerValue(wanted), toLedgerValue(found)))
+        .change(found.isPresent(), wanted.isPresent());
   }
 
   /** A list of one value or none, so that the ledger keeps an absence too. */

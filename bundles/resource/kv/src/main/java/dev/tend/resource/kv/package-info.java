@@ -1,4 +1,4 @@
-/** The {@code kv} kind. Depends on the API alone. */
+/** The {@code kv} kind. It depends on the API and the kit. */
 @Capability(namespace = "tend.feature", name = "core")
 @NullMarked
 package dev.tend.resource.kv;

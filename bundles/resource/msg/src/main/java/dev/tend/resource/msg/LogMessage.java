@@ -12,7 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 
-/** A message, and how each protocol spells it. */
+/** A message, and its encoding for the journal and for syslog. */
 record LogMessage(String body, SyslogPriority priority, Map<String, String> fields) {
   private static final String IDENTIFIER = "tend";
   private static final int FACILITY_DAEMON = 3;

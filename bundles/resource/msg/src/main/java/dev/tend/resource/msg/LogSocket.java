@@ -28,7 +28,7 @@ record LogSocket(String field, Path path) {
 
   private static final int ATTEMPTS = 500;
 
-  /** Tells whether a daemon listens. */
+  /** Returns false if no daemon listens. */
   boolean send(byte[] message) throws Failure, InterruptedException {
     int errno = UnixDatagrams.send(path.toString(), message);
     for (int attempt = 1; errno == EAGAIN && attempt < ATTEMPTS; attempt++) {

@@ -27,7 +27,6 @@ public final class MsgKind implements Resource<MsgKind.Spec> {
   /** Within what the kernel lets one datagram hold by default. */
   private static final int LARGEST_SENT = 128 << 10;
 
-  /** The fields. */
   @Doc(
       "Logs a message at start and whenever it is notified; each time counts as a change. Under"
           + " noop it is logged too, but not sent to the journal or syslog.")
@@ -85,7 +84,8 @@ public final class MsgKind implements Resource<MsgKind.Spec> {
     if (want.journal() && !journal.send(message.forJournal())) {
       throw journal.noListenerFailure();
     }
-    // No failure: mgmt ignores this field, so its graphs set it on machines that have no syslog.
+    // This only warns, because mgmt ignores the field, and its graphs set it on machines without
+    // syslog.
     if (want.syslog() && !syslog.send(message.forSyslog())) {
       context.log().warn(syslog.noListenerFailure().message());
     }

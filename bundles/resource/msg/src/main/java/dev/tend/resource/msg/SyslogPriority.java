@@ -1,6 +1,6 @@
 package dev.tend.resource.msg;
 
-/** How grave a message is, with syslog's numbers. */
+/** The severity of a message, with syslog's numbers. */
 enum SyslogPriority {
   EMERG(0),
   ALERT(1),

@@ -1,4 +1,4 @@
-/** The {@code msg} kind. Depends on the API alone. */
+/** The {@code msg} kind. It depends on the API and the kit. */
 @Capability(namespace = "tend.feature", name = "core")
 @NullMarked
 package dev.tend.resource.msg;

@@ -13,7 +13,6 @@ import org.osgi.service.component.annotations.Component;
 @Component
 @Kind("noop")
 public final class NoopKind implements Resource<NoopKind.Spec> {
-  /** The fields. */
   @Doc(
       "Does nothing, and so serves as a point for edges to meet at. It logs a line when it is"
           + " notified, but never changes, so it passes no notification on.")

@@ -17,10 +17,10 @@ import dev.tend.api.kind.Resource;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
 import dev.tend.api.kind.Watches;
+import dev.tend.kit.ChangeBuilder;
+import dev.tend.kit.PropertyHistory;
 import dev.tend.service.systemd.Bus;
-import dev.tend.service.systemd.Steps;
 import dev.tend.service.systemd.SystemdClient;
-import dev.tend.service.systemd.SystemdDaemon;
 import dev.tend.service.systemd.UnitName;
 import dev.tend.service.systemd.UnitStatus;
 import java.io.IOException;
@@ -51,7 +51,6 @@ public final class NspawnKind implements Resource<NspawnKind.Spec> {
     }
   }
 
-  /** The fields. */
   @Doc("A container that systemd-nspawn boots from an image in /var/lib/machines.")
   public record Spec(
       @Identity @DefaultsToName @Doc("The name of the image, and of the machine.") String machine,
@@ -77,11 +76,12 @@ public final class NspawnKind implements Resource<NspawnKind.Spec> {
 
   @Override
   public Finding undo(Spec want, Past past, Context context) throws Failure, InterruptedException {
-    String prior = Steps.recall(past.prior(), STATE).orElse("");
+    String prior = new PropertyHistory(past).prior(STATE).orElse("");
     if (prior.equals(State.STOPPED.word())) {
       return changeTo(State.STOPPED, want, context);
     }
-    return prior.equals(State.RUNNING.word()) && hasImage(want, context.use(Bus.SYSTEM))
+    return prior.equals(State.RUNNING.word())
+            && context.use(Bus.SYSTEM).hasMachineImage(want.machine())
         ? changeTo(State.RUNNING, want, context)
         : Finding.inOrder();
   }
@@ -94,52 +94,43 @@ public final class NspawnKind implements Resource<NspawnKind.Spec> {
       return Finding.unknown(
           "systemd-nspawn is not installed; install the package systemd-container");
     }
-    State found = isRegistered(want, systemd) ? State.RUNNING : State.STOPPED;
+    State found = systemd.isMachineRunning(want.machine()) ? State.RUNNING : State.STOPPED;
     if (found == wanted) {
       return Finding.inOrder();
     }
-    Steps steps = new Steps();
-    Diff diff = Diff.of(STATE, found.word(), wanted.word());
-    steps.remember(STATE, found.word(), wanted.word());
+    ChangeBuilder change = new ChangeBuilder().waitingForPackages();
+    change
+        .add(Diff.of(STATE, found.word(), wanted.word()))
+        .remember(STATE, found.word(), wanted.word());
     if (wanted == State.STOPPED) {
-      steps.add(diff, () -> stop(want, unit, systemd));
-    } else if (hasImage(want, systemd)) {
+      change.add(() -> stop(want, unit, systemd));
+    } else if (systemd.hasMachineImage(want.machine())) {
       systemd.jobs().requireNoBackoff(unit);
-      steps.add(() -> systemd.units().reloadIfOutdated(unit));
+      change.add(() -> systemd.units().reloadIfOutdated(unit));
       // The unit outlives its machine for a moment, in which a plain start would do nothing.
-      steps.add(diff, () -> systemd.jobs().stopAndStart(want.unit()));
+      change.add(() -> systemd.jobs().stopAndStart(want.unit()));
     } else {
       return Finding.unknown(
           "there is no image %s; put one in /var/lib/machines".formatted(want.machine()));
     }
-    return steps.finding();
+    return change.finding();
   }
 
-  /** Its unit shuts it down in good order. One that was started by hand has only machined. */
+  /** Stopping the unit shuts the machine down cleanly. One that was started by hand has no unit. */
   private static void stop(Spec want, UnitStatus unit, SystemdClient systemd)
       throws Failure, InterruptedException {
     if (unit.isStopped()) {
-      var _ = systemd.call(SystemdDaemon.MACHINED, "TerminateMachine", want.machine());
+      systemd.terminateMachine(want.machine());
     } else {
       systemd.jobs().stop(want.unit());
     }
     long start = System.nanoTime();
-    while (isRegistered(want, systemd)) {
+    while (systemd.isMachineRunning(want.machine())) {
       if (System.nanoTime() - start > STOP_TIMEOUT.toNanos()) {
         throw new Failure("it is still running; see machinectl status " + want.machine());
       }
       Thread.sleep(POLL_INTERVAL);
     }
-  }
-
-  private static boolean isRegistered(Spec want, SystemdClient systemd)
-      throws Failure, InterruptedException {
-    return systemd.call(SystemdDaemon.MACHINED, "GetMachine", want.machine());
-  }
-
-  private static boolean hasImage(Spec want, SystemdClient systemd)
-      throws Failure, InterruptedException {
-    return systemd.call(SystemdDaemon.MACHINED, "GetImage", want.machine());
   }
 
   @Override

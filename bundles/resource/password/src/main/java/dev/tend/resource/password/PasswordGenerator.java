@@ -2,7 +2,7 @@ package dev.tend.resource.password;
 
 import java.security.SecureRandom;
 
-/** What passwords are made of. */
+/** Makes and recognises passwords of ASCII letters. */
 final class PasswordGenerator {
   private static final String ALPHABET = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 

@@ -33,7 +33,6 @@ public final class PasswordKind implements Resource<PasswordKind.Spec> {
   private static final String STATE_FILE = "state file";
   private static final String ABSENT = "absent";
 
-  /** The fields. */
   @Doc(
       "Makes a password of random ASCII letters, for other resources to read as a secret."
           + " Notifying it makes a new one.")
@@ -70,7 +69,7 @@ public final class PasswordKind implements Resource<PasswordKind.Spec> {
       Change change =
           renew(stored.isEmpty() ? Verb.CREATE : Verb.UPDATE, Optional.empty(), want, context)
               .withPrior(Value.Mapping.of(Map.of(STATE_FILE, stored.isEmpty() ? ABSENT : "there")));
-      // One that is not saved is made anew at each start.
+      // A password that is not saved is made at each start, which is not drift.
       return want.saved() ? change : change.always();
     }
     String password = current.get();
@@ -101,7 +100,7 @@ public final class PasswordKind implements Resource<PasswordKind.Spec> {
     return Finding.change(Verb.REMOVE, List.of(diff), file::delete);
   }
 
-  /** The file may be from before {@code saved} was switched, and that is no damage. */
+  /** A file that was written before {@code saved} was switched is valid too. */
   private static boolean isValid(String stored, Spec want, PasswordFile file) {
     return stored.isEmpty()
         ? !want.saved() || file.isMarker()

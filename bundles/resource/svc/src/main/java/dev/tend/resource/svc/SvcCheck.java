@@ -9,9 +9,9 @@ import dev.tend.api.kind.Diff;
 import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Planning;
 import dev.tend.api.machine.PackageLocks;
+import dev.tend.kit.ChangeBuilder;
 import dev.tend.resource.svc.SvcKind.OnRefresh;
 import dev.tend.resource.svc.SvcKind.State;
-import dev.tend.service.systemd.Steps;
 import dev.tend.service.systemd.SystemdClient;
 import dev.tend.service.systemd.UnitName;
 import dev.tend.service.systemd.UnitStartup;
@@ -26,7 +26,7 @@ record SvcCheck(SvcKind.Spec want, Context context, SystemdClient systemd) {
   static final String RUNNING = "running";
   static final String STOPPED = "stopped";
 
-  /** Whichever startup the unit turns out to have without its mask. */
+  /** Stands for whichever startup the unit will have once it is unmasked. */
   static final String UNMASKED = "unmasked";
 
   Finding finding() throws Failure, InterruptedException {
@@ -54,23 +54,23 @@ record SvcCheck(SvcKind.Spec want, Context context, SystemdClient systemd) {
       return unusable(name + " is masked; unmask it, or add startup: enabled");
     }
 
-    Steps steps = new Steps();
+    ChangeBuilder change = new ChangeBuilder().waitingForPackages();
     Action update = () -> systemd.units().reloadIfOutdated(unit);
     if (unit.isOutdated()) {
-      steps.add(Diff.of("definition", "outdated", "reloaded"), update);
+      change.add(Diff.of("definition", "outdated", "reloaded"), update);
     } else {
-      steps.add(update);
+      change.add(update);
     }
-    // Masking would take away the commands that stop it.
+    // The stop comes before the startup, because a masked unit has lost its stop commands.
     if (want.is(State.STOPPED) && !unit.isStopped()) {
-      steps.add(Diff.of(STATE, unit.state(), STOPPED), () -> systemd.jobs().stop(name));
-      steps.remember(STATE, RUNNING, STOPPED);
+      change.add(Diff.of(STATE, unit.state(), STOPPED), () -> systemd.jobs().stop(name));
+      change.remember(STATE, RUNNING, STOPPED);
     }
     boolean starts = want.is(State.RUNNING) && !unit.isRunning() && !isBetweenRuns(unit);
     if (starts && unit.isMasked() && !want.is(UnitStartup.ENABLED)) {
-      addUnmasking(steps, unit);
+      addUnmasking(change, unit);
     } else if (want.startup().isPresent()) {
-      addStartup(steps, unit, want.startup().get());
+      addStartup(change, unit, want.startup().get());
     }
     if (starts) {
       Optional<String> transaction = packageLocks().openTransaction();
@@ -78,13 +78,13 @@ record SvcCheck(SvcKind.Spec want, Context context, SystemdClient systemd) {
         return Finding.waiting(transaction.get());
       }
       systemd.jobs().requireNoBackoff(unit);
-      addPackageTransactionGuard(steps);
-      steps.add(Diff.of(STATE, unit.state(), RUNNING), this::start);
-      steps.remember(STATE, STOPPED, RUNNING);
+      addPackageTransactionGuard(change);
+      change.add(Diff.of(STATE, unit.state(), RUNNING), this::start);
+      change.remember(STATE, STOPPED, RUNNING);
     } else if (context.cause() == Cause.REFRESH && unit.isRunning() && !want.is(State.STOPPED)) {
-      return withRefresh(steps, unit);
+      return withRefresh(change, unit);
     }
-    return steps.finding();
+    return change.finding();
   }
 
   /** In the middle of its package's installation, a unit may be missing or masked. */
@@ -93,15 +93,15 @@ record SvcCheck(SvcKind.Spec want, Context context, SystemdClient systemd) {
   }
 
   /** The steps before a start can take seconds, in which a package transaction may begin. */
-  private void addPackageTransactionGuard(Steps steps) {
-    steps.add(packageLocks()::requireNoTransaction);
+  private void addPackageTransactionGuard(ChangeBuilder change) {
+    change.add(packageLocks()::requireNoTransaction);
   }
 
   private PackageLocks packageLocks() {
     return context.machine().packageLocks();
   }
 
-  /** The end of a run wakes the resource, and must not begin the next. */
+  /** With rerun_after, the end of a run wakes the resource, but must not start the next run. */
   private boolean isBetweenRuns(UnitStatus unit) {
     return want.rerunAfter().isPresent()
         && (context.cause() == Cause.EVENT || context.cause() == Cause.RECHECK)
@@ -116,10 +116,11 @@ record SvcCheck(SvcKind.Spec want, Context context, SystemdClient systemd) {
     }
   }
 
-  private void addUnmasking(Steps steps, UnitStatus unit) throws Failure, InterruptedException {
+  private void addUnmasking(ChangeBuilder change, UnitStatus unit)
+      throws Failure, InterruptedException {
     String found = systemd.enablement().stateOf(unit);
-    steps.remember(STARTUP, found, want.startup().map(UnitStartup::toString).orElse(UNMASKED));
-    steps.add(
+    change.remember(STARTUP, found, want.startup().map(UnitStartup::toString).orElse(UNMASKED));
+    change.add(
         Diff.of(STARTUP, found, UNMASKED),
         () -> {
           systemd.enablement().unmask(want.unit());
@@ -129,27 +130,27 @@ record SvcCheck(SvcKind.Spec want, Context context, SystemdClient systemd) {
         });
   }
 
-  private void addStartup(Steps steps, UnitStatus unit, UnitStartup wanted)
+  private void addStartup(ChangeBuilder change, UnitStatus unit, UnitStartup wanted)
       throws Failure, InterruptedException {
     String found = systemd.enablement().stateOf(unit);
-    // A script that systemd has yet to read may turn out to be enabled.
+    // An init script that systemd has yet to read may turn out to be enabled.
     boolean unread = unit.isMissing() && unit.isOutdated();
     if (!wanted.isMetBy(found) || unread) {
-      steps.add(
+      change.add(
           Diff.of(STARTUP, found, wanted), () -> systemd.enablement().set(want.unit(), wanted));
-      steps.remember(STARTUP, found, wanted.toString());
+      change.remember(STARTUP, found, wanted.toString());
     }
   }
 
-  private Change withRefresh(Steps steps, UnitStatus unit) {
-    boolean alone = steps.isEmpty();
-    addPackageTransactionGuard(steps);
+  private Change withRefresh(ChangeBuilder change, UnitStatus unit) {
+    boolean alone = change.isEmpty();
+    addPackageTransactionGuard(change);
     if (want.onRefresh().orElseGet(() -> defaultRefreshFor(unit)) == OnRefresh.RELOAD) {
-      steps.add(Diff.of(STATE, RUNNING, "reloaded"), () -> systemd.jobs().reload(want.unit()));
+      change.add(Diff.of(STATE, RUNNING, "reloaded"), () -> systemd.jobs().reload(want.unit()));
     } else {
-      steps.add(Diff.of(STATE, RUNNING, "restarted"), () -> systemd.jobs().restart(want.unit()));
+      change.add(Diff.of(STATE, RUNNING, "restarted"), () -> systemd.jobs().restart(want.unit()));
     }
-    return alone ? steps.change(Change.Verb.REFRESH).always() : steps.change(Change.Verb.UPDATE);
+    return alone ? change.change(Change.Verb.REFRESH).always() : change.change(Change.Verb.UPDATE);
   }
 
   private OnRefresh defaultRefreshFor(UnitStatus unit) {

@@ -20,6 +20,7 @@ import dev.tend.api.kind.Uids;
 import dev.tend.api.kind.Watches;
 import dev.tend.api.machine.Machine;
 import dev.tend.api.machine.PathWatches;
+import dev.tend.kit.PropertyHistory;
 import dev.tend.service.systemd.Bus;
 import dev.tend.service.systemd.UnitName;
 import dev.tend.service.systemd.UnitStartup;
@@ -47,7 +48,6 @@ public final class SvcKind implements Resource<SvcKind.Spec>, Surveyor<SvcKind.S
     RESTART
   }
 
-  /** The fields. */
   @Doc("A unit of systemd: whether it runs, and whether it starts at boot.")
   public record Spec(
       @Identity @DefaultsToName @Doc("The unit, of any type. Without a type it is a service.")
@@ -84,7 +84,7 @@ public final class SvcKind implements Resource<SvcKind.Spec>, Surveyor<SvcKind.S
       return startup.equals(Optional.of(wanted));
     }
 
-    /** Whether it only asks for the unit to be off, as one that does not exist is. */
+    /** Whether it only asks for the unit to be off, which a missing unit is too. */
     boolean isOff() {
       return !is(State.RUNNING)
           && !is(UnitStartup.ENABLED)
@@ -107,7 +107,7 @@ public final class SvcKind implements Resource<SvcKind.Spec>, Surveyor<SvcKind.S
 
   @Override
   public Finding undo(Spec want, Past past, Context context) throws Failure, InterruptedException {
-    return new SvcUndo(want, past, context.use(want.bus())).finding(context);
+    return new SvcUndo(want, new PropertyHistory(past), context.use(want.bus())).finding(context);
   }
 
   @Override
@@ -132,9 +132,7 @@ public final class SvcKind implements Resource<SvcKind.Spec>, Surveyor<SvcKind.S
     return want.isOff() ? uids.absent() : uids;
   }
 
-  /**
-   * A need names one path, and the names of drop-ins are free. A footprint covers a whole folder.
-   */
+  /** Drop-ins can have any name, so only a footprint, which covers a whole folder, finds them. */
   @Override
   public Map<Spec, Footprint> survey(List<Spec> wants, Machine machine) {
     Map<Spec, Footprint> footprints = new HashMap<>();

@@ -1,4 +1,4 @@
-/** The {@code svc} kind. */
+/** The {@code svc} kind. It depends on the API, the kit and the systemd client. */
 @Capability(namespace = "tend.feature", name = "systemd")
 @NullMarked
 package dev.tend.resource.svc;

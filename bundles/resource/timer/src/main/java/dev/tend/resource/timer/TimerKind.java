@@ -18,7 +18,6 @@ import org.osgi.service.component.annotations.Component;
 @Component
 @Kind("timer")
 public final class TimerKind implements Resource<TimerKind.Spec> {
-  /** The fields. */
   @Doc(
       "Notifies the resources after it at an interval, unless their edge says notify: false. It"
           + " holds nothing up at start. Notifying a timer counts as a tick and restarts the"

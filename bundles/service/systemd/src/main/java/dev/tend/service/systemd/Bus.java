@@ -11,11 +11,11 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
-/** Which systemd to talk to. */
+/** Which systemd to talk to. List it in {@code providers}, and pass it to {@code context.use}. */
 public enum Bus implements Provider<SystemdClient> {
-  /** The machine's. */
+  /** The machine's systemd. */
   SYSTEM,
-  /** That of the user who runs Tend. */
+  /** The systemd of the user who runs Tend. */
   SESSION;
 
   public static Bus of(boolean session) {
@@ -24,7 +24,8 @@ public enum Bus implements Provider<SystemdClient> {
 
   @Override
   public SystemdClient open(Machine machine) throws Failure, InterruptedException {
-    return new SystemdClient(this, machine);
+    SignalDispatcher signals = new SignalDispatcher();
+    return new SystemdClient(this, machine, new ReconnectingConnection(this, signals), signals);
   }
 
   /** Where an administrator's own unit files go. */
@@ -32,20 +33,23 @@ public enum Bus implements Provider<SystemdClient> {
     if (this == SYSTEM) {
       return Path.of("/etc/systemd/system");
     }
-    String home = variable("HOME").orElse(System.getProperty("user.home"));
-    return Path.of(variable("XDG_CONFIG_HOME").orElse(home + "/.config"), "systemd/user");
+    return Path.of(xdgFolder("XDG_CONFIG_HOME", "/.config"), "systemd/user");
   }
 
-  /** Where systemd notes when each persistent timer last fired. */
+  /** Where systemd records when each persistent timer last fired. */
   public Path timerStampFolder() {
     if (this == SYSTEM) {
       return Path.of("/var/lib/systemd/timers");
     }
-    String home = variable("HOME").orElse(System.getProperty("user.home"));
-    return Path.of(variable("XDG_DATA_HOME").orElse(home + "/.local/share"), "systemd/timers");
+    return Path.of(xdgFolder("XDG_DATA_HOME", "/.local/share"), "systemd/timers");
   }
 
-  /** A unit of a session is not the system's unit of that name. */
+  private static String xdgFolder(String variable, String belowHome) {
+    return variable(variable)
+        .orElse(variable("HOME").orElse(System.getProperty("user.home")) + belowHome);
+  }
+
+  /** The UID of a unit. A session's unit has another than the system's unit of the same name. */
   public Uid uid(UnitName unit) {
     return new Uid(this == SYSTEM ? "unit" : "session-unit", unit.text());
   }
@@ -55,14 +59,14 @@ public enum Bus implements Provider<SystemdClient> {
     String sort = this == SYSTEM ? "system" : "user";
     Uids more = uids;
     for (String parent : List.of("/etc/systemd", "/usr/lib/systemd", "/lib/systemd")) {
-      more = needingFilesIn(Path.of(parent, sort), unit, more);
+      more = withNeedsForFilesIn(Path.of(parent, sort), unit, more);
     }
     return this == SYSTEM
         ? more.needs(Uid.path(unit.initScript()))
-        : needingFilesIn(unitFolder(), unit, more);
+        : withNeedsForFilesIn(unitFolder(), unit, more);
   }
 
-  private static Uids needingFilesIn(Path folder, UnitName unit, Uids uids) {
+  private static Uids withNeedsForFilesIn(Path folder, UnitName unit, Uids uids) {
     Uids more = uids;
     for (String name : unit.fileNames()) {
       more =

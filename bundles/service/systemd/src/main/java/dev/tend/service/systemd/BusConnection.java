@@ -31,7 +31,7 @@ import org.freedesktop.dbus.types.Variant;
  * handler on each signal, and lose the order between a reply and the signals after it.
  */
 final class BusConnection {
-  /** Hears a signal, on the thread that reads. */
+  /** Receives signals, on the thread that reads the socket. */
   interface SignalListener {
     void onSignal(String path, String member, List<?> values);
   }
@@ -66,7 +66,7 @@ final class BusConnection {
     Thread.ofVirtual().name("dbus-reader").start(this::read);
   }
 
-  /** The receiver gets one reply, before any signal that follows it is heard. */
+  /** The receiver gets one reply, before any signal that follows it is delivered. */
   void send(BusCall call, Consumer<BusReply> receiver) {
     try {
       writer.execute(() -> write(call, receiver));
@@ -110,7 +110,7 @@ final class BusConnection {
         }
       }
     } catch (IOException | DBusException | RuntimeException _) {
-      // Whatever the cause, the cure is a new connection.
+      // Closing makes the owner open a new connection, whatever the cause was.
     } finally {
       close();
     }
@@ -118,7 +118,7 @@ final class BusConnection {
 
   private void deliver(Message message) throws DBusException {
     if (message instanceof DBusSignal) {
-      // One that is addressed to us has passed no match rule, so anybody may have sent it.
+      // A signal that is addressed to us bypasses the match rules, so any user may have sent it.
       if (message.getDestination() == null) {
         listener.onSignal(message.getPath(), message.getName(), valuesOf(message));
       }
@@ -172,7 +172,7 @@ final class BusConnection {
     try {
       transport.close();
     } catch (IOException | RuntimeException _) {
-      // It is of no more use either way.
+      // The socket is not used again, so it does not matter whether it closed cleanly.
     }
     pendingCalls.keySet().forEach(serial -> completeCall(serial, BusReply.DISCONNECTED));
   }

@@ -9,7 +9,7 @@ import java.util.Set;
 /**
  * The answer to a {@link BusCall}, in plain Java values.
  *
- * @param error the last word of the error's name, or empty
+ * @param error the last word of the error's name, or empty if the call succeeded
  */
 record BusReply(String error, List<?> values) {
   static final BusReply DISCONNECTED =

@@ -10,7 +10,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /** A subscribed connection to a bus, which is made again whenever it is lost. */
-final class ReconnectingConnection {
+final class ReconnectingConnection implements BusChannel {
   private static final Duration REPLY_TIMEOUT = Duration.ofSeconds(90);
   private static final Duration RECONNECT_TIMEOUT = Duration.ofSeconds(10);
   private static final long FIRST_DELAY_MILLIS = 20;
@@ -26,15 +26,12 @@ final class ReconnectingConnection {
     this.bus = bus;
     this.signals = signals;
     connection = connect();
-    reconnector = Thread.ofVirtual().name("dbus-keeper").start(this::reconnectUntilClosed);
+    reconnector = Thread.ofVirtual().name("dbus-reconnector").start(this::reconnectUntilClosed);
   }
 
-  BusReply call(BusCall call) throws Failure, InterruptedException {
-    return call(call, _ -> {});
-  }
-
-  /** The first receiver has the reply before any later signal is heard. */
-  BusReply call(BusCall call, Consumer<BusReply> first) throws Failure, InterruptedException {
+  @Override
+  public BusReply call(BusCall call, Consumer<BusReply> first)
+      throws Failure, InterruptedException {
     BusReply reply = call(awaitConnection(), call, first);
     for (int tries = 1; reply.wasDisconnected() && tries < TRIES; tries++) {
       reply = call(awaitConnection(), call, first);
@@ -99,7 +96,7 @@ final class ReconnectingConnection {
     if (!member.equals("NameOwnerChanged")) {
       signals.onSignal(path, member, values);
     } else if (current != null && !"".equals(values.getLast())) {
-      // systemd has executed itself anew.
+      // systemd has restarted, as after daemon-reexec, so subscribe again.
       current.send(SystemdDaemon.SYSTEMD.call("Subscribe"), _ -> signals.reportLostSignals());
     }
   }
@@ -122,12 +119,13 @@ final class ReconnectingConnection {
       try {
         return connect();
       } catch (Failure _) {
-        // Checks report it meanwhile.
+        // Until a connection succeeds, each call reports that the bus cannot be reached.
       }
     }
   }
 
-  void close() throws InterruptedException {
+  @Override
+  public void close() throws InterruptedException {
     reconnector.interrupt();
     reconnector.join();
   }

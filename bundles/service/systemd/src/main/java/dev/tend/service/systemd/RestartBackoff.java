@@ -2,7 +2,7 @@ package dev.tend.service.systemd;
 
 import java.time.Duration;
 
-/** Spaces the starts of one unit that keeps stopping. Times are those of System.nanoTime. */
+/** Delays the starts of one unit that keeps stopping. Times are those of System.nanoTime. */
 record RestartBackoff(int starts, long lastStart) {
   static final RestartBackoff NONE = new RestartBackoff(0, 0);
 
@@ -15,7 +15,7 @@ record RestartBackoff(int starts, long lastStart) {
         now - lastStart > delay().plus(STABLE_AFTER).toNanos() ? 1 : starts + 1, now);
   }
 
-  /** Not positive if it may start now. */
+  /** The time until the unit may start. It is zero or negative if it may start now. */
   Duration remaining(long now) {
     return starts < FREE_STARTS ? Duration.ZERO : delay().minusNanos(now - lastStart);
   }

@@ -16,10 +16,10 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
- * Takes each signal to those who watch its topic: a unit's or daemon's path, or a machine's name.
+ * Passes each signal to the watchers of its topic: a unit's or daemon's path, or a machine's name.
  *
- * <p>A look at a unit that is not loaded makes systemd load it, announce it and drop it again. So
- * UnitNew and UnitRemoved are never asked for, and only a new state counts as a change.
+ * <p>Querying a unit that is not loaded makes systemd load it, announce it and drop it again. So
+ * UnitNew and UnitRemoved are not subscribed to, and only a new state counts as a change.
  */
 final class SignalDispatcher {
   static final List<String> MATCH_RULES =
@@ -45,7 +45,7 @@ final class SignalDispatcher {
 
   private final Map<String, Topic> topics = new ConcurrentHashMap<>();
 
-  /** Signals bear a unit's real name. These are the topics of its other names. */
+  /** Signals carry a unit's real name. This maps its topic to the topics of its aliases. */
   private final Map<String, Set<String>> aliases = new ConcurrentHashMap<>();
 
   private final Map<String, Consumer<String>> ownJobs = new ConcurrentHashMap<>();
@@ -72,7 +72,7 @@ final class SignalDispatcher {
             });
   }
 
-  /** Returns whether that is news. */
+  /** Returns whether the alias was not known before. */
   boolean addAlias(UnitName alias, UnitName real) {
     return aliases
         .computeIfAbsent(real.objectPath(), _ -> ConcurrentHashMap.newKeySet())
@@ -87,7 +87,7 @@ final class SignalDispatcher {
     ownJobs.remove(job);
   }
 
-  /** Tend reloads for a unit that it is dealing with, which is no reason to look at the others. */
+  /** A reload that Tend makes for one unit need not wake the watchers of all the others. */
   void setReloadIsOwn(boolean own) {
     reloadIsOwn = own;
   }
@@ -96,6 +96,7 @@ final class SignalDispatcher {
     return topics.containsKey(unit.objectPath());
   }
 
+  /** Whether another program queued the job that last ended for this unit, while it was watched. */
   boolean lastJobWasForeign(UnitName unit) {
     return topicsOf(unit.objectPath()).anyMatch(topic -> topic.lastJobWasForeign);
   }
@@ -156,7 +157,7 @@ final class SignalDispatcher {
     schedule(delay, () -> wake(unit.objectPath()));
   }
 
-  /** These signals name no unit, so all must be looked at: once for a whole burst. */
+  /** For signals that name no unit. Wakes every watcher, once for a whole burst of them. */
   private void wakeAllSoon() {
     if (wakeAllIsScheduled.compareAndSet(false, true)) {
       schedule(
@@ -179,7 +180,7 @@ final class SignalDispatcher {
     try {
       var _ = clock.schedule(task, delay.toNanos(), TimeUnit.NANOSECONDS);
     } catch (RejectedExecutionException _) {
-      // It is closed, so nobody watches.
+      // The dispatcher is closed, so there is no watcher left to wake.
     }
   }
 

@@ -25,19 +25,20 @@ public final class UnitEnablement {
       Pattern.compile("(?m)^\\h*(WantedBy|RequiredBy|UpheldBy)\\h*=\\h*\\S");
 
   private final Bus bus;
-  private final ReconnectingConnection connection;
+  private final BusChannel connection;
   private final UnitLoader units;
   private final Machine machine;
 
-  UnitEnablement(Bus bus, ReconnectingConnection connection, UnitLoader units, Machine machine) {
+  UnitEnablement(Bus bus, BusChannel connection, UnitLoader units, Machine machine) {
     this.bus = bus;
     this.connection = connection;
     this.units = units;
     this.machine = machine;
   }
 
-  /** The unit's own property would be stale until the next reload. */
+  /** The state of the unit's file, such as "enabled", "static" or {@link #MISSING}. */
   public String stateOf(UnitStatus unit) throws Failure, InterruptedException {
+    // The unit's own property would be stale until the next reload.
     BusReply reply =
         connection.call(SystemdDaemon.SYSTEMD.call("GetUnitFileState", unit.id().text()));
     if (reply.isNotFound()) {
@@ -61,7 +62,7 @@ public final class UnitEnablement {
     }
   }
 
-  /** Brings it to the wanted startup, which the result is checked against. */
+  /** Enables, disables or masks a unit, and fails unless it then has the wanted startup. */
   public void set(UnitName name, UnitStartup wanted) throws Failure, InterruptedException {
     restore(name, wanted.toString());
     String found = stateOf(units.find(name));
@@ -72,7 +73,7 @@ public final class UnitEnablement {
     }
   }
 
-  /** Brings it as near as can be to a state that {@link #stateOf} gave. */
+  /** Brings a unit as near as possible to a state that {@link #stateOf} gave. */
   public void restore(UnitName name, String wanted) throws Failure, InterruptedException {
     UnitStatus unit = units.find(name);
     String found = stateOf(unit);
@@ -103,8 +104,7 @@ public final class UnitEnablement {
   }
 
   /**
-   * systemd deletes every link to the unit, even the one by which it knows a file that lies
-   * elsewhere.
+   * systemd deletes every link to the unit, so the link to a file in another folder is made again.
    */
   private void disable(UnitName name, boolean runtime) throws Failure, InterruptedException {
     Path own = bus.unitFolder().resolve(name.text());
@@ -120,7 +120,7 @@ public final class UnitEnablement {
     }
   }
 
-  /** Leaves it as enabled or disabled as it was before it was masked. */
+  /** Unmasks a unit, which is then as enabled or disabled as it was before it was masked. */
   public void unmask(UnitName name) throws Failure, InterruptedException {
     UnitStatus unit = units.find(name);
     editLinks("UnmaskUnitFiles", List.of(unit.id().text()), stateOf(unit).endsWith("-runtime"));

@@ -32,7 +32,9 @@ record UnitFileChanges(Bus bus) {
     return dropInFolders(unit).anyMatch(folder -> !read.containsAll(dropInsIn(folder)));
   }
 
-  /** It goes by the files' times, since anybody's reload makes systemd forget the difference. */
+  /**
+   * Compares the files' times, since after any reload systemd no longer knows that they changed.
+   */
   boolean changedSinceStart(UnitStatus unit) {
     // A generator writes its units anew on each reload.
     String source =
@@ -70,7 +72,7 @@ record UnitFileChanges(Bus bus) {
     }
   }
 
-  /** Not the time of modification, which a package brings with it. */
+  /** Uses the ctime, because a package installs files with their original time of modification. */
   private static Instant changeTimeOf(Path path) {
     try {
       return ((FileTime) Files.getAttribute(path, "unix:ctime")).toInstant();

@@ -8,11 +8,14 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 
-/** Starts and stops units. Each method waits for its job, and looks at what came of it. */
+/**
+ * Starts and stops units. Each method waits for its job to end, and fails with the unit's last
+ * lines from the journal if the job did not succeed.
+ */
 public final class UnitJobs {
   private static final String DONE = "done";
 
-  private final ReconnectingConnection connection;
+  private final BusChannel connection;
   private final SignalDispatcher signals;
   private final UnitLoader units;
   private final UnitJournal journal;
@@ -21,11 +24,7 @@ public final class UnitJobs {
   /** For units that ended as they started, the {@link System#nanoTime} of the next run. */
   private final Map<UnitName, Long> nextRuns = new ConcurrentHashMap<>();
 
-  UnitJobs(
-      ReconnectingConnection connection,
-      SignalDispatcher signals,
-      UnitLoader units,
-      UnitJournal journal) {
+  UnitJobs(BusChannel connection, SignalDispatcher signals, UnitLoader units, UnitJournal journal) {
     this.connection = connection;
     this.signals = signals;
     this.units = units;
@@ -33,8 +32,8 @@ public final class UnitJobs {
   }
 
   /**
-   * For a check that would start the unit. Fails while one that keeps stopping is left alone, and
-   * wakes its watch when that time is over.
+   * Call it in a check that would start the unit. After three starts in quick succession it fails
+   * for a delay that doubles up to 32 seconds, and wakes the unit's watch when the delay is over.
    */
   public void requireNoBackoff(UnitStatus unit) throws Failure, InterruptedException {
     UnitName name = unit.name();
@@ -53,6 +52,7 @@ public final class UnitJobs {
     }
   }
 
+  /** Starts a unit, which must stay active. After a failure its watch is woken for another try. */
   public void start(UnitName name) throws Failure, InterruptedException {
     recordStart(name);
     try {
@@ -63,7 +63,9 @@ public final class UnitJobs {
     }
   }
 
-  /** Starts a unit that may be over at once. If it is, its watch is woken after the pause. */
+  /**
+   * Starts a unit that may end at once, as a oneshot does. If so, wakes its watch after the delay.
+   */
   public void startOrRun(UnitName name, Duration delay) throws Failure, InterruptedException {
     nextRuns.remove(name);
     recordStart(name);
@@ -75,7 +77,7 @@ public final class UnitJobs {
     }
   }
 
-  /** Whether it is stopped because its run is over, and the next is not yet due. */
+  /** Whether the unit ended after {@link #startOrRun}, and the delay is not yet over. */
   public boolean isBetweenRuns(UnitStatus unit) {
     Long next = nextRuns.get(unit.name());
     long remaining = next == null ? 0 : next - System.nanoTime();
@@ -85,20 +87,23 @@ public final class UnitJobs {
     return remaining > 0;
   }
 
-  /** Starts it, after a stop if it runs. */
+  /** Like {@link #restart}, but it counts as a start for {@link #requireNoBackoff}. */
   public void stopAndStart(UnitName name) throws Failure, InterruptedException {
     recordStart(name);
     startAndRequireActive(name, "RestartUnit", "start");
   }
 
+  /** Stops a unit if it runs, and starts it. */
   public void restart(UnitName name) throws Failure, InterruptedException {
     startAndRequireActive(name, "RestartUnit", "restart");
   }
 
+  /** Tells a running unit to read its configuration again. */
   public void reload(UnitName name) throws Failure, InterruptedException {
     runJob(name, "ReloadUnit", "reload");
   }
 
+  /** Stops a unit, and resets its backoff. */
   public void stop(UnitName name) throws Failure, InterruptedException {
     backoffs.remove(name);
     runJob(name, "StopUnit", "stop");
@@ -131,7 +136,8 @@ public final class UnitJobs {
 
   private UnitStatus runStartJob(UnitName name, String method, String verb)
       throws Failure, InterruptedException {
-    // This clears systemd's limit on starts. It fails for a unit that is not loaded, and has none.
+    // This resets systemd's limit on starts. It fails for a unit that is not loaded, which is
+    // harmless.
     var _ = connection.call(SystemdDaemon.SYSTEMD.call("ResetFailedUnit", name.text()));
     runJob(name, method, verb);
     UnitStatus unit = units.find(name);
@@ -167,7 +173,7 @@ public final class UnitJobs {
     }
   }
 
-  /** The signal is lost if the bus or systemd restarts, so the unit is asked now and then. */
+  /** The signal is lost if the bus or systemd restarts, so the unit is also polled. */
   private String awaitJob(UnitName name, String job, BlockingQueue<String> end, boolean stops)
       throws Failure, InterruptedException {
     while (true) {

@@ -16,7 +16,7 @@ record UnitJournal(Bus bus, Machine machine) {
   Failure failure(UnitName unit, String message) throws InterruptedException {
     String option = (bus == Bus.SYSTEM ? "--unit=" : "--user-unit=") + unit;
     try {
-      // The last words may still be on their way to the journal.
+      // The unit's last lines may not have reached the journal yet.
       var _ = run(List.of("--sync"));
       Exit exit = run(List.of(option, "--boot", "--lines=10", "--output=cat", "--quiet"));
       return new Failure(message, exit.succeeded() ? exit.tail() : "");

@@ -9,12 +9,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 
-/** Looks at units, and has systemd read their files again. */
+/** Finds the status of units, and has systemd read their files again when they have changed. */
 public final class UnitLoader {
   /** As long as systemd gives a service to start or stop, by default. */
   private static final Duration TRANSITION_TIMEOUT = Duration.ofSeconds(90);
 
-  private final ReconnectingConnection connection;
+  private final BusChannel connection;
   private final SignalDispatcher signals;
   private final UnitFileChanges fileChanges;
   private final ReentrantLock reloading = new ReentrantLock();
@@ -23,12 +23,13 @@ public final class UnitLoader {
   private final AtomicLong editsEnded = new AtomicLong();
   private volatile long lastGoodReload;
 
-  UnitLoader(Bus bus, ReconnectingConnection connection, SignalDispatcher signals) {
+  UnitLoader(Bus bus, BusChannel connection, SignalDispatcher signals) {
     this.connection = connection;
     this.signals = signals;
     fileChanges = new UnitFileChanges(bus);
   }
 
+  /** The status now. A unit that does not exist has one too: see {@link UnitStatus#isMissing}. */
   public UnitStatus find(UnitName name) throws Failure, InterruptedException {
     long ended = editsEnded.get();
     BusCall call =
@@ -37,7 +38,7 @@ public final class UnitLoader {
     Map<?, ?> properties = connection.call(call).requireSuccess(SystemdDaemon.SYSTEMD).map();
     UnitStatus unit = new UnitStatus(name, properties, false);
     if (!unit.id().equals(name) && signals.addAlias(name, unit.id())) {
-      // A signal may have gone by under the real name.
+      // Until now, signals under the real name did not reach the watchers of the alias.
       return find(name);
     }
     // Between enabling any unit and the reload, newer versions call every unit outdated.
@@ -45,7 +46,9 @@ public final class UnitLoader {
     return new UnitStatus(name, properties, flagged || fileChanges.hasUnreadFile(unit));
   }
 
-  /** Waits out a start or stop that is under way, within reason. A plan does not wait. */
+  /**
+   * Like {@link #find}, but waits up to 90 seconds for a start or stop to end, except in a plan.
+   */
   public UnitStatus findWhenIdle(UnitName name, Context context)
       throws Failure, InterruptedException {
     UnitStatus unit = find(name);
@@ -65,14 +68,12 @@ public final class UnitLoader {
     }
   }
 
-  /** Whether it runs as older files defined it. */
+  /** Whether the unit's files have changed since it was started. */
   public boolean changedSinceStart(UnitStatus unit) {
     return unit.isOutdated() || hasFilesNewerThanStart(unit);
   }
 
-  /**
-   * A drop-in that is dated in the future leaves a unit outdated for good, but does not count here.
-   */
+  /** Ignores systemd's own flag, which a drop-in with a date in the future sets for good. */
   boolean hasFilesNewerThanStart(UnitStatus unit) {
     return fileChanges.changedSinceStart(unit);
   }

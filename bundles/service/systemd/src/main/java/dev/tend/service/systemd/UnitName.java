@@ -5,7 +5,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** The full name of a unit, with its type. */
+/** The full name of a unit, such as {@code ssh.service}. It can be the type of a field. */
 public record UnitName(String text) {
   private static final Pattern TYPED =
       Pattern.compile(
@@ -13,7 +13,7 @@ public record UnitName(String text) {
   private static final Pattern VALID = Pattern.compile("[\\w:.\\\\-]+(@[\\w:.\\\\@-]+)?\\.[a-z]+");
   private static final int LONGEST = 255;
 
-  /** A name without a type is a service's. */
+  /** Validates a name, and adds {@code .service} if it has no type. */
   public static UnitName parse(String given) {
     String text = TYPED.matcher(given).matches() ? given : given + ".service";
     if (text.length() > LONGEST || !VALID.matcher(text).matches()) {

@@ -10,7 +10,7 @@ public enum UnitStartup {
   /** It cannot be started at all. */
   MASKED;
 
-  /** Whether one of systemd's states of a unit file will do. Some cannot be switched either way. */
+  /** Whether a state from {@link UnitEnablement#stateOf} will do. A static unit meets both. */
   public boolean isMetBy(String found) {
     return switch (this) {
       case ENABLED ->
@@ -20,7 +20,7 @@ public enum UnitStartup {
     };
   }
 
-  /** As systemd and graphs write it. */
+  /** The word that systemd and graphs use. */
   @Override
   public String toString() {
     return name().toLowerCase(Locale.ROOT);

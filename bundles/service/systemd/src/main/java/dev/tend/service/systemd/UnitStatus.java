@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
-/** What a unit was like at one moment. */
+/** The status of a unit at the moment when {@link UnitLoader} found it. */
 public final class UnitStatus {
   private final UnitName name;
   private final Map<?, ?> properties;
@@ -28,6 +28,7 @@ public final class UnitStatus {
     return new UnitName(textProperty("Id"));
   }
 
+  /** Whether systemd has found no file for it. */
   public boolean isMissing() {
     return textProperty("LoadState").equals("not-found");
   }
@@ -40,11 +41,14 @@ public final class UnitStatus {
     return Set.of("active", "reloading", "refreshing").contains(textProperty("ActiveState"));
   }
 
+  /**
+   * Whether it is inactive or has failed. While it starts or stops, it is neither this nor running.
+   */
   public boolean isStopped() {
     return Set.of("inactive", "failed").contains(textProperty("ActiveState"));
   }
 
-  /** In a graph's words where it has any, and otherwise in systemd's. */
+  /** "running", "stopped", or else systemd's own word, such as "failed" or "activating". */
   public String state() {
     String state = textProperty("ActiveState");
     return isRunning() ? "running" : state.equals("inactive") ? "stopped" : state;
@@ -69,13 +73,13 @@ public final class UnitStatus {
     return outdated;
   }
 
-  /** Whether it is on its way to another state. The pause before a restart may never end. */
+  /** Whether it is on its way to another state. One that waits to restart may do so for ever. */
   boolean isBusy() {
     return !job().equals("/")
         || !(isRunning() || isStopped() || textProperty("SubState").startsWith("auto-restart"));
   }
 
-  /** The path of its job, or the root. */
+  /** The object path of its job, or "/" if it has none. */
   String job() {
     return listProperty("Job").getLast();
   }
