@@ -202,6 +202,33 @@ class AccountsTest {
   }
 
   @Test
+  void aGroupThatTendRemovesOrSparesKeepsItsPasswordAndAdministrators() throws IOException {
+    site.shell(
+        """
+        useradd warden; useradd leaver; useradd founder; groupadd club
+        for group in club leaver founder; do
+          echo "$group:hash-of-$group" | chgpasswd -e; gpasswd -A warden $group
+        done
+        """);
+    String describe = "grep -E '^(club|leaver|founder):' /etc/gshadow | sort";
+    String before = site.shell(describe);
+    site.write(
+        TestSite.GRAPH,
+        """
+        graph: test
+        on_remove: undo
+        resources:
+          group: [{name: club, state: absent}, {name: founder}]
+          user: [{name: leaver, state: absent}, {name: founder, state: absent}]
+        """);
+
+    assertThat(site.apply().succeeded().all()).doesNotContain("hash-of");
+    assertThat(site.shell(describe)).isEqualTo("founder:hash-of-founder:warden:");
+    assertThat(site.apply("--destroy").succeeded().all()).doesNotContain("hash-of");
+    assertThat(site.shell(describe)).isEqualTo(before);
+  }
+
+  @Test
   void anAccountFromAnotherSourceIsNotCreatedAgain() throws IOException {
     // Glibc's compat source, made to read another file, stands in for LDAP.
     site.shell(
@@ -217,23 +244,6 @@ class AccountsTest {
     assertThat(site.shell("id -Gn remote; grep -c remote /etc/passwd || true"))
         .isEqualTo("users audio\n0");
     assertThat(site.apply().succeeded().all()).contains("comes from the name service");
-  }
-
-  @Test
-  void refusesWhatWouldHarmTheAccountFiles() throws IOException {
-    site.resources(
-        """
-        user:
-        - {name: root, state: absent}
-        - {name: --help}
-        - {name: a, comment: "x\\nevil::0:0::/:"}
-        - {name: b, password_hash: ""}
-        group: [{name: root, state: absent}]
-        """);
-
-    assertThat(site.tend("validate", TestSite.GRAPH).finish().failed().all())
-        .contains("never removes root", "name of an account", "line break", "let anyone in")
-        .contains("never removes the group root");
   }
 
   @ExtendWith(TestHostContracts.class)

@@ -18,50 +18,53 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
-/** A file in the form of /etc/passwd. All who ask share one reading of it, until it changes. */
-public final class AccountFile {
-  public static final AccountFile PASSWD = new AccountFile("/etc/passwd", 7);
-  public static final AccountFile SHADOW = new AccountFile("/etc/shadow", 2);
-  public static final AccountFile GROUP = new AccountFile("/etc/group", 4);
-
+/** A file in the form of /etc/passwd. All callers share one reading of it, until it changes. */
+final class AccountFile<T> {
   /** The kernel's clock is coarse: a file that is younger may change again and look the same. */
-  private static final Duration TICK = Duration.ofMillis(20);
+  private static final Duration CLOCK_TICK = Duration.ofMillis(20);
 
   private final Path path;
-  private final int columns;
-  private Map<String, Object> version = Map.of();
-  private Map<String, List<String>> rows = Map.of();
+  private final int leastColumns;
+  private final Function<List<String>, T> parser;
+  private Map<String, Object> cachedVersion = Map.of();
+  private Map<String, T> entries = Map.of();
 
-  private AccountFile(String path, int columns) {
-    this.path = Path.of(path);
-    this.columns = columns;
+  AccountFile(Path path, int leastColumns, Function<List<String>, T> parser) {
+    this.path = path;
+    this.leastColumns = leastColumns;
+    this.parser = parser;
   }
 
-  public void watch(Watches watches) throws IOException {
+  void watch(Watches watches) throws IOException {
     watches.path(path, PathWatches.Scope.INPUT);
   }
 
-  public Optional<List<String>> row(String name) throws IOException {
-    return Optional.ofNullable(rows().get(name));
+  boolean isReadable() {
+    return Files.isReadable(path);
   }
 
-  /** The columns of each line, by name. Of two lines with one name the first counts, as in C. */
-  public synchronized Map<String, List<String>> rows() throws IOException {
-    Instant settled = Instant.now().minus(TICK);
+  Optional<T> find(String name) throws IOException {
+    return Optional.ofNullable(entries().get(name));
+  }
+
+  /** The entries by name. Of two lines with one name the first counts, as in the C library. */
+  synchronized Map<String, T> entries() throws IOException {
+    Instant settled = Instant.now().minus(CLOCK_TICK);
     Map<String, Object> now = version();
     if (now.isEmpty()) {
       return Map.of();
     }
-    if (!now.equals(version)) {
-      rows = read();
+    if (!now.equals(cachedVersion)) {
+      entries = read();
       boolean old = now.get("ctime") instanceof FileTime time && time.toInstant().isBefore(settled);
-      version = old ? now : Map.of();
+      cachedVersion = old ? now : Map.of();
     }
-    return rows;
+    return entries;
   }
 
-  /** Empty if there is no file. */
+  /** Attributes that change whenever the content does. Empty if there is no file. */
   Map<String, Object> version() throws IOException {
     try {
       return Files.readAttributes(path, "unix:ino,size,ctime");
@@ -70,14 +73,14 @@ public final class AccountFile {
     }
   }
 
-  private Map<String, List<String>> read() throws IOException {
-    Map<String, List<String>> found = new LinkedHashMap<>();
+  private Map<String, T> read() throws IOException {
+    Map<String, T> found = new LinkedHashMap<>();
     try {
       for (String line : new String(Files.readAllBytes(path), UTF_8).split("\n", -1)) {
         List<String> row = List.of(line.split(":", -1));
-        // Lines that begin with a sign refer to NIS.
-        if (row.size() >= columns && "#+-".indexOf(line.charAt(0)) < 0) {
-          found.putIfAbsent(row.getFirst(), row);
+        // Lines that begin with + or - refer to NIS.
+        if (row.size() >= leastColumns && "#+-".indexOf(line.charAt(0)) < 0) {
+          found.putIfAbsent(row.getFirst(), parser.apply(row));
         }
       }
     } catch (AccessDeniedException denied) {

@@ -11,12 +11,13 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
- * The outputs that an account last had, with which it comes back after someone has deleted it, so
- * that it still owns its files. The engine's copy of them does not outlive the process.
+ * Keeps the numbers that a resource's account last had, in the resource's private folder. If
+ * someone deletes the account, it can be created again with them, and so still owns its files.
  */
 public record FormerAccountIds(Context context) {
   private static final String NAME = "ids";
 
+  /** The value that this output last had, in this process or an earlier one. */
   public Optional<String> get(String output) throws IOException {
     Optional<String> recent = context.published(output).flatMap(Bytes::text);
     Path file = context.privateFolder().resolve(NAME);
@@ -29,7 +30,7 @@ public record FormerAccountIds(Context context) {
         .findFirst();
   }
 
-  /** For actions only. */
+  /** Stores these outputs. Call it only from an action. */
   public void remember(Map<String, String> outputs) throws IOException, InterruptedException {
     String text =
         outputs.entrySet().stream()
@@ -39,7 +40,7 @@ public record FormerAccountIds(Context context) {
     context.machine().disk().replace(file, Bytes.utf8(text), Access.KEEP.withMode(0600));
   }
 
-  /** An account that Tend has removed is not the one that a later graph gives the same name. */
+  /** Call it on removing the account, so that a later one of that name gets new numbers. */
   public void forget() throws IOException {
     Files.deleteIfExists(context.privateFolder().resolve(NAME));
   }

@@ -15,9 +15,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Runs useradd and its kin, which lock the account files, as package scripts do too. */
+/**
+ * Changes accounts with {@code useradd} and the other programs of the shadow suite. While another
+ * process holds the lock on the account files, as a package's script may, each call waits for up to
+ * five minutes.
+ */
 public record ShadowTools(Machine machine) {
-  /** Resources touch this, so that Tend's own tools do not queue for the lock. */
+  /** Resources that change accounts touch this UID, so that they do not compete for the lock. */
   public static final Uid ACCOUNT_FILES_LOCK = new Uid("lock", "accounts");
 
   /**
@@ -33,35 +37,34 @@ public record ShadowTools(Machine machine) {
   private static final Duration LOCK_RETRY_DELAY = Duration.ofMillis(200);
   private static final int ATTEMPTS = 5;
 
-  /** Looks at the files, and runs what is still needed. */
+  /** Reads the account files, and runs the tools that are still needed. */
   @FunctionalInterface
   public interface AccountUpdate {
     void run() throws IOException, InterruptedException;
   }
 
   /**
-   * Does the work again if it failed while the files moved. A tool that holds the lock replaces
-   * them one by one, so what was seen before it let go may have been half of its change.
+   * Runs the update, and repeats it if it fails while the account files change. Another tool
+   * replaces them one by one, so the update may have read them when only some were new.
    */
-  public static void retryIfFilesChange(AccountUpdate work)
+  public static void retryIfFilesChange(AccountUpdate update)
       throws IOException, InterruptedException {
     for (int attempt = 1; ; attempt++) {
-      Object before = versions();
+      Object before = LocalAccounts.SYSTEM.version();
       try {
-        work.run();
+        update.run();
         return;
       } catch (Failure failure) {
-        if (attempt == ATTEMPTS || before.equals(versions())) {
+        if (attempt == ATTEMPTS || before.equals(LocalAccounts.SYSTEM.version())) {
           throw attempt == 1 ? failure : new Failure(failure.message(), failure.detail());
         }
       }
     }
   }
 
-  private static Object versions() throws IOException {
-    return List.of(AccountFile.PASSWD.version(), AccountFile.GROUP.version());
-  }
-
+  /**
+   * Runs a tool with these options on one account, and fails with its output unless it succeeds.
+   */
   public void run(String program, List<String> options, String name)
       throws Failure, InterruptedException {
     List<String> arguments = new ArrayList<>(options);
@@ -69,6 +72,7 @@ public record ShadowTools(Machine machine) {
     run(program, arguments, Bytes.EMPTY);
   }
 
+  /** Sets the hash of a user's password, without showing it in the list of processes. */
   public void setPasswordHash(String name, String hash) throws Failure, InterruptedException {
     run("chpasswd", List.of("--encrypted"), Bytes.utf8(name + ":" + hash + "\n"));
   }
@@ -77,18 +81,62 @@ public record ShadowTools(Machine machine) {
   public void addGroup(String name, Optional<String> formerGid, boolean system)
       throws IOException, InterruptedException {
     List<String> options = new ArrayList<>(system ? List.of("--system") : List.of());
-    if (formerGid.isPresent() && groupWith(formerGid.get()).isEmpty()) {
+    if (formerGid.isPresent() && LocalAccounts.SYSTEM.groupName(formerGid.get()).isEmpty()) {
       options.add("--gid=" + formerGid.get());
     }
     run("groupadd", options, name);
   }
 
-  /** The name of the first local group that has this number. */
-  public static Optional<String> groupWith(String gid) throws IOException {
-    return AccountFile.GROUP.rows().values().stream()
-        .filter(row -> row.get(2).equals(gid))
-        .map(List::getFirst)
-        .findFirst();
+  /**
+   * Gives a group this number, and creates the group if it is missing.
+   *
+   * @param mayBeShared whether another group may have the same number
+   */
+  public void setGroupId(String name, String gid, boolean mayBeShared)
+      throws IOException, InterruptedException {
+    Optional<String> found = LocalAccounts.SYSTEM.group(name).map(LocalAccounts.GroupEntry::gid);
+    if (!found.equals(Optional.of(gid))) {
+      String option = "--gid=" + gid;
+      List<String> options = mayBeShared ? List.of(option, "--non-unique") : List.of(option);
+      run(found.isEmpty() ? "groupadd" : "groupmod", options, name);
+    }
+  }
+
+  /** Removes a group, unless it is gone already. */
+  public void removeGroup(String name) throws IOException, InterruptedException {
+    retryIfFilesChange(() -> {
+      if (LocalAccounts.SYSTEM.group(name).isPresent()) {
+        run("groupdel", List.of(), name);
+      }
+    });
+  }
+
+  /** Gives a group back its members and password. Users that no longer exist are left out. */
+  public void restoreGroup(String name, List<String> members, Optional<GroupPassword> password)
+      throws IOException, InterruptedException {
+    for (String member : existingUsers(members)) {
+      run("gpasswd", List.of("--add=" + member), name);
+    }
+    if (password.isPresent()) {
+      run(
+          "chgpasswd",
+          List.of("--encrypted"),
+          Bytes.utf8(name + ":" + password.get().hash() + "\n"));
+      List<String> administrators = existingUsers(password.get().administrators());
+      if (!administrators.isEmpty()) {
+        run("gpasswd", List.of("--administrators=" + String.join(",", administrators)), name);
+      }
+    }
+  }
+
+  private List<String> existingUsers(List<String> names) throws IOException {
+    List<String> existing = new ArrayList<>();
+    for (String name : names) {
+      if (machine.accounts().user(name).isPresent()) {
+        existing.add(name);
+      }
+    }
+    return existing;
   }
 
   private void run(String program, List<String> arguments, Bytes input)
@@ -97,7 +145,7 @@ public record ShadowTools(Machine machine) {
     Command command = tool.command(arguments).withInput(input);
     long deadline = System.nanoTime() + LOCK_TIMEOUT.toNanos();
     Exit exit = machine.processes().run(command);
-    // A tool waits 15 seconds by itself. It says the same to a user who may not lock at all.
+    // A tool gives up after 15 seconds. A user without the right to lock gets the same message.
     while (isLockedOut(exit) && System.nanoTime() - deadline < 0) {
       if (!Files.isWritable(Path.of("/etc"))) {
         throw new Failure(program + " cannot write to /etc; run Tend as root", exit.tail());

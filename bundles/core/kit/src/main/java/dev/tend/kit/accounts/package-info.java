@@ -1,4 +1,7 @@
-/** What the kinds {@code user} and {@code group} share: the account files and the shadow tools. */
+/**
+ * Reads the local account files, and changes them with the shadow tools. Start at {@link
+ * dev.tend.kit.accounts.LocalAccounts}. It depends on the API and the rest of the kit.
+ */
 @Export
 @Version("1.0.0")
 @NullMarked

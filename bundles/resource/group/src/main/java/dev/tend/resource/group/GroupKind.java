@@ -2,9 +2,7 @@ package dev.tend.resource.group;
 
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
-import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Change;
-import dev.tend.api.kind.Change.Verb;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Default;
 import dev.tend.api.kind.DefaultsToName;
@@ -17,7 +15,6 @@ import dev.tend.api.kind.Kind;
 import dev.tend.api.kind.Objections;
 import dev.tend.api.kind.Output;
 import dev.tend.api.kind.Past;
-import dev.tend.api.kind.Planning;
 import dev.tend.api.kind.Range;
 import dev.tend.api.kind.Recheck;
 import dev.tend.api.kind.Resource;
@@ -26,14 +23,17 @@ import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
 import dev.tend.api.kind.Watches;
 import dev.tend.api.machine.Machine;
-import dev.tend.kit.Notes;
+import dev.tend.kit.ChangeBuilder;
 import dev.tend.kit.Presence;
-import dev.tend.kit.accounts.AccountFile;
+import dev.tend.kit.PropertyHistory;
 import dev.tend.kit.accounts.AccountName;
 import dev.tend.kit.accounts.FormerAccountIds;
+import dev.tend.kit.accounts.GroupPassword;
+import dev.tend.kit.accounts.LocalAccounts;
+import dev.tend.kit.accounts.LocalAccounts.GroupEntry;
 import dev.tend.kit.accounts.ShadowTools;
 import java.io.IOException;
-import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,16 +42,17 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.osgi.service.component.annotations.Component;
 
-/** A group in /etc/group. */
+/** Keeps a group in /etc/group. It uses only the API and the kit, so a plugin can copy it. */
 @Component
 @Kind("group")
 public final class GroupKind implements Resource<GroupKind.Spec>, Surveyor<GroupKind.Spec> {
+  private static final LocalAccounts ACCOUNTS = LocalAccounts.SYSTEM;
   private static final String GID = "gid";
   private static final String MEMBERS = "members";
+  private static final String PASSWORD = "password";
   private static final String NONE = "none";
   private static final String ROOT = "root";
 
-  /** The fields. */
   @Doc("A local group. Its members are set by the field groups of each user.")
   public record Spec(
       @Doc("The group's name.") @Identity @DefaultsToName String account,
@@ -64,156 +65,117 @@ public final class GroupKind implements Resource<GroupKind.Spec>, Surveyor<Group
 
   @Override
   public Finding check(Spec want, Context context) throws IOException {
-    String name = want.account();
-    Optional<String> found = gidOf(name);
+    GroupEntry group = ACCOUNTS.group(want.account()).orElse(null);
     Optional<String> wanted = want.gid().map(String::valueOf);
-    if (found.isEmpty()) {
-      Optional<Long> remote = context.machine().accounts().gid(name);
-      if (remote.isPresent()) {
-        context.publish(GID, Bytes.utf8(remote.get().toString()));
-        return want.state() == Presence.EXISTS
-                && want.gid().orElse(remote.get()).equals(remote.get())
-            ? Finding.inOrder()
-            : Finding.spared("the group comes from the name service; change it there");
-      }
-    }
-    if (want.state() == Presence.ABSENT) {
-      List<String> holders = new ArrayList<>(found.isEmpty() ? List.of() : primaryOf(found.get()));
-      context.planning().ifPresent(plan -> holders.removeIf(it -> plan.changes(Uid.user(it))));
-      if (!holders.isEmpty()) {
-        return Finding.unknown(
-            "it is the primary group of %s; remove that user, or give it another group"
-                .formatted(String.join(", ", holders)));
-      }
-      return found.isEmpty()
-          ? Finding.inOrder()
-          : removal(name, context)
-              .withPrior(Value.Mapping.of(Map.of(GID, found.get(), MEMBERS, membersOf(name))))
-              .withFingerprint(found.get() + ":" + membersOf(name))
-              .withLeft(Value.Mapping.of(Map.of(GID, NONE)));
-    }
-    if (found.isPresent() && (wanted.isEmpty() || wanted.equals(found))) {
-      context.publish(GID, Bytes.utf8(found.get()));
+    Optional<String> found =
+        group != null
+            ? Optional.of(group.gid())
+            : context.machine().accounts().gid(want.account()).map(String::valueOf);
+    found.ifPresent(gid -> context.publish(GID, Bytes.utf8(gid)));
+    boolean absent = want.state() == Presence.ABSENT;
+    if (absent ? found.isEmpty() : found.isPresent() && wanted.or(() -> found).equals(found)) {
       return Finding.inOrder();
+    } else if (group == null && found.isPresent()) {
+      return Finding.spared("the group comes from the name service; change it there");
+    } else if (group == null || !absent) {
+      return createOrRenumber(want, wanted, context).change(group != null, true);
     }
-    return setting(want, wanted, List.of(), context)
-        .withPrior(Value.Mapping.of(Map.of(GID, found.orElse(NONE))))
-        .withLeft(Value.Mapping.of(Map.of(GID, wanted.orElse(""))));
+    List<String> users = remaining(ACCOUNTS.usersWithPrimaryGroup(group.gid()), context);
+    return users.isEmpty()
+        ? remove(group, context)
+        : Finding.unknown(
+            "it is the primary group of %s; remove that user, or give it another group"
+                .formatted(String.join(", ", users)));
   }
 
   @Override
   public Finding undo(Spec want, Past past, Context context) throws IOException {
-    String name = want.account();
-    Map<String, String> prior = Notes.of(past.prior());
-    String found = gidOf(name).orElse(NONE);
-    String before = prior.getOrDefault(GID, found);
-    String left = Notes.of(past.left()).getOrDefault(GID, "");
-    if (before.equals(found)) {
+    PropertyHistory history = new PropertyHistory(past);
+    GroupEntry group = ACCOUNTS.group(want.account()).orElse(null);
+    String found = group == null ? NONE : group.gid();
+    String original = history.prior(GID).orElse(found);
+    // The number that Tend left is empty if groupadd chose it.
+    String left = history.left(GID).orElse("");
+    if (found.equals(original)) {
       return Finding.inOrder();
-    }
-    if (left.isEmpty() ? found.equals(NONE) : !left.equals(found)) {
+    } else if (left.isEmpty() ? group == null : !found.equals(left)) {
       return Finding.spared("someone has changed the group since");
+    } else if (group == null || !original.equals(NONE)) {
+      List<String> members = List.of(history.prior(MEMBERS).orElse("").split(","));
+      Optional<GroupPassword> password = history.backup(PASSWORD).map(GroupPassword::decode);
+      return createOrRenumber(want, Optional.of(original), context)
+          .add(() ->
+              new ShadowTools(context.machine()).restoreGroup(want.account(), members, password))
+          .change(group != null, true);
     }
-    if (!before.equals(NONE)) {
-      List<String> members = List.of(prior.getOrDefault(MEMBERS, "").split(",", -1));
-      return setting(want, Optional.of(before), members, context);
-    }
-    Set<String> users = usersOf(name, found);
-    if (users.isEmpty()) {
-      return removal(name, context);
-    }
-    // In a plan, the undo of a user that comes first has not happened.
-    Optional<Planning> plan = context.planning();
-    users.removeIf(user -> plan.isPresent() && plan.get().changes(Uid.user(user)));
+    Set<String> members = new TreeSet<>(group.members());
+    members.addAll(ACCOUNTS.usersWithPrimaryGroup(found));
+    List<String> users = remaining(members, context);
     return users.isEmpty()
-        ? removal(name, context)
+        ? remove(group, context)
         : Finding.spared("the group still has members: " + String.join(", ", users));
   }
 
-  private static Change setting(
-      Spec want, Optional<String> gid, List<String> members, Context context) throws IOException {
-    Optional<String> found = gidOf(want.account());
-    List<Diff> diffs = new ArrayList<>();
-    if (found.isEmpty()) {
-      diffs.add(Diff.of("state", "absent", "exists"));
-    }
-    gid.ifPresent(number -> diffs.add(Diff.of(GID, found, number)));
-    return Finding.change(
-        found.isEmpty() ? Verb.CREATE : Verb.UPDATE,
-        diffs,
-        () -> ShadowTools.retryIfFilesChange(() -> set(want, gid, members, context)));
+  /** In a plan, leaves out the users that an earlier change would have removed or moved. */
+  private static List<String> remaining(Collection<String> users, Context context) {
+    return users.stream()
+        .filter(user -> context.planning().filter(plan -> plan.changes(Uid.user(user))).isEmpty())
+        .toList();
   }
 
-  private static void set(Spec want, Optional<String> gid, List<String> members, Context context)
-      throws IOException, InterruptedException {
-    String name = want.account();
-    ShadowTools tools = new ShadowTools(context.machine());
-    Optional<String> found = gidOf(name);
-    if (gid.isPresent() && !gid.equals(found)) {
-      List<String> options = new ArrayList<>(List.of("--gid=" + gid.get()));
-      if (want.allowduplicategid()) {
-        options.add("--non-unique");
-      }
-      tools.run(found.isEmpty() ? "groupadd" : "groupmod", options, name);
-    } else if (found.isEmpty()) {
-      tools.addGroup(name, new FormerAccountIds(context).get(GID), want.system());
+  private static ChangeBuilder createOrRenumber(Spec want, Optional<String> gid, Context context)
+      throws IOException {
+    Optional<String> found = gidOf(want);
+    ChangeBuilder change = new ChangeBuilder().remember(GID, found.orElse(NONE), gid.orElse(""));
+    if (found.isEmpty()) {
+      change.add(Diff.of("state", "absent", "exists"));
     }
-    for (String member : members) {
-      if (context.machine().accounts().user(member).isPresent()) {
-        tools.run("gpasswd", List.of("--add=" + member), name);
-      }
+    gid.ifPresent(number -> change.add(Diff.of(GID, found, number)));
+    return change.add(() -> ShadowTools.retryIfFilesChange(() -> setGid(want, gid, context)));
+  }
+
+  private static void setGid(Spec want, Optional<String> gid, Context context)
+      throws IOException, InterruptedException {
+    ShadowTools tools = new ShadowTools(context.machine());
+    FormerAccountIds formerIds = new FormerAccountIds(context);
+    if (gid.isPresent()) {
+      tools.setGroupId(want.account(), gid.get(), want.allowduplicategid());
+    } else if (gidOf(want).isEmpty()) {
+      tools.addGroup(want.account(), formerIds.get(GID), want.system());
     }
     String made =
-        gidOf(name).orElseThrow(() -> new Failure("groupadd left the group out of /etc/group"));
+        gidOf(want).orElseThrow(() -> new Failure("groupadd left the group out of /etc/group"));
     context.publish(GID, Bytes.utf8(made));
-    new FormerAccountIds(context).remember(Map.of(GID, made));
+    formerIds.remember(Map.of(GID, made));
   }
 
-  private static Change removal(String name, Context context) throws IOException {
-    if (name.equals(ROOT)) {
+  private static Change remove(GroupEntry group, Context context) throws IOException {
+    if (group.name().equals(ROOT)) {
       throw new Failure("Tend never removes the group root");
     }
-    ShadowTools.AccountUpdate remove =
-        () -> {
-          if (gidOf(name).isPresent()) {
-            new ShadowTools(context.machine()).run("groupdel", List.of(), name);
-          }
-          new FormerAccountIds(context).forget();
-        };
-    return Finding.change(
-        Verb.REMOVE,
-        List.of(Diff.of("state", "exists", "absent")),
-        () -> ShadowTools.retryIfFilesChange(remove));
+    ChangeBuilder change =
+        new ChangeBuilder()
+            .remember(GID, group.gid(), NONE)
+            .remember(MEMBERS, String.join(",", group.members()), "");
+    if (context.isUndoable()) {
+      ACCOUNTS.groupPassword(group.name()).ifPresent(it -> change.backUp(PASSWORD, it.encode()));
+    }
+    return change
+        .add(Diff.of("state", "exists", "absent"))
+        .add(() -> new ShadowTools(context.machine()).removeGroup(group.name()))
+        .add(new FormerAccountIds(context)::forget)
+        .change(Change.Verb.REMOVE);
   }
 
-  private static Optional<String> gidOf(String name) throws IOException {
-    return AccountFile.GROUP.row(name).map(row -> row.get(2));
-  }
-
-  private static String membersOf(String name) throws IOException {
-    return AccountFile.GROUP.row(name).map(row -> row.get(3)).orElse("");
-  }
-
-  private static Set<String> usersOf(String name, String gid) throws IOException {
-    Set<String> users = new TreeSet<>(List.of(membersOf(name).split(",", -1)));
-    users.remove("");
-    users.addAll(primaryOf(gid));
-    return users;
-  }
-
-  /** The users whose primary group has this number. */
-  private static List<String> primaryOf(String gid) throws IOException {
-    return AccountFile.PASSWD.rows().values().stream()
-        .filter(row -> row.get(3).equals(gid))
-        .map(List::getFirst)
-        .toList();
+  private static Optional<String> gidOf(Spec want) throws IOException {
+    return ACCOUNTS.group(want.account()).map(GroupEntry::gid);
   }
 
   @Override
   public void watch(Spec want, Watches watches) throws IOException {
-    AccountFile.GROUP.watch(watches);
+    ACCOUNTS.watchGroups(watches);
     if (want.state() == Presence.ABSENT) {
-      AccountFile.PASSWD.watch(watches);
+      ACCOUNTS.watchUsers(watches);
     }
   }
 
@@ -222,9 +184,10 @@ public final class GroupKind implements Resource<GroupKind.Spec>, Surveyor<Group
   public Map<Spec, Footprint> survey(List<Spec> wants, Machine machine) throws IOException {
     Map<Spec, Footprint> footprints = new HashMap<>();
     for (Spec want : wants) {
-      Optional<String> gid = gidOf(want.account());
+      Optional<String> gid = gidOf(want);
       if (want.state() == Presence.ABSENT && gid.isPresent()) {
-        List<Uid> users = primaryOf(gid.get()).stream().map(Uid::user).toList();
+        List<Uid> users =
+            ACCOUNTS.usersWithPrimaryGroup(gid.get()).stream().map(Uid::user).toList();
         footprints.put(want, new Footprint(List.of(), users));
       } else if (want.state() == Presence.EXISTS && gid.isEmpty() && want.gid().isEmpty()) {
         footprints.put(want, new Footprint(List.of(), List.of(ShadowTools.DECLARED_GID)));
@@ -243,7 +206,7 @@ public final class GroupKind implements Resource<GroupKind.Spec>, Surveyor<Group
     if (want.state() == Presence.ABSENT) {
       return uids.absent();
     }
-    // Others may name it by its number.
+    // Other resources may name the group by its number.
     return want.gid()
         .filter(_ -> !want.allowduplicategid())
         .map(gid -> uids.owns(Uid.group(gid.toString())).touches(ShadowTools.DECLARED_GID))

@@ -1,4 +1,4 @@
-/** The {@code group} kind. */
+/** The {@code group} kind. It depends on the API and the kit. */
 @Capability(namespace = "tend.feature", name = "system")
 @NullMarked
 package dev.tend.resource.group;

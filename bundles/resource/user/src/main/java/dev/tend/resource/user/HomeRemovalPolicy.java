@@ -6,11 +6,11 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Purge;
 import dev.tend.api.kind.Uid;
-import dev.tend.kit.accounts.AccountFile;
+import dev.tend.kit.accounts.LocalAccounts;
+import dev.tend.kit.accounts.LocalAccounts.UserEntry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
 
 /** Decides whether a user's home folder is theirs alone, so that it may go with the account. */
@@ -23,36 +23,37 @@ final class HomeRemovalPolicy {
   }
 
   /** Why the home must stay. Empty if it may be deleted, or is not there. */
-  static Optional<String> reasonToKeep(List<String> account, Context context) throws IOException {
-    Path home = Path.of(account.get(5));
+  static Optional<String> reasonToKeep(UserEntry user, LocalAccounts local, Context context)
+      throws IOException {
+    Path home = Path.of(user.home());
     if (!home.isAbsolute() || !Files.exists(home)) {
       return Optional.empty();
     }
-    if (Purge.objectionTo(account.get(5)).isPresent()) {
+    if (Purge.objectionTo(user.home()).isPresent()) {
       return Optional.of("its path has an empty, . or .. part, and may name another folder");
     }
     Path real = home.toRealPath();
-    for (List<String> other : AccountFile.PASSWD.rows().values()) {
-      Path theirs = Path.of(other.get(5)).normalize();
-      if (!other.getFirst().equals(account.getFirst())
+    for (UserEntry other : local.users()) {
+      Path theirs = Path.of(other.home()).normalize();
+      if (!other.name().equals(user.name())
           && (theirs.startsWith(home.normalize())
               || (theirs.isAbsolute()
                   && Files.exists(theirs)
                   && theirs.toRealPath().startsWith(real)))) {
-        return Optional.of("the user " + other.getFirst() + " has the home " + theirs);
+        return Optional.of("the user " + other.name() + " has the home " + theirs);
       }
     }
     if (context.declares(homeUid(home)) || context.declares(homeUid(real))) {
       return Optional.of("another user of the graph may have its home there");
     }
     int owner = (int) Files.getAttribute(home, "unix:uid", NOFOLLOW_LINKS);
-    if (!Integer.toUnsignedString(owner).equals(account.get(2))) {
+    if (!Integer.toUnsignedString(owner).equals(user.uid())) {
       return Optional.of("it belongs to uid " + Integer.toUnsignedString(owner));
     }
     return mountIn(real).map(point -> "a file system is mounted at " + point);
   }
 
-  /** userdel would empty it, although it may be a share that others use. */
+  /** userdel would empty a file system that is mounted in the home, such as a network share. */
   private static Optional<String> mountIn(Path folder) throws IOException {
     String escaped = folder.toString().replace("\\", "\\134").replace(" ", "\\040");
     return new String(Files.readAllBytes(Path.of("/proc/self/mountinfo")), UTF_8)

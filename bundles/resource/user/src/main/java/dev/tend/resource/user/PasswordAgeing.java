@@ -1,14 +1,16 @@
 package dev.tend.resource.user;
 
 import dev.tend.api.Failure;
-import dev.tend.kit.accounts.AccountFile;
+import dev.tend.kit.accounts.LocalAccounts;
 import dev.tend.kit.accounts.ShadowTools;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** The dates and periods of /etc/shadow. Without them, an expired account would return usable. */
+/**
+ * The dates and periods of /etc/shadow. An undo restores them, so an expired user stays expired.
+ */
 final class PasswordAgeing {
   /** The options of chage, in the order of the columns that follow the hash. */
   private static final List<String> OPTIONS =
@@ -16,9 +18,9 @@ final class PasswordAgeing {
 
   private PasswordAgeing() {}
 
-  static Optional<String> of(String user) throws IOException {
-    return AccountFile.SHADOW
-        .row(user)
+  static Optional<String> of(LocalAccounts local, String user) throws IOException {
+    return local
+        .shadowColumns(user)
         .filter(row -> row.size() >= 2 + OPTIONS.size())
         .map(row -> String.join(":", row.subList(2, 2 + OPTIONS.size())));
   }

@@ -14,11 +14,14 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 
-/** A home folder that useradd made. */
+/** A home folder that useradd has filled from /etc/skel. */
 record SkeletonHome(Path path, Disk disk) {
   private static final Path SKELETON = Path.of("/etc/skel");
 
-  /** Removes it if it holds nothing but unchanged copies from the skeleton. Says if it is gone. */
+  /**
+   * Removes it if it holds nothing but unchanged copies from the skeleton. Returns whether it is
+   * gone.
+   */
   boolean removeIfUnused() throws IOException, InterruptedException {
     String name = String.valueOf(path.getFileName());
     try (Entry above = disk.follow(path.resolveSibling(".").normalize()).orElse(null)) {

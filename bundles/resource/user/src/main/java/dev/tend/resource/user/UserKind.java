@@ -19,7 +19,8 @@ import dev.tend.api.kind.Watches;
 import dev.tend.api.machine.Accounts;
 import dev.tend.api.machine.Machine;
 import dev.tend.kit.Presence;
-import dev.tend.kit.accounts.AccountFile;
+import dev.tend.kit.PropertyHistory;
+import dev.tend.kit.accounts.LocalAccounts;
 import dev.tend.kit.accounts.ShadowTools;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -34,24 +35,34 @@ import org.osgi.service.component.annotations.Component;
 @Component
 @Kind("user")
 public final class UserKind implements Resource<UserSpec>, Surveyor<UserSpec> {
+  private final LocalAccounts local;
+
+  public UserKind() {
+    this(LocalAccounts.SYSTEM);
+  }
+
+  UserKind(LocalAccounts local) {
+    this.local = local;
+  }
+
   @Override
   public Finding check(UserSpec want, Context context) throws IOException {
     boolean absent = want.state() == Presence.ABSENT;
     Accounts accounts = context.machine().accounts();
     UserProperties found =
-        UserProperties.found(want.account(), !absent && want.passwordHash().isPresent());
+        UserProperties.found(local, want.account(), !absent && want.passwordHash().isPresent());
     boolean fromNameService = !found.isLocal() && accounts.user(want.account()).isPresent();
     if (absent) {
       return found.isLocal()
           ? removal(want, context)
           : fromNameService ? sparedAsNameServiceUser() : Finding.inOrder();
     }
-    UserProperties wanted = UserProperties.wanted(want, found, accounts);
+    UserProperties wanted = UserProperties.wanted(want, found, local, accounts);
     UserProperties goal =
         fromNameService ? wanted.only(key -> key.startsWith(UserProperties.IN_GROUP)) : wanted;
     UserProperties unmet = goal.differingFrom(found);
     boolean exists = fromNameService || found.isLocal();
-    UserUpdater updater = new UserUpdater(want, context);
+    UserUpdater updater = new UserUpdater(want, local, context);
     if (exists && unmet.isEmpty()) {
       updater.publishOutputs();
       return goal.equals(wanted) ? Finding.inOrder() : sparedAsNameServiceUser();
@@ -72,7 +83,7 @@ public final class UserKind implements Resource<UserSpec>, Surveyor<UserSpec> {
             () -> updater.createOrUpdate(goal, updater.formerOutput(UserUpdater.GID)));
     return exists
         ? UserUndo.recordUpdate(change, unmet, found)
-        : UserUndo.recordCreation(change, want, goal, context);
+        : UserUndo.recordCreation(change, want, goal, local);
   }
 
   private static Finding sparedAsNameServiceUser() {
@@ -80,36 +91,37 @@ public final class UserKind implements Resource<UserSpec>, Surveyor<UserSpec> {
         "the user comes from the name service, so only its local groups can be set here");
   }
 
-  private static Change removal(UserSpec want, Context context) throws IOException {
+  private Change removal(UserSpec want, Context context) throws IOException {
     boolean keepGroup = context.declares(Uid.group(want.account()));
     List<Diff> diffs =
         new ArrayList<>(List.of(Diff.of(UserUndo.STATE, UserUndo.EXISTS, UserUndo.ABSENT)));
     if (want.removeHome()) {
       String fate =
-          new UserUpdater(want, context)
+          new UserUpdater(want, local, context)
               .reasonToKeepHome()
               .map("kept, because "::concat)
               .orElse("deleted");
       diffs.add(
           Diff.of(
               UserProperties.HOME,
-              UserProperties.found(want.account(), false).get(UserProperties.HOME),
+              UserProperties.found(local, want.account(), false).get(UserProperties.HOME),
               fate));
     }
     Change change =
-        Finding.change(Verb.REMOVE, diffs, () -> new UserUpdater(want, context).remove(keepGroup));
-    return UserUndo.recordRemoval(change, want.account(), context);
+        Finding.change(
+            Verb.REMOVE, diffs, () -> new UserUpdater(want, local, context).remove(keepGroup));
+    return UserUndo.recordRemoval(change, want.account(), local, context);
   }
 
-  private static Optional<String> missingGroup(
+  private Optional<String> missingGroup(
       UserSpec want, UserProperties unmet, boolean exists, Context context) throws IOException {
     List<String> missing = new ArrayList<>(unmet.groups(UserProperties.YES));
-    missing.removeAll(AccountFile.GROUP.rows().keySet());
+    local.groups().forEach(group -> missing.remove(group.name()));
     String primary = unmet.get(UserProperties.GROUP);
     if (!primary.isEmpty() && context.machine().accounts().gid(primary).isEmpty()) {
       missing.add(primary);
     }
-    if (!exists && want.primaryGroup().orElse(want.account()).equals(want.account())) {
+    if (!exists && want.hasOwnGroup()) {
       missing.removeIf(want.account()::equals);
     }
     context.planning().ifPresent(plan -> missing.removeIf(it -> plan.changes(Uid.group(it))));
@@ -118,19 +130,19 @@ public final class UserKind implements Resource<UserSpec>, Surveyor<UserSpec> {
 
   @Override
   public Finding undo(UserSpec want, Past past, Context context) throws IOException {
-    return new UserUndo(want, past, context).check();
+    return new UserUndo(want, local, new PropertyHistory(past), context).check();
   }
 
   @Override
   public void watch(UserSpec want, Watches watches) throws IOException {
-    AccountFile.PASSWD.watch(watches);
-    AccountFile.GROUP.watch(watches);
+    local.watchUsers(watches);
+    local.watchGroups(watches);
     if (want.passwordHash().isPresent()) {
-      AccountFile.SHADOW.watch(watches);
+      local.watchPasswords(watches);
     }
   }
 
-  /** It does not need its home: a folder that it owns comes after it. */
+  /** A user does not need its home, because a folder that the user owns must come after it. */
   @Override
   public Uids uids(UserSpec want) {
     Uids uids =
@@ -164,8 +176,8 @@ public final class UserKind implements Resource<UserSpec>, Surveyor<UserSpec> {
   }
 
   /**
-   * A user brings the group of its own name, and a mount would hide a home that was made before it.
-   * These edges give way, since the user may also own the mount point.
+   * A user supplies the group of its own name, and a mount would hide a home that was made before
+   * it. These edges yield to others, since the user may also own the mount point.
    */
   @Override
   public Map<UserSpec, Footprint> survey(List<UserSpec> wants, Machine machine) throws IOException {
@@ -178,22 +190,22 @@ public final class UserKind implements Resource<UserSpec>, Surveyor<UserSpec> {
     return footprints;
   }
 
-  private static Footprint footprintOf(UserSpec want) throws IOException {
-    boolean makesGroup = want.primaryGroup().orElse(want.account()).equals(want.account());
+  private Footprint footprintOf(UserSpec want) throws IOException {
+
     List<Uid> reads = new ArrayList<>();
     if (want.createHome()) {
-      Path home = want.homedir().orElse(Path.of("/home", want.account()));
-      foldersOfHome(home).forEach(folder -> reads.add(Uid.mount(folder)));
+      foldersOfHome(want.homeOrDefault()).forEach(folder -> reads.add(Uid.mount(folder)));
     }
-    if (AccountFile.PASSWD.row(want.account()).isEmpty()) {
+    if (local.user(want.account()).isEmpty()) {
       if (want.uid().isEmpty()) {
         reads.add(ShadowTools.DECLARED_UID);
       }
-      if (makesGroup) {
+      if (want.hasOwnGroup()) {
         reads.add(ShadowTools.DECLARED_GID);
       }
     }
-    return new Footprint(makesGroup ? List.of(Uid.group(want.account())) : List.of(), reads);
+    return new Footprint(
+        want.hasOwnGroup() ? List.of(Uid.group(want.account())) : List.of(), reads);
   }
 
   @Override

@@ -3,8 +3,9 @@ package dev.tend.resource.user;
 import dev.tend.api.Bytes;
 import dev.tend.api.kind.Diff;
 import dev.tend.api.machine.Accounts;
-import dev.tend.kit.accounts.AccountFile;
-import dev.tend.kit.accounts.ShadowTools;
+import dev.tend.kit.accounts.LocalAccounts;
+import dev.tend.kit.accounts.LocalAccounts.GroupEntry;
+import dev.tend.kit.accounts.LocalAccounts.UserEntry;
 import dev.tend.kit.disk.Checksum;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -18,8 +19,8 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 
 /**
- * What a user is like, or the part of that which matters, as texts by key. Each group that it is in
- * or out of has a key of its own, so that an undo can take back one and leave the rest.
+ * Some or all of a user's properties, as texts by key. Membership of each group has a key of its
+ * own, so that an undo can take back one and leave the rest.
  */
 record UserProperties(Map<String, String> values) {
   static final String UID = "uid";
@@ -38,29 +39,32 @@ record UserProperties(Map<String, String> values) {
     values = Collections.unmodifiableMap(new TreeMap<>(values));
   }
 
-  /** Those of a local user; of any other, only the local groups that list it. */
-  static UserProperties found(String name, boolean withHash) throws IOException {
+  /** Reads a user's properties. One from the name service has only its local memberships. */
+  static UserProperties found(LocalAccounts local, String name, boolean withHash)
+      throws IOException {
     Map<String, String> values = new HashMap<>();
-    for (List<String> group : AccountFile.GROUP.rows().values()) {
-      if (group.get(3).contains(name) && List.of(group.get(3).split(",", -1)).contains(name)) {
-        values.put(IN_GROUP + group.getFirst(), YES);
+    for (GroupEntry group : local.groups()) {
+      if (group.members().contains(name)) {
+        values.put(IN_GROUP + group.name(), YES);
       }
     }
-    List<String> row = AccountFile.PASSWD.rows().get(name);
-    if (row != null) {
-      values.put(UID, row.get(2));
-      values.put(GROUP, groupName(row.get(3)));
-      values.put(COMMENT, row.get(4));
-      values.put(HOME, row.get(5).replaceFirst("(?<=.)/+$", ""));
-      values.put(SHELL, row.get(6));
+    UserEntry user = local.user(name).orElse(null);
+    if (user != null) {
+      values.put(UID, user.uid());
+      // The group is stored by name, which stays right when the group gets another number.
+      values.put(GROUP, local.groupName(user.gid()).orElse(user.gid()));
+      values.put(COMMENT, user.comment());
+      values.put(HOME, user.home().replaceFirst("(?<=.)/+$", ""));
+      values.put(SHELL, user.shell());
       if (withHash) {
-        values.put(HASH, AccountFile.SHADOW.row(name).orElse(row).get(1));
+        values.put(HASH, local.shadowColumns(name).map(it -> it.get(1)).orElse(user.password()));
       }
     }
     return new UserProperties(values);
   }
 
-  static UserProperties wanted(UserSpec want, UserProperties found, Accounts accounts)
+  static UserProperties wanted(
+      UserSpec want, UserProperties found, LocalAccounts local, Accounts accounts)
       throws IOException {
     Map<String, String> values = new HashMap<>();
     want.uid().ifPresent(uid -> values.put(UID, uid.toString()));
@@ -70,11 +74,11 @@ record UserProperties(Map<String, String> values) {
     want.passwordHash().ifPresent(hash -> values.put(HASH, hash));
     if (want.primaryGroup().isPresent()) {
       String group = want.primaryGroup().get();
-      Optional<String> gid = AccountFile.GROUP.row(group).map(row -> row.get(2));
+      Optional<String> gid = local.group(group).map(GroupEntry::gid);
       if (gid.isEmpty()) {
         gid = accounts.gid(group).map(String::valueOf);
       }
-      values.put(GROUP, gid.isPresent() ? groupName(gid.get()) : group);
+      values.put(GROUP, gid.isPresent() ? local.groupName(gid.get()).orElse(gid.get()) : group);
     }
     if (want.membership() == UserSpec.Membership.EXACT) {
       found.groups(YES).forEach(group -> values.put(IN_GROUP + group, NO));
@@ -83,14 +87,10 @@ record UserProperties(Map<String, String> values) {
     return new UserProperties(values);
   }
 
-  /** Picks the traits out of notes that hold other keys too. */
-  static UserProperties fromLedger(Map<String, String> notes) {
-    return new UserProperties(notes).only(key -> COLUMNS.contains(key) || key.startsWith(IN_GROUP));
-  }
-
-  /** A name stays right when the group gets another number. */
-  private static String groupName(String gid) throws IOException {
-    return ShadowTools.groupWith(gid).orElse(gid);
+  /** Picks the properties out of what the ledger has stored, which has other keys too. */
+  static UserProperties fromLedger(Map<String, String> stored) {
+    return new UserProperties(stored)
+        .only(key -> COLUMNS.contains(key) || key.startsWith(IN_GROUP));
   }
 
   boolean isLocal() {
@@ -109,6 +109,7 @@ record UserProperties(Map<String, String> values) {
     return values.getOrDefault(key, key.startsWith(IN_GROUP) ? NO : "");
   }
 
+  /** The groups whose membership has this value, {@link #YES} or {@link #NO}. */
   List<String> groups(String answer) {
     return values.keySet().stream()
         .filter(key -> key.startsWith(IN_GROUP) && get(key).equals(answer))
@@ -139,7 +140,7 @@ record UserProperties(Map<String, String> values) {
     return new UserProperties(theirs);
   }
 
-  /** Fit to be stored: a digest stands for the hash, whose salt keeps it from being guessed. */
+  /** Replaces the password hash with a digest. The salt keeps that from being guessed. */
   UserProperties redacted() {
     return has(HASH) ? with(HASH, Checksum.sha256(Bytes.utf8(get(HASH))).toString()) : this;
   }

@@ -48,7 +48,17 @@ public record UserSpec(
     EXACT
   }
 
-  /** By name or number. */
+  /** Where useradd puts the home folder. */
+  Path homeOrDefault() {
+    return homedir.orElse(Path.of("/home", account));
+  }
+
+  /** Whether its primary group is the one of its own name, which useradd makes. */
+  boolean hasOwnGroup() {
+    return primaryGroup().orElse(account).equals(account);
+  }
+
+  /** The name or number of the primary group, if either is given. */
   Optional<String> primaryGroup() {
     return group.or(() -> gid.map(String::valueOf));
   }

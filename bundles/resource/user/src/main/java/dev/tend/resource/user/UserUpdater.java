@@ -14,8 +14,11 @@ import dev.tend.api.Failure;
 import dev.tend.api.kind.Context;
 import dev.tend.api.machine.Accounts;
 import dev.tend.kit.Presence;
-import dev.tend.kit.accounts.AccountFile;
 import dev.tend.kit.accounts.FormerAccountIds;
+import dev.tend.kit.accounts.GroupPassword;
+import dev.tend.kit.accounts.LocalAccounts;
+import dev.tend.kit.accounts.LocalAccounts.GroupEntry;
+import dev.tend.kit.accounts.LocalAccounts.UserEntry;
 import dev.tend.kit.accounts.ShadowTools;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,7 +28,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Changes one user. It looks afresh, since a package script may have acted after the check. */
+/**
+ * Creates, changes or removes one user. It reads the account files again first, since a package's
+ * script may have changed them after the check.
+ */
 final class UserUpdater {
   static final String GID = "gid";
 
@@ -34,22 +40,24 @@ final class UserUpdater {
 
   private final UserSpec want;
   private final String name;
+  private final LocalAccounts local;
   private final Context context;
   private final ShadowTools tools;
 
-  UserUpdater(UserSpec want, Context context) {
+  UserUpdater(UserSpec want, LocalAccounts local, Context context) {
     this.want = want;
     this.name = want.account();
+    this.local = local;
     this.context = context;
     this.tools = new ShadowTools(context.machine());
   }
 
-  /** Gives the user these traits, and creates it if nobody knows it. */
+  /** Gives the user these properties, and creates it unless the name service knows it. */
   void createOrUpdate(UserProperties goal, Optional<String> formerGid)
       throws IOException, InterruptedException {
     boolean makesHome = want.createHome() && accounts().user(name).isEmpty();
     ShadowTools.retryIfFilesChange(() -> {
-      if (!UserProperties.found(name, false).isLocal() && accounts().user(name).isEmpty()) {
+      if (local.user(name).isEmpty() && accounts().user(name).isEmpty()) {
         create(goal, formerGid);
       }
       modify(unmet(goal));
@@ -61,7 +69,7 @@ final class UserUpdater {
       }
     });
     new FormerAccountIds(context).remember(publishOutputs());
-    // The tools change the account first, so a second attempt finds nothing left to do.
+    // useradd writes the account before it makes the home, so a retry hides a failure to make it.
     Optional<Path> missing = home().filter(home -> makesHome && !Files.isDirectory(home));
     if (missing.isPresent()) {
       throw new Failure(
@@ -70,20 +78,20 @@ final class UserUpdater {
   }
 
   private Optional<Path> home() throws IOException {
-    return AccountFile.PASSWD.row(name).map(row -> Path.of(row.get(5)));
+    return local.user(name).map(user -> Path.of(user.home()));
   }
 
-  /** Gives the outputs that it has published. */
+  /** Publishes the numbers and the primary group of the user, and returns them too. */
   Map<String, String> publishOutputs() throws IOException {
-    List<String> row = AccountFile.PASSWD.rows().get(name);
-    Optional<Accounts.User> remote = row == null ? accounts().user(name) : Optional.empty();
-    if (row == null && remote.isEmpty()) {
+    UserEntry user = local.user(name).orElse(null);
+    Optional<Accounts.User> remote = user == null ? accounts().user(name) : Optional.empty();
+    if (user == null && remote.isEmpty()) {
       return Map.of();
     }
-    String uid = row != null ? row.get(2) : Long.toString(remote.get().uid());
-    String gid = row != null ? row.get(3) : Long.toString(remote.get().gid());
+    String uid = user != null ? user.uid() : Long.toString(remote.get().uid());
+    String gid = user != null ? user.gid() : Long.toString(remote.get().gid());
     Map<String, String> outputs =
-        Map.of(UID, uid, GID, gid, GROUP, ShadowTools.groupWith(gid).orElse(gid));
+        Map.of(UID, uid, GID, gid, GROUP, local.groupName(gid).orElse(gid));
     outputs.forEach((output, value) -> context.publish(output, Bytes.utf8(value)));
     return outputs;
   }
@@ -93,7 +101,7 @@ final class UserUpdater {
   }
 
   private UserProperties unmet(UserProperties goal) throws IOException {
-    return goal.differingFrom(UserProperties.found(name, goal.has(HASH)));
+    return goal.differingFrom(UserProperties.found(local, name, goal.has(HASH)));
   }
 
   private void create(UserProperties goal, Optional<String> formerGid)
@@ -113,7 +121,7 @@ final class UserUpdater {
     }
     List<String> options = new ArrayList<>();
     Optional<String> shared = formerOutput(GROUP).filter(group -> !group.equals(name));
-    if (!goal.has(GROUP) && shared.isPresent() && AccountFile.GROUP.row(shared.get()).isPresent()) {
+    if (!goal.has(GROUP) && shared.isPresent() && local.group(shared.get()).isPresent()) {
       properties = properties.with(GROUP, shared.get());
     } else if (!goal.has(GROUP) || goal.get(GROUP).equals(name)) {
       if (formerGid.isPresent() && accounts().gid(name).isEmpty()) {
@@ -137,7 +145,7 @@ final class UserUpdater {
     if (properties.has(GROUP)
         && properties.get(GROUP).equals(name)
         && accounts().gid(name).isEmpty()) {
-      tools.addGroup(name, AccountFile.PASSWD.row(name).map(row -> row.get(3)), want.system());
+      tools.addGroup(name, local.user(name).map(UserEntry::gid), want.system());
     }
   }
 
@@ -146,7 +154,7 @@ final class UserUpdater {
     if (!options.isEmpty()) {
       tools.run("usermod", options, name);
     }
-    // One by one, and not as a whole list, which would drop what a package has just added.
+    // Setting the whole list at once would drop a membership that a package has just added.
     for (String group : unmet.groups(YES)) {
       tools.run("gpasswd", List.of("--add=" + name), group);
     }
@@ -178,7 +186,8 @@ final class UserUpdater {
     if (name.equals("root")) {
       throw new Failure("Tend never removes root").untouched();
     }
-    Optional<String> gid = AccountFile.GROUP.row(name).map(row -> row.get(2));
+    Optional<String> gid = local.group(name).map(GroupEntry::gid);
+    Optional<GroupPassword> password = keepGroup ? local.groupPassword(name) : Optional.empty();
     boolean asked = want.removeHome() && want.state() == Presence.ABSENT;
     Optional<String> reason = asked ? reasonToKeepHome() : Optional.empty();
     if (reason.isPresent()) {
@@ -187,11 +196,12 @@ final class UserUpdater {
     boolean withHome = asked && reason.isEmpty();
     Optional<Path> deletedHome = home().filter(_ -> withHome);
     ShadowTools.retryIfFilesChange(() -> {
-      if (AccountFile.PASSWD.row(name).isPresent()) {
+      if (local.user(name).isPresent()) {
         tools.run("userdel", withHome ? List.of("--remove") : List.of(), name);
       }
-      if (keepGroup && gid.isPresent() && AccountFile.GROUP.row(name).isEmpty()) {
+      if (keepGroup && gid.isPresent() && local.group(name).isEmpty()) {
         tools.addGroup(name, gid, false);
+        tools.restoreGroup(name, List.of(), password);
       }
     });
     new FormerAccountIds(context).forget();
@@ -202,8 +212,8 @@ final class UserUpdater {
   }
 
   Optional<String> reasonToKeepHome() throws IOException {
-    List<String> row = AccountFile.PASSWD.rows().get(name);
-    return row == null ? Optional.empty() : HomeRemovalPolicy.reasonToKeep(row, context);
+    UserEntry user = local.user(name).orElse(null);
+    return user == null ? Optional.empty() : HomeRemovalPolicy.reasonToKeep(user, local, context);
   }
 
   private Accounts accounts() {

@@ -1,4 +1,4 @@
-/** The {@code user} kind. */
+/** The {@code user} kind. It depends on the API and the kit. */
 @Capability(namespace = "tend.feature", name = "system")
 @NullMarked
 package dev.tend.resource.user;
