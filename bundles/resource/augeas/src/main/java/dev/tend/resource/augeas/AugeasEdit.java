@@ -7,12 +7,13 @@ import dev.tend.api.Failure;
 import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Diff;
 import dev.tend.kit.edit.TextEdit;
+import dev.tend.resource.augeas.AugeasSpec.Setting;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Makes a resource's settings in a file's tree. */
-record AugeasEdit(AugeasLibrary library, AugeasKind.Spec want) implements TextEdit {
+/** Applies or reverts the settings of a resource in the text of its file. */
+record AugeasEdit(AugeasLibrary library, AugeasSpec want) implements TextEdit {
   @Override
   public Result apply(Bytes text) throws Failure, InterruptedException {
     try (AugeasSession augeas = AugeasSession.open(library)) {
@@ -23,7 +24,7 @@ record AugeasEdit(AugeasLibrary library, AugeasKind.Spec want) implements TextEd
   private Result apply(AugeasSession augeas, Bytes text) throws Failure {
     AugeasTree tree = AugeasTree.parse(augeas, want, text, "tree");
     List<Diff> diffs = new ArrayList<>();
-    for (AugeasKind.Setting setting : want.sets()) {
+    for (Setting setting : want.sets()) {
       List<String> found = tree.values(setting.path());
       if (!setting.isMetBy(found)) {
         make(setting, found, tree);
@@ -38,8 +39,7 @@ record AugeasEdit(AugeasLibrary library, AugeasKind.Spec want) implements TextEd
     return new Result(Change.Verb.UPDATE, edited, diffs);
   }
 
-  private void make(AugeasKind.Setting setting, List<String> found, AugeasTree tree)
-      throws Failure {
+  private void make(Setting setting, List<String> found, AugeasTree tree) throws Failure {
     String value = setting.raw().orElse(null);
     if (value == null) {
       tree.remove(setting.path());
@@ -61,7 +61,7 @@ record AugeasEdit(AugeasLibrary library, AugeasKind.Spec want) implements TextEd
     } catch (Failure _) {
       throw unwritable(diffs);
     }
-    for (AugeasKind.Setting setting : want.sets()) {
+    for (Setting setting : want.sets()) {
       if (!setting.isMetBy(tree.values(setting.path()))) {
         throw new Failure(
                 "%s would still differ once %s is written; use a path that finds its own node, and set it once"
@@ -87,8 +87,8 @@ record AugeasEdit(AugeasLibrary library, AugeasKind.Spec want) implements TextEd
       AugeasTree old = AugeasTree.parse(augeas, want, earlier, "earlier");
       AugeasTree tree = AugeasTree.parse(augeas, want, text, "now");
       List<Diff> diffs = new ArrayList<>();
-      List<AugeasKind.Setting> changed = new ArrayList<>();
-      for (AugeasKind.Setting setting : want.sets().reversed()) {
+      List<Setting> changed = new ArrayList<>();
+      for (Setting setting : want.sets().reversed()) {
         List<String> found = tree.values(setting.path());
         List<String> former = old.values(setting.path());
         if (!found.equals(former)) {
@@ -109,10 +109,13 @@ record AugeasEdit(AugeasLibrary library, AugeasKind.Spec want) implements TextEd
     }
   }
 
-  /** Empty if that takes more than setting or removing single nodes. */
-  private static Optional<Bytes> restored(
-      AugeasTree tree, AugeasTree old, List<AugeasKind.Setting> changed) throws Failure {
-    for (AugeasKind.Setting setting : changed) {
+  /**
+   * The text with the former values. Empty if that takes more than setting or removing single
+   * nodes.
+   */
+  private static Optional<Bytes> restored(AugeasTree tree, AugeasTree old, List<Setting> changed)
+      throws Failure {
+    for (Setting setting : changed) {
       String path = setting.path();
       List<String> former = old.values(path);
       if (former.isEmpty() && !tree.hasChildren(path)) {
@@ -144,7 +147,7 @@ record AugeasEdit(AugeasLibrary library, AugeasKind.Spec want) implements TextEd
     }
   }
 
-  private static Diff diff(AugeasKind.Setting setting, List<String> from, List<String> to) {
+  private static Diff diff(Setting setting, List<String> from, List<String> to) {
     return Diff.of(setting.path(), shown(from), shown(to));
   }
 

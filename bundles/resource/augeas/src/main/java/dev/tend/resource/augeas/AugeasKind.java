@@ -5,8 +5,6 @@ import static java.util.stream.Collectors.joining;
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.kind.Context;
-import dev.tend.api.kind.Default;
-import dev.tend.api.kind.Doc;
 import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Footprint;
 import dev.tend.api.kind.Kind;
@@ -23,7 +21,6 @@ import dev.tend.api.machine.Machine;
 import dev.tend.kit.Presence;
 import dev.tend.kit.edit.TextFile;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,43 +30,16 @@ import org.osgi.service.component.annotations.Component;
 /** Settings in a configuration file, which a lens of Augeas reads and writes. */
 @Component
 @Kind("augeas")
-public final class AugeasKind implements Resource<AugeasKind.Spec>, Surveyor<AugeasKind.Spec> {
+public final class AugeasKind implements Resource<AugeasSpec>, Surveyor<AugeasSpec> {
   private static final List<String> PACKAGES =
       List.of("libaugeas0", "augeas-lenses", "augeas-libs");
 
-  /** The fields. */
-  @Doc("Settings in a configuration file, made through Augeas. The rest of the file stays.")
-  public record Spec(
-      @Doc("The file, of up to 8 MiB. It is made if it is missing, but its folder is not.")
-          Path file,
-      @Doc("The lens that reads it, such as Sshd.lns.") String lens,
-      @Doc("The settings, which are made in this order.") List<Setting> sets) {}
-
-  /** One item of {@code sets}. */
-  @Doc("A node of the file's tree.")
-  public record Setting(
-      @Doc("A path expression, relative to the file's tree.") String path,
-      @Doc("The node's value.") Optional<String> value,
-      @Default("exists") @Doc("If absent, every node that the path finds is removed.")
-          Presence state) {
-    /** The value as a tree holds it. Empty if the node should be absent. */
-    Optional<String> raw() {
-      return value.map(AugeasSession::encode);
-    }
-
-    boolean isMetBy(List<String> values) {
-      return state == Presence.ABSENT
-          ? values.isEmpty()
-          : !values.isEmpty() && values.stream().allMatch(raw().orElse("")::equals);
-    }
-  }
-
   @Override
-  public void validate(Spec want, Objections objections) {
+  public void validate(AugeasSpec want, Objections objections) {
     if (!want.lens().matches("\\w+\\.lns")) {
       objections.reject("lens", "the lens is not the name of one; write it like Sshd.lns");
     }
-    for (Setting setting : want.sets()) {
+    for (AugeasSpec.Setting setting : want.sets()) {
       if (setting.path().replace("/", "").isBlank()) {
         objections.reject("sets", "a path is empty; name a node, such as PermitRootLogin");
       } else if ((setting.path() + setting.value().orElse("")).indexOf(0) >= 0) {
@@ -82,7 +52,7 @@ public final class AugeasKind implements Resource<AugeasKind.Spec>, Surveyor<Aug
   }
 
   @Override
-  public Finding check(Spec want, Context context) throws IOException, InterruptedException {
+  public Finding check(AugeasSpec want, Context context) throws IOException, InterruptedException {
     AugeasLibrary library = AugeasLibrary.load().orElse(null);
     if (library == null) {
       return lacksLibrary();
@@ -98,7 +68,8 @@ public final class AugeasKind implements Resource<AugeasKind.Spec>, Surveyor<Aug
   }
 
   private static Optional<String> overridingInSshd(
-      AugeasLibrary library, Spec want, Context context) throws IOException, InterruptedException {
+      AugeasLibrary library, AugeasSpec want, Context context)
+      throws IOException, InterruptedException {
     Bytes edited;
     try {
       // Loading a lens is slow, so the edit is tried only if another file has a keyword.
@@ -115,7 +86,7 @@ public final class AugeasKind implements Resource<AugeasKind.Spec>, Surveyor<Aug
   }
 
   @Override
-  public Finding undo(Spec want, Past past, Context context)
+  public Finding undo(AugeasSpec want, Past past, Context context)
       throws IOException, InterruptedException {
     AugeasLibrary library = AugeasLibrary.load().orElse(null);
     return library == null
@@ -127,25 +98,28 @@ public final class AugeasKind implements Resource<AugeasKind.Spec>, Surveyor<Aug
     return Finding.unknown("libaugeas is not installed; " + AugeasLibrary.CURE);
   }
 
-  /** An undo only looks for the secret in the file. */
+  /** An undo needs a secret only to compare it, and the engine finds it in the file. */
   @Override
-  public Optional<String> standInForUndo(Spec want, String field) {
+  public Optional<String> standInForUndo(AugeasSpec want, String field) {
     return field.equals("sets") ? Optional.of("(secret)") : Optional.empty();
   }
 
   @Override
-  public void watch(Spec want, Watches watches) throws IOException {
+  public void watch(AugeasSpec want, Watches watches) throws IOException {
     TextFile.watch(want.file(), watches);
     if (SshdIncludes.appliesTo(want)) {
       SshdIncludes.watch(want.file(), watches);
     }
   }
 
-  /** A setting of sshd comes after the resources that may change or remove a line that hides it. */
+  /**
+   * A setting of sshd comes after the resources that may change or remove a line that overrides it.
+   */
   @Override
-  public Map<Spec, Footprint> survey(List<Spec> wants, Machine machine) throws IOException {
-    Map<Spec, Footprint> footprints = new HashMap<>();
-    for (Spec want : wants) {
+  public Map<AugeasSpec, Footprint> survey(List<AugeasSpec> wants, Machine machine)
+      throws IOException {
+    Map<AugeasSpec, Footprint> footprints = new HashMap<>();
+    for (AugeasSpec want : wants) {
       if (SshdIncludes.appliesTo(want)) {
         List<Uid> rivals =
             SshdIncludes.earlierFilesWithKeywords(want).stream().map(Uid::path).toList();
@@ -156,7 +130,7 @@ public final class AugeasKind implements Resource<AugeasKind.Spec>, Surveyor<Aug
   }
 
   @Override
-  public Uids uids(Spec want) {
+  public Uids uids(AugeasSpec want) {
     Uids uids = Uids.NONE.rechecked(Recheck.AFTER_ANY_CHANGE).edits(Uid.path(want.file()));
     for (String name : PACKAGES) {
       uids = uids.needs(Uid.pkg(name));

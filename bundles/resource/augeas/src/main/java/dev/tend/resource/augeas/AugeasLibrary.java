@@ -20,7 +20,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** libaugeas, loaded at its first use. Its strings are bytes, here one character for each. */
+/**
+ * libaugeas, loaded at its first use. Strings cross in Latin-1, one character for each byte, so
+ * that content in any encoding survives.
+ */
 @SuppressWarnings("restricted")
 final class AugeasLibrary {
   static final String CURE =
@@ -35,7 +38,7 @@ final class AugeasLibrary {
     this.symbols = symbols.or(Linker.nativeLinker().defaultLookup());
   }
 
-  /** Empty while it is not installed, which a later call may find changed. */
+  /** Empty if it is not installed. A later call tries again. */
   static synchronized Optional<AugeasLibrary> load() {
     try {
       if (loaded == null) {

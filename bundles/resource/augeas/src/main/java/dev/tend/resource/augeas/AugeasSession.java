@@ -19,7 +19,8 @@ final class AugeasSession implements AutoCloseable {
   private static final int LENS_NOT_FOUND = 7;
 
   /**
-   * Augeas sets the C library's global syntax for regular expressions, and each call holds a core.
+   * One session runs at a time: Augeas sets the C library's global syntax for regular expressions,
+   * and a native call blocks the carrier of its virtual thread.
    */
   private static final Semaphore LOCK = new Semaphore(1, true);
 
@@ -122,6 +123,7 @@ final class AugeasSession implements AutoCloseable {
     return result;
   }
 
+  /** Text as {@link AugeasLibrary} passes it: one character for each byte of its UTF-8. */
   static String encode(String text) {
     return new String(text.getBytes(UTF_8), ISO_8859_1);
   }

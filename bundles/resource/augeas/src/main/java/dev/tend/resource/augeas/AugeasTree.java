@@ -7,25 +7,24 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * A text as a lens sees it. Paths are relative to its top, and values have a character for each
- * byte.
+ * A text as a lens has parsed it. Paths are relative to its top, and values have one character for
+ * each byte.
  */
 final class AugeasTree {
   private final AugeasSession augeas;
-  private final AugeasKind.Spec want;
+  private final AugeasSpec want;
   private final NormalizedText layout;
   private final String top;
 
-  private AugeasTree(
-      AugeasSession augeas, AugeasKind.Spec want, NormalizedText layout, String top) {
+  private AugeasTree(AugeasSession augeas, AugeasSpec want, NormalizedText layout, String top) {
     this.augeas = augeas;
     this.want = want;
     this.layout = layout;
     this.top = top;
   }
 
-  /** The name keeps it apart from the handle's other trees. */
-  static AugeasTree parse(AugeasSession augeas, AugeasKind.Spec want, Bytes text, String name)
+  /** The name keeps the tree apart from the session's other trees. */
+  static AugeasTree parse(AugeasSession augeas, AugeasSpec want, Bytes text, String name)
       throws Failure {
     AugeasTree tree = new AugeasTree(augeas, want, NormalizedText.of(text), "/" + name);
     augeas.remove(tree.top);

@@ -5,7 +5,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.tend.api.Bytes;
 
 /**
- * What lenses cannot read, taken off a text and put back: a BOM, CRLF and a missing last newline.
+ * A text without what lenses cannot read: a byte order mark, CRLF, and a last line with no ending.
+ * {@link #restore} puts those back. Each character stands for one byte.
  */
 record NormalizedText(String byteOrderMark, boolean crlf, String unterminatedLine, String text) {
   private static final String BYTE_ORDER_MARK = "\u00ef\u00bb\u00bf";

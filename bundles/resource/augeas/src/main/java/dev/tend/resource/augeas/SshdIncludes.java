@@ -30,7 +30,7 @@ final class SshdIncludes {
   private static final Pattern LINE = Pattern.compile("\\s*(\\w+)[\\s=]+(.*?)\\s*");
   private static final Pattern WORD = Pattern.compile("\"([^\"]*)\"|(\\S+)");
 
-  /** Each line of these adds to the earlier ones. */
+  /** The keywords for which each line adds to the earlier ones. */
   private static final Set<String> CUMULATIVE =
       Set.of(
           "acceptenv",
@@ -62,7 +62,7 @@ final class SshdIncludes {
     this.ownText = ownText;
   }
 
-  static boolean appliesTo(AugeasKind.Spec want) {
+  static boolean appliesTo(AugeasSpec want) {
     return want.lens().equals("Sshd.lns");
   }
 
@@ -83,7 +83,7 @@ final class SshdIncludes {
   }
 
   /** The files that sshd reads first, and that have any of the resource's keywords. */
-  static List<Path> earlierFilesWithKeywords(AugeasKind.Spec want) throws Failure {
+  static List<Path> earlierFilesWithKeywords(AugeasSpec want) throws Failure {
     List<String> keywords = keywordsOf(want).map(SshdIncludes::canonicalKeyword).toList();
     return of(want, Optional.empty()).lines.stream()
         .filter(it -> !it.isOwn && keywords.contains(it.keyword))
@@ -93,12 +93,12 @@ final class SshdIncludes {
   }
 
   /** Says which setting would not count if the resource's file had this text. */
-  static Optional<String> overriding(AugeasKind.Spec want, Bytes text) throws Failure {
+  static Optional<String> overriding(AugeasSpec want, Bytes text) throws Failure {
     SshdIncludes config = of(want, Optional.of(text));
     return keywordsOf(want).flatMap(keyword -> config.overriding(keyword).stream()).findFirst();
   }
 
-  private static SshdIncludes of(AugeasKind.Spec want, Optional<Bytes> text) throws Failure {
+  private static SshdIncludes of(AugeasSpec want, Optional<Bytes> text) throws Failure {
     SshdIncludes config = new SshdIncludes(want.file(), text);
     try {
       config.read(mainFileOf(want.file()), 0);
@@ -108,7 +108,7 @@ final class SshdIncludes {
     return config;
   }
 
-  private static Stream<String> keywordsOf(AugeasKind.Spec want) {
+  private static Stream<String> keywordsOf(AugeasSpec want) {
     return want.sets().stream()
         .filter(setting -> setting.state() == Presence.EXISTS)
         .map(setting -> KeywordPaths.steps(setting.path()).getFirst().replaceFirst("\\[.*", ""));

@@ -1,4 +1,4 @@
-/** The {@code augeas} kind. Depends on the API and the shared parts. */
+/** The {@code augeas} kind. Depends on the API, the kit and, at its first use, libaugeas. */
 @Capability(namespace = "tend.feature", name = "system")
 @NullMarked
 package dev.tend.resource.augeas;

@@ -8,6 +8,7 @@ import dev.tend.api.machine.Exit;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringTokenizer;
@@ -37,7 +38,7 @@ record CommandField(ExecSpec spec, String name, TextOrList value, Optional<Strin
     return spec.undocmd().map(v -> new CommandField(spec, "undocmd", v, spec.shell()));
   }
 
-  /** In the order in which they are asked. */
+  /** The guards that are commands, in the order in which they run. */
   static List<CommandField> guards(ExecSpec spec) {
     List<CommandField> guards = new ArrayList<>();
     ifcmd(spec).ifPresent(guards::add);
@@ -61,11 +62,7 @@ record CommandField(ExecSpec spec, String name, TextOrList value, Optional<Strin
   /** The command as if there were no shell. */
   List<String> words() {
     if (value instanceof TextOrList.Text(String text)) {
-      List<String> words = new ArrayList<>();
-      for (StringTokenizer tokens = new StringTokenizer(text); tokens.hasMoreTokens(); ) {
-        words.add(tokens.nextToken());
-      }
-      return words;
+      return Collections.list(new StringTokenizer(text)).stream().map(String.class::cast).toList();
     }
     return ((TextOrList.Items) value).items();
   }
@@ -77,19 +74,22 @@ record CommandField(ExecSpec spec, String name, TextOrList value, Optional<Strin
         : words();
   }
 
-  /** For a guard, which way it must end to let cmd run. */
+  /** For a guard: whether cmd runs when it succeeds, as opposed to when it fails. */
   boolean mustSucceed() {
     return !name.endsWith("unless");
   }
 
-  /** One short line for a diff. A secret is masked first: once cut, it would not be known. */
+  /**
+   * One short line for a diff. Secrets are masked first, since a truncated one would not be
+   * recognised.
+   */
   String summary(Context context) {
     String whole = value instanceof TextOrList.Text(String text) ? text : String.join(" ", words());
     String line = context.mask(whole).strip().replaceAll("\\s+", " ");
     return line.length() <= SHOWN_CHARACTERS ? line : line.substring(0, SHOWN_CHARACTERS) + "...";
   }
 
-  /** With no timeout. */
+  /** The command with no timeout, for watchcmd. */
   Command command() {
     return command(arguments());
   }
@@ -111,14 +111,10 @@ record CommandField(ExecSpec spec, String name, TextOrList value, Optional<Strin
   /** Runs with the timeout. Throws only if the command cannot start. */
   Exit run(Context context) throws Failure, InterruptedException {
     Command command = spec.autoShell() ? command(argumentsOfFoundProgram(context)) : command();
-    Exit exit =
-        context
-            .machine()
-            .processes()
-            .run(
-                spec.timeout() > 0
-                    ? command.withTimeout(Duration.ofSeconds(spec.timeout()))
-                    : command);
+    if (spec.timeout() > 0) {
+      command = command.withTimeout(Duration.ofSeconds(spec.timeout()));
+    }
+    Exit exit = context.machine().processes().run(command);
     if (spec.autoShell() && exit.status() == AutoShell.NOT_FOUND) {
       throw failure("exited with status 127: a program that it needs was not found", exit, context);
     }
@@ -147,7 +143,9 @@ record CommandField(ExecSpec spec, String name, TextOrList value, Optional<Strin
         : arguments().getFirst();
   }
 
-  /** The first word of a secret would pass the engine's mask. */
+  /**
+   * The program's name for messages. The engine would not mask the first word of a longer secret.
+   */
   private String shownProgram(Context context) {
     return shell.isEmpty()
             && value instanceof TextOrList.Text(String text)

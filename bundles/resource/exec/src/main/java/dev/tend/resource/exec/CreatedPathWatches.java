@@ -22,7 +22,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * path that was there at a check or after its command.
  */
 final class CreatedPathWatches {
-  /** A path whose being there holds a command back. */
+  /** A path that keeps a command from running while it exists. */
   record GuardPath(Path path, boolean followsLinks) {
     boolean exists() {
       return followsLinks ? Files.exists(path) : Files.exists(path, NOFOLLOW_LINKS);
@@ -41,7 +41,10 @@ final class CreatedPathWatches {
     };
   }
 
-  /** Tells whether the path exists, and if so expects it to stay. */
+  /**
+   * Returns whether the path exists. If it does, its deletion will wake the resources that watch
+   * it.
+   */
   boolean armIfExists(GuardPath path) {
     boolean exists = path.exists();
     if (exists) {

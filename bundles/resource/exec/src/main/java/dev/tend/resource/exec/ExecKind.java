@@ -46,10 +46,10 @@ public final class ExecKind implements Resource<ExecSpec> {
     }
     Optional<Finding> verdict = new GuardEvaluator(want, context, created).evaluate();
     if (verdict.isPresent()) {
-      boolean mayTurn =
+      boolean mayChange =
           verdict.get() instanceof Finding.InOrder
               && context.planning().filter(Planning::followsChange).isPresent();
-      return mayTurn
+      return mayChange
           ? Finding.unknown("its guard would skip it now, but an earlier change may alter that")
           : verdict.get();
     }
@@ -58,7 +58,8 @@ public final class ExecKind implements Resource<ExecSpec> {
                 context.cause() == Cause.REFRESH ? Change.Verb.REFRESH : Change.Verb.UPDATE,
                 List.of(Diff.of("cmd", Optional.empty(), CommandField.cmd(want).summary(context))),
                 () -> run(want, context))
-            // As a part, so that a run counts even if it only repairs what was first in order.
+            // The ledger takes the prior state of parts from repairs too, so a run counts even if
+            // the resource was in order at first.
             .withPriorOfParts(Value.Mapping.of(Map.of(RAN, true)))
             .waitingForPackages();
     return want.isGuarded() && !want.refreshonly() ? change : change.always();

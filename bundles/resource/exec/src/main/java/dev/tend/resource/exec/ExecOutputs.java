@@ -7,7 +7,7 @@ import dev.tend.api.kind.Output.Storage;
 import dev.tend.api.machine.Exit;
 import java.util.List;
 
-/** What an exec offers to references. */
+/** The outputs of an exec, which other resources can refer to. */
 final class ExecOutputs {
   private static final Output STDOUT = kept("stdout", "standard output");
   private static final Output STDERR = kept("stderr", "standard error");
@@ -22,7 +22,10 @@ final class ExecOutputs {
     publish(OUTPUT, exit.output(), exit, context);
   }
 
-  /** A reader would take the end of a stream for the whole, and perhaps write it to a file. */
+  /**
+   * Only the end of a truncated stream is left. A reader would take that for the whole, and perhaps
+   * write it to a file.
+   */
   private static void publish(Output output, Bytes stream, Exit exit, Context context) {
     if (exit.truncated() && stream.size() >= Exit.outputLimit()) {
       context.log().debug(output.name() + " is not published: it passed the limit of 1 MiB");

@@ -4,7 +4,7 @@ import dev.tend.api.kind.Objections;
 import dev.tend.api.kind.TextOrList;
 import java.util.List;
 
-/** What makes the fields of an exec invalid. */
+/** Rejects fields of an exec that make no sense. */
 final class ExecSpecRules {
   private static final String NUL = " holds a NUL character, which no program can be given";
 

@@ -10,9 +10,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 
-/** Asks an exec's guards in turn, until one holds the command back. */
+/** Evaluates an exec's guards in order, until one keeps the command from running. */
 record GuardEvaluator(ExecSpec spec, Context context, CreatedPathWatches created) {
-  /** What the check finds if a guard holds the command back, or cannot be asked. */
+  /**
+   * The finding if a guard keeps the command from running or cannot be evaluated. Empty if the
+   * command is to run.
+   */
   Optional<Finding> evaluate() throws Failure, InterruptedException {
     for (CreatedPathWatches.GuardPath path : spec.guardPaths()) {
       Optional<Finding> verdict = checkPath(path);

@@ -19,7 +19,7 @@ final class MissingShellCheck {
     if (!field.spec().autoShell()
         && field.shell().isEmpty()
         && field.value() instanceof TextOrList.Text
-        && needsOne(field)) {
+        && field.words().stream().anyMatch(SHELL_SYNTAX.asMatchPredicate())) {
       throw new Failure(
               field.name()
                   + " has no shell, so its quotes, operators and variables would be plain"
@@ -28,15 +28,6 @@ final class MissingShellCheck {
                   + ": /bin/sh, or write a list")
           .untouched();
     }
-  }
-
-  private static boolean needsOne(CommandField field) {
-    for (String word : field.words()) {
-      if (SHELL_SYNTAX.matcher(word).matches()) {
-        return true;
-      }
-    }
-    return false;
   }
 
   private static String shellOf(CommandField field) {

@@ -10,6 +10,7 @@ import dev.tend.api.machine.Disk;
 import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Folder;
 import dev.tend.api.machine.Status;
+import dev.tend.kit.disk.DiskEntries;
 import dev.tend.resource.file.entry.DesiredEntry;
 import dev.tend.resource.file.entry.DesiredPermissions;
 import dev.tend.resource.file.entry.EntryDiffs;
@@ -38,7 +39,8 @@ final class EntryCheck {
   }
 
   Finding check() throws IOException, InterruptedException {
-    if (want.state() == FileSpec.State.OPTIONAL && isMissing()) {
+    if (want.state() == FileSpec.State.OPTIONAL
+        && DiskEntries.statusOf(disk.find(want.location())).isEmpty()) {
       return Finding.inOrder();
     }
     if (want.source().isPresent()
@@ -62,16 +64,10 @@ final class EntryCheck {
         ReplacementRules.requireReplaceable(want, desired, found);
       }
       boolean write = found == null || !desired.isMetBy(found);
-      Optional<String> writer = write ? SourceLookup.beingWritten(desired, disk) : Optional.empty();
+      Optional<String> writer = write ? desired.sourceBeingWritten(disk) : Optional.empty();
       return writer.isPresent()
           ? Finding.waiting(writer.get())
           : compare(desired, found, write, permissions);
-    }
-  }
-
-  private boolean isMissing() throws IOException {
-    try (Entry found = disk.find(want.location()).orElse(null)) {
-      return found == null;
     }
   }
 
@@ -88,8 +84,8 @@ final class EntryCheck {
             : desired.rights().missingFrom(found);
     PriorStateRecorder recorder = new PriorStateRecorder(want, context);
     TreePreview below = previewTree(desired, found, permissions, recorder);
-    if (!write && access.isEmpty() && (below == null || below.isEmpty())) {
-      Optional<String> writer = below == null ? Optional.empty() : below.postponed();
+    if (!write && access.isEmpty() && below.isEmpty()) {
+      Optional<String> writer = below.postponed();
       return writer.isPresent() ? Finding.waiting(writer.get()) : Finding.inOrder();
     }
 
@@ -110,25 +106,21 @@ final class EntryCheck {
         new StartingState(found, desired.source(), below).change(verb, diffs, repair), !write);
   }
 
-  /** What would happen below the entry, if anything could. */
-  private @Nullable TreePreview previewTree(
+  /** What a repair would do inside the folder. It is empty for any other entry. */
+  private TreePreview previewTree(
       DesiredEntry desired,
       @Nullable Entry found,
       DesiredPermissions permissions,
       PriorStateRecorder recorder)
       throws IOException, InterruptedException {
     Folder folder = found instanceof Folder it ? it : null;
+    TreePreview preview = new TreePreview(recorder);
     if (want.managesTree() && desired.type() == Status.Type.FOLDER) {
-      TreePreview preview = new TreePreview(recorder);
       TreeWalk.managing(want, permissions, context, preview)
           .compare(folder, (Folder) desired.source());
-      return preview;
-    }
-    if (folder != null && folder.status().type() != desired.type()) {
-      TreePreview preview = new TreePreview(recorder);
+    } else if (folder != null && folder.status().type() != desired.type()) {
       TreeWalk.empty(folder, want, context, preview);
-      return preview;
     }
-    return null;
+    return preview;
   }
 }

@@ -8,6 +8,7 @@ import dev.tend.api.machine.Disk;
 import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Folder;
 import dev.tend.api.machine.Status;
+import dev.tend.kit.disk.DiskEntries;
 import dev.tend.resource.file.entry.EntryTypeNames;
 import dev.tend.resource.file.entry.PreconditionException;
 import dev.tend.resource.file.record.PriorStateRecorder;
@@ -39,9 +40,8 @@ final class EntryRemoval extends MultiStepAction {
         return Finding.inOrder();
       }
       PriorStateRecorder recorder = new PriorStateRecorder(want, context);
-      TreePreview below = null;
+      TreePreview below = new TreePreview(recorder);
       if (found instanceof Folder folder && want.recurse()) {
-        below = new TreePreview(recorder);
         TreeWalk.empty(folder, want, context, below);
       } else if (found instanceof Folder folder && !folder.names().isEmpty()) {
         throw new PreconditionException(
@@ -65,24 +65,22 @@ final class EntryRemoval extends MultiStepAction {
   void perform() throws IOException, InterruptedException {
     Path path = want.location();
     String name = path.getFileName().toString();
-    try (Entry above = disk.follow(Objects.requireNonNull(path.getParent())).orElse(null)) {
-      if (above instanceof Folder parent) {
-        try (Entry found = parent.find(name).orElse(null)) {
-          if (isKept(found)) {
-            return;
-          }
-          if (found instanceof Folder folder && want.recurse()) {
-            empty(folder, want, context, this);
-          }
-        }
-        parent.remove(name);
-        markChanged();
-        parent.sync();
+    try (Folder parent =
+            DiskEntries.openFolder(Objects.requireNonNull(path.getParent()), disk).orElse(null);
+        Entry found = parent == null ? null : parent.find(name).orElse(null)) {
+      if (parent == null || isKept(found)) {
+        return;
       }
+      if (found instanceof Folder folder && want.recurse()) {
+        empty(folder, want, context, this);
+      }
+      parent.remove(name);
+      markChanged();
+      parent.sync();
     }
   }
 
-  /** Removes all that a folder holds, as part of an edit. */
+  /** Removes all that a folder holds, as steps of the given action. */
   static void empty(Folder folder, FileSpec want, Context context, MultiStepAction action)
       throws IOException, InterruptedException {
     TreeWriter treeWriter = new TreeWriter(action, context);

@@ -26,7 +26,10 @@ import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Brings an entry to its goal. It looks again, because much can happen after a check. */
+/**
+ * The action for an entry that should exist. It examines the entry again, because that may have
+ * changed since the check.
+ */
 final class EntryRepair extends MultiStepAction {
   private final FileSpec want;
   private final Context context;
@@ -150,7 +153,7 @@ final class EntryRepair extends MultiStepAction {
     CopySources.requireNotPlanted(desired.source());
     try (InputStream content = desired.read();
         Draft draft = draft(parent, name, content, desired, found)) {
-      Optional<String> writer = SourceLookup.beingWritten(desired, disk);
+      Optional<String> writer = desired.sourceBeingWritten(disk);
       if (writer.isPresent()) {
         postpone(writer.get());
         return;
@@ -176,7 +179,8 @@ final class EntryRepair extends MultiStepAction {
     if (!SecretContentGuard.writesSecret(want, context)) {
       return parent.draft(name, content, desired.accessWhenReplacing(found));
     }
-    // A secret takes nothing over from a file that another user has put there since this look.
+    // The mode and owners are given explicitly. The draft would otherwise inherit them from a file
+    // that another user may have put there since it was examined.
     Entry old = SecretContentGuard.fileToInheritFrom(want, permissions, found);
     Access access = desired.accessWhenReplacing(old);
     if (old == null) {
@@ -210,7 +214,7 @@ final class EntryRepair extends MultiStepAction {
     }
   }
 
-  /** A rename replaces anything but a folder. */
+  /** A rename replaces anything but a folder, so a folder must be removed first. */
   private void removeIfFolder(Folder parent, String name, @Nullable Entry found)
       throws IOException, InterruptedException {
     if (found instanceof Folder folder) {

@@ -8,10 +8,10 @@ import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Folder;
 import dev.tend.api.machine.Status;
+import dev.tend.kit.disk.FileOwnership;
 import dev.tend.resource.file.entry.DesiredEntry;
 import dev.tend.resource.file.entry.EntryDiffs;
 import dev.tend.resource.file.entry.EntryTypeNames;
-import dev.tend.resource.file.record.AccessAttribute;
 import dev.tend.resource.file.record.PriorStateRecorder;
 import dev.tend.resource.file.record.RecordedPriorState;
 import dev.tend.resource.file.spec.FileSpec;
@@ -21,9 +21,12 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The check of a resource that has left its graph, and its action, which looks again. */
+/**
+ * The undo of a resource that has left its graph: its check, and its action, which examines
+ * everything again.
+ */
 final class EntryUndo extends MultiStepAction {
-  private static final int MOST_REASONS = 5;
+  private static final int MAX_REASONS = 5;
 
   private final FileSpec want;
   private final Context context;
@@ -65,12 +68,12 @@ final class EntryUndo extends MultiStepAction {
   }
 
   private static String summary(List<String> reasons) {
-    int shown = Math.min(reasons.size(), MOST_REASONS);
+    int shown = Math.min(reasons.size(), MAX_REASONS);
     return String.join("; ", reasons.subList(0, shown))
         + (shown < reasons.size() ? "; and " + (reasons.size() - shown) + " more" : "");
   }
 
-  /** A survey that describes the top field by field. */
+  /** A preview that also describes the top entry, field by field. */
   private final class Preview extends TreePreview {
     final List<Diff> diffs = new ArrayList<>();
 
@@ -86,7 +89,7 @@ final class EntryUndo extends MultiStepAction {
         Access access = desired.accessWhenReplacing(old);
         EntryDiffs.addTypeAndContent(desired, old, access, want, context, diffs);
         if (old != null && old.status().type() == desired.type()) {
-          addAccess(old.status(), access);
+          diffs.addAll(FileOwnership.diffs(old.status(), access));
         }
       }
     }
@@ -103,7 +106,7 @@ final class EntryUndo extends MultiStepAction {
     public void setAccess(Location location, Entry found, Access access) throws IOException {
       super.setAccess(location, found, access);
       if (location.relative().isEmpty()) {
-        addAccess(found.status(), access);
+        diffs.addAll(FileOwnership.diffs(found.status(), access));
       }
     }
 
@@ -112,16 +115,6 @@ final class EntryUndo extends MultiStepAction {
       super.remove(location, found);
       if (location.relative().isEmpty()) {
         diffs.add(Diff.of("type", EntryTypeNames.of(found.status().type()), Optional.empty()));
-      }
-    }
-
-    private void addAccess(Status status, Access access) {
-      for (AccessAttribute attribute : AccessAttribute.values()) {
-        long now = attribute.of(status);
-        long next = attribute.of(access).orElse(now);
-        if (next != now) {
-          diffs.add(Diff.of(attribute.aspect.key(""), attribute.text(now), attribute.text(next)));
-        }
       }
     }
   }

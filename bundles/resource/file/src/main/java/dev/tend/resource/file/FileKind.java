@@ -30,26 +30,20 @@ import org.osgi.service.component.annotations.Component;
 public final class FileKind implements Resource<FileSpec>, Confinable<FileSpec> {
   @Override
   public Finding check(FileSpec want, Context context) throws IOException, InterruptedException {
-    OpenFilePermits.acquire(1);
-    try {
+    try (OpenFilePermits _ = OpenFilePermits.acquire(1)) {
       return want.isAbsent()
           ? new EntryRemoval(want, context).check()
           : new EntryCheck(want, context).check();
     } catch (PreconditionException unmet) {
       return Finding.unknown(unmet.reason());
-    } finally {
-      OpenFilePermits.release(1);
     }
   }
 
   @Override
   public Finding undo(FileSpec want, Past past, Context context)
       throws IOException, InterruptedException {
-    OpenFilePermits.acquire(1);
-    try {
+    try (OpenFilePermits _ = OpenFilePermits.acquire(1)) {
       return new EntryUndo(want, context, new RecordedPriorState(past)).check();
-    } finally {
-      OpenFilePermits.release(1);
     }
   }
 
@@ -72,7 +66,7 @@ public final class FileKind implements Resource<FileSpec>, Confinable<FileSpec> 
     watches.path(want.location(), scope(want));
     if (want.source().isPresent() && !want.isAbsent()) {
       if (want.type() == Status.Type.FOLDER) {
-        // With the dot, a link at the end of the source is one of the folders on the way.
+        // The dot makes the watch follow a link at the end of the source path.
         watches.path(want.source().get().resolve("."), PathWatches.Scope.TREE);
       } else {
         watches.path(want.source().get(), PathWatches.Scope.INPUT);
@@ -82,7 +76,7 @@ public final class FileKind implements Resource<FileSpec>, Confinable<FileSpec> 
 
   private static PathWatches.Scope scope(FileSpec want) {
     if (want.isAbsent()) {
-      // A folder that could not be removed can be once it is empty.
+      // A removal fails while the folder holds entries, so their going must wake it.
       return PathWatches.Scope.CHILDREN;
     }
     if (!want.managesTree()) {
@@ -95,7 +89,7 @@ public final class FileKind implements Resource<FileSpec>, Confinable<FileSpec> 
 
   @Override
   public Uids uids(FileSpec want) {
-    // Other files can change a source or a tree, but no entry that has an owner of its own.
+    // Another file resource can change this one's source or tree, but never its single entry.
     boolean shared = want.source().isPresent() || want.managesTree();
     Uids uids =
         Uids.ownsPath(want.location())

@@ -7,7 +7,10 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import org.jspecify.annotations.Nullable;
 
-/** An action of several steps, whose failure says whether any of them changed something. */
+/**
+ * An action of several steps. Its failure is marked as untouched only if no step has changed
+ * anything.
+ */
 abstract class MultiStepAction implements Action {
   private final int permits;
   private boolean changed;
@@ -31,13 +34,8 @@ abstract class MultiStepAction implements Action {
 
   @Override
   public final void run() throws IOException, InterruptedException {
-    try {
-      OpenFilePermits.acquire(permits);
-      try {
-        perform();
-      } finally {
-        OpenFilePermits.release(permits);
-      }
+    try (OpenFilePermits _ = OpenFilePermits.acquire(permits)) {
+      perform();
       if (postponed != null) {
         throw new Failure(postponed).checkAgain();
       }

@@ -7,31 +7,36 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.concurrent.Semaphore;
 
-/** Makes checks and actions wait where all of them at once would use up the open files. */
-final class OpenFilePermits {
+/** Limits how many checks and actions run at once, so that they cannot use up the open files. */
+final class OpenFilePermits implements AutoCloseable {
   /** Work on one entry holds up to six descriptors, and most of the limit is left to others. */
   private static final int OPEN_FILES_PER_PERMIT = 16;
 
   private static final int USUAL_LIMIT = 1024;
   private static final String ROW = "Max open files";
-
-  private static final int ALL = Math.max(limit() / OPEN_FILES_PER_PERMIT, 1);
+  private static final int ALL = Math.max(readLimit() / OPEN_FILES_PER_PERMIT, 1);
   private static final Semaphore FREE = new Semaphore(ALL, true);
 
-  /** The turns that work on a tree takes. Each covers two drafts. */
+  /** The permits that writing a tree needs. Each allows two open drafts. */
   static final int FOR_TREE = Math.min(ALL, 32);
 
-  private OpenFilePermits() {}
+  private final int count;
 
-  static void acquire(int permits) throws InterruptedException {
-    FREE.acquire(permits);
+  private OpenFilePermits(int count) {
+    this.count = count;
   }
 
-  static void release(int permits) {
-    FREE.release(permits);
+  static OpenFilePermits acquire(int count) throws InterruptedException {
+    FREE.acquire(count);
+    return new OpenFilePermits(count);
   }
 
-  private static int limit() {
+  @Override
+  public void close() {
+    FREE.release(count);
+  }
+
+  private static int readLimit() {
     try (InputStream in = new FileInputStream("/proc/self/limits")) {
       String table = new String(in.readAllBytes(), ISO_8859_1);
       String row = table.substring(table.indexOf(ROW) + ROW.length()).stripLeading();

@@ -10,14 +10,14 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a {@link TreeWalk} finds to do: a {@link TreePreview} counts it, and {@link TreeWriter} does
- * it.
+ * The changes that a {@link TreeWalk} or an {@link UndoWalk} asks for. In a check {@link
+ * TreePreview} counts them, and in an action {@link TreeWriter} makes them.
  */
 interface TreeOperations {
   /**
    * Where an entry is.
    *
-   * @param folder null if a survey has only imagined it
+   * @param folder null in a preview, if the folder is yet to be made
    * @param relative the path from the top of the tree
    */
   record Location(@Nullable Folder folder, String name, String relative) {}
@@ -29,7 +29,7 @@ interface TreeOperations {
   /** A file is left as it is for now, because its source is being written. */
   void postpone(String reason);
 
-  /** Makes a folder that its owner can fill. Null if it is only imagined. */
+  /** Makes a folder that its owner can fill. A preview returns null. */
   @Nullable Folder makeFolder(Location location, Access access)
       throws IOException, InterruptedException;
 
@@ -42,19 +42,19 @@ interface TreeOperations {
   void setExtendedAttributes(Location location, Entry found, Map<String, Bytes> attributes)
       throws IOException, InterruptedException;
 
-  /** Removes what a Tend that was killed has left of its draft for the spot. */
+  /** Removes the draft that a killed Tend has left beside the entry. */
   void removeAbandonedDraft(Location location, String draft)
       throws IOException, InterruptedException;
 
   /** Removes an entry. A folder has been emptied. */
   void remove(Location location, Entry found) throws IOException, InterruptedException;
 
-  /** The walk is about to enter another folder, or has finished with this one. */
-  void commitDrafts() throws IOException, InterruptedException;
+  /** Puts the files written so far in place. Call it on entering and on leaving each folder. */
+  default void commitDrafts() throws IOException, InterruptedException {}
 
-  /** Drops what {@link #commitDrafts} would have completed, while its folder is still open. */
-  void discardDrafts();
+  /** Discards the files that have not been committed. Call it while their folder is still open. */
+  default void discardDrafts() {}
 
   /** Returns when all that was done in and below the folder is durable. */
-  void sync(Folder top) throws IOException, InterruptedException;
+  default void sync(Folder top) throws IOException, InterruptedException {}
 }

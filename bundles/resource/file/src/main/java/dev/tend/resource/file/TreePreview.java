@@ -9,6 +9,7 @@ import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Folder;
 import dev.tend.api.machine.Status;
+import dev.tend.kit.disk.FileOwnership;
 import dev.tend.resource.file.entry.DesiredEntry;
 import dev.tend.resource.file.entry.DesiredPermissions;
 import dev.tend.resource.file.record.PriorStateRecorder;
@@ -21,16 +22,16 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Counts what a walk would do to a tree, and names the first few entries of each sort. */
+/** Counts what a walk would do to a tree, and names the first few entries for each operation. */
 class TreePreview implements TreeOperations {
-  private static final int MOST_NAMES = 10;
+  private static final int MAX_NAMES = 10;
 
-  private static final class Tally {
+  private static final class AffectedEntries {
     final List<String> names = new ArrayList<>();
     long count;
   }
 
-  private final Map<String, Tally> tallies = new LinkedHashMap<>();
+  private final Map<String, AffectedEntries> byOperation = new LinkedHashMap<>();
   private final PriorStateRecorder recorder;
   private Optional<String> postponed = Optional.empty();
   private @Nullable MessageDigest digest;
@@ -55,7 +56,7 @@ class TreePreview implements TreeOperations {
     postponed = postponed.or(() -> Optional.of(reason));
   }
 
-  /** Why the first of the files that must wait does. */
+  /** Why the first file that cannot be copied yet must wait. */
   Optional<String> postponed() {
     return postponed;
   }
@@ -65,7 +66,7 @@ class TreePreview implements TreeOperations {
     recorder.recordReplacement(
         location.relative(),
         null,
-        new DesiredEntry(Status.Type.FOLDER, null, null, "", DesiredPermissions.NONE));
+        DesiredEntry.ofType(Status.Type.FOLDER, DesiredPermissions.NONE));
     count("create", location, null);
     return null;
   }
@@ -73,15 +74,8 @@ class TreePreview implements TreeOperations {
   @Override
   public void setAccess(Location location, Entry found, Access access) throws IOException {
     recorder.recordAccessChange(location.relative(), found, access);
-    Status status = found.status();
-    if (access.mode().orElse(status.mode()) != status.mode()) {
-      count("set mode", location, found);
-    }
-    if (access.owner().orElse(status.owner()) != status.owner()) {
-      count("set owner", location, found);
-    }
-    if (access.group().orElse(status.group()) != status.group()) {
-      count("set group", location, found);
+    for (Diff diff : FileOwnership.diffs(found.status(), access)) {
+      count("set " + diff.field(), location, found);
     }
   }
 
@@ -102,23 +96,14 @@ class TreePreview implements TreeOperations {
     count("remove", new Location(location.folder(), draft, draft), null);
   }
 
-  @Override
-  public void commitDrafts() {}
-
-  @Override
-  public void discardDrafts() {}
-
-  @Override
-  public void sync(Folder top) {}
-
-  private void count(String step, Location location, @Nullable Entry found) {
+  private void count(String operation, Location location, @Nullable Entry found) {
     if (!location.relative().isEmpty()) {
-      Tally tally = tallies.computeIfAbsent(step, _ -> new Tally());
-      if (tally.count++ < MOST_NAMES) {
-        tally.names.add(location.relative());
+      AffectedEntries entries = byOperation.computeIfAbsent(operation, _ -> new AffectedEntries());
+      if (entries.count++ < MAX_NAMES) {
+        entries.names.add(location.relative());
       }
     }
-    addToFingerprint(step);
+    addToFingerprint(operation);
     addToFingerprint(location.relative());
     addToFingerprint(found == null ? "" : StartingState.fingerprint(found.status()));
   }
@@ -142,16 +127,16 @@ class TreePreview implements TreeOperations {
     return digest == null;
   }
 
-  /** Ends the survey. */
+  /** A digest of all operations and of the entries that they affect. Call it once, at the end. */
   String fingerprint() {
     return Sha256.hex(digest());
   }
 
   void addDiffs(List<Diff> diffs) {
-    tallies.forEach((step, tally) -> {
-      String names = String.join(", ", tally.names) + (tally.count > MOST_NAMES ? ", ..." : "");
-      String text = tally.count == 1 ? names : tally.count + " entries: " + names;
-      diffs.add(Diff.of(step, Optional.empty(), text));
+    byOperation.forEach((operation, entries) -> {
+      String names = String.join(", ", entries.names) + (entries.count > MAX_NAMES ? ", ..." : "");
+      String text = entries.count == 1 ? names : entries.count + " entries: " + names;
+      diffs.add(Diff.of(operation, Optional.empty(), text));
     });
   }
 }

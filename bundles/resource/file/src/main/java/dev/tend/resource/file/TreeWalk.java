@@ -9,11 +9,11 @@ import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Folder;
 import dev.tend.api.machine.Status;
 import dev.tend.kit.disk.CopySources;
+import dev.tend.resource.file.TreeOperations.Location;
 import dev.tend.resource.file.entry.DesiredEntry;
 import dev.tend.resource.file.entry.DesiredPermissions;
 import dev.tend.resource.file.entry.PreconditionException;
 import dev.tend.resource.file.entry.ReplacementRules;
-import dev.tend.resource.file.entry.SourceLookup;
 import dev.tend.resource.file.spec.FileSpec;
 import java.io.IOException;
 import java.util.HashMap;
@@ -25,8 +25,9 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Compares what a folder holds with what it should. The check and the action take the same walk,
- * which follows no link, enters no mount and passes over whatever another resource declares.
+ * Compares what a folder holds with what it should hold, for a mirror, a purge or a recursive mode.
+ * The check and the action take the same walk, which follows no link, enters no mount and skips
+ * whatever another resource declares.
  */
 final class TreeWalk {
   /** Each level holds descriptors, and any user can nest folders without end. */
@@ -48,7 +49,7 @@ final class TreeWalk {
   private final Uid top;
   private final Map<Uid, Status> inSource = new HashMap<>();
   private String lastObstacle = "";
-  private boolean postponed;
+  private boolean removalIsHeld;
 
   private TreeWalk(
       FileSpec want,
@@ -88,7 +89,7 @@ final class TreeWalk {
         want, context, operations, DesiredPermissions.NONE, true, StrayPolicy.ALL_GO);
   }
 
-  /** Either side may be missing. */
+  /** The folder is null if it is yet to be made, and the source if none is declared. */
   void compare(@Nullable Folder folder, @Nullable Folder source)
       throws IOException, InterruptedException {
     if (source != null && !context.knowsWholeGraph()) {
@@ -111,14 +112,14 @@ final class TreeWalk {
     return outer.equals("/") || (inner + "/").startsWith(outer + "/");
   }
 
-  /** Returns false if some of its entries may only go later. */
+  /** Fails if an entry must stay. Returns false if the removal of one is held. */
   private boolean requireEmptied(Folder folder, String prefix, int depth)
       throws IOException, InterruptedException {
     if (visit(folder, null, prefix, depth) && !lastObstacle.isEmpty()) {
       throw new PreconditionException(
           "will not remove " + folder.path() + ": it holds " + lastObstacle);
     }
-    return !postponed;
+    return !removalIsHeld;
   }
 
   /** Returns whether anything stays in the folder. */
@@ -142,8 +143,7 @@ final class TreeWalk {
         if (Thread.interrupted()) {
           throw new InterruptedException();
         }
-        stays |=
-            visitEntry(new TreeOperations.Location(folder, name, prefix + name), source, depth);
+        stays |= visitEntry(new Location(folder, name, prefix + name), source, depth);
       }
       operations.commitDrafts();
     } finally {
@@ -152,7 +152,7 @@ final class TreeWalk {
     return stays;
   }
 
-  private boolean visitEntry(TreeOperations.Location location, @Nullable Folder source, int depth)
+  private boolean visitEntry(Location location, @Nullable Folder source, int depth)
       throws IOException, InterruptedException {
     Folder folder = location.folder();
     if (isDeclared(location)) {
@@ -178,32 +178,34 @@ final class TreeWalk {
     }
   }
 
-  private void noteInUse(TreeOperations.Location location) {
+  private void noteInUse(Location location) {
     lastObstacle = location.relative() + ", which the graph or Tend itself uses; remove that first";
   }
 
-  private Uid uidOf(TreeOperations.Location location) {
+  private Uid uidOf(Location location) {
     return new Uid(top.scheme(), top.key() + "/" + location.relative());
   }
 
-  private boolean mayDelete(TreeOperations.Location location) {
+  private boolean mayDelete(Location location) {
     Deletion when = context.whenToDelete(uidOf(location));
-    postponed |= when == Deletion.LATER;
+    removalIsHeld |= when == Deletion.LATER;
     if (when == Deletion.NEVER) {
       noteInUse(location);
     }
     return when == Deletion.NOW;
   }
 
-  /** Under the path as the graph writes it, or as it is with its links resolved. */
-  private boolean isDeclared(TreeOperations.Location location) {
+  /**
+   * Whether a resource declares it, by the path as the graph writes it or with its links resolved.
+   */
+  private boolean isDeclared(Location location) {
     Folder folder = location.folder();
     return context.declares(uidOf(location))
         || (folder != null
             && context.declares(new Uid(top.scheme(), folder.path() + "/" + location.name())));
   }
 
-  private boolean visitStray(TreeOperations.Location location, Entry found, int depth)
+  private boolean visitStray(Location location, Entry found, int depth)
       throws IOException, InterruptedException {
     if (strays == StrayPolicy.STAY && !want.adopt()) {
       return true;
@@ -235,8 +237,7 @@ final class TreeWalk {
     return false;
   }
 
-  private void mirror(
-      TreeOperations.Location location, DesiredEntry desired, @Nullable Entry found, int depth)
+  private void mirror(Location location, DesiredEntry desired, @Nullable Entry found, int depth)
       throws IOException, InterruptedException {
     boolean alike = found != null && found.status().type() == desired.type();
     if (found != null
@@ -253,7 +254,7 @@ final class TreeWalk {
       }
       return;
     }
-    if (awaitsWriter(desired)) {
+    if (skipsWhileWritten(desired)) {
       return;
     }
     if (found != null && !want.mirror()) {
@@ -275,16 +276,16 @@ final class TreeWalk {
     }
   }
 
-  /** One file that is being written holds up no other. */
-  private boolean awaitsWriter(DesiredEntry desired) throws Failure {
-    Optional<String> writer = SourceLookup.beingWritten(desired, context.machine().disk());
+  /** Whether the source file is being written. If so, it is skipped and the walk goes on. */
+  private boolean skipsWhileWritten(DesiredEntry desired) throws Failure {
+    Optional<String> writer = desired.sourceBeingWritten(context.machine().disk());
     if (writer.isPresent() && !CopySources.isSwapFile(Objects.requireNonNull(desired.source()))) {
       operations.postpone(writer.get());
     }
     return writer.isPresent();
   }
 
-  private void copyFolder(TreeOperations.Location location, Folder source, Access access, int depth)
+  private void copyFolder(Location location, Folder source, Access access, int depth)
       throws IOException, InterruptedException {
     try (Folder made = operations.makeFolder(location, access)) {
       visit(made, source, location.relative() + "/", depth + 1);
@@ -294,7 +295,7 @@ final class TreeWalk {
     }
   }
 
-  private void adjust(TreeOperations.Location location, Entry found, DesiredPermissions wanted)
+  private void adjust(Location location, Entry found, DesiredPermissions wanted)
       throws IOException, InterruptedException {
     Access access = wanted.missingFrom(found);
     if (!access.isEmpty()) {

@@ -12,7 +12,6 @@ import dev.tend.api.machine.PackageLocks;
 import dev.tend.api.machine.Status;
 import dev.tend.kit.disk.CopySources;
 import dev.tend.resource.file.entry.DesiredEntry;
-import dev.tend.resource.file.entry.SourceLookup;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayDeque;
@@ -22,10 +21,10 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Does what a walk finds to do. A few changes are synced one by one, and many all at once. */
+/** Makes the changes that a walk asks for. A few are synced one by one, and many all at once. */
 final class TreeWriter implements TreeOperations {
-  private static final int MOST_SINGLE_SYNCS = 8;
-  private static final int MOST_DRAFTS = 2 * OpenFilePermits.FOR_TREE;
+  private static final int MAX_SINGLE_SYNCS = 8;
+  private static final int MAX_DRAFTS = 2 * OpenFilePermits.FOR_TREE;
 
   private final MultiStepAction action;
   private final Disk disk;
@@ -40,7 +39,10 @@ final class TreeWriter implements TreeOperations {
     packageLocks = context.machine().packageLocks();
   }
 
-  /** The access for a folder while it is filled, which only root could do without these bits. */
+  /**
+   * The access that a folder has while it is being filled. Only root could fill it without these
+   * bits.
+   */
   static Access fillable(Access access) {
     return access.mode().isPresent() ? access.withMode(access.mode().getAsInt() | 0700) : access;
   }
@@ -63,12 +65,12 @@ final class TreeWriter implements TreeOperations {
               : folder.draft(location.name(), content, access, desired.attributes()));
       draftsFolder = folder;
     }
-    Optional<String> writer = SourceLookup.beingWritten(desired, disk);
+    Optional<String> writer = desired.sourceBeingWritten(disk);
     if (writer.isPresent()) {
       drafts.removeLast().close();
       postpone(writer.get());
     }
-    if (drafts.size() == MOST_DRAFTS) {
+    if (drafts.size() == MAX_DRAFTS) {
       commitDrafts();
     }
   }
@@ -139,14 +141,14 @@ final class TreeWriter implements TreeOperations {
 
   private void afterChange(Entry entry) throws Failure, InterruptedException {
     action.markChanged();
-    if (++syncs <= MOST_SINGLE_SYNCS) {
+    if (++syncs <= MAX_SINGLE_SYNCS) {
       entry.sync();
     }
   }
 
   @Override
   public void sync(Folder top) throws Failure, InterruptedException {
-    if (syncs > MOST_SINGLE_SYNCS) {
+    if (syncs > MAX_SINGLE_SYNCS) {
       top.syncAll();
     }
   }

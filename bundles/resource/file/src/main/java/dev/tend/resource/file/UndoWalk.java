@@ -8,11 +8,12 @@ import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Folder;
 import dev.tend.api.machine.Status;
+import dev.tend.kit.disk.DiskEntries;
+import dev.tend.resource.file.TreeOperations.Location;
 import dev.tend.resource.file.entry.DesiredEntry;
 import dev.tend.resource.file.entry.DesiredPermissions;
 import dev.tend.resource.file.entry.EntryTypeNames;
 import dev.tend.resource.file.entry.SecretContentGuard;
-import dev.tend.resource.file.entry.SourceLookup;
 import dev.tend.resource.file.record.AccessAttribute;
 import dev.tend.resource.file.record.EntrySignature;
 import dev.tend.resource.file.record.RecordedAspect;
@@ -33,8 +34,9 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the steps that put back what a resource changed. An undo's check and its action take the
- * same way, which follows no link and enters no mount, as a {@link TreeWalk} does.
+ * Walks over what a resource has changed, and asks for the operations that put it back. The check
+ * and the action take the same walk. Like a {@link TreeWalk}, it follows no link and enters no
+ * mount.
  */
 final class UndoWalk {
   private final FileSpec want;
@@ -50,12 +52,15 @@ final class UndoWalk {
     this.operations = operations;
   }
 
-  /** Why each thing that stays as it is does so. */
+  /** The reason for each entry that is left as it is. */
   List<String> spared() {
     return spared;
   }
 
-  /** Takes the top, then the folders that were made above it. Tells whether the top has gone. */
+  /**
+   * Undoes the top entry, then removes the folders that were made above it. Returns whether the top
+   * entry has gone.
+   */
   boolean run() throws IOException, InterruptedException {
     Path path = want.location();
     boolean topHasGone = undoAtPath(path, "");
@@ -76,14 +81,16 @@ final class UndoWalk {
     Path above = Objects.requireNonNullElse(path.getParent(), path);
     try (Entry parent = context.machine().disk().follow(above).orElse(null)) {
       if (!(parent instanceof Folder folder)) {
-        return !relative.isEmpty() || spareWithoutFolder("");
+        if (relative.isEmpty()) {
+          spareWithoutFolder("");
+        }
+        return true;
       }
       if (path.equals(above)) {
-        undoInPlace(new TreeOperations.Location(null, "", ""), folder);
+        undoInPlace(new Location(null, "", ""), folder);
         return false;
       }
-      TreeOperations.Location location =
-          new TreeOperations.Location(folder, path.getFileName().toString(), relative);
+      Location location = new Location(folder, path.getFileName().toString(), relative);
       try (Entry found = folder.find(location.name()).orElse(null)) {
         boolean gone =
             relative.isEmpty() ? undoEntry(location, found) : removeParent(location, found);
@@ -96,7 +103,7 @@ final class UndoWalk {
     }
   }
 
-  private boolean removeParent(TreeOperations.Location location, @Nullable Entry found)
+  private boolean removeParent(Location location, @Nullable Entry found)
       throws IOException, InterruptedException {
     if (!(found instanceof Folder folder)) {
       return found == null;
@@ -109,19 +116,18 @@ final class UndoWalk {
     return true;
   }
 
-  /** The entry's folder has gone. Returns true, as the entry has too. */
-  private boolean spareWithoutFolder(String relative) {
+  /** Reports what cannot be put back because the entry's folder has gone. */
+  private void spareWithoutFolder(String relative) {
     String was = past.prior(RecordedAspect.CONTENT, relative);
     if (was != null && !was.equals(EntrySignature.ABSENT)) {
       spare(relative, "cannot be put back, because its folder has gone");
     } else {
       past.namesIn(relative).forEach(name -> spareWithoutFolder(join(relative, name)));
     }
-    return true;
   }
 
-  /** Returns whether nothing is there afterwards. */
-  private boolean undoEntry(TreeOperations.Location location, @Nullable Entry found)
+  /** Returns whether the entry is absent afterwards. */
+  private boolean undoEntry(Location location, @Nullable Entry found)
       throws IOException, InterruptedException {
     String relative = location.relative();
     String was = past.prior(RecordedAspect.CONTENT, relative);
@@ -134,7 +140,7 @@ final class UndoWalk {
     }
     if (was == null || was.equals(EntrySignature.ABSENT)) {
       if (found == null) {
-        past.namesIn(relative).forEach(name -> spareWithoutFolder(join(relative, name)));
+        spareWithoutFolder(relative);
         return true;
       } else if (was == null) {
         undoInPlace(location, found);
@@ -165,15 +171,17 @@ final class UndoWalk {
     return false;
   }
 
-  /** A change of type takes two steps, and Tend may have been killed between them. */
+  /**
+   * Whether Tend never removed the entry. A change of type does, and Tend may have been killed
+   * before it made the new one.
+   */
   private boolean wasOnlyRewritten(String relative, DesiredEntry desired) {
     List<String> left = past.left(RecordedAspect.CONTENT, relative);
     return !left.isEmpty()
         && left.stream().allMatch(state -> state.startsWith(EntrySignature.ofType(desired.type())));
   }
 
-  private void restore(
-      TreeOperations.Location location, @Nullable Entry found, DesiredEntry desired)
+  private void restore(Location location, @Nullable Entry found, DesiredEntry desired)
       throws IOException, InterruptedException {
     boolean folder = desired.type() == Status.Type.FOLDER;
     boolean inTheWay = folder || found instanceof Folder;
@@ -202,8 +210,8 @@ final class UndoWalk {
     }
   }
 
-  /** The entry stays what it is, but its access and what it holds may have been changed. */
-  private void undoInPlace(TreeOperations.Location location, Entry found)
+  /** For an entry that stays: puts back its access and, for a folder, what it holds. */
+  private void undoInPlace(Location location, Entry found)
       throws IOException, InterruptedException {
     String relative = location.relative();
     Status status = found.status();
@@ -224,7 +232,8 @@ final class UndoWalk {
     int setId = status.type() == Status.Type.FILE ? access.mode().orElse(0) & FileMode.SET_ID : 0;
     Access lacking = DesiredPermissions.of(access).missingFrom(found);
     if (setId != 0 && !lacking.isEmpty()) {
-      // Whoever had the file may have written to it, so it is taken from them before it is judged.
+      // Its present owner may have written to it, so its owner is put back before its content is
+      // compared.
       Access plain = access.withMode(access.mode().getAsInt() & ~setId);
       if (!DesiredPermissions.of(plain).missingFrom(found).isEmpty()) {
         operations.setAccess(location, found, plain);
@@ -242,8 +251,11 @@ final class UndoWalk {
     }
   }
 
-  /** Only the very program that had them gets them back. */
-  private void restoreCapabilities(TreeOperations.Location location, Entry found, int mode)
+  /**
+   * Puts back the capabilities that a change of owner has cleared, if the content is still the
+   * same.
+   */
+  private void restoreCapabilities(Location location, Entry found, int mode)
       throws IOException, InterruptedException {
     Map<String, Bytes> former = past.attributes(location.relative());
     Bytes capabilities = former == null ? null : former.get(StoredExtendedAttributes.CAPABILITY);
@@ -279,8 +291,8 @@ final class UndoWalk {
     return access;
   }
 
-  /** Whether the entry is Tend's own work. If it is a folder, what it holds is undone first. */
-  private boolean mayRemove(TreeOperations.Location location, Entry found)
+  /** Whether the entry is as Tend left it. For a folder, this first undoes what it holds. */
+  private boolean mayRemove(Location location, Entry found)
       throws IOException, InterruptedException {
     String relative = location.relative();
     if (!past.left(RecordedAspect.CONTENT, relative).contains(EntrySignature.withDigest(found))
@@ -299,14 +311,17 @@ final class UndoWalk {
       return relative.isEmpty()
           && EntrySignature.withDigest(desired).equals(EntrySignature.withDigest(found));
     }
-    Entry source = context.machine().disk().follow(want.source().get()).orElse(null);
-    try (Entry model = SourceLookup.below(source, relative)) {
-      return model != null
-          && EntrySignature.withDigest(model).equals(EntrySignature.withDigest(found));
+    Optional<Entry> source = context.machine().disk().follow(want.source().get());
+    try (Entry original = DiskEntries.findBelow(source, relative).orElse(null)) {
+      return original != null
+          && EntrySignature.withDigest(original).equals(EntrySignature.withDigest(found));
     }
   }
 
-  /** In a plan, what the removals before this one would take is still there. */
+  /**
+   * Whether nothing will be left in the folder. In a plan, the entries that earlier changes remove
+   * are still there.
+   */
   private boolean isEmptied(Folder folder, Set<String> gone) throws IOException {
     Planning plan = context.planning().orElse(null);
     for (String name : folder.names()) {
@@ -319,7 +334,10 @@ final class UndoWalk {
     return true;
   }
 
-  /** Returns the names that go. The folder is null if a survey has only imagined it. */
+  /**
+   * Returns the names that are absent afterwards. In a preview, a folder that is yet to be made is
+   * null.
+   */
   private Set<String> undoChildren(@Nullable Folder folder, String relative)
       throws IOException, InterruptedException {
     Set<String> gone = new HashSet<>();
@@ -329,8 +347,7 @@ final class UndoWalk {
         if (Thread.interrupted()) {
           throw new InterruptedException();
         }
-        TreeOperations.Location location =
-            new TreeOperations.Location(folder, name, join(relative, name));
+        Location location = new Location(folder, name, join(relative, name));
         try (Entry found = folder == null ? null : folder.find(name).orElse(null)) {
           if (folder != null
               && found != null

@@ -13,8 +13,8 @@ import dev.tend.api.kind.Deletion;
 import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Planning;
 import dev.tend.api.kind.Uid;
+import dev.tend.kit.disk.FileOwnership;
 import dev.tend.linux.LinuxMachine;
-import dev.tend.resource.file.spec.FileMode;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
@@ -162,7 +162,8 @@ public abstract class FileFixture {
   }
 
   public String mode(String name) throws IOException {
-    return FileMode.octal((int) Files.getAttribute(at(name), "unix:mode", NOFOLLOW_LINKS) & 07777);
+    return FileOwnership.octal(
+        (int) Files.getAttribute(at(name), "unix:mode", NOFOLLOW_LINKS) & 07777);
   }
 
   String owners(String name) throws IOException {

@@ -6,7 +6,10 @@ import dev.tend.kit.edit.LineEdit;
 import java.util.List;
 import java.util.Optional;
 
-/** Claims the entries of one mount point. To be absent, a named device claims only its own. */
+/**
+ * Claims the entries of fstab for one mount point. If the mount is to be absent and names a device,
+ * it claims only the entries of that device.
+ */
 final class FstabEdit extends LineEdit {
   private final FstabEntry entry;
   private final boolean anyDevice;

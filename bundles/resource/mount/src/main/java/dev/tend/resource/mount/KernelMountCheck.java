@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** The half of a mount resource that lives in the kernel. */
+/** Checks and undoes what is mounted in the kernel. {@link FstabEdit} does the same for fstab. */
 final class KernelMountCheck {
   /** The key of the prior state. Its value is one of the three below, or the earlier options. */
   private static final String PRIOR = "mount";
@@ -95,7 +95,7 @@ final class KernelMountCheck {
     return entry.device().isEmpty() || MountDevices.matches(found, entry, machine);
   }
 
-  /** Takes the entry that fstab had before, which says how to mount again. */
+  /** The earlier entry of fstab says how to mount again what the resource has unmounted. */
   Finding undo(Past past, Optional<FstabEntry> earlier, Context context)
       throws IOException, InterruptedException {
     String prior = past.prior().get(PRIOR).map(Value::toString).orElse(null);

@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Tells whether a mount is of the device that an entry names. */
+/** Finds the device that an entry of fstab names, and tells whether a mount is of that device. */
 final class MountDevices {
   private static final SystemTool FINDFS =
       new SystemTool("findfs", "install the package util-linux");
@@ -42,7 +42,7 @@ final class MountDevices {
     return device.startsWith("/dev/") ? Optional.of(Path.of(device)) : Optional.empty();
   }
 
-  /** A share of Windows starts with two slashes. */
+  /** A name with two slashes at its start is an SMB share. */
   private static boolean isPath(FstabEntry entry) {
     return entry.device().startsWith("/") && !entry.device().startsWith("//");
   }
@@ -50,7 +50,7 @@ final class MountDevices {
   static boolean matches(MountInfoEntry mount, FstabEntry entry, Machine machine)
       throws IOException, InterruptedException {
     if (mount.type().equals("autofs")) {
-      // It stands in for the device until somebody goes there.
+      // The device is only mounted once a program enters the mount point.
       return entry.options().has("x-systemd.automount");
     }
     String device = locate(entry, machine).orElse(null);

@@ -31,7 +31,7 @@ record MountInfoEntry(
     String source,
     MountOptions ofFileSystem) {
 
-  /** What shows at a path that holds no link. */
+  /** The topmost mount at a path that holds no link. */
   static Optional<MountInfoEntry> at(Path point) throws IOException {
     return at(point, new String(Files.readAllBytes(Path.of("/proc/self/mountinfo")), UTF_8));
   }
@@ -75,7 +75,7 @@ record MountInfoEntry(
         MountOptions.parse(fields.get(dash + 3)));
   }
 
-  /** Those of the mount and of its file system. It is read-only if either is. */
+  /** The options of the mount and of its file system. It is read-only if either is. */
   MountOptions options() {
     boolean readOnly = flags.has("ro") || ofFileSystem.has("ro");
     return new MountOptions(

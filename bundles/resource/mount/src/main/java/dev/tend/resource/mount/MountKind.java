@@ -35,7 +35,7 @@ public final class MountKind implements Resource<MountSpec> {
   private static final SystemTool SYSTEMCTL =
       new SystemTool("systemctl", "install the package systemd");
 
-  /** They are orders to mount(8), and describe no state. */
+  /** These options tell mount(8) to do something, and describe no state. */
   private static final Set<String> MOUNT_COMMANDS = Set.of("remount", "move");
 
   @Override
@@ -122,7 +122,7 @@ public final class MountKind implements Resource<MountSpec> {
 
   @Override
   public void watch(MountSpec want, Watches watches) throws IOException {
-    // A path's watch also hears of mounts, remounts and unmounts there. This scope follows links.
+    // A path's watch also reports mounts, remounts and unmounts there. This scope follows links.
     watches.path(want.point(), PathWatches.Scope.INPUT);
     TextFile.watch(FSTAB, watches);
     Optional<Path> node = MountDevices.nodeOf(want.entry());

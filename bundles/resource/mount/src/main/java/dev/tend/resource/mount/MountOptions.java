@@ -41,7 +41,7 @@ record MountOptions(List<String> all) {
   /** A size is rounded up to whole pages, which have at most this many bytes. */
   private static final long PAGE = 1 << 16;
 
-  /** A comma between double quotes parts nothing. */
+  /** A comma between double quotes does not separate options. */
   static MountOptions parse(String text) {
     return new MountOptions(OPTION.matcher(text).results().map(MatchResult::group).toList());
   }
@@ -72,7 +72,7 @@ record MountOptions(List<String> all) {
     return significant().equals(other.significant());
   }
 
-  /** Without those that only tell mount(8) or systemd when to mount. */
+  /** The options without those that only tell mount(8) or systemd when to mount. */
   MountOptions forKernel() {
     return new MountOptions(
         all.stream()
@@ -85,14 +85,14 @@ record MountOptions(List<String> all) {
   }
 
   /**
-   * Those that a mount plainly does not follow. The kernel hides, rewords and negotiates most
-   * others, and to compare them would mean remounting for ever.
+   * The options that a mount clearly contradicts. The kernel hides, rewords or negotiates most
+   * others, so comparing those would lead to remounting for ever.
    */
   List<String> unmetBy(MountInfoEntry mount) {
     return all.stream().filter(option -> isUnmet(option, mount)).toList();
   }
 
-  /** Those whose value has changed, and for which the kernel still shows the former one. */
+  /** The options whose value has changed, but for which the kernel still shows the former value. */
   List<String> unchangedSince(MountOptions former, MountInfoEntry mount) {
     List<String> ignored = new ArrayList<>();
     for (String option : all) {

@@ -6,11 +6,15 @@ import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Diff;
 import dev.tend.api.kind.Finding;
 import dev.tend.api.machine.Access;
+import dev.tend.api.machine.Accounts;
+import dev.tend.api.machine.Disk;
 import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Exit;
 import dev.tend.api.machine.Folder;
 import dev.tend.api.machine.Machine;
+import dev.tend.api.machine.Status;
 import dev.tend.kit.SystemTool;
+import dev.tend.kit.disk.DiskEntries;
 import dev.tend.kit.disk.FileOwnership;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,11 +23,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalInt;
-import java.util.OptionalLong;
 
 /**
- * A folder to mount on: what shows there, and the changes that mount(8) and umount(8) make to it.
+ * A folder to mount on: what is mounted there, and the changes that mount(8) and umount(8) make to
+ * it.
  */
 final class MountPoint {
   private static final String CURE = "install the package mount, or util-linux";
@@ -41,15 +44,13 @@ final class MountPoint {
   /** Follows only the links that the disk trusts, and does not enter a mount, which may hang. */
   static MountPoint of(Path declared, Machine machine) throws IOException {
     Path parent = declared.getParent();
-    Path path = parent == null ? declared : real(parent, machine).resolve(declared.getFileName());
-    return new MountPoint(
-        MountInfoEntry.at(path).isPresent() ? path : real(path, machine), machine);
-  }
-
-  private static Path real(Path path, Machine machine) throws Failure {
-    try (Entry entry = machine.disk().follow(path).orElse(null)) {
-      return entry == null ? path : Path.of(entry.path());
-    }
+    Disk disk = machine.disk();
+    Path path =
+        parent == null
+            ? declared
+            : DiskEntries.resolveLinks(parent, disk).resolve(declared.getFileName());
+    boolean mounted = MountInfoEntry.at(path).isPresent();
+    return new MountPoint(mounted ? path : DiskEntries.resolveLinks(path, disk), machine);
   }
 
   Optional<MountInfoEntry> mounted() throws IOException {
@@ -101,7 +102,10 @@ final class MountPoint {
     run(mount.type(), (bound ? "remount,bind," : "remount,") + rest, mount.source());
   }
 
-  /** The former options are those that a remount should have replaced. */
+  /**
+   * Fails unless the kernel has taken the options. The former ones are those that a remount should
+   * have replaced.
+   */
   void requireOptions(MountOptions options, Optional<MountOptions> former) throws IOException {
     List<String> unmet = new ArrayList<>();
     MountInfoEntry now = mounted().orElse(null);
@@ -118,27 +122,31 @@ final class MountPoint {
 
   /** A tmpfs gives its top folder the options mode, uid and gid only when it is first mounted. */
   Finding checkTmpfsRoot(MountOptions options) throws IOException {
-    OptionalInt mode =
-        options.value("mode").filter(it -> it.matches("0?[0-7]{1,4}")).stream()
-            .mapToInt(it -> Integer.parseInt(it, 8))
-            .findFirst();
-    Access access = new Access(mode, OptionalLong.empty(), OptionalLong.empty());
+    Access wanted = rootAccessOf(options);
+    Optional<Status> root =
+        wanted.isEmpty() ? Optional.empty() : DiskEntries.statusOf(machine.disk().find(path));
+    List<Diff> diffs = root.map(it -> FileOwnership.diffs(it, wanted)).orElse(List.of());
+    return diffs.isEmpty()
+        ? Finding.inOrder()
+        : Finding.change(Change.Verb.UPDATE, diffs, () -> setAccess(wanted))
+            .withPrior(Value.Mapping.EMPTY);
+  }
+
+  private Access rootAccessOf(MountOptions options) throws IOException {
+    Access access =
+        options
+            .value("mode")
+            .filter(it -> it.matches("0?[0-7]{1,4}"))
+            .map(it -> Access.KEEP.withMode(Integer.parseInt(it, 8)))
+            .orElse(Access.KEEP);
+    Accounts accounts = machine.accounts();
     if (options.value("uid").isPresent()) {
-      access =
-          machine.accounts().uid(options.value("uid").get()).map(access::withOwner).orElse(access);
+      access = accounts.uid(options.value("uid").get()).map(access::withOwner).orElse(access);
     }
     if (options.value("gid").isPresent()) {
-      access =
-          machine.accounts().gid(options.value("gid").get()).map(access::withGroup).orElse(access);
+      access = accounts.gid(options.value("gid").get()).map(access::withGroup).orElse(access);
     }
-    Access wanted = access;
-    try (Entry root = wanted.isEmpty() ? null : machine.disk().find(path).orElse(null)) {
-      List<Diff> diffs = root == null ? List.of() : FileOwnership.diffs(root.status(), wanted);
-      return diffs.isEmpty()
-          ? Finding.inOrder()
-          : Finding.change(Change.Verb.UPDATE, diffs, () -> setAccess(wanted))
-              .withPrior(Value.Mapping.EMPTY);
-    }
+    return access;
   }
 
   private void setAccess(Access access) throws Failure {
@@ -158,17 +166,13 @@ final class MountPoint {
   /** Given both source and target, mount takes no options from fstab. */
   private void run(String type, String options, String source)
       throws Failure, InterruptedException {
-    var _ =
-        MOUNT.run(
-            machine,
-            List.of(
-                "--types=" + type,
-                "--options=" + options,
-                "--source=" + (source.isEmpty() ? "none" : source),
-                "--target=" + path));
+    String from = "--source=" + (source.isEmpty() ? "none" : source);
+    List<String> arguments =
+        List.of("--types=" + type, "--options=" + options, from, "--target=" + path);
+    var _ = MOUNT.run(machine, arguments);
   }
 
-  /** Never forced, lazy or recursive. */
+  /** It never forces an unmount, and never unmounts lazily or recursively. */
   void unmount(MountInfoEntry mount) throws IOException, InterruptedException {
     if (!mounted().map(MountInfoEntry::id).equals(Optional.of(mount.id()))) {
       throw new Failure("what is mounted at " + path + " changed after the check; try again")
@@ -194,15 +198,8 @@ final class MountPoint {
   }
 
   void removeIfEmpty() throws IOException, InterruptedException {
-    try (Entry above = machine.disk().follow(parent()).orElse(null);
-        Entry entry = machine.disk().find(path).orElse(null)) {
-      if (mounted().isEmpty()
-          && above instanceof Folder parent
-          && entry instanceof Folder folder
-          && folder.names().isEmpty()) {
-        parent.remove(path.getFileName().toString());
-        parent.sync();
-      }
+    if (mounted().isEmpty()) {
+      DiskEntries.removeIfEmptyFolder(path, machine.disk());
     }
   }
 }

@@ -81,34 +81,34 @@ public final class AuthorizedKeyKind
   @Override
   public Finding check(AuthorizedKeySpec want, Context context)
       throws IOException, InterruptedException {
-    AuthorizedKeysFile place = AuthorizedKeysFile.of(want, context.machine()).orElse(null);
+    AuthorizedKeysFile keys = AuthorizedKeysFile.of(want, context.machine()).orElse(null);
     boolean absent = want.state() == Presence.ABSENT;
-    if (place == null) {
+    if (keys == null) {
       return absent
           ? Finding.inOrder()
           : Finding.unknown("there is no user " + want.user() + "; declare one, or mend the name");
     }
-    TextFile file = new TextFile(place.path(), context);
+    TextFile file = new TextFile(keys.path(), context);
     if (absent) {
       return file.check(edit(want), Access.KEEP);
     }
     return CompositeChanges.inSequence(
-        want.mkdir() ? place.checkFolder() : Finding.inOrder(),
+        want.mkdir() ? keys.checkFolder() : Finding.inOrder(),
         want.mkdir()
-            ? file.checkAssumingFolder(edit(want), place.accessIfNew())
-            : file.check(edit(want), place.accessIfNew()),
-        place.checkAccess());
+            ? file.checkAssumingFolder(edit(want), keys.accessIfNew())
+            : file.check(edit(want), keys.accessIfNew()),
+        keys.checkAccess());
   }
 
   @Override
   public Finding undo(AuthorizedKeySpec want, Past past, Context context)
       throws IOException, InterruptedException {
-    AuthorizedKeysFile place = AuthorizedKeysFile.of(want, context.machine()).orElse(null);
-    return place == null
+    AuthorizedKeysFile keys = AuthorizedKeysFile.of(want, context.machine()).orElse(null);
+    return keys == null
         ? Finding.inOrder()
         : CompositeChanges.followedBy(
-            new TextFile(place.path(), context).undo(edit(want), past),
-            () -> place.removeFolderIfMade(past));
+            new TextFile(keys.path(), context).undo(edit(want), past),
+            () -> keys.removeFolderIfMade(past));
   }
 
   private static AuthorizedKeyEdit edit(AuthorizedKeySpec want) {
@@ -147,7 +147,7 @@ public final class AuthorizedKeyKind
     return footprints;
   }
 
-  /** Where a home is shows only on the machine, so the user's name stands for the default file. */
+  /** A home cannot be looked up here, so the user's name stands for the default file. */
   @Override
   public Uids uids(AuthorizedKeySpec want) {
     Uid file = want.file().map(Uid::path).orElseGet(() -> new Uid("authorized_keys", want.user()));

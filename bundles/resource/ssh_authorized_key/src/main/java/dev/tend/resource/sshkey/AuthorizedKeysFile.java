@@ -15,6 +15,8 @@ import dev.tend.api.machine.Machine;
 import dev.tend.api.machine.Status;
 import dev.tend.kit.CompositeChanges;
 import dev.tend.kit.Presence;
+import dev.tend.kit.disk.DiskEntries;
+import dev.tend.kit.disk.FileOwnership;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -23,7 +25,10 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Where a resource's key goes, and what sshd asks of that place. */
+/**
+ * The file that a resource's key goes into, and the owners and modes that sshd demands of it and
+ * its folders.
+ */
 final class AuthorizedKeysFile {
   static final String IN_HOME = ".ssh/authorized_keys";
 
@@ -44,7 +49,7 @@ final class AuthorizedKeysFile {
     this.disk = disk;
   }
 
-  /** Empty if it takes a user who does not exist. */
+  /** Empty if the user is needed and does not exist. */
   static Optional<AuthorizedKeysFile> of(AuthorizedKeySpec want, Machine machine)
       throws IOException {
     Accounts.User user =
@@ -77,7 +82,10 @@ final class AuthorizedKeysFile {
         .orElse(access);
   }
 
-  /** Makes the folder if it is missing. One outside the user's home may serve others too. */
+  /**
+   * Makes the folder if it is missing. Outside the user's home it is not private, since it may hold
+   * the keys of other users.
+   */
   Finding checkFolder() throws Failure {
     if (statusOf(folder).isPresent()) {
       return Finding.inOrder();
@@ -98,11 +106,10 @@ final class AuthorizedKeysFile {
   }
 
   private void makeFolder(Access access) throws Failure, InterruptedException {
-    try (Entry entry = disk.follow(above).orElse(null)) {
-      if (!(entry instanceof Folder parent)) {
-        throw new Failure(above + " is not a folder; make it one").untouched();
-      }
-      String name = folder.getFileName().toString();
+    String name = folder.getFileName().toString();
+    try (Folder parent =
+        DiskEntries.openFolder(above, disk)
+            .orElseThrow(() -> new Failure(above + " is not a folder; make it one").untouched())) {
       try (Folder.Reservation _ = parent.reserve(name);
           Folder made = parent.makeFolder(name, Access.KEEP)) {
         // The user may have moved somebody else's folder here, which must not become theirs.
@@ -117,15 +124,8 @@ final class AuthorizedKeysFile {
 
   /** Removes the folder if the resource made it, and it is empty. */
   void removeFolderIfMade(Past past) throws Failure, InterruptedException {
-    if (!past.prior().get(MADE_FOLDER).equals(Optional.of(Value.of(folder.toString())))) {
-      return;
-    }
-    try (Entry entry = disk.follow(above).orElse(null);
-        Entry made = disk.find(folder).orElse(null)) {
-      if (entry instanceof Folder parent && made instanceof Folder it && it.names().isEmpty()) {
-        parent.remove(folder.getFileName().toString());
-        parent.sync();
-      }
+    if (past.prior().get(MADE_FOLDER).equals(Optional.of(Value.of(folder.toString())))) {
+      DiskEntries.removeIfEmptyFolder(folder, disk);
     }
   }
 
@@ -173,12 +173,10 @@ final class AuthorizedKeysFile {
     if ((status.mode() & SHARED_WRITE) == 0) {
       return Finding.inOrder();
     }
-    Diff diff =
-        Diff.of(
-            "mode of " + what,
-            "%04o".formatted(status.mode()),
-            "%04o".formatted(status.mode() & ~SHARED_WRITE));
-    return Finding.change(diff, () -> removeSharedWrite(what));
+    String narrowed = FileOwnership.octal(status.mode() & ~SHARED_WRITE);
+    return Finding.change(
+        Diff.of("mode of " + what, FileOwnership.octal(status.mode()), narrowed),
+        () -> removeSharedWrite(what));
   }
 
   private void removeSharedWrite(Path what) throws Failure, InterruptedException {
@@ -191,8 +189,6 @@ final class AuthorizedKeysFile {
   }
 
   private Optional<Status> statusOf(Path what) throws Failure {
-    try (Entry entry = disk.follow(what).orElse(null)) {
-      return Optional.ofNullable(entry).map(Entry::status);
-    }
+    return DiskEntries.statusOf(disk.follow(what));
   }
 }

@@ -30,11 +30,9 @@ final class AuthorizedKeysWatch implements Subscription {
     AuthorizedKeysWatch watch = new AuthorizedKeysWatch(want, watches.machine(), watches.signal());
     watches.add(watch);
     if (!want.user().isEmpty()) {
-      watches.add(
-          watches
-              .machine()
-              .pathWatches()
-              .watch(Path.of("/etc/passwd"), PathWatches.Scope.INPUT, watch.new PasswdSignal()));
+      Signal onPasswd = watch.new PasswdSignal();
+      PathWatches paths = watches.machine().pathWatches();
+      watches.add(paths.watch(Path.of("/etc/passwd"), PathWatches.Scope.INPUT, onPasswd));
     }
     watch.watchCurrentFile();
   }
@@ -66,7 +64,10 @@ final class AuthorizedKeysWatch implements Subscription {
   }
 
   private final class PasswdSignal implements Signal {
-    /** A signal must not block, and the name service may. */
+    /**
+     * It looks the user up on another thread, because the name service may block and a signal must
+     * not.
+     */
     @Override
     public void changed() {
       Thread.startVirtualThread(() -> {

@@ -8,10 +8,10 @@ import dev.tend.api.kind.Planning;
 import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Disk;
 import dev.tend.api.machine.Entry;
+import dev.tend.kit.disk.DiskEntries;
 import dev.tend.resource.file.spec.FileSpec;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ContentDiff {
   private static final int OTHERS_READ = 04;
-  private static final int OTHERS_ENTER = 01;
+
   private static final int LARGEST = 1 << 16;
 
   /** Every change of a plan is in memory at once. */
@@ -30,7 +30,7 @@ final class ContentDiff {
 
   private ContentDiff() {}
 
-  /** What is found is a regular file, or null if the content is new. */
+  /** The found entry is a regular file, or null if there is none. */
   static Diff between(
       @Nullable Entry found, DesiredEntry desired, Access access, FileSpec want, Context context)
       throws IOException {
@@ -39,10 +39,10 @@ final class ContentDiff {
     Diff bySize =
         Diff.of(
             "content",
-            found == null ? Optional.empty() : EntryTypeNames.bytes(size),
+            found == null ? Optional.empty() : bytes(size),
             found != null && size == desired.size()
                 ? "other content of that size"
-                : EntryTypeNames.bytes(desired.size()));
+                : bytes(desired.size()));
     if (!want.diff()
         || (found == null && plan == null)
         || Math.max(size, desired.size()) > (plan == null ? LARGEST : LARGEST_IN_PLAN)) {
@@ -65,7 +65,7 @@ final class ContentDiff {
     try (InputStream in = content.open()) {
       return Bytes.copyOf(in.readNBytes(LARGEST_IN_PLAN)).text().orElse(null);
     } catch (IOException unreadable) {
-      // It can be replaced all the same.
+      // A file that cannot be read can still be replaced.
       return null;
     }
   }
@@ -76,29 +76,16 @@ final class ContentDiff {
     Entry source = desired.source();
     int usual = found == null ? ~disk.umask() : found.status().mode();
     return (access.mode().orElse(usual) & OTHERS_READ) != 0
-        && (found == null ? isReachable(path.toString(), disk) : isPublic(found, disk))
-        && (source == null || isPublic(source, disk));
+        && (found == null ? DiskEntries.canOthersReach(path.toString()) : isPublic(found))
+        && (source == null || isPublic(source));
   }
 
-  private static boolean isPublic(Entry file, Disk disk) {
-    return (file.status().mode() & OTHERS_READ) != 0 && isReachable(file.path(), disk);
+  private static boolean isPublic(Entry file) {
+    return (file.status().mode() & OTHERS_READ) != 0 && DiskEntries.canOthersReach(file.path());
   }
 
-  /** A folder that is yet to be made may turn out private. */
-  private static boolean isReachable(String path, Disk disk) {
-    try {
-      Path above = Path.of(path).getParent();
-      for (Path at = above == null ? null : above.toRealPath(); at != null; at = at.getParent()) {
-        try (Entry folder = disk.find(at).orElse(null)) {
-          if (folder == null || (folder.status().mode() & OTHERS_ENTER) == 0) {
-            return false;
-          }
-        }
-      }
-      return true;
-    } catch (IOException | InvalidPathException cannotTell) {
-      return false;
-    }
+  private static String bytes(long count) {
+    return count == 1 ? "1 byte" : count + " bytes";
   }
 
   private static Diff firstDifference(String before, String after) {

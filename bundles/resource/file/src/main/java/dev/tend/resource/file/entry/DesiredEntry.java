@@ -4,6 +4,7 @@ import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.kind.Backup;
 import dev.tend.api.machine.Access;
+import dev.tend.api.machine.Disk;
 import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Status;
 import dev.tend.resource.file.spec.FileMode;
@@ -12,14 +13,16 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one entry should be.
+ * What one file, folder or link should be.
  *
- * @param content declared, or kept by the ledger
+ * @param content as declared, or from a backup in the ledger
  * @param source what it is a copy of, which the caller keeps open
- * @param attributes the extended ones that an undo puts back; null to keep those that are there
+ * @param attributes the extended attributes that an undo puts back; null to keep those that are
+ *     there
  */
 public record DesiredEntry(
     Status.Type type,
@@ -55,16 +58,22 @@ public record DesiredEntry(
         wholeTree ? permissions.searchable() : permissions);
   }
 
+  /** An entry with no content of its own. */
+  public static DesiredEntry ofType(Status.Type type, DesiredPermissions permissions) {
+    return new DesiredEntry(type, null, null, "", permissions);
+  }
+
   /** An entry of another type that stays, of which only the access is managed. */
   public static DesiredEntry keepingTypeOf(Entry found, DesiredPermissions permissions) {
     Status.Type type = found.status().type();
-    return new DesiredEntry(type, null, null, "", permissions.forType(type));
+    return ofType(type, permissions.forType(type));
   }
 
   /** A copy of an entry of a source tree. */
   public static DesiredEntry copyOf(Entry source, DesiredPermissions permissions) throws Failure {
     Status status = source.status();
-    // As with cp -p, nobody gets a set-id program of another user's out of a copy.
+    // As with cp -p, a copy that gets another owner loses its set-id bits, unless the source is
+    // root's.
     boolean trusted = status.owner() == 0 || status.owner() == permissions.owner().orElse(0);
     int mode =
         status.mode() & (trusted || status.type() == Status.Type.FOLDER ? ~0 : ~FileMode.SET_ID);
@@ -105,6 +114,11 @@ public record DesiredEntry(
     return content != null ? content.source().open() : InputStream.nullInputStream();
   }
 
+  /** Why the source must not be copied now, or why a copy that was just made must not be used. */
+  public Optional<String> sourceBeingWritten(Disk disk) throws Failure {
+    return source == null ? Optional.empty() : disk.beingWritten(source);
+  }
+
   /** Whether the entry has the right type, and the right content or target. */
   public boolean isMetBy(Entry found) throws IOException {
     if (found.status().type() != type) {
@@ -139,7 +153,10 @@ public record DesiredEntry(
     }
   }
 
-  /** What to give the entry that is written in place of this one, or of nothing. */
+  /**
+   * The mode and owners for writing this entry in place of the old one, which is null if there is
+   * none.
+   */
   public Access accessWhenReplacing(@Nullable Entry old) throws Failure {
     if (old != null && old.status().type() == type) {
       Access access = rights.forReplacementOf(old);

@@ -15,9 +15,10 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The declared mode, owner and group, with the names resolved.
+ * The declared mode, owner and group, with the names resolved to ids.
  *
- * @param declaresUmask whether the umask is declared, so that the kernel would not apply it
+ * @param declaresUmask whether Tend must apply the umask, because it is not the one that the kernel
+ *     applies
  * @param copiesModes whether copies take their modes from the source
  */
 public record DesiredPermissions(
@@ -70,17 +71,17 @@ public record DesiredPermissions(
     return new DesiredPermissions(other, owner, group, umask, declaresUmask, copiesModes);
   }
 
-  /** These rights as they apply to a folder of a tree. */
+  /** These permissions for a folder of a tree: whoever may list it may also enter it. */
   public DesiredPermissions searchable() {
     return mode == null ? this : withMode(mode.searchable());
   }
 
-  /** These rights for an entry whose type they were not written for. */
+  /** These permissions for an entry whose type is not the declared one. */
   public DesiredPermissions forType(Status.Type type) {
     return type == Status.Type.FOLDER ? searchable() : this;
   }
 
-  /** What to give an entry that replaces none of its type. */
+  /** The access for a new entry, or for one that replaces an entry of another type. */
   Access forNew(Status.Type type, int usualMode) {
     if (mode == null && declaresUmask && type == Status.Type.FILE) {
       return new Access(OptionalInt.of(usualMode & ~umask), owner, group);
@@ -92,7 +93,7 @@ public record DesiredPermissions(
     return new Access(OptionalInt.of(bits), owner, group);
   }
 
-  /** What to give the successor of an entry. */
+  /** The access for an entry that replaces this one, which has the same type. */
   Access forReplacementOf(Entry old) throws Failure {
     Status status = old.status();
     if (mode == null || status.type() == Status.Type.LINK) {
@@ -107,12 +108,14 @@ public record DesiredPermissions(
     return new Access(OptionalInt.of(mode.applyTo(base, folder, umask)), owner, group);
   }
 
-  /** What an entry must be given to be in order; empty if it is. */
+  /**
+   * The access that must be set for the entry to be in order. It is empty if the entry already is.
+   */
   public Access missingFrom(Entry found) throws Failure {
     Status status = found.status();
     OptionalInt bits = forReplacementOf(found).mode();
     if (changesOwnership(status)) {
-      // The mode too, since a change of owner clears the set-id bits.
+      // The mode is set again too, since a change of owner clears the set-id bits.
       return new Access(bits, owner, group);
     }
     return bits.orElse(status.mode()) == status.mode()

@@ -5,18 +5,17 @@ import dev.tend.api.kind.Diff;
 import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Status;
-import dev.tend.resource.file.spec.FileMode;
+import dev.tend.kit.disk.FileOwnership;
 import dev.tend.resource.file.spec.FileSpec;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Says how one entry differs from its goal. */
+/** Describes how one entry differs from what it should be. */
 public final class EntryDiffs {
   private EntryDiffs() {}
 
-  /** Its type, target and content. */
   public static void addTypeAndContent(
       DesiredEntry desired,
       @Nullable Entry found,
@@ -44,8 +43,8 @@ public final class EntryDiffs {
     Status old = found != null && found.status().type() == type ? found.status() : null;
     Object nothing = Optional.empty();
     if (access.mode().isPresent() && (old == null || old.mode() != access.mode().getAsInt())) {
-      Object mode = old == null ? nothing : FileMode.octal(old.mode());
-      diffs.add(Diff.of("mode", mode, FileMode.octal(access.mode().getAsInt())));
+      Object mode = old == null ? nothing : FileOwnership.octal(old.mode());
+      diffs.add(Diff.of("mode", mode, FileOwnership.octal(access.mode().getAsInt())));
     }
     if (access.owner().isPresent() && (old == null || old.owner() != access.owner().getAsLong())) {
       diffs.add(Diff.of("owner", old == null ? nothing : old.owner(), want.owner()));

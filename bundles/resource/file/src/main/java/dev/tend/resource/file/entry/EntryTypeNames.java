@@ -2,7 +2,7 @@ package dev.tend.resource.file.entry;
 
 import dev.tend.api.machine.Status;
 
-/** What things on disk are called in messages. */
+/** What the types of entry are called in messages. */
 public final class EntryTypeNames {
   private EntryTypeNames() {}
 
@@ -15,9 +15,5 @@ public final class EntryTypeNames {
       case SOCKET -> "socket";
       case DEVICE -> "device";
     };
-  }
-
-  static String bytes(long count) {
-    return count == 1 ? "1 byte" : count + " bytes";
   }
 }

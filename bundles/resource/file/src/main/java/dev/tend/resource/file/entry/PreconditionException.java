@@ -2,7 +2,10 @@ package dev.tend.resource.file.entry;
 
 import java.io.IOException;
 
-/** An obstacle that an earlier resource may clear, so that under noop it is not a failure. */
+/**
+ * Something is missing or in the way. An earlier resource may mend that, so a check reports it as
+ * unknown and not as a failure.
+ */
 public final class PreconditionException extends IOException {
   private static final long serialVersionUID = 1L;
 

@@ -7,13 +7,13 @@ import dev.tend.api.kind.Uid;
 import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Status;
-import dev.tend.resource.file.spec.FileMode;
+import dev.tend.kit.disk.FileOwnership;
 import dev.tend.resource.file.spec.FileSpec;
 import java.io.IOException;
 import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps content with a secret from taking over an owner or a mode that nobody has asked for. */
+/** Keeps a file that gets a secret from inheriting an owner or a mode that would expose it. */
 public final class SecretContentGuard {
   private static final int OTHERS_READ = 04;
   private static final int LARGEST_SEARCHED = 8 << 20;
@@ -50,7 +50,7 @@ public final class SecretContentGuard {
     if ((mode & OTHERS_READ) != 0 && (asNew & OTHERS_READ) == 0) {
       throw new PreconditionException(
           "%s has mode %s, so every user could read the secret; declare its mode, such as 0600"
-              .formatted(want.location(), FileMode.octal(status.mode())));
+              .formatted(want.location(), FileOwnership.octal(status.mode())));
     }
     return found;
   }

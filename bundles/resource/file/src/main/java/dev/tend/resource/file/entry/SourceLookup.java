@@ -3,19 +3,17 @@ package dev.tend.resource.file.entry;
 import dev.tend.api.Failure;
 import dev.tend.api.machine.Disk;
 import dev.tend.api.machine.Entry;
-import dev.tend.api.machine.Folder;
 import dev.tend.api.machine.Status;
 import dev.tend.resource.file.spec.FileSpec;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Finds what a resource copies. */
+/** Opens the file or folder that a resource copies. */
 public final class SourceLookup {
   private SourceLookup() {}
 
-  /** The source, or null if none is declared. A missing one never reads as empty. */
+  /** Null if no source is declared. A missing source is an error, and never counts as empty. */
   public static @Nullable Entry open(FileSpec want, Disk disk) throws IOException {
     if (want.source().isEmpty()) {
       return null;
@@ -39,22 +37,5 @@ public final class SourceLookup {
           .untouched();
     }
     return source;
-  }
-
-  /** The entry at a path below the top, reached through no link. It takes over closing the top. */
-  public static @Nullable Entry below(@Nullable Entry top, String relative) throws Failure {
-    Entry entry = top;
-    for (String name : relative.isEmpty() ? new String[0] : relative.split("/", -1)) {
-      try (Entry above = entry) {
-        entry = above instanceof Folder folder ? folder.find(name).orElse(null) : null;
-      }
-    }
-    return entry;
-  }
-
-  /** Why the goal's source must not be copied now, or why a copy of it must not be used. */
-  public static Optional<String> beingWritten(DesiredEntry desired, Disk disk) throws Failure {
-    Entry source = desired.source();
-    return source == null ? Optional.empty() : disk.beingWritten(source);
   }
 }

@@ -2,7 +2,7 @@ package dev.tend.resource.file.record;
 
 import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Status;
-import dev.tend.resource.file.spec.FileMode;
+import dev.tend.kit.disk.FileOwnership;
 import java.util.OptionalLong;
 
 /** The parts of an entry's access, each of which is recorded and put back on its own. */
@@ -37,7 +37,7 @@ public enum AccessAttribute {
   }
 
   public String text(long value) {
-    return this == MODE ? FileMode.octal((int) value) : String.valueOf(value);
+    return this == MODE ? FileOwnership.octal((int) value) : String.valueOf(value);
   }
 
   public Access set(Access access, String text) {

@@ -24,7 +24,10 @@ public final class EntrySignature {
     return type.name().toLowerCase(Locale.ROOT);
   }
 
-  /** With no digest, since a prior state is shown, and a digest lets a short secret be guessed. */
+  /**
+   * A file is described by its size, since a prior state is shown and a digest lets a short secret
+   * be guessed.
+   */
   static String withSize(@Nullable Entry entry) throws IOException {
     if (entry == null) {
       return ABSENT;

@@ -10,8 +10,9 @@ import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Disk;
 import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Status;
+import dev.tend.kit.disk.DiskEntries;
+import dev.tend.kit.disk.FileOwnership;
 import dev.tend.resource.file.entry.DesiredEntry;
-import dev.tend.resource.file.entry.SourceLookup;
 import dev.tend.resource.file.spec.FileMode;
 import dev.tend.resource.file.spec.FileSpec;
 import java.io.IOException;
@@ -24,9 +25,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a change replaces and leaves, by {@link RecordedAspect}, with backups of the files that it
- * destroys. For a resource that is not undoable it reads no content, and of a tree notes only what
- * is lost.
+ * Collects what a change replaces and leaves, by {@link RecordedAspect}, with backups of the files
+ * that it destroys. For a resource that is not undoable it reads no content, and of a tree it
+ * records only what is lost.
  */
 public final class PriorStateRecorder {
   private final Path top;
@@ -42,7 +43,7 @@ public final class PriorStateRecorder {
     undoable = context.isUndoable();
   }
 
-  /** The entry is made or replaced or, with no goal, removed. */
+  /** The entry is made or replaced, or removed if the desired entry is null. */
   public void recordReplacement(
       String relative, @Nullable Entry found, @Nullable DesiredEntry desired) throws IOException {
     if (found == null && skips(relative)) {
@@ -101,27 +102,30 @@ public final class PriorStateRecorder {
     }
     if (isSetId(status)) {
       // A change of owner clears those bits.
-      prior.putIfAbsent(RecordedAspect.MODE.key(relative), FileMode.octal(status.mode()));
+      prior.putIfAbsent(RecordedAspect.MODE.key(relative), FileOwnership.octal(status.mode()));
       recordLeft(RecordedAspect.MODE.key(relative), List.of(RecordedAspect.ANY));
     }
   }
 
-  /** Notes the folders above the top that are yet to be made. */
+  /** Records how many of the folders above the top are yet to be made. */
   public void recordMissingParents() throws Failure {
     int missing = 0;
-    for (Path at = top.getParent(); at != null; at = at.getParent(), missing++) {
-      try (Entry folder = disk.find(at).orElse(null)) {
-        if (folder != null) {
-          break;
-        }
-      }
+    Path at = top.getParent();
+    while (at != null && DiskEntries.statusOf(disk.find(at)).isEmpty()) {
+      at = at.getParent();
+      missing++;
     }
     if (missing > 0) {
       prior.put(RecordedAspect.PARENTS.key(""), String.valueOf(missing));
     }
   }
 
-  /** With parts, the entries below the top count even in a repair, as they come and go. */
+  /**
+   * Adds all that was recorded to the change.
+   *
+   * @param withParts whether the ledger takes the entries below the top even from a repair of
+   *     drift, since a tree gains entries over time
+   */
   public Change attachTo(Change change, boolean withParts) {
     Map<String, String> whole = new LinkedHashMap<>();
     Map<String, String> parts = new LinkedHashMap<>();
@@ -168,9 +172,12 @@ public final class PriorStateRecorder {
     }
   }
 
-  /** Content is put back with the access that the check saw, so it must not be someone else's. */
+  /**
+   * An undo gives the backup the mode and owners that the check saw, so the file must still have
+   * those.
+   */
   private InputStream openForBackup(String relative, Status seen) throws Failure {
-    try (Entry file = SourceLookup.below(disk.find(top).orElse(null), relative)) {
+    try (Entry file = DiskEntries.findBelow(disk.find(top), relative).orElse(null)) {
       if (file == null
           || file.status().type() != Status.Type.FILE
           || file.status().mode() != seen.mode()

@@ -6,8 +6,8 @@ import java.util.Locale;
  * What the ledger keeps of an entry. This is a stored format: a key is an aspect's name, and for an
  * entry of a tree a colon and its path from the top. A change of meaning needs a new name.
  *
- * <p>In the prior state a value is text. In what a change leaves it is a list: what the change
- * makes, and what it found, which is still there if Tend is killed in between.
+ * <p>In the prior state a value is text. In what a change leaves it is a list of two: the new
+ * value, and the old one, which is still there if Tend is killed before the change is made.
  */
 public enum RecordedAspect {
   /** See {@link EntrySignature}. A file's backup has the same key. */
@@ -19,15 +19,16 @@ public enum RecordedAspect {
   /** See {@link StoredExtendedAttributes}. */
   ATTRIBUTES,
   /**
-   * The content of a file with set-id bits or capabilities, which no other content may be given.
+   * The digest of a file with set-id bits or capabilities. An undo gives those back to no other
+   * content.
    */
   PROGRAM,
   /** How many of the folders above were missing. */
   PARENTS,
-  /** Some changes to the tree were not described. */
+  /** Present if some changes to the tree were not recorded. */
   PARTIAL;
 
-  /** In what a change leaves: the attribute is Tend's doing, whatever its value. */
+  /** In what a change leaves: an undo puts the attribute back, whatever its value is then. */
   public static final String ANY = "any";
 
   private final String word = name().toLowerCase(Locale.ROOT);

@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** Reads back what {@link PriorStateRecorder}s have put in the ledger. */
+/** Reads back what {@link PriorStateRecorder} has put in the ledger. */
 public final class RecordedPriorState {
   private final Past past;
   private final Map<String, String> prior = new HashMap<>();
@@ -63,7 +63,7 @@ public final class RecordedPriorState {
     return left.getOrDefault(aspect.key(relative), List.of());
   }
 
-  /** It does not if the changes were made before the resource was undoable. */
+  /** False if the changes were made before the resource was undoable. */
   public boolean knowsWhatWasLeft() {
     return !left.isEmpty();
   }
@@ -77,7 +77,9 @@ public final class RecordedPriorState {
     return access;
   }
 
-  /** Null if the record is of a Tend that did not note them. */
+  /**
+   * The extended attributes. Null if the version of Tend that made the record did not store them.
+   */
   public @Nullable Map<String, Bytes> attributes(String relative) {
     String text = prior(RecordedAspect.ATTRIBUTES, relative);
     return text == null ? null : StoredExtendedAttributes.parse(text);
@@ -88,7 +90,7 @@ public final class RecordedPriorState {
       throws IOException {
     DesiredPermissions permissions = DesiredPermissions.of(access);
     if (signature.equals(EntrySignature.FOLDER)) {
-      return new DesiredEntry(Status.Type.FOLDER, null, null, "", permissions);
+      return DesiredEntry.ofType(Status.Type.FOLDER, permissions);
     } else if (signature.startsWith(EntrySignature.LINK)) {
       String target = RecordedAspect.unescape(signature.substring(EntrySignature.LINK.length()));
       return new DesiredEntry(Status.Type.LINK, null, null, target, permissions);

@@ -10,7 +10,7 @@ import java.util.TreeMap;
  * each, with its value in base64, a space, and its name.
  */
 public final class StoredExtendedAttributes {
-  /** A change of owner or group takes it from a file. */
+  /** The kernel removes this attribute when a file gets another owner or group. */
   public static final String CAPABILITY = "security.capability";
 
   private StoredExtendedAttributes() {}

@@ -1,5 +1,6 @@
 package dev.tend.resource.file.spec;
 
+import dev.tend.kit.disk.FileOwnership;
 import org.jspecify.annotations.Nullable;
 
 /** Permissions as {@code chmod} writes them. An octal mode sets all 12 bits, on a folder too. */
@@ -36,16 +37,12 @@ public final class FileMode {
   }
 
   public static FileMode of(int bits) {
-    return new FileMode(octal(bits), bits, null);
+    return new FileMode(FileOwnership.octal(bits), bits, null);
   }
 
   static IllegalArgumentException invalid(String text) {
     return new IllegalArgumentException(
         "\"" + text + "\" is not a mode; write it in octal, as 0644, or as u=rw,go=r");
-  }
-
-  public static String octal(int bits) {
-    return Integer.toOctalString(010000 | bits).substring(1);
   }
 
   boolean isEmpty() {

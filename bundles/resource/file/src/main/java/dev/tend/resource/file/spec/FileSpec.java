@@ -126,7 +126,7 @@ public record FileSpec(
     return parents.orElse(force && type() == Status.Type.FOLDER);
   }
 
-  /** Whether the tree is to be the same as its source, in its modes and its extent too. */
+  /** Whether the tree is to match its source, including the modes, and to hold nothing else. */
   public boolean mirrorsSource() {
     return mirror && source.isPresent();
   }
@@ -141,13 +141,13 @@ public record FileSpec(
     return Optional.of(Purge.of(location(), mirrors ? Purge.Reach.MIRROR : reach));
   }
 
-  /** Whether it would take back any edit of the file. */
+  /** Whether it declares all of the content, and so would revert any edit of the file. */
   public boolean dictatesContent() {
     return type() == Status.Type.FILE
         && (isAbsent() || (replace && (content.isPresent() || source.isPresent())));
   }
 
-  /** Whether it has a say in what a folder holds. */
+  /** Whether it manages the entries inside a folder. */
   public boolean managesTree() {
     return type() == Status.Type.FOLDER
         && (purge

@@ -6,7 +6,7 @@ import dev.tend.api.machine.Status;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 
-/** Which fields make sense together. */
+/** Rejects fields of a file resource that make no sense together. */
 public final class FileSpecRules {
   private FileSpecRules() {}
 

@@ -7,7 +7,7 @@ import java.util.List;
 final class SymbolicMode {
   private static final String OPERATORS = "+-=";
   private static final int ALL = 07777;
-  private static final int MOST_ROUNDS = 8;
+  private static final int MAX_ROUNDS = 8;
 
   /** One operator with its letters. With nobody named, {@code who} is 0 and the umask applies. */
   private record Step(int who, char operator, String letters) {}
@@ -58,7 +58,9 @@ final class SymbolicMode {
     };
   }
 
-  /** Copies can swap bits for ever, and every check would then find a change. */
+  /**
+   * Clauses such as u=g,g=o,o=u can rotate bits for ever, and every check would then find a change.
+   */
   private void requireStableResult(String text) {
     for (int mode = 0; mode <= 0777; mode++) {
       int settled = applyTo(mode, false, 0);
@@ -72,7 +74,7 @@ final class SymbolicMode {
   /** Repeats until nothing changes, so that a second check finds the entry in order. */
   int applyTo(int current, boolean folder, int umask) {
     int mode = current;
-    for (int round = 0; round < MOST_ROUNDS; round++) {
+    for (int round = 0; round < MAX_ROUNDS; round++) {
       int next = applyOnce(mode, folder, umask);
       if (next == mode) {
         break;

@@ -9,7 +9,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The command that judges new content. In it, {@code %} is the file and {@code %%} a percent sign.
+ * The {@code validate} command, which must accept new content. In it, {@code %} is the file and
+ * {@code %%} a percent sign.
  */
 public final class ValidateCommand {
   private final TextOrList command;

@@ -1,4 +1,4 @@
-/** The fields of a file resource, and the rules for them. Depends on the API alone. */
+/** The fields of a file resource, and the rules for them. Depends on the API and the kit. */
 @NullMarked
 package dev.tend.resource.file.spec;
 

@@ -3,6 +3,7 @@ package dev.tend.resource.file.spec;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.tend.kit.disk.FileOwnership;
 import dev.tend.resource.file.FileFixture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -38,7 +39,7 @@ class FileModeTest extends FileFixture {
       for (String name : new String[] {"f", "d"}) {
         chmod(name, start);
         sh("umask 022; chmod %1$s %2$s; chmod %1$s %2$s".formatted(text, name));
-        assertThat(FileMode.octal(FileMode.parse(text).applyTo(start, name.equals("d"), 022)))
+        assertThat(FileOwnership.octal(FileMode.parse(text).applyTo(start, name.equals("d"), 022)))
             .as("%s from %o", name, start)
             .isEqualTo(mode(name));
       }
