@@ -33,8 +33,6 @@ public final class LinuxMachine implements Machine, Subscription {
   private volatile @Nullable InotifyWatches pathWatches;
   private boolean closed;
 
-  public LinuxMachine() {}
-
   @Override
   public Disk disk() {
     return disk;

@@ -21,7 +21,7 @@ final class ExtendedAttributes {
   private static final String DEFAULT_ACL = "system.posix_acl_default";
   private static final String CAPABILITY = "security.capability";
 
-  /** Hashes and signatures, which would be wrong for the new content. */
+  /** These hold hashes and signatures, which would be wrong for the new content. */
   private static final List<String> OF_THE_CONTENT = List.of("security.ima", "security.evm");
 
   private static final int ACL_HEADER = 4;
@@ -47,7 +47,7 @@ final class ExtendedAttributes {
       try (NativeBuffer buffer = NativeBuffer.take()) {
         long path = buffer.text(Syscalls.pathOf(entry.descriptor()));
         int size = GETXATTR.callInt(path, buffer.text(name), buffer.address, NativeBuffer.DATA);
-        // Only who may read a file may read its user attributes, but anyone may replace it.
+        // A user may replace a file that they cannot read, and so cannot read its user attributes.
         if (size != Errno.ENODATA && size != Errno.EACCES && !OF_THE_CONTENT.contains(name)) {
           Errno.check(size, "read the attribute " + name + " of", entry.path());
           attributes.put(name, Bytes.copyOf(buffer.copy(0, size)));
@@ -59,7 +59,7 @@ final class ExtendedAttributes {
 
   /** The caller must set the mode afterwards. */
   static void write(int to, Map<String, Bytes> attributes, String path) throws Failure {
-    // The folder's default ACL is for new entries, and this one stands in for an old one.
+    // The file replaces an old one, so it must not keep an ACL that it inherited from the folder.
     for (String inherited : List.of(ACL, DEFAULT_ACL)) {
       try (NativeBuffer buffer = NativeBuffer.take()) {
         REMOVEXATTR.callInt(buffer.text(Syscalls.pathOf(to)), buffer.text(inherited));

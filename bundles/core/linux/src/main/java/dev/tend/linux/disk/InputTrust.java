@@ -4,7 +4,7 @@ import dev.tend.api.Failure;
 import dev.tend.api.machine.Status;
 import java.util.Set;
 
-/** Decides whether a stranger could have supplied a file that a graph is made from. */
+/** Decides whether an untrusted user could have supplied a file that a graph is made from. */
 final class InputTrust implements PathResolver.Policy {
   private static final int STICKY = 01000;
   private static final int OTHERS_WRITE = 0002;
@@ -17,7 +17,9 @@ final class InputTrust implements PathResolver.Policy {
     this.authors = authors;
   }
 
-  /** An author gains nothing by a link, since the graph itself can do whatever Tend can. */
+  /**
+   * The graph's author gains nothing by a link, since the graph itself can do whatever Tend can.
+   */
   @Override
   public boolean followsLink(InodeStatus link, InodeStatus folder, InodeStatus root) {
     boolean authorsOwn =

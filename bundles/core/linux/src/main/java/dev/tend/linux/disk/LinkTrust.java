@@ -26,7 +26,7 @@ final class LinkTrust {
         && (isOurs(folder) || folder.owner() == root.owner());
   }
 
-  /** Whether the folder lets in someone who could gain by making a hard link to this file. */
+  /** Whether a user who could gain by a hard link to this file can write to the folder. */
   static boolean allowsPlantedHardLink(InodeStatus file, InodeStatus folder) {
     return (folder.mode() & SHARED_WRITE) != 0
         || !(isOurs(folder) || folder.owner() == file.owner());

@@ -1,7 +1,5 @@
 package dev.tend.linux.disk;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.machine.Access;
@@ -9,16 +7,15 @@ import dev.tend.api.machine.Disk;
 import dev.tend.api.machine.Draft;
 import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Folder;
-import java.io.FileInputStream;
+import dev.tend.linux.libc.ProcFiles;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.Set;
 
 /** The disk of Linux 4.11 and later with glibc 2.30 and later. It needs {@code /proc}. */
 public final class LinuxDisk implements Disk {
-  /** What watches have seen of writers. */
+  /** What the inotify watches know about files that are being written. */
   public interface WatchedWrites {
     /** Whether the file at a path without links has been written to, and not closed since. */
     default boolean isUnclosed(String path, boolean empty) {
@@ -85,14 +82,15 @@ public final class LinuxDisk implements Disk {
   @Override
   public int umask() throws Failure {
     if (umask < 0) {
-      // The system call can only tell the mask by changing it, under every other thread's feet.
-      try (InputStream in = new FileInputStream("/proc/self/status")) {
-        String status = new String(in.readAllBytes(), ISO_8859_1);
-        int start = status.indexOf(UMASK) + UMASK.length();
-        umask = Integer.parseInt(status, start, status.indexOf('\n', start), 8);
-      } catch (IOException | NumberFormatException e) {
+      // The umask system call can only read the mask by changing it, which would affect other
+      // threads.
+      String status = ProcFiles.read("self/status");
+      int label = status.indexOf(UMASK);
+      if (label < 0) {
         throw new Failure("cannot read the umask from /proc/self/status; mount /proc").untouched();
       }
+      int start = label + UMASK.length();
+      umask = Integer.parseInt(status, start, status.indexOf('\n', start), 8);
     }
     return umask;
   }

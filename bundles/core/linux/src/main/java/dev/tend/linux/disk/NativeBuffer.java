@@ -6,9 +6,8 @@ import java.nio.ByteOrder;
 import java.util.ArrayDeque;
 
 /**
- * Native memory for the arguments of one system call. Nobody parks while holding one, so as many
- * are in use as there are carrier threads, not virtual ones. Those of a burst of carriers are not
- * kept.
+ * Pooled native memory for the arguments of one system call. No thread parks while it holds one, so
+ * at most one is in use for each carrier thread, however many virtual threads there are.
  */
 final class NativeBuffer implements AutoCloseable {
   /** The size of the data area, which is also the kernel's limit for an extended attribute. */
@@ -18,7 +17,7 @@ final class NativeBuffer implements AutoCloseable {
   private static final int MOST_POOLED = Math.max(16, Runtime.getRuntime().availableProcessors());
   private static final ArrayDeque<NativeBuffer> POOL = new ArrayDeque<>();
 
-  /** Starts with the data area. A buffer, because a segment links var handles on first use. */
+  /** Starts with the data area. A MemorySegment would link var handles, which slows start-up. */
   final ByteBuffer bytes =
       ByteBuffer.allocateDirect(DATA + 2 * (PATH_MAX + 1)).order(ByteOrder.nativeOrder());
 
@@ -35,7 +34,7 @@ final class NativeBuffer implements AutoCloseable {
     return pooled != null ? pooled : new NativeBuffer();
   }
 
-  /** The address of a C string, of which two fit. One is cut only where the kernel refuses it. */
+  /** Stores one of up to two C strings. One that is cut is still too long for the kernel. */
   long text(String text) {
     byte[] encoded = FileNames.encode(text);
     int length = Math.min(encoded.length, PATH_MAX);

@@ -1,9 +1,8 @@
 package dev.tend.linux.disk;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
-import java.io.File;
+import dev.tend.linux.libc.ProcFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,21 +25,19 @@ final class OpenFileTable {
 
   private long scannedAt;
 
-  /** Such as "vim (process 12)". */
+  /** Names a process that has the file open for writing, as in "vim (process 12)". */
   Optional<String> writerOf(PinnedEntry file) {
     for (Path link : writersOf(file)) {
-      try {
-        String process = link.getName(1).toString();
-        String name = Files.readString(Path.of("/proc", process, "comm"), ISO_8859_1);
+      String process = link.getName(1).toString();
+      String name = ProcFiles.read(process + "/comm");
+      if (!name.isEmpty()) {
         return Optional.of(name.replaceAll("[^ -~]", "") + " (process " + process + ")");
-      } catch (IOException _) {
-        // The process has just ended.
       }
     }
     return Optional.empty();
   }
 
-  /** False if the file has no writers. */
+  /** It is false for a file that has no writers. */
   synchronized boolean writersOnlyAppendTo(PinnedEntry file) {
     // Such a file changes all the time, so writers that are still there spare a new scan.
     boolean recent = Math.abs(System.currentTimeMillis() - scannedAt) <= LIFETIME_MILLIS;
@@ -50,15 +47,10 @@ final class OpenFileTable {
   }
 
   private static boolean appends(Path link) {
-    Path info = Path.of(link.toString().replace("/fd/", "/fdinfo/"));
-    try {
-      return Files.readAllLines(info, ISO_8859_1).stream()
-          .filter(line -> line.startsWith("flags:"))
-          .anyMatch(
-              line -> (Long.parseLong(line.substring(6).strip(), 8) & Syscalls.O_APPEND) != 0);
-    } catch (IOException closed) {
-      return false;
-    }
+    return ProcFiles.read(link.getName(1) + "/fdinfo/" + link.getFileName())
+        .lines()
+        .filter(line -> line.startsWith("flags:"))
+        .anyMatch(line -> (Long.parseLong(line.substring(6).strip(), 8) & Syscalls.O_APPEND) != 0);
   }
 
   /** One scan serves all the files that have not changed since. */
@@ -90,11 +82,8 @@ final class OpenFileTable {
 
   private static Map<String, List<Path>> scan() {
     Map<String, List<Path>> found = new HashMap<>();
-    for (String process : namesIn("/proc")) {
-      if (!Character.isDigit(process.charAt(0))) {
-        continue;
-      }
-      for (String number : namesIn("/proc/" + process + "/fd")) {
+    for (String process : ProcFiles.processIds()) {
+      for (String number : ProcFiles.list(process + "/fd")) {
         Path link = Path.of("/proc", process, "fd", number);
         try {
           String target = Files.readSymbolicLink(link).toString();
@@ -113,10 +102,5 @@ final class OpenFileTable {
   private static boolean isForWriting(Path link) throws IOException {
     return Files.getPosixFilePermissions(link, NOFOLLOW_LINKS)
         .contains(PosixFilePermission.OWNER_WRITE);
-  }
-
-  private static String[] namesIn(String folder) {
-    String[] names = new File(folder).list();
-    return names == null ? new String[0] : names;
   }
 }

@@ -17,7 +17,7 @@ final class PathResolver {
       return LinkTrust.followsLink(link, folder, root);
     }
 
-    /** Fails to refuse an entry that the path leads to or through. */
+    /** Throws to refuse an entry that the path leads to or through. */
     default void inspect(PinnedEntry folder, PinnedEntry entry, InodeStatus root) throws Failure {}
   }
 
@@ -30,7 +30,7 @@ final class PathResolver {
   }
 
   static @Nullable PinnedEntry follow(String path) throws Failure {
-    // Only asking for a folder sets off an automount.
+    // The kernel triggers an automount only for an open with O_DIRECTORY.
     int pinned = Syscalls.pinWithoutLinks(path, Syscalls.O_DIRECTORY);
     if (pinned == Errno.ENOTDIR) {
       pinned = Syscalls.pinWithoutLinks(path, 0);
@@ -38,7 +38,7 @@ final class PathResolver {
     return useOrWalk(pinned, path, true);
   }
 
-  /** Takes the kernel's one-call answer if no link was in the way and the call is available. */
+  /** Uses the result of openat2, unless a link was in the way or the kernel lacks that call. */
   private static @Nullable PinnedEntry useOrWalk(int pinned, String path, boolean followLast)
       throws Failure {
     if (pinned == Errno.ENOENT || pinned == Errno.ENOTDIR) {

@@ -168,7 +168,7 @@ sealed class PinnedEntry implements Entry permits PinnedFolder {
     if (chown) {
       chown(access, chmod ? access.mode().getAsInt() & status.mode() : status.mode());
     }
-    // Last, because a change of owner clears the set-id bits.
+    // The mode is set last, because a change of owner clears the set-id bits.
     int result = chmod ? Syscalls.chmodPinned(descriptor(), access.mode().getAsInt()) : 0;
     if (result < 0) {
       Failure failure = new Failure(Errno.message(result, "set the mode of", path));
@@ -207,7 +207,7 @@ sealed class PinnedEntry implements Entry permits PinnedFolder {
     if (open >= 0) {
       return SyncQueue.submit(open, status, scope);
     }
-    // A link, a FIFO or an unreadable file can only be synced along with its surroundings.
+    // A link, a FIFO or an unreadable file can only be synced with its whole file system.
     if (foundIn != null && foundIn.isOpen() && foundIn.status().mount() == status.mount()) {
       open = Syscalls.reopen(foundIn.descriptor());
     }

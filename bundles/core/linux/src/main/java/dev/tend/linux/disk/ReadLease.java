@@ -9,7 +9,7 @@ import dev.tend.linux.libc.Errno;
  */
 final class ReadLease {
   private static final CFunction FCNTL = new CFunction("fcntl");
-  private static final CFunction FSTATFS = new CFunction("fstatfs");
+
   private static final int F_SETSIG = 10;
   private static final int F_SETLEASE = 1024;
   private static final int F_RDLCK = 0;
@@ -19,7 +19,6 @@ final class ReadLease {
   private static final int CIFS = 0xFF534D42;
   private static final int SMB2 = 0xFE534D42;
 
-  /** What the kernel has said. */
   enum Result {
     NO_WRITER,
     WRITER,
@@ -46,17 +45,17 @@ final class ReadLease {
         FCNTL.callInt(open, F_SETLEASE, F_UNLCK);
         return Result.NO_WRITER;
       }
-      return result == Errno.EAGAIN && !needsServersConsent(open) ? Result.WRITER : Result.UNKNOWN;
+      return result == Errno.EAGAIN && !isOnNetworkFileSystem(open)
+          ? Result.WRITER
+          : Result.UNKNOWN;
     } finally {
       Syscalls.close(open);
     }
   }
 
   /** NFS and SMB also give EAGAIN for any file that the server has not delegated. */
-  private static boolean needsServersConsent(int descriptor) {
-    try (NativeBuffer buffer = NativeBuffer.take()) {
-      int type = FSTATFS.callInt(descriptor, buffer.address) < 0 ? 0 : buffer.bytes.getInt(0);
-      return type == NFS || type == CIFS || type == SMB2;
-    }
+  private static boolean isOnNetworkFileSystem(int descriptor) {
+    int type = Syscalls.fileSystemType(descriptor);
+    return type == NFS || type == CIFS || type == SMB2;
   }
 }

@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 
-/** One thread's turn at a name in a folder. Not flock, which any user could hold for ever. */
+/** An in-process lock on a name in a folder. Any user could hold an flock for ever. */
 final class ReservedName implements Folder.Reservation {
   private record Key(long device, long folder, String name) {}
 

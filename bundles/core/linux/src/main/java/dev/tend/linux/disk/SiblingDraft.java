@@ -59,7 +59,7 @@ final class SiblingDraft implements Draft {
       throws IOException {
     boolean privileged = old != null && keepsPrivileges(old, access);
     Access whole = old == null ? access : complete(access, old.status(), privileged);
-    // With no mode to reach, the kernel applies the umask or the folder's default ACL.
+    // If no mode is wanted, the kernel applies the umask or the folder's default ACL.
     int firstMode = whole.mode().isPresent() ? whole.mode().getAsInt() & 0600 : 0666;
     SiblingDraft draft = new SiblingDraft(folder, name, firstMode);
     try {
@@ -156,7 +156,7 @@ final class SiblingDraft implements Draft {
   public Optional<Entry> commitAndHoldReplaced() throws Failure, InterruptedException {
     sync();
     try (PinnedEntry last = folder.child(name)) {
-      // Only an exchange shows a file that another program has put there since that look.
+      // Unlike a rename, an exchange keeps a file that another program has just put there.
       if (last == null
           || last instanceof PinnedFolder
           || Syscalls.exchange(folder.descriptor(), file.name(), name) < 0) {

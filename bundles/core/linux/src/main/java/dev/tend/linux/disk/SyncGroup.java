@@ -11,17 +11,16 @@ import java.util.Set;
 
 /** Makes a group of entries on one file system durable in the cheapest way. */
 final class SyncGroup {
-  /** {@code syncfs} also waits for other programs' writes, so it must save more than a few. */
+  /** {@code syncfs} also waits for other programs' writes, so it pays only for larger groups. */
   private static final int MOST_SINGLE_SYNCS = 12;
 
-  private static final long FUSE_SUPER_MAGIC = 0x65735546;
+  private static final int FUSE_SUPER_MAGIC = 0x65735546;
   private static final int SYNC_FILE_RANGE_WAIT_AFTER = 4;
 
   private static final CFunction FSYNC = new CFunction("fsync");
   private static final CFunction SYNCFS = new CFunction("syncfs");
   private static final CFunction SYNC = new CFunction("sync");
   private static final CFunction SYNC_FILE_RANGE = new CFunction("sync_file_range");
-  private static final CFunction FSTATFS = new CFunction("fstatfs");
 
   private SyncGroup() {}
 
@@ -32,7 +31,7 @@ final class SyncGroup {
       }
       return;
     }
-    // Also after a failed syncfs, whose error may belong to any file of any program.
+    // A failed syncfs leads here too, since its error may belong to any file of any program.
     Map<Long, Integer> results = new HashMap<>();
     for (SyncRequest sync : group) {
       Integer result =
@@ -55,15 +54,9 @@ final class SyncGroup {
       whole += sync.scope == SyncRequest.Scope.FILE_SYSTEM ? 1 : 0;
       inodes.add(sync.inode.number());
     }
-    return (whole > 1 || inodes.size() > MOST_SINGLE_SYNCS) && !isFuse(group.getFirst());
-  }
-
-  /** FUSE passes fsync on to its server, but not syncfs. */
-  private static boolean isFuse(SyncRequest sync) {
-    try (NativeBuffer buffer = NativeBuffer.take()) {
-      return FSTATFS.callInt(sync.descriptor, buffer.address) == 0
-          && buffer.bytes.getLong(0) == FUSE_SUPER_MAGIC;
-    }
+    // FUSE passes fsync on to its server, but not syncfs.
+    return (whole > 1 || inodes.size() > MOST_SINGLE_SYNCS)
+        && Syscalls.fileSystemType(group.getFirst().descriptor) != FUSE_SUPER_MAGIC;
   }
 
   /** Asks whether this file's own writes failed, which older kernels' syncfs does not tell. */

@@ -50,7 +50,10 @@ final class SyncQueue implements Runnable {
     return sync;
   }
 
-  /** A sync of this folder that has not begun, and so covers all that was done until now. */
+  /**
+   * Gives a queued sync of this folder. It has not begun, and so covers all that was done until
+   * now.
+   */
   static @Nullable SyncRequest waitingFor(InodeStatus folder) {
     synchronized (BY_DEVICE) {
       SyncQueue queue = BY_DEVICE.get(folder.device());
@@ -72,7 +75,7 @@ final class SyncQueue implements Runnable {
           SyncGroup.finish(group);
         }
       } catch (InterruptedException e) {
-        // Taken as the end of the idle time: writers that wait must still be served.
+        // An interrupt only ends the idle time, because waiting writers must still be served.
       }
     } while (!endIfIdle());
   }

@@ -2,7 +2,9 @@ package dev.tend.linux.disk;
 
 import java.util.concurrent.CountDownLatch;
 
-/** One wish for durability. It owns its descriptor, so a waiter that gives up can just leave. */
+/**
+ * A request to flush to disk. It owns its descriptor, so an interrupted waiter need not clean up.
+ */
 final class SyncRequest {
   /** How much must be durable. */
   enum Scope {
@@ -32,7 +34,7 @@ final class SyncRequest {
     done.countDown();
   }
 
-  /** Zero, or an {@link Errno}. */
+  /** Gives zero, or a negative error number. */
   int await() throws InterruptedException {
     done.await();
     return result;

@@ -39,6 +39,7 @@ final class Syscalls {
   private static final CFunction OPENAT = new CFunction("openat");
   private static final CFunction CLOSE = new CFunction("close");
   private static final CFunction FCNTL = new CFunction("fcntl");
+  private static final CFunction FSTATFS = new CFunction("fstatfs");
   private static final CFunction FLOCK = new CFunction("flock");
   private static final CFunction READ = new CFunction("read");
   private static final CFunction WRITE = new CFunction("write");
@@ -54,7 +55,7 @@ final class Syscalls {
 
   private Syscalls() {}
 
-  /** A descriptor for an entry that does not open it, and for a link is the link itself. */
+  /** Gives an {@code O_PATH} descriptor, which opens nothing and does not follow a link. */
   static int pin(int folder, String name, int flags) {
     return open(folder, name, PIN | flags, 0);
   }
@@ -75,7 +76,7 @@ final class Syscalls {
 
   /** Opens a pinned file or folder for reading, without waiting for another program's lease. */
   static int reopen(int pinned) {
-    return open(AT_FDCWD, pathOf(pinned), O_NONBLOCK | O_CLOEXEC, 0);
+    return openForReading(pathOf(pinned));
   }
 
   static int openForReading(String path) {
@@ -111,10 +112,18 @@ final class Syscalls {
     return FLOCK.callInt(descriptor, LOCK_EX_NB);
   }
 
-  /** Asks who would stand in the way of a read lock on the whole file. */
+  /** The magic number of the file system's type, as in statfs(2), or 0 if it is unknown. */
+  static int fileSystemType(int descriptor) {
+    try (NativeBuffer buffer = NativeBuffer.take()) {
+      return FSTATFS.callInt(descriptor, buffer.address) < 0 ? 0 : buffer.bytes.getInt(0);
+    }
+  }
+
+  /** The process whose POSIX write lock would block a read lock on the whole file. */
   static OptionalInt writeLockHolder(int descriptor) {
     try (NativeBuffer buffer = NativeBuffer.take()) {
-      // A struct flock of zeros means that. Its type is at offset 0, and the process at 24.
+      // A struct flock of zeros asks for that read lock. Its type is at offset 0, and the process
+      // at 24.
       buffer.bytes.put(0, new byte[32]);
       int result = FCNTL.callInt(descriptor, F_GETLK, buffer.address);
       return result == 0 && buffer.bytes.getShort(0) == F_WRLCK

@@ -70,8 +70,10 @@ record TemporaryFile(String name, int descriptor, InodeStatus status) {
   static Optional<String> abandoned(PinnedFolder folder, String finalName) throws Failure {
     String name = name(finalName, 0);
     try (PinnedEntry leftover = folder.child(name)) {
-      boolean isFile = leftover != null && leftover.status().type() == Status.Type.FILE;
-      int open = leftover != null && isFile ? Syscalls.reopen(leftover.descriptor()) : -1;
+      int open =
+          leftover != null && leftover.status().type() == Status.Type.FILE
+              ? Syscalls.reopen(leftover.descriptor())
+              : -1;
       if (open < 0) {
         return Optional.empty();
       }
@@ -104,7 +106,9 @@ record TemporaryFile(String name, int descriptor, InodeStatus status) {
     }
   }
 
-  /** The usual name twice, for before and after a leftover is removed; then random ones. */
+  /**
+   * Two attempts use the usual name, before and after a leftover is removed. The rest are random.
+   */
   private static String name(String finalName, int attempt) {
     long hash = attempt < 2 ? fnv1a(finalName) : ThreadLocalRandom.current().nextLong();
     return PREFIX + HexFormat.of().toHexDigits(hash);

@@ -2,31 +2,33 @@ package dev.tend.linux.libc;
 
 import dev.tend.api.Failure;
 
-/** The kernel's error numbers, negated as {@link Syscalls} returns them, and what they mean. */
+/** The kernel's error numbers, negated as {@link CFunction} returns them, and their messages. */
 public final class Errno {
-  static final int EPERM = -1;
+  public static final int EPERM = -1;
   public static final int ENOENT = -2;
-  static final int EIO = -5;
+  public static final int EINTR = -4;
+  public static final int EIO = -5;
   public static final int EAGAIN = -11;
   public static final int EACCES = -13;
-  static final int EBUSY = -16;
+  public static final int EBUSY = -16;
   public static final int EEXIST = -17;
   public static final int ENOTDIR = -20;
   public static final int EISDIR = -21;
   public static final int EINVAL = -22;
-  static final int ENFILE = -23;
-  static final int EMFILE = -24;
-  static final int EFBIG = -27;
-  static final int ENOSPC = -28;
-  static final int EROFS = -30;
-  static final int ENAMETOOLONG = -36;
+  public static final int ENFILE = -23;
+  public static final int EMFILE = -24;
+  public static final int EFBIG = -27;
+  public static final int ENOSPC = -28;
+  public static final int EROFS = -30;
+  public static final int ENAMETOOLONG = -36;
   public static final int ENOSYS = -38;
   public static final int ENOTEMPTY = -39;
   public static final int ELOOP = -40;
   public static final int ENODATA = -61;
+  public static final int EILSEQ = -84;
   public static final int ENOTSUP = -95;
-  static final int ESTALE = -116;
-  static final int EDQUOT = -122;
+  public static final int ESTALE = -116;
+  public static final int EDQUOT = -122;
 
   private Errno() {}
 

@@ -1,4 +1,4 @@
-/** Calls into the C library. Depends on the JDK alone. */
+/** Calls into the C library, its error numbers, and {@code /proc}. Depends on the API alone. */
 @NullMarked
 package dev.tend.linux.libc;
 

@@ -2,9 +2,7 @@ package dev.tend.linux.packages;
 
 import dev.tend.api.machine.PackageLocks;
 import dev.tend.linux.disk.PosixLocks;
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
+import dev.tend.linux.libc.ProcFiles;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -23,8 +21,6 @@ public final class LinuxPackageLocks implements PackageLocks {
           Path.of("/run/dnf/rpmtransaction.lock"));
 
   private static final String TEND_MAIN_CLASS = "dev.tend.launcher.";
-
-  public LinuxPackageLocks() {}
 
   @Override
   public Optional<String> openTransaction() {
@@ -70,7 +66,7 @@ public final class LinuxPackageLocks implements PackageLocks {
     return new Holder(programOf(pid) + " (process " + pid + ")", waitsForTend(pid));
   }
 
-  /** Below a transaction that this Tend has started, a {@code tend wait} does not wait. */
+  /** Whether this Tend or a {@code tend wait} runs below the holder, unless Tend started that. */
   private static boolean waitsForTend(int pid) {
     long self = ProcessHandle.current().pid();
     return ProcessHandle.of(pid).stream()
@@ -87,22 +83,13 @@ public final class LinuxPackageLocks implements PackageLocks {
   }
 
   private static boolean isTendWait(long pid) {
-    List<String> words = List.of(read(pid, "cmdline").split("\0", -1));
+    List<String> words = List.of(ProcFiles.read(pid + "/cmdline").split("\0", -1));
     return words.contains("wait")
         && words.stream().anyMatch(word -> word.startsWith(TEND_MAIN_CLASS));
   }
 
   private static String programOf(int pid) {
-    String name = read(pid, "comm").strip();
+    String name = ProcFiles.read(pid + "/comm").strip();
     return name.isEmpty() ? "a package manager" : name;
-  }
-
-  /** Gives nothing for a process that has just ended. */
-  private static String read(long pid, String file) {
-    try {
-      return Files.readString(Path.of("/proc/" + pid + "/" + file), StandardCharsets.ISO_8859_1);
-    } catch (IOException _) {
-      return "";
-    }
   }
 }

@@ -1,4 +1,7 @@
-/** Finds out whether a package manager is at work. Depends on the API and on {@code disk}. */
+/**
+ * Finds out whether a package manager is at work. Depends on the API, {@code disk} and {@code
+ * libc}.
+ */
 @NullMarked
 package dev.tend.linux.packages;
 

@@ -27,7 +27,7 @@ final class CommandEnvironment {
   static Map<String, String> of(Command command, Optional<User> user, String mark) throws Failure {
     Map<String, String> variables = new TreeMap<>(System.getenv());
     SecretVariables.removeFrom(variables);
-    // It is Tend's own line to systemd.
+    // A command must not send systemd notifications in Tend's name.
     variables.remove("NOTIFY_SOCKET");
     String locale = System.getProperty(USERS_LOCALE);
     if (locale != null) {

@@ -8,11 +8,10 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Sees one command from its start to its end, on a thread of its own. */
+/** Starts one command, reads its output and enforces its timeout, on a thread of its own. */
 final class CommandSupervisor implements Runnable {
   private static final Duration GRACE = Duration.ofSeconds(1);
   private static final int POLL_MILLIS = 10;
@@ -23,7 +22,7 @@ final class CommandSupervisor implements Runnable {
   private final OutputSink sink;
   private final CompletableFuture<SpawnedProcess> started = new CompletableFuture<>();
   private final CompletableFuture<Exit> done = new CompletableFuture<>();
-  private volatile @Nullable SpawnedProcess child;
+
   private volatile boolean stopping;
   private volatile boolean killing;
 
@@ -39,7 +38,7 @@ final class CommandSupervisor implements Runnable {
     try {
       ResolvedCommand resolved = ResolvedCommand.of(command, accounts);
       try (SpawnedProcess running = SpawnedProcess.start(resolved, sink)) {
-        child = running;
+
         started.complete(running);
         Exit exit = supervise(running, resolved);
         running.discardLaterOutput();
@@ -72,7 +71,7 @@ final class CommandSupervisor implements Runnable {
     return sink.exit(running.reap(), timedOut);
   }
 
-  /** Goes on reading meanwhile: a process that blocks on a full pipe cannot clean up. */
+  /** Keeps reading while it waits, because a process that blocks on a full pipe cannot clean up. */
   private void end(ProcessTree tree, SpawnedProcess running) {
     if (!killing) {
       tree.terminate();
@@ -90,13 +89,10 @@ final class CommandSupervisor implements Runnable {
   /** Asks for the command and all that it started to be ended. */
   void stop() {
     stopping = true;
-    SpawnedProcess running = child;
-    if (running != null) {
-      running.wake();
-    }
+    var _ = started.thenAccept(SpawnedProcess::wake);
   }
 
-  /** The same, with no grace. */
+  /** Like {@link #stop}, but sends SIGKILL at once. */
   void kill() {
     killing = true;
     stop();
@@ -112,21 +108,9 @@ final class CommandSupervisor implements Runnable {
 
   /** Waits through interrupts, so that a forced stop leaves no process behind. */
   void awaitDone(Duration timeout) {
-    long deadline = System.nanoTime() + timeout.toNanos();
-    boolean interrupted = false;
-    while (true) {
-      try {
-        done.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
-        break;
-      } catch (InterruptedException e) {
-        interrupted = true;
-      } catch (ExecutionException | TimeoutException over) {
-        break;
-      }
-    }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
-    }
+    done.handle((_, _) -> true)
+        .completeOnTimeout(false, timeout.toNanos(), TimeUnit.NANOSECONDS)
+        .join();
   }
 
   /** The listener is given either the exit or the reason why there is none. */

@@ -1,5 +1,7 @@
 package dev.tend.linux.process;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 import dev.tend.api.Failure;
 import dev.tend.api.Signal;
 import dev.tend.api.Subscription;
@@ -7,10 +9,14 @@ import dev.tend.api.machine.Accounts;
 import dev.tend.api.machine.Command;
 import dev.tend.api.machine.Exit;
 import dev.tend.api.machine.Processes;
+import dev.tend.linux.libc.CFunction;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.Semaphore;
 
 /** Gives each command a {@link CommandSupervisor}, and remembers those that still run. */
 public final class LinuxProcesses implements Processes, AutoCloseable {
@@ -19,14 +25,31 @@ public final class LinuxProcesses implements Processes, AutoCloseable {
 
   private static final Duration KILLING = Duration.ofSeconds(2);
 
+  private static final int RLIMIT_NOFILE = 7;
+
+  /** A command holds up to six descriptors, and half of the limit is left to the rest of Tend. */
+  private static final int DESCRIPTORS_PER_COMMAND = 12;
+
   private final Accounts accounts;
   private final ProcessTable table = new ProcessTable();
-  private final CommandSlots slots = new CommandSlots();
+  private final Semaphore slots = new Semaphore(slotCount(), true);
   private final Set<CommandSupervisor> running = new HashSet<>();
   private boolean closed;
 
   public LinuxProcesses(Accounts accounts) {
     this.accounts = accounts;
+  }
+
+  /**
+   * More commands at once would use up the open files, and so fail whichever resource came next.
+   */
+  private static int slotCount() {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment limits = arena.allocate(JAVA_LONG, 2);
+      new CFunction("getrlimit").callInt(RLIMIT_NOFILE, limits.address());
+      long soft = limits.get(JAVA_LONG, 0);
+      return Math.clamp(Long.divideUnsigned(soft, DESCRIPTORS_PER_COMMAND), 1, Integer.MAX_VALUE);
+    }
   }
 
   @Override

@@ -4,18 +4,17 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import dev.tend.api.Failure;
 import dev.tend.linux.libc.CFunction;
-import java.io.IOException;
+import dev.tend.linux.libc.Errno;
+import dev.tend.linux.libc.ProcFiles;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 
 /** A pipe from a child. An end that is closed is -1, which poll() skips. */
 final class OutputPipe implements AutoCloseable {
   static final int CLOEXEC = 0x80000;
-  private static final int EINTR = 4;
+
   private static final int WRITABLE_BY_ALL = 0622;
 
   private static final CFunction PIPE = new CFunction("pipe2");
@@ -36,7 +35,7 @@ final class OutputPipe implements AutoCloseable {
       readEnd = ends.getAtIndex(JAVA_INT, 0);
       writeEnd = ends.getAtIndex(JAVA_INT, 1);
     }
-    // Or a command that runs as another user could not open its own /dev/stderr.
+    // Without this, a command that runs as another user could not open its own /dev/stderr.
     FCHMOD.callInt(writeEnd, WRITABLE_BY_ALL);
     return writeEnd;
   }
@@ -52,19 +51,15 @@ final class OutputPipe implements AutoCloseable {
   /** Reads what poll() has announced, and closes the pipe at its end. Gives the count. */
   int read(MemorySegment buffer) {
     long count = READ.callLong(readEnd, buffer.address(), buffer.byteSize());
-    if (count <= 0 && count != -EINTR) {
+    if (count <= 0 && count != Errno.EINTR) {
       readEnd = close(readEnd);
     }
     return (int) Math.max(count, 0);
   }
 
-  /** How /proc shows this pipe among any process's descriptors. */
-  Optional<String> name() {
-    try {
-      return Optional.of(Files.readSymbolicLink(Path.of("/proc/self/fd/" + readEnd)).toString());
-    } catch (IOException closed) {
-      return Optional.empty();
-    }
+  /** How {@code /proc} shows this pipe among any process's descriptors. Empty once it is closed. */
+  String name() {
+    return ProcFiles.readLink("self/fd/" + readEnd);
   }
 
   /**
@@ -87,9 +82,9 @@ final class OutputPipe implements AutoCloseable {
     }
   }
 
-  /** Lasts as long as a daemon holds a released pipe, so as to leave no zombie. */
+  /** Reaps the cat, which runs for as long as a daemon holds the pipe. */
   void awaitDiscarder() {
-    while (discarder > 0 && WAITPID.callInt(discarder, 0, 0) == -EINTR) {}
+    while (discarder > 0 && WAITPID.callInt(discarder, 0, 0) == Errno.EINTR) {}
   }
 
   @Override

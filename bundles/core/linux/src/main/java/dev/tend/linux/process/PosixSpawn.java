@@ -136,7 +136,7 @@ final class PosixSpawn implements AutoCloseable {
     }
     throw new Failure(
         switch (errno) {
-          // The program itself was there a moment ago.
+          // ENOENT cannot mean the program itself, which was found a moment ago.
           case 2 -> "its interpreter does not exist; check its #! line";
           case 7 -> "its arguments and variables are too long; the limit is 128 KiB for each";
           case 8 -> "it is not a program for this machine; a script needs a #! line";

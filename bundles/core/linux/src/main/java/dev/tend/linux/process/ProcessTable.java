@@ -1,17 +1,9 @@
 package dev.tend.linux.process;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
-import java.io.File;
-import java.io.FileInputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import dev.tend.linux.libc.ProcFiles;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -28,10 +20,8 @@ final class ProcessTable {
       if (readAt - askedAt <= 0) {
         readAt = System.nanoTime();
         List<Row> fresh = new ArrayList<>();
-        for (String name : Objects.requireNonNullElse(new File("/proc").list(), new String[0])) {
-          if (Character.isDigit(name.charAt(0))) {
-            row(Integer.parseInt(name)).filter(row -> row.alive).ifPresent(fresh::add);
-          }
+        for (String id : ProcFiles.processIds()) {
+          row(Integer.parseInt(id)).filter(row -> row.alive).ifPresent(fresh::add);
         }
         rows = fresh;
       }
@@ -40,21 +30,12 @@ final class ProcessTable {
   }
 
   static Optional<Row> row(int pid) {
-    String stat = contentOf(pid, "stat");
+    String stat = ProcFiles.read(pid + "/stat");
     // The fields follow the program's name, which is in brackets and may hold anything.
     int name = stat.lastIndexOf(") ");
     return name < 0
         ? Optional.empty()
         : Optional.of(new Row(pid, stat.substring(name + 2).split(" ", 21)));
-  }
-
-  /** Empty if the process has gone, or is not ours to look at. */
-  private static String contentOf(int pid, String file) {
-    try (InputStream in = new FileInputStream("/proc/" + pid + "/" + file)) {
-      return new String(in.readAllBytes(), ISO_8859_1);
-    } catch (IOException gone) {
-      return "";
-    }
   }
 
   /** One process. */
@@ -80,28 +61,20 @@ final class ProcessTable {
       alive = !"ZX".contains(stat[0]) || Integer.parseInt(stat[17]) > 1;
     }
 
-    /** What it inherited that tells where it came from: marks, and the names of its outputs. */
+    /** What ties it to a command: the marks in its environment, and the names of its outputs. */
     synchronized Set<String> originMarks() {
       if (originMarks == null) {
         originMarks = new HashSet<>();
         String prefix = CommandEnvironment.MARKS + "=";
-        for (String variable : contentOf(pid, "environ").split("\0", 0)) {
+        for (String variable : ProcFiles.read(pid + "/environ").split("\0", 0)) {
           if (variable.startsWith(prefix)) {
             originMarks.addAll(List.of(variable.substring(prefix.length()).split(":", 0)));
           }
         }
-        originMarks.add(output(1));
-        originMarks.add(output(2));
+        originMarks.add(ProcFiles.readLink(pid + "/fd/1"));
+        originMarks.add(ProcFiles.readLink(pid + "/fd/2"));
       }
       return originMarks;
-    }
-
-    private String output(int descriptor) {
-      try {
-        return Files.readSymbolicLink(Path.of("/proc/" + pid + "/fd/" + descriptor)).toString();
-      } catch (IOException closed) {
-        return "";
-      }
     }
   }
 }

@@ -27,7 +27,7 @@ final class ProcessTree {
   private final Set<String> originMarks;
   private final ProcessTable table;
 
-  /** The start of each member by its id, since a member may be orphaned by the first signal. */
+  /** Each member's start time by its id. The first signal may orphan a member, which hides it. */
   private final Map<Integer, Long> known = new HashMap<>();
 
   /** The leader must not have been reaped. */
@@ -42,7 +42,7 @@ final class ProcessTree {
   void terminate() {
     List<Row> members = members();
     send(SIGTERM, members);
-    send(SIGCONT, members); // A stopped process would not act on the first.
+    send(SIGCONT, members); // A stopped process would not act on SIGTERM.
   }
 
   /** Tells whether there was anything left to kill. */

@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * A command, worked out to what execve takes.
+ * A command with the program, arguments and environment that execve takes.
  *
  * @param mark the text in the environment by which the command's descendants can be known
  * @param switchesUser whether the program is {@link UserSwitch}'s helper, not the command's own

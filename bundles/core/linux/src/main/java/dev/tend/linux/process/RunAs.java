@@ -8,7 +8,7 @@ import dev.tend.linux.libc.CFunction;
 import java.io.IOException;
 import java.util.Optional;
 
-/** Whom a command runs as. With neither a user nor a group, it runs as Tend does. */
+/** The user and group of a command. With neither a user nor a group, it runs as Tend does. */
 record RunAs(Optional<User> user, Optional<Long> gid) {
   private static final CFunction GETEUID = new CFunction("geteuid");
   private static final CFunction GETEGID = new CFunction("getegid");

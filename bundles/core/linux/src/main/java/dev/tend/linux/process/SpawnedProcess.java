@@ -94,10 +94,12 @@ final class SpawnedProcess implements AutoCloseable {
   }
 
   List<String> pipeNames() {
-    return Stream.of(stdout, stderr).flatMap(pipe -> pipe.name().stream()).toList();
+    return Stream.of(stdout.name(), stderr.name()).filter(name -> !name.isEmpty()).toList();
   }
 
-  /** Leaves the zombie, so that its id cannot go to a stranger while signals may still be sent. */
+  /**
+   * Leaves the zombie, so that its id cannot go to another process while signals may still be sent.
+   */
   boolean hasExited() {
     return waitId(WNOWAIT);
   }
@@ -133,7 +135,7 @@ final class SpawnedProcess implements AutoCloseable {
     if (isReady(1)) {
       read(stderr, sink::stderr);
     }
-    // A notice stays ready for ever, so it is dropped once it has been heard.
+    // A pidfd or an eventfd stays readable once it has fired, so it is closed and polled no more.
     if (isReady(2)) {
       exitDescriptor = OutputPipe.close(exitDescriptor);
     }
@@ -143,7 +145,7 @@ final class SpawnedProcess implements AutoCloseable {
     return isReady(0) || isReady(1);
   }
 
-  /** Reads what the command left in its pipes, but does not keep up with a talkative daemon. */
+  /** Reads what the command left in its pipes, but no more, since a daemon may write for ever. */
   void drain() {
     for (int reads = 0; reads <= LARGEST_PIPE / CHUNK && pump(0); reads++) {}
   }

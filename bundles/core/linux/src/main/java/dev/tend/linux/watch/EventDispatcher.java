@@ -9,7 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Set;
 
-/** Turns the kernel's events into changes to the tree and news for the watches. */
+/** Turns inotify events into changes to the tree, and into signals for the watches. */
 final class EventDispatcher {
   private final WatchTree tree;
   private final WatchDescriptors descriptors;
@@ -31,7 +31,7 @@ final class EventDispatcher {
     }
     for (WatchNode node : descriptors.nodesOf(event.descriptor())) {
       if (node.descriptor != event.descriptor()) {
-        continue; // Replaced on account of an earlier node in this loop.
+        continue; // Handling an earlier node in this loop has replaced this one.
       }
       node.trackWriters(event.name(), event.mask());
       if ((event.mask() & Inotify.IGNORED) != 0) {
@@ -44,7 +44,7 @@ final class EventDispatcher {
     }
   }
 
-  /** Something else is at the node now, for a reason that its folder does not report. */
+  /** Handles a node that was replaced with no event in its folder, as by a mount. */
   void replaced(WatchNode node, PendingSignals pending) {
     if (node.parent != null) {
       pending.changed.addAll(node.parent.contentWatches());

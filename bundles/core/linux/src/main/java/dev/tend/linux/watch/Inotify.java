@@ -11,8 +11,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * One inotify instance, and the thread that reads it. The thread also hears of mounts, about which
- * inotify is silent. Its owner makes one call at a time.
+ * One inotify instance, and the thread that reads it. The thread also polls the mount table, since
+ * inotify reports no mounts. It is not thread-safe.
  */
 final class Inotify implements Runnable {
   static final int MODIFY = 0x2;

@@ -13,8 +13,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The way in for callers, for the thread that reads inotify and for the one that polls. Each takes
- * the lock, works on the tree, and sends the signals itself once it has let go.
+ * Watches paths. Callers, the thread that reads inotify and the one that polls each take the lock,
+ * update the tree, and send the resulting signals after releasing the lock.
  */
 public final class InotifyWatches implements PathWatches, AutoCloseable {
   private static final Duration TICK = Duration.ofSeconds(1);
@@ -110,7 +110,7 @@ public final class InotifyWatches implements PathWatches, AutoCloseable {
     }
   }
 
-  /** Ends a turn under the lock. The polling thread lives only while it has work. */
+  /** Call it last under the lock. It also starts the polling thread, if that has work. */
   private PendingSignals takePendingSignals() {
     if (poller == null && !polling.isIdle()) {
       poller = Thread.ofPlatform().daemon().name("tend-poll").start(this::poll);

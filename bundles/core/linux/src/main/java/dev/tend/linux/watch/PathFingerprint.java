@@ -42,7 +42,9 @@ final class PathFingerprint {
     return hash(path, Files.isDirectory(path, links) ? FOLDER : FILE, links);
   }
 
-  /** The coming of a missing entry's folder is news too: only now can the entry be made. */
+  /**
+   * The creation of a missing entry's folder counts as a change, since the entry can then be made.
+   */
   private static long nearestFolder(Path path) {
     for (Path folder = path.getParent(); folder != null; folder = folder.getParent()) {
       try {

@@ -7,13 +7,13 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One caller's watch, and where it hangs in the {@link WatchTree}. */
+/** One caller's watch, and its nodes in the {@link WatchTree}. */
 final class PathWatch {
   final Path path;
   final Scope scope;
   final Signal signal;
 
-  /** The nodes that have this watch among their holders. */
+  /** The nodes at which its path ends, or turns at a link. */
   final List<WatchNode> nodes = new ArrayList<>(1);
 
   /** Where the path leads, unless it breaks off before its last name. */

@@ -5,7 +5,7 @@ import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 
-/** What to tell the watches. Gathered under the lock and sent outside it, each thing once. */
+/** Signals that are collected under the lock and sent outside it, without duplicates. */
 final class PendingSignals {
   private enum Sort {
     WRITING,
@@ -16,7 +16,7 @@ final class PendingSignals {
   final Set<PathWatch> changed = new LinkedHashSet<>();
   final Set<PathWatch> writing = new LinkedHashSet<>();
 
-  /** Changes that a scan has found, and no event. */
+  /** These were found by a scan, not through an event. */
   final Set<PathWatch> silent = new LinkedHashSet<>();
 
   final Set<PathWatch> lost = new LinkedHashSet<>();

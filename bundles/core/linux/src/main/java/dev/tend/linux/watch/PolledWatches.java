@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** The watches that need a clock, and what they last saw. Guarded by its owner's lock. */
+/** The watches that are polled, and what each last saw. The lock of its owner guards it. */
 final class PolledWatches {
   private final Map<PathWatch, Long> fingerprints = new HashMap<>();
 
@@ -49,7 +49,7 @@ final class PolledWatches {
   }
 
   /**
-   * Holds back the news of a new input until its writer closes it. A finished file that was linked
+   * Delays the signal for a new input until its writer closes it. A finished file that was linked
    * into place (O_TMPFILE) looks the same at first, but no write and no close will follow.
    */
   void awaitWriter(PathWatch watch) {

@@ -1,5 +1,6 @@
 package dev.tend.linux.watch;
 
+import dev.tend.linux.libc.Errno;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -8,21 +9,12 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The kernel's watches. It gives one for each inode, so nodes that reach one inode share it. */
+/** The inotify watch descriptors. There is one for each inode, which several nodes may share. */
 final class WatchDescriptors {
-  private static final int ENOENT = 2;
-  private static final int EACCES = 13;
-  private static final int ENOTDIR = 20;
-  private static final int ENFILE = 23;
-  private static final int EMFILE = 24;
-  private static final int ENOSPC = 28;
-  private static final int ENAMETOOLONG = 36;
-  private static final int ELOOP = 40;
-  private static final int EILSEQ = 84;
 
   private static final String POLLED = ", so some paths are polled once a second; ";
 
-  /** What came of asking for a watch. */
+  /** The result of asking the kernel for a watch. */
   sealed interface Result {}
 
   enum Outcome implements Result {
@@ -49,13 +41,13 @@ final class WatchDescriptors {
     }
     // Bytes that are not UTF-8 were lost in decoding, so the name cannot be given back to C.
     boolean garbled = node.name.indexOf('\uFFFD') >= 0;
-    int result = garbled ? -EILSEQ : inotify.add(node.path(), mask | node.mask);
+    int result = garbled ? Errno.EILSEQ : inotify.add(node.path(), mask | node.mask);
     if (result >= 0) {
       bind(node, result);
       node.mask |= events;
       return Outcome.WATCHED;
     }
-    String reason = reason(-result);
+    String reason = reason(result);
     if (reason == null) {
       return Outcome.NO_FOLDER;
     }
@@ -74,7 +66,7 @@ final class WatchDescriptors {
     unbind(node);
   }
 
-  /** A copy, which stays as it is while the tree changes. */
+  /** Gives a copy, so that the caller can change the tree while it iterates. */
   List<WatchNode> nodesOf(int descriptor) {
     return List.copyOf(nodes.getOrDefault(descriptor, List.of()));
   }
@@ -108,21 +100,21 @@ final class WatchDescriptors {
 
   private static @Nullable String reason(int errno) {
     return switch (errno) {
-      case ENOENT, ENOTDIR, ELOOP, ENAMETOOLONG -> null;
-      case ENOSPC ->
+      case Errno.ENOENT, Errno.ENOTDIR, Errno.ELOOP, Errno.ENAMETOOLONG -> null;
+      case Errno.ENOSPC ->
           "the inotify limit on watches is reached"
               + POLLED
               + "raise fs.inotify.max_user_watches with sysctl";
-      case EMFILE, ENFILE ->
+      case Errno.EMFILE, Errno.ENFILE ->
           "the inotify limit on instances, or the limit on open files, is reached"
               + POLLED
               + "raise fs.inotify.max_user_instances with sysctl, or ulimit -n";
-      case EACCES ->
+      case Errno.EACCES ->
           "inotify cannot watch a folder that Tend may not read"
               + POLLED
               + "give Tend's user read access to every folder on the way";
-      case EILSEQ -> "a watched folder's name is not UTF-8" + POLLED + "rename the folder";
-      default -> "inotify gave error " + errno + POLLED + "Tend keeps trying to watch them";
+      case Errno.EILSEQ -> "a watched folder's name is not UTF-8" + POLLED + "rename the folder";
+      default -> "inotify gave error " + -errno + POLLED + "Tend keeps trying to watch them";
     };
   }
 }

@@ -28,7 +28,7 @@ final class WatchTree {
   /** Where the kernel gives up with ELOOP. */
   private static final int MOST_LINKS = 40;
 
-  /** Hears of a watch that the kernel will not serve in full. */
+  /** Is told of a watch for which the kernel has refused an inotify watch. */
   interface RefusalListener {
     void refused(PathWatch watch, String reason);
   }
@@ -245,7 +245,7 @@ final class WatchTree {
       }
       return names;
     } catch (IOException | DirectoryIteratorException gone) {
-      // The event that says so is on its way.
+      // The folder has just been removed, and an event will report that.
       return names;
     }
   }
