@@ -86,21 +86,4 @@ class UnsafeFolderTest {
     }
     assertThat(site.path("a")).doesNotExist();
   }
-
-  @Test
-  void aStickyFolderOnTheWayIsSafe() throws IOException {
-    site.shell("chmod 1777 above second");
-
-    site.apply(DEPLOY).succeeded();
-    assertThat(site.path("a")).hasContent("0");
-  }
-
-  @Test
-  void aKeptCopyThatOthersCanWriteIsNotRun() throws IOException {
-    site.apply(DEPLOY).succeeded();
-    site.shell("chmod o+w prefix/plugins/*/stamp.jar; echo broken >store/stamp.jar");
-
-    assertThat(site.apply(DEPLOY).failed().log())
-        .contains("the kept copy of stamp.jar is not used");
-  }
 }

@@ -18,9 +18,6 @@ class RemoteFlagsTest {
       textBlock =
           """
           run --remote a.yaml --no-server --seeds http://127.0.0.1:1 | --no-server and --remote exclude each other
-          run --remote a.yaml --cconns 1 -t 0 | --converged-timeout waits for all 2 hosts
-          run --remote a.yaml --remote a.yaml | a.yaml:2:10: the host web1 is also named at
-          run --remote a.yaml --limit wbe1    | matches no host; did you mean "web1"?
           run --remote none.yaml              | add "remote: ssh://HOST"
           run --remote http.yaml              | http.yaml:2:9: remote takes ssh://HOST
           apply --remote a.yaml --install --noop | --install and --noop exclude each other

@@ -6,7 +6,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a plugin's code on a thread that can be left behind. */
+/** Runs a plugin's activation on a thread of its own, which is abandoned if it takes too long. */
 final class ActivationTimeout {
   private static final Duration TIMEOUT = Duration.ofSeconds(10);
   private static final int MOST_CAUSES = 20;
@@ -21,7 +21,7 @@ final class ActivationTimeout {
   private ActivationTimeout() {}
 
   static void run(String name, Task task) throws JarRefusedException, InterruptedException {
-    // This stands if the thread dies, as it does when what was thrown cannot be put into words.
+    // This message stays if the thread dies, as it does when an exception's own toString throws.
     AtomicReference<@Nullable String> fault = new AtomicReference<>("it failed to activate");
     Thread thread =
         Thread.ofPlatform()

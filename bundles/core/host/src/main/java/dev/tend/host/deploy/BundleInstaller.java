@@ -23,7 +23,7 @@ final class BundleInstaller {
   private final DeployResolverHook resolverHook = new DeployResolverHook();
   private final PluginSmokeTest smokeTest;
 
-  /** Jars whose activation never ended. Trying one again would hold up every other drop. */
+  /** Jars whose activation never ended. Trying one again would delay every later deployment. */
   private final Set<CachedJar> hanging = new HashSet<>();
 
   private long serial;
@@ -61,9 +61,10 @@ final class BundleInstaller {
 
   /** Resolves and starts a bundle. */
   void start(InstalledJar installed) throws JarRefusedException, InterruptedException {
-    Optional<String> lack = new MissingRequirements(framework, resolverHook).of(installed.bundle());
-    if (lack.isPresent()) {
-      throw new JarRefusedException("it cannot resolve: " + lack.get());
+    Optional<String> missing =
+        new MissingRequirements(framework, resolverHook).of(installed.bundle());
+    if (missing.isPresent()) {
+      throw new JarRefusedException("it cannot resolve: " + missing.get());
     }
     runWithTimeout(installed, () -> startOrExplain(installed.bundle()));
   }
@@ -80,7 +81,7 @@ final class BundleInstaller {
     }
   }
 
-  /** Call it once the bundles that this one may need services of have started too. */
+  /** Call it once all new bundles have started, since this one may need their services. */
   void smokeTest(InstalledJar installed) throws JarRefusedException, InterruptedException {
     runWithTimeout(installed, () -> smokeTest.run(installed.bundle()));
   }
@@ -104,7 +105,7 @@ final class BundleInstaller {
     }
   }
 
-  /** Felix lets go of a bundle's classes by itself, once no installed bundle is wired to it. */
+  /** Felix unloads a bundle's classes by itself, once no installed bundle is wired to it. */
   private static void uninstall(Bundle bundle) {
     try {
       bundle.uninstall();

@@ -21,7 +21,7 @@ final class BundleSwitch {
   private final Map<String, CachedJar> wanted;
   private final Map<String, CachedJar> lastGood;
 
-  /** Those that were running, then those that this has started. */
+  /** The bundles that were running, and those that this switch has started. */
   private final List<InstalledJar> pool;
 
   private final List<InstalledJar> running;
@@ -29,7 +29,7 @@ final class BundleSwitch {
   private final Map<String, CachedJar> target;
   private final Map<String, String> errors = new TreeMap<>();
 
-  /** Libraries that were held back, each with the file that failed beside it. */
+  /** Libraries that were rolled back, each with the file that failed with its new version. */
   private final Map<String, String> suspectLibraries = new HashMap<>();
 
   /**
@@ -63,7 +63,7 @@ final class BundleSwitch {
     return usable();
   }
 
-  /** Loads what the target lacks, and says what failed. */
+  /** Loads the jars of the target that do not run yet, and gives the error of each that failed. */
   private Map<String, String> attempt() throws InterruptedException {
     List<InstalledJar> usable = usable();
     discard(pool.stream().filter(one -> !usable.contains(one) && !running.contains(one)).toList());
@@ -114,7 +114,7 @@ final class BundleSwitch {
     installer.unload(bundles);
   }
 
-  /** Those that hold a jar of the target, and use the classes of no other bundle. */
+  /** The bundles whose jar is in the target, and that are wired only to other such bundles. */
   private List<InstalledJar> usable() {
     List<InstalledJar> usable = new ArrayList<>(pool);
     usable.removeIf(one ->
@@ -127,7 +127,7 @@ final class BundleSwitch {
     }
   }
 
-  /** New jars are blamed first. */
+  /** Takes the new jars that failed out of the target. An old one is blamed only if none did. */
   private void rollBack(Map<String, String> failed) {
     List<String> newcomers = failed.keySet().stream().filter(this::isNew).toList();
     for (String file : newcomers) {
@@ -139,9 +139,7 @@ final class BundleSwitch {
     }
   }
 
-  /**
-   * A jar that used to work has failed. Holds back new libraries, or if there are none drops it.
-   */
+  /** Handles a jar that used to work: rolls back new libraries, or if there are none drops it. */
   private void rollBackLibrariesOrDrop(String file, String why) {
     List<String> libraries =
         lastGood.entrySet().stream()

@@ -71,7 +71,7 @@ record CachedJar(Path copy, boolean library) {
     return headers;
   }
 
-  /** A jar that is half overwritten still has an index, and the JDK checks no sums by itself. */
+  /** A jar that is half overwritten still has an index, and the JDK does not check the CRCs. */
   private static void verify(JarFile jar) throws IOException, JarRefusedException {
     long left = MOST_UNPACKED_BYTES;
     byte[] buffer = new byte[1 << 16];

@@ -59,7 +59,7 @@ final class DeployFolderReader {
 
   Contents read() throws IOException, InterruptedException {
     if (!Files.isDirectory(cache)) {
-      // It is not made again, since another user may have taken its name.
+      // The cache is not created again, since another user may have taken its name.
       throw new Failure(
           "Tend's temporary folder has been deleted, as logind does to /dev/shm when a user logs out; restart Tend with TMPDIR set");
     }
@@ -102,7 +102,7 @@ final class DeployFolderReader {
         : new Seen(stamp, CachedJar.copyOf(file, cache));
   }
 
-  /** Deletes the copies that are neither of the folder's files nor among these. */
+  /** Deletes the cached copies, except those of the folder's files and those given. */
   void keepOnly(Collection<CachedJar> used) throws IOException {
     Set<Path> wanted = new HashSet<>();
     used.forEach(jar -> wanted.add(jar.copy()));

@@ -40,7 +40,7 @@ final class DeployFolderWatcher implements Signal, AutoCloseable {
 
   /** Call it before each reading of the folder, since links may have come or gone. */
   void updateWatches() throws IOException {
-    // A link that changes before its watch is in place shows in the next look.
+    // A link may change before its watch is in place, so this repeats until the targets are stable.
     for (Set<Watched> wanted = targets(); !wanted.equals(open.keySet()); wanted = targets()) {
       for (Watched watched : wanted) {
         if (!open.containsKey(watched)) {
@@ -73,9 +73,7 @@ final class DeployFolderWatcher implements Signal, AutoCloseable {
     }
   }
 
-  /**
-   * Returns once something has happened and things are quiet again, or if polling after a second.
-   */
+  /** Waits for an event, or for a second if polling, and then until a burst of events is over. */
   void await(boolean poll) throws InterruptedException {
     var _ = events.tryAcquire(poll ? 1 : Long.MAX_VALUE, TimeUnit.SECONDS);
     for (int waits = 0; waits < MOST_QUIET_WAITS; waits++) {

@@ -12,7 +12,7 @@ import org.osgi.framework.wiring.BundleRequirement;
 import org.osgi.framework.wiring.BundleRevision;
 
 /**
- * Keeps bundles from being wired to code that is on its way out, Tend's own bundles from being
+ * Keeps bundles from being wired to code that is being replaced, Tend's own bundles from being
  * wired to deployed ones, and plugins from replacing the API.
  */
 final class DeployResolverHook implements ResolverHookFactory, ResolverHook {

@@ -68,7 +68,9 @@ final class DeployThread implements Subscription {
     }
   }
 
-  /** Tells whether to poll: no watch reports a mended mode of a folder above this one. */
+  /**
+   * Tells whether to poll, as after an unsafe mode: no watch reports a chmod of a parent folder.
+   */
   private boolean update() throws InterruptedException {
     try {
       watcher.updateWatches();

@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 final class JarRefusedException extends Exception {
   private static final long serialVersionUID = 1L;
 
-  /** As Felix writes it. It differs at each try, which would make an old refusal look like news. */
+  /** Felix's id of a bundle. It differs at each attempt, so a repeated error would look new. */
   private static final Pattern BUNDLE_NUMBER =
       Pattern.compile(" \\[\\d+(\\.\\d+)?](\\(R [\\d.]+\\))?");
 

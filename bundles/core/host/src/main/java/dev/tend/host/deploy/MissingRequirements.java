@@ -13,7 +13,7 @@ import org.osgi.framework.wiring.BundleRequirement;
 import org.osgi.framework.wiring.BundleRevision;
 import org.osgi.framework.wiring.FrameworkWiring;
 
-/** Says why a bundle does not resolve, in words that lead to the cure. */
+/** Explains which requirements of a bundle nothing provides, and what to do about each. */
 final class MissingRequirements {
   private static final Pattern LEAST_VERSION = Pattern.compile("(?<!!)\\(version>?=([\\d.]+)\\)");
   private static final Pattern NAME = Pattern.compile("\\(osgi\\.wiring\\.\\w+=([^)]+)\\)");
@@ -27,16 +27,16 @@ final class MissingRequirements {
     this.resolverHook = resolverHook;
   }
 
-  /** Empty if each requirement has a candidate, and it is their combination that fails. */
+  /** Empty if each requirement has a candidate, although their combination may still fail. */
   Optional<String> of(Bundle bundle) {
-    List<String> lacks =
+    List<String> missing =
         bundle.adapt(BundleRevision.class).getDeclaredRequirements(null).stream()
             .filter(need -> isMandatory(need) && !isMet(need))
             .map(this::describe)
             .distinct()
             .limit(MOST_SHOWN)
             .toList();
-    return lacks.isEmpty() ? Optional.empty() : Optional.of(String.join("; ", lacks));
+    return missing.isEmpty() ? Optional.empty() : Optional.of(String.join("; ", missing));
   }
 
   private static boolean isMandatory(BundleRequirement need) {

@@ -27,8 +27,9 @@ final class OwnershipCheck {
   }
 
   /**
-   * Checks the thing itself, and every folder and link on the way to it. It goes name by name, as
-   * the kernel does, since a link can lead through further links that the real path never shows.
+   * Checks the file or folder itself, and every folder and link on the way to it. It goes name by
+   * name, as the kernel does, since a link can lead through further links that the real path never
+   * shows.
    */
   void check(Path path) throws JarRefusedException, IOException, InterruptedException {
     Deque<Path> ahead = new ArrayDeque<>();

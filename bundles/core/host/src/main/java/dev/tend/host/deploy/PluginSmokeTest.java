@@ -103,7 +103,7 @@ final class PluginSmokeTest {
     }
   }
 
-  /** The runtime keeps no failure for a class that it cannot load, so this meets the same one. */
+  /** Declarative Services records no failure for a class that it cannot load, so we load it too. */
   private static void link(Bundle bundle, String name) throws JarRefusedException {
     try {
       Class<?> type = bundle.loadClass(name);
@@ -125,7 +125,7 @@ final class PluginSmokeTest {
         .collect(Collectors.joining(", "));
   }
 
-  /** The runtime gives a failure as a printed stack trace. */
+  /** Declarative Services gives a failure as the text of a stack trace. */
   private static String rootCause(@Nullable String trace) {
     String text = trace == null ? "" : trace;
     String mark = "\nCaused by: ";

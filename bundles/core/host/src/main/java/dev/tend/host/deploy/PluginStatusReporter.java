@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Says what became of each file: all of it for the status, and what is new in the log. */
+/** Describes each deployed file for the status, and logs what has changed since the last time. */
 final class PluginStatusReporter {
   private final Log log;
   private Map<String, Status.Plugin> known = Map.of();

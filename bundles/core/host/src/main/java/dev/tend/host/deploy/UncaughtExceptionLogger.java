@@ -14,7 +14,7 @@ final class UncaughtExceptionLogger implements Thread.UncaughtExceptionHandler, 
 
   @Override
   public void uncaughtException(Thread thread, Throwable fault) {
-    // Nobody knows which resource it worked for, so no secret in the message could be masked.
+    // The message is left out: the thread's resource is unknown, so secrets cannot be redacted.
     log.warn(
         "the thread \"%s\" died of %s; --verbose shows where"
             .formatted(thread.getName(), fault.getClass().getName()));

@@ -1,4 +1,7 @@
-/** Hot deploy: takes jars from a folder into the framework, beside those that they replace. */
+/**
+ * Hot deploy: takes jars from a folder into the framework, beside those that they replace. It
+ * depends on {@code registry}, the engine and OSGi.
+ */
 @NullMarked
 package dev.tend.host.deploy;
 

@@ -55,7 +55,7 @@ public final class PluginRegistry implements Plugins {
     return now;
   }
 
-  /** From now on these deployed bundles serve, given with their files. Then call announce. */
+  /** Sets the deployed bundles that may serve, with their files. Then notify the listeners. */
   public synchronized PluginSelection setDeployed(Map<Bundle, String> bundles) {
     deployed = Map.copyOf(bundles);
     return takeSnapshot();

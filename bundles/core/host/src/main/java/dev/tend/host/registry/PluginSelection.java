@@ -13,8 +13,8 @@ import org.osgi.framework.InvalidSyntaxException;
 import org.osgi.framework.ServiceReference;
 
 /**
- * Who serves each name at one moment. A deployed bundle outranks a built-in one; then the higher
- * version wins; then the file whose name sorts first.
+ * Which service serves each kind and GAPI at one moment. A deployed bundle outranks a built-in one;
+ * then the higher version wins; then the file whose name sorts first.
  */
 public final class PluginSelection {
   /** A deployed bundle's location starts with this. */
@@ -26,7 +26,7 @@ public final class PluginSelection {
   private final Map<PluginService.Role, Map<String, PluginService>> winners =
       new EnumMap<>(PluginService.Role.class);
 
-  /** Of the deployed bundles only those count whose files are given. */
+  /** A deployed bundle is considered only if {@code files} has it. */
   PluginSelection(BundleContext context, Map<Bundle, String> files, FeatureIndex featureIndex) {
     this.files = files;
     this.featureIndex = featureIndex;

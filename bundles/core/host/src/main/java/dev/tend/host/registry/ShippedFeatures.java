@@ -25,7 +25,7 @@ public final class ShippedFeatures implements Features {
   private final Path featuresFolder;
   private final Set<String> started = new HashSet<>();
 
-  /** By the names of their jars, since two features may bring the same bundle. */
+  /** The keys are the names of the jars, since two features may bring the same bundle. */
   private final Map<String, Bundle> installed = new HashMap<>();
 
   @Activate

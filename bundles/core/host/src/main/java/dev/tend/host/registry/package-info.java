@@ -1,4 +1,7 @@
-/** Which service serves each kind and GAPI, and the features that bring more of them. */
+/**
+ * Decides which service serves each kind and GAPI, and starts the features that bring more. It
+ * depends on the engine and OSGi.
+ */
 @NullMarked
 package dev.tend.host.registry;
 

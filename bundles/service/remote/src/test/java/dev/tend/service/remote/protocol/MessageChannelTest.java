@@ -1,0 +1,59 @@
+package dev.tend.service.remote.protocol;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tend.api.Bytes;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.EOFException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class MessageChannelTest {
+  private static MessageChannel reading(byte[] bytes) {
+    return MessageChannel.over(new ByteArrayInputStream(bytes), OutputStream.nullOutputStream());
+  }
+
+  @Test
+  void messagesThatWereSentBeforeTheCloseArriveUnchanged() throws Exception {
+    List<Message> messages =
+        List.of(
+            Message.of(Message.Type.LINE, "", "é日本😀\u00ff", "a\0\nb", ""),
+            new Message(Message.Type.CHUNK, List.of(), Bytes.copyOf(new byte[] {-1, 0, -1})),
+            Message.of(Message.Type.OFFER));
+    ByteArrayOutputStream sent = new ByteArrayOutputStream();
+    MessageChannel sender = MessageChannel.over(InputStream.nullInputStream(), sent);
+    messages.forEach(sender::send);
+    sender.close();
+    sender.send(Message.of(Message.Type.EXIT, 0));
+    sender.awaitWritten(Duration.ofMinutes(1));
+
+    List<Message> received = new ArrayList<>();
+    try (MessageChannel receiver = reading(sent.toByteArray())) {
+      assertThatThrownBy(
+              () -> {
+                while (true) {
+                  received.add(receiver.receive());
+                }
+              })
+          .isInstanceOf(EOFException.class);
+    }
+    assertThat(received).filteredOn(it -> it.type() != Message.Type.HEARTBEAT).isEqualTo(messages);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Welcome to web1\n", "\nWelcome to web1\n"})
+  void textFromAnotherProgramIsRefused(String text) {
+    try (MessageChannel receiver = reading(text.getBytes(UTF_8))) {
+      assertThatThrownBy(receiver::receive).hasMessageContaining("something else than Tend");
+    }
+  }
+}
