@@ -11,10 +11,8 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Where the entries of purged folders came from: the graph, or a mirror's source. An entry with no
@@ -23,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 final class PurgeRecords {
   private final Ledger ledger;
   private final Consumer<Ledger.Write> writer;
-  private @Nullable Map<EntryOrigin, Set<Uid>> entries;
+  private final Map<EntryOrigin, Set<Uid>> entries = new HashMap<>();
+  private boolean opened;
 
   PurgeRecords(Ledger ledger, Consumer<Ledger.Write> writer) {
     this.ledger = ledger;
@@ -32,29 +31,22 @@ final class PurgeRecords {
 
   /** Call it before any other method. */
   void open() throws Failure {
-    if (entries == null) {
-      entries = new HashMap<>(ledger.origins());
+    if (!opened) {
+      entries.putAll(ledger.origins());
+      opened = true;
     }
   }
 
-  boolean isOpen() {
-    return entries != null;
-  }
-
-  private Map<EntryOrigin, Set<Uid>> entries() {
-    return Objects.requireNonNull(entries);
-  }
-
   List<EntryOrigin> origins() {
-    return List.copyOf(entries().keySet());
+    return List.copyOf(entries.keySet());
   }
 
   Set<Uid> from(EntryOrigin origin) {
-    return Collections.unmodifiableSet(entries().getOrDefault(origin, Set.of()));
+    return Collections.unmodifiableSet(entries.getOrDefault(origin, Set.of()));
   }
 
   void add(EntryOrigin origin, Collection<Uid> uids) {
-    Set<Uid> known = entries().computeIfAbsent(origin, _ -> new HashSet<>());
+    Set<Uid> known = entries.computeIfAbsent(origin, _ -> new HashSet<>());
     List<Uid> added = new ArrayList<>();
     for (Uid uid : uids) {
       if (known.add(uid)) {
@@ -69,10 +61,10 @@ final class PurgeRecords {
   void forget(EntryOrigin origin, Collection<Uid> uids) {
     if (!uids.isEmpty()) {
       List<Uid> gone = List.copyOf(uids);
-      Set<Uid> known = entries().computeIfAbsent(origin, _ -> new HashSet<>());
+      Set<Uid> known = entries.computeIfAbsent(origin, _ -> new HashSet<>());
       gone.forEach(known::remove);
       if (known.isEmpty()) {
-        entries().remove(origin);
+        entries.remove(origin);
       }
       writer.accept(new Ledger.DropOrigin(origin, gone));
     }

@@ -46,10 +46,13 @@ public final class PurgeTracker {
     this.quietNanos = quietNanos;
   }
 
-  /** Reads the ledger, if the graph purges. */
+  /**
+   * Reads what earlier runs have recorded. The ledger is read only if the graph purges, or may come
+   * to when a kind is deployed or an export arrives.
+   */
   public void prepare(CompiledGraph next) throws Failure {
     declared.load();
-    if (!records.isOpen() && !new PurgedFolders(next.steps()).isEmpty()) {
+    if (next.isPartial() || next.collects() || !new PurgedFolders(next.steps()).isEmpty()) {
       records.open();
     }
   }
@@ -57,7 +60,7 @@ public final class PurgeTracker {
   /** What {@link #droppedEntries} would give under that graph. It changes nothing. */
   public List<PendingDeletion> preview(CompiledGraph next) {
     PurgedFolders purged = new PurgedFolders(next.steps());
-    if (purged.isEmpty() || !records.isOpen()) {
+    if (purged.isEmpty()) {
       return List.of();
     }
     DroppedEntries entries = new DroppedEntries(declared, purged, next);
@@ -66,15 +69,12 @@ public final class PurgeTracker {
     return listOf(entries);
   }
 
-  /** The graph must have been prepared. If it was not, nothing is purged under it. */
   public void enter(CompiledGraph next) {
     CompiledGraph previous = graph;
     PurgedFolders before = folders;
     graph = next;
-    folders = records.isOpen() ? new PurgedFolders(next.steps()) : PurgedFolders.NONE;
-    if (records.isOpen()) {
-      sources.keepOnly(folders);
-    }
+    folders = new PurgedFolders(next.steps());
+    sources.keepOnly(folders);
     for (Step purger : folders.steps()) {
       if (previous != null && !before.has(purger)) {
         newPurgers.add(purger.id());

@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** A ledger of one scope, which can be made to fail. */
-final class MemoryLedger implements Ledger {
+public final class MemoryLedger implements Ledger {
   final Set<ResourceId> owed = ConcurrentHashMap.newKeySet();
   private final Map<ResourceId, Map<String, StoredOutput>> outputs = new ConcurrentHashMap<>();
   private final Map<Optional<ResourceId>, Pause> pauses = new ConcurrentHashMap<>();
