@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.api.Failure;
 import dev.tend.control.socket.ControlClient;
-import dev.tend.control.socket.Frame;
+import dev.tend.control.socket.ControlFrameType;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -156,7 +156,7 @@ public final class TestSite implements AutoCloseable {
    */
   public String askShell(String line) {
     try (ControlClient client = ControlClient.connect(path("prefix"))) {
-      ControlClient.Reply reply = client.ask(Frame.Sort.RUN, expand(line));
+      ControlClient.Reply reply = client.ask(ControlFrameType.RUN, expand(line));
       assertThat(reply.status()).as("%s: %s", line, reply.text()).isZero();
       return reply.text();
     } catch (Failure e) {

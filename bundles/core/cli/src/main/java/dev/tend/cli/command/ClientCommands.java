@@ -10,7 +10,7 @@ import dev.tend.cli.prompt.InteractiveShell;
 import dev.tend.cli.settings.PrefixChoice;
 import dev.tend.control.output.Console;
 import dev.tend.control.socket.ControlClient;
-import dev.tend.control.socket.Frame;
+import dev.tend.control.socket.ControlFrameType;
 import dev.tend.launcher.spi.StopSignals;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -65,7 +65,7 @@ public final class ClientCommands {
 
   private ControlClient.Reply status(int seconds) throws Failure, InterruptedException {
     Optional<ControlClient.Reply> reply =
-        within(seconds, () -> ask(ControlClient.connect(prefix), Frame.Sort.STATUS));
+        within(seconds, () -> ask(ControlClient.connect(prefix), ControlFrameType.STATUS));
     if (reply.isEmpty()) {
       throw new Failure("the Tend with the prefix " + prefix + " does not answer");
     }
@@ -81,7 +81,7 @@ public final class ClientCommands {
     int seconds = arguments.number(Flag.TIMEOUT, NO_LIMIT, 0);
     Duration toAppear = seconds == NO_LIMIT ? STARTUP_PATIENCE : Duration.ofSeconds(seconds);
     Optional<ControlClient.Reply> reply =
-        within(seconds, () -> ask(connectWithin(toAppear), Frame.Sort.WAIT));
+        within(seconds, () -> ask(connectWithin(toAppear), ControlFrameType.WAIT));
     if (reply.isPresent()) {
       return print(reply.get());
     }
@@ -120,9 +120,9 @@ public final class ClientCommands {
     return ControlClient.connect(prefix);
   }
 
-  private ControlClient.Reply ask(ControlClient client, Frame.Sort sort) throws Failure {
+  private ControlClient.Reply ask(ControlClient client, ControlFrameType type) throws Failure {
     try (client) {
-      return client.ask(sort, format);
+      return client.ask(type, format);
     }
   }
 
@@ -149,14 +149,14 @@ public final class ClientCommands {
   }
 
   private int execute(ControlClient client, String line) throws Failure {
-    return client.request(Frame.Sort.RUN, line, console::result, console::relay);
+    return client.request(ControlFrameType.RUN, line, console::result, console::relay);
   }
 
   /** Stops reading a line once it is too long to send. */
   private static @Nullable String readLine() throws IOException {
     ByteArrayOutputStream line = new ByteArrayOutputStream();
     int next = System.in.read();
-    while (next >= 0 && next != '\n' && line.size() <= Frame.LARGEST) {
+    while (next >= 0 && next != '\n' && line.size() <= ControlFrameType.MAX_PAYLOAD) {
       line.write(next);
       next = System.in.read();
     }

@@ -11,7 +11,7 @@ import dev.tend.control.command.WorldRequest;
 import dev.tend.control.output.Console;
 import dev.tend.control.output.PlainText;
 import dev.tend.control.socket.ControlClient;
-import dev.tend.control.socket.Frame;
+import dev.tend.control.socket.ControlFrameType;
 import dev.tend.engine.Observer;
 import dev.tend.engine.WorldChoice;
 import dev.tend.engine.inner.WorldAdmin;
@@ -84,8 +84,8 @@ final class WorldCommand {
       throw notText();
     }
     if (arguments.has(Flag.STDIN)) {
-      byte[] value = System.in.readNBytes(Frame.LARGEST + 1);
-      if (value.length > Frame.LARGEST) {
+      byte[] value = System.in.readNBytes(ControlFrameType.MAX_PAYLOAD + 1);
+      if (value.length > ControlFrameType.MAX_PAYLOAD) {
         throw new Failure("the value is larger than 1 MiB, the limit in the World");
       }
       words.add(Bytes.copyOf(value).text().orElseThrow(WorldCommand::notText));

@@ -3,7 +3,7 @@ package dev.tend.cli.prompt;
 import dev.tend.api.Failure;
 import dev.tend.control.output.Console;
 import dev.tend.control.socket.ControlClient;
-import dev.tend.control.socket.Frame;
+import dev.tend.control.socket.ControlFrameType;
 import dev.tend.launcher.spi.StopSignals;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
@@ -113,7 +113,7 @@ public final class InteractiveShell {
   private void execute(String line) throws Failure {
     try {
       if (!line.isBlank()) {
-        var _ = connection().request(Frame.Sort.RUN, line, console::result, console::relay);
+        var _ = connection().request(ControlFrameType.RUN, line, console::result, console::relay);
       }
     } catch (Failure e) {
       if (!cancelled) {
@@ -127,7 +127,7 @@ public final class InteractiveShell {
   private void complete(ParsedLine line, List<Candidate> candidates) {
     String start = line.line().substring(0, line.cursor() - line.wordCursor());
     try {
-      String words = connection().ask(Frame.Sort.COMPLETE, start).text();
+      String words = connection().ask(ControlFrameType.COMPLETE, start).text();
       words.lines().map(Candidate::new).forEach(candidates::add);
     } catch (Failure _) {
       // Nothing is offered. If Tend has gone, the next command says so.

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tend.api.Failure;
 import dev.tend.control.command.WorldRequest;
+import dev.tend.control.frame.Frame;
 import dev.tend.control.output.PlainText;
 import dev.tend.control.spi.ShellInterpreter;
 import dev.tend.control.view.JsonViews;
@@ -30,7 +31,7 @@ final class ClientConnection {
   private static final int MAX_ARGUMENTS = 16;
 
   private final List<String> arguments = new ArrayList<>();
-  private final Wire wire;
+  private final ControlChannel channel;
   private final UserPrincipal owner;
   private final ControlRequestHandler handler;
   private volatile boolean greeted;
@@ -39,18 +40,18 @@ final class ClientConnection {
   private ShellInterpreter.@Nullable Session session;
   private boolean cancelled;
 
-  ClientConnection(Wire wire, UserPrincipal owner, ControlRequestHandler handler) {
-    this.wire = wire;
+  ClientConnection(ControlChannel channel, UserPrincipal owner, ControlRequestHandler handler) {
+    this.channel = channel;
     this.owner = owner;
     this.handler = handler;
   }
 
   /** Returns once the client has gone. */
   void serve() {
-    try (wire) {
+    try (channel) {
       if (handshake()) {
         while (true) {
-          dispatch(wire.receive());
+          dispatch(channel.receive());
         }
       }
     } catch (IOException | InvalidPathException | InterruptedException _) {
@@ -61,35 +62,35 @@ final class ClientConnection {
   }
 
   private boolean handshake() throws IOException {
-    wire.greet();
-    if (!wire.peer().equals(owner)) {
-      wire.send(Frame.end(sendError("this Tend answers only the user " + owner.getName())));
+    channel.greet();
+    if (!channel.peer().equals(owner)) {
+      sendEnd(sendError("this Tend answers only the user " + owner.getName()));
       return false;
     }
-    wire.send(Frame.end(0));
+    sendEnd(0);
     CompletableFuture.delayedExecutor(HANDSHAKE_SECONDS, TimeUnit.SECONDS, Runnable::run)
         .execute(this::closeUnlessGreeted);
-    wire.awaitGreeting();
+    channel.awaitGreeting();
     greeted = true;
     return true;
   }
 
   private void closeUnlessGreeted() {
     if (!greeted) {
-      wire.close();
+      channel.close();
     }
   }
 
-  private void dispatch(Frame request) throws Failure, InterruptedException {
+  private void dispatch(Frame<ControlFrameType> request) throws Failure, InterruptedException {
     Thread previous = worker;
     if (previous != null) {
       previous.join();
     }
-    if (request.sort == Frame.Sort.FOLDER) {
+    if (request.type() == ControlFrameType.FOLDER) {
       folder = Path.of(request.text());
-    } else if (request.sort == Frame.Sort.ARGUMENT) {
+    } else if (request.type() == ControlFrameType.ARGUMENT) {
       if (arguments.size() == MAX_ARGUMENTS) {
-        throw Wire.stranger();
+        throw ControlChannel.protocolError();
       }
       arguments.add(request.text());
     } else {
@@ -100,23 +101,23 @@ final class ClientConnection {
     }
   }
 
-  private void reply(Frame request) {
+  private void reply(Frame<ControlFrameType> request) {
     boolean replied = false;
     try {
-      wire.send(Frame.end(answer(request)));
+      sendEnd(answer(request));
       replied = true;
     } catch (IOException | InterruptedException _) {
       // The client has gone.
     } finally {
       if (!replied) {
-        wire.close();
+        channel.close();
       }
     }
   }
 
-  private int answer(Frame request) throws IOException, InterruptedException {
+  private int answer(Frame<ControlFrameType> request) throws IOException, InterruptedException {
     try {
-      return switch (request.sort) {
+      return switch (request.type()) {
         case STATUS -> sendStatus(handler.status(), request, true);
         case WAIT -> sendStatus(handler.awaitConverged(), request, false);
         case RUN -> session().run(request.text());
@@ -125,7 +126,7 @@ final class ClientConnection {
           yield 0;
         }
         case WORLD -> askWorld(request.text());
-        case FOLDER, ARGUMENT, OUT, ERR, END -> throw Wire.stranger();
+        case FOLDER, ARGUMENT, OUT, ERR, END -> throw ControlChannel.protocolError();
       };
     } catch (Failure e) {
       return sendError(e.message());
@@ -138,22 +139,27 @@ final class ClientConnection {
     List<String> given = List.copyOf(arguments);
     arguments.clear();
     String answer = new WorldRequest(verb, given).perform(handler.world());
-    wire.stream(Frame.Sort.OUT).write(answer.getBytes(UTF_8));
+    channel.stream(ControlFrameType.OUT).write(answer.getBytes(UTF_8));
     return 0;
   }
 
-  private int sendStatus(RunOverview status, Frame request, boolean whole) throws IOException {
+  private int sendStatus(RunOverview status, Frame<ControlFrameType> request, boolean whole)
+      throws IOException {
     print(
         request.text().equals("json") ? JsonViews.ofStatus(status) : StatusText.of(status, whole));
     return status.healthy() ? 0 : 1;
   }
 
+  private void sendEnd(int status) throws IOException {
+    channel.send(ControlFrameType.END, (byte) status);
+  }
+
   private void print(String text) throws IOException {
-    wire.stream(Frame.Sort.OUT).write((text + "\n").getBytes(UTF_8));
+    channel.stream(ControlFrameType.OUT).write((text + "\n").getBytes(UTF_8));
   }
 
   private int sendError(String message) throws IOException {
-    wire.stream(Frame.Sort.ERR).write((PlainText.escape(message) + "\n").getBytes(UTF_8));
+    channel.stream(ControlFrameType.ERR).write((PlainText.escape(message) + "\n").getBytes(UTF_8));
     return 1;
   }
 
@@ -165,7 +171,10 @@ final class ClientConnection {
       session =
           handler
               .interpreter()
-              .open(folder, wire.stream(Frame.Sort.OUT), wire.stream(Frame.Sort.ERR));
+              .open(
+                  folder,
+                  channel.stream(ControlFrameType.OUT),
+                  channel.stream(ControlFrameType.ERR));
     }
     return session;
   }
@@ -184,7 +193,7 @@ final class ClientConnection {
 
   /** Hangs up, once the request under way is answered or the time is over. */
   void closeWithin(Duration grace) {
-    try (wire) {
+    try (channel) {
       Thread running = worker;
       if (running != null && running.isAlive()) {
         var _ = running.join(grace);

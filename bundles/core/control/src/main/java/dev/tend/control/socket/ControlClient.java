@@ -3,6 +3,7 @@ package dev.tend.control.socket;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tend.api.Failure;
+import dev.tend.control.frame.Frame;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.ConnectException;
@@ -19,10 +20,10 @@ public final class ControlClient implements AutoCloseable {
   /** A whole answer. */
   public record Reply(int status, String text) {}
 
-  private final Wire wire;
+  private final ControlChannel channel;
 
-  private ControlClient(Wire wire) {
-    this.wire = wire;
+  private ControlClient(ControlChannel channel) {
+    this.channel = channel;
   }
 
   public static ControlClient connect(Path prefix) throws Failure {
@@ -43,7 +44,7 @@ public final class ControlClient implements AutoCloseable {
     }
     ControlClient client;
     try (ControlSocketAddress address = ControlSocketAddress.in(prefix)) {
-      client = new ControlClient(new Wire(SocketChannel.open(address.value)));
+      client = new ControlClient(new ControlChannel(SocketChannel.open(address.value)));
     } catch (IOException e) {
       if (e instanceof ConnectException || Files.notExists(socket)) {
         return Optional.empty();
@@ -66,22 +67,22 @@ public final class ControlClient implements AutoCloseable {
   }
 
   private void handshake(Path socket) throws IOException {
-    wire.awaitGreeting();
+    channel.awaitGreeting();
     var _ = readReply();
     // Commands may hold secrets, and answers reach a terminal.
-    UserPrincipal server = wire.peer();
+    UserPrincipal server = channel.peer();
     if (!server.equals(Files.getOwner(Path.of("/proc/self")))) {
       throw new Failure(socket + " is served by another user, " + server.getName());
     }
-    wire.greet();
-    wire.send(Frame.of(Frame.Sort.FOLDER, Path.of("").toAbsolutePath().toString()));
+    channel.greet();
+    send(ControlFrameType.FOLDER, Path.of("").toAbsolutePath().toString());
   }
 
   /** Passes the answer on as it comes, and returns its exit status. */
-  public int request(Frame.Sort sort, String text, Consumer<byte[]> out, Consumer<byte[]> err)
+  public int request(ControlFrameType type, String text, Consumer<byte[]> out, Consumer<byte[]> err)
       throws Failure {
     try {
-      send(sort, text);
+      send(type, text);
       return relay(out, err);
     } catch (IOException e) {
       throw asFailure(e);
@@ -89,9 +90,9 @@ public final class ControlClient implements AutoCloseable {
   }
 
   /** Waits for the whole answer. A complaint in it becomes the failure. */
-  public Reply ask(Frame.Sort sort, String text) throws Failure {
+  public Reply ask(ControlFrameType type, String text) throws Failure {
     try {
-      send(sort, text);
+      send(type, text);
       return readReply();
     } catch (IOException e) {
       throw asFailure(e);
@@ -104,9 +105,9 @@ public final class ControlClient implements AutoCloseable {
   public String askWorld(String verb, List<String> arguments) throws Failure {
     try {
       for (String argument : arguments) {
-        send(Frame.Sort.ARGUMENT, argument);
+        send(ControlFrameType.ARGUMENT, argument);
       }
-      send(Frame.Sort.WORLD, verb);
+      send(ControlFrameType.WORLD, verb);
       return readExactReply().text();
     } catch (IOException e) {
       throw asFailure(e);
@@ -117,15 +118,15 @@ public final class ControlClient implements AutoCloseable {
   public String runShellCommand(String name, List<String> arguments, boolean json) throws Failure {
     StringBuilder line = new StringBuilder(name);
     arguments.forEach(word -> line.append(" '" + word.replace("'", "'\\''") + "'"));
-    return ask(Frame.Sort.RUN, line + (json ? " --json" : "")).text();
+    return ask(ControlFrameType.RUN, line + (json ? " --json" : "")).text();
   }
 
-  private void send(Frame.Sort sort, String text) throws IOException {
-    Frame frame = Frame.of(sort, text);
-    if (frame.bytes.length > Frame.LARGEST) {
+  private void send(ControlFrameType type, String text) throws IOException {
+    byte[] payload = text.getBytes(UTF_8);
+    if (payload.length > ControlFrameType.MAX_PAYLOAD) {
       throw new Failure("a command can be up to 1 MiB long");
     }
-    wire.send(frame);
+    channel.send(type, payload);
   }
 
   private Reply readReply() throws IOException {
@@ -145,15 +146,15 @@ public final class ControlClient implements AutoCloseable {
 
   private int relay(Consumer<byte[]> out, Consumer<byte[]> err) throws IOException {
     while (true) {
-      Frame frame = wire.receive();
-      if (frame.sort == Frame.Sort.OUT) {
-        out.accept(frame.bytes);
-      } else if (frame.sort == Frame.Sort.ERR) {
-        err.accept(frame.bytes);
-      } else if (frame.sort == Frame.Sort.END && frame.bytes.length == 1) {
-        return Byte.toUnsignedInt(frame.bytes[0]);
+      Frame<ControlFrameType> frame = channel.receive();
+      if (frame.type() == ControlFrameType.OUT) {
+        out.accept(frame.payload());
+      } else if (frame.type() == ControlFrameType.ERR) {
+        err.accept(frame.payload());
+      } else if (frame.type() == ControlFrameType.END && frame.payload().length == 1) {
+        return Byte.toUnsignedInt(frame.payload()[0]);
       } else {
-        throw Wire.stranger();
+        throw ControlChannel.protocolError();
       }
     }
   }
@@ -164,6 +165,6 @@ public final class ControlClient implements AutoCloseable {
 
   @Override
   public void close() {
-    wire.close();
+    channel.close();
   }
 }

@@ -84,7 +84,8 @@ public final class ControlServer implements Subscription {
   private void acceptOne() throws InterruptedException {
     try {
       ClientConnection connection =
-          new ClientConnection(new Wire(channel.accept()), socketAttributes.owner(), handler);
+          new ClientConnection(
+              new ControlChannel(channel.accept()), socketAttributes.owner(), handler);
       connections.add(connection);
       Thread.ofPlatform().daemon().name("tend-client").start(() -> serve(connection));
     } catch (IOException e) {
