@@ -3,10 +3,12 @@ package dev.tend.itests;
 import static dev.tend.itests.harness.TestSite.GRAPH;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tend.itests.harness.ProjectPaths;
 import dev.tend.itests.harness.TendProcess;
 import dev.tend.itests.harness.TendResult;
 import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
+import java.nio.file.Path;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -65,6 +67,18 @@ class StatusTest {
 
     site.resources("file: [{name: $DIR/made, contnet: three}]");
     assertThat(site.tend("wait").finish().failed().out()).contains("error: graph.yaml:3:");
+  }
+
+  @Test
+  void aWaitThatTheRunningTendHasStartedFailsAtOnce() throws IOException {
+    Path program = ProjectPaths.DISTRIBUTION.resolve("bin/tend");
+    site.write("work.sh", "'" + program + "' wait --prefix $DIR/prefix 2> said; echo $? > status");
+    site.resources("exec: [{name: waits, cmd: sh work.sh}]");
+
+    site.run();
+
+    assertThat(site.lines("status")).containsExactly("1");
+    assertThat(site.path("said")).content().contains("cannot wait for the Tend that has started");
   }
 
   @Test

@@ -212,7 +212,9 @@ class PackageTransactionsTest {
         .publish(
             DebPackage.of("e-self", "1").script("postinst", script),
             DebPackage.of("e-site", "1")
-                .script("postinst", site.expand(program + " wait --prefix $DIR/prefix")))
+                .script(
+                    "postinst",
+                    site.expand(program + " wait --prefix $DIR/prefix || touch $DIR/refused")))
         .updateIndex();
     site.install(
         "/etc/systemd/system/e-tend.service",
@@ -233,6 +235,7 @@ class PackageTransactionsTest {
 
     awaitSuccess();
     site.tend("wait").finish().succeeded();
+    assertThat(site.path("refused")).exists();
     site.shell("dpkg -s e-site | grep 'ok installed'; systemctl stop e-tend");
   }
 }

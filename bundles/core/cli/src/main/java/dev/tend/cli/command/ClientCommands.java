@@ -74,9 +74,9 @@ public final class ClientCommands {
 
   private int await() throws Failure, InterruptedException {
     if (wasStartedByTheRunningTend()) {
-      console.warn(
-          "not waiting: the running Tend has started this command, and goes on once it ends");
-      return 0;
+      throw new Failure(
+          "cannot wait for the Tend that has started this command, because it goes on only once the"
+              + " command has ended; in a script, write: tend wait || true");
     }
     int seconds = arguments.number(Flag.TIMEOUT, NO_LIMIT, 0);
     Duration toAppear = seconds == NO_LIMIT ? STARTUP_PATIENCE : Duration.ofSeconds(seconds);
@@ -91,7 +91,8 @@ public final class ClientCommands {
   }
 
   /**
-   * As from the script of a package that Tend is installing. The prefix's lock names its holder.
+   * That happens in the script of a package that Tend is installing. The prefix's lock file holds
+   * the process id, which another program may have got since a Tend was killed.
    */
   private boolean wasStartedByTheRunningTend() {
     String holder;
@@ -104,7 +105,10 @@ public final class ClientCommands {
     while (ancestor.isPresent() && !holder.equals(String.valueOf(ancestor.get().pid()))) {
       ancestor = ancestor.get().parent();
     }
-    return ancestor.isPresent();
+    return ancestor
+        .flatMap(it -> it.info().commandLine())
+        .orElse("")
+        .contains("dev.tend.launcher.");
   }
 
   /** A {@code tend run &} just before may not listen yet. */
