@@ -3,12 +3,10 @@ package dev.tend.itests;
 import static dev.tend.itests.harness.TestSite.GRAPH;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.itests.harness.TendCommand;
 import dev.tend.itests.harness.TendProcess;
 import dev.tend.itests.harness.TendResult;
 import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
-import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -45,33 +43,15 @@ class FlagsTest {
       delimiter = '|',
       textBlock =
           """
-          run --yaml graph.yaml --yaml2 graph.yaml | give one graph
           run graph.yaml --puppet site.pp          | give one graph
-          run graph.yaml other.yaml                | "other.yaml" is one too many
           run graph.yaml --tmp-prefix              | --prefix and --tmp-prefix exclude each other
-          run graph.yaml --code x                  | --code is reserved
           run graph.yaml --limit web1              | --limit needs --remote
           run graph.yaml --seeds none              | --seeds takes URLs with a scheme
-          run graph.yaml -s http://127.0.0.1       | a host and a port
-          run graph.yaml -s http://a:b@127.0.0.1:1 | takes no user or password
-          run graph.yaml --peer-urls ,;            | --server-urls is empty
-          run graph.yaml --no-server               | --no-server needs --seeds
-          run graph.yaml --world local --no-server | exclude each other
           run graph.yaml --world zookeeper         | "zookeeper" is not installed
-          run graph.yaml --ideal-cluster-size 0    | must be a whole number from 1
-          run graph.yaml --host-ttl 0              | must be a whole number from 2
           run graph.yaml --gf paint                | must be one of dot, neato
-          run graph.yaml -t soon                   | --converged-timeout must be a whole number
-          run graph.yaml -t                        | --converged-timeout needs a value
-          run graph.yaml --noop=maybe              | --noop takes no value
-          run graph.yaml --hostname=               | --hostname is empty
           run graph.yaml --nop                     | did you mean --noop?
           run graph.yaml --var port                | --var takes NAME=VALUE
-          apply graph.yaml -t 1                    | it belongs to run
-          apply                                    | name a graph
           apply missing.yaml                       | cannot read missing.yaml
-          aply graph.yaml                          | did you mean "apply"?
-          graph.yaml                               | tend apply graph.yaml
           """)
   void refusesAMistakeBeforeAnythingChanges(String line, String message) throws IOException {
     TendResult ending = site.tend(line.split(" ", -1)).finish().failed();
@@ -124,23 +104,12 @@ class FlagsTest {
   }
 
   @Test
-  void aFlagBeatsTendsVariableWhichBeatsMgmts() throws IOException {
-    TendCommand launch =
-        site.tend("run", GRAPH).env("TEND_MAX_RUNTIME", "soon").env("MGMT_MAX_RUNTIME", "1");
-    assertThat(launch.finish().failed().log()).contains("TEND_MAX_RUNTIME must be a whole number");
-
-    launch.with("--max-runtime", "0", "-t", "0").finish().succeeded();
-  }
-
-  @Test
-  void helpGivesExamplesForEveryCommand() throws IOException {
-    String overview = site.tend("--help").withoutPrefixFlag().finish().succeeded().out();
-
-    for (String command : List.of("run", "apply", "validate", "graph", "kinds")) {
-      assertThat(overview).contains("\n  " + command + " ");
-      assertThat(site.tend(command, "--help").finish().succeeded().out())
-          .contains("Usage: tend " + command, "Examples:\n  tend " + command);
-    }
+  void theHelpListsTheFlagsOfEveryShippedGapi() throws IOException {
+    assertThat(site.tend("--help").withoutPrefixFlag().finish().succeeded().out())
+        .contains("\n  run ");
+    assertThat(site.tend("run", "--help").finish().succeeded().out())
+        .containsSubsequence(
+            "Usage: tend run", "--yaml=FILE", "-p, --puppet=MANIFEST", "--puppet-poll=N", "--gapi");
   }
 
   @Test

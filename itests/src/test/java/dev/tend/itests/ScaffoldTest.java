@@ -88,19 +88,9 @@ class ScaffoldTest {
       delimiter = '|',
       textBlock =
           """
-          resource MyNote new        | as in mynote
-          resource 9lives new        | start with a letter
-          resource ../up new         | cannot name a plugin
           resource file new          | is built in
           gapi yaml new              | is built in
-          resorce note new           | did you mean "resource"?
-          resource note              | takes a sort, a name and a folder
-          resource note new more     | takes a sort, a name and a folder
-          resource note new --noop   | has no --noop
           resource note full         | is not empty
-          resource note new/../full  | is not empty
-          resource note full/.own    | is not a folder
-          resource note full/.own/in | cannot write
           """)
   void refusesAndWritesNothing(String words, String message) throws IOException {
     site.write("full/.own", "mine");

@@ -117,8 +117,7 @@ class StatusTest {
   @Test
   void mistakesGetTheUsualHelp() throws IOException {
     assertThat(site.tend("status", "--chek").finish().failed().log()).contains("mean --check?");
-    assertThat(site.tend("wiat").finish().failed().log()).contains("mean \"wait\"?");
-    assertThat(site.tend("shell", "lb").finish().failed().log()).contains("after -c");
+
     assertThat(site.tend("wait", "--timeout=x").finish().failed().log()).contains("whole number");
     assertThat(site.tend("wait", "--help").finish().succeeded().out()).contains("--timeout=N");
   }

@@ -3,6 +3,7 @@ package dev.tend.itests.plugins.sample;
 import dev.tend.api.Subscription;
 import dev.tend.api.gapi.Gapi;
 import dev.tend.api.gapi.GapiContext;
+import dev.tend.api.gapi.GapiFlag;
 import dev.tend.api.gapi.GapiName;
 import dev.tend.api.gapi.GraphSource;
 import dev.tend.api.graph.Declaration;
@@ -37,10 +38,21 @@ public final class ListingGapi implements Gapi {
   }
 
   @Override
+  public List<GapiFlag> flags() {
+    return List.of(
+        GapiFlag.forGraph("--listing", "FILE", "A listing."),
+        GapiFlag.withValue("--listing-note", "TEXT", "Is logged."),
+        GapiFlag.withoutValue("--listing-loud", "Is logged too."));
+  }
+
+  @Override
   public GraphSource open(GapiContext context) throws InvalidGraphException {
     Path file = Path.of(context.arguments().getFirst()).toAbsolutePath();
     Subscription watch = watch(file, context);
     context.log().info("opened by " + edition);
+    if (context.arguments().size() > 1) {
+      context.log().info("given " + context.arguments());
+    }
     context.signal();
     return new GraphSource() {
       @Override
