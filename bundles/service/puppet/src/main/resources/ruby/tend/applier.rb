@@ -12,13 +12,13 @@ module Tend
     TRIGGER = { 'type' => 'Notify', 'title' => 'Tend delivers a refresh' }.freeze
     RELATIONS = { require: false, before: false, subscribe: true, notify: true }.freeze
 
-    # A check that Puppet remembered would use up the resource's schedule before its change.
-    module ForgetfulUnderNoop
+    # If Puppet recorded a check as a run, the resource's schedule would then skip the change.
+    module NoStateUnderNoop
       def store
         Puppet[:noop] ? clear : super
       end
     end
-    Puppet::Util::Storage.singleton_class.prepend(ForgetfulUnderNoop)
+    Puppet::Util::Storage.singleton_class.prepend(NoStateUnderNoop)
 
     # Puppet would log both sides of each change. Tend shows them as diffs, with secrets redacted.
     module QuietEvents
@@ -36,7 +36,7 @@ module Tend
       @late = resources.select { |data| data['type'] == 'Concat_fragment' && Context.deferred?(data) }
     end
 
-    # What only the types' own code knows: automatic relationships, other names, and mistakes.
+    # Reports what only the types' own code knows: automatic relationships, aliases, and errors.
     def relate(refs, references)
       within do
         found = refs.map { |ref| @context.catalog.resource(ref) }.compact
@@ -88,7 +88,7 @@ module Tend
       data['type'] == 'Concat_file' ? @files.fetch(path_of(data), []) : []
     end
 
-    # The context lacks what is deferred, and concat reads its fragments from there.
+    # concat reads its fragments from the context, which lacks deferred values until they are resolved.
     def resolve_fragments
       realise(@late).resources.select { |one| one.type == :concat_fragment }.each do |fragment|
         stale = @context.catalog.resource(fragment.ref)
@@ -131,19 +131,19 @@ module Tend
       catalog = declared.to_ral
       view = Context::View.new(catalog, @context.catalog)
       catalog.resources.each { |resource| resource.catalog = view }
-      # Generated resources come this way.
+      # Puppet adds each generated resource through add_vertex.
       catalog.define_singleton_method(:add_vertex) do |resource|
         resource.catalog = view
         on_generated&.call(resource)
         super(resource)
       end
-      # The stock schedules and filebucket would hide the manifest's own. The context has either.
+      # The default schedules and filebucket would hide the manifest's own. The context has whichever counts.
       catalog.define_singleton_method(:make_default_resources) { nil }
       catalog.finalize
       catalog
     end
 
-    # Facts take seconds, and only a deferred variable can reach them.
+    # Gathering facts takes seconds, and only a deferred variable such as $facts can use them.
     def facts_for(resources)
       Puppet::Node::Facts.indirection.find(Puppet[:certname]) if JSON.generate(resources).include?('"name":"$')
     end

@@ -57,7 +57,7 @@ module Tend
       node
     end
 
-    # Asked directly, since the indirection would leave the exports out.
+    # Calls the compiler directly, since the indirection would filter out the exported resources.
     def unfiltered_catalog(node)
       request = Puppet::Indirector::Request.new(:catalog, :find, node.name, nil, use_node: node)
       Puppet::Resource::Catalog.indirection.terminus(:compiler).find(request)

@@ -6,8 +6,8 @@ module Tend
   # The whole catalog, to be looked at and never applied. Without it a resource that purges would take
   # everything for unmanaged, and one that is built from fragments would find none.
   class Context
-    # Their generate method surveys the machine.
-    SURVEYORS = %i[resources tidy].freeze
+    # The generate method of these types scans the machine, so it is not called here.
+    SCANNING_TYPES = %i[resources tidy].freeze
 
     # What a resource sees as its catalog: the one that is being applied, and then all the rest.
     class View < SimpleDelegator
@@ -57,12 +57,12 @@ module Tend
       resource.catalog = @catalog
       @catalog.add_resource(resource.to_ral)
     rescue StandardError => e
-      # It may only lack what is deferred.
+      # With deferred values left out, a valid resource may fail too.
       @refusals["#{data['type']}[#{data['title']}]"] = Tend.text(e.message) unless Context.deferred?(data)
     end
 
     def add_files_of(resource)
-      return if !resource.respond_to?(:generate) || SURVEYORS.include?(resource.type)
+      return if !resource.respond_to?(:generate) || SCANNING_TYPES.include?(resource.type)
 
       [resource.generate].flatten.compact.each do |made|
         next if made.type != :file || @catalog.resource(made.ref)
@@ -71,7 +71,7 @@ module Tend
         @makers[made] = resource
       end
     rescue StandardError
-      nil # It fails again at its turn, and is reported then.
+      nil # It fails again when it is applied, and is reported then.
     end
   end
 end

@@ -3,7 +3,7 @@
 require 'puppet/indirector/code'
 require 'puppet/resource'
 
-# Stands where PuppetDB would: answers a collector's query from what Tend knows of other hosts.
+# Takes the place of PuppetDB: answers a collector's query from what Tend knows of other hosts.
 class Puppet::Resource::Tend < Puppet::Indirector::Code
   desc "Finds exported resources in Tend's World."
 

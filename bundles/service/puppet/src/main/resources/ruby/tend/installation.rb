@@ -32,7 +32,7 @@ module Tend
       }
     end
 
-    # Each as far as it is fixed: a datadir may depend on facts.
+    # Hiera's data folders. A datadir that depends on facts is cut off before the first one.
     def data_folders(hiera)
       config = Puppet::Util::Yaml.safe_load_file(hiera, [Symbol])
       levels = [config['defaults'], *config['hierarchy'], config[:yaml], config[:json]].grep(Hash)

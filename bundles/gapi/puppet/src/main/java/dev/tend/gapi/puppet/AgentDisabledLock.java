@@ -1,7 +1,5 @@
 package dev.tend.gapi.puppet;
 
-import dev.tend.api.Failure;
-import dev.tend.api.Signal;
 import dev.tend.api.Subscription;
 import dev.tend.api.gapi.GapiContext;
 import dev.tend.api.machine.PathWatches;
@@ -13,7 +11,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Pauses Tend for as long as the file exists that {@code puppet agent --disable} makes. */
-final class AgentDisabledLock implements Signal, AutoCloseable {
+final class AgentDisabledLock implements AutoCloseable {
   private final GapiContext context;
   private @Nullable Path file;
   private @Nullable Subscription watch;
@@ -27,7 +25,8 @@ final class AgentDisabledLock implements Signal, AutoCloseable {
   synchronized void follow(Path lockFile) throws IOException {
     if (context.watching() && !closed && !lockFile.equals(file)) {
       Subscription old = watch;
-      watch = context.machine().pathWatches().watch(lockFile, PathWatches.Scope.ENTRY, this);
+      var signal = new FilteredInputSignal(context.inputSignal(), this::updatePause);
+      watch = context.machine().pathWatches().watch(lockFile, PathWatches.Scope.ENTRY, signal);
       if (old != null) {
         old.close();
       }
@@ -53,26 +52,6 @@ final class AgentDisabledLock implements Signal, AutoCloseable {
     return "the Puppet agent is disabled"
         + (message.isBlank() ? "" : " (" + message.strip().replace('\n', ' ') + ")")
         + "; resume with: puppet agent --enable";
-  }
-
-  @Override
-  public void changed() {
-    Thread.startVirtualThread(this::updatePause);
-  }
-
-  @Override
-  public void lost() {
-    changed();
-  }
-
-  @Override
-  public void degraded(String reason) {
-    context.inputSignal().degraded(reason);
-  }
-
-  @Override
-  public void failed(Failure failure) {
-    context.inputSignal().failed(failure);
   }
 
   @Override

@@ -69,13 +69,9 @@ final class CatalogLoad implements AutoCloseable {
       Problem problem =
           new Problem(
               place, "it collects exported resources: " + exports.failure().get().message());
-      List<Sharing.Gap> gap = List.of(new Sharing.Gap(Optional.empty(), problem));
-      return new Graph(
-          GRAPH,
-          Optional.empty(),
-          List.of(),
-          List.of(),
-          new Sharing(List.of(), List.of(), Optional.empty(), gap));
+      List<Sharing.Gap> gaps = List.of(new Sharing.Gap(Optional.empty(), problem));
+      Sharing sharing = new Sharing(List.of(), List.of(), Optional.empty(), gaps);
+      return new Graph(GRAPH, Optional.empty(), List.of(), List.of(), sharing);
     }
     return translate(catalog);
   }
@@ -163,16 +159,16 @@ final class CatalogLoad implements AutoCloseable {
     for (String file : isAgent ? installation.list("files", String.class) : List.<String>of()) {
       triggers.watchFile(Path.of(file));
     }
-    TranslationContext around =
+    TranslationContext context =
         new TranslationContext(
             catalog, intervalIn(installation), moduleFiles(catalog, installation), triggers::read);
-    Map<CatalogItem, Handling> handlings = CatalogTranslator.translate(around);
-    HandedOverResources handOver =
+    Map<CatalogItem, Handling> handlings = CatalogTranslator.translate(context);
+    HandedOverResources handedOver =
         new HandedOverResources(
-            arguments, around, handlings, Optional.of(catalog.environment()).filter(_ -> isAgent));
-    if (!handOver.isEmpty() && PuppetProgram.find().isPresent()) {
-      handOver.analyze(puppet());
-    } else if (!handOver.isEmpty()) {
+            arguments, context, handlings, Optional.of(catalog.environment()).filter(_ -> isAgent));
+    if (!handedOver.isEmpty() && PuppetProgram.find().isPresent()) {
+      handedOver.analyze(puppet());
+    } else if (!handedOver.isEmpty()) {
       messages.warn(
           "Puppet is not installed, so the resources that need it will fail; install puppet-agent");
     }
@@ -180,21 +176,17 @@ final class CatalogLoad implements AutoCloseable {
         new GraphAssembler(
             catalog,
             handlings,
-            handOver.relationships(),
+            handedOver.relationships(),
             new GraphAssembler.Options(
-                handOver::declare, installation.flag("noop"), arguments.keepsOrder()));
+                handedOver::declare, installation.flag("noop"), arguments.keepsOrder()));
     List<Declaration> resources = new ArrayList<>(assembler.resources());
-    if (!handOver.isEmpty()) {
-      resources.add(handOver.catalogAnchor());
+    if (!handedOver.isEmpty()) {
+      resources.add(handedOver.catalogAnchor());
     }
     messages.summarize(handlings);
     messages.mentionStrayFragments(catalog);
-    return new Graph(
-        GRAPH,
-        Optional.empty(),
-        resources,
-        assembler.edges(),
-        new Sharing(exported, List.of(), Optional.empty(), List.of()));
+    Sharing sharing = new Sharing(exported, List.of(), Optional.empty(), List.of());
+    return new Graph(GRAPH, Optional.empty(), resources, assembler.edges(), sharing);
   }
 
   private ModuleFiles moduleFiles(PuppetCatalog catalog, JsonObject installation)

@@ -3,7 +3,6 @@ package dev.tend.gapi.puppet;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tend.api.Failure;
-import dev.tend.api.Signal;
 import dev.tend.api.Subscription;
 import dev.tend.api.gapi.GapiContext;
 import dev.tend.api.graph.Declaration;
@@ -20,7 +19,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Exported resources, which travel through the World as resources of the kind puppet. */
-final class ExportedResources implements Signal, AutoCloseable {
+final class ExportedResources implements AutoCloseable {
   private final GapiContext context;
 
   /** For each type that the last compile collected, the resources that it got. */
@@ -60,7 +59,8 @@ final class ExportedResources implements Signal, AutoCloseable {
       // The type is registered before the read, so that a change in between is not missed.
       collected.put(type, List.of());
       if (watch == null && context.watching()) {
-        watch = context.world().watchExports(this);
+        var signal = new FilteredInputSignal(context.inputSignal(), this::signalIfChanged);
+        watch = context.world().watchExports(signal);
       }
       List<JsonObject> found = read(type);
       collected.put(type, found);
@@ -103,37 +103,17 @@ final class ExportedResources implements Signal, AutoCloseable {
     }
   }
 
-  @Override
-  public void changed() {
-    Thread.startVirtualThread(() -> {
-      if (collected.entrySet().stream()
-          .anyMatch(type -> isOutdated(type.getKey(), type.getValue()))) {
-        context.signal();
-      }
-    });
-  }
-
-  private boolean isOutdated(String type, List<JsonObject> known) {
+  private void signalIfChanged() {
     try {
-      return !read(type).equals(known);
+      for (Map.Entry<String, List<JsonObject>> type : collected.entrySet()) {
+        if (!read(type.getKey()).equals(type.getValue())) {
+          context.signal();
+          return;
+        }
+      }
     } catch (Failure reportedByTheLoad) {
-      return true;
+      context.signal();
     }
-  }
-
-  @Override
-  public void lost() {
-    changed();
-  }
-
-  @Override
-  public void degraded(String reason) {
-    context.inputSignal().degraded(reason);
-  }
-
-  @Override
-  public void failed(Failure failure) {
-    context.inputSignal().failed(failure);
   }
 
   @Override

@@ -42,16 +42,16 @@ final class HandedOverResources {
   private boolean catalogIsSecret;
   private JsonObject analysis = JsonObject.EMPTY;
 
-  /** Takes the environment of an agent. */
+  /** The environment is present only in agent mode. */
   HandedOverResources(
       PuppetArguments arguments,
-      TranslationContext around,
+      TranslationContext context,
       Map<CatalogItem, Handling> handlings,
       Optional<String> environment)
       throws InterruptedException {
-    catalog = around.catalog();
+    catalog = context.catalog();
     poll = arguments.poll();
-    runInterval = around.runInterval();
+    runInterval = context.runInterval();
     setup = new LinkedHashMap<>(Map.of("settings", arguments.settings()));
     environment.ifPresent(name -> setup.put("environment", name));
     handlings.forEach((item, handling) -> {
@@ -60,18 +60,17 @@ final class HandedOverResources {
       }
     });
     // An agent's module files lie on its server.
-    ModuleFiles modules = environment.isPresent() ? _ -> Optional.empty() : around.files();
+    ModuleFiles modules = environment.isPresent() ? _ -> Optional.empty() : context.files();
     for (CatalogItem item : handed) {
-      if (item.is("File")) {
-        sources.put(item, FileSources.localPaths(item, modules));
-      }
+      sources.put(item, item.is("File") ? FileSources.localPaths(item, modules) : List.of());
     }
+
     if (!handed.isEmpty()) {
       describe(handlings);
     }
   }
 
-  /** Native resources are there only to be found, so their content and secrets stay out. */
+  /** Native resources need only be found there, so their content and secrets are left out. */
   private void describe(Map<CatalogItem, Handling> handlings) {
     boolean needsFragments = handed.stream().anyMatch(item -> item.is("Concat_file"));
     for (CatalogItem item : catalog.items()) {
@@ -99,17 +98,10 @@ final class HandedOverResources {
   void analyze(PuppetProcess puppet) throws Failure, InvalidGraphException, InterruptedException {
     JsonObject load = new JsonObject(setup).with("op", "load").with("catalog", visibleResources);
     var _ = puppet.request(load).result();
-    analysis =
-        puppet
-            .request(
-                JsonObject.of(
-                    "op",
-                    "relate",
-                    "resources",
-                    handed,
-                    "references",
-                    RelationshipFinder.unresolved(catalog)))
-            .result();
+    List<String> references = RelationshipFinder.unresolved(catalog);
+    JsonObject relate =
+        JsonObject.of("op", "relate", "resources", handed, "references", references);
+    analysis = puppet.request(relate).result();
     JsonObject refusals = analysis.object("refusals");
     List<Problem> problems =
         handed.stream()

@@ -62,7 +62,13 @@ final class LoadMessages {
             + (reasons.isEmpty()
                 ? ""
                 : "; Puppet itself handles the rest:" + String.join("", reasons)));
-    mentionBackups(handlings);
+    // The concat module asks for backups by default, so they are no reason to hand a file over.
+    handlings.forEach((item, handling) -> {
+      if (handling instanceof Handling.Native
+          && item.parameters().text("backup").equals("puppet")) {
+        info("the old content of concat files is not copied to Puppet's local filebucket");
+      }
+    });
   }
 
   /** Puppet warns of these too, since a misspelt target loses the content. */
@@ -78,22 +84,10 @@ final class LoadMessages {
               .map(fragment.parameters()::text)
               .noneMatch(targets::contains)) {
         warn(
-            fragment.place()
-                + ": "
-                + fragment
-                + ": no concat has its target, so it is written nowhere");
+            "%s: %s: no concat has its target, so it is written nowhere"
+                .formatted(fragment.place(), fragment));
       }
     }
-  }
-
-  /** The concat module asks for backups by default, so they are no reason to hand a file over. */
-  private void mentionBackups(Map<CatalogItem, Handling> handlings) {
-    handlings.forEach((item, handling) -> {
-      if (handling instanceof Handling.Native
-          && item.parameters().text("backup").equals("puppet")) {
-        info("the old content of concat files is not copied to Puppet's local filebucket");
-      }
-    });
   }
 
   private boolean isNew(String text) {

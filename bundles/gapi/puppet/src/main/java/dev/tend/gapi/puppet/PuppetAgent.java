@@ -60,11 +60,8 @@ final class PuppetAgent {
       Exit exit = machine.processes().run(Command.of(words).withTimeout(TIMEOUT));
       File[] saved = scratch.path().resolve("catalog").toFile().listFiles();
       if (!exit.succeeded() || saved == null || saved.length != 1) {
-        throw new Failure(
-            "puppet agent got no catalog"
-                + (exit.timedOut() ? " within 10 minutes" : "")
-                + ": "
-                + reasonIn(exit));
+        String within = exit.timedOut() ? " within 10 minutes" : "";
+        throw new Failure("puppet agent got no catalog" + within + ": " + reasonIn(exit));
       }
       return JsonObject.parse(Files.readAllBytes(saved[0].toPath()));
     }

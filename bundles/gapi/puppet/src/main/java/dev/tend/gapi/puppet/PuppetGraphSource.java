@@ -38,7 +38,7 @@ final class PuppetGraphSource implements GraphSource {
     first = false;
     for (int attempt = 1; ; attempt++) {
       try {
-        return compile();
+        return load();
       } catch (RecompileTriggers.ChangedInput changed) {
         if (attempt == MOST_ATTEMPTS) {
           throw new InvalidGraphException(
@@ -48,7 +48,7 @@ final class PuppetGraphSource implements GraphSource {
     }
   }
 
-  private Graph compile()
+  private Graph load()
       throws RecompileTriggers.ChangedInput, InvalidGraphException, InterruptedException {
     try (CatalogLoad load =
         new CatalogLoad(arguments, context.machine(), triggers, exports, messages)) {

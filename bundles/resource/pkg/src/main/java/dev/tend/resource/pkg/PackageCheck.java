@@ -1,8 +1,6 @@
 package dev.tend.resource.pkg;
 
 import dev.tend.api.Failure;
-import dev.tend.api.kind.Action;
-import dev.tend.api.kind.Batch;
 import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Diff;
@@ -20,10 +18,10 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /** Compares one package with its resource's fields, and describes the change that it needs. */
-record PackageCheck(PkgSpec want, ToolCoordinator system, Context context) {
+record PackageCheck(PkgSpec want, ToolCoordinator coordinator, Context context) {
   /** The fast path, which needs no lock. False means only that {@link #find} must decide. */
   boolean isInOrder() throws IOException, InterruptedException {
-    PackageInventory inventory = system.tool().inventory();
+    PackageInventory inventory = coordinator.tool().inventory();
     String name = inventory.key(want.packageName());
     return isMetBy(inventory.of(name)) && !needsMark(name);
   }
@@ -39,11 +37,11 @@ record PackageCheck(PkgSpec want, ToolCoordinator system, Context context) {
   private boolean needsMark(String name) throws IOException, InterruptedException {
     return !want.state().isAbsent()
         && !want.likePuppet()
-        && system.tool().automatic().contains(name);
+        && coordinator.tool().automatic().contains(name);
   }
 
   Finding find() throws IOException, InterruptedException {
-    PackageInventory inventory = system.tool().inventory();
+    PackageInventory inventory = coordinator.tool().inventory();
     String name = realName(inventory);
     PackageStatus found = inventory.of(name);
     WantedState state = want.state();
@@ -66,17 +64,16 @@ record PackageCheck(PkgSpec want, ToolCoordinator system, Context context) {
         || inventory.of(name).isPresent()) {
       return name;
     }
-    PackageTool.Offer offer = system.tool().offers(Set.of(name)).get(name);
-    if (offer != null && offer.candidate().isPresent()) {
+    if (coordinator.tool().offerOf(name).candidate().isPresent()) {
       return name;
     }
-    Set<String> providers = system.tool().providersOf(name);
+    Set<String> providers = coordinator.tool().providersOf(name);
     return providers.size() == 1 ? providers.iterator().next() : name;
   }
 
   private Finding findUpgrade(String name, PackageStatus found)
       throws IOException, InterruptedException {
-    PackageTool tool = system.tool();
+    PackageTool tool = coordinator.tool();
     String candidate = tool.candidates(want.maxAge()).getOrDefault(name, found.version());
     Optional<Diff> upgrade =
         Optional.of(Diff.of("state", found, candidate))
@@ -112,11 +109,13 @@ record PackageCheck(PkgSpec want, ToolCoordinator system, Context context) {
   private Change indexUpdate(String name, String staleness, Optional<Diff> upgrade)
       throws IOException, InterruptedException {
     List<Diff> diffs = new ArrayList<>(List.of(Diff.of("index", staleness, "updated")));
-    upgrade.ifPresent(diffs::add);
     if (upgrade.isPresent()) {
+      diffs.add(upgrade.get());
       removalsBy(request(name)).ifPresent(diffs::add);
     }
-    Change change = batched(Change.Verb.UPDATE, diffs, "index", name, system::updateIndex);
+    Change change =
+        coordinator.batched(
+            Change.Verb.UPDATE, diffs, "index", request(name), coordinator::updateIndex);
     return upgrade.isPresent() ? change : change.withoutNotifying();
   }
 
@@ -126,7 +125,8 @@ record PackageCheck(PkgSpec want, ToolCoordinator system, Context context) {
       return finding;
     }
     List<Diff> diffs = List.of(Diff.of("mark", "dependency", "wanted"));
-    return batched(Change.Verb.UPDATE, diffs, "mark", name, system::markAsWanted)
+    return coordinator
+        .batched(Change.Verb.UPDATE, diffs, "mark", request(name), coordinator::markAsWanted)
         .withPrior(PackageUndo.PRIOR_OF_MARK)
         .withoutNotifying();
   }
@@ -151,9 +151,10 @@ record PackageCheck(PkgSpec want, ToolCoordinator system, Context context) {
                 want.allowunsupported())
             .toString();
     boolean wasDependency =
-        context.isUndoable() && found.isPresent() && system.tool().automatic().contains(name);
+        context.isUndoable() && found.isPresent() && coordinator.tool().automatic().contains(name);
     Change change =
-        batched(verb, diffs, key, name, system::transact)
+        coordinator
+            .batched(verb, diffs, key, request, coordinator::transact)
             .withFingerprint(
                 diff.found() + " " + diff.wanted() + removals.flatMap(Diff::wanted).orElse(""))
             .withPrior(PackageUndo.priorOf(found, wasDependency))
@@ -167,34 +168,18 @@ record PackageCheck(PkgSpec want, ToolCoordinator system, Context context) {
   /** The other packages that would be removed. Only a plan pays for this simulation. */
   private Optional<Diff> removalsBy(PackageRequest request)
       throws IOException, InterruptedException {
-    Set<String> taken =
-        context.planning().isPresent() ? system.forecast().removedBy(request) : Set.of();
-    return taken.isEmpty()
+    Set<String> removed =
+        context.planning().isPresent() ? coordinator.forecast().removedBy(request) : Set.of();
+    return removed.isEmpty()
         ? Optional.empty()
         : Optional.of(
-            Diff.of("removed with it", Optional.empty(), String.join(", ", new TreeSet<>(taken))));
+            Diff.of(
+                "removed with it", Optional.empty(), String.join(", ", new TreeSet<>(removed))));
   }
 
   private PackageRequest request(String name) {
-    Optional<SideEffectLog> trail =
+    Optional<SideEffectLog> log =
         context.isUndoable() ? Optional.of(SideEffectLog.of(context, name)) : Optional.empty();
-    return new PackageRequest(name, want.state(), want, trail, context);
-  }
-
-  private Change batched(
-      Change.Verb verb, List<Diff> diffs, String key, String name, Batch<PackageRequest> batch) {
-    PackageRequest request = request(name);
-    return Finding.change(verb, diffs, alone(request, batch))
-        .batched(system.toolName() + " " + key, request, batch);
-  }
-
-  /** The action of a change that is alone in its batch. */
-  static <T> Action alone(T item, Batch<T> batch) {
-    return () -> {
-      Failure failure = batch.run(List.of(item)).get(item);
-      if (failure != null) {
-        throw failure;
-      }
-    };
+    return new PackageRequest(name, want.state(), want, log, context);
   }
 }

@@ -50,9 +50,9 @@ final class PackageFootprints {
   static Map<PkgSpec, Footprint> of(List<PkgSpec> wants, Packages.Coordinators coordinators)
       throws InterruptedException {
     Map<PkgSpec, Footprint> footprints = new HashMap<>();
-    Map<ToolCoordinator, List<PkgSpec>> bySystem =
+    Map<ToolCoordinator, List<PkgSpec>> byTool =
         wants.stream().collect(Collectors.groupingBy(want -> coordinators.of(want.tool())));
-    for (Map.Entry<ToolCoordinator, List<PkgSpec>> group : bySystem.entrySet()) {
+    for (Map.Entry<ToolCoordinator, List<PkgSpec>> group : byTool.entrySet()) {
       Map<String, List<String>> files = filesOf(group.getValue(), group.getKey().tool());
       for (PkgSpec want : group.getValue()) {
         String name = want.packageName();

@@ -10,7 +10,7 @@ import java.util.Optional;
  *
  * @param name the package's {@linkplain PackageInventory#key key}
  * @param state the state to reach, which for an undo is not the one in the fields
- * @param sideEffectLog where to note the other packages that come and go, if it may be undone
+ * @param sideEffectLog present if the change may be undone
  */
 record PackageRequest(
     String name,

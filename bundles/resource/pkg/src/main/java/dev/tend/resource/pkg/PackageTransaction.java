@@ -46,7 +46,7 @@ final class PackageTransaction {
     }
     applyOrBisect(requests);
     if (!removes()) {
-      markAsWanted(requests.stream().filter(it -> !failures.containsKey(it)).toList());
+      var _ = markAsWanted();
     }
     PackageInventory end = tool.inventory();
     failures.replaceAll((request, failure) ->
@@ -54,18 +54,14 @@ final class PackageTransaction {
     return failures;
   }
 
-  /** Only marks the packages as wanted. Returns the failures. */
-  Map<PackageRequest, Failure> markOnly() throws IOException, InterruptedException {
-    markAsWanted(requests);
-    return failures;
-  }
-
-  private void markAsWanted(List<PackageRequest> installed)
-      throws IOException, InterruptedException {
+  /** Marks those that came as dependencies. Returns all failures so far. */
+  Map<PackageRequest, Failure> markAsWanted() throws IOException, InterruptedException {
+    List<PackageRequest> installed =
+        requests.stream().filter(it -> !failures.containsKey(it)).toList();
     Set<String> names = namesOf(installed);
     names.retainAll(tool.automatic());
     if (names.isEmpty()) {
-      return;
+      return failures;
     }
     Failure failure = new Failure("the tool reported success, but it is still a dependency");
     try {
@@ -78,6 +74,7 @@ final class PackageTransaction {
         failures.put(request, failure);
       }
     }
+    return failures;
   }
 
   private boolean removes() {
@@ -127,7 +124,7 @@ final class PackageTransaction {
     try {
       ResolvedOperation resolved = resolve(targets);
       resolved.refuseToRemoveWanted(first.context());
-      PackageTool.Operation operation = resolved.order();
+      PackageTool.Operation operation = resolved.operation();
       PackageTool.SideEffects effects = resolved.effects();
       if (operation instanceof PackageTool.Install install) {
         tool.download(install, log);
@@ -165,14 +162,14 @@ final class PackageTransaction {
       Map<PackageRequest, WantedState> targets, PackageTool.SideEffects effects)
       throws IOException, InterruptedException {
     for (Map.Entry<PackageRequest, WantedState> target : targets.entrySet()) {
-      Optional<SideEffectLog> trail = target.getKey().sideEffectLog();
-      if (trail.isPresent()) {
+      Optional<SideEffectLog> effectLog = target.getKey().sideEffectLog();
+      if (effectLog.isPresent()) {
         // An undo must not reinstall what was removed because of another request.
         Set<String> removed =
             targets.size() == 1 || effects.removed().isEmpty()
                 ? effects.removed()
                 : resolve(Map.ofEntries(target)).effects().removed();
-        trail.get().record(new PackageTool.SideEffects(effects.installed(), removed));
+        effectLog.get().record(new PackageTool.SideEffects(effects.installed(), removed));
       }
     }
   }

@@ -1,12 +1,13 @@
 package dev.tend.resource.pkg;
 
 import dev.tend.api.graph.Value;
-import dev.tend.api.kind.Batch;
 import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Diff;
 import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Past;
+import dev.tend.api.kind.Uid;
+import dev.tend.kit.PropertyHistory;
 import dev.tend.resource.pkg.tool.PackageInventory;
 import dev.tend.resource.pkg.tool.PackageStatus;
 import dev.tend.resource.pkg.tool.PackageTool;
@@ -20,7 +21,7 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /** Finds the change that undoes one package. {@link UndoTransaction} makes it. */
-record PackageUndo(PkgSpec want, Past past, ToolCoordinator system, Context context) {
+final class PackageUndo {
   private static final String VERSION = "version";
   private static final String SINCE = "since";
   private static final String STATE = "state";
@@ -29,15 +30,33 @@ record PackageUndo(PkgSpec want, Past past, ToolCoordinator system, Context cont
   /** The prior state of a package that Tend has only marked as wanted. */
   static final Value.Mapping PRIOR_OF_MARK = Value.Mapping.of(Map.of(DEPENDENCY, true));
 
+  private final PkgSpec want;
+  private final PropertyHistory history;
+  private final ToolCoordinator coordinator;
+  private final PackageTool tool;
+  private final Context context;
+  private final PackageInventory inventory;
+  private final String name;
+  private final PackageStatus found;
+  private final List<SideEffectLog> logs;
+
+  PackageUndo(PkgSpec want, Past past, ToolCoordinator coordinator, Context context)
+      throws IOException, InterruptedException {
+    this.want = want;
+    this.coordinator = coordinator;
+    this.context = context;
+    history = new PropertyHistory(past);
+    tool = coordinator.tool();
+    inventory = tool.inventory();
+    name = inventory.key(want.packageName());
+    found = inventory.of(name);
+    logs = SideEffectLog.allOf(context, name, past.prior());
+  }
+
   static Value.Mapping priorOf(PackageStatus found, boolean wasDependency) {
+    String version = found.isPresent() ? found.version() : "";
     return Value.Mapping.of(
-        Map.of(
-            VERSION,
-            found.isPresent() ? found.version() : "",
-            SINCE,
-            System.currentTimeMillis(),
-            DEPENDENCY,
-            wasDependency));
+        Map.of(VERSION, version, SINCE, System.currentTimeMillis(), DEPENDENCY, wasDependency));
   }
 
   static Value.Mapping leftBy(WantedState state) {
@@ -45,149 +64,107 @@ record PackageUndo(PkgSpec want, Past past, ToolCoordinator system, Context cont
   }
 
   Finding find() throws IOException, InterruptedException {
-    Optional<String> former = past.prior().get(VERSION).map(Value::toString);
-    PackageInventory inventory = system.tool().inventory();
-    String name = inventory.key(want.packageName());
-    PackageStatus found = inventory.of(name);
-    if (former.isEmpty()) {
-      return findMark(name, found);
+    String version = history.prior(VERSION).orElse(null);
+    if (version == null) {
+      return findMark();
     }
-    WantedState left =
-        past.left().get(STATE).map(Value::toString).map(WantedState::parse).orElse(want.state());
+    WantedState left = history.left(STATE).map(WantedState::parse).orElse(want.state());
     WantedState earlier =
-        former.get().isEmpty() ? WantedState.UNINSTALLED : WantedState.version(former.get());
+        version.isEmpty() ? WantedState.UNINSTALLED : WantedState.version(version);
     if (earlier.isMetBy(found)) {
-      Finding leftovers = findLeftovers(name, earlier, inventory);
-      return leftovers instanceof Change ? leftovers : findMark(name, found);
+      Set<String> leftovers = leftovers();
+      return leftovers.isEmpty()
+          ? findMark()
+          : change(Change.Verb.REMOVE, earlier, List.of(dependencies(leftovers)));
     } else if (found.held()) {
       return Finding.spared("the package is held");
     } else if (earlier.isAbsent()) {
       return left.isAbsent()
           ? Finding.spared("someone else has installed it since")
-          : findRemoval(name, found);
+          : findRemoval();
     } else if (left.goal() == WantedState.Goal.NEWEST ? !found.isPresent() : !left.isMetBy(found)) {
       return Finding.spared("the package is not as Tend left it");
     }
-    return findRestoration(name, found, earlier);
+    return findRestoration(earlier);
   }
 
   private boolean wasDependency() {
-    return past.prior().get(DEPENDENCY).map(Value::toString).orElse("").equals("true");
+    return history.prior(DEPENDENCY).equals(Optional.of("true"));
   }
 
-  private Finding findMark(String name, PackageStatus found)
-      throws IOException, InterruptedException {
-    if (!wasDependency() || !found.isInstalled() || system.tool().automatic().contains(name)) {
+  private Finding findMark() throws IOException, InterruptedException {
+    if (!wasDependency() || !found.isInstalled() || tool.automatic().contains(name)) {
       return Finding.inOrder();
     }
-    return change(
-        Change.Verb.UPDATE,
-        name,
-        WantedState.INSTALLED,
-        List.of(Diff.of("mark", "wanted", DEPENDENCY)));
+    Diff diff = Diff.of("mark", "wanted", DEPENDENCY);
+    return change(Change.Verb.UPDATE, WantedState.INSTALLED, List.of(diff));
   }
 
-  private Finding findRemoval(String name, PackageStatus found)
-      throws IOException, InterruptedException {
-    Set<String> dependants = system.tool().simulate(new PackageTool.Remove(Set.of(name))).removed();
-    if (dependants.isEmpty()) {
-      return change(Change.Verb.REMOVE, name, WantedState.UNINSTALLED, found, "uninstalled");
+  private Finding findRemoval() throws IOException, InterruptedException {
+    Set<String> dependants = tool.dependants(Set.of(name));
+    boolean areBeingUndone =
+        dependants.stream().noneMatch(it -> context.declares(PkgKind.wantedUid(it)))
+            && dependants.stream().anyMatch(it -> context.declares(Uid.pkg(it)));
+    if (!dependants.isEmpty() && !areBeingUndone) {
+      return Finding.spared("it is needed by " + String.join(", ", dependants));
     }
-    String names = String.join(", ", dependants);
-    if (dependants.stream().anyMatch(it -> context.declares(PkgKind.wantedUid(it)))
-        || dependants.stream().noneMatch(it -> context.declares(PkgKind.uid(it)))) {
-      return Finding.spared("it is needed by " + names);
-    }
-    // The packages that need it are being undone too.
-    return change(
-        Change.Verb.REMOVE,
-        name,
-        WantedState.UNINSTALLED,
-        found,
-        "uninstalled once nothing needs it");
+    String shown = dependants.isEmpty() ? "uninstalled" : "uninstalled once nothing needs it";
+    return change(Change.Verb.REMOVE, WantedState.UNINSTALLED, diffsTo(shown));
   }
 
-  private Finding findRestoration(String name, PackageStatus found, WantedState earlier)
-      throws IOException, InterruptedException {
-    PackageTool.Offer offer = system.tool().offers(Set.of(name)).get(name);
-    if (offer != null && offer.versions().contains(earlier.text())) {
-      Set<String> removed =
-          system
-              .tool()
-              .simulate(
-                  new PackageTool.Install(
-                      Map.of(name, earlier.text()), Set.of(), request(name, earlier).options()))
-              .removed();
-      return removed.isEmpty()
-          ? change(Change.Verb.UPDATE, name, earlier, found, earlier.text())
-          : Finding.spared(
-              "version %s would remove %s".formatted(earlier, String.join(", ", removed)));
+  private Finding findRestoration(WantedState earlier) throws IOException, InterruptedException {
+    if (tool.offerOf(name).versionFor(earlier).isEmpty()) {
+      return Finding.spared("no source offers its earlier version, " + earlier);
     }
-    return Finding.spared("no source offers its earlier version, " + earlier);
+    var install =
+        new PackageTool.Install(Map.of(name, earlier.text()), Set.of(), request(earlier).options());
+    String removed = String.join(", ", tool.simulate(install).removed());
+    return removed.isEmpty()
+        ? change(Change.Verb.UPDATE, earlier, diffsTo(earlier.text()))
+        : Finding.spared("version %s would remove %s".formatted(earlier, removed));
   }
 
   /** Dependencies are left over if Tend was stopped right after it removed the package itself. */
-  private Finding findLeftovers(String name, WantedState earlier, PackageInventory inventory)
-      throws IOException, InterruptedException {
-    Set<String> leftovers = new TreeSet<>(effects(name).installed());
+  private Set<String> leftovers() throws IOException, InterruptedException {
+    Set<String> leftovers = new TreeSet<>(effects().installed());
     leftovers.removeIf(
         it -> !inventory.of(it).isPresent() || context.declares(PkgKind.wantedUid(it)));
     if (!leftovers.isEmpty()) {
-      leftovers.retainAll(system.tool().unneeded());
+      leftovers.retainAll(tool.unneeded());
     }
-    return leftovers.isEmpty()
-        ? Finding.inOrder()
-        : change(Change.Verb.REMOVE, name, earlier, List.of(dependencies(leftovers)));
+    return leftovers;
   }
 
-  private Change change(
-      Change.Verb verb, String name, WantedState earlier, PackageStatus found, String shown)
-      throws IOException {
-    List<Diff> diffs = new ArrayList<>(List.of(Diff.of(STATE, found, shown)));
-    PackageTool.SideEffects effects = effects(name);
+  private List<Diff> diffsTo(String state) throws IOException {
+    List<Diff> diffs = new ArrayList<>(List.of(Diff.of(STATE, found, state)));
+    PackageTool.SideEffects effects = effects();
     Set<String> installed = new TreeSet<>(effects.installed());
-    installed.removeIf(it -> context.declares(PkgKind.uid(it)));
+    installed.removeIf(it -> context.declares(Uid.pkg(it)));
     if (!installed.isEmpty()) {
       diffs.add(dependencies(installed));
     }
     if (!effects.removed().isEmpty()) {
       diffs.add(Diff.of("removed with it", String.join(", ", effects.removed()), "installed"));
     }
-    return change(verb, name, earlier, diffs);
+    return diffs;
   }
 
   private static Diff dependencies(Set<String> names) {
     return Diff.of("came with it", String.join(", ", names), "uninstalled unless needed");
   }
 
-  private Change change(Change.Verb verb, String name, WantedState earlier, List<Diff> diffs)
+  private Change change(Change.Verb verb, WantedState earlier, List<Diff> diffs)
       throws IOException {
-    UndoTransaction.Member member =
-        new UndoTransaction.Member(
-            request(name, earlier), effects(name), logs(name), wasDependency());
-    Batch<UndoTransaction.Member> batch =
-        parts -> system.actUnlessBusy(new UndoTransaction(system.tool(), parts)::run);
-    String key = "undo " + system.toolName() + " " + member.request().options();
-    return Finding.change(verb, diffs, PackageCheck.alone(member, batch))
-        .batched(key, member, batch);
+    var member = new UndoTransaction.Member(request(earlier), effects(), logs, wasDependency());
+    String key = "undo " + member.request().options();
+    return coordinator.batched(verb, diffs, key, member, coordinator::undo);
   }
 
-  private PackageTool.SideEffects effects(String name) throws IOException {
-    long since = past.prior().get(SINCE).map(it -> Long.parseLong(it.toString())).orElse(0L);
-    PackageTool.SideEffects all = new PackageTool.SideEffects(new TreeSet<>(), new TreeSet<>());
-    for (SideEffectLog log : logs(name)) {
-      PackageTool.SideEffects some = log.since(since);
-      all.installed().addAll(some.installed());
-      all.removed().addAll(some.removed());
-    }
-    return all;
+  private PackageTool.SideEffects effects() throws IOException {
+    return SideEffectLog.read(logs, history.prior(SINCE).map(Long::parseLong).orElse(0L));
   }
 
-  private List<SideEffectLog> logs(String name) {
-    return SideEffectLog.allOf(context, name, past.prior());
-  }
-
-  private PackageRequest request(String name, WantedState earlier) {
+  private PackageRequest request(WantedState earlier) {
     return new PackageRequest(name, earlier, want, Optional.empty(), context);
   }
 }

@@ -18,24 +18,24 @@ import java.util.concurrent.atomic.AtomicBoolean;
  */
 final class PackageWatch implements Signal {
   private final PkgSpec want;
-  private final ToolCoordinator system;
+  private final ToolCoordinator coordinator;
   private final Signal resource;
   private final AtomicBoolean scheduled = new AtomicBoolean();
   private volatile String lastStamp = "";
 
-  private PackageWatch(PkgSpec want, ToolCoordinator system, Signal resource) {
+  private PackageWatch(PkgSpec want, ToolCoordinator coordinator, Signal resource) {
     this.want = want;
-    this.system = system;
+    this.coordinator = coordinator;
     this.resource = resource;
   }
 
-  static void register(PkgSpec want, ToolCoordinator system, Watches watches)
+  static void register(PkgSpec want, ToolCoordinator coordinator, Watches watches)
       throws IOException, InterruptedException {
-    PackageWatch watch = new PackageWatch(want, system, watches.signal());
+    PackageWatch watch = new PackageWatch(want, coordinator, watches.signal());
     Map<Path, PathWatches.Scope> places = new HashMap<>();
-    system.tool().database().forEach(file -> places.put(file, PathWatches.Scope.ENTRY));
+    coordinator.tool().database().forEach(file -> places.put(file, PathWatches.Scope.ENTRY));
     if (watch.followsIndex()) {
-      places.putAll(system.tool().index().watchedPaths());
+      places.putAll(coordinator.tool().index().watchedPaths());
       watches.every(PackageIndex.checkInterval(want.maxAge()));
     }
     for (Map.Entry<Path, PathWatches.Scope> place : places.entrySet()) {
@@ -56,7 +56,7 @@ final class PackageWatch implements Signal {
 
   private void wakeIfChanged() {
     try {
-      if (system.exclusively(this::hasRelevantChange)) {
+      if (coordinator.exclusively(this::hasRelevantChange)) {
         resource.changed();
       }
     } catch (IOException | InterruptedException _) {
@@ -68,8 +68,8 @@ final class PackageWatch implements Signal {
   private boolean hasRelevantChange() throws IOException, InterruptedException {
     scheduled.set(false);
     String before = lastStamp;
-    lastStamp = followsIndex() ? system.stamps() : system.tool().databaseStamp();
-    return !lastStamp.equals(before) && !system.wouldFailAgain(want.packageName());
+    lastStamp = followsIndex() ? coordinator.stamps() : coordinator.tool().databaseStamp();
+    return !lastStamp.equals(before) && !coordinator.wouldFailAgain(want.packageName());
   }
 
   @Override

@@ -41,19 +41,16 @@ public final class PkgKind implements Resource<PkgSpec>, Surveyor<PkgSpec> {
 
   @Override
   public Finding check(PkgSpec want, Context context) throws IOException, InterruptedException {
-    ToolCoordinator system = context.use(Packages.PROVIDER).of(want.tool());
-    PackageCheck comparison = new PackageCheck(want, system, context);
-    IoTask<Finding> examination = () -> system.checkUnlessBusy(context, comparison::find);
-    Finding finding;
-    if (comparison.isInOrder()) {
-      finding = Finding.inOrder();
-    } else {
+    ToolCoordinator coordinator = context.use(Packages.PROVIDER).of(want.tool());
+    PackageCheck check = new PackageCheck(want, coordinator, context);
+    IoTask<Finding> find = () -> coordinator.checkUnlessBusy(context, check::find);
+    Finding finding = Finding.inOrder();
+    if (!check.isInOrder()) {
       // A plan runs no transaction, and its checks can share a simulation only if they overlap.
-      finding =
-          context.planning().isPresent() ? examination.run() : system.exclusively(examination);
+      finding = context.planning().isPresent() ? find.run() : coordinator.exclusively(find);
     }
     if (finding instanceof Finding.InOrder) {
-      system.clearFailure(want.packageName());
+      coordinator.clearFailure(want.packageName());
     }
     return finding;
   }
@@ -61,9 +58,9 @@ public final class PkgKind implements Resource<PkgSpec>, Surveyor<PkgSpec> {
   @Override
   public Finding undo(PkgSpec want, Past past, Context context)
       throws IOException, InterruptedException {
-    ToolCoordinator system = context.use(Packages.PROVIDER).of(want.tool());
-    return system.exclusively(
-        () -> system.checkUnlessBusy(context, new PackageUndo(want, past, system, context)::find));
+    ToolCoordinator coordinator = context.use(Packages.PROVIDER).of(want.tool());
+    IoTask<Finding> find = () -> new PackageUndo(want, past, coordinator, context).find();
+    return coordinator.exclusively(() -> coordinator.checkUnlessBusy(context, find));
   }
 
   @Override
@@ -84,7 +81,7 @@ public final class PkgKind implements Resource<PkgSpec>, Surveyor<PkgSpec> {
   @Override
   public Uids uids(PkgSpec want) {
     // Another package's transaction may upgrade this one, mark it, or renew the index.
-    Uids uids = Uids.NONE.owns(uid(want.packageName())).rechecked(Recheck.AFTER_ANY_CHANGE);
+    Uids uids = Uids.NONE.owns(Uid.pkg(want.packageName())).rechecked(Recheck.AFTER_ANY_CHANGE);
     return want.state().isAbsent() ? uids.absent() : uids.touches(wantedUid(want.packageName()));
   }
 
@@ -92,10 +89,6 @@ public final class PkgKind implements Resource<PkgSpec>, Surveyor<PkgSpec> {
   public Map<PkgSpec, Footprint> survey(List<PkgSpec> wants, Machine machine)
       throws IOException, InterruptedException {
     return PackageFootprints.of(wants, Packages.PROVIDER.open(machine));
-  }
-
-  static Uid uid(String name) {
-    return Uid.pkg(name);
   }
 
   /** Declared only while the graph in force wants the package to be there. */

@@ -25,7 +25,7 @@ final class RemovalForecast {
   private final ReentrantLock lock = new ReentrantLock();
 
   /** Results that their threads have yet to collect. Guarded by {@link #lock}. */
-  private final Map<PackageRequest, Set<String>> answers = new HashMap<>();
+  private final Map<PackageRequest, Set<String>> results = new HashMap<>();
 
   RemovalForecast(PackageTool tool) {
     this.tool = tool;
@@ -35,20 +35,20 @@ final class RemovalForecast {
     pending.add(request);
     lock.lockInterruptibly();
     try {
-      if (!answers.containsKey(request)) {
+      if (!results.containsKey(request)) {
         List<PackageRequest> installs = new ArrayList<>();
         // The request is no longer queued if another thread took it and then failed.
         pending.remove(request);
         for (PackageRequest next = request; next != null; next = pending.poll()) {
           if (next.state().isAbsent()) {
-            answers.put(next, removedByRemoving(next));
+            results.put(next, removedByRemoving(next));
           } else {
             installs.add(next);
           }
         }
-        answerInstalls(installs);
+        simulateInstalls(installs);
       }
-      return Objects.requireNonNull(answers.remove(request));
+      return Objects.requireNonNull(results.remove(request));
     } finally {
       lock.unlock();
     }
@@ -56,11 +56,11 @@ final class RemovalForecast {
 
   private Set<String> removedByRemoving(PackageRequest request)
       throws IOException, InterruptedException {
-    var order = new PackageTool.Remove(Set.of(request.name()), false, request.options());
-    return simulate(order, request).orElse(Set.of());
+    var operation = new PackageTool.Remove(Set.of(request.name()), false, request.options());
+    return simulate(operation, request).orElse(Set.of());
   }
 
-  private void answerInstalls(List<PackageRequest> requests)
+  private void simulateInstalls(List<PackageRequest> requests)
       throws IOException, InterruptedException {
     if (requests.isEmpty()) {
       return;
@@ -68,8 +68,9 @@ final class RemovalForecast {
     Map<String, PackageTool.Offer> offers = tool.offers(PackageTransaction.namesOf(requests));
     Map<String, String> versions = new TreeMap<>();
     for (PackageRequest request : requests) {
-      Optional.ofNullable(offers.get(request.name()))
-          .flatMap(offer -> offer.versionFor(request.state()))
+      offers
+          .getOrDefault(request.name(), PackageTool.Offer.NONE)
+          .versionFor(request.state())
           .ifPresent(version -> versions.put(request.name(), version));
     }
     boolean removesNothing =
@@ -77,7 +78,7 @@ final class RemovalForecast {
             && removedByInstalling(versions, requests.getFirst()).filter(Set::isEmpty).isPresent();
     for (PackageRequest request : requests) {
       String version = versions.get(request.name());
-      answers.put(
+      results.put(
           request,
           removesNothing || version == null
               ? Set.of()

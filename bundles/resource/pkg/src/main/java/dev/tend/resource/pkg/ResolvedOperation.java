@@ -2,22 +2,23 @@ package dev.tend.resource.pkg;
 
 import dev.tend.api.Failure;
 import dev.tend.api.kind.Context;
+import dev.tend.api.kind.Uid;
 import dev.tend.resource.pkg.tool.PackageTool;
 import java.io.IOException;
 import java.util.Set;
 import java.util.TreeSet;
 
 /** An operation that installs no package which the graph wants absent, with its side effects. */
-record ResolvedOperation(PackageTool.Operation order, PackageTool.SideEffects effects) {
+record ResolvedOperation(PackageTool.Operation operation, PackageTool.SideEffects effects) {
   /** Excludes such a package if it is only recommended, or is one of several alternatives. */
-  static ResolvedOperation of(PackageTool.Operation asked, PackageTool tool, Context context)
+  static ResolvedOperation of(PackageTool.Operation requested, PackageTool tool, Context context)
       throws IOException, InterruptedException {
-    ResolvedOperation resolved = new ResolvedOperation(asked, tool.simulate(asked));
+    ResolvedOperation resolved = new ResolvedOperation(requested, tool.simulate(requested));
     Set<String> excluded = new TreeSet<>();
     for (Set<String> unwanted = resolved.unwanted(context);
         !unwanted.isEmpty();
         unwanted = resolved.unwanted(context)) {
-      if (!(asked instanceof PackageTool.Install install) || !excluded.addAll(unwanted)) {
+      if (!(requested instanceof PackageTool.Install install) || !excluded.addAll(unwanted)) {
         throw needsUnwanted(unwanted, "");
       }
       PackageTool.Operation operation =
@@ -33,9 +34,9 @@ record ResolvedOperation(PackageTool.Operation order, PackageTool.SideEffects ef
 
   private Set<String> unwanted(Context context) {
     Set<String> unwanted = new TreeSet<>(effects.installed());
-    unwanted.removeAll(order.names());
+    unwanted.removeAll(operation.names());
     unwanted.removeIf(
-        it -> !context.declares(PkgKind.uid(it)) || context.declares(PkgKind.wantedUid(it)));
+        it -> !context.declares(Uid.pkg(it)) || context.declares(PkgKind.wantedUid(it)));
     return unwanted;
   }
 

@@ -63,15 +63,17 @@ record SideEffectLog(Context context, Path folder, String name) {
   }
 
   /** Older lines belong to an undo record that has since been spared or forgotten. */
-  PackageTool.SideEffects since(long millis) throws IOException {
+  static PackageTool.SideEffects read(List<SideEffectLog> logs, long sinceMillis)
+      throws IOException {
     Set<String> installed = new TreeSet<>();
     Set<String> removed = new TreeSet<>();
-    entries()
-        .forEach((entry, time) -> {
-          if (time >= millis) {
-            (entry.startsWith("+") ? installed : removed).add(entry.substring(1));
-          }
-        });
+    for (SideEffectLog log : logs) {
+      for (Map.Entry<String, Long> entry : log.entries().entrySet()) {
+        if (entry.getValue() >= sinceMillis) {
+          (entry.getKey().startsWith("+") ? installed : removed).add(entry.getKey().substring(1));
+        }
+      }
+    }
     return new PackageTool.SideEffects(installed, removed);
   }
 

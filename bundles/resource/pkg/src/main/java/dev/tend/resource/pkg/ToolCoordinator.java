@@ -1,8 +1,11 @@
 package dev.tend.resource.pkg;
 
 import dev.tend.api.Failure;
+import dev.tend.api.kind.Action;
+import dev.tend.api.kind.Batch;
 import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Context;
+import dev.tend.api.kind.Diff;
 import dev.tend.api.kind.Finding;
 import dev.tend.resource.pkg.tool.IoTask;
 import dev.tend.resource.pkg.tool.PackageInventory;
@@ -34,16 +37,24 @@ final class ToolCoordinator {
     forecast = new RemovalForecast(tool);
   }
 
-  PackageToolName toolName() {
-    return toolName;
-  }
-
   PackageTool tool() {
     return tool;
   }
 
   RemovalForecast forecast() {
     return forecast;
+  }
+
+  /** A change that shares one run of the tool with all ready ones that have the same key. */
+  <T> Change batched(Change.Verb verb, List<Diff> diffs, String key, T item, Batch<T> batch) {
+    Action alone =
+        () -> {
+          Failure failure = batch.run(List.of(item)).get(item);
+          if (failure != null) {
+            throw failure;
+          }
+        };
+    return Finding.change(verb, diffs, alone).batched(toolName + " " + key, item, batch);
   }
 
   /** Runs the task while no transaction of this Tend is under way. */
@@ -73,7 +84,7 @@ final class ToolCoordinator {
   }
 
   /** Runs an action exclusively, unless another process has acquired a lock since the check. */
-  <T> T actUnlessBusy(IoTask<T> work) throws IOException, InterruptedException {
+  private <T> T actUnlessBusy(IoTask<T> work) throws IOException, InterruptedException {
     return exclusively(() -> {
       tool.locks().requireFree();
       return work.run();
@@ -93,13 +104,18 @@ final class ToolCoordinator {
   Map<PackageRequest, Failure> markAsWanted(List<PackageRequest> requests)
       throws IOException, InterruptedException {
     return actUnlessBusy(
-        () -> recordingFailures(requests, new PackageTransaction(tool, requests)::markOnly));
+        () -> recordingFailures(requests, new PackageTransaction(tool, requests)::markAsWanted));
   }
 
   Map<PackageRequest, Failure> transact(List<PackageRequest> requests)
       throws IOException, InterruptedException {
     return actUnlessBusy(
         () -> recordingFailures(requests, new PackageTransaction(tool, requests)::run));
+  }
+
+  Map<UndoTransaction.Member, Failure> undo(List<UndoTransaction.Member> members)
+      throws IOException, InterruptedException {
+    return actUnlessBusy(new UndoTransaction(tool, members)::run);
   }
 
   private Map<PackageRequest, Failure> recordingFailures(

@@ -2,6 +2,7 @@ package dev.tend.resource.pkg;
 
 import dev.tend.api.Failure;
 import dev.tend.api.kind.Context;
+import dev.tend.api.kind.Uid;
 import dev.tend.resource.pkg.tool.PackageTool;
 import dev.tend.resource.pkg.tool.WantedState;
 import java.io.IOException;
@@ -111,7 +112,7 @@ final class UndoTransaction {
     for (Member member : done) {
       PackageRequest cause = member.request();
       for (String name : member.effects().removed()) {
-        if (!context.declares(PkgKind.uid(name))) {
+        if (!context.declares(Uid.pkg(name))) {
           requests.put(
               name,
               new PackageRequest(
@@ -126,23 +127,19 @@ final class UndoTransaction {
 
   /** Those of the packages that can go without taking any other along. */
   private Set<String> removable(Set<String> names) throws IOException, InterruptedException {
-    if (names.isEmpty() || dependants(names).isEmpty()) {
+    if (names.isEmpty() || tool.dependants(names).isEmpty()) {
       return Set.copyOf(names);
     }
     Set<String> removable = new TreeSet<>();
     for (String name : names) {
       Set<String> more = new TreeSet<>(removable);
       more.add(name);
-      Set<String> along = dependants(more);
+      Set<String> along = tool.dependants(more);
       if (names.containsAll(along)) {
         removable.add(name);
         removable.addAll(along);
       }
     }
     return removable;
-  }
-
-  private Set<String> dependants(Set<String> names) throws IOException, InterruptedException {
-    return tool.simulate(new PackageTool.Remove(names)).removed();
   }
 }

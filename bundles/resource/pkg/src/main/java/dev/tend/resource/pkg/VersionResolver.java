@@ -6,13 +6,11 @@ import dev.tend.resource.pkg.tool.PackageIndex;
 import dev.tend.resource.pkg.tool.PackageTool;
 import dev.tend.resource.pkg.tool.WantedState;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Finds the exact versions for one transaction, and updates the index at most once for it. */
 final class VersionResolver {
@@ -40,22 +38,10 @@ final class VersionResolver {
         : Optional.empty();
   }
 
-  /** One broken source fails the update, but the other sources' packages can still be installed. */
-  private void update() throws IOException, InterruptedException {
-    updated = true;
-    log.info("updating the package index");
-    try {
-      tool.index().update(log);
-    } catch (Failure failure) {
-      log.warn("the index may be incomplete: " + failure.message());
-      updateFailureDetail = failure.detail();
-    }
-  }
-
   void updateIfStale(List<PackageRequest> requests) throws IOException, InterruptedException {
     for (PackageRequest request : requests) {
       if (!updated && staleness(tool.index(), request.fields()).isPresent()) {
-        update();
+        var _ = updateOnce();
       }
     }
   }
@@ -65,7 +51,15 @@ final class VersionResolver {
     if (updated) {
       return false;
     }
-    update();
+    updated = true;
+    log.info("updating the package index");
+    try {
+      tool.index().update(log);
+    } catch (Failure failure) {
+      // One broken source fails the update, but the other sources' packages can still be installed.
+      log.warn("the index may be incomplete: " + failure.message());
+      updateFailureDetail = failure.detail();
+    }
     return true;
   }
 
@@ -75,29 +69,24 @@ final class VersionResolver {
       throws IOException, InterruptedException {
     Map<String, PackageTool.Offer> offers = tool.offers(PackageTransaction.namesOf(requests));
     Map<PackageRequest, WantedState> versions = new HashMap<>();
-    List<PackageRequest> unknown = new ArrayList<>();
     for (PackageRequest request : requests) {
-      Optional.ofNullable(offers.get(request.name()))
-          .flatMap(offer -> offer.versionFor(request.state()))
-          .ifPresentOrElse(
-              version -> versions.put(request, WantedState.version(version)),
-              () -> unknown.add(request));
-    }
-    if (!unknown.isEmpty() && updateOnce()) {
-      return resolve(requests, failures);
-    }
-    for (PackageRequest request : unknown) {
-      failures.put(
-          request,
-          new Failure(whyUnavailable(request, offers.get(request.name())), updateFailureDetail));
+      PackageTool.Offer offer = offers.getOrDefault(request.name(), PackageTool.Offer.NONE);
+      Optional<String> version = offer.versionFor(request.state());
+      if (version.isPresent()) {
+        versions.put(request, WantedState.version(version.get()));
+      } else if (updateOnce()) {
+        return resolve(requests, failures);
+      } else {
+        failures.put(request, new Failure(whyUnavailable(request, offer), updateFailureDetail));
+      }
     }
     return versions;
   }
 
-  private String whyUnavailable(PackageRequest request, PackageTool.@Nullable Offer offer)
+  private String whyUnavailable(PackageRequest request, PackageTool.Offer offer)
       throws IOException, InterruptedException {
     String name = request.name();
-    if (offer != null && !offer.versions().isEmpty()) {
+    if (!offer.versions().isEmpty()) {
       return request.state().goal() == WantedState.Goal.VERSION
           ? "no source offers %s in version %s; choose one of: %s"
               .formatted(name, request.state(), String.join(", ", offer.versions()))

@@ -35,7 +35,7 @@ final class ApplierSession implements Provider.Session {
   private String loaded = "";
   private long started;
 
-  private ApplierSession(Setup setup) {
+  ApplierSession(Setup setup) {
     this.setup = setup;
   }
 

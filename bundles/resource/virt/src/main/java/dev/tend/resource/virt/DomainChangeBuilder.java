@@ -1,5 +1,8 @@
 package dev.tend.resource.virt;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.Log;
 import dev.tend.api.graph.Value;
@@ -8,14 +11,11 @@ import dev.tend.api.kind.Backup;
 import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Diff;
 import dev.tend.api.kind.Finding;
-import java.io.ByteArrayInputStream;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /** Collects the libvirt calls that bring a domain to a goal, with their diffs and undo state. */
 final class DomainChangeBuilder {
@@ -196,15 +196,14 @@ final class DomainChangeBuilder {
     }
     warnings.forEach(log::warn);
     if (lag.isPresent()) {
-      String asked =
-          diffs.stream()
-              .map(it ->
-                  "%s: %s -> %s"
-                      .formatted(
-                          it.field(), it.found().orElse("nothing"), it.wanted().orElse("nothing")))
-              .collect(Collectors.joining(", "));
+      String asked = diffs.stream().map(DomainChangeBuilder::describe).collect(joining(", "));
       throw new Failure(lag.get() + "; the rest of the change was made (" + asked + ")");
     }
+  }
+
+  static String describe(Diff diff) {
+    return "%s: %s -> %s"
+        .formatted(diff.field(), diff.found().orElse("nothing"), diff.wanted().orElse("nothing"));
   }
 
   private void stop(FoundDomain found) {
@@ -254,7 +253,7 @@ final class DomainChangeBuilder {
 
   /** A definition may hold passwords, so it is kept as content, which nothing shows unasked. */
   private void backUp(String key, DomainDefinition definition) {
-    byte[] xml = definition.xml().getBytes(StandardCharsets.UTF_8);
-    backups.add(new Backup(key, xml.length, () -> new ByteArrayInputStream(xml)));
+    Bytes xml = Bytes.utf8(definition.xml());
+    backups.add(new Backup(key, xml.size(), xml::stream));
   }
 }

@@ -8,6 +8,7 @@ import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Diff;
 import dev.tend.api.kind.Finding;
+import dev.tend.resource.virt.DomainChangeBuilder.Goal;
 import java.util.List;
 import java.util.Optional;
 
@@ -27,8 +28,7 @@ final class DomainCheck {
     builder = new DomainChangeBuilder(domain, want, context.log());
   }
 
-  Finding run() throws Failure, InterruptedException {
-    Optional<FoundDomain> found = domain.find();
+  Finding compare(Optional<FoundDomain> found) throws Failure, InterruptedException {
     if (want.isAbsent()) {
       found.ifPresent(builder::remove);
       return builder.finding();
@@ -42,23 +42,23 @@ final class DomainCheck {
     } else if (want.isContainer() && want.osinit().isEmpty()) {
       return Finding.unknown("there is no such container; to make it, give its osinit");
     }
-    DomainType platform = DomainType.choose(domain.capabilities(), want.isContainer()).orElse(null);
-    if (platform == null) {
+    DomainType type = DomainType.choose(domain.capabilities(), want.isContainer()).orElse(null);
+    if (type == null) {
       return Finding.unknown(
           "libvirt can run no guests; install the package qemu-system-x86 (with dnf, qemu-kvm)");
     }
-    builder.addDiff(Diff.of("type", Optional.empty(), platform));
+    builder.addDiff(Diff.of("type", Optional.empty(), type));
     builder.create(
-        new DomainChangeBuilder.Goal(
-            editor.applyTo(platform.minimalDefinition(want)),
+        new Goal(
+            editor.applyTo(type.minimalDefinition(want)),
             !want.transient_(),
             want.power().orElse(want.transient_() ? PowerState.RUNNING : PowerState.SHUTOFF)));
     return builder.finding();
   }
 
   private Finding update(FoundDomain found) throws Failure, InterruptedException {
-    DomainChangeBuilder.Goal goal =
-        new DomainChangeBuilder.Goal(
+    Goal goal =
+        new Goal(
             editor.applyTo(found.stored()), !want.transient_(), want.power().orElse(found.power()));
     if (goal.isAbsent()) {
       // Undefining it now would delete it, and only an explicit state: shutoff may do that.
@@ -110,12 +110,7 @@ final class DomainCheck {
       throws Failure {
     String changes =
         needRestart.stream()
-            .map(it ->
-                "%s: %s -> %s"
-                    .formatted(
-                        it.field(),
-                        it.shown(live).orElse("nothing"),
-                        it.shown(wanted).orElse("nothing")))
+            .map(it -> DomainChangeBuilder.describe(it.diff(live, wanted)))
             .collect(joining("; "));
     if (want.restartondiverge() == VirtSpec.Divergence.ERROR) {
       throw new Failure(

@@ -10,7 +10,7 @@ import java.util.OptionalInt;
 import java.util.stream.Stream;
 
 /** libvirt's calls for the domain of one name, which need not exist. */
-record DomainClient(LibvirtSession hypervisor, String name) {
+record DomainClient(LibvirtSession session, String name) {
   private static final int NO_DOMAIN = 42;
 
   /** Without this flag, a definition that is read and written back loses its VNC password. */
@@ -21,10 +21,6 @@ record DomainClient(LibvirtSession hypervisor, String name) {
   private static final int LIVE = 1;
   private static final int VCPU_GUEST = 8;
   private static final int METADATA_ELEMENT = 2;
-
-  private interface Call<T> {
-    T run(LibvirtLibrary libvirt, MemorySegment domain) throws Failure;
-  }
 
   Optional<FoundDomain> find() throws Failure, InterruptedException {
     return ifExists((libvirt, domain) -> {
@@ -55,9 +51,8 @@ record DomainClient(LibvirtSession hypervisor, String name) {
   }
 
   String capabilities() throws Failure, InterruptedException {
-    return hypervisor
-        .connection()
-        .call((libvirt, it) -> libvirt.text("read capabilities", "virConnectGetCapabilities", it));
+    return session.call(
+        (libvirt, it) -> libvirt.text("read capabilities", "virConnectGetCapabilities", it));
   }
 
   void define(DomainDefinition definition) throws Failure, InterruptedException {
@@ -119,15 +114,12 @@ record DomainClient(LibvirtSession hypervisor, String name) {
   private void callWithXml(String verb, String function, DomainDefinition definition, int flags)
       throws Failure, InterruptedException {
     String xml = definition.xml();
+    String purpose = verb + " the domain";
     var _ =
-        hypervisor
-            .connection()
-            .call((libvirt, connection) -> {
-              libvirt.run(
-                  "virDomainFree",
-                  libvirt.requirePointer(verb + " the domain", function, connection, xml, flags));
-              return true;
-            });
+        session.call((libvirt, connection) ->
+            libvirt.number(
+                "virDomainFree",
+                libvirt.requirePointer(purpose, function, connection, xml, flags)));
   }
 
   private void callOnDomain(String verb, String function, Object... rest)
@@ -144,27 +136,25 @@ record DomainClient(LibvirtSession hypervisor, String name) {
   }
 
   /** Empty if the domain is missing. A transient one can vanish between any two calls. */
-  private <T> Optional<T> ifExists(Call<T> call) throws Failure, InterruptedException {
-    return hypervisor
-        .connection()
-        .call((libvirt, connection) -> {
-          MemorySegment domain = MemorySegment.NULL;
-          try {
-            domain =
-                libvirt.requirePointer(
-                    "find the domain", "virDomainLookupByName", connection, name);
-            return Optional.of(call.run(libvirt, domain));
-          } catch (Failure failure) {
-            if (libvirt.errorCode() == NO_DOMAIN) {
-              return Optional.empty();
-            }
-            throw failure;
-          } finally {
-            if (domain.address() != 0) {
-              libvirt.run("virDomainFree", domain);
-            }
-          }
-        });
+  private <T> Optional<T> ifExists(LibvirtConnection.Call<T> call)
+      throws Failure, InterruptedException {
+    return session.call((libvirt, connection) -> {
+      MemorySegment domain = MemorySegment.NULL;
+      try {
+        domain =
+            libvirt.requirePointer("find the domain", "virDomainLookupByName", connection, name);
+        return Optional.of(call.run(libvirt, domain));
+      } catch (Failure failure) {
+        if (libvirt.errorCode() == NO_DOMAIN) {
+          return Optional.empty();
+        }
+        throw failure;
+      } finally {
+        if (domain.address() != 0) {
+          var _ = libvirt.number("virDomainFree", domain);
+        }
+      }
+    });
   }
 
   private static PowerState power(LibvirtLibrary libvirt, MemorySegment domain) throws Failure {

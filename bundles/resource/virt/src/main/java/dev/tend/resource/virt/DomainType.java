@@ -28,10 +28,6 @@ record DomainType(String type, String arch) {
                 .thenComparing(it -> !it.type().equals("kvm")));
   }
 
-  boolean isEmulated() {
-    return type.equals("qemu");
-  }
-
   /** A definition with a console, to which the resource's fields are yet to be applied. */
   DomainDefinition minimalDefinition(VirtSpec want) throws Failure {
     XmlElement root = XmlElement.parse(SKELETON).set("type", type);
@@ -64,6 +60,6 @@ record DomainType(String type, String arch) {
 
   @Override
   public String toString() {
-    return isEmulated() ? "qemu (emulated, as there is no KVM)" : type;
+    return type.equals("qemu") ? "qemu (emulated, as there is no KVM)" : type;
   }
 }

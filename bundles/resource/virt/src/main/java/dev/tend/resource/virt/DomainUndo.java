@@ -1,31 +1,36 @@
 package dev.tend.resource.virt;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.tend.resource.virt.DomainChangeBuilder.DOMAIN;
+import static dev.tend.resource.virt.DomainChangeBuilder.NONE;
+import static dev.tend.resource.virt.DomainChangeBuilder.REMOVED;
+import static dev.tend.resource.virt.DomainChangeBuilder.STATE;
+import static dev.tend.resource.virt.DomainChangeBuilder.TRANSIENT;
 
+import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
-import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Finding;
-import dev.tend.api.kind.Past;
+import dev.tend.kit.PropertyHistory;
+import dev.tend.resource.virt.DomainChangeBuilder.Goal;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Finds the change that restores a domain to what the ledger remembers. */
-record DomainUndo(DomainClient domain, VirtSpec want, Past past, DomainChangeBuilder route) {
-  Finding run() throws IOException, InterruptedException {
-    String former = prior(DomainChangeBuilder.DOMAIN).orElse(null);
+record DomainUndo(
+    DomainClient domain, VirtSpec want, PropertyHistory history, DomainChangeBuilder builder) {
+  Finding find() throws IOException, InterruptedException {
+    String former = history.prior(DOMAIN).orElse(null);
     if (former == null) {
       return Finding.inOrder();
     }
     FoundDomain found = domain.find().orElse(null);
     if (found == null) {
-      return former.equals(DomainChangeBuilder.NONE) || prior(DomainChangeBuilder.REMOVED).isEmpty()
+      return former.equals(NONE) || history.prior(REMOVED).isEmpty()
           ? Finding.inOrder()
           : recreate();
     }
-    boolean made = former.equals(DomainChangeBuilder.NONE);
+    boolean made = former.equals(NONE);
     if (made ? !found.stored().isMadeByTend() : !found.stored().uuid().equals(former)) {
       return Finding.spared("another domain has taken the name");
     }
@@ -37,23 +42,21 @@ record DomainUndo(DomainClient domain, VirtSpec want, Past past, DomainChangeBui
       }
     }
     if (made) {
-      route.remove(found);
+      builder.remove(found);
     } else {
       restore(found, properties);
     }
-    return route.finding();
+    return builder.finding();
   }
 
   private Finding recreate() throws IOException {
-    DomainDefinition definition = backup(DomainChangeBuilder.REMOVED);
+    DomainDefinition definition = backup(REMOVED);
     for (DomainProperty property : toRestore(definition)) {
       property.copy(backup(property.field()), definition);
     }
-    boolean persistent = !prior(DomainChangeBuilder.TRANSIENT).equals(Optional.of("true"));
-    route.create(
-        new DomainChangeBuilder.Goal(
-            definition, persistent, formerPower().orElse(PowerState.SHUTOFF)));
-    return route.finding();
+    boolean persistent = !history.prior(TRANSIENT).equals(Optional.of("true"));
+    builder.create(new Goal(definition, persistent, formerPower().orElse(PowerState.SHUTOFF)));
+    return builder.finding();
   }
 
   private void restore(FoundDomain found, List<DomainProperty> properties)
@@ -63,29 +66,30 @@ record DomainUndo(DomainClient domain, VirtSpec want, Past past, DomainChangeBui
       property.copy(backup(property.field()), definition);
     }
     PowerState power =
-        isAsLeft(DomainChangeBuilder.STATE, found.power())
-            ? formerPower().orElse(found.power())
-            : found.power();
+        isAsLeft(STATE, found.power()) ? formerPower().orElse(found.power()) : found.power();
     boolean persistent =
-        prior(DomainChangeBuilder.TRANSIENT).map("false"::equals).orElse(found.persistent())
+        history.prior(TRANSIENT).map("false"::equals).orElse(found.persistent())
             || power == PowerState.SHUTOFF;
-    route.update(found, new DomainChangeBuilder.Goal(definition, persistent, power), false);
+    builder.update(found, new Goal(definition, persistent, power), false);
     DomainDefinition live = found.live().orElse(null);
     if (live == null || power == PowerState.SHUTOFF) {
       return;
     }
     if (properties.contains(DomainProperty.CPUS) && want.plugsCpus()) {
-      route.plugCpus(live, definition.cpus());
+      builder.plugCpus(live, definition.cpus());
     }
     if (properties.contains(DomainProperty.MEMORY)) {
-      route.resizeMemory(live, definition.memory());
+      builder.resizeMemory(live, definition.memory());
     }
   }
 
   private List<DomainProperty> toRestore(DomainDefinition found) {
     return Stream.of(DomainProperty.values())
         .filter(property ->
-            prior(property.field()).filter(it -> !it.equals(property.valueIn(found))).isPresent())
+            history
+                .prior(property.field())
+                .filter(it -> !it.equals(property.valueIn(found)))
+                .isPresent())
         .toList();
   }
 
@@ -98,27 +102,23 @@ record DomainUndo(DomainClient domain, VirtSpec want, Past past, DomainChangeBui
   }
 
   private boolean isAsLeft(String key, Object found) {
-    return past.left().get(key).map(Value::toString).equals(Optional.of(found.toString()));
+    return history.left(key).equals(Optional.of(found.toString()));
   }
 
   /** A guest that had crashed or was asleep is restored as running. */
   private Optional<PowerState> formerPower() {
-    return prior(DomainChangeBuilder.STATE)
+    return history
+        .prior(STATE)
         .map(PowerState::named)
         .map(power ->
             power == PowerState.CRASHED || power == PowerState.ASLEEP ? PowerState.RUNNING : power);
   }
 
-  private Optional<String> prior(String key) {
-    return past.prior().get(key).map(Value::toString);
-  }
-
   private DomainDefinition backup(String key) throws IOException {
-    try (InputStream xml =
-        past.backup(key)
-            .orElseThrow(
-                () -> new Failure("the ledger has lost the domain's earlier definition"))) {
-      return DomainDefinition.parse(new String(xml.readAllBytes(), UTF_8));
-    }
+    Bytes xml =
+        history
+            .backup(key)
+            .orElseThrow(() -> new Failure("the ledger has lost the domain's earlier definition"));
+    return DomainDefinition.parse(xml.lossyText());
   }
 }

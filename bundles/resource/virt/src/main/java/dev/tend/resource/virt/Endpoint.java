@@ -3,10 +3,10 @@ package dev.tend.resource.virt;
 import dev.tend.api.kind.Provider;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.machine.Machine;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** libvirt's URI (empty for its default) and the login. Plans show this class's name. */
 record Endpoint(String uri, Optional<VirtSpec.Auth> auth) implements Provider<LibvirtSession> {
@@ -34,17 +34,14 @@ record Endpoint(String uri, Optional<VirtSpec.Auth> auth) implements Provider<Li
 
   @Override
   public List<Uid> needs() {
-    Stream<Uid> libraries = LIBRARIES.stream().map(name -> Uid.pkg(name));
-    if (!LOCAL.matcher(uri).matches()) {
-      return libraries.toList();
+    List<Uid> uids = new ArrayList<>();
+    LIBRARIES.forEach(name -> uids.add(Uid.pkg(name)));
+    if (LOCAL.matcher(uri).matches()) {
+      PACKAGES.forEach(name -> uids.add(Uid.pkg(name)));
+      DAEMONS.forEach(name -> uids.add(Uid.unit(name + ".service")));
+      DAEMONS.forEach(name -> uids.add(Uid.unit(name + ".socket")));
     }
-    return Stream.of(
-            libraries,
-            PACKAGES.stream().map(name -> Uid.pkg(name)),
-            DAEMONS.stream().map(name -> Uid.unit(name + ".service")),
-            DAEMONS.stream().map(name -> Uid.unit(name + ".socket")))
-        .flatMap(uids -> uids)
-        .toList();
+    return uids;
   }
 
   @Override

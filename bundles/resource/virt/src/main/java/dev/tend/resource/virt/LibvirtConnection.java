@@ -1,5 +1,6 @@
 package dev.tend.resource.virt;
 
+import static dev.tend.resource.virt.LibvirtCallbacks.DOMAIN_EVENT;
 import static java.lang.foreign.MemorySegment.NULL;
 
 import dev.tend.api.Failure;
@@ -10,8 +11,9 @@ import java.util.List;
 
 /** One connection to libvirt, until it is closed or its daemon goes. */
 final class LibvirtConnection {
+  /** Native calls on a pointer to a connection or a domain. */
   interface Call<T> {
-    T run(LibvirtLibrary libvirt, MemorySegment connection) throws Failure;
+    T run(LibvirtLibrary libvirt, MemorySegment pointer) throws Failure;
   }
 
   /** The event ids: lifecycle, balloon, device removed, guest agent and device added. */
@@ -70,15 +72,8 @@ final class LibvirtConnection {
     libvirt.run("virConnectRegisterCloseCallback", pointer, LibvirtCallbacks.CLOSED, NULL, NULL);
     libvirt.run("virConnectSetKeepAlive", pointer, KEEPALIVE_SECONDS, KEEPALIVES_MISSED);
     for (int event : EVENTS) {
-      int id =
-          libvirt.number(
-              "virConnectDomainEventRegisterAny",
-              pointer,
-              NULL,
-              event,
-              LibvirtCallbacks.DOMAIN_EVENT,
-              NULL,
-              NULL);
+      String register = "virConnectDomainEventRegisterAny";
+      int id = libvirt.number(register, pointer, NULL, event, DOMAIN_EVENT, NULL, NULL);
       if (id >= 0) {
         registrations.add(id);
       }

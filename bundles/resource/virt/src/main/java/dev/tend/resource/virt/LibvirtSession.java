@@ -47,6 +47,10 @@ final class LibvirtSession implements Provider.Session, LibvirtCallbacks.Listene
     return () -> watchers.remove(watcher);
   }
 
+  <T> T call(LibvirtConnection.Call<T> call) throws Failure, InterruptedException {
+    return connection().call(call);
+  }
+
   LibvirtConnection connection() throws Failure, InterruptedException {
     connecting.lockInterruptibly();
     try {

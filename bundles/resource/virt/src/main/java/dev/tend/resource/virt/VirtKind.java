@@ -12,10 +12,12 @@ import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
 import dev.tend.api.kind.Watches;
 import dev.tend.kit.PollingWatch;
+import dev.tend.kit.PropertyHistory;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.osgi.service.component.annotations.Component;
@@ -28,10 +30,6 @@ public final class VirtKind implements Resource<VirtSpec> {
 
   /** libvirt sends no event for some edits, such as those of virsh setvcpus. */
   private static final Duration POLL = Duration.ofSeconds(30);
-
-  private interface DomainFunction {
-    Finding apply(DomainClient domain) throws IOException, InterruptedException;
-  }
 
   @Override
   public void validate(VirtSpec want, Objections objections) {
@@ -65,29 +63,32 @@ public final class VirtKind implements Resource<VirtSpec> {
 
   @Override
   public Finding check(VirtSpec want, Context context) throws IOException, InterruptedException {
-    return withDomain(want, context, domain -> new DomainCheck(domain, want, context).run());
+    DomainClient domain = new DomainClient(context.use(want.endpoint()), want.domain());
+    Optional<Finding> unreachable = unreachable(domain);
+    return unreachable.isPresent()
+        ? unreachable.get()
+        : new DomainCheck(domain, want, context).compare(domain.find());
   }
 
   @Override
   public Finding undo(VirtSpec want, Past past, Context context)
       throws IOException, InterruptedException {
-    return withDomain(
-        want,
-        context,
-        domain ->
-            new DomainUndo(domain, want, past, new DomainChangeBuilder(domain, want, context.log()))
-                .run());
+    DomainClient domain = new DomainClient(context.use(want.endpoint()), want.domain());
+    Optional<Finding> unreachable = unreachable(domain);
+    DomainChangeBuilder builder = new DomainChangeBuilder(domain, want, context.log());
+    return unreachable.isPresent()
+        ? unreachable.get()
+        : new DomainUndo(domain, want, new PropertyHistory(past), builder).find();
   }
 
-  private static Finding withDomain(VirtSpec want, Context context, DomainFunction function)
-      throws IOException, InterruptedException {
-    LibvirtSession session = context.use(want.endpoint());
+  /** An earlier change, which noop has skipped, may be about to install or start libvirt. */
+  private static Optional<Finding> unreachable(DomainClient domain) throws InterruptedException {
     try {
-      var _ = session.connection();
+      var _ = domain.session().connection();
+      return Optional.empty();
     } catch (Failure failure) {
-      return Finding.unknown(failure.message());
+      return Optional.of(Finding.unknown(failure.message()));
     }
-    return function.apply(new DomainClient(session, want.domain()));
   }
 
   @Override

@@ -62,6 +62,15 @@ public final class CatalogItem {
     return data.object("parameters");
   }
 
+  public Optional<Object> parameter(String name) {
+    return Optional.ofNullable(parameters().entries().get(name));
+  }
+
+  /** Puppet lets a single value stand for a list of one. */
+  public static List<?> asList(Optional<Object> value) {
+    return value.orElse(null) instanceof List<?> items ? items : value.stream().toList();
+  }
+
   /** A parameter's strings and numbers, whether it is one or a nested list. */
   public List<String> words(String parameter) {
     List<String> words = new ArrayList<>();

@@ -53,11 +53,9 @@ final class Autorequires {
 
   private void ofExec() {
     need("File", "cwd");
-    Object command = item.parameters().entries().getOrDefault("command", item.title());
-    needProgram(command);
+    needProgram(item.parameter("command").orElse(item.title()));
     for (String guard : List.of("onlyif", "unless")) {
-      Object given = item.parameters().entries().getOrDefault(guard, List.of());
-      (given instanceof List<?> several ? several : List.of(given)).forEach(this::needProgram);
+      CatalogItem.asList(item.parameter(guard)).forEach(this::needProgram);
     }
     needFirstByName("User", "user");
   }

@@ -108,7 +108,7 @@ public final class GraphAssembler {
     Map<String, Object> meta = new LinkedHashMap<>(part.meta());
     // Puppet's autorequires are already among the edges, and Tend must add none of its own.
     meta.put("autoedge", false);
-    Object noop = vertex.item.parameters().entries().getOrDefault("noop", options.noop());
+    Object noop = vertex.item.parameter("noop").orElse(options.noop());
     if (!vertex.isPassive() && noop.toString().equals("true")) {
       meta.put("noop", true);
     }
@@ -131,17 +131,17 @@ public final class GraphAssembler {
   private void keepOrder() {
     List<ResourceId> earlier = List.of();
     List<ResourceId> row = new ArrayList<>();
-    boolean rowIsInert = false;
+    boolean rowIsIndependent = false;
     for (Map.Entry<CatalogVertex, Chain> next : chains.entrySet()) {
       CatalogVertex vertex = next.getKey();
-      boolean inert =
+      boolean independent =
           vertex.handling instanceof Handling.Native translated && translated.independent();
       for (ResourceId id : vertex.isPassive() ? List.<ResourceId>of() : next.getValue().working()) {
-        if (!inert || !rowIsInert) {
+        if (!independent || !rowIsIndependent) {
           earlier = row;
           row = new ArrayList<>();
         }
-        rowIsInert = inert;
+        rowIsIndependent = independent;
         row.add(id);
         earlier.forEach(
             first -> edges.add(new Edge(first, id, Edge.Type.PREFER, vertex.item.place())));

@@ -55,7 +55,7 @@ final class AttributeReader {
       throw new Untranslatable("its " + name + " is Deferred");
     }
     unread.remove(name);
-    return Optional.ofNullable(item.parameters().entries().get(name));
+    return item.parameter(name);
   }
 
   /** One string, number or boolean, as text. */
@@ -64,11 +64,19 @@ final class AttributeReader {
     return value == null ? Optional.empty() : Optional.of(scalar(name, value));
   }
 
+  /** Text that must match a regular expression. */
+  Optional<String> matching(String name, String form) throws Untranslatable {
+    Optional<String> text = text(name);
+    if (text.isPresent() && !text.get().matches(form)) {
+      throw unsupported(name);
+    }
+    return text;
+  }
+
   /** None, one, or a flat list. */
   List<String> texts(String name) throws Untranslatable {
-    Object value = raw(name).orElse(List.of());
     List<String> texts = new ArrayList<>();
-    for (Object one : value instanceof List<?> items ? items : List.of(value)) {
+    for (Object one : CatalogItem.asList(raw(name))) {
       texts.add(scalar(name, one));
     }
     return texts;

@@ -1,11 +1,12 @@
 package dev.tend.gapi.puppet.translate;
 
+import static java.util.Map.entry;
+
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Problem;
 import dev.tend.gapi.puppet.catalog.CatalogItem;
 import dev.tend.gapi.puppet.catalog.PuppetCatalog;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,19 +14,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides how each resource of a catalog is handled. */
 public final class CatalogTranslator {
-  private static final TypeTranslator RELAY = (_, _) -> Handling.Passive.RELAY;
 
   private CatalogTranslator() {}
 
   /** The result is in manifest order. */
-  public static Map<CatalogItem, Handling> translate(TranslationContext around)
+  public static Map<CatalogItem, Handling> translate(TranslationContext context)
       throws InvalidGraphException, InterruptedException {
-    Map<String, TypeTranslator> translators = translators(around.catalog());
+    Map<String, TypeTranslator> translators = translators(context.catalog());
     Map<CatalogItem, Handling> handlings = new LinkedHashMap<>();
     List<Problem> problems = new ArrayList<>();
-    for (CatalogItem item : around.catalog().items()) {
+    for (CatalogItem item : context.catalog().items()) {
       try {
-        handlings.put(item, handle(item, translators.get(item.type()), around));
+        handlings.put(item, handle(item, translators.get(item.type()), context));
       } catch (Untranslatable e) {
         handlings.put(item, new Handling.HandedOver(String.valueOf(e.getMessage())));
       } catch (InvalidGraphException e) {
@@ -40,24 +40,24 @@ public final class CatalogTranslator {
 
   /** They are new for each catalog, so a translator may cache what it has found. */
   private static Map<String, TypeTranslator> translators(PuppetCatalog catalog) {
-    Map<String, TypeTranslator> translators = new HashMap<>();
-    translators.put("Anchor", RELAY);
     ManagedPaths paths = new ManagedPaths(catalog);
-    translators.put("File", new FileTranslator(paths));
-    translators.put("Concat_file", new ConcatTranslator(catalog, paths));
-
-    translators.put("Notify", new NotifyTranslator());
     DefaultProviders providers = DefaultProviders.ofThisMachine();
-    translators.put("Exec", new ExecTranslator(paths));
-    translators.put("Package", new PackageTranslator(providers));
-    translators.put("Service", new ServiceTranslator(providers));
-    translators.put("User", new UserTranslator());
-    translators.put("Group", new GroupTranslator());
-    return translators;
+    return Map.ofEntries(
+        entry("Anchor", (_, _) -> Handling.Passive.RELAY),
+        entry(
+            "File",
+            (resource, context) -> new FileTranslator(resource, context, paths).translate()),
+        entry("Concat_file", new ConcatTranslator(catalog, paths)),
+        entry("Notify", new NotifyTranslator()),
+        entry("Exec", new ExecTranslator(paths)),
+        entry("Package", new PackageTranslator(providers)),
+        entry("Service", new ServiceTranslator(providers)),
+        entry("User", new UserTranslator()),
+        entry("Group", new GroupTranslator()));
   }
 
   private static Handling handle(
-      CatalogItem item, @Nullable TypeTranslator translator, TranslationContext around)
+      CatalogItem item, @Nullable TypeTranslator translator, TranslationContext context)
       throws Untranslatable, InvalidGraphException, InterruptedException {
     if (item.isContainer()) {
       return Handling.Passive.RELAY;
@@ -70,7 +70,7 @@ public final class CatalogTranslator {
       throw new Untranslatable("Tend has no kind for its type");
     }
     AttributeReader attributes = new AttributeReader(item);
-    Handling handling = translator.translate(attributes, around);
+    Handling handling = translator.translate(attributes, context);
     attributes.requireAllRead();
     return handling;
   }

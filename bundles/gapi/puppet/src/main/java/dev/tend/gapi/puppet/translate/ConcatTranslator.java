@@ -9,10 +9,8 @@ import dev.tend.api.graph.SecretPart;
 import dev.tend.api.graph.Value;
 import dev.tend.gapi.puppet.catalog.CatalogItem;
 import dev.tend.gapi.puppet.catalog.PuppetCatalog;
-import dev.tend.kit.json.JsonObject;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -37,19 +35,17 @@ final class ConcatTranslator implements TypeTranslator {
     this.catalog = catalog;
     this.paths = paths;
     for (CatalogItem fragment : catalog.ofType("Concat_fragment")) {
-      JsonObject parameters = fragment.parameters();
       anyTargetIsDeferred |= fragment.isDeferred("target");
-      byTarget.computeIfAbsent(parameters.text("target"), _ -> new ArrayList<>()).add(fragment);
-      if (parameters.has("tag")) {
-        byTag
-            .computeIfAbsent(parameters.entries().get("tag"), _ -> new ArrayList<>())
-            .add(fragment);
-      }
+      String target = fragment.parameters().text("target");
+      byTarget.computeIfAbsent(target, _ -> new ArrayList<>()).add(fragment);
+      fragment
+          .parameter("tag")
+          .ifPresent(tag -> byTag.computeIfAbsent(tag, _ -> new ArrayList<>()).add(fragment));
     }
   }
 
   @Override
-  public Handling translate(AttributeReader resource, TranslationContext around)
+  public Handling translate(AttributeReader resource, TranslationContext context)
       throws Untranslatable, InvalidGraphException, InterruptedException {
     FileBuilder draft = new FileBuilder(resource, paths);
     resource.allowOnly("ensure", "present", "absent");
@@ -68,13 +64,13 @@ final class ConcatTranslator implements TypeTranslator {
       return draft.absent(false);
     }
     boolean numeric = resource.text("order").orElse("numeric").equals("numeric");
-    FileSources sources = new FileSources(paths, around.files());
+    FileSources sources = new FileSources(paths, context.files());
     ByteArrayOutputStream whole = new ByteArrayOutputStream();
     List<SecretPart> secretParts = new ArrayList<>();
     for (CatalogItem fragment : FragmentOrder.sort(fragmentsOf(resource.item), numeric)) {
       byte[] part;
       try {
-        part = read(new AttributeReader(fragment), sources, around.inputs());
+        part = read(new AttributeReader(fragment), sources, context.inputs());
       } catch (Untranslatable e) {
         throw new Untranslatable("for " + fragment + ", " + e.getMessage());
       }
@@ -104,7 +100,7 @@ final class ConcatTranslator implements TypeTranslator {
     Set<CatalogItem> fragments =
         new LinkedHashSet<>(byTarget.getOrDefault(file.title(), List.of()));
     fragments.addAll(byTarget.getOrDefault(file.name("path"), List.of()));
-    fragments.addAll(byTag.getOrDefault(file.parameters().entries().get("tag"), List.of()));
+    file.parameter("tag").map(byTag::get).ifPresent(fragments::addAll);
     return fragments;
   }
 
@@ -116,7 +112,7 @@ final class ConcatTranslator implements TypeTranslator {
     }
     Value content = fragment.content("content").orElse(null);
     if (content instanceof Value.Text text) {
-      return text.text().getBytes(StandardCharsets.UTF_8);
+      return text.text().getBytes(UTF_8);
     } else if (content instanceof Value.Binary binary) {
       return binary.bytes().toArray();
     }

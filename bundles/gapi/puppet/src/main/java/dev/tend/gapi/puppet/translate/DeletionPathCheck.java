@@ -4,7 +4,6 @@ import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.kind.Purge;
 import dev.tend.gapi.puppet.catalog.CatalogItem;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 
 /**
@@ -40,6 +39,6 @@ final class DeletionPathCheck {
   }
 
   private static String plain(CatalogItem item, String parameter) {
-    return Objects.toString(item.parameters().entries().get(parameter), "");
+    return item.parameter(parameter).orElse("").toString();
   }
 }

@@ -2,6 +2,7 @@ package dev.tend.gapi.puppet.translate;
 
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Value;
+import dev.tend.gapi.puppet.catalog.CatalogItem;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -38,9 +39,9 @@ final class ExecCommands {
 
   /** An attribute in which a list is several commands. */
   List<Object> several(String attribute) throws Untranslatable, InvalidGraphException {
-    Object given = resource.evenIfSensitive(attribute).orElse(List.of());
+
     List<Object> commands = new ArrayList<>();
-    for (Object command : given instanceof List<?> items ? items : List.of(given)) {
+    for (Object command : CatalogItem.asList(resource.evenIfSensitive(attribute))) {
       commands.add(convert(attribute, command));
     }
     return commands;

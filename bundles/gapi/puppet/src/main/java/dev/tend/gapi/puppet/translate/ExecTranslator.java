@@ -2,6 +2,7 @@ package dev.tend.gapi.puppet.translate;
 
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Value;
+import dev.tend.gapi.puppet.catalog.CatalogItem;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -16,7 +17,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Translates an Exec. Puppet applies one and then refreshes it, which takes two resources here. */
-final class ExecTranslator implements TypeTranslator {
+record ExecTranslator(ManagedPaths paths) implements TypeTranslator {
   private static final Pattern SETTING = Pattern.compile("(\\w+)=([^\\x00]*)");
 
   /** Puppet ignores the exit status of a refresh command. */
@@ -31,14 +32,8 @@ final class ExecTranslator implements TypeTranslator {
           "APT_LISTBUGS_FRONTEND", "none",
           "APT_LISTCHANGES_FRONTEND", "none");
 
-  private final ManagedPaths paths;
-
-  ExecTranslator(ManagedPaths paths) {
-    this.paths = paths;
-  }
-
   @Override
-  public Handling translate(AttributeReader resource, TranslationContext around)
+  public Handling translate(AttributeReader resource, TranslationContext context)
       throws Untranslatable, InvalidGraphException {
     String title = resource.item.title();
     if (resource.has("name")) {
@@ -51,7 +46,7 @@ final class ExecTranslator implements TypeTranslator {
     fields.put("guards", guards(resource, lines));
     Optional<Object> refresh = lines.one("refresh");
     fields.put("auto_shell", true);
-    fields.put("env", environment(resource, lines, around));
+    fields.put("env", environment(resource, lines, context));
     fields.put("unset_env", List.of("HOME", "USER", "LOGNAME"));
     addProcessOptions(resource, fields);
     addResultOptions(resource, fields);
@@ -62,15 +57,14 @@ final class ExecTranslator implements TypeTranslator {
         refreshed.putAll(Map.of("cmd", other, "returns", ANY_STATUS, "log_output", "never")));
     resource.allowOnly("refreshonly", "true", "false");
     if (resource.flag("refreshonly", false)) {
-      return new Handling.Native(
-          new Handling.TendResource("exec", title, refreshed), Handling.Refresh.TAKEN);
+      return new Handling.Native("exec", resource.item, refreshed, Handling.Refresh.TAKEN);
     }
-    fields.put("every", around.runInterval());
+    fields.put("every", context.runInterval());
     // If a File deletes the path that it creates, watching that path would loop for ever.
     boolean undone = resource.texts("creates").stream().map(Path::of).anyMatch(paths::removes);
     return new Handling.Native(
         new Handling.TendResource(
-            "exec", title, fields, undone ? Map.of("poll", around.runInterval()) : Map.of()),
+            "exec", title, fields, undone ? Map.of("poll", context.runInterval()) : Map.of()),
         Handling.Refresh.TAKEN,
         Optional.of(new Handling.TendResource("exec", title + " (on refresh)", refreshed)),
         false);
@@ -89,10 +83,10 @@ final class ExecTranslator implements TypeTranslator {
   }
 
   private static Map<String, Object> environment(
-      AttributeReader resource, ExecCommands lines, TranslationContext around)
+      AttributeReader resource, ExecCommands lines, TranslationContext context)
       throws Untranslatable {
     Map<String, Object> variables = new TreeMap<>();
-    if (!around.catalog().ofType("Package").isEmpty()) {
+    if (!context.catalog().ofType("Package").isEmpty()) {
       variables.putAll(FOR_APT);
     }
     String path =
@@ -106,9 +100,9 @@ final class ExecTranslator implements TypeTranslator {
       }
       variables.put("PATH", path);
     }
-    Object given = resource.evenIfSensitive("environment").orElse(List.of());
+
     boolean secret = resource.item.isSensitive("environment");
-    for (Object item : given instanceof List<?> items ? items : List.of(given)) {
+    for (Object item : CatalogItem.asList(resource.evenIfSensitive("environment"))) {
       Matcher setting = SETTING.matcher(item instanceof String text ? text : "");
       if (!setting.matches()) {
         throw resource.unsupported("environment");
@@ -133,13 +127,13 @@ final class ExecTranslator implements TypeTranslator {
       fields.put("cwd", path(resource, "cwd", cwd.get()));
     }
     for (String who : List.of("user", "group")) {
-      matching(resource, who, ".+").ifPresent(name -> fields.put(who, name));
+      resource.matching(who, ".+").ifPresent(name -> fields.put(who, name));
     }
     if (resource.raw("umask").orElse("") instanceof Number) {
       throw resource.unsupported("umask");
     }
-    matching(resource, "umask", "0{0,2}[0-7]{1,3}").ifPresent(mask -> fields.put("umask", mask));
-    String timeout = matching(resource, "timeout", "-?\\d{1,9}(\\.0+)?").orElse("300");
+    resource.matching("umask", "0{0,2}[0-7]{1,3}").ifPresent(mask -> fields.put("umask", mask));
+    String timeout = resource.matching("timeout", "-?\\d{1,9}(\\.0+)?").orElse("300");
     fields.put("timeout", (long) Double.parseDouble(timeout));
   }
 
@@ -155,25 +149,17 @@ final class ExecTranslator implements TypeTranslator {
       }
       fields.put("returns", statuses);
     }
-    matching(resource, "tries", "[1-9]\\d{0,8}").ifPresent(tries -> fields.put("tries", tries));
-    matching(resource, "try_sleep", "\\d{1,9}(\\.\\d+)?")
+    resource.matching("tries", "[1-9]\\d{0,8}").ifPresent(tries -> fields.put("tries", tries));
+    resource
+        .matching("try_sleep", "\\d{1,9}(\\.\\d+)?")
         .ifPresent(pause -> fields.put("try_sleep", pause));
-    String logs = matching(resource, "logoutput", "true|false|on_failure").orElse("on_failure");
+    String logs = resource.matching("logoutput", "true|false|on_failure").orElse("on_failure");
     if (logs.equals("false")
         || Stream.of("command", "unless", "onlyif").anyMatch(resource.item::isSensitive)) {
       fields.put("log_output", "never");
     } else if (logs.equals("true")) {
       fields.put("log_output", "always");
     }
-  }
-
-  private static Optional<String> matching(AttributeReader resource, String name, String form)
-      throws Untranslatable {
-    Optional<String> text = resource.text(name);
-    if (text.isPresent() && !text.get().matches(form)) {
-      throw resource.unsupported(name);
-    }
-    return text;
   }
 
   /** Refuses "..", which Tend would resolve without regard to symbolic links. */

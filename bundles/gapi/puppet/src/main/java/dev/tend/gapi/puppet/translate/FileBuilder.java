@@ -42,11 +42,7 @@ final class FileBuilder {
     }
     mode.ifPresent(text -> fields.put("mode", text));
     for (String name : List.of("owner", "group")) {
-      Optional<String> account = resource.text(name);
-      if (account.filter(String::isEmpty).isPresent()) {
-        throw resource.unsupported(name);
-      }
-      account.ifPresent(text -> fields.put(name, text));
+      resource.matching(name, "(?s).+").ifPresent(account -> fields.put(name, account));
     }
     replaces = resource.flag("replace", true);
     if (!replaces) {
@@ -180,7 +176,7 @@ final class FileBuilder {
     return (force ? with("recurse", true) : with("mismatch", "keep")).finish(path, false);
   }
 
-  private Handling finish(String name, boolean inert) throws Untranslatable {
+  private Handling finish(String name, boolean independent) throws Untranslatable {
     if (path.equals("/") && !fields.containsKey("parents")) {
       throw new Untranslatable("Tend manages / only with ensure => directory");
     }
@@ -188,6 +184,6 @@ final class FileBuilder {
         new Handling.TendResource("file", name, fields),
         Handling.Refresh.IGNORED,
         Optional.empty(),
-        inert);
+        independent);
   }
 }

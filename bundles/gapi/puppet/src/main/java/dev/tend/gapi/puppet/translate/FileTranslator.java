@@ -8,8 +8,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** File. */
-final class FileTranslator implements TypeTranslator {
+/** Translates one File. */
+final class FileTranslator {
   /** With these checksums, Puppet notices any difference in content, as Tend does. */
   private static final String[] WHOLE_CHECKSUMS = {
     "md5", "sha1", "sha224", "sha256", "sha384", "sha512"
@@ -19,209 +19,196 @@ final class FileTranslator implements TypeTranslator {
       Set.of("", "file", "present", "directory", "link", "absent", "false");
 
   private final ManagedPaths paths;
+  private final AttributeReader resource;
+  private final FileSources sources;
+  private final FileBuilder draft;
+  private final String recurse;
+  private final boolean force;
+  private final boolean purges;
 
-  FileTranslator(ManagedPaths paths) {
+  FileTranslator(AttributeReader resource, TranslationContext context, ManagedPaths paths)
+      throws Untranslatable, InvalidGraphException {
     this.paths = paths;
+    this.resource = resource;
+    sources = new FileSources(paths, context.files());
+    draft = new FileBuilder(resource, paths);
+    resource.allowOnly("recurse", "true", "false", "remote");
+    recurse = resource.text("recurse").orElse("false");
+    force = resource.flag("force", false);
+    // Puppet purges by making children absent, which replace => false prevents.
+    purges = resource.flag("purge", false) && recurse.equals("true") && draft.replaces;
   }
 
-  @Override
-  public Handling translate(AttributeReader resource, TranslationContext around)
-      throws Untranslatable, InvalidGraphException, InterruptedException {
-    return new One(resource, around).translate();
+  Handling translate() throws Untranslatable, InvalidGraphException, InterruptedException {
+    String ensure = resource.text("ensure").orElse("");
+    Optional<String> target = resource.text("target");
+    if (resource.has("ensure") && (ensure.isEmpty() || ensure.equals("true"))) {
+      throw resource.unsupported("ensure");
+    } else if (!KEYWORDS.contains(ensure)) {
+      target = Optional.of(ensure);
+      ensure = "link";
+    }
+    requireCoherence(target.isPresent());
+    requireUsualOptions();
+    Optional<Value> content = resource.content("content");
+    Optional<FileSources.Source> source =
+        resource.has("source")
+            ? Optional.of(sources.choose(resource.texts("source")))
+            : Optional.empty();
+    if (ensure.equals("absent") || ensure.equals("false")) {
+      return absent(source, target.isPresent() || content.isPresent());
+    } else if (source.isPresent()) {
+      return copy(source.get(), ensure);
+    } else if (target.isPresent()) {
+      if (!ensure.isEmpty() && !ensure.equals("link")) {
+        throw new Untranslatable("it has a target, but ensure => " + ensure);
+      }
+      return link(target.get());
+    }
+    return switch (ensure) {
+      case "link" -> throw new Untranslatable("it is a link with no target");
+      case "directory" -> directory(content.isPresent());
+      case "present" -> regular(content, true);
+      case "file" -> regular(content, false);
+      default -> content.isPresent() ? regular(content, false) : asFound();
+    };
   }
 
-  private final class One {
-    private final AttributeReader resource;
-    private final FileSources sources;
-    private final FileBuilder draft;
-    private final String recurse;
-    private final boolean force;
-    private final boolean purges;
-
-    One(AttributeReader resource, TranslationContext around)
-        throws Untranslatable, InvalidGraphException {
-      this.resource = resource;
-      sources = new FileSources(paths, around.files());
-      draft = new FileBuilder(resource, paths);
-      resource.allowOnly("recurse", "true", "false", "remote");
-      recurse = resource.text("recurse").orElse("false");
-      force = resource.flag("force", false);
-      // Puppet purges by making children absent, which replace => false prevents.
-      purges = resource.flag("purge", false) && recurse.equals("true") && draft.replaces;
+  private void requireCoherence(boolean hasTarget) throws InvalidGraphException {
+    boolean hasSource = resource.has("source");
+    if (Stream.of(hasTarget, hasSource, resource.has("content")).filter(it -> it).count() > 1) {
+      throw resource.refusal("content, source and target exclude each other; keep one");
     }
+    if (recurse.equals("remote") && !hasSource) {
+      throw resource.refusal("recurse => remote needs a source; give one, or use true");
+    }
+  }
 
-    Handling translate() throws Untranslatable, InvalidGraphException, InterruptedException {
-      String ensure = resource.text("ensure").orElse("");
-      Optional<String> target = resource.text("target");
-      if (resource.has("ensure") && (ensure.isEmpty() || ensure.equals("true"))) {
-        throw resource.unsupported("ensure");
-      } else if (!KEYWORDS.contains(ensure)) {
-        target = Optional.of(ensure);
-        ensure = "link";
+  private void requireUsualOptions() throws Untranslatable {
+    resource.allowOnly("backup", "false");
+    resource.allowOnly("links", "manage");
+    resource.allowOnly("provider", "posix");
+    resource.allowOnly("source_permissions", "ignore");
+    resource.ignore("validate_replacement");
+    if (resource.has("content") || resource.has("source")) {
+      resource.allowOnly("checksum", WHOLE_CHECKSUMS);
+    } else {
+      resource.ignore("checksum");
+    }
+    if (recurses()) {
+      resource.allowOnly("sourceselect", "first");
+      resource.allowOnly("max_files", "0", "-1");
+    } else {
+      resource.ignore("sourceselect", "max_files", "recurselimit", "ignore");
+    }
+  }
+
+  private boolean recurses() {
+    return !recurse.equals("false");
+  }
+
+  private boolean changesChildren() {
+    return recurses() && (purges || draft.setsAccess());
+  }
+
+  private Handling absent(Optional<FileSources.Source> source, boolean hasSubstance)
+      throws Untranslatable {
+    if (source.filter(FileSources.Missing.class::isInstance).isPresent()) {
+      throw new Untranslatable("its source does not exist, which fails even an absent file");
+    }
+    boolean treeGoes = force && draft.replaces;
+    if (recurses() && (hasSubstance || source.isPresent() || changesChildren()) && !treeGoes) {
+      throw new Untranslatable("it is absent, but recurses into a directory that would stay");
+    }
+    allowForce();
+    return draft.absent(force);
+  }
+
+  /** Tend removes no folder that holds something declared, and Puppet does. */
+  private void allowForce() throws Untranslatable {
+    if (force && draft.replaces) {
+      if (paths.hasAnyBelow(draft.path)) {
+        throw new Untranslatable("force may remove a directory that holds other resources' files");
       }
-      requireCoherence(target.isPresent());
-      requireUsualOptions();
-      Optional<Value> content = resource.content("content");
-      Optional<FileSources.Source> source =
-          resource.has("source")
-              ? Optional.of(sources.choose(resource.texts("source")))
-              : Optional.empty();
-      if (ensure.equals("absent") || ensure.equals("false")) {
-        return absent(source, target.isPresent() || content.isPresent());
-      } else if (source.isPresent()) {
-        return copy(source.get(), ensure);
-      } else if (target.isPresent()) {
-        if (!ensure.isEmpty() && !ensure.equals("link")) {
-          throw new Untranslatable("it has a target, but ensure => " + ensure);
+      draft.with("force", true);
+    }
+  }
+
+  /** The type of the source decides what is made, whatever ensure says. */
+  private Handling copy(FileSources.Source source, String ensure) throws Untranslatable {
+    return switch (source) {
+      case FileSources.Regular(Path path, boolean fixed) ->
+          forRegular(false).withSource(path, fixed);
+      case FileSources.Served(Bytes content) ->
+          forRegular(false).withContent(new Value.Binary(content, false, resource.item.place()));
+      case FileSources.Link(String target) -> link(target);
+      case FileSources.Folder(Path path) -> recurses() ? tree(path) : draft.folder(false);
+      case FileSources.Missing(Path path) -> {
+        if (recurses() && !ensure.equals("file")) {
+          yield tree(path);
+        } else if (ensure.equals("directory") || ensure.equals("link")) {
+          throw new Untranslatable("its source " + path + " does not exist yet");
         }
-        return link(target.get());
+        yield forRegular(false).withSource(path, false);
       }
-      return switch (ensure) {
-        case "link" -> throw new Untranslatable("it is a link with no target");
-        case "directory" -> directory(content.isPresent());
-        case "present" -> regular(content, true);
-        case "file" -> regular(content, false);
-        default -> content.isPresent() ? regular(content, false) : asFound();
-      };
-    }
+    };
+  }
 
-    private void requireCoherence(boolean hasTarget) throws InvalidGraphException {
-      boolean hasSource = resource.has("source");
-      if (Stream.of(hasTarget, hasSource, resource.has("content")).filter(it -> it).count() > 1) {
-        throw resource.refusal("content, source and target exclude each other; keep one");
-      }
-      if (recurse.equals("remote") && !hasSource) {
-        throw resource.refusal("recurse => remote needs a source; give one, or use true");
-      }
+  private Handling tree(Path source) throws Untranslatable {
+    if (draft.validates()) {
+      throw new Untranslatable("Tend does not run validate_cmd on the files of a directory");
     }
+    draft.copying(source);
+    return folder();
+  }
 
-    private void requireUsualOptions() throws Untranslatable {
-      resource.allowOnly("backup", "false");
-      resource.allowOnly("links", "manage");
-      resource.allowOnly("provider", "posix");
-      resource.allowOnly("source_permissions", "ignore");
-      resource.ignore("validate_replacement");
-      if (resource.has("content") || resource.has("source")) {
-        resource.allowOnly("checksum", WHOLE_CHECKSUMS);
-      } else {
-        resource.ignore("checksum");
-      }
-      if (recurses()) {
-        resource.allowOnly("sourceselect", "first");
-        resource.allowOnly("max_files", "0", "-1");
-      } else {
-        resource.ignore("sourceselect", "max_files", "recurselimit", "ignore");
-      }
+  private Handling directory(boolean hasContent) throws Untranslatable {
+    if (hasContent && recurses()) {
+      throw new Untranslatable("Puppet gives its content to every file in the directory");
     }
+    return folder();
+  }
 
-    private boolean recurses() {
-      return !recurse.equals("false");
-    }
+  private Handling asFound() throws Untranslatable {
+    draft.asFound();
+    return recurses() ? folder() : draft.anyContent();
+  }
 
-    private boolean changesChildren() {
-      return recurses() && (purges || draft.setsAccess());
+  private Handling folder() throws Untranslatable {
+    if (purges) {
+      draft.with("purge", true);
     }
+    // A subdirectory that a purge cannot remove gets no mode or owner either.
+    if (purges || recurse.equals("remote")) {
+      draft.with("adopt", false);
+    }
+    if (force && recurses()) {
+      draft.with("force", true);
+    }
+    return draft.folder(recurses());
+  }
 
-    private Handling absent(Optional<FileSources.Source> source, boolean hasSubstance)
-        throws Untranslatable {
-      if (source.filter(FileSources.Missing.class::isInstance).isPresent()) {
-        throw new Untranslatable("its source does not exist, which fails even an absent file");
-      }
-      boolean treeGoes = force && draft.replaces;
-      if (recurses() && (hasSubstance || source.isPresent() || changesChildren()) && !treeGoes) {
-        throw new Untranslatable("it is absent, but recurses into a directory that would stay");
-      }
-      allowForce();
-      return draft.absent(force);
+  private Handling link(String target) throws Untranslatable {
+    if (recurses()) {
+      throw new Untranslatable("Tend makes no trees of links");
     }
+    allowForce();
+    return draft.link(target);
+  }
 
-    /** Tend removes no folder that holds something declared, and Puppet does. */
-    private void allowForce() throws Untranslatable {
-      if (force && draft.replaces) {
-        if (paths.hasAnyBelow(draft.path)) {
-          throw new Untranslatable(
-              "force may remove a directory that holds other resources' files");
-        }
-        draft.with("force", true);
-      }
-    }
+  private Handling regular(Optional<Value> content, boolean anyType) throws Untranslatable {
+    forRegular(anyType);
+    return content.isPresent() ? draft.withContent(content.get()) : draft.anyContent();
+  }
 
-    /** The type of the source decides what is made, whatever ensure says. */
-    private Handling copy(FileSources.Source source, String ensure) throws Untranslatable {
-      return switch (source) {
-        case FileSources.Regular(Path path, boolean fixed) ->
-            forRegular(false).withSource(path, fixed);
-        case FileSources.Served(Bytes content) ->
-            forRegular(false).withContent(new Value.Binary(content, false, resource.item.place()));
-        case FileSources.Link(String target) -> link(target);
-        case FileSources.Folder(Path path) -> recurses() ? tree(path) : draft.folder(false);
-        case FileSources.Missing(Path path) -> {
-          if (recurses() && !ensure.equals("file")) {
-            yield tree(path);
-          } else if (ensure.equals("directory") || ensure.equals("link")) {
-            throw new Untranslatable("its source " + path + " does not exist yet");
-          }
-          yield forRegular(false).withSource(path, false);
-        }
-      };
+  private FileBuilder forRegular(boolean anyType) throws Untranslatable {
+    if ((anyType || !draft.replaces) && recurses()) {
+      throw new Untranslatable("it may be a file or a directory, and recurses");
     }
-
-    private Handling tree(Path source) throws Untranslatable {
-      if (draft.validates()) {
-        throw new Untranslatable("Tend does not run validate_cmd on the files of a directory");
-      }
-      draft.copying(source);
-      return folder();
+    if (anyType) {
+      return draft.with("mismatch", "keep");
     }
-
-    private Handling directory(boolean hasContent) throws Untranslatable {
-      if (hasContent && recurses()) {
-        throw new Untranslatable("Puppet gives its content to every file in the directory");
-      }
-      return folder();
-    }
-
-    private Handling asFound() throws Untranslatable {
-      draft.asFound();
-      return recurses() ? folder() : draft.anyContent();
-    }
-
-    private Handling folder() throws Untranslatable {
-      if (purges) {
-        draft.with("purge", true);
-      }
-      // A subdirectory that a purge cannot remove gets no mode or owner either.
-      if (purges || recurse.equals("remote")) {
-        draft.with("adopt", false);
-      }
-      if (force && recurses()) {
-        draft.with("force", true);
-      }
-      return draft.folder(recurses());
-    }
-
-    private Handling link(String target) throws Untranslatable {
-      if (recurses()) {
-        throw new Untranslatable("Tend makes no trees of links");
-      }
-      allowForce();
-      return draft.link(target);
-    }
-
-    private Handling regular(Optional<Value> content, boolean anyType) throws Untranslatable {
-      forRegular(anyType);
-      return content.isPresent() ? draft.withContent(content.get()) : draft.anyContent();
-    }
-
-    private FileBuilder forRegular(boolean anyType) throws Untranslatable {
-      if ((anyType || !draft.replaces) && recurses()) {
-        throw new Untranslatable("it may be a file or a directory, and recurses");
-      }
-      if (anyType) {
-        return draft.with("mismatch", "keep");
-      }
-      allowForce();
-      return draft;
-    }
+    allowForce();
+    return draft;
   }
 }

@@ -1,5 +1,6 @@
 package dev.tend.gapi.puppet.translate;
 
+import dev.tend.gapi.puppet.catalog.CatalogItem;
 import java.util.Map;
 import java.util.Optional;
 
@@ -34,14 +35,15 @@ public sealed interface Handling {
    * Tend's kinds handle it.
    *
    * @param refresher takes refreshes in place of the main part, and comes after it
-   * @param independent whether it cannot matter to another inert resource, so that neighbours in
-   *     the manifest may go at the same time
+   * @param independent whether it cannot affect another independent resource, so that such
+   *     neighbours in the manifest may run in parallel
    */
   record Native(
       TendResource main, Refresh refresh, Optional<TendResource> refresher, boolean independent)
       implements Handling {
-    public Native(TendResource main, Refresh refresh) {
-      this(main, refresh, Optional.empty(), false);
+    /** One resource with the title as its name. */
+    Native(String kind, CatalogItem item, Map<String, ?> fields, Refresh refresh) {
+      this(new TendResource(kind, item.title(), fields), refresh, Optional.empty(), false);
     }
   }
 }

@@ -1,11 +1,12 @@
 package dev.tend.gapi.puppet.translate;
 
 import java.util.Map;
+import java.util.Optional;
 
 /** Translates a Notify, which Puppet logs again at every run. */
 final class NotifyTranslator implements TypeTranslator {
   @Override
-  public Handling translate(AttributeReader resource, TranslationContext around)
+  public Handling translate(AttributeReader resource, TranslationContext context)
       throws Untranslatable {
     resource.ignore("withpath");
     String name = resource.text("name").orElse(resource.item.title());
@@ -13,10 +14,9 @@ final class NotifyTranslator implements TypeTranslator {
         resource.item.isSensitive("message")
             ? resource.content("message").orElseThrow()
             : resource.text("message").orElse(name);
-    Map<String, ?> fields = Map.of("body", body);
-    return new Handling.Native(
-        new Handling.TendResource(
-            "msg", resource.item.title(), fields, Map.of("poll", around.runInterval())),
-        Handling.Refresh.IGNORED);
+    Map<String, ?> meta = Map.of("poll", context.runInterval());
+    var message =
+        new Handling.TendResource("msg", resource.item.title(), Map.of("body", body), meta);
+    return new Handling.Native(message, Handling.Refresh.IGNORED, Optional.empty(), false);
   }
 }

@@ -13,7 +13,7 @@ record ServiceTranslator(DefaultProviders platform) implements TypeTranslator {
       Pattern.compile("[\\w:.\\\\-]{1,120}(@[\\w:\\\\-][\\w:.\\\\@-]{0,120})?");
 
   @Override
-  public Handling translate(AttributeReader resource, TranslationContext around)
+  public Handling translate(AttributeReader resource, TranslationContext context)
       throws Untranslatable {
     resource.allowOnly("provider", "systemd");
     if (!resource.has("provider") && !platform.usesSystemd()) {
@@ -30,7 +30,7 @@ record ServiceTranslator(DefaultProviders platform) implements TypeTranslator {
     resource.ignore("pattern", "binary", "path");
 
     Map<String, Object> fields = new LinkedHashMap<>();
-    fields.put("unit", unit(resource, around));
+    fields.put("unit", unit(resource, context));
     fields.put("on_refresh", "restart");
     resource.allowOnly("ensure", "running", "true", "stopped", "false");
     Optional<Boolean> runs = resource.text("ensure").map(List.of("running", "true")::contains);
@@ -43,13 +43,12 @@ record ServiceTranslator(DefaultProviders platform) implements TypeTranslator {
         throw new Untranslatable("it is to run and to be masked");
       }
       fields.put("unmask", true);
-      fields.put("rerun_after", around.runInterval());
+      fields.put("rerun_after", context.runInterval());
     }
-    return new Handling.Native(
-        new Handling.TendResource("svc", resource.item.title(), fields), Handling.Refresh.TAKEN);
+    return new Handling.Native("svc", resource.item, fields, Handling.Refresh.TAKEN);
   }
 
-  private static String unit(AttributeReader resource, TranslationContext around)
+  private static String unit(AttributeReader resource, TranslationContext context)
       throws Untranslatable {
     String name = resource.text("name").orElse(resource.item.title());
     if (!UNIT.matcher(name).matches()) {
@@ -57,7 +56,7 @@ record ServiceTranslator(DefaultProviders platform) implements TypeTranslator {
     }
     // Puppet takes "a" and "a.service" for two services, but in Tend one resource owns a unit.
     Optional<CatalogItem> twin =
-        around
+        context
             .catalog()
             .find("Service", name + ".service")
             .filter(other -> !other.equals(resource.item));

@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 /** Translates a User whose provider is useradd. */
 final class UserTranslator implements TypeTranslator {
@@ -13,13 +12,13 @@ final class UserTranslator implements TypeTranslator {
   private static final List<String> PROPERTIES =
       List.of("uid", "gid", "groups", "home", "shell", "comment", "password");
 
-  private static final Pattern COLUMN = Pattern.compile("[^:\\p{Cc}]*");
+  private static final String COLUMN = "[^:\\p{Cc}]*";
 
   /** Puppet writes a path as it is typed and Tend normalizes it, so they agree only on these. */
-  private static final Pattern PLAIN_PATH = Pattern.compile("/|(/(?!\\.\\.?(/|$))[^/:\\p{Cc}]+)+");
+  private static final String PLAIN_PATH = "/|(/(?!\\.\\.?(/|$))[^/:\\p{Cc}]+)+";
 
   @Override
-  public Handling translate(AttributeReader resource, TranslationContext around)
+  public Handling translate(AttributeReader resource, TranslationContext context)
       throws Untranslatable {
     Map<String, Object> fields = AccountFields.fields(resource, "useradd");
     resource.allowOnly("purge_ssh_keys", "false");
@@ -34,16 +33,14 @@ final class UserTranslator implements TypeTranslator {
       fields.put("create_home", managesHome);
       AccountFields.addNumber(resource, "uid", fields);
       addGroups(resource, fields);
-      addColumn(resource, "home", PLAIN_PATH, "homedir", fields);
-      addColumn(resource, "shell", PLAIN_PATH, "shell", fields);
-      addColumn(resource, "comment", COLUMN, "comment", fields);
+      resource.matching("home", PLAIN_PATH).ifPresent(it -> fields.put("homedir", it));
+      resource.matching("shell", PLAIN_PATH).ifPresent(it -> fields.put("shell", it));
+      resource.matching("comment", COLUMN).ifPresent(it -> fields.put("comment", it));
       addPassword(resource, fields);
     }
     return idle
         ? Handling.Passive.MUTE
-        : new Handling.Native(
-            new Handling.TendResource("user", resource.item.title(), fields),
-            Handling.Refresh.IGNORED);
+        : new Handling.Native("user", resource.item, fields, Handling.Refresh.IGNORED);
   }
 
   private static void addGroups(AttributeReader resource, Map<String, Object> fields)
@@ -66,28 +63,10 @@ final class UserTranslator implements TypeTranslator {
     }
   }
 
-  private static void addColumn(
-      AttributeReader resource,
-      String attribute,
-      Pattern form,
-      String field,
-      Map<String, Object> fields)
-      throws Untranslatable {
-    String text = resource.text(attribute).orElse(null);
-    if (text != null) {
-      if (!form.matcher(text).matches()) {
-        throw resource.unsupported(attribute);
-      }
-      fields.put(field, text);
-    }
-  }
-
   private static void addPassword(AttributeReader resource, Map<String, Object> fields)
       throws Untranslatable {
     Value given = resource.content("password").orElse(null);
-    if (given instanceof Value.Text hash
-        && !hash.text().isEmpty()
-        && COLUMN.matcher(hash.text()).matches()) {
+    if (given instanceof Value.Text hash && !hash.text().isEmpty() && hash.text().matches(COLUMN)) {
       fields.put("password_hash", new Value.Text(hash.text(), true, hash.place()));
     } else if (given != null) {
       throw resource.unsupported("password");

@@ -50,7 +50,7 @@ final class AptCache {
         lines.stream().dropWhile(line -> !line.startsWith("Reverse Provides:")).skip(1).toList());
   }
 
-  private static Map<String, PackageTool.Offer> offersIn(List<String> policy) {
+  static Map<String, PackageTool.Offer> offersIn(List<String> policy) {
     Map<String, List<String>> sections = new HashMap<>();
     List<String> section = new ArrayList<>();
     for (String line : policy) {

@@ -99,9 +99,9 @@ public final class AptTool implements PackageTool {
   @Override
   public SideEffects simulate(Operation operation) throws IOException, InterruptedException {
     List<String> lines = aptGet.simulate(operation.options(), argumentsFor(operation));
-    Set<String> taken = ToolOutput.firstGroups(REMOVED, lines);
-    taken.removeAll(operation.names());
-    return new SideEffects(ToolOutput.firstGroups(NEW, lines), taken);
+    Set<String> removed = ToolOutput.firstGroups(REMOVED, lines);
+    removed.removeAll(operation.names());
+    return new SideEffects(ToolOutput.firstGroups(NEW, lines), removed);
   }
 
   @Override
@@ -130,8 +130,8 @@ public final class AptTool implements PackageTool {
   }
 
   @Override
-  public void download(Install order, Log log) throws IOException, InterruptedException {
-    aptGet.download(order.options(), argumentsFor(order), log);
+  public void download(Install operation, Log log) throws IOException, InterruptedException {
+    aptGet.download(operation.options(), argumentsFor(operation), log);
   }
 
   @Override

@@ -34,10 +34,9 @@ public final class DnfProgram {
 
   private final Machine machine;
   private final RpmDatabase rpm;
-  private final CachedReading<String> version =
-      new CachedReading<>(() -> "", () -> outputOf("--version"));
+  private final CachedReading<String> version = CachedReading.once(() -> outputOf("--version"));
   private final CachedReading<Boolean> canSkipLocks =
-      new CachedReading<>(() -> "", () -> isVersion5() && outputOf("--help").contains(SKIP_LOCKS));
+      CachedReading.once(() -> isVersion5() && outputOf("--help").contains(SKIP_LOCKS));
 
   DnfProgram(Machine machine, RpmDatabase rpm) {
     this.machine = machine;

@@ -156,8 +156,8 @@ public final class DnfTool implements PackageTool {
   public void prepare(Set<String> toInstall, Options options, Log log) {}
 
   @Override
-  public void download(Install order, Log log) throws IOException, InterruptedException {
-    List<String> arguments = argumentsFor(order);
+  public void download(Install operation, Log log) throws IOException, InterruptedException {
+    List<String> arguments = argumentsFor(operation);
     arguments.add(1, "--downloadonly");
     dnf.run(arguments, log);
   }

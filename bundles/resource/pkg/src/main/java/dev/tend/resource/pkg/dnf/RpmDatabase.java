@@ -37,7 +37,7 @@ final class RpmDatabase {
   private record Setup(Path folder, String architecture) {}
 
   private final Machine machine;
-  private final CachedReading<Setup> setup = new CachedReading<>(() -> "", this::readSetup);
+  private final CachedReading<Setup> setup = CachedReading.once(this::readSetup);
   private final CachedReading<PackageInventory> inventory =
       new CachedReading<>(this::stamp, this::read);
 

@@ -19,6 +19,11 @@ public final class CachedReading<T> {
     this.reading = reading;
   }
 
+  /** A reading that is made only once. */
+  public static <T> CachedReading<T> once(IoTask<T> reading) {
+    return new CachedReading<>(() -> "", reading);
+  }
+
   /** For a reading that can also change while those files do not. */
   public T notOlderThan(Duration age) throws IOException, InterruptedException {
     lock.lockInterruptibly();

@@ -16,6 +16,8 @@ import java.util.Set;
 public interface PackageTool {
   /** The versions that the index has of a package, and the one that the tool would choose. */
   record Offer(Optional<String> candidate, List<String> versions) {
+    public static final Offer NONE = new Offer(Optional.empty(), List.of());
+
     public Optional<String> versionFor(WantedState state) {
       return state.goal() == WantedState.Goal.VERSION
           ? Optional.of(state.text()).filter(versions::contains)
@@ -79,6 +81,15 @@ public interface PackageTool {
   /** What the index offers under exactly these names. */
   Map<String, Offer> offers(Set<String> names) throws IOException, InterruptedException;
 
+  default Offer offerOf(String name) throws IOException, InterruptedException {
+    return offers(Set.of(name)).getOrDefault(name, Offer.NONE);
+  }
+
+  /** The other packages that would be removed along with these. */
+  default Set<String> dependants(Set<String> names) throws IOException, InterruptedException {
+    return simulate(new Remove(names)).removed();
+  }
+
   /** The packages that provide a virtual one. */
   Set<String> providersOf(String name) throws IOException, InterruptedException;
 
@@ -97,7 +108,7 @@ public interface PackageTool {
       throws IOException, InterruptedException;
 
   /** Fetches what an installation needs. Unlike {@link #execute}, it is safe to interrupt. */
-  void download(Install order, Log log) throws IOException, InterruptedException;
+  void download(Install operation, Log log) throws IOException, InterruptedException;
 
   void execute(Operation operation, Log log) throws IOException, InterruptedException;
 
