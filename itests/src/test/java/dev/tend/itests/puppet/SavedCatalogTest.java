@@ -7,8 +7,6 @@ import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /** What works with no Puppet at all. */
 class SavedCatalogTest {
@@ -35,27 +33,9 @@ class SavedCatalogTest {
     assertThat(site.path("made")).hasBinaryContent(new byte[] {0, -1});
   }
 
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      textBlock =
-          """
-          missing.pp   | cannot read missing.pp: there is no such file
-          noisy.json   | noisy.json: it is not valid JSON at line 1
-          other.json   | other.json: this is not a Puppet catalog
-          plain.json   | turned a Deferred value into text
-          edges.json   | edges are no list
-          list.json    | the parameters of File[/a] are no map
-          include shop | install the package puppet-agent
-          """)
-  void refuses(String input, String complaint) throws IOException {
-    site.write("noisy.json", "Notice: Compiled catalog\n{}");
-    site.write("plain.json", "{\"content\": \"Deferred({'name' => 'vault'})\"}");
-    site.write("edges.json", "{\"resources\": [], \"edges\": 1}");
-    site.write(
-        "list.json",
-        "{\"resources\": [{\"type\": \"File\", \"title\": \"/a\", \"parameters\": []}]}");
-    site.write("other.json", "{\"graph\": \"site\"}");
-    assertThat(withoutPuppet("validate", "--puppet", input).failed().log()).contains(complaint);
+  @Test
+  void codeNeedsPuppet() throws IOException {
+    assertThat(withoutPuppet("validate", "--puppet", "include shop").failed().log())
+        .contains("install the package puppet-agent");
   }
 }

@@ -23,7 +23,7 @@ class GraphAssemblerTest {
   private final List<JsonObject> resources = new ArrayList<>();
   private final List<JsonObject> containment = new ArrayList<>();
 
-  /** A title that starts with f is inert. */
+  /** A title that starts with f is independent. */
   private void add(String type, String title, String container, Object... parameters) {
     resources.add(
         JsonObject.of(

@@ -15,7 +15,7 @@ class FileTranslatorTest extends TranslatorTestBase {
   }
 
   @Test
-  void onlyFixedContentThatNoCommandJudgesIsInert() throws Exception {
+  void onlyFixedContentThatNoCommandJudgesIsIndependent() throws Exception {
     write("shop/files/f", "x");
     assertThat(translateNatively(file("'content':'x'")).independent()).isTrue();
     assertThat(translateNatively(file("'source':'puppet:///modules/shop/f'")).independent())
