@@ -93,7 +93,7 @@ final class CollectReader {
 
   private static String glob(YamlNode.Mapping collect, String key) throws InvalidGraphException {
     YamlNode.Entry glob = collect.entries().get(key);
-    // An unset one is refused, since it would quietly widen the collect to everything.
+    // A key with no value is refused, since "*" would silently collect everything.
     return glob == null ? "*" : ExpectNode.text(glob.value(), "a collect's " + key);
   }
 
@@ -115,7 +115,10 @@ final class CollectReader {
     return words;
   }
 
-  /** mgmt takes any text as the pattern of another kind than file, so that is not refused. */
+  /**
+   * The folder that {@code pattern} names. For kinds other than file, mgmt accepts any text there,
+   * so this does too.
+   */
   private static Optional<String> folder(YamlNode.Mapping collect, String kind, boolean computed)
       throws InvalidGraphException {
     YamlNode.Entry entry = collect.entries().get("pattern");

@@ -54,7 +54,7 @@ final class EdgeReader {
     }
   }
 
-  /** What such a key says, whoever has it. */
+  /** The edges that one of those four keys stands for, on a resource or on a collect. */
   List<Collect.Tie> ties(String key, YamlNode targets) {
     Edge.Type type =
         key.equals("notify") || key.equals("subscribe") ? Edge.Type.NOTIFY : Edge.Type.PLAIN;

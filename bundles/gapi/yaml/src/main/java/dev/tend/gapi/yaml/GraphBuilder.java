@@ -22,7 +22,10 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The graph as it is being read. What depends on the whole of it is settled at the end. */
+/**
+ * Gathers what the readers find. Edges and references are checked at the end, when all resources
+ * are known.
+ */
 final class GraphBuilder {
   /** What the name of an export starts with. */
   static final String EXPORT_PREFIX = "@@";
@@ -58,7 +61,7 @@ final class GraphBuilder {
     return id.name().startsWith(EXPORT_PREFIX);
   }
 
-  /** Sets what holds for each later resource, but no export, that does not say otherwise. */
+  /** Sets the {@code on_remove} of later resources that have none. It does not apply to exports. */
   void setDefaultOnRemove(@Nullable OnRemoveSetting setting) {
     onRemove = setting;
   }
@@ -87,7 +90,7 @@ final class GraphBuilder {
     }
   }
 
-  /** Adds a resource that lacks something of the World's. An export keeps its mark. */
+  /** Adds a resource that waits for something in the World. An export keeps the @@ in its name. */
   void declareWaiting(Declaration resource, Problem missing) {
     gaps.add(new Sharing.Gap(Optional.of(withDefaults(resource)), missing));
     declared.add(resource.id());
@@ -106,7 +109,10 @@ final class GraphBuilder {
     leftOut.put(id, condition);
   }
 
-  /** Reports a problem that may have hidden resources, so that edges to them raise no more. */
+  /**
+   * Reports a problem that may have kept resources from being read. Edges to undeclared resources
+   * are then dropped, because an error for each would only mislead.
+   */
   void reportUnread(InvalidGraphException cause) {
     problems.add(cause);
     mayLackResources |= !WorldProblems.accountFor(cause) || !problems.isEmpty();
@@ -177,7 +183,8 @@ final class GraphBuilder {
   }
 
   /**
-   * The engine reports a missing end at the edge's place, so that points at the end in question.
+   * The engine reports an undeclared resource at the edge's place, so that is the place of the end
+   * that names it.
    */
   private Place placeToReport(PendingEdge edge) {
     if (!declared.contains(edge.from().id())) {

@@ -77,7 +77,10 @@ final class IncludeReader {
     }
   }
 
-  /** Nothing counts as one entry, which is refused: all that a file declares would be dropped. */
+  /**
+   * A blank value counts as one entry, which is then refused. Taking it for an empty list would
+   * silently drop all the resources of the files that were meant.
+   */
   private static List<YamlNode> entriesOf(YamlNode includes) {
     return includes instanceof YamlNode.Sequence list ? list.items() : List.of(includes);
   }
@@ -117,10 +120,8 @@ final class IncludeReader {
       if (!isNew(path, place)) {
         return;
       }
-      YamlNode.Mapping file =
-          ExpectNode.map(
-              DocumentParser.parse(path.toString(), text, problems),
-              "an included file must be a map with keys such as \"resources\" and \"vars\"");
+      String rule = "an included file must be a map with keys such as \"resources\" and \"vars\"";
+      YamlNode.Mapping file = DocumentParser.parseMap(path.toString(), text, rule, problems);
       YamlNode hostname = file.get("hostname");
       if (hostname != null) {
         problems.add(

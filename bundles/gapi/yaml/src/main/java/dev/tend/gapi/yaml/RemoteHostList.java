@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The key {@code remote}, whose passwords must stay on this machine. */
+/** Reads the URLs under {@code remote}, and keeps their passwords out of what hosts are sent. */
 final class RemoteHostList {
   static final String KEY = "remote";
   private static final Pattern PASSWORD = Pattern.compile("(?i)(://[^\\s:/@]*):[^\\s/@]*@");
@@ -23,10 +23,7 @@ final class RemoteHostList {
   private RemoteHostList() {}
 
   static List<Value.Text> read(String file, String text) throws InvalidGraphException {
-    YamlNode.Mapping root =
-        ExpectNode.map(
-            DocumentParser.parse(file, text, new ProblemCollector()),
-            "a graph must be a map that starts \"graph: NAME\"");
+    YamlNode.Mapping root = rootOf(file, text);
     YamlNode given = root.get(KEY);
     if (given == null || ExpectNode.oneOrMore(given).isEmpty()) {
       throw new InvalidGraphException(
@@ -56,7 +53,7 @@ final class RemoteHostList {
             + " there, or add --here if you mean this machine");
   }
 
-  /** Gives any file as it is, unless it is a graph with passwords under the key. */
+  /** Takes the passwords out of a graph's {@code remote}. Any other file is returned unchanged. */
   static Bytes withoutPasswords(String file, Bytes content) throws InvalidGraphException {
     String text;
     try {
@@ -98,7 +95,7 @@ final class RemoteHostList {
     try {
       given = rootOf(file, text).get(KEY);
     } catch (InvalidGraphException broken) {
-      // A template or a secret's file need not be YAML. A half-saved graph must not be sent.
+      // A template or a secret's file need not be YAML, but a half-saved graph must not be sent.
       if (seemsToHavePassword(text)) {
         throw broken;
       }
@@ -118,8 +115,7 @@ final class RemoteHostList {
   }
 
   private static YamlNode.Mapping rootOf(String file, String text) throws InvalidGraphException {
-    return ExpectNode.map(
-        DocumentParser.parse(file, text, new ProblemCollector()), "a graph must be a map");
+    return DocumentParser.parseMap(file, text, DocumentParser.GRAPH_RULE, new ProblemCollector());
   }
 
   private static int offsetOf(Place place, String text) {

@@ -12,7 +12,7 @@ final class ResourceCountLimit {
 
   private ResourceCountLimit() {}
 
-  /** What is malformed is passed over, since reading it will say so. */
+  /** Malformed resources are skipped here, because {@link ResourceReader} reports them. */
   static void check(List<YamlNode.Mapping> files, VariableScope scope)
       throws InvalidGraphException {
     long count = 0;

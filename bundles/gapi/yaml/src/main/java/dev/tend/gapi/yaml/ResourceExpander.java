@@ -13,15 +13,19 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Applies {@code each} and {@code when}, which make one written resource into any number. */
+/** Applies {@code each} and {@code when}, which turn one written resource into any number. */
 final class ResourceExpander {
-  /**
-   * One resource to be.
-   *
-   * @param excludedBy the place of the condition that leaves it out, if one does
-   * @param awaited what its condition needs of the World, if that is missing
-   */
-  record Instance(VariableScope scope, @Nullable Place excludedBy, @Nullable Problem awaited) {}
+  /** One of the resources: the scope with its item, and the outcome of its {@code when}. */
+  record Instance(VariableScope scope, Condition condition) {}
+
+  sealed interface Condition {
+    record Met() implements Condition {}
+
+    record Unmet(Place place) implements Condition {}
+
+    /** It needs something of the World that is missing. */
+    record Unknown(Problem missing) implements Condition {}
+  }
 
   private ResourceExpander() {}
 
@@ -36,7 +40,7 @@ final class ResourceExpander {
     try {
       items = items(scope.resolve(each.value()));
     } catch (InvalidGraphException invalid) {
-      if (failsWithoutItem(when, scope)) {
+      if (isFalseWithoutItem(when, scope)) {
         return List.of();
       }
       throw invalid;
@@ -51,18 +55,21 @@ final class ResourceExpander {
   private static Instance instance(YamlNode.@Nullable Entry when, VariableScope scope)
       throws InvalidGraphException {
     try {
-      boolean holds = when == null || scope.isTrue(when.value());
-      return new Instance(scope, when == null || holds ? null : when.place(), null);
+      return new Instance(
+          scope,
+          when == null || scope.isTrue(when.value())
+              ? new Condition.Met()
+              : new Condition.Unmet(when.place()));
     } catch (InvalidGraphException invalid) {
       if (WorldProblems.accountFor(invalid)) {
-        return new Instance(scope, null, invalid.problems().getFirst());
+        return new Instance(scope, new Condition.Unknown(invalid.problems().getFirst()));
       }
       throw invalid;
     }
   }
 
   /** Lets {@code when: sites is defined} guard {@code each: !var sites}. */
-  private static boolean failsWithoutItem(YamlNode.@Nullable Entry when, VariableScope scope) {
+  private static boolean isFalseWithoutItem(YamlNode.@Nullable Entry when, VariableScope scope) {
     try {
       return when != null && !scope.isTrue(when.value());
     } catch (InvalidGraphException needsAnItem) {
@@ -79,7 +86,7 @@ final class ResourceExpander {
     for (YamlNode.Entry entry : map.entries().values()) {
       Place place = entry.place();
       Map<String, YamlNode.Entry> pair = new LinkedHashMap<>();
-      pair.put("key", new YamlNode.Entry("key", place, YamlNode.Scalar.plain(entry.key(), place)));
+      pair.put("key", YamlNode.Entry.ofText("key", place, entry.key()));
       pair.put("value", new YamlNode.Entry("value", place, entry.value()));
       items.add(new YamlNode.Mapping(pair, place));
     }

@@ -7,6 +7,7 @@ import dev.tend.api.graph.Problem;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.graph.Spelling;
 import dev.tend.api.graph.Value;
+import dev.tend.gapi.yaml.ResourceExpander.Condition;
 import dev.tend.gapi.yaml.syntax.ExpectNode;
 import dev.tend.gapi.yaml.syntax.ProblemCollector;
 import dev.tend.gapi.yaml.syntax.WorldProblems;
@@ -77,12 +78,11 @@ final class ResourceReader {
       YamlNode name = nameOf(kind, item);
       for (ResourceExpander.Instance instance : ResourceExpander.expand(item, fileScope)) {
 
-        Place excludedBy = instance.excludedBy();
-        if (excludedBy != null) {
-          leaveOut(kind, name, instance.scope(), excludedBy);
+        if (instance.condition() instanceof Condition.Unmet unmet) {
+          leaveOut(kind, name, instance.scope(), unmet.place());
         } else if (!declare(id(kind, name, instance.scope()), item, instance)
             && item.get("each") != null) {
-          // The other items would mostly repeat the complaint, perhaps slowly.
+          // The other items of the each would most likely give the same error, so they are skipped.
           builder.reportUnread(new InvalidGraphException(List.of()));
           return;
         }
@@ -112,7 +112,7 @@ final class ResourceReader {
       throws InvalidGraphException {
     String text = ExpectNode.text(scope.resolve(name), "a resource's name");
     if (text.startsWith(GraphBuilder.EXPORT_PREFIX)) {
-      // Otherwise a value, perhaps another host's, could turn a resource into an export.
+      // The @@ must be written out, or another host's value could turn a resource into an export.
       YamlNode written = name instanceof YamlNode.Tagged tagged ? tagged.argument() : name;
       if (!(written instanceof YamlNode.Scalar scalar
           && scalar.text().startsWith(GraphBuilder.EXPORT_PREFIX))) {
@@ -130,18 +130,18 @@ final class ResourceReader {
     try {
       builder.leaveOut(id(kind, name, scope), condition);
     } catch (InvalidGraphException guarded) {
-      // The name may need the very variable whose absence the condition tests.
+      // The name may need the variable whose absence made the condition false.
     }
   }
 
-  /** Returns whether it has no mistake. */
+  /** Adds a resource to the graph, and returns whether all its fields could be read. */
   private boolean declare(
       ResourceId id, YamlNode.Mapping item, ResourceExpander.Instance instance) {
     VariableScope scope = instance.scope();
     List<Value.Entry> fields = new ArrayList<>(item.entries().size());
     Value.Mapping meta = Value.Mapping.EMPTY;
     OnRemoveSetting onRemove = null;
-    Problem awaited = instance.awaited();
+    Problem missing = instance.condition() instanceof Condition.Unknown it ? it.missing() : null;
     boolean complete = true;
     for (YamlNode.Entry entry : item.entries().values()) {
       String key = entry.key();
@@ -160,9 +160,9 @@ final class ResourceReader {
         }
       } catch (InvalidGraphException invalid) {
         if (WorldProblems.accountFor(invalid)) {
-          awaited = awaited == null ? invalid.problems().getFirst() : awaited;
-        } else if (instance.awaited() == null) {
-          // A condition that is not known yet may be there to guard this very value.
+          missing = missing == null ? invalid.problems().getFirst() : missing;
+        } else if (instance.condition() instanceof Condition.Met) {
+          // While the condition is unknown, errors are ignored: it may be there to prevent them.
           problems.add(invalid);
           complete = false;
         }
@@ -175,10 +175,10 @@ final class ResourceReader {
     }
     Place place = item.place();
     Declaration declared = new Declaration(id, new Value.Mapping(fields, place), meta, place);
-    if (awaited == null) {
+    if (missing == null) {
       builder.declare(declared, complete);
     } else {
-      builder.declareWaiting(declared, awaited);
+      builder.declareWaiting(declared, missing);
     }
     return complete;
   }
@@ -197,8 +197,8 @@ final class ResourceReader {
   }
 
   /**
-   * A key with nothing after it has empty text, as in mgmt, where it sets a mount's flag. In a
-   * variable it may be a value that someone has yet to fill in.
+   * Gives a key with nothing after it empty text, as mgmt does, where that sets a mount's flag. In
+   * a variable's map it is refused, because someone may have yet to fill it in.
    */
   private static YamlNode withBareKeys(YamlNode.Mapping map, boolean fromVariable)
       throws InvalidGraphException {
@@ -212,9 +212,7 @@ final class ResourceReader {
                   + it.key()
                   + "\" has no value; give it one, \"\" for empty text, or ~ to leave it out");
         }
-        entries.put(
-            it.key(),
-            new YamlNode.Entry(it.key(), it.place(), YamlNode.Scalar.plain("", it.place())));
+        entries.put(it.key(), YamlNode.Entry.ofText(it.key(), it.place(), ""));
       }
     }
     return new YamlNode.Mapping(entries, map.place());

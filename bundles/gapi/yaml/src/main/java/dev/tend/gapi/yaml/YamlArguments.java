@@ -59,8 +59,9 @@ record YamlArguments(
   }
 
   /**
-   * The same, with the graph's folder named as it really is now. When a link to it is swapped, no
-   * load mixes two folders, and a running graph keeps its own {@code source} files.
+   * The same, with symbolic links in the path of the graph's folder resolved. If such a link is
+   * swapped later, no load mixes files of two folders, and the graph in force keeps its own {@code
+   * source} files.
    */
   YamlArguments withRealFolder() {
     Path folder = graph.toAbsolutePath().getParent();
@@ -69,24 +70,24 @@ record YamlArguments(
       if (folder == null || real == null || real.equals(folder.normalize())) {
         return this;
       }
-      UnaryOperator<Path> pin =
-          file ->
-              file.toAbsolutePath().startsWith(folder)
-                  ? real.resolve(folder.relativize(file.toAbsolutePath()))
-                  : file;
-      return new YamlArguments(
-          pin.apply(graph), vars, varsFiles.stream().map(pin).toList(), facts, here);
+      return withPaths(file ->
+          file.toAbsolutePath().startsWith(folder)
+              ? real.resolve(folder.relativize(file.toAbsolutePath()))
+              : file);
     } catch (IOException reportedByTheLoad) {
       return this;
     }
   }
 
-  /** The same, with each file named from the working folder. */
+  /** The same, with paths relative to the working folder. */
   YamlArguments relativeToWorkingFolder() {
     Path workingFolder = Path.of("").toAbsolutePath();
-    UnaryOperator<Path> near = file -> workingFolder.relativize(file.toAbsolutePath().normalize());
-    return new YamlArguments(
-        near.apply(graph), vars, varsFiles.stream().map(near).toList(), facts, here);
+    return withPaths(file -> workingFolder.relativize(file.toAbsolutePath().normalize()));
+  }
+
+  private YamlArguments withPaths(UnaryOperator<Path> change) {
+    List<Path> changed = varsFiles.stream().map(change).toList();
+    return new YamlArguments(change.apply(graph), vars, changed, facts, here);
   }
 
   private static YamlNode.Entry parseVariable(String setting) throws InvalidGraphException {

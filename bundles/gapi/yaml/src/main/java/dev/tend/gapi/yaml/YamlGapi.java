@@ -6,11 +6,9 @@ import dev.tend.api.gapi.GapiFlag;
 import dev.tend.api.gapi.GapiName;
 import dev.tend.api.gapi.GraphSource;
 import dev.tend.api.graph.InvalidGraphException;
-import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Value;
 import dev.tend.api.travel.Portable;
 import dev.tend.gapi.yaml.input.InputFiles;
-import dev.tend.gapi.yaml.syntax.TextDecoder;
 import dev.tend.gapi.yaml.value.ValueConverter;
 import dev.tend.service.template.facts.HostFacts;
 import java.nio.file.Path;
@@ -44,9 +42,7 @@ public final class YamlGapi implements Portable {
 
   @Override
   public List<Value.Text> destinationsOf(Path graph) throws InvalidGraphException {
-    String file = graph.toString();
-    return RemoteHostList.read(
-        file, TextDecoder.decode(file, InputFiles.readOutsideLoad(graph, Place.NOWHERE)));
+    return RemoteHostList.read(graph.toString(), InputFiles.readOutsideLoad(graph));
   }
 
   @Override

@@ -20,7 +20,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * One reading of a graph and all that it draws on. It carries on past as many problems as it can.
+ * Reads a graph and its inputs once. It carries on after a problem where it can, so that all are
+ * reported together.
  */
 final class YamlGraphReader {
   private static final List<String> KEYS =
@@ -60,19 +61,19 @@ final class YamlGraphReader {
     this.hosts =
         new HostsVariable(
             inputs, facts, context.world().isShared(), Place.of(arguments.graph().toString()));
-    this.scope = new VariableScope(new TagEvaluator(inputs, context), variables, facts, hosts);
+    this.scope =
+        new VariableScope(new TagEvaluator(inputs, context), variables, facts, hosts, null);
   }
 
   /** Reads the graph as the host with these facts would. */
-  void useFactsOf(YamlNode.Mapping foreign) {
-    facts.replace(foreign);
+  void useFactsOf(YamlNode.Mapping otherHost) {
+    facts.replace(otherHost);
     forThisMachine = false;
   }
 
   void read() {
     try {
-      YamlNode.Mapping root =
-          readMap(arguments.graph(), "a graph must be a map that starts \"graph: NAME\"");
+      YamlNode.Mapping root = readMap(arguments.graph(), DocumentParser.GRAPH_RULE);
       if (forThisMachine && !arguments.here()) {
         RemoteHostList.requireNone(root);
       }
@@ -114,7 +115,7 @@ final class YamlGraphReader {
     Path factsFile = arguments.facts();
     if (factsFile != null) {
       YamlNode.Mapping given = readMap(factsFile, "a facts file must be a map of names to values");
-      if (given.extent().unresolved()) {
+      if (given.expandedSize().needsEvaluation()) {
         throw new InvalidGraphException(given.place(), "a facts file holds plain values, no tags");
       }
       facts.replace(given);
@@ -123,7 +124,7 @@ final class YamlGraphReader {
 
   private YamlNode.Mapping readMap(Path file, String rule) throws InvalidGraphException {
     String text = inputs.readText(file, Place.NOWHERE);
-    return ExpectNode.map(DocumentParser.parse(file.toString(), text, problems), rule);
+    return DocumentParser.parseMap(file.toString(), text, rule, problems);
   }
 
   private void readHostname(YamlNode.Mapping root) {
@@ -154,7 +155,7 @@ final class YamlGraphReader {
     }
   }
 
-  /** Text without which nothing can start, so that it cannot wait for the World. */
+  /** Evaluates text that is needed before a run can start, and so cannot wait for the World. */
   private String textWithoutWorld(YamlNode given, String what) throws InvalidGraphException {
     try {
       return ExpectNode.text(scope.resolve(given), what);

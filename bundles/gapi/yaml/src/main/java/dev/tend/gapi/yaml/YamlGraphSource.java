@@ -16,26 +16,20 @@ final class YamlGraphSource implements GraphSource {
   YamlGraphSource(YamlArguments arguments, GapiContext context) {
     this.arguments = arguments;
     this.context = context;
-    this.inputs = new InputFiles(context);
+    this.inputs = new InputFiles(context, false);
   }
 
   @Override
   public Graph graph() throws InvalidGraphException, InterruptedException {
-    Graph graph = load().graph();
-    // A failed load may stop short of files that it needs, so only a good one ends watches.
-    inputs.closeUnusedWatches();
-    return graph;
-  }
-
-  private YamlGraphReader load() throws InterruptedException {
-    inputs.beginLoad();
-    inputs.watch(arguments.graph());
+    inputs.beginLoad(arguments.graph());
     YamlGraphReader reader = new YamlGraphReader(arguments.withRealFolder(), context, inputs);
     reader.read();
     if (Thread.interrupted()) {
       throw new InterruptedException();
     }
-    return reader;
+    Graph graph = reader.graph();
+    inputs.closeUnusedWatches();
+    return graph;
   }
 
   @Override

@@ -13,9 +13,9 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Reads a graph as another host would, to learn which files that takes. It names the graph by a
- * relative path, so that a path is absolute only if the graph says so: such a file is the host's
- * own.
+ * Reads a graph as another host would, to learn which files that host needs. The graph is named by
+ * a relative path, so a path is absolute only if the graph says so. Such a file belongs to the
+ * other host, and is not sent.
  */
 final class YamlPacker implements Portable.Packer {
   private final YamlArguments arguments;
@@ -27,15 +27,14 @@ final class YamlPacker implements Portable.Packer {
     this.arguments = arguments;
     this.context = context;
     this.facts = facts;
-    inputs = InputFiles.forAnotherHost(context);
+    inputs = new InputFiles(context, true);
   }
 
   @Override
   public Portable.Parcel pack() throws InvalidGraphException {
-    inputs.beginLoad();
-    inputs.watch(arguments.graph());
-    YamlArguments near = arguments.withRealFolder().relativeToWorkingFolder();
-    YamlGraphReader reader = new YamlGraphReader(near, context, inputs);
+    inputs.beginLoad(arguments.graph());
+    YamlArguments relative = arguments.withRealFolder().relativeToWorkingFolder();
+    YamlGraphReader reader = new YamlGraphReader(relative, context, inputs);
     reader.useFactsOf(facts);
     reader.read();
     Optional<Graph> graph;
@@ -51,7 +50,7 @@ final class YamlPacker implements Portable.Packer {
           file.getKey(),
           RemoteHostList.withoutPasswords(file.getKey().toString(), file.getValue()));
     }
-    return new Portable.Parcel(near.graph().resolveSibling(""), files, graph);
+    return new Portable.Parcel(relative.graph().resolveSibling(""), files, graph);
   }
 
   @Override

@@ -1,6 +1,7 @@
 /**
- * The YAML front end: turns a graph file and what it includes into resources and edges. Start at
- * {@link dev.tend.gapi.yaml.YamlGapi}. Depends on the API and on the packages below this one.
+ * The YAML GAPI: turns a graph file and its includes into resources and edges. Start at {@link
+ * dev.tend.gapi.yaml.YamlGraphReader}. It depends on the API, the template service and the packages
+ * below it.
  */
 @NullMarked
 package dev.tend.gapi.yaml;

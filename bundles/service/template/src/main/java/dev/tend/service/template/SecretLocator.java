@@ -24,7 +24,6 @@ final class SecretLocator {
     @Nullable String render(UnaryOperator<Value.Text> replacement);
   }
 
-  /** What a secret part stands for. */
   private record Secret(String text, Optional<SecretSource> source) {}
 
   private final List<Secret> secrets = new ArrayList<>();
@@ -59,7 +58,7 @@ final class SecretLocator {
     return new Value.Text(text.toString(), true, scalar.place());
   }
 
-  /** The two differ in length, and have no letter in common. */
+  /** The two decoys for a secret differ in length, and have no letter in common. */
   private static String decoy(int number, boolean first) {
     return first ? "qzjxqzjx" + number + "qzj" : "VKWYVKWYVKWYVKWY" + number + "VKWY";
   }
@@ -86,7 +85,10 @@ final class SecretLocator {
     return text;
   }
 
-  /** Two encodings may share an end by chance, such as base64's padding, so words stay whole. */
+  /**
+   * Puts a hole between the start and the end that two lines share. It covers whole words, because
+   * two encoded decoys may share characters by chance, such as base64's padding.
+   */
   private static String commonEnds(String one, String other) {
     int most = Math.min(one.length(), other.length());
     int start = 0;

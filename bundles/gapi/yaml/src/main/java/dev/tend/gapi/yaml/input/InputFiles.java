@@ -2,41 +2,49 @@ package dev.tend.gapi.yaml.input;
 
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
+import dev.tend.api.Signal;
+import dev.tend.api.Subscription;
 import dev.tend.api.gapi.GapiContext;
 import dev.tend.api.graph.Glob;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.api.machine.PathWatches.Scope;
 import dev.tend.gapi.yaml.syntax.TextDecoder;
-import dev.tend.kit.disk.Streams;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** Every look at the disk that a load takes. Each path is watched before it is looked at. */
+/** Reads the files of a graph. Each path is watched before it is read, so no change is missed. */
 public final class InputFiles implements AutoCloseable {
   private static final int MAX_FILE_BYTES = 64 << 20;
 
   private final GapiContext context;
-  private final PathWatchSet files;
-  private final PathWatchSet folders;
+  private final WatchSet watches = new WatchSet();
+  private final Signal reload;
   private final WorldInputs world;
   private final Map<Path, Bytes> filesRead = new HashMap<>();
   private final boolean forAnotherHost;
 
-  public InputFiles(GapiContext context) {
-    this(context, false);
-  }
-
-  /** These keep what they read, and take each absolute path for one that only that host can see. */
-  public static InputFiles forAnotherHost(GapiContext context) {
-    return new InputFiles(context, true);
+  /**
+   * Makes the inputs of one open graph.
+   *
+   * @param forAnotherHost whether to keep what is read, for sending, and to take each absolute path
+   *     for one that only the other host can see
+   */
+  public InputFiles(GapiContext context, boolean forAnotherHost) {
+    this.context = context;
+    this.forAnotherHost = forAnotherHost;
+    reload = context.inputSignal();
+    world = new WorldInputs(context, watches, reload);
   }
 
   public boolean areForAnotherHost() {
@@ -48,23 +56,11 @@ public final class InputFiles implements AutoCloseable {
     return filesRead;
   }
 
-  private boolean isOnOtherHost(Path file) {
-    return forAnotherHost && file.isAbsolute();
-  }
-
-  private InputFiles(GapiContext context, boolean forAnotherHost) {
-    this.context = context;
-    this.forAnotherHost = forAnotherHost;
-    files = new PathWatchSet(context, Scope.INPUT);
-    folders = new PathWatchSet(context, Scope.CHILDREN);
-    world = new WorldInputs(context);
-  }
-
   public WorldInputs world() {
     return world;
   }
 
-  /** The path that a name stands for, when it is written at that place. */
+  /** Resolves a file name against the folder of the file in which it is written. */
   public static Path resolveSibling(Place place, String name) throws InvalidGraphException {
     try {
       return Path.of(place.file()).resolveSibling(name);
@@ -73,29 +69,38 @@ public final class InputFiles implements AutoCloseable {
     }
   }
 
-  public void beginLoad() {
-    files.beginLoad();
-    folders.beginLoad();
+  /** The graph is watched by the name that the user gave, so that a swapped link is noticed. */
+  public void beginLoad(Path graph) {
+    watches.beginLoad();
     world.beginLoad();
     filesRead.clear();
+    watch(graph, Scope.INPUT);
   }
 
-  /** Ends the watches that this load did not need. */
+  /** Call it only after a load that succeeded: one that failed may not have reached every input. */
   public void closeUnusedWatches() {
-    files.closeUnused();
-    folders.closeUnused();
-    world.closeUnused();
+    watches.closeUnused();
   }
 
-  /** Watches a file, and the links on the way to it, without reading it. */
-  public void watch(Path file) {
-    files.add(file);
+  private void watch(Path path, Scope scope) {
+    if (context.watching()) {
+      watches.keep(List.of(scope, path.toAbsolutePath()), () -> startWatch(path, scope));
+    }
+  }
+
+  private @Nullable Subscription startWatch(Path path, Scope scope) {
+    try {
+      return context.machine().pathWatches().watch(path.toAbsolutePath(), scope, reload);
+    } catch (IOException refused) {
+      reload.degraded("changes to " + path + " will go unnoticed: " + refused.getMessage());
+      return null;
+    }
   }
 
   /** Whether a file is known not to be there. One that is merely unreadable is not missing. */
   public boolean isMissing(Path file) {
-    files.add(file);
-    if (isOnOtherHost(file)) {
+    watch(file, Scope.INPUT);
+    if (forAnotherHost && file.isAbsolute()) {
       return true;
     }
     try {
@@ -113,7 +118,7 @@ public final class InputFiles implements AutoCloseable {
     }
     try {
       Path start = resolveSibling(place, pattern.startsWith("/") ? "/" : "");
-      return Glob.findFiles(start, pattern, folders::add);
+      return Glob.findFiles(start, pattern, folder -> watch(folder, Scope.CHILDREN));
     } catch (IOException unreadable) {
       throw new InvalidGraphException(place, "cannot list " + pattern + ": " + why(unreadable));
     } catch (IllegalArgumentException malformed) {
@@ -122,17 +127,16 @@ public final class InputFiles implements AutoCloseable {
     }
   }
 
-  /** Reads a text file that is named at that place. */
+  /** Reads a file as text. An error is reported at the place that names it. */
   public String readText(Path file, Place place) throws InvalidGraphException {
     return TextDecoder.decode(file.toString(), readBytes(file, place));
   }
 
-  /** Reads a file that is named at that place. */
   public byte[] readBytes(Path file, Place place) throws InvalidGraphException {
-    if (isOnOtherHost(file)) {
+    if (forAnotherHost && file.isAbsolute()) {
       throw new InvalidGraphException(place, file + " lies on the other host");
     }
-    files.add(file);
+    watch(file, Scope.INPUT);
     byte[] bytes;
     try {
       bytes = context.readInput(file, MAX_FILE_BYTES);
@@ -147,26 +151,38 @@ public final class InputFiles implements AutoCloseable {
     return bytes;
   }
 
-  /** Reads a file outside a load, for a caller that has checked it. */
-  public static byte[] readOutsideLoad(Path file, Place place) throws InvalidGraphException {
+  /** Reads a graph's text when no GAPI context exists. The caller has checked who may write it. */
+  public static String readOutsideLoad(Path file) throws InvalidGraphException {
     byte[] bytes;
-    try (InputStream stream = Streams.open(file)) {
-      if (Files.size(file) > MAX_FILE_BYTES) {
-        throw tooLarge(file, place);
-      }
-      // A pipe has no size.
+    try (InputStream stream = openWithoutBlocking(file)) {
       bytes = stream.readNBytes(MAX_FILE_BYTES + 1);
     } catch (IOException unreadable) {
-      throw new InvalidGraphException(place, "cannot read " + file + ": " + why(unreadable));
+      throw new InvalidGraphException(
+          Place.NOWHERE, "cannot read " + file + ": " + why(unreadable));
     }
     if (bytes.length > MAX_FILE_BYTES) {
-      throw tooLarge(file, place);
+      throw new InvalidGraphException(Place.NOWHERE, file + " is larger than 64 MiB; split it");
     }
-    return bytes;
+    return TextDecoder.decode(file.toString(), bytes);
   }
 
-  private static InvalidGraphException tooLarge(Path file, Place place) {
-    return new InvalidGraphException(place, file + " is larger than 64 MiB; split it");
+  /**
+   * Refuses a named FIFO or a device, since opening one can block beyond any interrupt. A shell's
+   * pipe, as behind /dev/stdin, has no real path, and opens at once.
+   */
+  private static InputStream openWithoutBlocking(Path file) throws IOException {
+    if (Files.readAttributes(file, BasicFileAttributes.class).isOther() && hasRealPath(file)) {
+      throw new FileSystemException(file.toString(), null, "it is not a regular file");
+    }
+    return Files.newInputStream(file);
+  }
+
+  private static boolean hasRealPath(Path file) {
+    try {
+      return Files.exists(file.toRealPath());
+    } catch (IOException _) {
+      return false;
+    }
   }
 
   private static String why(IOException failure) {
@@ -177,8 +193,6 @@ public final class InputFiles implements AutoCloseable {
 
   @Override
   public void close() {
-    files.close();
-    folders.close();
-    world.close();
+    watches.close();
   }
 }

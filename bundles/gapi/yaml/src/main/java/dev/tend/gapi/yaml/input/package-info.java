@@ -1,4 +1,7 @@
-/** Finds, reads, decodes and watches the files that a graph is made from. Depends on the API. */
+/**
+ * Reads and watches the files and the keys of the World that a graph is made from. It depends on
+ * the API and on {@code syntax}.
+ */
 @NullMarked
 package dev.tend.gapi.yaml.input;
 

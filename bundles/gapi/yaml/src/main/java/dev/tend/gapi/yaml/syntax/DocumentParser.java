@@ -5,15 +5,19 @@ import dev.tend.api.graph.Place;
 
 /** Parses the one document of a file. */
 public final class DocumentParser {
+  public static final String GRAPH_RULE = "a graph must be a map that starts \"graph: NAME\"";
+
   private DocumentParser() {}
 
   /**
    * Parses JSON if the file's name says so, and otherwise YAML.
    *
+   * @param rule the message for a document that is no map
    * @param problems receives the mistakes that leave the rest readable
    * @throws InvalidGraphException if the syntax is broken, or the file holds nothing
    */
-  public static YamlNode parse(String file, String text, ProblemCollector problems)
+  public static YamlNode.Mapping parseMap(
+      String file, String text, String rule, ProblemCollector problems)
       throws InvalidGraphException {
     YamlNode root;
     try {
@@ -29,10 +33,10 @@ public final class DocumentParser {
           Place.of(file),
           "the file is empty, or holds only comments; that is refused, since it may be half saved");
     }
-    return root;
+    return ExpectNode.map(root, rule);
   }
 
-  /** Some JSON is not YAML 1.1: tabs between tokens, for one. */
+  /** Falls back on JSON, because some JSON is not YAML 1.1, such as tabs between tokens. */
   private static YamlNode yaml(String file, String text, ProblemCollector problems)
       throws InvalidGraphException {
     try {

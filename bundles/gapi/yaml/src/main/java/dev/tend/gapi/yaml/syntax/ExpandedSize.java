@@ -2,6 +2,7 @@ package dev.tend.gapi.yaml.syntax;
 
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 
@@ -9,9 +10,9 @@ import java.util.List;
  * How large a node would be with everything that it shares written out. It is known without walking
  * the node, so a few lines that multiply into billions of values are refused at once.
  *
- * @param unresolved whether a tag in it has yet to be worked out
+ * @param needsEvaluation whether it holds a tag or a faulty value
  */
-public record ExpandedSize(long values, int depth, boolean unresolved) {
+public record ExpandedSize(long values, int depth, boolean needsEvaluation) {
   public static final long MAX_VALUES = 10_000_000;
   static final int MAX_DEPTH = 100;
   static final String TOO_DEEP =
@@ -21,23 +22,22 @@ public record ExpandedSize(long values, int depth, boolean unresolved) {
   static ExpandedSize ofItems(List<YamlNode> items) {
     long values = 1;
     int depth = 0;
-    boolean unresolved = false;
+    boolean needsEvaluation = false;
     for (YamlNode item : items) {
-      ExpandedSize part = item.extent();
+      ExpandedSize part = item.expandedSize();
       values += part.values;
       depth = Math.max(depth, part.depth);
-      unresolved |= part.unresolved;
+      needsEvaluation |= part.needsEvaluation;
     }
-    return new ExpandedSize(values, depth + 1, unresolved);
+    return new ExpandedSize(values, depth + 1, needsEvaluation);
   }
 
   static ExpandedSize ofEntries(Collection<YamlNode.Entry> entries) {
-    YamlNode[] values = new YamlNode[entries.size()];
-    int count = 0;
+    List<YamlNode> values = new ArrayList<>(entries.size());
     for (YamlNode.Entry entry : entries) {
-      values[count++] = entry.value();
+      values.add(entry.value());
     }
-    return ofItems(List.of(values));
+    return ofItems(values);
   }
 
   /** Refuses a node that is past the limits. */

@@ -4,7 +4,7 @@ import dev.tend.api.graph.InvalidGraphException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Takes a node for the sort that its position calls for, or says what should have been there. */
+/** Checks that a node has the type that its position needs, and words the error if not. */
 public final class ExpectNode {
   private ExpectNode() {}
 
@@ -30,7 +30,7 @@ public final class ExpectNode {
     return node instanceof YamlNode.Null ? List.of() : List.of(node);
   }
 
-  /** Text that is not empty and may be shown. */
+  /** Text that is neither empty nor a secret. */
   public static String text(YamlNode node, String what) throws InvalidGraphException {
     if (!(node instanceof YamlNode.Scalar scalar)) {
       throw mismatch(node, what + " must be text");
@@ -51,7 +51,7 @@ public final class ExpectNode {
       if (truth != null) {
         return truth;
       }
-      // YAML 1.1 has these too. Expressions leave them alone: there, "n" is more often a letter.
+      // YAML 1.1 has y and n too. In expressions they stay text, where they are more often letters.
       if (scalar.text().equalsIgnoreCase("y") || scalar.text().equalsIgnoreCase("n")) {
         return scalar.text().equalsIgnoreCase("y");
       }
@@ -82,8 +82,8 @@ public final class ExpectNode {
   public static InvalidGraphException mismatch(YamlNode node, String rule) {
     if (node instanceof YamlNode.Faulty faulty) {
       return new InvalidGraphException(List.of(faulty.problem()));
-    } else if (node instanceof YamlNode.IncompleteText lacking) {
-      return new InvalidGraphException(List.of(lacking.problem()));
+    } else if (node instanceof YamlNode.IncompleteText incomplete) {
+      return new InvalidGraphException(List.of(incomplete.problem()));
     }
     return new InvalidGraphException(node.place(), rule + ", but here is " + node.describeType());
   }

@@ -14,7 +14,7 @@ record JsonNodeParser(ProblemCollector problems) implements JsonTreeBuilder<Yaml
     try {
       YamlNode root =
           JsonReader.readLenient(file, text, ExpandedSize.MAX_DEPTH, new JsonNodeParser(problems));
-      root.extent().check(root.place());
+      root.expandedSize().check(root.place());
       return root;
     } catch (MalformedJsonException malformed) {
       if (malformed.reason() == MalformedJsonException.Reason.EMPTY) {
@@ -41,7 +41,7 @@ record JsonNodeParser(ProblemCollector problems) implements JsonTreeBuilder<Yaml
   public YamlNode scalar(ScalarType type, String text, Place place) {
     return type == ScalarType.NULL
         ? new YamlNode.Null(place)
-        : new YamlNode.Scalar(text, type != ScalarType.STRING, false, place);
+        : new YamlNode.Scalar(text, type != ScalarType.STRING, place);
   }
 
   @Override

@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 
 /** Explains a syntax error by what copying from a web page or a chat leaves in a file. */
 final class PastedTextHints {
-  /** In the indentation, after a list's dash, or after a key's colon. */
+  /** A no-break space in the indentation, after a list's dash, or after a key's colon. */
   private static final Pattern MISPLACED_SPACE = Pattern.compile("[ -]*(\"?\\w+\"?:)?\u00a0");
 
   private PastedTextHints() {}
@@ -20,7 +20,7 @@ final class PastedTextHints {
     }
     Problem problem = broken.problems().getFirst();
     List<String> lines = text.lines().limit(problem.place().line()).toList();
-    // A parser may notice only on a later line, so the nearest one before it is the suspect.
+    // The parser may fail only on a later line, so the nearest one before that is named.
     for (int line = lines.size(); line > 0; line--) {
       if (MISPLACED_SPACE.matcher(lines.get(line - 1)).lookingAt()) {
         return new InvalidGraphException(

@@ -8,7 +8,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/** What is wrong so far. A mistake that aliases or {@code each} repeat is listed once. */
+/** The problems of one load. A mistake that aliases or {@code each} repeat is listed once. */
 public final class ProblemCollector {
   private final Set<Problem> found = new LinkedHashSet<>();
 
@@ -24,7 +24,7 @@ public final class ProblemCollector {
     }
   }
 
-  /** Where the World was needed before it had been reached. These are no mistakes. */
+  /** Where the World was needed while it was not reachable. These do not make a graph invalid. */
   public List<Problem> unreached() {
     return List.copyOf(unreached);
   }

@@ -5,8 +5,8 @@ import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Problem;
 
 /**
- * The problems that the World can mend without an edit. They travel as any other problem does, but
- * hold up only the resources that meet them.
+ * The problems that a change in the World can solve: it is not reachable, or lacks a key. They are
+ * thrown like any other, but only make the resources that meet them wait.
  */
 public final class WorldProblems {
   private static final String UNREACHED = "it needs the World, which has not been reached";
@@ -27,7 +27,7 @@ public final class WorldProblems {
     return problem.message().equals(UNREACHED);
   }
 
-  /** Whether nothing else is wrong. */
+  /** Whether there are problems, and all of them are of this sort. */
   public static boolean accountFor(InvalidGraphException invalid) {
     for (Problem problem : invalid.problems()) {
       if (!isUnreached(problem) && !problem.message().startsWith(NO_KEY)) {

@@ -6,33 +6,38 @@ import dev.tend.api.graph.SecretPart;
 import dev.tend.api.graph.Value;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A part of a document. An alias is the very node that its anchor marks, so nodes are shared. */
+/** A part of a YAML or JSON document. An alias is the same object as the node of its anchor. */
 public sealed interface YamlNode {
   Place place();
 
-  default ExpandedSize extent() {
+  default ExpandedSize expandedSize() {
     return ExpandedSize.LEAF;
   }
 
   /** What sort of node this is, for a message. It never shows the content, which may be secret. */
-  String describeType();
+  default String describeType() {
+    return switch (this) {
+      case Null _ -> "nothing";
+      case Scalar _ -> "text";
+      case IncompleteText incomplete -> incomplete.isEmpty() ? "nothing" : "text";
+      case Sequence _ -> "a list";
+      case Mapping _ -> "a map";
+      case Tagged tagged -> tagged.tag().spelling();
+      case Opaque opaque -> opaque.value() instanceof Value.Reference ? "a !ref" : "binary content";
+      case Faulty _ -> "a faulty value";
+    };
+  }
 
   /**
    * Nothing, {@code ~} or {@code null}.
    *
-   * @param blank whether nothing at all was written, which may be a slip
+   * @param blank whether nothing at all was written, which may be a mistake
    */
   record Null(Place place, boolean blank) implements YamlNode {
     public Null(Place place) {
       this(place, false);
-    }
-
-    @Override
-    public String describeType() {
-      return "nothing";
     }
   }
 
@@ -44,25 +49,20 @@ public sealed interface YamlNode {
   record Scalar(
       String text, boolean plain, boolean secret, Place place, List<SecretPart> secretParts)
       implements YamlNode {
-    /** Text that is secret as a whole, or not at all. */
-    public Scalar(String text, boolean plain, boolean secret, Place place) {
-      this(
-          text,
-          plain,
-          secret,
-          place,
-          secret ? SecretPart.allOf(text, Optional.empty()) : List.of());
+    /** Text that is no secret. */
+    public Scalar(String text, boolean plain, Place place) {
+      this(text, plain, false, place, List.of());
     }
 
     public static Scalar plain(String text, Place place) {
-      return new Scalar(text, true, false, place);
+      return new Scalar(text, true, place);
     }
 
     public Value.Text toValue() {
       return new Value.Text(text, secret, place, secretParts);
     }
 
-    /** The truth that YAML 1.1 gives this text, or null if it is no such word. */
+    /** The flag that this text spells in YAML 1.1, or null. */
     public @Nullable Boolean asFlag() {
       return switch (text) {
         case "true", "True", "TRUE", "yes", "Yes", "YES", "on", "On", "ON" -> true;
@@ -72,23 +72,18 @@ public sealed interface YamlNode {
     }
 
     @Override
-    public String describeType() {
-      return "text";
-    }
-
-    @Override
     public String toString() {
       return secret ? "(secret)" : text;
     }
   }
 
   /**
-   * Text that lacks a part, because a variable in it has no value. It may be a file's content.
-   * Whatever else takes it reports the problem, since {@code /srv/SITE/} would become all of {@code
-   * /srv/}.
+   * Text that lacks a part, because a variable in it has no value. Only free text, such as a file's
+   * content, accepts that. Any other use reports the problem, since {@code /srv/SITE/} would become
+   * all of {@code /srv/}.
    */
   record IncompleteText(Scalar text, Problem problem) implements YamlNode {
-    /** Stands for the variable itself. */
+    /** The value of a blank variable itself, with no text around it. */
     public IncompleteText(Place place, String message) {
       this(Scalar.plain("", place), new Problem(place, message));
     }
@@ -102,30 +97,26 @@ public sealed interface YamlNode {
     public Place place() {
       return text.place();
     }
-
-    @Override
-    public String describeType() {
-      return isEmpty() ? "nothing" : "text";
-    }
   }
 
   /** A list. */
-  record Sequence(List<YamlNode> items, Place place, ExpandedSize extent) implements YamlNode {
+  record Sequence(List<YamlNode> items, Place place, ExpandedSize expandedSize)
+      implements YamlNode {
     public Sequence(List<YamlNode> items, Place place) {
       this(items, place, ExpandedSize.ofItems(items));
-    }
-
-    @Override
-    public String describeType() {
-      return "a list";
     }
   }
 
   /** A key, its own place, and its value. */
-  record Entry(String key, Place place, YamlNode value) {}
+  record Entry(String key, Place place, YamlNode value) {
+    public static Entry ofText(String key, Place place, String text) {
+      return new Entry(key, place, Scalar.plain(text, place));
+    }
+  }
 
   /** A map in the order written, with merge keys already applied. */
-  record Mapping(Map<String, Entry> entries, Place place, ExpandedSize extent) implements YamlNode {
+  record Mapping(Map<String, Entry> entries, Place place, ExpandedSize expandedSize)
+      implements YamlNode {
     public Mapping(Map<String, Entry> entries, Place place) {
       this(entries, place, ExpandedSize.ofEntries(entries.values()));
     }
@@ -135,23 +126,14 @@ public sealed interface YamlNode {
       Entry entry = entries.get(key);
       return entry == null || entry.value() instanceof Null ? null : entry.value();
     }
-
-    @Override
-    public String describeType() {
-      return "a map";
-    }
   }
 
-  /** A value that has yet to be worked out. */
+  /** A tag with its argument, not yet evaluated. */
   record Tagged(YamlTag tag, YamlNode argument, Place place) implements YamlNode {
     @Override
-    public ExpandedSize extent() {
-      return new ExpandedSize(argument.extent().values(), argument.extent().depth(), true);
-    }
-
-    @Override
-    public String describeType() {
-      return tag.spelling();
+    public ExpandedSize expandedSize() {
+      return new ExpandedSize(
+          argument.expandedSize().values(), argument.expandedSize().depth(), true);
     }
   }
 
@@ -160,11 +142,6 @@ public sealed interface YamlNode {
     @Override
     public Place place() {
       return value.place();
-    }
-
-    @Override
-    public String describeType() {
-      return value instanceof Value.Reference ? "a !ref" : "binary content";
     }
   }
 
@@ -176,13 +153,8 @@ public sealed interface YamlNode {
     }
 
     @Override
-    public ExpandedSize extent() {
+    public ExpandedSize expandedSize() {
       return new ExpandedSize(1, 0, true);
-    }
-
-    @Override
-    public String describeType() {
-      return "a faulty value";
     }
   }
 }

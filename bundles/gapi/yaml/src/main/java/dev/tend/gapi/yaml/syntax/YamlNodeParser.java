@@ -24,6 +24,7 @@ import org.yaml.snakeyaml.reader.StreamReader;
  * times the memory, and tries every scalar against the patterns of types that are not wanted here.
  */
 final class YamlNodeParser {
+  private static final int MAX_LINE_LENGTH = 2 << 20;
   private static final String STANDARD_TAGS = "tag:yaml.org,2002:";
 
   /** Holds an anchor's name while its node is being read. */
@@ -34,7 +35,7 @@ final class YamlNodeParser {
   private final ProblemCollector problems;
   private final Map<String, YamlNode> anchors = new HashMap<>();
 
-  /** The graph outlives the tree, and repeats a few keys very many times. */
+  /** Interns keys, because the graph keeps them, and repeats a few of them very many times. */
   private final Map<String, String> keys = new HashMap<>();
 
   private long aliasedValues;
@@ -49,13 +50,27 @@ final class YamlNodeParser {
 
   static YamlNode parse(String file, String text, ProblemCollector problems)
       throws InvalidGraphException {
-    LineLengthLimit.check(file, text);
+    checkLineLengths(file, text);
     StreamReader reader = new StreamReader(text);
     try {
       return new YamlNodeParser(file, reader, problems).document();
     } catch (RuntimeException broken) {
       // Not only YAMLException: a malformed escape can end in a NumberFormatException.
       throw YamlSyntaxErrors.explain(file, text, reader, broken);
+    }
+  }
+
+  /** SnakeYAML's time grows with the square of a line's length. */
+  private static void checkLineLengths(String file, String text) throws InvalidGraphException {
+    int start = 0;
+    while (text.length() - start > MAX_LINE_LENGTH) {
+      int lastBreak = text.lastIndexOf('\n', start + MAX_LINE_LENGTH);
+      if (lastBreak < start) {
+        throw new InvalidGraphException(
+            Place.of(file),
+            "a line is longer than 2 MiB; break it up, or keep such content in a file of its own");
+      }
+      start = lastBreak + 1;
     }
   }
 
@@ -113,7 +128,7 @@ final class YamlNodeParser {
     if (node == UNFINISHED) {
       return faulty(place, "the alias *" + anchor + " is inside its own anchor, so it has no end");
     }
-    aliasedValues += node.extent().values();
+    aliasedValues += node.expandedSize().values();
     if (aliasedValues > ExpandedSize.MAX_VALUES) {
       throw ExpandedSize.tooMany(place);
     }
@@ -124,10 +139,10 @@ final class YamlNodeParser {
     String text = event.getValue();
     String tag = event.getTag();
     if (tag != null) {
-      return tagged(tag, new YamlNode.Scalar(text, event.isPlain(), false, place));
+      return tagged(tag, new YamlNode.Scalar(text, event.isPlain(), place));
     }
     if (!event.isPlain()) {
-      return new YamlNode.Scalar(text, false, false, place);
+      return new YamlNode.Scalar(text, false, place);
     }
     return switch (text) {
       case "" -> new YamlNode.Null(place, true);
@@ -143,7 +158,7 @@ final class YamlNodeParser {
     }
     YamlNode node =
         event.is(Event.ID.MappingStart) ? mapping(place, depth) : sequence(place, depth);
-    node.extent().check(place);
+    node.expandedSize().check(place);
     return event.getTag() == null || node instanceof YamlNode.Faulty
         ? node
         : tagged(event.getTag(), node);
@@ -193,7 +208,7 @@ final class YamlNodeParser {
     if (tag == YamlTag.SECRET
         && node instanceof YamlNode.Mapping source
         && source.get("env") instanceof YamlNode.Scalar variable) {
-      // A secret is read on first use, which may be never, or after another's command has run.
+      // Secrets are read lazily, so the variable is hidden from child processes right away.
       SecretVariables.add(variable.text());
     }
     if (tag != null) {
@@ -204,7 +219,7 @@ final class YamlNodeParser {
       case "!!map", "!!seq", "!!merge" -> node;
       case "!!str", "!!int", "!!float", "!!bool", "!!timestamp" ->
           node instanceof YamlNode.Scalar scalar
-              ? new YamlNode.Scalar(scalar.text(), !spelling.equals("!!str"), false, place)
+              ? new YamlNode.Scalar(scalar.text(), !spelling.equals("!!str"), place)
               : faulty(place, spelling + " cannot mark " + node.describeType());
       case "!" ->
           faulty(

@@ -10,8 +10,8 @@ import org.yaml.snakeyaml.reader.ReaderException;
 import org.yaml.snakeyaml.reader.StreamReader;
 
 /**
- * Words the YAML parser's complaints with a cure. None of its text is passed on, because that
- * quotes the file, and the line may hold a secret.
+ * Turns SnakeYAML's errors into messages with a cure. Its own messages are never shown, because
+ * they quote the file, and the line may hold a secret.
  */
 final class YamlSyntaxErrors {
   private static final String BAD_ESCAPE =

@@ -1,10 +1,10 @@
 package dev.tend.gapi.yaml.syntax;
 
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The tags whose values are worked out after parsing. */
+/** The tags that are evaluated after parsing. */
 public enum YamlTag {
   BINARY("!!binary"),
   FACT("!fact"),
@@ -35,10 +35,6 @@ public enum YamlTag {
   }
 
   static List<String> spellings() {
-    List<String> spellings = new ArrayList<>();
-    for (YamlTag tag : values()) {
-      spellings.add(tag.spelling);
-    }
-    return spellings;
+    return Arrays.stream(values()).map(YamlTag::spelling).toList();
   }
 }

@@ -1,6 +1,6 @@
 /**
- * Reads YAML and JSON text into a tree that remembers where everything was written. It knows
- * nothing of resources, and is the only package that sees the parsing libraries.
+ * Parses YAML and JSON into nodes that know where they were written. It knows nothing of resources,
+ * and depends on the API, the kit and SnakeYAML.
  */
 @NullMarked
 package dev.tend.gapi.yaml.syntax;

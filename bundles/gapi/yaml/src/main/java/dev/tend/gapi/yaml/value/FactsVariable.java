@@ -7,7 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What a graph may know of its host. Nothing is gathered until a graph asks. */
+/** The variable {@code facts}. Nothing is gathered until a graph reads it. */
 public final class FactsVariable {
   private final boolean hostnameIsFixed;
   private String hostname;
@@ -19,13 +19,13 @@ public final class FactsVariable {
     this.hostnameIsFixed = hostnameIsFixed;
   }
 
-  /** Takes another host's facts. Each replaces the local one whole, so that no two systems mix. */
+  /** Uses another host's facts. Each replaces the local one whole, so that no two systems mix. */
   public void replace(YamlNode.Mapping facts) {
     given = facts.entries();
     value = null;
   }
 
-  /** Takes the name that the graph gives this host. */
+  /** Uses the name that the graph gives this host. */
   public void setHostname(String hostname) {
     this.hostname = hostname;
     value = null;
@@ -39,9 +39,7 @@ public final class FactsVariable {
   YamlNode value() {
     if (value == null) {
       Map<String, YamlNode.Entry> facts = new LinkedHashMap<>();
-      YamlNode.Entry name =
-          new YamlNode.Entry(
-              "hostname", Place.NOWHERE, YamlNode.Scalar.plain(hostname, Place.NOWHERE));
+      YamlNode.Entry name = YamlNode.Entry.ofText("hostname", Place.NOWHERE, hostname);
       facts.put(name.key(), name);
       facts.putAll(ValueConverter.toMapping(HostFacts.ofThisHost()).entries());
       facts.putAll(given);

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** What this host tells others of itself, and {@code hosts}, which holds what all have told. */
+/** The variable {@code hosts}, and this host's own entry in it, which it publishes. */
 public final class HostsVariable {
   private static final List<String> PARTS = List.of("facts", "vars");
 
@@ -61,7 +61,7 @@ public final class HostsVariable {
               + " this host puts there; read it in a resource");
     } else if (value == null) {
       Map<String, Value.Mapping> published = new TreeMap<>(others());
-      // Through values, as the others' come, so that every host renders the same text.
+      // Our own entry is converted like the others, so that every host renders the same text.
       published.put(facts.hostname(), ownEntry(vars));
       Map<String, YamlNode.Entry> hosts = new LinkedHashMap<>();
       published.forEach(
@@ -79,7 +79,7 @@ public final class HostsVariable {
     }
   }
 
-  /** Whatever a host has published, its entry has all the parts. */
+  /** An entry always has a name, facts and vars, whatever its host has published. */
   private static YamlNode host(String name, Value.Mapping published) {
     Map<String, Object> host = new LinkedHashMap<>();
     host.put("name", name);

@@ -118,7 +118,7 @@ final class SecretFetcher {
       throw new InvalidGraphException(
           place, command + " ended with status " + exit.status() + "; run it by hand to see why");
     }
-    // A source may be stored, and this one would give away the secret among its words.
+    // Sources are stored in the ledger, so a command that has a secret argument is left out.
     Optional<SecretSource> storable = takesSecret ? Optional.empty() : Optional.of(source);
     return content(exit.stdout(), storable, "the output of " + words.getFirst(), place);
   }

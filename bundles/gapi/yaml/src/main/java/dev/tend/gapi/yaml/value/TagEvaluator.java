@@ -34,7 +34,7 @@ public final class TagEvaluator {
   }
 
   YamlNode resolve(YamlNode node, VariableScope scope) throws InvalidGraphException {
-    if (!node.extent().unresolved()) {
+    if (!node.expandedSize().needsEvaluation()) {
       return node;
     } else if (node instanceof YamlNode.Tagged tagged) {
       return tagged(tagged, scope);
@@ -60,7 +60,7 @@ public final class TagEvaluator {
     if (!problems.isEmpty()) {
       throw new InvalidGraphException(List.copyOf(problems));
     }
-    resolved.extent().check(node.place());
+    resolved.expandedSize().check(node.place());
     return resolved;
   }
 
@@ -87,7 +87,7 @@ public final class TagEvaluator {
     } else if (condition instanceof YamlNode.Tagged tagged) {
       // What a tag gives is data, and is never run as an expression.
       return ExpectNode.flag(
-          resolve(tagged, scope), "a " + tagged.describeType() + " under \"when\"");
+          resolve(tagged, scope), "a " + tagged.tag().spelling() + " under \"when\"");
     }
     throw ExpectNode.mismatch(condition, "when takes an expression, as in \"when: port > 1024\"");
   }
@@ -122,14 +122,17 @@ public final class TagEvaluator {
     if (tagged.argument() instanceof YamlNode.Scalar scalar) {
       return scalar.text();
     }
-    throw ExpectNode.mismatch(tagged.argument(), tagged.describeType() + " takes text in quotes");
+    throw ExpectNode.mismatch(tagged.argument(), tagged.tag().spelling() + " takes text in quotes");
   }
 
-  /** YAML allows a node one tag, so a tag that names something takes a template by itself. */
+  /**
+   * YAML allows only one tag on a node, so the text after a tag that names something is always a
+   * template.
+   */
   private String name(YamlNode.Tagged tagged, VariableScope scope) throws InvalidGraphException {
     return ExpectNode.text(
         templates().render(scalar(tagged), tagged.place(), scope),
-        "the name after " + tagged.describeType());
+        "the name after " + tagged.tag().spelling());
   }
 
   private YamlNode templateFile(String name, Place place, VariableScope scope)

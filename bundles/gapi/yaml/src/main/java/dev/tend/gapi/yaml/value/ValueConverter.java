@@ -11,12 +11,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Turns resolved nodes into the graph's values, of which one graph may have only so many. */
+/** Converts between nodes and the graph's values, and limits how many one graph may have. */
 public final class ValueConverter {
   private long made;
 
   public Value of(YamlNode node) throws InvalidGraphException {
-    made += node.extent().values();
+    made += node.expandedSize().values();
     if (made > ExpandedSize.MAX_VALUES) {
       throw ExpandedSize.tooMany(Place.of(node.place().file()));
     }

@@ -51,7 +51,7 @@ final class VariablePath {
     throw new InvalidGraphException(place, walked + " has no \"" + step + "\"" + hint);
   }
 
-  /** Moves a value to where it is used: complaints point there, and relative paths start there. */
+  /** Gives a value the place where it is used, so errors point and relative paths start there. */
   static YamlNode movedTo(Place place, YamlNode node) {
     if (node instanceof YamlNode.Scalar scalar) {
       return new YamlNode.Scalar(
@@ -62,9 +62,9 @@ final class VariablePath {
       return new YamlNode.IncompleteText(
           (YamlNode.Scalar) movedTo(place, text), new Problem(cause, problem.message()));
     } else if (node instanceof YamlNode.Sequence list) {
-      return new YamlNode.Sequence(list.items(), place, list.extent());
+      return new YamlNode.Sequence(list.items(), place, list.expandedSize());
     } else if (node instanceof YamlNode.Mapping map) {
-      return new YamlNode.Mapping(map.entries(), place, map.extent());
+      return new YamlNode.Mapping(map.entries(), place, map.expandedSize());
     }
     return node instanceof YamlNode.Null ? new YamlNode.Null(place) : node;
   }

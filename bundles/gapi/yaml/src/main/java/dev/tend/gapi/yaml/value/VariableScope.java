@@ -7,39 +7,20 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The names that a value can use: the variables, {@code facts}, {@code hosts}, and under each,
- * {@code item}.
+ * The names that a value can use: the variables, {@code facts}, {@code hosts}, and in a resource
+ * with {@code each}, {@code item}.
  */
-public final class VariableScope {
-  private final TagEvaluator evaluator;
-  private final VariableTable variables;
-  private final FactsVariable facts;
-  private final HostsVariable hosts;
-  private final @Nullable YamlNode item;
-
-  public VariableScope(
-      TagEvaluator evaluator, VariableTable variables, FactsVariable facts, HostsVariable hosts) {
-    this(evaluator, variables, facts, hosts, null);
-  }
-
-  private VariableScope(
-      TagEvaluator evaluator,
-      VariableTable variables,
-      FactsVariable facts,
-      HostsVariable hosts,
-      @Nullable YamlNode item) {
-    this.hosts = hosts;
-    this.evaluator = evaluator;
-    this.variables = variables;
-    this.facts = facts;
-    this.item = item;
-  }
-
-  public VariableScope withItem(YamlNode item) {
+public record VariableScope(
+    TagEvaluator evaluator,
+    VariableTable variables,
+    FactsVariable facts,
+    HostsVariable hosts,
+    @Nullable YamlNode item) {
+  public VariableScope withItem(@Nullable YamlNode item) {
     return new VariableScope(evaluator, variables, facts, hosts, item);
   }
 
-  /** The node with every tag in it worked out. */
+  /** The node with every tag in it evaluated. */
   public YamlNode resolve(YamlNode node) throws InvalidGraphException {
     return evaluator.resolve(node, this);
   }
@@ -56,9 +37,7 @@ public final class VariableScope {
       case "facts" -> facts.value();
       case "hosts" -> hosts.value();
       // A variable has one value in the whole graph, so it cannot see the item of its first user.
-      default ->
-          variables.get(
-              name, item == null ? this : new VariableScope(evaluator, variables, facts, hosts));
+      default -> variables.get(name, withItem(null));
     };
   }
 

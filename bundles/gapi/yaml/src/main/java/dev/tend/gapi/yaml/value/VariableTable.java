@@ -13,7 +13,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The variables of a graph. Each is worked out when first used, so a secret that this host does not
+ * The variables of a graph. Each is evaluated when first used, so a secret that this host does not
  * need is never fetched.
  */
 public final class VariableTable {
@@ -32,7 +32,7 @@ public final class VariableTable {
   private final List<String> chain = new ArrayList<>();
 
   /** Why a file that may declare any variable has not been read. */
-  private @Nullable InvalidGraphException noteUnreadInclude;
+  private @Nullable InvalidGraphException unreadInclude;
 
   public VariableTable(ProblemCollector problems) {
     this.problems = problems;
@@ -54,14 +54,17 @@ public final class VariableTable {
     included.putAll(including.removeLast());
   }
 
-  /** A file is missing for now, so every variable that it could outrank or declare is unknown. */
+  /**
+   * An include waits for the World. Until it is read, any variable that it could declare or
+   * override is unknown.
+   */
   public void noteUnreadInclude(InvalidGraphException why) {
-    noteUnreadInclude = why;
+    unreadInclude = why;
     included.clear();
     clearCache();
   }
 
-  /** Has variables worked out anew, because something that they may read has changed. */
+  /** Has variables evaluated again, because something that they may read has changed. */
   public void clearCache() {
     values.clear();
     failures.clear();
@@ -103,8 +106,8 @@ public final class VariableTable {
       throw failure;
     }
     YamlNode.Entry declaration = declaration(name);
-    if (declaration == null && noteUnreadInclude != null) {
-      throw noteUnreadInclude;
+    if (declaration == null && unreadInclude != null) {
+      throw unreadInclude;
     }
     return declaration == null ? null : evaluate(declaration, scope);
   }

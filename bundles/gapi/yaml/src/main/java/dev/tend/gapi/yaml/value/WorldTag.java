@@ -10,7 +10,7 @@ import dev.tend.gapi.yaml.syntax.YamlNode;
 import java.util.List;
 import java.util.Optional;
 
-/** Gives what {@code !world} names. */
+/** Evaluates {@code !world}. */
 final class WorldTag {
   private static final List<String> KEYS = List.of("key", "default");
 
@@ -32,7 +32,7 @@ final class WorldTag {
     try {
       value = world.string(key);
     } catch (Failure unknown) {
-      // The default is for a key that is known to be missing.
+      // The default is only for a key that is known to be missing.
       throw WorldProblems.unreachable(place);
     }
     if (value.isPresent()) {

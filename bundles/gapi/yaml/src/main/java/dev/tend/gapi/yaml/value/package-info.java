@@ -1,6 +1,6 @@
 /**
- * Works out what tags stand for: variables, facts, secrets, references and templates. Depends on
- * the API and on its sibling packages.
+ * Evaluates tags: variables, facts, secrets, references and templates. It depends on the API, the
+ * template service, {@code input} and {@code syntax}.
  */
 @NullMarked
 package dev.tend.gapi.yaml.value;

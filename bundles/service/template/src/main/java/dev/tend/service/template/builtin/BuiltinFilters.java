@@ -97,7 +97,7 @@ public final class BuiltinFilters {
     return Operators.isNumber(value) ? Conversions.toNumber(value) : null;
   }
 
-  /** Unlike in Jinja, what is no number becomes 0 only if the template says so. */
+  /** Unlike in Jinja, a value that is not a number becomes 0 only if the template asks for that. */
   private static Object orElse(@Nullable Object fallback) {
     if (fallback == null) {
       throw new TemplateException(

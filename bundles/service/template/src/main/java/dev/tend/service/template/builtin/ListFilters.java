@@ -119,7 +119,7 @@ final class ListFilters {
         item -> caseSensitive || !(item instanceof String) || seen.add(lowerCase(item)));
   }
 
-  /** Text that is the same for values that are equal. */
+  /** A key for sets, which is the same for values that are equal, such as 1 and 1.0. */
   private static String equalityKey(Object item) {
     if (TypedScalar.meaningOf(item) instanceof Double number
         && Double.isFinite(number)

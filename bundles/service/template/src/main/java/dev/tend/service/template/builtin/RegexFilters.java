@@ -39,7 +39,7 @@ final class RegexFilters {
     }
   }
 
-  /** Rewrites what Python reads otherwise, and refuses it where RE2 has no way to say it. */
+  /** Translates a Python pattern into RE2's syntax, and refuses what RE2 would read differently. */
   private static String translate(String pattern, String text, boolean multiline) {
     boolean hasNonAsciiWords =
         text.codePoints().anyMatch(c -> c > 127 && Character.isLetterOrDigit(c));

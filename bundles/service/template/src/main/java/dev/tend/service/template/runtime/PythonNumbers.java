@@ -39,7 +39,7 @@ public final class PythonNumbers {
     }
   }
 
-  /** Whether some language would read the text as a number. */
+  /** Whether YAML or Python would read the text as a number, in any of their notations. */
   public static boolean looksLikeNumber(String text) {
     return parse(text) != null || ANY_NOTATION.matcher(text).matches();
   }

@@ -9,7 +9,10 @@ public record TypedScalar(String text, Object meaning) {
   private static final Pattern WITH_BASE = Pattern.compile("[-+]?0[xb].+");
   private static final Pattern YAML_DECIMAL = Pattern.compile("[^eE]*|.*\\..*[eE][-+].*");
 
-  /** What an unquoted scalar is to an expression. */
+  /**
+   * The value of an unquoted scalar: text, a number, a flag, or one of these if it would otherwise
+   * print differently.
+   */
   public static Object of(String text) {
     Boolean truth = truthOf(text);
     Object meaning = truth == null ? number(text) : truth;
@@ -39,7 +42,7 @@ public record TypedScalar(String text, Object meaning) {
     return YAML_DECIMAL.matcher(text).matches() ? PythonNumbers.parse(text) : null;
   }
 
-  /** Whether it is one number to Ansible, which reads it as octal, and another as a decimal. */
+  /** Whether it has another value in octal, which is how Ansible reads it, than in decimal. */
   boolean mayBeOctal() {
     return MAY_BE_OCTAL.matcher(text).matches();
   }

@@ -16,7 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What goes to another host, and what stays. */
-class PackerTest extends GraphFolderFixture {
+class YamlPackerTest extends GraphFolderFixture {
   /** A command would need it, and so would fail. */
   @Override
   public Machine machine() {

@@ -14,7 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class SecretTest extends GraphFolderFixture {
+class SecretTagTest extends GraphFolderFixture {
   private static final String VARS = "{db: {host: h, password: !secret hunter2}}";
 
   @AutoClose private final LinuxMachine machine = new LinuxMachine();

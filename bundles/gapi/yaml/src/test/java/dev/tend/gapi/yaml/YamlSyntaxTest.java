@@ -15,7 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class SyntaxTest extends GraphFolderFixture {
+class YamlSyntaxTest extends GraphFolderFixture {
   @ParameterizedTest
   @CsvSource({"UTF-8, false", "UTF-8, true", "UTF-16LE, true", "UTF-16BE, true"})
   void readsUtf8AndMarkedUtf16WithAnyLineEnding(String encoding, boolean marked) throws Exception {

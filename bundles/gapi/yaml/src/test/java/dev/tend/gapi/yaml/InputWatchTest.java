@@ -21,7 +21,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
-class WatchTest extends GraphFolderFixture implements Machine {
+class InputWatchTest extends GraphFolderFixture implements Machine {
   @AutoClose private final LinuxMachine machine = new LinuxMachine();
   private final Set<Path> watched = ConcurrentHashMap.newKeySet();
 

@@ -7,7 +7,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class TemplateTest extends GraphFolderFixture {
+class TemplateTagTest extends GraphFolderFixture {
   private static final String VARS =
       """
       {port: 8080, mode: 0644, debug: no, quoted: "80", blank: ~, code: "{{ port }} <b>",

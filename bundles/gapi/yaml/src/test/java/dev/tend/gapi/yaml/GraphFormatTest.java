@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-class FormatTest extends GraphFolderFixture {
+class GraphFormatTest extends GraphFolderFixture {
   @Test
   void keepsScalarsAsTypedAndLeavesNullsOut() throws Exception {
     Graph graph =
