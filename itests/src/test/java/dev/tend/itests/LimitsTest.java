@@ -82,17 +82,6 @@ class LimitsTest {
   }
 
   @Test
-  void includesTooDeepOrTooMany() throws IOException {
-    site.write(TestSite.GRAPH, "graph: g\ninclude: [0.yaml]");
-    site.shell("for i in $(seq 0 60); do echo \"include: [$((i + 1)).yaml]\" > $i.yaml; done");
-    assertRefusalNames("50 deep");
-
-    site.write(TestSite.GRAPH, "graph: g\ninclude: ['many/*']");
-    site.shell("mkdir many; for i in $(seq 10001); do echo 'vars: {}' > many/$i; done");
-    assertRefusalNames("10,000 files");
-  }
-
-  @Test
   void graphWithinTheLimitsButNotTheHeap() throws IOException {
     site.write(
         "graph.json", "{\"graph\": \"g\", \"vars\": {\"a\": [" + "[],".repeat(5_000_000) + "[]]}}");

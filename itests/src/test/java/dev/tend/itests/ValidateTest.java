@@ -48,15 +48,6 @@ class ValidateTest {
   }
 
   @Test
-  void namesWhatPastingLeftInAGraph() throws IOException {
-    site.write(GRAPH, "```yaml\ngraph: test\n```\n");
-    assertThat(validate().failed().log()).contains("graph.yaml:1:1: ", "Markdown");
-
-    site.write(GRAPH, "graph:\u00a0test\nresources:\n  noop: []\n");
-    assertThat(validate().failed().log()).contains("line 1 has a no-break space");
-  }
-
-  @Test
   void readsAGraphAsWindowsSavesItAndAsJson() throws IOException {
     String graph = "\ufeffgraph: é\r\nresources:\r\n  noop:\r\n  - name: a\r\n";
     Files.writeString(site.path(GRAPH), graph, StandardCharsets.UTF_16LE);

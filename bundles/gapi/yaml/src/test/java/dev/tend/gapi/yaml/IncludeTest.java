@@ -58,4 +58,20 @@ class IncludeTest extends GraphFolderFixture {
         .contains("empty.yaml: the file is empty", "typo.yaml:1:1: a graph has no key \"resource\"")
         .contains("is no valid pattern");
   }
+
+  @Test
+  void refusesIncludesThatAreNestedTooDeeply() throws Exception {
+    for (int i = 0; i <= 60; i++) {
+      write(i + ".yaml", "include: [" + (i + 1) + ".yaml]");
+    }
+    assertThat(problems("graph: g\ninclude: [0.yaml]")).contains("50 deep").hasLineCount(1);
+  }
+
+  @Test
+  void refusesTooManyIncludedFiles() throws Exception {
+    for (int i = 0; i <= 10_000; i++) {
+      write("many/" + i, "vars: {}");
+    }
+    assertThat(problems("graph: g\ninclude: ['many/*']")).contains("10,000 files").hasLineCount(1);
+  }
 }

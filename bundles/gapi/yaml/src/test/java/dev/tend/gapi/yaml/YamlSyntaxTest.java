@@ -122,6 +122,13 @@ class YamlSyntaxTest extends GraphFolderFixture {
   }
 
   @Test
+  void namesWhatPastingLeftInAGraph() throws Exception {
+    assertThat(problems("```yaml\ngraph: g\n```\n")).contains("g.yaml:1:1: ", "Markdown");
+    assertThat(problems("graph:\u00a0g\nresources:\n  noop: []\n"))
+        .contains("line 1 has a no-break space");
+  }
+
+  @Test
   void pointsAtTabsAndControlCharacters() throws Exception {
     assertThat(problems("graph: g\nvars:\n\ta: 1"))
         .startsWith("g.yaml:3:1:")
