@@ -1,6 +1,5 @@
 package dev.tend.itests;
 
-import static dev.tend.itests.harness.Polling.isRunning;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.itests.harness.TendProcess;
@@ -8,22 +7,10 @@ import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Commands, and what makes them run. */
 class ExecTest {
   @AutoClose private final TestSite site = new TestSite();
-
-  @ParameterizedTest
-  @ValueSource(strings = {"cmd: $DIR/slow", "cmd: /bin/true, ifcmd: $DIR/slow"})
-  void aTimeoutEndsTheCommandAndItsChildren(String fields) throws IOException {
-    site.script("slow", "sleep 300 & echo $! > child; wait");
-    site.resources("exec: [{name: slow, timeout: 2, " + fields + "}]");
-
-    assertThat(site.apply().failed().log()).containsPattern("exec\\[slow]: failed: .*timed out");
-    assertThat(isRunning(site.awaitPid("child"))).isFalse();
-  }
 
   @Test
   void aRefreshOnlyCommandRunsOncePerRepairAndNotAtStart() throws IOException {

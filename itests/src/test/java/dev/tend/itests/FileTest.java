@@ -16,23 +16,10 @@ import java.util.Set;
 import java.util.zip.CRC32C;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /** Ways in which configuration tools have mishandled files. */
 class FileTest {
   @AutoClose private final TestSite site = new TestSite();
-
-  @Test
-  void createsAFileWithoutContentEmptyAndThenKeepsItsText() throws IOException {
-    site.resources("file: [{name: $DIR/notes, state: exists}]");
-    site.apply().succeeded();
-    assertThat(site.path("notes")).isEmptyFile();
-
-    site.write("notes", "mine");
-    assertThat(site.apply().succeeded().out()).isEqualTo("0 changed, 1 unchanged\n");
-    assertThat(site.path("notes")).hasContent("mine");
-  }
 
   @Test
   void looksUpAnOwnerAtTheFilesTurn() throws IOException {
@@ -104,23 +91,6 @@ class FileTest {
     assertThat(site.shell("stat -c %a a b c d").lines())
         .containsExactly("644", "644", "644", "2750");
     assertThat(site.apply().out()).isEqualTo("0 changed, 4 unchanged\n");
-  }
-
-  @ParameterizedTest
-  @CsvSource({"ln -s bystander conf, link", "mkfifo conf, FIFO|pipe"})
-  void neverWritesThroughWhatWasPlantedAtThePath(String planting, String type) throws IOException {
-    site.write("bystander", "untouched");
-    site.shell(planting);
-    site.resources("file: [{name: $DIR/conf, content: mine}]");
-
-    TendResult ending = site.apply();
-
-    assertThat(site.path("bystander")).hasContent("untouched");
-    if (ending.status() == 0) {
-      assertThat(site.shell("test -f conf; test ! -L conf; cat conf")).isEqualTo("mine");
-    } else {
-      assertThat(ending.failed().log()).containsPattern(type);
-    }
   }
 
   @Test

@@ -18,7 +18,8 @@ import dev.tend.api.machine.Disk;
 import dev.tend.api.machine.Folder;
 import dev.tend.api.machine.PathWatches;
 import dev.tend.api.machine.Status;
-import dev.tend.kit.SequencedBatch;
+import dev.tend.kit.CompositeChanges;
+import dev.tend.kit.PropertyHistory;
 import dev.tend.kit.disk.DiskEntries;
 import java.io.IOException;
 import java.io.InputStream;
@@ -219,13 +220,12 @@ public final class TextFile {
     if (prior == null || prior.equals(Value.of(MISSING))) {
       return prior == null ? Optional.empty() : Optional.of(Bytes.EMPTY);
     }
-    try (InputStream in = past.backup(key()).orElse(null)) {
-      if (in == null) {
-        throw new Failure(
-            "the ledger lacks the earlier text of " + path + "; give up with tend ledger forget");
-      }
-      return Optional.of(Bytes.copyOf(in.readAllBytes()));
+    Optional<Bytes> backup = new PropertyHistory(past).backup(key());
+    if (backup.isEmpty()) {
+      throw new Failure(
+          "the ledger lacks the earlier text of " + path + "; give up with tend ledger forget");
     }
+    return backup;
   }
 
   /** The text now, which is empty if the file is missing. */
@@ -312,7 +312,8 @@ public final class TextFile {
                 Sha256.hex(preview.diffs().stream().map(Diff::found).toList().toString()))
             .withPrior(Value.Mapping.of(Map.of(key(), found.isPresent() ? EXISTED : MISSING)))
             .withBackups(backups);
-    return SequencedBatch.join(change, key(), request, all -> FileRewriter.run(path, disk, all));
+    return CompositeChanges.batched(
+        change, key(), request, all -> FileRewriter.run(path, disk, all));
   }
 
   private void rewriteAlone(FileRewriter.Request request) throws IOException, InterruptedException {

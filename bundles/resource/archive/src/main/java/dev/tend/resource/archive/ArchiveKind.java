@@ -23,8 +23,10 @@ import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Folder;
 import dev.tend.api.machine.Machine;
 import dev.tend.api.machine.PathWatches;
+import dev.tend.api.machine.Status;
 import dev.tend.kit.disk.Checksum;
 import dev.tend.kit.disk.CopySources;
+import dev.tend.kit.disk.DiskEntries;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -72,29 +74,31 @@ public final class ArchiveKind implements Resource<ArchiveSpec>, Surveyor<Archiv
     Path folder = want.folder();
     String version = file.status().version();
     Access owners = want.ownership().resolve(context.machine().accounts());
-    ArchiveReader source = sourceOf(want, file);
+    ArchiveReader source = verifiedReader(want, file);
     String unpackKey = want.unpackKey(source.checksum());
     UnpackManifest last = UnpackManifest.read(context, folder);
     boolean repair = last.unpackKey().equals(unpackKey);
     List<UnpackedEntry> items = repair ? last.items() : ArchiveScanner.of(want, source);
     FolderComparison comparison =
         FolderComparison.of(folder, items, last, owners, checksums, context);
-    // Without a record of these entries, the next source could not take the stale ones away.
+    // Even if all entries are in place, a new source needs its manifest. Without that, the next
+    // source could not remove the stale ones.
     if (comparison.found().isEmpty() && repair) {
       return Finding.inOrder();
     }
-    Set<String> made = new HashSet<>(last.createdFolders());
+    Set<String> created = new HashSet<>(last.createdFolders());
     comparison.toWrite().stream()
         .filter(it -> it.isFolder() && comparison.isMissing(it))
-        .forEach(it -> made.add(it.name()));
+        .forEach(it -> created.add(it.name()));
     Action unpack =
         () -> {
           try (TargetFolder target = new TargetFolder(folder, context.machine().disk())) {
             for (UnpackedEntry item : comparison.stale()) {
               target.remove(item.name());
             }
-            // Here, so that after a crash the next check neither forgets nor disowns anything.
-            new UnpackManifest(unpackKey, items, made).write(context, folder);
+            // Written after the removals and before the unpacking, so that after a crash the
+            // manifest covers every entry on disk.
+            new UnpackManifest(unpackKey, items, created).write(context, folder);
             new ArchiveUnpacker(target, owners).write(comparison.toWrite(), source);
           } catch (Failure failure) {
             // Each member is verified, so a source that has changed since the check fails here.
@@ -119,7 +123,7 @@ public final class ArchiveKind implements Resource<ArchiveSpec>, Surveyor<Archiv
       return Optional.of(
           "a kind is missing, so it is unknown which entries other resources manage");
     }
-    if (isPending(want.source(), context)) {
+    if (changesEarlierInPlan(want.source(), context)) {
       return Optional.of("its source would change first");
     }
     Disk disk = context.machine().disk();
@@ -129,7 +133,7 @@ public final class ArchiveKind implements Resource<ArchiveSpec>, Surveyor<Archiv
       if (source == null) {
         return Optional.of("the source " + want.source() + " does not exist; download it first");
       }
-      if (!(above instanceof Folder) && !isPending(parent, context)) {
+      if (!(above instanceof Folder) && !changesEarlierInPlan(parent, context)) {
         return Optional.of("the folder " + parent + " does not exist; create it first");
       }
     }
@@ -138,16 +142,15 @@ public final class ArchiveKind implements Resource<ArchiveSpec>, Surveyor<Archiv
 
   private static boolean hasVersion(ArchiveSpec want, String version, Context context)
       throws Failure {
-    try (Entry source = context.machine().disk().follow(want.source()).orElse(null)) {
-      return source != null && source.status().version().equals(version);
-    }
+    Optional<Status> now = DiskEntries.statusOf(context.machine().disk().follow(want.source()));
+    return now.map(Status::version).equals(Optional.of(version));
   }
 
-  private static boolean isPending(Path path, Context context) {
+  private static boolean changesEarlierInPlan(Path path, Context context) {
     return context.planning().filter(plan -> plan.changes(Uid.path(path))).isPresent();
   }
 
-  private ArchiveReader sourceOf(ArchiveSpec want, Entry file) throws IOException {
+  private ArchiveReader verifiedReader(ArchiveSpec want, Entry file) throws IOException {
     CopySources.requireNotPlanted(file);
     Checksum found =
         checksums.of(file, want.checksum().map(Checksum::newDigest).orElseGet(Sha256::newDigest));
@@ -165,7 +168,7 @@ public final class ArchiveKind implements Resource<ArchiveSpec>, Surveyor<Archiv
   @Override
   public void watch(ArchiveSpec want, Watches watches) throws IOException {
     watches.path(want.source(), PathWatches.Scope.INPUT);
-    // With the dot, a link at the end of the path is one of the folders on the way.
+    // The dot makes the watch follow a link at the end of the path.
     watches.path(want.folder().resolve("."), PathWatches.Scope.TREE);
   }
 

@@ -51,7 +51,8 @@ record ArchiveReader(Path path, Checksum checksum) {
 
   void read(ArchiveMember.Visitor visitor) throws Failure, InterruptedException {
     try (FileChannel channel = FileChannel.open(path)) {
-      // Through the same descriptor, so that what is unpacked is what has the checksum.
+      // The checksum is verified through the descriptor that is then unpacked, so the file cannot
+      // be swapped in between.
       new VerifyingInputStream(
               Channels.newInputStream(channel), Optional.of(checksum), path.toString())
           .transferTo(OutputStream.nullOutputStream());
@@ -131,7 +132,7 @@ record ArchiveReader(Path path, Checksum checksum) {
                 tar));
         tar.transferTo(OutputStream.nullOutputStream());
       }
-      // A compressor's own checksum comes last.
+      // The compressor's own checksum comes last, and is verified only if it is read.
       limited.transferTo(OutputStream.nullOutputStream());
     }
   }
@@ -153,7 +154,7 @@ record ArchiveReader(Path path, Checksum checksum) {
         ZipFile.builder().setSeekableByteChannel(channel).setCharset(MemberNames.RAW).get()) {
       int ordinal = 0;
       for (ZipArchiveEntry entry : Collections.list(zip.getEntries())) {
-        // The library would reach for a decoder that is not here.
+        // Methods above bzip2 need decoders that this bundle does not embed.
         if (entry.getMethod() > 12) {
           throw unsupported("zip's method " + entry.getMethod());
         }

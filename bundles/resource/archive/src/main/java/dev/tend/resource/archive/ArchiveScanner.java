@@ -13,9 +13,12 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Reads a whole archive and judges it, so that nothing is written from one that is unsound. */
+/**
+ * Reads a whole archive and lists its entries before anything is written, so that a damaged,
+ * oversized or unsafe one is refused as a whole.
+ */
 final class ArchiveScanner {
-  private static final int MOST_ENTRIES = 500_000;
+  private static final int MAX_ENTRIES = 500_000;
   private static final int LONGEST_NAME = 4095;
   private static final int LONGEST_PART = 255;
 
@@ -47,8 +50,8 @@ final class ArchiveScanner {
   }
 
   private void add(int ordinal, ArchiveMember member) throws IOException {
-    if (Math.max(ordinal, items.size()) > MOST_ENTRIES) {
-      throw new Failure(want.source() + " holds more than " + MOST_ENTRIES + " entries; split it");
+    if (Math.max(ordinal, items.size()) > MAX_ENTRIES) {
+      throw new Failure(want.source() + " holds more than " + MAX_ENTRIES + " entries; split it");
     }
     List<String> parts = partsOf(member.name(), member);
     Content content = measure(ordinal, member);
@@ -125,7 +128,10 @@ final class ArchiveScanner {
         : parts;
   }
 
-  /** After a name, which may be another link, there is no telling where ".." leads. */
+  /**
+   * Only leading ".." parts are allowed. After a name, which may be another link, ".." could lead
+   * anywhere.
+   */
   private String targetOf(ArchiveMember link, int depth) throws Failure {
     String target = link.target();
     if (target.isEmpty() || isInvalidPath(target)) {

@@ -43,12 +43,15 @@ public record ArchiveSpec(
     return new FileOwnership(owner, group);
   }
 
-  /** Declared for as long as some resource, by whatever name, unpacks this there. */
+  /**
+   * Touched by every resource that unpacks this source into this folder, so that the undo of a
+   * renamed one removes nothing.
+   */
   Uid unpackedUid() {
     return new Uid("unpacked", source.normalize() + " into " + folder());
   }
 
-  /** All that decides which items come of a source. */
+  /** Everything that decides which entries a source unpacks to. The manifest stores it. */
   String unpackKey(Checksum content) {
     return List.of(content, strip, allowSetid, allowOutsideLinks, maxSize).toString();
   }

@@ -13,7 +13,7 @@ import dev.tend.api.kind.Past;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.machine.Draft;
 import dev.tend.api.machine.Status;
-import dev.tend.kit.Notes;
+import dev.tend.kit.PropertyHistory;
 import dev.tend.kit.disk.FileOwnership;
 import java.io.IOException;
 import java.io.InputStream;
@@ -28,14 +28,20 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /**
- * Notes what unpacking replaces, and puts it back. A key is a folder, two slashes and a name, since
- * the resource may have had several folders over time.
+ * Records what unpacking replaces, and puts it back. A key in the ledger is a folder, two slashes
+ * and a name, since the resource may have had several folders over time.
  */
 final class ArchiveUndo {
   private static final String SEPARATOR = "//";
 
   /** One name to put back. Its access is as {@link FileOwnership#encodeAccess} writes it. */
-  private record Step(String name, TypeAndContent found, TypeAndContent before, String access) {}
+  private record Step(String name, TypeAndContent found, TypeAndContent before, String access) {
+    boolean removesFirst() {
+      return !found.equals(TypeAndContent.NOTHING)
+          && (before.equals(TypeAndContent.NOTHING)
+              || before.is(Status.Type.FOLDER) != found.is(Status.Type.FOLDER));
+    }
+  }
 
   private final Past past;
   private final Context context;
@@ -50,31 +56,25 @@ final class ArchiveUndo {
     this.checksums = checksums;
   }
 
-  /** What a repair finds is drift, which must not come back. */
+  /**
+   * Adds the backups and the prior state. A repair has no prior state, since an undo must not bring
+   * drift back.
+   */
   static Change withPriorState(
       Change change, Path folder, FolderComparison comparison, boolean repair, Context context) {
     Map<String, String> prior = new HashMap<>();
     Map<String, String> left = new HashMap<>();
     List<Backup> backups = new ArrayList<>();
-    comparison
-        .stale()
-        .forEach(item -> left.put(folder + SEPARATOR + item.name(), TypeAndContent.NOTHING.text()));
-    comparison
-        .toWrite()
-        .forEach(item -> left.put(folder + SEPARATOR + item.name(), item.typeAndContent().text()));
+    String prefix = folder + SEPARATOR;
+    comparison.stale().forEach(it -> left.put(prefix + it.name(), TypeAndContent.NOTHING.text()));
+    comparison.toWrite().forEach(it -> left.put(prefix + it.name(), it.typeAndContent().text()));
     comparison
         .found()
         .forEach((name, found) -> {
-          String key = folder + SEPARATOR + name;
-          prior.put(
-              key,
-              found.status().map(FileOwnership::encodeAccess).orElse("")
-                  + " "
-                  + found.typeAndContent().text());
+          prior.put(prefix + name, found.access() + " " + found.typeAndContent().text());
           if (found.typeAndContent().is(Status.Type.FILE)) {
-            backups.add(
-                new Backup(
-                    key, found.status().orElseThrow().size(), () -> read(folder, name, context)));
+            long size = found.status().orElseThrow().size();
+            backups.add(new Backup(prefix + name, size, () -> read(folder, name, context)));
           }
         });
     Change saving = change.withPrior(Value.Mapping.EMPTY).withBackups(backups);
@@ -89,16 +89,13 @@ final class ArchiveUndo {
     }
   }
 
-  /** Half of a program is no use to anyone, so one edited file spares all. */
+  /** One edited file spares everything, because half of a program is of no use. */
   Finding check() throws IOException {
     Map<Path, TreeMap<String, String>> priors = new TreeMap<>();
-    Notes.of(past.prior())
-        .forEach((key, note) -> {
-          int at = key.indexOf(SEPARATOR);
-          priors
-              .computeIfAbsent(Path.of(key.substring(0, at)), _ -> new TreeMap<>())
-              .put(key.substring(at + SEPARATOR.length()), note);
-        });
+    for (var prior : new PropertyHistory(past).prior().entrySet()) {
+      String[] key = prior.getKey().split(SEPARATOR, 2);
+      priors.computeIfAbsent(Path.of(key[0]), _ -> new TreeMap<>()).put(key[1], prior.getValue());
+    }
     for (var prior : priors.entrySet()) {
       findSteps(prior.getKey(), prior.getValue());
     }
@@ -107,13 +104,12 @@ final class ArchiveUndo {
           edited.getFirst() + " is not as Tend left it, so nothing is taken away");
     }
     List<Diff> diffs = new ArrayList<>();
-    steps.forEach((folder, list) ->
-        list.forEach(step ->
-            diffs.add(
-                Diff.of(
-                    folder.resolve(step.name()).toString(),
-                    "unpacked",
-                    step.before().equals(TypeAndContent.NOTHING) ? "nothing" : "as it was"))));
+    for (var each : steps.entrySet()) {
+      for (Step step : each.getValue()) {
+        String before = step.before().equals(TypeAndContent.NOTHING) ? "nothing" : "as it was";
+        diffs.add(Diff.of(each.getKey().resolve(step.name()).toString(), "unpacked", before));
+      }
+    }
     if (diffs.isEmpty()) {
       return inUse.isEmpty()
           ? Finding.inOrder()
@@ -125,8 +121,8 @@ final class ArchiveUndo {
   }
 
   private void findSteps(Path folder, SortedMap<String, String> priors) throws IOException {
-    Map<String, String> left = Notes.of(past.left());
-    Set<String> going = new HashSet<>();
+    Map<String, String> left = new PropertyHistory(past).left();
+    Set<String> removed = new HashSet<>();
     List<Step> list = new ArrayList<>();
     steps.put(folder, list);
     try (TargetFolder target = new TargetFolder(folder, context.machine().disk())) {
@@ -136,8 +132,7 @@ final class ArchiveUndo {
         TypeAndContent before = new TypeAndContent(note[1]);
         TargetFolder.Found there = target.examine(name, checksums);
         TypeAndContent found = there.typeAndContent();
-        if ((found.equals(before)
-                && there.status().map(FileOwnership::encodeAccess).orElse("").equals(note[0]))
+        if ((found.equals(before) && there.access().equals(note[0]))
             || context.declares(Uid.path(folder.resolve(name)))) {
           continue;
         }
@@ -145,12 +140,12 @@ final class ArchiveUndo {
           if (!found.equals(TypeAndContent.NOTHING) && !found.equals(before)) {
             edited.add(folder.resolve(name));
           }
-        } else if (!before.is(Status.Type.FOLDER) && !going.containsAll(target.children(name))) {
+        } else if (!before.is(Status.Type.FOLDER) && !removed.containsAll(target.children(name))) {
           inUse.add(folder.resolve(name));
         } else {
           list.add(new Step(name, found, before, note[0]));
           if (before.equals(TypeAndContent.NOTHING)) {
-            going.add(name);
+            removed.add(name);
           }
         }
       }
@@ -161,9 +156,8 @@ final class ArchiveUndo {
     for (var each : steps.entrySet()) {
       try (TargetFolder target = new TargetFolder(each.getKey(), context.machine().disk())) {
         for (Step step : each.getValue()) {
-          if (step.before().equals(TypeAndContent.NOTHING)
-              || step.before().is(Status.Type.FOLDER) != step.found().is(Status.Type.FOLDER)) {
-            removeIfThere(target, step);
+          if (step.removesFirst()) {
+            target.remove(step.name());
           }
         }
         for (Step step : each.getValue().reversed()) {
@@ -171,16 +165,10 @@ final class ArchiveUndo {
         }
         target.sync();
       }
-      UnpackManifest.delete(context, each.getKey());
+      UnpackManifest.stateFile(context, each.getKey()).delete();
     }
     if (!inUse.isEmpty()) {
       context.log().warn(inUse.getFirst() + " stays, since it holds other files");
-    }
-  }
-
-  private static void removeIfThere(TargetFolder target, Step step) throws Failure {
-    if (!step.found().equals(TypeAndContent.NOTHING)) {
-      target.remove(step.name());
     }
   }
 
@@ -192,11 +180,9 @@ final class ArchiveUndo {
       target.makeLink(
           step.name(), step.before().content(), FileOwnership.decodeAccess(step.access()));
     } else if (step.before().is(Status.Type.FILE)) {
+      String lost = "the ledger has lost the earlier " + folder.resolve(step.name());
       try (InputStream old =
-              past.backup(folder + SEPARATOR + step.name())
-                  .orElseThrow(() ->
-                      new Failure(
-                          "the ledger has lost the earlier " + folder.resolve(step.name())));
+              past.backup(folder + SEPARATOR + step.name()).orElseThrow(() -> new Failure(lost));
           Draft draft = target.draft(step.name(), old, FileOwnership.decodeAccess(step.access()))) {
         draft.commit();
       }

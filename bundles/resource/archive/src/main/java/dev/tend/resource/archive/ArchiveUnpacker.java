@@ -14,10 +14,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Writes what a survey found lacking. Each file appears whole, or not at all. */
+/**
+ * Writes the entries that a {@link FolderComparison} found missing or different. Each file appears
+ * whole, or not at all.
+ */
 final class ArchiveUnpacker {
   /** Drafts that wait together share their syncs. Each holds a descriptor. */
-  private static final int MOST_DRAFTS = 32;
+  private static final int MAX_DRAFTS = 32;
 
   private final TargetFolder target;
   private final Access owners;
@@ -52,7 +55,10 @@ final class ArchiveUnpacker {
     target.sync();
   }
 
-  /** The later names are hard links in the archive, and become copies. */
+  /**
+   * Writes one member under all its names. The later ones are hard links in the archive, and become
+   * copies.
+   */
   private void write(List<UnpackedEntry> names, ArchiveMember member)
       throws IOException, InterruptedException {
     if (names.isEmpty()) {
@@ -70,7 +76,7 @@ final class ArchiveUnpacker {
   private void draft(UnpackedEntry item, InputStream content)
       throws IOException, InterruptedException {
     String folder = UnpackedEntry.parentOf(item.name());
-    if (drafts.size() == MOST_DRAFTS || !folder.equals(draftsFolder)) {
+    if (drafts.size() == MAX_DRAFTS || !folder.equals(draftsFolder)) {
       commit();
     }
     draftsFolder = folder;

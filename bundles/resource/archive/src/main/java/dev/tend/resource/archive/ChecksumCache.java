@@ -10,9 +10,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Remembers the checksums of files, so that an event in a large tree does not read all of it. */
 final class ChecksumCache {
-  private static final int MOST = 100_000;
+  private static final int MAX_ENTRIES = 100_000;
 
-  /** The kernel's clock is coarse, so a version proves nothing until it has lasted this long. */
+  /**
+   * The kernel's clock is coarse, so a file can change again without getting a new version. A
+   * checksum is kept only once its version has lasted this long.
+   */
   private static final long TICK_NANOS = 20_000_000;
 
   private record Seen(String version, long since, @Nullable Checksum checksum) {}
@@ -30,7 +33,7 @@ final class ChecksumCache {
       return last.checksum();
     }
     Checksum checksum = Checksum.of(file.read(), digest);
-    if (seen.size() >= MOST) {
+    if (seen.size() >= MAX_ENTRIES) {
       seen.clear();
     }
     seen.put(key, now - last.since() > TICK_NANOS ? new Seen(version, now, checksum) : last);

@@ -29,7 +29,7 @@ import java.util.function.Predicate;
  */
 record FolderComparison(
     List<UnpackedEntry> toWrite, List<UnpackedEntry> stale, Map<String, TargetFolder.Found> found) {
-  private static final int SHOWN = 10;
+  private static final int MAX_DIFFS = 10;
 
   static FolderComparison of(
       Path folder,
@@ -39,68 +39,73 @@ record FolderComparison(
       ChecksumCache checksums,
       Context context)
       throws IOException {
-    FolderComparison comparison =
-        new FolderComparison(new ArrayList<>(), new ArrayList<>(), new HashMap<>());
-    Predicate<UnpackedEntry> isOthers =
+    var comparison = new FolderComparison(new ArrayList<>(), new ArrayList<>(), new HashMap<>());
+    Predicate<UnpackedEntry> isDeclared =
         item -> context.declares(Uid.path(folder.resolve(item.name())));
     try (TargetFolder target = new TargetFolder(folder, context.machine().disk())) {
       Map<String, Boolean> isFolder = new HashMap<>();
       items.forEach(item -> isFolder.put(item.name(), item.isFolder()));
       for (UnpackedEntry old : last.items().reversed()) {
-        if (Objects.equals(isFolder.get(old.name()), old.isFolder()) || isOthers.test(old)) {
-          continue;
-        }
-        TargetFolder.Found there = target.examine(old.name(), checksums);
-        boolean emptied =
-            last.createdFolders().contains(old.name())
-                && comparison.found.keySet().containsAll(target.children(old.name()));
-        if (there.typeAndContent().equals(old.typeAndContent()) && (!old.isFolder() || emptied)) {
-          comparison.stale.add(old);
-          comparison.found.put(old.name(), there);
+        if (!Objects.equals(isFolder.get(old.name()), old.isFolder()) && !isDeclared.test(old)) {
+          comparison.addIfStale(old, target.examine(old.name(), checksums), target, last);
         }
       }
       for (UnpackedEntry item : items) {
-        // This resource declares the folder itself.
-        boolean others = !item.name().isEmpty() && isOthers.test(item);
-        if (others
-            && !item.isFolder()
-            && context.declares(Uid.content(folder.resolve(item.name())))) {
+        Path path = folder.resolve(item.name());
+        // The top folder is declared by this resource itself.
+        boolean shared = !item.name().isEmpty() && isDeclared.test(item);
+        if (shared && !item.isFolder() && context.declares(Uid.content(path))) {
           continue;
         }
         TargetFolder.Found there = target.examine(item.name(), checksums);
-        // One that others only edit or chmod is unpacked if it is missing, or if the source has a
-        // new one.
-        if (others
-            && !item.isFolder()
-            && there.status().isPresent()
-            && !hasChangedInSource(item, last)) {
-          continue;
-        }
-        Status status = there.status().orElse(null);
-        if (status != null
-            && item.isFolder() != there.typeAndContent().is(Status.Type.FOLDER)
-            && !comparison.found.containsKey(item.name())) {
-          throw new Failure(
-              "%s is %s, unlike the archive's entry, and Tend will not replace or follow it; move it away"
-                  .formatted(
-                      folder.resolve(item.name()),
-                      "a " + status.type().name().toLowerCase(Locale.ROOT)));
-        }
-        // A file resource may manage the top folder, so that is never corrected.
-        boolean keepsAccess =
-            item.isFolder()
-                && (others
-                    || item.name().isEmpty()
-                    || !last.createdFolders().contains(item.name()));
-        if (status == null
-            || !there.typeAndContent().equals(item.typeAndContent())
-            || (!keepsAccess && !FileOwnership.diffs(status, item.access(owners)).isEmpty())) {
-          comparison.toWrite.add(item);
-          comparison.found.put(item.name(), there);
+        // A file that other resources only edit or chmod is unpacked again only if it is missing,
+        // or if the source has new content for it.
+        if (!shared
+            || item.isFolder()
+            || there.status().isEmpty()
+            || hasChangedInSource(item, last)) {
+          // A file resource may manage the top folder, so its mode and owners are never corrected.
+          boolean keepsAccess =
+              item.isFolder()
+                  && (shared
+                      || item.name().isEmpty()
+                      || !last.createdFolders().contains(item.name()));
+          comparison.addIfDifferent(
+              item, path, there, keepsAccess ? Access.KEEP : item.access(owners));
         }
       }
     }
     return comparison;
+  }
+
+  private void addIfStale(
+      UnpackedEntry old, TargetFolder.Found there, TargetFolder target, UnpackManifest last)
+      throws Failure {
+    boolean emptied =
+        last.createdFolders().contains(old.name())
+            && found.keySet().containsAll(target.children(old.name()));
+    if (there.typeAndContent().equals(old.typeAndContent()) && (!old.isFolder() || emptied)) {
+      stale.add(old);
+      found.put(old.name(), there);
+    }
+  }
+
+  private void addIfDifferent(
+      UnpackedEntry item, Path path, TargetFolder.Found there, Access access) throws Failure {
+    Status status = there.status().orElse(null);
+    if (status != null
+        && item.isFolder() != (status.type() == Status.Type.FOLDER)
+        && !found.containsKey(item.name())) {
+      throw new Failure(
+          "%s is a %s, unlike the archive's entry, and Tend will not replace or follow it; move it away"
+              .formatted(path, status.type().name().toLowerCase(Locale.ROOT)));
+    }
+    if (status == null
+        || !there.typeAndContent().equals(item.typeAndContent())
+        || !FileOwnership.diffs(status, access).isEmpty()) {
+      toWrite.add(item);
+      found.put(item.name(), there);
+    }
   }
 
   private static boolean hasChangedInSource(UnpackedEntry item, UnpackManifest last) {
@@ -135,11 +140,11 @@ record FolderComparison(
   }
 
   static List<Diff> abridged(List<Diff> diffs) {
-    if (diffs.size() <= SHOWN) {
+    if (diffs.size() <= MAX_DIFFS) {
       return diffs;
     }
-    List<Diff> shown = new ArrayList<>(diffs.subList(0, SHOWN));
-    shown.add(Diff.of("more entries", Optional.empty(), diffs.size() - SHOWN));
+    List<Diff> shown = new ArrayList<>(diffs.subList(0, MAX_DIFFS));
+    shown.add(Diff.of("more entries", Optional.empty(), diffs.size() - MAX_DIFFS));
     return shown;
   }
 
@@ -147,11 +152,7 @@ record FolderComparison(
     StringBuilder text = new StringBuilder();
     new TreeMap<>(found)
         .forEach((name, there) ->
-            text.append(
-                List.of(
-                    name,
-                    there.typeAndContent(),
-                    there.status().map(FileOwnership::encodeAccess))));
+            text.append(List.of(name, there.typeAndContent().text(), there.access())));
     return Sha256.hex(text.toString());
   }
 }

@@ -7,7 +7,9 @@ import java.nio.charset.Charset;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 
 /**
- * Decodes members' names. Left to itself, the library turns each byte that is not UTF-8 into "?".
+ * Decodes the names of members as UTF-8 or, where they are not, in the format's old encoding. The
+ * library cannot do that: it turns each byte that is not UTF-8 into "?" without telling, so that
+ * two members could overwrite each other.
  */
 final class MemberNames {
   /** What the library is told, so that it hands over each byte as it is. */
@@ -15,7 +17,10 @@ final class MemberNames {
 
   private MemberNames() {}
 
-  /** A name from a PAX header comes decoded, and so is all but never UTF-8 a second time. */
+  /**
+   * The library has already decoded a name from a PAX header. Such a name passes unchanged, unless
+   * its characters happen to spell UTF-8 once more.
+   */
   static String ofTar(String name) {
     return RAW.newEncoder().canEncode(name) ? decode(name, ISO_8859_1) : name;
   }

@@ -8,6 +8,8 @@ import dev.tend.api.machine.Draft;
 import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Folder;
 import dev.tend.api.machine.Status;
+import dev.tend.kit.disk.DiskEntries;
+import dev.tend.kit.disk.FileOwnership;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -19,8 +21,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The folder that is unpacked into. Below it no link is followed. One folder is open at a time. */
 final class TargetFolder implements AutoCloseable {
-  /** What is at a name, with its mode and owners unless that is nothing. */
-  record Found(TypeAndContent typeAndContent, Optional<Status> status) {}
+  /** What is at a name. It has no status if nothing is there. */
+  record Found(TypeAndContent typeAndContent, Optional<Status> status) {
+    String access() {
+      return status.map(FileOwnership::encodeAccess).orElse("");
+    }
+  }
 
   private final Path root;
   private final Disk disk;
@@ -58,7 +64,7 @@ final class TargetFolder implements AutoCloseable {
     }
   }
 
-  /** The stream outlives the tree. */
+  /** The stream stays usable after this is closed. */
   InputStream read(String name) throws Failure {
     try (Entry entry = find(name).orElseThrow(() -> gone(name))) {
       return entry.read();
@@ -73,7 +79,7 @@ final class TargetFolder implements AutoCloseable {
     parent(name).makeLink(lastPart(name), target, access);
   }
 
-  /** Commit or close it before the tree is used for a name in another folder. */
+  /** Commit or close the draft before using a name in another folder. */
   Draft draft(String name, InputStream content, Access access) throws IOException {
     return parent(name).draft(lastPart(name), content, access);
   }
@@ -113,12 +119,9 @@ final class TargetFolder implements AutoCloseable {
       return open;
     }
     close();
-    Entry here = disk.follow(name.isEmpty() ? above() : root).orElse(null);
-    for (String part : name.contains("/") ? wanted.split("/", -1) : new String[0]) {
-      try (Entry from = here) {
-        here = from instanceof Folder folder ? folder.find(part).orElse(null) : null;
-      }
-    }
+    Entry here =
+        (name.isEmpty() ? disk.follow(above()) : DiskEntries.findBelow(disk.follow(root), wanted))
+            .orElse(null);
     if (here instanceof Folder folder) {
       open = folder;
       openName = wanted;

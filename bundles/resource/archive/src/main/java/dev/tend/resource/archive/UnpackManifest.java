@@ -3,17 +3,14 @@ package dev.tend.resource.archive;
 import dev.tend.api.Bytes;
 import dev.tend.api.Sha256;
 import dev.tend.api.kind.Context;
-import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Status;
-import java.io.BufferedInputStream;
+import dev.tend.kit.disk.StateFile;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.UTFDataFormatException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -21,19 +18,19 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * What was last unpacked into a folder. It spares reading the archive, and says what a new one no
- * longer holds.
+ * What was last unpacked into a folder. With it a check need not read the archive, and can tell
+ * which entries a new archive no longer holds. This is a stored format.
  *
+ * @param unpackKey see {@link ArchiveSpec#unpackKey}
  * @param createdFolders the folders that Tend made; it leaves the others as they are
  */
 record UnpackManifest(String unpackKey, List<UnpackedEntry> items, Set<String> createdFolders) {
   private static final UnpackManifest NONE = new UnpackManifest("", List.of(), Set.of());
 
-  /** A damaged one counts as none. */
+  /** A damaged manifest counts as none. */
   static UnpackManifest read(Context context, Path folder) throws IOException {
-    try (DataInputStream in =
-        new DataInputStream(
-            new BufferedInputStream(Files.newInputStream(place(context, folder))))) {
+    Bytes stored = stateFile(context, folder).read().orElse(Bytes.EMPTY);
+    try (DataInputStream in = new DataInputStream(stored.stream())) {
       String unpackKey = in.readUTF();
       List<UnpackedEntry> items = new ArrayList<>();
       Set<String> createdFolders = new HashSet<>();
@@ -51,10 +48,7 @@ record UnpackManifest(String unpackKey, List<UnpackedEntry> items, Set<String> c
         }
       }
       return new UnpackManifest(unpackKey, items, createdFolders);
-    } catch (NoSuchFileException
-        | EOFException
-        | UTFDataFormatException
-        | IllegalArgumentException none) {
+    } catch (EOFException | UTFDataFormatException | IllegalArgumentException none) {
       return NONE;
     }
   }
@@ -73,19 +67,10 @@ record UnpackManifest(String unpackKey, List<UnpackedEntry> items, Set<String> c
         out.writeBoolean(createdFolders.contains(item.name()));
       }
     }
-    context.makePrivateFolder();
-    context
-        .machine()
-        .disk()
-        .replace(
-            place(context, folder), Bytes.copyOf(bytes.toByteArray()), Access.KEEP.withMode(0600));
+    stateFile(context, folder).write(Bytes.copyOf(bytes.toByteArray()));
   }
 
-  static void delete(Context context, Path folder) throws IOException {
-    Files.deleteIfExists(place(context, folder));
-  }
-
-  private static Path place(Context context, Path folder) {
-    return context.privateFolder().resolve("manifest1-" + Sha256.hex(folder.toString()));
+  static StateFile stateFile(Context context, Path folder) {
+    return new StateFile(context, "manifest1-" + Sha256.hex(folder.toString()));
   }
 }

@@ -4,9 +4,9 @@ import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Status;
 
 /**
- * One thing that an archive puts on disk.
+ * One file, folder or link that an archive puts on disk.
  *
- * @param name relative to the folder, which itself has the empty name
+ * @param name relative to the target folder, which itself has the empty name
  * @param content a file's checksum, or a link's target
  * @param ordinal which member of the archive holds a file's content
  */

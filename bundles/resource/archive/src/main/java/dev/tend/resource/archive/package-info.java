@@ -1,4 +1,7 @@
-/** The {@code archive} kind. */
+/**
+ * The {@code archive} kind. Depends on the API, the kit, Commons Compress and XZ, which it embeds,
+ * and for zstd on libzstd.
+ */
 @Capability(namespace = "tend.feature", name = "archive")
 @NullMarked
 package dev.tend.resource.archive;

@@ -20,7 +20,8 @@ import dev.tend.api.kind.Uids;
 import dev.tend.api.kind.Watches;
 import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Status;
-import dev.tend.kit.Notes;
+import dev.tend.kit.PropertyHistory;
+import dev.tend.kit.disk.Checksum;
 import dev.tend.kit.disk.FileOwnership;
 import dev.tend.kit.disk.VerifyingInputStream;
 import java.io.IOException;
@@ -52,9 +53,9 @@ public final class DownloadKind implements Resource<DownloadSpec> {
   @Override
   public Finding check(DownloadSpec want, Context context) throws IOException {
     TargetFile target = targetOf(want, context);
-    Optional<String> obstacle = want.ownership().missingAccount(context.machine().accounts());
-    if (obstacle.isPresent()) {
-      return Finding.unknown(obstacle.get());
+    Optional<String> missingAccount = want.ownership().missingAccount(context.machine().accounts());
+    if (missingAccount.isPresent()) {
+      return Finding.unknown(missingAccount.get());
     }
     Access access = want.access(context.machine().accounts());
     HttpUrl address = HttpUrl.parse(want.url()).orElseThrow();
@@ -63,8 +64,7 @@ public final class DownloadKind implements Resource<DownloadSpec> {
     if (status == null) {
       Uid folder = Uid.path(target.folder());
       if (!target.hasFolder() && context.planning().filter(it -> it.changes(folder)).isEmpty()) {
-        return Finding.unknown(
-            "the folder " + target.folder() + " does not exist; create it first");
+        return Finding.unknown(target.noFolder());
       }
       return Finding.change(
               Verb.CREATE, List.of(Diff.of(CONTENT, Optional.empty(), address)), fetch)
@@ -102,7 +102,9 @@ public final class DownloadKind implements Resource<DownloadSpec> {
   private static Optional<String> reasonToFetch(
       DownloadSpec want, TargetFile target, Context context) throws IOException {
     if (want.checksum().isPresent()) {
-      return target.has(want.checksum().get()) ? Optional.empty() : Optional.of("another checksum");
+      return target.hasChecksum(want.checksum().get())
+          ? Optional.empty()
+          : Optional.of("another checksum");
     }
     Optional<DownloadReceipt> receipt = DownloadReceipt.read(context, target.path());
     if (receipt.isEmpty()) {
@@ -111,7 +113,7 @@ public final class DownloadKind implements Resource<DownloadSpec> {
     if (!receipt.get().url().equals(DownloadReceipt.urlOf(want))) {
       return Optional.of("from another url");
     }
-    return target.has(receipt.get().content()) ? Optional.empty() : Optional.of("edited");
+    return target.hasChecksum(receipt.get().content()) ? Optional.empty() : Optional.of("edited");
   }
 
   private void fetch(DownloadSpec want, HttpUrl address, Access access, Context context)
@@ -119,17 +121,16 @@ public final class DownloadKind implements Resource<DownloadSpec> {
     TargetFile target = targetOf(want, context);
     Optional<String> before = target.status().map(Status::version);
     try {
-      new HttpFetcher(want, address, network)
-          .fetchInto(body -> {
-            VerifyingInputStream content =
-                new VerifyingInputStream(body, want.checksum(), address.toString());
+      HttpFetcher.Receiver save =
+          body -> {
+            var content = new VerifyingInputStream(body, want.checksum(), address.toString());
+            Checksum url = DownloadReceipt.urlOf(want);
             target.replace(
                 content,
                 access,
-                () ->
-                    new DownloadReceipt(DownloadReceipt.urlOf(want), content.checksum())
-                        .write(context, target.path()));
-          });
+                () -> new DownloadReceipt(url, content.checksum()).write(context, target.path()));
+          };
+      new HttpFetcher(want, address, network).fetchInto(save);
     } catch (Failure failure) {
       throw before.equals(target.status().map(Status::version)) ? failure.untouched() : failure;
     }
@@ -138,8 +139,8 @@ public final class DownloadKind implements Resource<DownloadSpec> {
   @Override
   public Finding undo(DownloadSpec want, Past past, Context context) throws IOException {
     TargetFile target = targetOf(want, context);
-    Map<String, String> prior = Notes.of(past.prior());
-    String content = prior.get(CONTENT);
+    PropertyHistory history = new PropertyHistory(past);
+    String content = history.prior(CONTENT).orElse(null);
     Status status = target.status().orElse(null);
     if (status == null) {
       return content == null || content.equals(NONE)
@@ -150,14 +151,13 @@ public final class DownloadKind implements Resource<DownloadSpec> {
     if (status.type() != Status.Type.FILE) {
       return edited;
     }
-    Access access =
-        prior.containsKey(ACCESS) ? FileOwnership.decodeAccess(prior.get(ACCESS)) : Access.KEEP;
+    Access access = history.prior(ACCESS).map(FileOwnership::decodeAccess).orElse(Access.KEEP);
     if (content == null || content.equals(target.checksum().toString())) {
       List<Diff> diffs = FileOwnership.diffs(status, access);
       if (diffs.isEmpty()) {
         return Finding.inOrder();
       }
-      return FileOwnership.encodeAccess(status).equals(Notes.of(past.left()).get(ACCESS))
+      return history.left(ACCESS).equals(Optional.of(FileOwnership.encodeAccess(status)))
           ? Finding.change(Verb.UPDATE, diffs, () -> target.setAccess(access))
           : edited;
     }
@@ -176,8 +176,8 @@ public final class DownloadKind implements Resource<DownloadSpec> {
   private static boolean isAsFetched(DownloadSpec want, TargetFile target, Context context)
       throws IOException {
     Optional<DownloadReceipt> receipt = DownloadReceipt.read(context, target.path());
-    return (receipt.isPresent() && target.has(receipt.get().content()))
-        || (want.checksum().isPresent() && target.has(want.checksum().get()));
+    return (receipt.isPresent() && target.hasChecksum(receipt.get().content()))
+        || (want.checksum().isPresent() && target.hasChecksum(want.checksum().get()));
   }
 
   private static void restore(TargetFile target, Access access, Past past)
@@ -210,10 +210,10 @@ public final class DownloadKind implements Resource<DownloadSpec> {
 
   @Override
   public void validate(DownloadSpec want, Objections objections) {
-    want.check(objections);
+    want.validate(objections);
   }
 
-  /** An undo fetches nothing. */
+  /** An undo fetches nothing, so it needs no credentials. */
   @Override
   public Optional<String> standInForUndo(DownloadSpec want, String field) {
     return field.equals("url") || field.equals("headers")

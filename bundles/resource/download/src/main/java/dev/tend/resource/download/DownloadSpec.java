@@ -46,7 +46,7 @@ public record DownloadSpec(
         .orElse(owned);
   }
 
-  void check(Objections objections) {
+  void validate(Objections objections) {
     if (path.normalize().getParent() == null) {
       objections.reject("path", "path must name a file");
     }

@@ -7,8 +7,9 @@ import java.net.Proxy;
 import java.net.Socket;
 
 /**
- * Notes whether it was read to its end. Java's TLS takes a dropped connection for a proper goodbye,
- * after which it would have read no further.
+ * Notes whether it was read to its end. Java's TLS reports a dropped connection as a normal end of
+ * the stream. After a real close_notify it reads no further, so reaching the end of the socket
+ * means that the connection was cut.
  */
 final class EofDetectingSocket extends Socket {
   private boolean reachedEnd;

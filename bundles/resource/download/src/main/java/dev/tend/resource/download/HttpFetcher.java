@@ -21,7 +21,10 @@ import org.apache.hc.core5.http.MalformedChunkCodingException;
 import org.apache.hc.core5.http.NoHttpResponseException;
 import org.apache.hc.core5.http.TruncatedChunkException;
 
-/** One GET. It follows redirects itself, to decide what each server is told. */
+/**
+ * Fetches a URL. It follows redirects itself, so that credentials and headers go only to their own
+ * origin.
+ */
 record HttpFetcher(DownloadSpec want, HttpUrl first, NetworkSettings network) {
   private static final int MOST_REDIRECTS = 10;
   private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);

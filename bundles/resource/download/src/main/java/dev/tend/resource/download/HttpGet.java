@@ -121,7 +121,7 @@ final class HttpGet implements AutoCloseable {
    * @param hasChecksum whether the caller will notice by itself that a part is missing
    */
   InputStream bodyOf(HttpEntity entity, boolean hasChecksum) throws IOException {
-    boolean endIsInDoubt = !hasChecksum && entity.getContentLength() < 0 && !entity.isChunked();
+    boolean lengthIsUnknown = !hasChecksum && entity.getContentLength() < 0 && !entity.isChunked();
     return new FilterInputStream(entity.getContent()) {
       private boolean empty = true;
 
@@ -129,7 +129,7 @@ final class HttpGet implements AutoCloseable {
       public int read(byte[] buffer, int offset, int length) throws IOException {
         int count = super.read(buffer, offset, length);
         // An answer that breaks off among its headers looks like an empty one with no length.
-        if (count < 0 && endIsInDoubt && (empty || tlsWasCutOff())) {
+        if (count < 0 && lengthIsUnknown && (empty || tlsWasCutOff())) {
           throw new ConnectionClosedException();
         }
         empty &= count <= 0;

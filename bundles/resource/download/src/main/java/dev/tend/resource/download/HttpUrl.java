@@ -62,7 +62,7 @@ record HttpUrl(URI uri) {
     return scheme().equals(other.scheme()) && host().equals(other.host()) && port() == other.port();
   }
 
-  /** What is asked for: all but the user and password. */
+  /** The URL without its user and password. */
   URI target() {
     return URI.create(this + (uri.getRawQuery() == null ? "" : "?" + uri.getRawQuery()));
   }
@@ -106,7 +106,7 @@ record HttpUrl(URI uri) {
             URLDecoder.decode(raw.replace("+", "%2B") + (raw.contains(":") ? "" : ":"), UTF_8));
   }
 
-  /** The user and password, as a header carries them. */
+  /** The value of an Authorization header for the user and password. */
   Optional<String> authorization() {
     return login()
         .map(plain -> "Basic " + Base64.getEncoder().encodeToString(plain.getBytes(UTF_8)));

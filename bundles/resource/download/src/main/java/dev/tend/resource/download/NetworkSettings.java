@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 
-/** The proxies and authorities that curl would use in this environment. */
+/** The proxies and certificate authorities that curl would use with these environment variables. */
 record NetworkSettings(Map<String, String> variables) {
   private static final List<String> SYSTEM_AUTHORITIES =
       List.of(

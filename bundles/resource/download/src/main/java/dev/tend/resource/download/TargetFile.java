@@ -9,17 +9,18 @@ import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Folder;
 import dev.tend.api.machine.Status;
 import dev.tend.kit.disk.Checksum;
+import dev.tend.kit.disk.DiskEntries;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Optional;
 
-/** The place of the downloaded file. */
+/** The file that a download goes into. */
 record TargetFile(Path path, Disk disk) {
   /** Runs between writing the content and giving it the file's name. */
   @FunctionalInterface
-  interface LastStep {
+  interface BeforeCommit {
     void run() throws IOException, InterruptedException;
   }
 
@@ -28,15 +29,17 @@ record TargetFile(Path path, Disk disk) {
   }
 
   boolean hasFolder() throws Failure {
-    try (Entry folder = disk.follow(folder()).orElse(null)) {
-      return folder instanceof Folder;
-    }
+    return DiskEntries.statusOf(disk.follow(folder()))
+        .filter(it -> it.type() == Status.Type.FOLDER)
+        .isPresent();
+  }
+
+  String noFolder() {
+    return "the folder " + folder() + " does not exist; create it first";
   }
 
   Optional<Status> status() throws Failure {
-    try (Entry entry = disk.find(path).orElse(null)) {
-      return Optional.ofNullable(entry).map(Entry::status);
-    }
+    return DiskEntries.statusOf(disk.find(path));
   }
 
   InputStream read() throws Failure {
@@ -49,7 +52,7 @@ record TargetFile(Path path, Disk disk) {
     return new Checksum(Sha256.hex(read()));
   }
 
-  boolean has(Checksum checksum) throws IOException {
+  boolean hasChecksum(Checksum checksum) throws IOException {
     return Checksum.of(read(), checksum.newDigest()).equals(checksum);
   }
 
@@ -60,11 +63,11 @@ record TargetFile(Path path, Disk disk) {
     }
   }
 
-  void replace(InputStream content, Access access, LastStep last)
+  void replace(InputStream content, Access access, BeforeCommit beforeCommit)
       throws IOException, InterruptedException {
     try (Folder folder = openFolder()) {
       try (Draft draft = folder.draft(name(), content, access)) {
-        last.run();
+        beforeCommit.run();
         draft.commit();
       }
       folder.sync();
@@ -87,11 +90,7 @@ record TargetFile(Path path, Disk disk) {
   }
 
   private Folder openFolder() throws Failure {
-    Optional<Entry> entry = disk.follow(folder());
-    if (entry.orElse(null) instanceof Folder folder) {
-      return folder;
-    }
-    entry.ifPresent(Entry::close);
-    throw new Failure("the folder " + folder() + " does not exist; create it first").untouched();
+    return DiskEntries.openFolder(folder(), disk)
+        .orElseThrow(() -> new Failure(noFolder()).untouched());
   }
 }

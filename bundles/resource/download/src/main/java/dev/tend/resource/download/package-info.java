@@ -1,4 +1,6 @@
-/** The {@code download} kind. */
+/**
+ * The {@code download} kind. Depends on the API, the kit and Apache HttpClient, which it embeds.
+ */
 @Capability(namespace = "tend.feature", name = "archive")
 @NullMarked
 package dev.tend.resource.download;

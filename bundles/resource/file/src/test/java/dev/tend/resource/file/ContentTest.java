@@ -22,6 +22,7 @@ class ContentTest extends FileFixture {
     assertThat(at("f")).isEmptyFile();
     write("f", "mine");
     assertInOrder(file("f"));
+    assertThat(at("f")).hasContent("mine");
   }
 
   @Test

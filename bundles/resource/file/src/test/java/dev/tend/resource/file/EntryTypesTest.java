@@ -21,6 +21,18 @@ class EntryTypesTest extends FileFixture {
   }
 
   @Test
+  void newContentIsNeverWrittenThroughALink() throws Exception {
+    write("victim", "untouched");
+    link("f", "victim");
+
+    apply(file("f").content("mine"));
+
+    assertThat(at("victim")).hasContent("untouched");
+    assertThat(at("f")).hasContent("mine");
+    assertThat(Files.isSymbolicLink(at("f"))).isFalse();
+  }
+
+  @Test
   void aLinkIsNotTradedForAnEmptyFileWithoutForce() throws Exception {
     link("f", write("victim", "x").toString());
     assertThat(obstacle(file("f").mode("0600"))).contains("is a symbolic link", "force");

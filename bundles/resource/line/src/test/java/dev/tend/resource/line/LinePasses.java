@@ -19,8 +19,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.logging.Level;
+import java.util.stream.IntStream;
 
-/** Applies and undoes one {@code line} resource with a real engine and ledger. */
+/** Applies and undoes {@code line} resources with a real engine and ledger. */
 final class LinePasses {
   private static final Removals DESTROY = new Removals(0, false, false, true);
 
@@ -45,6 +46,16 @@ final class LinePasses {
     ResourceId id = new ResourceId("line", "a");
     resources = List.of(new Declaration(id, Value.Mapping.of(fields), meta, Place.NOWHERE));
     return pass(settings, false);
+  }
+
+  /** Adds this many lines to the file, each by a resource of its own. */
+  void applyMany(Path file, int count) throws Exception {
+    resources =
+        IntStream.range(0, count)
+            .mapToObj(
+                n -> Declaration.of("line", "l" + n, Map.of("file", file, "content", "ours " + n)))
+            .toList();
+    var _ = pass(settings, false);
   }
 
   Outcome undo() throws Exception {

@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A key's line in a file of sysctl.d. */
+/** Claims the lines of a file in sysctl.d that assign one key. */
 final class AssignmentEdit extends LineEdit {
   /** A leading minus only tells the reader to ignore a failure. */
   private static final Pattern LINE = Pattern.compile("\\s*-?([^\\s=#;][^\\s=]*)\\s*=(.*)");

@@ -13,14 +13,14 @@ import dev.tend.api.kind.Diff;
 import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Past;
 import dev.tend.api.kind.Planning;
-import dev.tend.api.machine.Access;
+import dev.tend.kit.PropertyHistory;
 import dev.tend.kit.disk.Checksum;
+import dev.tend.kit.disk.StateFile;
 import java.io.BufferedInputStream;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermission;
 import java.util.List;
@@ -29,11 +29,6 @@ import java.util.Optional;
 
 /** A parameter of the running kernel. */
 final class RuntimeParameter {
-  /**
-   * The kernel may show a value in other words than it was given: in decimal, rounded, or with more
-   * fields. Without this file of both, each write would wake the watch and lead to another.
-   */
-  private static final String REWORDED = "reworded";
 
   private static final String PRIOR = "runtime";
   private static final int LONGEST = 1 << 16;
@@ -42,10 +37,17 @@ final class RuntimeParameter {
   private final String value;
   private final Context context;
 
+  /**
+   * The value as it was written, and as the kernel then showed it: perhaps in decimal, rounded, or
+   * with more fields. Without it, each write would wake the watch and lead to another.
+   */
+  private final StateFile rewording;
+
   RuntimeParameter(SysctlKey key, String value, Context context) {
     this.key = key;
     this.value = value;
     this.context = context;
+    rewording = new StateFile(context, "reworded");
   }
 
   Finding check() throws IOException {
@@ -58,26 +60,19 @@ final class RuntimeParameter {
   }
 
   Finding undo(Past past) throws IOException {
-    try (InputStream in = past.backup(PRIOR).orElse(null)) {
-      String found = in == null ? null : read(key).orElse(null);
-      if (in == null || found == null) {
-        return Finding.inOrder();
-      }
-      String former = new String(in.readAllBytes(), UTF_8);
-      if (SysctlValues.areEqual(found, former)) {
-        return Finding.inOrder();
-      }
-      return isWanted(found)
-          ? change(found, former, () -> write(former))
-          : Finding.spared("the kernel's value is not as Tend left it");
+    String former = new PropertyHistory(past).backup(PRIOR).map(Bytes::lossyText).orElse(null);
+    String found = former == null ? null : read(key).orElse(null);
+    if (former == null || found == null || SysctlValues.areEqual(found, former)) {
+      return Finding.inOrder();
     }
+    return isWanted(found)
+        ? change(found, former, () -> write(former))
+        : Finding.spared("the kernel's value is not as Tend left it");
   }
 
   private boolean isWanted(String found) throws IOException {
-    Path memory = context.privateFolder().resolve(REWORDED);
     return SysctlValues.areEqual(found, value)
-        || (Files.exists(memory)
-            && Bytes.copyOf(Files.readAllBytes(memory)).equals(reworded(found)));
+        || rewording.read().equals(Optional.of(reworded(found)));
   }
 
   private Bytes reworded(String found) {
@@ -110,8 +105,7 @@ final class RuntimeParameter {
       String words =
           context.holdsSecret(value) ? "otherwise" : "as " + SysctlValues.normalize(shown);
       context.log().warn("the kernel took the value, and shows it " + words);
-      Path memory = context.makePrivateFolder().resolve(REWORDED);
-      context.machine().disk().replace(memory, reworded(shown), Access.KEEP.withMode(0600));
+      rewording.write(reworded(shown));
     }
   }
 
@@ -119,7 +113,7 @@ final class RuntimeParameter {
     if (!Files.exists(key.inProc())) {
       return Optional.empty();
     }
-    // Numbers come whole only in the first read, so it must have room for them.
+    // The kernel returns a list of numbers only in the first read, so that must have room for all.
     try (InputStream in =
         new BufferedInputStream(new FileInputStream(key.inProc().toFile()), LONGEST)) {
       return Optional.of(new String(in.readNBytes(LONGEST), UTF_8));

@@ -13,8 +13,9 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /**
- * The files that systemd-sysctl and {@code sysctl --system} read. They go by name, whatever their
- * folder, and the last value counts. A name in an earlier folder hides the same in a later one.
+ * The files that systemd-sysctl and {@code sysctl --system} read. They are read in the order of
+ * their names, whatever their folder, and the last value counts. A file in an earlier folder hides
+ * one of the same name in a later folder.
  */
 record SysctlBootFiles(Path root) {
   static final SysctlBootFiles SYSTEM = new SysctlBootFiles(Path.of("/"));

@@ -1,12 +1,8 @@
 package dev.tend.resource.sysctl;
 
 import dev.tend.api.kind.Context;
-import dev.tend.api.kind.Default;
-import dev.tend.api.kind.DefaultsToName;
-import dev.tend.api.kind.Doc;
 import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Footprint;
-import dev.tend.api.kind.Identity;
 import dev.tend.api.kind.Kind;
 import dev.tend.api.kind.Objections;
 import dev.tend.api.kind.Past;
@@ -23,7 +19,6 @@ import dev.tend.kit.CompositeChanges;
 import dev.tend.kit.PollingWatch;
 import dev.tend.kit.edit.TextFile;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -34,49 +29,16 @@ import org.osgi.service.component.annotations.Component;
 /** A kernel parameter, now and after the next boot. */
 @Component
 @Kind("sysctl")
-public final class SysctlKind implements Resource<SysctlKind.Spec>, Surveyor<SysctlKind.Spec> {
+public final class SysctlKind implements Resource<SysctlSpec>, Surveyor<SysctlSpec> {
   /**
-   * For what no watch sees: the kernel's own changes, writes through another mount of proc, and
-   * other files of sysctl.d.
+   * How often it looks for what no watch reports: the kernel's own changes, writes through another
+   * mount of proc, and other files of sysctl.d.
    */
   private static final Duration POLL = Duration.ofSeconds(30);
 
-  /** The fields. */
-  @Doc("A kernel parameter, set in the running kernel and in a file that is read at boot.")
-  public record Spec(
-      @Identity
-          @DefaultsToName
-          @Doc("The parameter, with dots or slashes, such as net.ipv4.ip_forward.")
-          String key,
-      @Doc("Its value. Any white space may part several fields.") String value,
-      @Default("true") @Doc("Sets it in the running kernel.") boolean runtime,
-      @Default("true") @Doc("Keeps a line for it in the file.") boolean persist,
-      @Identity @Doc("The file, whose other lines stay. By default /etc/sysctl.d/KEY.conf.")
-          Optional<Path> path) {
-    SysctlKey parsed() {
-      return SysctlKey.of(key);
-    }
-
-    Path file() {
-      return path.orElseGet(
-          () -> Path.of("/etc/sysctl.d", parsed().dotted().replace('/', '_') + ".conf"));
-    }
-
-    /** Says which file would give the parameter another value at the next boot. */
-    Optional<SysctlBootFiles.Conflict> overriding() throws IOException {
-      return persist
-          ? SysctlBootFiles.SYSTEM.overriding(file().normalize(), parsed(), value)
-          : Optional.empty();
-    }
-
-    AssignmentEdit assignment() {
-      return new AssignmentEdit(file(), parsed(), value);
-    }
-  }
-
   @Override
-  public void validate(Spec want, Objections objections) {
-    if (!want.parsed().isValid()) {
+  public void validate(SysctlSpec want, Objections objections) {
+    if (!want.parsedKey().isValid()) {
       objections.reject(
           "key", "the key is not the name of one parameter; write it like net.ipv4.ip_forward");
     }
@@ -96,8 +58,8 @@ public final class SysctlKind implements Resource<SysctlKind.Spec>, Surveyor<Sys
   }
 
   @Override
-  public Finding check(Spec want, Context context) throws IOException, InterruptedException {
-    RuntimeParameter parameter = new RuntimeParameter(want.parsed(), want.value(), context);
+  public Finding check(SysctlSpec want, Context context) throws IOException, InterruptedException {
+    RuntimeParameter parameter = new RuntimeParameter(want.parsedKey(), want.value(), context);
     Finding now = want.runtime() ? parameter.check() : Finding.inOrder();
     if (want.runtime() && now instanceof Finding.InOrder && mayBeReset(want, context)) {
       return Finding.unknown("the kernel may reset it when an earlier parameter is set");
@@ -115,33 +77,33 @@ public final class SysctlKind implements Resource<SysctlKind.Spec>, Surveyor<Sys
     return CompositeChanges.inSequence(now, later);
   }
 
-  private static boolean mayBeReset(Spec want, Context context) {
+  private static boolean mayBeReset(SysctlSpec want, Context context) {
     Planning plan = context.planning().filter(Planning::followsChange).orElse(null);
     return plan != null
-        && KernelResets.causesOf(want.parsed()).stream()
+        && KernelResets.causesOf(want.parsedKey()).stream()
             .map(SysctlKey::uid)
             .anyMatch(plan::changes);
   }
 
   @Override
-  public Finding undo(Spec want, Past past, Context context)
+  public Finding undo(SysctlSpec want, Past past, Context context)
       throws IOException, InterruptedException {
     return CompositeChanges.inSequence(
-        new RuntimeParameter(want.parsed(), want.value(), context).undo(past),
+        new RuntimeParameter(want.parsedKey(), want.value(), context).undo(past),
         new TextFile(want.file(), context).undo(want.assignment(), past));
   }
 
-  /** An undo only compares the value, which it finds in the file. */
+  /** An undo needs a secret only to compare it, and the engine finds it in the file. */
   @Override
-  public Optional<String> standInForUndo(Spec want, String field) {
+  public Optional<String> standInForUndo(SysctlSpec want, String field) {
     return field.equals("value") && want.persist() ? Optional.of("(secret)") : Optional.empty();
   }
 
   @Override
-  public void watch(Spec want, Watches watches) throws IOException, InterruptedException {
+  public void watch(SysctlSpec want, Watches watches) throws IOException, InterruptedException {
     if (want.runtime()) {
-      watches.path(want.parsed().inProc());
-      for (SysctlKey cause : KernelResets.causesOf(want.parsed())) {
+      watches.path(want.parsedKey().inProc());
+      for (SysctlKey cause : KernelResets.causesOf(want.parsedKey())) {
         watches.path(cause.inProc());
       }
     }
@@ -149,7 +111,8 @@ public final class SysctlKind implements Resource<SysctlKind.Spec>, Surveyor<Sys
         watches,
         POLL,
         () ->
-            List.of(want.runtime() ? RuntimeParameter.read(want.parsed()) : "", want.overriding()));
+            List.of(
+                want.runtime() ? RuntimeParameter.read(want.parsedKey()) : "", want.overriding()));
     if (want.persist()) {
       TextFile.watch(want.file(), watches);
     }
@@ -157,9 +120,10 @@ public final class SysctlKind implements Resource<SysctlKind.Spec>, Surveyor<Sys
 
   /** A parameter comes after the resources that may change or remove a line that overrides it. */
   @Override
-  public Map<Spec, Footprint> survey(List<Spec> wants, Machine machine) throws IOException {
-    Map<Spec, Footprint> footprints = new HashMap<>();
-    for (Spec want : wants) {
+  public Map<SysctlSpec, Footprint> survey(List<SysctlSpec> wants, Machine machine)
+      throws IOException {
+    Map<SysctlSpec, Footprint> footprints = new HashMap<>();
+    for (SysctlSpec want : wants) {
       List<Uid> rivals = want.overriding().stream().map(it -> Uid.path(it.file())).toList();
       footprints.put(want, new Footprint(List.of(), rivals));
     }
@@ -167,11 +131,11 @@ public final class SysctlKind implements Resource<SysctlKind.Spec>, Surveyor<Sys
   }
 
   @Override
-  public Uids uids(Spec want) {
-    Uids uids = Uids.NONE.rechecked(Recheck.AFTER_ANY_CHANGE).owns(want.parsed().uid());
-    for (SysctlKey cause : KernelResets.causesOf(want.parsed())) {
+  public Uids uids(SysctlSpec want) {
+    Uids uids = Uids.NONE.rechecked(Recheck.AFTER_ANY_CHANGE).owns(want.parsedKey().uid());
+    for (SysctlKey cause : KernelResets.causesOf(want.parsedKey())) {
       uids = uids.needs(cause.uid());
     }
-    return want.persist() && want.parsed().isValid() ? uids.edits(Uid.path(want.file())) : uids;
+    return want.persist() && want.parsedKey().isValid() ? uids.edits(Uid.path(want.file())) : uids;
   }
 }

@@ -1,4 +1,4 @@
-/** The {@code sysctl} kind. Depends on the API and the shared parts. */
+/** The {@code sysctl} kind. Depends on the API and the kit. */
 @Capability(namespace = "tend.feature", name = "system")
 @NullMarked
 package dev.tend.resource.sysctl;
