@@ -119,7 +119,7 @@ final class ClusterHost {
 
   /** Waits until these are all the members, and are healthy voters. */
   void awaitVoters(String... names) {
-    patiently()
+    awaitSlowly()
         .untilAsserted(() -> {
           JsonNode status = status();
           assertThat(members(status, "name"))
@@ -132,21 +132,22 @@ final class ClusterHost {
   }
 
   void awaitSpares(String... names) {
-    patiently()
+    awaitSlowly()
         .untilAsserted(() -> assertThat(texts(status().required("spares"))).containsExactly(names));
   }
 
   String leader() {
-    JsonNode status = patiently().until(this::status, it -> members(it, "leader").contains("true"));
+    JsonNode status =
+        awaitSlowly().until(this::status, it -> members(it, "leader").contains("true"));
     return members(status, "name").get(members(status, "leader").indexOf("true"));
   }
 
   void set(String key, String value) {
-    patiently().untilAsserted(() -> site.askShell("world:set " + key + " " + value));
+    awaitSlowly().untilAsserted(() -> site.askShell("world:set " + key + " " + value));
   }
 
   void awaitString(String key, String value) {
-    patiently()
+    awaitSlowly()
         .untilAsserted(
             () -> assertThat(site.askShell("world:get " + key)).isEqualToIgnoringNewLines(value));
   }
@@ -164,7 +165,7 @@ final class ClusterHost {
   }
 
   /** For conditions that have a host ask all its servers. */
-  static ConditionFactory patiently() {
+  static ConditionFactory awaitSlowly() {
     return await().pollInterval(Duration.ofMillis(400));
   }
 }

@@ -73,7 +73,7 @@ class FiveHostsTest {
             .map(key -> key + " = x")
             .toList();
     for (ClusterHost host : all) {
-      ClusterHost.patiently()
+      ClusterHost.awaitSlowly()
           .untilAsserted(
               () -> assertThat(host.site.askShell("world:ls").lines()).containsAll(written));
     }

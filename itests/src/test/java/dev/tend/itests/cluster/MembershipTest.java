@@ -38,7 +38,7 @@ class MembershipTest {
     spare.cluster("resize", "4").succeeded();
     spare.awaitVoters("a", "b", "c", "d");
     spare.site.command("cluster:resize 1").succeeded();
-    ClusterHost.patiently()
+    ClusterHost.awaitSlowly()
         .untilAsserted(
             () -> assertThat(ClusterHost.texts(spare.status().required("spares"))).hasSize(3));
     spare.awaitVoters(spare.leader());
@@ -88,13 +88,13 @@ class MembershipTest {
 
     old.site.script("packaged", "exec etcd \"$@\"");
     first.awaitVoters("a", "b");
-    ClusterHost.patiently()
+    ClusterHost.awaitSlowly()
         .untilAsserted(() -> old.site.tend("status", "--check").finish().succeeded());
   }
 
   private static void awaitProblem(ClusterHost host, ClusterHost other, String cause)
       throws IOException {
-    ClusterHost.patiently()
+    ClusterHost.awaitSlowly()
         .untilAsserted(() ->
             assertThat(other.status().at("/problems/" + host.name).asString("")).contains(cause));
     assertThat(other.site.askShell("cluster:status")).contains(cause);
@@ -108,7 +108,7 @@ class MembershipTest {
     ClusterHost last = hosts.add("c").seededBy(first).with("--host-ttl", "3");
     last.site.resources("file:\n- {name: '@@note', path: $DIR/note, content: x}");
     last.start().awaitVoters("a", "b", "c");
-    ClusterHost.patiently()
+    ClusterHost.awaitSlowly()
         .untilAsserted(
             () -> assertThat(first.site.command("cluster:status").out()).contains("1 export"));
     assertThat(first.cluster("retire", "c").failed().log()).contains("stop it first");
@@ -116,7 +116,8 @@ class MembershipTest {
         .contains("holds nothing of a host");
 
     last.kill();
-    ClusterHost.patiently().untilAsserted(() -> first.site.command("cluster:retire c").succeeded());
+    ClusterHost.awaitSlowly()
+        .untilAsserted(() -> first.site.command("cluster:retire c").succeeded());
     first.awaitVoters("a", "b");
     assertThat(first.status().required("known_hosts").findValuesAsString("name"))
         .containsExactly("a", "b");

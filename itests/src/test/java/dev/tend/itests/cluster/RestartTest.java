@@ -68,7 +68,7 @@ class RestartTest {
     assertThat(survivor.cluster("recover").failed().log()).contains("has quorum");
     all.get(0).kill();
     all.get(1).kill();
-    ClusterHost.patiently()
+    ClusterHost.awaitSlowly()
         .untilAsserted(() -> {
           JsonNode status = survivor.status();
           assertThat(status.required("error").asString("")).contains("quorum");

@@ -43,7 +43,7 @@ class ServerTest {
     host.replacing("--hostname", "gone");
     host.launch("apply", TestSite.GRAPH, "--host-ttl", "10").finish().succeeded();
     host.replacing("--hostname", "stays");
-    ClusterHost.patiently()
+    ClusterHost.awaitSlowly()
         .untilAsserted(() -> {
           host.launch("apply", TestSite.GRAPH).finish().succeeded();
           assertThat(host.site.lines("hosts").getFirst()).isEqualToIgnoringCase("false");

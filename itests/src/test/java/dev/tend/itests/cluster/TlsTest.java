@@ -38,7 +38,7 @@ class TlsTest {
     first.awaitString("key", "value");
 
     second.stop();
-    ClusterHost.patiently()
+    ClusterHost.awaitSlowly()
         .untilAsserted(() ->
             assertThat(second.cluster("status").succeeded().out())
                 .containsPattern("a +leader +healthy"));

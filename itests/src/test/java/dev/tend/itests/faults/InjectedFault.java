@@ -129,10 +129,10 @@ enum InjectedFault {
     target.start(false);
   }
 
-  private static void editWhile(String trouble, String cure, FaultTarget target)
+  private static void editWhile(String breakage, String cure, FaultTarget target)
       throws IOException {
     long failures = target.tend().log().lines().filter(line -> line.contains("failed")).count();
-    target.shell(trouble);
+    target.shell(breakage);
     target.edit();
     target.tend().awaitLog("failed", (int) failures + 1);
     target.tend().stop().succeeded();

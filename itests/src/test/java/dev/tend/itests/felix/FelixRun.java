@@ -14,8 +14,8 @@ import dev.tend.engine.Status;
 import dev.tend.engine.inner.InnerControl;
 import dev.tend.engine.inner.InnerEngine;
 import dev.tend.engine.inner.InnerRun;
-import dev.tend.host.Deployer;
-import dev.tend.host.Features;
+import dev.tend.host.FeatureStarter;
+import dev.tend.host.PluginDeployer;
 import dev.tend.itests.harness.TestSite;
 import dev.tend.itests.plugins.PluginJar;
 import java.io.ByteArrayOutputStream;
@@ -53,7 +53,9 @@ final class FelixRun implements AutoCloseable {
             .prepare(input, Settings.of(prefix, Settings.Mode.FOLLOW), log);
     Path folder = Files.createDirectories(site.path("deploy"));
     deployment =
-        felix.service(Deployer.class).open(Optional.of(folder), prefix, Deployer.Use.FOLLOW, log);
+        felix
+            .service(PluginDeployer.class)
+            .open(Optional.of(folder), prefix, PluginDeployer.Use.FOLLOW, log);
     execution = new FutureTask<>(run::execute);
     Thread.ofPlatform().daemon().start(execution);
   }
@@ -68,7 +70,7 @@ final class FelixRun implements AutoCloseable {
     felix.offer(
         RunOverview.Source.class,
         () -> new RunOverview(run.control().status(), List.of(), Optional.empty(), 0));
-    felix.service(Features.class).start("shell");
+    felix.service(FeatureStarter.class).start("shell");
     return felix.service(ShellInterpreter.class);
   }
 

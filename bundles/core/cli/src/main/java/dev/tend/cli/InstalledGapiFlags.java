@@ -9,7 +9,7 @@ import dev.tend.cli.arguments.ParsedArguments;
 import dev.tend.cli.command.DeployedPlugins;
 import dev.tend.control.output.Console;
 import dev.tend.engine.spi.Plugins;
-import dev.tend.host.Deployer;
+import dev.tend.host.PluginDeployer;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
@@ -22,12 +22,12 @@ import java.util.Set;
  */
 final class InstalledGapiFlags implements GapiFlagSource {
   private final Plugins plugins;
-  private final Deployer deployer;
+  private final PluginDeployer deployer;
   private final Console console;
   private final Set<String> asked = new HashSet<>();
   private boolean deployed;
 
-  InstalledGapiFlags(Plugins plugins, Deployer deployer, Console console) {
+  InstalledGapiFlags(Plugins plugins, PluginDeployer deployer, Console console) {
     this.plugins = plugins;
     this.deployer = deployer;
     this.console = console;

@@ -8,7 +8,7 @@ import dev.tend.control.spi.RemoteService;
 import dev.tend.engine.inner.InnerEngine;
 import dev.tend.engine.spi.Ledger;
 import dev.tend.engine.spi.Plugins;
-import dev.tend.host.Deployer;
+import dev.tend.host.PluginDeployer;
 import dev.tend.launcher.spi.Program;
 import dev.tend.launcher.spi.StopSignals;
 import java.io.IOException;
@@ -23,14 +23,14 @@ import org.osgi.service.component.annotations.Reference;
 public final class TendProgram implements Program {
   private final InnerEngine engine;
   private final Plugins plugins;
-  private final Deployer deployer;
+  private final PluginDeployer deployer;
   private final Ledger.Opener ledgers;
 
   @Activate
   public TendProgram(
       @Reference InnerEngine engine,
       @Reference Plugins plugins,
-      @Reference Deployer deployer,
+      @Reference PluginDeployer deployer,
       @Reference Ledger.Opener ledgers) {
     this.engine = engine;
     this.plugins = plugins;

@@ -32,7 +32,7 @@ import dev.tend.engine.Settings;
 import dev.tend.engine.Status;
 import dev.tend.engine.inner.InnerRun;
 import dev.tend.engine.input.InputGuard;
-import dev.tend.host.Deployer;
+import dev.tend.host.PluginDeployer;
 import dev.tend.launcher.spi.StopSignals;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -98,8 +98,10 @@ final class ApplyCommand {
               ? monitoring.open(run.control(), () -> hostsOf(fleet), observers)
               : Optional.empty();
       stopOnSignal(run);
-      Deployer.Use use =
-          stays ? Deployer.Use.FOLLOW : plans ? Deployer.Use.READ : Deployer.Use.KEEP;
+      PluginDeployer.Use use =
+          stays
+              ? PluginDeployer.Use.FOLLOW
+              : plans ? PluginDeployer.Use.READ : PluginDeployer.Use.KEEP;
       Status status;
       try (Subscription _ = stays ? HeapTrimmer.start() : null;
           Subscription _ =

@@ -13,7 +13,7 @@ import dev.tend.control.socket.ControlClient;
 import dev.tend.engine.Observer;
 import dev.tend.engine.WorldChoice;
 import dev.tend.engine.inner.WorldAdmin;
-import dev.tend.host.cluster.Authority;
+import dev.tend.host.cluster.CredentialIssuer;
 import dev.tend.kit.json.JsonWriter;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -94,7 +94,7 @@ final class ClusterCommand {
 
   private void init(Path folder, List<String> hosts) throws IOException, InterruptedException {
     Map<String, String> issued = new LinkedHashMap<>();
-    FeatureServices.of("etcd", Authority.class)
+    FeatureServices.of("etcd", CredentialIssuer.class)
         .issue(folder, hosts)
         .forEach((host, place) -> issued.put(host, place.toString()));
     if (json) {

@@ -6,7 +6,7 @@ import dev.tend.control.output.Console;
 import dev.tend.control.spi.InitiatorLink;
 import dev.tend.engine.inner.InnerEngine;
 import dev.tend.engine.spi.Ledger;
-import dev.tend.host.Deployer;
+import dev.tend.host.PluginDeployer;
 import dev.tend.launcher.spi.StopSignals;
 import java.io.IOException;
 import java.util.Optional;
@@ -20,7 +20,7 @@ import org.osgi.framework.FrameworkUtil;
  */
 public record CommandInvocation(
     InnerEngine engine,
-    Deployer deployer,
+    PluginDeployer deployer,
     Ledger.Opener ledgers,
     ParsedArguments arguments,
     Console console,

@@ -8,19 +8,19 @@ import dev.tend.cli.arguments.Flag;
 import dev.tend.cli.arguments.ParsedArguments;
 import dev.tend.cli.settings.PrefixChoice;
 import dev.tend.control.output.Console;
-import dev.tend.host.Deployer;
+import dev.tend.host.PluginDeployer;
 import java.io.IOException;
 import java.nio.file.Path;
 
 /** Loads the plugins that the flags point at, and logs what becomes of them. */
-public record DeployedPlugins(Deployer deployer, ParsedArguments arguments, Console console)
+public record DeployedPlugins(PluginDeployer deployer, ParsedArguments arguments, Console console)
     implements Log {
   /** For a command that does not hold the prefix, or not yet. */
   public void read() throws IOException, InterruptedException {
-    open(PrefixChoice.named(arguments), Deployer.Use.READ).close();
+    open(PrefixChoice.named(arguments), PluginDeployer.Use.READ).close();
   }
 
-  Subscription open(Path prefix, Deployer.Use use) throws Failure, InterruptedException {
+  Subscription open(Path prefix, PluginDeployer.Use use) throws Failure, InterruptedException {
     return deployer.open(arguments.path(Flag.DEPLOY_DIR), prefix, use, this);
   }
 

@@ -2,7 +2,7 @@ package dev.tend.cli.command;
 
 import dev.tend.api.Failure;
 import dev.tend.api.machine.Machine;
-import dev.tend.host.Features;
+import dev.tend.host.FeatureStarter;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.FrameworkUtil;
 import org.osgi.framework.InvalidSyntaxException;
@@ -14,7 +14,7 @@ public final class FeatureServices {
 
   public static <T> T of(String feature, Class<T> type) throws Failure {
     BundleContext context = FrameworkUtil.getBundle(FeatureServices.class).getBundleContext();
-    find(context, Features.class, feature).start(feature);
+    find(context, FeatureStarter.class, feature).start(feature);
     return find(context, type, feature);
   }
 

@@ -3,7 +3,7 @@ package dev.tend.control.command;
 import dev.tend.api.Failure;
 import dev.tend.control.output.PlainText;
 import dev.tend.engine.inner.WorldAdmin;
-import dev.tend.host.cluster.Cluster;
+import dev.tend.host.cluster.ClusterAdmin;
 import dev.tend.kit.json.JsonObject;
 import dev.tend.kit.json.JsonWriter;
 import java.util.List;
@@ -14,10 +14,10 @@ public final class ClusterOperations {
   public static final int MAX_SIZE = 99;
 
   private final WorldAdmin admin;
-  private final Cluster cluster;
+  private final ClusterAdmin cluster;
 
   public ClusterOperations(WorldAdmin admin) throws Failure, InterruptedException {
-    if (!(admin.store() instanceof Cluster found)) {
+    if (!(admin.store() instanceof ClusterAdmin found)) {
       throw new Failure("this Tend is in no cluster; start it with --seeds, or with --world etcd");
     }
     this.admin = admin;
@@ -25,22 +25,25 @@ public final class ClusterOperations {
   }
 
   public String status(boolean json) throws InterruptedException {
-    Cluster.Roll roll = cluster.roll();
+    ClusterAdmin.Membership membership = cluster.membership();
     List<WorldAdmin.Host> hosts = List.of();
-    if (roll.problem().isEmpty() || roll.members().stream().anyMatch(Cluster.Member::healthy)) {
+    if (membership.problem().isEmpty()
+        || membership.members().stream().anyMatch(ClusterAdmin.Member::healthy)) {
       try {
         hosts = admin.hosts();
       } catch (Failure failure) {
-        roll =
-            new Cluster.Roll(
-                roll.members(),
-                roll.idealSize(),
-                roll.spares(),
-                roll.problemsOfHosts(),
+        membership =
+            new ClusterAdmin.Membership(
+                membership.members(),
+                membership.idealSize(),
+                membership.spares(),
+                membership.problemsOfHosts(),
                 Optional.of(failure.message()));
       }
     }
-    return json ? ClusterStatusView.json(roll, hosts) : ClusterStatusView.text(roll, hosts);
+    return json
+        ? ClusterStatusView.json(membership, hosts)
+        : ClusterStatusView.text(membership, hosts);
   }
 
   public String retire(String host, boolean json) throws Failure, InterruptedException {
@@ -49,7 +52,7 @@ public final class ClusterOperations {
     if (known) {
       admin.retire(host);
     }
-    boolean member = cluster.expel(host);
+    boolean member = cluster.removeDeadMember(host);
     if (!known && !member) {
       // This fails, with the message for an unknown host.
       admin.retire(host);

@@ -2,7 +2,7 @@ package dev.tend.control.command;
 
 import dev.tend.control.output.PlainText;
 import dev.tend.engine.inner.WorldAdmin;
-import dev.tend.host.cluster.Cluster;
+import dev.tend.host.cluster.ClusterAdmin;
 import dev.tend.kit.json.JsonObject;
 import dev.tend.kit.json.JsonWriter;
 import java.util.ArrayList;
@@ -14,23 +14,23 @@ import java.util.stream.Stream;
 final class ClusterStatusView {
   private ClusterStatusView() {}
 
-  static String json(Cluster.Roll roll, List<WorldAdmin.Host> hosts) {
+  static String json(ClusterAdmin.Membership membership, List<WorldAdmin.Host> hosts) {
     return JsonWriter.toText(
         JsonObject.of(
-            "members", roll.members().stream().map(ClusterStatusView::toJson).toList(),
+            "members", membership.members().stream().map(ClusterStatusView::toJson).toList(),
             "hosts",
                 hosts.stream()
                     .filter(host -> host.connected() || host.live())
                     .map(WorldAdmin.Host::name)
                     .toList(),
             "known_hosts", hosts.stream().map(ClusterStatusView::toJson).toList(),
-            "spares", roll.spares(),
-            "problems", roll.problemsOfHosts(),
-            "ideal_size", roll.idealSize(),
-            "error", roll.problem()));
+            "spares", membership.spares(),
+            "problems", membership.problemsOfHosts(),
+            "ideal_size", membership.idealSize(),
+            "error", membership.problem()));
   }
 
-  private static JsonObject toJson(Cluster.Member member) {
+  private static JsonObject toJson(ClusterAdmin.Member member) {
     return JsonObject.of(
         "name", member.name(),
         "voting", member.voting(),
@@ -48,21 +48,23 @@ final class ClusterStatusView {
         "exports", host.exports());
   }
 
-  static String text(Cluster.Roll roll, List<WorldAdmin.Host> hosts) {
+  static String text(ClusterAdmin.Membership membership, List<WorldAdmin.Host> hosts) {
     List<String> lines = new ArrayList<>();
-    roll.problem().ifPresent(lines::add);
+    membership.problem().ifPresent(lines::add);
     int width =
         Stream.concat(
-                roll.members().stream().map(Cluster.Member::name),
+                membership.members().stream().map(ClusterAdmin.Member::name),
                 hosts.stream().map(WorldAdmin.Host::name))
             .mapToInt(String::length)
             .reduce(1, Math::max);
     String row = "  %-" + width + "s  %-9s  %-9s  %s";
-    if (!roll.members().isEmpty()) {
+    if (!membership.members().isEmpty()) {
       lines.add(
-          "members" + roll.idealSize().map(size -> " (ideally " + size + ")").orElse("") + ":");
+          "members"
+              + membership.idealSize().map(size -> " (ideally " + size + ")").orElse("")
+              + ":");
     }
-    for (Cluster.Member member : roll.members()) {
+    for (ClusterAdmin.Member member : membership.members()) {
       String role = member.leader() ? "leader" : member.voting() ? "voter" : "learner";
       String state = member.healthy() ? "healthy" : member.answers() ? "no quorum" : "silent";
       lines.add(row.formatted(member.name(), role, state, String.join(",", urlsOf(member))));
@@ -75,15 +77,18 @@ final class ClusterStatusView {
       String exports = host.exports() + (host.exports() == 1 ? " export" : " exports");
       lines.add(
           row.formatted(
-              host.name(), state, exports, roll.spares().contains(host.name()) ? "spare" : ""));
+              host.name(),
+              state,
+              exports,
+              membership.spares().contains(host.name()) ? "spare" : ""));
     }
-    roll.problemsOfHosts().forEach((host, why) -> lines.add(host + ": " + why));
+    membership.problemsOfHosts().forEach((host, why) -> lines.add(host + ": " + why));
     return lines.stream()
         .map(line -> PlainText.escape(line).stripTrailing())
         .collect(Collectors.joining("\n"));
   }
 
-  private static List<String> urlsOf(Cluster.Member member) {
+  private static List<String> urlsOf(ClusterAdmin.Member member) {
     return member.clientUrls().stream().map(Object::toString).toList();
   }
 }

@@ -4,7 +4,7 @@ import dev.tend.api.Failure;
 import dev.tend.api.Log;
 import dev.tend.api.Subscription;
 import dev.tend.api.machine.Machine;
-import dev.tend.host.Deployer;
+import dev.tend.host.PluginDeployer;
 import dev.tend.host.registry.PluginRegistry;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,7 +21,7 @@ import org.osgi.service.component.runtime.ServiceComponentRuntime;
 
 /** Wires a deployment. A command that finds no jar, and will not wait for one, loads none of it. */
 @Component
-public final class FolderDeployer implements Deployer {
+public final class FolderDeployer implements PluginDeployer {
   private final BundleContext context;
   private final PluginRegistry registry;
   private final Machine machine;
@@ -52,11 +52,11 @@ public final class FolderDeployer implements Deployer {
               : Path.of(context.getProperty("tend.home")).toRealPath().resolve("deploy");
       registry.setDeployFolder(folder);
       if (named.isPresent()) {
-        examine(folder, log);
+        checkNamedFolder(folder, log);
       }
       // The kept copy of a deleted jar must go, or it would stand in for the next of that name.
-      boolean tidies = use == Use.KEEP && Files.exists(prefix.resolve(LastGoodJars.FOLDER));
-      if (use != Use.FOLLOW && !tidies && DeployFolderReader.jarsIn(folder).isEmpty()) {
+      boolean cleansUp = use == Use.KEEP && Files.exists(prefix.resolve(LastGoodJars.FOLDER));
+      if (use != Use.FOLLOW && !cleansUp && DeployFolderReader.jarsIn(folder).isEmpty()) {
         return () -> {};
       }
       exceptionLogger = new UncaughtExceptionLogger(log);
@@ -97,7 +97,7 @@ public final class FolderDeployer implements Deployer {
     }
   }
 
-  private void examine(Path folder, Log log)
+  private void checkNamedFolder(Path folder, Log log)
       throws JarRefusedException, IOException, InterruptedException {
     if (Files.exists(folder)) {
       new OwnershipCheck(machine).check(folder);

@@ -68,11 +68,11 @@ final class LastGoodJars {
   private void write(String name, CachedJar jar) throws IOException, InterruptedException {
     Files.createDirectories(
         folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-    try (Folder held = (Folder) machine.disk().find(folder.toRealPath()).orElseThrow();
+    try (Folder pinned = (Folder) machine.disk().find(folder.toRealPath()).orElseThrow();
         InputStream content = Files.newInputStream(jar.copy());
-        Draft draft = held.draft(name, content, Access.KEEP.withMode(0600))) {
+        Draft draft = pinned.draft(name, content, Access.KEEP.withMode(0600))) {
       draft.commit();
-      held.sync();
+      pinned.sync();
     }
   }
 }

@@ -1,7 +1,7 @@
 package dev.tend.host.registry;
 
 import dev.tend.api.Failure;
-import dev.tend.host.Features;
+import dev.tend.host.FeatureStarter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,8 +19,8 @@ import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 
 /** Starts features from the distribution, where each is a folder in {@code lib/features}. */
-@Component(service = {Features.class, ShippedFeatures.class})
-public final class ShippedFeatures implements Features {
+@Component(service = {FeatureStarter.class, ShippedFeatures.class})
+public final class ShippedFeatures implements FeatureStarter {
   private final BundleContext context;
   private final Path featuresFolder;
   private final Set<String> started = new HashSet<>();

@@ -4,7 +4,7 @@ import dev.tend.api.Failure;
 import dev.tend.api.world.Store;
 import dev.tend.engine.WorldChoice;
 import dev.tend.engine.world.WorldLink;
-import dev.tend.host.Features;
+import dev.tend.host.FeatureStarter;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.ServiceReference;
 import org.osgi.service.component.annotations.Activate;
@@ -15,10 +15,10 @@ import org.osgi.service.component.annotations.Reference;
 @Component
 public final class ShippedWorlds implements WorldLink.Opener {
   private final BundleContext context;
-  private final Features features;
+  private final FeatureStarter features;
 
   @Activate
-  public ShippedWorlds(BundleContext context, @Reference Features features) {
+  public ShippedWorlds(BundleContext context, @Reference FeatureStarter features) {
     this.context = context;
     this.features = features;
   }

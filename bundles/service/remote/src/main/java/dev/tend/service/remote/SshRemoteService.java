@@ -11,9 +11,9 @@ import dev.tend.control.spi.RemoteService;
 import dev.tend.control.spi.RolloutRequest;
 import dev.tend.engine.inner.InnerEngine;
 import dev.tend.engine.spi.Plugins;
-import dev.tend.host.Deployer;
-import dev.tend.host.Features;
-import dev.tend.host.cluster.Authority;
+import dev.tend.host.FeatureStarter;
+import dev.tend.host.PluginDeployer;
+import dev.tend.host.cluster.CredentialIssuer;
 import dev.tend.service.remote.child.RemoteChild;
 import dev.tend.service.remote.initiator.RolloutContext;
 import dev.tend.service.remote.initiator.RolloutCoordinator;
@@ -40,8 +40,8 @@ public final class SshRemoteService implements RemoteService {
   private final InnerEngine engine;
   private final Plugins plugins;
   private final Machine machine;
-  private final Deployer deployer;
-  private final Features features;
+  private final PluginDeployer deployer;
+  private final FeatureStarter features;
   private final Path installation;
 
   @Activate
@@ -50,8 +50,8 @@ public final class SshRemoteService implements RemoteService {
       @Reference InnerEngine engine,
       @Reference Plugins plugins,
       @Reference Machine machine,
-      @Reference Deployer deployer,
-      @Reference Features features) {
+      @Reference PluginDeployer deployer,
+      @Reference FeatureStarter features) {
     this.context = context;
     this.engine = engine;
     this.plugins = plugins;
@@ -83,7 +83,9 @@ public final class SshRemoteService implements RemoteService {
   private Map<String, Path> issue(Path folder, List<String> hosts)
       throws IOException, InterruptedException {
     features.start("etcd");
-    return context.getService(context.getServiceReference(Authority.class)).issue(folder, hosts);
+    return context
+        .getService(context.getServiceReference(CredentialIssuer.class))
+        .issue(folder, hosts);
   }
 
   @Override

@@ -5,7 +5,7 @@ import dev.tend.api.Signal;
 import dev.tend.api.Subscription;
 import dev.tend.api.world.Store;
 import dev.tend.api.world.StoreContext;
-import dev.tend.host.cluster.Cluster;
+import dev.tend.host.cluster.ClusterAdmin;
 import dev.tend.world.cluster.config.ClusterConfig;
 import dev.tend.world.cluster.config.ClusterDirectory;
 import dev.tend.world.cluster.config.ClusterStateFile;
@@ -27,7 +27,7 @@ import java.util.OptionalLong;
  * The store of a host in a cluster. It also carries out the operator's {@code tend cluster}
  * commands.
  */
-final class ClusterStore implements Store, Cluster {
+final class ClusterStore implements Store, ClusterAdmin {
   private final StoreContext context;
   private final ClusterConfig config;
   private final ClusterStateFile stateFile;
@@ -106,10 +106,10 @@ final class ClusterStore implements Store, Cluster {
   }
 
   @Override
-  public Roll roll() throws InterruptedException {
+  public Membership membership() throws InterruptedException {
     return switch (survey()) {
       case QuorumFinder.Quorum(ClusterView view, _) ->
-          new Roll(
+          new Membership(
               view.members().stream()
                   .map(member ->
                       describe(
@@ -122,7 +122,7 @@ final class ClusterStore implements Store, Cluster {
               view.problemsOfHosts(),
               view.full() ? Optional.of(ClusterView.FULL) : Optional.empty());
       case QuorumFinder.Unavailable unavailable ->
-          new Roll(
+          new Membership(
               unavailable.members().stream()
                   .map(member -> describe(member, member.label(), 0))
                   .toList(),
@@ -153,7 +153,7 @@ final class ClusterStore implements Store, Cluster {
   }
 
   @Override
-  public boolean expel(String host) throws Failure, InterruptedException {
+  public boolean removeDeadMember(String host) throws Failure, InterruptedException {
     refuseUnderNoop();
     ClusterView view = view();
     List<ClusterMember> members =

@@ -6,7 +6,7 @@ import dev.tend.control.output.Console;
 import dev.tend.control.output.OutputLine;
 import dev.tend.control.spi.InitiatorLink;
 import dev.tend.engine.inner.InnerRun;
-import dev.tend.host.Deployer;
+import dev.tend.host.PluginDeployer;
 import dev.tend.service.remote.protocol.Message;
 import dev.tend.service.remote.protocol.MessageChannel;
 import dev.tend.service.remote.transfer.FileReceiver;
@@ -43,7 +43,7 @@ public final class RemoteChild implements InitiatorLink {
   private List<String> words = List.of();
   private boolean installs;
 
-  private RemoteChild(Folders folders, Machine machine, Deployer deployer, Runnable interrupt)
+  private RemoteChild(Folders folders, Machine machine, PluginDeployer deployer, Runnable interrupt)
       throws IOException {
     receiver = new FileReceiver(folders.work(), folders.kept());
     channel =
@@ -55,7 +55,11 @@ public final class RemoteChild implements InitiatorLink {
   }
 
   public static RemoteChild awaitCommandLine(
-      Folders folders, List<String> facts, Machine machine, Deployer deployer, Runnable interrupt)
+      Folders folders,
+      List<String> facts,
+      Machine machine,
+      PluginDeployer deployer,
+      Runnable interrupt)
       throws IOException, InterruptedException {
     // A plugin that prints must not garble the messages.
     System.setOut(System.err);

@@ -4,7 +4,7 @@ import dev.tend.api.Failure;
 import dev.tend.control.view.OutcomeCounts;
 import dev.tend.engine.Status;
 import dev.tend.engine.inner.InnerControl;
-import dev.tend.host.Deployer;
+import dev.tend.host.PluginDeployer;
 import dev.tend.service.remote.protocol.Message;
 import dev.tend.service.remote.protocol.MessageChannel;
 import java.time.Duration;
@@ -16,11 +16,11 @@ final class StatusReporter {
   private static final Duration POLL_INTERVAL = Duration.ofSeconds(1);
 
   private final MessageChannel channel;
-  private final Deployer deployer;
+  private final PluginDeployer deployer;
   private final CompletableFuture<InnerControl> control = new CompletableFuture<>();
   private @Nullable Message lastSent;
 
-  StatusReporter(MessageChannel channel, Deployer deployer) {
+  StatusReporter(MessageChannel channel, PluginDeployer deployer) {
     this.channel = channel;
     this.deployer = deployer;
   }

@@ -4,7 +4,7 @@ import dev.tend.api.Failure;
 import dev.tend.control.spi.RolloutRequest;
 import dev.tend.engine.WorldChoice;
 import dev.tend.engine.world.WorldLink;
-import dev.tend.host.cluster.Authority;
+import dev.tend.host.cluster.CredentialIssuer;
 import dev.tend.kit.disk.FileTrees;
 import dev.tend.service.remote.ssh.SshConnection;
 import dev.tend.service.remote.ssh.SshException;
@@ -47,7 +47,7 @@ public final class WorldTunnel implements AutoCloseable {
     options = new HashMap<>(initiator.world().options());
   }
 
-  public static WorldTunnel open(RolloutRequest.Initiator initiator, Authority authority)
+  public static WorldTunnel open(RolloutRequest.Initiator initiator, CredentialIssuer authority)
       throws IOException, InterruptedException {
     WorldTunnel tunnel = new WorldTunnel(initiator);
     if (!tunnel.isTunnelled()) {
@@ -82,7 +82,7 @@ public final class WorldTunnel implements AutoCloseable {
    * Hosts get only credentials that are made for this run. Either a server is started with those,
    * or a relay takes them and speaks to the cluster with the initiator's own.
    */
-  private void prepare(Authority authority) throws IOException, InterruptedException {
+  private void prepare(CredentialIssuer authority) throws IOException, InterruptedException {
     boolean joins = options.containsKey(SEEDS) || options.containsKey(CREDENTIALS);
     boolean http =
         Stream.concat(urls(CLIENT_URLS), urls(SERVER_URLS))
@@ -127,7 +127,7 @@ public final class WorldTunnel implements AutoCloseable {
     }
   }
 
-  private Path issue(Authority authority, String addresses)
+  private Path issue(CredentialIssuer authority, String addresses)
       throws IOException, InterruptedException {
     Path folder = Files.createTempDirectory("tend-credentials-");
     temporaryPaths.add(folder);

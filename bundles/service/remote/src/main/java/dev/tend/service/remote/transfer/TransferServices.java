@@ -3,7 +3,7 @@ package dev.tend.service.remote.transfer;
 import dev.tend.api.machine.Machine;
 import dev.tend.api.travel.Portable;
 import dev.tend.engine.inner.InnerEngine;
-import dev.tend.host.Deployer;
+import dev.tend.host.PluginDeployer;
 import java.nio.file.Path;
 
 /** The services and the cache with which the initiator builds every host's manifest. */
@@ -11,6 +11,6 @@ public record TransferServices(
     Portable gapi,
     InnerEngine engine,
     Machine machine,
-    Deployer deployer,
+    PluginDeployer deployer,
     Path deployFolder,
     DigestCache digests) {}

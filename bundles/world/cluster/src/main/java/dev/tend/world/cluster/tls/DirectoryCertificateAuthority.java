@@ -4,7 +4,7 @@ import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Machine;
-import dev.tend.host.cluster.Authority;
+import dev.tend.host.cluster.CredentialIssuer;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -25,7 +25,7 @@ import org.osgi.service.component.annotations.Reference;
 
 /** A CA in {@code ca/} of a folder, and what it has issued in {@code hosts/NAME/}. */
 @Component
-public final class DirectoryCertificateAuthority implements Authority {
+public final class DirectoryCertificateAuthority implements CredentialIssuer {
   private static final FileAttribute<?> PRIVATE =
       PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
 

@@ -8,7 +8,7 @@ import org.osgi.annotation.versioning.ProviderType;
 
 /** The service that issues credentials. The feature {@code etcd} offers it. */
 @ProviderType
-public interface Authority {
+public interface CredentialIssuer {
   /**
    * Issues credentials from the CA in the folder, and makes that first if there is none.
    *

@@ -9,7 +9,7 @@ import org.osgi.annotation.versioning.ProviderType;
 
 /** Loads the plugins of a deploy folder. */
 @ProviderType
-public interface Deployer {
+public interface PluginDeployer {
   /** What a command does with the folder. */
   enum Use {
     /** Loads it once, and writes nothing. */

@@ -9,7 +9,7 @@ import org.osgi.annotation.versioning.ProviderType;
 
 /** The servers behind a World. The store of the World "etcd" is one. For any thread. */
 @ProviderType
-public interface Cluster {
+public interface ClusterAdmin {
   /**
    * One server.
    *
@@ -31,19 +31,19 @@ public interface Cluster {
    * @param problemsOfHosts what keeps volunteers from taking part as they should, by their names
    * @param problem why no server with quorum was found
    */
-  record Roll(
+  record Membership(
       List<Member> members,
       Optional<Integer> idealSize,
       List<String> spares,
       Map<String, String> problemsOfHosts,
       Optional<String> problem) {}
 
-  Roll roll() throws InterruptedException;
+  Membership membership() throws InterruptedException;
 
   void resize(int idealSize) throws Failure, InterruptedException;
 
   /** Removes the host's server, which must be dead. Returns false if it has none. */
-  boolean expel(String host) throws Failure, InterruptedException;
+  boolean removeDeadMember(String host) throws Failure, InterruptedException;
 
   /** Has this prefix's server become the only member, now or when it next starts. */
   void recover() throws Failure, InterruptedException;
