@@ -12,7 +12,7 @@ import dev.tend.gapi.puppet.catalog.CatalogItem;
 import dev.tend.gapi.puppet.catalog.PuppetCatalog;
 import dev.tend.gapi.puppet.graph.GraphAssembler;
 import dev.tend.gapi.puppet.translate.CatalogTranslator;
-import dev.tend.gapi.puppet.translate.Handling;
+import dev.tend.gapi.puppet.translate.ItemHandling;
 import dev.tend.gapi.puppet.translate.ModuleFiles;
 import dev.tend.gapi.puppet.translate.TranslationContext;
 import dev.tend.kit.json.JsonObject;
@@ -162,7 +162,7 @@ final class CatalogLoad implements AutoCloseable {
     TranslationContext context =
         new TranslationContext(
             catalog, intervalIn(installation), moduleFiles(catalog, installation), triggers::read);
-    Map<CatalogItem, Handling> handlings = CatalogTranslator.translate(context);
+    Map<CatalogItem, ItemHandling> handlings = CatalogTranslator.translate(context);
     HandedOverResources handedOver =
         new HandedOverResources(
             arguments, context, handlings, Optional.of(catalog.environment()).filter(_ -> isAgent));

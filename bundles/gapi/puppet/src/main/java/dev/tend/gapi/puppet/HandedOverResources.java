@@ -13,7 +13,7 @@ import dev.tend.gapi.puppet.catalog.PuppetCatalog;
 import dev.tend.gapi.puppet.graph.Relationship;
 import dev.tend.gapi.puppet.graph.RelationshipFinder;
 import dev.tend.gapi.puppet.translate.FileSources;
-import dev.tend.gapi.puppet.translate.Handling;
+import dev.tend.gapi.puppet.translate.ItemHandling;
 import dev.tend.gapi.puppet.translate.ModuleFiles;
 import dev.tend.gapi.puppet.translate.TranslationContext;
 import dev.tend.kit.json.JsonObject;
@@ -46,7 +46,7 @@ final class HandedOverResources {
   HandedOverResources(
       PuppetArguments arguments,
       TranslationContext context,
-      Map<CatalogItem, Handling> handlings,
+      Map<CatalogItem, ItemHandling> handlings,
       Optional<String> environment)
       throws InterruptedException {
     catalog = context.catalog();
@@ -55,7 +55,7 @@ final class HandedOverResources {
     setup = new LinkedHashMap<>(Map.of("settings", arguments.settings()));
     environment.ifPresent(name -> setup.put("environment", name));
     handlings.forEach((item, handling) -> {
-      if (handling instanceof Handling.HandedOver) {
+      if (handling instanceof ItemHandling.HandedOver) {
         handed.add(item);
       }
     });
@@ -71,11 +71,11 @@ final class HandedOverResources {
   }
 
   /** Native resources need only be found there, so their content and secrets are left out. */
-  private void describe(Map<CatalogItem, Handling> handlings) {
+  private void describe(Map<CatalogItem, ItemHandling> handlings) {
     boolean needsFragments = handed.stream().anyMatch(item -> item.is("Concat_file"));
     for (CatalogItem item : catalog.items()) {
       JsonObject data = item.withoutRelationships();
-      if (handlings.get(item) instanceof Handling.HandedOver
+      if (handlings.get(item) instanceof ItemHandling.HandedOver
           || (needsFragments && item.is("Concat_fragment"))) {
         visibleResources.add(data);
         catalogIsSecret |= item.holdsSecret();
@@ -130,7 +130,7 @@ final class HandedOverResources {
     return RelationshipFinder.find(catalog, otherNames, automatic);
   }
 
-  Handling.TendResource declare(CatalogItem item) {
+  ItemHandling.TendResource declare(CatalogItem item) {
     Map<String, Object> fields = new LinkedHashMap<>(setup);
     JsonObject resource = item.withoutRelationships();
     JsonObject parameters = resource.object("parameters");
@@ -159,7 +159,7 @@ final class HandedOverResources {
             .map(List::of)
             .orElseGet(() -> analysis.object("files").list(item.toString(), String.class)));
     fields.put("sources", sources.getOrDefault(item, List.of()));
-    return new Handling.TendResource(KIND, item.toString(), fields);
+    return new ItemHandling.TendResource(KIND, item.toString(), fields);
   }
 
   /**

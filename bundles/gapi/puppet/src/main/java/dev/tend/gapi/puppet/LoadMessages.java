@@ -3,7 +3,7 @@ package dev.tend.gapi.puppet;
 import dev.tend.api.Log;
 import dev.tend.gapi.puppet.catalog.CatalogItem;
 import dev.tend.gapi.puppet.catalog.PuppetCatalog;
-import dev.tend.gapi.puppet.translate.Handling;
+import dev.tend.gapi.puppet.translate.ItemHandling;
 import dev.tend.service.puppet.PuppetReply;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -49,10 +49,10 @@ final class LoadMessages {
   }
 
   /** Logs how many resources are native, and why each other one is not. */
-  void summarize(Map<CatalogItem, Handling> handlings) {
+  void summarize(Map<CatalogItem, ItemHandling> handlings) {
     List<String> reasons = new ArrayList<>();
     handlings.forEach((item, handling) -> {
-      if (handling instanceof Handling.HandedOver(String reason)) {
+      if (handling instanceof ItemHandling.HandedOver(String reason)) {
         reasons.add("\n" + item.place() + ": " + item + ": " + reason);
       }
     });
@@ -64,7 +64,7 @@ final class LoadMessages {
                 : "; Puppet itself handles the rest:" + String.join("", reasons)));
     // The concat module asks for backups by default, so they are no reason to hand a file over.
     handlings.forEach((item, handling) -> {
-      if (handling instanceof Handling.Native
+      if (handling instanceof ItemHandling.Native
           && item.parameters().text("backup").equals("puppet")) {
         info("the old content of concat files is not copied to Puppet's local filebucket");
       }

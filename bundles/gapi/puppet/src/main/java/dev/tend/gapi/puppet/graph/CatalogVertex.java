@@ -1,7 +1,7 @@
 package dev.tend.gapi.puppet.graph;
 
 import dev.tend.gapi.puppet.catalog.CatalogItem;
-import dev.tend.gapi.puppet.translate.Handling;
+import dev.tend.gapi.puppet.translate.ItemHandling;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -9,7 +9,7 @@ import java.util.Map;
 final class CatalogVertex {
   final CatalogItem item;
   final String name;
-  final Handling handling;
+  final ItemHandling handling;
 
   /** Its resource's position in manifest order. */
   final int position;
@@ -17,7 +17,7 @@ final class CatalogVertex {
   final Map<CatalogVertex, Boolean> before = new LinkedHashMap<>();
   final Map<CatalogVertex, Boolean> after = new LinkedHashMap<>();
 
-  CatalogVertex(CatalogItem item, String suffix, Handling handling, int position) {
+  CatalogVertex(CatalogItem item, String suffix, ItemHandling handling, int position) {
     this.item = item;
     this.name = item + suffix;
     this.handling = handling;
@@ -25,7 +25,7 @@ final class CatalogVertex {
   }
 
   boolean isPassive() {
-    return handling instanceof Handling.Passive;
+    return handling instanceof ItemHandling.Passive;
   }
 
   void precede(CatalogVertex later, boolean refreshes) {
@@ -48,11 +48,12 @@ final class CatalogVertex {
   /** Whether a refresh that reaches it has any effect. */
   boolean usesRefresh() {
     return switch (handling) {
-      case Handling.Passive passive -> passive == Handling.Passive.RELAY && refreshesOthers();
-      case Handling.HandedOver _ -> true;
-      case Handling.Native own ->
-          own.refresh() == Handling.Refresh.TAKEN
-              || (own.refresh() == Handling.Refresh.ONLY_PASSED_ON && refreshesOthers());
+      case ItemHandling.Passive passive ->
+          passive == ItemHandling.Passive.RELAY && refreshesOthers();
+      case ItemHandling.HandedOver _ -> true;
+      case ItemHandling.Native own ->
+          own.refresh() == ItemHandling.Refresh.TAKEN
+              || (own.refresh() == ItemHandling.Refresh.ONLY_PASSED_ON && refreshesOthers());
     };
   }
 

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.gapi.puppet.catalog.CatalogItem;
 import dev.tend.gapi.puppet.catalog.PuppetCatalog;
-import dev.tend.gapi.puppet.translate.Handling;
+import dev.tend.gapi.puppet.translate.ItemHandling;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -27,7 +27,7 @@ final class ContainerExpansion {
 
   /** The vertices in the order in which Puppet would apply them, without needless ones. */
   static List<CatalogVertex> of(
-      PuppetCatalog catalog, Map<CatalogItem, Handling> handlings, List<Relationship> relations)
+      PuppetCatalog catalog, Map<CatalogItem, ItemHandling> handlings, List<Relationship> relations)
       throws InvalidGraphException {
     List<CatalogVertex> order = sortLikePuppet(expand(catalog, handlings, relations));
     dropUnusedRefreshes(order);
@@ -35,7 +35,9 @@ final class ContainerExpansion {
   }
 
   private static List<CatalogVertex> expand(
-      PuppetCatalog catalog, Map<CatalogItem, Handling> handlings, List<Relationship> relations) {
+      PuppetCatalog catalog,
+      Map<CatalogItem, ItemHandling> handlings,
+      List<Relationship> relations) {
     List<CatalogVertex> vertices = new ArrayList<>();
     Map<CatalogItem, CatalogVertex> starts = new HashMap<>();
     Map<CatalogItem, CatalogVertex> ends = new HashMap<>();

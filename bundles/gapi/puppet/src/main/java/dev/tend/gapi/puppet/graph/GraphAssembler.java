@@ -8,7 +8,7 @@ import dev.tend.api.graph.ResourceId;
 import dev.tend.api.graph.Value;
 import dev.tend.gapi.puppet.catalog.CatalogItem;
 import dev.tend.gapi.puppet.catalog.PuppetCatalog;
-import dev.tend.gapi.puppet.translate.Handling;
+import dev.tend.gapi.puppet.translate.ItemHandling;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,7 +26,9 @@ public final class GraphAssembler {
    * @param keepsOrder whether the first pass follows the manifest
    */
   public record Options(
-      Function<CatalogItem, Handling.TendResource> handOver, boolean noop, boolean keepsOrder) {}
+      Function<CatalogItem, ItemHandling.TendResource> handOver,
+      boolean noop,
+      boolean keepsOrder) {}
 
   /**
    * The resources that stand for one vertex.
@@ -44,7 +46,7 @@ public final class GraphAssembler {
 
   public GraphAssembler(
       PuppetCatalog catalog,
-      Map<CatalogItem, Handling> handlings,
+      Map<CatalogItem, ItemHandling> handlings,
       List<Relationship> relations,
       Options options)
       throws InvalidGraphException {
@@ -69,7 +71,7 @@ public final class GraphAssembler {
   }
 
   private Chain chainOf(CatalogVertex vertex) {
-    if (vertex.handling instanceof Handling.Native translated) {
+    if (vertex.handling instanceof ItemHandling.Native translated) {
       return nativeChain(vertex, translated);
     }
     ResourceId id =
@@ -79,7 +81,7 @@ public final class GraphAssembler {
     return new Chain(List.of(id), List.of(id), id);
   }
 
-  private Chain nativeChain(CatalogVertex vertex, Handling.Native translated) {
+  private Chain nativeChain(CatalogVertex vertex, ItemHandling.Native translated) {
     Place place = vertex.item.place();
     List<ResourceId> working = new ArrayList<>(List.of(declare(vertex, translated.main())));
     if (vertex.isRefreshed() && translated.refresher().isPresent()) {
@@ -87,7 +89,7 @@ public final class GraphAssembler {
       edges.add(new Edge(working.getFirst(), working.getLast(), Edge.Type.ORDER, place));
     }
     List<ResourceId> refreshed = new ArrayList<>();
-    if (translated.refresh() == Handling.Refresh.TAKEN) {
+    if (translated.refresh() == ItemHandling.Refresh.TAKEN) {
       refreshed.add(working.getLast());
     }
     if (!vertex.isRefreshed() || !vertex.refreshesOthers()) {
@@ -100,11 +102,11 @@ public final class GraphAssembler {
     return new Chain(working, refreshed, relay);
   }
 
-  private static Handling.TendResource anchor(String name) {
-    return new Handling.TendResource("anchor", name, Map.of());
+  private static ItemHandling.TendResource anchor(String name) {
+    return new ItemHandling.TendResource("anchor", name, Map.of());
   }
 
-  private ResourceId declare(CatalogVertex vertex, Handling.TendResource part) {
+  private ResourceId declare(CatalogVertex vertex, ItemHandling.TendResource part) {
     Map<String, Object> meta = new LinkedHashMap<>(part.meta());
     // Puppet's autorequires are already among the edges, and Tend must add none of its own.
     meta.put("autoedge", false);
@@ -135,7 +137,7 @@ public final class GraphAssembler {
     for (Map.Entry<CatalogVertex, Chain> next : chains.entrySet()) {
       CatalogVertex vertex = next.getKey();
       boolean independent =
-          vertex.handling instanceof Handling.Native translated && translated.independent();
+          vertex.handling instanceof ItemHandling.Native translated && translated.independent();
       for (ResourceId id : vertex.isPassive() ? List.<ResourceId>of() : next.getValue().working()) {
         if (!independent || !rowIsIndependent) {
           earlier = row;

@@ -18,16 +18,16 @@ public final class CatalogTranslator {
   private CatalogTranslator() {}
 
   /** The result is in manifest order. */
-  public static Map<CatalogItem, Handling> translate(TranslationContext context)
+  public static Map<CatalogItem, ItemHandling> translate(TranslationContext context)
       throws InvalidGraphException, InterruptedException {
     Map<String, TypeTranslator> translators = translators(context.catalog());
-    Map<CatalogItem, Handling> handlings = new LinkedHashMap<>();
+    Map<CatalogItem, ItemHandling> handlings = new LinkedHashMap<>();
     List<Problem> problems = new ArrayList<>();
     for (CatalogItem item : context.catalog().items()) {
       try {
         handlings.put(item, handle(item, translators.get(item.type()), context));
       } catch (Untranslatable e) {
-        handlings.put(item, new Handling.HandedOver(String.valueOf(e.getMessage())));
+        handlings.put(item, new ItemHandling.HandedOver(String.valueOf(e.getMessage())));
       } catch (InvalidGraphException e) {
         problems.addAll(e.problems());
       }
@@ -43,7 +43,7 @@ public final class CatalogTranslator {
     ManagedPaths paths = new ManagedPaths(catalog);
     DefaultProviders providers = DefaultProviders.ofThisMachine();
     return Map.ofEntries(
-        entry("Anchor", (_, _) -> Handling.Passive.RELAY),
+        entry("Anchor", (_, _) -> ItemHandling.Passive.RELAY),
         entry(
             "File",
             (resource, context) -> new FileTranslator(resource, context, paths).translate()),
@@ -56,21 +56,21 @@ public final class CatalogTranslator {
         entry("Group", new GroupTranslator()));
   }
 
-  private static Handling handle(
+  private static ItemHandling handle(
       CatalogItem item, @Nullable TypeTranslator translator, TranslationContext context)
       throws Untranslatable, InvalidGraphException, InterruptedException {
     if (item.isContainer()) {
-      return Handling.Passive.RELAY;
+      return ItemHandling.Passive.RELAY;
     }
     if (item.is("Concat_fragment") || item.is("Schedule") || item.is("Filebucket")) {
-      return Handling.Passive.MUTE;
+      return ItemHandling.Passive.SILENT;
     }
     DeletionPathCheck.requirePlain(item);
     if (translator == null) {
       throw new Untranslatable("Tend has no kind for its type");
     }
     AttributeReader attributes = new AttributeReader(item);
-    Handling handling = translator.translate(attributes, context);
+    ItemHandling handling = translator.translate(attributes, context);
     attributes.requireAllRead();
     return handling;
   }

@@ -45,7 +45,7 @@ final class ConcatTranslator implements TypeTranslator {
   }
 
   @Override
-  public Handling translate(AttributeReader resource, TranslationContext context)
+  public ItemHandling translate(AttributeReader resource, TranslationContext context)
       throws Untranslatable, InvalidGraphException, InterruptedException {
     FileBuilder draft = new FileBuilder(resource, paths);
     resource.allowOnly("ensure", "present", "absent");

@@ -33,7 +33,7 @@ record ExecTranslator(ManagedPaths paths) implements TypeTranslator {
           "APT_LISTCHANGES_FRONTEND", "none");
 
   @Override
-  public Handling translate(AttributeReader resource, TranslationContext context)
+  public ItemHandling translate(AttributeReader resource, TranslationContext context)
       throws Untranslatable, InvalidGraphException {
     String title = resource.item.title();
     if (resource.has("name")) {
@@ -57,16 +57,16 @@ record ExecTranslator(ManagedPaths paths) implements TypeTranslator {
         refreshed.putAll(Map.of("cmd", other, "returns", ANY_STATUS, "log_output", "never")));
     resource.allowOnly("refreshonly", "true", "false");
     if (resource.flag("refreshonly", false)) {
-      return new Handling.Native("exec", resource.item, refreshed, Handling.Refresh.TAKEN);
+      return new ItemHandling.Native("exec", resource.item, refreshed, ItemHandling.Refresh.TAKEN);
     }
     fields.put("every", context.runInterval());
     // If a File deletes the path that it creates, watching that path would loop for ever.
     boolean undone = resource.texts("creates").stream().map(Path::of).anyMatch(paths::removes);
-    return new Handling.Native(
-        new Handling.TendResource(
+    return new ItemHandling.Native(
+        new ItemHandling.TendResource(
             "exec", title, fields, undone ? Map.of("poll", context.runInterval()) : Map.of()),
-        Handling.Refresh.TAKEN,
-        Optional.of(new Handling.TendResource("exec", title + " (on refresh)", refreshed)),
+        ItemHandling.Refresh.TAKEN,
+        Optional.of(new ItemHandling.TendResource("exec", title + " (on refresh)", refreshed)),
         false);
   }
 

@@ -77,7 +77,7 @@ final class FileBuilder {
     return validation.isPresent();
   }
 
-  Handling withContent(Value content) throws Untranslatable {
+  ItemHandling withContent(Value content) throws Untranslatable {
     if (content instanceof Value.Text text
         && text.text().indexOf('{') >= 0
         && CHECKSUM.matcher(text.text()).find()) {
@@ -86,7 +86,7 @@ final class FileBuilder {
     return with("content", content).finishWithContent(true);
   }
 
-  Handling withSource(Path source, boolean fixed) throws Untranslatable {
+  ItemHandling withSource(Path source, boolean fixed) throws Untranslatable {
     return copying(source).finishWithContent(fixed);
   }
 
@@ -97,7 +97,7 @@ final class FileBuilder {
     return with("source", source.toString()).with("mirror", false).withPuppetsUmask();
   }
 
-  private Handling finishWithContent(boolean fixed) throws Untranslatable {
+  private ItemHandling finishWithContent(boolean fixed) throws Untranslatable {
     if (validation.isPresent()) {
       fields.put("validate", validator(validation.get()));
     }
@@ -128,11 +128,11 @@ final class FileBuilder {
   }
 
   /** A regular file whose content is not managed. */
-  Handling anyContent() throws Untranslatable {
+  ItemHandling anyContent() throws Untranslatable {
     return withPuppetsUmask().finish(path, false);
   }
 
-  Handling link(String target) throws Untranslatable {
+  ItemHandling link(String target) throws Untranslatable {
     if (target.isEmpty() || target.equals("notlink") || target.contains("\0")) {
       throw resource.unsupported("target");
     }
@@ -143,7 +143,7 @@ final class FileBuilder {
     return with("target", target).finish(path, false);
   }
 
-  Handling folder(boolean recurses) throws Untranslatable {
+  ItemHandling folder(boolean recurses) throws Untranslatable {
     if (recurses) {
       if (path.equals("/")) {
         throw new Untranslatable("Tend does not recurse from /");
@@ -166,7 +166,7 @@ final class FileBuilder {
     return with("state", "optional").with("mismatch", "keep");
   }
 
-  Handling absent(boolean force) throws Untranslatable {
+  ItemHandling absent(boolean force) throws Untranslatable {
     if (!replaces) {
       // Puppet then takes whatever exists to be in order.
       return asFound().anyContent();
@@ -176,13 +176,13 @@ final class FileBuilder {
     return (force ? with("recurse", true) : with("mismatch", "keep")).finish(path, false);
   }
 
-  private Handling finish(String name, boolean independent) throws Untranslatable {
+  private ItemHandling finish(String name, boolean independent) throws Untranslatable {
     if (path.equals("/") && !fields.containsKey("parents")) {
       throw new Untranslatable("Tend manages / only with ensure => directory");
     }
-    return new Handling.Native(
-        new Handling.TendResource("file", name, fields),
-        Handling.Refresh.IGNORED,
+    return new ItemHandling.Native(
+        new ItemHandling.TendResource("file", name, fields),
+        ItemHandling.Refresh.IGNORED,
         Optional.empty(),
         independent);
   }

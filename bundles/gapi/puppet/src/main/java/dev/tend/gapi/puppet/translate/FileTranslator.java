@@ -39,7 +39,7 @@ final class FileTranslator {
     purges = resource.flag("purge", false) && recurse.equals("true") && draft.replaces;
   }
 
-  Handling translate() throws Untranslatable, InvalidGraphException, InterruptedException {
+  ItemHandling translate() throws Untranslatable, InvalidGraphException, InterruptedException {
     String ensure = resource.text("ensure").orElse("");
     Optional<String> target = resource.text("target");
     if (resource.has("ensure") && (ensure.isEmpty() || ensure.equals("true"))) {
@@ -111,7 +111,7 @@ final class FileTranslator {
     return recurses() && (purges || draft.setsAccess());
   }
 
-  private Handling absent(Optional<FileSources.Source> source, boolean hasSubstance)
+  private ItemHandling absent(Optional<FileSources.Source> source, boolean hasSubstance)
       throws Untranslatable {
     if (source.filter(FileSources.Missing.class::isInstance).isPresent()) {
       throw new Untranslatable("its source does not exist, which fails even an absent file");
@@ -135,7 +135,7 @@ final class FileTranslator {
   }
 
   /** The type of the source decides what is made, whatever ensure says. */
-  private Handling copy(FileSources.Source source, String ensure) throws Untranslatable {
+  private ItemHandling copy(FileSources.Source source, String ensure) throws Untranslatable {
     return switch (source) {
       case FileSources.Regular(Path path, boolean fixed) ->
           forRegular(false).withSource(path, fixed);
@@ -154,7 +154,7 @@ final class FileTranslator {
     };
   }
 
-  private Handling tree(Path source) throws Untranslatable {
+  private ItemHandling tree(Path source) throws Untranslatable {
     if (draft.validates()) {
       throw new Untranslatable("Tend does not run validate_cmd on the files of a directory");
     }
@@ -162,19 +162,19 @@ final class FileTranslator {
     return folder();
   }
 
-  private Handling directory(boolean hasContent) throws Untranslatable {
+  private ItemHandling directory(boolean hasContent) throws Untranslatable {
     if (hasContent && recurses()) {
       throw new Untranslatable("Puppet gives its content to every file in the directory");
     }
     return folder();
   }
 
-  private Handling asFound() throws Untranslatable {
+  private ItemHandling asFound() throws Untranslatable {
     draft.asFound();
     return recurses() ? folder() : draft.anyContent();
   }
 
-  private Handling folder() throws Untranslatable {
+  private ItemHandling folder() throws Untranslatable {
     if (purges) {
       draft.with("purge", true);
     }
@@ -188,7 +188,7 @@ final class FileTranslator {
     return draft.folder(recurses());
   }
 
-  private Handling link(String target) throws Untranslatable {
+  private ItemHandling link(String target) throws Untranslatable {
     if (recurses()) {
       throw new Untranslatable("Tend makes no trees of links");
     }
@@ -196,7 +196,7 @@ final class FileTranslator {
     return draft.link(target);
   }
 
-  private Handling regular(Optional<Value> content, boolean anyType) throws Untranslatable {
+  private ItemHandling regular(Optional<Value> content, boolean anyType) throws Untranslatable {
     forRegular(anyType);
     return content.isPresent() ? draft.withContent(content.get()) : draft.anyContent();
   }

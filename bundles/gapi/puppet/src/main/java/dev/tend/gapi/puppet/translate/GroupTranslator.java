@@ -5,7 +5,7 @@ import java.util.Map;
 /** Translates a Group whose provider is groupadd. */
 final class GroupTranslator implements TypeTranslator {
   @Override
-  public Handling translate(AttributeReader resource, TranslationContext context)
+  public ItemHandling translate(AttributeReader resource, TranslationContext context)
       throws Untranslatable {
     Map<String, Object> fields = AccountFields.fields(resource, "groupadd");
     // It only affects members, and a Group with members is handed over.
@@ -15,6 +15,6 @@ final class GroupTranslator implements TypeTranslator {
     } else {
       AccountFields.addNumber(resource, "gid", fields);
     }
-    return new Handling.Native("group", resource.item, fields, Handling.Refresh.IGNORED);
+    return new ItemHandling.Native("group", resource.item, fields, ItemHandling.Refresh.IGNORED);
   }
 }

@@ -6,7 +6,7 @@ import java.util.Optional;
 /** Translates a Notify, which Puppet logs again at every run. */
 final class NotifyTranslator implements TypeTranslator {
   @Override
-  public Handling translate(AttributeReader resource, TranslationContext context)
+  public ItemHandling translate(AttributeReader resource, TranslationContext context)
       throws Untranslatable {
     resource.ignore("withpath");
     String name = resource.text("name").orElse(resource.item.title());
@@ -16,7 +16,7 @@ final class NotifyTranslator implements TypeTranslator {
             : resource.text("message").orElse(name);
     Map<String, ?> meta = Map.of("poll", context.runInterval());
     var message =
-        new Handling.TendResource("msg", resource.item.title(), Map.of("body", body), meta);
-    return new Handling.Native(message, Handling.Refresh.IGNORED, Optional.empty(), false);
+        new ItemHandling.TendResource("msg", resource.item.title(), Map.of("body", body), meta);
+    return new ItemHandling.Native(message, ItemHandling.Refresh.IGNORED, Optional.empty(), false);
   }
 }

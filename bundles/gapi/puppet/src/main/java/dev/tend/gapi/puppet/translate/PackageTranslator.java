@@ -13,7 +13,7 @@ record PackageTranslator(DefaultProviders platform) implements TypeTranslator {
   private static final Pattern VERSION = Pattern.compile("(?!0:)[0-9][A-Za-z0-9.+~:-]{0,200}");
 
   @Override
-  public Handling translate(AttributeReader resource, TranslationContext context)
+  public ItemHandling translate(AttributeReader resource, TranslationContext context)
       throws Untranslatable {
     String tool = resource.text("provider").or(platform::packages).orElse("");
     if (!tool.equals("apt") && !tool.equals("dnf")) {
@@ -41,7 +41,8 @@ record PackageTranslator(DefaultProviders platform) implements TypeTranslator {
     }
     Map<String, ?> fields =
         Map.of("package", name, "tool", tool, "state", state(resource, tool), "like_puppet", true);
-    return new Handling.Native("pkg", resource.item, fields, Handling.Refresh.ONLY_PASSED_ON);
+    return new ItemHandling.Native(
+        "pkg", resource.item, fields, ItemHandling.Refresh.ONLY_PASSED_ON);
   }
 
   private static String state(AttributeReader resource, String tool) throws Untranslatable {

@@ -13,7 +13,7 @@ record ServiceTranslator(DefaultProviders platform) implements TypeTranslator {
       Pattern.compile("[\\w:.\\\\-]{1,120}(@[\\w:\\\\-][\\w:.\\\\@-]{0,120})?");
 
   @Override
-  public Handling translate(AttributeReader resource, TranslationContext context)
+  public ItemHandling translate(AttributeReader resource, TranslationContext context)
       throws Untranslatable {
     resource.allowOnly("provider", "systemd");
     if (!resource.has("provider") && !platform.usesSystemd()) {
@@ -45,7 +45,7 @@ record ServiceTranslator(DefaultProviders platform) implements TypeTranslator {
       fields.put("unmask", true);
       fields.put("rerun_after", context.runInterval());
     }
-    return new Handling.Native("svc", resource.item, fields, Handling.Refresh.TAKEN);
+    return new ItemHandling.Native("svc", resource.item, fields, ItemHandling.Refresh.TAKEN);
   }
 
   private static String unit(AttributeReader resource, TranslationContext context)

@@ -9,6 +9,6 @@ interface TypeTranslator {
    *
    * @throws InvalidGraphException if Puppet too would refuse the whole catalog
    */
-  Handling translate(AttributeReader resource, TranslationContext context)
+  ItemHandling translate(AttributeReader resource, TranslationContext context)
       throws Untranslatable, InvalidGraphException, InterruptedException;
 }

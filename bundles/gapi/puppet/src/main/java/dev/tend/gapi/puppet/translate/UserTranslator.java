@@ -18,7 +18,7 @@ final class UserTranslator implements TypeTranslator {
   private static final String PLAIN_PATH = "/|(/(?!\\.\\.?(/|$))[^/:\\p{Cc}]+)+";
 
   @Override
-  public Handling translate(AttributeReader resource, TranslationContext context)
+  public ItemHandling translate(AttributeReader resource, TranslationContext context)
       throws Untranslatable {
     Map<String, Object> fields = AccountFields.fields(resource, "useradd");
     resource.allowOnly("purge_ssh_keys", "false");
@@ -39,8 +39,8 @@ final class UserTranslator implements TypeTranslator {
       addPassword(resource, fields);
     }
     return idle
-        ? Handling.Passive.MUTE
-        : new Handling.Native("user", resource.item, fields, Handling.Refresh.IGNORED);
+        ? ItemHandling.Passive.SILENT
+        : new ItemHandling.Native("user", resource.item, fields, ItemHandling.Refresh.IGNORED);
   }
 
   private static void addGroups(AttributeReader resource, Map<String, Object> fields)

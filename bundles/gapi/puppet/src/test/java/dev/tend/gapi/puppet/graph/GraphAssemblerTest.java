@@ -9,7 +9,7 @@ import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.gapi.puppet.catalog.CatalogItem;
 import dev.tend.gapi.puppet.catalog.PuppetCatalog;
-import dev.tend.gapi.puppet.translate.Handling;
+import dev.tend.gapi.puppet.translate.ItemHandling;
 import dev.tend.kit.json.JsonObject;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -45,15 +45,19 @@ class GraphAssemblerTest {
     PuppetCatalog catalog =
         new PuppetCatalog(
             JsonObject.of("resources", resources, "edges", containment), Place.of("site.pp"));
-    Map<CatalogItem, Handling> handlings = new LinkedHashMap<>();
+    Map<CatalogItem, ItemHandling> handlings = new LinkedHashMap<>();
     for (CatalogItem item : catalog.items()) {
-      Handling.TendResource part = new Handling.TendResource("thing", item.title(), Map.of());
+      ItemHandling.TendResource part =
+          new ItemHandling.TendResource("thing", item.title(), Map.of());
       handlings.put(
           item,
           item.isContainer()
-              ? Handling.Passive.RELAY
-              : new Handling.Native(
-                  part, Handling.Refresh.TAKEN, Optional.empty(), item.title().startsWith("f")));
+              ? ItemHandling.Passive.RELAY
+              : new ItemHandling.Native(
+                  part,
+                  ItemHandling.Refresh.TAKEN,
+                  Optional.empty(),
+                  item.title().startsWith("f")));
     }
     return new GraphAssembler(
         catalog,

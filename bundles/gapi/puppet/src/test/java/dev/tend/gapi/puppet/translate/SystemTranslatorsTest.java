@@ -58,7 +58,7 @@ class SystemTranslatorsTest extends TranslatorTestBase {
         .containsEntry("password_hash", new Value.Text("$6$x", true, Place.NOWHERE))
         .containsEntry("gid", 100L)
         .containsEntry("groups", List.of("adm"));
-    assertThat(translate(resource("User", "u", ""))).isInstanceOf(Handling.Passive.class);
+    assertThat(translate(resource("User", "u", ""))).isInstanceOf(ItemHandling.Passive.class);
     assertThat(reason(resource("User", "root", "'ensure':'absent'")))
         .contains("never removes root");
   }

@@ -24,7 +24,7 @@ abstract class TranslatorTestBase {
   }
 
   /** What becomes of the first. */
-  Handling translate(String... resources) throws Exception {
+  ItemHandling translate(String... resources) throws Exception {
     String json =
         ("{'resources':[" + String.join(",", resources) + "]}")
             .replace('\'', '"')
@@ -42,10 +42,10 @@ abstract class TranslatorTestBase {
         .get(catalog.items().getFirst());
   }
 
-  Handling.Native translateNatively(String... resources) throws Exception {
-    Handling handling = translate(resources);
-    assertThat(handling).isInstanceOf(Handling.Native.class);
-    return (Handling.Native) handling;
+  ItemHandling.Native translateNatively(String... resources) throws Exception {
+    ItemHandling handling = translate(resources);
+    assertThat(handling).isInstanceOf(ItemHandling.Native.class);
+    return (ItemHandling.Native) handling;
   }
 
   Map<String, Object> fields(String... resources) throws Exception {
@@ -53,9 +53,9 @@ abstract class TranslatorTestBase {
   }
 
   String reason(String... resources) throws Exception {
-    Handling handling = translate(resources);
-    assertThat(handling).isInstanceOf(Handling.HandedOver.class);
-    return ((Handling.HandedOver) handling).reason();
+    ItemHandling handling = translate(resources);
+    assertThat(handling).isInstanceOf(ItemHandling.HandedOver.class);
+    return ((ItemHandling.HandedOver) handling).reason();
   }
 
   Path write(String name, String text) throws IOException {

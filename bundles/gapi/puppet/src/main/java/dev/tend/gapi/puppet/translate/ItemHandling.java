@@ -5,17 +5,17 @@ import java.util.Map;
 import java.util.Optional;
 
 /** What becomes of one resource of a catalog. */
-public sealed interface Handling {
+public sealed interface ItemHandling {
   /** It has no work of its own, and only takes part in the order. */
-  enum Passive implements Handling {
+  enum Passive implements ItemHandling {
     /** A container or an Anchor, which passes refreshes on. */
     RELAY,
     /** One that only other resources read, such as a fragment. */
-    MUTE
+    SILENT
   }
 
   /** Puppet itself handles it. */
-  record HandedOver(String reason) implements Handling {}
+  record HandedOver(String reason) implements ItemHandling {}
 
   /** What a refresh does to a resource. Puppet passes on each that a type has a method for. */
   enum Refresh {
@@ -40,7 +40,7 @@ public sealed interface Handling {
    */
   record Native(
       TendResource main, Refresh refresh, Optional<TendResource> refresher, boolean independent)
-      implements Handling {
+      implements ItemHandling {
     /** One resource with the title as its name. */
     Native(String kind, CatalogItem item, Map<String, ?> fields, Refresh refresh) {
       this(new TendResource(kind, item.title(), fields), refresh, Optional.empty(), false);
