@@ -5,12 +5,12 @@ import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Problem;
 import dev.tend.cli.arguments.BashCompletion;
-import dev.tend.cli.arguments.Command;
 import dev.tend.cli.arguments.CommandLineParser;
 import dev.tend.cli.arguments.Flag;
 import dev.tend.cli.arguments.GapiFlagSource;
 import dev.tend.cli.arguments.HelpText;
 import dev.tend.cli.arguments.ParsedArguments;
+import dev.tend.cli.arguments.Subcommand;
 import dev.tend.cli.command.CommandInvocation;
 import dev.tend.control.output.Console;
 import dev.tend.control.view.JsonViews;
@@ -110,7 +110,7 @@ final class CommandDispatcher {
   }
 
   private static String problemsAsJson(String word, List<Problem> problems, boolean noop) {
-    return switch (Command.named(word).orElse(null)) {
+    return switch (Subcommand.named(word).orElse(null)) {
       case RUN, APPLY -> JsonViews.ofRefusedRun(problems, noop);
       case PLAN -> JsonViews.ofRefusedRun(problems, true);
       case VALIDATE -> JsonViews.ofValidation(problems);

@@ -25,7 +25,7 @@ import org.osgi.service.component.annotations.Reference;
     scope = "gapi",
     function = {"list", "current", "switch"})
 public final class GapiCommands {
-  private static final String VARIABLE = "--var";
+  private static final String VAR_FLAG = "--var";
 
   private final InnerEngine engine;
   private final InnerControl control;
@@ -47,7 +47,7 @@ public final class GapiCommands {
     Input input = control.input();
     List<String> words = new ArrayList<>(List.of(input.gapi().orElse("none")));
     for (String word : input.arguments()) {
-      boolean setting = words.getLast().equals(VARIABLE);
+      boolean setting = words.getLast().equals(VAR_FLAG);
       words.add(
           ShellLineParser.quote(setting ? word.substring(0, word.indexOf('=') + 1) + "..." : word));
     }
@@ -64,7 +64,7 @@ public final class GapiCommands {
     List<String> arguments = new ArrayList<>();
     for (int i = 1; i < words.size(); i++) {
       String word = words.get(i);
-      boolean text = word.isEmpty() || word.startsWith("-") || words.get(i - 1).equals(VARIABLE);
+      boolean text = word.isEmpty() || word.startsWith("-") || words.get(i - 1).equals(VAR_FLAG);
       arguments.add(text ? word : resolveForClient(session.currentDir(), word));
     }
     control.switchTo(new Input(Optional.of(words.getFirst()), arguments, Optional.empty()));

@@ -41,7 +41,7 @@ record InstalledCommands(SortedSet<String> commands) {
   }
 
   /** The same, for a command whose arguments are plain words: any but those of Felix. */
-  Optional<String> resolvePlain(String word) {
+  Optional<String> resolveUnlessFelix(String word) {
     return resolve(word)
         .filter(name -> !FELIX_SCOPES.contains(name.substring(0, name.indexOf(':'))));
   }

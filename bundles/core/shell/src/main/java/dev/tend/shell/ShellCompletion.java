@@ -33,7 +33,7 @@ final class ShellCompletion {
       case "tend:kinds" -> engine.kinds().stream().map(KindReference::name).toList();
       case "tend:unlock" -> control.status().world().locks();
       default ->
-          installed.resolvePlain(words[0]).filter(ShellCompletion::takesResource).isPresent()
+          installed.resolveUnlessFelix(words[0]).filter(ShellCompletion::takesResource).isPresent()
               ? resources()
               : List.of();
     };

@@ -89,7 +89,7 @@ final class ShellLineParser {
   private Optional<Call> call() throws Failure {
     Matcher name = matcherAtPosition(COMMAND);
     Optional<String> command =
-        name.lookingAt() ? installed.resolvePlain(name.group()) : Optional.empty();
+        name.lookingAt() ? installed.resolveUnlessFelix(name.group()) : Optional.empty();
     if (command.isEmpty()) {
       return Optional.empty();
     }

@@ -27,11 +27,11 @@ public final class BashCompletion {
     complete -o default -F _tend tend\
     """
         .formatted(
-            Stream.of(Command.values()).map(it -> branch(it, gapiFlags)).collect(joining()),
-            Stream.of(Command.values()).map(Command::word).collect(joining(" ")));
+            Stream.of(Subcommand.values()).map(it -> branch(it, gapiFlags)).collect(joining()),
+            Stream.of(Subcommand.values()).map(Subcommand::word).collect(joining(" ")));
   }
 
-  private static String branch(Command command, List<FlagSyntax> gapiFlags) {
+  private static String branch(Subcommand command, List<FlagSyntax> gapiFlags) {
     // The label of the operands starts with the verbs, if there are any, as in "get|set KEY".
     String first = command.operands().label().split(" ", 2)[0];
     String verbs = first.contains("|") ? first.replace('|', ' ') : "";

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class CommandLineParser {
   private static final String END_OF_FLAGS = "--";
 
-  private final Command command;
+  private final Subcommand command;
   private final Deque<String> rest;
   private final Map<String, FlagSyntax> flagsByName = new HashMap<>();
   private final Map<String, List<String>> values = new HashMap<>();
@@ -33,7 +33,7 @@ public final class CommandLineParser {
   /** Whether any word may be the flag of a GAPI that has not been asked yet. */
   private boolean sawUnknownFlag;
 
-  private CommandLineParser(Command command, List<FlagSyntax> gapiFlags, List<String> words) {
+  private CommandLineParser(Subcommand command, List<FlagSyntax> gapiFlags, List<String> words) {
     this.command = command;
     rest = new ArrayDeque<>(words);
     for (FlagSyntax flag : command.acceptedFlags(gapiFlags)) {
@@ -51,11 +51,11 @@ public final class CommandLineParser {
   public static ParsedArguments parse(
       List<String> words, Map<String, String> environment, GapiFlagSource source)
       throws IOException, InterruptedException {
-    Optional<Command> named = Command.named(words.getFirst());
+    Optional<Subcommand> named = Subcommand.named(words.getFirst());
     if (named.isEmpty()) {
       throw UsageErrors.unknownCommand(words.getFirst());
     }
-    Command command = named.get();
+    Subcommand command = named.get();
     List<FlagSyntax> gapiFlags = new ArrayList<>();
     while (true) {
       var parser = new CommandLineParser(command, gapiFlags, words.subList(1, words.size()));

@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Tend's own flags, in an order that means nothing: {@link Command} says which each command takes.
- * One with no label is a switch, and one with no help is hidden.
+ * Tend's own flags, in an order that means nothing: {@link Subcommand} says which each command
+ * takes. One with no label is a switch, and one with no help is hidden.
  */
 public enum Flag {
   CODE("--code -c", "CODE", ""),

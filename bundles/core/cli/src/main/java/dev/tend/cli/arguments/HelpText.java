@@ -30,14 +30,14 @@ public final class HelpText {
     tend completion prints a completion script for bash.\
     """
         .formatted(
-            Stream.of(Command.values())
+            Stream.of(Subcommand.values())
                 .map(command -> "  %-10s%s\n".formatted(command.word(), command.summary))
                 .collect(joining()));
   }
 
   public static String of(ParsedArguments arguments) {
-    Command command = arguments.command();
-    Command.Operands operands = command.operands();
+    Subcommand command = arguments.command();
+    Subcommand.Operands operands = command.operands();
     Map<String, String> rows = new LinkedHashMap<>();
     if (operands.max() > 0) {
       rows.put("      " + operands.label(), operands.help());

@@ -24,7 +24,7 @@ public final class ParsedArguments {
           Flag.IDEAL_CLUSTER_SIZE,
           Flag.CREDENTIALS);
 
-  private final Command command;
+  private final Subcommand command;
   private final List<FlagSyntax> gapiFlags;
 
   /** What was typed, by each flag's long name. A switch that is on has an empty list. */
@@ -34,7 +34,7 @@ public final class ParsedArguments {
   private final Map<String, String> environment;
 
   ParsedArguments(
-      Command command,
+      Subcommand command,
       List<FlagSyntax> gapiFlags,
       Map<String, List<String>> values,
       List<String> operands,
@@ -46,7 +46,7 @@ public final class ParsedArguments {
     this.environment = environment;
   }
 
-  public Command command() {
+  public Subcommand command() {
     return command;
   }
 

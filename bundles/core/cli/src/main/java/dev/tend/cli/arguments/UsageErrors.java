@@ -18,13 +18,13 @@ final class UsageErrors {
     } else if (word.equals("destroy")) {
       hint = "; to undo a graph, use: tend apply GRAPH --destroy";
     } else {
-      hint = Spelling.hint(word, Stream.of(Command.values()).map(Command::word).toList());
+      hint = Spelling.hint(word, Stream.of(Subcommand.values()).map(Subcommand::word).toList());
     }
     return new Failure("there is no command \"" + word + "\"" + hint);
   }
 
   /** For an unknown flag, or one operand too many. */
-  static Failure unexpected(String word, Command command, List<FlagSyntax> gapiFlags) {
+  static Failure unexpected(String word, Subcommand command, List<FlagSyntax> gapiFlags) {
     if (word.startsWith("-")) {
       String flag = word.split("=", 2)[0];
       return new Failure(
@@ -35,16 +35,16 @@ final class UsageErrors {
           command.word() + " takes one argument, so \"" + word + "\" is one too many");
     }
     String hint =
-        command == Command.SHELL ? "put the whole command in quotes after -c" : seeHelp(command);
+        command == Subcommand.SHELL ? "put the whole command in quotes after -c" : seeHelp(command);
     return new Failure(command.word() + " takes no argument \"" + word + "\"; " + hint);
   }
 
-  private static String hint(String name, Command command, List<FlagSyntax> gapiFlags) {
+  private static String hint(String name, Subcommand command, List<FlagSyntax> gapiFlags) {
     List<String> owners =
-        Stream.of(Command.values())
+        Stream.of(Subcommand.values())
             .filter(it ->
                 it.acceptedFlags(gapiFlags).stream().anyMatch(flag -> flag.names().contains(name)))
-            .map(Command::word)
+            .map(Subcommand::word)
             .toList();
     if (!owners.isEmpty()) {
       return "it belongs to " + String.join(" and ", owners);
@@ -56,7 +56,7 @@ final class UsageErrors {
         .orElse(seeHelp(command));
   }
 
-  private static String seeHelp(Command command) {
+  private static String seeHelp(Subcommand command) {
     return "see tend " + command.word() + " --help";
   }
 }

@@ -5,9 +5,9 @@ import dev.tend.api.Subscription;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Value;
 import dev.tend.api.machine.Machine;
-import dev.tend.cli.arguments.Command;
 import dev.tend.cli.arguments.Flag;
 import dev.tend.cli.arguments.ParsedArguments;
+import dev.tend.cli.arguments.Subcommand;
 import dev.tend.cli.report.CompositeObserver;
 import dev.tend.cli.report.GraphPictureWriter;
 import dev.tend.cli.report.LogPrinter;
@@ -70,8 +70,8 @@ final class ApplyCommand {
     this.invocation = invocation;
     arguments = invocation.arguments();
     console = invocation.console();
-    stays = arguments.command() == Command.RUN;
-    plans = arguments.command() == Command.PLAN;
+    stays = arguments.command() == Subcommand.RUN;
+    plans = arguments.command() == Subcommand.PLAN;
     json = arguments.asksForJson();
     reportsOwnGraph = !arguments.has(Flag.REMOTE) || GraphFlags.namesGraph(arguments);
   }

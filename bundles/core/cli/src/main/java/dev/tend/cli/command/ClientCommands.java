@@ -3,9 +3,9 @@ package dev.tend.cli.command;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tend.api.Failure;
-import dev.tend.cli.arguments.Command;
 import dev.tend.cli.arguments.Flag;
 import dev.tend.cli.arguments.ParsedArguments;
+import dev.tend.cli.arguments.Subcommand;
 import dev.tend.cli.prompt.InteractiveShell;
 import dev.tend.cli.settings.PrefixChoice;
 import dev.tend.control.output.Console;
@@ -30,7 +30,7 @@ public final class ClientCommands {
   private static final int NO_LIMIT = 0;
   private static final int SECONDS_TO_ANSWER = 30;
   private static final int SECONDS_FOR_FINAL_STATUS = 2;
-  private static final Duration STARTUP_PATIENCE = Duration.ofSeconds(5);
+  private static final Duration STARTUP_TIMEOUT = Duration.ofSeconds(5);
   private static final Duration RETRY_INTERVAL = Duration.ofMillis(25);
 
   private final ParsedArguments arguments;
@@ -49,23 +49,25 @@ public final class ClientCommands {
   }
 
   public int run() throws IOException, InterruptedException {
-    Command command = arguments.command();
-    if (command == Command.SHELL && !arguments.has(Flag.COMMAND) && console.isInteractive()) {
+    Subcommand command = arguments.command();
+    if (command == Subcommand.SHELL && !arguments.has(Flag.COMMAND) && console.isInteractive()) {
       new InteractiveShell(prefix, console).run(signals);
       return 0;
     }
     Thread main = Thread.currentThread();
     signals.listen(_ -> main.interrupt());
-    if (command == Command.STATUS) {
+    if (command == Subcommand.STATUS) {
       int health = print(status(SECONDS_TO_ANSWER));
       return arguments.has(Flag.CHECK) ? health : 0;
     }
-    return command == Command.WAIT ? await() : within(NO_LIMIT, this::runScript).orElseThrow();
+    return command == Subcommand.WAIT
+        ? await()
+        : withTimeout(NO_LIMIT, this::runScript).orElseThrow();
   }
 
   private ControlClient.Reply status(int seconds) throws Failure, InterruptedException {
     Optional<ControlClient.Reply> reply =
-        within(seconds, () -> ask(ControlClient.connect(prefix), ControlFrameType.STATUS));
+        withTimeout(seconds, () -> ask(ControlClient.connect(prefix), ControlFrameType.STATUS));
     if (reply.isEmpty()) {
       throw new Failure("the Tend with the prefix " + prefix + " does not answer");
     }
@@ -79,9 +81,9 @@ public final class ClientCommands {
               + " command has ended; in a script, write: tend wait || true");
     }
     int seconds = arguments.number(Flag.TIMEOUT, NO_LIMIT, 0);
-    Duration toAppear = seconds == NO_LIMIT ? STARTUP_PATIENCE : Duration.ofSeconds(seconds);
+    Duration startupTimeout = seconds == NO_LIMIT ? STARTUP_TIMEOUT : Duration.ofSeconds(seconds);
     Optional<ControlClient.Reply> reply =
-        within(seconds, () -> ask(connectWithin(toAppear), ControlFrameType.WAIT));
+        withTimeout(seconds, () -> ask(connectWithin(startupTimeout), ControlFrameType.WAIT));
     if (reply.isPresent()) {
       return print(reply.get());
     }
@@ -112,9 +114,9 @@ public final class ClientCommands {
   }
 
   /** A {@code tend run &} just before may not listen yet. */
-  private ControlClient connectWithin(Duration patience) throws Failure, InterruptedException {
+  private ControlClient connectWithin(Duration timeout) throws Failure, InterruptedException {
     long start = System.nanoTime();
-    while (System.nanoTime() - start < patience.toNanos()) {
+    while (System.nanoTime() - start < timeout.toNanos()) {
       Optional<ControlClient> client = ControlClient.connectIfRunning(prefix);
       if (client.isPresent()) {
         return client.get();
@@ -168,7 +170,7 @@ public final class ClientCommands {
   }
 
   /** Gives nothing if the time runs out. The work has its own thread, since reads can block. */
-  private static <T> Optional<T> within(int seconds, Callable<T> work)
+  private static <T> Optional<T> withTimeout(int seconds, Callable<T> work)
       throws Failure, InterruptedException {
     FutureTask<T> task = new FutureTask<>(work);
     Thread.ofPlatform().daemon().start(task);

@@ -3,9 +3,9 @@ package dev.tend.cli.command;
 import dev.tend.api.Failure;
 import dev.tend.api.Log;
 import dev.tend.api.Subscription;
-import dev.tend.cli.arguments.Command;
 import dev.tend.cli.arguments.Flag;
 import dev.tend.cli.arguments.ParsedArguments;
+import dev.tend.cli.arguments.Subcommand;
 import dev.tend.cli.settings.PrefixChoice;
 import dev.tend.control.output.Console;
 import dev.tend.host.PluginDeployer;
@@ -34,7 +34,7 @@ public record DeployedPlugins(PluginDeployer deployer, ParsedArguments arguments
   @Override
   public void info(String message) {
     if (arguments.has(Flag.VERBOSE)
-        || (arguments.command() == Command.RUN && !arguments.has(Flag.HELP))) {
+        || (arguments.command() == Subcommand.RUN && !arguments.has(Flag.HELP))) {
       console.log(message);
     }
   }

@@ -34,11 +34,11 @@ final class OwnerOnlyFile {
         Files.deleteIfExists(draft);
       }
     } catch (IOException e) {
-      throw explained("cannot write " + file, e);
+      throw asFailure("cannot write " + file, e);
     }
   }
 
-  static Failure explained(String what, IOException cause) {
+  static Failure asFailure(String what, IOException cause) {
     return switch (cause) {
       case Failure failure -> failure;
       case FileAlreadyExistsException _ -> new Failure(what + ": it exists; name a new file");

@@ -56,7 +56,7 @@ final class PlanFile {
                 .formatted(file, e.place().line(), e.place().column()));
       }
     } catch (IOException e) {
-      throw OwnerOnlyFile.explained("cannot read " + file, e);
+      throw OwnerOnlyFile.asFailure("cannot read " + file, e);
     }
     throw new Failure(file + " is not a plan; make one with tend plan --out");
   }

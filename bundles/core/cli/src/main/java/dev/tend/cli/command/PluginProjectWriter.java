@@ -18,20 +18,20 @@ import java.util.stream.Stream;
 /** Fills in the templates under the distribution's {@code share/scaffold}: all of them, or none. */
 final class PluginProjectWriter {
   private final Path home;
-  private final String sort;
+  private final String pluginType;
   private final String name;
   private final String className;
-  private final Deque<Path> made = new ArrayDeque<>();
+  private final Deque<Path> created = new ArrayDeque<>();
 
-  PluginProjectWriter(Path home, String sort, String name) {
+  PluginProjectWriter(Path home, String pluginType, String name) {
     this.home = home;
-    this.sort = sort;
+    this.pluginType = pluginType;
     this.name = name;
     // The suffix keeps the class's name from clashing with one of Java or of the API.
     className =
         Arrays.stream(name.split("[_-]+"))
             .map(word -> Character.toUpperCase(word.charAt(0)) + word.substring(1))
-            .collect(Collectors.joining("", "", sort.equals("gapi") ? "Gapi" : "Kind"));
+            .collect(Collectors.joining("", "", pluginType.equals("gapi") ? "Gapi" : "Kind"));
   }
 
   void writeTo(Path folder) throws IOException {
@@ -41,12 +41,12 @@ final class PluginProjectWriter {
       }
       // This comes second because a path such as new/../old can be resolved only once new exists.
       requireEmpty(folder);
-      for (String part : List.of("common", sort)) {
+      for (String part : List.of("common", pluginType)) {
         copy(home.resolve("share/scaffold").resolve(part), folder);
       }
       Files.createSymbolicLink(folder.resolve(".tend"), home);
     } catch (IOException e) {
-      for (Path path : made) {
+      for (Path path : created) {
         Files.deleteIfExists(path);
       }
       throw e instanceof Failure
@@ -72,7 +72,8 @@ final class PluginProjectWriter {
         Path file = folder.resolve(fill(templates.relativize(template).toString()));
         String text = fill(Files.readString(template));
         makeFolder(file.resolveSibling(""));
-        made.push(Files.createFile(file, mode(text.startsWith("#!") ? "rwxr-xr-x" : "rw-r--r--")));
+        created.push(
+            Files.createFile(file, mode(text.startsWith("#!") ? "rwxr-xr-x" : "rw-r--r--")));
         Files.writeString(file, text, StandardOpenOption.WRITE);
       }
     }
@@ -84,7 +85,7 @@ final class PluginProjectWriter {
     }
     // A path that ends in . or .. exists as soon as its parent does.
     if (!Files.isDirectory(folder)) {
-      made.push(Files.createDirectory(folder, mode("rwxr-xr-x")));
+      created.push(Files.createDirectory(folder, mode("rwxr-xr-x")));
     }
   }
 
@@ -96,6 +97,9 @@ final class PluginProjectWriter {
   }
 
   private String fill(String template) {
-    return template.replace("@NAME@", name).replace("@CLASS@", className).replace("@SORT@", sort);
+    return template
+        .replace("@NAME@", name)
+        .replace("@CLASS@", className)
+        .replace("@SORT@", pluginType);
   }
 }

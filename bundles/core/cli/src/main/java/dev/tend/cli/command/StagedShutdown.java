@@ -9,12 +9,12 @@ import java.time.Duration;
  * Stops a run in three steps. Each SIGINT takes one step, and after a SIGTERM a timer takes them.
  */
 final class StagedShutdown {
-  private static final Duration BETWEEN_STEPS = Duration.ofSeconds(15);
+  private static final Duration STEP_INTERVAL = Duration.ofSeconds(15);
 
   private final InnerRun run;
   private final Console console;
   private int steps;
-  private boolean advancing;
+  private boolean timerStarted;
 
   StagedShutdown(InnerRun run, Console console) {
     this.run = run;
@@ -22,17 +22,17 @@ final class StagedShutdown {
   }
 
   synchronized void onSignal(StopSignals.Type type) {
-    if (type == StopSignals.Type.TERMINATE && !advancing) {
-      advancing = true;
-      Thread.ofPlatform().daemon().name("tend-stop").start(this::advance);
+    if (type == StopSignals.Type.TERMINATE && !timerStarted) {
+      timerStarted = true;
+      Thread.ofPlatform().daemon().name("tend-stop").start(this::stepOnTimer);
     }
     step();
   }
 
-  private void advance() {
+  private void stepOnTimer() {
     try {
       for (int left = 2; left > 0; left--) {
-        Thread.sleep(BETWEEN_STEPS);
+        Thread.sleep(STEP_INTERVAL);
         step();
       }
     } catch (InterruptedException e) {
@@ -42,7 +42,7 @@ final class StagedShutdown {
 
   private synchronized void step() {
     String next =
-        advancing ? "in " + BETWEEN_STEPS.toSeconds() + " s, Tend will " : "interrupt again to ";
+        timerStarted ? "in " + STEP_INTERVAL.toSeconds() + " s, Tend will " : "interrupt again to ";
     switch (++steps) {
       case 1 -> {
         run.stop();

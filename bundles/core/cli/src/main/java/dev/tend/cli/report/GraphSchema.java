@@ -40,7 +40,7 @@ public final class GraphSchema {
             "collect", listOf("Adds the resources that hosts export.", collect()),
             "share", doc("Names of the variables that other hosts see under hosts."),
             "edges", listOf("Orders pairs of resources.", edge()));
-    return withDialect(closed(keys, List.of()));
+    return withDialect(objectWithOnly(keys, List.of()));
   }
 
   public static Map<String, Object> ofKind(KindReference kind, List<KindReference.Field> meta) {
@@ -52,7 +52,7 @@ public final class GraphSchema {
         object("name", doc("Identifies the resource within its kind. @@NAME exports it."));
     keys.putAll(properties(kind.fields()));
     kind.ignored().forEach(key -> keys.put(key, doc("Accepted for old graphs, with no effect.")));
-    Map<String, Object> metaBlock = closed(properties(meta), List.of());
+    Map<String, Object> metaBlock = objectWithOnly(properties(meta), List.of());
     metaBlock.put("type", List.of("object", "string", "null"));
     keys.putAll(
         object(
@@ -68,18 +68,18 @@ public final class GraphSchema {
     kind.fields().stream()
         .filter(KindReference.Field::required)
         .forEach(field -> required.add(field.name()));
-    return closed(keys, required);
+    return objectWithOnly(keys, required);
   }
 
-  private static Map<String, Object> onRemove(String whom) {
-    Map<String, Object> schema = doc("Whether " + whom + " is undone once it leaves the graph.");
+  private static Map<String, Object> onRemove(String subject) {
+    Map<String, Object> schema = doc("Whether " + subject + " is undone once it leaves the graph.");
     schema.putAll(
         TaggedValueSchema.allowedIn(object("type", "string", "enum", List.of("undo", "keep"))));
     return schema;
   }
 
   private static Map<String, Object> collect() {
-    return closed(
+    return objectWithOnly(
         object(
             "kind", doc("The kind to collect."),
             "host", doc("A glob for the exporter's name."),
@@ -96,9 +96,10 @@ public final class GraphSchema {
 
   private static Map<String, Object> edge() {
     Map<String, Object> end =
-        closed(object("kind", doc("The kind."), "name", doc("The name.")), List.of("kind", "name"));
+        objectWithOnly(
+            object("kind", doc("The kind."), "name", doc("The name.")), List.of("kind", "name"));
     end.putAll(object("type", List.of("object", "string"), "description", "A map, or kind[name]."));
-    return closed(
+    return objectWithOnly(
         object(
             "name",
             doc("A label with no effect."),
@@ -121,7 +122,8 @@ public final class GraphSchema {
     return properties;
   }
 
-  private static Map<String, Object> closed(Map<String, Object> keys, List<String> required) {
+  private static Map<String, Object> objectWithOnly(
+      Map<String, Object> keys, List<String> required) {
     return object(
         "type", "object", "properties", keys, "required", required, "additionalProperties", false);
   }

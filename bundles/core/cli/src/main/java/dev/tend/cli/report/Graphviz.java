@@ -24,7 +24,7 @@ public final class Graphviz {
     } catch (IOException e) {
       throw new Failure("drawing needs the program " + layout + "; install the package graphviz");
     }
-    FutureTask<byte[]> picture = new FutureTask<>(() -> exchange(process, dot));
+    FutureTask<byte[]> picture = new FutureTask<>(() -> pipeThrough(process, dot));
     Thread.ofPlatform().daemon().start(picture);
     try {
       if (process.waitFor() != 0) {
@@ -39,7 +39,7 @@ public final class Graphviz {
   }
 
   /** Graphviz reads a whole graph before it writes, so one thread can do both. */
-  private static byte[] exchange(Process process, String dot) throws IOException {
+  private static byte[] pipeThrough(Process process, String dot) throws IOException {
     try (OutputStream input = process.getOutputStream()) {
       input.write(dot.getBytes(UTF_8));
     }

@@ -1,11 +1,11 @@
 package dev.tend.cli.settings;
 
 import dev.tend.api.Failure;
-import dev.tend.cli.arguments.Command;
 import dev.tend.cli.arguments.Flag;
 import dev.tend.cli.arguments.FlagGroups;
 import dev.tend.cli.arguments.FlagSyntax;
 import dev.tend.cli.arguments.ParsedArguments;
+import dev.tend.cli.arguments.Subcommand;
 import dev.tend.engine.Input;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -66,7 +66,7 @@ public final class GraphFlags {
       throw new Failure("--here needs a graph for this machine, as in: site.yaml --here");
     }
     List<String> forGapi = wordsForGapi(arguments);
-    boolean servesOnly = arguments.command() == Command.RUN && forGapi.isEmpty();
+    boolean servesOnly = arguments.command() == Subcommand.RUN && forGapi.isEmpty();
     if (named ? words.contains("") : !arguments.has(Flag.REMOTE) && !servesOnly) {
       throw new Failure("name a graph, as in: tend " + arguments.command().word() + " site.yaml");
     }

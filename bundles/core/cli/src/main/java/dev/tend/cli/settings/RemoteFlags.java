@@ -1,10 +1,10 @@
 package dev.tend.cli.settings;
 
 import dev.tend.api.Failure;
-import dev.tend.cli.arguments.Command;
 import dev.tend.cli.arguments.Flag;
 import dev.tend.cli.arguments.FlagGroups;
 import dev.tend.cli.arguments.ParsedArguments;
+import dev.tend.cli.arguments.Subcommand;
 import dev.tend.control.spi.RolloutRequest;
 import java.io.File;
 import java.nio.file.Files;
@@ -62,7 +62,7 @@ public final class RemoteFlags {
         arguments.paths(Flag.VARS_FILE),
         remotePrefix,
         !arguments.has(Flag.NO_CACHING),
-        arguments.command() == Command.RUN
+        arguments.command() == Subcommand.RUN
             && !arguments.has(Flag.NO_WATCH)
             && !arguments.has(Flag.NO_CONFIG_WATCH),
         login(),

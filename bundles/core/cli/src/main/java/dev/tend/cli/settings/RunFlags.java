@@ -1,9 +1,9 @@
 package dev.tend.cli.settings;
 
 import dev.tend.api.Failure;
-import dev.tend.cli.arguments.Command;
 import dev.tend.cli.arguments.Flag;
 import dev.tend.cli.arguments.ParsedArguments;
+import dev.tend.cli.arguments.Subcommand;
 import dev.tend.control.output.Console;
 import dev.tend.control.spi.InitiatorLink;
 import dev.tend.engine.Removals;
@@ -26,7 +26,7 @@ public final class RunFlags {
 
   public static Settings settings(
       ParsedArguments arguments, Path prefix, Optional<InitiatorLink> initiator) throws Failure {
-    boolean stays = arguments.command() == Command.RUN;
+    boolean stays = arguments.command() == Subcommand.RUN;
     // An initiator ends itself and its children together, once all have settled.
     boolean inRollout = arguments.has(Flag.REMOTE) || initiator.isPresent();
     Settings.Mode mode = Settings.Mode.ONCE;
@@ -40,7 +40,7 @@ public final class RunFlags {
                 (stays || inRollout)
                     && !arguments.has(Flag.NO_WATCH)
                     && !arguments.has(Flag.NO_STREAM_WATCH))
-            .withNoop(arguments.has(Flag.NOOP) || arguments.command() == Command.PLAN);
+            .withNoop(arguments.has(Flag.NOOP) || arguments.command() == Subcommand.PLAN);
     if (inRollout) {
       return settings.withConvergedTimeout(FOR_EVER);
     }
@@ -93,7 +93,7 @@ public final class RunFlags {
    * Only the first initiator ends on convergence. The Tends that it starts have a depth above 0.
    */
   static Optional<Duration> convergedTimeout(ParsedArguments arguments) throws Failure {
-    if (arguments.command() != Command.RUN || arguments.number(Flag.DEPTH, 0, 0) > 0) {
+    if (arguments.command() != Subcommand.RUN || arguments.number(Flag.DEPTH, 0, 0) > 0) {
       return Optional.empty();
     }
     int seconds = arguments.number(Flag.CONVERGED_TIMEOUT, -1, -1);

@@ -1,10 +1,10 @@
 package dev.tend.cli.settings;
 
 import dev.tend.api.Failure;
-import dev.tend.cli.arguments.Command;
 import dev.tend.cli.arguments.Flag;
 import dev.tend.cli.arguments.FlagGroups;
 import dev.tend.cli.arguments.ParsedArguments;
+import dev.tend.cli.arguments.Subcommand;
 import dev.tend.control.command.ClusterOperations;
 import dev.tend.engine.Input;
 import dev.tend.engine.WorldChoice;
@@ -35,7 +35,7 @@ public final class WorldFlags {
   public WorldChoice choice() throws Failure {
     // An installed service has no tunnel to this World, so the variables of etcd are ignored.
     Map<String, String> options = arguments.has(Flag.INSTALL) ? new HashMap<>() : clusterOptions();
-    boolean servesOnly = arguments.command() == Command.RUN && !GraphFlags.namesGraph(arguments);
+    boolean servesOnly = arguments.command() == Subcommand.RUN && !GraphFlags.namesGraph(arguments);
     boolean shares = arguments.has(Flag.REMOTE) && !arguments.has(Flag.INSTALL);
     String implied = servesOnly || shares || !options.isEmpty() ? ETCD : WorldChoice.LOCAL.name();
     String name = arguments.value(Flag.WORLD).orElse(implied);

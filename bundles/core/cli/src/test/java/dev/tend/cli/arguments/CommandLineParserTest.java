@@ -25,7 +25,7 @@ class CommandLineParserTest {
   void aFlagHasManySpellingsAndTheLastValueCounts(String line) throws Exception {
     ParsedArguments arguments = parse(line);
 
-    assertThat(arguments.command()).isEqualTo(Command.RUN);
+    assertThat(arguments.command()).isEqualTo(Subcommand.RUN);
     assertThat(arguments.has(Flag.VERBOSE)).isTrue();
     assertThat(arguments.value(Flag.CONVERGED_TIMEOUT)).contains("5");
     assertThat(arguments.operands()).containsExactly("g");

@@ -12,13 +12,13 @@ import org.junit.jupiter.params.provider.EnumSource;
 class HelpTextTest {
   @ParameterizedTest
   @EnumSource
-  void everyCommandIsListedAndHasExamples(Command command) throws Exception {
+  void everyCommandIsListedAndHasExamples(Subcommand command) throws Exception {
     String word = command.word();
 
     assertThat(HelpText.overview()).contains("\n  " + word + " ");
     assertThat(HelpText.of(parse(word + " --help")))
         .startsWith("Usage: tend " + word)
-        .contains("Examples:\n  tend " + (command == Command.WAIT ? "run" : word));
+        .contains("Examples:\n  tend " + (command == Subcommand.WAIT ? "run" : word));
   }
 
   @Test
@@ -52,7 +52,7 @@ class HelpTextTest {
 
   @Test
   void everyFlagBelongsToACommand() {
-    assertThat(Stream.of(Command.values()).flatMap(it -> it.acceptedFlags(List.of()).stream()))
+    assertThat(Stream.of(Subcommand.values()).flatMap(it -> it.acceptedFlags(List.of()).stream()))
         .containsAll(Stream.of(Flag.values()).map(Flag::syntax).toList());
   }
 }

@@ -172,7 +172,7 @@ public final class Console {
 
   public synchronized void result(byte[] bytes) {
     if (!progress.isEmpty()) {
-      toErr(ERASE_LINE);
+      printToStderr(ERASE_LINE);
     }
     OutputQueue background = queue;
     if (background == null) {
@@ -180,7 +180,7 @@ public final class Console {
     } else {
       background.result(bytes);
     }
-    toErr(progress);
+    printToStderr(progress);
   }
 
   private void writeResult(byte[] bytes) {
@@ -208,7 +208,7 @@ public final class Console {
 
   /** Writes to standard error what the running Tend has already formatted and escaped. */
   public synchronized void relay(byte[] bytes) {
-    toErr(new String(bytes, UTF_8));
+    printToStderr(new String(bytes, UTF_8));
   }
 
   public void log(String line) {
@@ -238,9 +238,9 @@ public final class Console {
     if (sink != null) {
       sink.line(line);
     } else if (line.use() != OutputLine.Channel.LOG) {
-      result(paint(line.tone(), text, outIsTerminal));
+      result(colourise(line.tone(), text, outIsTerminal));
     } else if (logsJson) {
-      toErr(asJson(line) + "\n");
+      printToStderr(asJson(line) + "\n");
     } else {
       logAsText(line.tone(), text);
     }
@@ -262,7 +262,7 @@ public final class Console {
             ? LocalTime.now(ZoneId.systemDefault()).format(DateTimeFormatter.ofPattern("HH:mm:ss "))
             : "";
     String erase = progress.isEmpty() ? "" : ERASE_LINE;
-    toErr(erase + time + paint(severity, line, errIsTerminal) + "\n" + progress);
+    printToStderr(erase + time + colourise(severity, line, errIsTerminal) + "\n" + progress);
   }
 
   public synchronized void problems(List<Problem> problems) {
@@ -278,17 +278,17 @@ public final class Console {
   public synchronized void progress(String line) {
     if (errIsTerminal && !line.equals(progress)) {
       progress = line;
-      toErr(ERASE_LINE + line);
+      printToStderr(ERASE_LINE + line);
     }
   }
 
-  private String paint(Severity severity, String line, boolean terminal) {
+  private String colourise(Severity severity, String line, boolean terminal) {
     return terminal && colours && !severity.code.isEmpty()
         ? severity.code + line + "\u001b[0m"
         : line;
   }
 
-  private void toErr(String text) {
+  private void printToStderr(String text) {
     if (text.isEmpty()) {
       return;
     }

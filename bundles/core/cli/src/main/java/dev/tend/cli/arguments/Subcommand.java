@@ -17,7 +17,7 @@ import java.util.Locale;
 import java.util.Optional;
 
 /** Every command, with its help, its operands and its flags. */
-public enum Command {
+public enum Subcommand {
   RUN(
       "Applies a graph, then stays, repairs drift and follows edits.",
       """
@@ -124,7 +124,7 @@ public enum Command {
   final String summary;
   final String examples;
 
-  Command(String summary, String examples) {
+  Subcommand(String summary, String examples) {
     this.summary = summary;
     this.examples = examples;
   }
@@ -133,8 +133,8 @@ public enum Command {
     return name().toLowerCase(Locale.ROOT);
   }
 
-  public static Optional<Command> named(String word) {
-    for (Command command : values()) {
+  public static Optional<Subcommand> named(String word) {
+    for (Subcommand command : values()) {
       if (command.word().equals(word) || (command == RUN && word.equals("r"))) {
         return Optional.of(command);
       }
