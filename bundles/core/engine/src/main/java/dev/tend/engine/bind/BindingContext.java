@@ -9,16 +9,16 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The reading of one resource's values, and what went wrong in it. */
+/** Collects the problems that are found while one resource's values are read. */
 final class BindingContext {
   private static final int LONGEST_QUOTE = 80;
 
   private final ResourceId id;
   private final List<Problem> problems;
   private final boolean incomplete;
-  private @Nullable Set<String> placeholders;
+  private final Set<String> placeholders = new HashSet<>();
 
-  /** An incomplete resource lost a field to a problem that has been reported already. */
+  /** An incomplete resource has lost a field to a problem that has been reported already. */
   BindingContext(ResourceId id, List<Problem> problems, boolean incomplete) {
     this.id = id;
     this.problems = problems;
@@ -37,12 +37,12 @@ final class BindingContext {
     return problems.size();
   }
 
-  /** Reports a problem whose text follows the resource's name. */
+  /** Reports a problem. The text is appended to the resource's id. */
   void report(Place place, String text) {
     problems.add(new Problem(place, id + text));
   }
 
-  /** Reports a value of the wrong sort. Returns null, for a reader to pass on. */
+  /** Reports a value of the wrong type. Returns null, for the caller to return in turn. */
   @Nullable Object mismatch(Value value, String field, String expected) {
     report(value.place(), ": " + field + " must be " + expected + ", not " + quote(value));
     return null;
@@ -65,16 +65,14 @@ final class BindingContext {
     return true;
   }
 
-  /** Notes that a field holds a stand-in, so that nothing may be concluded from its value. */
+  /** Notes that a field holds a placeholder, so that no further problem is reported about it. */
   void markPlaceholder(String field) {
-    if (placeholders == null) {
-      placeholders = new HashSet<>();
-    }
+
     placeholders.add(field);
   }
 
   boolean isPlaceholder(String field) {
-    return placeholders != null && placeholders.contains(field);
+    return placeholders.contains(field);
   }
 
   private static String quote(Value value) {

@@ -17,7 +17,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
-/** A kind together with one resource's fields. */
+/** A kind together with one resource's record of fields. It hides the type of that record. */
 public final class BoundResource<S extends Record> {
   private final Resource<S> resource;
   private final S want;
@@ -58,7 +58,7 @@ public final class BoundResource<S extends Record> {
     return resource instanceof Surveyor;
   }
 
-  /** The footprint of each of these, which are all bound to this one's kind. */
+  /** The footprint of each of these resources, which must all be of this one's kind. */
   @SuppressWarnings("unchecked") // A kind surveys its own record of fields.
   public List<Footprint> survey(List<BoundResource<?>> all, Machine machine) throws Exception {
     List<S> wants = all.stream().map(bound -> (S) bound.want).toList();

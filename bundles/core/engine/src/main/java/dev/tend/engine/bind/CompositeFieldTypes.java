@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class CompositeFieldTypes {
   private CompositeFieldTypes() {}
 
-  static final class ContentType implements FieldType {
+  record ContentType() implements FieldType {
     @Override
     public @Nullable Object read(Value value, String field, BindingContext binding) {
       if (value instanceof Value.Text text) {
@@ -40,12 +40,7 @@ final class CompositeFieldTypes {
     }
   }
 
-  static final class OptionalType implements FieldType {
-    private final FieldType inner;
-
-    OptionalType(FieldType inner) {
-      this.inner = inner;
-    }
+  record OptionalType(FieldType inner) implements FieldType {
 
     @Override
     public @Nullable Object read(Value value, String field, BindingContext binding) {
@@ -80,13 +75,8 @@ final class CompositeFieldTypes {
     }
   }
 
-  /** A list, for which one item may also stand alone. */
-  static final class ListType implements FieldType {
-    private final FieldType item;
-
-    ListType(FieldType item) {
-      this.item = item;
-    }
+  /** A list. A single item may be written without the brackets. */
+  record ListType(FieldType item) implements FieldType {
 
     @Override
     public @Nullable List<Object> read(Value value, String field, BindingContext binding) {
@@ -123,12 +113,7 @@ final class CompositeFieldTypes {
     }
   }
 
-  static final class MapType implements FieldType {
-    private final FieldType item;
-
-    MapType(FieldType item) {
-      this.item = item;
-    }
+  record MapType(FieldType item) implements FieldType {
 
     @Override
     public @Nullable Object read(Value value, String field, BindingContext binding) {

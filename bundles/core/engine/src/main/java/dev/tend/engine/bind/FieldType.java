@@ -6,11 +6,11 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One sort of field: how it is read, and how it is described. */
+/** One type of field: how its value is read, and how it is described to people and editors. */
 interface FieldType {
   /**
-   * Reads a value. A reference reads as a stand-in, which lets a graph be compiled before the
-   * output exists. Gives null after reporting a problem, or if the type has no stand-in.
+   * Reads a value. A reference is read as a placeholder, so that a graph can be compiled before the
+   * output exists. Returns null after reporting a problem, or if the type has no placeholder.
    */
   @Nullable Object read(Value value, String field, BindingContext binding);
 
@@ -19,13 +19,14 @@ interface FieldType {
     return null;
   }
 
-  /** The type in words, for the reference. */
+  /** The type in words, for {@code tend kinds} and for messages. */
   String describe();
 
-  /** The fields of the record that it is or holds, if any. */
+  /** The fields of the record that this type is or holds, if any. */
   default List<KindReference.Field> fields() {
     return List.of();
   }
 
+  /** The JSON Schema of the field. */
   Map<String, Object> schema();
 }

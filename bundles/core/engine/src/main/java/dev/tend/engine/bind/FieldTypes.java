@@ -18,7 +18,7 @@ import java.util.Optional;
 final class FieldTypes {
   private FieldTypes() {}
 
-  /** Throws {@link IllegalArgumentException} for a type that no graph could fill. */
+  /** Throws {@link IllegalArgumentException} for a type that no value of a graph can be read as. */
   static FieldType of(Type type, RecordComponent component) {
     if (type instanceof Class<?> plain) {
       return ofClass(plain, component);
@@ -44,9 +44,9 @@ final class FieldTypes {
     } else if (type == boolean.class || type == Boolean.class) {
       return new ScalarFieldTypes.BooleanType();
     } else if (type == int.class || type == Integer.class) {
-      return whole(component, Integer.MIN_VALUE, Integer.MAX_VALUE, true);
+      return integerType(component, Integer.MIN_VALUE, Integer.MAX_VALUE, true);
     } else if (type == long.class || type == Long.class) {
-      return whole(component, Long.MIN_VALUE, Long.MAX_VALUE, false);
+      return integerType(component, Long.MIN_VALUE, Long.MAX_VALUE, false);
     } else if (type == double.class || type == Double.class) {
       return new ScalarFieldTypes.DoubleType();
     } else if (type == Path.class) {
@@ -59,6 +59,7 @@ final class FieldTypes {
           && Modifier.isStatic(method.getModifiers())
           && method.getParameterCount() == 1
           && method.getParameterTypes()[0].isAssignableFrom(String.class)) {
+        method.setAccessible(true);
         return new ScalarFieldTypes.ParsedType(method);
       }
     }
@@ -70,13 +71,14 @@ final class FieldTypes {
     throw unsupported(type, component);
   }
 
-  private static FieldType whole(RecordComponent component, long min, long max, boolean narrow) {
+  private static FieldType integerType(
+      RecordComponent component, long min, long max, boolean isInt) {
     Range range = component.getAnnotation(Range.class);
     if (range != null) {
       min = Math.max(min, range.min());
       max = Math.min(max, range.max());
     }
-    return new ScalarFieldTypes.IntegerType(min, max, narrow);
+    return new ScalarFieldTypes.IntegerType(min, max, isInt);
   }
 
   private static IllegalArgumentException unsupported(Type type, RecordComponent component) {

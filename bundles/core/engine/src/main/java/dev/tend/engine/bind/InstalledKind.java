@@ -38,7 +38,7 @@ public final class InstalledKind<S extends Record> {
   private final boolean notifiesByDefault;
   private final Set<String> secretFields = new HashSet<>();
   private final Map<String, Pattern> secretPatterns = new HashMap<>();
-  private volatile @Nullable Thread stuck;
+  private volatile @Nullable Thread stuckThread;
 
   /** Throws {@link IllegalArgumentException} if the kind's record cannot be used. */
   public InstalledKind(String name, Resource<S> resource) {
@@ -77,7 +77,7 @@ public final class InstalledKind<S extends Record> {
     return name;
   }
 
-  /** Whether it was made from this very object. */
+  /** Whether this very object is the code of the kind. */
   @SuppressWarnings("ReferenceEquality") // Two versions of a kind may well be equal records.
   public boolean isBackedBy(@Nullable Resource<?> code) {
     return resource == code;
@@ -91,13 +91,13 @@ public final class InstalledKind<S extends Record> {
     return notifiesByDefault;
   }
 
-  /** Notes a thread that hangs in this kind's code, so that no other is sent after it. */
+  /** Notes a thread that hangs in this kind's code, so that no further thread is lost to it. */
   public void markStuck(Thread thread) {
-    stuck = thread;
+    stuckThread = thread;
   }
 
   public boolean isStuck() {
-    Thread thread = stuck;
+    Thread thread = stuckThread;
     return thread != null && thread.isAlive();
   }
 
@@ -106,8 +106,8 @@ public final class InstalledKind<S extends Record> {
   }
 
   /**
-   * Reads and validates a resource's fields. Gives null if they have problems, which it adds to the
-   * list, or if the resource is incomplete.
+   * Reads and validates a resource's fields. Returns null if they have problems, which it adds to
+   * the list, or if the resource is incomplete.
    */
   public @Nullable BoundResource<S> bind(
       Declaration declared, Value.Mapping values, boolean incomplete, List<Problem> problems) {
@@ -118,7 +118,7 @@ public final class InstalledKind<S extends Record> {
     BoundResource<S> bound = null;
     if (read != null && !incomplete) {
       S want = recordClass.cast(read);
-      resource.validate(want, new Rejections(declared, binding));
+      resource.validate(want, new ReportedObjections(declared, binding));
       bound = new BoundResource<>(resource, want, secrets);
     }
     for (int i = before; secrets.any() && i < problems.size(); i++) {
@@ -137,7 +137,7 @@ public final class InstalledKind<S extends Record> {
     return !secretFields.isEmpty() || !secretPatterns.isEmpty();
   }
 
-  /** Whether the kind takes this field for a secret: always, or for what it holds. */
+  /** Whether the field is a secret: always, or because it matches the pattern of its annotation. */
   public boolean isSecret(Value.Entry field) {
     Pattern pattern = secretPatterns.get(field.key());
     return secretFields.contains(field.key())
@@ -146,7 +146,7 @@ public final class InstalledKind<S extends Record> {
             && pattern.matcher(text.text()).find());
   }
 
-  /** Whether a diff of this name quotes no field but one of the same name. */
+  /** Whether a diff of this name can quote only the field of the same name. */
   public boolean isDiffNamedAfterField(String diff) {
     return resource.namesDiffsAfterSecretFields()
         || fields.recordFields().stream().anyMatch(recordField -> recordField.name.equals(diff));
@@ -168,7 +168,7 @@ public final class InstalledKind<S extends Record> {
     return false;
   }
 
-  /** The fields whose paths start at the folder of the graph. */
+  /** The fields that hold a path relative to the graph's folder. */
   public List<Value.Entry> relativePathsIn(Value.Mapping values) {
     List<Value.Entry> found = new ArrayList<>();
     for (RecordField recordField : fields.recordFields()) {
@@ -185,7 +185,7 @@ public final class InstalledKind<S extends Record> {
     return found;
   }
 
-  /** The paths that a resource reads, as far as they are known before its turn. */
+  /** The paths that a resource reads, except those that come from references. */
   public List<Path> inputsOf(Declaration declared) {
     List<Path> paths = new ArrayList<>(0);
     for (RecordField recordField : fields.recordFields()) {
@@ -203,14 +203,15 @@ public final class InstalledKind<S extends Record> {
   }
 
   /**
-   * For a resource that deletes. Its kind cannot do this, since a {@code Path} has no empty part.
+   * Refuses a path with an empty, "." or ".." part in a resource that deletes. The kind cannot
+   * check that, because a {@code Path} has already lost its empty parts.
    */
   public void requirePlainPaths(Declaration declared, List<Problem> problems) {
     for (RecordField recordField : fields.recordFields()) {
       Value value = declared.fields().get(recordField.name).orElse(null);
       if (recordField.isPath() && (value == null || value instanceof Value.Text)) {
         String path = recordField.writtenIn(declared);
-        // An input may well lie in a folder beside the graph's.
+        // A source may lie beside the graph's folder, and so start with "..".
         Optional<String> objection =
             recordField.nextToGraph && !path.contains("//")
                 ? Optional.empty()
@@ -238,25 +239,21 @@ public final class InstalledKind<S extends Record> {
 
   /** See {@link Resource#leavesState}. */
   public boolean leavesState() {
-    for (Method method : resource.getClass().getMethods()) {
-      if (method.getName().equals("undo") && method.getDeclaringClass() != Resource.class) {
-        return resource.leavesState();
-      }
-    }
-    return false;
+    return hasUndo() && resource.leavesState();
   }
 
-  /** Whether equal fields mean the same in both declarations, given where each was written. */
+  /** Whether equal relative paths name the same files in both declarations. */
   public boolean resolvesPathsAlike(Declaration one, Declaration other) {
     for (RecordField recordField : fields.recordFields()) {
-      if (recordField.nextToGraph && !fileOf(one, recordField).equals(fileOf(other, recordField))) {
+      if (recordField.nextToGraph
+          && !folderOf(one, recordField).equals(folderOf(other, recordField))) {
         return false;
       }
     }
     return true;
   }
 
-  private static String fileOf(Declaration declared, RecordField recordField) {
+  private static String folderOf(Declaration declared, RecordField recordField) {
     Value value = declared.fields().get(recordField.name).orElse(null);
     String file = value == null ? "" : value.place().file();
     return file.substring(0, file.lastIndexOf('/') + 1);
@@ -279,7 +276,8 @@ public final class InstalledKind<S extends Record> {
         name, doc == null ? "" : doc.value(), fields.fields(), fields.ignored(), outputs);
   }
 
-  private record Rejections(Declaration declared, BindingContext reading) implements Objections {
+  private record ReportedObjections(Declaration declared, BindingContext reading)
+      implements Objections {
     @Override
     public void reject(String field, String message) {
       if (!reading.isPlaceholder(field)) {

@@ -20,9 +20,9 @@ public interface KindRegistry {
     }
   }
 
-  /** Whether this is still the code that serves its kind. Runs none of that code. */
+  /** Whether no other version has replaced the kind. This runs none of the kind's code. */
   boolean isCurrent(InstalledKind<?> kind);
 
-  /** What the kinds that survey may look at. */
+  /** The machine that kinds may look at while a graph is compiled. */
   Machine machine();
 }

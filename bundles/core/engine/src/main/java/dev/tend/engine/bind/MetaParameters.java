@@ -67,7 +67,7 @@ public record MetaParameters(
     }
   }
 
-  /** Reflection is put off until a graph has a meta block. */
+  /** This holder class puts off the reflection until a graph has a meta block. */
   private static final class Fields {
     static final RecordType TYPE = new RecordType(MetaParameters.class, "meta-parameter");
   }
@@ -76,7 +76,9 @@ public record MetaParameters(
     return Fields.TYPE.fields();
   }
 
-  /** Reads a resource's meta block. After a problem, which it adds to the list, gives defaults. */
+  /**
+   * Reads a resource's meta block. It adds any problem to the list, and may then return defaults.
+   */
   public static MetaParameters of(Declaration declared, List<Problem> problems) {
     Value.Mapping values = declared.meta();
     if (values.entries().isEmpty()) {

@@ -32,9 +32,7 @@ final class RecordField {
 
   RecordField(RecordComponent component) {
     this.component = component;
-    // A last underscore lets a word of Java, such as package, be a field.
-    String word = component.getName();
-    name = snakeCase(word.endsWith("_") ? word.substring(0, word.length() - 1) : word);
+    name = snakeCase(component.getName());
     type = FieldTypes.of(component.getGenericType(), component);
     Default given = component.getAnnotation(Default.class);
     defaultText = given == null ? null : given.value();
@@ -46,7 +44,9 @@ final class RecordField {
     nextToGraph = component.isAnnotationPresent(NextToGraph.class);
   }
 
-  /** The field's value; after a problem, a stand-in if there is one. */
+  /**
+   * Reads the field. After a problem it returns the default, if any, so that more can be checked.
+   */
   @Nullable Object read(Value value, BindingContext binding) {
     int problems = binding.problemCount();
     boolean refers = !ValueTrees.references(value).isEmpty();
@@ -76,7 +76,7 @@ final class RecordField {
     return type.read(new Value.Text(text, false, place), label, binding);
   }
 
-  /** The field as it is written, or as it would be if it is left out. */
+  /** The text of the field in a declaration, or its default if it is left out. */
   String writtenIn(Declaration declared) {
     Value value = declared.fields().get(name).orElse(null);
     if (value != null) {
@@ -93,7 +93,7 @@ final class RecordField {
             && optional.getActualTypeArguments()[0].equals(Path.class));
   }
 
-  /** Whether it is a choice among words, and has this one. */
+  /** Whether the field is an enum that has this constant. */
   boolean hasChoice(String word) {
     return type.schema().get("enum") instanceof List<?> words && words.contains(word);
   }

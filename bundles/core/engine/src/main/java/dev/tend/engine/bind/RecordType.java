@@ -22,7 +22,7 @@ final class RecordType implements FieldType {
   private final Constructor<?> constructor;
   private final String noun;
 
-  /** The noun is what messages call a key. */
+  /** The noun is what messages call a key, such as "field". */
   RecordType(Class<?> type, String noun) {
     this.noun = noun;
     RecordComponent[] components = type.getRecordComponents();

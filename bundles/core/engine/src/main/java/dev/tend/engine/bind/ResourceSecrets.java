@@ -14,10 +14,10 @@ public final class ResourceSecrets {
   public static final String MASK = "(secret)";
   public static final ResourceSecrets NONE = new ResourceSecrets(List.of(), Set.of());
 
-  /** Text of this length is in no message by chance. */
+  /** A secret of this length does not turn up in a message by chance. */
   public static final int DISTINCTIVE_LENGTH = 8;
 
-  /** Shorter text is often a word or a number of Tend's own. */
+  /** A secret shorter than this often equals a word or a number in Tend's own messages. */
   private static final int SHORT_LENGTH = 4;
 
   private final List<Value.Text> values;
@@ -53,7 +53,7 @@ public final class ResourceSecrets {
     return !values.isEmpty();
   }
 
-  /** The scalars that a secret went into. */
+  /** The scalars that contain a secret. */
   public List<Value.Text> values() {
     return values;
   }
@@ -88,7 +88,7 @@ public final class ResourceSecrets {
     return mask(message, DISTINCTIVE_LENGTH, SHORT_LENGTH);
   }
 
-  /** Masks text that Tend did not word, such as a command's output, and errs towards hiding. */
+  /** Masks text that Tend did not write, such as a command's output. In doubt it masks too much. */
   public String maskOutput(String text) {
     return mask(text, SHORT_LENGTH, 1);
   }

@@ -17,13 +17,14 @@ import org.jspecify.annotations.Nullable;
 final class ScalarFieldTypes {
   private ScalarFieldTypes() {}
 
-  abstract static class ScalarType implements FieldType {
-    abstract @Nullable Object parse(Value.Text text, String field, BindingContext binding);
+  interface ScalarType extends FieldType {
+    @Nullable Object parse(Value.Text text, String field, BindingContext binding);
 
-    abstract @Nullable Object placeholder();
+    /** The value that a reference has until its output exists, or null if no value would do. */
+    @Nullable Object placeholder();
 
     @Override
-    public final @Nullable Object read(Value value, String field, BindingContext binding) {
+    default @Nullable Object read(Value value, String field, BindingContext binding) {
       if (value instanceof Value.Text text) {
         return binding.isUnicode(text.text(), text.place(), field)
             ? parse(text, field, binding)
@@ -34,21 +35,21 @@ final class ScalarFieldTypes {
           : binding.mismatch(value, field, describe());
     }
 
-    /** An editor sees a tagged value as a string, so every scalar allows one. */
+    /** An editor takes a tagged value, such as {@code !var x}, for a string, so all allow one. */
     @Override
-    public Map<String, Object> schema() {
+    default Map<String, Object> schema() {
       return Map.of("type", List.of("string", "number", "boolean", "null"));
     }
   }
 
-  static final class TextType extends ScalarType {
+  record TextType() implements ScalarType {
     @Override
-    Object parse(Value.Text text, String field, BindingContext binding) {
+    public Object parse(Value.Text text, String field, BindingContext binding) {
       return text.text();
     }
 
     @Override
-    Object placeholder() {
+    public Object placeholder() {
       return "(output)";
     }
 
@@ -59,9 +60,9 @@ final class ScalarFieldTypes {
   }
 
   /** The booleans of YAML 1.1. */
-  static final class BooleanType extends ScalarType {
+  record BooleanType() implements ScalarType {
     @Override
-    @Nullable Object parse(Value.Text text, String field, BindingContext binding) {
+    public @Nullable Object parse(Value.Text text, String field, BindingContext binding) {
       return switch (text.text().strip().toLowerCase(Locale.ROOT)) {
         case "true", "yes", "y", "on" -> true;
         case "false", "no", "n", "off" -> false;
@@ -70,7 +71,7 @@ final class ScalarFieldTypes {
     }
 
     @Override
-    Object placeholder() {
+    public Object placeholder() {
       return false;
     }
 
@@ -90,19 +91,10 @@ final class ScalarFieldTypes {
     }
   }
 
-  static final class IntegerType extends ScalarType {
-    private final long min;
-    private final long max;
-    private final boolean narrow;
-
-    IntegerType(long min, long max, boolean narrow) {
-      this.min = min;
-      this.max = max;
-      this.narrow = narrow;
-    }
+  record IntegerType(long min, long max, boolean isInt) implements ScalarType {
 
     @Override
-    @Nullable Object parse(Value.Text text, String field, BindingContext binding) {
+    public @Nullable Object parse(Value.Text text, String field, BindingContext binding) {
       String digits = text.text().strip().replace("_", "");
       long number;
       try {
@@ -110,7 +102,7 @@ final class ScalarFieldTypes {
             digits.startsWith("0x")
                 ? Long.parseLong(digits.substring(2), 16)
                 : Long.parseLong(digits);
-      } catch (NumberFormatException notANumber) {
+      } catch (NumberFormatException _) {
         return binding.mismatch(text, field, describe());
       }
       return number < min || number > max
@@ -119,12 +111,12 @@ final class ScalarFieldTypes {
     }
 
     @Override
-    Object placeholder() {
+    public Object placeholder() {
       return box(Math.clamp(1L, min, max));
     }
 
     private Object box(long number) {
-      if (narrow) {
+      if (isInt) {
         return (int) number;
       }
       return number;
@@ -143,9 +135,9 @@ final class ScalarFieldTypes {
     }
   }
 
-  static final class DoubleType extends ScalarType {
+  record DoubleType() implements ScalarType {
     @Override
-    @Nullable Object parse(Value.Text text, String field, BindingContext binding) {
+    public @Nullable Object parse(Value.Text text, String field, BindingContext binding) {
       String number = text.text().strip().replace("_", "").toLowerCase(Locale.ROOT);
       if (number.equals(".inf") || number.equals("+.inf")) {
         return Double.POSITIVE_INFINITY;
@@ -157,7 +149,7 @@ final class ScalarFieldTypes {
     }
 
     @Override
-    Object placeholder() {
+    public Object placeholder() {
       return 1.0;
     }
 
@@ -167,15 +159,11 @@ final class ScalarFieldTypes {
     }
   }
 
-  static final class PathType extends ScalarType {
-    private final boolean nextToGraph;
-
-    PathType(boolean nextToGraph) {
-      this.nextToGraph = nextToGraph;
-    }
+  /** A relative path is allowed only if it is next to the graph, where it then starts. */
+  record PathType(boolean nextToGraph) implements ScalarType {
 
     @Override
-    @Nullable Object parse(Value.Text text, String field, BindingContext binding) {
+    public @Nullable Object parse(Value.Text text, String field, BindingContext binding) {
       Path path;
       try {
         path = Path.of(text.text());
@@ -195,7 +183,7 @@ final class ScalarFieldTypes {
     }
 
     @Override
-    Object placeholder() {
+    public Object placeholder() {
       return Path.of("/(output)");
     }
 
@@ -205,7 +193,7 @@ final class ScalarFieldTypes {
     }
   }
 
-  static final class EnumType extends ScalarType {
+  static final class EnumType implements ScalarType {
     private final Map<String, Object> constants = new LinkedHashMap<>();
 
     EnumType(Object[] constants) {
@@ -215,7 +203,7 @@ final class ScalarFieldTypes {
     }
 
     @Override
-    @Nullable Object parse(Value.Text text, String field, BindingContext binding) {
+    public @Nullable Object parse(Value.Text text, String field, BindingContext binding) {
       Object constant = constants.get(text.text().strip().toLowerCase(Locale.ROOT));
       if (constant != null) {
         return constant;
@@ -229,7 +217,7 @@ final class ScalarFieldTypes {
     }
 
     @Override
-    Object placeholder() {
+    public Object placeholder() {
       return constants.values().iterator().next();
     }
 
@@ -247,16 +235,10 @@ final class ScalarFieldTypes {
   }
 
   /** A kind's own type, read by its {@code parse} method. */
-  static final class ParsedType extends ScalarType {
-    private final Method method;
-
-    ParsedType(Method method) {
-      this.method = method;
-      method.setAccessible(true);
-    }
+  record ParsedType(Method method) implements ScalarType {
 
     @Override
-    @Nullable Object parse(Value.Text text, String field, BindingContext binding) {
+    public @Nullable Object parse(Value.Text text, String field, BindingContext binding) {
       try {
         return method.invoke(null, text.text());
       } catch (InvocationTargetException e) {
@@ -269,7 +251,7 @@ final class ScalarFieldTypes {
     }
 
     @Override
-    @Nullable Object placeholder() {
+    public @Nullable Object placeholder() {
       return null;
     }
 

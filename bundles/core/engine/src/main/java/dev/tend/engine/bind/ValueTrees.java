@@ -4,9 +4,11 @@ import dev.tend.api.graph.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
-/** Finds and fills the references and secrets inside a value. */
+/** Finds and replaces the references and secrets inside nested values. */
 public final class ValueTrees {
   private ValueTrees() {}
 
@@ -40,7 +42,7 @@ public final class ValueTrees {
     return secrets;
   }
 
-  /** Its scalars, with binary content as text. */
+  /** The value's scalars, with binary content as text. */
   public static List<Value.Text> texts(Value value) {
     List<Value.Text> texts = new ArrayList<>();
     for (Value leaf : leaves(value)) {
@@ -53,52 +55,53 @@ public final class ValueTrees {
     return texts;
   }
 
-  /** Marks each scalar in it as a secret. */
+  /** Marks each scalar of the field as a secret. */
   public static Value.Entry asSecret(Value.Entry entry) {
-    return new Value.Entry(entry.key(), entry.place(), asSecret(entry.value()));
+    return new Value.Entry(
+        entry.key(), entry.place(), mapLeaves(entry.value(), ValueTrees::markSecret));
   }
 
-  private static Value asSecret(Value value) {
-    if (value instanceof Value.Text text) {
-      // One that is a secret as a whole already keeps its source.
-      return ResourceSecrets.redacted(text).equals(ResourceSecrets.MASK) && text.secret()
-          ? text
-          : new Value.Text(text.text(), true, text.place());
-    } else if (value instanceof Value.Binary binary) {
-      return new Value.Binary(binary.bytes(), true, binary.place());
-    } else if (value instanceof Value.Sequence list) {
-      return new Value.Sequence(
-          list.items().stream().map(ValueTrees::asSecret).toList(), list.place());
+  private static Value markSecret(Value leaf) {
+    // Text that is one whole secret stays as it is, because it knows where it was read from.
+    if (leaf instanceof Value.Text text
+        && !(text.secret() && ResourceSecrets.redacted(text).equals(ResourceSecrets.MASK))) {
+      return new Value.Text(text.text(), true, text.place());
     }
-    return value instanceof Value.Mapping map
-        ? new Value.Mapping(map.entries().stream().map(ValueTrees::asSecret).toList(), map.place())
-        : value;
+    return leaf instanceof Value.Binary binary
+        ? new Value.Binary(binary.bytes(), true, binary.place())
+        : leaf;
   }
 
-  /** Replaces each reference by its output, which takes the reference's place. */
+  /** Replaces each reference by its output. Messages about that point to the reference's line. */
   public static Value.Mapping resolveReferences(
       Value.Mapping map, Map<Value.Reference, Value> outputs) {
-    List<Value.Entry> entries = new ArrayList<>();
-    for (Value.Entry entry : map.entries()) {
-      entries.add(new Value.Entry(entry.key(), entry.place(), resolveIn(entry.value(), outputs)));
-    }
-    return new Value.Mapping(entries, map.place());
+    return (Value.Mapping)
+        mapLeaves(
+            map,
+            leaf -> {
+              Value output =
+                  leaf instanceof Value.Reference reference ? outputs.get(reference) : null;
+              return output instanceof Value.Text text
+                  ? new Value.Text(text.text(), text.secret(), leaf.place())
+                  : Objects.requireNonNullElse(output, leaf);
+            });
   }
 
-  private static Value resolveIn(Value value, Map<Value.Reference, Value> outputs) {
-    if (value instanceof Value.Reference reference) {
-      Value output = outputs.getOrDefault(reference, reference);
-      return output instanceof Value.Text text
-          ? new Value.Text(text.text(), text.secret(), reference.place())
-          : output;
-    } else if (value instanceof Value.Sequence list) {
-      return new Value.Sequence(
-          list.items().stream().map(item -> resolveIn(item, outputs)).toList(), list.place());
+  private static Value mapLeaves(Value value, UnaryOperator<Value> change) {
+    if (value instanceof Value.Mapping map) {
+      List<Value.Entry> entries = new ArrayList<>();
+      for (Value.Entry entry : map.entries()) {
+        entries.add(new Value.Entry(entry.key(), entry.place(), mapLeaves(entry.value(), change)));
+      }
+      return new Value.Mapping(entries, map.place());
     }
-    return value instanceof Value.Mapping map ? resolveReferences(map, outputs) : value;
+    return value instanceof Value.Sequence list
+        ? new Value.Sequence(
+            list.items().stream().map(item -> mapLeaves(item, change)).toList(), list.place())
+        : change.apply(value);
   }
 
-  /** Its scalars, a line each. */
+  /** The value's scalars, one on each line. */
   static String plainText(Value value) {
     return leaves(value).stream()
         .map(leaf ->

@@ -8,7 +8,7 @@ import java.nio.file.Path;
 public final class AbsolutePaths {
   private AbsolutePaths() {}
 
-  /** Links stay as they are, so that a folder that is swapped through one keeps its name. */
+  /** Symbolic links are not followed, so a release that is swapped through one keeps its name. */
   public static String absolute(String file) {
     try {
       return (file.isEmpty() || (file.startsWith("/") && !file.contains("/.")))
@@ -19,7 +19,7 @@ public final class AbsolutePaths {
     }
   }
 
-  /** An argument of a GAPI may be a file, or anything else. */
+  /** Makes a GAPI's argument absolute if it names a file, and leaves any other as it is. */
   public static String absoluteIfFile(String argument) {
     return !argument.isEmpty() && new File(argument).exists() ? absolute(argument) : argument;
   }

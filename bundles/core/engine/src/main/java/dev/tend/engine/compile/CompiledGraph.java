@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A graph without cycles or clashes, bound to its kinds. A {@link #patch} changes what it {@link
- * #declares}, but not its steps and links.
+ * #declares}, but not its lists of steps and edges.
  */
 public final class CompiledGraph implements Outline {
   private final Graph source;
@@ -74,7 +74,6 @@ public final class CompiledGraph implements Outline {
     return source.name();
   }
 
-  /** What it was compiled from. */
   public Graph source() {
     return source;
   }
@@ -97,7 +96,7 @@ public final class CompiledGraph implements Outline {
     return notes;
   }
 
-  /** Whether some of its resources are missing or could not be bound. They may own anything. */
+  /** Whether some of its resources are missing or could not be bound, and so may own anything. */
   public boolean isPartial() {
     return partial;
   }
@@ -129,7 +128,9 @@ public final class CompiledGraph implements Outline {
     return collecting != null && collecting.hasUnusable;
   }
 
-  /** Follows changes to these exports. After null, only {@link GraphCompiler#recollect} can. */
+  /**
+   * Applies changes to these exports. Returns null if {@link GraphCompiler#recollect} is needed.
+   */
   public @Nullable GraphPatch patch(Set<ResourceId> changed) throws InterruptedException {
     return collecting == null || !collecting.exportsAreKnown
         ? null
@@ -152,7 +153,7 @@ public final class CompiledGraph implements Outline {
   @Override
   public List<Arrow> edges() {
     return stepEdges.stream()
-        .map(link -> new Arrow(link.from().id(), link.to().id(), link.notifies(), link.auto()))
+        .map(edge -> new Arrow(edge.from().id(), edge.to().id(), edge.notifies(), edge.auto()))
         .toList();
   }
 

@@ -17,13 +17,13 @@ import org.jgrapht.alg.connectivity.KosarajuStrongConnectivityInspector;
 import org.jgrapht.alg.shortestpath.BFSShortestPath;
 import org.jgrapht.graph.DirectedAcyclicGraph;
 
-/** What is done about a graph that has cycles. None of the algorithms used here recurses. */
+/** Reports or breaks the cycles of a graph. None of the algorithms used here recurses. */
 final class CycleFinder {
   private CycleFinder() {}
 
-  /** One problem for each knot of written edges, naming every resource in it. */
+  /** One problem for each strongly connected set of explicit edges, naming every resource in it. */
   static List<Problem> explicitCycles(Graph<Step, StepEdge> graph) {
-    return cyclicComponents(subgraph(graph, link -> !link.auto())).stream()
+    return cyclicComponents(subgraph(graph, edge -> !edge.auto())).stream()
         .map(CycleFinder::describe)
         .toList();
   }
@@ -49,34 +49,37 @@ final class CycleFinder {
     return steps.stream().map(step -> step.id().toString()).collect(joining(separator));
   }
 
-  /** Removes each auto-edge that closes a cycle, and says so. The written edges must have none. */
+  /**
+   * Removes each auto-edge that closes a cycle, and returns notes. The explicit edges must have
+   * none.
+   */
   static List<Problem> dropAutoEdges(Graph<Step, StepEdge> graph) {
     List<Problem> notes = new ArrayList<>();
     for (Graph<Step, StepEdge> component : cyclicComponents(graph)) {
-      Graph<Step, StepEdge> written = subgraph(component, link -> !link.auto());
+      Graph<Step, StepEdge> explicit = subgraph(component, edge -> !edge.auto());
       Graph<Step, StepEdge> acyclic = new DirectedAcyclicGraph<>(null, null, false);
-      StepGraph.sorted(written).forEach(acyclic::addVertex);
-      written.edgeSet().forEach(link -> acyclic.addEdge(link.from(), link.to(), link));
-      for (StepEdge link : component.edgeSet()) {
-        if (link.auto() && !tryToAdd(acyclic, link)) {
-          graph.removeEdge(link);
-          if (link.suggested) {
+      StepGraph.sorted(explicit).forEach(acyclic::addVertex);
+      explicit.edgeSet().forEach(edge -> acyclic.addEdge(edge.from(), edge.to(), edge));
+      for (StepEdge edge : component.edgeSet()) {
+        if (edge.auto() && !tryToAdd(acyclic, edge)) {
+          graph.removeEdge(edge);
+          if (edge.isGuessed()) {
             continue;
           }
           notes.add(
               new Problem(
-                  link.place(),
+                  edge.place(),
                   "the automatic edge %s -> %s is left out, because it would close a cycle"
-                      .formatted(link.from().id(), link.to().id())));
+                      .formatted(edge.from().id(), edge.to().id())));
         }
       }
     }
     return notes;
   }
 
-  private static boolean tryToAdd(Graph<Step, StepEdge> acyclic, StepEdge link) {
+  private static boolean tryToAdd(Graph<Step, StepEdge> acyclic, StepEdge edge) {
     try {
-      return acyclic.addEdge(link.from(), link.to(), link);
+      return acyclic.addEdge(edge.from(), edge.to(), edge);
     } catch (IllegalArgumentException closesCycle) {
       return false;
     }
@@ -84,23 +87,23 @@ final class CycleFinder {
 
   /** The strongly connected parts that hold an edge, each with its edges in the order given. */
   private static List<Graph<Step, StepEdge>> cyclicComponents(Graph<Step, StepEdge> graph) {
-    Map<Step, Integer> partOf = new HashMap<>();
+    Map<Step, Integer> componentOf = new HashMap<>();
     List<Set<Step>> parts =
         new KosarajuStrongConnectivityInspector<>(graph).stronglyConnectedSets();
     for (int i = 0; i < parts.size(); i++) {
       for (Step step : parts.get(i)) {
-        partOf.put(step, i);
+        componentOf.put(step, i);
       }
     }
     Map<Integer, Graph<Step, StepEdge>> components = new LinkedHashMap<>();
-    for (StepEdge link : graph.edgeSet()) {
-      Integer part = Objects.requireNonNull(partOf.get(link.from()));
-      if (part.equals(partOf.get(link.to()))) {
+    for (StepEdge edge : graph.edgeSet()) {
+      Integer part = Objects.requireNonNull(componentOf.get(edge.from()));
+      if (part.equals(componentOf.get(edge.to()))) {
         Graph<Step, StepEdge> component =
             components.computeIfAbsent(part, _ -> StepGraph.emptyGraph());
-        component.addVertex(link.from());
-        component.addVertex(link.to());
-        component.addEdge(link.from(), link.to(), link);
+        component.addVertex(edge.from());
+        component.addVertex(edge.to());
+        component.addEdge(edge.from(), edge.to(), edge);
       }
     }
     return List.copyOf(components.values());
@@ -112,7 +115,7 @@ final class CycleFinder {
     graph.vertexSet().forEach(part::addVertex);
     graph.edgeSet().stream()
         .filter(keep)
-        .forEach(link -> part.addEdge(link.from(), link.to(), link));
+        .forEach(edge -> part.addEdge(edge.from(), edge.to(), edge));
     return part;
   }
 }

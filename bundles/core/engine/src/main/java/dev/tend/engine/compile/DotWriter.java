@@ -20,7 +20,7 @@ public final class DotWriter {
   static String of(CompiledGraph compiled) {
     Graph<Step, StepEdge> graph = StepGraph.emptyGraph();
     compiled.steps().forEach(graph::addVertex);
-    compiled.stepEdges().forEach(link -> graph.addEdge(link.from(), link.to(), link));
+    compiled.stepEdges().forEach(edge -> graph.addEdge(edge.from(), edge.to(), edge));
     DOTExporter<Step, StepEdge> exporter = new DOTExporter<>();
     exporter.setVertexAttributeProvider(step -> Map.of("label", label(step.id().toString())));
     exporter.setEdgeAttributeProvider(DotWriter::style);
@@ -29,7 +29,7 @@ public final class DotWriter {
     return text.toString();
   }
 
-  /** An execution graph. What only serves the changes is dashed. */
+  /** Writes an execution graph. Nodes that apply no resource are dashed. */
   public static String ofOperations(List<Plan.Operation> operations) {
     Graph<Integer, DefaultEdge> graph = new DefaultDirectedGraph<>(null, DefaultEdge::new, false);
     for (int i = 0; i < operations.size(); i++) {
@@ -51,12 +51,12 @@ public final class DotWriter {
     return text.toString();
   }
 
-  private static Map<String, Attribute> style(StepEdge link) {
+  private static Map<String, Attribute> style(StepEdge edge) {
     Map<String, Attribute> attributes = new LinkedHashMap<>();
-    if (link.notifies()) {
+    if (edge.notifies()) {
       attributes.put("style", DefaultAttribute.createAttribute("bold"));
       attributes.put("label", label("notify"));
-    } else if (link.auto()) {
+    } else if (edge.auto()) {
       attributes.put("style", DefaultAttribute.createAttribute("dashed"));
     }
     return attributes;

@@ -12,6 +12,7 @@ import dev.tend.api.graph.Spelling;
 import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Output;
 import dev.tend.engine.bind.InstalledKind;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Draws the edges that a graph writes out, and adds the steps that they may name. */
+/** Adds the edges that a graph spells out: its own, those of references, and those of collects. */
 final class ExplicitEdges {
   /** Each suggestion reads every name in the graph, so only the first few problems get one. */
   private static final int MAX_SUGGESTIONS = 100;
@@ -29,27 +30,29 @@ final class ExplicitEdges {
 
   private final Graph graph;
   private final Map<ResourceId, Step> steps;
-  private final @Nullable CollectedResources collectedResources;
+  private final @Nullable CollectedResources collected;
   private final boolean exportsAreKnown;
   private final List<Problem> problems;
   private final StepGraph stepGraph = new StepGraph();
   private final Set<ResourceId> named = new HashSet<>();
 
-  /** The steps are the graph's own. Those that are collected or awaited are added to them. */
+  /**
+   * The map holds the graph's own steps. {@link #connect} adds those that are collected or awaited.
+   */
   ExplicitEdges(
       Graph graph,
       Map<ResourceId, Step> steps,
-      @Nullable CollectedResources collectedResources,
+      @Nullable CollectedResources collected,
       boolean exportsAreKnown,
       List<Problem> problems) {
     this.graph = graph;
     this.steps = steps;
-    this.collectedResources = collectedResources;
+    this.collected = collected;
     this.exportsAreKnown = exportsAreKnown;
     this.problems = problems;
   }
 
-  /** For a graph that collects: its own resources, and all that it names. */
+  /** The graph's own resources and all that it names. It is filled only if the graph collects. */
   Set<ResourceId> named() {
     return named;
   }
@@ -63,9 +66,9 @@ final class ExplicitEdges {
           .ifPresent(
               id -> steps.putIfAbsent(id, new Step.Awaited(id, lack.place(), lack.message())));
     }
-    if (collectedResources != null) {
+    if (collected != null) {
       named.addAll(steps.keySet());
-      collectedResources.items.forEach((id, item) -> steps.putIfAbsent(id, item.step()));
+      collected.byId().forEach((id, resource) -> steps.putIfAbsent(id, resource.step()));
     }
     for (Step step : steps.values()) {
       stepGraph.add(step);
@@ -73,7 +76,7 @@ final class ExplicitEdges {
     for (Edge edge : graph.edges()) {
       Step from = find(edge.from(), edge.place());
       Step to = find(edge.to(), edge.place());
-      // A preference is the scheduler's matter alone.
+      // Only the scheduler looks at a preferred order.
       if (from != null && to != null && edge.type() != Edge.Type.PREFER) {
         stepGraph.addEdge(from, to, edge.type(), false, edge.place());
       }
@@ -83,20 +86,22 @@ final class ExplicitEdges {
         addReferenceEdge(reference, step);
       }
     }
-    if (collectedResources != null) {
-      addCollectEdges(collectedResources);
+    if (collected != null) {
+      addCollectEdges(collected.byId().values());
     }
     return stepGraph;
   }
 
-  /** Ties count as auto-edges, so that no export can put a cycle into a running graph. */
-  private void addCollectEdges(CollectedResources collected) {
+  /**
+   * A collect's edges count as auto-edges, so that no export can put a cycle into a running graph.
+   */
+  private void addCollectEdges(Collection<CollectedResource> resources) {
     for (Collect collect : graph.sharing().collects()) {
       collect.ties().forEach(tie -> find(tie.other(), tie.place()));
     }
-    for (CollectedResources.Item item : collected.items.values()) {
-      Step step = Objects.requireNonNull(steps.get(item.step().id()));
-      for (Collect.Tie tie : item.pick().ties()) {
+    for (CollectedResource resource : resources) {
+      Step step = Objects.requireNonNull(steps.get(resource.step().id()));
+      for (Collect.Tie tie : resource.selection().ties()) {
         Step other = steps.get(tie.other());
         if (other != null && !other.equals(step)) {
           boolean in = tie.otherIsFirst();
@@ -125,7 +130,7 @@ final class ExplicitEdges {
   }
 
   private @Nullable Step find(ResourceId id, Place place) {
-    if (collectedResources != null) {
+    if (collected != null) {
       named.add(id);
     }
     Step step = steps.get(id);
@@ -144,7 +149,7 @@ final class ExplicitEdges {
   }
 
   private @Nullable String reasonToAwait(ResourceId id) {
-    if (collectedResources != null && collectedResources.selector.couldCollect(id)) {
+    if (collected != null && collected.selector().couldCollect(id)) {
       return exportsAreKnown ? "the graph names it, but no host exports it" : NO_WORLD;
     }
     return graph.sharing().gaps().stream().anyMatch(gap -> gap.resource().isEmpty())

@@ -14,11 +14,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** Holds exports to plain content in the folder of a collect, and to what else that allows. */
+/** Limits exports to plain content in a collect's folder, and to what its {@code allow} adds. */
 record ExportConfinement(Collect collect, Uid folder) {
   private static final String META = "meta";
 
-  /** The others take locks and semaphores, or keep the collector busy. */
+  /** The other meta-parameters take locks and semaphores, or keep the collector busy. */
   private static final Set<String> HARMLESS_META =
       Set.of("reverse", "noop", "autoedge", "autogroup");
 
@@ -56,7 +56,9 @@ record ExportConfinement(Collect collect, Uid folder) {
         .formatted(collect.kind());
   }
 
-  /** Why the step must not be applied, if so. A step that is not bound cannot act. */
+  /**
+   * Why the step must not be applied, if there is a reason. A step that is not bound cannot act.
+   */
   Optional<String> violationBy(Step step) {
     InstalledKind<?> kind = step.kind();
 

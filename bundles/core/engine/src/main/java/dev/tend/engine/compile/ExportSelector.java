@@ -23,42 +23,45 @@ import java.util.stream.Stream;
 final class ExportSelector {
   private final List<Collect> collects;
   private final KnownExports knownExports;
-  private final Map<ResourceId, Declaration> own = new HashMap<>();
+  private final Map<ResourceId, Declaration> ownExports = new HashMap<>();
 
   ExportSelector(Sharing sharing, KnownExports knownExports) {
     collects = sharing.collects();
     this.knownExports = knownExports;
-    sharing.exports().forEach(export -> own.put(export.id(), export));
+    sharing.exports().forEach(export -> ownExports.put(export.id(), export));
   }
 
-  /** All that is exported, in an order that is the same on every host. */
+  /** The exported ids that a collect may match, in an order that is the same on every host. */
   List<ResourceId> ids() {
-    return Stream.concat(own.keySet().stream(), knownExports.ids().stream())
+    return Stream.concat(ownExports.keySet().stream(), knownExports.ids().stream())
         .filter(this::couldCollect)
         .distinct()
         .sorted(Comparator.comparing(ResourceId::kind).thenComparing(ResourceId::name))
         .toList();
   }
 
-  /** Whether some host could export it so that it is collected. */
+  /** Whether a collect matches the kind and name, whichever host it asks for. */
   boolean couldCollect(ResourceId id) {
-    return collects.stream().anyMatch(collect -> takes(collect, id));
+    return collects.stream().anyMatch(collect -> matchesKindAndName(collect, id));
   }
 
-  private static boolean takes(Collect collect, ResourceId id) {
+  private static boolean matchesKindAndName(Collect collect, ResourceId id) {
     return collect.kind().equals(id.kind()) && Glob.matches(collect.name(), id.name());
   }
 
   private Map<String, ExportedResource> exportsByHost(ResourceId id) {
     Map<String, ExportedResource> exports = new TreeMap<>(knownExports.of(id));
-    Declaration mine = own.get(id);
+    Declaration mine = ownExports.get(id);
     if (mine != null) {
       exports.put(knownExports.hostname(), () -> mine);
     }
     return exports;
   }
 
-  /** The folders that the collected exports of this name are confined to; none if one is not. */
+  /**
+   * The folders to which the collected exports of this id are confined. Empty if one of them is
+   * not.
+   */
   List<Uid> foldersOf(ResourceId id) {
     List<Uid> folders = new ArrayList<>();
     for (String host : exportsByHost(id).keySet()) {
@@ -73,9 +76,10 @@ final class ExportSelector {
     return folders;
   }
 
-  ExportSelection select(ResourceId id) {
+  /** Exports that cannot be read are left out, and put into the map with the reason, by host. */
+  Optional<ExportSelection> select(ResourceId id, Map<String, String> unreadable) {
     Map<String, Declaration> found = new LinkedHashMap<>();
-    List<String> skipped = new ArrayList<>();
+
     for (Map.Entry<String, ExportedResource> export : exportsByHost(id).entrySet()) {
       List<Collect> matching = matching(id, export.getKey());
       try {
@@ -83,28 +87,28 @@ final class ExportSelector {
           found.put(export.getKey(), withFields(export.getValue().read(), matching));
         }
       } catch (Failure e) {
-        skipped.add(ExportSelection.skipMessage(id, export.getKey(), e.message()));
+        unreadable.put(export.getKey(), e.message());
       }
     }
     if (found.isEmpty()) {
-      return new ExportSelection(null, "", List.of(), null, skipped);
+      return Optional.empty();
     }
     Map.Entry<String, Declaration> first = found.entrySet().iterator().next();
     boolean agree = found.values().stream().allMatch(other -> areAlike(first.getValue(), other));
     String clash =
         "the hosts %s export it differently; rename one export, or retire its host"
             .formatted(String.join(" and ", found.keySet()));
-    return new ExportSelection(
-        first.getValue(),
-        first.getKey(),
-        matching(id, first.getKey()),
-        agree ? null : clash,
-        skipped);
+    return Optional.of(
+        new ExportSelection(
+            first.getValue(),
+            first.getKey(),
+            matching(id, first.getKey()),
+            agree ? Optional.empty() : Optional.of(clash)));
   }
 
   private List<Collect> matching(ResourceId id, String host) {
     return collects.stream()
-        .filter(collect -> takes(collect, id) && Glob.matches(collect.host(), host))
+        .filter(collect -> matchesKindAndName(collect, id) && Glob.matches(collect.host(), host))
         .toList();
   }
 

@@ -26,16 +26,16 @@ final class FootprintEdges {
 
   FootprintEdges(Collection<Step> steps, KindRegistry kinds) throws InterruptedException {
     List<Step.Bound> surveyed = new ArrayList<>(0);
-    Map<String, List<Step.Bound>> unknown = new HashMap<>();
+    Map<String, List<Step.Bound>> unsurveyed = new HashMap<>();
     for (Step step : steps) {
       if (step instanceof Step.Bound bound && hasFootprint(bound)) {
         surveyed.add(bound);
         if (bound.footprint == null) {
-          unknown.computeIfAbsent(step.id().kind(), _ -> new ArrayList<>()).add(bound);
+          unsurveyed.computeIfAbsent(step.id().kind(), _ -> new ArrayList<>()).add(bound);
         }
       }
     }
-    for (List<Step.Bound> ofOneKind : unknown.values()) {
+    for (List<Step.Bound> ofOneKind : unsurveyed.values()) {
       survey(ofOneKind, kinds.machine());
     }
     for (Step.Bound step : surveyed) {
@@ -46,7 +46,7 @@ final class FootprintEdges {
     }
   }
 
-  /** What resources manage, although their fields do not say where it is. */
+  /** The UIDs that resources manage although their fields do not name them, such as a unit file. */
   List<Uid> kept() {
     return kept;
   }
@@ -57,12 +57,12 @@ final class FootprintEdges {
         && step.meta().autoedge();
   }
 
-  /** On a thread that can be left behind, since this is a plugin's code. */
+  /** Runs the kind's survey on a thread that can be abandoned, since a plugin's code may hang. */
   private static void survey(List<Step.Bound> steps, Machine machine) throws InterruptedException {
-    List<BoundResource<?>> bounds = new ArrayList<>();
-    steps.forEach(step -> bounds.add(step.resource()));
+    List<BoundResource<?>> resources = new ArrayList<>();
+    steps.forEach(step -> resources.add(step.resource()));
     FutureTask<List<Footprint>> task =
-        new FutureTask<>(() -> bounds.getFirst().survey(bounds, machine));
+        new FutureTask<>(() -> resources.getFirst().survey(resources, machine));
     Thread.ofPlatform().daemon().name("tend-survey").start(task);
     List<Footprint> found;
     try {
@@ -102,7 +102,7 @@ final class FootprintEdges {
     }
   }
 
-  /** Whether the step has such edges, or would have them in this graph. */
+  /** Whether the step has edges from a footprint, or would have them if it joined this graph. */
   boolean concerns(Step step) {
     return hasFootprint(step) || !readersOf(step).isEmpty() || !suppliersOf(step).isEmpty();
   }

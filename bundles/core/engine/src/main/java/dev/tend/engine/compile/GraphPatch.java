@@ -6,10 +6,10 @@ import java.util.List;
 /**
  * A change to a few collected resources of the graph in force. Apply the removals first.
  *
- * @param removed nothing comes after these
- * @param put each takes the place and the edges of the resource that has its id, if there is one
- * @param edges the edges into those that are new, out of which there are none
- * @param added which of those that are put are new
+ * @param removed resources that nothing comes after
+ * @param put new steps; each takes over the edges of the resource that has its id, if there is one
+ * @param edges the edges into the added resources, which have no outgoing ones
+ * @param added those of the put resources that are new
  */
 public record GraphPatch(
     List<ResourceId> removed, List<Step> put, List<StepEdge> edges, List<ResourceId> added) {

@@ -4,20 +4,21 @@ import dev.tend.api.graph.Collect;
 import dev.tend.api.graph.Edge;
 import dev.tend.api.graph.ResourceId;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Follows changed exports at a cost that does not grow with the graph. That works where a resource
- * keeps its edges, or comes or goes with nothing after it. For the rest, compile again.
+ * Applies changed exports to a compiled graph, at a cost that does not grow with the graph. That
+ * works for a resource that keeps its edges, and for one that comes or goes with nothing after it.
+ * For any other change the graph must be compiled again.
  */
 final class GraphPatcher {
-  private final CollectedResources collectedResources;
+  private final CollectedResources collected;
   private final UidOwners owners;
   private final FootprintEdges footprints;
 
@@ -27,12 +28,12 @@ final class GraphPatcher {
   private final Map<ResourceId, Step> steps;
 
   GraphPatcher(
-      CollectedResources collectedResources,
+      CollectedResources collected,
       UidOwners owners,
       FootprintEdges footprints,
       Set<ResourceId> named,
       Map<ResourceId, Step> steps) {
-    this.collectedResources = collectedResources;
+    this.collected = collected;
     this.owners = owners;
     this.footprints = footprints;
     this.named = named;
@@ -40,41 +41,45 @@ final class GraphPatcher {
     owners.countNeeds(steps.values());
   }
 
-  /** After null, this must not be used again. */
+  /** Returns null if the graph must be compiled again. This object is then of no further use. */
   @Nullable GraphPatch patch(Set<ResourceId> changed) throws InterruptedException {
     GraphPatch patch =
         new GraphPatch(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
-    Map<ResourceId, ExportSelection> picks = new LinkedHashMap<>();
+    List<ExportSelection> selections = new ArrayList<>();
+    Map<String, String> unreadable = new HashMap<>();
     for (ResourceId id : changed) {
-      ExportSelection selection = collectedResources.selector.select(id);
-      CollectedResources.Item old = collectedResources.items.get(id);
-      if (collectedResources.withProblems.contains(id) || !selection.hasNoProblem()) {
+      Optional<ExportSelection> selection = collected.selector().select(id, unreadable);
+      CollectedResource old = collected.byId().get(id);
+      if (collected.withProblems().contains(id)
+          || !unreadable.isEmpty()
+          || selection.flatMap(ExportSelection::clash).isPresent()) {
         return null;
       }
-      if (!selection.isEmpty()) {
-        picks.put(id, selection);
+      if (selection.isPresent()) {
+        selections.add(selection.get());
       } else if (old != null && !removeLeaf(old, patch)) {
         return null;
       }
     }
-    List<CollectedResources.Item> crops = collectedResources.bind(picks, collectedResources);
-    List<CollectedResources.Item> added = new ArrayList<>();
-    for (CollectedResources.Item item : crops) {
-      CollectedResources.Item old = collectedResources.items.get(item.step().id());
-      if (old != null && hasSameEdges(old, item)) {
-        put(item, patch);
+    List<CollectedResource> usable = collected.bind(selections, collected);
+    List<CollectedResource> added = new ArrayList<>();
+    for (CollectedResource resource : usable) {
+      CollectedResource old = collected.byId().get(resource.step().id());
+      if (old != null && hasSameEdges(old, resource)) {
+        put(resource, patch);
       } else if (old == null || removeLeaf(old, patch)) {
-        added.add(item);
+        added.add(resource);
       } else {
         return null;
       }
     }
-    return crops.size() == picks.size() && added.stream().allMatch(item -> addLeaf(item, patch))
+    return usable.size() == selections.size()
+            && added.stream().allMatch(resource -> addLeaf(resource, patch))
         ? patch
         : null;
   }
 
-  private static boolean hasSameEdges(CollectedResources.Item old, CollectedResources.Item next) {
+  private static boolean hasSameEdges(CollectedResource old, CollectedResource next) {
     Step one = old.step();
     Step other = next.step();
     return other instanceof Step.Bound
@@ -84,40 +89,38 @@ final class GraphPatcher {
         && one.meta().reverse() == other.meta().reverse()
         && one.providers().equals(other.providers())
         && one.meta().lock().equals(other.meta().lock())
-        && old.pick().ties().equals(next.pick().ties());
+        && old.selection().ties().equals(next.selection().ties());
   }
 
-  private void put(CollectedResources.Item item, GraphPatch patch) {
-    collectedResources.items.put(item.step().id(), item);
-    steps.put(item.step().id(), item.step());
-    patch.put().add(item.step());
+  private void put(CollectedResource resource, GraphPatch patch) {
+    collected.byId().put(resource.step().id(), resource);
+    steps.put(resource.step().id(), resource.step());
+    patch.put().add(resource.step());
   }
 
-  private boolean removeLeaf(CollectedResources.Item item, GraphPatch patch) {
-    // What it owned may be just what a troubled export was waiting for.
-    if (!isLeaf(item) || !collectedResources.withProblems.isEmpty()) {
+  private boolean removeLeaf(CollectedResource resource, GraphPatch patch) {
+    // An export that was skipped or has failed may become usable once this one has gone.
+    if (!isLeaf(resource) || !collected.withProblems().isEmpty()) {
       return false;
     }
-    ResourceId id = item.step().id();
-    owners.remove(item.step());
-    collectedResources.items.remove(id);
+    ResourceId id = resource.step().id();
+    owners.remove(resource.step());
+    collected.byId().remove(id);
     steps.remove(id);
     patch.removed().add(id);
     return true;
   }
 
-  private boolean addLeaf(CollectedResources.Item item, GraphPatch patch) {
-    Step step = item.step();
-    if (!isLeaf(item)
-        || !Collections.disjoint(collectedResources.contested, step.uids().owned())
-        || !owners.add(step)) {
+  private boolean addLeaf(CollectedResource resource, GraphPatch patch) {
+    Step step = resource.step();
+    if (!isLeaf(resource) || collected.ownsContestedUid(step) || !owners.add(step)) {
       return false;
     }
-    put(item, patch);
+    put(resource, patch);
     patch.added().add(step.id());
     StepGraph edges = new StepGraph();
     edges.add(step);
-    for (Collect.Tie tie : item.pick().ties()) {
+    for (Collect.Tie tie : resource.selection().ties()) {
       Step other = Objects.requireNonNull(steps.get(tie.other()));
       edges.add(other);
       edges.addEdge(other, step, tie.type(), true, tie.place());
@@ -130,15 +133,16 @@ final class GraphPatcher {
     return true;
   }
 
-  private boolean isLeaf(CollectedResources.Item item) {
-    Step step = item.step();
+  /** Whether nothing comes after the resource, and no lock, record, purge or provider needs it. */
+  private boolean isLeaf(CollectedResource resource) {
+    Step step = resource.step();
     return step instanceof Step.Bound
         && !named.contains(step.id())
         && step.meta().lock().isEmpty()
         && !step.meta().reverse()
         && step.uids().purge().isEmpty()
         && step.providers().isEmpty()
-        && item.pick().ties().stream().allMatch(Collect.Tie::otherIsFirst)
+        && resource.selection().ties().stream().allMatch(Collect.Tie::otherIsFirst)
         && !owners.isNeeded(step)
         && !footprints.concerns(step)
         && owners.ownersFor(step).stream().noneMatch(owner -> UidOwners.areBothAbsent(owner, step));

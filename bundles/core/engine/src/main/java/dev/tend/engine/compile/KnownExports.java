@@ -10,26 +10,29 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** What the World is known to export. Use it from one thread at a time. */
+/** The other hosts' exports, as far as they have been read. Use it from one thread at a time. */
 public final class KnownExports {
   private final Map<ResourceId, Map<String, ExportedResource>> exports = new HashMap<>();
   private final String hostname;
   private boolean known;
   private List<String> malformed = List.of();
 
-  /** Nothing is known yet. The graph itself says what the host of this name exports. */
+  /**
+   * Starts with nothing known. This host's exports are ignored, since its graph has the newest
+   * ones.
+   */
   public KnownExports(String hostname) {
     this.hostname = hostname;
   }
 
-  /** For a graph that is looked at apart from any World. */
+  /** Knows that there are no exports, for a graph that is compiled without a World. */
   public static KnownExports none(String hostname) {
     KnownExports knownExports = new KnownExports(hostname);
     knownExports.known = true;
     return knownExports;
   }
 
-  /** Takes the news in, and gives the resources that it is about. */
+  /** Applies the changes, and returns the ids that they concern. */
   public Set<ResourceId> update(ExportedResource.Changes news) {
     known = true;
     malformed = news.malformed();
@@ -64,7 +67,7 @@ public final class KnownExports {
     return exports.keySet();
   }
 
-  /** By host. */
+  /** The exports of this id, by host. */
   Map<String, ExportedResource> of(ResourceId id) {
     return exports.getOrDefault(id, Map.of());
   }

@@ -22,7 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** What a graph may export, publish and collect. */
+/** Checks what a graph exports, publishes and collects, and the locks that it shares. */
 final class SharingRules {
   private static final int MAX_VALUE_BYTES = 1 << 20;
   private static final int MAX_NAME_LENGTH = 1024;
@@ -92,7 +92,10 @@ final class SharingRules {
             "its " + field.key() + " is a secret, which every host can read; leave it out");
   }
 
-  /** The fields that are known are checked now, so that no mistake shows only later. */
+  /**
+   * Checks the known fields of resources that wait for the World, so that no mistake shows only
+   * later.
+   */
   private static void checkGaps(List<Sharing.Gap> gaps, CompileContext context)
       throws InterruptedException {
     List<Declaration> known = gaps.stream().flatMap(gap -> gap.resource().stream()).toList();
@@ -162,7 +165,7 @@ final class SharingRules {
         : "";
   }
 
-  /** At least what it takes as JSON. */
+  /** An upper bound of the size of the value as JSON, in bytes. */
   private static long sizeOf(Value value) {
     return switch (value) {
       case Value.Text text -> sizeOf(text.text());

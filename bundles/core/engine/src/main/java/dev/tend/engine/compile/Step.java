@@ -234,7 +234,7 @@ public abstract sealed class Step {
     return List.of();
   }
 
-  /** What the operator is told in place of a check's result, for the sorts of step that say so. */
+  /** Why the step is not checked like a resource, if it has a reason to show. */
   String reason() {
     return "";
   }

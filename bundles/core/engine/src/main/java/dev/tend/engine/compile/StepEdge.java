@@ -4,19 +4,26 @@ import dev.tend.api.graph.Place;
 
 /** The one edge between two steps, merged from all that ask for it. */
 public final class StepEdge {
+  /** Why the edge exists, which decides what happens if it closes a cycle. */
+  enum Source {
+    /** The graph spells it out, so a cycle refuses the graph. */
+    EXPLICIT,
+    /** It follows from UIDs or from a collect, and is left out of a cycle with a note. */
+    AUTO,
+    /** It is guessed from a footprint, and is left out of a cycle without a note. */
+    GUESSED
+  }
+
   private final Step from;
   private final Step to;
-  private final boolean auto;
+  private final Source source;
   private final Place place;
   private boolean notifies;
 
-  /** Whether it is only a guess, which is dropped from a cycle without a note. */
-  boolean suggested;
-
-  StepEdge(Step from, Step to, boolean auto, Place place) {
+  StepEdge(Step from, Step to, Source source, Place place) {
     this.from = from;
     this.to = to;
-    this.auto = auto;
+    this.source = source;
     this.place = place;
   }
 
@@ -33,7 +40,11 @@ public final class StepEdge {
   }
 
   boolean auto() {
-    return auto;
+    return source != Source.EXPLICIT;
+  }
+
+  boolean isGuessed() {
+    return source == Source.GUESSED;
   }
 
   Place place() {

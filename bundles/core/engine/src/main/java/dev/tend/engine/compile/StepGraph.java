@@ -11,7 +11,7 @@ import org.jgrapht.graph.DefaultDirectedGraph;
 import org.jgrapht.traverse.NotDirectedAcyclicGraphException;
 import org.jgrapht.traverse.TopologicalOrderIterator;
 
-/** The edges of a graph that is being compiled, and the order that they allow. */
+/** The steps and edges of a graph that is being put together, and the order that they allow. */
 public final class StepGraph {
   private final Graph<Step, StepEdge> graph = emptyGraph();
 
@@ -24,19 +24,19 @@ public final class StepGraph {
   }
 
   /**
-   * Adds to the link between two steps, made if need be. Add written edges first: they outrank
-   * auto-edges.
+   * Adds an edge, or merges it into the one that joins the steps already. The first one decides
+   * whether that is an auto-edge, so add explicit edges first.
    */
   void addEdge(Step from, Step to, Edge.Type type, boolean auto, Place place) {
-    StepEdge link = graph.getEdge(from, to);
-    if (link == null) {
-      link = new StepEdge(from, to, auto, place);
-      graph.addEdge(from, to, link);
+    StepEdge edge = graph.getEdge(from, to);
+    if (edge == null) {
+      edge = new StepEdge(from, to, auto ? StepEdge.Source.AUTO : StepEdge.Source.EXPLICIT, place);
+      graph.addEdge(from, to, edge);
     }
     InstalledKind<?> kind = from.kind();
     if (type == Edge.Type.NOTIFY
         || (type == Edge.Type.PLAIN && kind != null && kind.notifiesByDefault())) {
-      link.alsoNotify();
+      edge.alsoNotify();
     }
   }
 
@@ -45,12 +45,11 @@ public final class StepGraph {
     addEdge(from, to, notifies ? Edge.Type.NOTIFY : Edge.Type.ORDER, true, Place.NOWHERE);
   }
 
-  /** Adds an auto-edge that gives way in silence, unless the steps are linked already. */
+  /** Adds a guessed edge, unless an edge in either direction joins the steps already. */
   void suggestEdge(Step from, Step to) {
     if (!graph.containsEdge(from, to) && !graph.containsEdge(to, from)) {
-      StepEdge link = new StepEdge(from, to, true, to.declared().place());
-      link.suggested = true;
-      graph.addEdge(from, to, link);
+      graph.addEdge(
+          from, to, new StepEdge(from, to, StepEdge.Source.GUESSED, to.declared().place()));
     }
   }
 
@@ -58,9 +57,7 @@ public final class StepGraph {
     return List.copyOf(graph.edgeSet());
   }
 
-  /**
-   * Sorts the steps. A written cycle is a problem; an auto-edge that closes one goes, with a note.
-   */
+  /** Sorts the steps. An explicit cycle is a problem; an auto-edge that closes one is left out. */
   List<Step> sort(List<Problem> problems, List<Problem> notes) {
     try {
       return sorted(graph);

@@ -12,8 +12,8 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Who owns each UID, and the auto-edges that follow. Only {@link #declares} and {@link #of} are for
- * any thread.
+ * Knows which step owns each UID, and adds the auto-edges that follow. Only {@link #declares} and
+ * {@link #of} may be called from any thread.
  */
 final class UidOwners {
   private final Map<Uid, Step> owners = new ConcurrentHashMap<>();
@@ -24,7 +24,10 @@ final class UidOwners {
   /** How many resources own or touch each UID. */
   private final Map<Uid, Integer> declared = new ConcurrentHashMap<>();
 
-  /** How many would come after an owner of each UID. Kept only for a graph that collects. */
+  /**
+   * How many resources would come after an owner of each UID. It is filled only if the graph
+   * collects.
+   */
   private final Map<Uid, Integer> needed = new HashMap<>();
 
   UidOwners(Collection<Step> steps, List<Problem> problems) {
@@ -73,11 +76,12 @@ final class UidOwners {
     }
   }
 
+  /** What is removed goes in the reverse order, so a file goes before its folder. */
   static boolean areBothAbsent(Step owner, Step step) {
     return owner.uids().isAbsent() && step.uids().isAbsent();
   }
 
-  /** The others that own what the step needs or touches. */
+  /** The other steps that own what this one needs or touches. */
   List<Step> ownersFor(Step step) {
     List<Step> found = new ArrayList<>(1);
     for (Uid uid : uidsNeededBy(step)) {
@@ -95,7 +99,10 @@ final class UidOwners {
     return sought;
   }
 
-  /** Those of the nearest thing that has an owner, and of the mounts on the way up to it. */
+  /**
+   * Adds the owner of the UID or of its nearest owned folder, and the owners of mounts between
+   * them.
+   */
   private void addNearestOwners(Uid uid, Step step, List<Step> found) {
     for (Uid at = uid; at != null; at = at.parent().orElse(null)) {
       Step mount = mounts.get(at);
@@ -112,7 +119,10 @@ final class UidOwners {
     }
   }
 
-  /** What others need, to come after the owner of this UID. For a mount, that is its path. */
+  /**
+   * The UID that others need in order to come after the owner of this one. For a mount it is the
+   * path.
+   */
   private static Uid neededAs(Uid owned) {
     return owned.scheme().equals("mount") ? new Uid("path", owned.key()) : owned;
   }
@@ -123,7 +133,7 @@ final class UidOwners {
     }
   }
 
-  /** Call it once, before any of the methods below. */
+  /** Prepares for patches. Call it once, before any of the methods below. */
   void countNeeds(Collection<Step> steps) {
     steps.forEach(step -> countNeeded(step, 1));
   }

@@ -22,37 +22,22 @@ import java.util.OptionalInt;
 import java.util.stream.Collectors;
 import org.osgi.annotation.bundle.Export;
 
-/** A plan, made from one pass that only looked. */
-public final class ComputedPlan implements Plan {
-  private final PlanPreconditions preconditions;
-  private final CompiledGraph graph;
-  private final List<CheckResult> sightings;
-  private final List<Export> exports;
-  private final Status status;
-  private final Optional<String> needsApproval;
+/**
+ * A plan, made from one pass that only checked.
+ *
+ * @param sightings what the pass found for each resource, in the graph's order
+ */
+public record ComputedPlan(
+    PlanPreconditions preconditions,
+    CompiledGraph graph,
+    List<CheckResult> sightings,
+    List<Export> exports,
+    Status status,
+    Optional<String> needsApproval)
+    implements Plan {
 
-  /** The sightings are in the graph's order. */
-  public ComputedPlan(
-      PlanPreconditions preconditions,
-      CompiledGraph graph,
-      List<CheckResult> sightings,
-      List<Export> exports,
-      Status status,
-      Optional<String> needsApproval) {
-    this.needsApproval = needsApproval;
-    this.exports = exports;
-    this.preconditions = preconditions;
-    this.graph = graph;
-    this.sightings = sightings.stream().filter(one -> !one.step().isInternal()).toList();
-    this.status = status;
-  }
-
-  public PlanPreconditions preconditions() {
-    return preconditions;
-  }
-
-  public List<CheckResult> sightings() {
-    return sightings;
+  public ComputedPlan {
+    sightings = sightings.stream().filter(one -> !one.step().isInternal()).toList();
   }
 
   /** Builds the execution graph from the steps of another compilation of the same graph. */
@@ -68,60 +53,46 @@ public final class ComputedPlan implements Plan {
   }
 
   @Override
-  public List<Plan.Operation> operations() {
+  public List<Operation> operations() {
     Map<StepKey, Integer> indexes = new HashMap<>();
     sightings.forEach(one -> indexes.put(one.step().key(), indexes.size()));
-    List<Plan.Operation> operations = new ArrayList<>();
+    List<Operation> operations = new ArrayList<>();
     for (ExecutionGraph.Node node : executionOf(graph).nodes()) {
       List<Integer> after = List.copyOf(node.after());
       operations.add(
           switch (node.task()) {
             case ExecutionTask.Apply(Step step) when step.isInternal() ->
-                new Plan.Operation(Work.WAIT, "wait", OptionalInt.empty(), after);
+                new Operation(Work.WAIT, "wait", OptionalInt.empty(), after);
             case ExecutionTask.Apply(Step step) ->
-                about(Work.APPLY, Objects.requireNonNull(indexes.get(step.key())), after);
+                operation(Work.APPLY, Objects.requireNonNull(indexes.get(step.key())), after);
             case ExecutionTask.PriorState prior ->
-                about(Work.PRIOR_STATE, indexes.getOrDefault(prior.step().key(), 0), after);
+                operation(Work.PRIOR_STATE, indexes.getOrDefault(prior.step().key(), 0), after);
             case ExecutionTask.Wait _ ->
-                new Plan.Operation(Work.WAIT, "wait", OptionalInt.empty(), after);
-            case ExecutionTask.Open open -> about(Work.OPEN, "open", open.provider(), after);
-            case ExecutionTask.Close close -> about(Work.CLOSE, "close", close.provider(), after);
+                new Operation(Work.WAIT, "wait", OptionalInt.empty(), after);
+            case ExecutionTask.Open open -> operation(Work.OPEN, "open", open.provider(), after);
+            case ExecutionTask.Close close ->
+                operation(Work.CLOSE, "close", close.provider(), after);
           });
     }
     return operations;
   }
 
-  private Plan.Operation about(Work work, int entry, List<Integer> after) {
+  private Operation operation(Work work, int entry, List<Integer> after) {
     Outcome outcome = sightings.get(entry).outcome();
     String what = work == Work.APPLY ? ExpectedChange.actionOf(outcome) : "prior state of";
-    return new Plan.Operation(work, what + " " + outcome.id(), OptionalInt.of(entry), after);
+    return new Operation(work, what + " " + outcome.id(), OptionalInt.of(entry), after);
   }
 
-  /** Its configuration may hold a password, so only its type is named. */
-  private static Plan.Operation about(
+  /** A provider's configuration may hold a password, so only its type is named. */
+  private static Operation operation(
       Work work, String verb, Provider<?> provider, List<Integer> after) {
-    return new Plan.Operation(
+    return new Operation(
         work, verb + " " + provider.getClass().getSimpleName(), OptionalInt.empty(), after);
-  }
-
-  @Override
-  public List<Export> exports() {
-    return exports;
   }
 
   @Override
   public String dot() {
     return DotWriter.ofOperations(operations());
-  }
-
-  @Override
-  public Status status() {
-    return status;
-  }
-
-  @Override
-  public Optional<String> needsApproval() {
-    return needsApproval;
   }
 
   @Override

@@ -7,7 +7,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** Tasks, each of which waits only for earlier ones. So it has no cycle. */
+/** The tasks of a plan. Each waits only for earlier ones, so there can be no cycle. */
 public record ExecutionGraph(List<Node> nodes) {
   /**
    * One task. Nodes are known by their indexes.
@@ -16,7 +16,7 @@ public record ExecutionGraph(List<Node> nodes) {
    */
   public record Node(ExecutionTask task, Set<Integer> after, Set<Integer> refreshedBy) {}
 
-  /** Only appends. It knows nothing of resources; {@link ExecutionPlanner} does. */
+  /** Only appends nodes. {@link ExecutionPlanner} decides which ones are needed. */
   static final class Builder {
     private final List<Node> nodes = new ArrayList<>();
 

@@ -19,35 +19,34 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Builds the execution graph. It decides what is left out, and sees that nothing is added twice.
+ * Builds the execution graph. It leaves out resources that are in order, and keeps the order among
+ * the rest.
  */
 public final class ExecutionPlanner {
   private final ExecutionGraph.Builder builder = new ExecutionGraph.Builder();
-  private final Map<StepKey, CheckResult> sightings;
+  private final Map<StepKey, CheckResult> results;
   private final Map<StepKey, List<StepEdge>> incoming = new HashMap<>();
   private final Map<StepKey, Step> steps = new HashMap<>();
 
-  /**
-   * The node after which a resource and all before it are done. There is none if nothing is to do.
-   */
-  private final Map<StepKey, Integer> done = new HashMap<>();
+  /** The node after which a step and all before it are done. There is none if they need no work. */
+  private final Map<StepKey, Integer> lastNodes = new HashMap<>();
 
-  private final Map<StepKey, Integer> applied = new HashMap<>();
+  private final Map<StepKey, Integer> applyNodes = new HashMap<>();
   private final Map<StepKey, Integer> priorStates = new HashMap<>();
   private final Map<Set<Integer>, Integer> joins = new HashMap<>();
-  private final Map<Uid, Integer> ownersDone = new HashMap<>();
-  private final Map<Provider<?>, Integer> opened = new HashMap<>();
+  private final Map<Uid, Integer> lastNodesOfOwners = new HashMap<>();
+  private final Map<Provider<?>, Integer> openNodes = new HashMap<>();
   private final Map<Provider<?>, List<Integer>> users = new LinkedHashMap<>();
 
-  private ExecutionPlanner(Map<StepKey, CheckResult> sightings) {
-    this.sightings = sightings;
+  private ExecutionPlanner(Map<StepKey, CheckResult> results) {
+    this.results = results;
   }
 
-  /** A step that has no sighting is left out. */
-  public static ExecutionGraph plan(CompiledGraph graph, Map<StepKey, CheckResult> sightings) {
-    ExecutionPlanner planner = new ExecutionPlanner(sightings);
-    for (StepEdge link : graph.stepEdges()) {
-      planner.incoming.computeIfAbsent(link.to().key(), _ -> new ArrayList<>()).add(link);
+  /** A step that has no result is left out. */
+  public static ExecutionGraph plan(CompiledGraph graph, Map<StepKey, CheckResult> results) {
+    ExecutionPlanner planner = new ExecutionPlanner(results);
+    for (StepEdge edge : graph.stepEdges()) {
+      planner.incoming.computeIfAbsent(edge.to().key(), _ -> new ArrayList<>()).add(edge);
     }
     graph.steps().forEach(planner::add);
     planner.users.forEach((provider, nodes) ->
@@ -59,45 +58,46 @@ public final class ExecutionPlanner {
     steps.put(step.key(), step);
     Set<Integer> after = new HashSet<>();
     Set<Integer> refreshedBy = new HashSet<>();
-    for (StepEdge link : incoming.getOrDefault(step.key(), List.of())) {
-      addIfThere(done.get(link.from().key()), after);
-      addIfThere(link.notifies() ? applied.get(link.from().key()) : null, refreshedBy);
+    for (StepEdge edge : incoming.getOrDefault(step.key(), List.of())) {
+      addIfPresent(lastNodes.get(edge.from().key()), after);
+      addIfPresent(edge.notifies() ? applyNodes.get(edge.from().key()) : null, refreshedBy);
     }
-    CheckResult result = sightings.get(step.key());
+    CheckResult result = results.get(step.key());
     if (step.isInternal() || (result != null && result.needsWork())) {
-      done.put(step.key(), apply(step, after, refreshedBy));
+      lastNodes.put(step.key(), addApply(step, after, refreshedBy));
     } else if (!after.isEmpty()) {
-      done.put(step.key(), joinOf(after));
+      lastNodes.put(step.key(), joinOf(after));
     }
-    Integer node = done.get(step.key());
+    Integer node = lastNodes.get(step.key());
     if (node != null && !(step instanceof Step.Undo)) {
-      step.uids().owned().forEach(uid -> ownersDone.put(uid, node));
+      step.uids().owned().forEach(uid -> lastNodesOfOwners.put(uid, node));
     }
   }
 
-  private static void addIfThere(@Nullable Integer node, Set<Integer> nodes) {
+  private static void addIfPresent(@Nullable Integer node, Set<Integer> nodes) {
     if (node != null) {
       nodes.add(node);
     }
   }
 
-  private int apply(Step step, Set<Integer> after, Set<Integer> refreshedBy) {
+  private int addApply(Step step, Set<Integer> after, Set<Integer> refreshedBy) {
     for (Value.Reference reference : step.references()) {
-      if (!applied.containsKey(StepKey.of(reference.resource()))) {
+      if (!applyNodes.containsKey(StepKey.of(reference.resource()))) {
         after.add(
             priorStates.computeIfAbsent(StepKey.of(reference.resource()), this::addPriorState));
       }
     }
-    step.providers().forEach(provider -> after.add(opened.computeIfAbsent(provider, this::open)));
+    step.providers()
+        .forEach(provider -> after.add(openNodes.computeIfAbsent(provider, this::addOpen)));
     int node = builder.append(new ExecutionTask.Apply(step), after, refreshedBy);
     step.providers()
         .forEach(provider -> users.computeIfAbsent(provider, _ -> new ArrayList<>()).add(node));
-    applied.put(step.key(), node);
+    applyNodes.put(step.key(), node);
     return node;
   }
 
   private int addPriorState(StepKey key) {
-    CheckResult result = sightings.get(key);
+    CheckResult result = results.get(key);
     return builder.append(
         new ExecutionTask.PriorState(
             Objects.requireNonNull(steps.get(key)), result == null ? Map.of() : result.outputs()),
@@ -105,13 +105,13 @@ public final class ExecutionPlanner {
         List.of());
   }
 
-  private int open(Provider<?> provider) {
+  private int addOpen(Provider<?> provider) {
     Set<Integer> after = new HashSet<>();
-    provider.needs().forEach(uid -> addIfThere(ownersDone.get(uid), after));
+    provider.needs().forEach(uid -> addIfPresent(lastNodesOfOwners.get(uid), after));
     return builder.append(new ExecutionTask.Open(provider), after, List.of());
   }
 
-  /** One node for many keeps the edges from multiplying where a resource is left out. */
+  /** Joins nodes into one, which keeps the edges from multiplying where a resource is left out. */
   private int joinOf(Set<Integer> nodes) {
     return nodes.size() == 1
         ? nodes.iterator().next()

@@ -13,10 +13,10 @@ public sealed interface ExecutionTask {
   /** Stands for an unchanged resource, whose outputs another reads. */
   record PriorState(Step step, Map<String, Value> outputs) implements ExecutionTask {}
 
-  /** Is done when all before it are. */
+  /** Does nothing, and only passes order on in place of resources that are left out. */
   record Wait() implements ExecutionTask {}
 
-  /** From here on the provider's session stays open, once it is used. */
+  /** From here on, the provider's session stays open once a resource has used it. */
   record Open(Provider<?> provider) implements ExecutionTask {}
 
   record Close(Provider<?> provider) implements ExecutionTask {}

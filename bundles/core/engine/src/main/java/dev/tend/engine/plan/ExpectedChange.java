@@ -1,6 +1,8 @@
 package dev.tend.engine.plan;
 
+import dev.tend.api.Failure;
 import dev.tend.api.graph.ResourceId;
+import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Change;
 import dev.tend.engine.Outcome;
 import dev.tend.engine.compile.StepKey;
@@ -14,12 +16,12 @@ import java.util.Map;
 /**
  * What a saved plan shows for one resource that is not simply in order.
  *
- * @param removal the number of the record, if it is undone; otherwise empty
+ * @param undoRecord the number of the record, if the change is an undo; otherwise empty
  * @param fingerprint a digest of what was found and of what is wanted
  */
-public record ExpectedChange(ResourceId id, String removal, String action, String fingerprint) {
-  static List<ExpectedChange> of(List<CheckResult> sightings, PlanDigest digest) {
-    return sightings.stream().filter(CheckResult::needsWork).map(one -> of(one, digest)).toList();
+public record ExpectedChange(ResourceId id, String undoRecord, String action, String fingerprint) {
+  static List<ExpectedChange> of(List<CheckResult> results, PlanDigest digest) {
+    return results.stream().filter(CheckResult::needsWork).map(one -> of(one, digest)).toList();
   }
 
   private static ExpectedChange of(CheckResult result, PlanDigest digest) {
@@ -34,6 +36,26 @@ public record ExpectedChange(ResourceId id, String removal, String action, Strin
                 + digest.of(result.step().declared().fields())));
   }
 
+  static ExpectedChange read(PlanObject saved) throws Failure {
+    return new ExpectedChange(
+        saved.id("resource"),
+        saved.text("record"),
+        saved.text("action"),
+        saved.text("fingerprint"));
+  }
+
+  Value.Mapping write() {
+    return PlanObject.of(
+        "resource",
+        PlanObject.of(id),
+        "record",
+        undoRecord,
+        "action",
+        action,
+        "fingerprint",
+        fingerprint);
+  }
+
   static String actionOf(Outcome outcome) {
     return switch (outcome.result()) {
       case CHANGED -> outcome.verb().orElse(Change.Verb.UPDATE).name().toLowerCase(Locale.ROOT);
@@ -46,10 +68,10 @@ public record ExpectedChange(ResourceId id, String removal, String action, Strin
   /** Says how each resource differs from what was shown. */
   static List<String> differences(List<ExpectedChange> shown, List<ExpectedChange> now) {
     Map<List<Object>, ExpectedChange> left = new LinkedHashMap<>();
-    shown.forEach(one -> left.put(List.of(one.id, one.removal), one));
+    shown.forEach(one -> left.put(List.of(one.id, one.undoRecord), one));
     List<String> differences = new ArrayList<>();
     for (ExpectedChange found : now) {
-      ExpectedChange planned = left.remove(List.of(found.id, found.removal));
+      ExpectedChange planned = left.remove(List.of(found.id, found.undoRecord));
       if (planned == null) {
         differences.add(
             found.id + " was not in the plan, and Tend would now " + found.action + " it");

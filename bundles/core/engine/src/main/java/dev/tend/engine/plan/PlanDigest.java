@@ -12,7 +12,8 @@ import javax.crypto.spec.PBEKeySpec;
 import javax.crypto.spec.SecretKeySpec;
 
 /**
- * Digests for a saved plan. Where the graph has secrets they are the key, and each guess is slow.
+ * Makes the digests of a saved plan. The graph's secrets, if any, go into the key through PBKDF2,
+ * so that guessing one from a plan is slow.
  */
 final class PlanDigest {
   private static final int ROUNDS = 210_000;
@@ -42,7 +43,7 @@ final class PlanDigest {
     return HexFormat.of().formatHex(mac.doFinal(Bytes.utf8(text).toArray()), 0, 16);
   }
 
-  /** Takes every part of the value in, which its {@code toString} does not. */
+  /** Digests every part of the value, including those that its {@code toString} hides. */
   String of(Value value) {
     return of(
         switch (value) {

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads and writes one object of a saved plan. */
 record PlanObject(Value.Mapping map) {
-  /** Keys and values in turn, kept in that order. */
+  /** Makes an object from alternating keys and values, and keeps their order. */
   static Value.Mapping of(Object... pairs) {
     Map<Object, Object> object = new LinkedHashMap<>();
     for (int i = 0; i < pairs.length; i += 2) {
@@ -81,8 +81,12 @@ record PlanObject(Value.Mapping map) {
     return texts;
   }
 
-  List<Value> items(String key) throws Failure {
-    return get(Value.Sequence.class, key).items();
+  List<String> textList(String key) throws Failure {
+    List<String> texts = new ArrayList<>();
+    for (Value item : get(Value.Sequence.class, key).items()) {
+      texts.add(as(Value.Text.class, item, key).text());
+    }
+    return texts;
   }
 
   interface Reader<T> {
@@ -91,7 +95,7 @@ record PlanObject(Value.Mapping map) {
 
   <T> List<T> list(String key, Reader<T> reader) throws Failure {
     List<T> list = new ArrayList<>();
-    for (Value item : items(key)) {
+    for (Value item : get(Value.Sequence.class, key).items()) {
       list.add(reader.read(new PlanObject(as(Value.Mapping.class, item, key))));
     }
     return list;

@@ -9,10 +9,10 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * What a plan rests on, apart from its graph and its resources.
+ * What a plan was made from, apart from its graph and the state of its resources.
  *
- * @param graphFiles what the graph was read from, which nothing may delete
- * @param facts what must be the same when it is applied, by a few words for each: the machine, the
+ * @param graphFiles the files that the graph was read from, which nothing may delete
+ * @param facts what must be the same when the plan is applied, by description: the machine, the
  *     prefix, the ledger, and each kind's version
  */
 public record PlanPreconditions(

@@ -11,7 +11,7 @@ import dev.tend.api.graph.Value;
 import java.nio.file.Path;
 import java.util.List;
 
-/** A graph in a saved plan. */
+/** Reads and writes the graph of a saved plan. */
 final class SavedGraph {
   private SavedGraph() {}
 

@@ -16,12 +16,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.stream.Collectors;
 
 /**
  * A plan as it is stored. Its graph lacks the secrets, which are read from their source again.
@@ -36,15 +36,15 @@ public record SavedPlan(
     List<ExpectedChange> changes) {
   private static final int FORMAT = 1;
 
-  static SavedPlan of(ComputedPlan proposal, Graph graph) {
+  static SavedPlan of(ComputedPlan plan, Graph graph) {
     String salt = UUID.randomUUID().toString();
     PlanDigest digest = new PlanDigest(salt, secretsOf(graph));
     return new SavedPlan(
-        proposal.preconditions(),
+        plan.preconditions(),
         graph,
         salt,
         digest.of(salt),
-        ExpectedChange.of(proposal.sightings(), digest));
+        ExpectedChange.of(plan.sightings(), digest));
   }
 
   private static List<String> secretsOf(Graph graph) {
@@ -53,7 +53,9 @@ public record SavedPlan(
         .toList();
   }
 
-  /** The arguments are saved, to find the secrets again. */
+  /**
+   * Refuses arguments that hold a secret, because a plan with secrets saves the GAPI's arguments.
+   */
   void requireNoSecretArgument() throws Failure {
     List<String> secrets = secretsOf(graph);
     for (String argument : preconditions.input().arguments()) {
@@ -66,7 +68,7 @@ public record SavedPlan(
     }
   }
 
-  /** A short value, such as a port, is part of a secret by chance. */
+  /** A short value, such as a port, may be part of a secret by chance, and so must equal it. */
   private static boolean reveals(String value, String secret) {
     return value.length() >= 6 ? secret.contains(value) : !value.isEmpty() && secret.equals(value);
   }
@@ -76,19 +78,7 @@ public record SavedPlan(
     WorldChoice world = preconditions.world();
     return PlanObject.of(
         "tend_plan", FORMAT,
-        "changes",
-            changes.stream()
-                .map(one ->
-                    PlanObject.of(
-                        "resource",
-                        PlanObject.of(one.id()),
-                        "record",
-                        one.removal(),
-                        "action",
-                        one.action(),
-                        "fingerprint",
-                        one.fingerprint()))
-                .toList(),
+        "changes", changes.stream().map(ExpectedChange::write).toList(),
         "premises", new TreeMap<>(preconditions.facts()),
         "scope",
             PlanObject.of(
@@ -98,7 +88,7 @@ public record SavedPlan(
         "input",
             PlanObject.of(
                 "gapi", input.gapi().orElse(""),
-                // They serve only to find the secrets again, and --var may hold one.
+                // The arguments are needed only to read the secrets again, and --var may hold one.
                 "arguments",
                     needsSource()
                         ? input.arguments().stream().map(AbsolutePaths::absoluteIfFile).toList()
@@ -131,9 +121,11 @@ public record SavedPlan(
               .formatted(plan.text("tend_plan"), FORMAT));
     }
     PlanObject world = plan.object("world");
-    PlanPreconditions premises =
+    PlanObject input = plan.object("input");
+    PlanPreconditions preconditions =
         new PlanPreconditions(
-            inputOf(plan.object("input")),
+            new Input(
+                input.optional("gapi"), input.textList("arguments"), input.optional("hostname")),
             new GraphScope(plan.object("scope").text("graph"), plan.object("scope").text("source")),
             new WorldChoice(
                 world.text("name"),
@@ -143,41 +135,25 @@ public record SavedPlan(
             filesOf(plan),
             plan.texts("premises"));
     return new SavedPlan(
-        premises,
+        preconditions,
         SavedGraph.read(plan.object("graph")),
         plan.optional("salt").orElseThrow(() -> PlanObject.damaged("\"salt\" is empty")),
         plan.text("check"),
-        plan.list(
-            "changes",
-            one ->
-                new ExpectedChange(
-                    one.id("resource"),
-                    one.text("record"),
-                    one.text("action"),
-                    one.text("fingerprint"))));
+        plan.list("changes", ExpectedChange::read));
   }
 
-  /** The key is optional. */
+  /** The plans of the first release have no such key. */
   private static Set<Path> filesOf(PlanObject plan) throws Failure {
-    Set<Path> files = new HashSet<>();
-    for (Value file : plan.has("files") ? plan.items("files") : List.<Value>of()) {
-      try {
-        files.add(Path.of(PlanObject.as(Value.Text.class, file, "files").text()));
-      } catch (InvalidPathException e) {
-        throw PlanObject.damaged("one of its \"files\" is not a path");
-      }
+    try {
+      return plan.has("files")
+          ? plan.textList("files").stream().map(Path::of).collect(Collectors.toSet())
+          : Set.of();
+    } catch (InvalidPathException e) {
+      throw PlanObject.damaged("one of its \"files\" is not a path");
     }
-    return files;
   }
 
-  private static Input inputOf(PlanObject input) throws Failure {
-    List<String> arguments = new ArrayList<>();
-    for (Value argument : input.items("arguments")) {
-      arguments.add(PlanObject.as(Value.Text.class, argument, "arguments").text());
-    }
-    return new Input(input.optional("gapi"), arguments, input.optional("hostname"));
-  }
-
+  /** Whether the graph must be read again for its secrets. See {@link #withSecretsOf}. */
   public boolean needsSource() {
     return !secretsOf(graph).isEmpty();
   }
@@ -202,7 +178,7 @@ public record SavedPlan(
     return new SavedPlan(preconditions, whole, salt, check, changes);
   }
 
-  /** Says what has moved since the plan was made, given a new one of the same graph. */
+  /** Says what has changed since the plan was made, given a new plan of the same graph. */
   public List<String> differences(ComputedPlan now) {
     PlanDigest digest = new PlanDigest(salt, secretsOf(graph));
     if (!digest.of(salt).equals(check)) {

@@ -12,13 +12,15 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * A resource's values in a saved plan. Text and lists stay as they are. Anything else is an object
- * that says what it is, and of a secret that is all it says.
+ * Reads and writes a resource's values in a saved plan. Text and lists stay as they are. Any other
+ * value becomes an object that names its type. A secret's text is left out.
  */
 final class SavedValues {
   private SavedValues() {}
 
-  /** Each value of a field is kept with its file, which a relative path is relative to. */
+  /**
+   * A value from another file than the resource's names that file, where its relative paths start.
+   */
   static Value write(Value.Mapping fields, String file) {
     Map<String, Value> written = new LinkedHashMap<>();
     for (Value.Entry entry : fields.entries()) {

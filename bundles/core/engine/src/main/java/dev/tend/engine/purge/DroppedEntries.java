@@ -17,7 +17,9 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** What an earlier graph declared in a purged folder, and the graph in force does not. */
+/**
+ * The entries of purged folders that an earlier graph declared, and the graph in force does not.
+ */
 final class DroppedEntries {
   /** Files in dropped folders are counted up to this many, which bounds the time and memory. */
   private static final int MAX_COUNTED = 100_000;
@@ -26,10 +28,14 @@ final class DroppedEntries {
   private final PurgedFolders folders;
   private final CompiledGraph graph;
 
-  /** The declared UID of each entry that the graph writes through another link than its folder. */
+  /**
+   * The UID as declared, for each entry that the graph reaches through other links than its folder.
+   */
   private final Map<Uid, Uid> aliases = new HashMap<>();
 
-  /** Those that no purge would delete now. Their records stay, since the purge may come back. */
+  /**
+   * Dropped entries that no purge would delete now. They stay in the log, since one may be added.
+   */
   private final Set<Uid> outsidePurges = new HashSet<>();
 
   private final Map<Uid, List<Step>> toBePurged = new HashMap<>();
@@ -98,8 +104,15 @@ final class DroppedEntries {
     return uids;
   }
 
-  /** Compares the records with the graph. Returns those of entries that no longer exist. */
+  List<Step> purgersOf(Uid uid) {
+    return folders.purgersOf(uid, graph);
+  }
+
+  /** Compares the log with the graph. Returns the logged entries that no longer exist. */
   List<Uid> refresh() {
+    if (folders.isEmpty()) {
+      return List.of();
+    }
     toBePurged.clear();
     outsidePurges.clear();
     List<Uid> gone = new ArrayList<>();
@@ -110,7 +123,7 @@ final class DroppedEntries {
       if (graph.declares(uid) || graph.declares(aliases.getOrDefault(uid, uid))) {
         continue;
       }
-      List<Step> purgers = folders.purgersOf(uid, graph);
+      List<Step> purgers = purgersOf(uid);
       if (!RealPaths.mayExist(uid)) {
         gone.add(recorded);
       } else if (purgers.isEmpty()) {
@@ -126,12 +139,12 @@ final class DroppedEntries {
     return gone;
   }
 
-  /** A declared folder has kept the purge from all that it holds, so each file is a removal. */
+  /** While the folder was declared, the purge left all that it holds, so each file is a removal. */
   private void addFilesIn(Uid folder) {
     try (Stream<Path> entries = Files.list(Path.of(folder.key()))) {
       for (Path path : entries.toList()) {
         Uid uid = Uid.path(path);
-        List<Step> purgers = graph.declares(uid) ? List.of() : folders.purgersOf(uid, graph);
+        List<Step> purgers = graph.declares(uid) ? List.of() : purgersOf(uid);
         if (purgers.isEmpty() || toBePurged.size() >= MAX_COUNTED) {
           continue;
         }
@@ -146,17 +159,17 @@ final class DroppedEntries {
     }
   }
 
-  /** Those that would be deleted, each with the resources that would do it. */
+  /** The entries that would be deleted, each with the resources that would do it. */
   Map<Uid, List<Step>> toBePurged() {
     return toBePurged;
   }
 
-  /** It holds from the moment at which the graph lets go of the entry, before any survey. */
+  /** An entry is held from the moment at which a patch drops it, even before {@link #refresh}. */
   boolean isHeld(Uid uid) {
     return log.all().contains(uid) && !outsidePurges.contains(uid);
   }
 
-  /** Makes strays of those that would be deleted. */
+  /** Forgets the entries that would be deleted, which makes them strays. */
   void release() {
     log.forget(recordsToBePurged);
     recordsToBePurged.clear();

@@ -55,7 +55,9 @@ final class MirrorSources {
     }
   }
 
-  /** Until a mirror's source has been listed once, it is not known whether that is empty. */
+  /**
+   * Until a mirror's source has been listed once, all is held, because that source may be empty.
+   */
   boolean isHeld(Step step, Uid uid) {
     Set<Uid> known = records.from(originOf(step));
     return known.isEmpty() ? purgeOf(step).reach() == Purge.Reach.MIRROR : known.contains(uid);
@@ -65,30 +67,34 @@ final class MirrorSources {
     records.add(originOf(step), supplied);
   }
 
-  /** Returns whether the source has, or until now had, entries to be deleted. */
+  /**
+   * Compares a check's listing with the records. Returns whether any copies are held, or were until
+   * now.
+   */
   boolean observe(PurgeCheckReport report, long now) {
     Step step = report.step();
     EntryOrigin origin = originOf(step);
     Set<Uid> known = records.from(origin);
     ShrunkenSource before = shrunken.remove(step.id());
     boolean busy = report.finding() instanceof Finding.Waiting;
-    boolean judged = !busy && !(report.finding() instanceof Finding.Unknown);
-    // A resource that has been judged without a source has none any longer.
-    if (report.source().isEmpty() && (known.isEmpty() || !judged)) {
+    boolean hasResult = !busy && !(report.finding() instanceof Finding.Unknown);
+    // A check that came to a result and named no source means that the resource no longer has one.
+    if (report.source().isEmpty() && (known.isEmpty() || !hasResult)) {
       return before != null;
     }
     Map<Uid, Status> listing = report.source().orElse(Map.of());
     boolean empty = report.source().isPresent() && ShrunkenSource.holdsNoFile(listing);
-    boolean allCount = empty && known.isEmpty() && purgeOf(step).reach() == Purge.Reach.MIRROR;
+    boolean everyEntryCounts =
+        empty && known.isEmpty() && purgeOf(step).reach() == Purge.Reach.MIRROR;
     Set<Uid> missing = new HashSet<>();
     for (Uid uid : report.postponed()) {
-      if ((allCount || known.contains(uid)) && !listing.containsKey(uid)) {
+      if ((everyEntryCounts || known.contains(uid)) && !listing.containsKey(uid)) {
         missing.add(uid);
       }
     }
     Set<Uid> kept = new HashSet<>(listing.keySet());
     kept.addAll(missing);
-    // The folder's own record says that its source has been listed.
+    // The folder itself is recorded too, as the sign that its source has been listed.
     kept.add(purgeOf(step).within());
     Set<Uid> stale = new HashSet<>(known);
     stale.removeAll(kept);
@@ -106,7 +112,7 @@ final class MirrorSources {
     return true;
   }
 
-  /** Makes strays of the copies. */
+  /** Forgets the copies of what the source has lost, which makes them strays. */
   void release(ShrunkenSource source) {
     shrunken.remove(source.mirror().id());
     records.forget(originOf(source.mirror()), source.missing());

@@ -16,8 +16,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 
 /**
- * The paths that one graph needs, beyond those that it declares under the same name. Nothing is
- * worked out until a resource has something to delete. For any thread.
+ * The paths that a graph needs and that nothing may therefore delete: its inputs, and what it
+ * declares through a symbolic link. Nothing is worked out until a resource has something to delete.
+ * It may be used from any thread.
  */
 public final class PathsInUse {
   private final List<Step> steps;
@@ -81,8 +82,8 @@ public final class PathsInUse {
     private Snapshot() {}
 
     /**
-     * The input that the entry is, or lies in. A source at or above the top does not count, since a
-     * graph may well manage a folder and copy it elsewhere.
+     * The input that the entry is, or lies in. A source at or above the top folder of the deletion
+     * does not count, since a graph may well manage a folder and also copy it elsewhere.
      */
     public Optional<Uid> inputAt(Uid entry, Optional<Uid> top) {
       Uid input = null;

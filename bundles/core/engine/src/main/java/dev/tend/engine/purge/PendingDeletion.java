@@ -10,7 +10,7 @@ import dev.tend.api.kind.Uid;
  * @param fromEmptySource whether that is a mirror whose source holds no file
  */
 public record PendingDeletion(Uid entry, ResourceId by, boolean fromEmptySource) {
-  /** How it is listed among removals. */
+  /** The id under which {@code status} lists it among the held removals. */
   public ResourceId shown() {
     return new ResourceId(by.kind(), RealPaths.isPath(entry) ? entry.key() : entry.toString());
   }

@@ -15,8 +15,8 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /**
- * Where the entries of purged folders came from: the graph, or a mirror's source. An entry with no
- * record is a stray. The ledger has a copy, so that the next process knows too.
+ * The entries that the source of each mirror has supplied. The ledger has a copy, so that the next
+ * process knows them too.
  */
 final class PurgeRecords {
   private final Ledger ledger;
@@ -29,7 +29,7 @@ final class PurgeRecords {
     this.writer = writer;
   }
 
-  /** Call it before any other method. */
+  /** Reads the ledger, once. */
   void open() throws Failure {
     if (!opened) {
       entries.putAll(ledger.origins());

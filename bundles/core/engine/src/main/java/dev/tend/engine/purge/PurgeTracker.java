@@ -18,26 +18,29 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds back those deletions of purges and mirrors that are removals: of an entry that a graph
- * declared, or that a source supplied. Its owner decides when to release them. Only {@link
- * #isDropped} is for any thread.
+ * Holds those deletions of purges and mirrors that count as removals: of an entry that a graph
+ * declared, or that a source supplied. The removal policy decides when to release them. Only {@link
+ * #isDropped} may be called from any thread.
  */
 public final class PurgeTracker {
   private final DeclaredUidLog declared;
+
   private final PurgeRecords records;
   private final MirrorSources sources;
   private final long quietNanos;
   private PurgedFolders folders = PurgedFolders.NONE;
-  private @Nullable CompiledGraph graph;
+
   private @Nullable DroppedEntries dropped;
   private volatile Set<Uid> droppedNow = Set.of();
 
-  /** Those that an edit has added. What keeps their entries may still be on its way. */
+  /**
+   * The purges that an edit has just added. The rest of that edit may yet declare their entries.
+   */
   private final Set<ResourceId> newPurgers = new HashSet<>();
 
   private final Set<ResourceId> waitingNewPurgers = new HashSet<>();
 
-  /** A source is quiet once it has been unchanged for that time. */
+  /** A source counts as quiet once it has been unchanged for the given time. */
   public PurgeTracker(
       DeclaredUidLog declared, Ledger ledger, Consumer<Ledger.Write> writer, long quietNanos) {
     this.declared = declared;
@@ -57,7 +60,7 @@ public final class PurgeTracker {
     }
   }
 
-  /** What {@link #droppedEntries} would give under that graph. It changes nothing. */
+  /** What {@link #droppedEntries} would return under that graph. It changes nothing. */
   public List<PendingDeletion> preview(CompiledGraph next) {
     PurgedFolders purged = new PurgedFolders(next.steps());
     if (purged.isEmpty()) {
@@ -70,24 +73,20 @@ public final class PurgeTracker {
   }
 
   public void enter(CompiledGraph next) {
-    CompiledGraph previous = graph;
+
     PurgedFolders before = folders;
-    graph = next;
+
     folders = new PurgedFolders(next.steps());
     sources.keepOnly(folders);
     for (Step purger : folders.steps()) {
-      if (previous != null && !before.has(purger)) {
+      if (dropped != null && !before.has(purger)) {
         newPurgers.add(purger.id());
       }
     }
     DroppedEntries entries = new DroppedEntries(declared, folders, next);
     dropped = entries;
     entries.record(next.steps());
-    if (folders.isEmpty()) {
-      droppedNow = Set.of();
-    } else {
-      survey(entries);
-    }
+    refreshDropped(entries);
   }
 
   /** Returns whether the dropped entries may have changed. */
@@ -100,30 +99,30 @@ public final class PurgeTracker {
     if (folders.isEmpty() || (patch.removed().isEmpty() && droppedNow.isEmpty())) {
       return false;
     }
-    survey(entries);
+    refreshDropped(entries);
     return true;
   }
 
-  private void survey(DroppedEntries entries) {
+  private void refreshDropped(DroppedEntries entries) {
     declared.forget(entries.refresh());
     droppedNow = new HashSet<>(entries.toBePurged().keySet());
   }
 
-  /** Whether it has left the graph, and waits to be purged. */
+  /** Whether the entry has left the graph, and its deletion is held. */
   public boolean isDropped(Uid uid) {
     return droppedNow.contains(uid);
   }
 
   /** The resources that would delete a thing which the graph does not declare. */
   public List<ResourceId> purgersOf(Uid uid) {
-    return graph == null || folders.isEmpty()
+    return dropped == null || folders.isEmpty()
         ? List.of()
-        : folders.purgersOf(uid, graph).stream().map(Step::id).toList();
+        : dropped.purgersOf(uid).stream().map(Step::id).toList();
   }
 
   /** Whether a resource that purges must leave the thing for now. */
   public boolean isHeld(Step step, Uid uid, boolean graphIsQuiet) {
-    // It deletes nothing, and its check must show what it would delete.
+    // A resource under noop deletes nothing, and its check must show what it would delete.
     if (step.meta().noop()) {
       return false;
     }
@@ -143,7 +142,7 @@ public final class PurgeTracker {
     newPurgers.clear();
   }
 
-  /** Returns whether what is pending may have changed. */
+  /** Takes in a check's report, and returns whether the held deletions may have changed. */
   public boolean observe(PurgeCheckReport report) {
     return folders.has(report.step())
         && !report.step().meta().noop()
@@ -151,7 +150,7 @@ public final class PurgeTracker {
             || waitingNewPurgers.contains(report.step().id()));
   }
 
-  /** An action has copied these from its source. */
+  /** Notes that an action has copied these entries from its source. */
   public void supplied(Step step, Set<Uid> entries) {
     if (folders.has(step)) {
       sources.add(step, entries);
@@ -219,8 +218,8 @@ public final class PurgeTracker {
   }
 
   /**
-   * Lets the dropped entries go, and those of the quiet sources. Returns the resources that have
-   * waited for that.
+   * Releases the dropped entries and those of the quiet sources. Returns the resources that may now
+   * delete them.
    */
   public Set<ResourceId> release() {
     Set<ResourceId> waited = new HashSet<>();
@@ -238,7 +237,7 @@ public final class PurgeTracker {
     return waited;
   }
 
-  /** The new purges that have left strays alone because the graph was not quiet. */
+  /** Returns, once, the new purges that have left strays alone because the graph was not quiet. */
   public Set<ResourceId> takeWaitingNewPurgers() {
     Set<ResourceId> waiting = Set.copyOf(waitingNewPurgers);
     waitingNewPurgers.clear();

@@ -14,7 +14,7 @@ import java.util.Set;
 
 /** Resolves the symbolic links in paths that need not exist. It looks at each path only once. */
 final class RealPaths {
-  /** The kernel's own limit. */
+  /** Linux follows at most this many links in one path. */
   private static final int MAX_LINKS = 40;
 
   private final Map<Path, Path> resolved = new HashMap<>();
@@ -48,7 +48,7 @@ final class RealPaths {
     return Uid.path(resolve(path.toAbsolutePath(), 0));
   }
 
-  /** Follows the links among the folders, and not one at the end. */
+  /** Follows the links among the folders of the path, but not one at its end. */
   Uid locate(Uid uid) {
     Uid folder = uid.parent().orElse(null);
     if (folder == null) {

@@ -43,7 +43,10 @@ record ShrunkenSource(
     return sum;
   }
 
-  /** For how long checks have found it unchanged. Time that passes unobserved proves nothing. */
+  /**
+   * For how long checks have found the source unchanged. The time since the last check does not
+   * count.
+   */
   long unchangedFor() {
     return seenAt - changedAt;
   }

@@ -1,6 +1,7 @@
 /**
- * What purges and mirrors are about to delete, and what they must leave. It depends on compiled
- * graphs and the ledger's interface, and only looks at the disk.
+ * Tells strays from what a graph declared or a source supplied, holds the deletion of those, and
+ * knows the paths that nothing may delete. It depends on {@code bind}, {@code compile} and {@code
+ * spi}, and writes only its own records.
  */
 @NullMarked
 package dev.tend.engine.purge;

@@ -14,26 +14,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** What a record notes of the edges of its graph. */
+/** Finds the dependants that an undo record stores, so that undos can reverse the graph's order. */
 final class DependantFinder {
   private final Map<Step, List<StepEdge>> outgoing = new HashMap<>();
 
   DependantFinder(CompiledGraph graph) {
-    for (StepEdge link : graph.stepEdges()) {
-      outgoing.computeIfAbsent(link.from(), _ -> new ArrayList<>()).add(link);
+    for (StepEdge edge : graph.stepEdges()) {
+      outgoing.computeIfAbsent(edge.from(), _ -> new ArrayList<>()).add(edge);
     }
   }
 
   /**
-   * Those directly after the step, and those with records that come after it through others. A
-   * resource without a record leaves no trace, so order that runs through it is noted here.
+   * The resources directly after the step, and the undoable ones that come after it through others.
+   * Those others get no record, so the order that runs through them would otherwise be lost.
    */
   List<UndoRecord.Dependant> of(Step step) {
     Map<Step, Boolean> found = new LinkedHashMap<>();
     Deque<Step> open = new ArrayDeque<>();
-    for (StepEdge link : outgoing.getOrDefault(step, List.of())) {
-      found.put(link.to(), link.notifies());
-      open.add(link.to());
+    for (StepEdge edge : outgoing.getOrDefault(step, List.of())) {
+      found.put(edge.to(), edge.notifies());
+      open.add(edge.to());
     }
     Set<Step> seen = new HashSet<>(open);
     for (Step at = open.poll(); at != null; at = open.poll()) {

@@ -5,13 +5,13 @@ import dev.tend.engine.bind.InstalledKind;
 import dev.tend.engine.spi.UndoRecord;
 import java.util.Optional;
 
-/** Tells the operator that a thing stays although its resource has left the graph. */
+/** Words the note that a thing stays although its resource has left the graph. */
 public final class LeftoverNotes {
   private LeftoverNotes() {}
 
-  /** For a resource that Tend never changed. Empty if nothing stays. */
-  static Optional<String> ofUnchanged(UndoRecord memo, InstalledKind<?> kind) {
-    if (!kind.leavesState() || isAbsent(memo, kind)) {
+  /** The note for a resource that Tend never changed. Empty if nothing stays. */
+  static Optional<String> ofUnchanged(UndoRecord record, InstalledKind<?> kind) {
+    if (!kind.leavesState() || isAbsent(record, kind)) {
       return Optional.empty();
     }
     return Optional.of(
@@ -22,11 +22,12 @@ public final class LeftoverNotes {
   }
 
   /**
-   * For a thing, such as an account, whose undo only puts back its earlier fields. That a restored
-   * file stays needs no saying.
+   * The note for a thing, such as an account, whose undo only puts back its earlier fields. A
+   * restored file gets none, since it is obvious that it stays.
    */
-  public static Optional<String> ofRestored(UndoRecord memo, InstalledKind<?> kind) {
-    return memo.owned().stream().allMatch(uid -> uid.parent().isPresent()) || isAbsent(memo, kind)
+  public static Optional<String> ofRestored(UndoRecord record, InstalledKind<?> kind) {
+    return record.owned().stream().allMatch(uid -> uid.parent().isPresent())
+            || isAbsent(record, kind)
         ? Optional.empty()
         : howToRemove(kind).map(how -> "it stays after the undo; " + how);
   }
@@ -37,8 +38,8 @@ public final class LeftoverNotes {
         .map(state -> "to remove it, declare it with state: " + state);
   }
 
-  private static boolean isAbsent(UndoRecord memo, InstalledKind<?> kind) {
-    return memo.declared().fields().get("state").orElse(null) instanceof Value.Text state
+  private static boolean isAbsent(UndoRecord record, InstalledKind<?> kind) {
+    return record.declared().fields().get("state").orElse(null) instanceof Value.Text state
         && kind.absentStates().contains(state.text());
   }
 }

@@ -19,8 +19,8 @@ public final class LinkedScopes {
   }
 
   /**
-   * The stored scope of the same name whose source would be this file, if a link in its path named
-   * a neighbour of its present target. That is how releases are swapped.
+   * The stored scope of the same name whose source would be this file, if a symbolic link in its
+   * path named a sibling of its present target. That is how releases are swapped.
    */
   public static Optional<GraphScope> afterSwap(GraphScope scope, Collection<GraphScope> stored) {
     return find(scope, stored, true);

@@ -17,93 +17,88 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** Works out the order in which resources that have gone are undone. */
+/** Works out the order in which resources that have left the graph are undone. */
 public final class UndoOrder {
-  private final Map<Long, PendingUndo> removals = new HashMap<>();
-  private final Map<ResourceId, List<UndoRecord>> byName = new HashMap<>();
+  private final Map<Long, PendingUndo> undos = new HashMap<>();
+  private final Map<ResourceId, List<UndoRecord>> byId = new HashMap<>();
   private final Map<Uid, List<UndoRecord>> byUid = new HashMap<>();
-  private final Set<Uid> enclosing = new HashSet<>();
 
   private UndoOrder() {}
 
-  /** A record waits while a resource of another kind has the thing in its care. */
+  /** Leaves out a record whose thing, such as a path, a resource of another kind now declares. */
   public static List<PendingUndo> of(List<UndoRecord> gone, CompiledGraph graph) {
     List<UndoRecord> due =
         gone.stream()
-            .filter(memo -> graph.isPartial() || memo.owned().stream().noneMatch(graph::declares))
+            .filter(
+                record -> graph.isPartial() || record.owned().stream().noneMatch(graph::declares))
             .toList();
     return due.isEmpty() ? List.of() : new UndoOrder().order(due, graph);
   }
 
   private List<PendingUndo> order(List<UndoRecord> due, CompiledGraph graph) {
-    for (UndoRecord memo : due) {
-      removals.put(
-          memo.number(),
-          new PendingUndo(memo, new LinkedHashSet<>(), new LinkedHashSet<>(), false));
-      byName.computeIfAbsent(memo.id(), _ -> new ArrayList<>()).add(memo);
-      memo.owned().forEach(uid -> byUid.computeIfAbsent(uid, _ -> new ArrayList<>()).add(memo));
+    Set<Uid> enclosing = declaredAndTheirFolders(graph);
+    for (UndoRecord record : due) {
+      boolean encloses = record.owned().stream().anyMatch(enclosing::contains);
+      undos.put(
+          record.number(),
+          new PendingUndo(record, new LinkedHashSet<>(), new LinkedHashSet<>(), encloses));
+      byId.computeIfAbsent(record.id(), _ -> new ArrayList<>()).add(record);
+      record.owned().forEach(uid -> byUid.computeIfAbsent(uid, _ -> new ArrayList<>()).add(record));
     }
     Set<ResourceId> present = new HashSet<>(graph.resources());
-    for (UndoRecord memo : due) {
-      followEdges(memo, present);
-      for (Uid uid : memo.owned()) {
+    for (UndoRecord record : due) {
+      followEdges(record, present);
+      for (Uid uid : record.owned()) {
         makeUndosWaitFor(
-            PendingUndo.keyOf(memo),
+            PendingUndo.keyOf(record),
             uid,
-            holder -> !holder.owned().contains(uid) || holder.number() < memo.number());
+            owner -> !owner.owned().contains(uid) || owner.number() < record.number());
       }
     }
     for (Step step : graph.steps()) {
       step.uids().needed().forEach(uid -> makeUndosWaitFor(step.key(), uid, _ -> true));
-      step.uids().owned().forEach(this::noteEnclosing);
     }
-    return due.stream().map(this::finished).toList();
+    return due.stream().map(this::undoOf).toList();
   }
 
-  private PendingUndo removalOf(UndoRecord memo) {
-    return Objects.requireNonNull(removals.get(memo.number()));
+  private PendingUndo undoOf(UndoRecord record) {
+    return Objects.requireNonNull(undos.get(record.number()));
   }
 
-  private void followEdges(UndoRecord memo, Set<ResourceId> present) {
-    PendingUndo removal = removalOf(memo);
-    for (UndoRecord.Dependant dependant : memo.dependants()) {
+  private void followEdges(UndoRecord record, Set<ResourceId> present) {
+    PendingUndo undo = undoOf(record);
+    for (UndoRecord.Dependant dependant : record.dependants()) {
       if (present.contains(dependant.id())) {
-        (dependant.notified() ? removal.notifies() : removal.after())
-            .add(StepKey.of(dependant.id()));
+        (dependant.notified() ? undo.notifies() : undo.after()).add(StepKey.of(dependant.id()));
       }
-      for (UndoRecord other : byName.getOrDefault(dependant.id(), List.of())) {
-        if (other.number() != memo.number()) {
-          removal.after().add(PendingUndo.keyOf(other));
+      for (UndoRecord other : byId.getOrDefault(dependant.id(), List.of())) {
+        if (other.number() != record.number()) {
+          undo.after().add(PendingUndo.keyOf(other));
         }
       }
     }
   }
 
-  /** Has the removal of the thing, and of each folder above it, wait for this resource. */
+  /** Makes the undos of the UID and of each folder above it wait for this step. */
   private void makeUndosWaitFor(StepKey key, Uid uid, Predicate<UndoRecord> waits) {
     for (Uid at = uid; at != null; at = at.parent().orElse(null)) {
-      for (UndoRecord holder : byUid.getOrDefault(at, List.of())) {
-        if (waits.test(holder) && !removalOf(holder).notifies().contains(key)) {
-          removalOf(holder).after().add(key);
+      for (UndoRecord owner : byUid.getOrDefault(at, List.of())) {
+        if (waits.test(owner) && !undoOf(owner).notifies().contains(key)) {
+          undoOf(owner).after().add(key);
         }
       }
     }
   }
 
-  private void noteEnclosing(Uid uid) {
-    for (Uid at = uid; at != null; at = at.parent().orElse(null)) {
-      if (byUid.containsKey(at)) {
-        enclosing.add(at);
+  private static Set<Uid> declaredAndTheirFolders(CompiledGraph graph) {
+    Set<Uid> found = new HashSet<>();
+    for (Step step : graph.steps()) {
+      for (Uid uid : step.uids().owned()) {
+        for (Uid at = uid; at != null && !found.contains(at); at = at.parent().orElse(null)) {
+          found.add(at);
+        }
       }
     }
-  }
-
-  private PendingUndo finished(UndoRecord memo) {
-    PendingUndo removal = removalOf(memo);
-    return new PendingUndo(
-        memo,
-        removal.after(),
-        removal.notifies(),
-        memo.owned().stream().anyMatch(enclosing::contains));
+    return found;
   }
 }

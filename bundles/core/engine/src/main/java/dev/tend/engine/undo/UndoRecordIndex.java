@@ -19,12 +19,15 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The machine's records, matched to the graph in force. Use it from one thread at a time. */
+/**
+ * The ledger's undo records in memory, matched to the graph in force. Use it from one thread at a
+ * time.
+ */
 public final class UndoRecordIndex {
   private final Map<String, UndoRecord> byKey = new HashMap<>();
   private final Map<Uid, Integer> owned = new HashMap<>();
 
-  /** By number: what differs from the ledger. Empty where a record has been dropped. */
+  /** The changes that the ledger lacks, by record number. Empty where a record has been dropped. */
   private final Map<Long, Optional<UndoRecord>> unsaved = new LinkedHashMap<>();
 
   private Map<ResourceId, List<UndoRecord.Dependant>> dependants = Map.of();
@@ -64,28 +67,28 @@ public final class UndoRecordIndex {
     return taken;
   }
 
-  public void put(UndoRecord memo) {
-    UndoRecord before = byKey.put(memo.key(), memo);
+  public void put(UndoRecord record) {
+    UndoRecord before = byKey.put(record.key(), record);
     count(before, -1);
-    count(memo, 1);
-    lastNumber = Math.max(lastNumber, memo.number());
-    if (!memo.equals(before)) {
-      unsaved.put(memo.number(), Optional.of(memo));
+    count(record, 1);
+    lastNumber = Math.max(lastNumber, record.number());
+    if (!record.equals(before)) {
+      unsaved.put(record.number(), Optional.of(record));
     }
   }
 
-  public void drop(UndoRecord memo) {
-    count(byKey.remove(memo.key()), -1);
-    unsaved.put(memo.number(), Optional.empty());
+  public void drop(UndoRecord record) {
+    count(byKey.remove(record.key()), -1);
+    unsaved.put(record.number(), Optional.empty());
   }
 
-  private void count(@Nullable UndoRecord memo, int by) {
-    for (Uid uid : memo == null ? List.<Uid>of() : memo.owned()) {
+  private void count(@Nullable UndoRecord record, int by) {
+    for (Uid uid : record == null ? List.<Uid>of() : record.owned()) {
       owned.merge(uid, by, (count, more) -> count + more == 0 ? null : count + more);
     }
   }
 
-  /** The record of a step that has just been checked with these fields. It is not put yet. */
+  /** Makes the record of a step that has just been checked with these fields, for {@link #put}. */
   public UndoRecord recordOf(Step step, Declaration applied, Optional<UndoRecord.Trace> trace) {
     String key = UndoRecordKeys.of(step, scope);
     UndoRecord before = byKey.get(key);
@@ -99,7 +102,9 @@ public final class UndoRecordIndex {
         trace);
   }
 
-  /** The graph takes over the record of each thing that it declares, under whatever name. */
+  /**
+   * Puts a graph in force. It takes over the record of each thing that it declares, under any name.
+   */
   public void enter(GraphScope entered, CompiledGraph graph, boolean adopt) {
     scope = entered;
     declared = new HashMap<>();
@@ -120,90 +125,95 @@ public final class UndoRecordIndex {
       }
     }
     Map<ResourceId, ResourceId> renamed = new HashMap<>();
-    Map<List<Object>, Step> newcomers = stepsWithoutRecord();
-    for (UndoRecord memo : all()) {
-      Step step = declared.get(memo.key());
-      if (step == null && isKnownOnlyByName(memo)) {
-        step = newcomers.remove(kindAndFields(memo.declared()));
+    Map<List<Object>, Step> withoutRecord = stepsWithoutRecord();
+    for (UndoRecord record : all()) {
+      Step step = declared.get(record.key());
+      if (step == null && isKnownOnlyByName(record)) {
+        step = withoutRecord.remove(kindAndFields(record.declared()));
       }
       if (step != null) {
-        takeOver(memo, step, renamed);
-      } else if (adopt && memo.scope().graph().equals(scope.graph())) {
-        put(inCurrentScope(memo, memo.key(), memo.id(), memo.dependants()));
+        takeOver(record, step, renamed);
+      } else if (adopt && record.scope().graph().equals(scope.graph())) {
+        put(inCurrentScope(record, record.key(), record.id(), record.dependants()));
       }
     }
     followRenames(renamed);
   }
 
-  /** Steps that have no record, by kind and fields. */
+  /**
+   * The steps that are known only by name and have no record, by kind and fields. Each may be a
+   * resource that was renamed.
+   */
   private Map<List<Object>, Step> stepsWithoutRecord() {
-    Map<List<Object>, Step> newcomers = new HashMap<>();
+    Map<List<Object>, Step> withoutRecord = new HashMap<>();
     declared.forEach((key, step) -> {
       if (!byKey.containsKey(key) && key.equals(UndoRecordKeys.byName(step.id(), scope))) {
-        newcomers.put(kindAndFields(step.declared()), step);
+        withoutRecord.put(kindAndFields(step.declared()), step);
       }
     });
-    return newcomers;
+    return withoutRecord;
   }
 
   private static List<Object> kindAndFields(Declaration declaration) {
     return List.of(declaration.id().kind(), RecordedFields.masked(declaration.fields()));
   }
 
-  private boolean isKnownOnlyByName(UndoRecord memo) {
-    return memo.key().equals(UndoRecordKeys.byName(memo.id(), memo.scope()))
-        && memo.scope().source().equals(scope.source());
+  private boolean isKnownOnlyByName(UndoRecord record) {
+    return record.key().equals(UndoRecordKeys.byName(record.id(), record.scope()))
+        && record.scope().source().equals(scope.source());
   }
 
-  private void takeOver(UndoRecord memo, Step step, Map<ResourceId, ResourceId> renamed) {
+  private void takeOver(UndoRecord record, Step step, Map<ResourceId, ResourceId> renamed) {
     if (step.meta().noop()) {
       return;
     }
-    if (memo.scope().equals(scope) && !memo.id().equals(step.id())) {
-      renamed.put(memo.id(), step.id());
+    if (record.scope().equals(scope) && !record.id().equals(step.id())) {
+      renamed.put(record.id(), step.id());
     }
     String key = UndoRecordKeys.of(step, scope);
-    if (!step.isUndoable() || !key.equals(memo.key())) {
-      drop(memo);
+    if (!step.isUndoable() || !key.equals(record.key())) {
+      drop(record);
     }
     if (step.isUndoable()) {
-      put(inCurrentScope(memo, key, step.id(), dependants.getOrDefault(step.id(), List.of())));
+      put(inCurrentScope(record, key, step.id(), dependants.getOrDefault(step.id(), List.of())));
     }
   }
 
-  /** Those that have gone must still wait for what is now called otherwise. */
+  /**
+   * Updates the dependants of resources that have gone, whose undos must wait for the renamed ones.
+   */
   private void followRenames(Map<ResourceId, ResourceId> renamed) {
-    for (UndoRecord memo : renamed.isEmpty() ? List.<UndoRecord>of() : gone()) {
+    for (UndoRecord record : renamed.isEmpty() ? List.<UndoRecord>of() : gone()) {
       List<UndoRecord.Dependant> now =
-          memo.dependants().stream()
+          record.dependants().stream()
               .map(one ->
                   new UndoRecord.Dependant(
                       renamed.getOrDefault(one.id(), one.id()), one.notified()))
               .toList();
-      put(inCurrentScope(memo, memo.key(), memo.id(), now));
+      put(inCurrentScope(record, record.key(), record.id(), now));
     }
   }
 
   private UndoRecord inCurrentScope(
-      UndoRecord memo, String key, ResourceId id, List<UndoRecord.Dependant> after) {
+      UndoRecord record, String key, ResourceId id, List<UndoRecord.Dependant> after) {
     return new UndoRecord(
-        memo.number(), scope, key, memo.declaredAs(id), memo.owned(), after, memo.trace());
+        record.number(), scope, key, record.declaredAs(id), record.owned(), after, record.trace());
   }
 
   /** This scope's records of things that its graph does not declare, oldest first. */
   public List<UndoRecord> gone() {
     return byKey.values().stream()
-        .filter(memo -> memo.scope().equals(scope) && !declared.containsKey(memo.key()))
+        .filter(record -> record.scope().equals(scope) && !declared.containsKey(record.key()))
         .sorted(Comparator.comparingLong(UndoRecord::number))
         .toList();
   }
 
-  /** What {@link #gone} would give if the graph entered. It changes nothing. */
+  /** What {@link #gone} would return if the graph were put in force. It changes nothing. */
   public List<UndoRecord> goneUnder(GraphScope entered, CompiledGraph graph, boolean adopt) {
     List<UndoRecord> undeclared = new ArrayList<>();
-    for (UndoRecord memo : byKey.values()) {
-      if (memo.owned().isEmpty() || !graph.declares(memo.owned().getFirst())) {
-        undeclared.add(memo);
+    for (UndoRecord record : byKey.values()) {
+      if (record.owned().isEmpty() || !graph.declares(record.owned().getFirst())) {
+        undeclared.add(record);
       }
     }
     if (undeclared.isEmpty()) {
@@ -217,17 +227,18 @@ public final class UndoRecordIndex {
   /** The scopes that have records. */
   public Set<GraphScope> scopes() {
     Set<GraphScope> scopes = new HashSet<>();
-    for (UndoRecord memo : byKey.values()) {
-      scopes.add(memo.scope());
+    for (UndoRecord record : byKey.values()) {
+      scopes.add(record.scope());
     }
     return scopes;
   }
 
-  /** Records that this graph would remove, had it come from their source. */
+  /** The records that this graph would undo, had it come from their source. */
   public List<UndoRecord> leftByOtherSources() {
     return byKey.values().stream()
-        .filter(memo -> memo.scope().graph().equals(scope.graph()) && !memo.scope().equals(scope))
-        .filter(memo -> memo.trace().isPresent() && !declared.containsKey(memo.key()))
+        .filter(
+            record -> record.scope().graph().equals(scope.graph()) && !record.scope().equals(scope))
+        .filter(record -> record.trace().isPresent() && !declared.containsKey(record.key()))
         .toList();
   }
 }

@@ -6,11 +6,17 @@ import dev.tend.engine.spi.GraphScope;
 import java.util.List;
 import java.util.Objects;
 
-/** Says what a resource manages, so that a new name is the same thing and a new path is not. */
+/**
+ * Makes the key of an undo record, which says what the resource manages. A renamed resource keeps
+ * its key, and one with a new path gets another.
+ */
 public final class UndoRecordKeys {
   private UndoRecordKeys() {}
 
-  /** The step must be bound. This is a stored format. */
+  /**
+   * The step must be bound, or an undo. Keys are stored in the ledger, so their form must not
+   * change.
+   */
   public static String of(Step step, GraphScope scope) {
     if (step instanceof Step.Undo undo) {
       return undo.pending().memo().key();
@@ -25,7 +31,7 @@ public final class UndoRecordKeys {
         : kind + " is " + String.join("\0", identity);
   }
 
-  /** For a resource that has nothing else to be known by. */
+  /** The key of a resource that owns no UID and has no identity fields. */
   static String byName(ResourceId id, GraphScope scope) {
     return id.kind() + " named " + id.name() + "\0" + scope.graph();
   }

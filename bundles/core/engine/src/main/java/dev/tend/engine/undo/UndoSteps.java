@@ -84,14 +84,17 @@ public final class UndoSteps {
   }
 
   /** A resource that Tend never changed needs no kind, since only its record is dropped. */
-  private static Step bodyOfUnchanged(UndoRecord memo, KindRegistry kinds) {
+  private static Step bodyOfUnchanged(UndoRecord record, KindRegistry kinds) {
     Optional<String> note;
     try {
-      note = kinds.find(memo.id().kind()).flatMap(kind -> LeftoverNotes.ofUnchanged(memo, kind));
+      note =
+          kinds.find(record.id().kind()).flatMap(kind -> LeftoverNotes.ofUnchanged(record, kind));
     } catch (RuntimeException | LinkageError brokenKind) {
       note = Optional.empty();
     }
-    return note.isPresent() ? new Step.Leftover(memo.id(), note.get()) : doingNothing(memo.id());
+    return note.isPresent()
+        ? new Step.Leftover(record.id(), note.get())
+        : doingNothing(record.id());
   }
 
   private static Step bodyOf(KindBinder.Result result) {

@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** How a change adds to what is known of a resource's past. */
+/** Works out what a change adds to the prior state in an undo record. */
 public final class UndoTraces {
   private UndoTraces() {}
 
@@ -25,31 +25,32 @@ public final class UndoTraces {
    * drift, and must not come back.
    */
   public static UndoRecord.Trace after(
-      Change change, @Nullable UndoRecord memo, Declaration applied) {
+      Change change, @Nullable UndoRecord record, Declaration applied) {
     UndoRecord.Trace before =
-        (memo == null ? Optional.<UndoRecord.Trace>empty() : memo.trace())
+        (record == null ? Optional.<UndoRecord.Trace>empty() : record.trace())
             .orElse(new UndoRecord.Trace(Value.Mapping.EMPTY, Value.Mapping.EMPTY));
     Value.Mapping prior =
-        isRepair(change, memo, applied) ? before.prior() : merged(before.prior(), change.prior());
+        isRepair(change, record, applied) ? before.prior() : merged(before.prior(), change.prior());
     return new UndoRecord.Trace(
         merged(prior, change.priorOfParts()), merged(change.left(), before.left()));
   }
 
   /** Whether the change leaves nothing that must be undone, beyond what the record holds. */
-  public static boolean addsNothing(Change change, @Nullable UndoRecord memo, Declaration applied) {
-    return memo != null
-        && memo.trace().isEmpty()
-        && isRepair(change, memo, applied)
+  public static boolean addsNothing(
+      Change change, @Nullable UndoRecord record, Declaration applied) {
+    return record != null
+        && record.trace().isEmpty()
+        && isRepair(change, record, applied)
         && change.priorOfParts().entries().isEmpty();
   }
 
-  private static boolean isRepair(Change change, @Nullable UndoRecord memo, Declaration applied) {
-    return memo != null
+  private static boolean isRepair(Change change, @Nullable UndoRecord record, Declaration applied) {
+    return record != null
         && !change.isAlways()
-        && RecordedFields.areEqual(memo.declared().fields(), applied.fields());
+        && RecordedFields.areEqual(record.declared().fields(), applied.fields());
   }
 
-  /** Those of the change's backups whose keys the prior state has gained. */
+  /** The change's backups that belong to keys which are new in the prior state. */
   public static List<Backup> newBackups(
       Change change, @Nullable UndoRecord before, UndoRecord.Trace now) {
     Set<String> keys = keysOf(now.prior());
@@ -65,7 +66,7 @@ public final class UndoTraces {
         .collect(Collectors.toCollection(HashSet::new));
   }
 
-  /** Where both have a key, the first wins. */
+  /** Merges two maps. Where both have a key, the first wins. */
   public static Value.Mapping merged(Value.Mapping first, Value.Mapping second) {
     if (second.entries().isEmpty()) {
       return first;
