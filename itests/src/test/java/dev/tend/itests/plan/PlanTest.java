@@ -129,29 +129,21 @@ class PlanTest {
   }
 
   @Test
-  void twentyChainsAreEachUndoneFromTheirEnds() throws IOException {
-    StringBuilder files = new StringBuilder("file:\n");
-    StringBuilder services = new StringBuilder("exec:\n");
-    for (int i = 0; i < 20; i++) {
-      files.append("- {name: $DIR/d%d/}\n- {name: $DIR/d%<d/f, content: x}\n".formatted(i));
-      services.append(
-          "- {name: s%d, cmd: 'true', undocmd: test -f $DIR/d%<d/f, after: 'file[$DIR/d%<d/f]'}\n"
-              .formatted(i));
-    }
-    UndoableGraphs.undoable(site, files.toString() + services);
+  void aChainIsUndoneFromItsEnd() throws IOException {
+    UndoableGraphs.undoable(
+        site,
+        """
+        file: [{name: $DIR/d/}, {name: $DIR/d/f, content: x}]
+        exec: [{name: s, cmd: 'true', undocmd: test -f $DIR/d/f, after: 'file[$DIR/d/f]'}]
+        """);
     site.apply().succeeded();
     UndoableGraphs.files(site, "");
-
-    String planned = plan().succeeded().out();
-    String applied = site.apply("--approve-removals").succeeded().out();
-
-    assertThat(planned).contains("60 removals are more than --max-removals (20)");
-    for (int i = 0; i < 20; i++) {
-      String[] order = {"exec[s" + i + "]", "/d" + i + "/f]", "/d" + i + "/]"};
-      assertThat(planned).containsSubsequence(order);
-      assertThat(applied).containsSubsequence(order);
-      assertThat(site.path("d" + i)).doesNotExist();
-    }
+    String[] order = {"exec[s]", "/d/f]", "/d/]"};
+    assertThat(plan("--max-removals", "2").succeeded().out())
+        .containsSubsequence(order)
+        .contains("3 removals are more than --max-removals (2)");
+    assertThat(site.apply("--approve-removals").succeeded().out()).containsSubsequence(order);
+    assertThat(site.path("d")).doesNotExist();
   }
 
   @Test

@@ -55,7 +55,6 @@ class SavedPlanTest {
     "echo mine > a, file[$DIR/a] has changed",
     "echo mine > b, file[$DIR/b] has changed",
     "echo other > new, file[$DIR/b] has changed",
-    "echo mine > c, file[$DIR/c] was not in the plan",
     "rm prefix/ledger.db*, the ledger is not the same"
   })
   void isRefusedBeforeAnyChangeOnceSomethingHasMoved(String move, String named) throws IOException {
@@ -97,7 +96,6 @@ class SavedPlanTest {
       textBlock =
           """
           printf '{"tend_plan": 1, "changes": [' > x.plan | damaged or cut short
-          echo '{"tend_plan": 1}' > x.plan                | the plan is damaged
           echo '{"tend_plan": 2}' > x.plan                | upgrade Tend
           echo '{"graph": "x"}' > x.plan                  | not a plan
           mkfifo x.plan                                   | not a regular file

@@ -7,6 +7,7 @@ import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Resource;
 import dev.tend.api.kind.Uid;
+import dev.tend.api.kind.Uids;
 import dev.tend.engine.Sketch;
 import java.nio.file.Path;
 import java.util.List;
@@ -149,6 +150,28 @@ class GraphCompilerTest {
     public boolean notifiesByDefault() {
       return true;
     }
+  }
+
+  public static final class FaultyKind implements Resource<FaultyKind.Fields> {
+    public record Fields() {}
+
+    @Override
+    public Finding check(Fields want, Context context) {
+      return Finding.inOrder();
+    }
+
+    @Override
+    public Uids uids(Fields want) {
+      throw new IllegalStateException("oops");
+    }
+  }
+
+  @Test
+  void aFaultInAKindBreaksItsOwnStepsAndRefusesTheGraphOnlyWhenItIsValidated() {
+    sketch.kind("faulty", new FaultyKind()).add("a", "faulty[b]", "c");
+    assertThat(sketch.compile().steps())
+        .hasExactlyElementsOfTypes(Step.Bound.class, Step.Broken.class, Step.Bound.class);
+    assertThat(sketch.problems()).singleElement().asString().contains("faulty[b]: a fault", "oops");
   }
 
   @Test

@@ -1,0 +1,154 @@
+package dev.tend.engine.undo;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tend.api.graph.Declaration;
+import dev.tend.api.graph.Value;
+import dev.tend.api.kind.Change;
+import dev.tend.api.kind.Diff;
+import dev.tend.api.kind.Finding;
+import dev.tend.engine.Sketch;
+import dev.tend.engine.compile.CompiledGraph;
+import dev.tend.engine.compile.Step;
+import dev.tend.engine.session.ScriptedKind;
+import dev.tend.engine.spi.GraphScope;
+import dev.tend.engine.spi.UndoRecord;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+
+/** Records, from the graph that makes them to the steps that undo them. */
+class UndoTest {
+  private static final GraphScope SCOPE = new GraphScope("test", "/site.yaml");
+  private static final Map<String, Boolean> UNDO = Map.of("reverse", true);
+
+  private final UndoRecordIndex records = new UndoRecordIndex(List.of());
+
+  private static Sketch files(String... paths) {
+    Sketch graph = new Sketch().kind("command", new ScriptedKind());
+    for (String path : paths) {
+      graph.add(path, Map.of("path", path), UNDO);
+    }
+    return graph;
+  }
+
+  /** Puts the graph in force, and records a change of each undoable resource. */
+  private void apply(Sketch sketch) {
+    CompiledGraph graph = sketch.compile();
+    records.enter(SCOPE, graph, false);
+    UndoRecord.Trace trace = new UndoRecord.Trace(Value.Mapping.EMPTY, Value.Mapping.EMPTY);
+    for (Step step : graph.steps()) {
+      if (step.isUndoable()) {
+        records.put(records.recordOf(step, step.applied(Map.of()), Optional.of(trace)));
+      }
+    }
+  }
+
+  private CompiledGraph withUndos(Sketch sketch) throws InterruptedException {
+    CompiledGraph graph = sketch.compile();
+    records.enter(SCOPE, graph, false);
+    return UndoSteps.addTo(graph, UndoOrder.of(records.gone(), graph), sketch);
+  }
+
+  private static String nameOf(Step step) {
+    return (step instanceof Step.Undo ? "undo " : "") + step.id().name();
+  }
+
+  private List<String> orderUnder(Sketch sketch) throws InterruptedException {
+    return withUndos(sketch).steps().stream().map(UndoTest::nameOf).toList();
+  }
+
+  @Test
+  void twentyChainsAreEachUndoneFromTheirEnds() throws InterruptedException {
+    Sketch graph = files();
+    for (int i = 0; i < 20; i++) {
+      graph
+          .add("d" + i, Map.of("path", "/d" + i), UNDO)
+          .add("f" + i, Map.of("path", "/d" + i + "/f"), UNDO);
+      graph.add("command[s" + i + "]", Map.of(), UNDO).edge("f" + i, "command[s" + i + "]");
+    }
+    apply(graph);
+    List<String> order = orderUnder(files());
+    assertThat(order).hasSize(60);
+    for (int i = 0; i < 20; i++) {
+      assertThat(order).containsSubsequence("undo s" + i, "undo f" + i, "undo d" + i);
+    }
+  }
+
+  @Test
+  void orderThatRanThroughAResourceWithoutARecordIsKept() throws InterruptedException {
+    apply(files("/a", "/b").add("between").edge("/a", "between").edge("between", "/b"));
+    assertThat(orderUnder(new Sketch())).containsExactly("undo /b", "undo /a");
+  }
+
+  @Test
+  void anUndoFollowsWhatCameAfterItAndRefreshesWhatItNotified() throws InterruptedException {
+    apply(files("/a").add("user", "service").edge("/a", "user").notifies("/a", "service"));
+    assertThat(withUndos(new Sketch().add("user", "service")).stepEdges())
+        .extracting(
+            edge -> nameOf(edge.from()) + (edge.notifies() ? " ~> " : " -> ") + nameOf(edge.to()))
+        .containsExactlyInAnyOrder("user -> undo /a", "undo /a ~> service");
+  }
+
+  @Test
+  void aRenamedResourceIsNotUndone() throws InterruptedException {
+    apply(files("/a").add("command[old]", Map.of("text", "x"), UNDO));
+    Sketch renamed =
+        files()
+            .add("file", Map.of("path", "/a"), UNDO)
+            .add("command[other]", Map.of("text", "x"), UNDO);
+    assertThat(orderUnder(renamed)).containsExactlyInAnyOrder("file", "other");
+  }
+
+  @Test
+  void eachEarlierPathOfOneNameIsUndoneBesideThePresentOne() throws InterruptedException {
+    apply(new Sketch().add("a", Map.of("path", "/one"), UNDO));
+    apply(new Sketch().add("a", Map.of("path", "/two"), UNDO));
+    List<Step> steps = withUndos(new Sketch().add("a", Map.of("path", "/three"), UNDO)).steps();
+    assertThat(steps).extracting(Step::key).doesNotHaveDuplicates();
+    assertThat(steps)
+        .extracting(step -> nameOf(step) + " " + step.uids().owned().getFirst().key())
+        .containsExactlyInAnyOrder("a /three", "undo a /one", "undo a /two");
+  }
+
+  @Test
+  void aResourceThatIsNoLongerUndoableLosesItsRecord() {
+    apply(files("/a"));
+    apply(new Sketch().add("/a", Map.of("path", "/a")));
+    assertThat(records.isEmpty()).isTrue();
+  }
+
+  @Test
+  void theRecordsOfAnotherSourceAreUndoneOnlyOnceTheyAreAdopted() {
+    apply(files("/a"));
+    GraphScope moved = new GraphScope("test", "/moved.yaml");
+    CompiledGraph empty = new Sketch().compile();
+    assertThat(records.goneUnder(moved, empty, true)).hasSize(1);
+    records.enter(moved, empty, false);
+    assertThat(records.gone()).isEmpty();
+    assertThat(records.leftByOtherSources()).hasSize(1);
+  }
+
+  @Test
+  void theUndoOfAFolderKnowsWhetherTheGraphStillDeclaresSomethingInIt() {
+    apply(files("/d", "/d/sub/f", "/e"));
+    CompiledGraph graph = files("/d/sub/f").compile();
+    records.enter(SCOPE, graph, false);
+    assertThat(UndoOrder.of(records.gone(), graph))
+        .extracting(undo -> undo.memo().id().name() + " " + undo.enclosesDeclared())
+        .containsExactlyInAnyOrder("/d true", "/e false");
+  }
+
+  @Test
+  void aRepairAddsNoPriorStateButAnEditDoes() {
+    apply(files("/a"));
+    UndoRecord record = records.all().getFirst();
+    Value.Mapping found = Value.Mapping.of(Map.of("mode", "0600"));
+    Change change = Finding.change(Diff.of("mode", "0600", "0644"), () -> {}).withPrior(found);
+    assertThat(UndoTraces.after(change, record, record.declared()).prior().entries()).isEmpty();
+
+    Declaration edited = new Sketch().add("/a", Map.of("text", "x")).graph().resources().getFirst();
+    assertThat(UndoTraces.after(change, record, edited).prior()).isEqualTo(found);
+  }
+}
