@@ -33,7 +33,7 @@ final class HandedOverResources {
   private static final ResourceId CATALOG_ANCHOR = new ResourceId("anchor", "Puppet's catalog");
 
   private final PuppetCatalog catalog;
-  private final List<CatalogItem> handed = new ArrayList<>();
+  private final List<CatalogItem> handedOver = new ArrayList<>();
   private final List<JsonObject> visibleResources = new ArrayList<>();
   private final Map<String, Object> setup;
   private final Map<CatalogItem, List<String>> sources = new HashMap<>();
@@ -56,23 +56,23 @@ final class HandedOverResources {
     environment.ifPresent(name -> setup.put("environment", name));
     handlings.forEach((item, handling) -> {
       if (handling instanceof ItemHandling.HandedOver) {
-        handed.add(item);
+        handedOver.add(item);
       }
     });
     // An agent's module files lie on its server.
     ModuleFiles modules = environment.isPresent() ? _ -> Optional.empty() : context.files();
-    for (CatalogItem item : handed) {
+    for (CatalogItem item : handedOver) {
       sources.put(item, item.is("File") ? FileSources.localPaths(item, modules) : List.of());
     }
 
-    if (!handed.isEmpty()) {
-      describe(handlings);
+    if (!handedOver.isEmpty()) {
+      collectVisibleResources(handlings);
     }
   }
 
   /** Native resources need only be found there, so their content and secrets are left out. */
-  private void describe(Map<CatalogItem, ItemHandling> handlings) {
-    boolean needsFragments = handed.stream().anyMatch(item -> item.is("Concat_file"));
+  private void collectVisibleResources(Map<CatalogItem, ItemHandling> handlings) {
+    boolean needsFragments = handedOver.stream().anyMatch(item -> item.is("Concat_file"));
     for (CatalogItem item : catalog.items()) {
       JsonObject data = item.withoutRelationships();
       if (handlings.get(item) instanceof ItemHandling.HandedOver
@@ -91,7 +91,7 @@ final class HandedOverResources {
   }
 
   boolean isEmpty() {
-    return handed.isEmpty();
+    return handedOver.isEmpty();
   }
 
   /** Has the types' own code validate these resources, and say how they are related. */
@@ -100,11 +100,11 @@ final class HandedOverResources {
     var _ = puppet.request(load).result();
     List<String> references = RelationshipFinder.unresolved(catalog);
     JsonObject relate =
-        JsonObject.of("op", "relate", "resources", handed, "references", references);
+        JsonObject.of("op", "relate", "resources", handedOver, "references", references);
     analysis = puppet.request(relate).result();
     JsonObject refusals = analysis.object("refusals");
     List<Problem> problems =
-        handed.stream()
+        handedOver.stream()
             .filter(item -> refusals.has(item.toString()))
             .map(item -> new Problem(item.place(), item + ": " + refusals.text(item.toString())))
             .toList();

@@ -47,7 +47,7 @@ final class ConcatTranslator implements TypeTranslator {
   @Override
   public ItemHandling translate(AttributeReader resource, TranslationContext context)
       throws Untranslatable, InvalidGraphException, InterruptedException {
-    FileBuilder draft = new FileBuilder(resource, paths);
+    FileBuilder builder = new FileBuilder(resource, paths);
     resource.allowOnly("ensure", "present", "absent");
     resource.allowOnly("format", "plain");
     resource.allowOnly("order", "numeric", "alpha");
@@ -61,7 +61,7 @@ final class ConcatTranslator implements TypeTranslator {
     }
     boolean endsLines = resource.flag("ensure_newline", false);
     if (resource.text("ensure").orElse("present").equals("absent")) {
-      return draft.absent(false);
+      return builder.absent(false);
     }
     boolean numeric = resource.text("order").orElse("numeric").equals("numeric");
     FileSources sources = new FileSources(paths, context.files());
@@ -87,7 +87,7 @@ final class ConcatTranslator implements TypeTranslator {
     Optional<String> text = bytes.text();
     Place place = resource.item.place();
     boolean secret = !secretParts.isEmpty();
-    return draft.withContent(
+    return builder.withContent(
         text.isPresent()
             ? new Value.Text(text.get(), secret, place, secretParts)
             : new Value.Binary(bytes, secret, place));

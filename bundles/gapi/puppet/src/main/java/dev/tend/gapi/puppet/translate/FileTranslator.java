@@ -21,7 +21,7 @@ final class FileTranslator {
   private final ManagedPaths paths;
   private final AttributeReader resource;
   private final FileSources sources;
-  private final FileBuilder draft;
+  private final FileBuilder builder;
   private final String recurse;
   private final boolean force;
   private final boolean purges;
@@ -31,12 +31,12 @@ final class FileTranslator {
     this.paths = paths;
     this.resource = resource;
     sources = new FileSources(paths, context.files());
-    draft = new FileBuilder(resource, paths);
+    builder = new FileBuilder(resource, paths);
     resource.allowOnly("recurse", "true", "false", "remote");
     recurse = resource.text("recurse").orElse("false");
     force = resource.flag("force", false);
     // Puppet purges by making children absent, which replace => false prevents.
-    purges = resource.flag("purge", false) && recurse.equals("true") && draft.replaces;
+    purges = resource.flag("purge", false) && recurse.equals("true") && builder.replaces;
   }
 
   ItemHandling translate() throws Untranslatable, InvalidGraphException, InterruptedException {
@@ -108,7 +108,7 @@ final class FileTranslator {
   }
 
   private boolean changesChildren() {
-    return recurses() && (purges || draft.setsAccess());
+    return recurses() && (purges || builder.setsAccess());
   }
 
   private ItemHandling absent(Optional<FileSources.Source> source, boolean hasSubstance)
@@ -116,21 +116,21 @@ final class FileTranslator {
     if (source.filter(FileSources.Missing.class::isInstance).isPresent()) {
       throw new Untranslatable("its source does not exist, which fails even an absent file");
     }
-    boolean treeGoes = force && draft.replaces;
+    boolean treeGoes = force && builder.replaces;
     if (recurses() && (hasSubstance || source.isPresent() || changesChildren()) && !treeGoes) {
       throw new Untranslatable("it is absent, but recurses into a directory that would stay");
     }
     allowForce();
-    return draft.absent(force);
+    return builder.absent(force);
   }
 
   /** Tend removes no folder that holds something declared, and Puppet does. */
   private void allowForce() throws Untranslatable {
-    if (force && draft.replaces) {
-      if (paths.hasAnyBelow(draft.path)) {
+    if (force && builder.replaces) {
+      if (paths.hasAnyBelow(builder.path)) {
         throw new Untranslatable("force may remove a directory that holds other resources' files");
       }
-      draft.with("force", true);
+      builder.with("force", true);
     }
   }
 
@@ -142,7 +142,7 @@ final class FileTranslator {
       case FileSources.Served(Bytes content) ->
           forRegular(false).withContent(new Value.Binary(content, false, resource.item.place()));
       case FileSources.Link(String target) -> link(target);
-      case FileSources.Folder(Path path) -> recurses() ? tree(path) : draft.folder(false);
+      case FileSources.Folder(Path path) -> recurses() ? tree(path) : builder.folder(false);
       case FileSources.Missing(Path path) -> {
         if (recurses() && !ensure.equals("file")) {
           yield tree(path);
@@ -155,10 +155,10 @@ final class FileTranslator {
   }
 
   private ItemHandling tree(Path source) throws Untranslatable {
-    if (draft.validates()) {
+    if (builder.validates()) {
       throw new Untranslatable("Tend does not run validate_cmd on the files of a directory");
     }
-    draft.copying(source);
+    builder.copying(source);
     return folder();
   }
 
@@ -170,22 +170,22 @@ final class FileTranslator {
   }
 
   private ItemHandling asFound() throws Untranslatable {
-    draft.asFound();
-    return recurses() ? folder() : draft.anyContent();
+    builder.asFound();
+    return recurses() ? folder() : builder.anyContent();
   }
 
   private ItemHandling folder() throws Untranslatable {
     if (purges) {
-      draft.with("purge", true);
+      builder.with("purge", true);
     }
     // A subdirectory that a purge cannot remove gets no mode or owner either.
     if (purges || recurse.equals("remote")) {
-      draft.with("adopt", false);
+      builder.with("adopt", false);
     }
     if (force && recurses()) {
-      draft.with("force", true);
+      builder.with("force", true);
     }
-    return draft.folder(recurses());
+    return builder.folder(recurses());
   }
 
   private ItemHandling link(String target) throws Untranslatable {
@@ -193,22 +193,22 @@ final class FileTranslator {
       throw new Untranslatable("Tend makes no trees of links");
     }
     allowForce();
-    return draft.link(target);
+    return builder.link(target);
   }
 
   private ItemHandling regular(Optional<Value> content, boolean anyType) throws Untranslatable {
     forRegular(anyType);
-    return content.isPresent() ? draft.withContent(content.get()) : draft.anyContent();
+    return content.isPresent() ? builder.withContent(content.get()) : builder.anyContent();
   }
 
   private FileBuilder forRegular(boolean anyType) throws Untranslatable {
-    if ((anyType || !draft.replaces) && recurses()) {
+    if ((anyType || !builder.replaces) && recurses()) {
       throw new Untranslatable("it may be a file or a directory, and recurses");
     }
     if (anyType) {
-      return draft.with("mismatch", "keep");
+      return builder.with("mismatch", "keep");
     }
     allowForce();
-    return draft;
+    return builder;
   }
 }
