@@ -76,9 +76,7 @@ public record MetaParameters(
     return Fields.TYPE.fields();
   }
 
-  /**
-   * Reads a resource's meta block. It adds any problem to the list, and may then return defaults.
-   */
+  /** Reads a resource's meta block. After a problem, which it lists, it may return defaults. */
   public static MetaParameters of(Declaration declared, List<Problem> problems) {
     Value.Mapping values = declared.meta();
     if (values.entries().isEmpty()) {

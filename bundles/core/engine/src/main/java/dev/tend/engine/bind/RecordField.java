@@ -44,9 +44,7 @@ final class RecordField {
     nextToGraph = component.isAnnotationPresent(NextToGraph.class);
   }
 
-  /**
-   * Reads the field. After a problem it returns the default, if any, so that more can be checked.
-   */
+  /** Reads the field. After a problem it returns any default, so that checking can go on. */
   @Nullable Object read(Value value, BindingContext binding) {
     int problems = binding.problemCount();
     boolean refers = !ValueTrees.references(value).isEmpty();

@@ -128,9 +128,7 @@ public final class CompiledGraph implements Outline {
     return collecting != null && collecting.hasUnusable;
   }
 
-  /**
-   * Applies changes to these exports. Returns null if {@link GraphCompiler#recollect} is needed.
-   */
+  /** Applies changed exports. Returns null if {@link GraphCompiler#recollect} is needed. */
   public @Nullable GraphPatch patch(Set<ResourceId> changed) throws InterruptedException {
     return collecting == null || !collecting.exportsAreKnown
         ? null

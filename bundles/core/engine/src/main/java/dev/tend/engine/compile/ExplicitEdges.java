@@ -36,9 +36,7 @@ final class ExplicitEdges {
   private final StepGraph stepGraph = new StepGraph();
   private final Set<ResourceId> named = new HashSet<>();
 
-  /**
-   * The map holds the graph's own steps. {@link #connect} adds those that are collected or awaited.
-   */
+  /** The map has the graph's own steps. {@link #connect} adds collected and awaited ones. */
   ExplicitEdges(
       Graph graph,
       Map<ResourceId, Step> steps,
@@ -92,9 +90,7 @@ final class ExplicitEdges {
     return stepGraph;
   }
 
-  /**
-   * A collect's edges count as auto-edges, so that no export can put a cycle into a running graph.
-   */
+  /** A collect's edges are auto-edges, so that no export can put a cycle into a running graph. */
   private void addCollectEdges(Collection<CollectedResource> resources) {
     for (Collect collect : graph.sharing().collects()) {
       collect.ties().forEach(tie -> find(tie.other(), tie.place()));

@@ -56,9 +56,7 @@ record ExportConfinement(Collect collect, Uid folder) {
         .formatted(collect.kind());
   }
 
-  /**
-   * Why the step must not be applied, if there is a reason. A step that is not bound cannot act.
-   */
+  /** Why the step must not be applied, if at all. A step that is not bound cannot act. */
   Optional<String> violationBy(Step step) {
     InstalledKind<?> kind = step.kind();
 

@@ -58,10 +58,7 @@ final class ExportSelector {
     return exports;
   }
 
-  /**
-   * The folders to which the collected exports of this id are confined. Empty if one of them is
-   * not.
-   */
+  /** The folders that confine the collected exports of this id. Empty if one is not confined. */
   List<Uid> foldersOf(ResourceId id) {
     List<Uid> folders = new ArrayList<>();
     for (String host : exportsByHost(id).keySet()) {

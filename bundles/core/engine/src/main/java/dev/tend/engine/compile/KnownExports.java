@@ -17,10 +17,7 @@ public final class KnownExports {
   private boolean known;
   private List<String> malformed = List.of();
 
-  /**
-   * Starts with nothing known. This host's exports are ignored, since its graph has the newest
-   * ones.
-   */
+  /** Starts with nothing known. This host's exports are ignored, since its graph has them. */
   public KnownExports(String hostname) {
     this.hostname = hostname;
   }

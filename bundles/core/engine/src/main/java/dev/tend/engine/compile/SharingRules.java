@@ -92,10 +92,7 @@ final class SharingRules {
             "its " + field.key() + " is a secret, which every host can read; leave it out");
   }
 
-  /**
-   * Checks the known fields of resources that wait for the World, so that no mistake shows only
-   * later.
-   */
+  /** Checks the known fields of resources that wait for the World, to show mistakes early. */
   private static void checkGaps(List<Sharing.Gap> gaps, CompileContext context)
       throws InterruptedException {
     List<Declaration> known = gaps.stream().flatMap(gap -> gap.resource().stream()).toList();

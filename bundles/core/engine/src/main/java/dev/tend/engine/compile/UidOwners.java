@@ -24,10 +24,7 @@ final class UidOwners {
   /** How many resources own or touch each UID. */
   private final Map<Uid, Integer> declared = new ConcurrentHashMap<>();
 
-  /**
-   * How many resources would come after an owner of each UID. It is filled only if the graph
-   * collects.
-   */
+  /** How many resources need each UID or a path below it. Filled only if the graph collects. */
   private final Map<Uid, Integer> needed = new HashMap<>();
 
   UidOwners(Collection<Step> steps, List<Problem> problems) {
@@ -99,10 +96,7 @@ final class UidOwners {
     return sought;
   }
 
-  /**
-   * Adds the owner of the UID or of its nearest owned folder, and the owners of mounts between
-   * them.
-   */
+  /** Adds the owner of the UID or of its nearest owned folder, and of mounts on the way. */
   private void addNearestOwners(Uid uid, Step step, List<Step> found) {
     for (Uid at = uid; at != null; at = at.parent().orElse(null)) {
       Step mount = mounts.get(at);
@@ -119,10 +113,7 @@ final class UidOwners {
     }
   }
 
-  /**
-   * The UID that others need in order to come after the owner of this one. For a mount it is the
-   * path.
-   */
+  /** The UID by which others come after the owner of this one. For a mount, it is the path. */
   private static Uid neededAs(Uid owned) {
     return owned.scheme().equals("mount") ? new Uid("path", owned.key()) : owned;
   }

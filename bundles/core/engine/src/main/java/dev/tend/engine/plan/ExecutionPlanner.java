@@ -18,10 +18,7 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Builds the execution graph. It leaves out resources that are in order, and keeps the order among
- * the rest.
- */
+/** Builds the execution graph, which leaves out the resources that are in order. */
 public final class ExecutionPlanner {
   private final ExecutionGraph.Builder builder = new ExecutionGraph.Builder();
   private final Map<StepKey, CheckResult> results;

@@ -53,9 +53,7 @@ public record SavedPlan(
         .toList();
   }
 
-  /**
-   * Refuses arguments that hold a secret, because a plan with secrets saves the GAPI's arguments.
-   */
+  /** Refuses a secret in the GAPI's arguments, because a plan with secrets saves those. */
   void requireNoSecretArgument() throws Failure {
     List<String> secrets = secretsOf(graph);
     for (String argument : preconditions.input().arguments()) {

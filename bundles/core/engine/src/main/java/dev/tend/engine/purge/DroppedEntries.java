@@ -17,9 +17,7 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/**
- * The entries of purged folders that an earlier graph declared, and the graph in force does not.
- */
+/** The entries of purged folders that an earlier graph declared, and this one does not. */
 final class DroppedEntries {
   /** Files in dropped folders are counted up to this many, which bounds the time and memory. */
   private static final int MAX_COUNTED = 100_000;
@@ -28,18 +26,14 @@ final class DroppedEntries {
   private final PurgedFolders folders;
   private final CompiledGraph graph;
 
-  /**
-   * The UID as declared, for each entry that the graph reaches through other links than its folder.
-   */
+  /** The declared UID of each entry that is declared through another link than its folder. */
   private final Map<Uid, Uid> aliases = new HashMap<>();
 
-  /**
-   * Dropped entries that no purge would delete now. They stay in the log, since one may be added.
-   */
+  /** Dropped entries that no purge would delete. They stay in the log for a later purge. */
   private final Set<Uid> outsidePurges = new HashSet<>();
 
   private final Map<Uid, List<Step>> toBePurged = new HashMap<>();
-  private final List<Uid> recordsToBePurged = new ArrayList<>();
+  private final List<Uid> loggedToBePurged = new ArrayList<>();
 
   DroppedEntries(DeclaredUidLog log, PurgedFolders folders, CompiledGraph graph) {
     this.log = log;
@@ -116,21 +110,21 @@ final class DroppedEntries {
     toBePurged.clear();
     outsidePurges.clear();
     List<Uid> gone = new ArrayList<>();
-    recordsToBePurged.clear();
+    loggedToBePurged.clear();
     UnaryOperator<Uid> asPurged = spellingOfPurgedFolders();
-    for (Uid recorded : log.all()) {
-      Uid uid = graph.declares(recorded) ? recorded : asPurged.apply(recorded);
+    for (Uid logged : log.all()) {
+      Uid uid = graph.declares(logged) ? logged : asPurged.apply(logged);
       if (graph.declares(uid) || graph.declares(aliases.getOrDefault(uid, uid))) {
         continue;
       }
       List<Step> purgers = purgersOf(uid);
       if (!RealPaths.mayExist(uid)) {
-        gone.add(recorded);
+        gone.add(logged);
       } else if (purgers.isEmpty()) {
         outsidePurges.add(uid);
       } else {
         toBePurged.put(uid, purgers);
-        recordsToBePurged.add(recorded);
+        loggedToBePurged.add(logged);
         if (RealPaths.isFolder(uid)) {
           addFilesIn(uid);
         }
@@ -171,8 +165,8 @@ final class DroppedEntries {
 
   /** Forgets the entries that would be deleted, which makes them strays. */
   void release() {
-    log.forget(recordsToBePurged);
-    recordsToBePurged.clear();
+    log.forget(loggedToBePurged);
+    loggedToBePurged.clear();
     toBePurged.clear();
   }
 }

@@ -55,9 +55,7 @@ final class MirrorSources {
     }
   }
 
-  /**
-   * Until a mirror's source has been listed once, all is held, because that source may be empty.
-   */
+  /** Until a mirror's source has been listed once, all is held, since it may be empty. */
   boolean isHeld(Step step, Uid uid) {
     Set<Uid> known = records.from(originOf(step));
     return known.isEmpty() ? purgeOf(step).reach() == Purge.Reach.MIRROR : known.contains(uid);

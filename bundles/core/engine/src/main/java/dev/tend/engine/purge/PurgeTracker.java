@@ -33,9 +33,7 @@ public final class PurgeTracker {
   private @Nullable DroppedEntries dropped;
   private volatile Set<Uid> droppedNow = Set.of();
 
-  /**
-   * The purges that an edit has just added. The rest of that edit may yet declare their entries.
-   */
+  /** The purges that an edit has just added. The rest of it may yet declare their entries. */
   private final Set<ResourceId> newPurgers = new HashSet<>();
 
   private final Set<ResourceId> waitingNewPurgers = new HashSet<>();

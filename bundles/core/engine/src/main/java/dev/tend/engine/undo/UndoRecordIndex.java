@@ -19,10 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The ledger's undo records in memory, matched to the graph in force. Use it from one thread at a
- * time.
- */
+/** The ledger's undo records, matched to the graph in force. Use it from one thread at a time. */
 public final class UndoRecordIndex {
   private final Map<String, UndoRecord> byKey = new HashMap<>();
   private final Map<Uid, Integer> owned = new HashMap<>();
@@ -102,9 +99,7 @@ public final class UndoRecordIndex {
         trace);
   }
 
-  /**
-   * Puts a graph in force. It takes over the record of each thing that it declares, under any name.
-   */
+  /** Puts a graph in force. It takes over the records of all that it declares, under any name. */
   public void enter(GraphScope entered, CompiledGraph graph, boolean adopt) {
     scope = entered;
     declared = new HashMap<>();
@@ -179,9 +174,7 @@ public final class UndoRecordIndex {
     }
   }
 
-  /**
-   * Updates the dependants of resources that have gone, whose undos must wait for the renamed ones.
-   */
+  /** Renames the dependants of resources that have gone, whose undos must still wait for them. */
   private void followRenames(Map<ResourceId, ResourceId> renamed) {
     for (UndoRecord record : renamed.isEmpty() ? List.<UndoRecord>of() : gone()) {
       List<UndoRecord.Dependant> now =

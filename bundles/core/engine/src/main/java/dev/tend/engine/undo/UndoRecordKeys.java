@@ -13,10 +13,7 @@ import java.util.Objects;
 public final class UndoRecordKeys {
   private UndoRecordKeys() {}
 
-  /**
-   * The step must be bound, or an undo. Keys are stored in the ledger, so their form must not
-   * change.
-   */
+  /** The step must be bound, or an undo. Keys are stored, so their form must not change. */
   public static String of(Step step, GraphScope scope) {
     if (step instanceof Step.Undo undo) {
       return undo.pending().memo().key();
