@@ -35,7 +35,8 @@ final class BundleCache {
             + "."
             + Files.getAttribute(SELF.resolve("ns/pid"), "unix:ino")
             + "-";
-    // Files.createTempDirectory would start SecureRandom. A name that is taken only fails mkdir.
+    // Files.createTempDirectory would start SecureRandom. A name that is already taken is safe:
+    // mkdir fails.
     String name =
         namePrefix
             + Files.readSymbolicLink(SELF)
@@ -56,7 +57,7 @@ final class BundleCache {
         cache.deleteAbandonedCaches(namePrefix);
         return cache;
       } catch (IOException _) {
-        // The next may do.
+        // The next candidate may be writable.
       }
     }
     throw new IOException("no temporary folder can be written; set TMPDIR to one that can");
@@ -85,7 +86,7 @@ final class BundleCache {
     }
   }
 
-  /** A Tend that is killed cannot delete its own. */
+  /** A Tend that is killed cannot delete its own cache, so the next one does. */
   private void deleteAbandonedCaches(String namePrefix) {
     String[] names = folder.resolveSibling(".").toFile().list();
     for (String name : names == null ? new String[0] : names) {

@@ -15,7 +15,7 @@ public final class FrameworkSettings {
     settings.put(Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA, Program.class.getPackageName());
     // A replacement is installed beside the bundle that it replaces, whatever its version.
     settings.put(Constants.FRAMEWORK_BSNVERSION, Constants.FRAMEWORK_BSNVERSION_MULTIPLE);
-    // The host reports a plugin's faults in words. These two would print stack traces.
+    // The host reports a plugin's faults itself. Felix and SCR would add stack traces.
     settings.put("felix.log.level", "0");
     settings.put("ds.log.enabled", "false");
     settings.put("felix.cache.locking", "false");

@@ -29,8 +29,8 @@ final class SignalHandlers {
   }
 
   /** Returns false if the signal is ignored, and stays so. */
-  private static boolean handle(String name, StopSignals signals, StopSignals.Type sort) {
-    SignalHandler previous = Signal.handle(new Signal(name), _ -> signals.deliver(sort));
+  private static boolean handle(String name, StopSignals signals, StopSignals.Type type) {
+    SignalHandler previous = Signal.handle(new Signal(name), _ -> signals.deliver(type));
     return !previous.equals(SignalHandler.SIG_IGN);
   }
 

@@ -7,11 +7,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The signals that ask the process to stop. Those that come before anyone listens are kept. */
 public final class StopSignals {
-  /** Who is asking. */
+  /** The sender decides how a run stops. */
   public enum Type {
-    /** SIGINT: a person, who can ask again. */
+    /** SIGINT, from a person, who can send it again to stop sooner. */
     INTERRUPT,
-    /** SIGTERM or SIGHUP: a supervisor, who will not. */
+    /** SIGTERM or SIGHUP, from a supervisor, which sends it only once. */
     TERMINATE
   }
 

@@ -8,8 +8,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** A parsed command line, with the environment that stands in for some of its flags. */
-public final class ParsedArguments {
+/**
+ * A parsed command line, with the environment that stands in for some of its flags.
+ *
+ * @param gapiFlags those of the GAPIs that had to be asked, which include all that were typed
+ * @param typed the values by each flag's long name; a switch that is on has an empty list
+ */
+public record ParsedArguments(
+    Subcommand command,
+    List<FlagSyntax> gapiFlags,
+    Map<String, List<String>> typed,
+    List<String> operands,
+    Map<String, String> environment) {
   private static final List<Flag> ENVIRONMENT_FLAGS =
       List.of(
           Flag.PREFIX,
@@ -24,52 +34,17 @@ public final class ParsedArguments {
           Flag.IDEAL_CLUSTER_SIZE,
           Flag.CREDENTIALS);
 
-  private final Subcommand command;
-  private final List<FlagSyntax> gapiFlags;
-
-  /** What was typed, by each flag's long name. A switch that is on has an empty list. */
-  private final Map<String, List<String>> values;
-
-  private final List<String> operands;
-  private final Map<String, String> environment;
-
-  ParsedArguments(
-      Subcommand command,
-      List<FlagSyntax> gapiFlags,
-      Map<String, List<String>> values,
-      List<String> operands,
-      Map<String, String> environment) {
-    this.command = command;
-    this.gapiFlags = List.copyOf(gapiFlags);
-    this.values = values;
-    this.operands = List.copyOf(operands);
-    this.environment = environment;
-  }
-
-  public Subcommand command() {
-    return command;
-  }
-
-  /** The flags of the GAPIs that had to be asked, which include all that were typed. */
-  public List<FlagSyntax> gapiFlags() {
-    return gapiFlags;
-  }
-
-  public List<String> operands() {
-    return operands;
-  }
-
   /** Whether the switch is on, or the flag was typed. */
   public boolean has(Flag flag) {
     return has(flag.syntax());
   }
 
   public boolean has(FlagSyntax flag) {
-    return values.containsKey(flag.longName());
+    return typed.containsKey(flag.longName());
   }
 
   public List<String> typedValues(FlagSyntax flag) {
-    return values.getOrDefault(flag.longName(), List.of());
+    return typed.getOrDefault(flag.longName(), List.of());
   }
 
   public boolean asksForJson() {

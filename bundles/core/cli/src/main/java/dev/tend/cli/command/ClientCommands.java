@@ -93,8 +93,8 @@ public final class ClientCommands {
   }
 
   /**
-   * That happens in the script of a package that Tend is installing. The prefix's lock file holds
-   * the process id, which another program may have got since a Tend was killed.
+   * Whether the process that holds the prefix is an ancestor, as in the script of a package that
+   * Tend installs. It must be a Tend, since a killed one leaves its process id in the lock file.
    */
   private boolean wasStartedByTheRunningTend() {
     String holder;
@@ -113,7 +113,7 @@ public final class ClientCommands {
         .contains("dev.tend.launcher.");
   }
 
-  /** A {@code tend run &} just before may not listen yet. */
+  /** A Tend that was started just before, as by {@code tend run &}, may not listen yet. */
   private ControlClient connectWithin(Duration timeout) throws Failure, InterruptedException {
     long start = System.nanoTime();
     while (System.nanoTime() - start < timeout.toNanos()) {

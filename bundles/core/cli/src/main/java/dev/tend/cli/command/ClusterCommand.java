@@ -14,6 +14,7 @@ import dev.tend.engine.Observer;
 import dev.tend.engine.WorldChoice;
 import dev.tend.engine.inner.WorldAdmin;
 import dev.tend.host.cluster.CredentialIssuer;
+import dev.tend.kit.json.JsonObject;
 import dev.tend.kit.json.JsonWriter;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -75,11 +76,8 @@ final class ClusterCommand {
     String verb = words.getFirst();
     String usage = USAGES.get(verb);
     if (usage == null) {
-      throw new Failure(
-          "there is no command \"cluster "
-              + verb
-              + "\""
-              + Spelling.hint(verb, new TreeSet<>(USAGES.keySet())));
+      String hint = Spelling.hint(verb, new TreeSet<>(USAGES.keySet()));
+      throw new Failure("there is no command \"cluster " + verb + "\"" + hint);
     }
     int wanted = usage.split(" ", -1).length;
     if (words.contains("")
@@ -93,19 +91,18 @@ final class ClusterCommand {
   }
 
   private void init(Path folder, List<String> hosts) throws IOException, InterruptedException {
-    Map<String, String> issued = new LinkedHashMap<>();
-    FeatureServices.of("etcd", CredentialIssuer.class)
-        .issue(folder, hosts)
-        .forEach((host, place) -> issued.put(host, place.toString()));
+    Map<String, Path> issued =
+        FeatureServices.of("etcd", CredentialIssuer.class).issue(folder, hosts);
+    String ca = folder.resolve("ca").toString();
     if (json) {
       console.result(
-          JsonWriter.toText(Map.of("ca", folder.resolve("ca").toString(), "folders", issued)));
+          JsonWriter.toText(JsonObject.of("ca", ca, "folders", new LinkedHashMap<>(issued))));
     } else {
       console.result("Copy each folder to its host, and name it there with --credentials:");
-      issued.values().forEach(place -> console.result("  " + PlainText.escape(place)));
+      issued.values().forEach(place -> console.result("  " + PlainText.escape(place.toString())));
       console.result(
           "Keep "
-              + PlainText.escape(folder.resolve("ca").toString())
+              + PlainText.escape(ca)
               + " safe and off the hosts: it issues further credentials.");
     }
   }

@@ -76,7 +76,7 @@ final class LedgerCommand {
   private String forget(ResourceId id) throws Failure, InterruptedException {
     Optional<ControlClient> running = ControlClient.connectIfRunning(prefix);
     if (running.isEmpty()) {
-      // Asking first keeps a mistyped prefix from being made.
+      // The ledger is read first, because forgetting would create a mistyped prefix.
       return queries.describeForget(
           id, queries.knows(id) && invocation.engine().forget(prefix, id), json);
     }

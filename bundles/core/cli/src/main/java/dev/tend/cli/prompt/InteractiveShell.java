@@ -43,9 +43,9 @@ public final class InteractiveShell {
 
   public void run(StopSignals signals) throws IOException {
     Thread reading = Thread.currentThread();
-    signals.listen(sort -> {
+    signals.listen(type -> {
       cancel();
-      if (sort == StopSignals.Type.TERMINATE) {
+      if (type == StopSignals.Type.TERMINATE) {
         terminated = true;
         reading.interrupt();
       }

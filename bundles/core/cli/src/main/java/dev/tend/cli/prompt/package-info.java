@@ -1,4 +1,4 @@
-/** The interactive shell's end at the terminal. JLine is private. */
+/** The interactive shell at the terminal. Depends on control; JLine is private. */
 @NullMarked
 package dev.tend.cli.prompt;
 

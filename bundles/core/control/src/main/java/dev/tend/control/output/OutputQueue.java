@@ -24,7 +24,7 @@ final class OutputQueue {
   private final Consumer<byte[]> log;
   private final LongFunction<byte[]> droppedLinesNotice;
 
-  /** The first is being written. */
+  /** The first chunk stays here while it is being written. */
   private final Deque<Chunk> chunks = new ArrayDeque<>();
 
   private long logBytes;
@@ -40,7 +40,7 @@ final class OutputQueue {
     this.droppedLinesNotice = droppedLinesNotice;
   }
 
-  /** The notice is logged in the place of a run of dropped lines, and is given their number. */
+  /** The notice is given the number of lines that were dropped, and is logged in their place. */
   static OutputQueue start(
       Consumer<byte[]> results, Consumer<byte[]> log, LongFunction<byte[]> droppedLinesNotice) {
     OutputQueue queue = new OutputQueue(results, log, droppedLinesNotice);
@@ -82,7 +82,7 @@ final class OutputQueue {
    * Waits until all is written, and tells whether the results were.
    *
    * @param stopping whether to give up on a stalled reader, although results are unwritten
-   * @param keepsLog whether the log too is worth waiting for until then
+   * @param keepsLog whether to wait for a stalled reader although only the log is unwritten
    */
   synchronized boolean flush(BooleanSupplier stopping, boolean keepsLog)
       throws InterruptedException {

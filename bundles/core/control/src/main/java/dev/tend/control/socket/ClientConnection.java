@@ -55,7 +55,7 @@ final class ClientConnection {
         }
       }
     } catch (IOException | InvalidPathException | InterruptedException _) {
-      // It hung up, or made no sense. Neither concerns anyone else.
+      // The client hung up or broke the protocol, which affects only its own connection.
     } finally {
       cancel();
     }
@@ -179,7 +179,7 @@ final class ClientConnection {
     return session;
   }
 
-  /** Being synchronized, it never interrupts the start of the shell's bundles. */
+  /** This is synchronized so that it never interrupts the start of the shell's bundles. */
   private synchronized void cancel() {
     cancelled = true;
     Thread running = worker;

@@ -27,14 +27,9 @@ public final class ControlClient implements AutoCloseable {
   }
 
   public static ControlClient connect(Path prefix) throws Failure {
-    return connectIfRunning(prefix).orElseThrow(() -> notRunning(prefix));
-  }
-
-  public static Failure notRunning(Path prefix) {
-    return new Failure(
-        "no Tend is running with the prefix "
-            + prefix
-            + "; start one with tend run, or give another --prefix");
+    String cure = "; start one with tend run, or give another --prefix";
+    return connectIfRunning(prefix)
+        .orElseThrow(() -> new Failure("no Tend is running with the prefix " + prefix + cure));
   }
 
   public static Optional<ControlClient> connectIfRunning(Path prefix) throws Failure {
@@ -50,12 +45,9 @@ public final class ControlClient implements AutoCloseable {
         return Optional.empty();
       }
       boolean denied = Files.isDirectory(prefix) && !Files.isWritable(socket);
-      throw new Failure(
-          "cannot use "
-              + socket
-              + (denied
-                  ? ": permission denied; only the user who started Tend can"
-                  : ": " + e.getMessage()));
+      String why =
+          denied ? "permission denied; only the user who started Tend can" : e.getMessage();
+      throw new Failure("cannot use " + socket + ": " + why);
     }
     try {
       client.handshake(socket);
@@ -69,7 +61,7 @@ public final class ControlClient implements AutoCloseable {
   private void handshake(Path socket) throws IOException {
     channel.awaitGreeting();
     var _ = readReply();
-    // Commands may hold secrets, and answers reach a terminal.
+    // The server must be this user, because commands may hold secrets and answers reach a terminal.
     UserPrincipal server = channel.peer();
     if (!server.equals(Files.getOwner(Path.of("/proc/self")))) {
       throw new Failure(socket + " is served by another user, " + server.getName());
@@ -81,37 +73,24 @@ public final class ControlClient implements AutoCloseable {
   /** Passes the answer on as it comes, and returns its exit status. */
   public int request(ControlFrameType type, String text, Consumer<byte[]> out, Consumer<byte[]> err)
       throws Failure {
-    try {
-      send(type, text);
-      return relay(out, err);
-    } catch (IOException e) {
-      throw asFailure(e);
-    }
+    send(type, text);
+    return relay(out, err);
   }
 
-  /** Waits for the whole answer. A complaint in it becomes the failure. */
+  /** Waits for the whole answer. Any error output in it is thrown as a failure. */
   public Reply ask(ControlFrameType type, String text) throws Failure {
-    try {
-      send(type, text);
-      return readReply();
-    } catch (IOException e) {
-      throw asFailure(e);
-    }
+    send(type, text);
+    Reply reply = readReply();
+    return new Reply(reply.status(), reply.text().stripTrailing());
   }
 
-  /**
-   * Gives the answer exactly. Each argument has a frame, so that any may be of the largest size.
-   */
+  /** Keeps the answer's trailing space. Each argument has its own frame, and so may fill one. */
   public String askWorld(String verb, List<String> arguments) throws Failure {
-    try {
-      for (String argument : arguments) {
-        send(ControlFrameType.ARGUMENT, argument);
-      }
-      send(ControlFrameType.WORLD, verb);
-      return readExactReply().text();
-    } catch (IOException e) {
-      throw asFailure(e);
+    for (String argument : arguments) {
+      send(ControlFrameType.ARGUMENT, argument);
     }
+    send(ControlFrameType.WORLD, verb);
+    return readReply().text();
   }
 
   /** Runs a command of the shell, with arguments that stay text, and gives its output. */
@@ -121,20 +100,19 @@ public final class ControlClient implements AutoCloseable {
     return ask(ControlFrameType.RUN, line + (json ? " --json" : "")).text();
   }
 
-  private void send(ControlFrameType type, String text) throws IOException {
+  private void send(ControlFrameType type, String text) throws Failure {
     byte[] payload = text.getBytes(UTF_8);
     if (payload.length > ControlFrameType.MAX_PAYLOAD) {
       throw new Failure("a command can be up to 1 MiB long");
     }
-    channel.send(type, payload);
+    try {
+      channel.send(type, payload);
+    } catch (IOException e) {
+      throw asFailure(e);
+    }
   }
 
-  private Reply readReply() throws IOException {
-    Reply reply = readExactReply();
-    return new Reply(reply.status(), reply.text().stripTrailing());
-  }
-
-  private Reply readExactReply() throws IOException {
+  private Reply readReply() throws Failure {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ByteArrayOutputStream err = new ByteArrayOutputStream();
     int status = relay(out::writeBytes, err::writeBytes);
@@ -144,18 +122,20 @@ public final class ControlClient implements AutoCloseable {
     return new Reply(status, out.toString(UTF_8));
   }
 
-  private int relay(Consumer<byte[]> out, Consumer<byte[]> err) throws IOException {
-    while (true) {
+  private int relay(Consumer<byte[]> out, Consumer<byte[]> err) throws Failure {
+    try {
       Frame<ControlFrameType> frame = channel.receive();
-      if (frame.type() == ControlFrameType.OUT) {
-        out.accept(frame.payload());
-      } else if (frame.type() == ControlFrameType.ERR) {
-        err.accept(frame.payload());
-      } else if (frame.type() == ControlFrameType.END && frame.payload().length == 1) {
-        return Byte.toUnsignedInt(frame.payload()[0]);
-      } else {
+      for (;
+          frame.type() == ControlFrameType.OUT || frame.type() == ControlFrameType.ERR;
+          frame = channel.receive()) {
+        (frame.type() == ControlFrameType.OUT ? out : err).accept(frame.payload());
+      }
+      if (frame.type() != ControlFrameType.END || frame.payload().length != 1) {
         throw ControlChannel.protocolError();
       }
+      return Byte.toUnsignedInt(frame.payload()[0]);
+    } catch (IOException e) {
+      throw asFailure(e);
     }
   }
 

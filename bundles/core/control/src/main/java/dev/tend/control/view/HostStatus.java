@@ -6,7 +6,7 @@ import java.util.Optional;
 /**
  * The state of a remote host.
  *
- * @param succeeded whether it is healthy, but for drift
+ * @param succeeded whether it is healthy, not counting drift under noop
  * @param drifted whether noop keeps it from being put in order
  * @param changed whether it has changed anything, or would; known once it has ended
  * @param summary its count of resources, or why it has none

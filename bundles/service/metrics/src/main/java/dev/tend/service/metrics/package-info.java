@@ -1,4 +1,4 @@
-/** Metrics for Prometheus. Its client library is private. */
+/** Metrics for Prometheus. Depends on the engine and on control; the client library is private. */
 @NullMarked
 package dev.tend.service.metrics;
 

@@ -18,8 +18,8 @@ import java.util.Map;
 import java.util.Objects;
 
 /**
- * Answers whoever has the token, and changes nothing. The token is in no cookie, since a browser
- * would send that to every other port of the host too.
+ * Serves the page, read-only, to requests that carry the token. The token is in no cookie, since a
+ * browser would send that to every other port of the host too.
  */
 final class LivePageServer implements AutoCloseable {
   private static final String TEXT = "text/plain";
