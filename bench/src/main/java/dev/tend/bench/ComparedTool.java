@@ -75,7 +75,7 @@ interface ComparedTool {
   }
 
   record Ansible() implements ComparedTool {
-    /** It takes half a second for each. */
+    /** Ansible takes half a second for each file. */
     static final int MOST_FILES = 100;
 
     @Override

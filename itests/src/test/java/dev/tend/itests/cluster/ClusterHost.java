@@ -164,7 +164,7 @@ final class ClusterHost {
     return array.valueStream().map(JsonNode::asString).toList();
   }
 
-  /** For conditions that have a host ask all its servers. */
+  /** Polls less often, for conditions that make a host query all its servers. */
   static ConditionFactory awaitSlowly() {
     return await().pollInterval(Duration.ofMillis(400));
   }

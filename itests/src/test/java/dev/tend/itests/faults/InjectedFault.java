@@ -9,7 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 
-/** What can befall a Tend. Each leaves one running, which must then recover by itself. */
+/** The faults that a test injects. Each leaves one running, which must then recover by itself. */
 enum InjectedFault {
   KILLED_AMID_WRITES_AND_REMOVALS,
   KILLED_AMID_A_REDEPLOY,

@@ -11,7 +11,7 @@ import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
 import org.awaitility.pollinterval.PollInterval;
 
-/** Waits on conditions, patiently enough for a busy machine. */
+/** Waits for conditions, with a timeout that suits a busy machine. */
 public final class Polling {
   static final Duration TIMEOUT = Duration.ofSeconds(60);
 
@@ -26,7 +26,7 @@ public final class Polling {
         .atMost(TIMEOUT);
   }
 
-  /** Pauses for longer than the last look took, since some looks start a process or even a JVM. */
+  /** Pauses for longer than the last poll took, since some polls start a process or even a JVM. */
   private static final class AdaptiveInterval implements PollInterval {
     private long asked = System.nanoTime();
 

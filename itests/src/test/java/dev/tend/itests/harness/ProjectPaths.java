@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Where the project lies. */
+/** The paths of the checkout and of the built distribution. */
 public final class ProjectPaths {
   public static final Path ROOT = Path.of(System.getProperty("tend.root"));
   public static final Path DISTRIBUTION = ROOT.resolve("distribution/target/tend");

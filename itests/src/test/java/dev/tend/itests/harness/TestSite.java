@@ -34,7 +34,7 @@ public final class TestSite implements AutoCloseable {
     this(CommandRunner.LOCAL, Path.of(System.getProperty("java.io.tmpdir")));
   }
 
-  /** The parent must have the same path on that ground. */
+  /** The parent must have the same path where the runner runs commands. */
   TestSite(CommandRunner runner, Path parent) {
     this.runner = runner;
     try {

@@ -17,7 +17,7 @@ final class JarTraits {
     return of("edition") + (of("library").isEmpty() ? "" : "+" + Library.edition());
   }
 
-  /** Commits the fault that the jar has for this place, if any. */
+  /** Triggers the fault that the jar has for this place, if any. */
   static void misbehaveIn(String place) throws Exception {
     if (!of(place).isEmpty()) {
       PluginFault.valueOf(of(place)).trigger();

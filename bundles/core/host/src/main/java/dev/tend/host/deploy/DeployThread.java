@@ -68,9 +68,7 @@ final class DeployThread implements Subscription {
     }
   }
 
-  /**
-   * Tells whether to poll, as after an unsafe mode: no watch reports a chmod of a parent folder.
-   */
+  /** Tells whether to poll. No watch reports that an unsafe parent folder has been mended. */
   private boolean update() throws InterruptedException {
     try {
       watcher.updateWatches();

@@ -41,7 +41,6 @@ final class PluginDeployment {
     this.installer = installer;
     this.registry = registry;
     this.lastGood = new HashMap<>(lastGood);
-
     this.log = log;
     reporter = new PluginStatusReporter(log);
   }
@@ -57,7 +56,7 @@ final class PluginDeployment {
     Map<String, CachedJar> next = new TreeMap<>(lastGood);
     next.keySet().retainAll(contents.refused().keySet());
     next.putAll(contents.jars());
-    // One that cannot run for now, perhaps for want of a library, is still the best there has been.
+    // A last good jar stays while its file exists, even if a missing library stops it for now.
     lastGood.keySet().retainAll(next.keySet());
     List<InstalledJar> retired = new ArrayList<>(running);
     if (!next.equals(wanted)) {

@@ -30,9 +30,9 @@ public final class ShippedWorlds implements WorldLink.Opener {
     if (name.equals("etcd")) {
       features.start(name);
     }
-    WorldLink.Factory maker =
+    WorldLink.Factory factory =
         context.getService(context.getServiceReference(WorldLink.Factory.class));
-    return maker.make(options, stores(name), stores(WorldChoice.LOCAL.name()));
+    return factory.make(options, stores(name), stores(WorldChoice.LOCAL.name()));
   }
 
   private Store.Opener stores(String name) throws Failure {

@@ -19,7 +19,6 @@ final class ExtendedAttributes {
 
   private static final String ACL = "system.posix_acl_access";
   private static final String DEFAULT_ACL = "system.posix_acl_default";
-  private static final String CAPABILITY = "security.capability";
 
   /** These hold hashes and signatures, which would be wrong for the new content. */
   private static final List<String> OF_THE_CONTENT = List.of("security.ima", "security.evm");
@@ -31,15 +30,6 @@ final class ExtendedAttributes {
   private static final int ACL_OTHER = 0x20;
 
   private ExtendedAttributes() {}
-
-  /** The caller must set the new file's mode afterwards. */
-  static void copy(PinnedEntry from, int to, boolean withCapabilities) throws Failure {
-    Map<String, Bytes> attributes = read(from);
-    if (!withCapabilities) {
-      attributes.remove(CAPABILITY);
-    }
-    write(to, attributes, from.path());
-  }
 
   static Map<String, Bytes> read(PinnedEntry entry) throws Failure {
     Map<String, Bytes> attributes = new TreeMap<>();

@@ -66,10 +66,14 @@ final class SiblingDraft implements Draft {
       // Writing and chown both clear set-id bits and capabilities, so those come after.
       draft.chown(whole);
       draft.fill(content);
+      if (attributes == null && old != null) {
+        attributes = ExtendedAttributes.read(old);
+        if (!privileged) {
+          attributes.remove("security.capability");
+        }
+      }
       if (attributes != null) {
         ExtendedAttributes.write(draft.file.descriptor(), attributes, draft.destination);
-      } else if (old != null) {
-        ExtendedAttributes.copy(old, draft.file.descriptor(), privileged);
       }
       draft.chmod(whole);
       draft.startSync();

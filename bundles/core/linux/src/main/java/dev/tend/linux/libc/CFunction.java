@@ -34,17 +34,17 @@ public final class CFunction {
     address = LINKER.defaultLookup().findOrThrow(name);
   }
 
-  /** Calls a function that returns an {@code int}. Gives minus {@code errno} in place of -1. */
+  /** Gives the low 32 bits of the function's result, or minus {@code errno} in place of -1. */
   public int callInt(long... arguments) {
     MemorySegment errno = takeErrno();
     int result = (int) invoke(errno, arguments);
-    return (int) settle(result, errno);
-  }
-
-  /** Calls a function that returns a {@code long}. Gives minus {@code errno} in place of -1. */
-  public long callLong(long... arguments) {
-    MemorySegment errno = takeErrno();
-    return settle(invoke(errno, arguments), errno);
+    if (result == -1) {
+      result = -errno.get(JAVA_INT, 0);
+    }
+    synchronized (SPARE_ERRNOS) {
+      SPARE_ERRNOS.push(errno);
+    }
+    return result;
   }
 
   private static MemorySegment takeErrno() {
@@ -53,14 +53,6 @@ public final class CFunction {
       spare = SPARE_ERRNOS.poll();
     }
     return spare != null ? spare : Arena.global().allocate(JAVA_INT);
-  }
-
-  private static long settle(long result, MemorySegment errno) {
-    long settled = result == -1 ? -errno.get(JAVA_INT, 0) : result;
-    synchronized (SPARE_ERRNOS) {
-      SPARE_ERRNOS.push(errno);
-    }
-    return settled;
   }
 
   private long invoke(MemorySegment errno, long[] a) {

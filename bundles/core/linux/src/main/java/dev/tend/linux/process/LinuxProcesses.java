@@ -56,18 +56,15 @@ public final class LinuxProcesses implements Processes, AutoCloseable {
   public Exit run(Command command) throws Failure, InterruptedException {
     slots.acquire();
     try {
-      return awaitExit(start(command, new CapturingSink()));
+      CommandSupervisor supervisor = start(command, new CapturingSink());
+      try {
+        return supervisor.awaitExit();
+      } catch (InterruptedException e) {
+        stop(supervisor);
+        throw e;
+      }
     } finally {
       slots.release();
-    }
-  }
-
-  private static Exit awaitExit(CommandSupervisor supervisor) throws Failure, InterruptedException {
-    try {
-      return supervisor.awaitExit();
-    } catch (InterruptedException e) {
-      stop(supervisor);
-      throw e;
     }
   }
 

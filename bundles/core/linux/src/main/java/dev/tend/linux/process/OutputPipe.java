@@ -50,11 +50,11 @@ final class OutputPipe implements AutoCloseable {
 
   /** Reads what poll() has announced, and closes the pipe at its end. Gives the count. */
   int read(MemorySegment buffer) {
-    long count = READ.callLong(readEnd, buffer.address(), buffer.byteSize());
+    int count = READ.callInt(readEnd, buffer.address(), buffer.byteSize());
     if (count <= 0 && count != Errno.EINTR) {
       readEnd = close(readEnd);
     }
-    return (int) Math.max(count, 0);
+    return Math.max(count, 0);
   }
 
   /** How {@code /proc} shows this pipe among any process's descriptors. Empty once it is closed. */

@@ -46,7 +46,7 @@ final class PosixSpawn implements AutoCloseable {
 
   static {
     // If Tend's parent ignored SIGCHLD, the kernel would discard every exit status.
-    new CFunction("signal").callLong(SIGCHLD, 0);
+    new CFunction("signal").callInt(SIGCHLD, 0);
   }
 
   /** Functions that older C libraries lack. */

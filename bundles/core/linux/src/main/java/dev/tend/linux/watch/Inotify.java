@@ -56,9 +56,7 @@ final class Inotify implements Runnable {
 
   /** Called on the reading thread. */
   interface Listener {
-    void onEvents(List<Event> events);
-
-    void onMountsChanged();
+    void onEvents(boolean mountsChanged, List<Event> events);
   }
 
   private final Listener listener;
@@ -128,13 +126,9 @@ final class Inotify implements Runnable {
         if (ready.getShort(REVENTS) != 0) {
           return;
         }
-        if (ready.getShort(POLLFD_SIZE + REVENTS) != 0) {
-          listener.onMountsChanged();
-        }
-        int length = (int) READ.callLong(instance, buffer.address(), BUFFER_SIZE);
-        if (length > 0) {
-          listener.onEvents(parse(bytes.clear().limit(length)));
-        }
+        boolean mountsChanged = ready.getShort(POLLFD_SIZE + REVENTS) != 0;
+        int length = Math.max(0, READ.callInt(instance, buffer.address(), BUFFER_SIZE));
+        listener.onEvents(mountsChanged, parse(bytes.clear().limit(length)));
       }
     } finally {
       CLOSE.callInt(stop);

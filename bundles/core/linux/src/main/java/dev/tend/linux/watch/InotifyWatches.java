@@ -174,32 +174,20 @@ public final class InotifyWatches implements PathWatches, AutoCloseable {
 
   private final class Callbacks implements Inotify.Listener, WatchTree.RefusalListener {
     @Override
-    public void onEvents(List<Event> events) {
+    public void onEvents(boolean mountsChanged, List<Event> events) {
       PendingSignals ready;
       synchronized (lock) {
         if (closed) {
           return;
         }
-        for (Event event : events) {
-          dispatcher.handle(event, pending);
-        }
-        ready = takePendingSignals();
-      }
-      ready.send();
-    }
-
-    @Override
-    public void onMountsChanged() {
-      PendingSignals ready;
-      synchronized (lock) {
-        if (closed) {
-          return;
-        }
-        for (String point : mounts.refresh()) {
+        for (String point : mountsChanged ? mounts.refresh() : Set.<String>of()) {
           WatchNode node = tree.find(point);
           if (node != null) {
             dispatcher.replaced(node, pending);
           }
+        }
+        for (Event event : events) {
+          dispatcher.handle(event, pending);
         }
         ready = takePendingSignals();
       }

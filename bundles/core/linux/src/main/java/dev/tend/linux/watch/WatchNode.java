@@ -1,5 +1,8 @@
 package dev.tend.linux.watch;
 
+import static java.util.Collections.emptyMap;
+import static java.util.Collections.emptySet;
+
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -11,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A name in a watched folder, whether or not anything has that name now. The path to a node holds
- * no link. Most nodes are files, so the collections are made on demand.
+ * no link. Most nodes are files, so they share empty collections until something is added.
  */
 final class WatchNode {
   final @Nullable WatchNode parent;
@@ -22,10 +25,10 @@ final class WatchNode {
 
   int mask;
 
-  private @Nullable Map<String, WatchNode> children;
-  private @Nullable Set<PathWatch> pathWatches;
-  private @Nullable Set<PathWatch> contentWatches;
-  private @Nullable Map<String, Integer> unclosed;
+  private Map<String, WatchNode> children = emptyMap();
+  private Set<PathWatch> pathWatches = emptySet();
+  private Set<PathWatch> contentWatches = emptySet();
+  private Map<String, Integer> unclosed = emptyMap();
 
   WatchNode(@Nullable WatchNode parent, String name) {
     this.parent = parent;
@@ -44,12 +47,12 @@ final class WatchNode {
   }
 
   @Nullable WatchNode find(String name) {
-    return children == null ? null : children.get(name);
+    return children.get(name);
   }
 
   /** Finds the child, or adds it. */
   WatchNode child(String name) {
-    if (children == null) {
+    if (children.isEmpty()) {
       children = new HashMap<>();
     }
     WatchNode child = children.get(name);
@@ -60,9 +63,10 @@ final class WatchNode {
     return child;
   }
 
-  /** Takes this node from its parent, and tells whether it was still there. */
-  boolean removeFromParent() {
-    return parent != null && parent.children != null && parent.children.remove(name, this);
+  void removeFromParent() {
+    if (parent != null) {
+      parent.children.remove(name, this);
+    }
   }
 
   /** This node and all below it, parents first. */
@@ -70,48 +74,41 @@ final class WatchNode {
     List<WatchNode> nodes = new ArrayList<>();
     nodes.add(this);
     for (int i = 0; i < nodes.size(); i++) {
-      Map<String, WatchNode> below = nodes.get(i).children;
-      if (below != null) {
-        nodes.addAll(below.values());
-      }
+      nodes.addAll(nodes.get(i).children.values());
     }
     return nodes;
   }
 
   /** The watches whose path ends here, or turns here at a link. */
   Collection<PathWatch> pathWatches() {
-    return pathWatches == null ? List.of() : pathWatches;
+    return pathWatches;
   }
 
   void addPathWatch(PathWatch watch) {
-    if (pathWatches == null) {
+    if (pathWatches.isEmpty()) {
       pathWatches = new HashSet<>(2);
     }
     pathWatches.add(watch);
   }
 
   void removePathWatch(PathWatch watch) {
-    if (pathWatches != null) {
-      pathWatches.remove(watch);
-    }
+    pathWatches.remove(watch);
   }
 
   /** The watches that cover whatever is in this folder. */
   Collection<PathWatch> contentWatches() {
-    return contentWatches == null ? List.of() : contentWatches;
+    return contentWatches;
   }
 
   void addContentWatch(PathWatch watch) {
-    if (contentWatches == null) {
+    if (contentWatches.isEmpty()) {
       contentWatches = new HashSet<>(2);
     }
     contentWatches.add(watch);
   }
 
   void removeContentWatch(PathWatch watch) {
-    if (contentWatches != null) {
-      contentWatches.remove(watch);
-    }
+    contentWatches.remove(watch);
   }
 
   /** Keeps track of the files in this folder that a writer has yet to close. */
@@ -120,23 +117,21 @@ final class WatchNode {
       return;
     }
     if (event == Inotify.CREATE || event == Inotify.MODIFY) {
-      if (unclosed == null) {
+      if (unclosed.isEmpty()) {
         unclosed = new HashMap<>();
       }
       unclosed.put(file, event);
-    } else if (unclosed != null) {
+    } else {
       unclosed.remove(file);
     }
   }
 
   /** {@code CREATE} or {@code MODIFY} if no close has followed that event on the file, else 0. */
   int unclosedBy(String file) {
-    return unclosed == null ? 0 : unclosed.getOrDefault(file, 0);
+    return unclosed.getOrDefault(file, 0);
   }
 
   boolean isUnused() {
-    return pathWatches().isEmpty()
-        && contentWatches().isEmpty()
-        && (children == null || children.isEmpty());
+    return pathWatches.isEmpty() && contentWatches.isEmpty() && children.isEmpty();
   }
 }

@@ -33,7 +33,7 @@ final class DatagramListener implements AutoCloseable {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment buffer = arena.allocate(1 << 18);
       long size =
-          new CFunction("recv").callLong(socket, buffer.address(), buffer.byteSize(), MSG_DONTWAIT);
+          new CFunction("recv").callInt(socket, buffer.address(), buffer.byteSize(), MSG_DONTWAIT);
       return size < 0
           ? Optional.empty()
           : Optional.of(new String(buffer.asSlice(0, size).toArray(JAVA_BYTE), UTF_8));

@@ -6,6 +6,7 @@ import dev.tend.control.view.HostStatus.State;
 import dev.tend.service.remote.ssh.HostBootstrap;
 import dev.tend.service.remote.ssh.SshConnection;
 import dev.tend.service.remote.ssh.SshException;
+import dev.tend.service.remote.ssh.SshOptions;
 import dev.tend.service.remote.ssh.SshTarget;
 import java.io.IOException;
 import java.time.Duration;
@@ -176,13 +177,9 @@ final class RemoteHost implements FleetQuiescence.Participant {
   private SshConnection logIn() throws IOException, InterruptedException {
     context.logins.acquire();
     try {
-      SshConnection open =
-          SshConnection.open(
-              target,
-              context.rollout.login(),
-              context.distribution,
-              context.tunnel.server(),
-              this::logSshLine);
+      SshOptions options =
+          new SshOptions(target, context.rollout.login(), context.distribution.askpass());
+      SshConnection open = new SshConnection(options, context.tunnel.server(), this::logSshLine);
       try {
         setConnection(open);
         new HostBootstrap(open, context.distribution).logIn(target, context.rollout);

@@ -39,7 +39,7 @@ public final class WorldTunnel implements AutoCloseable {
   private final List<Path> temporaryPaths = new ArrayList<>();
   private @Nullable Endpoint endpoint;
 
-  /** What remote hosts connect to, and with what. */
+  /** The server or relay that remote hosts reach, and the folder of their credentials. */
   private record Endpoint(URI url, Path credentials) {}
 
   private WorldTunnel(RolloutRequest.Initiator initiator) {
@@ -47,7 +47,7 @@ public final class WorldTunnel implements AutoCloseable {
     options = new HashMap<>(initiator.world().options());
   }
 
-  public static WorldTunnel open(RolloutRequest.Initiator initiator, CredentialIssuer authority)
+  public static WorldTunnel open(RolloutRequest.Initiator initiator, CredentialIssuer issuer)
       throws IOException, InterruptedException {
     WorldTunnel tunnel = new WorldTunnel(initiator);
     if (!tunnel.isTunnelled()) {
@@ -56,7 +56,7 @@ public final class WorldTunnel implements AutoCloseable {
     if (initiator.shared() && !tunnel.options.containsKey(SEEDS)) {
       tunnel.readEndpointFile();
     } else {
-      tunnel.prepare(authority);
+      tunnel.prepare(issuer);
     }
     return tunnel;
   }
@@ -66,8 +66,8 @@ public final class WorldTunnel implements AutoCloseable {
   }
 
   private void readEndpointFile() throws IOException {
-    Path sign = initiator.prefix().resolve(ENDPOINT_FILE);
-    List<String> lines = Files.exists(sign) ? Files.readAllLines(sign) : List.of();
+    Path file = initiator.prefix().resolve(ENDPOINT_FILE);
+    List<String> lines = Files.exists(file) ? Files.readAllLines(file) : List.of();
     if (lines.size() != 2) {
       throw new Failure(
           "a Tend without remote hosts holds " + initiator.prefix() + "; give another --prefix");
@@ -82,7 +82,7 @@ public final class WorldTunnel implements AutoCloseable {
    * Hosts get only credentials that are made for this run. Either a server is started with those,
    * or a relay takes them and speaks to the cluster with the initiator's own.
    */
-  private void prepare(CredentialIssuer authority) throws IOException, InterruptedException {
+  private void prepare(CredentialIssuer issuer) throws IOException, InterruptedException {
     boolean joins = options.containsKey(SEEDS) || options.containsKey(CREDENTIALS);
     boolean http =
         Stream.concat(urls(CLIENT_URLS), urls(SERVER_URLS))
@@ -100,7 +100,7 @@ public final class WorldTunnel implements AutoCloseable {
       options.putIfAbsent(SERVER_URLS, start + ports.get(1));
     }
     if (joins || http) {
-      Path credentials = issue(authority, "127.0.0.1");
+      Path credentials = issue(issuer, "127.0.0.1");
       options.put("relay-port", ports.get(2).toString());
       options.put("relay-credentials", credentials.toString());
       endpoint = new Endpoint(URI.create("https://127.0.0.1:" + ports.get(2)), credentials);
@@ -109,7 +109,7 @@ public final class WorldTunnel implements AutoCloseable {
           Stream.concat(urls(CLIENT_URLS), urls(SERVER_URLS))
               .map(url -> url.getHost().replaceAll("[\\[\\]]", ""))
               .collect(Collectors.joining(","));
-      Path credentials = issue(authority, addresses);
+      Path credentials = issue(issuer, addresses);
       options.put(CREDENTIALS, credentials.toString());
       endpoint = new Endpoint(urls(CLIENT_URLS).findFirst().orElseThrow(), credentials);
     }
@@ -127,11 +127,11 @@ public final class WorldTunnel implements AutoCloseable {
     }
   }
 
-  private Path issue(CredentialIssuer authority, String addresses)
+  private Path issue(CredentialIssuer issuer, String addresses)
       throws IOException, InterruptedException {
     Path folder = Files.createTempDirectory("tend-credentials-");
     temporaryPaths.add(folder);
-    return authority.issue(folder, List.of("run=" + addresses)).values().iterator().next();
+    return issuer.issue(folder, List.of("run=" + addresses)).values().iterator().next();
   }
 
   private Stream<URI> urls(String key) {
@@ -168,9 +168,8 @@ public final class WorldTunnel implements AutoCloseable {
 
   /** The caller must have locked the prefix. */
   void writeEndpointFile() throws IOException {
-    if (isTunnelled() && !initiator.shared()) {
-      List<String> lines =
-          Stream.concat(server().stream(), credentials().stream()).map(Object::toString).toList();
+    if (endpoint != null && !initiator.shared()) {
+      List<String> lines = List.of(endpoint.url().toString(), endpoint.credentials().toString());
       temporaryPaths.add(Files.write(initiator.prefix().resolve(ENDPOINT_FILE), lines));
     }
   }

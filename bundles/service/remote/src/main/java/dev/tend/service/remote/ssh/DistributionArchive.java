@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 
 /** This installation of Tend, as it is sent to a host. */
 public final class DistributionArchive {
@@ -43,7 +44,7 @@ public final class DistributionArchive {
     return "Linux " + (architecture.equals("amd64") ? "x86_64" : architecture);
   }
 
-  Path askpass() {
+  public Path askpass() {
     return home.resolve("lib/askpass");
   }
 
@@ -56,21 +57,10 @@ public final class DistributionArchive {
   }
 
   long archiveTo(OutputStream out) throws IOException, InterruptedException {
+    ProcessBuilder builder = new ProcessBuilder("tar", "-cf", "-", "-C", home.toString());
+    builder.command().addAll(List.of("bin", "lib", "runtime", "share"));
     Process tar =
-        SecretVariables.removeFrom(
-                new ProcessBuilder(
-                    "tar",
-                    "-c",
-                    "-f",
-                    "-",
-                    "-C",
-                    home.toString(),
-                    "bin",
-                    "lib",
-                    "runtime",
-                    "share"))
-            .redirectError(ProcessBuilder.Redirect.DISCARD)
-            .start();
+        SecretVariables.removeFrom(builder).redirectError(ProcessBuilder.Redirect.DISCARD).start();
     try (InputStream archive = tar.getInputStream()) {
       long written = archive.transferTo(out);
       if (tar.waitFor() != 0) {

@@ -2,7 +2,6 @@ package dev.tend.service.remote.ssh;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tend.control.spi.RolloutRequest;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -38,32 +37,19 @@ public final class SshConnection implements AutoCloseable {
   private final Thread stderrReader;
   private final int localPort;
 
-  private SshConnection(SshOptions options, Optional<URI> tunnel, Consumer<String> stderrListener)
-      throws IOException {
-    this.options = options;
-    this.stderrListener = stderrListener;
-    localPort = tunnel.map(URI::getPort).orElse(NO_PORT);
-    process = options.session(tunnel).start();
-    stderrReader = Thread.ofPlatform().daemon().name("tend-ssh").unstarted(this::readStderr);
-  }
-
   /**
    * Starts ssh, and does not wait for the login.
    *
    * @param tunnel where a free port of the host is to lead
    * @param stderrListener gets each line of standard error
    */
-  public static SshConnection open(
-      SshTarget target,
-      RolloutRequest.SshLogin login,
-      DistributionArchive tend,
-      Optional<URI> tunnel,
-      Consumer<String> stderrListener)
+  public SshConnection(SshOptions options, Optional<URI> tunnel, Consumer<String> stderrListener)
       throws IOException {
-    SshConnection connection =
-        new SshConnection(new SshOptions(target, login, tend.askpass()), tunnel, stderrListener);
-    connection.stderrReader.start();
-    return connection;
+    this.options = options;
+    this.stderrListener = stderrListener;
+    localPort = tunnel.map(URI::getPort).orElse(NO_PORT);
+    process = options.session(tunnel).start();
+    stderrReader = Thread.ofPlatform().daemon().name("tend-ssh").start(this::readStderr);
   }
 
   /** Gives null at the end. A line that is too long comes in pieces. */

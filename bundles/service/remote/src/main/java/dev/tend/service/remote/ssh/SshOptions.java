@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 /**
  * How OpenSSH's client is started for one host. What is not set here is the user's to configure.
  */
-record SshOptions(SshTarget target, RolloutRequest.SshLogin login, Path askpass) {
+public record SshOptions(SshTarget target, RolloutRequest.SshLogin login, Path askpass) {
   /** The words that choose the host, as a person would type them too. */
   List<String> destination() {
     List<String> words = new ArrayList<>();

@@ -43,8 +43,8 @@ public final class FileManifest {
 
   FileManifest(DigestCache digests) {
     this.digests = digests;
-    put(new ManifestItem(FILES, ManifestItem.Type.FOLDER, "700"));
-    put(new ManifestItem(DEPLOY, ManifestItem.Type.FOLDER, "700"));
+    put(ManifestItem.folder(FILES, 0700));
+    put(ManifestItem.folder(DEPLOY, 0700));
   }
 
   public static String pathOfCopy(Path file) {
@@ -58,8 +58,7 @@ public final class FileManifest {
       if (there != null && there.type() == ManifestItem.Type.FOLDER) {
         break;
       }
-      items.put(
-          above.toString(), new ManifestItem(above.toString(), ManifestItem.Type.FOLDER, "700"));
+      items.put(above.toString(), ManifestItem.folder(above.toString(), 0700));
     }
   }
 
@@ -96,11 +95,7 @@ public final class FileManifest {
           "with " + source + ", the graph names more than 500,000 files; send an archive");
     }
     if (entry instanceof Folder folder) {
-      put(
-          new ManifestItem(
-              pathOfCopy(path),
-              ManifestItem.Type.FOLDER,
-              Integer.toOctalString(status.mode() | 0700)));
+      put(ManifestItem.folder(pathOfCopy(path), status.mode() | 0700));
       for (String name : folder.names()) {
         try (Entry child = folder.find(name).orElse(null)) {
           if (child != null

@@ -30,9 +30,7 @@ public final class FileSender {
     requestedKeys.offer(keys);
   }
 
-  /**
-   * Returns once the child has every file, and gives the bytes sent. Only one thread may call it.
-   */
+  /** Returns once the child has every file, and gives the bytes sent. It is not thread-safe. */
   public long deliver(ManifestBuilder manifests)
       throws IOException, InvalidGraphException, InterruptedException {
     long sent = 0;
@@ -43,7 +41,7 @@ public final class FileSender {
       } else if (offers > 1) {
         manifest = manifests.build();
       }
-      manifest.items.values().forEach(item -> channel.send(item.frame()));
+      manifest.items.values().forEach(item -> channel.send(item.toMessage()));
       channel.send(Message.of(Message.Type.OFFER));
       List<String> keys = requestedKeys.take();
       if (keys.isEmpty()) {

@@ -24,8 +24,12 @@ record ManifestItem(String path, Type type, String content) {
     return new ManifestItem(message.word(0), message.constant(1, Type.class), message.word(2));
   }
 
-  Message frame() {
+  Message toMessage() {
     return Message.of(Message.Type.ITEM, path, type, content);
+  }
+
+  static ManifestItem folder(String path, int mode) {
+    return new ManifestItem(path, Type.FOLDER, Integer.toOctalString(mode));
   }
 
   boolean isFile() {

@@ -38,7 +38,7 @@ class FileReceiverTest {
     FileManifest manifest = survey();
     for (int sent = 0; ; ) {
       for (ManifestItem item : manifest.items.values()) {
-        receiver.addItem(item.frame());
+        receiver.addItem(item.toMessage());
       }
       List<String> wanted = receiver.applyOffer();
       if (wanted.isEmpty()) {
