@@ -20,6 +20,35 @@ public interface Signal {
   /** The watch has ended and will report nothing more. */
   void failed(Failure failure);
 
+  /**
+   * For a watch whose reports need a closer look before they reach the owner. A change or a loss of
+   * events runs the handler, which must not block. Trouble with the watch goes straight to the
+   * owner.
+   */
+  static Signal filtered(Signal owner, Runnable handler) {
+    return new Signal() {
+      @Override
+      public void changed() {
+        handler.run();
+      }
+
+      @Override
+      public void lost() {
+        handler.run();
+      }
+
+      @Override
+      public void degraded(String reason) {
+        owner.degraded(reason);
+      }
+
+      @Override
+      public void failed(Failure failure) {
+        owner.failed(failure);
+      }
+    };
+  }
+
   /** For an owner that answers every report by looking again. The action must not block. */
   static Signal of(Runnable wake) {
     return new Signal() {

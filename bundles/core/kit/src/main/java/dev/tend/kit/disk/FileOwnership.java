@@ -16,8 +16,8 @@ import java.util.Optional;
 public record FileOwnership(Optional<String> owner, Optional<String> group) {
   /** The same UIDs, which also need the user and the group. */
   public Uids addNeeds(Uids uids) {
-    Uids withOwner = owner.map(name -> uids.needs(Uid.user(name))).orElse(uids);
-    return group.map(name -> withOwner.needs(Uid.group(name))).orElse(withOwner);
+    Uids withOwner = owner.isPresent() ? uids.needs(Uid.user(owner.get())) : uids;
+    return group.isPresent() ? withOwner.needs(Uid.group(group.get())) : withOwner;
   }
 
   /** A reason for {@code Finding.unknown}, if the user or the group does not exist yet. */
@@ -87,7 +87,10 @@ public record FileOwnership(Optional<String> owner, Optional<String> group) {
   }
 
   private static long require(Optional<Long> id, String type, String name) throws Failure {
-    return id.orElseThrow(() -> new Failure(missing(type, name)));
+    if (id.isEmpty()) {
+      throw new Failure(missing(type, name));
+    }
+    return id.get();
   }
 
   private static String missing(String type, String name) {

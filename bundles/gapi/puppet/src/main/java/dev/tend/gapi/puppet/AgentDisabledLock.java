@@ -1,5 +1,6 @@
 package dev.tend.gapi.puppet;
 
+import dev.tend.api.Signal;
 import dev.tend.api.Subscription;
 import dev.tend.api.gapi.GapiContext;
 import dev.tend.api.machine.PathWatches;
@@ -25,7 +26,10 @@ final class AgentDisabledLock implements AutoCloseable {
   synchronized void follow(Path lockFile) throws IOException {
     if (context.watching() && !closed && !lockFile.equals(file)) {
       Subscription old = watch;
-      var signal = new FilteredInputSignal(context.inputSignal(), this::updatePause);
+      // A signal must not block, and the handler reads the file.
+      Signal signal =
+          Signal.filtered(
+              context.inputSignal(), () -> Thread.startVirtualThread(this::updatePause));
       watch = context.machine().pathWatches().watch(lockFile, PathWatches.Scope.ENTRY, signal);
       if (old != null) {
         old.close();

@@ -3,6 +3,7 @@ package dev.tend.gapi.puppet;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tend.api.Failure;
+import dev.tend.api.Signal;
 import dev.tend.api.Subscription;
 import dev.tend.api.gapi.GapiContext;
 import dev.tend.api.graph.Declaration;
@@ -59,7 +60,10 @@ final class ExportedResources implements AutoCloseable {
       // The type is registered before the read, so that a change in between is not missed.
       collected.put(type, List.of());
       if (watch == null && context.watching()) {
-        var signal = new FilteredInputSignal(context.inputSignal(), this::signalIfChanged);
+        // A signal must not block, and the handler reads the World.
+        Signal signal =
+            Signal.filtered(
+                context.inputSignal(), () -> Thread.startVirtualThread(this::signalIfChanged));
         watch = context.world().watchExports(signal);
       }
       List<JsonObject> found = read(type);

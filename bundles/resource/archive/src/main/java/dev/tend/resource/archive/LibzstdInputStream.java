@@ -1,21 +1,17 @@
 package dev.tend.resource.archive;
 
-import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tend.api.Failure;
+import dev.tend.kit.NativeLibrary;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
-import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.SymbolLookup;
-import java.lang.invoke.MethodHandle;
+import java.nio.channels.ClosedChannelException;
 
 /**
  * Decompresses with the system's libzstd, which dpkg and rpm need too. Java's libraries either lack
@@ -30,11 +26,9 @@ final class LibzstdInputStream extends InputStream {
   private static final int POSITION = 2;
 
   private final InputStream packed;
-  private final SymbolLookup library;
-  private final MethodHandle decompress;
-  private final MethodHandle isError;
+  private final NativeLibrary zstd;
   private final MemorySegment stream;
-  private final Arena arena = Arena.ofConfined();
+  private final Arena arena = Arena.ofAuto();
   private final byte[] chunk = new byte[BUFFER];
   private final MemorySegment inputBytes = arena.allocate(BUFFER);
   private final MemorySegment outputBytes = arena.allocate(BUFFER);
@@ -42,20 +36,16 @@ final class LibzstdInputStream extends InputStream {
   private final MemorySegment output = buffer(outputBytes, BUFFER);
   private long given;
   private boolean frameIsComplete;
+  private boolean closed;
 
   LibzstdInputStream(InputStream packed) throws IOException {
     this.packed = packed;
-    try {
-      library = SymbolLookup.libraryLookup("libzstd.so.1", Arena.global());
-    } catch (IllegalArgumentException notInstalled) {
-      arena.close();
-      throw new Failure("the source is packed with zstd; install libzstd1, or libzstd");
-    }
-    decompress = function("ZSTD_decompressStream", JAVA_LONG, ADDRESS, ADDRESS, ADDRESS);
-    isError = function("ZSTD_isError", JAVA_INT, JAVA_LONG);
-    stream = (MemorySegment) call(function("ZSTD_createDStream", ADDRESS));
+    zstd =
+        NativeLibrary.load("libzstd.so.1", UTF_8)
+            .orElseThrow(
+                () -> new Failure("the source is packed with zstd; install libzstd1, or libzstd"));
+    stream = zstd.callForPointer("ZSTD_createDStream");
     if (stream.equals(MemorySegment.NULL)) {
-      arena.close();
       throw new Failure("there is no memory left for libzstd");
     }
   }
@@ -85,6 +75,9 @@ final class LibzstdInputStream extends InputStream {
 
   /** Returns false after the last frame. */
   private boolean decompressMore() throws IOException {
+    if (closed) {
+      throw new ClosedChannelException();
+    }
     boolean holdsOutputBack = !frameIsComplete && position(output) == BUFFER;
     if (!holdsOutputBack && position(input) == input.getAtIndex(JAVA_LONG, SIZE)) {
       int count = packed.readNBytes(chunk, 0, BUFFER);
@@ -99,10 +92,10 @@ final class LibzstdInputStream extends InputStream {
     }
     given = 0;
     output.setAtIndex(JAVA_LONG, POSITION, 0);
-    long result = (long) call(decompress, stream, output, input);
-    if ((int) call(isError, result) != 0) {
-      var name = (MemorySegment) call(function("ZSTD_getErrorName", ADDRESS, JAVA_LONG), result);
-      throw new IOException("zstd: " + name.reinterpret(Long.MAX_VALUE).getString(0));
+    long result = zstd.callForLong("ZSTD_decompressStream", stream, output, input);
+    if (zstd.callForInt("ZSTD_isError", result) != 0) {
+      MemorySegment name = zstd.callForPointer("ZSTD_getErrorName", result);
+      throw new IOException("zstd: " + zstd.stringAt(name).orElseThrow());
     }
     frameIsComplete = result == 0;
     return true;
@@ -112,26 +105,12 @@ final class LibzstdInputStream extends InputStream {
     return buffer.getAtIndex(JAVA_LONG, POSITION);
   }
 
-  private MethodHandle function(String name, MemoryLayout result, MemoryLayout... parameters) {
-    return Linker.nativeLinker()
-        .downcallHandle(library.findOrThrow(name), FunctionDescriptor.of(result, parameters));
-  }
-
-  private static Object call(MethodHandle function, Object... arguments) throws IOException {
-    try {
-      return function.invokeWithArguments(arguments);
-    } catch (Throwable fault) {
-      throw new IOException("libzstd cannot be called", fault);
-    }
-  }
-
   @Override
   public void close() throws IOException {
-    if (arena.scope().isAlive()) {
-      try (arena;
-          packed) {
-        var _ = call(function("ZSTD_freeDStream", JAVA_LONG, ADDRESS), stream);
-      }
+    if (!closed) {
+      closed = true;
+      zstd.call("ZSTD_freeDStream", stream);
+      packed.close();
     }
   }
 }

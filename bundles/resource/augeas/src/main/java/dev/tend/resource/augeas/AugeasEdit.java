@@ -6,6 +6,7 @@ import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Diff;
+import dev.tend.kit.NativeLibrary;
 import dev.tend.kit.edit.TextEdit;
 import dev.tend.resource.augeas.AugeasSpec.Setting;
 import java.util.ArrayList;
@@ -13,7 +14,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Applies or reverts the settings of a resource in the text of its file. */
-record AugeasEdit(AugeasLibrary library, AugeasSpec want) implements TextEdit {
+record AugeasEdit(NativeLibrary library, AugeasSpec want) implements TextEdit {
   @Override
   public Result apply(Bytes text) throws Failure, InterruptedException {
     try (AugeasSession augeas = AugeasSession.open(library)) {

@@ -18,6 +18,7 @@ import dev.tend.api.kind.Uids;
 import dev.tend.api.kind.Watches;
 import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Machine;
+import dev.tend.kit.NativeLibrary;
 import dev.tend.kit.Presence;
 import dev.tend.kit.edit.TextFile;
 import java.io.IOException;
@@ -53,7 +54,7 @@ public final class AugeasKind implements Resource<AugeasSpec>, Surveyor<AugeasSp
 
   @Override
   public Finding check(AugeasSpec want, Context context) throws IOException, InterruptedException {
-    AugeasLibrary library = AugeasLibrary.load().orElse(null);
+    NativeLibrary library = AugeasSession.loadLibrary().orElse(null);
     if (library == null) {
       return lacksLibrary();
     }
@@ -68,7 +69,7 @@ public final class AugeasKind implements Resource<AugeasSpec>, Surveyor<AugeasSp
   }
 
   private static Optional<String> overridingInSshd(
-      AugeasLibrary library, AugeasSpec want, Context context)
+      NativeLibrary library, AugeasSpec want, Context context)
       throws IOException, InterruptedException {
     Bytes edited;
     try {
@@ -88,14 +89,14 @@ public final class AugeasKind implements Resource<AugeasSpec>, Surveyor<AugeasSp
   @Override
   public Finding undo(AugeasSpec want, Past past, Context context)
       throws IOException, InterruptedException {
-    AugeasLibrary library = AugeasLibrary.load().orElse(null);
+    NativeLibrary library = AugeasSession.loadLibrary().orElse(null);
     return library == null
         ? lacksLibrary()
         : TextFile.undoEverywhere(_ -> List.of(new AugeasEdit(library, want)), past, context);
   }
 
   private static Finding lacksLibrary() {
-    return Finding.unknown("libaugeas is not installed; " + AugeasLibrary.CURE);
+    return Finding.unknown("libaugeas is not installed; " + AugeasSession.CURE);
   }
 
   /** An undo needs a secret only to compare it, and the engine finds it in the file. */

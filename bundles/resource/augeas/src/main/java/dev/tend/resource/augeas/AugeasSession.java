@@ -6,14 +6,22 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.tend.api.Failure;
+import dev.tend.kit.NativeLibrary;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One instance of Augeas, which loads no file, and no lens until one is named. */
+@SuppressWarnings("restricted")
 final class AugeasSession implements AutoCloseable {
+  static final String CURE =
+      "install the packages libaugeas0 and augeas-lenses, or with dnf augeas-libs";
+
   private static final int NO_LOAD = 1 << 5;
   private static final int NO_MODULE_AUTOLOAD = 1 << 6;
   private static final int LENS_NOT_FOUND = 7;
@@ -24,22 +32,32 @@ final class AugeasSession implements AutoCloseable {
    */
   private static final Semaphore LOCK = new Semaphore(1, true);
 
-  private final AugeasLibrary library;
+  private static @Nullable NativeLibrary loaded;
+
+  private final NativeLibrary library;
   private final MemorySegment augeas;
 
-  private AugeasSession(AugeasLibrary library, MemorySegment augeas) {
+  private AugeasSession(NativeLibrary library, MemorySegment augeas) {
     this.library = library;
     this.augeas = augeas;
   }
 
-  static AugeasSession open(AugeasLibrary library) throws Failure, InterruptedException {
+  /** Empty if it is not installed. Strings are Latin-1, so that bytes of any encoding survive. */
+  static synchronized Optional<NativeLibrary> loadLibrary() {
+    if (loaded == null) {
+      loaded = NativeLibrary.load("libaugeas.so.0", ISO_8859_1).orElse(null);
+    }
+    return Optional.ofNullable(loaded);
+  }
+
+  static AugeasSession open(NativeLibrary library) throws Failure, InterruptedException {
     LOCK.acquire();
     AugeasSession handle = null;
     try {
       MemorySegment augeas =
           library.callForPointer("aug_init", "/", MemorySegment.NULL, NO_LOAD | NO_MODULE_AUTOLOAD);
       if (augeas.address() == 0) {
-        throw new Failure("Augeas did not start; " + AugeasLibrary.CURE).untouched();
+        throw new Failure("Augeas did not start; " + CURE).untouched();
       }
       handle = new AugeasSession(library, augeas);
       return handle;
@@ -55,9 +73,14 @@ final class AugeasSession implements AutoCloseable {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment out = arena.allocate(ADDRESS);
       int count = require(library.callForInt("aug_match", augeas, encode(expression), out));
-      return library.copyAndFree(out.get(ADDRESS, 0), count).stream()
-          .map(AugeasSession::decode)
-          .toList();
+      MemorySegment array = out.get(ADDRESS, 0).reinterpret(count * ADDRESS.byteSize());
+      List<String> paths = new ArrayList<>();
+      for (int at = 0; at < count; at++) {
+        paths.add(decode(library.stringAt(array.getAtIndex(ADDRESS, at)).orElse("")));
+        library.call("free", array.getAtIndex(ADDRESS, at));
+      }
+      library.call("free", array);
+      return paths;
     }
   }
 
@@ -66,7 +89,7 @@ final class AugeasSession implements AutoCloseable {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment out = arena.allocate(ADDRESS);
       var _ = require(library.callForInt("aug_get", augeas, encode(path), out));
-      return AugeasLibrary.text(out.get(ADDRESS, 0)).orElse("");
+      return library.stringAt(out.get(ADDRESS, 0)).orElse("");
     }
   }
 
@@ -105,7 +128,7 @@ final class AugeasSession implements AutoCloseable {
     if (error == LENS_NOT_FOUND) {
       throw new Failure(
               "there is no lens %s; see /usr/share/augeas/lenses for the names, or %s"
-                  .formatted(lens, AugeasLibrary.CURE))
+                  .formatted(lens, CURE))
           .untouched();
     }
     return (error == 0 ? result : require(result)) >= 0;
@@ -116,14 +139,14 @@ final class AugeasSession implements AutoCloseable {
       String why =
           Stream.of("aug_error_message", "aug_error_minor_message", "aug_error_details")
               .flatMap(
-                  function -> AugeasLibrary.text(library.callForPointer(function, augeas)).stream())
+                  function -> library.stringAt(library.callForPointer(function, augeas)).stream())
               .collect(joining(": "));
       throw new Failure("Augeas says: " + decode(why) + "; try the path in augtool").untouched();
     }
     return result;
   }
 
-  /** Text as {@link AugeasLibrary} passes it: one character for each byte of its UTF-8. */
+  /** Text as the library passes it: one character for each byte of its UTF-8. */
   static String encode(String text) {
     return new String(text.getBytes(UTF_8), ISO_8859_1);
   }
@@ -135,7 +158,7 @@ final class AugeasSession implements AutoCloseable {
   @Override
   public void close() {
     try {
-      library.callForVoid("aug_close", augeas);
+      library.call("aug_close", augeas);
     } finally {
       LOCK.release();
     }

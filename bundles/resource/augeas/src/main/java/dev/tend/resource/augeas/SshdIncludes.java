@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
+import dev.tend.api.graph.Glob;
 import dev.tend.api.kind.Watches;
 import dev.tend.api.machine.PathWatches;
 import dev.tend.kit.Presence;
 import java.io.IOException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -174,28 +175,15 @@ final class SshdIncludes {
   }
 
   /** The resource's own file counts even before it has been made. */
-  private List<Path> expand(Path pattern) throws IOException {
-    Path parent = pattern.getParent();
-    if (parent == null || !pattern.toString().matches(".*[*?\\[].*")) {
-      return List.of(pattern);
+  private Set<Path> expand(Path pattern) throws IOException {
+    if (!pattern.toString().matches(".*[*?\\[].*")) {
+      return Set.of(pattern);
     }
-    String glob = pattern.getFileName().toString();
-    List<Path> found = new ArrayList<>();
-    for (Path folder : expand(parent)) {
-      if (Files.isDirectory(folder)) {
-        try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder, glob)) {
-          entries.forEach(found::add);
-        }
-      }
-      if (folder.equals(own.getParent())
-          && folder.getFileSystem().getPathMatcher("glob:" + glob).matches(own.getFileName())) {
-        found.add(own);
-      }
+    Set<Path> found = new TreeSet<>(Glob.findFiles(Path.of("/"), pattern.toString(), _ -> {}));
+    boolean hidden = own.getFileName().toString().startsWith(".");
+    if (!hidden && own.getFileSystem().getPathMatcher("glob:" + pattern).matches(own)) {
+      found.add(own);
     }
-    return found.stream()
-        .filter(it -> glob.startsWith(".") || !it.getFileName().toString().startsWith("."))
-        .distinct()
-        .sorted()
-        .toList();
+    return found;
   }
 }

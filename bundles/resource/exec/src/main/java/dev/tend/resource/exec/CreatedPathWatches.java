@@ -2,7 +2,6 @@ package dev.tend.resource.exec;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
-import dev.tend.api.Failure;
 import dev.tend.api.Signal;
 import dev.tend.api.Subscription;
 import dev.tend.api.kind.Watches;
@@ -10,11 +9,11 @@ import dev.tend.api.machine.PathWatches.Scope;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 
 /**
  * Watches the paths that {@code creates} names. A plain watch would loop: a command that makes its
@@ -29,77 +28,42 @@ final class CreatedPathWatches {
     }
   }
 
-  private final Map<GuardPath, List<DeletionSignal>> signals = new HashMap<>();
-
-  Subscription watch(GuardPath path, Watches watches) throws IOException {
-    DeletionSignal signal = new DeletionSignal(path, watches.signal());
-    Subscription watch = watches.machine().pathWatches().watch(path.path(), Scope.ENTRY, signal);
-    add(path, signal);
-    return () -> {
-      watch.close();
-      remove(path, signal);
-    };
-  }
-
-  /**
-   * Returns whether the path exists. If it does, its deletion will wake the resources that watch
-   * it.
-   */
-  boolean armIfExists(GuardPath path) {
-    boolean exists = path.exists();
-    if (exists) {
-      signalsOf(path).forEach(DeletionSignal::arm);
-    }
-    return exists;
-  }
-
-  private synchronized void add(GuardPath path, DeletionSignal signal) {
-    signals.computeIfAbsent(path, _ -> new ArrayList<>()).add(signal);
-  }
-
-  private synchronized void remove(GuardPath path, DeletionSignal signal) {
-    signals.computeIfPresent(path, (_, all) -> all.remove(signal) && all.isEmpty() ? null : all);
-  }
-
-  private synchronized List<DeletionSignal> signalsOf(GuardPath path) {
-    return List.copyOf(signals.getOrDefault(path, List.of()));
-  }
-
-  private static final class DeletionSignal implements Signal {
-    private final GuardPath path;
-    private final Signal resource;
-    private final AtomicBoolean armed = new AtomicBoolean();
-
-    DeletionSignal(GuardPath path, Signal resource) {
-      this.path = path;
-      this.resource = resource;
-    }
-
-    void arm() {
-      armed.set(true);
-      changed(); // The path may have gone since it was seen.
-    }
-
-    @Override
-    public void changed() {
+  private record DeletionWatch(GuardPath path, Signal resource, AtomicBoolean armed) {
+    void wakeIfDeleted() {
       if (armed.get() && !path.exists() && armed.getAndSet(false)) {
         resource.changed();
       }
     }
+  }
 
-    @Override
-    public void lost() {
-      changed();
-    }
+  private final Map<GuardPath, List<DeletionWatch>> byPath = new ConcurrentHashMap<>();
 
-    @Override
-    public void degraded(String reason) {
-      resource.degraded(reason);
-    }
+  Subscription watch(GuardPath path, Watches watches) throws IOException {
+    DeletionWatch watch = new DeletionWatch(path, watches.signal(), new AtomicBoolean());
+    Signal signal = Signal.filtered(watches.signal(), watch::wakeIfDeleted);
+    Subscription events = watches.machine().pathWatches().watch(path.path(), Scope.ENTRY, signal);
+    byPath.merge(
+        path, List.of(watch), (all, _) -> Stream.concat(all.stream(), Stream.of(watch)).toList());
+    return () -> {
+      events.close();
+      byPath.computeIfPresent(
+          path,
+          (_, all) ->
+              all.equals(List.of(watch))
+                  ? null
+                  : all.stream().filter(it -> !it.equals(watch)).toList());
+    };
+  }
 
-    @Override
-    public void failed(Failure failure) {
-      resource.failed(failure);
+  /** Returns whether the path exists. If it does, its deletion will wake those that watch it. */
+  boolean armIfExists(GuardPath path) {
+    if (!path.exists()) {
+      return false;
     }
+    for (DeletionWatch watch : byPath.getOrDefault(path, List.of())) {
+      watch.armed.set(true);
+      watch.wakeIfDeleted(); // The path may have gone since it was seen.
+    }
+    return true;
   }
 }

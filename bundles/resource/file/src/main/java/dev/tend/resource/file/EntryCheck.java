@@ -17,7 +17,6 @@ import dev.tend.resource.file.entry.EntryDiffs;
 import dev.tend.resource.file.entry.PreconditionException;
 import dev.tend.resource.file.entry.ReplacementRules;
 import dev.tend.resource.file.entry.SecretContentGuard;
-import dev.tend.resource.file.entry.SourceLookup;
 import dev.tend.resource.file.record.PriorStateRecorder;
 import dev.tend.resource.file.spec.FileSpec;
 import java.io.IOException;
@@ -49,7 +48,7 @@ final class EntryCheck {
           "the source " + want.source().get() + " is changed earlier in the plan");
     }
     DesiredPermissions permissions = DesiredPermissions.resolve(want, context);
-    try (Entry source = SourceLookup.open(want, disk);
+    try (Entry source = DesiredEntry.openSource(want, disk);
         Entry found = disk.find(want.location()).orElse(null)) {
       DesiredEntry desired = DesiredEntry.of(want, source, permissions);
       if (found != null && ReplacementRules.keepsOtherType(want, desired, found)) {
@@ -102,8 +101,7 @@ final class EntryCheck {
     EntryDiffs.addAccess(want, desired.type(), found, access, diffs);
     Change.Verb verb = found == null ? Change.Verb.CREATE : Change.Verb.UPDATE;
     EntryRepair repair = new EntryRepair(want, context, permissions, write);
-    return recorder.attachTo(
-        new StartingState(found, desired.source(), below).change(verb, diffs, repair), !write);
+    return recorder.attachTo(below.toChange(verb, diffs, repair, found, desired.source()), !write);
   }
 
   /** What a repair would do inside the folder. It is empty for any other entry. */

@@ -50,8 +50,7 @@ final class EntryRemoval extends MultiStepAction {
       List<Diff> diffs = new ArrayList<>();
       diffs.add(Diff.of("type", EntryTypeNames.of(found.status().type()), Optional.empty()));
       recorder.recordReplacement("", found, null);
-      return recorder.attachTo(
-          new StartingState(found, null, below).change(Change.Verb.REMOVE, diffs, this), false);
+      return recorder.attachTo(below.toChange(Change.Verb.REMOVE, diffs, this, found, null), false);
     }
   }
 

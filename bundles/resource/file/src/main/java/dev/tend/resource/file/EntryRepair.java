@@ -16,7 +16,6 @@ import dev.tend.resource.file.entry.EntryTypeNames;
 import dev.tend.resource.file.entry.PreconditionException;
 import dev.tend.resource.file.entry.ReplacementRules;
 import dev.tend.resource.file.entry.SecretContentGuard;
-import dev.tend.resource.file.entry.SourceLookup;
 import dev.tend.resource.file.spec.FileMode;
 import dev.tend.resource.file.spec.FileSpec;
 import dev.tend.resource.file.spec.ValidateCommand;
@@ -50,7 +49,7 @@ final class EntryRepair extends MultiStepAction {
   void perform() throws IOException, InterruptedException {
     Path path = want.location();
     Path above = path.getParent();
-    try (Entry source = SourceLookup.open(want, disk);
+    try (Entry source = DesiredEntry.openSource(want, disk);
         Folder parent = openOrMakeFolder(above == null ? path : above)) {
       DesiredEntry desired = DesiredEntry.of(want, source, permissions);
       if (above == null) {

@@ -107,13 +107,7 @@ public final class FileKind implements Resource<FileSpec>, Confinable<FileSpec> 
     if (want.source().isPresent()) {
       uids = uids.needs(Uid.path(want.source().get()));
     }
-    if (want.owner().isPresent()) {
-      uids = uids.needs(Uid.user(want.owner().get()));
-    }
-    if (want.group().isPresent()) {
-      uids = uids.needs(Uid.group(want.group().get()));
-    }
-    return uids;
+    return want.ownership().addNeeds(uids);
   }
 
   @Override

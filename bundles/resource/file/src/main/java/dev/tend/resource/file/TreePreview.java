@@ -4,7 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tend.api.Bytes;
 import dev.tend.api.Sha256;
+import dev.tend.api.kind.Action;
+import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Diff;
+import dev.tend.api.kind.Finding;
 import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Folder;
@@ -47,7 +50,7 @@ class TreePreview implements TreeOperations {
     recorder.recordReplacement(location.relative(), old, desired);
     count(old == null ? "create" : "replace", location, old);
     if (desired.source() != null) {
-      addToFingerprint(StartingState.fingerprint(desired.source().status()));
+      addToFingerprint(fingerprintOf(desired.source().status()));
     }
   }
 
@@ -105,7 +108,7 @@ class TreePreview implements TreeOperations {
     }
     addToFingerprint(operation);
     addToFingerprint(location.relative());
-    addToFingerprint(found == null ? "" : StartingState.fingerprint(found.status()));
+    addToFingerprint(found == null ? "" : fingerprintOf(found.status()));
   }
 
   private void addToFingerprint(String text) {
@@ -130,6 +133,42 @@ class TreePreview implements TreeOperations {
   /** A digest of all operations and of the entries that they affect. Call it once, at the end. */
   String fingerprint() {
     return Sha256.hex(digest());
+  }
+
+  /**
+   * The change of an entry, together with these operations inside it. Its fingerprint covers the
+   * state that it starts from, so that a saved plan notices when it is stale.
+   */
+  Change toChange(
+      Change.Verb verb,
+      List<Diff> diffs,
+      Action action,
+      @Nullable Entry found,
+      @Nullable Entry source) {
+    String fingerprint = found == null ? "absent" : fingerprintOf(found.status());
+    if (source != null) {
+      fingerprint += " from " + fingerprintOf(source.status());
+    }
+    if (!isEmpty()) {
+      addDiffs(diffs);
+      fingerprint += " holding " + fingerprint();
+    }
+    Change change = Finding.change(verb, diffs, action).withFingerprint(fingerprint);
+    // A package manager may be unpacking into the folder.
+    boolean removesFolder = verb == Change.Verb.REMOVE && found instanceof Folder;
+    return removesFolder || removes ? change.waitingForPackages() : change;
+  }
+
+  /** A folder's version changes with every entry that comes or goes, even an unmanaged one. */
+  private static String fingerprintOf(Status status) {
+    return status.type() == Status.Type.FOLDER
+        ? "folder "
+            + FileOwnership.octal(status.mode())
+            + " "
+            + status.owner()
+            + ":"
+            + status.group()
+        : status.version();
   }
 
   void addDiffs(List<Diff> diffs) {

@@ -220,7 +220,9 @@ final class TreeWalk {
           adjust(
               location,
               found,
-              want.mirrorsSource() ? permissions.withMode(null) : permissions.searchable());
+              want.mirrorsSource()
+                  ? permissions.withMode(null)
+                  : permissions.forType(Status.Type.FOLDER));
         }
         return true;
       }

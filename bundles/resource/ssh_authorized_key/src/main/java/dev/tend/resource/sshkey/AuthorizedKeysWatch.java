@@ -1,6 +1,5 @@
 package dev.tend.resource.sshkey;
 
-import dev.tend.api.Failure;
 import dev.tend.api.Signal;
 import dev.tend.api.Subscription;
 import dev.tend.api.kind.Watches;
@@ -30,7 +29,8 @@ final class AuthorizedKeysWatch implements Subscription {
     AuthorizedKeysWatch watch = new AuthorizedKeysWatch(want, watches.machine(), watches.signal());
     watches.add(watch);
     if (!want.user().isEmpty()) {
-      Signal onPasswd = watch.new PasswdSignal();
+      Signal onPasswd =
+          Signal.filtered(watch.signal, () -> Thread.startVirtualThread(watch::followUser));
       PathWatches paths = watches.machine().pathWatches();
       watches.add(paths.watch(Path.of("/etc/passwd"), PathWatches.Scope.INPUT, onPasswd));
     }
@@ -63,36 +63,13 @@ final class AuthorizedKeysWatch implements Subscription {
     watches.forEach(Subscription::close);
   }
 
-  private final class PasswdSignal implements Signal {
-    /**
-     * It looks the user up on another thread, because the name service may block and a signal must
-     * not.
-     */
-    @Override
-    public void changed() {
-      Thread.startVirtualThread(() -> {
-        try {
-          watchCurrentFile();
-        } catch (IOException e) {
-          signal.degraded("the file of keys is not watched: " + e.getMessage());
-        }
-        signal.changed();
-      });
+  /** It runs on a thread of its own, because the name service may block and a signal must not. */
+  private void followUser() {
+    try {
+      watchCurrentFile();
+    } catch (IOException e) {
+      signal.degraded("the file of keys is not watched: " + e.getMessage());
     }
-
-    @Override
-    public void lost() {
-      changed();
-    }
-
-    @Override
-    public void degraded(String reason) {
-      signal.degraded(reason);
-    }
-
-    @Override
-    public void failed(Failure failure) {
-      signal.failed(failure);
-    }
+    signal.changed();
   }
 }

@@ -1,46 +1,37 @@
 package dev.tend.resource.virt;
 
-import static java.lang.foreign.ValueLayout.ADDRESS;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tend.api.Failure;
-import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
+import dev.tend.kit.NativeLibrary;
 import java.lang.foreign.Linker;
-import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.SymbolLookup;
-import java.lang.invoke.MethodHandle;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Calls libvirt's C library. A function's signature is inferred from the arguments of its first
- * call, each an {@code int}, a {@code long}, a segment or a string. Most functions block, and the
- * last error is per thread, so call them through {@link NativeCalls}.
+ * Calls libvirt's C library. Most functions block, and the last error is per thread, so call them
+ * through {@link NativeCalls}.
  */
 final class LibvirtLibrary {
-  private static final Linker LINKER = Linker.nativeLinker();
 
   /** A harmless C function, for callbacks that should do nothing. It outlives this bundle. */
-  static final MemorySegment DO_NOTHING = LINKER.defaultLookup().findOrThrow("getpid");
+  static final MemorySegment DO_NOTHING =
+      Linker.nativeLinker().defaultLookup().findOrThrow("getpid");
 
   private static @Nullable LibvirtLibrary loaded;
 
-  private final SymbolLookup symbols;
-  private final Map<String, MethodHandle> functions = new ConcurrentHashMap<>();
+  private final NativeLibrary functions;
 
-  private LibvirtLibrary(SymbolLookup symbols) {
-    this.symbols = symbols;
+  private LibvirtLibrary(NativeLibrary functions) {
+    this.functions = functions;
   }
 
   /** A failure is not remembered, since the graph may be about to install the library. */
   static synchronized LibvirtLibrary load() throws Failure {
     if (loaded == null) {
-      LibvirtLibrary library = new LibvirtLibrary(find().or(LINKER.defaultLookup()));
+      LibvirtLibrary library =
+          new LibvirtLibrary(
+              NativeLibrary.load("libvirt.so.0", UTF_8).orElseThrow(LibvirtLibrary::notInstalled));
       // By default, libvirt prints each error.
       library.run("virSetErrorFunc", MemorySegment.NULL, DO_NOTHING);
       library.require("start libvirt's events", "virEventRegisterDefaultImpl");
@@ -49,27 +40,23 @@ final class LibvirtLibrary {
     return loaded;
   }
 
-  private static SymbolLookup find() throws Failure {
-    try {
-      return SymbolLookup.libraryLookup("libvirt.so.0", Arena.global());
-    } catch (IllegalArgumentException _) {
-      throw new Failure(
-          "libvirt is not installed; install the packages libvirt-daemon-system and"
-              + " qemu-system-x86 (with dnf, libvirt-daemon-kvm)");
-    }
+  private static Failure notInstalled() {
+    return new Failure(
+        "libvirt is not installed; install the packages libvirt-daemon-system and"
+            + " qemu-system-x86 (with dnf, libvirt-daemon-kvm)");
   }
 
   /** Calls a function whose result, if any, is of no use. */
   void run(String function, Object... arguments) {
-    var _ = call(function, null, arguments);
+    functions.call(function, arguments);
   }
 
   int number(String function, Object... arguments) {
-    return call(function, JAVA_INT, arguments) instanceof Integer number ? number : -1;
+    return functions.callForInt(function, arguments);
   }
 
   MemorySegment pointer(String function, Object... arguments) {
-    return call(function, ADDRESS, arguments) instanceof MemorySegment it ? it : MemorySegment.NULL;
+    return functions.callForPointer(function, arguments);
   }
 
   /** Calls a function that returns a negative number on failure. */
@@ -112,30 +99,5 @@ final class LibvirtLibrary {
 
   static String string(MemorySegment pointer) {
     return pointer.reinterpret(Integer.MAX_VALUE).getString(0);
-  }
-
-  private @Nullable Object call(String name, @Nullable MemoryLayout result, Object[] arguments) {
-    try (Arena arena = Arena.ofConfined()) {
-      return functions
-          .computeIfAbsent(name, _ -> link(name, result, arguments))
-          .invokeWithArguments(
-              Stream.of(arguments)
-                  .map(it -> it instanceof String text ? arena.allocateFrom(text) : it)
-                  .toList());
-    } catch (Throwable e) {
-      throw new IllegalStateException("the call of " + name + " went wrong", e);
-    }
-  }
-
-  private MethodHandle link(String name, @Nullable MemoryLayout result, Object[] arguments) {
-    MemoryLayout[] layouts =
-        Stream.of(arguments)
-            .map(it -> it instanceof Integer ? JAVA_INT : it instanceof Long ? JAVA_LONG : ADDRESS)
-            .toArray(MemoryLayout[]::new);
-    return LINKER.downcallHandle(
-        symbols.findOrThrow(name),
-        result == null
-            ? FunctionDescriptor.ofVoid(layouts)
-            : FunctionDescriptor.of(result, layouts));
   }
 }

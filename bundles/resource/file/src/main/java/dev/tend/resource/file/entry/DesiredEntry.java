@@ -11,6 +11,7 @@ import dev.tend.resource.file.spec.FileMode;
 import dev.tend.resource.file.spec.FileSpec;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
@@ -55,7 +56,33 @@ public record DesiredEntry(
         content,
         source,
         want.target().orElse(""),
-        wholeTree ? permissions.searchable() : permissions);
+        wholeTree ? permissions.forType(type) : permissions);
+  }
+
+  /** Null if no source is declared. A missing source is an error, and never counts as empty. */
+  public static @Nullable Entry openSource(FileSpec want, Disk disk) throws IOException {
+    if (want.source().isEmpty()) {
+      return null;
+    }
+    Path path = want.source().get();
+    Entry source = disk.follow(path).orElse(null);
+    if (source == null) {
+      throw new PreconditionException(
+          "the source " + path + " does not exist; make it, or correct its path");
+    }
+    Status.Type type = source.status().type();
+    if (type != want.type()) {
+      source.close();
+      String cure =
+          switch (type) {
+            case FOLDER -> "end the path with / to copy a folder";
+            case FILE -> "drop the / from the end of the path to copy a file";
+            default -> "only files and folders can be copied";
+          };
+      throw new Failure("the source " + path + " is a " + EntryTypeNames.of(type) + "; " + cure)
+          .untouched();
+    }
+    return source;
   }
 
   /** An entry with no content of its own. */
@@ -74,7 +101,8 @@ public record DesiredEntry(
     Status status = source.status();
     // As with cp -p, a copy that gets another owner loses its set-id bits, unless the source is
     // root's.
-    boolean trusted = status.owner() == 0 || status.owner() == permissions.owner().orElse(0);
+    boolean trusted =
+        status.owner() == 0 || status.owner() == permissions.owners().owner().orElse(0);
     int mode =
         status.mode() & (trusted || status.type() == Status.Type.FOLDER ? ~0 : ~FileMode.SET_ID);
     DesiredPermissions own =

@@ -37,11 +37,11 @@ public final class SecretContentGuard {
     }
     Status status = found.status();
     if (found.mayBeSquatted()) {
-      if (permissions.owner().isEmpty()) {
+      if (permissions.owners().owner().isEmpty()) {
         throw new PreconditionException(
             "%s belongs to user %d, who may have made it first in a shared folder, and would get the secret; declare its owner"
                 .formatted(found.path(), status.owner()));
-      } else if (permissions.owner().getAsLong() != status.owner()) {
+      } else if (permissions.owners().owner().getAsLong() != status.owner()) {
         return null;
       }
     }

@@ -9,6 +9,7 @@ import dev.tend.api.kind.NextToGraph;
 import dev.tend.api.kind.Purge;
 import dev.tend.api.kind.TextOrList;
 import dev.tend.api.machine.Status;
+import dev.tend.kit.disk.FileOwnership;
 import java.nio.file.Path;
 import java.util.Optional;
 
@@ -116,6 +117,10 @@ public record FileSpec(
       return Status.Type.FOLDER;
     }
     return target.isPresent() ? Status.Type.LINK : Status.Type.FILE;
+  }
+
+  public FileOwnership ownership() {
+    return new FileOwnership(owner, group);
   }
 
   public boolean isAbsent() {
