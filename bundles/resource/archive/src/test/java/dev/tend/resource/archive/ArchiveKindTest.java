@@ -42,13 +42,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(120)
 class ArchiveKindTest {
-  @AutoClose private final KindDriver<ArchiveSpec> rig;
+  @AutoClose private final KindDriver<ArchiveSpec> driver;
   private final Path source;
   private final Path app;
   private final Path outside;
 
   ArchiveKindTest(@TempDir Path folder) throws IOException {
-    rig = new KindDriver<>(new ArchiveKind(), folder);
+    driver = new KindDriver<>(new ArchiveKind(), folder);
     source = folder.resolve("source");
     app = folder.resolve("app");
     outside = Files.createDirectory(folder.resolve("outside"));
@@ -61,7 +61,7 @@ class ArchiveKindTest {
     refuses(Arrays.copyOf(packed, packed.length - 3), "cannot be read");
 
     Files.write(source, packed);
-    rig.apply(spec(1, false), START);
+    driver.apply(spec(1, false), START);
 
     assertThat(app.resolve("bin/run")).hasContent("code");
   }
@@ -81,7 +81,7 @@ class ArchiveKindTest {
     refuses(damaged, "checksum");
 
     Files.write(source, packed);
-    rig.apply(spec(0, false), START);
+    driver.apply(spec(0, false), START);
 
     assertThat(Files.readString(app.resolve("big"))).hasSize(600_000).matches("x+");
   }
@@ -94,14 +94,14 @@ class ArchiveKindTest {
   @Test
   void aSourceThatIsBeingWrittenIsWaitedFor() throws Exception {
     Files.write(source, new TarBuilder().file("a", "one").bytes());
-    Change change = (Change) rig.check(spec(0, false), START);
+    Change change = (Change) driver.check(spec(0, false), START);
     try (OutputStream writer = Files.newOutputStream(source)) {
       assertThatThrownBy(change.action()::run)
           .isInstanceOfSatisfying(Failure.class, it -> assertThat(it.asksToCheckAgain()).isTrue());
       writer.write(new TarBuilder().file("a", "two").bytes());
-      assertThat(rig.check(spec(0, false), START)).isInstanceOf(Finding.Waiting.class);
+      assertThat(driver.check(spec(0, false), START)).isInstanceOf(Finding.Waiting.class);
     }
-    rig.apply(spec(0, false), START);
+    driver.apply(spec(0, false), START);
     assertThat(app.resolve("a")).hasContent("two");
   }
 
@@ -123,7 +123,7 @@ class ArchiveKindTest {
         "is damaged");
 
     Files.write(source, sound);
-    rig.apply(spec(0, false), START);
+    driver.apply(spec(0, false), START);
 
     assertThat(mode("program")).isEqualTo(0755);
     assertThat(Files.readSymbolicLink(app.resolve("link"))).hasToString("payload");
@@ -194,11 +194,11 @@ class ArchiveKindTest {
     Files.createDirectory(app);
     Files.createSymbolicLink(app.resolve("file"), outside.resolve("file"));
     Files.createSymbolicLink(app.resolve("lib"), outside);
-    assertThatThrownBy(() -> rig.check(spec(0, false), START))
+    assertThatThrownBy(() -> driver.check(spec(0, false), START))
         .hasMessageContaining("lib is a link");
 
     Files.delete(app.resolve("lib"));
-    rig.apply(spec(0, false), START);
+    driver.apply(spec(0, false), START);
 
     assertThat(app.resolve("file")).hasContent("new");
     assertThat(outside).isEmptyDirectory();
@@ -207,13 +207,13 @@ class ArchiveKindTest {
   @Test
   void setIdBitsAndOutsideLinksComeOnlyWhenAskedFor() throws Exception {
     Files.write(source, new TarBuilder().file("su", "code", 04777).bytes());
-    rig.apply(spec(0, false), START);
+    driver.apply(spec(0, false), START);
     assertThat(mode("su")).isEqualTo(0755);
 
     Files.write(
         source,
         new TarBuilder().file("su", "code", 04777).special("out", '2', "../outside").bytes());
-    rig.apply(spec(0, true), START);
+    driver.apply(spec(0, true), START);
     assertThat(mode("su")).isEqualTo(04755);
     assertThat(app.resolve("out")).isSymbolicLink();
   }
@@ -222,26 +222,26 @@ class ArchiveKindTest {
   void aNewSourceTakesAwayWhatTheOldOneLeftUnlessItWasEdited() throws Exception {
     Files.write(
         source, new TarBuilder().file("old/x", "1").file("edited", "1").file("turns", "1").bytes());
-    rig.apply(spec(0, false), START);
+    driver.apply(spec(0, false), START);
     Files.writeString(app.resolve("edited"), "mine");
 
     Files.write(
         source, new TarBuilder().file("turns/x", "2").special("old", '1', "turns/x").bytes());
-    rig.apply(spec(0, false), EVENT);
+    driver.apply(spec(0, false), EVENT);
 
     assertThat(app.resolve("old")).hasContent("2");
     assertThat(app.resolve("turns/x")).hasContent("2");
     assertThat(app.resolve("edited")).hasContent("mine");
-    rig.expectInOrder(spec(0, false), EVENT);
+    driver.expectInOrder(spec(0, false), EVENT);
   }
 
   @Test
   void aRepairWritesOnlyWhatWasEdited() throws Exception {
     Files.write(source, sound().file("other", "1").bytes());
-    rig.apply(spec(0, false), START);
+    driver.apply(spec(0, false), START);
     Files.writeString(app.resolve("other"), "2");
 
-    assertThat(rig.apply(spec(0, false), EVENT).diffs())
+    assertThat(driver.apply(spec(0, false), EVENT).diffs())
         .containsExactly(Diff.of("other", "different", "unpacked"));
     assertThat(app.resolve("other")).hasContent("1");
   }
@@ -253,13 +253,13 @@ class ArchiveKindTest {
     ArchiveSpec want =
         new ArchiveSpec(app, source, other, 0, Optional.empty(), Optional.empty(), false, false, 1);
 
-    assertThatThrownBy(() -> rig.check(want, START))
+    assertThatThrownBy(() -> driver.check(want, START))
         .hasMessageContaining("should have " + other.orElseThrow());
   }
 
   private void refuses(byte[] archive, String message) throws IOException {
     Files.write(source, archive);
-    assertThatThrownBy(() -> rig.apply(spec(0, false), START))
+    assertThatThrownBy(() -> driver.apply(spec(0, false), START))
         .isInstanceOf(Failure.class)
         .hasMessageContaining(message);
     assertThat(app).doesNotExist();

@@ -48,13 +48,13 @@ class DownloadKindTest {
   private final Map<String, String> variables = new HashMap<>();
   @AutoClose private final TestWebServer server = new TestWebServer();
   @AutoClose private final TestWebServer other = new TestWebServer();
-  @AutoClose private final KindDriver<DownloadSpec> rig;
+  @AutoClose private final KindDriver<DownloadSpec> driver;
   private final Path folder;
   private final Path file;
 
   DownloadKindTest(@TempDir Path folder) throws IOException {
     this.folder = folder;
-    rig = new KindDriver<>(new DownloadKind(variables), folder);
+    driver = new KindDriver<>(new DownloadKind(variables), folder);
     file = Files.createDirectory(folder.resolve("to")).resolve("file");
   }
 
@@ -62,22 +62,22 @@ class DownloadKindTest {
   void aFileWithItsChecksumNeedsNoNetwork() throws Exception {
     Checksum sha512 =
         Checksum.of(Bytes.utf8("hello").stream(), MessageDigest.getInstance("SHA-512"));
-    rig.apply(spec(server.url(), sha512, 60), START);
+    driver.apply(spec(server.url(), sha512, 60), START);
 
-    rig.expectInOrder(spec(server.url() + "moved", HELLO, 60), START, EVENT, REFRESH);
+    driver.expectInOrder(spec(server.url() + "moved", HELLO, 60), START, EVENT, REFRESH);
     assertThat(file).hasContent("hello");
     assertThat(server.requests).hasSize(1);
   }
 
   @Test
   void withoutAChecksumOnlyANewUrlOrARefreshFetchesAgain() throws Exception {
-    rig.apply(spec(server.url()), START);
+    driver.apply(spec(server.url()), START);
     String large = "0123456789".repeat(300_000);
     server.handler = exchange -> TestWebServer.send(exchange, large);
-    rig.expectInOrder(spec(server.url()), START, EVENT);
+    driver.expectInOrder(spec(server.url()), START, EVENT);
 
-    rig.apply(spec(server.url()), REFRESH);
-    rig.apply(spec(server.url() + "?v=2"), START);
+    driver.apply(spec(server.url()), REFRESH);
+    driver.apply(spec(server.url() + "?v=2"), START);
 
     assertThat(Files.readString(file).equals(large)).isTrue();
     assertThat(server.requests).hasSize(3);
@@ -117,7 +117,7 @@ class DownloadKindTest {
       })
   void savesWhatCurlSaves(String answer) throws Exception {
     try (ScriptedServer scripted = new ScriptedServer(answer)) {
-      rig.apply(spec(scripted.url()), START);
+      driver.apply(spec(scripted.url()), START);
     }
     assertThat(file).hasBinaryContent(Bytes.utf8("hello").toArray());
   }
@@ -154,7 +154,7 @@ class DownloadKindTest {
         new ScriptedServer(
             "HTTP/1.1 302 Found~Location: " + location + "~~",
             "HTTP/1.1 200 OK~Content-Length: 0~~")) {
-      rig.apply(spec(scripted.url() + "/a/b?q"), START);
+      driver.apply(spec(scripted.url() + "/a/b?q"), START);
       assertThat(scripted.requestLines).endsWith("GET " + target + " HTTP/1.1");
     }
     assertThat(file).isEmptyFile();
@@ -182,7 +182,7 @@ class DownloadKindTest {
       Thread.startVirtualThread(new FutureTask<>(serve));
       DownloadSpec want = spec("https://localhost:" + listener.getLocalPort());
       if (properly) {
-        rig.apply(want, START);
+        driver.apply(want, START);
         assertThat(file).hasContent("hello");
       } else {
         failsAndKeepsTheFile(want, "broke off");
@@ -204,7 +204,7 @@ class DownloadKindTest {
     server.redirectTo(other.url());
 
     Change change =
-        rig.apply(spec(server.url().replace("//", "//me:s3%40cret@") + "?key=s3"), START);
+        driver.apply(spec(server.url().replace("//", "//me:s3%40cret@") + "?key=s3"), START);
 
     assertThat(server.requests.getFirst().getFirst("Authorization"))
         .isEqualTo("Basic bWU6czNAY3JldA==");
@@ -225,12 +225,12 @@ class DownloadKindTest {
   @Test
   void goesThroughTheProxyUnlessTheHostIsExcepted() throws Exception {
     variables.put("http_proxy", other.url().replace("//", "//a:b@"));
-    rig.apply(spec(server.url()), START);
+    driver.apply(spec(server.url()), START);
     assertThat(other.requests.getFirst().getFirst("Proxy-Authorization")).isEqualTo("Basic YTpi");
     assertThat(server.requests).isEmpty();
 
     variables.put("NO_PROXY", "elsewhere, localhost");
-    rig.apply(spec(server.url()), REFRESH);
+    driver.apply(spec(server.url()), REFRESH);
     assertThat(server.requests).hasSize(1);
   }
 
@@ -257,15 +257,15 @@ class DownloadKindTest {
     try (TestWebServer secure = TestWebServer.secure(selfSigned())) {
       failsAndKeepsTheFile(spec(secure.url()), "TLS failed");
       variables.put("SSL_CERT_FILE", folder.resolve("trusted.pem").toString());
-      rig.apply(spec(secure.url()), START);
+      driver.apply(spec(secure.url()), START);
       assertThat(file).hasContent("hello");
 
       failsAndKeepsTheFile(spec(secure.url().replace("localhost", "127.0.0.1")), "TLS failed");
-      rig.apply(spec(secure.url()), START);
+      driver.apply(spec(secure.url()), START);
 
       try (TestProxy tunnel = new TestProxy(URI.create(secure.url()).getPort())) {
         variables.put("https_proxy", "a:b@localhost:" + tunnel.port());
-        rig.apply(spec(secure.url()), REFRESH);
+        driver.apply(spec(secure.url()), REFRESH);
         variables.remove("https_proxy");
         assertThat(tunnel.head.toString())
             .contains("CONNECT", "Basic YTpi")
@@ -281,7 +281,7 @@ class DownloadKindTest {
 
   @Test
   void aBadUrlIsRefusedWithoutBeingShown() {
-    assertThat(rig.objections(spec("ftp://me:secret@localhost/")))
+    assertThat(driver.objections(spec("ftp://me:secret@localhost/")))
         .singleElement()
         .asString()
         .startsWith("url: ")
@@ -290,7 +290,7 @@ class DownloadKindTest {
 
   private void failsAndKeepsTheFile(DownloadSpec want, String message) throws IOException {
     Files.writeString(file, "old");
-    assertThatThrownBy(() -> rig.apply(want, START))
+    assertThatThrownBy(() -> driver.apply(want, START))
         .hasMessageContaining(message)
         .matches(it -> it instanceof Failure failure && failure.isUntouched());
     assertThat(file).hasContent("old");

@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class CommandTest extends ExecFixture {
   @Test
   void aCheckRunsNothing() throws Exception {
-    assertThat(rig.check(fields.spec(), START)).isInstanceOf(Change.class);
+    assertThat(driver.check(fields.spec(), START)).isInstanceOf(Change.class);
     assertThat(runs()).isZero();
   }
 
@@ -86,14 +86,14 @@ class CommandTest extends ExecFixture {
   void binaryOutputIsPublishedByteForByte() throws Exception {
     fields.cmd = text("printf '\\377\\000'");
     apply(START);
-    assertThat(rig.outputs.get("stdout").toArray()).containsExactly(-1, 0);
+    assertThat(driver.outputs.get("stdout").toArray()).containsExactly(-1, 0);
   }
 
   @Test
   void aStreamThatWasCutIsNotPublished() throws Exception {
     fields.cmd = text("head -c 3000000 /dev/zero; echo short >&2");
     apply(START);
-    assertThat(rig.outputs).containsOnlyKeys("stderr");
+    assertThat(driver.outputs).containsOnlyKeys("stderr");
   }
 
   @Test
@@ -103,7 +103,7 @@ class CommandTest extends ExecFixture {
     assertThat(failure).hasMessage("cmd (/bin/sh) exited with status 3");
     assertThat(failure.detail()).endsWith("\n1000000").hasLineCount(41);
     assertThat(failure.isUntouched()).isFalse();
-    assertThat(rig.outputs).isEmpty();
+    assertThat(driver.outputs).isEmpty();
   }
 
   @Test

@@ -13,7 +13,7 @@ class DeclarationTest extends ExecFixture {
   @Test
   void emptyTextMeansThatAFieldIsNotSet() {
     assertThat(fields.spec().isGuarded()).isFalse();
-    assertThat(rig.objections(fields.spec())).isEmpty();
+    assertThat(driver.objections(fields.spec())).isEmpty();
   }
 
   @Test
@@ -38,7 +38,7 @@ class DeclarationTest extends ExecFixture {
     fields.cmd = list("true");
     expectObjection("shell: a cmd that is a list");
     fields.unless = text("true");
-    assertThat(rig.objections(fields.spec())).isEmpty();
+    assertThat(driver.objections(fields.spec())).isEmpty();
   }
 
   @Test
@@ -74,6 +74,6 @@ class DeclarationTest extends ExecFixture {
   }
 
   private void expectObjection(String start) {
-    assertThat(rig.objections(fields.spec())).singleElement().asString().startsWith(start);
+    assertThat(driver.objections(fields.spec())).singleElement().asString().startsWith(start);
   }
 }

@@ -16,25 +16,25 @@ import org.junit.jupiter.api.io.TempDir;
 abstract class ExecFixture {
   @TempDir Path folder;
   ExecSpecBuilder fields;
-  KindDriver<ExecSpec> rig;
+  KindDriver<ExecSpec> driver;
 
   @BeforeEach
   void open() {
     fields = new ExecSpecBuilder(folder);
-    rig = new KindDriver<>(new ExecKind(), folder);
+    driver = new KindDriver<>(new ExecKind(), folder);
   }
 
   @AfterEach
   void close() {
-    rig.close();
+    driver.close();
   }
 
   Change apply(Cause cause) throws Exception {
-    return rig.apply(fields.spec(), cause);
+    return driver.apply(fields.spec(), cause);
   }
 
   void expectInOrder(Cause... causes) throws Exception {
-    rig.expectInOrder(fields.spec(), causes);
+    driver.expectInOrder(fields.spec(), causes);
   }
 
   int runs() throws IOException {
@@ -43,7 +43,7 @@ abstract class ExecFixture {
   }
 
   String output(String name) {
-    return rig.published(name).orElseThrow().lossyText();
+    return driver.published(name).orElseThrow().lossyText();
   }
 
   /** Whether the process whose id is in the file {@code pid} runs. A zombie does not. */

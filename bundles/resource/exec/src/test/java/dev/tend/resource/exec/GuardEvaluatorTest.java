@@ -80,20 +80,20 @@ class GuardEvaluatorTest extends ExecFixture {
   @Test
   void aGuardThatCannotStartGivesNoAnswer() throws Exception {
     fields.ifcmd = text("tend-no-such-program");
-    assertThat(rig.check(fields.spec(), START))
+    assertThat(driver.check(fields.spec(), START))
         .isInstanceOfSatisfying(
             Finding.Unknown.class,
             unknown -> assertThat(unknown.reason()).startsWith("ifcmd: cannot start tend-no-"));
     fields.ifcmd = text("");
     fields.unless = list("tend-no-such-program");
-    assertThat(rig.check(fields.spec(), START)).isInstanceOf(Finding.Unknown.class);
+    assertThat(driver.check(fields.spec(), START)).isInstanceOf(Finding.Unknown.class);
   }
 
   @Test
   void aGuardThatTimesOutFailsAndLeavesNoChild() throws Exception {
     fields.unless = text("sleep 300 & echo $! >pid; wait");
     fields.timeout = 2;
-    assertThatThrownBy(() -> rig.check(fields.spec(), START))
+    assertThatThrownBy(() -> driver.check(fields.spec(), START))
         .hasMessage("unless (/bin/sh) timed out after 2 s");
     assertThat(childRuns()).isFalse();
   }

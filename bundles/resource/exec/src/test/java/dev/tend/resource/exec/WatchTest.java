@@ -19,20 +19,20 @@ class WatchTest extends ExecFixture {
     fields.shell = "/no/such/shell";
     fields.watchshell = "/bin/sh";
     fields.watchcmd = text("sleep 300 & echo $! >pid; echo line; wait");
-    rig.watch(fields.spec());
-    rig.signals.awaitChange();
+    driver.watch(fields.spec());
+    driver.signals.awaitChange();
     assertThat(childRuns()).isTrue();
-    rig.unwatch();
+    driver.unwatch();
     assertThat(childRuns()).isFalse();
-    assertThat(rig.signals.failures).isEmpty();
+    assertThat(driver.signals.failures).isEmpty();
   }
 
   @Test
   void aWatchcmdThatEndsFailsTheWatch() throws Exception {
     fields.watchcmd = list("true");
-    rig.watch(fields.spec());
-    eventually(() -> !rig.signals.failures.isEmpty());
-    assertThat(rig.signals.failures.getFirst()).hasMessageContaining("ended with status 0");
+    driver.watch(fields.spec());
+    eventually(() -> !driver.signals.failures.isEmpty());
+    assertThat(driver.signals.failures.getFirst()).hasMessageContaining("ended with status 0");
   }
 
   @Test
@@ -47,13 +47,13 @@ class WatchTest extends ExecFixture {
   @Test
   void losingWhatItCreatedWakesItEachTime() throws Exception {
     fields.creates = Optional.of(folder.resolve("log"));
-    rig.watch(fields.spec());
+    driver.watch(fields.spec());
     for (int round = 0; round < 3; round++) {
       apply(round == 0 ? START : EVENT);
-      rig.settle();
-      assertThat(rig.signals.changes).hasValue(0);
+      driver.settle();
+      assertThat(driver.signals.changes).hasValue(0);
       Files.delete(folder.resolve("log"));
-      rig.signals.awaitChange();
+      driver.signals.awaitChange();
     }
   }
 
@@ -61,9 +61,9 @@ class WatchTest extends ExecFixture {
   void aCommandThatMakesItsFileAndTakesItBackDoesNotWakeItself() throws Exception {
     fields.creates = Optional.of(folder.resolve("made"));
     fields.cmd = text("touch made; rm made; false");
-    rig.watch(fields.spec());
+    driver.watch(fields.spec());
     assertThatThrownBy(() -> apply(START)).hasMessageContaining("status 1");
-    rig.settle();
-    assertThat(rig.signals.changes).hasValue(0);
+    driver.settle();
+    assertThat(driver.signals.changes).hasValue(0);
   }
 }

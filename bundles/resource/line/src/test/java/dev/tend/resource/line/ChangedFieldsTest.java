@@ -18,12 +18,12 @@ import org.junit.jupiter.api.io.TempDir;
 class ChangedFieldsTest {
   private final Path conf;
   private final Path other;
-  private final LinePasses line;
+  private final LineEngineDriver line;
 
   ChangedFieldsTest(@TempDir Path folder) throws Exception {
     conf = Files.writeString(folder.resolve("conf"), "mine\n");
     other = Files.writeString(folder.resolve("other"), "mine\n");
-    line = new LinePasses(folder.resolve("prefix"));
+    line = new LineEngineDriver(folder.resolve("prefix"));
   }
 
   @Test

@@ -49,7 +49,7 @@ class ManyEditsTest {
     Thread.ofPlatform().start(appender);
 
     try {
-      new LinePasses(prefix).applyMany(conf, 200);
+      new LineEngineDriver(prefix).applyMany(conf, 200);
     } finally {
       applied.set(true);
     }
@@ -69,7 +69,7 @@ class ManyEditsTest {
 
     try (WatchService watch = conf.getFileSystem().newWatchService()) {
       conf.getParent().register(watch, StandardWatchEventKinds.ENTRY_CREATE);
-      new LinePasses(prefix).applyMany(conf, 10);
+      new LineEngineDriver(prefix).applyMany(conf, 10);
       Files.createFile(conf.resolveSibling("end"));
       for (boolean ended = false; !ended; ) {
         WatchKey key = watch.take();

@@ -1,6 +1,6 @@
 package dev.tend.resource.line;
 
-import static dev.tend.resource.line.LinePasses.secret;
+import static dev.tend.resource.line.LineEngineDriver.secret;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -24,13 +24,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 class RotatedSecretTest {
   private final Path conf;
   private final Path prefix;
-  private final LinePasses line;
+  private final LineEngineDriver line;
 
   RotatedSecretTest(@TempDir Path folder) throws IOException {
     conf = Files.writeString(folder.resolve("conf"), "mine\n");
     Files.setAttribute(conf, "unix:mode", 0600);
     prefix = folder.resolve("prefix");
-    line = new LinePasses(prefix);
+    line = new LineEngineDriver(prefix);
   }
 
   @AfterEach

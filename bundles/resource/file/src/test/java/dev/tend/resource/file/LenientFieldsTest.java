@@ -9,7 +9,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** The fields that loosen what a resource insists on. */
-class LeniencyTest extends FileFixture {
+class LenientFieldsTest extends FileFixture {
   @Test
   void anOptionalEntryIsManagedButNeverMade() throws Exception {
     assertInOrder(file("no/f").optional().owner("nobody-yet"));

@@ -22,7 +22,7 @@ import java.util.logging.Level;
 import java.util.stream.IntStream;
 
 /** Applies and undoes {@code line} resources with a real engine and ledger. */
-final class LinePasses {
+final class LineEngineDriver {
   private static final Removals DESTROY = new Removals(0, false, false, true);
 
   /** The warnings of all passes. */
@@ -33,7 +33,7 @@ final class LinePasses {
   private final Settings settings;
   private List<Declaration> resources = List.of();
 
-  LinePasses(Path prefix) {
+  LineEngineDriver(Path prefix) {
     settings = Settings.of(prefix, Settings.Mode.ONCE);
   }
 

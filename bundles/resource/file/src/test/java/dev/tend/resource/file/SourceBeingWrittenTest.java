@@ -10,7 +10,7 @@ import java.nio.file.Files;
 import org.junit.jupiter.api.Test;
 
 /** A source that a program has open for writing. */
-class OpenSourceTest extends FileFixture {
+class SourceBeingWrittenTest extends FileFixture {
   private FileSpecBuilder mirror() {
     return file("copy/").source(at("source")).recurse();
   }
