@@ -1,5 +1,6 @@
 package dev.tend.host.deploy;
 
+import dev.tend.api.Failure;
 import dev.tend.host.registry.PluginSelection;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,7 +19,13 @@ import org.osgi.service.component.runtime.ServiceComponentRuntime;
 
 /** Puts jars into the framework, and takes them out again. */
 final class BundleInstaller {
+  /** Starts the features of Tend that export what a bundle imports. */
+  interface ImportSupplier {
+    void startFeaturesImportedBy(Bundle bundle) throws Failure;
+  }
+
   private final BundleContext context;
+  private final ImportSupplier features;
   private final FrameworkWiring framework;
   private final DeployResolverHook resolverHook = new DeployResolverHook();
   private final PluginSmokeTest smokeTest;
@@ -28,8 +35,10 @@ final class BundleInstaller {
 
   private long serial;
 
-  BundleInstaller(BundleContext context, ServiceComponentRuntime components) {
+  BundleInstaller(
+      BundleContext context, ImportSupplier features, ServiceComponentRuntime components) {
     this.context = context;
+    this.features = features;
     framework = context.getBundle(0).adapt(FrameworkWiring.class);
     smokeTest = new PluginSmokeTest(context, components);
     context.registerService(ResolverHookFactory.class, resolverHook, null);
@@ -61,6 +70,11 @@ final class BundleInstaller {
 
   /** Resolves and starts a bundle. */
   void start(InstalledJar installed) throws JarRefusedException, InterruptedException {
+    try {
+      features.startFeaturesImportedBy(installed.bundle());
+    } catch (Failure e) {
+      throw new JarRefusedException("it cannot resolve: " + e.message());
+    }
     Optional<String> missing =
         new MissingRequirements(framework, resolverHook).of(installed.bundle());
     if (missing.isPresent()) {

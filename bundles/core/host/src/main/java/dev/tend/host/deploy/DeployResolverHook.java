@@ -49,7 +49,12 @@ final class DeployResolverHook implements ResolverHookFactory, ResolverHook {
     Object exported = candidate.getAttributes().get(BundleRevision.PACKAGE_NAMESPACE);
     return PluginSelection.isDeployed(need.getRevision().getBundle())
         && !isHidden(candidate)
-        && !(exported + ".").startsWith("dev.tend.api.");
+        && !isApi(String.valueOf(exported));
+  }
+
+  /** Whether only Tend may supply this package. */
+  static boolean isApi(String packageName) {
+    return packageName.matches("dev\\.tend\\.(api|kit|service)(\\..*)?");
   }
 
   private boolean isHidden(BundleCapability capability) {

@@ -116,7 +116,11 @@ public final class FolderDeployer implements PluginDeployer {
       var reader = new DeployFolderReader(folder, cache, ownership);
       deployment =
           new PluginDeployment(
-              reader, new BundleInstaller(context, components), registry, lastGood, log);
+              reader,
+              new BundleInstaller(context, registry::startFeaturesImportedBy, components),
+              registry,
+              lastGood,
+              log);
     }
     if (use != Use.READ) {
       deployment.keepJarsIn(lastGoodJars);

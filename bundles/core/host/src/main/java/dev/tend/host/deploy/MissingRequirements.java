@@ -69,7 +69,7 @@ final class MissingRequirements {
           : "it was built for another API (%s) than this Tend's %s; build it again"
               .formatted(wanted, offered);
     }
-    return (name + ".").startsWith("dev.tend.api.")
+    return DeployResolverHook.isApi(name)
         ? "it needs a newer API (" + wanted + ") than this Tend's; upgrade Tend"
         : "it needs " + wanted + ", which no bundle provides; deploy one that does, or embed it";
   }

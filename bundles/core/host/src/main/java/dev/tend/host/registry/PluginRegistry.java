@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -71,6 +72,14 @@ public final class PluginRegistry implements Plugins {
         listeners.stream()
             .map(listener -> listener.changed().toCompletableFuture())
             .toArray(CompletableFuture<?>[]::new));
+  }
+
+  /** Starts the features that export what a deployed bundle imports, such as the systemd client. */
+  public void startFeaturesImportedBy(Bundle bundle) throws Failure {
+    String imports = Objects.requireNonNullElse(bundle.getHeaders("").get("Import-Package"), "");
+    for (String feature : featureIndex.featuresImportedBy(imports)) {
+      features.start(feature);
+    }
   }
 
   @Override

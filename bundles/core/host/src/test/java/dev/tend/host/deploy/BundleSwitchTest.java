@@ -34,6 +34,7 @@ class BundleSwitchTest {
   private final BundleInstaller installer =
       new BundleInstaller(
           context,
+          _ -> {},
           Stubs.of(
               ServiceComponentRuntime.class, Map.of("getComponentDescriptionDTOs", List.of())));
   @TempDir Path cache;
