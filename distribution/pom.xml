@@ -11,6 +11,10 @@
   <name>Tend distribution</name>
   <packaging>pom</packaging>
 
+  <properties>
+    <javadoc.options>-Xdoclint:none</javadoc.options>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tend</groupId>
@@ -25,6 +29,13 @@
     <dependency>
       <groupId>dev.tend</groupId>
       <artifactId>tend-testkit</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <!-- The sources that Javadoc reads carry these annotations. -->
+    <dependency>
+      <groupId>org.osgi</groupId>
+      <artifactId>org.osgi.service.component.annotations</artifactId>
+      <version>1.5.1</version>
       <scope>provided</scope>
     </dependency>
   </dependencies>
@@ -61,11 +72,24 @@
               <executable>${project.basedir}/assemble</executable>
               <arguments>
                 <argument>${java.home}</argument>
+                <classpath/>
+                <argument>${javadoc.options}</argument>
               </arguments>
+              <classpathScope>compile</classpathScope>
             </configuration>
           </execution>
         </executions>
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>checks</id>
+      <properties>
+        <!-- A comment is written only where it says more than the name does. -->
+        <javadoc.options>-Xdoclint:all,-missing -Werror</javadoc.options>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -86,11 +86,6 @@
     </dependency>
     <dependency>
       <groupId>dev.tend</groupId>
-      <artifactId>tend-world-etcd</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.tend</groupId>
       <artifactId>tend-launcher</artifactId>
       <scope>test</scope>
     </dependency>
@@ -124,7 +119,10 @@
       <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
-    <!-- Every built-in kind, for the contracts that run on the test host. It comes last, so that the libraries inside bundles hide none of those above. -->
+    <!--
+      Every bundle, for the contracts that run on the test host. It comes last, so that the libraries
+      inside bundles hide none of those above.
+    -->
     <dependency>
       <groupId>dev.tend</groupId>
       <artifactId>tend-features</artifactId>

@@ -10,6 +10,12 @@
   <artifactId>tend-service-systemd</artifactId>
   <name>Tend service: systemd</name>
 
+  <properties>
+    <bnd.baseline.skip>false</bnd.baseline.skip>
+    <!-- Release 0.1.0 does not publish this bundle. -->
+    <bnd.baseline.fail.on.missing>false</bnd.baseline.fail.on.missing>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tend</groupId>

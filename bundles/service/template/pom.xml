@@ -10,6 +10,12 @@
   <artifactId>tend-service-template</artifactId>
   <name>Tend service: templates and facts</name>
 
+  <properties>
+    <bnd.baseline.skip>false</bnd.baseline.skip>
+    <!-- Release 0.1.0 does not publish this bundle. -->
+    <bnd.baseline.fail.on.missing>false</bnd.baseline.fail.on.missing>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tend</groupId>

@@ -21,6 +21,14 @@
       <scope>system</scope>
       <systemPath>${tend.share}/tend-api.jar</systemPath>
     </dependency>
+    <!-- To use the systemd client or templates, add tend-systemd or tend-template like this. -->
+    <dependency>
+      <groupId>dev.tend</groupId>
+      <artifactId>tend-kit</artifactId>
+      <version>0</version>
+      <scope>system</scope>
+      <systemPath>${tend.share}/tend-kit.jar</systemPath>
+    </dependency>
     <dependency>
       <groupId>dev.tend</groupId>
       <artifactId>tend-testkit</artifactId>

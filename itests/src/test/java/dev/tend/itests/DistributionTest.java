@@ -8,12 +8,34 @@ import dev.tend.itests.harness.TendResult;
 import dev.tend.itests.harness.TestSite;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 /** The distribution runs wherever it lies, and however it is called. */
 class DistributionTest {
   @AutoClose private final TestSite site = new TestSite();
+
+  @Test
+  void everyKindOfTheSourceTreeIsInAFeature() throws IOException {
+    String jars = site.shell("ls -R '" + ProjectPaths.DISTRIBUTION + "/lib'");
+
+    assertThat(site.shell("ls '" + ProjectPaths.ROOT + "/bundles/resource'").lines())
+        .allSatisfy(kind -> assertThat(jars).contains("tend-resource-" + kind + "-"));
+  }
+
+  @Test
+  void theJavadocCoversWhatPluginsMayUseAndIsNotSentToHosts() {
+    Path javadoc = ProjectPaths.DISTRIBUTION.resolve("doc/api/dev/tend");
+
+    assertThat(List.of("api/kind", "kit", "service/systemd", "testkit"))
+        .allSatisfy(it -> assertThat(javadoc.resolve(it + "/package-summary.html")).exists());
+    assertThat(javadoc.resolve("api/travel")).doesNotExist();
+    assertThat(ProjectPaths.DISTRIBUTION.resolve("lib/SHA256SUMS"))
+        .content()
+        .doesNotContain("  doc/", "share/tend-kit.jar");
+  }
 
   @Test
   void pathsInAGraphStartAtItsFolderWhereverTendIsCalledFrom() throws IOException {

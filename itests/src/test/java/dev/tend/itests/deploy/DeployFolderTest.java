@@ -25,6 +25,17 @@ class DeployFolderTest {
   private static final String[] DEPLOY = {"--deploy-dir", "$DIR/deploy"};
 
   @AutoClose private final TestSite site = new TestSite();
+
+  @Test
+  void aPluginThatImportsTheSystemdClientStartsItsFeature() throws IOException {
+    PluginJar.usingKitAndSystemd().copyTo(site.path("deploy/unit-state.jar"));
+    site.resources("unit_state: [{name: $DIR/state, unit: getty@}]");
+
+    assertThat(
+            site.tend("validate", TestSite.GRAPH, "--deploy-dir", "deploy").finish().failed().all())
+        .contains("a template cannot run");
+  }
+
   private final Path jar = site.path("deploy/stamp.jar");
 
   @BeforeEach

@@ -11,12 +11,14 @@ import dev.tend.itests.plugins.sample.ListingGapi;
 import dev.tend.itests.plugins.sample.PluginFault;
 import dev.tend.itests.plugins.sample.SampleActivator;
 import dev.tend.itests.plugins.sample.StampKind;
+import dev.tend.itests.plugins.systemd.UnitStateKind;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
@@ -55,6 +57,11 @@ public final class PluginJar {
   /** Offers {@link ListingGapi}. */
   public static PluginJar gapi(String edition) {
     return of(edition, ListingGapi.class);
+  }
+
+  /** Offers {@link UnitStateKind}. */
+  public static PluginJar usingKitAndSystemd() {
+    return build(Map.of("Private-Package", UnitStateKind.class.getPackageName()));
   }
 
   public static PluginJar of(String edition, Class<?>... components) {
@@ -148,7 +155,9 @@ public final class PluginJar {
       bnd.addClasspath(
           Path.of(StampKind.class.getProtectionDomain().getCodeSource().getLocation().toURI())
               .toFile());
-      bnd.addClasspath(ProjectPaths.coreBundle("tend-api").toFile());
+      for (String jar : List.of("tend-api.jar", "tend-kit.jar", "tend-systemd.jar")) {
+        bnd.addClasspath(ProjectPaths.DISTRIBUTION.resolve("share").resolve(jar).toFile());
+      }
       bnd.setProperty("Bundle-SymbolicName", "sample");
       bnd.setProperty("Bundle-Version", "1.0.0");
       bnd.setProperty("-noimportjava", "true");

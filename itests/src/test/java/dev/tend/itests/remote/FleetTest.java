@@ -199,6 +199,21 @@ class FleetTest {
   }
 
   @Test
+  void aDeployedPluginUsesTheKitAndTheSystemdClientOnAHost() throws IOException {
+    PluginJar.usingKitAndSystemd().copyTo(site.path("deploy/unit-state.jar"));
+    site.write(
+        "site/all.yaml",
+        "{graph: plugin, remote: [\"ssh://two\"], resources: {unit_state: [{name: /srv/dbus, unit: dbus}]}}");
+
+    network
+        .tend(site, "apply", "--remote", "site/all.yaml", "--deploy-dir", "deploy")
+        .finish()
+        .succeeded();
+
+    assertThat(network.two.shell("cat /srv/dbus")).isEqualTo("running");
+  }
+
+  @Test
   void onePassLeavesEachHostKnowingAllTheOthers() throws IOException {
     site.write(
         "peers.yaml",

@@ -2,7 +2,6 @@ package org.example;
 
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
-import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Backup;
 import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Change.Verb;
@@ -22,12 +21,14 @@ import dev.tend.api.machine.Disk;
 import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Folder;
 import dev.tend.api.machine.Status;
+import dev.tend.kit.ChangeBuilder;
+import dev.tend.kit.PropertyHistory;
+import dev.tend.kit.disk.DiskEntries;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.osgi.service.component.annotations.Component;
 
@@ -53,13 +54,12 @@ public final class @CLASS@ implements Resource<@CLASS@.Spec> {
         return Finding.inOrder();
       }
       Optional<String> found = Optional.ofNullable(file).map(it -> it.status().size() + " bytes");
+      // The ledger keeps the first value that is remembered, and the backup of the same name.
       Change change =
-          Finding.change(
-              file == null ? Verb.CREATE : Verb.UPDATE,
-              List.of(Diff.of("text", found, text)),
-              () -> disk.replace(want.path(), text, Access.KEEP));
-      // The ledger keeps the first value of each key, and the backup of the same name.
-      change = change.withPrior(Value.Mapping.of(Map.of("text", file == null ? ABSENT : "kept")));
+          new ChangeBuilder()
+              .add(Diff.of("text", found, text), () -> disk.replace(want.path(), text, Access.KEEP))
+              .remember("text", file == null ? ABSENT : "kept", "written")
+              .change(file != null, true);
       return file == null
           ? change
           : change.withBackups(
@@ -71,10 +71,10 @@ public final class @CLASS@ implements Resource<@CLASS@.Spec> {
   @Override
   public Finding undo(Spec want, Past past, Context context) throws IOException {
     Disk disk = context.machine().disk();
-    boolean made = past.prior().get("text").equals(Optional.of(Value.of(ABSENT)));
-    try (Entry file = disk.find(want.path()).orElse(null);
-        InputStream backup = past.backup("text").orElse(null)) {
-      Bytes old = backup == null ? null : Bytes.copyOf(backup.readAllBytes());
+    PropertyHistory history = new PropertyHistory(past);
+    boolean made = history.prior("text").equals(Optional.of(ABSENT));
+    Bytes old = history.backup("text").orElse(null);
+    try (Entry file = disk.find(want.path()).orElse(null)) {
       if (file == null || (old != null && holds(file, old))) {
         return Finding.inOrder();
       } else if (!holds(file, Bytes.utf8(want.text()))) {
@@ -97,8 +97,8 @@ public final class @CLASS@ implements Resource<@CLASS@.Spec> {
   }
 
   private static void remove(Disk disk, Path path) throws Failure, InterruptedException {
-    try (Entry above = disk.follow(path.getParent()).orElse(null)) {
-      if (above instanceof Folder folder) {
+    try (Folder folder = DiskEntries.openFolder(path.getParent(), disk).orElse(null)) {
+      if (folder != null) {
         folder.remove(path.getFileName().toString());
         folder.sync();
       }
