@@ -88,7 +88,7 @@ class ArchitectureTest {
     return switch (rule) {
       case THE_API_NEEDS_ONLY_THE_JDK_AND_ANNOTATIONS ->
           new Offence("dev.tend.api.kind", "org.library");
-      case A_PLUGIN_SEES_NO_PART_OF_TEND_BUT_THE_API ->
+      case A_PLUGIN_SEES_ONLY_THE_API_THE_KIT_AND_PUBLISHED_SERVICES ->
           new Offence("dev.tend.resource.file", "dev.tend.linux.disk");
       case PLUGINS_IMPLEMENT_NO_PROVIDER_TYPE_OF_THE_API ->
           new Offence("dev.tend.resource.file", "dev.tend.api.kind");

@@ -1,5 +1,6 @@
 package dev.tend.itests.architecture;
 
+import static com.tngtech.archunit.base.DescribedPredicate.alwaysTrue;
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
@@ -10,17 +11,20 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaAnnotation;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.domain.JavaPackage;
 import com.tngtech.archunit.lang.ArchCondition;
 import com.tngtech.archunit.lang.ArchRule;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /** Who may touch what. */
 enum Rule {
   THE_API_NEEDS_ONLY_THE_JDK_AND_ANNOTATIONS,
-  A_PLUGIN_SEES_NO_PART_OF_TEND_BUT_THE_API,
+  A_PLUGIN_SEES_ONLY_THE_API_THE_KIT_AND_PUBLISHED_SERVICES,
   PLUGINS_IMPLEMENT_NO_PROVIDER_TYPE_OF_THE_API,
   PLUGINS_DO_NOT_SEE_EACH_OTHER,
   NOTHING_ELSE_SEES_A_PLUGIN,
@@ -31,21 +35,8 @@ enum Rule {
 
   private static final String API = "dev.tend.api..";
 
-  /** A native library can be loaded only once, so the local World borrows the ledger's. */
-  private static final String SQLITE = "dev.tend.ledger.sqlite";
-
-  /** The cluster is one World in two bundles, and takes an operator's orders. */
-  private static final String ETCD_CLIENT = "dev.tend.world.etcd.client";
-
-  private static final String CLUSTER_ORDERS = "dev.tend.host.cluster";
-
-  /** These stand on the API alone, like the plugins that share them. */
-  private static final String PARTS = "dev.tend.kit..";
-
-  private static final String SYSTEMD = "dev.tend.service.systemd..";
-  private static final String PUPPET = "dev.tend.service.puppet..";
-  private static final String TEMPLATE = "dev.tend.service.template..";
-
+  private static final String KIT = "dev.tend.kit..";
+  private static final String EXPORT = "org.osgi.annotation.bundle.Export";
   private static final String ENGINE = "dev.tend.engine..";
   private static final DescribedPredicate<JavaClass> PLUGIN =
       resideInAnyPackage("dev.tend.resource..", "dev.tend.gapi..", "dev.tend.world..");
@@ -66,27 +57,20 @@ enum Rule {
               .resideInAPackage(API)
               .should()
               .onlyDependOnClassesThat(JDK_OR_ANNOTATION.or(resideInAPackage(API)));
-      case A_PLUGIN_SEES_NO_PART_OF_TEND_BUT_THE_API ->
-          noClasses()
-              .that(PLUGIN.or(resideInAnyPackage(PARTS, SYSTEMD, PUPPET, TEMPLATE)))
-              .should()
-              .dependOnClassesThat(
-                  resideInAPackage("dev.tend..")
-                      .and(
-                          not(
-                              PLUGIN.or(
-                                  resideInAnyPackage(
-                                      API,
-                                      SQLITE,
-                                      CLUSTER_ORDERS,
-                                      PARTS,
-                                      SYSTEMD,
-                                      PUPPET,
-                                      TEMPLATE)))));
+      case A_PLUGIN_SEES_ONLY_THE_API_THE_KIT_AND_PUBLISHED_SERVICES ->
+          classes()
+              .that(
+                  PLUGIN
+                      .or(resideInAPackage(KIT))
+                      .or(describe("are in a service for plugins", Rule::isInExportedService)))
+              .should(
+                  ArchCondition.from(
+                      describe(
+                          "use only what is exported to them", Rule::usesOnlyWhatIsExportedToIt)));
       // A third party's plugin that did the same would be refused by the next minor release.
       case PLUGINS_IMPLEMENT_NO_PROVIDER_TYPE_OF_THE_API ->
           noClasses()
-              .that(resideInAnyPackage("dev.tend.resource..", "dev.tend.gapi..", PARTS))
+              .that(resideInAnyPackage("dev.tend.resource..", "dev.tend.gapi..", KIT))
               .should()
               .implement(
                   resideInAPackage(API)
@@ -96,8 +80,7 @@ enum Rule {
               .matching("dev.tend.[resource|gapi|world].(*)..")
               .should()
               .notDependOnEachOther()
-              .ignoreDependency(
-                  resideInAPackage("dev.tend.world.cluster.."), resideInAPackage(ETCD_CLIENT));
+              .ignoreDependency(alwaysTrue(), describe("are exported", Rule::isExported));
       case NOTHING_ELSE_SEES_A_PLUGIN ->
           noClasses().that(not(PLUGIN)).should().dependOnClassesThat(PLUGIN);
       case THE_ENGINE_KNOWS_NO_FORMAT_STORE_OR_FRONT_END ->
@@ -134,9 +117,48 @@ enum Rule {
     };
   }
 
+  private static boolean usesOnlyWhatIsExportedToIt(JavaClass plugin) {
+    return plugin.getDirectDependenciesFromSelf().stream()
+        .map(dependency -> dependency.getTargetClass().getBaseComponentType())
+        .filter(used -> used.getName().startsWith("dev.tend."))
+        .allMatch(used ->
+            bundleOf(used).equals(bundleOf(plugin)) || isExportedTo(bundleOf(plugin), used));
+  }
+
+  /**
+   * A package is exported to all, or with OSGi's {@code x-friends} to the bundles that it names.
+   */
+  private static boolean isExportedTo(String bundle, JavaClass type) {
+    JavaAnnotation<?> export = type.getPackage().tryGetAnnotationOfType(EXPORT).orElse(null);
+    if (export == null || resideInAPackage(ENGINE).test(type)) {
+      return false;
+    }
+    String limit =
+        String.join(
+            ",",
+            (String[]) export.tryGetExplicitlyDeclaredProperty("attribute").orElse(new String[0]));
+    return limit.isEmpty() || List.of(limit.split("[',]")).contains(bundle);
+  }
+
+  private static boolean isInExportedService(JavaClass type) {
+    for (JavaPackage at = type.getPackage();
+        at.getName().startsWith("dev.tend.service.");
+        at = at.getParent().orElseThrow()) {
+      if (at.isAnnotatedWith(EXPORT)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** A bundle has the name of its top package. */
+  private static String bundleOf(JavaClass type) {
+    return type.getPackageName()
+        .replaceFirst("(dev\\.tend\\.((resource|gapi|world|service)\\.)?\\w+).*", "$1");
+  }
+
   private static boolean isExported(JavaClass type) {
-    return isVisible(type.getModifiers())
-        && type.getPackage().isAnnotatedWith("org.osgi.annotation.bundle.Export");
+    return isVisible(type.getModifiers()) && type.getPackage().isAnnotatedWith(EXPORT);
   }
 
   private static boolean showsNothingPrivate(JavaClass type) {

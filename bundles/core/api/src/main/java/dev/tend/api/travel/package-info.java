@@ -1,5 +1,5 @@
 /** How a graph gets to another host. It is not for plugins, and may change in any release. */
-@Export(attribute = "x-internal:=true")
+@Export(attribute = "x-friends:='dev.tend.gapi.yaml,dev.tend.service.remote'")
 @Version("0.1.0")
 @NullMarked
 package dev.tend.api.travel;

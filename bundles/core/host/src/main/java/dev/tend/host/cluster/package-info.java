@@ -2,7 +2,9 @@
  * What the command line and the shell ask of the cluster's bundle. It is not for plugins, and may
  * change in any release.
  */
-@Export(attribute = "x-internal:=true")
+@Export(
+    attribute =
+        "x-friends:='dev.tend.cli,dev.tend.control,dev.tend.service.remote,dev.tend.world.cluster'")
 @Version("0.1.0")
 @NullMarked
 package dev.tend.host.cluster;
