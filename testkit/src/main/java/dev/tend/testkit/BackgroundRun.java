@@ -11,6 +11,7 @@ import dev.tend.engine.Settings;
 import dev.tend.engine.embed.EmbeddedEngine;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.logging.Level;
 
 /** A run of the engine in the background, and what it reports. */
 final class BackgroundRun implements AutoCloseable {
@@ -104,7 +105,7 @@ final class BackgroundRun implements AutoCloseable {
   private final class RecordingObserver implements Observer {
     @Override
     public void log(Level level, String origin, String message) {
-      // The stack trace of a plugin's fault comes this way.
+      // These messages include the stack trace of an exception in the plugin.
       if (level != Level.INFO) {
         System.err.println(origin.isEmpty() ? message : origin + ": " + message);
       }

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** What a kind that keeps something in a state promises, on top of {@link KindContract}. */
 public interface DriftContract extends KindContract {
-  /** Spoils the resource, which is in order, as someone might behind Tend's back. */
+  /** Changes the thing, which is in order, so that it no longer is, as another program might. */
   void drift(Sandbox sandbox) throws Exception;
 
   @Test
@@ -28,7 +28,7 @@ public interface DriftContract extends KindContract {
   @Test
   default void driftWakesTheWatchAndIsRepaired(@TempDir Path temporary) throws Exception {
     ResourceUnderTest subject = new ResourceUnderTest(this, temporary);
-    // In a run of its own, so that the echo of the first action cannot pass for the watch.
+    // A separate run applies it, so that no event from that action can be taken for the drift.
     subject.apply();
     try (BackgroundRun run = subject.startWatched()) {
       var _ = run.nextOutcome("the first check did not end");

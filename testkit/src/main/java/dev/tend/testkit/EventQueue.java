@@ -7,7 +7,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** What other threads report, for a test to wait on. */
+/** Holds the events that other threads report, for a test to wait on. */
 final class EventQueue<T> {
   private final Duration patience;
   private final Queue<T> items = new ArrayDeque<>();

@@ -18,7 +18,7 @@ final class FolderSnapshot {
     return take("unix:mode,uid,gid,ino,ctime", folders);
   }
 
-  /** Leaves out what tells an entry from a faithful copy. */
+  /** Leaves out the inode and its time, in which an exact copy differs from the original. */
   static Map<Path, String> ofSubstance(Path folder) throws IOException {
     return take("unix:mode,uid,gid", folder);
   }

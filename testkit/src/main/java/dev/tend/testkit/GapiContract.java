@@ -66,7 +66,9 @@ public interface GapiContract extends Contract {
     }
   }
 
-  /** A second opening stays open. Once that has seen a change, a leaked watch has seen it too. */
+  /**
+   * When a second, open instance has seen a change, a watch that was not closed has seen it too.
+   */
   @Test
   default void stopsOnClose(@TempDir Path temporary) throws Exception {
     Sandbox sandbox = new Sandbox(temporary, "");

@@ -48,7 +48,7 @@ public interface KindContract extends Contract {
     }
   }
 
-  /** As after a restart of Tend. */
+  /** A new instance of the kind makes the second check, as after a restart of Tend. */
   @Test
   default void aSecondCheckFindsNothing(@TempDir Path temporary) throws Exception {
     ResourceUnderTest subject = new ResourceUnderTest(this, temporary);

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Stands between the engine and a GAPI, passes everything on, and notes what went by. */
+/** Wraps a GAPI, and records its signals, its graphs and its closing. */
 final class RecordingGapi implements Gapi {
   static final String NO_SIGNAL_MESSAGE = "it did not signal that it is ready, or gave no graph";
   private static final String NAME = "contract";
@@ -97,12 +97,12 @@ final class RecordingGapi implements Gapi {
     return (Signal) Proxy.newProxyInstance(Signal.class.getClassLoader(), types, handler);
   }
 
-  /** A proxy, so that whatever the context comes to offer is passed on too. */
+  /** It is a proxy, so that methods which the context gains later are passed on too. */
   private GapiContext counting(GapiContext context) {
     InvocationHandler handler =
         (proxy, method, values) -> {
           if (method.isDefault()) {
-            // On the proxy, so that the signals of GapiContext.watch are counted too.
+            // It runs on the proxy, so that the signals of GapiContext.watch are counted too.
             return InvocationHandler.invokeDefault(proxy, method, values);
           }
           if (method.getName().equals("signal")) {

@@ -1,5 +1,8 @@
 package dev.tend.testkit;
 
+import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
+import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.tend.api.Failure;
@@ -10,17 +13,26 @@ import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Kind;
 import dev.tend.api.kind.Resource;
+import dev.tend.engine.Engine;
 import dev.tend.engine.Input;
+import dev.tend.engine.Observer;
 import dev.tend.engine.Outcome;
+import dev.tend.engine.Removals;
 import dev.tend.engine.Settings;
 import dev.tend.engine.embed.EmbeddedEngine;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /** The one resource that a kind's contract tries. Each run has a new engine and a new kind. */
 final class ResourceUnderTest {
   private static final String GAPI = "contract";
+  private static final Input INPUT = Input.of(GAPI);
+  private static final Removals DESTROY = new Removals(0, false, false, true);
+  private static final Value.Mapping UNDOABLE = Value.Mapping.of(Map.of("reverse", true));
   private static final Value.Mapping UNWATCHED = Value.Mapping.of(Map.of("poll", -1));
 
   final Sandbox sandbox;
@@ -69,17 +81,70 @@ final class ResourceUnderTest {
     return start(Value.Mapping.EMPTY, false);
   }
 
+  /** Applies the resource in one pass, with {@code on_remove: undo}. */
+  void applyUndoable() {
+    var _ = runOnePass(onePass(), false);
+  }
+
+  List<Outcome> undo() {
+    return runOnePass(onePass().withRemovals(DESTROY), false);
+  }
+
+  List<Outcome> planUndo() {
+    return runOnePass(onePass().withRemovals(DESTROY), true);
+  }
+
+  /** Leaves things as they are if Tend is killed after an undo, before it can record that. */
+  void undoAndRestoreLedger() throws IOException {
+    Path ledger = sandbox.prefix().resolve("ledger.db");
+    Path copy = Files.copy(ledger, sandbox.prefix().resolveSibling("ledger"), COPY_ATTRIBUTES);
+    var _ = undo();
+    Files.move(copy, ledger, REPLACE_EXISTING);
+  }
+
+  private Settings onePass() {
+    return Settings.of(sandbox.prefix(), Settings.Mode.ONCE);
+  }
+
+  private List<Outcome> runOnePass(Settings settings, boolean plan) {
+    List<Outcome> outcomes = new CopyOnWriteArrayList<>();
+    Observer observer =
+        new Observer() {
+          @Override
+          public void finished(Outcome outcome) {
+            outcomes.add(outcome);
+          }
+        };
+    try (EmbeddedEngine tend = plugins(UNDOABLE).build()) {
+      Engine engine = tend.engine();
+      assertTimeoutPreemptively(
+              contract.patience(),
+              () ->
+                  plan
+                      ? engine.plan(INPUT, settings, observer).status()
+                      : engine.prepare(INPUT, settings, observer).execute())
+          .error()
+          .ifPresent(error -> {
+            throw new AssertionError(error);
+          });
+    }
+    outcomes.forEach(BackgroundRun::requireSuccess);
+    return outcomes;
+  }
+
   private BackgroundRun start(Value.Mapping meta, boolean noop) throws Failure {
+    Settings settings = Settings.of(sandbox.prefix(), Settings.Mode.REPAIR).withNoop(noop);
+    return BackgroundRun.start(plugins(meta), INPUT, settings, contract.patience());
+  }
+
+  /** A new instance of the kind, and a GAPI whose graph has only this resource. */
+  private EmbeddedEngine.Builder plugins(Value.Mapping meta) {
     Declaration resource = new Declaration(sandbox.id(), fields, meta, Place.NOWHERE);
     Gapi gapi =
         context -> {
           context.signal();
           return () -> new Graph(GAPI, List.of(resource), List.of());
         };
-    return BackgroundRun.start(
-        EmbeddedEngine.builder().kind(sandbox.id().kind(), contract.kind()).gapi(GAPI, gapi),
-        Input.of(GAPI),
-        Settings.of(sandbox.prefix(), Settings.Mode.REPAIR).withNoop(noop),
-        contract.patience());
+    return EmbeddedEngine.builder().kind(sandbox.id().kind(), contract.kind()).gapi(GAPI, gapi);
   }
 }

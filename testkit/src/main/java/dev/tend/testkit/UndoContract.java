@@ -24,19 +24,19 @@ public interface UndoContract extends KindContract {
 
   @Test
   default void anUndoPutsTheStartBack(@TempDir Path temporary) throws Exception {
-    UndoableResourceUnderTest subject = new UndoableResourceUnderTest(this, temporary);
+    ResourceUnderTest subject = new ResourceUnderTest(this, temporary);
     Object start = substance(subject.sandbox);
-    subject.apply();
+    subject.applyUndoable();
     assertNotEquals(start, substance(subject.sandbox), "the resource left nothing to undo");
     var _ = subject.undo();
     assertEquals(start, substance(subject.sandbox), "the undo did not put the start back");
   }
 
-  /** As when Tend is killed before it can note the undo, or before its first change. */
+  /** An undo is repeated if Tend is killed before it can record it, or before its first change. */
   @Test
   default void aSecondUndoFindsNothing(@TempDir Path temporary) throws Exception {
-    UndoableResourceUnderTest subject = new UndoableResourceUnderTest(this, temporary);
-    subject.apply();
+    ResourceUnderTest subject = new ResourceUnderTest(this, temporary);
+    subject.applyUndoable();
     subject.undoAndRestoreLedger();
     Object undone = substance(subject.sandbox);
     for (Outcome outcome : subject.undo()) {
@@ -48,8 +48,8 @@ public interface UndoContract extends KindContract {
 
   @Test
   default void aPlanOfAnUndoChangesNothing(@TempDir Path temporary) throws Exception {
-    UndoableResourceUnderTest subject = new UndoableResourceUnderTest(this, temporary);
-    subject.apply();
+    ResourceUnderTest subject = new ResourceUnderTest(this, temporary);
+    subject.applyUndoable();
     Object applied = state(subject.sandbox);
     boolean shown =
         subject.planUndo().stream().anyMatch(it -> it.result() == Outcome.Result.CHANGED);
@@ -59,8 +59,8 @@ public interface UndoContract extends KindContract {
 
   @Test
   default void anUndoSparesAnEdit(@TempDir Path temporary) throws Exception {
-    UndoableResourceUnderTest subject = new UndoableResourceUnderTest(this, temporary);
-    subject.apply();
+    ResourceUnderTest subject = new ResourceUnderTest(this, temporary);
+    subject.applyUndoable();
     edit(subject.sandbox);
     Object edited = substance(subject.sandbox);
     boolean told = subject.undo().stream().anyMatch(it -> it.spared() || it.always());

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  * A batch whose members have actions of their own before and after their shared one, as a mount has
  * around its edit of fstab. A member whose action fails goes no further, and the others go on.
  */
-public final class SequencedBatch<T> implements Batch<SequencedBatch.Sequence<T>> {
+final class SequencedBatch<T> implements Batch<SequencedBatch.Sequence<T>> {
   /** One member's actions, and what it contributes to the shared one. */
   record Sequence<T>(List<Action> before, T item, List<Action> after) {}
 
@@ -25,15 +25,6 @@ public final class SequencedBatch<T> implements Batch<SequencedBatch.Sequence<T>
 
   private SequencedBatch(Batch<T> shared) {
     this.shared = shared;
-  }
-
-  /**
-   * Like {@link Change#batched}, but the change also shares a batch with those that {@link
-   * CompositeChanges} has given further actions.
-   */
-  public static <T> Change join(Change change, String key, T item, Batch<T> batch) {
-    Sequence<T> alone = new Sequence<>(List.of(), item, List.of());
-    return change.batched("sequence " + key, alone, new SequencedBatch<>(batch));
   }
 
   static <T> Change join(Change change, List<Action> before, Member<T> member, List<Action> after) {

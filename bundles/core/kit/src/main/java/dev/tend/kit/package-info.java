@@ -1,4 +1,15 @@
-/** What any plugin may use besides the API. It depends on the API alone. */
+/**
+ * What a plugin may use besides the API; the built-in kinds have nothing more. The kit depends on
+ * the API alone, and every Tend has it, so import it and do not embed it.
+ *
+ * <ul>
+ *   <li>{@link dev.tend.kit.ChangeBuilder} compares properties and builds a change, and {@link
+ *       dev.tend.kit.PropertyHistory} tells an undo what to put back.
+ *   <li>{@link dev.tend.kit.CompositeChanges} makes one change of several.
+ *   <li>{@link dev.tend.kit.SystemTool} runs a program of the system.
+ *   <li>{@link dev.tend.kit.PollingWatch} watches what sends no events.
+ * </ul>
+ */
 @Export
 @Version("1.0.0")
 @NullMarked

@@ -32,8 +32,8 @@ class CompositeChangesTest {
 
     Change both = (Change) CompositeChanges.inSequence(one, Finding.inOrder(), other);
 
-    assertThat(Notes.of(both.left())).isEqualTo(Map.of("a", "1", "b", "2"));
-    assertThat(Notes.of(both.priorOfParts())).isEqualTo(Map.of("p", "1", "q", "2"));
+    assertThat(both.left()).isEqualTo(Value.Mapping.of(Map.of("a", "1", "b", "2")));
+    assertThat(both.priorOfParts()).isEqualTo(Value.Mapping.of(Map.of("p", "1", "q", "2")));
     assertThat(both.isAlways()).isFalse();
     assertThat(((Change) CompositeChanges.inSequence(one, other.always())).isAlways()).isTrue();
     assertThat(((Change) CompositeChanges.followedBy(one, () -> {})).isAlways()).isTrue();
@@ -65,7 +65,7 @@ class CompositeChangesTest {
   }
 
   private Change edit(String name) {
-    return SequencedBatch.join(
+    return CompositeChanges.batched(
         change(() -> done.add("edit " + name)),
         "fstab",
         name,

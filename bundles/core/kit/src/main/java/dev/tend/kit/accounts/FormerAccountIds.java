@@ -2,10 +2,8 @@ package dev.tend.kit.accounts;
 
 import dev.tend.api.Bytes;
 import dev.tend.api.kind.Context;
-import dev.tend.api.machine.Access;
+import dev.tend.kit.disk.StateFile;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -15,16 +13,18 @@ import java.util.stream.Collectors;
  * someone deletes the account, it can be created again with them, and so still owns its files.
  */
 public record FormerAccountIds(Context context) {
-  private static final String NAME = "ids";
 
   /** The value that this output last had, in this process or an earlier one. */
   public Optional<String> get(String output) throws IOException {
     Optional<String> recent = context.published(output).flatMap(Bytes::text);
-    Path file = context.privateFolder().resolve(NAME);
-    if (recent.isPresent() || !Files.exists(file)) {
+    if (recent.isPresent()) {
       return recent;
     }
-    return Files.readAllLines(file).stream()
+    return file()
+        .read()
+        .orElse(Bytes.EMPTY)
+        .lossyText()
+        .lines()
         .filter(line -> line.startsWith(output + "="))
         .map(line -> line.substring(output.length() + 1))
         .findFirst();
@@ -36,12 +36,15 @@ public record FormerAccountIds(Context context) {
         outputs.entrySet().stream()
             .map(it -> it.getKey() + "=" + it.getValue() + "\n")
             .collect(Collectors.joining());
-    Path file = context.makePrivateFolder().resolve(NAME);
-    context.machine().disk().replace(file, Bytes.utf8(text), Access.KEEP.withMode(0600));
+    file().write(Bytes.utf8(text));
   }
 
   /** Call it on removing the account, so that a later one of that name gets new numbers. */
   public void forget() throws IOException {
-    Files.deleteIfExists(context.privateFolder().resolve(NAME));
+    file().delete();
+  }
+
+  private StateFile file() {
+    return new StateFile(context, "ids");
   }
 }

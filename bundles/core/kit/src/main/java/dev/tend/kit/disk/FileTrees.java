@@ -7,11 +7,11 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.stream.Stream;
 
-/** Deletes folders of Tend's own. */
+/** Deletes whole folders. It is not safe in a folder that another user can write to. */
 public final class FileTrees {
   private FileTrees() {}
 
-  /** It follows no link, and the path need not exist. */
+  /** Deletes the path and all below it, without following links. The path need not exist. */
   public static void delete(Path top) throws IOException {
     if (Files.exists(top, LinkOption.NOFOLLOW_LINKS)) {
       try (Stream<Path> tree = Files.walk(top)) {

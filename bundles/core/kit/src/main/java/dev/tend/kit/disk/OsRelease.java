@@ -9,9 +9,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** What the distribution says of itself, in {@code os-release}. */
+/** The fields of {@code os-release}, which name the Linux distribution and its version. */
 public record OsRelease(Map<String, String> fields) {
-  /** It is empty if the system under that root has no such file. */
+  /** Reads the file of the system whose root folder this is. Without one, there are no fields. */
   public static OsRelease under(Path root) {
     for (String file : List.of("etc/os-release", "usr/lib/os-release")) {
       try {

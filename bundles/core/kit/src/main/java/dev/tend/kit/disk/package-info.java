@@ -1,4 +1,7 @@
-/** Small jobs on the file system that several bundles have. It sees the JDK alone. */
+/**
+ * Helpers for kinds that manage files: owners, checksums, sources and a resource's own state. It
+ * depends on the API alone.
+ */
 @Export
 @Version("1.0.0")
 @NullMarked

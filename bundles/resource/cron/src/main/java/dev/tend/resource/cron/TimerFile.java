@@ -10,6 +10,7 @@ import dev.tend.api.machine.Disk;
 import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Folder;
 import dev.tend.api.machine.Status;
+import dev.tend.kit.disk.DiskEntries;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -80,8 +81,8 @@ record TimerFile(Disk disk, Path path, Optional<Bytes> content, boolean isPublic
           path, wanted.get(), content.isEmpty() ? Access.KEEP.withMode(0644) : Access.KEEP);
       return;
     }
-    try (Entry entry = disk.follow(parent).orElse(null)) {
-      if (entry instanceof Folder folder) {
+    try (Folder folder = DiskEntries.openFolder(parent, disk).orElse(null)) {
+      if (folder != null) {
         folder.remove(String.valueOf(path.getFileName()));
         folder.sync();
       }
