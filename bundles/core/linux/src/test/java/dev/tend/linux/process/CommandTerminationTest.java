@@ -1,7 +1,7 @@
 package dev.tend.linux.process;
 
-import static dev.tend.linux.process.Scripts.awaitPids;
-import static dev.tend.linux.process.Scripts.sh;
+import static dev.tend.linux.process.TestScripts.awaitPids;
+import static dev.tend.linux.process.TestScripts.sh;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(120)
-class EndingTest {
+class CommandTerminationTest {
   /** Each of the sleepers after the first can be found in one way only. */
   private static final String FAMILY =
       """
@@ -42,7 +42,7 @@ class EndingTest {
   void aTimeoutEndsTheWholeFamily() throws Exception {
     Exit exit = processes.run(family().withTimeout(Duration.ofSeconds(3)));
     assertThat(exit.timedOut()).isTrue();
-    assertThat(members()).noneMatch(Scripts::isRunning);
+    assertThat(members()).noneMatch(TestScripts::isRunning);
   }
 
   @Test
@@ -56,8 +56,8 @@ class EndingTest {
     thread.interrupt();
 
     assertThatThrownBy(run::get).hasCauseInstanceOf(InterruptedException.class);
-    assertThat(members).noneMatch(Scripts::isRunning);
-    assertThat(awaitPids(folder.resolve("other"), 1)).allMatch(Scripts::isRunning);
+    assertThat(members).noneMatch(TestScripts::isRunning);
+    assertThat(awaitPids(folder.resolve("other"), 1)).allMatch(TestScripts::isRunning);
   }
 
   @Test
@@ -68,7 +68,7 @@ class EndingTest {
 
     subscription.close();
 
-    assertThat(members).noneMatch(Scripts::isRunning);
+    assertThat(members).noneMatch(TestScripts::isRunning);
     assertThat(signals.failures).isEmpty();
   }
 
@@ -81,7 +81,7 @@ class EndingTest {
     processes.close();
 
     assertThat(run.get().status()).isEqualTo(137);
-    assertThat(members).noneMatch(Scripts::isRunning);
+    assertThat(members).noneMatch(TestScripts::isRunning);
     assertThatThrownBy(() -> processes.run(sh("true"))).hasMessageContaining("stopping");
   }
 

@@ -10,8 +10,8 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 
 /** Commands for tests, and questions about the processes that they start. */
-final class Scripts {
-  private Scripts() {}
+final class TestScripts {
+  private TestScripts() {}
 
   static Command sh(String script) {
     return Command.of(List.of("sh", "-c", script));

@@ -14,11 +14,11 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class MountsTest {
+class MountedFileTest {
   @ParameterizedTest(name = "{0}")
   @ValueSource(strings = {"aFullOrReadOnlyDiskKeepsTheOldContent", "aBindMountedFileIsRecognised"})
   void inNamespacesOfItsOwn(String scenario, @TempDir Path folder) throws Exception {
-    NamespacedJvm.run(MountsTest.class, scenario, folder);
+    NamespacedJvm.run(MountedFileTest.class, scenario, folder);
   }
 
   static void aFullOrReadOnlyDiskKeepsTheOldContent(Path folder) throws Exception {

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class WritersTest {
+class WriterDetectorTest {
   private final Disk disk = new LinuxDisk();
   @TempDir Path folder;
 
@@ -92,7 +92,7 @@ class WritersTest {
     Path file = Files.writeString(folder.resolve("f"), "old");
     Files.setAttribute(file, "unix:mode", 0666);
     Files.setAttribute(file, "unix:uid", 4001);
-    NamespacedJvm.run(WritersTest.class, "withoutALease", folder);
+    NamespacedJvm.run(WriterDetectorTest.class, "withoutALease", folder);
   }
 
   static void withoutALease(Path folder) throws Exception {

@@ -1,10 +1,10 @@
 package dev.tend.linux.process;
 
 import static dev.tend.linux.RecordingSignal.eventually;
-import static dev.tend.linux.process.Scripts.awaitPids;
-import static dev.tend.linux.process.Scripts.command;
-import static dev.tend.linux.process.Scripts.file;
-import static dev.tend.linux.process.Scripts.sh;
+import static dev.tend.linux.process.TestScripts.awaitPids;
+import static dev.tend.linux.process.TestScripts.command;
+import static dev.tend.linux.process.TestScripts.file;
+import static dev.tend.linux.process.TestScripts.sh;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -35,7 +35,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(120)
-class RunningTest {
+class LinuxProcessesTest {
   @TempDir Path folder;
   @AutoClose private final LinuxProcesses processes = new LinuxProcesses(new NameService());
 
@@ -147,13 +147,13 @@ class RunningTest {
       assertThat(threads.submit(() -> "not starved").get()).isEqualTo("not starved");
 
       exits.forEach(exit -> exit.cancel(true));
-      eventually(() -> pids.stream().noneMatch(Scripts::isRunning));
+      eventually(() -> pids.stream().noneMatch(TestScripts::isRunning));
     }
   }
 
   @Test
   void commandsTakeTurnsWhenOpenFilesAreFew() throws Exception {
-    NamespacedJvm.run(RunningTest.class, "runManyWithFewFiles", folder);
+    NamespacedJvm.run(LinuxProcessesTest.class, "runManyWithFewFiles", folder);
   }
 
   static void runManyWithFewFiles(Path folder) throws Exception {
