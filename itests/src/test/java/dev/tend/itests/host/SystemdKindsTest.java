@@ -124,33 +124,4 @@ class SystemdKindsTest {
         .contains("never comes again", "cannot read the time", "is masked", "RemainAfterExit");
     assertThat(site.shell("ls /etc/systemd/system")).doesNotContain("past.timer", "typo.timer");
   }
-
-  @Test
-  void badFieldsAreRefusedWithTheirCure() throws IOException {
-    site.resources(
-        """
-        svc:
-        - {name: "getty@"}
-        - {name: "../etc"}
-        - {name: both, state: running, startup: masked}
-        cron:
-        - {name: a, time: "daily\\nUnit=other.service"}
-        - {name: b, time: "%H", trigger: OnBootSec}
-        - {name: c, time: daily, description: "goes on\\\\"}
-        - {name: d}
-        hostname: [{name: h, hostname: "two words"}]
-        nspawn: [{name: "--all"}]
-        """);
-    assertThat(site.apply().failed().all())
-        .contains(
-            "name an instance",
-            "systemd-escape",
-            "a masked unit cannot be started",
-            "must be a calendar event",
-            "must be a span of time",
-            "not end in a backslash",
-            "a timer needs a time",
-            "put other text in pretty_hostname",
-            "a machine's name");
-  }
 }

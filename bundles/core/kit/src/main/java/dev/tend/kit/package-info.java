@@ -6,7 +6,8 @@
  *   <li>{@link dev.tend.kit.ChangeBuilder} compares properties and builds a change, and {@link
  *       dev.tend.kit.PropertyHistory} tells an undo what to put back.
  *   <li>{@link dev.tend.kit.CompositeChanges} makes one change of several.
- *   <li>{@link dev.tend.kit.SystemTool} runs a program of the system.
+ *   <li>{@link dev.tend.kit.SystemTool} runs a program of the system, and {@link
+ *       dev.tend.kit.NativeLibrary} calls one of its libraries.
  *   <li>{@link dev.tend.kit.PollingWatch} watches what sends no events.
  * </ul>
  */

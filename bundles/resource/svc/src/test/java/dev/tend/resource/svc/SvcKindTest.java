@@ -225,9 +225,9 @@ class SvcKindTest {
   void aUnitCannotBeBothRunningAndMasked() {
     List<String> rejected = new ArrayList<>();
 
-    kind.validate(spec(State.RUNNING, UnitStartup.MASKED), (field, _) -> rejected.add(field));
+    kind.validate(spec(State.RUNNING, UnitStartup.MASKED), (_, message) -> rejected.add(message));
 
-    assertThat(rejected).containsExactly("startup");
+    assertThat(rejected).singleElement().asString().contains("a masked unit cannot be started");
   }
 
   @Test
