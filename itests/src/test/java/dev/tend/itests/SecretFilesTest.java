@@ -151,6 +151,29 @@ class SecretFilesTest {
   }
 
   @Test
+  void aSecretOutputIsStoredUntilItsCommandIsUndoneOrForgotten() throws IOException {
+    graph(
+        "undo",
+        """
+        exec:
+        - {name: a, shell: /bin/sh, cmd: echo undone-$PW, undocmd: "true", env: {PW: !var pw}}
+        - {name: b, shell: /bin/sh, cmd: echo kept-$PW, env: {PW: !var pw}, on_remove: keep}
+        file:
+        - {name: $DIR/a, content: !ref "exec[a].stdout"}
+        - {name: $DIR/b, content: !ref "exec[b].stdout"}
+        """);
+    site.apply().succeeded();
+    assertThat(stored("undone-first-secret")).isEqualTo("prefix/ledger.db");
+
+    site.apply("--destroy").succeeded();
+    assertThat(stored("undone-first-secret")).isEmpty();
+    assertThat(stored("kept-first-secret")).isEqualTo("prefix/ledger.db");
+
+    site.tend("ledger", "forget", "exec[b]").finish().succeeded();
+    assertThat(stored("first-secret")).isEmpty();
+  }
+
+  @Test
   void aFileThatBecameUndoableLaterIsStillKnownAsTendsOwn() throws IOException {
     String file = "file: [{name: $DIR/conf, content: !var pw}]";
     graph("keep", file);

@@ -129,6 +129,13 @@ final class SqliteLedger implements Ledger {
   }
 
   @Override
+  public List<String> scopesWithSecretOutputs(ResourceId id) throws Failure {
+    String query = "SELECT DISTINCT scope FROM output WHERE secret AND kind = ? AND name = ?";
+    return sql.read(
+        List.of(), () -> sql.query(row -> row.getString(1), query, id.kind(), id.name()));
+  }
+
+  @Override
   public List<Pause> pauses() throws Failure {
     return sql.read(List.of(), () -> sql.query(SqliteLedger::pauseOf, "SELECT * FROM pause"));
   }
@@ -143,31 +150,35 @@ final class SqliteLedger implements Ledger {
 
   @Override
   public void write(List<Write> writes) throws Failure {
-    var _ =
-        sql.write(() -> {
-          boolean counts = false;
-          for (Write write : writes) {
-            apply(write);
-            counts |=
-                !(write instanceof PutOutputs
-                    || write instanceof ProbeWritable
-                    || write instanceof AddOrigin
-                    || write instanceof DropOrigin
-                    || write instanceof PutMark
-                    || write instanceof DropMark);
-          }
-          return counts ? sql.update("UPDATE ledger SET serial = serial + 1") : 0;
-        });
-    if (writes.size() == 1 && writes.getFirst() instanceof DropRecord) {
+    if (sql.write(() -> applyAll(writes))) {
       sql.truncateWriteAheadLog();
     }
   }
 
-  private void apply(Write write) throws SQLException, IOException {
-    if (write instanceof PutRecord(UndoRecord record, List<Backup> gained)) {
-      records.put(record, gained);
-    } else if (write instanceof DropRecord(long number)) {
-      records.delete(number);
+  /** Returns whether it has deleted something that may have held a secret. */
+  private boolean applyAll(List<Write> writes) throws SQLException, IOException {
+    boolean changesStamp = false;
+    boolean deletedSecret = false;
+    for (Write write : writes) {
+      if (write instanceof DropSecretOutputs(String scope, ResourceId id)) {
+        String delete = "DELETE FROM output" + RESOURCE + " AND secret";
+        deletedSecret |= sql.update(delete, scope, id.kind(), id.name()) > 0;
+      } else if (!applyOutsideStamp(write)) {
+        applyWithinStamp(write);
+        changesStamp = true;
+        deletedSecret |= write instanceof DropRecord;
+      }
+    }
+    if (changesStamp) {
+      sql.update("UPDATE ledger SET serial = serial + 1");
+    }
+    return deletedSecret;
+  }
+
+  /** Makes a write that leaves saved plans valid. Returns false for any other. */
+  private boolean applyOutsideStamp(Write write) throws SQLException {
+    if (write instanceof PutOutputs put) {
+      putOutputs(put.scope(), put.id(), put.outputs());
     } else if (write instanceof PutMark(SecretMark mark)) {
       marks.put(mark);
     } else if (write instanceof DropMark(String target, String writer)) {
@@ -178,6 +189,17 @@ final class SqliteLedger implements Ledger {
       origins.drop(origin, entries);
     } else if (write instanceof ProbeWritable) {
       sql.update("UPDATE ledger SET probes = probes + 1");
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  private void applyWithinStamp(Write write) throws SQLException, IOException {
+    if (write instanceof PutRecord(UndoRecord record, List<Backup> gained)) {
+      records.put(record, gained);
+    } else if (write instanceof DropRecord(long number)) {
+      records.delete(number);
     } else if (write instanceof OweRefresh(String scope, ResourceId id)) {
       sql.update(
           "INSERT OR IGNORE INTO owed_refresh VALUES (?, ?, ?)", scope, id.kind(), id.name());
@@ -190,15 +212,13 @@ final class SqliteLedger implements Ledger {
     } else if (write instanceof DropPause(Optional<ResourceId> resource)) {
       ResourceId id = resource.orElse(EVERYTHING);
       sql.update("DELETE FROM pause WHERE kind = ? AND name = ?", id.kind(), id.name());
-    } else if (write instanceof PutOutputs keep) {
-      keep(keep.scope(), keep.id(), keep.outputs());
     } else if (write instanceof RenameGraph(String from, String to)) {
       sql.update("UPDATE OR REPLACE owed_refresh SET scope = ? WHERE scope = ?", to, from);
       sql.update("UPDATE OR REPLACE output SET scope = ? WHERE scope = ?", to, from);
     }
   }
 
-  private void keep(String scope, ResourceId id, Map<String, StoredOutput> outputs)
+  private void putOutputs(String scope, ResourceId id, Map<String, StoredOutput> outputs)
       throws SQLException {
     // A command on a timer usually prints the same as before, which should not cost a sync to disk.
     Map<String, StoredOutput> stored = storedOutputs(scope, id);

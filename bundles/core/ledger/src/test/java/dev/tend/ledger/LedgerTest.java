@@ -137,6 +137,24 @@ class LedgerTest {
   }
 
   @Test
+  void aDroppedSecretOutputIsInNoFileEvenWhileTheLedgerIsOpen() throws Exception {
+    Ledger.StoredOutput plain = new Ledger.StoredOutput(Bytes.utf8("plain"), false);
+    Ledger.StoredOutput secret = new Ledger.StoredOutput(Bytes.utf8("hunter2"), true);
+    try (Ledger ledger = open()) {
+      ledger.write(List.of(new Ledger.PutOutputs("site", DB, Map.of("a", plain, "b", secret))));
+      assertThat(ledger.scopesWithSecretOutputs(DB)).containsExactly("site");
+
+      ledger.write(
+          List.of(new Ledger.DropSecretOutputs("site", DB), new Ledger.OweRefresh("site", WEB)));
+
+      assertThat(ledger.outputs("site", DB)).isEqualTo(Map.of("a", plain));
+      for (String file : List.of("ledger.db", "ledger.db-wal")) {
+        assertThat(Files.readString(prefix.resolve(file), ISO_8859_1)).doesNotContain("hunter2");
+      }
+    }
+  }
+
+  @Test
   void keepsTheLastPauseOfEachResource() throws Exception {
     Pause timed = new Pause(Optional.of(WEB), Optional.of(Instant.ofEpochSecond(5)));
     Pause endless = new Pause(Optional.of(WEB), Optional.empty());

@@ -23,6 +23,7 @@ import dev.tend.engine.undo.UndoTraces;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -40,6 +41,7 @@ public final class UndoRecords {
   private final boolean noop;
   private volatile GraphScope scope = new GraphScope("", "");
   private UndoRecordIndex memos = new UndoRecordIndex(List.of());
+  private Set<ResourceId> declared = Set.of();
   private boolean opened;
   private boolean probed;
 
@@ -77,6 +79,7 @@ public final class UndoRecords {
   public synchronized void enter(GraphScope entered, CompiledGraph graph, boolean adopt) {
     scope = entered;
     memos.enter(entered, graph, adopt);
+    declared = memos.isEmpty() ? Set.of() : new HashSet<>(graph.resources());
     if (graph.isUndoable() && !marks.salt().isEmpty()) {
       followSecretSources(graph);
     }
@@ -225,15 +228,19 @@ public final class UndoRecords {
     }
   }
 
+  /** Drops the record and, unless a new resource has taken its name, its secret outputs. */
   public synchronized Future<@Nullable Failure> forget(UndoRecord memo) {
     UndoRecord now = current(memo);
     if (now != null) {
       memos.drop(now);
+      if (!noop && !declared.contains(now.id())) {
+        var _ = journal.write(new Ledger.DropSecretOutputs(scope.graph(), now.id()));
+      }
     }
     return save();
   }
 
-  /** Drops a resource's records and its history, and tells whether it had any. */
+  /** Drops a resource's records, history and secret outputs. Returns whether it had any. */
   public boolean forget(ResourceId id) throws Failure, InterruptedException {
     List<UndoRecord> found;
     synchronized (this) {
@@ -241,11 +248,15 @@ public final class UndoRecords {
       found.forEach(memos::drop);
     }
     BatchingWriter.await(save());
+    List<String> withSecrets = journal.ledger.scopesWithSecretOutputs(id);
+    for (String graph : withSecrets) {
+      BatchingWriter.await(journal.write(new Ledger.DropSecretOutputs(graph, id)));
+    }
     boolean hadHistory = !journal.history.eventsOf(id).isEmpty();
     if (hadHistory) {
       BatchingWriter.await(journal.chronicle(List.of(new ChangeHistory.Erase(id))));
     }
-    return hadHistory || !found.isEmpty();
+    return hadHistory || !found.isEmpty() || !withSecrets.isEmpty();
   }
 
   public Past pastOf(UndoRecord memo, UndoRecord.Trace trace) {

@@ -43,6 +43,9 @@ public interface Ledger extends AutoCloseable {
   record PutOutputs(String scope, ResourceId id, Map<String, StoredOutput> outputs)
       implements Write {}
 
+  /** Drops those of the resource's outputs that are secret. */
+  record DropSecretOutputs(String scope, ResourceId id) implements Write {}
+
   /** Moves owed refreshes and outputs to the new name of their graph. */
   record RenameGraph(String from, String to) implements Write {}
 
@@ -102,6 +105,9 @@ public interface Ledger extends AutoCloseable {
 
   /** The resource's kept outputs. */
   Map<String, StoredOutput> outputs(String scope, ResourceId id) throws Failure;
+
+  /** The scopes in which a resource with this id has a secret output. */
+  List<String> scopesWithSecretOutputs(ResourceId id) throws Failure;
 
   /**
    * Makes all the writes durable, in order, or none. An empty list only opens or creates the

@@ -40,6 +40,11 @@ public final class MemoryLedger implements Ledger {
   }
 
   @Override
+  public List<String> scopesWithSecretOutputs(ResourceId id) {
+    return List.of();
+  }
+
+  @Override
   public void write(List<Write> writes) throws Failure {
     if (full) {
       throw new Failure("the disk is full");
