@@ -23,18 +23,6 @@ public record Status(
     WorldState world,
     Optional<Held> held,
     Optional<String> waiting) {
-  /** The state of a run in which no load is waiting. */
-  public Status(
-      String gapi,
-      boolean converged,
-      Optional<String> error,
-      List<Entry> resources,
-      List<Pause> pauses,
-      List<Plugin> plugins,
-      WorldState world,
-      Optional<Held> held) {
-    this(gapi, converged, error, resources, pauses, plugins, world, held, Optional.empty());
-  }
 
   /**
    * Removals that are not being made.

@@ -58,6 +58,7 @@ class RunViewsTest {
         List.of(),
         List.of(),
         world,
+        Optional.empty(),
         Optional.empty());
   }
 

@@ -20,10 +20,10 @@ import org.jspecify.annotations.Nullable;
 final class BatchBackups {
   private final Map<Backup.Source, Backup.Source> shared = new HashMap<>();
 
-  BatchBackups(List<JobExecution> batch) {
+  BatchBackups(List<Change> batch) {
     Set<Backup.Source> seen = new HashSet<>();
     for (int i = 0; batch.size() > 1 && i < batch.size(); i++) {
-      for (Backup backup : batch.get(i).job.change().backups()) {
+      for (Backup backup : batch.get(i).backups()) {
         if (!seen.add(backup.source())) {
           shared.put(backup.source(), new ReadOnce(backup.source()));
         }

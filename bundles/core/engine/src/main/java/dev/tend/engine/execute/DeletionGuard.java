@@ -7,8 +7,10 @@ import dev.tend.api.kind.Purge;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.machine.Status;
 import dev.tend.engine.compile.Step;
+import dev.tend.engine.log.OneTimeWarnings;
 import dev.tend.engine.purge.PathsInUse;
 import dev.tend.engine.purge.PurgeCheckReport;
+import dev.tend.engine.removal.RemovalPolicy;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
@@ -20,15 +22,26 @@ import org.jspecify.annotations.Nullable;
  */
 final class DeletionGuard {
   private final Step step;
-  private final Site site;
+  private final ScheduledGraph graph;
+  private final RemovalPolicy policy;
+  private final RemovalPolicy.Review review;
+  private final OneTimeWarnings warnings;
   private final Set<Uid> postponed = new HashSet<>();
   private PathsInUse.@Nullable Snapshot inUse;
   private @Nullable Map<Uid, Status> source;
   private boolean checked;
 
-  DeletionGuard(Step step, Site site) {
+  DeletionGuard(
+      Step step,
+      ScheduledGraph graph,
+      RemovalPolicy policy,
+      RemovalPolicy.Review review,
+      OneTimeWarnings warnings) {
     this.step = step;
-    this.site = site;
+    this.graph = graph;
+    this.policy = policy;
+    this.review = review;
+    this.warnings = warnings;
   }
 
   private boolean purges() {
@@ -37,14 +50,14 @@ final class DeletionGuard {
 
   synchronized Deletion whenToDelete(Uid uid) {
     for (Uid at = uid; at != null; at = at.parent().orElse(null)) {
-      if (site.removalPolicy.isDropped(at)) {
+      if (policy.isDropped(at)) {
         return Deletion.LATER;
       }
     }
-    if (site.declares(uid) || isInUse(uid)) {
+    if (graph.declares(uid) || isInUse(uid)) {
       return Deletion.NEVER;
     }
-    if (purges() && site.removalPolicy.holdsBack(step, uid)) {
+    if (purges() && policy.holdsBack(step, uid)) {
       postponed.add(uid);
       return Deletion.LATER;
     }
@@ -53,13 +66,13 @@ final class DeletionGuard {
 
   private boolean isInUse(Uid uid) {
     if (inUse == null) {
-      inUse = site.pathsInUse().resolve(site::declares);
+      inUse = graph.snapshot().pathsInUse().resolve(graph::declares);
     }
     Optional<Uid> top =
         step.uids().purge().map(Purge::within).or(() -> step.uids().owned().stream().findFirst());
     Optional<Uid> input = inUse.inputAt(uid, top);
     if (input.isPresent() && purges()) {
-      site.warnings.once(
+      warnings.once(
           "%s keeps %s, because the graph needs it; declare it, or move it elsewhere"
               .formatted(step.id(), input.get().key()));
     }
@@ -70,7 +83,7 @@ final class DeletionGuard {
     if (!checked) {
       source = entries;
     } else if (purges()) {
-      site.removalPolicy.supplied(step, entries.keySet());
+      policy.supplied(step, entries.keySet());
     }
   }
 
@@ -83,15 +96,15 @@ final class DeletionGuard {
       return false;
     }
     PurgeCheckReport report = takeReport(finding);
-    site.removalPolicy.observe(report);
+    policy.observe(report, review);
     boolean again = false;
     for (Uid uid : report.postponed()) {
-      again = again || !site.removalPolicy.holdsBack(step, uid);
+      again = again || !policy.holdsBack(step, uid);
     }
     if (!again && !(finding instanceof Finding.Waiting)) {
-      again = site.removalPolicy.awaitQuietSource(step.id());
+      again = policy.awaitQuietSource(step.id());
       if (!again) {
-        site.removalPolicy.requireApproval(step.id());
+        policy.requireApproval(step.id());
       }
     }
     synchronized (this) {

@@ -7,7 +7,6 @@ import dev.tend.api.graph.ResourceId;
 import dev.tend.api.kind.Cause;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Deletion;
-import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Planning;
 import dev.tend.api.kind.Provider;
 import dev.tend.api.kind.Uid;
@@ -16,41 +15,73 @@ import dev.tend.api.machine.Status;
 import dev.tend.api.world.World;
 import dev.tend.engine.compile.Step;
 import dev.tend.engine.log.PluginLog;
+import dev.tend.engine.record.OutputValues;
 import dev.tend.engine.record.SecretMarks;
 import dev.tend.engine.record.SecretPolicy;
 import dev.tend.engine.schedule.Job;
-import dev.tend.engine.schedule.Scheduler;
-import dev.tend.engine.world.sync.PluginWorldView;
+import dev.tend.engine.schedule.SchedulerInbox;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** The context of one job. */
+/** What a kind's check and action see of the engine. */
 final class JobContext implements Context {
   private final Job job;
+  private final KindServices services;
+  private final ScheduledGraph graph;
+  private final DeletionGuard deletions;
+  private final SecretMarks secretMarks;
+  private final @Nullable PlannedChanges plannedChanges;
+  private final SchedulerInbox inbox;
   private final JobOutputs outputs;
   private final ProviderPool.Lease providers;
-  private final Site site;
-  private final Scheduler scheduler;
-  private final DeletionGuard deletions;
   private volatile boolean askedAboutGraph;
 
   JobContext(
-      Job job, JobOutputs outputs, ProviderPool.Lease providers, Site site, Scheduler scheduler) {
-    this.providers = providers;
+      Job job,
+      KindServices services,
+      ScheduledGraph graph,
+      DeletionGuard deletions,
+      SecretMarks secretMarks,
+      @Nullable PlannedChanges plannedChanges,
+      SchedulerInbox inbox) {
     this.job = job;
-    this.outputs = outputs;
-    this.site = site;
-    this.scheduler = scheduler;
-    deletions = new DeletionGuard(job.step(), site);
+    this.services = services;
+    this.graph = graph;
+    this.deletions = deletions;
+    this.secretMarks = secretMarks;
+    this.plannedChanges = plannedChanges;
+    this.inbox = inbox;
+    outputs = new JobOutputs(job);
+    providers = services.providers().new Lease();
+  }
+
+  JobOutputs outputs() {
+    return outputs;
+  }
+
+  ProviderPool.Lease providers() {
+    return providers;
+  }
+
+  DeletionGuard deletions() {
+    return deletions;
+  }
+
+  /** In a plan, lets later checks know that this resource would change. */
+  void notePlannedChange() {
+    if (plannedChanges != null) {
+      plannedChanges.add(job.step());
+    }
   }
 
   @Override
   public ResourceId id() {
-    return job.step().declared().id();
+    return job.step().id();
   }
 
   @Override
@@ -60,13 +91,13 @@ final class JobContext implements Context {
 
   @Override
   public Machine machine() {
-    return site.machine;
+    return services.machine();
   }
 
   @Override
   public World world() throws Failure, InterruptedException {
-    site.world.link().awaitContact(Duration.ofMinutes(1));
-    return new PluginWorldView(site.world);
+    services.link().open().awaitContact(Duration.ofMinutes(1));
+    return services.world();
   }
 
   @Override
@@ -77,9 +108,9 @@ final class JobContext implements Context {
 
   @Override
   public Optional<Planning> planning() {
-    return site.plannedChanges == null
+    return plannedChanges == null
         ? Optional.empty()
-        : Optional.of(site.plannedChanges.planningFor(job, site.graph()));
+        : Optional.of(plannedChanges.planningFor(job, graph.get()));
   }
 
   @Override
@@ -89,53 +120,49 @@ final class JobContext implements Context {
 
   @Override
   public Log log() {
-    return new PluginLog(site.observer, id().toString(), job.secrets());
+    return new PluginLog(services.observer(), id().toString(), job.secrets());
   }
 
   @Override
   public boolean declares(Uid uid) {
-    noteQuestion();
-    return site.declares(uid);
+    noteGraphRead();
+    return graph.declares(uid);
   }
 
   @Override
   public boolean knowsWholeGraph() {
-    noteQuestion();
-    return site.knowsWholeGraph();
+    noteGraphRead();
+    return !graph.get().isPartial();
   }
 
   @Override
   public Deletion whenToDelete(Uid uid) {
-    noteQuestion();
+    noteGraphRead();
     return deletions.whenToDelete(uid);
   }
 
   @Override
   public void sourceHolds(Map<Uid, Status> entries) {
-    noteQuestion();
+    noteGraphRead();
     deletions.sourceHolds(entries);
   }
 
-  /** See {@link DeletionGuard#mustCheckAgain}. */
-  boolean mustCheckAgain(Finding finding) throws Failure, InterruptedException {
-    return deletions.mustCheckAgain(finding);
-  }
-
-  private void noteQuestion() {
+  /** Has the resource checked again when the graph changes, since its finding depends on that. */
+  private void noteGraphRead() {
     if (!askedAboutGraph) {
       askedAboutGraph = true;
-      site.post(() -> scheduler.readsGraph(job));
+      inbox.post(scheduler -> scheduler.readsGraph(job));
     }
   }
 
   @Override
   public Path privateFolder() {
-    return site.prefix.folderOf(id());
+    return services.prefix().folderOf(id());
   }
 
   @Override
   public Path makePrivateFolder() throws IOException {
-    return site.prefix.makeFolderOf(id());
+    return services.prefix().makeFolderOf(id());
   }
 
   @Override
@@ -145,7 +172,7 @@ final class JobContext implements Context {
 
   @Override
   public Optional<Bytes> published(String output) {
-    return Optional.ofNullable(job.outputs().get(output)).map(JobOutputs::bytes);
+    return Optional.ofNullable(job.outputs().get(output)).map(OutputValues::bytesOf);
   }
 
   @Override
@@ -157,18 +184,18 @@ final class JobContext implements Context {
   public boolean holdsSecret(String text) {
     return job.secrets().occurIn(text)
         || (job.step() instanceof Step.Undo
-            && SecretPolicy.holdsEarlierSecret(text, job.step(), site.undoRecords.marks));
+            && SecretPolicy.holdsEarlierSecret(text, job.step(), secretMarks));
   }
 
   @Override
   public boolean holdsSecret(Path file) {
-    SecretMarks marks = site.undoRecords.marks;
-    return !marks.isEmpty() && !marks.on(List.of(Uid.path(file).toString())).isEmpty();
+
+    return !secretMarks.isEmpty() && !secretMarks.on(List.of(Uid.path(file).toString())).isEmpty();
   }
 
   @Override
   public boolean ownerSets(Uid uid, String field) {
-    noteQuestion();
-    return site.graph().ownerSets(uid, field);
+    noteGraphRead();
+    return graph.get().ownerSets(uid, field);
   }
 }

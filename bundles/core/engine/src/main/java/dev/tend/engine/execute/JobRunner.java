@@ -2,15 +2,17 @@ package dev.tend.engine.execute;
 
 import dev.tend.api.Failure;
 import dev.tend.api.graph.ResourceId;
-import dev.tend.api.kind.Provider;
 import dev.tend.engine.Effort;
 import dev.tend.engine.Observer;
 import dev.tend.engine.Outcome;
 import dev.tend.engine.record.LedgerAccess;
+import dev.tend.engine.record.UndoRecords;
+import dev.tend.engine.removal.RemovalPolicy;
 import dev.tend.engine.schedule.ClusterLock;
 import dev.tend.engine.schedule.Job;
 import dev.tend.engine.schedule.Scheduler;
 import dev.tend.engine.schedule.SchedulerCommands;
+import dev.tend.engine.schedule.SchedulerInbox;
 import dev.tend.engine.schedule.WatchHandle;
 import dev.tend.engine.world.LockClaim;
 import dev.tend.engine.world.sync.ClusterLockClient;
@@ -26,28 +28,70 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.function.Predicate;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Carries out the scheduler's commands on virtual threads. Call it on the scheduler's thread. */
-public final class JobRunner implements SchedulerCommands {
-  private final Site site;
-  private final LedgerAccess journal;
+/**
+ * Carries out the scheduler's commands on virtual threads, and posts their answers. Unless a method
+ * says otherwise, it is for the scheduler's thread.
+ */
+public final class JobRunner implements SchedulerCommands, SchedulerInbox {
+  /** The thread is that of the job's check, and then that of its action. */
+  private record Running(JobExecution execution, Thread thread) {}
+
+  private final SchedulerThread loop;
+  private final KindServices services;
+  private final ScheduledGraph graph;
+  private final LedgerAccess ledger;
+  private final UndoRecords undoRecords;
+  private final RemovalPolicy removalPolicy;
+  private final RemovalPolicy.Review review;
+  private final @Nullable PlannedChanges plannedChanges;
+  private final Observer observer;
   private final Scheduler scheduler;
-  private final Map<Job, JobExecution> attempts = new HashMap<>();
+  private final UndoChecker undoChecker;
+  private final ClusterLockClient locks;
+  private final Map<Job, Running> running = new HashMap<>();
   private final Map<WatchHandle, OpenWatch> watches = new HashMap<>();
   private final Map<WatchHandle, CompletableFuture<?>> closing = new ConcurrentHashMap<>();
   private final Carriers carriers = new Carriers();
-  private final Predicate<Provider<?>> expected;
-  public final ClusterLockClient claims;
-  private List<Future<@Nullable Failure>> debts = new ArrayList<>();
+  private List<Future<@Nullable Failure>> refreshWrites = new ArrayList<>();
 
-  public JobRunner(Scheduler.Policy policy, Site site, LedgerAccess journal) {
-    this.site = site;
-    this.journal = journal;
-    claims = new ClusterLockClient(site);
-    scheduler = new Scheduler(policy, this, site.loop);
-    expected = scheduler::mayUse;
+  /** Only a run that plans has planned changes. */
+  public JobRunner(
+      Scheduler.Policy policy,
+      SchedulerThread loop,
+      KindServices services,
+      ScheduledGraph graph,
+      LedgerAccess ledger,
+      UndoRecords undoRecords,
+      RemovalPolicy removalPolicy,
+      RemovalPolicy.Review review,
+      @Nullable PlannedChanges plannedChanges) {
+    this.loop = loop;
+    this.services = services;
+    this.graph = graph;
+    this.ledger = ledger;
+    this.undoRecords = undoRecords;
+    this.removalPolicy = removalPolicy;
+    this.review = review;
+    this.plannedChanges = plannedChanges;
+    observer = services.observer();
+    LongSupplier clock = loop::now;
+    scheduler = new Scheduler(policy, this, clock);
+    undoChecker = new UndoChecker(undoRecords, removalPolicy, this, policy.plans());
+    locks = new ClusterLockClient(services.link(), this, clock, observer, services.warnings());
+  }
+
+  /** For any thread. */
+  @Override
+  public void post(Consumer<Scheduler> event) {
+    loop.execute(() -> event.accept(scheduler));
+  }
+
+  public ClusterLockClient locks() {
+    return locks;
   }
 
   /** When {@link #advance} must next be called if no event comes. */
@@ -57,9 +101,9 @@ public final class JobRunner implements SchedulerCommands {
 
   public void advance() {
     scheduler.advance();
-    claims.explainObstacles(scheduler);
-    site.providers.closeUnused(expected);
-    carriers.look(site.loop.getAsLong(), !attempts.isEmpty());
+    locks.explainObstacles(scheduler);
+    services.providers().closeUnused(scheduler::mayUse);
+    carriers.look(loop.now(), !running.isEmpty());
   }
 
   public Scheduler scheduler() {
@@ -68,21 +112,25 @@ public final class JobRunner implements SchedulerCommands {
 
   @Override
   public void check(Job job) {
-    JobExecution execution = new JobExecution(job, site, scheduler);
-    attempts.put(job, execution);
+    DeletionGuard deletions =
+        new DeletionGuard(job.step(), graph, removalPolicy, review, services.warnings());
+    JobContext context =
+        new JobContext(job, services, graph, deletions, undoRecords.marks, plannedChanges, this);
+    JobExecution execution = new JobExecution(job, context, undoRecords, undoChecker);
     OpenWatch watch = watchOf(job);
-    List<LockClaim> locks = claims.neededBy(job);
-    execution.thread =
-        Thread.startVirtualThread(() -> answer(execution, execution.check(watch), locks));
+    List<LockClaim> claims = locks.neededBy(job);
+    Thread thread = Thread.startVirtualThread(() -> runCheck(execution, watch, claims));
+    running.put(job, new Running(execution, thread));
   }
 
-  /** The scheduler lets a job act only if its locks are confirmed, and so durable, by now. */
-  private void answer(JobExecution execution, Runnable event, List<LockClaim> locks) {
-    if (!locks.isEmpty() && execution.foundChange()) {
-      ClusterLockClient.makeDurable(locks, execution.job);
-      site.post(() -> claims.confirm(scheduler));
+  private void runCheck(JobExecution execution, @Nullable OpenWatch watch, List<LockClaim> claims) {
+    Consumer<Scheduler> answer = execution.check(watch);
+    // The scheduler lets a job act only if its locks are confirmed, and so durable, by then.
+    if (!claims.isEmpty() && execution.foundChange()) {
+      ClusterLockClient.makeDurable(claims, execution.job());
+      post(locks::confirm);
     }
-    site.post(event);
+    post(answer);
   }
 
   private @Nullable OpenWatch watchOf(Job job) {
@@ -90,45 +138,45 @@ public final class JobRunner implements SchedulerCommands {
     if (watch == null) {
       return null;
     }
-    OpenWatch open = new OpenWatch(watch, site, scheduler);
+    OpenWatch open = new OpenWatch(watch, services, this);
     watches.put(watch, open);
     return open;
   }
 
   @Override
   public void act(List<Job> jobs) {
-    List<JobExecution> acting = new ArrayList<>(jobs.size());
+    List<JobExecution> executions = new ArrayList<>(jobs.size());
     for (Job job : jobs) {
-      acting.add(Objects.requireNonNull(attempts.get(job)));
+      executions.add(Objects.requireNonNull(running.get(job)).execution);
     }
-    ActionRunner action = new ActionRunner(acting, debts, journal, site.undoRecords);
-    debts = new ArrayList<>();
+    ActionRunner action = new ActionRunner(executions, refreshWrites, ledger);
+    refreshWrites = new ArrayList<>();
     Thread thread =
         Thread.startVirtualThread(() -> {
-          for (Runnable event : action.run()) {
-            site.post(event);
+          for (Consumer<Scheduler> answer : action.run()) {
+            post(answer);
           }
         });
-    for (JobExecution execution : acting) {
-      execution.thread = thread;
+    for (JobExecution execution : executions) {
+      running.put(execution.job(), new Running(execution, thread));
     }
   }
 
   @Override
   public void cancel(Job job) {
-    JobExecution execution = attempts.get(job);
-    if (execution != null && execution.thread != null) {
-      execution.thread.interrupt();
+    Running found = running.get(job);
+    if (found != null) {
+      found.thread.interrupt();
     }
   }
 
   @Override
   public void ended(Job job) {
-    Objects.requireNonNull(attempts.remove(job)).providers.release();
+    Objects.requireNonNull(running.remove(job)).execution.context().providers().release();
     carriers.noteProgress();
-    Effort effort = job.effort(site.loop.getAsLong());
+    Effort effort = job.effort(loop.now());
     if (effort != null) {
-      site.observer.measured(effort);
+      observer.measured(effort);
     }
   }
 
@@ -141,7 +189,7 @@ public final class JobRunner implements SchedulerCommands {
       Thread.startVirtualThread(() -> {
         open.close();
         // A provider may now be unused, which the loop looks for after each event.
-        site.post(() -> {});
+        post(_ -> {});
         closing.remove(watch);
         closed.complete(true);
       });
@@ -153,51 +201,47 @@ public final class JobRunner implements SchedulerCommands {
     return CompletableFuture.allOf(closing.values().toArray(new CompletableFuture<?>[0]));
   }
 
-  public CompletableFuture<?> providersClosed() {
-    return site.providers.closed();
-  }
-
   @Override
   public void recordRefresh(ResourceId id) {
-    debts.add(journal.owe(id));
+    refreshWrites.add(ledger.owe(id));
   }
 
   @Override
   public void clearRefresh(ResourceId id) {
-    journal.settle(id);
+    ledger.settle(id);
   }
 
   @Override
   public void lock(ClusterLock lock) {
-    claims.request(lock, scheduler);
+    locks.request(lock, graph.get().name());
   }
 
   @Override
   public void unlock(ClusterLock lock) {
-    claims.release(lock);
+    locks.release(lock);
   }
 
   @Override
   public void withdraw(ClusterLock lock) {
-    claims.withdraw(lock);
+    locks.withdraw(lock);
   }
 
   @Override
   public void finished(Outcome outcome) {
     if (outcome.result() == Outcome.Result.FAILED) {
-      claims.noteFailure();
+      locks.noteFailure();
     }
-    site.observer.finished(outcome);
+    observer.finished(outcome);
   }
 
   @Override
   public void retrying(Outcome failure, Duration delay) {
-    site.observer.retrying(failure, delay);
+    observer.retrying(failure, delay);
   }
 
   @Override
   public void flapping(ResourceId id) {
-    site.observer.log(
+    observer.log(
         Observer.Level.WARN,
         id.toString(),
         "flapping: something else keeps changing it; its repairs are slowed");
@@ -205,7 +249,7 @@ public final class JobRunner implements SchedulerCommands {
 
   @Override
   public void waiting(ResourceId id, String reason) {
-    site.observer.log(Observer.Level.INFO, id.toString(), "waiting: " + reason);
+    observer.log(Observer.Level.INFO, id.toString(), "waiting: " + reason);
   }
 
   /** Ends every watch, and waits a while for them to go. */

@@ -13,31 +13,32 @@ import dev.tend.engine.bind.BoundResource;
 import dev.tend.engine.bind.ResourceSecrets;
 import dev.tend.engine.log.FailureMessages;
 import dev.tend.engine.schedule.Scheduler;
+import dev.tend.engine.schedule.SchedulerInbox;
 import dev.tend.engine.schedule.WatchHandle;
-import dev.tend.engine.world.sync.PluginWorldView;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One resource's watches. However many events come, at most one waits for the scheduler. */
-final class OpenWatch implements Watches, Signal, Runnable {
+final class OpenWatch implements Watches, Signal, Consumer<Scheduler> {
   private final WatchHandle watch;
-  private final Site site;
-  private final Scheduler scheduler;
+  private final KindServices services;
+  private final SchedulerInbox inbox;
   private final List<Subscription> subscriptions = new ArrayList<>(1);
   private final ProviderPool.Lease providers;
   private volatile ResourceSecrets secrets = ResourceSecrets.NONE;
   private @Nullable Cause pending;
   private boolean closed;
 
-  OpenWatch(WatchHandle watch, Site site, Scheduler scheduler) {
+  OpenWatch(WatchHandle watch, KindServices services, SchedulerInbox inbox) {
     this.watch = watch;
-    this.site = site;
-    providers = site.providers.new Lease();
-    this.scheduler = scheduler;
+    this.services = services;
+    providers = services.providers().new Lease();
+    this.inbox = inbox;
   }
 
   void open(BoundResource<?> bound) throws Exception {
@@ -57,7 +58,7 @@ final class OpenWatch implements Watches, Signal, Runnable {
       try {
         subscription.close();
       } catch (Throwable e) {
-        site.warnings.once(secrets.mask("a watch failed to end: " + e));
+        services.warnings().once(secrets.mask("a watch failed to end: " + e));
       }
     }
     providers.release();
@@ -76,7 +77,7 @@ final class OpenWatch implements Watches, Signal, Runnable {
 
   @Override
   public void path(Path path, PathWatches.Scope scope) throws IOException {
-    add(site.machine.pathWatches().watch(path, scope, this));
+    add(services.machine().pathWatches().watch(path, scope, this));
   }
 
   @Override
@@ -84,7 +85,7 @@ final class OpenWatch implements Watches, Signal, Runnable {
     if (!period.isPositive()) {
       throw new IllegalArgumentException("a period must be above zero");
     }
-    site.post(() -> scheduler.every(watch, period));
+    inbox.post(scheduler -> scheduler.every(watch, period));
   }
 
   @Override
@@ -105,17 +106,17 @@ final class OpenWatch implements Watches, Signal, Runnable {
 
   @Override
   public Machine machine() {
-    return site.machine;
+    return services.machine();
   }
 
   @Override
   public World world() {
-    return new PluginWorldView(site.world);
+    return services.world();
   }
 
   @Override
   public Path privateFolder() {
-    return site.prefix.folderOf(watch.id());
+    return services.prefix().folderOf(watch.id());
   }
 
   @Override
@@ -130,14 +131,14 @@ final class OpenWatch implements Watches, Signal, Runnable {
 
   private synchronized void report(Cause cause) {
     if (pending == null) {
-      site.post(this);
+      inbox.post(this);
     }
     pending = pending == Cause.EVENT ? pending : cause;
   }
 
   /** Delivers the waiting event, on the scheduler's thread. */
   @Override
-  public void run() {
+  public void accept(Scheduler scheduler) {
     Cause cause;
     synchronized (this) {
       cause = pending;
@@ -150,11 +151,11 @@ final class OpenWatch implements Watches, Signal, Runnable {
 
   @Override
   public void degraded(String reason) {
-    site.warnings.once(secrets.mask(reason));
+    services.warnings().once(secrets.mask(reason));
   }
 
   @Override
   public void failed(Failure failure) {
-    site.post(() -> scheduler.watchFailed(watch, FailureMessages.masked(failure, secrets)));
+    inbox.post(scheduler -> scheduler.watchFailed(watch, FailureMessages.masked(failure, secrets)));
   }
 }

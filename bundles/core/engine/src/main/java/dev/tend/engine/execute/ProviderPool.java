@@ -4,6 +4,7 @@ import dev.tend.api.Failure;
 import dev.tend.api.kind.Provider;
 import dev.tend.api.machine.Machine;
 import dev.tend.engine.log.FailureMessages;
+import dev.tend.engine.log.OneTimeWarnings;
 import dev.tend.engine.plan.ExecutionSteps;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,11 +15,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiPredicate;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The providers that are open. For any thread. */
+/** Opens each provider's session once, and closes it when nothing uses it. For any thread. */
 public final class ProviderPool implements ExecutionSteps.ProviderPins {
   private static final long SECONDS_TO_CLOSE = 10;
 
@@ -27,18 +27,18 @@ public final class ProviderPool implements ExecutionSteps.ProviderPins {
     volatile Provider.@Nullable Session session;
     @Nullable Failure failure;
     long failedAt;
-    int holders;
+    int leases;
   }
 
   private final Machine machine;
-  private final Consumer<String> warn;
+  private final OneTimeWarnings warnings;
   private final Map<Provider<?>, Slot> slots = new HashMap<>();
   private final Map<Provider<?>, Lease> pins = new HashMap<>();
   private CompletableFuture<?> closing = CompletableFuture.completedFuture(true);
 
-  ProviderPool(Machine machine, Consumer<String> warn) {
+  public ProviderPool(Machine machine, OneTimeWarnings warnings) {
     this.machine = machine;
-    this.warn = warn;
+    this.warnings = warnings;
   }
 
   /** A job or a watch, which keeps open what it has used until it is released. */
@@ -76,7 +76,7 @@ public final class ProviderPool implements ExecutionSteps.ProviderPins {
     /** The caller holds the lock of {@link ProviderPool}. */
     private Slot take(Provider<?> provider) {
       Slot slot = slots.computeIfAbsent(provider, _ -> new Slot());
-      slot.holders++;
+      slot.leases++;
       held.add(slot);
       return slot;
     }
@@ -85,7 +85,7 @@ public final class ProviderPool implements ExecutionSteps.ProviderPins {
       synchronized (ProviderPool.this) {
         released = true;
         for (Slot slot : held) {
-          slot.holders--;
+          slot.leases--;
         }
         held.clear();
       }
@@ -146,7 +146,7 @@ public final class ProviderPool implements ExecutionSteps.ProviderPins {
   /** Begins to close those that nobody holds, and that no resource is about to use. */
   synchronized void closeUnused(Predicate<Provider<?>> expected) {
     if (!slots.isEmpty()) {
-      closeIf((provider, slot) -> slot.holders == 0 && !expected.test(provider));
+      closeIf((provider, slot) -> slot.leases == 0 && !expected.test(provider));
     }
   }
 
@@ -169,12 +169,12 @@ public final class ProviderPool implements ExecutionSteps.ProviderPins {
         session.close();
       }
     } catch (Throwable fault) {
-      warn.accept("a provider failed to close: " + FailureMessages.of(fault).message());
+      warnings.once("a provider failed to close: " + FailureMessages.of(fault).message());
     }
   }
 
   /** Completes once those that are being closed now have gone, or have had their time. */
-  synchronized CompletableFuture<?> closed() {
+  public synchronized CompletableFuture<?> closed() {
     return closing;
   }
 

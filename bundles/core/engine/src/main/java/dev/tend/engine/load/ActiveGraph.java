@@ -16,183 +16,209 @@ import dev.tend.engine.compile.GraphCompiler;
 import dev.tend.engine.compile.GraphPatch;
 import dev.tend.engine.compile.KnownExports;
 import dev.tend.engine.compile.PendingUndo;
-import dev.tend.engine.execute.Site;
-import dev.tend.engine.plan.ComputedPlan;
+import dev.tend.engine.execute.GraphSnapshot;
+import dev.tend.engine.execute.ProviderPool;
 import dev.tend.engine.plan.ExecutionSteps;
 import dev.tend.engine.plan.SavedPlan;
 import dev.tend.engine.purge.PathsInUse;
 import dev.tend.engine.record.LedgerAccess;
+import dev.tend.engine.record.UndoRecords;
 import dev.tend.engine.removal.RemovalPolicy;
 import dev.tend.engine.schedule.Scheduler;
 import dev.tend.engine.spi.GraphScope;
 import dev.tend.engine.undo.UndoSteps;
 import dev.tend.engine.world.sync.ExportExchange;
+import dev.tend.engine.world.sync.LazyWorldLink;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The graph in force, apart from the scheduler's thread: compiles the next one, and keeps this one
- * up to date with the kinds, the exports and the ledger. It works on its callers' threads.
+ * The graph in force: compiles the next one, and keeps this one up to date with the kinds, the
+ * exports and the removals. For the load thread, but for {@link #readFrom}.
  */
-public final class ActiveGraph {
-  private final PluginCatalog catalog;
-  private final LedgerAccess journal;
-  private final Site site;
+final class ActiveGraph {
+  /**
+   * A graph that has been accepted.
+   *
+   * @param graph without the steps that undo former resources
+   * @param scopeIsFixed whether later graphs keep this scope, as they do after a switch of GAPI
+   * @param files the files and folders that it was read from
+   */
+  private record Accepted(
+      CompiledGraph graph,
+      GraphScope scope,
+      boolean scopeIsFixed,
+      boolean usesWorld,
+      Set<Path> files,
+      PathsInUse pathsInUse) {}
+
   private final Settings settings;
   private final RunGoal goal;
-  private final GraphLoader.Listener listener;
-  private final ExportExchange exchange;
+  private final PluginCatalog catalog;
+  private final LazyWorldLink world;
+  private final LedgerAccess ledger;
+  private final UndoRecords undoRecords;
   private final RemovalPolicy removalPolicy;
+  private final ProviderPool providers;
+  private final LoadMailbox mailbox;
+  private final Consumer<LoadUpdate> updates;
+  private final ExportExchange exchange;
   private final UndoScopeSelector scopes;
+  private final boolean onePass;
   private final CompileMode mode;
-  private volatile boolean stopped;
 
-  /** Without removals. */
-  private @Nullable CompiledGraph latest;
-
+  private @Nullable Accepted current;
   private RemovalPolicy.Decision decision = RemovalPolicy.Decision.NOTHING;
-  private @Nullable GraphScope scope;
-  private Set<Path> graphFiles = Set.of();
-  private boolean scopeIsFixed;
-  private boolean needsWorld;
   private boolean reading;
-  private boolean refused;
-  private boolean alarmIsSet;
+  private boolean lastLoadFailed;
+  private boolean reviewIsScheduled;
 
-  public ActiveGraph(
-      PluginCatalog catalog,
-      LedgerAccess journal,
-      Site site,
-      Settings settings,
-      RunGoal goal,
-      GraphLoader.Listener listener) {
-    this.catalog = catalog;
-    this.journal = journal;
-    this.site = site;
-    this.settings = settings;
-    this.goal = goal;
-    this.listener = listener;
-    exchange = new ExportExchange(site.world, settings);
-    removalPolicy = site.removalPolicy;
-    scopes = new UndoScopeSelector(site, settings, goal.plans());
-    mode = settings.mode() == Settings.Mode.ONCE ? CompileMode.APPLY : CompileMode.RUN;
-    SavedPlan saved = goal.saved();
-    scope = saved == null ? null : saved.preconditions().scope();
-    scopeIsFixed = saved != null;
-    removalPolicy.reviewWith(this::review);
+  ActiveGraph(LoadDependencies run, LoadMailbox mailbox, Consumer<LoadUpdate> updates) {
+    this.mailbox = mailbox;
+    this.updates = updates;
+    settings = run.settings();
+    goal = run.goal();
+    catalog = run.catalog();
+    world = run.world();
+    ledger = run.ledger();
+    undoRecords = run.undoRecords();
+    removalPolicy = run.removalPolicy();
+    providers = run.providers();
+    exchange = new ExportExchange(world, settings);
+    scopes = new UndoScopeSelector(undoRecords, run.warnings(), settings, goal.onlyPlans());
+    onePass = settings.mode() == Settings.Mode.ONCE;
+    mode = onePass ? CompileMode.APPLY : CompileMode.RUN;
   }
 
-  void stop() {
-    stopped = true;
+  boolean exists() {
+    return current != null;
   }
 
-  synchronized boolean exists() {
-    return latest != null;
-  }
-
-  /** Asks a feed for its graph. A first one that needs the World waits for that. */
-  Graph read(OpenGapi feed) throws InvalidGraphException, Failure, InterruptedException {
-    exchange.prepare();
-    Graph graph = feed.read(mode);
-    if (settings.removals().destroy()) {
-      return new Graph(graph.name(), graph.hostname(), List.of(), List.of(), Sharing.NONE);
+  /** Asks a GAPI for its graph. This touches no state, and is for that GAPI's thread. */
+  Graph readFrom(OpenGapi gapi) throws InvalidGraphException, Failure, InterruptedException {
+    if (world.isShared()) {
+      // This refuses wrong flags, and gives the GAPI the World's last known state to read.
+      var _ = world.open();
     }
-    return meetsWorld(feed, graph) ? feed.read(mode) : graph;
+    Graph graph = gapi.read(mode);
+    return settings.removals().destroy()
+        ? new Graph(graph.name(), graph.hostname(), List.of(), List.of(), Sharing.NONE)
+        : graph;
   }
 
-  private synchronized boolean meetsWorld(OpenGapi feed, Graph graph)
+  /** Waits for the World if this is the first graph and needs it. Returns whether it has waited. */
+  boolean connectToWorldFor(Graph graph, OpenGapi gapi)
       throws InvalidGraphException, Failure, InterruptedException {
-    if (latest != null || !exchange.shouldConnectFirst(feed, graph)) {
+    if (current != null
+        || settings.removals().destroy()
+        || !exchange.shouldConnectFirst(graph, gapi.usedWorld())) {
       return false;
     }
-    String hostname = feed.hostnameOf(graph);
+    String hostname = gapi.hostnameOf(graph);
     // A graph that is refused must not start a server or join a cluster.
-    var _ = feed.compile(graph, new KnownExports(hostname), mode);
+    var _ = gapi.compile(graph, new KnownExports(hostname), mode);
     exchange.connect(hostname);
-    return feed.usedWorld();
+    return true;
   }
 
-  synchronized boolean isMadeFrom(Graph graph) {
-    return latest != null && latest.source().equals(graph);
+  boolean isMadeFrom(Graph graph) {
+    return current != null && current.graph.source().equals(graph);
   }
 
-  /** The GAPI in use has begun a load. */
-  synchronized void reading() {
+  /** The GAPI in use has begun a load. No removal is released until that has ended. */
+  void readStarted() {
     reading = true;
   }
 
   /** That load has put no new graph in force. */
-  synchronized void notReplaced(boolean failed) {
+  void readEnded(boolean failed) throws InterruptedException {
     reading = false;
-    refused = failed;
-    review();
+    lastLoadFailed = failed;
+    reviewRemovals();
   }
 
-  /**
-   * Compiles a graph, and puts it in force. It comes from the active feed, or from its successor.
-   */
-  synchronized void replace(Graph graph, OpenGapi from, OpenGapi active)
+  /** Compiles a graph, and puts it in force. It comes from the GAPI in use, or its successor. */
+  void replace(Graph graph, OpenGapi from, OpenGapi inUse)
       throws InvalidGraphException, Failure, InterruptedException {
-    CompiledGraph previous = latest;
-    CompiledGraph compiled =
-        from.compile(graph, exchange.offersFor(graph, from.hostnameOf(graph)), mode);
+    Accepted previous = current;
+    String hostname = from.hostnameOf(graph);
+    CompiledGraph compiled = from.compile(graph, exchange.exportsFor(graph, hostname), mode);
     if (previous != null) {
-      active.requireSameHost(previous, from, compiled);
+      inUse.requireSameHost(previous.graph, from, compiled);
     }
-    boolean fixed = scopeIsFixed || (!from.equals(active) && !active.isIdle());
-    site.undoRecords.prepare(compiled);
+    undoRecords.prepare(compiled);
     removalPolicy.prepare(compiled);
-    GraphScope next = fixed && scope != null ? scope : scopes.choose(graph, from);
-    Scheduler.StoredState recalled = journal.recall(next.graph(), compiled);
-    List<Pause> pauses = previous == null ? journal.ledger.pauses() : List.of();
-    boolean usesWorld = from.usedWorld() || compiled.collects();
+    Accepted next = accept(compiled, from, !from.equals(inUse) && !inUse.isIdle());
+    Scheduler.StoredState stored = ledger.recall(next.scope.graph(), compiled);
+    List<Pause> pauses = previous == null ? ledger.ledger.pauses() : List.of();
     boolean adopt = settings.removals().adopt();
-    if (settings.mode() == Settings.Mode.ONCE
-        && !settings.removals().approved()
-        && (!usesWorld || exchange.isReachable())) {
-      removalPolicy.requireApproval(compiled, site.undoRecords.goneUnder(next, compiled, adopt));
+    if (onePass && !settings.removals().approved() && (!next.usesWorld || exchange.isReachable())) {
+      removalPolicy.requireApproval(compiled, undoRecords.goneUnder(next.scope, compiled, adopt));
     }
-    exchange.publish(from, compiled);
+    exchange.publish(compiled, hostname, from.isIdle());
 
     // Nothing above has changed any state, and nothing below refuses the graph.
-    journal.recalled(next.graph());
-    if (previous == null || refused || !next.equals(scope) || !isEqual(previous.source(), graph)) {
+    ledger.recalled(next.scope.graph());
+    if (previous == null
+        || lastLoadFailed
+        || !next.scope.equals(previous.scope)
+        || !declaresTheSame(previous.graph.source(), graph)) {
       removalPolicy.restartQuietTime();
     }
-    site.undoRecords.enter(next, compiled, adopt);
-    SavedPlan saved = goal.saved();
-    graphFiles = saved == null ? from.inputs() : saved.preconditions().graphFiles();
-    enterPurges(compiled);
-    needsWorld = usesWorld;
     reading = false;
-    refused = false;
-    decision = removalPolicy.decide(compiled, doubt());
-    var _ = site.undoRecords.save();
-    latest = compiled;
-    scope = next;
-    scopeIsFixed = fixed;
+    lastLoadFailed = false;
+    GraphSnapshot snapshot = putInForce(next);
     if (previous == null) {
       scopes.warnOfOtherSources();
     }
-    listener.removals(decision);
-    listener.loaded(compiled, runnable(compiled), next.graph(), recalled, pauses);
-    caughtUp();
+    updates.accept(new LoadUpdate.RemovalsDecided(decision));
+    updates.accept(new LoadUpdate.Replaced(snapshot, compiled, next.scope.graph(), stored, pauses));
+    reportSkippedExports(compiled);
     // An action that is just beginning may yet make a record of something that has now gone.
-    if (settings.mode() != Settings.Mode.ONCE
-        && (decision.waitNanos() > 0 || (previous != null && previous.isUndoable()))) {
-      setAlarm();
+    if (!onePass
+        && (decision.waitNanos() > 0 || (previous != null && previous.graph.isUndoable()))) {
+      scheduleReview();
     }
   }
 
+  private Accepted accept(CompiledGraph graph, OpenGapi from, boolean switchesGapi) {
+    SavedPlan saved = goal.saved();
+    boolean keepsScope = switchesGapi || (current != null && current.scopeIsFixed);
+    GraphScope scope =
+        saved != null
+            ? saved.preconditions().scope()
+            : keepsScope && current != null ? current.scope : scopes.choose(graph.source(), from);
+    Set<Path> files = saved != null ? saved.preconditions().graphFiles() : from.inputs();
+    boolean usesWorld = from.usedWorld() || graph.collects();
+    return new Accepted(graph, scope, keepsScope, usesWorld, files, pathsInUse(graph, files));
+  }
+
+  private PathsInUse pathsInUse(CompiledGraph graph, Set<Path> files) {
+    return new PathsInUse(graph.steps(), files, catalog.plugins().deployFolder());
+  }
+
+  /** Decides the removals under the graph, and returns what the scheduler is to run. */
+  private GraphSnapshot putInForce(Accepted next) throws InterruptedException {
+    current = next;
+    undoRecords.enter(next.scope, next.graph, settings.removals().adopt());
+    removalPolicy.enter(next.graph);
+    decision = decideRemovals(next);
+    var _ = undoRecords.save();
+    CompiledGraph steps = UndoSteps.addTo(next.graph, decision.released(), catalog);
+    if (goal instanceof RunGoal.ApplySavedPlan plan) {
+      steps = ExecutionSteps.of(plan.verified().executionOf(steps), steps, providers);
+    }
+    return new GraphSnapshot(steps, next.files, next.pathsInUse);
+  }
+
   /** Where a resource is written does not count, so an edited comment makes no difference. */
-  private static boolean isEqual(Graph one, Graph other) {
+  private static boolean declaresTheSame(Graph one, Graph other) {
     if (one.resources().size() != other.resources().size()) {
       return false;
     }
@@ -208,181 +234,152 @@ public final class ActiveGraph {
     return true;
   }
 
-  private void enterPurges(CompiledGraph graph) {
-    removalPolicy.enter(graph);
-    site.use(new PathsInUse(graph.steps(), graphFiles, catalog.plugins.deployFolder()));
-  }
-
-  /** The files and folders that the graph was read from. */
-  public synchronized Set<Path> graphFiles() {
-    return graphFiles;
-  }
-
-  private @Nullable String doubt() {
-    if (refused) {
-      return "the graph has failed to load";
+  private RemovalPolicy.Decision decideRemovals(Accepted accepted) {
+    String doubt = null;
+    if (lastLoadFailed) {
+      doubt = "the graph has failed to load";
+    } else if (accepted.usesWorld && !exchange.isReachable()) {
+      doubt = "the World is unreachable";
     }
-    return needsWorld && !exchange.isReachable() ? "the World is unreachable" : null;
+    return removalPolicy.decide(accepted.graph, doubt);
   }
 
-  /** What the scheduler is given. */
-  private CompiledGraph runnable(CompiledGraph graph) throws InterruptedException {
-    CompiledGraph whole = UndoSteps.addTo(graph, decision.released(), catalog);
-    ComputedPlan decided = goal.decided();
-    return decided == null
-        ? whole
-        : ExecutionSteps.of(decided.executionOf(whole), whole, site.providers);
-  }
-
-  private void setAlarm() {
-    if (!alarmIsSet) {
-      alarmIsSet = true;
+  private void scheduleReview() {
+    if (!reviewIsScheduled) {
+      reviewIsScheduled = true;
       long wait = Math.max(removalPolicy.untilQuiet(), decision.waitNanos());
-      CompletableFuture.delayedExecutor(wait, TimeUnit.NANOSECONDS, Thread::startVirtualThread)
-          .execute(this::ring);
+      mailbox.postAfter(wait, this::runScheduledReview);
     }
   }
 
-  private synchronized void ring() {
-    alarmIsSet = false;
-    review();
-    if (!stopped && removalPolicy.untilQuiet() > 0) {
-      setAlarm();
+  private void runScheduledReview() throws InterruptedException {
+    reviewIsScheduled = false;
+    reviewRemovals();
+    if (removalPolicy.untilQuiet() > 0) {
+      scheduleReview();
     }
   }
 
   /** Releases or holds removals, after something that bears on that. */
-  public synchronized void review() {
-    CompiledGraph graph = latest;
-    boolean onePass = settings.mode() == Settings.Mode.ONCE;
-    if (graph == null || stopped || (reading && !onePass)) {
+  void reviewRemovals() throws InterruptedException {
+    if (current == null || (reading && !onePass)) {
       return;
     }
-    RemovalPolicy.Decision next = removalPolicy.decide(graph, doubt());
-    try {
-      // The undos of one pass are fixed when it begins.
-      if (onePass || numbersOf(next).equals(numbersOf(decision))) {
-        decision =
-            new RemovalPolicy.Decision(
-                decision.released(), next.held(), next.waitNanos(), next.recheck());
-        announceDecision();
-      } else {
-        // This checks every resource that purges again.
-        rebound(upToDate(graph));
-      }
-    } catch (InterruptedException stopping) {
-      Thread.currentThread().interrupt();
+    RemovalPolicy.Decision next = decideRemovals(current);
+    // The undos of one pass are fixed when it begins.
+    if (onePass || unfinishedUndos(next).equals(unfinishedUndos(decision))) {
+      decision =
+          new RemovalPolicy.Decision(
+              decision.released(), next.held(), next.waitNanos(), next.recheck());
+      reportDecision();
+    } else {
+      // This also checks every resource that purges again.
+      recompile();
     }
   }
 
-  /** Of those that are released and not done. */
-  private Set<Long> numbersOf(RemovalPolicy.Decision decided) {
+  /** The numbers of their records. */
+  private Set<Long> unfinishedUndos(RemovalPolicy.Decision decided) {
     Set<Long> numbers = new HashSet<>();
-    for (PendingUndo removal : decided.released()) {
-      if (site.undoRecords.current(removal.memo()) != null) {
-        numbers.add(removal.memo().number());
+    for (PendingUndo undo : decided.released()) {
+      if (undoRecords.current(undo.memo()) != null) {
+        numbers.add(undo.memo().number());
       }
     }
     return numbers;
   }
 
-  private void announceDecision() {
-    listener.removals(decision);
+  private void reportDecision() {
+    updates.accept(new LoadUpdate.RemovalsDecided(decision));
     if (decision.waitNanos() > 0) {
-      setAlarm();
+      scheduleReview();
     }
   }
 
-  /** A record has been dropped, perhaps that of a removal which had failed and blocks others. */
-  public synchronized void forgotten() throws InterruptedException {
-    if (latest != null && !stopped) {
-      rebound(upToDate(latest));
-    }
-  }
-
-  private CompiledGraph upToDate(CompiledGraph graph) throws InterruptedException {
-    return graph.collects() ? GraphCompiler.recollect(graph, catalog, exchange.offers()) : graph;
-  }
-
-  /** Gives the removals that it has released. */
-  public synchronized List<ResourceId> approve() throws Failure {
+  List<ResourceId> approveRemovals() throws Failure, InterruptedException {
     Status.Held held = decision.held().orElseThrow(() -> new Failure("no removal is held"));
     if (!held.approvable()) {
       throw new Failure("approval would not help, because " + held.reason());
     }
     removalPolicy.approve();
-    review();
+    reviewRemovals();
     return held.resources();
   }
 
-  /** Follows the exports that have changed. */
-  public synchronized void collect() throws InterruptedException {
-    CompiledGraph graph = latest;
-    if (graph == null || stopped || !graph.collects() || goal.decided() != null) {
+  /** Patches the graph with the exports that have changed, or compiles it again if edges change. */
+  void applyChangedExports() throws InterruptedException {
+    Accepted accepted = current;
+    if (accepted == null || !accepted.graph.collects() || goal instanceof RunGoal.ApplySavedPlan) {
       return;
     }
     Set<ResourceId> changed = exchange.changedExports();
-    if (changed == null) {
-      caughtUp();
-      return;
-    }
-    GraphPatch patch = decision.released().isEmpty() ? graph.patch(changed) : null;
-    if (patch == null) {
-      rebound(upToDate(graph));
-      return;
-    }
-    if (!patch.isEmpty()) {
-      site.pathsInUse().patch(patch);
-      boolean bearsOnRemovals = removalPolicy.patch(patch);
-      listener.patched(patch);
-      if (bearsOnRemovals) {
-        review();
+    if (changed != null) {
+      GraphPatch patch = decision.released().isEmpty() ? accepted.graph.patch(changed) : null;
+      if (patch == null) {
+        recompile();
+        return;
+      }
+      if (!patch.isEmpty()) {
+        accepted.pathsInUse.patch(patch);
+        boolean bearsOnRemovals = removalPolicy.patch(patch);
+        updates.accept(new LoadUpdate.Patched(patch));
+        if (bearsOnRemovals) {
+          reviewRemovals();
+        }
       }
     }
-    caughtUp();
+    reportSkippedExports(Objects.requireNonNull(current).graph);
   }
 
   /** Moves to the kinds that serve now. */
-  synchronized void rebind() throws InterruptedException {
+  void rebind() throws InterruptedException {
     catalog.forgetWithdrawn();
-    CompiledGraph graph = latest;
-    if (graph != null && !stopped) {
-      CompiledGraph rebound = GraphCompiler.rebind(graph, catalog, exchange.offers());
+    if (current != null) {
+      CompiledGraph rebound = GraphCompiler.rebind(current.graph, catalog, exchange.exports());
       if (rebound != null || !decision.equals(RemovalPolicy.Decision.NOTHING)) {
-        rebound(Objects.requireNonNullElse(rebound, graph));
+        recompiled(current, Objects.requireNonNullElse(rebound, current.graph));
       }
     }
   }
 
-  private void rebound(CompiledGraph graph) throws InterruptedException {
-    latest = graph;
-    site.undoRecords.enter(Objects.requireNonNull(scope), graph, settings.removals().adopt());
-    var _ = site.undoRecords.save();
+  /** Gives the scheduler the same graph again, with the exports and the undos as they are now. */
+  void recompile() throws InterruptedException {
+    if (current != null) {
+      recompiled(current, withCurrentExports(current.graph));
+    }
+  }
+
+  private CompiledGraph withCurrentExports(CompiledGraph graph) throws InterruptedException {
+    return graph.collects() ? GraphCompiler.recollect(graph, catalog, exchange.exports()) : graph;
+  }
+
+  private void recompiled(Accepted old, CompiledGraph graph) throws InterruptedException {
     if (reading) {
       removalPolicy.restartQuietTime();
     }
-    enterPurges(graph);
-    decision = removalPolicy.decide(graph, doubt());
-    listener.rebound(runnable(graph));
-    announceDecision();
-    caughtUp();
+    PathsInUse paths = pathsInUse(graph, old.files);
+    Accepted next =
+        new Accepted(graph, old.scope, old.scopeIsFixed, old.usesWorld, old.files, paths);
+    updates.accept(new LoadUpdate.Recompiled(putInForce(next)));
+    reportDecision();
+    reportSkippedExports(graph);
   }
 
-  private void caughtUp() {
-    CompiledGraph graph = Objects.requireNonNull(latest);
+  /** Call it once the graph reflects all the exports that have been fetched. */
+  private void reportSkippedExports(CompiledGraph graph) {
     List<String> skipped = new ArrayList<>(graph.skippedExports());
     if (graph.collects()) {
-      skipped.addAll(exchange.offers().malformed());
+      skipped.addAll(exchange.exports().malformed());
     }
     exchange.markChangesApplied();
-    listener.skipped(skipped);
+    updates.accept(new LoadUpdate.ExportsSkipped(List.copyOf(skipped)));
   }
 
-  /** With what it has collected since it was compiled. */
-  public synchronized Outline outline() throws Failure, InterruptedException {
-    if (latest == null) {
+  /** The graph with what it has collected since it was compiled. */
+  Outline outline() throws Failure, InterruptedException {
+    if (current == null) {
       throw new Failure("no graph has loaded yet");
     }
-    return upToDate(latest);
+    return withCurrentExports(current.graph);
   }
 }

@@ -2,6 +2,7 @@ package dev.tend.engine.load;
 
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
+import dev.tend.engine.Input;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -10,24 +11,29 @@ import org.jspecify.annotations.Nullable;
 
 /** The thread that runs one open GAPI's code. If that hangs, nothing else does. */
 final class GapiThread implements Runnable {
-  /** Parsers and templates recurse, within the GAPI's own limits on nesting. */
-  private static final long STACK_SIZE = 16L << 20;
-
-  final OpenGapi feed;
-
-  /** Completes once the GAPI is closed. */
-  final CompletableFuture<@Nullable Void> ended = new CompletableFuture<>();
-
+  private final OpenGapi gapi;
+  private final ReloadSignals signals;
   private final GraphLoader loader;
   private final Thread thread;
+  private final CompletableFuture<@Nullable Void> closed = new CompletableFuture<>();
   private final AtomicBoolean forced = new AtomicBoolean();
-  private List<Runnable> askers = new ArrayList<>();
+  private List<Runnable> afterNextLoad = new ArrayList<>();
 
-  GapiThread(OpenGapi feed, GraphLoader loader) {
-    this.feed = feed;
+  GapiThread(Input input, OpenGapi.Environment environment, boolean reopens, GraphLoader loader) {
     this.loader = loader;
-    thread = new Thread(null, this, "tend-gapi", STACK_SIZE);
+    signals = new ReloadSignals(!reopens);
+    gapi = new OpenGapi(input, environment, signals);
+    thread = new Thread(null, this, "tend-gapi", LoadMailbox.STACK_SIZE);
     thread.setDaemon(true);
+  }
+
+  OpenGapi gapi() {
+    return gapi;
+  }
+
+  /** Completes once the GAPI is closed. */
+  CompletableFuture<?> closed() {
+    return closed;
   }
 
   void start() {
@@ -36,21 +42,24 @@ final class GapiThread implements Runnable {
 
   /** Ends any load under way, and closes the GAPI. Does not wait. */
   void stop() {
-    feed.end();
-    thread.interrupt();
+    // A second interrupt would cut the GAPI's own cleaning up short.
+    if (signals.end()) {
+      thread.interrupt();
+    }
   }
 
-  /** Has the next load made even though the graph is not watched. */
-  void force() {
+  /** Like {@link #readAgain}, but also in a run that does not follow its graph. */
+  void forceRead(Runnable then) {
     forced.set(true);
+    readAgain(then);
   }
 
   /** Runs the task after a load that begins later than this call, or once there can be none. */
   void readAgain(Runnable then) {
     synchronized (this) {
-      if (!ended.isDone()) {
-        askers.add(then);
-        feed.poke();
+      if (!closed.isDone()) {
+        afterNextLoad.add(then);
+        signals.request();
         return;
       }
     }
@@ -59,49 +68,50 @@ final class GapiThread implements Runnable {
 
   @Override
   public void run() {
-    try (feed) {
+    try (gapi) {
       if (open()) {
-        follow();
+        loadAtEachSignal();
       }
     } catch (InvalidGraphException e) {
-      loader.refuse(this, e, true);
+      loader.gapiFailed(this, e, true);
     } catch (InterruptedException _) {
       // It was told to stop.
     } catch (RuntimeException | Error e) {
-      loader.refuse(this, new InvalidGraphException(Place.NOWHERE, "loading failed: " + e), false);
+      loader.gapiFailed(
+          this, new InvalidGraphException(Place.NOWHERE, "loading failed: " + e), false);
     } finally {
-      ended.complete(null);
-      takeAskers().forEach(Runnable::run);
+      closed.complete(null);
+      takeWaitingTasks().forEach(Runnable::run);
     }
   }
 
   private boolean open() {
     try {
-      feed.open();
+      gapi.open();
       return true;
     } catch (InvalidGraphException e) {
-      loader.refuse(this, e, false);
+      loader.gapiFailed(this, e, false);
       return false;
     }
   }
 
-  private void follow() throws InterruptedException, InvalidGraphException {
+  private void loadAtEachSignal() throws InterruptedException, InvalidGraphException {
     for (boolean first = true; ; first = false) {
-      boolean signalled = feed.awaitSignal();
-      List<Runnable> answered = takeAskers();
+      boolean changed = signals.await();
+      List<Runnable> waiting = takeWaitingTasks();
       try {
-        if (first || feed.watching() || forced.getAndSet(false)) {
-          loader.load(this, signalled);
+        if (first || gapi.watching() || forced.getAndSet(false)) {
+          loader.load(this, changed);
         }
       } finally {
-        answered.forEach(Runnable::run);
+        waiting.forEach(Runnable::run);
       }
     }
   }
 
-  private synchronized List<Runnable> takeAskers() {
-    List<Runnable> taken = askers;
-    askers = new ArrayList<>();
+  private synchronized List<Runnable> takeWaitingTasks() {
+    List<Runnable> taken = afterNextLoad;
+    afterNextLoad = new ArrayList<>();
     return taken;
   }
 }

@@ -4,243 +4,288 @@ import dev.tend.api.Failure;
 import dev.tend.api.graph.Graph;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
+import dev.tend.api.graph.ResourceId;
 import dev.tend.engine.Input;
 import dev.tend.engine.Outline;
-import dev.tend.engine.Pause;
-import dev.tend.engine.compile.CompiledGraph;
-import dev.tend.engine.compile.GraphPatch;
-import dev.tend.engine.removal.RemovalPolicy;
-import dev.tend.engine.schedule.Scheduler;
-import dev.tend.engine.session.EventLoop;
+import dev.tend.engine.Settings;
+import dev.tend.engine.plan.SavedPlan;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.function.Function;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides which GAPI the next graph comes from: the one in use, or another that is to take its
- * place. It works on its callers' threads, one at a time, so that the graph in force goes on being
- * repaired.
+ * The way to the load thread, which alone touches the {@link ActiveGraph}. The public methods are
+ * for other threads, and send messages, which the private ones handle.
+ *
+ * <p>It also decides which GAPI the next graph comes from: the one in use, or one that an operator
+ * wants to switch to. The graph in force goes on being repaired meanwhile.
  */
 public final class GraphLoader {
   private static final long SECONDS_TO_END = 3;
 
-  /** Hears of each load. It must only post. */
-  public interface Listener {
-    void loading();
+  /** A GAPI that is to take over once its first graph loads. The result is null if it has. */
+  private record Switch(
+      GapiThread candidate, CompletableFuture<@Nullable InvalidGraphException> result) {}
 
-    /** The load found what was there before. */
-    void unchanged();
+  private final LoadMailbox mailbox = new LoadMailbox();
+  private final OpenGapi.Environment environment;
+  private final ActiveGraph graph;
+  private final WorldEventPump worldEvents;
+  private final Consumer<LoadUpdate> updates;
 
-    /** The runnable graph has the removals too. The scope is what refreshes are filed under. */
-    void loaded(
-        Outline graph,
-        CompiledGraph runnable,
-        String scope,
-        Scheduler.StoredState recalled,
-        List<Pause> pauses);
-
-    void removals(RemovalPolicy.Decision decision);
-
-    void rebound(CompiledGraph graph);
-
-    void patched(GraphPatch patch);
-
-    /** These exports are collected, but cannot be used. */
-    void skipped(List<String> reasons);
-
-    /** After a fatal problem, no more graphs come. */
-    void refused(InvalidGraphException problems, boolean fatal);
-  }
-
-  /** A GAPI on trial. Its verdict is null if it has taken over. */
-  private record Trial(
-      GapiThread follower, CompletableFuture<@Nullable InvalidGraphException> verdict) {}
-
-  private final Function<Input, OpenGapi> feeds;
-  private final ActiveGraph activeGraph;
-  private final Listener listener;
+  // Other threads read these two, for the status and to stop.
   private volatile GapiThread active;
-  private volatile @Nullable Trial trial;
-  private volatile boolean stopped;
+  private volatile @Nullable Switch pendingSwitch;
   private @Nullable String lastError;
 
-  public GraphLoader(
-      Input input, Function<Input, OpenGapi> feeds, ActiveGraph activeGraph, Listener listener) {
-    this.feeds = feeds;
-    this.activeGraph = activeGraph;
-    this.listener = listener;
-    active = new GapiThread(feeds.apply(input), this);
+  /** The consumer of updates must only queue them. */
+  public GraphLoader(Input input, LoadDependencies run, Consumer<LoadUpdate> updates) {
+    this.updates = updates;
+    Settings settings = run.settings();
+    SavedPlan saved = run.goal().saved();
+    environment =
+        new OpenGapi.Environment(
+            run.catalog(),
+            run.world(),
+            run.warnings(),
+            settings.mode() == Settings.Mode.FOLLOW,
+            settings.noop(),
+            saved == null ? null : saved.graph(),
+            updates);
+    graph = new ActiveGraph(run, mailbox, updates);
+    worldEvents = new WorldEventPump(run.world(), settings, mailbox, graph, this, updates);
+    active = new GapiThread(input, environment, false, this);
   }
 
   public void start() {
+    worldEvents.start();
     active.start();
   }
 
+  /** Ends any load under way, and closes the GAPI. Code that hangs is left behind. */
+  public void stop() throws InterruptedException {
+    try {
+      active.stop();
+      mailbox.close(SECONDS_TO_END);
+    } finally {
+      Switch pending = pendingSwitch;
+      if (pending != null) {
+        pending.result.complete(problemOf(LoadMailbox.stopped()));
+        pending.candidate.stop();
+      }
+      // The last message may have put another GAPI in place.
+      active.stop();
+    }
+    try {
+      active.closed().get(SECONDS_TO_END, TimeUnit.SECONDS);
+    } catch (ExecutionException | TimeoutException _) {
+      // Its thread is a daemon.
+    }
+  }
+
   public Input input() {
-    return active.feed.input();
+    return active.gapi().input();
   }
 
   /** Why the next graph is not being loaded yet, if a writer keeps it waiting. */
   public Optional<String> waitingFor() {
-    Trial open = trial;
-    return active
-        .feed
-        .waitingFor()
-        .or(() -> open == null ? Optional.empty() : open.follower.feed.waitingFor());
+    Optional<String> reason = active.gapi().waitingFor();
+    Switch pending = pendingSwitch;
+    return reason.isPresent() || pending == null ? reason : pending.candidate.gapi().waitingFor();
   }
 
+  /**
+   * Runs the task on the load thread, after the updates of a load that begins later than this call.
+   * It is dropped if the run ends first.
+   */
   public void readAgain(Runnable then) {
-    active.readAgain(then);
+    mailbox.post(() -> active.readAgain(() -> mailbox.post(then::run)));
   }
 
-  /** Ends any load under way, and closes the GAPI. */
-  public void stop() throws InterruptedException {
-    stopped = true;
-    activeGraph.stop();
-    Trial open = trial;
-    if (open != null) {
-      open.verdict.complete(new InvalidGraphException(Place.NOWHERE, "Tend has stopped"));
-    }
-    active.stop();
-    try {
-      active.ended.get(SECONDS_TO_END, TimeUnit.SECONDS);
-    } catch (ExecutionException | TimeoutException _) {
-      // Its thread is a daemon, and can be left behind.
+  /** For the load thread. Like {@link #readAgain}, if the graph has read the World. */
+  void readAgainIfItUsedWorld(LoadMailbox.Message then) throws InterruptedException {
+    if (active.gapi().usedWorld()) {
+      active.forceRead(() -> mailbox.post(then));
+    } else {
+      then.handle();
     }
   }
 
-  /** Reads the follower's graph. Unless its GAPI signalled, only news is passed on. */
-  void load(GapiThread from, boolean signalled) throws InterruptedException {
-    announce(from);
+  public Outline outline() throws Failure, InterruptedException {
+    return mailbox.ask(graph::outline);
+  }
+
+  /** Releases the removals that are held, and returns them. */
+  public List<ResourceId> approveRemovals() throws Failure, InterruptedException {
+    return mailbox.ask(graph::approveRemovals);
+  }
+
+  /**
+   * An undo record has been dropped, perhaps that of an undo which had failed and blocks others.
+   */
+  public void undoRecordDropped() throws Failure, InterruptedException {
+    mailbox.postAndWait(graph::recompile);
+  }
+
+  /** Has the removals decided afresh, and waits for that. */
+  public void reviewRemovals() throws Failure, InterruptedException {
+    mailbox.postAndWait(graph::reviewRemovals);
+  }
+
+  /**
+   * Reads a graph on its GAPI's own thread, and waits until it is in force or refused. Unless an
+   * input has certainly changed, a result that equals the last one is not reported.
+   */
+  void load(GapiThread from, boolean changed) throws InterruptedException {
+    mailbox.post(() -> readStarted(from));
     try {
-      offer(from, activeGraph.read(from.feed), signalled);
+      boolean done;
+      do {
+        Graph read = graph.readFrom(from.gapi());
+        done = mailbox.ask(() -> offer(from, read, changed));
+      } while (!done);
     } catch (InvalidGraphException e) {
-      refuseIfNew(from, e, signalled);
+      mailbox.post(() -> refuseIfNew(from, e, changed));
     } catch (Failure e) {
-      refuseIfNew(from, new InvalidGraphException(Place.NOWHERE, e.message()), signalled);
+      mailbox.post(() -> refuseIfNew(from, problemOf(e), changed));
     }
   }
 
-  /** For first contact or new hosts: a graph that used the World is read again, watched or not. */
-  public void readAgainIfBlind() throws InterruptedException {
-    GapiThread from = active;
-    if (from.feed.usedWorld()) {
-      CountDownLatch read = new CountDownLatch(1);
-      from.force();
-      from.readAgain(read::countDown);
-      read.await();
-    }
+  void gapiFailed(GapiThread from, InvalidGraphException problems, boolean fatal) {
+    mailbox.post(() -> refuse(from, problems, fatal));
   }
 
-  private synchronized void announce(GapiThread from) {
+  private void readStarted(GapiThread from) {
     if (from.equals(active)) {
-      listener.loading();
-      activeGraph.reading();
+      updates.accept(new LoadUpdate.Started());
+      graph.readStarted();
     }
   }
 
-  private synchronized void offer(GapiThread from, Graph graph, boolean signalled)
-      throws InvalidGraphException, Failure, InterruptedException {
-    Trial tried = trialOf(from);
-    if (tried == null && !from.equals(active)) {
-      return;
+  /** Returns false if the graph was made before the World had answered, and must be read again. */
+  private boolean offer(GapiThread from, Graph read, boolean changed) throws InterruptedException {
+    Switch pending = pendingSwitchTo(from);
+    if (pending == null && !from.equals(active)) {
+      return true;
     }
-    if (!signalled && lastError == null && activeGraph.isMadeFrom(graph)) {
-      activeGraph.notReplaced(false);
-      listener.unchanged();
-      return;
+    try {
+      if (graph.connectToWorldFor(read, from.gapi()) && from.gapi().usedWorld()) {
+        return false;
+      }
+      if (!changed && lastError == null && graph.isMadeFrom(read)) {
+        graph.readEnded(false);
+        updates.accept(new LoadUpdate.Unchanged());
+        return true;
+      }
+      graph.replace(read, from.gapi(), active.gapi());
+      lastError = null;
+      if (pending != null) {
+        active.stop();
+        active = from;
+        pendingSwitch = null;
+        pending.result.complete(null);
+      }
+    } catch (InvalidGraphException e) {
+      refuseIfNew(from, e, changed);
+    } catch (Failure e) {
+      refuseIfNew(from, problemOf(e), changed);
     }
-    activeGraph.replace(graph, from.feed, active.feed);
-    lastError = null;
-    if (tried != null) {
-      active.stop();
-      active = from;
-      trial = null;
-      tried.verdict.complete(null);
-    }
+    return true;
   }
 
-  private synchronized void refuseIfNew(
-      GapiThread from, InvalidGraphException problems, boolean signalled) {
-    if (!signalled && from.equals(active) && Objects.equals(problems.getMessage(), lastError)) {
-      activeGraph.notReplaced(true);
-      listener.unchanged();
+  private void refuseIfNew(GapiThread from, InvalidGraphException problems, boolean changed)
+      throws InterruptedException {
+    if (!changed && from.equals(active) && Objects.equals(problems.getMessage(), lastError)) {
+      graph.readEnded(true);
+      updates.accept(new LoadUpdate.Unchanged());
     } else {
       refuse(from, problems, false);
     }
   }
 
-  synchronized void refuse(GapiThread from, InvalidGraphException problems, boolean fatal) {
-    Trial tried = trialOf(from);
-    if (tried != null) {
-      trial = null;
-      tried.verdict.complete(problems);
+  private void refuse(GapiThread from, InvalidGraphException problems, boolean fatal)
+      throws InterruptedException {
+    Switch pending = pendingSwitchTo(from);
+    if (pending != null) {
+      pendingSwitch = null;
+      from.stop();
+      pending.result.complete(problems);
     } else if (from.equals(active)) {
       lastError = problems.getMessage();
-      activeGraph.notReplaced(true);
-      listener.refused(problems, fatal);
+      graph.readEnded(true);
+      updates.accept(new LoadUpdate.Refused(problems.problems(), fatal));
     }
   }
 
-  private @Nullable Trial trialOf(GapiThread follower) {
-    Trial open = trial;
-    return open != null && open.follower.equals(follower) ? open : null;
+  private static InvalidGraphException problemOf(Failure failure) {
+    return new InvalidGraphException(Place.NOWHERE, failure.message());
   }
 
+  private @Nullable Switch pendingSwitchTo(GapiThread candidate) {
+    Switch pending = pendingSwitch;
+    return pending != null && pending.candidate.equals(candidate) ? pending : null;
+  }
+
+  /** Opens another GAPI, and returns once its graph is in force. Otherwise nothing changes. */
   public void switchTo(Input input) throws Failure, InvalidGraphException, InterruptedException {
     Input named =
         new Input(input.gapi(), input.arguments(), input.hostname().or(() -> input().hostname()));
-    Trial tried = new Trial(new GapiThread(feeds.apply(named), this), new CompletableFuture<>());
-    begin(tried);
+    Switch wanted =
+        new Switch(new GapiThread(named, environment, false, this), new CompletableFuture<>());
     try {
-      InvalidGraphException problems = EventLoop.await(tried.verdict);
+      if (!mailbox.ask(() -> beginSwitch(wanted))) {
+        throw new Failure("another switch is under way; wait for it, or interrupt it");
+      }
+      InvalidGraphException problems = wanted.result.get();
       if (problems != null) {
         throw problems;
       }
+    } catch (ExecutionException e) {
+      throw new AssertionError("the result is never completed exceptionally", e);
     } finally {
-      end(tried);
+      mailbox.post(() -> endSwitch(wanted.candidate));
     }
   }
 
-  private synchronized void begin(Trial tried) throws Failure {
-    if (trial != null) {
-      throw new Failure("another switch is under way; wait for it, or interrupt it");
+  private boolean beginSwitch(Switch wanted) {
+    if (pendingSwitch != null) {
+      return false;
     }
-    trial = tried;
-    if (stopped) {
-      throw new Failure("Tend has stopped");
-    }
-    tried.follower.start();
+    pendingSwitch = wanted;
+    wanted.candidate.start();
+    return true;
   }
 
-  private synchronized void end(Trial tried) {
-    if (trialOf(tried.follower) != null) {
-      trial = null;
-    }
-    if (stopped || !tried.follower.equals(active)) {
-      tried.follower.stop();
+  private void endSwitch(GapiThread candidate) {
+    if (pendingSwitchTo(candidate) != null) {
+      pendingSwitch = null;
+      candidate.stop();
     }
   }
 
-  /** Moves to the kinds and GAPIs that serve now. Completes once a replaced GAPI is closed. */
-  public synchronized CompletableFuture<?> rebind() throws InterruptedException {
-    activeGraph.rebind();
-    Trial open = trial;
-    if (open != null && open.follower.feed.isOutdated()) {
-      refuse(
-          open.follower,
-          new InvalidGraphException(Place.NOWHERE, "the GAPI was replaced meanwhile; try again"),
-          false);
+  /**
+   * Moves to the kinds and GAPIs that serve now, and waits for that. The future completes once a
+   * replaced GAPI is closed.
+   */
+  public CompletableFuture<?> pluginsChanged() throws Failure, InterruptedException {
+    return mailbox.ask(this::rebind);
+  }
+
+  private CompletableFuture<?> rebind() throws InterruptedException {
+    graph.rebind();
+    Switch pending = pendingSwitch;
+    if (pending != null && pending.candidate.gapi().isOutdated()) {
+      String why = "the GAPI was replaced meanwhile; try again";
+      refuse(pending.candidate, new InvalidGraphException(Place.NOWHERE, why), false);
     }
     GapiThread old = active;
-    if (stopped || !old.feed.isOutdated()) {
+    if (!old.gapi().isOutdated()) {
       if (lastError != null) {
         // The new code may be what the refused graph needed.
         old.readAgain(() -> {});
@@ -248,11 +293,10 @@ public final class GraphLoader {
       return CompletableFuture.completedFuture(true);
     }
     old.stop();
-    if (old.feed.watching() || !activeGraph.exists()) {
-      active = new GapiThread(feeds.apply(old.feed.input()), this);
-      active.feed.countFirstSignalAsPoke();
+    if (old.gapi().watching() || !graph.exists()) {
+      active = new GapiThread(old.gapi().input(), environment, true, this);
       active.start();
     }
-    return old.ended;
+    return old.closed();
   }
 }

@@ -14,7 +14,7 @@ import dev.tend.api.machine.Machine;
 import dev.tend.api.machine.PathWatches;
 import dev.tend.api.world.World;
 import dev.tend.engine.Input;
-import dev.tend.engine.bind.ResourceSecrets;
+import dev.tend.engine.Observer;
 import dev.tend.engine.compile.AbsolutePaths;
 import dev.tend.engine.compile.CompileMode;
 import dev.tend.engine.compile.CompiledGraph;
@@ -23,68 +23,67 @@ import dev.tend.engine.compile.KnownExports;
 import dev.tend.engine.input.InputGuard;
 import dev.tend.engine.log.FailureMessages;
 import dev.tend.engine.log.OneTimeWarnings;
-import dev.tend.engine.log.PluginLog;
+import dev.tend.engine.world.sync.LazyWorldLink;
 import dev.tend.engine.world.sync.PluginWorldView;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** An open GAPI: waits for its signals, and reads its graphs. Whatever it throws is a problem. */
+/**
+ * One opening of a GAPI, and the context that its code sees. Whatever that code throws becomes a
+ * problem of the graph.
+ */
 public final class OpenGapi implements GapiContext, AutoCloseable {
-  /** Most writers close their file well within this time, and the load then starts at that. */
-  private static final long SAVE_MILLIS = 100;
+  /**
+   * What all the GAPIs of one run are opened with.
+   *
+   * @param world null if the graph is only examined, and will not be applied
+   * @param savedGraph the graph of a saved plan, which is given in place of any GAPI's
+   */
+  record Environment(
+      PluginCatalog catalog,
+      @Nullable LazyWorldLink world,
+      OneTimeWarnings warnings,
+      boolean watching,
+      boolean noop,
+      @Nullable Graph savedGraph,
+      Consumer<LoadUpdate> updates) {}
 
+  private final Environment environment;
   private final PluginCatalog catalog;
-  private final Machine machine;
+  private final ReloadSignals signals;
   private final PluginWorldView world;
   private final Log log;
-  private final OneTimeWarnings warnings;
   private final InputGuard guard;
-  private final boolean watching;
-  private final boolean noop;
   private volatile Input input;
   private volatile @Nullable Gapi gapi;
   private volatile boolean missing;
   private @Nullable GraphSource source;
-  private @Nullable Graph fixed;
-  private volatile boolean onlyExamined;
-  private boolean ready;
-  private boolean signalled;
-  private boolean writeBegan;
-  private boolean poked;
-  private boolean firstIsPoke;
-  private boolean ended;
-  private @Nullable String fatal;
-  private volatile BiConsumer<OpenGapi, Optional<String>> onPause = (_, _) -> {};
 
-  public OpenGapi(
-      Input input,
-      PluginCatalog catalog,
-      Machine machine,
-      PluginWorldView world,
-      OneTimeWarnings warnings,
-      boolean watching,
-      boolean noop) {
+  OpenGapi(Input input, Environment environment, ReloadSignals signals) {
     this.input = input;
-    this.catalog = catalog;
-    this.machine = machine;
-    this.world = world;
-    this.watching = watching;
-    this.noop = noop;
-    this.warnings = warnings;
-    log = new PluginLog(warnings.observer, "", ResourceSecrets.NONE);
-    guard =
-        new InputGuard(
-            machine,
-            input.arguments(),
-            watching ? Optional.empty() : InputGuard.ONE_PASS,
-            log::info);
+    this.environment = environment;
+    this.signals = signals;
+    catalog = environment.catalog;
+    world = new PluginWorldView(environment.world, hostname());
+    log = environment.warnings.log();
+    Optional<Duration> longestWait = watching() ? Optional.empty() : InputGuard.ONE_PASS;
+    guard = new InputGuard(machine(), input.arguments(), longestWait, log::info);
+  }
+
+  /** For a graph that is read once, without a World, and is not applied. */
+  public static OpenGapi toExamine(Input input, PluginCatalog catalog, Observer observer) {
+    OneTimeWarnings warnings = new OneTimeWarnings(observer);
+    return new OpenGapi(
+        input,
+        new Environment(catalog, null, warnings, false, true, null, _ -> {}),
+        new ReloadSignals(true));
   }
 
   /** Why the load under way is waiting, if it is. */
@@ -103,20 +102,8 @@ public final class OpenGapi implements GapiContext, AutoCloseable {
   }
 
   /** Whether it names no graph at all, as for a host that only serves the cluster. */
-  public boolean isIdle() {
-    return fixed == null && input.gapi().isEmpty() && input.arguments().isEmpty();
-  }
-
-  /** Has it give this graph, and ask no GAPI. */
-  public OpenGapi giving(@Nullable Graph graph) {
-    fixed = graph;
-    return this;
-  }
-
-  /** Has it pass on the pauses that its GAPI asks for. */
-  public OpenGapi pausingThrough(BiConsumer<OpenGapi, Optional<String>> listener) {
-    onPause = listener;
-    return this;
+  boolean isIdle() {
+    return environment.savedGraph == null && input.gapi().isEmpty() && input.arguments().isEmpty();
   }
 
   /** Where its graphs come from, as a part of their scope. */
@@ -127,18 +114,17 @@ public final class OpenGapi implements GapiContext, AutoCloseable {
   }
 
   public Graph readOnce() throws InvalidGraphException, InterruptedException {
-    onlyExamined = true;
     open();
-    var _ = awaitSignal();
+    var _ = signals.await();
     return read(CompileMode.VALIDATE);
   }
 
-  public boolean usedWorld() {
+  boolean usedWorld() {
     return world.wasUsed();
   }
 
   void open() throws InvalidGraphException {
-    Graph given = isIdle() ? new Graph("none", List.of(), List.of()) : fixed;
+    Graph given = isIdle() ? new Graph("none", List.of(), List.of()) : environment.savedGraph;
     if (given != null) {
       source = () -> given;
       signal();
@@ -157,7 +143,7 @@ public final class OpenGapi implements GapiContext, AutoCloseable {
     } catch (InvalidGraphException e) {
       throw e;
     } catch (Throwable fault) {
-      throw broken(fault);
+      throw problemOf(fault);
     }
   }
 
@@ -168,54 +154,10 @@ public final class OpenGapi implements GapiContext, AutoCloseable {
         && !Objects.equals(opened, input.gapi().flatMap(catalog::gapi).orElse(null));
   }
 
-  /** Asks for a load that the GAPI did not signal. It waits until the GAPI is ready. */
-  synchronized void poke() {
-    poked = true;
-    notifyAll();
-  }
-
-  /** For a GAPI that replaces its earlier version: that it is ready is no news. */
-  synchronized void countFirstSignalAsPoke() {
-    firstIsPoke = true;
-  }
-
-  /** Ends the waiting for signals, even if the GAPI's code has swallowed an interrupt. */
-  synchronized void end() {
-    ended = true;
-    notifyAll();
-  }
-
-  /**
-   * Waits for a signal or a poke, and tells whether it is sure to be news. Throws if the GAPI gave
-   * up.
-   */
-  synchronized boolean awaitSignal() throws InterruptedException, InvalidGraphException {
-    // One edit often reaches several watches, and the last load may have seen all of it.
-    boolean mayBeAnEcho = signalled && ready;
-    while (!signalled && !(poked && ready) && fatal == null && !ended) {
-      // The load that follows a slow writer's first write waits for it, and says so.
-      boolean writing = writeBegan;
-      wait(writing ? SAVE_MILLIS : 0);
-      poked |= writing;
-    }
-    writeBegan = false;
-    if (ended) {
-      throw new InterruptedException();
-    }
-    if (fatal != null) {
-      throw new InvalidGraphException(Place.NOWHERE, fatal);
-    }
-    boolean news = signalled && !mayBeAnEcho && (ready || !firstIsPoke);
-    ready = true;
-    signalled = false;
-    poked = false;
-    return news;
-  }
-
   Graph read(CompileMode mode) throws InvalidGraphException, InterruptedException {
     try {
       GraphSource open = Objects.requireNonNull(source);
-      Graph graph = fixed == null ? guard.load(open::graph) : fixed;
+      Graph graph = environment.savedGraph == null ? guard.load(open::graph) : open.graph();
       return SecretFieldMarker.markIn(
           Objects.requireNonNull(graph, "graph returned null"), catalog);
     } catch (InvalidGraphException e) {
@@ -223,7 +165,7 @@ public final class OpenGapi implements GapiContext, AutoCloseable {
     } catch (InterruptedException e) {
       throw e;
     } catch (Throwable fault) {
-      throw broken(fault);
+      throw problemOf(fault);
     }
   }
 
@@ -232,11 +174,11 @@ public final class OpenGapi implements GapiContext, AutoCloseable {
     try {
       return GraphCompiler.compile(graph, catalog, knownExports, mode);
     } catch (RuntimeException | OutOfMemoryError | StackOverflowError fault) {
-      throw broken(fault);
+      throw problemOf(fault);
     }
   }
 
-  /** Refuses a graph, from this feed or another, that gives this host a new name. */
+  /** Refuses a graph, from this GAPI or another, that gives this host a new name. */
   void requireSameHost(CompiledGraph inForce, OpenGapi from, CompiledGraph next)
       throws InvalidGraphException {
     if (inForce.hostname().equals(next.hostname())
@@ -253,14 +195,14 @@ public final class OpenGapi implements GapiContext, AutoCloseable {
     }
   }
 
-  /** This host's name under one of this feed's graphs. */
+  /** This host's name under one of this GAPI's graphs. */
   public String hostnameOf(Graph graph) {
     return input.hostname().isEmpty() && graph.hostname().isPresent()
         ? graph.hostname().get()
         : hostname();
   }
 
-  private InvalidGraphException broken(Throwable fault) {
+  private InvalidGraphException problemOf(Throwable fault) {
     if (fault instanceof OutOfMemoryError) {
       return new InvalidGraphException(
           place(),
@@ -283,18 +225,7 @@ public final class OpenGapi implements GapiContext, AutoCloseable {
 
   @Override
   public String hostname() {
-    return givenOrSystemName(input.hostname());
-  }
-
-  public static String givenOrSystemName(Optional<String> given) {
-    if (given.isPresent()) {
-      return given.get();
-    }
-    try {
-      return Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
-    } catch (IOException noProc) {
-      return "localhost";
-    }
+    return LazyWorldLink.givenOrSystemName(input.hostname());
   }
 
   @Override
@@ -304,31 +235,23 @@ public final class OpenGapi implements GapiContext, AutoCloseable {
 
   @Override
   public boolean noop() {
-    return noop;
+    return environment.noop;
   }
 
   @Override
   public boolean isOnlyExamined() {
-    return onlyExamined;
+    return environment.world == null;
   }
 
   @Override
   public boolean watching() {
-    return watching;
+    return environment.watching;
   }
 
   @Override
-  public synchronized void signal() {
-    signalled = true;
+  public void signal() {
     guard.signal();
-    notifyAll();
-  }
-
-  private synchronized void noteWrite() {
-    if (ready && !writeBegan) {
-      writeBegan = true;
-      notifyAll();
-    }
+    signals.signal();
   }
 
   @Override
@@ -356,7 +279,7 @@ public final class OpenGapi implements GapiContext, AutoCloseable {
 
       @Override
       public void writing() {
-        noteWrite();
+        signals.writeBegan();
       }
 
       @Override
@@ -366,7 +289,7 @@ public final class OpenGapi implements GapiContext, AutoCloseable {
 
       @Override
       public void degraded(String reason) {
-        warnings.once(reason);
+        environment.warnings.once(reason);
       }
 
       @Override
@@ -377,19 +300,18 @@ public final class OpenGapi implements GapiContext, AutoCloseable {
   }
 
   @Override
-  public synchronized void fail(String message) {
-    fatal = message;
-    notifyAll();
+  public void fail(String message) {
+    signals.fail(message);
   }
 
   @Override
   public void pause(Optional<String> reason) {
-    onPause.accept(this, reason);
+    environment.updates.accept(new LoadUpdate.GapiPaused(this, reason));
   }
 
   @Override
   public Machine machine() {
-    return machine;
+    return catalog.machine();
   }
 
   @Override
@@ -404,7 +326,7 @@ public final class OpenGapi implements GapiContext, AutoCloseable {
 
   @Override
   public void close() {
-    // The interrupt that ended the feed must not cut the GAPI's own cleaning up short.
+    // The interrupt that ended the GAPI's thread must not cut the GAPI's own cleaning up short.
     boolean interrupted = Thread.interrupted();
     try {
       if (source != null) {

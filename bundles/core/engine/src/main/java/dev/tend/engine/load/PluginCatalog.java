@@ -21,14 +21,18 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Finds the kind or GAPI that a graph asks for. It holds no lock while a plugin's code runs. */
 public final class PluginCatalog implements KindRegistry {
-  public final Plugins plugins;
-  private final Map<String, InstalledKind<?>> examined = new ConcurrentHashMap<>();
+  private final Plugins plugins;
+  private final Map<String, InstalledKind<?>> installed = new ConcurrentHashMap<>();
 
   private final Machine machine;
 
   public PluginCatalog(Plugins plugins, Machine machine) {
     this.plugins = plugins;
     this.machine = machine;
+  }
+
+  public Plugins plugins() {
+    return plugins;
   }
 
   @Override
@@ -48,12 +52,12 @@ public final class PluginCatalog implements KindRegistry {
     if (resource == null) {
       return Optional.empty();
     }
-    InstalledKind<?> known = examined.get(name);
+    InstalledKind<?> known = installed.get(name);
     if (known != null && known.isBackedBy(resource)) {
       return Optional.of(known);
     }
     return Optional.of(
-        examined.merge(
+        installed.merge(
             name,
             new InstalledKind<>(name, resource),
             (rival, made) -> rival.isBackedBy(resource) ? rival : made));
@@ -65,7 +69,7 @@ public final class PluginCatalog implements KindRegistry {
   }
 
   void forgetWithdrawn() {
-    examined.values().removeIf(kind -> !isCurrent(kind));
+    installed.values().removeIf(kind -> !isCurrent(kind));
   }
 
   Optional<Gapi> gapi(String name) {

@@ -4,14 +4,26 @@ import dev.tend.engine.plan.ComputedPlan;
 import dev.tend.engine.plan.SavedPlan;
 import org.jspecify.annotations.Nullable;
 
-/**
- * How far a session goes, and with what.
- *
- * @param plans it only looks, as if each change that it finds were made
- * @param saved the graph and its scope are this plan's, and no GAPI is asked
- * @param decided only this plan's execution graph is run
- */
-public record RunGoal(boolean plans, @Nullable SavedPlan saved, @Nullable ComputedPlan decided) {
-  public static final RunGoal APPLY = new RunGoal(false, null, null);
-  public static final RunGoal PLAN = new RunGoal(true, null, null);
+/** What a session is for, which decides where its graph comes from and whether it acts. */
+public sealed interface RunGoal {
+  /** Brings the machine to the state that a GAPI's graph describes. */
+  record Apply() implements RunGoal {}
+
+  /** Only checks, as if each change that it finds were made. */
+  record Plan() implements RunGoal {}
+
+  /** Plans a saved plan's graph again, to see whether the plan still holds. */
+  record VerifySavedPlan(SavedPlan saved) implements RunGoal {}
+
+  /** Runs the execution graph of a saved plan that has just been verified. */
+  record ApplySavedPlan(SavedPlan saved, ComputedPlan verified) implements RunGoal {}
+
+  default boolean onlyPlans() {
+    return this instanceof Plan || this instanceof VerifySavedPlan;
+  }
+
+  /** The plan that supplies the graph and its scope in place of a GAPI, if there is one. */
+  default @Nullable SavedPlan saved() {
+    return null;
+  }
 }

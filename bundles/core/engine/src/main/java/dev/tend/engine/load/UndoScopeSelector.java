@@ -1,9 +1,9 @@
 package dev.tend.engine.load;
 
 import dev.tend.api.graph.Graph;
-import dev.tend.engine.Observer;
 import dev.tend.engine.Settings;
-import dev.tend.engine.execute.Site;
+import dev.tend.engine.log.OneTimeWarnings;
+import dev.tend.engine.record.UndoRecords;
 import dev.tend.engine.spi.GraphScope;
 import dev.tend.engine.spi.UndoRecord;
 import dev.tend.engine.undo.LinkedScopes;
@@ -13,43 +13,46 @@ import java.util.Set;
 
 /** Decides which of the ledger's records are a graph's own. */
 final class UndoScopeSelector {
-  private final Site site;
+  private final UndoRecords undoRecords;
+  private final OneTimeWarnings warnings;
   private final Settings settings;
   private final boolean plans;
 
-  UndoScopeSelector(Site site, Settings settings, boolean plans) {
-    this.site = site;
+  UndoScopeSelector(
+      UndoRecords undoRecords, OneTimeWarnings warnings, Settings settings, boolean plans) {
+    this.undoRecords = undoRecords;
+    this.warnings = warnings;
     this.settings = settings;
     this.plans = plans;
   }
 
   GraphScope choose(Graph graph, OpenGapi from) {
     GraphScope own = new GraphScope(graph.name(), settings.source().orElse(from.origin()));
-    if (site.undoRecords.isEmpty() || settings.source().isPresent()) {
+    if (undoRecords.isEmpty() || settings.source().isPresent()) {
       return own;
     }
-    Set<GraphScope> stored = site.undoRecords.scopes();
+    Set<GraphScope> stored = undoRecords.scopes();
     Optional<GraphScope> linked = LinkedScopes.ofSameFile(own, stored);
     // Only a plan may guess, since apply would undo what may be another graph's.
     if (linked.isEmpty() && plans) {
       linked = LinkedScopes.afterSwap(own, stored);
       if (linked.isPresent()) {
-        site.observer.log(
-            Observer.Level.INFO,
-            "",
-            "this plan shows what happens once %s leads to %s"
-                .formatted(linked.get().source(), own.source()));
+        warnings
+            .log()
+            .info(
+                "this plan shows what happens once %s leads to %s"
+                    .formatted(linked.get().source(), own.source()));
       }
     }
     return linked.orElse(own);
   }
 
-  /** Call it once the graph has entered the books. */
+  /** Call it once the graph is in force. */
   void warnOfOtherSources() {
-    List<UndoRecord> strays = site.undoRecords.isEmpty() ? List.of() : site.undoRecords.strays();
+    List<UndoRecord> strays = undoRecords.isEmpty() ? List.of() : undoRecords.strays();
     if (!strays.isEmpty()) {
       UndoRecord first = strays.getFirst();
-      site.warnings.once(
+      warnings.once(
           "a graph of this name from %s has left %s%s, which this one does not declare; give --adopt to undo that"
               .formatted(
                   first.scope().source(),

@@ -1,12 +1,12 @@
 package dev.tend.engine.record;
 
 import dev.tend.api.Failure;
+import dev.tend.api.graph.Declaration;
 import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Backup;
 import dev.tend.api.kind.Cause;
 import dev.tend.api.kind.Change;
 import dev.tend.engine.compile.Step;
-import dev.tend.engine.execute.JobExecution;
 import dev.tend.engine.log.FailureMessages;
 import dev.tend.engine.schedule.Job;
 import dev.tend.engine.spi.ChangeHistory;
@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Future;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What is recorded around one action: what it replaces before it runs, and how it went after. */
@@ -41,21 +42,25 @@ public final class ChangeRecorder {
 
   /** Begins the writes that must come before the action. */
   public ChangeRecorder(
-      JobExecution execution, Change change, UndoRecords undoRecords, LedgerAccess journal)
+      Job job,
+      Change change,
+      @Nullable SecretPolicy secretPolicy,
+      Supplier<Declaration> declaration,
+      UndoRecords undoRecords,
+      LedgerAccess journal)
       throws Failure, InterruptedException {
-    job = execution.job;
+    this.job = job;
     this.undoRecords = undoRecords;
     this.journal = journal;
     event = journal.numberEvent();
     // Another edit of the same file may have put a secret into it since the check.
-    secrets =
-        execution.secretPolicy != null ? execution.secretPolicy : SecretPolicy.of(job, undoRecords);
+    secrets = secretPolicy != null ? secretPolicy : SecretPolicy.of(job, undoRecords);
     Value.Mapping found = UndoTraces.merged(change.prior(), change.priorOfParts());
     prior = secrets == null ? found : secrets.priorForHistory(found);
     if (job.step().isUndoable()) {
       Change recorded =
           secrets == null ? change : change.withBackups(secrets.backupsForUndo(change.backups()));
-      advance = undoRecords.aboutToChange(job.step(), execution.applied(), recorded);
+      advance = undoRecords.aboutToChange(job.step(), declaration.get(), recorded);
       ahead.add(advance.written());
     }
     if (!change.backups().isEmpty()) {

@@ -6,7 +6,6 @@ import dev.tend.api.graph.Value;
 import dev.tend.engine.Observer;
 import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.Step;
-import dev.tend.engine.execute.JobOutputs;
 import dev.tend.engine.schedule.Scheduler;
 import dev.tend.engine.spi.ChangeHistory;
 import dev.tend.engine.spi.Ledger;
@@ -72,7 +71,7 @@ public final class LedgerAccess {
     Map<String, Value> outputs = new HashMap<>();
     ledger
         .outputs(scope, id)
-        .forEach((name, kept) -> outputs.put(name, JobOutputs.value(kept.bytes(), kept.secret())));
+        .forEach((name, kept) -> outputs.put(name, OutputValues.of(kept.bytes(), kept.secret())));
     return outputs;
   }
 

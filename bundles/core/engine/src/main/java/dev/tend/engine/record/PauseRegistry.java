@@ -1,10 +1,10 @@
 package dev.tend.engine.record;
 
 import dev.tend.api.Failure;
+import dev.tend.api.gapi.GapiContext;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.engine.Observer;
 import dev.tend.engine.Pause;
-import dev.tend.engine.load.OpenGapi;
 import dev.tend.engine.schedule.PausedResources;
 import dev.tend.engine.schedule.Scheduler;
 import dev.tend.engine.spi.Ledger;
@@ -29,7 +29,7 @@ public final class PauseRegistry {
   private final Map<Optional<ResourceId>, Pause> pauses = new LinkedHashMap<>();
 
   /** These are not stored. There are two only while one GAPI is being replaced by another. */
-  private final Map<OpenGapi, String> byGapi = new LinkedHashMap<>();
+  private final Map<GapiContext, String> byGapi = new LinkedHashMap<>();
 
   private final Scheduler scheduler;
   private final LedgerAccess journal;
@@ -50,8 +50,8 @@ public final class PauseRegistry {
   }
 
   /** Begins, rewords or ends the pause that a GAPI asks for. */
-  public void setByGapi(OpenGapi feed, Optional<String> reason) {
-    String before = reason.isPresent() ? byGapi.put(feed, reason.get()) : byGapi.remove(feed);
+  public void setByGapi(GapiContext gapi, Optional<String> reason) {
+    String before = reason.isPresent() ? byGapi.put(gapi, reason.get()) : byGapi.remove(gapi);
     if (!reason.equals(Optional.ofNullable(before))) {
       observer.log(
           reason.isPresent() ? Observer.Level.WARN : Observer.Level.INFO,

@@ -9,7 +9,6 @@ import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.GraphPatch;
 import dev.tend.engine.compile.PendingUndo;
 import dev.tend.engine.compile.Step;
-import dev.tend.engine.load.PluginCatalog;
 import dev.tend.engine.purge.DeclaredUidLog;
 import dev.tend.engine.purge.PendingDeletion;
 import dev.tend.engine.purge.PurgeCheckReport;
@@ -17,6 +16,7 @@ import dev.tend.engine.purge.PurgeTracker;
 import dev.tend.engine.record.LedgerAccess;
 import dev.tend.engine.record.UndoRecords;
 import dev.tend.engine.removal.RemovalLimit.Item;
+import dev.tend.engine.spi.Plugins;
 import dev.tend.engine.spi.UndoRecord;
 import dev.tend.engine.undo.UndoOrder;
 import java.time.Duration;
@@ -39,7 +39,7 @@ public final class RemovalPolicy {
   private static final Duration QUIET = Duration.ofSeconds(2);
 
   /** After this time, removals that wait for a changing source are reported as held. */
-  private static final Duration LONGEST_UNREST = Duration.ofSeconds(10);
+  private static final Duration LONGEST_SOURCE_WAIT = Duration.ofSeconds(10);
 
   /**
    * What is to be done.
@@ -55,20 +55,25 @@ public final class RemovalPolicy {
     public static final Decision NOTHING = new Decision(List.of(), Optional.empty(), 0, Set.of());
   }
 
+  /** Has the owner of the graph call {@link #decide} and act on the result, and waits for that. */
+  public interface Review {
+    void run() throws Failure, InterruptedException;
+  }
+
   private final UndoRecords undoRecords;
-  private final PluginCatalog catalog;
+  private final Plugins plugins;
   private final Settings settings;
   private final boolean onePass;
   private final PurgeTracker purges;
   private final RemovalLimit limit;
-  private volatile Runnable review = () -> {};
+
   private long quietAt = System.nanoTime();
 
   /** The numbers of the records, and the UIDs of the entries, that the graph has let go of. */
   private Set<Object> departed = Set.of();
 
   /** The resources whose checks wait for a decision, and will look again by themselves. */
-  private final Set<ResourceId> asking = new HashSet<>();
+  private final Set<ResourceId> awaitingReview = new HashSet<>();
 
   private List<Item> held = List.of();
   private String whyHeld = "";
@@ -78,10 +83,10 @@ public final class RemovalPolicy {
       UndoRecords undoRecords,
       LedgerAccess journal,
       DeclaredUidLog declared,
-      PluginCatalog catalog,
+      Plugins plugins,
       Settings settings) {
     this.undoRecords = undoRecords;
-    this.catalog = catalog;
+    this.plugins = plugins;
     this.settings = settings;
     onePass = settings.mode() == Settings.Mode.ONCE;
     limit = new RemovalLimit(settings.removals(), onePass);
@@ -97,11 +102,6 @@ public final class RemovalPolicy {
               }
             },
             waits ? QUIET.toNanos() : 0);
-  }
-
-  /** The task must call {@link #decide}. It is run when a check has found something to decide. */
-  public void reviewWith(Runnable task) {
-    review = task;
   }
 
   /** Refuses a ledger that cannot be read, if the graph needs it. */
@@ -201,11 +201,11 @@ public final class RemovalPolicy {
     limit.allow(items);
     List<PendingUndo> released = forgetWhatIsPurgedAnyway(undos) ? dueUndos(graph) : undos;
     for (ResourceId purger : purges.release()) {
-      if (!asking.contains(purger)) {
+      if (!awaitingReview.contains(purger)) {
         recheck.add(purger);
       }
     }
-    return new Decision(released, heldByUnrest(soonDue), wait, recheck);
+    return new Decision(released, heldByChangingSource(soonDue), wait, recheck);
   }
 
   private List<PendingUndo> dueUndos(CompiledGraph graph) {
@@ -240,10 +240,10 @@ public final class RemovalPolicy {
     return wait;
   }
 
-  private Optional<Status.Held> heldByUnrest(List<PendingDeletion> soonDue) {
+  private Optional<Status.Held> heldByChangingSource(List<PendingDeletion> soonDue) {
     List<PendingDeletion> late = new ArrayList<>();
     for (PendingDeletion deletion : soonDue) {
-      if (purges.keepsChanging(deletion.by(), LONGEST_UNREST.toNanos())) {
+      if (purges.keepsChanging(deletion.by(), LONGEST_SOURCE_WAIT.toNanos())) {
         late.add(deletion);
       }
     }
@@ -263,7 +263,7 @@ public final class RemovalPolicy {
   private @Nullable String obstacleTo(List<PendingUndo> due, CompiledGraph graph) {
     for (PendingUndo removal : due) {
       String kind = removal.memo().id().kind();
-      if (removal.memo().trace().isPresent() && !catalog.plugins.kindNames().contains(kind)) {
+      if (removal.memo().trace().isPresent() && !plugins.kindNames().contains(kind)) {
         return "the kind \"" + kind + "\" is not installed";
       }
     }
@@ -320,18 +320,19 @@ public final class RemovalPolicy {
     purges.supplied(mirror, entries);
   }
 
-  public void observe(PurgeCheckReport report) {
+  /** Takes in what a check has found, and has it reviewed if there is something to decide. */
+  public void observe(PurgeCheckReport report, Review review) throws Failure, InterruptedException {
     synchronized (this) {
       if (!purges.observe(report)) {
         return;
       }
-      asking.add(report.step().id());
+      awaitingReview.add(report.step().id());
     }
     try {
       review.run();
     } finally {
       synchronized (this) {
-        asking.remove(report.step().id());
+        awaitingReview.remove(report.step().id());
       }
     }
   }
@@ -340,7 +341,7 @@ public final class RemovalPolicy {
   public boolean awaitQuietSource(ResourceId mirror) throws InterruptedException {
     Long wait;
     synchronized (this) {
-      boolean waits = onePass && !purges.keepsChanging(mirror, LONGEST_UNREST.toNanos());
+      boolean waits = onePass && !purges.keepsChanging(mirror, LONGEST_SOURCE_WAIT.toNanos());
       wait = waits ? purges.untilSourcesAreQuiet().get(mirror) : null;
     }
     if (wait != null) {

@@ -1,6 +1,7 @@
 package dev.tend.engine.session;
 
 import dev.tend.api.Failure;
+import dev.tend.engine.execute.SchedulerThread;
 import dev.tend.engine.log.FailureMessages;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -10,17 +11,14 @@ import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
-import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The way to the scheduler's thread, and its clock. Other threads post events and ask questions.
- */
-public final class EventLoop implements Executor, LongSupplier {
+/** The event queue of the scheduler's thread, and its clock. Other threads post and ask. */
+final class EventLoop implements SchedulerThread {
   /** What is worked out on the loop's thread. */
   interface Question<T> {
     T answer() throws Failure;
@@ -31,12 +29,12 @@ public final class EventLoop implements Executor, LongSupplier {
   private final BlockingQueue<Runnable> events = new LinkedBlockingQueue<>();
   private final long origin = System.nanoTime();
   private final List<Wait> waits = new ArrayList<>();
-  private final IdentityHashMap<CompletableFuture<?>, Boolean> open = new IdentityHashMap<>();
+  private final IdentityHashMap<CompletableFuture<?>, Boolean> unfinished = new IdentityHashMap<>();
   private boolean ended;
 
   /** Nanoseconds since the run began. */
   @Override
-  public long getAsLong() {
+  public long now() {
     return System.nanoTime() - origin;
   }
 
@@ -47,7 +45,7 @@ public final class EventLoop implements Executor, LongSupplier {
 
   /** Runs the events that have come, after waiting for one until this time at the latest. */
   void runEvents(long latest) throws InterruptedException {
-    Runnable first = events.poll(latest - getAsLong(), TimeUnit.NANOSECONDS);
+    Runnable first = events.poll(latest - now(), TimeUnit.NANOSECONDS);
     if (first != null) {
       List<Runnable> batch = new ArrayList<>();
       batch.add(first);
@@ -58,7 +56,7 @@ public final class EventLoop implements Executor, LongSupplier {
     }
   }
 
-  /** Lets go of those whose condition holds. Call it once the scheduler has advanced. */
+  /** Ends the waits whose condition holds. Call it once the scheduler has advanced. */
   void completeMetConditions() {
     for (Iterator<Wait> all = waits.iterator(); all.hasNext(); ) {
       Wait wait = all.next();
@@ -76,6 +74,23 @@ public final class EventLoop implements Executor, LongSupplier {
     return met;
   }
 
+  void awaitCondition(BooleanSupplier condition) throws Failure, InterruptedException {
+    await(when(condition));
+  }
+
+  /** Waits until all that was posted before has run, and the scheduler has advanced. */
+  void awaitQueuedEvents() throws Failure, InterruptedException {
+    awaitCondition(() -> true);
+  }
+
+  /** The answer at the first moment at which the condition holds. */
+  <T> T askWhen(BooleanSupplier condition, Supplier<T> question)
+      throws Failure, InterruptedException {
+    List<T> answer = new ArrayList<>();
+    awaitCondition(() -> condition.getAsBoolean() && answer.add(question.get()));
+    return answer.getFirst();
+  }
+
   <T> T ask(Question<T> question) throws Failure, InterruptedException {
     CompletableFuture<T> answer = newFuture();
     execute(() -> {
@@ -89,7 +104,7 @@ public final class EventLoop implements Executor, LongSupplier {
   }
 
   /** Waits for one of this loop's futures, and withdraws it if interrupted. */
-  public static <T extends @Nullable Object> T await(CompletableFuture<T> future)
+  static <T extends @Nullable Object> T await(CompletableFuture<T> future)
       throws Failure, InterruptedException {
     try {
       return future.get();
@@ -106,19 +121,19 @@ public final class EventLoop implements Executor, LongSupplier {
     if (ended) {
       future.completeExceptionally(hasEnded());
     } else {
-      open.put(future, true);
+      unfinished.put(future, true);
       var _ = future.whenComplete((_, _) -> forget(future));
     }
     return future;
   }
 
   private synchronized void forget(CompletableFuture<?> future) {
-    open.remove(future);
+    unfinished.remove(future);
   }
 
   synchronized void end() {
     ended = true;
-    for (CompletableFuture<?> future : List.copyOf(open.keySet())) {
+    for (CompletableFuture<?> future : List.copyOf(unfinished.keySet())) {
       future.completeExceptionally(hasEnded());
     }
   }

@@ -28,7 +28,6 @@ import dev.tend.engine.load.OpenGapi;
 import dev.tend.engine.load.PluginCatalog;
 import dev.tend.engine.load.RunGoal;
 import dev.tend.engine.log.FailureMessages;
-import dev.tend.engine.log.OneTimeWarnings;
 import dev.tend.engine.plan.SavedPlan;
 import dev.tend.engine.record.LedgerAccess;
 import dev.tend.engine.record.PrefixDirectory;
@@ -36,7 +35,7 @@ import dev.tend.engine.record.UndoRecords;
 import dev.tend.engine.spi.Ledger;
 import dev.tend.engine.spi.Plugins;
 import dev.tend.engine.world.WorldLink;
-import dev.tend.engine.world.sync.PluginWorldView;
+import dev.tend.engine.world.sync.LazyWorldLink;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -47,12 +46,12 @@ import java.util.Set;
 /** The engine of this process, made from plain objects. */
 public final class LocalEngine implements InnerEngine {
   private final PluginCatalog catalog;
-  private final SessionFactory sessions;
+  private final EngineServices services;
 
   public LocalEngine(
       Plugins plugins, Machine machine, Ledger.Opener ledgers, WorldLink.Opener worlds) {
     catalog = new PluginCatalog(plugins, machine);
-    sessions = new SessionFactory(catalog, machine, ledgers, worlds);
+    services = new EngineServices(catalog, ledgers, worlds);
   }
 
   @Override
@@ -65,7 +64,7 @@ public final class LocalEngine implements InnerEngine {
 
   @Override
   public List<String> gapis() {
-    return catalog.plugins.gapiNames().stream().sorted().toList();
+    return catalog.plugins().gapiNames().stream().sorted().toList();
   }
 
   @Override
@@ -76,10 +75,10 @@ public final class LocalEngine implements InnerEngine {
   @Override
   public Outline compile(Input input, Observer observer)
       throws InvalidGraphException, InterruptedException {
-    try (OpenGapi feed = apart(input, observer)) {
-      Graph source = feed.readOnce();
+    try (OpenGapi gapi = OpenGapi.toExamine(input, catalog, observer)) {
+      Graph source = gapi.readOnce();
       CompiledGraph graph =
-          feed.compile(source, KnownExports.none(feed.hostnameOf(source)), CompileMode.VALIDATE);
+          gapi.compile(source, KnownExports.none(gapi.hostnameOf(source)), CompileMode.VALIDATE);
       graph.notes().forEach(note -> observer.log(Observer.Level.WARN, "", note.toString()));
       return graph;
     }
@@ -107,20 +106,13 @@ public final class LocalEngine implements InnerEngine {
     }
   }
 
-  /** A feed that sees no World. */
-  private OpenGapi apart(Input input, Observer observer) {
-    PluginWorldView nowhere = new PluginWorldView(OpenGapi.givenOrSystemName(input.hostname()));
-    return new OpenGapi(
-        input, catalog, sessions.machine(), nowhere, new OneTimeWarnings(observer), false, true);
-  }
-
   @Override
   public InnerRun prepare(Input input, Settings settings, Observer observer) throws Failure {
     // One pass under noop shows all that would be removed, since it removes nothing.
     Settings used =
         settings.noop() && settings.mode() == Settings.Mode.ONCE ? approving(settings) : settings;
-    return sessions.open(
-        input, PrefixDirectory.take(settings.prefix()), used, RunGoal.APPLY, observer);
+    PrefixDirectory prefix = PrefixDirectory.take(settings.prefix());
+    return new Session(services, input, prefix, used, new RunGoal.Apply(), observer);
   }
 
   private static Settings approving(Settings settings) {
@@ -131,10 +123,10 @@ public final class LocalEngine implements InnerEngine {
   @Override
   public Plan plan(Input input, Settings settings, Observer observer)
       throws InvalidGraphException, Failure, InterruptedException {
-    Settings looking = approving(onePass(settings).withNoop(true));
-    return sessions.propose(
-        sessions.open(
-            input, PrefixDirectory.visit(settings.prefix()), looking, RunGoal.PLAN, observer));
+    Settings planning = approving(onePass(settings).withNoop(true));
+    PrefixDirectory prefix = PrefixDirectory.visit(settings.prefix());
+    PlanFacts facts = new PlanFacts(services, prefix.path(), settings.world());
+    return new Session(services, input, prefix, planning, new RunGoal.Plan(), observer).plan(facts);
   }
 
   private static Settings onePass(Settings settings) {
@@ -149,8 +141,8 @@ public final class LocalEngine implements InnerEngine {
       throws InvalidGraphException, Failure, InterruptedException {
     SavedPlan saved = SavedPlan.read(plan);
     if (saved.needsSource()) {
-      try (OpenGapi feed = apart(saved.preconditions().input(), observer)) {
-        saved = saved.withSecretsOf(feed.readOnce());
+      try (OpenGapi gapi = OpenGapi.toExamine(saved.preconditions().input(), catalog, observer)) {
+        saved = saved.withSecretsOf(gapi.readOnce());
       }
     }
     Settings used =
@@ -158,20 +150,20 @@ public final class LocalEngine implements InnerEngine {
             .withWorld(saved.preconditions().world())
             .withRemovals(saved.preconditions().removals());
     return new SavedPlanRun(
-        saved, PrefixDirectory.take(settings.prefix()), used, observer, sessions);
+        saved, PrefixDirectory.take(settings.prefix()), used, observer, services);
   }
 
   @Override
   public boolean forget(Path prefix, ResourceId id) throws Failure, InterruptedException {
     try (PrefixDirectory held = PrefixDirectory.take(prefix)) {
-      LedgerAccess journal =
-          new LedgerAccess(sessions.ledgers().open(held.path()), false, new Observer() {});
+      LedgerAccess ledger =
+          new LedgerAccess(services.ledgers().open(held.path()), false, new Observer() {});
       try {
-        UndoRecords undoRecords = new UndoRecords(journal, held.path(), false);
+        UndoRecords undoRecords = new UndoRecords(ledger, held.path(), false);
         undoRecords.open();
         return undoRecords.forget(id);
       } finally {
-        journal.close();
+        ledger.close();
       }
     } catch (IOException e) {
       throw FailureMessages.of(e);
@@ -181,11 +173,17 @@ public final class LocalEngine implements InnerEngine {
   @Override
   public WorldAdmin visit(
       WorldChoice world, Path prefix, Optional<String> hostname, Observer observer) throws Failure {
-    WorldLink.Options options =
-        sessions.termsOf(
-            world, StoreContext.Role.VISITOR, false, prefix, hostname, observer, () -> {});
-    WorldLink link = sessions.worlds().open(options);
-    link.join(options.hostname());
-    return link.admin();
+    LazyWorldLink link =
+        new LazyWorldLink(
+            services.worlds(),
+            world,
+            StoreContext.Role.VISITOR,
+            false,
+            prefix,
+            hostname,
+            catalog.machine(),
+            observer);
+    link.join(link.hostname());
+    return link.open().admin();
   }
 }

@@ -1,7 +1,9 @@
 package dev.tend.engine.session;
 
+import dev.tend.api.Failure;
 import dev.tend.engine.bind.InstalledKind;
 import dev.tend.engine.execute.JobRunner;
+import dev.tend.engine.execute.ProviderPool;
 import dev.tend.engine.load.GraphLoader;
 import dev.tend.engine.load.PluginCatalog;
 import dev.tend.engine.spi.Plugins;
@@ -12,7 +14,11 @@ import java.util.function.Predicate;
 
 /** Moves a run off the plugins that no longer serve, and says when their code is out of use. */
 record PluginReplacement(
-    GraphLoader loader, JobRunner workers, PluginCatalog catalog, EventLoop loop)
+    GraphLoader loader,
+    JobRunner jobs,
+    ProviderPool providers,
+    PluginCatalog catalog,
+    EventLoop loop)
     implements Plugins.Listener {
   /** Closing a watch or a GAPI is the plugin's code too, and may hang. */
   private static final long SECONDS_TO_CLOSE = 10;
@@ -21,20 +27,22 @@ record PluginReplacement(
   public CompletionStage<?> changed() {
     CompletableFuture<?> gapiClosed;
     try {
-      gapiClosed = loader.rebind();
+      gapiClosed = loader.pluginsChanged();
+    } catch (Failure stopped) {
+      return CompletableFuture.completedFuture(true);
     } catch (InterruptedException stopping) {
       Thread.currentThread().interrupt();
       return CompletableFuture.completedFuture(true);
     }
     Predicate<InstalledKind<?>> withdrawn = kind -> !catalog.isCurrent(kind);
-    loop.execute(() -> workers.scheduler().retire(withdrawn));
-    return loop.when(() -> !workers.scheduler().runsRetiredCode())
+    loop.execute(() -> jobs.scheduler().retire(withdrawn));
+    return loop.when(() -> !jobs.scheduler().runsRetiredCode())
         .thenCompose(_ ->
-            CompletableFuture.allOf(gapiClosed, workers.watchesClosed())
+            CompletableFuture.allOf(gapiClosed, jobs.watchesClosed())
                 .orTimeout(SECONDS_TO_CLOSE, TimeUnit.SECONDS))
         .handle((_, _) -> true)
         .thenCompose(_ -> loop.when(() -> true))
-        .thenCompose(_ -> workers.providersClosed())
+        .thenCompose(_ -> providers.closed())
         .handle((_, _) -> true);
   }
 }

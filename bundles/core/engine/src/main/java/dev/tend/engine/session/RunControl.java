@@ -11,9 +11,14 @@ import dev.tend.engine.Pause;
 import dev.tend.engine.Status;
 import dev.tend.engine.inner.InnerControl;
 import dev.tend.engine.inner.WorldAdmin;
+import dev.tend.engine.load.GraphLoader;
 import dev.tend.engine.record.BatchingWriter;
+import dev.tend.engine.record.LedgerAccess;
+import dev.tend.engine.record.PauseRegistry;
+import dev.tend.engine.record.UndoRecords;
 import dev.tend.engine.schedule.Scheduler;
 import dev.tend.engine.world.WorldLink;
+import dev.tend.engine.world.sync.LazyWorldLink;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -23,87 +28,90 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
-/** Takes an operator's requests to a session's loop. */
-final class RunControl implements InnerControl {
+/** Takes an operator's requests to the event loop or the load thread, and waits for the answer. */
+record RunControl(
+    EventLoop loop,
+    RunState state,
+    StatusAssembler assembler,
+    Scheduler scheduler,
+    GraphLoader loader,
+    PauseRegistry pauses,
+    LedgerAccess ledger,
+    UndoRecords undoRecords,
+    LazyWorldLink link,
+    boolean noop)
+    implements InnerControl {
   private static final Duration LONGEST_PAUSE = Duration.ofDays(3650);
-
-  private final Session session;
-  private final EventLoop loop;
-  private final Scheduler scheduler;
-
-  RunControl(Session session) {
-    this.session = session;
-    loop = session.loop;
-    scheduler = session.scheduler;
-  }
 
   @Override
   public Status status() throws Failure, InterruptedException {
     // Asked between an event and the work that it starts, the scheduler would seem idle.
-    return session.statusWhen(() -> true);
+    return loop.askWhen(() -> true, assembler::status);
   }
 
   @Override
   public Outline graph() throws Failure, InterruptedException {
-    return session.activeGraph.outline();
+    return loader.outline();
   }
 
   @Override
   public List<ResourceId> approveRemovals() throws Failure, InterruptedException {
-    List<ResourceId> approved = session.activeGraph.approve();
-    EventLoop.await(loop.when(() -> true));
+    List<ResourceId> approved = loader.approveRemovals();
+    loop.awaitQueuedEvents();
     return approved;
   }
 
   @Override
   public boolean forget(ResourceId id) throws Failure, InterruptedException {
-    if (session.settings.noop()) {
+    if (noop) {
       throw new Failure("this Tend runs with --noop, and so leaves the ledger as it is");
     }
-    EventLoop.await(loop.when(session::hasGraph));
-    boolean known = session.site.undoRecords.forget(id);
-    session.activeGraph.forgotten();
+    loop.awaitCondition(state::hasGraph);
+    boolean known = undoRecords.forget(id);
+    loader.undoRecordDropped();
     return known;
   }
 
   @Override
   public WorldAdmin world() throws Failure {
-    return session.world.link().admin();
+    return link.open().admin();
   }
 
   @Override
   public Input input() {
-    return session.loader.input();
+    return loader.input();
   }
 
   @Override
   public Explanation explain(ResourceId id) throws Failure, InterruptedException {
-    return loop.ask(() -> scheduler.explain(known(id), Instant.now()));
+    return loop.ask(() -> scheduler.explain(requireInGraph(id), Instant.now()));
   }
 
   @Override
   public Status awaitConverged() throws Failure, InterruptedException {
     CompletableFuture<Boolean> read = loop.newFuture();
-    session.loader.readAgain(() -> read.complete(true));
+    loader.readAgain(() -> read.complete(true));
     var _ = EventLoop.await(read);
-    return session.statusWhen(session::isConverged);
+    return loop.askWhen(state::isConverged, assembler::status);
   }
 
   @Override
   public Duration awaitQuiet() throws Failure, InterruptedException {
-    EventLoop.await(loop.when(session::isConverged));
-    WorldLink link = session.world.ifOpen();
-    if (link != null) {
-      link.catchUp();
+    loop.awaitCondition(state::isConverged);
+    WorldLink open = link.ifOpen();
+    if (open != null) {
+      open.catchUp();
     }
-    return session.when(session::isConverged, session::quietTime);
+    return loop.askWhen(
+        state::isConverged, () -> Duration.ofNanos(loop.now() - state.quietSince()));
   }
 
   @Override
   public void check(Optional<ResourceId> id) throws Failure, InterruptedException {
     var _ =
         loop.ask(() -> {
-          List<ResourceId> ids = id.isPresent() ? List.of(known(id.get())) : scheduler.resources();
+          List<ResourceId> ids =
+              id.isPresent() ? List.of(requireInGraph(id.get())) : scheduler.resources();
           ids.forEach(scheduler::recheck);
           return ids;
         });
@@ -113,7 +121,7 @@ final class RunControl implements InnerControl {
   public void refresh(ResourceId id) throws Failure, InterruptedException {
     awaitWrite(
         loop.ask(() -> {
-          var written = session.journal.owe(known(id));
+          var written = ledger.owe(requireInGraph(id));
           scheduler.refresh(id);
           return written;
         }),
@@ -129,32 +137,32 @@ final class RunControl implements InnerControl {
     Pause pause =
         new Pause(
             id, time.map(length -> Instant.now().plus(length).truncatedTo(ChronoUnit.MILLIS)));
-    EventLoop.await(loop.when(session::hasGraph));
+    loop.awaitCondition(state::hasGraph);
     awaitWrite(
         loop.ask(() -> {
           if (id.isPresent()) {
-            var _ = known(id.get());
+            var _ = requireInGraph(id.get());
           }
-          return session.pauses.add(pause);
+          return pauses.add(pause);
         }),
         "the pause");
-    EventLoop.await(loop.when(() -> !scheduler.isActing(id)));
+    loop.awaitCondition(() -> !scheduler.isActing(id));
   }
 
   @Override
   public void resume(Optional<ResourceId> id) throws Failure, InterruptedException {
-    EventLoop.await(loop.when(session::hasGraph));
-    awaitWrite(loop.ask(() -> session.pauses.remove(id)), "the end of the pause");
+    loop.awaitCondition(state::hasGraph);
+    awaitWrite(loop.ask(() -> pauses.remove(id)), "the end of the pause");
   }
 
   @Override
   public void switchTo(Input input) throws Failure, InvalidGraphException, InterruptedException {
-    EventLoop.await(loop.when(session::hasGraph));
-    session.loader.switchTo(input);
-    EventLoop.await(loop.when(() -> true));
+    loop.awaitCondition(state::hasGraph);
+    loader.switchTo(input);
+    loop.awaitQueuedEvents();
   }
 
-  private ResourceId known(ResourceId id) throws Failure {
+  private ResourceId requireInGraph(ResourceId id) throws Failure {
     if (!scheduler.has(id)) {
       List<String> names = scheduler.resources().stream().map(ResourceId::toString).toList();
       String hint =

@@ -18,9 +18,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 
-/**
- * Applies a saved plan: plans again, refuses if anything has moved, and runs the execution graph.
- */
+/** Applies a saved plan: plans again, refuses if anything differs, and runs the execution graph. */
 final class SavedPlanRun implements InnerRun {
   private static final int MOST_NAMED = 50;
 
@@ -28,7 +26,7 @@ final class SavedPlanRun implements InnerRun {
   private final PrefixDirectory prefix;
   private final Settings settings;
   private final Observer observer;
-  private final SessionFactory sessions;
+  private final EngineServices services;
   private Session current;
   private boolean stopped;
 
@@ -37,31 +35,32 @@ final class SavedPlanRun implements InnerRun {
       PrefixDirectory prefix,
       Settings settings,
       Observer observer,
-      SessionFactory sessions) {
+      EngineServices services) {
     this.saved = saved;
     this.prefix = prefix;
     this.settings = settings;
     this.observer = observer;
-    this.sessions = sessions;
+    this.services = services;
     current =
-        sessions.open(
+        new Session(
+            services,
             saved.preconditions().input(),
             prefix.lent(),
             settings.withNoop(true),
-            new RunGoal(true, saved, null),
+            new RunGoal.VerifySavedPlan(saved),
             new Observer() {});
   }
 
   @Override
   public Status execute() throws InvalidGraphException {
     try (prefix) {
-      ComputedPlan now = sessions.propose(session());
-      List<String> moved = saved.differences(now);
+      ComputedPlan now = session().plan(new PlanFacts(services, prefix.path(), settings.world()));
+      List<String> differences = saved.differences(now);
       if (now.status().error().isPresent() || !now.status().converged()) {
         return refuse(List.of(now.status().error().orElse("Tend was stopped")));
       }
-      if (!moved.isEmpty()) {
-        return refuse(moved);
+      if (!differences.isEmpty()) {
+        return refuse(differences);
       }
       return withUnchanged(begin(now).execute(), now);
     } catch (IOException e) {
@@ -84,13 +83,14 @@ final class SavedPlanRun implements InnerRun {
             .toList());
   }
 
-  private synchronized Session begin(ComputedPlan decided) {
+  private synchronized Session begin(ComputedPlan verified) {
     current =
-        sessions.open(
+        new Session(
+            services,
             saved.preconditions().input(),
             prefix.lent(),
             settings,
-            new RunGoal(false, saved, decided),
+            new RunGoal.ApplySavedPlan(saved, verified),
             observer);
     if (stopped) {
       current.stop();
@@ -114,7 +114,8 @@ final class SavedPlanRun implements InnerRun {
         applied.pauses(),
         applied.plugins(),
         applied.world(),
-        applied.held());
+        applied.held(),
+        applied.waiting());
   }
 
   private synchronized Session session() {

@@ -1,133 +1,168 @@
 package dev.tend.engine.session;
 
-import dev.tend.api.Failure;
 import dev.tend.api.Subscription;
 import dev.tend.api.graph.InvalidGraphException;
-import dev.tend.api.graph.Problem;
-import dev.tend.api.graph.ResourceId;
+import dev.tend.api.machine.Machine;
+import dev.tend.api.world.StoreContext;
 import dev.tend.engine.Input;
 import dev.tend.engine.Observer;
-import dev.tend.engine.Outline;
-import dev.tend.engine.Pause;
+import dev.tend.engine.Plan;
 import dev.tend.engine.Settings;
 import dev.tend.engine.Status;
-import dev.tend.engine.compile.CompiledGraph;
-import dev.tend.engine.compile.GraphPatch;
 import dev.tend.engine.execute.JobRunner;
-import dev.tend.engine.execute.Site;
+import dev.tend.engine.execute.KindServices;
+import dev.tend.engine.execute.PlannedChanges;
+import dev.tend.engine.execute.ProviderPool;
+import dev.tend.engine.execute.ScheduledGraph;
 import dev.tend.engine.inner.InnerControl;
 import dev.tend.engine.inner.InnerRun;
-import dev.tend.engine.load.ActiveGraph;
 import dev.tend.engine.load.GraphLoader;
-import dev.tend.engine.load.OpenGapi;
+import dev.tend.engine.load.LoadDependencies;
+import dev.tend.engine.load.LoadUpdate;
 import dev.tend.engine.load.PluginCatalog;
 import dev.tend.engine.load.RunGoal;
 import dev.tend.engine.log.FailureMessages;
-import dev.tend.engine.plan.SavedPlan;
+import dev.tend.engine.log.OneTimeWarnings;
+import dev.tend.engine.plan.ComputedPlan;
+import dev.tend.engine.plan.PlanPreconditions;
+import dev.tend.engine.purge.DeclaredUidLog;
 import dev.tend.engine.record.LedgerAccess;
 import dev.tend.engine.record.PauseRegistry;
+import dev.tend.engine.record.PrefixDirectory;
+import dev.tend.engine.record.UndoRecords;
 import dev.tend.engine.removal.RemovalPolicy;
-import dev.tend.engine.schedule.ClusterLock;
+import dev.tend.engine.schedule.CheckResult;
 import dev.tend.engine.schedule.Scheduler;
+import dev.tend.engine.world.sync.ExportExchange;
 import dev.tend.engine.world.sync.LazyWorldLink;
-import dev.tend.engine.world.sync.PluginWorldView;
-import dev.tend.engine.world.sync.WorldEventPump;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BooleanSupplier;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
-/** One run: turns its loop, and ends it when the converger or a caller says so. */
-public final class Session implements InnerRun, GraphLoader.Listener {
-  public final EventLoop loop;
-  final LedgerAccess journal;
-  public final GraphLoader loader;
-  final Scheduler scheduler;
-  final PauseRegistry pauses;
-  public final LazyWorldLink world;
-  private final WorldEventPump worldEvents;
-  public final ActiveGraph activeGraph;
-  final Settings settings;
+/**
+ * One run. It puts the run's parts together, turns the event loop, and ends when the run has
+ * converged, its time is up, or a caller says so.
+ */
+final class Session implements InnerRun {
+  private final EventLoop loop = new EventLoop();
+  private final Settings settings;
   private final Observer observer;
-  final Site site;
   private final PluginCatalog catalog;
-  private final JobRunner jobRunner;
-  private @Nullable CompiledGraph graph;
-  private @Nullable InvalidGraphException refusal;
-  private List<String> skipped = List.of();
-  private RemovalPolicy.Decision removals = RemovalPolicy.Decision.NOTHING;
-  private long lastLoad;
-  private long passBegan;
-  private boolean loading = true;
-  private boolean announced;
-  private boolean stopping;
+  private final PrefixDirectory prefix;
+  private final LazyWorldLink world;
+  private final LedgerAccess ledger;
+  private final UndoRecords undoRecords;
+  private final RemovalPolicy removalPolicy;
+  private final ProviderPool providers;
+  private final ScheduledGraph graph;
+  private final GraphLoader loader;
+  private final JobRunner jobs;
+  private final Scheduler scheduler;
+  private final PauseRegistry pauses;
+  private final RunState state;
+  private final StatusAssembler status;
   private boolean abandoned;
 
   Session(
+      EngineServices engine,
       Input input,
+      PrefixDirectory prefix,
       Settings settings,
       RunGoal goal,
-      Site site,
-      PluginCatalog catalog,
-      LedgerAccess journal,
-      WorldEventPump worldEvents) {
-    this.worldEvents = worldEvents;
-    world = site.world;
+      Observer observer) {
+    this.prefix = prefix;
     this.settings = settings;
-    this.site = site;
-    this.catalog = catalog;
-    this.journal = journal;
-    observer = site.observer;
-    loop = site.loop;
-    boolean stays = settings.mode() != Settings.Mode.ONCE;
-    boolean follows = settings.mode() == Settings.Mode.FOLLOW;
-    SavedPlan saved = goal.saved();
-    activeGraph = new ActiveGraph(catalog, journal, site, settings, goal, this);
+    this.observer = observer;
+    catalog = engine.catalog();
+    Machine machine = catalog.machine();
+    boolean onePass = settings.mode() == Settings.Mode.ONCE;
+    StoreContext.Role role =
+        goal instanceof RunGoal.Plan
+            ? StoreContext.Role.VISITOR
+            : onePass ? StoreContext.Role.ONE_PASS : StoreContext.Role.RESIDENT;
+    OneTimeWarnings warnings = new OneTimeWarnings(observer);
+    world =
+        new LazyWorldLink(
+            engine.worlds(),
+            settings.world(),
+            role,
+            settings.noop(),
+            prefix.path(),
+            input.hostname(),
+            machine,
+            observer);
+    ledger = new LedgerAccess(engine.ledgers().open(prefix.path()), goal.onlyPlans(), observer);
+    undoRecords = new UndoRecords(ledger, prefix.path(), settings.noop());
+    removalPolicy =
+        new RemovalPolicy(
+            undoRecords,
+            ledger,
+            new DeclaredUidLog(prefix.path(), settings.noop(), observer),
+            catalog.plugins(),
+            settings);
+    providers = new ProviderPool(machine, warnings);
     loader =
         new GraphLoader(
             input,
-            from ->
-                new OpenGapi(
-                        from,
-                        catalog,
-                        site.machine,
-                        new PluginWorldView(site.world),
-                        site.warnings,
-                        follows,
-                        settings.noop())
-                    .giving(saved == null ? null : saved.graph())
-                    .pausingThrough(this::pauseForGapi),
-            activeGraph,
-            this);
-    jobRunner =
+            new LoadDependencies(
+                settings,
+                goal,
+                catalog,
+                world,
+                ledger,
+                undoRecords,
+                removalPolicy,
+                providers,
+                warnings),
+            this::post);
+    graph = new ScheduledGraph(undoRecords, removalPolicy, prefix.path());
+    jobs =
         new JobRunner(
-            new Scheduler.Policy(stays, settings.noop(), settings.semaphore(), goal.plans()),
-            site,
-            journal);
-    scheduler = jobRunner.scheduler();
-    pauses = new PauseRegistry(scheduler, journal, observer);
+            new Scheduler.Policy(!onePass, settings.noop(), settings.semaphore(), goal.onlyPlans()),
+            loop,
+            new KindServices(machine, world, providers, prefix, observer, warnings),
+            graph,
+            ledger,
+            undoRecords,
+            removalPolicy,
+            loader::reviewRemovals,
+            goal.onlyPlans() ? new PlannedChanges(settings.showsPrivateContent()) : null);
+    scheduler = jobs.scheduler();
+    pauses = new PauseRegistry(scheduler, ledger, observer);
+    state = new RunState(settings, observer, loop, scheduler, graph, pauses, ledger, world);
+    status =
+        new StatusAssembler(
+            state, scheduler, graph, loader, pauses, catalog.plugins(), world, jobs.locks());
+  }
+
+  private void post(LoadUpdate update) {
+    loop.execute(() -> state.apply(update));
   }
 
   @Override
   public InnerControl control() {
-    return new RunControl(this);
+    return new RunControl(
+        loop,
+        state,
+        status,
+        scheduler,
+        loader,
+        pauses,
+        ledger,
+        undoRecords,
+        world,
+        settings.noop());
   }
 
   @Override
   public Status execute() throws InvalidGraphException {
     boolean interrupted = false;
-    try (Subscription _ =
-        catalog.plugins.subscribe(new PluginReplacement(loader, jobRunner, catalog, loop))) {
-      worldEvents.serve(this);
+    PluginReplacement replacement = new PluginReplacement(loader, jobs, providers, catalog, loop);
+    try (Subscription _ = catalog.plugins().subscribe(replacement)) {
       loader.start();
-      while (!abandoned && !(stopping && scheduler.isIdle())) {
+      while (!abandoned && !(state.isStopping() && scheduler.isIdle())) {
         try {
           turn();
         } catch (InterruptedException e) {
@@ -135,10 +170,11 @@ public final class Session implements InnerRun, GraphLoader.Listener {
           cancel();
         }
       }
-      if (graph == null && refusal != null) {
+      InvalidGraphException refusal = state.refusal();
+      if (!state.hasGraph() && refusal != null) {
         throw refusal;
       }
-      return status();
+      return status.status();
     } finally {
       loop.end();
       if (shutDown() || interrupted) {
@@ -147,74 +183,65 @@ public final class Session implements InnerRun, GraphLoader.Listener {
     }
   }
 
-  private void turn() throws InterruptedException {
-    loop.runEvents(
-        Math.min(Math.min(jobRunner.nextDue(), pauses.nextDue(loop.getAsLong())), endTime()));
-    pauses.endExpired();
-    if (graph != null && !loading && !stopping && !worldEvents.isBusy()) {
-      jobRunner.claims.resumeKeptLocks(scheduler);
+  /** Executes a session that plans. The facts are those that were noted before it began. */
+  ComputedPlan plan(PlanFacts facts) throws InvalidGraphException, InterruptedException {
+    Status end = execute();
+    if (Thread.interrupted() || !state.hasGraph()) {
+      throw new InterruptedException();
     }
-    jobRunner.advance();
-    if (graph != null && !announced && !stopping) {
-      observer.progress(scheduler.settledCount(), scheduler.runningCount(), graph.steps().size());
-      if (isConverged()) {
-        announced = true;
-        observer.converged(statusOf(scheduler.statusSince(passBegan)));
+    List<CheckResult> results = scheduler.checkResults();
+    List<Plan.Export> exports = ExportExchange.plannedExportChanges(graph.get(), world);
+    PlanPreconditions preconditions =
+        new PlanPreconditions(
+            loader.input(),
+            undoRecords.scope(),
+            settings.world(),
+            settings.removals(),
+            graph.snapshot().files(),
+            facts.with(results, exports, world.hostname()));
+    return new ComputedPlan(
+        preconditions, graph.get(), results, exports, end, removalPolicy.waivedObjection());
+  }
+
+  private void turn() throws InterruptedException {
+    loop.runEvents(Math.min(Math.min(jobs.nextDue(), pauses.nextDue(loop.now())), endTime()));
+    pauses.endExpired();
+    if (state.isUpToDate() && !state.isStopping()) {
+      jobs.locks().resumeKeptLocks(scheduler, graph.get().name());
+    }
+    jobs.advance();
+    if (state.isInPass()) {
+      int total = graph.get().steps().size();
+      observer.progress(scheduler.settledCount(), scheduler.runningCount(), total);
+      if (state.isConverged()) {
+        observer.converged(status.statusSince(state.endPass()));
       }
     }
     loop.completeMetConditions();
-    if (loop.getAsLong() >= endTime()) {
-      beginToStop();
+    if (loop.now() >= endTime()) {
+      state.stop();
     }
-  }
-
-  boolean hasGraph() {
-    return graph != null;
-  }
-
-  /** The quiet that the converger waits for begins anew. */
-  public void noteLoad() {
-    lastLoad = loop.getAsLong();
-  }
-
-  boolean isConverged() {
-    return graph != null
-        && !loading
-        && scheduler.isIdle()
-        && !worldEvents.isBusy()
-        && removals.waitNanos() == 0;
   }
 
   /** When the run ends if nothing happens before then. */
   private long endTime() {
-    if (stopping) {
+    if (state.isStopping()) {
       return Long.MAX_VALUE;
     }
+    boolean onePass = settings.mode() == Settings.Mode.ONCE;
     long end = after(0, settings.maxRuntime());
-    if (!isConverged()) {
-      boolean once = settings.mode() == Settings.Mode.ONCE;
-      return once && !loading && scheduler.waitsOnlyForLocks()
-          ? Math.min(end, endOfLockWait())
-          : end;
+    if (state.isConverged()) {
+      return onePass && settings.convergedTimeout().isEmpty()
+          ? 0
+          : Math.min(end, after(state.quietSince(), settings.convergedTimeout()));
     }
-    return settings.mode() == Settings.Mode.ONCE && settings.convergedTimeout().isEmpty()
-        ? 0
-        : Math.min(end, after(quietSince(), settings.convergedTimeout()));
-  }
-
-  /** One pass does not wait for a lock in a World that it could not reach. */
-  private long endOfLockWait() {
-    return worldEvents.neverAnswered()
-        ? 0
-        : jobRunner.claims.waitDeadline(scheduler.awaitedLocks());
-  }
-
-  private long quietSince() {
-    return Math.max(scheduler.lastActivity(), lastLoad);
-  }
-
-  Duration quietTime() {
-    return Duration.ofNanos(loop.getAsLong() - quietSince());
+    if (onePass && !state.isLoading() && scheduler.waitsOnlyForLocks()) {
+      // One pass does not wait for a lock in a World that it could not reach.
+      return state.hasWorldNeverAnswered()
+          ? 0
+          : Math.min(end, jobs.locks().waitDeadline(scheduler.awaitedLocks()));
+    }
+    return end;
   }
 
   private static long after(long start, Optional<Duration> wait) {
@@ -222,189 +249,9 @@ public final class Session implements InnerRun, GraphLoader.Listener {
     return start + Math.min(nanos, Long.MAX_VALUE - start);
   }
 
-  /** For other threads: the status at the first moment at which the condition holds. */
-  Status statusWhen(BooleanSupplier condition) throws Failure, InterruptedException {
-    return when(condition, this::status);
-  }
-
-  <T> T when(BooleanSupplier condition, Supplier<T> look) throws Failure, InterruptedException {
-    List<T> seen = new ArrayList<>();
-    EventLoop.await(loop.when(() -> condition.getAsBoolean() && seen.add(look.get())));
-    return seen.getFirst();
-  }
-
-  private Status status() {
-    return statusOf(scheduler.status());
-  }
-
-  private Status statusOf(List<Status.Entry> resources) {
-    boolean converged = isConverged();
-    for (Status.Entry resource : resources) {
-      converged &= resource.state() != Status.State.PENDING || resource.paused();
-      converged &= resource.state() != Status.State.WAITING;
-    }
-    Optional<String> error = Optional.ofNullable(refusal == null ? null : refusal.getMessage());
-    return new Status(
-        loader.input().gapi().orElse(""),
-        converged,
-        error,
-        resources,
-        pauses.list(),
-        catalog.plugins.reports(),
-        worldState(),
-        removals.held(),
-        loader.waitingFor());
-  }
-
-  private Status.WorldState worldState() {
-    List<String> held = jobRunner.claims.held(scheduler.heldLocks());
-    List<String> awaited = namesOf(scheduler.awaitedLocks());
-    Set<String> toExplain = new HashSet<>(held);
-    toExplain.removeAll(namesOf(scheduler.heldLocks()));
-    toExplain.addAll(awaited);
-    return new Status.WorldState(
-        world.choice().name(),
-        world.hostname(),
-        worldEvents.error(),
-        worldEvents.problem(),
-        skipped,
-        graph != null && graph.hasUnusableExports(),
-        held,
-        awaited,
-        jobRunner.claims.holdersOf(toExplain));
-  }
-
-  private static List<String> namesOf(List<ClusterLock> locks) {
-    List<String> names = new ArrayList<>();
-    for (ClusterLock lock : locks) {
-      names.add(lock.name());
-    }
-    return names;
-  }
-
-  private void pauseForGapi(OpenGapi feed, Optional<String> reason) {
-    loop.execute(() -> {
-      if (!stopping) {
-        pauses.setByGapi(feed, reason);
-      }
-    });
-  }
-
-  @Override
-  public void loading() {
-    loop.execute(() -> loading = true);
-  }
-
-  @Override
-  public void unchanged() {
-    loop.execute(() -> loading = false);
-  }
-
-  @Override
-  public void loaded(
-      Outline outline,
-      CompiledGraph loaded,
-      String scope,
-      Scheduler.StoredState recalled,
-      List<Pause> stored) {
-    loop.execute(() -> {
-      if (!stopping) {
-        refusal = null;
-        loading = false;
-        journal.enter(scope, settings.noop());
-        observer.switched(outline);
-        putInForce(loaded, loaded.notes());
-        pauses.restore(stored);
-        scheduler.switchTo(loaded, recalled);
-      }
-    });
-  }
-
-  @Override
-  public void rebound(CompiledGraph rebound) {
-    loop.execute(() -> {
-      if (!stopping) {
-        boolean known = graph != null && graph.notes().equals(rebound.notes());
-        putInForce(rebound, known ? List.of() : rebound.notes());
-        scheduler.rebind(rebound);
-      }
-    });
-  }
-
-  @Override
-  public void removals(RemovalPolicy.Decision decision) {
-    loop.execute(() -> {
-      Status.Held held = decision.held().orElse(null);
-      if (held != null
-          && !held.reason().equals(removals.held().map(Status.Held::reason).orElse(""))) {
-        String approval =
-            settings.mode() == Settings.Mode.ONCE ? "--approve-removals" : "tend:approve";
-        String cure =
-            held.approvable() ? "; see them with tend plan, and release them with " + approval : "";
-        observer.log(Observer.Level.WARN, "", "removals are held, because " + held.reason() + cure);
-      }
-      removals = decision;
-      for (ResourceId purger : decision.recheck()) {
-        scheduler.recheckIfPresent(purger);
-      }
-    });
-  }
-
-  @Override
-  public void patched(GraphPatch patch) {
-    loop.execute(() -> {
-      if (!stopping) {
-        scheduler.patch(patch);
-      }
-    });
-  }
-
-  @Override
-  public void skipped(List<String> reasons) {
-    loop.execute(() -> {
-      Set<String> known = new HashSet<>(skipped);
-      for (String reason : reasons) {
-        if (!known.contains(reason)) {
-          observer.log(Observer.Level.WARN, "", reason);
-        }
-      }
-      skipped = reasons;
-    });
-  }
-
-  private void putInForce(CompiledGraph next, List<Problem> notes) {
-    graph = next;
-    passBegan = announced ? loop.getAsLong() : passBegan;
-    announced = false;
-    site.putInForce(next);
-    for (Problem note : notes) {
-      observer.log(Observer.Level.WARN, "", note.toString());
-    }
-  }
-
-  @Override
-  public void refused(InvalidGraphException problems, boolean fatal) {
-    // A copy, since the original's stack trace would keep a replaced GAPI's classes loaded.
-    loop.execute(() -> refuse(new InvalidGraphException(problems.problems()), fatal));
-  }
-
-  public void refuse(InvalidGraphException problems, boolean fatal) {
-    if (stopping) {
-      return;
-    }
-    refusal = problems;
-    loading = false;
-    noteLoad();
-    if (graph == null || fatal) {
-      beginToStop();
-    } else {
-      observer.rejected(problems.problems());
-    }
-  }
-
   @Override
   public void stop() {
-    loop.execute(this::beginToStop);
+    loop.execute(state::stop);
   }
 
   @Override
@@ -419,11 +266,6 @@ public final class Session implements InnerRun, GraphLoader.Listener {
     loop.execute(() -> abandoned = true);
   }
 
-  private void beginToStop() {
-    stopping = true;
-    scheduler.stop();
-  }
-
   /** Ends each part, whatever becomes of the others. Returns whether it was interrupted. */
   private boolean shutDown() {
     boolean interrupted = false;
@@ -431,11 +273,11 @@ public final class Session implements InnerRun, GraphLoader.Listener {
       try {
         switch (part) {
           case GAPI -> loader.stop();
-          case WATCHES -> jobRunner.closeWatches();
-          case PROVIDERS -> site.providers.closeAll().join();
-          case WORLD -> leaveWorld();
-          case LEDGER -> journal.close();
-          case PREFIX -> site.prefix.close();
+          case WATCHES -> jobs.closeWatches();
+          case PROVIDERS -> providers.closeAll().join();
+          case WORLD -> world.close();
+          case LEDGER -> ledger.close();
+          case PREFIX -> prefix.close();
         }
       } catch (InterruptedException e) {
         interrupted = true;
@@ -446,11 +288,7 @@ public final class Session implements InnerRun, GraphLoader.Listener {
     return interrupted;
   }
 
-  private void leaveWorld() {
-    worldEvents.stop();
-    world.close();
-  }
-
+  /** In the order in which they are ended. */
   private enum Part {
     GAPI,
     WATCHES,

@@ -49,6 +49,7 @@ class ComputedPlanTest {
               List.of(),
               List.of(),
               List.of()),
+          Optional.empty(),
           Optional.empty());
 
   private final Sketch sketch = new Sketch();

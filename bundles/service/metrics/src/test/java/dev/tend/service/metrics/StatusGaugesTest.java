@@ -52,6 +52,7 @@ class StatusGaugesTest {
         List.of(),
         List.of(),
         world,
+        Optional.empty(),
         Optional.empty());
   }
 

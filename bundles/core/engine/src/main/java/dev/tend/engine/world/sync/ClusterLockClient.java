@@ -3,10 +3,11 @@ package dev.tend.engine.world.sync;
 import dev.tend.api.Failure;
 import dev.tend.engine.LockHolder;
 import dev.tend.engine.Observer;
-import dev.tend.engine.execute.Site;
+import dev.tend.engine.log.OneTimeWarnings;
 import dev.tend.engine.schedule.ClusterLock;
 import dev.tend.engine.schedule.Job;
 import dev.tend.engine.schedule.Scheduler;
+import dev.tend.engine.schedule.SchedulerInbox;
 import dev.tend.engine.world.LockClaim;
 import dev.tend.engine.world.WorldLink;
 import java.util.ArrayList;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 
 /** Carries the scheduler's requests for locks to the World. For the scheduler's thread. */
@@ -23,7 +25,7 @@ public final class ClusterLockClient {
   /** A claim, and what has been logged and told to other hosts about it. */
   private static final class Request {
     final LockClaim claim;
-    final LockWaitDeadline patience = new LockWaitDeadline();
+    final LockWaitDeadline deadline = new LockWaitDeadline();
     LockClaim.State logged = LockClaim.State.WAITING;
     boolean loggedHolders;
     boolean loggedStuckHolders;
@@ -34,31 +36,43 @@ public final class ClusterLockClient {
     }
   }
 
-  private final Site site;
+  private final LazyWorldLink world;
+  private final SchedulerInbox inbox;
+  private final LongSupplier clock;
+  private final Observer observer;
+  private final OneTimeWarnings warnings;
   private final Map<ClusterLock, Request> requests = new HashMap<>();
   private boolean jobHasFailed;
 
-  public ClusterLockClient(Site site) {
-    this.site = site;
+  public ClusterLockClient(
+      LazyWorldLink world,
+      SchedulerInbox inbox,
+      LongSupplier clock,
+      Observer observer,
+      OneTimeWarnings warnings) {
+    this.world = world;
+    this.inbox = inbox;
+    this.clock = clock;
+    this.observer = observer;
+    this.warnings = warnings;
   }
 
-  public void request(ClusterLock lock, Scheduler scheduler) {
+  public void request(ClusterLock lock, String graphName) {
     try {
-      Runnable listener = () -> site.post(() -> reportState(lock, scheduler));
-      LockClaim claim =
-          site.world.link().claim(lock.name(), lock.size(), site.graph().name(), listener);
+      Runnable listener = () -> inbox.post(scheduler -> reportState(lock, scheduler));
+      LockClaim claim = world.open().claim(lock.name(), lock.size(), graphName, listener);
       requests.put(lock, new Request(claim));
     } catch (Failure e) {
-      site.warnings.once("the lock " + lock.name() + " cannot be taken: " + e.message());
+      warnings.once("the lock " + lock.name() + " cannot be taken: " + e.message());
     }
   }
 
   /** Call it only while the graph in force reflects all that the World has said. */
-  public void resumeKeptLocks(Scheduler scheduler) {
-    WorldLink link = site.world.ifOpen();
+  public void resumeKeptLocks(Scheduler scheduler, String graphName) {
+    WorldLink link = world.ifOpen();
     if (link != null) {
       for (Map.Entry<String, String> kept : link.keptLocks().entrySet()) {
-        scheduler.resumeLock(kept.getKey(), kept.getValue().equals(site.graph().name()));
+        scheduler.resumeLock(kept.getKey(), kept.getValue().equals(graphName));
       }
     }
   }
@@ -78,7 +92,7 @@ public final class ClusterLockClient {
   /** For the thread of a check that has found a change. */
   public static void makeDurable(List<LockClaim> claims, Job job) {
     for (LockClaim claim : claims) {
-      claim.explain("it has begun to change " + job.step().declared().id(), false);
+      claim.explain("it has begun to change " + job.step().id(), false);
       try {
         claim.makeDurable();
       } catch (InterruptedException _) {
@@ -113,7 +127,7 @@ public final class ClusterLockClient {
   private void noteHolders(ClusterLock lock, Request request) {
     List<LockHolder> holders = holdersOf(Set.of(lock.name()));
     boolean full = holders.size() >= lock.size();
-    request.patience.observeHolders(full ? holders : List.of(), site.loop.getAsLong());
+    request.deadline.observeHolders(full ? holders : List.of(), clock.getAsLong());
     if (!full || holders.stream().anyMatch(this::isThisHost)) {
       return;
     }
@@ -130,7 +144,7 @@ public final class ClusterLockClient {
   }
 
   private boolean isThisHost(LockHolder holder) {
-    return holder.host().equals(site.world.hostname());
+    return holder.host().equals(world.hostname());
   }
 
   public void noteFailure() {
@@ -156,17 +170,14 @@ public final class ClusterLockClient {
     long end = awaited.isEmpty() ? Long.MAX_VALUE : 0;
     for (ClusterLock lock : awaited) {
       Request request = requests.get(lock);
-      end = Math.max(end, request == null ? 0 : request.patience.end());
+      end = Math.max(end, request == null ? 0 : request.deadline.end());
     }
     return end;
   }
 
   /** The locks that this host has, also those that wait for a reboot or are another graph's. */
-  public List<String> held(List<ClusterLock> granted) {
-    Set<String> names = new TreeSet<>();
-    for (ClusterLock lock : granted) {
-      names.add(lock.name());
-    }
+  public List<String> held(List<String> granted) {
+    Set<String> names = new TreeSet<>(granted);
     for (LockHolder holder : allHolders()) {
       if (isThisHost(holder)) {
         names.add(holder.lock());
@@ -186,7 +197,7 @@ public final class ClusterLockClient {
   }
 
   private List<LockHolder> allHolders() {
-    WorldLink link = site.world.ifOpen();
+    WorldLink link = world.ifOpen();
     return link == null ? List.of() : link.lockHolders();
   }
 
@@ -205,6 +216,6 @@ public final class ClusterLockClient {
   }
 
   private void log(ClusterLock lock, String what) {
-    site.observer.log(Observer.Level.INFO, "lock " + lock.name(), what);
+    observer.log(Observer.Level.INFO, "lock " + lock.name(), what);
   }
 }

@@ -9,7 +9,6 @@ import dev.tend.engine.Settings;
 import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.KnownExports;
 import dev.tend.engine.compile.Step;
-import dev.tend.engine.load.OpenGapi;
 import dev.tend.engine.world.WorldLink;
 import java.time.Duration;
 import java.util.Comparator;
@@ -20,12 +19,15 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What the loader gives to the World, and takes from it. Call it under the loader's lock. */
+/**
+ * Publishes a graph's exports and facts, and fetches the exports that it collects. For the load
+ * thread.
+ */
 public final class ExportExchange {
   /** A run has its last known state to start from, and its other resources should not wait. */
-  private static final Duration WAIT_OF_A_RUN = Duration.ofSeconds(5);
+  private static final Duration CONTACT_TIMEOUT_OF_RUN = Duration.ofSeconds(5);
 
-  private static final Duration WAIT_OF_ONE_PASS = Duration.ofMinutes(1);
+  private static final Duration CONTACT_TIMEOUT_OF_ONE_PASS = Duration.ofMinutes(1);
 
   private final LazyWorldLink world;
   private final Settings settings;
@@ -40,37 +42,32 @@ public final class ExportExchange {
     this.settings = settings;
   }
 
-  /** Refuses wrong flags, and recalls the last known state for a GAPI to read. */
-  public void prepare() throws Failure {
-    if (world.isShared()) {
-      var _ = world.link();
-    }
-  }
-
   /** Whether a first graph should wait for a fresh view, rather than act on an old one. */
-  public boolean shouldConnectFirst(OpenGapi feed, Graph graph) {
+  public boolean shouldConnectFirst(Graph graph, boolean gapiUsedWorld) {
     return !connected
         && world.isShared()
-        && (feed.usedWorld() || !graph.sharing().collects().isEmpty());
+        && (gapiUsedWorld || !graph.sharing().collects().isEmpty());
   }
 
   public void connect(String hostname) throws Failure, InterruptedException {
     connected = true;
     world.join(hostname);
-    world.link().awaitContact(waitForContact());
+    world.open().awaitContact(contactTimeout());
   }
 
-  private Duration waitForContact() {
-    return settings.mode() == Settings.Mode.ONCE ? WAIT_OF_ONE_PASS : WAIT_OF_A_RUN;
+  private Duration contactTimeout() {
+    return settings.mode() == Settings.Mode.ONCE
+        ? CONTACT_TIMEOUT_OF_ONE_PASS
+        : CONTACT_TIMEOUT_OF_RUN;
   }
 
   /** What is exported now, if the graph has any use for that. */
-  public KnownExports offersFor(Graph graph, String hostname) throws Failure {
+  public KnownExports exportsFor(Graph graph, String hostname) throws Failure {
     if (knownExports == null) {
       knownExports = new KnownExports(hostname);
     }
     if (!graph.sharing().collects().isEmpty()) {
-      catchUp(world.link(), knownExports);
+      fetchChanges(world.open(), knownExports);
     }
     return knownExports;
   }
@@ -80,22 +77,20 @@ public final class ExportExchange {
     return link == null || link.state().error().isEmpty();
   }
 
-  public KnownExports offers() {
+  public KnownExports exports() {
     return Objects.requireNonNull(knownExports);
   }
 
-  private void catchUp(WorldLink link, KnownExports known) {
+  private void fetchChanges(WorldLink link, KnownExports known) {
     if (link.state().known()) {
       firstSnapshotIsPending |= !known.areKnown();
       changed.addAll(known.update(link.takeExports()));
     }
   }
 
-  /**
-   * The exports that have changed since {@link #markChangesApplied}, or null if there is no news.
-   */
+  /** The exports that have changed since {@link #markChangesApplied}, or null if there are none. */
   public @Nullable Set<ResourceId> changedExports() {
-    catchUp(Objects.requireNonNull(world.ifOpen()), offers());
+    fetchChanges(Objects.requireNonNull(world.ifOpen()), exports());
     return changed.isEmpty() && !firstSnapshotIsPending ? null : Set.copyOf(changed);
   }
 
@@ -105,24 +100,27 @@ public final class ExportExchange {
     firstSnapshotIsPending = false;
   }
 
-  /** Takes part in the World with a graph that has compiled. */
-  public void publish(OpenGapi feed, CompiledGraph graph) throws Failure, InterruptedException {
-    world.join(feed.hostnameOf(graph.source()));
+  /**
+   * Takes part in the World with a graph that has compiled. An idle host has no graph of its own.
+   */
+  public void publish(CompiledGraph graph, String hostname, boolean idle)
+      throws Failure, InterruptedException {
+    world.join(hostname);
     Sharing sharing = graph.source().sharing();
     if (!world.mayHoldAnything() && sharing.exports().isEmpty() && !namesALock(graph)) {
       return;
     }
     // Under noop it is opened too, for a plan to compare the exports.
-    WorldLink link = world.link();
+    WorldLink link = world.open();
     if (settings.noop()) {
       return;
     }
-    if (feed.isIdle() || !sharing.gaps().isEmpty()) {
+    if (idle || !sharing.gaps().isEmpty()) {
       link.announce(sharing.facts());
     } else {
       link.publish(sharing.exports(), sharing.facts());
     }
-    if (!askedForName && world.isShared() && !feed.isIdle()) {
+    if (!askedForName && world.isShared() && !idle) {
       requireName(link);
       askedForName = true;
     }
@@ -130,7 +128,7 @@ public final class ExportExchange {
 
   /** Any part of a graph may have been chosen or rendered by the host's name. */
   private void requireName(WorldLink link) throws Failure, InterruptedException {
-    link.awaitName(connected ? Duration.ZERO : waitForContact());
+    link.awaitName(connected ? Duration.ZERO : contactTimeout());
     Optional<String> refusal = link.state().fatal();
     if (refusal.isPresent()) {
       throw new Failure(refusal.get());

@@ -1,12 +1,21 @@
 package dev.tend.engine.world.sync;
 
 import dev.tend.api.Failure;
+import dev.tend.api.Log;
+import dev.tend.api.machine.Machine;
+import dev.tend.api.world.StoreContext;
+import dev.tend.engine.Observer;
 import dev.tend.engine.WorldChoice;
+import dev.tend.engine.bind.ResourceSecrets;
+import dev.tend.engine.log.PluginLog;
 import dev.tend.engine.world.WorldLink;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -14,16 +23,60 @@ import org.jspecify.annotations.Nullable;
 public final class LazyWorldLink {
   private final WorldLink.Opener opener;
   private final WorldLink.Options options;
+  private final AtomicLong changeCount = new AtomicLong();
+  private volatile @Nullable Runnable listener;
   private volatile @Nullable WorldLink link;
   private volatile @Nullable String joined;
   private boolean closed;
 
-  public LazyWorldLink(WorldLink.Opener opener, WorldLink.Options options) {
+  public LazyWorldLink(
+      WorldLink.Opener opener,
+      WorldChoice choice,
+      StoreContext.Role role,
+      boolean readOnly,
+      Path prefix,
+      Optional<String> hostname,
+      Machine machine,
+      Observer observer) {
     this.opener = opener;
-    this.options = options;
+    String name = givenOrSystemName(hostname);
+    Log log = new PluginLog(observer, "world", ResourceSecrets.NONE);
+    options =
+        new WorldLink.Options(
+            choice, role, readOnly, folderIn(prefix), name, machine, log, this::reportChange);
   }
 
-  public static Path folderIn(Path prefix) {
+  public static String givenOrSystemName(Optional<String> given) {
+    if (given.isPresent()) {
+      return given.get();
+    }
+    try {
+      return Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
+    } catch (IOException noProc) {
+      return "localhost";
+    }
+  }
+
+  /** Sets the one listener for changes, before the link is opened. It must not block. */
+  public void onChange(Runnable changed) {
+    listener = changed;
+  }
+
+  /** The link's state or an export may have changed. */
+  public void reportChange() {
+    changeCount.incrementAndGet();
+    Runnable changed = listener;
+    if (changed != null) {
+      changed.run();
+    }
+  }
+
+  /** How often {@link #reportChange} has been called. */
+  public long changeCount() {
+    return changeCount.get();
+  }
+
+  private static Path folderIn(Path prefix) {
     return prefix.resolve("world");
   }
 
@@ -40,7 +93,7 @@ public final class LazyWorldLink {
     return options.choice();
   }
 
-  boolean isShared() {
+  public boolean isShared() {
     return !options.choice().isLocal();
   }
 
@@ -57,7 +110,7 @@ public final class LazyWorldLink {
     return link;
   }
 
-  public synchronized WorldLink link() throws Failure {
+  public synchronized WorldLink open() throws Failure {
     WorldLink open = link;
     if (closed) {
       throw new Failure("Tend has stopped");
@@ -68,13 +121,13 @@ public final class LazyWorldLink {
       if (joined != null) {
         open.join(joined);
       }
-      options.listener().run();
+      reportChange();
     }
     return open;
   }
 
   /** Only the first call counts. */
-  synchronized void join(String hostname) throws Failure {
+  public synchronized void join(String hostname) throws Failure {
     if (joined == null) {
       joined = hostname;
       if (link != null) {

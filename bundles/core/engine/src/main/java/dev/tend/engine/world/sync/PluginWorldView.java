@@ -13,18 +13,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The World as a kind or a GAPI sees it. Nothing is opened until it is used. */
 public final class PluginWorldView implements World {
-  private final @Nullable LazyWorldLink access;
+  private final @Nullable LazyWorldLink link;
   private final String hostname;
   private volatile boolean used;
 
-  public PluginWorldView(LazyWorldLink access) {
-    this.access = access;
-    hostname = "";
-  }
-
-  /** For a graph that is only compiled. It knows nothing. */
-  public PluginWorldView(String hostname) {
-    access = null;
+  /** Without a link, as for a graph that is only compiled, it knows nothing but the given name. */
+  public PluginWorldView(@Nullable LazyWorldLink link, String hostname) {
+    this.link = link;
     this.hostname = hostname;
   }
 
@@ -32,78 +27,78 @@ public final class PluginWorldView implements World {
     return used;
   }
 
-  private World real() throws Failure {
+  private World open() throws Failure {
     used = true;
-    if (access == null) {
+    if (link == null) {
       throw new Failure("the World is not consulted for a graph that is not applied");
     }
-    return access.link().world();
+    return link.open().world();
   }
 
   @Override
   public boolean isShared() {
-    return access != null && access.isShared();
+    return link != null && link.isShared();
   }
 
   @Override
   public String hostname() {
-    return access == null ? hostname : access.hostname();
+    return link == null ? hostname : link.hostname();
   }
 
   @Override
   public Optional<String> get(String key) throws Failure {
-    return real().get(key);
+    return open().get(key);
   }
 
   @Override
   public SortedMap<String, String> strings() throws Failure {
-    return real().strings();
+    return open().strings();
   }
 
   @Override
   public void set(String key, Optional<String> value) throws Failure, InterruptedException {
-    real().set(key, value);
+    open().set(key, value);
   }
 
   @Override
   public boolean compareAndSet(String key, Optional<String> expected, Optional<String> value)
       throws Failure, InterruptedException {
-    return real().compareAndSet(key, expected, value);
+    return open().compareAndSet(key, expected, value);
   }
 
   @Override
   public SortedMap<String, String> entries(String key) throws Failure {
-    return real().entries(key);
+    return open().entries(key);
   }
 
   @Override
   public boolean compareAndSetEntry(String key, Optional<String> expected, Optional<String> value)
       throws Failure, InterruptedException {
-    return real().compareAndSetEntry(key, expected, value);
+    return open().compareAndSetEntry(key, expected, value);
   }
 
   @Override
   public SortedMap<String, Value.Mapping> hosts() throws Failure {
-    return real().hosts();
+    return open().hosts();
   }
 
   @Override
   public Subscription watch(String key, Signal signal) throws Failure {
-    return real().watch(key, signal);
+    return open().watch(key, signal);
   }
 
   @Override
   public SortedMap<String, List<Declaration>> exports(String kind) throws Failure {
-    return real().exports(kind);
+    return open().exports(kind);
   }
 
   @Override
   public Subscription watchExports(Signal signal) throws Failure {
-    return real().watchExports(signal);
+    return open().watchExports(signal);
   }
 
   @Override
   public Subscription watchHosts(Signal signal) throws Failure {
-    return real().watchHosts(signal);
+    return open().watchHosts(signal);
   }
 }
