@@ -87,9 +87,9 @@ final class SqliteHistory implements ChangeHistory {
       if (write instanceof Event event) {
         add(event);
         underWay.remove(storedNumber(event.number()));
-      } else if (write instanceof AddBackups stash) {
-        stash(stash);
-        underWay.add(storedNumber(stash.event()));
+      } else if (write instanceof AddBackups added) {
+        addBackups(added);
+        underWay.add(storedNumber(added.event()));
       } else if (write instanceof DropBackups(long event)) {
         bytes -= backupTable.deleteAll(storedNumber(event));
         underWay.remove(storedNumber(event));
@@ -155,12 +155,12 @@ final class SqliteHistory implements ChangeHistory {
     return stored.isEmpty() ? Optional.empty() : Optional.of(stored.substring(1));
   }
 
-  private void stash(AddBackups stash) throws SQLException {
-    for (Backup backup : stash.backups()) {
+  private void addBackups(AddBackups added) throws SQLException {
+    for (Backup backup : added.backups()) {
       try {
-        bytes += backupTable.add(storedNumber(stash.event()), backup, LARGEST_BACKUP);
+        bytes += backupTable.add(storedNumber(added.event()), backup, LARGEST_BACKUP);
       } catch (IOException unreadable) {
-        var _ = backupTable.delete(storedNumber(stash.event()), backup.name());
+        var _ = backupTable.delete(storedNumber(added.event()), backup.name());
       }
     }
   }

@@ -11,7 +11,7 @@ import java.util.Set;
  * @param enclosesDeclared whether it is a folder in which the graph still declares something
  */
 public record PendingUndo(
-    UndoRecord memo, Set<StepKey> after, Set<StepKey> notifies, boolean enclosesDeclared) {
+    UndoRecord record, Set<StepKey> after, Set<StepKey> notifies, boolean enclosesDeclared) {
   public static StepKey keyOf(UndoRecord memo) {
     return new StepKey.Undo(memo.number());
   }

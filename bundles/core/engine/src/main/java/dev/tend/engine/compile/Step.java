@@ -165,7 +165,7 @@ public abstract sealed class Step {
     private final Step body;
 
     public Undo(PendingUndo pending, Step body) {
-      super(PendingUndo.keyOf(pending.memo()), body.declared, body.meta);
+      super(PendingUndo.keyOf(pending.record()), body.declared, body.meta);
       this.pending = pending;
       this.body = body;
     }

@@ -46,7 +46,7 @@ record ActionRunner(
         execution.requireNoPackageTransaction();
       }
       if (executions.getFirst().context().outputs().areStored()) {
-        ledger.expectWrites();
+        ledger.openEarly();
       }
       if (changes.size() == 1) {
         changes.getFirst().action().run();
@@ -64,7 +64,7 @@ record ActionRunner(
     for (int i = 0; i < executions.size(); i++) {
       Failure failure = failures.get(i);
       if (i < recorders.size()) {
-        recorders.get(i).conclude(failure);
+        recorders.get(i).recordOutcome(failure);
       }
       JobExecution execution = executions.get(i);
       events.add(failure == null ? execution.acted(ledger) : execution.failed(failure));

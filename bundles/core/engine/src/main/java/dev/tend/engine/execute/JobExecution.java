@@ -179,9 +179,9 @@ final class JobExecution {
   Consumer<Scheduler> acted(LedgerAccess ledger) {
     JobOutputs outputs = context.outputs();
     if (job.step() instanceof Step.Undo undo) {
-      undoChecker.dropRecord(undo.pending().memo());
+      undoChecker.dropRecord(undo.pending().record());
     } else if (outputs.areStored()) {
-      ledger.keep(job.step().id(), outputs.toStore(job.isReferenced()));
+      ledger.putOutputs(job.step().id(), outputs.toStore(job.isReferenced()));
     }
     return scheduler -> scheduler.acted(job, outputs.published());
   }

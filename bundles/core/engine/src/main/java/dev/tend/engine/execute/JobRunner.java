@@ -203,12 +203,12 @@ public final class JobRunner implements SchedulerCommands, SchedulerInbox {
 
   @Override
   public void recordRefresh(ResourceId id) {
-    refreshWrites.add(ledger.owe(id));
+    refreshWrites.add(ledger.oweRefresh(id));
   }
 
   @Override
   public void clearRefresh(ResourceId id) {
-    ledger.settle(id);
+    ledger.dropRefresh(id);
   }
 
   @Override

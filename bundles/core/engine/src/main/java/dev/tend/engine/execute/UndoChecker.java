@@ -20,7 +20,7 @@ record UndoChecker(
     UndoRecords records, RemovalPolicy removalPolicy, SchedulerInbox inbox, boolean onlyPlans) {
 
   Finding check(Job job, Step.Undo undo, BoundResource<?> bound, Context context) throws Exception {
-    UndoRecord record = records.current(undo.pending().memo());
+    UndoRecord record = records.current(undo.pending().record());
     if (record == null || record.trace().isEmpty()) {
       return found(job, Finding.inOrder());
     }
@@ -46,7 +46,7 @@ record UndoChecker(
       boolean sparedForGood =
           finding instanceof Finding.Spared && !undo.pending().enclosesDeclared();
       if (finding instanceof Finding.InOrder || sparedForGood) {
-        dropRecord(undo.pending().memo());
+        dropRecord(undo.pending().record());
       }
     }
     return finding;

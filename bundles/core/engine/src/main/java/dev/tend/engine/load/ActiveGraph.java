@@ -155,7 +155,7 @@ final class ActiveGraph {
     undoRecords.prepare(compiled);
     removalPolicy.prepare(compiled);
     Accepted next = accept(compiled, from, !from.equals(inUse) && !inUse.isIdle());
-    Scheduler.StoredState stored = ledger.recall(next.scope.graph(), compiled);
+    Scheduler.StoredState stored = ledger.readStoredState(next.scope.graph(), compiled);
     List<Pause> pauses = previous == null ? ledger.ledger.pauses() : List.of();
     boolean adopt = settings.removals().adopt();
     if (onePass && !settings.removals().approved() && (!next.usesWorld || exchange.isReachable())) {
@@ -164,7 +164,7 @@ final class ActiveGraph {
     exchange.publish(compiled, hostname, from.isIdle());
 
     // Nothing above has changed any state, and nothing below refuses the graph.
-    ledger.recalled(next.scope.graph());
+    ledger.storedStateAccepted(next.scope.graph());
     if (previous == null
         || lastLoadFailed
         || !next.scope.equals(previous.scope)
@@ -282,8 +282,8 @@ final class ActiveGraph {
   private Set<Long> unfinishedUndos(RemovalPolicy.Decision decided) {
     Set<Long> numbers = new HashSet<>();
     for (PendingUndo undo : decided.released()) {
-      if (undoRecords.current(undo.memo()) != null) {
-        numbers.add(undo.memo().number());
+      if (undoRecords.current(undo.record()) != null) {
+        numbers.add(undo.record().number());
       }
     }
     return numbers;

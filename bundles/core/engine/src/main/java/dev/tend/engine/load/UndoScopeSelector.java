@@ -49,7 +49,7 @@ final class UndoScopeSelector {
 
   /** Call it once the graph is in force. */
   void warnOfOtherSources() {
-    List<UndoRecord> strays = undoRecords.isEmpty() ? List.of() : undoRecords.strays();
+    List<UndoRecord> strays = undoRecords.isEmpty() ? List.of() : undoRecords.leftByOtherSources();
     if (!strays.isEmpty()) {
       UndoRecord first = strays.getFirst();
       warnings.once(

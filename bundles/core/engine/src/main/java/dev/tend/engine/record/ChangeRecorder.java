@@ -37,8 +37,8 @@ public final class ChangeRecorder {
   private final Value.Mapping prior;
   private final List<Future<@Nullable Failure>> ahead = new ArrayList<>(0);
   private final List<ChangeHistory.Write> afterwards = new ArrayList<>(2);
-  private UndoRecords.@Nullable Advance advance;
-  private boolean stashedAhead;
+  private UndoRecords.@Nullable WriteAhead writeAhead;
+  private boolean backupsWrittenAhead;
 
   /** Begins the writes that must come before the action. */
   public ChangeRecorder(
@@ -52,7 +52,7 @@ public final class ChangeRecorder {
     this.job = job;
     this.undoRecords = undoRecords;
     this.journal = journal;
-    event = journal.numberEvent();
+    event = journal.nextEventNumber();
     // Another edit of the same file may have put a secret into it since the check.
     secrets = secretPolicy != null ? secretPolicy : SecretPolicy.of(job, undoRecords);
     Value.Mapping found = UndoTraces.merged(change.prior(), change.priorOfParts());
@@ -60,18 +60,18 @@ public final class ChangeRecorder {
     if (job.step().isUndoable()) {
       Change recorded =
           secrets == null ? change : change.withBackups(secrets.backupsForUndo(change.backups()));
-      advance = undoRecords.aboutToChange(job.step(), declaration.get(), recorded);
-      ahead.add(advance.written());
+      writeAhead = undoRecords.aboutToChange(job.step(), declaration.get(), recorded);
+      ahead.add(writeAhead.written());
     }
     if (!change.backups().isEmpty()) {
-      stash(change.backups());
+      storeBackups(change.backups());
     }
     if (secrets != null) {
       ahead.addAll(secrets.markAhead());
     }
   }
 
-  private void stash(List<Backup> backups) {
+  private void storeBackups(List<Backup> backups) {
     List<Backup> kept = new ArrayList<>();
     long size = 0;
     for (Backup backup : backups) {
@@ -88,8 +88,8 @@ public final class ChangeRecorder {
       copyOf(kept.getFirst())
           .ifPresent(copy -> afterwards.add(new ChangeHistory.AddBackups(event, List.of(copy))));
     } else if (!kept.isEmpty()) {
-      stashedAhead = true;
-      ahead.add(journal.chronicle(List.of(new ChangeHistory.AddBackups(event, kept))));
+      backupsWrittenAhead = true;
+      ahead.add(journal.writeHistory(List.of(new ChangeHistory.AddBackups(event, kept))));
     }
   }
 
@@ -118,13 +118,13 @@ public final class ChangeRecorder {
   }
 
   /** The action has ended, or has not run. */
-  public void conclude(@Nullable Failure failure) {
+  public void recordOutcome(@Nullable Failure failure) {
     if (failure != null && failure.isUntouched()) {
-      if (advance != null) {
-        undoRecords.retract(advance);
+      if (writeAhead != null) {
+        undoRecords.retract(writeAhead);
       }
-      if (stashedAhead) {
-        var _ = journal.chronicle(List.of(new ChangeHistory.DropBackups(event)));
+      if (backupsWrittenAhead) {
+        var _ = journal.writeHistory(List.of(new ChangeHistory.DropBackups(event)));
       }
       return;
     }
@@ -145,6 +145,6 @@ public final class ChangeRecorder {
             job.diffs(),
             prior,
             failure == null ? "" : job.secrets().mask(failure.message())));
-    var _ = journal.chronicle(afterwards);
+    var _ = journal.writeHistory(afterwards);
   }
 }

@@ -29,28 +29,28 @@ public final class LedgerAccess {
   public final Ledger ledger;
   final SelfHealingHistory history;
   private final boolean readOnly;
-  private final BatchingWriter<Ledger.Write> scribe;
-  private final BatchingWriter<ChangeHistory.Write> chronicler;
+  private final BatchingWriter<Ledger.Write> ledgerWriter;
+  private final BatchingWriter<ChangeHistory.Write> historyWriter;
   private final AtomicLong lastEvent = new AtomicLong();
 
   /** The scope of the last graph loaded, which may not be in force yet. Only the loader uses it. */
-  private @Nullable String recalledScope;
+  private @Nullable String acceptedScope;
 
   private volatile @Nullable String scope;
-  private volatile boolean expected;
+  private volatile boolean opened;
 
   /** One that only reads takes each write as made. */
   public LedgerAccess(Ledger ledger, boolean readOnly, Observer observer) {
     this.ledger = ledger;
     this.readOnly = readOnly;
-    scribe = new BatchingWriter<>("tend-ledger", ledger::write, observer);
+    ledgerWriter = new BatchingWriter<>("tend-ledger", ledger::write, observer);
     history = new SelfHealingHistory(ledger.history(), readOnly, observer);
-    chronicler = new BatchingWriter<>("tend-history", history::write, observer);
+    historyWriter = new BatchingWriter<>("tend-history", history::write, observer);
   }
 
   /** Reads what the scheduler needs for a graph. It knows the debts of a scope that it has run. */
-  public Scheduler.StoredState recall(String name, CompiledGraph graph) throws Failure {
-    Set<ResourceId> owed = name.equals(recalledScope) ? Set.of() : ledger.owedRefreshes(name);
+  public Scheduler.StoredState readStoredState(String name, CompiledGraph graph) throws Failure {
+    Set<ResourceId> owed = name.equals(acceptedScope) ? Set.of() : ledger.owedRefreshes(name);
     Map<ResourceId, Map<String, Value>> outputs = new HashMap<>();
     for (Step step : graph.steps()) {
       for (Value.Reference reference : step.references()) {
@@ -62,9 +62,9 @@ public final class LedgerAccess {
     return new Scheduler.StoredState(owed, outputs);
   }
 
-  /** The graph for which {@link #recall} was called has been accepted. */
-  public void recalled(String name) {
-    recalledScope = name;
+  /** The graph for which {@link #readStoredState} was called has been accepted. */
+  public void storedStateAccepted(String name) {
+    acceptedScope = name;
   }
 
   private Map<String, Value> outputsOf(String scope, ResourceId id) throws Failure {
@@ -80,20 +80,20 @@ public final class LedgerAccess {
   }
 
   Future<@Nullable Failure> write(List<Ledger.Write> writes) {
-    return readOnly ? CompletableFuture.completedFuture(null) : scribe.write(writes);
+    return readOnly ? CompletableFuture.completedFuture(null) : ledgerWriter.write(writes);
   }
 
-  Future<@Nullable Failure> chronicle(List<ChangeHistory.Write> writes) {
-    return chronicler.write(writes);
+  Future<@Nullable Failure> writeHistory(List<ChangeHistory.Write> writes) {
+    return historyWriter.write(writes);
   }
 
-  long numberEvent() {
+  long nextEventNumber() {
     long now = ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
     return lastEvent.accumulateAndGet(now, (last, clock) -> Math.max(last + 1, clock));
   }
 
   /** Files later writes under this scope. Owed refreshes and outputs move with it. */
-  public void enter(String name, boolean noop) {
+  public void switchScope(String name, boolean noop) {
     String before = scope;
     if (before != null && !before.equals(name) && !noop) {
       var _ = write(new Ledger.RenameGraph(before, name));
@@ -101,22 +101,22 @@ public final class LedgerAccess {
     scope = name;
   }
 
-  public Future<@Nullable Failure> owe(ResourceId id) {
+  public Future<@Nullable Failure> oweRefresh(ResourceId id) {
     return write(new Ledger.OweRefresh(scope(), id));
   }
 
-  public void settle(ResourceId id) {
+  public void dropRefresh(ResourceId id) {
     var _ = write(new Ledger.DropRefresh(scope(), id));
   }
 
-  public void keep(ResourceId id, Map<String, Ledger.StoredOutput> outputs) {
+  public void putOutputs(ResourceId id, Map<String, Ledger.StoredOutput> outputs) {
     var _ = write(new Ledger.PutOutputs(scope(), id, outputs));
   }
 
   /** Has the ledger opened while an action runs, so that its outputs need not wait for that. */
-  public void expectWrites() {
-    if (!expected) {
-      expected = true;
+  public void openEarly() {
+    if (!opened) {
+      opened = true;
       var _ = write(List.of());
     }
   }
@@ -128,8 +128,8 @@ public final class LedgerAccess {
   /** Finishes the queued writes, and closes the ledger. */
   public void close() throws Failure, InterruptedException {
     try (ledger) {
-      scribe.close();
-      chronicler.close();
+      ledgerWriter.close();
+      historyWriter.close();
     }
   }
 }

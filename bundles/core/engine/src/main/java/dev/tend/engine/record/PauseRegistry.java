@@ -57,7 +57,7 @@ public final class PauseRegistry {
           reason.isPresent() ? Observer.Level.WARN : Observer.Level.INFO,
           "every resource",
           reason.map(it -> "paused: " + it).orElse("resumed"));
-      passOn();
+      updateScheduler();
     }
   }
 
@@ -84,8 +84,8 @@ public final class PauseRegistry {
             .until()
             .map(time -> "until " + time.truncatedTo(ChronoUnit.SECONDS))
             .orElse("until tend:resume");
-    tell(Observer.Level.WARN, pause, "paused " + end);
-    passOn();
+    log(Observer.Level.WARN, pause, "paused " + end);
+    updateScheduler();
   }
 
   /** Ends one resource's pause, or all pauses. */
@@ -137,16 +137,16 @@ public final class PauseRegistry {
 
   private Future<@Nullable Failure> end(Pause pause) {
     pauses.remove(pause.resource());
-    tell(Observer.Level.INFO, pause, "resumed");
-    passOn();
+    log(Observer.Level.INFO, pause, "resumed");
+    updateScheduler();
     return journal.write(new Ledger.DropPause(pause.resource()));
   }
 
-  private void tell(Observer.Level level, Pause pause, String what) {
+  private void log(Observer.Level level, Pause pause, String what) {
     observer.log(level, pause.resource().map(ResourceId::toString).orElse("every resource"), what);
   }
 
-  private void passOn() {
+  private void updateScheduler() {
     Set<ResourceId> some = new HashSet<>();
     pauses.keySet().forEach(id -> id.ifPresent(some::add));
     scheduler.setPaused(

@@ -61,7 +61,7 @@ public final class PrefixDirectory implements AutoCloseable {
     this.lock = lock;
   }
 
-  public static PrefixDirectory take(Path wanted) throws Failure {
+  public static PrefixDirectory acquire(Path wanted) throws Failure {
     try {
       Path path = prepare(wanted.toAbsolutePath());
       if (!HELD_HERE.add(path)) {
@@ -81,7 +81,7 @@ public final class PrefixDirectory implements AutoCloseable {
   }
 
   /** For reading only. It need not exist, and another Tend may hold it. */
-  public static PrefixDirectory visit(Path wanted) throws Failure {
+  public static PrefixDirectory openReadOnly(Path wanted) throws Failure {
     Path path = wanted.toAbsolutePath().normalize();
     try {
       Path existing = path;
@@ -100,7 +100,7 @@ public final class PrefixDirectory implements AutoCloseable {
   }
 
   /** The same prefix, which closing does not release. */
-  public PrefixDirectory lent() {
+  public PrefixDirectory borrowed() {
     return new PrefixDirectory(path, null);
   }
 

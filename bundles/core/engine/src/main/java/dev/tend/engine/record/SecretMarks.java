@@ -63,10 +63,10 @@ public final class SecretMarks {
     return marks.isEmpty();
   }
 
-  public synchronized List<SecretMark> on(Collection<String> things) {
+  public synchronized List<SecretMark> on(Collection<String> targets) {
     List<SecretMark> found = new ArrayList<>();
-    for (String thing : things) {
-      marks.getOrDefault(thing, Map.of()).values().forEach(saved -> found.add(saved.mark));
+    for (String target : targets) {
+      marks.getOrDefault(target, Map.of()).values().forEach(saved -> found.add(saved.mark));
     }
     return found;
   }
@@ -94,10 +94,10 @@ public final class SecretMarks {
     return write;
   }
 
-  synchronized void clear(String thing) {
-    for (SecretMark mark : on(List.of(thing))) {
-      var _ = journal.write(new Ledger.DropMark(thing, mark.writer()));
+  synchronized void clear(String target) {
+    for (SecretMark mark : on(List.of(target))) {
+      var _ = journal.write(new Ledger.DropMark(target, mark.writer()));
     }
-    marks.remove(thing);
+    marks.remove(target);
   }
 }

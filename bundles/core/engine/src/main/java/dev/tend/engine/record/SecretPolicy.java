@@ -61,10 +61,10 @@ public final class SecretPolicy {
   private final List<String> current;
 
   /** The UIDs of the files that it owns or touches; or else its key. */
-  private final List<String> things;
+  private final List<String> targets;
 
   /** Whether it decides all that its things hold, and does not merely edit or adjust them. */
-  private final boolean dictates;
+  private final boolean ownsContent;
 
   private SecretPolicy(
       Step step,
@@ -86,8 +86,8 @@ public final class SecretPolicy {
       // The undo of an edit also reaches the files that the resource named earlier.
       all.addAll(marks.targetsOf(writer));
     }
-    things = List.copyOf(all);
-    dictates =
+    targets = List.copyOf(all);
+    ownsContent =
         files.stream()
             .allMatch(it -> step.uids().touched().contains(Uid.content(Path.of(it.key()))));
   }
@@ -141,7 +141,7 @@ public final class SecretPolicy {
 
   /** A resource that dictates a file may be copying one of the files that it needs. */
   private List<SecretMark> marksOfSources() {
-    return dictates && !things.contains(writer)
+    return ownsContent && !targets.contains(writer)
         ? marks.on(names(paths(step.uids().needed().stream())))
         : List.of();
   }
@@ -149,7 +149,7 @@ public final class SecretPolicy {
   /** The marks that its copy of a source, a file or a tree, takes over from that source. */
   private List<SecretMark> marksOfCopies() {
     List<SecretMark> copies = new ArrayList<>();
-    if (things.size() != 1 || things.contains(writer) || step instanceof Step.Undo) {
+    if (targets.size() != 1 || targets.contains(writer) || step instanceof Step.Undo) {
       return copies;
     }
     for (Path input : kind.inputsOf(step.declared())) {
@@ -158,7 +158,7 @@ public final class SecretPolicy {
       originals.addAll(marks.below(source));
       Map<String, List<String>> fingerprints = new LinkedHashMap<>();
       for (SecretMark original : originals) {
-        String copy = things.getFirst() + original.target().substring(source.length());
+        String copy = targets.getFirst() + original.target().substring(source.length());
         fingerprints.computeIfAbsent(copy, _ -> new ArrayList<>()).addAll(original.fingerprints());
       }
       fingerprints.forEach(
@@ -168,15 +168,15 @@ public final class SecretPolicy {
   }
 
   private List<SecretMark> marksInReach() {
-    List<SecretMark> found = marks.on(things);
+    List<SecretMark> found = marks.on(targets);
     found.addAll(marksOfSources());
-    things.forEach(thing -> found.addAll(marks.below(thing)));
+    targets.forEach(target -> found.addAll(marks.below(target)));
     return found;
   }
 
   public List<Diff> redact(List<Diff> diffs) {
     List<SecretMark> sources = marksOfSources();
-    List<SecretMark> earlier = marks.on(things);
+    List<SecretMark> earlier = marks.on(targets);
     earlier.addAll(sources);
     if (!secrets.any() && earlier.isEmpty()) {
       return diffs;
@@ -188,7 +188,7 @@ public final class SecretPolicy {
     DiffRedactor.Wanted wanted =
         secrets.any() || step instanceof Step.Undo || !sources.isEmpty()
             ? DiffRedactor.Wanted.NOTHING
-            : dictates ? DiffRedactor.Wanted.EVERYTHING : DiffRedactor.Wanted.SUMMARY;
+            : ownsContent ? DiffRedactor.Wanted.EVERYTHING : DiffRedactor.Wanted.SUMMARY;
     return new DiffRedactor(
             fields,
             name -> !unsafe.contains(name) && kind.isDiffNamedAfterField(name),
@@ -218,37 +218,37 @@ public final class SecretPolicy {
     if (secrets.any()) {
       var _ = mark(true);
     } else if (markCopies().isEmpty()
-        && dictates
+        && ownsContent
         && marksOfSources().isEmpty()
         && !step.isUndoable()) {
       // An undo would bring back the content that held the secret, so there the marks stay.
-      things.forEach(marks::clear);
+      targets.forEach(marks::clear);
     }
   }
 
   private List<Future<@Nullable Failure>> mark(boolean settled) {
     List<Future<@Nullable Failure>> writes = new ArrayList<>();
-    for (String thing : things) {
+    for (String target : targets) {
       SecretMark before =
-          marks.on(List.of(thing)).stream()
+          marks.on(List.of(target)).stream()
               .filter(mark -> mark.writer().equals(writer))
               .findFirst()
-              .orElse(new SecretMark(thing, writer, List.of(), List.of(), ""));
+              .orElse(new SecretMark(target, writer, List.of(), List.of(), ""));
       Set<String> names = new TreeSet<>(secrets.fields());
-      names.addAll(settled && dictates ? List.of() : before.fields());
+      names.addAll(settled && ownsContent ? List.of() : before.fields());
       List<String> fingerprints = new ArrayList<>(before.fingerprints());
       fingerprints.removeAll(current);
       fingerprints.subList(0, Math.max(0, fingerprints.size() - MOST_EARLIER_SECRETS)).clear();
       fingerprints.addAll(current);
       String text = settled || before.fields().isEmpty() ? redactedText() : before.redacted();
-      writes.add(marks.put(new SecretMark(thing, writer, List.copyOf(names), fingerprints, text)));
+      writes.add(marks.put(new SecretMark(target, writer, List.copyOf(names), fingerprints, text)));
     }
     return writes;
   }
 
   private String redactedText() {
     String text = secrets.values().stream().map(ResourceSecrets::redacted).collect(joining("\n"));
-    return text.length() > LONGEST_REDACTED || things.contains(writer) ? "" : text;
+    return text.length() > LONGEST_REDACTED || targets.contains(writer) ? "" : text;
   }
 
   /** The undo of an edit takes only the edit's own part from such a backup. */
@@ -262,7 +262,7 @@ public final class SecretPolicy {
    */
   List<Backup> backupsForHistory(List<Backup> backups) {
     BackupScrubber scrubber = scrubberOfAll();
-    boolean hasHeldSecrets = !marks.on(things).isEmpty();
+    boolean hasHeldSecrets = !marks.on(targets).isEmpty();
     List<Backup> kept = new ArrayList<>();
     for (Backup backup : backups) {
       // What such a field replaces is a secret too. Only an undo needs it, and only the first.
@@ -292,7 +292,7 @@ public final class SecretPolicy {
   /** The backups, less the secrets that other resources have put into a shared file. */
   List<Backup> backupsForUndo(List<Backup> backups) {
     List<String> others = new ArrayList<>();
-    for (SecretMark mark : marks.on(things)) {
+    for (SecretMark mark : marks.on(targets)) {
       others.addAll(mark.writer().equals(writer) ? List.of() : mark.fingerprints());
     }
     if (others.isEmpty()) {

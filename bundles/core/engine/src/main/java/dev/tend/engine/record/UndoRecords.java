@@ -40,7 +40,7 @@ public final class UndoRecords {
   private final Path prefix;
   private final boolean noop;
   private volatile GraphScope scope = new GraphScope("", "");
-  private UndoRecordIndex memos = new UndoRecordIndex(List.of());
+  private UndoRecordIndex index = new UndoRecordIndex(List.of());
   private Set<ResourceId> declared = Set.of();
   private boolean opened;
   private boolean probed;
@@ -59,7 +59,7 @@ public final class UndoRecords {
   public synchronized void open() throws Failure {
     if (!opened) {
       journal.history.inspect();
-      memos = new UndoRecordIndex(journal.ledger.undoRecords());
+      index = new UndoRecordIndex(journal.ledger.undoRecords());
       marks.load();
       opened = true;
     }
@@ -78,8 +78,8 @@ public final class UndoRecords {
   /** Then call {@link #save}. */
   public synchronized void enter(GraphScope entered, CompiledGraph graph, boolean adopt) {
     scope = entered;
-    memos.enter(entered, graph, adopt);
-    declared = memos.isEmpty() ? Set.of() : new HashSet<>(graph.resources());
+    index.enter(entered, graph, adopt);
+    declared = index.isEmpty() ? Set.of() : new HashSet<>(graph.resources());
     if (graph.isUndoable() && !marks.salt().isEmpty()) {
       followSecretSources(graph);
     }
@@ -91,7 +91,7 @@ public final class UndoRecords {
 
   private Future<@Nullable Failure> save(long owner, List<Backup> backups) {
     List<Ledger.Write> writes = new ArrayList<>();
-    for (Map.Entry<Long, Optional<UndoRecord>> change : memos.takeUnsaved().entrySet()) {
+    for (Map.Entry<Long, Optional<UndoRecord>> change : index.takeUnsaved().entrySet()) {
       long number = change.getKey();
       writes.add(
           change.getValue().isEmpty()
@@ -105,29 +105,29 @@ public final class UndoRecords {
   }
 
   public synchronized boolean isEmpty() {
-    return memos.isEmpty();
+    return index.isEmpty();
   }
 
   public synchronized boolean owns(Uid uid) {
-    return memos.owns(uid);
+    return index.owns(uid);
   }
 
   public synchronized List<UndoRecord> gone() {
-    return memos.gone();
+    return index.gone();
   }
 
   /** What {@link #gone} would give if the graph entered. It changes nothing. */
   public synchronized List<UndoRecord> goneUnder(
       GraphScope entered, CompiledGraph graph, boolean adopt) {
-    return memos.goneUnder(entered, graph, adopt);
+    return index.goneUnder(entered, graph, adopt);
   }
 
   public synchronized Set<GraphScope> scopes() {
-    return memos.scopes();
+    return index.scopes();
   }
 
-  public synchronized List<UndoRecord> strays() {
-    return memos.leftByOtherSources();
+  public synchronized List<UndoRecord> leftByOtherSources() {
+    return index.leftByOtherSources();
   }
 
   /** The declaration as a record may hold it. */
@@ -156,9 +156,9 @@ public final class UndoRecords {
           && step.isUndoable()
           && step.references().isEmpty()) {
         Declaration fresh = withoutSecrets(step, bound.resource(), step.applied(Map.of()));
-        UndoRecord memo = memos.find(UndoRecordKeys.of(step, scope));
+        UndoRecord memo = index.find(UndoRecordKeys.of(step, scope));
         if (memo != null && RecordedFields.areEqual(memo.declared().fields(), fresh.fields())) {
-          memos.put(memos.recordOf(step, fresh, memo.trace()));
+          index.put(index.recordOf(step, fresh, memo.trace()));
         }
       }
     }
@@ -166,7 +166,7 @@ public final class UndoRecords {
 
   /** The record as it is now, unless it has been dropped. */
   public synchronized @Nullable UndoRecord current(UndoRecord memo) {
-    UndoRecord now = memos.find(memo.key());
+    UndoRecord now = index.find(memo.key());
     return now != null && now.number() == memo.number() ? now : null;
   }
 
@@ -182,33 +182,34 @@ public final class UndoRecords {
     List<Backup> backups =
         origin.isPresent() ? history.backupsOf(origin.get().number()) : List.of();
     synchronized (this) {
-      UndoRecord before = memos.find(key);
+      UndoRecord before = index.find(key);
       Optional<UndoRecord.Trace> trace =
           before != null
               ? before.trace()
               : origin.map(event -> new UndoRecord.Trace(event.prior(), Value.Mapping.EMPTY));
-      UndoRecord memo = memos.recordOf(step, applied, trace);
-      memos.put(memo);
+      UndoRecord memo = index.recordOf(step, applied, trace);
+      index.put(memo);
       var _ = save(memo.number(), before == null ? backups : List.of());
     }
   }
 
   private synchronized @Nullable UndoRecord find(String key) {
-    return memos.find(key);
+    return index.find(key);
   }
 
   /** A record that has been written ahead of its change. */
-  record Advance(@Nullable UndoRecord before, UndoRecord memo, Future<@Nullable Failure> written) {}
+  record WriteAhead(
+      @Nullable UndoRecord before, UndoRecord memo, Future<@Nullable Failure> written) {}
 
-  synchronized Advance aboutToChange(Step step, Declaration applied, Change change) {
-    UndoRecord before = memos.find(UndoRecordKeys.of(step, scope));
+  synchronized WriteAhead aboutToChange(Step step, Declaration applied, Change change) {
+    UndoRecord before = index.find(UndoRecordKeys.of(step, scope));
     UndoRecord.Trace trace =
         UndoTraces.addsNothing(change, before, applied)
             ? null
             : UndoTraces.after(change, before, applied);
-    UndoRecord memo = memos.recordOf(step, applied, Optional.ofNullable(trace));
-    memos.put(memo);
-    return new Advance(
+    UndoRecord memo = index.recordOf(step, applied, Optional.ofNullable(trace));
+    index.put(memo);
+    return new WriteAhead(
         before,
         memo,
         save(
@@ -217,12 +218,12 @@ public final class UndoRecords {
   }
 
   /** The change was not made after all, so the next attempt must look at the prior state afresh. */
-  synchronized void retract(Advance advance) {
-    if (advance.memo.equals(memos.find(advance.memo.key()))) {
-      if (advance.before == null) {
-        memos.drop(advance.memo);
+  synchronized void retract(WriteAhead writeAhead) {
+    if (writeAhead.memo.equals(index.find(writeAhead.memo.key()))) {
+      if (writeAhead.before == null) {
+        index.drop(writeAhead.memo);
       } else {
-        memos.put(advance.before);
+        index.put(writeAhead.before);
       }
       var _ = save();
     }
@@ -232,7 +233,7 @@ public final class UndoRecords {
   public synchronized Future<@Nullable Failure> forget(UndoRecord memo) {
     UndoRecord now = current(memo);
     if (now != null) {
-      memos.drop(now);
+      index.drop(now);
       if (!noop && !declared.contains(now.id())) {
         var _ = journal.write(new Ledger.DropSecretOutputs(scope.graph(), now.id()));
       }
@@ -244,8 +245,8 @@ public final class UndoRecords {
   public boolean forget(ResourceId id) throws Failure, InterruptedException {
     List<UndoRecord> found;
     synchronized (this) {
-      found = memos.all().stream().filter(memo -> memo.id().equals(id)).toList();
-      found.forEach(memos::drop);
+      found = index.all().stream().filter(memo -> memo.id().equals(id)).toList();
+      found.forEach(index::drop);
     }
     BatchingWriter.await(save());
     List<String> withSecrets = journal.ledger.scopesWithSecretOutputs(id);
@@ -254,7 +255,7 @@ public final class UndoRecords {
     }
     boolean hadHistory = !journal.history.eventsOf(id).isEmpty();
     if (hadHistory) {
-      BatchingWriter.await(journal.chronicle(List.of(new ChangeHistory.Erase(id))));
+      BatchingWriter.await(journal.writeHistory(List.of(new ChangeHistory.Erase(id))));
     }
     return hadHistory || !found.isEmpty() || !withSecrets.isEmpty();
   }

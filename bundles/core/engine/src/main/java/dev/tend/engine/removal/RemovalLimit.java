@@ -43,7 +43,7 @@ final class RemovalLimit {
     List<Item> items = new ArrayList<>();
     Set<Uid> counted = new HashSet<>();
     for (PendingUndo undo : undos) {
-      UndoRecord memo = undo.memo();
+      UndoRecord memo = undo.record();
       if (memo.trace().isPresent()) {
         items.add(new Item(memo.number(), memo.id(), Optional.empty()));
         counted.addAll(memo.owned());

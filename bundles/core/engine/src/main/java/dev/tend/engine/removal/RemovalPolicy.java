@@ -189,7 +189,7 @@ public final class RemovalPolicy {
       // Undos that are under way go on when later deletions are held.
       boolean undosGoOn =
           RemovalLimit.itemsOf(undos, List.of()).stream().allMatch(limit::isAllowed)
-              && undos.stream().noneMatch(undo -> isPurgedAnyway(undo.memo()));
+              && undos.stream().noneMatch(undo -> isPurgedAnyway(undo.record()));
       held = undosGoOn ? items.stream().filter(item -> !limit.isAllowed(item)).toList() : items;
       whyHeld = objection.get();
       List<PendingUndo> released = undosGoOn ? undos : List.of();
@@ -216,7 +216,7 @@ public final class RemovalPolicy {
   private void noteDepartures(List<PendingUndo> undos, List<PendingDeletion> dropped) {
     Set<Object> now = new HashSet<>();
     for (PendingUndo undo : undos) {
-      now.add(undo.memo().number());
+      now.add(undo.record().number());
     }
     for (PendingDeletion deletion : dropped) {
       now.add(deletion.entry());
@@ -262,8 +262,8 @@ public final class RemovalPolicy {
 
   private @Nullable String obstacleTo(List<PendingUndo> due, CompiledGraph graph) {
     for (PendingUndo removal : due) {
-      String kind = removal.memo().id().kind();
-      if (removal.memo().trace().isPresent() && !plugins.kindNames().contains(kind)) {
+      String kind = removal.record().id().kind();
+      if (removal.record().trace().isPresent() && !plugins.kindNames().contains(kind)) {
         return "the kind \"" + kind + "\" is not installed";
       }
     }
@@ -276,8 +276,8 @@ public final class RemovalPolicy {
   private boolean forgetWhatIsPurgedAnyway(List<PendingUndo> undos) {
     boolean any = false;
     for (PendingUndo undo : undos) {
-      if (isPurgedAnyway(undo.memo())) {
-        var _ = undoRecords.forget(undo.memo());
+      if (isPurgedAnyway(undo.record())) {
+        var _ = undoRecords.forget(undo.record());
         any = true;
       }
     }

@@ -111,7 +111,7 @@ public final class LocalEngine implements InnerEngine {
     // One pass under noop shows all that would be removed, since it removes nothing.
     Settings used =
         settings.noop() && settings.mode() == Settings.Mode.ONCE ? approving(settings) : settings;
-    PrefixDirectory prefix = PrefixDirectory.take(settings.prefix());
+    PrefixDirectory prefix = PrefixDirectory.acquire(settings.prefix());
     return new Session(services, input, prefix, used, new RunGoal.Apply(), observer);
   }
 
@@ -124,7 +124,7 @@ public final class LocalEngine implements InnerEngine {
   public Plan plan(Input input, Settings settings, Observer observer)
       throws InvalidGraphException, Failure, InterruptedException {
     Settings planning = approving(onePass(settings).withNoop(true));
-    PrefixDirectory prefix = PrefixDirectory.visit(settings.prefix());
+    PrefixDirectory prefix = PrefixDirectory.openReadOnly(settings.prefix());
     PlanFacts facts = new PlanFacts(services, prefix.path(), settings.world());
     return new Session(services, input, prefix, planning, new RunGoal.Plan(), observer).plan(facts);
   }
@@ -150,12 +150,12 @@ public final class LocalEngine implements InnerEngine {
             .withWorld(saved.preconditions().world())
             .withRemovals(saved.preconditions().removals());
     return new SavedPlanRun(
-        saved, PrefixDirectory.take(settings.prefix()), used, observer, services);
+        saved, PrefixDirectory.acquire(settings.prefix()), used, observer, services);
   }
 
   @Override
   public boolean forget(Path prefix, ResourceId id) throws Failure, InterruptedException {
-    try (PrefixDirectory held = PrefixDirectory.take(prefix)) {
+    try (PrefixDirectory held = PrefixDirectory.acquire(prefix)) {
       LedgerAccess ledger =
           new LedgerAccess(services.ledgers().open(held.path()), false, new Observer() {});
       try {

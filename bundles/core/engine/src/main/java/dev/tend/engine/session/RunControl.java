@@ -121,7 +121,7 @@ record RunControl(
   public void refresh(ResourceId id) throws Failure, InterruptedException {
     awaitWrite(
         loop.ask(() -> {
-          var written = ledger.owe(requireInGraph(id));
+          var written = ledger.oweRefresh(requireInGraph(id));
           scheduler.refresh(id);
           return written;
         }),

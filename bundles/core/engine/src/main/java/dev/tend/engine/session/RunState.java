@@ -95,7 +95,7 @@ final class RunState {
   private void replace(LoadUpdate.Replaced next) {
     refusal = null;
     loading = false;
-    ledger.enter(next.scope(), settings.noop());
+    ledger.switchScope(next.scope(), settings.noop());
     observer.switched(next.declared());
     beginPass(next.snapshot(), true);
     pauses.restore(next.storedPauses());

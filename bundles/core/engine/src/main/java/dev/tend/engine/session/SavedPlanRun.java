@@ -45,7 +45,7 @@ final class SavedPlanRun implements InnerRun {
         new Session(
             services,
             saved.preconditions().input(),
-            prefix.lent(),
+            prefix.borrowed(),
             settings.withNoop(true),
             new RunGoal.VerifySavedPlan(saved),
             new Observer() {});
@@ -88,7 +88,7 @@ final class SavedPlanRun implements InnerRun {
         new Session(
             services,
             saved.preconditions().input(),
-            prefix.lent(),
+            prefix.borrowed(),
             settings,
             new RunGoal.ApplySavedPlan(saved, verified),
             observer);

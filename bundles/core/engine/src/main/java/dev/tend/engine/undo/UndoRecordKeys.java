@@ -16,7 +16,7 @@ public final class UndoRecordKeys {
   /** The step must be bound, or an undo. Keys are stored, so their form must not change. */
   public static String of(Step step, GraphScope scope) {
     if (step instanceof Step.Undo undo) {
-      return undo.pending().memo().key();
+      return undo.pending().record().key();
     }
     String kind = step.id().kind();
     if (!step.uids().owned().isEmpty()) {

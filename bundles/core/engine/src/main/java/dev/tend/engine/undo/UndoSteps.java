@@ -42,12 +42,12 @@ public final class UndoSteps {
     steps.values().forEach(whole::add);
     graph.stepEdges().forEach(edge -> whole.addAutoEdge(edge.from(), edge.to(), edge.notifies()));
     for (PendingUndo undo : undos) {
-      Step later = step.apply(PendingUndo.keyOf(undo.memo()));
+      Step later = step.apply(PendingUndo.keyOf(undo.record()));
       undo.after().forEach(key -> whole.addAutoEdge(step.apply(key), later, false));
     }
     // These come last, so that it is a refresh that is left out of a cycle, and not the order.
     for (PendingUndo undo : undos) {
-      Step earlier = step.apply(PendingUndo.keyOf(undo.memo()));
+      Step earlier = step.apply(PendingUndo.keyOf(undo.record()));
       undo.notifies().forEach(key -> whole.addAutoEdge(earlier, step.apply(key), true));
     }
     return graph.withSteps(whole);
@@ -61,9 +61,9 @@ public final class UndoSteps {
     List<Declaration> declarations = new ArrayList<>();
     SecretRecovery secrets = new SecretRecovery(kinds.machine());
     for (PendingUndo undo : undos) {
-      Declaration recorded = undo.memo().declared();
-      if (undo.memo().trace().isEmpty()) {
-        unchanged.add(new Step.Undo(undo, bodyOfUnchanged(undo.memo(), kinds)));
+      Declaration recorded = undo.record().declared();
+      if (undo.record().trace().isEmpty()) {
+        unchanged.add(new Step.Undo(undo, bodyOfUnchanged(undo.record(), kinds)));
         continue;
       }
       try {

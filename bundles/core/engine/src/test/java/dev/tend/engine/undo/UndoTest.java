@@ -136,7 +136,7 @@ class UndoTest {
     CompiledGraph graph = files("/d/sub/f").compile();
     records.enter(SCOPE, graph, false);
     assertThat(UndoOrder.of(records.gone(), graph))
-        .extracting(undo -> undo.memo().id().name() + " " + undo.enclosesDeclared())
+        .extracting(undo -> undo.record().id().name() + " " + undo.enclosesDeclared())
         .containsExactlyInAnyOrder("/d true", "/e false");
   }
 

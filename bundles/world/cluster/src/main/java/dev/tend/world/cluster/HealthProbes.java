@@ -1,10 +1,6 @@
 package dev.tend.world.cluster;
 
 import dev.tend.api.Failure;
-import dev.tend.world.cluster.config.TransportSecurity;
-import dev.tend.world.cluster.format.UrlLists;
-import dev.tend.world.cluster.membership.ClusterMember;
-import dev.tend.world.cluster.membership.EtcdVersion;
 import dev.tend.world.etcd.client.EtcdClient;
 import java.net.URI;
 import java.util.ArrayList;

@@ -1,10 +1,9 @@
-package dev.tend.world.cluster.config;
+package dev.tend.world.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tend.api.Failure;
 import dev.tend.api.machine.Machine;
-import dev.tend.world.cluster.format.UrlLists;
 import dev.tend.world.cluster.tls.DirectoryCertificateAuthority;
 import java.io.IOException;
 import java.net.InetAddress;

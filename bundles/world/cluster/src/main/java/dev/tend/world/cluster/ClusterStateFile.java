@@ -1,13 +1,9 @@
-package dev.tend.world.cluster.config;
+package dev.tend.world.cluster;
 
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.machine.Access;
 import dev.tend.api.world.StoreContext;
-import dev.tend.world.cluster.format.FlatJson;
-import dev.tend.world.cluster.format.UrlLists;
-import dev.tend.world.cluster.membership.ClusterMember;
-import dev.tend.world.cluster.membership.ClusterView;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;

@@ -1,9 +1,8 @@
-package dev.tend.world.cluster.membership;
+package dev.tend.world.cluster;
 
 import dev.tend.api.Failure;
 import dev.tend.api.Log;
 import dev.tend.api.world.Store;
-import dev.tend.world.cluster.format.UrlLists;
 import dev.tend.world.etcd.client.EtcdClient;
 import java.net.URI;
 import java.time.Duration;

@@ -1,9 +1,8 @@
-package dev.tend.world.cluster.server;
+package dev.tend.world.cluster;
 
 import dev.tend.api.Failure;
 import dev.tend.api.machine.Command;
 import dev.tend.api.machine.Machine;
-import dev.tend.world.cluster.membership.EtcdVersion;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.tend.world.cluster.membership;
+package dev.tend.world.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

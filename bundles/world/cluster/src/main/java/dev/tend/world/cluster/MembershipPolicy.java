@@ -1,6 +1,5 @@
-package dev.tend.world.cluster.membership;
+package dev.tend.world.cluster;
 
-import dev.tend.world.cluster.format.UrlLists;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;

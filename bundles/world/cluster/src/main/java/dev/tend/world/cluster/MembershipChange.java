@@ -1,4 +1,4 @@
-package dev.tend.world.cluster.membership;
+package dev.tend.world.cluster;
 
 import java.net.URI;
 import java.util.List;

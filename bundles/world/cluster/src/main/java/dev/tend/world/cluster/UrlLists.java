@@ -1,4 +1,4 @@
-package dev.tend.world.cluster.format;
+package dev.tend.world.cluster;
 
 import dev.tend.api.Failure;
 import java.net.InetAddress;

@@ -1,7 +1,6 @@
-package dev.tend.world.cluster.config;
+package dev.tend.world.cluster;
 
 import dev.tend.api.Failure;
-import dev.tend.world.cluster.format.UrlLists;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;

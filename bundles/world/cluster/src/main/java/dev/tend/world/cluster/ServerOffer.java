@@ -1,9 +1,7 @@
-package dev.tend.world.cluster.membership;
+package dev.tend.world.cluster;
 
 import dev.tend.api.Bytes;
 import dev.tend.api.world.Store;
-import dev.tend.world.cluster.format.FlatJson;
-import dev.tend.world.cluster.format.UrlLists;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;

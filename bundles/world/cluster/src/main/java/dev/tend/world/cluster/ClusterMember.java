@@ -1,6 +1,5 @@
-package dev.tend.world.cluster.membership;
+package dev.tend.world.cluster;
 
-import dev.tend.world.cluster.format.UrlLists;
 import dev.tend.world.etcd.client.EtcdClient;
 import java.net.URI;
 import java.net.URLDecoder;

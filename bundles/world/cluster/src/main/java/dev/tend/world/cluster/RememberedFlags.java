@@ -1,8 +1,6 @@
-package dev.tend.world.cluster.config;
+package dev.tend.world.cluster;
 
 import dev.tend.api.world.StoreContext;
-import dev.tend.world.cluster.format.UrlLists;
-import dev.tend.world.cluster.membership.ClusterMember;
 import java.net.URI;
 import java.util.HashMap;
 import java.util.List;

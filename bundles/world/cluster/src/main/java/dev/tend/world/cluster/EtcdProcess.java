@@ -1,4 +1,4 @@
-package dev.tend.world.cluster.server;
+package dev.tend.world.cluster;
 
 import dev.tend.api.Log;
 import java.io.BufferedReader;

@@ -1,8 +1,7 @@
-package dev.tend.world.cluster.config;
+package dev.tend.world.cluster;
 
 import dev.tend.api.Failure;
 import dev.tend.api.world.StoreContext;
-import dev.tend.world.cluster.format.UrlLists;
 import java.net.InetAddress;
 import java.net.URI;
 import java.nio.file.Files;

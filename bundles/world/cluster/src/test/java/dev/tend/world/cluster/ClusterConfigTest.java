@@ -1,4 +1,4 @@
-package dev.tend.world.cluster.config;
+package dev.tend.world.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -7,7 +7,6 @@ import dev.tend.api.Failure;
 import dev.tend.api.world.StoreContext;
 import dev.tend.api.world.StoreContext.Role;
 import dev.tend.linux.LinuxMachine;
-import dev.tend.world.cluster.FakeStoreContext;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.HashMap;

@@ -1,15 +1,7 @@
-package dev.tend.world.cluster.server;
+package dev.tend.world.cluster;
 
 import dev.tend.api.Bytes;
 import dev.tend.api.world.StoreContext;
-import dev.tend.world.cluster.config.ClusterConfig;
-import dev.tend.world.cluster.config.ClusterDirectory;
-import dev.tend.world.cluster.config.ClusterStateFile;
-import dev.tend.world.cluster.format.FlatJson;
-import dev.tend.world.cluster.format.UrlLists;
-import dev.tend.world.cluster.membership.ClusterMember;
-import dev.tend.world.cluster.membership.ClusterView;
-import dev.tend.world.cluster.membership.ServerOffer;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;

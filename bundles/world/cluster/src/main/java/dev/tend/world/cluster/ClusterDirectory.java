@@ -1,4 +1,4 @@
-package dev.tend.world.cluster.config;
+package dev.tend.world.cluster;
 
 import dev.tend.api.world.StoreContext;
 import dev.tend.kit.disk.FileTrees;

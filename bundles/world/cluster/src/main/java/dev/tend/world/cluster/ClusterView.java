@@ -1,4 +1,4 @@
-package dev.tend.world.cluster.membership;
+package dev.tend.world.cluster;
 
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
