@@ -12,7 +12,7 @@ import java.util.Set;
  */
 public record PendingUndo(
     UndoRecord record, Set<StepKey> after, Set<StepKey> notifies, boolean enclosesDeclared) {
-  public static StepKey keyOf(UndoRecord memo) {
-    return new StepKey.Undo(memo.number());
+  public static StepKey keyOf(UndoRecord record) {
+    return new StepKey.Undo(record.number());
   }
 }

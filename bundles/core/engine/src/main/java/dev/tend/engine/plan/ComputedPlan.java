@@ -25,37 +25,36 @@ import org.osgi.annotation.bundle.Export;
 /**
  * A plan, made from one pass that only checked.
  *
- * @param sightings what the pass found for each resource, in the graph's order
+ * @param results what the pass found for each resource, in the graph's order
  */
 public record ComputedPlan(
     PlanPreconditions preconditions,
     CompiledGraph graph,
-    List<CheckResult> sightings,
+    List<CheckResult> results,
     List<Export> exports,
     Status status,
     Optional<String> needsApproval)
     implements Plan {
 
   public ComputedPlan {
-    sightings = sightings.stream().filter(one -> !one.step().isInternal()).toList();
+    results = results.stream().filter(one -> !one.step().isInternal()).toList();
   }
 
   /** Builds the execution graph from the steps of another compilation of the same graph. */
   public ExecutionGraph executionOf(CompiledGraph compiled) {
     return ExecutionPlanner.plan(
-        compiled,
-        sightings.stream().collect(Collectors.toMap(one -> one.step().key(), one -> one)));
+        compiled, results.stream().collect(Collectors.toMap(one -> one.step().key(), one -> one)));
   }
 
   @Override
   public List<Entry> entries() {
-    return sightings.stream().map(one -> new Entry(one.outcome(), one.withheld())).toList();
+    return results.stream().map(one -> new Entry(one.outcome(), one.withheld())).toList();
   }
 
   @Override
   public List<Operation> operations() {
     Map<StepKey, Integer> indexes = new HashMap<>();
-    sightings.forEach(one -> indexes.put(one.step().key(), indexes.size()));
+    results.forEach(one -> indexes.put(one.step().key(), indexes.size()));
     List<Operation> operations = new ArrayList<>();
     for (ExecutionGraph.Node node : executionOf(graph).nodes()) {
       List<Integer> after = List.copyOf(node.after());
@@ -78,7 +77,7 @@ public record ComputedPlan(
   }
 
   private Operation operation(Work work, int entry, List<Integer> after) {
-    Outcome outcome = sightings.get(entry).outcome();
+    Outcome outcome = results.get(entry).outcome();
     String what = work == Work.APPLY ? ExpectedChange.actionOf(outcome) : "prior state of";
     return new Operation(work, what + " " + outcome.id(), OptionalInt.of(entry), after);
   }
@@ -100,7 +99,7 @@ public record ComputedPlan(
     if (status.error().isPresent()
         || status.world().error().isPresent()
         || !status.converged()
-        || sightings.stream()
+        || results.stream()
             .map(one -> one.outcome().result())
             .anyMatch(
                 result -> result == Outcome.Result.FAILED || result == Outcome.Result.SKIPPED)) {

@@ -44,7 +44,7 @@ public record SavedPlan(
         graph,
         salt,
         digest.of(salt),
-        ExpectedChange.of(plan.sightings(), digest));
+        ExpectedChange.of(plan.results(), digest));
   }
 
   private static List<String> secretsOf(Graph graph) {
@@ -183,7 +183,7 @@ public record SavedPlan(
       return List.of("a secret has changed");
     }
     List<String> differences =
-        ExpectedChange.differences(changes, ExpectedChange.of(now.sightings(), digest));
+        ExpectedChange.differences(changes, ExpectedChange.of(now.results(), digest));
     now.preconditions()
         .facts()
         .forEach((what, value) -> {

@@ -17,10 +17,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Follows the sources of mirrors, to tell an entry that a source has lost from a stray. */
 final class MirrorSources {
-  private final PurgeRecords records;
+  private final MirrorRecords records;
   private final Map<ResourceId, ShrunkenSource> shrunken = new LinkedHashMap<>();
 
-  MirrorSources(PurgeRecords records) {
+  MirrorSources(MirrorRecords records) {
     this.records = records;
   }
 

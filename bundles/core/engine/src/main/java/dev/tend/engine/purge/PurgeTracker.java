@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class PurgeTracker {
   private final DeclaredUidLog declared;
 
-  private final PurgeRecords records;
+  private final MirrorRecords records;
   private final MirrorSources sources;
   private final long quietNanos;
   private PurgedFolders folders = PurgedFolders.NONE;
@@ -42,7 +42,7 @@ public final class PurgeTracker {
   public PurgeTracker(
       DeclaredUidLog declared, Ledger ledger, Consumer<Ledger.Write> writer, long quietNanos) {
     this.declared = declared;
-    records = new PurgeRecords(ledger, writer);
+    records = new MirrorRecords(ledger, writer);
     sources = new MirrorSources(records);
     this.quietNanos = quietNanos;
   }

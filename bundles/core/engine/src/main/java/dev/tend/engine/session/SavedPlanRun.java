@@ -100,7 +100,7 @@ final class SavedPlanRun implements InnerRun {
 
   private static Status withUnchanged(Status applied, ComputedPlan plan) {
     List<Status.Entry> all = new ArrayList<>();
-    for (CheckResult result : plan.sightings()) {
+    for (CheckResult result : plan.results()) {
       if (!result.needsWork()) {
         all.add(new Status.Entry(Status.State.OK, result.outcome(), false));
       }

@@ -16,7 +16,7 @@ import dev.tend.api.kind.Objections;
 import dev.tend.api.kind.Range;
 import dev.tend.api.kind.Resource;
 import dev.tend.api.kind.TextOrList;
-import dev.tend.engine.Sketch;
+import dev.tend.engine.TestGraph;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -77,7 +77,7 @@ class BindingTest {
   private final Wide kind = new Wide();
 
   private List<String> problems(Map<String, ?> fields, Map<String, ?> meta) {
-    return new Sketch().kind("wide", kind).add("wide[w]", fields, meta).problems();
+    return new TestGraph().kind("wide", kind).add("wide[w]", fields, meta).problems();
   }
 
   private Spec read(Map<String, ?> fields) {

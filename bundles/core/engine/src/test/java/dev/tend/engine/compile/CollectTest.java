@@ -11,7 +11,7 @@ import dev.tend.api.graph.ResourceId;
 import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Uid;
 import dev.tend.engine.Outline;
-import dev.tend.engine.Sketch;
+import dev.tend.engine.TestGraph;
 import dev.tend.engine.world.ExportedResource;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -24,16 +24,16 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class CollectTest {
-  private final Sketch sketch = new Sketch();
+  private final TestGraph testGraph = new TestGraph();
 
   private Set<ResourceId> export(String host, String name, Map<String, ?> fields) {
     return tell(host, name, Optional.of(() -> Declaration.of("thing", name, fields)));
   }
 
   private Set<ResourceId> tell(String host, String name, Optional<ExportedResource> export) {
-    return sketch.knownExports.update(
+    return testGraph.knownExports.update(
         new ExportedResource.Changes(
-            Map.of(new ExportedResource.Source(host, Sketch.id(name)), export), List.of()));
+            Map.of(new ExportedResource.Source(host, TestGraph.id(name)), export), List.of()));
   }
 
   private static Collect collect(
@@ -55,28 +55,28 @@ class CollectTest {
 
   @Test
   void collectsWhatTheGlobsMatchAndTheGraphsOwnExports() {
-    sketch.collects.add(collect("?e*", "a*", Optional.empty()));
-    sketch.exports.add(Declaration.of("thing", "a-own", Map.of()));
+    testGraph.collects.add(collect("?e*", "a*", Optional.empty()));
+    testGraph.exports.add(Declaration.of("thing", "a-own", Map.of()));
     export("web", "a1", Map.of());
     export("web", "b1", Map.of());
     export("db", "a2", Map.of());
     export("here", "a-withdrawn", Map.of());
-    assertThat(names(sketch.compile())).containsExactly("a-own", "a1");
+    assertThat(names(testGraph.compile())).containsExactly("a-own", "a1");
   }
 
   @Test
   void clashingExportsFailWithBothHostsAndEqualOnesMerge() {
-    sketch.collects.add(collect("*", "*", Optional.empty()));
+    testGraph.collects.add(collect("*", "*", Optional.empty()));
     for (String host : List.of("alpha", "beta")) {
       export(host, "same", Map.of("text", "x"));
       export(host, "differs", Map.of("text", host));
       export(host, host, Map.of("path", "/one"));
     }
-    CompiledGraph graph = sketch.compile();
+    CompiledGraph graph = testGraph.compile();
     assertThat(graph.steps())
         .filteredOn(step -> !(step instanceof Step.Broken))
         .extracting(Step::id)
-        .containsExactly(Sketch.id("same"));
+        .containsExactly(TestGraph.id("same"));
     assertThat(graph.steps())
         .filteredOn(step -> step instanceof Step.Broken)
         .hasSize(3)
@@ -85,7 +85,7 @@ class CollectTest {
 
   @Test
   void anUnusableExportIsSkippedAndNothingMayBePurgedMeanwhile() {
-    sketch.collects.add(collect("*", "*", Optional.of(Path.of("/in"))));
+    testGraph.collects.add(collect("*", "*", Optional.of(Path.of("/in"))));
     export("web", "good", Map.of("path", "/in/a"));
     export("web", "climber", Map.of("path", "/in/../etc"));
     export("web", "invalid", Map.of("colour", "red"));
@@ -95,7 +95,7 @@ class CollectTest {
         Optional.of(() -> {
           throw new Failure("not JSON");
         }));
-    CompiledGraph graph = sketch.compile();
+    CompiledGraph graph = testGraph.compile();
     assertThat(names(graph)).containsExactly("good");
     assertThat(graph.skippedExports()).hasSize(3).allMatch(why -> why.contains("exported by web"));
     assertThat(graph.declares(Uid.path(Path.of("/in/other")))).isTrue();
@@ -103,21 +103,22 @@ class CollectTest {
 
   @Test
   void anUnknownWorldIsNotAnEmptyOne() {
-    sketch.add("a").edge("later", "a").collects.add(collect("*", "*", Optional.empty()));
-    sketch.knownExports = new KnownExports("here");
-    CompiledGraph graph = sketch.compile();
+    testGraph.add("a").edge("later", "a").collects.add(collect("*", "*", Optional.empty()));
+    testGraph.knownExports = new KnownExports("here");
+    CompiledGraph graph = testGraph.compile();
     assertThat(graph.isPartial()).isTrue();
     assertThat(graph.steps().getFirst().reason()).contains("has not been reached");
   }
 
   @Test
   void anExportMayHoldNoSecretNoReferenceAndNothingHuge() {
-    sketch.add("a");
-    sketch.exports.add(
+    testGraph.add("a");
+    testGraph.exports.add(
         Declaration.of("thing", "s", Map.of("text", new Value.Text("hush", true, Place.NOWHERE))));
-    sketch.exports.add(Declaration.of("thing", "r", Map.of("text", Sketch.output("a", "result"))));
-    sketch.exports.add(Declaration.of("thing", "h", Map.of("text", "x".repeat(1 << 20))));
-    assertThat(sketch.problems())
+    testGraph.exports.add(
+        Declaration.of("thing", "r", Map.of("text", TestGraph.output("a", "result"))));
+    testGraph.exports.add(Declaration.of("thing", "h", Map.of("text", "x".repeat(1 << 20))));
+    assertThat(testGraph.problems())
         .satisfiesExactly(
             secret -> assertThat(secret).contains("holds a secret"),
             reference -> assertThat(reference).contains("cannot hold a reference"),
@@ -127,15 +128,15 @@ class CollectTest {
   /** Each patch is applied to a model of the scheduler's graph. */
   @Test
   void patchesLeadToTheGraphThatCompilingAgainGives() throws Exception {
-    sketch.add("root", Map.of("path", "/d")).add("first");
-    sketch.collects.add(
+    testGraph.add("root", Map.of("path", "/d")).add("first");
+    testGraph.collects.add(
         collect(
             "*",
             "*",
             Optional.empty(),
-            new Collect.Tie(Sketch.id("first"), true, Edge.Type.NOTIFY, Place.NOWHERE)));
+            new Collect.Tie(TestGraph.id("first"), true, Edge.Type.NOTIFY, Place.NOWHERE)));
     Random random = new Random(4);
-    CompiledGraph graph = sketch.compile();
+    CompiledGraph graph = testGraph.compile();
     Model model = new Model(graph);
     int patched = 0;
     for (int round = 0; round < 1500; round++) {
@@ -151,13 +152,13 @@ class CollectTest {
       changed.addAll(tell("rival", "r" + random.nextInt(6), Optional.empty()));
       GraphPatch patch = graph.patch(changed);
       if (patch == null) {
-        graph = GraphCompiler.recollect(graph, sketch, sketch.knownExports);
+        graph = GraphCompiler.recollect(graph, testGraph, testGraph.knownExports);
         model = new Model(graph);
       } else {
         patched++;
         model.apply(patch);
       }
-      CompiledGraph fresh = sketch.compile();
+      CompiledGraph fresh = testGraph.compile();
       assertThat(model).isEqualTo(new Model(fresh));
       Uid uid = Uid.path(Path.of(path));
       assertThat(graph.declares(uid)).isEqualTo(fresh.declares(uid));

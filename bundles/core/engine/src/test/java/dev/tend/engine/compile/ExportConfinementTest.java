@@ -12,7 +12,7 @@ import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Resource;
 import dev.tend.api.kind.Secret;
 import dev.tend.api.kind.Uid;
-import dev.tend.engine.Sketch;
+import dev.tend.engine.TestGraph;
 import dev.tend.engine.world.ExportedResource;
 import java.nio.file.Path;
 import java.util.List;
@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Test;
 public class ExportConfinementTest {
   private static final Optional<Path> FOLDER = Optional.of(Path.of("/in"));
 
-  private final Sketch sketch = new Sketch().kind("login", new Login());
+  private final TestGraph testGraph = new TestGraph().kind("login", new Login());
 
   /** A kind that cannot be confined, and that has a secret field. */
   public static final class Login implements Resource<Login.Spec> {
@@ -38,16 +38,16 @@ public class ExportConfinementTest {
 
   private void collect(String kind, Optional<Path> folder, String... allowed) {
     Value.Mapping none = Value.Mapping.EMPTY;
-    sketch.collects.add(
+    testGraph.collects.add(
         new Collect(
             kind, "*", "*", none, none, folder, List.of(allowed), List.of(), Place.NOWHERE));
   }
 
   private void export(String name, Map<String, ?> fields, Map<String, ?> meta) {
-    ResourceId id = Sketch.id(name);
+    ResourceId id = TestGraph.id(name);
     Declaration export =
         new Declaration(id, Value.Mapping.of(fields), Value.Mapping.of(meta), Place.NOWHERE);
-    sketch.knownExports.update(
+    testGraph.knownExports.update(
         new ExportedResource.Changes(
             Map.of(new ExportedResource.Source("web", id), Optional.of(() -> export)), List.of()));
   }
@@ -59,12 +59,12 @@ public class ExportConfinementTest {
     export("locker", Map.of("path", "/in/c"), Map.of("lock", List.of("reboot")));
     collect("thing", FOLDER);
     collect("thing", Optional.empty());
-    assertThat(sketch.compile().skippedExports())
+    assertThat(testGraph.compile().skippedExports())
         .satisfiesExactly(
             why -> assertThat(why).contains("thing[editor]", "allow: [edits]"),
             why -> assertThat(why).contains("thing[locker]", "allow: [meta]"));
     collect("thing", FOLDER, "edits", "meta");
-    assertThat(sketch.compile().resources()).hasSize(3);
+    assertThat(testGraph.compile().resources()).hasSize(3);
   }
 
   @Test
@@ -73,7 +73,7 @@ public class ExportConfinementTest {
     export("invalid", Map.of("colour", "red"), Map.of());
     export("one", Map.of("path", "/in/a"), Map.of());
     export("rival", Map.of("path", "/in/a"), Map.of());
-    CompiledGraph graph = sketch.compile();
+    CompiledGraph graph = testGraph.compile();
     assertThat(graph.hasUnusableExports()).isTrue();
     assertThat(graph.isPartial()).isFalse();
     assertThat(graph.declares(Uid.path(Path.of("/in/old")))).isTrue();
@@ -84,7 +84,7 @@ public class ExportConfinementTest {
   void aKindThatCannotBeConfinedIsNotCollectedIntoAFolder() {
     collect("login", FOLDER);
     export("login[a]", Map.of(), Map.of());
-    CompiledGraph graph = sketch.compile();
+    CompiledGraph graph = testGraph.compile();
     assertThat(graph.resources()).isEmpty();
     assertThat(graph.notes()).singleElement().asString().contains("cannot confine the kind login");
   }
@@ -92,14 +92,14 @@ public class ExportConfinementTest {
   @Test
   void aMisspeltWordOfAllowIsRefused() {
     collect("thing", FOLDER, "edist");
-    assertThat(sketch.problems()).singleElement().asString().contains("did you mean \"edits\"");
+    assertThat(testGraph.problems()).singleElement().asString().contains("did you mean \"edits\"");
   }
 
   @Test
   void aSecretFieldThatAnotherHostHasExportedIsSkipped() {
     collect("login", Optional.empty());
     export("login[a]", Map.of("password", "hush"), Map.of());
-    assertThat(sketch.compile().skippedExports())
+    assertThat(testGraph.compile().skippedExports())
         .singleElement()
         .asString()
         .contains("its password is a secret")
@@ -108,8 +108,8 @@ public class ExportConfinementTest {
 
   @Test
   void anExportIsRefusedWhileItsKindCannotSayWhichFieldsAreSecret() {
-    sketch.exports.add(Declaration.of("login", "a", Map.of("password", "hush")));
-    assertThat(sketch.withoutKind("login").problems())
+    testGraph.exports.add(Declaration.of("login", "a", Map.of("password", "hush")));
+    assertThat(testGraph.withoutKind("login").problems())
         .singleElement()
         .asString()
         .contains("which fields are secret");

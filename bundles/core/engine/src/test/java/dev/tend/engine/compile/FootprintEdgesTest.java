@@ -10,8 +10,8 @@ import dev.tend.api.kind.Surveyor;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
 import dev.tend.api.machine.Machine;
-import dev.tend.engine.Sketch;
-import dev.tend.engine.Thing;
+import dev.tend.engine.TestGraph;
+import dev.tend.engine.ThingKind;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -57,13 +57,13 @@ class FootprintEdgesTest {
   }
 
   private final Parcel parcel = new Parcel();
-  private final Sketch sketch =
-      new Sketch()
+  private final TestGraph testGraph =
+      new TestGraph()
           .kind("parcel", parcel)
           .add("parcel[p]", Map.of("supplies", "/etc/app", "reads", "/etc/sources"));
 
   private List<String> edges() {
-    CompiledGraph graph = sketch.compile();
+    CompiledGraph graph = testGraph.compile();
     assertThat(graph.notes()).isEmpty();
     return graph.stepEdges().stream()
         .map(link -> link.from().id().name() + ">" + link.to().id().name())
@@ -72,7 +72,7 @@ class FootprintEdgesTest {
 
   @Test
   void comesAfterWhatItReadsAndBeforeWhatItSupplies() {
-    sketch
+    testGraph
         .add("source", Map.of("path", "/etc/sources/one"))
         .add("below", Map.of("path", "/etc/app/sites/one"))
         .add("edit", Map.of("edits", "/etc/app/main"))
@@ -83,7 +83,7 @@ class FootprintEdgesTest {
 
   @Test
   void givesWayToOtherEdgesWithoutANote() {
-    sketch
+    testGraph
         .add("folder", Map.of("path", "/etc/app"))
         .add("seed", Map.of("path", "/etc/app/seed"))
         .edge("seed", "parcel[p]");
@@ -93,7 +93,7 @@ class FootprintEdgesTest {
 
   @Test
   void reversesBetweenAbsentResources() {
-    sketch
+    testGraph
         .add("parcel[old]", Map.of("supplies", "/etc/old", "absent", true))
         .add("gone", Map.of("path", "/etc/old/conf", "absent", true));
 
@@ -103,7 +103,7 @@ class FootprintEdgesTest {
   @Test
   void eitherEndCanTurnItOff() {
     Map<String, Boolean> off = Map.of("autoedge", false);
-    sketch
+    testGraph
         .add("below", Map.of("path", "/etc/app/one"), off)
         .add("parcel[quiet]", Map.of("supplies", "/etc/quiet"), off)
         .add("other", Map.of("path", "/etc/quiet/one"));
@@ -114,17 +114,17 @@ class FootprintEdgesTest {
   @Test
   void aSurveyThatFailsCostsOnlyItsEdges() {
     parcel.broken = true;
-    sketch.add("below", Map.of("path", "/etc/app/one"));
+    testGraph.add("below", Map.of("path", "/etc/app/one"));
 
-    assertThat(sketch.problems()).isEmpty();
+    assertThat(testGraph.problems()).isEmpty();
     assertThat(edges()).isEmpty();
   }
 
   @Test
   void asksAKindOnceForAllItsResourcesAndNotAgainWhenOthersAreRebound() {
-    CompiledGraph graph = sketch.add("parcel[q]", "one").compile();
+    CompiledGraph graph = testGraph.add("parcel[q]", "one").compile();
 
-    assertThat(sketch.kind("thing", new Thing()).rebind(graph)).isNotNull();
+    assertThat(testGraph.kind("thing", new ThingKind()).rebind(graph)).isNotNull();
 
     assertThat(parcel.surveys).isOne();
   }

@@ -8,7 +8,7 @@ import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Resource;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
-import dev.tend.engine.Sketch;
+import dev.tend.engine.TestGraph;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -16,10 +16,10 @@ import org.junit.jupiter.api.Test;
 
 class GraphCompilerTest {
   private static final int LONG_CHAIN = 100_000;
-  private final Sketch sketch = new Sketch();
+  private final TestGraph testGraph = new TestGraph();
 
   private List<String> edges() {
-    return sketch.compile().edges().stream()
+    return testGraph.compile().edges().stream()
         .map(e ->
             e.from().name()
                 + ">"
@@ -31,17 +31,17 @@ class GraphCompilerTest {
 
   @Test
   void putsAPathAfterItsNearestManagedFolder() {
-    sketch
+    testGraph
         .add("deep", Map.of("path", "/a/b/c/d"))
         .add("top", Map.of("path", "/a"))
         .add("mid", Map.of("path", "/a/b/"));
-    sketch.add("beside", Map.of("path", "/ab"));
+    testGraph.add("beside", Map.of("path", "/ab"));
     assertThat(edges()).containsExactlyInAnyOrder("top>mid auto", "mid>deep auto");
   }
 
   @Test
   void removesAChildBeforeItsFolder() {
-    sketch
+    testGraph
         .add("folder", Map.of("path", "/a", "absent", true))
         .add("child", Map.of("path", "/a/b", "absent", true));
     assertThat(edges()).containsExactly("child>folder auto");
@@ -49,32 +49,32 @@ class GraphCompilerTest {
 
   @Test
   void putsAnEditAfterTheOwnerOfItsFile() {
-    sketch.add("edit", Map.of("edits", "/a")).add("owner", Map.of("path", "/a"));
+    testGraph.add("edit", Map.of("edits", "/a")).add("owner", Map.of("path", "/a"));
     assertThat(edges()).containsExactly("owner>edit auto");
   }
 
   @Test
   void othersStillAttachToAResourceThatWantsNoAutoEdges() {
-    sketch.add("top", Map.of("path", "/a")).add("deep", Map.of("path", "/a/b/c"));
-    sketch.add("mid", Map.of("path", "/a/b"), Map.of("autoedge", false));
+    testGraph.add("top", Map.of("path", "/a")).add("deep", Map.of("path", "/a/b/c"));
+    testGraph.add("mid", Map.of("path", "/a/b"), Map.of("autoedge", false));
     assertThat(edges()).containsExactly("mid>deep auto");
   }
 
   @Test
   void anAutoEdgeDoesNotEraseAWrittenNotify() {
-    sketch.add("top", Map.of("path", "/a")).add("child", Map.of("path", "/a/b"));
-    sketch.notifies("top", "child").edge("top", "child");
+    testGraph.add("top", Map.of("path", "/a")).add("child", Map.of("path", "/a/b"));
+    testGraph.notifies("top", "child").edge("top", "child");
     assertThat(edges()).containsExactly("top>child notify");
   }
 
   @Test
   void dropsAnAutoEdgeThatWouldCloseACycleAndSaysSo() {
-    sketch
+    testGraph
         .add("top", Map.of("path", "/a"))
         .add("child", Map.of("path", "/a/b"))
         .edge("child", "top");
     assertThat(edges()).containsExactly("child>top");
-    assertThat(sketch.compile().notes())
+    assertThat(testGraph.compile().notes())
         .singleElement()
         .asString()
         .contains("thing[top] -> thing[child]", "cycle");
@@ -82,9 +82,9 @@ class GraphCompilerTest {
 
   @Test
   void namesEveryCycleInFull() {
-    sketch.add("a", "b", "c", "outside", "self").edge("a", "b").edge("b", "c").edge("c", "a");
-    sketch.edge("c", "outside").edge("self", "self");
-    assertThat(sketch.problems())
+    testGraph.add("a", "b", "c", "outside", "self").edge("a", "b").edge("b", "c").edge("c", "a");
+    testGraph.edge("c", "outside").edge("self", "self");
+    assertThat(testGraph.problems())
         .hasSize(2)
         .anyMatch(p -> p.contains("thing[a] -> thing[b] -> thing[c] -> thing[a];"))
         .anyMatch(p -> p.contains("thing[self] -> thing[self];"))
@@ -93,8 +93,8 @@ class GraphCompilerTest {
 
   @Test
   void refusesTwoOwnersOfOnePathHoweverItIsSpelt() {
-    sketch.add("one", Map.of("path", "/a/b")).add("two", Map.of("path", "/a/./x/../b/"));
-    assertThat(sketch.problems())
+    testGraph.add("one", Map.of("path", "/a/b")).add("two", Map.of("path", "/a/./x/../b/"));
+    assertThat(testGraph.problems())
         .singleElement()
         .asString()
         .contains("thing[two] manages the path /a/b", "thing[one] at site.yaml:1:1");
@@ -102,10 +102,10 @@ class GraphCompilerTest {
 
   @Test
   void mergesIdenticalRepeatsAndRefusesOthers() {
-    sketch.add("a", Map.of("text", "x")).add("a", Map.of("text", "x"));
-    assertThat(sketch.compile().resources()).hasSize(1);
-    sketch.add("a", Map.of("text", "y"));
-    assertThat(sketch.problems())
+    testGraph.add("a", Map.of("text", "x")).add("a", Map.of("text", "x"));
+    assertThat(testGraph.compile().resources()).hasSize(1);
+    testGraph.add("a", Map.of("text", "y"));
+    assertThat(testGraph.problems())
         .singleElement()
         .asString()
         .contains("already declared differently at site.yaml:1:1");
@@ -113,16 +113,16 @@ class GraphCompilerTest {
 
   @Test
   void aReferenceImpliesAnEdge() {
-    sketch.add("reader", Map.of("text", Sketch.output("maker", "result"))).add("maker");
+    testGraph.add("reader", Map.of("text", TestGraph.output("maker", "result"))).add("maker");
     assertThat(edges()).containsExactly("maker>reader");
   }
 
   @Test
   void reportsAllProblemsTogetherWithSuggestions() {
-    sketch.add("maker", "thnig[x]").add("typo", Map.of("txet", "x")).edge("makre", "typo");
-    sketch.add("reader", Map.of("text", Sketch.output("maker", "reslut")));
-    sketch.add("identity", Map.of("path", Sketch.output("maker", "result")));
-    assertThat(sketch.problems())
+    testGraph.add("maker", "thnig[x]").add("typo", Map.of("txet", "x")).edge("makre", "typo");
+    testGraph.add("reader", Map.of("text", TestGraph.output("maker", "reslut")));
+    testGraph.add("identity", Map.of("path", TestGraph.output("maker", "result")));
+    assertThat(testGraph.problems())
         .hasSize(5)
         .anyMatch(p -> p.endsWith("did you mean \"thing\"?"))
         .anyMatch(p -> p.endsWith("did you mean \"text\"?"))
@@ -134,8 +134,8 @@ class GraphCompilerTest {
   @Test
   void everythingCountsAsDeclaredWhileAKindIsMissing() {
     Uid unmanaged = Uid.path(Path.of("/unmanaged"));
-    assertThat(sketch.add("a").compile().declares(unmanaged)).isFalse();
-    assertThat(sketch.add("later[b]").compile().declares(unmanaged)).isTrue();
+    assertThat(testGraph.add("a").compile().declares(unmanaged)).isFalse();
+    assertThat(testGraph.add("later[b]").compile().declares(unmanaged)).isTrue();
   }
 
   public static final class Ticker implements Resource<Ticker.Spec> {
@@ -168,39 +168,42 @@ class GraphCompilerTest {
 
   @Test
   void aFaultInAKindBreaksItsOwnStepsAndRefusesTheGraphOnlyWhenItIsValidated() {
-    sketch.kind("faulty", new FaultyKind()).add("a", "faulty[b]", "c");
-    assertThat(sketch.compile().steps())
+    testGraph.kind("faulty", new FaultyKind()).add("a", "faulty[b]", "c");
+    assertThat(testGraph.compile().steps())
         .hasExactlyElementsOfTypes(Step.Bound.class, Step.Broken.class, Step.Bound.class);
-    assertThat(sketch.problems()).singleElement().asString().contains("faulty[b]: a fault", "oops");
+    assertThat(testGraph.problems())
+        .singleElement()
+        .asString()
+        .contains("faulty[b]: a fault", "oops");
   }
 
   @Test
   void aKindMayMakeItsPlainEdgesNotify() {
-    sketch.kind("ticker", new Ticker()).add("ticker[t]", "a", "b");
-    sketch.edge("ticker[t]", "a").edge("ticker[t]", "b", Edge.Type.ORDER);
+    testGraph.kind("ticker", new Ticker()).add("ticker[t]", "a", "b");
+    testGraph.edge("ticker[t]", "a").edge("ticker[t]", "b", Edge.Type.ORDER);
     assertThat(edges()).containsExactly("t>a notify", "t>b");
   }
 
   @Test
   void sortsAndDrawsALongChainAndNamesItWhenItCloses() {
     for (int i = LONG_CHAIN - 1; i >= 0; i--) {
-      sketch.add("r" + i);
+      testGraph.add("r" + i);
       if (i > 0) {
-        sketch.edge("r" + (i - 1), "r" + i);
+        testGraph.edge("r" + (i - 1), "r" + i);
       }
     }
     String last = "r" + (LONG_CHAIN - 1);
-    CompiledGraph graph = sketch.compile();
+    CompiledGraph graph = testGraph.compile();
     assertThat(graph.resources().getFirst().name()).isEqualTo("r0");
     assertThat(graph.resources().getLast().name()).isEqualTo(last);
     assertThat(graph.dot().lines().filter(line -> line.contains("->"))).hasSize(LONG_CHAIN - 1);
-    assertThat(sketch.edge(last, "r0").problems().getFirst().split(" -> ", -1))
+    assertThat(testGraph.edge(last, "r0").problems().getFirst().split(" -> ", -1))
         .hasSize(LONG_CHAIN + 1);
   }
 
   @Test
   void aNameStaysTextInDot() {
-    assertThat(sketch.add("a\"]; \\N\n&lt;").compile().dot())
+    assertThat(testGraph.add("a\"]; \\N\n&lt;").compile().dot())
         .contains("label=\"thing[a\\\"]; \\\\N\\n&amp;lt;]\"");
   }
 }

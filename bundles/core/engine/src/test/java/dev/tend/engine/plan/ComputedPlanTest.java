@@ -11,8 +11,8 @@ import dev.tend.api.graph.Value;
 import dev.tend.engine.Input;
 import dev.tend.engine.Outcome;
 import dev.tend.engine.Removals;
-import dev.tend.engine.Sketch;
 import dev.tend.engine.Status;
+import dev.tend.engine.TestGraph;
 import dev.tend.engine.WorldChoice;
 import dev.tend.engine.bind.ValueTrees;
 import dev.tend.engine.compile.CompiledGraph;
@@ -52,13 +52,13 @@ class ComputedPlanTest {
           Optional.empty(),
           Optional.empty());
 
-  private final Sketch sketch = new Sketch();
+  private final TestGraph testGraph = new TestGraph();
   private List<String> arguments = List.of();
   private String ledgerStamp = "1";
 
   /** The plan of a pass that would change these resources, each from the state given. */
   private ComputedPlan plan(Map<String, String> changes) {
-    CompiledGraph graph = sketch.compile();
+    CompiledGraph graph = testGraph.compile();
     List<CheckResult> results = new ArrayList<>();
     for (Step step : graph.steps()) {
       String found = changes.getOrDefault(step.id().name(), "");
@@ -97,14 +97,14 @@ class ComputedPlanTest {
 
   @Test
   void aResourceThatIsInOrderIsLeftOutAndTheOrderAcrossItStays() {
-    sketch.add("a", "b", "c").edge("a", "b").edge("b", "c");
+    testGraph.add("a", "b", "c").edge("a", "b").edge("b", "c");
     assertThat(operationsToChange("a", "c"))
         .containsExactly("update thing[a] after []", "update thing[c] after [0]");
   }
 
   @Test
   void manyEdgesThroughAResourceThatIsLeftOutShareOneNode() {
-    sketch
+    testGraph
         .add("a", "b", "hub", "c", "d")
         .edge("a", "hub")
         .edge("b", "hub")
@@ -116,7 +116,7 @@ class ComputedPlanTest {
 
   @Test
   void theOutputOfAnUnchangedResourceComesFromItsPriorState() {
-    sketch.add("maker").add("reader", Map.of("text", Sketch.output("maker", "result")));
+    testGraph.add("maker").add("reader", Map.of("text", TestGraph.output("maker", "result")));
     assertThat(operationsToChange("reader"))
         .containsExactly("prior state of thing[maker] after []", "update thing[reader] after [0]");
   }
@@ -124,24 +124,24 @@ class ComputedPlanTest {
   @Test
   void aSavedPlanHoldsTheSameGraph() throws Failure {
     Value binary = new Value.Binary(Bytes.copyOf(new byte[] {0, -1}), false, Place.NOWHERE);
-    sketch
+    testGraph
         .add("a", Map.of("path", "/a"), Map.of("sema", List.of("x:2")))
-        .add("b", Map.of("text", Sketch.output("a", "result")));
-    sketch.add("later[c]", Map.of("map", Map.of("secret", binary))).notifies("a", "b");
+        .add("b", Map.of("text", TestGraph.output("a", "result")));
+    testGraph.add("later[c]", Map.of("map", Map.of("secret", binary))).notifies("a", "b");
     SavedPlan saved = SavedPlan.read(plan(Map.of()).save());
     assertThat(saved.graph().resources())
         .map(one -> List.of(one.id(), one.fields(), one.meta()))
         .isEqualTo(
-            sketch.graph().resources().stream()
+            testGraph.graph().resources().stream()
                 .map(one -> List.of(one.id(), one.fields(), one.meta()))
                 .toList());
-    assertThat(saved.graph().edges()).isEqualTo(sketch.graph().edges());
+    assertThat(saved.graph().edges()).isEqualTo(testGraph.graph().edges());
     assertThat(saved.preconditions().graphFiles()).containsExactly(Path.of("/site.yaml"));
   }
 
   @Test
   void aSavedPlanNamesEachThingThatHasChangedSince() throws Failure {
-    sketch.add("same", "moved", "done", "new");
+    testGraph.add("same", "moved", "done", "new");
     Map<String, String> planned = Map.of("same", "x", "moved", "x", "done", "x");
     SavedPlan saved = SavedPlan.read(plan(planned).save());
     assertThat(saved.differences(plan(planned))).isEmpty();
@@ -157,21 +157,21 @@ class ComputedPlanTest {
 
   @Test
   void aSecretIsNotSavedAndMustBeTheSameWhenItIsReadAgain() throws Failure {
-    sketch.add("a", Map.of("text", secret("hunter2")));
+    testGraph.add("a", Map.of("text", secret("hunter2")));
     SavedPlan saved = SavedPlan.read(plan(Map.of()).save());
     assertThat(ValueTrees.secrets(saved.graph().resources().getFirst().fields()))
         .containsExactly("");
 
-    Graph rotated = new Sketch().add("a", Map.of("text", secret("hunter3"))).graph();
+    Graph rotated = new TestGraph().add("a", Map.of("text", secret("hunter3"))).graph();
     assertThat(saved.withSecretsOf(rotated).differences(plan(Map.of())))
         .containsExactly("a secret has changed");
-    assertThatThrownBy(() -> saved.withSecretsOf(new Sketch().add("a").graph()))
+    assertThatThrownBy(() -> saved.withSecretsOf(new TestGraph().add("a").graph()))
         .hasMessageContaining("has been edited since the plan was made");
   }
 
   @Test
   void aPlanIsNotSavedWithASecretInAnArgumentOrWithAFailedCheck() {
-    sketch.add("a", Map.of("text", secret("token=s3cret")));
+    testGraph.add("a", Map.of("text", secret("token=s3cret")));
     assertThatThrownBy(plan(Map.of("a", "failed"))::save)
         .hasMessageContaining("not every resource");
     arguments = List.of("token=s3cret");

@@ -3,7 +3,7 @@ package dev.tend.engine.purge;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.api.kind.Uid;
-import dev.tend.engine.Sketch;
+import dev.tend.engine.TestGraph;
 import dev.tend.engine.compile.CompiledGraph;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -39,7 +39,7 @@ class PathsInUseTest {
   @Test
   void whatIsDeclaredThroughALinkIsKnownUnderItsRealPath() throws IOException {
     Files.createSymbolicLink(root.resolve("alias"), Files.createDirectory(root.resolve("d")));
-    CompiledGraph graph = new Sketch().add("a", Map.of("path", root + "/alias/a")).compile();
+    CompiledGraph graph = new TestGraph().add("a", Map.of("path", root + "/alias/a")).compile();
     PathsInUse.Snapshot inUse =
         new PathsInUse(graph.steps(), List.of(), Optional.empty()).resolve(graph::declares);
     assertThat(inUse.isDeclaredThroughLink(uid("d/a"), Optional.empty())).isTrue();

@@ -11,7 +11,7 @@ import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
 import dev.tend.api.machine.Status;
 import dev.tend.engine.Observer;
-import dev.tend.engine.Sketch;
+import dev.tend.engine.TestGraph;
 import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.Step;
 import dev.tend.engine.session.MemoryLedger;
@@ -67,8 +67,8 @@ class PurgeTrackerTest {
   }
 
   /** A graph that declares these files. They are made, unless they exist. */
-  private Sketch declaring(String... names) throws IOException {
-    Sketch graph = new Sketch().kind("purge", new PurgingKind());
+  private TestGraph declaring(String... names) throws IOException {
+    TestGraph graph = new TestGraph().kind("purge", new PurgingKind());
     for (String name : names) {
       Path path = root.resolve(name);
       if (Files.notExists(path)) {
@@ -80,12 +80,12 @@ class PurgeTrackerTest {
     return graph;
   }
 
-  private Sketch purging(String folder, String reach, String... declared) throws IOException {
+  private TestGraph purging(String folder, String reach, String... declared) throws IOException {
     return declaring(declared)
         .add("purge[p]", Map.of("path", root.resolve(folder).toString(), "reach", reach));
   }
 
-  private void load(Sketch graph) throws Failure {
+  private void load(TestGraph graph) throws Failure {
     CompiledGraph compiled = graph.compile();
     tracker.prepare(compiled);
     enter(compiled);
@@ -197,7 +197,7 @@ class PurgeTrackerTest {
 
   @Test
   void aPurgeWhoseKindIsDeployedAfterTheGraphHasLoadedDeletesStrays() throws IOException {
-    Sketch graph = purging("d", "files").withoutKind("purge");
+    TestGraph graph = purging("d", "files").withoutKind("purge");
     CompiledGraph waiting = graph.compile();
     tracker.prepare(waiting);
     enter(waiting);
@@ -244,7 +244,7 @@ class PurgeTrackerTest {
   void theLogOfDeclarationsDoesNotGrowWithFilesThatHaveComeAndGone() throws IOException {
     load(declaring("d/stays"));
     for (int round = 0; round < 50; round++) {
-      Sketch graph = new Sketch();
+      TestGraph graph = new TestGraph();
       for (int i = 0; i < 100; i++) {
         graph.add("r" + i, Map.of("path", root + "/gone-" + round + "-" + i));
       }

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.api.kind.Diff;
 import dev.tend.api.kind.Finding;
-import dev.tend.engine.Sketch;
 import dev.tend.engine.Status;
+import dev.tend.engine.TestGraph;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -16,7 +16,7 @@ class BackOffTest {
   private final ScriptedScheduler script = new ScriptedScheduler();
 
   private void failsWithAnEventDuringItsAction() {
-    script.load(new Sketch().add("a"));
+    script.load(new TestGraph().add("a"));
     script.finds("a", RELOAD);
     script.event("a");
     script.fails("a");
@@ -47,7 +47,7 @@ class BackOffTest {
 
   @Test
   void anOperatorsCheckDuringAFailedActionRepeatsIt() {
-    script.load(new Sketch().add("a"));
+    script.load(new TestGraph().add("a"));
     script.finds("a", RELOAD);
     script.scheduler.recheck(script.jobs.get("a").step().id());
     script.event("a");
@@ -59,7 +59,7 @@ class BackOffTest {
 
   @Test
   void anEventDuringAFailedRepairMayBeItsCureButCannotKeepItGoing() {
-    script.load(new Sketch().add("a"));
+    script.load(new TestGraph().add("a"));
     for (int i = 0; i < FailedAction.MOST_TRIES_OF_A_REPAIR; i++) {
       script.finds("a", ScriptedScheduler.CHANGE);
       script.event("a");
@@ -74,7 +74,7 @@ class BackOffTest {
 
   @Test
   void failedRepairsThatKeepComingAreSlowed() {
-    script.load(new Sketch().add("a"));
+    script.load(new TestGraph().add("a"));
     script.inOrder("a");
     for (int i = 0; i < FlapDetector.REPAIRS; i++) {
       script.event("a");
@@ -111,7 +111,7 @@ class BackOffTest {
   }
 
   private void startAFight() {
-    script.load(new Sketch().add("a"));
+    script.load(new TestGraph().add("a"));
     script.inOrder("a");
     for (int i = 0; i < FlapDetector.REPAIRS; i++) {
       script.event("a");
@@ -122,10 +122,10 @@ class BackOffTest {
   @Test
   void aLimitHoldsWhenTheFieldsChange() {
     Map<String, ?> limit = Map.of("limit", 1, "burst", 1);
-    script.load(new Sketch().add("a", Map.of("text", "one"), limit));
+    script.load(new TestGraph().add("a", Map.of("text", "one"), limit));
     script.changes("a");
 
-    script.load(new Sketch().add("a", Map.of("text", "two"), limit));
+    script.load(new TestGraph().add("a", Map.of("text", "two"), limit));
     script.pass(999);
     assertThat(script.running()).isEmpty();
     script.pass(1);

@@ -8,8 +8,8 @@ import dev.tend.api.graph.Problem;
 import dev.tend.api.graph.Sharing;
 import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Cause;
-import dev.tend.engine.Sketch;
 import dev.tend.engine.Status;
+import dev.tend.engine.TestGraph;
 import dev.tend.engine.world.LockClaim;
 import java.util.List;
 import java.util.Map;
@@ -19,10 +19,10 @@ import org.junit.jupiter.api.Test;
 
 class ClusterLockPolicyTest {
   private final ScriptedScheduler script = new ScriptedScheduler();
-  private final Sketch sketch = new Sketch();
+  private final TestGraph testGraph = new TestGraph();
 
-  private Sketch locked(String name, String... locks) {
-    return sketch.add(name, Map.of(), Map.of("lock", List.of(locks)));
+  private TestGraph locked(String name, String... locks) {
+    return testGraph.add(name, Map.of(), Map.of("lock", List.of(locks)));
   }
 
   @Test
@@ -112,7 +112,7 @@ class ClusterLockPolicyTest {
 
   @Test
   void aKeptLockIsFreedOnceItsResourcesAreInOrder() {
-    sketch.add("service");
+    testGraph.add("service");
     script.load(locked("health", "x").edge("service", "health"));
     resume("x", false);
     script.fails("service");
@@ -127,7 +127,7 @@ class ClusterLockPolicyTest {
 
   @Test
   void aKeptLockThatIsNoLongerNamedIsFreedOnlyByTheGraphThatTookIt() {
-    script.load(sketch.add("a"));
+    script.load(testGraph.add("a"));
     resume("of-another-graph", false);
     resume("dropped", true);
     assertThat(script.freed).containsExactly("dropped");
@@ -136,9 +136,9 @@ class ClusterLockPolicyTest {
   @Test
   void aKeptLockStaysWhileAResourceThatNamesItIsLeftOutForWantOfAKey() {
     Value.Mapping meta = Value.Mapping.of(Map.of("lock", "x"));
-    Declaration left = new Declaration(Sketch.id("a"), Value.Mapping.EMPTY, meta, Place.NOWHERE);
-    sketch.gaps.add(new Sharing.Gap(Optional.of(left), new Problem(Place.NOWHERE, "no key")));
-    script.load(sketch);
+    Declaration left = new Declaration(TestGraph.id("a"), Value.Mapping.EMPTY, meta, Place.NOWHERE);
+    testGraph.gaps.add(new Sharing.Gap(Optional.of(left), new Problem(Place.NOWHERE, "no key")));
+    script.load(testGraph);
     resume("x", true);
     assertThat(script.locks).containsKey("x");
   }

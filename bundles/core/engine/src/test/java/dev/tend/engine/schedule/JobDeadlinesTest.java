@@ -3,20 +3,20 @@ package dev.tend.engine.schedule;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.api.kind.Finding;
-import dev.tend.engine.Sketch;
 import dev.tend.engine.Status;
+import dev.tend.engine.TestGraph;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class JobDeadlinesTest {
   private final ScriptedScheduler script = new ScriptedScheduler();
-  private final Sketch sketch = new Sketch();
+  private final TestGraph testGraph = new TestGraph();
 
   @Test
   void anActionOfAWithdrawnKindGetsThirtySecondsAndIsThenLeftBehind() {
-    script.load(sketch.add("a"));
+    script.load(testGraph.add("a"));
     script.finds("a", ScriptedScheduler.CHANGE);
-    script.scheduler.rebind(sketch.withoutKind("thing").compile());
+    script.scheduler.rebind(testGraph.withoutKind("thing").compile());
     script.scheduler.retire(_ -> true);
     script.pass(29_999);
     assertThat(script.cancelled).isEmpty();
@@ -30,7 +30,7 @@ class JobDeadlinesTest {
 
   @Test
   void aJobThatIgnoresItsTimeoutFailsAndGetsNoSecondThreadUntilItAnswers() {
-    script.load(sketch.add("a", Map.of(), Map.of("timeout", 100, "retry", -1)));
+    script.load(testGraph.add("a", Map.of(), Map.of("timeout", 100, "retry", -1)));
     Job stuck = script.jobs.get("a");
     script.pass(100);
     script.pass(10_000);

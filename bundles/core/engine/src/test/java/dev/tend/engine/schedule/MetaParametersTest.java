@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.api.kind.Cause;
 import dev.tend.api.kind.Change;
-import dev.tend.engine.Sketch;
 import dev.tend.engine.Status;
+import dev.tend.engine.TestGraph;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -14,10 +14,10 @@ class MetaParametersTest {
   private static final Change BATCHED =
       ScriptedScheduler.CHANGE.batched("key", "item", _ -> Map.of());
   private final ScriptedScheduler script = new ScriptedScheduler();
-  private final Sketch sketch = new Sketch();
+  private final TestGraph testGraph = new TestGraph();
 
-  private Sketch add(String name, Map<String, ?> meta) {
-    return sketch.add(name, Map.of(), meta);
+  private TestGraph add(String name, Map<String, ?> meta) {
+    return testGraph.add(name, Map.of(), meta);
   }
 
   @Test
@@ -34,7 +34,7 @@ class MetaParametersTest {
     script.changes("a");
     script.finds("b", ScriptedScheduler.CHANGE);
     assertThat(script.ledger).containsExactly("b");
-    script.load(new Sketch().add("a", "b"));
+    script.load(new TestGraph().add("a", "b"));
     assertThat(script.jobs.get("b").cause()).isEqualTo(Cause.REFRESH);
   }
 
@@ -98,7 +98,7 @@ class MetaParametersTest {
   void aSemaphoreIsKnownByItsWholeText() {
     List.of("a1", "a2").forEach(name -> add(name, Map.of("sema", List.of("a"))));
     List.of("b1", "b2", "b3").forEach(name -> add(name, Map.of("sema", List.of("a:2"))));
-    script.load(sketch);
+    script.load(testGraph);
     assertThat(script.running()).containsExactly("a1", "b1", "b2");
     script.inOrder("a1", "b2");
     assertThat(script.running()).containsExactly("b1", "a2", "b3");
@@ -130,7 +130,7 @@ class MetaParametersTest {
 
   @Test
   void aSlowCheckHoldsABatchUpForTwoSecondsAtMost() {
-    script.load(sketch.add("a", "slow"));
+    script.load(testGraph.add("a", "slow"));
     script.finds("a", BATCHED);
     script.pass(2000);
     assertThat(script.actions).containsExactly(List.of("a"));

@@ -9,8 +9,8 @@ import dev.tend.api.kind.Resource;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
 import dev.tend.engine.Outcome;
-import dev.tend.engine.Sketch;
 import dev.tend.engine.Status;
+import dev.tend.engine.TestGraph;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -38,8 +38,8 @@ class OnePassRechecksTest {
     }
   }
 
-  private static Sketch editors(String... ids) {
-    return new Sketch().kind("edit", new Editor()).add(ids);
+  private static TestGraph editors(String... ids) {
+    return new TestGraph().kind("edit", new Editor()).add(ids);
   }
 
   @Test

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tend.api.graph.Edge;
 import dev.tend.api.kind.Finding;
 import dev.tend.engine.Outcome;
-import dev.tend.engine.Sketch;
 import dev.tend.engine.Status;
+import dev.tend.engine.TestGraph;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -15,16 +15,16 @@ import org.junit.jupiter.api.Test;
 class PreferredOrderTest {
   private final ScriptedScheduler script = new ScriptedScheduler();
 
-  private static Sketch preferring(Sketch sketch, String... names) {
+  private static TestGraph preferring(TestGraph testGraph, String... names) {
     for (int i = 1; i < names.length; i++) {
-      sketch.edge(names[i - 1], names[i], Edge.Type.PREFER);
+      testGraph.edge(names[i - 1], names[i], Edge.Type.PREFER);
     }
-    return sketch;
+    return testGraph;
   }
 
   @Test
   void theFirstPassKeepsTheOrderAndRepairsDoNot() {
-    script.load(preferring(new Sketch().add("c", "b", "a"), "a", "b", "c"));
+    script.load(preferring(new TestGraph().add("c", "b", "a"), "a", "b", "c"));
     assertThat(script.running()).containsExactly("a");
     script.changes("a");
     assertThat(script.running()).containsExactly("b");
@@ -39,7 +39,7 @@ class PreferredOrderTest {
   @Test
   void aFailureHoldsUpOnlyItsDependants() {
     script.load(
-        preferring(new Sketch().add("a", "b", "c", "d").edge("a", "c"), "a", "b", "c", "d"));
+        preferring(new TestGraph().add("a", "b", "c", "d").edge("a", "c"), "a", "b", "c", "d"));
     script.fails("a");
     assertThat(script.running()).containsExactly("b");
     script.inOrder("b", "d");
@@ -52,10 +52,10 @@ class PreferredOrderTest {
 
   @Test
   void whatChangesInANewGraphKeepsTheOrderThroughWhatDoesNot() {
-    script.load(preferring(new Sketch().add("b"), "b"));
+    script.load(preferring(new TestGraph().add("b"), "b"));
     script.inOrder("b");
 
-    script.load(preferring(new Sketch().add("c", "b", "a"), "a", "b", "c"));
+    script.load(preferring(new TestGraph().add("c", "b", "a"), "a", "b", "c"));
 
     assertThat(script.running()).containsExactly("a");
     script.inOrder("a");
@@ -66,7 +66,7 @@ class PreferredOrderTest {
   void whatCannotBeJudgedAfterAChangeThatNoopHoldsBackIsUnknown() {
     script.load(
         preferring(
-            new Sketch().add("a", Map.of(), Map.of("noop", true)).add("b", "c"), "a", "b", "c"));
+            new TestGraph().add("a", Map.of(), Map.of("noop", true)).add("b", "c"), "a", "b", "c"));
     script.finds("a", ScriptedScheduler.CHANGE);
     script.inOrder("b");
     script.finds("c", Finding.unknown("not there"));
@@ -77,14 +77,14 @@ class PreferredOrderTest {
   void noPreferenceHoweverContradictoryKeepsAResourceFromItsTurn() {
     for (int seed = 0; seed < 300; seed++) {
       Random random = new Random(seed);
-      Sketch sketch = new Sketch().add("0", "1", "2", "3", "4", "5");
+      TestGraph testGraph = new TestGraph().add("0", "1", "2", "3", "4", "5");
       for (int i = 0; i < 5; i++) {
         int from = random.nextInt(5);
-        sketch.edge(from + "", random.nextInt(from + 1, 6) + "");
-        sketch.edge(random.nextInt(6) + "", random.nextInt(6) + "", Edge.Type.PREFER);
+        testGraph.edge(from + "", random.nextInt(from + 1, 6) + "");
+        testGraph.edge(random.nextInt(6) + "", random.nextInt(6) + "", Edge.Type.PREFER);
       }
       ScriptedScheduler run = new ScriptedScheduler();
-      run.load(sketch);
+      run.load(testGraph);
       while (!run.running().isEmpty()) {
         String name = List.copyOf(run.running()).get(random.nextInt(run.running().size()));
         if (random.nextInt(4) == 0) {

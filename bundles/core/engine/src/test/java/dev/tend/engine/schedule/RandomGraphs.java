@@ -1,6 +1,6 @@
 package dev.tend.engine.schedule;
 
-import dev.tend.engine.Sketch;
+import dev.tend.engine.TestGraph;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -23,11 +23,11 @@ final class RandomGraphs {
     }
   }
 
-  Sketch next() {
+  TestGraph next() {
     if (oneIn(3)) {
       Collections.shuffle(names, random);
     }
-    Sketch sketch = new Sketch();
+    TestGraph testGraph = new TestGraph();
     List<String> present = new ArrayList<>();
     for (String name : names) {
       if (oneIn(5)) {
@@ -36,17 +36,17 @@ final class RandomGraphs {
       if (oneIn(8)) {
         continue;
       }
-      sketch.add(name, fields.get(name), meta.get(name));
+      testGraph.add(name, fields.get(name), meta.get(name));
       for (String earlier : present) {
         switch (random.nextInt(7)) {
-          case 0 -> sketch.edge(earlier, name);
-          case 1 -> sketch.notifies(earlier, name);
+          case 0 -> testGraph.edge(earlier, name);
+          case 1 -> testGraph.notifies(earlier, name);
           default -> {}
         }
       }
       present.add(name);
     }
-    return sketch;
+    return testGraph;
   }
 
   private void redeclare(String name) {

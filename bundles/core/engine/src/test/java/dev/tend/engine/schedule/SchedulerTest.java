@@ -4,20 +4,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Cause;
-import dev.tend.engine.Sketch;
 import dev.tend.engine.Status;
-import dev.tend.engine.Thing;
+import dev.tend.engine.TestGraph;
+import dev.tend.engine.ThingKind;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class SchedulerTest {
   private final ScriptedScheduler script = new ScriptedScheduler();
-  private final Sketch sketch = new Sketch();
+  private final TestGraph testGraph = new TestGraph();
 
   @Test
   void aFailureBlocksItsDependantsAloneUntilItIsMended() {
-    script.load(sketch.add("a", "b", "free").edge("a", "b"));
+    script.load(testGraph.add("a", "b", "free").edge("a", "b"));
     assertThat(script.running()).containsExactlyInAnyOrder("a", "free");
     script.fails("a");
     script.inOrder("free");
@@ -30,7 +30,7 @@ class SchedulerTest {
 
   @Test
   void eventsDuringACheckFoldIntoOneMore() {
-    script.load(sketch.add("a"));
+    script.load(testGraph.add("a"));
     script.event("a");
     script.event("a");
     script.inOrder("a", "a");
@@ -39,7 +39,7 @@ class SchedulerTest {
 
   @Test
   void aRepairDoesNotRecheckPlainDependants() {
-    script.load(sketch.add("a", "b").edge("a", "b"));
+    script.load(testGraph.add("a", "b").edge("a", "b"));
     script.inOrder("a", "b");
     script.event("a");
     script.changes("a");
@@ -49,7 +49,7 @@ class SchedulerTest {
   @Test
   void severalChangesGiveOneRefreshWhichTravelsOnlyThroughAChange() {
     script.load(
-        sketch
+        testGraph
             .add("a", "b", "service", "next")
             .notifies("a", "service")
             .notifies("b", "service")
@@ -66,8 +66,8 @@ class SchedulerTest {
 
   @Test
   void aChangedOutputWakesItsReadersAndAnEqualOneDoesNot() {
-    Value.Reference result = Sketch.output("maker", "result");
-    script.load(sketch.add("maker").add("reader", Map.of("text", result)));
+    Value.Reference result = TestGraph.output("maker", "result");
+    script.load(testGraph.add("maker").add("reader", Map.of("text", result)));
     for (String output : List.of("one", "two")) {
       script.finds("maker", ScriptedScheduler.CHANGE);
       script.acted("maker", Map.of("result", Value.of(output)));
@@ -82,11 +82,11 @@ class SchedulerTest {
 
   @Test
   void aSwitchChecksOnlyWhatChangedAndWaitsOnlyForItsAction() {
-    script.load(sketch.add("same", "edited", "gone"));
+    script.load(testGraph.add("same", "edited", "gone"));
     script.inOrder("same", "gone");
     script.finds("edited", ScriptedScheduler.CHANGE);
     WatchHandle kept = script.watches.get("same");
-    script.load(new Sketch().add("same", "new").add("edited", Map.of("text", "2")));
+    script.load(new TestGraph().add("same", "new").add("edited", Map.of("text", "2")));
     assertThat(script.running()).containsExactly("edited", "new");
     assertThat(script.cancelled).isEmpty();
     assertThat(script.watches).containsEntry("same", kept).doesNotContainKey("gone");
@@ -97,16 +97,16 @@ class SchedulerTest {
 
   @Test
   void aResourceWithoutItsKindWaitsAndBlocksItsDependants() {
-    script.load(sketch.add("later[a]", "b").edge("later[a]", "b"));
+    script.load(testGraph.add("later[a]", "b").edge("later[a]", "b"));
     assertThat(script.state("a")).isEqualTo(Status.State.MISSING_KIND);
     assertThat(script.state("b")).isEqualTo(Status.State.BLOCKED);
-    script.load(sketch.kind("later", new Thing()));
+    script.load(testGraph.kind("later", new ThingKind()));
     assertThat(script.running()).containsExactly("a");
   }
 
   @Test
   void stoppingLetsActionsFinishAndStartsNothing() {
-    script.load(sketch.add("acting", "looking", "later").edge("acting", "later"));
+    script.load(testGraph.add("acting", "looking", "later").edge("acting", "later"));
     script.finds("acting", ScriptedScheduler.CHANGE);
     script.scheduler.stop();
     assertThat(script.cancelled).containsExactly("looking");
@@ -119,11 +119,11 @@ class SchedulerTest {
   @Test
   void runsAndWakesALongChainWithoutRecursion() {
     int length = 100_000;
-    sketch.add("r0");
+    testGraph.add("r0");
     for (int i = 1; i < length; i++) {
-      sketch.add("r" + i).edge("r" + (i - 1), "r" + i);
+      testGraph.add("r" + i).edge("r" + (i - 1), "r" + i);
     }
-    script.load(sketch);
+    script.load(testGraph);
     for (int i = 0; i < length; i++) {
       script.inOrder("r" + i);
     }

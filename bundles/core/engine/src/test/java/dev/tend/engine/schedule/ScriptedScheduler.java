@@ -8,8 +8,8 @@ import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Diff;
 import dev.tend.api.kind.Finding;
 import dev.tend.engine.Outcome;
-import dev.tend.engine.Sketch;
 import dev.tend.engine.Status;
+import dev.tend.engine.TestGraph;
 import dev.tend.engine.world.LockClaim;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -45,8 +45,8 @@ final class ScriptedScheduler implements SchedulerCommands {
     scheduler = new Scheduler(policy, this, () -> this.now);
   }
 
-  void load(Sketch sketch) {
-    scheduler.switchTo(sketch.compile(), new Scheduler.StoredState(Set.of(), Map.of()));
+  void load(TestGraph testGraph) {
+    scheduler.switchTo(testGraph.compile(), new Scheduler.StoredState(Set.of(), Map.of()));
     scheduler.advance();
   }
 

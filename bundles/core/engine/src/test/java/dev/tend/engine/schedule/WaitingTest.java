@@ -6,8 +6,8 @@ import dev.tend.api.Failure;
 import dev.tend.api.kind.Cause;
 import dev.tend.api.kind.Finding;
 import dev.tend.engine.Outcome;
-import dev.tend.engine.Sketch;
 import dev.tend.engine.Status;
+import dev.tend.engine.TestGraph;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -18,7 +18,7 @@ class WaitingTest {
 
   @Test
   void aWaitingResourceHoldsUpThoseAfterItAndIsCheckedAgainUnasked() {
-    script.load(new Sketch().add("a", "b").notifies("a", "b"));
+    script.load(new TestGraph().add("a", "b").notifies("a", "b"));
     script.finds("a", WAITING);
 
     assertThat(script.state("a")).isEqualTo(Status.State.WAITING);
@@ -34,7 +34,7 @@ class WaitingTest {
 
   @Test
   void aLongWaitIsCheckedOnceASecondAndAtEachEventAndLoggedOnce() {
-    script.load(new Sketch().add("a"));
+    script.load(new TestGraph().add("a"));
     for (int i = 0; i < 2000; i++) {
       script.finds("a", WAITING);
       script.pass(1000);
@@ -51,7 +51,7 @@ class WaitingTest {
 
   @Test
   void aRefreshStaysOwedWhileItsTargetWaits() {
-    script.load(new Sketch().add("a", "b").notifies("a", "b"));
+    script.load(new TestGraph().add("a", "b").notifies("a", "b"));
     script.changes("a");
     script.finds("b", WAITING);
     script.pass(20);
@@ -63,7 +63,7 @@ class WaitingTest {
   @Test
   void aSinglePassGivesUpAfterTheTimeout() {
     ScriptedScheduler once = new ScriptedScheduler(new Scheduler.Policy(false, false, 0, false));
-    once.load(new Sketch().add("a", Map.of(), Map.of("timeout", 3000)));
+    once.load(new TestGraph().add("a", Map.of(), Map.of("timeout", 3000)));
     once.finds("a", WAITING);
     once.pass(3000);
     once.finds("a", WAITING);
@@ -76,7 +76,7 @@ class WaitingTest {
   @Test
   void aSinglePassDoesNotGiveUpWhileItsOwnActionMayBeTheCause() {
     ScriptedScheduler once = new ScriptedScheduler(new Scheduler.Policy(false, false, 0, false));
-    once.load(new Sketch().add("a", Map.of(), Map.of("timeout", 3000)).add("package"));
+    once.load(new TestGraph().add("a", Map.of(), Map.of("timeout", 3000)).add("package"));
     once.finds("package", ScriptedScheduler.CHANGE);
     once.finds("a", WAITING);
     once.pass(3000);
@@ -87,7 +87,7 @@ class WaitingTest {
 
   @Test
   void anActionThatAsksForANewCheckGetsOneWithItsRefreshButNotForEver() {
-    script.load(new Sketch().add("a", "b", "c").notifies("a", "b").notifies("b", "c"));
+    script.load(new TestGraph().add("a", "b", "c").notifies("a", "b").notifies("b", "c"));
     script.changes("a");
 
     for (int i = 0; i < 10; i++) {
@@ -104,7 +104,7 @@ class WaitingTest {
 
   @Test
   void anActionThatMadeAPartOfItsChangeGoesOnAndCountsAsAChange() {
-    script.load(new Sketch().add("a"));
+    script.load(new TestGraph().add("a"));
 
     for (int i = 0; i < 12; i++) {
       script.finds("a", ScriptedScheduler.CHANGE);
@@ -121,7 +121,7 @@ class WaitingTest {
   @Test
   void aPlanDoesNotWait() {
     ScriptedScheduler plan = new ScriptedScheduler(new Scheduler.Policy(false, true, 0, true));
-    plan.load(new Sketch().add("a"));
+    plan.load(new TestGraph().add("a"));
     plan.finds("a", WAITING);
 
     assertThat(plan.entry("a").outcome().result()).isEqualTo(Outcome.Result.UNKNOWN);

@@ -11,8 +11,8 @@ import dev.tend.engine.Input;
 import dev.tend.engine.Observer;
 import dev.tend.engine.Run;
 import dev.tend.engine.Settings;
-import dev.tend.engine.Sketch;
 import dev.tend.engine.Status;
+import dev.tend.engine.TestGraph;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -25,19 +25,19 @@ final class EngineFixture implements AutoCloseable {
   final ScriptedKind kind = new ScriptedKind();
   final ReplaceablePlugins shelf = new ReplaceablePlugins();
   final MemoryLedger ledger = new MemoryLedger();
-  final Sketch sketch = new Sketch();
+  final TestGraph testGraph = new TestGraph();
   private Run run;
   private Future<Status> ending;
 
   EngineFixture() {
     shelf.kinds.put("thing", kind);
-    shelf.gapis.put("test", gapiOf(sketch));
+    shelf.gapis.put("test", gapiOf(testGraph));
   }
 
-  static Gapi gapiOf(Sketch sketch) {
+  static Gapi gapiOf(TestGraph testGraph) {
     return context -> {
       context.signal();
-      return sketch::graph;
+      return testGraph::graph;
     };
   }
 
@@ -62,7 +62,7 @@ final class EngineFixture implements AutoCloseable {
   /** The resource once the run has converged. */
   Status.Entry settled(String name) throws Exception {
     return run.control().awaitConverged().resources().stream()
-        .filter(entry -> entry.outcome().id().equals(Sketch.id(name)))
+        .filter(entry -> entry.outcome().id().equals(TestGraph.id(name)))
         .findFirst()
         .orElseThrow();
   }

@@ -14,8 +14,8 @@ import dev.tend.engine.Input;
 import dev.tend.engine.Observer;
 import dev.tend.engine.Outcome;
 import dev.tend.engine.Settings;
-import dev.tend.engine.Sketch;
 import dev.tend.engine.Status;
+import dev.tend.engine.TestGraph;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -31,14 +31,14 @@ import org.junit.jupiter.api.io.TempDir;
 class OnePassTest {
   private final ScriptedKind kind = new ScriptedKind();
   private final MemoryLedger ledger = new MemoryLedger();
-  private final Sketch sketch = new Sketch();
+  private final TestGraph testGraph = new TestGraph();
   private final List<String> seen = new CopyOnWriteArrayList<>();
   @TempDir Path prefix;
 
   private Map<String, Outcome> apply() throws Exception {
     ReplaceablePlugins plugins = new ReplaceablePlugins();
     plugins.kinds.put("thing", kind);
-    plugins.gapis.put("test", EngineFixture.gapiOf(sketch));
+    plugins.gapis.put("test", EngineFixture.gapiOf(testGraph));
     Settings settings = Settings.of(prefix, Settings.Mode.ONCE);
     Input input = EngineFixture.input("test");
     Status status =
@@ -53,7 +53,7 @@ class OnePassTest {
   void independentActionsRunAtTheSameTime() throws Exception {
     CyclicBarrier together = new CyclicBarrier(20);
     for (int i = 0; i < together.getParties(); i++) {
-      sketch.add("r" + i);
+      testGraph.add("r" + i);
       kind.checks.put("r" + i, (_, _) -> change(together::await));
     }
     assertThat(apply().values())
@@ -69,7 +69,7 @@ class OnePassTest {
           return Map.of("bad", new Failure("no such package"));
         };
     for (String name : List.of("a", "b", "bad")) {
-      sketch.add(name);
+      testGraph.add(name);
       kind.checks.put(
           name, (_, _) -> change(() -> seen.add("alone")).batched("install", name, batch));
     }
@@ -81,7 +81,7 @@ class OnePassTest {
 
   @Test
   void whateverAKindThrowsFailsThatResourceAlone() throws Exception {
-    sketch.add("error", "null", "action", "fine");
+    testGraph.add("error", "null", "action", "fine");
     kind.checks.put(
         "error",
         (_, _) -> {
@@ -103,7 +103,7 @@ class OnePassTest {
 
   @Test
   void aRefreshIsRecordedBeforeItsCauseAndClearedOnceDelivered() throws Exception {
-    sketch.add("config", "service").notifies("config", "service");
+    testGraph.add("config", "service").notifies("config", "service");
     kind.checks.put("config", (_, _) -> change(() -> seen.add(ledger.owed.toString())));
     apply();
     assertThat(seen).containsExactly("[thing[service]]");
@@ -113,7 +113,7 @@ class OnePassTest {
   @Test
   void nothingChangesIfItsRefreshCannotBeRecorded() throws Exception {
     ledger.full = true;
-    sketch.add("config", "service").notifies("config", "service");
+    testGraph.add("config", "service").notifies("config", "service");
     kind.checks.put("config", (_, _) -> change(() -> seen.add("acted")));
     assertThat(apply().get("config").reason()).contains("nothing was changed", "the disk is full");
     assertThat(seen).isEmpty();
@@ -121,7 +121,7 @@ class OnePassTest {
 
   @Test
   void anOutputThatNoCheckCanObserveComesFromTheLedgerInALaterRun() throws Exception {
-    sketch.add("maker").add("reader", Map.of("text", Sketch.output("maker", "result")));
+    testGraph.add("maker").add("reader", Map.of("text", TestGraph.output("maker", "result")));
     kind.checks.put(
         "maker", (_, context) -> change(() -> context.publish("result", Bytes.utf8("made"))));
     kind.checks.put(
@@ -138,7 +138,7 @@ class OnePassTest {
 
   @Test
   void aResourceWithASecretShowsNeitherDiffsNorOutput() throws Exception {
-    sketch.add("a", Map.of("text", new Value.Text("hunter2", true, Place.NOWHERE)));
+    testGraph.add("a", Map.of("text", new Value.Text("hunter2", true, Place.NOWHERE)));
     kind.checks.put(
         "a",
         (_, _) ->

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.api.kind.Finding;
 import dev.tend.engine.Control;
-import dev.tend.engine.Sketch;
 import dev.tend.engine.Status;
+import dev.tend.engine.TestGraph;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -37,7 +37,7 @@ class PluginReplacementTest {
 
   @Test
   void resourcesFollowTheirKindAsItComesChangesAndGoes() throws Exception {
-    fixture.sketch.add("plug[p]", "p");
+    fixture.testGraph.add("plug[p]", "p");
     fixture.shelf.kinds.put("thing", kindThatNotes("bystander"));
     fixture.start(prefix);
     assertThat(fixture.settled("plug[p]").state()).isEqualTo(Status.State.MISSING_KIND);
@@ -56,7 +56,7 @@ class PluginReplacementTest {
   void oldCodeIsInUseUntilItsActionEnds() throws Exception {
     CountDownLatch acting = new CountDownLatch(1);
     CountDownLatch finish = new CountDownLatch(1);
-    fixture.sketch.add("p");
+    fixture.testGraph.add("p");
     fixture.kind.checks.put(
         "p",
         (_, _) ->
@@ -79,14 +79,14 @@ class PluginReplacementTest {
 
   @Test
   void theGraphStaysWhileItsGapiIsGoneAndFollowsTheNextOne() throws Exception {
-    fixture.sketch.add("a");
+    fixture.testGraph.add("a");
     Control control = fixture.start(prefix);
     fixture.settled("a");
     fixture.shelf.gapis.remove("test");
     fixture.shelf.announce().get();
     assertThat(control.awaitConverged().error().orElseThrow()).contains("is not installed");
     assertThat(fixture.settled("a").state()).isEqualTo(Status.State.OK);
-    fixture.shelf.gapis.put("test", EngineFixture.gapiOf(new Sketch().add("b")));
+    fixture.shelf.gapis.put("test", EngineFixture.gapiOf(new TestGraph().add("b")));
     fixture.shelf.announce().get();
     assertThat(fixture.settled("b").state()).isEqualTo(Status.State.OK);
     assertThat(control.status().healthy()).isTrue();
@@ -98,7 +98,7 @@ class PluginReplacementTest {
     CountDownLatch spinning = new CountDownLatch(spinners);
     AtomicBoolean released = new AtomicBoolean();
     for (int i = 0; i < spinners; i++) {
-      fixture.sketch.add("spin" + i);
+      fixture.testGraph.add("spin" + i);
       fixture.kind.checks.put(
           "spin" + i,
           (_, _) -> {
@@ -109,7 +109,7 @@ class PluginReplacementTest {
             return Finding.inOrder();
           });
     }
-    fixture.sketch.add("last");
+    fixture.testGraph.add("last");
     fixture.kind.checks.put(
         "last",
         (_, _) -> {

@@ -9,8 +9,8 @@ import dev.tend.api.graph.ResourceId;
 import dev.tend.api.kind.Cause;
 import dev.tend.api.kind.Finding;
 import dev.tend.engine.Control;
-import dev.tend.engine.Sketch;
 import dev.tend.engine.Status;
+import dev.tend.engine.TestGraph;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -26,7 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** What an operator can ask of a running engine. */
 @Timeout(60)
 class RunControlTest {
-  private static final Optional<ResourceId> A = Optional.of(Sketch.id("a"));
+  private static final Optional<ResourceId> A = Optional.of(TestGraph.id("a"));
 
   @AutoClose private final EngineFixture fixture = new EngineFixture();
   private final AtomicBoolean drifted = new AtomicBoolean();
@@ -35,7 +35,7 @@ class RunControlTest {
 
   @BeforeEach
   void declareOneResource() {
-    fixture.sketch.add("a");
+    fixture.testGraph.add("a");
     fixture.kind.checks.put(
         "a",
         (_, context) -> {
@@ -87,13 +87,13 @@ class RunControlTest {
   @Test
   void aMisspeltResourceGetsASuggestion() throws Exception {
     Control control = converged();
-    assertThatThrownBy(() -> control.explain(Sketch.id("thng[a]")))
+    assertThatThrownBy(() -> control.explain(TestGraph.id("thng[a]")))
         .hasMessage("thng[a] is not in the graph; did you mean thing[a]?");
   }
 
   @Test
   void anExplanationNamesTheFailureThatBlocks() throws Exception {
-    fixture.sketch.add("bad", "middle").edge("bad", "middle").edge("middle", "a");
+    fixture.testGraph.add("bad", "middle").edge("bad", "middle").edge("middle", "a");
     fixture.kind.checks.put("bad", (_, _) -> Finding.unknown("no luck"));
     assertThat(converged().explain(A.get()).waitsFor())
         .containsExactly("thing[bad], which failed: no luck");
@@ -101,8 +101,9 @@ class RunControlTest {
 
   @Test
   void aSwitchKeepsEqualResourcesRunningAndARefusedOneChangesNothing() throws Exception {
-    fixture.shelf.gapis.put("cyclic", EngineFixture.gapiOf(new Sketch().add("x").edge("x", "x")));
-    fixture.shelf.gapis.put("other", EngineFixture.gapiOf(new Sketch().add("a", "b")));
+    fixture.shelf.gapis.put(
+        "cyclic", EngineFixture.gapiOf(new TestGraph().add("x").edge("x", "x")));
+    fixture.shelf.gapis.put("other", EngineFixture.gapiOf(new TestGraph().add("a", "b")));
     Control control = converged();
     assertThatThrownBy(() -> control.switchTo(EngineFixture.input("cyclic")))
         .isInstanceOf(InvalidGraphException.class);

@@ -7,7 +7,7 @@ import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Diff;
 import dev.tend.api.kind.Finding;
-import dev.tend.engine.Sketch;
+import dev.tend.engine.TestGraph;
 import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.Step;
 import dev.tend.engine.session.ScriptedKind;
@@ -25,8 +25,8 @@ class UndoTest {
 
   private final UndoRecordIndex records = new UndoRecordIndex(List.of());
 
-  private static Sketch files(String... paths) {
-    Sketch graph = new Sketch().kind("command", new ScriptedKind());
+  private static TestGraph files(String... paths) {
+    TestGraph graph = new TestGraph().kind("command", new ScriptedKind());
     for (String path : paths) {
       graph.add(path, Map.of("path", path), UNDO);
     }
@@ -34,8 +34,8 @@ class UndoTest {
   }
 
   /** Puts the graph in force, and records a change of each undoable resource. */
-  private void apply(Sketch sketch) {
-    CompiledGraph graph = sketch.compile();
+  private void apply(TestGraph testGraph) {
+    CompiledGraph graph = testGraph.compile();
     records.enter(SCOPE, graph, false);
     UndoRecord.Trace trace = new UndoRecord.Trace(Value.Mapping.EMPTY, Value.Mapping.EMPTY);
     for (Step step : graph.steps()) {
@@ -45,23 +45,23 @@ class UndoTest {
     }
   }
 
-  private CompiledGraph withUndos(Sketch sketch) throws InterruptedException {
-    CompiledGraph graph = sketch.compile();
+  private CompiledGraph withUndos(TestGraph testGraph) throws InterruptedException {
+    CompiledGraph graph = testGraph.compile();
     records.enter(SCOPE, graph, false);
-    return UndoSteps.addTo(graph, UndoOrder.of(records.gone(), graph), sketch);
+    return UndoSteps.addTo(graph, UndoOrder.of(records.gone(), graph), testGraph);
   }
 
   private static String nameOf(Step step) {
     return (step instanceof Step.Undo ? "undo " : "") + step.id().name();
   }
 
-  private List<String> orderUnder(Sketch sketch) throws InterruptedException {
-    return withUndos(sketch).steps().stream().map(UndoTest::nameOf).toList();
+  private List<String> orderUnder(TestGraph testGraph) throws InterruptedException {
+    return withUndos(testGraph).steps().stream().map(UndoTest::nameOf).toList();
   }
 
   @Test
   void twentyChainsAreEachUndoneFromTheirEnds() throws InterruptedException {
-    Sketch graph = files();
+    TestGraph graph = files();
     for (int i = 0; i < 20; i++) {
       graph
           .add("d" + i, Map.of("path", "/d" + i), UNDO)
@@ -79,13 +79,13 @@ class UndoTest {
   @Test
   void orderThatRanThroughAResourceWithoutARecordIsKept() throws InterruptedException {
     apply(files("/a", "/b").add("between").edge("/a", "between").edge("between", "/b"));
-    assertThat(orderUnder(new Sketch())).containsExactly("undo /b", "undo /a");
+    assertThat(orderUnder(new TestGraph())).containsExactly("undo /b", "undo /a");
   }
 
   @Test
   void anUndoFollowsWhatCameAfterItAndRefreshesWhatItNotified() throws InterruptedException {
     apply(files("/a").add("user", "service").edge("/a", "user").notifies("/a", "service"));
-    assertThat(withUndos(new Sketch().add("user", "service")).stepEdges())
+    assertThat(withUndos(new TestGraph().add("user", "service")).stepEdges())
         .extracting(
             edge -> nameOf(edge.from()) + (edge.notifies() ? " ~> " : " -> ") + nameOf(edge.to()))
         .containsExactlyInAnyOrder("user -> undo /a", "undo /a ~> service");
@@ -94,7 +94,7 @@ class UndoTest {
   @Test
   void aRenamedResourceIsNotUndone() throws InterruptedException {
     apply(files("/a").add("command[old]", Map.of("text", "x"), UNDO));
-    Sketch renamed =
+    TestGraph renamed =
         files()
             .add("file", Map.of("path", "/a"), UNDO)
             .add("command[other]", Map.of("text", "x"), UNDO);
@@ -103,9 +103,9 @@ class UndoTest {
 
   @Test
   void eachEarlierPathOfOneNameIsUndoneBesideThePresentOne() throws InterruptedException {
-    apply(new Sketch().add("a", Map.of("path", "/one"), UNDO));
-    apply(new Sketch().add("a", Map.of("path", "/two"), UNDO));
-    List<Step> steps = withUndos(new Sketch().add("a", Map.of("path", "/three"), UNDO)).steps();
+    apply(new TestGraph().add("a", Map.of("path", "/one"), UNDO));
+    apply(new TestGraph().add("a", Map.of("path", "/two"), UNDO));
+    List<Step> steps = withUndos(new TestGraph().add("a", Map.of("path", "/three"), UNDO)).steps();
     assertThat(steps).extracting(Step::key).doesNotHaveDuplicates();
     assertThat(steps)
         .extracting(step -> nameOf(step) + " " + step.uids().owned().getFirst().key())
@@ -115,7 +115,7 @@ class UndoTest {
   @Test
   void aResourceThatIsNoLongerUndoableLosesItsRecord() {
     apply(files("/a"));
-    apply(new Sketch().add("/a", Map.of("path", "/a")));
+    apply(new TestGraph().add("/a", Map.of("path", "/a")));
     assertThat(records.isEmpty()).isTrue();
   }
 
@@ -123,7 +123,7 @@ class UndoTest {
   void theRecordsOfAnotherSourceAreUndoneOnlyOnceTheyAreAdopted() {
     apply(files("/a"));
     GraphScope moved = new GraphScope("test", "/moved.yaml");
-    CompiledGraph empty = new Sketch().compile();
+    CompiledGraph empty = new TestGraph().compile();
     assertThat(records.goneUnder(moved, empty, true)).hasSize(1);
     records.enter(moved, empty, false);
     assertThat(records.gone()).isEmpty();
@@ -148,7 +148,8 @@ class UndoTest {
     Change change = Finding.change(Diff.of("mode", "0600", "0644"), () -> {}).withPrior(found);
     assertThat(UndoTraces.after(change, record, record.declared()).prior().entries()).isEmpty();
 
-    Declaration edited = new Sketch().add("/a", Map.of("text", "x")).graph().resources().getFirst();
+    Declaration edited =
+        new TestGraph().add("/a", Map.of("text", "x")).graph().resources().getFirst();
     assertThat(UndoTraces.after(change, record, edited).prior()).isEqualTo(found);
   }
 }

@@ -15,26 +15,26 @@ import java.util.Optional;
 import java.util.Set;
 
 /** A kind for graphs that are compiled or scheduled, but never really checked. */
-public final class Thing implements Resource<Thing.Spec>, Confinable<Thing.Spec> {
-  static final InstalledKind<Spec> INSTALLED = new InstalledKind<>("thing", new Thing());
+public final class ThingKind implements Resource<ThingKind.Fields>, Confinable<ThingKind.Fields> {
+  static final InstalledKind<Fields> INSTALLED = new InstalledKind<>("thing", new ThingKind());
 
-  public record Spec(
+  public record Fields(
       @Identity Optional<Path> path, Optional<Path> edits, Optional<String> text, boolean absent) {}
 
   @Override
-  public Finding check(Spec want, Context context) {
+  public Finding check(Fields want, Context context) {
     throw new AssertionError("the test should answer for this check");
   }
 
   @Override
-  public Uids uids(Spec want) {
+  public Uids uids(Fields want) {
     Uids owned = want.path().map(Uids::ownsPath).orElse(Uids.NONE);
     Uids all = want.edits().map(path -> owned.touches(Uid.path(path))).orElse(owned);
     return want.absent() ? all.absent() : all;
   }
 
   @Override
-  public Set<String> privileges(Spec want, Set<String> given) {
+  public Set<String> privileges(Fields want, Set<String> given) {
     return given.contains("edits") ? Set.of("edits") : Set.of();
   }
 

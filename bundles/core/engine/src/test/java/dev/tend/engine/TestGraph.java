@@ -27,7 +27,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Builds a graph for a test. Each resource is on a line of its own in "site.yaml". */
-public final class Sketch implements KindRegistry {
+public final class TestGraph implements KindRegistry {
   private final Map<String, InstalledKind<?>> kinds = new HashMap<>();
   private final List<Declaration> resources = new ArrayList<>();
   private final List<Edge> edges = new ArrayList<>();
@@ -37,8 +37,8 @@ public final class Sketch implements KindRegistry {
   public final List<Sharing.Gap> gaps = new ArrayList<>();
   public KnownExports knownExports = KnownExports.none("here");
 
-  public Sketch() {
-    kinds.put("thing", Thing.INSTALLED);
+  public TestGraph() {
+    kinds.put("thing", ThingKind.INSTALLED);
   }
 
   public static ResourceId id(String name) {
@@ -49,38 +49,38 @@ public final class Sketch implements KindRegistry {
     return new Value.Reference(id(name), output, Place.NOWHERE);
   }
 
-  public <S extends Record> Sketch kind(String name, Resource<S> resource) {
+  public <S extends Record> TestGraph kind(String name, Resource<S> resource) {
     kinds.put(name, new InstalledKind<>(name, resource));
     return this;
   }
 
-  public Sketch add(String... names) {
+  public TestGraph add(String... names) {
     for (String name : names) {
       add(name, Map.of());
     }
     return this;
   }
 
-  public Sketch add(String name, Map<String, ?> fields) {
+  public TestGraph add(String name, Map<String, ?> fields) {
     return add(name, fields, Map.of());
   }
 
-  public Sketch add(String name, Map<String, ?> fields, Map<String, ?> meta) {
+  public TestGraph add(String name, Map<String, ?> fields, Map<String, ?> meta) {
     Place place = new Place("site.yaml", resources.size() + 1, 1);
     resources.add(
         new Declaration(id(name), Value.Mapping.of(fields), Value.Mapping.of(meta), place));
     return this;
   }
 
-  public Sketch edge(String from, String to) {
+  public TestGraph edge(String from, String to) {
     return edge(from, to, Edge.Type.PLAIN);
   }
 
-  public Sketch notifies(String from, String to) {
+  public TestGraph notifies(String from, String to) {
     return edge(from, to, Edge.Type.NOTIFY);
   }
 
-  public Sketch edge(String from, String to, Edge.Type type) {
+  public TestGraph edge(String from, String to, Edge.Type type) {
     edges.add(new Edge(id(from), id(to), type, Place.NOWHERE));
     return this;
   }
@@ -123,7 +123,7 @@ public final class Sketch implements KindRegistry {
     }
   }
 
-  public Sketch withoutKind(String name) {
+  public TestGraph withoutKind(String name) {
     kinds.remove(name);
     return this;
   }

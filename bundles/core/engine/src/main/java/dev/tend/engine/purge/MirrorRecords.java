@@ -18,13 +18,13 @@ import java.util.function.Consumer;
  * The entries that the source of each mirror has supplied. The ledger has a copy, so that the next
  * process knows them too.
  */
-final class PurgeRecords {
+final class MirrorRecords {
   private final Ledger ledger;
   private final Consumer<Ledger.Write> writer;
   private final Map<EntryOrigin, Set<Uid>> entries = new HashMap<>();
   private boolean opened;
 
-  PurgeRecords(Ledger ledger, Consumer<Ledger.Write> writer) {
+  MirrorRecords(Ledger ledger, Consumer<Ledger.Write> writer) {
     this.ledger = ledger;
     this.writer = writer;
   }
