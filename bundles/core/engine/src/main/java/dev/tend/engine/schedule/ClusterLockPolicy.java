@@ -91,7 +91,7 @@ final class ClusterLockPolicy {
 
   /** Keeps the node from its turn until it has its locks, or something wakes it. */
   void await(ResourceNode node) {
-    node.awaitsLock = true;
+    node.work.setAwaitsLock(true);
     waiting.add(node);
   }
 
@@ -115,11 +115,11 @@ final class ClusterLockPolicy {
     boolean freed = false;
     Set<String> wanted = new TreeSet<>();
     for (ResourceNode node : List.copyOf(waiting)) {
-      if (node.awaitsLock && !node.removed && heldFor(node.step) == null) {
+      if (node.work.awaitsLock && !node.position.removed && heldFor(node.step) == null) {
         wanted.addAll(uses.requiredBy(node.step));
       } else {
-        freed |= node.awaitsLock;
-        node.awaitsLock = false;
+        freed |= node.work.awaitsLock;
+        node.work.setAwaitsLock(false);
         waiting.remove(node);
         state.topology.update(node);
       }
@@ -179,13 +179,14 @@ final class ClusterLockPolicy {
   }
 
   private boolean isSettled(String name) {
-    return uses.nodesUnder(name).stream().allMatch(node -> node.settled);
+    return uses.nodesUnder(name).stream().allMatch(node -> node.position.settled);
   }
 
-  /** A resource whose change a pause holds back is settled, but not in order. */
+  /** A resource whose change a pause has kept back is settled, but not in order. */
   private boolean isInOrder(String name) {
     return !uses.isIncomplete()
-        && uses.nodesUnder(name).stream().allMatch(node -> node.settled && node.withheld == null);
+        && uses.nodesUnder(name).stream()
+            .allMatch(node -> node.position.settled && node.work.pausedCause == null);
   }
 
   /** What will keep the lock with this host until somebody mends it, if anything. */
@@ -193,14 +194,16 @@ final class ClusterLockPolicy {
     Set<ResourceNode> seen = new HashSet<>();
     Deque<ResourceNode> open = new ArrayDeque<>(uses.nodesUnder(lock.name()));
     for (ResourceNode node = open.poll(); node != null; node = open.poll()) {
-      if (node.failure != null) {
-        return Optional.of(node.shown() + " failed");
-      } else if (node.withheld != null) {
-        return Optional.of(node.shown() + " is paused");
+      if (node.work.failure != null) {
+        return Optional.of(node.id() + " failed");
+      } else if (node.work.pausedCause != null) {
+        return Optional.of(node.id() + " is paused");
       } else if (node.step.lacksKind() || node.step instanceof Step.Awaited) {
-        return Optional.of(node.shown() + " is blocked");
-      } else if (node.blockers > 0 && seen.add(node)) {
-        node.before.stream().filter(earlier -> !earlier.settled).forEach(open::add);
+        return Optional.of(node.id() + " is blocked");
+      } else if (node.position.blockers > 0 && seen.add(node)) {
+        node.position.before.stream()
+            .filter(earlier -> !earlier.position.settled)
+            .forEach(open::add);
       }
     }
     return uses.isIncomplete()

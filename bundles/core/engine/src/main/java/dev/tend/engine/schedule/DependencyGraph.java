@@ -9,12 +9,14 @@ import dev.tend.engine.compile.Step;
 import dev.tend.engine.compile.StepEdge;
 import dev.tend.engine.compile.StepKey;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -27,9 +29,29 @@ import org.jspecify.annotations.Nullable;
  * unsettled predecessors, so a change of state costs only the dependants that it reaches.
  */
 final class DependencyGraph {
+  /** One node's place in the graph. */
+  static final class Position {
+    final List<ResourceNode> before = new ArrayList<>();
+    final List<ResourceNode> after = new ArrayList<>();
+    final List<ResourceId> notifies = new ArrayList<>();
+
+    /** The nodes that refer to its outputs. */
+    final List<ResourceNode> readers = new ArrayList<>();
+
+    /** How many of those just before it are not settled. */
+    int blockers;
+
+    boolean settled;
+
+    /** It has left the graph, and is remembered only until its job ends. */
+    boolean removed;
+
+    private boolean isCandidate;
+  }
+
   private final Map<StepKey, ResourceNode> nodes = new HashMap<>();
   private final Deque<ResourceNode> candidates = new ArrayDeque<>();
-  private final Deque<ResourceNode> moving = new ArrayDeque<>();
+  private final Deque<ResourceNode> toUpdate = new ArrayDeque<>();
   final PreferredOrder precedence = new PreferredOrder(this::offer);
   private Set<ResourceNode> order = new LinkedHashSet<>();
   private int settled;
@@ -49,7 +71,7 @@ final class DependencyGraph {
 
   @Nullable ResourceNode findInForce(ResourceId id) {
     ResourceNode node = nodes.get(StepKey.of(id));
-    return node == null || node.removed ? null : node;
+    return node == null || node.position.removed ? null : node;
   }
 
   ResourceNode get(ResourceId id) {
@@ -68,19 +90,18 @@ final class DependencyGraph {
     Map<ResourceNode, Cause> outdated = new LinkedHashMap<>();
     Set<ResourceNode> previous = order;
     for (ResourceNode node : previous) {
-      node.removed = true;
-      node.before.clear();
-      node.after.clear();
-      node.notifies.clear();
-      node.readers.clear();
-      node.rank = null;
+      node.position.removed = true;
+      node.position.before.clear();
+      node.position.after.clear();
+      node.position.notifies.clear();
+      node.position.readers.clear();
     }
     order = LinkedHashSet.newLinkedHashSet(graph.steps().size());
     for (Step step : graph.steps()) {
       put(step, outdated);
     }
     for (ResourceNode node : previous) {
-      if (node.removed) {
+      if (node.position.removed) {
         outdated.put(node, Cause.START);
       }
     }
@@ -97,7 +118,7 @@ final class DependencyGraph {
       outdated.put(node, step.isDeclaredAs(node.step.declared()) ? Cause.RECHECK : Cause.START);
     }
     node.step = step;
-    node.removed = false;
+    node.position.removed = false;
     order.add(node);
   }
 
@@ -106,49 +127,49 @@ final class DependencyGraph {
     Map<ResourceNode, Cause> outdated = new LinkedHashMap<>();
     for (ResourceId id : patch.removed()) {
       ResourceNode node = get(id);
-      for (ResourceNode earlier : node.before) {
-        earlier.after.remove(node);
-        earlier.notifies.remove(id);
+      for (ResourceNode earlier : node.position.before) {
+        earlier.position.after.remove(node);
+        earlier.position.notifies.remove(id);
       }
-      node.before.clear();
-      settled -= node.settled ? 1 : 0;
-      node.settled = false;
-      node.removed = true;
+      node.position.before.clear();
+      settled -= node.position.settled ? 1 : 0;
+      node.position.settled = false;
+      node.position.removed = true;
       order.remove(node);
       outdated.put(node, Cause.START);
     }
     for (Step step : patch.put()) {
       ResourceNode back = find(step.id());
-      if (back != null && back.removed) {
-        back.blockers = 0;
-        back.settled = false;
+      if (back != null && back.position.removed) {
+        back.position.blockers = 0;
+        back.position.settled = false;
       }
       put(step, outdated);
     }
-    for (StepEdge link : patch.edges()) {
-      connect(link);
-      get(link.to()).blockers += get(link.from()).settled ? 0 : 1;
+    for (StepEdge edge : patch.edges()) {
+      connect(edge);
+      get(edge.to()).position.blockers += get(edge.from()).position.settled ? 0 : 1;
     }
     return outdated;
   }
 
-  private void connect(StepEdge link) {
-    ResourceNode from = get(link.from());
-    ResourceNode to = get(link.to());
-    from.after.add(to);
-    to.before.add(from);
-    if (link.notifies()) {
-      from.notifies.add(to.id());
+  private void connect(StepEdge edge) {
+    ResourceNode from = get(edge.from());
+    ResourceNode to = get(edge.to());
+    from.position.after.add(to);
+    to.position.before.add(from);
+    if (edge.notifies()) {
+      from.position.notifies.add(to.id());
     }
   }
 
   private void connect(CompiledGraph graph) {
-    for (StepEdge link : graph.stepEdges()) {
-      connect(link);
+    for (StepEdge edge : graph.stepEdges()) {
+      connect(edge);
     }
     for (ResourceNode node : order) {
       for (Value.Reference reference : node.step.references()) {
-        get(reference.resource()).readers.add(node);
+        get(reference.resource()).position.readers.add(node);
       }
     }
   }
@@ -158,19 +179,19 @@ final class DependencyGraph {
     precedence.replace(graph.source().edges(), this::findInForce);
     settled = 0;
     for (ResourceNode node : order) {
-      node.blockers = 0;
-      for (ResourceNode earlier : node.before) {
-        node.blockers += earlier.settled ? 0 : 1;
+      node.position.blockers = 0;
+      for (ResourceNode earlier : node.position.before) {
+        node.position.blockers += earlier.position.settled ? 0 : 1;
       }
-      node.settled = node.blockers == 0 && node.inOrder();
-      settled += node.settled ? 1 : 0;
+      node.position.settled = node.position.blockers == 0 && node.inOrder();
+      settled += node.position.settled ? 1 : 0;
       offer(node);
     }
   }
 
   /** Passes a node's new state on to its dependants. */
   void update(ResourceNode changed) {
-    if (changed.removed) {
+    if (changed.position.removed) {
       if (changed.job == null) {
         nodes.remove(changed.step.key(), changed);
       }
@@ -179,23 +200,23 @@ final class DependencyGraph {
     if (changed.rank != null) {
       precedence.review(changed.rank);
     }
-    for (ResourceNode node = changed; node != null; node = moving.poll()) {
+    for (ResourceNode node = changed; node != null; node = toUpdate.poll()) {
       offer(node);
-      if (node.settled != (node.blockers == 0 && node.inOrder())) {
-        node.settled = !node.settled;
-        int step = node.settled ? 1 : -1;
+      if (node.position.settled != (node.position.blockers == 0 && node.inOrder())) {
+        node.position.settled = !node.position.settled;
+        int step = node.position.settled ? 1 : -1;
         settled += step;
-        for (ResourceNode later : node.after) {
-          later.blockers -= step;
-          moving.add(later);
+        for (ResourceNode later : node.position.after) {
+          later.position.blockers -= step;
+          toUpdate.add(later);
         }
       }
     }
   }
 
   private void offer(ResourceNode node) {
-    if (!node.queued && node.hasTurn()) {
-      node.queued = true;
+    if (!node.position.isCandidate && node.hasTurn()) {
+      node.position.isCandidate = true;
       candidates.add(node);
     }
   }
@@ -204,7 +225,7 @@ final class DependencyGraph {
   @Nullable ResourceNode nextCandidate() {
     ResourceNode node = candidates.poll();
     if (node != null) {
-      node.queued = false;
+      node.position.isCandidate = false;
     }
     return node;
   }
@@ -217,27 +238,27 @@ final class DependencyGraph {
     Map<Value.Reference, Value> inputs = new HashMap<>();
     for (Value.Reference reference : node.step.references()) {
       ResourceNode producer = get(reference.resource());
-      Value output = producer.outputs.get(reference.output());
-      if (output != null && !producer.held) {
+      Value output = producer.results.outputs.get(reference.output());
+      if (output != null && !producer.results.unapplied) {
         inputs.put(reference, output);
       }
     }
     return inputs;
   }
 
-  /** Whether noop holds back a change anywhere before the node. */
-  boolean followsHeldChange(ResourceNode node) {
-    if (node.followsHeldPreference()) {
+  /** Whether noop has left a change unapplied anywhere before the node. */
+  boolean followsUnappliedChange(ResourceNode node) {
+    if (node.followsUnappliedInPreferredOrder()) {
       return true;
     }
     Set<ResourceNode> seen = new HashSet<>();
-    Deque<ResourceNode> open = new ArrayDeque<>(node.before);
+    Deque<ResourceNode> open = new ArrayDeque<>(node.position.before);
     for (ResourceNode at = open.poll(); at != null; at = open.poll()) {
-      if (at.held || at.followsHeldPreference()) {
+      if (at.results.unapplied || at.followsUnappliedInPreferredOrder()) {
         return true;
       }
       if (seen.add(at)) {
-        open.addAll(at.before);
+        open.addAll(at.position.before);
       }
     }
     return false;

@@ -36,11 +36,11 @@ public final class Job {
   final boolean paused;
 
   /** How many actions in a row, just before this job, have asked for a new check. */
-  int outdatedChecks;
+  final int outdatedChecks;
 
   final long began;
   final List<TimerQueue.Timer> deadlines = new ArrayList<>(0);
-  final boolean quiet;
+  final boolean onlyPolled;
 
   /** What made the resource dirty, apart from any refresh. */
   final Cause dirty;
@@ -61,7 +61,9 @@ public final class Job {
   /** The failed action whose events alone led to this job. */
   @Nullable FailedAction followsFailed;
 
-  List<JobSemaphores.Semaphore> gates = List.of();
+  List<JobSemaphores.Semaphore> semaphores = List.of();
+
+  /** The resources that its action will refresh. */
   List<ResourceId> promised = List.of();
 
   /** Null if it began without all the locks that its resource names. */
@@ -69,7 +71,7 @@ public final class Job {
 
   int graphNumber;
 
-  /** When its check gave a verdict; negative if that has not happened, or was of no use. */
+  /** When its check gave an answer; negative if that has not happened, or was of no use. */
   long checkedAt = -1;
 
   boolean failed;
@@ -89,24 +91,22 @@ public final class Job {
   /** The resource has changed or gone since this job began. */
   boolean stale;
 
-  /** Takes over the node's dirtiness. */
   Job(ResourceNode node, boolean owed, boolean noop, boolean paused, long began) {
     this.node = node;
     this.noop = noop || paused;
     this.paused = paused && !noop;
     this.began = began;
     step = node.step;
-    dirty = Objects.requireNonNull(node.dirty);
+    dirty = Objects.requireNonNull(node.work.dirty);
     cause = owed ? Cause.REFRESH : dirty;
-    quiet = node.quiet;
+    onlyPolled = node.work.onlyPolled;
     inputs = node.inputs;
-    outputs = node.outputs;
-    referenced = !node.readers.isEmpty();
+    outputs = node.results.outputs;
+    referenced = !node.position.readers.isEmpty();
     followsChange = node.followsChange;
-    node.dirty = null;
-    followsEvent = node.eventAt >= 0;
-    eventAt = node.eventAt < 0 ? began : node.eventAt;
-    node.eventAt = -1;
+    outdatedChecks = node.work.outdatedChecks;
+    followsEvent = node.work.eventAt >= 0;
+    eventAt = node.work.eventAt < 0 ? began : node.work.eventAt;
   }
 
   public Step step() {
@@ -158,7 +158,7 @@ public final class Job {
 
   /** The verb of the change. Whatever undoes a resource removes it. */
   public Change.Verb verb() {
-    return !(step instanceof Step.Undo) ? change().verb() : Change.Verb.REMOVE;
+    return step instanceof Step.Undo ? Change.Verb.REMOVE : change().verb();
   }
 
   /** The diffs of the change, as they may be shown. */
@@ -188,7 +188,7 @@ public final class Job {
     boolean repairs =
         phase == Phase.ACTING && !failed && cause == Cause.EVENT && !change().isAlways();
     return new Effort(
-        step.declared().id(),
+        step.id(),
         noop,
         change != null || failed,
         failed,
@@ -203,7 +203,7 @@ public final class Job {
 
   Outcome outcome(Outcome.Result result, String reason, String detail) {
     return new Outcome(
-        step.declared().id(),
+        step.id(),
         result,
         change == null ? Optional.empty() : Optional.of(verb()),
         diffs(),

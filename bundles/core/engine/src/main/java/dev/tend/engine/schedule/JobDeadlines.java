@@ -4,7 +4,7 @@ import dev.tend.api.Failure;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 
-/** Ends jobs that outstay their time: first by asking, then by leaving them behind. */
+/** Ends jobs that take too long: first by interrupting them, then by abandoning them. */
 final class JobDeadlines {
   /** For an action whose kind has been replaced or deleted. */
   private static final long SECONDS_TO_FINISH = 30;
@@ -50,7 +50,7 @@ final class JobDeadlines {
 
   private void abandon(Job job) {
     job.abandoned = true;
-    job.node.stuck = job;
+
     fail.accept(job, new Failure(Job.HANGS));
   }
 

@@ -13,7 +13,6 @@ import dev.tend.engine.compile.Step;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 
 /** Takes each job from its start, through its check and action, to its end. */
@@ -48,11 +47,11 @@ final class JobLifecycle {
     return batches.nextDue();
   }
 
-  void dismissWaiting() {
+  void clearSemaphoreQueues() {
     semaphores.clearQueues();
   }
 
-  /** Starts all that can start. Those that have waited at a gate go first. */
+  /** Starts all that can start. Those that have waited at a semaphore go first. */
   void dispatch() {
     do {
       startWhatCan();
@@ -81,7 +80,7 @@ final class JobLifecycle {
   }
 
   private void tryToStart(ResourceNode node) {
-    if (state.stopping || !node.hasTurn() || node.parked || node.pause != null) {
+    if (state.stopping || !node.hasTurn() || node.awaitsSemaphore || node.delay != null) {
       return;
     }
     if (node.isStuck()) {
@@ -90,23 +89,15 @@ final class JobLifecycle {
       return;
     }
     node.stuck = null;
-    MetaParameters meta = node.step.meta();
     long now = state.now();
-    if (!meta.isLimited()) {
-      node.bucket = null;
-    } else if (node.bucket == null || !node.bucket.hasRate(meta.limit(), meta.burst())) {
-      node.bucket = new TokenBucket(meta.limit(), meta.burst(), now);
-    }
-    long allowed = Math.max(node.notBefore, node.bucket == null ? now : node.bucket.availableAt());
+    long allowed = node.throttle.earliestCheck(node.step.meta(), now);
     if (allowed > now) {
-      state.pause(node, allowed);
+      state.delay(node, allowed);
       return;
     }
     List<JobSemaphores.Semaphore> held = semaphores.acquire(node);
     if (held != null) {
-      if (node.bucket != null) {
-        node.bucket.take(now);
-      }
+      node.throttle.checkStarted(now);
       start(node, held);
     }
   }
@@ -115,14 +106,14 @@ final class JobLifecycle {
     Map<Value.Reference, Value> inputs = state.topology.inputsOf(node);
     if (!inputs.equals(node.inputs)) {
       node.inputs = inputs;
-      node.soil(Cause.START);
-      state.unwatch(node);
+      node.work.markDirty(Cause.START);
+      state.watches.close(node);
     }
     if (policy.plans()) {
       node.followsChange =
-          node.followsHeldPreference()
-              || node.before.stream()
-                  .anyMatch(earlier -> earlier.wouldChange || earlier.followsChange);
+          node.followsUnappliedInPreferredOrder()
+              || node.position.before.stream()
+                  .anyMatch(earlier -> earlier.results.wouldChange || earlier.followsChange);
     }
     MetaParameters meta = node.step.meta();
     Job job =
@@ -130,21 +121,17 @@ final class JobLifecycle {
             node,
             state.refreshes.isOwed(node.step),
             policy.noop() || meta.noop(),
-            state.pausedResources.contains(node.shown()),
+            state.pausedResources.contains(node.id()),
             state.now());
-    job.gates = held;
-    job.outdatedChecks = node.outdatedChecks;
-    node.outdatedChecks = 0;
+    job.semaphores = held;
+    node.work.jobStarted();
     job.graphNumber = state.graphNumber;
     if (job.delivers()) {
       state.refreshes.beginDelivery(node.id());
-      if (node.period > 0) {
-        state.restartTicks(node);
-      }
+      state.watches.restartPeriod(node);
     }
-    if (isWatched(node) && meta.poll() == 0 && node.watch == null) {
-      node.watch = new WatchHandle(node);
-      job.watch = node.watch;
+    if (isWatched(node) && meta.poll() == 0) {
+      job.watch = state.watches.openIfNeeded(node);
     }
     deadlines.started(job);
     rechecks.started(job);
@@ -153,6 +140,20 @@ final class JobLifecycle {
     running.add(job);
     batches.countCheck(job, 1);
     state.commands.check(job);
+  }
+
+  /** The job's resource has changed, gone or been paused, so its finding is of no use. */
+  void markStale(Job job) {
+    job.stale = true;
+    withdraw(job);
+  }
+
+  /** Whether the job is still waited for. An abandoned one that answers lets its resource go on. */
+  boolean acceptsAnswerFrom(Job job) {
+    if (job.equals(job.node.stuck)) {
+      job.node.stuck = null;
+    }
+    return !job.abandoned;
   }
 
   /**
@@ -183,22 +184,22 @@ final class JobLifecycle {
     } else if (finding instanceof Finding.Waiting waiting) {
       release(job, false, false);
       outcomes.waiting(job, waiting.reason(), this::isAnyActing);
-      moveOn(job);
+      afterJob(job);
     } else if (finding instanceof Finding.Unknown unknown) {
       release(job, false, false);
       if (state.stopping || !rechecks.postpone(job, unknown.reason())) {
         outcomes.unknown(job, unknown.reason());
       }
-      moveOn(job);
+      afterJob(job);
     } else if (rechecks.confirms(job)) {
       release(job, true, false);
-      job.node.waiting = null;
-      moveOn(job);
+      job.node.work.setWaiting(null);
+      afterJob(job);
     } else {
       release(job, true, false);
       outcomes.inOrder(
           job, finding instanceof Finding.Spared spared ? spared.reason() : "", published);
-      moveOn(job);
+      afterJob(job);
     }
   }
 
@@ -208,25 +209,23 @@ final class JobLifecycle {
 
   private void found(Job job, Change change) {
     Batch.Member<?> member = change.batchMember().orElse(null);
-    FailedAction failed = job.node.failedAction;
+    FailedAction failed = job.node.work.checkAnswered();
     job.followsFailed = failed;
-    job.node.failedAction = null;
-    job.node.waiting = null;
     if (job.noop) {
       release(job, false, false);
-      outcomes.held(job);
-      moveOn(job);
+      outcomes.unapplied(job);
+      afterJob(job);
     } else if (failed != null && failed.forbids(change)) {
       release(job, false, false);
       outcomes.stillFailed(job, failed.failure());
-      moveOn(job);
+      afterJob(job);
     } else if (!state.locks.mayAct(job)) {
       release(job, false, false);
-      job.node.soil(job.dirty);
+      job.node.work.markDirty(job.dirty);
       state.locks.await(job.node);
-      moveOn(job);
+      afterJob(job);
     } else if (member != null && job.step().meta().autogroup()) {
-      enter(job, Job.Phase.BATCHED);
+      enterPhase(job, Job.Phase.BATCHED);
       batches.add(job, member.key(), state.now());
     } else {
       act(List.of(job));
@@ -235,9 +234,9 @@ final class JobLifecycle {
 
   private void act(List<Job> jobs) {
     for (Job job : jobs) {
-      enter(job, Job.Phase.ACTING);
+      enterPhase(job, Job.Phase.ACTING);
       state.locks.acts(job);
-      job.promised = job.change().notifies() ? List.copyOf(job.node.notifies) : List.of();
+      job.promised = job.change().notifies() ? List.copyOf(job.node.position.notifies) : List.of();
       for (ResourceId target : job.promised) {
         state.refreshes.actionStarting(target);
       }
@@ -245,7 +244,7 @@ final class JobLifecycle {
     state.commands.act(jobs);
   }
 
-  private void enter(Job job, Job.Phase phase) {
+  private void enterPhase(Job job, Job.Phase phase) {
     if (job.phase == Job.Phase.CHECKING) {
       batches.countCheck(job, -1);
     }
@@ -259,10 +258,13 @@ final class JobLifecycle {
     } else {
       outcomes.changed(job, published);
     }
-    moveOn(job);
+    afterJob(job);
   }
 
   void failed(Job job, Failure failure) {
+    if (job.abandoned) {
+      job.node.stuck = job;
+    }
     boolean acted = job.phase == Job.Phase.ACTING;
     if (!acted && (job.stale || (state.stopping && !job.timedOut))) {
       drop(job);
@@ -270,13 +272,13 @@ final class JobLifecycle {
     }
     if (acted && failure.asksToCheckAgain() && !job.timedOut && job.mayBeCheckedAgain()) {
       release(job, false, !failure.isUntouched());
-      job.node.soil(job.dirty);
+      job.node.work.markDirty(job.dirty);
       if (failure.isUntouched()) {
-        job.node.outdatedChecks = job.outdatedChecks + 1;
+        job.node.work.setOutdatedChecks(job.outdatedChecks + 1);
       } else {
         outcomes.changedInPart(job);
       }
-      moveOn(job);
+      afterJob(job);
       return;
     }
     job.failed = true;
@@ -288,40 +290,41 @@ final class JobLifecycle {
       shown = new Failure("timed out after " + limit, failure.detail());
     }
     if (job.stale) {
-      job.node.soil(job.dirty);
+      job.node.work.markDirty(job.dirty);
       state.commands.finished(job.outcome(Outcome.Result.FAILED, shown.message(), shown.detail()));
     } else {
       outcomes.failed(job, shown);
     }
-    moveOn(job);
+    afterJob(job);
   }
 
   /** The job's watch could not be opened, so there was no check. */
-  void unwatchable(Job job, Failure failure) {
-    if (Objects.equals(job.watch, job.node.watch)) {
-      state.unwatch(job.node);
+  void watchFailedToOpen(Job job, Failure failure) {
+    if (WatchTracker.isCurrent(job.watch, job.node)) {
+      state.watches.close(job.node);
     }
     if (job.stale || job.timedOut || state.stopping) {
       failed(job, failure);
       return;
     }
     release(job, false, false);
-    job.node.soil(job.dirty);
+    job.node.work.markDirty(job.dirty);
     outcomes.watchFailed(job.node, failure);
-    moveOn(job);
+    afterJob(job);
   }
 
   /** A watch has ended by itself. What it reported before that is still dealt with first. */
   void watchFailed(ResourceNode node, Failure failure) {
-    node.watchFailure = failure;
+    state.watches.failed(node, failure);
     applyWatchFailure(node);
   }
 
   private void applyWatchFailure(ResourceNode node) {
-    if (node.watchFailure != null
+    Failure failure = state.watches.failureOf(node);
+    if (failure != null
         && node.job == null
-        && (node.dirty == null || node.failure != null)) {
-      outcomes.watchFailed(node, node.watchFailure);
+        && (node.work.dirty == null || node.work.failure != null)) {
+      outcomes.watchFailed(node, failure);
       state.topology.update(node);
     }
   }
@@ -329,11 +332,11 @@ final class JobLifecycle {
   private void drop(Job job) {
     job.checkedAt = -1;
     release(job, false, false);
-    job.node.soil(job.dirty);
-    moveOn(job);
+    job.node.work.markDirty(job.dirty);
+    afterJob(job);
   }
 
-  /** Gives back all that the job held, and squares the refreshes that it carried or caused. */
+  /** Gives back all that the job held, and settles the refreshes that it carried or caused. */
   private void release(Job job, boolean succeeded, boolean changed) {
     if (job.phase == Job.Phase.BATCHED) {
       batches.remove(job);
@@ -345,7 +348,7 @@ final class JobLifecycle {
     job.node.job = null;
     deadlines.ended(job);
     state.locks.ended(job);
-    semaphores.release(job.gates);
+    semaphores.release(job.semaphores);
     if (changed) {
       rechecks.changed(job);
     }
@@ -359,28 +362,21 @@ final class JobLifecycle {
         state.wake(node, Cause.RECHECK);
       }
     }
-    if (!job.quiet) {
+    if (!job.onlyPolled) {
       state.noteActivity();
     }
   }
 
-  private void moveOn(Job job) {
+  private void afterJob(Job job) {
     ResourceNode node = job.node;
     state.topology.update(node);
-    if (isWatched(node) && node.step.meta().poll() > 0 && !job.stale && !node.removed) {
-      state.pollLater(node);
+    if (isWatched(node) && node.step.meta().poll() > 0 && !job.stale && !node.position.removed) {
+      state.watches.pollLater(node);
     }
-    Cause deferred = node.deferred;
-    if (deferred != null) {
+    if (node.work.hasDeferred()) {
       // Dependants get their turn first, or a storm of events on one resource would starve them.
       dispatch();
-      node.deferred = null;
-      Outcome failure = node.failure;
-      boolean mayBeEcho = node.deferredMayBeEcho;
-      state.wakeOrDefer(node, deferred);
-      if (failure != null && mayBeEcho && job.change != null) {
-        node.failedAction = FailedAction.of(job.change, failure, job.followsFailed);
-      }
+      node.work.wakeForDeferred(job, cause -> state.wakeOrDefer(node, cause));
     }
     applyWatchFailure(node);
   }

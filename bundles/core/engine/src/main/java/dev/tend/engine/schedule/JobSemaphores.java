@@ -48,7 +48,7 @@ final class JobSemaphores {
     }
   }
 
-  private final Map<Object, Semaphore> gates = new HashMap<>();
+  private final Map<Object, Semaphore> semaphores = new HashMap<>();
   private final Deque<Semaphore> opened = new ArrayDeque<>();
   private final int overall;
 
@@ -59,9 +59,9 @@ final class JobSemaphores {
     this.overall = overall;
   }
 
-  /** Takes all the node's gates, or gives null and parks it at one that is full. */
+  /** Takes all the node's semaphores, or gives null and queues it at one that is full. */
   @Nullable List<Semaphore> acquire(ResourceNode node) {
-    List<Semaphore> wanted = gatesOf(node.step);
+    List<Semaphore> wanted = semaphoresOf(node.step);
     boolean hasWaited = node.equals(admitted);
     admitted = null;
     for (Semaphore semaphore : wanted) {
@@ -71,7 +71,7 @@ final class JobSemaphores {
               && !semaphore.waiting.isEmpty()
               && semaphore.holders > 0
               && !hasWaited)) {
-        node.parked = true;
+        node.awaitsSemaphore = true;
         semaphore.waiting.add(node);
         return null;
       }
@@ -79,7 +79,7 @@ final class JobSemaphores {
     for (Semaphore semaphore : wanted) {
       semaphore.holders++;
       semaphore.shared = semaphore.isSharedBy(node);
-      gates.put(semaphore.key, semaphore);
+      semaphores.put(semaphore.key, semaphore);
     }
     return wanted;
   }
@@ -91,34 +91,34 @@ final class JobSemaphores {
     }
   }
 
-  /** The node that has waited longest at a gate that now has room. */
+  /** The node that has waited longest at a semaphore that now has room. */
   @Nullable ResourceNode nextAdmitted() {
     for (Semaphore semaphore = opened.peek(); semaphore != null; semaphore = opened.peek()) {
       if (!semaphore.waiting.isEmpty() && semaphore.hasRoomFor(semaphore.waiting.element())) {
         ResourceNode node = semaphore.waiting.remove();
-        node.parked = false;
+        node.awaitsSemaphore = false;
         admitted = node;
         return node;
       }
       opened.remove();
       if (semaphore.holders == 0) {
-        gates.remove(semaphore.key, semaphore);
+        semaphores.remove(semaphore.key, semaphore);
       }
     }
     return null;
   }
 
-  /** Sends every waiting node away, because a new graph may give it other gates. */
+  /** Sends every waiting node away, because a new graph may give it other semaphores. */
   void clearQueues() {
-    for (Semaphore semaphore : gates.values()) {
+    for (Semaphore semaphore : semaphores.values()) {
       for (ResourceNode node : semaphore.waiting) {
-        node.parked = false;
+        node.awaitsSemaphore = false;
       }
       semaphore.waiting.clear();
     }
   }
 
-  private List<Semaphore> gatesOf(Step step) {
+  private List<Semaphore> semaphoresOf(Step step) {
     List<Semaphore> wanted = new ArrayList<>(2);
     want(wanted, step.id().kind(), JOBS_PER_KIND);
     if (overall > 0) {
@@ -142,7 +142,7 @@ final class JobSemaphores {
         return;
       }
     }
-    Semaphore semaphore = gates.get(key);
+    Semaphore semaphore = semaphores.get(key);
     wanted.add(semaphore != null ? semaphore : new Semaphore(key, size));
   }
 }

@@ -64,7 +64,8 @@ final class LockRequirements {
     Map<ResourceNode, Set<String>> onTheWay = new HashMap<>();
     for (ResourceNode node : order) {
       Set<String> names = new HashSet<>(namedBy(node.step));
-      node.before.forEach(earlier -> names.addAll(onTheWay.getOrDefault(earlier, Set.of())));
+      node.position.before.forEach(
+          earlier -> names.addAll(onTheWay.getOrDefault(earlier, Set.of())));
       if (!names.isEmpty()) {
         onTheWay.put(node, names);
       }

@@ -81,7 +81,7 @@ final class OnePassRechecks {
     List<String> suspects =
         changes.subList(confirming.getOrDefault(job.node, 0), changes.size()).stream()
             .filter(other -> !other.equals(job.node))
-            .map(other -> other.shown().toString())
+            .map(other -> other.id().toString())
             .distinct()
             .limit(MOST_NAMED)
             .toList();
@@ -92,7 +92,7 @@ final class OnePassRechecks {
   }
 
   /**
-   * Holds back the failure of a resource that lacks something, which an unrelated resource may yet
+   * Postpones the failure of a resource that lacks something, which an unrelated resource may yet
    * bring. Returns false if it must fail now.
    */
   boolean postpone(Job job, String reason) {
@@ -101,13 +101,13 @@ final class OnePassRechecks {
         || job.noop
         || !isCovered(node)
         || node.step.meta().retry() != 0
-        || state.topology.followsHeldChange(node)) {
+        || state.topology.followsUnappliedChange(node)) {
       return false;
     }
-    node.soil(job.dirty);
-    node.firstTurnIsDue = false;
-    node.waiting = null;
-    node.failure = job.outcome(Outcome.Result.FAILED, reason, "");
+    node.work.markDirty(job.dirty);
+    node.work.endFirstTurn();
+    node.work.setWaiting(null);
+    node.work.fail(job.outcome(Outcome.Result.FAILED, reason, ""));
     confirming.remove(node);
     postponed.add(node);
     return true;
@@ -118,10 +118,10 @@ final class OnePassRechecks {
     if (!active) {
       return false;
     }
-    excuseBlocked();
+    keepOutcomesOfBlocked();
     List<ResourceNode> due = changes.isEmpty() ? List.of() : disturbed();
     for (ResourceNode node : due) {
-      if (node.failure == null) {
+      if (node.work.failure == null) {
         confirming.put(node, seen.getOrDefault(node, 0));
       }
       state.wake(node, Cause.RECHECK);
@@ -133,16 +133,16 @@ final class OnePassRechecks {
   }
 
   /** A resource keeps its outcome if one before it fails while both are being checked again. */
-  private void excuseBlocked() {
+  private void keepOutcomesOfBlocked() {
     for (ResourceNode node : List.copyOf(confirming.keySet())) {
-      if (node.awaitsLock) {
+      if (node.work.awaitsLock) {
         continue;
       }
       confirming.remove(node);
-      if (node.dirty == Cause.RECHECK
-          && node.failure == null
+      if (node.work.dirty == Cause.RECHECK
+          && node.work.failure == null
           && !state.refreshes.isOwed(node.step)) {
-        node.dirty = null;
+        node.work.markClean();
         state.topology.update(node);
       }
     }
@@ -160,12 +160,13 @@ final class OnePassRechecks {
     }
     List<ResourceNode> due = new ArrayList<>();
     for (ResourceNode node : state.topology.order()) {
-      boolean lacks = postponed.contains(node) && node.failure != null;
+      boolean lacks = postponed.contains(node) && node.work.failure != null;
       int latest = node.equals(last) ? byOthers : changes.size();
       if (!lacks && node.step.uids().recheck() == Recheck.AFTER_OTHER_KINDS) {
         latest = isSameKind(node, last) ? byOtherKinds : latest;
       }
-      if ((lacks || (node.settled && !node.held)) && seen.getOrDefault(node, latest) < latest) {
+      if ((lacks || (node.position.settled && !node.results.unapplied))
+          && seen.getOrDefault(node, latest) < latest) {
         due.add(node);
       }
     }
@@ -173,13 +174,13 @@ final class OnePassRechecks {
   }
 
   private static boolean isSameKind(ResourceNode one, ResourceNode other) {
-    return one.shown().kind().equals(other.shown().kind());
+    return one.id().kind().equals(other.id().kind());
   }
 
   void reportPostponed() {
     for (ResourceNode node : postponed) {
-      if (node.failure != null) {
-        state.commands.finished(node.failure);
+      if (node.work.failure != null) {
+        state.commands.finished(node.work.failure);
       }
     }
     postponed.clear();

@@ -10,12 +10,30 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** What each way of ending a job means for its resource and for those after it. */
 final class OutcomeHandler {
+  /** How one resource's jobs have gone. */
+  static final class Results {
+    @Nullable Outcome last;
+    @Nullable Outcome lastChange;
+    long lastChangeAt;
+    Map<String, Value> outputs = Map.of();
+
+    /** Noop or a pause has kept its change, or one that it needs, from being made. */
+    boolean unapplied;
+
+    // These two are kept only for a plan.
+    boolean wouldChange;
+    String fingerprint = "";
+
+    private int checkFailures;
+    private int watchFailures;
+  }
+
   private final SchedulerState state;
 
   private final Scheduler.Policy policy;
@@ -25,28 +43,41 @@ final class OutcomeHandler {
     this.state = state;
   }
 
+  /** Gives a resource that has published nothing yet the outputs that the ledger holds for it. */
+  static void restoreOutputs(ResourceNode node, Map<String, Value> stored) {
+    if (node.results.outputs.isEmpty()) {
+      node.results.outputs = stored;
+    }
+  }
+
+  /** Forgets what was learnt under the resource's old fields or code. Its outputs stay. */
+  static void startOver(ResourceNode node, Cause cause) {
+    node.work.startOver(cause);
+    node.throttle.startOver();
+    node.results.checkFailures = 0;
+    node.results.watchFailures = 0;
+    node.results.unapplied = false;
+  }
+
   /** The note says why it was spared, if it was. */
   void inOrder(Job job, String note, Map<String, Value> published) {
     ResourceNode node = job.node;
-    if (node.expectsEcho && node.bucket != null) {
-      // Looking at the echo of its own change should not use up the resource's burst.
-      node.bucket.giveBack();
-    }
+    node.throttle.refundIfEcho();
     if (!published.isEmpty()) {
-      Map<String, Value> outputs = new HashMap<>(node.outputs);
+      Map<String, Value> outputs = new HashMap<>(node.results.outputs);
       outputs.putAll(published);
-      node.outputs = outputs;
+      node.results.outputs = outputs;
     }
     succeed(job, job.outcome(Result.UNCHANGED, note, ""), false);
   }
 
   /** Noop keeps the change from being made. That counts as success, so dependants go on. */
-  void held(Job job) {
+  void unapplied(Job job) {
     succeed(job, job.outcome(Result.CHANGED, "", ""), true);
   }
 
   void unknown(Job job, String reason) {
-    if (state.topology.followsHeldChange(job.node)) {
+    if (state.topology.followsUnappliedChange(job.node)) {
       succeed(job, job.outcome(Result.UNKNOWN, reason, ""), true);
     } else {
       failed(job, new Failure(reason));
@@ -64,7 +95,8 @@ final class OutcomeHandler {
     }
     ResourceNode node = job.node;
     long now = state.now();
-    ExternalWait wait = node.waiting == null ? new ExternalWait("", now, false) : node.waiting;
+    ExternalWait wait =
+        node.work.waiting == null ? new ExternalWait("", now, false) : node.work.waiting;
     long timeout = TimeUnit.MILLISECONDS.toNanos(node.step.meta().timeout());
     long longest = timeout > 0 ? timeout : ExternalWait.LONGEST_IN_ONE_PASS;
     if (!policy.watches() && now - wait.since() >= longest && !isAnyActing.getAsBoolean()) {
@@ -75,14 +107,12 @@ final class OutcomeHandler {
     String shown = job.secrets().mask(reason);
     boolean logs = wait.isWorthLogging(now);
     if (logs && !wait.logged()) {
-      state.commands.waiting(node.shown(), shown);
+      state.commands.waiting(node.id(), shown);
     }
-    node.waiting = new ExternalWait(shown, wait.since(), logs);
-    node.soil(job.dirty);
-    if (node.bucket != null) {
-      node.bucket.giveBack();
-    }
-    state.pause(node, wait.nextCheck(now));
+    node.work.setWaiting(new ExternalWait(shown, wait.since(), logs));
+    node.work.markDirty(job.dirty);
+    node.throttle.refund();
+    state.delay(node, wait.nextCheck(now));
   }
 
   /** The resource or its kind changed while the action ran, so it will be checked again. */
@@ -92,128 +122,113 @@ final class OutcomeHandler {
 
   /** The action made a part of its change, and the next check finds what is left. */
   void changedInPart(Job job) {
-    job.node.last = noteChange(job, job.node.outputs);
-    state.commands.finished(job.node.last);
+    job.node.results.last = noteChange(job, job.node.results.outputs);
+    state.commands.finished(job.node.results.last);
   }
 
   private Outcome noteChange(Job job, Map<String, Value> published) {
     ResourceNode node = job.node;
-    node.outputs = published;
-    node.lastChange = job.outcome(Result.CHANGED, "", "");
-    node.lastChangeAt = state.now();
-    return node.lastChange;
+    node.results.outputs = published;
+    node.results.lastChange = job.outcome(Result.CHANGED, "", "");
+    node.results.lastChangeAt = state.now();
+    return node.results.lastChange;
   }
 
   void changed(Job job, Map<String, Value> published) {
     ResourceNode node = job.node;
     succeed(job, noteChange(job, published), false);
-    node.expectsEcho = true;
+    node.throttle.expectEcho(true);
     state.noteActivity();
     if (job.cause() == Cause.EVENT && !job.change().isAlways()) {
       countRepair(node);
     }
     // The change may be just what a dependant was lacking.
-    for (ResourceNode later : node.after) {
-      if (later.failure != null || later.held) {
+    for (ResourceNode later : node.position.after) {
+      if (later.work.failure != null || later.results.unapplied) {
         state.wake(later, Cause.RECHECK);
       }
     }
   }
 
-  private void succeed(Job job, Outcome outcome, boolean held) {
+  private void succeed(Job job, Outcome outcome, boolean unapplied) {
     ResourceNode node = job.node;
-    node.firstTurnIsDue = false;
-    node.checkFailures = 0;
-    node.waiting = null;
-    node.failedAction = null;
-    node.expectsEcho = false;
-    if (node.last == null
-        || node.held
+    node.work.endFirstTurn();
+    node.results.checkFailures = 0;
+    var _ = node.work.checkAnswered();
+    node.throttle.expectEcho(false);
+    if (node.results.last == null
+        || node.results.unapplied
         || !outcome.reason().isEmpty()
         || outcome.result() != Result.UNCHANGED) {
-      node.last = outcome;
+      node.results.last = outcome;
     }
-    node.held = held;
+    node.results.unapplied = unapplied;
     if (policy.plans()) {
-      foresee(job, held);
+      notePlannedChange(job, unapplied);
     }
-    if (job.paused && held) {
-      node.withheld = ResourceNode.stronger(node.withheld, job.dirty);
+    if (job.paused && unapplied) {
+      node.work.keepUntilResumed(job.dirty);
     }
     if (!node.step.isInternal()) {
       state.commands.finished(outcome);
     }
-    for (ResourceNode reader : node.readers) {
+    for (ResourceNode reader : node.position.readers) {
       if (!state.topology.inputsOf(reader).equals(reader.inputs)) {
         state.wake(reader, Cause.START);
       }
     }
   }
 
-  private void foresee(Job job, boolean changes) {
+  private void notePlannedChange(Job job, boolean changes) {
     ResourceNode node = job.node;
-    node.fingerprint = job.change == null ? "" : job.change.fingerprint();
-    node.wouldChange =
-        changes && !node.step.meta().noop() && !state.pausedResources.contains(node.shown());
-    boolean notifies = node.wouldChange && (job.change == null || job.change.notifies());
-    for (ResourceId target : notifies ? node.notifies : List.<ResourceId>of()) {
+    node.results.fingerprint = job.change == null ? "" : job.change.fingerprint();
+    node.results.wouldChange =
+        changes && !node.step.meta().noop() && !state.pausedResources.contains(node.id());
+    boolean notifies = node.results.wouldChange && (job.change == null || job.change.notifies());
+    for (ResourceId target : notifies ? node.position.notifies : List.<ResourceId>of()) {
       state.refreshes.markOwed(target);
       state.wake(state.topology.get(target), Cause.RECHECK);
     }
   }
 
   private void countRepair(ResourceNode node) {
-    if (node.flapping == null) {
-      node.flapping = new FlapDetector();
+    if (node.throttle.repaired(state.now())) {
+      state.commands.flapping(node.id());
     }
-    if (node.flapping.repaired(state.now())) {
-      state.commands.flapping(node.shown());
-    }
-    node.notBefore = Math.max(node.notBefore, state.now() + node.flapping.backoff());
   }
 
   void failed(Job job, Failure failure) {
     ResourceNode node = job.node;
-    node.soil(job.dirty);
-    node.expectsEcho = false;
-    node.waiting = null;
-    node.failedAction = null;
+    node.work.markDirty(job.dirty);
+    node.throttle.expectEcho(false);
+    var _ = node.work.checkAnswered();
     Outcome outcome = job.outcome(Result.FAILED, failure.message(), failure.detail());
-    node.checkFailures = retryOrGiveUp(node, outcome, node.checkFailures);
+    node.results.checkFailures = retryOrGiveUp(node, outcome, node.results.checkFailures);
     // An event that the action caused may arrive after its end, and then looks like any other.
-    if (node.failure != null && job.phase == Job.Phase.ACTING && job.followsEvent) {
+    if (node.work.failure != null && job.phase == Job.Phase.ACTING && job.followsEvent) {
       countRepair(node);
     }
   }
 
   /** The check has found the very change that has just failed. */
   void stillFailed(Job job, Outcome failure) {
-    job.node.soil(job.dirty);
-    job.node.failure = failure;
+    job.node.work.markDirty(job.dirty);
+    job.node.work.fail(failure);
   }
 
   void stillStuck(ResourceNode node) {
-    node.failure = node.outcomeWithoutChange(Result.FAILED, Job.HANGS);
+    node.work.fail(node.outcomeWithoutChange(Result.FAILED, Job.HANGS, ""));
   }
 
   /** The node must have no job. */
   void watchFailed(ResourceNode node, Failure failure) {
-    state.unwatch(node);
-    node.soil(Cause.RECHECK);
+    state.watches.close(node);
+    node.work.markDirty(Cause.RECHECK);
     state.noteActivity();
-    if (node.failure == null) {
-      Outcome outcome =
-          new Outcome(
-              node.shown(),
-              Result.FAILED,
-              Optional.empty(),
-              List.of(),
-              false,
-              false,
-              false,
-              "its watch failed: " + failure.message(),
-              failure.detail());
-      node.watchFailures = retryOrGiveUp(node, outcome, node.watchFailures);
+    if (node.work.failure == null) {
+      String reason = "its watch failed: " + failure.message();
+      Outcome outcome = node.outcomeWithoutChange(Result.FAILED, reason, failure.detail());
+      node.results.watchFailures = retryOrGiveUp(node, outcome, node.results.watchFailures);
     }
   }
 
@@ -221,13 +236,13 @@ final class OutcomeHandler {
   private int retryOrGiveUp(ResourceNode node, Outcome outcome, int failures) {
     int retries = node.step.meta().retry();
     if (state.stopping || node.isStuck() || (retries >= 0 && failures >= retries)) {
-      node.firstTurnIsDue = false;
-      node.failure = outcome;
+      node.work.endFirstTurn();
+      node.work.fail(outcome);
       state.commands.finished(outcome);
       return 0;
     }
     long delay = node.step.meta().delay();
-    node.notBefore = TimerQueue.plus(state.now(), TimeUnit.MILLISECONDS.toNanos(delay));
+    node.throttle.retryAt(TimerQueue.plus(state.now(), TimeUnit.MILLISECONDS.toNanos(delay)));
     state.commands.retrying(outcome, Duration.ofMillis(delay));
     return retries < 0 ? 0 : failures + 1;
   }

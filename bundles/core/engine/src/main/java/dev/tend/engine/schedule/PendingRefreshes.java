@@ -7,70 +7,71 @@ import java.util.Map;
 
 /**
  * The refreshes that are owed. A record is in the ledger from before the action that may cause the
- * refresh until nothing is promised, owed or being delivered, so a crash can repeat a refresh but
- * cannot lose one. Debts outlive graph switches, and wait for a resource that has left the graph.
+ * refresh until no such action is under way and the refresh is neither owed nor being delivered, so
+ * a crash can repeat a refresh but cannot lose one. They outlive graph switches, and wait for a
+ * resource that has left the graph.
  */
 final class PendingRefreshes {
-  private static final class Debt {
-    int promises;
+  private static final class Refresh {
+    int actionsUnderWay;
     boolean owed;
     boolean delivering;
   }
 
-  private final Map<ResourceId, Debt> debts = new HashMap<>();
+  private final Map<ResourceId, Refresh> refreshes = new HashMap<>();
   private final SchedulerCommands commands;
 
   PendingRefreshes(SchedulerCommands commands) {
     this.commands = commands;
   }
 
-  /** Takes on a debt that the ledger holds, or is about to. */
+  /** Takes on a refresh that the ledger holds, or is about to. */
   void markOwed(ResourceId id) {
-    debtOf(id).owed = true;
+    refreshOf(id).owed = true;
   }
 
   /** An undo is owed nothing, even if a resource of the same id is. */
   boolean isOwed(Step step) {
-    Debt debt = debts.get(step.id());
-    return debt != null && debt.owed && !(step instanceof Step.Undo);
+    Refresh refresh = refreshes.get(step.id());
+    return refresh != null && refresh.owed && !(step instanceof Step.Undo);
   }
 
   /** An action that notifies the resource is about to run. */
   void actionStarting(ResourceId id) {
-    debtOf(id).promises++;
+    refreshOf(id).actionsUnderWay++;
     // Asked for each time: an earlier write may have failed.
     commands.recordRefresh(id);
   }
 
   /** That action has ended. */
   void actionEnded(ResourceId id, boolean changed) {
-    Debt debt = debtOf(id);
-    debt.promises--;
-    debt.owed |= changed;
-    settleIfClear(id, debt);
+    Refresh refresh = refreshOf(id);
+    refresh.actionsUnderWay--;
+    refresh.owed |= changed;
+    settleIfClear(id, refresh);
   }
 
   void beginDelivery(ResourceId id) {
-    Debt debt = debtOf(id);
-    debt.owed = false;
-    debt.delivering = true;
+    Refresh refresh = refreshOf(id);
+    refresh.owed = false;
+    refresh.delivering = true;
   }
 
   void endDelivery(ResourceId id, boolean delivered) {
-    Debt debt = debtOf(id);
-    debt.delivering = false;
-    debt.owed |= !delivered;
-    settleIfClear(id, debt);
+    Refresh refresh = refreshOf(id);
+    refresh.delivering = false;
+    refresh.owed |= !delivered;
+    settleIfClear(id, refresh);
   }
 
-  private void settleIfClear(ResourceId id, Debt debt) {
-    if (debt.promises == 0 && !debt.owed && !debt.delivering) {
-      debts.remove(id);
+  private void settleIfClear(ResourceId id, Refresh refresh) {
+    if (refresh.actionsUnderWay == 0 && !refresh.owed && !refresh.delivering) {
+      refreshes.remove(id);
       commands.clearRefresh(id);
     }
   }
 
-  private Debt debtOf(ResourceId id) {
-    return debts.computeIfAbsent(id, _ -> new Debt());
+  private Refresh refreshOf(ResourceId id) {
+    return refreshes.computeIfAbsent(id, _ -> new Refresh());
   }
 }

@@ -25,7 +25,7 @@ final class PreferredOrder {
     private final List<Rank> later = new ArrayList<>(1);
     private int ahead;
     private boolean passed;
-    private boolean followsHeld;
+    private boolean followsUnapplied;
 
     private Rank(@Nullable ResourceNode node) {
       this.node = node;
@@ -35,13 +35,14 @@ final class PreferredOrder {
       return ahead > 0 && !passed;
     }
 
-    /** Whether noop held back a change that was to go before it. */
-    boolean followsHeld() {
-      return followsHeld;
+    /** Whether noop has left unapplied a change that was to go before it. */
+    boolean followsUnapplied() {
+      return followsUnapplied;
     }
   }
 
   private final Consumer<ResourceNode> freed;
+  private final Map<ResourceId, Rank> ranks = new HashMap<>();
   private final Set<Rank> open = new LinkedHashSet<>();
 
   /** Those of the open ones that wait for no other. */
@@ -51,11 +52,16 @@ final class PreferredOrder {
     this.freed = freed;
   }
 
-  /** The nodes must have no rank. */
   void replace(List<Edge> edges, Function<ResourceId, @Nullable ResourceNode> nodes) {
+    for (Rank old : ranks.values()) {
+      if (old.node != null) {
+        old.node.rank = null;
+      }
+    }
+    ranks.clear();
     open.clear();
     front.clear();
-    Map<ResourceId, Rank> ranks = new HashMap<>();
+
     for (Edge edge : edges) {
       if (edge.type() == Edge.Type.PREFER) {
         Rank from = ranks.computeIfAbsent(edge.from(), id -> enter(nodes.apply(id)));
@@ -104,7 +110,7 @@ final class PreferredOrder {
   }
 
   private static boolean isDone(Rank rank) {
-    return rank.ahead == 0 && (rank.node == null || !rank.node.firstTurnIsDue);
+    return rank.ahead == 0 && (rank.node == null || !rank.node.work.firstTurnIsDue);
   }
 
   private void pass(Rank first) {
@@ -114,7 +120,8 @@ final class PreferredOrder {
       open.remove(rank);
       front.remove(rank);
       for (Rank next : rank.later) {
-        next.followsHeld |= rank.followsHeld || (rank.node != null && rank.node.held);
+        next.followsUnapplied |=
+            rank.followsUnapplied || (rank.node != null && rank.node.results.unapplied);
         if (--next.ahead == 0 && !next.passed) {
           front.add(next);
           free(next);

@@ -20,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 
@@ -33,7 +32,7 @@ public final class Scheduler {
    * What holds for every resource.
    *
    * @param semaphore if above 0, how many jobs may run at once
-   * @param plans a change that noop holds back refreshes others as if it had been made
+   * @param plans a change that noop leaves unapplied refreshes others as if it had been made
    */
   public record Policy(boolean watches, boolean noop, int semaphore, boolean plans) {}
 
@@ -51,8 +50,8 @@ public final class Scheduler {
   }
 
   /** Puts a graph in force. Resources that are the same in it keep their state and watches. */
-  public void switchTo(CompiledGraph graph, StoredState recalled) {
-    replace(graph, recalled, true);
+  public void switchTo(CompiledGraph graph, StoredState stored) {
+    replace(graph, stored, true);
   }
 
   /**
@@ -63,10 +62,10 @@ public final class Scheduler {
     replace(graph, new StoredState(Set.of(), Map.of()), false);
   }
 
-  private void replace(CompiledGraph graph, StoredState recalled, boolean retriesFailures) {
+  private void replace(CompiledGraph graph, StoredState stored, boolean retriesFailures) {
     state.graphNumber++;
     state.noteActivity();
-    jobs.dismissWaiting();
+    jobs.clearSemaphoreQueues();
     Map<ResourceNode, Cause> outdated = state.topology.replace(graph);
     startOver(outdated);
     state.locks.switchTo(graph);
@@ -76,21 +75,18 @@ public final class Scheduler {
         providerUsers.add(node);
       }
     }
-    for (ResourceId id : recalled.owed()) {
+    for (ResourceId id : stored.owed()) {
       state.refreshes.markOwed(id);
     }
     for (ResourceNode node : state.topology.order()) {
-      if (node.outputs.isEmpty() && !(node.step instanceof Step.Undo)) {
-        node.outputs = recalled.outputs().getOrDefault(node.id(), Map.of());
+      boolean isDeclared = !(node.step instanceof Step.Undo);
+      if (isDeclared) {
+        OutcomeHandler.restoreOutputs(node, stored.outputs().getOrDefault(node.id(), Map.of()));
       }
+      boolean isOwed = isDeclared && stored.owed().contains(node.id());
       if (state.graphReaders.contains(node)
-          || (node.failure != null
-              ? retriesFailures
-              : (recalled.owed().contains(node.id()) && !(node.step instanceof Step.Undo)))) {
-        node.failure = null;
-        node.failedAction = null;
-        node.quiet = false;
-        node.soil(Cause.RECHECK);
+          || (node.work.failure != null ? retriesFailures : isOwed)) {
+        node.work.wake(Cause.RECHECK);
       }
     }
     state.topology.recount(graph);
@@ -116,18 +112,17 @@ public final class Scheduler {
 
   private void startOver(Map<ResourceNode, Cause> outdated) {
     for (Map.Entry<ResourceNode, Cause> node : outdated.entrySet()) {
-      state.unwatch(node.getKey());
-      state.endPause(node.getKey());
+      state.watches.close(node.getKey());
+      state.endDelay(node.getKey());
       state.graphReaders.remove(node.getKey());
-      node.getKey().startOver(node.getValue());
+      OutcomeHandler.startOver(node.getKey(), node.getValue());
     }
   }
 
   private void withdrawJobs(Set<ResourceNode> outdated) {
     for (ResourceNode node : outdated) {
       if (node.job != null) {
-        node.job.stale = true;
-        jobs.withdraw(node.job);
+        jobs.markStale(node.job);
       }
       state.topology.update(node);
     }
@@ -152,24 +147,22 @@ public final class Scheduler {
     PausedResources before = state.pausedResources;
     state.pausedResources = pausedResources;
     for (Job job : jobs.running()) {
-      ResourceId id = job.node.shown();
+      ResourceId id = job.node.id();
       if (job.phase != Job.Phase.ACTING && pausedResources.contains(id) != before.contains(id)) {
-        job.stale = true;
-        jobs.withdraw(job);
+        jobs.markStale(job);
       }
     }
     for (ResourceNode node : state.topology.order()) {
-      if (before.contains(node.shown()) && !pausedResources.contains(node.shown())) {
+      if (before.contains(node.id()) && !pausedResources.contains(node.id())) {
         resume(node);
       }
     }
   }
 
   private void resume(ResourceNode node) {
-    Cause withheld = node.withheld;
-    node.withheld = null;
-    if (withheld != null || state.refreshes.isOwed(node.step)) {
-      state.wake(node, withheld == null ? Cause.RECHECK : withheld);
+    Cause cause = node.work.takePausedCause();
+    if (cause != null || state.refreshes.isOwed(node.step)) {
+      state.wake(node, cause == null ? Cause.RECHECK : cause);
     }
   }
 
@@ -214,45 +207,37 @@ public final class Scheduler {
     recheck(id);
   }
 
-  /** Whether the job is still waited for. An abandoned one that answers lets its resource go on. */
-  private boolean awaits(Job job) {
-    if (job.equals(job.node.stuck)) {
-      job.node.stuck = null;
-    }
-    return !job.abandoned;
-  }
-
   /** A check has ended, having published these outputs. */
   public void checked(Job job, Finding finding, Map<String, Value> published) {
-    if (awaits(job)) {
+    if (jobs.acceptsAnswerFrom(job)) {
       jobs.checked(job, finding, published);
     }
   }
 
   /** An action has succeeded, having published these outputs. */
   public void acted(Job job, Map<String, Value> published) {
-    if (awaits(job)) {
+    if (jobs.acceptsAnswerFrom(job)) {
       jobs.acted(job, published);
     }
   }
 
   /** A check or an action has failed. */
   public void failed(Job job, Failure failure) {
-    if (awaits(job)) {
+    if (jobs.acceptsAnswerFrom(job)) {
       jobs.failed(job, failure);
     }
   }
 
   /** The job's watch could not be opened, and the job has ended without a check. */
   public void watchFailedToOpen(Job job, Failure failure) {
-    if (awaits(job)) {
-      jobs.unwatchable(job, failure);
+    if (jobs.acceptsAnswerFrom(job)) {
+      jobs.watchFailedToOpen(job, failure);
     }
   }
 
   /** The job is about to ask what the graph declares, so its answer holds only for that graph. */
   public void readsGraph(Job job) {
-    if (!job.node.removed) {
+    if (!job.node.position.removed) {
       state.graphReaders.add(job.node);
     }
     if (job.graphNumber != state.graphNumber) {
@@ -262,29 +247,17 @@ public final class Scheduler {
 
   /** A watch has seen an event, or has lost some. */
   public void watchFired(WatchHandle watch, Cause cause) {
-    if (watch.equals(watch.node.watch)) {
-      ResourceNode node = watch.node;
-      if (node.eventAt < 0) {
-        node.eventAt = state.now();
-      }
-      boolean acts = node.job != null && node.job.phase == Job.Phase.ACTING;
-      boolean mayBeEcho = acts && (node.deferred == null || node.deferredMayBeEcho);
-      state.wakeOrDefer(node, cause);
-      node.deferredMayBeEcho = mayBeEcho;
-    }
+    state.watches.fired(watch, cause);
   }
 
   /** A watch wants its resource woken at this period. */
   public void every(WatchHandle watch, Duration period) {
-    if (watch.equals(watch.node.watch)) {
-      watch.node.period = Math.max(1, TimeUnit.NANOSECONDS.convert(period));
-      state.restartTicks(watch.node);
-    }
+    state.watches.setPeriod(watch, period);
   }
 
   /** An open watch has ended by itself. */
   public void watchFailed(WatchHandle watch, Failure failure) {
-    if (watch.equals(watch.node.watch) && !state.stopping) {
+    if (WatchTracker.isCurrent(watch, watch.node) && !state.stopping) {
       jobs.watchFailed(watch.node, failure);
     }
   }
@@ -312,7 +285,7 @@ public final class Scheduler {
     do {
       jobs.dispatch();
     } while (jobs.count() == 0
-        && state.paused == 0
+        && state.delayedCount == 0
         && !state.stopping
         && (state.topology.precedence.relax() || jobs.rechecks.beginRound()));
   }
@@ -322,13 +295,14 @@ public final class Scheduler {
     return Math.min(state.timers.next(), jobs.nextDue());
   }
 
-  /** After {@link #advance}: whether no check, action or retry is under way or held back. */
+  /** After {@link #advance}: whether no check, action or retry is under way or delayed. */
   public boolean isIdle() {
-    return jobs.count() == 0 && ((state.paused == 0 && !state.locks.anyWait()) || state.stopping);
+    return jobs.count() == 0
+        && ((state.delayedCount == 0 && !state.locks.anyWait()) || state.stopping);
   }
 
   public boolean waitsOnlyForLocks() {
-    return jobs.count() == 0 && state.paused == 0 && state.locks.anyWait();
+    return jobs.count() == 0 && state.delayedCount == 0 && state.locks.anyWait();
   }
 
   /** When something last happened, other than a poll that changed nothing. */
@@ -349,7 +323,7 @@ public final class Scheduler {
     return statusSince(Long.MIN_VALUE);
   }
 
-  /** A census in which a resource that was last changed before this time counts as unchanged. */
+  /** A status in which a resource that was last changed before this time counts as unchanged. */
   public List<Status.Entry> statusSince(long time) {
     return StatusReport.of(state.topology.order(), state.pausedResources, time);
   }
@@ -369,7 +343,8 @@ public final class Scheduler {
 
   /** Whether a resource that has yet to have its turn may use the provider. */
   public boolean mayUse(Provider<?> provider) {
-    return providerUsers.stream().anyMatch(node -> !node.settled && mayUse(node.step, provider));
+    return providerUsers.stream()
+        .anyMatch(node -> !node.position.settled && mayUse(node.step, provider));
   }
 
   /** A provider's configuration may come from a reference, and is then not known ahead. */
@@ -388,16 +363,16 @@ public final class Scheduler {
   public boolean isActing(Optional<ResourceId> id) {
     return jobs.running().stream()
         .anyMatch(
-            job -> job.phase == Job.Phase.ACTING && id.map(job.node.shown()::equals).orElse(true));
+            job -> job.phase == Job.Phase.ACTING && id.map(job.node.id()::equals).orElse(true));
   }
 
   /** The resource must be in the graph. */
   public Explanation explain(ResourceId id, Instant now) {
     ResourceNode node = state.topology.get(id);
-    Instant changed = now.minusNanos(state.now() - node.lastChangeAt);
+    Instant changed = now.minusNanos(state.now() - node.results.lastChangeAt);
     return new Explanation(
         StatusReport.entryAmong(node, state.topology.order(), state.pausedResources),
-        Optional.ofNullable(node.lastChange)
+        Optional.ofNullable(node.results.lastChange)
             .map(change -> new Explanation.LastChange(changed, change)),
         WaitReasons.of(node, state));
   }

@@ -3,16 +3,16 @@ package dev.tend.engine.schedule;
 import dev.tend.api.kind.Cause;
 import java.util.HashSet;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 
-/** What the parts of the scheduler share, and the moves that make a resource dirty or delay it. */
+/** What the parts of the scheduler share, and the ways to wake a resource or to delay its check. */
 final class SchedulerState {
   final DependencyGraph topology = new DependencyGraph();
   final TimerQueue timers = new TimerQueue();
   final SchedulerCommands commands;
   final PendingRefreshes refreshes;
   final ClusterLockPolicy locks = new ClusterLockPolicy(this);
+  final WatchTracker watches = new WatchTracker(this);
 
   /** Those whose last check asked what the graph declares. */
   final Set<ResourceNode> graphReaders = new HashSet<>();
@@ -20,7 +20,7 @@ final class SchedulerState {
   private final LongSupplier clock;
 
   /** How many resources wait out a retry's delay, a rate limit, a back-off or an external wait. */
-  int paused;
+  int delayedCount;
 
   PausedResources pausedResources = PausedResources.NONE;
   long lastActivity;
@@ -43,16 +43,15 @@ final class SchedulerState {
 
   /** Makes the resource dirty, and gives it a fresh start if it had failed. */
   void wake(ResourceNode node, Cause cause) {
-    node.quiet = false;
-    node.failedAction = null;
-    if (node.waiting != null) {
-      endPause(node);
+    if (node.work.waiting != null) {
+      endDelay(node);
     }
     noteActivity();
-    soil(node, cause);
+    node.work.wake(cause);
+    topology.update(node);
   }
 
-  /** Wakes the resource for its own watch. What comes during a job waits for the end of that. */
+  /** Wakes the resource, or if it has a job, has it woken when that ends. */
   void wakeOrDefer(ResourceNode node, Cause cause) {
     if (stopping) {
       return;
@@ -60,77 +59,26 @@ final class SchedulerState {
     if (node.job == null) {
       wake(node, cause);
     } else {
-      node.deferred = ResourceNode.stronger(node.deferred, cause);
-      node.deferredMayBeEcho = false;
+      node.work.defer(cause);
     }
   }
 
-  private void soil(ResourceNode node, Cause cause) {
-    node.soil(cause);
-    node.failure = null;
-    topology.update(node);
-  }
-
   /** Keeps the resource from being checked until then. */
-  void pause(ResourceNode node, long until) {
-    paused++;
-    node.pause =
+  void delay(ResourceNode node, long until) {
+    delayedCount++;
+    node.delay =
         timers.at(
             until,
             () -> {
-              endPause(node);
+              endDelay(node);
               topology.update(node);
             });
   }
 
-  void endPause(ResourceNode node) {
-    if (node.pause != null) {
-      paused--;
-      node.pause = timers.cancel(node.pause);
+  void endDelay(ResourceNode node) {
+    if (node.delay != null) {
+      delayedCount--;
+      node.delay = timers.cancel(node.delay);
     }
-  }
-
-  /** Sets the next poll, counted from now. */
-  void pollLater(ResourceNode node) {
-    long period = TimeUnit.SECONDS.toNanos(node.step.meta().poll());
-    timers.cancel(node.tick);
-    node.tick = timers.at(TimerQueue.plus(now(), period), () -> poll(node));
-  }
-
-  private void poll(ResourceNode node) {
-    if (!stopping && node.job == null) {
-      node.quiet |= node.dirty == null || node.failure != null;
-      soil(node, Cause.EVENT);
-    }
-  }
-
-  /** Starts the period that the resource's watch asked for, or starts it again. */
-  void restartTicks(ResourceNode node) {
-    timers.cancel(node.tick);
-    tickAfter(node, now());
-  }
-
-  private void tickAfter(ResourceNode node, long previous) {
-    // Counting from the previous tick keeps the period from drifting; missed ticks merge into one.
-    long next = TimerQueue.plus(previous, node.period);
-    long due = next > now() ? next : TimerQueue.plus(now(), node.period);
-    node.tick =
-        timers.at(
-            due,
-            () -> {
-              tickAfter(node, due);
-              wakeOrDefer(node, Cause.EVENT);
-            });
-  }
-
-  /** Ends the resource's watch, ticks and polls. */
-  void unwatch(ResourceNode node) {
-    if (node.watch != null) {
-      commands.unwatch(node.watch);
-    }
-    node.watch = null;
-    node.watchFailure = null;
-    node.period = 0;
-    node.tick = timers.cancel(node.tick);
   }
 }

@@ -10,9 +10,9 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Says where each resource stands. */
+/** Works out the state that {@code status} shows for each resource. */
 final class StatusReport {
-  private final Map<ResourceNode, String> blocks = new HashMap<>();
+  private final Map<ResourceNode, String> blockReasons = new HashMap<>();
 
   private final PausedResources pausedResources;
 
@@ -30,10 +30,10 @@ final class StatusReport {
   /** The nodes must be in the graph's order. Changes made before {@code since} are left out. */
   static List<Status.Entry> of(
       Collection<ResourceNode> order, PausedResources pausedResources, long since) {
-    StatusReport census = new StatusReport(pausedResources, since);
+    StatusReport report = new StatusReport(pausedResources, since);
     List<Status.Entry> entries = new ArrayList<>(order.size());
     for (ResourceNode node : order) {
-      Status.Entry entry = census.entryOf(node);
+      Status.Entry entry = report.entryOf(node);
       if (!node.step.isInternal()) {
         entries.add(entry);
       }
@@ -43,46 +43,50 @@ final class StatusReport {
 
   static Status.Entry entryAmong(
       ResourceNode wanted, Collection<ResourceNode> order, PausedResources pausedResources) {
-    StatusReport census = new StatusReport(pausedResources);
-    order.stream().takeWhile(node -> !node.equals(wanted)).forEach(census::entryOf);
-    return census.entryOf(wanted);
+    StatusReport report = new StatusReport(pausedResources);
+    order.stream().takeWhile(node -> !node.equals(wanted)).forEach(report::entryOf);
+    return report.entryOf(wanted);
   }
 
   static List<CheckResult> checkResults(
       Collection<ResourceNode> order, PausedResources pausedResources) {
-    StatusReport census = new StatusReport(pausedResources);
-    List<CheckResult> sightings = new ArrayList<>(order.size());
+    StatusReport report = new StatusReport(pausedResources);
+    List<CheckResult> results = new ArrayList<>(order.size());
     for (ResourceNode node : order) {
-      Outcome outcome = census.entryOf(node).outcome();
-      sightings.add(
+      Outcome outcome = report.entryOf(node).outcome();
+      results.add(
           new CheckResult(
-              node.step, outcome, node.fingerprint, node.held && !node.wouldChange, node.outputs));
+              node.step,
+              outcome,
+              node.results.fingerprint,
+              node.results.unapplied && !node.results.wouldChange,
+              node.results.outputs));
     }
-    return sightings;
+    return results;
   }
 
   private Status.Entry entryOf(ResourceNode node) {
     if (node.step.lacksKind()) {
-      blocks.put(node, "the kind of " + node.shown() + " is not installed");
+      blockReasons.put(node, "the kind of " + node.id() + " is not installed");
       return skipped(node, Status.State.MISSING_KIND, "its kind is not installed");
     }
     if (node.step instanceof Step.Awaited awaited) {
-      blocks.put(node, node.shown() + " has not come from the World");
+      blockReasons.put(node, node.id() + " has not come from the World");
       return skipped(node, Status.State.BLOCKED, awaited.reason());
     }
-    if (node.failure != null) {
-      blocks.put(node, node.shown() + " failed");
-      return entry(node, Status.State.FAILED, node.failure);
+    if (node.work.failure != null) {
+      blockReasons.put(node, node.id() + " failed");
+      return entry(node, Status.State.FAILED, node.work.failure);
     }
     String block = blockBefore(node);
     if (block != null) {
-      blocks.put(node, block);
+      blockReasons.put(node, block);
     }
-    if (node.inOrder() && node.last != null) {
-      return settledEntry(node, node.last);
+    if (node.inOrder() && node.results.last != null) {
+      return settledEntry(node, node.results.last);
     }
-    if (node.waiting != null && block == null) {
-      return skipped(node, Status.State.WAITING, node.waiting.reason());
+    if (node.work.waiting != null && block == null) {
+      return skipped(node, Status.State.WAITING, node.work.waiting.reason());
     }
     if (node.job != null) {
       return skipped(node, Status.State.RUNNING, "it had not finished");
@@ -92,29 +96,29 @@ final class StatusReport {
         : skipped(
             node,
             Status.State.PENDING,
-            node.awaitsLock
+            node.work.awaitsLock
                 ? "it waits for " + WaitReasons.locksOf(node)
                 : "its turn had not come");
   }
 
   private Status.Entry settledEntry(ResourceNode node, Outcome last) {
-    if (node.held && node.withheld != null) {
+    if (node.results.unapplied && node.work.pausedCause != null) {
       return entry(node, Status.State.PENDING, last);
     }
-    if (node.held) {
+    if (node.results.unapplied) {
       // An unguarded command would always run, which says nothing about the machine.
       return entry(node, last.always() ? Status.State.OK : Status.State.DRIFTED, last);
     }
-    boolean outdated = last.result() == Outcome.Result.CHANGED && node.lastChangeAt < since;
+    boolean outdated = last.result() == Outcome.Result.CHANGED && node.results.lastChangeAt < since;
     return entry(
         node,
         Status.State.OK,
-        outdated ? node.outcomeWithoutChange(Outcome.Result.UNCHANGED, "") : last);
+        outdated ? node.outcomeWithoutChange(Outcome.Result.UNCHANGED, "", "") : last);
   }
 
   private @Nullable String blockBefore(ResourceNode node) {
-    for (int i = 0; node.blockers > 0 && i < node.before.size(); i++) {
-      String block = blocks.get(node.before.get(i));
+    for (int i = 0; node.position.blockers > 0 && i < node.position.before.size(); i++) {
+      String block = blockReasons.get(node.position.before.get(i));
       if (block != null) {
         return block;
       }
@@ -123,10 +127,10 @@ final class StatusReport {
   }
 
   private Status.Entry skipped(ResourceNode node, Status.State state, String reason) {
-    return entry(node, state, node.outcomeWithoutChange(Outcome.Result.SKIPPED, reason));
+    return entry(node, state, node.outcomeWithoutChange(Outcome.Result.SKIPPED, reason, ""));
   }
 
   private Status.Entry entry(ResourceNode node, Status.State state, Outcome outcome) {
-    return new Status.Entry(state, outcome, pausedResources.contains(node.shown()));
+    return new Status.Entry(state, outcome, pausedResources.contains(node.id()));
   }
 }

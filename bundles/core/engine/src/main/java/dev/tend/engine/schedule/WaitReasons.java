@@ -22,31 +22,34 @@ final class WaitReasons {
     }
     if (node.job != null) {
       reasons.add(whatRuns(node.job) + ", begun " + seconds(state.now() - node.job.began) + " ago");
-    } else if (node.failure != null) {
+    } else if (node.work.failure != null) {
       reasons.add("another try: at its next event, check or reload");
     }
-    if (node.withheld != null) {
+    if (node.work.pausedCause != null) {
       reasons.add("the end of its pause");
     }
-    if (node.waiting != null) {
-      reasons.add("the end of this: " + node.waiting.reason());
-    } else if (node.pause != null) {
-      String why = node.notBefore > state.now() ? "its retry delay or back-off" : "its rate limit";
-      reasons.add(why + ", for " + seconds(node.pause.due() - state.now()) + " more");
+    if (node.work.waiting != null) {
+      reasons.add("the end of this: " + node.work.waiting.reason());
+    } else if (node.delay != null) {
+      String why =
+          node.throttle.isBackingOff(state.now())
+              ? "its retry delay or back-off"
+              : "its rate limit";
+      reasons.add(why + ", for " + seconds(node.delay.due() - state.now()) + " more");
     }
     if (node.step instanceof Step.Awaited awaited) {
       reasons.add("the World: " + awaited.reason());
     }
-    if (node.awaitsLock) {
+    if (node.work.awaitsLock) {
       reasons.add(locksOf(node));
     }
-    if (node.givesPrecedence()) {
+    if (node.waitsForPreferredOrder()) {
       reasons.add("the first turn of the resources that the graph would have go first");
     }
-    if (node.parked) {
+    if (node.awaitsSemaphore) {
       reasons.add("a semaphore, or its turn at what it shares with another resource");
     }
-    if (node.dirty != null) {
+    if (node.work.dirty != null) {
       addPredecessors(node, reasons);
     }
     if (state.refreshes.isOwed(node.step)) {
@@ -72,19 +75,19 @@ final class WaitReasons {
   private static void addPredecessors(ResourceNode node, List<String> reasons) {
     List<String> found = new ArrayList<>();
     Set<ResourceNode> seen = new HashSet<>();
-    Deque<ResourceNode> open = new ArrayDeque<>(node.before);
+    Deque<ResourceNode> open = new ArrayDeque<>(node.position.before);
     for (ResourceNode at = open.poll(); at != null; at = open.poll()) {
-      if (at.settled || !seen.add(at)) {
+      if (at.position.settled || !seen.add(at)) {
         continue;
       }
       if (at.step.lacksKind()) {
-        found.add(at.shown() + ", whose kind is not installed");
-      } else if (at.failure != null) {
-        found.add(at.shown() + ", which failed: " + at.failure.reason());
-      } else if (at.blockers == 0 || at.job != null) {
-        found.add(at.shown() + (at.job != null ? ", which is running" : ", which is waiting"));
+        found.add(at.id() + ", whose kind is not installed");
+      } else if (at.work.failure != null) {
+        found.add(at.id() + ", which failed: " + at.work.failure.reason());
+      } else if (at.position.blockers == 0 || at.job != null) {
+        found.add(at.id() + (at.job != null ? ", which is running" : ", which is waiting"));
       } else {
-        open.addAll(at.before);
+        open.addAll(at.position.before);
       }
     }
     reasons.addAll(found.subList(0, Math.min(found.size(), MOST_PREDECESSORS)));
