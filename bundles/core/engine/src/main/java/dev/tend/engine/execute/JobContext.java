@@ -151,7 +151,7 @@ final class JobContext implements Context {
   private void noteGraphRead() {
     if (!askedAboutGraph) {
       askedAboutGraph = true;
-      inbox.post(scheduler -> scheduler.readsGraph(job));
+      inbox.post(scheduler -> scheduler.noteGraphRead(job));
     }
   }
 

@@ -55,7 +55,7 @@ public final class JobRunner implements SchedulerCommands, SchedulerInbox {
   private final Map<Job, Running> running = new HashMap<>();
   private final Map<WatchHandle, OpenWatch> watches = new HashMap<>();
   private final Map<WatchHandle, CompletableFuture<?>> closing = new ConcurrentHashMap<>();
-  private final Carriers carriers = new Carriers();
+  private final CarrierStarvationGuard starvationGuard = new CarrierStarvationGuard();
   private List<Future<@Nullable Failure>> refreshWrites = new ArrayList<>();
 
   /** Only a run that plans has planned changes. */
@@ -96,14 +96,14 @@ public final class JobRunner implements SchedulerCommands, SchedulerInbox {
 
   /** When {@link #advance} must next be called if no event comes. */
   public long nextDue() {
-    return Math.min(scheduler.nextDue(), carriers.nextDue());
+    return Math.min(scheduler.nextDue(), starvationGuard.nextDue());
   }
 
   public void advance() {
     scheduler.advance();
     locks.explainObstacles(scheduler);
     services.providers().closeUnused(scheduler::mayUse);
-    carriers.look(loop.now(), !running.isEmpty());
+    starvationGuard.check(loop.now(), !running.isEmpty());
   }
 
   public Scheduler scheduler() {
@@ -173,7 +173,7 @@ public final class JobRunner implements SchedulerCommands, SchedulerInbox {
   @Override
   public void ended(Job job) {
     Objects.requireNonNull(running.remove(job)).execution.context().providers().release();
-    carriers.noteProgress();
+    starvationGuard.noteProgress();
     Effort effort = job.effort(loop.now());
     if (effort != null) {
       observer.measured(effort);
@@ -181,7 +181,7 @@ public final class JobRunner implements SchedulerCommands, SchedulerInbox {
   }
 
   @Override
-  public void unwatch(WatchHandle watch) {
+  public void closeWatch(WatchHandle watch) {
     OpenWatch open = watches.remove(watch);
     if (open != null) {
       CompletableFuture<Boolean> closed = new CompletableFuture<>();
@@ -255,7 +255,7 @@ public final class JobRunner implements SchedulerCommands, SchedulerInbox {
   /** Ends every watch, and waits a while for them to go. */
   public void closeWatches() throws InterruptedException, Failure {
     for (WatchHandle watch : List.copyOf(watches.keySet())) {
-      unwatch(watch);
+      closeWatch(watch);
     }
     try {
       watchesClosed().get(10, TimeUnit.SECONDS);

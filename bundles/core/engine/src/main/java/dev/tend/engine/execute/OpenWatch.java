@@ -85,7 +85,7 @@ final class OpenWatch implements Watches, Signal, Consumer<Scheduler> {
     if (!period.isPositive()) {
       throw new IllegalArgumentException("a period must be above zero");
     }
-    inbox.post(scheduler -> scheduler.every(watch, period));
+    inbox.post(scheduler -> scheduler.setPeriod(watch, period));
   }
 
   @Override

@@ -24,7 +24,7 @@ final class ClusterLockPolicy {
   private final SchedulerState state;
   private final Map<String, ClusterLock> requested = new TreeMap<>();
   private final Set<ResourceNode> waiting = new LinkedHashSet<>();
-  private LockRequirements uses = LockRequirements.NONE;
+  private LockRequirements requirements = LockRequirements.NONE;
 
   ClusterLockPolicy(SchedulerState state) {
     this.state = state;
@@ -32,12 +32,13 @@ final class ClusterLockPolicy {
 
   /** Takes on the graph in force. */
   void switchTo(CompiledGraph graph) {
-    uses = new LockRequirements(state.topology.order(), graph.source().sharing().gaps());
+    requirements =
+        new LockRequirements(state.dependencies.order(), graph.source().sharing().gaps());
   }
 
   /** Takes up a lock that the host has kept. Another graph's is left alone unless this names it. */
   void resume(String name, boolean takenByThisGraph) {
-    if (!requested.containsKey(name) && (takenByThisGraph || uses.has(name))) {
+    if (!requested.containsKey(name) && (takenByThisGraph || requirements.has(name))) {
       ClusterLock lock = new ClusterLock(name, 0);
       lock.granted = true;
       lock.acted = true;
@@ -53,7 +54,7 @@ final class ClusterLockPolicy {
   /** The requests under which the step may act, or null unless all its locks are held. */
   private @Nullable List<ClusterLock> heldFor(Step step) {
     List<ClusterLock> held = new ArrayList<>(0);
-    for (String name : uses.requiredBy(step)) {
+    for (String name : requirements.requiredBy(step)) {
       ClusterLock lock = requested.get(name);
       if (lock == null || !lock.held) {
         return null;
@@ -116,12 +117,12 @@ final class ClusterLockPolicy {
     Set<String> wanted = new TreeSet<>();
     for (ResourceNode node : List.copyOf(waiting)) {
       if (node.work.awaitsLock && !node.position.removed && heldFor(node.step) == null) {
-        wanted.addAll(uses.requiredBy(node.step));
+        wanted.addAll(requirements.requiredBy(node.step));
       } else {
         freed |= node.work.awaitsLock;
         node.work.setAwaitsLock(false);
         waiting.remove(node);
-        state.topology.update(node);
+        state.dependencies.update(node);
       }
     }
     if (state.stopping) {
@@ -131,14 +132,14 @@ final class ClusterLockPolicy {
     releaseUnneeded(wanted);
     for (String name : wanted) {
       if (!requested.containsKey(name) && !lacksLower(name, wanted)) {
-        request(new ClusterLock(name, uses.sizeOf(name)));
+        request(new ClusterLock(name, requirements.sizeOf(name)));
       }
     }
     return freed;
   }
 
   private void addLower(String name, Set<String> wanted) {
-    for (String lower : uses.lowerThan(name)) {
+    for (String lower : requirements.lowerThan(name)) {
       if (!isSettled(lower) && wanted.add(lower)) {
         addLower(lower, wanted);
       }
@@ -146,7 +147,7 @@ final class ClusterLockPolicy {
   }
 
   private boolean lacksLower(String name, Set<String> wanted) {
-    return uses.lowerThan(name).stream()
+    return requirements.lowerThan(name).stream()
         .anyMatch(lower -> wanted.contains(lower) && !isHeld(lower));
   }
 
@@ -179,20 +180,20 @@ final class ClusterLockPolicy {
   }
 
   private boolean isSettled(String name) {
-    return uses.nodesUnder(name).stream().allMatch(node -> node.position.settled);
+    return requirements.nodesUnder(name).stream().allMatch(node -> node.position.settled);
   }
 
   /** A resource whose change a pause has kept back is settled, but not in order. */
   private boolean isInOrder(String name) {
-    return !uses.isIncomplete()
-        && uses.nodesUnder(name).stream()
+    return !requirements.isIncomplete()
+        && requirements.nodesUnder(name).stream()
             .allMatch(node -> node.position.settled && node.work.pausedCause == null);
   }
 
   /** What will keep the lock with this host until somebody mends it, if anything. */
   Optional<String> obstacleTo(ClusterLock lock) {
     Set<ResourceNode> seen = new HashSet<>();
-    Deque<ResourceNode> open = new ArrayDeque<>(uses.nodesUnder(lock.name()));
+    Deque<ResourceNode> open = new ArrayDeque<>(requirements.nodesUnder(lock.name()));
     for (ResourceNode node = open.poll(); node != null; node = open.poll()) {
       if (node.work.failure != null) {
         return Optional.of(node.id() + " failed");
@@ -206,7 +207,7 @@ final class ClusterLockPolicy {
             .forEach(open::add);
       }
     }
-    return uses.isIncomplete()
+    return requirements.isIncomplete()
         ? Optional.of("its graph waits for something from the World")
         : Optional.empty();
   }

@@ -52,7 +52,7 @@ final class DependencyGraph {
   private final Map<StepKey, ResourceNode> nodes = new HashMap<>();
   private final Deque<ResourceNode> candidates = new ArrayDeque<>();
   private final Deque<ResourceNode> toUpdate = new ArrayDeque<>();
-  final PreferredOrder precedence = new PreferredOrder(this::offer);
+  final PreferredOrder preferredOrder = new PreferredOrder(this::addIfCandidate);
   private Set<ResourceNode> order = new LinkedHashSet<>();
   private int settled;
 
@@ -176,7 +176,7 @@ final class DependencyGraph {
 
   /** Works out every node's turn afresh. */
   void recount(CompiledGraph graph) {
-    precedence.replace(graph.source().edges(), this::findInForce);
+    preferredOrder.replace(graph.source().edges(), this::findInForce);
     settled = 0;
     for (ResourceNode node : order) {
       node.position.blockers = 0;
@@ -185,7 +185,7 @@ final class DependencyGraph {
       }
       node.position.settled = node.position.blockers == 0 && node.inOrder();
       settled += node.position.settled ? 1 : 0;
-      offer(node);
+      addIfCandidate(node);
     }
   }
 
@@ -198,10 +198,10 @@ final class DependencyGraph {
       return;
     }
     if (changed.rank != null) {
-      precedence.review(changed.rank);
+      preferredOrder.review(changed.rank);
     }
     for (ResourceNode node = changed; node != null; node = toUpdate.poll()) {
-      offer(node);
+      addIfCandidate(node);
       if (node.position.settled != (node.position.blockers == 0 && node.inOrder())) {
         node.position.settled = !node.position.settled;
         int step = node.position.settled ? 1 : -1;
@@ -214,7 +214,7 @@ final class DependencyGraph {
     }
   }
 
-  private void offer(ResourceNode node) {
+  private void addIfCandidate(ResourceNode node) {
     if (!node.position.isCandidate && node.hasTurn()) {
       node.position.isCandidate = true;
       candidates.add(node);

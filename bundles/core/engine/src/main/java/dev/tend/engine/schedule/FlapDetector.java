@@ -27,9 +27,9 @@ final class FlapDetector {
     }
     boolean began = backoff == 0;
     // A person who saves a source now and then, after a burst, must not be made to wait longer.
-    boolean spoiledAtOnce = now - since <= backoff + WINDOW / REPAIRS;
+    boolean driftedAtOnce = now - since <= backoff + WINDOW / REPAIRS;
     since = now;
-    backoff = Math.clamp(spoiledAtOnce ? 2 * backoff : backoff / 2, FIRST_BACKOFF, LONGEST_BACKOFF);
+    backoff = Math.clamp(driftedAtOnce ? 2 * backoff : backoff / 2, FIRST_BACKOFF, LONGEST_BACKOFF);
     return began;
   }
 

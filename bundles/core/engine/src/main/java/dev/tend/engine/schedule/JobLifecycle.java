@@ -64,10 +64,10 @@ final class JobLifecycle {
         node = semaphores.nextAdmitted()) {
       tryToStart(node);
     }
-    DependencyGraph topology = state.topology;
-    for (ResourceNode node = topology.nextCandidate();
+    DependencyGraph dependencies = state.dependencies;
+    for (ResourceNode node = dependencies.nextCandidate();
         node != null;
-        node = topology.nextCandidate()) {
+        node = dependencies.nextCandidate()) {
       tryToStart(node);
     }
     for (List<Job> batch : batches.takeReady(state.now())) {
@@ -85,7 +85,7 @@ final class JobLifecycle {
     }
     if (node.isStuck()) {
       outcomes.stillStuck(node);
-      state.topology.update(node);
+      state.dependencies.update(node);
       return;
     }
     node.stuck = null;
@@ -103,7 +103,7 @@ final class JobLifecycle {
   }
 
   private void start(ResourceNode node, List<JobSemaphores.Semaphore> held) {
-    Map<Value.Reference, Value> inputs = state.topology.inputsOf(node);
+    Map<Value.Reference, Value> inputs = state.dependencies.inputsOf(node);
     if (!inputs.equals(node.inputs)) {
       node.inputs = inputs;
       node.work.markDirty(Cause.START);
@@ -325,7 +325,7 @@ final class JobLifecycle {
         && node.job == null
         && (node.work.dirty == null || node.work.failure != null)) {
       outcomes.watchFailed(node, failure);
-      state.topology.update(node);
+      state.dependencies.update(node);
     }
   }
 
@@ -357,7 +357,7 @@ final class JobLifecycle {
     }
     for (ResourceId target : job.promised) {
       state.refreshes.actionEnded(target, changed);
-      ResourceNode node = state.topology.find(target);
+      ResourceNode node = state.dependencies.find(target);
       if (changed && node != null) {
         state.wake(node, Cause.RECHECK);
       }
@@ -369,7 +369,7 @@ final class JobLifecycle {
 
   private void afterJob(Job job) {
     ResourceNode node = job.node;
-    state.topology.update(node);
+    state.dependencies.update(node);
     if (isWatched(node) && node.step.meta().poll() > 0 && !job.stale && !node.position.removed) {
       state.watches.pollLater(node);
     }

@@ -75,7 +75,7 @@ final class LockRequirements {
 
   private void findImplied() {
     Map<String, Set<String>> reach = new HashMap<>();
-    uses.keySet().forEach(name -> reach.put(name, neededInTurnBy(name)));
+    uses.keySet().forEach(name -> reach.put(name, transitiveNeedsOf(name)));
     reach.forEach((name, others) -> {
       for (String other : others) {
         if (other.compareTo(name) < 0 && reach.getOrDefault(other, Set.of()).contains(name)) {
@@ -90,7 +90,7 @@ final class LockRequirements {
     }
   }
 
-  private Set<String> neededInTurnBy(String name) {
+  private Set<String> transitiveNeedsOf(String name) {
     Set<String> found = new HashSet<>();
     Deque<String> open = new ArrayDeque<>(useOf(name).needs);
     for (String next = open.poll(); next != null; next = open.poll()) {

@@ -101,7 +101,7 @@ final class OnePassRechecks {
         || job.noop
         || !isCovered(node)
         || node.step.meta().retry() != 0
-        || state.topology.followsUnappliedChange(node)) {
+        || state.dependencies.followsUnappliedChange(node)) {
       return false;
     }
     node.work.markDirty(job.dirty);
@@ -143,7 +143,7 @@ final class OnePassRechecks {
           && node.work.failure == null
           && !state.refreshes.isOwed(node.step)) {
         node.work.markClean();
-        state.topology.update(node);
+        state.dependencies.update(node);
       }
     }
   }
@@ -159,7 +159,7 @@ final class OnePassRechecks {
       byOtherKinds--;
     }
     List<ResourceNode> due = new ArrayList<>();
-    for (ResourceNode node : state.topology.order()) {
+    for (ResourceNode node : state.dependencies.order()) {
       boolean lacks = postponed.contains(node) && node.work.failure != null;
       int latest = node.equals(last) ? byOthers : changes.size();
       if (!lacks && node.step.uids().recheck() == Recheck.AFTER_OTHER_KINDS) {

@@ -77,7 +77,7 @@ final class OutcomeHandler {
   }
 
   void unknown(Job job, String reason) {
-    if (state.topology.followsUnappliedChange(job.node)) {
+    if (state.dependencies.followsUnappliedChange(job.node)) {
       succeed(job, job.outcome(Result.UNKNOWN, reason, ""), true);
     } else {
       failed(job, new Failure(reason));
@@ -173,7 +173,7 @@ final class OutcomeHandler {
       state.commands.finished(outcome);
     }
     for (ResourceNode reader : node.position.readers) {
-      if (!state.topology.inputsOf(reader).equals(reader.inputs)) {
+      if (!state.dependencies.inputsOf(reader).equals(reader.inputs)) {
         state.wake(reader, Cause.START);
       }
     }
@@ -187,7 +187,7 @@ final class OutcomeHandler {
     boolean notifies = node.results.wouldChange && (job.change == null || job.change.notifies());
     for (ResourceId target : notifies ? node.position.notifies : List.<ResourceId>of()) {
       state.refreshes.markOwed(target);
-      state.wake(state.topology.get(target), Cause.RECHECK);
+      state.wake(state.dependencies.get(target), Cause.RECHECK);
     }
   }
 

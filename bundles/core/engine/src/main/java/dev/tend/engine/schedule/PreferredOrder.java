@@ -99,7 +99,7 @@ final class PreferredOrder {
    * For when nothing can start: passes over one that is blocked by a failure, or by edges that
    * contradict the preference. Tells whether there was any.
    */
-  boolean relax() {
+  boolean skipBlocked() {
     if (open.isEmpty()) {
       return false;
     }

@@ -66,11 +66,11 @@ public final class Scheduler {
     state.graphNumber++;
     state.noteActivity();
     jobs.clearSemaphoreQueues();
-    Map<ResourceNode, Cause> outdated = state.topology.replace(graph);
+    Map<ResourceNode, Cause> outdated = state.dependencies.replace(graph);
     startOver(outdated);
     state.locks.switchTo(graph);
     providerUsers = new ArrayList<>();
-    for (ResourceNode node : state.topology.order()) {
+    for (ResourceNode node : state.dependencies.order()) {
       if (!node.step.providers().isEmpty()) {
         providerUsers.add(node);
       }
@@ -78,7 +78,7 @@ public final class Scheduler {
     for (ResourceId id : stored.owed()) {
       state.refreshes.markOwed(id);
     }
-    for (ResourceNode node : state.topology.order()) {
+    for (ResourceNode node : state.dependencies.order()) {
       boolean isDeclared = !(node.step instanceof Step.Undo);
       if (isDeclared) {
         OutcomeHandler.restoreOutputs(node, stored.outputs().getOrDefault(node.id(), Map.of()));
@@ -89,18 +89,18 @@ public final class Scheduler {
         node.work.wake(Cause.RECHECK);
       }
     }
-    state.topology.recount(graph);
+    state.dependencies.recount(graph);
     withdrawJobs(outdated.keySet());
   }
 
   /** Changes a few collected resources of the graph in force. */
   public void patch(GraphPatch patch) {
     state.noteActivity();
-    Map<ResourceNode, Cause> outdated = state.topology.patch(patch);
+    Map<ResourceNode, Cause> outdated = state.dependencies.patch(patch);
     startOver(outdated);
     withdrawJobs(outdated.keySet());
     for (Step step : patch.put()) {
-      state.topology.update(state.topology.get(step.id()));
+      state.dependencies.update(state.dependencies.get(step.id()));
     }
     if (patch.changesUids()) {
       state.graphNumber++;
@@ -124,7 +124,7 @@ public final class Scheduler {
       if (node.job != null) {
         jobs.markStale(node.job);
       }
-      state.topology.update(node);
+      state.dependencies.update(node);
     }
   }
 
@@ -152,7 +152,7 @@ public final class Scheduler {
         jobs.markStale(job);
       }
     }
-    for (ResourceNode node : state.topology.order()) {
+    for (ResourceNode node : state.dependencies.order()) {
       if (before.contains(node.id()) && !pausedResources.contains(node.id())) {
         resume(node);
       }
@@ -191,7 +191,7 @@ public final class Scheduler {
 
   /** An operator asks for a check. */
   public void recheck(ResourceId id) {
-    state.wakeOrDefer(state.topology.get(id), Cause.RECHECK);
+    state.wakeOrDefer(state.dependencies.get(id), Cause.RECHECK);
   }
 
   /** Asks for a check of a resource that may have left the graph meanwhile. */
@@ -236,7 +236,7 @@ public final class Scheduler {
   }
 
   /** The job is about to ask what the graph declares, so its answer holds only for that graph. */
-  public void readsGraph(Job job) {
+  public void noteGraphRead(Job job) {
     if (!job.node.position.removed) {
       state.graphReaders.add(job.node);
     }
@@ -251,7 +251,7 @@ public final class Scheduler {
   }
 
   /** A watch wants its resource woken at this period. */
-  public void every(WatchHandle watch, Duration period) {
+  public void setPeriod(WatchHandle watch, Duration period) {
     state.watches.setPeriod(watch, period);
   }
 
@@ -287,7 +287,7 @@ public final class Scheduler {
     } while (jobs.count() == 0
         && state.delayedCount == 0
         && !state.stopping
-        && (state.topology.precedence.relax() || jobs.rechecks.beginRound()));
+        && (state.dependencies.preferredOrder.skipBlocked() || jobs.rechecks.beginRound()));
   }
 
   /** When {@link #advance} must next be called if no event comes, or {@link Long#MAX_VALUE}. */
@@ -316,7 +316,7 @@ public final class Scheduler {
 
   /** How many resources are in order, along with everything before them. */
   public int settledCount() {
-    return state.topology.settled();
+    return state.dependencies.settled();
   }
 
   public List<Status.Entry> status() {
@@ -325,12 +325,12 @@ public final class Scheduler {
 
   /** A status in which a resource that was last changed before this time counts as unchanged. */
   public List<Status.Entry> statusSince(long time) {
-    return StatusReport.of(state.topology.order(), state.pausedResources, time);
+    return StatusReport.of(state.dependencies.order(), state.pausedResources, time);
   }
 
   /** Those that the graph declares. */
   public List<ResourceId> resources() {
-    return state.topology.order().stream()
+    return state.dependencies.order().stream()
         .filter(node -> !(node.step instanceof Step.Undo))
         .map(ResourceNode::id)
         .toList();
@@ -338,7 +338,7 @@ public final class Scheduler {
 
   /** What a pass under noop has found, in the graph's order. */
   public List<CheckResult> checkResults() {
-    return StatusReport.checkResults(state.topology.order(), state.pausedResources);
+    return StatusReport.checkResults(state.dependencies.order(), state.pausedResources);
   }
 
   /** Whether a resource that has yet to have its turn may use the provider. */
@@ -356,7 +356,7 @@ public final class Scheduler {
   }
 
   public boolean has(ResourceId id) {
-    return state.topology.findInForce(id) != null;
+    return state.dependencies.findInForce(id) != null;
   }
 
   /** Whether this resource, or with none any, is in the middle of an action. */
@@ -368,10 +368,10 @@ public final class Scheduler {
 
   /** The resource must be in the graph. */
   public Explanation explain(ResourceId id, Instant now) {
-    ResourceNode node = state.topology.get(id);
+    ResourceNode node = state.dependencies.get(id);
     Instant changed = now.minusNanos(state.now() - node.results.lastChangeAt);
     return new Explanation(
-        StatusReport.entryAmong(node, state.topology.order(), state.pausedResources),
+        StatusReport.entryAmong(node, state.dependencies.order(), state.pausedResources),
         Optional.ofNullable(node.results.lastChange)
             .map(change -> new Explanation.LastChange(changed, change)),
         WaitReasons.of(node, state));

@@ -26,7 +26,7 @@ public interface SchedulerCommands {
   void ended(Job job);
 
   /** Ends the watch, even if it is still being opened. */
-  void unwatch(WatchHandle watch);
+  void closeWatch(WatchHandle watch);
 
   /** Records that the resource is owed a refresh. */
   void recordRefresh(ResourceId id);

@@ -7,7 +7,7 @@ import java.util.function.LongSupplier;
 
 /** What the parts of the scheduler share, and the ways to wake a resource or to delay its check. */
 final class SchedulerState {
-  final DependencyGraph topology = new DependencyGraph();
+  final DependencyGraph dependencies = new DependencyGraph();
   final TimerQueue timers = new TimerQueue();
   final SchedulerCommands commands;
   final PendingRefreshes refreshes;
@@ -48,7 +48,7 @@ final class SchedulerState {
     }
     noteActivity();
     node.work.wake(cause);
-    topology.update(node);
+    dependencies.update(node);
   }
 
   /** Wakes the resource, or if it has a job, has it woken when that ends. */
@@ -71,7 +71,7 @@ final class SchedulerState {
             until,
             () -> {
               endDelay(node);
-              topology.update(node);
+              dependencies.update(node);
             });
   }
 

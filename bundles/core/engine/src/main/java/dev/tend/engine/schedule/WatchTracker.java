@@ -70,7 +70,7 @@ final class WatchTracker {
   private void poll(ResourceNode node) {
     if (!state.stopping && node.job == null) {
       node.work.poll();
-      state.topology.update(node);
+      state.dependencies.update(node);
     }
   }
 
@@ -106,7 +106,7 @@ final class WatchTracker {
   void close(ResourceNode node) {
     State watch = node.watch;
     if (watch.handle != null) {
-      state.commands.unwatch(watch.handle);
+      state.commands.closeWatch(watch.handle);
     }
     watch.handle = null;
     watch.failure = null;

@@ -146,7 +146,7 @@ final class ScriptedScheduler implements SchedulerCommands {
   }
 
   @Override
-  public void unwatch(WatchHandle watch) {
+  public void closeWatch(WatchHandle watch) {
     watches.values().remove(watch);
   }
 

@@ -245,7 +245,7 @@ final class Simulation implements SchedulerCommands {
   }
 
   @Override
-  public void unwatch(WatchHandle watch) {
+  public void closeWatch(WatchHandle watch) {
     endedWatches.add(watch);
     watches.values().remove(watch);
   }

@@ -23,15 +23,15 @@ import java.util.concurrent.FutureTask;
 /** A run that stays, on a thread of its own, with the kind "thing" and the GAPI "test". */
 final class EngineFixture implements AutoCloseable {
   final ScriptedKind kind = new ScriptedKind();
-  final ReplaceablePlugins shelf = new ReplaceablePlugins();
+  final ReplaceablePlugins plugins = new ReplaceablePlugins();
   final MemoryLedger ledger = new MemoryLedger();
   final TestGraph testGraph = new TestGraph();
   private Run run;
   private Future<Status> ending;
 
   EngineFixture() {
-    shelf.kinds.put("thing", kind);
-    shelf.gapis.put("test", gapiOf(testGraph));
+    plugins.kinds.put("thing", kind);
+    plugins.gapis.put("test", gapiOf(testGraph));
   }
 
   static Gapi gapiOf(TestGraph testGraph) {
@@ -51,7 +51,7 @@ final class EngineFixture implements AutoCloseable {
 
   Control start(Path prefix) throws Failure {
     run =
-        new LocalEngine(shelf, null, _ -> ledger, null)
+        new LocalEngine(plugins, null, _ -> ledger, null)
             .prepare(input("test"), Settings.of(prefix, Settings.Mode.FOLLOW), new Observer() {});
     FutureTask<Status> task = new FutureTask<>(run::execute);
     ending = task;

@@ -38,16 +38,16 @@ class PluginReplacementTest {
   @Test
   void resourcesFollowTheirKindAsItComesChangesAndGoes() throws Exception {
     fixture.testGraph.add("plug[p]", "p");
-    fixture.shelf.kinds.put("thing", kindThatNotes("bystander"));
+    fixture.plugins.kinds.put("thing", kindThatNotes("bystander"));
     fixture.start(prefix);
     assertThat(fixture.settled("plug[p]").state()).isEqualTo(Status.State.MISSING_KIND);
     for (String version : List.of("one", "two")) {
-      fixture.shelf.kinds.put("plug", kindThatNotes(version));
-      fixture.shelf.announce().get();
+      fixture.plugins.kinds.put("plug", kindThatNotes(version));
+      fixture.plugins.announce().get();
       assertThat(fixture.settled("plug[p]").state()).isEqualTo(Status.State.OK);
     }
-    fixture.shelf.kinds.remove("plug");
-    fixture.shelf.announce().get();
+    fixture.plugins.kinds.remove("plug");
+    fixture.plugins.announce().get();
     assertThat(fixture.settled("plug[p]").state()).isEqualTo(Status.State.MISSING_KIND);
     assertThat(seen).containsExactly("bystander START", "one START", "two RECHECK");
   }
@@ -66,8 +66,8 @@ class PluginReplacementTest {
             }));
     Control control = fixture.start(prefix);
     acting.await();
-    fixture.shelf.kinds.put("thing", kindThatNotes("new"));
-    CompletableFuture<?> released = fixture.shelf.announce();
+    fixture.plugins.kinds.put("thing", kindThatNotes("new"));
+    CompletableFuture<?> released = fixture.plugins.announce();
     assertThat(control.status().converged()).isFalse();
     assertThat(released).isNotDone();
     assertThat(seen).isEmpty();
@@ -82,12 +82,12 @@ class PluginReplacementTest {
     fixture.testGraph.add("a");
     Control control = fixture.start(prefix);
     fixture.settled("a");
-    fixture.shelf.gapis.remove("test");
-    fixture.shelf.announce().get();
+    fixture.plugins.gapis.remove("test");
+    fixture.plugins.announce().get();
     assertThat(control.awaitConverged().error().orElseThrow()).contains("is not installed");
     assertThat(fixture.settled("a").state()).isEqualTo(Status.State.OK);
-    fixture.shelf.gapis.put("test", EngineFixture.gapiOf(new TestGraph().add("b")));
-    fixture.shelf.announce().get();
+    fixture.plugins.gapis.put("test", EngineFixture.gapiOf(new TestGraph().add("b")));
+    fixture.plugins.announce().get();
     assertThat(fixture.settled("b").state()).isEqualTo(Status.State.OK);
     assertThat(control.status().healthy()).isTrue();
   }

@@ -101,9 +101,9 @@ class RunControlTest {
 
   @Test
   void aSwitchKeepsEqualResourcesRunningAndARefusedOneChangesNothing() throws Exception {
-    fixture.shelf.gapis.put(
+    fixture.plugins.gapis.put(
         "cyclic", EngineFixture.gapiOf(new TestGraph().add("x").edge("x", "x")));
-    fixture.shelf.gapis.put("other", EngineFixture.gapiOf(new TestGraph().add("a", "b")));
+    fixture.plugins.gapis.put("other", EngineFixture.gapiOf(new TestGraph().add("a", "b")));
     Control control = converged();
     assertThatThrownBy(() -> control.switchTo(EngineFixture.input("cyclic")))
         .isInstanceOf(InvalidGraphException.class);

@@ -8,7 +8,7 @@ import jdk.management.VirtualThreadSchedulerMXBean;
  * Keeps virtual threads moving. The JVM never takes a carrier away from one that spins, or that
  * waits in native code, so as few stuck checks as there are processors would stop all the others.
  */
-final class Carriers {
+final class CarrierStarvationGuard {
   private static final long PERIOD = TimeUnit.MILLISECONDS.toNanos(250);
   private static final int MOST = 256;
 
@@ -16,7 +16,7 @@ final class Carriers {
   private long due = Long.MAX_VALUE;
   private boolean progressed;
 
-  /** When {@link #look} must next be called. */
+  /** When {@link #check} must next be called. */
   long nextDue() {
     return due;
   }
@@ -26,7 +26,7 @@ final class Carriers {
   }
 
   /** Adds carriers if, for a whole period, no job ended and a new thread could not start. */
-  void look(long now, boolean busy) {
+  void check(long now, boolean busy) {
     if (!busy) {
       due = Long.MAX_VALUE;
     } else if (due == Long.MAX_VALUE) {
