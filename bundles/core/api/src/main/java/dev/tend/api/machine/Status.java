@@ -15,6 +15,17 @@ public interface Status {
     DEVICE
   }
 
+  /**
+   * For {@link dev.tend.api.kind.Context#sourceHolds}: an entry of a source that is not on this
+   * machine, of which only the type and a checksum are known. Its numbers are all 0.
+   */
+  static Status ofRemote(Type type, String version) {
+    record Remote(
+        Type type, String version, int mode, long owner, long group, long size, long mount)
+        implements Status {}
+    return new Remote(type, version, 0, 0, 0, 0, 0);
+  }
+
   Type type();
 
   /** The 12 permission bits. */

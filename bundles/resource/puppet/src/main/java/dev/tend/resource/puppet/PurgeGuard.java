@@ -80,7 +80,7 @@ final class PurgeGuard {
       Map<Uid, Status> entries = new HashMap<>();
       for (JsonObject entry : result.list("source", JsonObject.class)) {
         Status.Type type = entry.flag("directory") ? Status.Type.FOLDER : Status.Type.FILE;
-        entries.put(uidOf(entry.text("ref")), new SourceEntry(type, entry.text("version")));
+        entries.put(uidOf(entry.text("ref")), Status.ofRemote(type, entry.text("version")));
       }
       context.sourceHolds(entries);
     }
