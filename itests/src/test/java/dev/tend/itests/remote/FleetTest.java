@@ -199,6 +199,39 @@ class FleetTest {
   }
 
   @Test
+  void aStoppedChildIsLostAndASlowOneIsNot() throws IOException {
+    site.write(
+        "site/all.yaml",
+        "{graph: frozen, remote: [\"ssh://one\", \"ssh://two\"], resources: {noop: [{name: a}]}}");
+    TendProcess tend =
+        network
+            .tend(site, "run", "--remote", "site/all.yaml", "--world", "local")
+            .start()
+            .awaitLog("2 of 2 hosts in order");
+    String slowDown = "while :; do kill -STOP $0; sleep 4; kill -CONT $0; sleep 2; done";
+    String stopped = network.one.shell("pgrep java");
+    String slow = network.two.shell("pgrep java");
+    try {
+      network.two.shell("systemd-run --unit=slow sh -c '%s' %s".formatted(slowDown, slow));
+      network.one.shell("kill -STOP " + stopped);
+
+      tend.awaitLog("one: warning: its Tend has been silent for 30 s; connecting again");
+
+      assertThat(site.tend("status").finish().out()).contains("1 of 2 hosts in order");
+    } finally {
+      network.one.shell("kill -CONT " + stopped);
+      network.two.shell("systemctl stop slow; kill -CONT " + slow);
+    }
+    site.tend("wait").finish().succeeded();
+    assertThat(tend.log()).doesNotContain("two: warning");
+    assertThat(network.two.shell("pgrep java")).isEqualTo(slow);
+
+    tend.signal("KILL");
+    SshNetwork.awaitNoChildOn(network.one);
+    SshNetwork.awaitNoChildOn(network.two);
+  }
+
+  @Test
   void aDeployedPluginUsesTheKitAndTheSystemdClientOnAHost() throws IOException {
     PluginJar.usingKitAndSystemd().copyTo(site.path("deploy/unit-state.jar"));
     site.write(

@@ -50,7 +50,7 @@ public final class RemoteChild implements InitiatorLink {
         MessageChannel.over(
             new FileInputStream(FileDescriptor.in), new FileOutputStream(FileDescriptor.out));
     reporter = new StatusReporter(channel, deployer);
-    watchdog = new InitiatorWatchdog(interrupt, this::disconnect);
+    watchdog = new InitiatorWatchdog(channel, interrupt, this::disconnect);
     installer = new ServiceInstaller(folders, machine);
   }
 
@@ -95,10 +95,7 @@ public final class RemoteChild implements InitiatorLink {
   private void receiveMessages() {
     try {
       while (true) {
-        watchdog.beginWaiting();
-        Message message = channel.receive();
-        watchdog.endWaiting();
-        handle(message);
+        handle(channel.receive());
       }
     } catch (IOException e) {
       watchdog.initiatorLost();

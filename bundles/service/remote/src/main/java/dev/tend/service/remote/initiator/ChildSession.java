@@ -33,6 +33,9 @@ final class ChildSession implements AutoCloseable {
   /** One save of a file often makes several events, which are handled together. */
   private static final Duration DEBOUNCE = Duration.ofMillis(10);
 
+  /** Ten heartbeats leave room for a loaded host, and let ssh report a cut connection first. */
+  private static final int MOST_SILENT_SECONDS = 30;
+
   private final RolloutContext context;
   private final SshTarget target;
   private final HostProgress progress;
@@ -44,8 +47,10 @@ final class ChildSession implements AutoCloseable {
       new ConcurrentHashMap<>();
   private final Queue<Message> afterDelivery = new ConcurrentLinkedQueue<>();
   private final AtomicLong lastQuestion = new AtomicLong();
+  private final Thread silenceWatch = Thread.ofVirtual().unstarted(this::disconnectOnceSilent);
   private volatile @Nullable Thread senderThread;
   private volatile @Nullable Failure senderFailure;
+  private volatile boolean silent;
   private volatile boolean begun;
   private boolean attached;
   private boolean converged;
@@ -64,6 +69,8 @@ final class ChildSession implements AutoCloseable {
   int receiveUntilExit() throws IOException, InterruptedException {
     try {
       Message hello = channel.receive();
+      // The child sends no heartbeats before this, however long its JVM takes to start.
+      silenceWatch.start();
       ChildCommandLine commandLine =
           new ChildCommandLine(target, context.rollout, hello.word(0), hello.word(1));
       List<String> world = context.tunnel.childFlags(commandLine.work(), connection);
@@ -84,10 +91,25 @@ final class ChildSession implements AutoCloseable {
       Failure own = senderFailure;
       if (own != null) {
         throw own;
+      } else if (silent) {
+        throw new SshException("its Tend has been silent for " + MOST_SILENT_SECONDS + " s", true);
       }
       // A child that times out exits with no message, even if the connection then recovers. So any
       // end after the start is worth another attempt.
       throw begun ? connection.explainEnd().asTemporary() : connection.explainEnd();
+    }
+  }
+
+  /** The host's sshd answers ssh's keepalives even while the child is stopped or frozen. */
+  private void disconnectOnceSilent() {
+    try {
+      while (channel.countSilentSecond() <= MOST_SILENT_SECONDS) {
+        Thread.sleep(Duration.ofSeconds(1));
+      }
+      silent = true;
+      connection.close();
+    } catch (InterruptedException _) {
+      // The connection has ended.
     }
   }
 
@@ -238,6 +260,7 @@ final class ChildSession implements AutoCloseable {
   @Override
   public void close() {
     channel.close();
+    silenceWatch.interrupt();
     Thread thread = senderThread;
     if (thread != null) {
       thread.interrupt();

@@ -21,6 +21,7 @@ public final class MessageChannel implements AutoCloseable {
   private static final int BACKLOG = 256;
 
   private final FrameStream<Message.Type> frames;
+  private final SilenceCounter silence;
   private final OutputStream out;
   private final Deque<Message> unsent = new ArrayDeque<>();
   private final Thread writer =
@@ -29,9 +30,14 @@ public final class MessageChannel implements AutoCloseable {
 
   private MessageChannel(InputStream in, OutputStream out) {
     this.out = out;
+    silence = new SilenceCounter(in);
     frames =
         new FrameStream<>(
-            new BufferedInputStream(in), out, Message.Type.values(), MAX_PAYLOAD, Message.GARBLED);
+            new BufferedInputStream(silence),
+            out,
+            Message.Type.values(),
+            MAX_PAYLOAD,
+            Message.GARBLED);
   }
 
   public static MessageChannel over(InputStream in, OutputStream out) {
@@ -43,6 +49,14 @@ public final class MessageChannel implements AutoCloseable {
   /** Only one thread may call it. */
   public Message receive() throws IOException {
     return Message.decode(frames.read());
+  }
+
+  /**
+   * Call it once a second. It gives the seconds for which not even a heartbeat has come. It counts
+   * calls and reads no clock, so a process that was itself suspended does not blame the other end.
+   */
+  public int countSilentSecond() {
+    return silence.tick();
   }
 
   /** Waits while the backlog is full, unless interrupted. A closed channel drops the message. */

@@ -10,7 +10,7 @@ public final class SshException extends IOException {
 
   private final boolean temporary;
 
-  SshException(String message, boolean temporary) {
+  public SshException(String message, boolean temporary) {
     super(message);
     this.temporary = temporary;
   }

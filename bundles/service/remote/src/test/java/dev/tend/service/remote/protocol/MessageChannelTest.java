@@ -3,6 +3,7 @@ package dev.tend.service.remote.protocol;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.tend.api.Bytes;
 import java.io.ByteArrayInputStream;
@@ -10,9 +11,12 @@ import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.PipedInputStream;
+import java.io.PipedOutputStream;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -54,6 +58,27 @@ class MessageChannelTest {
   void textFromAnotherProgramIsRefused(String text) {
     try (MessageChannel receiver = reading(text.getBytes(UTF_8))) {
       assertThatThrownBy(receiver::receive).hasMessageContaining("something else than Tend");
+    }
+  }
+
+  @Test
+  void silenceCountsOnlyWhileReceivingAndEachByteEndsIt() throws Exception {
+    try (PipedOutputStream peer = new PipedOutputStream();
+        MessageChannel channel =
+            MessageChannel.over(new PipedInputStream(peer), OutputStream.nullOutputStream())) {
+      assertThat(channel.countSilentSecond()).isZero();
+      FutureTask<Message> received = new FutureTask<>(channel::receive);
+      Thread.ofPlatform().daemon().start(received);
+      await().until(() -> channel.countSilentSecond() > 2);
+
+      peer.write(Message.Type.HEARTBEAT.code());
+      peer.flush();
+      await().until(() -> channel.countSilentSecond() == 1);
+
+      peer.write(new byte[Integer.BYTES]);
+      peer.flush();
+      assertThat(received.get().type()).isEqualTo(Message.Type.HEARTBEAT);
+      assertThat(channel.countSilentSecond()).isZero();
     }
   }
 }
