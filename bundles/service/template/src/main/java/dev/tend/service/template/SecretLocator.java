@@ -1,5 +1,6 @@
 package dev.tend.service.template;
 
+import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.SecretPart;
 import dev.tend.api.graph.SecretSource;
 import dev.tend.api.graph.Value;
@@ -19,27 +20,28 @@ final class SecretLocator {
   private static final char HOLE = '\uffff';
   private static final String ENDS_A_VALUE = " \t\r\"'`<>,;@)]}";
 
-  /** Renders the template again, with each secret scalar replaced. Null if that fails. */
+  /** Renders the template again, with each secret scalar replaced. */
   interface Renderer {
-    @Nullable String render(UnaryOperator<Value.Text> replacement);
+    String render(UnaryOperator<Value.Text> replacement) throws InvalidGraphException;
   }
 
   private record Secret(String text, Optional<SecretSource> source) {}
 
   private final List<Secret> secrets = new ArrayList<>();
 
-  private SecretLocator() {}
-
   /**
    * If the parts cannot be found, as when a secret decides which lines there are, the whole output
    * is one secret.
    */
-  static List<SecretPart> partsOf(String output, Renderer renderer) {
-    SecretLocator locator = new SecretLocator();
-    String one = renderer.render(scalar -> locator.withDecoys(scalar, true));
-    String other = renderer.render(scalar -> locator.withDecoys(scalar, false));
-    String pattern = one == null || other == null ? null : locator.commonPattern(one, other);
-    List<SecretPart> parts = pattern == null ? null : locator.match(output, pattern);
+  List<SecretPart> partsOf(String output, Renderer renderer) {
+    List<SecretPart> parts;
+    try {
+      String one = renderer.render(scalar -> withDecoys(scalar, true));
+      String pattern = commonPattern(one, renderer.render(scalar -> withDecoys(scalar, false)));
+      parts = pattern == null ? null : match(output, pattern);
+    } catch (InvalidGraphException needsTheTrueSecret) {
+      parts = null;
+    }
     return parts != null ? parts : SecretPart.allOf(output, Optional.empty());
   }
 

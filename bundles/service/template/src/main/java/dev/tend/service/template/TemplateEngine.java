@@ -6,12 +6,10 @@ import dev.tend.api.graph.SecretPart;
 import dev.tend.api.graph.Value;
 import dev.tend.service.template.interpreter.HeaderSettings;
 import dev.tend.service.template.interpreter.Interpreter;
-import dev.tend.service.template.interpreter.ParseCache;
 import dev.tend.service.template.runtime.RenderState;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Renders Jinja templates and evaluates conditions, set up as in Ansible. A template runs no code
@@ -23,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class TemplateEngine {
   private static final long MAX_TOTAL_OUTPUT = 1 << 30;
 
-  private final ParseCache parsed = new ParseCache();
+  private final Interpreter.ParseCache parsed = new Interpreter.ParseCache();
   private long totalOutput;
 
   public TemplateEngine() {}
@@ -41,15 +39,16 @@ public final class TemplateEngine {
       return new RenderedText(new Value.Text(source, false, place), Optional.empty());
     }
     RenderState state = new RenderState(place);
-    String text = render(source, state, variables, UnaryOperator.identity());
+    String text =
+        interpreter(state, variables, false, UnaryOperator.identity()).runTemplate(source);
     totalOutput += text.length();
     if (totalOutput > MAX_TOTAL_OUTPUT) {
       throw new InvalidGraphException(place, "the graph's templates make more than 1 GiB in all");
     }
+    SecretLocator.Renderer again =
+        decoys -> interpreter(new RenderState(place), variables, false, decoys).runTemplate(source);
     List<SecretPart> secretParts =
-        state.hasReadSecret()
-            ? SecretLocator.partsOf(text, decoys -> tryRender(source, place, variables, decoys))
-            : List.of();
+        state.hasReadSecret() ? new SecretLocator().partsOf(text, again) : List.of();
     return new RenderedText(
         new Value.Text(text, state.hasReadSecret(), place, secretParts), state.missingPart());
   }
@@ -60,28 +59,16 @@ public final class TemplateEngine {
     if (expression.stripLeading().startsWith("{{")) {
       throw new InvalidGraphException(place, "a condition is an expression; drop the {{ and }}");
     }
-    RenderState state = new RenderState(place);
-    var reader = new VariableReader(variables, state, true, UnaryOperator.identity());
-    return new Interpreter(parsed, state, reader).runCondition(expression);
+    return interpreter(new RenderState(place), variables, true, UnaryOperator.identity())
+        .runCondition(expression);
   }
 
-  private String render(
-      String source,
+  private Interpreter interpreter(
       RenderState state,
       TemplateVariables variables,
-      UnaryOperator<Value.Text> replaceSecret)
-      throws InvalidGraphException {
-    var reader = new VariableReader(variables, state, false, replaceSecret);
-    return new Interpreter(parsed, state, reader).runTemplate(source);
-  }
-
-  /** Gives null if the template cannot work with a decoy, as when it decodes a secret. */
-  private @Nullable String tryRender(
-      String source, Place place, TemplateVariables variables, UnaryOperator<Value.Text> decoys) {
-    try {
-      return render(source, new RenderState(place), variables, decoys);
-    } catch (InvalidGraphException _) {
-      return null;
-    }
+      boolean forCondition,
+      UnaryOperator<Value.Text> replaceSecret) {
+    var reader = new VariableReader(variables, state, forCondition, replaceSecret);
+    return new Interpreter(parsed, state, reader::get);
   }
 }

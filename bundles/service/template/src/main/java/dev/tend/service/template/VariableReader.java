@@ -9,29 +9,15 @@ import dev.tend.service.template.runtime.TemplateCollections.LazyList;
 import dev.tend.service.template.runtime.TemplateCollections.LazyMap;
 import dev.tend.service.template.runtime.TemplateException;
 import dev.tend.service.template.runtime.TypedScalar;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** Turns a GAPI's variables into the values that a template computes with, as it reaches them. */
-final class VariableReader implements Function<String, Object> {
-  private final TemplateVariables variables;
-  private final RenderState state;
-  private final boolean forCondition;
-  private final UnaryOperator<Value.Text> replaceSecret;
-
-  VariableReader(
-      TemplateVariables variables,
-      RenderState state,
-      boolean forCondition,
-      UnaryOperator<Value.Text> replaceSecret) {
-    this.variables = variables;
-    this.state = state;
-    this.forCondition = forCondition;
-    this.replaceSecret = replaceSecret;
-  }
-
-  @Override
-  public Object apply(String name) {
+record VariableReader(
+    TemplateVariables variables,
+    RenderState state,
+    boolean forCondition,
+    UnaryOperator<Value.Text> replaceSecret) {
+  Object get(String name) {
     try {
       TemplateValue value = variables.get(name);
       if (value == null) {
@@ -39,7 +25,7 @@ final class VariableReader implements Function<String, Object> {
       }
       return read(value);
     } catch (InvalidGraphException faulty) {
-      throw new TemplateException.FaultyVariable(faulty);
+      throw new TemplateException(faulty);
     }
   }
 

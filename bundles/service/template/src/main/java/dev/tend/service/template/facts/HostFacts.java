@@ -3,9 +3,18 @@ package dev.tend.service.template.facts;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Value;
+import dev.tend.kit.disk.OsRelease;
+import java.io.IOException;
+import java.net.Inet4Address;
+import java.net.InetAddress;
+import java.net.NetworkInterface;
+import java.net.SocketException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,7 +36,65 @@ public final class HostFacts {
 
   /** Asks the kernel and {@code os-release} afresh. It sends nothing and resolves no name. */
   public static Value.Mapping ofThisHost() {
-    return Value.Mapping.of(new LocalFacts(Path.of("/")).gather());
+    return Value.Mapping.of(gather(Path.of("/")));
+  }
+
+  /** The facts of the system whose files lie under that root. */
+  static Map<String, Object> gather(Path root) {
+    Map<String, Object> facts = new LinkedHashMap<>();
+    facts.put("os", os(OsRelease.under(root)));
+    facts.put("kernel", System.getProperty("os.version"));
+    String architecture = System.getProperty("os.arch");
+    facts.put("architecture", architecture.equals("amd64") ? "x86_64" : architecture);
+    facts.put("processors", Runtime.getRuntime().availableProcessors());
+    for (String line : lines(root.resolve("proc/meminfo"))) {
+      if (line.startsWith("MemTotal:")) {
+        long kibibytes = Long.parseLong(line.replaceAll("[^0-9]", ""));
+        facts.put("memory", kibibytes * 1024);
+        facts.put("memory_mb", kibibytes / 1024);
+      }
+    }
+    facts.put("addresses", addresses());
+    return facts;
+  }
+
+  private static Map<String, String> os(OsRelease release) {
+    Map<String, String> os = new LinkedHashMap<>();
+    os.put("family", release.family());
+    os.put("id", release.id());
+    os.put("name", release.get("NAME", "Linux"));
+    os.put("version", release.get("VERSION_ID", ""));
+    os.put("codename", release.get("VERSION_CODENAME", ""));
+    return os;
+  }
+
+  /** The addresses that other hosts could use: IPv4 first, then by interface. */
+  private static List<String> addresses() {
+    List<InetAddress> addresses = new ArrayList<>();
+    try {
+      List<NetworkInterface> devices = Collections.list(NetworkInterface.getNetworkInterfaces());
+      devices.sort(Comparator.comparingInt(NetworkInterface::getIndex));
+      for (NetworkInterface device : devices) {
+        if (device.isUp()) {
+          addresses.addAll(Collections.list(device.getInetAddresses()));
+        }
+      }
+    } catch (SocketException noInterfaces) {
+      return List.of();
+    }
+    return addresses.stream()
+        .filter(address -> !address.isLoopbackAddress() && !address.isLinkLocalAddress())
+        .sorted(Comparator.comparing(address -> !(address instanceof Inet4Address)))
+        .map(address -> address.getHostAddress().replaceFirst("%.*", ""))
+        .toList();
+  }
+
+  private static List<String> lines(Path file) {
+    try {
+      return Files.readAllLines(file);
+    } catch (IOException unavailable) {
+      return List.of();
+    }
   }
 
   /** This host's facts as {@link dev.tend.api.travel.Portable#facts} gives them. */

@@ -1,13 +1,14 @@
 package dev.tend.service.template.interpreter;
 
-import dev.tend.service.template.builtin.BuiltinFilters;
-import dev.tend.service.template.builtin.BuiltinFunctions;
-import dev.tend.service.template.builtin.BuiltinMethods;
-import dev.tend.service.template.builtin.BuiltinTests;
+import dev.tend.service.template.runtime.BuiltinFilters;
+import dev.tend.service.template.runtime.BuiltinFunctions;
+import dev.tend.service.template.runtime.BuiltinMethods;
+import dev.tend.service.template.runtime.BuiltinTable;
+import dev.tend.service.template.runtime.BuiltinTests;
 import dev.tend.service.template.runtime.Conversions;
 import dev.tend.service.template.runtime.Invocation;
-import dev.tend.service.template.runtime.Macro;
-import dev.tend.service.template.runtime.NamedArgument;
+import dev.tend.service.template.runtime.Invocation.Macro;
+import dev.tend.service.template.runtime.Invocation.NamedArgument;
 import dev.tend.service.template.runtime.NoneValue;
 import dev.tend.service.template.runtime.Operators;
 import dev.tend.service.template.runtime.SizeLimits;
@@ -20,15 +21,91 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A node of a parsed expression. It reaches plain data and the built-ins, and no Java object. */
-sealed interface Expression {
+/**
+ * A node of a parsed expression. It reaches plain data and the built-ins, and no Java object. A
+ * node is a record if some rule looks at how it was written, and otherwise just a function.
+ */
+interface Expression {
   Object evaluate(Interpreter interpreter);
 
-  record Constant(Object value) implements Expression {
-    @Override
-    public Object evaluate(Interpreter interpreter) {
-      return value;
-    }
+  static Expression constant(Object value) {
+    return _ -> value;
+  }
+
+  static Expression list(List<Expression> items) {
+    return interpreter -> {
+      SizeLimits.checkListSize(items.size());
+      return new AppendableList(evaluateAll(items, interpreter));
+    };
+  }
+
+  static Expression map(List<Map.Entry<Expression, Expression>> entries) {
+    return interpreter -> {
+      Map<String, Object> map = new LinkedHashMap<>();
+      for (Map.Entry<Expression, Expression> entry : entries) {
+        String key = Conversions.toText(entry.getKey().evaluate(interpreter));
+        map.put(key, entry.getValue().evaluate(interpreter));
+      }
+      return map;
+    };
+  }
+
+  static Expression conditional(Expression condition, Expression ifTrue, Expression ifFalse) {
+    return interpreter -> (condition.isTrue(interpreter) ? ifTrue : ifFalse).evaluate(interpreter);
+  }
+
+  /** {@code or} stops at a left side that is true, and {@code and} at one that is false. */
+  default Expression shortCircuit(boolean stopsAt, Expression right) {
+    return interpreter -> {
+      Object left = evaluate(interpreter);
+      return Conversions.isTrue(left) == stopsAt ? left : right.evaluate(interpreter);
+    };
+  }
+
+  /** Brackets hide an expression from the rules that look at how it was written. */
+  default Expression inBrackets() {
+    return interpreter -> evaluate(interpreter);
+  }
+
+  default Expression not() {
+    return interpreter -> !isTrue(interpreter);
+  }
+
+  default Expression negative() {
+    return interpreter -> Operators.negate(evaluate(interpreter));
+  }
+
+  default Expression slice(Expression start, Expression end) {
+    return interpreter ->
+        Subscripts.slice(
+            evaluate(interpreter),
+            start.evaluate(interpreter),
+            end.evaluate(interpreter),
+            interpreter.state());
+  }
+
+  default Expression method(String name, List<Expression> arguments) {
+    return interpreter ->
+        call(BuiltinMethods.ALL, name, evaluate(interpreter), arguments, interpreter);
+  }
+
+  default Expression test(String name, List<Expression> arguments) {
+    return interpreter ->
+        call(BuiltinTests.ALL, name, valueOrUndefined(interpreter), arguments, interpreter);
+  }
+
+  default Expression filter(String name, List<Expression> arguments) {
+    boolean isDefault = name.equals("default") || name.equals("d");
+    boolean onlyIfUndefined = arguments.size() == 1 && !(arguments.getFirst() instanceof Named);
+    return interpreter -> {
+      Object value = valueOrUndefined(interpreter);
+      // A default that is not needed is not evaluated, so it may itself be undefined.
+      return isDefault
+              && Conversions.isDefined(value)
+              && (onlyIfUndefined || BuiltinFilters.isSet(value))
+          ? value
+          : call(BuiltinFilters.ALL, name, value, arguments, interpreter);
+    };
   }
 
   record Variable(String name) implements Expression {
@@ -38,40 +115,10 @@ sealed interface Expression {
     }
   }
 
-  /** The brackets stay in the tree, because some rules look at how an operand was written. */
-  record Parenthesized(Expression inner) implements Expression {
-    @Override
-    public Object evaluate(Interpreter interpreter) {
-      return inner.evaluate(interpreter);
-    }
-  }
-
-  record ListLiteral(List<Expression> items) implements Expression {
-    @Override
-    public Object evaluate(Interpreter interpreter) {
-      SizeLimits.checkListSize(items.size());
-      return new AppendableList(evaluateAll(items, interpreter));
-    }
-  }
-
   record TupleLiteral(List<Expression> items) implements Expression {
     @Override
     public Object evaluate(Interpreter interpreter) {
       return new Tuple(evaluateAll(items, interpreter));
-    }
-  }
-
-  record MapLiteral(List<Entry> entries) implements Expression {
-    record Entry(Expression key, Expression value) {}
-
-    @Override
-    public Object evaluate(Interpreter interpreter) {
-      Map<String, Object> map = new LinkedHashMap<>();
-      for (Entry entry : entries) {
-        String key = Conversions.toText(entry.key().evaluate(interpreter));
-        map.put(key, entry.value().evaluate(interpreter));
-      }
-      return map;
     }
   }
 
@@ -88,31 +135,6 @@ sealed interface Expression {
       Object value = container.evaluate(interpreter);
       String text = Conversions.toText(key.evaluate(interpreter));
       return Subscripts.get(value, text, describe(container), !interpreter.state().hasReadSecret());
-    }
-  }
-
-  record Slice(Expression container, Expression start, Expression end) implements Expression {
-    @Override
-    public Object evaluate(Interpreter interpreter) {
-      return Subscripts.slice(
-          container.evaluate(interpreter),
-          start.evaluate(interpreter),
-          end.evaluate(interpreter),
-          interpreter.state());
-    }
-  }
-
-  record Negative(Expression operand) implements Expression {
-    @Override
-    public Object evaluate(Interpreter interpreter) {
-      return Operators.negate(operand.evaluate(interpreter));
-    }
-  }
-
-  record Not(Expression operand) implements Expression {
-    @Override
-    public Object evaluate(Interpreter interpreter) {
-      return !Conversions.isTrue(operand.evaluate(interpreter));
     }
   }
 
@@ -133,24 +155,6 @@ sealed interface Expression {
     }
   }
 
-  /** {@code or} stops at a left side that is true, and {@code and} at one that is false. */
-  record ShortCircuit(boolean stopsAt, Expression left, Expression right) implements Expression {
-    @Override
-    public Object evaluate(Interpreter interpreter) {
-      Object first = left.evaluate(interpreter);
-      return Conversions.isTrue(first) == stopsAt ? first : right.evaluate(interpreter);
-    }
-  }
-
-  record Conditional(Expression condition, Expression ifTrue, Expression ifFalse)
-      implements Expression {
-    @Override
-    public Object evaluate(Interpreter interpreter) {
-      boolean holds = Conversions.isTrue(condition.evaluate(interpreter));
-      return (holds ? ifTrue : ifFalse).evaluate(interpreter);
-    }
-  }
-
   record Named(String name, Expression value) implements Expression {
     @Override
     public Object evaluate(Interpreter interpreter) {
@@ -161,59 +165,34 @@ sealed interface Expression {
   record FunctionCall(String name, List<Expression> arguments) implements Expression {
     @Override
     public Object evaluate(Interpreter interpreter) {
-      Invocation call = invocation(name, NoneValue.NONE, arguments, interpreter);
-      return interpreter.locals().get(name) instanceof Macro macro
-          ? call.finish(macro.call(call))
-          : BuiltinFunctions.apply(call);
+      if (!(interpreter.locals().get(name) instanceof Macro macro)) {
+        return call(BuiltinFunctions.ALL, name, NoneValue.NONE, arguments, interpreter);
+      }
+      List<Object> values = evaluateAll(arguments, interpreter);
+      Invocation call = new Invocation(interpreter.state(), name, NoneValue.NONE, values);
+      return call.finish(macro.call(call));
     }
   }
 
-  record MethodCall(Expression subject, String name, List<Expression> arguments)
-      implements Expression {
-    @Override
-    public Object evaluate(Interpreter interpreter) {
-      Object value = subject.evaluate(interpreter);
-      return BuiltinMethods.apply(invocation(name, value, arguments, interpreter));
-    }
+  private boolean isTrue(Interpreter interpreter) {
+    return Conversions.isTrue(evaluate(interpreter));
   }
 
-  record FilterCall(Expression subject, String name, List<Expression> arguments)
-      implements Expression {
-    @Override
-    public Object evaluate(Interpreter interpreter) {
-      Object value = valueOrUndefined(subject, interpreter);
-      return (name.equals("default") || name.equals("d")) && needsNoDefault(value)
-          ? value
-          : BuiltinFilters.apply(invocation(name, value, arguments, interpreter));
-    }
-
-    /** Whether the fallback can be left unevaluated, so that it may itself be undefined. */
-    private boolean needsNoDefault(Object value) {
-      boolean onlyIfUndefined = arguments.size() == 1 && !(arguments.getFirst() instanceof Named);
-      return Conversions.isDefined(value) && (onlyIfUndefined || BuiltinFilters.isSet(value));
-    }
-  }
-
-  record TestCall(Expression subject, String name, List<Expression> arguments)
-      implements Expression {
-    @Override
-    public Object evaluate(Interpreter interpreter) {
-      Object value = valueOrUndefined(subject, interpreter);
-      return BuiltinTests.passes(invocation(name, value, arguments, interpreter));
-    }
-  }
-
-  private static Object valueOrUndefined(Expression subject, Interpreter interpreter) {
+  private Object valueOrUndefined(Interpreter interpreter) {
     try {
-      return subject.evaluate(interpreter);
+      return evaluate(interpreter);
     } catch (TemplateException.Undefined undefined) {
       return undefined;
     }
   }
 
-  private static Invocation invocation(
-      String name, Object subject, List<Expression> arguments, Interpreter interpreter) {
-    return new Invocation(interpreter.state(), name, subject, evaluateAll(arguments, interpreter));
+  private static Object call(
+      BuiltinTable table,
+      String name,
+      Object subject,
+      List<Expression> arguments,
+      Interpreter interpreter) {
+    return table.apply(interpreter.state(), name, subject, evaluateAll(arguments, interpreter));
   }
 
   private static List<Object> evaluateAll(List<Expression> expressions, Interpreter interpreter) {

@@ -9,12 +9,10 @@ import java.util.regex.Pattern;
 
 /** Splits an expression into names, numbers, strings and symbols. */
 final class ExpressionLexer {
-  /** What a token is. */
   enum TokenType {
     NAME,
     STRING,
-    INTEGER,
-    FLOAT,
+    NUMBER,
     SYMBOL,
     END
   }
@@ -30,7 +28,7 @@ final class ExpressionLexer {
       Pattern.compile(
           "(?s)(?<space>[\\p{javaWhitespace}\\p{Z}]+)"
               + "|(?<name>\\p{javaJavaIdentifierStart}\\p{javaJavaIdentifierPart}*|(?<=\\.)\\d+)"
-              + "|(?<number>\\d+(?<fraction>(?:\\.\\d*)?(?:[eE][-+]?\\d+)?))"
+              + "|(?<number>\\d+(?:\\.\\d*)?(?:[eE][-+]?\\d+)?)"
               + "|(?<string>'(?:[^'\\\\]++|\\\\.)*+'|\"(?:[^\"\\\\]++|\\\\.)*+\")"
               + "|//|\\*\\*|&&|\\|\\||[=!<>]=|.");
 
@@ -52,14 +50,10 @@ final class ExpressionLexer {
       String text = match.group();
       if (match.group("string") != null) {
         Matcher escapes = ESCAPE.matcher(text.substring(1, text.length() - 1));
-        tokens.add(
-            new Token(
-                TokenType.STRING,
-                escapes.replaceAll(it -> Matcher.quoteReplacement(unescape(it)))));
+        String unescaped = escapes.replaceAll(it -> Matcher.quoteReplacement(unescape(it)));
+        tokens.add(new Token(TokenType.STRING, unescaped));
       } else if (match.group("number") != null) {
-        tokens.add(
-            new Token(
-                match.group("fraction").isEmpty() ? TokenType.INTEGER : TokenType.FLOAT, text));
+        tokens.add(new Token(TokenType.NUMBER, text));
       } else if (match.group("name") != null) {
         tokens.add(new Token(TokenType.NAME, text));
       } else if (match.group("space") == null) {
@@ -77,12 +71,13 @@ final class ExpressionLexer {
       return index < 0 ? "" : String.valueOf("\\'\"\n\t\r\007\f\013".charAt(index));
     }
     try {
+      if (escape.group(2) != null) {
+        return Character.toString(Integer.parseInt(escape.group(2), 8));
+      }
       return Character.toString(
-          escape.group(2) != null
-              ? Integer.parseInt(escape.group(2), 8)
-              : escape.group(3) != null
-                  ? Integer.parseInt(escape.group(3).substring(1), 16)
-                  : Character.codePointOf(escape.group(4)));
+          escape.group(3) != null
+              ? Integer.parseInt(escape.group(3).substring(1), 16)
+              : Character.codePointOf(escape.group(4)));
     } catch (IllegalArgumentException unknown) {
       throw new TemplateException("the escape " + escape.group() + " names no character");
     }

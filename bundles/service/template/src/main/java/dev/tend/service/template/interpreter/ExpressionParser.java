@@ -2,21 +2,9 @@ package dev.tend.service.template.interpreter;
 
 import dev.tend.service.template.interpreter.Expression.Attribute;
 import dev.tend.service.template.interpreter.Expression.Binary;
-import dev.tend.service.template.interpreter.Expression.Conditional;
-import dev.tend.service.template.interpreter.Expression.Constant;
-import dev.tend.service.template.interpreter.Expression.FilterCall;
 import dev.tend.service.template.interpreter.Expression.FunctionCall;
-import dev.tend.service.template.interpreter.Expression.ListLiteral;
-import dev.tend.service.template.interpreter.Expression.MapLiteral;
-import dev.tend.service.template.interpreter.Expression.MethodCall;
 import dev.tend.service.template.interpreter.Expression.Named;
-import dev.tend.service.template.interpreter.Expression.Negative;
-import dev.tend.service.template.interpreter.Expression.Not;
-import dev.tend.service.template.interpreter.Expression.Parenthesized;
-import dev.tend.service.template.interpreter.Expression.ShortCircuit;
-import dev.tend.service.template.interpreter.Expression.Slice;
 import dev.tend.service.template.interpreter.Expression.Subscript;
-import dev.tend.service.template.interpreter.Expression.TestCall;
 import dev.tend.service.template.interpreter.Expression.TupleLiteral;
 import dev.tend.service.template.interpreter.Expression.Variable;
 import dev.tend.service.template.interpreter.ExpressionLexer.Token;
@@ -28,8 +16,8 @@ import dev.tend.service.template.runtime.TypedScalar;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,16 +26,10 @@ import org.jspecify.annotations.Nullable;
  * !}, {@code null} and {@code a ? b : c}.
  */
 final class ExpressionParser {
-  private static final Expression NONE = new Constant(NoneValue.NONE);
-  private static final Map<String, Expression> CONSTANTS =
-      Map.of(
-          "true", new Constant(true),
-          "True", new Constant(true),
-          "false", new Constant(false),
-          "False", new Constant(false),
-          "none", NONE,
-          "None", NONE,
-          "null", NONE);
+  private static final Expression NONE = Expression.constant(NoneValue.NONE);
+  private static final Expression OMITTED = Expression.constant(OmittedValue.OMITTED);
+  private static final Set<String> CONSTANTS =
+      Set.of("true", "True", "false", "False", "none", "None", "null");
   private static final Set<String> KEYWORDS = Set.of("and", "or", "not", "if", "else", "in");
   private static final Set<String> COMPARISONS = Set.of("==", "!=", "<", "<=", ">", ">=", "in");
 
@@ -77,12 +59,11 @@ final class ExpressionParser {
     Expression first = or();
     if (take("if")) {
       Expression condition = conditional();
-      Expression otherwise = take("else") ? conditional() : new Constant(OmittedValue.OMITTED);
-      return new Conditional(condition, first, otherwise);
+      return Expression.conditional(condition, first, take("else") ? conditional() : OMITTED);
     } else if (take("?")) {
       Expression ifTrue = conditional();
       expect(":");
-      return new Conditional(first, ifTrue, conditional());
+      return Expression.conditional(first, ifTrue, conditional());
     }
     return first;
   }
@@ -90,7 +71,7 @@ final class ExpressionParser {
   private Expression or() {
     Expression left = and();
     while (take("or") || take("||")) {
-      left = new ShortCircuit(true, left, and());
+      left = left.shortCircuit(true, and());
     }
     return left;
   }
@@ -98,14 +79,14 @@ final class ExpressionParser {
   private Expression and() {
     Expression left = negatedComparison();
     while (take("and") || take("&&")) {
-      left = new ShortCircuit(false, left, negatedComparison());
+      left = left.shortCircuit(false, negatedComparison());
     }
     return left;
   }
 
   /** {@code not a in b} denies the whole comparison. */
   private Expression negatedComparison() {
-    return take("not") || take("!") ? new Not(negatedComparison()) : comparison();
+    return take("not") || take("!") ? negatedComparison().not() : comparison();
   }
 
   private Expression comparison() {
@@ -161,35 +142,32 @@ final class ExpressionParser {
   private Expression filtered() {
     Expression subject = unary();
     while (take("|")) {
-      subject = new FilterCall(subject, name(), take("(") ? items(")") : List.of());
+      subject = subject.filter(name(), take("(") ? items(")") : List.of());
     }
     while (take("is")) {
-      subject = take("not") ? new Not(test(subject)) : test(subject);
+      subject = take("not") ? test(subject).not() : test(subject);
     }
     return subject;
   }
 
   /** A test's one argument needs no brackets, so several in brackets are first read as a tuple. */
   private Expression test(Expression subject) {
-    boolean reserved = COMPARISONS.contains(next().text()) || CONSTANTS.containsKey(next().text());
+    boolean reserved = COMPARISONS.contains(next().text()) || CONSTANTS.contains(next().text());
     String test = reserved && next().type() != TokenType.STRING ? advance() : name();
     if (!startsValue()) {
-      return new TestCall(subject, test, List.of());
+      return subject.test(test, List.of());
     }
     Expression argument = subscripted();
-    return new TestCall(
-        subject,
-        test,
-        argument instanceof TupleLiteral tuple && !test.equals("in")
-            ? tuple.items()
-            : List.of(argument));
+    return argument instanceof TupleLiteral tuple && !test.equals("in")
+        ? subject.test(test, tuple.items())
+        : subject.test(test, List.of(argument));
   }
 
   private Expression unary() {
     if (take("-")) {
-      return new Negative(unary());
+      return unary().negative();
     }
-    return take("not") || take("!") ? new Not(unary()) : subscripted();
+    return take("not") || take("!") ? unary().not() : subscripted();
   }
 
   private Expression subscripted() {
@@ -200,7 +178,7 @@ final class ExpressionParser {
           throw unreadable();
         }
         String name = advance();
-        value = take("(") ? new MethodCall(value, name, items(")")) : new Attribute(value, name);
+        value = take("(") ? value.method(name, items(")")) : new Attribute(value, name);
       } else if (take("[")) {
         value = subscript(value);
       } else {
@@ -214,7 +192,7 @@ final class ExpressionParser {
     if (take(":")) {
       Expression end = isNext("]") ? NONE : conditional();
       expect("]");
-      return new Slice(container, start, end);
+      return container.slice(start, end);
     }
     expect("]");
     if (isNext("(")) {
@@ -227,36 +205,35 @@ final class ExpressionParser {
     return switch (next().type()) {
       case NAME -> !KEYWORDS.contains(next().text());
       case SYMBOL, END -> isNext("(") || isNext("[") || isNext("{");
-      case STRING, INTEGER, FLOAT -> true;
+      case STRING, NUMBER -> true;
     };
   }
 
   private Expression primary() {
-    Token token = next();
-    if (token.type() == TokenType.STRING) {
-      return new Constant(advance());
-    } else if (token.type() == TokenType.INTEGER || token.type() == TokenType.FLOAT) {
-      return new Constant(number(token.type(), advance()));
+    if (next().type() == TokenType.STRING) {
+      return Expression.constant(advance());
+    } else if (next().type() == TokenType.NUMBER) {
+      return Expression.constant(number(advance()));
     } else if (take("(")) {
       List<Expression> items = items(")");
-      Token last = tokens.get(position - 2);
-      return items.size() == 1 && !is(last, ",")
-          ? new Parenthesized(items.getFirst())
-          : new TupleLiteral(items);
+      boolean isTuple = items.size() != 1 || is(tokens.get(position - 2), ",");
+
+      return isTuple ? new TupleLiteral(items) : items.getFirst().inBrackets();
     } else if (take("[")) {
-      return new ListLiteral(items("]"));
+      return Expression.list(items("]"));
     } else if (take("{")) {
-      return mapLiteral();
-    } else if (CONSTANTS.containsKey(token.text())) {
-      return Objects.requireNonNull(CONSTANTS.get(advance()));
+      return Expression.map(separatedByCommas(this::mapEntry, "}"));
+    } else if (CONSTANTS.contains(next().text())) {
+      Boolean flag = TypedScalar.truthOf(advance());
+      return flag == null ? NONE : Expression.constant(flag);
     }
     String name = name();
     return take("(") ? new FunctionCall(name, items(")")) : new Variable(name);
   }
 
   /** {@code 1.10} and {@code 0644} keep their spelling, as they do in a variable. */
-  private Object number(TokenType type, String text) {
-    if (type == TokenType.FLOAT) {
+  private Object number(String text) {
+    if (!text.matches("\\d+")) {
       Double fraction = Double.valueOf(text);
       return text.contains("e") || text.contains("E") ? fraction : new TypedScalar(text, fraction);
     }
@@ -268,42 +245,40 @@ final class ExpressionParser {
     }
   }
 
-  /** Reads what stands between commas, and the closing bracket. */
   private List<Expression> items(String closingBracket) {
-    List<Expression> items = new ArrayList<>();
+    return separatedByCommas(this::item, closingBracket);
+  }
+
+  /** Reads what stands between commas, and the closing bracket. */
+  private <T> List<T> separatedByCommas(Supplier<T> part, String closingBracket) {
+    List<T> parts = new ArrayList<>();
     while (!take(closingBracket)) {
-      if (next().type() == TokenType.NAME && is(tokens.get(position + 1), "=")) {
-        String name = name();
-        advance();
-        items.add(new Named(name, conditional()));
-      } else {
-        items.add(conditional());
+      parts.add(part.get());
+      if (!isNext(closingBracket)) {
+        expect(",");
       }
-      expectCommaOr(closingBracket);
     }
-    return items;
+    return parts;
   }
 
-  private Expression mapLiteral() {
-    List<MapLiteral.Entry> entries = new ArrayList<>();
-    while (!take("}")) {
-      Expression key = conditional();
-      expect(":");
-      entries.add(new MapLiteral.Entry(key, conditional()));
-      expectCommaOr("}");
+  private Expression item() {
+    if (next().type() != TokenType.NAME || !is(tokens.get(position + 1), "=")) {
+      return conditional();
     }
-    return new MapLiteral(entries);
+    String name = name();
+    advance();
+    return new Named(name, conditional());
   }
 
-  private void expectCommaOr(String closingBracket) {
-    if (!isNext(closingBracket)) {
-      expect(",");
-    }
+  private Map.Entry<Expression, Expression> mapEntry() {
+    Expression key = conditional();
+    expect(":");
+    return Map.entry(key, conditional());
   }
 
   private String name() {
     String text = next().text();
-    if (next().type() != TokenType.NAME || KEYWORDS.contains(text) || CONSTANTS.containsKey(text)) {
+    if (next().type() != TokenType.NAME || KEYWORDS.contains(text) || CONSTANTS.contains(text)) {
       throw unreadable();
     }
     return advance();

@@ -39,14 +39,10 @@ public final class HeaderSettings {
   private final int headerLength;
 
   HeaderSettings(String source) {
-    if (source.startsWith(PREFIX)) {
-      int end = source.contains("\n") ? source.indexOf('\n') : source.length();
-      headerLength = Math.min(end + 1, source.length());
-      for (String setting : source.substring(PREFIX.length(), end).split(",", -1)) {
-        set(setting);
-      }
-    } else {
-      headerLength = 0;
+    String header = source.startsWith(PREFIX) ? source.split("\n", 2)[0] : null;
+    headerLength = header == null ? 0 : Math.min(header.length() + 1, source.length());
+    if (header != null) {
+      List.of(header.substring(PREFIX.length()).split(",", -1)).forEach(this::set);
     }
     for (TagType type : TAG_TYPES) {
       starts.put(type, delimiter(type, "_start_string"));

@@ -2,12 +2,14 @@ package dev.tend.service.template.interpreter;
 
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.service.template.runtime.Conversions;
-import dev.tend.service.template.runtime.NamedArgument;
+import dev.tend.service.template.runtime.Invocation.NamedArgument;
 import dev.tend.service.template.runtime.NoneValue;
 import dev.tend.service.template.runtime.RenderState;
 import dev.tend.service.template.runtime.SizeLimits;
 import dev.tend.service.template.runtime.TemplateException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +17,12 @@ import org.jspecify.annotations.Nullable;
 /** Runs one template or condition, and holds the local names that are in scope meanwhile. */
 public final class Interpreter {
   private static final int MAX_DEPTH = 50;
+
+  /** Keeps the trees of templates and expressions, so that each text is parsed once. */
+  public static final class ParseCache {
+    private final Map<String, List<Statement>> templates = new HashMap<>();
+    private final Map<String, Expression> expressions = new HashMap<>();
+  }
 
   private final ParseCache parsed;
   private final RenderState state;
@@ -35,7 +43,9 @@ public final class Interpreter {
   public String runTemplate(String source) throws InvalidGraphException {
     String text;
     try {
-      text = render(parsed.template(source, state));
+      text =
+          render(
+              parsed.templates.computeIfAbsent(source, _ -> TemplateParser.parse(source, state)));
     } catch (RuntimeException | StackOverflowError failure) {
       throw explain(failure);
     }
@@ -55,8 +65,8 @@ public final class Interpreter {
 
   /** Only our own messages are shown, because those of the JDK may quote a secret. */
   private InvalidGraphException explain(Throwable failure) {
-    if (failure instanceof TemplateException.FaultyVariable variable) {
-      return variable.problems();
+    if (failure.getCause() instanceof InvalidGraphException faultyVariable) {
+      return faultyVariable;
     }
     String message =
         switch (failure) {
@@ -125,7 +135,7 @@ public final class Interpreter {
   /** An expression is parsed when it is first reached, so a branch not taken may hold mistakes. */
   Expression parse(String expression, int line) {
     state.moveToLine(line);
-    return parsed.expression(expression);
+    return parsed.expressions.computeIfAbsent(expression, ExpressionParser::parse);
   }
 
   Object evaluate(String expression, int line) {

@@ -34,18 +34,14 @@ final class TemplateLexer {
   private int position;
   private int line = 1;
 
-  private TemplateLexer(String source, RenderState state) {
+  TemplateLexer(String source, RenderState state) {
     // Jinja drops the last line break. The interpreter puts it back if the output lacks one.
     this.source = source.endsWith("\n") ? source.substring(0, source.length() - 1) : source;
     this.settings = new HeaderSettings(this.source);
     this.state = state;
   }
 
-  static List<Token> tokenize(String source, RenderState state) {
-    return new TemplateLexer(source, state).tokenize();
-  }
-
-  private List<Token> tokenize() {
+  List<Token> tokenize() {
     skipTo(settings.headerLength());
     for (int start = position; start < source.length(); start = Math.max(start + 1, position)) {
       TagType type = settings.tagStartingAt(source, start);
@@ -78,7 +74,8 @@ final class TemplateLexer {
       kept = sign.equals("-") || startsLine ? kept : end;
     }
     if (kept > position) {
-      tokens.add(new Token.Complete(new Statement.Text(source.substring(position, kept))));
+      String text = source.substring(position, kept);
+      tokens.add(new Token.Complete(_ -> text));
     }
     skipTo(end);
   }
@@ -106,9 +103,13 @@ final class TemplateLexer {
       skipSpaceAfter(sign, false);
       readRawText();
     } else {
-      tokens.add(isBlock ? tag(content) : new Token.Complete(new Statement.Print(content, line)));
+      tokens.add(isBlock ? tag(content) : print(content, line));
       skipSpaceAfter(sign, isBlock);
     }
+  }
+
+  private static Token print(String expression, int line) {
+    return new Token.Complete(interpreter -> interpreter.print(expression, line));
   }
 
   private Tag tag(String content) {
@@ -160,7 +161,8 @@ final class TemplateLexer {
   }
 
   private String signAt(int index) {
-    return source.startsWith("-", index) ? "-" : source.startsWith("+", index) ? "+" : "";
+    boolean isSign = source.startsWith("-", index) || source.startsWith("+", index);
+    return isSign ? source.substring(index, index + 1) : "";
   }
 
   private void skipSpaceAfter(String sign, boolean afterBlock) {

@@ -14,23 +14,16 @@ import java.util.regex.Matcher;
 import org.jspecify.annotations.Nullable;
 
 /** Nests a template's text and tags into statements, and checks that each block is closed. */
-final class TemplateParser {
+record TemplateParser(Deque<Token> tokens, RenderState state) {
   private static final List<String> STATEMENTS =
       List.of("if", "elif", "else", "for", "set", "macro", "raw");
   private static final Set<String> BODY_ENDS =
       Set.of("elif", "else", "endif", "endfor", "endset", "endmacro", "endraw");
 
-  private final Deque<Token> tokens;
-  private final RenderState state;
-
-  private TemplateParser(List<Token> tokens, RenderState state) {
-    this.tokens = new ArrayDeque<>(tokens);
-    this.state = state;
-  }
-
   /** The state is moved to the line of a mistake before that is thrown. */
   static List<Statement> parse(String source, RenderState state) {
-    TemplateParser parser = new TemplateParser(TemplateLexer.tokenize(source, state), state);
+    var parser =
+        new TemplateParser(new ArrayDeque<>(new TemplateLexer(source, state).tokenize()), state);
     List<Statement> statements = parser.body();
     if (parser.tokens.peek() instanceof Tag stray) {
       throw parser.misplaced(stray, "this ends a block that was never started");
@@ -52,13 +45,13 @@ final class TemplateParser {
   private Statement statement(Tag tag) {
     return switch (tag.name()) {
       case "if" -> ifStatement(tag);
-      case "for" -> new ForStatement(tag.head(), tag.line(), body(), elseBodyAndEnd(tag));
-      case "macro" -> new MacroStatement(tag.head(), tag.line(), bodyAndEnd(tag));
+      case "for" -> new Statement.For(tag.head(), tag.line(), body(), elseBodyAndEnd(tag));
+      case "macro" -> new Statement.MacroDefinition(tag.head(), tag.line(), bodyAndEnd(tag));
       case "set" -> {
-        Matcher block = SetStatement.Block.HEAD.matcher(tag.head());
+        Matcher block = Statement.SetBlock.HEAD.matcher(tag.head());
         yield block.matches()
-            ? new SetStatement.Block(block.group(1), tag.head(), tag.line(), bodyAndEnd(tag))
-            : new SetStatement(tag.head(), tag.line());
+            ? new Statement.SetBlock(block.group(1), tag.head(), tag.line(), bodyAndEnd(tag))
+            : new Statement.SetValue(tag.head(), tag.line());
       }
       case "raw" ->
           throw mistake(tag, "write {% raw %} in lower case, with nothing else in the tag");

@@ -1,6 +1,6 @@
 /**
  * Parses Jinja's statements and expressions into trees, and runs them. It depends on {@code
- * builtin} and {@code runtime}.
+ * runtime}.
  */
 @NullMarked
 package dev.tend.service.template.interpreter;

@@ -49,9 +49,9 @@ public final class Conversions {
     } else if (value instanceof NoneValue) {
       throw new TemplateException(
           "text is needed here, but there is no value; give one, or add | default('', true)");
-    } else if (value instanceof Macro) {
+    } else if (value instanceof Invocation.Macro) {
       throw new TemplateException("to call a macro, add (...) to its name");
-    } else if (value instanceof NamedArgument || value instanceof TemplateException) {
+    } else if (value instanceof Invocation.NamedArgument || value instanceof TemplateException) {
       throw new TemplateException("a name=value argument is out of place; put its value in (...)");
     }
     return value.toString();
@@ -66,7 +66,7 @@ public final class Conversions {
   }
 
   /** Text that spells a number counts as one. The result is a Long or a Double. */
-  public static Number toNumber(Object value) {
+  static Number toNumber(Object value) {
     Object meaning =
         value instanceof String text ? PythonNumbers.parse(text) : TypedScalar.meaningOf(value);
     if (value instanceof TypedScalar typed && typed.mayBeOctal()) {
@@ -80,7 +80,7 @@ public final class Conversions {
     throw wrongType("a number", value);
   }
 
-  public static long toLong(Object value) {
+  static long toLong(Object value) {
     if (toNumber(value) instanceof Long whole) {
       return whole;
     }
@@ -107,11 +107,11 @@ public final class Conversions {
   }
 
   /** The value for one of the keys that {@link #toList} gives. */
-  public static Object valueFor(Map<?, ?> map, Object key) {
+  static Object valueFor(Map<?, ?> map, Object key) {
     return Objects.requireNonNull(map.get(key.toString()));
   }
 
-  public static Map<?, ?> toMap(Object value) {
+  static Map<?, ?> toMap(Object value) {
     if (value instanceof Map<?, ?> map) {
       return map;
     }

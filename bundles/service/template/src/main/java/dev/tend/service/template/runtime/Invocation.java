@@ -9,6 +9,14 @@ import org.jspecify.annotations.Nullable;
 
 /** One call of a filter, test, method, function or macro: its subject, and its arguments. */
 public final class Invocation {
+  /** The {@code name=value} in a call. */
+  public record NamedArgument(String name, Object value) {}
+
+  /** The value that {@code {% macro %}} gives its name. */
+  public interface Macro {
+    String call(Invocation invocation);
+  }
+
   private final RenderState state;
   private final String name;
   private final Object subject;
@@ -42,7 +50,7 @@ public final class Invocation {
     return Conversions.isDefined(subject);
   }
 
-  public Object subject() {
+  Object subject() {
     if (subject instanceof TemplateException.Undefined undefined) {
       throw undefined;
     }
@@ -73,7 +81,7 @@ public final class Invocation {
     return Objects.requireNonNullElse(optional(parameter), fallback);
   }
 
-  public Object required(String parameter) {
+  Object required(String parameter) {
     Object value = optional(parameter);
     if (value == null) {
       throw new TemplateException(name + " needs the argument \"" + parameter + "\"");
@@ -81,26 +89,34 @@ public final class Invocation {
     return value;
   }
 
-  public String requiredText(String parameter) {
+  String requiredText(String parameter) {
     return Conversions.toText(required(parameter));
   }
 
-  public boolean flag(String parameter) {
+  String optionalText(String parameter, String fallback) {
+    return Conversions.toText(optional(parameter, fallback));
+  }
+
+  long optionalLong(String parameter, long fallback) {
+    return Conversions.toLong(optional(parameter, fallback));
+  }
+
+  boolean flag(String parameter) {
     return Conversions.isTrue(optional(parameter, false));
   }
 
-  public @Nullable Object takeNamed(String parameter) {
+  @Nullable Object takeNamed(String parameter) {
     return named.remove(parameter);
   }
 
-  public List<Object> takeRemainingPositional() {
+  List<Object> takeRemainingPositional() {
     List<Object> rest = new ArrayList<>(positional.subList(positionalsTaken, positional.size()));
     positionalsTaken = positional.size();
     return rest;
   }
 
   /** Takes the arguments that are left, named ones last. */
-  public List<Object> takeRemaining() {
+  List<Object> takeRemaining() {
     List<Object> rest = takeRemainingPositional();
     named.forEach((parameter, value) -> rest.add(new NamedArgument(parameter, value)));
     named.clear();

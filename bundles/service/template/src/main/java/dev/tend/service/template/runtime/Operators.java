@@ -18,10 +18,12 @@ public final class Operators {
   public static Object apply(String operator, Object a, Object b) {
     return switch (operator) {
       case "+" -> add(a, b);
-      case "-" -> subtract(a, b);
+      case "-" -> calculate(a, b, Math::subtractExact, (x, y) -> x - y);
       case "*" -> multiply(a, b);
-      case "/" -> divide(a, b);
-      case "//" -> floorDivide(a, b);
+      case "/" ->
+          calculate(Conversions.toNumber(a).doubleValue(), b, Math::divideExact, (x, y) -> x / y);
+      case "//" ->
+          calculate(a, b, Math::floorDivExact, (x, y) -> Math.rint((x - floorMod(x, y)) / y));
       case "%" -> remainder(a, b);
       case "**" -> power(a, b);
       case "~" -> concatenate(a, b);
@@ -38,7 +40,7 @@ public final class Operators {
   }
 
   /** Beside text, a number or flag is compared as typed: {@code 1.10} is "1.10" and not "1.1". */
-  public static boolean equal(Object a, Object b) {
+  static boolean equal(Object a, Object b) {
     if (a instanceof List<?> x && b instanceof List<?> y) {
       return x.size() == y.size()
           && IntStream.range(0, x.size()).allMatch(i -> equal(x.get(i), y.get(i)));
@@ -52,8 +54,7 @@ public final class Operators {
       return b instanceof NoneValue && equal(b, a);
     } else if (a instanceof String || b instanceof String) {
       return Conversions.print(a).equals(Conversions.print(b));
-    }
-    if (!isNumberOrFlag(a) || !isNumberOrFlag(b)) {
+    } else if (!isNumberOrFlag(a) || !isNumberOrFlag(b)) {
       return a.equals(b);
     } else if (a instanceof TypedScalar x
         && b instanceof TypedScalar y
@@ -68,11 +69,10 @@ public final class Operators {
     return TypedScalar.meaningOf(value) instanceof Boolean flag ? (Object) (flag ? 1L : 0L) : value;
   }
 
-  public static int compare(Object a, Object b) {
-    if (a instanceof String x && b instanceof String y) {
-      return x.compareTo(y);
-    }
-    return exact(a).compareTo(exact(b));
+  static int compare(Object a, Object b) {
+    return a instanceof String x && b instanceof String y
+        ? x.compareTo(y)
+        : exact(a).compareTo(exact(b));
   }
 
   private static BigDecimal exact(Object number) {
@@ -82,7 +82,7 @@ public final class Operators {
   }
 
   /** The order of sort, min and max: numbers by size, then text. */
-  public static Comparator<Object> sortOrder(boolean caseSensitive) {
+  static Comparator<Object> sortOrder(boolean caseSensitive) {
     return (a, b) -> {
       if (isNumber(a) != isNumber(b)) {
         return isNumber(a) ? -1 : 1;
@@ -102,7 +102,7 @@ public final class Operators {
     return new BigDecimal(TypedScalar.meaningOf(number).toString());
   }
 
-  public static boolean isIn(Object part, Object whole) {
+  static boolean isIn(Object part, Object whole) {
     if (whole instanceof Map<?, ?> map) {
       return map.containsKey(Conversions.toText(part));
     } else if (whole instanceof List<?> list) {
@@ -138,11 +138,7 @@ public final class Operators {
   public static Object negate(Object a) {
     return Conversions.toNumber(a) instanceof Double fraction
         ? (Object) (-fraction)
-        : subtract(0L, a);
-  }
-
-  private static Object subtract(Object a, Object b) {
-    return calculate(a, b, Math::subtractExact, (x, y) -> x - y);
+        : apply("-", 0L, a);
   }
 
   private static Object multiply(Object a, Object b) {
@@ -156,14 +152,6 @@ public final class Operators {
       return text.repeat(times);
     }
     return calculate(a, b, Math::multiplyExact, (x, y) -> x * y);
-  }
-
-  private static Object divide(Object a, Object b) {
-    return calculate(Conversions.toNumber(a).doubleValue(), b, Math::divideExact, (x, y) -> x / y);
-  }
-
-  private static Object floorDivide(Object a, Object b) {
-    return calculate(a, b, Math::floorDivExact, (x, y) -> Math.rint((x - floorMod(x, y)) / y));
   }
 
   private static Object remainder(Object a, Object b) {
@@ -208,7 +196,7 @@ public final class Operators {
   }
 
   /** In Python, a flag is a number too. */
-  public static boolean isNumberOrFlag(Object value) {
+  static boolean isNumberOrFlag(Object value) {
     return isNumber(value) || TypedScalar.meaningOf(value) instanceof Boolean;
   }
 

@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes numbers as Python does. */
-public final class PythonNumbers {
+final class PythonNumbers {
   private static final String DIGITS = "[0-9][0-9_]{0,99}";
   private static final Pattern WHOLE = Pattern.compile("[-+]?" + DIGITS);
   private static final Pattern FRACTION =
@@ -18,7 +18,7 @@ public final class PythonNumbers {
   private PythonNumbers() {}
 
   /** Reads decimal text as a Long, a Double, or if it is too large for a Long, a BigInteger. */
-  public static @Nullable Number parse(String text) {
+  static @Nullable Number parse(String text) {
     if (WHOLE.matcher(text).matches()) {
       return parse(text, 10);
     }
@@ -26,7 +26,7 @@ public final class PythonNumbers {
   }
 
   /** Reads a whole number, which may have the prefix of its base. */
-  public static @Nullable Number parse(String text, int base) {
+  static @Nullable Number parse(String text, int base) {
     String digits = text.replace("_", "").toLowerCase(Locale.ROOT);
     if (base == 16 || base == 8 || base == 2) {
       digits = digits.replaceFirst("^([-+]?)0" + (base == 16 ? 'x' : base == 8 ? 'o' : 'b'), "$1");
@@ -40,19 +40,19 @@ public final class PythonNumbers {
   }
 
   /** Whether YAML or Python would read the text as a number, in any of their notations. */
-  public static boolean looksLikeNumber(String text) {
+  static boolean looksLikeNumber(String text) {
     return parse(text) != null || ANY_NOTATION.matcher(text).matches();
   }
 
   /** Cuts a fraction off. */
-  public static long truncate(Number number) {
+  static long truncate(Number number) {
     if (number instanceof Double fraction && !(Math.abs(fraction) < 0x1p63)) {
       throw new TemplateException("this number is too large to calculate with");
     }
     return number.longValue();
   }
 
-  public static String print(double number) {
+  static String print(double number) {
     if (number == 0 || !Double.isFinite(number)) {
       return Double.toString(number);
     }
@@ -66,11 +66,11 @@ public final class PythonNumbers {
   }
 
   /** The power of ten of the first digit. */
-  public static int exponentOf(BigDecimal number) {
+  static int exponentOf(BigDecimal number) {
     return number.signum() == 0 ? 0 : number.precision() - number.scale() - 1;
   }
 
-  public static String exponentSuffix(int exponent) {
+  static String exponentSuffix(int exponent) {
     return String.format(Locale.ROOT, "e%+03d", exponent);
   }
 }

@@ -74,7 +74,7 @@ public final class RenderState {
     return !secretsRead.isEmpty();
   }
 
-  public boolean isSecret(String text) {
+  boolean isSecret(String text) {
     return secretsRead.contains(text);
   }
 

@@ -14,13 +14,12 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The lists and maps that a template treats specially. Any other is a plain Java one. */
+@SuppressWarnings("serial")
 public final class TemplateCollections {
   private TemplateCollections() {}
 
   /** A list that prints in round brackets. */
   public static final class Tuple extends ArrayList<Object> {
-    private static final long serialVersionUID = 1L;
-
     public Tuple(List<?> items) {
       super(items);
     }
@@ -28,17 +27,13 @@ public final class TemplateCollections {
 
   /** A list that the template wrote out or sliced, and may therefore append to. */
   public static final class AppendableList extends ArrayList<Object> {
-    private static final long serialVersionUID = 1L;
-
     public AppendableList(List<?> items) {
       super(items);
     }
   }
 
   /** What {@code namespace()} gives: the only map whose entries {@code set} can change. */
-  public static final class Namespace extends HashMap<String, Object> {
-    private static final long serialVersionUID = 1L;
-  }
+  public static final class Namespace extends HashMap<String, Object> {}
 
   /** A variable's list, whose items are read on demand. */
   public static final class LazyList extends AbstractList<Object> {

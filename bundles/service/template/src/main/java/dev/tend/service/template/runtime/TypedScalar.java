@@ -47,7 +47,7 @@ public record TypedScalar(String text, Object meaning) {
     return MAY_BE_OCTAL.matcher(text).matches();
   }
 
-  public static Object meaningOf(Object value) {
+  static Object meaningOf(Object value) {
     return value instanceof TypedScalar typed ? typed.meaning : value;
   }
 

@@ -6,13 +6,13 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Writes lists and maps as Jinja prints them, or as JSON, spaced as Python spaces it. */
-public final class ValueSerializer {
+final class ValueSerializer {
   /**
    * How JSON is laid out.
    *
    * @param indent if negative, all is on one line
    */
-  public record JsonLayout(int indent, boolean sortsKeys, boolean onlyAscii) {}
+  record JsonLayout(int indent, boolean sortsKeys, boolean onlyAscii) {}
 
   private final StringBuilder out = new StringBuilder();
   private final @Nullable JsonLayout json;
@@ -23,11 +23,11 @@ public final class ValueSerializer {
     this.indent = json == null ? -1 : json.indent();
   }
 
-  public static String toPython(Object value) {
+  static String toPython(Object value) {
     return new ValueSerializer(null).write(value, 0).out.toString();
   }
 
-  public static String toJson(Object value, JsonLayout layout) {
+  static String toJson(Object value, JsonLayout layout) {
     return new ValueSerializer(layout).write(value, 0).out.toString();
   }
 

@@ -39,7 +39,7 @@ class HostFactsTest {
     Files.writeString(
         Files.createDirectories(root.resolve("usr/lib")).resolve("os-release"),
         "NAME=\"Rocky Linux\"\nID=\"rocky\"\nID_LIKE=\"rhel centos\"\nVERSION_ID='9.10'\n");
-    assertThat(new LocalFacts(root).gather().get("os"))
+    assertThat(HostFacts.gather(root).get("os"))
         .isEqualTo(
             Map.of(
                 "family",

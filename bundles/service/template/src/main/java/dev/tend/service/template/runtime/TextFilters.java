@@ -1,14 +1,8 @@
-package dev.tend.service.template.builtin;
+package dev.tend.service.template.runtime;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tend.api.Bytes;
-import dev.tend.service.template.runtime.Conversions;
-import dev.tend.service.template.runtime.Invocation;
-import dev.tend.service.template.runtime.NoneValue;
-import dev.tend.service.template.runtime.PythonText;
-import dev.tend.service.template.runtime.SizeLimits;
-import dev.tend.service.template.runtime.TemplateException;
 import java.net.URLEncoder;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -35,7 +29,8 @@ final class TextFilters {
     filters.add("lower", call -> call.text().toLowerCase(Locale.ROOT));
     filters.add("upper", call -> call.text().toUpperCase(Locale.ROOT));
     filters.add("trim", TextFilters::trim);
-    filters.add("center", call -> PythonText.center(call.text(), width(call, 80)));
+    filters.add(
+        "center", call -> PythonText.center(call.text(), width(call.optional("width", 80L))));
     filters.add("replace", TextFilters::replace);
     filters.add("split", TextFilters::split);
     filters.add("indent", TextFilters::indent);
@@ -45,7 +40,6 @@ final class TextFilters {
     filters.add("basename", call -> call.text().substring(call.text().lastIndexOf('/') + 1));
     filters.add("dirname", call -> call.text().replaceFirst("(^/+)?/*[^/]*$", "$1"));
     filters.add("hash", TextFilters::hash);
-    RegexFilters.addTo(filters);
   }
 
   private static Object decodeBase64(Invocation call) {
@@ -67,11 +61,7 @@ final class TextFilters {
         : c -> Conversions.toText(given).indexOf(c) >= 0;
   }
 
-  static int width(Invocation call, long fallback) {
-    return width(call.optional("width", fallback));
-  }
-
-  private static int width(Object given) {
+  static int width(Object given) {
     long width = Math.max(0, Conversions.toLong(given));
     SizeLimits.checkTextLength(width);
     return (int) width;
@@ -83,7 +73,7 @@ final class TextFilters {
     if (old.isEmpty()) {
       throw new TemplateException("the text that replace should look for is empty");
     }
-    int count = Math.toIntExact(Conversions.toLong(call.optional("count", -1L)));
+    int count = Math.toIntExact(call.optionalLong("count", -1));
     String subject = call.text();
     StringBuilder text = new StringBuilder();
     int copied = 0;
@@ -96,7 +86,7 @@ final class TextFilters {
 
   private static Object split(Invocation call) {
     Object separator = call.optional("sep", NoneValue.NONE);
-    int maxSplits = Math.toIntExact(Conversions.toLong(call.optional("maxsplit", -1L)));
+    int maxSplits = Math.toIntExact(call.optionalLong("maxsplit", -1));
     if (separator instanceof NoneValue) {
       return PythonText.words(call.text(), maxSplits);
     } else if (Conversions.toText(separator).isEmpty()) {
@@ -134,8 +124,7 @@ final class TextFilters {
   }
 
   private static Object hash(Invocation call) {
-    String algorithm =
-        Conversions.toText(call.optional("hashtype", "sha1")).replaceFirst("^sha", "SHA-");
+    String algorithm = call.optionalText("hashtype", "sha1").replaceFirst("^sha", "SHA-");
     try {
       MessageDigest digest = MessageDigest.getInstance(algorithm);
       return HexFormat.of().formatHex(digest.digest(call.text().getBytes(UTF_8)));

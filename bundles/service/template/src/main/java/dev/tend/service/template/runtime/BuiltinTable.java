@@ -1,14 +1,13 @@
-package dev.tend.service.template.builtin;
+package dev.tend.service.template.runtime;
 
 import dev.tend.api.graph.Spelling;
-import dev.tend.service.template.runtime.Invocation;
-import dev.tend.service.template.runtime.TemplateException;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
 
 /** The filters, the tests, the methods or the functions, by name. A template can call no others. */
-final class BuiltinTable {
+public final class BuiltinTable {
   private final String category;
   private final Map<String, Function<Invocation, Object>> entries = new TreeMap<>();
 
@@ -23,23 +22,23 @@ final class BuiltinTable {
     }
   }
 
-  Object apply(Invocation call) {
-    Function<Invocation, Object> entry = entries.get(call.name());
+  /** Calls an entry. The subject may be a {@link TemplateException.Undefined}. */
+  public Object apply(RenderState state, String name, Object subject, List<Object> arguments) {
+    Function<Invocation, Object> entry = entries.get(name);
     if (entry == null) {
       // The filters map and select take the name as an argument, so it may be a secret.
-      String name = call.state().isSecret(call.name()) ? "of that name" : '"' + call.name() + '"';
+      String shown = state.isSecret(name) ? "of that name" : '"' + name + '"';
       throw new TemplateException(
-          "there is no " + category + " " + name + Spelling.hint(call.name(), entries.keySet()));
+          "there is no " + category + " " + shown + Spelling.hint(name, entries.keySet()));
     }
-    Object result;
+    Invocation call = new Invocation(state, name, subject, arguments);
     try {
-      result = entry.apply(call);
+      return call.finish(entry.apply(call));
     } catch (TemplateException mistake) {
       throw mistake;
     } catch (RuntimeException refused) {
       throw new TemplateException(
-          "the " + category + " " + call.name() + " cannot work with these values");
+          "the " + category + " " + name + " cannot work with these values");
     }
-    return call.finish(result);
   }
 }

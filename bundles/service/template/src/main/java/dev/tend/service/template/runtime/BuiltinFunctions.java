@@ -1,17 +1,13 @@
-package dev.tend.service.template.builtin;
+package dev.tend.service.template.runtime;
 
-import dev.tend.service.template.runtime.Conversions;
-import dev.tend.service.template.runtime.Invocation;
-import dev.tend.service.template.runtime.NamedArgument;
-import dev.tend.service.template.runtime.SizeLimits;
+import dev.tend.service.template.runtime.Invocation.NamedArgument;
 import dev.tend.service.template.runtime.TemplateCollections.Namespace;
-import dev.tend.service.template.runtime.TemplateException;
 import java.util.ArrayList;
 import java.util.List;
 
 /** The functions that a template can call by a bare name, besides its own macros. */
 public final class BuiltinFunctions {
-  private static final BuiltinTable ALL = new BuiltinTable("function");
+  public static final BuiltinTable ALL = new BuiltinTable("function");
 
   static {
     ALL.add("range", BuiltinFunctions::range);
@@ -20,14 +16,10 @@ public final class BuiltinFunctions {
 
   private BuiltinFunctions() {}
 
-  public static Object apply(Invocation call) {
-    return ALL.apply(call);
-  }
-
   private static Object range(Invocation call) {
     long first = Conversions.toLong(call.required("start"));
     Object second = call.optional("stop");
-    long step = Conversions.toLong(call.optional("step", 1L));
+    long step = call.optionalLong("step", 1);
     long start = second == null ? 0 : first;
     long stop = second == null ? first : Conversions.toLong(second);
     long count = Math.ceilDiv(Math.subtractExact(stop, start), step);

@@ -1,13 +1,5 @@
-package dev.tend.service.template.builtin;
+package dev.tend.service.template.runtime;
 
-import dev.tend.service.template.runtime.Conversions;
-import dev.tend.service.template.runtime.Invocation;
-import dev.tend.service.template.runtime.NoneValue;
-import dev.tend.service.template.runtime.Operators;
-import dev.tend.service.template.runtime.PythonNumbers;
-import dev.tend.service.template.runtime.TemplateException;
-import dev.tend.service.template.runtime.TypedScalar;
-import dev.tend.service.template.runtime.ValueSerializer;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Locale;
@@ -15,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The filters, named as in Jinja and Ansible. Those for any value and for numbers are here. */
 public final class BuiltinFilters {
-  private static final BuiltinTable ALL = new BuiltinTable("filter");
+  public static final BuiltinTable ALL = new BuiltinTable("filter");
 
   static {
     ALL.add("default d", BuiltinFilters::orDefault);
@@ -31,15 +23,11 @@ public final class BuiltinFilters {
     ALL.add("to_nice_json", call -> json(call, 4, true));
     ALL.add("tojson", call -> safeInHtml(json(call, -1, true)));
     TextFilters.addTo(ALL);
-    ListFilters.addTo(ALL);
-    MapFilters.addTo(ALL);
+    CollectionFilters.addTo(ALL);
+    RegexFilters.addTo(ALL);
   }
 
   private BuiltinFilters() {}
-
-  public static Object apply(Invocation call) {
-    return ALL.apply(call);
-  }
 
   private static Object orDefault(Invocation call) {
     Object fallback = call.optional("default_value", "");
@@ -112,8 +100,8 @@ public final class BuiltinFilters {
   }
 
   private static Object round(Invocation call) {
-    int digits = Math.clamp(Conversions.toLong(call.optional("precision", 0L)), -20, 20);
-    String method = Conversions.toText(call.optional("method", "common"));
+    int digits = Math.clamp(call.optionalLong("precision", 0), -20, 20);
+    String method = call.optionalText("method", "common");
     Number number = Conversions.toNumber(call.subject());
     double scale = Math.pow(10, digits);
     if (method.equals("ceil") || method.equals("floor")) {
@@ -133,7 +121,7 @@ public final class BuiltinFilters {
     return ValueSerializer.toJson(
         call.subject(),
         new ValueSerializer.JsonLayout(
-            Math.clamp(Conversions.toLong(call.optional("indent", indent)), -1, 100),
+            Math.clamp(call.optionalLong("indent", indent), -1, 100),
             Conversions.isTrue(call.optional("sort_keys", sorted)),
             Conversions.isTrue(call.optional("ensure_ascii", true))));
   }

@@ -1,13 +1,8 @@
-package dev.tend.service.template.builtin;
+package dev.tend.service.template.runtime;
 
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
-import dev.tend.service.template.runtime.Conversions;
-import dev.tend.service.template.runtime.Invocation;
-import dev.tend.service.template.runtime.NoneValue;
-import dev.tend.service.template.runtime.SizeLimits;
-import dev.tend.service.template.runtime.TemplateException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -70,7 +65,7 @@ final class RegexFilters {
 
   private static Object replace(Invocation call) {
     String pattern = call.requiredText("pattern");
-    String replacement = Conversions.toText(call.optional("replacement", ""));
+    String replacement = call.optionalText("replacement", "");
     Matcher match = matcher(call, pattern);
     String subject = call.text();
     StringBuilder text = new StringBuilder();

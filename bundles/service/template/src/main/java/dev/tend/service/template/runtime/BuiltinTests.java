@@ -1,11 +1,5 @@
-package dev.tend.service.template.builtin;
+package dev.tend.service.template.runtime;
 
-import dev.tend.service.template.runtime.Conversions;
-import dev.tend.service.template.runtime.Invocation;
-import dev.tend.service.template.runtime.NoneValue;
-import dev.tend.service.template.runtime.Operators;
-import dev.tend.service.template.runtime.TemplateException;
-import dev.tend.service.template.runtime.TypedScalar;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +10,7 @@ import java.util.regex.Pattern;
 /** The tests, such as {@code defined} and {@code version}, which follow {@code is}. */
 public final class BuiltinTests {
   private static final Pattern VERSION_PART = Pattern.compile("[0-9]+|[A-Za-z]+");
-  private static final BuiltinTable ALL = new BuiltinTable("test");
+  public static final BuiltinTable ALL = new BuiltinTable("test");
 
   static {
     ALL.add("defined", Invocation::isDefined);
@@ -28,12 +22,7 @@ public final class BuiltinTests {
     ALL.add("true True", call -> TypedScalar.meaningOf(call.subject()).equals(true));
     ALL.add("false False", call -> TypedScalar.meaningOf(call.subject()).equals(false));
     ALL.add("mapping", call -> call.subject() instanceof Map);
-    ALL.add(
-        "iterable sequence",
-        call ->
-            call.subject() instanceof List
-                || call.subject() instanceof Map
-                || call.subject() instanceof String);
+    ALL.add("iterable sequence", call -> isIterable(call.subject()));
     ALL.add("even", call -> Conversions.toLong(call.subject()) % 2 == 0);
     ALL.add("odd", call -> Conversions.toLong(call.subject()) % 2 != 0);
     ALL.add(
@@ -53,8 +42,8 @@ public final class BuiltinTests {
 
   private BuiltinTests() {}
 
-  public static boolean passes(Invocation call) {
-    return (Boolean) ALL.apply(call);
+  private static boolean isIterable(Object value) {
+    return value instanceof List || value instanceof Map || value instanceof String;
   }
 
   private static IntPredicate order(String operator) {
@@ -85,7 +74,7 @@ public final class BuiltinTests {
               ? new BigInteger(a).compareTo(new BigInteger(b))
               : a.compareTo(b);
     }
-    return order(Conversions.toText(call.optional("operator", "=="))).test(order);
+    return order(call.optionalText("operator", "==")).test(order);
   }
 
   private static List<String> parts(String version) {

@@ -1,23 +1,17 @@
-package dev.tend.service.template.builtin;
+package dev.tend.service.template.runtime;
 
-import dev.tend.service.template.runtime.Conversions;
-import dev.tend.service.template.runtime.Invocation;
-import dev.tend.service.template.runtime.NoneValue;
-import dev.tend.service.template.runtime.PythonText;
-import dev.tend.service.template.runtime.SizeLimits;
 import dev.tend.service.template.runtime.TemplateCollections.AppendableList;
-import dev.tend.service.template.runtime.TemplateException;
 import java.util.List;
 import java.util.function.BiPredicate;
 
 /** The methods of Python's text, lists and maps that templates commonly call. */
 public final class BuiltinMethods {
-  private static final BuiltinTable ALL = new BuiltinTable("method");
+  public static final BuiltinTable ALL = new BuiltinTable("method");
 
   static {
-    ALL.add("items", MapFilters::pairs);
+    ALL.add("items", CollectionFilters::pairs);
     ALL.add("keys", call -> Conversions.toList(Conversions.toMap(call.subject())));
-    ALL.add("values", call -> MapFilters.pairs(call).stream().map(List::getLast).toList());
+    ALL.add("values", call -> CollectionFilters.pairs(call).stream().map(List::getLast).toList());
     ALL.add("get", BuiltinMethods::get);
     ALL.add("append", BuiltinMethods::append);
     ALL.add("lower upper capitalize replace split", call -> asFilter(call, call.name()));
@@ -33,23 +27,18 @@ public final class BuiltinMethods {
     ALL.add(
         "join",
         call ->
-            BuiltinFilters.apply(
-                new Invocation(call.state(), "join", call.required("list"), List.of(call.text()))));
+            BuiltinFilters.ALL.apply(
+                call.state(), "join", call.required("list"), List.of(call.text())));
   }
 
   private BuiltinMethods() {}
 
-  public static Object apply(Invocation call) {
-    return ALL.apply(call);
-  }
-
-  private static Object asFilter(Invocation call, String filter) {
-    return BuiltinFilters.apply(
-        new Invocation(call.state(), filter, call.subject(), call.takeRemaining()));
+  private static Object asFilter(Invocation call, String name) {
+    return BuiltinFilters.ALL.apply(call.state(), name, call.subject(), call.takeRemaining());
   }
 
   private static String padding(Invocation call) {
-    return PythonText.padding(call.text(), TextFilters.width(call, 0));
+    return PythonText.padding(call.text(), TextFilters.width(call.optional("width", 0L)));
   }
 
   private static Object get(Invocation call) {

@@ -1,17 +1,11 @@
-package dev.tend.service.template.builtin;
+package dev.tend.service.template.runtime;
 
-import dev.tend.service.template.runtime.Conversions;
-import dev.tend.service.template.runtime.Invocation;
-import dev.tend.service.template.runtime.NoneValue;
-import dev.tend.service.template.runtime.Operators;
-import dev.tend.service.template.runtime.SizeLimits;
-import dev.tend.service.template.runtime.Subscripts;
-import dev.tend.service.template.runtime.TemplateException;
-import dev.tend.service.template.runtime.TypedScalar;
+import dev.tend.service.template.runtime.TemplateCollections.Tuple;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -19,35 +13,36 @@ import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The filters for lists. An attribute that an item lacks is an error, as in Ansible. */
-final class ListFilters {
-  private ListFilters() {}
+/** The filters for lists and maps. An attribute that an item lacks is an error, as in Ansible. */
+final class CollectionFilters {
+  private CollectionFilters() {}
 
   static void addTo(BuiltinTable filters) {
-    filters.add("length count", ListFilters::length);
+    filters.add("length count", CollectionFilters::length);
     filters.add("list", Invocation::items);
     filters.add("first", call -> first(call.items()));
     filters.add("last", call -> first(call.items().reversed()));
     filters.add("reverse", call -> call.items().reversed());
-    filters.add("join", ListFilters::join);
+    filters.add("join", CollectionFilters::join);
     filters.add("sort", call -> sorted(call, call.flag("reverse")));
     filters.add("min", call -> first(sorted(call, false)));
     filters.add("max", call -> first(sorted(call, true)));
     filters.add("sum", call -> attributes(call).stream().reduce(0L, Operators::add));
     filters.add("flatten", call -> flatten(call, call.items(), new ArrayList<>()));
-    filters.add("unique", ListFilters::uniqueInAnyCase);
+    filters.add("unique", CollectionFilters::uniqueInAnyCase);
     filters.add(
-        "union",
-        call ->
-            unique(
-                Conversions.toList(Operators.add(call.items(), call.required("list"))), _ -> true));
+        "union", call -> unique(Operators.add(call.items(), call.required("list")), _ -> true));
     filters.add("intersect", call -> unique(call.items(), inArgument(call)));
     filters.add("difference", call -> unique(call.items(), inArgument(call).negate()));
-    filters.add("map", ListFilters::map);
+    filters.add("map", CollectionFilters::map);
     filters.add("select", call -> select(call, null, true));
     filters.add("reject", call -> select(call, null, false));
     filters.add("selectattr", call -> select(call, call.required("attribute"), true));
     filters.add("rejectattr", call -> select(call, call.required("attribute"), false));
+    filters.add("items", CollectionFilters::pairs);
+    filters.add("dictsort", CollectionFilters::sortedPairs);
+    filters.add("dict2items", call -> pairs(call).stream().map(it -> keyAndValue(it)).toList());
+    filters.add("combine", CollectionFilters::combine);
   }
 
   private static Object length(Invocation call) {
@@ -68,7 +63,7 @@ final class ListFilters {
   }
 
   private static Object join(Invocation call) {
-    String separator = Conversions.toText(call.optional("d", ""));
+    String separator = call.optionalText("d", "");
     StringBuilder text = new StringBuilder();
     String before = "";
     for (Object item : attributes(call)) {
@@ -90,10 +85,6 @@ final class ListFilters {
     return call.items().stream().sorted(reverse ? order.reversed() : order).toList();
   }
 
-  private static String lowerCase(Object value) {
-    return Conversions.toText(value).toLowerCase(Locale.ROOT);
-  }
-
   private static List<Object> flatten(Invocation call, List<Object> items, List<Object> flat) {
     for (Object item : items) {
       call.state().countSteps(1);
@@ -106,9 +97,11 @@ final class ListFilters {
     return flat;
   }
 
-  private static List<Object> unique(List<Object> items, Predicate<Object> wanted) {
+  private static List<Object> unique(Object list, Predicate<Object> wanted) {
     Set<String> seen = new HashSet<>();
-    return items.stream().filter(item -> wanted.test(item) && seen.add(equalityKey(item))).toList();
+    return Conversions.toList(list).stream()
+        .filter(item -> wanted.test(item) && seen.add(equalityKey(item)))
+        .toList();
   }
 
   private static Object uniqueInAnyCase(Invocation call) {
@@ -116,7 +109,10 @@ final class ListFilters {
     Set<String> seen = new HashSet<>();
     return unique(
         call.items(),
-        item -> caseSensitive || !(item instanceof String) || seen.add(lowerCase(item)));
+        item ->
+            caseSensitive
+                || !(item instanceof String text)
+                || seen.add(text.toLowerCase(Locale.ROOT)));
   }
 
   /** A key for sets, which is the same for values that are equal, such as 1 and 1.0. */
@@ -143,8 +139,7 @@ final class ListFilters {
     List<Object> arguments = fallback == null ? call.takeRemaining() : List.of(fallback);
     return call.items().stream()
         .map(item -> attributeOrUndefined(call, item, path))
-        .map(subject ->
-            BuiltinFilters.apply(new Invocation(call.state(), filter, subject, arguments)))
+        .map(subject -> BuiltinFilters.ALL.apply(call.state(), filter, subject, arguments))
         .toList();
   }
 
@@ -152,13 +147,15 @@ final class ListFilters {
     Object test = call.optional("test");
     List<Object> arguments = call.takeRemaining();
     Predicate<Object> passes =
-        test == null
-            ? item -> Conversions.isTrue(attribute(call, item, path))
-            : item -> {
-              Object subject = attributeOrUndefined(call, item, path);
-              return BuiltinTests.passes(
-                  new Invocation(call.state(), Conversions.toText(test), subject, arguments));
-            };
+        item ->
+            Conversions.isTrue(
+                test == null
+                    ? attribute(call, item, path)
+                    : BuiltinTests.ALL.apply(
+                        call.state(),
+                        Conversions.toText(test),
+                        attributeOrUndefined(call, item, path),
+                        arguments));
     return call.items().stream().filter(wanted ? passes : passes.negate()).toList();
   }
 
@@ -178,5 +175,37 @@ final class ListFilters {
     } catch (TemplateException.Undefined undefined) {
       return undefined;
     }
+  }
+
+  static List<List<Object>> pairs(Invocation call) {
+    Map<?, ?> map = Conversions.toMap(call.subject());
+    return call.items().stream()
+        .<List<Object>>map(key -> new Tuple(List.of(key, Conversions.valueFor(map, key))))
+        .toList();
+  }
+
+  private static Object sortedPairs(Invocation call) {
+    Comparator<Object> order = Operators.sortOrder(call.flag("case_sensitive"));
+    int side = List.of("key", "value").indexOf(call.optionalText("by", "key"));
+    if (side < 0) {
+      throw new TemplateException("dictsort sorts by key or by value");
+    }
+    Comparator<List<Object>> bySide = Comparator.comparing(pair -> pair.get(side), order);
+    return pairs(call).stream().sorted(call.flag("reverse") ? bySide.reversed() : bySide).toList();
+  }
+
+  private static Map<String, Object> keyAndValue(List<Object> pair) {
+    Map<String, Object> item = new LinkedHashMap<>();
+    item.put("key", pair.getFirst());
+    item.put("value", pair.getLast());
+    return item;
+  }
+
+  private static Object combine(Invocation call) {
+    Map<Object, Object> all = new LinkedHashMap<>(Conversions.toMap(call.subject()));
+    for (Object more = call.optional("map"); more != null; more = call.optional("map")) {
+      all.putAll(Conversions.toMap(more));
+    }
+    return all;
   }
 }

@@ -1,11 +1,5 @@
-package dev.tend.service.template.builtin;
+package dev.tend.service.template.runtime;
 
-import dev.tend.service.template.runtime.Conversions;
-import dev.tend.service.template.runtime.Invocation;
-import dev.tend.service.template.runtime.PythonNumbers;
-import dev.tend.service.template.runtime.PythonText;
-import dev.tend.service.template.runtime.SizeLimits;
-import dev.tend.service.template.runtime.TemplateException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
