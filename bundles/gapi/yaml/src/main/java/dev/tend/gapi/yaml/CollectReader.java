@@ -4,7 +4,6 @@ import dev.tend.api.graph.Collect;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Value;
 import dev.tend.gapi.yaml.syntax.ExpectNode;
-import dev.tend.gapi.yaml.syntax.ProblemCollector;
 import dev.tend.gapi.yaml.syntax.YamlNode;
 import dev.tend.gapi.yaml.value.ResourceIdParser;
 import dev.tend.gapi.yaml.value.VariableScope;
@@ -14,10 +13,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Reads a file's {@code collect}. */
-final class CollectReader {
+record CollectReader(VariableScope scope, GraphBuilder builder, EdgeReader edges) {
   private static final String FILE = "file";
   private static final List<String> KEYS =
       List.of(
@@ -32,30 +30,18 @@ final class CollectReader {
           "notify",
           "subscribe");
 
-  private final VariableScope scope;
-  private final GraphBuilder builder;
-  private final ProblemCollector problems;
-  private final EdgeReader edges;
-
-  CollectReader(VariableScope scope, GraphBuilder builder, ProblemCollector problems) {
-    this.scope = scope;
-    this.builder = builder;
-    this.problems = problems;
-    edges = new EdgeReader(scope, builder, problems);
-  }
-
-  void readAll(YamlNode collects) {
-    for (YamlNode written : ExpectNode.oneOrMore(collects)) {
+  void read(YamlNode.Mapping file) {
+    for (YamlNode written : ExpectNode.oneOrMore(file.get("collect"))) {
       try {
-        read(ExpectNode.map(written, "a collect must be a map, as in \"- kind: file\""));
+        readCollect(ExpectNode.map(written, "a collect must be a map, as in \"- kind: file\""));
       } catch (InvalidGraphException invalid) {
         builder.reportUnread(invalid);
       }
     }
   }
 
-  private void read(YamlNode.Mapping written) throws InvalidGraphException {
-    problems.addUnknownKeys(written, "a collect", KEYS, EdgeReader.KIND_SPELLINGS);
+  private void readCollect(YamlNode.Mapping written) throws InvalidGraphException {
+    builder.problems().addUnknownKeys(written, "a collect", KEYS, EdgeReader.KIND_SPELLINGS);
     Map<String, YamlNode.Entry> entries = new LinkedHashMap<>(written.entries());
     YamlNode.Entry when = entries.remove("when");
     if (when != null && !scope.isTrue(when.value())) {
@@ -69,7 +55,9 @@ final class CollectReader {
           collect.place(), "this collect has no kind; add one, as in \"kind: file\"");
     }
     String kind = ResourceIdParser.kind(ExpectNode.text(named, "a kind"));
-    Optional<String> folder = folder(collect, kind, isComputed(written.get("pattern")));
+    YamlNode pattern = written.get("pattern");
+    boolean computed = pattern != null && !(pattern instanceof YamlNode.Scalar);
+    Optional<String> folder = folder(collect, kind, computed);
     Value.Mapping fields =
         folder.isPresent() && kind.equals(FILE)
             ? Value.Mapping.of(Map.of("dirname", folder.get()))
@@ -87,10 +75,6 @@ final class CollectReader {
             collect.place()));
   }
 
-  private static boolean isComputed(@Nullable YamlNode written) {
-    return written != null && !(written instanceof YamlNode.Scalar);
-  }
-
   private static String glob(YamlNode.Mapping collect, String key) throws InvalidGraphException {
     YamlNode.Entry glob = collect.entries().get(key);
     // A key with no value is refused, since "*" would silently collect everything.
@@ -100,10 +84,7 @@ final class CollectReader {
   private static List<String> allowed(YamlNode.Mapping collect, boolean confined)
       throws InvalidGraphException {
     YamlNode allow = collect.get("allow");
-    if (allow == null) {
-      return List.of();
-    }
-    if (!confined) {
+    if (allow != null && !confined) {
       throw new InvalidGraphException(
           allow.place(),
           "allow widens a pattern, and a collect without one takes every field; add a pattern");
@@ -149,10 +130,7 @@ final class CollectReader {
   private List<Collect.Tie> ties(YamlNode.Mapping collect) {
     List<Collect.Tie> ties = new ArrayList<>();
     for (String key : List.of("before", "after", "notify", "subscribe")) {
-      YamlNode targets = collect.get(key);
-      if (targets != null) {
-        ties.addAll(edges.ties(key, targets));
-      }
+      ties.addAll(edges.ties(key, collect.get(key)));
     }
     return ties;
   }

@@ -14,29 +14,16 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a file's {@code edges}, and the shorthands for edges on a resource. */
-final class EdgeReader {
+record EdgeReader(VariableScope scope, GraphBuilder builder, ProblemCollector problems) {
   private static final List<String> EDGE_KEYS = List.of("name", "from", "to", "notify");
   private static final List<String> END_KEYS = List.of("kind", "name");
   static final List<String> KIND_SPELLINGS = List.of("kind", "type", "res");
 
-  private final VariableScope scope;
-  private final GraphBuilder builder;
-  private final ProblemCollector problems;
-
-  EdgeReader(VariableScope scope, GraphBuilder builder, ProblemCollector problems) {
-    this.scope = scope;
-    this.builder = builder;
-    this.problems = problems;
-  }
-
   void read(YamlNode.Mapping file) {
     YamlNode edges = file.get("edges");
-    if (edges == null) {
-      return;
-    }
+    String rule = "edges must be a list, each starting with \"- \"";
     try {
-      for (YamlNode edge :
-          ExpectNode.list(edges, "edges must be a list, each starting with \"- \"")) {
+      for (YamlNode edge : edges == null ? List.<YamlNode>of() : ExpectNode.list(edges, rule)) {
         readEdge(edge);
       }
     } catch (InvalidGraphException invalid) {
@@ -55,7 +42,7 @@ final class EdgeReader {
   }
 
   /** The edges that one of those four keys stands for, on a resource or on a collect. */
-  List<Collect.Tie> ties(String key, YamlNode targets) {
+  List<Collect.Tie> ties(String key, @Nullable YamlNode targets) {
     Edge.Type type =
         key.equals("notify") || key.equals("subscribe") ? Edge.Type.NOTIFY : Edge.Type.PLAIN;
     boolean otherIsFirst = key.equals("after") || key.equals("subscribe");

@@ -57,6 +57,10 @@ final class GraphBuilder {
     this.problems = problems;
   }
 
+  ProblemCollector problems() {
+    return problems;
+  }
+
   static boolean isExport(ResourceId id) {
     return id.name().startsWith(EXPORT_PREFIX);
   }
@@ -66,14 +70,10 @@ final class GraphBuilder {
     onRemove = setting;
   }
 
-  private Value.Mapping withDefaults(Value.Mapping meta) {
-    return onRemove == null ? meta : onRemove.addAsDefaultTo(meta);
-  }
-
   private Declaration withDefaults(Declaration it) {
     return onRemove == null || isExport(it.id())
         ? it
-        : new Declaration(it.id(), it.fields(), withDefaults(it.meta()), it.place());
+        : new Declaration(it.id(), it.fields(), onRemove.addAsDefaultTo(it.meta()), it.place());
   }
 
   void declare(Declaration resource, boolean complete) {
@@ -130,9 +130,7 @@ final class GraphBuilder {
 
   Graph build(String name, Optional<String> hostname) throws InvalidGraphException {
     if (!leftOut.isEmpty() || mayLackResources) {
-      for (int i = 0; i < resources.size(); i++) {
-        resources.set(i, withoutDanglingReferences(resources.get(i)));
-      }
+      resources.replaceAll(this::withoutDanglingReferences);
     }
     for (Problem missing : problems.unreached()) {
       gaps.add(new Sharing.Gap(Optional.empty(), missing));
@@ -156,7 +154,7 @@ final class GraphBuilder {
         it.host(),
         it.name(),
         it.fields(),
-        withDefaults(it.meta()),
+        onRemove == null ? it.meta() : onRemove.addAsDefaultTo(it.meta()),
         it.folder(),
         it.allowed(),
         ties,
@@ -206,11 +204,8 @@ final class GraphBuilder {
         kept.add(field);
       }
     }
-    return new Declaration(
-        resource.id(),
-        new Value.Mapping(kept, resource.fields().place()),
-        resource.meta(),
-        resource.place());
+    Value.Mapping fields = new Value.Mapping(kept, resource.fields().place());
+    return new Declaration(resource.id(), fields, resource.meta(), resource.place());
   }
 
   private boolean reportDanglingReferences(Value value) {
@@ -218,13 +213,10 @@ final class GraphBuilder {
     if (value instanceof Value.Reference reference && isAbsenceExplained(reference.resource())) {
       Place condition = leftOut.get(reference.resource());
       if (condition != null) {
-        problems.add(
-            reference.place(),
-            "this !ref needs "
-                + reference.resource()
-                + ", which the \"when\" at "
-                + condition
-                + " leaves out; give this resource the same condition");
+        String cause =
+            "this !ref needs %s, which the \"when\" at %s leaves out"
+                .formatted(reference.resource(), condition);
+        problems.add(reference.place(), cause + "; give this resource the same condition");
       }
       found = true;
     } else if (value instanceof Value.Sequence list) {

@@ -6,11 +6,9 @@ import dev.tend.api.graph.Place;
 import dev.tend.gapi.yaml.input.InputFiles;
 import dev.tend.gapi.yaml.syntax.DocumentParser;
 import dev.tend.gapi.yaml.syntax.ExpectNode;
-import dev.tend.gapi.yaml.syntax.ProblemCollector;
 import dev.tend.gapi.yaml.syntax.WorldProblems;
 import dev.tend.gapi.yaml.syntax.YamlNode;
 import dev.tend.gapi.yaml.value.VariableScope;
-import dev.tend.gapi.yaml.value.VariableTable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -27,27 +25,18 @@ final class IncludeReader {
   private static final List<String> KEYS = List.of("path", "optional");
 
   private final InputFiles inputs;
-  private final VariableTable variables;
   private final VariableScope scope;
   private final GraphBuilder builder;
-  private final ProblemCollector problems;
   private final List<YamlNode.Mapping> files = new ArrayList<>();
   private final Set<Path> seen = new HashSet<>();
 
   /** The files being read, from their real paths to the names that they were given. */
   private final SequencedMap<Path, String> includeChain = new LinkedHashMap<>();
 
-  IncludeReader(
-      InputFiles inputs,
-      VariableTable variables,
-      VariableScope scope,
-      GraphBuilder builder,
-      ProblemCollector problems) {
+  IncludeReader(InputFiles inputs, VariableScope scope, GraphBuilder builder) {
     this.inputs = inputs;
-    this.variables = variables;
     this.scope = scope;
     this.builder = builder;
-    this.problems = problems;
   }
 
   /** All the files of a graph, each after those that it includes. */
@@ -70,7 +59,7 @@ final class IncludeReader {
         }
       } catch (InvalidGraphException invalid) {
         if (WorldProblems.accountFor(invalid)) {
-          variables.noteUnreadInclude(invalid);
+          scope.variables().noteUnreadInclude(invalid);
         }
         builder.reportUnread(invalid);
       }
@@ -91,7 +80,7 @@ final class IncludeReader {
     if (entry instanceof YamlNode.Null) {
       throw new InvalidGraphException(place, "this include names no file; for none, write []");
     } else if (entry instanceof YamlNode.Mapping options) {
-      problems.addUnknownKeys(options, "an include", KEYS, List.of());
+      builder.problems().addUnknownKeys(options, "an include", KEYS, List.of());
       path = options.get("path");
       if (path == null) {
         throw new InvalidGraphException(place, "this include has no path; add \"path: FILE\"");
@@ -121,42 +110,34 @@ final class IncludeReader {
         return;
       }
       String rule = "an included file must be a map with keys such as \"resources\" and \"vars\"";
-      YamlNode.Mapping file = DocumentParser.parseMap(path.toString(), text, rule, problems);
-      YamlNode hostname = file.get("hostname");
-      if (hostname != null) {
-        problems.add(
-            hostname.place(), "an included file cannot set hostname; move it to the graph");
-      }
-      YamlNode onRemove = file.get(OnRemoveSetting.KEY);
-      if (onRemove != null) {
-        problems.add(
-            onRemove.place(),
-            "an included file cannot set on_remove; move it to the graph, or to each resource");
-      }
-      variables.enterFile(file.get("vars"));
+      var file = DocumentParser.parseMap(path.toString(), text, rule, builder.problems());
+      refuse(file, "hostname", "move it to the graph");
+      refuse(file, OnRemoveSetting.KEY, "move it to the graph, or to each resource");
+      scope.variables().enterFile(file.get("vars"));
       readAll(path, file);
-      variables.leaveFile();
+      scope.variables().leaveFile();
     } catch (InvalidGraphException invalid) {
       builder.reportUnread(invalid);
+    }
+  }
+
+  private void refuse(YamlNode.Mapping file, String key, String cure) {
+    YamlNode given = file.get(key);
+    if (given != null) {
+      builder.problems().add(given.place(), "an included file cannot set " + key + "; " + cure);
     }
   }
 
   private boolean isNew(Path path, Place place) throws InvalidGraphException {
     Path realPath = realPath(path);
     if (includeChain.containsKey(realPath)) {
+      String loop = String.join(" -> ", includeChain.values()) + " -> " + path;
       throw new InvalidGraphException(
-          place,
-          "the includes form a loop: "
-              + String.join(" -> ", includeChain.values())
-              + " -> "
-              + path
-              + "; remove one of them");
-    }
-    if (includeChain.size() > MAX_DEPTH) {
+          place, "the includes form a loop: " + loop + "; remove one of them");
+    } else if (includeChain.size() > MAX_DEPTH) {
       throw new InvalidGraphException(
           place, "includes are nested more than " + MAX_DEPTH + " deep; flatten them");
-    }
-    if (seen.size() >= MAX_FILES) {
+    } else if (seen.size() >= MAX_FILES) {
       throw new InvalidGraphException(place, "more than 10,000 files are included; join some");
     }
     return seen.add(realPath);

@@ -25,7 +25,7 @@ final class RemoteHostList {
   static List<Value.Text> read(String file, String text) throws InvalidGraphException {
     YamlNode.Mapping root = rootOf(file, text);
     YamlNode given = root.get(KEY);
-    if (given == null || ExpectNode.oneOrMore(given).isEmpty()) {
+    if (ExpectNode.oneOrMore(given).isEmpty()) {
       throw new InvalidGraphException(
           root.place(), "--remote needs the graph to name its host; add \"remote: ssh://HOST\"");
     }
@@ -91,9 +91,10 @@ final class RemoteHostList {
   }
 
   private static boolean hasPassword(String file, String text) throws InvalidGraphException {
-    YamlNode given;
     try {
-      given = rootOf(file, text).get(KEY);
+      return ExpectNode.oneOrMore(rootOf(file, text).get(KEY)).stream()
+          .anyMatch(url ->
+              url instanceof YamlNode.Scalar it && MAY_HOLD_PASSWORD.matcher(it.text()).matches());
     } catch (InvalidGraphException broken) {
       // A template or a secret's file need not be YAML, but a half-saved graph must not be sent.
       if (seemsToHavePassword(text)) {
@@ -101,11 +102,6 @@ final class RemoteHostList {
       }
       return false;
     }
-    return given != null
-        && ExpectNode.oneOrMore(given).stream()
-            .anyMatch(url ->
-                url instanceof YamlNode.Scalar it
-                    && MAY_HOLD_PASSWORD.matcher(it.text()).matches());
   }
 
   private static boolean seemsToHavePassword(String unparsable) {

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Applies {@code each} and {@code when}, which turn one written resource into any number. */
 final class ResourceExpander {
+  private static final int MAX_RESOURCES = 1_000_000;
+
   /** One of the resources: the scope with its item, and the outcome of its {@code when}. */
   record Instance(VariableScope scope, Condition condition) {}
 
@@ -91,5 +93,50 @@ final class ResourceExpander {
       items.add(new YamlNode.Mapping(pair, place));
     }
     return items;
+  }
+
+  /**
+   * Counts a graph's resources before any is made, so that too many never fill the memory.
+   * Malformed ones are skipped, because {@link ResourceReader} reports them.
+   */
+  static void limitCount(List<YamlNode.Mapping> files, VariableScope scope)
+      throws InvalidGraphException {
+    long count = 0;
+    for (YamlNode.Mapping file : files) {
+      for (YamlNode item : resourcesIn(file)) {
+        count += instancesOf(item, scope);
+        if (count > MAX_RESOURCES) {
+          throw new InvalidGraphException(
+              item.place(), "with this, the graph has more than 1,000,000 resources; split it");
+        }
+      }
+    }
+  }
+
+  private static List<YamlNode> resourcesIn(YamlNode.Mapping file) {
+    List<YamlNode> items = new ArrayList<>();
+    for (String key : ResourceReader.SPELLINGS) {
+      if (file.get(key) instanceof YamlNode.Mapping kinds) {
+        for (YamlNode.Entry kind : kinds.entries().values()) {
+          if (kind.value() instanceof YamlNode.Sequence list) {
+            items.addAll(list.items());
+          }
+        }
+      }
+    }
+    return items;
+  }
+
+  private static int instancesOf(YamlNode item, VariableScope scope) {
+    YamlNode each = item instanceof YamlNode.Mapping resource ? resource.get("each") : null;
+    try {
+      YamlNode items = each == null ? null : scope.resolve(each);
+      if (items instanceof YamlNode.Mapping map) {
+        return map.entries().size();
+      }
+      return items == null ? 1 : items(items).size();
+    } catch (InvalidGraphException reportedWhenRead) {
+      return 0;
+    }
   }
 }

@@ -9,7 +9,6 @@ import dev.tend.api.graph.Spelling;
 import dev.tend.api.graph.Value;
 import dev.tend.gapi.yaml.ResourceExpander.Condition;
 import dev.tend.gapi.yaml.syntax.ExpectNode;
-import dev.tend.gapi.yaml.syntax.ProblemCollector;
 import dev.tend.gapi.yaml.syntax.WorldProblems;
 import dev.tend.gapi.yaml.syntax.YamlNode;
 import dev.tend.gapi.yaml.value.ResourceIdParser;
@@ -22,26 +21,13 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Reads a file's {@code resources} into declarations. */
-final class ResourceReader {
-
+record ResourceReader(
+    VariableScope fileScope, GraphBuilder builder, EdgeReader edges, ValueConverter values) {
   static final List<String> SPELLINGS = List.of("resources", "types");
 
   /** The fields that hold free text, in which a variable with no value may leave a gap. */
   private static final List<String> FREE_TEXT =
       List.of("content", "body", "comment", "description");
-
-  private final VariableScope fileScope;
-  private final GraphBuilder builder;
-  private final ProblemCollector problems;
-  private final EdgeReader edges;
-  private final ValueConverter values = new ValueConverter();
-
-  ResourceReader(VariableScope scope, GraphBuilder builder, ProblemCollector problems) {
-    this.fileScope = scope;
-    this.builder = builder;
-    this.problems = problems;
-    this.edges = new EdgeReader(scope, builder, problems);
-  }
 
   void read(YamlNode.Mapping file) {
     try {
@@ -77,7 +63,6 @@ final class ResourceReader {
           ExpectNode.map(written, "a resource must be a map, as in \"- name: NAME\"");
       YamlNode name = nameOf(kind, item);
       for (ResourceExpander.Instance instance : ResourceExpander.expand(item, fileScope)) {
-
         if (instance.condition() instanceof Condition.Unmet unmet) {
           leaveOut(kind, name, instance.scope(), unmet.place());
         } else if (!declare(id(kind, name, instance.scope()), item, instance)
@@ -98,14 +83,12 @@ final class ResourceReader {
       return name;
     }
     Optional<String> misspelling = Spelling.nearest("name", item.entries().keySet());
+    String cure =
+        misspelling.isEmpty() || misspelling.get().equals("name")
+            ? "add \"name: NAME\""
+            : "did you mean \"name\" for \"" + misspelling.get() + "\"?";
     throw new InvalidGraphException(
-        item.place(),
-        "this "
-            + kind
-            + " resource has no name; "
-            + (misspelling.isEmpty() || misspelling.get().equals("name")
-                ? "add \"name: NAME\""
-                : "did you mean \"name\" for \"" + misspelling.get() + "\"?"));
+        item.place(), "this " + kind + " resource has no name; " + cure);
   }
 
   private static ResourceId id(String kind, YamlNode name, VariableScope scope)
@@ -163,7 +146,7 @@ final class ResourceReader {
           missing = missing == null ? invalid.problems().getFirst() : missing;
         } else if (instance.condition() instanceof Condition.Met) {
           // While the condition is unknown, errors are ignored: it may be there to prevent them.
-          problems.add(invalid);
+          builder.problems().add(invalid);
           complete = false;
         }
       }
@@ -171,7 +154,7 @@ final class ResourceReader {
     try {
       meta = onRemove == null ? meta : onRemove.addTo(meta);
     } catch (InvalidGraphException contradiction) {
-      problems.add(contradiction);
+      builder.problems().add(contradiction);
     }
     Place place = item.place();
     Declaration declared = new Declaration(id, new Value.Mapping(fields, place), meta, place);
@@ -206,11 +189,8 @@ final class ResourceReader {
     for (YamlNode.Entry it : map.entries().values()) {
       if (it.value() instanceof YamlNode.Null unset && unset.blank()) {
         if (fromVariable) {
-          throw new InvalidGraphException(
-              it.place(),
-              "\""
-                  + it.key()
-                  + "\" has no value; give it one, \"\" for empty text, or ~ to leave it out");
+          String cure = "give it one, \"\" for empty text, or ~ to leave it out";
+          throw new InvalidGraphException(it.place(), '"' + it.key() + "\" has no value; " + cure);
         }
         entries.put(it.key(), YamlNode.Entry.ofText(it.key(), it.place(), ""));
       }

@@ -23,8 +23,7 @@ final class ShareReader {
     List<Problem> problems = new ArrayList<>();
     for (YamlNode.Mapping file : files) {
       YamlNode names = file.get("share");
-      for (YamlNode name :
-          names == null ? List.<YamlNode>of() : ExpectNode.oneOrMore(scope.resolve(names))) {
+      for (YamlNode name : ExpectNode.oneOrMore(names == null ? null : scope.resolve(names))) {
         try {
           add(name, scope, shared);
         } catch (InvalidGraphException invalid) {

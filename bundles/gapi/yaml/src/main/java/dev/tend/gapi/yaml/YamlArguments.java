@@ -37,11 +37,9 @@ record YamlArguments(
       if (flag.equals("--here")) {
         here = true;
         continue;
-      }
-      if (!FLAGS.contains(flag)) {
+      } else if (!FLAGS.contains(flag)) {
         throw usageError("a YAML graph takes no argument " + flag + Spelling.hint(flag, FLAGS));
-      }
-      if (i + 1 == words.size() || words.get(i + 1).isEmpty()) {
+      } else if (i + 1 == words.size() || words.get(i + 1).isEmpty()) {
         throw usageError(flag + " needs a value");
       }
       String value = words.get(++i);
@@ -98,8 +96,7 @@ record YamlArguments(
     String name = setting.substring(0, equals);
     if (setting.indexOf(TextDecoder.REPLACEMENT) >= 0) {
       throw usageError("--var " + name + " is not UTF-8 text; convert it, as with iconv");
-    }
-    if (name.contains(".")) {
+    } else if (name.contains(".")) {
       throw usageError(
           "--var sets a whole variable, not a part like " + name + "; use --vars-file");
     }

@@ -5,10 +5,12 @@ import dev.tend.api.gapi.GapiContext;
 import dev.tend.api.gapi.GapiFlag;
 import dev.tend.api.gapi.GapiName;
 import dev.tend.api.gapi.GraphSource;
+import dev.tend.api.graph.Graph;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Value;
 import dev.tend.api.travel.Portable;
 import dev.tend.gapi.yaml.input.InputFiles;
+import dev.tend.gapi.yaml.syntax.YamlNode;
 import dev.tend.gapi.yaml.value.ValueConverter;
 import dev.tend.service.template.facts.HostFacts;
 import java.nio.file.Path;
@@ -35,7 +37,8 @@ public final class YamlGapi implements Portable {
 
   @Override
   public GraphSource open(GapiContext context) throws InvalidGraphException {
-    GraphSource source = new YamlGraphSource(YamlArguments.parse(context.arguments()), context);
+    YamlArguments arguments = YamlArguments.parse(context.arguments());
+    GraphSource source = new OpenGraph(arguments, context, new InputFiles(context, false));
     context.signal();
     return source;
   }
@@ -52,9 +55,29 @@ public final class YamlGapi implements Portable {
 
   @Override
   public Packer packer(GapiContext context, List<String> facts) throws InvalidGraphException {
-    return new YamlPacker(
-        YamlArguments.parse(context.arguments()),
-        context,
-        ValueConverter.toMapping(HostFacts.decode(facts)));
+    YamlArguments arguments = YamlArguments.parse(context.arguments());
+    YamlNode.Mapping hostFacts = ValueConverter.toMapping(HostFacts.decode(facts));
+    return new YamlPacker(arguments, context, hostFacts, new InputFiles(context, true));
+  }
+
+  /** Each request reads the graph afresh; only the watches are kept in between. */
+  private record OpenGraph(YamlArguments arguments, GapiContext context, InputFiles inputs)
+      implements GraphSource {
+    @Override
+    public Graph graph() throws InvalidGraphException, InterruptedException {
+      inputs.beginLoad(arguments.graph());
+      var reader = new YamlGraphReader(arguments.withRealFolder(), context, inputs).read(null);
+      if (Thread.interrupted()) {
+        throw new InterruptedException();
+      }
+      Graph graph = reader.graph();
+      inputs.closeUnusedWatches();
+      return graph;
+    }
+
+    @Override
+    public void close() {
+      inputs.close();
+    }
   }
 }

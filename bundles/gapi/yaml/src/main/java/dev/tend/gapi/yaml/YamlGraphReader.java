@@ -13,11 +13,13 @@ import dev.tend.gapi.yaml.syntax.YamlNode;
 import dev.tend.gapi.yaml.value.FactsVariable;
 import dev.tend.gapi.yaml.value.HostsVariable;
 import dev.tend.gapi.yaml.value.TagEvaluator;
+import dev.tend.gapi.yaml.value.ValueConverter;
 import dev.tend.gapi.yaml.value.VariableScope;
 import dev.tend.gapi.yaml.value.VariableTable;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a graph and its inputs once. It carries on after a problem where it can, so that all are
@@ -37,7 +39,6 @@ final class YamlGraphReader {
           "collect",
           "share",
           OnRemoveSetting.KEY);
-  private static final List<String> OLD_KEYS = List.of("types");
 
   private final YamlArguments arguments;
   private final GapiContext context;
@@ -48,7 +49,6 @@ final class YamlGraphReader {
   private final FactsVariable facts;
   private final HostsVariable hosts;
   private final VariableScope scope;
-  private boolean forThisMachine;
   private String name = "";
   private Optional<String> hostname = Optional.empty();
 
@@ -56,51 +56,43 @@ final class YamlGraphReader {
     this.arguments = arguments;
     this.context = context;
     this.inputs = inputs;
-    this.forThisMachine = !context.isOnlyExamined();
-    this.facts = new FactsVariable(context.hostname(), context.isHostnameFixed());
-    this.hosts =
-        new HostsVariable(
-            inputs, facts, context.world().isShared(), Place.of(arguments.graph().toString()));
-    this.scope =
-        new VariableScope(new TagEvaluator(inputs, context), variables, facts, hosts, null);
+    facts = new FactsVariable(context.hostname(), context.isHostnameFixed());
+    Place graph = Place.of(arguments.graph().toString());
+    hosts = new HostsVariable(inputs.world(), facts, context.world().isShared(), graph);
+    scope = new VariableScope(new TagEvaluator(inputs, context), variables, facts, hosts, null);
   }
 
-  /** Reads the graph as the host with these facts would. */
-  void useFactsOf(YamlNode.Mapping otherHost) {
-    facts.replace(otherHost);
-    forThisMachine = false;
-  }
-
-  void read() {
+  /** Given another host's facts, it reads the graph as that host would. */
+  YamlGraphReader read(YamlNode.@Nullable Mapping otherHost) {
     try {
       YamlNode.Mapping root = readMap(arguments.graph(), DocumentParser.GRAPH_RULE);
-      if (forThisMachine && !arguments.here()) {
+      if (otherHost != null) {
+        facts.replace(otherHost);
+      } else if (!context.isOnlyExamined() && !arguments.here()) {
         RemoteHostList.requireNone(root);
       }
       readArguments();
       variables.enterFile(root.get("vars"));
       readHostname(root);
-      List<YamlNode.Mapping> files =
-          new IncludeReader(inputs, variables, scope, builder, problems)
-              .readAll(arguments.graph(), root);
+      var files = new IncludeReader(inputs, scope, builder).readAll(arguments.graph(), root);
       readName(root);
       readShared(files);
       readOnRemove(root);
-      ResourceCountLimit.check(files, scope);
-      ResourceReader resources = new ResourceReader(scope, builder, problems);
+      ResourceExpander.limitCount(files, scope);
       EdgeReader edges = new EdgeReader(scope, builder, problems);
+      ResourceReader resources = new ResourceReader(scope, builder, edges, new ValueConverter());
       for (YamlNode.Mapping file : files) {
-        problems.addUnknownKeys(file, "a graph", KEYS, OLD_KEYS);
+        problems.addUnknownKeys(file, "a graph", KEYS, ResourceReader.SPELLINGS);
         resources.read(file);
         edges.read(file);
-        YamlNode collects = file.get("collect");
-        if (collects != null) {
-          new CollectReader(scope, builder, problems).readAll(collects);
+        if (file.get("collect") != null) {
+          new CollectReader(scope, builder, edges).read(file);
         }
       }
     } catch (InvalidGraphException fatal) {
       builder.reportUnread(fatal);
     }
+    return this;
   }
 
   Graph graph() throws InvalidGraphException {

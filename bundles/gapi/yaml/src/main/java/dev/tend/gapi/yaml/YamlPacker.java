@@ -17,38 +17,23 @@ import java.util.Optional;
  * a relative path, so a path is absolute only if the graph says so. Such a file belongs to the
  * other host, and is not sent.
  */
-final class YamlPacker implements Portable.Packer {
-  private final YamlArguments arguments;
-  private final GapiContext context;
-  private final YamlNode.Mapping facts;
-  private final InputFiles inputs;
-
-  YamlPacker(YamlArguments arguments, GapiContext context, YamlNode.Mapping facts) {
-    this.arguments = arguments;
-    this.context = context;
-    this.facts = facts;
-    inputs = new InputFiles(context, true);
-  }
-
+record YamlPacker(
+    YamlArguments arguments, GapiContext context, YamlNode.Mapping facts, InputFiles inputs)
+    implements Portable.Packer {
   @Override
   public Portable.Parcel pack() throws InvalidGraphException {
     inputs.beginLoad(arguments.graph());
     YamlArguments relative = arguments.withRealFolder().relativeToWorkingFolder();
-    YamlGraphReader reader = new YamlGraphReader(relative, context, inputs);
-    reader.useFactsOf(facts);
-    reader.read();
     Optional<Graph> graph;
     try {
-      graph = Optional.of(reader.graph());
+      graph = Optional.of(new YamlGraphReader(relative, context, inputs).read(facts).graph());
       inputs.closeUnusedWatches();
     } catch (InvalidGraphException invalid) {
       graph = invalid.readable();
     }
-    Map<Path, Bytes> files = new HashMap<>();
-    for (Map.Entry<Path, Bytes> file : inputs.filesRead().entrySet()) {
-      files.put(
-          file.getKey(),
-          RemoteHostList.withoutPasswords(file.getKey().toString(), file.getValue()));
+    Map<Path, Bytes> files = new HashMap<>(inputs.filesRead());
+    for (Map.Entry<Path, Bytes> file : files.entrySet()) {
+      file.setValue(RemoteHostList.withoutPasswords(file.getKey().toString(), file.getValue()));
     }
     return new Portable.Parcel(relative.graph().resolveSibling(""), files, graph);
   }

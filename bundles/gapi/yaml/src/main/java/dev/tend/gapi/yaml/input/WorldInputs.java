@@ -3,11 +3,13 @@ package dev.tend.gapi.yaml.input;
 import dev.tend.api.Failure;
 import dev.tend.api.Signal;
 import dev.tend.api.gapi.GapiContext;
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Value;
+import dev.tend.gapi.yaml.syntax.WorldProblems;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.SortedMap;
 
 /** Reads keys and hosts from the World. Each is watched before it is read. */
 public final class WorldInputs {
@@ -28,20 +30,29 @@ public final class WorldInputs {
     valuesRead.clear();
   }
 
-  public Optional<String> string(String key) throws Failure {
-    if (!valuesRead.containsKey(key)) {
-      if (context.watching()) {
-        watches.keep("key " + key, () -> context.world().watch(key, reload));
+  /** The value of a key, which is empty only if the key is known to be missing. */
+  public Optional<String> string(String key, Place place) throws InvalidGraphException {
+    try {
+      if (!valuesRead.containsKey(key)) {
+        if (context.watching()) {
+          watches.keep("key " + key, () -> context.world().watch(key, reload));
+        }
+        valuesRead.put(key, context.world().get(key));
       }
-      valuesRead.put(key, context.world().get(key));
+      return valuesRead.getOrDefault(key, Optional.empty());
+    } catch (Failure unknown) {
+      throw WorldProblems.unreachable(place);
     }
-    return valuesRead.getOrDefault(key, Optional.empty());
   }
 
-  public SortedMap<String, Value.Mapping> hosts() throws Failure {
-    if (context.watching()) {
-      watches.keep("hosts", () -> context.world().watchHosts(reload));
+  public Map<String, Value.Mapping> hosts(Place place) throws InvalidGraphException {
+    try {
+      if (context.watching()) {
+        watches.keep("hosts", () -> context.world().watchHosts(reload));
+      }
+      return context.world().hosts();
+    } catch (Failure unknown) {
+      throw WorldProblems.unreachable(place);
     }
-    return context.world().hosts();
   }
 }

@@ -2,6 +2,9 @@ package dev.tend.gapi.yaml.syntax;
 
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
+import dev.tend.api.graph.Problem;
+import java.util.List;
+import java.util.regex.Pattern;
 
 /** Parses the one document of a file. */
 public final class DocumentParser {
@@ -26,7 +29,7 @@ public final class DocumentParser {
               ? JsonNodeParser.parse(file, text, problems)
               : yaml(file, text, problems);
     } catch (InvalidGraphException broken) {
-      throw PastedTextHints.explain(file, text, broken);
+      throw explainPastedText(file, text, broken);
     }
     if (root instanceof YamlNode.Null) {
       throw new InvalidGraphException(
@@ -51,5 +54,27 @@ public final class DocumentParser {
         throw notYaml;
       }
     }
+  }
+
+  /** Explains a syntax error by what copying from a web page or a chat leaves in a file. */
+  private static InvalidGraphException explainPastedText(
+      String file, String text, InvalidGraphException broken) {
+    if (text.startsWith("```")) {
+      return new InvalidGraphException(
+          new Place(file, 1, 1), "this is a Markdown code fence; delete the lines with ```");
+    }
+    Problem problem = broken.problems().getFirst();
+    List<String> lines = text.lines().limit(problem.place().line()).toList();
+    // A no-break space does harm in the indentation, after a list's dash, and after a key's colon.
+    Pattern misplacedSpace = Pattern.compile("[ -]*(\"?\\w+\"?:)?\u00a0");
+    // The parser may fail only on a later line, so the nearest one before that is named.
+    for (int line = lines.size(); line > 0; line--) {
+      if (misplacedSpace.matcher(lines.get(line - 1)).lookingAt()) {
+        String hint = " has a no-break space (U+00A0), which does not count as a space";
+        return new InvalidGraphException(
+            problem.place(), problem.message() + "; line " + line + hint);
+      }
+    }
+    return broken;
   }
 }

@@ -44,8 +44,7 @@ public record ExpandedSize(long values, int depth, boolean needsEvaluation) {
   public void check(Place place) throws InvalidGraphException {
     if (depth > MAX_DEPTH) {
       throw new InvalidGraphException(place, TOO_DEEP);
-    }
-    if (values > MAX_VALUES) {
+    } else if (values > MAX_VALUES) {
       throw tooMany(place);
     }
   }

@@ -22,24 +22,22 @@ public final class ExpectNode {
     throw mismatch(node, rule);
   }
 
-  /** The items of a list; anything else is a list of one. */
-  public static List<YamlNode> oneOrMore(YamlNode node) {
+  /** The items of a list. Nothing is an empty list, and anything else a list of one. */
+  public static List<YamlNode> oneOrMore(@Nullable YamlNode node) {
     if (node instanceof YamlNode.Sequence list) {
       return list.items();
     }
-    return node instanceof YamlNode.Null ? List.of() : List.of(node);
+    return node == null || node instanceof YamlNode.Null ? List.of() : List.of(node);
   }
 
   /** Text that is neither empty nor a secret. */
   public static String text(YamlNode node, String what) throws InvalidGraphException {
     if (!(node instanceof YamlNode.Scalar scalar)) {
       throw mismatch(node, what + " must be text");
-    }
-    if (scalar.secret()) {
+    } else if (scalar.secret()) {
       throw new InvalidGraphException(
           node.place(), what + " cannot be made from a secret, because it shows in messages");
-    }
-    if (scalar.text().isEmpty()) {
+    } else if (scalar.text().isEmpty()) {
       throw new InvalidGraphException(node.place(), what + " cannot be empty");
     }
     return scalar.text();
@@ -67,14 +65,12 @@ public final class ExpectNode {
     YamlNode.Entry found = null;
     for (String spelling : spellings) {
       YamlNode.Entry entry = map.entries().get(spelling);
-      if (entry != null) {
-        if (found != null) {
-          throw new InvalidGraphException(
-              entry.place(),
-              "\"" + spelling + "\" is an old spelling of \"" + found.key() + "\"; keep only one");
-        }
-        found = entry;
+      if (entry != null && found != null) {
+        throw new InvalidGraphException(
+            entry.place(),
+            "\"" + spelling + "\" is an old spelling of \"" + found.key() + "\"; keep only one");
       }
+      found = entry == null ? found : entry;
     }
     return found == null ? null : map.get(found.key());
   }

@@ -16,13 +16,9 @@ final class MappingBuilder {
   void put(String key, Place place, YamlNode value) {
     YamlNode.Entry first = entries.putIfAbsent(key, new YamlNode.Entry(key, place, value));
     if (first != null) {
-      problems.add(
-          place,
-          "the key \""
-              + key
-              + "\" is given twice, first on line "
-              + first.place().line()
-              + "; remove one, or join the two");
+      String cause =
+          "the key \"" + key + "\" is given twice, first on line " + first.place().line();
+      problems.add(place, cause + "; remove one, or join the two");
     }
   }
 
@@ -34,9 +30,7 @@ final class MappingBuilder {
     }
     for (YamlNode source : ExpectNode.oneOrMore(merge.value())) {
       if (source instanceof YamlNode.Mapping map) {
-        for (YamlNode.Entry entry : map.entries().values()) {
-          entries.putIfAbsent(entry.key(), entry);
-        }
+        map.entries().forEach(entries::putIfAbsent);
       } else if (!(source instanceof YamlNode.Faulty)) {
         problems.add(
             merge.place(),

@@ -11,7 +11,6 @@ import java.util.Set;
 /** The problems of one load. A mistake that aliases or {@code each} repeat is listed once. */
 public final class ProblemCollector {
   private final Set<Problem> found = new LinkedHashSet<>();
-
   private final Set<Problem> unreached = new LinkedHashSet<>();
 
   public void add(Place place, String message) {

@@ -30,6 +30,24 @@ public sealed interface YamlNode {
     };
   }
 
+  /** Gives a value the place where it is used, so errors point and relative paths start there. */
+  default YamlNode movedTo(Place place) {
+    if (this instanceof Scalar scalar) {
+      return new Scalar(
+          scalar.text(), scalar.plain(), scalar.secret(), place, scalar.secretParts());
+    } else if (this instanceof IncompleteText(Scalar text, Problem problem)) {
+      // A --var has no place of its own.
+      Place cause = problem.place().equals(Place.NOWHERE) ? place : problem.place();
+      return new IncompleteText(
+          (Scalar) text.movedTo(place), new Problem(cause, problem.message()));
+    } else if (this instanceof Sequence list) {
+      return new Sequence(list.items(), place, list.expandedSize());
+    } else if (this instanceof Mapping map) {
+      return new Mapping(map.entries(), place, map.expandedSize());
+    }
+    return this instanceof Null ? new Null(place) : this;
+  }
+
   /**
    * Nothing, {@code ~} or {@code null}.
    *

@@ -116,16 +116,12 @@ final class YamlNodeParser {
   private YamlNode alias(String anchor, Place place) throws InvalidGraphException {
     YamlNode node = anchors.get(anchor);
     if (node == null) {
-      return faulty(
-          place,
-          "no anchor &"
-              + anchor
-              + " comes before this alias"
-              + (anchors.isEmpty()
-                  ? "; if this is text, put it in quotes"
-                  : Spelling.hint(anchor, anchors.keySet())));
-    }
-    if (node == UNFINISHED) {
+      String cure =
+          anchors.isEmpty()
+              ? "; if this is text, put it in quotes"
+              : Spelling.hint(anchor, anchors.keySet());
+      return faulty(place, "no anchor &" + anchor + " comes before this alias" + cure);
+    } else if (node == UNFINISHED) {
       return faulty(place, "the alias *" + anchor + " is inside its own anchor, so it has no end");
     }
     aliasedValues += node.expandedSize().values();
@@ -225,7 +221,6 @@ final class YamlNodeParser {
           faulty(
               place,
               "YAML would drop this \"!\"; put the text in quotes, or in a condition write \"not\"");
-
       default ->
           faulty(
               place, "there is no tag " + spelling + Spelling.hint(spelling, YamlTag.spellings()));

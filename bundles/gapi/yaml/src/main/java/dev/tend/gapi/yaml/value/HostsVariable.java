@@ -1,11 +1,9 @@
 package dev.tend.gapi.yaml.value;
 
-import dev.tend.api.Failure;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Value;
-import dev.tend.gapi.yaml.input.InputFiles;
-import dev.tend.gapi.yaml.syntax.WorldProblems;
+import dev.tend.gapi.yaml.input.WorldInputs;
 import dev.tend.gapi.yaml.syntax.YamlNode;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,9 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The variable {@code hosts}, and this host's own entry in it, which it publishes. */
 public final class HostsVariable {
-  private static final List<String> PARTS = List.of("facts", "vars");
-
-  private final InputFiles inputs;
+  private final WorldInputs world;
   private final FactsVariable facts;
   private final boolean worldIsShared;
   private final Place place;
@@ -25,9 +21,9 @@ public final class HostsVariable {
   private @Nullable InvalidGraphException failure;
   private @Nullable YamlNode value;
 
-  public HostsVariable(InputFiles inputs, FactsVariable facts, boolean worldIsShared, Place graph) {
-    place = graph;
-    this.inputs = inputs;
+  public HostsVariable(WorldInputs world, FactsVariable facts, boolean worldIsShared, Place graph) {
+    this.place = graph;
+    this.world = world;
     this.facts = facts;
     this.worldIsShared = worldIsShared;
   }
@@ -60,7 +56,8 @@ public final class HostsVariable {
           "an include, the hostname or a shared variable reads \"hosts\", but they decide what"
               + " this host puts there; read it in a resource");
     } else if (value == null) {
-      Map<String, Value.Mapping> published = new TreeMap<>(others());
+      Map<String, Value.Mapping> published =
+          new TreeMap<>(worldIsShared ? world.hosts(place) : Map.of());
       // Our own entry is converted like the others, so that every host renders the same text.
       published.put(facts.hostname(), ownEntry(vars));
       Map<String, YamlNode.Entry> hosts = new LinkedHashMap<>();
@@ -71,24 +68,13 @@ public final class HostsVariable {
     return value;
   }
 
-  private Map<String, Value.Mapping> others() throws InvalidGraphException {
-    try {
-      return worldIsShared ? inputs.world().hosts() : Map.of();
-    } catch (Failure unknown) {
-      throw WorldProblems.unreachable(place);
-    }
-  }
-
   /** An entry always has a name, facts and vars, whatever its host has published. */
   private static YamlNode host(String name, Value.Mapping published) {
     Map<String, Object> host = new LinkedHashMap<>();
     host.put("name", name);
-    for (String part : PARTS) {
-      host.put(
-          part,
-          published.get(part).orElse(null) instanceof Value.Mapping map
-              ? map
-              : Value.Mapping.EMPTY);
+    for (String part : List.of("facts", "vars")) {
+      Value given = published.get(part).orElse(null);
+      host.put(part, given instanceof Value.Mapping ? given : Value.Mapping.EMPTY);
     }
     return ValueConverter.toNode(Value.Mapping.of(host));
   }

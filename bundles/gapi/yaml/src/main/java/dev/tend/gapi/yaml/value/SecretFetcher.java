@@ -82,8 +82,7 @@ final class SecretFetcher {
       throw new InvalidGraphException(
           place,
           "the environment variable " + name + " is not set, or empty; set it for Tend's process");
-    }
-    if (value.indexOf(TextDecoder.REPLACEMENT) >= 0) {
+    } else if (value.indexOf(TextDecoder.REPLACEMENT) >= 0) {
       throw new InvalidGraphException(
           place,
           "the environment variable " + name + " is not UTF-8 text; give the secret in a file");
@@ -143,7 +142,6 @@ final class SecretFetcher {
   private static YamlNode content(
       Bytes bytes, Optional<SecretSource> source, String origin, Place place)
       throws InvalidGraphException {
-
     Optional<String> text = bytes.text();
     if (text.isEmpty()) {
       return new YamlNode.Opaque(new Value.Binary(bytes, true, place));

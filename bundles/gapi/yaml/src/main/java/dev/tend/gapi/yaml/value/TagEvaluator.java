@@ -8,6 +8,7 @@ import dev.tend.api.graph.Problem;
 import dev.tend.api.graph.Value;
 import dev.tend.gapi.yaml.input.InputFiles;
 import dev.tend.gapi.yaml.syntax.ExpectNode;
+import dev.tend.gapi.yaml.syntax.WorldProblems;
 import dev.tend.gapi.yaml.syntax.YamlNode;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -95,27 +97,42 @@ public final class TagEvaluator {
   private YamlNode tagged(YamlNode.Tagged tagged, VariableScope scope)
       throws InvalidGraphException {
     Place place = tagged.place();
+    YamlNode argument = tagged.argument();
     return switch (tagged.tag()) {
-      case VAR ->
-          VariablePath.follow(
-              ExpectNode.text(tagged.argument(), "the name after !var"), place, scope);
+      case VAR -> scope.follow(ExpectNode.text(argument, "the name after !var"), place);
       case FACT ->
-          VariablePath.follow(
-              "facts." + ExpectNode.text(tagged.argument(), "the name after !fact"), place, scope);
+          scope.follow("facts." + ExpectNode.text(argument, "the name after !fact"), place);
       case TEXT -> templates().render(scalar(tagged), place, scope);
       case TEMPLATE -> templateFile(name(tagged, scope), place, scope);
       case REF -> new YamlNode.Opaque(ResourceIdParser.reference(name(tagged, scope), place));
-      case SECRET -> secrets().fetch(resolve(tagged.argument(), scope), place);
-      case WORLD -> WorldTag.fetch(worldArgument(tagged, scope), place, inputs.world());
+      case SECRET -> secrets().fetch(resolve(argument, scope), place);
+      case WORLD -> world(argument, place, scope);
       case BINARY -> binary(scalar(tagged), place);
     };
   }
 
-  private YamlNode worldArgument(YamlNode.Tagged tagged, VariableScope scope)
+  private YamlNode world(YamlNode argument, Place place, VariableScope scope)
       throws InvalidGraphException {
-    return tagged.argument() instanceof YamlNode.Scalar key
-        ? templates().render(key.text(), tagged.place(), scope)
-        : resolve(tagged.argument(), scope);
+    YamlNode name =
+        argument instanceof YamlNode.Scalar key
+            ? templates().render(key.text(), place, scope)
+            : resolve(argument, scope);
+    YamlNode.Entry fallback = null;
+    if (name instanceof YamlNode.Mapping options) {
+      name = options.get("key");
+      fallback = options.entries().get("default");
+      if (name == null || !List.of("key", "default").containsAll(options.entries().keySet())) {
+        throw new InvalidGraphException(place, "!world takes KEY, or {key: KEY, default: VALUE}");
+      }
+    }
+    String key = ExpectNode.text(name, "the key after !world");
+    Optional<String> value = inputs.world().string(key, place);
+    if (value.isPresent()) {
+      return YamlNode.Scalar.plain(value.get(), place);
+    } else if (fallback == null) {
+      throw WorldProblems.missingKey(key, place);
+    }
+    return fallback.value();
   }
 
   private static String scalar(YamlNode.Tagged tagged) throws InvalidGraphException {
@@ -143,8 +160,7 @@ public final class TagEvaluator {
       source = inputs.readText(file, place).replace("\r\n", "\n");
       templateFiles.put(file, source);
     }
-    return VariablePath.movedTo(
-        place, templates().render(source, Place.of(file.toString()), scope));
+    return templates().render(source, Place.of(file.toString()), scope).movedTo(place);
   }
 
   private static YamlNode binary(String base64, Place place) throws InvalidGraphException {

@@ -1,8 +1,10 @@
 package dev.tend.gapi.yaml.value;
 
 import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Spelling;
 import dev.tend.gapi.yaml.syntax.YamlNode;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -47,16 +49,52 @@ public record VariableScope(
       return "\"item\" is undefined: only a resource with \"each\" has one";
     }
     Set<String> names = variables.names();
-    names.add("facts");
-    names.add("hosts");
+    names.addAll(List.of("facts", "hosts"));
     if (item != null) {
       names.add("item");
     }
-    return "\""
-        + name
-        + "\" is undefined"
-        + (Spelling.nearest(name, names).isPresent()
+    String cure =
+        Spelling.nearest(name, names).isPresent()
             ? Spelling.hint(name, names)
-            : "; declare it under vars, or pass it with --var");
+            : "; declare it under vars, or pass it with --var";
+    return '"' + name + "\" is undefined" + cure;
+  }
+
+  /** Follows a dotted path, such as {@code sites.0.port}, from a name down into its value. */
+  YamlNode follow(String path, Place place) throws InvalidGraphException {
+    String[] steps = path.split("\\.", -1);
+    YamlNode node = get(steps[0]);
+    if (node == null) {
+      throw new InvalidGraphException(place, explainUndefined(steps[0]));
+    }
+    String walked = steps[0];
+    for (int i = 1; i < steps.length; i++) {
+      node = step(node, walked, steps[i], place);
+      walked += "." + steps[i];
+    }
+    if (node instanceof YamlNode.Null unset && unset.blank()) {
+      String cure =
+          "give it one: [] is an empty list, \"\" is empty text, and ~ leaves a field unset";
+      return new YamlNode.IncompleteText(place, '"' + path + "\" has no value; " + cure);
+    }
+    return node.movedTo(place);
+  }
+
+  private static YamlNode step(YamlNode from, String walked, String step, Place place)
+      throws InvalidGraphException {
+    String hint = ": it is " + from.describeType();
+    if (from instanceof YamlNode.Mapping map) {
+      YamlNode.Entry entry = map.entries().get(step);
+      if (entry != null) {
+        return entry.value();
+      }
+      hint = Spelling.hint(step, map.entries().keySet());
+    } else if (from instanceof YamlNode.Sequence list) {
+      if (step.matches("[0-9]{1,9}") && Integer.parseInt(step) < list.items().size()) {
+        return list.items().get(Integer.parseInt(step));
+      }
+      hint = ": it is a list of " + list.items().size() + ", counted from 0";
+    }
+    throw new InvalidGraphException(place, walked + " has no \"" + step + "\"" + hint);
   }
 }

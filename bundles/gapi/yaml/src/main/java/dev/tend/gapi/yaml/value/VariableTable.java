@@ -90,19 +90,16 @@ public final class VariableTable {
   Set<String> names() {
     Set<String> names = new TreeSet<>(overrides.keySet());
     names.addAll(included.keySet());
-    for (Map<String, YamlNode.Entry> file : including) {
-      names.addAll(file.keySet());
-    }
+    including.forEach(file -> names.addAll(file.keySet()));
     return names;
   }
 
   @Nullable YamlNode get(String name, VariableScope scope) throws InvalidGraphException {
     YamlNode value = values.get(name);
+    InvalidGraphException failure = failures.get(name);
     if (value != null) {
       return value;
-    }
-    InvalidGraphException failure = failures.get(name);
-    if (failure != null) {
+    } else if (failure != null) {
       throw failure;
     }
     YamlNode.Entry declaration = declaration(name);
@@ -128,8 +125,7 @@ public final class VariableTable {
       throw new InvalidGraphException(
           declaration.place(),
           "the variables form a loop: " + loop + " -> " + name + "; give one a value of its own");
-    }
-    if (chain.size() >= MAX_CHAIN) {
+    } else if (chain.size() >= MAX_CHAIN) {
       throw new InvalidGraphException(
           declaration.place(),
           "more than " + MAX_CHAIN + " variables each need the next; shorten the chain");
