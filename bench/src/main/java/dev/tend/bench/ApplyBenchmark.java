@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** Create and no-change: each tool in turn makes a tree, then finds it in order. */
-final class ApplyBenchmark {
+record ApplyBenchmark(ComparedTool tool, TimingSamples create, TimingSamples noChange) {
   private static final int ROUNDS = 5;
   private static final int WIDEST_BAR = 50;
 
@@ -16,12 +16,8 @@ final class ApplyBenchmark {
   private static final double SLOWISH_MILLIS = 4_000;
   private static final int FEWER_ROUNDS = 3;
 
-  private final ComparedTool tool;
-  private final TimingSamples create = new TimingSamples();
-  private final TimingSamples noChange = new TimingSamples();
-
   private ApplyBenchmark(ComparedTool tool) {
-    this.tool = tool;
+    this(tool, new TimingSamples(), new TimingSamples());
   }
 
   static void measure(List<ComparedTool> tools, int size, Path scratch)
@@ -72,8 +68,8 @@ final class ApplyBenchmark {
   }
 
   private void round(int size, Path folder) throws IOException, InterruptedException {
-    ManagedFiles tree = new ManagedFiles(Files.createDirectory(folder.resolve("tree")), size);
-    List<String> command = tool.prepare(tree, folder);
+    ManagedFiles tree = ManagedFiles.under(folder, size);
+    List<String> command = tool.preparation().prepare(tree, folder);
     double millis = timeOnAQuietDisk(command, folder);
     create.add(millis);
     if (Double.isInfinite(millis)) {

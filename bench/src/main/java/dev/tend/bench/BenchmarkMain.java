@@ -1,5 +1,10 @@
 package dev.tend.bench;
 
+import static dev.tend.bench.ComparedTool.ANSIBLE;
+import static dev.tend.bench.ComparedTool.CFENGINE;
+import static dev.tend.bench.ComparedTool.PUPPET;
+
+import dev.tend.bench.ComparedTool.Tend;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -15,20 +20,20 @@ public final class BenchmarkMain {
    * Takes the distribution, the minimal inotify loop, an empty folder to work in, then workloads.
    */
   public static void main(String[] arguments) throws Exception {
-    Path tend = Path.of(arguments[0], "bin/tend");
+    Tend tend = new Tend(Path.of(arguments[0], "bin/tend"));
     Path floor = Path.of(arguments[1]);
     Path scratch = Path.of(arguments[2]);
     List<String> named = List.of(arguments).subList(3, arguments.length);
     for (String name : named.isEmpty() ? List.of(ALL.split(" ", -1)) : named) {
       Path folder = Files.createTempDirectory(scratch, "work");
       switch (name) {
-        case "start" -> StartUpBenchmark.measure(tend, folder);
-        case "parallel" -> ParallelExecBenchmark.measure(tend, folder);
+        case "start" -> CommandBenchmarks.startUp(tend, folder);
+        case "parallel" -> CommandBenchmarks.parallelExec(tend, folder);
         case "scale" -> ScaleBenchmark.measure(tend, folder);
-        case "plan" -> PlanBenchmark.measure(tend, folder);
+        case "plan" -> CommandBenchmarks.plan(tend, folder);
         case "live" -> RepairBenchmark.measure(tend, floor, folder);
-        case "drop" -> HotDeployBenchmark.measure(Path.of(arguments[0]), folder);
-        case "exports" -> ExportBenchmark.measure(tend, folder);
+        case "drop" -> HotDeployBenchmark.measure(tend, Path.of(arguments[0]), folder);
+        case "exports" -> new ExportBenchmark(tend, folder).measure();
         case "puppet" -> PuppetBenchmark.measure(tend, folder);
         default -> compareTools(name, tend, folder);
       }
@@ -36,7 +41,7 @@ public final class BenchmarkMain {
     }
   }
 
-  private static void compareTools(String count, Path tend, Path folder) throws Exception {
+  private static void compareTools(String count, Tend tend, Path folder) throws Exception {
     if (!count.matches("[1-9]\\d{0,6}")) {
       System.err.printf(
           "no workload \"%s\"; give start, parallel, scale, plan, live, drop, exports, puppet or a file count%n",
@@ -45,12 +50,8 @@ public final class BenchmarkMain {
     }
     int size = Integer.parseInt(count);
     List<ComparedTool> tools =
-        List.of(
-            new ComparedTool.Tend(tend),
-            new ComparedTool.CfEngine(),
-            new ComparedTool.Puppet(),
-            new ComparedTool.Ansible());
-    ApplyBenchmark.measure(
-        size <= ComparedTool.Ansible.MOST_FILES ? tools : tools.subList(0, 3), size, folder);
+        List.of(new ComparedTool("Tend", tend::apply), CFENGINE, PUPPET, ANSIBLE);
+    // Ansible takes half a second for each file.
+    ApplyBenchmark.measure(size <= 100 ? tools : tools.subList(0, 3), size, folder);
   }
 }

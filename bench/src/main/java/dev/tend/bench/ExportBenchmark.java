@@ -1,5 +1,6 @@
 package dev.tend.bench;
 
+import dev.tend.bench.ComparedTool.Tend;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,20 +17,16 @@ final class ExportBenchmark {
   private static final Duration PAUSE = Duration.ofMillis(100);
   private static final String SEED = "--seeds=http://127.0.0.1:23790";
 
-  private final ComparedTool.Tend tend;
+  private final Tend tend;
   private final Path scratch;
   private int changes;
 
-  private ExportBenchmark(Path tend, Path scratch) {
-    this.tend = new ComparedTool.Tend(tend);
+  ExportBenchmark(Tend tend, Path scratch) {
+    this.tend = tend;
     this.scratch = scratch;
   }
 
-  static void measure(Path tend, Path scratch) throws IOException, InterruptedException {
-    new ExportBenchmark(tend, scratch).measure();
-  }
-
-  private void measure() throws IOException, InterruptedException {
+  void measure() throws IOException, InterruptedException {
     try (TimedProcess exporter = host(0, exporting("first"));
         TimedProcess one = host(1, collecting(1));
         TimedProcess other = host(2, collecting(2))) {
@@ -56,10 +53,6 @@ final class ExportBenchmark {
     return scratch.resolve("host" + host);
   }
 
-  private Path graph(int host) {
-    return folder(host).resolve("graph.yaml");
-  }
-
   private static String exporting(String content) {
     return "graph: exporter\nresources:\n  file:\n  - {name: '@@/changing', content: %s}\n"
         .formatted(content);
@@ -71,9 +64,7 @@ final class ExportBenchmark {
   }
 
   private List<String> command(String verb, int host, String graph) throws IOException {
-    Files.createDirectories(folder(host));
-    List<String> command =
-        new ArrayList<>(tend.command(verb, Files.writeString(graph(host), graph)));
+    List<String> command = tend.command(verb, Files.createDirectories(folder(host)), graph);
     command.add("--hostname=host" + host);
     if (host > 0) {
       command.add(SEED);
@@ -129,8 +120,9 @@ final class ExportBenchmark {
     TimingSamples times = new TimingSamples();
     for (int i = 0; i < CHANGES; i++) {
       String content = "change" + changes++;
-      RepairBenchmark.timeUntil(
-          folder(1 + i % 2).resolve("in/changing"), content, graph(0), exporting(content), times);
+      Path collected = folder(1 + i % 2).resolve("in/changing");
+      Path graph = folder(0).resolve("graph.yaml");
+      RepairBenchmark.timeUntil(collected, content, graph, exporting(content), times);
       Thread.sleep(PAUSE);
     }
     return times;

@@ -2,13 +2,13 @@ package dev.tend.bench;
 
 import static java.nio.file.StandardWatchEventKinds.ENTRY_CREATE;
 
+import dev.tend.bench.ComparedTool.Tend;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.WatchService;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.spi.ToolProvider;
@@ -56,32 +56,25 @@ final class HotDeployBenchmark {
 
   private HotDeployBenchmark() {}
 
-  static void measure(Path distribution, Path scratch) throws IOException, InterruptedException {
+  static void measure(Tend tend, Path distribution, Path scratch)
+      throws IOException, InterruptedException {
     Path jar = build(distribution, scratch);
-    ManagedFiles tree = new ManagedFiles(Files.createDirectory(scratch.resolve("tree")), FILES);
+    ManagedFiles tree = ManagedFiles.under(scratch, FILES);
     TimingSamples times = new TimingSamples();
     for (int i = 0; i < DROPS; i++) {
       // Each is the first drop in its process, which is the slowest.
-      drop(
-          new ComparedTool.Tend(distribution.resolve("bin/tend")),
-          tree,
-          jar,
-          Files.createTempDirectory(scratch, "drop"),
-          times);
+      drop(tend, tree, jar, Files.createTempDirectory(scratch, "drop"), times);
     }
     System.out.printf(
         "Drop: %.0f ms at the median, %.0f ms at worst.%n", times.median(), times.percentile(100));
   }
 
-  private static void drop(
-      ComparedTool.Tend tend, ManagedFiles tree, Path jar, Path folder, TimingSamples times)
+  private static void drop(Tend tend, ManagedFiles tree, Path jar, Path folder, TimingSamples times)
       throws IOException, InterruptedException {
     Path deploy = Files.createDirectory(folder.resolve("deploy"));
     Path out = Files.createDirectory(folder.resolve("out"));
     String waiting = "  touch:\n  - {name: waiting, path: %s/done}\n".formatted(out);
-    Path graph =
-        Files.writeString(folder.resolve("graph.yaml"), ComparedTool.Tend.graph(tree) + waiting);
-    List<String> command = new ArrayList<>(tend.command("run", graph));
+    List<String> command = tend.command("run", folder, tree.graph() + waiting);
     command.addAll(List.of("--deploy-dir", deploy.toString()));
     try (TimedProcess running = new TimedProcess(command, folder);
         WatchService creations = FileSystems.getDefault().newWatchService()) {

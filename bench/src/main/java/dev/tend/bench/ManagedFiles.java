@@ -17,6 +17,11 @@ record ManagedFiles(Path root, int size) {
   private static final int PER_FOLDER = 100;
   private static final Set<PosixFilePermission> MODE = PosixFilePermissions.fromString("rw-r-----");
 
+  /** Files in a new folder below this one. */
+  static ManagedFiles under(Path folder, int size) throws IOException {
+    return new ManagedFiles(Files.createDirectory(folder.resolve("tree")), size);
+  }
+
   List<Path> folders() {
     return IntStream.range(0, Math.ceilDiv(size, PER_FOLDER))
         .mapToObj(i -> root.resolve("d" + i))
@@ -27,6 +32,20 @@ record ManagedFiles(Path root, int size) {
     return IntStream.range(0, size)
         .mapToObj(i -> root.resolve("d" + i / PER_FOLDER + "/f" + i))
         .toList();
+  }
+
+  /** Tend's graph for the tree. */
+  String graph() {
+    String file = "  - name: %s\n    content: \"%s\\n\"\n    mode: 0640\n";
+    return "graph: bench\nresources:\n  file:\n" + describe("  - name: %s/\n", file);
+  }
+
+  /** Formats each folder's path, and then each file's path with its line. */
+  String describe(String folderFormat, String fileFormat) {
+    StringBuilder text = new StringBuilder();
+    folders().forEach(folder -> text.append(folderFormat.formatted(folder)));
+    files().forEach(file -> text.append(fileFormat.formatted(file, LINE)));
+    return text.toString();
   }
 
   /** Makes the tree without a tool. */

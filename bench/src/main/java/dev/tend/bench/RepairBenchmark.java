@@ -2,6 +2,7 @@ package dev.tend.bench;
 
 import static java.nio.file.StandardWatchEventKinds.ENTRY_CREATE;
 
+import dev.tend.bench.ComparedTool.Tend;
 import java.io.IOException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -23,22 +24,21 @@ final class RepairBenchmark {
 
   private RepairBenchmark() {}
 
-  static void measure(Path tend, Path floor, Path scratch)
+  static void measure(Tend tend, Path floor, Path scratch)
       throws IOException, InterruptedException {
     ManagedFiles ours = new ManagedFiles(Files.createDirectory(scratch.resolve("tend")), FILES);
     ManagedFiles theirs = new ManagedFiles(Files.createDirectory(scratch.resolve("floor")), FILES);
     theirs.fill();
-    Path graph = Files.writeString(scratch.resolve("graph.yaml"), ComparedTool.Tend.graph(ours));
+    List<String> run = tend.command("run", scratch, ours.graph());
     List<String> loop =
         List.of(floor.toString(), theirs.folders().getFirst().toString(), ManagedFiles.LINE + "\n");
-    try (TimedProcess running =
-            new TimedProcess(new ComparedTool.Tend(tend).command("run", graph), ours.root());
+    try (TimedProcess running = new TimedProcess(run, ours.root());
         TimedProcess least = new TimedProcess(loop, theirs.root())) {
       running.awaitOutput("converged");
       least.awaitOutput("watching");
       repairs(ours, theirs);
       idle(running);
-      reloads(graph, ours);
+      System.out.printf("Reload: %.0f ms at the median.%n", medianReload(scratch, ours, RELOADS));
     }
   }
 
@@ -57,7 +57,7 @@ final class RepairBenchmark {
         "| minimal inotify loop | %.2f | %.2f |%n%n", floor.median(), floor.percentile(99));
   }
 
-  private static void overwriteAndTime(Path file, TimingSamples times)
+  static void overwriteAndTime(Path file, TimingSamples times)
       throws IOException, InterruptedException {
     timeUntil(file, ManagedFiles.LINE + "\n", file, "spoiled\n", times);
     Thread.sleep(PAUSE);
@@ -72,15 +72,16 @@ final class RepairBenchmark {
         tend.residentMebibytes(), tend.cpuMillis() - before, REST.toSeconds());
   }
 
-  private static void reloads(Path graph, ManagedFiles tree)
+  static double medianReload(Path folder, ManagedFiles tree, int count)
       throws IOException, InterruptedException {
+    Path graph = folder.resolve("graph.yaml");
     TimingSamples times = new TimingSamples();
-    for (int i = 0; i < RELOADS; i++) {
-      String edited = ComparedTool.Tend.graph(tree).replaceFirst(ManagedFiles.LINE, "edit " + i);
+    for (int i = 0; i < count; i++) {
+      String edited = tree.graph().replaceFirst(ManagedFiles.LINE, "edit " + i);
       timeUntil(tree.files().getFirst(), "edit " + i + "\n", graph, edited, times);
       Thread.sleep(PAUSE.multipliedBy(10));
     }
-    System.out.printf("Reload: %.0f ms at the median.%n", times.median());
+    return times.median();
   }
 
   /** Writes one file, and times until a rename gives the other its wanted content. */

@@ -1,5 +1,6 @@
 package dev.tend.bench;
 
+import dev.tend.bench.ComparedTool.Tend;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
@@ -14,7 +15,7 @@ final class ScaleBenchmark {
 
   private ScaleBenchmark() {}
 
-  static void measure(Path tend, Path scratch) throws IOException, InterruptedException {
+  static void measure(Tend tend, Path scratch) throws IOException, InterruptedException {
     Map<String, Double> small = figuresFor(10_000, tend, scratch);
     Map<String, Double> large = figuresFor(100_000, tend, scratch);
     System.out.println("| | 10,000 files | 100,000 files | Times |\n|---|--:|--:|--:|");
@@ -26,51 +27,39 @@ final class ScaleBenchmark {
     streams(tend, scratch);
   }
 
-  private static Map<String, Double> figuresFor(int size, Path program, Path scratch)
+  private static Map<String, Double> figuresFor(int size, Tend tend, Path scratch)
       throws IOException, InterruptedException {
     Path folder = Files.createTempDirectory(scratch, "round");
-    ManagedFiles tree = new ManagedFiles(Files.createDirectory(folder.resolve("tree")), size);
-    ComparedTool.Tend tend = new ComparedTool.Tend(program);
-    List<String> apply = tend.prepare(tree, folder);
-    Path graph = folder.resolve("graph.yaml");
+    ManagedFiles tree = ManagedFiles.under(folder, size);
+    List<String> apply = tend.apply(tree, folder);
+    List<String> run = tend.command("run", folder, tree.graph());
     Map<String, Double> figures = new LinkedHashMap<>();
     figures.put("Create, s", TimedProcess.time(apply, folder) / 1000);
     var _ = tree.verify();
     figures.put("No change, s", TimedProcess.time(apply, folder) / 1000);
     long start = System.nanoTime();
-    try (TimedProcess running = new TimedProcess(tend.command("run", graph), folder)) {
+    try (TimedProcess running = new TimedProcess(run, folder)) {
       running.awaitOutput("converged");
       figures.put("`run` until all are watched, s", (System.nanoTime() - start) / 1e9);
       TimingSamples repairs = new TimingSamples();
       for (Path file : tree.files().subList(size - 21, size)) {
-        RepairBenchmark.timeUntil(file, ManagedFiles.LINE + "\n", file, "spoiled\n", repairs);
-        Thread.sleep(50);
+        RepairBenchmark.overwriteAndTime(file, repairs);
       }
       figures.put("Repair, ms", repairs.median());
-      TimingSamples reloads = new TimingSamples();
-      for (int i = 0; i < 3; i++) {
-        String edited = ComparedTool.Tend.graph(tree).replaceFirst(ManagedFiles.LINE, "edit " + i);
-        RepairBenchmark.timeUntil(
-            tree.files().getFirst(), "edit " + i + "\n", graph, edited, reloads);
-        Thread.sleep(500);
-      }
-      figures.put("Reload, s", reloads.median() / 1000);
+      figures.put("Reload, s", RepairBenchmark.medianReload(folder, tree, 3) / 1000);
       figures.put("Peak memory, MiB", running.peakMebibytes());
     }
     return figures;
   }
 
-  private static void streams(Path tend, Path folder) throws IOException, InterruptedException {
+  private static void streams(Tend tend, Path folder) throws IOException, InterruptedException {
     try (RandomAccessFile source = new RandomAccessFile(folder.resolve("source").toFile(), "rw")) {
       source.setLength(TWO_GIGABYTES);
     }
     System.out.println("| Work | Peak memory, MiB |\n|---|--:|");
     peak("One small file", "file: [{name: %s/small, content: a}]".formatted(folder), tend, folder);
-    peak(
-        "A `source` of 2 GB",
-        "file: [{name: %s/copy, source: source}]".formatted(folder),
-        tend,
-        folder);
+    String copy = "file: [{name: %s/copy, source: source}]".formatted(folder);
+    peak("A `source` of 2 GB", copy, tend, folder);
     if (Files.mismatch(folder.resolve("source"), folder.resolve("copy")) >= 0) {
       throw new IOException("the copy is wrong");
     }
@@ -78,13 +67,10 @@ final class ScaleBenchmark {
     peak("`yes` for 10 s", "exec: [{name: yes, cmd: 'yes', timeout: 10}]", tend, folder);
   }
 
-  private static void peak(String name, String resources, Path tend, Path folder)
+  private static void peak(String name, String resources, Tend tend, Path folder)
       throws IOException, InterruptedException {
-    Path graph =
-        Files.writeString(
-            folder.resolve("graph.yaml"), "{graph: bench, resources: {" + resources + "}}");
-    try (TimedProcess running =
-        new TimedProcess(new ComparedTool.Tend(tend).command("run", graph), folder)) {
+    String graph = "{graph: bench, resources: {" + resources + "}}";
+    try (TimedProcess running = new TimedProcess(tend.command("run", folder, graph), folder)) {
       running.awaitOutput("converged");
       System.out.printf("| %s | %.0f |%n", name, running.peakMebibytes());
     }
