@@ -49,15 +49,19 @@ class ArchitectureTest {
 
   @ParameterizedTest
   @EnumSource
-  void tendKeepsTheRule(Rule rule) {
+  void tendKeepsTheRule(ArchitectureRule rule) {
     rule.definition().check(tend);
   }
 
   @ParameterizedTest
   @EnumSource
-  void theRuleCatchesAnOffender(Rule rule, @TempDir Path folder) throws IOException {
+  void theRuleCatchesAnOffender(ArchitectureRule rule, @TempDir Path folder) throws IOException {
     Offence offence = offenceAgainst(rule);
-    String back = rule == Rule.PACKAGES_FORM_NO_CYCLE ? offence.user() + ".User user;" : "";
+    String back = "";
+    if (rule == ArchitectureRule.PACKAGES_FORM_NO_CYCLE
+        || rule == ArchitectureRule.EACH_FIELD_IN_THE_ENGINE_HAS_ONE_WRITER) {
+      back = "void write(%s.User user) { user.used = null; }".formatted(offence.user());
+    }
     compile(
         folder,
         "Export",
@@ -70,7 +74,13 @@ class ArchitectureTest {
         "package %s; @org.osgi.annotation.versioning.ProviderType public interface Provided {}"
             .formatted(offence.used()),
         "User",
-        "package %1$s; public class User implements %2$s.Provided { public java.util.List<%2$s.Used> used; }"
+        """
+        package %1$s;
+        public class User implements %2$s.Provided {
+          public java.util.List<%2$s.Used> used;
+          void write(Thread thread) { used = null; }
+        }
+        """
             .formatted(offence.user(), offence.used()),
         "Used",
         "package %s; public class Used { %s }".formatted(offence.used(), back));
@@ -84,7 +94,7 @@ class ArchitectureTest {
   /** A package that uses another. */
   private record Offence(String user, String used) {}
 
-  private static Offence offenceAgainst(Rule rule) {
+  private static Offence offenceAgainst(ArchitectureRule rule) {
     return switch (rule) {
       case THE_API_NEEDS_ONLY_THE_JDK_AND_ANNOTATIONS ->
           new Offence("dev.tend.api.kind", "org.library");
@@ -96,9 +106,15 @@ class ArchitectureTest {
           new Offence("dev.tend.gapi.yaml", "dev.tend.resource.exec");
       case NOTHING_ELSE_SEES_A_PLUGIN -> new Offence("dev.tend.cli", "dev.tend.resource.file");
       case THE_ENGINE_KNOWS_NO_FORMAT_STORE_OR_FRONT_END ->
-          new Offence("dev.tend.engine.run", "org.yaml.snakeyaml");
+          new Offence("dev.tend.engine.load", "org.yaml.snakeyaml");
       case ONLY_ONE_PACKAGE_OF_THE_ENGINE_KNOWS_OSGI ->
-          new Offence("dev.tend.engine.run", "org.osgi.framework");
+          new Offence("dev.tend.engine.load", "org.osgi.framework");
+      case IMPORTS_POINT_DOWN_THE_LAYERS_OF_A_RUN ->
+          new Offence("dev.tend.engine.record", "dev.tend.engine.load");
+      case THE_SCHEDULER_HAS_NO_THREADS_AND_NO_IO, EACH_FIELD_IN_THE_ENGINE_HAS_ONE_WRITER ->
+          new Offence("dev.tend.engine.schedule", "dev.tend.engine.compile");
+      case NOTHING_DEPENDS_ON_THE_COMMAND_LINE -> new Offence("dev.tend.shell", "dev.tend.cli");
+      case ONLY_THE_KIT_USES_JACKSON -> new Offence("dev.tend.cli", "com.fasterxml.jackson.core");
       case NO_LIBRARY_SHOWS_IN_AN_EXPORTED_SIGNATURE ->
           new Offence("dev.tend.engine", "org.jgrapht");
       case PACKAGES_FORM_NO_CYCLE -> new Offence("dev.tend.cli", "dev.tend.cli.report");

@@ -5,24 +5,29 @@ import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.type;
 import static com.tngtech.archunit.core.domain.properties.CanBeAnnotated.Predicates.annotatedWith;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaAnnotation;
 import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaField;
+import com.tngtech.archunit.core.domain.JavaFieldAccess;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.domain.JavaPackage;
 import com.tngtech.archunit.lang.ArchCondition;
 import com.tngtech.archunit.lang.ArchRule;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /** Who may touch what. */
-enum Rule {
+enum ArchitectureRule {
   THE_API_NEEDS_ONLY_THE_JDK_AND_ANNOTATIONS,
   A_PLUGIN_SEES_ONLY_THE_API_THE_KIT_AND_PUBLISHED_SERVICES,
   PLUGINS_IMPLEMENT_NO_PROVIDER_TYPE_OF_THE_API,
@@ -30,8 +35,19 @@ enum Rule {
   NOTHING_ELSE_SEES_A_PLUGIN,
   THE_ENGINE_KNOWS_NO_FORMAT_STORE_OR_FRONT_END,
   ONLY_ONE_PACKAGE_OF_THE_ENGINE_KNOWS_OSGI,
+  IMPORTS_POINT_DOWN_THE_LAYERS_OF_A_RUN,
+  THE_SCHEDULER_HAS_NO_THREADS_AND_NO_IO,
+  EACH_FIELD_IN_THE_ENGINE_HAS_ONE_WRITER,
+  NOTHING_DEPENDS_ON_THE_COMMAND_LINE,
+  ONLY_THE_KIT_USES_JACKSON,
   NO_LIBRARY_SHOWS_IN_AN_EXPORTED_SIGNATURE,
   PACKAGES_FORM_NO_CYCLE;
+
+  /** Packages of the engine, from the top. All its other packages lie below these. */
+  private static final List<String> LAYERS =
+      Stream.of("embed", "osgi", "session", "load", "execute", "removal", "world.sync", "record")
+          .map(name -> "dev.tend.engine." + name)
+          .toList();
 
   private static final String API = "dev.tend.api..";
 
@@ -62,11 +78,15 @@ enum Rule {
               .that(
                   PLUGIN
                       .or(resideInAPackage(KIT))
-                      .or(describe("are in a service for plugins", Rule::isInExportedService)))
+                      .or(
+                          describe(
+                              "are in a service for plugins",
+                              ArchitectureRule::isInExportedService)))
               .should(
                   ArchCondition.from(
                       describe(
-                          "use only what is exported to them", Rule::usesOnlyWhatIsExportedToIt)));
+                          "use only what is exported to them",
+                          ArchitectureRule::usesOnlyWhatIsExportedToIt)));
       // A third party's plugin that did the same would be refused by the next minor release.
       case PLUGINS_IMPLEMENT_NO_PROVIDER_TYPE_OF_THE_API ->
           noClasses()
@@ -80,7 +100,8 @@ enum Rule {
               .matching("dev.tend.[resource|gapi|world].(*)..")
               .should()
               .notDependOnEachOther()
-              .ignoreDependency(alwaysTrue(), describe("are exported", Rule::isExported));
+              .ignoreDependency(
+                  alwaysTrue(), describe("are exported", ArchitectureRule::isExported));
       case NOTHING_ELSE_SEES_A_PLUGIN ->
           noClasses().that(not(PLUGIN)).should().dependOnClassesThat(PLUGIN);
       case THE_ENGINE_KNOWS_NO_FORMAT_STORE_OR_FRONT_END ->
@@ -107,14 +128,74 @@ enum Rule {
               .dependOnClassesThat(
                   resideInAnyPackage("org.osgi..", "dev.tend.engine.osgi")
                       .and(not(resideInAPackage("org.osgi.annotation.."))));
-      case NO_LIBRARY_SHOWS_IN_AN_EXPORTED_SIGNATURE ->
+      case IMPORTS_POINT_DOWN_THE_LAYERS_OF_A_RUN ->
           classes()
-              .that(describe("are exported", Rule::isExported))
+              .that()
+              .resideInAPackage(ENGINE)
               .should(
                   ArchCondition.from(
-                      describe("show only the JDK and exported types", Rule::showsNothingPrivate)));
+                      describe("use no higher layer", ArchitectureRule::usesNoHigherLayer)));
+      case THE_SCHEDULER_HAS_NO_THREADS_AND_NO_IO ->
+          noClasses()
+              .that()
+              .resideInAPackage("dev.tend.engine.schedule")
+              .should()
+              .dependOnClassesThat(
+                  resideInAnyPackage(
+                          "java.io..", "java.nio..", "java.net..", "java.util.concurrent..")
+                      .and(not(type(TimeUnit.class)))
+                      .or(type(Thread.class)));
+      case EACH_FIELD_IN_THE_ENGINE_HAS_ONE_WRITER ->
+          fields()
+              .that()
+              .areDeclaredInClassesThat()
+              .resideInAPackage(ENGINE)
+              .should(
+                  ArchCondition.from(describe("have one writer", ArchitectureRule::hasOneWriter)));
+      case NOTHING_DEPENDS_ON_THE_COMMAND_LINE -> onlyUsedFrom("dev.tend.cli..", "dev.tend.cli..");
+      case ONLY_THE_KIT_USES_JACKSON -> onlyUsedFrom("dev.tend.kit.json", "com.fasterxml..");
+      case NO_LIBRARY_SHOWS_IN_AN_EXPORTED_SIGNATURE ->
+          classes()
+              .that(describe("are exported", ArchitectureRule::isExported))
+              .should(
+                  ArchCondition.from(
+                      describe(
+                          "show only the JDK and exported types",
+                          ArchitectureRule::showsNothingPrivate)));
       case PACKAGES_FORM_NO_CYCLE -> slices().matching("dev.tend.(**)").should().beFreeOfCycles();
     };
+  }
+
+  private static ArchRule onlyUsedFrom(String users, String used) {
+    return noClasses()
+        .that()
+        .resideOutsideOfPackage(users)
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage(used);
+  }
+
+  private static boolean usesNoHigherLayer(JavaClass type) {
+    return type.getDirectDependenciesFromSelf().stream()
+        .allMatch(dependency -> depthOf(dependency.getTargetClass()) >= depthOf(type));
+  }
+
+  private static int depthOf(JavaClass type) {
+    int depth = LAYERS.indexOf(type.getPackageName());
+    return depth < 0 ? LAYERS.size() : depth;
+  }
+
+  /** Its first value does not count, and a nested class counts as the class around it. */
+  private static boolean hasOneWriter(JavaField field) {
+    return field.getAccessesToSelf().stream()
+            .filter(access -> access.getAccessType() == JavaFieldAccess.AccessType.SET)
+            .filter(access ->
+                !access.getOrigin().isConstructor()
+                    || !access.getOriginOwner().equals(field.getOwner()))
+            .map(access -> access.getOriginOwner().getName().replaceFirst("\\$.*", ""))
+            .distinct()
+            .count()
+        <= 1;
   }
 
   private static boolean usesOnlyWhatIsExportedToIt(JavaClass plugin) {
