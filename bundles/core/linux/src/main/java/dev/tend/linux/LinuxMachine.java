@@ -7,9 +7,7 @@ import dev.tend.api.machine.Machine;
 import dev.tend.api.machine.PackageLocks;
 import dev.tend.api.machine.PathWatches;
 import dev.tend.api.machine.Processes;
-import dev.tend.linux.account.NameService;
 import dev.tend.linux.disk.LinuxDisk;
-import dev.tend.linux.packages.LinuxPackageLocks;
 import dev.tend.linux.process.LinuxProcesses;
 import dev.tend.linux.watch.InotifyWatches;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +26,6 @@ public final class LinuxMachine implements Machine, Subscription {
               return watches != null && watches.hasUnclosedWrite(path, empty);
             }
           });
-  private @Nullable NameService accounts;
   private @Nullable LinuxProcesses processes;
   private volatile @Nullable InotifyWatches pathWatches;
   private boolean closed;
@@ -44,11 +41,8 @@ public final class LinuxMachine implements Machine, Subscription {
   }
 
   @Override
-  public synchronized Accounts accounts() {
-    if (accounts == null) {
-      accounts = new NameService();
-    }
-    return accounts;
+  public Accounts accounts() {
+    return new NameService();
   }
 
   @Override

@@ -18,7 +18,6 @@ final class ExtendedAttributes {
   private static final CFunction REMOVEXATTR = new CFunction("removexattr");
 
   private static final String ACL = "system.posix_acl_access";
-  private static final String DEFAULT_ACL = "system.posix_acl_default";
 
   /** These hold hashes and signatures, which would be wrong for the new content. */
   private static final List<String> OF_THE_CONTENT = List.of("security.ima", "security.evm");
@@ -50,11 +49,8 @@ final class ExtendedAttributes {
   /** The caller must set the mode afterwards. */
   static void write(int to, Map<String, Bytes> attributes, String path) throws Failure {
     // The file replaces an old one, so it must not keep an ACL that it inherited from the folder.
-    for (String inherited : List.of(ACL, DEFAULT_ACL)) {
-      try (NativeBuffer buffer = NativeBuffer.take()) {
-        REMOVEXATTR.callInt(buffer.text(Syscalls.pathOf(to)), buffer.text(inherited));
-      }
-    }
+    Syscalls.call(REMOVEXATTR, Syscalls.pathOf(to), ACL);
+    Syscalls.call(REMOVEXATTR, Syscalls.pathOf(to), "system.posix_acl_default");
     for (Map.Entry<String, Bytes> attribute : attributes.entrySet()) {
       int result = writeOne(to, attribute.getKey(), attribute.getValue());
       if (result == Errno.EACCES) {

@@ -26,15 +26,22 @@ record InodeStatus(
 
   static InodeStatus of(int descriptor, String path) throws Failure {
     try (NativeBuffer buffer = NativeBuffer.take()) {
+      int wanted = STATX_BASIC_STATS | STATX_MNT_ID;
       int result =
           STATX.callInt(
-              descriptor,
-              buffer.text(""),
-              Syscalls.AT_EMPTY_PATH,
-              STATX_BASIC_STATS | STATX_MNT_ID,
-              buffer.address);
+              descriptor, buffer.text(""), Syscalls.AT_EMPTY_PATH, wanted, buffer.address);
       Errno.check(result, "examine", path);
       return decode(buffer.bytes);
+    }
+  }
+
+  /** For a descriptor that nothing owns yet: closes it on failure. */
+  static InodeStatus ofOrClose(int descriptor, String path) throws Failure {
+    try {
+      return of(descriptor, path);
+    } catch (Failure failure) {
+      Syscalls.close(descriptor);
+      throw failure;
     }
   }
 

@@ -5,21 +5,10 @@ import dev.tend.api.machine.Status;
 import java.util.Set;
 
 /** Decides whether an untrusted user could have supplied a file that a graph is made from. */
-final class InputTrust implements PathResolver.Policy {
-  private static final int STICKY = 01000;
+record InputTrust(String input, Set<Long> authors) implements PathResolver.Policy {
   private static final int OTHERS_WRITE = 0002;
 
-  private final String input;
-  private final Set<Long> authors;
-
-  InputTrust(String input, Set<Long> authors) {
-    this.input = input;
-    this.authors = authors;
-  }
-
-  /**
-   * The graph's author gains nothing by a link, since the graph itself can do whatever Tend can.
-   */
+  /** The graph's author gains nothing by a link, since the graph can do whatever Tend can. */
   @Override
   public boolean followsLink(InodeStatus link, InodeStatus folder, InodeStatus root) {
     boolean authorsOwn =
@@ -34,7 +23,7 @@ final class InputTrust implements PathResolver.Policy {
   public void inspect(PinnedEntry folder, PinnedEntry entry, InodeStatus root) throws Failure {
     InodeStatus above = folder.status();
     InodeStatus found = entry.status();
-    if (isOpenToAll(above) && (above.mode() & STICKY) == 0) {
+    if (isOpenToAll(above) && (above.mode() & LinkTrust.STICKY) == 0) {
       throw refusal("every user can write to the folder " + folder.path(), "chmod o-w", folder);
     }
     if (found.type() == Status.Type.LINK) {
@@ -55,11 +44,8 @@ final class InputTrust implements PathResolver.Policy {
     boolean strangerCouldLink =
         isOpenToAll(above) || !(isTrusted(above, root) || above.owner() == found.owner());
     if (found.links() > 1 && strangerCouldLink) {
-      throw new Failure(
-              "will not read "
-                  + input
-                  + ": it may be a hard link that another user planted; replace it with a copy")
-          .untouched();
+      String cause = "it may be a hard link that another user planted; replace it with a copy";
+      throw new Failure("will not read " + input + ": " + cause).untouched();
     }
   }
 
@@ -74,9 +60,7 @@ final class InputTrust implements PathResolver.Policy {
   }
 
   private Failure refusal(String cause, String command, PinnedEntry entry) {
-    return new Failure(
-            "will not read %s: %s; check its content, then run: %s %s"
-                .formatted(input, cause, command, entry.path()))
-        .untouched();
+    String cure = "check its content, then run: " + command + " " + entry.path();
+    return new Failure("will not read " + input + ": " + cause + "; " + cure).untouched();
   }
 }

@@ -5,7 +5,7 @@ import dev.tend.linux.libc.CFunction;
 /** Decides whether another user could have put a link where it is. */
 final class LinkTrust {
   static final long SELF = Integer.toUnsignedLong(new CFunction("geteuid").callInt());
-  private static final int STICKY = 01000;
+  static final int STICKY = 01000;
 
   /** With an ACL the group bits are its mask, so they cover named users too. */
   private static final int SHARED_WRITE = 0022;

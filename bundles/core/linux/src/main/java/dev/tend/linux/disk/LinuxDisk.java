@@ -25,6 +25,7 @@ public final class LinuxDisk implements Disk {
 
   private static final String UMASK = "\nUmask:\t";
 
+  private final OpenFileTable openFiles = new OpenFileTable();
   private final WriterDetector writers;
   private volatile int umask = -1;
 
@@ -34,7 +35,7 @@ public final class LinuxDisk implements Disk {
   }
 
   public LinuxDisk(WatchedWrites watched) {
-    writers = new WriterDetector(watched);
+    writers = new WriterDetector(watched, openFiles);
   }
 
   @Override
@@ -76,14 +77,13 @@ public final class LinuxDisk implements Disk {
 
   @Override
   public boolean isOpenOnlyForAppending(Entry file) {
-    return writers.onlyAppendTo((PinnedEntry) file);
+    return openFiles.writersOnlyAppendTo((PinnedEntry) file);
   }
 
   @Override
   public int umask() throws Failure {
     if (umask < 0) {
-      // The umask system call can only read the mask by changing it, which would affect other
-      // threads.
+      // The umask system call reads the mask only by changing it, for all threads.
       String status = ProcFiles.read("self/status");
       int label = status.indexOf(UMASK);
       if (label < 0) {

@@ -117,13 +117,9 @@ final class PathResolver {
       throws Failure {
     try (link) {
       if (!policy.followsLink(link.status(), folder, root)) {
-        throw new Failure(
-                "cannot reach "
-                    + path
-                    + ": another user could have planted the symbolic link "
-                    + link.path()
-                    + "; use the real path, or let only root own the link and write to its folder")
-            .untouched();
+        String cause = "another user could have planted the symbolic link " + link.path();
+        String cure = "use the real path, or let only root own the link and write to its folder";
+        throw new Failure("cannot reach " + path + ": " + cause + "; " + cure).untouched();
       }
       return link.target();
     }

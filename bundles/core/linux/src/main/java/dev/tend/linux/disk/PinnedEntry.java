@@ -30,15 +30,10 @@ sealed class PinnedEntry implements Entry permits PinnedFolder {
   /** Takes the descriptor over, closing it on failure. */
   static PinnedEntry of(int descriptor, String path, @Nullable PinnedFolder foundIn)
       throws Failure {
-    try {
-      InodeStatus status = InodeStatus.of(descriptor, path);
-      return status.type() == Status.Type.FOLDER
-          ? new PinnedFolder(descriptor, path, status, foundIn)
-          : new PinnedEntry(descriptor, path, status, foundIn);
-    } catch (Failure failure) {
-      Syscalls.close(descriptor);
-      throw failure;
-    }
+    InodeStatus status = InodeStatus.ofOrClose(descriptor, path);
+    return status.type() == Status.Type.FOLDER
+        ? new PinnedFolder(descriptor, path, status, foundIn)
+        : new PinnedEntry(descriptor, path, status, foundIn);
   }
 
   final int descriptor() {
@@ -70,9 +65,7 @@ sealed class PinnedEntry implements Entry permits PinnedFolder {
   @Override
   public final void append(Bytes more) throws Failure {
     if (status.type() != Status.Type.FILE || mayBePlanted()) {
-      throw new Failure(
-              "will not add to " + path + ": it is not a regular file, or may be a planted link")
-          .untouched();
+      throw refusal("add to", "it is not a regular file, or may be a planted link");
     }
     int open = Errno.check(Syscalls.reopenToAppend(descriptor()), "write", path);
     int result = Syscalls.writeAll(open, more.toArray(), more.size());
@@ -145,8 +138,7 @@ sealed class PinnedEntry implements Entry permits PinnedFolder {
   @Override
   public final void setExtendedAttributes(Map<String, Bytes> attributes) throws Failure {
     if (status.type() == Status.Type.LINK || mayBePlanted()) {
-      throw new Failure("will not set the attributes of " + path + ": it may be a planted link")
-          .untouched();
+      throw refusal("set the attributes of", "it may be a planted link");
     }
     ExtendedAttributes.write(descriptor(), attributes, path);
   }
@@ -157,11 +149,9 @@ sealed class PinnedEntry implements Entry permits PinnedFolder {
       return;
     }
     if (mayBePlanted()) {
-      throw new Failure(
-              "will not change the mode or owner of "
-                  + path
-                  + ": it may be a hard link that another user planted; replace it with a copy")
-          .untouched();
+      throw refusal(
+          "change the mode or owner of",
+          "it may be a hard link that another user planted; replace it with a copy");
     }
     boolean chmod = access.mode().isPresent() && status.type() != Status.Type.LINK;
     boolean chown = access.owner().isPresent() || access.group().isPresent();
@@ -174,6 +164,10 @@ sealed class PinnedEntry implements Entry permits PinnedFolder {
       Failure failure = new Failure(Errno.message(result, "set the mode of", path));
       throw chown ? failure : failure.untouched();
     }
+  }
+
+  private Failure refusal(String action, String why) {
+    return new Failure("will not " + action + " " + path + ": " + why).untouched();
   }
 
   /** Narrows the mode first, so that the new owners never have the rights of the old. */

@@ -1,6 +1,5 @@
 package dev.tend.linux.disk;
 
-import dev.tend.linux.libc.CFunction;
 import dev.tend.linux.libc.Errno;
 
 /**
@@ -8,8 +7,6 @@ import dev.tend.linux.libc.Errno;
  * long as one has, whenever that process opened the file and by whichever name.
  */
 final class ReadLease {
-  private static final CFunction FCNTL = new CFunction("fcntl");
-
   private static final int F_SETSIG = 10;
   private static final int F_SETLEASE = 1024;
   private static final int F_RDLCK = 0;
@@ -38,11 +35,11 @@ final class ReadLease {
     }
     try {
       // A writer that comes meanwhile sets off SIGIO, which would end Tend. SIGURG is ignored.
-      int result = FCNTL.callInt(open, F_SETSIG, SIGURG);
-      result = result < 0 ? result : FCNTL.callInt(open, F_SETLEASE, F_RDLCK);
+      int result = Syscalls.FCNTL.callInt(open, F_SETSIG, SIGURG);
+      result = result < 0 ? result : Syscalls.FCNTL.callInt(open, F_SETLEASE, F_RDLCK);
       if (result == 0) {
         // Closing is not enough, because a child that is just starting shares the descriptor.
-        FCNTL.callInt(open, F_SETLEASE, F_UNLCK);
+        Syscalls.FCNTL.callInt(open, F_SETLEASE, F_UNLCK);
         return Result.NO_WRITER;
       }
       return result == Errno.EAGAIN && !isOnNetworkFileSystem(open)

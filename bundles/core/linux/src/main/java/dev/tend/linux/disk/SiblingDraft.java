@@ -24,7 +24,6 @@ final class SiblingDraft implements Draft {
   private final String destination;
   private final TemporaryFile file;
   private @Nullable SyncRequest sync;
-  private boolean committed;
   private boolean closed;
 
   private SiblingDraft(PinnedFolder folder, String name, int mode) throws Failure {
@@ -103,10 +102,8 @@ final class SiblingDraft implements Draft {
     long owner = access.owner().orElse(made.owner());
     long group = access.group().orElse(made.group());
     if (owner != made.owner() || group != made.group()) {
-      Errno.check(
-          Syscalls.chown(file.descriptor(), owner, group),
-          "set the owner or group of",
-          destination);
+      int result = Syscalls.chown(file.descriptor(), owner, group);
+      Errno.check(result, "set the owner or group of", destination);
     }
   }
 
@@ -141,7 +138,7 @@ final class SiblingDraft implements Draft {
   public void commit() throws Failure, InterruptedException {
     sync();
     Errno.check(Syscalls.rename(folder.descriptor(), file.name(), name), "replace", destination);
-    finish();
+    closeFile();
   }
 
   @Override
@@ -152,7 +149,7 @@ final class SiblingDraft implements Draft {
       return false;
     }
     Errno.check(result, "create", destination);
-    finish();
+    closeFile();
     return true;
   }
 
@@ -192,21 +189,17 @@ final class SiblingDraft implements Draft {
     Errno.check(Objects.requireNonNull(sync).await(), "write", destination);
   }
 
-  /** Closes at once: a program cannot be run while it is open for writing. */
-  private void finish() {
-    committed = true;
-    close();
-  }
-
   @Override
   public void close() {
-    if (closed) {
-      return;
-    }
-    closed = true;
-    if (!committed) {
+    if (!closed) {
       Syscalls.unlink(folder.descriptor(), file.name(), 0);
+      closeFile();
     }
+  }
+
+  /** A commit calls this at once, since a program cannot be run while it is open for writing. */
+  private void closeFile() {
+    closed = true;
     Syscalls.close(file.descriptor());
   }
 }

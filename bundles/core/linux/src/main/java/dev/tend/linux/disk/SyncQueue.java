@@ -50,10 +50,7 @@ final class SyncQueue implements Runnable {
     return sync;
   }
 
-  /**
-   * Gives a queued sync of this folder. It has not begun, and so covers all that was done until
-   * now.
-   */
+  /** Gives a sync of this folder that has not begun, and so covers all that was done so far. */
   static @Nullable SyncRequest waitingFor(InodeStatus folder) {
     synchronized (BY_DEVICE) {
       SyncQueue queue = BY_DEVICE.get(folder.device());
@@ -66,9 +63,7 @@ final class SyncQueue implements Runnable {
     do {
       try {
         for (SyncRequest first; (first = waiting.poll(IDLE_SECONDS, TimeUnit.SECONDS)) != null; ) {
-          List<SyncRequest> group = new ArrayList<>();
-          group.add(first);
-          gather(group);
+          List<SyncRequest> group = gather(first);
           synchronized (BY_DEVICE) {
             waitingFolders.clear();
           }
@@ -84,14 +79,14 @@ final class SyncQueue implements Runnable {
    * A lone writer is served at once. Several are a sign of more to come, and a fast disk would
    * otherwise keep up with them one costly sync at a time.
    */
-  private void gather(List<SyncRequest> group) {
+  private List<SyncRequest> gather(SyncRequest first) {
+    List<SyncRequest> group = new ArrayList<>(List.of(first));
     int arrived = waiting.drainTo(group);
-    for (int pauses = 0;
-        arrived > 0 && pauses < MOST_PAUSES && group.size() < LARGEST_GROUP;
-        pauses++) {
+    for (int i = 0; arrived > 0 && i < MOST_PAUSES && group.size() < LARGEST_GROUP; i++) {
       LockSupport.parkNanos(PAUSE_NANOS);
       arrived = waiting.drainTo(group);
     }
+    return group;
   }
 
   private boolean endIfIdle() {

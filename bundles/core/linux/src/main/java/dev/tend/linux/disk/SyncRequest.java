@@ -2,9 +2,7 @@ package dev.tend.linux.disk;
 
 import java.util.concurrent.CountDownLatch;
 
-/**
- * A request to flush to disk. It owns its descriptor, so an interrupted waiter need not clean up.
- */
+/** A request to flush to disk. It owns its descriptor, so a waiter may leave at any time. */
 final class SyncRequest {
   /** How much must be durable. */
   enum Scope {

@@ -2,7 +2,6 @@ package dev.tend.linux.disk;
 
 import dev.tend.linux.libc.CFunction;
 import dev.tend.linux.libc.Errno;
-import java.util.OptionalInt;
 import java.util.Set;
 
 /** The system calls on files. Each returns its result, or one of the negative {@link Errno}s. */
@@ -31,14 +30,12 @@ final class Syscalls {
   private static final int RENAME_NOREPLACE = 1;
   private static final int RENAME_EXCHANGE = 2;
   private static final int F_DUPFD_CLOEXEC = 1030;
-  private static final int F_GETLK = 5;
-  private static final short F_WRLCK = 1;
   private static final int LOCK_EX_NB = 2 | 4;
 
   private static final CFunction SYSCALL = new CFunction("syscall");
   private static final CFunction OPENAT = new CFunction("openat");
   private static final CFunction CLOSE = new CFunction("close");
-  private static final CFunction FCNTL = new CFunction("fcntl");
+  static final CFunction FCNTL = new CFunction("fcntl");
   private static final CFunction FSTATFS = new CFunction("fstatfs");
   private static final CFunction FLOCK = new CFunction("flock");
   private static final CFunction READ = new CFunction("read");
@@ -94,8 +91,20 @@ final class Syscalls {
   }
 
   private static int open(int folder, String name, int flags, int mode) {
+    return call(OPENAT, folder, name, flags, mode);
+  }
+
+  /** Calls a function whose arguments are numbers and at most two strings. */
+  static int call(CFunction function, Object... arguments) {
     try (NativeBuffer buffer = NativeBuffer.take()) {
-      return OPENAT.callInt(folder, buffer.text(name), flags, mode);
+      long[] values = new long[arguments.length];
+      for (int i = 0; i < values.length; i++) {
+        values[i] =
+            arguments[i] instanceof Number number
+                ? number.longValue()
+                : buffer.text((String) arguments[i]);
+      }
+      return function.callInt(values);
     }
   }
 
@@ -119,19 +128,6 @@ final class Syscalls {
     }
   }
 
-  /** The process whose POSIX write lock would block a read lock on the whole file. */
-  static OptionalInt writeLockHolder(int descriptor) {
-    try (NativeBuffer buffer = NativeBuffer.take()) {
-      // A struct flock of zeros asks for that read lock. Its type is at offset 0, and the process
-      // at 24.
-      buffer.bytes.put(0, new byte[32]);
-      int result = FCNTL.callInt(descriptor, F_GETLK, buffer.address);
-      return result == 0 && buffer.bytes.getShort(0) == F_WRLCK
-          ? OptionalInt.of(buffer.bytes.getInt(24))
-          : OptionalInt.empty();
-    }
-  }
-
   static int read(int descriptor, byte[] into, int start, int length) {
     try (NativeBuffer buffer = NativeBuffer.take()) {
       int count = READ.callInt(descriptor, buffer.address, Math.min(length, NativeBuffer.DATA));
@@ -142,24 +138,20 @@ final class Syscalls {
     }
   }
 
-  static int write(int descriptor, byte[] from, int start, int length) {
-    try (NativeBuffer buffer = NativeBuffer.take()) {
-      int count = Math.min(length, NativeBuffer.DATA);
-      buffer.bytes.put(0, from, start, count);
-      return WRITE.callInt(descriptor, buffer.address, count);
-    }
-  }
-
   /** Goes on until all is written. Gives 0, or the error. */
   static int writeAll(int descriptor, byte[] from, int length) {
-    for (int done = 0; done < length; ) {
-      int written = write(descriptor, from, done, length - done);
-      if (written < 0) {
-        return written;
+    try (NativeBuffer buffer = NativeBuffer.take()) {
+      for (int done = 0; done < length; ) {
+        int count = Math.min(length - done, NativeBuffer.DATA);
+        buffer.bytes.put(0, from, done, count);
+        int written = WRITE.callInt(descriptor, buffer.address, count);
+        if (written < 0) {
+          return written;
+        }
+        done += written;
       }
-      done += written;
+      return 0;
     }
-    return 0;
   }
 
   static int chmodOpen(int descriptor, int mode) {
@@ -167,62 +159,43 @@ final class Syscalls {
   }
 
   static int chmodPinned(int pinned, int mode) {
-    try (NativeBuffer buffer = NativeBuffer.take()) {
-      return CHMOD.callInt(buffer.text(pathOf(pinned)), mode);
-    }
+    return call(CHMOD, pathOf(pinned), mode);
   }
 
   /** An id of -1 stays as it is. */
   static int chown(int descriptor, long owner, long group) {
-    try (NativeBuffer buffer = NativeBuffer.take()) {
-      return FCHOWNAT.callInt(descriptor, buffer.text(""), owner, group, AT_EMPTY_PATH);
-    }
+    return call(FCHOWNAT, descriptor, "", owner, group, AT_EMPTY_PATH);
   }
 
   static int mkdir(int folder, String name, int mode) {
-    try (NativeBuffer buffer = NativeBuffer.take()) {
-      return MKDIRAT.callInt(folder, buffer.text(name), mode);
-    }
+    return call(MKDIRAT, folder, name, mode);
   }
 
   static int symlink(int folder, String name, String target) {
-    try (NativeBuffer buffer = NativeBuffer.take()) {
-      return SYMLINKAT.callInt(buffer.text(target), folder, buffer.text(name));
-    }
+    return call(SYMLINKAT, target, folder, name);
   }
 
   static int unlink(int folder, String name, int flags) {
-    try (NativeBuffer buffer = NativeBuffer.take()) {
-      return UNLINKAT.callInt(folder, buffer.text(name), flags);
-    }
+    return call(UNLINKAT, folder, name, flags);
   }
 
   static int rename(int folder, String from, String to) {
-    try (NativeBuffer buffer = NativeBuffer.take()) {
-      return RENAMEAT.callInt(folder, buffer.text(from), folder, buffer.text(to));
-    }
+    return call(RENAMEAT, folder, from, folder, to);
   }
 
   /** Gives each of two entries the other's name. A file system such as NFS gives {@code EINVAL}. */
   static int exchange(int folder, String one, String other) {
-    try (NativeBuffer buffer = NativeBuffer.take()) {
-      return RENAMEAT2.callInt(
-          folder, buffer.text(one), folder, buffer.text(other), RENAME_EXCHANGE);
-    }
+    return call(RENAMEAT2, folder, one, folder, other, RENAME_EXCHANGE);
   }
 
   /** Renames a file, or gives {@code EEXIST}. */
   static int renameIfAbsent(int folder, String from, String to) {
-    try (NativeBuffer buffer = NativeBuffer.take()) {
-      long source = buffer.text(from);
-      long destination = buffer.text(to);
-      int result = RENAMEAT2.callInt(folder, source, folder, destination, RENAME_NOREPLACE);
-      if (result != Errno.EINVAL && result != Errno.ENOSYS) {
-        return result;
-      }
-      // NFS lacks the flag, but a hard link makes the same promise.
-      result = LINKAT.callInt(folder, source, folder, destination, 0);
-      return result < 0 ? result : UNLINKAT.callInt(folder, source, 0);
+    int result = call(RENAMEAT2, folder, from, folder, to, RENAME_NOREPLACE);
+    if (result != Errno.EINVAL && result != Errno.ENOSYS) {
+      return result;
     }
+    // NFS lacks the flag, but a hard link makes the same promise.
+    result = call(LINKAT, folder, from, folder, to, 0);
+    return result < 0 ? result : unlink(folder, from, 0);
   }
 }

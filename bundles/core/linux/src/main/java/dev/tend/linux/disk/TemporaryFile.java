@@ -34,20 +34,13 @@ record TemporaryFile(String name, int descriptor, InodeStatus status) {
         continue;
       }
       Errno.check(descriptor, "write", path);
-      TemporaryFile temporary = null;
-      try {
-        // Until it is locked, another writer may take it for a leftover.
-        boolean locked = Syscalls.tryLock(descriptor) != Errno.EAGAIN;
-        InodeStatus status = InodeStatus.of(descriptor, path);
-        if (locked && status.links() > 0) {
-          temporary = new TemporaryFile(name, descriptor, status);
-          return temporary;
-        }
-      } finally {
-        if (temporary == null) {
-          Syscalls.close(descriptor);
-        }
+      // Until it is locked, another writer may take it for a leftover.
+      boolean locked = Syscalls.tryLock(descriptor) != Errno.EAGAIN;
+      InodeStatus status = InodeStatus.ofOrClose(descriptor, path);
+      if (locked && status.links() > 0) {
+        return new TemporaryFile(name, descriptor, status);
       }
+      Syscalls.close(descriptor);
     }
     throw Errno.failure(Errno.EAGAIN, "write", path);
   }
@@ -106,9 +99,7 @@ record TemporaryFile(String name, int descriptor, InodeStatus status) {
     }
   }
 
-  /**
-   * Two attempts use the usual name, before and after a leftover is removed. The rest are random.
-   */
+  /** The usual name is tried before and after a leftover is removed, and then random ones. */
   private static String name(String finalName, int attempt) {
     long hash = attempt < 2 ? fnv1a(finalName) : ThreadLocalRandom.current().nextLong();
     return PREFIX + HexFormat.of().toHexDigits(hash);

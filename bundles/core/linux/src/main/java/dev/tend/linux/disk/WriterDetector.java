@@ -9,7 +9,7 @@ import java.util.concurrent.locks.LockSupport;
  * Finds out whether a program is writing a file. A {@link ReadLease} tells exactly. Where the
  * kernel gives none, the watches and {@code /proc} are asked.
  */
-final class WriterDetector {
+record WriterDetector(LinuxDisk.WatchedWrites watched, OpenFileTable openFiles) {
   private static final long MILLI = 1_000_000;
 
   /** The kernel shows a new file before it counts its creator as a writer. */
@@ -20,13 +20,6 @@ final class WriterDetector {
 
   /** Searching {@code /proc} is slow, so only a writer that has stalled this long is named. */
   private static final long STALL_NANOS = 2_000 * MILLI;
-
-  private final LinuxDisk.WatchedWrites watched;
-  private final OpenFileTable openFiles = new OpenFileTable();
-
-  WriterDetector(LinuxDisk.WatchedWrites watched) {
-    this.watched = watched;
-  }
 
   Optional<String> reasonToWait(PinnedEntry file) throws Failure {
     InodeStatus found = file.status();
@@ -49,10 +42,6 @@ final class WriterDetector {
         open && ageOf(found) > STALL_NANOS ? openFiles.writerOf(file) : Optional.empty();
     return Optional.of(
         file.path() + " is being written" + (writer.isEmpty() ? "" : " by " + writer.get()));
-  }
-
-  boolean onlyAppendTo(PinnedEntry file) {
-    return openFiles.writersOnlyAppendTo(file);
   }
 
   private boolean isOpenForWriting(PinnedEntry file) {

@@ -36,7 +36,10 @@ public final class CFunction {
 
   /** Gives the low 32 bits of the function's result, or minus {@code errno} in place of -1. */
   public int callInt(long... arguments) {
-    MemorySegment errno = takeErrno();
+    MemorySegment errno;
+    synchronized (SPARE_ERRNOS) {
+      errno = SPARE_ERRNOS.isEmpty() ? Arena.global().allocate(JAVA_INT) : SPARE_ERRNOS.pop();
+    }
     int result = (int) invoke(errno, arguments);
     if (result == -1) {
       result = -errno.get(JAVA_INT, 0);
@@ -45,14 +48,6 @@ public final class CFunction {
       SPARE_ERRNOS.push(errno);
     }
     return result;
-  }
-
-  private static MemorySegment takeErrno() {
-    MemorySegment spare;
-    synchronized (SPARE_ERRNOS) {
-      spare = SPARE_ERRNOS.poll();
-    }
-    return spare != null ? spare : Arena.global().allocate(JAVA_INT);
   }
 
   private long invoke(MemorySegment errno, long[] a) {

@@ -16,6 +16,9 @@ final class CommandSupervisor implements Runnable {
   private static final Duration GRACE = Duration.ofSeconds(1);
   private static final int POLL_MILLIS = 10;
 
+  /** A process that is stuck in the kernel outlives even SIGKILL, so the wait has a limit. */
+  private static final Duration STOP_TIMEOUT = Duration.ofSeconds(5);
+
   private final Command command;
   private final Accounts accounts;
   private final ProcessTable table;
@@ -37,11 +40,11 @@ final class CommandSupervisor implements Runnable {
   public void run() {
     try {
       ResolvedCommand resolved = ResolvedCommand.of(command, accounts);
-      try (SpawnedProcess running = SpawnedProcess.start(resolved, sink)) {
-
+      try (SpawnedProcess running = new SpawnedProcess(resolved, sink)) {
         started.complete(running);
         Exit exit = supervise(running, resolved);
         running.discardLaterOutput();
+        // The result is given before the close, which waits for as long as a daemon holds a pipe.
         try {
           resolved.requireStarted(exit);
           done.complete(exit);
@@ -86,16 +89,21 @@ final class CommandSupervisor implements Runnable {
     }
   }
 
-  /** Asks for the command and all that it started to be ended. */
-  void stop() {
-    stopping = true;
-    var _ = started.thenAccept(SpawnedProcess::wake);
+  /** Ends the command and all that it started. */
+  void stopAndWait() {
+    requestStop();
+    awaitDone(STOP_TIMEOUT);
   }
 
-  /** Like {@link #stop}, but sends SIGKILL at once. */
+  /** Has SIGKILL sent at once, and does not wait. */
   void kill() {
     killing = true;
-    stop();
+    requestStop();
+  }
+
+  private void requestStop() {
+    stopping = true;
+    var _ = started.thenAccept(SpawnedProcess::wake);
   }
 
   void awaitStart() throws Failure, InterruptedException {

@@ -13,16 +13,14 @@ import dev.tend.linux.libc.CFunction;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 
 /** Gives each command a {@link CommandSupervisor}, and remembers those that still run. */
 public final class LinuxProcesses implements Processes, AutoCloseable {
   /** A process that is stuck in the kernel outlives even SIGKILL, so no wait is endless. */
-  private static final Duration STOPPING = Duration.ofSeconds(5);
-
   private static final Duration KILLING = Duration.ofSeconds(2);
 
   private static final int RLIMIT_NOFILE = 7;
@@ -33,16 +31,14 @@ public final class LinuxProcesses implements Processes, AutoCloseable {
   private final Accounts accounts;
   private final ProcessTable table = new ProcessTable();
   private final Semaphore slots = new Semaphore(slotCount(), true);
-  private final Set<CommandSupervisor> running = new HashSet<>();
+  private final Set<CommandSupervisor> running = ConcurrentHashMap.newKeySet();
   private boolean closed;
 
   public LinuxProcesses(Accounts accounts) {
     this.accounts = accounts;
   }
 
-  /**
-   * More commands at once would use up the open files, and so fail whichever resource came next.
-   */
+  /** More commands at once would use up the open files, and fail the next resource. */
   private static int slotCount() {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment limits = arena.allocate(JAVA_LONG, 2);
@@ -60,7 +56,7 @@ public final class LinuxProcesses implements Processes, AutoCloseable {
       try {
         return supervisor.awaitExit();
       } catch (InterruptedException e) {
-        stop(supervisor);
+        supervisor.stopAndWait();
         throw e;
       }
     } finally {
@@ -75,14 +71,14 @@ public final class LinuxProcesses implements Processes, AutoCloseable {
     try {
       supervisor.awaitStart();
     } catch (InterruptedException e) {
-      stop(supervisor);
+      supervisor.stopAndWait();
       Thread.currentThread().interrupt();
       throw ResolvedCommand.cannotStart(command, "interrupted");
     }
     supervisor.whenDone(lines::ended);
     return () -> {
       lines.silence();
-      stop(supervisor);
+      supervisor.stopAndWait();
     };
   }
 
@@ -109,18 +105,9 @@ public final class LinuxProcesses implements Processes, AutoCloseable {
       }
       running.add(supervisor);
     }
-    supervisor.whenDone((_, _) -> forget(supervisor));
+    supervisor.whenDone((_, _) -> running.remove(supervisor));
     // Spawning and polling block in C, which would pin a virtual thread to its carrier.
     Thread.ofPlatform().daemon().name("tend-command").start(supervisor);
     return supervisor;
-  }
-
-  private synchronized void forget(CommandSupervisor supervisor) {
-    running.remove(supervisor);
-  }
-
-  private static void stop(CommandSupervisor supervisor) {
-    supervisor.stop();
-    supervisor.awaitDone(STOPPING);
   }
 }

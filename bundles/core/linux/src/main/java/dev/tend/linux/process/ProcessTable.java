@@ -65,7 +65,7 @@ final class ProcessTable {
     synchronized Set<String> originMarks() {
       if (originMarks == null) {
         originMarks = new HashSet<>();
-        String prefix = CommandEnvironment.MARKS + "=";
+        String prefix = ResolvedCommand.MARKS + "=";
         for (String variable : ProcFiles.read(pid + "/environ").split("\0", 0)) {
           if (variable.startsWith(prefix)) {
             originMarks.addAll(List.of(variable.substring(prefix.length()).split(":", 0)));

@@ -2,14 +2,19 @@ package dev.tend.linux.process;
 
 import dev.tend.api.Failure;
 import dev.tend.api.machine.Accounts;
+import dev.tend.api.machine.Accounts.User;
 import dev.tend.api.machine.Command;
 import dev.tend.api.machine.Exit;
+import dev.tend.api.machine.SecretVariables;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.ThreadLocalRandom;
 
 /**
  * A command with the program, arguments and environment that execve takes.
@@ -25,16 +30,24 @@ record ResolvedCommand(
     String mark,
     boolean switchesUser) {
 
+  /** The variable that holds one mark for each Tend command that a process descends from. */
+  static final String MARKS = "TEND_COMMAND";
+
+  /** The user's own LC_ALL, which the start script replaces for the JVM's sake. */
+  private static final String USERS_LOCALE = "tend.lc_all";
+
   static ResolvedCommand of(Command command, Accounts accounts) throws Failure {
     try {
-      RunAs runAs = RunAs.of(command, accounts);
-      String mark = CommandEnvironment.newMark();
-      Map<String, String> variables = CommandEnvironment.of(command, runAs.user(), mark);
+      UserSwitch runAs = UserSwitch.of(command, accounts);
+      String mark = HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
+      Map<String, String> variables = variablesOf(command, runAs.user(), mark);
       List<String> environment =
           variables.entrySet().stream().map(e -> e.getKey() + "=" + e.getValue()).toList();
       requireNoNul(command.arguments(), "an argument");
       requireNoNul(environment, "a variable");
-      requireFolder(command.folder());
+      if (command.folder().isPresent()) {
+        requireFolder(command.folder().get());
+      }
       Path program =
           ProgramSearch.find(
               command.arguments().getFirst(),
@@ -42,10 +55,37 @@ record ResolvedCommand(
               command.folder().orElse(Path.of("")).toAbsolutePath());
       ResolvedCommand direct =
           new ResolvedCommand(command, program, command.arguments(), environment, mark, false);
-      return runAs.needSwitch() ? UserSwitch.wrap(direct, runAs) : direct;
+      return runAs.isNeeded() ? runAs.wrap(direct) : direct;
     } catch (IOException e) {
       throw cannotStart(command, String.valueOf(e.getMessage()));
     }
+  }
+
+  private static Map<String, String> variablesOf(Command command, Optional<User> user, String mark)
+      throws Failure {
+    Map<String, String> variables = new TreeMap<>(System.getenv());
+    SecretVariables.removeFrom(variables);
+    // A command must not send systemd notifications in Tend's name.
+    variables.remove("NOTIFY_SOCKET");
+    String locale = System.getProperty(USERS_LOCALE);
+    if (locale != null) {
+      variables.compute("LC_ALL", (_, _) -> locale.isEmpty() ? null : locale);
+    }
+    command.folder().ifPresent(folder -> variables.put("PWD", folder.toAbsolutePath().toString()));
+    if (user.isPresent()) {
+      variables.put("HOME", user.get().home().toString());
+      variables.put("USER", user.get().name());
+      variables.put("LOGNAME", user.get().name());
+    }
+    for (String name : command.environment().keySet()) {
+      if (name.isEmpty() || name.contains("=")) {
+        throw new Failure("\"" + name + "\" cannot be the name of a variable");
+      }
+    }
+    command.removedEnvironment().forEach(variables::remove);
+    variables.putAll(command.environment());
+    variables.merge(MARKS, mark, (outer, own) -> outer + ":" + own);
+    return variables;
   }
 
   static Failure cannotStart(Command command, String reason) {
@@ -67,11 +107,7 @@ record ResolvedCommand(
     }
   }
 
-  private static void requireFolder(Optional<Path> folder) throws Failure {
-    if (folder.isEmpty()) {
-      return;
-    }
-    Path path = folder.get();
+  private static void requireFolder(Path path) throws Failure {
     if (!Files.isDirectory(path)) {
       String problem = Files.exists(path) ? " is not a folder" : " does not exist";
       throw new Failure("its working folder " + path + problem);

@@ -57,17 +57,12 @@ final class SpawnedProcess implements AutoCloseable {
   private int exitDescriptor = -1;
   private int wakeDescriptor = -1;
 
-  private SpawnedProcess(OutputSink sink) {
+  SpawnedProcess(ResolvedCommand resolved, OutputSink sink) throws Failure {
     this.sink = sink;
-  }
-
-  static SpawnedProcess start(ResolvedCommand resolved, OutputSink sink) throws Failure {
-    SpawnedProcess child = new SpawnedProcess(sink);
     try {
-      child.spawn(resolved);
-      return child;
+      spawn(resolved);
     } catch (Failure failure) {
-      child.close();
+      close();
       throw ResolvedCommand.cannotStart(resolved.command(), failure.message());
     }
   }
@@ -97,9 +92,7 @@ final class SpawnedProcess implements AutoCloseable {
     return Stream.of(stdout.name(), stderr.name()).filter(name -> !name.isEmpty()).toList();
   }
 
-  /**
-   * Leaves the zombie, so that its id cannot go to another process while signals may still be sent.
-   */
+  /** Leaves the zombie, so that no other process gets its id while signals may be sent. */
   boolean hasExited() {
     return waitId(WNOWAIT);
   }

@@ -7,20 +7,9 @@ import dev.tend.linux.watch.Inotify.Event;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Set;
 
 /** Turns inotify events into changes to the tree, and into signals for the watches. */
-final class EventDispatcher {
-  private final WatchTree tree;
-  private final WatchDescriptors descriptors;
-  private final PolledWatches polling;
-
-  EventDispatcher(WatchTree tree, WatchDescriptors descriptors, PolledWatches polling) {
-    this.tree = tree;
-    this.descriptors = descriptors;
-    this.polling = polling;
-  }
-
+record EventDispatcher(WatchTree tree, WatchDescriptors descriptors, PolledWatches polling) {
   void handle(Event event, PendingSignals pending) {
     if ((event.mask() & Inotify.OVERFLOW) != 0) {
       pending.lost.addAll(tree.replace(tree.root()));
@@ -61,8 +50,7 @@ final class EventDispatcher {
       }
       return;
     }
-    Set<PathWatch> watches = tree.replace(child);
-    for (PathWatch watch : watches) {
+    for (PathWatch watch : tree.replace(child)) {
       if (watch.scope == Scope.INPUT && event.mask() == Inotify.CREATE && isNewFile(child)) {
         polling.awaitWriter(watch);
         pending.writing.add(watch);

@@ -145,11 +145,8 @@ final class Inotify implements Runnable {
       bytes.getInt(); // The cookie that pairs the halves of a rename.
       byte[] padded = new byte[bytes.getInt()];
       bytes.get(padded);
-      int length = padded.length;
-      while (length > 0 && padded[length - 1] == 0) {
-        length--;
-      }
-      events.add(new Event(descriptor, mask, new String(padded, 0, length, UTF_8)));
+      String name = new String(padded, UTF_8).replace("\0", "");
+      events.add(new Event(descriptor, mask, name));
     }
     return events;
   }

@@ -19,18 +19,14 @@ import org.jspecify.annotations.Nullable;
 public final class InotifyWatches implements PathWatches, AutoCloseable {
   private static final Duration TICK = Duration.ofSeconds(1);
 
-  private static final Duration BETWEEN_SCANS = Duration.ofSeconds(30);
-
-  private final Object lock = new Object();
-  private final Callbacks callbacks = new Callbacks();
-  private final Inotify inotify = new Inotify(callbacks);
+  private final Inotify inotify = new Inotify(this::onEvents);
   private final WatchDescriptors descriptors = new WatchDescriptors(inotify);
   private final MountPoints mounts = new MountPoints();
-  private final WatchTree tree = new WatchTree(descriptors, mounts, callbacks);
+  private final WatchTree tree = new WatchTree(descriptors, mounts, this::onRefused);
   private final PolledWatches polling = new PolledWatches();
   private final EventDispatcher dispatcher = new EventDispatcher(tree, descriptors, polling);
   private final Set<PathWatch> all = new HashSet<>();
-  final SilentChangeScan scan = new SilentChangeScan(this::allWatches, BETWEEN_SCANS);
+  final SilentChangeScan scan = new SilentChangeScan(this::allWatches);
   private @Nullable Thread scanner;
   private PendingSignals pending = new PendingSignals();
   private @Nullable Thread poller;
@@ -43,7 +39,7 @@ public final class InotifyWatches implements PathWatches, AutoCloseable {
     }
     PathWatch watch = new PathWatch(path, scope, signal);
     PendingSignals ready;
-    synchronized (lock) {
+    synchronized (this) {
       if (closed) {
         throw new Failure("cannot watch " + path + ": Tend is stopping");
       }
@@ -68,40 +64,34 @@ public final class InotifyWatches implements PathWatches, AutoCloseable {
    * path holds no link. A file that was only created counts while it is empty: one with content has
    * been linked into place, and nobody will close it.
    */
-  public boolean hasUnclosedWrite(String path, boolean empty) {
+  public synchronized boolean hasUnclosedWrite(String path, boolean empty) {
     int slash = path.lastIndexOf('/');
-    synchronized (lock) {
-      WatchNode folder = tree.find(path.substring(0, slash));
-      int event = folder == null ? 0 : folder.unclosedBy(path.substring(slash + 1));
-      return event == Inotify.MODIFY || (event == Inotify.CREATE && empty);
-    }
+    WatchNode folder = tree.find(path.substring(0, slash));
+    int event = folder == null ? 0 : folder.unclosedBy(path.substring(slash + 1));
+    return event == Inotify.MODIFY || (event == Inotify.CREATE && empty);
   }
 
   @Override
-  public void close() {
-    synchronized (lock) {
-      if (!closed) {
-        closed = true;
-        inotify.close();
-        if (poller != null) {
-          poller.interrupt();
-        }
-        if (scanner != null) {
-          scanner.interrupt();
-        }
+  public synchronized void close() {
+    if (!closed) {
+      closed = true;
+      inotify.close();
+      if (poller != null) {
+        poller.interrupt();
+      }
+      if (scanner != null) {
+        scanner.interrupt();
       }
     }
   }
 
-  private List<PathWatch> allWatches() {
-    synchronized (lock) {
-      return List.copyOf(all);
-    }
+  private synchronized List<PathWatch> allWatches() {
+    return List.copyOf(all);
   }
 
   private void end(PathWatch watch) {
     watch.closed = true;
-    synchronized (lock) {
+    synchronized (this) {
       if (!closed) {
         tree.remove(watch);
         all.remove(watch);
@@ -133,13 +123,13 @@ public final class InotifyWatches implements PathWatches, AutoCloseable {
 
   private void compareFingerprints() {
     List<PathWatch> watches;
-    synchronized (lock) {
+    synchronized (this) {
       watches = polling.polled();
     }
     for (PathWatch watch : watches) {
       // Outside the lock, so that polling many paths does not delay the watched ones.
       long fingerprint = PathFingerprint.of(watch);
-      synchronized (lock) {
+      synchronized (this) {
         if (polling.differs(watch, fingerprint)) {
           pending.changed.add(watch);
         }
@@ -151,7 +141,7 @@ public final class InotifyWatches implements PathWatches, AutoCloseable {
   private boolean retryWatches() {
     PendingSignals ready;
     boolean more;
-    synchronized (lock) {
+    synchronized (this) {
       if (closed) {
         return false;
       }
@@ -172,33 +162,29 @@ public final class InotifyWatches implements PathWatches, AutoCloseable {
     return more;
   }
 
-  private final class Callbacks implements Inotify.Listener, WatchTree.RefusalListener {
-    @Override
-    public void onEvents(boolean mountsChanged, List<Event> events) {
-      PendingSignals ready;
-      synchronized (lock) {
-        if (closed) {
-          return;
-        }
-        for (String point : mountsChanged ? mounts.refresh() : Set.<String>of()) {
-          WatchNode node = tree.find(point);
-          if (node != null) {
-            dispatcher.replaced(node, pending);
-          }
-        }
-        for (Event event : events) {
-          dispatcher.handle(event, pending);
-        }
-        ready = takePendingSignals();
+  private void onEvents(boolean mountsChanged, List<Event> events) {
+    PendingSignals ready;
+    synchronized (this) {
+      if (closed) {
+        return;
       }
-      ready.send();
+      for (String point : mountsChanged ? mounts.refresh() : Set.<String>of()) {
+        WatchNode node = tree.find(point);
+        if (node != null) {
+          dispatcher.replaced(node, pending);
+        }
+      }
+      for (Event event : events) {
+        dispatcher.handle(event, pending);
+      }
+      ready = takePendingSignals();
     }
+    ready.send();
+  }
 
-    @Override
-    public void refused(PathWatch watch, String reason) {
-      if (polling.add(watch)) {
-        pending.degraded.put(watch, reason);
-      }
+  private void onRefused(PathWatch watch, String reason) {
+    if (polling.add(watch)) {
+      pending.degraded.put(watch, reason);
     }
   }
 }

@@ -23,10 +23,7 @@ final class MountPoints {
     return mounted.containsKey(path);
   }
 
-  /**
-   * Reads the table again, and gives the points at which something was mounted, remounted or
-   * unmounted.
-   */
+  /** Reads the table again, and gives the points that were mounted, remounted or unmounted. */
   Set<String> refresh() {
     Map<String, String> before = mounted;
     mounted = read();

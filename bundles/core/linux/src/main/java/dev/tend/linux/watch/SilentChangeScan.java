@@ -22,6 +22,8 @@ import java.util.stream.Stream;
  * link, through {@code mmap}, or by another machine on a network file system.
  */
 final class SilentChangeScan implements Runnable {
+  private static final Duration SHORTEST_REST = Duration.ofSeconds(30);
+
   /** It rests this many times as long as a scan took, so that large trees cost little. */
   private static final int REST_PER_WORK = 500;
 
@@ -32,19 +34,17 @@ final class SilentChangeScan implements Runnable {
   private record Baseline(long fingerprint, long reportedAt) {}
 
   private final Supplier<List<PathWatch>> watches;
-  private final Duration shortestRest;
   private Map<PathWatch, Baseline> baselines = Map.of();
 
-  SilentChangeScan(Supplier<List<PathWatch>> watches, Duration shortestRest) {
+  SilentChangeScan(Supplier<List<PathWatch>> watches) {
     this.watches = watches;
-    this.shortestRest = shortestRest;
   }
 
   @Override
   public void run() {
     try {
       for (long took = 0; ; ) {
-        Thread.sleep(Duration.ofNanos(Math.max(shortestRest.toNanos(), took * REST_PER_WORK)));
+        Thread.sleep(Duration.ofNanos(Math.max(SHORTEST_REST.toNanos(), took * REST_PER_WORK)));
         long began = System.nanoTime();
         scan();
         took = Math.min(System.nanoTime() - began, Duration.ofSeconds(2).toNanos());

@@ -3,38 +3,34 @@ package dev.tend.linux.watch;
 import dev.tend.linux.libc.Errno;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The inotify watch descriptors. There is one for each inode, which several nodes may share. */
 final class WatchDescriptors {
-
   private static final String POLLED = ", so some paths are polled once a second; ";
 
   /** The result of asking the kernel for a watch. */
-  sealed interface Result {}
-
-  enum Outcome implements Result {
+  enum Outcome {
     WATCHED,
-    NO_FOLDER
+    NO_FOLDER,
+    REFUSED
   }
-
-  /** The reason names no path, so that it is logged once however many paths it concerns. */
-  record Refused(String reason) implements Result {}
 
   private final Inotify inotify;
   private final Map<Integer, List<WatchNode>> nodes = new HashMap<>();
-  private final Set<WatchNode> refused = new LinkedHashSet<>();
+
+  /** No reason names a path, so that each is logged once however many paths it concerns. */
+  private final Map<WatchNode, String> refusals = new LinkedHashMap<>();
 
   WatchDescriptors(Inotify inotify) {
     this.inotify = inotify;
   }
 
   /** Makes sure that the kernel reports these events for the node. */
-  Result open(WatchNode node, int mask) {
+  Outcome open(WatchNode node, int mask) {
     int events = mask & ~Inotify.ONLY_FOLDER;
     if (node.descriptor >= 0 && (node.mask & events) == events) {
       return Outcome.WATCHED;
@@ -51,18 +47,18 @@ final class WatchDescriptors {
     if (reason == null) {
       return Outcome.NO_FOLDER;
     }
-    refused.add(node);
-    return new Refused(reason);
+    refusals.put(node, reason);
+    return Outcome.REFUSED;
   }
 
   /** Asks again for a watch that was refused, and tells whether the refusal is over. */
   boolean retry(WatchNode node) {
     node.mask = 0;
-    return !(open(node, Inotify.NAMES | Inotify.ONLY_FOLDER) instanceof Refused);
+    return open(node, Inotify.NAMES | Inotify.ONLY_FOLDER) != Outcome.REFUSED;
   }
 
   void release(WatchNode node) {
-    refused.remove(node);
+    refusals.remove(node);
     unbind(node);
   }
 
@@ -72,7 +68,11 @@ final class WatchDescriptors {
   }
 
   List<WatchNode> refused() {
-    return List.copyOf(refused);
+    return List.copyOf(refusals.keySet());
+  }
+
+  String refusalOf(WatchNode node) {
+    return refusals.getOrDefault(node, "");
   }
 
   private void bind(WatchNode node, int descriptor) {

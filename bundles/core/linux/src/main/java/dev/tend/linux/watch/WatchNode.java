@@ -36,14 +36,11 @@ final class WatchNode {
   }
 
   String path() {
-    if (parent == null) {
-      return "/";
-    }
     StringBuilder path = new StringBuilder();
     for (WatchNode node = this; node.parent != null; node = node.parent) {
       path.insert(0, node.name).insert(0, '/');
     }
-    return path.toString();
+    return path.isEmpty() ? "/" : path.toString();
   }
 
   @Nullable WatchNode find(String name) {
@@ -71,8 +68,7 @@ final class WatchNode {
 
   /** This node and all below it, parents first. */
   List<WatchNode> subtree() {
-    List<WatchNode> nodes = new ArrayList<>();
-    nodes.add(this);
+    List<WatchNode> nodes = new ArrayList<>(List.of(this));
     for (int i = 0; i < nodes.size(); i++) {
       nodes.addAll(nodes.get(i).children.values());
     }
@@ -91,10 +87,6 @@ final class WatchNode {
     pathWatches.add(watch);
   }
 
-  void removePathWatch(PathWatch watch) {
-    pathWatches.remove(watch);
-  }
-
   /** The watches that cover whatever is in this folder. */
   Collection<PathWatch> contentWatches() {
     return contentWatches;
@@ -107,7 +99,8 @@ final class WatchNode {
     contentWatches.add(watch);
   }
 
-  void removeContentWatch(PathWatch watch) {
+  void removeWatch(PathWatch watch) {
+    pathWatches.remove(watch);
     contentWatches.remove(watch);
   }
 

@@ -2,8 +2,6 @@ package dev.tend.linux.watch;
 
 import dev.tend.api.machine.PathWatches.Scope;
 import dev.tend.linux.watch.WatchDescriptors.Outcome;
-import dev.tend.linux.watch.WatchDescriptors.Refused;
-import dev.tend.linux.watch.WatchDescriptors.Result;
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
@@ -16,6 +14,7 @@ import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,17 +27,16 @@ final class WatchTree {
   /** Where the kernel gives up with ELOOP. */
   private static final int MOST_LINKS = 40;
 
-  /** Is told of a watch for which the kernel has refused an inotify watch. */
-  interface RefusalListener {
-    void refused(PathWatch watch, String reason);
-  }
-
   private final WatchDescriptors descriptors;
   private final MountPoints mounts;
-  private final RefusalListener refusals;
+
+  /** Is told of each watch for which the kernel has refused an inotify watch, and why. */
+  private final BiConsumer<PathWatch, String> refusals;
+
   private WatchNode root = new WatchNode(null, "");
 
-  WatchTree(WatchDescriptors descriptors, MountPoints mounts, RefusalListener refusals) {
+  WatchTree(
+      WatchDescriptors descriptors, MountPoints mounts, BiConsumer<PathWatch, String> refusals) {
     this.descriptors = descriptors;
     this.mounts = mounts;
     this.refusals = refusals;
@@ -129,12 +127,12 @@ final class WatchTree {
       boolean last = names.isEmpty();
       if (!last) {
         int mask = names.size() == 1 ? watch.mask() : Inotify.NAMES;
-        Result result = open(at, mask | Inotify.ONLY_FOLDER, watch);
+        Outcome result = open(at, mask | Inotify.ONLY_FOLDER, watch);
         if (result == Outcome.WATCHED) {
           at = step(at, names.pop(), watch);
           continue;
         }
-        if (result instanceof Refused) {
+        if (result == Outcome.REFUSED) {
           attach(at, watch);
           return null;
         }
@@ -163,7 +161,7 @@ final class WatchTree {
     folders.push(top);
     while (!folders.isEmpty()) {
       WatchNode folder = folders.pop();
-      Result result = open(folder, mask | Inotify.ONLY_FOLDER, watch);
+      Outcome result = open(folder, mask | Inotify.ONLY_FOLDER, watch);
       if (result == Outcome.NO_FOLDER) {
         prune(List.of(folder));
         continue;
@@ -177,10 +175,10 @@ final class WatchTree {
     }
   }
 
-  private Result open(WatchNode node, int mask, PathWatch watch) {
-    Result result = descriptors.open(node, mask);
-    if (result instanceof Refused refused) {
-      refusals.refused(watch, refused.reason());
+  private Outcome open(WatchNode node, int mask, PathWatch watch) {
+    Outcome result = descriptors.open(node, mask);
+    if (result == Outcome.REFUSED) {
+      refusals.accept(watch, descriptors.refusalOf(node));
     }
     return result;
   }
@@ -197,8 +195,7 @@ final class WatchTree {
       nodes.addAll(watch.scope == Scope.TREE ? watch.end.subtree() : List.of());
     }
     for (WatchNode node : nodes) {
-      node.removePathWatch(watch);
-      node.removeContentWatch(watch);
+      node.removeWatch(watch);
     }
     watch.nodes.clear();
     watch.end = null;

@@ -1,10 +1,9 @@
-package dev.tend.linux.account;
+package dev.tend.linux;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.api.machine.Accounts;
 import dev.tend.api.machine.Accounts.User;
-import dev.tend.linux.NamespacedJvm;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;

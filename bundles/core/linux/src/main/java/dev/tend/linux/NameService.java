@@ -1,4 +1,4 @@
-package dev.tend.linux.account;
+package dev.tend.linux;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
@@ -112,11 +112,8 @@ public final class NameService implements Accounts {
       }
       if ((error != ERANGE && error != EINTR) || size >= LARGEST_BUFFER) {
         throw new Failure(
-            "cannot look up \""
-                + shown
-                + "\": the name service gave error "
-                + error
-                + "; check the sources in /etc/nsswitch.conf");
+            "cannot look up \"%s\": the name service gave error %s; check the sources in /etc/nsswitch.conf"
+                .formatted(shown, error));
       }
     }
   }

@@ -1,4 +1,4 @@
-package dev.tend.linux.packages;
+package dev.tend.linux;
 
 import dev.tend.api.machine.PackageLocks;
 import dev.tend.linux.disk.PosixLocks;
@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 
 /** Reads the state of dpkg, apt, rpm and dnf from who holds their lock files. */
-public final class LinuxPackageLocks implements PackageLocks {
+final class LinuxPackageLocks implements PackageLocks {
   private static final Path DPKG_FRONTEND = Path.of("/var/lib/dpkg/lock-frontend");
   private static final Path DPKG_DATABASE = Path.of("/var/lib/dpkg/lock");
 
@@ -76,10 +76,8 @@ public final class LinuxPackageLocks implements PackageLocks {
   }
 
   private static boolean hasAncestor(ProcessHandle process, long ancestor) {
-    return process
-        .parent()
-        .filter(it -> it.pid() == ancestor || hasAncestor(it, ancestor))
-        .isPresent();
+    ProcessHandle parent = process.parent().orElse(null);
+    return parent != null && (parent.pid() == ancestor || hasAncestor(parent, ancestor));
   }
 
   private static boolean isTendWait(long pid) {
