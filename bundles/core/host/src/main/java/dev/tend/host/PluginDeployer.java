@@ -30,8 +30,6 @@ public interface PluginDeployer {
   Subscription open(Optional<Path> folder, Path prefix, Use use, Log log)
       throws Failure, InterruptedException;
 
-  /**
-   * Returns once a folder that is followed has been read again, and runs were told what changed.
-   */
+  /** Returns once a followed folder has been read again, and runs were told what changed. */
   void catchUp() throws InterruptedException;
 }

@@ -2,6 +2,7 @@ package dev.tend.host.deploy;
 
 import java.time.Duration;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -20,16 +21,19 @@ final class ActivationTimeout {
 
   private ActivationTimeout() {}
 
-  static void run(String name, Task task) throws JarRefusedException, InterruptedException {
+  /** Adds the jar to {@code hanging} if the task does not end in time. */
+  static void run(InstalledJar installed, Set<CachedJar> hanging, Task task)
+      throws JarRefusedException, InterruptedException {
     // This message stays if the thread dies, as it does when an exception's own toString throws.
     AtomicReference<@Nullable String> fault = new AtomicReference<>("it failed to activate");
     Thread thread =
         Thread.ofPlatform()
             .daemon()
-            .name("tend-plugin-" + name)
+            .name("tend-plugin-" + installed.file())
             .start(() -> fault.set(faultOf(task)));
     try {
       if (!thread.join(TIMEOUT)) {
+        hanging.add(installed.jar());
         throw new JarRefusedException(HANGS);
       }
     } finally {

@@ -8,7 +8,6 @@ import java.nio.file.Files;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
@@ -26,8 +25,8 @@ final class BundleInstaller {
 
   private final BundleContext context;
   private final ImportSupplier features;
-  private final FrameworkWiring framework;
   private final DeployResolverHook resolverHook = new DeployResolverHook();
+  private final MissingRequirements requirements;
   private final PluginSmokeTest smokeTest;
 
   /** Jars whose activation never ended. Trying one again would delay every later deployment. */
@@ -39,7 +38,8 @@ final class BundleInstaller {
       BundleContext context, ImportSupplier features, ServiceComponentRuntime components) {
     this.context = context;
     this.features = features;
-    framework = context.getBundle(0).adapt(FrameworkWiring.class);
+    requirements =
+        new MissingRequirements(context.getBundle(0).adapt(FrameworkWiring.class), resolverHook);
     smokeTest = new PluginSmokeTest(context, components);
     context.registerService(ResolverHookFactory.class, resolverHook, null);
   }
@@ -49,10 +49,8 @@ final class BundleInstaller {
       throw new JarRefusedException(ActivationTimeout.HANGS);
     }
     try (InputStream content = Files.newInputStream(jar.copy())) {
-      return new InstalledJar(
-          file,
-          jar,
-          context.installBundle(PluginSelection.DEPLOYED + file + "#" + ++serial, content));
+      String location = PluginSelection.DEPLOYED + file + "#" + ++serial;
+      return new InstalledJar(file, jar, context.installBundle(location, content));
     } catch (BundleException | IOException | IllegalArgumentException e) {
       throw new JarRefusedException(
           "it cannot be installed: " + Objects.requireNonNullElse(e.getCause(), e).getMessage());
@@ -75,12 +73,8 @@ final class BundleInstaller {
     } catch (Failure e) {
       throw new JarRefusedException("it cannot resolve: " + e.message());
     }
-    Optional<String> missing =
-        new MissingRequirements(framework, resolverHook).of(installed.bundle());
-    if (missing.isPresent()) {
-      throw new JarRefusedException("it cannot resolve: " + missing.get());
-    }
-    runWithTimeout(installed, () -> startOrExplain(installed.bundle()));
+    requirements.refuseIfAny(installed.bundle());
+    ActivationTimeout.run(installed, hanging, () -> startOrExplain(installed.bundle()));
   }
 
   private static void startOrExplain(Bundle bundle) throws BundleException, JarRefusedException {
@@ -97,19 +91,7 @@ final class BundleInstaller {
 
   /** Call it once all new bundles have started, since this one may need their services. */
   void smokeTest(InstalledJar installed) throws JarRefusedException, InterruptedException {
-    runWithTimeout(installed, () -> smokeTest.run(installed.bundle()));
-  }
-
-  private void runWithTimeout(InstalledJar installed, ActivationTimeout.Task task)
-      throws JarRefusedException, InterruptedException {
-    try {
-      ActivationTimeout.run(installed.file(), task);
-    } catch (JarRefusedException e) {
-      if (e.reason().equals(ActivationTimeout.HANGS)) {
-        hanging.add(installed.jar());
-      }
-      throw e;
-    }
+    ActivationTimeout.run(installed, hanging, () -> smokeTest.run(installed.bundle()));
   }
 
   /** Does not wait, since stopping is the plugin's code too. */

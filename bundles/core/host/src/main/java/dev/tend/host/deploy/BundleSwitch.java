@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.osgi.framework.Bundle;
@@ -32,11 +33,7 @@ final class BundleSwitch {
   /** Libraries that were rolled back, each with the file that failed with its new version. */
   private final Map<String, String> suspectLibraries = new HashMap<>();
 
-  /**
-   * Prepares the attempt. Both maps are by file name.
-   *
-   * @param lastGood the jars that have worked before
-   */
+  /** The maps give the jars that are wanted and those that have worked before, by file name. */
   BundleSwitch(
       BundleInstaller installer,
       Collection<InstalledJar> running,
@@ -66,7 +63,7 @@ final class BundleSwitch {
   /** Loads the jars of the target that do not run yet, and gives the error of each that failed. */
   private Map<String, String> attempt() throws InterruptedException {
     List<InstalledJar> usable = usable();
-    discard(pool.stream().filter(one -> !usable.contains(one) && !running.contains(one)).toList());
+    discardNew(one -> !usable.contains(one));
     Map<String, String> failed = new TreeMap<>();
     List<InstalledJar> fresh = new ArrayList<>();
     for (Map.Entry<String, CachedJar> file : target.entrySet()) {
@@ -86,10 +83,7 @@ final class BundleSwitch {
       each(untested, installer::smokeTest, failed);
       untested.clear();
     }
-    discard(
-        pool.stream()
-            .filter(one -> failed.containsKey(one.file()) && !running.contains(one))
-            .toList());
+    discardNew(one -> failed.containsKey(one.file()));
     return failed;
   }
 
@@ -108,7 +102,9 @@ final class BundleSwitch {
     }
   }
 
-  private void discard(List<InstalledJar> bundles) {
+  private void discardNew(Predicate<InstalledJar> unwanted) {
+    List<InstalledJar> bundles =
+        pool.stream().filter(unwanted).filter(one -> !running.contains(one)).toList();
     pool.removeAll(bundles);
     untested.removeAll(bundles);
     installer.unload(bundles);
@@ -130,9 +126,7 @@ final class BundleSwitch {
   /** Takes the new jars that failed out of the target. An old one is blamed only if none did. */
   private void rollBack(Map<String, String> failed) {
     List<String> newcomers = failed.keySet().stream().filter(this::isNew).toList();
-    for (String file : newcomers) {
-      fallBack(file, Objects.requireNonNull(failed.get(file)));
-    }
+    newcomers.forEach(file -> fallBack(file, Objects.requireNonNull(failed.get(file))));
     if (newcomers.isEmpty()) {
       Map.Entry<String, String> first = failed.entrySet().iterator().next();
       rollBackLibrariesOrDrop(first.getKey(), first.getValue());
@@ -153,15 +147,12 @@ final class BundleSwitch {
     if (libraries.isEmpty()) {
       errors.putIfAbsent(file, why);
       target.remove(file);
-      restoreLibrariesSuspectedBy(file);
-    }
-  }
-
-  private void restoreLibrariesSuspectedBy(String file) {
-    for (String library : List.copyOf(suspectLibraries.keySet())) {
-      if (suspectLibraries.remove(library, file)) {
-        target.put(library, Objects.requireNonNull(wanted.get(library)));
-        errors.remove(library);
+      // The file fails without the new libraries too, so they were not the cause.
+      for (String library : List.copyOf(suspectLibraries.keySet())) {
+        if (suspectLibraries.remove(library, file)) {
+          target.put(library, Objects.requireNonNull(wanted.get(library)));
+          errors.remove(library);
+        }
       }
     }
   }

@@ -56,8 +56,8 @@ final class DeployFolderWatcher implements Signal, AutoCloseable {
     Path real = Files.isDirectory(folder) ? folder.toRealPath() : folder;
     wanted.add(new Watched(real, PathWatches.Scope.TREE));
     wanted.add(new Watched(folder, PathWatches.Scope.INPUT));
-    for (String name :
-        Files.isDirectory(real) ? DeployFolderReader.jarsIn(real) : List.<String>of()) {
+    List<String> jars = Files.isDirectory(real) ? DeployFolderReader.jarsIn(real) : List.of();
+    for (String name : jars) {
       if (Files.isSymbolicLink(real.resolve(name))) {
         wanted.add(new Watched(real.resolve(name), PathWatches.Scope.INPUT));
       }

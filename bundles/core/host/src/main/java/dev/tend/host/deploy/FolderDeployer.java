@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleContext;
@@ -28,7 +29,7 @@ public final class FolderDeployer implements PluginDeployer {
   private final ServiceComponentRuntime components;
   private @Nullable PluginDeployment deployment;
   private volatile @Nullable DeployThread deployThread;
-  private volatile @Nullable UncaughtExceptionLogger exceptionLogger;
+  private volatile Thread.@Nullable UncaughtExceptionHandler exceptionLogger;
 
   @Activate
   public FolderDeployer(
@@ -51,26 +52,25 @@ public final class FolderDeployer implements PluginDeployer {
               ? named.get().toAbsolutePath()
               : Path.of(context.getProperty("tend.home")).toRealPath().resolve("deploy");
       registry.setDeployFolder(folder);
-      if (named.isPresent()) {
-        checkNamedFolder(folder, log);
+      if (named.isPresent() && Files.exists(folder)) {
+        new OwnershipCheck(machine).check(folder);
+      } else if (named.isPresent()) {
+        log.warn("the deploy folder " + folder + " does not exist");
       }
       // The kept copy of a deleted jar must go, or it would stand in for the next of that name.
       boolean cleansUp = use == Use.KEEP && Files.exists(prefix.resolve(LastGoodJars.FOLDER));
       if (use != Use.FOLLOW && !cleansUp && DeployFolderReader.jarsIn(folder).isEmpty()) {
         return () -> {};
       }
-      exceptionLogger = new UncaughtExceptionLogger(log);
+      exceptionLogger = (thread, fault) -> logUncaught(thread, fault, log);
+      Thread.setDefaultUncaughtExceptionHandler(exceptionLogger);
       PluginDeployment deployment = deploymentOf(folder, prefix, use, log);
       var _ = deployment.update();
       if (use != Use.FOLLOW) {
         return () -> {};
       }
-      DeployThread deployThread =
-          new DeployThread(
-              context,
-              deployment,
-              new DeployFolderWatcher(folder, machine.pathWatches(), log),
-              log);
+      var watcher = new DeployFolderWatcher(folder, machine.pathWatches(), log);
+      DeployThread deployThread = new DeployThread(context, deployment, watcher, log);
       deployThread.start();
       this.deployThread = deployThread;
       return deployThread;
@@ -91,18 +91,19 @@ public final class FolderDeployer implements PluginDeployer {
 
   @Deactivate
   void deactivate() {
-    UncaughtExceptionLogger open = exceptionLogger;
-    if (open != null) {
-      open.close();
+    if (Objects.equals(exceptionLogger, Thread.getDefaultUncaughtExceptionHandler())) {
+      Thread.setDefaultUncaughtExceptionHandler(null);
     }
   }
 
-  private void checkNamedFolder(Path folder, Log log)
-      throws JarRefusedException, IOException, InterruptedException {
-    if (Files.exists(folder)) {
-      new OwnershipCheck(machine).check(folder);
-    } else {
-      log.warn("the deploy folder " + folder + " does not exist");
+  /** Logs what has ended a thread that a plugin started. The JVM would print a stack trace. */
+  private static void logUncaught(Thread thread, Throwable fault, Log log) {
+    // The message is left out: the thread's resource is unknown, so secrets cannot be redacted.
+    log.warn(
+        "the thread \"%s\" died of %s; --verbose shows where"
+            .formatted(thread.getName(), fault.getClass().getName()));
+    for (StackTraceElement frame : fault.getStackTrace()) {
+      log.debug("  |   at " + frame);
     }
   }
 
@@ -114,13 +115,8 @@ public final class FolderDeployer implements PluginDeployer {
     Map<String, CachedJar> lastGood = lastGoodJars.load(cache, ownership, log);
     if (deployment == null) {
       var reader = new DeployFolderReader(folder, cache, ownership);
-      deployment =
-          new PluginDeployment(
-              reader,
-              new BundleInstaller(context, registry::startFeaturesImportedBy, components),
-              registry,
-              lastGood,
-              log);
+      var installer = new BundleInstaller(context, registry::startFeaturesImportedBy, components);
+      deployment = new PluginDeployment(reader, installer, registry, lastGood, log);
     }
     if (use != Use.READ) {
       deployment.keepJarsIn(lastGoodJars);

@@ -40,13 +40,12 @@ final class LastGoodJars {
       DeployFolderReader.Contents contents =
           new DeployFolderReader(folder, cache, ownership).read();
       kept.putAll(contents.jars());
-      contents
-          .refused()
-          .forEach((file, why) -> log.warn("the kept copy of " + file + " is not used: " + why));
+      Map<String, String> refused = contents.refused();
+      refused.forEach((file, why) -> log.warn("the kept copy of " + file + " is not used: " + why));
+      return contents.jars();
     } catch (IOException _) {
-      kept.clear();
+      return Map.of();
     }
-    return Map.copyOf(kept);
   }
 
   /** Makes these the only jars that are kept. */

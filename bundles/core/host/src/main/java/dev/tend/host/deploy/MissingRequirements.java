@@ -1,10 +1,10 @@
 package dev.tend.host.deploy;
 
 import dev.tend.host.registry.PluginSelection;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.Version;
@@ -14,29 +14,23 @@ import org.osgi.framework.wiring.BundleRevision;
 import org.osgi.framework.wiring.FrameworkWiring;
 
 /** Explains which requirements of a bundle nothing provides, and what to do about each. */
-final class MissingRequirements {
+record MissingRequirements(FrameworkWiring framework, DeployResolverHook resolverHook) {
   private static final Pattern LEAST_VERSION = Pattern.compile("(?<!!)\\(version>?=([\\d.]+)\\)");
   private static final Pattern NAME = Pattern.compile("\\(osgi\\.wiring\\.\\w+=([^)]+)\\)");
   private static final int MOST_SHOWN = 3;
 
-  private final FrameworkWiring framework;
-  private final DeployResolverHook resolverHook;
-
-  MissingRequirements(FrameworkWiring framework, DeployResolverHook resolverHook) {
-    this.framework = framework;
-    this.resolverHook = resolverHook;
-  }
-
-  /** Empty if each requirement has a candidate, although their combination may still fail. */
-  Optional<String> of(Bundle bundle) {
-    List<String> missing =
+  /** If each requirement has a candidate, their combination may still fail. */
+  void refuseIfAny(Bundle bundle) throws JarRefusedException {
+    String missing =
         bundle.adapt(BundleRevision.class).getDeclaredRequirements(null).stream()
             .filter(need -> isMandatory(need) && !isMet(need))
             .map(this::describe)
             .distinct()
             .limit(MOST_SHOWN)
-            .toList();
-    return missing.isEmpty() ? Optional.empty() : Optional.of(String.join("; ", missing));
+            .collect(Collectors.joining("; "));
+    if (!missing.isEmpty()) {
+      throw new JarRefusedException("it cannot resolve: " + missing);
+    }
   }
 
   private static boolean isMandatory(BundleRequirement need) {

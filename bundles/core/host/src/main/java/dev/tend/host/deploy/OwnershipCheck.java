@@ -13,18 +13,12 @@ import java.util.Deque;
 import java.util.List;
 
 /** Decides whether another user could have written a file, or could swap it for one of theirs. */
-final class OwnershipCheck {
+record OwnershipCheck(Machine machine) {
   private static final Path ROOT = Path.of("/");
   private static final int MOST_LINKS = 40;
   private static final int STICKY = 01000;
   private static final int GROUP_WRITE = 0020;
   private static final int OTHERS_WRITE = 0002;
-
-  private final Machine machine;
-
-  OwnershipCheck(Machine machine) {
-    this.machine = machine;
-  }
 
   /**
    * Checks the file or folder itself, and every folder and link on the way to it. It goes name by

@@ -26,11 +26,7 @@ final class PluginDeployment {
   private Map<String, String> failed = Map.of();
   private List<InstalledJar> running = List.of();
 
-  /**
-   * Loads nothing yet.
-   *
-   * @param lastGood the jars that worked in an earlier process
-   */
+  /** Loads nothing yet. The last good jars are those that worked in an earlier process. */
   PluginDeployment(
       DeployFolderReader reader,
       BundleInstaller installer,

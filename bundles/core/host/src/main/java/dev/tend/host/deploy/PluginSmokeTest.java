@@ -4,6 +4,7 @@ import dev.tend.api.gapi.Gapi;
 import dev.tend.api.kind.Resource;
 import dev.tend.engine.embed.EmbeddedEngine;
 import dev.tend.host.registry.PluginService;
+import dev.tend.host.registry.PluginService.Role;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
@@ -20,21 +21,13 @@ import org.osgi.service.component.runtime.dto.ComponentConfigurationDTO;
 import org.osgi.service.component.runtime.dto.ComponentDescriptionDTO;
 
 /** Finds out whether a started bundle's kinds and GAPIs work. That runs the plugin's code. */
-final class PluginSmokeTest {
+record PluginSmokeTest(BundleContext context, ServiceComponentRuntime components) {
   private static final Pattern NAME = Pattern.compile("[a-z][a-z0-9_.:-]*");
-
-  private final BundleContext context;
-  private final ServiceComponentRuntime components;
-
-  PluginSmokeTest(BundleContext context, ServiceComponentRuntime components) {
-    this.context = context;
-    this.components = components;
-  }
 
   void run(Bundle bundle) throws JarRefusedException {
     ServiceReference<?>[] services = bundle.getRegisteredServices();
     for (ServiceReference<?> service : services == null ? new ServiceReference<?>[0] : services) {
-      PluginService.Role role = roleOf((String[]) service.getProperty(Constants.OBJECTCLASS));
+      Role role = roleOf((String[]) service.getProperty(Constants.OBJECTCLASS));
       if (role != null) {
         checkService(role, service, bundle);
       }
@@ -42,8 +35,8 @@ final class PluginSmokeTest {
     checkComponents(bundle);
   }
 
-  private static PluginService.@Nullable Role roleOf(String[] interfaces) {
-    for (PluginService.Role role : PluginService.Role.values()) {
+  private static @Nullable Role roleOf(String[] interfaces) {
+    for (Role role : Role.values()) {
       if (List.of(interfaces).contains(role.type.getName())) {
         return role;
       }
@@ -51,12 +44,12 @@ final class PluginSmokeTest {
     return null;
   }
 
-  private void checkService(PluginService.Role role, ServiceReference<?> reference, Bundle bundle)
+  private void checkService(Role role, ServiceReference<?> reference, Bundle bundle)
       throws JarRefusedException {
     if (!(reference.getProperty(role.property) instanceof String name)) {
       throw new JarRefusedException(
           "one of its %ss has no name; annotate it with %s"
-              .formatted(role.word, role == PluginService.Role.KIND ? "@Kind" : "@GapiName"));
+              .formatted(role.word, role == Role.KIND ? "@Kind" : "@GapiName"));
     }
     PluginService offer = new PluginService(role, name, bundle, reference);
     if (!NAME.matcher(name).matches()) {
@@ -94,10 +87,9 @@ final class PluginSmokeTest {
         }
         if (state.state == ComponentConfigurationDTO.UNSATISFIED_REFERENCE
             && roleOf(component.serviceInterfaces) != null) {
+          String missing = missing(component, state);
           throw new JarRefusedException(
-              component.name
-                  + " needs a service that no bundle offers: "
-                  + missing(component, state));
+              component.name + " needs a service that no bundle offers: " + missing);
         }
       }
     }
@@ -130,9 +122,7 @@ final class PluginSmokeTest {
     String text = trace == null ? "" : trace;
     String mark = "\nCaused by: ";
     int last = text.lastIndexOf(mark);
-    return text.substring(last < 0 ? 0 : last + mark.length())
-        .lines()
-        .findFirst()
-        .orElse("no cause given");
+    String cause = text.substring(last < 0 ? 0 : last + mark.length());
+    return cause.lines().findFirst().orElse("no cause given");
   }
 }

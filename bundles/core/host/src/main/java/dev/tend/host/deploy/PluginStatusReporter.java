@@ -1,9 +1,9 @@
 package dev.tend.host.deploy;
 
 import dev.tend.api.Log;
-import dev.tend.engine.Status;
+import dev.tend.engine.Status.Plugin;
 import dev.tend.host.registry.PluginSelection;
-import dev.tend.host.registry.PluginService;
+import dev.tend.host.registry.PluginService.Role;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,23 +16,22 @@ import org.jspecify.annotations.Nullable;
 /** Describes each deployed file for the status, and logs what has changed since the last time. */
 final class PluginStatusReporter {
   private final Log log;
-  private Map<String, Status.Plugin> known = Map.of();
+  private Map<String, Plugin> known = Map.of();
   private Set<InstalledJar> announced = Set.of();
 
   PluginStatusReporter(Log log) {
     this.log = log;
   }
 
-  List<Status.Plugin> publish(
+  List<Plugin> publish(
       List<InstalledJar> running, Map<String, String> errors, PluginSelection selection) {
-    Map<String, Status.Plugin> now = new TreeMap<>();
+    Map<String, Plugin> now = new TreeMap<>();
     errors.forEach((file, why) ->
         now.put(
             file,
-            new Status.Plugin(
-                file, Optional.empty(), List.of(), List.of(), List.of(), Optional.of(why))));
+            new Plugin(file, Optional.empty(), List.of(), List.of(), List.of(), Optional.of(why))));
     for (InstalledJar installed : running) {
-      Status.Plugin plugin = describe(installed, errors.get(installed.file()), selection);
+      Plugin plugin = describe(installed, errors.get(installed.file()), selection);
       now.put(installed.file(), plugin);
       if (!announced.contains(installed)) {
         log.info(installed.file() + ": loaded " + installed.title() + offersOf(plugin));
@@ -41,7 +40,7 @@ final class PluginStatusReporter {
       }
     }
     now.values().forEach(this::logNewWarnings);
-    for (Status.Plugin plugin : known.values()) {
+    for (Plugin plugin : known.values()) {
       if (plugin.bundle().isPresent() && !now.containsKey(plugin.file())) {
         log.info(plugin.file() + ": unloaded");
       }
@@ -52,30 +51,30 @@ final class PluginStatusReporter {
   }
 
   private boolean wasRefused(String file) {
-    Status.Plugin before = known.get(file);
+    Plugin before = known.get(file);
     return before != null && before.error().isPresent();
   }
 
-  private static Status.Plugin describe(
+  private static Plugin describe(
       InstalledJar installed, @Nullable String error, PluginSelection selection) {
-    return new Status.Plugin(
+    return new Plugin(
         installed.file(),
         Optional.of(installed.title()),
-        selection.servedBy(installed.bundle(), PluginService.Role.KIND),
-        selection.servedBy(installed.bundle(), PluginService.Role.GAPI),
+        selection.servedBy(installed.bundle(), Role.KIND),
+        selection.servedBy(installed.bundle(), Role.GAPI),
         selection.conflictsOf(installed.bundle()),
         Optional.ofNullable(error));
   }
 
-  private static String offersOf(Status.Plugin plugin) {
+  private static String offersOf(Plugin plugin) {
     return Stream.concat(
             plugin.kinds().stream().map(name -> ", kind " + name),
             plugin.gapis().stream().map(name -> ", GAPI " + name))
         .collect(Collectors.joining());
   }
 
-  private void logNewWarnings(Status.Plugin plugin) {
-    Status.Plugin before = known.get(plugin.file());
+  private void logNewWarnings(Plugin plugin) {
+    Plugin before = known.get(plugin.file());
     if (plugin.error().isPresent() && (before == null || !before.error().equals(plugin.error()))) {
       String fallback = plugin.bundle().map(title -> "; " + title + " keeps serving").orElse("");
       log.warn(plugin.file() + " is refused: " + plugin.error().get() + fallback);

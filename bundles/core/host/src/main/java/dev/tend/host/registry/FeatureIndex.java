@@ -1,5 +1,6 @@
 package dev.tend.host.registry;
 
+import dev.tend.host.registry.PluginService.Role;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -28,8 +29,8 @@ final class FeatureIndex {
   }
 
   /** For each name, the feature that brings it. */
-  Map<String, String> of(PluginService.Role role) {
-    return role == PluginService.Role.KIND ? kinds : gapis;
+  Map<String, String> of(Role role) {
+    return role == Role.KIND ? kinds : gapis;
   }
 
   /** The features whose services are named in a bundle's {@code Import-Package} header. */

@@ -6,6 +6,7 @@ import dev.tend.api.gapi.Gapi;
 import dev.tend.api.kind.Resource;
 import dev.tend.engine.Status;
 import dev.tend.engine.spi.Plugins;
+import dev.tend.host.registry.PluginService.Role;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -42,9 +43,7 @@ public final class PluginRegistry implements Plugins {
     featureIndex = features.index();
   }
 
-  /**
-   * It stays the same until {@link #setDeployed}, so that a graph is bound to one set of plugins.
-   */
+  /** It stays the same until {@link #setDeployed}, so a graph is bound to one set of plugins. */
   private PluginSelection selection() {
     PluginSelection known = selection;
     return known != null ? known : takeSnapshot();
@@ -84,17 +83,17 @@ public final class PluginRegistry implements Plugins {
 
   @Override
   public Set<String> kindNames() {
-    return names(PluginService.Role.KIND);
+    return names(Role.KIND);
   }
 
   @Override
   public Optional<Resource<?>> kind(String name) {
-    return Optional.ofNullable((Resource<?>) service(PluginService.Role.KIND, name));
+    return Optional.ofNullable((Resource<?>) service(Role.KIND, name));
   }
 
   @Override
   public String versionOf(String kind) {
-    PluginService offer = offer(PluginService.Role.KIND, kind);
+    PluginService offer = offer(Role.KIND, kind);
     return offer == null
         ? ""
         : offer.bundle().getSymbolicName() + " " + offer.bundle().getVersion();
@@ -102,22 +101,22 @@ public final class PluginRegistry implements Plugins {
 
   @Override
   public Set<String> gapiNames() {
-    return names(PluginService.Role.GAPI);
+    return names(Role.GAPI);
   }
 
   @Override
   public Optional<Gapi> gapi(String name) {
-    return Optional.ofNullable((Gapi) service(PluginService.Role.GAPI, name));
+    return Optional.ofNullable((Gapi) service(Role.GAPI, name));
   }
 
-  private Set<String> names(PluginService.Role role) {
+  private Set<String> names(Role role) {
     Set<String> names = new LinkedHashSet<>(new TreeSet<>(selection().serving(role).keySet()));
     names.addAll(featureIndex.of(role).keySet());
     return names;
   }
 
   /** Starts the feature that brings the name, if nothing else serves it. */
-  private @Nullable PluginService offer(PluginService.Role role, String name) {
+  private @Nullable PluginService offer(Role role, String name) {
     PluginService offer = selection().serving(role).get(name);
     String feature = featureIndex.of(role).get(name);
     if (offer != null || feature == null) {
@@ -131,7 +130,7 @@ public final class PluginRegistry implements Plugins {
     return takeSnapshot().serving(role).get(name);
   }
 
-  private @Nullable Object service(PluginService.Role role, String name) {
+  private @Nullable Object service(Role role, String name) {
     PluginService offer = offer(role, name);
     return offer == null ? null : context.getService(offer.reference());
   }

@@ -1,5 +1,6 @@
 package dev.tend.host.registry;
 
+import dev.tend.host.registry.PluginService.Role;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumMap;
@@ -23,14 +24,13 @@ public final class PluginSelection {
   private final Map<Bundle, String> files;
   private final FeatureIndex featureIndex;
   private final List<PluginService> offers = new ArrayList<>();
-  private final Map<PluginService.Role, Map<String, PluginService>> winners =
-      new EnumMap<>(PluginService.Role.class);
+  private final Map<Role, Map<String, PluginService>> winners = new EnumMap<>(Role.class);
 
   /** A deployed bundle is considered only if {@code files} has it. */
   PluginSelection(BundleContext context, Map<Bundle, String> files, FeatureIndex featureIndex) {
     this.files = files;
     this.featureIndex = featureIndex;
-    for (PluginService.Role role : PluginService.Role.values()) {
+    for (Role role : Role.values()) {
       Map<String, PluginService> named = new HashMap<>();
       winners.put(role, named);
       for (ServiceReference<?> reference : references(context, role.type)) {
@@ -74,12 +74,12 @@ public final class PluginSelection {
         : file.compareTo(Objects.requireNonNull(otherFile)) < 0;
   }
 
-  Map<String, PluginService> serving(PluginService.Role role) {
+  Map<String, PluginService> serving(Role role) {
     return Objects.requireNonNull(winners.get(role));
   }
 
   /** The names that the bundle serves, sorted. */
-  public List<String> servedBy(Bundle bundle, PluginService.Role role) {
+  public List<String> servedBy(Bundle bundle, Role role) {
     return serving(role).values().stream()
         .filter(offer -> offer.bundle().equals(bundle))
         .map(PluginService::name)
@@ -92,12 +92,10 @@ public final class PluginSelection {
     List<String> notes = new ArrayList<>();
     for (PluginService offer : offers) {
       PluginService winner = Objects.requireNonNull(serving(offer.role()).get(offer.name()));
-      if (offer.equals(winner)) {
-        if (offer.bundle().equals(bundle) && isBuiltIn(offer)) {
-          notes.add("it serves " + offer + " in place of the built-in one");
-        }
-      } else if (offer.bundle().equals(bundle)) {
+      if (offer.bundle().equals(bundle) && !offer.equals(winner)) {
         notes.add(offer + " is served by " + files.get(winner.bundle()) + why(winner, offer));
+      } else if (offer.bundle().equals(bundle) && isBuiltIn(offer)) {
+        notes.add("it serves " + offer + " in place of the built-in one");
       }
     }
     return notes;

@@ -53,7 +53,10 @@ public final class ShippedFeatures implements FeatureStarter {
     try {
       List<Bundle> bundles = new ArrayList<>();
       for (String jar : jars) {
-        bundles.add(install(folder, jar));
+        if (!installed.containsKey(jar)) {
+          installed.put(jar, context.installBundle("reference:" + folder.resolve(jar).toUri()));
+        }
+        bundles.add(installed.get(jar));
       }
       context.getBundle(0).adapt(FrameworkWiring.class).resolveBundles(bundles);
       for (Bundle bundle : bundles) {
@@ -63,14 +66,5 @@ public final class ShippedFeatures implements FeatureStarter {
       throw new Failure("the feature \"" + name + "\" cannot start: " + e.getMessage());
     }
     started.add(name);
-  }
-
-  private Bundle install(Path folder, String jar) throws BundleException {
-    Bundle bundle = installed.get(jar);
-    if (bundle == null) {
-      bundle = context.installBundle("reference:" + folder.resolve(jar).toUri());
-      installed.put(jar, bundle);
-    }
-    return bundle;
   }
 }

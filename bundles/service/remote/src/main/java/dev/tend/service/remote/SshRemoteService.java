@@ -22,7 +22,7 @@ import dev.tend.service.remote.initiator.WorldTunnel;
 import dev.tend.service.remote.ssh.DistributionArchive;
 import dev.tend.service.remote.ssh.SshTarget;
 import dev.tend.service.remote.transfer.DigestCache;
-import dev.tend.service.remote.transfer.TransferServices;
+import dev.tend.service.remote.transfer.ManifestBuilder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -66,16 +66,12 @@ public final class SshRemoteService implements RemoteService {
       throws IOException, InvalidGraphException, InterruptedException {
     List<SshTarget> targets = TargetSelector.of(rollout, yaml(), machine, console::log);
     Path real = installation.toRealPath();
-    TransferServices services =
-        new TransferServices(
-            yaml(),
-            engine,
-            machine,
-            deployer,
-            rollout.initiator().deployFolder().orElse(real.resolve("deploy")).toAbsolutePath(),
-            new DigestCache());
-    DistributionArchive distribution = DistributionArchive.at(real);
-    WorldTunnel tunnel = WorldTunnel.open(rollout.initiator(), this::issue);
+    Path deploy =
+        rollout.initiator().deployFolder().orElse(real.resolve("deploy")).toAbsolutePath();
+    var services =
+        new ManifestBuilder.Services(yaml(), engine, machine, deployer, deploy, new DigestCache());
+    DistributionArchive distribution = new DistributionArchive(real);
+    WorldTunnel tunnel = new WorldTunnel(rollout.initiator(), this::issue);
     return new RolloutCoordinator(
         targets, new RolloutContext(rollout, console, distribution, tunnel, services));
   }
@@ -83,9 +79,8 @@ public final class SshRemoteService implements RemoteService {
   private Map<String, Path> issue(Path folder, List<String> hosts)
       throws IOException, InterruptedException {
     features.start("etcd");
-    return context
-        .getService(context.getServiceReference(CredentialIssuer.class))
-        .issue(folder, hosts);
+    var issuer = context.getService(context.getServiceReference(CredentialIssuer.class));
+    return issuer.issue(folder, hosts);
   }
 
   @Override

@@ -30,10 +30,6 @@ final class InitiatorWatchdog {
     this.disconnect = disconnect;
   }
 
-  void start() {
-    Thread.ofPlatform().daemon().name("tend-watchdog").start(this::watch);
-  }
-
   void initiatorLost() {
     lost.countDown();
   }
@@ -42,7 +38,7 @@ final class InitiatorWatchdog {
     return lost.getCount() == 0;
   }
 
-  private void watch() {
+  void watch() {
     try {
       while (!lost.await(1, TimeUnit.SECONDS)) {
         if (channel.countSilentSecond() > MOST_SILENT_SECONDS) {

@@ -47,7 +47,7 @@ public final class RemoteChild implements InitiatorLink {
       throws IOException {
     receiver = new FileReceiver(folders.work(), folders.kept());
     channel =
-        MessageChannel.over(
+        new MessageChannel(
             new FileInputStream(FileDescriptor.in), new FileOutputStream(FileDescriptor.out));
     reporter = new StatusReporter(channel, deployer);
     watchdog = new InitiatorWatchdog(channel, interrupt, this::disconnect);
@@ -68,7 +68,7 @@ public final class RemoteChild implements InitiatorLink {
         new ArrayList<>(List.of(folders.prefix().toString(), folders.work().toString()));
     hello.addAll(facts);
     child.channel.send(Message.of(Message.Type.HELLO, hello));
-    child.watchdog.start();
+    Thread.ofPlatform().daemon().name("tend-watchdog").start(child.watchdog::watch);
     Thread.ofPlatform().daemon().name("tend-initiator").start(child::receiveMessages);
     child.receiveCommandLine();
     return child;
@@ -115,16 +115,13 @@ public final class RemoteChild implements InitiatorLink {
         default -> {}
       }
     } catch (IOException e) {
-      channel.send(
-          Message.of(
-              Message.Type.ERROR, "the graph's files cannot be stored there: " + e.getMessage()));
+      String why = "the graph's files cannot be stored there: " + e.getMessage();
+      channel.send(Message.of(Message.Type.ERROR, why));
       throw new Failure("cannot go on");
     }
   }
 
-  /**
-   * Wakes whatever waits to send a message, or for the command line, once the initiator is lost.
-   */
+  /** Wakes whatever waits to send a message, or for the command line. */
   private void disconnect() {
     channel.close();
     startMessage.offer(Message.of(Message.Type.EXIT));

@@ -45,11 +45,9 @@ record ChildCommandLine(SshTarget target, RolloutRequest rollout, String prefix,
   private String copyOf(Path file) {
     Path folder = target.graph().toAbsolutePath().resolveSibling("");
     Path absolute = file.toAbsolutePath();
-    return work
-        + "/"
-        + (absolute.startsWith(folder)
-            ? FileManifest.GRAPH + "/" + folder.relativize(absolute)
-            : FileManifest.pathOfCopy(file));
+    return absolute.startsWith(folder)
+        ? work + "/" + FileManifest.GRAPH + "/" + folder.relativize(absolute)
+        : work + "/" + FileManifest.pathOfCopy(file);
   }
 
   /** Replaces the paths of copies in a child's output with those of the initiator's files. */

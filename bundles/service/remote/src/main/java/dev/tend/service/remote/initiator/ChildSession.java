@@ -20,10 +20,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.ExecutionException;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -43,12 +44,10 @@ final class ChildSession implements AutoCloseable {
   private final MessageChannel channel;
   private final FileSender sender;
   private final Semaphore signals = new Semaphore(0);
-  private final Map<Long, CompletableFuture<Optional<Duration>>> questions =
-      new ConcurrentHashMap<>();
+  private final Map<Long, BlockingQueue<Optional<Duration>>> questions = new ConcurrentHashMap<>();
   private final Queue<Message> afterDelivery = new ConcurrentLinkedQueue<>();
   private final AtomicLong lastQuestion = new AtomicLong();
-  private final Thread silenceWatch = Thread.ofVirtual().unstarted(this::disconnectOnceSilent);
-  private volatile @Nullable Thread senderThread;
+  private final List<Thread> threads = new CopyOnWriteArrayList<>();
   private volatile @Nullable Failure senderFailure;
   private volatile boolean silent;
   private volatile boolean begun;
@@ -61,7 +60,7 @@ final class ChildSession implements AutoCloseable {
     this.target = target;
     this.progress = progress;
     this.connection = connection;
-    channel = MessageChannel.over(connection.in(), connection.out());
+    channel = new MessageChannel(connection.in(), connection.out());
     sender = new FileSender(channel);
   }
 
@@ -70,16 +69,13 @@ final class ChildSession implements AutoCloseable {
     try {
       Message hello = channel.receive();
       // The child sends no heartbeats before this, however long its JVM takes to start.
-      silenceWatch.start();
+      threads.add(Thread.startVirtualThread(this::disconnectOnceSilent));
       ChildCommandLine commandLine =
           new ChildCommandLine(target, context.rollout, hello.word(0), hello.word(1));
       List<String> world = context.tunnel.childFlags(commandLine.work(), connection);
       List<String> facts = hello.wordsFrom(2);
-      senderThread =
-          Thread.ofPlatform()
-              .daemon()
-              .name("tend-send-files")
-              .start(() -> sendFiles(commandLine, world, facts));
+      Runnable sending = () -> sendFiles(commandLine, world, facts);
+      threads.add(Thread.ofPlatform().daemon().name("tend-send-files").start(sending));
       Message message = channel.receive();
       for (; message.type() != Message.Type.EXIT; message = channel.receive()) {
         handle(message, commandLine);
@@ -126,16 +122,13 @@ final class ChildSession implements AutoCloseable {
       case DOCUMENT -> progress.onReport(message.word(0));
       case STATUS -> {
         converged |= message.flag(0);
-        progress.onStatus(
-            message.flag(0),
-            message.flag(1),
-            message.flag(2),
-            commandLine.inLocalTerms(message.word(3)));
+        String summary = commandLine.inLocalTerms(message.word(3));
+        progress.onStatus(message.flag(0), message.flag(1), message.flag(2), summary);
       }
       case QUIET -> {
-        CompletableFuture<Optional<Duration>> question = questions.remove(message.number(0));
+        BlockingQueue<Optional<Duration>> question = questions.remove(message.number(0));
         if (question != null) {
-          question.complete(Optional.of(Duration.ofNanos(message.number(1))));
+          question.offer(Optional.of(Duration.ofNanos(message.number(1))));
         }
       }
       case ERROR -> throw new Failure(message.word(0));
@@ -152,7 +145,6 @@ final class ChildSession implements AutoCloseable {
             context.tunnel.credentials(),
             context.isRun())) {
       deliver(manifests);
-      progress.setSendError(Optional.empty());
       progress.enter(HostStatus.State.APPLYING, "");
       begun = true;
       channel.send(Message.of(Message.Type.START, commandLine.forChild(world)));
@@ -163,11 +155,8 @@ final class ChildSession implements AutoCloseable {
         deliverEdit(manifests);
       }
     } catch (IOException | InvalidGraphException | RuntimeException e) {
-      senderFailure =
-          new Failure(
-              e instanceof Failure || e instanceof InvalidGraphException
-                  ? String.valueOf(e.getMessage())
-                  : e.toString());
+      boolean explained = e instanceof Failure || e instanceof InvalidGraphException;
+      senderFailure = new Failure(explained ? String.valueOf(e.getMessage()) : e.toString());
       channel.close();
     } catch (InterruptedException _) {
       // The connection has ended.
@@ -197,13 +186,13 @@ final class ChildSession implements AutoCloseable {
     if (bytes > 0 && context.isVerbose()) {
       progress.log(Severity.DEBUG, "sent " + bytes + " bytes of the graph, its files and plugins");
     }
+    progress.setSendError(Optional.empty());
   }
 
   private void deliverEdit(ManifestBuilder manifests) throws InterruptedException {
     List<Message> waiting = List.copyOf(afterDelivery);
     try {
       deliver(manifests);
-      progress.setSendError(Optional.empty());
     } catch (IOException | InvalidGraphException e) {
       if (!channel.isClosed()) {
         progress.setSendError(Optional.of("the edit was not sent: " + e.getMessage()));
@@ -221,7 +210,7 @@ final class ChildSession implements AutoCloseable {
    */
   Optional<Duration> awaitQuiet(boolean reload) throws InterruptedException {
     long number = lastQuestion.incrementAndGet();
-    CompletableFuture<Optional<Duration>> answer = new CompletableFuture<>();
+    BlockingQueue<Optional<Duration>> answer = new ArrayBlockingQueue<>(1);
     questions.put(number, answer);
     Message question = Message.of(Message.Type.AWAIT_QUIET, number, reload);
     if (reload) {
@@ -231,9 +220,7 @@ final class ChildSession implements AutoCloseable {
       channel.sendAtOnce(question);
     }
     try {
-      return channel.isClosed() ? Optional.empty() : answer.get();
-    } catch (ExecutionException e) {
-      throw new IllegalStateException(e);
+      return channel.isClosed() ? Optional.empty() : answer.take();
     } finally {
       questions.remove(number);
     }
@@ -260,11 +247,7 @@ final class ChildSession implements AutoCloseable {
   @Override
   public void close() {
     channel.close();
-    silenceWatch.interrupt();
-    Thread thread = senderThread;
-    if (thread != null) {
-      thread.interrupt();
-    }
-    questions.values().forEach(question -> question.complete(Optional.empty()));
+    threads.forEach(Thread::interrupt);
+    questions.values().forEach(question -> question.offer(Optional.empty()));
   }
 }

@@ -14,6 +14,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /** One host: a thread that connects to it, and connects again when the link drops. */
@@ -29,7 +30,7 @@ final class RemoteHost implements FleetQuiescence.Participant {
   private final HostProgress progress;
   private final RolloutContext context;
   private final SshTarget target;
-  private final Runnable onEnded;
+  private final Semaphore hostEndings;
   private final Thread thread =
       Thread.ofPlatform().daemon().name("tend-remote").unstarted(this::run);
 
@@ -42,17 +43,17 @@ final class RemoteHost implements FleetQuiescence.Participant {
   private boolean awaited;
 
   /** The child has sent its exit status, and the connection is about to end by itself. */
-  private boolean finishing;
+  private volatile boolean finishing;
 
   // Only the host's own thread uses these.
   private OptionalLong lostAt = OptionalLong.empty();
   private Duration backoff = FIRST_BACKOFF;
   private boolean reconnecting;
 
-  RemoteHost(RolloutContext context, SshTarget target, Runnable onEnded) {
+  RemoteHost(RolloutContext context, SshTarget target, Semaphore hostEndings) {
     this.context = context;
     this.target = target;
-    this.onEnded = onEnded;
+    this.hostEndings = hostEndings;
     progress = new HostProgress(target.name(), context.console, context.isPlan());
   }
 
@@ -110,8 +111,7 @@ final class RemoteHost implements FleetQuiescence.Participant {
             lostAt.isPresent() ? State.FAILED : State.SKIPPED,
             lostAt.isPresent() ? "the connection was lost" : "stopped before it began");
       }
-      setAwaited(false);
-      onEnded.run();
+      stopAwaiting();
     }
   }
 
@@ -147,7 +147,7 @@ final class RemoteHost implements FleetQuiescence.Participant {
       try (current) {
         setSession(current);
         status = current.receiveUntilExit();
-        setFinishing(true);
+        finishing = true;
       } finally {
         setSession(null);
         if (current.hasConverged() || (current.hasBegun() && lostAt.isEmpty())) {
@@ -158,7 +158,7 @@ final class RemoteHost implements FleetQuiescence.Participant {
       open.awaitEnd();
       return reasonToRestart(status, current);
     } finally {
-      setFinishing(false);
+      finishing = false;
     }
   }
 
@@ -233,8 +233,7 @@ final class RemoteHost implements FleetQuiescence.Participant {
       why.lines().forEach(line -> progress.log(Severity.BAD, line));
     }
     progress.enter(State.FAILED, why);
-    setAwaited(false);
-    onEnded.run();
+    stopAwaiting();
   }
 
   private synchronized void setConnection(SshConnection open) throws InterruptedException {
@@ -250,13 +249,10 @@ final class RemoteHost implements FleetQuiescence.Participant {
     notifyAll();
   }
 
-  private synchronized void setFinishing(boolean value) {
-    finishing = value;
-  }
-
-  private synchronized void setAwaited(boolean value) {
-    awaited = value;
+  private synchronized void stopAwaiting() {
+    awaited = false;
     notifyAll();
+    hostEndings.release();
   }
 
   private synchronized boolean isStopping() {
@@ -279,15 +275,12 @@ final class RemoteHost implements FleetQuiescence.Participant {
 
   @Override
   public Optional<Duration> awaitQuiet(boolean reload) throws InterruptedException {
-    for (ChildSession current = awaitNextSession(null);
-        current != null;
-        current = awaitNextSession(current)) {
-      Optional<Duration> quiet = current.awaitQuiet(reload);
-      if (quiet.isPresent()) {
-        return quiet;
-      }
+    Optional<Duration> quiet = Optional.empty();
+    ChildSession current = null;
+    while (quiet.isEmpty() && (current = awaitNextSession(current)) != null) {
+      quiet = current.awaitQuiet(reload);
     }
-    return Optional.empty();
+    return quiet;
   }
 
   private synchronized @Nullable ChildSession awaitNextSession(@Nullable ChildSession ended)

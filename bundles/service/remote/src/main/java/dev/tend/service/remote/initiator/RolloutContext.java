@@ -4,7 +4,7 @@ import dev.tend.control.output.Console;
 import dev.tend.control.spi.RolloutRequest;
 import dev.tend.engine.inner.InnerControl;
 import dev.tend.service.remote.ssh.DistributionArchive;
-import dev.tend.service.remote.transfer.TransferServices;
+import dev.tend.service.remote.transfer.ManifestBuilder;
 import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
@@ -16,7 +16,7 @@ public final class RolloutContext {
   final Console console;
   final DistributionArchive distribution;
   final WorldTunnel tunnel;
-  final TransferServices services;
+  final ManifestBuilder.Services services;
   final Semaphore connections;
 
   /** One login at a time if ssh may prompt. By default a jump host's sshd drops some above ten. */
@@ -30,7 +30,7 @@ public final class RolloutContext {
       Console console,
       DistributionArchive distribution,
       WorldTunnel tunnel,
-      TransferServices services) {
+      ManifestBuilder.Services services) {
     this.rollout = rollout;
     this.console = console;
     this.distribution = distribution;

@@ -38,7 +38,7 @@ public final class RolloutCoordinator implements RemoteFleet {
     this.context = context;
     limits = context.rollout.limits();
     for (SshTarget target : targets) {
-      remoteHosts.add(new RemoteHost(context, target, hostEndings::release));
+      remoteHosts.add(new RemoteHost(context, target, hostEndings));
     }
   }
 
@@ -106,19 +106,14 @@ public final class RolloutCoordinator implements RemoteFleet {
   }
 
   private static boolean isActive(HostStatus host) {
-    return host.state() != State.FAILED
-        && host.state() != State.DONE
-        && host.state() != State.SKIPPED;
+    return !List.of(State.FAILED, State.DONE, State.SKIPPED).contains(host.state());
   }
 
   private boolean mayStartNextBatch(int started) {
     long failed = hosts().stream().limit(started).filter(RolloutCoordinator::hasFailed).count();
     if (failed > limits.maxFailures()) {
-      String why =
-          failed
-              + (failed == 1 ? " host has" : " hosts have")
-              + " failed, and --max-failures is "
-              + limits.maxFailures();
+      String count = failed + (failed == 1 ? " host has" : " hosts have");
+      String why = count + " failed, and --max-failures is " + limits.maxFailures();
       context.console.error("the rollout stops here: " + why);
       remoteHosts.stream().skip(started).forEach(host -> host.skip(why));
     }
@@ -178,11 +173,10 @@ public final class RolloutCoordinator implements RemoteFleet {
       } catch (IOException e) {
         context.console.warn("plan --remote will not work beside this run: " + e.getMessage());
       }
-      limits
-          .maxRuntime()
-          .ifPresent(time ->
-              CompletableFuture.delayedExecutor(time.toSeconds(), TimeUnit.SECONDS)
-                  .execute(this::stop));
+      if (limits.maxRuntime().isPresent()) {
+        long seconds = limits.maxRuntime().get().toSeconds();
+        CompletableFuture.delayedExecutor(seconds, TimeUnit.SECONDS).execute(this::stop);
+      }
       coordinator.start();
       try {
         return own.execute();

@@ -67,11 +67,8 @@ public final class TargetSelector {
               .filter(it -> Glob.matches(pattern, it.name().toLowerCase(Locale.ROOT)))
               .toList();
       if (matches.isEmpty()) {
-        throw new Failure(
-            "--limit \""
-                + glob
-                + "\" matches no host"
-                + Spelling.hint(glob, all.stream().map(SshTarget::name).toList()));
+        String hint = Spelling.hint(glob, all.stream().map(SshTarget::name).toList());
+        throw new Failure("--limit \"" + glob + "\" matches no host" + hint);
       }
       kept.addAll(matches);
     }

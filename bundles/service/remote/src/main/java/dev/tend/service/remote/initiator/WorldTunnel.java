@@ -42,23 +42,15 @@ public final class WorldTunnel implements AutoCloseable {
   /** The server or relay that remote hosts reach, and the folder of their credentials. */
   private record Endpoint(URI url, Path credentials) {}
 
-  private WorldTunnel(RolloutRequest.Initiator initiator) {
+  public WorldTunnel(RolloutRequest.Initiator initiator, CredentialIssuer issuer)
+      throws IOException, InterruptedException {
     this.initiator = initiator;
     options = new HashMap<>(initiator.world().options());
-  }
-
-  public static WorldTunnel open(RolloutRequest.Initiator initiator, CredentialIssuer issuer)
-      throws IOException, InterruptedException {
-    WorldTunnel tunnel = new WorldTunnel(initiator);
-    if (!tunnel.isTunnelled()) {
-      return tunnel;
+    if (isTunnelled() && initiator.shared() && !options.containsKey(SEEDS)) {
+      readEndpointFile();
+    } else if (isTunnelled()) {
+      prepare(issuer);
     }
-    if (initiator.shared() && !tunnel.options.containsKey(SEEDS)) {
-      tunnel.readEndpointFile();
-    } else {
-      tunnel.prepare(issuer);
-    }
-    return tunnel;
   }
 
   private boolean isTunnelled() {
@@ -84,9 +76,7 @@ public final class WorldTunnel implements AutoCloseable {
    */
   private void prepare(CredentialIssuer issuer) throws IOException, InterruptedException {
     boolean joins = options.containsKey(SEEDS) || options.containsKey(CREDENTIALS);
-    boolean http =
-        Stream.concat(urls(CLIENT_URLS), urls(SERVER_URLS))
-            .anyMatch(url -> url.getScheme().equals("http"));
+    boolean http = urls(CLIENT_URLS, SERVER_URLS).anyMatch(url -> url.getScheme().equals("http"));
     if (!joins && !(http && options.containsKey(SERVER_URLS))) {
       options.put(WorldLink.AD_HOC, "true");
       if (initiator.hasGraph()) {
@@ -106,7 +96,7 @@ public final class WorldTunnel implements AutoCloseable {
       endpoint = new Endpoint(URI.create("https://127.0.0.1:" + ports.get(2)), credentials);
     } else {
       String addresses =
-          Stream.concat(urls(CLIENT_URLS), urls(SERVER_URLS))
+          urls(CLIENT_URLS, SERVER_URLS)
               .map(url -> url.getHost().replaceAll("[\\[\\]]", ""))
               .collect(Collectors.joining(","));
       Path credentials = issue(issuer, addresses);
@@ -134,8 +124,9 @@ public final class WorldTunnel implements AutoCloseable {
     return issuer.issue(folder, List.of("run=" + addresses)).values().iterator().next();
   }
 
-  private Stream<URI> urls(String key) {
-    return Stream.of(options.getOrDefault(key, "").split(",", -1))
+  private Stream<URI> urls(String... keys) {
+    return Stream.of(keys)
+        .flatMap(key -> Stream.of(options.getOrDefault(key, "").split(",", -1)))
         .filter(url -> !url.isEmpty())
         .map(URI::create);
   }

@@ -24,11 +24,10 @@ public final class MessageChannel implements AutoCloseable {
   private final SilenceCounter silence;
   private final OutputStream out;
   private final Deque<Message> unsent = new ArrayDeque<>();
-  private final Thread writer =
-      Thread.ofPlatform().daemon().name("tend-messages").unstarted(this::write);
+  private final Thread writer;
   private boolean closed;
 
-  private MessageChannel(InputStream in, OutputStream out) {
+  public MessageChannel(InputStream in, OutputStream out) {
     this.out = out;
     silence = new SilenceCounter(in);
     frames =
@@ -38,12 +37,7 @@ public final class MessageChannel implements AutoCloseable {
             Message.Type.values(),
             MAX_PAYLOAD,
             Message.GARBLED);
-  }
-
-  public static MessageChannel over(InputStream in, OutputStream out) {
-    MessageChannel channel = new MessageChannel(in, out);
-    channel.writer.start();
-    return channel;
+    writer = Thread.ofPlatform().daemon().name("tend-messages").start(this::write);
   }
 
   /** Only one thread may call it. */
@@ -104,10 +98,7 @@ public final class MessageChannel implements AutoCloseable {
     }
   }
 
-  /**
-   * Accepts no more messages. Those in the backlog are still written, and then the stream is
-   * closed.
-   */
+  /** Accepts no more messages. The backlog is still written, and then the stream is closed. */
   @Override
   public synchronized void close() {
     closed = true;

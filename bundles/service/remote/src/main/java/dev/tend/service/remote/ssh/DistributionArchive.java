@@ -18,16 +18,11 @@ public final class DistributionArchive {
   private final String id;
   private long size;
 
-  private DistributionArchive(Path home, String id) {
+  public DistributionArchive(Path home) throws Failure {
     this.home = home;
-    this.id = id;
-  }
-
-  public static DistributionArchive at(Path home) throws Failure {
     Path list = home.resolve("lib/SHA256SUMS");
     try {
-      return new DistributionArchive(
-          home, Sha256.hex(Files.newInputStream(list)).substring(0, LENGTH_OF_ID));
+      id = Sha256.hex(Files.newInputStream(list)).substring(0, LENGTH_OF_ID);
     } catch (IOException e) {
       throw new Failure(list + " cannot be read; install Tend again");
     }

@@ -36,11 +36,8 @@ public final class SshException extends IOException {
               .findFirst()
               .orElse("ssh-keygen -R " + (port.isEmpty() ? name : "'[" + name + "]:" + port + "'"));
       return permanent(
-          "its host key has changed, so this may be another machine; if you know why, forget the old"
-              + " key with: "
-              + removal
-              + "; then accept the new one with: "
-              + login);
+          "its host key has changed, so this may be another machine; if you know why, forget the old key with: %s; then accept the new one with: %s"
+              .formatted(removal, login));
     } else if (all.contains("Host key verification failed")) {
       return permanent(
           "its host key is not in known_hosts; check the fingerprint and accept it with: " + login);

@@ -15,9 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/**
- * How OpenSSH's client is started for one host. What is not set here is the user's to configure.
- */
+/** How OpenSSH's client is started for one host. The user configures what is not set here. */
 public record SshOptions(SshTarget target, RolloutRequest.SshLogin login, Path askpass) {
   /** The words that choose the host, as a person would type them too. */
   List<String> destination() {
@@ -100,10 +98,8 @@ public record SshOptions(SshTarget target, RolloutRequest.SshLogin login, Path a
     try (BufferedReader output = process.inputReader(UTF_8)) {
       List<String> lines = output.lines().toList();
       return Stream.of("hostkeyalias ", "hostname ")
-          .flatMap(key ->
-              lines.stream()
-                  .filter(line -> line.startsWith(key))
-                  .map(line -> line.substring(key.length())))
+          .flatMap(key -> lines.stream().filter(line -> line.startsWith(key)))
+          .map(line -> line.substring(line.indexOf(' ') + 1))
           .findFirst()
           .orElse(target.name());
     }

@@ -3,9 +3,12 @@ package dev.tend.service.remote.transfer;
 import dev.tend.api.Bytes;
 import dev.tend.api.Subscription;
 import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.machine.Machine;
 import dev.tend.api.machine.PathWatches;
 import dev.tend.api.travel.Portable;
 import dev.tend.engine.Status;
+import dev.tend.engine.inner.InnerEngine;
+import dev.tend.host.PluginDeployer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,7 +22,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds one child's manifest, and watches the files in it. Only one thread may use it. */
 public final class ManifestBuilder implements AutoCloseable {
-  private final TransferServices services;
+  /** The services and the cache with which the initiator builds every host's manifest. */
+  public record Services(
+      Portable gapi,
+      InnerEngine engine,
+      Machine machine,
+      PluginDeployer deployer,
+      Path deployFolder,
+      DigestCache digests) {}
+
+  private final Services services;
   private final RemoteGapiContext context;
   private final Portable.Packer packer;
   private final Optional<Path> credentials;
@@ -33,7 +45,7 @@ public final class ManifestBuilder implements AutoCloseable {
   private Map<String, ManifestItem> previousItems = Map.of();
 
   public ManifestBuilder(
-      TransferServices services,
+      Services services,
       RemoteGapiContext context,
       List<String> facts,
       Optional<Path> credentials,
@@ -75,10 +87,14 @@ public final class ManifestBuilder implements AutoCloseable {
     for (Map.Entry<Path, Bytes> file : packed.files().entrySet()) {
       manifest.addPrivate(FileManifest.pathOfCopy(file.getKey()), file.getValue());
     }
-    manifest.put(
-        new ManifestItem(
-            FileManifest.GRAPH, ManifestItem.Type.LINK, FileManifest.pathOfCopy(packed.folder())));
-    addCredentials(manifest);
+    String folder = FileManifest.pathOfCopy(packed.folder());
+    manifest.put(new ManifestItem(FileManifest.GRAPH, ManifestItem.Type.LINK, folder));
+    if (credentials.isPresent()) {
+      for (String name : List.of("ca.pem", "cert.pem", "key.pem")) {
+        Bytes content = Bytes.copyOf(Files.readAllBytes(credentials.get().resolve(name)));
+        manifest.addPrivate(FileManifest.CREDENTIALS + "/" + name, content);
+      }
+    }
     return manifest;
   }
 
@@ -86,16 +102,12 @@ public final class ManifestBuilder implements AutoCloseable {
     if (Files.isRegularFile(source)) {
       watches.add(context.watch(source, PathWatches.Scope.INPUT));
     } else {
-      watches.add(
-          context.watch(
-              Files.exists(source) ? source.toRealPath() : source, PathWatches.Scope.TREE));
+      Path real = Files.exists(source) ? source.toRealPath() : source;
+      watches.add(context.watch(real, PathWatches.Scope.TREE));
     }
   }
 
-  /**
-   * Only jars that the initiator has loaded are sent, so no half-copied or unsafe jar reaches a
-   * host.
-   */
+  /** Only jars that the initiator has loaded are sent, so never a half-copied or unsafe one. */
   private void addPlugins(FileManifest manifest) throws IOException, InterruptedException {
     services.deployer().catchUp();
     for (Status.Plugin plugin : context.initiator().status().plugins()) {
@@ -106,16 +118,6 @@ public final class ManifestBuilder implements AutoCloseable {
         manifest.addKept(place, jar, 0600);
       } else if (sent != null) {
         manifest.put(sent);
-      }
-    }
-  }
-
-  private void addCredentials(FileManifest manifest) throws IOException {
-    for (Path folder : credentials.stream().toList()) {
-      for (String name : List.of("ca.pem", "cert.pem", "key.pem")) {
-        manifest.addPrivate(
-            FileManifest.CREDENTIALS + "/" + name,
-            Bytes.copyOf(Files.readAllBytes(folder.resolve(name))));
       }
     }
   }

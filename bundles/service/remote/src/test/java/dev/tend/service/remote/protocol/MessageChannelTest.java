@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class MessageChannelTest {
   private static MessageChannel reading(byte[] bytes) {
-    return MessageChannel.over(new ByteArrayInputStream(bytes), OutputStream.nullOutputStream());
+    return new MessageChannel(new ByteArrayInputStream(bytes), OutputStream.nullOutputStream());
   }
 
   @Test
@@ -34,7 +34,7 @@ class MessageChannelTest {
             new Message(Message.Type.CHUNK, List.of(), Bytes.copyOf(new byte[] {-1, 0, -1})),
             Message.of(Message.Type.OFFER));
     ByteArrayOutputStream sent = new ByteArrayOutputStream();
-    MessageChannel sender = MessageChannel.over(InputStream.nullInputStream(), sent);
+    MessageChannel sender = new MessageChannel(InputStream.nullInputStream(), sent);
     messages.forEach(sender::send);
     sender.close();
     sender.send(Message.of(Message.Type.EXIT, 0));
@@ -65,7 +65,7 @@ class MessageChannelTest {
   void silenceCountsOnlyWhileReceivingAndEachByteEndsIt() throws Exception {
     try (PipedOutputStream peer = new PipedOutputStream();
         MessageChannel channel =
-            MessageChannel.over(new PipedInputStream(peer), OutputStream.nullOutputStream())) {
+            new MessageChannel(new PipedInputStream(peer), OutputStream.nullOutputStream())) {
       assertThat(channel.countSilentSecond()).isZero();
       FutureTask<Message> received = new FutureTask<>(channel::receive);
       Thread.ofPlatform().daemon().start(received);
