@@ -2,6 +2,7 @@ package dev.tend.kit.edit;
 
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
+import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Disk;
 import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Folder;
@@ -18,13 +19,20 @@ import org.jspecify.annotations.Nullable;
  * The folder and name that a path leads to. The folder is kept open, so that nobody can swap it for
  * a link.
  */
-record FileLocation(Folder folder, String name) implements AutoCloseable {
+record FileLocation(Folder folder, String name, Disk disk) implements AutoCloseable {
   private static final int LARGEST = 8 << 20;
   private static final int WRITER_PROBES = 5;
 
   /** A file's text at one moment. A missing file has no status. */
   record Snapshot(Bytes text, Optional<Status> status) {
     static final Snapshot MISSING = new Snapshot(Bytes.EMPTY, Optional.empty());
+
+    /** The mode and owners of the file. They are empty if it is missing. */
+    Access access() {
+      return status
+          .map(it -> Access.KEEP.withMode(it.mode()).withOwner(it.owner()).withGroup(it.group()))
+          .orElse(Access.KEEP);
+    }
 
     /**
      * The lines that a later text has added at the end of this one. Empty if it differs in any
@@ -50,7 +58,7 @@ record FileLocation(Folder folder, String name) implements AutoCloseable {
       throw new Failure(path + " is a folder; name a file").untouched();
     }
     Folder folder = DiskEntries.openFolder(parent, disk).orElse(null);
-    return folder == null ? null : new FileLocation(folder, real.getFileName().toString());
+    return folder == null ? null : new FileLocation(folder, real.getFileName().toString(), disk);
   }
 
   Snapshot read() throws IOException {
@@ -105,7 +113,7 @@ record FileLocation(Folder folder, String name) implements AutoCloseable {
   }
 
   /** Why the file is being written. It looks a few times, so that a brief write does not count. */
-  Optional<String> beingWritten(Disk disk) throws Failure {
+  Optional<String> beingWritten() throws Failure {
     Optional<String> reason = Optional.empty();
     for (int probe = 0; probe == 0 || (probe < WRITER_PROBES && reason.isPresent()); probe++) {
       try (Entry entry = folder.find(name).orElse(null)) {
@@ -116,7 +124,7 @@ record FileLocation(Folder folder, String name) implements AutoCloseable {
   }
 
   /** Whether programs have the file open for writing, and all of them only to append to it. */
-  boolean isHeldByAppenders(Disk disk) throws Failure {
+  boolean isHeldByAppenders() throws Failure {
     try (Entry entry = folder.find(name).orElse(null)) {
       return entry != null && disk.isOpenOnlyForAppending(entry);
     }

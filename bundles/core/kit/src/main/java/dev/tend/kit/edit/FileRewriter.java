@@ -7,7 +7,6 @@ import dev.tend.api.machine.Disk;
 import dev.tend.api.machine.Draft;
 import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Folder;
-import dev.tend.api.machine.Status;
 import dev.tend.kit.edit.FileLocation.Snapshot;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -15,7 +14,6 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /**
  * Makes any number of edits in one replacement of a file, and loses nothing that another program
@@ -40,13 +38,11 @@ final class FileRewriter {
   record Request(Revision revision, Access ifNew, boolean removesIfEmpty) {}
 
   private final FileLocation location;
-  private final Disk disk;
   private final List<Request> requests;
   private final Map<Request, Failure> refusals = new HashMap<>();
 
-  private FileRewriter(FileLocation location, Disk disk, List<Request> requests) {
+  private FileRewriter(FileLocation location, List<Request> requests) {
     this.location = location;
-    this.disk = disk;
     this.requests = requests;
   }
 
@@ -60,7 +56,7 @@ final class FileRewriter {
         throw new Failure(noFolder(path)).untouched();
       }
       try (Folder.Reservation _ = location.folder().reserve(location.name())) {
-        FileRewriter rewrite = new FileRewriter(location, disk, requests);
+        FileRewriter rewrite = new FileRewriter(location, requests);
         long deadline = System.nanoTime() + TIMEOUT.toNanos();
         for (int attempt = 1; !rewrite.attempt(); attempt++) {
           if (attempt >= MIN_ATTEMPTS && System.nanoTime() - deadline > 0) {
@@ -83,8 +79,8 @@ final class FileRewriter {
     if (Thread.interrupted()) {
       throw new InterruptedException();
     }
-    if (location.beingWritten(disk).isPresent()) {
-      return location.isHeldByAppenders(disk) && appendInPlace();
+    if (location.beingWritten().isPresent()) {
+      return location.isHeldByAppenders() && appendInPlace();
     }
     Snapshot found = location.read();
     Bytes text = revise(found.text());
@@ -152,16 +148,15 @@ final class FileRewriter {
   }
 
   private boolean replace(Snapshot found, Bytes text) throws IOException, InterruptedException {
-    Status status = found.status().orElseThrow();
-    try (Draft draft = location.folder().draft(location.name(), text.stream(), accessOf(status))) {
+    // The draft would otherwise take the mode and owners of whatever has the name by now.
+    try (Draft draft = location.folder().draft(location.name(), text.stream(), found.access())) {
       draft.sync();
-      if (location.beingWritten(disk).isPresent()) {
+      if (location.beingWritten().isPresent()) {
         return false;
       }
       Snapshot last = location.isUnchangedSince(found) ? found : location.read();
       Bytes added = found.appendedIn(last.text()).orElse(null);
-      if (added == null
-          || !last.status().map(FileRewriter::accessOf).equals(Optional.of(accessOf(status)))) {
+      if (added == null || !last.access().equals(found.access())) {
         return false;
       }
       draft.append(added);
@@ -174,14 +169,6 @@ final class FileRewriter {
       }
       return true;
     }
-  }
-
-  /**
-   * The mode and owners of the file that was read. A draft would otherwise take those of whatever
-   * has the name by now.
-   */
-  private static Access accessOf(Status file) {
-    return Access.KEEP.withMode(file.mode()).withOwner(file.owner()).withGroup(file.group());
   }
 
   /** A program that opened the file just before it was replaced writes to the replaced one. */
@@ -207,7 +194,7 @@ final class FileRewriter {
     while (true) {
       try (Entry file = replaced.reexamine()) {
         Snapshot late = FileLocation.readText(file);
-        boolean closed = disk.beingWritten(file).isEmpty();
+        boolean closed = location.disk().beingWritten(file).isEmpty();
         if (closed || System.nanoTime() - end > 0) {
           mergeLateWrite(kept, late);
           if (closed) {
@@ -228,9 +215,7 @@ final class FileRewriter {
       return;
     }
     // A link to a private file may have been put in its place, whose text must not be copied out.
-    if (!late.status()
-        .map(FileRewriter::accessOf)
-        .equals(kept.status().map(FileRewriter::accessOf))) {
+    if (!late.access().equals(kept.access())) {
       throw new Failure(
           "another program put a file with another owner or mode at %s/%s just as Tend replaced it; run that program again"
               .formatted(location.folder().path(), location.name()));

@@ -155,10 +155,8 @@ public abstract class LineEdit implements TextEdit {
   }
 
   private Result result(Bytes text, List<String> from, List<String> to) {
-    Change.Verb verb =
-        from.isEmpty()
-            ? Change.Verb.CREATE
-            : to.isEmpty() ? Change.Verb.REMOVE : Change.Verb.UPDATE;
+    Change.Verb ifFound = to.isEmpty() ? Change.Verb.REMOVE : Change.Verb.UPDATE;
+    Change.Verb verb = from.isEmpty() ? Change.Verb.CREATE : ifFound;
     return new Result(verb, text, List.of(Diff.of(label, shown(from), shown(to))));
   }
 

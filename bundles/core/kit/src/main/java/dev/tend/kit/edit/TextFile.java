@@ -21,6 +21,7 @@ import dev.tend.api.machine.Status;
 import dev.tend.kit.CompositeChanges;
 import dev.tend.kit.PropertyHistory;
 import dev.tend.kit.disk.DiskEntries;
+import dev.tend.kit.edit.FileLocation.Snapshot;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -104,7 +105,7 @@ public final class TextFile {
   public Finding checkOnceItExists(TextEdit edit, Access ifNew)
       throws IOException, InterruptedException {
     if (context.planning().filter(Planning::followsChange).isPresent()
-        && read().status().isEmpty()) {
+        && read(path, disk).status().isEmpty()) {
       return Finding.unknown(path + " does not exist yet");
     }
     return check(edit, ifNew);
@@ -153,10 +154,9 @@ public final class TextFile {
           "another resource dictates the content of %s, and would take this edit back; put it in that content, or edit a copy, or give a file resource replace: false"
               .formatted(path));
     }
+    Access access = addsSecret ? ifNew.withMode(0600) : ifNew;
     return change(
-        edit.hasPublicDiffs(),
-        preview,
-        new FileRewriter.Request(revision, addsSecret ? ifNew.withMode(0600) : ifNew, false));
+        edit.hasPublicDiffs(), preview, new FileRewriter.Request(revision, access, false));
   }
 
   /**
@@ -192,7 +192,7 @@ public final class TextFile {
   private Finding revert(List<? extends TextEdit> edits, Past past, Set<String> spared)
       throws IOException, InterruptedException {
     Bytes earlier = earlierText(past).orElse(null);
-    if (earlier == null || read().status().isEmpty()) {
+    if (earlier == null || read(path, disk).status().isEmpty()) {
       return Finding.inOrder();
     }
     EditReversal reversal = new EditReversal(path, edits, earlier);
@@ -230,7 +230,7 @@ public final class TextFile {
 
   /** The text now, which is empty if the file is missing. */
   public Bytes text() throws IOException {
-    return read().text();
+    return read(path, disk).text();
   }
 
   /**
@@ -241,13 +241,9 @@ public final class TextFile {
     return path.normalize().toString();
   }
 
-  private FileLocation.Snapshot read() throws IOException {
-    return read(path, disk);
-  }
-
-  private static FileLocation.Snapshot read(Path path, Disk disk) throws IOException {
+  private static Snapshot read(Path path, Disk disk) throws IOException {
     try (FileLocation location = FileLocation.of(path, disk)) {
-      return location == null ? FileLocation.Snapshot.MISSING : location.read();
+      return location == null ? Snapshot.MISSING : location.read();
     }
   }
 
@@ -260,8 +256,7 @@ public final class TextFile {
     try (FileLocation location = FileLocation.of(path, disk);
         Folder.Reservation _ =
             location == null ? null : location.folder().reserve(location.name())) {
-      FileLocation.Snapshot found =
-          location == null ? FileLocation.Snapshot.MISSING : location.read();
+      Snapshot found = location == null ? Snapshot.MISSING : location.read();
       TextEdit.Result result = revision.of(found.text());
       boolean onlyAppends =
           !result.diffs().isEmpty() && found.appendedIn(result.text()).isPresent();
@@ -275,13 +270,10 @@ public final class TextFile {
    */
   private Optional<String> writer(boolean onlyAppends) throws Failure {
     try (FileLocation location = FileLocation.of(path, disk)) {
-      Optional<String> reason = location == null ? Optional.empty() : location.beingWritten(disk);
-      return location != null
-              && reason.isPresent()
-              && onlyAppends
-              && location.isHeldByAppenders(disk)
-          ? Optional.empty()
-          : reason;
+      Optional<String> reason = location == null ? Optional.empty() : location.beingWritten();
+      boolean harmless =
+          location != null && reason.isPresent() && onlyAppends && location.isHeldByAppenders();
+      return harmless ? Optional.empty() : reason;
     }
   }
 

@@ -51,7 +51,10 @@ public final class ArchiveKind implements Resource<ArchiveSpec>, Surveyor<Archiv
       return Finding.unknown(obstacle.get());
     }
     Disk disk = context.machine().disk();
-    try (Entry source = disk.follow(want.source()).orElseThrow(() -> gone(want))) {
+    try (Entry source = disk.follow(want.source()).orElse(null)) {
+      if (source == null) {
+        throw new Failure(want.source() + " has just gone; try again");
+      }
       Optional<String> writer = disk.beingWritten(source);
       if (writer.isPresent()) {
         return Finding.waiting(writer.get());
@@ -65,12 +68,9 @@ public final class ArchiveKind implements Resource<ArchiveSpec>, Surveyor<Archiv
     }
   }
 
-  private static Failure gone(ArchiveSpec want) {
-    return new Failure(want.source() + " has just gone; try again");
-  }
-
   private Finding compare(ArchiveSpec want, Entry file, Context context)
       throws IOException, InterruptedException {
+    Disk disk = context.machine().disk();
     Path folder = want.folder();
     String version = file.status().version();
     Access owners = want.ownership().resolve(context.machine().accounts());
@@ -92,7 +92,7 @@ public final class ArchiveKind implements Resource<ArchiveSpec>, Surveyor<Archiv
         .forEach(it -> created.add(it.name()));
     Action unpack =
         () -> {
-          try (TargetFolder target = new TargetFolder(folder, context.machine().disk())) {
+          try (TargetFolder target = new TargetFolder(folder, disk)) {
             for (UnpackedEntry item : comparison.stale()) {
               target.remove(item.name());
             }
@@ -102,18 +102,19 @@ public final class ArchiveKind implements Resource<ArchiveSpec>, Surveyor<Archiv
             new ArchiveUnpacker(target, owners).write(comparison.toWrite(), source);
           } catch (Failure failure) {
             // Each member is verified, so a source that has changed since the check fails here.
-            throw hasVersion(want, version, context) ? failure : failure.checkAgain();
+            Optional<Status> now = DiskEntries.statusOf(disk.follow(want.source()));
+            throw now.map(Status::version).equals(Optional.of(version))
+                ? failure
+                : failure.checkAgain();
           }
         };
     boolean fresh =
         !repair
+            && last.items().isEmpty()
             && !comparison.found().isEmpty()
             && comparison.found().values().stream().allMatch(it -> it.status().isEmpty());
     Change change =
-        Finding.change(
-                fresh && last.items().isEmpty() ? Verb.CREATE : Verb.UPDATE,
-                comparison.diffs(),
-                unpack)
+        Finding.change(fresh ? Verb.CREATE : Verb.UPDATE, comparison.diffs(), unpack)
             .withFingerprint(unpackKey + comparison.fingerprint());
     return ArchiveUndo.withPriorState(change, folder, comparison, repair, context);
   }
@@ -138,12 +139,6 @@ public final class ArchiveKind implements Resource<ArchiveSpec>, Surveyor<Archiv
       }
     }
     return want.ownership().missingAccount(context.machine().accounts());
-  }
-
-  private static boolean hasVersion(ArchiveSpec want, String version, Context context)
-      throws Failure {
-    Optional<Status> now = DiskEntries.statusOf(context.machine().disk().follow(want.source()));
-    return now.map(Status::version).equals(Optional.of(version));
   }
 
   private static boolean changesEarlierInPlan(Path path, Context context) {
@@ -175,13 +170,9 @@ public final class ArchiveKind implements Resource<ArchiveSpec>, Surveyor<Archiv
   /** It shares its folder, which a file resource or another archive may manage too. */
   @Override
   public Uids uids(ArchiveSpec want) {
+    Uids uids = Uids.NONE.touches(Uid.path(want.path())).touches(want.unpackedUid());
     return want.ownership()
-        .addNeeds(
-            Uids.NONE
-                .touches(Uid.path(want.path()))
-                .touches(want.unpackedUid())
-                .rechecked(Recheck.AFTER_OTHER_KINDS)
-                .needs(Uid.path(want.source())));
+        .addNeeds(uids.rechecked(Recheck.AFTER_OTHER_KINDS).needs(Uid.path(want.source())));
   }
 
   /** What is managed inside the folder comes after it has been unpacked. */

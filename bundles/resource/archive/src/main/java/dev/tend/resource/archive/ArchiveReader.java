@@ -1,7 +1,9 @@
 package dev.tend.resource.archive;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.kit.disk.Checksum;
 import dev.tend.kit.disk.VerifyingInputStream;
@@ -12,6 +14,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.HexFormat;
@@ -48,6 +51,12 @@ record ArchiveReader(Path path, Checksum checksum) {
 
   /** Headers are held in memory, so they need a tighter limit than content. */
   private static final long BETWEEN_MEMBERS = 16 << 20;
+
+  /**
+   * Makes the library hand over each byte of a name as it is. It would otherwise turn each that is
+   * not UTF-8 into "?" without telling, so that two members could overwrite each other.
+   */
+  private static final Charset RAW_NAMES = ISO_8859_1;
 
   void read(ArchiveMember.Visitor visitor) throws Failure, InterruptedException {
     try (FileChannel channel = FileChannel.open(path)) {
@@ -107,7 +116,7 @@ record ArchiveReader(Path path, Checksum checksum) {
         new SizeLimitedInputStream(
             plain, () -> new IOException("a header or its padding is too long"));
     try (plain;
-        TarArchiveInputStream tar = new TarArchiveInputStream(limited, MemberNames.RAW.name())) {
+        TarArchiveInputStream tar = new TarArchiveInputStream(limited, RAW_NAMES.name())) {
       for (int ordinal = 0; ; ordinal++) {
         limited.allow(BETWEEN_MEMBERS);
         TarArchiveEntry entry = tar.getNextEntry();
@@ -122,14 +131,10 @@ record ArchiveReader(Path path, Checksum checksum) {
           throw new IOException("a header is damaged");
         }
         limited.allow(Long.MAX_VALUE);
+        String name = tarName(entry.getName());
+        String target = tarName(entry.getLinkName());
         visitor.visit(
-            ordinal,
-            new ArchiveMember(
-                MemberNames.ofTar(entry.getName()),
-                typeOf(entry),
-                entry.getMode(),
-                MemberNames.ofTar(entry.getLinkName()),
-                tar));
+            ordinal, new ArchiveMember(name, typeOf(entry), entry.getMode(), target, tar));
         tar.transferTo(OutputStream.nullOutputStream());
       }
       // The compressor's own checksum comes last, and is verified only if it is read.
@@ -151,7 +156,7 @@ record ArchiveReader(Path path, Checksum checksum) {
   private void readZip(FileChannel channel, ArchiveMember.Visitor visitor)
       throws IOException, InterruptedException {
     try (ZipFile zip =
-        ZipFile.builder().setSeekableByteChannel(channel).setCharset(MemberNames.RAW).get()) {
+        ZipFile.builder().setSeekableByteChannel(channel).setCharset(RAW_NAMES).get()) {
       int ordinal = 0;
       for (ZipArchiveEntry entry : Collections.list(zip.getEntries())) {
         // Methods above bzip2 need decoders that this bundle does not embed.
@@ -168,8 +173,7 @@ record ArchiveReader(Path path, Checksum checksum) {
               type == ArchiveMember.Type.LINK ? new String(in.readNBytes(LONGEST_LINK), UTF_8) : "";
           int usual = type == ArchiveMember.Type.FOLDER ? 0755 : 0644;
           int mode = entry.getUnixMode() == 0 ? usual : entry.getUnixMode();
-          visitor.visit(
-              ordinal++, new ArchiveMember(MemberNames.ofZip(entry), type, mode, target, in));
+          visitor.visit(ordinal++, new ArchiveMember(zipName(entry), type, mode, target, in));
           if (in.read() < 0 && in.getChecksum().getValue() != entry.getCrc()) {
             throw new IOException(entry.getName() + " is damaged");
           }
@@ -185,5 +189,25 @@ record ArchiveReader(Path path, Checksum checksum) {
       case 0120000 -> ArchiveMember.Type.LINK;
       default -> ArchiveMember.Type.SPECIAL;
     };
+  }
+
+  /**
+   * The library has already decoded a name from a PAX header. Such a name passes unchanged, unless
+   * its characters happen to spell UTF-8 once more.
+   */
+  private static String tarName(String name) {
+    return RAW_NAMES.newEncoder().canEncode(name) ? decode(name, ISO_8859_1) : name;
+  }
+
+  private static String zipName(ZipArchiveEntry entry) {
+    return entry.getNameSource() == ZipArchiveEntry.NameSource.NAME
+        ? decode(entry.getName(), Charset.forName("IBM437"))
+        : entry.getName();
+  }
+
+  /** A name is read as UTF-8 or, if it is not that, in the format's old encoding. */
+  private static String decode(String raw, Charset otherwise) {
+    byte[] bytes = raw.getBytes(RAW_NAMES);
+    return Bytes.copyOf(bytes).text().orElseGet(() -> new String(bytes, otherwise));
   }
 }

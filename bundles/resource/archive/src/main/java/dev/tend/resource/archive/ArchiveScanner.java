@@ -41,10 +41,8 @@ final class ArchiveScanner {
     ArchiveScanner listing = new ArchiveScanner(want);
     source.read(listing::add);
     if (listing.items.size() == 1) {
-      throw new Failure(
-          want.source()
-              + " holds nothing to unpack; check "
-              + (want.strip() > 0 ? "strip" : "the source"));
+      String suspect = want.strip() > 0 ? "strip" : "the source";
+      throw new Failure(want.source() + " holds nothing to unpack; check " + suspect);
     }
     return List.copyOf(listing.items.values());
   }
@@ -73,18 +71,17 @@ final class ArchiveScanner {
     }
     String name = String.join("/", parts.subList(want.strip(), parts.size()));
     int mode = member.mode() & (want.allowSetid() ? 07755 : 01755);
-    put(
-        member,
+    int depth = parts.size() - want.strip() - 1;
+    UnpackedEntry item =
         switch (member.type()) {
           case FOLDER -> UnpackedEntry.folder(name, mode | 0700);
           case FILE, HARD_LINK ->
               new UnpackedEntry(
                   name, Status.Type.FILE, mode | 0400, content.checksum(), content.ordinal());
-          case LINK ->
-              new UnpackedEntry(
-                  name, Status.Type.LINK, 0, targetOf(member, parts.size() - want.strip() - 1), -1);
+          case LINK -> new UnpackedEntry(name, Status.Type.LINK, 0, targetOf(member, depth), -1);
           case SPECIAL -> throw refusal(member, "is a device or another special file");
-        });
+        };
+    put(member, item);
   }
 
   private Content measure(int ordinal, ArchiveMember member) throws IOException {

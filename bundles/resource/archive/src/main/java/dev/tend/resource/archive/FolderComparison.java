@@ -8,6 +8,7 @@ import dev.tend.api.kind.Uid;
 import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Status;
 import dev.tend.kit.disk.FileOwnership;
+import dev.tend.resource.archive.TargetFolder.Found;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -28,7 +29,7 @@ import java.util.function.Predicate;
  * @param found what is now at each of those names
  */
 record FolderComparison(
-    List<UnpackedEntry> toWrite, List<UnpackedEntry> stale, Map<String, TargetFolder.Found> found) {
+    List<UnpackedEntry> toWrite, List<UnpackedEntry> stale, Map<String, Found> found) {
   private static final int MAX_DIFFS = 10;
 
   static FolderComparison of(
@@ -57,7 +58,7 @@ record FolderComparison(
         if (shared && !item.isFolder() && context.declares(Uid.content(path))) {
           continue;
         }
-        TargetFolder.Found there = target.examine(item.name(), checksums);
+        Found there = target.examine(item.name(), checksums);
         // A file that other resources only edit or chmod is unpacked again only if it is missing,
         // or if the source has new content for it.
         if (!shared
@@ -78,8 +79,7 @@ record FolderComparison(
     return comparison;
   }
 
-  private void addIfStale(
-      UnpackedEntry old, TargetFolder.Found there, TargetFolder target, UnpackManifest last)
+  private void addIfStale(UnpackedEntry old, Found there, TargetFolder target, UnpackManifest last)
       throws Failure {
     boolean emptied =
         last.createdFolders().contains(old.name())
@@ -90,8 +90,8 @@ record FolderComparison(
     }
   }
 
-  private void addIfDifferent(
-      UnpackedEntry item, Path path, TargetFolder.Found there, Access access) throws Failure {
+  private void addIfDifferent(UnpackedEntry item, Path path, Found there, Access access)
+      throws Failure {
     Status status = there.status().orElse(null);
     if (status != null
         && item.isFolder() != (status.type() == Status.Type.FOLDER)
@@ -118,7 +118,7 @@ record FolderComparison(
     return !foundAt(item).typeAndContent().is(item.type());
   }
 
-  TargetFolder.Found foundAt(UnpackedEntry item) {
+  private Found foundAt(UnpackedEntry item) {
     return Objects.requireNonNull(found.get(item.name()));
   }
 
@@ -126,10 +126,9 @@ record FolderComparison(
     List<Diff> diffs = new ArrayList<>();
     for (UnpackedEntry item : toWrite) {
       TypeAndContent shape = foundAt(item).typeAndContent();
-      String fault =
-          shape.equals(TypeAndContent.NOTHING)
-              ? "missing"
-              : shape.equals(item.typeAndContent()) ? "another mode or owner" : "different";
+      String difference =
+          shape.equals(item.typeAndContent()) ? "another mode or owner" : "different";
+      String fault = shape.equals(TypeAndContent.NOTHING) ? "missing" : difference;
       diffs.add(Diff.of(item.name().isEmpty() ? "folder" : item.name(), fault, "unpacked"));
     }
     stale.forEach(

@@ -105,11 +105,7 @@ final class TargetFolder implements AutoCloseable {
   }
 
   private Folder parent(String name) throws Failure {
-    Folder folder = openParent(name);
-    if (folder == null) {
-      throw gone(name);
-    }
-    return folder;
+    return Optional.ofNullable(openParent(name)).orElseThrow(() -> gone(name));
   }
 
   /** Opens the folder that holds the name. Null if anything on the way is no folder. */

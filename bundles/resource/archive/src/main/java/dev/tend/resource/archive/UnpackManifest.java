@@ -35,16 +35,11 @@ record UnpackManifest(String unpackKey, List<UnpackedEntry> items, Set<String> c
       List<UnpackedEntry> items = new ArrayList<>();
       Set<String> createdFolders = new HashSet<>();
       for (int left = in.readInt(); left > 0; left--) {
-        UnpackedEntry item =
-            new UnpackedEntry(
-                in.readUTF(),
-                Status.Type.valueOf(in.readUTF()),
-                in.readInt(),
-                in.readUTF(),
-                in.readInt());
-        items.add(item);
+        String name = in.readUTF();
+        Status.Type type = Status.Type.valueOf(in.readUTF());
+        items.add(new UnpackedEntry(name, type, in.readInt(), in.readUTF(), in.readInt()));
         if (in.readBoolean()) {
-          createdFolders.add(item.name());
+          createdFolders.add(name);
         }
       }
       return new UnpackManifest(unpackKey, items, createdFolders);

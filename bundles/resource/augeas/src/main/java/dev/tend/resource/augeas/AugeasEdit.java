@@ -73,12 +73,10 @@ record AugeasEdit(NativeLibrary library, AugeasSpec want) implements TextEdit {
   }
 
   private Failure unwritable(List<Diff> diffs) {
+    String paths = diffs.stream().map(Diff::field).collect(joining(", "));
     return new Failure(
             "%s cannot write %s with %s as given; check the paths and values against the lens"
-                .formatted(
-                    want.lens(),
-                    want.file(),
-                    diffs.stream().map(Diff::field).collect(joining(", "))))
+                .formatted(want.lens(), want.file(), paths))
         .untouched();
   }
 

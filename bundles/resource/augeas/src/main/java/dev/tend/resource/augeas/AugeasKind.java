@@ -34,6 +34,8 @@ import org.osgi.service.component.annotations.Component;
 public final class AugeasKind implements Resource<AugeasSpec>, Surveyor<AugeasSpec> {
   private static final List<String> PACKAGES =
       List.of("libaugeas0", "augeas-lenses", "augeas-libs");
+  private static final Finding NO_LIBRARY =
+      Finding.unknown("libaugeas is not installed; " + AugeasSession.CURE);
 
   @Override
   public void validate(AugeasSpec want, Objections objections) {
@@ -56,29 +58,26 @@ public final class AugeasKind implements Resource<AugeasSpec>, Surveyor<AugeasSp
   public Finding check(AugeasSpec want, Context context) throws IOException, InterruptedException {
     NativeLibrary library = AugeasSession.loadLibrary().orElse(null);
     if (library == null) {
-      return lacksLibrary();
+      return NO_LIBRARY;
     }
-    Optional<String> overriding =
-        SshdIncludes.appliesTo(want) ? overridingInSshd(library, want, context) : Optional.empty();
+    AugeasEdit edit = new AugeasEdit(library, want);
+    Optional<String> overriding = overridingInSshd(edit, want, context);
     if (overriding.isPresent()) {
       return Finding.unknown(overriding.get());
     }
     String values = want.sets().stream().flatMap(it -> it.value().stream()).collect(joining("\n"));
-    return TextFile.forAdding(values, want.file(), context)
-        .checkOnceItExists(new AugeasEdit(library, want), Access.KEEP);
+    return TextFile.forAdding(values, want.file(), context).checkOnceItExists(edit, Access.KEEP);
   }
 
   private static Optional<String> overridingInSshd(
-      NativeLibrary library, AugeasSpec want, Context context)
-      throws IOException, InterruptedException {
+      AugeasEdit edit, AugeasSpec want, Context context) throws IOException, InterruptedException {
     Bytes edited;
     try {
       // Loading a lens is slow, so the edit is tried only if another file has a keyword.
-      if (SshdIncludes.earlierFilesWithKeywords(want).isEmpty()) {
+      if (!SshdIncludes.appliesTo(want) || SshdIncludes.earlierFilesWithKeywords(want).isEmpty()) {
         return Optional.empty();
       }
-      edited =
-          new AugeasEdit(library, want).apply(new TextFile(want.file(), context).text()).text();
+      edited = edit.apply(new TextFile(want.file(), context).text()).text();
     } catch (Failure _) {
       // The edit's own check reports this, or waits if the file is only half written.
       return Optional.empty();
@@ -91,12 +90,8 @@ public final class AugeasKind implements Resource<AugeasSpec>, Surveyor<AugeasSp
       throws IOException, InterruptedException {
     NativeLibrary library = AugeasSession.loadLibrary().orElse(null);
     return library == null
-        ? lacksLibrary()
+        ? NO_LIBRARY
         : TextFile.undoEverywhere(_ -> List.of(new AugeasEdit(library, want)), past, context);
-  }
-
-  private static Finding lacksLibrary() {
-    return Finding.unknown("libaugeas is not installed; " + AugeasSession.CURE);
   }
 
   /** An undo needs a secret only to compare it, and the engine finds it in the file. */

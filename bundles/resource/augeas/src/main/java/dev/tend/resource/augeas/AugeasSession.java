@@ -37,9 +37,13 @@ final class AugeasSession implements AutoCloseable {
   private final NativeLibrary library;
   private final MemorySegment augeas;
 
-  private AugeasSession(NativeLibrary library, MemorySegment augeas) {
+  private AugeasSession(NativeLibrary library) throws Failure {
     this.library = library;
-    this.augeas = augeas;
+    augeas =
+        library.callForPointer("aug_init", "/", MemorySegment.NULL, NO_LOAD | NO_MODULE_AUTOLOAD);
+    if (augeas.address() == 0) {
+      throw new Failure("Augeas did not start; " + CURE).untouched();
+    }
   }
 
   /** Empty if it is not installed. Strings are Latin-1, so that bytes of any encoding survive. */
@@ -52,19 +56,11 @@ final class AugeasSession implements AutoCloseable {
 
   static AugeasSession open(NativeLibrary library) throws Failure, InterruptedException {
     LOCK.acquire();
-    AugeasSession handle = null;
     try {
-      MemorySegment augeas =
-          library.callForPointer("aug_init", "/", MemorySegment.NULL, NO_LOAD | NO_MODULE_AUTOLOAD);
-      if (augeas.address() == 0) {
-        throw new Failure("Augeas did not start; " + CURE).untouched();
-      }
-      handle = new AugeasSession(library, augeas);
-      return handle;
-    } finally {
-      if (handle == null) {
-        LOCK.release();
-      }
+      return new AugeasSession(library);
+    } catch (Throwable e) {
+      LOCK.release();
+      throw e;
     }
   }
 
@@ -72,7 +68,8 @@ final class AugeasSession implements AutoCloseable {
   List<String> match(String expression) throws Failure {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment out = arena.allocate(ADDRESS);
-      int count = require(library.callForInt("aug_match", augeas, encode(expression), out));
+      int count = library.callForInt("aug_match", augeas, encode(expression), out);
+      require(count);
       MemorySegment array = out.get(ADDRESS, 0).reinterpret(count * ADDRESS.byteSize());
       List<String> paths = new ArrayList<>();
       for (int at = 0; at < count; at++) {
@@ -88,28 +85,26 @@ final class AugeasSession implements AutoCloseable {
   String getRaw(String path) throws Failure {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment out = arena.allocate(ADDRESS);
-      var _ = require(library.callForInt("aug_get", augeas, encode(path), out));
+      require(library.callForInt("aug_get", augeas, encode(path), out));
       return library.stringAt(out.get(ADDRESS, 0)).orElse("");
     }
   }
 
   void setRaw(String path, String value) throws Failure {
-    var _ = require(library.callForInt("aug_set", augeas, encode(path), value));
+    require(library.callForInt("aug_set", augeas, encode(path), value));
   }
 
   void remove(String expression) throws Failure {
-    var _ = require(library.callForInt("aug_rm", augeas, encode(expression)));
+    require(library.callForInt("aug_rm", augeas, encode(expression)));
   }
 
   void insert(String path, String label, boolean before) throws Failure {
-    var _ =
-        require(
-            library.callForInt("aug_insert", augeas, encode(path), encode(label), before ? 1 : 0));
+    require(library.callForInt("aug_insert", augeas, encode(path), encode(label), before ? 1 : 0));
   }
 
   /** Gives the second node the value and children of the first, which goes. */
   void move(String from, String to) throws Failure {
-    var _ = require(library.callForInt("aug_mv", augeas, encode(from), encode(to)));
+    require(library.callForInt("aug_mv", augeas, encode(from), encode(to)));
   }
 
   /** Parses the value of one node into a tree. False if the text does not fit the lens. */
@@ -131,19 +126,20 @@ final class AugeasSession implements AutoCloseable {
                   .formatted(lens, CURE))
           .untouched();
     }
-    return (error == 0 ? result : require(result)) >= 0;
+    if (error != 0) {
+      require(result);
+    }
+    return result >= 0;
   }
 
-  private int require(int result) throws Failure {
+  private void require(int result) throws Failure {
     if (result < 0) {
       String why =
           Stream.of("aug_error_message", "aug_error_minor_message", "aug_error_details")
-              .flatMap(
-                  function -> library.stringAt(library.callForPointer(function, augeas)).stream())
+              .flatMap(name -> library.stringAt(library.callForPointer(name, augeas)).stream())
               .collect(joining(": "));
       throw new Failure("Augeas says: " + decode(why) + "; try the path in augtool").untouched();
     }
-    return result;
   }
 
   /** Text as the library passes it: one character for each byte of its UTF-8. */

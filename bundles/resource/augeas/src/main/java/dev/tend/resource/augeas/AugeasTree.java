@@ -10,18 +10,7 @@ import java.util.Optional;
  * A text as a lens has parsed it. Paths are relative to its top, and values have one character for
  * each byte.
  */
-final class AugeasTree {
-  private final AugeasSession augeas;
-  private final AugeasSpec want;
-  private final NormalizedText layout;
-  private final String top;
-
-  private AugeasTree(AugeasSession augeas, AugeasSpec want, NormalizedText layout, String top) {
-    this.augeas = augeas;
-    this.want = want;
-    this.layout = layout;
-    this.top = top;
-  }
+record AugeasTree(AugeasSession augeas, AugeasSpec want, NormalizedText layout, String top) {
 
   /** The name keeps the tree apart from the session's other trees. */
   static AugeasTree parse(AugeasSession augeas, AugeasSpec want, Bytes text, String name)

@@ -1,7 +1,5 @@
 package dev.tend.resource.augeas;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.graph.Glob;
@@ -32,18 +30,8 @@ final class SshdIncludes {
   private static final Pattern WORD = Pattern.compile("\"([^\"]*)\"|(\\S+)");
 
   /** The keywords for which each line adds to the earlier ones. */
-  private static final Set<String> CUMULATIVE =
-      Set.of(
-          "acceptenv",
-          "allowgroups",
-          "allowusers",
-          "denygroups",
-          "denyusers",
-          "hostcertificate",
-          "hostkey",
-          "listenaddress",
-          "port",
-          "subsystem");
+  private static final String CUMULATIVE =
+      "acceptenv|(allow|deny)(groups|users)|hostcertificate|hostkey|listenaddress|port|subsystem";
 
   private record Line(Path file, int number, String keyword, String value, boolean isOwn) {}
 
@@ -120,7 +108,7 @@ final class SshdIncludes {
         lines.stream().filter(it -> it.keyword.equals(canonicalKeyword(keyword))).toList();
     Line ours = found.stream().filter(Line::isOwn).findFirst().orElse(null);
     if (ours == null
-        || CUMULATIVE.contains(ours.keyword)
+        || ours.keyword.matches(CUMULATIVE)
         || found.getFirst().value.equals(ours.value)) {
       return Optional.empty();
     }
@@ -147,10 +135,9 @@ final class SshdIncludes {
     if (depth > MAX_DEPTH || !(coming.isPresent() || Files.isRegularFile(file))) {
       return;
     }
-    String text =
-        coming.isPresent() ? coming.get().lossyText() : new String(Files.readAllBytes(file), UTF_8);
+    Bytes text = coming.isPresent() ? coming.get() : Bytes.copyOf(Files.readAllBytes(file));
     int number = 0;
-    for (String each : text.lines().toList()) {
+    for (String each : text.lossyText().lines().toList()) {
       number++;
       Matcher parts = LINE.matcher(each);
       String keyword = parts.matches() ? canonicalKeyword(parts.group(1)) : "";

@@ -21,7 +21,6 @@ import dev.tend.api.kind.Watches;
 import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Status;
 import dev.tend.kit.PropertyHistory;
-import dev.tend.kit.disk.Checksum;
 import dev.tend.kit.disk.FileOwnership;
 import dev.tend.kit.disk.VerifyingInputStream;
 import java.io.IOException;
@@ -52,14 +51,14 @@ public final class DownloadKind implements Resource<DownloadSpec> {
 
   @Override
   public Finding check(DownloadSpec want, Context context) throws IOException {
-    TargetFile target = targetOf(want, context);
+    TargetFile target = TargetFile.of(want, context);
     Optional<String> missingAccount = want.ownership().missingAccount(context.machine().accounts());
     if (missingAccount.isPresent()) {
       return Finding.unknown(missingAccount.get());
     }
     Access access = want.access(context.machine().accounts());
     HttpUrl address = HttpUrl.parse(want.url()).orElseThrow();
-    Action fetch = () -> fetch(want, address, access, context);
+    Action fetch = () -> fetch(want, address, access, target);
     Status status = target.status().orElse(null);
     if (status == null) {
       Uid folder = Uid.path(target.folder());
@@ -75,62 +74,54 @@ public final class DownloadKind implements Resource<DownloadSpec> {
     }
     List<Diff> diffs = FileOwnership.diffs(status, access);
     Map<String, String> prior = new HashMap<>(Map.of(ACCESS, FileOwnership.encodeAccess(status)));
-    Value.Mapping left =
-        Value.Mapping.of(Map.of(ACCESS, FileOwnership.encodeAccess(status, access)));
-    Optional<String> reason = reasonToFetch(want, target, context);
+    Optional<String> reason = reasonToFetch(want, address, target);
     boolean refresh =
         reason.isEmpty() && want.checksum().isEmpty() && context.cause() == Cause.REFRESH;
-    if (reason.isEmpty() && !refresh) {
-      return diffs.isEmpty()
-          ? Finding.inOrder()
-          : Finding.change(Verb.UPDATE, diffs, () -> target.setAccess(access))
-              .withPrior(Value.Mapping.of(prior))
-              .withLeft(left)
-              .withFingerprint(status.version());
+    Change change;
+    if (reason.isPresent() || refresh) {
+      diffs.addFirst(Diff.of(CONTENT, reason, address));
+      prior.put(CONTENT, context.isUndoable() ? target.checksum().toString() : "other");
+      change =
+          Finding.change(refresh ? Verb.REFRESH : Verb.UPDATE, diffs, fetch)
+              .withBackups(List.of(new Backup(CONTENT, status.size(), target::read)));
+    } else if (diffs.isEmpty()) {
+      return Finding.inOrder();
+    } else {
+      change = Finding.change(Verb.UPDATE, diffs, () -> target.setAccess(access));
     }
-    diffs.addFirst(Diff.of(CONTENT, reason, address));
-    prior.put(CONTENT, context.isUndoable() ? target.checksum().toString() : "other");
-    Change change =
-        Finding.change(refresh ? Verb.REFRESH : Verb.UPDATE, diffs, fetch)
-            .withPrior(Value.Mapping.of(prior))
-            .withFingerprint(status.version())
-            .withLeft(left)
-            .withBackups(List.of(new Backup(CONTENT, status.size(), target::read)));
-    return refresh ? change.always() : change;
+    return (refresh ? change.always() : change)
+        .withPrior(Value.Mapping.of(prior))
+        .withLeft(Value.Mapping.of(Map.of(ACCESS, FileOwnership.encodeAccess(status, access))))
+        .withFingerprint(status.version());
   }
 
   private static Optional<String> reasonToFetch(
-      DownloadSpec want, TargetFile target, Context context) throws IOException {
+      DownloadSpec want, HttpUrl address, TargetFile target) throws IOException {
     if (want.checksum().isPresent()) {
       return target.hasChecksum(want.checksum().get())
           ? Optional.empty()
           : Optional.of("another checksum");
     }
-    Optional<DownloadReceipt> receipt = DownloadReceipt.read(context, target.path());
+    Optional<TargetFile.Receipt> receipt = target.receipt();
     if (receipt.isEmpty()) {
       return Optional.of("not fetched by Tend");
     }
-    if (!receipt.get().url().equals(DownloadReceipt.urlOf(want))) {
+    if (!receipt.get().url().equals(address.digest())) {
       return Optional.of("from another url");
     }
     return target.hasChecksum(receipt.get().content()) ? Optional.empty() : Optional.of("edited");
   }
 
-  private void fetch(DownloadSpec want, HttpUrl address, Access access, Context context)
+  private void fetch(DownloadSpec want, HttpUrl address, Access access, TargetFile target)
       throws Failure, InterruptedException {
-    TargetFile target = targetOf(want, context);
     Optional<String> before = target.status().map(Status::version);
     try {
-      HttpFetcher.Receiver save =
-          body -> {
+      new HttpFetcher(want, address, network)
+          .fetchInto(body -> {
             var content = new VerifyingInputStream(body, want.checksum(), address.toString());
-            Checksum url = DownloadReceipt.urlOf(want);
             target.replace(
-                content,
-                access,
-                () -> new DownloadReceipt(url, content.checksum()).write(context, target.path()));
-          };
-      new HttpFetcher(want, address, network).fetchInto(save);
+                content, access, () -> target.writeReceipt(address.digest(), content.checksum()));
+          });
     } catch (Failure failure) {
       throw before.equals(target.status().map(Status::version)) ? failure.untouched() : failure;
     }
@@ -138,7 +129,7 @@ public final class DownloadKind implements Resource<DownloadSpec> {
 
   @Override
   public Finding undo(DownloadSpec want, Past past, Context context) throws IOException {
-    TargetFile target = targetOf(want, context);
+    TargetFile target = TargetFile.of(want, context);
     PropertyHistory history = new PropertyHistory(past);
     String content = history.prior(CONTENT).orElse(null);
     Status status = target.status().orElse(null);
@@ -161,37 +152,30 @@ public final class DownloadKind implements Resource<DownloadSpec> {
           ? Finding.change(Verb.UPDATE, diffs, () -> target.setAccess(access))
           : edited;
     }
-    if (!isAsFetched(want, target, context)) {
+    if (!isAsFetched(want, target)) {
       return edited;
     }
-    Change change =
-        content.equals(NONE)
-            ? Finding.change(
-                Verb.REMOVE, List.of(Diff.of(CONTENT, "fetched", Optional.empty())), target::remove)
-            : Finding.change(
-                Diff.of(CONTENT, "fetched", "as it was"), () -> restore(target, access, past));
-    return change.withFingerprint(status.version());
+    boolean made = content.equals(NONE);
+    Diff diff = Diff.of(CONTENT, "fetched", made ? Optional.empty() : "as it was");
+    Action action = made ? target::remove : () -> restore(target, access, past);
+    return Finding.change(made ? Verb.REMOVE : Verb.UPDATE, List.of(diff), action)
+        .withFingerprint(status.version());
   }
 
-  private static boolean isAsFetched(DownloadSpec want, TargetFile target, Context context)
-      throws IOException {
-    Optional<DownloadReceipt> receipt = DownloadReceipt.read(context, target.path());
+  private static boolean isAsFetched(DownloadSpec want, TargetFile target) throws IOException {
+    Optional<TargetFile.Receipt> receipt = target.receipt();
     return (receipt.isPresent() && target.hasChecksum(receipt.get().content()))
         || (want.checksum().isPresent() && target.hasChecksum(want.checksum().get()));
   }
 
   private static void restore(TargetFile target, Access access, Past past)
       throws IOException, InterruptedException {
-    try (InputStream old =
-        past.backup(CONTENT)
-            .orElseThrow(
-                () -> new Failure("the ledger has lost the earlier content").untouched())) {
+    try (InputStream old = past.backup(CONTENT).orElse(null)) {
+      if (old == null) {
+        throw new Failure("the ledger has lost the earlier content").untouched();
+      }
       target.replace(old, access, () -> {});
     }
-  }
-
-  private static TargetFile targetOf(DownloadSpec want, Context context) {
-    return new TargetFile(want.path().normalize(), context.machine().disk());
   }
 
   @Override
@@ -201,16 +185,34 @@ public final class DownloadKind implements Resource<DownloadSpec> {
 
   @Override
   public Uids uids(DownloadSpec want) {
-    return want.ownership()
-        .addNeeds(
-            Uids.ownsPath(want.path())
-                .touches(Uid.content(want.path()))
-                .rechecked(Recheck.AFTER_OTHER_KINDS));
+    Uids uids = Uids.ownsPath(want.path()).touches(Uid.content(want.path()));
+    return want.ownership().addNeeds(uids.rechecked(Recheck.AFTER_OTHER_KINDS));
   }
 
   @Override
   public void validate(DownloadSpec want, Objections objections) {
-    want.validate(objections);
+    if (want.path().normalize().getParent() == null) {
+      objections.reject("path", "path must name a file");
+    }
+    if (HttpUrl.parse(want.url()).isEmpty()) {
+      objections.reject(
+          "url", "url must look like https://host/path, with spaces and the like written as %20");
+    }
+    if (want.mode().isPresent() && !want.mode().get().matches("(0o?)?[0-7]{1,4}")) {
+      objections.reject(
+          "mode", "\"" + want.mode().get() + "\" is not a mode; write it in octal, as 0644");
+    }
+    want.headers()
+        .forEach((name, value) -> {
+          if (!name.matches("[\\w!#$%&'*+.^`|~-]+")
+              || name.matches("(?i)host|connection|content-length|transfer-encoding|expect|upgrade")
+              || !value.strip().matches("[\\t\\x20-\\x7e\\xa0-\\xff]*")) {
+            objections.reject(
+                "headers",
+                "the header \"%s\" cannot be sent; use one line of Latin-1, and leave Host, Connection and Content-Length to Tend"
+                    .formatted(name));
+          }
+        });
   }
 
   /** An undo fetches nothing, so it needs no credentials. */

@@ -4,7 +4,6 @@ import dev.tend.api.kind.Default;
 import dev.tend.api.kind.DefaultsToName;
 import dev.tend.api.kind.Doc;
 import dev.tend.api.kind.Identity;
-import dev.tend.api.kind.Objections;
 import dev.tend.api.kind.Range;
 import dev.tend.api.kind.Secret;
 import dev.tend.api.machine.Access;
@@ -44,28 +43,5 @@ public record DownloadSpec(
     Access owned = ownership().resolve(accounts);
     return mode.map(text -> owned.withMode(Integer.parseInt(text.replace("0o", ""), 8)))
         .orElse(owned);
-  }
-
-  void validate(Objections objections) {
-    if (path.normalize().getParent() == null) {
-      objections.reject("path", "path must name a file");
-    }
-    if (HttpUrl.parse(url).isEmpty()) {
-      objections.reject(
-          "url", "url must look like https://host/path, with spaces and the like written as %20");
-    }
-    if (mode.isPresent() && !mode.get().matches("(0o?)?[0-7]{1,4}")) {
-      objections.reject("mode", "\"" + mode.get() + "\" is not a mode; write it in octal, as 0644");
-    }
-    headers.forEach((name, value) -> {
-      if (!name.matches("[\\w!#$%&'*+.^`|~-]+")
-          || name.matches("(?i)host|connection|content-length|transfer-encoding|expect|upgrade")
-          || !value.strip().matches("[\\t\\x20-\\x7e\\xa0-\\xff]*")) {
-        objections.reject(
-            "headers",
-            "the header \"%s\" cannot be sent; use one line of Latin-1, and leave Host, Connection and Content-Length to Tend"
-                .formatted(name));
-      }
-    });
   }
 }

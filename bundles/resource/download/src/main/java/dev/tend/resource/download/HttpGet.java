@@ -4,6 +4,8 @@ import dev.tend.api.Failure;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.Proxy;
+import java.net.Socket;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.hc.client5.http.auth.UsernamePasswordCredentials;
@@ -128,18 +130,15 @@ final class HttpGet implements AutoCloseable {
       @Override
       public int read(byte[] buffer, int offset, int length) throws IOException {
         int count = super.read(buffer, offset, length);
+        boolean tlsWasCutOff = address.isSecure() && socket != null && socket.reachedEnd;
         // An answer that breaks off among its headers looks like an empty one with no length.
-        if (count < 0 && lengthIsUnknown && (empty || tlsWasCutOff())) {
+        if (count < 0 && lengthIsUnknown && (empty || tlsWasCutOff)) {
           throw new ConnectionClosedException();
         }
         empty &= count <= 0;
         return count;
       }
     };
-  }
-
-  private boolean tlsWasCutOff() {
-    return address.isSecure() && socket != null && socket.reachedEnd();
   }
 
   private HttpHost proxyHost() {
@@ -154,5 +153,38 @@ final class HttpGet implements AutoCloseable {
   @Override
   public void close() {
     client.close(CloseMode.IMMEDIATE);
+  }
+
+  /**
+   * Notes whether it was read to its end. Java's TLS reports a dropped connection as a normal end
+   * of the stream. After a real close_notify it reads no further, so reaching the end of the socket
+   * means that the connection was cut.
+   */
+  private static final class EofDetectingSocket extends Socket {
+    private boolean reachedEnd;
+
+    EofDetectingSocket() {
+      super(Proxy.NO_PROXY);
+    }
+
+    @Override
+    public InputStream getInputStream() throws IOException {
+      return new FilterInputStream(super.getInputStream()) {
+        @Override
+        public int read() throws IOException {
+          return noted(super.read());
+        }
+
+        @Override
+        public int read(byte[] buffer, int offset, int length) throws IOException {
+          return noted(super.read(buffer, offset, length));
+        }
+      };
+    }
+
+    private int noted(int result) {
+      reachedEnd |= result < 0;
+      return result;
+    }
   }
 }

@@ -3,6 +3,8 @@ package dev.tend.resource.download;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tend.api.Bytes;
+import dev.tend.kit.disk.Checksum;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URLDecoder;
@@ -55,11 +57,17 @@ record HttpUrl(URI uri) {
   }
 
   int port() {
-    return uri.getPort() >= 0 ? uri.getPort() : isSecure() ? 443 : 80;
+    int usual = isSecure() ? 443 : 80;
+    return uri.getPort() >= 0 ? uri.getPort() : usual;
   }
 
   boolean sharesOriginWith(HttpUrl other) {
     return scheme().equals(other.scheme()) && host().equals(other.host()) && port() == other.port();
+  }
+
+  /** A digest of the URL without its user and password. */
+  Checksum digest() {
+    return Checksum.sha256(Bytes.utf8(target().toString()));
   }
 
   /** The URL without its user and password. */

@@ -28,8 +28,8 @@ record NetworkSettings(Map<String, String> variables) {
           "/etc/ssl/ca-bundle.pem");
 
   Optional<HttpUrl> proxyFor(HttpUrl address) throws Failure {
-    String name =
-        variable(address.scheme() + "_proxy").isEmpty() ? "all_proxy" : address.scheme() + "_proxy";
+    String own = address.scheme() + "_proxy";
+    String name = variable(own).isEmpty() ? "all_proxy" : own;
     String value = variable(name);
     if (value.isEmpty()
         || Stream.of(variable("no_proxy").split("[,\\s]+", -1))
@@ -74,13 +74,11 @@ record NetworkSettings(Map<String, String> variables) {
 
   /** Java's own list would miss an authority that the administrator has added. */
   SSLContext tls() throws Failure {
+    String named = variables.getOrDefault("SSL_CERT_FILE", "");
     Optional<String> file =
-        Optional.ofNullable(variables.get("SSL_CERT_FILE"))
-            .filter(name -> !name.isEmpty())
-            .or(() ->
-                SYSTEM_AUTHORITIES.stream()
-                    .filter(name -> Files.exists(Path.of(name)))
-                    .findFirst());
+        named.isEmpty()
+            ? SYSTEM_AUTHORITIES.stream().filter(name -> Files.exists(Path.of(name))).findFirst()
+            : Optional.of(named);
     try {
       return file.isEmpty() ? SSLContext.getDefault() : trusting(Path.of(file.get()));
     } catch (IOException | GeneralSecurityException e) {

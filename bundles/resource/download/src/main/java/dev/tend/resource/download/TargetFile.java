@@ -1,7 +1,9 @@
 package dev.tend.resource.download;
 
+import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.Sha256;
+import dev.tend.api.kind.Context;
 import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Disk;
 import dev.tend.api.machine.Draft;
@@ -10,6 +12,7 @@ import dev.tend.api.machine.Folder;
 import dev.tend.api.machine.Status;
 import dev.tend.kit.disk.Checksum;
 import dev.tend.kit.disk.DiskEntries;
+import dev.tend.kit.disk.StateFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -17,11 +20,41 @@ import java.util.Objects;
 import java.util.Optional;
 
 /** The file that a download goes into. */
-record TargetFile(Path path, Disk disk) {
+record TargetFile(Path path, Disk disk, StateFile receiptFile) {
+  /**
+   * What was last fetched into the file. Without a declared checksum, only this tells the fetched
+   * file from an edited one.
+   *
+   * @param url a digest, since the URL may hold a secret
+   */
+  record Receipt(Checksum url, Checksum content) {}
+
   /** Runs between writing the content and giving it the file's name. */
-  @FunctionalInterface
   interface BeforeCommit {
     void run() throws IOException, InterruptedException;
+  }
+
+  static TargetFile of(DownloadSpec want, Context context) {
+    Path path = want.path().normalize();
+    // When a resource gets a new path, the old file still needs its receipt to be undone.
+    StateFile receiptFile = new StateFile(context, "receipt-" + Sha256.hex(path.toString()));
+    return new TargetFile(path, context.machine().disk(), receiptFile);
+  }
+
+  /** A damaged receipt counts as none. */
+  Optional<Receipt> receipt() throws IOException {
+    String[] words = receiptFile.read().orElse(Bytes.EMPTY).lossyText().split(" ", -1);
+    try {
+      return words.length == 2
+          ? Optional.of(new Receipt(Checksum.parse(words[0]), Checksum.parse(words[1])))
+          : Optional.empty();
+    } catch (IllegalArgumentException damaged) {
+      return Optional.empty();
+    }
+  }
+
+  void writeReceipt(Checksum url, Checksum content) throws IOException, InterruptedException {
+    receiptFile.write(Bytes.utf8(url + " " + content));
   }
 
   Path folder() {
@@ -29,9 +62,9 @@ record TargetFile(Path path, Disk disk) {
   }
 
   boolean hasFolder() throws Failure {
-    return DiskEntries.statusOf(disk.follow(folder()))
-        .filter(it -> it.type() == Status.Type.FOLDER)
-        .isPresent();
+    try (Entry entry = disk.follow(folder()).orElse(null)) {
+      return entry instanceof Folder;
+    }
   }
 
   String noFolder() {

@@ -5,6 +5,7 @@ import dev.tend.api.kind.Context;
 import dev.tend.api.kind.TextOrList;
 import dev.tend.api.machine.Command;
 import dev.tend.api.machine.Exit;
+import dev.tend.resource.exec.ExecSpec.GuardSpec;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -12,10 +13,13 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringTokenizer;
+import java.util.regex.Pattern;
 
 /** One of an exec's commands, with the shell that goes with it. */
 record CommandField(ExecSpec spec, String name, TextOrList value, Optional<String> shell) {
   private static final int SHOWN_CHARACTERS = 100;
+  private static final Pattern SHELL_SYNTAX =
+      Pattern.compile("\\|\\|?|&&?|[12&]?>.*|<|[\"'`].*|(.*[/=])?\\$[({A-Za-z_].*");
 
   static CommandField cmd(ExecSpec spec) {
     return new CommandField(spec, "cmd", spec.cmd(), spec.shell());
@@ -25,15 +29,6 @@ record CommandField(ExecSpec spec, String name, TextOrList value, Optional<Strin
     return spec.watchcmd().map(v -> new CommandField(spec, "watchcmd", v, spec.watchshell()));
   }
 
-  static Optional<CommandField> ifcmd(ExecSpec spec) {
-    return spec.ifcmd().map(v -> new CommandField(spec, "ifcmd", v, spec.ifshell()));
-  }
-
-  static Optional<CommandField> unless(ExecSpec spec) {
-    Optional<String> shell = spec.ifshell().or(spec::shell);
-    return spec.unless().map(v -> new CommandField(spec, "unless", v, shell));
-  }
-
   static Optional<CommandField> undocmd(ExecSpec spec) {
     return spec.undocmd().map(v -> new CommandField(spec, "undocmd", v, spec.shell()));
   }
@@ -41,9 +36,9 @@ record CommandField(ExecSpec spec, String name, TextOrList value, Optional<Strin
   /** The guards that are commands, in the order in which they run. */
   static List<CommandField> guards(ExecSpec spec) {
     List<CommandField> guards = new ArrayList<>();
-    ifcmd(spec).ifPresent(guards::add);
-    unless(spec).ifPresent(guards::add);
     Optional<String> shell = spec.ifshell().or(spec::shell);
+    spec.ifcmd().ifPresent(v -> guards.add(new CommandField(spec, "ifcmd", v, spec.ifshell())));
+    spec.unless().ifPresent(v -> guards.add(new CommandField(spec, "unless", v, shell)));
     for (GuardSpec guard : spec.guards()) {
       guard.if_().ifPresent(v -> guards.add(new CommandField(spec, "guards.if", v, shell)));
       guard.unless().ifPresent(v -> guards.add(new CommandField(spec, "guards.unless", v, shell)));
@@ -74,6 +69,29 @@ record CommandField(ExecSpec spec, String name, TextOrList value, Optional<Strin
         : words();
   }
 
+  /**
+   * Refuses text that was written for a shell and gets none. {@code echo a > b} would succeed and
+   * write no file, and {@code rm -r a && ls b} would delete b. Such a graph is valid in mgmt's
+   * format, so only the resource fails.
+   */
+  void requireShellIfNeeded() throws Failure {
+    if (!spec.autoShell()
+        && shell.isEmpty()
+        && value instanceof TextOrList.Text
+        && words().stream().anyMatch(SHELL_SYNTAX.asMatchPredicate())) {
+      String shellField =
+          switch (name) {
+            case "cmd", "undocmd" -> "shell";
+            case "watchcmd" -> "watchshell";
+            default -> "ifshell";
+          };
+      throw new Failure(
+              "%s has no shell, so its quotes, operators and variables would be plain arguments; set %s: /bin/sh, or write a list"
+                  .formatted(name, shellField))
+          .untouched();
+    }
+  }
+
   /** For a guard: whether cmd runs when it succeeds, as opposed to when it fails. */
   boolean mustSucceed() {
     return !name.endsWith("unless");
@@ -89,12 +107,8 @@ record CommandField(ExecSpec spec, String name, TextOrList value, Optional<Strin
     return line.length() <= SHOWN_CHARACTERS ? line : line.substring(0, SHOWN_CHARACTERS) + "...";
   }
 
-  /** The command with no timeout, for watchcmd. */
-  Command command() {
-    return command(arguments());
-  }
-
-  private Command command(List<String> arguments) {
+  /** The command with no timeout. */
+  Command command(List<String> arguments) {
     List<String> all = new ArrayList<>();
     // posix_spawn cannot set a umask, and Tend's own is shared by all of its threads.
     spec.umask()
@@ -110,7 +124,7 @@ record CommandField(ExecSpec spec, String name, TextOrList value, Optional<Strin
 
   /** Runs with the timeout. Throws only if the command cannot start. */
   Exit run(Context context) throws Failure, InterruptedException {
-    Command command = spec.autoShell() ? command(argumentsOfFoundProgram(context)) : command();
+    Command command = command(spec.autoShell() ? argumentsOfFoundProgram(context) : arguments());
     if (spec.timeout() > 0) {
       command = command.withTimeout(Duration.ofSeconds(spec.timeout()));
     }

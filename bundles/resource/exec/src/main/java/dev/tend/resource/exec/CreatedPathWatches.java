@@ -48,10 +48,10 @@ final class CreatedPathWatches {
       events.close();
       byPath.computeIfPresent(
           path,
-          (_, all) ->
-              all.equals(List.of(watch))
-                  ? null
-                  : all.stream().filter(it -> !it.equals(watch)).toList());
+          (_, all) -> {
+            List<DeletionWatch> others = all.stream().filter(it -> !it.equals(watch)).toList();
+            return others.isEmpty() ? null : others;
+          });
     };
   }
 

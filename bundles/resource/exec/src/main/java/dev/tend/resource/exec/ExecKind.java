@@ -1,5 +1,8 @@
 package dev.tend.resource.exec;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Cause;
@@ -16,16 +19,20 @@ import dev.tend.api.kind.Resource;
 import dev.tend.api.kind.Uid;
 import dev.tend.api.kind.Uids;
 import dev.tend.api.kind.Watches;
+import dev.tend.api.machine.Command;
 import dev.tend.api.machine.Exit;
+import dev.tend.resource.exec.CreatedPathWatches.GuardPath;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Component;
 
 /** Runs a command when its cause and its guards say so. */
@@ -39,19 +46,17 @@ public final class ExecKind implements Resource<ExecSpec> {
   @Override
   public Finding check(ExecSpec want, Context context) throws Failure, InterruptedException {
     for (CommandField field : CommandField.all(want)) {
-      MissingShellCheck.requireShellIfNeeded(field);
+      field.requireShellIfNeeded();
     }
     if (!isDue(want, context.cause())) {
       return Finding.inOrder();
     }
-    Optional<Finding> verdict = new GuardEvaluator(want, context, created).evaluate();
-    if (verdict.isPresent()) {
-      boolean mayChange =
-          verdict.get() instanceof Finding.InOrder
-              && context.planning().filter(Planning::followsChange).isPresent();
-      return mayChange
-          ? Finding.unknown("its guard would skip it now, but an earlier change may alter that")
-          : verdict.get();
+    Finding verdict = evaluateGuards(want, context);
+    if (verdict instanceof Finding.InOrder
+        && context.planning().filter(Planning::followsChange).isPresent()) {
+      return Finding.unknown("its guard would skip it now, but an earlier change may alter that");
+    } else if (verdict != null) {
+      return verdict;
     }
     Change change =
         Finding.change(
@@ -63,6 +68,37 @@ public final class ExecKind implements Resource<ExecSpec> {
             .withPriorOfParts(Value.Mapping.of(Map.of(RAN, true)))
             .waitingForPackages();
     return want.isGuarded() && !want.refreshonly() ? change : change.always();
+  }
+
+  /** The finding of the first guard that skips the command or cannot be evaluated, if any does. */
+  private @Nullable Finding evaluateGuards(ExecSpec want, Context context)
+      throws Failure, InterruptedException {
+    for (GuardPath guard : want.guardPaths()) {
+      if (created.armIfExists(guard)) {
+        return Finding.inOrder();
+      }
+      Path folder = guard.path().getParent();
+      while (folder != null && !Files.exists(folder, NOFOLLOW_LINKS)) {
+        folder = folder.getParent();
+      }
+      if (folder != null && Files.isDirectory(folder) && !Files.isExecutable(folder)) {
+        return Finding.unknown("creates: Tend may not look into " + folder);
+      }
+    }
+    for (CommandField guard : CommandField.guards(want)) {
+      Exit exit;
+      try {
+        exit = guard.run(context);
+      } catch (Failure cannotStart) {
+        // Under noop, the resource that would provide the program may not have acted.
+        return Finding.unknown(guard.name() + ": " + cannotStart.message());
+      }
+      guard.requireInTime(exit, context);
+      if (exit.succeeded() != guard.mustSucceed()) {
+        return Finding.inOrder();
+      }
+    }
+    return null;
   }
 
   @Override
@@ -107,7 +143,7 @@ public final class ExecKind implements Resource<ExecSpec> {
       exit = cmd.run(context);
     }
     boolean missing = false;
-    for (CreatedPathWatches.GuardPath path : want.guardPaths()) {
+    for (GuardPath path : want.guardPaths()) {
       missing |= !created.armIfExists(path) && !path.followsLinks();
     }
     cmd.requireInTime(exit, context);
@@ -117,50 +153,58 @@ public final class ExecKind implements Resource<ExecSpec> {
       throw cmd.failure("exited with status " + exit.status() + allowed, exit, context);
     }
     if (missing) {
-      throw cmd.failure(
-          "did not make " + want.creates().get() + "; correct creates, or the command",
-          exit,
-          context);
+      String what = "did not make " + want.creates().get() + "; correct creates, or the command";
+      throw cmd.failure(what, exit, context);
     }
     if (want.logOutput() == ExecSpec.LogOutput.ALWAYS) {
       context.mask(exit.output().lossyText()).lines().forEach(context.log()::info);
     }
     if (want.logOutput() != ExecSpec.LogOutput.NEVER) {
-      ExecOutputs.publish(exit, context);
+      publish("stdout", exit.stdout(), exit, context);
+      publish("stderr", exit.stderr(), exit, context);
+      publish("output", exit.output(), exit, context);
+    }
+  }
+
+  /**
+   * Only the end of a truncated stream is left. A reader would take that for the whole, and perhaps
+   * write it to a file.
+   */
+  private static void publish(String output, Bytes stream, Exit exit, Context context) {
+    if (exit.truncated() && stream.size() >= Exit.outputLimit()) {
+      context.log().debug(output + " is not published: it passed the limit of 1 MiB");
+    } else {
+      context.publish(output, stream);
     }
   }
 
   @Override
   public void watch(ExecSpec want, Watches watches) throws IOException {
     if (!want.refreshonly()) {
-      for (CreatedPathWatches.GuardPath path : want.guardPaths()) {
+      for (GuardPath path : want.guardPaths()) {
         watches.add(created.watch(path, watches));
       }
     }
     if (want.every() > 0) {
       watches.every(Duration.ofSeconds(want.every()));
     }
-    Optional<CommandField> watchcmd = CommandField.watchcmd(want);
-    if (watchcmd.isPresent()) {
-      MissingShellCheck.requireShellIfNeeded(watchcmd.get());
-      watches.add(watches.machine().processes().follow(watchcmd.get().command(), watches.signal()));
+    CommandField watchcmd = CommandField.watchcmd(want).orElse(null);
+    if (watchcmd != null) {
+      watchcmd.requireShellIfNeeded();
+      Command command = watchcmd.command(watchcmd.arguments());
+      watches.add(watches.machine().processes().follow(command, watches.signal()));
     }
   }
 
   @Override
   public Uids uids(ExecSpec want) {
-    List<String> programs = new ArrayList<>();
-    for (CommandField field : CommandField.all(want)) {
-      // With a shell these are two: the shell, and what its text begins with.
-      field.arguments().stream().findFirst().ifPresent(programs::add);
-      field.words().stream().findFirst().ifPresent(programs::add);
-    }
     Set<Uid> needed = new LinkedHashSet<>();
     want.cwd().ifPresent(cwd -> needed.add(Uid.path(cwd)));
-    for (String program : programs) {
-      if (program.startsWith("/") && !program.contains("\0")) {
-        needed.add(Uid.path(Path.of(program)));
-      }
+    for (CommandField field : CommandField.all(want)) {
+      // With a shell there are two programs: the shell, and what its text begins with.
+      Stream.concat(field.arguments().stream().limit(1), field.words().stream().limit(1))
+          .filter(program -> program.startsWith("/") && !program.contains("\0"))
+          .forEach(program -> needed.add(Uid.path(Path.of(program))));
     }
     want.user().ifPresent(user -> needed.add(Uid.user(user)));
     want.group().ifPresent(group -> needed.add(Uid.group(group)));
@@ -178,18 +222,24 @@ public final class ExecKind implements Resource<ExecSpec> {
 
   @Override
   public List<Output> outputs() {
-    return ExecOutputs.ALL;
+    return List.of(
+        output("stdout", "standard output"),
+        output("stderr", "standard error"),
+        output("output", "both streams"));
+  }
+
+  private static Output output(String name, String stream) {
+    String doc = "What cmd wrote to " + stream + " when it last succeeded, unless over 1 MiB.";
+    return new Output(name, doc, Output.Storage.KEPT);
   }
 
   /** An undo runs {@code undocmd}, with the environment of the other commands. */
   @Override
   public Optional<String> standInForUndo(ExecSpec want, String field) {
-    boolean unused =
-        switch (field) {
-          case "cmd", "ifcmd", "unless", "watchcmd", "guards", "creates" -> true;
-          case "env" -> want.undocmd().isEmpty();
-          default -> false;
-        };
-    return unused ? Optional.of("/secret") : Optional.empty();
+    return switch (field) {
+      case "cmd", "ifcmd", "unless", "watchcmd", "guards", "creates" -> Optional.of("/secret");
+      case "env" -> want.undocmd().isEmpty() ? Optional.of("/secret") : Optional.empty();
+      default -> Optional.empty();
+    };
   }
 }

@@ -5,11 +5,13 @@ import dev.tend.api.kind.Doc;
 import dev.tend.api.kind.Ignores;
 import dev.tend.api.kind.Range;
 import dev.tend.api.kind.TextOrList;
+import dev.tend.resource.exec.CreatedPathWatches.GuardPath;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The fields of {@link ExecKind}. Old graphs write '' for a field that is not set. */
 @Doc(
@@ -78,6 +80,18 @@ public record ExecSpec(
         @Default("on_failure")
         LogOutput logOutput) {
 
+  /** One entry of {@code guards}. */
+  @Doc("A guard. Give one of its fields.")
+  public record GuardSpec(
+      @Doc("cmd runs only if this command exits with 0.") Optional<TextOrList> if_,
+      @Doc("cmd does not run if this command exits with 0.") Optional<TextOrList> unless,
+      @Doc("Like creates, but a link counts only if its target exists.")
+          Optional<Path> unlessExists) {
+    boolean hasExactlyOneField() {
+      return Stream.of(if_, unless, unlessExists).filter(Optional::isPresent).count() == 1;
+    }
+  }
+
   /** When a command's output is logged. */
   public enum LogOutput {
     ALWAYS,
@@ -102,13 +116,11 @@ public record ExecSpec(
     return creates.isPresent() || ifcmd.isPresent() || unless.isPresent() || !guards.isEmpty();
   }
 
-  List<CreatedPathWatches.GuardPath> guardPaths() {
-    List<CreatedPathWatches.GuardPath> paths = new ArrayList<>();
-    creates.ifPresent(path -> paths.add(new CreatedPathWatches.GuardPath(path, false)));
+  List<GuardPath> guardPaths() {
+    List<GuardPath> paths = new ArrayList<>();
+    creates.ifPresent(path -> paths.add(new GuardPath(path, false)));
     for (GuardSpec guard : guards) {
-      guard
-          .unlessExists()
-          .ifPresent(path -> paths.add(new CreatedPathWatches.GuardPath(path, true)));
+      guard.unlessExists().ifPresent(path -> paths.add(new GuardPath(path, true)));
     }
     return paths;
   }

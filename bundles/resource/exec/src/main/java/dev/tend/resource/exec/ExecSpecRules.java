@@ -2,6 +2,7 @@ package dev.tend.resource.exec;
 
 import dev.tend.api.kind.Objections;
 import dev.tend.api.kind.TextOrList;
+import dev.tend.resource.exec.ExecSpec.GuardSpec;
 import java.util.List;
 
 /** Rejects fields of an exec that make no sense. */

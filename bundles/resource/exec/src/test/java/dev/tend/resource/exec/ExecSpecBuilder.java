@@ -1,6 +1,7 @@
 package dev.tend.resource.exec;
 
 import dev.tend.api.kind.TextOrList;
+import dev.tend.resource.exec.ExecSpec.GuardSpec;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -26,18 +26,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The check of an entry that should exist. */
-final class EntryCheck {
-  private final FileSpec want;
-  private final Context context;
-  private final Disk disk;
-
-  EntryCheck(FileSpec want, Context context) {
-    this.want = want;
-    this.context = context;
-    this.disk = context.machine().disk();
-  }
+record EntryCheck(FileSpec want, Context context) {
 
   Finding check() throws IOException, InterruptedException {
+    Disk disk = context.machine().disk();
     if (want.state() == FileSpec.State.OPTIONAL
         && DiskEntries.statusOf(disk.find(want.location())).isEmpty()) {
       return Finding.inOrder();
@@ -80,7 +72,7 @@ final class EntryCheck {
     Access access =
         write || found == null
             ? desired.accessWhenReplacing(old)
-            : desired.rights().missingFrom(found);
+            : desired.permissions().missingFrom(found);
     PriorStateRecorder recorder = new PriorStateRecorder(want, context);
     TreePreview below = previewTree(desired, found, permissions, recorder);
     if (!write && access.isEmpty() && below.isEmpty()) {
@@ -88,9 +80,10 @@ final class EntryCheck {
       return writer.isPresent() ? Finding.waiting(writer.get()) : Finding.inOrder();
     }
 
+    EntryDiffs describer = new EntryDiffs(want, context);
     List<Diff> diffs = new ArrayList<>();
     if (write || found == null) {
-      EntryDiffs.addTypeAndContent(desired, found, access, want, context, diffs);
+      diffs.addAll(describer.ofTypeAndContent(desired, found, access));
       recorder.recordReplacement("", found, desired);
     } else {
       recorder.recordAccessChange("", found, access);
@@ -98,7 +91,7 @@ final class EntryCheck {
     if (found == null && want.makesParents()) {
       recorder.recordMissingParents();
     }
-    EntryDiffs.addAccess(want, desired.type(), found, access, diffs);
+    diffs.addAll(describer.ofAccess(desired.type(), found, access));
     Change.Verb verb = found == null ? Change.Verb.CREATE : Change.Verb.UPDATE;
     EntryRepair repair = new EntryRepair(want, context, permissions, write);
     return recorder.attachTo(below.toChange(verb, diffs, repair, found, desired.source()), !write);

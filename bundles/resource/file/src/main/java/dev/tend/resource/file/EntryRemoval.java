@@ -4,7 +4,6 @@ import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Diff;
 import dev.tend.api.kind.Finding;
-import dev.tend.api.machine.Disk;
 import dev.tend.api.machine.Entry;
 import dev.tend.api.machine.Folder;
 import dev.tend.api.machine.Status;
@@ -25,17 +24,15 @@ import org.jspecify.annotations.Nullable;
 final class EntryRemoval extends MultiStepAction {
   private final FileSpec want;
   private final Context context;
-  private final Disk disk;
 
   EntryRemoval(FileSpec want, Context context) {
     super(1);
     this.want = want;
     this.context = context;
-    this.disk = context.machine().disk();
   }
 
   Finding check() throws IOException, InterruptedException {
-    try (Entry found = disk.find(want.location()).orElse(null)) {
+    try (Entry found = context.machine().disk().find(want.location()).orElse(null)) {
       if (found == null || isKept(found)) {
         return Finding.inOrder();
       }
@@ -64,8 +61,8 @@ final class EntryRemoval extends MultiStepAction {
   void perform() throws IOException, InterruptedException {
     Path path = want.location();
     String name = path.getFileName().toString();
-    try (Folder parent =
-            DiskEntries.openFolder(Objects.requireNonNull(path.getParent()), disk).orElse(null);
+    Path above = Objects.requireNonNull(path.getParent());
+    try (Folder parent = DiskEntries.openFolder(above, context.machine().disk()).orElse(null);
         Entry found = parent == null ? null : parent.find(name).orElse(null)) {
       if (parent == null || isKept(found)) {
         return;

@@ -85,11 +85,8 @@ final class EntryRepair extends MultiStepAction {
     }
     if (entry != null) {
       entry.close();
-      throw new PreconditionException(
-          path
-              + " is a "
-              + EntryTypeNames.of(entry.status().type())
-              + ", not a folder; mend the path");
+      String type = EntryTypeNames.of(entry.status().type());
+      throw new PreconditionException(path + " is a " + type + ", not a folder; mend the path");
     }
     Path above = path.getParent();
     if (!want.makesParents() || above == null) {
@@ -111,7 +108,9 @@ final class EntryRepair extends MultiStepAction {
   private void updateInPlace(Entry found, DesiredEntry desired)
       throws IOException, InterruptedException {
     Access access =
-        found.status().type() == desired.type() ? desired.rights().missingFrom(found) : Access.KEEP;
+        found.status().type() == desired.type()
+            ? desired.permissions().missingFrom(found)
+            : Access.KEEP;
     if (!access.isEmpty()) {
       found.setAccess(access);
       markChanged();
@@ -187,12 +186,8 @@ final class EntryRepair extends MultiStepAction {
     }
     Status status = old.status();
     boolean keepsSetId = !permissions.changesOwnership(status) && !old.mayBePlanted();
-    Access whole =
-        access
-            .withMode(access.mode().orElse(status.mode() & (keepsSetId ? ~0 : ~FileMode.SET_ID)))
-            .withOwner(access.owner().orElse(status.owner()))
-            .withGroup(access.group().orElse(status.group()));
-    return parent.draft(name, content, whole);
+    int mode = access.mode().orElse(status.mode() & (keepsSetId ? ~0 : ~FileMode.SET_ID));
+    return parent.draft(name, content, DesiredEntry.withOwnersOf(status, access.withMode(mode)));
   }
 
   private void writeFolder(

@@ -87,7 +87,7 @@ final class EntryUndo extends MultiStepAction {
       super.write(location, desired, old);
       if (location.relative().isEmpty()) {
         Access access = desired.accessWhenReplacing(old);
-        EntryDiffs.addTypeAndContent(desired, old, access, want, context, diffs);
+        diffs.addAll(new EntryDiffs(want, context).ofTypeAndContent(desired, old, access));
         if (old != null && old.status().type() == desired.type()) {
           diffs.addAll(FileOwnership.diffs(old.status(), access));
         }

@@ -16,10 +16,11 @@ import dev.tend.api.machine.PathWatches;
 import dev.tend.api.machine.Status;
 import dev.tend.resource.file.entry.PreconditionException;
 import dev.tend.resource.file.record.RecordedPriorState;
-import dev.tend.resource.file.spec.ExportPrivileges;
+import dev.tend.resource.file.spec.FileMode;
 import dev.tend.resource.file.spec.FileSpec;
 import dev.tend.resource.file.spec.FileSpecRules;
 import java.io.IOException;
+import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 import org.osgi.service.component.annotations.Component;
@@ -28,6 +29,9 @@ import org.osgi.service.component.annotations.Component;
 @Component
 @Kind("file")
 public final class FileKind implements Resource<FileSpec>, Confinable<FileSpec> {
+  /** The widest mode of an export with no privileges: nobody runs it, and only its owner writes. */
+  private static final int WIDEST_MODE = 0644;
+
   @Override
   public Finding check(FileSpec want, Context context) throws IOException, InterruptedException {
     try (OpenFilePermits _ = OpenFilePermits.acquire(1)) {
@@ -117,6 +121,33 @@ public final class FileKind implements Resource<FileSpec>, Confinable<FileSpec> 
 
   @Override
   public Set<String> privileges(FileSpec want, Set<String> given) {
-    return ExportPrivileges.of(want, given);
+    Set<String> asked = new HashSet<>(given);
+    asked.removeIf(field -> isHarmless(field, want));
+    if (want.type() == Status.Type.FOLDER) {
+      asked.add(Confinable.DIRECTORY);
+    }
+    return asked;
+  }
+
+  private static boolean isHarmless(String field, FileSpec want) {
+    return switch (field) {
+      case "path", "dirname", "basename", "content", "replace", "diff" -> true;
+      case "state" -> !want.isAbsent();
+      case "mode" -> want.mode().map(mode -> isPlain(mode, want)).orElse(true);
+      // The graphs of mgmt often spell these out as empty or false.
+      case "source" -> want.source().isEmpty();
+      case "target" -> want.target().isEmpty();
+      case "owner" -> want.owner().isEmpty();
+      case "group" -> want.group().isEmpty();
+      case "recurse" -> !want.recurse();
+      case "purge" -> !want.purge();
+      case "force" -> !want.force();
+      default -> false;
+    };
+  }
+
+  /** Without content of its own, a mode could open up a private file that is there already. */
+  private static boolean isPlain(FileMode mode, FileSpec want) {
+    return want.dictatesContent() && (mode.applyTo(WIDEST_MODE, false, 0) & ~WIDEST_MODE) == 0;
   }
 }

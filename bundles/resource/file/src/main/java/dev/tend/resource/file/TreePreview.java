@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -66,10 +67,8 @@ class TreePreview implements TreeOperations {
 
   @Override
   public @Nullable Folder makeFolder(Location location, Access access) throws IOException {
-    recorder.recordReplacement(
-        location.relative(),
-        null,
-        DesiredEntry.ofType(Status.Type.FOLDER, DesiredPermissions.NONE));
+    DesiredEntry folder = DesiredEntry.ofType(Status.Type.FOLDER, DesiredPermissions.NONE);
+    recorder.recordReplacement(location.relative(), null, folder);
     count("create", location, null);
     return null;
   }
@@ -112,14 +111,10 @@ class TreePreview implements TreeOperations {
   }
 
   private void addToFingerprint(String text) {
-    digest().update((text + "\0").getBytes(UTF_8));
-  }
-
-  private MessageDigest digest() {
     if (digest == null) {
       digest = Sha256.newDigest();
     }
-    return digest;
+    digest.update((text + "\0").getBytes(UTF_8));
   }
 
   boolean removes() {
@@ -130,9 +125,9 @@ class TreePreview implements TreeOperations {
     return digest == null;
   }
 
-  /** A digest of all operations and of the entries that they affect. Call it once, at the end. */
+  /** A digest of all operations and of the entries that they affect. Call it once, unless empty. */
   String fingerprint() {
-    return Sha256.hex(digest());
+    return Sha256.hex(Objects.requireNonNull(digest));
   }
 
   /**
@@ -161,13 +156,9 @@ class TreePreview implements TreeOperations {
 
   /** A folder's version changes with every entry that comes or goes, even an unmanaged one. */
   private static String fingerprintOf(Status status) {
+    String owners = status.owner() + ":" + status.group();
     return status.type() == Status.Type.FOLDER
-        ? "folder "
-            + FileOwnership.octal(status.mode())
-            + " "
-            + status.owner()
-            + ":"
-            + status.group()
+        ? "folder " + FileOwnership.octal(status.mode()) + " " + owners
         : status.version();
   }
 

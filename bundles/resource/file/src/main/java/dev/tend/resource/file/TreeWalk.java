@@ -217,12 +217,8 @@ final class TreeWalk {
       boolean holds = visit(folder, null, location.relative() + "/", depth + 1);
       if (holds || strays != StrayPolicy.ALL_GO) {
         if (want.adopt()) {
-          adjust(
-              location,
-              found,
-              want.mirrorsSource()
-                  ? permissions.withMode(null)
-                  : permissions.forType(Status.Type.FOLDER));
+          DesiredPermissions forFolder = permissions.forType(Status.Type.FOLDER);
+          adjust(location, found, want.mirrorsSource() ? permissions.withMode(null) : forFolder);
         }
         return true;
       }
@@ -247,7 +243,7 @@ final class TreeWalk {
             || ReplacementRules.keepsOtherType(want, desired, found)
             || desired.isMetBy(found))) {
       if (alike) {
-        adjust(location, found, desired.rights());
+        adjust(location, found, desired.permissions());
       } else if (ReplacementRules.keepsOtherType(want, desired, found)) {
         adjust(location, found, permissions.forType(found.status().type()));
       }

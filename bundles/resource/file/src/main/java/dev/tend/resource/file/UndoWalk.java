@@ -150,14 +150,11 @@ final class UndoWalk {
       }
       return false;
     }
-    DesiredEntry desired = past.formerEntry(relative, was, past.access(relative));
+    DesiredEntry desired = past.formerEntry(relative, was);
     if (desired == null) {
       boolean file = was.startsWith(EntrySignature.FILE);
-      spare(
-          relative,
-          file
-              ? "cannot be put back without a backup"
-              : "was a " + was + ", which Tend cannot make");
+      String special = "was a " + was + ", which Tend cannot make";
+      spare(relative, file ? "cannot be put back without a backup" : special);
       return found == null;
     }
     if (found != null && desired.isMetBy(found)) {
@@ -238,7 +235,7 @@ final class UndoWalk {
       if (!DesiredPermissions.of(plain).missingFrom(found).isEmpty()) {
         operations.setAccess(location, found, plain);
       }
-      if (!EntrySignature.withDigest(found).equals(past.prior(RecordedAspect.PROGRAM, relative))) {
+      if (!hasFormerContent(relative, found)) {
         spare(relative, "may have other content now, so it does not get its set-id bits back");
         return;
       }
@@ -259,14 +256,16 @@ final class UndoWalk {
       throws IOException, InterruptedException {
     Map<String, Bytes> former = past.attributes(location.relative());
     Bytes capabilities = former == null ? null : former.get(StoredExtendedAttributes.CAPABILITY);
-    if (capabilities != null
-        && EntrySignature.withDigest(found)
-            .equals(past.prior(RecordedAspect.PROGRAM, location.relative()))) {
+    if (capabilities != null && hasFormerContent(location.relative(), found)) {
       Map<String, Bytes> attributes = new TreeMap<>(found.extendedAttributes());
       attributes.put(StoredExtendedAttributes.CAPABILITY, capabilities);
       operations.setExtendedAttributes(location, found, attributes);
       operations.setAccess(location, found, Access.KEEP.withMode(mode));
     }
+  }
+
+  private boolean hasFormerContent(String relative, Entry program) throws IOException {
+    return EntrySignature.withDigest(program).equals(past.prior(RecordedAspect.PROGRAM, relative));
   }
 
   /** The former attributes, for those that Tend changed and nobody else has since. */

@@ -58,13 +58,8 @@ final class EarlierEdits {
         String content =
             text(fields, "content")
                 + secretContent(file, LinesFingerprint.parse(text(fields, "fingerprint")), context);
-        edits.add(
-            new LineSpec(
-                file,
-                Presence.valueOf(text(fields, "state")),
-                content,
-                false,
-                Optional.of(text(fields, "match"))));
+        Presence state = Presence.valueOf(text(fields, "state"));
+        edits.add(new LineSpec(file, state, content, false, Optional.of(text(fields, "match"))));
       }
     }
     edits.removeIf(edit ->

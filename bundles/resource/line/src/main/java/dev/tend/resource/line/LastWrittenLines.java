@@ -26,10 +26,7 @@ final class LastWrittenLines {
     this.want = want;
     file = new StateFile(context, "written");
     secret = context.holdsSecret(want.content());
-    stored =
-        file.read()
-            .map(text -> LinesFingerprint.parse(text.lossyText()))
-            .orElse(LinesFingerprint.NONE);
+    stored = LinesFingerprint.parse(file.read().orElse(Bytes.EMPTY).lossyText());
   }
 
   LinesFingerprint stored() {

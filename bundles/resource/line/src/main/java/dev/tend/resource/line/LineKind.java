@@ -65,7 +65,7 @@ public final class LineKind implements Resource<LineSpec> {
             Stream.concat(
                     Stream.of(want),
                     earlier.stream().filter(edit -> edit.file().normalize().equals(file)))
-                .map(WantedLinesEdit::new)
+                .map(edit -> new WantedLinesEdit(edit, LinesFingerprint.NONE))
                 .toList(),
         past,
         context);

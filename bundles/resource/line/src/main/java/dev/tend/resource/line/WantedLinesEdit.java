@@ -16,10 +16,6 @@ final class WantedLinesEdit extends LineEdit {
   private final LinesFingerprint written;
   private final Predicate<String> matches;
 
-  WantedLinesEdit(LineSpec want) {
-    this(want, LinesFingerprint.NONE);
-  }
-
   WantedLinesEdit(LineSpec want, LinesFingerprint written) {
     super("line", want.state() == Presence.EXISTS ? want.lines() : List.of());
     this.want = want;
@@ -31,8 +27,7 @@ final class WantedLinesEdit extends LineEdit {
   @Override
   protected List<Integer> claim(List<String> lines) {
     List<Integer> claimed = new ArrayList<>();
-    int start = 0;
-    while (start < lines.size()) {
+    for (int start = 0; start < lines.size(); ) {
       int count = Math.max(declaredLinesAt(lines, start), written.linesAt(lines, start));
       for (int at = start; at < start + count; at++) {
         claimed.add(at);

@@ -17,7 +17,8 @@ import org.junit.jupiter.api.Test;
 class WantedLinesEditTest {
   private static WantedLinesEdit edit(Presence state, String content, String match) {
     return new WantedLinesEdit(
-        new LineSpec(Path.of("/f"), state, content, false, Optional.of(match)));
+        new LineSpec(Path.of("/f"), state, content, false, Optional.of(match)),
+        LinesFingerprint.NONE);
   }
 
   private static Bytes bytes(String text) {

@@ -16,14 +16,11 @@ record FstabEntry(
     if (line.strip().startsWith("#") || fields.size() < 2) {
       return Optional.empty();
     }
+    String point = fields.get(1).replaceAll("/+", "/").replaceFirst("(?<=.)/$", "");
+    String type = fields.size() > 2 ? fields.get(2) : "auto";
+    MountOptions options = MountOptions.parse(fields.size() > 3 ? fields.get(3) : "");
     return Optional.of(
-        new FstabEntry(
-            fields.get(0),
-            fields.get(1).replaceAll("/+", "/").replaceFirst("(?<=.)/$", ""),
-            fields.size() > 2 ? fields.get(2) : "auto",
-            MountOptions.parse(fields.size() > 3 ? fields.get(3) : ""),
-            number(fields, 4),
-            number(fields, 5)));
+        new FstabEntry(fields.get(0), point, type, options, number(fields, 4), number(fields, 5)));
   }
 
   private static int number(List<String> fields, int index) {

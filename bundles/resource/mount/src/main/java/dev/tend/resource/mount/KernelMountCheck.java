@@ -19,7 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Checks and undoes what is mounted in the kernel. {@link FstabEdit} does the same for fstab. */
-final class KernelMountCheck {
+record KernelMountCheck(FstabEntry entry, MountPoint point, Machine machine) {
   /** The key of the prior state. Its value is one of the three below, or the earlier options. */
   private static final String PRIOR = "mount";
 
@@ -27,14 +27,8 @@ final class KernelMountCheck {
   private static final String UNMOUNTED = "(unmounted)";
   private static final String MOUNTED = "(mounted)";
 
-  private final FstabEntry entry;
-  private final Machine machine;
-  private final MountPoint point;
-
   KernelMountCheck(MountSpec want, Machine machine) throws IOException {
-    this.entry = want.entry();
-    this.machine = machine;
-    this.point = MountPoint.of(want.point(), machine);
+    this(want.entry(), MountPoint.of(want.point(), machine), machine);
   }
 
   /** Options that the kernel does not show are applied when they differ from those in fstab. */
@@ -48,14 +42,12 @@ final class KernelMountCheck {
           "%s is mounted at %s, and is not unmounted unasked; unmount it, or declare that device"
               .formatted(found.description(), entry.point()));
     }
-    MountOptions wanted = entry.options();
-    boolean rewritten =
-        listed
-            .filter(it -> !it.options().forKernel().isEquivalentTo(wanted.forKernel()))
-            .isPresent();
     if (found.type().equals("autofs")) {
       return Finding.inOrder();
     }
+    MountOptions wanted = entry.options();
+    Optional<MountOptions> former = listed.map(FstabEntry::options);
+    boolean rewritten = !former.orElse(wanted).forKernel().isEquivalentTo(wanted.forKernel());
     Finding root =
         found.type().equals("tmpfs") && !wanted.binds()
             ? point.checkTmpfsRoot(wanted)
@@ -66,13 +58,11 @@ final class KernelMountCheck {
     Action remount =
         () -> {
           point.remount(found, wanted, wanted.binds());
-          point.requireOptions(wanted, listed.map(FstabEntry::options));
+          point.requireOptions(wanted, former);
         };
-    return CompositeChanges.inSequence(
-        withPrior(
-            Finding.change(Diff.of("options", optionsOf(found).text(), wanted.text()), remount),
-            optionsOf(found).text()),
-        root);
+    String shown = optionsOf(found).text();
+    Change change = Finding.change(Diff.of("options", shown, wanted.text()), remount);
+    return CompositeChanges.inSequence(withPrior(change, shown), root);
   }
 
   Finding checkAbsent() throws IOException, InterruptedException {
@@ -114,14 +104,12 @@ final class KernelMountCheck {
     if (!prior.equals(UNMOUNTED) && !prior.equals(NO_FOLDER)) {
       return restore(found, MountOptions.parse(prior));
     }
+    Uid folder = Uid.path(Path.of(entry.point()));
     // In a plan, the undo of the graph's own files in it has not happened.
     if (Set.of("tmpfs", "ramfs").contains(found.type())
         && !entry.options().binds()
         && point.holdsAnything()
-        && context
-            .planning()
-            .filter(it -> it.changes(Uid.path(Path.of(entry.point()))))
-            .isEmpty()) {
+        && context.planning().filter(it -> it.changes(folder)).isEmpty()) {
       return Finding.spared("it holds files, which would be lost with it");
     }
     return unmount(

@@ -111,10 +111,8 @@ final class MountDevices {
   }
 
   private static boolean matchesSubvolume(MountInfoEntry mount, MountOptions wanted) {
-    return wanted
-        .value("subvol")
-        .map(name -> trimmed(("/" + name).replace("//", "/")).equals(trimmed(mount.root())))
-        .orElse(true);
+    String name = wanted.value("subvol").orElse(null);
+    return name == null || trimmed(("/" + name).replace("//", "/")).equals(trimmed(mount.root()));
   }
 
   private static String trimmed(String name) {

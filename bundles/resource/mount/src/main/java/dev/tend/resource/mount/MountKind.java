@@ -87,12 +87,11 @@ public final class MountKind implements Resource<MountSpec> {
     TextFile fstab = new TextFile(FSTAB, context);
     FstabEdit edit = new FstabEdit(want.entry(), want.state());
     KernelMountCheck kernel = new KernelMountCheck(want, context.machine());
-    // The kernel goes first, so that an entry that does not work never stops a boot.
-    return CompositeChanges.inSequence(
+    Finding now =
         want.state() == Presence.EXISTS
             ? kernel.checkPresent(edit.entryIn(fstab.text()))
-            : kernel.checkAbsent(),
-        withSystemdReload(fstab.check(edit, Access.KEEP.withMode(0644)), context));
+            : kernel.checkAbsent();
+    return kernelThenFstab(now, fstab.check(edit, Access.KEEP.withMode(0644)), context);
   }
 
   @Override
@@ -100,14 +99,16 @@ public final class MountKind implements Resource<MountSpec> {
       throws IOException, InterruptedException {
     TextFile fstab = new TextFile(FSTAB, context);
     FstabEdit edit = new FstabEdit(want.entry(), want.state());
-    return CompositeChanges.inSequence(
+    Finding now =
         new KernelMountCheck(want, context.machine())
-            .undo(past, fstab.earlierText(past).flatMap(edit::entryIn), context),
-        withSystemdReload(fstab.undo(edit, past), context));
+            .undo(past, fstab.earlierText(past).flatMap(edit::entryIn), context);
+    return kernelThenFstab(now, fstab.undo(edit, past), context);
   }
 
-  private static Finding withSystemdReload(Finding ofFstab, Context context) {
-    return CompositeChanges.followedBy(ofFstab, new SystemdReload(context.machine()));
+  /** The kernel goes first, so that an entry that does not work never stops a boot. */
+  private static Finding kernelThenFstab(Finding kernel, Finding fstab, Context context) {
+    Action reload = new SystemdReload(context.machine());
+    return CompositeChanges.inSequence(kernel, CompositeChanges.followedBy(fstab, reload));
   }
 
   /** systemd makes units of fstab's entries, and would go on acting on the old ones. */

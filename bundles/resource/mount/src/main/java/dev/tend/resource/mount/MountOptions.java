@@ -1,7 +1,5 @@
 package dev.tend.resource.mount;
 
-import static java.util.stream.Collectors.toSet;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -15,19 +13,8 @@ import java.util.regex.Pattern;
 /** Mount options in the order written, each {@code flag} or {@code key=value}. */
 record MountOptions(List<String> all) {
   /** The kernel shows these whenever they are in force. */
-  private static final Set<String> SHOWN =
-      Set.of(
-          "ro",
-          "nosuid",
-          "nodev",
-          "noexec",
-          "noatime",
-          "nodiratime",
-          "relatime",
-          "nosymfollow",
-          "sync",
-          "dirsync",
-          "lazytime");
+  private static final String SHOWN =
+      "ro|nosuid|nodev|noexec|noatime|nodiratime|relatime|nosymfollow|sync|dirsync|lazytime";
 
   private static final Map<String, List<String>> OPPOSITES =
       Map.of(
@@ -69,19 +56,16 @@ record MountOptions(List<String> all) {
   }
 
   boolean isEquivalentTo(MountOptions other) {
-    return significant().equals(other.significant());
+    return Set.copyOf(without("defaults").all).equals(Set.copyOf(other.without("defaults").all));
   }
 
   /** The options without those that only tell mount(8) or systemd when to mount. */
   MountOptions forKernel() {
-    return new MountOptions(
-        all.stream()
-            .filter(it -> !it.matches("nofail|_netdev|(no)?auto|comment=.*|x-.*"))
-            .toList());
+    return without("nofail|_netdev|(no)?auto|comment=.*|x-.*");
   }
 
-  private Set<String> significant() {
-    return all.stream().filter(it -> !it.equals("defaults")).collect(toSet());
+  MountOptions without(String pattern) {
+    return new MountOptions(all.stream().filter(it -> !it.matches(pattern)).toList());
   }
 
   /**
@@ -112,7 +96,7 @@ record MountOptions(List<String> all) {
 
   private boolean isUnmet(String option, MountInfoEntry mount) {
     MountOptions shown = binds() ? mount.flags() : mount.options();
-    if (SHOWN.contains(option)) {
+    if (option.matches(SHOWN)) {
       return !shown.has(option);
     }
     if (option.startsWith("size=") || option.startsWith("nr_inodes=")) {

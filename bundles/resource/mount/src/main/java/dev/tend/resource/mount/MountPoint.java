@@ -28,18 +28,10 @@ import java.util.Optional;
  * A folder to mount on: what is mounted there, and the changes that mount(8) and umount(8) make to
  * it.
  */
-final class MountPoint {
+record MountPoint(Path path, Machine machine) {
   private static final String CURE = "install the package mount, or util-linux";
   private static final SystemTool MOUNT = new SystemTool("mount", CURE);
   private static final SystemTool UMOUNT = new SystemTool("umount", CURE);
-
-  private final Path path;
-  private final Machine machine;
-
-  private MountPoint(Path path, Machine machine) {
-    this.path = path;
-    this.machine = machine;
-  }
 
   /** Follows only the links that the disk trusts, and does not enter a mount, which may hang. */
   static MountPoint of(Path declared, Machine machine) throws IOException {
@@ -96,9 +88,7 @@ final class MountPoint {
   /** Of a bind mount, only its own flags are changed, and not the file system behind it. */
   void remount(MountInfoEntry mount, MountOptions options, boolean bound)
       throws IOException, InterruptedException {
-    String rest =
-        new MountOptions(options.all().stream().filter(it -> !it.matches("r?bind")).toList())
-            .text();
+    String rest = options.without("r?bind").text();
     run(mount.type(), (bound ? "remount,bind," : "remount,") + rest, mount.source());
   }
 
@@ -133,12 +123,11 @@ final class MountPoint {
   }
 
   private Access rootAccessOf(MountOptions options) throws IOException {
+    String mode = options.value("mode").orElse("");
     Access access =
-        options
-            .value("mode")
-            .filter(it -> it.matches("0?[0-7]{1,4}"))
-            .map(it -> Access.KEEP.withMode(Integer.parseInt(it, 8)))
-            .orElse(Access.KEEP);
+        mode.matches("0?[0-7]{1,4}")
+            ? Access.KEEP.withMode(Integer.parseInt(mode, 8))
+            : Access.KEEP;
     Accounts accounts = machine.accounts();
     if (options.value("uid").isPresent()) {
       access = accounts.uid(options.value("uid").get()).map(access::withOwner).orElse(access);

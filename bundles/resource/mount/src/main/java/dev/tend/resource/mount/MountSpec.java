@@ -30,12 +30,8 @@ public record MountSpec(
   }
 
   FstabEntry entry() {
+    String fsType = type.isEmpty() ? "auto" : type;
     return new FstabEntry(
-        device,
-        point().toString(),
-        type.isEmpty() ? "auto" : type,
-        MountOptions.of(options),
-        freq,
-        passno);
+        device, point().toString(), fsType, MountOptions.of(options), freq, passno);
   }
 }

@@ -16,13 +16,11 @@ final class AuthorizedKeyEdit extends LineEdit {
 
   @Override
   protected List<Integer> claim(List<String> lines) {
-    String fingerprint = key.fingerprint();
+    Optional<String> fingerprint = Optional.of(key.fingerprint());
     return indicesOf(
         lines,
         line ->
-            AuthorizedKeyLine.parse(line)
-                .filter(it -> it.fingerprint().equals(fingerprint))
-                .isPresent());
+            AuthorizedKeyLine.parse(line).map(AuthorizedKeyLine::fingerprint).equals(fingerprint));
   }
 
   @Override

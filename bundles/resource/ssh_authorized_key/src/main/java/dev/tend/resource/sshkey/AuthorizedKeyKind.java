@@ -130,18 +130,11 @@ public final class AuthorizedKeyKind
     Map<AuthorizedKeySpec, Footprint> footprints = new HashMap<>();
     for (AuthorizedKeySpec want : wants) {
       if (want.file().isEmpty() && want.state() == Presence.EXISTS) {
-        Path home =
-            machine
-                .accounts()
-                .user(want.user())
-                .map(Accounts.User::home)
-                .orElse(Path.of("/home", want.user()));
-        footprints.put(
-            want,
-            new Footprint(
-                List.of(),
-                List.of(Uid.path(home.resolve(".ssh"))),
-                List.of(Uid.path(home.resolve(AuthorizedKeysFile.IN_HOME)))));
+        Optional<Accounts.User> user = machine.accounts().user(want.user());
+        Path home = user.map(Accounts.User::home).orElse(Path.of("/home", want.user()));
+        Uid folder = Uid.path(home.resolve(".ssh"));
+        Uid file = Uid.path(home.resolve(AuthorizedKeysFile.IN_HOME));
+        footprints.put(want, new Footprint(List.of(), List.of(folder), List.of(file)));
       }
     }
     return footprints;

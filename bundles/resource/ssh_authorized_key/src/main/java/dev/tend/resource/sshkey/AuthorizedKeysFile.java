@@ -29,25 +29,11 @@ import org.jspecify.annotations.Nullable;
  * The file that a resource's key goes into, and the owners and modes that sshd demands of it and
  * its folders.
  */
-final class AuthorizedKeysFile {
+record AuthorizedKeysFile(Path path, Accounts.@Nullable User user, Disk disk) {
   static final String IN_HOME = ".ssh/authorized_keys";
 
   private static final String MADE_FOLDER = "folder";
   private static final int SHARED_WRITE = 0022;
-
-  private final Path path;
-  private final Path folder;
-  private final Path above;
-  private final Accounts.@Nullable User user;
-  private final Disk disk;
-
-  private AuthorizedKeysFile(Path path, Accounts.@Nullable User user, Disk disk) {
-    this.path = path;
-    this.folder = Objects.requireNonNullElse(path.getParent(), path);
-    this.above = Objects.requireNonNullElse(folder.getParent(), folder);
-    this.user = user;
-    this.disk = disk;
-  }
 
   /** Empty if the user is needed and does not exist. */
   static Optional<AuthorizedKeysFile> of(AuthorizedKeySpec want, Machine machine)
@@ -66,8 +52,12 @@ final class AuthorizedKeysFile {
     return Optional.of(new AuthorizedKeysFile(path, user, machine.disk()));
   }
 
-  Path path() {
-    return path;
+  Path folder() {
+    return Objects.requireNonNullElse(path.getParent(), path);
+  }
+
+  Path aboveFolder() {
+    return Objects.requireNonNullElse(folder().getParent(), folder());
   }
 
   /** A new file is its user's. With no user named, it goes to whoever owns the nearest folder. */
@@ -76,8 +66,8 @@ final class AuthorizedKeysFile {
     if (user != null) {
       return access.withOwner(user.uid()).withGroup(user.gid());
     }
-    Optional<Status> nearest = statusOf(folder);
-    return (nearest.isPresent() ? nearest : statusOf(above))
+    Optional<Status> nearest = statusOf(folder());
+    return (nearest.isPresent() ? nearest : statusOf(aboveFolder()))
         .map(it -> access.withOwner(it.owner()).withGroup(it.group()))
         .orElse(access);
   }
@@ -87,29 +77,28 @@ final class AuthorizedKeysFile {
    * the keys of other users.
    */
   Finding checkFolder() throws Failure {
-    if (statusOf(folder).isPresent()) {
+    if (statusOf(folder()).isPresent()) {
       return Finding.inOrder();
     }
-    if (statusOf(above).isEmpty()) {
+    if (statusOf(aboveFolder()).isEmpty()) {
       return Finding.unknown(
-          above + " does not exist; declare it, or give the user create_home: true");
+          aboveFolder() + " does not exist; declare it, or give the user create_home: true");
     }
     Access access =
-        user == null || folder.startsWith(user.home())
+        user == null || folder().startsWith(user.home())
             ? accessIfNew().withMode(0700)
             : Access.KEEP.withMode(0755);
-    return Finding.change(
-            Change.Verb.CREATE,
-            List.of(Diff.of("folder", Optional.empty(), folder)),
-            () -> makeFolder(access))
-        .withPrior(Value.Mapping.of(Map.of(MADE_FOLDER, folder.toString())));
+    Diff diff = Diff.of("folder", Optional.empty(), folder());
+    return Finding.change(Change.Verb.CREATE, List.of(diff), () -> makeFolder(access))
+        .withPrior(Value.Mapping.of(Map.of(MADE_FOLDER, folder().toString())));
   }
 
   private void makeFolder(Access access) throws Failure, InterruptedException {
-    String name = folder.getFileName().toString();
+    String name = folder().getFileName().toString();
     try (Folder parent =
-        DiskEntries.openFolder(above, disk)
-            .orElseThrow(() -> new Failure(above + " is not a folder; make it one").untouched())) {
+        DiskEntries.openFolder(aboveFolder(), disk)
+            .orElseThrow(
+                () -> new Failure(aboveFolder() + " is not a folder; make it one").untouched())) {
       try (Folder.Reservation _ = parent.reserve(name);
           Folder made = parent.makeFolder(name, Access.KEEP)) {
         // The user may have moved somebody else's folder here, which must not become theirs.
@@ -124,8 +113,8 @@ final class AuthorizedKeysFile {
 
   /** Removes the folder if the resource made it, and it is empty. */
   void removeFolderIfMade(Past past) throws Failure, InterruptedException {
-    if (past.prior().get(MADE_FOLDER).equals(Optional.of(Value.of(folder.toString())))) {
-      DiskEntries.removeIfEmptyFolder(folder, disk);
+    if (past.prior().get(MADE_FOLDER).equals(Optional.of(Value.of(folder().toString())))) {
+      DiskEntries.removeIfEmptyFolder(folder(), disk);
     }
   }
 
@@ -137,12 +126,11 @@ final class AuthorizedKeysFile {
     if (user == null) {
       return Finding.inOrder();
     }
+    boolean inSshFolder = folder().equals(user.home().resolve(".ssh"));
     return CompositeChanges.inSequence(
         checkHome(user),
         checkAccess(path, user, 0044),
-        folder.equals(user.home().resolve(".ssh"))
-            ? checkAccess(folder, user, 0011)
-            : Finding.inOrder());
+        inSshFolder ? checkAccess(folder(), user, 0011) : Finding.inOrder());
   }
 
   /** The home is not changed, since it is not this resource's. Debian lets its own group write. */

@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 
 /** Watches a key's file, and moves on to the new one when its user appears or gets another home. */
 final class AuthorizedKeysWatch implements Subscription {
@@ -44,13 +43,12 @@ final class AuthorizedKeysWatch implements Subscription {
     List<Subscription> old = watches;
     watches = new ArrayList<>();
     try {
-      Path file = AuthorizedKeysFile.of(want, machine).map(AuthorizedKeysFile::path).orElse(null);
-      if (file != null) {
-        watches.add(machine.pathWatches().watch(file, PathWatches.Scope.INPUT, signal));
-        Path folder = Objects.requireNonNullElse(file.getParent(), file);
-        watches.add(machine.pathWatches().watch(folder, PathWatches.Scope.ENTRY, signal));
-        Path home = Objects.requireNonNullElse(folder.getParent(), folder);
-        watches.add(machine.pathWatches().watch(home, PathWatches.Scope.ENTRY, signal));
+      AuthorizedKeysFile keys = AuthorizedKeysFile.of(want, machine).orElse(null);
+      if (keys != null) {
+        PathWatches paths = machine.pathWatches();
+        watches.add(paths.watch(keys.path(), PathWatches.Scope.INPUT, signal));
+        watches.add(paths.watch(keys.folder(), PathWatches.Scope.ENTRY, signal));
+        watches.add(paths.watch(keys.aboveFolder(), PathWatches.Scope.ENTRY, signal));
       }
     } finally {
       old.forEach(Subscription::close);

@@ -28,26 +28,17 @@ import java.util.Map;
 import java.util.Optional;
 
 /** A parameter of the running kernel. */
-final class RuntimeParameter {
+record RuntimeParameter(SysctlKey key, String value, Context context) {
 
   private static final String PRIOR = "runtime";
   private static final int LONGEST = 1 << 16;
-
-  private final SysctlKey key;
-  private final String value;
-  private final Context context;
 
   /**
    * The value as it was written, and as the kernel then showed it: perhaps in decimal, rounded, or
    * with more fields. Without it, each write would wake the watch and lead to another.
    */
-  private final StateFile rewording;
-
-  RuntimeParameter(SysctlKey key, String value, Context context) {
-    this.key = key;
-    this.value = value;
-    this.context = context;
-    rewording = new StateFile(context, "reworded");
+  private StateFile rewording() {
+    return new StateFile(context, "reworded");
   }
 
   Finding check() throws IOException {
@@ -72,7 +63,7 @@ final class RuntimeParameter {
 
   private boolean isWanted(String found) throws IOException {
     return SysctlValues.areEqual(found, value)
-        || rewording.read().equals(Optional.of(reworded(found)));
+        || rewording().read().equals(Optional.of(reworded(found)));
   }
 
   private Bytes reworded(String found) {
@@ -105,7 +96,7 @@ final class RuntimeParameter {
       String words =
           context.holdsSecret(value) ? "otherwise" : "as " + SysctlValues.normalize(shown);
       context.log().warn("the kernel took the value, and shows it " + words);
-      rewording.write(reworded(shown));
+      rewording().write(reworded(shown));
     }
   }
 

@@ -64,25 +64,19 @@ record SysctlBootFiles(Path root) {
       }
       Optional<String> result = KernelResets.afterBoot(key, setting.key(), setting.value());
       if (result.isPresent()) {
+        String effect =
+            setting.key().equals(key)
+                ? "sets another value"
+                : "the kernel resets this parameter when " + setting.key().dotted() + " is set";
+        String cure = isLastOfAll ? "" : ", or give a path whose name sorts after that file's";
+        String message =
+            "%s:%s is read later, and %s; remove that line%s".formatted(file, at + 1, effect, cure);
         return SysctlValues.areEqual(result.get(), value)
             ? Optional.empty()
-            : Optional.of(
-                new Conflict(
-                    file, complaint(file + ":" + (at + 1), setting.key(), key, isLastOfAll)));
+            : Optional.of(new Conflict(file, message));
       }
     }
     return Optional.empty();
-  }
-
-  private static String complaint(
-      String place, SysctlKey other, SysctlKey key, boolean isLastOfAll) {
-    return "%s is read later, and %s; remove that line%s"
-        .formatted(
-            place,
-            other.equals(key)
-                ? "sets another value"
-                : "the kernel resets this parameter when " + other.dotted() + " is set",
-            isLastOfAll ? "" : ", or give a path whose name sorts after that file's");
   }
 
   private List<Path> inOrder(Path own) {

@@ -80,9 +80,7 @@ public final class SysctlKind implements Resource<SysctlSpec>, Surveyor<SysctlSp
   private static boolean mayBeReset(SysctlSpec want, Context context) {
     Planning plan = context.planning().filter(Planning::followsChange).orElse(null);
     return plan != null
-        && KernelResets.causesOf(want.parsedKey()).stream()
-            .map(SysctlKey::uid)
-            .anyMatch(plan::changes);
+        && KernelResets.causesOf(want.parsedKey()).stream().anyMatch(it -> plan.changes(it.uid()));
   }
 
   @Override
@@ -101,18 +99,16 @@ public final class SysctlKind implements Resource<SysctlSpec>, Surveyor<SysctlSp
 
   @Override
   public void watch(SysctlSpec want, Watches watches) throws IOException, InterruptedException {
+    SysctlKey key = want.parsedKey();
     if (want.runtime()) {
-      watches.path(want.parsedKey().inProc());
-      for (SysctlKey cause : KernelResets.causesOf(want.parsedKey())) {
+      watches.path(key.inProc());
+      for (SysctlKey cause : KernelResets.causesOf(key)) {
         watches.path(cause.inProc());
       }
     }
-    PollingWatch.add(
-        watches,
-        POLL,
-        () ->
-            List.of(
-                want.runtime() ? RuntimeParameter.read(want.parsedKey()) : "", want.overriding()));
+    PollingWatch.Probe probe =
+        () -> List.of(want.runtime() ? RuntimeParameter.read(key) : "", want.overriding());
+    PollingWatch.add(watches, POLL, probe);
     if (want.persist()) {
       TextFile.watch(want.file(), watches);
     }

@@ -30,18 +30,9 @@ public record DesiredEntry(
     @Nullable Backup content,
     @Nullable Entry source,
     String target,
-    DesiredPermissions rights,
+    DesiredPermissions permissions,
     @Nullable Map<String, Bytes> attributes) {
   private static final int CHUNK = 1 << 16;
-
-  public DesiredEntry(
-      Status.Type type,
-      @Nullable Backup content,
-      @Nullable Entry source,
-      String target,
-      DesiredPermissions permissions) {
-    this(type, content, source, target, permissions, null);
-  }
 
   public static DesiredEntry of(
       FileSpec want, @Nullable Entry source, DesiredPermissions permissions) {
@@ -51,12 +42,8 @@ public record DesiredEntry(
     Backup content = bytes == null ? null : new Backup("", bytes.size(), bytes::stream);
     boolean wholeTree =
         type == Status.Type.FOLDER && want.recurse() && (source == null || !want.mirror());
-    return new DesiredEntry(
-        type,
-        content,
-        source,
-        want.target().orElse(""),
-        wholeTree ? permissions.forType(type) : permissions);
+    DesiredPermissions own = wholeTree ? permissions.forType(type) : permissions;
+    return new DesiredEntry(type, content, source, want.target().orElse(""), own, null);
   }
 
   /** Null if no source is declared. A missing source is an error, and never counts as empty. */
@@ -87,7 +74,7 @@ public record DesiredEntry(
 
   /** An entry with no content of its own. */
   public static DesiredEntry ofType(Status.Type type, DesiredPermissions permissions) {
-    return new DesiredEntry(type, null, null, "", permissions);
+    return new DesiredEntry(type, null, null, "", permissions, null);
   }
 
   /** An entry of another type that stays, of which only the access is managed. */
@@ -110,15 +97,13 @@ public record DesiredEntry(
             ? permissions.withMode(FileMode.of(mode))
             : permissions.forType(status.type());
     return switch (status.type()) {
-      case FILE, FOLDER -> new DesiredEntry(status.type(), null, source, "", own);
-      case LINK -> new DesiredEntry(status.type(), null, source, source.target(), permissions);
+      case FILE, FOLDER -> new DesiredEntry(status.type(), null, source, "", own, null);
+      case LINK ->
+          new DesiredEntry(status.type(), null, source, source.target(), permissions, null);
       case FIFO, SOCKET, DEVICE ->
           throw new Failure(
-                  "cannot copy "
-                      + source.path()
-                      + ": it is a "
-                      + EntryTypeNames.of(status.type())
-                      + "; move it out of the source")
+                  "cannot copy %s: it is a %s; move it out of the source"
+                      .formatted(source.path(), EntryTypeNames.of(status.type())))
               .untouched();
     };
   }
@@ -132,7 +117,8 @@ public record DesiredEntry(
   }
 
   long size() {
-    return source != null ? source.status().size() : content != null ? content.size() : 0;
+    long declared = content == null ? 0 : content.size();
+    return source == null ? declared : source.status().size();
   }
 
   public InputStream read() throws IOException {
@@ -187,19 +173,22 @@ public record DesiredEntry(
    */
   public Access accessWhenReplacing(@Nullable Entry old) throws Failure {
     if (old != null && old.status().type() == type) {
-      Access access = rights.forReplacementOf(old);
-      return type != Status.Type.LINK
-          ? access
-          : access
-              .withOwner(access.owner().orElse(old.status().owner()))
-              .withGroup(access.group().orElse(old.status().group()));
+      Access access = permissions.forReplacementOf(old);
+      return type == Status.Type.LINK ? withOwnersOf(old.status(), access) : access;
     }
-    if (source == null || type == Status.Type.LINK || !rights.copiesModes()) {
-      return rights.forNew(type, type == Status.Type.FOLDER ? 0777 : 0666);
+    if (source == null || type == Status.Type.LINK || !permissions.copiesModes()) {
+      return permissions.forNew(type, type == Status.Type.FOLDER ? 0777 : 0666);
     }
     // As with cp, a new copy is no more readable than its source.
     int usual = source.status().mode() & 0777;
-    Access access = rights.forNew(type, usual);
-    return access.withMode(access.mode().orElse(usual & ~rights.umask()));
+    Access access = permissions.forNew(type, usual);
+    return access.withMode(access.mode().orElse(usual & ~permissions.umask()));
+  }
+
+  /** The access, with the entry's owner and group where it gives none. */
+  public static Access withOwnersOf(Status status, Access access) {
+    return access
+        .withOwner(access.owner().orElse(status.owner()))
+        .withGroup(access.group().orElse(status.group()));
   }
 }

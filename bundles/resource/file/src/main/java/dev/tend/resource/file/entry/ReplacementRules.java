@@ -41,13 +41,9 @@ public final class ReplacementRules {
       cure = "end the path with / to manage a folder";
     }
     throw new PreconditionException(
-        found.path()
-            + " is a "
-            + EntryTypeNames.of(type)
-            + ", not a "
-            + EntryTypeNames.of(desired.type())
-            + "; remove it, or "
-            + cure);
+        "%s is a %s, not a %s; remove it, or %s"
+            .formatted(
+                found.path(), EntryTypeNames.of(type), EntryTypeNames.of(desired.type()), cure));
   }
 
   private static boolean isFileOrLink(Status.Type type) {

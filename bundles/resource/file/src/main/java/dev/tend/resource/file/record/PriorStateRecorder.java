@@ -53,11 +53,9 @@ public final class PriorStateRecorder {
     prior.putIfAbsent(key, EntrySignature.withSize(found));
     if (undoable) {
       String made = desired == null ? EntrySignature.ABSENT : EntrySignature.withDigest(desired);
-      left.put(
-          key,
-          List.of(
-              made,
-              left.containsKey(key) ? left.get(key).getLast() : EntrySignature.withDigest(found)));
+      String old =
+          left.containsKey(key) ? left.get(key).getLast() : EntrySignature.withDigest(found);
+      left.put(key, List.of(made, old));
     }
     if (found == null) {
       return;

@@ -86,14 +86,13 @@ public final class RecordedPriorState {
   }
 
   /** The entry as it was. Null for a special file, and for one whose backup is missing. */
-  public @Nullable DesiredEntry formerEntry(String relative, String signature, Access access)
-      throws IOException {
-    DesiredPermissions permissions = DesiredPermissions.of(access);
+  public @Nullable DesiredEntry formerEntry(String relative, String signature) throws IOException {
+    DesiredPermissions permissions = DesiredPermissions.of(access(relative));
     if (signature.equals(EntrySignature.FOLDER)) {
       return DesiredEntry.ofType(Status.Type.FOLDER, permissions);
     } else if (signature.startsWith(EntrySignature.LINK)) {
       String target = RecordedAspect.unescape(signature.substring(EntrySignature.LINK.length()));
-      return new DesiredEntry(Status.Type.LINK, null, null, target, permissions);
+      return new DesiredEntry(Status.Type.LINK, null, null, target, permissions, null);
     }
     String key = RecordedAspect.CONTENT.key(relative);
     try (InputStream kept = past.backup(key).orElse(null)) {
@@ -104,12 +103,7 @@ public final class RecordedPriorState {
     long size = Long.parseLong(signature.substring(EntrySignature.FILE.length()));
     Backup.Source content =
         () -> past.backup(key).orElseThrow(() -> new Failure("the backup has gone"));
-    return new DesiredEntry(
-        Status.Type.FILE,
-        new Backup(key, size, content),
-        null,
-        "",
-        permissions,
-        attributes(relative));
+    Backup backup = new Backup(key, size, content);
+    return new DesiredEntry(Status.Type.FILE, backup, null, "", permissions, attributes(relative));
   }
 }

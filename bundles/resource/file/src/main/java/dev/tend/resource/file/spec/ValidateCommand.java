@@ -12,12 +12,7 @@ import java.util.List;
  * The {@code validate} command, which must accept new content. In it, {@code %} is the file and
  * {@code %%} a percent sign.
  */
-public final class ValidateCommand {
-  private final TextOrList command;
-
-  public ValidateCommand(TextOrList command) {
-    this.command = command;
-  }
+public record ValidateCommand(TextOrList command) {
 
   boolean hasFilePlaceholder() {
     String text =
@@ -37,9 +32,8 @@ public final class ValidateCommand {
     }
     if (!exit.succeeded()) {
       throw new Failure(
-              "validate refused the new content with status "
-                  + exit.status()
-                  + ", so the file was left as it was; mend the content",
+              "validate refused the new content with status %s, so the file was left as it was; mend the content"
+                  .formatted(exit.status()),
               exit.tail())
           .untouched();
     }

@@ -15,7 +15,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
-class GuardEvaluatorTest extends ExecFixture {
+class ExecGuardsTest extends ExecFixture {
   @Test
   void ifcmdLetsTheCommandRunOnlyByExitingWithZero() throws Exception {
     fields.ifcmd = text("test ! -e log");
