@@ -61,8 +61,7 @@ final class BackupEviction {
     while (left > budget - slack && !holders.isEmpty()) {
       Holder holder = holders.remove();
       if (holder.backups.size() > 1) {
-        // The first backup is what was there before Tend, so it goes only when just the newest is
-        // left beside it.
+        // The first backup shows the state before Tend, so those after it go first.
         EventBackups evicted = holder.backups.remove(holder.backups.size() > 2 ? 1 : 0);
         left -= drop(evicted);
         holder.size -= evicted.size();

@@ -14,6 +14,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -42,10 +43,7 @@ final class BackupTable {
   private static final long SHARED = -1;
   private static final int CHUNK = 1 << 20;
 
-  /**
-   * Only content between these sizes is shared: less is not worth a digest, and more is not read
-   * into memory.
-   */
+  /** Smaller content is not worth a digest, and larger is not read into memory for one. */
   private static final int LEAST_SHARED = 1 << 12;
 
   private static final int MOST_SHARED = 16 << 20;
@@ -105,9 +103,7 @@ final class BackupTable {
     }
   }
 
-  /**
-   * The changes of one batch back up the same content, and comparing is far quicker than hashing.
-   */
+  /** A batch backs up the same content many times, and comparing is far quicker than hashing. */
   private String digestOf(byte[] content) {
     if (!Arrays.equals(content, lastContent.get())) {
       lastDigest = Sha256.hex(content);
@@ -149,12 +145,11 @@ final class BackupTable {
 
   /** Lists an owner's backups. Call it within a transaction, but read their content outside it. */
   List<Backup> of(long owner) throws SQLException {
-    return sql.query(row -> backupOf(owner, Stored.of(row)), select() + " WHERE owner = ?", owner);
+    return sql.query(row -> backupOf(owner, row), select() + " WHERE owner = ?", owner);
   }
 
   Optional<Backup> find(long owner, String name) throws SQLException {
-    return sql.query(row -> backupOf(owner, Stored.of(row)), select() + ONE, owner, name).stream()
-        .findFirst();
+    return sql.query(row -> backupOf(owner, row), select() + ONE, owner, name).stream().findFirst();
   }
 
   private String select() {
@@ -167,20 +162,15 @@ final class BackupTable {
     }
   }
 
-  private Backup backupOf(long owner, Stored stored) {
-    String digest = stored.digest();
+  private Backup backupOf(long owner, ResultSet row) throws SQLException {
+    Stored stored = Stored.of(row);
+    long chunkOwner = stored.digest() == null ? owner : SHARED;
+    String chunkName = Objects.requireNonNullElse(stored.digest(), stored.name());
     return new Backup(
-        stored.name(),
-        stored.size(),
-        () ->
-            digest == null
-                ? new ChunkStream(owner, stored.name(), stored.size())
-                : new ChunkStream(SHARED, digest, stored.size()));
+        stored.name(), stored.size(), () -> new ChunkStream(chunkOwner, chunkName, stored.size()));
   }
 
-  /**
-   * Reads a backup's chunks. It fails if one is missing, so that no truncated content is restored.
-   */
+  /** Reads a backup's chunks. It fails if one is missing, so that nothing is restored truncated. */
   private final class ChunkStream extends InputStream {
     private final long owner;
     private final String name;
@@ -196,16 +186,9 @@ final class BackupTable {
 
     private InputStream current() throws IOException {
       if (chunk.available() == 0 && fetched < size) {
+        String query = "SELECT data FROM chunk" + ONE + " AND start = ?";
         List<Bytes> found =
-            sql.read(
-                List.of(),
-                () ->
-                    sql.query(
-                        row -> SqliteDatabase.bytes(row, 1),
-                        "SELECT data FROM chunk" + ONE + " AND start = ?",
-                        owner,
-                        name,
-                        fetched));
+            sql.readRows(row -> SqliteDatabase.bytes(row, 1), query, owner, name, fetched);
         if (found.isEmpty() || found.getFirst().size() == 0) {
           throw new Failure("a part of the backup is missing from the ledger");
         }

@@ -1,9 +1,13 @@
 package dev.tend.ledger;
 
+import dev.tend.api.graph.ResourceId;
+import dev.tend.engine.spi.GraphScope;
 import dev.tend.ledger.sqlite.DatabaseSchema;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.List;
 
-/** The ledger's tables. */
+/** The tables of the ledger and its history, and the columns that several of them have. */
 final class LedgerSchema {
   private static final List<String> STEPS =
       List.of(
@@ -64,4 +68,12 @@ final class LedgerSchema {
           HISTORY_STEPS);
 
   private LedgerSchema() {}
+
+  static ResourceId idOf(ResultSet row) throws SQLException {
+    return new ResourceId(row.getString("kind"), row.getString("name"));
+  }
+
+  static GraphScope scopeOf(ResultSet row) throws SQLException {
+    return new GraphScope(row.getString("graph"), row.getString("source"));
+  }
 }

@@ -12,23 +12,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/**
- * The SQL for the origins of the entries of purged directories. Call each method within a
- * transaction.
- */
-final class OriginTable {
+/** The SQL for {@link EntryOrigin}s. Call each method within a transaction. */
+record OriginTable(SqliteDatabase sql) {
   static final String TABLE =
       """
       CREATE TABLE origin (
         kind TEXT NOT NULL, folder TEXT NOT NULL, scheme TEXT NOT NULL, key BLOB NOT NULL,
         PRIMARY KEY (kind, folder, scheme, key)) WITHOUT ROWID;
       """;
-
-  private final SqliteDatabase sql;
-
-  OriginTable(SqliteDatabase sql) {
-    this.sql = sql;
-  }
 
   Map<EntryOrigin, Set<Uid>> all() throws SQLException {
     Map<EntryOrigin, Set<Uid>> all = new HashMap<>();
@@ -50,10 +41,8 @@ final class OriginTable {
   }
 
   void drop(EntryOrigin origin, List<Uid> entries) throws SQLException {
-    update(
-        "DELETE FROM origin WHERE kind = ? AND folder = ? AND scheme = ? AND key = ?",
-        origin,
-        entries);
+    String which = " WHERE kind = ? AND folder = ? AND scheme = ? AND key = ?";
+    update("DELETE FROM origin" + which, origin, entries);
   }
 
   private void update(String statement, EntryOrigin origin, List<Uid> entries) throws SQLException {

@@ -6,12 +6,7 @@ import java.sql.SQLException;
 import java.util.List;
 
 /** The SQL for {@link SecretMark}s. Call each method within a transaction. */
-final class SecretMarkTable {
-  private final SqliteDatabase sql;
-
-  SecretMarkTable(SqliteDatabase sql) {
-    this.sql = sql;
-  }
+record SecretMarkTable(SqliteDatabase sql) {
 
   List<SecretMark> all() throws SQLException {
     return sql.query(

@@ -144,9 +144,7 @@ final class SqliteHistory implements ChangeHistory {
     return number + clockOffset;
   }
 
-  /**
-   * A side that is present is stored after an equals sign, so that empty text differs from none.
-   */
+  /** The leading equals sign tells a side that is empty text from one that is missing. */
   private static String side(Optional<String> text) {
     return text.isEmpty() ? "" : "=" + text.get();
   }
@@ -211,17 +209,15 @@ final class SqliteHistory implements ChangeHistory {
   }
 
   private List<Event> select(String which, Object... parameters) throws Failure {
-    return sql.read(
-        List.of(),
-        () -> sql.query(SqliteHistory::eventOf, "SELECT * FROM event " + which, parameters));
+    return sql.readRows(SqliteHistory::eventOf, "SELECT * FROM event " + which, parameters);
   }
 
   private static Event eventOf(ResultSet row) throws SQLException {
     try {
       return new Event(
           row.getLong("number"),
-          CommonColumns.scopeOf(row),
-          CommonColumns.idOf(row),
+          LedgerSchema.scopeOf(row),
+          LedgerSchema.idOf(row),
           row.getString("key"),
           Change.Verb.valueOf(row.getString("verb")),
           row.getBoolean("undoes"),

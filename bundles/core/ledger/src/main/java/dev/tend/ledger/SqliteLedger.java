@@ -23,9 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/**
- * The ledger, in {@code ledger.db}. SQLite is loaded only once there is something to read or write.
- */
+/** The ledger, in {@code ledger.db}. SQLite is not loaded until it is read or written. */
 final class SqliteLedger implements Ledger {
   private static final String RESOURCE = " WHERE scope = ? AND kind = ? AND name = ?";
 
@@ -91,19 +89,13 @@ final class SqliteLedger implements Ledger {
 
   /** Gives empty text if there is no row, or no ledger. */
   private String readText(String query) throws Failure {
-    return sql.read("", () -> String.join("", sql.query(row -> row.getString(1), query)));
+    return String.join("", sql.readRows(row -> row.getString(1), query));
   }
 
   @Override
   public Set<ResourceId> owedRefreshes(String scope) throws Failure {
-    return sql.read(
-        Set.of(),
-        () ->
-            Set.copyOf(
-                sql.query(
-                    CommonColumns::idOf,
-                    "SELECT kind, name FROM owed_refresh WHERE scope = ?",
-                    scope)));
+    String query = "SELECT kind, name FROM owed_refresh WHERE scope = ?";
+    return Set.copyOf(sql.readRows(LedgerSchema::idOf, query, scope));
   }
 
   @Override
@@ -113,35 +105,30 @@ final class SqliteLedger implements Ledger {
 
   private Map<String, StoredOutput> storedOutputs(String scope, ResourceId id) throws SQLException {
     Map<String, StoredOutput> outputs = new HashMap<>();
-    for (Map.Entry<String, StoredOutput> output :
-        sql.query(
-            row ->
-                Map.entry(
-                    row.getString(1),
-                    new StoredOutput(SqliteDatabase.bytes(row, 2), row.getBoolean(3))),
-            "SELECT output, value, secret FROM output" + RESOURCE,
-            scope,
-            id.kind(),
-            id.name())) {
-      outputs.put(output.getKey(), output.getValue());
-    }
+    String query = "SELECT output, value, secret FROM output" + RESOURCE;
+    sql.query(SqliteLedger::outputOf, query, scope, id.kind(), id.name())
+        .forEach(row -> outputs.put(row.getKey(), row.getValue()));
     return outputs;
+  }
+
+  private static Map.Entry<String, StoredOutput> outputOf(ResultSet row) throws SQLException {
+    return Map.entry(
+        row.getString(1), new StoredOutput(SqliteDatabase.bytes(row, 2), row.getBoolean(3)));
   }
 
   @Override
   public List<String> scopesWithSecretOutputs(ResourceId id) throws Failure {
     String query = "SELECT DISTINCT scope FROM output WHERE secret AND kind = ? AND name = ?";
-    return sql.read(
-        List.of(), () -> sql.query(row -> row.getString(1), query, id.kind(), id.name()));
+    return sql.readRows(row -> row.getString(1), query, id.kind(), id.name());
   }
 
   @Override
   public List<Pause> pauses() throws Failure {
-    return sql.read(List.of(), () -> sql.query(SqliteLedger::pauseOf, "SELECT * FROM pause"));
+    return sql.readRows(SqliteLedger::pauseOf, "SELECT * FROM pause");
   }
 
   private static Pause pauseOf(ResultSet row) throws SQLException {
-    ResourceId id = CommonColumns.idOf(row);
+    ResourceId id = LedgerSchema.idOf(row);
     Instant until = Instant.ofEpochMilli(row.getLong("until_millis"));
     return new Pause(
         id.equals(EVERYTHING) ? Optional.empty() : Optional.of(id),
@@ -228,14 +215,9 @@ final class SqliteLedger implements Ledger {
     sql.update("DELETE FROM output" + RESOURCE, scope, id.kind(), id.name());
     for (Map.Entry<String, StoredOutput> output : outputs.entrySet()) {
       StoredOutput kept = output.getValue();
-      sql.update(
-          "INSERT INTO output VALUES (?, ?, ?, ?, ?, ?)",
-          scope,
-          id.kind(),
-          id.name(),
-          output.getKey(),
-          kept.bytes().toArray(),
-          kept.secret());
+      String insert = "INSERT INTO output VALUES (?, ?, ?, ?, ?, ?)";
+      byte[] value = kept.bytes().toArray();
+      sql.update(insert, scope, id.kind(), id.name(), output.getKey(), value, kept.secret());
     }
   }
 

@@ -18,16 +18,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /** The SQL for the records of what is to be undone. Call each method within a transaction. */
-final class UndoRecordTable {
+record UndoRecordTable(SqliteDatabase sql, BackupTable backupTable) {
   private static final long LARGEST_BACKUP = 1L << 30;
-
-  private final SqliteDatabase sql;
-  private final BackupTable backupTable;
-
-  UndoRecordTable(SqliteDatabase sql, BackupTable backupTable) {
-    this.sql = sql;
-    this.backupTable = backupTable;
-  }
 
   List<UndoRecord> all() throws SQLException {
     return sql.query(UndoRecordTable::recordOf, "SELECT * FROM record");
@@ -36,10 +28,10 @@ final class UndoRecordTable {
   private static UndoRecord recordOf(ResultSet row) throws SQLException {
     return new UndoRecord(
         row.getLong("number"),
-        CommonColumns.scopeOf(row),
+        LedgerSchema.scopeOf(row),
         row.getString("key"),
         new Declaration(
-            CommonColumns.idOf(row),
+            LedgerSchema.idOf(row),
             ValueEncoding.decodeMap(row, "fields"),
             ValueEncoding.decodeMap(row, "meta"),
             Place.of(row.getString("file"))),

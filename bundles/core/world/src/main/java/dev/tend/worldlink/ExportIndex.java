@@ -44,8 +44,8 @@ final class ExportIndex {
     return text.matches("\\d{1,17}") ? Long.parseLong(text) : 0;
   }
 
-  /** Updates the index for keys that have changed. Returns whether any export has changed. */
-  boolean update(Collection<String> changed) {
+  /** Call it under the mirror's lock. Returns whether any export has changed with these keys. */
+  synchronized boolean update(Collection<String> changed) {
     Set<ExportedResource.Source> touched = new HashSet<>();
     boolean anyChanged = false;
     for (String key : changed) {
@@ -93,7 +93,7 @@ final class ExportIndex {
     return json.equals(StoredExport.WITHDRAWN) ? null : new StoredExport(source, json);
   }
 
-  ExportedResource.Changes takeChanges() {
+  synchronized ExportedResource.Changes takeChanges() {
     Map<ExportedResource.Source, Optional<ExportedResource>> changed = new HashMap<>();
     // Unlike clear(), this takes no time for the capacity that the set once had.
     for (Iterator<ExportedResource.Source> all = changedSinceTake.iterator();
@@ -109,20 +109,20 @@ final class ExportIndex {
             .toList());
   }
 
-  Map<String, Integer> countByHost() {
+  synchronized Map<String, Integer> countByHost() {
     Map<String, Integer> counts = new HashMap<>();
     visible.keySet().forEach(source -> counts.merge(source.host(), 1, Integer::sum));
     return counts;
   }
 
-  List<StoredExport> ofKind(String kind) {
+  synchronized List<StoredExport> ofKind(String kind) {
     return visible.values().stream()
         .filter(export -> export.source().id().kind().equals(kind))
         .sorted(Comparator.comparing(export -> export.source().id().name()))
         .toList();
   }
 
-  Map<ResourceId, Bytes> ofHost(String host) {
+  synchronized Map<ResourceId, Bytes> ofHost(String host) {
     return visible.values().stream()
         .filter(export -> export.source().host().equals(host))
         .collect(Collectors.toMap(export -> export.source().id(), StoredExport::json));

@@ -48,10 +48,7 @@ final class HostExpiry {
         : FactsLease.decode(stored.value());
   }
 
-  /**
-   * For the publisher's thread. A write that fails its condition lost to the host itself, which is
-   * alive.
-   */
+  /** For the publisher's thread. If a write's condition fails, that host has proved to be alive. */
   void expireHosts(StoreWriter storeWriter, String ownHost) throws Failure, InterruptedException {
     if (lastRevisionInDoubt == 0) {
       return;

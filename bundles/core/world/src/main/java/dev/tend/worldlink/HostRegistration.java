@@ -26,9 +26,7 @@ import java.util.concurrent.ThreadLocalRandom;
 final class HostRegistration {
   private static final Duration LONGEST_SESSION = Duration.ofSeconds(10);
 
-  /**
-   * Nobody waits for a name in a World that is not shared, so renewals would only wear the disk.
-   */
+  /** Nobody waits for a name in an unshared World, so renewals would only wear the disk. */
   private static final Duration UNSHARED_SESSION = Duration.ofDays(30);
 
   private final RenewedLease session;
@@ -76,10 +74,7 @@ final class HostRegistration {
     return host;
   }
 
-  /**
-   * Returns whether this process has the host's name. If not, call it again when the host's keys
-   * change.
-   */
+  /** Returns whether this process has the name. If not, call again when the host's keys change. */
   boolean claimName() throws Failure, InterruptedException {
     long lease = session.renewIfDue();
     String key = prefix + WorldKeys.SESSION;

@@ -17,9 +17,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The thread that keeps this host's name, locks, exports and facts in the store as they should be.
- */
+/** The thread that keeps this host's name, locks, exports and facts in the store up to date. */
 final class HostStatePublisher {
   private static final Duration RETRY_DELAY = Duration.ofMillis(500);
   private static final Duration STOP_TIMEOUT = Duration.ofSeconds(10);
@@ -58,9 +56,7 @@ final class HostStatePublisher {
     this.listener = listener;
     prefix = WorldKeys.host(registration.host());
     lockManager =
-        new LockManager(
-            new LockRequest.Context(
-                storeWriter, registration, reachability, shutdown, this::wake, listener));
+        new LockManager(storeWriter, registration, reachability, shutdown, this::wake, listener);
     exportPublisher = new ExportPublisher(storeWriter, registration);
   }
 
@@ -118,9 +114,7 @@ final class HostStatePublisher {
     }
   }
 
-  /**
-   * Reconciles once. Returns the time until the next attempt, unless the thread is woken earlier.
-   */
+  /** Reconciles once, and returns the longest time to wait before the next attempt. */
   private Duration attempt() throws InterruptedException {
     try {
       DesiredState now = desired;

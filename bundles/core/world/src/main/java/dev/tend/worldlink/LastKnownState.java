@@ -11,14 +11,9 @@ import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
-/**
- * A copy of the mirror on this machine's disk. It is used if the World is unreachable when Tend
- * starts.
- */
+/** A copy of the mirror on disk, which is used if the World is unreachable when Tend starts. */
 final class LastKnownState {
-  /**
-   * This key exists once the copy is complete, so that an empty World differs from an unknown one.
-   */
+  /** Exists once the copy is complete, so that an empty World differs from an unknown one. */
   private static final String COMPLETE = WorldKeys.ROOT + "complete";
 
   private final Store disk;

@@ -156,7 +156,7 @@ record MirroredWorld(
   public SortedMap<String, List<Declaration>> exports(String kind) throws Failure {
     reachability.requireKnown();
     SortedMap<String, List<Declaration>> exports = new TreeMap<>();
-    for (StoredExport export : mirror.exportsOfKind(kind)) {
+    for (StoredExport export : mirror.exports().ofKind(kind)) {
       String host = export.source().host();
       try {
         exports.computeIfAbsent(host, _ -> new ArrayList<>()).add(export.read());

@@ -54,16 +54,13 @@ record MirroredWorldAdmin(
 
   @Override
   public List<Host> hosts() throws Failure, InterruptedException {
-    Map<String, Integer> exports = currentMirror().countExportsByHost();
+    Map<String, Integer> exports = currentMirror().exports().countByHost();
     List<Host> hosts = new ArrayList<>();
     sessionsByHost()
-        .forEach((name, session) ->
-            hosts.add(
-                new Host(
-                    name,
-                    session.isPresent(),
-                    mirror.get(WorldKeys.host(name) + WorldKeys.FACTS) != null,
-                    exports.getOrDefault(name, 0))));
+        .forEach((name, session) -> {
+          boolean live = mirror.get(WorldKeys.host(name) + WorldKeys.FACTS) != null;
+          hosts.add(new Host(name, session.isPresent(), live, exports.getOrDefault(name, 0)));
+        });
     return hosts;
   }
 
@@ -89,9 +86,8 @@ record MirroredWorldAdmin(
         && !link.storeWriterForDirectWrite()
             .commit(List.of(disconnected), List.of(new Store.DeleteAll(WorldKeys.host(host))))) {
       throw new Failure(
-          "the Tend of "
-              + host
-              + " is connected, and would publish again; stop it first, or if it has just died wait 10 seconds");
+          "the Tend of %s is connected, and would publish again; stop it first, or if it has just died wait 10 seconds"
+              .formatted(host));
     }
     var _ = releaseLocks(WorldKeys.LOCKS, Optional.of(host));
   }

@@ -81,9 +81,7 @@ final class MirroredWorldLink implements WorldLink {
     }
   }
 
-  /**
-   * The World of a {@code --remote} run must not overwrite the copy of the prefix's own cluster.
-   */
+  /** The World of a {@code --remote} run must not overwrite the copy of the prefix's cluster. */
   private boolean keepsLastKnown() {
     Map<String, String> worldOptions = options.choice().options();
     return !worldOptions.containsKey(WorldLink.TRANSIENT)
@@ -130,8 +128,7 @@ final class MirroredWorldLink implements WorldLink {
     HostStatePublisher active = publisher;
     if (active != null) {
       active.onKeysChanged(update.changed());
-      // A host defends its name by writing the same value again, which the mirror does not count as
-      // a change.
+      // A host defends its name by rewriting the same value, which is no change to the mirror.
       active.onKeysChanged(
           changes.entries().stream()
               .map(Store.Entry::key)
@@ -201,10 +198,7 @@ final class MirroredWorldLink implements WorldLink {
     return Optional.of(active.fence());
   }
 
-  /**
-   * Marks the World as unreachable. The publisher finds out when it is back, which signals the
-   * watchers.
-   */
+  /** Marks the World as unreachable, until the publisher finds that it is back. */
   void writeFailed(Failure failure) {
     if (publisher != null) {
       reachability.recordWrite(failure);
@@ -250,9 +244,8 @@ final class MirroredWorldLink implements WorldLink {
       if (isShared() && reachability.isCurrent()) {
         // This can time out harmlessly: another program's writes to the same etcd raise the
         // revision, unseen by our watch.
-        var _ =
-            mirror.awaitRevision(
-                storeWriter().store().read(WorldKeys.LOCKS).revision(), CATCH_UP_TIMEOUT);
+        long revision = storeWriter().store().read(WorldKeys.LOCKS).revision();
+        mirror.awaitRevision(revision, CATCH_UP_TIMEOUT);
       }
     } catch (Failure _) {
       // The mirror's updater meets the same failure, and reports it.
@@ -287,7 +280,7 @@ final class MirroredWorldLink implements WorldLink {
 
   @Override
   public Map<ResourceId, Change.Verb> differenceTo(List<Declaration> exports) {
-    Map<ResourceId, Bytes> stored = mirror.exportsOf(hostname);
+    Map<ResourceId, Bytes> stored = mirror.exports().ofHost(hostname);
     Map<ResourceId, Change.Verb> difference = new HashMap<>();
     stored.keySet().forEach(id -> difference.put(id, Change.Verb.REMOVE));
     for (Declaration export : exports) {
@@ -303,7 +296,7 @@ final class MirroredWorldLink implements WorldLink {
 
   @Override
   public ExportedResource.Changes takeExports() {
-    return mirror.takeExports();
+    return mirror.exports().takeChanges();
   }
 
   @Override

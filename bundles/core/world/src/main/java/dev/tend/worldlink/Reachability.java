@@ -9,10 +9,7 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Tracks whether the World is reachable, as reads and writes find it, and logs each outage and
- * recovery. For any thread.
- */
+/** Tracks whether reads and writes reach the World, and logs outages. For any thread. */
 final class Reachability {
   private final Log log;
   private final Duration firstContactTimeout;
@@ -150,9 +147,7 @@ final class Reachability {
     notifyAll();
   }
 
-  /**
-   * Waits for the host's name while the World is reachable. Returns whether this process holds it.
-   */
+  /** Waits for the host's name while the World is reachable. Returns whether it was acquired. */
   synchronized boolean awaitName() throws InterruptedException {
     while (!named && error() == null) {
       wait();

@@ -11,10 +11,7 @@ final class RenewedLease {
   private volatile long id = Store.NO_LEASE;
   private volatile long confirmedAt;
 
-  /**
-   * The same moment by the wall clock, since {@link System#nanoTime} stops while the machine is
-   * suspended.
-   */
+  /** The same by the wall clock, since {@code nanoTime} stops while the machine is suspended. */
   private volatile long confirmedAtMillis;
 
   RenewedLease(Store store, Duration ttl) {
@@ -46,9 +43,7 @@ final class RenewedLease {
     return ttl.dividedBy(4).minusNanos(id == Store.NO_LEASE ? 0 : System.nanoTime() - confirmedAt);
   }
 
-  /**
-   * Whether the lease is certainly still alive, even if this process has been frozen for a while.
-   */
+  /** Whether the lease is certainly alive, even if this process was frozen for a while. */
   boolean isFresh() {
     return id != Store.NO_LEASE
         && System.nanoTime() - confirmedAt < ttl.toNanos()

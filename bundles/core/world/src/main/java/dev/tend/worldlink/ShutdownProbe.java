@@ -17,10 +17,7 @@ record ShutdownProbe(Processes processes) {
   /** logind keeps this file from {@code shutdown -r +5} until the shutdown or its cancellation. */
   private static final Path SCHEDULE = Path.of("/run/systemd/shutdown/scheduled");
 
-  /**
-   * The answer is true while logind waits for programs that delay a shutdown, before systemd knows
-   * of it.
-   */
+  /** True while logind waits for programs that delay a shutdown, before systemd knows of it. */
   private static final List<String> ASK_LOGIND =
       List.of(
           "busctl",
@@ -36,8 +33,7 @@ record ShutdownProbe(Processes processes) {
 
   /** Whether a shutdown has begun, or has been scheduled since this time. */
   boolean isGoingDown(Instant since) throws InterruptedException {
-    // A shutdown passes through these stages in this order, so it cannot be missed between two
-    // questions.
+    // A shutdown goes through these stages in order, so it cannot be missed between two checks.
     return Files.isDirectory(SYSTEMD)
         && (wasScheduled(since)
             || answers(ASK_LOGIND, "b true")

@@ -1,14 +1,10 @@
 package dev.tend.worldlink;
 
-import dev.tend.api.Bytes;
-import dev.tend.api.graph.ResourceId;
 import dev.tend.api.world.Store;
-import dev.tend.engine.world.ExportedResource;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
@@ -95,20 +91,7 @@ final class StoreMirror {
     return found;
   }
 
-  synchronized List<StoredExport> exportsOfKind(String kind) {
-    return exports.ofKind(kind);
-  }
-
-  synchronized ExportedResource.Changes takeExports() {
-    return exports.takeChanges();
-  }
-
-  /** A host with no exports is left out. */
-  synchronized Map<String, Integer> countExportsByHost() {
-    return exports.countByHost();
-  }
-
-  synchronized Map<ResourceId, Bytes> exportsOf(String host) {
-    return exports.ofHost(host);
+  ExportIndex exports() {
+    return exports;
   }
 }

@@ -17,10 +17,7 @@ record StoreWriter(Store store, StoreMirror mirror) {
     return new Store.Condition(key, found == null ? 0 : found.revision());
   }
 
-  /**
-   * Returns whether the conditions held. The writes must change something, or no watch reports
-   * them.
-   */
+  /** Returns whether the conditions held. The writes must change something, or this times out. */
   boolean commit(List<Store.Condition> conditions, List<Store.Write> writes)
       throws Failure, InterruptedException {
     OptionalLong revision = store.commit(conditions, writes);

@@ -66,9 +66,7 @@ final class WorldJson {
     throw new Failure("it is not a JSON object");
   }
 
-  /**
-   * Decodes a string. One that another program has stored without JSON's quotes is taken as it is.
-   */
+  /** Decodes a string. One that another program has stored without quotes is taken as it is. */
   static String text(Bytes bytes) {
     try {
       return decode(bytes, Place.NOWHERE) instanceof Value.Text text

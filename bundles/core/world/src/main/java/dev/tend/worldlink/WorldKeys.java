@@ -6,9 +6,7 @@ import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The layout of the World's keys in a store. This is a stored format: docs/world.md describes it.
- */
+/** The layout of the World's keys. This is a stored format: docs/world.md describes it. */
 final class WorldKeys {
   static final String ROOT = "/tend/v1/";
   static final String STRINGS = ROOT + "strings/";
@@ -83,9 +81,7 @@ final class WorldKeys {
     return URLEncoder.encode(part, StandardCharsets.UTF_8);
   }
 
-  /**
-   * Gives null unless {@link #escape} spells the part this way, since no name may have two keys.
-   */
+  /** Gives null unless {@link #escape} spells it this way, since no name may have two keys. */
   static @Nullable String unescape(String part) {
     try {
       String plain = URLDecoder.decode(part, StandardCharsets.UTF_8);

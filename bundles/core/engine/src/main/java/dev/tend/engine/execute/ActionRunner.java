@@ -3,15 +3,13 @@ package dev.tend.engine.execute;
 import dev.tend.api.Failure;
 import dev.tend.api.kind.Batch;
 import dev.tend.api.kind.Change;
-import dev.tend.engine.log.FailureMessages;
-import dev.tend.engine.record.BatchingWriter;
 import dev.tend.engine.record.ChangeRecorder;
 import dev.tend.engine.record.LedgerAccess;
+import dev.tend.engine.record.PendingWrite;
 import dev.tend.engine.schedule.Scheduler;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -21,9 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param refreshWrites the records of the refreshes that these changes will cause
  */
 record ActionRunner(
-    List<JobExecution> executions,
-    List<Future<@Nullable Failure>> refreshWrites,
-    LedgerAccess ledger) {
+    List<JobExecution> executions, List<PendingWrite> refreshWrites, LedgerAccess ledger) {
 
   /** Returns, for each job in order, the event that says how it went. */
   List<Consumer<Scheduler>> run() {
@@ -38,7 +34,7 @@ record ActionRunner(
       for (JobExecution execution : executions) {
         recorders.add(execution.beginRecording(backups.sharedBy(execution.job().change()), ledger));
       }
-      awaitRefreshWrites();
+      ChangeRecorder.awaitAll(refreshWrites, "the refresh");
       for (ChangeRecorder recorder : recorders) {
         recorder.awaitWritesAhead();
       }
@@ -70,19 +66,6 @@ record ActionRunner(
       events.add(failure == null ? execution.acted(ledger) : execution.failed(failure));
     }
     return events;
-  }
-
-  private void awaitRefreshWrites() throws Failure {
-    try {
-      for (Future<@Nullable Failure> write : refreshWrites) {
-        BatchingWriter.await(write);
-      }
-    } catch (Failure e) {
-      String why = "nothing was changed, because the refresh could not be recorded: ";
-      throw new Failure(why + e.message()).untouched();
-    } catch (InterruptedException e) {
-      throw FailureMessages.of(e).untouched();
-    }
   }
 
   @SuppressWarnings("unchecked") // Members with one key take the same batch.

@@ -6,6 +6,7 @@ import dev.tend.engine.Effort;
 import dev.tend.engine.Observer;
 import dev.tend.engine.Outcome;
 import dev.tend.engine.record.LedgerAccess;
+import dev.tend.engine.record.PendingWrite;
 import dev.tend.engine.record.UndoRecords;
 import dev.tend.engine.removal.RemovalPolicy;
 import dev.tend.engine.schedule.ClusterLock;
@@ -25,7 +26,6 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
@@ -56,7 +56,7 @@ public final class JobRunner implements SchedulerCommands, SchedulerInbox {
   private final Map<WatchHandle, OpenWatch> watches = new HashMap<>();
   private final Map<WatchHandle, CompletableFuture<?>> closing = new ConcurrentHashMap<>();
   private final CarrierStarvationGuard starvationGuard = new CarrierStarvationGuard();
-  private List<Future<@Nullable Failure>> refreshWrites = new ArrayList<>();
+  private List<PendingWrite> refreshWrites = new ArrayList<>();
 
   /** Only a run that plans has planned changes. */
   public JobRunner(
@@ -115,7 +115,7 @@ public final class JobRunner implements SchedulerCommands, SchedulerInbox {
     DeletionGuard deletions =
         new DeletionGuard(job.step(), graph, removalPolicy, review, services.warnings());
     JobContext context =
-        new JobContext(job, services, graph, deletions, undoRecords.marks, plannedChanges, this);
+        new JobContext(job, services, graph, deletions, undoRecords.marks(), plannedChanges, this);
     JobExecution execution = new JobExecution(job, context, undoRecords, undoChecker);
     OpenWatch watch = watchOf(job);
     List<LockClaim> claims = locks.neededBy(job);

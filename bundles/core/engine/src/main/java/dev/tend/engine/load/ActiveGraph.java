@@ -156,7 +156,7 @@ final class ActiveGraph {
     removalPolicy.prepare(compiled);
     Accepted next = accept(compiled, from, !from.equals(inUse) && !inUse.isIdle());
     Scheduler.StoredState stored = ledger.readStoredState(next.scope.graph(), compiled);
-    List<Pause> pauses = previous == null ? ledger.ledger.pauses() : List.of();
+    List<Pause> pauses = previous == null ? ledger.reader().pauses() : List.of();
     boolean adopt = settings.removals().adopt();
     if (onePass && !settings.removals().approved() && (!next.usesWorld || exchange.isReachable())) {
       removalPolicy.requireApproval(compiled, undoRecords.goneUnder(next.scope, compiled, adopt));
@@ -209,7 +209,7 @@ final class ActiveGraph {
     undoRecords.enter(next.scope, next.graph, settings.removals().adopt());
     removalPolicy.enter(next.graph);
     decision = decideRemovals(next);
-    var _ = undoRecords.save();
+    undoRecords.save();
     CompiledGraph steps = UndoSteps.addTo(next.graph, decision.released(), catalog);
     if (goal instanceof RunGoal.ApplySavedPlan plan) {
       steps = ExecutionSteps.of(plan.verified().executionOf(steps), steps, providers);

@@ -2,34 +2,27 @@ package dev.tend.engine.record;
 
 import dev.tend.api.Failure;
 import dev.tend.engine.Observer;
-import dev.tend.engine.log.FailureMessages;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Makes writes in order on a thread of its own. Those that pile up during one commit share the
- * next.
- */
+/** Commits writes in order, on its own thread. Those that queue up meanwhile share one commit. */
 public final class BatchingWriter<W> {
   /** Makes all the writes, or none. */
   interface Commit<W> {
     void run(List<W> writes) throws Failure;
   }
 
-  private record Order<W>(List<W> writes, CompletableFuture<@Nullable Failure> done) {}
+  private record Request<W>(List<W> writes, PendingWrite done) {}
 
   private final Commit<W> commit;
   private final Observer observer;
   private final ExecutorService thread;
-  private List<Order<W>> queued = new ArrayList<>();
-  private String lastComplaint = "";
+  private List<Request<W>> queued = new ArrayList<>();
+  private String lastLogged = "";
 
   BatchingWriter(String name, Commit<W> commit, Observer observer) {
     this.commit = commit;
@@ -37,48 +30,36 @@ public final class BatchingWriter<W> {
     thread = Executors.newSingleThreadExecutor(Thread.ofPlatform().name(name).daemon().factory());
   }
 
-  /** Never blocks. The future gives null once the writes are made, or else what went wrong. */
-  synchronized Future<@Nullable Failure> write(List<W> writes) {
-    Order<W> order = new Order<>(writes, new CompletableFuture<>());
+  /** Queues the writes, and never blocks. */
+  synchronized PendingWrite write(List<W> writes) {
+    Request<W> request = new Request<>(writes, new PendingWrite());
     if (thread.isShutdown()) {
-      order.done.complete(new Failure("Tend has stopped"));
-    } else if (queued.add(order) && queued.size() == 1) {
+      request.done.complete(new Failure("Tend has stopped"));
+    } else if (queued.add(request) && queued.size() == 1) {
       thread.execute(this::commitQueued);
     }
-    return order.done;
-  }
-
-  /** Throws what went wrong with a write. */
-  public static void await(Future<@Nullable Failure> write) throws Failure, InterruptedException {
-    try {
-      Failure failure = write.get();
-      if (failure != null) {
-        throw failure;
-      }
-    } catch (ExecutionException e) {
-      throw FailureMessages.of(e);
-    }
+    return request.done;
   }
 
   private void commitQueued() {
-    List<Order<W>> orders;
+    List<Request<W>> requests;
     synchronized (this) {
-      orders = queued;
+      requests = queued;
       queued = new ArrayList<>();
     }
     List<W> writes = new ArrayList<>();
-    for (Order<W> order : orders) {
-      writes.addAll(order.writes);
+    for (Request<W> request : requests) {
+      writes.addAll(request.writes);
     }
     Failure failure = attempt(writes);
-    for (Order<W> order : orders) {
+    for (Request<W> request : requests) {
       // One write that cannot be made must not fail those that share its commit.
-      Failure own = failure == null || orders.size() == 1 ? failure : attempt(order.writes);
-      if (own != null && !order.writes.isEmpty() && !own.message().equals(lastComplaint)) {
-        lastComplaint = own.message();
+      Failure own = failure == null || requests.size() == 1 ? failure : attempt(request.writes);
+      if (own != null && !request.writes.isEmpty() && !own.message().equals(lastLogged)) {
+        lastLogged = own.message();
         observer.log(Observer.Level.WARN, "", own.message());
       }
-      order.done.complete(own);
+      request.done.complete(own);
     }
   }
 

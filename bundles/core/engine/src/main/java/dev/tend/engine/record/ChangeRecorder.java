@@ -18,24 +18,23 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Future;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** What is recorded around one action: what it replaces before it runs, and how it went after. */
+/** Records one action: what it replaces before it runs, and its outcome afterwards. */
 public final class ChangeRecorder {
-  /** A repair holds this much in memory and does not wait for the history. */
+  /** A repair keeps a backup up to this size in memory, so as not to wait for the history. */
   private static final long SMALL = 1 << 16;
 
   private static final long MOST_FOR_ONE_CHANGE = 4 * ChangeHistory.LARGEST_BACKUP;
 
   private final Job job;
   private final UndoRecords undoRecords;
-  private final LedgerAccess journal;
+  private final LedgerAccess ledger;
   private final long event;
   private final @Nullable SecretPolicy secrets;
   private final Value.Mapping prior;
-  private final List<Future<@Nullable Failure>> ahead = new ArrayList<>(0);
+  private final List<PendingWrite> ahead = new ArrayList<>(0);
   private final List<ChangeHistory.Write> afterwards = new ArrayList<>(2);
   private UndoRecords.@Nullable WriteAhead writeAhead;
   private boolean backupsWrittenAhead;
@@ -47,12 +46,12 @@ public final class ChangeRecorder {
       @Nullable SecretPolicy secretPolicy,
       Supplier<Declaration> declaration,
       UndoRecords undoRecords,
-      LedgerAccess journal)
+      LedgerAccess ledger)
       throws Failure, InterruptedException {
     this.job = job;
     this.undoRecords = undoRecords;
-    this.journal = journal;
-    event = journal.nextEventNumber();
+    this.ledger = ledger;
+    event = ledger.nextEventNumber();
     // Another edit of the same file may have put a secret into it since the check.
     secrets = secretPolicy != null ? secretPolicy : SecretPolicy.of(job, undoRecords);
     Value.Mapping found = UndoTraces.merged(change.prior(), change.priorOfParts());
@@ -89,7 +88,7 @@ public final class ChangeRecorder {
           .ifPresent(copy -> afterwards.add(new ChangeHistory.AddBackups(event, List.of(copy))));
     } else if (!kept.isEmpty()) {
       backupsWrittenAhead = true;
-      ahead.add(journal.writeHistory(List.of(new ChangeHistory.AddBackups(event, kept))));
+      ahead.add(ledger.writeHistory(List.of(new ChangeHistory.AddBackups(event, kept))));
     }
   }
 
@@ -104,27 +103,31 @@ public final class ChangeRecorder {
   }
 
   public void awaitWritesAhead() throws Failure {
+    awaitAll(ahead, "what it replaces");
+  }
+
+  /** Waits for writes that an action must not run without. */
+  public static void awaitAll(List<PendingWrite> writes, String what) throws Failure {
     try {
-      for (Future<@Nullable Failure> write : ahead) {
-        BatchingWriter.await(write);
+      for (PendingWrite write : writes) {
+        write.await();
       }
     } catch (Failure e) {
-      throw new Failure(
-              "nothing was changed, because what it replaces could not be recorded: " + e.message())
-          .untouched();
+      String why = "nothing was changed, because " + what + " could not be recorded: ";
+      throw new Failure(why + e.message()).untouched();
     } catch (InterruptedException e) {
       throw FailureMessages.of(e).untouched();
     }
   }
 
-  /** The action has ended, or has not run. */
+  /** Call it once the action has ended, or it is clear that it will not run. */
   public void recordOutcome(@Nullable Failure failure) {
     if (failure != null && failure.isUntouched()) {
       if (writeAhead != null) {
         undoRecords.retract(writeAhead);
       }
       if (backupsWrittenAhead) {
-        var _ = journal.writeHistory(List.of(new ChangeHistory.DropBackups(event)));
+        ledger.writeHistory(List.of(new ChangeHistory.DropBackups(event)));
       }
       return;
     }
@@ -145,6 +148,6 @@ public final class ChangeRecorder {
             job.diffs(),
             prior,
             failure == null ? "" : job.secrets().mask(failure.message())));
-    var _ = journal.writeHistory(afterwards);
+    ledger.writeHistory(afterwards);
   }
 }

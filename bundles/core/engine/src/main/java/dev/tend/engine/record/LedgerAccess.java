@@ -16,30 +16,25 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The engine's way to the ledger. No write blocks; each gives a future for {@link
- * BatchingWriter#await}.
- */
+/** The engine's access to the ledger and its history. No write blocks. */
 public final class LedgerAccess {
-  public final Ledger ledger;
-  final SelfHealingHistory history;
+  private final Ledger ledger;
+  private final SelfHealingHistory history;
   private final boolean readOnly;
   private final BatchingWriter<Ledger.Write> ledgerWriter;
   private final BatchingWriter<ChangeHistory.Write> historyWriter;
   private final AtomicLong lastEvent = new AtomicLong();
 
-  /** The scope of the last graph loaded, which may not be in force yet. Only the loader uses it. */
+  /** The scope of the last accepted graph, which may not be in force yet. For the load thread. */
   private @Nullable String acceptedScope;
 
   private volatile @Nullable String scope;
   private volatile boolean opened;
 
-  /** One that only reads takes each write as made. */
+  /** A read-only instance drops its writes, and reports them as made. */
   public LedgerAccess(Ledger ledger, boolean readOnly, Observer observer) {
     this.ledger = ledger;
     this.readOnly = readOnly;
@@ -48,14 +43,18 @@ public final class LedgerAccess {
     historyWriter = new BatchingWriter<>("tend-history", history::write, observer);
   }
 
-  /** Reads what the scheduler needs for a graph. It knows the debts of a scope that it has run. */
+  /** Reads what the scheduler needs for a graph. It already has the current scope's refreshes. */
   public Scheduler.StoredState readStoredState(String name, CompiledGraph graph) throws Failure {
     Set<ResourceId> owed = name.equals(acceptedScope) ? Set.of() : ledger.owedRefreshes(name);
     Map<ResourceId, Map<String, Value>> outputs = new HashMap<>();
     for (Step step : graph.steps()) {
       for (Value.Reference reference : step.references()) {
         if (!outputs.containsKey(reference.resource())) {
-          outputs.put(reference.resource(), outputsOf(name, reference.resource()));
+          Map<String, Value> values = new HashMap<>();
+          ledger
+              .outputs(name, reference.resource())
+              .forEach((key, it) -> values.put(key, OutputValues.of(it.bytes(), it.secret())));
+          outputs.put(reference.resource(), values);
         }
       }
     }
@@ -67,23 +66,24 @@ public final class LedgerAccess {
     acceptedScope = name;
   }
 
-  private Map<String, Value> outputsOf(String scope, ResourceId id) throws Failure {
-    Map<String, Value> outputs = new HashMap<>();
-    ledger
-        .outputs(scope, id)
-        .forEach((name, kept) -> outputs.put(name, OutputValues.of(kept.bytes(), kept.secret())));
-    return outputs;
+  /** For reads only: writes must go through this class, to keep their order. */
+  public Ledger reader() {
+    return ledger;
   }
 
-  public Future<@Nullable Failure> write(Ledger.Write write) {
+  SelfHealingHistory history() {
+    return history;
+  }
+
+  public PendingWrite write(Ledger.Write write) {
     return write(List.of(write));
   }
 
-  Future<@Nullable Failure> write(List<Ledger.Write> writes) {
-    return readOnly ? CompletableFuture.completedFuture(null) : ledgerWriter.write(writes);
+  PendingWrite write(List<Ledger.Write> writes) {
+    return readOnly ? PendingWrite.DONE : ledgerWriter.write(writes);
   }
 
-  Future<@Nullable Failure> writeHistory(List<ChangeHistory.Write> writes) {
+  PendingWrite writeHistory(List<ChangeHistory.Write> writes) {
     return historyWriter.write(writes);
   }
 
@@ -96,28 +96,28 @@ public final class LedgerAccess {
   public void switchScope(String name, boolean noop) {
     String before = scope;
     if (before != null && !before.equals(name) && !noop) {
-      var _ = write(new Ledger.RenameGraph(before, name));
+      write(new Ledger.RenameGraph(before, name));
     }
     scope = name;
   }
 
-  public Future<@Nullable Failure> oweRefresh(ResourceId id) {
+  public PendingWrite oweRefresh(ResourceId id) {
     return write(new Ledger.OweRefresh(scope(), id));
   }
 
   public void dropRefresh(ResourceId id) {
-    var _ = write(new Ledger.DropRefresh(scope(), id));
+    write(new Ledger.DropRefresh(scope(), id));
   }
 
   public void putOutputs(ResourceId id, Map<String, Ledger.StoredOutput> outputs) {
-    var _ = write(new Ledger.PutOutputs(scope(), id, outputs));
+    write(new Ledger.PutOutputs(scope(), id, outputs));
   }
 
-  /** Has the ledger opened while an action runs, so that its outputs need not wait for that. */
+  /** Opens the ledger while an action runs, so that storing its outputs need not wait for that. */
   public void openEarly() {
     if (!opened) {
       opened = true;
-      var _ = write(List.of());
+      write(List.of());
     }
   }
 

@@ -12,18 +12,17 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Future;
-import org.jspecify.annotations.Nullable;
 
 /** The pauses in force, kept in the ledger and passed to the scheduler. For the loop's thread. */
 public final class PauseRegistry {
-  /** A pause ends by the wall clock, which may jump. */
+  /** A pause ends by the wall clock, which may jump, so that is read at least this often. */
   private static final Duration LONGEST_SLEEP = Duration.ofSeconds(30);
 
   private final Map<Optional<ResourceId>, Pause> pauses = new LinkedHashMap<>();
@@ -32,12 +31,12 @@ public final class PauseRegistry {
   private final Map<GapiContext, String> byGapi = new LinkedHashMap<>();
 
   private final Scheduler scheduler;
-  private final LedgerAccess journal;
+  private final LedgerAccess ledger;
   private final Observer observer;
 
-  public PauseRegistry(Scheduler scheduler, LedgerAccess journal, Observer observer) {
+  public PauseRegistry(Scheduler scheduler, LedgerAccess ledger, Observer observer) {
     this.scheduler = scheduler;
-    this.journal = journal;
+    this.ledger = ledger;
     this.observer = observer;
   }
 
@@ -65,35 +64,31 @@ public final class PauseRegistry {
   public void restore(List<Pause> stored) {
     for (Pause pause : stored) {
       if (isOver(pause)) {
-        var _ = journal.write(new Ledger.DropPause(pause.resource()));
+        ledger.write(new Ledger.DropPause(pause.resource()));
       } else {
         putInForce(pause);
       }
     }
   }
 
-  public Future<@Nullable Failure> add(Pause pause) {
+  public PendingWrite add(Pause pause) {
     putInForce(pause);
-    return journal.write(new Ledger.PutPause(pause));
+    return ledger.write(new Ledger.PutPause(pause));
   }
 
   private void putInForce(Pause pause) {
     pauses.put(pause.resource(), pause);
-    String end =
-        pause
-            .until()
-            .map(time -> "until " + time.truncatedTo(ChronoUnit.SECONDS))
-            .orElse("until tend:resume");
-    log(Observer.Level.WARN, pause, "paused " + end);
+    Optional<String> end = pause.until().map(at -> at.truncatedTo(ChronoUnit.SECONDS).toString());
+    log(Observer.Level.WARN, pause, "paused until " + end.orElse("tend:resume"));
     updateScheduler();
   }
 
   /** Ends one resource's pause, or all pauses. */
-  public Future<@Nullable Failure> remove(Optional<ResourceId> id) throws Failure {
+  public PendingWrite remove(Optional<ResourceId> id) throws Failure {
     if (id.isPresent() && pauses.containsKey(Optional.empty())) {
       throw new Failure("everything is paused; resume without naming a resource");
     }
-    Future<@Nullable Failure> written = null;
+    PendingWrite written = null;
     for (Pause pause : List.copyOf(pauses.values())) {
       if (id.isEmpty() || pause.resource().equals(id)) {
         written = end(pause);
@@ -111,7 +106,7 @@ public final class PauseRegistry {
     if (!pauses.isEmpty()) {
       for (Pause pause : list()) {
         if (isOver(pause)) {
-          var _ = end(pause);
+          end(pause);
         }
       }
     }
@@ -123,9 +118,7 @@ public final class PauseRegistry {
     for (Pause pause : pauses.values()) {
       if (pause.until().isPresent()) {
         Duration left = Duration.between(Instant.now(), pause.until().get());
-        due =
-            Math.min(
-                due, now + (left.compareTo(LONGEST_SLEEP) < 0 ? left : LONGEST_SLEEP).toNanos());
+        due = Math.min(due, now + Collections.min(List.of(left, LONGEST_SLEEP)).toNanos());
       }
     }
     return due;
@@ -135,11 +128,11 @@ public final class PauseRegistry {
     return pause.until().isPresent() && !Instant.now().isBefore(pause.until().get());
   }
 
-  private Future<@Nullable Failure> end(Pause pause) {
+  private PendingWrite end(Pause pause) {
     pauses.remove(pause.resource());
     log(Observer.Level.INFO, pause, "resumed");
     updateScheduler();
-    return journal.write(new Ledger.DropPause(pause.resource()));
+    return ledger.write(new Ledger.DropPause(pause.resource()));
   }
 
   private void log(Observer.Level level, Pause pause, String what) {

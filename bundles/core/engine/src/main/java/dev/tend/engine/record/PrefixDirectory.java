@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HexFormat;
 import java.util.Map;
@@ -48,9 +49,7 @@ public final class PrefixDirectory implements AutoCloseable {
   private static final FileAttribute<?> PRIVATE_FILE =
       PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
 
-  /**
-   * Closing any descriptor of a file drops the process's lock on it, so a second is never opened.
-   */
+  /** Closing any descriptor of a file drops the process's lock on it, so none is opened twice. */
   private static final Set<Path> HELD_HERE = ConcurrentHashMap.newKeySet();
 
   private final Path path;
@@ -119,8 +118,7 @@ public final class PrefixDirectory implements AutoCloseable {
     }
     int mode = found.get("mode") instanceof Integer bits ? bits : 0;
     if ((mode & 0077) != 0) {
-      // A folder that holds other things is not Tend's to close off. What Tend puts in it is
-      // private.
+      // A folder that holds other files is left open. The files that Tend puts in it are private.
       if ((mode & 01000) == 0 && isOnlyTends(path)) {
         Files.setPosixFilePermissions(path, PRIVATE);
       } else if ((mode & 0022) != 0) {
@@ -163,27 +161,19 @@ public final class PrefixDirectory implements AutoCloseable {
     if (!pid.matches("\\d{1,9}")) {
       return "another Tend, which is just starting";
     }
-    return ProcessHandle.of(Long.parseLong(pid))
-        .map(ProcessHandle::info)
-        .flatMap(info ->
-            info.startInstant()
-                .map(at ->
-                    " (user "
-                        + info.user().orElse("unknown")
-                        + ", since "
-                        + at.truncatedTo(ChronoUnit.SECONDS)
-                        + ")"))
-        .map(about -> "another Tend, process " + pid + about)
-        .orElse("another Tend, process " + pid);
+    ProcessHandle.Info info =
+        ProcessHandle.of(Long.parseLong(pid)).map(ProcessHandle::info).orElse(null);
+    String holder = "another Tend, process " + pid;
+    if (info == null || info.startInstant().isEmpty()) {
+      return holder;
+    }
+    Instant since = info.startInstant().get().truncatedTo(ChronoUnit.SECONDS);
+    return "%s (user %s, since %s)".formatted(holder, info.user().orElse("unknown"), since);
   }
 
   private static Failure inUse(Path path, String holder) {
-    return new Failure(
-        "the prefix "
-            + path
-            + " is held by "
-            + holder
-            + "; stop that one, or give another --prefix");
+    String cure = "stop that one, or give another --prefix";
+    return new Failure("the prefix " + path + " is held by " + holder + "; " + cure);
   }
 
   private static Failure unusable(Path path, String why) {

@@ -9,47 +9,39 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
-import org.jspecify.annotations.Nullable;
 
 /** Where resources have put secrets on this machine, in step with the ledger. For any thread. */
 public final class SecretMarks {
-  /** The write gives null once the ledger has the mark, or else what went wrong. */
-  private record Saved(SecretMark mark, Future<@Nullable Failure> write) {
-    boolean hasFailed() {
-      return write.state() == Future.State.SUCCESS && write.resultNow() != null;
-    }
-  }
+  private record Saved(SecretMark mark, PendingWrite write) {}
 
-  private final LedgerAccess journal;
+  private final LedgerAccess ledger;
 
-  /** By thing, and then by writer. */
+  /** By target, and then by writer. */
   private final NavigableMap<String, Map<String, Saved>> marks = new TreeMap<>();
 
   private volatile String salt = "";
 
-  SecretMarks(LedgerAccess journal) {
-    this.journal = journal;
+  SecretMarks(LedgerAccess ledger) {
+    this.ledger = ledger;
   }
 
   synchronized void load() throws Failure {
-    for (SecretMark mark : journal.ledger.secretMarks()) {
-      remember(mark, CompletableFuture.completedFuture(null));
+    for (SecretMark mark : ledger.reader().secretMarks()) {
+      remember(mark, PendingWrite.DONE);
     }
   }
 
-  private void remember(SecretMark mark, Future<@Nullable Failure> write) {
+  private void remember(SecretMark mark, PendingWrite write) {
     marks
         .computeIfAbsent(mark.target(), _ -> new TreeMap<>())
         .put(mark.writer(), new Saved(mark, write));
   }
 
-  /** Reads the salt of every fingerprint in this ledger, which it creates if need be. */
+  /** Reads the salt of all fingerprints in this ledger. It creates the ledger if need be. */
   String loadSalt() throws Failure, InterruptedException {
     if (salt.isEmpty()) {
-      BatchingWriter.await(journal.write(List.of()));
-      salt = journal.ledger.identity();
+      ledger.write(List.of()).await();
+      salt = ledger.reader().identity();
     }
     return salt;
   }
@@ -84,19 +76,19 @@ public final class SecretMarks {
     return on(marks.subMap(folder + "/", folder + (char) ('/' + 1)).keySet());
   }
 
-  synchronized Future<@Nullable Failure> put(SecretMark mark) {
+  synchronized PendingWrite put(SecretMark mark) {
     Saved saved = marks.getOrDefault(mark.target(), Map.of()).get(mark.writer());
-    if (saved != null && saved.mark.equals(mark) && !saved.hasFailed()) {
+    if (saved != null && saved.mark.equals(mark) && !saved.write.hasFailed()) {
       return saved.write;
     }
-    Future<@Nullable Failure> write = journal.write(new Ledger.PutMark(mark));
+    PendingWrite write = ledger.write(new Ledger.PutMark(mark));
     remember(mark, write);
     return write;
   }
 
   synchronized void clear(String target) {
     for (SecretMark mark : on(List.of(target))) {
-      var _ = journal.write(new Ledger.DropMark(target, mark.writer()));
+      ledger.write(new Ledger.DropMark(target, mark.writer()));
     }
     marks.remove(target);
   }

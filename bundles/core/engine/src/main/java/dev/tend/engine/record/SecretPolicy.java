@@ -32,7 +32,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,10 +40,10 @@ import org.jspecify.annotations.Nullable;
  * that were put where it writes. A job that has to do with neither has no policy.
  */
 public final class SecretPolicy {
-  /** An earlier secret stays in a file for as long as nothing replaces its line. */
+  /** An earlier secret stays in a file until its line is replaced, so some are remembered. */
   private static final int MOST_EARLIER_SECRETS = 32;
 
-  /** A plan compares no longer text line by line. */
+  /** A longer text is not kept, since a plan would not compare it line by line. */
   private static final int LONGEST_REDACTED = 1 << 18;
 
   /** The name that kinds give the diff of a whole file. */
@@ -60,25 +59,20 @@ public final class SecretPolicy {
   /** The fingerprints of the secrets that it holds now; none if the job may store nothing. */
   private final List<String> current;
 
-  /** The UIDs of the files that it owns or touches; or else its key. */
+  /** The UIDs of the files that the resource owns or touches or, if there are none, its key. */
   private final List<String> targets;
 
-  /** Whether it decides all that its things hold, and does not merely edit or adjust them. */
+  /** Whether the resource sets the whole content of its targets, and does not merely edit them. */
   private final boolean ownsContent;
 
-  private SecretPolicy(
-      Step step,
-      ResourceSecrets secrets,
-      Value.Mapping fields,
-      SecretMarks marks,
-      String writer,
-      List<String> current) {
-    this.current = current;
-    this.step = step;
-    this.secrets = secrets;
-    this.fields = fields;
-    this.marks = marks;
-    this.writer = writer;
+  private SecretPolicy(Job job, UndoRecords undoRecords) throws Failure, InterruptedException {
+    step = job.step();
+    secrets = job.secrets();
+    marks = undoRecords.marks();
+    fields = ValueTrees.resolveReferences(step.declared().fields(), job.inputs());
+    writer = UndoRecordKeys.of(step, undoRecords.scope());
+    boolean stores = secrets.any() && !job.isNoop();
+    current = stores ? BackupScrubber.fingerprintsOf(fields, marks.loadSalt()) : List.of();
     kind = Objects.requireNonNull(step.kind());
     List<Uid> files = filesOf(step);
     Set<String> all = new LinkedHashSet<>(files.isEmpty() ? List.of(writer) : names(files));
@@ -95,22 +89,10 @@ public final class SecretPolicy {
   public static @Nullable SecretPolicy of(Job job, UndoRecords undoRecords)
       throws Failure, InterruptedException {
     ResourceSecrets secrets = job.secrets();
-    if (!secrets.any() && undoRecords.marks.isEmpty()) {
+    if (!secrets.any() && undoRecords.marks().isEmpty()) {
       return null;
     }
-    Step step = job.step();
-
-    Value.Mapping fields = ValueTrees.resolveReferences(step.declared().fields(), job.inputs());
-    SecretPolicy policy =
-        new SecretPolicy(
-            step,
-            secrets,
-            fields,
-            undoRecords.marks,
-            UndoRecordKeys.of(step, undoRecords.scope()),
-            secrets.any() && !job.isNoop()
-                ? BackupScrubber.fingerprintsOf(fields, undoRecords.marks.loadSalt())
-                : List.of());
+    SecretPolicy policy = new SecretPolicy(job, undoRecords);
     return secrets.any() || !policy.marksInReach().isEmpty() || !policy.marksOfCopies().isEmpty()
         ? policy
         : null;
@@ -139,7 +121,7 @@ public final class SecretPolicy {
     return uids.stream().map(Uid::toString).toList();
   }
 
-  /** A resource that dictates a file may be copying one of the files that it needs. */
+  /** A resource that sets a whole file may be copying one of the files that it needs. */
   private List<SecretMark> marksOfSources() {
     return ownsContent && !targets.contains(writer)
         ? marks.on(names(paths(step.uids().needed().stream())))
@@ -197,26 +179,22 @@ public final class SecretPolicy {
         .redact(diffs);
   }
 
-  /** Notes the secrets that an action is about to write. The action waits for the writes. */
-  List<Future<@Nullable Failure>> markAhead() {
+  /** Marks the secrets that an action is about to write. The action must await the result. */
+  List<PendingWrite> markAhead() {
     return secrets.any() && !(step instanceof Step.Undo) ? mark(false) : markCopies();
   }
 
-  private List<Future<@Nullable Failure>> markCopies() {
-    List<Future<@Nullable Failure>> writes = new ArrayList<>();
-    for (SecretMark copy : marksOfCopies()) {
-      writes.add(marks.put(copy));
-    }
-    return writes;
+  private List<PendingWrite> markCopies() {
+    return marksOfCopies().stream().map(marks::put).toList();
   }
 
-  /** The resource is in order, or its action has succeeded. */
+  /** Updates the marks once the resource is in order, or its action has succeeded. */
   public void markSettled() {
     if (step instanceof Step.Undo) {
       return;
     }
     if (secrets.any()) {
-      var _ = mark(true);
+      mark(true);
     } else if (markCopies().isEmpty()
         && ownsContent
         && marksOfSources().isEmpty()
@@ -226,8 +204,8 @@ public final class SecretPolicy {
     }
   }
 
-  private List<Future<@Nullable Failure>> mark(boolean settled) {
-    List<Future<@Nullable Failure>> writes = new ArrayList<>();
+  private List<PendingWrite> mark(boolean settled) {
+    List<PendingWrite> writes = new ArrayList<>();
     for (String target : targets) {
       SecretMark before =
           marks.on(List.of(target)).stream()
@@ -265,7 +243,7 @@ public final class SecretPolicy {
     boolean hasHeldSecrets = !marks.on(targets).isEmpty();
     List<Backup> kept = new ArrayList<>();
     for (Backup backup : backups) {
-      // What such a field replaces is a secret too. Only an undo needs it, and only the first.
+      // A secret field's old value is a secret too. Only an undo needs it, and has a copy.
       if (hasHeldSecrets && kind.secretFields().contains(backup.name())) {
         continue;
       }

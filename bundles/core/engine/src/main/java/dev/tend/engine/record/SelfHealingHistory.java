@@ -9,12 +9,16 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The history as a run uses it. No repair or undo depends on it, so a damaged one is set aside with
- * a warning. A plan, which changes nothing, takes a damaged one as empty.
+ * Sets a damaged history aside with a warning, since no repair or undo depends on it. A plan, which
+ * changes nothing, treats a damaged one as empty.
  */
 public final class SelfHealingHistory {
   private interface Call<T> {
     T run() throws Failure;
+  }
+
+  private interface Action {
+    void run() throws Failure;
   }
 
   private final ChangeHistory history;
@@ -29,23 +33,11 @@ public final class SelfHealingHistory {
   }
 
   void inspect() throws Failure {
-    var _ =
-        call(
-            false,
-            () -> {
-              history.inspect();
-              return true;
-            });
+    run(history::inspect);
   }
 
   void write(List<ChangeHistory.Write> writes) throws Failure {
-    var _ =
-        call(
-            false,
-            () -> {
-              history.write(writes);
-              return true;
-            });
+    run(() -> history.write(writes));
   }
 
   Optional<ChangeHistory.Event> origin(String key) throws Failure {
@@ -62,6 +54,15 @@ public final class SelfHealingHistory {
 
   public long lastEvent() throws Failure {
     return call(0L, history::lastEvent);
+  }
+
+  private void run(Action action) throws Failure {
+    call(
+        false,
+        () -> {
+          action.run();
+          return true;
+        });
   }
 
   private synchronized <T> T call(T whenIgnored, Call<T> call) throws Failure {

@@ -29,14 +29,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
-/** The records of what is to be undone, kept in step with the ledger. For any thread. */
+/** Keeps the undo records in memory, and writes each change to the ledger. For any thread. */
 public final class UndoRecords {
-  public final SecretMarks marks;
-  private final LedgerAccess journal;
+  private final SecretMarks marks;
+  private final LedgerAccess ledger;
   private final Path prefix;
   private final boolean noop;
   private volatile GraphScope scope = new GraphScope("", "");
@@ -45,11 +43,15 @@ public final class UndoRecords {
   private boolean opened;
   private boolean probed;
 
-  public UndoRecords(LedgerAccess journal, Path prefix, boolean noop) {
-    marks = new SecretMarks(journal);
+  public UndoRecords(LedgerAccess ledger, Path prefix, boolean noop) {
+    marks = new SecretMarks(ledger);
     this.prefix = prefix;
-    this.journal = journal;
+    this.ledger = ledger;
     this.noop = noop;
+  }
+
+  public SecretMarks marks() {
+    return marks;
   }
 
   public GraphScope scope() {
@@ -58,8 +60,8 @@ public final class UndoRecords {
 
   public synchronized void open() throws Failure {
     if (!opened) {
-      journal.history.inspect();
-      index = new UndoRecordIndex(journal.ledger.undoRecords());
+      ledger.history().inspect();
+      index = new UndoRecordIndex(ledger.reader().undoRecords());
       marks.load();
       opened = true;
     }
@@ -69,13 +71,13 @@ public final class UndoRecords {
   public void prepare(CompiledGraph graph) throws Failure, InterruptedException {
     open();
     if (!probed && !noop && (graph.isUndoable() || !isEmpty())) {
-      BatchingWriter.await(journal.write(new Ledger.ProbeWritable()));
+      ledger.write(new Ledger.ProbeWritable()).await();
       var _ = marks.loadSalt();
       probed = true;
     }
   }
 
-  /** Then call {@link #save}. */
+  /** Matches the records to a new graph. Call {@link #save} afterwards. */
   public synchronized void enter(GraphScope entered, CompiledGraph graph, boolean adopt) {
     scope = entered;
     index.enter(entered, graph, adopt);
@@ -85,23 +87,22 @@ public final class UndoRecords {
     }
   }
 
-  public synchronized Future<@Nullable Failure> save() {
+  public synchronized PendingWrite save() {
     return save(0, List.of());
   }
 
-  private Future<@Nullable Failure> save(long owner, List<Backup> backups) {
+  private PendingWrite save(long owner, List<Backup> backups) {
     List<Ledger.Write> writes = new ArrayList<>();
     for (Map.Entry<Long, Optional<UndoRecord>> change : index.takeUnsaved().entrySet()) {
       long number = change.getKey();
+      Optional<UndoRecord> record = change.getValue();
+      List<Backup> gained = number == owner ? backups : List.of();
       writes.add(
-          change.getValue().isEmpty()
+          record.isEmpty()
               ? new Ledger.DropRecord(number)
-              : new Ledger.PutRecord(
-                  change.getValue().get(), number == owner ? backups : List.of()));
+              : new Ledger.PutRecord(record.get(), gained));
     }
-    return noop || writes.isEmpty()
-        ? CompletableFuture.completedFuture(null)
-        : journal.write(writes);
+    return noop || writes.isEmpty() ? PendingWrite.DONE : ledger.write(writes);
   }
 
   public synchronized boolean isEmpty() {
@@ -130,7 +131,7 @@ public final class UndoRecords {
     return index.leftByOtherSources();
   }
 
-  /** The declaration as a record may hold it. */
+  /** The declaration with its secrets taken out, as a record may hold it. */
   public Declaration withoutSecrets(Step step, BoundResource<?> bound, Declaration applied) {
     if (!bound.secrets().any()) {
       return applied;
@@ -156,27 +157,24 @@ public final class UndoRecords {
           && step.isUndoable()
           && step.references().isEmpty()) {
         Declaration fresh = withoutSecrets(step, bound.resource(), step.applied(Map.of()));
-        UndoRecord memo = index.find(UndoRecordKeys.of(step, scope));
-        if (memo != null && RecordedFields.areEqual(memo.declared().fields(), fresh.fields())) {
-          index.put(index.recordOf(step, fresh, memo.trace()));
+        UndoRecord record = index.find(UndoRecordKeys.of(step, scope));
+        if (record != null && RecordedFields.areEqual(record.declared().fields(), fresh.fields())) {
+          index.put(index.recordOf(step, fresh, record.trace()));
         }
       }
     }
   }
 
   /** The record as it is now, unless it has been dropped. */
-  public synchronized @Nullable UndoRecord current(UndoRecord memo) {
-    UndoRecord now = index.find(memo.key());
-    return now != null && now.number() == memo.number() ? now : null;
+  public synchronized @Nullable UndoRecord current(UndoRecord record) {
+    UndoRecord now = index.find(record.key());
+    return now != null && now.number() == record.number() ? now : null;
   }
 
-  /**
-   * An undoable resource is in order. If it is new here, it may have been changed before it was
-   * undoable.
-   */
+  /** Records a resource that is in order. If it is newly undoable, its history is taken over. */
   public void foundInOrder(Step step, Declaration applied) throws Failure {
     String key = UndoRecordKeys.of(step, scope);
-    SelfHealingHistory history = journal.history;
+    SelfHealingHistory history = ledger.history();
     Optional<ChangeHistory.Event> origin =
         find(key) == null ? history.origin(key) : Optional.empty();
     List<Backup> backups =
@@ -187,9 +185,9 @@ public final class UndoRecords {
           before != null
               ? before.trace()
               : origin.map(event -> new UndoRecord.Trace(event.prior(), Value.Mapping.EMPTY));
-      UndoRecord memo = index.recordOf(step, applied, trace);
-      index.put(memo);
-      var _ = save(memo.number(), before == null ? backups : List.of());
+      UndoRecord record = index.recordOf(step, applied, trace);
+      index.put(record);
+      save(record.number(), before == null ? backups : List.of());
     }
   }
 
@@ -198,8 +196,7 @@ public final class UndoRecords {
   }
 
   /** A record that has been written ahead of its change. */
-  record WriteAhead(
-      @Nullable UndoRecord before, UndoRecord memo, Future<@Nullable Failure> written) {}
+  record WriteAhead(@Nullable UndoRecord before, UndoRecord record, PendingWrite written) {}
 
   synchronized WriteAhead aboutToChange(Step step, Declaration applied, Change change) {
     UndoRecord before = index.find(UndoRecordKeys.of(step, scope));
@@ -207,35 +204,35 @@ public final class UndoRecords {
         UndoTraces.addsNothing(change, before, applied)
             ? null
             : UndoTraces.after(change, before, applied);
-    UndoRecord memo = index.recordOf(step, applied, Optional.ofNullable(trace));
-    index.put(memo);
+    UndoRecord record = index.recordOf(step, applied, Optional.ofNullable(trace));
+    index.put(record);
     return new WriteAhead(
         before,
-        memo,
+        record,
         save(
-            memo.number(),
+            record.number(),
             trace == null ? List.of() : UndoTraces.newBackups(change, before, trace)));
   }
 
   /** The change was not made after all, so the next attempt must look at the prior state afresh. */
   synchronized void retract(WriteAhead writeAhead) {
-    if (writeAhead.memo.equals(index.find(writeAhead.memo.key()))) {
+    if (writeAhead.record.equals(index.find(writeAhead.record.key()))) {
       if (writeAhead.before == null) {
-        index.drop(writeAhead.memo);
+        index.drop(writeAhead.record);
       } else {
         index.put(writeAhead.before);
       }
-      var _ = save();
+      save();
     }
   }
 
   /** Drops the record and, unless a new resource has taken its name, its secret outputs. */
-  public synchronized Future<@Nullable Failure> forget(UndoRecord memo) {
-    UndoRecord now = current(memo);
+  public synchronized PendingWrite forget(UndoRecord record) {
+    UndoRecord now = current(record);
     if (now != null) {
       index.drop(now);
       if (!noop && !declared.contains(now.id())) {
-        var _ = journal.write(new Ledger.DropSecretOutputs(scope.graph(), now.id()));
+        ledger.write(new Ledger.DropSecretOutputs(scope.graph(), now.id()));
       }
     }
     return save();
@@ -245,37 +242,30 @@ public final class UndoRecords {
   public boolean forget(ResourceId id) throws Failure, InterruptedException {
     List<UndoRecord> found;
     synchronized (this) {
-      found = index.all().stream().filter(memo -> memo.id().equals(id)).toList();
+      found = index.all().stream().filter(record -> record.id().equals(id)).toList();
       found.forEach(index::drop);
     }
-    BatchingWriter.await(save());
-    List<String> withSecrets = journal.ledger.scopesWithSecretOutputs(id);
+    save().await();
+    List<String> withSecrets = ledger.reader().scopesWithSecretOutputs(id);
     for (String graph : withSecrets) {
-      BatchingWriter.await(journal.write(new Ledger.DropSecretOutputs(graph, id)));
+      ledger.write(new Ledger.DropSecretOutputs(graph, id)).await();
     }
-    boolean hadHistory = !journal.history.eventsOf(id).isEmpty();
+    boolean hadHistory = !ledger.history().eventsOf(id).isEmpty();
     if (hadHistory) {
-      BatchingWriter.await(journal.writeHistory(List.of(new ChangeHistory.Erase(id))));
+      ledger.writeHistory(List.of(new ChangeHistory.Erase(id))).await();
     }
     return hadHistory || !found.isEmpty() || !withSecrets.isEmpty();
   }
 
-  public Past pastOf(UndoRecord memo, UndoRecord.Trace trace) {
-    return new Past() {
-      @Override
-      public Value.Mapping prior() {
-        return trace.prior();
-      }
+  public Past pastOf(UndoRecord record, UndoRecord.Trace trace) {
+    return new StoredPast(trace.prior(), trace.left(), ledger.reader(), record.number());
+  }
 
-      @Override
-      public Value.Mapping left() {
-        return trace.left();
-      }
-
-      @Override
-      public Optional<InputStream> backup(String name) throws Failure {
-        return journal.ledger.backup(memo.number(), name);
-      }
-    };
+  private record StoredPast(Value.Mapping prior, Value.Mapping left, Ledger ledger, long number)
+      implements Past {
+    @Override
+    public Optional<InputStream> backup(String name) throws Failure {
+      return ledger.backup(number, name);
+    }
   }
 }

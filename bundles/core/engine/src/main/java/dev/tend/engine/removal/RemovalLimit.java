@@ -43,10 +43,10 @@ final class RemovalLimit {
     List<Item> items = new ArrayList<>();
     Set<Uid> counted = new HashSet<>();
     for (PendingUndo undo : undos) {
-      UndoRecord memo = undo.record();
-      if (memo.trace().isPresent()) {
-        items.add(new Item(memo.number(), memo.id(), Optional.empty()));
-        counted.addAll(memo.owned());
+      UndoRecord record = undo.record();
+      if (record.trace().isPresent()) {
+        items.add(new Item(record.number(), record.id(), Optional.empty()));
+        counted.addAll(record.owned());
       }
     }
     for (PendingDeletion deletion : deletions) {

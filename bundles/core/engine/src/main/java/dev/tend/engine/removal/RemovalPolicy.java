@@ -81,7 +81,7 @@ public final class RemovalPolicy {
 
   public RemovalPolicy(
       UndoRecords undoRecords,
-      LedgerAccess journal,
+      LedgerAccess ledger,
       DeclaredUidLog declared,
       Plugins plugins,
       Settings settings) {
@@ -95,10 +95,10 @@ public final class RemovalPolicy {
     purges =
         new PurgeTracker(
             declared,
-            journal.ledger,
+            ledger.reader(),
             write -> {
               if (!settings.noop()) {
-                var _ = journal.write(write);
+                ledger.write(write);
               }
             },
             waits ? QUIET.toNanos() : 0);
@@ -277,15 +277,15 @@ public final class RemovalPolicy {
     boolean any = false;
     for (PendingUndo undo : undos) {
       if (isPurgedAnyway(undo.record())) {
-        var _ = undoRecords.forget(undo.record());
+        undoRecords.forget(undo.record());
         any = true;
       }
     }
     return any;
   }
 
-  private boolean isPurgedAnyway(UndoRecord memo) {
-    return memo.trace().isEmpty() && memo.owned().stream().anyMatch(purges::isDropped);
+  private boolean isPurgedAnyway(UndoRecord record) {
+    return record.trace().isEmpty() && record.owned().stream().anyMatch(purges::isDropped);
   }
 
   /** Approves those that are held now, and no later ones. */
@@ -304,9 +304,9 @@ public final class RemovalPolicy {
   }
 
   /** The resources that would delete what an undo has left of this one. */
-  public synchronized List<ResourceId> purgersOf(UndoRecord memo) {
+  public synchronized List<ResourceId> purgersOf(UndoRecord record) {
     List<ResourceId> purgers = new ArrayList<>();
-    for (Uid uid : memo.owned()) {
+    for (Uid uid : record.owned()) {
       purgers.addAll(purges.purgersOf(uid));
     }
     return purgers;

@@ -13,9 +13,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 
-/**
- * Redacts secrets in content that is to be stored. It recognises them by their fingerprints alone.
- */
+/** Redacts secrets, known only by their fingerprints, in content that is to be stored. */
 public final class BackupScrubber {
   private final List<SecretFingerprint> fingerprints;
 

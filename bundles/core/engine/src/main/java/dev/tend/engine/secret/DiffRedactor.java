@@ -26,10 +26,7 @@ public record DiffRedactor(
   public enum Wanted {
     /** The wanted side may come from a secret. */
     NOTHING,
-    /**
-     * Only the one-line summary is public: the resource has no secret, but edits a file that holds
-     * another's.
-     */
+    /** Only the summary is public: the resource edits a file that holds another's secret. */
     SUMMARY,
     EVERYTHING
   }

@@ -23,6 +23,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -40,19 +41,9 @@ public final class SecretRecovery {
   /** Fails if a secret that the undo needs cannot be read from its source. */
   public Declaration restore(Declaration recorded) throws Failure, InterruptedException {
     Map<Value, Value> restored = new HashMap<>();
-    List<Value> leaves = new ArrayList<>();
-    var _ =
-        StoredSecret.replaceIn(
-            recorded.fields(),
-            leaf -> {
-              leaves.add(leaf);
-              return leaf;
-            });
-    for (Value leaf : leaves) {
-      StoredSecret stored = StoredSecret.of(leaf);
-      if (stored != null) {
-        restored.put(leaf, valueOf(stored, recorded.place()));
-      }
+    for (Value stored : StoredSecret.allIn(recorded.fields())) {
+      restored.put(
+          stored, valueOf(Objects.requireNonNull(StoredSecret.of(stored)), recorded.place()));
     }
     Value fields = StoredSecret.replaceIn(recorded.fields(), it -> restored.getOrDefault(it, it));
     return new Declaration(

@@ -6,6 +6,7 @@ import dev.tend.engine.bind.ValueTrees;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -19,10 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 record StoredSecret(
     SecretFingerprint fingerprint, List<List<String>> pieces, List<String> files, String standIn) {
-  /**
-   * The key that marks such a map. Its value is flagged as secret, which no other host's export can
-   * imitate.
-   */
+  /** Marks such a map. Its value is flagged as secret, which no host's export can imitate. */
   private static final String MARKER = "\0secret";
 
   /** How a piece of the value is made again. */
@@ -50,16 +48,9 @@ record StoredSecret(
   }
 
   Value.Mapping toValue() {
+    Value marker = new Value.Text(fingerprint.toString(), true, Place.NOWHERE);
     return Value.Mapping.of(
-        Map.of(
-            MARKER,
-            new Value.Text(fingerprint.toString(), true, Place.NOWHERE),
-            "pieces",
-            pieces,
-            "files",
-            files,
-            "stand_in",
-            standIn));
+        Map.of(MARKER, marker, "pieces", pieces, "files", files, "stand_in", standIn));
   }
 
   /** Null if the value is anything else. */
@@ -96,16 +87,23 @@ record StoredSecret(
     return replacement.apply(value);
   }
 
+  /** The maps in a value that are stored secrets. */
+  static List<Value> allIn(Value value) {
+    List<Value> found = new ArrayList<>();
+    replaceIn(
+        value,
+        leaf -> {
+          if (of(leaf) != null) {
+            found.add(leaf);
+          }
+          return leaf;
+        });
+    return found;
+  }
+
   /** The salt that the stored secrets in a value share; empty if there are none. */
   static String saltIn(Value value) {
-    StoredSecret stored = of(value);
-    if (stored != null) {
-      return stored.fingerprint.salt();
-    }
-    List<Value> children =
-        value instanceof Value.Mapping map
-            ? map.entries().stream().map(Value.Entry::value).toList()
-            : value instanceof Value.Sequence list ? list.items() : List.of();
-    return children.stream().map(StoredSecret::saltIn).max(String::compareTo).orElse("");
+    List<Value> all = allIn(value);
+    return all.isEmpty() ? "" : Objects.requireNonNull(of(all.getFirst())).fingerprint.salt();
   }
 }

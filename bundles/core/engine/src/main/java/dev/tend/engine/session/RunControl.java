@@ -12,9 +12,9 @@ import dev.tend.engine.Status;
 import dev.tend.engine.inner.InnerControl;
 import dev.tend.engine.inner.WorldAdmin;
 import dev.tend.engine.load.GraphLoader;
-import dev.tend.engine.record.BatchingWriter;
 import dev.tend.engine.record.LedgerAccess;
 import dev.tend.engine.record.PauseRegistry;
+import dev.tend.engine.record.PendingWrite;
 import dev.tend.engine.record.UndoRecords;
 import dev.tend.engine.schedule.Scheduler;
 import dev.tend.engine.world.WorldLink;
@@ -25,8 +25,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
-import org.jspecify.annotations.Nullable;
 
 /** Takes an operator's requests to the event loop or the load thread, and waits for the answer. */
 record RunControl(
@@ -174,10 +172,10 @@ record RunControl(
     return id;
   }
 
-  private static void awaitWrite(Future<@Nullable Failure> write, String what)
+  private static void awaitWrite(PendingWrite write, String what)
       throws Failure, InterruptedException {
     try {
-      BatchingWriter.await(write);
+      write.await();
     } catch (Failure failure) {
       throw new Failure(what + " holds, but will not survive a restart: " + failure.message());
     }

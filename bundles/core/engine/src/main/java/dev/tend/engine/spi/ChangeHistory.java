@@ -14,10 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import org.osgi.annotation.versioning.ProviderType;
 
-/**
- * What Tend has changed on this machine, and the content that it overwrote. Old entries are
- * dropped.
- */
+/** What Tend has changed on this machine, and what it overwrote. Old entries are dropped. */
 @ProviderType
 public interface ChangeHistory extends AutoCloseable {
   /** Content that is larger is not kept. */
@@ -52,9 +49,7 @@ public interface ChangeHistory extends AutoCloseable {
     }
   }
 
-  /**
-   * Stores backups for an event, which may be written later. One that cannot be read is left out.
-   */
+  /** Stores backups for an event that may be written later. Unreadable ones are left out. */
   record AddBackups(long event, List<Backup> backups) implements Write {}
 
   /** Drops the backups of an event that will never be written. */

@@ -1,6 +1,4 @@
 package dev.tend.engine.spi;
 
-/**
- * Identifies the graph that undo records belong to, by its name and the source it was loaded from.
- */
+/** Identifies the graph that undo records belong to, by its name and its source. */
 public record GraphScope(String graph, String source) {}

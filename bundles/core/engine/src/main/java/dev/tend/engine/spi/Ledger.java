@@ -27,16 +27,13 @@ public interface Ledger extends AutoCloseable {
     Ledger open(Path prefix);
   }
 
-  /** An output as it is stored. */
   record StoredOutput(Bytes bytes, boolean secret) {}
 
   /** One change to the records. */
   sealed interface Write {}
 
-  /** The resource is owed a refresh. */
   record OweRefresh(String scope, ResourceId id) implements Write {}
 
-  /** The resource is owed no refresh. */
   record DropRefresh(String scope, ResourceId id) implements Write {}
 
   /** Replaces all stored outputs of the resource. */
@@ -59,7 +56,7 @@ public interface Ledger extends AutoCloseable {
    * Stores the record, and adds these backups to it. Its backups whose names are not keys of its
    * prior state are dropped.
    */
-  record PutRecord(UndoRecord memo, List<Backup> backups) implements Write {}
+  record PutRecord(UndoRecord record, List<Backup> backups) implements Write {}
 
   /** The record is dropped, with its backups. */
   record DropRecord(long number) implements Write {}
@@ -100,19 +97,14 @@ public interface Ledger extends AutoCloseable {
   /** The pauses, also those whose time is up. */
   List<Pause> pauses() throws Failure;
 
-  /** The resources that are owed a refresh. */
   Set<ResourceId> owedRefreshes(String scope) throws Failure;
 
-  /** The resource's kept outputs. */
   Map<String, StoredOutput> outputs(String scope, ResourceId id) throws Failure;
 
   /** The scopes in which a resource with this id has a secret output. */
   List<String> scopesWithSecretOutputs(ResourceId id) throws Failure;
 
-  /**
-   * Makes all the writes durable, in order, or none. An empty list only opens or creates the
-   * ledger.
-   */
+  /** Makes all the writes durable, in order, or none. An empty list only opens the ledger. */
   void write(List<Write> writes) throws Failure;
 
   @Override

@@ -4,6 +4,8 @@ import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import java.io.File;
 import java.io.IOException;
+import java.net.URI;
+import java.net.URL;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,6 +25,7 @@ import org.sqlite.jdbc4.JDBC4Connection;
 
 /** One private database file, opened on first use. Transactions of several threads take turns. */
 public final class SqliteDatabase {
+  private static final String LIBRARY_PATH = "org.sqlite.lib.path";
   private static final int CORRUPT = 11;
   private static final int IO_ERROR = 10;
   private static final int FULL = 13;
@@ -59,6 +62,12 @@ public final class SqliteDatabase {
       return whenMissing;
     }
     return transact("BEGIN", () -> readVersion() == 0 ? whenMissing : work.run());
+  }
+
+  /** Runs one query as a read transaction. It gives no rows if there is no file. */
+  public <T> List<T> readRows(RowReader<T> reader, String sql, @Nullable Object... parameters)
+      throws Failure {
+    return read(List.of(), () -> query(reader, sql, parameters));
   }
 
   /** The format of the database, within a transaction. In a write, it is always the newest. */
@@ -164,12 +173,25 @@ public final class SqliteDatabase {
     }
   }
 
+  /** Unless a start script has said where it is, it is in {@code lib/native}, near this jar. */
+  private static void locateNativeLibrary() {
+    URL jar = SqliteDatabase.class.getProtectionDomain().getCodeSource().getLocation();
+    if (System.getProperty(LIBRARY_PATH) == null
+        && jar != null
+        && jar.getProtocol().equals("file")) {
+      Path folder = Path.of(URI.create(jar.toString()).resolve("../native"));
+      if (Files.isDirectory(folder)) {
+        System.setProperty(LIBRARY_PATH, folder.toString());
+      }
+    }
+  }
+
   private void open() throws SQLException, IOException {
     DatabaseFile.createIfMissing(file);
     if (DatabaseFile.isCutShort(file)) {
       throw corruption(new IOException("no first page"));
     }
-    SqliteNativeLibrary.locate();
+    locateNativeLibrary();
     Properties settings = new Properties();
     // In WAL mode only FULL syncs each commit.
     settings.setProperty("synchronous", schema.synced() ? "FULL" : "NORMAL");

@@ -20,23 +20,23 @@ import java.util.Optional;
  * @param volunteers whether it offers its server, changes the membership while it leads, and leaves
  *     the cluster when it stops
  */
-public record ClusterConfig(
+record ClusterConfig(
     Map<String, String> options,
     List<URI> seeds,
     TransportSecurity security,
     Optional<ServerConfig> serving,
     boolean volunteers,
     int idealSize) {
-  public static final String SEEDS = "seeds";
+  static final String SEEDS = "seeds";
   static final String CLIENT_URLS = "client-urls";
   static final String SERVER_URLS = "server-urls";
   static final String ETCD_BINARY = "etcd-binary";
 
   /** What an etcd on this host is started with. */
-  public record ServerConfig(Path binary, List<URI> clientUrls, List<URI> peerUrls) {}
+  record ServerConfig(Path binary, List<URI> clientUrls, List<URI> peerUrls) {}
 
   /** Makes the user's credentials if they are needed and missing. */
-  public static ClusterConfig of(StoreContext context, ClusterStateFile stateFile) throws Failure {
+  static ClusterConfig of(StoreContext context, ClusterStateFile stateFile) throws Failure {
     boolean visitor = context.role() == StoreContext.Role.VISITOR;
     if (visitor && !context.options().containsKey(SEEDS) && !stateFile.knowsCluster()) {
       throw new Failure(
@@ -82,9 +82,8 @@ public record ClusterConfig(
     if (clients.stream().allMatch(UrlLists::isLoopback)
         && !peers.stream().allMatch(UrlLists::isLoopback)) {
       throw new Failure(
-          "other hosts could reach --server-urls but not "
-              + UrlLists.join(clients)
-              + "; give --client-urls with an address of this host");
+          "other hosts could reach --server-urls but not %s; give --client-urls with an address of this host"
+              .formatted(UrlLists.join(clients)));
     }
     return new ServerConfig(binary(options, adHoc), clients, peers);
   }

@@ -40,10 +40,7 @@ final class ClusterIdentityGate {
     signals.forEach(Signal::changed);
   }
 
-  /**
-   * An open gate closes again only if another cluster answers. The client handles every other
-   * outage itself.
-   */
+  /** An open gate closes only if another cluster answers. The client handles other outages. */
   void onClusterUnavailable(QuorumFinder.Unavailable unavailable) {
     synchronized (this) {
       whyClosed = unavailable.why();

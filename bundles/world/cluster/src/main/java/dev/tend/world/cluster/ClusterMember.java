@@ -8,22 +8,22 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 
 /** A member of the cluster. One that has never started has no name and no client URLs. */
-public record ClusterMember(
+record ClusterMember(
     long id, String name, List<URI> peerUrls, List<URI> clientUrls, boolean voting, State state) {
   /** The result of the last health probe. */
-  public enum State {
+  enum State {
     SILENT,
     LEADERLESS,
     HEALTHY
   }
 
   /** A member that has not been probed yet. */
-  public static ClusterMember of(EtcdClient.Member it) {
+  static ClusterMember of(EtcdClient.Member it) {
     return new ClusterMember(
         it.id(), hostOf(it.name()), it.peerUrls(), it.clientUrls(), !it.learner(), State.SILENT);
   }
 
-  public boolean healthy() {
+  boolean healthy() {
     return state == State.HEALTHY;
   }
 
@@ -31,19 +31,19 @@ public record ClusterMember(
     return !name.isEmpty();
   }
 
-  public ClusterMember withState(State next) {
+  ClusterMember withState(State next) {
     return new ClusterMember(id, name, peerUrls, clientUrls, voting, next);
   }
 
   /** What messages call it. */
-  public String label() {
+  String label() {
     return hasStarted()
         ? name
         : peerUrls.isEmpty() ? Long.toHexString(id) : UrlLists.join(peerUrls);
   }
 
   /** Host names are escaped, since commas and equals signs are separators in etcd's flags. */
-  public static String nameInEtcd(String host) {
+  static String nameInEtcd(String host) {
     return URLEncoder.encode(host, StandardCharsets.UTF_8);
   }
 

@@ -19,7 +19,7 @@ import java.util.UUID;
  * What the prefix remembers of its cluster, in {@code cluster.json}. A host that remembers one
  * never starts another. For any thread.
  */
-public final class ClusterStateFile {
+final class ClusterStateFile {
 
   private static final String VERSION = "1";
   private static final int MOST_SPARES = 16;
@@ -49,7 +49,7 @@ public final class ClusterStateFile {
     this.context = context;
   }
 
-  public static ClusterStateFile load(StoreContext context) throws Failure {
+  static ClusterStateFile load(StoreContext context) throws Failure {
     ClusterStateFile stateFile = new ClusterStateFile(context);
     Path file = ClusterDirectory.of(context).stateFile();
     try {
@@ -103,7 +103,7 @@ public final class ClusterStateFile {
    * Takes on this start's flags. New seeds may lead to another cluster, so the old one is
    * forgotten, unless this host holds its data.
    */
-  public synchronized void updateFrom(ClusterConfig config, boolean holdsData) {
+  synchronized void updateFrom(ClusterConfig config, boolean holdsData) {
     boolean bound = holdsData && context.role() != StoreContext.Role.VISITOR;
     if (!seeds().isEmpty()) {
       setSeeds(config.security().inOwnScheme(seeds()));
@@ -135,18 +135,18 @@ public final class ClusterStateFile {
     names.forEach(name -> options.compute(name, (_, _) -> source.get(name)));
   }
 
-  public synchronized void forgetCluster() {
+  synchronized void forgetCluster() {
     clusterId = 0;
     memberId = 0;
     members = List.of();
     spares = List.of();
   }
 
-  public synchronized void setSeeds(List<URI> seeds) {
+  synchronized void setSeeds(List<URI> seeds) {
     options.put(ClusterConfig.SEEDS, UrlLists.join(seeds));
   }
 
-  public synchronized boolean knowsCluster() {
+  synchronized boolean knowsCluster() {
     return clusterId != 0 || !seeds().isEmpty();
   }
 
@@ -155,48 +155,48 @@ public final class ClusterStateFile {
     return Map.copyOf(options);
   }
 
-  public synchronized List<URI> seeds() {
+  synchronized List<URI> seeds() {
     return UrlLists.split(options.getOrDefault(ClusterConfig.SEEDS, ""));
   }
 
   /** Tells this prefix from another that claims the same host name. */
-  public synchronized String identity() {
+  synchronized String identity() {
     return identity;
   }
 
   /** The cluster's id. It is 0 for none, and for an etcd that someone else runs. */
-  public synchronized long clusterId() {
+  synchronized long clusterId() {
     return clusterId;
   }
 
   /** The member whose data this prefix holds, or 0. */
-  public synchronized long memberId() {
+  synchronized long memberId() {
     return memberId;
   }
 
   /** The scheme of the members' URLs in this host's data. It is empty for a new prefix. */
-  public synchronized String scheme() {
+  synchronized String scheme() {
     return scheme;
   }
 
-  public synchronized void useScheme(String next) {
+  synchronized void useScheme(String next) {
     scheme = next;
   }
 
-  public synchronized void becomeMember(long id) {
+  synchronized void becomeMember(long id) {
     memberId = id;
   }
 
-  public synchronized List<ClusterMember> members() {
+  synchronized List<ClusterMember> members() {
     return members;
   }
 
   /** The client URLs of spares, which may have become members while this host was away. */
-  public synchronized List<URI> spares() {
+  synchronized List<URI> spares() {
     return spares;
   }
 
-  public synchronized void rememberMembers(ClusterView view) {
+  synchronized void rememberMembers(ClusterView view) {
     clusterId = view.cluster();
     members = view.members();
     spares =
@@ -208,7 +208,7 @@ public final class ClusterStateFile {
   }
 
   /** Writes only if something has changed. */
-  public synchronized void save() throws IOException, InterruptedException {
+  synchronized void save() throws IOException, InterruptedException {
     Map<String, String> fields = new HashMap<>(options);
     fields.put("version", VERSION);
     fields.put("identity", identity);

@@ -17,10 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 
-/**
- * The store of a host in a cluster. It also carries out the operator's {@code tend cluster}
- * commands.
- */
+/** The store of a host in a cluster. It also carries out the {@code tend cluster} commands. */
 final class ClusterStore implements Store, ClusterAdmin {
   private final StoreContext context;
   private final ClusterConfig config;
@@ -50,9 +47,7 @@ final class ClusterStore implements Store, ClusterAdmin {
     supervisor.start();
   }
 
-  /**
-   * A {@code --remote} run asks for this, so that its hosts never hold the cluster's credentials.
-   */
+  /** A {@code --remote} run asks for this, to keep the cluster's credentials from its hosts. */
   private Subscription openRelay() throws Failure {
     String port = config.options().get("relay-port");
     String guests = config.options().get("relay-credentials");
@@ -196,9 +191,7 @@ final class ClusterStore implements Store, ClusterAdmin {
     };
   }
 
-  /**
-   * A process's first calls are slow and may time out, so a survey that fails is made once more.
-   */
+  /** A process's first calls are slow and may time out, so a failed survey is repeated once. */
   private QuorumFinder.SurveyResult survey() throws InterruptedException {
     try (QuorumFinder quorumFinder =
         new QuorumFinder(context, config, stateFile, null, connector, etcd)) {

@@ -19,10 +19,7 @@ import org.osgi.service.component.annotations.Reference;
 @Component
 @WorldName("etcd")
 public final class ClusterStoreOpener implements Store.Opener {
-  /**
-   * The option of a remote host. Its seeds are the end of a tunnel, so the members' own URLs are of
-   * no use to it.
-   */
+  /** The option of a remote host, which can reach only its seeds: the end of its tunnel. */
   private static final String TRANSIENT = "transient";
 
   private final EtcdClient.Connector connector;

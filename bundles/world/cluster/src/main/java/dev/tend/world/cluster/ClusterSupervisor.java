@@ -26,10 +26,7 @@ final class ClusterSupervisor {
   private static final Duration CLIENT_INTERVAL = Duration.ofSeconds(5);
   private static final Duration LEAVE_TIMEOUT = Duration.ofSeconds(10);
 
-  /**
-   * This is long enough for an election. If there is still no quorum, the host stops without
-   * leaving.
-   */
+  /** Long enough for an election. If there is still no quorum, the host stops without leaving. */
   private static final Duration LEAVE_TIMEOUT_WITHOUT_QUORUM = Duration.ofSeconds(3);
 
   private final StoreContext context;
@@ -114,8 +111,7 @@ final class ClusterSupervisor {
   private Duration attempt() throws InterruptedException {
     try {
       if (server != null && !hasSurveyed && server.isAlone()) {
-        // No other server could answer, so ours starts without waiting for the first survey to
-        // fail.
+        // No other server could answer, so ours need not wait for the first survey to fail.
         server.reconcile(null, false);
       }
       hasSurveyed = true;
@@ -173,9 +169,7 @@ final class ClusterSupervisor {
     };
   }
 
-  /**
-   * Keeps a new cluster unused and unsaved while an invitation from an older one may still arrive.
-   */
+  /** Keeps a new cluster unused and unsaved while an older one may still send an invitation. */
   private Duration awaitInvitation(LocalEtcdServer own, ClusterView view, EtcdClient source)
       throws IOException, InterruptedException {
     if (!hasFound) {
@@ -221,10 +215,7 @@ final class ClusterSupervisor {
     return busy ? BUSY_INTERVAL : server != null ? VOLUNTEER_INTERVAL : CLIENT_INTERVAL;
   }
 
-  /**
-   * etcd's own compaction begins after five minutes, which a server for a single pass never
-   * reaches.
-   */
+  /** etcd compacts only after five minutes, which a server for a single pass never reaches. */
   private void compactOnce(ClusterView view, EtcdClient source)
       throws Failure, InterruptedException {
     boolean alone =
@@ -266,9 +257,7 @@ final class ClusterSupervisor {
     return false;
   }
 
-  /**
-   * Leaves the cluster if it can, and then stops the server. An interrupt cuts the leaving short.
-   */
+  /** Leaves the cluster if it can, then stops the server. An interrupt cuts the leaving short. */
   void stop() {
     leaving = true;
     wakeups.release();

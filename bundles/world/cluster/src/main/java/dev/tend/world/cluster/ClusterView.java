@@ -17,7 +17,7 @@ import java.util.TreeMap;
  * @param full whether etcd has raised its alarm for space, which holds for all members
  * @param version that of its oldest member that answers
  */
-public record ClusterView(
+record ClusterView(
     long cluster,
     long leader,
     Optional<Integer> idealSize,
@@ -26,37 +26,35 @@ public record ClusterView(
     List<URI> endpoints,
     boolean full,
     Optional<EtcdVersion> version) {
-  public static final String FULL =
+  static final String FULL =
       "etcd is out of space, and refuses all writes; compact it, defragment every member, and run etcdctl alarm disarm";
 
   // These keys are a stored format: docs/cluster.md describes it.
-  public static final String KEYS = "/tend/v1/cluster/";
-  public static final String SIZE = KEYS + "size";
-  public static final String INVITATION = KEYS + "invitation";
-  public static final String OFFERS = KEYS + "offers/";
+  static final String KEYS = "/tend/v1/cluster/";
+  static final String SIZE = KEYS + "size";
+  static final String INVITATION = KEYS + "invitation";
+  static final String OFFERS = KEYS + "offers/";
 
   /** This key is written after each change of membership, since etcd reports those to no watch. */
   static final String CHANGED = KEYS + "changed";
 
-  public static Store.Put putIdealSize(int size) {
+  static Store.Put putIdealSize(int size) {
     return new Store.Put(SIZE, Bytes.utf8(Integer.toString(size)), Store.NO_LEASE);
   }
 
-  public static void announceChange(Store store) throws Failure, InterruptedException {
-    var _ =
-        store.commit(
-            List.of(), List.of(new Store.Put(CHANGED, Bytes.utf8("true"), Store.NO_LEASE)));
+  static void announceChange(Store store) throws Failure, InterruptedException {
+    store.commit(List.of(), List.of(new Store.Put(CHANGED, Bytes.utf8("true"), Store.NO_LEASE)));
   }
 
-  public Optional<ClusterMember> member(long id) {
+  Optional<ClusterMember> member(long id) {
     return members.stream().filter(member -> member.id() == id).findFirst();
   }
 
-  public List<ClusterMember> voters() {
+  List<ClusterMember> voters() {
     return members.stream().filter(ClusterMember::voting).toList();
   }
 
-  public Optional<ServerOffer> offerFor(ClusterMember member) {
+  Optional<ServerOffer> offerFor(ClusterMember member) {
     return offers.stream().filter(offer -> offer.isFor(member)).findFirst();
   }
 
@@ -65,28 +63,25 @@ public record ClusterView(
   }
 
   /** The offers of hosts that are not members and are not leaving. */
-  public List<ServerOffer> spares() {
+  List<ServerOffer> spares() {
     return offers.stream()
         .filter(offer -> !offer.leaving() && members.stream().noneMatch(offer::isFor))
         .toList();
   }
 
   /** The spares that the cluster would let in. */
-  public List<ServerOffer> compatibleSpares() {
+  List<ServerOffer> compatibleSpares() {
     return spares().stream().filter(ServerOffer::compatible).toList();
   }
 
   /** Why volunteers cannot run their servers, by their names. */
-  public Map<String, String> problemsOfHosts() {
+  Map<String, String> problemsOfHosts() {
     Map<String, String> problems = new TreeMap<>();
     offers.forEach(offer -> offer.problem().ifPresent(why -> problems.put(offer.host(), why)));
     return problems;
   }
 
-  /**
-   * A healthy voter, other than the leader, whose Tend is not leaving and would manage the
-   * membership.
-   */
+  /** A healthy voter, other than the leader, whose Tend stays and can manage the membership. */
   Optional<ClusterMember> nextLeader() {
     return voters().stream()
         .filter(member -> member.id() != leader && member.healthy())

@@ -16,9 +16,7 @@ final class EtcdProcess {
   private static final int LINES_KEPT = 8;
   private static final Duration STOP_TIMEOUT = Duration.ofSeconds(1);
 
-  /**
-   * Only this line of its log proves that this process, and not another server, holds its ports.
-   */
+  /** Only this log line proves that this process, and not another server, holds its ports. */
   private static final String READY = "ready to serve client requests";
 
   /**
@@ -41,13 +39,11 @@ final class EtcdProcess {
   private final Thread thread;
   private final CompletableFuture<Process> started = new CompletableFuture<>();
   private volatile boolean ready;
-  private volatile boolean ended;
   private volatile String exitDescription = "";
 
   /** Starts the process. The listener runs when it is ready, and when it has exited. */
   EtcdProcess(List<String> command, Log log, Runnable listener) {
-    // The parent-death signal fires when the forking thread ends, so that thread stays to read the
-    // log.
+    // The parent-death signal fires when the forking thread ends, so it stays to read the log.
     thread =
         Thread.ofPlatform().daemon().name("tend-etcd").unstarted(() -> run(command, log, listener));
     thread.start();
@@ -78,7 +74,7 @@ final class EtcdProcess {
       started.completeExceptionally(e);
       exitDescription = String.valueOf(e.getMessage());
     }
-    ended = true;
+
     listener.run();
   }
 
@@ -98,7 +94,7 @@ final class EtcdProcess {
   }
 
   boolean hasEnded() {
-    return ended;
+    return !exitDescription.isEmpty();
   }
 
   String exitDescription() {

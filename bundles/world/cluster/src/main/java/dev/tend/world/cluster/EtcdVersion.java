@@ -1,15 +1,14 @@
 package dev.tend.world.cluster;
 
-import java.util.Comparator;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A release series of etcd, such as 3.5. Patch releases all work together. */
-public record EtcdVersion(int major, int minor) implements Comparable<EtcdVersion> {
+record EtcdVersion(int major, int minor) implements Comparable<EtcdVersion> {
   private static final Pattern NUMBERS = Pattern.compile("(\\d{1,4})\\.(\\d{1,4})");
 
-  public static Optional<EtcdVersion> findIn(String text) {
+  static Optional<EtcdVersion> findIn(String text) {
     Matcher found = NUMBERS.matcher(text);
     return found.find()
         ? Optional.of(
@@ -19,9 +18,7 @@ public record EtcdVersion(int major, int minor) implements Comparable<EtcdVersio
 
   @Override
   public int compareTo(EtcdVersion other) {
-    return Comparator.comparingInt(EtcdVersion::major)
-        .thenComparingInt(EtcdVersion::minor)
-        .compare(this, other);
+    return major != other.major ? major - other.major : minor - other.minor;
   }
 
   @Override

@@ -39,11 +39,8 @@ final class EtcdVersionCheck {
   private Optional<EtcdVersion> readVersion() throws InterruptedException {
     Command command = Command.of(List.of(binary.toString(), "--version")).withTimeout(TIMEOUT);
     try {
-      return machine
-          .processes()
-          .run(command)
-          .stdout()
-          .lossyText()
+      String output = machine.processes().run(command).stdout().lossyText();
+      return output
           .lines()
           .filter(line -> line.startsWith("etcd Version"))
           .findFirst()

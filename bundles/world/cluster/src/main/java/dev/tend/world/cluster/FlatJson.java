@@ -13,29 +13,28 @@ import java.util.TreeMap;
  * A JSON object whose values are strings. Whatever is malformed or missing causes an {@link
  * IllegalArgumentException}.
  */
-public record FlatJson(Map<String, String> fields) {
+record FlatJson(Map<String, String> fields) {
 
-  public static FlatJson parse(Bytes bytes) {
-    Map<String, String> fields = new TreeMap<>();
+  static FlatJson parse(Bytes bytes) {
     try {
-      JsonObject.parse(bytes.toArray())
-          .entries()
-          .forEach((name, value) -> {
-            if (value instanceof String text) {
-              fields.put(name, text);
-            }
-          });
+      JsonObject json = JsonObject.parse(bytes.toArray());
+      Map<String, String> fields = new TreeMap<>();
+      for (Map.Entry<String, Object> member : json.entries().entrySet()) {
+        if (member.getValue() instanceof String text) {
+          fields.put(member.getKey(), text);
+        }
+      }
+      return new FlatJson(fields);
     } catch (Failure malformed) {
       throw new IllegalArgumentException(malformed.message(), malformed);
     }
-    return new FlatJson(fields);
   }
 
-  public Bytes bytes() {
+  Bytes bytes() {
     return Bytes.utf8(JsonWriter.toText(new TreeMap<>(fields)));
   }
 
-  public String text(String name) {
+  String text(String name) {
     String text = fields.get(name);
     if (text == null) {
       throw new IllegalArgumentException("it has no \"" + name + "\"");
@@ -44,11 +43,11 @@ public record FlatJson(Map<String, String> fields) {
   }
 
   /** Reads an id of a cluster or a member, which is in hexadecimal, as etcd shows it. */
-  public long id(String name) {
+  long id(String name) {
     return Long.parseUnsignedLong(text(name), 16);
   }
 
-  public List<URI> urls(String name) {
+  List<URI> urls(String name) {
     return UrlLists.split(text(name));
   }
 }

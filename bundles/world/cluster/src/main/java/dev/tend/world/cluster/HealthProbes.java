@@ -20,10 +20,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Asks servers for their health during one survey, and remembers the answers. Each is asked only
- * once.
- */
+/** Asks each server for its health, once in a survey, and remembers the answers. */
 final class HealthProbes {
   private static final long SECONDS_TO_ANSWER = 2;
 
@@ -122,10 +119,7 @@ final class HealthProbes {
     return !answers.isEmpty();
   }
 
-  /**
-   * The URLs at which a voter knows a leader, the preferred one first. A cluster id of 0 matches
-   * any.
-   */
+  /** The URLs at which a voter knows a leader, preferred one first. Cluster 0 matches any. */
   List<URI> votersWithLeader(List<URI> urls, long cluster, @Nullable URI preferred) {
     return security.inOwnScheme(urls).stream()
         .filter(url -> answers.containsKey(url) && !errors.containsKey(url))

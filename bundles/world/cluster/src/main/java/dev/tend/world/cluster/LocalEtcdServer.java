@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * Starts, restarts and stops this host's etcd, which runs exactly while the host is a member. For
  * one thread, except where a method says otherwise.
  */
-public final class LocalEtcdServer {
+final class LocalEtcdServer {
   private static final Duration FIRST_RESTART_DELAY = Duration.ofMillis(250);
   private static final Duration LONGEST_RESTART_DELAY = Duration.ofSeconds(30);
 
@@ -37,7 +37,7 @@ public final class LocalEtcdServer {
   private Optional<String> tooOld = Optional.empty();
   private Optional<String> failureToStart = Optional.empty();
 
-  public LocalEtcdServer(
+  LocalEtcdServer(
       StoreContext context,
       ClusterConfig config,
       ClusterConfig.ServerConfig serving,
@@ -53,7 +53,7 @@ public final class LocalEtcdServer {
   }
 
   /** Its client URLs while it serves. For any thread. */
-  public List<URI> urlsIfServing() {
+  List<URI> urlsIfServing() {
     EtcdProcess running = process;
     return running != null && running.hasServed() && !running.hasEnded()
         ? serving.clientUrls()
@@ -61,12 +61,12 @@ public final class LocalEtcdServer {
   }
 
   /** Whether this host founds the cluster, and so trusts no server but its own. For any thread. */
-  public boolean isFounder() {
+  boolean isFounder() {
     return stateFile.clusterId() == 0 && (data.holdsMember() || !stateFile.knowsCluster());
   }
 
   /** Whether it is the only member that this host knows of, and no seed could tell of more. */
-  public boolean isAlone() {
+  boolean isAlone() {
     return config.seeds().isEmpty() && knowsNoOtherMember() && stateFile.spares().isEmpty();
   }
 
@@ -74,7 +74,7 @@ public final class LocalEtcdServer {
     return stateFile.members().stream().allMatch(member -> member.id() == stateFile.memberId());
   }
 
-  public ServerOffer offer(boolean leaving) {
+  ServerOffer offer(boolean leaving) {
     return new ServerOffer(
         context.hostname(),
         stateFile.identity(),
@@ -87,7 +87,7 @@ public final class LocalEtcdServer {
   }
 
   /** Why the server cannot run, although the cluster needs it or may come to need it. */
-  public Optional<String> problem() {
+  Optional<String> problem() {
     return tooOld.or(() -> failureToStart);
   }
 
@@ -95,7 +95,7 @@ public final class LocalEtcdServer {
    * Starts or stops the server, as the cluster's list of members demands. The view is null if no
    * server has quorum; stored data is then assumed to be a member's.
    */
-  public void reconcile(@Nullable ClusterView view, boolean mayJoin)
+  void reconcile(@Nullable ClusterView view, boolean mayJoin)
       throws IOException, InterruptedException {
     EtcdProcess running = process;
     if (running != null && running.hasServed()) {
@@ -177,8 +177,7 @@ public final class LocalEtcdServer {
     String name = ClusterMember.nameInEtcd(context.hostname());
     StringJoiner peers = new StringJoiner(",");
     serving.peerUrls().forEach(url -> peers.add(name + "=" + url));
-    // The others are listed by id, since a dead member may have this host's name. etcd matches them
-    // by URL.
+    // Others are named by id, since a dead one may have this host's name. etcd goes by the URL.
     others.forEach(member ->
         member.peerUrls().forEach(url -> peers.add(Long.toHexString(member.id()) + "=" + url)));
     List<String> command = new ArrayList<>();
@@ -260,12 +259,12 @@ public final class LocalEtcdServer {
   }
 
   /** Stops the server, and sets its data aside. */
-  public void discard() throws IOException {
+  void discard() throws IOException {
     stop();
     data.setDataAside();
   }
 
-  public void stop() {
+  void stop() {
     EtcdProcess running = process;
     process = null;
     if (running != null) {

@@ -1,5 +1,6 @@
 package dev.tend.world.cluster;
 
+import java.net.URI;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
@@ -22,7 +23,7 @@ record MembershipPolicy(
 
   static final Duration CATCH_UP_TIMEOUT = Duration.ofSeconds(60);
 
-  Optional<MembershipChange> next() {
+  Optional<Change> next() {
     if (!isMajority(healthyVoters(), view.voters().size())) {
       return Optional.empty();
     }
@@ -34,83 +35,78 @@ record MembershipPolicy(
         .or(this::grow);
   }
 
-  private Optional<MembershipChange> removeLearner() {
+  private Optional<Change> removeLearner() {
     for (ClusterMember learner : learners()) {
       ServerOffer offer = view.offerFor(learner).orElse(null);
       if (offer == null || offer.leaving()) {
-        return remove(
-            learner,
-            offer == null ? MembershipChange.Reason.DEAD : MembershipChange.Reason.LEAVING);
+        return remove(learner, offer == null ? Change.Reason.DEAD : Change.Reason.LEAVING);
       }
       if (hasWaited(learner, offer.memberId() == learner.id() ? CATCH_UP_TIMEOUT : GRACE)) {
-        return remove(learner, MembershipChange.Reason.STUCK);
+        return remove(learner, Change.Reason.STUCK);
       }
       if (staying() >= size) {
-        return remove(learner, MembershipChange.Reason.SURPLUS);
+        return remove(learner, Change.Reason.SURPLUS);
       }
     }
     return Optional.empty();
   }
 
-  private Optional<MembershipChange> updatePeerUrls() {
+  private Optional<Change> updatePeerUrls() {
     for (ClusterMember member : view.voters()) {
       ServerOffer offer = view.offerFor(member).orElse(null);
       if (offer != null
           && !UrlLists.same(offer.peerUrls(), member.peerUrls())
           && hasUniquePeerUrls(offer, member)) {
-        return Optional.of(new MembershipChange.UpdatePeerUrls(member, offer.peerUrls()));
+        return Optional.of(new Change.UpdatePeerUrls(member, offer.peerUrls()));
       }
     }
     return Optional.empty();
   }
 
   /** The last voter stays, since it holds the only copy of the data. */
-  private Optional<MembershipChange> removeLeaving() {
+  private Optional<Change> removeLeaving() {
     List<ClusterMember> leaving = view.voters().stream().filter(view::isLeaving).toList();
     if (leaving.isEmpty() || view.voters().size() == 1) {
       return Optional.empty();
     }
     if (leaving.stream().anyMatch(this::leads) && view.nextLeader().isPresent()) {
-      return view.nextLeader().map(MembershipChange.MoveLeader::new);
+      return view.nextLeader().map(Change.MoveLeader::new);
     }
     ClusterMember next =
         leaving.stream().filter(member -> !leads(member)).findFirst().orElse(leaving.getFirst());
-    // The leaving voter will stop anyway. If that would cost the quorum, a dead voter is removed
-    // first.
+    // It will stop anyway. If its removal would cost the quorum, a dead voter is removed first.
     return keepsQuorumWithout(next)
-        ? remove(next, MembershipChange.Reason.LEAVING)
-        : remove(dead().getFirst(), MembershipChange.Reason.DEAD);
+        ? remove(next, Change.Reason.LEAVING)
+        : remove(dead().getFirst(), Change.Reason.DEAD);
   }
 
   /** A dead voter stays unless a spare can replace it, since it may come back with its data. */
-  private Optional<MembershipChange> removeDead() {
+  private Optional<Change> removeDead() {
     for (ClusterMember member : dead()) {
       if (view.voters().size() > size
           || (hasWaited(member, GRACE) && spareFor(member).isPresent())) {
-        return remove(member, MembershipChange.Reason.DEAD);
+        return remove(member, Change.Reason.DEAD);
       }
     }
     return Optional.empty();
   }
 
-  private Optional<MembershipChange> shrink() {
+  private Optional<Change> shrink() {
     return view.voters().reversed().stream()
         .filter(
             member -> view.voters().size() > size && !leads(member) && keepsQuorumWithout(member))
         .findFirst()
-        .map(member -> new MembershipChange.Remove(member, MembershipChange.Reason.SURPLUS));
+        .map(member -> new Change.Remove(member, Change.Reason.SURPLUS));
   }
 
-  private Optional<MembershipChange> grow() {
+  private Optional<Change> grow() {
     if (!learners().isEmpty()) {
       return learners().stream()
           .filter(ClusterMember::healthy)
           .findFirst()
-          .map(MembershipChange.Promote::new);
+          .map(Change.Promote::new);
     }
-    return staying() < size
-        ? spareFor(null).map(MembershipChange.AddLearner::new)
-        : Optional.empty();
+    return staying() < size ? spareFor(null).map(Change.AddLearner::new) : Optional.empty();
   }
 
   private Optional<ServerOffer> spareFor(@Nullable ClusterMember going) {
@@ -158,8 +154,35 @@ record MembershipPolicy(
     return waits.getOrDefault(member.id(), Duration.ZERO).compareTo(time) >= 0;
   }
 
-  private static Optional<MembershipChange> remove(
-      ClusterMember member, MembershipChange.Reason reason) {
-    return Optional.of(new MembershipChange.Remove(member, reason));
+  private static Optional<Change> remove(ClusterMember member, Change.Reason reason) {
+    return Optional.of(new Change.Remove(member, reason));
+  }
+
+  /** One change to the membership. */
+  sealed interface Change {
+    /** Adds a spare host to the cluster, without a vote. */
+    record AddLearner(ServerOffer offer) implements Change {}
+
+    record Promote(ClusterMember member) implements Change {}
+
+    record Remove(ClusterMember member, Reason reason) implements Change {}
+
+    record MoveLeader(ClusterMember member) implements Change {}
+
+    /** Tells the others that a member has moved to other peer URLs. */
+    record UpdatePeerUrls(ClusterMember member, List<URI> peerUrls) implements Change {}
+
+    enum Reason {
+      LEAVING("it is leaving"),
+      DEAD("it does not answer"),
+      SURPLUS("the cluster is large enough without it"),
+      STUCK("it did not start and catch up in time");
+
+      final String text;
+
+      Reason(String text) {
+        this.text = text;
+      }
+    }
   }
 }

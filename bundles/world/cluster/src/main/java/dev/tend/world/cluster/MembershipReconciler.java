@@ -3,6 +3,7 @@ package dev.tend.world.cluster;
 import dev.tend.api.Failure;
 import dev.tend.api.Log;
 import dev.tend.api.world.Store;
+import dev.tend.world.cluster.MembershipPolicy.Change;
 import dev.tend.world.etcd.client.EtcdClient;
 import java.net.URI;
 import java.time.Duration;
@@ -16,7 +17,7 @@ import java.util.Set;
  * Makes the changes that {@link MembershipPolicy} decides. Only the Tend of etcd's leader does so,
  * which keeps them one at a time. A leader whose host does not volunteer only hands the lead on.
  */
-public final class MembershipReconciler {
+final class MembershipReconciler {
   /**
    * A host whose server fails to start is excluded this much longer each time, so one that was only
    * slow does not wait long.
@@ -35,36 +36,31 @@ public final class MembershipReconciler {
   private final Map<String, Long> excludedUntil = new HashMap<>();
   private final Map<String, Integer> failedStarts = new HashMap<>();
 
-  public MembershipReconciler(boolean volunteers, int initialSize, Log log) {
+  MembershipReconciler(boolean volunteers, int initialSize, Log log) {
     this.volunteers = volunteers;
     this.initialSize = initialSize;
     this.log = log;
   }
 
-  /**
-   * Call it when this host does not lead: after a gap, it cannot know how long a member has been
-   * silent.
-   */
-  public void resetTimers() {
+  /** Call it while this host does not lead, since it then cannot time a member's silence. */
+  void resetTimers() {
     waitingSince.clear();
   }
 
   /** Makes at most one change. Returns whether another may be due soon. */
-  public boolean reconcile(ClusterView view, EtcdClient etcd) throws Failure, InterruptedException {
+  boolean reconcile(ClusterView view, EtcdClient etcd) throws Failure, InterruptedException {
     if (view.idealSize().isEmpty()) {
       if (volunteers) {
-        var _ =
-            etcd.commit(
-                List.of(new Store.Condition(ClusterView.SIZE, 0)),
-                List.of(ClusterView.putIdealSize(initialSize)));
+        Store.Condition missing = new Store.Condition(ClusterView.SIZE, 0);
+        etcd.commit(List.of(missing), List.of(ClusterView.putIdealSize(initialSize)));
       }
       return volunteers;
     }
-    Optional<MembershipChange> change =
+    Optional<Change> change =
         volunteers
             ? new MembershipPolicy(view, view.idealSize().get(), waits(view), excludedHosts())
                 .next()
-            : view.nextLeader().map(MembershipChange.MoveLeader::new);
+            : view.nextLeader().map(Change.MoveLeader::new);
     if (change.isPresent() && apply(change.get(), view, etcd)) {
       // A promoted learner must not carry its waiting time over.
       waitingSince.keySet().retainAll(view.voters().stream().map(ClusterMember::id).toList());
@@ -80,9 +76,8 @@ public final class MembershipReconciler {
     Map<Long, Duration> waits = new HashMap<>();
     for (ClusterMember member : view.members()) {
       if (!member.voting() || !member.healthy()) {
-        waits.put(
-            member.id(),
-            Duration.ofNanos(now - waitingSince.computeIfAbsent(member.id(), _ -> now)));
+        long since = waitingSince.computeIfAbsent(member.id(), _ -> now);
+        waits.put(member.id(), Duration.ofNanos(now - since));
       }
     }
     waitingSince.keySet().retainAll(waits.keySet());
@@ -99,33 +94,33 @@ public final class MembershipReconciler {
     excludedUntil.put(host, System.nanoTime() + EXCLUSION_STEP.toNanos() * times);
   }
 
-  private boolean apply(MembershipChange change, ClusterView view, EtcdClient etcd)
+  private boolean apply(Change change, ClusterView view, EtcdClient etcd)
       throws Failure, InterruptedException {
     switch (change) {
-      case MembershipChange.AddLearner(ServerOffer offer) -> {
+      case Change.AddLearner(ServerOffer offer) -> {
         etcd.membership().addLearner(offer.peerUrls());
         log.info("added " + offer.host() + " to the cluster as a learner");
       }
-      case MembershipChange.Promote(ClusterMember member) -> {
+      case Change.Promote(ClusterMember member) -> {
         if (!etcd.membership().promote(member.id())) {
           return false;
         }
         failedStarts.remove(member.label());
         log.info("gave " + member.label() + " a vote");
       }
-      case MembershipChange.Remove(ClusterMember member, MembershipChange.Reason reason) -> {
+      case Change.Remove(ClusterMember member, Change.Reason reason) -> {
         etcd.membership().remove(member.id());
         Optional<String> host = view.offerFor(member).map(ServerOffer::host);
-        if (reason == MembershipChange.Reason.STUCK) {
+        if (reason == Change.Reason.STUCK) {
           host.ifPresent(this::exclude);
         }
         log.info("removed " + host.orElse(member.label()) + " from the cluster: " + reason.text);
       }
-      case MembershipChange.MoveLeader(ClusterMember member) -> {
+      case Change.MoveLeader(ClusterMember member) -> {
         etcd.membership().moveLeader(member.id());
         log.info("handed the lead to " + member.label());
       }
-      case MembershipChange.UpdatePeerUrls(ClusterMember member, List<URI> urls) -> {
+      case Change.UpdatePeerUrls(ClusterMember member, List<URI> urls) -> {
         etcd.membership().updatePeerUrls(member.id(), urls);
         log.info(member.label() + " has moved to " + UrlLists.join(urls));
       }

@@ -8,7 +8,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps this host's {@link ServerOffer} in etcd, and renews its lease. */
-public final class OfferPublisher {
+final class OfferPublisher {
   private static final Duration LEASE = Duration.ofSeconds(10);
 
   private long lease = Store.NO_LEASE;
@@ -16,7 +16,7 @@ public final class OfferPublisher {
   private @Nullable ServerOffer written;
 
   /** Returns whether the view already shows the offer as it should be. */
-  public boolean publish(ServerOffer offer, ClusterView view, Store store)
+  boolean publish(ServerOffer offer, ClusterView view, Store store)
       throws Failure, InterruptedException {
     if (lease == Store.NO_LEASE || System.nanoTime() - renewedAt > LEASE.toNanos() / 4) {
       if (lease == Store.NO_LEASE || !store.renew(lease)) {
@@ -32,23 +32,18 @@ public final class OfferPublisher {
     Optional<Store.Entry> found = store.get(key);
     // Another prefix's offer under our name is left alone. Either its Tend is dead and the offer
     // will expire, or this host will be refused the name.
-    if (found
-        .flatMap(ServerOffer::decode)
-        .map(ServerOffer::identity)
-        .orElse(offer.identity())
-        .equals(offer.identity())) {
-      Store.Condition unchanged =
-          new Store.Condition(key, found.map(Store.Entry::revision).orElse(0L));
-      if (store
-          .commit(List.of(unchanged), List.of(new Store.Put(key, offer.encode(), lease)))
-          .isPresent()) {
+    if (found.flatMap(ServerOffer::decode).stream()
+        .allMatch(it -> it.identity().equals(offer.identity()))) {
+      var unchanged = new Store.Condition(key, found.map(Store.Entry::revision).orElse(0L));
+      Store.Put put = new Store.Put(key, offer.encode(), lease);
+      if (store.commit(List.of(unchanged), List.of(put)).isPresent()) {
         written = offer;
       }
     }
     return false;
   }
 
-  public void withdraw(Store store) throws Failure, InterruptedException {
+  void withdraw(Store store) throws Failure, InterruptedException {
     if (lease != Store.NO_LEASE) {
       store.revoke(lease);
     }

@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,9 +28,7 @@ final class QuorumFinder implements AutoCloseable {
   /** What one round of questions to the known servers has found. */
   sealed interface SurveyResult {}
 
-  /**
-   * A server has quorum. The client leads to that one server, and is valid until the next survey.
-   */
+  /** A server has quorum. The client leads to that server alone, until the next survey. */
   record Quorum(ClusterView view, EtcdClient source) implements SurveyResult {}
 
   /**
@@ -77,8 +74,7 @@ final class QuorumFinder implements AutoCloseable {
     List<URI> others = new ArrayList<>(config.seeds());
     others.addAll(stateFile.seeds());
     others.addAll(stateFile.spares());
-    // Our own server is preferred, so that a leader never depends on a member that it is about to
-    // remove.
+    // Our own server is preferred: a leader must not depend on a member that it may remove.
     URI preferred = own.isEmpty() ? sourceUrl : own.getFirst();
     checkNewSeeds(probes);
     for (List<URI> urls : founding ? List.of(own) : List.of(memberUrls, others)) {
@@ -195,61 +191,46 @@ final class QuorumFinder implements AutoCloseable {
     }
     Optional<URI> open = probes.plaintextServer().filter(_ -> !probes.anyAnswered());
     if (open.isPresent()) {
-      return new Unavailable(
-          "the etcd at "
-              + open.get().getAuthority()
-              + " speaks plain text, so any user of this machine can write to it or pose as it; to"
-              + " use it all the same, give --allow-plaintext",
-          members,
-          Reason.PLAINTEXT);
+      String why =
+          "the etcd at %s speaks plain text, so any user of this machine can write to it or pose as it; to use it all the same, give --allow-plaintext"
+              .formatted(open.get().getAuthority());
+      return new Unavailable(why, members, Reason.PLAINTEXT);
     }
     Optional<URI> foreign = probes.untrustedServer().filter(_ -> !probes.anyAnswered());
     if (foreign.isPresent()) {
-      return new Unavailable(
-          "the server at "
-              + foreign.get().getAuthority()
-              + " is not trusted: its certificate has expired, or is not from this user's CA in "
-              + config.security().credentials().orElseThrow()
-              + "; run Tend as the user who started that server, or give its cluster's --credentials",
-          members,
-          Reason.UNTRUSTED);
+      String why =
+          "the server at %s is not trusted: its certificate has expired, or is not from this user's CA in %s; run Tend as the user who started that server, or give its cluster's --credentials"
+              .formatted(
+                  foreign.get().getAuthority(), config.security().credentials().orElseThrow());
+      return new Unavailable(why, members, Reason.UNTRUSTED);
     }
-    String why;
+    return new Unavailable(whyNoQuorum(probes, members, founding), members, Reason.NO_QUORUM);
+  }
+
+  private String whyNoQuorum(HealthProbes probes, List<ClusterMember> members, boolean founding) {
     boolean onlyOwnServer =
         members.size() == 1
             && members.getFirst().id() == stateFile.memberId()
             && ClusterDirectory.of(context).holdsMember()
             && !probes.anyAnswered();
     if (founding || (onlyOwnServer && server != null)) {
-      why = "this host's etcd does not serve yet";
+      return "this host's etcd does not serve yet";
     } else if (onlyOwnServer) {
-      why =
-          "the cluster's only server is this prefix's own etcd, which runs only while tend run or tend apply"
-              + " does; start tend run first, or preview changes with tend apply --noop";
+      return "the cluster's only server is this prefix's own etcd, which runs only while tend run"
+          + " or tend apply does; start tend run first, or preview changes with tend apply --noop";
     } else if (members.isEmpty()) {
-      why =
-          "no seed answers ("
-              + probes.firstError()
-              + "); the first host of a cluster is started without --seeds";
-    } else {
-      why =
-          "no server has quorum ("
-              + probes.firstError()
-              + "); start the last known members, "
-              + members.stream()
-                  .filter(ClusterMember::voting)
-                  .map(ClusterMember::label)
-                  .collect(Collectors.joining(", "))
-              + ", or if most are gone for good see tend cluster recover";
+      return "no seed answers (%s); the first host of a cluster is started without --seeds"
+          .formatted(probes.firstError());
     }
-    return new Unavailable(why, members, Reason.NO_QUORUM);
+    List<String> voters =
+        members.stream().filter(ClusterMember::voting).map(ClusterMember::label).toList();
+    return "no server has quorum (%s); start the last known members, %s, or if most are gone for good see tend cluster recover"
+        .formatted(probes.firstError(), String.join(", ", voters));
   }
 
   private String ofAnotherCluster(URI url) {
-    return url
-        + " belongs to another cluster than the one that this host remembers; to join it, stop Tend"
-        + " and delete "
-        + ClusterDirectory.of(context).home();
+    return "%s belongs to another cluster than the one that this host remembers; to join it, stop Tend and delete %s"
+        .formatted(url, ClusterDirectory.of(context).home());
   }
 
   @Override

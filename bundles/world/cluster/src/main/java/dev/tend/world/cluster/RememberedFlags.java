@@ -7,9 +7,9 @@ import java.util.List;
 import java.util.Map;
 
 /** Fills in the flags that a command leaves out from those with which its prefix last connected. */
-public final class RememberedFlags {
+final class RememberedFlags {
   /** This option is set if the command names no World, and so uses the remembered one. */
-  public static final String NO_FLAGS = "remembered";
+  static final String NO_FLAGS = "remembered";
 
   private static final List<String> URL_FLAGS =
       List.of(ClusterConfig.SEEDS, ClusterConfig.CLIENT_URLS, ClusterConfig.SERVER_URLS);

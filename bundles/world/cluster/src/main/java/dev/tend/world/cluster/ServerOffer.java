@@ -16,7 +16,7 @@ import java.util.Optional;
  * @param compatible whether its etcd is new enough for the cluster
  * @param problem why it cannot run its server
  */
-public record ServerOffer(
+record ServerOffer(
     String host,
     String identity,
     List<URI> peerUrls,
@@ -29,21 +29,20 @@ public record ServerOffer(
     return ClusterView.OFFERS + ClusterMember.nameInEtcd(host);
   }
 
-  public static Optional<ServerOffer> decode(Store.Entry entry) {
+  static Optional<ServerOffer> decode(Store.Entry entry) {
     try {
       FlatJson document = FlatJson.parse(entry.value());
-      return Optional.of(
-              new ServerOffer(
-                  ClusterMember.hostOf(entry.key().substring(ClusterView.OFFERS.length())),
-                  document.text("identity"),
-                  document.urls("server-urls"),
-                  document.urls("client-urls"),
-                  document.id("member"),
-                  Boolean.parseBoolean(document.text("leaving")),
-                  Boolean.parseBoolean(document.fields().getOrDefault("compatible", "true")),
-                  Optional.ofNullable(document.fields().get("problem"))
-                      .filter(why -> !why.isEmpty())))
-          .filter(offer -> !offer.peerUrls.isEmpty());
+      ServerOffer offer =
+          new ServerOffer(
+              ClusterMember.hostOf(entry.key().substring(ClusterView.OFFERS.length())),
+              document.text("identity"),
+              document.urls("server-urls"),
+              document.urls("client-urls"),
+              document.id("member"),
+              Boolean.parseBoolean(document.text("leaving")),
+              Boolean.parseBoolean(document.fields().getOrDefault("compatible", "true")),
+              Optional.ofNullable(document.fields().get("problem")).filter(why -> !why.isEmpty()));
+      return offer.peerUrls.isEmpty() ? Optional.empty() : Optional.of(offer);
     } catch (IllegalArgumentException malformed) {
       return Optional.empty();
     }
@@ -63,7 +62,7 @@ public record ServerOffer(
   }
 
   /** Whether the member is this host's server, or has just been added for it. */
-  public boolean isFor(ClusterMember member) {
+  boolean isFor(ClusterMember member) {
     return memberId == member.id()
         || (!member.hasStarted() && UrlLists.same(peerUrls, member.peerUrls()));
   }

@@ -13,12 +13,12 @@ import java.util.Optional;
  *
  * @param credentials a folder with ca.pem, cert.pem and key.pem; empty only for plain text
  */
-public record TransportSecurity(Mode mode, Optional<Path> credentials) {
-  public static final String CREDENTIALS = "credentials";
+record TransportSecurity(Mode mode, Optional<Path> credentials) {
+  static final String CREDENTIALS = "credentials";
   static final String ALLOW_PLAINTEXT = "allow-plaintext";
 
   /** What the flags ask for, which decides the URLs that may be used. */
-  public enum Mode {
+  enum Mode {
     /** Mutual TLS with the folder that {@code --credentials} names. */
     GIVEN_CREDENTIALS,
     /** Mutual TLS with credentials that Tend makes for its user, who has them on no other host. */
@@ -32,12 +32,12 @@ public record TransportSecurity(Mode mode, Optional<Path> credentials) {
       return options.containsKey(ALLOW_PLAINTEXT) ? PLAINTEXT : USER_CREDENTIALS;
     }
 
-    public String scheme() {
+    String scheme() {
       return this == PLAINTEXT ? "http" : "https";
     }
 
     /** Checks the URLs of a flag, and gives them with the scheme that is really spoken. */
-    public List<URI> accept(String source, List<URI> urls) throws Failure {
+    List<URI> accept(String source, List<URI> urls) throws Failure {
       for (URI url : urls) {
         if (this == USER_CREDENTIALS
             ? !UrlLists.isLoopback(url)
@@ -59,16 +59,13 @@ public record TransportSecurity(Mode mode, Optional<Path> credentials) {
     }
   }
 
-  /**
-   * Gives the URLs with this host's scheme, since they may have been stored or advertised under
-   * other flags.
-   */
-  public List<URI> inOwnScheme(List<URI> urls) {
+  /** Gives the URLs with this host's scheme, since they may have been stored under other flags. */
+  List<URI> inOwnScheme(List<URI> urls) {
     return UrlLists.withScheme(mode.scheme(), urls);
   }
 
   /** Mutual TLS for clients and peers. It also covers etcd's /metrics, /health and /version. */
-  public List<String> flagsOfEtcd() {
+  List<String> flagsOfEtcd() {
     List<String> flags = new ArrayList<>();
     for (Path folder : credentials.stream().toList()) {
       for (String side : List.of("--", "--peer-")) {

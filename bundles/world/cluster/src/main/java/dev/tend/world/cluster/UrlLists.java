@@ -14,38 +14,38 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Lists of URLs, as flags, etcd and stored documents spell them. */
-public final class UrlLists {
+final class UrlLists {
   private UrlLists() {}
 
-  public static List<URI> split(String text) {
+  static List<URI> split(String text) {
     return Arrays.stream(text.split(",", -1))
         .filter(url -> !url.isEmpty())
         .map(URI::create)
         .toList();
   }
 
-  public static String join(Collection<URI> urls) {
+  static String join(Collection<URI> urls) {
     return urls.stream().map(URI::toString).collect(Collectors.joining(","));
   }
 
-  public static List<URI> withScheme(String scheme, List<URI> urls) {
+  static List<URI> withScheme(String scheme, List<URI> urls) {
     return urls.stream()
         .map(url -> URI.create(scheme + ":" + url.getRawSchemeSpecificPart()))
         .distinct()
         .toList();
   }
 
-  public static boolean same(List<URI> some, List<URI> others) {
+  static boolean same(List<URI> some, List<URI> others) {
     return Set.copyOf(some).equals(Set.copyOf(others));
   }
 
   /** Looks no name up, since what a name stands for can change. */
-  public static boolean isLoopback(URI url) {
+  static boolean isLoopback(URI url) {
     return "localhost".equals(url.getHost())
         || literal(url).filter(InetAddress::isLoopbackAddress).isPresent();
   }
 
-  public static Optional<InetAddress> literal(URI url) {
+  static Optional<InetAddress> literal(URI url) {
     try {
       return Optional.ofNullable(url.getHost()).map(InetAddress::ofLiteral);
     } catch (IllegalArgumentException name) {
@@ -54,7 +54,7 @@ public final class UrlLists {
   }
 
   /** etcd listens on addresses only. */
-  public static List<URI> resolve(List<URI> urls) throws Failure {
+  static List<URI> resolve(List<URI> urls) throws Failure {
     Set<URI> resolved = new LinkedHashSet<>();
     for (URI url : urls) {
       try {

@@ -2,6 +2,7 @@ package dev.tend.world.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tend.world.cluster.MembershipPolicy.Change;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -58,7 +59,7 @@ class MembershipPolicyTest {
     model.offers.add(SimulatedCluster.offer("spare", 0, false));
     assertThat(model.next(3, true)).isEmpty();
     assertThat(model.next(3, false))
-        .contains(new MembershipChange.Remove(model.seats.get(2), MembershipChange.Reason.DEAD));
+        .contains(new Change.Remove(model.seats.get(2), Change.Reason.DEAD));
   }
 
   @Test
@@ -66,7 +67,7 @@ class MembershipPolicyTest {
     SimulatedCluster model = voters(true, true, false);
     model.offers.set(1, SimulatedCluster.offer("h2", 2, true));
     assertThat(model.next(3, true))
-        .contains(new MembershipChange.Remove(model.seats.get(2), MembershipChange.Reason.DEAD));
+        .contains(new Change.Remove(model.seats.get(2), Change.Reason.DEAD));
   }
 
   @Test
@@ -88,7 +89,7 @@ class MembershipPolicyTest {
     model.offers.add(SimulatedCluster.offer("h2", 0, false));
     Map<Long, Duration> waits = Map.of(2L, MembershipPolicy.GRACE);
     assertThat(new MembershipPolicy(model.view(), 3, waits, Set.of()).next())
-        .contains(new MembershipChange.Remove(learner, MembershipChange.Reason.STUCK));
+        .contains(new Change.Remove(learner, Change.Reason.STUCK));
     model.offers.set(1, SimulatedCluster.offer("h2", 2, false));
     assertThat(new MembershipPolicy(model.view(), 3, waits, Set.of()).next()).isEmpty();
   }
@@ -99,7 +100,7 @@ class MembershipPolicyTest {
     List.of("c", "a", "b")
         .forEach(host -> model.offers.add(SimulatedCluster.offer(host, 0, false)));
     assertThat(new MembershipPolicy(model.view(), 3, Map.of(), Set.of("a")).next())
-        .contains(new MembershipChange.AddLearner(SimulatedCluster.offer("b", 0, false)));
+        .contains(new Change.AddLearner(SimulatedCluster.offer("b", 0, false)));
   }
 
   private static SimulatedCluster voters(boolean... healthy) {

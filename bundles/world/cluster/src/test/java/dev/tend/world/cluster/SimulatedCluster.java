@@ -2,6 +2,7 @@ package dev.tend.world.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tend.world.cluster.MembershipPolicy.Change;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -72,7 +73,7 @@ final class SimulatedCluster {
   }
 
   /** With patience, nothing has waited yet. Without, the dead and the stuck are long overdue. */
-  Optional<MembershipChange> next(int size, boolean patient) {
+  Optional<Change> next(int size, boolean patient) {
     Map<Long, Duration> waits = new HashMap<>();
     seats.stream()
         .filter(seat -> !patient && !seat.healthy())
@@ -85,18 +86,18 @@ final class SimulatedCluster {
     return 2 * voters.stream().filter(ClusterMember::healthy).count() > voters.size();
   }
 
-  void make(MembershipChange change) {
+  void make(Change change) {
     switch (change) {
-      case MembershipChange.AddLearner(ServerOffer offer) -> {
+      case Change.AddLearner(ServerOffer offer) -> {
         assertThat(seats)
             .allMatch(ClusterMember::voting)
             .noneMatch(seat -> seat.peerUrls().equals(offer.peerUrls()));
         seats.add(seat(++nextId, offer.host(), false, true));
         offers.set(offers.indexOf(offer), offer(offer.host(), nextId, false));
       }
-      case MembershipChange.Promote(ClusterMember seat) ->
+      case Change.Promote(ClusterMember seat) ->
           seats.set(seats.indexOf(seat), seat(seat.id(), seat.name(), true, seat.healthy()));
-      case MembershipChange.Remove(ClusterMember seat, _) -> {
+      case Change.Remove(ClusterMember seat, _) -> {
         assertThat(seats.remove(seat)).isTrue();
         if (seat.id() == leader) {
           leader =
@@ -107,11 +108,11 @@ final class SimulatedCluster {
                   .id();
         }
       }
-      case MembershipChange.MoveLeader(ClusterMember seat) -> {
+      case Change.MoveLeader(ClusterMember seat) -> {
         assertThat(seat.healthy() && seat.voting()).isTrue();
         leader = seat.id();
       }
-      case MembershipChange.UpdatePeerUrls _ -> throw new AssertionError("no host has moved");
+      case Change.UpdatePeerUrls _ -> throw new AssertionError("no host has moved");
     }
   }
 }

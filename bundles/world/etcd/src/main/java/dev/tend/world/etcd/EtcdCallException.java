@@ -12,6 +12,7 @@ import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
 
 /**
@@ -114,10 +115,11 @@ final class EtcdCallException extends Exception {
     } else if (causedBy(CertificateException.class)) {
       return EtcdClient.UNTRUSTED;
     }
-    String detail = description;
-    for (Throwable cause = getCause(); cause != null; cause = cause.getCause()) {
-      detail = Objects.requireNonNullElse(cause.getMessage(), detail);
-    }
+    String detail =
+        causes()
+            .map(Throwable::getMessage)
+            .filter(Objects::nonNull)
+            .reduce(description, (_, last) -> last);
     if (code != Status.Code.UNAVAILABLE
         && !causedBy(IOException.class)
         && !causedBy(Http2Exception.class)) {
@@ -136,11 +138,10 @@ final class EtcdCallException extends Exception {
   }
 
   private boolean causedBy(Class<? extends Throwable> type) {
-    for (Throwable cause = getCause(); cause != null; cause = cause.getCause()) {
-      if (type.isInstance(cause)) {
-        return true;
-      }
-    }
-    return false;
+    return causes().anyMatch(type::isInstance);
+  }
+
+  private Stream<Throwable> causes() {
+    return Stream.iterate(getCause(), Objects::nonNull, Throwable::getCause);
   }
 }

@@ -89,12 +89,10 @@ final class EtcdMembership implements EtcdClient.Membership {
   @Override
   public void moveLeader(long member) throws Failure, InterruptedException {
     ServerConnection connection = connections.open(leader());
+    MoveLeaderRequest request = MoveLeaderRequest.newBuilder().setTargetID(member).build();
     try {
-      var _ =
-          connection.callAtMostOnce(
-              MaintenanceGrpc.getMoveLeaderMethod(),
-              MoveLeaderRequest.newBuilder().setTargetID(member).build(),
-              LeaderLossFailover.CALL_TIMEOUT);
+      connection.callAtMostOnce(
+          MaintenanceGrpc.getMoveLeaderMethod(), request, LeaderLossFailover.CALL_TIMEOUT);
     } catch (EtcdCallException e) {
       throw e.failure();
     } finally {
@@ -128,10 +126,8 @@ final class EtcdMembership implements EtcdClient.Membership {
 
   @Override
   public Health health(URI url) throws Failure, InterruptedException {
-    ServerConnection connection = idle.remove(url);
-    if (connection == null) {
-      connection = connections.open(url);
-    }
+    ServerConnection reused = idle.remove(url);
+    ServerConnection connection = reused != null ? reused : connections.open(url);
     ServerConnection spare = connection;
     try {
       StatusResponse status =

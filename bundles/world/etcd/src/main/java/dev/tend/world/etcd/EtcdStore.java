@@ -5,13 +5,18 @@ import dev.tend.api.Failure;
 import dev.tend.api.Signal;
 import dev.tend.world.etcd.client.EtcdClient;
 import io.etcd.jetcd.api.CompactionRequest;
+import io.etcd.jetcd.api.Compare;
+import io.etcd.jetcd.api.DeleteRangeRequest;
 import io.etcd.jetcd.api.KVGrpc;
 import io.etcd.jetcd.api.LeaseGrantRequest;
 import io.etcd.jetcd.api.LeaseGrpc;
 import io.etcd.jetcd.api.LeaseKeepAliveRequest;
 import io.etcd.jetcd.api.LeaseRevokeRequest;
+import io.etcd.jetcd.api.PutRequest;
 import io.etcd.jetcd.api.RangeRequest;
 import io.etcd.jetcd.api.RangeResponse;
+import io.etcd.jetcd.api.RequestOp;
+import io.etcd.jetcd.api.TxnRequest;
 import io.etcd.jetcd.api.TxnResponse;
 import java.net.URI;
 import java.time.Duration;
@@ -28,9 +33,9 @@ final class EtcdStore implements EtcdClient {
   private final Set<PrefixWatch> watches = ConcurrentHashMap.newKeySet();
   private boolean closed;
 
-  EtcdStore(LeaderLossFailover failover, EtcdMembership membership) {
-    this.failover = failover;
-    this.membership = membership;
+  EtcdStore(ConnectionFactory connections) {
+    failover = new LeaderLossFailover(connections);
+    membership = new EtcdMembership(failover, connections);
   }
 
   @Override
@@ -52,10 +57,44 @@ final class EtcdStore implements EtcdClient {
   public OptionalLong commit(List<Condition> conditions, List<Write> writes)
       throws Failure, InterruptedException {
     TxnResponse answer =
-        failover.callAtMostOnce(KVGrpc.getTxnMethod(), TransactionRequests.of(conditions, writes));
+        failover.callAtMostOnce(KVGrpc.getTxnMethod(), transaction(conditions, writes));
     return answer.getSucceeded()
         ? OptionalLong.of(answer.getHeader().getRevision())
         : OptionalLong.empty();
+  }
+
+  private static TxnRequest transaction(List<Condition> conditions, List<Write> writes) {
+    TxnRequest.Builder request = TxnRequest.newBuilder();
+    for (Condition condition : conditions) {
+      request.addCompare(
+          Compare.newBuilder()
+              .setKey(ByteString.copyFromUtf8(condition.key()))
+              .setTarget(Compare.CompareTarget.MOD)
+              .setResult(Compare.CompareResult.EQUAL)
+              .setModRevision(condition.revision()));
+    }
+    writes.forEach(write -> request.addSuccess(operation(write)));
+    return request.build();
+  }
+
+  private static RequestOp.Builder operation(Write write) {
+    RequestOp.Builder operation = RequestOp.newBuilder();
+    return switch (write) {
+      case Put put ->
+          operation.setRequestPut(
+              PutRequest.newBuilder()
+                  .setKey(ByteString.copyFromUtf8(put.key()))
+                  .setValue(ByteString.copyFrom(put.value().toArray()))
+                  .setLease(put.lease()));
+      case Delete delete ->
+          operation.setRequestDeleteRange(
+              DeleteRangeRequest.newBuilder().setKey(ByteString.copyFromUtf8(delete.key())));
+      case DeleteAll all ->
+          operation.setRequestDeleteRange(
+              DeleteRangeRequest.newBuilder()
+                  .setKey(KeyRangeReader.start(all.prefix()))
+                  .setRangeEnd(KeyRangeReader.end(all.prefix())));
+    };
   }
 
   @Override

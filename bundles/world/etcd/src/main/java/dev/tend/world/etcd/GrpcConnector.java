@@ -18,10 +18,9 @@ import org.osgi.service.component.annotations.Component;
 public final class GrpcConnector implements EtcdClient.Connector {
   @Override
   public EtcdClient connect(List<URI> endpoints, Optional<Path> credentials) throws Failure {
-    ConnectionFactory connections = new ConnectionFactory(credentials);
-    LeaderLossFailover failover = new LeaderLossFailover(connections);
-    failover.setEndpoints(endpoints);
-    return new EtcdStore(failover, new EtcdMembership(failover, connections));
+    EtcdClient client = new EtcdStore(new ConnectionFactory(credentials));
+    client.setEndpoints(endpoints);
+    return client;
   }
 
   @Override

@@ -71,8 +71,7 @@ record KeyRangeReader(LeaderLossFailover failover) {
       if (!page.getMore()) {
         return new Changes(request.getRevision(), true, entries, Set.of());
       }
-      // etcd limits a page by its number of keys, so the next page's size is estimated from this
-      // one.
+      // etcd limits a page by count, not by size, so the count is estimated from this page.
       long fitting = (long) PAGE_BYTES * page.getKvsCount() / page.getSerializedSize();
       request
           .setKey(page.getKvsList().getLast().getKey().concat(ZERO))

@@ -26,8 +26,8 @@ final class LeaderLossFailover {
   private static final Duration RETRY_DELAY = Duration.ofMillis(20);
 
   private final ConnectionFactory connections;
-  private List<URI> urls = List.of();
-  private @Nullable ServerConnection current;
+  private volatile List<URI> urls = List.of();
+  private volatile @Nullable ServerConnection current;
   private @Nullable CompletableFuture<ServerConnection> search;
   private @Nullable Thread searcher;
   private @Nullable Thread prober;
@@ -48,10 +48,6 @@ final class LeaderLossFailover {
     if (current != null && !urls.contains(current.url())) {
       reverify(current);
     }
-  }
-
-  private synchronized List<URI> urls() {
-    return urls;
   }
 
   /** Makes a call that does no harm if it is made twice. */
@@ -143,7 +139,7 @@ final class LeaderLossFailover {
   private void search(CompletableFuture<ServerConnection> result) {
     try {
       while (!result.isDone()) {
-        List<URI> tried = urls();
+        List<URI> tried = urls;
         try {
           switchTo(new HealthyServerSearch(connections, tried, currentIfUsable()).run(), result);
         } catch (Failure why) {
@@ -199,10 +195,7 @@ final class LeaderLossFailover {
     try {
       while (true) {
         Thread.sleep(PROBE_INTERVAL);
-        ServerConnection connection;
-        synchronized (this) {
-          connection = current;
-        }
+        ServerConnection connection = current;
         if (connection != null) {
           try {
             connection.probeQuorum(PROBE_INTERVAL);

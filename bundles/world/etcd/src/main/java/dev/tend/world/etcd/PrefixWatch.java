@@ -74,8 +74,7 @@ final class PrefixWatch implements Store.Watch {
   }
 
   private void followOneStream() throws Failure, InterruptedException {
-    // The connection is taken before the read, so that a failover during the read ends the stream
-    // at once.
+    // This comes first, so that a failover during the read ends the stream at once.
     ServerConnection connection = failover.connection();
     Changes all = new KeyRangeReader(failover).read(prefix);
     buffer.replace(all);

@@ -53,11 +53,8 @@ final class ServerConnection {
 
   /** Proves with a linearizable read that the server votes and is in touch with a quorum. */
   void probeQuorum(Duration limit) throws EtcdCallException, InterruptedException {
-    RangeRequest request =
-        RangeRequest.newBuilder()
-            .setKey(ByteString.copyFromUtf8("/tend/v1/"))
-            .setCountOnly(true)
-            .build();
+    ByteString key = ByteString.copyFromUtf8("/tend/v1/");
+    RangeRequest request = RangeRequest.newBuilder().setKey(key).setCountOnly(true).build();
     var _ = callIdempotent(KVGrpc.getRangeMethod(), request, limit);
   }
 

@@ -68,8 +68,7 @@ final class TlsRelay implements Subscription {
         copy(near, far);
       }
     } catch (IOException _) {
-      // The guest has no valid certificate, or no server answers. The guest reports that, and
-      // retries.
+      // The guest has no valid certificate, or no server answers. It reports that, and retries.
     } finally {
       guests.remove(guest);
     }

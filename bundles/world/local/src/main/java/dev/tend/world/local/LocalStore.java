@@ -95,10 +95,7 @@ final class LocalStore implements Store {
     return result;
   }
 
-  /**
-   * Leases expire only when the store is used, so a timer wakes the watches when the next one is
-   * due.
-   */
+  /** Leases expire only when the store is used, so a timer wakes the watches when one is due. */
   private void expireLeases() throws Failure {
     if (expiryTimer.isShutdown()) {
       throw new Failure("the local World has been closed");

@@ -11,7 +11,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 
 /** The local World's SQL. Call each method within a transaction. */
-final class LocalStoreTables {
+record LocalStoreTables(SqliteDatabase sql) {
   /** A deleted key stays as a row without a value for this many revisions, for watches to find. */
   private static final int TOMBSTONE_REVISIONS = 1000;
 
@@ -37,12 +37,6 @@ final class LocalStoreTables {
   private static final String ENTRIES = "SELECT key, value, revision FROM entry";
   private static final String DELETE =
       "UPDATE entry SET value = NULL, lease = 0, revision = ?2 WHERE value NOT NULL AND";
-
-  private final SqliteDatabase sql;
-
-  LocalStoreTables(SqliteDatabase sql) {
-    this.sql = sql;
-  }
 
   private static Store.Entry entryOf(ResultSet row) throws SQLException {
     return new Store.Entry(row.getString(1), SqliteDatabase.bytes(row, 2), row.getLong(3));

@@ -38,20 +38,12 @@ import org.bouncycastle.util.io.pem.PemReader;
 import org.bouncycastle.util.io.pem.PemWriter;
 
 /** A private key with its certificate: that of a CA, or of a host. */
-final class CertifiedKey {
+record CertifiedKey(X509Certificate certificate, PrivateKey key) {
   private static final Duration LIFE_OF_A_CA = Duration.ofDays(20 * 365);
   private static final Duration LIFE_OF_A_HOST = Duration.ofDays(10 * 365);
 
   /** A host's clock may be behind. */
   private static final Duration BACKDATING = Duration.ofDays(1);
-
-  private final X509Certificate certificate;
-  private final PrivateKey key;
-
-  private CertifiedKey(X509Certificate certificate, PrivateKey key) {
-    this.certificate = certificate;
-    this.key = key;
-  }
 
   static CertifiedKey newAuthority() throws IOException, GeneralSecurityException {
     KeyPair keys = newKeys();
@@ -81,27 +73,17 @@ final class CertifiedKey {
   CertifiedKey issue(CertificateSubject host) throws IOException, GeneralSecurityException {
     certificate.checkValidity();
     KeyPair keys = newKeys();
+    X500Principal subject = new X500Principal("CN=" + host.name());
+    KeyPurposeId[] purposes = {KeyPurposeId.id_kp_serverAuth, KeyPurposeId.id_kp_clientAuth};
+    var issuerKey =
+        new JcaX509ExtensionUtils().createAuthorityKeyIdentifier(certificate.getPublicKey());
     X509v3CertificateBuilder draft =
-        draft(
-                certificate.getSubjectX500Principal(),
-                new X500Principal("CN=" + host.name()),
-                keys,
-                LIFE_OF_A_HOST)
+        draft(certificate.getSubjectX500Principal(), subject, keys, LIFE_OF_A_HOST)
             .addExtension(Extension.basicConstraints, true, new BasicConstraints(false))
             .addExtension(Extension.keyUsage, true, new KeyUsage(KeyUsage.digitalSignature))
-            .addExtension(
-                Extension.extendedKeyUsage,
-                false,
-                new ExtendedKeyUsage(
-                    new KeyPurposeId[] {
-                      KeyPurposeId.id_kp_serverAuth, KeyPurposeId.id_kp_clientAuth
-                    }))
+            .addExtension(Extension.extendedKeyUsage, false, new ExtendedKeyUsage(purposes))
             .addExtension(Extension.subjectAlternativeName, false, host.alternativeNames())
-            .addExtension(
-                Extension.authorityKeyIdentifier,
-                false,
-                new JcaX509ExtensionUtils()
-                    .createAuthorityKeyIdentifier(certificate.getPublicKey()));
+            .addExtension(Extension.authorityKeyIdentifier, false, issuerKey);
     X509Certificate issued = sign(draft, key);
     // This fails if the CA's two files do not belong together.
     issued.verify(certificate.getPublicKey());
@@ -119,17 +101,11 @@ final class CertifiedKey {
       throws IOException, GeneralSecurityException {
     Instant now = Instant.now();
     BigInteger serial = new BigInteger(127, new SecureRandom()).add(BigInteger.ONE);
-    return new JcaX509v3CertificateBuilder(
-            issuer,
-            serial,
-            Date.from(now.minus(BACKDATING)),
-            Date.from(now.plus(life)),
-            subject,
-            keys.getPublic())
-        .addExtension(
-            Extension.subjectKeyIdentifier,
-            false,
-            new JcaX509ExtensionUtils().createSubjectKeyIdentifier(keys.getPublic()));
+    Date from = Date.from(now.minus(BACKDATING));
+    Date until = Date.from(now.plus(life));
+    var keyId = new JcaX509ExtensionUtils().createSubjectKeyIdentifier(keys.getPublic());
+    return new JcaX509v3CertificateBuilder(issuer, serial, from, until, subject, keys.getPublic())
+        .addExtension(Extension.subjectKeyIdentifier, false, keyId);
   }
 
   private static X509Certificate sign(X509v3CertificateBuilder draft, PrivateKey key)

@@ -5,6 +5,7 @@ import dev.tend.api.Failure;
 import dev.tend.api.machine.Access;
 import dev.tend.api.machine.Machine;
 import dev.tend.host.cluster.CredentialIssuer;
+import dev.tend.kit.disk.FileTrees;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -59,15 +60,11 @@ public final class DirectoryCertificateAuthority implements CredentialIssuer {
       CertifiedKey authority = authorityIn(folder);
       for (CertificateSubject host : applicants) {
         CertifiedKey issued = authority.issue(host);
+        Bytes ca = authority.certificateInPem();
         write(
             folder.resolve("hosts").resolve(host.name()),
             Map.of(
-                "ca.pem",
-                authority.certificateInPem(),
-                "cert.pem",
-                issued.certificateInPem(),
-                "key.pem",
-                issued.keyInPem()));
+                "ca.pem", ca, "cert.pem", issued.certificateInPem(), "key.pem", issued.keyInPem()));
       }
     } catch (GeneralSecurityException | IllegalStateException e) {
       throw new Failure(
@@ -102,16 +99,12 @@ public final class DirectoryCertificateAuthority implements CredentialIssuer {
     Path draft = Files.createTempDirectory(parent, ".draft-", PRIVATE);
     try {
       for (var file : files.entrySet()) {
-        machine
-            .disk()
-            .replace(draft.resolve(file.getKey()), file.getValue(), Access.KEEP.withMode(0600));
+        Path path = draft.resolve(file.getKey());
+        machine.disk().replace(path, file.getValue(), Access.KEEP.withMode(0600));
       }
       Files.move(draft, folder, StandardCopyOption.ATOMIC_MOVE);
     } finally {
-      for (String name : files.keySet()) {
-        Files.deleteIfExists(draft.resolve(name));
-      }
-      Files.deleteIfExists(draft);
+      FileTrees.delete(draft);
     }
   }
 }
