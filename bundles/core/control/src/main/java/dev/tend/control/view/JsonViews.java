@@ -38,7 +38,7 @@ public final class JsonViews {
   public static String ofPlan(Plan plan) {
     List<JsonObject> resources = new ArrayList<>();
     for (Plan.Entry entry : plan.entries()) {
-      Status.State state = plan.status().resources().get(resources.size()).state();
+      Status.State state = plannedState(plan.status().resources().get(resources.size()));
       boolean withheld = entry.withheld() && entry.outcome().verb().isPresent();
       resources.add(
           resource(new Status.Entry(state, entry.outcome(), false)).with("withheld", withheld));
@@ -49,6 +49,16 @@ public final class JsonViews {
                 "exports", each(plan.exports(), it -> id(it.id()).with("action", word(it.verb()))))
             .with("needs_approval", plan.needsApproval().isPresent())
             .with("operations", each(plan.operations(), JsonViews::operation)));
+  }
+
+  /** Scripts rely on a plan having no {@code pending}, {@code running} or {@code missing-kind}. */
+  static Status.State plannedState(Status.Entry entry) {
+    return switch (entry.outcome().result()) {
+      case FAILED -> Status.State.FAILED;
+      case SKIPPED -> entry.state() == Status.State.WAITING ? entry.state() : Status.State.BLOCKED;
+      case UNCHANGED -> Status.State.OK;
+      case CHANGED, UNKNOWN -> entry.outcome().always() ? Status.State.OK : Status.State.DRIFTED;
+    };
   }
 
   private static JsonObject operation(Plan.Operation operation) {

@@ -14,6 +14,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The status of a run, as text and as JSON. */
@@ -135,5 +136,25 @@ class RunViewsTest {
   @Test
   void theCountsNameOnlyWhatHappened() {
     assertThat(OutcomeCounts.of(failing)).hasToString("0 changed, 1 unchanged, 1 failed");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "UNCHANGED, OK, OK",
+    "CHANGED, DRIFTED, DRIFTED",
+    "CHANGED, PENDING, DRIFTED",
+    "FAILED, FAILED, FAILED",
+    "SKIPPED, BLOCKED, BLOCKED",
+    "SKIPPED, MISSING_KIND, BLOCKED",
+    "SKIPPED, PENDING, BLOCKED",
+    "SKIPPED, WAITING, WAITING"
+  })
+  void aPlannedStateFollowsTheOutcome(
+      Outcome.Result result, Status.State scheduled, Status.State planned) {
+    var id = new ResourceId("noop", "a");
+    var outcome = new Outcome(id, result, Optional.empty(), List.of(), true, false, false, "", "");
+
+    assertThat(JsonViews.plannedState(new Status.Entry(scheduled, outcome, false)))
+        .isEqualTo(planned);
   }
 }
