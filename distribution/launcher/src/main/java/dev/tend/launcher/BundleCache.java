@@ -10,18 +10,12 @@ import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** A private folder for Felix's own files. Two processes must never share one. */
-final class BundleCache {
+record BundleCache(Path folder) {
   private static final long MIN_FREE_BYTES = 8 << 20;
   private static final Path SELF = Path.of("/proc/self");
   private static final Path HOSTNAME = Path.of("/proc/sys/kernel/hostname");
   private static final int STICKY = 01000;
   private static final int OTHERS_WRITE = 022;
-
-  private final Path folder;
-
-  private BundleCache(Path folder) {
-    this.folder = folder;
-  }
 
   /**
    * Unless TMPDIR is set it prefers memory, so that Tend starts on a machine whose disk is full or
@@ -29,19 +23,13 @@ final class BundleCache {
    */
   static BundleCache create() throws IOException {
     // A process id means something only in its own namespace, and TMPDIR may be on NFS.
-    String namePrefix =
-        "tend-"
-            + Integer.toHexString(Arrays.hashCode(Files.readAllBytes(HOSTNAME)))
-            + "."
-            + Files.getAttribute(SELF.resolve("ns/pid"), "unix:ino")
-            + "-";
+    String host = Integer.toHexString(Arrays.hashCode(Files.readAllBytes(HOSTNAME)));
+    Object namespace = Files.getAttribute(SELF.resolve("ns/pid"), "unix:ino");
+    String namePrefix = "tend-" + host + "." + namespace + "-";
     // Files.createTempDirectory would start SecureRandom. A name that is already taken is safe:
     // mkdir fails.
-    String name =
-        namePrefix
-            + Files.readSymbolicLink(SELF)
-            + "-"
-            + Long.toUnsignedString(ThreadLocalRandom.current().nextLong(), 36);
+    String random = Long.toUnsignedString(ThreadLocalRandom.current().nextLong(), 36);
+    String name = namePrefix + Files.readSymbolicLink(SELF) + "-" + random;
     var ownerOnly =
         PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
     for (String parent : new String[] {chosenParent(), "/dev/shm", "/tmp"}) {
@@ -51,9 +39,8 @@ final class BundleCache {
         continue;
       }
       try {
-        BundleCache cache =
-            new BundleCache(
-                Files.createDirectory(Path.of(parent, name).toAbsolutePath(), ownerOnly));
+        Path folder = Path.of(parent, name).toAbsolutePath();
+        BundleCache cache = new BundleCache(Files.createDirectory(folder, ownerOnly));
         cache.deleteAbandonedCaches(namePrefix);
         return cache;
       } catch (IOException _) {
@@ -107,10 +94,6 @@ final class BundleCache {
     } catch (IOException gone) {
       return false;
     }
-  }
-
-  Path folder() {
-    return folder;
   }
 
   void delete() {

@@ -1,7 +1,4 @@
-/**
- * Starts Felix and hands the command line to the bundle that offers a program. Depends on Felix
- * alone.
- */
+/** Starts Felix, and runs the program that a bundle offers. Depends on Felix alone. */
 @NullMarked
 package dev.tend.launcher;
 

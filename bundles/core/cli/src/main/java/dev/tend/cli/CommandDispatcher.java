@@ -6,8 +6,8 @@ import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Problem;
 import dev.tend.cli.arguments.BashCompletion;
 import dev.tend.cli.arguments.CommandLineParser;
+import dev.tend.cli.arguments.CommandLineParser.GapiFlagSource;
 import dev.tend.cli.arguments.Flag;
-import dev.tend.cli.arguments.GapiFlagSource;
 import dev.tend.cli.arguments.HelpText;
 import dev.tend.cli.arguments.ParsedArguments;
 import dev.tend.cli.arguments.Subcommand;
@@ -19,21 +19,13 @@ import java.util.List;
 import java.util.Optional;
 
 /** Reads the command line, has the command run, and turns what goes wrong into a message. */
-final class CommandDispatcher {
+record CommandDispatcher(Console console, GapiFlagSource gapiFlags) {
   private static final int INTERRUPTED = 130;
 
   /** Runs a command, and returns its exit status. */
   interface CommandRunner {
     int run(ParsedArguments arguments)
         throws IOException, InvalidGraphException, InterruptedException;
-  }
-
-  private final Console console;
-  private final GapiFlagSource gapiFlags;
-
-  CommandDispatcher(Console console, GapiFlagSource gapiFlags) {
-    this.console = console;
-    this.gapiFlags = gapiFlags;
   }
 
   /** Returns the exit status, once all output has been written. */
@@ -71,8 +63,7 @@ final class CommandDispatcher {
     console.problems(problems);
     // Words that could not be parsed may still ask for JSON.
     if (arguments == null ? words.contains(Flag.JSON.longName()) : arguments.asksForJson()) {
-      boolean noop =
-          arguments == null ? words.contains(Flag.NOOP.longName()) : arguments.has(Flag.NOOP);
+      boolean noop = arguments == null ? words.contains("--noop") : arguments.has(Flag.NOOP);
       console.result(problemsAsJson(words.getFirst(), problems, noop));
     }
     return 1;

@@ -1,7 +1,4 @@
-/**
- * The entry points that the launcher calls. They may depend on every package of this bundle, and no
- * other bundle depends on any.
- */
+/** The entry points that the launcher calls. They may use every package of this bundle. */
 @NullMarked
 package dev.tend.cli;
 

@@ -23,35 +23,29 @@ public final class ClusterCommands {
 
   public void status(String[] typed) throws Failure, InterruptedException {
     boolean json = new CommandArguments(CommandUsage.CLUSTER_STATUS, typed).onlyJsonFlag();
-    System.out.println(operations().status(json));
+    System.out.println(operations(json).status());
   }
 
   public void retire(String[] typed) throws Failure, InterruptedException {
     CommandArguments words = new CommandArguments(CommandUsage.CLUSTER_RETIRE, typed);
     boolean json = words.takeJsonFlag();
-    String host =
-        words
-            .optionalWord()
-            .orElseThrow(() -> CommandUsage.CLUSTER_RETIRE.usageError("name a host"));
-    System.out.println(operations().retire(host, json));
+    String host = words.word("name a host");
+    System.out.println(operations(json).retire(host));
   }
 
   public void resize(String[] typed) throws Failure, InterruptedException {
     CommandArguments words = new CommandArguments(CommandUsage.CLUSTER_RESIZE, typed);
     boolean json = words.takeJsonFlag();
-    String size =
-        words
-            .optionalWord()
-            .orElseThrow(() -> CommandUsage.CLUSTER_RESIZE.usageError("give a size"));
-    System.out.println(operations().resize(size, json));
+    String size = words.word("give a size");
+    System.out.println(operations(json).resize(size));
   }
 
   public void recover(String[] typed) throws Failure, InterruptedException {
     boolean json = new CommandArguments(CommandUsage.CLUSTER_RECOVER, typed).onlyJsonFlag();
-    System.out.println(operations().recover(json));
+    System.out.println(operations(json).recover());
   }
 
-  private ClusterOperations operations() throws Failure, InterruptedException {
-    return new ClusterOperations(control.world());
+  private ClusterOperations operations(boolean json) throws Failure, InterruptedException {
+    return new ClusterOperations(control.world(), json);
   }
 }

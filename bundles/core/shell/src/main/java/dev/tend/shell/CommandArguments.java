@@ -76,6 +76,10 @@ final class CommandArguments {
     return word;
   }
 
+  String word(String mistakeIfMissing) throws Failure {
+    return optionalWord().orElseThrow(() -> usage.usageError(mistakeIfMissing));
+  }
+
   Optional<ResourceId> optionalResource() throws Failure {
     Optional<String> word = optionalWord();
     Optional<ResourceId> id = word.flatMap(ResourceId::parse);

@@ -9,8 +9,12 @@ import dev.tend.control.view.RunOverview;
 import dev.tend.control.view.StatusText;
 import dev.tend.engine.inner.InnerControl;
 import dev.tend.engine.inner.InnerEngine;
+import dev.tend.kit.json.JsonWriter;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
 import org.apache.felix.service.command.annotations.GogoCommand;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -21,7 +25,8 @@ import org.osgi.service.component.annotations.Reference;
 @GogoCommand(
     scope = "tend",
     function = {
-      "status", "why", "check", "refresh", "pause", "resume", "approve", "graph", "kinds"
+      "status", "why", "check", "refresh", "pause", "resume", "approve", "graph", "kinds", "locks",
+      "unlock"
     })
 public final class RunCommands {
   private final InnerEngine engine;
@@ -99,5 +104,37 @@ public final class RunCommands {
   private static void confirm(String what, Optional<ResourceId> id) {
     System.out.println(
         what + " " + PlainText.escape(id.map(Object::toString).orElse("every resource")));
+  }
+
+  public void locks(String[] typed) throws Failure, InterruptedException {
+    boolean json = new CommandArguments(CommandUsage.TEND_LOCKS, typed).onlyJsonFlag();
+    SortedMap<String, List<String>> locks = control.world().locks();
+    if (json) {
+      System.out.println(JsonWriter.toText(Map.of("locks", locks)));
+    } else if (locks.isEmpty()) {
+      System.out.println("no lock is held");
+    } else {
+      locks.forEach((name, hosts) -> printHosts(name + ": held by ", hosts));
+    }
+  }
+
+  public void unlock(String[] typed) throws Failure, InterruptedException {
+    if (typed.length < 1 || typed.length > 2) {
+      throw CommandUsage.TEND_UNLOCK.usageError("name a lock, and perhaps one of its holders");
+    }
+    // A graph writes the size after the name.
+    boolean isName = control.world().locks().containsKey(typed[0]);
+    String name = isName ? typed[0] : typed[0].replaceFirst(":[0-9]+$", "");
+    Optional<String> host = typed.length > 1 ? Optional.of(typed[1]) : Optional.empty();
+    List<String> holders = control.world().unlock(name, host);
+    if (holders.isEmpty()) {
+      String who = host.map(it -> it + " does not hold").orElse("no host holds");
+      throw new Failure(who + " the lock \"" + name + "\"; tend:locks lists those that are held");
+    }
+    printHosts(name + ": taken from ", holders);
+  }
+
+  private static void printHosts(String head, List<String> hosts) {
+    System.out.println(PlainText.escape(head + String.join(", ", hosts)));
   }
 }

@@ -8,15 +8,7 @@ import dev.tend.engine.inner.InnerEngine;
 import java.util.List;
 
 /** Says which words may come next in a line. */
-final class ShellCompletion {
-  private final InnerEngine engine;
-  private final InnerControl control;
-
-  ShellCompletion(InnerEngine engine, InnerControl control) {
-    this.engine = engine;
-    this.control = control;
-  }
-
+record ShellCompletion(InnerEngine engine, InnerControl control) {
   List<String> completions(String start, InstalledCommands installed)
       throws Failure, InterruptedException {
     String[] stages = start.split("[;|]|&&", -1);

@@ -66,14 +66,16 @@ final class ShellLineParser {
     while (true) {
       skipBlanks();
       Matcher name = matcherAtPosition(COMMAND);
-      if (name.lookingAt() && installed.resolve(name.group()).isEmpty()) {
-        unknownCommands.add(name.group());
-      }
-      Optional<Call> call = call();
-      if (call.isPresent()) {
-        String key = "tend_call_" + calls.size();
-        calls.put(key, call.get());
-        gogo.append(key).append(' ');
+      if (name.lookingAt()) {
+        Optional<String> command = installed.resolveUnlessFelix(name.group());
+        if (command.isPresent()) {
+          position = name.end();
+          String key = "tend_call_" + calls.size();
+          calls.put(key, new Call(command.get(), arguments()));
+          gogo.append(key).append(' ');
+        } else if (installed.resolve(name.group()).isEmpty()) {
+          unknownCommands.add(name.group());
+        }
       }
       gogo.append(gogoText());
       int start = position;
@@ -86,21 +88,14 @@ final class ShellLineParser {
     }
   }
 
-  private Optional<Call> call() throws Failure {
-    Matcher name = matcherAtPosition(COMMAND);
-    Optional<String> command =
-        name.lookingAt() ? installed.resolveUnlessFelix(name.group()) : Optional.empty();
-    if (command.isEmpty()) {
-      return Optional.empty();
-    }
-    position = name.end();
+  private List<String> arguments() throws Failure {
     List<String> words = new ArrayList<>();
-    for (skipBlanks();
-        position < text.length() && !matcherAtPosition(AFTER_ARGUMENTS).lookingAt();
-        skipBlanks()) {
+    skipBlanks();
+    while (position < text.length() && !matcherAtPosition(AFTER_ARGUMENTS).lookingAt()) {
       words.add(word());
+      skipBlanks();
     }
-    return Optional.of(new Call(command.get(), words));
+    return words;
   }
 
   private String word() throws Failure {

@@ -1,7 +1,4 @@
-/**
- * What the launcher and the command-line bundle share. It is not for plugins. Depends on the JDK
- * alone.
- */
+/** What the launcher shares with the command line, not with plugins. Depends on the JDK. */
 @NullMarked
 package dev.tend.launcher.spi;
 

@@ -36,7 +36,9 @@ public final class BashCompletion {
     String first = command.operands().label().split(" ", 2)[0];
     String verbs = first.contains("|") ? first.replace('|', ' ') : "";
     String flags =
-        command.listedFlags(gapiFlags).stream().map(FlagSyntax::longName).collect(joining(" "));
+        CommandFlags.listed(command, gapiFlags).stream()
+            .map(FlagSyntax::longName)
+            .collect(joining(" "));
     return "    %s) verbs='%s' flags='%s' ;;\n".formatted(command.word(), verbs, flags);
   }
 }

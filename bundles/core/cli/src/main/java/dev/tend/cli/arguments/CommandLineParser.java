@@ -20,6 +20,16 @@ import org.jspecify.annotations.Nullable;
  * a flag. A value follows a space or {@code =}. Short flags can be joined, as in {@code -vt5}.
  */
 public final class CommandLineParser {
+  /** Finds the flags that GAPIs declare, one GAPI at a time, since asking starts a bundle. */
+  public interface GapiFlagSource {
+    /**
+     * Gives some more flags, or nothing once every GAPI has been asked.
+     *
+     * @param soFar the command line without the flags that are still unknown
+     */
+    Optional<List<FlagSyntax>> next(ParsedArguments soFar) throws IOException, InterruptedException;
+  }
+
   private static final String END_OF_FLAGS = "--";
 
   private final Subcommand command;
@@ -36,7 +46,7 @@ public final class CommandLineParser {
   private CommandLineParser(Subcommand command, List<FlagSyntax> gapiFlags, List<String> words) {
     this.command = command;
     rest = new ArrayDeque<>(words);
-    for (FlagSyntax flag : command.acceptedFlags(gapiFlags)) {
+    for (FlagSyntax flag : CommandFlags.accepted(command, gapiFlags)) {
       for (String name : flag.names()) {
         flagsByName.put(name, flag);
       }
@@ -51,11 +61,10 @@ public final class CommandLineParser {
   public static ParsedArguments parse(
       List<String> words, Map<String, String> environment, GapiFlagSource source)
       throws IOException, InterruptedException {
-    Optional<Subcommand> named = Subcommand.named(words.getFirst());
-    if (named.isEmpty()) {
+    Subcommand command = Subcommand.named(words.getFirst()).orElse(null);
+    if (command == null) {
       throw UsageErrors.unknownCommand(words.getFirst());
     }
-    Subcommand command = named.get();
     List<FlagSyntax> gapiFlags = new ArrayList<>();
     while (true) {
       var parser = new CommandLineParser(command, gapiFlags, words.subList(1, words.size()));
@@ -93,15 +102,15 @@ public final class CommandLineParser {
   }
 
   private void readWords() {
-    for (String word = rest.poll();
-        word != null && !word.equals(END_OF_FLAGS);
-        word = rest.poll()) {
+    while (!rest.isEmpty() && !rest.getFirst().equals(END_OF_FLAGS)) {
+      String word = rest.removeFirst();
       if (looksLikeFlag(word)) {
         readFlag(word);
       } else {
         addOperand(word);
       }
     }
+    rest.poll();
     for (String word : rest) {
       addOperand(word);
     }

@@ -6,6 +6,7 @@ import dev.tend.control.output.PlainText;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** What {@code --help} prints. */
@@ -42,18 +43,12 @@ public final class HelpText {
     if (operands.max() > 0) {
       rows.put("      " + operands.label(), operands.help());
     }
-    command
-        .listedFlags(arguments.gapiFlags())
+    CommandFlags.listed(command, arguments.gapiFlags())
         .forEach(flag -> rows.put(spelling(flag), flag.help()));
-    int column =
-        rows.keySet().stream()
-                .mapToInt(String::length)
-                .filter(width -> width <= MAX_FLAG_WIDTH)
-                .reduce(0, Math::max)
-            + 3;
-    StringBuilder text = new StringBuilder();
-    text.append(("Usage: tend " + command.word() + " [OPTIONS] " + operands.label()).strip());
-    text.append("\n" + command.summary + "\n\n");
+    IntStream widths = rows.keySet().stream().mapToInt(String::length);
+    int column = widths.filter(width -> width <= MAX_FLAG_WIDTH).max().orElse(0) + 3;
+    String usage = "Usage: tend " + command.word() + " [OPTIONS] " + operands.label();
+    StringBuilder text = new StringBuilder(usage.strip() + "\n" + command.summary + "\n\n");
     rows.forEach((flag, help) -> {
       boolean fits = flag.length() <= MAX_FLAG_WIDTH;
       String head = ("%-" + column + "s").formatted(fits ? flag : "");

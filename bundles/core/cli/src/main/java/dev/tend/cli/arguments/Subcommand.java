@@ -1,22 +1,9 @@
 package dev.tend.cli.arguments;
 
-import static dev.tend.cli.arguments.FlagGroups.ALWAYS_ACCEPTED;
-import static dev.tend.cli.arguments.FlagGroups.APPLY_GRAPH;
-import static dev.tend.cli.arguments.FlagGroups.EXAMINE_GRAPH;
-import static dev.tend.cli.arguments.FlagGroups.HOLD_PREFIX;
-import static dev.tend.cli.arguments.FlagGroups.JOIN_WORLD;
-import static dev.tend.cli.arguments.FlagGroups.OUTPUT;
-import static dev.tend.cli.arguments.FlagGroups.REACH_HOSTS;
-import static dev.tend.cli.arguments.FlagGroups.REACH_WORLD;
-import static dev.tend.cli.arguments.FlagGroups.READ_GRAPH;
-import static dev.tend.cli.arguments.FlagGroups.join;
-
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** Every command, with its help, its operands and its flags. */
+/** Every command, with its help and its operands. */
 public enum Subcommand {
   RUN(
       "Applies a graph, then stays, repairs drift and follows edits.",
@@ -143,7 +130,7 @@ public enum Subcommand {
   }
 
   boolean readsGraph() {
-    return flags().contains(Flag.GAPI);
+    return CommandFlags.of(this).contains(Flag.GAPI);
   }
 
   Operands operands() {
@@ -166,82 +153,5 @@ public enum Subcommand {
               "resource|gapi NAME DIR",
               "The sort of plugin, its name, and a folder that is new or empty.");
     };
-  }
-
-  /** Tend's own flags for this command, in the order of its help. */
-  private List<Flag> flags() {
-    return switch (this) {
-      case RUN ->
-          join(
-              READ_GRAPH,
-              HOLD_PREFIX,
-              List.of(
-                  Flag.NO_WATCH,
-                  Flag.NO_CONFIG_WATCH,
-                  Flag.NO_STREAM_WATCH,
-                  Flag.CONVERGED_TIMEOUT),
-              APPLY_GRAPH,
-              JOIN_WORLD,
-              REACH_HOSTS,
-              List.of(Flag.PROMETHEUS, Flag.PROMETHEUS_LISTEN, Flag.WEB),
-              OUTPUT);
-      case APPLY ->
-          join(
-              READ_GRAPH,
-              HOLD_PREFIX,
-              List.of(Flag.APPROVE_REMOVALS, Flag.DESTROY),
-              APPLY_GRAPH,
-              JOIN_WORLD,
-              REACH_HOSTS,
-              List.of(Flag.INSTALL),
-              OUTPUT);
-      case PLAN ->
-          join(
-              READ_GRAPH,
-              List.of(
-                  Flag.PREFIX,
-                  Flag.SEMA,
-                  Flag.ADOPT,
-                  Flag.MAX_REMOVALS,
-                  Flag.DESTROY,
-                  Flag.DETAILED_EXITCODES),
-              JOIN_WORLD,
-              REACH_HOSTS,
-              List.of(Flag.FORMAT, Flag.OUT, Flag.SHOW_DIFF),
-              OUTPUT);
-      case VALIDATE -> join(EXAMINE_GRAPH, OUTPUT);
-      case GRAPH -> join(EXAMINE_GRAPH, List.of(Flag.FORMAT), OUTPUT);
-      case STATUS -> List.of(Flag.PREFIX, Flag.CHECK, Flag.JSON);
-      case WAIT -> List.of(Flag.PREFIX, Flag.TIMEOUT, Flag.JSON);
-      case SHELL -> List.of(Flag.PREFIX, Flag.COMMAND);
-      case LEDGER -> List.of(Flag.PREFIX, Flag.OUT, Flag.CONTENT, Flag.JSON);
-      case WORLD ->
-          join(
-              List.of(Flag.PREFIX),
-              REACH_WORLD,
-              List.of(Flag.HOST, Flag.IF, Flag.IF_MISSING, Flag.STDIN, Flag.JSON));
-      case CLUSTER -> join(List.of(Flag.PREFIX), REACH_WORLD, List.of(Flag.JSON));
-      case KINDS -> List.of(Flag.DEPLOY_DIR, Flag.SCHEMA, Flag.JSON);
-      case SCAFFOLD -> List.of(Flag.JSON);
-    };
-  }
-
-  /** The flags that the help and the completion show. */
-  List<FlagSyntax> listedFlags(List<FlagSyntax> gapiFlags) {
-    return syntaxOf(join(flags(), List.of(Flag.HELP)), gapiFlags).stream()
-        .filter(flag -> !flag.help().isEmpty())
-        .toList();
-  }
-
-  List<FlagSyntax> acceptedFlags(List<FlagSyntax> gapiFlags) {
-    return syntaxOf(join(flags(), ALWAYS_ACCEPTED), gapiFlags);
-  }
-
-  private List<FlagSyntax> syntaxOf(List<Flag> own, List<FlagSyntax> gapiFlags) {
-    List<FlagSyntax> all = new ArrayList<>(readsGraph() ? gapiFlags : List.of());
-    for (Flag flag : own) {
-      all.add(flag.syntax());
-    }
-    return all;
   }
 }

@@ -43,14 +43,15 @@ final class UsageErrors {
     List<String> owners =
         Stream.of(Subcommand.values())
             .filter(it ->
-                it.acceptedFlags(gapiFlags).stream().anyMatch(flag -> flag.names().contains(name)))
+                CommandFlags.accepted(it, gapiFlags).stream()
+                    .anyMatch(flag -> flag.names().contains(name)))
             .map(Subcommand::word)
             .toList();
     if (!owners.isEmpty()) {
       return "it belongs to " + String.join(" and ", owners);
     }
     List<String> names =
-        command.acceptedFlags(gapiFlags).stream().map(FlagSyntax::longName).toList();
+        CommandFlags.accepted(command, gapiFlags).stream().map(FlagSyntax::longName).toList();
     return Spelling.nearest(name, names)
         .map(near -> "did you mean " + near + "?")
         .orElse(seeHelp(command));

@@ -1,7 +1,4 @@
-/**
- * The commands and flags that exist, their parser, and their help. Depends on no other package of
- * this bundle.
- */
+/** The commands and flags, their parser and their help. Uses no other package of this bundle. */
 @NullMarked
 package dev.tend.cli.arguments;
 

@@ -30,9 +30,10 @@ import dev.tend.control.view.RemoteHostsView;
 import dev.tend.engine.Input;
 import dev.tend.engine.Settings;
 import dev.tend.engine.Status;
+import dev.tend.engine.inner.InnerEngine;
 import dev.tend.engine.inner.InnerRun;
 import dev.tend.engine.input.InputGuard;
-import dev.tend.host.PluginDeployer;
+import dev.tend.host.PluginDeployer.Use;
 import dev.tend.launcher.spi.StopSignals;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -82,7 +83,8 @@ final class ApplyCommand {
     RunFactory factory = savedPlan.isPresent() ? forSavedPlan(savedPlan.get()) : forGraph();
     console.writeInBackground(() -> signalled, stays);
     String layout = arguments.choice(Flag.GRAPHVIZ_FILTER, LAYOUTS);
-    var pictures = new GraphPictureWriter(arguments.path(Flag.GRAPHVIZ), layout, console);
+    Path dotFile = arguments.path(Flag.GRAPHVIZ).orElse(null);
+    var pictures = dotFile == null ? null : new GraphPictureWriter(dotFile, layout, console);
     var reporter = new RunReporter(console, stays, json, arguments.has(Flag.VERBOSE));
     addObservers(reporter, pictures);
     // A plan also works beside the Tend that holds the prefix.
@@ -97,24 +99,25 @@ final class ApplyCommand {
           stays
               ? monitoring.open(run.control(), () -> hostsOf(fleet), observers)
               : Optional.empty();
-      stopOnSignal(run);
-      PluginDeployer.Use use =
-          stays
-              ? PluginDeployer.Use.FOLLOW
-              : plans ? PluginDeployer.Use.READ : PluginDeployer.Use.KEEP;
+      StagedShutdown shutdown = new StagedShutdown(run, console);
+      StopSignals signals = invocation.signals();
+      signals.listen(type -> {
+        signalled = true;
+        shutdown.onSignal(type);
+      });
+      Use onePass = plans ? Use.READ : Use.KEEP;
+      Use use = stays ? Use.FOLLOW : onePass;
+      var publisher = new RunPublisher(invocation, run.control(), fleet, page);
+      DeployedPlugins plugins = invocation.deployedPlugins();
       Status status;
       try (Subscription _ = stays ? HeapTrimmer.start() : null;
-          Subscription _ =
-              stays
-                  ? new RunPublisher(invocation, run.control(), fleet, page).open(prefix.path())
-                  : null;
-          Subscription _ =
-              savedPlan.isPresent()
-                  ? null
-                  : invocation.deployedPlugins().open(prefix.path(), use)) {
+          Subscription _ = stays ? publisher.open(prefix.path()) : null;
+          Subscription _ = savedPlan.isPresent() ? null : plugins.open(prefix.path(), use)) {
         status = run.execute();
       }
-      pictures.finish();
+      if (pictures != null) {
+        pictures.finish();
+      }
       printResults(reporter, status, hostsOf(fleet));
       // A signal is the ordinary end of a run. An initiator wants to know how its host stood.
       boolean stopped = stays && signalled && invocation.initiator().isEmpty();
@@ -124,16 +127,15 @@ final class ApplyCommand {
 
   private RunFactory forGraph() throws Failure {
     Input input = GraphFlags.input(arguments);
+    InnerEngine engine = invocation.engine();
     return settings ->
-        invocation
-            .engine()
-            .prepare(WorldFlags.withHostnameIn(settings.world(), input), settings, observers);
+        engine.prepare(WorldFlags.withHostnameIn(settings.world(), input), settings, observers);
   }
 
   private RunFactory forSavedPlan(Path file)
       throws Failure, InvalidGraphException, InterruptedException {
     GraphFlags.refuseChangesToSavedPlan(arguments);
-    Machine machine = FeatureServices.machine();
+    Machine machine = FeatureServices.find(Machine.class, "core");
     Value.Mapping plan =
         new InputGuard(machine, List.of(file.toString()), InputGuard.ONE_PASS, console::log)
             .load(() -> PlanFile.read(file));
@@ -144,12 +146,14 @@ final class ApplyCommand {
     };
   }
 
-  private void addObservers(RunReporter reporter, GraphPictureWriter pictures) {
+  private void addObservers(RunReporter reporter, @Nullable GraphPictureWriter pictures) {
     observers.add(new LogPrinter(console, arguments.has(Flag.VERBOSE)));
     if (reportsOwnGraph) {
       observers.add(new ProgressPrinter(console));
       observers.add(reporter);
-      observers.add(pictures);
+      if (pictures != null) {
+        observers.add(pictures);
+      }
     }
     Optional<String> systemd = arguments.variable(SystemdNotifier.VARIABLE);
     if (stays && systemd.isPresent()) {
@@ -192,15 +196,6 @@ final class ApplyCommand {
     }
     observers.add(fleet);
     return fleet.coordinate(run);
-  }
-
-  private void stopOnSignal(InnerRun run) {
-    StagedShutdown shutdown = new StagedShutdown(run, console);
-    StopSignals signals = invocation.signals();
-    signals.listen(type -> {
-      signalled = true;
-      shutdown.onSignal(type);
-    });
   }
 
   private void printResults(RunReporter reporter, Status status, List<HostStatus> hosts) {

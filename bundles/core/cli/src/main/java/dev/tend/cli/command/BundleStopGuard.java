@@ -1,6 +1,5 @@
 package dev.tend.cli.command;
 
-import dev.tend.api.Subscription;
 import dev.tend.launcher.spi.StopSignals;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
@@ -9,9 +8,10 @@ import org.osgi.framework.SynchronousBundleListener;
 
 /**
  * Ends the run, as SIGTERM does, when someone stops the framework or a bundle that the run cannot
- * do without. The bundle stops only after the run, so that running actions still have their code.
+ * do without. The bundle stops only once the run has ended, so that actions still have their code.
  */
-final class BundleStopGuard implements SynchronousBundleListener, Subscription {
+record BundleStopGuard(StopSignals signals, CountDownLatch ended)
+    implements SynchronousBundleListener {
   private static final Set<String> REQUIRED_BUNDLES =
       Set.of(
           "org.apache.felix.framework",
@@ -22,14 +22,6 @@ final class BundleStopGuard implements SynchronousBundleListener, Subscription {
           "dev.tend.host",
           "dev.tend.ledger",
           "dev.tend.linux");
-
-  private final StopSignals signals;
-  private final CountDownLatch ended = new CountDownLatch(1);
-
-  BundleStopGuard(StopSignals signals) {
-
-    this.signals = signals;
-  }
 
   @Override
   public void bundleChanged(BundleEvent event) {
@@ -43,11 +35,5 @@ final class BundleStopGuard implements SynchronousBundleListener, Subscription {
         Thread.currentThread().interrupt();
       }
     }
-  }
-
-  /** The framework removes the listener itself when this bundle stops. */
-  @Override
-  public void close() {
-    ended.countDown();
   }
 }

@@ -6,10 +6,10 @@ import dev.tend.api.Failure;
 import dev.tend.cli.arguments.Flag;
 import dev.tend.cli.arguments.ParsedArguments;
 import dev.tend.cli.arguments.Subcommand;
-import dev.tend.cli.prompt.InteractiveShell;
 import dev.tend.cli.settings.PrefixChoice;
 import dev.tend.control.output.Console;
 import dev.tend.control.socket.ControlClient;
+import dev.tend.control.socket.ControlClient.Reply;
 import dev.tend.control.socket.ControlFrameType;
 import dev.tend.launcher.spi.StopSignals;
 import java.io.ByteArrayOutputStream;
@@ -26,26 +26,17 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** {@code status}, {@code wait} and {@code shell}, which ask the Tend that runs in the prefix. */
-public final class ClientCommands {
+public record ClientCommands(
+    ParsedArguments arguments, Console console, StopSignals signals, Path prefix) {
   private static final int NO_LIMIT = 0;
   private static final int SECONDS_TO_ANSWER = 30;
   private static final int SECONDS_FOR_FINAL_STATUS = 2;
   private static final Duration STARTUP_TIMEOUT = Duration.ofSeconds(5);
   private static final Duration RETRY_INTERVAL = Duration.ofMillis(25);
 
-  private final ParsedArguments arguments;
-  private final Console console;
-  private final StopSignals signals;
-  private final Path prefix;
-  private final String format;
-
   public ClientCommands(ParsedArguments arguments, Console console, StopSignals signals)
       throws IOException {
-    this.arguments = arguments;
-    this.console = console;
-    this.signals = signals;
-    prefix = PrefixChoice.named(arguments);
-    format = arguments.has(Flag.JSON) ? "json" : "text";
+    this(arguments, console, signals, PrefixChoice.named(arguments));
   }
 
   public int run() throws IOException, InterruptedException {
@@ -65,13 +56,9 @@ public final class ClientCommands {
         : withTimeout(NO_LIMIT, this::runScript).orElseThrow();
   }
 
-  private ControlClient.Reply status(int seconds) throws Failure, InterruptedException {
-    Optional<ControlClient.Reply> reply =
-        withTimeout(seconds, () -> ask(ControlClient.connect(prefix), ControlFrameType.STATUS));
-    if (reply.isEmpty()) {
-      throw new Failure("the Tend with the prefix " + prefix + " does not answer");
-    }
-    return reply.get();
+  private Reply status(int seconds) throws Failure, InterruptedException {
+    return withTimeout(seconds, () -> ask(ControlClient.connect(prefix), ControlFrameType.STATUS))
+        .orElseThrow(() -> new Failure("the Tend with the prefix " + prefix + " does not answer"));
   }
 
   private int await() throws Failure, InterruptedException {
@@ -82,7 +69,7 @@ public final class ClientCommands {
     }
     int seconds = arguments.number(Flag.TIMEOUT, NO_LIMIT, 0);
     Duration startupTimeout = seconds == NO_LIMIT ? STARTUP_TIMEOUT : Duration.ofSeconds(seconds);
-    Optional<ControlClient.Reply> reply =
+    Optional<Reply> reply =
         withTimeout(seconds, () -> ask(connectWithin(startupTimeout), ControlFrameType.WAIT));
     if (reply.isPresent()) {
       return print(reply.get());
@@ -107,10 +94,8 @@ public final class ClientCommands {
     while (ancestor.isPresent() && !holder.equals(String.valueOf(ancestor.get().pid()))) {
       ancestor = ancestor.get().parent();
     }
-    return ancestor
-        .flatMap(it -> it.info().commandLine())
-        .orElse("")
-        .contains("dev.tend.launcher.");
+    String commandLine = ancestor.flatMap(it -> it.info().commandLine()).orElse("");
+    return commandLine.contains("dev.tend.launcher.");
   }
 
   /** A Tend that was started just before, as by {@code tend run &}, may not listen yet. */
@@ -126,13 +111,13 @@ public final class ClientCommands {
     return ControlClient.connect(prefix);
   }
 
-  private ControlClient.Reply ask(ControlClient client, ControlFrameType type) throws Failure {
+  private Reply ask(ControlClient client, ControlFrameType type) throws Failure {
     try (client) {
-      return client.ask(type, format);
+      return client.ask(type, arguments.has(Flag.JSON) ? "json" : "text");
     }
   }
 
-  private int print(ControlClient.Reply reply) {
+  private int print(Reply reply) {
     console.result(reply.text());
     return reply.status();
   }
@@ -143,9 +128,8 @@ public final class ClientCommands {
       if (arguments.has(Flag.COMMAND)) {
         return execute(client, arguments.value(Flag.COMMAND).orElseThrow());
       }
-      for (String line = readLine();
-          line != null && !InteractiveShell.isExit(line);
-          line = readLine()) {
+      String line = readLine();
+      for (; line != null && !InteractiveShell.isExit(line); line = readLine()) {
         if (execute(client, line) != 0) {
           return 1;
         }

@@ -25,7 +25,7 @@ import java.util.Optional;
 import java.util.TreeSet;
 
 /** {@code cluster}. It asks the Tend that runs in the prefix, or else connects to the cluster. */
-final class ClusterCommand {
+record ClusterCommand(CommandInvocation invocation, ParsedArguments arguments, Console console) {
   private static final Map<String, String> USAGES =
       Map.of(
           "init", "init DIR HOST[=ADDRESS,...]...",
@@ -33,18 +33,6 @@ final class ClusterCommand {
           "retire", "retire HOST",
           "resize", "resize N",
           "recover", "recover");
-
-  private final CommandInvocation invocation;
-  private final ParsedArguments arguments;
-  private final Console console;
-  private final boolean json;
-
-  ClusterCommand(CommandInvocation invocation) {
-    this.invocation = invocation;
-    arguments = invocation.arguments();
-    console = invocation.console();
-    json = arguments.has(Flag.JSON);
-  }
 
   int run() throws IOException, InterruptedException {
     List<String> words = arguments.operands();
@@ -61,10 +49,16 @@ final class ClusterCommand {
     Path prefix = PrefixChoice.named(arguments);
     Optional<ControlClient> running =
         named.isLocal() ? ControlClient.connectIfRunning(prefix) : Optional.empty();
-    console.result(
-        running.isPresent()
-            ? askRunningTend(running.get(), words)
-            : connectAndRun(named, prefix, words));
+    if (running.isEmpty()) {
+      console.result(connectAndRun(named, prefix, words));
+      return 0;
+    }
+    try (ControlClient client = running.get()) {
+      invocation.signals().listen(_ -> client.close());
+      List<String> rest = words.subList(1, words.size());
+      console.result(
+          client.runShellCommand("cluster:" + words.getFirst(), rest, arguments.has(Flag.JSON)));
+    }
     return 0;
   }
 
@@ -94,24 +88,14 @@ final class ClusterCommand {
     Map<String, Path> issued =
         FeatureServices.of("etcd", CredentialIssuer.class).issue(folder, hosts);
     String ca = folder.resolve("ca").toString();
-    if (json) {
+    if (arguments.has(Flag.JSON)) {
       console.result(
           JsonWriter.toText(JsonObject.of("ca", ca, "folders", new LinkedHashMap<>(issued))));
     } else {
       console.result("Copy each folder to its host, and name it there with --credentials:");
       issued.values().forEach(place -> console.result("  " + PlainText.escape(place.toString())));
-      console.result(
-          "Keep "
-              + PlainText.escape(ca)
-              + " safe and off the hosts: it issues further credentials.");
-    }
-  }
-
-  private String askRunningTend(ControlClient client, List<String> words) throws Failure {
-    try (client) {
-      invocation.signals().listen(_ -> client.close());
-      return client.runShellCommand(
-          "cluster:" + words.getFirst(), words.subList(1, words.size()), json);
+      String advice = "Keep " + ca + " safe and off the hosts: it issues further credentials.";
+      console.result(PlainText.escape(advice));
     }
   }
 
@@ -120,12 +104,12 @@ final class ClusterCommand {
     WorldChoice world = new WorldChoice("etcd", named.options(), named.hostTtl());
     try (WorldAdmin admin =
         invocation.engine().visit(world, prefix, Optional.empty(), new Observer() {})) {
-      ClusterOperations operations = new ClusterOperations(admin);
+      ClusterOperations operations = new ClusterOperations(admin, arguments.has(Flag.JSON));
       return switch (words.getFirst()) {
-        case "retire" -> operations.retire(words.get(1), json);
-        case "resize" -> operations.resize(words.get(1), json);
-        case "recover" -> operations.recover(json);
-        default -> operations.status(json);
+        case "retire" -> operations.retire(words.get(1));
+        case "resize" -> operations.resize(words.get(1));
+        case "recover" -> operations.recover();
+        default -> operations.status();
       };
     }
   }

@@ -36,15 +36,15 @@ public record CommandInvocation(
   public int run() throws IOException, InvalidGraphException, InterruptedException {
     return switch (arguments.command()) {
       case RUN, APPLY -> new ApplyCommand(this).run();
-      case PLAN -> PlanCommand.run(this);
-      case VALIDATE -> GraphCommands.validate(this);
-      case GRAPH -> GraphCommands.print(this);
+      case PLAN -> new PlanCommand(this, arguments, console).run();
+      case VALIDATE -> new GraphCommands(this, arguments, console).validate();
+      case GRAPH -> new GraphCommands(this, arguments, console).print();
       case STATUS, WAIT, SHELL -> new ClientCommands(arguments, console, signals).run();
-      case LEDGER -> new LedgerCommand(this).run();
-      case WORLD -> WorldCommand.run(this);
-      case CLUSTER -> new ClusterCommand(this).run();
-      case KINDS -> KindsCommand.run(this);
-      case SCAFFOLD -> ScaffoldCommand.run(this);
+      case LEDGER -> new LedgerCommand(this, arguments, console).run();
+      case WORLD -> new WorldCommand(this, arguments, console).run();
+      case CLUSTER -> new ClusterCommand(this, arguments, console).run();
+      case KINDS -> new KindsCommand(this, arguments, console).run();
+      case SCAFFOLD -> new ScaffoldCommand(engine, arguments, console).run();
     };
   }
 

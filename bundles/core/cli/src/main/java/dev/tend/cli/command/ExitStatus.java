@@ -33,7 +33,7 @@ final class ExitStatus {
     if (!arguments.has(Flag.DETAILED_EXITCODES) || status.error().isPresent()) {
       return succeeded ? 0 : 1;
     }
-    return ((changedElsewhere || OutcomeCounts.of(status).anyChanged()) ? 2 : 0)
-        + (succeeded ? 0 : 4);
+    boolean changed = changedElsewhere || OutcomeCounts.of(status).anyChanged();
+    return (changed ? 2 : 0) + (succeeded ? 0 : 4);
   }
 }

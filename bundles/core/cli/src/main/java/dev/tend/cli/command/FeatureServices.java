@@ -1,7 +1,6 @@
 package dev.tend.cli.command;
 
 import dev.tend.api.Failure;
-import dev.tend.api.machine.Machine;
 import dev.tend.host.FeatureStarter;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.FrameworkUtil;
@@ -13,18 +12,13 @@ public final class FeatureServices {
   private FeatureServices() {}
 
   public static <T> T of(String feature, Class<T> type) throws Failure {
+    find(FeatureStarter.class, feature).start(feature);
+    return find(type, feature);
+  }
+
+  /** Starts nothing. Features that offer the same type differ in the property "feature". */
+  static <T> T find(Class<T> type, String feature) throws Failure {
     BundleContext context = FrameworkUtil.getBundle(FeatureServices.class).getBundleContext();
-    find(context, FeatureStarter.class, feature).start(feature);
-    return find(context, type, feature);
-  }
-
-  static Machine machine() throws Failure {
-    return find(
-        FrameworkUtil.getBundle(FeatureServices.class).getBundleContext(), Machine.class, "core");
-  }
-
-  /** Where several features offer one type, each names itself in the property "feature". */
-  private static <T> T find(BundleContext context, Class<T> type, String feature) throws Failure {
     try {
       String filter = "(|(!(feature=*))(feature=" + feature + "))";
       for (ServiceReference<T> reference : context.getServiceReferences(type, filter)) {

@@ -3,6 +3,7 @@ package dev.tend.cli.command;
 import dev.tend.api.Failure;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.cli.arguments.Flag;
+import dev.tend.cli.arguments.ParsedArguments;
 import dev.tend.cli.report.Graphviz;
 import dev.tend.cli.report.LogPrinter;
 import dev.tend.cli.settings.GraphFlags;
@@ -16,25 +17,19 @@ import java.io.IOException;
 import java.util.List;
 
 /** {@code validate} and {@code graph}, which stop once the graph is compiled. */
-final class GraphCommands {
-  private GraphCommands() {}
-
-  static int validate(CommandInvocation invocation)
-      throws IOException, InvalidGraphException, InterruptedException {
-    String text = "valid: " + PlainText.escape(OutcomeCounts.describe(compile(invocation)));
-    boolean json = invocation.arguments().has(Flag.JSON);
-    invocation.console().result(json ? JsonViews.ofValidation(List.of()) : text);
+record GraphCommands(CommandInvocation invocation, ParsedArguments arguments, Console console) {
+  int validate() throws IOException, InvalidGraphException, InterruptedException {
+    String text = "valid: " + PlainText.escape(OutcomeCounts.describe(compile()));
+    console.result(arguments.has(Flag.JSON) ? JsonViews.ofValidation(List.of()) : text);
     return 0;
   }
 
-  static int print(CommandInvocation invocation)
-      throws IOException, InvalidGraphException, InterruptedException {
-    Console console = invocation.console();
-    String format = invocation.arguments().format(List.of("dot", "svg", "png", "json"));
+  int print() throws IOException, InvalidGraphException, InterruptedException {
+    String format = arguments.format(List.of("dot", "svg", "png", "json"));
     if (format.equals("png") && console.resultsGoToTerminal()) {
       throw new Failure("a PNG would garble the terminal; add \"> graph.png\"");
     }
-    Outline graph = compile(invocation);
+    Outline graph = compile();
     switch (format) {
       case "json" -> console.result(JsonViews.ofGraph(graph));
       case "dot" -> console.result(graph.dot().stripTrailing());
@@ -43,12 +38,10 @@ final class GraphCommands {
     return 0;
   }
 
-  private static Outline compile(CommandInvocation invocation)
-      throws IOException, InvalidGraphException, InterruptedException {
+  private Outline compile() throws IOException, InvalidGraphException, InterruptedException {
     invocation.interruptOnSignal();
-    Input input = GraphFlags.input(invocation.arguments());
+    Input input = GraphFlags.input(arguments);
     invocation.deployedPlugins().read();
-    boolean verbose = invocation.arguments().has(Flag.VERBOSE);
-    return invocation.engine().compile(input, new LogPrinter(invocation.console(), verbose));
+    return invocation.engine().compile(input, new LogPrinter(console, arguments.has(Flag.VERBOSE)));
   }
 }

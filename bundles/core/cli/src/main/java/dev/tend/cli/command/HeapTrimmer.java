@@ -16,8 +16,6 @@ final class HeapTrimmer implements Runnable {
   private static final int POLLS_UNTIL_IDLE = 20;
   private static final long MIN_GAIN_BYTES = 4L << 20;
 
-  private final Runtime runtime = Runtime.getRuntime();
-
   private HeapTrimmer() {}
 
   static Subscription start() {
@@ -27,30 +25,27 @@ final class HeapTrimmer implements Runnable {
 
   @Override
   public void run() {
+    Runtime runtime = Runtime.getRuntime();
     long sizeAfterCollection = runtime.totalMemory();
     long sizeWhenIdle = sizeAfterCollection;
     long previous = sizeAfterCollection;
     int quietPolls = 0;
-    while (sleep()) {
-      long size = runtime.totalMemory();
-      quietPolls = size == previous ? Math.min(quietPolls + 1, POLLS_UNTIL_IDLE) : 0;
-      boolean idle = quietPolls == POLLS_UNTIL_IDLE && size - sizeWhenIdle >= MIN_GAIN_BYTES;
-      if (idle || size > sizeAfterCollection + sizeAfterCollection / 2) {
-        System.gc();
-        size = runtime.totalMemory();
-        sizeAfterCollection = size;
-        sizeWhenIdle = idle ? size : Math.min(sizeWhenIdle, size);
-      }
-      previous = size;
-    }
-  }
-
-  private static boolean sleep() {
     try {
-      Thread.sleep(POLL_INTERVAL);
-      return true;
+      while (true) {
+        Thread.sleep(POLL_INTERVAL);
+        long size = runtime.totalMemory();
+        quietPolls = size == previous ? Math.min(quietPolls + 1, POLLS_UNTIL_IDLE) : 0;
+        boolean idle = quietPolls == POLLS_UNTIL_IDLE && size - sizeWhenIdle >= MIN_GAIN_BYTES;
+        if (idle || size > sizeAfterCollection + sizeAfterCollection / 2) {
+          System.gc();
+          size = runtime.totalMemory();
+          sizeAfterCollection = size;
+          sizeWhenIdle = idle ? size : Math.min(sizeWhenIdle, size);
+        }
+        previous = size;
+      }
     } catch (InterruptedException _) {
-      return false;
+      // The run has ended.
     }
   }
 }

@@ -19,26 +19,11 @@ import java.util.List;
 import java.util.Optional;
 
 /** {@code ledger}. Reading works beside a running Tend, and forgetting goes through it. */
-final class LedgerCommand {
+record LedgerCommand(CommandInvocation invocation, ParsedArguments arguments, Console console) {
   private static final int CHUNK = 1 << 20;
 
-  private final CommandInvocation invocation;
-  private final ParsedArguments arguments;
-  private final Console console;
-  private final boolean json;
-  private final Path prefix;
-  private final LedgerQueries queries;
-
-  LedgerCommand(CommandInvocation invocation) throws IOException {
-    this.invocation = invocation;
-    arguments = invocation.arguments();
-    console = invocation.console();
-    json = arguments.has(Flag.JSON);
-    prefix = PrefixChoice.named(arguments);
-    queries = new LedgerQueries(invocation.ledgers(), prefix);
-  }
-
   int run() throws IOException, InterruptedException {
+    Path prefix = PrefixChoice.named(arguments);
     List<String> words = arguments.operands();
     String verb = words.isEmpty() ? "" : words.getFirst();
     if (!List.of("list", "show", "forget").contains(verb)
@@ -53,32 +38,29 @@ final class LedgerCommand {
       throw new Failure("ledger has no --noop");
     }
     invocation.interruptOnSignal();
+    LedgerQueries queries = new LedgerQueries(invocation.ledgers(), prefix);
+    boolean json = arguments.has(Flag.JSON);
+    if (verb.equals("list")) {
+      console.result(queries.list(json));
+      return 0;
+    }
+    String mistake = "\"" + words.getLast() + "\" does not name a resource; write kind[name]";
+    ResourceId id = ResourceId.parse(words.getLast()).orElseThrow(() -> new Failure(mistake));
     if (arguments.has(Flag.CONTENT)) {
-      writeSavedContent(resource(words), arguments.value(Flag.CONTENT).orElseThrow());
+      writeSavedContent(queries, id, arguments.value(Flag.CONTENT).orElseThrow());
     } else {
-      console.result(
-          switch (verb) {
-            case "list" -> queries.list(json);
-            case "show" -> queries.show(resource(words), json);
-            default -> forget(resource(words));
-          });
+      console.result(verb.equals("show") ? queries.show(id, json) : forget(queries, id, json));
     }
     return 0;
   }
 
-  private static ResourceId resource(List<String> words) throws Failure {
-    String word = words.getLast();
-    return ResourceId.parse(word)
-        .orElseThrow(
-            () -> new Failure("\"" + word + "\" does not name a resource; write kind[name]"));
-  }
-
-  private String forget(ResourceId id) throws Failure, InterruptedException {
-    Optional<ControlClient> running = ControlClient.connectIfRunning(prefix);
+  private String forget(LedgerQueries queries, ResourceId id, boolean json)
+      throws Failure, InterruptedException {
+    Optional<ControlClient> running = ControlClient.connectIfRunning(queries.prefix());
     if (running.isEmpty()) {
       // The ledger is read first, because forgetting would create a mistyped prefix.
-      return queries.describeForget(
-          id, queries.knows(id) && invocation.engine().forget(prefix, id), json);
+      boolean known = queries.knows(id) && invocation.engine().forget(queries.prefix(), id);
+      return queries.describeForget(id, known, json);
     }
     try (ControlClient client = running.get()) {
       invocation.signals().listen(_ -> client.close());
@@ -86,17 +68,17 @@ final class LedgerCommand {
     }
   }
 
-  private void writeSavedContent(ResourceId id, String key) throws IOException {
+  private void writeSavedContent(LedgerQueries queries, ResourceId id, String key)
+      throws IOException {
     Optional<Path> out = arguments.path(Flag.OUT);
-    try (Ledger ledger = invocation.ledgers().open(prefix);
+    try (Ledger ledger = invocation.ledgers().open(queries.prefix());
         InputStream content = queries.content(ledger, id, key)) {
       if (out.isPresent()) {
-        OwnerOnlyFile.create(out.get(), content);
+        OwnerOnlyFile.write(out.get(), content);
         return;
       }
-      for (byte[] part = content.readNBytes(CHUNK);
-          part.length > 0;
-          part = content.readNBytes(CHUNK)) {
+      byte[] part = content.readNBytes(CHUNK);
+      for (; part.length > 0; part = content.readNBytes(CHUNK)) {
         console.result(console.resultsGoToTerminal() ? escape(part) : part);
       }
     }

@@ -47,16 +47,12 @@ final class MonitoringServers implements Subscription {
     String text = arguments.value(flag).orElse(DEFAULT_METRICS_ADDRESS);
     Matcher parts = Pattern.compile(ADDRESS).matcher(text);
     if (!parts.matches() || Integer.parseInt(parts.group(2)) > 0xFFFF) {
-      throw new Failure(
-          flag.longName()
-              + " takes PORT or HOST:PORT, such as 127.0.0.1:8080, not \""
-              + text
-              + "\"");
+      String usage = " takes PORT or HOST:PORT, such as 127.0.0.1:8080";
+      throw new Failure(flag.longName() + usage + ", not \"" + text + "\"");
     }
     String host = Objects.requireNonNullElse(parts.group(1), "127.0.0.1");
-    var address =
-        new InetSocketAddress(
-            host.isEmpty() ? hostIfEmpty : host, Integer.parseInt(parts.group(2)));
+    int port = Integer.parseInt(parts.group(2));
+    var address = new InetSocketAddress(host.isEmpty() ? hostIfEmpty : host, port);
     if (address.isUnresolved()) {
       throw new Failure(flag.longName() + " names \"" + host + "\", which is no known host");
     }
@@ -68,8 +64,7 @@ final class MonitoringServers implements Subscription {
       InnerControl control, Supplier<List<HostStatus>> hosts, CompositeObserver observers)
       throws Failure {
     if (metrics.isPresent()) {
-      MonitoringServer server =
-          open("metrics", Flag.PROMETHEUS_LISTEN, metrics.get(), control, hosts);
+      var server = open("metrics", Flag.PROMETHEUS_LISTEN, metrics.get(), control, hosts);
       console.log("metrics at " + originOf(metrics.get(), server) + server.path());
     }
     Optional<String> page = Optional.empty();
@@ -83,7 +78,7 @@ final class MonitoringServers implements Subscription {
             "the page and its token cross the network as plain text; prefer an SSH tunnel");
       }
     }
-    open.forEach(observers::add);
+    open.forEach(server -> observers.add(server.observer()));
     return page;
   }
 
@@ -99,10 +94,9 @@ final class MonitoringServers implements Subscription {
       open.add(factory.open(address, control, hosts));
       return open.getLast();
     } catch (IOException e) {
-      throw new Failure(
-          "cannot listen on %s:%d: %s; give %s another address"
-              .formatted(
-                  address.getHostString(), address.getPort(), e.getMessage(), flag.longName()));
+      String where = address.getHostString() + ":" + address.getPort();
+      String cure = "; give " + flag.longName() + " another address";
+      throw new Failure("cannot listen on " + where + ": " + e.getMessage() + cure);
     }
   }
 
@@ -115,7 +109,7 @@ final class MonitoringServers implements Subscription {
   @Override
   public void close() {
     for (MonitoringServer server : open) {
-      server.close();
+      server.stop().run();
     }
   }
 }

@@ -8,21 +8,13 @@ import java.nio.file.CopyOption;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 
 /** Writes a file that only its owner can read, whole or not at all. */
 final class OwnerOnlyFile {
   private OwnerOnlyFile() {}
 
-  static void replace(Path file, InputStream content) throws Failure {
-    write(file, content, StandardCopyOption.ATOMIC_MOVE);
-  }
-
-  static void create(Path file, InputStream content) throws Failure {
-    write(file, content);
-  }
-
-  private static void write(Path file, InputStream content, CopyOption... how) throws Failure {
+  /** Without an option that replaces it, a file that exists is refused. */
+  static void write(Path file, InputStream content, CopyOption... how) throws Failure {
     try {
       // A temporary file has mode 0600.
       Path draft = Files.createTempFile(file.resolveSibling("."), ".tend-", "");
@@ -33,16 +25,12 @@ final class OwnerOnlyFile {
       } finally {
         Files.deleteIfExists(draft);
       }
+    } catch (FileAlreadyExistsException _) {
+      throw new Failure("cannot write " + file + ": it exists; name a new file");
     } catch (IOException e) {
-      throw asFailure("cannot write " + file, e);
+      throw e instanceof Failure failure
+          ? failure
+          : new Failure("cannot write " + file + ": " + Failure.reasonOf(e));
     }
-  }
-
-  static Failure asFailure(String what, IOException cause) {
-    return switch (cause) {
-      case Failure failure -> failure;
-      case FileAlreadyExistsException _ -> new Failure(what + ": it exists; name a new file");
-      default -> new Failure(what + ": " + Failure.reasonOf(cause));
-    };
   }
 }

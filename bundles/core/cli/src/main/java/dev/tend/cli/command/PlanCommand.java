@@ -25,13 +25,8 @@ import java.util.List;
 import java.util.Optional;
 
 /** {@code plan}, which shows what {@code apply} would do. */
-final class PlanCommand {
-  private PlanCommand() {}
-
-  static int run(CommandInvocation invocation)
-      throws IOException, InvalidGraphException, InterruptedException {
-    ParsedArguments arguments = invocation.arguments();
-    Console console = invocation.console();
+record PlanCommand(CommandInvocation invocation, ParsedArguments arguments, Console console) {
+  int run() throws IOException, InvalidGraphException, InterruptedException {
     String format = arguments.format(List.of("text", "json", "dot", "svg"));
     RemoteFlags.requireRemoteFor(arguments);
     if (arguments.has(Flag.REMOTE)) {
@@ -44,7 +39,7 @@ final class PlanCommand {
     if (out.isPresent() && !out.get().toString().endsWith(GraphFlags.PLAN_ENDING)) {
       throw new Failure("--out must end in .plan, by which tend apply knows a saved plan");
     }
-    Plan plan = plan(invocation);
+    Plan plan = plan();
     RunFlags.explainIdleDestroy(arguments, plan.status(), console);
     PlanText text = new PlanText(plan);
     // Whatever can fail comes before the output, which for JSON must be one object.
@@ -70,25 +65,19 @@ final class PlanCommand {
     return ExitStatus.of(arguments, plan);
   }
 
-  private static Plan plan(CommandInvocation invocation)
-      throws IOException, InvalidGraphException, InterruptedException {
-    ParsedArguments arguments = invocation.arguments();
+  private Plan plan() throws IOException, InvalidGraphException, InterruptedException {
     Input input = GraphFlags.input(arguments);
+    Path prefix = PrefixChoice.named(arguments);
     Settings settings =
-        RunFlags.common(
-                arguments,
-                PrefixChoice.named(arguments),
-                Settings.Mode.ONCE,
-                invocation.initiator())
+        RunFlags.common(arguments, prefix, Settings.Mode.ONCE, invocation.initiator())
             .withShowsPrivateContent(arguments.has(Flag.SHOW_DIFF));
     invocation.interruptOnSignal();
     invocation.deployedPlugins().read();
     // A plan shows its findings at the end, so outcomes are not printed as they come.
     CompositeObserver observers = new CompositeObserver();
-    observers.add(new LogPrinter(invocation.console(), arguments.has(Flag.VERBOSE)));
-    observers.add(new ProgressPrinter(invocation.console()));
-    return invocation
-        .engine()
-        .plan(WorldFlags.withHostnameIn(settings.world(), input), settings, observers);
+    observers.add(new LogPrinter(console, arguments.has(Flag.VERBOSE)));
+    observers.add(new ProgressPrinter(console));
+    Input named = WorldFlags.withHostnameIn(settings.world(), input);
+    return invocation.engine().plan(named, settings, observers);
   }
 }

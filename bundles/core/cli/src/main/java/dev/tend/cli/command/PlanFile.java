@@ -10,6 +10,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -33,7 +34,7 @@ final class PlanFile {
     if (json.length > MAX_BYTES) {
       throw new Failure("the plan is larger than " + LIMIT + "; give large files a source");
     }
-    OwnerOnlyFile.replace(file, new ByteArrayInputStream(json));
+    OwnerOnlyFile.write(file, new ByteArrayInputStream(json), StandardCopyOption.ATOMIC_MOVE);
   }
 
   static Value.Mapping read(Path file) throws Failure {
@@ -56,7 +57,9 @@ final class PlanFile {
                 .formatted(file, e.place().line(), e.place().column()));
       }
     } catch (IOException e) {
-      throw OwnerOnlyFile.asFailure("cannot read " + file, e);
+      throw e instanceof Failure failure
+          ? failure
+          : new Failure("cannot read " + file + ": " + Failure.reasonOf(e));
     }
     throw new Failure(file + " is not a plan; make one with tend plan --out");
   }

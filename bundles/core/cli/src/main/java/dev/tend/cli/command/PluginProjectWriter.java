@@ -89,9 +89,7 @@ final class PluginProjectWriter {
     }
   }
 
-  /**
-   * Whatever the umask, others cannot write: Tend would refuse a jar that lies in such a folder.
-   */
+  /** Whatever the umask, others cannot write, since Tend refuses a jar in such a folder. */
   private static FileAttribute<?> mode(String permissions) {
     return PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions));
   }

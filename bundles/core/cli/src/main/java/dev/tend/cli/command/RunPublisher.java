@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.bundle.Capability;
 import org.osgi.framework.BundleContext;
@@ -34,24 +35,12 @@ import org.osgi.framework.ServiceRegistration;
 @Capability(
     namespace = "osgi.service",
     attribute = "objectClass:List<String>=\"dev.tend.control.view.RunOverview$Source\"")
-final class RunPublisher implements ControlRequestHandler, RunOverview.Source {
-
-  private final CommandInvocation invocation;
-  private final InnerControl control;
-  private final @Nullable RemoteFleet fleet;
-  private final Optional<String> livePageUrl;
-
-  RunPublisher(
-      CommandInvocation invocation,
-      InnerControl control,
-      @Nullable RemoteFleet fleet,
-      Optional<String> livePageUrl) {
-    this.invocation = invocation;
-    this.control = control;
-    this.fleet = fleet;
-    this.livePageUrl = livePageUrl;
-  }
-
+record RunPublisher(
+    CommandInvocation invocation,
+    InnerControl control,
+    @Nullable RemoteFleet fleet,
+    Optional<String> livePageUrl)
+    implements ControlRequestHandler {
   /** The caller holds the prefix. */
   Subscription open(Path prefix) {
     BundleContext context = FrameworkUtil.getBundle(RunPublisher.class).getBundleContext();
@@ -62,15 +51,18 @@ final class RunPublisher implements ControlRequestHandler, RunOverview.Source {
             context.registerService(LedgerQueries.class, queries, null),
             context.registerService(controlTypes, control, null),
             context.registerService(RunOverview.Source.class, this, null));
-    BundleStopGuard stopGuard = new BundleStopGuard(invocation.signals());
-    context.addBundleListener(stopGuard);
+    CountDownLatch ended = new CountDownLatch(1);
+    // The framework removes the listener itself when this bundle stops.
+    context.addBundleListener(new BundleStopGuard(invocation.signals(), ended));
     Subscription server = listen(prefix);
     return () -> {
-      try (stopGuard) {
+      try {
         server.close();
         services.forEach(ServiceRegistration::unregister);
       } catch (IllegalStateException _) {
         // The framework has stopped this bundle, and withdrawn the services itself.
+      } finally {
+        ended.countDown();
       }
     };
   }

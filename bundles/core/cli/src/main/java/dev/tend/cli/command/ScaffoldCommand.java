@@ -3,6 +3,8 @@ package dev.tend.cli.command;
 import dev.tend.api.Failure;
 import dev.tend.api.graph.Spelling;
 import dev.tend.cli.arguments.Flag;
+import dev.tend.cli.arguments.ParsedArguments;
+import dev.tend.control.output.Console;
 import dev.tend.engine.KindReference;
 import dev.tend.engine.inner.InnerEngine;
 import dev.tend.kit.json.JsonWriter;
@@ -14,19 +16,17 @@ import java.util.Map;
 import java.util.Optional;
 
 /** {@code scaffold}, which writes a plugin's project and says how to try it. */
-final class ScaffoldCommand {
+record ScaffoldCommand(InnerEngine engine, ParsedArguments arguments, Console console) {
   private static final List<String> SORTS = List.of("resource", "gapi");
   private static final String NAME = "[a-z][a-z0-9_-]{0,63}";
 
-  private ScaffoldCommand() {}
-
-  static int run(CommandInvocation invocation) throws IOException {
-    List<String> words = invocation.arguments().operands();
+  int run() throws IOException {
+    List<String> words = arguments.operands();
     if (words.size() != 3 || words.getLast().isEmpty()) {
       throw new Failure(
           "scaffold takes a sort, a name and a folder, as in: tend scaffold resource note ./note");
     }
-    if (invocation.arguments().has(Flag.NOOP)) {
+    if (arguments.has(Flag.NOOP)) {
       throw new Failure("scaffold only writes new files, and has no --noop");
     }
     String sort = words.get(0);
@@ -34,29 +34,32 @@ final class ScaffoldCommand {
     if (!SORTS.contains(sort)) {
       throw new Failure("cannot scaffold a \"" + sort + "\"" + Spelling.hint(sort, SORTS));
     }
-    checkName(invocation.engine(), sort, name);
+    checkName(sort, name);
     Path home = Path.of(System.getProperty("tend.home")).toRealPath();
     Path folder = Path.of(words.get(2)).toAbsolutePath();
     new PluginProjectWriter(home, sort, name).writeTo(folder);
     Path project = folder.toRealPath();
-    Optional<Path> deploy = invocation.arguments().path(Flag.DEPLOY_DIR).map(Path::toAbsolutePath);
-    List<String> next = nextCommands(home, project, deploy, sort, name);
-    if (invocation.arguments().has(Flag.JSON)) {
-      invocation.console().result(JsonWriter.toText(Map.of("folder", project.toString())));
+    Optional<Path> deploy = arguments.path(Flag.DEPLOY_DIR).map(Path::toAbsolutePath);
+    String run = sort.equals("gapi") ? " run --gapi " + name + " example.txt" : " run example.yaml";
+    String deployFlag = deploy.map(path -> " --deploy-dir " + quoted(path)).orElse("");
+    if (arguments.has(Flag.JSON)) {
+      console.result(JsonWriter.toText(Map.of("folder", project.toString())));
     } else {
-      invocation.console().result("Wrote the project. Next:\n\n  " + String.join("\n  ", next));
+      console.result("Wrote the project. Next:\n\n  cd " + quoted(project) + "\n  ./build");
+      console.result(
+          "  cp target/" + name + ".jar " + quoted(deploy.orElse(home.resolve("deploy"))) + "/");
+      console.result("  " + quoted(home.resolve("bin/tend")) + run + " --tmp-prefix" + deployFlag);
     }
     return 0;
   }
 
-  private static void checkName(InnerEngine engine, String sort, String name) throws Failure {
+  private void checkName(String sort, String name) throws Failure {
     if (!name.matches(NAME)) {
       String near = name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9_-]+", "-");
       throw new Failure(
           "\"%s\" cannot name a plugin: start with a letter, and use up to 64 of a-z, 0-9, _ and -%s"
               .formatted(name, near.matches(NAME) ? ", as in " + near : ""));
     }
-
     List<String> builtIn =
         sort.equals("gapi")
             ? engine.gapis()
@@ -66,17 +69,6 @@ final class ScaffoldCommand {
           "\"%s\" is built in, and the plugin would take its place; choose another name, such as my-%1$s"
               .formatted(name));
     }
-  }
-
-  private static List<String> nextCommands(
-      Path home, Path project, Optional<Path> deploy, String sort, String name) {
-    String run = sort.equals("gapi") ? " run --gapi " + name + " example.txt" : " run example.yaml";
-    String deployFlag = deploy.map(folder -> " --deploy-dir " + quoted(folder)).orElse("");
-    return List.of(
-        "cd " + quoted(project),
-        "./build",
-        "cp target/" + name + ".jar " + quoted(deploy.orElse(home.resolve("deploy"))) + "/",
-        quoted(home.resolve("bin/tend")) + run + " --tmp-prefix" + deployFlag);
   }
 
   private static String quoted(Path path) {

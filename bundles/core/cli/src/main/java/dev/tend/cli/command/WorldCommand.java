@@ -2,8 +2,8 @@ package dev.tend.cli.command;
 
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
+import dev.tend.cli.arguments.CommandFlags;
 import dev.tend.cli.arguments.Flag;
-import dev.tend.cli.arguments.FlagGroups;
 import dev.tend.cli.arguments.ParsedArguments;
 import dev.tend.cli.settings.PrefixChoice;
 import dev.tend.cli.settings.WorldFlags;
@@ -22,19 +22,15 @@ import java.util.List;
 import java.util.Optional;
 
 /** {@code world}. It asks the Tend that runs in the prefix, or the World itself if none runs. */
-final class WorldCommand {
+record WorldCommand(CommandInvocation invocation, ParsedArguments arguments, Console console) {
   private static final char REPLACEMENT = 0xFFFD;
 
-  private WorldCommand() {}
-
-  static int run(CommandInvocation invocation) throws IOException, InterruptedException {
-    ParsedArguments arguments = invocation.arguments();
-    Console console = invocation.console();
+  int run() throws IOException, InterruptedException {
     if (arguments.operands().isEmpty()) {
       throw new Failure("say get, set, rm or ls, as in: tend world get KEY");
     }
     String verb = arguments.operands().getFirst();
-    List<String> words = wordsAfterVerb(arguments);
+    List<String> words = wordsAfterVerb();
     WorldRequest request = new WorldRequest(verb, words);
     if (request.writes() && arguments.has(Flag.NOOP)) {
       throw new Failure("nothing is written to the World under --noop");
@@ -49,7 +45,7 @@ final class WorldCommand {
     String answer;
     if (running.isPresent()) {
       try (ControlClient client = running.get()) {
-        if (FlagGroups.REACH_WORLD.stream().anyMatch(arguments::has)) {
+        if (CommandFlags.REACH_WORLD.stream().anyMatch(arguments::has)) {
           console.warn(
               "a Tend runs with this prefix, so its World is used, whatever the flags say");
         }
@@ -61,20 +57,17 @@ final class WorldCommand {
         answer = request.perform(admin);
       }
     }
-    console.result(
-        Bytes.utf8(console.resultsGoToTerminal() ? PlainText.escapeLines(answer) : answer)
-            .toArray());
+    String shown = console.resultsGoToTerminal() ? PlainText.escapeLines(answer) : answer;
+    console.result(Bytes.utf8(shown).toArray());
     return 0;
   }
 
-  private static List<String> wordsAfterVerb(ParsedArguments arguments) throws IOException {
+  private List<String> wordsAfterVerb() throws IOException {
     List<String> words = new ArrayList<>();
     for (Flag flag : List.of(Flag.HOST, Flag.IF, Flag.IF_MISSING, Flag.JSON)) {
       if (arguments.has(flag)) {
         words.add(flag.longName());
-        if (!flag.syntax().isSwitch()) {
-          words.add(arguments.value(flag).orElseThrow());
-        }
+        arguments.value(flag).ifPresent(words::add);
       }
     }
     words.add("--");

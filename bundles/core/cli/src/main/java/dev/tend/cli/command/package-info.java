@@ -1,7 +1,4 @@
-/**
- * What each command does, and what a run needs around it. Depends on {@code arguments}, {@code
- * settings}, {@code report} and {@code prompt}.
- */
+/** What each command does. Depends on {@code arguments}, {@code settings} and {@code report}. */
 @NullMarked
 package dev.tend.cli.command;
 

@@ -9,7 +9,6 @@ import dev.tend.engine.Status;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.logging.Level;
 
 /** Passes every event on to several observers. It uses loops, since each lambda slows start-up. */
 public final class CompositeObserver implements Observer {

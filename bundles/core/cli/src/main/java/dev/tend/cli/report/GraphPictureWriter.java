@@ -10,7 +10,6 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
-import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -21,13 +20,14 @@ import org.jspecify.annotations.Nullable;
 public final class GraphPictureWriter implements Observer {
   private static final int SECONDS_TO_FINISH = 10;
 
-  private final Optional<Path> file;
+  private final Path file;
   private final String layout;
   private final Console console;
-  private @Nullable ExecutorService executor;
+  private final ExecutorService executor =
+      Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().factory());
   private @Nullable Future<?> drawing;
 
-  public GraphPictureWriter(Optional<Path> file, String layout, Console console) {
+  public GraphPictureWriter(Path file, String layout, Console console) {
     this.file = file;
     this.layout = layout;
     this.console = console;
@@ -35,23 +35,17 @@ public final class GraphPictureWriter implements Observer {
 
   @Override
   public void switched(Outline graph) {
-    if (file.isEmpty()) {
-      return;
-    }
-    if (executor == null) {
-      executor = Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().factory());
-    }
     if (drawing != null) {
       drawing.cancel(true);
     }
-    drawing = executor.submit(() -> draw(graph, file.get()));
+    drawing = executor.submit(() -> draw(graph));
   }
 
-  private void draw(Outline graph, Path dotFile) {
+  private void draw(Outline graph) {
     try {
       String dot = graph.dot();
-      write(dotFile.toString(), dot.getBytes(UTF_8));
-      write(dotFile + ".png", Graphviz.draw(dot, layout, "png"));
+      write(file.toString(), dot.getBytes(UTF_8));
+      write(file + ".png", Graphviz.draw(dot, layout, "png"));
     } catch (InterruptedException cancelled) {
       Thread.currentThread().interrupt();
     } catch (IOException e) {
@@ -70,9 +64,6 @@ public final class GraphPictureWriter implements Observer {
 
   /** Gives the last picture a while to be finished. */
   public void finish() throws InterruptedException {
-    if (executor == null) {
-      return;
-    }
     executor.shutdown();
     if (!executor.awaitTermination(SECONDS_TO_FINISH, TimeUnit.SECONDS)) {
       executor.shutdownNow();

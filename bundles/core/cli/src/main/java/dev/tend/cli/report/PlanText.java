@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 
 /** A plan as text for a terminal. */
-public final class PlanText {
+public record PlanText(Plan plan) {
   private static final String INDENT = "    ";
 
   /** What would become of a resource, in the order of the closing count. */
@@ -67,30 +67,24 @@ public final class PlanText {
       };
     }
 
+    String heading(String subject) {
+      return sign + " " + PlainText.word(this) + " " + subject;
+    }
+
     String counted(int count) {
       return count + (compareTo(UNKNOWN) < 0 ? " to " : " ") + PlainText.word(this);
     }
   }
 
-  private final Plan plan;
-  private final List<Plan.Entry> entries;
-
-  public PlanText(Plan plan) {
-    this.plan = plan;
-    entries = plan.entries();
-  }
-
   public void print(Console console) {
-    for (Plan.Entry entry : entries) {
+    for (Plan.Entry entry : plan.entries()) {
       if (Effect.of(entry) != Effect.UNCHANGED) {
         describe(entry, console::result);
       }
     }
     for (Plan.Export export : plan.exports()) {
       Effect effect = Effect.of(export.verb());
-      console.result(
-          effect.severity,
-          effect.sign + " " + PlainText.word(effect) + " the export " + export.id());
+      console.result(effect.severity, effect.heading("the export " + export.id()));
     }
     printProblems(console::result);
     printSummary(console, true);
@@ -98,7 +92,7 @@ public final class PlanText {
 
   /** For when standard output has another format: the failures and the count. */
   public void logSummary(Console console) {
-    for (Plan.Entry entry : entries) {
+    for (Plan.Entry entry : plan.entries()) {
       if (Effect.of(entry) == Effect.FAILED) {
         describe(entry, console::log);
       }
@@ -117,17 +111,14 @@ public final class PlanText {
     Outcome outcome = entry.outcome();
     String reason =
         effect == Effect.WITHHELD ? "its noop or a pause holds it back" : outcome.reason();
-    String head = effect.sign + " " + PlainText.word(effect) + " " + outcome.id();
+    String head = effect.heading(outcome.id().toString());
     out.accept(effect.severity, reason.isEmpty() ? head : head + ": " + reason);
     outcome.detail().lines().forEach(line -> out.accept(Severity.PLAIN, INDENT + "| " + line));
     for (Diff diff : outcome.diffs()) {
       out.accept(Severity.PLAIN, INDENT + OutcomeText.of(diff, UnifiedDiff.MAX_LINE_LENGTH));
       for (String line : diff.texts().map(texts -> UnifiedDiff.of(texts)).orElse(List.of())) {
-        Severity severity =
-            line.startsWith("+")
-                ? Severity.GOOD
-                : line.startsWith("-") ? Severity.BAD : Severity.PLAIN;
-        out.accept(severity, INDENT + "  " + line);
+        Severity unlessAdded = line.startsWith("-") ? Severity.BAD : Severity.PLAIN;
+        out.accept(line.startsWith("+") ? Severity.GOOD : unlessAdded, INDENT + "  " + line);
       }
     }
   }
@@ -137,16 +128,15 @@ public final class PlanText {
     List<String> problems = new ArrayList<>(StatusText.of(status.world()));
     status.held().ifPresent(held -> problems.addAll(StatusText.of(held)));
     status.error().orElse("").lines().forEach(line -> problems.add("error: " + line));
-    plan.needsApproval()
-        .ifPresent(why ->
-            problems.add("note: " + why + "; apply needs --approve-removals or a saved plan"));
+    String cure = "; apply needs --approve-removals or a saved plan";
+    plan.needsApproval().ifPresent(why -> problems.add("note: " + why + cure));
     problems.forEach(line -> out.accept(Severity.WARNING, line));
   }
 
   private String count() {
     Map<Effect, Integer> counts = new EnumMap<>(Effect.class);
     counts.put(Effect.UNCHANGED, 0);
-    entries.forEach(entry -> counts.merge(Effect.of(entry), 1, Integer::sum));
+    plan.entries().forEach(entry -> counts.merge(Effect.of(entry), 1, Integer::sum));
     plan.exports().forEach(export -> counts.merge(Effect.of(export.verb()), 1, Integer::sum));
     List<String> parts = new ArrayList<>();
     if (counts.size() == 1 && plan.status().succeeded()) {

@@ -16,19 +16,11 @@ import java.util.List;
  * Keeps systemd informed, as {@code Type=notify} asks. Tend is ready once a graph is in force: to
  * wait for convergence would deadlock a graph that starts a later unit.
  */
-public final class SystemdNotifier implements Observer {
+public record SystemdNotifier(String socket, Console console) implements Observer {
   /** Names systemd's socket. */
   public static final String VARIABLE = "NOTIFY_SOCKET";
 
   private static final int MAX_STATUS_LENGTH = 300;
-
-  private final String socket;
-  private final Console console;
-
-  public SystemdNotifier(String socket, Console console) {
-    this.socket = socket;
-    this.console = console;
-  }
 
   @Override
   public void switched(Outline graph) {
@@ -37,9 +29,8 @@ public final class SystemdNotifier implements Observer {
 
   @Override
   public void rejected(List<Problem> problems) {
-    send(
-        "",
-        "the last good graph stays in force: " + new InvalidGraphException(problems).getMessage());
+    String why = new InvalidGraphException(problems).getMessage();
+    send("", "the last good graph stays in force: " + why);
   }
 
   @Override

@@ -13,34 +13,25 @@ import java.util.TreeMap;
 final class TaggedValueSchema {
   private TaggedValueSchema() {}
 
-  /** A map that can be added to, from keys and values in turn. */
-  static Map<String, Object> object(Object... pairs) {
-    return new LinkedHashMap<>(JsonObject.of(pairs).entries());
+  static JsonObject definitions() {
+    JsonObject text = JsonObject.of("type", List.of("string", "null"), "pattern", "[.{]");
+    JsonObject secret =
+        withKeys("file", "env", "cmd").with("minProperties", 1).with("maxProperties", 1);
+    JsonObject world = withKeys("key", "default").with("required", List.of("key"));
+    return JsonObject.of("tagged", JsonObject.of("anyOf", List.of(text, secret, world)));
   }
 
-  static Map<String, Object> definitions() {
-    Map<String, Object> text = object("type", List.of("string", "null"), "pattern", "[.{]");
-    Map<String, Object> secret =
-        object(
-            "type",
-            "object",
-            "propertyNames",
-            object("enum", List.of("file", "env", "cmd")),
-            "minProperties",
-            1,
-            "maxProperties",
-            1);
-    Map<String, Object> world =
-        object(
-            "type", "object",
-            "propertyNames", object("enum", List.of("key", "default")),
-            "required", List.of("key"));
-    return object("tagged", object("anyOf", List.of(text, secret, world)));
+  private static JsonObject withKeys(String... keys) {
+    return JsonObject.of("type", "object", "propertyNames", JsonObject.of("enum", List.of(keys)));
   }
 
-  /** The schema of a value, widened so that the value, or any part of it, may be tagged. */
-  static Map<String, Object> allowedIn(Map<?, ?> schema) {
-    return object("anyOf", List.of(inParts(schema), object("$ref", "#/definitions/tagged")));
+  /** The alternatives that a value has, given that it or any part of it may be tagged. */
+  static List<Object> choicesFor(Map<?, ?> schema) {
+    return List.of(inParts(schema), JsonObject.of("$ref", "#/definitions/tagged"));
+  }
+
+  private static JsonObject allowedIn(Map<?, ?> schema) {
+    return JsonObject.of("anyOf", choicesFor(schema));
   }
 
   private static Map<String, Object> inParts(Map<?, ?> schema) {
@@ -54,7 +45,7 @@ final class TaggedValueSchema {
       return choices.stream().map(choice -> inParts((Map<?, ?>) choice)).toList();
     }
     if (keyword.equals("properties") && value instanceof Map<?, ?> fields) {
-      Map<String, Object> widened = object();
+      Map<String, Object> widened = new LinkedHashMap<>();
       fields.forEach((name, field) -> widened.put(name.toString(), allowedIn((Map<?, ?>) field)));
       return widened;
     }

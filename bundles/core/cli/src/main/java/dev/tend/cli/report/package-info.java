@@ -1,7 +1,4 @@
-/**
- * What only the command line shows: the progress of a run, plans, pictures and the JSON Schema.
- * Depends on no other package of this bundle.
- */
+/** What only the command line shows, such as plans. Uses no other package of this bundle. */
 @NullMarked
 package dev.tend.cli.report;
 

@@ -1,8 +1,8 @@
 package dev.tend.cli.settings;
 
 import dev.tend.api.Failure;
+import dev.tend.cli.arguments.CommandFlags;
 import dev.tend.cli.arguments.Flag;
-import dev.tend.cli.arguments.FlagGroups;
 import dev.tend.cli.arguments.FlagSyntax;
 import dev.tend.cli.arguments.ParsedArguments;
 import dev.tend.cli.arguments.Subcommand;
@@ -21,12 +21,9 @@ public final class GraphFlags {
 
   /** The saved plan that stands in place of a graph. With {@code --gapi}, no ending counts. */
   public static Optional<Path> savedPlan(ParsedArguments arguments) {
-    List<String> operands = arguments.operands();
-    return !operands.isEmpty()
-            && operands.getFirst().endsWith(PLAN_ENDING)
-            && !arguments.has(Flag.GAPI)
-        ? Optional.of(Path.of(operands.getFirst()))
-        : Optional.empty();
+    String graph = arguments.operands().isEmpty() ? "" : arguments.operands().getFirst();
+    boolean saved = graph.endsWith(PLAN_ENDING) && !arguments.has(Flag.GAPI);
+    return saved ? Optional.of(Path.of(graph)) : Optional.empty();
   }
 
   public static boolean namesGraph(ParsedArguments arguments) {
@@ -80,10 +77,7 @@ public final class GraphFlags {
     return new Input(gapi, words, hostname);
   }
 
-  /**
-   * What follows the graph in {@code GapiContext.arguments()}. The GAPI refuses what is not its
-   * own.
-   */
+  /** What follows the graph in the GAPI's arguments. The GAPI refuses what is not its own. */
   private static List<String> wordsForGapi(ParsedArguments arguments) {
     List<FlagSyntax> flags = new ArrayList<>(arguments.gapiFlags());
     flags.addAll(0, List.of(Flag.VARS_FILE.syntax(), Flag.VAR.syntax(), Flag.FACTS.syntax()));
@@ -104,13 +98,7 @@ public final class GraphFlags {
   /** Refuses the flags whose values a saved plan already holds. */
   public static void refuseChangesToSavedPlan(ParsedArguments arguments) throws Failure {
     List<FlagSyntax> settled = new ArrayList<>(arguments.gapiFlags());
-    FlagGroups.join(
-            List.of(Flag.CODE, Flag.GAPI, Flag.VAR, Flag.VARS_FILE, Flag.HOSTNAME),
-            List.of(Flag.TMP_PREFIX, Flag.ALLOW_TMP_PREFIX),
-            List.of(Flag.ADOPT, Flag.MAX_REMOVALS, Flag.DESTROY),
-            FlagGroups.JOIN_WORLD,
-            List.of(Flag.REMOTE))
-        .forEach(flag -> settled.add(flag.syntax()));
+    CommandFlags.SETTLED_BY_PLAN.forEach(flag -> settled.add(flag.syntax()));
     for (FlagSyntax flag : settled) {
       if (arguments.has(flag)) {
         throw new Failure(

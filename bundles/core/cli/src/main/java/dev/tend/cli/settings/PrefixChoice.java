@@ -11,15 +11,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 
 /** The prefix that the flags ask for. Closing it deletes a temporary one. */
-public final class PrefixChoice implements AutoCloseable {
-  private final Path path;
-  private final boolean temporary;
-
-  private PrefixChoice(Path path, boolean temporary) {
-    this.path = path;
-    this.temporary = temporary;
-  }
-
+public record PrefixChoice(Path path, boolean isTemporary) implements AutoCloseable {
   public static PrefixChoice of(ParsedArguments arguments, Console console) throws IOException {
     arguments.refuseTogether(Flag.PREFIX, Flag.TMP_PREFIX);
     if (!arguments.has(Flag.TMP_PREFIX)) {
@@ -37,10 +29,8 @@ public final class PrefixChoice implements AutoCloseable {
     try {
       return new PrefixChoice(Files.createTempDirectory(parent, "tend-prefix-"), true);
     } catch (IOException e) {
-      throw new Failure(
-          "cannot make a temporary prefix in "
-              + parent
-              + "; set TMPDIR to a folder that can be written");
+      String cure = "; set TMPDIR to a folder that can be written";
+      throw new Failure("cannot make a temporary prefix in " + parent + cure);
     }
   }
 
@@ -55,7 +45,6 @@ public final class PrefixChoice implements AutoCloseable {
       return Path.of("/var/lib/tend");
     }
     String state = arguments.variable("XDG_STATE_HOME").orElse("");
-
     return state.startsWith("/")
         ? Path.of(state, "tend")
         : Path.of(arguments.homeFolder(), ".local/state/tend");
@@ -70,13 +59,9 @@ public final class PrefixChoice implements AutoCloseable {
     }
   }
 
-  public Path path() {
-    return path;
-  }
-
   @Override
   public void close() throws IOException {
-    if (temporary) {
+    if (isTemporary) {
       FileTrees.delete(path);
     }
   }

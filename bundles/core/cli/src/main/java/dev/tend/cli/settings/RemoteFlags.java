@@ -1,8 +1,8 @@
 package dev.tend.cli.settings;
 
 import dev.tend.api.Failure;
+import dev.tend.cli.arguments.CommandFlags;
 import dev.tend.cli.arguments.Flag;
-import dev.tend.cli.arguments.FlagGroups;
 import dev.tend.cli.arguments.ParsedArguments;
 import dev.tend.cli.arguments.Subcommand;
 import dev.tend.control.spi.RolloutRequest;
@@ -12,9 +12,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The flags that send a command to other hosts. */
-public final class RemoteFlags {
+public record RemoteFlags(ParsedArguments arguments) {
   private static final List<Flag> FOR_CHILDREN =
       List.of(
           Flag.VAR,
@@ -32,15 +33,9 @@ public final class RemoteFlags {
           Flag.VERBOSE);
   private static final int NO_LIMIT = Integer.MAX_VALUE;
 
-  private final ParsedArguments arguments;
-
-  public RemoteFlags(ParsedArguments arguments) {
-    this.arguments = arguments;
-  }
-
   /** Were one of these flags ignored, the graph would be applied to the wrong machine. */
   public static void requireRemoteFor(ParsedArguments arguments) throws Failure {
-    for (Flag flag : FlagGroups.join(FlagGroups.NEED_REMOTE, List.of(Flag.INSTALL))) {
+    for (Flag flag : CommandFlags.join(CommandFlags.NEED_REMOTE, List.of(Flag.INSTALL))) {
       if (arguments.has(flag) && !arguments.has(Flag.REMOTE)) {
         throw new Failure(flag.longName() + " needs --remote, as in --remote site.yaml");
       }
@@ -80,7 +75,7 @@ public final class RemoteFlags {
       return RolloutRequest.Action.valueOf(arguments.command().name());
     }
     for (Flag flag :
-        FlagGroups.join(List.of(Flag.NOOP, Flag.DESTROY, Flag.WORLD), FlagGroups.ETCD)) {
+        CommandFlags.join(List.of(Flag.NOOP, Flag.DESTROY, Flag.WORLD), CommandFlags.ETCD)) {
       arguments.refuseTogether(Flag.INSTALL, flag);
     }
     return RolloutRequest.Action.INSTALL;
@@ -110,7 +105,6 @@ public final class RemoteFlags {
     if (config.isPresent() && !Files.isReadable(config.get())) {
       throw new Failure("--ssh-config " + config.get() + " cannot be read");
     }
-
     Optional<String> key =
         arguments
             .value(Flag.SSH_PRIV_ID_RSA)
@@ -126,9 +120,7 @@ public final class RemoteFlags {
   private RolloutRequest.Limits limits() throws Failure {
     List<String> limit = new ArrayList<>();
     for (String list : arguments.allValues(Flag.LIMIT)) {
-      for (String pattern : list.split(",", -1)) {
-        limit.add(pattern.strip());
-      }
+      Stream.of(list.split(",", -1)).map(String::strip).forEach(limit::add);
     }
     int connections = arguments.number(Flag.CCONNS, 0, 0);
     return new RolloutRequest.Limits(

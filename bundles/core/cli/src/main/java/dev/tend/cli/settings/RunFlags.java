@@ -89,9 +89,7 @@ public final class RunFlags {
     }
   }
 
-  /**
-   * Only the first initiator ends on convergence. The Tends that it starts have a depth above 0.
-   */
+  /** Only the first initiator ends on convergence. Those that it starts have a depth above 0. */
   static Optional<Duration> convergedTimeout(ParsedArguments arguments) throws Failure {
     if (arguments.command() != Subcommand.RUN || arguments.number(Flag.DEPTH, 0, 0) > 0) {
       return Optional.empty();

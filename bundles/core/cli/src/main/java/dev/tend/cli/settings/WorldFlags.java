@@ -1,8 +1,8 @@
 package dev.tend.cli.settings;
 
 import dev.tend.api.Failure;
+import dev.tend.cli.arguments.CommandFlags;
 import dev.tend.cli.arguments.Flag;
-import dev.tend.cli.arguments.FlagGroups;
 import dev.tend.cli.arguments.ParsedArguments;
 import dev.tend.cli.arguments.Subcommand;
 import dev.tend.control.command.ClusterOperations;
@@ -22,15 +22,9 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** The flags that choose a World, and what they hand to its store. */
-public final class WorldFlags {
+public record WorldFlags(ParsedArguments arguments) {
   private static final String ETCD = "etcd";
   private static final int MIN_TTL = 2;
-
-  private final ParsedArguments arguments;
-
-  public WorldFlags(ParsedArguments arguments) {
-    this.arguments = arguments;
-  }
 
   public WorldChoice choice() throws Failure {
     // An installed service has no tunnel to this World, so the variables of etcd are ignored.
@@ -44,7 +38,7 @@ public final class WorldFlags {
     }
     if (name.equals(WorldChoice.LOCAL.name())) {
       // The flag outranks the environment, so only what was typed can contradict it.
-      for (Flag flag : FlagGroups.ETCD) {
+      for (Flag flag : CommandFlags.ETCD) {
         if (arguments.has(flag)) {
           throw new Failure(
               "--world local and " + flag.longName() + " exclude each other; drop one");
@@ -112,9 +106,7 @@ public final class WorldFlags {
     return new WorldChoice(ETCD, options, named.hostTtl());
   }
 
-  /**
-   * A host in the cluster that its prefix remembers also keeps the name that it was given there.
-   */
+  /** A host keeps the name that it was given in the cluster that its prefix remembers. */
   public static Input withHostnameIn(WorldChoice world, Input input) {
     String name = world.options().get(key(Flag.HOSTNAME));
     return name == null ? input : new Input(input.gapi(), input.arguments(), Optional.of(name));
@@ -142,10 +134,8 @@ public final class WorldFlags {
     if (!arguments.value(Flag.IDEAL_CLUSTER_SIZE).orElse("-1").equals("-1")) {
       int size = arguments.number(Flag.IDEAL_CLUSTER_SIZE, 0, 1);
       if (size > ClusterOperations.MAX_SIZE) {
-        throw new Failure(
-            arguments.source(Flag.IDEAL_CLUSTER_SIZE)
-                + " must be at most "
-                + ClusterOperations.MAX_SIZE);
+        String source = arguments.source(Flag.IDEAL_CLUSTER_SIZE);
+        throw new Failure(source + " must be at most " + ClusterOperations.MAX_SIZE);
       }
       options.put(key(Flag.IDEAL_CLUSTER_SIZE), Integer.toString(size));
     }

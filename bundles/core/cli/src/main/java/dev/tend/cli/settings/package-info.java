@@ -1,6 +1,4 @@
-/**
- * Checks groups of flags, and turns them into what the engine takes. Depends on {@code arguments}.
- */
+/** Checks flags, and turns them into what the engine takes. Depends on {@code arguments}. */
 @NullMarked
 package dev.tend.cli.settings;
 

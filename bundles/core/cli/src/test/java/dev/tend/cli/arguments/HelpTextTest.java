@@ -52,7 +52,9 @@ class HelpTextTest {
 
   @Test
   void everyFlagBelongsToACommand() {
-    assertThat(Stream.of(Subcommand.values()).flatMap(it -> it.acceptedFlags(List.of()).stream()))
+    assertThat(
+            Stream.of(Subcommand.values())
+                .flatMap(it -> CommandFlags.accepted(it, List.of()).stream()))
         .containsAll(Stream.of(Flag.values()).map(Flag::syntax).toList());
   }
 }

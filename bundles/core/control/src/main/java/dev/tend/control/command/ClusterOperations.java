@@ -15,38 +15,33 @@ public final class ClusterOperations {
 
   private final WorldAdmin admin;
   private final ClusterAdmin cluster;
+  private final boolean json;
 
-  public ClusterOperations(WorldAdmin admin) throws Failure, InterruptedException {
+  public ClusterOperations(WorldAdmin admin, boolean json) throws Failure, InterruptedException {
     if (!(admin.store() instanceof ClusterAdmin found)) {
       throw new Failure("this Tend is in no cluster; start it with --seeds, or with --world etcd");
     }
     this.admin = admin;
+    this.json = json;
     cluster = found;
   }
 
-  public String status(boolean json) throws InterruptedException {
+  public String status() throws InterruptedException {
     ClusterAdmin.Membership membership = cluster.membership();
+    Optional<String> problem = membership.problem();
     List<WorldAdmin.Host> hosts = List.of();
-    if (membership.problem().isEmpty()
-        || membership.members().stream().anyMatch(ClusterAdmin.Member::healthy)) {
+    if (problem.isEmpty() || membership.members().stream().anyMatch(ClusterAdmin.Member::healthy)) {
       try {
         hosts = admin.hosts();
       } catch (Failure failure) {
-        membership =
-            new ClusterAdmin.Membership(
-                membership.members(),
-                membership.idealSize(),
-                membership.spares(),
-                membership.problemsOfHosts(),
-                Optional.of(failure.message()));
+        problem = Optional.of(failure.message());
       }
     }
-    return json
-        ? ClusterStatusView.json(membership, hosts)
-        : ClusterStatusView.text(membership, hosts);
+    ClusterStatusView view = new ClusterStatusView(membership, hosts, problem);
+    return json ? view.json() : view.text();
   }
 
-  public String retire(String host, boolean json) throws Failure, InterruptedException {
+  public String retire(String host) throws Failure, InterruptedException {
     // The World refuses to retire a connected host, so it is asked before a server is removed.
     boolean known = admin.hosts().stream().map(WorldAdmin.Host::name).anyMatch(host::equals);
     if (known) {
@@ -62,7 +57,7 @@ public final class ClusterOperations {
         : "retired " + PlainText.escape(host) + (member ? ", and removed its server" : "");
   }
 
-  public String resize(String size, boolean json) throws Failure, InterruptedException {
+  public String resize(String size) throws Failure, InterruptedException {
     int number = size.matches("\\d{1,9}") ? Integer.parseInt(size) : 0;
     if (number < 1 || number > MAX_SIZE) {
       throw new Failure(
@@ -74,7 +69,7 @@ public final class ClusterOperations {
         : "the ideal size is now " + number;
   }
 
-  public String recover(boolean json) throws Failure, InterruptedException {
+  public String recover() throws Failure, InterruptedException {
     cluster.recover();
     return json
         ? JsonWriter.toText(JsonObject.of("recovering", true))

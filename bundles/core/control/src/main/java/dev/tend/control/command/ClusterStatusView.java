@@ -1,36 +1,33 @@
 package dev.tend.control.command;
 
 import dev.tend.control.output.PlainText;
-import dev.tend.engine.inner.WorldAdmin;
-import dev.tend.host.cluster.ClusterAdmin;
+import dev.tend.engine.inner.WorldAdmin.Host;
+import dev.tend.host.cluster.ClusterAdmin.Member;
+import dev.tend.host.cluster.ClusterAdmin.Membership;
 import dev.tend.kit.json.JsonObject;
 import dev.tend.kit.json.JsonWriter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The status of a cluster. */
-final class ClusterStatusView {
-  private ClusterStatusView() {}
-
-  static String json(ClusterAdmin.Membership membership, List<WorldAdmin.Host> hosts) {
+record ClusterStatusView(Membership membership, List<Host> hosts, Optional<String> problem) {
+  String json() {
+    Stream<Host> present = hosts.stream().filter(host -> host.connected() || host.live());
     return JsonWriter.toText(
         JsonObject.of(
             "members", membership.members().stream().map(ClusterStatusView::toJson).toList(),
-            "hosts",
-                hosts.stream()
-                    .filter(host -> host.connected() || host.live())
-                    .map(WorldAdmin.Host::name)
-                    .toList(),
+            "hosts", present.map(Host::name).toList(),
             "known_hosts", hosts.stream().map(ClusterStatusView::toJson).toList(),
             "spares", membership.spares(),
             "problems", membership.problemsOfHosts(),
             "ideal_size", membership.idealSize(),
-            "error", membership.problem()));
+            "error", problem));
   }
 
-  private static JsonObject toJson(ClusterAdmin.Member member) {
+  private static JsonObject toJson(Member member) {
     return JsonObject.of(
         "name", member.name(),
         "voting", member.voting(),
@@ -40,7 +37,7 @@ final class ClusterStatusView {
         "client_urls", urlsOf(member));
   }
 
-  private static JsonObject toJson(WorldAdmin.Host host) {
+  private static JsonObject toJson(Host host) {
     return JsonObject.of(
         "name", host.name(),
         "connected", host.connected(),
@@ -48,23 +45,18 @@ final class ClusterStatusView {
         "exports", host.exports());
   }
 
-  static String text(ClusterAdmin.Membership membership, List<WorldAdmin.Host> hosts) {
+  String text() {
     List<String> lines = new ArrayList<>();
-    membership.problem().ifPresent(lines::add);
-    int width =
+    problem.ifPresent(lines::add);
+    Stream<String> names =
         Stream.concat(
-                membership.members().stream().map(ClusterAdmin.Member::name),
-                hosts.stream().map(WorldAdmin.Host::name))
-            .mapToInt(String::length)
-            .reduce(1, Math::max);
+            membership.members().stream().map(Member::name), hosts.stream().map(Host::name));
+    int width = names.mapToInt(String::length).reduce(1, Math::max);
     String row = "  %-" + width + "s  %-9s  %-9s  %s";
     if (!membership.members().isEmpty()) {
-      lines.add(
-          "members"
-              + membership.idealSize().map(size -> " (ideally " + size + ")").orElse("")
-              + ":");
+      lines.add(membership.idealSize().map("members (ideally %s):"::formatted).orElse("members:"));
     }
-    for (ClusterAdmin.Member member : membership.members()) {
+    for (Member member : membership.members()) {
       String role = member.leader() ? "leader" : member.voting() ? "voter" : "learner";
       String state = member.healthy() ? "healthy" : member.answers() ? "no quorum" : "silent";
       lines.add(row.formatted(member.name(), role, state, String.join(",", urlsOf(member))));
@@ -72,15 +64,11 @@ final class ClusterStatusView {
     if (!hosts.isEmpty()) {
       lines.add("hosts:");
     }
-    for (WorldAdmin.Host host : hosts) {
+    for (Host host : hosts) {
       String state = host.connected() ? "connected" : host.live() ? "away" : "gone";
       String exports = host.exports() + (host.exports() == 1 ? " export" : " exports");
-      lines.add(
-          row.formatted(
-              host.name(),
-              state,
-              exports,
-              membership.spares().contains(host.name()) ? "spare" : ""));
+      String spare = membership.spares().contains(host.name()) ? "spare" : "";
+      lines.add(row.formatted(host.name(), state, exports, spare));
     }
     membership.problemsOfHosts().forEach((host, why) -> lines.add(host + ": " + why));
     return lines.stream()
@@ -88,7 +76,7 @@ final class ClusterStatusView {
         .collect(Collectors.joining("\n"));
   }
 
-  private static List<String> urlsOf(ClusterAdmin.Member member) {
+  private static List<String> urlsOf(Member member) {
     return member.clientUrls().stream().map(Object::toString).toList();
   }
 }

@@ -37,10 +37,9 @@ record LedgerEntries(
     for (UndoRecord record : undoRecords) {
       for (Value.Entry prior :
           record.trace().map(UndoRecord.Trace::prior).orElse(Value.Mapping.EMPTY).entries()) {
-        ledger
-            .backup(record.number(), prior.key())
-            .ifPresent(content ->
-                copies.add(new SavedContent(ownerOf(record), prior.key(), () -> content)));
+        var backup = ledger.backup(record.number(), prior.key());
+        backup.ifPresent(
+            it -> copies.add(new SavedContent(ownerOf(record), prior.key(), () -> it)));
       }
     }
     for (ChangeHistory.Event event : events) {
@@ -67,9 +66,7 @@ record LedgerEntries(
     return copies.stream().filter(copy -> copy.owner.equals(owner)).map(SavedContent::key).toList();
   }
 
-  /**
-   * Finds one content by its key, or all of a change by that change's number or by {@code last}.
-   */
+  /** Finds one content by its key, or all of a change by its number or by {@code last}. */
   List<SavedContent> find(String key) {
     String owner = key.equals("last") && !copies.isEmpty() ? copies.getLast().owner : key;
     return copies.stream()

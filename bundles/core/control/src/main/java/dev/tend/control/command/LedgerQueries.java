@@ -15,6 +15,7 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,29 +25,18 @@ import java.util.Set;
  * Reads the ledger of one prefix. No result shows fields or prior states, which may hold secrets.
  * The history's diffs are already redacted.
  */
-public final class LedgerQueries {
-  private final Ledger.Opener ledgers;
-  private final Path prefix;
-
-  public LedgerQueries(Ledger.Opener ledgers, Path prefix) {
-    this.ledgers = ledgers;
-    this.prefix = prefix;
-  }
-
+public record LedgerQueries(Ledger.Opener ledgers, Path prefix) {
   /** Each resource's last change, newest first, and whether it would be undone. */
   public String list(boolean json) throws Failure {
     Map<ResourceId, Optional<ChangeHistory.Event>> last = new LinkedHashMap<>();
-    List<ResourceId> undoableIds;
+    Set<ResourceId> undoable = new LinkedHashSet<>();
     try (Ledger ledger = ledgers.open(prefix)) {
       ledger.history().latest().forEach(event -> last.put(event.id(), Optional.of(event)));
-      undoableIds =
-          ledger.undoRecords().stream()
-              .filter(record -> record.trace().isPresent())
-              .map(UndoRecord::id)
-              .toList();
+      for (UndoRecord record : ledger.undoRecords()) {
+        record.trace().ifPresent(_ -> undoable.add(record.id()));
+      }
     }
-    undoableIds.forEach(id -> last.putIfAbsent(id, Optional.empty()));
-    Set<ResourceId> undoable = Set.copyOf(undoableIds);
+    undoable.forEach(id -> last.putIfAbsent(id, Optional.empty()));
     if (json) {
       List<Object> resources = new ArrayList<>();
       last.forEach((id, event) ->
@@ -57,14 +47,12 @@ public final class LedgerQueries {
       return JsonWriter.toText(JsonObject.of("resources", resources));
     }
     List<String> lines = new ArrayList<>();
-    last.forEach((id, event) ->
-        lines.add(
-            "%-20s  %-9s  %s%s"
-                .formatted(
-                    event.map(it -> PlainText.time(it.at())).orElse("-"),
-                    event.map(LedgerQueries::actionOf).orElse("-"),
-                    id,
-                    undoable.contains(id) ? " (undone on removal)" : "")));
+    last.forEach((id, event) -> {
+      String time = event.map(it -> PlainText.time(it.at())).orElse("-");
+      String action = event.map(LedgerQueries::actionOf).orElse("-");
+      String note = undoable.contains(id) ? " (undone on removal)" : "";
+      lines.add("%-20s  %-9s  %s%s".formatted(time, action, id, note));
+    });
     return PlainText.join(
         lines.isEmpty() ? List.of("the ledger in " + prefix + " holds no change") : lines);
   }
@@ -79,25 +67,19 @@ public final class LedgerQueries {
   private static List<String> lines(ResourceId id, LedgerEntries entries) {
     List<String> lines = new ArrayList<>(List.of(id.toString()));
     for (ChangeHistory.Event event : entries.events()) {
-      lines.add(
-          "  %s  %s%s, by graph \"%s\""
-              .formatted(
-                  PlainText.time(event.at()),
-                  actionOf(event),
-                  OutcomeText.diffs(event.diffs()),
-                  event.scope().graph()));
+      String change = actionOf(event) + OutcomeText.diffs(event.diffs());
+      String time = PlainText.time(event.at());
+      lines.add("  %s  %s, by graph \"%s\"".formatted(time, change, event.scope().graph()));
       if (!event.error().isEmpty()) {
         lines.add("    error: " + event.error());
       }
       listCopies(entries.keysOf(LedgerEntries.ownerOf(event)), lines);
     }
     for (UndoRecord record : entries.undoRecords()) {
+      String fate = record.trace().isPresent() ? "undone" : "found in order, so left as it is";
+      var scope = record.scope();
       lines.add(
-          "  %s when it leaves graph \"%s\" of %s"
-              .formatted(
-                  record.trace().isPresent() ? "undone" : "found in order, so left as it is",
-                  record.scope().graph(),
-                  record.scope().source()));
+          "  %s when it leaves graph \"%s\" of %s".formatted(fate, scope.graph(), scope.source()));
       listCopies(entries.keysOf(LedgerEntries.ownerOf(record)), lines);
     }
     return lines;
@@ -179,7 +161,6 @@ public final class LedgerQueries {
     if (!event.error().isEmpty()) {
       return "failed";
     }
-
     return event.undoes() ? "undone" : OutcomeText.pastTense(event.verb());
   }
 }

@@ -1,6 +1,7 @@
 package dev.tend.control.command;
 
 import dev.tend.api.Failure;
+import dev.tend.api.graph.Spelling;
 import dev.tend.api.world.World;
 import dev.tend.control.output.PlainText;
 import dev.tend.engine.inner.WorldAdmin;
@@ -10,12 +11,14 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** One {@code get}, {@code set}, {@code rm} or {@code ls}. */
 public final class WorldRequest {
@@ -24,13 +27,51 @@ public final class WorldRequest {
   private static final String IF_MISSING = "--if-missing";
   private static final String JSON = "--json";
 
-  private final WorldVerb verb;
+  /** What can be asked of the World's strings, and with which words. */
+  private enum Verb {
+    GET(1, 1, "KEY [--host NAME] [--json]"),
+    SET(2, 2, "KEY VALUE [--if OLD | --if-missing] [--json]"),
+    RM(1, 1, "KEY [--if OLD] [--json]"),
+    LS(0, 1, "[PREFIX] [--json]");
+
+    final int minArguments;
+    final int maxArguments;
+    private final String arguments;
+
+    Verb(int minArguments, int maxArguments, String arguments) {
+      this.minArguments = minArguments;
+      this.maxArguments = maxArguments;
+      this.arguments = arguments;
+    }
+
+    static Verb named(String word) throws Failure {
+      List<String> words = Stream.of(values()).map(Verb::word).toList();
+      if (!words.contains(word)) {
+        throw new Failure("world has no command \"" + word + "\"" + Spelling.hint(word, words));
+      }
+      return values()[words.indexOf(word)];
+    }
+
+    private String word() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+
+    boolean takes(String flag) {
+      return List.of(arguments.split("[\\[\\] |]+", -1)).contains(flag);
+    }
+
+    Failure usageError(String mistake) {
+      return new Failure(mistake + "; " + word() + " takes " + arguments);
+    }
+  }
+
+  private final Verb verb;
   private final List<String> words = new ArrayList<>();
   private final Map<String, String> flags = new HashMap<>();
 
   /** After {@code --}, no word is a flag. */
   public WorldRequest(String verb, List<String> arguments) throws Failure {
-    this.verb = WorldVerb.named(verb);
+    this.verb = Verb.named(verb);
     Deque<String> rest = new ArrayDeque<>(arguments);
     for (String word = rest.poll(); word != null && !word.equals("--"); word = rest.poll()) {
       if (word.startsWith("--")) {
@@ -62,7 +103,7 @@ public final class WorldRequest {
   }
 
   public boolean writes() {
-    return verb == WorldVerb.SET || verb == WorldVerb.RM;
+    return verb == Verb.SET || verb == Verb.RM;
   }
 
   /** Gives what to print. A single value comes exactly as it is stored. */

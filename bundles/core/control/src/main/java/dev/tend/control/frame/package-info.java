@@ -1,7 +1,4 @@
-/**
- * The framing that the control socket and the connections to remote hosts share. It depends on the
- * API alone.
- */
+/** The frames of the control socket and of connections to remote hosts. Depends on the API. */
 @Export(attribute = "x-internal:=true")
 @Version("0.1.0")
 @NullMarked

@@ -3,6 +3,7 @@ package dev.tend.control.output;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tend.api.graph.Problem;
+import dev.tend.control.output.OutputLine.Channel;
 import dev.tend.kit.json.JsonObject;
 import dev.tend.kit.json.JsonWriter;
 import java.io.FileDescriptor;
@@ -58,7 +59,6 @@ public final class Console {
   private String progress = "";
   private boolean timestamps;
   private volatile boolean lostResults;
-
   private volatile boolean logsJson;
   private volatile @Nullable OutputQueue queue;
   private BooleanSupplier stopping = () -> false;
@@ -93,13 +93,13 @@ public final class Console {
     if (sink == null) {
       this.stopping = stopping;
       this.stays = stays;
-      queue = OutputQueue.start(this::writeResult, this::writeLog, this::droppedLinesNotice);
+      queue = new OutputQueue(this::writeResult, this::writeLog, this::droppedLinesNotice);
     }
   }
 
   private byte[] droppedLinesNotice(long lines) {
     String text = "warning: " + describeDropped(lines);
-    OutputLine line = new OutputLine(OutputLine.Channel.LOG, Severity.WARNING, "", "", text);
+    OutputLine line = new OutputLine(Channel.LOG, Severity.WARNING, "", "", text);
     return ((logsJson ? asJson(line) : text) + "\n").getBytes(UTF_8);
   }
 
@@ -109,15 +109,13 @@ public final class Console {
 
   /** How many lines of the log were dropped because nobody read them. */
   public long droppedLines() {
-    OutputQueue background = queue;
-    return background == null ? 0 : background.droppedLines();
+    return queue == null ? 0 : queue.droppedLines();
   }
 
   /** Waits for what is written in the background. Call it before the process exits. */
   public void flush() {
-    OutputQueue background = queue;
     try {
-      if (background != null && !background.flush(stopping, !stays) && !stays) {
+      if (queue != null && !queue.flush(stopping, !stays) && !stays) {
         lostResults = true;
       }
     } catch (InterruptedException e) {
@@ -154,9 +152,7 @@ public final class Console {
     timestamps = errIsTerminal;
   }
 
-  /**
-   * Whether a result could not be written. A closed pipe, as after {@code head}, does not count.
-   */
+  /** Whether a result could not be written. A pipe that {@code head} closed does not count. */
   public boolean lostResults() {
     return lostResults;
   }
@@ -174,11 +170,10 @@ public final class Console {
     if (!progress.isEmpty()) {
       printToStderr(ERASE_LINE);
     }
-    OutputQueue background = queue;
-    if (background == null) {
+    if (queue == null) {
       writeResult(bytes);
     } else {
-      background.result(bytes);
+      queue.result(bytes);
     }
     printToStderr(progress);
   }
@@ -194,16 +189,13 @@ public final class Console {
   }
 
   public void result(Severity severity, String line) {
-    print(new OutputLine(OutputLine.Channel.RESULT, severity, "", "", line));
+    print(new OutputLine(Channel.RESULT, severity, "", "", line));
   }
 
   /** The last line of a command, which an initiator keeps until all its children have ended. */
   public void summary(Severity severity, String line, boolean asResult) {
-    OutputLine.Channel channel =
-        sink != null
-            ? OutputLine.Channel.SUMMARY
-            : asResult ? OutputLine.Channel.RESULT : OutputLine.Channel.LOG;
-    print(new OutputLine(channel, severity, "", "", line));
+    Channel local = asResult ? Channel.RESULT : Channel.LOG;
+    print(new OutputLine(sink == null ? local : Channel.SUMMARY, severity, "", "", line));
   }
 
   /** Writes to standard error what the running Tend has already formatted and escaped. */
@@ -224,7 +216,7 @@ public final class Console {
   }
 
   public void log(Severity severity, String line) {
-    print(new OutputLine(OutputLine.Channel.LOG, severity, "", "", line));
+    print(new OutputLine(Channel.LOG, severity, "", "", line));
   }
 
   /** No other line comes between these. */
@@ -237,12 +229,12 @@ public final class Console {
         PlainText.escape(line.host().isEmpty() ? line.text() : line.host() + ": " + line.text());
     if (sink != null) {
       sink.line(line);
-    } else if (line.use() != OutputLine.Channel.LOG) {
-      result(colourise(line.tone(), text, outIsTerminal));
+    } else if (line.channel() != Channel.LOG) {
+      result(colourise(line.severity(), text, outIsTerminal));
     } else if (logsJson) {
       printToStderr(asJson(line) + "\n");
     } else {
-      logAsText(line.tone(), text);
+      logAsText(line.severity(), text);
     }
   }
 
@@ -250,7 +242,7 @@ public final class Console {
     return JsonWriter.toText(
         JsonObject.of(
             "time", Instant.now().truncatedTo(ChronoUnit.MILLIS),
-            "level", line.tone().level,
+            "level", line.severity().level,
             "host", Optional.of(line.host()).filter(name -> !name.isEmpty()),
             "origin", Optional.of(line.origin()).filter(name -> !name.isEmpty()),
             "message", line.text()));
@@ -292,11 +284,10 @@ public final class Console {
     if (text.isEmpty()) {
       return;
     }
-    OutputQueue background = queue;
-    if (background == null) {
+    if (queue == null) {
       writeLog(text.getBytes(UTF_8));
     } else {
-      background.log(text.getBytes(UTF_8));
+      queue.log(text.getBytes(UTF_8));
     }
   }
 

@@ -7,7 +7,7 @@ package dev.tend.control.output;
  * @param origin the resource or part of Tend that the text is about, or empty
  */
 public record OutputLine(
-    Channel use, Console.Severity tone, String host, String origin, String text) {
+    Channel channel, Console.Severity severity, String host, String origin, String text) {
   /**
    * A result goes to standard output, and the log to standard error. A summary is a remote host's
    * last line.

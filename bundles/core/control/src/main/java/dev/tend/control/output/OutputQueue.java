@@ -33,19 +33,13 @@ final class OutputQueue {
   private long dropped;
   private long droppedSinceNotice;
 
-  private OutputQueue(
+  /** The notice is given the number of lines that were dropped, and is logged in their place. */
+  OutputQueue(
       Consumer<byte[]> results, Consumer<byte[]> log, LongFunction<byte[]> droppedLinesNotice) {
     this.results = results;
     this.log = log;
     this.droppedLinesNotice = droppedLinesNotice;
-  }
-
-  /** The notice is given the number of lines that were dropped, and is logged in their place. */
-  static OutputQueue start(
-      Consumer<byte[]> results, Consumer<byte[]> log, LongFunction<byte[]> droppedLinesNotice) {
-    OutputQueue queue = new OutputQueue(results, log, droppedLinesNotice);
-    Thread.ofPlatform().daemon().name("tend-output").start(queue::writeAll);
-    return queue;
+    Thread.ofPlatform().daemon().name("tend-output").start(this::writeAll);
   }
 
   synchronized void result(byte[] bytes) {

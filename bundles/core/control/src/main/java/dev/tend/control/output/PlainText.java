@@ -13,9 +13,7 @@ public final class PlainText {
 
   private PlainText() {}
 
-  /**
-   * Spells out control characters, so that a name can neither forge a line nor drive a terminal.
-   */
+  /** Spells out control characters, so that no name can forge a line or drive a terminal. */
   public static String escape(String text) {
     StringBuilder escaped = null;
     for (int i = 0; i < text.length(); i++) {

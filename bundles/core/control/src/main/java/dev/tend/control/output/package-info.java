@@ -1,6 +1,4 @@
-/**
- * Writes results and the log to the standard streams. Depends on no other package of this bundle.
- */
+/** Writes results and the log to the standard streams. Uses no other package of this bundle. */
 @Export(attribute = "x-internal:=true")
 @Version("0.1.0")
 @NullMarked

@@ -11,6 +11,7 @@ import dev.tend.control.view.JsonViews;
 import dev.tend.control.view.RunOverview;
 import dev.tend.control.view.StatusText;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.attribute.UserPrincipal;
@@ -27,7 +28,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class ClientConnection {
   private static final long HANDSHAKE_SECONDS = 10;
-
   private static final int MAX_ARGUMENTS = 16;
 
   private final List<String> arguments = new ArrayList<>();
@@ -121,10 +121,7 @@ final class ClientConnection {
         case STATUS -> sendStatus(handler.status(), request, true);
         case WAIT -> sendStatus(handler.awaitConverged(), request, false);
         case RUN -> session().run(request.text());
-        case COMPLETE -> {
-          print(String.join("\n", session().completions(request.text())));
-          yield 0;
-        }
+        case COMPLETE -> print(String.join("\n", session().completions(request.text())) + "\n");
         case WORLD -> askWorld(request.text());
         case FOLDER, ARGUMENT, OUT, ERR, END -> throw ControlChannel.protocolError();
       };
@@ -138,15 +135,13 @@ final class ClientConnection {
   private int askWorld(String verb) throws IOException, InterruptedException {
     List<String> given = List.copyOf(arguments);
     arguments.clear();
-    String answer = new WorldRequest(verb, given).perform(handler.world());
-    channel.stream(ControlFrameType.OUT).write(answer.getBytes(UTF_8));
-    return 0;
+    return print(new WorldRequest(verb, given).perform(handler.world()));
   }
 
   private int sendStatus(RunOverview status, Frame<ControlFrameType> request, boolean whole)
       throws IOException {
-    print(
-        request.text().equals("json") ? JsonViews.ofStatus(status) : StatusText.of(status, whole));
+    boolean json = request.text().equals("json");
+    print((json ? JsonViews.ofStatus(status) : StatusText.of(status, whole)) + "\n");
     return status.healthy() ? 0 : 1;
   }
 
@@ -154,8 +149,9 @@ final class ClientConnection {
     channel.send(ControlFrameType.END, (byte) status);
   }
 
-  private void print(String text) throws IOException {
-    channel.stream(ControlFrameType.OUT).write((text + "\n").getBytes(UTF_8));
+  private int print(String text) throws IOException {
+    channel.stream(ControlFrameType.OUT).write(text.getBytes(UTF_8));
+    return 0;
   }
 
   private int sendError(String message) throws IOException {
@@ -168,13 +164,8 @@ final class ClientConnection {
       throw new InterruptedException();
     }
     if (session == null) {
-      session =
-          handler
-              .interpreter()
-              .open(
-                  folder,
-                  channel.stream(ControlFrameType.OUT),
-                  channel.stream(ControlFrameType.ERR));
+      OutputStream out = channel.stream(ControlFrameType.OUT);
+      session = handler.interpreter().open(folder, out, channel.stream(ControlFrameType.ERR));
     }
     return session;
   }

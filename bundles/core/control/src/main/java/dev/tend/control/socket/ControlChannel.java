@@ -1,5 +1,6 @@
 package dev.tend.control.socket;
 
+import static dev.tend.control.socket.ControlFrameType.MAX_PAYLOAD;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.tend.api.Failure;
@@ -7,6 +8,7 @@ import dev.tend.control.frame.Frame;
 import dev.tend.control.frame.FrameStream;
 import java.io.DataInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
@@ -23,17 +25,15 @@ final class ControlChannel implements AutoCloseable {
       "the control socket speaks another protocol; use the version of tend that is running";
 
   private final SocketChannel channel;
+  private final InputStream in;
+  private final OutputStream out;
   private final FrameStream<ControlFrameType> frames;
 
   ControlChannel(SocketChannel channel) {
     this.channel = channel;
-    frames =
-        new FrameStream<>(
-            Channels.newInputStream(channel),
-            Channels.newOutputStream(channel),
-            ControlFrameType.values(),
-            ControlFrameType.MAX_PAYLOAD,
-            PROTOCOL_ERROR);
+    in = Channels.newInputStream(channel);
+    out = Channels.newOutputStream(channel);
+    frames = new FrameStream<>(in, out, ControlFrameType.values(), MAX_PAYLOAD, PROTOCOL_ERROR);
   }
 
   /** The user at the other end, as the kernel reports it. */
@@ -42,12 +42,12 @@ final class ControlChannel implements AutoCloseable {
   }
 
   void greet() throws IOException {
-    Channels.newOutputStream(channel).write(GREETING);
+    out.write(GREETING);
   }
 
   void awaitGreeting() throws IOException {
     byte[] received = new byte[GREETING.length];
-    new DataInputStream(Channels.newInputStream(channel)).readFully(received);
+    new DataInputStream(in).readFully(received);
     if (!Arrays.equals(received, GREETING)) {
       throw protocolError();
     }
@@ -72,10 +72,8 @@ final class ControlChannel implements AutoCloseable {
       @Override
       public void write(byte[] bytes, int offset, int length) throws IOException {
         int end = offset + length;
-        for (int at = offset; at < end; at += ControlFrameType.MAX_PAYLOAD) {
-          send(
-              type,
-              Arrays.copyOfRange(bytes, at, Math.min(end, at + ControlFrameType.MAX_PAYLOAD)));
+        for (int at = offset; at < end; at += MAX_PAYLOAD) {
+          send(type, Arrays.copyOfRange(bytes, at, Math.min(end, at + MAX_PAYLOAD)));
         }
       }
     };

@@ -22,8 +22,8 @@ public final class ControlClient implements AutoCloseable {
 
   private final ControlChannel channel;
 
-  private ControlClient(ControlChannel channel) {
-    this.channel = channel;
+  private ControlClient(SocketChannel socket) {
+    channel = new ControlChannel(socket);
   }
 
   public static ControlClient connect(Path prefix) throws Failure {
@@ -38,8 +38,8 @@ public final class ControlClient implements AutoCloseable {
       return Optional.empty();
     }
     ControlClient client;
-    try (ControlSocketAddress address = ControlSocketAddress.in(prefix)) {
-      client = new ControlClient(new ControlChannel(SocketChannel.open(address.value)));
+    try {
+      client = new ControlClient(ControlSocketAddress.use(prefix, SocketChannel::open));
     } catch (IOException e) {
       if (e instanceof ConnectException || Files.notExists(socket)) {
         return Optional.empty();
@@ -125,10 +125,9 @@ public final class ControlClient implements AutoCloseable {
   private int relay(Consumer<byte[]> out, Consumer<byte[]> err) throws Failure {
     try {
       Frame<ControlFrameType> frame = channel.receive();
-      for (;
-          frame.type() == ControlFrameType.OUT || frame.type() == ControlFrameType.ERR;
-          frame = channel.receive()) {
+      while (frame.type() == ControlFrameType.OUT || frame.type() == ControlFrameType.ERR) {
         (frame.type() == ControlFrameType.OUT ? out : err).accept(frame.payload());
+        frame = channel.receive();
       }
       if (frame.type() != ControlFrameType.END || frame.payload().length != 1) {
         throw ControlChannel.protocolError();

@@ -6,8 +6,7 @@ import dev.tend.control.view.RunOverview;
 import dev.tend.engine.inner.WorldAdmin;
 
 /** Carries out clients' requests in the running Tend. Any thread may call it. */
-public interface ControlRequestHandler {
-  RunOverview status() throws Failure, InterruptedException;
+public interface ControlRequestHandler extends RunOverview.Source {
 
   /** Waits until the plugins and the graph that are on disk now have converged. */
   RunOverview awaitConverged() throws Failure, InterruptedException;

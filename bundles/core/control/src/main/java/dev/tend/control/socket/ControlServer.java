@@ -57,8 +57,8 @@ public final class ControlServer implements Subscription {
     Files.createDirectory(
         privateFolder,
         PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-    try (ControlSocketAddress address = ControlSocketAddress.in(privateFolder)) {
-      channel.bind(address.value);
+    try {
+      ControlSocketAddress.use(privateFolder, channel::bind);
       Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString("rw-------"));
       return Files.move(draft, prefix.resolve(ControlSocketAddress.FILE_NAME), ATOMIC_MOVE);
     } finally {
@@ -83,9 +83,8 @@ public final class ControlServer implements Subscription {
 
   private void acceptOne() throws InterruptedException {
     try {
-      ClientConnection connection =
-          new ClientConnection(
-              new ControlChannel(channel.accept()), socketAttributes.owner(), handler);
+      ControlChannel client = new ControlChannel(channel.accept());
+      ClientConnection connection = new ClientConnection(client, socketAttributes.owner(), handler);
       connections.add(connection);
       Thread.ofPlatform().daemon().name("tend-client").start(() -> serve(connection));
     } catch (IOException e) {

@@ -10,35 +10,29 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import org.jspecify.annotations.Nullable;
 
 /**
- * The address of the control socket in a folder, valid until it is closed. An address holds about a
- * hundred bytes, so a deeper folder is named through a descriptor that is open on it.
+ * The address of the control socket in a folder. An address holds about a hundred bytes, so a
+ * deeper folder is named through a descriptor that is open on it.
  */
-final class ControlSocketAddress implements AutoCloseable {
+final class ControlSocketAddress {
   static final String FILE_NAME = "control.sock";
   private static final int MAX_BYTES = 100;
 
-  final UnixDomainSocketAddress value;
-  private final @Nullable FileChannel opened;
-
-  private ControlSocketAddress(Path folder, @Nullable FileChannel opened) {
-    value = UnixDomainSocketAddress.of(folder.resolve(FILE_NAME));
-    this.opened = opened;
+  /** Binds or connects. The address is valid only during the call. */
+  interface Operation<T> {
+    T apply(UnixDomainSocketAddress address) throws IOException;
   }
 
-  static ControlSocketAddress in(Path folder) throws IOException {
+  private ControlSocketAddress() {}
+
+  static <T> T use(Path folder, Operation<T> operation) throws IOException {
     if (folder.resolve(FILE_NAME).toString().getBytes(UTF_8).length <= MAX_BYTES) {
-      return new ControlSocketAddress(folder, null);
+      return operation.apply(UnixDomainSocketAddress.of(folder.resolve(FILE_NAME)));
     }
     Path real = folder.toRealPath();
-    FileChannel opened = FileChannel.open(real);
-    try {
-      return new ControlSocketAddress(descriptorOf(real), opened);
-    } catch (IOException e) {
-      opened.close();
-      throw e;
+    try (FileChannel _ = FileChannel.open(real)) {
+      return operation.apply(UnixDomainSocketAddress.of(descriptorOf(real).resolve(FILE_NAME)));
     }
   }
 
@@ -56,12 +50,5 @@ final class ControlSocketAddress implements AutoCloseable {
       }
     }
     throw new Failure(folder + " was moved");
-  }
-
-  @Override
-  public void close() throws IOException {
-    if (opened != null) {
-      opened.close();
-    }
   }
 }

@@ -1,7 +1,4 @@
-/**
- * Both ends of the control socket, and its protocol. The client needs no OSGi. It may depend on
- * every other package of this bundle.
- */
+/** Both ends of the control socket. It may use all of this bundle; the client needs no OSGi. */
 @Export(attribute = "x-internal:=true")
 @Version("0.1.0")
 @NullMarked

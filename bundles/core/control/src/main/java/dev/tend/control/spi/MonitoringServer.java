@@ -1,6 +1,5 @@
 package dev.tend.control.spi;
 
-import dev.tend.api.Subscription;
 import dev.tend.control.view.HostStatus;
 import dev.tend.engine.Observer;
 import dev.tend.engine.inner.InnerControl;
@@ -10,22 +9,18 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** An HTTP server that shows a run. It observes the run, and asks for its state on each request. */
-@ProviderType
-public interface MonitoringServer extends Observer, Subscription {
-  /**
-   * The service of the features {@code metrics} and {@code web}. Its property {@code feature} says
-   * which.
-   */
+/**
+ * A running HTTP server that shows a run.
+ *
+ * @param observer must be told of the run's events
+ * @param path the path and query of its page, which may hold a secret
+ */
+public record MonitoringServer(Observer observer, int port, String path, Runnable stop) {
+  /** The service of {@code metrics} and of {@code web}. Its property "feature" says which. */
   @ProviderType
-  interface Factory {
+  public interface Factory {
     MonitoringServer open(
         InetSocketAddress address, InnerControl control, Supplier<List<HostStatus>> hosts)
         throws IOException;
   }
-
-  /** The path and query of its page, which may hold a secret. */
-  String path();
-
-  int port();
 }

@@ -45,9 +45,7 @@ public record HostStatus(
     return hosts.stream().allMatch(HostStatus::healthy);
   }
 
-  /**
-   * Every apply calls this, so the test for no hosts saves start-up the cost of linking a lambda.
-   */
+  /** Every apply calls this. The test for no hosts saves it the cost of linking a lambda. */
   public static boolean allSucceeded(List<HostStatus> hosts) {
     return hosts.isEmpty() || hosts.stream().allMatch(HostStatus::succeeded);
   }

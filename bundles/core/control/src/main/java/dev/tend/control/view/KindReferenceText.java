@@ -2,10 +2,10 @@ package dev.tend.control.view;
 
 import dev.tend.api.Failure;
 import dev.tend.api.graph.Spelling;
-import dev.tend.api.kind.Output;
 import dev.tend.control.output.PlainText;
 import dev.tend.engine.KindReference;
 import java.util.List;
+import java.util.Optional;
 
 /** The reference of kinds, as text for a terminal. */
 public final class KindReferenceText {
@@ -33,26 +33,18 @@ public final class KindReferenceText {
 
   public static String page(KindReference kind) {
     StringBuilder page = new StringBuilder(PlainText.wrap(kind.name() + ": ", 0, kind.doc()));
-
     page.append("\nFields:\n");
     kind.fields().forEach(field -> field(page, field));
     if (!kind.outputs().isEmpty()) {
       page.append("\nOutputs, read with !ref ").append(kind.name()).append("[NAME].OUTPUT:\n");
-      for (Output output : kind.outputs()) {
-        entry(page, output.name(), output.doc());
-      }
+      kind.outputs().forEach(output -> entry(page, output.name(), output.doc()));
     }
     return page.toString().stripTrailing();
   }
 
   private static void field(StringBuilder page, KindReference.Field field) {
-    String unset =
-        field.required()
-            ? "; required"
-            : field
-                .defaultValue()
-                .map(text -> "; default: " + (text.isEmpty() ? "empty" : text))
-                .orElse("");
+    Optional<String> shown = field.defaultValue().map(text -> text.isEmpty() ? "empty" : text);
+    String unset = field.required() ? "; required" : shown.map("; default: "::concat).orElse("");
     entry(page, field.name(), field.doc() + " (" + field.type() + unset + ")");
   }
 

@@ -31,10 +31,7 @@ public final class RemoteHostsView {
   }
 
   static String line(HostStatus host) {
-    return "host "
-        + host.name()
-        + ": "
-        + PlainText.word(host.state())
-        + (host.summary().isEmpty() ? "" : ": " + host.summary());
+    String summary = host.summary().isEmpty() ? "" : ": " + host.summary();
+    return "host " + host.name() + ": " + PlainText.word(host.state()) + summary;
   }
 }

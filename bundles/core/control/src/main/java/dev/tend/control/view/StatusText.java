@@ -26,13 +26,11 @@ public final class StatusText {
     List<String> lines = new ArrayList<>();
     for (Status.Entry entry : status.resources()) {
       if (whole || entry.state() != Status.State.OK) {
+        String paused = entry.paused() ? " (paused)" : "";
+        String why = reason(entry).isEmpty() ? "" : ": " + reason(entry);
         String state = PlainText.word(entry.state());
-        lines.add(
-            state
-                + " ".repeat(Math.max(1, 13 - state.length()))
-                + entry.outcome().id()
-                + (entry.paused() ? " (paused)" : "")
-                + (reason(entry).isEmpty() ? "" : ": " + reason(entry)));
+        String padding = " ".repeat(Math.max(1, 13 - state.length()));
+        lines.add(state + padding + entry.outcome().id() + paused + why);
       }
     }
     status.plugins().forEach(plugin -> describe(plugin, lines));
@@ -76,20 +74,15 @@ public final class StatusText {
   public static List<String> of(Status.Held held, String approval) {
     List<String> lines = new ArrayList<>();
     held.resources().forEach(id -> lines.add("held         " + id));
-    lines.add(
-        "removals are held: "
-            + held.reason()
-            + (held.approvable() ? "; to make them: " + approval : ""));
+    String cure = held.approvable() ? "; to make them: " + approval : "";
+    lines.add("removals are held: " + held.reason() + cure);
     return lines;
   }
 
   private static String of(Pause pause) {
-    return "paused: "
-        + pause.resource().map(Object::toString).orElse("every resource")
-        + pause
-            .reason()
-            .map(it -> ", because " + it)
-            .orElseGet(() -> ", until " + pause.until().map(PlainText::time).orElse("tend:resume"));
+    String until = ", until " + pause.until().map(PlainText::time).orElse("tend:resume");
+    String subject = pause.resource().map(Object::toString).orElse("every resource");
+    return "paused: " + subject + pause.reason().map(it -> ", because " + it).orElse(until);
   }
 
   public static String of(Explanation explanation) {
@@ -130,11 +123,8 @@ public final class StatusText {
 
   private static void describe(Status.Plugin plugin, List<String> lines) {
     String head = "plugin " + plugin.file() + ": ";
-    plugin
-        .bundle()
-        .ifPresent(bundle ->
-            lines.add(
-                head + bundle + listed("kinds", plugin.kinds()) + listed("GAPIs", plugin.gapis())));
+    String offers = listed("kinds", plugin.kinds()) + listed("GAPIs", plugin.gapis());
+    plugin.bundle().ifPresent(bundle -> lines.add(head + bundle + offers));
     plugin.notes().forEach(note -> lines.add(head + note));
     plugin.error().ifPresent(error -> lines.add(head + "refused: " + error));
   }

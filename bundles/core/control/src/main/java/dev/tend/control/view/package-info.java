@@ -1,7 +1,4 @@
-/**
- * The state of a run as text and as JSON, the same for every front end. Depends on {@code output};
- * java-diff-utils is private.
- */
+/** The state of a run as text and as JSON, for every front end. Depends on {@code output}. */
 @Export(attribute = "x-internal:=true")
 @Version("0.1.0")
 @NullMarked

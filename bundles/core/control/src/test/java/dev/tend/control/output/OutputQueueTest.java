@@ -14,7 +14,7 @@ class OutputQueueTest {
   private final CompletableFuture<Void> reader = new CompletableFuture<>();
   private final List<String> read = new CopyOnWriteArrayList<>();
   private final OutputQueue queue =
-      OutputQueue.start(this::read, this::read, count -> (count + " dropped").getBytes(UTF_8));
+      new OutputQueue(this::read, this::read, count -> (count + " dropped").getBytes(UTF_8));
 
   private void read(byte[] bytes) {
     reader.join();

@@ -2,34 +2,40 @@ package dev.tend.service.metrics;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.tend.control.spi.MonitoringServer;
+import dev.tend.control.view.HostStatus;
+import dev.tend.engine.inner.InnerControl;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
-import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.function.Supplier;
+import org.osgi.service.component.annotations.Component;
 
 /**
  * Serves Prometheus's classic text format, and no other: in OpenMetrics, {@code mgmt_failures} and
  * {@code mgmt_failures_total} would be one name. One registry would refuse the pair for the same
  * reason, so they come from separate sources.
  */
-final class MetricsEndpoint {
-  static final String PATH = "/metrics";
+@Component(property = "feature=metrics")
+public final class MetricsEndpoint implements MonitoringServer.Factory {
+  private static final String PATH = "/metrics";
 
-  private MetricsEndpoint() {}
-
-  static HttpServer start(InetSocketAddress address, List<Supplier<MetricSnapshots>> sources)
+  @Override
+  public MonitoringServer open(
+      InetSocketAddress address, InnerControl control, Supplier<List<HostStatus>> hosts)
       throws IOException {
-    HttpServer server = HttpServer.create(address, 0);
-    server.createContext(PATH, exchange -> answer(exchange, sources));
-    server.setExecutor(Thread::startVirtualThread);
-    server.start();
-    return server;
+    StatusGauges gauges = new StatusGauges(control, hosts);
+    EventMetrics events = new EventMetrics(gauges);
+    HttpServer http = HttpServer.create(address, 0);
+    http.createContext(PATH, exchange -> answer(exchange, events, gauges));
+    http.setExecutor(Thread::startVirtualThread);
+    http.start();
+    return new MonitoringServer(events, http.getAddress().getPort(), PATH, () -> http.stop(0));
   }
 
-  private static void answer(HttpExchange exchange, List<Supplier<MetricSnapshots>> sources)
+  private static void answer(HttpExchange exchange, EventMetrics events, StatusGauges gauges)
       throws IOException {
     try (exchange) {
       // The server matches by prefix.
@@ -38,9 +44,8 @@ final class MetricsEndpoint {
         return;
       }
       ByteArrayOutputStream text = new ByteArrayOutputStream();
-      for (Supplier<MetricSnapshots> source : sources) {
-        PrometheusTextFormatWriter.create().write(text, source.get());
-      }
+      PrometheusTextFormatWriter.create().write(text, events.collect());
+      PrometheusTextFormatWriter.create().write(text, gauges.collect());
       exchange.getResponseHeaders().set("Content-Type", PrometheusTextFormatWriter.CONTENT_TYPE);
       if (exchange.getRequestMethod().equals("HEAD")) {
         exchange.sendResponseHeaders(200, -1);

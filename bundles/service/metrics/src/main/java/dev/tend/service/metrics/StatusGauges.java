@@ -63,9 +63,9 @@ final class StatusGauges {
       failing.merge(Labels.of("kind", id.kind(), "failure", HARD), failed ? 1 : 0, Integer::sum);
       states.merge(Labels.of("state", PlainText.word(entry.state())), 1, Integer::sum);
     }
-    Map<Labels, Integer> healthyHosts = new HashMap<>();
-    remote.forEach(
-        host -> healthyHosts.put(Labels.of("host", host.name()), host.healthy() ? 1 : 0));
+    Map<Labels, Integer> byHost = new HashMap<>();
+    remote.forEach(host -> byHost.put(Labels.of("host", host.name()), host.healthy() ? 1 : 0));
+    boolean healthy = status.healthy() && HostStatus.allHealthy(remote);
     return MetricSnapshots.of(
         gauge("mgmt_resources", "Resources that are managed.", resources),
         gauge(
@@ -74,15 +74,10 @@ final class StatusGauges {
             failing),
         gauge("tend_resources", "Resources in each state.", states),
         gauge(
-            "tend_remote_host_healthy",
-            "Whether a remote host is connected and healthy.",
-            healthyHosts),
+            "tend_remote_host_healthy", "Whether a remote host is connected and healthy.", byHost),
         booleanGauge(
             "tend_converged", "Whether no check, action or load is under way.", status.converged()),
-        booleanGauge(
-            "tend_healthy",
-            "Whether tend status --check would succeed.",
-            status.healthy() && HostStatus.allHealthy(remote)),
+        booleanGauge("tend_healthy", "Whether tend status --check would succeed.", healthy),
         booleanGauge(
             "tend_world_up", "Whether the World answers.", status.world().error().isEmpty()));
   }

@@ -4,7 +4,6 @@ import dev.tend.api.Failure;
 import dev.tend.api.graph.Problem;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.control.output.PlainText;
-import dev.tend.control.spi.MonitoringServer;
 import dev.tend.control.view.HostStatus;
 import dev.tend.control.view.JsonViews;
 import dev.tend.control.view.OutcomeCounts;
@@ -12,6 +11,7 @@ import dev.tend.control.view.OutcomeText;
 import dev.tend.control.view.RunOverview;
 import dev.tend.control.view.StatusText;
 import dev.tend.engine.Explanation;
+import dev.tend.engine.Observer;
 import dev.tend.engine.Outcome;
 import dev.tend.engine.Outline;
 import dev.tend.engine.Status;
@@ -20,8 +20,6 @@ import dev.tend.engine.inner.InnerControl;
 import dev.tend.engine.inner.WorldAdmin;
 import dev.tend.kit.json.JsonObject;
 import dev.tend.kit.json.JsonWriter;
-import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -33,17 +31,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SequencedSet;
 import java.util.function.Supplier;
-import java.util.logging.Level;
 import java.util.stream.Stream;
 
 /** Keeps the run's recent events, and builds the page's JSON from them and the run's state. */
-final class LivePage implements MonitoringServer {
+final class LivePage implements Observer {
   private static final int MAX_EVENTS = 100;
 
   private final InnerControl control;
   private final Supplier<List<HostStatus>> hosts;
   private final Supplier<List<String>> bundles;
-  private final LivePageServer server;
 
   /** The newest first. */
   private final Deque<JsonObject> events = new ArrayDeque<>();
@@ -53,19 +49,13 @@ final class LivePage implements MonitoringServer {
 
   private final SequencedSet<ResourceId> recentlyChanged = new LinkedHashSet<>();
 
-  LivePage(
-      InetSocketAddress address,
-      InnerControl control,
-      Supplier<List<HostStatus>> hosts,
-      Supplier<List<String>> bundles)
-      throws IOException {
+  LivePage(InnerControl control, Supplier<List<HostStatus>> hosts, Supplier<List<String>> bundles) {
     this.control = control;
     this.hosts = hosts;
     this.bundles = bundles;
-    server = LivePageServer.listen(address, this::view);
   }
 
-  private String view(Map<String, String> query) throws Failure, InterruptedException {
+  String view(Map<String, String> query) throws Failure, InterruptedException {
     RunOverview overview = new RunOverview(control.status(), hosts.get(), Optional.empty(), 0);
     Status status = overview.status();
     Optional<Outline> graph =
@@ -127,21 +117,12 @@ final class LivePage implements MonitoringServer {
         entry.outcome().diffs().isEmpty() && last.isPresent()
             ? last.get().outcome()
             : entry.outcome();
-    return JsonObject.of(
-        "id",
-        entry.outcome().id(),
-        "state",
-        FoldedGraph.stateOf(entry),
-        "error",
-        StatusText.reason(entry),
-        "output",
-        entry.outcome().detail(),
-        "changed",
-        last.map(it -> PlainText.time(it.at())),
-        "diffs",
-        change.diffs().stream().map(JsonViews::diff).toList(),
-        "waits",
-        explanation.waitsFor());
+    return JsonObject.of("id", entry.outcome().id(), "state", FoldedGraph.stateOf(entry))
+        .with("error", StatusText.reason(entry))
+        .with("output", entry.outcome().detail())
+        .with("changed", last.map(it -> PlainText.time(it.at())))
+        .with("diffs", change.diffs().stream().map(JsonViews::diff).toList())
+        .with("waits", explanation.waitsFor());
   }
 
   /** The remote hosts, and then the others that the World knows. */
@@ -150,17 +131,14 @@ final class LivePage implements MonitoringServer {
     Status.WorldState world = overview.status().world();
     all.put(world.hostname(), host(world.hostname(), overview.status().healthy(), "this host"));
     for (HostStatus host : overview.hosts()) {
-      all.put(
-          host.name(),
-          host(host.name(), host.healthy(), PlainText.word(host.state()) + ": " + host.summary()));
+      String text = PlainText.word(host.state()) + ": " + host.summary();
+      all.put(host.name(), host(host.name(), host.healthy(), text));
     }
     try {
       if (!world.name().equals(WorldChoice.LOCAL.name()) && world.error().isEmpty()) {
         for (WorldAdmin.Host host : control.world().hosts()) {
-          all.putIfAbsent(
-              host.name(),
-              host(
-                  host.name(), host.connected(), host.connected() ? "connected" : "not connected"));
+          String text = host.connected() ? "connected" : "not connected";
+          all.putIfAbsent(host.name(), host(host.name(), host.connected(), text));
         }
       }
     } catch (Failure _) {
@@ -229,20 +207,5 @@ final class LivePage implements MonitoringServer {
   @Override
   public synchronized void converged(Status status) {
     firstPassDone = true;
-  }
-
-  @Override
-  public String path() {
-    return server.path();
-  }
-
-  @Override
-  public int port() {
-    return server.port();
-  }
-
-  @Override
-  public void close() {
-    server.close();
   }
 }

@@ -26,7 +26,7 @@ public final class LivePageFactory implements MonitoringServer.Factory {
   public MonitoringServer open(
       InetSocketAddress address, InnerControl control, Supplier<List<HostStatus>> hosts)
       throws IOException {
-    return new LivePage(address, control, hosts, this::bundles);
+    return new LivePageServer(new LivePage(control, hosts, this::bundles)).listen(address);
   }
 
   private List<String> bundles() {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.tend.api.Failure;
+import dev.tend.control.spi.MonitoringServer;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetSocketAddress;
@@ -21,7 +22,7 @@ import java.util.Objects;
  * Serves the page, read-only, to requests that carry the token. The token is in no cookie, since a
  * browser would send that to every other port of the host too.
  */
-final class LivePageServer implements AutoCloseable {
+final class LivePageServer {
   private static final String TEXT = "text/plain";
   private static final Map<String, String> FILES =
       Map.of(
@@ -40,37 +41,23 @@ final class LivePageServer implements AutoCloseable {
               "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self';"
                   + " img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'");
 
-  /** Gives what the page shows, as JSON. */
-  interface View {
-    String of(Map<String, String> query) throws Failure, InterruptedException;
-  }
-
-  private final HttpServer http;
-  private final View view;
+  private final LivePage page;
   private final String token;
 
-  private LivePageServer(HttpServer http, View view) {
-    this.http = http;
-    this.view = view;
+  LivePageServer(LivePage page) {
+    this.page = page;
     byte[] random = new byte[24];
     new SecureRandom().nextBytes(random);
     token = HexFormat.of().formatHex(random);
   }
 
-  static LivePageServer listen(InetSocketAddress address, View view) throws IOException {
-    LivePageServer server = new LivePageServer(HttpServer.create(address, 0), view);
-    server.http.createContext("/", server::serve);
-    server.http.setExecutor(Thread::startVirtualThread);
-    server.http.start();
-    return server;
-  }
-
-  String path() {
-    return "/?token=" + token;
-  }
-
-  int port() {
-    return http.getAddress().getPort();
+  MonitoringServer listen(InetSocketAddress address) throws IOException {
+    HttpServer http = HttpServer.create(address, 0);
+    http.createContext("/", this::serve);
+    http.setExecutor(Thread::startVirtualThread);
+    http.start();
+    int port = http.getAddress().getPort();
+    return new MonitoringServer(page, port, "/?token=" + token, () -> http.stop(0));
   }
 
   private void serve(HttpExchange exchange) throws IOException {
@@ -80,11 +67,8 @@ final class LivePageServer implements AutoCloseable {
       String path = exchange.getRequestURI().getPath();
       if (!MessageDigest.isEqual(
           token.getBytes(UTF_8), query.getOrDefault("token", "").getBytes(UTF_8))) {
-        send(
-            exchange,
-            403,
-            TEXT,
-            "Open the URL that tend status prints. Its token is new with each start.\n");
+        String cure = "Open the URL that tend status prints. Its token is new with each start.\n";
+        send(exchange, 403, TEXT, cure);
       } else if (!exchange.getRequestMethod().equals("GET")) {
         exchange.getResponseHeaders().set("Allow", "GET");
         send(exchange, 405, TEXT, "The page is read-only.\n");
@@ -100,7 +84,7 @@ final class LivePageServer implements AutoCloseable {
 
   private void sendView(HttpExchange exchange, Map<String, String> query) throws IOException {
     try {
-      send(exchange, 200, "application/json", view.of(query));
+      send(exchange, 200, "application/json", page.view(query));
     } catch (Failure | InterruptedException e) {
       send(exchange, 503, TEXT, "Tend is starting or stopping.\n");
     }
@@ -134,10 +118,5 @@ final class LivePageServer implements AutoCloseable {
     if (!bare) {
       exchange.getResponseBody().write(body);
     }
-  }
-
-  @Override
-  public void close() {
-    http.stop(0);
   }
 }

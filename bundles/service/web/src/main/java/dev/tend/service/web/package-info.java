@@ -1,7 +1,4 @@
-/**
- * A read-only page with the live graph. Depends on the engine and on control; Cytoscape.js and
- * dagre lie in the bundle.
- */
+/** The live page. Depends on the engine and on control; Cytoscape.js and dagre are bundled. */
 @NullMarked
 package dev.tend.service.web;
 

@@ -147,7 +147,7 @@ public final class RemoteChild implements InitiatorLink {
   @Override
   public void line(OutputLine line) {
     channel.send(
-        Message.of(Message.Type.LINE, line.use(), line.tone(), line.origin(), line.text()));
+        Message.of(Message.Type.LINE, line.channel(), line.severity(), line.origin(), line.text()));
   }
 
   @Override

@@ -1,4 +1,4 @@
-package dev.tend.cli.prompt;
+package dev.tend.cli.command;
 
 import dev.tend.api.Failure;
 import dev.tend.control.output.Console;
@@ -17,31 +17,32 @@ import org.jline.reader.LineReader;
 import org.jline.reader.LineReaderBuilder;
 import org.jline.reader.ParsedLine;
 import org.jline.reader.UserInterruptException;
+import org.jline.reader.impl.DefaultParser;
 import org.jline.terminal.Size;
 import org.jline.terminal.Sized;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
 
 /** Reads commands from a person, with history and completion. */
-public final class InteractiveShell {
+final class InteractiveShell {
   private final Path prefix;
   private final Console console;
   private volatile ControlClient client;
   private volatile boolean cancelled;
   private volatile boolean terminated;
 
-  public InteractiveShell(Path prefix, Console console) throws Failure {
+  InteractiveShell(Path prefix, Console console) throws Failure {
     this.prefix = prefix;
     this.console = console;
     client = ControlClient.connect(prefix);
   }
 
   /** Whether the line ends the shell. */
-  public static boolean isExit(String line) {
+  static boolean isExit(String line) {
     return line.strip().equals("exit") || line.strip().equals("quit");
   }
 
-  public void run(StopSignals signals) throws IOException {
+  void run(StopSignals signals) throws IOException {
     Thread reading = Thread.currentThread();
     signals.listen(type -> {
       cancel();
@@ -145,5 +146,26 @@ public final class InteractiveShell {
   private void cancel() {
     cancelled = true;
     client.close();
+  }
+
+  /** Finds the word to complete. It ends at a space, except within the brackets of a resource. */
+  private static final class CompletionWordParser extends DefaultParser {
+    CompletionWordParser() {
+      // Candidates come with the quotes that they need.
+      setQuoteChars(new char[0]);
+      setEscapeChars(new char[0]);
+    }
+
+    @Override
+    public boolean isDelimiterChar(CharSequence line, int position) {
+      if (!Character.isWhitespace(line.charAt(position))) {
+        return false;
+      }
+      int depth = 0;
+      for (int i = 0; i < position; i++) {
+        depth += (line.charAt(i) == '[' ? 1 : 0) - (line.charAt(i) == ']' ? 1 : 0);
+      }
+      return depth <= 0;
+    }
   }
 }

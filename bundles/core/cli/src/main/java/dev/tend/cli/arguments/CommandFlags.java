@@ -1,0 +1,171 @@
+package dev.tend.cli.arguments;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Which flags each command takes. A group is what several share, in the order of the help. */
+public final class CommandFlags {
+  /** Every command accepts these, even to no effect, so that a script can give them to any. */
+  private static final List<Flag> ALWAYS_ACCEPTED =
+      List.of(
+          Flag.PREFIX,
+          Flag.DEPLOY_DIR,
+          Flag.HOSTNAME,
+          Flag.NOOP,
+          Flag.JSON,
+          Flag.VERBOSE,
+          Flag.HELP);
+
+  private static final List<Flag> OUTPUT = List.of(Flag.JSON, Flag.LOG_FORMAT, Flag.VERBOSE);
+  private static final List<Flag> SOURCE = List.of(Flag.CODE, Flag.GAPI, Flag.VAR, Flag.VARS_FILE);
+  private static final List<Flag> READ_GRAPH =
+      join(SOURCE, List.of(Flag.HOSTNAME, Flag.DEPLOY_DIR));
+  private static final List<Flag> EXAMINE_GRAPH =
+      join(SOURCE, List.of(Flag.FACTS, Flag.HOSTNAME, Flag.DEPLOY_DIR));
+  private static final List<Flag> TEMPORARY = List.of(Flag.TMP_PREFIX, Flag.ALLOW_TMP_PREFIX);
+  private static final List<Flag> LIMITS = List.of(Flag.SEMA, Flag.ADOPT, Flag.MAX_REMOVALS);
+  private static final List<Flag> HOLD_PREFIX =
+      join(List.of(Flag.PREFIX), TEMPORARY, List.of(Flag.NOOP), LIMITS);
+  private static final List<Flag> FOLLOW =
+      List.of(Flag.NO_WATCH, Flag.NO_CONFIG_WATCH, Flag.NO_STREAM_WATCH, Flag.CONVERGED_TIMEOUT);
+  private static final List<Flag> APPLY_GRAPH =
+      List.of(
+          Flag.MAX_RUNTIME,
+          Flag.GRAPHVIZ,
+          Flag.GRAPHVIZ_FILTER,
+          Flag.NO_PGP,
+          Flag.PGP_KEY_PATH,
+          Flag.PGP_IDENTITY,
+          Flag.DETAILED_EXITCODES);
+
+  private static final List<Flag> ETCD_CLIENT =
+      List.of(Flag.SEEDS, Flag.CREDENTIALS, Flag.ALLOW_PLAINTEXT);
+  private static final List<Flag> ETCD_SERVER =
+      List.of(
+          Flag.CLIENT_URLS,
+          Flag.SERVER_URLS,
+          Flag.NO_SERVER,
+          Flag.IDEAL_CLUSTER_SIZE,
+          Flag.ETCD_BINARY);
+
+  /** Each of these implies the World {@code etcd}. */
+  public static final List<Flag> ETCD = join(ETCD_CLIENT, ETCD_SERVER);
+
+  /** For a command that only reads or writes a World. */
+  public static final List<Flag> REACH_WORLD = join(List.of(Flag.WORLD), ETCD_CLIENT);
+
+  /** For a host that takes part in a World. */
+  public static final List<Flag> JOIN_WORLD =
+      join(List.of(Flag.WORLD), ETCD, List.of(Flag.HOST_TTL));
+
+  /** A saved plan already holds the values of these. */
+  public static final List<Flag> SETTLED_BY_PLAN =
+      join(
+          SOURCE,
+          List.of(Flag.HOSTNAME),
+          TEMPORARY,
+          List.of(Flag.ADOPT, Flag.MAX_REMOVALS, Flag.DESTROY),
+          JOIN_WORLD,
+          List.of(Flag.REMOTE));
+
+  /** These are refused without {@code --remote}. */
+  public static final List<Flag> NEED_REMOTE =
+      List.of(
+          Flag.SSH_CONFIG,
+          Flag.SUDO,
+          Flag.REMOTE_PREFIX,
+          Flag.LIMIT,
+          Flag.BATCH,
+          Flag.MAX_FAILURES);
+
+  private static final List<Flag> REACH_HOSTS =
+      join(
+          List.of(Flag.HERE, Flag.REMOTE),
+          NEED_REMOTE,
+          List.of(
+              Flag.CCONNS,
+              Flag.SSH_PRIV_ID_RSA,
+              Flag.ALLOW_INTERACTIVE,
+              Flag.NO_CACHING,
+              Flag.DEPTH));
+
+  private CommandFlags() {}
+
+  /** Tend's own flags for the command, in the order of its help. */
+  static List<Flag> of(Subcommand command) {
+    return switch (command) {
+      case RUN ->
+          join(
+              READ_GRAPH,
+              HOLD_PREFIX,
+              FOLLOW,
+              APPLY_GRAPH,
+              JOIN_WORLD,
+              REACH_HOSTS,
+              List.of(Flag.PROMETHEUS, Flag.PROMETHEUS_LISTEN, Flag.WEB),
+              OUTPUT);
+      case APPLY ->
+          join(
+              READ_GRAPH,
+              HOLD_PREFIX,
+              List.of(Flag.APPROVE_REMOVALS, Flag.DESTROY),
+              APPLY_GRAPH,
+              JOIN_WORLD,
+              REACH_HOSTS,
+              List.of(Flag.INSTALL),
+              OUTPUT);
+      case PLAN ->
+          join(
+              READ_GRAPH,
+              List.of(Flag.PREFIX),
+              LIMITS,
+              List.of(Flag.DESTROY, Flag.DETAILED_EXITCODES),
+              JOIN_WORLD,
+              REACH_HOSTS,
+              List.of(Flag.FORMAT, Flag.OUT, Flag.SHOW_DIFF),
+              OUTPUT);
+      case VALIDATE -> join(EXAMINE_GRAPH, OUTPUT);
+      case GRAPH -> join(EXAMINE_GRAPH, List.of(Flag.FORMAT), OUTPUT);
+      case STATUS -> List.of(Flag.PREFIX, Flag.CHECK, Flag.JSON);
+      case WAIT -> List.of(Flag.PREFIX, Flag.TIMEOUT, Flag.JSON);
+      case SHELL -> List.of(Flag.PREFIX, Flag.COMMAND);
+      case LEDGER -> List.of(Flag.PREFIX, Flag.OUT, Flag.CONTENT, Flag.JSON);
+      case WORLD ->
+          join(
+              List.of(Flag.PREFIX),
+              REACH_WORLD,
+              List.of(Flag.HOST, Flag.IF, Flag.IF_MISSING, Flag.STDIN, Flag.JSON));
+      case CLUSTER -> join(List.of(Flag.PREFIX), REACH_WORLD, List.of(Flag.JSON));
+      case KINDS -> List.of(Flag.DEPLOY_DIR, Flag.SCHEMA, Flag.JSON);
+      case SCAFFOLD -> List.of(Flag.JSON);
+    };
+  }
+
+  /** The flags that the help and the completion show. */
+  static List<FlagSyntax> listed(Subcommand command, List<FlagSyntax> gapiFlags) {
+    List<FlagSyntax> all = syntaxOf(command, List.of(Flag.HELP), gapiFlags);
+    return all.stream().filter(flag -> !flag.help().isEmpty()).toList();
+  }
+
+  static List<FlagSyntax> accepted(Subcommand command, List<FlagSyntax> gapiFlags) {
+    return syntaxOf(command, ALWAYS_ACCEPTED, gapiFlags);
+  }
+
+  private static List<FlagSyntax> syntaxOf(
+      Subcommand command, List<Flag> more, List<FlagSyntax> gapiFlags) {
+    List<FlagSyntax> all = new ArrayList<>(command.readsGraph() ? gapiFlags : List.of());
+    for (Flag flag : join(of(command), more)) {
+      all.add(flag.syntax());
+    }
+    return all;
+  }
+
+  @SafeVarargs
+  public static List<Flag> join(List<Flag>... groups) {
+    List<Flag> all = new ArrayList<>();
+    for (List<Flag> group : groups) {
+      all.addAll(group);
+    }
+    return List.copyOf(all);
+  }
+}
