@@ -4,38 +4,19 @@ import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Problem;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.graph.Value;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Collects the problems that are found while one resource's values are read. */
-final class BindingContext {
+/**
+ * Collects the problems that are found while one resource's values are read.
+ *
+ * @param incomplete whether the resource has lost a field to a problem that is already reported
+ * @param placeholders the fields that hold a placeholder, about which no more is reported
+ */
+record BindingContext(
+    ResourceId id, List<Problem> problems, boolean incomplete, Set<String> placeholders) {
   private static final int LONGEST_QUOTE = 80;
-
-  private final ResourceId id;
-  private final List<Problem> problems;
-  private final boolean incomplete;
-  private final Set<String> placeholders = new HashSet<>();
-
-  /** An incomplete resource has lost a field to a problem that has been reported already. */
-  BindingContext(ResourceId id, List<Problem> problems, boolean incomplete) {
-    this.id = id;
-    this.problems = problems;
-    this.incomplete = incomplete;
-  }
-
-  ResourceId id() {
-    return id;
-  }
-
-  boolean incomplete() {
-    return incomplete;
-  }
-
-  int problemCount() {
-    return problems.size();
-  }
 
   /** Reports a problem. The text is appended to the resource's id. */
   void report(Place place, String text) {
@@ -53,26 +34,13 @@ final class BindingContext {
     for (int i = 0; i < text.length(); ) {
       int point = text.codePointAt(i);
       if (point >= Character.MIN_SURROGATE && point <= Character.MAX_SURROGATE) {
-        report(
-            place,
-            ": "
-                + field
-                + " holds half of a surrogate pair (\\ud800 to \\udfff); write the whole character");
+        String flaw = " holds half of a surrogate pair (\\ud800 to \\udfff)";
+        report(place, ": " + field + flaw + "; write the whole character");
         return false;
       }
       i += Character.charCount(point);
     }
     return true;
-  }
-
-  /** Notes that a field holds a placeholder, so that no further problem is reported about it. */
-  void markPlaceholder(String field) {
-
-    placeholders.add(field);
-  }
-
-  boolean isPlaceholder(String field) {
-    return placeholders.contains(field);
   }
 
   private static String quote(Value value) {

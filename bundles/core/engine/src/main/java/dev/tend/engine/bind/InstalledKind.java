@@ -6,7 +6,6 @@ import dev.tend.api.graph.Problem;
 import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Confinable;
 import dev.tend.api.kind.Doc;
-import dev.tend.api.kind.Objections;
 import dev.tend.api.kind.Output;
 import dev.tend.api.kind.Purge;
 import dev.tend.api.kind.Resource;
@@ -36,6 +35,7 @@ public final class InstalledKind<S extends Record> {
   private final RecordType fields;
   private final List<Output> outputs;
   private final boolean notifiesByDefault;
+  private final List<RecordField> nextToGraph = new ArrayList<>(0);
   private final Set<String> secretFields = new HashSet<>();
   private final Map<String, Pattern> secretPatterns = new HashMap<>();
   private volatile @Nullable Thread stuckThread;
@@ -48,15 +48,17 @@ public final class InstalledKind<S extends Record> {
     fields = new RecordType(recordClass, "field");
     outputs = List.copyOf(resource.outputs());
     notifiesByDefault = resource.notifiesByDefault();
-    for (RecordField recordField : fields.recordFields()) {
-      if (RESERVED.contains(recordField.name)) {
-        throw new IllegalArgumentException(
-            "the field name \"" + recordField.name + "\" is reserved");
+    for (RecordField field : fields.recordFields()) {
+      if (RESERVED.contains(field.name)) {
+        throw new IllegalArgumentException("the field name \"" + field.name + "\" is reserved");
       }
-      if (recordField.secret) {
-        secretFields.add(recordField.name);
-      } else if (!recordField.secretIfFound.isEmpty()) {
-        secretPatterns.put(recordField.name, Pattern.compile(recordField.secretIfFound));
+      if (field.secret != null && field.secret.ifFound().isEmpty()) {
+        secretFields.add(field.name);
+      } else if (field.secret != null) {
+        secretPatterns.put(field.name, Pattern.compile(field.secret.ifFound()));
+      }
+      if (field.nextToGraph) {
+        nextToGraph.add(field);
       }
     }
   }
@@ -112,13 +114,14 @@ public final class InstalledKind<S extends Record> {
   public @Nullable BoundResource<S> bind(
       Declaration declared, Value.Mapping values, boolean incomplete, List<Problem> problems) {
     int before = problems.size();
-    BindingContext binding = new BindingContext(declared.id(), problems, incomplete);
+    BindingContext binding =
+        new BindingContext(declared.id(), problems, incomplete, new HashSet<>());
     Object read = fields.read(new Value.Mapping(values.entries(), declared.place()), "", binding);
     ResourceSecrets secrets = ResourceSecrets.in(values);
     BoundResource<S> bound = null;
     if (read != null && !incomplete) {
       S want = recordClass.cast(read);
-      resource.validate(want, new ReportedObjections(declared, binding));
+      resource.validate(want, (field, message) -> reject(declared, field, message, binding));
       bound = new BoundResource<>(resource, want, secrets);
     }
     for (int i = before; secrets.any() && i < problems.size(); i++) {
@@ -149,7 +152,7 @@ public final class InstalledKind<S extends Record> {
   /** Whether a diff of this name can quote only the field of the same name. */
   public boolean isDiffNamedAfterField(String diff) {
     return resource.namesDiffsAfterSecretFields()
-        || fields.recordFields().stream().anyMatch(recordField -> recordField.name.equals(diff));
+        || fields.recordFields().stream().anyMatch(field -> field.name.equals(diff));
   }
 
   /** Whether an output of a resource with these secrets may have been made from one. */
@@ -170,27 +173,20 @@ public final class InstalledKind<S extends Record> {
 
   /** The fields that hold a path relative to the graph's folder. */
   public List<Value.Entry> relativePathsIn(Value.Mapping values) {
-    List<Value.Entry> found = new ArrayList<>();
-    for (RecordField recordField : fields.recordFields()) {
-      for (Value.Entry field : values.entries()) {
-        if (recordField.nextToGraph
-            && recordField.name.equals(field.key())
-            && field.value() instanceof Value.Text path
-            && !path.text().isEmpty()
-            && !path.text().startsWith("/")) {
-          found.add(field);
-        }
-      }
-    }
-    return found;
+    return nextToGraph.stream()
+        .flatMap(field -> values.entries().stream().filter(entry -> entry.key().equals(field.name)))
+        .filter(entry ->
+            entry.value() instanceof Value.Text path
+                && !path.text().isEmpty()
+                && !path.text().startsWith("/"))
+        .toList();
   }
 
   /** The paths that a resource reads, except those that come from references. */
   public List<Path> inputsOf(Declaration declared) {
     List<Path> paths = new ArrayList<>(0);
-    for (RecordField recordField : fields.recordFields()) {
-      if (recordField.nextToGraph
-          && declared.fields().get(recordField.name).orElse(null) instanceof Value.Text text
+    for (RecordField field : nextToGraph) {
+      if (declared.fields().get(field.name).orElse(null) instanceof Value.Text text
           && !text.text().isEmpty()) {
         try {
           paths.add(Path.of(text.place().file()).resolveSibling(text.text()));
@@ -207,20 +203,17 @@ public final class InstalledKind<S extends Record> {
    * check that, because a {@code Path} has already lost its empty parts.
    */
   public void requirePlainPaths(Declaration declared, List<Problem> problems) {
-    for (RecordField recordField : fields.recordFields()) {
-      Value value = declared.fields().get(recordField.name).orElse(null);
-      if (recordField.isPath() && (value == null || value instanceof Value.Text)) {
-        String path = recordField.writtenIn(declared);
+    for (RecordField field : fields.recordFields()) {
+      Value value = declared.fields().get(field.name).orElse(null);
+      if (field.isPath() && (value == null || value instanceof Value.Text)) {
+        String path = field.writtenIn(declared);
         // A source may lie beside the graph's folder, and so start with "..".
         Optional<String> objection =
-            recordField.nextToGraph && !path.contains("//")
-                ? Optional.empty()
-                : Purge.objectionTo(path);
+            field.nextToGraph && !path.contains("//") ? Optional.empty() : Purge.objectionTo(path);
         if (objection.isPresent()) {
           String why = ResourceSecrets.in(declared.fields()).mask(objection.get());
-          problems.add(
-              new Problem(
-                  value == null ? declared.place() : value.place(), declared.id() + ": " + why));
+          Place place = value == null ? declared.place() : value.place();
+          problems.add(new Problem(place, declared.id() + ": " + why));
         }
       }
     }
@@ -229,8 +222,8 @@ public final class InstalledKind<S extends Record> {
   /** See {@link Resource#absentStates}. */
   public List<String> absentStates() {
     List<String> states = List.copyOf(resource.absentStates());
-    for (RecordField recordField : fields.recordFields()) {
-      if (states.isEmpty() && recordField.name.equals("state") && recordField.hasChoice("absent")) {
+    for (RecordField field : fields.recordFields()) {
+      if (states.isEmpty() && field.name.equals("state") && field.hasChoice("absent")) {
         return List.of("absent");
       }
     }
@@ -244,17 +237,16 @@ public final class InstalledKind<S extends Record> {
 
   /** Whether equal relative paths name the same files in both declarations. */
   public boolean resolvesPathsAlike(Declaration one, Declaration other) {
-    for (RecordField recordField : fields.recordFields()) {
-      if (recordField.nextToGraph
-          && !folderOf(one, recordField).equals(folderOf(other, recordField))) {
+    for (RecordField field : nextToGraph) {
+      if (!folderOf(one, field).equals(folderOf(other, field))) {
         return false;
       }
     }
     return true;
   }
 
-  private static String folderOf(Declaration declared, RecordField recordField) {
-    Value value = declared.fields().get(recordField.name).orElse(null);
+  private static String folderOf(Declaration declared, RecordField field) {
+    Value value = declared.fields().get(field.name).orElse(null);
     String file = value == null ? "" : value.place().file();
     return file.substring(0, file.lastIndexOf('/') + 1);
   }
@@ -262,9 +254,9 @@ public final class InstalledKind<S extends Record> {
   /** The fields that say what is managed; none if the kind marks none. */
   public List<String> identityOf(Declaration declared) {
     List<String> identity = new ArrayList<>();
-    for (RecordField recordField : fields.recordFields()) {
-      if (recordField.identity) {
-        identity.add(recordField.writtenIn(declared));
+    for (RecordField field : fields.recordFields()) {
+      if (field.identity) {
+        identity.add(field.writtenIn(declared));
       }
     }
     return identity;
@@ -276,14 +268,11 @@ public final class InstalledKind<S extends Record> {
         name, doc == null ? "" : doc.value(), fields.fields(), fields.ignored(), outputs);
   }
 
-  private record ReportedObjections(Declaration declared, BindingContext reading)
-      implements Objections {
-    @Override
-    public void reject(String field, String message) {
-      if (!reading.isPlaceholder(field)) {
-        Place place = declared.fields().get(field).map(Value::place).orElse(declared.place());
-        reading.report(place, ": " + message);
-      }
+  private static void reject(
+      Declaration declared, String field, String why, BindingContext binding) {
+    if (!binding.placeholders().contains(field)) {
+      binding.report(
+          declared.fields().get(field).map(Value::place).orElse(declared.place()), ": " + why);
     }
   }
 }

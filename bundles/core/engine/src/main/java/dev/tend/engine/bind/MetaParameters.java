@@ -7,6 +7,7 @@ import dev.tend.api.kind.Default;
 import dev.tend.api.kind.Doc;
 import dev.tend.api.kind.Range;
 import dev.tend.engine.KindReference;
+import java.util.HashSet;
 import java.util.List;
 
 /** The meta-parameters of a resource. They are read just as a kind's fields are. */
@@ -82,7 +83,7 @@ public record MetaParameters(
     if (values.entries().isEmpty()) {
       return DEFAULT;
     }
-    BindingContext binding = new BindingContext(declared.id(), problems, false);
+    BindingContext binding = new BindingContext(declared.id(), problems, false, new HashSet<>());
     if (!ValueTrees.references(values).isEmpty() || ValueTrees.holdsSecret(values)) {
       binding.report(values.place(), ": meta cannot hold a reference or a secret");
       return DEFAULT;
@@ -93,7 +94,7 @@ public record MetaParameters(
     Value limit = values.get("limit").orElse(values);
     if (meta.limit <= 0) {
       binding.report(limit.place(), ": limit must be above 0; leave it out for no limit");
-    } else if (meta.isLimited() && meta.burst == 0 && !binding.isPlaceholder("burst")) {
+    } else if (meta.isLimited() && meta.burst == 0 && !binding.placeholders().contains("burst")) {
       binding.report(limit.place(), ": a limit allows no check without a burst; add \"burst: 1\"");
     }
     return meta;

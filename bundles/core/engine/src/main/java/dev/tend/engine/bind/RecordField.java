@@ -23,8 +23,7 @@ final class RecordField {
   final String name;
   final boolean nextToGraph;
   final boolean identity;
-  final boolean secret;
-  final String secretIfFound;
+  final @Nullable Secret secret;
   private final RecordComponent component;
   private final FieldType type;
   private final @Nullable String defaultText;
@@ -38,27 +37,25 @@ final class RecordField {
     defaultText = given == null ? null : given.value();
     defaultsToName = component.isAnnotationPresent(DefaultsToName.class);
     identity = component.isAnnotationPresent(Identity.class);
-    Secret marked = component.getAnnotation(Secret.class);
-    secretIfFound = marked == null ? "" : marked.ifFound();
-    secret = marked != null && secretIfFound.isEmpty();
+    secret = component.getAnnotation(Secret.class);
     nextToGraph = component.isAnnotationPresent(NextToGraph.class);
   }
 
   /** Reads the field. After a problem it returns any default, so that checking can go on. */
   @Nullable Object read(Value value, BindingContext binding) {
-    int problems = binding.problemCount();
+    int problems = binding.problems().size();
     boolean refers = !ValueTrees.references(value).isEmpty();
     if (identity && (refers || ValueTrees.holdsSecret(value))) {
       String what = refers ? "a reference" : "a secret";
       binding.report(value.place(), ": " + name + " says what is managed, so it cannot be " + what);
-      binding.markPlaceholder(name);
+      binding.placeholders().add(name);
       return null;
     }
     Object read = type.read(value, name, binding);
     if (read == null || refers) {
-      binding.markPlaceholder(name);
+      binding.placeholders().add(name);
     }
-    if (read == null && required() && binding.problemCount() == problems) {
+    if (read == null && required() && binding.problems().size() == problems) {
       binding.report(value.place(), ": " + name + " cannot be a reference; write its value out");
     }
     return read != null || identity ? read : defaultValue(value.place(), binding);
@@ -110,7 +107,7 @@ final class RecordField {
     }
     return new KindReference.Field(
         name,
-        type.describe(),
+        type.description(),
         required(),
         defaultsToName ? Optional.of("the name") : Optional.ofNullable(defaultText),
         meaning.toString().strip(),

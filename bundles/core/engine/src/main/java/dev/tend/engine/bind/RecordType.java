@@ -15,7 +15,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a map into a record, key by key. */
-final class RecordType implements FieldType {
+final class RecordType {
   private final Map<String, Integer> indexes = new LinkedHashMap<>();
   private final List<RecordField> recordFields = new ArrayList<>();
   private final List<String> ignored;
@@ -50,13 +50,11 @@ final class RecordType implements FieldType {
     return ignored;
   }
 
-  @Override
-  public List<KindReference.Field> fields() {
+  List<KindReference.Field> fields() {
     return recordFields.stream().map(RecordField::reference).toList();
   }
 
-  @Override
-  public @Nullable Object read(Value value, String field, BindingContext binding) {
+  @Nullable Object read(Value value, String field, BindingContext binding) {
     if (!(value instanceof Value.Mapping map)) {
       return binding.mismatch(value, field, describe());
     }
@@ -85,7 +83,7 @@ final class RecordType implements FieldType {
     String where = field.isEmpty() ? "" : " in " + field;
     String hint = Spelling.hint(entry.key(), indexes.keySet());
     binding.report(entry.place(), " has no " + noun + " \"" + entry.key() + "\"" + where + hint);
-    Spelling.nearest(entry.key(), indexes.keySet()).ifPresent(binding::markPlaceholder);
+    Spelling.nearest(entry.key(), indexes.keySet()).ifPresent(binding.placeholders()::add);
   }
 
   private @Nullable Object defaultOrReport(
@@ -93,16 +91,15 @@ final class RecordType implements FieldType {
     if (!recordField.required()) {
       return recordField.defaultValue(map.place(), binding);
     }
-    if (!binding.incomplete() && !binding.isPlaceholder(recordField.name)) {
+    if (!binding.incomplete() && !binding.placeholders().contains(recordField.name)) {
       binding.report(map.place(), " needs the " + noun + " \"" + recordField.name + "\"");
     }
     return null;
   }
 
-  private @Nullable Object construct(
-      @Nullable Object[] arguments, Value map, BindingContext binding) {
+  private @Nullable Object construct(@Nullable Object[] values, Value map, BindingContext binding) {
     try {
-      return constructor.newInstance(arguments);
+      return constructor.newInstance(values);
     } catch (InvocationTargetException e) {
       binding.report(map.place(), ": " + causeOf(e));
       return null;
@@ -118,15 +115,16 @@ final class RecordType implements FieldType {
         : cause.toString();
   }
 
-  @Override
-  public String describe() {
+  private String describe() {
     return "a map of " + String.join(", ", indexes.keySet());
   }
 
-  @Override
-  public Map<String, Object> schema() {
+  /** The record as the type of a field of another. */
+  FieldType asFieldType() {
     Map<String, Object> properties = new LinkedHashMap<>();
     fields().forEach(field -> properties.put(field.name(), field.schema()));
-    return Map.of("type", "object", "properties", properties, "additionalProperties", false);
+    Map<String, Object> schema =
+        Map.of("type", "object", "properties", properties, "additionalProperties", false);
+    return new FieldType(describe(), schema, null, fields(), this::read);
   }
 }

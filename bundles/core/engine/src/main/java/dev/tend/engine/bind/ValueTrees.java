@@ -26,20 +26,13 @@ public final class ValueTrees {
   }
 
   public static boolean holdsSecret(Value value) {
-    return !secrets(value).isEmpty();
-  }
-
-  /** The text of each secret. */
-  public static List<String> secrets(Value value) {
-    List<String> secrets = new ArrayList<>();
     for (Value leaf : leaves(value)) {
-      if (leaf instanceof Value.Text text && text.secret()) {
-        secrets.add(text.text());
-      } else if (leaf instanceof Value.Binary binary && binary.secret()) {
-        secrets.add(binary.bytes().lossyText());
+      if ((leaf instanceof Value.Text text && text.secret())
+          || (leaf instanceof Value.Binary binary && binary.secret())) {
+        return true;
       }
     }
-    return secrets;
+    return false;
   }
 
   /** The value's scalars, with binary content as text. */
@@ -75,16 +68,14 @@ public final class ValueTrees {
   /** Replaces each reference by its output. Messages about that point to the reference's line. */
   public static Value.Mapping resolveReferences(
       Value.Mapping map, Map<Value.Reference, Value> outputs) {
-    return (Value.Mapping)
-        mapLeaves(
-            map,
-            leaf -> {
-              Value output =
-                  leaf instanceof Value.Reference reference ? outputs.get(reference) : null;
-              return output instanceof Value.Text text
-                  ? new Value.Text(text.text(), text.secret(), leaf.place())
-                  : Objects.requireNonNullElse(output, leaf);
-            });
+    return (Value.Mapping) mapLeaves(map, leaf -> resolve(leaf, outputs));
+  }
+
+  private static Value resolve(Value leaf, Map<Value.Reference, Value> outputs) {
+    Value output = leaf instanceof Value.Reference reference ? outputs.get(reference) : null;
+    return output instanceof Value.Text text
+        ? new Value.Text(text.text(), text.secret(), leaf.place())
+        : Objects.requireNonNullElse(output, leaf);
   }
 
   private static Value mapLeaves(Value value, UnaryOperator<Value> change) {

@@ -32,7 +32,6 @@ public final class CompiledGraph implements Outline {
    * @param foldersOfUnusable the folders in which an export that was skipped may own anything
    */
   record Collecting(
-      CollectedResources resources,
       GraphPatcher patcher,
       boolean exportsAreKnown,
       boolean hasUnusable,
@@ -120,7 +119,7 @@ public final class CompiledGraph implements Outline {
 
   /** The exports that it collects but cannot use, each with the reason. */
   public List<String> skippedExports() {
-    return collecting == null ? List.of() : collecting.resources.skipped();
+    return collecting == null ? List.of() : collecting.patcher.collected().skipped();
   }
 
   /** Whether it collects an export that is malformed, invalid, or more than its collect allows. */
@@ -136,7 +135,7 @@ public final class CompiledGraph implements Outline {
   }
 
   @Nullable CollectedResources collectedResources() {
-    return collecting == null ? null : collecting.resources;
+    return collecting == null ? null : collecting.patcher.collected();
   }
 
   @Override

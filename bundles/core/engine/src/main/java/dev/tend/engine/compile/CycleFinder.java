@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tend.api.graph.Problem;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -11,11 +12,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Predicate;
 import org.jgrapht.Graph;
 import org.jgrapht.alg.connectivity.KosarajuStrongConnectivityInspector;
 import org.jgrapht.alg.shortestpath.BFSShortestPath;
 import org.jgrapht.graph.DirectedAcyclicGraph;
+import org.jgrapht.graph.MaskSubgraph;
 
 /** Reports or breaks the cycles of a graph. None of the algorithms used here recurses. */
 final class CycleFinder {
@@ -23,9 +24,7 @@ final class CycleFinder {
 
   /** One problem for each strongly connected set of explicit edges, naming every resource in it. */
   static List<Problem> explicitCycles(Graph<Step, StepEdge> graph) {
-    return cyclicComponents(subgraph(graph, edge -> !edge.auto())).stream()
-        .map(CycleFinder::describe)
-        .toList();
+    return cyclicComponents(explicitPartOf(graph)).stream().map(CycleFinder::describe).toList();
   }
 
   private static Problem describe(Graph<Step, StepEdge> component) {
@@ -35,46 +34,35 @@ final class CycleFinder {
         BFSShortestPath.findPathBetween(component, first.to(), first.from()).getVertexList());
     Set<Step> others = new LinkedHashSet<>(component.vertexSet());
     cycle.forEach(others::remove);
+    String more = others.isEmpty() ? "" : " (more cycles run through " + names(others, ", ") + ")";
     return new Problem(
         first.place(),
-        "these resources wait for each other in a cycle: "
-            + names(cycle, " -> ")
-            + (others.isEmpty()
-                ? ""
-                : " (more cycles run through " + names(List.copyOf(others), ", ") + ")")
-            + "; remove one of these edges");
+        "these resources wait for each other in a cycle: %s%s; remove one of these edges"
+            .formatted(names(cycle, " -> "), more));
   }
 
-  private static String names(List<Step> steps, String separator) {
+  private static String names(Collection<Step> steps, String separator) {
     return steps.stream().map(step -> step.id().toString()).collect(joining(separator));
   }
 
-  /**
-   * Removes each auto-edge that closes a cycle, and returns notes. The explicit edges must have
-   * none.
-   */
-  static List<Problem> dropAutoEdges(Graph<Step, StepEdge> graph) {
-    List<Problem> notes = new ArrayList<>();
+  /** Removes each auto-edge that closes a cycle. The explicit edges must form none. */
+  static void dropAutoEdges(Graph<Step, StepEdge> graph, List<Problem> notes) {
     for (Graph<Step, StepEdge> component : cyclicComponents(graph)) {
-      Graph<Step, StepEdge> explicit = subgraph(component, edge -> !edge.auto());
+      Graph<Step, StepEdge> explicit = explicitPartOf(component);
       Graph<Step, StepEdge> acyclic = new DirectedAcyclicGraph<>(null, null, false);
       StepGraph.sorted(explicit).forEach(acyclic::addVertex);
       explicit.edgeSet().forEach(edge -> acyclic.addEdge(edge.from(), edge.to(), edge));
       for (StepEdge edge : component.edgeSet()) {
         if (edge.auto() && !tryToAdd(acyclic, edge)) {
           graph.removeEdge(edge);
-          if (edge.isGuessed()) {
-            continue;
+          if (!edge.isGuessed()) {
+            String name = "the automatic edge " + edge.from().id() + " -> " + edge.to().id();
+            notes.add(
+                new Problem(edge.place(), name + " is left out, because it would close a cycle"));
           }
-          notes.add(
-              new Problem(
-                  edge.place(),
-                  "the automatic edge %s -> %s is left out, because it would close a cycle"
-                      .formatted(edge.from().id(), edge.to().id())));
         }
       }
     }
-    return notes;
   }
 
   private static boolean tryToAdd(Graph<Step, StepEdge> acyclic, StepEdge edge) {
@@ -109,13 +97,7 @@ final class CycleFinder {
     return List.copyOf(components.values());
   }
 
-  private static Graph<Step, StepEdge> subgraph(
-      Graph<Step, StepEdge> graph, Predicate<StepEdge> keep) {
-    Graph<Step, StepEdge> part = StepGraph.emptyGraph();
-    graph.vertexSet().forEach(part::addVertex);
-    graph.edgeSet().stream()
-        .filter(keep)
-        .forEach(edge -> part.addEdge(edge.from(), edge.to(), edge));
-    return part;
+  private static Graph<Step, StepEdge> explicitPartOf(Graph<Step, StepEdge> graph) {
+    return new MaskSubgraph<>(graph, _ -> false, StepEdge::auto);
   }
 }

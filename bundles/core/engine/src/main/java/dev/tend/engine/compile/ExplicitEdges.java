@@ -17,7 +17,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -154,14 +153,12 @@ final class ExplicitEdges {
   }
 
   private String suggestionFor(ResourceId id) {
-    Optional<String> nearest = Optional.empty();
-    if (problems.size() < MAX_SUGGESTIONS) {
-      List<String> known = steps.keySet().stream().map(ResourceId::toString).toList();
-      nearest =
-          Spelling.nearest(id.toString(), known)
-              .or(() -> known.stream().filter(k -> k.endsWith("[" + id.name() + "]")).findFirst());
-    }
-    return nearest
+    List<String> known =
+        problems.size() < MAX_SUGGESTIONS
+            ? steps.keySet().stream().map(ResourceId::toString).toList()
+            : List.of();
+    return Spelling.nearest(id.toString(), known)
+        .or(() -> known.stream().filter(k -> k.endsWith("[" + id.name() + "]")).findFirst())
         .map(name -> "; did you mean " + name + "?")
         .orElse("; declare it, or name another");
   }

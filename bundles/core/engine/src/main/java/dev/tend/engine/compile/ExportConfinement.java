@@ -8,11 +8,11 @@ import dev.tend.api.kind.Confinable;
 import dev.tend.api.kind.Uid;
 import dev.tend.engine.bind.InstalledKind;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 
 /** Limits exports to plain content in a collect's folder, and to what its {@code allow} adds. */
 record ExportConfinement(Collect collect, Uid folder) {
@@ -90,12 +90,9 @@ record ExportConfinement(Collect collect, Uid folder) {
   }
 
   private static Set<String> setByExporter(Value.Mapping merged, Value.Mapping ofCollect) {
-    Set<String> keys = new HashSet<>();
-    for (Value.Entry entry : merged.entries()) {
-      if (!ofCollect.get(entry.key()).equals(Optional.of(entry.value()))) {
-        keys.add(entry.key());
-      }
-    }
-    return keys;
+    return merged.entries().stream()
+        .filter(entry -> !ofCollect.get(entry.key()).equals(Optional.of(entry.value())))
+        .map(Value.Entry::key)
+        .collect(Collectors.toSet());
   }
 }

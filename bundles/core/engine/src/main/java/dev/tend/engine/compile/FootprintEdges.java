@@ -8,11 +8,10 @@ import dev.tend.engine.bind.BoundResource;
 import dev.tend.engine.bind.KindRegistry;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -25,24 +24,21 @@ final class FootprintEdges {
   private final List<Uid> kept = new ArrayList<>(0);
 
   FootprintEdges(Collection<Step> steps, KindRegistry kinds) throws InterruptedException {
-    List<Step.Bound> surveyed = new ArrayList<>(0);
     Map<String, List<Step.Bound>> unsurveyed = new HashMap<>();
     for (Step step : steps) {
-      if (step instanceof Step.Bound bound && hasFootprint(bound)) {
-        surveyed.add(bound);
-        if (bound.footprint == null) {
-          unsurveyed.computeIfAbsent(step.id().kind(), _ -> new ArrayList<>()).add(bound);
-        }
+      if (step instanceof Step.Bound bound && hasFootprint(bound) && bound.footprint == null) {
+        unsurveyed.computeIfAbsent(step.id().kind(), _ -> new ArrayList<>()).add(bound);
       }
     }
     for (List<Step.Bound> ofOneKind : unsurveyed.values()) {
       survey(ofOneKind, kinds.machine());
     }
-    for (Step.Bound step : surveyed) {
-      Footprint footprint = Objects.requireNonNullElse(step.footprint, Footprint.NONE);
-      index(suppliers, footprint.supplies(), step);
-      index(readers, footprint.reads(), step);
-      kept.addAll(footprint.keeps());
+    for (Step step : steps) {
+      if (step instanceof Step.Bound bound && bound.footprint != null) {
+        index(suppliers, bound.footprint.supplies(), step);
+        index(readers, bound.footprint.reads(), step);
+        kept.addAll(bound.footprint.keeps());
+      }
     }
   }
 
@@ -64,17 +60,15 @@ final class FootprintEdges {
     FutureTask<List<Footprint>> task =
         new FutureTask<>(() -> resources.getFirst().survey(resources, machine));
     Thread.ofPlatform().daemon().name("tend-survey").start(task);
-    List<Footprint> found;
     try {
-      found = task.get(KindBinder.TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
+      Iterator<Footprint> found =
+          task.get(KindBinder.TIMEOUT.toMillis(), TimeUnit.MILLISECONDS).iterator();
+      steps.forEach(step -> step.footprint = found.next());
     } catch (ExecutionException | TimeoutException _) {
       // Whatever is wrong with the kind shows at its resources' turn.
-      found = Collections.nCopies(steps.size(), Footprint.NONE);
+      steps.forEach(step -> step.footprint = Footprint.NONE);
     } finally {
       task.cancel(true);
-    }
-    for (int i = 0; i < steps.size(); i++) {
-      steps.get(i).footprint = found.get(i);
     }
   }
 

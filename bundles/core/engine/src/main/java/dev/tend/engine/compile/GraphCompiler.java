@@ -151,7 +151,6 @@ public final class GraphCompiler {
         collected == null
             ? null
             : new CompiledGraph.Collecting(
-                collected,
                 new GraphPatcher(collected, owners, footprints, explicitEdges.named(), steps),
                 exports.areKnown(),
                 collected.hasUnusable(),

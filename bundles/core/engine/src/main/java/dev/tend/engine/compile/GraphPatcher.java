@@ -16,29 +16,18 @@ import org.jspecify.annotations.Nullable;
  * Applies changed exports to a compiled graph, at a cost that does not grow with the graph. That
  * works for a resource that keeps its edges, and for one that comes or goes with nothing after it.
  * For any other change the graph must be compiled again.
+ *
+ * @param named the graph's own resources, and those that its edges and references name
  */
-final class GraphPatcher {
-  private final CollectedResources collected;
-  private final UidOwners owners;
-  private final FootprintEdges footprints;
+record GraphPatcher(
+    CollectedResources collected,
+    UidOwners owners,
+    FootprintEdges footprints,
+    Set<ResourceId> named,
+    Map<ResourceId, Step> steps) {
 
-  /** The graph's own resources, and those that its edges and references name. */
-  private final Set<ResourceId> named;
-
-  private final Map<ResourceId, Step> steps;
-
-  GraphPatcher(
-      CollectedResources collected,
-      UidOwners owners,
-      FootprintEdges footprints,
-      Set<ResourceId> named,
-      Map<ResourceId, Step> steps) {
-    this.collected = collected;
-    this.owners = owners;
-    this.footprints = footprints;
-    this.named = named;
-    this.steps = steps;
-    owners.countNeeds(steps.values());
+  GraphPatcher {
+    steps.values().forEach(step -> owners.countNeeded(step, 1));
   }
 
   /** Returns null if the graph must be compiled again. This object is then of no further use. */
@@ -73,10 +62,8 @@ final class GraphPatcher {
         return null;
       }
     }
-    return usable.size() == selections.size()
-            && added.stream().allMatch(resource -> addLeaf(resource, patch))
-        ? patch
-        : null;
+    boolean allUsable = usable.size() == selections.size();
+    return allUsable && added.stream().allMatch(leaf -> addLeaf(leaf, patch)) ? patch : null;
   }
 
   private static boolean hasSameEdges(CollectedResource old, CollectedResource next) {

@@ -6,7 +6,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
@@ -30,21 +29,21 @@ public final class KnownExports {
   }
 
   /** Applies the changes, and returns the ids that they concern. */
-  public Set<ResourceId> update(ExportedResource.Changes news) {
+  public Set<ResourceId> update(ExportedResource.Changes changes) {
     known = true;
-    malformed = news.malformed();
+    malformed = changes.malformed();
     Set<ResourceId> changed = new HashSet<>();
-    for (Map.Entry<ExportedResource.Source, Optional<ExportedResource>> change :
-        news.changed().entrySet()) {
-      ExportedResource.Source source = change.getKey();
-      if (!source.host().equals(hostname)) {
-        Map<String, ExportedResource> hosts =
-            exports.computeIfAbsent(source.id(), _ -> new TreeMap<>());
-        hosts.compute(source.host(), (_, _) -> change.getValue().orElse(null));
-        exports.remove(source.id(), Map.of());
-        changed.add(source.id());
-      }
-    }
+    changes
+        .changed()
+        .forEach((source, export) -> {
+          if (!source.host().equals(hostname)) {
+            Map<String, ExportedResource> hosts =
+                exports.computeIfAbsent(source.id(), _ -> new TreeMap<>());
+            hosts.compute(source.host(), (_, _) -> export.orElse(null));
+            exports.remove(source.id(), Map.of());
+            changed.add(source.id());
+          }
+        });
     return changed;
   }
 

@@ -67,16 +67,14 @@ public final class StepGraph {
         problems.addAll(cycles);
         return List.of();
       }
-      notes.addAll(CycleFinder.dropAutoEdges(graph));
+      CycleFinder.dropAutoEdges(graph, notes);
       return sorted(graph);
     }
   }
 
   static List<Step> sorted(Graph<Step, StepEdge> graph) {
     List<Step> order = new ArrayList<>(graph.vertexSet().size());
-    for (var steps = new TopologicalOrderIterator<>(graph); steps.hasNext(); ) {
-      order.add(steps.next());
-    }
+    new TopologicalOrderIterator<>(graph).forEachRemaining(order::add);
     return order;
   }
 }

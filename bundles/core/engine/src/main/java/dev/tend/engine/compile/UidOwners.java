@@ -1,6 +1,7 @@
 package dev.tend.engine.compile;
 
 import dev.tend.api.graph.Edge;
+import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Problem;
 import dev.tend.api.kind.Uid;
 import java.util.ArrayList;
@@ -62,13 +63,12 @@ final class UidOwners {
   void addAutoEdges(Collection<Step> steps, StepGraph stepGraph) {
     for (Step step : steps) {
       for (Step owner : ownersFor(step)) {
-        boolean reversed = areBothAbsent(owner, step);
-        stepGraph.addEdge(
-            reversed ? step : owner,
-            reversed ? owner : step,
-            Edge.Type.ORDER,
-            true,
-            step.declared().place());
+        Place place = step.declared().place();
+        if (areBothAbsent(owner, step)) {
+          stepGraph.addEdge(step, owner, Edge.Type.ORDER, true, place);
+        } else {
+          stepGraph.addEdge(owner, step, Edge.Type.ORDER, true, place);
+        }
       }
     }
   }
@@ -124,11 +124,6 @@ final class UidOwners {
     }
   }
 
-  /** Prepares for patches. Call it once, before any of the methods below. */
-  void countNeeds(Collection<Step> steps) {
-    steps.forEach(step -> countNeeded(step, 1));
-  }
-
   boolean isNeeded(Step step) {
     return step.uids().owned().stream().map(UidOwners::neededAs).anyMatch(needed::containsKey);
   }
@@ -165,7 +160,8 @@ final class UidOwners {
     }
   }
 
-  private void countNeeded(Step step, int by) {
+  /** Counts what the step needs. A graph that collects calls it for each step, before any patch. */
+  void countNeeded(Step step, int by) {
     for (Uid uid : uidsNeededBy(step)) {
       for (Uid at = uid; at != null; at = at.parent().orElse(null)) {
         count(needed, at, by);
@@ -174,11 +170,6 @@ final class UidOwners {
   }
 
   private static void count(Map<Uid, Integer> counts, Uid uid, int by) {
-    int count = counts.getOrDefault(uid, 0) + by;
-    if (count == 0) {
-      counts.remove(uid);
-    } else {
-      counts.put(uid, count);
-    }
+    counts.merge(uid, by, (count, more) -> count + more == 0 ? null : count + more);
   }
 }

@@ -11,6 +11,7 @@ import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.DotWriter;
 import dev.tend.engine.compile.Step;
 import dev.tend.engine.compile.StepKey;
+import dev.tend.engine.plan.ExecutionGraph.Task;
 import dev.tend.engine.schedule.CheckResult;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -60,17 +61,15 @@ public record ComputedPlan(
       List<Integer> after = List.copyOf(node.after());
       operations.add(
           switch (node.task()) {
-            case ExecutionTask.Apply(Step step) when step.isInternal() ->
+            case Task.Apply(Step step) when step.isInternal() ->
                 new Operation(Work.WAIT, "wait", OptionalInt.empty(), after);
-            case ExecutionTask.Apply(Step step) ->
+            case Task.Apply(Step step) ->
                 operation(Work.APPLY, Objects.requireNonNull(indexes.get(step.key())), after);
-            case ExecutionTask.PriorState prior ->
-                operation(Work.PRIOR_STATE, indexes.getOrDefault(prior.step().key(), 0), after);
-            case ExecutionTask.Wait _ ->
-                new Operation(Work.WAIT, "wait", OptionalInt.empty(), after);
-            case ExecutionTask.Open open -> operation(Work.OPEN, "open", open.provider(), after);
-            case ExecutionTask.Close close ->
-                operation(Work.CLOSE, "close", close.provider(), after);
+            case Task.PriorState prior ->
+                operation(Work.PRIOR_STATE, indexes.getOrDefault(StepKey.of(prior.id()), 0), after);
+            case Task.Wait _ -> new Operation(Work.WAIT, "wait", OptionalInt.empty(), after);
+            case Task.Open open -> operation(Work.OPEN, "open", open.provider(), after);
+            case Task.Close close -> operation(Work.CLOSE, "close", close.provider(), after);
           });
     }
     return operations;
@@ -105,7 +104,7 @@ public record ComputedPlan(
                 result -> result == Outcome.Result.FAILED || result == Outcome.Result.SKIPPED)) {
       throw new Failure("the plan is not saved, because not every resource could be checked");
     }
-    SavedPlan saved = SavedPlan.of(this, graph.source());
+    SavedPlan saved = SavedPlan.of(this);
     saved.requireNoSecretArgument();
     return saved.write();
   }

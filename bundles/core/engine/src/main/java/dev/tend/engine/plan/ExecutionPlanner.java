@@ -1,5 +1,6 @@
 package dev.tend.engine.plan;
 
+import dev.tend.api.graph.ResourceId;
 import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Provider;
 import dev.tend.api.kind.Uid;
@@ -7,6 +8,7 @@ import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.Step;
 import dev.tend.engine.compile.StepEdge;
 import dev.tend.engine.compile.StepKey;
+import dev.tend.engine.plan.ExecutionGraph.Task;
 import dev.tend.engine.schedule.CheckResult;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,16 +16,14 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the execution graph, which leaves out the resources that are in order. */
-public final class ExecutionPlanner {
+final class ExecutionPlanner {
   private final ExecutionGraph.Builder builder = new ExecutionGraph.Builder();
   private final Map<StepKey, CheckResult> results;
   private final Map<StepKey, List<StepEdge>> incoming = new HashMap<>();
-  private final Map<StepKey, Step> steps = new HashMap<>();
 
   /** The node after which a step and all before it are done. There is none if they need no work. */
   private final Map<StepKey, Integer> lastNodes = new HashMap<>();
@@ -40,19 +40,19 @@ public final class ExecutionPlanner {
   }
 
   /** A step that has no result is left out. */
-  public static ExecutionGraph plan(CompiledGraph graph, Map<StepKey, CheckResult> results) {
+  static ExecutionGraph plan(CompiledGraph graph, Map<StepKey, CheckResult> results) {
     ExecutionPlanner planner = new ExecutionPlanner(results);
     for (StepEdge edge : graph.stepEdges()) {
       planner.incoming.computeIfAbsent(edge.to().key(), _ -> new ArrayList<>()).add(edge);
     }
     graph.steps().forEach(planner::add);
-    planner.users.forEach((provider, nodes) ->
-        planner.builder.append(new ExecutionTask.Close(provider), nodes, List.of()));
+    planner.users.forEach(
+        (provider, nodes) -> planner.builder.append(new Task.Close(provider), nodes, List.of()));
     return planner.builder.build();
   }
 
   private void add(Step step) {
-    steps.put(step.key(), step);
+
     Set<Integer> after = new HashSet<>();
     Set<Integer> refreshedBy = new HashSet<>();
     for (StepEdge edge : incoming.getOrDefault(step.key(), List.of())) {
@@ -79,40 +79,36 @@ public final class ExecutionPlanner {
 
   private int addApply(Step step, Set<Integer> after, Set<Integer> refreshedBy) {
     for (Value.Reference reference : step.references()) {
-      if (!applyNodes.containsKey(StepKey.of(reference.resource()))) {
-        after.add(
-            priorStates.computeIfAbsent(StepKey.of(reference.resource()), this::addPriorState));
+      StepKey producer = StepKey.of(reference.resource());
+      if (!applyNodes.containsKey(producer)) {
+        after.add(priorStates.computeIfAbsent(producer, _ -> addPriorState(reference.resource())));
       }
     }
     step.providers()
         .forEach(provider -> after.add(openNodes.computeIfAbsent(provider, this::addOpen)));
-    int node = builder.append(new ExecutionTask.Apply(step), after, refreshedBy);
+    int node = builder.append(new Task.Apply(step), after, refreshedBy);
     step.providers()
         .forEach(provider -> users.computeIfAbsent(provider, _ -> new ArrayList<>()).add(node));
     applyNodes.put(step.key(), node);
     return node;
   }
 
-  private int addPriorState(StepKey key) {
-    CheckResult result = results.get(key);
-    return builder.append(
-        new ExecutionTask.PriorState(
-            Objects.requireNonNull(steps.get(key)), result == null ? Map.of() : result.outputs()),
-        List.of(),
-        List.of());
+  private int addPriorState(ResourceId id) {
+    CheckResult result = results.get(StepKey.of(id));
+    Task task = new Task.PriorState(id, result == null ? Map.of() : result.outputs());
+    return builder.append(task, List.of(), List.of());
   }
 
   private int addOpen(Provider<?> provider) {
     Set<Integer> after = new HashSet<>();
     provider.needs().forEach(uid -> addIfPresent(lastNodesOfOwners.get(uid), after));
-    return builder.append(new ExecutionTask.Open(provider), after, List.of());
+    return builder.append(new Task.Open(provider), after, List.of());
   }
 
   /** Joins nodes into one, which keeps the edges from multiplying where a resource is left out. */
   private int joinOf(Set<Integer> nodes) {
     return nodes.size() == 1
         ? nodes.iterator().next()
-        : joins.computeIfAbsent(
-            nodes, all -> builder.append(new ExecutionTask.Wait(), all, List.of()));
+        : joins.computeIfAbsent(nodes, all -> builder.append(new Task.Wait(), all, List.of()));
   }
 }

@@ -1,14 +1,17 @@
 package dev.tend.engine.plan;
 
 import dev.tend.api.graph.ResourceId;
+import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Provider;
 import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.Step;
 import dev.tend.engine.compile.StepGraph;
 import dev.tend.engine.compile.StepKey;
+import dev.tend.engine.plan.ExecutionGraph.Task;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** Turns an execution graph into steps, so that the ordinary scheduler can run a saved plan. */
 public final class ExecutionSteps {
@@ -38,24 +41,23 @@ public final class ExecutionSteps {
     return source.withSteps(stepGraph);
   }
 
-  private static Step stepOf(ExecutionTask task, StepKey key, ProviderPins pins) {
+  private static Step stepOf(Task task, StepKey key, ProviderPins pins) {
     return switch (task) {
-      case ExecutionTask.Apply(Step step) -> step;
-      case ExecutionTask.PriorState prior ->
-          new Step.Internal(prior.step().key(), prior.step().id(), prior::outputs);
-      case ExecutionTask.Wait _ -> running(key, () -> {});
-      case ExecutionTask.Open open -> running(key, () -> pins.pin(open.provider()));
-      case ExecutionTask.Close close -> running(key, () -> pins.unpin(close.provider()));
+      case Task.Apply(Step step) -> step;
+      case Task.PriorState prior ->
+          new Step.Internal(StepKey.of(prior.id()), prior.id(), prior::outputs);
+      case Task.Wait _ -> running(key, () -> {});
+      case Task.Open open -> running(key, () -> pins.pin(open.provider()));
+      case Task.Close close -> running(key, () -> pins.unpin(close.provider()));
     };
   }
 
   private static Step running(StepKey key, Runnable task) {
-    return new Step.Internal(
-        key,
-        NO_RESOURCE,
+    Supplier<Map<String, Value>> withoutOutputs =
         () -> {
           task.run();
           return Map.of();
-        });
+        };
+    return new Step.Internal(key, NO_RESOURCE, withoutOutputs);
   }
 }

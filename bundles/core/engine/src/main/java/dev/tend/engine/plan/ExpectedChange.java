@@ -46,14 +46,7 @@ public record ExpectedChange(ResourceId id, String undoRecord, String action, St
 
   Value.Mapping write() {
     return PlanObject.of(
-        "resource",
-        PlanObject.of(id),
-        "record",
-        undoRecord,
-        "action",
-        action,
-        "fingerprint",
-        fingerprint);
+        "resource", id, "record", undoRecord, "action", action, "fingerprint", fingerprint);
   }
 
   static String actionOf(Outcome outcome) {

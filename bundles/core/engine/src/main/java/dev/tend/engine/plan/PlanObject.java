@@ -17,7 +17,10 @@ record PlanObject(Value.Mapping map) {
   static Value.Mapping of(Object... pairs) {
     Map<Object, Object> object = new LinkedHashMap<>();
     for (int i = 0; i < pairs.length; i += 2) {
-      object.put(pairs[i], pairs[i + 1]);
+      Object value = pairs[i + 1];
+      object.put(
+          pairs[i],
+          value instanceof ResourceId id ? of("kind", id.kind(), "name", id.name()) : value);
     }
     return Value.Mapping.of(object);
   }
@@ -63,10 +66,6 @@ record PlanObject(Value.Mapping map) {
 
   ResourceId id(String key) throws Failure {
     return new ResourceId(object(key).text("kind"), object(key).text("name"));
-  }
-
-  static Value.Mapping of(ResourceId id) {
-    return of("kind", id.kind(), "name", id.name());
   }
 
   PlanObject object(String key) throws Failure {

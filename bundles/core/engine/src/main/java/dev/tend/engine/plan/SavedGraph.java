@@ -1,5 +1,6 @@
 package dev.tend.engine.plan;
 
+import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.graph.Collect;
 import dev.tend.api.graph.Declaration;
@@ -8,10 +9,18 @@ import dev.tend.api.graph.Graph;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Sharing;
 import dev.tend.api.graph.Value;
+import dev.tend.engine.compile.AbsolutePaths;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
-/** Reads and writes the graph of a saved plan. */
+/**
+ * Reads and writes the graph of a saved plan. Text and lists stay as they are. Any other value
+ * becomes an object that names its type. A secret's text is left out.
+ */
 final class SavedGraph {
   private SavedGraph() {}
 
@@ -24,21 +33,20 @@ final class SavedGraph {
         "edges", graph.edges().stream().map(SavedGraph::write).toList(),
         "exports", sharing.exports().stream().map(SavedGraph::write).toList(),
         "collects", sharing.collects().stream().map(SavedGraph::write).toList(),
-        "facts", sharing.facts().stream().map(facts -> SavedValues.write(facts, "")).toList());
+        "facts", sharing.facts().stream().map(facts -> writeFields(facts, "")).toList());
   }
 
   static Value.Mapping write(Declaration declared) {
-    String file = SavedValues.fileOf(declared.place());
+    String file = fileOf(declared.place());
     return PlanObject.of(
-        "resource", PlanObject.of(declared.id()),
+        "resource", declared.id(),
         "file", file,
-        "fields", SavedValues.write(declared.fields(), file),
-        "meta", SavedValues.write(declared.meta(), file));
+        "fields", writeFields(declared.fields(), file),
+        "meta", writeFields(declared.meta(), file));
   }
 
   private static Value.Mapping write(Edge edge) {
-    return PlanObject.of(
-        "from", PlanObject.of(edge.from()), "to", PlanObject.of(edge.to()), "type", edge.type());
+    return PlanObject.of("from", edge.from(), "to", edge.to(), "type", edge.type());
   }
 
   private static Value.Mapping write(Collect collect) {
@@ -46,21 +54,15 @@ final class SavedGraph {
         "kind", collect.kind(),
         "host", collect.host(),
         "name", collect.name(),
-        "fields", SavedValues.write(collect.fields(), ""),
-        "meta", SavedValues.write(collect.meta(), ""),
+        "fields", writeFields(collect.fields(), ""),
+        "meta", writeFields(collect.meta(), ""),
         "folder", collect.folder().map(Path::toString).orElse(""),
         "allow", collect.allowed().stream().map(word -> PlanObject.of("word", word)).toList(),
-        "ties",
-            collect.ties().stream()
-                .map(tie ->
-                    PlanObject.of(
-                        "other",
-                        PlanObject.of(tie.other()),
-                        "first",
-                        tie.otherIsFirst(),
-                        "type",
-                        tie.type()))
-                .toList());
+        "ties", collect.ties().stream().map(SavedGraph::write).toList());
+  }
+
+  private static Value.Mapping write(Collect.Tie tie) {
+    return PlanObject.of("other", tie.other(), "first", tie.otherIsFirst(), "type", tie.type());
   }
 
   static Graph read(PlanObject graph) throws Failure {
@@ -73,8 +75,7 @@ final class SavedGraph {
         new Sharing(
             graph.list("exports", SavedGraph::declaration),
             graph.list("collects", SavedGraph::collect),
-            graph.list("facts", facts -> SavedValues.read(facts, Place.NOWHERE)).stream()
-                .findFirst(),
+            graph.list("facts", facts -> readFields(facts, Place.NOWHERE)).stream().findFirst(),
             List.of()));
   }
 
@@ -82,8 +83,8 @@ final class SavedGraph {
     Place place = Place.of(object.text("file"));
     return new Declaration(
         object.id("resource"),
-        SavedValues.read(object.object("fields"), place),
-        SavedValues.read(object.object("meta"), place),
+        readFields(object.object("fields"), place),
+        readFields(object.object("meta"), place),
         place);
   }
 
@@ -95,8 +96,8 @@ final class SavedGraph {
         object.text("kind"),
         object.text("host"),
         object.text("name"),
-        SavedValues.read(object.object("fields"), Place.NOWHERE),
-        SavedValues.read(object.object("meta"), Place.NOWHERE),
+        readFields(object.object("fields"), Place.NOWHERE),
+        readFields(object.object("meta"), Place.NOWHERE),
         object.optional("folder").map(Path::of),
         object.has("allow") ? object.list("allow", allowed -> allowed.text("word")) : List.of(),
         object.list(
@@ -110,6 +111,81 @@ final class SavedGraph {
       return Edge.Type.valueOf(object.text("type"));
     } catch (IllegalArgumentException e) {
       throw PlanObject.damaged("\"type\" is no type of edge");
+    }
+  }
+
+  /**
+   * A value from another file than the resource's names that file, where its relative paths start.
+   */
+  private static Value writeFields(Value.Mapping fields, String file) {
+    Map<String, Value> written = new LinkedHashMap<>();
+    for (Value.Entry entry : fields.entries()) {
+      Value value = writeValue(entry.value());
+      String own = fileOf(entry.value().place());
+      written.put(
+          entry.key(), own.equals(file) ? value : PlanObject.of("file", own, "value", value));
+    }
+    return Value.Mapping.of(written);
+  }
+
+  private static String fileOf(Place place) {
+    return AbsolutePaths.absolute(place.file());
+  }
+
+  private static Value writeValue(Value value) {
+    return switch (value) {
+      case Value.Text text -> text.secret() ? PlanObject.of("secret", true) : text;
+      case Value.Binary binary ->
+          binary.secret()
+              ? PlanObject.of("secret", true)
+              : PlanObject.of(
+                  "base64", Base64.getEncoder().encodeToString(binary.bytes().toArray()));
+      case Value.Reference reference ->
+          PlanObject.of("ref", reference.resource(), "output", reference.output());
+      case Value.Sequence list ->
+          Value.of(list.items().stream().map(SavedGraph::writeValue).toList());
+      case Value.Mapping map -> PlanObject.of("map", writeFields(map, fileOf(map.place())));
+    };
+  }
+
+  /** A secret comes back empty. */
+  private static Value.Mapping readFields(PlanObject fields, Place place) throws Failure {
+    List<Value.Entry> entries = new ArrayList<>();
+    for (Value.Entry entry : fields.map().entries()) {
+      entries.add(new Value.Entry(entry.key(), place, readValue(entry.value(), place)));
+    }
+    return new Value.Mapping(entries, place);
+  }
+
+  private static Value readValue(Value value, Place place) throws Failure {
+    if (value instanceof Value.Text text) {
+      return new Value.Text(text.text(), false, place);
+    }
+    if (value instanceof Value.Sequence list) {
+      List<Value> items = new ArrayList<>();
+      for (Value item : list.items()) {
+        items.add(readValue(item, place));
+      }
+      return new Value.Sequence(items, place);
+    }
+    PlanObject object = new PlanObject(PlanObject.as(Value.Mapping.class, value, "value"));
+    if (object.has("value")) {
+      return readValue(object.map().get("value").orElseThrow(), Place.of(object.text("file")));
+    } else if (object.has("secret")) {
+      return new Value.Text("", true, place);
+    } else if (object.has("ref")) {
+      return new Value.Reference(object.id("ref"), object.text("output"), place);
+    } else if (object.has("base64")) {
+      return binary(object.text("base64"), place);
+    }
+    return readFields(object.object("map"), place);
+  }
+
+  private static Value binary(String base64, Place place) throws Failure {
+    try {
+      return new Value.Binary(Bytes.copyOf(Base64.getDecoder().decode(base64)), false, place);
+    } catch (IllegalArgumentException e) {
+      throw PlanObject.damaged("a value is not base64");
     }
   }
 }

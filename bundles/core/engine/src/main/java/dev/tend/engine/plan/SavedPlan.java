@@ -8,6 +8,7 @@ import dev.tend.api.graph.Value;
 import dev.tend.engine.Input;
 import dev.tend.engine.Removals;
 import dev.tend.engine.WorldChoice;
+import dev.tend.engine.bind.ResourceSecrets;
 import dev.tend.engine.bind.ValueTrees;
 import dev.tend.engine.compile.AbsolutePaths;
 import dev.tend.engine.spi.GraphScope;
@@ -36,20 +37,18 @@ public record SavedPlan(
     List<ExpectedChange> changes) {
   private static final int FORMAT = 1;
 
-  static SavedPlan of(ComputedPlan plan, Graph graph) {
+  static SavedPlan of(ComputedPlan plan) {
+    Graph graph = plan.graph().source();
     String salt = UUID.randomUUID().toString();
     PlanDigest digest = new PlanDigest(salt, secretsOf(graph));
-    return new SavedPlan(
-        plan.preconditions(),
-        graph,
-        salt,
-        digest.of(salt),
-        ExpectedChange.of(plan.results(), digest));
+    List<ExpectedChange> changes = ExpectedChange.of(plan.results(), digest);
+    return new SavedPlan(plan.preconditions(), graph, salt, digest.of(salt), changes);
   }
 
   private static List<String> secretsOf(Graph graph) {
     return graph.resources().stream()
-        .flatMap(declared -> ValueTrees.secrets(declared.fields()).stream())
+        .flatMap(declared -> ResourceSecrets.in(declared.fields()).values().stream())
+        .map(Value.Text::text)
         .toList();
   }
 
@@ -74,13 +73,14 @@ public record SavedPlan(
   Value.Mapping write() {
     Input input = preconditions.input();
     WorldChoice world = preconditions.world();
+    GraphScope scope = preconditions.scope();
+    Map<String, String> options = new TreeMap<>(world.options());
+    long hostTtl = world.hostTtl().toSeconds();
     return PlanObject.of(
         "tend_plan", FORMAT,
         "changes", changes.stream().map(ExpectedChange::write).toList(),
         "premises", new TreeMap<>(preconditions.facts()),
-        "scope",
-            PlanObject.of(
-                "graph", preconditions.scope().graph(), "source", preconditions.scope().source()),
+        "scope", PlanObject.of("graph", scope.graph(), "source", scope.source()),
         "adopt", preconditions.removals().adopt(),
         "files", preconditions.graphFiles().stream().map(Path::toString).sorted().toList(),
         "input",
@@ -92,14 +92,7 @@ public record SavedPlan(
                         ? input.arguments().stream().map(AbsolutePaths::absoluteIfFile).toList()
                         : List.of(),
                 "hostname", input.hostname().orElse("")),
-        "world",
-            PlanObject.of(
-                "name",
-                world.name(),
-                "options",
-                new TreeMap<>(world.options()),
-                "host_ttl",
-                world.hostTtl().toSeconds()),
+        "world", PlanObject.of("name", world.name(), "options", options, "host_ttl", hostTtl),
         "salt", salt,
         "check", check,
         "graph", SavedGraph.write(graph));
@@ -162,8 +155,7 @@ public record SavedPlan(
     source.resources().forEach(declared -> now.put(declared.id(), declared));
     List<Declaration> resources = new ArrayList<>();
     for (Declaration saved : graph.resources()) {
-      Declaration fresh =
-          ValueTrees.secrets(saved.fields()).isEmpty() ? saved : now.get(saved.id());
+      Declaration fresh = ValueTrees.holdsSecret(saved.fields()) ? now.get(saved.id()) : saved;
       if (fresh == null || !SavedGraph.write(fresh).equals(SavedGraph.write(saved))) {
         throw new Failure(
             saved.id()

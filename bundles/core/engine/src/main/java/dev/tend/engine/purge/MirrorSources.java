@@ -1,5 +1,6 @@
 package dev.tend.engine.purge;
 
+import dev.tend.api.Failure;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Purge;
@@ -7,21 +8,59 @@ import dev.tend.api.kind.Uid;
 import dev.tend.api.machine.Status;
 import dev.tend.engine.compile.Step;
 import dev.tend.engine.spi.EntryOrigin;
+import dev.tend.engine.spi.Ledger;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Follows the sources of mirrors, to tell an entry that a source has lost from a stray. */
 final class MirrorSources {
-  private final MirrorRecords records;
+  private final Ledger ledger;
+  private final Consumer<Ledger.Write> writer;
+
+  /** The entries that each source has supplied. The ledger has a copy, for the next process. */
+  private final Map<EntryOrigin, Set<Uid>> supplied = new HashMap<>();
+
+  private boolean loaded;
   private final Map<ResourceId, ShrunkenSource> shrunken = new LinkedHashMap<>();
 
-  MirrorSources(MirrorRecords records) {
-    this.records = records;
+  MirrorSources(Ledger ledger, Consumer<Ledger.Write> writer) {
+    this.ledger = ledger;
+    this.writer = writer;
+  }
+
+  /** Reads the ledger, once. */
+  void load() throws Failure {
+    if (!loaded) {
+      supplied.putAll(ledger.origins());
+      loaded = true;
+    }
+  }
+
+  private Set<Uid> suppliedTo(Step mirror) {
+    return supplied.getOrDefault(originOf(mirror), Set.of());
+  }
+
+  /** Replaces what a source has supplied, and writes the difference to the ledger. */
+  private void record(EntryOrigin origin, Set<Uid> now) {
+    Set<Uid> before =
+        Objects.requireNonNullElse(
+            now.isEmpty() ? supplied.remove(origin) : supplied.put(origin, now), Set.of());
+    List<Uid> added = now.stream().filter(uid -> !before.contains(uid)).toList();
+    List<Uid> gone = before.stream().filter(uid -> !now.contains(uid)).toList();
+    if (!added.isEmpty()) {
+      writer.accept(new Ledger.AddOrigin(origin, added));
+    }
+    if (!gone.isEmpty()) {
+      writer.accept(new Ledger.DropOrigin(origin, gone));
+    }
   }
 
   private static Purge purgeOf(Step step) {
@@ -47,22 +86,24 @@ final class MirrorSources {
         shrunken.remove(source.mirror().id());
       }
     }
-    for (EntryOrigin origin : records.origins()) {
+    for (EntryOrigin origin : List.copyOf(supplied.keySet())) {
       Uid folder = new Uid("path", origin.folder());
       if (!folders.folders().contains(folder) && !RealPaths.mayExist(folder)) {
-        records.forget(origin, records.from(origin));
+        record(origin, Set.of());
       }
     }
   }
 
   /** Until a mirror's source has been listed once, all is held, since it may be empty. */
   boolean isHeld(Step step, Uid uid) {
-    Set<Uid> known = records.from(originOf(step));
+    Set<Uid> known = suppliedTo(step);
     return known.isEmpty() ? purgeOf(step).reach() == Purge.Reach.MIRROR : known.contains(uid);
   }
 
-  void add(Step step, Set<Uid> supplied) {
-    records.add(originOf(step), supplied);
+  void add(Step step, Set<Uid> entries) {
+    Set<Uid> now = new HashSet<>(suppliedTo(step));
+    now.addAll(entries);
+    record(originOf(step), now);
   }
 
   /**
@@ -71,8 +112,7 @@ final class MirrorSources {
    */
   boolean observe(PurgeCheckReport report, long now) {
     Step step = report.step();
-    EntryOrigin origin = originOf(step);
-    Set<Uid> known = records.from(origin);
+    Set<Uid> known = suppliedTo(step);
     ShrunkenSource before = shrunken.remove(step.id());
     boolean busy = report.finding() instanceof Finding.Waiting;
     boolean hasResult = !busy && !(report.finding() instanceof Finding.Unknown);
@@ -94,10 +134,7 @@ final class MirrorSources {
     kept.addAll(missing);
     // The folder itself is recorded too, as the sign that its source has been listed.
     kept.add(purgeOf(step).within());
-    Set<Uid> stale = new HashSet<>(known);
-    stale.removeAll(kept);
-    records.add(origin, kept);
-    records.forget(origin, stale);
+    record(originOf(step), kept);
     if (missing.isEmpty()) {
       return before != null;
     }
@@ -113,6 +150,8 @@ final class MirrorSources {
   /** Forgets the copies of what the source has lost, which makes them strays. */
   void release(ShrunkenSource source) {
     shrunken.remove(source.mirror().id());
-    records.forget(originOf(source.mirror()), source.missing());
+    Set<Uid> now = new HashSet<>(suppliedTo(source.mirror()));
+    now.removeAll(source.missing());
+    record(originOf(source.mirror()), now);
   }
 }

@@ -36,24 +36,16 @@ public final class PathsInUse {
   }
 
   public void patch(GraphPatch patch) {
-    for (ResourceId id : patch.removed()) {
-      collected.remove(id);
-    }
-    for (Step step : patch.put()) {
-      collected.put(step.id(), step);
-    }
+    patch.removed().forEach(collected::remove);
+    patch.put().forEach(step -> collected.put(step.id(), step));
   }
 
   /** Follows the links as they are now. */
   public Snapshot resolve(Predicate<Uid> isDeclared) {
     Snapshot snapshot = new Snapshot();
     RealPaths toInputs = new RealPaths();
-    for (Path file : graphFiles) {
-      snapshot.graphFiles.add(toInputs.follow(file));
-    }
-    if (deployFolder.isPresent()) {
-      snapshot.sources.add(toInputs.follow(deployFolder.get()));
-    }
+    graphFiles.forEach(file -> snapshot.graphFiles.add(toInputs.follow(file)));
+    deployFolder.ifPresent(folder -> snapshot.sources.add(toInputs.follow(folder)));
     for (Collection<Step> some : List.of(steps, collected.values())) {
       for (Step step : some) {
         InstalledKind<?> kind = step.kind();

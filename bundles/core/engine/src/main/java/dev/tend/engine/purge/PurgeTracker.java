@@ -25,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 public final class PurgeTracker {
   private final DeclaredUidLog declared;
 
-  private final MirrorRecords records;
   private final MirrorSources sources;
   private final long quietNanos;
   private PurgedFolders folders = PurgedFolders.NONE;
@@ -42,8 +41,7 @@ public final class PurgeTracker {
   public PurgeTracker(
       DeclaredUidLog declared, Ledger ledger, Consumer<Ledger.Write> writer, long quietNanos) {
     this.declared = declared;
-    records = new MirrorRecords(ledger, writer);
-    sources = new MirrorSources(records);
+    sources = new MirrorSources(ledger, writer);
     this.quietNanos = quietNanos;
   }
 
@@ -54,7 +52,7 @@ public final class PurgeTracker {
   public void prepare(CompiledGraph next) throws Failure {
     declared.load();
     if (next.isPartial() || next.collects() || !new PurgedFolders(next.steps()).isEmpty()) {
-      records.open();
+      sources.load();
     }
   }
 
@@ -81,23 +79,21 @@ public final class PurgeTracker {
         newPurgers.add(purger.id());
       }
     }
-    DroppedEntries entries = new DroppedEntries(declared, folders, next);
-    dropped = entries;
-    entries.record(next.steps());
-    refreshDropped(entries);
+    dropped = new DroppedEntries(declared, folders, next);
+    dropped.record(next.steps());
+    refreshDropped(dropped);
   }
 
   /** Returns whether the dropped entries may have changed. */
   public boolean patch(GraphPatch patch) {
-    DroppedEntries entries = dropped;
-    if (entries == null || !patch.changesUids()) {
+    if (dropped == null || !patch.changesUids()) {
       return false;
     }
-    entries.record(patch.put());
+    dropped.record(patch.put());
     if (folders.isEmpty() || (patch.removed().isEmpty() && droppedNow.isEmpty())) {
       return false;
     }
-    refreshDropped(entries);
+    refreshDropped(dropped);
     return true;
   }
 
@@ -165,9 +161,9 @@ public final class PurgeTracker {
 
   private static List<PendingDeletion> listOf(DroppedEntries entries) {
     List<PendingDeletion> list = new ArrayList<>();
-    for (Map.Entry<Uid, List<Step>> entry : entries.toBePurged().entrySet()) {
-      list.add(new PendingDeletion(entry.getKey(), entry.getValue().getFirst().id(), false));
-    }
+    entries
+        .toBePurged()
+        .forEach((uid, by) -> list.add(new PendingDeletion(uid, by.getFirst().id(), false)));
     return sorted(list);
   }
 
@@ -183,10 +179,7 @@ public final class PurgeTracker {
   }
 
   private static List<PendingDeletion> sorted(List<PendingDeletion> list) {
-    if (list.size() > 1) {
-      list.sort(Comparator.comparing(one -> one.entry().key()));
-    }
-    return list;
+    return list.stream().sorted(Comparator.comparing(one -> one.entry().key())).toList();
   }
 
   private boolean isQuiet(ShrunkenSource source) {

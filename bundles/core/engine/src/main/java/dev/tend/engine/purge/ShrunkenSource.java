@@ -27,12 +27,7 @@ record ShrunkenSource(
     long seenAt) {
 
   static boolean holdsNoFile(Map<Uid, Status> listing) {
-    for (Status status : listing.values()) {
-      if (status.type() != Status.Type.FOLDER) {
-        return false;
-      }
-    }
-    return true;
+    return listing.values().stream().allMatch(status -> status.type() == Status.Type.FOLDER);
   }
 
   static long versionOf(Map<Uid, Status> listing) {

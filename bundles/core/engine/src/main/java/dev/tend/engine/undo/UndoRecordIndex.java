@@ -8,15 +8,16 @@ import dev.tend.engine.compile.Step;
 import dev.tend.engine.secret.RecordedFields;
 import dev.tend.engine.spi.GraphScope;
 import dev.tend.engine.spi.UndoRecord;
+import dev.tend.engine.spi.UndoRecord.Dependant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The ledger's undo records, matched to the graph in force. Use it from one thread at a time. */
@@ -27,7 +28,7 @@ public final class UndoRecordIndex {
   /** The changes that the ledger lacks, by record number. Empty where a record has been dropped. */
   private final Map<Long, Optional<UndoRecord>> unsaved = new LinkedHashMap<>();
 
-  private Map<ResourceId, List<UndoRecord.Dependant>> dependants = Map.of();
+  private Map<ResourceId, List<Dependant>> dependants = Map.of();
   private Map<String, Step> declared = Map.of();
   private GraphScope scope = new GraphScope("", "");
   private long lastNumber;
@@ -35,10 +36,6 @@ public final class UndoRecordIndex {
   public UndoRecordIndex(List<UndoRecord> stored) {
     stored.forEach(this::put);
     unsaved.clear();
-  }
-
-  public GraphScope scope() {
-    return scope;
   }
 
   public boolean isEmpty() {
@@ -177,18 +174,16 @@ public final class UndoRecordIndex {
   /** Renames the dependants of resources that have gone, whose undos must still wait for them. */
   private void followRenames(Map<ResourceId, ResourceId> renamed) {
     for (UndoRecord record : renamed.isEmpty() ? List.<UndoRecord>of() : gone()) {
-      List<UndoRecord.Dependant> now =
-          record.dependants().stream()
-              .map(one ->
-                  new UndoRecord.Dependant(
-                      renamed.getOrDefault(one.id(), one.id()), one.notified()))
-              .toList();
+      List<Dependant> now = new ArrayList<>();
+      for (Dependant one : record.dependants()) {
+        now.add(new Dependant(renamed.getOrDefault(one.id(), one.id()), one.notified()));
+      }
       put(inCurrentScope(record, record.key(), record.id(), now));
     }
   }
 
   private UndoRecord inCurrentScope(
-      UndoRecord record, String key, ResourceId id, List<UndoRecord.Dependant> after) {
+      UndoRecord record, String key, ResourceId id, List<Dependant> after) {
     return new UndoRecord(
         record.number(), scope, key, record.declaredAs(id), record.owned(), after, record.trace());
   }
@@ -219,11 +214,7 @@ public final class UndoRecordIndex {
 
   /** The scopes that have records. */
   public Set<GraphScope> scopes() {
-    Set<GraphScope> scopes = new HashSet<>();
-    for (UndoRecord record : byKey.values()) {
-      scopes.add(record.scope());
-    }
-    return scopes;
+    return byKey.values().stream().map(UndoRecord::scope).collect(Collectors.toSet());
   }
 
   /** The records that this graph would undo, had it come from their source. */

@@ -19,7 +19,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
@@ -70,9 +69,8 @@ public final class UndoSteps {
         declarations.add(secrets.restore(recorded));
         toBind.add(undo);
       } catch (Failure lost) {
-        steps.add(
-            new Step.Undo(
-                undo, new Step.Broken(recorded, MetaParameters.DEFAULT, null, lost.message())));
+        Step body = new Step.Broken(recorded, MetaParameters.DEFAULT, null, lost.message());
+        steps.add(new Step.Undo(undo, body));
       }
     }
     List<KindBinder.Result> results = KindBinder.bindAll(declarations, kinds, Set.of());
@@ -85,16 +83,15 @@ public final class UndoSteps {
 
   /** A resource that Tend never changed needs no kind, since only its record is dropped. */
   private static Step bodyOfUnchanged(UndoRecord record, KindRegistry kinds) {
-    Optional<String> note;
     try {
-      note =
-          kinds.find(record.id().kind()).flatMap(kind -> LeftoverNotes.ofUnchanged(record, kind));
+      return kinds
+          .find(record.id().kind())
+          .flatMap(kind -> LeftoverNotes.ofUnchanged(record, kind))
+          .<Step>map(note -> new Step.Leftover(record.id(), note))
+          .orElse(doingNothing(record.id()));
     } catch (RuntimeException | LinkageError brokenKind) {
-      note = Optional.empty();
+      return doingNothing(record.id());
     }
-    return note.isPresent()
-        ? new Step.Leftover(record.id(), note.get())
-        : doingNothing(record.id());
   }
 
   private static Step bodyOf(KindBinder.Result result) {

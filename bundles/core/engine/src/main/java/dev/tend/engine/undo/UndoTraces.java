@@ -7,32 +7,29 @@ import dev.tend.api.kind.Backup;
 import dev.tend.api.kind.Change;
 import dev.tend.engine.secret.RecordedFields;
 import dev.tend.engine.spi.UndoRecord;
+import dev.tend.engine.spi.UndoRecord.Trace;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Works out what a change adds to the prior state in an undo record. */
 public final class UndoTraces {
+  private static final Trace NOTHING = new Trace(Value.Mapping.EMPTY, Value.Mapping.EMPTY);
+
   private UndoTraces() {}
 
   /**
    * What the record holds once the change is made. A repair adds no prior state: what it finds is
    * drift, and must not come back.
    */
-  public static UndoRecord.Trace after(
-      Change change, @Nullable UndoRecord record, Declaration applied) {
-    UndoRecord.Trace before =
-        (record == null ? Optional.<UndoRecord.Trace>empty() : record.trace())
-            .orElse(new UndoRecord.Trace(Value.Mapping.EMPTY, Value.Mapping.EMPTY));
+  public static Trace after(Change change, @Nullable UndoRecord record, Declaration applied) {
+    Trace before = traceOf(record);
     Value.Mapping prior =
         isRepair(change, record, applied) ? before.prior() : merged(before.prior(), change.prior());
-    return new UndoRecord.Trace(
-        merged(prior, change.priorOfParts()), merged(change.left(), before.left()));
+    return new Trace(merged(prior, change.priorOfParts()), merged(change.left(), before.left()));
   }
 
   /** Whether the change leaves nothing that must be undone, beyond what the record holds. */
@@ -51,19 +48,15 @@ public final class UndoTraces {
   }
 
   /** The change's backups that belong to keys which are new in the prior state. */
-  public static List<Backup> newBackups(
-      Change change, @Nullable UndoRecord before, UndoRecord.Trace now) {
-    Set<String> keys = keysOf(now.prior());
-    if (before != null && before.trace().isPresent()) {
-      keys.removeAll(keysOf(before.trace().get().prior()));
-    }
+  public static List<Backup> newBackups(Change change, @Nullable UndoRecord before, Trace now) {
+    Set<String> keys = new HashSet<>();
+    now.prior().entries().forEach(entry -> keys.add(entry.key()));
+    traceOf(before).prior().entries().forEach(entry -> keys.remove(entry.key()));
     return change.backups().stream().filter(backup -> keys.contains(backup.name())).toList();
   }
 
-  private static Set<String> keysOf(Value.Mapping map) {
-    return map.entries().stream()
-        .map(Value.Entry::key)
-        .collect(Collectors.toCollection(HashSet::new));
+  private static Trace traceOf(@Nullable UndoRecord record) {
+    return record == null ? NOTHING : record.trace().orElse(NOTHING);
   }
 
   /** Merges two maps. Where both have a key, the first wins. */

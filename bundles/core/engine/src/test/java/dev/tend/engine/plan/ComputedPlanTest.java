@@ -159,7 +159,8 @@ class ComputedPlanTest {
   void aSecretIsNotSavedAndMustBeTheSameWhenItIsReadAgain() throws Failure {
     testGraph.add("a", Map.of("text", secret("hunter2")));
     SavedPlan saved = SavedPlan.read(plan(Map.of()).save());
-    assertThat(ValueTrees.secrets(saved.graph().resources().getFirst().fields()))
+    assertThat(ValueTrees.texts(saved.graph().resources().getFirst().fields()))
+        .map(Value.Text::text)
         .containsExactly("");
 
     Graph rotated = new TestGraph().add("a", Map.of("text", secret("hunter3"))).graph();
