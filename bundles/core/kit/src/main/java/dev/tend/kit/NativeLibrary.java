@@ -27,6 +27,9 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("restricted")
 public final class NativeLibrary {
+  private static final Map<Class<?>, MemoryLayout> NUMBER_LAYOUTS =
+      Map.of(Integer.class, JAVA_INT, Long.class, JAVA_LONG);
+
   private final SymbolLookup symbols;
   private final Charset charset;
   private final Map<String, MethodHandle> functions = new ConcurrentHashMap<>();
@@ -95,7 +98,7 @@ public final class NativeLibrary {
   private MethodHandle link(String name, @Nullable MemoryLayout result, Object[] arguments) {
     MemoryLayout[] layouts =
         Stream.of(arguments)
-            .map(it -> it instanceof Integer ? JAVA_INT : it instanceof Long ? JAVA_LONG : ADDRESS)
+            .map(it -> NUMBER_LAYOUTS.getOrDefault(it.getClass(), ADDRESS))
             .toArray(MemoryLayout[]::new);
     FunctionDescriptor signature =
         result == null

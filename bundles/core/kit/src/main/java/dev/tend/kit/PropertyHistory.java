@@ -53,19 +53,14 @@ public final class PropertyHistory {
     return textsOf(past.left());
   }
 
-  /** Whether there is nothing to undo: the property has its prior value, or was never changed. */
-  public boolean isOriginal(String property, Object found) {
-    return past.prior().get(property).map(Value.of(found)::equals).orElse(true);
-  }
-
-  /** Whether the property has the value that Tend left, or that value is not known. */
-  public boolean isAsLeft(String property, Object found) {
-    return past.left().get(property).map(Value.of(found)::equals).orElse(true);
-  }
-
-  /** Whether an undo must spare the property: it is neither original nor as Tend left it. */
+  /**
+   * Whether an undo must spare the property: it has neither its prior value nor the one that Tend
+   * left. False if either is not known.
+   */
   public boolean isEdited(String property, Object found) {
-    return !isOriginal(property, found) && !isAsLeft(property, found);
+    Value value = Value.of(found);
+    return !past.prior().get(property).orElse(value).equals(value)
+        && !past.left().get(property).orElse(value).equals(value);
   }
 
   /** The content that was {@linkplain ChangeBuilder#backUp backed up}, read into memory. */

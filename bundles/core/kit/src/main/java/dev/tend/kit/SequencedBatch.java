@@ -7,7 +7,6 @@ import dev.tend.api.kind.Change;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,15 +16,9 @@ import java.util.stream.Stream;
  * A batch whose members have actions of their own before and after their shared one, as a mount has
  * around its edit of fstab. A member whose action fails goes no further, and the others go on.
  */
-final class SequencedBatch<T> implements Batch<SequencedBatch.Sequence<T>> {
+record SequencedBatch<T>(Batch<T> shared) implements Batch<SequencedBatch.Sequence<T>> {
   /** One member's actions, and what it contributes to the shared one. */
   record Sequence<T>(List<Action> before, T item, List<Action> after) {}
-
-  private final Batch<T> shared;
-
-  private SequencedBatch(Batch<T> shared) {
-    this.shared = shared;
-  }
 
   static <T> Change join(Change change, List<Action> before, Member<T> member, List<Action> after) {
     if (member.item() instanceof Sequence<?> inner) {
@@ -53,7 +46,7 @@ final class SequencedBatch<T> implements Batch<SequencedBatch.Sequence<T>> {
           .ifPresentOrElse(failure -> failures.put(member, failure), () -> prepared.add(member));
     }
     Map<T, Failure> sharedFailures = runShared(prepared.stream().map(Sequence::item).toList());
-    Map<List<Action>, Optional<Failure>> afterResults = new LinkedHashMap<>();
+    Map<List<Action>, Optional<Failure>> afterResults = new HashMap<>();
     for (Sequence<T> member : prepared) {
       Failure failure = sharedFailures.get(member.item);
       if (failure != null) {

@@ -38,7 +38,8 @@ public final class UnixDatagrams {
    */
   public static int send(String to, byte[] datagram) {
     byte[] name = to.getBytes(UTF_8);
-    if (Short.BYTES + name.length > SOCKADDR_UN_SIZE) {
+    int addressSize = Short.BYTES + name.length;
+    if (addressSize > SOCKADDR_UN_SIZE) {
       return ENAMETOOLONG;
     }
     if (to.startsWith("@")) {
@@ -54,16 +55,7 @@ public final class UnixDatagrams {
       if (socket < 0) {
         return errno.get(JAVA_INT, 0);
       }
-      long sent =
-          call(
-              SENDTO,
-              errno,
-              socket,
-              bytes,
-              bytes.byteSize(),
-              0,
-              address,
-              Short.BYTES + name.length);
+      long sent = call(SENDTO, errno, socket, bytes, bytes.byteSize(), 0, address, addressSize);
       int result = sent < 0 ? errno.get(JAVA_INT, 0) : 0;
       call(CLOSE, errno, socket);
       return result;

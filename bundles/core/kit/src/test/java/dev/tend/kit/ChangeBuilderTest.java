@@ -83,8 +83,6 @@ class ChangeBuilderTest {
 
     assertThat(history.prior()).isEqualTo(Map.of("zone", "CET"));
     assertThat(history.left()).isEqualTo(Map.of("zone", "UTC"));
-    assertThat(history.isOriginal("zone", "CET")).isTrue();
-    assertThat(history.isAsLeft("zone", "UTC")).isTrue();
     assertThat(List.of("CET", "UTC", "JST"))
         .filteredOn(it -> history.isEdited("zone", it))
         .containsExactly("JST");

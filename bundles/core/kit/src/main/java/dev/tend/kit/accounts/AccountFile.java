@@ -3,8 +3,6 @@ package dev.tend.kit.accounts;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tend.api.Failure;
-import dev.tend.api.kind.Watches;
-import dev.tend.api.machine.PathWatches;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -15,7 +13,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -27,22 +24,14 @@ final class AccountFile<T> {
 
   private final Path path;
   private final int leastColumns;
-  private final Function<List<String>, T> parser;
+  private final Function<String[], T> parser;
   private Map<String, Object> cachedVersion = Map.of();
   private Map<String, T> entries = Map.of();
 
-  AccountFile(Path path, int leastColumns, Function<List<String>, T> parser) {
+  AccountFile(Path path, int leastColumns, Function<String[], T> parser) {
     this.path = path;
     this.leastColumns = leastColumns;
     this.parser = parser;
-  }
-
-  void watch(Watches watches) throws IOException {
-    watches.path(path, PathWatches.Scope.INPUT);
-  }
-
-  boolean isReadable() {
-    return Files.isReadable(path);
   }
 
   Optional<T> find(String name) throws IOException {
@@ -77,10 +66,10 @@ final class AccountFile<T> {
     Map<String, T> found = new LinkedHashMap<>();
     try {
       for (String line : new String(Files.readAllBytes(path), UTF_8).split("\n", -1)) {
-        List<String> row = List.of(line.split(":", -1));
+        String[] row = line.split(":", -1);
         // Lines that begin with + or - refer to NIS.
-        if (row.size() >= leastColumns && "#+-".indexOf(line.charAt(0)) < 0) {
-          found.putIfAbsent(row.getFirst(), parser.apply(row));
+        if (row.length >= leastColumns && "#+-".indexOf(line.charAt(0)) < 0) {
+          found.putIfAbsent(row[0], parser.apply(row));
         }
       }
     } catch (AccessDeniedException denied) {

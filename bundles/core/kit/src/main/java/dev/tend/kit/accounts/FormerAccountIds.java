@@ -6,7 +6,7 @@ import dev.tend.kit.disk.StateFile;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Keeps the numbers that a resource's account last had, in the resource's private folder. If
@@ -20,23 +20,16 @@ public record FormerAccountIds(Context context) {
     if (recent.isPresent()) {
       return recent;
     }
-    return file()
-        .read()
-        .orElse(Bytes.EMPTY)
-        .lossyText()
-        .lines()
-        .filter(line -> line.startsWith(output + "="))
-        .map(line -> line.substring(output.length() + 1))
-        .findFirst();
+    String prefix = output + "=";
+    Stream<String> lines = file().read().orElse(Bytes.EMPTY).lossyText().lines();
+    return lines.filter(it -> it.startsWith(prefix)).findFirst().map(it -> it.split("=", 2)[1]);
   }
 
   /** Stores these outputs. Call it only from an action. */
   public void remember(Map<String, String> outputs) throws IOException, InterruptedException {
-    String text =
-        outputs.entrySet().stream()
-            .map(it -> it.getKey() + "=" + it.getValue() + "\n")
-            .collect(Collectors.joining());
-    file().write(Bytes.utf8(text));
+    StringBuilder text = new StringBuilder();
+    outputs.forEach((output, value) -> text.append(output + "=" + value + "\n"));
+    file().write(Bytes.utf8(text.toString()));
   }
 
   /** Call it on removing the account, so that a later one of that name gets new numbers. */

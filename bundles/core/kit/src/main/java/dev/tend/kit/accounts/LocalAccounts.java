@@ -1,12 +1,17 @@
 package dev.tend.kit.accounts;
 
+import dev.tend.api.Bytes;
+import dev.tend.api.kind.Objections;
 import dev.tend.api.kind.Watches;
 import dev.tend.api.machine.Accounts;
+import dev.tend.api.machine.PathWatches;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -17,6 +22,11 @@ import java.util.stream.Stream;
 public final class LocalAccounts {
   /** The accounts of this machine, in /etc. */
   public static final LocalAccounts SYSTEM = new LocalAccounts(Path.of("/etc"));
+
+  /** The largest uid or gid. The kernel reads the next number as -1, which means "no id". */
+  public static final long LARGEST_ID = 0xFFFF_FFFEL;
+
+  private static final Pattern NAME = Pattern.compile("(?!\\d+$)(?![-+~#. ])[^:,/\\p{Cntrl}]+");
 
   /** A line of /etc/passwd. */
   public record UserEntry(
@@ -31,6 +41,26 @@ public final class LocalAccounts {
   /** A line of /etc/group. The members do not include those whose primary group it is. */
   public record GroupEntry(String name, String password, String gid, List<String> members) {}
 
+  /** What /etc/gshadow holds for a group. It goes with the group, so an undo needs a backup. */
+  public record GroupPassword(String hash, List<String> administrators) {
+    /** The form for a backup, which {@link #decode} reads. */
+    public Bytes encode() {
+      return Bytes.utf8(hash + ":" + String.join(",", administrators));
+    }
+
+    public static GroupPassword decode(Bytes backup) {
+      String[] columns = backup.lossyText().split(":", 2);
+      return new GroupPassword(columns[0], splitNames(columns[1]));
+    }
+
+    /** Leaves out the hash. */
+    @Override
+    public String toString() {
+      return "a password, administered by " + administrators;
+    }
+  }
+
+  private final Path folder;
   private final AccountFile<UserEntry> passwd;
   private final AccountFile<GroupEntry> group;
   private final AccountFile<List<String>> shadow;
@@ -38,24 +68,29 @@ public final class LocalAccounts {
 
   /** Reads {@code passwd}, {@code group}, {@code shadow} and {@code gshadow} in another folder. */
   public LocalAccounts(Path folder) {
+    this.folder = folder;
     passwd =
         new AccountFile<>(
             folder.resolve("passwd"),
             7,
-            it ->
-                new UserEntry(
-                    it.get(0), it.get(1), it.get(2), it.get(3), it.get(4), it.get(5), it.get(6)));
+            it -> new UserEntry(it[0], it[1], it[2], it[3], it[4], it[5], it[6]));
     group =
         new AccountFile<>(
             folder.resolve("group"),
             4,
-            it -> new GroupEntry(it.get(0), it.get(1), it.get(2), splitNames(it.get(3))));
-    shadow = new AccountFile<>(folder.resolve("shadow"), 2, it -> it);
+            it -> new GroupEntry(it[0], it[1], it[2], splitNames(it[3])));
+    shadow = new AccountFile<>(folder.resolve("shadow"), 2, List::of);
     gshadow =
         new AccountFile<>(
-            folder.resolve("gshadow"),
-            3,
-            it -> new GroupPassword(it.get(1), splitNames(it.get(2))));
+            folder.resolve("gshadow"), 3, it -> new GroupPassword(it[1], splitNames(it[2])));
+  }
+
+  /** Rejects the field unless the account files can hold the name. The tools may be stricter. */
+  public static void validateName(String field, String name, Objections objections) {
+    if (!NAME.matcher(name).matches()) {
+      String rule = "begin with a letter or _, and use no colon, comma, slash or line break";
+      objections.reject(field, field + " needs the name of an account: " + rule);
+    }
   }
 
   public Optional<UserEntry> user(String name) throws IOException {
@@ -93,23 +128,14 @@ public final class LocalAccounts {
   public Optional<GroupPassword> groupPassword(String name) throws IOException {
     Optional<GroupPassword> inGroupFile =
         group(name).map(it -> new GroupPassword(it.password(), List.of()));
-    return (gshadow.isReadable() ? gshadow.find(name).or(() -> inGroupFile) : inGroupFile)
+    boolean shadowed = Files.isReadable(folder.resolve("gshadow"));
+    return (shadowed ? gshadow.find(name).or(() -> inGroupFile) : inGroupFile)
         .filter(it -> !it.hash().matches("x|[!*]*") || !it.administrators().isEmpty());
   }
 
-  /** Wakes the resource when /etc/passwd changes. */
-  public void watchUsers(Watches watches) throws IOException {
-    passwd.watch(watches);
-  }
-
-  /** Wakes the resource when /etc/group changes. */
-  public void watchGroups(Watches watches) throws IOException {
-    group.watch(watches);
-  }
-
-  /** Wakes the resource when /etc/shadow changes. */
-  public void watchPasswords(Watches watches) throws IOException {
-    shadow.watch(watches);
+  /** Wakes the resource when a file changes: "passwd", "group", "shadow" or "gshadow". */
+  public void watch(String file, Watches watches) throws IOException {
+    watches.path(folder.resolve(file), PathWatches.Scope.INPUT);
   }
 
   /** A value that changes whenever /etc/passwd or /etc/group does. */
@@ -117,7 +143,7 @@ public final class LocalAccounts {
     return List.of(passwd.version(), group.version());
   }
 
-  static List<String> splitNames(String column) {
+  private static List<String> splitNames(String column) {
     return Stream.of(column.split(",")).filter(name -> !name.isEmpty()).toList();
   }
 }

@@ -7,6 +7,7 @@ import dev.tend.api.machine.Command;
 import dev.tend.api.machine.Exit;
 import dev.tend.api.machine.Machine;
 import dev.tend.kit.SystemTool;
+import dev.tend.kit.accounts.LocalAccounts.GroupPassword;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -62,9 +63,7 @@ public record ShadowTools(Machine machine) {
     }
   }
 
-  /**
-   * Runs a tool with these options on one account, and fails with its output unless it succeeds.
-   */
+  /** Runs a tool on one account, and fails with its output unless it succeeds. */
   public void run(String program, List<String> options, String name)
       throws Failure, InterruptedException {
     List<String> arguments = new ArrayList<>(options);
@@ -72,9 +71,10 @@ public record ShadowTools(Machine machine) {
     run(program, arguments, Bytes.EMPTY);
   }
 
-  /** Sets the hash of a user's password, without showing it in the list of processes. */
-  public void setPasswordHash(String name, String hash) throws Failure, InterruptedException {
-    run("chpasswd", List.of("--encrypted"), Bytes.utf8(name + ":" + hash + "\n"));
+  /** Sets a hash with {@code chpasswd} or {@code chgpasswd}. No list of processes shows it. */
+  public void setPasswordHash(String program, String name, String hash)
+      throws Failure, InterruptedException {
+    run(program, List.of("--encrypted"), Bytes.utf8(name + ":" + hash + "\n"));
   }
 
   /** Adds a group, with the number that it had before if that is still free. */
@@ -87,30 +87,6 @@ public record ShadowTools(Machine machine) {
     run("groupadd", options, name);
   }
 
-  /**
-   * Gives a group this number, and creates the group if it is missing.
-   *
-   * @param mayBeShared whether another group may have the same number
-   */
-  public void setGroupId(String name, String gid, boolean mayBeShared)
-      throws IOException, InterruptedException {
-    Optional<String> found = LocalAccounts.SYSTEM.group(name).map(LocalAccounts.GroupEntry::gid);
-    if (!found.equals(Optional.of(gid))) {
-      String option = "--gid=" + gid;
-      List<String> options = mayBeShared ? List.of(option, "--non-unique") : List.of(option);
-      run(found.isEmpty() ? "groupadd" : "groupmod", options, name);
-    }
-  }
-
-  /** Removes a group, unless it is gone already. */
-  public void removeGroup(String name) throws IOException, InterruptedException {
-    retryIfFilesChange(() -> {
-      if (LocalAccounts.SYSTEM.group(name).isPresent()) {
-        run("groupdel", List.of(), name);
-      }
-    });
-  }
-
   /** Gives a group back its members and password. Users that no longer exist are left out. */
   public void restoreGroup(String name, List<String> members, Optional<GroupPassword> password)
       throws IOException, InterruptedException {
@@ -118,10 +94,7 @@ public record ShadowTools(Machine machine) {
       run("gpasswd", List.of("--add=" + member), name);
     }
     if (password.isPresent()) {
-      run(
-          "chgpasswd",
-          List.of("--encrypted"),
-          Bytes.utf8(name + ":" + password.get().hash() + "\n"));
+      setPasswordHash("chgpasswd", name, password.get().hash());
       List<String> administrators = existingUsers(password.get().administrators());
       if (!administrators.isEmpty()) {
         run("gpasswd", List.of("--administrators=" + String.join(",", administrators)), name);

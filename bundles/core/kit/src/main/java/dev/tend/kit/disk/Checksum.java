@@ -9,7 +9,6 @@ import java.io.OutputStream;
 import java.security.DigestInputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
@@ -42,11 +41,7 @@ public record Checksum(String hex) {
     try (InputStream in = new DigestInputStream(content, digest)) {
       in.transferTo(OutputStream.nullOutputStream());
     }
-    return of(digest);
-  }
-
-  static Checksum of(MessageDigest digest) {
-    return new Checksum(HexFormat.of().formatHex(digest.digest()));
+    return new Checksum(Sha256.hex(digest));
   }
 
   /** A new digest of this checksum's algorithm. */

@@ -87,10 +87,7 @@ public record FileOwnership(Optional<String> owner, Optional<String> group) {
   }
 
   private static long require(Optional<Long> id, String type, String name) throws Failure {
-    if (id.isEmpty()) {
-      throw new Failure(missing(type, name));
-    }
-    return id.get();
+    return id.orElseThrow(() -> new Failure(missing(type, name)));
   }
 
   private static String missing(String type, String name) {

@@ -51,7 +51,7 @@ public final class VerifyingInputStream extends InputStream {
   /** The checksum of the content. Call it only when all has been read. */
   public Checksum checksum() {
     if (found == null) {
-      found = Checksum.of(digest);
+      found = new Checksum(Sha256.hex(digest));
     }
     return found;
   }

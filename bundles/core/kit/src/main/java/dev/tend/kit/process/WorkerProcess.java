@@ -124,9 +124,7 @@ public final class WorkerProcess implements AutoCloseable {
     }
   }
 
-  /**
-   * I/O on a pipe ignores interrupts, so it runs on another thread. Empty if the pipe has ended.
-   */
+  /** I/O on a pipe ignores interrupts, so another thread does it. Empty if the pipe has ended. */
   private <T> Optional<T> interruptibly(Callable<T> io) throws InterruptedException {
     FutureTask<T> task = new FutureTask<>(io);
     Thread.ofPlatform().daemon().name("tend-worker-io").start(task);

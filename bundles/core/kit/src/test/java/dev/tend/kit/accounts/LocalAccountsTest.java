@@ -2,6 +2,7 @@ package dev.tend.kit.accounts;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tend.kit.accounts.LocalAccounts.GroupPassword;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -80,8 +81,8 @@ class LocalAccountsTest {
   void aNameThatWouldHarmTheFilesOrPassForAnOptionIsRejected(String name) {
     List<String> rejected = new ArrayList<>();
 
-    AccountName.validate("bad", name, (field, _) -> rejected.add(field));
-    AccountName.validate("good", "_www-data1$", (field, _) -> rejected.add(field));
+    LocalAccounts.validateName("bad", name, (field, _) -> rejected.add(field));
+    LocalAccounts.validateName("good", "_www-data1$", (field, _) -> rejected.add(field));
 
     assertThat(rejected).containsExactly("bad");
   }

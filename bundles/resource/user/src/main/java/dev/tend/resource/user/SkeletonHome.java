@@ -12,16 +12,12 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.List;
 
 /** A home folder that useradd has filled from /etc/skel. */
 record SkeletonHome(Path path, Disk disk) {
   private static final Path SKELETON = Path.of("/etc/skel");
 
-  /**
-   * Removes it if it holds nothing but unchanged copies from the skeleton. Returns whether it is
-   * gone.
-   */
+  /** Removes it if it holds only unchanged copies from /etc/skel. Returns whether it is gone. */
   boolean removeIfUnused() throws IOException, InterruptedException {
     String name = String.valueOf(path.getFileName());
     try (Entry above = disk.follow(path.resolveSibling(".").normalize()).orElse(null)) {
@@ -45,11 +41,10 @@ record SkeletonHome(Path path, Disk disk) {
         return false;
       }
       if (copy instanceof Folder folder) {
-        List<String> names = folder.names();
         if (!original.equals(SKELETON) && !Files.isDirectory(original, NOFOLLOW_LINKS)) {
           return false;
         }
-        for (String child : names) {
+        for (String child : folder.names()) {
           if (!UTF_8.newEncoder().canEncode(child)
               || !walk(folder, child, original.resolve(child), remove)) {
             return false;

@@ -1,7 +1,6 @@
 package dev.tend.resource.user;
 
 import dev.tend.api.kind.Change;
-import dev.tend.api.kind.Change.Verb;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Diff;
 import dev.tend.api.kind.Finding;
@@ -20,6 +19,7 @@ import dev.tend.api.machine.Accounts;
 import dev.tend.api.machine.Machine;
 import dev.tend.kit.Presence;
 import dev.tend.kit.PropertyHistory;
+import dev.tend.kit.accounts.FormerAccountIds;
 import dev.tend.kit.accounts.LocalAccounts;
 import dev.tend.kit.accounts.ShadowTools;
 import java.io.IOException;
@@ -29,12 +29,17 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.osgi.service.component.annotations.Component;
 
 /** A user in /etc/passwd. */
 @Component
 @Kind("user")
 public final class UserKind implements Resource<UserSpec>, Surveyor<UserSpec> {
+  private static final Finding NAME_SERVICE_USER =
+      Finding.spared(
+          "the user comes from the name service, so only its local groups can be set here");
+
   private final LocalAccounts local;
 
   public UserKind() {
@@ -47,16 +52,16 @@ public final class UserKind implements Resource<UserSpec>, Surveyor<UserSpec> {
 
   @Override
   public Finding check(UserSpec want, Context context) throws IOException {
-    boolean absent = want.state() == Presence.ABSENT;
+    String name = want.account();
     Accounts accounts = context.machine().accounts();
-    UserProperties found =
-        UserProperties.found(local, want.account(), !absent && want.passwordHash().isPresent());
-    boolean fromNameService = !found.isLocal() && accounts.user(want.account()).isPresent();
-    if (absent) {
-      return found.isLocal()
-          ? removal(want, context)
-          : fromNameService ? sparedAsNameServiceUser() : Finding.inOrder();
+    if (want.state() == Presence.ABSENT) {
+      if (local.user(name).isPresent()) {
+        return removal(want, context);
+      }
+      return accounts.user(name).isPresent() ? NAME_SERVICE_USER : Finding.inOrder();
     }
+    UserProperties found = UserProperties.found(local, name, want.passwordHash().isPresent());
+    boolean fromNameService = !found.isLocal() && accounts.user(name).isPresent();
     UserProperties wanted = UserProperties.wanted(want, found, local, accounts);
     UserProperties goal =
         fromNameService ? wanted.only(key -> key.startsWith(UserProperties.IN_GROUP)) : wanted;
@@ -65,52 +70,34 @@ public final class UserKind implements Resource<UserSpec>, Surveyor<UserSpec> {
     UserUpdater updater = new UserUpdater(want, local, context);
     if (exists && unmet.isEmpty()) {
       updater.publishOutputs();
-      return goal.equals(wanted) ? Finding.inOrder() : sparedAsNameServiceUser();
+      return goal.equals(wanted) ? Finding.inOrder() : NAME_SERVICE_USER;
     }
     Optional<String> missing = missingGroup(want, unmet, exists, context);
     if (missing.isPresent()) {
       return Finding.unknown(
           "there is no group \"" + missing.get() + "\" in /etc/group; add a group resource for it");
     }
-    List<Diff> diffs = new ArrayList<>(unmet.diffsFrom(found));
-    if (!exists) {
-      diffs.addFirst(Diff.of(UserUndo.STATE, UserUndo.ABSENT, UserUndo.EXISTS));
-    }
     Change change =
-        Finding.change(
-            exists ? Verb.UPDATE : Verb.CREATE,
-            diffs,
-            () -> updater.createOrUpdate(goal, updater.formerOutput(UserUpdater.GID)));
+        unmet.changeFrom(
+            found,
+            exists,
+            () -> updater.createOrUpdate(goal, new FormerAccountIds(context).get(UserUpdater.GID)));
     return exists
         ? UserUndo.recordUpdate(change, unmet, found)
         : UserUndo.recordCreation(change, want, goal, local);
   }
 
-  private static Finding sparedAsNameServiceUser() {
-    return Finding.spared(
-        "the user comes from the name service, so only its local groups can be set here");
-  }
-
   private Change removal(UserSpec want, Context context) throws IOException {
+    UserUpdater updater = new UserUpdater(want, local, context);
     boolean keepGroup = context.declares(Uid.group(want.account()));
-    List<Diff> diffs =
-        new ArrayList<>(List.of(Diff.of(UserUndo.STATE, UserUndo.EXISTS, UserUndo.ABSENT)));
+    UserProperties found = UserProperties.found(local, want.account(), context.isUndoable());
+    List<Diff> diffs = new ArrayList<>(List.of(UserUndo.REMOVED));
     if (want.removeHome()) {
-      String fate =
-          new UserUpdater(want, local, context)
-              .reasonToKeepHome()
-              .map("kept, because "::concat)
-              .orElse("deleted");
-      diffs.add(
-          Diff.of(
-              UserProperties.HOME,
-              UserProperties.found(local, want.account(), false).get(UserProperties.HOME),
-              fate));
+      String fate = updater.reasonToKeepHome().map("kept, because "::concat).orElse("deleted");
+      diffs.add(Diff.of(UserProperties.HOME, found.get(UserProperties.HOME), fate));
     }
-    Change change =
-        Finding.change(
-            Verb.REMOVE, diffs, () -> new UserUpdater(want, local, context).remove(keepGroup));
-    return UserUndo.recordRemoval(change, want.account(), local, context);
+    Change change = Finding.change(Change.Verb.REMOVE, diffs, () -> updater.remove(keepGroup));
+    return UserUndo.recordRemoval(change, want.account(), found, local, context.isUndoable());
   }
 
   private Optional<String> missingGroup(
@@ -135,10 +122,10 @@ public final class UserKind implements Resource<UserSpec>, Surveyor<UserSpec> {
 
   @Override
   public void watch(UserSpec want, Watches watches) throws IOException {
-    local.watchUsers(watches);
-    local.watchGroups(watches);
+    local.watch("passwd", watches);
+    local.watch("group", watches);
     if (want.passwordHash().isPresent()) {
-      local.watchPasswords(watches);
+      local.watch("shadow", watches);
     }
   }
 
@@ -168,11 +155,9 @@ public final class UserKind implements Resource<UserSpec>, Surveyor<UserSpec> {
 
   /** The home, and each folder above it but the root. */
   private static List<Path> foldersOfHome(Path home) {
-    List<Path> folders = new ArrayList<>();
-    for (Path at = home.normalize(); at != null && at.getNameCount() > 0; at = at.getParent()) {
-      folders.add(at);
-    }
-    return folders;
+    return Stream.iterate(
+            home.normalize(), at -> at != null && at.getNameCount() > 0, Path::getParent)
+        .toList();
   }
 
   /**
@@ -191,18 +176,16 @@ public final class UserKind implements Resource<UserSpec>, Surveyor<UserSpec> {
   }
 
   private Footprint footprintOf(UserSpec want) throws IOException {
-
     List<Uid> reads = new ArrayList<>();
     if (want.createHome()) {
       foldersOfHome(want.homeOrDefault()).forEach(folder -> reads.add(Uid.mount(folder)));
     }
-    if (local.user(want.account()).isEmpty()) {
-      if (want.uid().isEmpty()) {
-        reads.add(ShadowTools.DECLARED_UID);
-      }
-      if (want.hasOwnGroup()) {
-        reads.add(ShadowTools.DECLARED_GID);
-      }
+    boolean isNew = local.user(want.account()).isEmpty();
+    if (isNew && want.uid().isEmpty()) {
+      reads.add(ShadowTools.DECLARED_UID);
+    }
+    if (isNew && want.hasOwnGroup()) {
+      reads.add(ShadowTools.DECLARED_GID);
     }
     return new Footprint(
         want.hasOwnGroup() ? List.of(Uid.group(want.account())) : List.of(), reads);

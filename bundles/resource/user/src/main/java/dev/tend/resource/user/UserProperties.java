@@ -1,12 +1,14 @@
 package dev.tend.resource.user;
 
-import dev.tend.api.Bytes;
+import dev.tend.api.Sha256;
+import dev.tend.api.kind.Action;
+import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Diff;
+import dev.tend.api.kind.Finding;
 import dev.tend.api.machine.Accounts;
 import dev.tend.kit.accounts.LocalAccounts;
 import dev.tend.kit.accounts.LocalAccounts.GroupEntry;
 import dev.tend.kit.accounts.LocalAccounts.UserEntry;
-import dev.tend.kit.disk.Checksum;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -133,20 +135,15 @@ record UserProperties(Map<String, String> values) {
     return only(key -> !get(key).equals(found.get(key)));
   }
 
-  /** The same keys, with the values that they have in the other. */
-  UserProperties withValuesOf(UserProperties other) {
-    Map<String, String> theirs = new HashMap<>();
-    values.keySet().forEach(key -> theirs.put(key, other.get(key)));
-    return new UserProperties(theirs);
-  }
-
   /** Replaces the password hash with a digest. The salt keeps that from being guessed. */
   UserProperties redacted() {
-    return has(HASH) ? with(HASH, Checksum.sha256(Bytes.utf8(get(HASH))).toString()) : this;
+    return has(HASH) ? with(HASH, "sha256:" + Sha256.hex(get(HASH))) : this;
   }
 
-  List<Diff> diffsFrom(UserProperties found) {
-    List<Diff> diffs = new ArrayList<>();
+  /** The change that gives a user these properties, and creates it unless it exists. */
+  Change changeFrom(UserProperties found, boolean exists, Action action) {
+    List<Diff> diffs =
+        new ArrayList<>(exists ? List.of() : List.of(Diff.of("state", "absent", "exists")));
     for (String key : values.keySet()) {
       Optional<String> old = Optional.of(found.get(key)).filter(text -> !text.isEmpty());
       diffs.add(
@@ -154,7 +151,7 @@ record UserProperties(Map<String, String> values) {
               ? Diff.of(key, old.map(_ -> "(hidden)"), "(another, hidden)")
               : Diff.of(key, old, get(key)));
     }
-    return diffs;
+    return Finding.change(exists ? Change.Verb.UPDATE : Change.Verb.CREATE, diffs, action);
   }
 
   @Override

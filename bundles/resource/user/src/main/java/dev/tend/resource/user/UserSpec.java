@@ -8,7 +8,7 @@ import dev.tend.api.kind.Objections;
 import dev.tend.api.kind.Range;
 import dev.tend.api.kind.Secret;
 import dev.tend.kit.Presence;
-import dev.tend.kit.accounts.AccountName;
+import dev.tend.kit.accounts.LocalAccounts;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -20,8 +20,8 @@ public record UserSpec(
     @Doc("Whether the user is there. Removing one leaves its files, but see remove_home.")
         @Default("exists")
         Presence state,
-    @Doc("Its number.") @Range(min = 0, max = AccountName.LARGEST_ID) Optional<Long> uid,
-    @Doc("The number of its primary group.") @Range(min = 0, max = AccountName.LARGEST_ID)
+    @Doc("Its number.") @Range(min = 0, max = LocalAccounts.LARGEST_ID) Optional<Long> uid,
+    @Doc("The number of its primary group.") @Range(min = 0, max = LocalAccounts.LARGEST_ID)
         Optional<Long> gid,
     @Doc("The name of its primary group. A new user otherwise gets the group of its own name.")
         Optional<String> group,
@@ -64,9 +64,11 @@ public record UserSpec(
   }
 
   void validate(Objections objections) {
-    AccountName.validate("account", account, objections);
-    group.ifPresent(name -> AccountName.validate("group", name, objections));
-    groups.orElse(List.of()).forEach(name -> AccountName.validate("groups", name, objections));
+    LocalAccounts.validateName("account", account, objections);
+    group.ifPresent(name -> LocalAccounts.validateName("group", name, objections));
+    groups
+        .orElse(List.of())
+        .forEach(name -> LocalAccounts.validateName("groups", name, objections));
     validateColumn("homedir", homedir, objections);
     validateColumn("shell", shell, objections);
     validateColumn("comment", comment, objections);

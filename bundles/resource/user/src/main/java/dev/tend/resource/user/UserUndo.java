@@ -7,51 +7,38 @@ import dev.tend.api.Failure;
 import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Backup;
 import dev.tend.api.kind.Change;
-import dev.tend.api.kind.Change.Verb;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Diff;
 import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Uid;
 import dev.tend.kit.PropertyHistory;
-import dev.tend.kit.accounts.GroupPassword;
 import dev.tend.kit.accounts.LocalAccounts;
 import dev.tend.kit.accounts.LocalAccounts.GroupEntry;
-import dev.tend.kit.accounts.LocalAccounts.UserEntry;
+import dev.tend.kit.accounts.LocalAccounts.GroupPassword;
 import dev.tend.kit.accounts.ShadowTools;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /** Records in the ledger what a change to a user replaces, and puts that back. */
-final class UserUndo {
-  static final String STATE = "state";
-  static final String EXISTS = "exists";
-  static final String ABSENT = "absent";
-
+record UserUndo(UserSpec want, LocalAccounts local, PropertyHistory history, Context context) {
+  private static final String STATE = "state";
+  private static final String EXISTS = "exists";
+  private static final String ABSENT = "absent";
   private static final String OWN_GROUP = "own group";
   private static final String OWN_GROUP_PASSWORD = "password of own group";
   private static final String AGEING = "password ageing";
   private static final String HOME_FOLDER = "home folder";
+  static final Diff REMOVED = Diff.of(STATE, EXISTS, ABSENT);
 
-  private final UserSpec want;
-  private final LocalAccounts local;
-  private final PropertyHistory history;
-  private final Context context;
-  private final Map<String, String> prior;
-  private final Map<String, String> left;
-
-  UserUndo(UserSpec want, LocalAccounts local, PropertyHistory history, Context context) {
-    this.want = want;
-    this.local = local;
-    this.history = history;
-    this.context = context;
-    this.prior = history.prior();
-    this.left = history.left();
-  }
+  /** The options of chage, in the order of the columns that follow the hash in /etc/shadow. */
+  private static final List<String> AGEING_OPTIONS =
+      List.of("--lastday", "--mindays", "--maxdays", "--warndays", "--inactive", "--expiredate");
 
   static Change recordCreation(
       Change change, UserSpec want, UserProperties goal, LocalAccounts local) throws IOException {
@@ -66,27 +53,30 @@ final class UserUndo {
   }
 
   static Change recordUpdate(Change change, UserProperties unmet, UserProperties found) {
-    return withUndoData(
-        change, unmet.withValuesOf(found).with(STATE, EXISTS), unmet.with(STATE, EXISTS));
+    Map<String, String> prior = new HashMap<>(Map.of(STATE, EXISTS));
+    unmet.values().keySet().forEach(key -> prior.put(key, found.get(key)));
+    return withUndoData(change, new UserProperties(prior), unmet.with(STATE, EXISTS));
   }
 
-  static Change recordRemoval(Change change, String name, LocalAccounts local, Context context)
+  static Change recordRemoval(
+      Change change, String name, UserProperties found, LocalAccounts local, boolean undoable)
       throws IOException {
-    UserProperties prior =
-        UserProperties.found(local, name, context.isUndoable()).with(STATE, EXISTS);
-    Optional<String> ageing =
-        context.isUndoable() ? PasswordAgeing.of(local, name) : Optional.empty();
-    prior = ageing.isPresent() ? prior.with(AGEING, ageing.get()) : prior;
-    prior = prior.with(UserUpdater.GID, local.user(name).map(UserEntry::gid).orElse(""));
-    // userdel also removes the group of the user's name.
-    Optional<GroupPassword> password =
-        context.isUndoable() ? local.groupPassword(name) : Optional.empty();
-    return withUndoData(
-        password.isEmpty()
-            ? change
-            : change.withBackups(List.of(backup(OWN_GROUP_PASSWORD, password.get().encode()))),
-        password.isEmpty() ? prior : prior.with(OWN_GROUP_PASSWORD, EXISTS),
-        new UserProperties(Map.of(STATE, ABSENT)));
+    Map<String, String> prior = new HashMap<>(found.with(STATE, EXISTS).values());
+    prior.put(UserUpdater.GID, local.user(name).map(LocalAccounts.UserEntry::gid).orElse(""));
+    List<Backup> backups = new ArrayList<>();
+    if (undoable) {
+      // The undo restores the dates and periods, so that an expired user stays expired.
+      int end = 2 + AGEING_OPTIONS.size();
+      Optional<List<String>> row = local.shadowColumns(name).filter(it -> it.size() >= end);
+      row.ifPresent(columns -> prior.put(AGEING, String.join(":", columns.subList(2, end))));
+      // userdel also removes the group of the user's name.
+      local
+          .groupPassword(name)
+          .ifPresent(it -> backups.add(backup(OWN_GROUP_PASSWORD, it.encode())));
+      backups.forEach(backup -> prior.put(backup.name(), EXISTS));
+    }
+    UserProperties left = new UserProperties(Map.of(STATE, ABSENT));
+    return withUndoData(change.withBackups(backups), new UserProperties(prior), left);
   }
 
   /** The old hash is a backup, which the ledger guards like the content of a private file. */
@@ -106,14 +96,17 @@ final class UserUndo {
   }
 
   Finding check() throws IOException {
+    Map<String, String> prior = history.prior();
+    Map<String, String> left = history.left();
     boolean withHash =
         prior.containsKey(UserProperties.HASH) || left.containsKey(UserProperties.HASH);
     UserProperties found = UserProperties.found(local, want.account(), withHash);
     UserProperties edited = UserProperties.fromLedger(left).differingFrom(found.redacted());
     if (ABSENT.equals(prior.get(STATE))) {
-      return !found.isLocal()
-          ? Finding.inOrder()
-          : edited.isEmpty() ? deletion(found) : spared(edited);
+      if (!found.isLocal()) {
+        return Finding.inOrder();
+      }
+      return edited.isEmpty() ? deletion(found) : Finding.spared(reason(edited));
     }
     UserProperties before = UserProperties.fromLedger(prior).differingFrom(found.redacted());
     if (before.isEmpty()) {
@@ -126,40 +119,37 @@ final class UserUndo {
     }
     UserProperties kept = before.only(key -> exists && edited.has(key));
     if (kept.equals(before)) {
-      return spared(kept);
+      return Finding.spared(reason(kept));
     }
     UserProperties goal = withHash(withoutLostGroups(before.only(key -> !kept.has(key))));
-    List<Diff> diffs = new ArrayList<>(goal.diffsFrom(found));
-    if (!exists) {
-      diffs.addFirst(Diff.of(STATE, ABSENT, EXISTS));
+    if (goal.isEmpty()) {
+      return Finding.spared("the groups that it was in are gone");
     }
-    Optional<GroupPassword> groupPassword =
+    Optional<GroupPassword> password =
         history.backup(OWN_GROUP_PASSWORD).map(GroupPassword::decode);
-    return goal.isEmpty()
-        ? Finding.spared("the groups that it was in are gone")
-        : Finding.change(
-            exists ? Verb.UPDATE : Verb.CREATE,
-            diffs,
-            () -> {
-              restore(goal, exists, groupPassword);
-              if (!kept.isEmpty()) {
-                context.log().warn(reason(kept) + ", so that stays");
-              }
-            });
+    return goal.changeFrom(found, exists, () -> restore(goal, kept, exists, password));
   }
 
-  private void restore(UserProperties goal, boolean exists, Optional<GroupPassword> groupPassword)
+  private void restore(
+      UserProperties goal, UserProperties kept, boolean exists, Optional<GroupPassword> password)
       throws IOException, InterruptedException {
     String name = want.account();
     ShadowTools tools = new ShadowTools(context.machine());
     boolean hadOwnGroup = local.group(name).isPresent();
     new UserUpdater(want, local, context).createOrUpdate(goal, history.prior(UserUpdater.GID));
-    String ageing = prior.get(AGEING);
-    if (!exists && ageing != null) {
-      PasswordAgeing.restore(name, ageing, tools);
+    if (!exists && history.prior(AGEING).isPresent()) {
+      String[] days = history.prior(AGEING).get().split(":", -1);
+      List<String> options = new ArrayList<>();
+      for (int at = 0; at < AGEING_OPTIONS.size(); at++) {
+        options.add(AGEING_OPTIONS.get(at) + "=" + (days[at].isEmpty() ? "-1" : days[at]));
+      }
+      tools.run("chage", options, name);
     }
     if (!hadOwnGroup && local.group(name).isPresent()) {
-      tools.restoreGroup(name, List.of(), groupPassword);
+      tools.restoreGroup(name, List.of(), password);
+    }
+    if (!kept.isEmpty()) {
+      context.log().warn(reason(kept) + ", so that stays");
     }
   }
 
@@ -174,35 +164,30 @@ final class UserUndo {
     if (!redacted.has(UserProperties.HASH)) {
       return redacted;
     }
-    Bytes hash =
-        history
-            .backup(UserProperties.HASH)
-            .orElseThrow(() -> new Failure("the ledger has lost the earlier password hash"));
-    return redacted.with(UserProperties.HASH, hash.lossyText());
+    Optional<String> hash = history.backup(UserProperties.HASH).map(Bytes::lossyText);
+    return redacted.with(
+        UserProperties.HASH,
+        hash.orElseThrow(() -> new Failure("the ledger has lost the earlier password hash")));
   }
 
   private Change deletion(UserProperties found) {
     boolean keepGroup =
-        EXISTS.equals(prior.get(OWN_GROUP)) || context.declares(Uid.group(want.account()));
+        EXISTS.equals(history.prior().get(OWN_GROUP))
+            || context.declares(Uid.group(want.account()));
     String home = found.get(UserProperties.HOME);
-    return Finding.change(
-        Verb.REMOVE,
-        List.of(Diff.of(STATE, EXISTS, ABSENT)),
-        () -> {
-          UserUpdater updater = new UserUpdater(want, local, context);
-          boolean isOwn = updater.reasonToKeepHome().isEmpty();
-          updater.remove(keepGroup);
-          if (isOwn
-              && home.equals(prior.get(HOME_FOLDER))
-              && !context.declares(Uid.path(Path.of(home)))
-              && !new SkeletonHome(Path.of(home), context.machine().disk()).removeIfUnused()) {
-            context.log().warn(home + " stays, since it holds the user's files");
-          }
-        });
+    return Finding.change(Change.Verb.REMOVE, List.of(REMOVED), () -> delete(home, keepGroup));
   }
 
-  private static Finding spared(UserProperties edited) {
-    return Finding.spared(reason(edited));
+  private void delete(String home, boolean keepGroup) throws IOException, InterruptedException {
+    UserUpdater updater = new UserUpdater(want, local, context);
+    boolean isOwn = updater.reasonToKeepHome().isEmpty();
+    updater.remove(keepGroup);
+    if (isOwn
+        && home.equals(history.prior().get(HOME_FOLDER))
+        && !context.declares(Uid.path(Path.of(home)))
+        && !new SkeletonHome(Path.of(home), context.machine().disk()).removeIfUnused()) {
+      context.log().warn(home + " stays, since it holds the user's files");
+    }
   }
 
   private static String reason(UserProperties edited) {

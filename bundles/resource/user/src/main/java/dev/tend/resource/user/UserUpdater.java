@@ -4,10 +4,8 @@ import static dev.tend.resource.user.UserProperties.COMMENT;
 import static dev.tend.resource.user.UserProperties.GROUP;
 import static dev.tend.resource.user.UserProperties.HASH;
 import static dev.tend.resource.user.UserProperties.HOME;
-import static dev.tend.resource.user.UserProperties.NO;
 import static dev.tend.resource.user.UserProperties.SHELL;
 import static dev.tend.resource.user.UserProperties.UID;
-import static dev.tend.resource.user.UserProperties.YES;
 
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
@@ -15,9 +13,9 @@ import dev.tend.api.kind.Context;
 import dev.tend.api.machine.Accounts;
 import dev.tend.kit.Presence;
 import dev.tend.kit.accounts.FormerAccountIds;
-import dev.tend.kit.accounts.GroupPassword;
 import dev.tend.kit.accounts.LocalAccounts;
 import dev.tend.kit.accounts.LocalAccounts.GroupEntry;
+import dev.tend.kit.accounts.LocalAccounts.GroupPassword;
 import dev.tend.kit.accounts.LocalAccounts.UserEntry;
 import dev.tend.kit.accounts.ShadowTools;
 import java.io.IOException;
@@ -43,6 +41,8 @@ final class UserUpdater {
   private final LocalAccounts local;
   private final Context context;
   private final ShadowTools tools;
+  private final Accounts accounts;
+  private final FormerAccountIds formerIds;
 
   UserUpdater(UserSpec want, LocalAccounts local, Context context) {
     this.want = want;
@@ -50,14 +50,16 @@ final class UserUpdater {
     this.local = local;
     this.context = context;
     this.tools = new ShadowTools(context.machine());
+    this.accounts = context.machine().accounts();
+    this.formerIds = new FormerAccountIds(context);
   }
 
   /** Gives the user these properties, and creates it unless the name service knows it. */
   void createOrUpdate(UserProperties goal, Optional<String> formerGid)
       throws IOException, InterruptedException {
-    boolean makesHome = want.createHome() && accounts().user(name).isEmpty();
+    boolean makesHome = want.createHome() && accounts.user(name).isEmpty();
     ShadowTools.retryIfFilesChange(() -> {
-      if (local.user(name).isEmpty() && accounts().user(name).isEmpty()) {
+      if (local.user(name).isEmpty() && accounts.user(name).isEmpty()) {
         create(goal, formerGid);
       }
       modify(unmet(goal));
@@ -68,7 +70,7 @@ final class UserUpdater {
                 .formatted(String.join(", ", unmet.values().keySet())));
       }
     });
-    new FormerAccountIds(context).remember(publishOutputs());
+    formerIds.remember(publishOutputs());
     // useradd writes the account before it makes the home, so a retry hides a failure to make it.
     Optional<Path> missing = home().filter(home -> makesHome && !Files.isDirectory(home));
     if (missing.isPresent()) {
@@ -84,7 +86,7 @@ final class UserUpdater {
   /** Publishes the numbers and the primary group of the user, and returns them too. */
   Map<String, String> publishOutputs() throws IOException {
     UserEntry user = local.user(name).orElse(null);
-    Optional<Accounts.User> remote = user == null ? accounts().user(name) : Optional.empty();
+    Optional<Accounts.User> remote = user == null ? accounts.user(name) : Optional.empty();
     if (user == null && remote.isEmpty()) {
       return Map.of();
     }
@@ -96,10 +98,6 @@ final class UserUpdater {
     return outputs;
   }
 
-  Optional<String> formerOutput(String output) throws IOException {
-    return new FormerAccountIds(context).get(output);
-  }
-
   private UserProperties unmet(UserProperties goal) throws IOException {
     return goal.differingFrom(UserProperties.found(local, name, goal.has(HASH)));
   }
@@ -107,7 +105,7 @@ final class UserUpdater {
   private void create(UserProperties goal, Optional<String> formerGid)
       throws IOException, InterruptedException {
     if (goal.has(UID) && !want.allowduplicateuid()) {
-      Optional<Accounts.User> holder = accounts().user(goal.get(UID));
+      Optional<Accounts.User> holder = accounts.user(goal.get(UID));
       if (holder.isPresent()) {
         throw new Failure(
             "the user %s has the uid %s; free that number first"
@@ -115,20 +113,20 @@ final class UserUpdater {
       }
     }
     UserProperties properties = goal;
-    Optional<String> formerUid = formerOutput(UID);
-    if (!goal.has(UID) && formerUid.isPresent() && accounts().user(formerUid.get()).isEmpty()) {
+    Optional<String> formerUid = formerIds.get(UID);
+    if (!goal.has(UID) && formerUid.isPresent() && accounts.user(formerUid.get()).isEmpty()) {
       properties = properties.with(UID, formerUid.get());
     }
     List<String> options = new ArrayList<>();
-    Optional<String> shared = formerOutput(GROUP).filter(group -> !group.equals(name));
+    Optional<String> shared = formerIds.get(GROUP).filter(group -> !group.equals(name));
     if (!goal.has(GROUP) && shared.isPresent() && local.group(shared.get()).isPresent()) {
       properties = properties.with(GROUP, shared.get());
     } else if (!goal.has(GROUP) || goal.get(GROUP).equals(name)) {
-      if (formerGid.isPresent() && accounts().gid(name).isEmpty()) {
+      if (formerGid.isPresent() && accounts.gid(name).isEmpty()) {
         tools.addGroup(name, formerGid, want.system());
       }
       // useradd refuses to make the user's own group if that is there already.
-      if (accounts().gid(name).isPresent()) {
+      if (accounts.gid(name).isPresent()) {
         properties = properties.with(GROUP, name);
       } else {
         properties = properties.only(key -> !key.equals(GROUP));
@@ -142,9 +140,7 @@ final class UserUpdater {
     }
     tools.run("useradd", options, name);
     // A userdel that was still at work may have taken the group while useradd waited for its lock.
-    if (properties.has(GROUP)
-        && properties.get(GROUP).equals(name)
-        && accounts().gid(name).isEmpty()) {
+    if (properties.get(GROUP).equals(name) && accounts.gid(name).isEmpty()) {
       tools.addGroup(name, local.user(name).map(UserEntry::gid), want.system());
     }
   }
@@ -155,26 +151,22 @@ final class UserUpdater {
       tools.run("usermod", options, name);
     }
     // Setting the whole list at once would drop a membership that a package has just added.
-    for (String group : unmet.groups(YES)) {
+    for (String group : unmet.groups(UserProperties.YES)) {
       tools.run("gpasswd", List.of("--add=" + name), group);
     }
-    for (String group : unmet.groups(NO)) {
+    for (String group : unmet.groups(UserProperties.NO)) {
       tools.run("gpasswd", List.of("--delete=" + name), group);
     }
     if (unmet.has(HASH)) {
-      tools.setPasswordHash(name, unmet.get(HASH));
+      tools.setPasswordHash("chpasswd", name, unmet.get(HASH));
     }
   }
 
   private List<String> options(UserProperties properties) {
     List<String> options = new ArrayList<>();
-    properties
-        .values()
-        .forEach((key, value) -> {
-          if (OPTIONS.containsKey(key)) {
-            options.add(OPTIONS.get(key) + "=" + value);
-          }
-        });
+    for (String key : properties.only(OPTIONS::containsKey).values().keySet()) {
+      options.add(OPTIONS.get(key) + "=" + properties.get(key));
+    }
     if (properties.has(UID) && want.allowduplicateuid()) {
       options.add("--non-unique");
     }
@@ -204,7 +196,7 @@ final class UserUpdater {
         tools.restoreGroup(name, List.of(), password);
       }
     });
-    new FormerAccountIds(context).forget();
+    formerIds.forget();
     if (deletedHome.filter(Files::exists).isPresent()) {
       throw new Failure(
           "the user is gone, but userdel left " + deletedHome.get() + "; remove it by hand");
@@ -214,9 +206,5 @@ final class UserUpdater {
   Optional<String> reasonToKeepHome() throws IOException {
     UserEntry user = local.user(name).orElse(null);
     return user == null ? Optional.empty() : HomeRemovalPolicy.reasonToKeep(user, local, context);
-  }
-
-  private Accounts accounts() {
-    return context.machine().accounts();
   }
 }
