@@ -28,7 +28,6 @@ import org.osgi.service.component.annotations.Component;
 @Component
 @Kind("cron")
 public final class CronKind implements Resource<CronKind.Spec> {
-
   /** Whether it starts at boot. */
   public enum AtBoot {
     ENABLED,
@@ -55,9 +54,7 @@ public final class CronKind implements Resource<CronKind.Spec> {
               () -> new IllegalArgumentException("use one of " + String.join(", ", SETTINGS)));
     }
 
-    /**
-     * Whether it counts from the last run of the unit, so that the first run needs another trigger.
-     */
+    /** Whether it counts from the unit's last run, so that the first needs another trigger. */
     boolean followsLastRun() {
       return setting.startsWith("OnUnit");
     }

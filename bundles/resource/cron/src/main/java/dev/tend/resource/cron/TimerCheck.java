@@ -15,6 +15,7 @@ import dev.tend.service.systemd.UnitStartup;
 import dev.tend.service.systemd.UnitStatus;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
@@ -42,11 +43,10 @@ record TimerCheck(
 
   Finding check() throws Failure, InterruptedException {
     if (want.state() == Presence.ABSENT) {
-      return changeTo(Optional.empty(), UnitStartup.DISABLED, false);
+      return changeTo(Optional.empty(), false, false);
     }
     Optional<Bytes> text = Optional.of(TimerFileFormat.render(want));
-    // Without remainafterelapse, a timer stops after its last event. Starting it again would fire
-    // it
+    // Without remainafterelapse, a timer stops after its last event. A new start would fire it
     // again, so it is started only when its file changes.
     boolean runs = want.remainafterelapse() || unit.isRunning() || !text.equals(file.content());
     if (runs) {
@@ -61,10 +61,7 @@ record TimerCheck(
         systemd.jobs().requireNoBackoff(unit);
       }
     }
-    return changeTo(
-        text,
-        want.startup() == CronKind.AtBoot.ENABLED ? UnitStartup.ENABLED : UnitStartup.DISABLED,
-        runs);
+    return changeTo(text, want.startup() == CronKind.AtBoot.ENABLED, runs);
   }
 
   Finding undo(PropertyHistory history) throws IOException {
@@ -76,21 +73,21 @@ record TimerCheck(
       return Finding.spared(want.file() + " is not as Tend left it");
     }
     Optional<Bytes> content = file.content();
-    if (!found.equals(prior)) {
-      content = prior.equals(TimerFile.NONE) ? Optional.empty() : Optional.of(backup(history));
+    if (prior.equals(TimerFile.NONE)) {
+      content = Optional.empty();
+    } else if (!found.equals(prior)) {
+      content = history.backup(FILE);
+      if (content.isEmpty()) {
+        throw new Failure("the ledger has no copy of the earlier " + want.file());
+      }
     }
     boolean enabled = history.prior(STARTUP).orElse(startup).startsWith("enabled");
     boolean ran = history.prior(STATE).orElse(STOPPED).equals(RUNNING);
-    return changeTo(content, enabled ? UnitStartup.ENABLED : UnitStartup.DISABLED, ran);
+    return changeTo(content, enabled, ran);
   }
 
-  private Bytes backup(PropertyHistory history) throws IOException {
-    return history
-        .backup(FILE)
-        .orElseThrow(() -> new Failure("the ledger has no copy of the earlier " + want.file()));
-  }
-
-  private Finding changeTo(Optional<Bytes> content, UnitStartup atBoot, boolean runs) {
+  private Finding changeTo(Optional<Bytes> content, boolean enabled, boolean runs) {
+    UnitStartup atBoot = enabled ? UnitStartup.ENABLED : UnitStartup.DISABLED;
     UnitName name = unit.name();
     boolean rewrites = !content.equals(file.content());
     ChangeBuilder change = new ChangeBuilder().waitingForPackages();
@@ -111,7 +108,7 @@ record TimerCheck(
     // The file says which links enable the timer, so disable before writing it, and enable after.
     Diff startupDiff = Diff.of(STARTUP, startup, atBoot);
     Action setStartup = () -> systemd.enablement().set(name, atBoot);
-    if (atBoot == UnitStartup.DISABLED && !atBoot.isMetBy(startup)) {
+    if (!enabled && !atBoot.isMetBy(startup)) {
       change.add(startupDiff, setStartup);
     }
     if (rewrites) {
@@ -124,7 +121,7 @@ record TimerCheck(
           Diff.of("definition", "outdated", "reloaded"),
           () -> systemd.units().reloadIfOutdated(unit));
     }
-    if (atBoot == UnitStartup.ENABLED && !startup.equals("enabled")) {
+    if (enabled && !startup.equals("enabled")) {
       change.add(startupDiff, setStartup);
     }
     if (runs && !unit.isRunning()) {
@@ -182,6 +179,14 @@ record TimerCheck(
 
   /** A persistent timer would catch up on events that its new schedule puts after this stamp. */
   private void forgetLastEvent() throws IOException {
-    Files.deleteIfExists(want.bus().timerStampFolder().resolve("stamp-" + unit.name().text()));
+    String home = folderInVariable("HOME", System.getProperty("user.home"));
+    String data =
+        want.session() ? folderInVariable("XDG_DATA_HOME", home + "/.local/share") : "/var/lib";
+    Files.deleteIfExists(Path.of(data, "systemd/timers", "stamp-" + unit.name().text()));
+  }
+
+  private static String folderInVariable(String name, String otherwise) {
+    String value = System.getenv(name);
+    return value != null && value.startsWith("/") ? value : otherwise;
   }
 }

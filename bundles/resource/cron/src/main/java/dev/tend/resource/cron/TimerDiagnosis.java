@@ -40,9 +40,8 @@ record TimerDiagnosis(CronKind.Spec want, Machine machine) {
   }
 
   private boolean repeats() throws Failure, InterruptedException {
-    return want.trigger().takesSpan()
-        ? want.trigger().followsLastRun()
-        : calendarProblem().isEmpty();
+    CronKind.Trigger trigger = want.trigger();
+    return trigger.takesSpan() ? trigger.followsLastRun() : calendarProblem().isEmpty();
   }
 
   private Optional<String> calendarProblem() throws Failure, InterruptedException {

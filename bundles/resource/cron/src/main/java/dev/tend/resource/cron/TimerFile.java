@@ -28,11 +28,10 @@ record TimerFile(Disk disk, Path path, Optional<Bytes> content, boolean isPublic
   private static final int LARGEST = 1 << 20;
 
   static TimerFile read(Disk disk, Path path) throws IOException {
-    Optional<Entry> found = disk.find(path);
-    if (found.isEmpty()) {
-      return new TimerFile(disk, path, Optional.empty(), true);
-    }
-    try (Entry entry = found.get()) {
+    try (Entry entry = disk.find(path).orElse(null)) {
+      if (entry == null) {
+        return new TimerFile(disk, path, Optional.empty(), true);
+      }
       Status status = entry.status();
       if (status.type() != Status.Type.FILE || status.size() > LARGEST) {
         throw new Failure(path + " is not a timer's file; remove it, or unmask the timer");

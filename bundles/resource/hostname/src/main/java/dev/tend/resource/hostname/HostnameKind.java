@@ -1,8 +1,5 @@
 package dev.tend.resource.hostname;
 
-import static dev.tend.service.systemd.HostnameType.STATIC;
-import static dev.tend.service.systemd.HostnameType.TRANSIENT;
-
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.kind.Context;
@@ -21,14 +18,14 @@ import dev.tend.kit.ChangeBuilder;
 import dev.tend.kit.PollingWatch;
 import dev.tend.kit.PropertyHistory;
 import dev.tend.service.systemd.Bus;
-import dev.tend.service.systemd.HostnameType;
 import dev.tend.service.systemd.SystemdClient;
+import dev.tend.service.systemd.SystemdDaemon;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumMap;
-import java.util.LinkedHashSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -45,6 +42,23 @@ public final class HostnameKind implements Resource<HostnameKind.Spec> {
   private static final Pattern VALID =
       Pattern.compile("(?=.{1,64}$)" + LABEL + "(\\." + LABEL + ")*");
 
+  /** The three names that hostnamed keeps. */
+  enum NameType {
+    PRETTY("PrettyHostname"),
+    STATIC("StaticHostname"),
+    TRANSIENT("Hostname");
+
+    /** The property of hostnamed. Its setter has the same name after "Set". */
+    final String property;
+
+    final String word = name().toLowerCase(Locale.ROOT);
+    final String field = word + "_hostname";
+
+    NameType(String property) {
+      this.property = property;
+    }
+  }
+
   @Doc("The machine's names. The resource's own name is not used.")
   public record Spec(
       @Doc("Stands in for whichever of the other three is left out.") Optional<String> hostname,
@@ -55,20 +69,18 @@ public final class HostnameKind implements Resource<HostnameKind.Spec> {
           Optional<String> transientHostname) {
 
     /** An empty field counts as left out, as in mgmt. */
-    Map<HostnameType, String> names() {
-      Map<HostnameType, String> names = new EnumMap<>(HostnameType.class);
-      for (HostnameType name : HostnameType.values()) {
-        own(name)
-            .or(() -> hostname)
-            .filter(it -> !it.isEmpty())
-            .ifPresent(it -> names.put(name, it));
+    Map<NameType, String> names() {
+      Map<NameType, String> names = new EnumMap<>(NameType.class);
+      for (NameType type : NameType.values()) {
+        names.put(type, own(type).or(() -> hostname).orElse(""));
       }
+      names.values().removeIf(String::isEmpty);
       return names;
     }
 
-    Optional<String> own(HostnameType name) {
+    Optional<String> own(NameType type) {
       Optional<String> given =
-          switch (name) {
+          switch (type) {
             case PRETTY -> prettyHostname;
             case STATIC -> staticHostname;
             case TRANSIENT -> transientHostname;
@@ -82,27 +94,25 @@ public final class HostnameKind implements Resource<HostnameKind.Spec> {
     if (want.names().isEmpty()) {
       objections.reject("hostname", "no name is given; add hostname, or one of the other three");
     }
-    Set<String> invalid = new LinkedHashSet<>();
-    want.names()
-        .forEach((name, value) -> {
-          String field = want.own(name).isPresent() ? fieldOf(name) : "hostname";
-          if (name != HostnameType.PRETTY && !VALID.matcher(value).matches()) {
-            invalid.add(field);
-          } else if (name == HostnameType.PRETTY
-              && value.chars().anyMatch(Character::isISOControl)) {
-            objections.reject(field, "a pretty name must be one line of text");
-          }
-        });
-    invalid.forEach(field ->
+    Set<String> invalid = new HashSet<>();
+    for (Map.Entry<NameType, String> name : want.names().entrySet()) {
+      String field = want.own(name.getKey()).isPresent() ? name.getKey().field : "hostname";
+      if (name.getKey() == NameType.PRETTY) {
+        if (name.getValue().chars().anyMatch(Character::isISOControl)) {
+          objections.reject(field, "a pretty name must be one line of text");
+        }
+      } else if (!VALID.matcher(name.getValue()).matches() && invalid.add(field)) {
         objections.reject(
             field,
-            "a host name has up to 64 letters, digits, hyphens and dots; put other text in pretty_hostname"));
+            "a host name has up to 64 letters, digits, hyphens and dots; put other text in pretty_hostname");
+      }
+    }
   }
 
   @Override
   public Finding check(Spec want, Context context) throws Failure, InterruptedException {
     SystemdClient systemd = context.use(Bus.SYSTEM);
-    Map<HostnameType, String> found = systemd.hostnames();
+    Map<NameType, String> found = namesOf(systemd);
     if (staticNameOverrules(found, want.names())) {
       throw new Failure(
           "hostnamed ignores a transient name while there is a static one; give both the same");
@@ -114,56 +124,63 @@ public final class HostnameKind implements Resource<HostnameKind.Spec> {
   public Finding undo(Spec want, Past past, Context context) throws Failure, InterruptedException {
     PropertyHistory history = new PropertyHistory(past);
     SystemdClient systemd = context.use(Bus.SYSTEM);
-    Map<HostnameType, String> found = systemd.hostnames();
-    Map<HostnameType, String> original = new EnumMap<>(HostnameType.class);
-    for (HostnameType type : HostnameType.values()) {
-      if (!history.isEdited(fieldOf(type), found.getOrDefault(type, ""))) {
-        history.prior(fieldOf(type)).ifPresent(prior -> original.put(type, prior));
-      } else if (type != TRANSIENT) {
+    Map<NameType, String> found = namesOf(systemd);
+    Map<NameType, String> original = new EnumMap<>(NameType.class);
+    for (NameType type : NameType.values()) {
+      if (!history.isEdited(type.field, found.getOrDefault(type, ""))) {
+        history.prior(type.field).ifPresent(prior -> original.put(type, prior));
+      } else if (type != NameType.TRANSIENT) {
         // The transient name is lost at each boot, so a new one does not hold back the undo.
         return Finding.spared("the machine has been renamed since Tend named it");
       }
     }
     if (staticNameOverrules(found, original)) {
-      original.remove(TRANSIENT);
+      original.remove(NameType.TRANSIENT);
     }
     return compare(found, original, systemd);
   }
 
   /** Whether a static name would keep the wanted transient one from being set. */
   private static boolean staticNameOverrules(
-      Map<HostnameType, String> found, Map<HostnameType, String> wanted) {
-    String fixed = wanted.getOrDefault(STATIC, found.getOrDefault(STATIC, ""));
-    return !fixed.isEmpty() && !wanted.getOrDefault(TRANSIENT, fixed).equals(fixed);
+      Map<NameType, String> found, Map<NameType, String> wanted) {
+    String fixed = wanted.getOrDefault(NameType.STATIC, found.getOrDefault(NameType.STATIC, ""));
+    return !fixed.isEmpty() && !wanted.getOrDefault(NameType.TRANSIENT, fixed).equals(fixed);
   }
 
   private static Finding compare(
-      Map<HostnameType, String> found, Map<HostnameType, String> wanted, SystemdClient systemd) {
+      Map<NameType, String> found, Map<NameType, String> wanted, SystemdClient systemd) {
     ChangeBuilder change = new ChangeBuilder().waitingForPackages();
     wanted.forEach((type, name) -> {
       String now = found.getOrDefault(type, "");
-      change.compare(fieldOf(type), now, name, () -> set(type, name, systemd));
-      if (type == STATIC && !now.equals(name)) {
+      change.compare(type.field, now, name, () -> set(type, name, systemd));
+      if (type == NameType.STATIC && !now.equals(name)) {
         // The kernel's name follows the static one.
-        change.remember(fieldOf(TRANSIENT), found.getOrDefault(TRANSIENT, ""), name);
+        change.remember(NameType.TRANSIENT.field, found.getOrDefault(NameType.TRANSIENT, ""), name);
       }
     });
     return change.finding();
   }
 
-  private static void set(HostnameType type, String name, SystemdClient systemd)
+  private static void set(NameType type, String name, SystemdClient systemd)
       throws Failure, InterruptedException {
-    systemd.setHostname(type, name);
-    String now = systemd.hostnames().get(type);
+    var _ = systemd.call(SystemdDaemon.HOSTNAMED, "Set" + type.property, name, false);
+    String now = namesOf(systemd).get(type);
     if (!name.equals(now)) {
       throw new Failure(
           "hostnamed left %s as \"%s\"; see journalctl -u systemd-hostnamed"
-              .formatted(fieldOf(type), now));
+              .formatted(type.field, now));
     }
   }
 
-  private static String fieldOf(HostnameType type) {
-    return type.name().toLowerCase(Locale.ROOT) + "_hostname";
+  /** All three names. One that is not set is empty. */
+  private static Map<NameType, String> namesOf(SystemdClient systemd)
+      throws Failure, InterruptedException {
+    Map<?, ?> properties = systemd.properties(SystemdDaemon.HOSTNAMED);
+    Map<NameType, String> names = new EnumMap<>(NameType.class);
+    for (NameType type : NameType.values()) {
+      names.put(type, properties.get(type.property) instanceof String name ? name : "");
+    }
+    return names;
   }
 
   @Override
@@ -172,7 +189,7 @@ public final class HostnameKind implements Resource<HostnameKind.Spec> {
     // hostnamed runs only on demand, and sends no signal when another program edits its files.
     watches.path(Path.of("/etc/hostname"));
     watches.path(Path.of("/etc/machine-info"));
-    if (want.names().containsKey(TRANSIENT)) {
+    if (want.names().containsKey(NameType.TRANSIENT)) {
       // Neither D-Bus nor inotify reports a call of sethostname(2).
       Path kernel = Path.of("/proc/sys/kernel/hostname");
       PollingWatch.add(
@@ -188,8 +205,8 @@ public final class HostnameKind implements Resource<HostnameKind.Spec> {
   @Override
   public Uids uids(Spec want) {
     Uids uids = Uids.NONE.rechecked(Recheck.AFTER_ANY_CHANGE);
-    for (HostnameType name : want.names().keySet()) {
-      uids = uids.owns(new Uid("hostname", name.name().toLowerCase(Locale.ROOT)));
+    for (NameType type : want.names().keySet()) {
+      uids = uids.owns(new Uid("hostname", type.word));
     }
     return uids;
   }

@@ -1,10 +1,11 @@
 package dev.tend.resource.nspawn;
 
+import static dev.tend.service.systemd.SystemdDaemon.MACHINED;
+
 import dev.tend.api.Failure;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Default;
 import dev.tend.api.kind.DefaultsToName;
-import dev.tend.api.kind.Diff;
 import dev.tend.api.kind.Doc;
 import dev.tend.api.kind.Finding;
 import dev.tend.api.kind.Identity;
@@ -27,7 +28,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.regex.Pattern;
 import org.osgi.service.component.annotations.Component;
 
@@ -44,11 +44,7 @@ public final class NspawnKind implements Resource<NspawnKind.Spec> {
   /** Whether a container runs. */
   public enum State {
     RUNNING,
-    STOPPED;
-
-    String word() {
-      return name().toLowerCase(Locale.ROOT);
-    }
+    STOPPED
   }
 
   @Doc("A container that systemd-nspawn boots from an image in /var/lib/machines.")
@@ -71,22 +67,19 @@ public final class NspawnKind implements Resource<NspawnKind.Spec> {
 
   @Override
   public Finding check(Spec want, Context context) throws Failure, InterruptedException {
-    return changeTo(want.state(), want, context);
+    return changeTo(want.state() == State.RUNNING, want, context);
   }
 
   @Override
   public Finding undo(Spec want, Past past, Context context) throws Failure, InterruptedException {
     String prior = new PropertyHistory(past).prior(STATE).orElse("");
-    if (prior.equals(State.STOPPED.word())) {
-      return changeTo(State.STOPPED, want, context);
-    }
-    return prior.equals(State.RUNNING.word())
-            && context.use(Bus.SYSTEM).hasMachineImage(want.machine())
-        ? changeTo(State.RUNNING, want, context)
-        : Finding.inOrder();
+    boolean starts =
+        prior.equals("running")
+            && context.use(Bus.SYSTEM).call(MACHINED, "GetImage", want.machine());
+    return starts || prior.equals("stopped") ? changeTo(starts, want, context) : Finding.inOrder();
   }
 
-  private static Finding changeTo(State wanted, Spec want, Context context)
+  private static Finding changeTo(boolean runs, Spec want, Context context)
       throws Failure, InterruptedException {
     SystemdClient systemd = context.use(Bus.SYSTEM);
     UnitStatus unit = systemd.units().findWhenIdle(want.unit(), context);
@@ -94,21 +87,18 @@ public final class NspawnKind implements Resource<NspawnKind.Spec> {
       return Finding.unknown(
           "systemd-nspawn is not installed; install the package systemd-container");
     }
-    State found = systemd.isMachineRunning(want.machine()) ? State.RUNNING : State.STOPPED;
-    if (found == wanted) {
+    boolean isRunning = systemd.call(MACHINED, "GetMachine", want.machine());
+    if (isRunning == runs) {
       return Finding.inOrder();
     }
     ChangeBuilder change = new ChangeBuilder().waitingForPackages();
-    change
-        .add(Diff.of(STATE, found.word(), wanted.word()))
-        .remember(STATE, found.word(), wanted.word());
-    if (wanted == State.STOPPED) {
-      change.add(() -> stop(want, unit, systemd));
-    } else if (systemd.hasMachineImage(want.machine())) {
+    if (!runs) {
+      change.compare(STATE, "running", "stopped", () -> stop(want, unit, systemd));
+    } else if (systemd.call(MACHINED, "GetImage", want.machine())) {
       systemd.jobs().requireNoBackoff(unit);
       change.add(() -> systemd.units().reloadIfOutdated(unit));
       // The unit outlives its machine for a moment, in which a plain start would do nothing.
-      change.add(() -> systemd.jobs().stopAndStart(want.unit()));
+      change.compare(STATE, "stopped", "running", () -> systemd.jobs().stopAndStart(want.unit()));
     } else {
       return Finding.unknown(
           "there is no image %s; put one in /var/lib/machines".formatted(want.machine()));
@@ -120,12 +110,12 @@ public final class NspawnKind implements Resource<NspawnKind.Spec> {
   private static void stop(Spec want, UnitStatus unit, SystemdClient systemd)
       throws Failure, InterruptedException {
     if (unit.isStopped()) {
-      systemd.terminateMachine(want.machine());
+      var _ = systemd.call(MACHINED, "TerminateMachine", want.machine());
     } else {
       systemd.jobs().stop(want.unit());
     }
     long start = System.nanoTime();
-    while (systemd.isMachineRunning(want.machine())) {
+    while (systemd.call(MACHINED, "GetMachine", want.machine())) {
       if (System.nanoTime() - start > STOP_TIMEOUT.toNanos()) {
         throw new Failure("it is still running; see machinectl status " + want.machine());
       }

@@ -1,7 +1,6 @@
 package dev.tend.resource.svc;
 
 import dev.tend.api.Failure;
-import dev.tend.api.kind.Action;
 import dev.tend.api.kind.Cause;
 import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Context;
@@ -55,11 +54,9 @@ record SvcCheck(SvcKind.Spec want, Context context, SystemdClient systemd) {
     }
 
     ChangeBuilder change = new ChangeBuilder().waitingForPackages();
-    Action update = () -> systemd.units().reloadIfOutdated(unit);
+    change.add(() -> systemd.units().reloadIfOutdated(unit));
     if (unit.isOutdated()) {
-      change.add(Diff.of("definition", "outdated", "reloaded"), update);
-    } else {
-      change.add(update);
+      change.add(Diff.of("definition", "outdated", "reloaded"));
     }
     // The stop comes before the startup, because a masked unit has lost its stop commands.
     if (want.is(State.STOPPED) && !unit.isStopped()) {
@@ -78,7 +75,8 @@ record SvcCheck(SvcKind.Spec want, Context context, SystemdClient systemd) {
         return Finding.waiting(transaction.get());
       }
       systemd.jobs().requireNoBackoff(unit);
-      addPackageTransactionGuard(change);
+      // The steps before a start can take seconds, in which a package transaction may begin.
+      change.add(packageLocks()::requireNoTransaction);
       change.add(Diff.of(STATE, unit.state(), RUNNING), this::start);
       change.remember(STATE, STOPPED, RUNNING);
     } else if (context.cause() == Cause.REFRESH && unit.isRunning() && !want.is(State.STOPPED)) {
@@ -90,11 +88,6 @@ record SvcCheck(SvcKind.Spec want, Context context, SystemdClient systemd) {
   /** In the middle of its package's installation, a unit may be missing or masked. */
   private Finding unusable(String reason) {
     return packageLocks().openTransaction().map(Finding::waiting).orElse(Finding.unknown(reason));
-  }
-
-  /** The steps before a start can take seconds, in which a package transaction may begin. */
-  private void addPackageTransactionGuard(ChangeBuilder change) {
-    change.add(packageLocks()::requireNoTransaction);
   }
 
   private PackageLocks packageLocks() {
@@ -144,7 +137,7 @@ record SvcCheck(SvcKind.Spec want, Context context, SystemdClient systemd) {
 
   private Change withRefresh(ChangeBuilder change, UnitStatus unit) {
     boolean alone = change.isEmpty();
-    addPackageTransactionGuard(change);
+    change.add(packageLocks()::requireNoTransaction);
     if (want.onRefresh().orElseGet(() -> defaultRefreshFor(unit)) == OnRefresh.RELOAD) {
       change.add(Diff.of(STATE, RUNNING, "reloaded"), () -> systemd.jobs().reload(want.unit()));
     } else {

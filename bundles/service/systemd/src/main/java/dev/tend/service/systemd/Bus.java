@@ -30,23 +30,9 @@ public enum Bus implements Provider<SystemdClient> {
 
   /** Where an administrator's own unit files go. */
   public Path unitFolder() {
-    if (this == SYSTEM) {
-      return Path.of("/etc/systemd/system");
-    }
-    return Path.of(xdgFolder("XDG_CONFIG_HOME", "/.config"), "systemd/user");
-  }
-
-  /** Where systemd records when each persistent timer last fired. */
-  public Path timerStampFolder() {
-    if (this == SYSTEM) {
-      return Path.of("/var/lib/systemd/timers");
-    }
-    return Path.of(xdgFolder("XDG_DATA_HOME", "/.local/share"), "systemd/timers");
-  }
-
-  private static String xdgFolder(String variable, String belowHome) {
-    return variable(variable)
-        .orElse(variable("HOME").orElse(System.getProperty("user.home")) + belowHome);
+    String home = variable("HOME").orElse(System.getProperty("user.home"));
+    String settings = variable("XDG_CONFIG_HOME").orElse(home + "/.config");
+    return this == SYSTEM ? Path.of("/etc/systemd/system") : Path.of(settings, "systemd/user");
   }
 
   /** The UID of a unit. A session's unit has another than the system's unit of the same name. */

@@ -17,8 +17,14 @@ record BusCall(
   }
 
   String signature() {
-    return arguments.stream()
-        .map(it -> it instanceof Boolean ? "b" : it instanceof List ? "as" : "s")
-        .collect(Collectors.joining());
+    return arguments.stream().map(BusCall::typeCodeOf).collect(Collectors.joining());
+  }
+
+  private static String typeCodeOf(Object argument) {
+    return switch (argument) {
+      case Boolean _ -> "b";
+      case List<?> _ -> "as";
+      default -> "s";
+    };
   }
 }

@@ -40,19 +40,15 @@ record BusReply(String error, List<?> values) {
     if (succeeded()) {
       return this;
     }
+    String hint = "; " + daemon.installHint;
     String cure =
         switch (error) {
           case "AccessDenied", "InteractiveAuthorizationRequired" -> "; run Tend as root";
-          case "ServiceUnknown", "NameHasNoOwner", "NoSuchUnit", "UnitMasked" ->
-              daemon == SystemdDaemon.SYSTEMD && error.contains("Unit")
-                  ? ""
-                  : "; " + daemon.installHint;
+          case "ServiceUnknown", "NameHasNoOwner" -> hint;
+          case "NoSuchUnit", "UnitMasked" -> daemon == SystemdDaemon.SYSTEMD ? "" : hint;
           default -> "";
         };
-    throw new Failure(
-        daemon.name().toLowerCase(Locale.ROOT)
-            + " says: "
-            + text().replaceFirst("\\.$", "")
-            + cure);
+    String message = text().replaceFirst("\\.$", "");
+    throw new Failure(daemon.name().toLowerCase(Locale.ROOT) + " says: " + message + cure);
   }
 }

@@ -7,7 +7,7 @@ record RestartBackoff(int starts, long lastStart) {
   static final RestartBackoff NONE = new RestartBackoff(0, 0);
 
   private static final int FREE_STARTS = 3;
-  private static final Duration LONGEST_DELAY = Duration.ofSeconds(32);
+  private static final int MOST_DOUBLINGS = 5;
   private static final Duration STABLE_AFTER = Duration.ofSeconds(10);
 
   RestartBackoff started(long now) {
@@ -21,9 +21,7 @@ record RestartBackoff(int starts, long lastStart) {
   }
 
   Duration delay() {
-    return starts < FREE_STARTS
-        ? Duration.ZERO
-        : Duration.ofSeconds(
-            Math.min(1L << Math.min(starts - FREE_STARTS, 30), LONGEST_DELAY.toSeconds()));
+    long seconds = starts < FREE_STARTS ? 0 : 1L << Math.min(starts - FREE_STARTS, MOST_DOUBLINGS);
+    return Duration.ofSeconds(seconds);
   }
 }

@@ -1,14 +1,10 @@
 package dev.tend.service.systemd;
 
-import static dev.tend.service.systemd.SystemdDaemon.HOSTNAMED;
-import static dev.tend.service.systemd.SystemdDaemon.MACHINED;
-
 import dev.tend.api.Failure;
 import dev.tend.api.Signal;
 import dev.tend.api.Subscription;
 import dev.tend.api.kind.Provider;
 import dev.tend.api.machine.Machine;
-import java.util.EnumMap;
 import java.util.Map;
 
 /**
@@ -46,39 +42,19 @@ public final class SystemdClient implements Provider.Session {
     return enablement;
   }
 
-  /** All three names of the machine. One that is not set is empty. */
-  public Map<HostnameType, String> hostnames() throws Failure, InterruptedException {
-    BusCall call = BusCall.properties(HOSTNAMED, HOSTNAMED.path, HOSTNAMED.interfaceName);
-    Map<?, ?> properties = connection.call(call).requireSuccess(HOSTNAMED).map();
-    Map<HostnameType, String> names = new EnumMap<>(HostnameType.class);
-    for (HostnameType type : HostnameType.values()) {
-      names.put(type, properties.get(type.property) instanceof String name ? name : "");
-    }
-    return names;
+  /** A daemon's own properties, as strings, longs, booleans, and lists and maps of them. */
+  public Map<?, ?> properties(SystemdDaemon daemon) throws Failure, InterruptedException {
+    BusCall call = BusCall.properties(daemon, daemon.path, daemon.interfaceName);
+    return connection.call(call).requireSuccess(daemon).map();
   }
 
-  /** Asks hostnamed to set a name, or to unset it if it is empty. It may ignore a transient one. */
-  public void setHostname(HostnameType type, String name) throws Failure, InterruptedException {
-    var _ = callIfFound(HOSTNAMED, "Set" + type.property, name, false);
-  }
-
-  /** Whether machined knows a running container or virtual machine of this name. */
-  public boolean isMachineRunning(String name) throws Failure, InterruptedException {
-    return callIfFound(MACHINED, "GetMachine", name);
-  }
-
-  /** Whether machined has an image of this name, as in /var/lib/machines. */
-  public boolean hasMachineImage(String name) throws Failure, InterruptedException {
-    return callIfFound(MACHINED, "GetImage", name);
-  }
-
-  /** Asks machined to end all processes of a machine, if it runs. It does not wait for that. */
-  public void terminateMachine(String name) throws Failure, InterruptedException {
-    var _ = callIfFound(MACHINED, "TerminateMachine", name);
-  }
-
-  /** Returns false if the daemon does not know the thing that the call names. */
-  private boolean callIfFound(SystemdDaemon daemon, String method, Object... arguments)
+  /**
+   * Calls a method of a daemon. It is called again if the bus restarts before the reply.
+   *
+   * @param arguments strings, booleans, and lists of strings
+   * @return false if the daemon does not know the machine, image or file that the call names
+   */
+  public boolean call(SystemdDaemon daemon, String method, Object... arguments)
       throws Failure, InterruptedException {
     BusReply reply = connection.call(daemon.call(method, arguments));
     // The bus passes on NoSuchUnit when it cannot start the daemon.
@@ -96,7 +72,7 @@ public final class SystemdClient implements Provider.Session {
 
   /** Signals when hostnamed changes a name. */
   public Subscription watchHostnames(Signal signal) {
-    return signals.watch(HOSTNAMED.path, signal::changed, signal::lost);
+    return signals.watch(SystemdDaemon.HOSTNAMED.path, signal::changed, signal::lost);
   }
 
   /** Signals when a machine of this name starts or stops. */

@@ -3,7 +3,7 @@ package dev.tend.service.systemd;
 import java.util.List;
 
 /** The parts of systemd that answer on the bus. The bus starts them on demand. */
-enum SystemdDaemon {
+public enum SystemdDaemon {
   SYSTEMD("systemd1", ".Manager", "boot with systemd"),
   HOSTNAMED("hostname1", "", "install systemd-hostnamed, and unmask it"),
   MACHINED("machine1", ".Manager", "install the package systemd-container");

@@ -1,5 +1,6 @@
 package dev.tend.service.systemd;
 
+import static dev.tend.service.systemd.SystemdDaemon.SYSTEMD;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.tend.api.Failure;
@@ -39,12 +40,11 @@ public final class UnitEnablement {
   /** The state of the unit's file, such as "enabled", "static" or {@link #MISSING}. */
   public String stateOf(UnitStatus unit) throws Failure, InterruptedException {
     // The unit's own property would be stale until the next reload.
-    BusReply reply =
-        connection.call(SystemdDaemon.SYSTEMD.call("GetUnitFileState", unit.id().text()));
+    BusReply reply = connection.call(SYSTEMD.call("GetUnitFileState", unit.id().text()));
     if (reply.isNotFound()) {
       return MISSING;
     }
-    String state = reply.requireSuccess(SystemdDaemon.SYSTEMD).text();
+    String state = reply.requireSuccess(SYSTEMD).text();
     if (state.equals("generated") && isInitScript(unit)) {
       Command ask = SYSTEMCTL.command(List.of("is-enabled", "--", unit.id().text()));
       return machine.processes().run(ask).succeeded() ? "enabled" : "disabled";
@@ -103,9 +103,7 @@ public final class UnitEnablement {
     }
   }
 
-  /**
-   * systemd deletes every link to the unit, so the link to a file in another folder is made again.
-   */
+  /** systemd deletes every link to the unit, so one to a file in another folder is made again. */
   private void disable(UnitName name, boolean runtime) throws Failure, InterruptedException {
     Path own = bus.unitFolder().resolve(name.text());
     String target;
@@ -127,10 +125,8 @@ public final class UnitEnablement {
   }
 
   private void editLinks(String method, Object... arguments) throws Failure, InterruptedException {
-    units.editAndReload(() ->
-        connection
-            .call(SystemdDaemon.SYSTEMD.call(method, arguments))
-            .requireSuccess(SystemdDaemon.SYSTEMD));
+    units.editAndReload(
+        () -> connection.call(SYSTEMD.call(method, arguments)).requireSuccess(SYSTEMD));
   }
 
   private static boolean isInitScript(UnitStatus unit) {

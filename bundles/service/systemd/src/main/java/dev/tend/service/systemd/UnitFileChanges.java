@@ -32,9 +32,7 @@ record UnitFileChanges(Bus bus) {
     return dropInFolders(unit).anyMatch(folder -> !read.containsAll(dropInsIn(folder)));
   }
 
-  /**
-   * Compares the files' times, since after any reload systemd no longer knows that they changed.
-   */
+  /** Compares the files' times, since after any reload systemd has forgotten that they changed. */
   boolean changedSinceStart(UnitStatus unit) {
     // A generator writes its units anew on each reload.
     String source =

@@ -58,14 +58,14 @@ public final class UnitJobs {
     try {
       startAndRequireActive(name, "StartUnit", "start");
     } catch (Failure e) {
-      retryLater(name);
+      // A unit often cannot start only for a while, as when its port or its database is not free.
+      Duration delay = backoffs.getOrDefault(name, RestartBackoff.NONE).delay();
+      signals.wakeAfter(delay.isZero() ? Duration.ofSeconds(1) : delay, name);
       throw e;
     }
   }
 
-  /**
-   * Starts a unit that may end at once, as a oneshot does. If so, wakes its watch after the delay.
-   */
+  /** Starts a unit that may end at once, like a oneshot. If so, wakes its watch after the delay. */
   public void startOrRun(UnitName name, Duration delay) throws Failure, InterruptedException {
     nextRuns.remove(name);
     recordStart(name);
@@ -109,12 +109,6 @@ public final class UnitJobs {
     runJob(name, "StopUnit", "stop");
   }
 
-  /** A unit often cannot start only for a while, as when its port or its database is not free. */
-  private void retryLater(UnitName name) {
-    Duration delay = backoffs.getOrDefault(name, RestartBackoff.NONE).delay();
-    signals.wakeAfter(delay.isZero() ? Duration.ofSeconds(1) : delay, name);
-  }
-
   private void recordStart(UnitName name) {
     backoffs.put(name, backoffs.getOrDefault(name, RestartBackoff.NONE).started(System.nanoTime()));
   }
@@ -136,8 +130,7 @@ public final class UnitJobs {
 
   private UnitStatus runStartJob(UnitName name, String method, String verb)
       throws Failure, InterruptedException {
-    // This resets systemd's limit on starts. It fails for a unit that is not loaded, which is
-    // harmless.
+    // This resets systemd's limit on starts. It fails harmlessly for a unit that is not loaded.
     var _ = connection.call(SystemdDaemon.SYSTEMD.call("ResetFailedUnit", name.text()));
     runJob(name, method, verb);
     UnitStatus unit = units.find(name);

@@ -1,5 +1,7 @@
 package dev.tend.service.systemd;
 
+import static dev.tend.service.systemd.SystemdDaemon.SYSTEMD;
+
 import dev.tend.api.Failure;
 import dev.tend.api.kind.Context;
 import java.time.Duration;
@@ -32,10 +34,8 @@ public final class UnitLoader {
   /** The status now. A unit that does not exist has one too: see {@link UnitStatus#isMissing}. */
   public UnitStatus find(UnitName name) throws Failure, InterruptedException {
     long ended = editsEnded.get();
-    BusCall call =
-        BusCall.properties(
-            SystemdDaemon.SYSTEMD, name.objectPath(), "org.freedesktop.systemd1.Unit");
-    Map<?, ?> properties = connection.call(call).requireSuccess(SystemdDaemon.SYSTEMD).map();
+    BusCall call = BusCall.properties(SYSTEMD, name.objectPath(), "org.freedesktop.systemd1.Unit");
+    Map<?, ?> properties = connection.call(call).requireSuccess(SYSTEMD).map();
     UnitStatus unit = new UnitStatus(name, properties, false);
     if (!unit.id().equals(name) && signals.addAlias(name, unit.id())) {
       // Until now, signals under the real name did not reach the watchers of the alias.
@@ -46,9 +46,7 @@ public final class UnitLoader {
     return new UnitStatus(name, properties, flagged || fileChanges.hasUnreadFile(unit));
   }
 
-  /**
-   * Like {@link #find}, but waits up to 90 seconds for a start or stop to end, except in a plan.
-   */
+  /** Like {@link #find}, but waits up to 90 s for a start or stop to end, except in a plan. */
   public UnitStatus findWhenIdle(UnitName name, Context context)
       throws Failure, InterruptedException {
     UnitStatus unit = find(name);
@@ -105,7 +103,7 @@ public final class UnitLoader {
       if (lastGoodReload <= before) {
         long number = reloadsBegun.incrementAndGet();
         signals.setReloadIsOwn(true);
-        connection.call(SystemdDaemon.SYSTEMD.call("Reload")).requireSuccess(SystemdDaemon.SYSTEMD);
+        connection.call(SYSTEMD.call("Reload")).requireSuccess(SYSTEMD);
         lastGoodReload = number;
       }
     } finally {

@@ -41,9 +41,7 @@ public final class UnitStatus {
     return Set.of("active", "reloading", "refreshing").contains(textProperty("ActiveState"));
   }
 
-  /**
-   * Whether it is inactive or has failed. While it starts or stops, it is neither this nor running.
-   */
+  /** Whether it is inactive or failed. While starting or stopping, it is not running either. */
   public boolean isStopped() {
     return Set.of("inactive", "failed").contains(textProperty("ActiveState"));
   }
@@ -51,7 +49,8 @@ public final class UnitStatus {
   /** "running", "stopped", or else systemd's own word, such as "failed" or "activating". */
   public String state() {
     String state = textProperty("ActiveState");
-    return isRunning() ? "running" : state.equals("inactive") ? "stopped" : state;
+    String idle = state.equals("inactive") ? "stopped" : state;
+    return isRunning() ? "running" : idle;
   }
 
   /** The state in the words of its type, such as "exited" or "elapsed". */
@@ -76,7 +75,7 @@ public final class UnitStatus {
   /** Whether it is on its way to another state. One that waits to restart may do so for ever. */
   boolean isBusy() {
     return !job().equals("/")
-        || !(isRunning() || isStopped() || textProperty("SubState").startsWith("auto-restart"));
+        || !(isRunning() || isStopped() || subState().startsWith("auto-restart"));
   }
 
   /** The object path of its job, or "/" if it has none. */
