@@ -22,22 +22,15 @@ final class BackgroundRun implements AutoCloseable {
   private final Run run;
   private final Thread thread;
 
-  private BackgroundRun(EmbeddedEngine tend, Input input, Settings settings, Duration patience)
+  /** Starts the run. */
+  BackgroundRun(EmbeddedEngine.Builder plugins, Input input, Settings settings, Duration patience)
       throws Failure {
-    this.tend = tend;
     this.patience = patience;
+    tend = plugins.build();
     outcomes = new EventQueue<>(patience);
     graphs = new EventQueue<>(patience);
     run = tend.engine().prepare(input, settings, new RecordingObserver());
-    thread = Thread.ofPlatform().name("tend-trial").daemon().unstarted(this::execute);
-  }
-
-  static BackgroundRun start(
-      EmbeddedEngine.Builder plugins, Input input, Settings settings, Duration patience)
-      throws Failure {
-    BackgroundRun started = new BackgroundRun(plugins.build(), input, settings, patience);
-    started.thread.start();
-    return started;
+    thread = Thread.ofPlatform().name("tend-trial").daemon().start(this::execute);
   }
 
   private void execute() {
@@ -52,29 +45,26 @@ final class BackgroundRun implements AutoCloseable {
     }
   }
 
-  Outline nextGraph(String fault) throws InterruptedException {
-    return graphs.await(_ -> true, fault);
+  void awaitGraph() throws InterruptedException {
+    var _ = graphs.await(_ -> true, RecordingGapi.NO_SIGNAL_MESSAGE);
   }
 
   /** The test fails if the resource did. */
   Outcome nextOutcome(String fault) throws InterruptedException {
-    return outcomes.await(BackgroundRun::succeeded, fault);
+    return requireSuccess(outcomes.await(_ -> true, fault));
   }
 
   void awaitResult(Outcome.Result result, String fault) throws InterruptedException {
-    var _ = outcomes.await(outcome -> succeeded(outcome) && outcome.result() == result, fault);
+    var _ = outcomes.await(outcome -> requireSuccess(outcome).result() == result, fault);
   }
 
-  private static boolean succeeded(Outcome outcome) {
-    requireSuccess(outcome);
-    return true;
-  }
-
-  static void requireSuccess(Outcome outcome) {
+  /** Fails the test if the resource failed. */
+  static Outcome requireSuccess(Outcome outcome) {
     if (outcome.result() == Outcome.Result.FAILED) {
       throw new AssertionError(
           (outcome.id() + " failed: " + outcome.reason() + "\n" + outcome.detail()).strip());
     }
+    return outcome;
   }
 
   void recheck() throws Failure, InterruptedException {

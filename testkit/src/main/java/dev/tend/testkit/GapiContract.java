@@ -33,7 +33,7 @@ public interface GapiContract extends Contract {
     Sandbox sandbox = new Sandbox(temporary, "");
     RecordingGapi recorder = new RecordingGapi(gapi(), arguments(sandbox), patience());
     try (BackgroundRun run = recorder.follow(sandbox.prefix())) {
-      var _ = run.nextGraph(RecordingGapi.NO_SIGNAL_MESSAGE);
+      run.awaitGraph();
       run.stop();
       assertEquals(1, recorder.signals(), "signals while the input did not change");
     }
@@ -60,15 +60,13 @@ public interface GapiContract extends Contract {
     Sandbox sandbox = new Sandbox(temporary, "");
     RecordingGapi recorder = new RecordingGapi(gapi(), arguments(sandbox), patience());
     try (BackgroundRun run = recorder.follow(sandbox.prefix())) {
-      var _ = run.nextGraph(RecordingGapi.NO_SIGNAL_MESSAGE);
+      run.awaitGraph();
       change(sandbox);
       recorder.awaitAnotherGraph();
     }
   }
 
-  /**
-   * When a second, open instance has seen a change, a watch that was not closed has seen it too.
-   */
+  /** Once a second, open instance has seen a change, a watch that was not closed has too. */
   @Test
   default void stopsOnClose(@TempDir Path temporary) throws Exception {
     Sandbox sandbox = new Sandbox(temporary, "");
@@ -76,12 +74,12 @@ public interface GapiContract extends Contract {
     RecordingGapi closed = new RecordingGapi(gapi(), arguments, patience());
     RecordingGapi open = new RecordingGapi(gapi(), arguments, patience());
     try (BackgroundRun first = closed.follow(sandbox.prefix())) {
-      var _ = first.nextGraph(RecordingGapi.NO_SIGNAL_MESSAGE);
+      first.awaitGraph();
       first.stop();
       closed.awaitClose();
       int signals = closed.signals();
       try (BackgroundRun second = open.follow(sandbox.prefix())) {
-        var _ = second.nextGraph(RecordingGapi.NO_SIGNAL_MESSAGE);
+        second.awaitGraph();
         change(sandbox);
         open.awaitAnotherGraph();
       }

@@ -1,5 +1,7 @@
 package dev.tend.testkit;
 
+import static java.util.function.Predicate.not;
+
 import dev.tend.api.Failure;
 import dev.tend.api.Signal;
 import dev.tend.api.gapi.Gapi;
@@ -50,7 +52,7 @@ final class RecordingGapi implements Gapi {
   /** The engine has no kinds, so every resource waits and the machine is left alone. */
   BackgroundRun follow(Path prefix) throws Failure {
     Settings settings = Settings.of(prefix, Settings.Mode.FOLLOW);
-    return BackgroundRun.start(addTo(EmbeddedEngine.builder()), input(), settings, patience);
+    return new BackgroundRun(addTo(EmbeddedEngine.builder()), input(), settings, patience);
   }
 
   int signals() {
@@ -59,9 +61,7 @@ final class RecordingGapi implements Gapi {
 
   void awaitAnotherGraph() throws InterruptedException {
     Graph first = graphs.await(_ -> true, NO_SIGNAL_MESSAGE);
-    var _ =
-        graphs.await(
-            graph -> !graph.equals(first), "the change was not signalled, or gave no new graph");
+    var _ = graphs.await(not(first::equals), "the change was not signalled, or gave no new graph");
   }
 
   void awaitClose() throws InterruptedException {

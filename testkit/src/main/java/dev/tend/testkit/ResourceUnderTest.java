@@ -94,7 +94,7 @@ final class ResourceUnderTest {
     return runOnePass(onePass().withRemovals(DESTROY), true);
   }
 
-  /** Leaves things as they are if Tend is killed after an undo, before it can record that. */
+  /** Acts as if Tend were killed after an undo, before it could record that. */
   void undoAndRestoreLedger() throws IOException {
     Path ledger = sandbox.prefix().resolve("ledger.db");
     Path copy = Files.copy(ledger, sandbox.prefix().resolveSibling("ledger"), COPY_ATTRIBUTES);
@@ -128,13 +128,12 @@ final class ResourceUnderTest {
             throw new AssertionError(error);
           });
     }
-    outcomes.forEach(BackgroundRun::requireSuccess);
-    return outcomes;
+    return outcomes.stream().map(BackgroundRun::requireSuccess).toList();
   }
 
   private BackgroundRun start(Value.Mapping meta, boolean noop) throws Failure {
     Settings settings = Settings.of(sandbox.prefix(), Settings.Mode.REPAIR).withNoop(noop);
-    return BackgroundRun.start(plugins(meta), INPUT, settings, contract.patience());
+    return new BackgroundRun(plugins(meta), INPUT, settings, contract.patience());
   }
 
   /** A new instance of the kind, and a GAPI whose graph has only this resource. */

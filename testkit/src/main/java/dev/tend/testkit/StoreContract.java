@@ -105,10 +105,8 @@ public interface StoreContract extends Contract {
             for (int done = 0; done < 20; ) {
               Entry found = store.get("/n").orElseThrow();
               List<Write> next = List.of(put("/n", found.value().lossyText() + "i"));
-              done +=
-                  store.commit(List.of(new Condition("/n", found.revision())), next).isPresent()
-                      ? 1
-                      : 0;
+              Condition unchanged = new Condition("/n", found.revision());
+              done += store.commit(List.of(unchanged), next).isPresent() ? 1 : 0;
             }
             return true;
           }
@@ -181,12 +179,9 @@ public interface StoreContract extends Contract {
 
         long revision = write(other, put("/a/new", "2"), new Delete("/a/gone"), put("/b", "2"));
 
+        Entry added = new Entry("/a/new", Bytes.utf8("2"), revision);
         assertEquals(
-            new Changes(
-                revision,
-                false,
-                List.of(new Entry("/a/new", Bytes.utf8("2"), revision)),
-                Set.of("/a/gone")),
+            new Changes(revision, false, List.of(added), Set.of("/a/gone")),
             watched.await(copy -> copy.containsKey("/a/new")));
         assertEquals(new Changes(revision, false, List.of(), Set.of()), watched.readChanges());
       }

@@ -31,7 +31,7 @@ class RecordingGapiTest {
     RecordingGapi recorder = new RecordingGapi(gapi, List.of(), Duration.ofSeconds(30));
 
     try (BackgroundRun run = recorder.follow(folder.resolve("prefix"))) {
-      var _ = run.nextGraph(RecordingGapi.NO_SIGNAL_MESSAGE);
+      run.awaitGraph();
       Files.createDirectory(input);
       recorder.awaitAnotherGraph();
     }

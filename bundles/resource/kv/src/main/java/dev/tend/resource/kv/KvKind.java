@@ -2,6 +2,7 @@ package dev.tend.resource.kv;
 
 import dev.tend.api.Failure;
 import dev.tend.api.graph.Value;
+import dev.tend.api.kind.Action;
 import dev.tend.api.kind.Cause;
 import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Context;
@@ -56,8 +57,7 @@ public final class KvKind implements Resource<KvKind.Spec> {
       objections.reject("key", "the key must have 1 to " + LONGEST_KEY + " characters");
     }
     if (want.comparesNumbers()
-        && want.value().isPresent()
-        && parseNumber(want.value().get()).isEmpty()) {
+        && want.value().filter(it -> parseNumber(it).isEmpty()).isPresent()) {
       objections.reject(
           "value", "skiplessthan needs a whole number; to compare text, add skipcmpstyle: 1");
     }
@@ -104,10 +104,16 @@ public final class KvKind implements Resource<KvKind.Spec> {
 
   private static Change change(
       String key, Optional<String> found, Optional<String> wanted, World world) {
+    Action replace =
+        () -> {
+          if (!world.compareAndSetEntry(key, found, wanted)) {
+            throw new Failure("the entry was changed after the check, so it is left as it is")
+                .untouched();
+          }
+        };
     // Tend may be killed before the action, so it leaves either the wanted value or the found one.
     return new ChangeBuilder()
-        .add(Diff.of(VALUE, found.map(KvKind::abbreviate), wanted.map(KvKind::abbreviate)))
-        .add(() -> replace(key, found, wanted, world))
+        .add(Diff.of(VALUE, found.map(KvKind::abbreviate), wanted.map(KvKind::abbreviate)), replace)
         .remember(VALUE, toLedgerValue(found), List.of(toLedgerValue(wanted), toLedgerValue(found)))
         .change(found.isPresent(), wanted.isPresent());
   }
@@ -115,15 +121,6 @@ public final class KvKind implements Resource<KvKind.Spec> {
   /** A list of one value or none, so that the ledger keeps an absence too. */
   private static Value toLedgerValue(Optional<String> entry) {
     return Value.of(entry.stream().toList());
-  }
-
-  private static void replace(
-      String key, Optional<String> found, Optional<String> wanted, World world)
-      throws Failure, InterruptedException {
-    if (!world.compareAndSetEntry(key, found, wanted)) {
-      throw new Failure("the entry was changed after the check, so it is left as it is")
-          .untouched();
-    }
   }
 
   private static boolean isGreaterThanWanted(Optional<String> found, Spec want) {

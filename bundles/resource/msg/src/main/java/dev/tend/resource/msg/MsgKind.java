@@ -63,7 +63,7 @@ public final class MsgKind implements Resource<MsgKind.Spec> {
       return Finding.inOrder();
     }
     // Tend's log is no part of the machine, so the check writes to it, and noop shows the message.
-    if (SyslogPriority.of(want.priority()).isWarning()) {
+    if (LogMessage.priorityOf(want.priority()) <= LogMessage.priorityOf("warning")) {
       context.log().warn(want.body());
     } else {
       context.log().info(want.body());
@@ -80,12 +80,11 @@ public final class MsgKind implements Resource<MsgKind.Spec> {
     Map<String, String> fields = new LinkedHashMap<>();
     want.fields().forEach((name, value) -> fields.put(name, context.mask(value)));
     LogMessage message =
-        new LogMessage(context.mask(want.body()), SyslogPriority.of(want.priority()), fields);
+        new LogMessage(context.mask(want.body()), LogMessage.priorityOf(want.priority()), fields);
     if (want.journal() && !journal.send(message.forJournal())) {
       throw journal.noListenerFailure();
     }
-    // This only warns, because mgmt ignores the field, and its graphs set it on machines without
-    // syslog.
+    // This only warns, since mgmt ignores the field, so its graphs set it where no syslog runs.
     if (want.syslog() && !syslog.send(message.forSyslog())) {
       context.log().warn(syslog.noListenerFailure().message());
     }
@@ -103,9 +102,8 @@ public final class MsgKind implements Resource<MsgKind.Spec> {
       } else if (want.journal() && !name.matches("[A-Za-z]\\w{0,63}")) {
         objections.reject(
             "fields",
-            "the journal would drop the field \""
-                + name
-                + "\"; start it with a letter and keep it to 64 characters");
+            "the journal would drop the field \"%s\"; start it with a letter and keep it to 64 characters"
+                .formatted(name));
       }
     }
     if ((want.journal() || want.syslog()) && size > LARGEST_SENT) {

@@ -19,6 +19,7 @@ import dev.tend.api.kind.Range;
 import dev.tend.api.kind.Resource;
 import dev.tend.api.kind.Watches;
 import java.io.IOException;
+import java.security.SecureRandom;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,6 +33,7 @@ public final class PasswordKind implements Resource<PasswordKind.Spec> {
   private static final String OUTPUT = "password";
   private static final String STATE_FILE = "state file";
   private static final String ABSENT = "absent";
+  private static final String ALPHABET = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
   @Doc(
       "Makes a password of random ASCII letters, for other resources to read as a secret."
@@ -45,14 +47,27 @@ public final class PasswordKind implements Resource<PasswordKind.Spec> {
       @Doc(
               "Makes a new password if the state file holds anything but letters of this length."
                   + " Without this, such a file is an error.")
-          boolean checkrecovery) {}
+          boolean checkrecovery) {
+
+    String newPassword() {
+      StringBuilder letters = new StringBuilder(length);
+      new SecureRandom()
+          .ints(length, 0, ALPHABET.length())
+          .forEach(at -> letters.append(ALPHABET.charAt(at)));
+      return letters.toString();
+    }
+
+    boolean accepts(String password) {
+      return password.length() == length
+          && password.chars().allMatch(c -> ALPHABET.indexOf(c) >= 0);
+    }
+  }
 
   @Override
   public Finding check(Spec want, Context context) throws IOException {
     PasswordFile file = new PasswordFile(context);
-
     if (context.cause() == Cause.REFRESH) {
-      return renew(Verb.REFRESH, Optional.of("old"), want, context);
+      return renew(Verb.REFRESH, Optional.of("old"), want, context).always();
     }
     Optional<String> stored = file.read();
     if (stored.isPresent() && !isValid(stored.get(), want, file)) {
@@ -63,8 +78,7 @@ public final class PasswordKind implements Resource<PasswordKind.Spec> {
     }
     boolean onDisk = want.saved() && !stored.equals(Optional.of(""));
     Optional<String> current =
-        (onDisk ? stored : context.published(OUTPUT).flatMap(Bytes::text))
-            .filter(password -> PasswordGenerator.isValid(password, want.length()));
+        (onDisk ? stored : context.published(OUTPUT).flatMap(Bytes::text)).filter(want::accepts);
     if (current.isEmpty()) {
       Change change =
           renew(stored.isEmpty() ? Verb.CREATE : Verb.UPDATE, Optional.empty(), want, context)
@@ -74,12 +88,12 @@ public final class PasswordKind implements Resource<PasswordKind.Spec> {
     }
     String password = current.get();
     Action rewrite = () -> storeAndPublish(password, want, context);
-    if (!stored.equals(Optional.of(content(password, want)))) {
+    if (!stored.equals(Optional.of(want.saved() ? password : ""))) {
       Optional<String> found = stored.map(text -> describe(!text.isEmpty()));
-      return Finding.change(Diff.of("state file", found, describe(want.saved())), rewrite);
+      return Finding.change(Diff.of(STATE_FILE, found, describe(want.saved())), rewrite);
     }
     if (!file.isPrivate()) {
-      return Finding.change(Diff.of("state file", "another mode", "mode 0600"), rewrite);
+      return Finding.change(Diff.of(STATE_FILE, "another mode", "mode 0600"), rewrite);
     }
     context.publish(OUTPUT, Bytes.utf8(password));
     return Finding.inOrder();
@@ -104,7 +118,7 @@ public final class PasswordKind implements Resource<PasswordKind.Spec> {
   private static boolean isValid(String stored, Spec want, PasswordFile file) {
     return stored.isEmpty()
         ? !want.saved() || file.isMarker()
-        : PasswordGenerator.isValid(stored, want.length()) && (want.saved() || !file.isMarker());
+        : want.accepts(stored) && (want.saved() || !file.isMarker());
   }
 
   private static String describe(boolean saved) {
@@ -120,22 +134,14 @@ public final class PasswordKind implements Resource<PasswordKind.Spec> {
 
   private static Change renew(Verb verb, Optional<String> found, Spec want, Context context) {
     Diff diff = Diff.of(OUTPUT, found, want.length() + " new letters");
-    Change change =
-        Finding.change(
-            verb,
-            List.of(diff),
-            () -> storeAndPublish(PasswordGenerator.random(want.length()), want, context));
-    return verb == Verb.REFRESH ? change.always() : change;
+    Action store = () -> storeAndPublish(want.newPassword(), want, context);
+    return Finding.change(verb, List.of(diff), store);
   }
 
   private static void storeAndPublish(String password, Spec want, Context context)
       throws IOException, InterruptedException {
-    new PasswordFile(context).write(content(password, want));
+    new PasswordFile(context).write(want.saved() ? password : "");
     context.publish(OUTPUT, Bytes.utf8(password));
-  }
-
-  private static String content(String password, Spec want) {
-    return want.saved() ? password : "";
   }
 
   @Override
