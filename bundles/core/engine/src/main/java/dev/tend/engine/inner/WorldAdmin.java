@@ -43,7 +43,7 @@ public interface WorldAdmin extends AutoCloseable {
   /** Takes a lock away from one holder, or from all. Gives those that held it. */
   List<String> unlock(String name, Optional<String> host) throws Failure, InterruptedException;
 
-  /** Disconnects, unless this is the desk of a run. */
+  /** Disconnects, unless this belongs to a run. */
   @Override
   void close();
 }
