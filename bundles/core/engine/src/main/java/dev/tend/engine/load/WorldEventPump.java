@@ -41,6 +41,10 @@ final class WorldEventPump implements Runnable {
 
   void start() {
     world.onChange(this);
+    // An operator's request may have opened the link already.
+    if (world.changeCount() > 0) {
+      run();
+    }
   }
 
   /** The World may have changed. For any thread. */
@@ -79,8 +83,11 @@ final class WorldEventPump implements Runnable {
       graph.reviewRemovals();
     }
     previous = state;
-    updates.accept(new LoadUpdate.WorldSynced(changeCount, state));
-    endRound(changeCount);
+    // A GAPI that the same change has woken must be seen to load before the run can converge.
+    mailbox.post(() -> {
+      updates.accept(new LoadUpdate.WorldSynced(changeCount, state));
+      endRound(changeCount);
+    });
   }
 
   private void endRound(long changeCount) {

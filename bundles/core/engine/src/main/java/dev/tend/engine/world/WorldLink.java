@@ -21,7 +21,8 @@ import java.util.Optional;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * One process's connection to the World. For any thread. Only administration and writes to strings block.
+ * One process's connection to the World. For any thread. Only administration and writes to strings
+ * block.
  */
 @ProviderType
 public interface WorldLink extends AutoCloseable {

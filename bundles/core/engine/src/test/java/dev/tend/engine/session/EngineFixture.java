@@ -69,7 +69,9 @@ final class EngineFixture implements AutoCloseable {
 
   @Override
   public void close() throws InterruptedException, ExecutionException {
-    run.abandon();
-    var _ = ending.get();
+    if (run != null) {
+      run.abandon();
+      var _ = ending.get();
+    }
   }
 }

@@ -9,11 +9,17 @@ import dev.tend.api.graph.ResourceId;
 import dev.tend.api.kind.Cause;
 import dev.tend.api.kind.Finding;
 import dev.tend.engine.Control;
+import dev.tend.engine.Observer;
+import dev.tend.engine.Settings;
 import dev.tend.engine.Status;
 import dev.tend.engine.TestGraph;
+import dev.tend.engine.inner.InnerRun;
+import dev.tend.engine.world.WorldLink;
+import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -120,5 +126,34 @@ class RunControlTest {
     Control control = converged();
     fixture.close();
     assertThatThrownBy(control::status).hasMessage("Tend has stopped");
+  }
+
+  @Test
+  void aWorldThatARequestOpensBeforeTheRunBeginsDoesNotKeepItFromConverging() throws Exception {
+    Optional<String> none = Optional.empty();
+    Map<String, Object> answers =
+        Map.of(
+            "state",
+            new WorldLink.State(true, true, false, none, none, none),
+            "keptLocks",
+            Map.of(),
+            "lockHolders",
+            List.of());
+    WorldLink link =
+        (WorldLink)
+            Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {WorldLink.class},
+                (_, method, _) -> answers.get(method.getName()));
+    InnerRun run =
+        new LocalEngine(fixture.plugins, null, _ -> fixture.ledger, _ -> link)
+            .prepare(
+                EngineFixture.input("test"),
+                Settings.of(prefix, Settings.Mode.ONCE).withNoop(true),
+                new Observer() {});
+
+    var _ = run.control().world();
+
+    assertThat(run.execute().converged()).isTrue();
   }
 }

@@ -57,7 +57,7 @@ public final class LazyWorldLink {
     }
   }
 
-  /** Sets the one listener for changes, before the link is opened. It must not block. */
+  /** Sets the one listener for changes. It must not block. */
   public void onChange(Runnable changed) {
     listener = changed;
   }
