@@ -20,6 +20,7 @@ class AgentTest {
     try (TestHost host = PuppetHosts.boot("puppetserver");
         TestSite site = host.site()) {
       site.install(ENVIRONMENT + "/modules/shop/files/motd", "served");
+      site.install(ENVIRONMENT + "/modules/shop/files/prices/tea", "2");
       site.install(
           ENVIRONMENT + "/modules/shop/lib/facter/colour.rb",
           "Facter.add(:colour) { setcode { 'green' } }");
@@ -38,6 +39,7 @@ class AgentTest {
           ENVIRONMENT + "/manifests/site.pp",
           """
           file { '$DIR/motd': source => 'puppet:///modules/shop/motd' }
+          file { '$DIR/prices': source => 'puppet:///modules/shop/prices', recurse => true, purge => true }
           stamp { '$DIR/stamp': text => "${facts['colour']} on ${trusted['certname']}" }
           """);
       site.install(
@@ -51,9 +53,10 @@ class AgentTest {
           """);
 
       site.shell("puppet agent --disable 'moving house'");
-      TendProcess tend = site.tend("run", "--puppet", "agent").start().awaitConverged();
+      TendProcess tend =
+          site.tend("run", "--puppet", "agent", "--puppet-poll", "1").start().awaitConverged();
 
-      assertThat(tend.log()).contains("1 of 2 resources are native");
+      assertThat(tend.log()).contains("1 of 3 resources are native");
       assertThat(site.askShell("tend:status"))
           .contains("because the Puppet agent is disabled (moving house)");
       assertThat(site.command("tend:resume").failed().all()).contains("puppet agent --enable");
@@ -62,6 +65,14 @@ class AgentTest {
       site.shell("puppet agent --enable");
       site.awaitContent("motd", "served");
       site.awaitContent("stamp", "green on test-host");
+
+      // A source that has lost its last file looks like an accident, so the copy is held.
+      site.awaitContent("prices/tea", "2");
+      site.shell("rm " + ENVIRONMENT + "/modules/shop/files/prices/tea");
+      tend.awaitLog("tend:approve");
+      assertThat(site.path("prices/tea")).exists();
+      site.command("tend:approve").succeeded();
+      site.awaitShell("ls prices", "");
 
       site.shell("puppet agent --disable");
       tend.awaitLog("paused: the Puppet agent is disabled (reason not specified)");
