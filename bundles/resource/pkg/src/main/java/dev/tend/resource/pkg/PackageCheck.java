@@ -1,11 +1,11 @@
 package dev.tend.resource.pkg;
 
 import dev.tend.api.Failure;
+import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Diff;
 import dev.tend.api.kind.Finding;
-import dev.tend.api.kind.Planning;
 import dev.tend.resource.pkg.tool.PackageInventory;
 import dev.tend.resource.pkg.tool.PackageStatus;
 import dev.tend.resource.pkg.tool.PackageTool;
@@ -22,7 +22,7 @@ record PackageCheck(PkgSpec want, ToolCoordinator coordinator, Context context) 
   /** The fast path, which needs no lock. False means only that {@link #find} must decide. */
   boolean isInOrder() throws IOException, InterruptedException {
     PackageInventory inventory = coordinator.tool().inventory();
-    String name = inventory.key(want.packageName());
+    String name = inventory.key(want.package_());
     return isMetBy(inventory.of(name)) && !needsMark(name);
   }
 
@@ -57,14 +57,13 @@ record PackageCheck(PkgSpec want, ToolCoordinator coordinator, Context context) 
 
   /** With {@code like_puppet}, a virtual package stands for its only provider. */
   private String realName(PackageInventory inventory) throws IOException, InterruptedException {
-    String name = inventory.key(want.packageName());
+    String name = inventory.key(want.package_());
     WantedState.Goal goal = want.state().goal();
+    boolean takesAnyVersion = goal == WantedState.Goal.INSTALLED || goal == WantedState.Goal.NEWEST;
     if (!want.likePuppet()
-        || (goal != WantedState.Goal.INSTALLED && goal != WantedState.Goal.NEWEST)
-        || inventory.of(name).isPresent()) {
-      return name;
-    }
-    if (coordinator.tool().offerOf(name).candidate().isPresent()) {
+        || !takesAnyVersion
+        || inventory.of(name).isPresent()
+        || coordinator.tool().offerOf(name).candidate().isPresent()) {
       return name;
     }
     Set<String> providers = coordinator.tool().providersOf(name);
@@ -79,12 +78,9 @@ record PackageCheck(PkgSpec want, ToolCoordinator coordinator, Context context) 
         Optional.of(Diff.of("state", found, candidate))
             .filter(_ -> !candidate.equals(found.version()));
     if (found.held() && !want.likePuppet()) {
-      return markOr(
-          name,
-          upgrade.isPresent()
-              ? Finding.spared("it is held at " + found.version())
-              : Finding.inOrder());
-    } else if (context.planning().filter(PackageCheck::changesSources).isPresent()) {
+      Finding spared = Finding.spared("it is held at " + found.version());
+      return markOr(name, upgrade.isPresent() ? spared : Finding.inOrder());
+    } else if (context.planning().filter(PackageFootprints::changesSettings).isPresent()) {
       return Finding.unknown("the sources change first");
     }
     Optional<String> staleness = VersionResolver.staleness(tool.index(), want);
@@ -93,16 +89,9 @@ record PackageCheck(PkgSpec want, ToolCoordinator coordinator, Context context) 
     } else if (upgrade.isPresent()) {
       return change(name, found, upgrade.get());
     }
-    return markOr(
-        name,
-        tool.index()
-            .lastFailure()
-            .map(why -> Finding.spared("the index may lack a newer version, since " + why))
-            .orElse(Finding.inOrder()));
-  }
-
-  private static boolean changesSources(Planning planning) {
-    return PackageFootprints.SETTINGS.stream().anyMatch(planning::changes);
+    Optional<String> doubt =
+        tool.index().lastFailure().map(why -> "the index may lack a newer version, since " + why);
+    return markOr(name, doubt.map(Finding::spared).orElse(Finding.inOrder()));
   }
 
   /** Updating the index does not change the package. It ends in a new check, which may. */
@@ -139,16 +128,11 @@ record PackageCheck(PkgSpec want, ToolCoordinator coordinator, Context context) 
     Optional<Diff> removals =
         found.isPresent() || !state.isAbsent() ? removalsBy(request) : Optional.empty();
     removals.ifPresent(diffs::add);
-    Change.Verb verb =
-        state.isAbsent()
-            ? Change.Verb.REMOVE
-            : found.isPresent() ? Change.Verb.UPDATE : Change.Verb.CREATE;
+    Change.Verb verbIfWanted = found.isPresent() ? Change.Verb.UPDATE : Change.Verb.CREATE;
+    Change.Verb verb = state.isAbsent() ? Change.Verb.REMOVE : verbIfWanted;
+    WantedState direction = state.isAbsent() ? state : WantedState.INSTALLED;
     String key =
-        List.of(
-                state.isAbsent() ? state : WantedState.INSTALLED,
-                request.options(),
-                want.allownonfree(),
-                want.allowunsupported())
+        List.of(direction, request.options(), want.allownonfree(), want.allowunsupported())
             .toString();
     boolean wasDependency =
         context.isUndoable() && found.isPresent() && coordinator.tool().automatic().contains(name);
@@ -159,10 +143,8 @@ record PackageCheck(PkgSpec want, ToolCoordinator coordinator, Context context) 
                 diff.found() + " " + diff.wanted() + removals.flatMap(Diff::wanted).orElse(""))
             .withPrior(PackageUndo.priorOf(found, wasDependency))
             .withLeft(PackageUndo.leftBy(state));
-    return request
-        .sideEffectLog()
-        .map(it -> change.withPriorOfParts(it.reference()))
-        .orElse(change);
+    Optional<Value.Mapping> logReference = request.sideEffectLog().map(SideEffectLog::reference);
+    return logReference.map(change::withPriorOfParts).orElse(change);
   }
 
   /** The other packages that would be removed. Only a plan pays for this simulation. */
@@ -170,11 +152,9 @@ record PackageCheck(PkgSpec want, ToolCoordinator coordinator, Context context) 
       throws IOException, InterruptedException {
     Set<String> removed =
         context.planning().isPresent() ? coordinator.forecast().removedBy(request) : Set.of();
-    return removed.isEmpty()
-        ? Optional.empty()
-        : Optional.of(
-            Diff.of(
-                "removed with it", Optional.empty(), String.join(", ", new TreeSet<>(removed))));
+    Diff diff =
+        Diff.of("removed with it", Optional.empty(), String.join(", ", new TreeSet<>(removed)));
+    return removed.isEmpty() ? Optional.empty() : Optional.of(diff);
   }
 
   private PackageRequest request(String name) {

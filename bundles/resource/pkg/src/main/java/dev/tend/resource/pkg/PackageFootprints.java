@@ -1,6 +1,7 @@
 package dev.tend.resource.pkg;
 
 import dev.tend.api.kind.Footprint;
+import dev.tend.api.kind.Planning;
 import dev.tend.api.kind.Uid;
 import dev.tend.resource.pkg.tool.PackageTool;
 import java.io.File;
@@ -20,7 +21,7 @@ import java.util.stream.Stream;
 /** Works out which paths and units packages ship and read, for automatic edges. */
 final class PackageFootprints {
   /** Where sources, keys and preferences are kept. */
-  static final List<Uid> SETTINGS =
+  private static final List<Uid> SETTINGS =
       Stream.of(
               "/etc/apt", "/usr/share/keyrings", "/etc/dnf", "/etc/yum.repos.d", "/etc/pki/rpm-gpg")
           .map(folder -> Uid.path(Path.of(folder)))
@@ -47,41 +48,33 @@ final class PackageFootprints {
 
   private PackageFootprints() {}
 
-  static Map<PkgSpec, Footprint> of(List<PkgSpec> wants, Packages.Coordinators coordinators)
-      throws InterruptedException {
-    Map<PkgSpec, Footprint> footprints = new HashMap<>();
-    Map<ToolCoordinator, List<PkgSpec>> byTool =
-        wants.stream().collect(Collectors.groupingBy(want -> coordinators.of(want.tool())));
-    for (Map.Entry<ToolCoordinator, List<PkgSpec>> group : byTool.entrySet()) {
-      Map<String, List<String>> files = filesOf(group.getValue(), group.getKey().tool());
-      for (PkgSpec want : group.getValue()) {
-        String name = want.packageName();
-        footprints.put(
-            want,
-            new Footprint(
-                supplies(name.replaceFirst(":.*", ""), files.getOrDefault(name, List.of())),
-                want.state().isAbsent() ? List.of() : SETTINGS));
-      }
-    }
-    return footprints;
+  /** Whether an earlier change of the plan touches the sources, keys or preferences. */
+  static boolean changesSettings(Planning planning) {
+    return SETTINGS.stream().anyMatch(planning::changes);
   }
 
-  /** If the tool or its database is missing, only the paths guessed from names count. */
-  private static Map<String, List<String>> filesOf(List<PkgSpec> wants, PackageTool tool)
+  static Map<PkgSpec, Footprint> of(List<PkgSpec> wants, PackageTool tool)
       throws InterruptedException {
+    Map<String, List<String>> files;
     try {
-      return tool.files(wants.stream().map(PkgSpec::packageName).collect(Collectors.toSet()));
+      files = tool.files(wants.stream().map(PkgSpec::package_).collect(Collectors.toSet()));
     } catch (IOException _) {
-      return Map.of();
+      // If the tool or its database is missing, only the paths guessed from names count.
+      files = Map.of();
     }
+    Map<PkgSpec, Footprint> footprints = new HashMap<>();
+    for (PkgSpec want : wants) {
+      List<String> shipped = files.getOrDefault(want.package_(), List.of());
+      List<Uid> supplies = supplies(want.package_().replaceFirst(":.*", ""), shipped);
+      footprints.put(want, new Footprint(supplies, want.state().isAbsent() ? List.of() : SETTINGS));
+    }
+    return footprints;
   }
 
   /** Packages share folders, so a folder counts only if it has the package's name. */
   static List<Uid> supplies(String name, List<String> shipped) {
     List<String> paths = new ArrayList<>();
-    for (String usual : USUAL_PATHS) {
-      paths.add(usual.replace("NAME", name));
-    }
+    USUAL_PATHS.forEach(usual -> paths.add(usual.replace("NAME", name)));
     for (String path : shipped) {
       if (!DOCS_AND_SOURCES.matcher(path).matches()
           && (path.endsWith("/" + name) || !new File(path).isDirectory())) {

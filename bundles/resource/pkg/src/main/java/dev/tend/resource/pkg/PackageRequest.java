@@ -25,4 +25,9 @@ record PackageRequest(
         fields.likePuppet(),
         fields.likePuppet() && state.goal() == WantedState.Goal.VERSION);
   }
+
+  /** A request to install another package with the same options, which is never undone. */
+  PackageRequest toInstall(String other) {
+    return new PackageRequest(other, WantedState.INSTALLED, fields, Optional.empty(), context);
+  }
 }

@@ -7,7 +7,6 @@ import dev.tend.resource.pkg.tool.PackageStatus;
 import dev.tend.resource.pkg.tool.PackageTool;
 import dev.tend.resource.pkg.tool.WantedState;
 import java.io.IOException;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,7 +15,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 
 /**
  * Installs or removes packages with equal options in one run of the tool. If that fails, it bisects
@@ -26,6 +24,7 @@ final class PackageTransaction {
   private final PackageTool tool;
   private final List<PackageRequest> requests;
   private final PackageRequest first;
+  private final boolean removes;
   private final Log log;
   private final VersionResolver resolver;
   private final Map<PackageRequest, Failure> failures = new HashMap<>();
@@ -34,18 +33,19 @@ final class PackageTransaction {
     this.tool = tool;
     this.requests = requests;
     first = requests.getFirst();
+    removes = first.state().isAbsent();
     log = first.context().log();
     resolver = new VersionResolver(tool, first);
   }
 
   Map<PackageRequest, Failure> run() throws IOException, InterruptedException {
     PackageInventory start = tool.inventory();
-    tool.prepare(removes() ? Set.of() : namesOf(requests), first.options(), log);
-    if (!removes()) {
+    tool.prepare(removes ? Set.of() : namesOf(requests), first.options(), log);
+    if (!removes) {
       resolver.updateIfStale(requests);
     }
     applyOrBisect(requests);
-    if (!removes()) {
+    if (!removes) {
       var _ = markAsWanted();
     }
     PackageInventory end = tool.inventory();
@@ -77,15 +77,11 @@ final class PackageTransaction {
     return failures;
   }
 
-  private boolean removes() {
-    return first.state().isAbsent();
-  }
-
   private void applyOrBisect(List<PackageRequest> group) throws IOException, InterruptedException {
     Map<PackageRequest, WantedState> targets = new LinkedHashMap<>();
     group.forEach(request -> targets.put(request, request.state()));
     dropSatisfied(targets);
-    if (!removes() && !targets.isEmpty()) {
+    if (!removes && !targets.isEmpty()) {
       targets.putAll(resolver.resolve(List.copyOf(targets.keySet()), failures));
       targets.keySet().removeAll(failures.keySet());
       dropSatisfied(targets);
@@ -99,7 +95,7 @@ final class PackageTransaction {
     List<PackageRequest> left = List.copyOf(targets.keySet());
     if (left.isEmpty()) {
       failure.ifPresent(it -> log.warn("done, although " + it.message()));
-    } else if (!removes() && resolver.updateOnce()) {
+    } else if (!removes && resolver.updateOnce()) {
       // A stale index names files that are gone, and versions that no longer fit together.
       applyOrBisect(left);
     } else if (tried > 1) {
@@ -107,9 +103,8 @@ final class PackageTransaction {
       applyOrBisect(left.subList(left.size() / 2, left.size()));
     } else {
       PackageStatus found = tool.inventory().of(left.getFirst().name());
-      failures.put(
-          left.getFirst(),
-          failure.orElse(new Failure("the tool reported success, but the state is: " + found)));
+      Failure unexplained = new Failure("the tool reported success, but the state is: " + found);
+      failures.put(left.getFirst(), failure.orElse(unexplained));
     }
   }
 
@@ -124,13 +119,12 @@ final class PackageTransaction {
     try {
       ResolvedOperation resolved = resolve(targets);
       resolved.refuseToRemoveWanted(first.context());
-      PackageTool.Operation operation = resolved.operation();
-      PackageTool.SideEffects effects = resolved.effects();
-      if (operation instanceof PackageTool.Install install) {
+      if (resolved.operation() instanceof PackageTool.Install install) {
         tool.download(install, log);
       }
+      PackageTool.SideEffects effects = resolved.effects();
       recordExpectedEffects(targets, effects);
-      execute(operation, targets.keySet());
+      execute(resolved.operation(), targets.keySet());
       if (!effects.removed().isEmpty()) {
         log.warn("this also removed " + String.join(", ", effects.removed()));
       }
@@ -142,19 +136,14 @@ final class PackageTransaction {
 
   private ResolvedOperation resolve(Map<PackageRequest, WantedState> targets)
       throws IOException, InterruptedException {
-    return ResolvedOperation.of(operationFor(targets), tool, first.context());
-  }
-
-  private PackageTool.Operation operationFor(Map<PackageRequest, WantedState> targets) {
-    if (removes()) {
-      return new PackageTool.Remove(
-          namesOf(targets.keySet()),
-          first.state().goal() == WantedState.Goal.PURGED,
-          first.options());
-    }
     Map<String, String> versions = new TreeMap<>();
-    targets.forEach((request, version) -> versions.put(request.name(), version.text()));
-    return new PackageTool.Install(versions, Set.of(), first.options());
+    targets.forEach((request, state) -> versions.put(request.name(), state.text()));
+    boolean purges = first.state().goal() == WantedState.Goal.PURGED;
+    PackageTool.Operation operation =
+        removes
+            ? new PackageTool.Remove(versions.keySet(), purges, first.options())
+            : new PackageTool.Install(versions, Set.of(), first.options());
+    return ResolvedOperation.of(operation, tool, first.context());
   }
 
   /** Writes the logs before the tool runs, since the tool may outlive Tend. */
@@ -187,9 +176,7 @@ final class PackageTransaction {
     }
   }
 
-  static Set<String> namesOf(Collection<PackageRequest> requests) {
-    return requests.stream()
-        .map(PackageRequest::name)
-        .collect(Collectors.toCollection(TreeSet::new));
+  static Set<String> namesOf(List<PackageRequest> requests) {
+    return new TreeSet<>(requests.stream().map(PackageRequest::name).toList());
   }
 }

@@ -39,6 +39,7 @@ final class PackageUndo {
   private final String name;
   private final PackageStatus found;
   private final List<SideEffectLog> logs;
+  private final boolean wasDependency;
 
   PackageUndo(PkgSpec want, Past past, ToolCoordinator coordinator, Context context)
       throws IOException, InterruptedException {
@@ -48,9 +49,10 @@ final class PackageUndo {
     history = new PropertyHistory(past);
     tool = coordinator.tool();
     inventory = tool.inventory();
-    name = inventory.key(want.packageName());
+    name = inventory.key(want.package_());
     found = inventory.of(name);
     logs = SideEffectLog.allOf(context, name, past.prior());
+    wasDependency = history.prior(DEPENDENCY).equals(Optional.of("true"));
   }
 
   static Value.Mapping priorOf(PackageStatus found, boolean wasDependency) {
@@ -88,12 +90,8 @@ final class PackageUndo {
     return findRestoration(earlier);
   }
 
-  private boolean wasDependency() {
-    return history.prior(DEPENDENCY).equals(Optional.of("true"));
-  }
-
   private Finding findMark() throws IOException, InterruptedException {
-    if (!wasDependency() || !found.isInstalled() || tool.automatic().contains(name)) {
+    if (!wasDependency || !found.isInstalled() || tool.automatic().contains(name)) {
       return Finding.inOrder();
     }
     Diff diff = Diff.of("mark", "wanted", DEPENDENCY);
@@ -155,7 +153,7 @@ final class PackageUndo {
 
   private Change change(Change.Verb verb, WantedState earlier, List<Diff> diffs)
       throws IOException {
-    var member = new UndoTransaction.Member(request(earlier), effects(), logs, wasDependency());
+    var member = new UndoTransaction.Member(request(earlier), effects(), logs, wasDependency);
     String key = "undo " + member.request().options();
     return coordinator.batched(verb, diffs, key, member, coordinator::undo);
   }

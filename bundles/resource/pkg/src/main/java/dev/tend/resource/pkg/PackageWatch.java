@@ -69,7 +69,7 @@ final class PackageWatch implements Signal {
     scheduled.set(false);
     String before = lastStamp;
     lastStamp = followsIndex() ? coordinator.stamps() : coordinator.tool().databaseStamp();
-    return !lastStamp.equals(before) && !coordinator.wouldFailAgain(want.packageName());
+    return !lastStamp.equals(before) && !coordinator.wouldFailAgain(want.package_());
   }
 
   @Override

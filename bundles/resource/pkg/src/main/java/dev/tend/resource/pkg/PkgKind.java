@@ -16,9 +16,11 @@ import dev.tend.api.kind.Watches;
 import dev.tend.api.machine.Machine;
 import dev.tend.resource.pkg.tool.IoTask;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.osgi.service.component.annotations.Component;
 
 /** The {@code pkg} kind: a package of the distribution. */
@@ -31,7 +33,7 @@ public final class PkgKind implements Resource<PkgSpec>, Surveyor<PkgSpec> {
 
   @Override
   public void validate(PkgSpec want, Objections objections) {
-    if (!NAME.matcher(want.packageName()).matches()) {
+    if (!NAME.matcher(want.package_()).matches()) {
       objections.reject(
           "package",
           "this is not a package's name; write one exact name, as in nginx or libc6:i386,"
@@ -41,7 +43,7 @@ public final class PkgKind implements Resource<PkgSpec>, Surveyor<PkgSpec> {
 
   @Override
   public Finding check(PkgSpec want, Context context) throws IOException, InterruptedException {
-    ToolCoordinator coordinator = context.use(Packages.PROVIDER).of(want.tool());
+    ToolCoordinator coordinator = context.use(Packages.PROVIDER).of(want);
     PackageCheck check = new PackageCheck(want, coordinator, context);
     IoTask<Finding> find = () -> coordinator.checkUnlessBusy(context, check::find);
     Finding finding = Finding.inOrder();
@@ -50,7 +52,7 @@ public final class PkgKind implements Resource<PkgSpec>, Surveyor<PkgSpec> {
       finding = context.planning().isPresent() ? find.run() : coordinator.exclusively(find);
     }
     if (finding instanceof Finding.InOrder) {
-      coordinator.clearFailure(want.packageName());
+      coordinator.clearFailure(want.package_());
     }
     return finding;
   }
@@ -58,14 +60,14 @@ public final class PkgKind implements Resource<PkgSpec>, Surveyor<PkgSpec> {
   @Override
   public Finding undo(PkgSpec want, Past past, Context context)
       throws IOException, InterruptedException {
-    ToolCoordinator coordinator = context.use(Packages.PROVIDER).of(want.tool());
+    ToolCoordinator coordinator = context.use(Packages.PROVIDER).of(want);
     IoTask<Finding> find = () -> new PackageUndo(want, past, coordinator, context).find();
     return coordinator.exclusively(() -> coordinator.checkUnlessBusy(context, find));
   }
 
   @Override
   public void watch(PkgSpec want, Watches watches) throws IOException, InterruptedException {
-    PackageWatch.register(want, watches.use(Packages.PROVIDER).of(want.tool()), watches);
+    PackageWatch.register(want, watches.use(Packages.PROVIDER).of(want), watches);
   }
 
   @Override
@@ -81,14 +83,19 @@ public final class PkgKind implements Resource<PkgSpec>, Surveyor<PkgSpec> {
   @Override
   public Uids uids(PkgSpec want) {
     // Another package's transaction may upgrade this one, mark it, or renew the index.
-    Uids uids = Uids.NONE.owns(Uid.pkg(want.packageName())).rechecked(Recheck.AFTER_ANY_CHANGE);
-    return want.state().isAbsent() ? uids.absent() : uids.touches(wantedUid(want.packageName()));
+    Uids uids = Uids.NONE.owns(Uid.pkg(want.package_())).rechecked(Recheck.AFTER_ANY_CHANGE);
+    return want.state().isAbsent() ? uids.absent() : uids.touches(wantedUid(want.package_()));
   }
 
   @Override
   public Map<PkgSpec, Footprint> survey(List<PkgSpec> wants, Machine machine)
       throws IOException, InterruptedException {
-    return PackageFootprints.of(wants, Packages.PROVIDER.open(machine));
+    Packages.Coordinators coordinators = Packages.PROVIDER.open(machine);
+    Map<PkgSpec, Footprint> footprints = new HashMap<>();
+    for (var group : wants.stream().collect(Collectors.groupingBy(coordinators::of)).entrySet()) {
+      footprints.putAll(PackageFootprints.of(group.getValue(), group.getKey().tool()));
+    }
+    return footprints;
   }
 
   /** Declared only while the graph in force wants the package to be there. */

@@ -16,8 +16,7 @@ public record PkgSpec(
         String package_,
     @Default("installed") @Doc("installed, uninstalled, purged, newest, or an exact version.")
         WantedState state,
-    @Identity @Doc("Which tool to use. By default, the distribution's own.")
-        Optional<PackageToolName> tool,
+    @Identity @Doc("Which tool to use. By default, the distribution's own.") Optional<Tool> tool,
     @Doc("Installs the package and its dependencies even if no trusted key has signed them.")
         boolean allowuntrusted,
     @Doc("Has no effect: the machine's sources decide what is on offer.") boolean allownonfree,
@@ -29,11 +28,13 @@ public record PkgSpec(
     @Doc("Treats holds, marks, virtual packages and the index as Puppet's providers do.")
         boolean likePuppet) {
 
-  Duration maxAge() {
-    return Duration.ofSeconds(maxIndexAge);
+  /** The package tools. */
+  public enum Tool {
+    APT,
+    DNF
   }
 
-  String packageName() {
-    return package_;
+  Duration maxAge() {
+    return Duration.ofSeconds(maxIndexAge);
   }
 }

@@ -41,7 +41,8 @@ final class RemovalForecast {
         pending.remove(request);
         for (PackageRequest next = request; next != null; next = pending.poll()) {
           if (next.state().isAbsent()) {
-            results.put(next, removedByRemoving(next));
+            var removal = new PackageTool.Remove(Set.of(next.name()), false, next.options());
+            results.put(next, simulate(removal, next).orElse(Set.of()));
           } else {
             installs.add(next);
           }
@@ -54,12 +55,6 @@ final class RemovalForecast {
     }
   }
 
-  private Set<String> removedByRemoving(PackageRequest request)
-      throws IOException, InterruptedException {
-    var operation = new PackageTool.Remove(Set.of(request.name()), false, request.options());
-    return simulate(operation, request).orElse(Set.of());
-  }
-
   private void simulateInstalls(List<PackageRequest> requests)
       throws IOException, InterruptedException {
     if (requests.isEmpty()) {
@@ -68,10 +63,8 @@ final class RemovalForecast {
     Map<String, PackageTool.Offer> offers = tool.offers(PackageTransaction.namesOf(requests));
     Map<String, String> versions = new TreeMap<>();
     for (PackageRequest request : requests) {
-      offers
-          .getOrDefault(request.name(), PackageTool.Offer.NONE)
-          .versionFor(request.state())
-          .ifPresent(version -> versions.put(request.name(), version));
+      PackageTool.Offer offer = offers.getOrDefault(request.name(), PackageTool.Offer.NONE);
+      offer.versionFor(request.state()).ifPresent(version -> versions.put(request.name(), version));
     }
     boolean removesNothing =
         versions.size() > 1

@@ -13,31 +13,28 @@ record ResolvedOperation(PackageTool.Operation operation, PackageTool.SideEffect
   /** Excludes such a package if it is only recommended, or is one of several alternatives. */
   static ResolvedOperation of(PackageTool.Operation requested, PackageTool tool, Context context)
       throws IOException, InterruptedException {
-    ResolvedOperation resolved = new ResolvedOperation(requested, tool.simulate(requested));
+    PackageTool.Operation operation = requested;
+    PackageTool.SideEffects effects = tool.simulate(requested);
     Set<String> excluded = new TreeSet<>();
-    for (Set<String> unwanted = resolved.unwanted(context);
-        !unwanted.isEmpty();
-        unwanted = resolved.unwanted(context)) {
+    while (true) {
+      Set<String> unwanted = new TreeSet<>(effects.installed());
+      unwanted.removeAll(requested.names());
+      unwanted.removeIf(
+          it -> !context.declares(Uid.pkg(it)) || context.declares(PkgKind.wantedUid(it)));
+      if (unwanted.isEmpty()) {
+        return new ResolvedOperation(operation, effects);
+      }
       if (!(requested instanceof PackageTool.Install install) || !excluded.addAll(unwanted)) {
         throw needsUnwanted(unwanted, "");
       }
-      PackageTool.Operation operation =
+      operation =
           new PackageTool.Install(install.versions(), new TreeSet<>(excluded), install.options());
       try {
-        resolved = new ResolvedOperation(operation, tool.simulate(operation));
+        effects = tool.simulate(operation);
       } catch (Failure failure) {
         throw needsUnwanted(excluded, failure.detail());
       }
     }
-    return resolved;
-  }
-
-  private Set<String> unwanted(Context context) {
-    Set<String> unwanted = new TreeSet<>(effects.installed());
-    unwanted.removeAll(operation.names());
-    unwanted.removeIf(
-        it -> !context.declares(Uid.pkg(it)) || context.declares(PkgKind.wantedUid(it)));
-    return unwanted;
   }
 
   private static Failure needsUnwanted(Set<String> names, String detail) {

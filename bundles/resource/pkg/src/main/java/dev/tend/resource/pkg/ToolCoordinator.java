@@ -12,6 +12,7 @@ import dev.tend.resource.pkg.tool.PackageInventory;
 import dev.tend.resource.pkg.tool.PackageStatus;
 import dev.tend.resource.pkg.tool.PackageTool;
 import java.io.IOException;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,7 +21,7 @@ import java.util.concurrent.locks.ReentrantLock;
 
 /** Makes Tend's resources use one package tool in turn, and yield to other processes. */
 final class ToolCoordinator {
-  private final PackageToolName toolName;
+
   private final PackageTool tool;
   private final RemovalForecast forecast;
   private final ReentrantLock lock = new ReentrantLock(true);
@@ -31,8 +32,8 @@ final class ToolCoordinator {
   /** The tool's stamps after Tend's last transaction. Guarded by {@link #lock}. */
   private String ownStamps = "";
 
-  ToolCoordinator(PackageToolName toolName, PackageTool tool) {
-    this.toolName = toolName;
+  ToolCoordinator(PackageTool tool) {
+
     this.tool = tool;
     forecast = new RemovalForecast(tool);
   }
@@ -54,7 +55,7 @@ final class ToolCoordinator {
             throw failure;
           }
         };
-    return Finding.change(verb, diffs, alone).batched(toolName + " " + key, item, batch);
+    return Finding.change(verb, diffs, alone).batched(tool.getClass() + " " + key, item, batch);
   }
 
   /** Runs the task while no transaction of this Tend is under way. */
@@ -103,14 +104,12 @@ final class ToolCoordinator {
 
   Map<PackageRequest, Failure> markAsWanted(List<PackageRequest> requests)
       throws IOException, InterruptedException {
-    return actUnlessBusy(
-        () -> recordingFailures(requests, new PackageTransaction(tool, requests)::markAsWanted));
+    return recordingFailures(requests, new PackageTransaction(tool, requests)::markAsWanted);
   }
 
   Map<PackageRequest, Failure> transact(List<PackageRequest> requests)
       throws IOException, InterruptedException {
-    return actUnlessBusy(
-        () -> recordingFailures(requests, new PackageTransaction(tool, requests)::run));
+    return recordingFailures(requests, new PackageTransaction(tool, requests)::run);
   }
 
   Map<UndoTransaction.Member, Failure> undo(List<UndoTransaction.Member> members)
@@ -121,18 +120,20 @@ final class ToolCoordinator {
   private Map<PackageRequest, Failure> recordingFailures(
       List<PackageRequest> requests, IoTask<Map<PackageRequest, Failure>> work)
       throws IOException, InterruptedException {
-    try {
-      Map<PackageRequest, Failure> failures = work.run();
-      requests.forEach(request -> failed.remove(request.name()));
-      recordFailures(List.copyOf(failures.keySet()));
-      return failures;
-    } catch (IOException e) {
-      recordFailures(requests);
-      throw e;
-    }
+    return actUnlessBusy(() -> {
+      try {
+        Map<PackageRequest, Failure> failures = work.run();
+        requests.forEach(request -> failed.remove(request.name()));
+        recordFailures(failures.keySet());
+        return failures;
+      } catch (IOException e) {
+        recordFailures(requests);
+        throw e;
+      }
+    });
   }
 
-  private void recordFailures(List<PackageRequest> requests)
+  private void recordFailures(Collection<PackageRequest> requests)
       throws IOException, InterruptedException {
     PackageInventory inventory = tool.inventory();
     requests.forEach(request -> failed.put(request.name(), inventory.of(request.name())));

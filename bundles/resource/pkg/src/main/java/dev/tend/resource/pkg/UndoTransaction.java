@@ -4,7 +4,6 @@ import dev.tend.api.Failure;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Uid;
 import dev.tend.resource.pkg.tool.PackageTool;
-import dev.tend.resource.pkg.tool.WantedState;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -88,19 +87,15 @@ final class UndoTransaction {
     ours.removeIf(name -> context.declares(PkgKind.wantedUid(name)));
     if (!ours.isEmpty()) {
       ours.retainAll(tool.unneeded());
-      Set<String> removable = removable(ours);
-      if (!removable.isEmpty()) {
-        remove(removable);
-      }
     }
-  }
-
-  /** apt also fails if it cannot configure some unrelated package, so the database decides. */
-  private void remove(Set<String> names) throws IOException, InterruptedException {
+    Set<String> removable = removable(ours);
     try {
-      tool.execute(new PackageTool.Remove(names), context.log());
+      if (!removable.isEmpty()) {
+        tool.execute(new PackageTool.Remove(removable), context.log());
+      }
     } catch (Failure failure) {
-      if (names.stream().anyMatch(tool.inventory().present()::contains)) {
+      // apt also fails if it cannot configure some unrelated package, so the database decides.
+      if (removable.stream().anyMatch(tool.inventory().present()::contains)) {
         throw failure;
       }
     }
@@ -110,13 +105,10 @@ final class UndoTransaction {
   private void reinstallRemoved(List<Member> done) throws IOException, InterruptedException {
     Map<String, PackageRequest> requests = new TreeMap<>();
     for (Member member : done) {
-      PackageRequest cause = member.request();
+
       for (String name : member.effects().removed()) {
         if (!context.declares(Uid.pkg(name))) {
-          requests.put(
-              name,
-              new PackageRequest(
-                  name, WantedState.INSTALLED, cause.fields(), Optional.empty(), cause.context()));
+          requests.put(name, member.request().toInstall(name));
         }
       }
     }

@@ -1,6 +1,6 @@
 /**
  * The {@code pkg} kind: checks, transactions and undo, the same for every package tool. Depends on
- * the API, the kit and its own sub-packages.
+ * the API, the kit and {@code tool}.
  */
 @Capability(namespace = "tend.feature", name = "system")
 @NullMarked

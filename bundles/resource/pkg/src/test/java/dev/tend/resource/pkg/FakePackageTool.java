@@ -143,9 +143,6 @@ final class FakePackageTool implements PackageTool, PackageIndex {
   }
 
   @Override
-  public void prepare(Set<String> toInstall, Options options, Log log) {}
-
-  @Override
   public void download(Install operation, Log log) {}
 
   @Override

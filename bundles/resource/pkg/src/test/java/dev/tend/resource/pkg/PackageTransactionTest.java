@@ -61,7 +61,7 @@ class PackageTransactionTest {
 
   private final FakePackageTool tool =
       new FakePackageTool(new ToolLocks(machine, List.of(Path.of("/lock")), _ -> false));
-  private final ToolCoordinator coordinator = new ToolCoordinator(PackageToolName.APT, tool);
+  private final ToolCoordinator coordinator = new ToolCoordinator(tool);
 
   private static <T> T stub(Class<T> type, InvocationHandler handler) {
     return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler));
@@ -81,8 +81,7 @@ class PackageTransactionTest {
     List<PackageRequest> requests =
         Stream.of(names)
             .map(name -> spec(name, state))
-            .map(it ->
-                new PackageRequest(it.packageName(), it.state(), it, Optional.empty(), context))
+            .map(it -> new PackageRequest(it.package_(), it.state(), it, Optional.empty(), context))
             .toList();
     Map<String, String> messages = new TreeMap<>();
     coordinator

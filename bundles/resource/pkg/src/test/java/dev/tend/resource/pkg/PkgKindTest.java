@@ -46,11 +46,11 @@ class PkgKindTest {
 
   @Test
   void knowsADistributionByWhatItIsLike() {
-    assertThat(PackageToolName.namedIn(OsRelease.parse("ID=pop\nID_LIKE=\"ubuntu debian\"")))
-        .contains(PackageToolName.APT);
-    assertThat(PackageToolName.namedIn(OsRelease.parse("ID=\"rocky\"\nID_LIKE=\"rhel centos\"")))
-        .contains(PackageToolName.DNF);
-    assertThat(PackageToolName.namedIn(OsRelease.parse("NAME=not debian\nID=arch"))).isEmpty();
+    assertThat(Packages.toolOf(OsRelease.parse("ID=pop\nID_LIKE=\"ubuntu debian\"")))
+        .contains(PkgSpec.Tool.APT);
+    assertThat(Packages.toolOf(OsRelease.parse("ID=\"rocky\"\nID_LIKE=\"rhel centos\"")))
+        .contains(PkgSpec.Tool.DNF);
+    assertThat(Packages.toolOf(OsRelease.parse("NAME=not debian\nID=arch"))).isEmpty();
   }
 
   @Test

@@ -6,7 +6,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /** A costly reading, which is made again only when the files behind it have changed. */
-public final class CachedReading<T> {
+final class CachedReading<T> {
   private final IoTask<String> stamp;
   private final IoTask<T> reading;
   private final ReentrantLock lock = new ReentrantLock();
@@ -14,41 +14,35 @@ public final class CachedReading<T> {
   private @Nullable T value;
   private long readAt;
 
-  public CachedReading(IoTask<String> stamp, IoTask<T> reading) {
+  CachedReading(IoTask<String> stamp, IoTask<T> reading) {
     this.stamp = stamp;
     this.reading = reading;
   }
 
   /** A reading that is made only once. */
-  public static <T> CachedReading<T> once(IoTask<T> reading) {
+  static <T> CachedReading<T> once(IoTask<T> reading) {
     return new CachedReading<>(() -> "", reading);
   }
 
-  /** For a reading that can also change while those files do not. */
-  public T notOlderThan(Duration age) throws IOException, InterruptedException {
-    lock.lockInterruptibly();
-    try {
-      if (System.nanoTime() - readAt > age.toNanos()) {
-        value = null;
-      }
-      return get();
-    } finally {
-      lock.unlock();
-    }
-  }
-
-  public void invalidate() throws InterruptedException {
+  void invalidate() throws InterruptedException {
     lock.lockInterruptibly();
     value = null;
     lock.unlock();
   }
 
-  public T get() throws IOException, InterruptedException {
+  T get() throws IOException, InterruptedException {
+    return notOlderThan(Duration.ofNanos(Long.MAX_VALUE));
+  }
+
+  /** For a reading that can also change while those files do not. */
+  T notOlderThan(Duration age) throws IOException, InterruptedException {
     lock.lockInterruptibly();
     try {
       // The stamp is taken first, so that a change during the reading is noticed next time.
       String now = stamp.run();
-      if (value == null || !now.equals(stampOfValue)) {
+      if (value == null
+          || !now.equals(stampOfValue)
+          || System.nanoTime() - readAt > age.toNanos()) {
         value = reading.run();
         stampOfValue = now;
         readAt = System.nanoTime();

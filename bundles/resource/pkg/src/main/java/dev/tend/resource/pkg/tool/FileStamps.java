@@ -11,11 +11,11 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Tells whether and when files have changed, without reading them. */
-public final class FileStamps {
+final class FileStamps {
   private FileStamps() {}
 
   /** Text that differs once any of the files is written, replaced, made or deleted. */
-  public static String of(List<Path> files) throws IOException {
+  static String of(List<Path> files) throws IOException {
     StringBuilder stamp = new StringBuilder();
     for (Path file : files) {
       try {
@@ -32,7 +32,7 @@ public final class FileStamps {
   }
 
   /** The latest value of a time attribute, such as "ctime", among the files. */
-  public static FileTime latest(List<Path> files, String time) throws IOException {
+  static FileTime latest(List<Path> files, String time) throws IOException {
     FileTime latest = FileTime.fromMillis(0);
     for (Path file : files) {
       try {
@@ -48,7 +48,7 @@ public final class FileStamps {
   }
 
   /** Each path, and after a folder its entries in order. */
-  public static List<Path> withChildren(List<Path> paths) throws IOException {
+  static List<Path> withChildren(List<Path> paths) throws IOException {
     List<Path> all = new ArrayList<>();
     for (Path path : paths) {
       all.add(path);

@@ -14,7 +14,7 @@ public record PackageInventory(String architecture, Map<String, PackageStatus> p
   private static final Set<String> NEUTRAL = Set.of("all", "noarch", "(none)", "");
 
   /** The name alone, unless the package is for a foreign architecture. apt writes names so too. */
-  public static String key(String name, String itsArchitecture, String own) {
+  static String key(String name, String itsArchitecture, String own) {
     return itsArchitecture.equals(own) || NEUTRAL.contains(itsArchitecture)
         ? name
         : name + ":" + itsArchitecture;

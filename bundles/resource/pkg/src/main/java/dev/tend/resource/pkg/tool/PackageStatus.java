@@ -16,10 +16,6 @@ public record PackageStatus(Condition condition, String version, boolean held) {
     return condition == Condition.INSTALLED;
   }
 
-  boolean isInstalledAt(String wanted) {
-    return isInstalled() && version.equals(wanted);
-  }
-
   /** Whether any of its files are installed, apart from its configuration. */
   public boolean isPresent() {
     return condition != Condition.NOTHING && condition != Condition.CONFIG_FILES;

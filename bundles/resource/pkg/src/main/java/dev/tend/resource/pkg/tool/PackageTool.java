@@ -9,10 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/**
- * What apt and dnf have in common. Packages are named by their {@linkplain PackageInventory#key
- * keys}.
- */
+/** What apt and dnf have in common. Packages are named by {@link PackageInventory#key}. */
 public interface PackageTool {
   /** The versions that the index has of a package, and the one that the tool would choose. */
   record Offer(Optional<String> candidate, List<String> versions) {
@@ -72,10 +69,7 @@ public interface PackageTool {
   /** The packages that are marked as dependencies. It may name some that are not installed. */
   Set<String> automatic() throws IOException, InterruptedException;
 
-  /**
-   * The version that {@code newest} means for each installed package; up-to-date ones may be left
-   * out.
-   */
+  /** What {@code newest} means for each installed package. Up-to-date ones may be left out. */
   Map<String, String> candidates(Duration maxIndexAge) throws IOException, InterruptedException;
 
   /** What the index offers under exactly these names. */
@@ -103,9 +97,9 @@ public interface PackageTool {
   /** The locks that a process holds while it changes packages or the index. */
   ToolLocks locks() throws IOException, InterruptedException;
 
-  /** Clears what would stand in the way of these packages, such as an interrupted run. */
-  void prepare(Set<String> toInstall, Options options, Log log)
-      throws IOException, InterruptedException;
+  /** Clears what would stand in the way, such as a hold or an interrupted run. rpm has neither. */
+  default void prepare(Set<String> toInstall, Options options, Log log)
+      throws IOException, InterruptedException {}
 
   /** Fetches what an installation needs. Unlike {@link #execute}, it is safe to interrupt. */
   void download(Install operation, Log log) throws IOException, InterruptedException;

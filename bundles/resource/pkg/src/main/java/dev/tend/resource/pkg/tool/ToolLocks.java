@@ -6,6 +6,7 @@ import dev.tend.api.machine.Command;
 import dev.tend.api.machine.Exit;
 import dev.tend.api.machine.Machine;
 import dev.tend.api.machine.PackageLocks;
+import dev.tend.kit.SystemTool;
 import dev.tend.kit.process.DetachedProcess;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -54,20 +55,18 @@ public record ToolLocks(Machine machine, List<Path> files, Predicate<String> was
   private void refuseDeadlock() throws Failure {
     Optional<String> held = describeHolder(true);
     if (held.isPresent()) {
-      throw new Failure(
-              held.get()
-                  + " until Tend has finished; change packages outside maintainer scripts and hooks")
-          .untouched();
+      String cure = "change packages outside maintainer scripts and hooks";
+      throw new Failure(held.get() + " until Tend has finished; " + cure).untouched();
     }
   }
 
-  /** For work that unpacks nothing, and so may be interrupted. */
-  public Exit run(Command command, Log log) throws IOException, InterruptedException {
-    return whenFree(() -> machine.processes().run(command), log);
+  /** For work that unpacks nothing, and so may be interrupted. Fails unless the run succeeds. */
+  void run(SystemTool tool, Command command, Log log) throws IOException, InterruptedException {
+    ToolOutput.requireSuccess(tool, whenFree(() -> machine.processes().run(command), log));
   }
 
   /** For work that changes packages, which neither a timeout nor a forced stop may end. */
-  public Exit runDetached(Command command, Log log) throws IOException, InterruptedException {
+  Exit runDetached(Command command, Log log) throws IOException, InterruptedException {
     Command inRoot = command.withFolder(Path.of("/"));
     return whenFree(() -> DetachedProcess.run(inRoot, log, "break packages"), log);
   }

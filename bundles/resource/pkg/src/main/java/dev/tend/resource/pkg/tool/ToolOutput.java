@@ -10,14 +10,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads the output and the errors of apt, dnf and rpm. */
-public final class ToolOutput {
+final class ToolOutput {
   private static final Pattern ERROR =
       Pattern.compile("(?:E|Error|error|Problem(?: \\d+)?|Transaction failed): +(\\S.*)");
 
   private ToolOutput() {}
 
   /** The non-blank lines of standard output. Fails unless the run succeeded. */
-  public static List<String> lines(SystemTool tool, Exit exit) throws Failure {
+  static List<String> lines(SystemTool tool, Exit exit) throws Failure {
     requireSuccess(tool, exit);
     if (exit.truncated()) {
       throw new Failure(tool.program() + " printed more than Tend can read");
@@ -26,7 +26,7 @@ public final class ToolOutput {
   }
 
   /** Fails with the tool's first error, unless the run succeeded. */
-  public static void requireSuccess(SystemTool tool, Exit exit) throws Failure {
+  static void requireSuccess(SystemTool tool, Exit exit) throws Failure {
     if (!exit.succeeded()) {
       String why =
           exit.output()
@@ -41,7 +41,7 @@ public final class ToolOutput {
     }
   }
 
-  public static Set<String> firstGroups(Pattern pattern, List<String> lines) {
+  static Set<String> firstGroups(Pattern pattern, List<String> lines) {
     Set<String> found = new TreeSet<>();
     for (String line : lines) {
       Matcher matcher = pattern.matcher(line);

@@ -1,5 +1,7 @@
 package dev.tend.resource.pkg.tool;
 
+import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 
 /**
@@ -24,19 +26,13 @@ public record WantedState(Goal goal, String text) {
 
   /** Reads one of the four words, or a version. */
   public static WantedState parse(String text) {
-    return switch (text) {
-      case "installed" -> INSTALLED;
-      case "uninstalled" -> UNINSTALLED;
-      case "purged" -> new WantedState(Goal.PURGED, text);
-      case "newest" -> new WantedState(Goal.NEWEST, text);
-      default -> {
-        if (!VERSION.matcher(text).matches()) {
-          throw new IllegalArgumentException(
-              "write installed, uninstalled, purged, newest, or an exact version such as 1.22.1-9");
-        }
-        yield version(text);
-      }
-    };
+    if (List.of("installed", "uninstalled", "purged", "newest").contains(text)) {
+      return new WantedState(Goal.valueOf(text.toUpperCase(Locale.ROOT)), text);
+    } else if (VERSION.matcher(text).matches()) {
+      return version(text);
+    }
+    throw new IllegalArgumentException(
+        "write installed, uninstalled, purged, newest, or an exact version such as 1.22.1-9");
   }
 
   public static WantedState version(String version) {
@@ -51,7 +47,7 @@ public record WantedState(Goal goal, String text) {
   public boolean isMetBy(PackageStatus found) {
     return switch (goal) {
       case INSTALLED -> found.isInstalled();
-      case VERSION -> found.isInstalledAt(text);
+      case VERSION -> found.isInstalled() && found.version().equals(text);
       case UNINSTALLED -> !found.isPresent();
       case PURGED -> found.condition() == PackageStatus.Condition.NOTHING;
       case NEWEST -> false;

@@ -1,6 +1,6 @@
 /**
- * What every package tool offers to the kind, and what their implementations share. Depends on the
- * API and the kit.
+ * What a package tool offers to the kind ({@code PackageTool}), and its implementations for apt and
+ * dnf. Depends on the API and the kit.
  */
 @NullMarked
 package dev.tend.resource.pkg.tool;

@@ -1,23 +1,25 @@
-package dev.tend.resource.pkg.apt;
+package dev.tend.resource.pkg.tool;
 
 import dev.tend.api.Failure;
-import dev.tend.resource.pkg.tool.CachedReading;
-import dev.tend.resource.pkg.tool.FileStamps;
-import dev.tend.resource.pkg.tool.PackageInventory;
-import dev.tend.resource.pkg.tool.PackageStatus;
+import dev.tend.resource.pkg.tool.PackageStatus.Condition;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Reads dpkg's database from its files, without starting a process or taking a lock. */
 final class DpkgDatabase {
   private static final Pattern JOURNAL_ENTRY = Pattern.compile("\\d+");
+  private static final Set<String> FIELDS =
+      Set.of("Package", "Status", "Architecture", "Version", "Auto-Installed");
 
   private final Path folder;
   private final CachedReading<PackageInventory> inventory =
@@ -42,6 +44,15 @@ final class DpkgDatabase {
   /** Whether a dpkg, running or killed, has not merged its journal into the status. */
   boolean hasJournal() throws IOException {
     return statusAndJournal().size() > 1;
+  }
+
+  /** The packages that apt's file of marks, which has the same format, lists as dependencies. */
+  Set<String> automaticIn(Path marks) throws IOException, InterruptedException {
+    String own = inventory().architecture();
+    return readStanzas(marks).stream()
+        .filter(stanza -> "1".equals(stanza.get("Auto-Installed")))
+        .map(stanza -> keyOf(stanza, own))
+        .collect(Collectors.toSet());
   }
 
   /** The paths that a package ships; none if it is not installed. */
@@ -72,7 +83,7 @@ final class DpkgDatabase {
     List<Map<String, String>> stanzas = new ArrayList<>();
     for (Path part : statusAndJournal()) {
       // A journal file is missing if dpkg has just merged it, which changes the stamp too.
-      stanzas.addAll(DebianControlFile.readStanzas(part));
+      stanzas.addAll(readStanzas(part));
     }
     String own =
         stanzas.stream()
@@ -82,27 +93,53 @@ final class DpkgDatabase {
             .findFirst()
             .orElse("");
     Map<String, PackageStatus> packages = new HashMap<>();
-    for (Map<String, String> stanza : stanzas) {
-      packages.put(DebianControlFile.keyOf(stanza, own), statusOf(stanza));
-    }
+    stanzas.forEach(stanza -> packages.put(keyOf(stanza, own), statusOf(stanza)));
     return new PackageInventory(own, packages);
   }
 
   /** The status is three words: what is selected, a flag, and the state. */
   private static PackageStatus statusOf(Map<String, String> stanza) {
     String status = stanza.getOrDefault("Status", "not-installed");
-    PackageStatus.Condition condition =
+    Condition condition =
         switch (status.substring(status.lastIndexOf(' ') + 1)) {
-          case "not-installed" -> PackageStatus.Condition.NOTHING;
-          case "config-files" -> PackageStatus.Condition.CONFIG_FILES;
-          case "unpacked", "half-configured" -> PackageStatus.Condition.UNCONFIGURED;
-          case "installed", "triggers-pending", "triggers-awaited" ->
-              PackageStatus.Condition.INSTALLED;
-          default -> PackageStatus.Condition.HALF_INSTALLED;
+          case "not-installed" -> Condition.NOTHING;
+          case "config-files" -> Condition.CONFIG_FILES;
+          case "unpacked", "half-configured" -> Condition.UNCONFIGURED;
+          case "installed", "triggers-pending", "triggers-awaited" -> Condition.INSTALLED;
+          default -> Condition.HALF_INSTALLED;
         };
     return new PackageStatus(
-        status.contains("reinstreq") ? PackageStatus.Condition.HALF_INSTALLED : condition,
+        status.contains("reinstreq") ? Condition.HALF_INSTALLED : condition,
         stanza.getOrDefault("Version", ""),
         status.startsWith("hold "));
+  }
+
+  /** A control file has a stanza of fields for each package, and a missing one has none. */
+  private static List<Map<String, String>> readStanzas(Path file) throws IOException {
+    String text;
+    try {
+      text = Files.readString(file, StandardCharsets.ISO_8859_1);
+    } catch (NoSuchFileException _) {
+      return List.of();
+    }
+    List<Map<String, String>> stanzas = new ArrayList<>();
+    for (String paragraph : text.split("\n\n", -1)) {
+      Map<String, String> fields = new HashMap<>();
+      for (String line : paragraph.split("\n", -1)) {
+        int colon = line.indexOf(':');
+        if (colon > 0 && FIELDS.contains(line.substring(0, colon))) {
+          fields.put(line.substring(0, colon), line.substring(colon + 1).strip());
+        }
+      }
+      if (fields.containsKey("Package")) {
+        stanzas.add(fields);
+      }
+    }
+    return stanzas;
+  }
+
+  private static String keyOf(Map<String, String> stanza, String architecture) {
+    return PackageInventory.key(
+        stanza.getOrDefault("Package", ""), stanza.getOrDefault("Architecture", ""), architecture);
   }
 }

@@ -1,24 +1,18 @@
-package dev.tend.resource.pkg.dnf;
+package dev.tend.resource.pkg.tool;
 
 import dev.tend.api.Log;
 import dev.tend.api.machine.Machine;
-import dev.tend.resource.pkg.tool.CachedReading;
-import dev.tend.resource.pkg.tool.FileStamps;
-import dev.tend.resource.pkg.tool.PackageIndex;
-import dev.tend.resource.pkg.tool.PackageInventory;
-import dev.tend.resource.pkg.tool.PackageTool;
-import dev.tend.resource.pkg.tool.ToolLocks;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /** Manages packages with dnf and rpm. */
 public final class DnfTool implements PackageTool {
@@ -57,14 +51,10 @@ public final class DnfTool implements PackageTool {
   }
 
   private Set<String> readAutomatic() throws IOException, InterruptedException {
-    Set<String> found = new HashSet<>();
-    query("%{reason}", List.of("--installed"))
-        .forEach((name, reasons) -> {
-          if (reasons.stream().allMatch(it -> it.toLowerCase(Locale.ROOT).endsWith("dependency"))) {
-            found.add(name);
-          }
-        });
-    return found;
+    Map<String, List<String>> reasons = query("%{reason}", List.of("--installed"));
+    Predicate<String> isDependency = it -> it.toLowerCase(Locale.ROOT).endsWith("dependency");
+    reasons.values().removeIf(all -> !all.stream().allMatch(isDependency));
+    return reasons.keySet();
   }
 
   /** Only a query makes dnf renew a cache that has expired, so an answer is not kept for long. */
@@ -85,10 +75,8 @@ public final class DnfTool implements PackageTool {
   public Map<String, Offer> offers(Set<String> names) throws IOException, InterruptedException {
     Map<String, List<String>> all = versions(List.of(), names);
     all.keySet().retainAll(names);
-    Map<String, List<String>> latest =
-        all.values().stream().allMatch(it -> it.size() == 1)
-            ? all
-            : versions(List.of(LATEST), names);
+    boolean onlyOneEach = all.values().stream().allMatch(it -> it.size() == 1);
+    Map<String, List<String>> latest = onlyOneEach ? all : versions(List.of(LATEST), names);
     Map<String, Offer> offers = new HashMap<>();
     all.forEach((name, versions) ->
         offers.put(
@@ -126,9 +114,8 @@ public final class DnfTool implements PackageTool {
     for (String line : dnf.query(arguments)) {
       String[] words = line.split(" ", 3);
       if (words.length == 3) {
-        found
-            .computeIfAbsent(PackageInventory.key(words[0], words[1], own), _ -> new ArrayList<>())
-            .add(words[2]);
+        String key = PackageInventory.key(words[0], words[1], own);
+        found.computeIfAbsent(key, _ -> new ArrayList<>()).add(words[2]);
       }
     }
     return found;
@@ -150,10 +137,6 @@ public final class DnfTool implements PackageTool {
   public ToolLocks locks() throws IOException, InterruptedException {
     return dnf.locks();
   }
-
-  /** rpm knows no half-installed state, and no holds. */
-  @Override
-  public void prepare(Set<String> toInstall, Options options, Log log) {}
 
   @Override
   public void download(Install operation, Log log) throws IOException, InterruptedException {
@@ -201,12 +184,9 @@ public final class DnfTool implements PackageTool {
 
   @Override
   public void mark(Set<String> names, Mark mark, Log log) throws IOException, InterruptedException {
-    String word =
-        switch (mark) {
-          case WANTED -> dnf.isVersion5() ? "user" : "install";
-          case DEPENDENCY -> dnf.isVersion5() ? "dependency" : "remove";
-        };
-    List<String> arguments = new ArrayList<>(List.of("mark", word));
+    String of4 = mark == Mark.WANTED ? "install" : "remove";
+    String of5 = mark == Mark.WANTED ? "user" : "dependency";
+    List<String> arguments = new ArrayList<>(List.of("mark", dnf.isVersion5() ? of5 : of4));
     arguments.addAll(labels(names));
     dnf.run(arguments, log);
     automatic.invalidate();

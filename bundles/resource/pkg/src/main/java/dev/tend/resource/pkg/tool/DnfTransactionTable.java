@@ -1,6 +1,5 @@
-package dev.tend.resource.pkg.dnf;
+package dev.tend.resource.pkg.tool;
 
-import dev.tend.resource.pkg.tool.PackageTool;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;

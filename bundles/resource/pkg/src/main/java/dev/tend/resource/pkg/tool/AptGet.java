@@ -1,4 +1,4 @@
-package dev.tend.resource.pkg.apt;
+package dev.tend.resource.pkg.tool;
 
 import dev.tend.api.Failure;
 import dev.tend.api.Log;
@@ -6,8 +6,6 @@ import dev.tend.api.machine.Command;
 import dev.tend.api.machine.Machine;
 import dev.tend.kit.SystemTool;
 import dev.tend.resource.pkg.tool.PackageTool.Options;
-import dev.tend.resource.pkg.tool.ToolLocks;
-import dev.tend.resource.pkg.tool.ToolOutput;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,7 +15,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** Runs apt-get, apt-mark and dpkg so that they ask nothing, and do no more than they are told. */
-public final class AptGet {
+public record AptGet(Machine machine) {
   static final String CURE = "install the package apt, or set tool: dnf";
   public static final SystemTool TOOL = new SystemTool("apt-get", CURE);
 
@@ -54,42 +52,31 @@ public final class AptGet {
   private static final Map<String, String> CAUTIOUS_VARIABLES =
       Map.of("UCF_FORCE_CONFFOLD", "1", "NEEDRESTART_MODE", "l");
 
-  private final Machine machine;
-
-  AptGet(Machine machine) {
-    this.machine = machine;
-  }
-
   ToolLocks locks() {
     return new ToolLocks(machine, LOCKS, AptGet::wasLockedOut);
   }
 
   List<String> simulate(Options options, List<String> arguments)
       throws Failure, InterruptedException {
-    return ToolOutput.lines(
-        TOOL, machine.processes().run(command(options, List.of("-s"), arguments)));
+    Command command = command(options, List.of("-s"), arguments);
+    return ToolOutput.lines(TOOL, machine.processes().run(command));
   }
 
   void update(Log log) throws IOException, InterruptedException {
     // Otherwise a source that cannot be reached is only a warning, with status 0.
     List<String> strictly = List.of("-oAPT::Update::Error-Mode=any");
-    run(TOOL, command(Options.PLAIN, strictly, List.of("update")), log);
+    locks().run(TOOL, command(Options.PLAIN, strictly, List.of("update")), log);
   }
 
   void download(Options options, List<String> arguments, Log log)
       throws IOException, InterruptedException {
-    run(TOOL, command(options, List.of("--download-only"), arguments), log);
+    locks().run(TOOL, command(options, List.of("--download-only"), arguments), log);
   }
 
   void mark(String mark, Set<String> names, Log log) throws IOException, InterruptedException {
     List<String> arguments = new ArrayList<>(List.of(EXACT_NAMES, mark, "--"));
     arguments.addAll(names);
-    run(MARK, MARK.command(arguments), log);
-  }
-
-  private void run(SystemTool tool, Command command, Log log)
-      throws IOException, InterruptedException {
-    ToolOutput.requireSuccess(tool, locks().run(command, log));
+    locks().run(MARK, MARK.command(arguments), log);
   }
 
   void runDetached(Options options, List<String> arguments, Log log)
@@ -100,10 +87,8 @@ public final class AptGet {
 
   /** A package whose script fails only causes a warning, so that the others can go on. */
   void configurePending(Log log) throws IOException, InterruptedException {
-    Command command =
-        DPKG.command(
-            List.of("--force-confdef", "--force-confold", "--configure", "-a"),
-            variables(Options.PLAIN));
+    List<String> arguments = List.of("--force-confdef", "--force-confold", "--configure", "-a");
+    Command command = DPKG.command(arguments, variables(Options.PLAIN));
     log.info("finishing what dpkg has left undone");
     if (!locks().runDetached(command, log).succeeded()) {
       log.warn("dpkg could not configure every package; see: dpkg --audit");

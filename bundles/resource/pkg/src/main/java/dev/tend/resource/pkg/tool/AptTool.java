@@ -1,16 +1,9 @@
-package dev.tend.resource.pkg.apt;
+package dev.tend.resource.pkg.tool;
 
 import dev.tend.api.Failure;
 import dev.tend.api.Log;
 import dev.tend.api.machine.Machine;
-import dev.tend.resource.pkg.tool.CachedReading;
-import dev.tend.resource.pkg.tool.FileStamps;
-import dev.tend.resource.pkg.tool.PackageIndex;
-import dev.tend.resource.pkg.tool.PackageInventory;
-import dev.tend.resource.pkg.tool.PackageStatus;
-import dev.tend.resource.pkg.tool.PackageTool;
-import dev.tend.resource.pkg.tool.ToolLocks;
-import dev.tend.resource.pkg.tool.ToolOutput;
+import dev.tend.kit.SystemTool;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -18,31 +11,41 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
+import java.util.stream.Gatherers;
 
 /** Manages packages with apt and dpkg. */
 public final class AptTool implements PackageTool {
+  private static final SystemTool APT_CACHE = new SystemTool("apt-cache", AptGet.CURE);
   private static final Path MARKS = Path.of("/var/lib/apt/extended_states");
 
   /** A new package. The line of an upgrade has the old version in brackets instead. */
   private static final Pattern NEW = Pattern.compile("^Inst (\\S+) \\(");
 
   private static final Pattern REMOVED = Pattern.compile("^(?:Remv|Purg) (\\S+)");
+  private static final Pattern CANDIDATE = Pattern.compile("^  Candidate: (\\d\\S*)$");
+  private static final Pattern VERSION = Pattern.compile("^ (?:\\*\\*\\*|   ) (\\S+) -?\\d+");
+  private static final Pattern FIRST_WORD = Pattern.compile("^(\\S+) ");
 
+  /** apt-cache's output for this many names stays well below {@code Exit.outputLimit}. */
+  private static final int NAMES_AT_ONCE = 500;
+
+  private final Machine machine;
   private final DpkgDatabase dpkg = new DpkgDatabase(Path.of("/var/lib/dpkg"));
   private final AptGet aptGet;
-  private final AptCache cache;
+
   private final AptIndex index;
   private final CachedReading<Map<String, String>> candidates;
   private final CachedReading<Set<String>> automatic =
-      new CachedReading<>(() -> FileStamps.of(List.of(MARKS)), this::readAutomatic);
+      new CachedReading<>(() -> FileStamps.of(List.of(MARKS)), () -> dpkg.automaticIn(MARKS));
 
   public AptTool(Machine machine) {
+    this.machine = machine;
     aptGet = new AptGet(machine);
-    cache = new AptCache(machine);
+
     index = new AptIndex(aptGet);
     candidates = new CachedReading<>(() -> dpkg.stamp() + index.stamp(), this::readCandidates);
   }
@@ -55,14 +58,6 @@ public final class AptTool implements PackageTool {
   @Override
   public Set<String> automatic() throws IOException, InterruptedException {
     return automatic.get();
-  }
-
-  private Set<String> readAutomatic() throws IOException, InterruptedException {
-    String own = inventory().architecture();
-    return DebianControlFile.readStanzas(MARKS).stream()
-        .filter(stanza -> "1".equals(stanza.get("Auto-Installed")))
-        .map(stanza -> DebianControlFile.keyOf(stanza, own))
-        .collect(Collectors.toSet());
   }
 
   @Override
@@ -80,20 +75,54 @@ public final class AptTool implements PackageTool {
 
   @Override
   public Map<String, Offer> offers(Set<String> names) throws Failure, InterruptedException {
-    return cache.offers(names);
+    Map<String, Offer> offers = new HashMap<>();
+    for (List<String> some : names.stream().gather(Gatherers.windowFixed(NAMES_AT_ONCE)).toList()) {
+      offers.putAll(offersIn(queryCache("policy", some)));
+    }
+    offers.keySet().retainAll(names);
+    return offers;
+  }
+
+  static Map<String, Offer> offersIn(List<String> policy) {
+    Map<String, List<String>> sections = new HashMap<>();
+    List<String> section = new ArrayList<>();
+    for (String line : policy) {
+      if (!line.startsWith(" ") && line.endsWith(":")) {
+        section = new ArrayList<>();
+        sections.put(line.substring(0, line.length() - 1), section);
+      } else {
+        section.add(line);
+      }
+    }
+    Map<String, Offer> offers = new HashMap<>();
+    sections.forEach((name, lines) -> {
+      Optional<String> candidate = ToolOutput.firstGroups(CANDIDATE, lines).stream().findFirst();
+      offers.put(name, new Offer(candidate, List.copyOf(ToolOutput.firstGroups(VERSION, lines))));
+    });
+    return offers;
   }
 
   @Override
   public Set<String> providersOf(String name) throws Failure, InterruptedException {
-    return cache.providersOf(name);
+    List<String> lines = queryCache("showpkg", List.of(name));
+    List<String> providers =
+        lines.stream().dropWhile(line -> !line.startsWith("Reverse Provides:")).skip(1).toList();
+    return lines.contains("Package: " + name)
+        ? ToolOutput.firstGroups(FIRST_WORD, providers)
+        : Set.of();
+  }
+
+  private List<String> queryCache(String subcommand, List<String> names)
+      throws Failure, InterruptedException {
+    List<String> arguments = new ArrayList<>(List.of(AptGet.EXACT_NAMES, subcommand, "--"));
+    arguments.addAll(names);
+    return ToolOutput.lines(APT_CACHE, machine.processes().run(APT_CACHE.command(arguments)));
   }
 
   @Override
   public Set<String> unneeded() throws Failure, InterruptedException {
-    return ToolOutput.firstGroups(
-        REMOVED,
-        aptGet.simulate(
-            Options.PLAIN, List.of("-oAPT::AutoRemove::SuggestsImportant=false", "autoremove")));
+    List<String> arguments = List.of("-oAPT::AutoRemove::SuggestsImportant=false", "autoremove");
+    return ToolOutput.firstGroups(REMOVED, aptGet.simulate(Options.PLAIN, arguments));
   }
 
   @Override

@@ -1,4 +1,4 @@
-package dev.tend.resource.pkg.apt;
+package dev.tend.resource.pkg.tool;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
-class AptCacheTest {
+class AptToolTest {
   @Test
   void readsTheCandidateAndTheVersionsOfEachPackage() {
     String policy =
@@ -26,7 +26,7 @@ class AptCacheTest {
           Candidate: (none)
           Version table:
         """;
-    assertThat(AptCache.offersIn(policy.lines().toList()))
+    assertThat(AptTool.offersIn(policy.lines().toList()))
         .isEqualTo(
             Map.of(
                 "app:i386",

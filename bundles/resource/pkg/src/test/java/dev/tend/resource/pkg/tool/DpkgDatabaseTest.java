@@ -1,9 +1,7 @@
-package dev.tend.resource.pkg.apt;
+package dev.tend.resource.pkg.tool;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.resource.pkg.tool.PackageInventory;
-import dev.tend.resource.pkg.tool.PackageStatus;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

@@ -1,9 +1,7 @@
-package dev.tend.resource.pkg.dnf;
+package dev.tend.resource.pkg.tool;
 
 import dev.tend.api.Log;
 import dev.tend.api.machine.PathWatches;
-import dev.tend.resource.pkg.tool.FileStamps;
-import dev.tend.resource.pkg.tool.PackageIndex;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

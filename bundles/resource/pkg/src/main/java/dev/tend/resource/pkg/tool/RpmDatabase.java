@@ -1,14 +1,9 @@
-package dev.tend.resource.pkg.dnf;
+package dev.tend.resource.pkg.tool;
 
 import dev.tend.api.Failure;
 import dev.tend.api.machine.Exit;
 import dev.tend.api.machine.Machine;
 import dev.tend.kit.SystemTool;
-import dev.tend.resource.pkg.tool.CachedReading;
-import dev.tend.resource.pkg.tool.FileStamps;
-import dev.tend.resource.pkg.tool.PackageInventory;
-import dev.tend.resource.pkg.tool.PackageStatus;
-import dev.tend.resource.pkg.tool.ToolOutput;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,8 +1,7 @@
-package dev.tend.resource.pkg.dnf;
+package dev.tend.resource.pkg.tool;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tend.resource.pkg.tool.PackageTool;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 

@@ -1,4 +1,4 @@
-package dev.tend.resource.pkg.dnf;
+package dev.tend.resource.pkg.tool;
 
 import dev.tend.api.Failure;
 import dev.tend.api.Log;
@@ -6,9 +6,6 @@ import dev.tend.api.machine.Command;
 import dev.tend.api.machine.Exit;
 import dev.tend.api.machine.Machine;
 import dev.tend.kit.SystemTool;
-import dev.tend.resource.pkg.tool.CachedReading;
-import dev.tend.resource.pkg.tool.ToolLocks;
-import dev.tend.resource.pkg.tool.ToolOutput;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -43,11 +40,7 @@ public final class DnfProgram {
     this.rpm = rpm;
   }
 
-  public static boolean isInstalled() {
-    return tool().isInstalled();
-  }
-
-  private static SystemTool tool() {
+  public static SystemTool tool() {
     return !DNF.isInstalled() && DNF5.isInstalled() ? DNF5 : DNF;
   }
 
@@ -82,7 +75,7 @@ public final class DnfProgram {
   }
 
   void run(List<String> arguments, Log log) throws IOException, InterruptedException {
-    ToolOutput.requireSuccess(tool(), locks().run(command(List.of("-y"), arguments), log));
+    locks().run(tool(), command(List.of("-y"), arguments), log);
   }
 
   void runDetached(List<String> arguments, Log log) throws IOException, InterruptedException {

@@ -1,10 +1,8 @@
-package dev.tend.resource.pkg.apt;
+package dev.tend.resource.pkg.tool;
 
 import dev.tend.api.Failure;
 import dev.tend.api.Log;
 import dev.tend.api.machine.PathWatches;
-import dev.tend.resource.pkg.tool.FileStamps;
-import dev.tend.resource.pkg.tool.PackageIndex;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -50,15 +48,9 @@ final class AptIndex implements PackageIndex {
   @Override
   public boolean isOlderThan(Duration age) throws IOException {
     Update update = latestUpdate();
-    if (update == null) {
-      return hasPassed(age, listsChanged().toInstant());
-    }
-    return hasPassed(
-        update.failure().isPresent() ? PackageIndex.checkInterval(age) : age, update.ended());
-  }
-
-  private static boolean hasPassed(Duration time, Instant since) {
-    return since.plus(time).isBefore(Instant.now());
+    Instant updated = update == null ? listsChanged().toInstant() : update.ended();
+    boolean failed = update != null && update.failure().isPresent();
+    return updated.plus(failed ? PackageIndex.checkInterval(age) : age).isBefore(Instant.now());
   }
 
   @Override
