@@ -52,11 +52,10 @@ record DefinitionEditor(VirtSpec want) {
         }
       }
       case OSINIT -> to.setInit(want.osinit());
-      case BOOT ->
-          to.setBoot(
-              want.boot().isEmpty()
-                  ? List.of("hd")
-                  : want.boot().stream().map(it -> it.name().toLowerCase(Locale.ROOT)).toList());
+      case BOOT -> {
+        List<VirtSpec.Boot> order = want.boot().isEmpty() ? List.of(VirtSpec.Boot.HD) : want.boot();
+        to.setBoot(order.stream().map(it -> it.name().toLowerCase(Locale.ROOT)).toList());
+      }
       case DISK -> new DeviceEditor(to).setDrives(property, want.disk());
       case CDROM -> new DeviceEditor(to).setDrives(property, want.cdrom());
       case NETWORK -> new DeviceEditor(to).setNetworks(want.network());

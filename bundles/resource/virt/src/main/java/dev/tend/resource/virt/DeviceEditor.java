@@ -60,13 +60,11 @@ record DeviceEditor(DomainDefinition definition) {
               network.mac().isEmpty()
                   ? networks.stream().noneMatch(other -> other.mac().equalsIgnoreCase(mac))
                   : network.mac().equalsIgnoreCase(mac);
-      fresh.add(
-          take(
-                  spare,
-                  it ->
-                      it.child("source").get("network").equals(network.name())
-                          && suits.test(it.child("mac").get("address")))
-              .orElseGet(() -> newInterface(network)));
+      Predicate<XmlElement> fits =
+          card ->
+              card.child("source").get("network").equals(network.name())
+                  && suits.test(card.child("mac").get("address"));
+      fresh.add(take(spare, fits).orElseGet(() -> newInterface(network)));
     }
     definition.replaceDevices(old, fresh);
   }
@@ -112,11 +110,9 @@ record DeviceEditor(DomainDefinition definition) {
             .mapToInt(name -> name.chars().skip(2).reduce(0, (n, c) -> n * LETTERS + c - 'a' + 1))
             .max()
             .orElse(0);
-    disk.add("target")
-        .set("dev", prefix + letters(last + 1))
-        .set(
-            "bus",
-            property == DomainProperty.DISK ? "virtio" : definition.isX86() ? "sata" : "scsi");
+    String cdromBus = definition.isX86() ? "sata" : "scsi";
+    String bus = property == DomainProperty.DISK ? "virtio" : cdromBus;
+    disk.add("target").set("dev", prefix + letters(last + 1)).set("bus", bus);
   }
 
   /** Counts a, b, ..., z, aa. */

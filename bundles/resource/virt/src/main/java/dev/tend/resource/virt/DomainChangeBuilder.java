@@ -11,6 +11,7 @@ import dev.tend.api.kind.Backup;
 import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Diff;
 import dev.tend.api.kind.Finding;
+import dev.tend.resource.virt.DomainClient.FoundDomain;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -70,9 +71,8 @@ final class DomainChangeBuilder {
     addDiff(Diff.of(STATE, Optional.empty(), goal.power()));
     for (DomainProperty property : DomainProperty.values()) {
       left.put(property.field(), property.valueIn(goal.definition()));
-      property
-          .shown(goal.definition())
-          .ifPresent(it -> addDiff(Diff.of(property.field(), Optional.empty(), it)));
+      Optional<String> shown = property.shown(goal.definition());
+      shown.ifPresent(it -> addDiff(Diff.of(property.field(), Optional.empty(), it)));
     }
     if (goal.persistent()) {
       steps.add(() -> domain.define(goal.definition()));

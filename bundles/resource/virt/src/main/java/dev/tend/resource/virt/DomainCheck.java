@@ -9,6 +9,7 @@ import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Diff;
 import dev.tend.api.kind.Finding;
 import dev.tend.resource.virt.DomainChangeBuilder.Goal;
+import dev.tend.resource.virt.DomainClient.FoundDomain;
 import java.util.List;
 import java.util.Optional;
 
@@ -48,18 +49,16 @@ final class DomainCheck {
           "libvirt can run no guests; install the package qemu-system-x86 (with dnf, qemu-kvm)");
     }
     builder.addDiff(Diff.of("type", Optional.empty(), type));
+    PowerState power =
+        want.power().orElse(want.transient_() ? PowerState.RUNNING : PowerState.SHUTOFF);
     builder.create(
-        new Goal(
-            editor.applyTo(type.minimalDefinition(want)),
-            !want.transient_(),
-            want.power().orElse(want.transient_() ? PowerState.RUNNING : PowerState.SHUTOFF)));
+        new Goal(editor.applyTo(type.minimalDefinition(want)), !want.transient_(), power));
     return builder.finding();
   }
 
   private Finding update(FoundDomain found) throws Failure, InterruptedException {
-    Goal goal =
-        new Goal(
-            editor.applyTo(found.stored()), !want.transient_(), want.power().orElse(found.power()));
+    PowerState power = want.power().orElse(found.power());
+    Goal goal = new Goal(editor.applyTo(found.stored()), !want.transient_(), power);
     if (goal.isAbsent()) {
       // Undefining it now would delete it, and only an explicit state: shutoff may do that.
       return Finding.spared("a domain that is shut off cannot be transient; give it a state");
@@ -79,11 +78,9 @@ final class DomainCheck {
         || (!needRestart.isEmpty() && want.restartondiverge() == VirtSpec.Divergence.IFNEEDED)) {
       builder.update(found, goal, true);
       boolean onlyRefreshes = builder.isEmpty() && needRestart.isEmpty();
+      String fields = needRestart.stream().map(DomainProperty::field).collect(joining(", "));
       builder.addDiff(
-          Diff.of(
-              "restart",
-              Optional.empty(),
-              "for " + (refreshes ? "a refresh" : fields(needRestart))));
+          Diff.of("restart", Optional.empty(), "for " + (refreshes ? "a refresh" : fields)));
       return onlyRefreshes ? builder.build(Change.Verb.REFRESH).always() : builder.finding();
     } else if (!needRestart.isEmpty()) {
       refuseOrDefer(needRestart, live, wanted);
@@ -113,15 +110,9 @@ final class DomainCheck {
             .map(it -> DomainChangeBuilder.describe(it.diff(live, wanted)))
             .collect(joining("; "));
     if (want.restartondiverge() == VirtSpec.Divergence.ERROR) {
-      throw new Failure(
-          "the change takes a restart ("
-              + changes
-              + "); shut the guest down, or set restartondiverge to ifneeded or ignore");
+      String cure = "shut the guest down, or set restartondiverge to ifneeded or ignore";
+      throw new Failure("the change takes a restart (" + changes + "); " + cure);
     }
     builder.addWarning("the change waits for the guest's next start (" + changes + ")");
-  }
-
-  private static String fields(List<DomainProperty> parts) {
-    return parts.stream().map(DomainProperty::field).collect(joining(", "));
   }
 }

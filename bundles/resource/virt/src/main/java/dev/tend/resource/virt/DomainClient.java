@@ -6,7 +6,6 @@ import dev.tend.api.Failure;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.stream.Stream;
 
 /** libvirt's calls for the domain of one name, which need not exist. */
@@ -22,6 +21,18 @@ record DomainClient(LibvirtSession session, String name) {
   private static final int VCPU_GUEST = 8;
   private static final int METADATA_ELEMENT = 2;
 
+  /**
+   * A domain as it was found.
+   *
+   * @param stored what it would next start with
+   * @param live what it runs with, unless it is shut off
+   */
+  record FoundDomain(
+      PowerState power,
+      boolean persistent,
+      DomainDefinition stored,
+      Optional<DomainDefinition> live) {}
+
   Optional<FoundDomain> find() throws Failure, InterruptedException {
     return ifExists((libvirt, domain) -> {
       PowerState power = power(libvirt, domain);
@@ -29,11 +40,9 @@ record DomainClient(LibvirtSession session, String name) {
       if (persistent < 0) {
         throw libvirt.failure("read the domain");
       }
-      return new FoundDomain(
-          power,
-          persistent == 1,
-          read(libvirt, domain, XML_INACTIVE),
-          power == PowerState.SHUTOFF ? Optional.empty() : Optional.of(read(libvirt, domain, 0)));
+      DomainDefinition stored = read(libvirt, domain, XML_INACTIVE);
+      DomainDefinition live = power == PowerState.SHUTOFF ? null : read(libvirt, domain, 0);
+      return new FoundDomain(power, persistent == 1, stored, Optional.ofNullable(live));
     });
   }
 
@@ -43,16 +52,15 @@ record DomainClient(LibvirtSession session, String name) {
   }
 
   /** How many CPUs the guest's agent says are online, if it will say. */
-  OptionalInt onlineCpus() throws Failure, InterruptedException {
-    int count =
-        ifExists((libvirt, it) -> libvirt.number("virDomainGetVcpusFlags", it, VCPU_GUEST))
-            .orElse(-1);
-    return count < 0 ? OptionalInt.empty() : OptionalInt.of(count);
+  Optional<Integer> onlineCpus() throws Failure, InterruptedException {
+    return ifExists((libvirt, it) -> libvirt.number("virDomainGetVcpusFlags", it, VCPU_GUEST))
+        .filter(count -> count >= 0);
   }
 
   String capabilities() throws Failure, InterruptedException {
-    return session.call(
-        (libvirt, it) -> libvirt.text("read capabilities", "virConnectGetCapabilities", it));
+    return session
+        .connection()
+        .call((libvirt, it) -> libvirt.text("read capabilities", "virConnectGetCapabilities", it));
   }
 
   void define(DomainDefinition definition) throws Failure, InterruptedException {
@@ -114,12 +122,14 @@ record DomainClient(LibvirtSession session, String name) {
   private void callWithXml(String verb, String function, DomainDefinition definition, int flags)
       throws Failure, InterruptedException {
     String xml = definition.xml();
-    String purpose = verb + " the domain";
     var _ =
-        session.call((libvirt, connection) ->
-            libvirt.number(
-                "virDomainFree",
-                libvirt.requirePointer(purpose, function, connection, xml, flags)));
+        session
+            .connection()
+            .call((libvirt, connection) -> {
+              var domain =
+                  libvirt.requirePointer(verb + " the domain", function, connection, xml, flags);
+              return libvirt.number("virDomainFree", domain);
+            });
   }
 
   private void callOnDomain(String verb, String function, Object... rest)
@@ -138,23 +148,26 @@ record DomainClient(LibvirtSession session, String name) {
   /** Empty if the domain is missing. A transient one can vanish between any two calls. */
   private <T> Optional<T> ifExists(LibvirtConnection.Call<T> call)
       throws Failure, InterruptedException {
-    return session.call((libvirt, connection) -> {
-      MemorySegment domain = MemorySegment.NULL;
-      try {
-        domain =
-            libvirt.requirePointer("find the domain", "virDomainLookupByName", connection, name);
-        return Optional.of(call.run(libvirt, domain));
-      } catch (Failure failure) {
-        if (libvirt.errorCode() == NO_DOMAIN) {
-          return Optional.empty();
-        }
-        throw failure;
-      } finally {
-        if (domain.address() != 0) {
-          var _ = libvirt.number("virDomainFree", domain);
-        }
-      }
-    });
+    return session
+        .connection()
+        .call((libvirt, connection) -> {
+          MemorySegment domain = MemorySegment.NULL;
+          try {
+            domain =
+                libvirt.requirePointer(
+                    "find the domain", "virDomainLookupByName", connection, name);
+            return Optional.of(call.run(libvirt, domain));
+          } catch (Failure failure) {
+            if (libvirt.errorCode() == NO_DOMAIN) {
+              return Optional.empty();
+            }
+            throw failure;
+          } finally {
+            if (domain.address() != 0) {
+              var _ = libvirt.number("virDomainFree", domain);
+            }
+          }
+        });
   }
 
   private static PowerState power(LibvirtLibrary libvirt, MemorySegment domain) throws Failure {

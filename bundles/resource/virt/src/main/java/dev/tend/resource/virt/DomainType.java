@@ -10,9 +10,8 @@ record DomainType(String type, String arch) {
   static final String AGENT = "org.qemu.guest_agent.0";
 
   private static final String SKELETON =
-      "<domain><metadata><tend:made xmlns:tend='"
-          + DomainDefinition.MADE_BY_TEND
-          + "'/></metadata></domain>";
+      "<domain><metadata><tend:made xmlns:tend='%s'/></metadata></domain>"
+          .formatted(DomainDefinition.MADE_BY_TEND);
 
   /** Prefers the host's own architecture, and KVM. Empty if no guest can run. */
   static Optional<DomainType> choose(String capabilities, boolean container) throws Failure {
@@ -37,12 +36,8 @@ record DomainType(String type, String arch) {
     XmlElement devices = root.add("devices");
     devices.add("console").set("type", "pty");
     if (definition.isQemu()) {
-      devices
-          .add("channel")
-          .set("type", "unix")
-          .add("target")
-          .set("type", "virtio")
-          .set("name", AGENT);
+      XmlElement channel = devices.add("channel").set("type", "unix");
+      channel.add("target").set("type", "virtio").set("name", AGENT);
     }
     if (type.equals("kvm")) {
       // QEMU's default CPU is too old for current distributions.

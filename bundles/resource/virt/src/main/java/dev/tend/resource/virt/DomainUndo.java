@@ -5,14 +5,17 @@ import static dev.tend.resource.virt.DomainChangeBuilder.NONE;
 import static dev.tend.resource.virt.DomainChangeBuilder.REMOVED;
 import static dev.tend.resource.virt.DomainChangeBuilder.STATE;
 import static dev.tend.resource.virt.DomainChangeBuilder.TRANSIENT;
+import static java.util.function.Predicate.not;
 
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
 import dev.tend.api.kind.Finding;
 import dev.tend.kit.PropertyHistory;
 import dev.tend.resource.virt.DomainChangeBuilder.Goal;
+import dev.tend.resource.virt.DomainClient.FoundDomain;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -24,13 +27,11 @@ record DomainUndo(
     if (former == null) {
       return Finding.inOrder();
     }
+    boolean made = former.equals(NONE);
     FoundDomain found = domain.find().orElse(null);
     if (found == null) {
-      return former.equals(NONE) || history.prior(REMOVED).isEmpty()
-          ? Finding.inOrder()
-          : recreate();
+      return made || history.prior(REMOVED).isEmpty() ? Finding.inOrder() : recreate();
     }
-    boolean made = former.equals(NONE);
     if (made ? !found.stored().isMadeByTend() : !found.stored().uuid().equals(former)) {
       return Finding.spared("another domain has taken the name");
     }
@@ -85,11 +86,7 @@ record DomainUndo(
 
   private List<DomainProperty> toRestore(DomainDefinition found) {
     return Stream.of(DomainProperty.values())
-        .filter(property ->
-            history
-                .prior(property.field())
-                .filter(it -> !it.equals(property.valueIn(found)))
-                .isPresent())
+        .filter(it -> history.prior(it.field()).filter(not(it.valueIn(found)::equals)).isPresent())
         .toList();
   }
 
@@ -107,18 +104,14 @@ record DomainUndo(
 
   /** A guest that had crashed or was asleep is restored as running. */
   private Optional<PowerState> formerPower() {
-    return history
-        .prior(STATE)
-        .map(PowerState::named)
-        .map(power ->
-            power == PowerState.CRASHED || power == PowerState.ASLEEP ? PowerState.RUNNING : power);
+    Map<String, PowerState> kept =
+        Map.of("shutoff", PowerState.SHUTOFF, "paused", PowerState.PAUSED);
+    return history.prior(STATE).map(name -> kept.getOrDefault(name, PowerState.RUNNING));
   }
 
   private DomainDefinition backup(String key) throws IOException {
-    Bytes xml =
-        history
-            .backup(key)
-            .orElseThrow(() -> new Failure("the ledger has lost the domain's earlier definition"));
-    return DomainDefinition.parse(xml.lossyText());
+    Optional<String> xml = history.backup(key).map(Bytes::lossyText);
+    return DomainDefinition.parse(
+        xml.orElseThrow(() -> new Failure("the ledger has lost the domain's earlier definition")));
   }
 }

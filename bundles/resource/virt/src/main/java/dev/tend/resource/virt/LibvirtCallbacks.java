@@ -6,6 +6,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -16,14 +17,8 @@ import java.util.concurrent.ConcurrentHashMap;
  * just after it is deregistered. They never throw, which would end the JVM.
  */
 final class LibvirtCallbacks {
-  /** Receives one connection's events, on libvirt's thread. It must not block. */
-  interface Listener {
-    void onDomainEvent(String domain);
 
-    void onConnectionClosed();
-  }
-
-  private static final Map<Long, Listener> LISTENERS = new ConcurrentHashMap<>();
+  private static final Map<Long, LibvirtSession> SESSIONS = new ConcurrentHashMap<>();
 
   static final MemorySegment DOMAIN_EVENT =
       stub("onDomainEvent", FunctionDescriptor.ofVoid(ADDRESS, ADDRESS));
@@ -31,19 +26,19 @@ final class LibvirtCallbacks {
 
   private LibvirtCallbacks() {}
 
-  static void register(MemorySegment connection, Listener listener) {
-    LISTENERS.put(connection.address(), listener);
+  static void register(MemorySegment connection, LibvirtSession session) {
+    SESSIONS.put(connection.address(), session);
   }
 
   static void unregister(MemorySegment connection) {
-    LISTENERS.remove(connection.address());
+    SESSIONS.remove(connection.address());
   }
 
   static void onDomainEvent(MemorySegment connection, MemorySegment domain) {
     try {
-      Listener listener = LISTENERS.get(connection.address());
-      if (listener != null) {
-        listener.onDomainEvent(
+      LibvirtSession session = SESSIONS.get(connection.address());
+      if (session != null) {
+        session.onDomainEvent(
             LibvirtLibrary.string(LibvirtLibrary.load().pointer("virDomainGetName", domain)));
       }
     } catch (Throwable _) {
@@ -54,9 +49,9 @@ final class LibvirtCallbacks {
 
   static void onClosed(MemorySegment connection) {
     try {
-      Listener listener = LISTENERS.get(connection.address());
-      if (listener != null) {
-        listener.onConnectionClosed();
+      LibvirtSession session = SESSIONS.get(connection.address());
+      if (session != null) {
+        session.onConnectionClosed();
       }
     } catch (Throwable _) {
       // An exception must not reach native code.
@@ -65,12 +60,10 @@ final class LibvirtCallbacks {
 
   private static MemorySegment stub(String method, FunctionDescriptor signature) {
     try {
-      return Linker.nativeLinker()
-          .upcallStub(
-              MethodHandles.lookup()
-                  .findStatic(LibvirtCallbacks.class, method, signature.toMethodType()),
-              signature,
-              Arena.global());
+      MethodHandle target =
+          MethodHandles.lookup()
+              .findStatic(LibvirtCallbacks.class, method, signature.toMethodType());
+      return Linker.nativeLinker().upcallStub(target, signature, Arena.global());
     } catch (ReflectiveOperationException e) {
       throw new LinkageError(method, e);
     }

@@ -8,6 +8,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** One connection to libvirt, until it is closed or its daemon goes. */
 final class LibvirtConnection {
@@ -28,47 +29,13 @@ final class LibvirtConnection {
   private final List<Integer> registrations = new ArrayList<>();
   private boolean closed;
 
-  private LibvirtConnection(LibvirtLibrary libvirt, MemorySegment pointer) {
+  /**
+   * Subscribes to events and keepalives. Errors are ignored, since a driver need not support them.
+   */
+  private LibvirtConnection(LibvirtLibrary libvirt, MemorySegment pointer, LibvirtSession session) {
     this.libvirt = libvirt;
     this.pointer = pointer;
-  }
-
-  /** Blocks. If the login is refused, it runs {@code onRefusal} before it fails. */
-  static LibvirtConnection open(
-      Endpoint endpoint, LibvirtCallbacks.Listener listener, Runnable onRefusal) throws Failure {
-    LibvirtLibrary libvirt = LibvirtLibrary.load();
-    LibvirtConnection connection;
-    try (Arena arena = Arena.ofConfined()) {
-      MemorySegment login =
-          endpoint
-              .auth()
-              .map(auth -> new LoginCallback(libvirt, auth).allocate(arena))
-              .orElse(NULL);
-      Object uri = endpoint.uri().isEmpty() ? NULL : endpoint.uri();
-      MemorySegment pointer = libvirt.pointer("virConnectOpenAuth", uri, login, 0);
-      if (pointer.address() == 0) {
-        boolean refused = libvirt.errorCode() == AUTH_FAILED;
-        String cause = libvirt.failure("connect to " + endpoint).message();
-        if (refused) {
-          onRefusal.run();
-        }
-        throw new Failure(
-            cause
-                + (refused
-                    ? "; check auth"
-                    : "; check the uri, and that libvirtd is installed (the package"
-                        + " libvirt-daemon-system) and running"));
-      }
-      connection = new LibvirtConnection(libvirt, pointer);
-    }
-    LibvirtEventLoop.acquire(libvirt);
-    connection.subscribe(listener);
-    return connection;
-  }
-
-  /** Errors are ignored, since a driver need not support events or keepalives. */
-  private void subscribe(LibvirtCallbacks.Listener listener) {
-    LibvirtCallbacks.register(pointer, listener);
+    LibvirtCallbacks.register(pointer, session);
     libvirt.run("virConnectRegisterCloseCallback", pointer, LibvirtCallbacks.CLOSED, NULL, NULL);
     libvirt.run("virConnectSetKeepAlive", pointer, KEEPALIVE_SECONDS, KEEPALIVES_MISSED);
     for (int event : EVENTS) {
@@ -79,7 +46,32 @@ final class LibvirtConnection {
       }
     }
     if (libvirt.number("virConnectIsAlive", pointer) == 0) {
-      listener.onConnectionClosed();
+      session.onConnectionClosed();
+    }
+  }
+
+  /** Blocks. If the login is refused, it tells the session before it fails. */
+  static LibvirtConnection open(Endpoint endpoint, LibvirtSession session) throws Failure {
+    LibvirtLibrary libvirt = LibvirtLibrary.load();
+    try (Arena arena = Arena.ofConfined()) {
+      Optional<LoginCallback> login = endpoint.auth().map(it -> new LoginCallback(libvirt, it));
+      MemorySegment auth = login.map(it -> it.allocate(arena)).orElse(NULL);
+      Object uri = endpoint.uri().isEmpty() ? NULL : endpoint.uri();
+      MemorySegment pointer = libvirt.pointer("virConnectOpenAuth", uri, auth, 0);
+      if (pointer.address() != 0) {
+        LibvirtEventLoop.acquire(libvirt);
+        return new LibvirtConnection(libvirt, pointer, session);
+      }
+      boolean refused = libvirt.errorCode() == AUTH_FAILED;
+      String cause = libvirt.failure("connect to " + endpoint).message();
+      if (refused) {
+        session.onLoginRefused();
+        throw new Failure(cause + "; check auth");
+      }
+      throw new Failure(
+          cause
+              + "; check the uri, and that libvirtd is installed (the package"
+              + " libvirt-daemon-system) and running");
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.tend.resource.virt;
 
-import java.lang.foreign.MemorySegment;
+import static java.lang.foreign.MemorySegment.NULL;
+
 import org.jspecify.annotations.Nullable;
 
 /** The one thread that delivers libvirt's events and keepalives, while any connection is open. */
@@ -26,20 +27,11 @@ final class LibvirtEventLoop {
 
   static synchronized void release() {
     if (--users == 0 && running != null) {
-      running.end();
+      // Only an event interrupts libvirt's poll, so this adds a timer that is always due.
+      running.endingTimer =
+          running.libvirt.number("virEventAddTimeout", 0, LibvirtLibrary.DO_NOTHING, NULL, NULL);
       running = null;
     }
-  }
-
-  /** Only an event interrupts libvirt's poll, so this adds a timer that is always due. */
-  private void end() {
-    endingTimer =
-        libvirt.number(
-            "virEventAddTimeout",
-            0,
-            LibvirtLibrary.DO_NOTHING,
-            MemorySegment.NULL,
-            MemorySegment.NULL);
   }
 
   private void run() {

@@ -6,13 +6,14 @@ import dev.tend.api.Failure;
 import dev.tend.kit.NativeLibrary;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Calls libvirt's C library. Most functions block, and the last error is per thread, so call them
  * through {@link NativeCalls}.
  */
-final class LibvirtLibrary {
+record LibvirtLibrary(NativeLibrary functions) {
 
   /** A harmless C function, for callbacks that should do nothing. It outlives this bundle. */
   static final MemorySegment DO_NOTHING =
@@ -20,18 +21,11 @@ final class LibvirtLibrary {
 
   private static @Nullable LibvirtLibrary loaded;
 
-  private final NativeLibrary functions;
-
-  private LibvirtLibrary(NativeLibrary functions) {
-    this.functions = functions;
-  }
-
   /** A failure is not remembered, since the graph may be about to install the library. */
   static synchronized LibvirtLibrary load() throws Failure {
     if (loaded == null) {
-      LibvirtLibrary library =
-          new LibvirtLibrary(
-              NativeLibrary.load("libvirt.so.0", UTF_8).orElseThrow(LibvirtLibrary::notInstalled));
+      Optional<NativeLibrary> found = NativeLibrary.load("libvirt.so.0", UTF_8);
+      LibvirtLibrary library = new LibvirtLibrary(found.orElseThrow(LibvirtLibrary::notInstalled));
       // By default, libvirt prints each error.
       library.run("virSetErrorFunc", MemorySegment.NULL, DO_NOTHING);
       library.require("start libvirt's events", "virEventRegisterDefaultImpl");

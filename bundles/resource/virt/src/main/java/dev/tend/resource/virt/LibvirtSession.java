@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * The connection that one endpoint's resources share. It is opened at the first call and again
  * after a loss, so a watch may begin before the daemon starts, and outlives its restart.
  */
-final class LibvirtSession implements Provider.Session, LibvirtCallbacks.Listener {
+final class LibvirtSession implements Provider.Session {
   private static final long FIRST_DELAY_MILLIS = 200;
   private static final long LONGEST_DELAY_MILLIS = 10_000;
 
@@ -47,10 +47,6 @@ final class LibvirtSession implements Provider.Session, LibvirtCallbacks.Listene
     return () -> watchers.remove(watcher);
   }
 
-  <T> T call(LibvirtConnection.Call<T> call) throws Failure, InterruptedException {
-    return connection().call(call);
-  }
-
   LibvirtConnection connection() throws Failure, InterruptedException {
     connecting.lockInterruptibly();
     try {
@@ -77,9 +73,7 @@ final class LibvirtSession implements Provider.Session, LibvirtCallbacks.Listene
     LibvirtConnection opened;
     try {
       opened =
-          NativeCalls.run(
-              () -> LibvirtConnection.open(endpoint, this, () -> loginRefused = true),
-              LibvirtConnection::close);
+          NativeCalls.run(() -> LibvirtConnection.open(endpoint, this), LibvirtConnection::close);
     } catch (Failure | InterruptedException e) {
       outages.release();
       throw e;
@@ -126,8 +120,8 @@ final class LibvirtSession implements Provider.Session, LibvirtCallbacks.Listene
     }
   }
 
-  @Override
-  public void onDomainEvent(String domain) {
+  /** This and {@link #onConnectionClosed} run on libvirt's event thread, and must not block. */
+  void onDomainEvent(String domain) {
     for (Watcher watcher : watchers) {
       if (watcher.domain().equals(domain)) {
         watcher.signal().changed();
@@ -135,8 +129,11 @@ final class LibvirtSession implements Provider.Session, LibvirtCallbacks.Listene
     }
   }
 
-  @Override
-  public void onConnectionClosed() {
+  void onLoginRefused() {
+    loginRefused = true;
+  }
+
+  void onConnectionClosed() {
     lost = true;
     outages.release();
   }

@@ -1,6 +1,7 @@
 package dev.tend.resource.virt;
 
 import dev.tend.api.Failure;
+import dev.tend.resource.virt.DomainClient.FoundDomain;
 import java.time.Duration;
 
 /**

@@ -108,7 +108,7 @@ public final class VirtKind implements Resource<VirtSpec> {
       throws Failure, InterruptedException {
     return domain.find().stream()
         .flatMap(guest -> Stream.concat(Stream.of(guest.stored()), guest.live().stream()))
-        .map(definition -> definition.root().xml())
+        .map(DomainDefinition::xml)
         .toList();
   }
 

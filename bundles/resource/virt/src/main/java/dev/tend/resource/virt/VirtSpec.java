@@ -99,27 +99,23 @@ public record VirtSpec(
       if (!text.startsWith("/") && !text.startsWith("~/")) {
         throw new IllegalArgumentException("a source must start with / or ~/");
       }
-      return new Source(
-          Path.of(
-              text.startsWith("/") ? text : System.getProperty("user.home") + text.substring(1)));
+      String home = System.getProperty("user.home");
+      return new Source(Path.of(text.startsWith("/") ? text : home + text.substring(1)));
     }
   }
 
-  /** A disk or a CD-ROM drive. */
   @Doc("A drive.")
   public record Drive(
       @Doc("The image or block device. ~/ is the home of Tend's user.") Source source,
       @Default("") @Doc("The image's format, such as qcow2. A new drive is raw without it.")
           String type) {}
 
-  /** A network card. */
   @Doc("A network card.")
   public record Network(
       @Doc("The name of a libvirt network.") String name,
       @Default("") @Doc("The MAC address. Without it, libvirt picks one, which is then kept.")
           String mac) {}
 
-  /** A shared folder. */
   @Doc("A shared folder.")
   public record Filesystem(
       @Default("passthrough") @Doc("How owners and modes are passed on.") Access access,
@@ -127,7 +123,6 @@ public record VirtSpec(
       @Doc("The mount tag, or the path in a container.") String target,
       @Doc("The guest cannot write to it.") boolean readOnly) {}
 
-  /** A login. */
   @Doc("A login.")
   public record Auth(
       @Default("") @Doc("The user's name.") String username,

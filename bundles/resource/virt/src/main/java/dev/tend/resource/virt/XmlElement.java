@@ -53,7 +53,8 @@ record XmlElement(Element element) {
 
   /** This element, as the root of a document of its own. */
   XmlElement copy() {
-    Document document = document().getImplementation().createDocument(null, null, null);
+    Document document =
+        element.getOwnerDocument().getImplementation().createDocument(null, null, null);
     return new XmlElement((Element) document.appendChild(document.importNode(element, true)));
   }
 
@@ -94,7 +95,7 @@ record XmlElement(Element element) {
 
   /** A new element of the same document, which is yet to be put somewhere. */
   XmlElement blank(String name) {
-    return new XmlElement(document().createElementNS(null, name));
+    return new XmlElement(element.getOwnerDocument().createElementNS(null, name));
   }
 
   /** Appends a new child, and gives it. */
@@ -109,7 +110,7 @@ record XmlElement(Element element) {
 
   /** Appends a copy of an element of any document. */
   void append(XmlElement other) {
-    element.appendChild(document().importNode(other.element, true));
+    element.appendChild(element.getOwnerDocument().importNode(other.element, true));
   }
 
   /** Sets an attribute, unless the value is empty. */
@@ -126,9 +127,5 @@ record XmlElement(Element element) {
 
   void remove() {
     element.getParentNode().removeChild(element);
-  }
-
-  private Document document() {
-    return element.getOwnerDocument();
   }
 }

@@ -9,6 +9,7 @@ import dev.tend.api.kind.Cause;
 import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Context;
 import dev.tend.api.kind.Finding;
+import dev.tend.resource.virt.DomainClient.FoundDomain;
 import dev.tend.resource.virt.VirtSpec.Divergence;
 import dev.tend.resource.virt.VirtSpec.State;
 import java.lang.reflect.InvocationHandler;
