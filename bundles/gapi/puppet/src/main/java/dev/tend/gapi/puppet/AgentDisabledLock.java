@@ -27,9 +27,8 @@ final class AgentDisabledLock implements AutoCloseable {
     if (context.watching() && !closed && !lockFile.equals(file)) {
       Subscription old = watch;
       // A signal must not block, and the handler reads the file.
-      Signal signal =
-          Signal.filtered(
-              context.inputSignal(), () -> Thread.startVirtualThread(this::updatePause));
+      Runnable handler = () -> Thread.startVirtualThread(this::updatePause);
+      Signal signal = Signal.filtered(context.inputSignal(), handler);
       watch = context.machine().pathWatches().watch(lockFile, PathWatches.Scope.ENTRY, signal);
       if (old != null) {
         old.close();

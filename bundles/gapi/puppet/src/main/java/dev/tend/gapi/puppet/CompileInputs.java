@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * Declares the files in a folder that a compile may read: code, data, templates and modules' files.
@@ -38,9 +39,8 @@ final class CompileInputs extends SimpleFileVisitor<Path> {
   public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
     boolean moduleTests =
         folder.endsWith("spec") && Files.exists(folder.resolveSibling("metadata.json"));
-    return !folder.equals(top) && (isHidden(folder) || moduleTests)
-        ? FileVisitResult.SKIP_SUBTREE
-        : FileVisitResult.CONTINUE;
+    boolean skips = !folder.equals(top) && (isHidden(folder) || moduleTests);
+    return skips ? FileVisitResult.SKIP_SUBTREE : FileVisitResult.CONTINUE;
   }
 
   @Override
@@ -65,12 +65,8 @@ final class CompileInputs extends SimpleFileVisitor<Path> {
   }
 
   private boolean liesIn(Set<String> folders, Path file) {
-    for (int i = top.getNameCount(); i < file.getNameCount() - 1; i++) {
-      if (folders.contains(file.getName(i).toString())) {
-        return true;
-      }
-    }
-    return false;
+    return IntStream.range(top.getNameCount(), file.getNameCount() - 1)
+        .anyMatch(i -> folders.contains(file.getName(i).toString()));
   }
 
   private static boolean isHidden(Path path) {

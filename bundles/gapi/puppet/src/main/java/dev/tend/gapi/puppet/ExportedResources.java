@@ -7,9 +7,10 @@ import dev.tend.api.Signal;
 import dev.tend.api.Subscription;
 import dev.tend.api.gapi.GapiContext;
 import dev.tend.api.graph.Declaration;
+import dev.tend.api.graph.Place;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.graph.Value;
-import dev.tend.gapi.puppet.catalog.CatalogItem;
+import dev.tend.gapi.puppet.translate.CatalogItem;
 import dev.tend.kit.json.JsonObject;
 import dev.tend.kit.json.JsonWriter;
 import java.util.ArrayList;
@@ -28,27 +29,35 @@ final class ExportedResources implements AutoCloseable {
 
   private volatile @Nullable Subscription watch;
   private @Nullable Failure failure;
+  private List<Declaration> own = List.of();
 
   ExportedResources(GapiContext context) {
     this.context = context;
   }
 
-  static Declaration declare(CatalogItem export) {
+  private static Declaration declare(CatalogItem export) {
     // A password's hash is a secret even if the manifest does not wrap it in Sensitive.
     boolean secret =
         export.holdsSecret() || (export.is("User") && export.parameters().has("password"));
     Value resource =
         new Value.Text(JsonWriter.toText(export.withoutPlace()), secret, export.place());
-    return new Declaration(
-        new ResourceId(HandedOverResources.KIND, export.toString()),
-        Value.Mapping.of(Map.of("resource", resource)),
-        Value.Mapping.EMPTY,
-        export.place());
+    ResourceId id = new ResourceId(HandedOverResources.KIND, export.toString());
+    Value.Mapping fields = Value.Mapping.of(Map.of("resource", resource));
+    return new Declaration(id, fields, Value.Mapping.EMPTY, export.place());
   }
 
   void beginCompile() {
     collected.clear();
     failure = null;
+  }
+
+  void endCompile(List<JsonObject> exported, Place catalog) {
+    own = exported.stream().map(data -> declare(new CatalogItem(data, catalog))).toList();
+  }
+
+  /** What the last compile exported. */
+  List<Declaration> own() {
+    return own;
   }
 
   /** Answers a collector. Puppet finds this host's own exports by itself. */
@@ -61,10 +70,8 @@ final class ExportedResources implements AutoCloseable {
       collected.put(type, List.of());
       if (watch == null && context.watching()) {
         // A signal must not block, and the handler reads the World.
-        Signal signal =
-            Signal.filtered(
-                context.inputSignal(), () -> Thread.startVirtualThread(this::signalIfChanged));
-        watch = context.world().watchExports(signal);
+        Runnable handler = () -> Thread.startVirtualThread(this::signalIfChanged);
+        watch = context.world().watchExports(Signal.filtered(context.inputSignal(), handler));
       }
       List<JsonObject> found = read(type);
       collected.put(type, found);
@@ -82,13 +89,10 @@ final class ExportedResources implements AutoCloseable {
 
   private List<JsonObject> read(String type) throws Failure {
     List<JsonObject> found = new ArrayList<>();
-    for (Map.Entry<String, List<Declaration>> host :
-        context.world().exports(HandedOverResources.KIND).entrySet()) {
-      if (host.getKey().equals(context.world().hostname())) {
-        continue;
-      }
+    for (var host : context.world().exports(HandedOverResources.KIND).entrySet()) {
+      boolean isOther = !host.getKey().equals(context.world().hostname());
       for (Declaration export : host.getValue()) {
-        if (export.id().name().startsWith(type + "[")) {
+        if (isOther && export.id().name().startsWith(type + "[")) {
           found.add(JsonObject.of("host", host.getKey(), "resource", resourceIn(export, type)));
         }
       }

@@ -8,13 +8,13 @@ import dev.tend.api.graph.Problem;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.graph.SecretPart;
 import dev.tend.api.graph.Value;
-import dev.tend.gapi.puppet.catalog.CatalogItem;
-import dev.tend.gapi.puppet.catalog.PuppetCatalog;
-import dev.tend.gapi.puppet.graph.Relationship;
 import dev.tend.gapi.puppet.graph.RelationshipFinder;
+import dev.tend.gapi.puppet.graph.RelationshipFinder.Relationship;
+import dev.tend.gapi.puppet.translate.CatalogItem;
 import dev.tend.gapi.puppet.translate.FileSources;
 import dev.tend.gapi.puppet.translate.ItemHandling;
 import dev.tend.gapi.puppet.translate.ModuleFiles;
+import dev.tend.gapi.puppet.translate.PuppetCatalog;
 import dev.tend.gapi.puppet.translate.TranslationContext;
 import dev.tend.kit.json.JsonObject;
 import dev.tend.kit.json.JsonWriter;
@@ -42,29 +42,27 @@ final class HandedOverResources {
   private boolean catalogIsSecret;
   private JsonObject analysis = JsonObject.EMPTY;
 
-  /** The environment is present only in agent mode. */
   HandedOverResources(
       PuppetArguments arguments,
       TranslationContext context,
-      Map<CatalogItem, ItemHandling> handlings,
-      Optional<String> environment)
+      Map<CatalogItem, ItemHandling> handlings)
       throws InterruptedException {
     catalog = context.catalog();
     poll = arguments.poll();
     runInterval = context.runInterval();
     setup = new LinkedHashMap<>(Map.of("settings", arguments.settings()));
-    environment.ifPresent(name -> setup.put("environment", name));
-    handlings.forEach((item, handling) -> {
-      if (handling instanceof ItemHandling.HandedOver) {
-        handedOver.add(item);
-      }
-    });
-    // An agent's module files lie on its server.
-    ModuleFiles modules = environment.isPresent() ? _ -> Optional.empty() : context.files();
-    for (CatalogItem item : handedOver) {
-      sources.put(item, item.is("File") ? FileSources.localPaths(item, modules) : List.of());
+    ModuleFiles modules = context.files();
+    if (arguments.origin() instanceof CatalogOrigin.Agent) {
+      setup.put("environment", catalog.environment());
+      // An agent's module files lie on its server.
+      modules = _ -> Optional.empty();
     }
-
+    for (CatalogItem item : catalog.items()) {
+      if (handlings.get(item) instanceof ItemHandling.HandedOver) {
+        handedOver.add(item);
+        sources.put(item, item.is("File") ? FileSources.localPaths(item, modules) : List.of());
+      }
+    }
     if (!handedOver.isEmpty()) {
       collectVisibleResources(handlings);
     }
@@ -80,12 +78,12 @@ final class HandedOverResources {
         visibleResources.add(data);
         catalogIsSecret |= item.holdsSecret();
       } else if (!item.isContainer()) {
-        JsonObject parameters = data.object("parameters");
+        JsonObject plain =
+            data.object("parameters")
+                .without(item.sensitiveParameters())
+                .without(List.of("content"));
         visibleResources.add(
-            data.with(
-                    "parameters",
-                    parameters.without(item.sensitiveParameters()).without(List.of("content")))
-                .without(List.of("sensitive_parameters")));
+            data.with("parameters", plain).without(List.of("sensitive_parameters")));
       }
     }
   }
@@ -153,18 +151,13 @@ final class HandedOverResources {
     boolean isAction = item.is("Exec") || item.is("Notify") || item.is("Tidy");
     fields.put("interval", isAction ? runInterval : Math.min(poll, runInterval));
     fields.put("rerun_after", runInterval);
-    fields.put(
-        "paths",
-        item.path()
-            .map(List::of)
-            .orElseGet(() -> analysis.object("files").list(item.toString(), String.class)));
+    List<String> reported = analysis.object("files").list(item.toString(), String.class);
+    fields.put("paths", item.path().map(List::of).orElse(reported));
     fields.put("sources", sources.getOrDefault(item, List.of()));
     return new ItemHandling.TendResource(KIND, item.toString(), fields);
   }
 
-  /**
-   * The quotes of a string are left out of its secret part, so that messages are searched for it.
-   */
+  /** A string's quotes are left out of its secret part, so that it is redacted in messages too. */
   private static Value secret(Object value, Place place) {
     String json = JsonWriter.toText(value);
     int quote = value instanceof String ? 1 : 0;
@@ -175,8 +168,8 @@ final class HandedOverResources {
   /** The resource that holds the catalog once for all of them, as a secret if any part is one. */
   Declaration catalogAnchor() {
     String json = JsonWriter.toText(JsonObject.of("resources", visibleResources));
-    // The engine redacts each long word of a secret wherever it shows, and most of these are
-    // public.
+    // The engine redacts each long word of a secret wherever it shows, and most words of a catalog
+    // are public. With its spaces escaped, the catalog is a single word.
     String text = catalogIsSecret ? json.replace(" ", "\\u0020") : json;
     Value value = new Value.Text(text, catalogIsSecret, Place.NOWHERE);
     return Declaration.of(CATALOG_ANCHOR.kind(), CATALOG_ANCHOR.name(), Map.of("value", value));

@@ -1,9 +1,9 @@
 package dev.tend.gapi.puppet;
 
 import dev.tend.api.Log;
-import dev.tend.gapi.puppet.catalog.CatalogItem;
-import dev.tend.gapi.puppet.catalog.PuppetCatalog;
+import dev.tend.gapi.puppet.translate.CatalogItem;
 import dev.tend.gapi.puppet.translate.ItemHandling;
+import dev.tend.gapi.puppet.translate.PuppetCatalog;
 import dev.tend.service.puppet.PuppetReply;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -57,11 +57,11 @@ final class LoadMessages {
       }
     });
     long all = handlings.keySet().stream().filter(item -> !item.isContainer()).count();
+    String rest = reasons.isEmpty() ? "" : "; Puppet itself handles the rest:";
     info(
         "%d of %d resources are native".formatted(all - reasons.size(), all)
-            + (reasons.isEmpty()
-                ? ""
-                : "; Puppet itself handles the rest:" + String.join("", reasons)));
+            + rest
+            + String.join("", reasons));
     // The concat module asks for backups by default, so they are no reason to hand a file over.
     handlings.forEach((item, handling) -> {
       if (handling instanceof ItemHandling.Native
@@ -79,13 +79,13 @@ final class LoadMessages {
     }
     targets.remove("");
     for (CatalogItem fragment : catalog.ofType("Concat_fragment")) {
-      if (!fragment.isDeferred("target")
-          && Stream.of("target", "tag")
-              .map(fragment.parameters()::text)
-              .noneMatch(targets::contains)) {
+      Stream<String> named = Stream.of("target", "tag").map(fragment.parameters()::text);
+      if (!fragment.isDeferred("target") && named.noneMatch(targets::contains)) {
         warn(
-            "%s: %s: no concat has its target, so it is written nowhere"
-                .formatted(fragment.place(), fragment));
+            fragment.place()
+                + ": "
+                + fragment
+                + ": no concat has its target, so it is written nowhere");
       }
     }
   }

@@ -7,13 +7,13 @@ import dev.tend.api.machine.Exit;
 import dev.tend.api.machine.Machine;
 import dev.tend.gapi.puppet.translate.ModuleFiles;
 import dev.tend.gapi.puppet.translate.Untranslatable;
+import dev.tend.kit.disk.FileTrees;
 import dev.tend.kit.json.JsonObject;
 import dev.tend.service.puppet.PuppetProcess;
-import dev.tend.service.puppet.PuppetProgram;
-import dev.tend.service.puppet.PuppetTempFolder;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -50,20 +50,23 @@ final class PuppetAgent {
 
   static JsonObject fetchCatalog(List<String> settings, Machine machine)
       throws IOException, InterruptedException {
-    try (PuppetTempFolder scratch = PuppetTempFolder.make()) {
-      List<String> words = new ArrayList<>(List.of(PuppetProgram.require().toString()));
+    Path scratch = Files.createTempDirectory("tend-puppet-");
+    try {
+      List<String> words = new ArrayList<>(List.of(PuppetProcess.requireProgram().toString()));
       words.addAll(FLAGS);
-      words.add("--client_datadir=" + scratch.path());
+      words.add("--client_datadir=" + scratch);
       words.addAll(settings);
       // A disabled agent would fetch nothing. Tend pauses instead, and still shows what differs.
-      words.add("--agent_disabled_lockfile=" + scratch.path().resolve("never"));
+      words.add("--agent_disabled_lockfile=" + scratch.resolve("never"));
       Exit exit = machine.processes().run(Command.of(words).withTimeout(TIMEOUT));
-      File[] saved = scratch.path().resolve("catalog").toFile().listFiles();
+      File[] saved = scratch.resolve("catalog").toFile().listFiles();
       if (!exit.succeeded() || saved == null || saved.length != 1) {
         String within = exit.timedOut() ? " within 10 minutes" : "";
         throw new Failure("puppet agent got no catalog" + within + ": " + reasonIn(exit));
       }
       return JsonObject.parse(Files.readAllBytes(saved[0].toPath()));
+    } finally {
+      FileTrees.delete(scratch);
     }
   }
 
@@ -85,16 +88,14 @@ final class PuppetAgent {
       } catch (Failure e) {
         throw new Untranslatable("its source could not be fetched: " + e.message());
       }
-      return switch (found.text("type")) {
-        case "missing" -> Optional.empty();
-        case "file" ->
-            Optional.of(
-                new ModuleFiles.Fetched(
-                    Bytes.copyOf(Base64.getDecoder().decode(found.text("content")))));
-        default ->
-            throw new Untranslatable(
-                "its source is a " + found.text("type") + " on the Puppet server");
-      };
+      String type = found.text("type");
+      if (type.equals("missing")) {
+        return Optional.empty();
+      } else if (!type.equals("file")) {
+        throw new Untranslatable("its source is a " + type + " on the Puppet server");
+      }
+      byte[] content = Base64.getDecoder().decode(found.text("content"));
+      return Optional.of(new ModuleFiles.Fetched(Bytes.copyOf(content)));
     };
   }
 }

@@ -25,9 +25,8 @@ public final class PuppetGapi implements Gapi {
 
   @Override
   public GraphSource open(GapiContext context) throws InvalidGraphException {
-    PuppetGraphSource source =
-        new PuppetGraphSource(PuppetArguments.parse(context.arguments()), context);
+    PuppetArguments arguments = PuppetArguments.parse(context.arguments());
     context.signal();
-    return source;
+    return new CatalogLoader(arguments, context);
   }
 }

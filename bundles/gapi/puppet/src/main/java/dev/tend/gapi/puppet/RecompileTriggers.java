@@ -17,16 +17,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Declares the inputs, and asks for a new compile when one changes or the run interval is over. */
 final class RecompileTriggers implements AutoCloseable {
-  /** Puppet's own default, in seconds. */
-  static final int DEFAULT_INTERVAL = 1800;
-
-  /** In seconds. It has the default until a load has read Puppet's settings. */
-  private int interval = DEFAULT_INTERVAL;
 
   private record Input(Path path, PathWatches.Scope scope) {}
 
   private final GapiContext context;
-  private final AgentDisabledLock disabledLock;
+
   private final Map<Input, Subscription> watches = new HashMap<>();
   private final Set<Input> used = new HashSet<>();
   private @Nullable Thread timer;
@@ -34,15 +29,6 @@ final class RecompileTriggers implements AutoCloseable {
 
   RecompileTriggers(GapiContext context) {
     this.context = context;
-    disabledLock = new AgentDisabledLock(context);
-  }
-
-  void pauseWhileExists(Path agentDisabledLockFile) throws IOException {
-    disabledLock.follow(agentDisabledLockFile);
-  }
-
-  synchronized void setInterval(int seconds) {
-    interval = seconds;
   }
 
   void watchFile(Path path) throws IOException {
@@ -71,10 +57,6 @@ final class RecompileTriggers implements AutoCloseable {
     }
   }
 
-  byte[] read(Path file, int mostBytes) throws IOException {
-    return context.readInput(file, mostBytes);
-  }
-
   /** The added dot makes the watch follow a link at the end of the path. */
   void watchTree(Path path) throws IOException {
     // A Hiera datadir that starts with a fact is reduced to /, which must not be watched.
@@ -99,14 +81,17 @@ final class RecompileTriggers implements AutoCloseable {
     }
   }
 
-  synchronized void endLoad() {
+  /** Starts the run interval anew. */
+  synchronized void endLoad(Duration interval) {
     used.clear();
     if (timer != null) {
       timer.interrupt();
     }
-    Duration delay = Duration.ofSeconds(interval);
+
     timer =
-        context.watching() && !closed ? Thread.startVirtualThread(() -> signalAfter(delay)) : null;
+        context.watching() && !closed
+            ? Thread.startVirtualThread(() -> signalAfter(interval))
+            : null;
   }
 
   private void signalAfter(Duration delay) {
@@ -121,8 +106,8 @@ final class RecompileTriggers implements AutoCloseable {
   @Override
   public synchronized void close() {
     closed = true;
-    disabledLock.close();
-    endLoad();
+
+    endLoad(Duration.ZERO);
     dropUnused();
   }
 }

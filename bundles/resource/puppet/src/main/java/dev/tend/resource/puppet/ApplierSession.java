@@ -68,10 +68,9 @@ final class ApplierSession implements Provider.Session {
     List<JsonObject> resources =
         JsonObject.parse(catalog.getBytes(UTF_8)).list("resources", JsonObject.class);
     JsonObject load = JsonObject.of("op", "load", "catalog", resources);
-    var _ =
-        fresh
-            .request(setup.environment().map(name -> load.with("environment", name)).orElse(load))
-            .result();
+    load =
+        setup.environment().isEmpty() ? load : load.with("environment", setup.environment().get());
+    var _ = fresh.request(load).result();
     loaded = catalog;
     return fresh;
   }

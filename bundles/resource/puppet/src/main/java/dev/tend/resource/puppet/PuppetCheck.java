@@ -113,10 +113,8 @@ record PuppetCheck(PuppetSpec want, ApplierSession applier, Context context) {
     List<Diff> diffs = new ArrayList<>();
     for (JsonObject event : events.subList(0, Math.min(events.size(), MOST_DIFFS))) {
       String field = event.text("field");
-      diffs.add(
-          mayQuoteSecret(field)
-              ? Diff.of(field, REDACTED, REDACTED)
-              : Diff.of(field, event.text("found"), event.text("wanted")));
+      Diff diff = Diff.of(field, event.text("found"), event.text("wanted"));
+      diffs.add(mayQuoteSecret(field) ? Diff.of(field, REDACTED, REDACTED) : diff);
     }
     if (events.size() > MOST_DIFFS) {
       diffs.add(Diff.of("more changes", Optional.empty(), events.size() - MOST_DIFFS));

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tend.api.Failure;
 import dev.tend.api.machine.Command;
+import dev.tend.kit.disk.FileTrees;
 import dev.tend.kit.json.JsonObject;
 import dev.tend.kit.json.JsonWriter;
 import dev.tend.kit.process.WorkerProcess;
@@ -16,6 +17,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * A running {@code puppet tend}, which this bundle's Ruby code provides. It ends by itself when
@@ -34,16 +38,29 @@ public final class PuppetProcess implements AutoCloseable {
   private static final int LONGEST_ANSWER = 1 << 30;
   private static final int OUTPUT_KEPT = 2000;
 
-  /** Answers what Puppet asks in the middle of a request. */
-  public interface QuestionHandler {
-    Object answer(String question) throws Failure;
-  }
+  /** Puppet's own packages put it here, and the PATH of a service lacks this folder. */
+  private static final String VENDORS_FOLDER = "/opt/puppetlabs/bin";
 
   private final WorkerProcess worker;
   private JsonObject installation = JsonObject.EMPTY;
 
   private PuppetProcess(WorkerProcess worker) {
     this.worker = worker;
+  }
+
+  /** The {@code puppet} command, if it is installed. */
+  public static Optional<Path> findProgram() {
+    String folders = Objects.requireNonNullElse(System.getenv("PATH"), "/usr/bin");
+    return Stream.of((folders + ":" + VENDORS_FOLDER).split(":"))
+        .filter(folder -> folder.startsWith("/"))
+        .map(folder -> Path.of(folder, "puppet"))
+        .filter(path -> Files.isRegularFile(path) && Files.isExecutable(path))
+        .findFirst();
+  }
+
+  public static Path requireProgram() throws Failure {
+    String message = "Puppet is not installed; install the package puppet-agent";
+    return findProgram().orElseThrow(() -> new Failure(message).untouched());
   }
 
   /**
@@ -54,17 +71,18 @@ public final class PuppetProcess implements AutoCloseable {
    */
   public static PuppetProcess start(List<String> settings, boolean agent)
       throws IOException, InterruptedException {
-    List<String> words = new ArrayList<>(List.of(PuppetProgram.require().toString(), "tend"));
-    words.add("--color=false");
+    List<String> words =
+        new ArrayList<>(List.of(requireProgram().toString(), "tend", "--color=false"));
     words.addAll(settings);
-    try (PuppetTempFolder library = PuppetTempFolder.make()) {
-      unpack(library.path());
+    Path library = Files.createTempDirectory("tend-puppet-");
+    try {
+      unpack(library);
       Map<String, String> variables = new HashMap<>();
       String own = System.getenv("RUBYLIB");
       if (own != null) {
         variables.put("TEND_RUBYLIB", own);
       }
-      variables.put("RUBYLIB", library.path() + (own == null ? "" : ":" + own));
+      variables.put("RUBYLIB", library + (own == null ? "" : ":" + own));
       variables.put("TEND_PUPPET_AGENT", Boolean.toString(agent));
       Command command =
           Command.of(words).withEnvironment(variables).withoutEnvironment(List.of("NOTIFY_SOCKET"));
@@ -76,6 +94,8 @@ public final class PuppetProcess implements AutoCloseable {
         puppet.close();
         throw e.untouched();
       }
+    } finally {
+      FileTrees.delete(library);
     }
   }
 
@@ -102,13 +122,13 @@ public final class PuppetProcess implements AutoCloseable {
     return request(request, _ -> List.of());
   }
 
-  /** After an exception, the process has ended. */
-  public PuppetReply request(JsonObject request, QuestionHandler handler)
+  /** The handler answers what Puppet asks meanwhile. After an exception, the process has ended. */
+  public PuppetReply request(JsonObject request, Function<String, Object> handler)
       throws Failure, InterruptedException {
     try {
       JsonObject answer = exchange(request);
       while (answer.has("ask")) {
-        answer = exchange(JsonObject.of("answer", handler.answer(answer.text("ask"))));
+        answer = exchange(JsonObject.of("answer", handler.apply(answer.text("ask"))));
       }
       return new PuppetReply(answer);
     } catch (Failure e) {

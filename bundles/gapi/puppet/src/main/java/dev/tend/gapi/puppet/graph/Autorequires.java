@@ -1,12 +1,13 @@
 package dev.tend.gapi.puppet.graph;
 
-import dev.tend.gapi.puppet.catalog.CatalogItem;
-import dev.tend.gapi.puppet.catalog.PuppetCatalog;
+import dev.tend.gapi.puppet.translate.CatalogItem;
+import dev.tend.gapi.puppet.translate.PuppetCatalog;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Finds the autorequires of Puppet's core types, which a catalog does not list. */
 final class Autorequires {
@@ -73,20 +74,15 @@ final class Autorequires {
 
   private void ofUser() {
     for (String group : item.words("gid")) {
-      (isNumber(group)
-              ? catalog.ofType("Group").stream()
-                  .filter(one -> one.words("gid").contains(group))
-                  .findFirst()
-              : catalog.find("Group", group))
-          .ifPresent(found::add);
+      Stream<CatalogItem> byNumber =
+          catalog.ofType("Group").stream().filter(one -> one.words("gid").contains(group));
+      (isNumber(group) ? byNumber.findFirst() : catalog.find("Group", group)).ifPresent(found::add);
     }
     need("Group", "groups");
   }
 
   private void need(String type, String parameter) {
-    for (String name : item.words(parameter)) {
-      catalog.find(type, name).ifPresent(found::add);
-    }
+    item.words(parameter).forEach(name -> catalog.find(type, name).ifPresent(found::add));
   }
 
   private void needFirstByName(String type, String parameter) {

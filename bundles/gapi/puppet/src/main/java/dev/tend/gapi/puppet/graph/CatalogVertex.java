@@ -1,6 +1,6 @@
 package dev.tend.gapi.puppet.graph;
 
-import dev.tend.gapi.puppet.catalog.CatalogItem;
+import dev.tend.gapi.puppet.translate.CatalogItem;
 import dev.tend.gapi.puppet.translate.ItemHandling;
 import java.util.LinkedHashMap;
 import java.util.Map;

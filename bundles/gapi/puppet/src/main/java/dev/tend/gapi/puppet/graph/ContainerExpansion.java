@@ -3,9 +3,10 @@ package dev.tend.gapi.puppet.graph;
 import static java.util.stream.Collectors.joining;
 
 import dev.tend.api.graph.InvalidGraphException;
-import dev.tend.gapi.puppet.catalog.CatalogItem;
-import dev.tend.gapi.puppet.catalog.PuppetCatalog;
+import dev.tend.gapi.puppet.graph.RelationshipFinder.Relationship;
+import dev.tend.gapi.puppet.translate.CatalogItem;
 import dev.tend.gapi.puppet.translate.ItemHandling;
+import dev.tend.gapi.puppet.translate.PuppetCatalog;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -29,15 +30,7 @@ final class ContainerExpansion {
   static List<CatalogVertex> of(
       PuppetCatalog catalog, Map<CatalogItem, ItemHandling> handlings, List<Relationship> relations)
       throws InvalidGraphException {
-    List<CatalogVertex> order = sortLikePuppet(expand(catalog, handlings, relations));
-    dropUnusedRefreshes(order);
-    return withoutIdleVertices(order);
-  }
 
-  private static List<CatalogVertex> expand(
-      PuppetCatalog catalog,
-      Map<CatalogItem, ItemHandling> handlings,
-      List<Relationship> relations) {
     List<CatalogVertex> vertices = new ArrayList<>();
     Map<CatalogItem, CatalogVertex> starts = new HashMap<>();
     Map<CatalogItem, CatalogVertex> ends = new HashMap<>();
@@ -61,7 +54,9 @@ final class ContainerExpansion {
     for (Relationship relationship : relations) {
       join(ends.get(relationship.from()), starts.get(relationship.to()), relationship.refreshes());
     }
-    return vertices;
+    List<CatalogVertex> order = sortLikePuppet(vertices);
+    dropUnusedRefreshes(order);
+    return withoutIdleVertices(order);
   }
 
   private static void join(

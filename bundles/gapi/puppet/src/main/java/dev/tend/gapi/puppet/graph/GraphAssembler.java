@@ -6,9 +6,11 @@ import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.graph.Value;
-import dev.tend.gapi.puppet.catalog.CatalogItem;
-import dev.tend.gapi.puppet.catalog.PuppetCatalog;
+import dev.tend.gapi.puppet.graph.RelationshipFinder.Relationship;
+import dev.tend.gapi.puppet.translate.CatalogItem;
 import dev.tend.gapi.puppet.translate.ItemHandling;
+import dev.tend.gapi.puppet.translate.ItemHandling.TendResource;
+import dev.tend.gapi.puppet.translate.PuppetCatalog;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,9 +28,7 @@ public final class GraphAssembler {
    * @param keepsOrder whether the first pass follows the manifest
    */
   public record Options(
-      Function<CatalogItem, ItemHandling.TendResource> handOver,
-      boolean noop,
-      boolean keepsOrder) {}
+      Function<CatalogItem, TendResource> handOver, boolean noop, boolean keepsOrder) {}
 
   /**
    * The resources that stand for one vertex.
@@ -74,10 +74,9 @@ public final class GraphAssembler {
     if (vertex.handling instanceof ItemHandling.Native translated) {
       return nativeChain(vertex, translated);
     }
-    ResourceId id =
-        declare(
-            vertex,
-            vertex.isPassive() ? anchor(vertex.name) : options.handOver().apply(vertex.item));
+    TendResource resource =
+        vertex.isPassive() ? anchor(vertex.name) : options.handOver().apply(vertex.item);
+    ResourceId id = declare(vertex, resource);
     return new Chain(List.of(id), List.of(id), id);
   }
 
@@ -102,11 +101,11 @@ public final class GraphAssembler {
     return new Chain(working, refreshed, relay);
   }
 
-  private static ItemHandling.TendResource anchor(String name) {
-    return new ItemHandling.TendResource("anchor", name, Map.of());
+  private static TendResource anchor(String name) {
+    return new TendResource("anchor", name, Map.of());
   }
 
-  private ResourceId declare(CatalogVertex vertex, ItemHandling.TendResource part) {
+  private ResourceId declare(CatalogVertex vertex, TendResource part) {
     Map<String, Object> meta = new LinkedHashMap<>(part.meta());
     // Puppet's autorequires are already among the edges, and Tend must add none of its own.
     meta.put("autoedge", false);
@@ -115,9 +114,8 @@ public final class GraphAssembler {
       meta.put("noop", true);
     }
     ResourceId id = new ResourceId(part.kind(), part.name());
-    resources.add(
-        new Declaration(
-            id, Value.Mapping.of(part.fields()), Value.Mapping.of(meta), vertex.item.place()));
+    Value.Mapping fields = Value.Mapping.of(part.fields());
+    resources.add(new Declaration(id, fields, Value.Mapping.of(meta), vertex.item.place()));
     return id;
   }
 

@@ -2,8 +2,8 @@ package dev.tend.gapi.puppet.graph;
 
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Problem;
-import dev.tend.gapi.puppet.catalog.CatalogItem;
-import dev.tend.gapi.puppet.catalog.PuppetCatalog;
+import dev.tend.gapi.puppet.translate.CatalogItem;
+import dev.tend.gapi.puppet.translate.PuppetCatalog;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,6 +11,10 @@ import java.util.Map;
 
 /** Finds all relationships of a catalog, before its containers are expanded. */
 public final class RelationshipFinder {
+
+  /** Orders one resource or container before another. */
+  public record Relationship(CatalogItem from, CatalogItem to, boolean refreshes) {}
+
   private record Pair(CatalogItem from, CatalogItem to) {}
 
   private final Map<Pair, Boolean> refreshes = new LinkedHashMap<>();
@@ -43,11 +47,10 @@ public final class RelationshipFinder {
         for (String reference : item.words(name)) {
           CatalogItem other = catalog.find(reference).orElse(otherNames.get(reference));
           if (other == null) {
-            problems.add(
-                new Problem(
-                    item.place(),
-                    "%s: %s names %s, which is not in the catalog; declare it, or drop that"
-                        .formatted(item, name, reference)));
+            String message =
+                "%s: %s names %s, which is not in the catalog; declare it, or drop that"
+                    .formatted(item, name, reference);
+            problems.add(new Problem(item.place(), message));
           } else {
             all.addWritten(item, name, other);
           }
@@ -58,10 +61,9 @@ public final class RelationshipFinder {
       throw new InvalidGraphException(problems);
     }
     for (CatalogItem item : catalog.items()) {
-      Autorequires.of(item, catalog)
-          .forEach(needed -> all.addAutomatic(new Relationship(needed, item, false)));
+      Autorequires.of(item, catalog).forEach(needed -> all.addAutomatic(needed, item, false));
     }
-    automatic.forEach(all::addAutomatic);
+    automatic.forEach(edge -> all.addAutomatic(edge.from(), edge.to(), edge.refreshes()));
     return all.refreshes.entrySet().stream()
         .map(edge -> new Relationship(edge.getKey().from, edge.getKey().to, edge.getValue()))
         .toList();
@@ -69,17 +71,13 @@ public final class RelationshipFinder {
 
   private void addWritten(CatalogItem item, String name, CatalogItem other) {
     boolean itemIsFirst = name.equals("before") || name.equals("notify");
-    refreshes.merge(
-        itemIsFirst ? new Pair(item, other) : new Pair(other, item),
-        name.equals("notify") || name.equals("subscribe"),
-        Boolean::logicalOr);
+    Pair pair = itemIsFirst ? new Pair(item, other) : new Pair(other, item);
+    refreshes.merge(pair, name.equals("notify") || name.equals("subscribe"), Boolean::logicalOr);
   }
 
-  private void addAutomatic(Relationship relationship) {
-    if (!relationship.from().equals(relationship.to())
-        && !refreshes.containsKey(new Pair(relationship.to(), relationship.from()))) {
-      refreshes.putIfAbsent(
-          new Pair(relationship.from(), relationship.to()), relationship.refreshes());
+  private void addAutomatic(CatalogItem from, CatalogItem to, boolean refresh) {
+    if (!from.equals(to) && !refreshes.containsKey(new Pair(to, from))) {
+      refreshes.putIfAbsent(new Pair(from, to), refresh);
     }
   }
 }

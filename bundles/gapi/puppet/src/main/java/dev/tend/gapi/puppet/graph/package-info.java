@@ -1,6 +1,6 @@
 /**
  * Turns Puppet's relationships, containment and manifest order into edges. Depends on {@code
- * catalog} and {@code translate}.
+ * translate}.
  */
 @NullMarked
 package dev.tend.gapi.puppet.graph;

@@ -3,7 +3,6 @@ package dev.tend.gapi.puppet.translate;
 import dev.tend.api.Bytes;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Value;
-import dev.tend.gapi.puppet.catalog.CatalogItem;
 import dev.tend.kit.json.JsonObject;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -64,6 +63,11 @@ final class AttributeReader {
     return value == null ? Optional.empty() : Optional.of(scalar(name, value));
   }
 
+  /** The attribute {@code name}, which defaults to the title. */
+  String name() throws Untranslatable {
+    return text("name").orElse(item.title());
+  }
+
   /** Text that must match a regular expression. */
   Optional<String> matching(String name, String form) throws Untranslatable {
     Optional<String> text = text(name);
@@ -90,12 +94,13 @@ final class AttributeReader {
     };
   }
 
-  /** Accepts the attribute only if it is unset, or one of these. */
-  void allowOnly(String name, String... values) throws Untranslatable {
+  /** Accepts the attribute only if it is one of these, or unset, which reads as empty text. */
+  String allowOnly(String name, String... values) throws Untranslatable {
     Optional<String> value = text(name);
     if (value.isPresent() && !List.of(values).contains(value.get())) {
       throw new Untranslatable("Tend has nothing for " + name + " => " + value.get());
     }
+    return value.orElse("");
   }
 
   /** Text or Binary, which is a secret if it is Sensitive. */
@@ -140,10 +145,8 @@ final class AttributeReader {
 
   void requireAllRead() throws Untranslatable {
     if (!unread.isEmpty()) {
-      throw new Untranslatable(
-          "Tend has nothing for its attribute"
-              + (unread.size() > 1 ? "s " : " ")
-              + String.join(", ", unread));
+      String noun = unread.size() > 1 ? "attributes " : "attribute ";
+      throw new Untranslatable("Tend has nothing for its " + noun + String.join(", ", unread));
     }
   }
 }

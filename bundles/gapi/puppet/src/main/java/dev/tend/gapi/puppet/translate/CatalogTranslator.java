@@ -1,31 +1,35 @@
 package dev.tend.gapi.puppet.translate;
 
-import static java.util.Map.entry;
-
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Problem;
-import dev.tend.gapi.puppet.catalog.CatalogItem;
-import dev.tend.gapi.puppet.catalog.PuppetCatalog;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 
 /** Decides how each resource of a catalog is handled. */
 public final class CatalogTranslator {
+  private final TranslationContext context;
+  private final ManagedPaths paths;
+  private final ConcatTranslator concats;
+  private final DefaultProviders providers = DefaultProviders.ofThisMachine();
 
-  private CatalogTranslator() {}
+  private CatalogTranslator(TranslationContext context) {
+    this.context = context;
+    paths = new ManagedPaths(context.catalog());
+    concats = new ConcatTranslator(context, paths);
+  }
 
   /** The result is in manifest order. */
   public static Map<CatalogItem, ItemHandling> translate(TranslationContext context)
       throws InvalidGraphException, InterruptedException {
-    Map<String, TypeTranslator> translators = translators(context.catalog());
+    CatalogTranslator translator = new CatalogTranslator(context);
     Map<CatalogItem, ItemHandling> handlings = new LinkedHashMap<>();
     List<Problem> problems = new ArrayList<>();
     for (CatalogItem item : context.catalog().items()) {
       try {
-        handlings.put(item, handle(item, translators.get(item.type()), context));
+        handlings.put(item, translator.handle(item));
       } catch (Untranslatable e) {
         handlings.put(item, new ItemHandling.HandedOver(String.valueOf(e.getMessage())));
       } catch (InvalidGraphException e) {
@@ -38,26 +42,12 @@ public final class CatalogTranslator {
     return handlings;
   }
 
-  /** They are new for each catalog, so a translator may cache what it has found. */
-  private static Map<String, TypeTranslator> translators(PuppetCatalog catalog) {
-    ManagedPaths paths = new ManagedPaths(catalog);
-    DefaultProviders providers = DefaultProviders.ofThisMachine();
-    return Map.ofEntries(
-        entry("Anchor", (_, _) -> ItemHandling.Passive.RELAY),
-        entry(
-            "File",
-            (resource, context) -> new FileTranslator(resource, context, paths).translate()),
-        entry("Concat_file", new ConcatTranslator(catalog, paths)),
-        entry("Notify", new NotifyTranslator()),
-        entry("Exec", new ExecTranslator(paths)),
-        entry("Package", new PackageTranslator(providers)),
-        entry("Service", new ServiceTranslator(providers)),
-        entry("User", new UserTranslator()),
-        entry("Group", new GroupTranslator()));
-  }
-
-  private static ItemHandling handle(
-      CatalogItem item, @Nullable TypeTranslator translator, TranslationContext context)
+  /**
+   * Any attribute that a translator leaves unread has the resource handed to Puppet.
+   *
+   * @throws InvalidGraphException if Puppet too would refuse the whole catalog
+   */
+  private ItemHandling handle(CatalogItem item)
       throws Untranslatable, InvalidGraphException, InterruptedException {
     if (item.isContainer()) {
       return ItemHandling.Passive.RELAY;
@@ -66,12 +56,35 @@ public final class CatalogTranslator {
       return ItemHandling.Passive.SILENT;
     }
     DeletionPathCheck.requirePlain(item);
-    if (translator == null) {
-      throw new Untranslatable("Tend has no kind for its type");
-    }
-    AttributeReader attributes = new AttributeReader(item);
-    ItemHandling handling = translator.translate(attributes, context);
-    attributes.requireAllRead();
+    AttributeReader resource = new AttributeReader(item);
+    ItemHandling handling =
+        switch (item.type()) {
+          case "Anchor" -> ItemHandling.Passive.RELAY;
+          case "Concat_file" -> concats.translate(resource);
+          case "Exec" -> new ExecTranslator(resource, context).translate(paths);
+          case "File" -> new FileTranslator(resource, context, paths).translate();
+          case "Group" -> new AccountTranslator(resource, "groupadd").group();
+          case "Notify" -> translateNotify(resource);
+          case "Package" -> new PackageTranslator(providers).translate(resource);
+          case "Service" -> new ServiceTranslator(providers, context).translate(resource);
+          case "User" -> new AccountTranslator(resource, "useradd").user();
+          default -> throw new Untranslatable("Tend has no kind for its type");
+        };
+    resource.requireAllRead();
     return handling;
+  }
+
+  /** Puppet logs a Notify again at every run. */
+  private ItemHandling translateNotify(AttributeReader resource) throws Untranslatable {
+    resource.ignore("withpath");
+    String name = resource.name();
+    Object body =
+        resource.item.isSensitive("message")
+            ? resource.content("message").orElseThrow()
+            : resource.text("message").orElse(name);
+    Map<String, ?> meta = Map.of("poll", context.runInterval());
+    var message =
+        new ItemHandling.TendResource("msg", resource.item.title(), Map.of("body", body), meta);
+    return new ItemHandling.Native(message, ItemHandling.Refresh.IGNORED, Optional.empty(), false);
   }
 }

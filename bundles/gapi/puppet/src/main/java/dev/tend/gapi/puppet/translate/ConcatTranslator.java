@@ -7,8 +7,6 @@ import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.SecretPart;
 import dev.tend.api.graph.Value;
-import dev.tend.gapi.puppet.catalog.CatalogItem;
-import dev.tend.gapi.puppet.catalog.PuppetCatalog;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,19 +20,21 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Translates a Concat_file and its fragments into one {@code file}. */
-final class ConcatTranslator implements TypeTranslator {
+final class ConcatTranslator {
   private static final int LARGEST_SOURCE = 8 << 20;
 
-  private final PuppetCatalog catalog;
+  private final TranslationContext context;
+  private final FileSources sources;
   private final ManagedPaths paths;
   private final Map<String, List<CatalogItem>> byTarget = new HashMap<>();
   private final Map<Object, List<CatalogItem>> byTag = new HashMap<>();
   private boolean anyTargetIsDeferred;
 
-  ConcatTranslator(PuppetCatalog catalog, ManagedPaths paths) {
-    this.catalog = catalog;
+  ConcatTranslator(TranslationContext context, ManagedPaths paths) {
+    this.context = context;
     this.paths = paths;
-    for (CatalogItem fragment : catalog.ofType("Concat_fragment")) {
+    sources = new FileSources(paths, context.files());
+    for (CatalogItem fragment : context.catalog().ofType("Concat_fragment")) {
       anyTargetIsDeferred |= fragment.isDeferred("target");
       String target = fragment.parameters().text("target");
       byTarget.computeIfAbsent(target, _ -> new ArrayList<>()).add(fragment);
@@ -44,33 +44,31 @@ final class ConcatTranslator implements TypeTranslator {
     }
   }
 
-  @Override
-  public ItemHandling translate(AttributeReader resource, TranslationContext context)
+  ItemHandling translate(AttributeReader resource)
       throws Untranslatable, InvalidGraphException, InterruptedException {
     FileBuilder builder = new FileBuilder(resource, paths);
-    resource.allowOnly("ensure", "present", "absent");
+    boolean absent = resource.allowOnly("ensure", "present", "absent").equals("absent");
     resource.allowOnly("format", "plain");
-    resource.allowOnly("order", "numeric", "alpha");
+    boolean numeric = !resource.allowOnly("order", "numeric", "alpha").equals("alpha");
     // It only affects the merging of structured formats.
     resource.ignore("force");
     // The module's default is backup => puppet, so that counts only if the bucket is declared.
-    if (catalog.find("Filebucket", "puppet").isPresent()) {
+    if (context.catalog().find("Filebucket", "puppet").isPresent()) {
       resource.allowOnly("backup", "false");
     } else {
       resource.allowOnly("backup", "false", "puppet");
     }
     boolean endsLines = resource.flag("ensure_newline", false);
-    if (resource.text("ensure").orElse("present").equals("absent")) {
+    if (absent) {
       return builder.absent(false);
     }
-    boolean numeric = resource.text("order").orElse("numeric").equals("numeric");
-    FileSources sources = new FileSources(paths, context.files());
+
     ByteArrayOutputStream whole = new ByteArrayOutputStream();
     List<SecretPart> secretParts = new ArrayList<>();
     for (CatalogItem fragment : FragmentOrder.sort(fragmentsOf(resource.item), numeric)) {
       byte[] part;
       try {
-        part = read(new AttributeReader(fragment), sources, context.inputs());
+        part = read(new AttributeReader(fragment));
       } catch (Untranslatable e) {
         throw new Untranslatable("for " + fragment + ", " + e.getMessage());
       }
@@ -104,8 +102,7 @@ final class ConcatTranslator implements TypeTranslator {
     return fragments;
   }
 
-  private byte[] read(
-      AttributeReader fragment, FileSources sources, TranslationContext.Reader inputs)
+  private byte[] read(AttributeReader fragment)
       throws Untranslatable, InvalidGraphException, InterruptedException {
     if (fragment.has("content") == fragment.has("source")) {
       throw fragment.refusal("a fragment needs either content or a source; give exactly one");
@@ -122,7 +119,7 @@ final class ConcatTranslator implements TypeTranslator {
         if (!fixed && paths.mayChange(path)) {
           throw new Untranslatable("another resource may write its source " + path);
         }
-        yield read(path, inputs);
+        yield read(path);
       }
       case FileSources.Missing(Path path) ->
           throw new Untranslatable("its source " + path + " does not exist yet");
@@ -131,12 +128,12 @@ final class ConcatTranslator implements TypeTranslator {
     };
   }
 
-  private static byte[] read(Path path, TranslationContext.Reader inputs) throws Untranslatable {
+  private byte[] read(Path path) throws Untranslatable {
     try {
       if (Files.size(path) > LARGEST_SOURCE) {
         throw new Untranslatable("its source " + path + " is larger than 8 MiB");
       }
-      return inputs.read(path, LARGEST_SOURCE);
+      return context.inputs().read(path, LARGEST_SOURCE);
     } catch (IOException e) {
       throw new Untranslatable("its source " + path + " cannot be read");
     }

@@ -21,12 +21,7 @@ record DefaultProviders(Optional<String> packages, boolean usesSystemd) {
 
   /** With a cdrom source, Puppet refuses to install, since apt would wait for the disc. */
   static boolean aptHasCdrom() {
-    try {
-      Path sources = Path.of("/etc/apt/sources.list");
-      return CDROM.matcher(Files.readString(sources, StandardCharsets.ISO_8859_1)).find();
-    } catch (IOException _) {
-      return false;
-    }
+    return CDROM.matcher(contentOf("/etc/apt/sources.list")).find();
   }
 
   static DefaultProviders ofThisMachine() {
@@ -38,16 +33,15 @@ record DefaultProviders(Optional<String> packages, boolean usesSystemd) {
           case "redhat" -> beforeDnf ? Optional.empty() : Optional.of("dnf");
           default -> Optional.empty();
         };
-    return new DefaultProviders(
-        packages, WITH_SYSTEMD.contains(release.family()) && initIsSystemd());
+    boolean initIsSystemd = contentOf("/proc/1/comm").contains("systemd");
+    return new DefaultProviders(packages, WITH_SYSTEMD.contains(release.family()) && initIsSystemd);
   }
 
-  private static boolean initIsSystemd() {
+  private static String contentOf(String file) {
     try {
-      return Files.readString(Path.of("/proc/1/comm"), StandardCharsets.ISO_8859_1)
-          .contains("systemd");
+      return Files.readString(Path.of(file), StandardCharsets.ISO_8859_1);
     } catch (IOException _) {
-      return false;
+      return "";
     }
   }
 }

@@ -2,7 +2,6 @@ package dev.tend.gapi.puppet.translate;
 
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.kind.Purge;
-import dev.tend.gapi.puppet.catalog.CatalogItem;
 import java.util.List;
 import java.util.Optional;
 

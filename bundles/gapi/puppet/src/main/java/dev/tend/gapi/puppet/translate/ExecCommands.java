@@ -2,7 +2,6 @@ package dev.tend.gapi.puppet.translate;
 
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Value;
-import dev.tend.gapi.puppet.catalog.CatalogItem;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -22,8 +21,7 @@ final class ExecCommands {
 
   ExecCommands(AttributeReader resource) throws Untranslatable {
     this.resource = resource;
-    resource.allowOnly("provider", "posix", "shell");
-    inShell = resource.text("provider").equals(Optional.of("shell"));
+    inShell = resource.allowOnly("provider", "posix", "shell").equals("shell");
   }
 
   /** Whether Puppet would look for any of the programs read so far on the resource's path. */
@@ -82,10 +80,8 @@ final class ExecCommands {
               .formatted(
                   resource.item.isSensitive(attribute) ? "its " + attribute : "'" + program + "'"));
     }
-    if (program.isBlank()
-        || program.contains("\n")
-        || program.contains("\t")
-        || (!qualified && program.contains("/"))) {
+    boolean hasBreak = program.contains("\n") || program.contains("\t");
+    if (program.isBlank() || hasBreak || (!qualified && program.contains("/"))) {
       throw new Untranslatable(
           "its " + attribute + " does not begin with a program's name or full path");
     }

@@ -2,7 +2,6 @@ package dev.tend.gapi.puppet.translate;
 
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Value;
-import dev.tend.gapi.puppet.catalog.CatalogItem;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -10,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -17,74 +17,65 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Translates an Exec. Puppet applies one and then refreshes it, which takes two resources here. */
-record ExecTranslator(ManagedPaths paths) implements TypeTranslator {
+record ExecTranslator(AttributeReader resource, TranslationContext context) {
   private static final Pattern SETTING = Pattern.compile("(\\w+)=([^\\x00]*)");
 
   /** Puppet ignores the exit status of a refresh command. */
   private static final List<Integer> ANY_STATUS = IntStream.range(0, 256).boxed().toList();
 
-  /**
-   * Puppet sets these for itself once it has loaded the type Package, and commands inherit them.
-   */
+  /** Commands inherit these from Puppet, which sets them once it has loaded the type Package. */
   private static final Map<String, String> FOR_APT =
       Map.of(
           "DEBIAN_FRONTEND", "noninteractive",
           "APT_LISTBUGS_FRONTEND", "none",
           "APT_LISTCHANGES_FRONTEND", "none");
 
-  @Override
-  public ItemHandling translate(AttributeReader resource, TranslationContext context)
-      throws Untranslatable, InvalidGraphException {
+  ItemHandling translate(ManagedPaths paths) throws Untranslatable, InvalidGraphException {
     String title = resource.item.title();
     if (resource.has("name")) {
       throw new Untranslatable("its command is given as name");
     }
-    ExecCommands lines = new ExecCommands(resource);
+    ExecCommands commands = new ExecCommands(resource);
     Map<String, Object> fields = new LinkedHashMap<>();
-    Optional<Object> command = lines.one("command");
-    fields.put("cmd", command.isPresent() ? command.get() : lines.convert("command", title));
-    fields.put("guards", guards(resource, lines));
-    Optional<Object> refresh = lines.one("refresh");
+    Optional<Object> command = commands.one("command");
+    fields.put("cmd", command.isPresent() ? command.get() : commands.convert("command", title));
+    fields.put("guards", guards(commands));
+    Optional<Object> refresh = commands.one("refresh");
     fields.put("auto_shell", true);
-    fields.put("env", environment(resource, lines, context));
+    fields.put("env", environment(commands));
     fields.put("unset_env", List.of("HOME", "USER", "LOGNAME"));
-    addProcessOptions(resource, fields);
-    addResultOptions(resource, fields);
+    addProcessOptions(fields);
+    addResultOptions(fields);
 
     Map<String, Object> refreshed = new LinkedHashMap<>(fields);
     refreshed.put("refreshonly", true);
     refresh.ifPresent(other ->
         refreshed.putAll(Map.of("cmd", other, "returns", ANY_STATUS, "log_output", "never")));
-    resource.allowOnly("refreshonly", "true", "false");
-    if (resource.flag("refreshonly", false)) {
+    if (resource.allowOnly("refreshonly", "true", "false").equals("true")) {
       return new ItemHandling.Native("exec", resource.item, refreshed, ItemHandling.Refresh.TAKEN);
     }
     fields.put("every", context.runInterval());
     // If a File deletes the path that it creates, watching that path would loop for ever.
     boolean undone = resource.texts("creates").stream().map(Path::of).anyMatch(paths::removes);
-    return new ItemHandling.Native(
-        new ItemHandling.TendResource(
-            "exec", title, fields, undone ? Map.of("poll", context.runInterval()) : Map.of()),
-        ItemHandling.Refresh.TAKEN,
-        Optional.of(new ItemHandling.TendResource("exec", title + " (on refresh)", refreshed)),
-        false);
+    Map<String, ?> meta = undone ? Map.of("poll", context.runInterval()) : Map.of();
+    var main = new ItemHandling.TendResource("exec", title, fields, meta);
+    var refresher = new ItemHandling.TendResource("exec", title + " (on refresh)", refreshed);
+    return new ItemHandling.Native(main, ItemHandling.Refresh.TAKEN, Optional.of(refresher), false);
   }
 
   /** The guards, in the order in which Puppet evaluates them. */
-  private static List<Map<String, Object>> guards(AttributeReader resource, ExecCommands lines)
+  private List<Map<String, Object>> guards(ExecCommands commands)
       throws Untranslatable, InvalidGraphException {
     List<Map<String, Object>> guards = new ArrayList<>();
     for (String path : resource.texts("creates")) {
-      guards.add(Map.of("unless_exists", path(resource, "creates", path)));
+      guards.add(Map.of("unless_exists", path("creates", path)));
     }
-    lines.several("unless").forEach(guard -> guards.add(Map.of("unless", guard)));
-    lines.several("onlyif").forEach(guard -> guards.add(Map.of("if", guard)));
+    commands.several("unless").forEach(guard -> guards.add(Map.of("unless", guard)));
+    commands.several("onlyif").forEach(guard -> guards.add(Map.of("if", guard)));
     return guards;
   }
 
-  private static Map<String, Object> environment(
-      AttributeReader resource, ExecCommands lines, TranslationContext context)
-      throws Untranslatable {
+  private Map<String, Object> environment(ExecCommands commands) throws Untranslatable {
     Map<String, Object> variables = new TreeMap<>();
     if (!context.catalog().ofType("Package").isEmpty()) {
       variables.putAll(FOR_APT);
@@ -107,24 +98,21 @@ record ExecTranslator(ManagedPaths paths) implements TypeTranslator {
       if (!setting.matches()) {
         throw resource.unsupported("environment");
       }
-      if (setting.group(1).equals("PATH")
-          && !setting.group(2).equals(path)
-          && lines.searchesPath()) {
+      String name = setting.group(1);
+      if (name.equals("PATH") && !setting.group(2).equals(path) && commands.searchesPath()) {
         throw new Untranslatable(
             "its programs must be on both its path and the PATH of its environment");
       }
-      variables.put(
-          setting.group(1), new Value.Text(setting.group(2), secret, resource.item.place()));
+      variables.put(name, new Value.Text(setting.group(2), secret, resource.item.place()));
     }
     return variables;
   }
 
   /** Where, as whom and for how long its commands run. */
-  private static void addProcessOptions(AttributeReader resource, Map<String, Object> fields)
-      throws Untranslatable {
+  private void addProcessOptions(Map<String, Object> fields) throws Untranslatable {
     Optional<String> cwd = resource.text("cwd");
     if (cwd.isPresent()) {
-      fields.put("cwd", path(resource, "cwd", cwd.get()));
+      fields.put("cwd", path("cwd", cwd.get()));
     }
     for (String who : List.of("user", "group")) {
       resource.matching(who, ".+").ifPresent(name -> fields.put(who, name));
@@ -138,13 +126,12 @@ record ExecTranslator(ManagedPaths paths) implements TypeTranslator {
   }
 
   /** What counts as success, and what is said of it. */
-  private static void addResultOptions(AttributeReader resource, Map<String, Object> fields)
-      throws Untranslatable {
+  private void addResultOptions(Map<String, Object> fields) throws Untranslatable {
     if (resource.has("returns")) {
       List<String> statuses = resource.texts("returns");
-      if (statuses.isEmpty()
-          || !statuses.stream()
-              .allMatch(it -> it.matches("0|[1-9]\\d{0,2}") && Integer.parseInt(it) < 256)) {
+      Predicate<String> isStatus =
+          it -> it.matches("0|[1-9]\\d{0,2}") && Integer.parseInt(it) < 256;
+      if (statuses.isEmpty() || !statuses.stream().allMatch(isStatus)) {
         throw resource.unsupported("returns");
       }
       fields.put("returns", statuses);
@@ -152,7 +139,7 @@ record ExecTranslator(ManagedPaths paths) implements TypeTranslator {
     resource.matching("tries", "[1-9]\\d{0,8}").ifPresent(tries -> fields.put("tries", tries));
     resource
         .matching("try_sleep", "\\d{1,9}(\\.\\d+)?")
-        .ifPresent(pause -> fields.put("try_sleep", pause));
+        .ifPresent(it -> fields.put("try_sleep", it));
     String logs = resource.matching("logoutput", "true|false|on_failure").orElse("on_failure");
     if (logs.equals("false")
         || Stream.of("command", "unless", "onlyif").anyMatch(resource.item::isSensitive)) {
@@ -163,8 +150,7 @@ record ExecTranslator(ManagedPaths paths) implements TypeTranslator {
   }
 
   /** Refuses "..", which Tend would resolve without regard to symbolic links. */
-  private static String path(AttributeReader resource, String name, String path)
-      throws Untranslatable {
+  private String path(String name, String path) throws Untranslatable {
     if (!path.startsWith("/") || path.contains("\0") || (path + "/").contains("/../")) {
       throw resource.unsupported(name);
     }

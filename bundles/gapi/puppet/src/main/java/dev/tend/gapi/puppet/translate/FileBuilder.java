@@ -122,9 +122,8 @@ final class FileBuilder {
 
   /** Whatever the umask is, Puppet starts a file from 0644 and a symbolic mode from 0755. */
   private FileBuilder withPuppetsUmask() {
-    return mode.filter(text -> Character.isDigit(text.charAt(0))).isPresent()
-        ? this
-        : with("umask", "022");
+    boolean isOctal = mode.isPresent() && Character.isDigit(mode.get().charAt(0));
+    return isOctal ? this : with("umask", "022");
   }
 
   /** A regular file whose content is not managed. */
@@ -156,9 +155,8 @@ final class FileBuilder {
       }
       fields.put("mode", searchable);
     }
-    return with("parents", false)
-        .withPuppetsUmask()
-        .finish(path.equals("/") ? path : path + "/", false);
+    String name = path.equals("/") ? path : path + "/";
+    return with("parents", false).withPuppetsUmask().finish(name, false);
   }
 
   /** Neither creates the path nor changes its type. */
@@ -180,10 +178,8 @@ final class FileBuilder {
     if (path.equals("/") && !fields.containsKey("parents")) {
       throw new Untranslatable("Tend manages / only with ensure => directory");
     }
+    var file = new ItemHandling.TendResource("file", name, fields);
     return new ItemHandling.Native(
-        new ItemHandling.TendResource("file", name, fields),
-        ItemHandling.Refresh.IGNORED,
-        Optional.empty(),
-        independent);
+        file, ItemHandling.Refresh.IGNORED, Optional.empty(), independent);
   }
 }

@@ -17,8 +17,7 @@ final class FileModes {
 
   static Optional<String> of(AttributeReader resource)
       throws Untranslatable, InvalidGraphException {
-    Object given = resource.raw("mode").orElse(null);
-    if (given instanceof Number) {
+    if (resource.raw("mode").orElse("") instanceof Number) {
       throw resource.refusal("its mode is a number; write it in quotes, as '0644'");
     }
     String mode = resource.text("mode").orElse(null);
@@ -49,10 +48,7 @@ final class FileModes {
     return Optional.of(String.join(",", clauses));
   }
 
-  /**
-   * Puppet reads {@code o+s} and {@code u+t} as the sticky bit, and {@code g=u} from an earlier
-   * mode.
-   */
+  /** Puppet reads o+s and u+t as the sticky bit, and takes g=u from an earlier mode. */
   private static boolean meansTheSame(String who, String letters) {
     boolean others = who.contains("o") || who.contains("a");
     return !letters.contains(others ? "s" : "t")

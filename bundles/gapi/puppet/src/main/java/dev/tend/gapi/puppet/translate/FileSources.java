@@ -1,7 +1,6 @@
 package dev.tend.gapi.puppet.translate;
 
 import dev.tend.api.Bytes;
-import dev.tend.gapi.puppet.catalog.CatalogItem;
 import dev.tend.kit.json.JsonObject;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -76,8 +75,7 @@ public final class FileSources {
   }
 
   private Optional<Source> inModule(String url) throws Untranslatable, InterruptedException {
-    ModuleFiles.Found found = modules.find(url).orElse(null);
-    return switch (found) {
+    return switch (modules.find(url).orElse(null)) {
       case null -> Optional.empty();
       case ModuleFiles.Fetched(Bytes content) -> Optional.of(new Served(content));
       case ModuleFiles.Local(Path path) -> classify(path, true);

@@ -10,10 +10,6 @@ import java.util.stream.Stream;
 
 /** Translates one File. */
 final class FileTranslator {
-  /** With these checksums, Puppet notices any difference in content, as Tend does. */
-  private static final String[] WHOLE_CHECKSUMS = {
-    "md5", "sha1", "sha224", "sha256", "sha384", "sha512"
-  };
 
   private static final Set<String> KEYWORDS =
       Set.of("", "file", "present", "directory", "link", "absent", "false");
@@ -23,6 +19,7 @@ final class FileTranslator {
   private final FileSources sources;
   private final FileBuilder builder;
   private final String recurse;
+  private final boolean recurses;
   private final boolean force;
   private final boolean purges;
 
@@ -32,8 +29,8 @@ final class FileTranslator {
     this.resource = resource;
     sources = new FileSources(paths, context.files());
     builder = new FileBuilder(resource, paths);
-    resource.allowOnly("recurse", "true", "false", "remote");
-    recurse = resource.text("recurse").orElse("false");
+    recurse = resource.allowOnly("recurse", "true", "false", "remote");
+    recurses = recurse.equals("true") || recurse.equals("remote");
     force = resource.flag("force", false);
     // Puppet purges by making children absent, which replace => false prevents.
     purges = resource.flag("purge", false) && recurse.equals("true") && builder.replaces;
@@ -68,8 +65,7 @@ final class FileTranslator {
     return switch (ensure) {
       case "link" -> throw new Untranslatable("it is a link with no target");
       case "directory" -> directory(content.isPresent());
-      case "present" -> regular(content, true);
-      case "file" -> regular(content, false);
+      case "present", "file" -> regular(content, ensure.equals("present"));
       default -> content.isPresent() ? regular(content, false) : asFound();
     };
   }
@@ -91,24 +87,17 @@ final class FileTranslator {
     resource.allowOnly("source_permissions", "ignore");
     resource.ignore("validate_replacement");
     if (resource.has("content") || resource.has("source")) {
-      resource.allowOnly("checksum", WHOLE_CHECKSUMS);
+      // With these checksums, Puppet notices any difference in content, as Tend does.
+      resource.allowOnly("checksum", "md5", "sha1", "sha224", "sha256", "sha384", "sha512");
     } else {
       resource.ignore("checksum");
     }
-    if (recurses()) {
+    if (recurses) {
       resource.allowOnly("sourceselect", "first");
       resource.allowOnly("max_files", "0", "-1");
     } else {
       resource.ignore("sourceselect", "max_files", "recurselimit", "ignore");
     }
-  }
-
-  private boolean recurses() {
-    return !recurse.equals("false");
-  }
-
-  private boolean changesChildren() {
-    return recurses() && (purges || builder.setsAccess());
   }
 
   private ItemHandling absent(Optional<FileSources.Source> source, boolean hasSubstance)
@@ -117,7 +106,9 @@ final class FileTranslator {
       throw new Untranslatable("its source does not exist, which fails even an absent file");
     }
     boolean treeGoes = force && builder.replaces;
-    if (recurses() && (hasSubstance || source.isPresent() || changesChildren()) && !treeGoes) {
+    if (recurses
+        && (hasSubstance || source.isPresent() || purges || builder.setsAccess())
+        && !treeGoes) {
       throw new Untranslatable("it is absent, but recurses into a directory that would stay");
     }
     allowForce();
@@ -142,9 +133,9 @@ final class FileTranslator {
       case FileSources.Served(Bytes content) ->
           forRegular(false).withContent(new Value.Binary(content, false, resource.item.place()));
       case FileSources.Link(String target) -> link(target);
-      case FileSources.Folder(Path path) -> recurses() ? tree(path) : builder.folder(false);
+      case FileSources.Folder(Path path) -> recurses ? tree(path) : builder.folder(false);
       case FileSources.Missing(Path path) -> {
-        if (recurses() && !ensure.equals("file")) {
+        if (recurses && !ensure.equals("file")) {
           yield tree(path);
         } else if (ensure.equals("directory") || ensure.equals("link")) {
           throw new Untranslatable("its source " + path + " does not exist yet");
@@ -163,7 +154,7 @@ final class FileTranslator {
   }
 
   private ItemHandling directory(boolean hasContent) throws Untranslatable {
-    if (hasContent && recurses()) {
+    if (hasContent && recurses) {
       throw new Untranslatable("Puppet gives its content to every file in the directory");
     }
     return folder();
@@ -171,7 +162,7 @@ final class FileTranslator {
 
   private ItemHandling asFound() throws Untranslatable {
     builder.asFound();
-    return recurses() ? folder() : builder.anyContent();
+    return recurses ? folder() : builder.anyContent();
   }
 
   private ItemHandling folder() throws Untranslatable {
@@ -182,14 +173,14 @@ final class FileTranslator {
     if (purges || recurse.equals("remote")) {
       builder.with("adopt", false);
     }
-    if (force && recurses()) {
+    if (force && recurses) {
       builder.with("force", true);
     }
-    return builder.folder(recurses());
+    return builder.folder(recurses);
   }
 
   private ItemHandling link(String target) throws Untranslatable {
-    if (recurses()) {
+    if (recurses) {
       throw new Untranslatable("Tend makes no trees of links");
     }
     allowForce();
@@ -202,7 +193,7 @@ final class FileTranslator {
   }
 
   private FileBuilder forRegular(boolean anyType) throws Untranslatable {
-    if ((anyType || !builder.replaces) && recurses()) {
+    if ((anyType || !builder.replaces) && recurses) {
       throw new Untranslatable("it may be a file or a directory, and recurses");
     }
     if (anyType) {

@@ -1,8 +1,8 @@
 package dev.tend.gapi.puppet.translate;
 
-import dev.tend.gapi.puppet.catalog.CatalogItem;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.math.BigInteger;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -33,8 +33,7 @@ final class FragmentOrder {
       }
       return number.isPresent()
           ? number.get().compareTo(other.number.orElseThrow())
-          : Arrays.compareUnsigned(
-              text.getBytes(StandardCharsets.UTF_8), other.text.getBytes(StandardCharsets.UTF_8));
+          : Arrays.compareUnsigned(text.getBytes(UTF_8), other.text.getBytes(UTF_8));
     }
   }
 
@@ -55,10 +54,7 @@ final class FragmentOrder {
     return keys.stream().map(Key::fragment).toList();
   }
 
-  /**
-   * The module joins order and name and splits them again, which matters if the order has
-   * underscores.
-   */
+  /** The module joins order and name and splits them again, which matters for underscores. */
   private static Key keyOf(CatalogItem fragment, boolean numeric) throws Untranslatable {
     String order;
     try {

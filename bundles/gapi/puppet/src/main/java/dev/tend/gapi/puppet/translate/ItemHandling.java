@@ -1,6 +1,5 @@
 package dev.tend.gapi.puppet.translate;
 
-import dev.tend.gapi.puppet.catalog.CatalogItem;
 import java.util.Map;
 import java.util.Optional;
 

@@ -1,7 +1,5 @@
 package dev.tend.gapi.puppet.translate;
 
-import dev.tend.gapi.puppet.catalog.CatalogItem;
-import dev.tend.gapi.puppet.catalog.PuppetCatalog;
 import dev.tend.kit.json.JsonObject;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -51,11 +49,8 @@ final class ManagedPaths {
     for (Path at = path; at != null; at = at.getParent()) {
       JsonObject parameters = ownerOf(at).map(CatalogItem::parameters).orElse(null);
       if (parameters != null) {
-        if (parameters.text("ensure").equals("absent")
-            || (!declared
-                && !at.equals(path)
-                && parameters.has("purge")
-                && parameters.has("recurse"))) {
+        boolean purges = !at.equals(path) && parameters.has("purge") && parameters.has("recurse");
+        if (parameters.text("ensure").equals("absent") || (purges && !declared)) {
           return true;
         }
         declared = true;

@@ -5,24 +5,20 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /** Translates a Package whose provider is apt or dnf. */
-record PackageTranslator(DefaultProviders platform) implements TypeTranslator {
+record PackageTranslator(DefaultProviders platform) {
   /** With an architecture in the name, Puppet reads the package's marks in another way. */
   private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9+._-]{0,200}");
 
   /** dpkg leaves out an epoch of 0, so such a version would never be found. */
   private static final Pattern VERSION = Pattern.compile("(?!0:)[0-9][A-Za-z0-9.+~:-]{0,200}");
 
-  @Override
-  public ItemHandling translate(AttributeReader resource, TranslationContext context)
-      throws Untranslatable {
+  ItemHandling translate(AttributeReader resource) throws Untranslatable {
     String tool = resource.text("provider").or(platform::packages).orElse("");
-    if (!tool.equals("apt") && !tool.equals("dnf")) {
-      throw new Untranslatable(
-          tool.isEmpty()
-              ? "this machine's package provider is neither apt nor dnf"
-              : "Tend has nothing for provider => " + tool);
+    if (tool.isEmpty()) {
+      throw new Untranslatable("this machine's package provider is neither apt nor dnf");
     }
-    String name = resource.text("name").orElse(resource.item.title());
+    resource.allowOnly("provider", "apt", "dnf");
+    String name = resource.name();
     if (!NAME.matcher(name).matches()) {
       throw new Untranslatable("its name is not the plain name of one package");
     } else if (tool.equals("apt") && DefaultProviders.aptHasCdrom()) {

@@ -1,6 +1,5 @@
 package dev.tend.gapi.puppet.translate;
 
-import dev.tend.gapi.puppet.catalog.CatalogItem;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -8,13 +7,11 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Translates a Service whose provider is systemd. */
-record ServiceTranslator(DefaultProviders platform) implements TypeTranslator {
+record ServiceTranslator(DefaultProviders platform, TranslationContext context) {
   private static final Pattern UNIT =
       Pattern.compile("[\\w:.\\\\-]{1,120}(@[\\w:\\\\-][\\w:.\\\\@-]{0,120})?");
 
-  @Override
-  public ItemHandling translate(AttributeReader resource, TranslationContext context)
-      throws Untranslatable {
+  ItemHandling translate(AttributeReader resource) throws Untranslatable {
     resource.allowOnly("provider", "systemd");
     if (!resource.has("provider") && !platform.usesSystemd()) {
       throw new Untranslatable("this machine's service provider is not systemd");
@@ -30,7 +27,7 @@ record ServiceTranslator(DefaultProviders platform) implements TypeTranslator {
     resource.ignore("pattern", "binary", "path");
 
     Map<String, Object> fields = new LinkedHashMap<>();
-    fields.put("unit", unit(resource, context));
+    fields.put("unit", unit(resource));
     fields.put("on_refresh", "restart");
     resource.allowOnly("ensure", "running", "true", "stopped", "false");
     Optional<Boolean> runs = resource.text("ensure").map(List.of("running", "true")::contains);
@@ -48,19 +45,14 @@ record ServiceTranslator(DefaultProviders platform) implements TypeTranslator {
     return new ItemHandling.Native("svc", resource.item, fields, ItemHandling.Refresh.TAKEN);
   }
 
-  private static String unit(AttributeReader resource, TranslationContext context)
-      throws Untranslatable {
-    String name = resource.text("name").orElse(resource.item.title());
+  private String unit(AttributeReader resource) throws Untranslatable {
+    String name = resource.name();
     if (!UNIT.matcher(name).matches()) {
       throw new Untranslatable("its name is not that of one unit");
     }
     // Puppet takes "a" and "a.service" for two services, but in Tend one resource owns a unit.
-    Optional<CatalogItem> twin =
-        context
-            .catalog()
-            .find("Service", name + ".service")
-            .filter(other -> !other.equals(resource.item));
-    if (twin.isPresent()) {
+    Optional<CatalogItem> twin = context.catalog().find("Service", name + ".service");
+    if (twin.isPresent() && !twin.get().equals(resource.item)) {
       throw new Untranslatable(twin.get() + " manages the same unit");
     }
     return name;

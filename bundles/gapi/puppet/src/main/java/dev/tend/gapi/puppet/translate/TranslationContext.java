@@ -1,6 +1,5 @@
 package dev.tend.gapi.puppet.translate;
 
-import dev.tend.gapi.puppet.catalog.PuppetCatalog;
 import java.io.IOException;
 import java.nio.file.Path;
 

@@ -1,6 +1,6 @@
 /**
- * Turns one resource of a catalog into Tend's kinds, or says why that would not be exact. Of the
- * GAPI's packages, it depends only on {@code catalog}.
+ * Reads a catalog, and turns each of its resources into Tend's kinds, or says why that would not be
+ * exact. It depends on none of the GAPI's other packages.
  */
 @NullMarked
 package dev.tend.gapi.puppet.translate;

@@ -7,9 +7,9 @@ import static org.assertj.core.api.Assertions.fail;
 import dev.tend.api.graph.Edge;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
-import dev.tend.gapi.puppet.catalog.CatalogItem;
-import dev.tend.gapi.puppet.catalog.PuppetCatalog;
+import dev.tend.gapi.puppet.translate.CatalogItem;
 import dev.tend.gapi.puppet.translate.ItemHandling;
+import dev.tend.gapi.puppet.translate.PuppetCatalog;
 import dev.tend.kit.json.JsonObject;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -41,7 +41,7 @@ class GraphAssemblerTest {
     }
   }
 
-  private GraphAssembler weave(boolean keepsOrder) throws InvalidGraphException {
+  private GraphAssembler assemble(boolean keepsOrder) throws InvalidGraphException {
     PuppetCatalog catalog =
         new PuppetCatalog(
             JsonObject.of("resources", resources, "edges", containment), Place.of("site.pp"));
@@ -77,9 +77,9 @@ class GraphAssemblerTest {
   void neighboursThatCannotMatterToEachOtherGoTogether() throws InvalidGraphException {
     List.of("a", "f1", "f2", "b").forEach(title -> add("Thing", title, ""));
 
-    assertThat(edges(weave(true), Edge.Type.PREFER))
+    assertThat(edges(assemble(true), Edge.Type.PREFER))
         .containsExactly("a>f1", "a>f2", "f1>b", "f2>b");
-    assertThat(weave(false).edges()).isEmpty();
+    assertThat(assemble(false).edges()).isEmpty();
   }
 
   @Test
@@ -90,7 +90,7 @@ class GraphAssemblerTest {
     add("Thing", "b", "Config");
     add("Thing", "s", "Service");
 
-    GraphAssembler assembler = weave(false);
+    GraphAssembler assembler = assemble(false);
 
     assertThat(assembler.resources()).hasSize(3);
     assertThat(edges(assembler, Edge.Type.NOTIFY)).containsExactlyInAnyOrder("a>s", "b>s");
@@ -105,7 +105,7 @@ class GraphAssemblerTest {
       add("Thing", "b" + i, "Two");
     }
 
-    GraphAssembler assembler = weave(false);
+    GraphAssembler assembler = assemble(false);
 
     assertThat(assembler.edges()).hasSize(1000);
     assertThat(edges(assembler, Edge.Type.NOTIFY)).isEmpty();
@@ -117,7 +117,7 @@ class GraphAssemblerTest {
     add("File", "/d/first", "", "before", "File[/d]");
     add("File", "/d/e/later", "");
 
-    assertThat(edges(weave(false), Edge.Type.ORDER))
+    assertThat(edges(assemble(false), Edge.Type.ORDER))
         .containsExactly("/d/first>/d/", "/d/>/d/e/later");
   }
 
@@ -125,12 +125,12 @@ class GraphAssemblerTest {
   void namesACycleThroughAClassAndADanglingReference() {
     add("Class", "Web", "");
     add("Thing", "a", "Web", "require", "Class[Web]");
-    assertThatThrownBy(() -> weave(true))
+    assertThatThrownBy(() -> assemble(true))
         .hasMessageStartingWith("site.pp:")
         .hasMessageContaining("Class[Web] ends -> Thing[a] -> Class[Web] ends");
 
     add("Thing", "b", "", "notify", List.of("Thing[a]", "Thing[c]"));
-    assertThatThrownBy(() -> weave(true))
+    assertThatThrownBy(() -> assemble(true))
         .hasMessageStartingWith("site.pp:3: Thing[b]: notify names Thing[c]");
   }
 }

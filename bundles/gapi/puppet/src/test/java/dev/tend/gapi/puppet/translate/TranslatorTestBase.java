@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tend.api.Bytes;
 import dev.tend.api.graph.Place;
-import dev.tend.gapi.puppet.catalog.PuppetCatalog;
 import dev.tend.kit.json.JsonObject;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

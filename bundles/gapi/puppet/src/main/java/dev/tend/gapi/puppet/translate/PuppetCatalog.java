@@ -1,4 +1,4 @@
-package dev.tend.gapi.puppet.catalog;
+package dev.tend.gapi.puppet.translate;
 
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
@@ -96,11 +96,11 @@ public final class PuppetCatalog {
   /** Takes {@code Type[name]}, where the name is a title, an alias, or a path or namevar. */
   public Optional<CatalogItem> find(String reference) {
     int open = reference.indexOf('[');
-    return open < 1 || !reference.endsWith("]")
-        ? Optional.empty()
-        : find(
-            CatalogItem.capitalised(reference.substring(0, open)),
-            reference.substring(open + 1, reference.length() - 1));
+    if (open < 1 || !reference.endsWith("]")) {
+      return Optional.empty();
+    }
+    String type = CatalogItem.capitalised(reference.substring(0, open));
+    return find(type, reference.substring(open + 1, reference.length() - 1));
   }
 
   public Optional<CatalogItem> find(String type, String name) {

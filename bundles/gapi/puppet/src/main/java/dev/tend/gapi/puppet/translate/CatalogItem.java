@@ -1,14 +1,14 @@
-package dev.tend.gapi.puppet.catalog;
+package dev.tend.gapi.puppet.translate;
 
 import dev.tend.api.graph.Place;
 import dev.tend.kit.json.JsonObject;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One resource of a catalog, which may be a class or another container. Equal only to itself. */
@@ -73,17 +73,16 @@ public final class CatalogItem {
 
   /** A parameter's strings and numbers, whether it is one or a nested list. */
   public List<String> words(String parameter) {
-    List<String> words = new ArrayList<>();
-    flatten(parameters().entries().get(parameter), words);
-    return words;
+    return flatten(parameters().entries().get(parameter)).toList();
   }
 
-  private static void flatten(@Nullable Object value, List<String> words) {
+  private static Stream<String> flatten(@Nullable Object value) {
     if (value instanceof List<?> items) {
-      items.forEach(item -> flatten(item, words));
-    } else if (value instanceof String || value instanceof Number) {
-      words.add(value.toString());
+      return items.stream().flatMap(CatalogItem::flatten);
     }
+    return value instanceof String || value instanceof Number
+        ? Stream.of(value.toString())
+        : Stream.empty();
   }
 
   /** The value of a namevar, which defaults to the title. */

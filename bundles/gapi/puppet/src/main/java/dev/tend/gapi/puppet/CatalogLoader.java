@@ -1,79 +1,118 @@
 package dev.tend.gapi.puppet;
 
 import dev.tend.api.Failure;
+import dev.tend.api.gapi.GapiContext;
+import dev.tend.api.gapi.GraphSource;
 import dev.tend.api.graph.Declaration;
 import dev.tend.api.graph.Graph;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Problem;
 import dev.tend.api.graph.Sharing;
-import dev.tend.api.machine.Machine;
-import dev.tend.gapi.puppet.catalog.CatalogItem;
-import dev.tend.gapi.puppet.catalog.PuppetCatalog;
 import dev.tend.gapi.puppet.graph.GraphAssembler;
+import dev.tend.gapi.puppet.translate.CatalogItem;
 import dev.tend.gapi.puppet.translate.CatalogTranslator;
 import dev.tend.gapi.puppet.translate.ItemHandling;
 import dev.tend.gapi.puppet.translate.ModuleFiles;
+import dev.tend.gapi.puppet.translate.PuppetCatalog;
 import dev.tend.gapi.puppet.translate.TranslationContext;
 import dev.tend.kit.json.JsonObject;
 import dev.tend.service.puppet.PuppetProcess;
-import dev.tend.service.puppet.PuppetProgram;
 import dev.tend.service.puppet.PuppetReply;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One load, from the manifest to the graph. It starts Puppet at most once, and only if needed. */
-final class CatalogLoad implements AutoCloseable {
+/**
+ * Loads the graph of a manifest, afresh for each request. A load starts Puppet at most once, and
+ * only if needed.
+ */
+final class CatalogLoader implements GraphSource {
   private static final String GRAPH = "puppet";
   private static final int LARGEST_CATALOG = 256 << 20;
+  private static final int MOST_ATTEMPTS = 3;
+  private static final int DEFAULT_RUN_INTERVAL = 1800;
+
+  /** A checkout or an editor touches several files, and a compile costs seconds. */
+  private static final Duration DEBOUNCE = Duration.ofMillis(150);
 
   private final PuppetArguments arguments;
+  private final GapiContext context;
   private final Place place;
-  private final Machine machine;
+  private final boolean isAgent;
   private final RecompileTriggers triggers;
+  private final AgentDisabledLock disabledLock;
   private final ExportedResources exports;
   private final LoadMessages messages;
-  private final boolean isAgent;
-  private @Nullable PuppetProcess puppet;
-  private List<Declaration> exported = List.of();
+  private boolean first = true;
 
-  CatalogLoad(
-      PuppetArguments arguments,
-      Machine machine,
-      RecompileTriggers triggers,
-      ExportedResources exports,
-      LoadMessages messages) {
+  /** In seconds. It has Puppet's default until a load has read Puppet's settings. */
+  private int runInterval = DEFAULT_RUN_INTERVAL;
+
+  /** The process of the current load. */
+  private @Nullable PuppetProcess puppet;
+
+  CatalogLoader(PuppetArguments arguments, GapiContext context) {
     this.arguments = arguments;
-    this.machine = machine;
-    this.triggers = triggers;
-    this.exports = exports;
-    this.messages = messages;
+    this.context = context;
     place = arguments.origin().place();
     isAgent = arguments.origin() instanceof CatalogOrigin.Agent;
+    triggers = new RecompileTriggers(context);
+    disabledLock = new AgentDisabledLock(context);
+    exports = new ExportedResources(context);
+    messages = new LoadMessages(context.log());
   }
 
-  Graph graph() throws IOException, InvalidGraphException, InterruptedException {
+  @Override
+  public Graph graph() throws InvalidGraphException, InterruptedException {
+    if (!first) {
+      Thread.sleep(DEBOUNCE);
+    }
+    first = false;
+    for (int attempt = 1; ; attempt++) {
+      try {
+        Graph graph = load();
+        triggers.dropUnused();
+        return graph;
+      } catch (RecompileTriggers.ChangedInput changed) {
+        if (attempt == MOST_ATTEMPTS) {
+          throw new InvalidGraphException(place, String.valueOf(changed.getMessage()));
+        }
+      } catch (IOException e) {
+        throw new InvalidGraphException(
+            place, e instanceof Failure failure ? failure.message() : e.toString());
+      } finally {
+        if (puppet != null) {
+          puppet.close();
+          puppet = null;
+        }
+        messages.endLoad();
+        triggers.endLoad(Duration.ofSeconds(runInterval));
+      }
+    }
+  }
+
+  private Graph load() throws IOException, InvalidGraphException, InterruptedException {
     if (arguments.conf().isPresent()) {
       requireInput(arguments.conf().get());
     }
     PuppetCatalog catalog = new PuppetCatalog(obtainCatalog(), place);
-    if (exports.failure().isPresent()) {
-      // Without the collected resources, a purge or a concat would destroy what is there.
-      Problem problem =
-          new Problem(
-              place, "it collects exported resources: " + exports.failure().get().message());
-      List<Sharing.Gap> gaps = List.of(new Sharing.Gap(Optional.empty(), problem));
-      Sharing sharing = new Sharing(List.of(), List.of(), Optional.empty(), gaps);
-      return new Graph(GRAPH, Optional.empty(), List.of(), List.of(), sharing);
+    Failure failure = exports.failure().orElse(null);
+    if (failure == null) {
+      return translate(catalog);
     }
-    return translate(catalog);
+    // Without the collected resources, a purge or a concat would destroy what is there.
+    Problem problem = new Problem(place, "it collects exported resources: " + failure.message());
+    List<Sharing.Gap> gaps = List.of(new Sharing.Gap(Optional.empty(), problem));
+    Sharing sharing = new Sharing(List.of(), List.of(), Optional.empty(), gaps);
+    return new Graph(GRAPH, Optional.empty(), List.of(), List.of(), sharing);
   }
 
   private JsonObject obtainCatalog()
@@ -91,7 +130,8 @@ final class CatalogLoad implements AutoCloseable {
         }
         yield readSaved(path);
       }
-      case CatalogOrigin.Agent _ -> PuppetAgent.fetchCatalog(arguments.settings(), machine);
+      case CatalogOrigin.Agent _ ->
+          PuppetAgent.fetchCatalog(arguments.settings(), context.machine());
     };
   }
 
@@ -110,7 +150,7 @@ final class CatalogLoad implements AutoCloseable {
 
   private JsonObject readSaved(Path path) throws IOException {
     try {
-      byte[] bytes = triggers.read(path, LARGEST_CATALOG);
+      byte[] bytes = context.readInput(path, LARGEST_CATALOG);
       if (new String(bytes, StandardCharsets.ISO_8859_1).contains("\"Deferred({'name' => ")) {
         throw new Failure(
             "it was saved as plain json, which has turned a Deferred value into text");
@@ -126,11 +166,8 @@ final class CatalogLoad implements AutoCloseable {
 
   private JsonObject compile(JsonObject what)
       throws IOException, InvalidGraphException, InterruptedException {
-    JsonObject installation = puppet().installation();
-    for (String file : installation.list("files", String.class)) {
-      triggers.watchFile(Path.of(file));
-    }
-    for (String tree : installation.list("trees", String.class)) {
+    watchSettings();
+    for (String tree : puppet().installation().list("trees", String.class)) {
       triggers.watchTree(Path.of(tree));
     }
     exports.beginCompile();
@@ -144,48 +181,45 @@ final class CatalogLoad implements AutoCloseable {
           problem.message());
     }
     triggers.requireUnchanged(reply.result().object("read"));
-    exported =
-        reply.result().list("exports", JsonObject.class).stream()
-            .map(data -> ExportedResources.declare(new CatalogItem(data, place)))
-            .toList();
+    exports.endCompile(reply.result().list("exports", JsonObject.class), place);
     return reply.result().object("catalog");
+  }
+
+  private void watchSettings() throws IOException, InterruptedException {
+    for (String file : puppet().installation().list("files", String.class)) {
+      triggers.watchFile(Path.of(file));
+    }
   }
 
   private Graph translate(PuppetCatalog catalog)
       throws IOException, InvalidGraphException, InterruptedException {
-    // For an agent, Puppet starts only now, so that it sees the plugins that were just synced.
-    JsonObject installation =
-        isAgent || puppet != null ? puppet().installation() : JsonObject.EMPTY;
-    for (String file : isAgent ? installation.list("files", String.class) : List.<String>of()) {
-      triggers.watchFile(Path.of(file));
+    if (isAgent) {
+      // Puppet starts only now, so that it sees the plugins that were just synced.
+      watchSettings();
     }
-    TranslationContext context =
-        new TranslationContext(
-            catalog, intervalIn(installation), moduleFiles(catalog, installation), triggers::read);
-    Map<CatalogItem, ItemHandling> handlings = CatalogTranslator.translate(context);
-    HandedOverResources handedOver =
-        new HandedOverResources(
-            arguments, context, handlings, Optional.of(catalog.environment()).filter(_ -> isAgent));
-    if (!handedOver.isEmpty() && PuppetProgram.find().isPresent()) {
+    JsonObject installation = puppet == null ? JsonObject.EMPTY : puppet.installation();
+    ModuleFiles files = moduleFiles(catalog, installation);
+    int interval = puppet == null ? DEFAULT_RUN_INTERVAL : runInterval;
+    var translation = new TranslationContext(catalog, interval, files, context::readInput);
+    Map<CatalogItem, ItemHandling> handlings = CatalogTranslator.translate(translation);
+    HandedOverResources handedOver = new HandedOverResources(arguments, translation, handlings);
+    if (!handedOver.isEmpty() && PuppetProcess.findProgram().isPresent()) {
       handedOver.analyze(puppet());
     } else if (!handedOver.isEmpty()) {
       messages.warn(
           "Puppet is not installed, so the resources that need it will fail; install puppet-agent");
     }
-    GraphAssembler assembler =
-        new GraphAssembler(
-            catalog,
-            handlings,
-            handedOver.relationships(),
-            new GraphAssembler.Options(
-                handedOver::declare, installation.flag("noop"), arguments.keepsOrder()));
+    var options =
+        new GraphAssembler.Options(
+            handedOver::declare, installation.flag("noop"), arguments.keepsOrder());
+    var assembler = new GraphAssembler(catalog, handlings, handedOver.relationships(), options);
     List<Declaration> resources = new ArrayList<>(assembler.resources());
     if (!handedOver.isEmpty()) {
       resources.add(handedOver.catalogAnchor());
     }
     messages.summarize(handlings);
     messages.mentionStrayFragments(catalog);
-    Sharing sharing = new Sharing(exported, List.of(), Optional.empty(), List.of());
+    Sharing sharing = new Sharing(exports.own(), List.of(), Optional.empty(), List.of());
     return new Graph(GRAPH, Optional.empty(), resources, assembler.edges(), sharing);
   }
 
@@ -200,20 +234,15 @@ final class CatalogLoad implements AutoCloseable {
             : arguments.modulepath());
   }
 
-  private static int intervalIn(JsonObject installation) {
-    return installation.has("runinterval")
-        ? Math.max(1, installation.number("runinterval"))
-        : RecompileTriggers.DEFAULT_INTERVAL;
-  }
-
   private PuppetProcess puppet() throws IOException, InterruptedException {
     if (puppet == null) {
       puppet = PuppetProcess.start(arguments.settings(), isAgent);
-      triggers.setInterval(intervalIn(puppet.installation()));
+      JsonObject installation = puppet.installation();
+      runInterval = Math.max(1, installation.number("runinterval"));
       if (isAgent) {
-        triggers.pauseWhileExists(Path.of(puppet.installation().text("disabled_lockfile")));
+        disabledLock.follow(Path.of(installation.text("disabled_lockfile")));
       }
-      if (puppet.installation().flag("filtered")) {
+      if (installation.flag("filtered")) {
         throw new Failure(
             "Tend applies whole catalogs; remove tags and skip_tags from puppet.conf");
       }
@@ -223,8 +252,8 @@ final class CatalogLoad implements AutoCloseable {
 
   @Override
   public void close() {
-    if (puppet != null) {
-      puppet.close();
-    }
+    disabledLock.close();
+    triggers.close();
+    exports.close();
   }
 }
