@@ -4,12 +4,14 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.tend.api.machine.PathWatches.Scope;
 import java.io.IOException;
-import java.nio.file.DirectoryIteratorException;
-import java.nio.file.DirectoryStream;
+import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** Sums up what a watch covers in one number, for polling to compare. */
@@ -29,9 +31,7 @@ final class PathFingerprint {
       return switch (watch.scope) {
         case ENTRY -> entry(path, NOFOLLOW_LINKS);
         case INPUT -> entry(path);
-        case CHILDREN, TREE ->
-            entry(path, NOFOLLOW_LINKS)
-                + (Files.isDirectory(path, NOFOLLOW_LINKS) ? below(path, watch.scope) : 0);
+        case CHILDREN, TREE -> entry(path, NOFOLLOW_LINKS) + below(path, watch.scope);
       };
     } catch (IOException missing) {
       return nearestFolder(path);
@@ -42,7 +42,9 @@ final class PathFingerprint {
     return hash(path, Files.isDirectory(path, links) ? FOLDER : FILE, links);
   }
 
-  /** The creation of a missing entry's folder is a change, since the entry can then be made. */
+  /**
+   * The creation of a missing entry's folder counts as a change, since the entry can then be made.
+   */
   private static long nearestFolder(Path path) {
     for (Path folder = path.getParent(); folder != null; folder = folder.getParent()) {
       try {
@@ -54,28 +56,10 @@ final class PathFingerprint {
     return 0;
   }
 
-  /** Adds, so that the order of a listing does not matter. */
-  private static long below(Path folder, Scope scope) {
-    long sum = 0;
-    try (DirectoryStream<Path> children = Files.newDirectoryStream(folder)) {
-      for (Path child : children) {
-        sum += PathWatch.isTemporary(child.getFileName().toString()) ? 0 : child(child, scope);
-      }
-    } catch (IOException | DirectoryIteratorException _) {
-      // The folder has just been removed, or Tend may not read it.
-    }
-    return sum;
-  }
-
-  private static long child(Path path, Scope scope) {
-    try {
-      if (scope == Scope.TREE && Files.isDirectory(path, NOFOLLOW_LINKS)) {
-        return hash(path, FOLDER, NOFOLLOW_LINKS) + below(path, scope);
-      }
-      return hash(path, scope == Scope.TREE ? FILE : IDENTITY, NOFOLLOW_LINKS);
-    } catch (IOException gone) {
-      return 0;
-    }
+  private static long below(Path top, Scope scope) throws IOException {
+    Sum sum = new Sum(scope);
+    Files.walkFileTree(top, Set.of(), scope == Scope.TREE ? Integer.MAX_VALUE : 1, sum);
+    return sum.total;
   }
 
   private static long hash(Path path, String attributes, LinkOption... links) throws IOException {
@@ -85,5 +69,44 @@ final class PathFingerprint {
       hash = Long.rotateLeft((hash ^ value.hashCode()) * 0x9E37_79B9_7F4A_7C15L, 29);
     }
     return hash;
+  }
+
+  /** Adds, so that the order of a listing does not matter. */
+  private static final class Sum extends SimpleFileVisitor<Path> {
+    private final Scope scope;
+    private long total;
+
+    Sum(Scope scope) {
+      this.scope = scope;
+    }
+
+    @Override
+    public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
+      return add(folder, FOLDER) ? FileVisitResult.CONTINUE : FileVisitResult.SKIP_SUBTREE;
+    }
+
+    @Override
+    public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+      add(file, FILE);
+      return FileVisitResult.CONTINUE;
+    }
+
+    @Override
+    public FileVisitResult visitFileFailed(Path unreadable, IOException e) {
+      add(unreadable, FOLDER);
+      return FileVisitResult.CONTINUE;
+    }
+
+    private boolean add(Path path, String attributes) {
+      if (PathWatch.isTemporary(String.valueOf(path.getFileName()))) {
+        return false;
+      }
+      try {
+        total += hash(path, scope == Scope.TREE ? attributes : IDENTITY, NOFOLLOW_LINKS);
+        return true;
+      } catch (IOException gone) {
+        return false;
+      }
+    }
   }
 }
