@@ -157,13 +157,14 @@ class SecretFilesTest {
         """
         exec:
         - {name: a, shell: /bin/sh, cmd: echo undone-$PW, undocmd: "true", env: {PW: !var pw}}
-        - {name: b, shell: /bin/sh, cmd: echo kept-$PW, env: {PW: !var pw}, on_remove: keep}
+        - {name: b, shell: /bin/sh, cmd: "echo kept-$PW; echo unread-$PW >&2", env: {PW: !var pw}, on_remove: keep}
         file:
         - {name: $DIR/a, content: !ref "exec[a].stdout"}
         - {name: $DIR/b, content: !ref "exec[b].stdout"}
         """);
     site.apply().succeeded();
     assertThat(stored("undone-first-secret")).isEqualTo("prefix/ledger.db");
+    assertThat(stored("unread-first-secret")).isEmpty();
 
     site.apply("--destroy").succeeded();
     assertThat(stored("undone-first-secret")).isEmpty();

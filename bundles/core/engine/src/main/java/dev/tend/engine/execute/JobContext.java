@@ -147,6 +147,12 @@ final class JobContext implements Context {
     deletions.sourceHolds(entries);
   }
 
+  boolean isOutputRead(String output) {
+    return graph.get().steps().stream()
+        .flatMap(step -> step.references().stream())
+        .anyMatch(it -> it.resource().equals(job.step().id()) && it.output().equals(output));
+  }
+
   /** Has the resource checked again when the graph changes, since its finding depends on that. */
   private void noteGraphRead() {
     if (!askedAboutGraph) {

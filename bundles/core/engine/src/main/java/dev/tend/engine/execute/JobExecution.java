@@ -181,7 +181,7 @@ final class JobExecution {
     if (job.step() instanceof Step.Undo undo) {
       undoChecker.dropRecord(undo.pending().record());
     } else if (outputs.areStored()) {
-      ledger.putOutputs(job.step().id(), outputs.toStore(job.isReferenced()));
+      ledger.putOutputs(job.step().id(), outputs.toStore(context::isOutputRead));
     }
     return scheduler -> scheduler.acted(job, outputs.published());
   }

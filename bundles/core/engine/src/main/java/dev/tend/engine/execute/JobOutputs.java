@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 
 /** What one job publishes. An output that may have been made from a secret is secret too. */
 final class JobOutputs {
@@ -55,13 +56,15 @@ final class JobOutputs {
     return false;
   }
 
-  /** What goes into the ledger. What was made from a secret goes only if it is needed. */
-  synchronized Map<String, Ledger.StoredOutput> toStore(boolean referenced) {
+  /** The outputs to store in the ledger. A secret one is stored only if a resource reads it. */
+  synchronized Map<String, Ledger.StoredOutput> toStore(Predicate<String> isRead) {
     Map<String, Ledger.StoredOutput> kept = new HashMap<>();
     for (Output output : declared) {
       Value value = published.get(output.name());
       boolean secret = mayDeriveFromSecret(output.name());
-      if (value != null && output.storage() == Output.Storage.KEPT && (referenced || !secret)) {
+      if (value != null
+          && output.storage() == Output.Storage.KEPT
+          && (!secret || isRead.test(output.name()))) {
         kept.put(output.name(), new Ledger.StoredOutput(OutputValues.bytesOf(value), secret));
       }
     }
