@@ -64,10 +64,9 @@ final class HostExpiry {
       }
       List<Store.Condition> unchanged = List.of(StoreWriter.unchanged(stored.key(), stored));
       if (hasExpired(host)) {
-        var _ = storeWriter.commit(unchanged, deletionOf(host));
+        storeWriter.commit(unchanged, deletionOf(host));
       } else if (first && lease.expires().isEmpty()) {
-        var _ =
-            storeWriter.commit(unchanged, List.of(lease.expiringFrom(Instant.now()).putFor(host)));
+        storeWriter.commit(unchanged, List.of(lease.expiringFrom(Instant.now()).putFor(host)));
       }
     }
     if (first) {

@@ -180,10 +180,9 @@ final class HostRegistration {
     Store.Entry stored = storeWriter.mirror().get(prefix + WorldKeys.LEASE);
     FactsLease lease = stored == null ? null : FactsLease.decode(stored.value()).orElse(null);
     if (lease != null && lease.expires().isEmpty()) {
-      var _ =
-          storeWriter.commit(
-              List.of(fence(), StoreWriter.unchanged(prefix + WorldKeys.LEASE, stored)),
-              List.of(lease.expiringFrom(Instant.now()).putFor(host)));
+      storeWriter.commit(
+          List.of(fence(), StoreWriter.unchanged(prefix + WorldKeys.LEASE, stored)),
+          List.of(lease.expiringFrom(Instant.now()).putFor(host)));
     }
     session.revoke();
   }

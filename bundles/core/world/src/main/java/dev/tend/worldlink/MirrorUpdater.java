@@ -34,9 +34,8 @@ final class MirrorUpdater {
     try {
       while (true) {
         signals.drainPermits();
-        var _ =
-            signals.tryAcquire(
-                catchUp() ? Long.MAX_VALUE : MILLIS_AFTER_A_FAILURE, TimeUnit.MILLISECONDS);
+        long wait = catchUp() ? Long.MAX_VALUE : MILLIS_AFTER_A_FAILURE;
+        var _ = signals.tryAcquire(wait, TimeUnit.MILLISECONDS);
       }
     } catch (InterruptedException _) {
       // The link is closing.

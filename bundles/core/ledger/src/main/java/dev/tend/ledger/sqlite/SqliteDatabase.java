@@ -224,10 +224,8 @@ public final class SqliteDatabase {
   private int migrate() throws SQLException, Failure {
     List<String> steps = schema.migrations();
     if (readVersion() < steps.size()) {
-      script(
-          String.join("", steps.subList(version, steps.size()))
-              + "PRAGMA user_version = "
-              + steps.size());
+      String missing = String.join("", steps.subList(version, steps.size()));
+      script(missing + "PRAGMA user_version = " + steps.size());
     }
     return steps.size();
   }

@@ -52,11 +52,8 @@ final class UserCredentials {
       return place;
     } catch (IOException e) {
       throw new Failure(
-          "this user's credentials for etcd cannot be used: "
-              + e.getMessage()
-              + "; name another folder in "
-              + VARIABLE
-              + ", or give --credentials, or for a server in plain text --allow-plaintext");
+          "this user's credentials for etcd cannot be used: %s; name another folder in %s, or give --credentials, or for a server in plain text --allow-plaintext"
+              .formatted(e.getMessage(), VARIABLE));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new Failure("Tend was stopped while it made this user's credentials for etcd");

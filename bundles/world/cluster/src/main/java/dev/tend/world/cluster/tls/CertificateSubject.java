@@ -18,17 +18,15 @@ record CertificateSubject(String name, List<String> addresses) {
     String[] parts = word.split("=", 2);
     if (!parts[0].matches(NAME)) {
       throw new Failure(
-          "\""
-              + parts[0]
-              + "\" cannot name a host's credentials; use up to 64 letters, digits, dots, dashes and underscores");
+          "\"%s\" cannot name a host's credentials; use up to 64 letters, digits, dots, dashes and underscores"
+              .formatted(parts[0]));
     }
     List<String> addresses = parts.length == 1 ? List.of() : List.of(parts[1].split(",", -1));
     for (String address : addresses) {
       if (!isAddress(address)) {
         throw new Failure(
-            "\""
-                + address
-                + "\" is neither an IP address nor a DNS name; write a host as in web1=10.0.0.1,web1.example.org");
+            "\"%s\" is neither an IP address nor a DNS name; write a host as in web1=10.0.0.1,web1.example.org"
+                .formatted(address));
       }
     }
     return new CertificateSubject(parts[0], addresses);
