@@ -85,7 +85,8 @@ class LeaderLossFailoverTest {
       WatchingClient.put(ofLearner, "/a", "1");
 
       await().until(() -> etcd.membership().promote(id));
-      assertThat(etcd.membership().promote(id)).isTrue();
+      // Promoting a voter succeeds too, but etcd refuses for as long as that member lags.
+      await().until(() -> etcd.membership().promote(id));
       assertThat(etcd.membership().list()).hasSize(2).noneMatch(EtcdClient.Member::learner);
       etcd.membership().remove(id);
       etcd.membership().remove(id);
