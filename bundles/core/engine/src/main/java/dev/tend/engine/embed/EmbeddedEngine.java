@@ -35,11 +35,9 @@ public final class EmbeddedEngine implements AutoCloseable {
   }
 
   private static WorldLink openWorld(WorldLink.Options options) throws Failure {
+    String cure = "to use the World, put the jar tend-world on the class path";
     WorldLink.Factory maker =
-        servicesOf(WorldLink.Factory.class)
-            .findFirst()
-            .orElseThrow(
-                () -> new Failure("to use the World, put the jar tend-world on the class path"));
+        servicesOf(WorldLink.Factory.class).findFirst().orElseThrow(() -> new Failure(cure));
     return maker.make(options, stores(options.choice().name()), stores(WorldChoice.LOCAL.name()));
   }
 

@@ -71,13 +71,8 @@ record ActionRunner(
   @SuppressWarnings("unchecked") // Members with one key take the same batch.
   private static <T> void runBatch(
       Batch<T> batch, List<Change> changes, List<@Nullable Failure> failures) throws Exception {
-    List<T> items = new ArrayList<>();
-    for (Change change : changes) {
-      items.add((T) change.batchMember().orElseThrow().item());
-    }
-    Map<T, Failure> failed = batch.run(List.copyOf(items));
-    for (T item : items) {
-      failures.add(failed.get(item));
-    }
+    List<T> items = changes.stream().map(it -> (T) it.batchMember().orElseThrow().item()).toList();
+    Map<T, Failure> failed = batch.run(items);
+    items.forEach(item -> failures.add(failed.get(item)));
   }
 }

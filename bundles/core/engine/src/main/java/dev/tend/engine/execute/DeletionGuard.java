@@ -17,9 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Tells one job what it may delete, and reports to the {@link RemovalPolicy} what it had to leave.
- */
+/** Tells one job what it may delete, and the {@link RemovalPolicy} what it had to leave. */
 final class DeletionGuard {
   private final Step step;
   private final ScheduledGraph graph;
@@ -97,10 +95,7 @@ final class DeletionGuard {
     }
     PurgeCheckReport report = takeReport(finding);
     policy.observe(report, review);
-    boolean again = false;
-    for (Uid uid : report.postponed()) {
-      again = again || !policy.holdsBack(step, uid);
-    }
+    boolean again = report.postponed().stream().anyMatch(uid -> !policy.holdsBack(step, uid));
     if (!again && !(finding instanceof Finding.Waiting)) {
       again = policy.awaitQuietSource(step.id());
       if (!again) {

@@ -32,10 +32,8 @@ final class JobOutputs {
   synchronized void publish(String name, Bytes bytes) {
     for (Output output : declared) {
       if (output.name().equals(name)) {
-        published.put(
-            name,
-            OutputValues.of(
-                bytes, mayDeriveFromSecret(name) || output.storage() == Output.Storage.SECRET));
+        boolean secret = mayDeriveFromSecret(name) || output.storage() == Output.Storage.SECRET;
+        published.put(name, OutputValues.of(bytes, secret));
         return;
       }
     }

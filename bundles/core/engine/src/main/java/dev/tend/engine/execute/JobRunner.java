@@ -241,10 +241,8 @@ public final class JobRunner implements SchedulerCommands, SchedulerInbox {
 
   @Override
   public void flapping(ResourceId id) {
-    observer.log(
-        Observer.Level.WARN,
-        id.toString(),
-        "flapping: something else keeps changing it; its repairs are slowed");
+    String message = "flapping: something else keeps changing it; its repairs are slowed";
+    observer.log(Observer.Level.WARN, id.toString(), message);
   }
 
   @Override

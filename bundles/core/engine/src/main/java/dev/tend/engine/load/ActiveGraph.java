@@ -190,10 +190,12 @@ final class ActiveGraph {
   private Accepted accept(CompiledGraph graph, OpenGapi from, boolean switchesGapi) {
     SavedPlan saved = goal.saved();
     boolean keepsScope = switchesGapi || (current != null && current.scopeIsFixed);
-    GraphScope scope =
-        saved != null
-            ? saved.preconditions().scope()
-            : keepsScope && current != null ? current.scope : scopes.choose(graph.source(), from);
+    GraphScope scope;
+    if (saved != null) {
+      scope = saved.preconditions().scope();
+    } else {
+      scope = keepsScope && current != null ? current.scope : scopes.choose(graph.source(), from);
+    }
     Set<Path> files = saved != null ? saved.preconditions().graphFiles() : from.inputs();
     boolean usesWorld = from.usedWorld() || graph.collects();
     return new Accepted(graph, scope, keepsScope, usesWorld, files, pathsInUse(graph, files));

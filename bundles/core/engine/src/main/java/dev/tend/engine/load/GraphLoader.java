@@ -59,7 +59,7 @@ public final class GraphLoader {
             saved == null ? null : saved.graph(),
             updates);
     graph = new ActiveGraph(run, mailbox, updates);
-    worldEvents = new WorldEventPump(run.world(), settings, mailbox, graph, this, updates);
+    worldEvents = new WorldEventPump(run, mailbox, graph, this, updates);
     active = new GapiThread(input, environment, false, this);
   }
 
@@ -126,9 +126,7 @@ public final class GraphLoader {
     return mailbox.ask(graph::approveRemovals);
   }
 
-  /**
-   * An undo record has been dropped, perhaps that of an undo which had failed and blocks others.
-   */
+  /** An undo record has been dropped, perhaps that of a failed undo which blocks others. */
   public void undoRecordDropped() throws Failure, InterruptedException {
     mailbox.postAndWait(graph::recompile);
   }

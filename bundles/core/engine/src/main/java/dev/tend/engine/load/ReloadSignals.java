@@ -51,9 +51,7 @@ final class ReloadSignals {
     notifyAll();
   }
 
-  /**
-   * Ends the waiting, even if the GAPI's code has swallowed an interrupt. False if it had ended.
-   */
+  /** Ends the wait, even if the GAPI's code has swallowed an interrupt. False if it had ended. */
   synchronized boolean end() {
     boolean first = !ended;
     ended = true;

@@ -12,19 +12,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Decides which of the ledger's records are a graph's own. */
-final class UndoScopeSelector {
-  private final UndoRecords undoRecords;
-  private final OneTimeWarnings warnings;
-  private final Settings settings;
-  private final boolean plans;
-
-  UndoScopeSelector(
-      UndoRecords undoRecords, OneTimeWarnings warnings, Settings settings, boolean plans) {
-    this.undoRecords = undoRecords;
-    this.warnings = warnings;
-    this.settings = settings;
-    this.plans = plans;
-  }
+record UndoScopeSelector(
+    UndoRecords undoRecords, OneTimeWarnings warnings, Settings settings, boolean plans) {
 
   GraphScope choose(Graph graph, OpenGapi from) {
     GraphScope own = new GraphScope(graph.name(), settings.source().orElse(from.origin()));
@@ -37,11 +26,8 @@ final class UndoScopeSelector {
     if (linked.isEmpty() && plans) {
       linked = LinkedScopes.afterSwap(own, stored);
       if (linked.isPresent()) {
-        warnings
-            .log()
-            .info(
-                "this plan shows what happens once %s leads to %s"
-                    .formatted(linked.get().source(), own.source()));
+        String swap = linked.get().source() + " leads to " + own.source();
+        warnings.log().info("this plan shows what happens once " + swap);
       }
     }
     return linked.orElse(own);

@@ -25,14 +25,13 @@ final class WorldEventPump implements Runnable {
   private WorldLink.@Nullable State previous;
 
   WorldEventPump(
-      LazyWorldLink world,
-      Settings settings,
+      LoadDependencies run,
       LoadMailbox mailbox,
       ActiveGraph graph,
       GraphLoader loader,
       Consumer<LoadUpdate> updates) {
-    this.world = world;
-    this.settings = settings;
+    world = run.world();
+    settings = run.settings();
     this.mailbox = mailbox;
     this.graph = graph;
     this.loader = loader;

@@ -36,9 +36,7 @@ final class RemovalLimit {
    */
   record Item(Object key, ResourceId shown, Optional<ResourceId> emptyMirror) {}
 
-  /**
-   * A file that is undone and would be purged too counts once. What Tend never changed does not.
-   */
+  /** A file that is undone and purged too counts once. What Tend never changed does not count. */
   static List<Item> itemsOf(List<PendingUndo> undos, List<PendingDeletion> deletions) {
     List<Item> items = new ArrayList<>();
     Set<Uid> counted = new HashSet<>();

@@ -69,7 +69,7 @@ public final class RemovalPolicy {
 
   private long quietAt = System.nanoTime();
 
-  /** The numbers of the records, and the UIDs of the entries, that the graph has let go of. */
+  /** The numbers of the records, and the UIDs of the entries, that have left the graph. */
   private Set<Object> departed = Set.of();
 
   /** The resources whose checks wait for a decision, and will look again by themselves. */
@@ -241,18 +241,14 @@ public final class RemovalPolicy {
   }
 
   private Optional<Status.Held> heldByChangingSource(List<PendingDeletion> soonDue) {
-    List<PendingDeletion> late = new ArrayList<>();
-    for (PendingDeletion deletion : soonDue) {
-      if (purges.keepsChanging(deletion.by(), LONGEST_SOURCE_WAIT.toNanos())) {
-        late.add(deletion);
-      }
+    long longest = LONGEST_SOURCE_WAIT.toNanos();
+    List<PendingDeletion> late =
+        soonDue.stream().filter(it -> purges.keepsChanging(it.by(), longest)).toList();
+    if (late.isEmpty()) {
+      return Optional.empty();
     }
-    return late.isEmpty()
-        ? Optional.empty()
-        : heldOf(
-            RemovalLimit.itemsOf(List.of(), late),
-            "the source of " + late.getFirst().by() + " keeps changing",
-            false);
+    String why = "the source of " + late.getFirst().by() + " keeps changing";
+    return heldOf(RemovalLimit.itemsOf(List.of(), late), why, false);
   }
 
   private static Optional<Status.Held> heldOf(List<Item> items, String why, boolean approvable) {
@@ -305,11 +301,7 @@ public final class RemovalPolicy {
 
   /** The resources that would delete what an undo has left of this one. */
   public synchronized List<ResourceId> purgersOf(UndoRecord record) {
-    List<ResourceId> purgers = new ArrayList<>();
-    for (Uid uid : record.owned()) {
-      purgers.addAll(purges.purgersOf(uid));
-    }
-    return purgers;
+    return record.owned().stream().flatMap(uid -> purges.purgersOf(uid).stream()).toList();
   }
 
   public synchronized boolean holdsBack(Step purger, Uid uid) {

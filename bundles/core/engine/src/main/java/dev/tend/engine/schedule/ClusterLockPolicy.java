@@ -202,9 +202,7 @@ final class ClusterLockPolicy {
       } else if (node.step.lacksKind() || node.step instanceof Step.Awaited) {
         return Optional.of(node.id() + " is blocked");
       } else if (node.position.blockers > 0 && seen.add(node)) {
-        node.position.before.stream()
-            .filter(earlier -> !earlier.position.settled)
-            .forEach(open::add);
+        node.position.before.stream().filter(it -> !it.position.settled).forEach(open::add);
       }
     }
     return requirements.isIncomplete()

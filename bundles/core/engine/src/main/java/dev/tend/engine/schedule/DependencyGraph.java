@@ -70,7 +70,7 @@ final class DependencyGraph {
   }
 
   @Nullable ResourceNode findInForce(ResourceId id) {
-    ResourceNode node = nodes.get(StepKey.of(id));
+    ResourceNode node = find(id);
     return node == null || node.position.removed ? null : node;
   }
 

@@ -13,9 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param tries how often in a row this change has failed so
  */
 record FailedAction(String fingerprint, List<Diff> diffs, Outcome failure, int tries) {
-  /**
-   * An event may also be the cure, such as the missing folder being made, so a repair gets more.
-   */
+  /** An event may also be the cure, such as a missing folder being made, so a repair retries. */
   static final int MOST_TRIES_OF_A_REPAIR = 4;
 
   /** The earlier is the failed action that this one followed, if there was one. */

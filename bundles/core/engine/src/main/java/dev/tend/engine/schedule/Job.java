@@ -49,7 +49,6 @@ public final class Job {
   private final Cause cause;
   private final Map<Value.Reference, Value> inputs;
   private final Map<String, Value> outputs;
-  private final boolean referenced;
   private final boolean followsChange;
   private volatile ResourceSecrets secrets = ResourceSecrets.NONE;
   private volatile @Nullable List<Diff> redactedDiffs;
@@ -102,7 +101,6 @@ public final class Job {
     onlyPolled = node.work.onlyPolled;
     inputs = node.inputs;
     outputs = node.results.outputs;
-    referenced = !node.position.readers.isEmpty();
     followsChange = node.followsChange;
     outdatedChecks = node.work.outdatedChecks;
     followsEvent = node.work.eventAt >= 0;
@@ -130,11 +128,6 @@ public final class Job {
   /** What the resource has published before. */
   public Map<String, Value> outputs() {
     return outputs;
-  }
-
-  /** Whether another resource reads this one's outputs. */
-  public boolean isReferenced() {
-    return referenced;
   }
 
   /** What the check found; only for a job that has been told to act. */

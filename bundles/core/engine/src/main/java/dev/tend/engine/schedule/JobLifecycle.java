@@ -59,15 +59,11 @@ final class JobLifecycle {
   }
 
   private void startWhatCan() {
-    for (ResourceNode node = semaphores.nextAdmitted();
-        node != null;
-        node = semaphores.nextAdmitted()) {
+    ResourceNode node;
+    while ((node = semaphores.nextAdmitted()) != null) {
       tryToStart(node);
     }
-    DependencyGraph dependencies = state.dependencies;
-    for (ResourceNode node = dependencies.nextCandidate();
-        node != null;
-        node = dependencies.nextCandidate()) {
+    while ((node = state.dependencies.nextCandidate()) != null) {
       tryToStart(node);
     }
     for (List<Job> batch : batches.takeReady(state.now())) {
@@ -116,13 +112,9 @@ final class JobLifecycle {
                   .anyMatch(earlier -> earlier.results.wouldChange || earlier.followsChange);
     }
     MetaParameters meta = node.step.meta();
-    Job job =
-        new Job(
-            node,
-            state.refreshes.isOwed(node.step),
-            policy.noop() || meta.noop(),
-            state.pausedResources.contains(node.id()),
-            state.now());
+    boolean owed = state.refreshes.isOwed(node.step);
+    boolean paused = state.pausedResources.contains(node.id());
+    Job job = new Job(node, owed, policy.noop() || meta.noop(), paused, state.now());
     job.semaphores = held;
     node.work.jobStarted();
     job.graphNumber = state.graphNumber;
@@ -156,9 +148,7 @@ final class JobLifecycle {
     return !job.abandoned;
   }
 
-  /**
-   * Ends a job early if it has not begun to act, because its resource changed or Tend is stopping.
-   */
+  /** Ends a job that has not begun to act, because its resource changed or Tend is stopping. */
   void withdraw(Job job) {
     if (job.phase == Job.Phase.BATCHED) {
       drop(job);
@@ -181,26 +171,27 @@ final class JobLifecycle {
       } else {
         failed(job, conflict);
       }
-    } else if (finding instanceof Finding.Waiting waiting) {
-      release(job, false, false);
+    } else {
+      foundNoChange(job, finding, published);
+    }
+  }
+
+  private void foundNoChange(Job job, Finding finding, Map<String, Value> published) {
+    boolean inOrder = finding instanceof Finding.InOrder || finding instanceof Finding.Spared;
+    release(job, inOrder, false);
+    if (finding instanceof Finding.Waiting waiting) {
       outcomes.waiting(job, waiting.reason(), this::isAnyActing);
-      afterJob(job);
     } else if (finding instanceof Finding.Unknown unknown) {
-      release(job, false, false);
       if (state.stopping || !rechecks.postpone(job, unknown.reason())) {
         outcomes.unknown(job, unknown.reason());
       }
-      afterJob(job);
     } else if (rechecks.confirms(job)) {
-      release(job, true, false);
       job.node.work.setWaiting(null);
-      afterJob(job);
     } else {
-      release(job, true, false);
-      outcomes.inOrder(
-          job, finding instanceof Finding.Spared spared ? spared.reason() : "", published);
-      afterJob(job);
+      String note = finding instanceof Finding.Spared spared ? spared.reason() : "";
+      outcomes.inOrder(job, note, published);
     }
+    afterJob(job);
   }
 
   private boolean isAnyActing() {

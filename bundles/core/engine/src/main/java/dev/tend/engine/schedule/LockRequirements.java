@@ -139,9 +139,8 @@ final class LockRequirements {
 
   /** The locks that must be taken before this one, if they are needed. */
   List<String> lowerThan(String name) {
-    return has(name)
-        ? useOf(name).needs.stream().filter(other -> other.compareTo(name) < 0).toList()
-        : List.of();
+    Set<String> needs = has(name) ? useOf(name).needs : Set.of();
+    return needs.stream().filter(other -> other.compareTo(name) < 0).toList();
   }
 
   private Use useOf(String name) {

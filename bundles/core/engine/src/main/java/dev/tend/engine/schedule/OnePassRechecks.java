@@ -85,10 +85,8 @@ final class OnePassRechecks {
             .distinct()
             .limit(MOST_NAMED)
             .toList();
-    return Optional.of(
-        new Failure(
-            "it was undone twice in this pass, last by %s; they contradict each other, so change one"
-                .formatted(String.join(" or ", suspects))));
+    String cause = "it was undone twice in this pass, last by " + String.join(" or ", suspects);
+    return Optional.of(new Failure(cause + "; they contradict each other, so change one"));
   }
 
   /**

@@ -70,15 +70,13 @@ public final class Scheduler {
     startOver(outdated);
     state.locks.switchTo(graph);
     providerUsers = new ArrayList<>();
-    for (ResourceNode node : state.dependencies.order()) {
-      if (!node.step.providers().isEmpty()) {
-        providerUsers.add(node);
-      }
-    }
     for (ResourceId id : stored.owed()) {
       state.refreshes.markOwed(id);
     }
     for (ResourceNode node : state.dependencies.order()) {
+      if (!node.step.providers().isEmpty()) {
+        providerUsers.add(node);
+      }
       boolean isDeclared = !(node.step instanceof Step.Undo);
       if (isDeclared) {
         OutcomeHandler.restoreOutputs(node, stored.outputs().getOrDefault(node.id(), Map.of()));
@@ -317,10 +315,6 @@ public final class Scheduler {
   /** How many resources are in order, along with everything before them. */
   public int settledCount() {
     return state.dependencies.settled();
-  }
-
-  public List<Status.Entry> status() {
-    return statusSince(Long.MIN_VALUE);
   }
 
   /** A status in which a resource that was last changed before this time counts as unchanged. */

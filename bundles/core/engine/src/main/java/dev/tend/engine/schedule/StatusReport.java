@@ -18,10 +18,6 @@ final class StatusReport {
 
   private final long since;
 
-  private StatusReport(PausedResources pausedResources) {
-    this(pausedResources, Long.MIN_VALUE);
-  }
-
   private StatusReport(PausedResources pausedResources, long since) {
     this.since = since;
     this.pausedResources = pausedResources;
@@ -43,24 +39,20 @@ final class StatusReport {
 
   static Status.Entry entryAmong(
       ResourceNode wanted, Collection<ResourceNode> order, PausedResources pausedResources) {
-    StatusReport report = new StatusReport(pausedResources);
+    StatusReport report = new StatusReport(pausedResources, Long.MIN_VALUE);
     order.stream().takeWhile(node -> !node.equals(wanted)).forEach(report::entryOf);
     return report.entryOf(wanted);
   }
 
   static List<CheckResult> checkResults(
       Collection<ResourceNode> order, PausedResources pausedResources) {
-    StatusReport report = new StatusReport(pausedResources);
+    StatusReport report = new StatusReport(pausedResources, Long.MIN_VALUE);
     List<CheckResult> results = new ArrayList<>(order.size());
     for (ResourceNode node : order) {
       Outcome outcome = report.entryOf(node).outcome();
-      results.add(
-          new CheckResult(
-              node.step,
-              outcome,
-              node.results.fingerprint,
-              node.results.unapplied && !node.results.wouldChange,
-              node.results.outputs));
+      OutcomeHandler.Results found = node.results;
+      boolean withheld = found.unapplied && !found.wouldChange;
+      results.add(new CheckResult(node.step, outcome, found.fingerprint, withheld, found.outputs));
     }
     return results;
   }
@@ -91,14 +83,14 @@ final class StatusReport {
     if (node.job != null) {
       return skipped(node, Status.State.RUNNING, "it had not finished");
     }
-    return block != null
-        ? skipped(node, Status.State.BLOCKED, block)
-        : skipped(
-            node,
-            Status.State.PENDING,
-            node.work.awaitsLock
-                ? "it waits for " + WaitReasons.locksOf(node)
-                : "its turn had not come");
+    if (block != null) {
+      return skipped(node, Status.State.BLOCKED, block);
+    }
+    String reason =
+        node.work.awaitsLock
+            ? "it waits for " + WaitReasons.locksOf(node)
+            : "its turn had not come";
+    return skipped(node, Status.State.PENDING, reason);
   }
 
   private Status.Entry settledEntry(ResourceNode node, Outcome last) {
@@ -110,10 +102,8 @@ final class StatusReport {
       return entry(node, last.always() ? Status.State.OK : Status.State.DRIFTED, last);
     }
     boolean outdated = last.result() == Outcome.Result.CHANGED && node.results.lastChangeAt < since;
-    return entry(
-        node,
-        Status.State.OK,
-        outdated ? node.outcomeWithoutChange(Outcome.Result.UNCHANGED, "", "") : last);
+    Outcome shown = outdated ? node.outcomeWithoutChange(Outcome.Result.UNCHANGED, "", "") : last;
+    return entry(node, Status.State.OK, shown);
   }
 
   private @Nullable String blockBefore(ResourceNode node) {

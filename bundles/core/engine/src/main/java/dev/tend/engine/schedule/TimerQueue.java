@@ -10,20 +10,7 @@ final class TimerQueue {
   private static final long LONGEST = TimeUnit.DAYS.toNanos(36_500);
 
   /** One thing to do. Those due together run in the order in which they were set. */
-  static final class Timer implements Comparable<Timer> {
-    private final long due;
-    private final long number;
-    private final Runnable task;
-
-    private Timer(long due, long number, Runnable task) {
-      this.due = due;
-      this.number = number;
-      this.task = task;
-    }
-
-    long due() {
-      return due;
-    }
+  record Timer(long due, long number, Runnable task) implements Comparable<Timer> {
 
     @Override
     public int compareTo(Timer other) {

@@ -2,9 +2,7 @@ package dev.tend.engine.schedule;
 
 import dev.tend.api.graph.ResourceId;
 
-/**
- * One opening of a resource's watch. Whatever a watch reports after it has been ended is dropped.
- */
+/** One opening of a resource's watch. Whatever it reports after it has ended is dropped. */
 public final class WatchHandle {
   final ResourceNode node;
   private final ResourceId id;

@@ -173,16 +173,10 @@ public final class LocalEngine implements InnerEngine {
   @Override
   public WorldAdmin visit(
       WorldChoice world, Path prefix, Optional<String> hostname, Observer observer) throws Failure {
+    StoreContext.Role role = StoreContext.Role.VISITOR;
     LazyWorldLink link =
         new LazyWorldLink(
-            services.worlds(),
-            world,
-            StoreContext.Role.VISITOR,
-            false,
-            prefix,
-            hostname,
-            catalog.machine(),
-            observer);
+            services.worlds(), world, role, false, prefix, hostname, catalog.machine(), observer);
     link.join(link.hostname());
     return link.open().admin();
   }

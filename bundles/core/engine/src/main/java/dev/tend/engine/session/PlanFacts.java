@@ -30,9 +30,8 @@ final class PlanFacts {
     facts.put("the machine", machineId());
     if (world.isLocal()) {
       // Had the prefix joined a cluster first, the same command would have planned in that.
-      facts.put(
-          "the World that the prefix remembers",
-          String.join(" ", LazyWorldLink.sharedWorldsIn(prefix)));
+      String remembered = String.join(" ", LazyWorldLink.sharedWorldsIn(prefix));
+      facts.put("the World that the prefix remembers", remembered);
     }
     try (Ledger ledger = engine.ledgers().open(prefix)) {
       // The session warns of a damaged history.

@@ -132,9 +132,8 @@ record RunControl(
     if (time.isPresent() && (!time.get().isPositive() || time.get().compareTo(LONGEST_PAUSE) > 0)) {
       throw new Failure("the time of a pause must be above zero and at most ten years");
     }
-    Pause pause =
-        new Pause(
-            id, time.map(length -> Instant.now().plus(length).truncatedTo(ChronoUnit.MILLIS)));
+    Optional<Instant> end = time.map(length -> Instant.now().plus(length));
+    Pause pause = new Pause(id, end.map(at -> at.truncatedTo(ChronoUnit.MILLIS)));
     loop.awaitCondition(state::hasGraph);
     awaitWrite(
         loop.ask(() -> {
@@ -163,10 +162,8 @@ record RunControl(
   private ResourceId requireInGraph(ResourceId id) throws Failure {
     if (!scheduler.has(id)) {
       List<String> names = scheduler.resources().stream().map(ResourceId::toString).toList();
-      String hint =
-          Spelling.nearest(id.toString(), names)
-              .map(near -> "; did you mean " + near + "?")
-              .orElse("");
+      Optional<String> near = Spelling.nearest(id.toString(), names);
+      String hint = near.map(name -> "; did you mean " + name + "?").orElse("");
       throw new Failure(id + " is not in the graph" + hint);
     }
     return id;

@@ -3,6 +3,7 @@ package dev.tend.engine.session;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Problem;
+import dev.tend.engine.Input;
 import dev.tend.engine.Observer;
 import dev.tend.engine.Settings;
 import dev.tend.engine.Status;
@@ -41,14 +42,13 @@ final class SavedPlanRun implements InnerRun {
     this.settings = settings;
     this.observer = observer;
     this.services = services;
-    current =
-        new Session(
-            services,
-            saved.preconditions().input(),
-            prefix.borrowed(),
-            settings.withNoop(true),
-            new RunGoal.VerifySavedPlan(saved),
-            new Observer() {});
+    RunGoal verify = new RunGoal.VerifySavedPlan(saved);
+    current = newSession(settings.withNoop(true), verify, new Observer() {});
+  }
+
+  private Session newSession(Settings used, RunGoal goal, Observer told) {
+    Input input = saved.preconditions().input();
+    return new Session(services, input, prefix.borrowed(), used, goal, told);
   }
 
   @Override
@@ -84,14 +84,7 @@ final class SavedPlanRun implements InnerRun {
   }
 
   private synchronized Session begin(ComputedPlan verified) {
-    current =
-        new Session(
-            services,
-            saved.preconditions().input(),
-            prefix.borrowed(),
-            settings,
-            new RunGoal.ApplySavedPlan(saved, verified),
-            observer);
+    current = newSession(settings, new RunGoal.ApplySavedPlan(saved, verified), observer);
     if (stopped) {
       current.stop();
     }

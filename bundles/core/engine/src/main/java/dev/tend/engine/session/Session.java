@@ -78,16 +78,14 @@ final class Session implements InnerRun {
     catalog = engine.catalog();
     Machine machine = catalog.machine();
     boolean onePass = settings.mode() == Settings.Mode.ONCE;
-    StoreContext.Role role =
-        goal instanceof RunGoal.Plan
-            ? StoreContext.Role.VISITOR
-            : onePass ? StoreContext.Role.ONE_PASS : StoreContext.Role.RESIDENT;
+    StoreContext.Role actingRole =
+        onePass ? StoreContext.Role.ONE_PASS : StoreContext.Role.RESIDENT;
     OneTimeWarnings warnings = new OneTimeWarnings(observer);
     world =
         new LazyWorldLink(
             engine.worlds(),
             settings.world(),
-            role,
+            goal instanceof RunGoal.Plan ? StoreContext.Role.VISITOR : actingRole,
             settings.noop(),
             prefix.path(),
             input.hostname(),
@@ -95,28 +93,21 @@ final class Session implements InnerRun {
             observer);
     ledger = new LedgerAccess(engine.ledgers().open(prefix.path()), goal.onlyPlans(), observer);
     undoRecords = new UndoRecords(ledger, prefix.path(), settings.noop());
-    removalPolicy =
-        new RemovalPolicy(
-            undoRecords,
-            ledger,
-            new DeclaredUidLog(prefix.path(), settings.noop(), observer),
-            catalog.plugins(),
-            settings);
+    DeclaredUidLog declared = new DeclaredUidLog(prefix.path(), settings.noop(), observer);
+    removalPolicy = new RemovalPolicy(undoRecords, ledger, declared, catalog.plugins(), settings);
     providers = new ProviderPool(machine, warnings);
-    loader =
-        new GraphLoader(
-            input,
-            new LoadDependencies(
-                settings,
-                goal,
-                catalog,
-                world,
-                ledger,
-                undoRecords,
-                removalPolicy,
-                providers,
-                warnings),
-            this::post);
+    LoadDependencies loading =
+        new LoadDependencies(
+            settings,
+            goal,
+            catalog,
+            world,
+            ledger,
+            undoRecords,
+            removalPolicy,
+            providers,
+            warnings);
+    loader = new GraphLoader(input, loading, this::post);
     graph = new ScheduledGraph(undoRecords, removalPolicy, prefix.path());
     jobs =
         new JobRunner(
@@ -143,17 +134,9 @@ final class Session implements InnerRun {
 
   @Override
   public InnerControl control() {
+    boolean noop = settings.noop();
     return new RunControl(
-        loop,
-        state,
-        status,
-        scheduler,
-        loader,
-        pauses,
-        ledger,
-        undoRecords,
-        world,
-        settings.noop());
+        loop, state, status, scheduler, loader, pauses, ledger, undoRecords, world, noop);
   }
 
   @Override

@@ -93,7 +93,7 @@ class PreferredOrderTest {
           run.inOrder(name);
         }
       }
-      assertThat(run.scheduler.status())
+      assertThat(run.scheduler.statusSince(Long.MIN_VALUE))
           .as("seed %d", seed)
           .noneMatch(entry -> entry.state() == Status.State.PENDING);
     }

@@ -59,7 +59,7 @@ final class ScriptedScheduler implements SchedulerCommands {
   }
 
   Status.Entry entry(String name) {
-    return scheduler.status().stream()
+    return scheduler.statusSince(Long.MIN_VALUE).stream()
         .filter(entry -> entry.outcome().id().name().equals(name))
         .findFirst()
         .orElseThrow();

@@ -82,7 +82,7 @@ final class Simulation implements SchedulerCommands {
   void settle() {
     faulty = false;
     runUntilIdle();
-    for (Status.Entry entry : scheduler.status()) {
+    for (Status.Entry entry : scheduler.statusSince(Long.MIN_VALUE)) {
       assertThat(entry.state())
           .isIn(Status.State.OK, Status.State.DRIFTED, Status.State.FAILED, Status.State.BLOCKED);
     }
@@ -94,7 +94,7 @@ final class Simulation implements SchedulerCommands {
     }
     invariants.requireSettled();
     assertThat(invariants.requested).as("locks still held").isEmpty();
-    assertThat(scheduler.status())
+    assertThat(scheduler.statusSince(Long.MIN_VALUE))
         .allMatch(entry -> entry.state() == Status.State.OK || entry.outcome().noop());
     for (Step step : invariants.steps()) {
       assertThat(watches).containsKey(step.id());

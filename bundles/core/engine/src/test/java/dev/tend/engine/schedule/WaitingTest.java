@@ -114,7 +114,7 @@ class WaitingTest {
     script.finds("a", Finding.inOrder());
 
     assertThat(script.state("a")).isEqualTo(Status.State.OK);
-    assertThat(script.scheduler.status().getFirst().outcome().result())
+    assertThat(script.scheduler.statusSince(Long.MIN_VALUE).getFirst().outcome().result())
         .isEqualTo(Outcome.Result.CHANGED);
   }
 

@@ -18,7 +18,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.LongSupplier;
-import java.util.stream.Collectors;
 
 /** Carries the scheduler's requests for locks to the World. For the scheduler's thread. */
 public final class ClusterLockClient {
@@ -133,11 +132,8 @@ public final class ClusterLockClient {
     }
     boolean stuck = holders.stream().allMatch(LockHolder::stuck);
     if (!request.loggedHolders || (stuck && !request.loggedStuckHolders)) {
-      log(
-          lock,
-          holders.stream()
-              .map(LockHolder::describe)
-              .collect(Collectors.joining(", and for ", "waiting for ", "")));
+      List<String> described = holders.stream().map(LockHolder::describe).toList();
+      log(lock, "waiting for " + String.join(", and for ", described));
     }
     request.loggedHolders = true;
     request.loggedStuckHolders = stuck;
@@ -187,13 +183,9 @@ public final class ClusterLockClient {
   }
 
   public List<LockHolder> holdersOf(Set<String> locks) {
-    List<LockHolder> holders = new ArrayList<>();
-    for (LockHolder holder : allHolders()) {
-      if (locks.contains(holder.lock())) {
-        holders.add(holder);
-      }
-    }
-    return holders;
+    return locks.isEmpty()
+        ? List.of()
+        : allHolders().stream().filter(holder -> locks.contains(holder.lock())).toList();
   }
 
   private List<LockHolder> allHolders() {

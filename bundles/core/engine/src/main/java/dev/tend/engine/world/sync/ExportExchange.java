@@ -100,9 +100,7 @@ public final class ExportExchange {
     firstSnapshotIsPending = false;
   }
 
-  /**
-   * Takes part in the World with a graph that has compiled. An idle host has no graph of its own.
-   */
+  /** Joins the World with a graph that has compiled. An idle host has no graph of its own. */
   public void publish(CompiledGraph graph, String hostname, boolean idle)
       throws Failure, InterruptedException {
     world.join(hostname);
