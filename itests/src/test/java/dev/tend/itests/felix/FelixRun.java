@@ -11,9 +11,9 @@ import dev.tend.control.view.RunOverview;
 import dev.tend.engine.Input;
 import dev.tend.engine.Settings;
 import dev.tend.engine.Status;
-import dev.tend.engine.inner.InnerControl;
-import dev.tend.engine.inner.InnerEngine;
-import dev.tend.engine.inner.InnerRun;
+import dev.tend.engine.internal.InternalControl;
+import dev.tend.engine.internal.InternalEngine;
+import dev.tend.engine.internal.InternalRun;
 import dev.tend.host.FeatureStarter;
 import dev.tend.host.PluginDeployer;
 import dev.tend.itests.harness.TestSite;
@@ -33,7 +33,7 @@ final class FelixRun implements AutoCloseable {
   final RecordedLog log = new RecordedLog();
   private FelixContainer felix;
   private Subscription deployment;
-  private InnerRun run;
+  private InternalRun run;
   private FutureTask<Status> execution;
 
   /** Starts to run the graph in that file, and waits until it has converged. */
@@ -49,7 +49,7 @@ final class FelixRun implements AutoCloseable {
         new Input(Optional.empty(), List.of(site.path(graph).toString()), Optional.empty());
     run =
         felix
-            .service(InnerEngine.class)
+            .service(InternalEngine.class)
             .prepare(input, Settings.of(prefix, Settings.Mode.FOLLOW), log);
     Path folder = Files.createDirectories(site.path("deploy"));
     deployment =
@@ -66,7 +66,7 @@ final class FelixRun implements AutoCloseable {
 
   /** Starts Gogo, as the first client of a run does. */
   ShellInterpreter shell() throws Failure {
-    felix.offer(InnerControl.class, run.control());
+    felix.offer(InternalControl.class, run.control());
     felix.offer(
         RunOverview.Source.class,
         () -> new RunOverview(run.control().status(), List.of(), Optional.empty(), 0));

@@ -5,7 +5,7 @@ import dev.tend.cli.command.FeatureServices;
 import dev.tend.control.output.Console;
 import dev.tend.control.spi.InitiatorLink;
 import dev.tend.control.spi.RemoteService;
-import dev.tend.engine.inner.InnerEngine;
+import dev.tend.engine.internal.InternalEngine;
 import dev.tend.engine.spi.Ledger;
 import dev.tend.engine.spi.Plugins;
 import dev.tend.host.PluginDeployer;
@@ -21,14 +21,14 @@ import org.osgi.service.component.annotations.Reference;
 /** Runs a command with the services of the framework. */
 @Component
 public final class TendProgram implements Program {
-  private final InnerEngine engine;
+  private final InternalEngine engine;
   private final Plugins plugins;
   private final PluginDeployer deployer;
   private final Ledger.Opener ledgers;
 
   @Activate
   public TendProgram(
-      @Reference InnerEngine engine,
+      @Reference InternalEngine engine,
       @Reference Plugins plugins,
       @Reference PluginDeployer deployer,
       @Reference Ledger.Opener ledgers) {

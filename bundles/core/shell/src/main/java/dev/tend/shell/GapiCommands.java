@@ -5,8 +5,8 @@ import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.control.output.PlainText;
 import dev.tend.control.view.OutcomeCounts;
 import dev.tend.engine.Input;
-import dev.tend.engine.inner.InnerControl;
-import dev.tend.engine.inner.InnerEngine;
+import dev.tend.engine.internal.InternalControl;
+import dev.tend.engine.internal.InternalEngine;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -27,11 +27,11 @@ import org.osgi.service.component.annotations.Reference;
 public final class GapiCommands {
   private static final String VAR_FLAG = "--var";
 
-  private final InnerEngine engine;
-  private final InnerControl control;
+  private final InternalEngine engine;
+  private final InternalControl control;
 
   @Activate
-  public GapiCommands(@Reference InnerEngine engine, @Reference InnerControl control) {
+  public GapiCommands(@Reference InternalEngine engine, @Reference InternalControl control) {
     this.engine = engine;
     this.control = control;
   }

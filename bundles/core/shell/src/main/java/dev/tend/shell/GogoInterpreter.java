@@ -1,8 +1,8 @@
 package dev.tend.shell;
 
 import dev.tend.control.spi.ShellInterpreter;
-import dev.tend.engine.inner.InnerControl;
-import dev.tend.engine.inner.InnerEngine;
+import dev.tend.engine.internal.InternalControl;
+import dev.tend.engine.internal.InternalEngine;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -21,8 +21,8 @@ public final class GogoInterpreter implements ShellInterpreter {
   @Activate
   public GogoInterpreter(
       @Reference CommandProcessor processor,
-      @Reference InnerEngine engine,
-      @Reference InnerControl control) {
+      @Reference InternalEngine engine,
+      @Reference InternalControl control) {
     this.processor = processor;
     completion = new ShellCompletion(engine, control);
   }

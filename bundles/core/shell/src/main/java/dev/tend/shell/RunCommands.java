@@ -7,8 +7,8 @@ import dev.tend.control.view.JsonViews;
 import dev.tend.control.view.KindReferenceText;
 import dev.tend.control.view.RunOverview;
 import dev.tend.control.view.StatusText;
-import dev.tend.engine.inner.InnerControl;
-import dev.tend.engine.inner.InnerEngine;
+import dev.tend.engine.internal.InternalControl;
+import dev.tend.engine.internal.InternalEngine;
 import dev.tend.kit.json.JsonWriter;
 import java.time.Duration;
 import java.util.List;
@@ -29,14 +29,14 @@ import org.osgi.service.component.annotations.Reference;
       "unlock"
     })
 public final class RunCommands {
-  private final InnerEngine engine;
-  private final InnerControl control;
+  private final InternalEngine engine;
+  private final InternalControl control;
   private final RunOverview.Source overviews;
 
   @Activate
   public RunCommands(
-      @Reference InnerEngine engine,
-      @Reference InnerControl control,
+      @Reference InternalEngine engine,
+      @Reference InternalControl control,
       @Reference RunOverview.Source overviews) {
     this.overviews = overviews;
     this.engine = engine;

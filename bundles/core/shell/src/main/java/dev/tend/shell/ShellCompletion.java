@@ -3,12 +3,12 @@ package dev.tend.shell;
 import dev.tend.api.Failure;
 import dev.tend.control.output.PlainText;
 import dev.tend.engine.KindReference;
-import dev.tend.engine.inner.InnerControl;
-import dev.tend.engine.inner.InnerEngine;
+import dev.tend.engine.internal.InternalControl;
+import dev.tend.engine.internal.InternalEngine;
 import java.util.List;
 
 /** Says which words may come next in a line. */
-record ShellCompletion(InnerEngine engine, InnerControl control) {
+record ShellCompletion(InternalEngine engine, InternalControl control) {
   List<String> completions(String start, InstalledCommands installed)
       throws Failure, InterruptedException {
     String[] stages = start.split("[;|]|&&", -1);

@@ -4,7 +4,7 @@ import dev.tend.api.Failure;
 import dev.tend.api.graph.Spelling;
 import dev.tend.api.world.Store;
 import dev.tend.api.world.World;
-import dev.tend.engine.inner.WorldAdmin;
+import dev.tend.engine.internal.WorldAdmin;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

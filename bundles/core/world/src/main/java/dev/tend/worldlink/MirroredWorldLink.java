@@ -10,7 +10,7 @@ import dev.tend.api.world.Store;
 import dev.tend.api.world.StoreContext;
 import dev.tend.api.world.World;
 import dev.tend.engine.LockHolder;
-import dev.tend.engine.inner.WorldAdmin;
+import dev.tend.engine.internal.WorldAdmin;
 import dev.tend.engine.world.ExportedResource;
 import dev.tend.engine.world.LockClaim;
 import dev.tend.engine.world.WorldLink;

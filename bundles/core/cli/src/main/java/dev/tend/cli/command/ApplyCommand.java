@@ -30,9 +30,9 @@ import dev.tend.control.view.RemoteHostsView;
 import dev.tend.engine.Input;
 import dev.tend.engine.Settings;
 import dev.tend.engine.Status;
-import dev.tend.engine.inner.InnerEngine;
-import dev.tend.engine.inner.InnerRun;
 import dev.tend.engine.input.InputGuard;
+import dev.tend.engine.internal.InternalEngine;
+import dev.tend.engine.internal.InternalRun;
 import dev.tend.host.PluginDeployer.Use;
 import dev.tend.launcher.spi.StopSignals;
 import java.io.IOException;
@@ -50,7 +50,7 @@ final class ApplyCommand {
 
   /** Prepares the run of a graph or of a saved plan. */
   private interface RunFactory {
-    InnerRun prepare(Settings settings)
+    InternalRun prepare(Settings settings)
         throws IOException, InvalidGraphException, InterruptedException;
   }
 
@@ -94,7 +94,7 @@ final class ApplyCommand {
             shared ? PrefixChoice.temporary(arguments) : PrefixChoice.of(arguments, console);
         RemoteFleet fleet =
             openFleet(shared ? PrefixChoice.named(arguments) : prefix.path(), shared)) {
-      InnerRun run = prepare(factory, prefix.path(), fleet);
+      InternalRun run = prepare(factory, prefix.path(), fleet);
       Optional<String> page =
           stays
               ? monitoring.open(run.control(), () -> hostsOf(fleet), observers)
@@ -127,7 +127,7 @@ final class ApplyCommand {
 
   private RunFactory forGraph() throws Failure {
     Input input = GraphFlags.input(arguments);
-    InnerEngine engine = invocation.engine();
+    InternalEngine engine = invocation.engine();
     return settings ->
         engine.prepare(WorldFlags.withHostnameIn(settings.world(), input), settings, observers);
   }
@@ -180,10 +180,10 @@ final class ApplyCommand {
     return fleet == null ? List.of() : fleet.hosts();
   }
 
-  private InnerRun prepare(RunFactory factory, Path prefix, @Nullable RemoteFleet fleet)
+  private InternalRun prepare(RunFactory factory, Path prefix, @Nullable RemoteFleet fleet)
       throws IOException, InvalidGraphException, InterruptedException {
     Settings settings = RunFlags.settings(arguments, prefix, invocation.initiator());
-    InnerRun run = factory.prepare(fleet == null ? settings : settings.withWorld(fleet.world()));
+    InternalRun run = factory.prepare(fleet == null ? settings : settings.withWorld(fleet.world()));
     if (stays) {
       console.enableTimestamps();
       console.log(CommandInvocation.version() + ", prefix " + prefix);

@@ -12,7 +12,7 @@ import dev.tend.control.output.PlainText;
 import dev.tend.control.socket.ControlClient;
 import dev.tend.engine.Observer;
 import dev.tend.engine.WorldChoice;
-import dev.tend.engine.inner.WorldAdmin;
+import dev.tend.engine.internal.WorldAdmin;
 import dev.tend.host.cluster.CredentialIssuer;
 import dev.tend.kit.json.JsonObject;
 import dev.tend.kit.json.JsonWriter;

@@ -4,7 +4,7 @@ import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.cli.arguments.ParsedArguments;
 import dev.tend.control.output.Console;
 import dev.tend.control.spi.InitiatorLink;
-import dev.tend.engine.inner.InnerEngine;
+import dev.tend.engine.internal.InternalEngine;
 import dev.tend.engine.spi.Ledger;
 import dev.tend.host.PluginDeployer;
 import dev.tend.launcher.spi.StopSignals;
@@ -19,7 +19,7 @@ import org.osgi.framework.FrameworkUtil;
  * @param initiator present if this process is an initiator's child
  */
 public record CommandInvocation(
-    InnerEngine engine,
+    InternalEngine engine,
     PluginDeployer deployer,
     Ledger.Opener ledgers,
     ParsedArguments arguments,

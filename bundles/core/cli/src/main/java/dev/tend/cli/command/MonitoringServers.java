@@ -8,7 +8,7 @@ import dev.tend.cli.report.CompositeObserver;
 import dev.tend.control.output.Console;
 import dev.tend.control.spi.MonitoringServer;
 import dev.tend.control.view.HostStatus;
-import dev.tend.engine.inner.InnerControl;
+import dev.tend.engine.internal.InternalControl;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -61,7 +61,7 @@ final class MonitoringServers implements Subscription {
 
   /** Returns the URL of the live page, with its token, if there is a page. */
   Optional<String> open(
-      InnerControl control, Supplier<List<HostStatus>> hosts, CompositeObserver observers)
+      InternalControl control, Supplier<List<HostStatus>> hosts, CompositeObserver observers)
       throws Failure {
     if (metrics.isPresent()) {
       var server = open("metrics", Flag.PROMETHEUS_LISTEN, metrics.get(), control, hosts);
@@ -86,7 +86,7 @@ final class MonitoringServers implements Subscription {
       String feature,
       Flag flag,
       InetSocketAddress address,
-      InnerControl control,
+      InternalControl control,
       Supplier<List<HostStatus>> hosts)
       throws Failure {
     MonitoringServer.Factory factory = FeatureServices.of(feature, MonitoringServer.Factory.class);

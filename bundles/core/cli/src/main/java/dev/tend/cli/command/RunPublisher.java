@@ -11,8 +11,8 @@ import dev.tend.control.view.HostStatus;
 import dev.tend.control.view.RunOverview;
 import dev.tend.engine.Control;
 import dev.tend.engine.Status;
-import dev.tend.engine.inner.InnerControl;
-import dev.tend.engine.inner.WorldAdmin;
+import dev.tend.engine.internal.InternalControl;
+import dev.tend.engine.internal.WorldAdmin;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -31,20 +31,20 @@ import org.osgi.framework.ServiceRegistration;
 @Capability(
     namespace = "osgi.service",
     attribute =
-        "objectClass:List<String>=\"dev.tend.engine.Control,dev.tend.engine.inner.InnerControl\"")
+        "objectClass:List<String>=\"dev.tend.engine.Control,dev.tend.engine.internal.InternalControl\"")
 @Capability(
     namespace = "osgi.service",
     attribute = "objectClass:List<String>=\"dev.tend.control.view.RunOverview$Source\"")
 record RunPublisher(
     CommandInvocation invocation,
-    InnerControl control,
+    InternalControl control,
     @Nullable RemoteFleet fleet,
     Optional<String> livePageUrl)
     implements ControlRequestHandler {
   /** The caller holds the prefix. */
   Subscription open(Path prefix) {
     BundleContext context = FrameworkUtil.getBundle(RunPublisher.class).getBundleContext();
-    String[] controlTypes = {Control.class.getName(), InnerControl.class.getName()};
+    String[] controlTypes = {Control.class.getName(), InternalControl.class.getName()};
     var queries = new LedgerQueries(invocation.ledgers(), prefix);
     List<ServiceRegistration<?>> services =
         List.of(

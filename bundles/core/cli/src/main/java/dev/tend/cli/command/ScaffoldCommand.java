@@ -6,7 +6,7 @@ import dev.tend.cli.arguments.Flag;
 import dev.tend.cli.arguments.ParsedArguments;
 import dev.tend.control.output.Console;
 import dev.tend.engine.KindReference;
-import dev.tend.engine.inner.InnerEngine;
+import dev.tend.engine.internal.InternalEngine;
 import dev.tend.kit.json.JsonWriter;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** {@code scaffold}, which writes a plugin's project and says how to try it. */
-record ScaffoldCommand(InnerEngine engine, ParsedArguments arguments, Console console) {
+record ScaffoldCommand(InternalEngine engine, ParsedArguments arguments, Console console) {
   private static final List<String> SORTS = List.of("resource", "gapi");
   private static final String NAME = "[a-z][a-z0-9_-]{0,63}";
 

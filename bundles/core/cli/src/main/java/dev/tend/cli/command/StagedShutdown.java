@@ -1,7 +1,7 @@
 package dev.tend.cli.command;
 
 import dev.tend.control.output.Console;
-import dev.tend.engine.inner.InnerRun;
+import dev.tend.engine.internal.InternalRun;
 import dev.tend.launcher.spi.StopSignals;
 import java.time.Duration;
 
@@ -11,12 +11,12 @@ import java.time.Duration;
 final class StagedShutdown {
   private static final Duration STEP_INTERVAL = Duration.ofSeconds(15);
 
-  private final InnerRun run;
+  private final InternalRun run;
   private final Console console;
   private int steps;
   private boolean timerStarted;
 
-  StagedShutdown(InnerRun run, Console console) {
+  StagedShutdown(InternalRun run, Console console) {
     this.run = run;
     this.console = console;
   }

@@ -14,7 +14,7 @@ import dev.tend.control.socket.ControlClient;
 import dev.tend.control.socket.ControlFrameType;
 import dev.tend.engine.Observer;
 import dev.tend.engine.WorldChoice;
-import dev.tend.engine.inner.WorldAdmin;
+import dev.tend.engine.internal.WorldAdmin;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package dev.tend.control.command;
 
 import dev.tend.api.Failure;
 import dev.tend.control.output.PlainText;
-import dev.tend.engine.inner.WorldAdmin;
+import dev.tend.engine.internal.WorldAdmin;
 import dev.tend.host.cluster.ClusterAdmin;
 import dev.tend.kit.json.JsonObject;
 import dev.tend.kit.json.JsonWriter;

@@ -1,7 +1,7 @@
 package dev.tend.control.command;
 
 import dev.tend.control.output.PlainText;
-import dev.tend.engine.inner.WorldAdmin.Host;
+import dev.tend.engine.internal.WorldAdmin.Host;
 import dev.tend.host.cluster.ClusterAdmin.Member;
 import dev.tend.host.cluster.ClusterAdmin.Membership;
 import dev.tend.kit.json.JsonObject;

@@ -4,7 +4,7 @@ import dev.tend.api.Failure;
 import dev.tend.api.graph.Spelling;
 import dev.tend.api.world.World;
 import dev.tend.control.output.PlainText;
-import dev.tend.engine.inner.WorldAdmin;
+import dev.tend.engine.internal.WorldAdmin;
 import dev.tend.kit.json.JsonWriter;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -3,7 +3,7 @@ package dev.tend.control.socket;
 import dev.tend.api.Failure;
 import dev.tend.control.spi.ShellInterpreter;
 import dev.tend.control.view.RunOverview;
-import dev.tend.engine.inner.WorldAdmin;
+import dev.tend.engine.internal.WorldAdmin;
 
 /** Carries out clients' requests in the running Tend. Any thread may call it. */
 public interface ControlRequestHandler extends RunOverview.Source {

@@ -1,7 +1,7 @@
 package dev.tend.control.spi;
 
 import dev.tend.control.output.Console;
-import dev.tend.engine.inner.InnerRun;
+import dev.tend.engine.internal.InternalRun;
 import java.util.List;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -15,7 +15,7 @@ public interface InitiatorLink extends Console.Sink {
   String graphSource();
 
   /** Lets the initiator query and stop the run. */
-  void attach(InnerRun run);
+  void attach(InternalRun run);
 
   /** Tells the initiator how the command has ended, and gives the process's exit status. */
   int end(int status);

@@ -2,7 +2,7 @@ package dev.tend.control.spi;
 
 import dev.tend.control.view.HostStatus;
 import dev.tend.engine.Observer;
-import dev.tend.engine.inner.InnerControl;
+import dev.tend.engine.internal.InternalControl;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.List;
@@ -20,7 +20,7 @@ public record MonitoringServer(Observer observer, int port, String path, Runnabl
   @ProviderType
   public interface Factory {
     MonitoringServer open(
-        InetSocketAddress address, InnerControl control, Supplier<List<HostStatus>> hosts)
+        InetSocketAddress address, InternalControl control, Supplier<List<HostStatus>> hosts)
         throws IOException;
   }
 }

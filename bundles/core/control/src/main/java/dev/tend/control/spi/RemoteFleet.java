@@ -4,7 +4,7 @@ import dev.tend.api.Subscription;
 import dev.tend.control.view.HostStatus;
 import dev.tend.engine.Observer;
 import dev.tend.engine.WorldChoice;
-import dev.tend.engine.inner.InnerRun;
+import dev.tend.engine.internal.InternalRun;
 import java.util.List;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -18,7 +18,7 @@ public interface RemoteFleet extends Observer, Subscription {
    * Wraps the initiator's own run in one that also drives the hosts, and stops it after them. The
    * own run must not end by itself when it has converged.
    */
-  InnerRun coordinate(InnerRun own);
+  InternalRun coordinate(InternalRun own);
 
   /** In the order in which they were named. */
   List<HostStatus> hosts();

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tend.api.Failure;
 import dev.tend.control.spi.ShellInterpreter;
 import dev.tend.control.view.RunOverview;
-import dev.tend.engine.inner.WorldAdmin;
+import dev.tend.engine.internal.WorldAdmin;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

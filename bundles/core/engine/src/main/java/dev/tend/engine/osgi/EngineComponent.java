@@ -2,7 +2,7 @@ package dev.tend.engine.osgi;
 
 import dev.tend.api.machine.Machine;
 import dev.tend.engine.Engine;
-import dev.tend.engine.inner.InnerEngine;
+import dev.tend.engine.internal.InternalEngine;
 import dev.tend.engine.session.LocalEngine;
 import dev.tend.engine.spi.Ledger;
 import dev.tend.engine.spi.Plugins;
@@ -20,7 +20,7 @@ import org.osgi.service.component.annotations.Reference;
 @Capability(
     namespace = "osgi.service",
     attribute =
-        "objectClass:List<String>=\"dev.tend.engine.Engine,dev.tend.engine.inner.InnerEngine\"",
+        "objectClass:List<String>=\"dev.tend.engine.Engine,dev.tend.engine.internal.InternalEngine\"",
     uses = Engine.class)
 public final class EngineComponent {
   private final ServiceRegistration<?> registration;
@@ -34,7 +34,7 @@ public final class EngineComponent {
       @Reference WorldLink.Opener worlds) {
     registration =
         context.registerService(
-            new String[] {Engine.class.getName(), InnerEngine.class.getName()},
+            new String[] {Engine.class.getName(), InternalEngine.class.getName()},
             new LocalEngine(plugins, machine, ledgers, worlds),
             null);
   }

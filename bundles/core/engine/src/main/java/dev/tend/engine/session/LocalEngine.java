@@ -21,9 +21,9 @@ import dev.tend.engine.bind.MetaParameters;
 import dev.tend.engine.compile.CompileMode;
 import dev.tend.engine.compile.CompiledGraph;
 import dev.tend.engine.compile.KnownExports;
-import dev.tend.engine.inner.InnerEngine;
-import dev.tend.engine.inner.InnerRun;
-import dev.tend.engine.inner.WorldAdmin;
+import dev.tend.engine.internal.InternalEngine;
+import dev.tend.engine.internal.InternalRun;
+import dev.tend.engine.internal.WorldAdmin;
 import dev.tend.engine.load.OpenGapi;
 import dev.tend.engine.load.PluginCatalog;
 import dev.tend.engine.load.RunGoal;
@@ -44,7 +44,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** The engine of this process, made from plain objects. */
-public final class LocalEngine implements InnerEngine {
+public final class LocalEngine implements InternalEngine {
   private final PluginCatalog catalog;
   private final EngineServices services;
 
@@ -107,7 +107,7 @@ public final class LocalEngine implements InnerEngine {
   }
 
   @Override
-  public InnerRun prepare(Input input, Settings settings, Observer observer) throws Failure {
+  public InternalRun prepare(Input input, Settings settings, Observer observer) throws Failure {
     // One pass under noop shows all that would be removed, since it removes nothing.
     Settings used =
         settings.noop() && settings.mode() == Settings.Mode.ONCE ? approving(settings) : settings;
@@ -137,7 +137,7 @@ public final class LocalEngine implements InnerEngine {
   }
 
   @Override
-  public InnerRun prepareSaved(Value.Mapping plan, Settings settings, Observer observer)
+  public InternalRun prepareSaved(Value.Mapping plan, Settings settings, Observer observer)
       throws InvalidGraphException, Failure, InterruptedException {
     SavedPlan saved = SavedPlan.read(plan);
     if (saved.needsSource()) {

@@ -9,8 +9,8 @@ import dev.tend.engine.Input;
 import dev.tend.engine.Outline;
 import dev.tend.engine.Pause;
 import dev.tend.engine.Status;
-import dev.tend.engine.inner.InnerControl;
-import dev.tend.engine.inner.WorldAdmin;
+import dev.tend.engine.internal.InternalControl;
+import dev.tend.engine.internal.WorldAdmin;
 import dev.tend.engine.load.GraphLoader;
 import dev.tend.engine.record.LedgerAccess;
 import dev.tend.engine.record.PauseRegistry;
@@ -38,7 +38,7 @@ record RunControl(
     UndoRecords undoRecords,
     LazyWorldLink link,
     boolean noop)
-    implements InnerControl {
+    implements InternalControl {
   private static final Duration LONGEST_PAUSE = Duration.ofDays(3650);
 
   @Override

@@ -7,8 +7,8 @@ import dev.tend.engine.Input;
 import dev.tend.engine.Observer;
 import dev.tend.engine.Settings;
 import dev.tend.engine.Status;
-import dev.tend.engine.inner.InnerControl;
-import dev.tend.engine.inner.InnerRun;
+import dev.tend.engine.internal.InternalControl;
+import dev.tend.engine.internal.InternalRun;
 import dev.tend.engine.load.RunGoal;
 import dev.tend.engine.log.FailureMessages;
 import dev.tend.engine.plan.ComputedPlan;
@@ -20,7 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Applies a saved plan: plans again, refuses if anything differs, and runs the execution graph. */
-final class SavedPlanRun implements InnerRun {
+final class SavedPlanRun implements InternalRun {
   private static final int MOST_NAMED = 50;
 
   private final SavedPlan saved;
@@ -121,7 +121,7 @@ final class SavedPlanRun implements InnerRun {
   }
 
   @Override
-  public InnerControl control() {
+  public InternalControl control() {
     return session().control();
   }
 

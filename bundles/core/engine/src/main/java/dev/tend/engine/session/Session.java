@@ -14,8 +14,8 @@ import dev.tend.engine.execute.KindServices;
 import dev.tend.engine.execute.PlannedChanges;
 import dev.tend.engine.execute.ProviderPool;
 import dev.tend.engine.execute.ScheduledGraph;
-import dev.tend.engine.inner.InnerControl;
-import dev.tend.engine.inner.InnerRun;
+import dev.tend.engine.internal.InternalControl;
+import dev.tend.engine.internal.InternalRun;
 import dev.tend.engine.load.GraphLoader;
 import dev.tend.engine.load.LoadDependencies;
 import dev.tend.engine.load.LoadUpdate;
@@ -45,7 +45,7 @@ import java.util.concurrent.TimeUnit;
  * One run. It puts the run's parts together, turns the event loop, and ends when the run has
  * converged, its time is up, or a caller says so.
  */
-final class Session implements InnerRun {
+final class Session implements InternalRun {
   private final EventLoop loop = new EventLoop();
   private final Settings settings;
   private final Observer observer;
@@ -133,7 +133,7 @@ final class Session implements InnerRun {
   }
 
   @Override
-  public InnerControl control() {
+  public InternalControl control() {
     boolean noop = settings.noop();
     return new RunControl(
         loop, state, status, scheduler, loader, pauses, ledger, undoRecords, world, noop);

@@ -12,7 +12,7 @@ import dev.tend.api.world.StoreContext;
 import dev.tend.api.world.World;
 import dev.tend.engine.LockHolder;
 import dev.tend.engine.WorldChoice;
-import dev.tend.engine.inner.WorldAdmin;
+import dev.tend.engine.internal.WorldAdmin;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;

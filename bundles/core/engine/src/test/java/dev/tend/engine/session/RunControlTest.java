@@ -13,7 +13,7 @@ import dev.tend.engine.Observer;
 import dev.tend.engine.Settings;
 import dev.tend.engine.Status;
 import dev.tend.engine.TestGraph;
-import dev.tend.engine.inner.InnerRun;
+import dev.tend.engine.internal.InternalRun;
 import dev.tend.engine.world.WorldLink;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
@@ -145,7 +145,7 @@ class RunControlTest {
                 getClass().getClassLoader(),
                 new Class<?>[] {WorldLink.class},
                 (_, method, _) -> answers.get(method.getName()));
-    InnerRun run =
+    InternalRun run =
         new LocalEngine(fixture.plugins, null, _ -> fixture.ledger, _ -> link)
             .prepare(
                 EngineFixture.input("test"),

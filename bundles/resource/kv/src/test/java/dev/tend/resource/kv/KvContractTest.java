@@ -7,8 +7,8 @@ import dev.tend.api.world.World;
 import dev.tend.engine.Observer;
 import dev.tend.engine.WorldChoice;
 import dev.tend.engine.embed.EmbeddedEngine;
-import dev.tend.engine.inner.InnerEngine;
-import dev.tend.engine.inner.WorldAdmin;
+import dev.tend.engine.internal.InternalEngine;
+import dev.tend.engine.internal.WorldAdmin;
 import dev.tend.testkit.DriftContract;
 import dev.tend.testkit.Sandbox;
 import dev.tend.testkit.UndoContract;
@@ -56,7 +56,7 @@ class KvContractTest implements DriftContract, UndoContract {
 
   private static WorldAdmin visit(EmbeddedEngine tend, Sandbox sandbox) throws Exception {
     Path prefix = sandbox.privateFolder().resolve("../../..").normalize();
-    return ((InnerEngine) tend.engine())
+    return ((InternalEngine) tend.engine())
         .visit(WorldChoice.LOCAL, prefix, Optional.empty(), new Observer() {});
   }
 }

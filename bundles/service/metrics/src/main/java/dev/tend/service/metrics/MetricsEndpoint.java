@@ -4,7 +4,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.tend.control.spi.MonitoringServer;
 import dev.tend.control.view.HostStatus;
-import dev.tend.engine.inner.InnerControl;
+import dev.tend.engine.internal.InternalControl;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -24,7 +24,7 @@ public final class MetricsEndpoint implements MonitoringServer.Factory {
 
   @Override
   public MonitoringServer open(
-      InetSocketAddress address, InnerControl control, Supplier<List<HostStatus>> hosts)
+      InetSocketAddress address, InternalControl control, Supplier<List<HostStatus>> hosts)
       throws IOException {
     StatusGauges gauges = new StatusGauges(control, hosts);
     EventMetrics events = new EventMetrics(gauges);

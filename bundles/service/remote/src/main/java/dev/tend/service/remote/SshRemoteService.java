@@ -9,7 +9,7 @@ import dev.tend.control.spi.InitiatorLink;
 import dev.tend.control.spi.RemoteFleet;
 import dev.tend.control.spi.RemoteService;
 import dev.tend.control.spi.RolloutRequest;
-import dev.tend.engine.inner.InnerEngine;
+import dev.tend.engine.internal.InternalEngine;
 import dev.tend.engine.spi.Plugins;
 import dev.tend.host.FeatureStarter;
 import dev.tend.host.PluginDeployer;
@@ -37,7 +37,7 @@ import org.osgi.service.component.annotations.Reference;
 @Component
 public final class SshRemoteService implements RemoteService {
   private final BundleContext context;
-  private final InnerEngine engine;
+  private final InternalEngine engine;
   private final Plugins plugins;
   private final Machine machine;
   private final PluginDeployer deployer;
@@ -47,7 +47,7 @@ public final class SshRemoteService implements RemoteService {
   @Activate
   public SshRemoteService(
       BundleContext context,
-      @Reference InnerEngine engine,
+      @Reference InternalEngine engine,
       @Reference Plugins plugins,
       @Reference Machine machine,
       @Reference PluginDeployer deployer,

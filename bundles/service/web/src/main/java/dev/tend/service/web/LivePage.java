@@ -16,8 +16,8 @@ import dev.tend.engine.Outcome;
 import dev.tend.engine.Outline;
 import dev.tend.engine.Status;
 import dev.tend.engine.WorldChoice;
-import dev.tend.engine.inner.InnerControl;
-import dev.tend.engine.inner.WorldAdmin;
+import dev.tend.engine.internal.InternalControl;
+import dev.tend.engine.internal.WorldAdmin;
 import dev.tend.kit.json.JsonObject;
 import dev.tend.kit.json.JsonWriter;
 import java.time.Duration;
@@ -37,7 +37,7 @@ import java.util.stream.Stream;
 final class LivePage implements Observer {
   private static final int MAX_EVENTS = 100;
 
-  private final InnerControl control;
+  private final InternalControl control;
   private final Supplier<List<HostStatus>> hosts;
   private final Supplier<List<String>> bundles;
 
@@ -49,7 +49,8 @@ final class LivePage implements Observer {
 
   private final SequencedSet<ResourceId> recentlyChanged = new LinkedHashSet<>();
 
-  LivePage(InnerControl control, Supplier<List<HostStatus>> hosts, Supplier<List<String>> bundles) {
+  LivePage(
+      InternalControl control, Supplier<List<HostStatus>> hosts, Supplier<List<String>> bundles) {
     this.control = control;
     this.hosts = hosts;
     this.bundles = bundles;

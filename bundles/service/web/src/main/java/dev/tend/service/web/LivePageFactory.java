@@ -2,7 +2,7 @@ package dev.tend.service.web;
 
 import dev.tend.control.spi.MonitoringServer;
 import dev.tend.control.view.HostStatus;
-import dev.tend.engine.inner.InnerControl;
+import dev.tend.engine.internal.InternalControl;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.List;
@@ -24,7 +24,7 @@ public final class LivePageFactory implements MonitoringServer.Factory {
 
   @Override
   public MonitoringServer open(
-      InetSocketAddress address, InnerControl control, Supplier<List<HostStatus>> hosts)
+      InetSocketAddress address, InternalControl control, Supplier<List<HostStatus>> hosts)
       throws IOException {
     return new LivePageServer(new LivePage(control, hosts, this::bundles)).listen(address);
   }

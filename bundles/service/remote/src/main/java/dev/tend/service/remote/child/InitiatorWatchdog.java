@@ -1,6 +1,6 @@
 package dev.tend.service.remote.child;
 
-import dev.tend.engine.inner.InnerRun;
+import dev.tend.engine.internal.InternalRun;
 import dev.tend.service.remote.protocol.MessageChannel;
 import java.time.Duration;
 import java.util.List;
@@ -21,7 +21,7 @@ final class InitiatorWatchdog {
   private final Runnable disconnect;
   private final CountDownLatch lost = new CountDownLatch(1);
 
-  private @Nullable InnerRun run;
+  private @Nullable InternalRun run;
   private int steps;
 
   InitiatorWatchdog(MessageChannel channel, Runnable interrupt, Runnable disconnect) {
@@ -56,7 +56,7 @@ final class InitiatorWatchdog {
     }
   }
 
-  synchronized void attach(InnerRun attached) {
+  synchronized void attach(InternalRun attached) {
     run = attached;
   }
 

@@ -5,7 +5,7 @@ import dev.tend.api.machine.Machine;
 import dev.tend.control.output.Console;
 import dev.tend.control.output.OutputLine;
 import dev.tend.control.spi.InitiatorLink;
-import dev.tend.engine.inner.InnerRun;
+import dev.tend.engine.internal.InternalRun;
 import dev.tend.host.PluginDeployer;
 import dev.tend.service.remote.protocol.Message;
 import dev.tend.service.remote.protocol.MessageChannel;
@@ -138,7 +138,7 @@ public final class RemoteChild implements InitiatorLink {
   }
 
   @Override
-  public void attach(InnerRun run) {
+  public void attach(InternalRun run) {
     channel.send(Message.of(Message.Type.ATTACHED));
     watchdog.attach(run);
     reporter.attach(run.control());

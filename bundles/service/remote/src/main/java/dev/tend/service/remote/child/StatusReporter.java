@@ -3,7 +3,7 @@ package dev.tend.service.remote.child;
 import dev.tend.api.Failure;
 import dev.tend.control.view.OutcomeCounts;
 import dev.tend.engine.Status;
-import dev.tend.engine.inner.InnerControl;
+import dev.tend.engine.internal.InternalControl;
 import dev.tend.host.PluginDeployer;
 import dev.tend.service.remote.protocol.Message;
 import dev.tend.service.remote.protocol.MessageChannel;
@@ -17,7 +17,7 @@ final class StatusReporter {
 
   private final MessageChannel channel;
   private final PluginDeployer deployer;
-  private final CompletableFuture<InnerControl> control = new CompletableFuture<>();
+  private final CompletableFuture<InternalControl> control = new CompletableFuture<>();
   private @Nullable Message lastSent;
 
   StatusReporter(MessageChannel channel, PluginDeployer deployer) {
@@ -27,7 +27,7 @@ final class StatusReporter {
 
   /** Work that starts on a virtual thread once the run exists. */
   private interface Task {
-    void run(InnerControl control) throws Failure, InterruptedException;
+    void run(InternalControl control) throws Failure, InterruptedException;
   }
 
   private void spawn(Task task) {
@@ -40,7 +40,7 @@ final class StatusReporter {
     });
   }
 
-  void attach(InnerControl attached) {
+  void attach(InternalControl attached) {
     control.complete(attached);
     spawn(run -> {
       while (true) {
@@ -63,7 +63,8 @@ final class StatusReporter {
     });
   }
 
-  private synchronized void sendIfChanged(InnerControl run) throws Failure, InterruptedException {
+  private synchronized void sendIfChanged(InternalControl run)
+      throws Failure, InterruptedException {
     Message current = describe(run.status());
     if (!current.equals(lastSent)) {
       lastSent = current;

@@ -2,7 +2,7 @@ package dev.tend.service.remote.initiator;
 
 import dev.tend.control.output.Console;
 import dev.tend.control.spi.RolloutRequest;
-import dev.tend.engine.inner.InnerControl;
+import dev.tend.engine.internal.InternalControl;
 import dev.tend.service.remote.ssh.DistributionArchive;
 import dev.tend.service.remote.transfer.ManifestBuilder;
 import java.util.Objects;
@@ -23,7 +23,7 @@ public final class RolloutContext {
   final Semaphore logins;
 
   private final CountDownLatch loaded = new CountDownLatch(1);
-  private volatile @Nullable InnerControl control;
+  private volatile @Nullable InternalControl control;
 
   public RolloutContext(
       RolloutRequest rollout,
@@ -57,13 +57,13 @@ public final class RolloutContext {
     return rollout.flags().contains("--verbose");
   }
 
-  void onGraphLoaded(InnerControl own) {
+  void onGraphLoaded(InternalControl own) {
     control = own;
     loaded.countDown();
   }
 
   /** Waits for the initiator's own graph, so that a mistake in it leaves every host as it is. */
-  InnerControl awaitControl() throws InterruptedException {
+  InternalControl awaitControl() throws InterruptedException {
     loaded.await();
     return Objects.requireNonNull(control);
   }

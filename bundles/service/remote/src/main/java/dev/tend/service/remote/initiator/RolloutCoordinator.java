@@ -10,8 +10,8 @@ import dev.tend.control.view.RemoteHostsView;
 import dev.tend.engine.Outline;
 import dev.tend.engine.Status;
 import dev.tend.engine.WorldChoice;
-import dev.tend.engine.inner.InnerControl;
-import dev.tend.engine.inner.InnerRun;
+import dev.tend.engine.internal.InternalControl;
+import dev.tend.engine.internal.InternalRun;
 import dev.tend.service.remote.ssh.SshTarget;
 import java.io.IOException;
 import java.time.Duration;
@@ -32,7 +32,7 @@ public final class RolloutCoordinator implements RemoteFleet {
   private final List<RemoteHost> remoteHosts = new ArrayList<>();
   private final Semaphore hostEndings = new Semaphore(0);
   private final CountDownLatch allStarted = new CountDownLatch(1);
-  private @Nullable InnerControl control;
+  private @Nullable InternalControl control;
 
   public RolloutCoordinator(List<SshTarget> targets, RolloutContext context) {
     this.context = context;
@@ -141,7 +141,7 @@ public final class RolloutCoordinator implements RemoteFleet {
   }
 
   @Override
-  public InnerRun coordinate(InnerRun own) {
+  public InternalRun coordinate(InternalRun own) {
     control = own.control();
     return new CoordinatedRun(own);
   }
@@ -156,13 +156,13 @@ public final class RolloutCoordinator implements RemoteFleet {
   }
 
   /** Stops the hosts before the initiator's own run, since they need its World until they end. */
-  private final class CoordinatedRun implements InnerRun {
-    private final InnerRun own;
+  private final class CoordinatedRun implements InternalRun {
+    private final InternalRun own;
     private final Thread coordinator =
         Thread.ofPlatform().daemon().name("tend-fleet").unstarted(this::runBatchesAndStop);
     private volatile boolean stopped;
 
-    CoordinatedRun(InnerRun own) {
+    CoordinatedRun(InternalRun own) {
       this.own = own;
     }
 
@@ -206,7 +206,7 @@ public final class RolloutCoordinator implements RemoteFleet {
     }
 
     @Override
-    public InnerControl control() {
+    public InternalControl control() {
       return own.control();
     }
 

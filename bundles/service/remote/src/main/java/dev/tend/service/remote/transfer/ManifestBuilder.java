@@ -7,7 +7,7 @@ import dev.tend.api.machine.Machine;
 import dev.tend.api.machine.PathWatches;
 import dev.tend.api.travel.Portable;
 import dev.tend.engine.Status;
-import dev.tend.engine.inner.InnerEngine;
+import dev.tend.engine.internal.InternalEngine;
 import dev.tend.host.PluginDeployer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,7 +25,7 @@ public final class ManifestBuilder implements AutoCloseable {
   /** The services and the cache with which the initiator builds every host's manifest. */
   public record Services(
       Portable gapi,
-      InnerEngine engine,
+      InternalEngine engine,
       Machine machine,
       PluginDeployer deployer,
       Path deployFolder,

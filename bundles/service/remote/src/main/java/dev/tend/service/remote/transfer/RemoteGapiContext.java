@@ -6,8 +6,8 @@ import dev.tend.api.Signal;
 import dev.tend.api.gapi.GapiContext;
 import dev.tend.api.machine.Machine;
 import dev.tend.api.world.World;
-import dev.tend.engine.inner.InnerControl;
 import dev.tend.engine.input.InputGuard;
+import dev.tend.engine.internal.InternalControl;
 import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
@@ -24,7 +24,7 @@ public record RemoteGapiContext(
     String hostname,
     boolean watching,
     Machine machine,
-    InnerControl initiator,
+    InternalControl initiator,
     boolean worldIsShared,
     InputGuard guard,
     Semaphore signals,

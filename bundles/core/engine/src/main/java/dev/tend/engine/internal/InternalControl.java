@@ -1,4 +1,4 @@
-package dev.tend.engine.inner;
+package dev.tend.engine.internal;
 
 import dev.tend.api.Failure;
 import dev.tend.engine.Control;
@@ -7,7 +7,7 @@ import org.osgi.annotation.versioning.ProviderType;
 
 /** The hold that Tend's own bundles have on a run. */
 @ProviderType
-public interface InnerControl extends Control {
+public interface InternalControl extends Control {
   /** The World that this run takes part in. */
   WorldAdmin world() throws Failure;
 

@@ -3,7 +3,7 @@ package dev.tend.shell;
 import dev.tend.api.Failure;
 import dev.tend.control.command.WorldRequest;
 import dev.tend.control.output.PlainText;
-import dev.tend.engine.inner.InnerControl;
+import dev.tend.engine.internal.InternalControl;
 import java.util.List;
 import org.apache.felix.service.command.annotations.GogoCommand;
 import org.osgi.service.component.annotations.Activate;
@@ -11,15 +11,15 @@ import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 
 /** The commands that read and write the World's strings. */
-@Component(service = WorldCommands.class)
+@Component(service = WorldShellCommands.class)
 @GogoCommand(
     scope = "world",
     function = {"get", "set", "rm", "ls"})
-public final class WorldCommands {
-  private final InnerControl control;
+public final class WorldShellCommands {
+  private final InternalControl control;
 
   @Activate
-  public WorldCommands(@Reference InnerControl control) {
+  public WorldShellCommands(@Reference InternalControl control) {
     this.control = control;
   }
 

@@ -1,4 +1,4 @@
-package dev.tend.engine.inner;
+package dev.tend.engine.internal;
 
 import dev.tend.api.Failure;
 import dev.tend.api.world.Store;

@@ -3,23 +3,23 @@ package dev.tend.shell;
 import dev.tend.api.Failure;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.control.command.LedgerQueries;
-import dev.tend.engine.inner.InnerControl;
+import dev.tend.engine.internal.InternalControl;
 import org.apache.felix.service.command.annotations.GogoCommand;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 
 /** The commands that read the ledger and drop from it. */
-@Component(service = LedgerCommands.class)
+@Component(service = LedgerShellCommands.class)
 @GogoCommand(
     scope = "ledger",
     function = {"list", "show", "forget"})
-public final class LedgerCommands {
-  private final InnerControl control;
+public final class LedgerShellCommands {
+  private final InternalControl control;
   private final LedgerQueries queries;
 
   @Activate
-  public LedgerCommands(@Reference InnerControl control, @Reference LedgerQueries queries) {
+  public LedgerShellCommands(@Reference InternalControl control, @Reference LedgerQueries queries) {
     this.control = control;
     this.queries = queries;
   }

@@ -5,7 +5,7 @@
 @Export(attribute = "x-internal:=true")
 @Version("0.1.0")
 @NullMarked
-package dev.tend.engine.inner;
+package dev.tend.engine.internal;
 
 import org.jspecify.annotations.NullMarked;
 import org.osgi.annotation.bundle.Export;

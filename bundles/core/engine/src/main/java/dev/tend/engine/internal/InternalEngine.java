@@ -1,4 +1,4 @@
-package dev.tend.engine.inner;
+package dev.tend.engine.internal;
 
 import dev.tend.api.Failure;
 import dev.tend.api.graph.Graph;
@@ -19,12 +19,12 @@ import org.osgi.annotation.versioning.ProviderType;
 
 /** The engine, as the command line and the shell see it. */
 @ProviderType
-public interface InnerEngine extends Engine {
+public interface InternalEngine extends Engine {
   @Override
-  InnerRun prepare(Input input, Settings settings, Observer observer) throws Failure;
+  InternalRun prepare(Input input, Settings settings, Observer observer) throws Failure;
 
   @Override
-  InnerRun prepareSaved(Value.Mapping plan, Settings settings, Observer observer)
+  InternalRun prepareSaved(Value.Mapping plan, Settings settings, Observer observer)
       throws InvalidGraphException, Failure, InterruptedException;
 
   /** The meta-parameters that every resource takes. */
@@ -35,7 +35,7 @@ public interface InnerEngine extends Engine {
    */
   Set<Path> pathsNextTo(Graph graph);
 
-  /** Like {@link InnerControl#forget}, for a prefix that no run holds. */
+  /** Like {@link InternalControl#forget}, for a prefix that no run holds. */
   boolean forget(Path prefix, ResourceId id) throws Failure, InterruptedException;
 
   /** Connects to a World without taking the prefix, so also beside a run. Close it when done. */

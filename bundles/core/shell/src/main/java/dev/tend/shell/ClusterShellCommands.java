@@ -2,22 +2,22 @@ package dev.tend.shell;
 
 import dev.tend.api.Failure;
 import dev.tend.control.command.ClusterOperations;
-import dev.tend.engine.inner.InnerControl;
+import dev.tend.engine.internal.InternalControl;
 import org.apache.felix.service.command.annotations.GogoCommand;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 
 /** The commands about the cluster that the run takes part in. */
-@Component(service = ClusterCommands.class)
+@Component(service = ClusterShellCommands.class)
 @GogoCommand(
     scope = "cluster",
     function = {"status", "retire", "resize", "recover"})
-public final class ClusterCommands {
-  private final InnerControl control;
+public final class ClusterShellCommands {
+  private final InternalControl control;
 
   @Activate
-  public ClusterCommands(@Reference InnerControl control) {
+  public ClusterShellCommands(@Reference InternalControl control) {
     this.control = control;
   }
 
