@@ -23,12 +23,16 @@ import java.util.function.Predicate;
  * strays, in this process or another. Every graph adds to it, also one that purges nothing. It is
  * therefore a plain file and no table of the ledger, which would make every run load SQLite.
  *
- * <p>Each entry is a NUL, a scheme, a tab and a key, in UTF-8. New UIDs are appended, and because
- * the NUL comes first, an append that was cut short does not spoil the next one.
+ * <p>The format's version comes first. Each entry is a NUL, a scheme, a tab and a key, in UTF-8.
+ * New UIDs are appended, and because the NUL comes first, an append that was cut short does not
+ * spoil the next one.
  */
 public final class DeclaredUidLog {
   /** The log may hold this many UIDs beyond twice its last size before it asks to be pruned. */
   private static final int SLACK = 1000;
+
+  private static final String FORMAT = "format ";
+  private static final String HEADER = FORMAT + 1;
 
   private final Path file;
   private final boolean readOnly;
@@ -48,8 +52,12 @@ public final class DeclaredUidLog {
   void load() throws Failure {
     if (!loaded && Files.exists(file)) {
       try {
-        for (String uid :
-            new String(Files.readAllBytes(file), StandardCharsets.UTF_8).split("\0", -1)) {
+        String[] parts =
+            new String(Files.readAllBytes(file), StandardCharsets.UTF_8).split("\0", -1);
+        if (parts.length > 1 && parts[0].startsWith(FORMAT) && !parts[0].equals(HEADER)) {
+          throw new Failure(file + " was written by a newer Tend; upgrade this one");
+        }
+        for (String uid : parts) {
           int tab = uid.indexOf('\t');
           if (tab > 0) {
             uids.add(new Uid(uid.substring(0, tab), uid.substring(tab + 1)));
@@ -110,6 +118,9 @@ public final class DeclaredUidLog {
             PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
       }
       try (FileOutputStream out = new FileOutputStream(target.toFile(), append)) {
+        if (Files.size(target) == 0) {
+          text.insert(0, HEADER);
+        }
         out.write(text.toString().getBytes(StandardCharsets.UTF_8));
         // An append is not synced: if a power cut loses it, the next run of the graph repeats it.
         if (!append) {
