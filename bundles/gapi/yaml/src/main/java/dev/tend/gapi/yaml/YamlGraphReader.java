@@ -59,7 +59,9 @@ final class YamlGraphReader {
     facts = new FactsVariable(context.hostname(), context.isHostnameFixed());
     Place graph = Place.of(arguments.graph().toString());
     hosts = new HostsVariable(inputs.world(), facts, context.world().isShared(), graph);
-    scope = new VariableScope(new TagEvaluator(inputs, context), variables, facts, hosts, null);
+    scope =
+        new VariableScope(
+            new TagEvaluator(inputs, context, arguments.graph()), variables, facts, hosts, null);
   }
 
   /** Given another host's facts, it reads the graph as that host would. */

@@ -22,21 +22,24 @@ public final class DocumentParser {
   public static YamlNode.Mapping parseMap(
       String file, String text, String rule, ProblemCollector problems)
       throws InvalidGraphException {
-    YamlNode root;
-    try {
-      root =
-          file.regionMatches(true, file.length() - 5, ".json", 0, 5)
-              ? JsonNodeParser.parse(file, text, problems)
-              : yaml(file, text, problems);
-    } catch (InvalidGraphException broken) {
-      throw explainPastedText(file, text, broken);
-    }
+    YamlNode root = parse(file, text, problems);
     if (root instanceof YamlNode.Null) {
       throw new InvalidGraphException(
           Place.of(file),
           "the file is empty, or holds only comments; that is refused, since it may be half saved");
     }
     return ExpectNode.map(root, rule);
+  }
+
+  static YamlNode parse(String file, String text, ProblemCollector problems)
+      throws InvalidGraphException {
+    try {
+      return file.regionMatches(true, file.length() - 5, ".json", 0, 5)
+          ? JsonNodeParser.parse(file, text, problems)
+          : yaml(file, text, problems);
+    } catch (InvalidGraphException broken) {
+      throw explainPastedText(file, text, broken);
+    }
   }
 
   /** Falls back on JSON, because some JSON is not YAML 1.1, such as tabs between tokens. */

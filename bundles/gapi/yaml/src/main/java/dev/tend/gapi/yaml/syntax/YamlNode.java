@@ -34,7 +34,12 @@ public sealed interface YamlNode {
   default YamlNode movedTo(Place place) {
     if (this instanceof Scalar scalar) {
       return new Scalar(
-          scalar.text(), scalar.plain(), scalar.secret(), place, scalar.secretParts());
+          scalar.text(),
+          scalar.plain(),
+          scalar.secret(),
+          place,
+          scalar.secretParts(),
+          scalar.fromAnsible());
     } else if (this instanceof IncompleteText(Scalar text, Problem problem)) {
       // A --var has no place of its own.
       Place cause = problem.place().equals(Place.NOWHERE) ? place : problem.place();
@@ -45,7 +50,21 @@ public sealed interface YamlNode {
     } else if (this instanceof Mapping map) {
       return new Mapping(map.entries(), place, map.expandedSize());
     }
-    return this instanceof Null ? new Null(place) : this;
+    return this instanceof Null unset ? new Null(place, false, unset.fromAnsible()) : this;
+  }
+
+  /** Marks this node, but not its parts, as one that templates read as Ansible would. */
+  default YamlNode asAnsible() {
+    if (this instanceof Scalar it) {
+      return new Scalar(it.text(), it.plain(), it.secret(), it.place(), it.secretParts(), true);
+    } else if (this instanceof IncompleteText(Scalar text, Problem problem)) {
+      return new IncompleteText((Scalar) text.asAnsible(), problem);
+    } else if (this instanceof Sequence list) {
+      return new Sequence(list.items(), place(), expandedSize().asAnsible());
+    } else if (this instanceof Mapping map) {
+      return new Mapping(map.entries(), place(), expandedSize().asAnsible());
+    }
+    return this instanceof Null unset ? new Null(place(), unset.blank(), true) : this;
   }
 
   /**
@@ -53,9 +72,18 @@ public sealed interface YamlNode {
    *
    * @param blank whether nothing at all was written, which may be a mistake
    */
-  record Null(Place place, boolean blank) implements YamlNode {
+  record Null(Place place, boolean blank, boolean fromAnsible) implements YamlNode {
+    public Null(Place place, boolean blank) {
+      this(place, blank, false);
+    }
+
     public Null(Place place) {
       this(place, false);
+    }
+
+    @Override
+    public ExpandedSize expandedSize() {
+      return fromAnsible ? ExpandedSize.ANSIBLE_LEAF : ExpandedSize.LEAF;
     }
   }
 
@@ -63,10 +91,21 @@ public sealed interface YamlNode {
    * Text as typed.
    *
    * @param plain whether it had no quotes, so that an expression may take it for a number or a flag
+   * @param fromAnsible whether a template sees the value that YAML 1.1 gives it, and not the text
    */
   record Scalar(
-      String text, boolean plain, boolean secret, Place place, List<SecretPart> secretParts)
+      String text,
+      boolean plain,
+      boolean secret,
+      Place place,
+      List<SecretPart> secretParts,
+      boolean fromAnsible)
       implements YamlNode {
+    public Scalar(
+        String text, boolean plain, boolean secret, Place place, List<SecretPart> secretParts) {
+      this(text, plain, secret, place, secretParts, false);
+    }
+
     /** Text that is no secret. */
     public Scalar(String text, boolean plain, Place place) {
       this(text, plain, false, place, List.of());
@@ -74,6 +113,11 @@ public sealed interface YamlNode {
 
     public static Scalar plain(String text, Place place) {
       return new Scalar(text, true, place);
+    }
+
+    @Override
+    public ExpandedSize expandedSize() {
+      return fromAnsible ? ExpandedSize.ANSIBLE_LEAF : ExpandedSize.LEAF;
     }
 
     public Value.Text toValue() {
@@ -115,6 +159,11 @@ public sealed interface YamlNode {
     public Place place() {
       return text.place();
     }
+
+    @Override
+    public ExpandedSize expandedSize() {
+      return text.expandedSize();
+    }
   }
 
   /** A list. */
@@ -151,7 +200,7 @@ public sealed interface YamlNode {
     @Override
     public ExpandedSize expandedSize() {
       return new ExpandedSize(
-          argument.expandedSize().values(), argument.expandedSize().depth(), true);
+          argument.expandedSize().values(), argument.expandedSize().depth(), true, false);
     }
   }
 
@@ -172,7 +221,7 @@ public sealed interface YamlNode {
 
     @Override
     public ExpandedSize expandedSize() {
-      return new ExpandedSize(1, 0, true);
+      return new ExpandedSize(1, 0, true, false);
     }
   }
 }

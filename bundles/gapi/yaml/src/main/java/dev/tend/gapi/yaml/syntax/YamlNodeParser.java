@@ -185,7 +185,7 @@ final class YamlNodeParser {
         fault =
             faulty(
                 place,
-                "YAML takes {{ for the start of a map; write a template as !text \"{{ name }}\"");
+                "YAML takes {{ for the start of a map; write a template as !text \"{{ name }}\", or among Ansible's variables as \"{{ name }}\"");
       } else if (!(key instanceof YamlNode.Faulty)) {
         problems.add(key.place(), "a key must be text, but here is " + key.describeType());
       }
@@ -207,11 +207,15 @@ final class YamlNodeParser {
       // Secrets are read lazily, so the variable is hidden from child processes right away.
       SecretVariables.add(variable.text());
     }
-    if (tag != null) {
+    if (tag == YamlTag.ANSIBLE && !(node instanceof YamlNode.Scalar)) {
+      return AnsibleVariablesParser.convert(node, true);
+    } else if (tag != null) {
       return new YamlNode.Tagged(tag, node, place);
     }
     return switch (spelling) {
       case "!!null" -> new YamlNode.Null(place);
+      case "!unsafe" -> AnsibleVariablesParser.convert(node, false);
+      case "!vault", "!vault-encrypted" -> AnsibleVariablesParser.refuseVault(place);
       case "!!map", "!!seq", "!!merge" -> node;
       case "!!str", "!!int", "!!float", "!!bool", "!!timestamp" ->
           node instanceof YamlNode.Scalar scalar

@@ -6,7 +6,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The tags that are evaluated after parsing. */
 public enum YamlTag {
+  ANSIBLE("!ansible"),
+  /** Text with {@code {{ }}} among Ansible's variables. It is written without a tag. */
+  ANSIBLE_TEMPLATE("a template"),
   BINARY("!!binary"),
+  EXPR("!expr"),
   FACT("!fact"),
   REF("!ref"),
   SECRET("!secret"),
@@ -27,7 +31,7 @@ public enum YamlTag {
 
   static @Nullable YamlTag withSpelling(String spelling) {
     for (YamlTag tag : values()) {
-      if (tag.spelling.equals(spelling)) {
+      if (tag.spelling.equals(spelling) && tag != ANSIBLE_TEMPLATE) {
         return tag;
       }
     }
@@ -35,6 +39,9 @@ public enum YamlTag {
   }
 
   static List<String> spellings() {
-    return Arrays.stream(values()).map(YamlTag::spelling).toList();
+    return Arrays.stream(values())
+        .filter(tag -> tag != ANSIBLE_TEMPLATE)
+        .map(YamlTag::spelling)
+        .toList();
   }
 }

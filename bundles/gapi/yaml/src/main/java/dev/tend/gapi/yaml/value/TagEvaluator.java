@@ -7,9 +7,12 @@ import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Problem;
 import dev.tend.api.graph.Value;
 import dev.tend.gapi.yaml.input.InputFiles;
+import dev.tend.gapi.yaml.syntax.AnsibleVariablesParser;
 import dev.tend.gapi.yaml.syntax.ExpectNode;
+import dev.tend.gapi.yaml.syntax.ProblemCollector;
 import dev.tend.gapi.yaml.syntax.WorldProblems;
 import dev.tend.gapi.yaml.syntax.YamlNode;
+import dev.tend.gapi.yaml.syntax.YamlTag;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -26,13 +29,51 @@ import org.jspecify.annotations.Nullable;
 public final class TagEvaluator {
   private final InputFiles inputs;
   private final GapiContext context;
+  private final Path graph;
   private final Map<Path, String> templateFiles = new HashMap<>();
+  private final Map<Path, YamlNode.Mapping> ansibleFiles = new HashMap<>();
   private @Nullable TemplateAdapter templates;
   private @Nullable SecretFetcher secrets;
 
-  public TagEvaluator(InputFiles inputs, GapiContext context) {
+  public TagEvaluator(InputFiles inputs, GapiContext context, Path graph) {
+    this.graph = graph;
     this.inputs = inputs;
     this.context = context;
+  }
+
+  /**
+   * The variables that a {@code vars} key declares, not yet evaluated. It holds a map, an {@code
+   * !ansible} file, or a list of those, in which the later are the stronger.
+   */
+  public YamlNode.Mapping declarations(YamlNode vars, VariableScope scope)
+      throws InvalidGraphException {
+    if (vars instanceof YamlNode.Sequence layers) {
+      Map<String, YamlNode.Entry> entries = new LinkedHashMap<>();
+      for (YamlNode layer : layers.items()) {
+        entries.putAll(declarations(layer, scope).entries());
+      }
+      return new YamlNode.Mapping(entries, vars.place());
+    } else if (vars instanceof YamlNode.Tagged tagged && tagged.tag() == YamlTag.ANSIBLE) {
+      return ansibleFile(tagged, scope);
+    }
+    return ExpectNode.map(
+        vars, "vars must be a map of names to values, \"!ansible FILE\", or a list of those");
+  }
+
+  private YamlNode.Mapping ansibleFile(YamlNode.Tagged tagged, VariableScope scope)
+      throws InvalidGraphException {
+    Path file = InputFiles.resolveSibling(tagged.place(), name(tagged, scope));
+    YamlNode.Mapping variables = ansibleFiles.get(file);
+    if (variables == null) {
+      ProblemCollector problems = new ProblemCollector();
+      String text = inputs.readText(file, tagged.place());
+      variables = AnsibleVariablesParser.parse(file.toString(), text, problems);
+      if (!problems.isEmpty()) {
+        throw new InvalidGraphException(problems.toList());
+      }
+      ansibleFiles.put(file, variables);
+    }
+    return variables;
   }
 
   YamlNode resolve(YamlNode node, VariableScope scope) throws InvalidGraphException {
@@ -63,7 +104,7 @@ public final class TagEvaluator {
       throw new InvalidGraphException(List.copyOf(problems));
     }
     resolved.expandedSize().check(node.place());
-    return resolved;
+    return node.expandedSize().fromAnsible() ? resolved.asAnsible() : resolved;
   }
 
   private YamlNode resolvePart(YamlNode part, VariableScope scope, Set<Problem> problems) {
@@ -103,6 +144,9 @@ public final class TagEvaluator {
       case FACT ->
           scope.follow("facts." + ExpectNode.text(argument, "the name after !fact"), place);
       case TEXT -> templates().render(scalar(tagged), place, scope);
+      case EXPR -> templates().render("{{ " + scalar(tagged) + " }}", place, scope);
+      case ANSIBLE -> resolve(ansibleFile(tagged, scope), scope).movedTo(place);
+      case ANSIBLE_TEMPLATE -> templates().render(scalar(tagged), place, scope);
       case TEMPLATE -> templateFile(name(tagged, scope), place, scope);
       case REF -> new YamlNode.Opaque(ResourceIdParser.reference(name(tagged, scope), place));
       case SECRET -> secrets().fetch(resolve(argument, scope), place);
