@@ -34,6 +34,7 @@
     <module>service/remote</module>
     <module>service/metrics</module>
     <module>service/web</module>
+    <module>service/age</module>
   </modules>
 
   <properties>

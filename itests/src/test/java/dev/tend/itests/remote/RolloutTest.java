@@ -148,8 +148,41 @@ class RolloutTest {
   }
 
   @Test
+  void eachHostGetsOnlyItsOwnEncryptedSecretUnderAKeyOfItsOwn() throws IOException {
+    encrypt("one.age", "only-for-one");
+    encrypt("two.age", "only-for-two");
+    graph(
+        "[ssh://one, ssh://two]",
+        "file: [{name: /srv/token, content: !secret {age: !text '{{ facts.hostname }}.age'}}]");
+    TendProcess tend = tend("run", "--identity", "key").start().awaitLog("2 of 2 hosts in order");
+    assertThat(network.one.shell("cat /srv/token")).isEqualTo("only-for-one");
+    assertThat(network.two.shell("cat /srv/token")).isEqualTo("only-for-two");
+    String copy = "cd /var/lib/tend; grep -D skip -rlE 'only-for-|%s' *.* remote/run.*/files";
+    assertThat(
+            network.one.shell(
+                copy.formatted(site.lines("key").getLast())
+                    + " || find remote -name '*.age' -printf '%f '"))
+        .isEqualTo("one.age");
+
+    encrypt("two.age", "rotated");
+    SshNetwork.awaitOn(network.two, "cat /srv/token", "rotated");
+    site.shell("rm key; age-keygen -o key 2>/dev/null");
+    assertThat(site.tend("wait").finish().failed().out())
+        .contains("on the initiator, two.age is not encrypted to the key in key");
+    tend.stop();
+  }
+
+  private void encrypt(String file, String secret) throws IOException {
+    site.shell(
+        "[ -e key ] || age-keygen -o key 2>/dev/null; echo %s | age -e -i key -o next; mv next %s"
+            .formatted(secret, file));
+  }
+
+  @Test
   void anInstalledServiceOutlivesTheCommandAndIsReplacedOnlyByAGraphThatWorks() throws IOException {
-    String file = "file: [{name: /srv/kept, content: !var text}]";
+    String file =
+        "file: [{name: /srv/kept, content: !var text}, {name: /srv/pw, content: !secret {age: pw.age}}]";
+    encrypt("pw.age", "hunter2");
     try {
       graph("ssh://two", file);
       install("100% \"$HOME\" \\").succeeded();
@@ -167,8 +200,10 @@ class RolloutTest {
           .isEqualTo("600");
       assertThat(
               network.two.shell(
-                  "systemctl restart tend; /usr/local/bin/tend wait >/dev/null; cat /srv/kept"))
-          .isEqualTo("it's second");
+                  "systemctl stop tend; rm /srv/pw; systemctl start tend; /usr/local/bin/tend wait >/dev/null; cat /srv/kept /srv/pw"))
+          .isEqualTo("it's secondhunter2");
+      assertThat(network.two.shell("grep -rl hunter2 /var/lib/tend/remote/installed || true"))
+          .isEmpty();
     } finally {
       network.two.shell("systemctl stop tend || true");
     }
@@ -177,6 +212,7 @@ class RolloutTest {
   private TendResult install(String text) throws IOException {
     return network
         .tend(site, "apply", "--remote", "g.yaml", "--install", "--var", "text=" + text)
+        .with("--identity", "key")
         .finish();
   }
 }

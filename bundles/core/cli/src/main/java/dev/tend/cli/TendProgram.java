@@ -1,6 +1,7 @@
 package dev.tend.cli;
 
 import dev.tend.cli.command.CommandInvocation;
+import dev.tend.cli.command.CommandKeyring;
 import dev.tend.cli.command.FeatureServices;
 import dev.tend.control.output.Console;
 import dev.tend.control.spi.InitiatorLink;
@@ -65,7 +66,13 @@ public final class TendProgram implements Program {
             words,
             arguments ->
                 new CommandInvocation(
-                        engine, deployer, ledgers, arguments, console, signals, initiator)
+                        engine.withKeyring(new CommandKeyring(arguments)),
+                        deployer,
+                        ledgers,
+                        arguments,
+                        console,
+                        signals,
+                        initiator)
                     .run());
   }
 }

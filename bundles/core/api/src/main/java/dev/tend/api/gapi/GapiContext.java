@@ -90,6 +90,11 @@ public interface GapiContext {
    */
   byte[] readInput(Path file, int mostBytes) throws IOException;
 
+  /** Opens encrypted secrets. It costs nothing until one of its methods is called. */
+  default Keyring keyring() {
+    return Keyring.none();
+  }
+
   Machine machine();
 
   /**

@@ -1,5 +1,6 @@
 package dev.tend.api.graph;
 
+import dev.tend.api.Bytes;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -8,6 +9,11 @@ import java.util.List;
 public sealed interface SecretSource {
   /** A file, by its absolute path. */
   record FromFile(Path path) implements SecretSource {}
+
+  /**
+   * The content of an encrypted file. With a key, it gives the secret even once the file is gone.
+   */
+  record FromEncrypted(Bytes content) implements SecretSource {}
 
   /** A variable of Tend's environment. */
   record FromVariable(String name) implements SecretSource {}

@@ -19,9 +19,9 @@ public final class CommandFlags {
   private static final List<Flag> OUTPUT = List.of(Flag.JSON, Flag.LOG_FORMAT, Flag.VERBOSE);
   private static final List<Flag> SOURCE = List.of(Flag.CODE, Flag.GAPI, Flag.VAR, Flag.VARS_FILE);
   private static final List<Flag> READ_GRAPH =
-      join(SOURCE, List.of(Flag.HOSTNAME, Flag.DEPLOY_DIR));
+      join(SOURCE, List.of(Flag.HOSTNAME, Flag.IDENTITY, Flag.DEPLOY_DIR));
   private static final List<Flag> EXAMINE_GRAPH =
-      join(SOURCE, List.of(Flag.FACTS, Flag.HOSTNAME, Flag.DEPLOY_DIR));
+      join(SOURCE, List.of(Flag.FACTS, Flag.HOSTNAME, Flag.IDENTITY, Flag.DEPLOY_DIR));
   private static final List<Flag> TEMPORARY = List.of(Flag.TMP_PREFIX, Flag.ALLOW_TMP_PREFIX);
   private static final List<Flag> LIMITS = List.of(Flag.SEMA, Flag.ADOPT, Flag.MAX_REMOVALS);
   private static final List<Flag> HOLD_PREFIX =
@@ -136,6 +136,7 @@ public final class CommandFlags {
               REACH_WORLD,
               List.of(Flag.HOST, Flag.IF, Flag.IF_MISSING, Flag.STDIN, Flag.JSON));
       case CLUSTER -> join(List.of(Flag.PREFIX), REACH_WORLD, List.of(Flag.JSON));
+      case SECRET -> List.of(Flag.IDENTITY, Flag.RECIPIENTS, Flag.OUT, Flag.PREFIX, Flag.JSON);
       case KINDS -> List.of(Flag.DEPLOY_DIR, Flag.SCHEMA, Flag.JSON);
       case SCAFFOLD -> List.of(Flag.JSON);
     };

@@ -13,6 +13,13 @@ public enum Flag {
   VAR("--var NAME=VALUE", "Sets a variable. Repeatable."),
   VARS_FILE("--vars-file FILE", "Sets variables from a YAML or JSON file. Repeatable."),
   FACTS("--facts FILE", "Takes the facts of another host from a YAML or JSON file."),
+  IDENTITY(
+      "--identity FILE",
+      "Private keys for encrypted secrets. Repeatable. By default $TEND_IDENTITY, else the"
+          + " prefix's own."),
+  RECIPIENTS(
+      "--recipients FILE",
+      "The public keys to encrypt to. By default the nearest .age-recipients."),
   HOSTNAME("--hostname NAME", "This host's name. By default the graph's, or the system's."),
   DEPLOY_DIR(
       "--deploy-dir DIR",
@@ -84,7 +91,7 @@ public enum Flag {
   PROMETHEUS_LISTEN("--prometheus-listen ADDRESS", "Serves them at this HOST:PORT."),
   WEB("--web ADDRESS", "Serves a live page of the graph at PORT on loopback, or at HOST:PORT."),
   FORMAT("--format FORMAT", "dot, svg or json; also png for graph, and text for plan."),
-  OUT("--out FILE", "Saves the plan, or the content, in a file that others cannot read."),
+  OUT("--out FILE", "Saves the plan, the content or the key in a file that others cannot read."),
   SHOW_DIFF("--show-diff", "Also compares content that others cannot read, but no secrets."),
   CONTENT("--content KEY", "For show: prints overwritten content. KEY is as listed, or last."),
   SCHEMA("--schema", "Prints a JSON Schema for editors: of a graph, or of one KIND."),

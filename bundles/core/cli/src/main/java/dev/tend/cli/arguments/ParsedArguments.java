@@ -24,6 +24,7 @@ public record ParsedArguments(
       List.of(
           Flag.PREFIX,
           Flag.DEPLOY_DIR,
+          Flag.IDENTITY,
           Flag.CONVERGED_TIMEOUT,
           Flag.MAX_RUNTIME,
           Flag.CCONNS,

@@ -86,6 +86,14 @@ public enum Subcommand {
       tend cluster resize 3                      how many hosts run a server
       tend cluster recover                       after lost quorum, go on from this host
       """),
+  SECRET(
+      "Makes keys, and encrypts and edits the secrets of !secret {age: FILE}.",
+      """
+      tend secret keygen >> .age-recipients      make this prefix's key, and list it
+      tend secret encrypt db.age                 from a prompt, or from standard input
+      tend secret edit db.age                    in $VISUAL or $EDITOR
+      tend secret rekey                          after a change to .age-recipients
+      """),
   KINDS(
       "Describes the installed kinds of resource.",
       """
@@ -148,6 +156,10 @@ public enum Subcommand {
               "What to do. Put -- before a key or value that starts with a dash.");
       case CLUSTER ->
           new Operands("init|status|retire|resize|recover ...", "What to do, as in the examples.");
+      case SECRET ->
+          new Operands(
+              "keygen|encrypt|edit|rekey [PATH...]",
+              "What to do. encrypt and edit take a file, and rekey takes files and folders.");
       case SCAFFOLD ->
           new Operands(
               "resource|gapi NAME DIR",

@@ -173,7 +173,8 @@ final class ApplyCommand {
       return null;
     }
     RolloutRequest rollout = new RemoteFlags(arguments).rollout(prefix, shared);
-    return FeatureServices.of("remote", RemoteService.class).openFleet(rollout, console);
+    return FeatureServices.of("remote", RemoteService.class)
+        .openFleet(rollout, new CommandKeyring(arguments), console);
   }
 
   private static List<HostStatus> hostsOf(@Nullable RemoteFleet fleet) {

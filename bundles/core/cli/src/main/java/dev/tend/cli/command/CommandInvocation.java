@@ -43,6 +43,7 @@ public record CommandInvocation(
       case LEDGER -> new LedgerCommand(this, arguments, console).run();
       case WORLD -> new WorldCommand(this, arguments, console).run();
       case CLUSTER -> new ClusterCommand(this, arguments, console).run();
+      case SECRET -> new SecretCommand(this, arguments, console).run();
       case KINDS -> new KindsCommand(this, arguments, console).run();
       case SCAFFOLD -> new ScaffoldCommand(engine, arguments, console).run();
     };

@@ -46,7 +46,8 @@ record PlanCommand(CommandInvocation invocation, ParsedArguments arguments, Cons
     byte[] picture = format.equals("svg") ? Graphviz.draw(plan.dot(), "dot", format) : new byte[0];
     boolean saves = out.isPresent() && plan.status().succeeded();
     if (saves) {
-      PlanFile.write(plan.save(), out.get());
+      PlanFile.write(
+          PlanFile.withIdentities(plan.save(), arguments.paths(Flag.IDENTITY)), out.get());
     }
     switch (format) {
       case "json" -> console.result(JsonViews.ofPlan(plan));

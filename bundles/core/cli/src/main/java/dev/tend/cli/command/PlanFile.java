@@ -9,10 +9,13 @@ import dev.tend.kit.json.MalformedJsonException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /** A saved plan on disk: the engine's tree of values, as JSON. */
@@ -24,7 +27,31 @@ final class PlanFile {
   /** The one key whose value is written as a number. */
   private static final String VERSION = "tend_plan";
 
+  /** The paths of {@code --identity}, with which {@code apply} decrypts the secrets again. */
+  private static final String IDENTITIES = "identities";
+
   private PlanFile() {}
+
+  static Value.Mapping withIdentities(Value.Mapping plan, List<Path> identities) {
+    // A shell's pipe is gone by the time that the plan is applied.
+    List<Path> lasting =
+        identities.stream().filter(Files::isRegularFile).map(Path::toAbsolutePath).toList();
+    List<Value.Entry> entries = new ArrayList<>(plan.entries());
+    if (!lasting.isEmpty()) {
+      entries.add(new Value.Entry(IDENTITIES, Place.NOWHERE, Value.of(lasting)));
+    }
+    return new Value.Mapping(entries, plan.place());
+  }
+
+  static List<Path> identitiesIn(Path file) throws Failure {
+    try {
+      return read(file).get(IDENTITIES).orElse(null) instanceof Value.Sequence paths
+          ? paths.items().stream().map(path -> Path.of(path.toString())).toList()
+          : List.of();
+    } catch (InvalidPathException _) {
+      throw new Failure(file + " is damaged; make it again with tend plan --out");
+    }
+  }
 
   static void write(Value.Mapping plan, Path file) throws Failure {
     Map<String, Object> members = new LinkedHashMap<>();

@@ -16,7 +16,7 @@ final class TaggedValueSchema {
   static JsonObject definitions() {
     JsonObject text = JsonObject.of("type", List.of("string", "null"), "pattern", "[.{]");
     JsonObject secret =
-        withKeys("file", "env", "cmd").with("minProperties", 1).with("maxProperties", 1);
+        withKeys("file", "age", "env", "cmd").with("minProperties", 1).with("maxProperties", 1);
     JsonObject world = withKeys("key", "default").with("required", List.of("key"));
     return JsonObject.of("tagged", JsonObject.of("anyOf", List.of(text, secret, world)));
   }

@@ -1,5 +1,6 @@
 package dev.tend.control.spi;
 
+import dev.tend.api.gapi.Keyring;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.control.output.Console;
 import java.io.IOException;
@@ -13,7 +14,7 @@ public interface RemoteService {
   String CHILD_COMMAND = "child";
 
   /** Reads and checks the targets. No host is contacted yet. */
-  RemoteFleet openFleet(RolloutRequest rollout, Console console)
+  RemoteFleet openFleet(RolloutRequest rollout, Keyring keyring, Console console)
       throws IOException, InvalidGraphException, InterruptedException;
 
   /**

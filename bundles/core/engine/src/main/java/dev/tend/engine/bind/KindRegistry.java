@@ -1,5 +1,6 @@
 package dev.tend.engine.bind;
 
+import dev.tend.api.gapi.Keyring;
 import dev.tend.api.machine.Machine;
 import java.util.Optional;
 import java.util.Set;
@@ -25,4 +26,9 @@ public interface KindRegistry {
 
   /** The machine that kinds may look at while a graph is compiled. */
   Machine machine();
+
+  /** Opens the encrypted secrets of a graph, and of the records that undo one. */
+  default Keyring keyring() {
+    return Keyring.none();
+  }
 }

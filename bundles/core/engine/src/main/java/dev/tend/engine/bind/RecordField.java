@@ -52,10 +52,10 @@ final class RecordField {
       return null;
     }
     Object read = type.read(value, name, binding);
-    if (read == null || refers) {
+    if (read == null || refers || ValueTrees.holdsStandIn(value)) {
       binding.placeholders().add(name);
     }
-    if (read == null && required() && binding.problems().size() == problems) {
+    if (read == null && refers && required() && binding.problems().size() == problems) {
       binding.report(value.place(), ": " + name + " cannot be a reference; write its value out");
     }
     return read != null || identity ? read : defaultValue(value.place(), binding);

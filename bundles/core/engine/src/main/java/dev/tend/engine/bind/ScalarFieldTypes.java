@@ -21,7 +21,10 @@ final class ScalarFieldTypes {
 
   private ScalarFieldTypes() {}
 
-  /** A reference reads as the placeholder. A type that has none cannot take a reference. */
+  /**
+   * A reference reads as the placeholder, as does a secret's stand-in. A type that has none cannot
+   * take a reference.
+   */
   private static FieldType scalar(
       String description,
       Map<String, Object> schema,
@@ -30,6 +33,9 @@ final class ScalarFieldTypes {
     FieldType.Reader<Value> reader =
         (value, field, binding) -> {
           if (value instanceof Value.Text text) {
+            if (ValueTrees.holdsStandIn(text)) {
+              return placeholder;
+            }
             return binding.isUnicode(text.text(), text.place(), field)
                 ? parser.read(text, field, binding)
                 : null;

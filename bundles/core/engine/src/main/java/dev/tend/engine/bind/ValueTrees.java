@@ -1,5 +1,6 @@
 package dev.tend.engine.bind;
 
+import dev.tend.api.gapi.Keyring;
 import dev.tend.api.graph.Value;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,6 +30,19 @@ public final class ValueTrees {
     for (Value leaf : leaves(value)) {
       if ((leaf instanceof Value.Text text && text.secret())
           || (leaf instanceof Value.Binary binary && binary.secret())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether it holds a secret whose text is not known, because no key was there to decrypt it. */
+  static boolean holdsStandIn(Value value) {
+    if (value instanceof Value.Text text) {
+      return text.secret() && text.text().contains(Keyring.STAND_IN);
+    }
+    for (Value leaf : leaves(value)) {
+      if (leaf instanceof Value.Text && holdsStandIn(leaf)) {
         return true;
       }
     }

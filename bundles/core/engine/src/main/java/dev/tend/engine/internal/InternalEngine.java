@@ -1,6 +1,7 @@
 package dev.tend.engine.internal;
 
 import dev.tend.api.Failure;
+import dev.tend.api.gapi.Keyring;
 import dev.tend.api.graph.Graph;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.ResourceId;
@@ -26,6 +27,9 @@ public interface InternalEngine extends Engine {
   @Override
   InternalRun prepareSaved(Value.Mapping plan, Settings settings, Observer observer)
       throws InvalidGraphException, Failure, InterruptedException;
+
+  /** The same engine, with keys for encrypted secrets. */
+  InternalEngine withKeyring(Keyring keyring);
 
   /** The meta-parameters that every resource takes. */
   List<KindReference.Field> metaParameters();

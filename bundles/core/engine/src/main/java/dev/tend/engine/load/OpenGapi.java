@@ -7,6 +7,7 @@ import dev.tend.api.Subscription;
 import dev.tend.api.gapi.Gapi;
 import dev.tend.api.gapi.GapiContext;
 import dev.tend.api.gapi.GraphSource;
+import dev.tend.api.gapi.Keyring;
 import dev.tend.api.graph.Graph;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
@@ -307,6 +308,11 @@ public final class OpenGapi implements GapiContext, AutoCloseable {
   @Override
   public void pause(Optional<String> reason) {
     environment.updates.accept(new LoadUpdate.GapiPaused(this, reason));
+  }
+
+  @Override
+  public Keyring keyring() {
+    return catalog.keyring();
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.tend.engine.load;
 
 import dev.tend.api.gapi.Gapi;
+import dev.tend.api.gapi.Keyring;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Spelling;
@@ -18,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the kind or GAPI that a graph asks for. It holds no lock while a plugin's code runs. */
 public final class PluginCatalog implements KindRegistry {
@@ -25,8 +27,14 @@ public final class PluginCatalog implements KindRegistry {
   private final Map<String, InstalledKind<?>> installed = new ConcurrentHashMap<>();
 
   private final Machine machine;
+  private final @Nullable Keyring keyring;
 
   public PluginCatalog(Plugins plugins, Machine machine) {
+    this(plugins, machine, null);
+  }
+
+  public PluginCatalog(Plugins plugins, Machine machine, @Nullable Keyring keyring) {
+    this.keyring = keyring;
     this.plugins = plugins;
     this.machine = machine;
   }
@@ -38,6 +46,11 @@ public final class PluginCatalog implements KindRegistry {
   @Override
   public Machine machine() {
     return machine;
+  }
+
+  @Override
+  public Keyring keyring() {
+    return keyring != null ? keyring : Keyring.none();
   }
 
   @Override

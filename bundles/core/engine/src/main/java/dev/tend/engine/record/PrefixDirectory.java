@@ -39,6 +39,7 @@ public final class PrefixDirectory implements AutoCloseable {
           "control.sock",
           "shell.history",
           "remote",
+          "identity.txt",
           "tunnel",
           "credentials");
   private static final int LONGEST_NAME = 180;

@@ -9,6 +9,7 @@ import dev.tend.engine.bind.ResourceSecrets;
 import dev.tend.engine.secret.StoredSecret.Piece;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -80,6 +81,10 @@ public record RecordedFields(String salt, List<String> files, Path prefix) {
       case SecretSource.FromVariable variable -> Optional.of(Piece.VARIABLE.with(variable.name()));
       case SecretSource.FromFile file ->
           Optional.of(Piece.FILE.with(file.path())).filter(_ -> !file.path().startsWith(prefix));
+      case SecretSource.FromEncrypted encrypted ->
+          Optional.of(
+              Piece.ENCRYPTED.with(
+                  Base64.getEncoder().encodeToString(encrypted.content().toArray())));
       case SecretSource.FromCommand command -> {
         List<String> arguments = new ArrayList<>(command.words());
         arguments.addFirst(command.folder().toString());

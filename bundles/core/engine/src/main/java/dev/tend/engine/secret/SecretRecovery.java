@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
+import dev.tend.api.gapi.Keyring;
 import dev.tend.api.graph.Declaration;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.SecretPart;
@@ -20,6 +21,7 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,9 +34,11 @@ public final class SecretRecovery {
   private static final int LARGEST_FILE = 64 << 20;
 
   private final Machine machine;
+  private final Keyring keyring;
   private final Map<List<String>, String> fetched = new HashMap<>();
 
-  public SecretRecovery(Machine machine) {
+  public SecretRecovery(Machine machine, Keyring keyring) {
+    this.keyring = keyring;
     this.machine = machine;
   }
 
@@ -121,6 +125,10 @@ public final class SecretRecovery {
     String first = arguments.getFirst();
     if (sort == Piece.FILE) {
       return SecretSource.secretIn(new String(read(first), UTF_8));
+    } else if (sort == Piece.ENCRYPTED) {
+      Bytes encrypted = Bytes.copyOf(Base64.getDecoder().decode(first));
+      Optional<Bytes> secret = keyring.decrypt("the ledger's copy", encrypted);
+      return SecretSource.secretIn(secret.orElse(Bytes.EMPTY).lossyText());
     } else if (sort == Piece.VARIABLE) {
       SecretVariables.add(first);
       return Optional.ofNullable(System.getenv(first))

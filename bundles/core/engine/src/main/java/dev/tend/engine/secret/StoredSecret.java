@@ -34,7 +34,9 @@ record StoredSecret(
     FILE,
     VARIABLE,
     /** A command's output. The arguments are the working directory, then the command's words. */
-    COMMAND;
+    COMMAND,
+    /** The content of an encrypted file, in Base64. */
+    ENCRYPTED;
 
     List<String> with(List<String> arguments) {
       List<String> words = new ArrayList<>(arguments);

@@ -1,6 +1,7 @@
 package dev.tend.engine.session;
 
 import dev.tend.api.Failure;
+import dev.tend.api.gapi.Keyring;
 import dev.tend.api.graph.Graph;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.ResourceId;
@@ -50,8 +51,20 @@ public final class LocalEngine implements InternalEngine {
 
   public LocalEngine(
       Plugins plugins, Machine machine, Ledger.Opener ledgers, WorldLink.Opener worlds) {
-    catalog = new PluginCatalog(plugins, machine);
+    this(new PluginCatalog(plugins, machine), ledgers, worlds);
+  }
+
+  private LocalEngine(PluginCatalog catalog, Ledger.Opener ledgers, WorldLink.Opener worlds) {
+    this.catalog = catalog;
     services = new EngineServices(catalog, ledgers, worlds);
+  }
+
+  @Override
+  public InternalEngine withKeyring(Keyring keyring) {
+    return new LocalEngine(
+        new PluginCatalog(catalog.plugins(), catalog.machine(), keyring),
+        services.ledgers(),
+        services.worlds());
   }
 
   @Override

@@ -58,7 +58,7 @@ public final class UndoSteps {
     List<Step> unchanged = new ArrayList<>();
     List<PendingUndo> toBind = new ArrayList<>();
     List<Declaration> declarations = new ArrayList<>();
-    SecretRecovery secrets = new SecretRecovery(kinds.machine());
+    SecretRecovery secrets = new SecretRecovery(kinds.machine(), kinds.keyring());
     for (PendingUndo undo : undos) {
       Declaration recorded = undo.record().declared();
       if (undo.record().trace().isEmpty()) {

@@ -1,6 +1,7 @@
 package dev.tend.service.remote;
 
 import dev.tend.api.Failure;
+import dev.tend.api.gapi.Keyring;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.machine.Machine;
 import dev.tend.api.travel.Portable;
@@ -9,6 +10,7 @@ import dev.tend.control.spi.InitiatorLink;
 import dev.tend.control.spi.RemoteFleet;
 import dev.tend.control.spi.RemoteService;
 import dev.tend.control.spi.RolloutRequest;
+import dev.tend.control.spi.SecretService;
 import dev.tend.engine.internal.InternalEngine;
 import dev.tend.engine.spi.Plugins;
 import dev.tend.host.FeatureStarter;
@@ -62,14 +64,15 @@ public final class SshRemoteService implements RemoteService {
   }
 
   @Override
-  public RemoteFleet openFleet(RolloutRequest rollout, Console console)
+  public RemoteFleet openFleet(RolloutRequest rollout, Keyring keyring, Console console)
       throws IOException, InvalidGraphException, InterruptedException {
     List<SshTarget> targets = TargetSelector.of(rollout, yaml(), machine, console::log);
     Path real = installation.toRealPath();
     Path deploy =
         rollout.initiator().deployFolder().orElse(real.resolve("deploy")).toAbsolutePath();
     var services =
-        new ManifestBuilder.Services(yaml(), engine, machine, deployer, deploy, new DigestCache());
+        new ManifestBuilder.Services(
+            yaml(), engine, machine, deployer, deploy, new DigestCache(), keyring, this::secrets);
     DistributionArchive distribution = new DistributionArchive(real);
     WorldTunnel tunnel = new WorldTunnel(rollout.initiator(), this::issue);
     return new RolloutCoordinator(
@@ -95,7 +98,13 @@ public final class SshRemoteService implements RemoteService {
             Path.of(words.get(0)),
             Path.of(words.get(1)),
             Path.of(words.get(2)));
-    return RemoteChild.awaitCommandLine(folders, yaml().facts(), machine, deployer, interrupt);
+    return RemoteChild.awaitCommandLine(
+        folders, yaml().facts(), machine, deployer, this::secrets, interrupt);
+  }
+
+  private SecretService secrets() throws Failure {
+    features.start(SecretService.FEATURE);
+    return context.getService(context.getServiceReference(SecretService.class));
   }
 
   private Portable yaml() throws Failure {

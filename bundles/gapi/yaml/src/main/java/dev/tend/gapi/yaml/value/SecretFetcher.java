@@ -2,6 +2,8 @@ package dev.tend.gapi.yaml.value;
 
 import dev.tend.api.Bytes;
 import dev.tend.api.Failure;
+import dev.tend.api.gapi.GapiContext;
+import dev.tend.api.gapi.Keyring;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.SecretPart;
@@ -9,7 +11,6 @@ import dev.tend.api.graph.SecretSource;
 import dev.tend.api.graph.Value;
 import dev.tend.api.machine.Command;
 import dev.tend.api.machine.Exit;
-import dev.tend.api.machine.Machine;
 import dev.tend.api.machine.SecretVariables;
 import dev.tend.gapi.yaml.input.InputFiles;
 import dev.tend.gapi.yaml.syntax.ExpectNode;
@@ -27,17 +28,17 @@ import java.util.Optional;
 final class SecretFetcher {
   private static final Duration TIMEOUT = SecretSource.FromCommand.TIMEOUT;
   private static final String FORMS =
-      "!secret takes text, {file: PATH}, {env: NAME} or {cmd: [PROGRAM, ARGUMENT...]}";
+      "!secret takes text, {file: PATH}, {age: PATH}, {env: NAME} or {cmd: [PROGRAM, ARGUMENT...]}";
 
   private final InputFiles inputs;
-  private final Machine machine;
+  private final GapiContext context;
 
   /** A command runs once in a load, however many resources use it. */
   private final Map<SecretSource.FromCommand, Exit> exits = new HashMap<>();
 
-  SecretFetcher(InputFiles inputs, Machine machine) {
+  SecretFetcher(InputFiles inputs, GapiContext context) {
+    this.context = context;
     this.inputs = inputs;
-    this.machine = machine;
   }
 
   YamlNode fetch(YamlNode source, Place place) throws InvalidGraphException {
@@ -57,6 +58,7 @@ final class SecretFetcher {
     }
     return switch (entry.key()) {
       case "file" -> file(ExpectNode.text(entry.value(), "the path of a secret's file"), place);
+      case "age" -> encrypted(ExpectNode.text(entry.value(), "the path after age"), place);
       case "env" -> environment(ExpectNode.text(entry.value(), "the name after env"), place);
       case "cmd" -> command(entry.value(), place);
       default -> throw new InvalidGraphException(entry.place(), FORMS);
@@ -64,7 +66,7 @@ final class SecretFetcher {
   }
 
   private static boolean isFileNextToGraph(YamlNode.Entry source) {
-    return source.key().equals("file")
+    return (source.key().equals("file") || source.key().equals("age"))
         && source.value() instanceof YamlNode.Scalar path
         && !path.text().startsWith("/");
   }
@@ -73,6 +75,27 @@ final class SecretFetcher {
     Path file = InputFiles.resolveSibling(place, name);
     Optional<SecretSource> source = Optional.of(new SecretSource.FromFile(file.toAbsolutePath()));
     return content(Bytes.copyOf(inputs.readBytes(file, place)), source, name, place);
+  }
+
+  private YamlNode encrypted(String name, Place place) throws InvalidGraphException {
+    Path file = InputFiles.resolveSibling(place, name);
+    Bytes encrypted = Bytes.copyOf(inputs.readBytes(file, place));
+    Optional<Bytes> clear;
+    try {
+      for (Path key : context.keyring().keyFiles()) {
+        // This watches the key without reading it as an input, which would send it to other hosts.
+        var _ = inputs.isMissing(key);
+      }
+      clear = context.keyring().decrypt(file.toString(), encrypted);
+    } catch (Failure refused) {
+      throw new InvalidGraphException(place, refused.message());
+    }
+    if (clear.isEmpty()) {
+      context.log().debug(file + " is well formed, and is not decrypted, since no key opens it");
+      return secret(Keyring.STAND_IN, Optional.empty(), place);
+    }
+    return content(
+        clear.get(), Optional.of(new SecretSource.FromEncrypted(encrypted)), name, place);
   }
 
   private static YamlNode environment(String name, Place place) throws InvalidGraphException {
@@ -104,6 +127,9 @@ final class SecretFetcher {
     if (words.isEmpty()) {
       throw new InvalidGraphException(place, FORMS);
     }
+    if (takesSecret && words.stream().anyMatch(word -> word.contains(Keyring.STAND_IN))) {
+      return secret(Keyring.STAND_IN, Optional.empty(), place);
+    }
     var source =
         new SecretSource.FromCommand(words, InputFiles.resolveSibling(place, "").toAbsolutePath());
     Exit exit = run(source, place);
@@ -127,7 +153,7 @@ final class SecretFetcher {
     try {
       if (exit == null) {
         Command command = Command.of(invocation.words()).withFolder(invocation.folder());
-        exit = machine.processes().run(command.withTimeout(TIMEOUT));
+        exit = context.machine().processes().run(command.withTimeout(TIMEOUT));
         exits.put(invocation, exit);
       }
       return exit;

@@ -226,7 +226,7 @@ public final class TagEvaluator {
 
   private SecretFetcher secrets() {
     if (secrets == null) {
-      secrets = new SecretFetcher(inputs, context.machine());
+      secrets = new SecretFetcher(inputs, context);
     }
     return secrets;
   }

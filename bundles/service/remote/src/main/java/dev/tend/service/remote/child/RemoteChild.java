@@ -5,11 +5,13 @@ import dev.tend.api.machine.Machine;
 import dev.tend.control.output.Console;
 import dev.tend.control.output.OutputLine;
 import dev.tend.control.spi.InitiatorLink;
+import dev.tend.control.spi.SecretService;
 import dev.tend.engine.internal.InternalRun;
 import dev.tend.host.PluginDeployer;
 import dev.tend.service.remote.protocol.Message;
 import dev.tend.service.remote.protocol.MessageChannel;
 import dev.tend.service.remote.transfer.FileReceiver;
+import dev.tend.service.remote.transfer.HostSecrets;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
@@ -39,12 +41,21 @@ public final class RemoteChild implements InitiatorLink {
   private final StatusReporter reporter;
   private final InitiatorWatchdog watchdog;
   private final ServiceInstaller installer;
+  private final HostSecrets.ServiceStarter secrets;
+  private final Path keyFile;
   private final BlockingQueue<Message> startMessage = new ArrayBlockingQueue<>(1);
   private List<String> words = List.of();
   private boolean installs;
 
-  private RemoteChild(Folders folders, Machine machine, PluginDeployer deployer, Runnable interrupt)
+  private RemoteChild(
+      Folders folders,
+      Machine machine,
+      PluginDeployer deployer,
+      HostSecrets.ServiceStarter secrets,
+      Runnable interrupt)
       throws IOException {
+    this.secrets = secrets;
+    keyFile = folders.prefix().resolve(SecretService.PREFIX_KEY);
     receiver = new FileReceiver(folders.work(), folders.kept());
     channel =
         new MessageChannel(
@@ -59,11 +70,12 @@ public final class RemoteChild implements InitiatorLink {
       List<String> facts,
       Machine machine,
       PluginDeployer deployer,
+      HostSecrets.ServiceStarter secrets,
       Runnable interrupt)
       throws IOException, InterruptedException {
     // A plugin that prints must not garble the messages.
     System.setOut(System.err);
-    RemoteChild child = new RemoteChild(folders, machine, deployer, interrupt);
+    RemoteChild child = new RemoteChild(folders, machine, deployer, secrets, interrupt);
     List<String> hello =
         new ArrayList<>(List.of(folders.prefix().toString(), folders.work().toString()));
     hello.addAll(facts);
@@ -109,6 +121,7 @@ public final class RemoteChild implements InitiatorLink {
         case CHUNK -> receiver.append(message.data());
         case BLOB -> receiver.store(message.word(0));
         case OFFER -> channel.send(Message.of(Message.Type.WANT, receiver.applyOffer()));
+        case WANT_KEY -> channel.send(Message.of(Message.Type.KEY, publicKey()));
         case START -> startMessage.offer(message);
         case AWAIT_QUIET -> reporter.answer(message.number(0), message.flag(1));
         case STOP_STEP -> watchdog.takeStopStep();
@@ -118,6 +131,16 @@ public final class RemoteChild implements InitiatorLink {
       String why = "the graph's files cannot be stored there: " + e.getMessage();
       channel.send(Message.of(Message.Type.ERROR, why));
       throw new Failure("cannot go on");
+    }
+  }
+
+  /** The key stays in the prefix, where an installed service finds it after a reboot. */
+  private String publicKey() throws IOException {
+    try {
+      return secrets.start().generateKey(keyFile).publicKeys().getFirst();
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+      throw new Failure("interrupted");
     }
   }
 

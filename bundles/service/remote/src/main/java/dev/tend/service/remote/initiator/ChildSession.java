@@ -12,6 +12,7 @@ import dev.tend.service.remote.ssh.SshConnection;
 import dev.tend.service.remote.ssh.SshException;
 import dev.tend.service.remote.ssh.SshTarget;
 import dev.tend.service.remote.transfer.FileSender;
+import dev.tend.service.remote.transfer.HostSecrets;
 import dev.tend.service.remote.transfer.ManifestBuilder;
 import dev.tend.service.remote.transfer.RemoteGapiContext;
 import java.io.IOException;
@@ -43,6 +44,7 @@ final class ChildSession implements AutoCloseable {
   private final SshConnection connection;
   private final MessageChannel channel;
   private final FileSender sender;
+  private final HostSecrets secrets;
   private final Semaphore signals = new Semaphore(0);
   private final Map<Long, BlockingQueue<Optional<Duration>>> questions = new ConcurrentHashMap<>();
   private final Queue<Message> afterDelivery = new ConcurrentLinkedQueue<>();
@@ -62,6 +64,7 @@ final class ChildSession implements AutoCloseable {
     this.connection = connection;
     channel = new MessageChannel(connection.in(), connection.out());
     sender = new FileSender(channel);
+    secrets = new HostSecrets(context.services.keyring(), context.services.secrets(), channel);
   }
 
   /** Returns the child's exit status. */
@@ -112,6 +115,7 @@ final class ChildSession implements AutoCloseable {
   private void handle(Message message, ChildCommandLine commandLine) throws Failure {
     switch (message.type()) {
       case WANT -> sender.onKeysRequested(message.words());
+      case KEY -> secrets.onHostKey(message.word(0));
       case ATTACHED -> attached = true;
       case LINE ->
           progress.onLine(
@@ -176,6 +180,7 @@ final class ChildSession implements AutoCloseable {
             commandLine.forPacker(),
             context.isRun() ? Optional.empty() : InputGuard.ONE_PASS,
             text -> progress.log(Severity.WARNING, text)),
+        secrets,
         signals,
         text -> progress.log(Severity.WARNING, "warning: " + text));
   }

@@ -33,6 +33,10 @@ public record Message(Type type, List<String> words, Bytes data) {
     CHUNK,
     /** The chunks since the last blob are the content of this key. */
     BLOB,
+    /** The graph has encrypted secrets, so the child is to make a key, unless it has one. */
+    WANT_KEY,
+    /** The answer: the public key of the child's prefix. */
+    KEY,
     /** Whether to install a service, and then the child's command line. */
     START,
     /** The child has locked its prefix. */

@@ -1,7 +1,9 @@
 package dev.tend.service.remote.transfer;
 
 import dev.tend.api.Bytes;
+import dev.tend.api.Failure;
 import dev.tend.api.Subscription;
+import dev.tend.api.gapi.Keyring;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.machine.Machine;
 import dev.tend.api.machine.PathWatches;
@@ -29,7 +31,9 @@ public final class ManifestBuilder implements AutoCloseable {
       Machine machine,
       PluginDeployer deployer,
       Path deployFolder,
-      DigestCache digests) {}
+      DigestCache digests,
+      Keyring keyring,
+      HostSecrets.ServiceStarter secrets) {}
 
   private final Services services;
   private final RemoteGapiContext context;
@@ -73,9 +77,11 @@ public final class ManifestBuilder implements AutoCloseable {
     FileManifest manifest = new FileManifest(services.digests());
     addPlugins(manifest);
     if (packed == null || previousItems.isEmpty() || context.watching()) {
+      context.keyring().beginLoad();
       packed = packer.pack();
       parcel = packed;
     }
+    context.keyring().requireAllOpened();
     for (Path source : packed.graph().map(services.engine()::pathsNextTo).orElse(Set.of())) {
       if (!source.isAbsolute() && sources.add(source) && watchesFiles) {
         watch(source);
@@ -85,7 +91,7 @@ public final class ManifestBuilder implements AutoCloseable {
       manifest.addSource(source, context.machine().disk(), context.guard());
     }
     for (Map.Entry<Path, Bytes> file : packed.files().entrySet()) {
-      manifest.addPrivate(FileManifest.pathOfCopy(file.getKey()), file.getValue());
+      addInput(manifest, file.getKey(), file.getValue());
     }
     String folder = FileManifest.pathOfCopy(packed.folder());
     manifest.put(new ManifestItem(FileManifest.GRAPH, ManifestItem.Type.LINK, folder));
@@ -96,6 +102,19 @@ public final class ManifestBuilder implements AutoCloseable {
       }
     }
     return manifest;
+  }
+
+  private void addInput(FileManifest manifest, Path file, Bytes content)
+      throws IOException, InterruptedException {
+    String place = FileManifest.pathOfCopy(file);
+    Optional<Bytes> secret = context.keyring().encryptedForHost(file);
+    ManifestItem copied = manifest.items.get(place);
+    if (secret.isPresent() && copied != null && copied.type() == ManifestItem.Type.KEPT) {
+      throw new Failure(
+          file
+              + " is a secret, which each host gets under its own key, and also part of a source; move it out of that");
+    }
+    manifest.addPrivate(place, secret.orElse(content));
   }
 
   private void watch(Path source) throws IOException {

@@ -27,6 +27,7 @@ public record RemoteGapiContext(
     InternalControl initiator,
     boolean worldIsShared,
     InputGuard guard,
+    HostSecrets keyring,
     Semaphore signals,
     Consumer<String> warnings)
     implements GapiContext {

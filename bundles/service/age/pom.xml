@@ -1,0 +1,37 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.tend</groupId>
+    <artifactId>tend-bundles</artifactId>
+    <version>0.2.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+  <artifactId>tend-service-age</artifactId>
+  <name>Tend service: secrets encrypted with age</name>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.tend</groupId>
+      <artifactId>tend-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tend</groupId>
+      <artifactId>tend-kit</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tend</groupId>
+      <artifactId>tend-control</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.exceptionfactory.jagged</groupId>
+      <artifactId>jagged-x25519</artifactId>
+      <version>1.0.0</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.tend</groupId>
+      <artifactId>tend-linux</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
