@@ -157,12 +157,10 @@ class RolloutTest {
     TendProcess tend = tend("run", "--identity", "key").start().awaitLog("2 of 2 hosts in order");
     assertThat(network.one.shell("cat /srv/token")).isEqualTo("only-for-one");
     assertThat(network.two.shell("cat /srv/token")).isEqualTo("only-for-two");
-    String copy = "cd /var/lib/tend; grep -D skip -rlE 'only-for-|%s' *.* remote/run.*/files";
-    assertThat(
-            network.one.shell(
-                copy.formatted(site.lines("key").getLast())
-                    + " || find remote -name '*.age' -printf '%f '"))
-        .isEqualTo("one.age");
+    String files = "find /var/lib/tend -name 'tend-*' -prune -o -type f ";
+    String secrets = "'only-for-|" + site.lines("key").getLast() + "'";
+    assertThat(network.one.shell(files + "-exec grep -lE " + secrets + " {} + || true")).isEmpty();
+    assertThat(network.one.shell(files + "-name '*.age' -printf %f")).isEqualTo("one.age");
 
     encrypt("two.age", "rotated");
     SshNetwork.awaitOn(network.two, "cat /srv/token", "rotated");
