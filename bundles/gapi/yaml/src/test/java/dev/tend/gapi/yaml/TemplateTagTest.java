@@ -54,7 +54,7 @@ class TemplateTagTest extends GraphFolderFixture {
         "{% if prot %}{% endif %}",
         "{% if debug %}{% elif not prot %}{% endif %}",
         "{% for x in prot %}{% endfor %}",
-        "{% set x = prot %}"
+        "{% set x = prot %}{{ x }}"
       })
   void reportsUndefinedNameWithFileAndLine(String line) throws Exception {
     assertThat(complaint("{% if port %}\n{# note #}\n{% endif %}\n" + line + "\nend\n"))

@@ -1,5 +1,6 @@
 package dev.tend.service.template;
 
+import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Problem;
 import dev.tend.api.graph.Value;
 import java.util.LinkedHashMap;
@@ -25,7 +26,7 @@ public sealed interface TemplateValue {
       map.entries().forEach(entry -> values.put(entry.key(), entry.value()));
       return new Mapping(values.keySet(), key -> of(Objects.requireNonNull(values.get(key))));
     }
-    return new Unreadable("a template cannot read binary content or a reference");
+    return new Opaque(value);
   }
 
   /**
@@ -57,6 +58,19 @@ public sealed interface TemplateValue {
    * empty text.
    */
   record Incomplete(Scalar text, Problem problem) implements TemplateValue {}
+
+  /**
+   * A value as Ansible reads it: an unquoted scalar has its type in YAML 1.1, so that 0644 is 420.
+   * A template that reaches one follows Python's rules throughout, and prints {@code True}. The
+   * parts of a list or map are marked one by one.
+   */
+  record FromAnsible(TemplateValue value) implements TemplateValue {}
+
+  /** Binary content or a reference. An expression may pass it on, and nothing can read it. */
+  record Opaque(Value value) implements TemplateValue {}
+
+  /** A part of a list or map that cannot be worked out. Reaching it ends the rendering. */
+  record Faulty(InvalidGraphException failure) implements TemplateValue {}
 
   /** A value that ends the rendering with this message if the template reaches it. */
   record Unreadable(String message) implements TemplateValue {}

@@ -1,6 +1,8 @@
 package dev.tend.service.template;
 
 import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.Place;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ConsumerType;
 
@@ -18,5 +20,18 @@ public interface TemplateVariables {
   /** The message for a template that needs an undefined name: the cause, and the cure. */
   default String explainUndefined(String name) {
     return "\"" + name + "\" is undefined";
+  }
+
+  /**
+   * Finds and reads a file that a template names. By default there are none.
+   *
+   * @param name it may be made from a secret, so no message should quote it
+   * @param subfolder where a role keeps such files: "templates", or "files" for a file's lookup
+   * @param from the line that names it
+   * @throws InvalidGraphException if the name is not allowed, or the file cannot be read
+   */
+  default Optional<TemplateFile> findFile(String name, String subfolder, Place from)
+      throws InvalidGraphException {
+    return Optional.empty();
   }
 }

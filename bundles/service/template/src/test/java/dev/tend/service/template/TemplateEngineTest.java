@@ -195,7 +195,6 @@ class TemplateEngineTest {
           {{ ports + 1 }} => digits that are text
           {{ quoted * 2 }} => * has text
           {{ 'n' ~ port + 1 }} => put the sum in (...)
-          {{ 2 == 2 == 2 }} => cannot be chained
           {{ 'a' ~ blank }} => there is no value
           {{ 'a\\n' is match('a$') }} => $ is unclear
           {% set db.host = 1 %} => only of a namespace
@@ -207,9 +206,7 @@ class TemplateEngineTest {
           {{ }} => cannot read the expression
           {% if port = 1 %}{% endif %} => write ==
           {{ port = 1 and debug }} => write ==
-          {{ 1 < 2 < 3 }} => cannot be chained
           {{ sites[0]() }} => cannot be called
-          {{ 99999999999999999999 }} => cannot read the expression
           {% if port %}{% endfor %} => a block is not closed
           {% for s in sites %}{% elif port %}{% endfor %} => belongs to no {% if %}
           {% if port %}x => a block is not closed
@@ -220,17 +217,16 @@ class TemplateEngineTest {
           echo ${#a} x => {% raw %}
           {% for s in name %}{% endfor %} => a list is needed here
           {% fro s in sites %} => did you mean "for"?
-          {% include 'g.yaml' %} => no statement "include"
-          {{ lookup('file', 'g.yaml') }} => no function "lookup"
+          {% include 'g.yaml' %} => there is no file "g.yaml"
+          {{ lookup('file', 'g.yaml') }} => there is no file "g.yaml"
           {{ name.getClass() }} => no method "getClass"
           {{ name.class }} => name has no "class"
           {{ code | render }} => no filter "render"
-          {{ sites.append(1) }} => only a list that the template wrote out
           {{ 'x' * 100000000 }} => more than 64 MiB
           {% for i in range(100) %}{{ 'x' * 1000000 }}{% endfor %} => more than 64 MiB
           {{ range(2000000) }} => more than 1,000,000 items
           {% for i in range(99999) %}{% for j in range(99999) %}{% endfor %}{% endfor %} => steps
-          {% macro m() %}{{ m() }}{% endmacro %}{{ m() }} => nested more than 50 deep
+          {% macro m() %}{{ m() }}{% endmacro %}{{ m() }} => nested more than 200 deep
           """)
   void explainsWhatIsWrong(String template, String expected) throws Exception {
     assertThat(complaint(template)).startsWith("t.j2:1: ").contains(expected);

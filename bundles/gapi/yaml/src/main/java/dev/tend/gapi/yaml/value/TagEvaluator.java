@@ -144,9 +144,9 @@ public final class TagEvaluator {
       case FACT ->
           scope.follow("facts." + ExpectNode.text(argument, "the name after !fact"), place);
       case TEXT -> templates().render(scalar(tagged), place, scope);
-      case EXPR -> templates().render("{{ " + scalar(tagged) + " }}", place, scope);
+      case EXPR -> templates().evaluate(scalar(tagged), place, scope);
       case ANSIBLE -> resolve(ansibleFile(tagged, scope), scope).movedTo(place);
-      case ANSIBLE_TEMPLATE -> templates().render(scalar(tagged), place, scope);
+      case ANSIBLE_TEMPLATE -> templates().evaluateAnsibleVariable(scalar(tagged), place, scope);
       case TEMPLATE -> templateFile(name(tagged, scope), place, scope);
       case REF -> new YamlNode.Opaque(ResourceIdParser.reference(name(tagged, scope), place));
       case SECRET -> secrets().fetch(resolve(argument, scope), place);
@@ -204,7 +204,7 @@ public final class TagEvaluator {
       source = inputs.readText(file, place).replace("\r\n", "\n");
       templateFiles.put(file, source);
     }
-    return templates().render(source, Place.of(file.toString()), scope).movedTo(place);
+    return templates().render(source, Place.of(file.toString()), place, scope);
   }
 
   private static YamlNode binary(String base64, Place place) throws InvalidGraphException {
@@ -219,7 +219,7 @@ public final class TagEvaluator {
   /** A graph without templates and conditions loads no class of the template service. */
   private TemplateAdapter templates() {
     if (templates == null) {
-      templates = new TemplateAdapter();
+      templates = new TemplateAdapter(inputs, graph);
     }
     return templates;
   }

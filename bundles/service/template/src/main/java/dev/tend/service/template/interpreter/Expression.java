@@ -1,110 +1,111 @@
 package dev.tend.service.template.interpreter;
 
-import dev.tend.service.template.runtime.BuiltinFilters;
-import dev.tend.service.template.runtime.BuiltinFunctions;
-import dev.tend.service.template.runtime.BuiltinMethods;
-import dev.tend.service.template.runtime.BuiltinTable;
-import dev.tend.service.template.runtime.BuiltinTests;
 import dev.tend.service.template.runtime.Conversions;
-import dev.tend.service.template.runtime.Invocation;
-import dev.tend.service.template.runtime.Invocation.Macro;
-import dev.tend.service.template.runtime.Invocation.NamedArgument;
-import dev.tend.service.template.runtime.NoneValue;
+import dev.tend.service.template.runtime.MarkTracker;
+import dev.tend.service.template.runtime.MarkedValue;
 import dev.tend.service.template.runtime.Operators;
+import dev.tend.service.template.runtime.RenderState;
 import dev.tend.service.template.runtime.SizeLimits;
 import dev.tend.service.template.runtime.Subscripts;
-import dev.tend.service.template.runtime.TemplateCollections.AppendableList;
 import dev.tend.service.template.runtime.TemplateCollections.Tuple;
+import dev.tend.service.template.runtime.TemplateCollections.WrittenList;
 import dev.tend.service.template.runtime.TemplateException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /**
  * A node of a parsed expression. It reaches plain data and the built-ins, and no Java object. A
- * node is a record if some rule looks at how it was written, and otherwise just a function.
+ * node is a record if some rule looks at how it was written, and otherwise just a function. Each
+ * operation goes through {@link MarkTracker}, so that what a secret decides is secret too.
  */
 interface Expression {
+  /** Gives a value, and throws if that is undefined. */
   Object evaluate(Interpreter interpreter);
+
+  /** Gives what is undefined as a value, which is thrown only if something reads it. */
+  default Object valueOrUndefined(Interpreter interpreter) {
+    RenderState state = interpreter.state();
+    RenderState.Source source = state.source();
+    int line = state.line();
+    try {
+      return evaluate(interpreter);
+    } catch (TemplateException.Undefined undefined) {
+      state.moveTo(source, line);
+      return undefined;
+    }
+  }
+
+  default boolean isTrue(Interpreter interpreter) {
+    return Conversions.isTrue(evaluate(interpreter));
+  }
 
   static Expression constant(Object value) {
     return _ -> value;
   }
 
   static Expression list(List<Expression> items) {
-    return interpreter -> {
-      SizeLimits.checkListSize(items.size());
-      return new AppendableList(evaluateAll(items, interpreter));
-    };
+    return interpreter -> new WrittenList(evaluateAll(items, interpreter));
+  }
+
+  static Expression tuple(List<Expression> items) {
+    return interpreter -> new Tuple(evaluateAll(items, interpreter));
   }
 
   static Expression map(List<Map.Entry<Expression, Expression>> entries) {
     return interpreter -> {
-      Map<String, Object> map = new LinkedHashMap<>();
+      List<Object> keysAndValues = new ArrayList<>();
       for (Map.Entry<Expression, Expression> entry : entries) {
-        String key = Conversions.toText(entry.getKey().evaluate(interpreter));
-        map.put(key, entry.getValue().evaluate(interpreter));
+        keysAndValues.add(entry.getKey().evaluate(interpreter));
+        keysAndValues.add(entry.getValue().valueOrUndefined(interpreter));
       }
-      return map;
+      return MarkTracker.apply(interpreter.state(), keysAndValues, Expression::toMap);
     };
   }
 
+  private static Object toMap(List<Object> keysAndValues) {
+    Map<String, Object> map = new LinkedHashMap<>();
+    for (int i = 0; i < keysAndValues.size(); i += 2) {
+      map.put(Conversions.toText(keysAndValues.get(i)), keysAndValues.get(i + 1));
+    }
+    return map;
+  }
+
   static Expression conditional(Expression condition, Expression ifTrue, Expression ifFalse) {
-    return interpreter -> (condition.isTrue(interpreter) ? ifTrue : ifFalse).evaluate(interpreter);
+    return interpreter ->
+        condition.apply(
+            interpreter, it -> (Conversions.isTrue(it) ? ifTrue : ifFalse).evaluate(interpreter));
   }
 
   /** {@code or} stops at a left side that is true, and {@code and} at one that is false. */
   default Expression shortCircuit(boolean stopsAt, Expression right) {
-    return interpreter -> {
-      Object left = evaluate(interpreter);
-      return Conversions.isTrue(left) == stopsAt ? left : right.evaluate(interpreter);
-    };
-  }
-
-  /** Brackets hide an expression from the rules that look at how it was written. */
-  default Expression inBrackets() {
-    return interpreter -> evaluate(interpreter);
+    return interpreter ->
+        apply(
+            interpreter,
+            left -> Conversions.isTrue(left) == stopsAt ? left : right.evaluate(interpreter));
   }
 
   default Expression not() {
-    return interpreter -> !isTrue(interpreter);
+    return interpreter -> apply(interpreter, value -> !Conversions.isTrue(value));
   }
 
   default Expression negative() {
-    return interpreter -> Operators.negate(evaluate(interpreter));
+    return interpreter -> apply(interpreter, Operators::negate);
   }
 
-  default Expression slice(Expression start, Expression end) {
-    return interpreter ->
-        Subscripts.slice(
-            evaluate(interpreter),
-            start.evaluate(interpreter),
-            end.evaluate(interpreter),
-            interpreter.state());
+  default Expression positive() {
+    return interpreter -> apply(interpreter, Operators::operand);
   }
 
-  default Expression method(String name, List<Expression> arguments) {
-    return interpreter ->
-        call(BuiltinMethods.ALL, name, evaluate(interpreter), arguments, interpreter);
-  }
-
-  default Expression test(String name, List<Expression> arguments) {
-    return interpreter ->
-        call(BuiltinTests.ALL, name, valueOrUndefined(interpreter), arguments, interpreter);
-  }
-
-  default Expression filter(String name, List<Expression> arguments) {
-    boolean isDefault = name.equals("default") || name.equals("d");
-    boolean onlyIfUndefined = arguments.size() == 1 && !(arguments.getFirst() instanceof Named);
+  default Expression slice(Expression start, Expression end, Expression step) {
     return interpreter -> {
-      Object value = valueOrUndefined(interpreter);
-      // A default that is not needed is not evaluated, so it may itself be undefined.
-      return isDefault
-              && Conversions.isDefined(value)
-              && (onlyIfUndefined || BuiltinFilters.isSet(value))
-          ? value
-          : call(BuiltinFilters.ALL, name, value, arguments, interpreter);
+      RenderState state = interpreter.state();
+      return MarkTracker.apply(
+          state,
+          evaluateAll(List.of(this, start, end, step), interpreter),
+          it -> Subscripts.slice(it.get(0), it.get(1), it.get(2), it.get(3), state));
     };
   }
 
@@ -115,96 +116,108 @@ interface Expression {
     }
   }
 
-  record TupleLiteral(List<Expression> items) implements Expression {
+  /** Brackets hide an expression from the rules that look at how it was written. */
+  record InBrackets(Expression inner) implements Expression {
     @Override
     public Object evaluate(Interpreter interpreter) {
-      return new Tuple(evaluateAll(items, interpreter));
+      return inner.evaluate(interpreter);
     }
   }
 
   record Attribute(Expression container, String name) implements Expression {
     @Override
     public Object evaluate(Interpreter interpreter) {
-      return Subscripts.get(container.evaluate(interpreter), name, describe(container), true);
+      return container.apply(
+          interpreter, it -> Subscripts.get(it, name, describe(container), true));
     }
   }
 
   record Subscript(Expression container, Expression key) implements Expression {
     @Override
     public Object evaluate(Interpreter interpreter) {
-      Object value = container.evaluate(interpreter);
-      String text = Conversions.toText(key.evaluate(interpreter));
-      return Subscripts.get(value, text, describe(container), !interpreter.state().hasReadSecret());
+      RenderState state = interpreter.state();
+      return MarkTracker.apply(
+          state,
+          List.of(container.evaluate(interpreter), key.evaluate(interpreter)),
+          it ->
+              Subscripts.get(
+                  it.getFirst(),
+                  Conversions.toText(it.getLast()),
+                  describe(container),
+                  !state.hasReadSecret()));
     }
   }
 
+  /**
+   * An operator other than a comparison. Jinja's {@code ~} binds tighter than {@code +}. Here they
+   * are read from the left, which also gives {@code a + 1 ~ 'x'} a meaning.
+   */
   record Binary(String operator, Expression left, Expression right) implements Expression {
     @Override
     public Object evaluate(Interpreter interpreter) {
+      if (operator.equals("~") && left instanceof Binary sum && sum.operator.equals("+")) {
+        Object a = sum.left.evaluate(interpreter);
+        Object b = sum.right.evaluate(interpreter);
+        Object start = operate(a instanceof String ? "~" : "+", a, b, interpreter);
+        return operate("~", start, right.evaluate(interpreter), interpreter);
+      }
       Object a = left.evaluate(interpreter);
       Object b = right.evaluate(interpreter);
       // In 'n' ~ a + 1, Jinja joins first, and then cannot add.
       if (operator.equals("+")
           && left instanceof Binary inner
           && inner.operator.equals("~")
+          && !(b instanceof MarkedValue)
           && Operators.isNumber(b)) {
         throw new TemplateException(
             "~ comes before +, which then has text and a number; put the sum in (...)");
       }
-      return interpreter.state().countResult(Operators.apply(operator, a, b));
+      return operate(operator, a, b, interpreter);
     }
   }
 
-  record Named(String name, Expression value) implements Expression {
+  /** One comparison, or a chain such as {@code a < b <= c}, in which each must hold. */
+  record Comparison(Expression first, List<Map.Entry<String, Expression>> links)
+      implements Expression {
     @Override
     public Object evaluate(Interpreter interpreter) {
-      return new NamedArgument(name, value.evaluate(interpreter));
+      return compareFrom(0, first.evaluate(interpreter), interpreter);
     }
-  }
 
-  record FunctionCall(String name, List<Expression> arguments) implements Expression {
-    @Override
-    public Object evaluate(Interpreter interpreter) {
-      if (!(interpreter.locals().get(name) instanceof Macro macro)) {
-        return call(BuiltinFunctions.ALL, name, NoneValue.NONE, arguments, interpreter);
+    private Object compareFrom(int link, Object left, Interpreter interpreter) {
+      Object right = links.get(link).getValue().evaluate(interpreter);
+      Object holds = operate(links.get(link).getKey(), left, right, interpreter);
+      if (link == links.size() - 1) {
+        return holds;
       }
-      List<Object> values = evaluateAll(arguments, interpreter);
-      Invocation call = new Invocation(interpreter.state(), name, NoneValue.NONE, values);
-      return call.finish(macro.call(call));
+      Expression rest = _ -> compareFrom(link + 1, right, interpreter);
+      return constant(holds).shortCircuit(false, rest).evaluate(interpreter);
     }
   }
 
-  private boolean isTrue(Interpreter interpreter) {
-    return Conversions.isTrue(evaluate(interpreter));
+  private Object apply(Interpreter interpreter, UnaryOperator<Object> operation) {
+    return MarkTracker.apply(
+        interpreter.state(), List.of(evaluate(interpreter)), it -> operation.apply(it.getFirst()));
   }
 
-  private Object valueOrUndefined(Interpreter interpreter) {
-    try {
-      return evaluate(interpreter);
-    } catch (TemplateException.Undefined undefined) {
-      return undefined;
-    }
-  }
-
-  private static Object call(
-      BuiltinTable table,
-      String name,
-      Object subject,
-      List<Expression> arguments,
-      Interpreter interpreter) {
-    return table.apply(interpreter.state(), name, subject, evaluateAll(arguments, interpreter));
+  private static Object operate(String operator, Object a, Object b, Interpreter interpreter) {
+    RenderState state = interpreter.state();
+    return state.countResult(
+        MarkTracker.apply(
+            state, List.of(a, b), it -> Operators.apply(operator, it.getFirst(), it.getLast())));
   }
 
   private static List<Object> evaluateAll(List<Expression> expressions, Interpreter interpreter) {
+    SizeLimits.checkListSize(expressions.size());
     List<Object> values = new ArrayList<>(expressions.size());
     for (Expression expression : expressions) {
-      values.add(expression.evaluate(interpreter));
+      values.add(expression.valueOrUndefined(interpreter));
     }
     return values;
   }
 
-  /** What a message calls a container. */
-  private static String describe(Expression expression) {
+  /** What a message calls a value. */
+  static String describe(Expression expression) {
     if (expression instanceof Attribute attribute) {
       return describe(attribute.container()) + "." + attribute.name();
     } else if (expression instanceof Subscript subscript) {

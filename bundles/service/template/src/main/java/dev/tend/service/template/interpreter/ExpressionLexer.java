@@ -28,7 +28,8 @@ final class ExpressionLexer {
       Pattern.compile(
           "(?s)(?<space>[\\p{javaWhitespace}\\p{Z}]+)"
               + "|(?<name>\\p{javaJavaIdentifierStart}\\p{javaJavaIdentifierPart}*|(?<=\\.)\\d+)"
-              + "|(?<number>\\d+(?:\\.\\d*)?(?:[eE][-+]?\\d+)?)"
+              + "|(?<number>0[xXoObB](?:_?\\p{XDigit})++"
+              + "|\\d++(?:_\\d++)*+(?:\\.\\d*+(?:_\\d++)*+)?(?:[eE][-+]?\\d+)?)"
               + "|(?<string>'(?:[^'\\\\]++|\\\\.)*+'|\"(?:[^\"\\\\]++|\\\\.)*+\")"
               + "|//|\\*\\*|&&|\\|\\||[=!<>]=|.");
 

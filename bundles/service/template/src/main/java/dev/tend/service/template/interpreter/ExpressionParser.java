@@ -1,20 +1,23 @@
 package dev.tend.service.template.interpreter;
 
+import static dev.tend.service.template.interpreter.TokenReader.CONSTANTS;
+import static dev.tend.service.template.interpreter.TokenReader.KEYWORDS;
+
+import dev.tend.service.template.interpreter.CallExpressions.Arguments;
 import dev.tend.service.template.interpreter.Expression.Attribute;
 import dev.tend.service.template.interpreter.Expression.Binary;
-import dev.tend.service.template.interpreter.Expression.FunctionCall;
-import dev.tend.service.template.interpreter.Expression.Named;
 import dev.tend.service.template.interpreter.Expression.Subscript;
-import dev.tend.service.template.interpreter.Expression.TupleLiteral;
 import dev.tend.service.template.interpreter.Expression.Variable;
-import dev.tend.service.template.interpreter.ExpressionLexer.Token;
 import dev.tend.service.template.interpreter.ExpressionLexer.TokenType;
+import dev.tend.service.template.runtime.Dialect;
 import dev.tend.service.template.runtime.NoneValue;
 import dev.tend.service.template.runtime.OmittedValue;
+import dev.tend.service.template.runtime.PythonNumbers;
 import dev.tend.service.template.runtime.TemplateException;
 import dev.tend.service.template.runtime.TypedScalar;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -25,52 +28,48 @@ import org.jspecify.annotations.Nullable;
  * the loosest to the tightest. Besides Jinja's spellings it takes {@code &&}, {@code ||}, {@code
  * !}, {@code null} and {@code a ? b : c}.
  */
-final class ExpressionParser {
+record ExpressionParser(TokenReader tokens) {
   private static final Expression NONE = Expression.constant(NoneValue.NONE);
   private static final Expression OMITTED = Expression.constant(OmittedValue.OMITTED);
-  private static final Set<String> CONSTANTS =
-      Set.of("true", "True", "false", "False", "none", "None", "null");
-  private static final Set<String> KEYWORDS = Set.of("and", "or", "not", "if", "else", "in");
   private static final Set<String> COMPARISONS = Set.of("==", "!=", "<", "<=", ">", ">=", "in");
 
-  private final String source;
-  private final List<Token> tokens;
-  private int position;
-
-  private ExpressionParser(String source) {
-    this.source = source;
-    this.tokens = ExpressionLexer.tokenize(source);
+  /** An expression, or several between commas, which make a tuple. */
+  Expression expressionOrTuple() {
+    return tupleOf(this::expression);
   }
 
-  static Expression parse(String source) {
-    ExpressionParser parser = new ExpressionParser(source);
-    Expression expression = parser.conditional();
-    if (parser.next().type() != TokenType.END) {
-      throw parser.unreadable();
+  /** The same, but an {@code if} ends it, as in the head of a loop. */
+  Expression upToIf() {
+    return tupleOf(this::or);
+  }
+
+  private Expression tupleOf(Supplier<Expression> item) {
+    List<Expression> items = new ArrayList<>(List.of(item.get()));
+    if (!tokens.isNext(",")) {
+      return items.getFirst();
     }
-    return expression;
+    while (tokens.take(",") && !tokens.isAtEnd()) {
+      items.add(item.get());
+    }
+    return Expression.tuple(items);
   }
 
-  static TemplateException singleEqualsSign() {
-    return new TemplateException("a single = compares nothing; write ==");
-  }
-
-  private Expression conditional() {
+  Expression expression() {
     Expression first = or();
-    if (take("if")) {
-      Expression condition = conditional();
-      return Expression.conditional(condition, first, take("else") ? conditional() : OMITTED);
-    } else if (take("?")) {
-      Expression ifTrue = conditional();
-      expect(":");
-      return Expression.conditional(first, ifTrue, conditional());
+    if (tokens.take("if")) {
+      Expression condition = expression();
+      return Expression.conditional(condition, first, tokens.take("else") ? expression() : OMITTED);
+    } else if (tokens.take("?")) {
+      Expression ifTrue = expression();
+      tokens.expect(":");
+      return Expression.conditional(first, ifTrue, expression());
     }
     return first;
   }
 
   private Expression or() {
     Expression left = and();
-    while (take("or") || take("||")) {
+    while (tokens.take("or") || tokens.take("||")) {
       left = left.shortCircuit(true, and());
     }
     return left;
@@ -78,7 +77,7 @@ final class ExpressionParser {
 
   private Expression and() {
     Expression left = negatedComparison();
-    while (take("and") || take("&&")) {
+    while (tokens.take("and") || tokens.take("&&")) {
       left = left.shortCircuit(false, negatedComparison());
     }
     return left;
@@ -86,101 +85,115 @@ final class ExpressionParser {
 
   /** {@code not a in b} denies the whole comparison. */
   private Expression negatedComparison() {
-    return take("not") || take("!") ? negatedComparison().not() : comparison();
+    return tokens.take("not") || tokens.take("!") ? negatedComparison().not() : comparison();
   }
 
   private Expression comparison() {
-    Expression left = sum();
-    String operator = takeComparison();
-    if (operator == null) {
-      return left;
+    Expression first = sum();
+    List<Map.Entry<String, Expression>> links = new ArrayList<>();
+    for (String operator = takeComparison(); operator != null; operator = takeComparison()) {
+      links.add(Map.entry(operator, sum()));
     }
-    Expression right = sum();
-    if (takeComparison() != null) {
-      throw new TemplateException("comparisons cannot be chained; join them with \"and\"");
-    }
-    return new Binary(operator, left, right);
+    return links.isEmpty() ? first : new Expression.Comparison(first, links);
   }
 
   private @Nullable String takeComparison() {
-    if (isNext("=")) {
-      throw singleEqualsSign();
-    } else if (take("not")) {
-      expect("in");
+    if (tokens.isNext("=")) {
+      throw new TemplateException("a single = compares nothing; write ==");
+    } else if (tokens.take("not", "in")) {
       return "not in";
     }
-    return next().type() != TokenType.STRING && COMPARISONS.contains(next().text())
-        ? advance()
-        : null;
+    return isNextAmong(COMPARISONS) ? tokens.advance() : null;
+  }
+
+  private boolean isNextAmong(Set<String> words) {
+    return tokens.next().type() != TokenType.STRING && words.contains(tokens.next().text());
   }
 
   private Expression sum() {
     Expression left = product();
-    while (isNext("+") || isNext("-") || isNext("~")) {
-      left = new Binary(advance(), left, product());
+    while (tokens.isNext("+") || tokens.isNext("-") || tokens.isNext("~")) {
+      left = new Binary(tokens.advance(), left, product());
     }
     return left;
   }
 
   private Expression product() {
     Expression left = power();
-    while (isNext("*") || isNext("/") || isNext("//") || isNext("%")) {
-      left = new Binary(advance(), left, power());
+    while (tokens.isNext("*") || tokens.isNext("/") || tokens.isNext("//") || tokens.isNext("%")) {
+      left = new Binary(tokens.advance(), left, power());
     }
     return left;
   }
 
   /** As in Jinja, and unlike in Python, powers group from the left. */
   private Expression power() {
-    Expression left = filtered();
-    while (isNext("**")) {
-      left = new Binary(advance(), left, filtered());
+    Expression left = filtered(unary());
+    while (tokens.isNext("**")) {
+      left = new Binary(tokens.advance(), left, filtered(unary()));
     }
     return left;
   }
 
-  private Expression filtered() {
-    Expression subject = unary();
-    while (take("|")) {
-      subject = subject.filter(name(), take("(") ? items(")") : List.of());
-    }
-    while (take("is")) {
-      subject = take("not") ? test(subject).not() : test(subject);
+  /** Reads any filters and tests that follow a value. */
+  Expression filtered(Expression value) {
+    Expression subject = value;
+    while (tokens.isNext("|") || tokens.isNext("is")) {
+      if (tokens.advance().equals("|")) {
+        subject = filter(subject);
+      } else {
+        subject = tokens.take("not") ? test(subject).not() : test(subject);
+      }
     }
     return subject;
   }
 
-  /** A test's one argument needs no brackets, so several in brackets are first read as a tuple. */
-  private Expression test(Expression subject) {
-    boolean reserved = COMPARISONS.contains(next().text()) || CONSTANTS.contains(next().text());
-    String test = reserved && next().type() != TokenType.STRING ? advance() : name();
-    if (!startsValue()) {
-      return subject.test(test, List.of());
+  /** Reads a filter's name and arguments. */
+  Expression filter(Expression subject) {
+    String name = dottedName();
+    return new CallExpressions.Filter(
+        subject, name, tokens.take("(") ? arguments() : Arguments.NONE);
+  }
+
+  private String dottedName() {
+    StringBuilder name = new StringBuilder(tokens.name());
+    while (tokens.take(".")) {
+      name.append('.').append(tokens.word());
     }
-    Expression argument = subscripted();
-    return argument instanceof TupleLiteral tuple && !test.equals("in")
-        ? subject.test(test, tuple.items())
-        : subject.test(test, List.of(argument));
+    return name.toString();
+  }
+
+  /** A test's one argument needs no brackets. After {@code in}, several are taken for a tuple. */
+  private Expression test(Expression subject) {
+    String test =
+        isNextAmong(COMPARISONS) || isNextAmong(CONSTANTS) ? tokens.advance() : dottedName();
+    Arguments arguments = Arguments.NONE;
+    if (!test.equals("in") && tokens.take("(")) {
+      arguments = arguments();
+    } else if (startsValue()) {
+      arguments = Arguments.of(subscripted());
+    }
+    return new CallExpressions.Test(subject, test, arguments);
   }
 
   private Expression unary() {
-    if (take("-")) {
+    if (tokens.take("-")) {
       return unary().negative();
+    } else if (tokens.take("+")) {
+      return unary().positive();
     }
-    return take("not") || take("!") ? unary().not() : subscripted();
+    return tokens.take("not") || tokens.take("!") ? unary().not() : subscripted();
   }
 
   private Expression subscripted() {
     Expression value = primary();
     while (true) {
-      if (take(".")) {
-        if (next().type() != TokenType.NAME) {
-          throw unreadable();
-        }
-        String name = advance();
-        value = take("(") ? value.method(name, items(")")) : new Attribute(value, name);
-      } else if (take("[")) {
+      if (tokens.take(".")) {
+        value = new Attribute(value, tokens.word());
+      } else if (tokens.take("[")) {
         value = subscript(value);
+      } else if (tokens.take("(")) {
+        value = new CallExpressions.Call(value, arguments());
       } else {
         return value;
       }
@@ -188,134 +201,85 @@ final class ExpressionParser {
   }
 
   private Expression subscript(Expression container) {
-    Expression start = isNext(":") ? NONE : conditional();
-    if (take(":")) {
-      Expression end = isNext("]") ? NONE : conditional();
-      expect("]");
-      return container.slice(start, end);
+    Expression start = tokens.isNext(":") ? NONE : expression();
+    if (tokens.take("]")) {
+      return new Subscript(container, start);
     }
-    expect("]");
-    if (isNext("(")) {
-      throw new TemplateException("an item of a list or map cannot be called");
-    }
-    return new Subscript(container, start);
+    tokens.expect(":");
+    Expression end = tokens.isNext("]") || tokens.isNext(":") ? NONE : expression();
+    Expression step = tokens.take(":") && !tokens.isNext("]") ? expression() : NONE;
+    tokens.expect("]");
+    return container.slice(start, end, step);
   }
 
   private boolean startsValue() {
-    return switch (next().type()) {
-      case NAME -> !KEYWORDS.contains(next().text());
-      case SYMBOL, END -> isNext("(") || isNext("[") || isNext("{");
+    return switch (tokens.next().type()) {
+      case NAME -> !KEYWORDS.contains(tokens.next().text()) && !tokens.isNext("is");
+      case SYMBOL, END -> tokens.isNext("(") || tokens.isNext("[") || tokens.isNext("{");
       case STRING, NUMBER -> true;
     };
   }
 
   private Expression primary() {
-    if (next().type() == TokenType.STRING) {
-      return Expression.constant(advance());
-    } else if (next().type() == TokenType.NUMBER) {
-      return Expression.constant(number(advance()));
-    } else if (take("(")) {
-      List<Expression> items = items(")");
-      boolean isTuple = items.size() != 1 || is(tokens.get(position - 2), ",");
-
-      return isTuple ? new TupleLiteral(items) : items.getFirst().inBrackets();
-    } else if (take("[")) {
-      return Expression.list(items("]"));
-    } else if (take("{")) {
-      return Expression.map(separatedByCommas(this::mapEntry, "}"));
-    } else if (CONSTANTS.contains(next().text())) {
-      Boolean flag = TypedScalar.truthOf(advance());
+    if (tokens.next().type() == TokenType.STRING) {
+      StringBuilder text = new StringBuilder();
+      while (tokens.next().type() == TokenType.STRING) {
+        text.append(tokens.advance());
+      }
+      return Expression.constant(text.toString());
+    } else if (tokens.next().type() == TokenType.NUMBER) {
+      return number(tokens.advance());
+    } else if (tokens.take("(")) {
+      List<Expression> items = tokens.separatedByCommas(this::expression, ")");
+      boolean isTuple = items.size() != 1 || tokens.isAt(-2, ",");
+      return isTuple ? Expression.tuple(items) : new Expression.InBrackets(items.getFirst());
+    } else if (tokens.take("[")) {
+      return Expression.list(tokens.separatedByCommas(this::expression, "]"));
+    } else if (tokens.take("{")) {
+      return Expression.map(tokens.separatedByCommas(this::mapEntry, "}"));
+    } else if (isNextAmong(CONSTANTS)) {
+      Boolean flag = TypedScalar.truthOf(tokens.advance());
       return flag == null ? NONE : Expression.constant(flag);
     }
-    String name = name();
-    return take("(") ? new FunctionCall(name, items(")")) : new Variable(name);
+    return new Variable(tokens.name());
   }
 
-  /** {@code 1.10} and {@code 0644} keep their spelling, as they do in a variable. */
-  private Object number(String text) {
-    if (!text.matches("\\d+")) {
+  /** {@code 1.10} and {@code 0644} keep their spelling, as they do in a graph's variable. */
+  private Expression number(String written) {
+    String text = written.replace("_", "").toLowerCase(Locale.ROOT);
+    int base =
+        text.startsWith("0x") ? 16 : text.startsWith("0o") ? 8 : text.startsWith("0b") ? 2 : 10;
+    if (base == 10 && !text.matches("\\d+")) {
       Double fraction = Double.valueOf(text);
-      return text.contains("e") || text.contains("E") ? fraction : new TypedScalar(text, fraction);
+      Object typed = text.contains("e") ? fraction : new TypedScalar(text, fraction);
+      return _ -> Dialect.isAnsible() ? fraction : typed;
     }
-    try {
-      Long whole = Long.valueOf(text);
-      return text.length() > 1 && text.startsWith("0") ? new TypedScalar(text, whole) : whole;
-    } catch (NumberFormatException tooLarge) {
-      throw unreadable();
+    Number whole = PythonNumbers.parse(text, base);
+    if (whole == null) {
+      throw tokens.unreadable();
     }
+    return Expression.constant(text.matches("0\\d+") ? new TypedScalar(text, whole) : whole);
   }
 
-  private List<Expression> items(String closingBracket) {
-    return separatedByCommas(this::item, closingBracket);
+  /** Reads the arguments of a call, and the closing bracket. */
+  private Arguments arguments() {
+    return new Arguments(tokens.separatedByCommas(this::argument, ")"));
   }
 
-  /** Reads what stands between commas, and the closing bracket. */
-  private <T> List<T> separatedByCommas(Supplier<T> part, String closingBracket) {
-    List<T> parts = new ArrayList<>();
-    while (!take(closingBracket)) {
-      parts.add(part.get());
-      if (!isNext(closingBracket)) {
-        expect(",");
-      }
+  private CallExpressions.Argument argument() {
+    if (tokens.isNext("*") || tokens.isNext("**")) {
+      return new CallExpressions.Argument(tokens.advance(), expression());
+    } else if (tokens.next().type() != TokenType.NAME || !tokens.isAt(1, "=")) {
+      return new CallExpressions.Argument("", expression());
     }
-    return parts;
-  }
-
-  private Expression item() {
-    if (next().type() != TokenType.NAME || !is(tokens.get(position + 1), "=")) {
-      return conditional();
-    }
-    String name = name();
-    advance();
-    return new Named(name, conditional());
+    String name = tokens.word();
+    tokens.expect("=");
+    return new CallExpressions.Argument(name, expression());
   }
 
   private Map.Entry<Expression, Expression> mapEntry() {
-    Expression key = conditional();
-    expect(":");
-    return Map.entry(key, conditional());
-  }
-
-  private String name() {
-    String text = next().text();
-    if (next().type() != TokenType.NAME || KEYWORDS.contains(text) || CONSTANTS.contains(text)) {
-      throw unreadable();
-    }
-    return advance();
-  }
-
-  private Token next() {
-    return tokens.get(position);
-  }
-
-  private String advance() {
-    return tokens.get(position++).text();
-  }
-
-  private static boolean is(Token token, String wordOrSymbol) {
-    return token.type() != TokenType.STRING && token.text().equals(wordOrSymbol);
-  }
-
-  private boolean isNext(String wordOrSymbol) {
-    return is(next(), wordOrSymbol);
-  }
-
-  private boolean take(String wordOrSymbol) {
-    boolean found = isNext(wordOrSymbol);
-    position += found ? 1 : 0;
-    return found;
-  }
-
-  private void expect(String wordOrSymbol) {
-    if (!take(wordOrSymbol)) {
-      throw unreadable();
-    }
-  }
-
-  private TemplateException unreadable() {
-    return new TemplateException(
-        "cannot read the expression \""
-            + source.strip().replaceAll("\\s+", " ")
-            + "\"; check its operators, brackets and quotes");
+    Expression key = expression();
+    tokens.expect(":");
+    return Map.entry(key, expression());
   }
 }

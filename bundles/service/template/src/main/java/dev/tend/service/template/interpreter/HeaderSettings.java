@@ -34,14 +34,15 @@ public final class HeaderSettings {
           "comment_start_string", "{#",
           "comment_end_string", "#}");
 
+  static final HeaderSettings USUAL = new HeaderSettings("");
+
   private final Map<String, String> values = new HashMap<>(DEFAULTS);
   private final Map<TagType, String> starts = new EnumMap<>(TagType.class);
-  private final int headerLength;
+  private final String header;
 
   HeaderSettings(String source) {
-    String header = source.startsWith(PREFIX) ? source.split("\n", 2)[0] : null;
-    headerLength = header == null ? 0 : Math.min(header.length() + 1, source.length());
-    if (header != null) {
+    header = source.startsWith(PREFIX) ? source.split("\n", 2)[0] : "";
+    if (!header.isEmpty()) {
       List.of(header.substring(PREFIX.length()).split(",", -1)).forEach(this::set);
     }
     for (TagType type : TAG_TYPES) {
@@ -72,7 +73,11 @@ public final class HeaderSettings {
 
   /** How many characters the header has, with its line break. */
   int headerLength() {
-    return headerLength;
+    return header.isEmpty() ? 0 : header.length() + 1;
+  }
+
+  String header() {
+    return header;
   }
 
   boolean trimsBlocks() {

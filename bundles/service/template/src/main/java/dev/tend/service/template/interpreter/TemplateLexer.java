@@ -7,6 +7,7 @@ import dev.tend.service.template.runtime.TemplateException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -17,12 +18,18 @@ import java.util.regex.Pattern;
 final class TemplateLexer {
   /** A piece of a template. */
   sealed interface Token {
-    /** Text or a {@code {{ }}}, which needs no further parsing. */
-    record Complete(Statement statement) implements Token {}
+    record Text(String text) implements Token {}
+
+    /** A {@code {{ }}}, with the line of its end. */
+    record Print(String expression, int line) implements Token {}
   }
 
   /** A {@code {% %}}: its first word in lower case, what follows that, and the line of its end. */
-  record Tag(String name, String head, int line) implements Token {}
+  record Tag(String name, String head, int line) implements Token {
+    <T> TagContent<T> content(String usage, Function<ExpressionParser, T> grammar) {
+      return new TagContent<>(head, line, usage, grammar);
+    }
+  }
 
   private static final Pattern TAG_NAME =
       Pattern.compile("\\p{javaJavaIdentifierStart}\\p{javaJavaIdentifierPart}*");
@@ -34,15 +41,21 @@ final class TemplateLexer {
   private int position;
   private int line = 1;
 
-  TemplateLexer(String source, RenderState state) {
+  TemplateLexer(String source, HeaderSettings settings, RenderState state) {
     // Jinja drops the last line break. The interpreter puts it back if the output lacks one.
     this.source = source.endsWith("\n") ? source.substring(0, source.length() - 1) : source;
-    this.settings = new HeaderSettings(this.source);
+    this.settings = settings;
     this.state = state;
   }
 
-  List<Token> tokenize() {
-    skipTo(settings.headerLength());
+  /**
+   * Reads the template from an index on.
+   *
+   * @param keepsBackslashes whether a backslash in a {@code {{ }}} starts no escape, as in one of
+   *     Ansible's variables, where YAML has undone the escapes already
+   */
+  List<Token> tokenize(int from, boolean keepsBackslashes) {
+    skipTo(Math.min(from, source.length()));
     for (int start = position; start < source.length(); start = Math.max(start + 1, position)) {
       TagType type = settings.tagStartingAt(source, start);
       if (type != null) {
@@ -53,7 +66,7 @@ final class TemplateLexer {
         if (type == TagType.COMMENT) {
           skipComment();
         } else {
-          readTag(type);
+          readTag(type, keepsBackslashes);
         }
       }
     }
@@ -74,8 +87,7 @@ final class TemplateLexer {
       kept = sign.equals("-") || startsLine ? kept : end;
     }
     if (kept > position) {
-      String text = source.substring(position, kept);
-      tokens.add(new Token.Complete(_ -> text));
+      tokens.add(new Token.Text(source.substring(position, kept)));
     }
     skipTo(end);
   }
@@ -91,7 +103,7 @@ final class TemplateLexer {
     skipSpaceAfter(sign, true);
   }
 
-  private void readTag(TagType type) {
+  private void readTag(TagType type, boolean keepsBackslashes) {
     boolean isBlock = type == TagType.BLOCK;
     String content = contentUpTo(settings.endOf(type));
     int end = position + content.length();
@@ -103,13 +115,10 @@ final class TemplateLexer {
       skipSpaceAfter(sign, false);
       readRawText();
     } else {
-      tokens.add(isBlock ? tag(content) : print(content, line));
+      String expression = keepsBackslashes ? content.replace("\\", "\\\\") : content;
+      tokens.add(isBlock ? tag(content) : new Token.Print(expression, line));
       skipSpaceAfter(sign, isBlock);
     }
-  }
-
-  private static Token print(String expression, int line) {
-    return new Token.Complete(interpreter -> interpreter.print(expression, line));
   }
 
   private Tag tag(String content) {

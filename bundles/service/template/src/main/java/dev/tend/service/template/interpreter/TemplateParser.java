@@ -8,27 +8,36 @@ import dev.tend.service.template.runtime.TemplateException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Nests a template's text and tags into statements, and checks that each block is closed. */
-record TemplateParser(Deque<Token> tokens, RenderState state) {
+record TemplateParser(
+    Deque<Token> tokens, Map<String, LinkStatements.Block> blocks, RenderState state) {
   private static final List<String> STATEMENTS =
-      List.of("if", "elif", "else", "for", "set", "macro", "raw");
+      List.of(
+          "if elif else for set with filter macro call block extends include import from raw"
+              .split(" "));
   private static final Set<String> BODY_ENDS =
-      Set.of("elif", "else", "endif", "endfor", "endset", "endmacro", "endraw");
+      Set.of(
+          ("elif else endif endfor endset endwith endfilter endmacro endcall endblock endraw"
+                  + " endautoescape")
+              .split(" "));
 
   /** The state is moved to the line of a mistake before that is thrown. */
-  static List<Statement> parse(String source, RenderState state) {
-    var parser =
-        new TemplateParser(new ArrayDeque<>(new TemplateLexer(source, state).tokenize()), state);
+  static ParsedTemplate parse(List<Token> tokens, HeaderSettings settings, RenderState state) {
+    var parser = new TemplateParser(new ArrayDeque<>(tokens), new HashMap<>(), state);
     List<Statement> statements = parser.body();
     if (parser.tokens.peek() instanceof Tag stray) {
       throw parser.misplaced(stray, "this ends a block that was never started");
     }
-    return statements;
+    return new ParsedTemplate(statements, parser.blocks, settings);
   }
 
   /** Reads up to the end of the template, or a tag that ends a body, and leaves that unread. */
@@ -37,7 +46,13 @@ record TemplateParser(Deque<Token> tokens, RenderState state) {
     while (!tokens.isEmpty()
         && !(tokens.peek() instanceof Tag next && BODY_ENDS.contains(next.name()))) {
       Token token = tokens.remove();
-      body.add(token instanceof Tag tag ? statement(tag) : ((Token.Complete) token).statement());
+      if (token instanceof Token.Text(String text)) {
+        body.add(new Statement.Text(text));
+      } else if (token instanceof Token.Print(String expression, int line)) {
+        body.add(new Statement.Print(TagContent.expression(expression, line)));
+      } else {
+        body.add(statement((Tag) token));
+      }
     }
     return body;
   }
@@ -45,13 +60,26 @@ record TemplateParser(Deque<Token> tokens, RenderState state) {
   private Statement statement(Tag tag) {
     return switch (tag.name()) {
       case "if" -> ifStatement(tag);
-      case "for" -> new Statement.For(tag.head(), tag.line(), body(), elseBodyAndEnd(tag));
-      case "macro" -> new Statement.MacroDefinition(tag.head(), tag.line(), bodyAndEnd(tag));
-      case "set" -> {
-        Matcher block = Statement.SetBlock.HEAD.matcher(tag.head());
-        yield block.matches()
-            ? new Statement.SetBlock(block.group(1), tag.head(), tag.line(), bodyAndEnd(tag))
-            : new Statement.SetValue(tag.head(), tag.line());
+      case "for" -> new ForStatement(tag, body(), elseBodyAndEnd(tag));
+      case "set" ->
+          AssignmentStatements.startsBlock(tag)
+              ? AssignmentStatements.setBlock(tag, bodyAndEnd(tag))
+              : AssignmentStatements.set(tag);
+      case "with" -> AssignmentStatements.with(tag, bodyAndEnd(tag));
+      case "filter" -> AssignmentStatements.filter(tag, bodyAndEnd(tag));
+      case "macro" -> Macro.definition(tag, macroBody(tag));
+      case "call" -> Macro.callBlock(tag, macroBody(tag));
+      case "block" -> block(tag);
+      case "extends" -> LinkStatements.extend(tag);
+      case "include" -> LinkStatements.include(tag);
+      case "import" -> LinkStatements.importAll(tag);
+      case "from" -> LinkStatements.importNames(tag);
+      case "print" -> new Statement.Print(TagContent.expression(tag.head(), tag.line()));
+      case "autoescape" -> {
+        if (!tag.head().strip().equalsIgnoreCase("false")) {
+          throw mistake(tag, "nothing is escaped by itself; add | escape to each value instead");
+        }
+        yield AssignmentStatements.with(new Tag(tag.name(), "", tag.line()), bodyAndEnd(tag));
       }
       case "raw" ->
           throw mistake(tag, "write {% raw %} in lower case, with nothing else in the tag");
@@ -65,14 +93,58 @@ record TemplateParser(Deque<Token> tokens, RenderState state) {
   private Statement ifStatement(Tag start) {
     List<Statement.Branch> branches = new ArrayList<>();
     for (Tag tag = start; tag != null; tag = take("elif")) {
-      branches.add(new Statement.Branch(tag.head(), tag.line(), body()));
+      var condition = TagContent.expression(withoutColon(tag.head()), tag.line());
+      branches.add(new Statement.Branch(condition, body()));
     }
     return new Statement.If(branches, elseBodyAndEnd(start));
   }
 
+  /** Jinja lets a tag that opens a body end in a colon, as Python's statements do. */
+  private static String withoutColon(String head) {
+    String text = head.stripTrailing();
+    return text.endsWith(":") ? text.substring(0, text.length() - 1) : text;
+  }
+
+  private Statement block(Tag tag) {
+    Matcher head =
+        Pattern.compile("\\s*(\\w+)(\\s+scoped)?(\\s+required)?").matcher(withoutColon(tag.head()));
+    if (!head.matches()) {
+      throw mistake(tag, "a block is written {% block NAME %}, with letters, digits and _");
+    }
+    String name = head.group(1);
+    var block =
+        new LinkStatements.Block(
+            name, tag.line(), head.group(2) != null, head.group(3) != null, bodyAndEnd(tag));
+    if (blocks.put(name, block) != null) {
+      throw mistake(
+          tag,
+          "there are two blocks \"" + name + "\"; to repeat one, write {{ self." + name + "() }}");
+    }
+    return block;
+  }
+
+  /** Reads a macro's body, and finds the special names that it uses. */
+  private Macro.Body macroBody(Tag start) {
+    List<Token> rest = List.copyOf(tokens);
+    List<Statement> body = bodyAndEnd(start);
+    Set<String> specialNames = new HashSet<>();
+    for (Token token : rest.subList(0, rest.size() - tokens.size())) {
+      String code =
+          token instanceof Tag tag
+              ? tag.head()
+              : token instanceof Token.Print it ? it.expression() : "";
+      for (String name : Macro.SPECIAL_NAMES) {
+        if (code.contains(name) && code.matches("(?s)(.*[^\\w.'\"])?" + name + "\\b.*")) {
+          specialNames.add(name);
+        }
+      }
+    }
+    return new Macro.Body(body, specialNames);
+  }
+
   private List<Statement> elseBodyAndEnd(Tag start) {
     Tag elseTag = take("else");
-    if (elseTag != null && !elseTag.head().isBlank()) {
+    if (elseTag != null && !withoutColon(elseTag.head()).isBlank()) {
       throw mistake(elseTag, "{% else %} takes no condition; write {% elif ... %}");
     }
     List<Statement> body = body();

@@ -31,14 +31,23 @@ public final class BuiltinTable {
       throw new TemplateException(
           "there is no " + category + " " + shown + Spelling.hint(name, entries.keySet()));
     }
-    Invocation call = new Invocation(state, name, subject, arguments);
+    return MarkTracker.applyBuiltin(
+        state,
+        category,
+        name,
+        subject,
+        arguments,
+        (value, values) -> run(entry, new Invocation(state, name, value, values)));
+  }
+
+  private Object run(Function<Invocation, Object> entry, Invocation call) {
     try {
       return call.finish(entry.apply(call));
     } catch (TemplateException mistake) {
       throw mistake;
     } catch (RuntimeException refused) {
       throw new TemplateException(
-          "the " + category + " " + name + " cannot work with these values");
+          "the " + category + " " + call.name() + " cannot work with these values");
     }
   }
 }

@@ -13,7 +13,7 @@ import java.util.Objects;
 public final class Conversions {
   private Conversions() {}
 
-  /** Empty things, zero, none and the text "false" are false. */
+  /** Empty things, zero, none and the text "false" are false; to Ansible, that text is true. */
   public static boolean isTrue(Object value) {
     Object meaning = TypedScalar.meaningOf(value);
     if (meaning instanceof Boolean flag) {
@@ -21,7 +21,7 @@ public final class Conversions {
     } else if (meaning instanceof Number number) {
       return number.doubleValue() != 0;
     } else if (meaning instanceof String text) {
-      return !text.isEmpty() && !text.equalsIgnoreCase("false");
+      return !text.isEmpty() && (Dialect.isAnsible() || !text.equalsIgnoreCase("false"));
     } else if (meaning instanceof List<?> list) {
       return !list.isEmpty();
     } else if (meaning instanceof Map<?, ?> map) {
@@ -40,19 +40,27 @@ public final class Conversions {
 
   /** The text of any value, as {@code {{ value }}} shows it. */
   public static String print(Object value) {
-    if (value instanceof Double fraction) {
+    MarkedValue.requireReadable(value);
+    if (value instanceof String text) {
+      return text;
+    } else if (value instanceof Double fraction) {
       return PythonNumbers.print(fraction);
+    } else if (value instanceof Boolean flag && Dialect.isAnsible()) {
+      return flag ? "True" : "False";
     } else if (value instanceof List || value instanceof Map) {
-      return ValueSerializer.toPython(value);
+      return PythonRepr.of(value);
     } else if (value instanceof OmittedValue) {
       return "";
-    } else if (value instanceof NoneValue) {
+    } else if (value instanceof NoneValue none) {
+      if (Dialect.isAnsible() && !none.fromGraph()) {
+        return "None";
+      }
       throw new TemplateException(
           "text is needed here, but there is no value; give one, or add | default('', true)");
-    } else if (value instanceof Invocation.Macro) {
+    } else if (value instanceof TemplateFunction) {
       throw new TemplateException("to call a macro, add (...) to its name");
-    } else if (value instanceof Invocation.NamedArgument || value instanceof TemplateException) {
-      throw new TemplateException("a name=value argument is out of place; put its value in (...)");
+    } else if (value instanceof TemplateObject) {
+      throw new TemplateException("this value cannot be printed; pick a part of it, with a dot");
     }
     return value.toString();
   }
@@ -67,13 +75,23 @@ public final class Conversions {
 
   /** Text that spells a number counts as one. The result is a Long or a Double. */
   static Number toNumber(Object value) {
+    Number number = toAnyNumber(value);
+    if (number instanceof BigInteger) {
+      throw new TemplateException("this number is too large to calculate with");
+    }
+    return number;
+  }
+
+  /** The same, but the result may also be a BigInteger. */
+  static Number toAnyNumber(Object value) {
     Object meaning =
         value instanceof String text ? PythonNumbers.parse(text) : TypedScalar.meaningOf(value);
     if (value instanceof TypedScalar typed && typed.mayBeOctal()) {
       throw new TemplateException(
           "a number with a leading 0 may be octal or decimal; add | int(base=8) or | int(base=10)");
-    } else if (meaning instanceof BigInteger) {
-      throw new TemplateException("this number is too large to calculate with");
+    } else if (meaning instanceof Boolean flag
+        && (value instanceof Boolean || Dialect.isAnsible())) {
+      return flag ? 1L : 0L;
     } else if (meaning instanceof Number number) {
       return number;
     }
@@ -87,7 +105,7 @@ public final class Conversions {
     throw new TemplateException("a whole number is needed here; use \"| int\"");
   }
 
-  /** A new list with the items of a list, or the keys of a map. */
+  /** A new list with the items of a list, or the keys of a map. To Ansible, text is a list too. */
   public static List<Object> toList(Object value) {
     if (value instanceof Map<?, ?> map) {
       List<Object> keys = new ArrayList<>(map.keySet());
@@ -95,6 +113,11 @@ public final class Conversions {
       return keys;
     } else if (value instanceof List<?> list) {
       return new ArrayList<>(list);
+    } else if (value instanceof String text && Dialect.isAnsible()) {
+      SizeLimits.checkListSize(text.length());
+      return new ArrayList<>(text.codePoints().mapToObj(Character::toString).toList());
+    } else if (value instanceof OmittedValue) {
+      return new ArrayList<>();
     }
     throw wrongType("a list", value);
   }
@@ -111,7 +134,7 @@ public final class Conversions {
     return Objects.requireNonNull(map.get(key.toString()));
   }
 
-  static Map<?, ?> toMap(Object value) {
+  public static Map<?, ?> toMap(Object value) {
     if (value instanceof Map<?, ?> map) {
       return map;
     }
@@ -125,6 +148,7 @@ public final class Conversions {
       case List<?> _ -> "a list";
       case Map<?, ?> _ -> "a map";
       case NoneValue _ -> "none";
+      case TemplateFunction _, TemplateObject _ -> "a macro or the like";
       default -> "text";
     };
   }

@@ -12,11 +12,6 @@ public final class Invocation {
   /** The {@code name=value} in a call. */
   public record NamedArgument(String name, Object value) {}
 
-  /** The value that {@code {% macro %}} gives its name. */
-  public interface Macro {
-    String call(Invocation invocation);
-  }
-
   private final RenderState state;
   private final String name;
   private final Object subject;
@@ -81,7 +76,7 @@ public final class Invocation {
     return Objects.requireNonNullElse(optional(parameter), fallback);
   }
 
-  Object required(String parameter) {
+  public Object required(String parameter) {
     Object value = optional(parameter);
     if (value == null) {
       throw new TemplateException(name + " needs the argument \"" + parameter + "\"");
@@ -105,11 +100,11 @@ public final class Invocation {
     return Conversions.isTrue(optional(parameter, false));
   }
 
-  @Nullable Object takeNamed(String parameter) {
+  public @Nullable Object takeNamed(String parameter) {
     return named.remove(parameter);
   }
 
-  List<Object> takeRemainingPositional() {
+  public List<Object> takeRemainingPositional() {
     List<Object> rest = new ArrayList<>(positional.subList(positionalsTaken, positional.size()));
     positionalsTaken = positional.size();
     return rest;

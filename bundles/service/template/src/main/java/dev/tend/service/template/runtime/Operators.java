@@ -1,13 +1,12 @@
 package dev.tend.service.template.runtime;
 
+import dev.tend.service.template.runtime.TemplateCollections.Tuple;
 import java.math.BigDecimal;
-import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.DoubleBinaryOperator;
-import java.util.function.LongBinaryOperator;
 import java.util.stream.IntStream;
 
 /** Jinja's operators, for values that keep the text they were typed with. */
@@ -18,14 +17,12 @@ public final class Operators {
   public static Object apply(String operator, Object a, Object b) {
     return switch (operator) {
       case "+" -> add(a, b);
-      case "-" -> calculate(a, b, Math::subtractExact, (x, y) -> x - y);
+      case "-", "/", "//", "**" -> calculate(operator, a, b);
       case "*" -> multiply(a, b);
-      case "/" ->
-          calculate(Conversions.toNumber(a).doubleValue(), b, Math::divideExact, (x, y) -> x / y);
-      case "//" ->
-          calculate(a, b, Math::floorDivExact, (x, y) -> Math.rint((x - floorMod(x, y)) / y));
-      case "%" -> remainder(a, b);
-      case "**" -> power(a, b);
+      case "%" ->
+          a instanceof String text && (text.contains("%") || Dialect.isAnsible())
+              ? FormatFilter.format(text, b)
+              : calculate(operator, a, b);
       case "~" -> concatenate(a, b);
       case "==" -> equal(a, b);
       case "!=" -> !equal(a, b);
@@ -40,9 +37,12 @@ public final class Operators {
   }
 
   /** Beside text, a number or flag is compared as typed: {@code 1.10} is "1.10" and not "1.1". */
-  static boolean equal(Object a, Object b) {
+  public static boolean equal(Object a, Object b) {
+    MarkedValue.requireReadable(a);
+    MarkedValue.requireReadable(b);
     if (a instanceof List<?> x && b instanceof List<?> y) {
       return x.size() == y.size()
+          && (!Dialect.isAnsible() || (x instanceof Tuple) == (y instanceof Tuple))
           && IntStream.range(0, x.size()).allMatch(i -> equal(x.get(i), y.get(i)));
     } else if (a instanceof Map<?, ?> x && b instanceof Map<?, ?> y) {
       return x.keySet().equals(y.keySet())
@@ -53,7 +53,8 @@ public final class Operators {
     } else if (!isScalar(a) || !isScalar(b)) {
       return b instanceof NoneValue && equal(b, a);
     } else if (a instanceof String || b instanceof String) {
-      return Conversions.print(a).equals(Conversions.print(b));
+      return (!Dialect.isAnsible() || (hasText(a) && hasText(b)))
+          && Conversions.print(a).equals(Conversions.print(b));
     } else if (!isNumberOrFlag(a) || !isNumberOrFlag(b)) {
       return a.equals(b);
     } else if (a instanceof TypedScalar x
@@ -70,15 +71,26 @@ public final class Operators {
   }
 
   static int compare(Object a, Object b) {
-    return a instanceof String x && b instanceof String y
-        ? x.compareTo(y)
-        : exact(a).compareTo(exact(b));
-  }
-
-  private static BigDecimal exact(Object number) {
-    return TypedScalar.meaningOf(number) instanceof BigInteger large
-        ? new BigDecimal(large)
-        : new BigDecimal(Conversions.toNumber(number).toString());
+    if (a instanceof List<?> x && b instanceof List<?> y) {
+      for (int i = 0; i < Math.min(x.size(), y.size()); i++) {
+        if (!equal(x.get(i), y.get(i))) {
+          return compare(x.get(i), y.get(i));
+        }
+      }
+      return Integer.compare(x.size(), y.size());
+    } else if (a instanceof String x && b instanceof String y) {
+      return x.compareTo(y);
+    }
+    // Beside a graph's own scalar, text counts as the number that it spells, in either dialect.
+    boolean lenient = a instanceof TypedScalar || b instanceof TypedScalar;
+    Number x = lenient ? Conversions.toAnyNumber(a) : operand(a);
+    Number y = lenient ? Conversions.toAnyNumber(b) : operand(b);
+    if (x instanceof Long first && y instanceof Long second) {
+      return Long.compare(first, second);
+    }
+    return Double.isFinite(x.doubleValue()) && Double.isFinite(y.doubleValue())
+        ? new BigDecimal(x.toString()).compareTo(new BigDecimal(y.toString()))
+        : Double.compare(x.doubleValue(), y.doubleValue());
   }
 
   /** The order of sort, min and max: numbers by size, then text. */
@@ -107,6 +119,9 @@ public final class Operators {
       return map.containsKey(Conversions.toText(part));
     } else if (whole instanceof List<?> list) {
       return list.stream().anyMatch(item -> equal(part, item));
+    } else if (whole instanceof NoneValue) {
+      throw new TemplateException(
+          "\"in\" has no value to look in; give one, or add | default([], true)");
     }
     return Conversions.toText(whole).contains(Conversions.toText(part));
   }
@@ -119,76 +134,75 @@ public final class Operators {
 
   public static Object add(Object a, Object b) {
     if (a instanceof List) {
+      if (b instanceof String || (Dialect.isAnsible() && b instanceof Map)) {
+        throw new TemplateException("+ adds only a list to a list; put the item in [...]");
+      }
       List<Object> items = Conversions.toList(a);
       items.addAll(Conversions.toList(b));
       SizeLimits.checkListSize(items.size());
-      return items;
+      return sameSortOfList(a, items);
     } else if (a instanceof String || b instanceof String) {
       if ((isNumber(a) || isNumber(b))
           && PythonNumbers.looksLikeNumber(Conversions.toText(a))
           && PythonNumbers.looksLikeNumber(Conversions.toText(b))) {
         throw new TemplateException(
             "+ has a number and digits that are text; use \"| int\" to add, or ~ to join");
+      } else if (Dialect.isAnsible() && !(hasText(a) && hasText(b))) {
+        throw new TemplateException("+ joins text only to text; use ~ instead");
       }
       return concatenate(Conversions.toText(a), Conversions.toText(b));
     }
-    return calculate(a, b, Math::addExact, Double::sum);
+    return calculate("+", a, b);
+  }
+
+  /** Whether a value is text, or is a graph's own scalar, which counts as text too. */
+  private static boolean hasText(Object value) {
+    return value instanceof String || value instanceof TypedScalar;
+  }
+
+  private static List<Object> sameSortOfList(Object model, List<Object> items) {
+    return model instanceof Tuple && Dialect.isAnsible() ? new Tuple(items) : items;
   }
 
   public static Object negate(Object a) {
-    return Conversions.toNumber(a) instanceof Double fraction
-        ? (Object) (-fraction)
-        : apply("-", 0L, a);
+    return operand(a) instanceof Double fraction ? (Object) (-fraction) : calculate("-", 0L, a);
   }
 
   private static Object multiply(Object a, Object b) {
-    if (b instanceof String
-        || (a instanceof String it && it.length() > 1 && PythonNumbers.looksLikeNumber(it))) {
+    boolean swapped = b instanceof String || b instanceof List;
+    Object repeated = swapped ? b : a;
+    if (!(repeated instanceof String || repeated instanceof List)) {
+      return calculate("*", a, b);
+    } else if (repeated instanceof String text
+        && !Dialect.isAnsible()
+        && (swapped || text.length() > 1)
+        && PythonNumbers.looksLikeNumber(text)) {
       throw new TemplateException(
           "* has text; use \"| int\" to multiply, or TEXT * COUNT to repeat");
-    } else if (a instanceof String text) {
-      int times = Math.clamp(Conversions.toLong(b), 0, Integer.MAX_VALUE);
-      SizeLimits.checkTextLength((long) text.length() * times);
-      return text.repeat(times);
     }
-    return calculate(a, b, Math::multiplyExact, (x, y) -> x * y);
-  }
-
-  private static Object remainder(Object a, Object b) {
-    if (a instanceof String text && text.contains("%")) {
-      throw new TemplateException(
-          "this operator does not format text; write TEXT | format(VALUES)");
-    }
-    return calculate(a, b, Math::floorMod, Operators::floorMod);
-  }
-
-  private static double floorMod(double x, double y) {
-    double rest = x % y;
-    return rest != 0 && (rest < 0) != (y < 0) ? rest + y : Math.copySign(rest, y);
-  }
-
-  private static Object power(Object a, Object b) {
-    Object base = compare(b, 0L) < 0 ? (Object) Conversions.toNumber(a).doubleValue() : a;
-    return calculate(base, b, (x, y) -> Math.powExact(x, Math.toIntExact(y)), Math::pow);
-  }
-
-  private static Object calculate(
-      Object a, Object b, LongBinaryOperator whole, DoubleBinaryOperator fractional) {
-    Number x = Conversions.toNumber(a);
-    Number y = Conversions.toNumber(b);
-    String impossible = "this divides by zero, or makes a number that is too large";
-    if (x instanceof Long first && y instanceof Long second) {
-      try {
-        return whole.applyAsLong(first, second);
-      } catch (ArithmeticException outOfRange) {
-        throw new TemplateException(impossible);
+    int times = Math.clamp(Conversions.toLong(operand(swapped ? a : b)), 0, Integer.MAX_VALUE);
+    if (repeated instanceof List<?> list) {
+      SizeLimits.checkListSize((long) list.size() * times);
+      List<Object> items = new ArrayList<>();
+      for (int i = 0; i < times && !list.isEmpty(); i++) {
+        items.addAll(list);
       }
+      return sameSortOfList(list, items);
     }
-    double result = fractional.applyAsDouble(x.doubleValue(), y.doubleValue());
-    if (!Double.isFinite(result)) {
-      throw new TemplateException(impossible);
+    SizeLimits.checkTextLength((long) repeated.toString().length() * times);
+    return repeated.toString().repeat(times);
+  }
+
+  private static Object calculate(String operator, Object a, Object b) {
+    return Arithmetic.calculate(operator, operand(a), operand(b));
+  }
+
+  /** A value as a number to calculate with. To Ansible, text that spells one is still text. */
+  public static Number operand(Object value) {
+    if (value instanceof String && Dialect.isAnsible()) {
+      throw new TemplateException("a number is needed here, but the value is text; use \"| int\"");
     }
-    return result;
+    return Conversions.toAnyNumber(value);
   }
 
   public static boolean isNumber(Object value) {
@@ -196,7 +210,7 @@ public final class Operators {
   }
 
   /** In Python, a flag is a number too. */
-  static boolean isNumberOrFlag(Object value) {
+  public static boolean isNumberOrFlag(Object value) {
     return isNumber(value) || TypedScalar.meaningOf(value) instanceof Boolean;
   }
 

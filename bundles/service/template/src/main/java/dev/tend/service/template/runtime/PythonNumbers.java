@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes numbers as Python does. */
-final class PythonNumbers {
+public final class PythonNumbers {
   private static final String DIGITS = "[0-9][0-9_]{0,99}";
   private static final Pattern WHOLE = Pattern.compile("[-+]?" + DIGITS);
   private static final Pattern FRACTION =
@@ -26,17 +26,21 @@ final class PythonNumbers {
   }
 
   /** Reads a whole number, which may have the prefix of its base. */
-  static @Nullable Number parse(String text, int base) {
+  public static @Nullable Number parse(String text, int base) {
     String digits = text.replace("_", "").toLowerCase(Locale.ROOT);
     if (base == 16 || base == 8 || base == 2) {
       digits = digits.replaceFirst("^([-+]?)0" + (base == 16 ? 'x' : base == 8 ? 'o' : 'b'), "$1");
     }
     try {
-      BigInteger whole = digits.length() > 200 ? null : new BigInteger(digits, base);
-      return whole == null || whole.bitLength() >= Long.SIZE ? whole : (Number) whole.longValue();
+      return digits.length() > 200 ? null : narrow(new BigInteger(digits, base));
     } catch (NumberFormatException otherText) {
       return null;
     }
+  }
+
+  /** A Long, unless the number is too large for one. */
+  static Number narrow(BigInteger whole) {
+    return whole.bitLength() >= Long.SIZE ? whole : (Number) whole.longValue();
   }
 
   /** Whether YAML or Python would read the text as a number, in any of their notations. */
@@ -53,7 +57,9 @@ final class PythonNumbers {
   }
 
   static String print(double number) {
-    if (number == 0 || !Double.isFinite(number)) {
+    if (!Double.isFinite(number)) {
+      return Double.isNaN(number) ? "nan" : number < 0 ? "-inf" : "inf";
+    } else if (number == 0) {
       return Double.toString(number);
     }
     BigDecimal shortest = BigDecimal.valueOf(number).stripTrailingZeros();

@@ -27,7 +27,12 @@ public final class PythonText {
     return text.substring(text.offsetByCodePoints(0, from), text.offsetByCodePoints(0, to));
   }
 
-  static String stripStart(String text, IntPredicate unwanted) {
+  /** At most so many characters, unless that is negative. */
+  static String truncate(String text, int most) {
+    return most >= 0 && most < length(text) ? slice(text, 0, most) : text;
+  }
+
+  public static String stripStart(String text, IntPredicate unwanted) {
     int start = 0;
     while (start < text.length() && unwanted.test(text.codePointAt(start))) {
       start = text.offsetByCodePoints(start, 1);
@@ -35,7 +40,7 @@ public final class PythonText {
     return text.substring(start);
   }
 
-  static String stripEnd(String text, IntPredicate unwanted) {
+  public static String stripEnd(String text, IntPredicate unwanted) {
     int end = text.length();
     while (end > 0 && unwanted.test(text.codePointBefore(end))) {
       end = text.offsetByCodePoints(end, -1);

@@ -2,7 +2,7 @@ package dev.tend.service.template.runtime;
 
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Problem;
-import dev.tend.service.template.runtime.TemplateCollections.AppendableList;
+import dev.tend.service.template.runtime.TemplateCollections.WrittenList;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Optional;
@@ -13,14 +13,25 @@ import org.jspecify.annotations.Nullable;
 public final class RenderState {
   private static final long MAX_STEPS = 10_000_000;
 
-  private final Place place;
+  /**
+   * The template that is running.
+   *
+   * @param usedFrom how it was reached from another, such as "included from a.j2:3", or empty
+   */
+  public record Source(Place place, String usedFrom) {}
+
   private final Set<String> secretsRead = new HashSet<>();
+  private final Set<String> publicTexts = new HashSet<>();
+  private Source source;
   private int line;
   private long steps;
   private @Nullable Problem missingPart;
+  private boolean tracksMarks;
+  private boolean hasMarkedStructure;
+  private boolean needsAnsibleDialect;
 
   public RenderState(Place place) {
-    this.place = place;
+    this.source = new Source(place, "");
   }
 
   public int line() {
@@ -31,13 +42,29 @@ public final class RenderState {
     this.line = line;
   }
 
-  /** A problem at the current line. A template file has lines of its own, an inline one has not. */
+  public Source source() {
+    return source;
+  }
+
+  public void moveTo(Source source, int line) {
+    this.source = source;
+    this.line = line;
+  }
+
+  /** The current line. A template file has lines of its own, an inline one has not. */
+  public Place place() {
+    Place start = source.place();
+    return start.line() == 0 ? new Place(start.file(), Math.max(line, 1), 0) : start;
+  }
+
+  /** A problem at the current line. */
   public Problem problem(String message) {
-    if (place.line() == 0) {
-      return new Problem(new Place(place.file(), Math.max(line, 1), 0), message);
-    }
+    boolean inline = source.place().line() > 0 && line > 1;
     return new Problem(
-        place, line > 1 ? "in line " + line + " of this template: " + message : message);
+        place(),
+        (inline ? "in line " + line + " of this template: " : "")
+            + message
+            + (source.usedFrom().isEmpty() ? "" : " (" + source.usedFrom() + ")"));
   }
 
   /** Counts work, so that no template runs for long. */
@@ -58,7 +85,7 @@ public final class RenderState {
   public Object countResult(Object value) {
     if (value instanceof String text) {
       countSteps(1L + text.length() / 1000);
-    } else if (value instanceof ArrayList<?> made && !(value instanceof AppendableList)) {
+    } else if (value instanceof ArrayList<?> made && !(value instanceof WrittenList)) {
       countSteps(1L + made.size() / 10);
     } else {
       countSteps(1);
@@ -85,5 +112,43 @@ public final class RenderState {
   /** Where the output first lacks a part because of a value that is none. */
   public Optional<Problem> missingPart() {
     return Optional.ofNullable(missingPart);
+  }
+
+  /** Ends a rendering in a graph's own {@link Dialect}, so that it is begun again in Ansible's. */
+  public void requireAnsibleDialect() {
+    if (!Dialect.isAnsible()) {
+      needsAnsibleDialect = true;
+      throw new TemplateException("the template reads Ansible's variables");
+    }
+  }
+
+  public boolean needsAnsibleDialect() {
+    return needsAnsibleDialect;
+  }
+
+  /** Whether secrets are read as {@link MarkedValue}s, which only expressions can handle. */
+  public boolean tracksMarks() {
+    return tracksMarks;
+  }
+
+  public void setTracksMarks(boolean tracksMarks) {
+    this.tracksMarks = tracksMarks;
+  }
+
+  void noteMarkedStructure() {
+    hasMarkedStructure = true;
+  }
+
+  boolean hasMarkedStructure() {
+    return hasMarkedStructure;
+  }
+
+  /** Notes text that is known without any secret, and so may be a key of a secret map. */
+  public void notePublicText(String text) {
+    publicTexts.add(text);
+  }
+
+  public boolean isPublicText(String text) {
+    return publicTexts.contains(text);
   }
 }

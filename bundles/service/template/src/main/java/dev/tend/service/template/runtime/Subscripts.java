@@ -1,10 +1,13 @@
 package dev.tend.service.template.runtime;
 
 import dev.tend.api.graph.Spelling;
-import dev.tend.service.template.runtime.TemplateCollections.AppendableList;
 import dev.tend.service.template.runtime.TemplateCollections.LazyMap;
+import dev.tend.service.template.runtime.TemplateCollections.Tuple;
+import dev.tend.service.template.runtime.TemplateCollections.WrittenList;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Picks a part of a map, list or text. Negative positions count from the end, as in Python. */
 public final class Subscripts {
@@ -17,12 +20,25 @@ public final class Subscripts {
    * @param showKey false if the key may have been made from a secret
    */
   public static Object get(Object container, String key, String owner, boolean showKey) {
+    Object value = find(container, key);
+    if (value == null) {
+      throw new TemplateException.Undefined(() ->
+          showKey
+              ? owner + " has no \"" + key + "\"" + hint(container, key)
+              : owner + " has no such part");
+    } else if (value instanceof TemplateException.Undefined undefined) {
+      throw undefined;
+    }
+    return value;
+  }
+
+  private static @Nullable Object find(Object container, String key) {
+    MarkedValue.requireReadable(container);
     if (container instanceof Map<?, ?> map) {
-      Object value = map.get(key);
-      if (value != null) {
-        return value;
-      }
-    } else if (PythonNumbers.parse(key) instanceof Long index) {
+      return map.get(key);
+    }
+    Object attribute = container instanceof TemplateObject object ? object.attribute(key) : null;
+    if (attribute == null && PythonNumbers.parse(key) instanceof Long index) {
       if (container instanceof List<?> list && -list.size() <= index && index < list.size()) {
         return list.get(Math.floorMod(index, list.size()));
       } else if (container instanceof String text) {
@@ -33,34 +49,61 @@ public final class Subscripts {
         }
       }
     }
-    throw new TemplateException.Undefined(
-        owner + (showKey ? " has no \"" + key + "\"" + hint(container, key) : " has no such part"));
+    return attribute;
   }
 
   /** Only a variable's keys are suggested: those of a map that the template made may be secrets. */
   private static String hint(Object container, String key) {
     if (container instanceof LazyMap variable) {
-      return Spelling.hint(key, variable.keySet());
+      return Spelling.hint(key, variable.declaredKeys());
     }
-    return container instanceof Map ? "" : ": it is " + Conversions.describeType(container);
+    return container instanceof Map || container instanceof TemplateObject
+        ? ""
+        : ": it is " + Conversions.describeType(container);
   }
 
   /** A range of a list or text. A bound that is none stands for that end. */
-  public static Object slice(Object container, Object start, Object end, RenderState state) {
-    int length =
-        container instanceof List<?> list
-            ? list.size()
-            : PythonText.length(Conversions.toText(container));
-    int from = position(start, length, 0);
-    int to = Math.max(from, position(end, length, length));
-    state.countSteps(1L + length / 1000);
-    return container instanceof List<?> list
-        ? new AppendableList(list.subList(from, to))
-        : PythonText.slice(Conversions.toText(container), from, to);
+  public static Object slice(
+      Object container, Object start, Object end, Object step, RenderState state) {
+    long stride = step instanceof NoneValue ? 1 : Conversions.toLong(step);
+    if (stride == 0) {
+      throw new TemplateException("the step of a slice cannot be 0");
+    } else if (container instanceof List<?> list) {
+      List<Object> items = new ArrayList<>();
+      for (int position : positions(list.size(), start, end, stride, state)) {
+        items.add(list.get(position));
+      }
+      return list instanceof Tuple && Dialect.isAnsible()
+          ? new Tuple(items)
+          : new WrittenList(items);
+    }
+    int[] characters = Conversions.toText(container).codePoints().toArray();
+    StringBuilder text = new StringBuilder();
+    for (int position : positions(characters.length, start, end, stride, state)) {
+      text.appendCodePoint(characters[position]);
+    }
+    return text.toString();
   }
 
-  private static int position(Object bound, int length, int fallback) {
-    long index = bound instanceof NoneValue ? fallback : Conversions.toLong(bound);
-    return Math.clamp(index < 0 ? index + length : index, 0, length);
+  private static int[] positions(
+      int length, Object start, Object end, long stride, RenderState state) {
+    int lowest = stride > 0 ? 0 : -1;
+    int highest = length + lowest;
+    int from = bound(start, length, lowest, stride > 0 ? lowest : highest);
+    int to = bound(end, length, lowest, stride > 0 ? highest : lowest);
+    state.countSteps(1L + length / 1000);
+    int[] positions = new int[(int) Math.max(0, Math.ceilDiv(to - (long) from, stride))];
+    for (int i = 0; i < positions.length; i++) {
+      positions[i] = (int) (from + i * stride);
+    }
+    return positions;
+  }
+
+  private static int bound(Object given, int length, int lowest, int fallback) {
+    if (given instanceof NoneValue) {
+      return fallback;
+    }
+    long index = Conversions.toLong(given);
+    return Math.clamp(index < 0 ? index + length : index, lowest, length + lowest);
   }
 }

@@ -11,7 +11,8 @@ public record TypedScalar(String text, Object meaning) {
 
   /**
    * The value of an unquoted scalar: text, a number, a flag, or one of these if it would otherwise
-   * print differently.
+   * print differently. Ansible's dialect compares strictly, so there it is always one of these,
+   * which still equals its text.
    */
   public static Object of(String text) {
     Boolean truth = truthOf(text);
@@ -19,7 +20,9 @@ public record TypedScalar(String text, Object meaning) {
     if (meaning == null) {
       return text;
     }
-    return Conversions.print(meaning).equals(text) ? meaning : new TypedScalar(text, meaning);
+    return !Dialect.isAnsible() && Conversions.print(meaning).equals(text)
+        ? meaning
+        : new TypedScalar(text, meaning);
   }
 
   /** The flag that a word spells in YAML 1.1, or null. */
@@ -48,6 +51,7 @@ public record TypedScalar(String text, Object meaning) {
   }
 
   static Object meaningOf(Object value) {
+    MarkedValue.requireReadable(value);
     return value instanceof TypedScalar typed ? typed.meaning : value;
   }
 
