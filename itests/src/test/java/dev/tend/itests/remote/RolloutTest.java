@@ -157,7 +157,7 @@ class RolloutTest {
     TendProcess tend = tend("run", "--identity", "key").start().awaitLog("2 of 2 hosts in order");
     assertThat(network.one.shell("cat /srv/token")).isEqualTo("only-for-one");
     assertThat(network.two.shell("cat /srv/token")).isEqualTo("only-for-two");
-    String files = "find /var/lib/tend -name 'tend-*' -prune -o -type f ";
+    String files = "find /var/lib/tend -path '*/remote/tend-*' -prune -o -type f ";
     String secrets = "'only-for-|" + site.lines("key").getLast() + "'";
     assertThat(network.one.shell(files + "-exec grep -lE " + secrets + " {} + || true")).isEmpty();
     assertThat(network.one.shell(files + "-name '*.age' -printf %f")).isEqualTo("one.age");

@@ -18,7 +18,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.SequencedSet;
 import java.util.function.Consumer;
 
 /** Encrypts, edits and rekeys files. A link stays, and the file that it leads to is changed. */
@@ -73,7 +73,7 @@ record AgeSecretFiles(
       throws IOException, InvalidGraphException, InterruptedException {
     List<Path> files = SecretPaths.findAll(paths);
     Map<Path, Bytes> read = new HashMap<>();
-    Set<Problem> problems = new LinkedHashSet<>();
+    SequencedSet<String> problems = new LinkedHashSet<>();
     try (FileDrafts drafts = new FileDrafts(disk)) {
       for (Path file : files) {
         try {
@@ -84,17 +84,18 @@ record AgeSecretFiles(
           Bytes secret = keyring.open(file.toString(), parsed);
           drafts.add(real, AgeFile.encrypt(secret, recipients.of(real), parsed.isArmored()));
         } catch (Failure e) {
-          problems.add(new Problem(Place.NOWHERE, e.message()));
+          problems.add(e.message());
         }
       }
       for (Map.Entry<Path, Bytes> file : read.entrySet()) {
         if (!contentOf(file.getKey()).equals(file.getValue())) {
-          problems.add(new Problem(Place.NOWHERE, file.getKey() + " has just changed; try again"));
+          problems.add(file.getKey() + " has just changed; try again");
         }
       }
       if (!problems.isEmpty()) {
-        problems.add(new Problem(Place.NOWHERE, "no file was changed"));
-        throw new InvalidGraphException(List.copyOf(problems));
+        problems.add(problems.removeLast() + "; no file was changed");
+        throw new InvalidGraphException(
+            problems.stream().map(text -> new Problem(Place.NOWHERE, text)).toList());
       }
       drafts.commit();
     }

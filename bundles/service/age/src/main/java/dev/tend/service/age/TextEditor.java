@@ -57,7 +57,9 @@ record TextEditor(Map<String, String> environment, Path folder) {
 
   /** As in git, the shell reads the editor's command, so that it may have flags and quotes. */
   private Process start(String editor, Path file) throws IOException {
-    List<String> words = new ArrayList<>(List.of("/bin/sh", "-c", editor + " \"$@\"", "tend"));
+    // Without the trap, the shell would die of a Ctrl-C that the editor handles and outlives.
+    String script = "trap : INT QUIT; " + editor + " \"$@\"";
+    List<String> words = new ArrayList<>(List.of("/bin/sh", "-c", script, "tend"));
     if (realNameOf(editor.split("\\s", 2)[0]).matches("[gn]?vim(\\.\\w+)?")) {
       words.addAll(VIM_WITHOUT_TRACES);
     }

@@ -87,6 +87,11 @@ class EditTest extends SecretsFolderFixture {
   }
 
   @Test
+  void anInterruptThatTheEditorOutlivesLosesNothing() throws Exception {
+    assertThat(editWith("kill -INT $$; printf new >", "db.yaml.age")).isTrue();
+  }
+
+  @Test
   void aMissingFileIsMade() throws Exception {
     assertThat(editWith("printf new >", "more/new.age")).isTrue();
     assertThat(decrypt("more/new.age")).isEqualTo("new");
