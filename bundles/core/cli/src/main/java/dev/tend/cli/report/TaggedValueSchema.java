@@ -8,13 +8,17 @@ import java.util.TreeMap;
 
 /**
  * Makes room for YAML tags in a schema. A validator sees only what follows a tag: the text of a
- * template or a reference, a secret's source, or a key of the World.
+ * template, an expression or a reference, a file's name, a secret's source, or a key of the World.
  */
 final class TaggedValueSchema {
+  /** A dot, a brace or an operator tells such text from a misspelt choice or number. */
+  private static final String TEXT_OF_A_TAG =
+      "[.{\\[(|+*~<>]|[=!]=| (-|/|//|%|if|and|or|in|is) |^not ";
+
   private TaggedValueSchema() {}
 
   static JsonObject definitions() {
-    JsonObject text = JsonObject.of("type", List.of("string", "null"), "pattern", "[.{]");
+    JsonObject text = JsonObject.of("type", List.of("string", "null"), "pattern", TEXT_OF_A_TAG);
     JsonObject secret =
         withKeys("file", "age", "env", "cmd").with("minProperties", 1).with("maxProperties", 1);
     JsonObject world = withKeys("key", "default").with("required", List.of("key"));

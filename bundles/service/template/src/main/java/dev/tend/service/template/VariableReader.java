@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a GAPI's variables into the values that a template computes with, as it reaches them. */
@@ -110,6 +111,12 @@ final class VariableReader implements TemplateInputs {
           .orElse(null);
     } catch (InvalidGraphException refused) {
       Problem problem = refused.problems().getFirst();
+      if (state.hasReadSecret()
+          && Stream.of(name.split("/"))
+              .anyMatch(part -> part.length() > 2 && problem.toString().contains(part))) {
+        throw new TemplateException(
+            "the file of that name cannot be read; check its name and mode");
+      }
       throw problem.place().equals(here)
           ? new TemplateException(problem.message())
           : new TemplateException(refused);

@@ -40,7 +40,7 @@ record ExpressionParser(TokenReader tokens) {
 
   /** The same, but an {@code if} ends it, as in the head of a loop. */
   Expression upToIf() {
-    return tupleOf(this::or);
+    return tupleOf(() -> choice(or()));
   }
 
   private Expression tupleOf(Supplier<Expression> item) {
@@ -59,12 +59,18 @@ record ExpressionParser(TokenReader tokens) {
     if (tokens.take("if")) {
       Expression condition = expression();
       return Expression.conditional(condition, first, tokens.take("else") ? expression() : OMITTED);
-    } else if (tokens.take("?")) {
-      Expression ifTrue = expression();
-      tokens.expect(":");
-      return Expression.conditional(first, ifTrue, expression());
     }
-    return first;
+    return choice(first);
+  }
+
+  /** Reads {@code ? b : c}, if that follows. */
+  private Expression choice(Expression condition) {
+    if (!tokens.take("?")) {
+      return condition;
+    }
+    Expression ifTrue = expression();
+    tokens.expect(":");
+    return Expression.conditional(condition, ifTrue, expression());
   }
 
   private Expression or() {

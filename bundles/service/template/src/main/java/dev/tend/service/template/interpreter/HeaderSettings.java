@@ -27,6 +27,8 @@ public final class HeaderSettings {
       Map.of(
           "trim_blocks", "True",
           "lstrip_blocks", "False",
+          "keep_trailing_newline", "False",
+          "newline_sequence", "\n",
           "block_start_string", "{%",
           "block_end_string", "%}",
           "variable_start_string", "{{",
@@ -52,23 +54,23 @@ public final class HeaderSettings {
 
   private void set(String written) {
     Matcher setting =
-        Pattern.compile("\\s*(\\w+)\\s*:\\s*(\"?True\"?|False|'[^'\\\\]+'|\"[^\"\\\\]+\")\\s*")
-            .matcher(written);
+        Pattern.compile("\\s*(\\w+)\\s*:\\s*(True|False|'[^']+'|\"[^\"]+\")\\s*").matcher(written);
     if (!setting.matches()) {
       throw new TemplateException(
           "#jinja2: takes settings such as lstrip_blocks: True, between commas");
     }
     String name = setting.group(1);
-    String value = setting.group(2).replaceAll("^['\"]|['\"]$", "");
+    String value = setting.group(2);
     if (!DEFAULTS.containsKey(name)) {
       throw new TemplateException(
           "#jinja2: has no setting \"" + name + "\"" + Spelling.hint(name, DEFAULTS.keySet()));
     }
-    // To Ansible, "False" in quotes is true.
-    if (name.endsWith("_blocks") && !value.equals("True") && !setting.group(2).equals("False")) {
-      throw new TemplateException("after #jinja2:, " + name + " is True or False, without quotes");
+    // To Ansible, any text in quotes is true, even "False".
+    boolean isText = name.endsWith("_string") || name.equals("newline_sequence");
+    values.put(name, isText ? ExpressionLexer.tokenize(value).getFirst().text() : value);
+    if (!List.of("\n", "\r\n", "\r").contains(lineBreak())) {
+      throw new TemplateException("after #jinja2:, newline_sequence is '\\n', '\\r\\n' or '\\r'");
     }
-    values.put(name, value);
   }
 
   /** How many characters the header has, with its line break. */
@@ -81,11 +83,20 @@ public final class HeaderSettings {
   }
 
   boolean trimsBlocks() {
-    return "True".equals(values.get("trim_blocks"));
+    return !"False".equals(values.get("trim_blocks"));
   }
 
   boolean stripsBeforeBlocks() {
-    return "True".equals(values.get("lstrip_blocks"));
+    return !"False".equals(values.get("lstrip_blocks"));
+  }
+
+  boolean keepsLastLineBreak() {
+    return !"False".equals(values.get("keep_trailing_newline"));
+  }
+
+  /** What each line of the template's own text ends in. */
+  String lineBreak() {
+    return values.getOrDefault("newline_sequence", "\n");
   }
 
   /** The tag that opens at an index, if one does. Of two that fit, the longer delimiter wins. */

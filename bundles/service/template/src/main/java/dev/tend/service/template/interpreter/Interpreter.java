@@ -15,6 +15,7 @@ import dev.tend.service.template.runtime.TemplateCollections.Tuple;
 import dev.tend.service.template.runtime.TemplateException;
 import dev.tend.service.template.runtime.TemplateFunction;
 import dev.tend.service.template.runtime.TemplateObject;
+import dev.tend.service.template.runtime.TypedScalar;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -34,8 +35,11 @@ public final class Interpreter {
   private LocalScope locals;
   private int depth;
 
-  /** What a filter such as {@code to_json} printed last, which Ansible does not read as a value. */
-  private @Nullable String lastSerialized;
+  /**
+   * What was printed last by a filter such as {@code to_json}, or as a graph's flag such as {@code
+   * no}. If that is all the output, it keeps its type.
+   */
+  private @Nullable Object lastTypedOutput;
 
   public Interpreter(ParseCache parsed, RenderState state, TemplateInputs inputs) {
     this.parsed = parsed;
@@ -88,7 +92,7 @@ public final class Interpreter {
             return it;
           }
           String text = it instanceof NoneValue ? "" : print(expression, it);
-          return asLiteral(withFinalLineBreaks(source, text));
+          return asLiteral(withFinalLineBreaks(source, text, "\n"));
         });
   }
 
@@ -97,15 +101,19 @@ public final class Interpreter {
   }
 
   Object asLiteral(String text) {
-    return lastSerialized != null && text.strip().equals(lastSerialized.strip())
-        ? text
-        : PythonLiterals.valueOf(text, this);
+    if (lastTypedOutput == null || !text.strip().equals(lastTypedOutput.toString().strip())) {
+      return PythonLiterals.valueOf(text, this);
+    }
+    return lastTypedOutput instanceof TypedScalar ? lastTypedOutput : text;
   }
 
   private String runWhole(String source, ParsedTemplate template) {
     var run = new TemplateRun(this, template.settings(), null, true);
     String text =
-        withFinalLineBreaks(source, run.render(new TemplateRun.Loaded(template, state.source())));
+        withFinalLineBreaks(
+            source,
+            run.render(new TemplateRun.Loaded(template, state.source())),
+            template.settings().lineBreak());
     gaps.noteOutput(source, text);
     if (text.contains(BuiltinFunctions.OMIT)) {
       throw new TemplateException("omit cannot be part of text; to leave a value out, use !expr");
@@ -119,13 +127,16 @@ public final class Interpreter {
     ParsedTemplate template = inSource(source, locals, () -> parsed.template(file.text(), state));
     var run = new TemplateRun(this, template.settings(), null, true);
     names.forEach((name, value) -> run.top().put(name.toString(), value));
-    return withFinalLineBreaks(file.text(), run.render(new TemplateRun.Loaded(template, source)));
+    return withFinalLineBreaks(
+        file.text(),
+        run.render(new TemplateRun.Loaded(template, source)),
+        template.settings().lineBreak());
   }
 
   /** As in Ansible, the text ends in at least as many line breaks as its template. */
-  private static String withFinalLineBreaks(String source, String text) {
+  private static String withFinalLineBreaks(String source, String text, String lineBreak) {
     int lacking = finalLineBreaks(source) - finalLineBreaks(text);
-    return lacking > 0 ? text + "\n".repeat(lacking) : text;
+    return lacking > 0 ? text + lineBreak.repeat(lacking) : text;
   }
 
   private static int finalLineBreaks(String text) {
@@ -177,7 +188,9 @@ public final class Interpreter {
   private String print(Expression expression, Object value) {
     String text = Conversions.print(value);
     if (expression instanceof CallExpressions.Filter filter && filter.keepsText()) {
-      lastSerialized = text;
+      lastTypedOutput = text;
+    } else if (value instanceof TypedScalar typed && typed.meaning() instanceof Boolean) {
+      lastTypedOutput = typed;
     }
     return text;
   }

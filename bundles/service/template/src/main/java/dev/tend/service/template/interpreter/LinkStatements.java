@@ -36,7 +36,7 @@ final class LinkStatements {
       interpreter.state().moveToLine(line);
       return here.isSilent()
           ? ""
-          : here.run().renderBlock(name, 0, scoped ? here : here.run().top());
+          : here.run().renderBlock(name, 0, scoped ? here : here.run().contextAround(here));
     }
   }
 

@@ -123,8 +123,10 @@ record Macro(
           caller != null ? caller : new TemplateException.Undefined(signature.name() + cure));
     }
     for (Parameter parameter : signature.parameters()) {
-      Object given =
-          named.containsKey(parameter.name()) ? named.remove(parameter.name()) : positional.poll();
+      // Under kwargs, a name that a positional argument has filled is one more entry.
+      boolean byName =
+          named.containsKey(parameter.name()) && (positional.isEmpty() || !takes("kwargs"));
+      Object given = byName ? named.remove(parameter.name()) : positional.poll();
       if (given != null) {
         scope.put(parameter.name(), given);
       }

@@ -43,7 +43,10 @@ final class TemplateLexer {
 
   TemplateLexer(String source, HeaderSettings settings, RenderState state) {
     // Jinja drops the last line break. The interpreter puts it back if the output lacks one.
-    this.source = source.endsWith("\n") ? source.substring(0, source.length() - 1) : source;
+    this.source =
+        source.endsWith("\n") && !settings.keepsLastLineBreak()
+            ? source.substring(0, source.length() - 1)
+            : source;
     this.settings = settings;
     this.state = state;
   }
@@ -87,7 +90,8 @@ final class TemplateLexer {
       kept = sign.equals("-") || startsLine ? kept : end;
     }
     if (kept > position) {
-      tokens.add(new Token.Text(source.substring(position, kept)));
+      tokens.add(
+          new Token.Text(source.substring(position, kept).replace("\n", settings.lineBreak())));
     }
     skipTo(end);
   }

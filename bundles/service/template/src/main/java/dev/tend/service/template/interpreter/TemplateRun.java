@@ -21,6 +21,9 @@ final class TemplateRun implements TemplateObject {
 
   private record Definition(LinkStatements.Block block, Source source) {}
 
+  /** The name under which a block keeps the scope that it was given. No template can write it. */
+  private static final String BLOCK_CONTEXT = "the context of the block";
+
   private final Interpreter interpreter;
   private final HeaderSettings settings;
   private final boolean seesVariables;
@@ -84,6 +87,13 @@ final class TemplateRun implements TemplateObject {
     this.parent = parent;
   }
 
+  /** What a block that is not scoped sees: the same as the block around it, or the top names. */
+  LocalScope contextAround(LocalScope here) {
+    return here.get(BLOCK_CONTEXT) instanceof LocalScope context && context.run().equals(this)
+        ? context
+        : top;
+  }
+
   /** Renders a definition of a block: at level 0 the child's, and then those that it replaces. */
   String renderBlock(String name, int level, LocalScope context) {
     List<Definition> definitions = blocks.getOrDefault(name, List.of());
@@ -93,6 +103,7 @@ final class TemplateRun implements TemplateObject {
           "the block \"" + name + "\" is required; define it in the template that extends this");
     }
     LocalScope scope = context.capturing();
+    scope.put(BLOCK_CONTEXT, context);
     scope.put("super", blockAt(name, level + 1, context));
     return interpreter.inSource(
         definition.source(), scope, () -> interpreter.render(definition.block().body()));

@@ -110,7 +110,9 @@ final class CollectionMethods {
   }
 
   private static Object copy(Invocation call) {
-    return call.subject() instanceof Map<?, ?> map ? new LinkedHashMap<>(map) : call.items();
+    return call.subject() instanceof Map<?, ?> map
+        ? new LinkedHashMap<>(map)
+        : new ArrayList<>(list(call, 0));
   }
 
   private static Object popKey(Invocation call) {

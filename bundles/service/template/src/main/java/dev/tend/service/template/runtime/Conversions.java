@@ -73,6 +73,19 @@ public final class Conversions {
     return print(value);
   }
 
+  /** The same, where Python would not take a number, a flag or none for text. */
+  static String toStrictText(Object value) {
+    if (Dialect.isAnsible() && !hasText(value)) {
+      throw wrongType("text", value);
+    }
+    return toText(value);
+  }
+
+  /** Whether a value is text, or is a graph's own scalar, which counts as text too. */
+  static boolean hasText(Object value) {
+    return value instanceof String || value instanceof TypedScalar;
+  }
+
   /** Text that spells a number counts as one. The result is a Long or a Double. */
   static Number toNumber(Object value) {
     Number number = toAnyNumber(value);
@@ -122,10 +135,13 @@ public final class Conversions {
     throw wrongType("a list", value);
   }
 
-  /** Maps hold their keys as text. One that is a plain whole number counts as that number. */
+  /**
+   * Maps hold their keys as text. One that is a plain whole number counts as that number. Ansible's
+   * dialect is strict, and the key may have had quotes, so there it counts as text too.
+   */
   private static Object keyAsValue(Object key) {
     return PythonNumbers.parse(key.toString()) instanceof Long whole && whole.toString().equals(key)
-        ? whole
+        ? Dialect.isAnsible() ? new TypedScalar(key.toString(), whole) : whole
         : key;
   }
 

@@ -37,7 +37,7 @@ final class FormatMethod {
   }
 
   static Object apply(Invocation call) {
-    return new FormatMethod(call.takeRemaining()).fill(call.text());
+    return new FormatMethod(call.takeRemaining()).fill(Conversions.toStrictText(call.subject()));
   }
 
   private String fill(String pattern) {
@@ -86,7 +86,8 @@ final class FormatMethod {
   }
 
   private static String text(Object value, Matcher spec) {
-    if (!spec.group("type").matches("s?") || !spec.group("flags").matches("0?")) {
+    if (!(spec.group("flags") + spec.group("grouping") + spec.group("type")).matches("0?s?")
+        || "=".equals(spec.group("align"))) {
       throw new TemplateException("this format needs a number, but the value is none or text");
     }
     return padded(
@@ -107,6 +108,9 @@ final class FormatMethod {
     }
     BigInteger whole = Arithmetic.big(number);
     boolean decimal = type.matches("[dn]?");
+    if (spec.group("precision") != null || (!decimal && spec.group("grouping").equals(","))) {
+      throw new TemplateException("this format does not fit a whole number; end it in f or d");
+    }
     String prefix =
         NumberFormatter.sign(whole.signum() < 0, flags)
             + (flags.contains("#") && !decimal ? "0" + type : "");
@@ -144,7 +148,7 @@ final class FormatMethod {
       return padded(prefix, digits, spec, ">");
     }
     String whole = groupSize == 3 ? digits.replaceFirst("\\D.*", "") : digits;
-    boolean zeros = spec.group("flags").contains("0") && spec.group("align") == null;
+    boolean zeros = fillOf(spec).equals("0") && alignmentOf(spec, ">").equals("=");
     int least = zeros ? width(spec) - prefix.length() - digits.length() + whole.length() : 0;
     StringBuilder reversed = new StringBuilder();
     for (int i = 0; i < whole.length() || reversed.length() < least; i++) {
@@ -155,16 +159,25 @@ final class FormatMethod {
   }
 
   private static String padded(String prefix, String text, Matcher spec, String usualAlignment) {
-    boolean zeros = spec.group("flags").contains("0");
-    String fill = Objects.requireNonNullElse(spec.group("fill"), zeros ? "0" : " ");
-    String implied = zeros && usualAlignment.equals(">") ? "=" : usualAlignment;
+    String fill = fillOf(spec);
     int room = Math.max(0, width(spec) - PythonText.length(prefix + text));
-    return switch (Objects.requireNonNullElse(spec.group("align"), implied)) {
+    return switch (alignmentOf(spec, usualAlignment)) {
       case "<" -> prefix + text + fill.repeat(room);
       case ">" -> fill.repeat(room) + prefix + text;
       case "=" -> prefix + fill.repeat(room) + text;
       default -> fill.repeat(room / 2) + prefix + text + fill.repeat(room - room / 2);
     };
+  }
+
+  private static String fillOf(Matcher spec) {
+    return Objects.requireNonNullElse(
+        spec.group("fill"), spec.group("flags").contains("0") ? "0" : " ");
+  }
+
+  /** A 0 before the width puts a number's padding after its sign. */
+  private static String alignmentOf(Matcher spec, String usual) {
+    boolean zeros = spec.group("flags").contains("0") && usual.equals(">");
+    return Objects.requireNonNullElse(spec.group("align"), zeros ? "=" : usual);
   }
 
   private static int width(Matcher spec) {

@@ -53,7 +53,7 @@ public final class Operators {
     } else if (!isScalar(a) || !isScalar(b)) {
       return b instanceof NoneValue && equal(b, a);
     } else if (a instanceof String || b instanceof String) {
-      return (!Dialect.isAnsible() || (hasText(a) && hasText(b)))
+      return (!Dialect.isAnsible() || (Conversions.hasText(a) && Conversions.hasText(b)))
           && Conversions.print(a).equals(Conversions.print(b));
     } else if (!isNumberOrFlag(a) || !isNumberOrFlag(b)) {
       return a.equals(b);
@@ -116,14 +116,14 @@ public final class Operators {
 
   static boolean isIn(Object part, Object whole) {
     if (whole instanceof Map<?, ?> map) {
-      return map.containsKey(Conversions.toText(part));
+      return !(part instanceof Tuple) && map.containsKey(Conversions.toText(part));
     } else if (whole instanceof List<?> list) {
       return list.stream().anyMatch(item -> equal(part, item));
     } else if (whole instanceof NoneValue) {
       throw new TemplateException(
           "\"in\" has no value to look in; give one, or add | default([], true)");
     }
-    return Conversions.toText(whole).contains(Conversions.toText(part));
+    return Conversions.toStrictText(whole).contains(Conversions.toStrictText(part));
   }
 
   private static Object concatenate(Object a, Object b) {
@@ -147,17 +147,12 @@ public final class Operators {
           && PythonNumbers.looksLikeNumber(Conversions.toText(b))) {
         throw new TemplateException(
             "+ has a number and digits that are text; use \"| int\" to add, or ~ to join");
-      } else if (Dialect.isAnsible() && !(hasText(a) && hasText(b))) {
+      } else if (Dialect.isAnsible() && !(Conversions.hasText(a) && Conversions.hasText(b))) {
         throw new TemplateException("+ joins text only to text; use ~ instead");
       }
       return concatenate(Conversions.toText(a), Conversions.toText(b));
     }
     return calculate("+", a, b);
-  }
-
-  /** Whether a value is text, or is a graph's own scalar, which counts as text too. */
-  private static boolean hasText(Object value) {
-    return value instanceof String || value instanceof TypedScalar;
   }
 
   private static List<Object> sameSortOfList(Object model, List<Object> items) {

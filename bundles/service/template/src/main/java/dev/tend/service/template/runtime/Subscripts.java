@@ -77,7 +77,7 @@ public final class Subscripts {
           ? new Tuple(items)
           : new WrittenList(items);
     }
-    int[] characters = Conversions.toText(container).codePoints().toArray();
+    int[] characters = Conversions.toStrictText(container).codePoints().toArray();
     StringBuilder text = new StringBuilder();
     for (int position : positions(characters.length, start, end, stride, state)) {
       text.appendCodePoint(characters[position]);

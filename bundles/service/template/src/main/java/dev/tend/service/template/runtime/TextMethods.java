@@ -15,8 +15,8 @@ final class TextMethods {
 
   static void addTo(BuiltinTable methods) {
     methods.add("lower upper capitalize replace split", TextMethods::asFilter);
-    methods.add("casefold", call -> call.text().toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT));
-    methods.add("title", call -> PythonText.title(call.text(), "\\p{LC}+"));
+    methods.add("casefold", call -> text(call).toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT));
+    methods.add("title", call -> PythonText.title(text(call), "\\p{LC}+"));
     methods.add("swapcase", TextMethods::swapCase);
     methods.add("strip lstrip rstrip", TextMethods::strip);
     methods.add("ljust rjust center", TextMethods::pad);
@@ -35,23 +35,27 @@ final class TextMethods {
     methods.add("isalpha", call -> consistsOf(call, Character::isLetter));
     methods.add("isalnum", call -> consistsOf(call, Character::isLetterOrDigit));
     methods.add("isspace", call -> consistsOf(call, PythonText::isSpace));
-    methods.add("isascii", call -> call.text().chars().allMatch(c -> c < 0x80));
+    methods.add("isascii", call -> text(call).chars().allMatch(c -> c < 0x80));
     methods.add("islower", call -> hasOnlyCase(call, Character::isLowerCase));
     methods.add("isupper", call -> hasOnlyCase(call, Character::isUpperCase));
     methods.add(
         "join",
         call ->
             BuiltinFilters.ALL.apply(
-                call.state(), "join", call.required("list"), List.of(call.text())));
+                call.state(), "join", call.required("list"), List.of(text(call))));
+  }
+
+  private static String text(Invocation call) {
+    return Conversions.toStrictText(call.subject());
   }
 
   private static Object asFilter(Invocation call) {
-    return BuiltinFilters.ALL.apply(call.state(), call.name(), call.text(), call.takeRemaining());
+    return BuiltinFilters.ALL.apply(call.state(), call.name(), text(call), call.takeRemaining());
   }
 
   private static Object swapCase(Invocation call) {
     StringBuilder text = new StringBuilder();
-    for (int c : call.text().codePoints().toArray()) {
+    for (int c : text(call).codePoints().toArray()) {
       String letter = Character.toString(c);
       text.append(
           Character.isUpperCase(c)
@@ -67,7 +71,7 @@ final class TextMethods {
         given instanceof NoneValue
             ? PythonText::isSpace
             : c -> Conversions.toText(given).indexOf(c) >= 0;
-    String text = call.text();
+    String text = text(call);
     text = call.name().equals("rstrip") ? text : PythonText.stripStart(text, unwanted);
     return call.name().equals("lstrip") ? text : PythonText.stripEnd(text, unwanted);
   }
@@ -84,18 +88,18 @@ final class TextMethods {
     if (PythonText.length(fill) != 1) {
       throw new TemplateException(call.name() + " fills with one character");
     }
-    int room = Math.max(0, width - PythonText.length(call.text()));
+    int room = Math.max(0, width - PythonText.length(text(call)));
     int left =
         switch (call.name()) {
           case "ljust" -> 0;
           case "rjust" -> room;
           default -> room / 2 + (room & width & 1);
         };
-    return fill.repeat(left) + call.text() + fill.repeat(room - left);
+    return fill.repeat(left) + text(call) + fill.repeat(room - left);
   }
 
   private static Object padWithZeros(Invocation call) {
-    String text = call.text();
+    String text = text(call);
     int sign = text.startsWith("-") || text.startsWith("+") ? 1 : 0;
     String zeros = PythonText.padding(text, width(call, "width", 0)).replace(' ', '0');
     return text.substring(0, sign) + zeros + text.substring(sign);
@@ -105,7 +109,7 @@ final class TextMethods {
     int size = width(call, "tabsize", 8);
     StringBuilder text = new StringBuilder();
     int column = 0;
-    for (int c : call.text().codePoints().toArray()) {
+    for (int c : text(call).codePoints().toArray()) {
       String part =
           c == '\t' ? " ".repeat(size == 0 ? 0 : size - column % size) : Character.toString(c);
       SizeLimits.append(text, part);
@@ -119,7 +123,7 @@ final class TextMethods {
     static Window of(Invocation call) {
       Object start = call.optional("start", NoneValue.NONE);
       Object end = call.optional("end", NoneValue.NONE);
-      String text = call.text();
+      String text = TextMethods.text(call);
       if (start instanceof NoneValue && end instanceof NoneValue) {
         return new Window(text, 0);
       }
@@ -138,7 +142,7 @@ final class TextMethods {
   }
 
   private static Object removeAffix(Invocation call) {
-    String text = call.text();
+    String text = text(call);
     String affix = call.requiredText("text");
     if (call.name().equals("removeprefix")) {
       return text.startsWith(affix) ? text.substring(affix.length()) : text;
@@ -169,7 +173,7 @@ final class TextMethods {
   }
 
   private static Object partition(Invocation call) {
-    String text = call.text();
+    String text = text(call);
     String separator = separator(call.required("sep"));
     boolean fromEnd = call.name().equals("rpartition");
     int at = fromEnd ? text.lastIndexOf(separator) : text.indexOf(separator);
@@ -196,7 +200,7 @@ final class TextMethods {
             call.optional("maxsplit", -1L));
     List<Object> parts =
         Conversions.toList(
-            BuiltinFilters.ALL.apply(call.state(), "split", reversed(call.text()), arguments));
+            BuiltinFilters.ALL.apply(call.state(), "split", reversed(text(call)), arguments));
     parts.replaceAll(part -> reversed(part.toString()));
     return new ArrayList<>(parts.reversed());
   }
@@ -207,22 +211,22 @@ final class TextMethods {
 
   private static Object splitLines(Invocation call) {
     if (!call.flag("keepends")) {
-      return PythonText.lines(call.text());
+      return PythonText.lines(text(call));
     }
     return Pattern.compile("[^\\v\\x1c-\\x1e]*+(\\R|[\\x1c-\\x1e])|(?s:.+)")
-        .matcher(call.text())
+        .matcher(text(call))
         .results()
         .map(MatchResult::group)
         .toList();
   }
 
   private static boolean consistsOf(Invocation call, IntPredicate sort) {
-    return !call.text().isEmpty() && call.text().codePoints().allMatch(sort);
+    return !text(call).isEmpty() && text(call).codePoints().allMatch(sort);
   }
 
   private static boolean hasOnlyCase(Invocation call, IntPredicate isCase) {
     IntPredicate hasCase = c -> Character.isLowerCase(c) || Character.isUpperCase(c);
-    return call.text().codePoints().anyMatch(isCase)
-        && call.text().codePoints().filter(hasCase).allMatch(isCase);
+    return text(call).codePoints().anyMatch(isCase)
+        && text(call).codePoints().filter(hasCase).allMatch(isCase);
   }
 }
