@@ -196,7 +196,6 @@ class TemplateEngineTest {
           {{ quoted * 2 }} => * has text
           {{ 'n' ~ port + 1 }} => put the sum in (...)
           {{ 'a' ~ blank }} => there is no value
-          {{ 'a\\n' is match('a$') }} => $ is unclear
           {% set db.host = 1 %} => only of a namespace
           {% macro m(a) %}{% endmacro %}{{ m(1, b=2) }} => m has no argument "b"
           {% if port %}{% else %}{% elif debug %}{% endif %} => comes after the {% else %}

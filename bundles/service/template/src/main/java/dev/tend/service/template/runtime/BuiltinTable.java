@@ -8,7 +8,11 @@ import java.util.function.Function;
 
 /** The filters, the tests, the methods or the functions, by name. A template can call no others. */
 public final class BuiltinTable {
+  private static final List<String> COLLECTIONS =
+      List.of("ansible.builtin.", "ansible.legacy.", "ansible.utils.", "ansible.netcommon.");
+
   private final String category;
+  private final Map<String, String> refusals = new TreeMap<>();
   private final Map<String, Function<Invocation, Object>> entries = new TreeMap<>();
 
   BuiltinTable(String category) {
@@ -22,12 +26,33 @@ public final class BuiltinTable {
     }
   }
 
+  /** Has the use of one of these names end with the reason why there is no such entry. */
+  void refuse(String names, String reason) {
+    for (String name : names.split(" ", -1)) {
+      refusals.put(name, reason);
+    }
+  }
+
+  boolean has(String name) {
+    return entries.containsKey(withoutCollection(name));
+  }
+
+  private static String withoutCollection(String name) {
+    int start = name.lastIndexOf('.') + 1;
+    return start > 0 && COLLECTIONS.contains(name.substring(0, start))
+        ? name.substring(start)
+        : name;
+  }
+
   /** Calls an entry. The subject may be a {@link TemplateException.Undefined}. */
-  public Object apply(RenderState state, String name, Object subject, List<Object> arguments) {
+  public Object apply(RenderState state, String fullName, Object subject, List<Object> arguments) {
+    String name = withoutCollection(fullName);
     Function<Invocation, Object> entry = entries.get(name);
-    if (entry == null) {
+    if (entry == null && refusals.containsKey(name)) {
+      throw new TemplateException("the " + category + " " + name + " " + refusals.get(name));
+    } else if (entry == null) {
       // The filters map and select take the name as an argument, so it may be a secret.
-      String shown = state.isSecret(name) ? "of that name" : '"' + name + '"';
+      String shown = state.isSecret(fullName) ? "of that name" : '"' + name + '"';
       throw new TemplateException(
           "there is no " + category + " " + shown + Spelling.hint(name, entries.keySet()));
     }

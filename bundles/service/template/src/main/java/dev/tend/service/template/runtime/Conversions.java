@@ -59,7 +59,7 @@ public final class Conversions {
           "text is needed here, but there is no value; give one, or add | default('', true)");
     } else if (value instanceof TemplateFunction) {
       throw new TemplateException("to call a macro, add (...) to its name");
-    } else if (value instanceof TemplateObject) {
+    } else if (value instanceof TemplateObject object && !object.isPrintable()) {
       throw new TemplateException("this value cannot be printed; pick a part of it, with a dot");
     }
     return value.toString();

@@ -57,9 +57,31 @@ public final class Invocation {
     return Conversions.toText(subject());
   }
 
-  /** The subject as a list. */
+  /** The subject as text, even if it is a list or a map. */
+  String printed() {
+    return Conversions.print(subject());
+  }
+
+  /** The subject as a new list. */
   public List<Object> items() {
-    List<Object> items = Conversions.toList(subject());
+    return itemsOf(subject());
+  }
+
+  /** The same, for the filters in which text in place of a list is unlikely to be a slip. */
+  List<Object> itemsOrCharacters() {
+    if (!(subject() instanceof String text)) {
+      return items();
+    }
+    SizeLimits.checkListSize(text.length());
+    return itemsOf(text.codePoints().mapToObj(Character::toString).toList());
+  }
+
+  /** An argument as a new list. Empty text counts as an empty one. */
+  List<Object> itemsOf(Object value) {
+    List<Object> items =
+        value instanceof String text && text.isEmpty()
+            ? new ArrayList<>()
+            : Conversions.toList(value);
     state.countSteps(items.size() / 10);
     return items;
   }
@@ -74,6 +96,16 @@ public final class Invocation {
 
   public Object optional(String parameter, Object fallback) {
     return Objects.requireNonNullElse(optional(parameter), fallback);
+  }
+
+  /** Takes an argument for which none means the same as leaving it out. */
+  @Nullable Object unlessNone(String parameter) {
+    Object value = optional(parameter);
+    return value instanceof NoneValue ? null : value;
+  }
+
+  boolean hasPositional() {
+    return positionalsTaken < positional.size();
   }
 
   public Object required(String parameter) {
@@ -123,7 +155,7 @@ public final class Invocation {
     if (!named.isEmpty()) {
       String unused = named.keySet().iterator().next();
       throw new TemplateException(name + " has no argument \"" + unused + "\"");
-    } else if (positionalsTaken < positional.size()) {
+    } else if (hasPositional()) {
       throw new TemplateException(name + " has too many arguments");
     } else if (result instanceof String text) {
       SizeLimits.checkTextLength(text.length());

@@ -17,7 +17,11 @@ public final class Operators {
   public static Object apply(String operator, Object a, Object b) {
     return switch (operator) {
       case "+" -> add(a, b);
-      case "-", "/", "//", "**" -> calculate(operator, a, b);
+      case "-" ->
+          a instanceof DateTimeValue later && b instanceof DateTimeValue earlier
+              ? later.minus(earlier)
+              : calculate(operator, a, b);
+      case "/", "//", "**" -> calculate(operator, a, b);
       case "*" -> multiply(a, b);
       case "%" ->
           a instanceof String text && (text.contains("%") || Dialect.isAnsible())
@@ -80,6 +84,8 @@ public final class Operators {
       return Integer.compare(x.size(), y.size());
     } else if (a instanceof String x && b instanceof String y) {
       return x.compareTo(y);
+    } else if (a instanceof DateTimeValue x && b instanceof DateTimeValue y) {
+      return x.time().compareTo(y.time());
     }
     // Beside a graph's own scalar, text counts as the number that it spells, in either dialect.
     boolean lenient = a instanceof TypedScalar || b instanceof TypedScalar;

@@ -3,10 +3,13 @@ package dev.tend.service.template.runtime;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Problem;
 import dev.tend.service.template.runtime.TemplateCollections.WrittenList;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** What one rendering has done so far: its line, its steps, and the secrets and gaps it has met. */
@@ -22,6 +25,7 @@ public final class RenderState {
 
   private final Set<String> secretsRead = new HashSet<>();
   private final Set<String> publicTexts = new HashSet<>();
+  private final Map<String, WeakReference<String>> markup = new WeakHashMap<>();
   private Source source;
   private int line;
   private long steps;
@@ -91,6 +95,21 @@ public final class RenderState {
       countSteps(1);
     }
     return value;
+  }
+
+  /**
+   * A copy of the text that {@code escape} will leave alone. What is made from it is plain again.
+   */
+  String asMarkup(String text) {
+    String copy = new String(text);
+    markup.remove(copy);
+    markup.put(copy, new WeakReference<>(copy));
+    return copy;
+  }
+
+  boolean isMarkup(Object value) {
+    WeakReference<String> noted = value instanceof String ? markup.get(value) : null;
+    return noted != null && noted.refersTo((String) value);
   }
 
   public void noteSecretRead(String secret) {

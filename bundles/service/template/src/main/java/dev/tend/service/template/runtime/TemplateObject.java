@@ -6,4 +6,9 @@ import org.jspecify.annotations.Nullable;
 public interface TemplateObject {
   /** The value of an attribute, or null if there is none. */
   @Nullable Object attribute(String name);
+
+  /** Whether its {@code toString} is text for a template's output. */
+  default boolean isPrintable() {
+    return false;
+  }
 }
