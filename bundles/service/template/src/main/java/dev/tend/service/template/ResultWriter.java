@@ -55,6 +55,9 @@ final class ResultWriter {
     if (origin != null && (mark == null || value instanceof NoneValue)) {
       return origin;
     } else if (value instanceof MarkedValue marked) {
+      if (marked.isSecret() && marked.isDerived() && state.hasReadStandIn()) {
+        throw new TemplateException(TemplateEngine.NEEDS_SECRET);
+      }
       return write(marked.content(), marked);
     } else if (value instanceof OmittedValue || value.equals(BuiltinFunctions.OMIT)) {
       return null;

@@ -1,5 +1,6 @@
 package dev.tend.service.template;
 
+import dev.tend.api.gapi.Keyring;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Problem;
@@ -29,6 +30,12 @@ import java.util.function.Function;
  * limits the output of all its templates together to 1 GiB.
  */
 public final class TemplateEngine {
+  /**
+   * The message of a failure that may be due only to a {@linkplain Keyring#STAND_IN stand-in} for a
+   * secret, and so is no mistake in the graph.
+   */
+  public static final String NEEDS_SECRET = "it needs a secret that has not been decrypted";
+
   private static final long MAX_TOTAL_OUTPUT = 1 << 30;
 
   /** A text to run, with what it may read. */
@@ -150,6 +157,12 @@ public final class TemplateEngine {
             run(job, outcome.isAnsible(), new Options(false, decoys), (it, _) -> work.apply(it))
                 .value()
                 .toString();
+    if (outcome.state().hasReadStandIn()) {
+      // A filter may have disguised the stand-in, and the engine would then judge that text.
+      text = text.contains(Keyring.STAND_IN) ? text : Keyring.STAND_IN;
+      return new RenderedText(
+          new Value.Text(text, true, job.place()), outcome.state().missingPart());
+    }
     boolean secret = outcome.state().hasReadSecret();
     List<SecretPart> parts = secret ? new SecretLocator().partsOf(text, again) : List.of();
     return new RenderedText(
@@ -188,6 +201,9 @@ public final class TemplateEngine {
   private static InvalidGraphException explain(Throwable failure, RenderState state) {
     if (failure.getCause() instanceof InvalidGraphException faultyVariable) {
       return faultyVariable;
+    } else if (state.hasReadStandIn()
+        && !(failure instanceof TemplateException mistake && mistake.isMisspelling())) {
+      return new InvalidGraphException(List.of(state.problem(NEEDS_SECRET)));
     }
     String message =
         switch (failure) {

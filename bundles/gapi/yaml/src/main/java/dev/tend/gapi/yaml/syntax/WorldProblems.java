@@ -3,10 +3,12 @@ package dev.tend.gapi.yaml.syntax;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Problem;
+import dev.tend.service.template.TemplateEngine;
 
 /**
  * The problems that a change in the World can solve: it is not reachable, or lacks a key. They are
- * thrown like any other, but only make the resources that meet them wait.
+ * thrown like any other, but only make the resources that meet them wait. A value that needs a
+ * secret which a keyless {@code validate} cannot read is treated like one that needs the World.
  */
 public final class WorldProblems {
   private static final String UNREACHED = "it needs the World, which has not been reached";
@@ -24,7 +26,8 @@ public final class WorldProblems {
   }
 
   static boolean isUnreached(Problem problem) {
-    return problem.message().equals(UNREACHED);
+    return problem.message().equals(UNREACHED)
+        || problem.message().endsWith(TemplateEngine.NEEDS_SECRET);
   }
 
   /** Whether there are problems, and all of them are of this sort. */

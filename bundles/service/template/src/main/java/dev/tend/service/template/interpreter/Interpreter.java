@@ -244,7 +244,8 @@ public final class Interpreter {
 
   private TemplateException.Undefined undefined(String name) {
     if (locals.run().seesVariables()) {
-      return new TemplateException.Undefined(() -> inputs.explainUndefined(name));
+      return TemplateException.misspelling(
+          new TemplateException.Undefined(() -> inputs.explainUndefined(name)));
     }
     return new TemplateException.Undefined(
         '"'

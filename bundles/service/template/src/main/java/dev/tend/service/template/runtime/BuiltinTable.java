@@ -53,8 +53,9 @@ public final class BuiltinTable {
     } else if (entry == null) {
       // The filters map and select take the name as an argument, so it may be a secret.
       String shown = state.isSecret(fullName) ? "of that name" : '"' + name + '"';
-      throw new TemplateException(
-          "there is no " + category + " " + shown + Spelling.hint(name, entries.keySet()));
+      throw TemplateException.misspelling(
+          new TemplateException(
+              "there is no " + category + " " + shown + Spelling.hint(name, entries.keySet())));
     }
     return MarkTracker.applyBuiltin(
         state,

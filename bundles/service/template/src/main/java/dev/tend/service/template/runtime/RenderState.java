@@ -1,5 +1,6 @@
 package dev.tend.service.template.runtime;
 
+import dev.tend.api.gapi.Keyring;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Problem;
 import dev.tend.service.template.runtime.TemplateCollections.WrittenList;
@@ -118,6 +119,18 @@ public final class RenderState {
 
   public boolean hasReadSecret() {
     return !secretsRead.isEmpty();
+  }
+
+  /**
+   * Whether it has read a secret whose text is not known, because there is no key to decrypt it.
+   */
+  public boolean hasReadStandIn() {
+    for (String secret : secretsRead) {
+      if (secret.contains(Keyring.STAND_IN)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   boolean isSecret(String text) {

@@ -1,5 +1,6 @@
 package dev.tend.service.template.runtime;
 
+import dev.tend.api.gapi.Keyring;
 import dev.tend.api.graph.Spelling;
 import dev.tend.service.template.runtime.TemplateCollections.LazyMap;
 import dev.tend.service.template.runtime.TemplateCollections.Tuple;
@@ -22,10 +23,14 @@ public final class Subscripts {
   public static Object get(Object container, String key, String owner, boolean showKey) {
     Object value = find(container, key);
     if (value == null) {
-      throw new TemplateException.Undefined(() ->
-          showKey
-              ? owner + " has no \"" + key + "\"" + hint(container, key)
-              : owner + " has no such part");
+      var missing =
+          new TemplateException.Undefined(() ->
+              showKey
+                  ? owner + " has no \"" + key + "\"" + hint(container, key)
+                  : owner + " has no such part");
+      throw container instanceof LazyMap && !key.contains(Keyring.STAND_IN)
+          ? TemplateException.misspelling(missing)
+          : missing;
     } else if (value instanceof TemplateException.Undefined undefined) {
       throw undefined;
     }

@@ -6,6 +6,8 @@ import java.util.function.Supplier;
 /** Ends a rendering. Its message quotes no value, so it is safe to show. */
 @SuppressWarnings("serial")
 public sealed class TemplateException extends RuntimeException {
+  private boolean misspelling;
+
   public TemplateException(String message) {
     super(message, null, false, false);
   }
@@ -13,6 +15,16 @@ public sealed class TemplateException extends RuntimeException {
   /** A variable or file that the template reads has problems of its own, which are reported. */
   public TemplateException(InvalidGraphException cause) {
     super("a variable is faulty", cause, false, false);
+  }
+
+  /** Marks a failure for a name that does not exist, which no secret's text could cure. */
+  public static <T extends TemplateException> T misspelling(T failure) {
+    ((TemplateException) failure).misspelling = true;
+    return failure;
+  }
+
+  public boolean isMisspelling() {
+    return misspelling;
   }
 
   /**
