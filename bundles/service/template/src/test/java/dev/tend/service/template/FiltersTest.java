@@ -60,6 +60,7 @@ class FiltersTest {
           '1.0' is version('1', version_type='loose') => false
           'ab' | regex_search('(x)?b', '\\1') => ['']
           'a1' | regex_replace('(?<=[[:alpha:]])[[:digit:]]', '-') => a-
+          'a' is search('((a{1000}){1000}){1000}') => false
           'aaa' | regex_replace('a', 'b', count=2) => bba
           ['abc' | first, 'abc' | reverse, '' | join(',')] => ['a', 'cba', '']
           [{'a': 1}, {'a': 1}] | groupby('a') | map(attribute='grouper') => [1]

@@ -1,10 +1,10 @@
 package dev.tend.service.template.interpreter;
 
-import dev.tend.service.template.runtime.BuiltinFilters;
+import dev.tend.service.template.filter.BuiltinFilters;
+import dev.tend.service.template.filter.BuiltinTests;
 import dev.tend.service.template.runtime.BuiltinFunctions;
 import dev.tend.service.template.runtime.BuiltinMethods;
 import dev.tend.service.template.runtime.BuiltinTable;
-import dev.tend.service.template.runtime.BuiltinTests;
 import dev.tend.service.template.runtime.Conversions;
 import dev.tend.service.template.runtime.Invocation.NamedArgument;
 import dev.tend.service.template.runtime.MarkedValue;

@@ -5,13 +5,13 @@ import java.math.BigInteger;
 import java.math.MathContext;
 
 /** Python's calculations on numbers, in which a whole number does not overflow. */
-final class Arithmetic {
+public final class Arithmetic {
   private static final int MAX_BITS = 4096;
 
   private Arithmetic() {}
 
   /** Each number is a Long, a BigInteger or a Double, and so is the result. */
-  static Number calculate(String operator, Number a, Number b) {
+  public static Number calculate(String operator, Number a, Number b) {
     if (b.doubleValue() == 0 && (operator.startsWith("/") || operator.equals("%"))) {
       throw impossible();
     } else if (a instanceof Double

@@ -15,25 +15,25 @@ public final class BuiltinTable {
   private final Map<String, String> refusals = new TreeMap<>();
   private final Map<String, Function<Invocation, Object>> entries = new TreeMap<>();
 
-  BuiltinTable(String category) {
+  public BuiltinTable(String category) {
     this.category = category;
   }
 
   /** Adds an entry under each of the names, which spaces separate. */
-  void add(String names, Function<Invocation, Object> entry) {
+  public void add(String names, Function<Invocation, Object> entry) {
     for (String name : names.split(" ", -1)) {
       entries.put(name, entry);
     }
   }
 
   /** Has the use of one of these names end with the reason why there is no such entry. */
-  void refuse(String names, String reason) {
+  public void refuse(String names, String reason) {
     for (String name : names.split(" ", -1)) {
       refusals.put(name, reason);
     }
   }
 
-  boolean has(String name) {
+  public boolean has(String name) {
     return entries.containsKey(withoutCollection(name));
   }
 

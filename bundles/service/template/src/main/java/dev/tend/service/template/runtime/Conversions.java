@@ -96,7 +96,7 @@ public final class Conversions {
   }
 
   /** The same, but the result may also be a BigInteger. */
-  static Number toAnyNumber(Object value) {
+  public static Number toAnyNumber(Object value) {
     Object meaning =
         value instanceof String text ? PythonNumbers.parse(text) : TypedScalar.meaningOf(value);
     if (value instanceof TypedScalar typed && typed.mayBeOctal()) {
@@ -111,7 +111,7 @@ public final class Conversions {
     throw wrongType("a number", value);
   }
 
-  static long toLong(Object value) {
+  public static long toLong(Object value) {
     if (toNumber(value) instanceof Long whole) {
       return whole;
     }
@@ -146,7 +146,7 @@ public final class Conversions {
   }
 
   /** The value for one of the keys that {@link #toList} gives. */
-  static Object valueFor(Map<?, ?> map, Object key) {
+  public static Object valueFor(Map<?, ?> map, Object key) {
     return Objects.requireNonNull(map.get(key.toString()));
   }
 
@@ -157,7 +157,7 @@ public final class Conversions {
     throw wrongType("a map", value);
   }
 
-  static String describeType(Object value) {
+  public static String describeType(Object value) {
     return switch (TypedScalar.meaningOf(value)) {
       case Number _ -> "a number";
       case Boolean _ -> "a flag";

@@ -8,7 +8,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code to_datetime} gives: Python's {@code datetime}, without a time zone. */
-record DateTimeValue(LocalDateTime time) implements TemplateObject {
+public record DateTimeValue(LocalDateTime time) implements TemplateObject {
   /** The difference of two, which is Python's {@code timedelta}. */
   record Difference(Duration duration) implements TemplateObject {
     private static final long DAY = 86_400;
@@ -73,7 +73,7 @@ record DateTimeValue(LocalDateTime time) implements TemplateObject {
     if (arguments.size() != 1 || arguments.getFirst() instanceof Invocation.NamedArgument) {
       throw new TemplateException("strftime takes one format, as in strftime('%Y-%m-%d')");
     }
-    return DateFilters.format(time, Conversions.toText(arguments.getFirst()), false);
+    return DateFormats.format(time, Conversions.toText(arguments.getFirst()), false);
   }
 
   private static String fraction(int nanos) {
@@ -82,7 +82,7 @@ record DateTimeValue(LocalDateTime time) implements TemplateObject {
 
   @Override
   public String toString() {
-    return DateFilters.format(time, "%F %T", false)
+    return DateFormats.format(time, "%F %T", false)
         + fraction(time.get(ChronoField.NANO_OF_SECOND));
   }
 }

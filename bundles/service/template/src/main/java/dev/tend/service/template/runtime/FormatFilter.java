@@ -12,7 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The filter {@code format}, and {@code %} on text, which is the same. */
-final class FormatFilter {
+public final class FormatFilter {
   private static final Pattern FIELD =
       Pattern.compile(
           "%(?:\\((?<key>[^)]*)\\))?(?<flags>[-+ 0#]*)(?<width>\\*|\\d{0,4})"
@@ -26,7 +26,7 @@ final class FormatFilter {
     this.values = (given instanceof Tuple tuple ? tuple : List.of(given)).iterator();
   }
 
-  static Object apply(Invocation call) {
+  public static Object apply(Invocation call) {
     List<Object> positional = call.takeRemainingPositional();
     if (!positional.isEmpty()) {
       return format(call.text(), new Tuple(positional));

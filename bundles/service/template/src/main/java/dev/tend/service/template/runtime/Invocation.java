@@ -45,7 +45,7 @@ public final class Invocation {
     return Conversions.isDefined(subject);
   }
 
-  Object subject() {
+  public Object subject() {
     if (subject instanceof TemplateException.Undefined undefined) {
       throw undefined;
     }
@@ -58,7 +58,7 @@ public final class Invocation {
   }
 
   /** The subject as text, even if it is a list or a map. */
-  String printed() {
+  public String printed() {
     return Conversions.print(subject());
   }
 
@@ -68,7 +68,7 @@ public final class Invocation {
   }
 
   /** The same, for the filters in which text in place of a list is unlikely to be a slip. */
-  List<Object> itemsOrCharacters() {
+  public List<Object> itemsOrCharacters() {
     if (!(subject() instanceof String text)) {
       return items();
     }
@@ -77,7 +77,7 @@ public final class Invocation {
   }
 
   /** An argument as a new list. Empty text counts as an empty one. */
-  List<Object> itemsOf(Object value) {
+  public List<Object> itemsOf(Object value) {
     List<Object> items =
         value instanceof String text && text.isEmpty()
             ? new ArrayList<>()
@@ -99,12 +99,12 @@ public final class Invocation {
   }
 
   /** Takes an argument for which none means the same as leaving it out. */
-  @Nullable Object unlessNone(String parameter) {
+  public @Nullable Object unlessNone(String parameter) {
     Object value = optional(parameter);
     return value instanceof NoneValue ? null : value;
   }
 
-  boolean hasPositional() {
+  public boolean hasPositional() {
     return positionalsTaken < positional.size();
   }
 
@@ -116,19 +116,19 @@ public final class Invocation {
     return value;
   }
 
-  String requiredText(String parameter) {
+  public String requiredText(String parameter) {
     return Conversions.toText(required(parameter));
   }
 
-  String optionalText(String parameter, String fallback) {
+  public String optionalText(String parameter, String fallback) {
     return Conversions.toText(optional(parameter, fallback));
   }
 
-  long optionalLong(String parameter, long fallback) {
+  public long optionalLong(String parameter, long fallback) {
     return Conversions.toLong(optional(parameter, fallback));
   }
 
-  boolean flag(String parameter) {
+  public boolean flag(String parameter) {
     return Conversions.isTrue(optional(parameter, false));
   }
 
@@ -143,7 +143,7 @@ public final class Invocation {
   }
 
   /** Takes the arguments that are left, named ones last. */
-  List<Object> takeRemaining() {
+  public List<Object> takeRemaining() {
     List<Object> rest = takeRemainingPositional();
     named.forEach((parameter, value) -> rest.add(new NamedArgument(parameter, value)));
     named.clear();

@@ -74,7 +74,7 @@ public final class Operators {
     return TypedScalar.meaningOf(value) instanceof Boolean flag ? (Object) (flag ? 1L : 0L) : value;
   }
 
-  static int compare(Object a, Object b) {
+  public static int compare(Object a, Object b) {
     if (a instanceof List<?> x && b instanceof List<?> y) {
       for (int i = 0; i < Math.min(x.size(), y.size()); i++) {
         if (!equal(x.get(i), y.get(i))) {
@@ -100,7 +100,7 @@ public final class Operators {
   }
 
   /** The order of sort, min and max: numbers by size, then text. */
-  static Comparator<Object> sortOrder(boolean caseSensitive) {
+  public static Comparator<Object> sortOrder(boolean caseSensitive) {
     return (a, b) -> {
       if (isNumber(a) != isNumber(b)) {
         return isNumber(a) ? -1 : 1;
@@ -120,7 +120,7 @@ public final class Operators {
     return new BigDecimal(TypedScalar.meaningOf(number).toString());
   }
 
-  static boolean isIn(Object part, Object whole) {
+  public static boolean isIn(Object part, Object whole) {
     if (whole instanceof Map<?, ?> map) {
       return !(part instanceof Tuple) && map.containsKey(Conversions.toText(part));
     } else if (whole instanceof List<?> list) {

@@ -18,7 +18,7 @@ public final class PythonNumbers {
   private PythonNumbers() {}
 
   /** Reads decimal text as a Long, a Double, or if it is too large for a Long, a BigInteger. */
-  static @Nullable Number parse(String text) {
+  public static @Nullable Number parse(String text) {
     if (WHOLE.matcher(text).matches()) {
       return parse(text, 10);
     }
@@ -39,7 +39,7 @@ public final class PythonNumbers {
   }
 
   /** A Long, unless the number is too large for one. */
-  static Number narrow(BigInteger whole) {
+  public static Number narrow(BigInteger whole) {
     return whole.bitLength() >= Long.SIZE ? whole : (Number) whole.longValue();
   }
 

@@ -5,12 +5,12 @@ import java.util.List;
 import java.util.Map;
 
 /** Writes a value as Python's {@code repr} does, which is how Jinja prints a list or a map. */
-final class PythonRepr {
+public final class PythonRepr {
   private final StringBuilder out = new StringBuilder();
 
   private PythonRepr() {}
 
-  static String of(Object value) {
+  public static String of(Object value) {
     PythonRepr repr = new PythonRepr();
     repr.write(value);
     return repr.out.toString();

@@ -53,32 +53,32 @@ public final class PythonText {
     return " ".repeat(Math.max(0, width - length(text)));
   }
 
-  static String center(String text, int width) {
+  public static String center(String text, int width) {
     String padding = padding(text, width);
     int left = padding.length() / 2 + (padding.length() & width & 1);
     return padding.substring(0, left) + text + padding.substring(left);
   }
 
-  static String capitalize(String text) {
+  public static String capitalize(String text) {
     int rest = text.isEmpty() ? 0 : text.offsetByCodePoints(0, 1);
     return text.substring(0, rest).toUpperCase(Locale.ROOT)
         + text.substring(rest).toLowerCase(Locale.ROOT);
   }
 
   /** Capitalizes each match of the pattern. */
-  static String title(String text, String word) {
+  public static String title(String text, String word) {
     return Pattern.compile(word, Pattern.UNICODE_CHARACTER_CLASS)
         .matcher(text)
         .replaceAll(it -> Matcher.quoteReplacement(capitalize(it.group())));
   }
 
-  static List<String> lines(String text) {
+  public static List<String> lines(String text) {
     List<String> lines = List.of(LINE_BREAK.split(text, -1));
     return lines.getLast().isEmpty() ? lines.subList(0, lines.size() - 1) : lines;
   }
 
   /** Splits at white space, at most so many times unless that is negative. */
-  static List<String> words(String text, int maxSplits) {
+  public static List<String> words(String text, int maxSplits) {
     String[] words = SPACES.split(stripStart(text, PythonText::isSpace), maxSplits + 1);
     return new ArrayList<>(Stream.of(words).filter(word -> !word.isEmpty()).toList());
   }

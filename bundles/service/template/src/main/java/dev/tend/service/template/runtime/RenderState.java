@@ -101,14 +101,14 @@ public final class RenderState {
   /**
    * A copy of the text that {@code escape} will leave alone. What is made from it is plain again.
    */
-  String asMarkup(String text) {
+  public String asMarkup(String text) {
     String copy = new String(text);
     markup.remove(copy);
     markup.put(copy, new WeakReference<>(copy));
     return copy;
   }
 
-  boolean isMarkup(Object value) {
+  public boolean isMarkup(Object value) {
     WeakReference<String> noted = value instanceof String ? markup.get(value) : null;
     return noted != null && noted.refersTo((String) value);
   }

@@ -12,7 +12,7 @@ public final class SizeLimits {
     text.append(more);
   }
 
-  static void checkTextLength(long length) {
+  public static void checkTextLength(long length) {
     if (length > MAX_TEXT_LENGTH) {
       throw new TemplateException("the template makes more than 64 MiB of text");
     }

@@ -14,7 +14,11 @@ final class TextMethods {
   private TextMethods() {}
 
   static void addTo(BuiltinTable methods) {
-    methods.add("lower upper capitalize replace split", TextMethods::asFilter);
+    methods.add("lower", call -> text(call).toLowerCase(Locale.ROOT));
+    methods.add("upper", call -> text(call).toUpperCase(Locale.ROOT));
+    methods.add("capitalize", call -> PythonText.capitalize(text(call)));
+    methods.add("replace", call -> TextOperations.replace(text(call), call));
+    methods.add("split", call -> TextOperations.split(text(call), call));
     methods.add("casefold", call -> text(call).toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT));
     methods.add("title", call -> PythonText.title(text(call), "\\p{LC}+"));
     methods.add("swapcase", TextMethods::swapCase);
@@ -39,18 +43,11 @@ final class TextMethods {
     methods.add("islower", call -> hasOnlyCase(call, Character::isLowerCase));
     methods.add("isupper", call -> hasOnlyCase(call, Character::isUpperCase));
     methods.add(
-        "join",
-        call ->
-            BuiltinFilters.ALL.apply(
-                call.state(), "join", call.required("list"), List.of(text(call))));
+        "join", call -> TextOperations.join(text(call), call.itemsOf(call.required("list"))));
   }
 
   private static String text(Invocation call) {
     return Conversions.toStrictText(call.subject());
-  }
-
-  private static Object asFilter(Invocation call) {
-    return BuiltinFilters.ALL.apply(call.state(), call.name(), text(call), call.takeRemaining());
   }
 
   private static Object swapCase(Invocation call) {
@@ -193,14 +190,12 @@ final class TextMethods {
   }
 
   private static Object splitFromEnd(Invocation call) {
-    Object separator = call.optional("sep", NoneValue.NONE);
-    List<Object> arguments =
-        List.of(
-            separator instanceof NoneValue ? separator : reversed(separator(separator)),
-            call.optional("maxsplit", -1L));
+    Object separator = call.unlessNone("sep");
     List<Object> parts =
-        Conversions.toList(
-            BuiltinFilters.ALL.apply(call.state(), "split", reversed(text(call)), arguments));
+        TextOperations.split(
+            reversed(text(call)),
+            separator == null ? null : reversed(separator(separator)),
+            call.optionalLong("maxsplit", -1));
     parts.replaceAll(part -> reversed(part.toString()));
     return new ArrayList<>(parts.reversed());
   }

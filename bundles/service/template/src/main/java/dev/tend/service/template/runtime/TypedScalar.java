@@ -50,7 +50,7 @@ public record TypedScalar(String text, Object meaning) {
     return MAY_BE_OCTAL.matcher(text).matches();
   }
 
-  static Object meaningOf(Object value) {
+  public static Object meaningOf(Object value) {
     MarkedValue.requireReadable(value);
     return value instanceof TypedScalar typed ? typed.meaning : value;
   }
