@@ -7,6 +7,7 @@ import dev.tend.api.graph.Problem;
 import dev.tend.api.graph.SecretPart;
 import dev.tend.api.graph.Value;
 import dev.tend.service.template.VariableReader.Options;
+import dev.tend.service.template.interpreter.AnsibleVariableEvaluator;
 import dev.tend.service.template.interpreter.HeaderSettings;
 import dev.tend.service.template.interpreter.Interpreter;
 import dev.tend.service.template.interpreter.ParseCache;
@@ -109,7 +110,8 @@ public final class TemplateEngine {
   public TemplateValue evaluateAnsibleVariable(
       String source, Place place, TemplateVariables variables) throws InvalidGraphException {
     Job job = new Job(source, place, variables);
-    Function<Interpreter, Object> work = interpreter -> interpreter.runAnsibleVariable(source);
+    Function<Interpreter, Object> work =
+        interpreter -> new AnsibleVariableEvaluator(interpreter, source).evaluate();
     BiFunction<Interpreter, ResultWriter, Object> valueOrText =
         (interpreter, writer) -> {
           try {
@@ -180,21 +182,45 @@ public final class TemplateEngine {
   private <T> Outcome<T> run(
       Job job, boolean isAnsible, Options options, BiFunction<Interpreter, ResultWriter, T> work)
       throws InvalidGraphException {
-    RenderState state = new RenderState(job.place());
+    RenderState first = new RenderState(job.place());
+    InvalidGraphException refusal = null;
+    try {
+      Outcome<T> outcome = runOnce(job, first, isAnsible, options, work);
+      if (isAnsible || !first.needsAnsibleDialect()) {
+        return outcome;
+      }
+    } catch (RuntimeException | StackOverflowError failure) {
+      refusal = first.needsAnsibleDialect() && !isAnsible ? null : explain(failure, first);
+      if (refusal != null && (isAnsible || failure.getCause() != null)) {
+        throw refusal;
+      }
+    }
+    // What a graph's own rules refuse may come before the first of Ansible's variables is read.
+    RenderState second = new RenderState(job.place());
+    try {
+      Outcome<T> outcome = runOnce(job, second, true, options, work);
+      if (refusal == null || second.needsAnsibleDialect()) {
+        return outcome;
+      }
+    } catch (RuntimeException | StackOverflowError failure) {
+      if (refusal == null || second.needsAnsibleDialect()) {
+        throw explain(failure, second);
+      }
+    }
+    throw refusal;
+  }
+
+  private <T> Outcome<T> runOnce(
+      Job job,
+      RenderState state,
+      boolean isAnsible,
+      Options options,
+      BiFunction<Interpreter, ResultWriter, T> work) {
     var reader = new VariableReader(job.variables(), state, options, undefinedInVariables);
     var interpreter = new Interpreter(parsed, state, reader);
     var writer = new ResultWriter(job.source(), state, reader);
-    try {
-      T value = Dialect.call(isAnsible, () -> work.apply(interpreter, writer));
-      if (!state.needsAnsibleDialect()) {
-        return new Outcome<>(value, state, isAnsible);
-      }
-    } catch (RuntimeException | StackOverflowError failure) {
-      if (!state.needsAnsibleDialect()) {
-        throw explain(failure, state);
-      }
-    }
-    return run(job, true, options, work);
+    T value = Dialect.call(isAnsible, () -> work.apply(interpreter, writer));
+    return new Outcome<>(value, state, isAnsible);
   }
 
   /** Only our own messages are shown, because those of the JDK may quote a secret. */

@@ -135,10 +135,10 @@ class JinjaLanguageTest implements TemplateVariables {
   }
 
   @Test
-  void underPythonsRulesTextIsASequenceAndNoneIsAWord() throws Exception {
-    assertThat(
-            render("{{ ansible_managed }} {% for c in 'ab' %}{{ c }},{% endfor %}{{ 'a' ~ none }}"))
-        .isEqualTo("Ansible managed a,b,aNone");
+  void whatOnlyPythonsRulesAllowMayComeBeforeAnsiblesVariables() throws Exception {
+    String template = "{% for c in 'ab' %}{{ c }},{% endfor %}{{ 'a' ~ none }}";
+    assertThat(render(template + " {{ ansible_managed }}")).isEqualTo("a,b,aNone Ansible managed");
+    assertThat(complaint(template)).contains("a list is needed here");
   }
 
   @Test

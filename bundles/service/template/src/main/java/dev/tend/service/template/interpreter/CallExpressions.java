@@ -43,11 +43,21 @@ final class CallExpressions {
         switch (argument.prefix()) {
           case "" -> values.add(value);
           case "*" -> values.addAll(Conversions.toList(unmarked(value)));
-          case "**" ->
-              Conversions.toMap(unmarked(value))
-                  .forEach((name, it) -> values.add(new NamedArgument(name.toString(), it)));
+          case "**" -> values.addAll(named(Conversions.toMap(unmarked(value)), interpreter));
           default -> values.add(new NamedArgument(argument.prefix(), value));
         }
+      }
+      return values;
+    }
+
+    /** The keys of a map that the template made may be secrets, which no message must quote. */
+    private static List<Object> named(Map<?, ?> map, Interpreter interpreter) {
+      List<Object> values = new ArrayList<>();
+      for (Map.Entry<?, ?> entry : map.entrySet()) {
+        if (interpreter.state().hasReadSecret()) {
+          interpreter.state().noteSecretRead(entry.getKey().toString());
+        }
+        values.add(new NamedArgument(entry.getKey().toString(), entry.getValue()));
       }
       return values;
     }
@@ -151,7 +161,7 @@ final class CallExpressions {
   private static Object subjectOf(
       Expression subject, boolean asksIfDefined, Interpreter interpreter) {
     return asksIfDefined && subject instanceof Expression.Variable(String name)
-        ? interpreter.lookUpIfDeclared(name)
+        ? interpreter.names().lookUpIfDeclared(name)
         : subject.valueOrUndefined(interpreter);
   }
 

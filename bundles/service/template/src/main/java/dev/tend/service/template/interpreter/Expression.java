@@ -112,7 +112,7 @@ interface Expression {
   record Variable(String name) implements Expression {
     @Override
     public Object evaluate(Interpreter interpreter) {
-      return interpreter.lookUp(name);
+      return interpreter.names().lookUp(name);
     }
   }
 

@@ -1,20 +1,13 @@
 package dev.tend.service.template.interpreter;
 
-import dev.tend.api.graph.Place;
 import dev.tend.service.template.runtime.BuiltinFunctions;
 import dev.tend.service.template.runtime.Conversions;
-import dev.tend.service.template.runtime.Dialect;
-import dev.tend.service.template.runtime.MarkTracker;
 import dev.tend.service.template.runtime.MarkedValue;
 import dev.tend.service.template.runtime.NoneValue;
-import dev.tend.service.template.runtime.Operators;
 import dev.tend.service.template.runtime.RenderState;
 import dev.tend.service.template.runtime.RenderState.Source;
 import dev.tend.service.template.runtime.SizeLimits;
-import dev.tend.service.template.runtime.TemplateCollections.Tuple;
 import dev.tend.service.template.runtime.TemplateException;
-import dev.tend.service.template.runtime.TemplateFunction;
-import dev.tend.service.template.runtime.TemplateObject;
 import dev.tend.service.template.runtime.TypedScalar;
 import java.util.List;
 import java.util.Map;
@@ -63,43 +56,7 @@ public final class Interpreter {
     return runExpression(source);
   }
 
-  /** Gives text, or as Ansible does, the list, map or flag that the text would spell. */
-  public Object runAnsibleVariable(String source) {
-    ParsedTemplate template = parsed.ansibleVariable(source, state);
-    if (template.statements().size() == 1
-        && template.statements().getFirst() instanceof Statement.Print only) {
-      return runLoneExpression(only.content().reach(this), source);
-    }
-    Object value = asLiteral(runWhole(source, template));
-    return value instanceof String ? value : MarkTracker.markIfSecretWasRead(state, value);
-  }
-
-  /** Only a bare name keeps a number or none. Any other expression turns those into text. */
-  private Object runLoneExpression(Expression expression, String source) {
-    state.setTracksMarks(true);
-    Object value = expression.evaluate(this);
-    if (isData(value)
-        || (value instanceof MarkedValue it && !it.isDerived() && !source.endsWith("\n"))) {
-      return value;
-    }
-    boolean isName = expression instanceof Expression.Variable;
-    return MarkTracker.applyToContents(
-        state,
-        List.of(value),
-        contents -> {
-          Object it = contents.getFirst();
-          if (isData(it) || (isName && (it instanceof NoneValue || Operators.isNumberOrFlag(it)))) {
-            return it;
-          }
-          String text = it instanceof NoneValue ? "" : print(expression, it);
-          return asLiteral(withFinalLineBreaks(source, text, "\n"));
-        });
-  }
-
-  private static boolean isData(Object value) {
-    return value instanceof Map || (value instanceof List && !(value instanceof Tuple));
-  }
-
+  /** The list, map or flag that Ansible takes some output for, or else that text. */
   Object asLiteral(String text) {
     if (lastTypedOutput == null || !text.strip().equals(lastTypedOutput.toString().strip())) {
       return PythonLiterals.valueOf(text, this);
@@ -107,13 +64,8 @@ public final class Interpreter {
     return lastTypedOutput instanceof TypedScalar ? lastTypedOutput : text;
   }
 
-  private String runWhole(String source, ParsedTemplate template) {
-    var run = new TemplateRun(this, template.settings(), null, true);
-    String text =
-        withFinalLineBreaks(
-            source,
-            run.render(new TemplateRun.Loaded(template, state.source())),
-            template.settings().lineBreak());
+  String runWhole(String source, ParsedTemplate template) {
+    String text = renderAlone(source, new TemplateRun.Loaded(template, state.source()), Map.of());
     gaps.noteOutput(source, text);
     if (text.contains(BuiltinFunctions.OMIT)) {
       throw new TemplateException("omit cannot be part of text; to leave a value out, use !expr");
@@ -121,20 +73,16 @@ public final class Interpreter {
     return text;
   }
 
-  /** Renders a file as a template of its own, which sees the variables and the given names. */
-  String renderFile(TemplateInputs.File file, Map<?, ?> names) {
-    Source source = sourceOf(file, "looked up");
-    ParsedTemplate template = inSource(source, locals, () -> parsed.template(file.text(), state));
-    var run = new TemplateRun(this, template.settings(), null, true);
+  /** Renders a template that sees the variables and the given names, and no other's names. */
+  String renderAlone(String source, TemplateRun.Loaded loaded, Map<?, ?> names) {
+    HeaderSettings settings = loaded.template().settings();
+    var run = new TemplateRun(this, settings, null, true);
     names.forEach((name, value) -> run.top().put(name.toString(), value));
-    return withFinalLineBreaks(
-        file.text(),
-        run.render(new TemplateRun.Loaded(template, source)),
-        template.settings().lineBreak());
+    return withFinalLineBreaks(source, run.render(loaded), settings.lineBreak());
   }
 
   /** As in Ansible, the text ends in at least as many line breaks as its template. */
-  private static String withFinalLineBreaks(String source, String text, String lineBreak) {
+  static String withFinalLineBreaks(String source, String text, String lineBreak) {
     int lacking = finalLineBreaks(source) - finalLineBreaks(text);
     return lacking > 0 ? text + lineBreak.repeat(lacking) : text;
   }
@@ -157,6 +105,14 @@ public final class Interpreter {
 
   TemplateInputs inputs() {
     return inputs;
+  }
+
+  NameResolver names() {
+    return new NameResolver(this);
+  }
+
+  TemplateLoader loader() {
+    return new TemplateLoader(this);
   }
 
   LocalScope locals() {
@@ -185,7 +141,7 @@ public final class Interpreter {
     return text;
   }
 
-  private String print(Expression expression, Object value) {
+  String print(Expression expression, Object value) {
     String text = Conversions.print(value);
     if (expression instanceof CallExpressions.Filter filter && filter.keepsText()) {
       lastTypedOutput = text;
@@ -195,87 +151,8 @@ public final class Interpreter {
     return text;
   }
 
-  /** The value of a name: a local one, a variable, or else one that the language provides. */
-  Object lookUp(String name) {
-    Object value = declared(name);
-    value = value == null ? provided(name) : value;
-    value = value == null ? undefined(name) : value;
-    if (value instanceof TemplateException.Undefined undefined) {
-      throw undefined;
-    }
-    return value;
-  }
-
-  /**
-   * The same for {@code default} and {@code is defined}, so it may give an undefined value. A graph
-   * that has its own default for {@code ansible_managed}, say, gets that default.
-   */
-  Object lookUpIfDeclared(String name) {
-    try {
-      Object value = declared(name);
-      value = value == null && Dialect.isAnsible() ? provided(name) : value;
-      return value == null ? undefined(name) : value;
-    } catch (TemplateException.Undefined undefined) {
-      return undefined;
-    }
-  }
-
-  private @Nullable Object declared(String name) {
-    Object local = locals.get(name);
-    return local != null || !locals.run().seesVariables() ? local : inputs.variable(name);
-  }
-
-  private @Nullable Object provided(String name) {
-    return switch (name) {
-      case "self" -> locals.run();
-      case "omit" -> BuiltinFunctions.OMIT;
-      case "vars" -> (TemplateObject) inputs::variable;
-      case "ansible_managed" -> {
-        state.requireAnsibleDialect();
-        yield "Ansible managed";
-      }
-      case "range", "dict", "namespace", "cycler", "joiner", "lookup", "query" ->
-          Dialect.isAnsible()
-              ? (TemplateFunction) arguments -> CallExpressions.function(name, arguments, this)
-              : null;
-      default -> null;
-    };
-  }
-
-  private TemplateException.Undefined undefined(String name) {
-    if (locals.run().seesVariables()) {
-      return TemplateException.misspelling(
-          new TemplateException.Undefined(() -> inputs.explainUndefined(name)));
-    }
-    return new TemplateException.Undefined(
-        '"'
-            + name
-            + "\" is undefined; this file sees variables only if the tag that names it ends in \"with context\"");
-  }
-
-  TemplateInputs.@Nullable File findFile(Object name, String subfolder) {
-    state.countSteps(100);
-    return inputs.file(Conversions.toText(name), subfolder);
-  }
-
-  TemplateException missingFile(Object name, String subfolder) {
-    return new TemplateException(
-        "there is no file %s; put it beside this template, or in %s/"
-            .formatted(quoteUnlessSecret(Conversions.toText(name)), subfolder));
-  }
-
   String quoteUnlessSecret(String name) {
     return state.hasReadSecret() ? "of that name" : '"' + name + '"';
-  }
-
-  /** A file that the current line uses. The chain of users is cut short in a loop of files. */
-  Source sourceOf(TemplateInputs.File file, String verb) {
-    Place here = state.place();
-    String user = verb + " from " + here;
-    String earlier = state.source().usedFrom();
-    return new Source(
-        file.place(),
-        earlier.contains(user) ? earlier : earlier.isEmpty() ? user : user + ", " + earlier);
   }
 
   /** Works in another template's lines, and comes back unless that fails. */

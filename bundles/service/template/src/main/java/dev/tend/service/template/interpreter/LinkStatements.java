@@ -2,8 +2,6 @@ package dev.tend.service.template.interpreter;
 
 import dev.tend.service.template.interpreter.TemplateLexer.Tag;
 import dev.tend.service.template.interpreter.TemplateRun.Loaded;
-import dev.tend.service.template.runtime.Conversions;
-import dev.tend.service.template.runtime.RenderState.Source;
 import dev.tend.service.template.runtime.TemplateException;
 import dev.tend.service.template.runtime.TemplateObject;
 import java.util.LinkedHashMap;
@@ -54,10 +52,11 @@ final class LinkStatements {
     return interpreter -> {
       Include head = content.reach(interpreter);
       Object names = head.names().evaluate(interpreter);
-      Loaded found = find(names, "included", interpreter);
-      if (found == null && !head.ignoresMissing()) {
-        throw missing(names, interpreter);
-      }
+      TemplateLoader loader = interpreter.loader();
+      Loaded found =
+          head.ignoresMissing()
+              ? loader.find(names, "included")
+              : loader.require(names, "included");
       return found == null ? "" : newRun(head.withContext(), interpreter).render(found);
     };
   }
@@ -94,7 +93,7 @@ final class LinkStatements {
   private static Statement importing(TagContent<Import> content) {
     return interpreter -> {
       Import head = content.reach(interpreter);
-      Loaded file = load(head.file(), "imported", interpreter);
+      Loaded file = interpreter.loader().require(head.file().evaluate(interpreter), "imported");
       TemplateRun run = newRun(head.withContext(), interpreter);
       run.render(file);
       Module module = new Module(run.top());
@@ -118,7 +117,8 @@ final class LinkStatements {
   static Statement extend(Tag tag) {
     TagContent<Expression> content = TagContent.expression(tag.head(), tag.line());
     return interpreter -> {
-      Loaded parent = load(content.reach(interpreter), "extended", interpreter);
+      Object name = content.reach(interpreter).evaluate(interpreter);
+      Loaded parent = interpreter.loader().require(name, "extended");
       interpreter.locals().run().extend(parent);
       return "";
     };
@@ -135,39 +135,5 @@ final class LinkStatements {
         here.run().settings(),
         withContext ? here : null,
         withContext && here.run().seesVariables());
-  }
-
-  private static Loaded load(Expression name, String verb, Interpreter interpreter) {
-    Object names = name.evaluate(interpreter);
-    Loaded found = find(names, verb, interpreter);
-    if (found == null) {
-      throw missing(names, interpreter);
-    }
-    return found;
-  }
-
-  /** The template of that name, or the first of a list that exists. */
-  private static @Nullable Loaded find(Object names, String verb, Interpreter interpreter) {
-    for (Object name : names instanceof List<?> list ? list : List.of(names)) {
-      TemplateInputs.File file =
-          Conversions.isDefined(name) ? interpreter.findFile(name, "templates") : null;
-      if (file != null) {
-        Source source = interpreter.sourceOf(file, verb);
-        HeaderSettings settings = interpreter.locals().run().settings();
-        ParsedTemplate template =
-            interpreter.inSource(
-                source,
-                interpreter.locals(),
-                () -> interpreter.parsed().included(file.text(), settings, interpreter.state()));
-        return new Loaded(template, source);
-      }
-    }
-    return null;
-  }
-
-  private static TemplateException missing(Object names, Interpreter interpreter) {
-    return names instanceof List
-        ? new TemplateException("none of these templates exists; check their names")
-        : interpreter.missingFile(names, "templates");
   }
 }

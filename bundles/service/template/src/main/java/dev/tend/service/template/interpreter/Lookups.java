@@ -81,8 +81,9 @@ record Lookups(Interpreter interpreter, Invocation call) {
     Object fallback = call.takeNamed("default");
     return name -> {
       Object value = interpreter.inputs().variable(Conversions.toText(name));
-      if (value != null || fallback != null) {
-        return value != null ? value : fallback;
+      value = value == null ? fallback : value;
+      if (value != null) {
+        return value;
       }
       return new TemplateException.Undefined(
           "there is no variable " + interpreter.quoteUnlessSecret(Conversions.toText(name)));
@@ -93,9 +94,9 @@ record Lookups(Interpreter interpreter, Invocation call) {
     boolean stripsStart = flag("lstrip", false);
     boolean stripsEnd = flag("rstrip", true);
     return name -> {
-      TemplateInputs.File file = interpreter.findFile(name, "files");
+      TemplateInputs.File file = interpreter.loader().file(name, "files");
       if (file == null) {
-        return interpreter.missingFile(name, "files");
+        return interpreter.loader().missing(name, "files");
       }
       String text = stripsEnd ? PythonText.stripEnd(file.text(), PythonText::isSpace) : file.text();
       return stripsStart ? PythonText.stripStart(text, PythonText::isSpace) : text;
@@ -106,9 +107,9 @@ record Lookups(Interpreter interpreter, Invocation call) {
     Map<?, ?> names = Conversions.toMap(option("template_vars", Map.of()));
     boolean convertsData = flag("convert_data", true);
     return name -> {
-      TemplateInputs.File file = interpreter.findFile(name, "templates");
+      TemplateInputs.File file = interpreter.loader().file(name, TemplateLoader.TEMPLATES);
       if (file == null) {
-        return interpreter.missingFile(name, "templates");
+        return interpreter.loader().missing(name, TemplateLoader.TEMPLATES);
       }
       // Statements cannot handle marked values, so the file's text is marked as a whole.
       RenderState state = interpreter.state();
@@ -116,7 +117,8 @@ record Lookups(Interpreter interpreter, Invocation call) {
       state.setTracksMarks(false);
       Object value;
       try {
-        String text = interpreter.renderFile(file, names);
+        String text =
+            interpreter.renderAlone(file.text(), interpreter.loader().standalone(file), names);
         value = convertsData ? interpreter.asLiteral(text) : text;
       } finally {
         state.setTracksMarks(tracksMarks);

@@ -148,8 +148,8 @@ public final class RenderState {
 
   /** Ends a rendering in a graph's own {@link Dialect}, so that it is begun again in Ansible's. */
   public void requireAnsibleDialect() {
+    needsAnsibleDialect = true;
     if (!Dialect.isAnsible()) {
-      needsAnsibleDialect = true;
       throw new TemplateException("the template reads Ansible's variables");
     }
   }
