@@ -18,10 +18,10 @@ import org.osgi.annotation.versioning.ProviderType;
 public interface GapiContext {
   /**
    * What the user gave as the graph, if anything, and then pairs of a flag and its value: {@code
-   * site.yaml --var a=b}. The flags are {@code --vars-file}, {@code --var}, {@code --facts}, and
-   * those that {@linkplain Gapi#flags any GAPI declares}, of which a switch has no value. Last
-   * comes {@code --here}, which has no value, if the user gave it. Later releases may pass on more
-   * flags.
+   * site.yaml --var a=b}. The flags are {@code --vars-file}, {@code --var}, {@code --inventory},
+   * {@code --facts}, and those that {@linkplain Gapi#flags any GAPI declares}, of which a switch
+   * has no value. Last comes {@code --here}, which has no value, if the user gave it. Later
+   * releases may pass on more flags.
    */
   List<String> arguments();
 

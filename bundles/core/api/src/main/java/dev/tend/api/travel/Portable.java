@@ -6,11 +6,13 @@ import dev.tend.api.gapi.Gapi;
 import dev.tend.api.gapi.GapiContext;
 import dev.tend.api.graph.Graph;
 import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.Problem;
 import dev.tend.api.graph.Value;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /** A GAPI whose graphs name the hosts that they are for, and can be sent there. */
@@ -22,8 +24,37 @@ public interface Portable extends Gapi {
    * @param folder where the graph's file really lies
    * @param files what reading the graph took, with the content that the other host is to get
    * @param graph as much of it as could be read here
+   * @param folders must exist there even if they hold none of the files, since paths start at them
+   * @param withheld files and folders with other hosts' values, which no source may take along
    */
-  record Parcel(Path folder, Map<Path, Bytes> files, Optional<Graph> graph) {}
+  record Parcel(
+      Path folder,
+      Map<Path, Bytes> files,
+      Optional<Graph> graph,
+      Set<Path> folders,
+      List<Path> withheld) {}
+
+  /**
+   * How to log in to a host of an inventory. A part that is not given is empty text.
+   *
+   * @param problems if there are any, the other parts mean nothing
+   */
+  record Login(
+      Value.Text name,
+      Value.Text address,
+      Value.Text user,
+      Value.Text port,
+      List<Problem> problems) {}
+
+  /**
+   * The hosts that a graph is for.
+   *
+   * @param urls those that the graph lists, which may hold passwords
+   * @param logins if it lists none, those of its inventory
+   * @param groups the hosts of each group of its inventory, with all of them in {@code all}
+   */
+  record Destinations(
+      List<Value.Text> urls, List<Login> logins, Map<String, List<String>> groups) {}
 
   /** Reads one graph on behalf of one host. It runs no command, and reads no absolute path. */
   @ConsumerType
@@ -36,8 +67,8 @@ public interface Portable extends Gapi {
     Parcel pack() throws InvalidGraphException, InterruptedException;
   }
 
-  /** The URLs of the hosts that a graph is for. They may hold passwords. */
-  List<Value.Text> destinationsOf(Path graph) throws InvalidGraphException;
+  /** Reads the graph in the context's arguments just far enough to know its hosts. */
+  Destinations destinationsOf(GapiContext context) throws InvalidGraphException;
 
   /** What a graph may know of this machine, in a form that only {@link #packer} reads. */
   List<String> facts();

@@ -17,7 +17,8 @@ public final class CommandFlags {
           Flag.HELP);
 
   private static final List<Flag> OUTPUT = List.of(Flag.JSON, Flag.LOG_FORMAT, Flag.VERBOSE);
-  private static final List<Flag> SOURCE = List.of(Flag.CODE, Flag.GAPI, Flag.VAR, Flag.VARS_FILE);
+  private static final List<Flag> SOURCE =
+      List.of(Flag.CODE, Flag.GAPI, Flag.VAR, Flag.VARS_FILE, Flag.INVENTORY);
   private static final List<Flag> READ_GRAPH =
       join(SOURCE, List.of(Flag.HOSTNAME, Flag.IDENTITY, Flag.DEPLOY_DIR));
   private static final List<Flag> EXAMINE_GRAPH =
@@ -124,7 +125,8 @@ public final class CommandFlags {
               REACH_HOSTS,
               List.of(Flag.FORMAT, Flag.OUT, Flag.SHOW_DIFF),
               OUTPUT);
-      case VALIDATE -> join(EXAMINE_GRAPH, OUTPUT);
+      case VALIDATE -> join(EXAMINE_GRAPH, List.of(Flag.ALL_HOSTS, Flag.LIMIT), OUTPUT);
+      case VARS -> join(SOURCE, List.of(Flag.FACTS, Flag.HOSTNAME, Flag.DEPLOY_DIR), OUTPUT);
       case GRAPH -> join(EXAMINE_GRAPH, List.of(Flag.FORMAT), OUTPUT);
       case STATUS -> List.of(Flag.PREFIX, Flag.CHECK, Flag.JSON);
       case WAIT -> List.of(Flag.PREFIX, Flag.TIMEOUT, Flag.JSON);

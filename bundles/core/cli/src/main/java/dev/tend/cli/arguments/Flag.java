@@ -12,6 +12,9 @@ public enum Flag {
   GAPI("--gapi NAME", "The front end that reads GRAPH. By default its ending decides."),
   VAR("--var NAME=VALUE", "Sets a variable. Repeatable."),
   VARS_FILE("--vars-file FILE", "Sets variables from a YAML or JSON file. Repeatable."),
+  INVENTORY(
+      "--inventory -i FILE", "Ansible's inventory, as YAML or JSON, in place of the graph's."),
+  ALL_HOSTS("--all-hosts", "Checks the graph as each host of its inventory."),
   FACTS("--facts FILE", "Takes the facts of another host from a YAML or JSON file."),
   IDENTITY(
       "--identity FILE",
@@ -74,11 +77,12 @@ public enum Flag {
       "--host-ttl N",
       "Others see this host until it has been silent for N seconds. By default 60."),
   HERE("--here", "Takes GRAPH for this machine, although its remote key names hosts."),
-  REMOTE("--remote FILE", "A graph for the hosts that its remote key names. Repeatable."),
+  REMOTE(
+      "--remote FILE", "A graph for the hosts of its remote key, or of its inventory. Repeatable."),
   SSH_CONFIG("--ssh-config FILE", "OpenSSH's configuration, in place of ~/.ssh/config."),
   SUDO("--sudo", "Runs as root on the remote hosts, through sudo."),
   REMOTE_PREFIX("--remote-prefix DIR", "The prefix on the remote hosts; %h is the host's name."),
-  LIMIT("--limit HOSTS", "Only these hosts: names or globs, separated by commas."),
+  LIMIT("--limit HOSTS", "Only these hosts or groups: names or globs, as in web,db:!db3."),
   BATCH("--batch N", "Starts N hosts at a time, each batch once the last has converged."),
   MAX_FAILURES("--max-failures N", "Starts no further batch once more than N hosts have failed."),
   CCONNS("--cconns N", "Keeps at most N hosts connected. By default, and with 0, all."),

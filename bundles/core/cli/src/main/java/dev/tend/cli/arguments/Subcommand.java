@@ -36,6 +36,13 @@ public enum Subcommand {
       """
       tend validate site.yaml
       tend validate site.yaml --facts web1.yaml  as another host would see it
+      tend validate site.yaml --all-hosts        as each host of its inventory
+      """),
+  VARS(
+      "Shows a graph's variables, and the file that gives each its value.",
+      """
+      tend vars site.yaml --hostname web1
+      tend vars site.yaml --hostname web1 port groups.web
       """),
   GRAPH(
       "Prints the compiled graph, with its automatic edges.",
@@ -145,6 +152,8 @@ public enum Subcommand {
     return switch (this) {
       case RUN, APPLY, PLAN, VALIDATE, GRAPH ->
           new Operands(1, "[GRAPH]", "A .yaml, .yml, .json or .pp file.");
+      case VARS ->
+          new Operands("GRAPH [NAME...]", "The graph, and the variables to show. By default all.");
       case STATUS, WAIT, SHELL -> new Operands(0, "", "");
       case KINDS -> new Operands(1, "[KIND]", "The kind to describe.");
       case LEDGER ->

@@ -38,6 +38,7 @@ public record CommandInvocation(
       case RUN, APPLY -> new ApplyCommand(this).run();
       case PLAN -> new PlanCommand(this, arguments, console).run();
       case VALIDATE -> new GraphCommands(this, arguments, console).validate();
+      case VARS -> new GraphCommands(this, arguments, console).showVariables();
       case GRAPH -> new GraphCommands(this, arguments, console).print();
       case STATUS, WAIT, SHELL -> new ClientCommands(arguments, console, signals).run();
       case LEDGER -> new LedgerCommand(this, arguments, console).run();

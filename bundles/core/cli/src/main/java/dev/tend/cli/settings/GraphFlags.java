@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Turns the operand and the flags that name a graph into the engine's {@link Input}. */
 public final class GraphFlags {
@@ -27,10 +28,12 @@ public final class GraphFlags {
   }
 
   public static boolean namesGraph(ParsedArguments arguments) {
-    return !arguments.operands().isEmpty()
-        || arguments.has(Flag.GAPI)
-        || arguments.gapiFlags().stream()
-            .anyMatch(it -> it.graphOf().isPresent() && arguments.has(it));
+    return !arguments.operands().isEmpty() || arguments.has(Flag.GAPI) || hasGraphFlag(arguments);
+  }
+
+  private static boolean hasGraphFlag(ParsedArguments arguments) {
+    return arguments.gapiFlags().stream()
+        .anyMatch(it -> it.graphOf().isPresent() && arguments.has(it));
   }
 
   /** Only {@code run} and an initiator may name no graph. */
@@ -43,6 +46,7 @@ public final class GraphFlags {
       throw new Failure(plan.get() + " is a saved plan, which only tend apply takes");
     }
     List<String> words = new ArrayList<>(arguments.operands());
+    words.subList(words.size() - variableNames(arguments).size(), words.size()).clear();
     List<String> spellings = new ArrayList<>(words);
     Optional<String> gapi = arguments.value(Flag.GAPI);
     for (FlagSyntax flag : arguments.gapiFlags()) {
@@ -77,10 +81,34 @@ public final class GraphFlags {
     return new Input(gapi, words, hostname);
   }
 
+  /** For {@code vars}, the operands that follow the graph. */
+  public static List<String> variableNames(ParsedArguments arguments) {
+    List<String> operands = arguments.operands();
+    if (arguments.command() != Subcommand.VARS || operands.isEmpty()) {
+      return List.of();
+    }
+    return operands.subList(hasGraphFlag(arguments) ? 0 : 1, operands.size());
+  }
+
+  /** The patterns of {@code --limit}. */
+  public static List<String> hostPatterns(ParsedArguments arguments) {
+    List<String> patterns = new ArrayList<>();
+    for (String list : arguments.allValues(Flag.LIMIT)) {
+      Stream.of(list.split(",", -1)).map(String::strip).forEach(patterns::add);
+    }
+    return patterns;
+  }
+
   /** What follows the graph in the GAPI's arguments. The GAPI refuses what is not its own. */
   private static List<String> wordsForGapi(ParsedArguments arguments) {
     List<FlagSyntax> flags = new ArrayList<>(arguments.gapiFlags());
-    flags.addAll(0, List.of(Flag.VARS_FILE.syntax(), Flag.VAR.syntax(), Flag.FACTS.syntax()));
+    flags.addAll(
+        0,
+        List.of(
+            Flag.VARS_FILE.syntax(),
+            Flag.VAR.syntax(),
+            Flag.INVENTORY.syntax(),
+            Flag.FACTS.syntax()));
     flags.add(Flag.HERE.syntax());
     List<String> words = new ArrayList<>();
     for (FlagSyntax flag : flags) {

@@ -12,7 +12,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** The flags that send a command to other hosts. */
 public record RemoteFlags(ParsedArguments arguments) {
@@ -55,6 +54,7 @@ public record RemoteFlags(ParsedArguments arguments) {
         arguments.paths(Flag.REMOTE),
         flagsOfChildren(),
         arguments.paths(Flag.VARS_FILE),
+        arguments.path(Flag.INVENTORY),
         remotePrefix,
         !arguments.has(Flag.NO_CACHING),
         arguments.command() == Subcommand.RUN
@@ -118,13 +118,9 @@ public record RemoteFlags(ParsedArguments arguments) {
   }
 
   private RolloutRequest.Limits limits() throws Failure {
-    List<String> limit = new ArrayList<>();
-    for (String list : arguments.allValues(Flag.LIMIT)) {
-      Stream.of(list.split(",", -1)).map(String::strip).forEach(limit::add);
-    }
     int connections = arguments.number(Flag.CCONNS, 0, 0);
     return new RolloutRequest.Limits(
-        limit,
+        GraphFlags.hostPatterns(arguments),
         arguments.number(Flag.BATCH, NO_LIMIT, 1),
         connections == 0 ? NO_LIMIT : connections,
         arguments.number(Flag.MAX_FAILURES, NO_LIMIT, 0),

@@ -11,6 +11,7 @@ import java.util.Optional;
  *
  * @param graphs the files that name them
  * @param flags for each child, each as one word
+ * @param inventory in place of each graph's own
  * @param remotePrefix if empty, each host's usual one
  * @param followsEdits whether changes to the graphs are sent
  */
@@ -19,6 +20,7 @@ public record RolloutRequest(
     List<Path> graphs,
     List<String> flags,
     List<Path> varsFiles,
+    Optional<Path> inventory,
     Optional<String> remotePrefix,
     boolean caches,
     boolean followsEdits,
@@ -46,7 +48,7 @@ public record RolloutRequest(
   /**
    * Which hosts take part, how many at a time, and when the rollout ends.
    *
-   * @param hostPatterns patterns of the names to keep; none keeps all
+   * @param hostPatterns patterns of the hosts and groups to keep; none keeps all
    * @param batch how many hosts start together
    * @param connections how many may be connected at once
    */

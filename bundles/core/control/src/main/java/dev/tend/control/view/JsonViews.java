@@ -243,7 +243,7 @@ public final class JsonViews {
             .with("problems", each(problems, JsonViews::problem)));
   }
 
-  private static JsonObject problem(Problem problem) {
+  public static JsonObject problem(Problem problem) {
     return JsonObject.of(
         "file", nullIfEmpty(problem.place().file()),
         "line", Optional.of(problem.place().line()).filter(line -> line > 0),

@@ -31,6 +31,9 @@ public interface InternalEngine extends Engine {
   /** The same engine, with keys for encrypted secrets. */
   InternalEngine withKeyring(Keyring keyring);
 
+  /** Opens a graph that is not to be applied. Close it when done. */
+  GraphExamination examine(Input input, Observer observer);
+
   /** The meta-parameters that every resource takes. */
   List<KindReference.Field> metaParameters();
 

@@ -115,9 +115,13 @@ public final class OpenGapi implements GapiContext, AutoCloseable {
   }
 
   public Graph readOnce() throws InvalidGraphException, InterruptedException {
+    openAndAwaitSignal();
+    return read(CompileMode.VALIDATE);
+  }
+
+  void openAndAwaitSignal() throws InvalidGraphException, InterruptedException {
     open();
     var _ = signals.await();
-    return read(CompileMode.VALIDATE);
   }
 
   boolean usedWorld() {
@@ -155,10 +159,31 @@ public final class OpenGapi implements GapiContext, AutoCloseable {
         && !Objects.equals(opened, input.gapi().flatMap(catalog::gapi).orElse(null));
   }
 
-  Graph read(CompileMode mode) throws InvalidGraphException, InterruptedException {
+  /** Something that the GAPI's code answers. */
+  interface Question<T> {
+    T ask(GraphSource source) throws InvalidGraphException, InterruptedException;
+  }
+
+  /** Has a question answered from inputs that are whole and unchanged. */
+  <T> T ask(Question<T> question) throws InvalidGraphException, InterruptedException {
     try {
-      GraphSource open = Objects.requireNonNull(source);
-      Graph graph = environment.savedGraph == null ? guard.load(open::graph) : open.graph();
+      return guard.load(() -> question.ask(Objects.requireNonNull(source)));
+    } catch (InvalidGraphException | InterruptedException e) {
+      throw e;
+    } catch (Throwable fault) {
+      throw problemOf(fault);
+    }
+  }
+
+  Graph read(CompileMode mode) throws InvalidGraphException, InterruptedException {
+    return read(
+        open -> environment.savedGraph == null ? guard.load(open::graph) : open.graph(), mode);
+  }
+
+  Graph read(Question<Graph> question, CompileMode mode)
+      throws InvalidGraphException, InterruptedException {
+    try {
+      Graph graph = question.ask(Objects.requireNonNull(source));
       return SecretFieldMarker.markIn(
           Objects.requireNonNull(graph, "graph returned null"), catalog);
     } catch (InvalidGraphException e) {

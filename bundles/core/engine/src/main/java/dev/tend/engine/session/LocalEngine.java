@@ -19,12 +19,11 @@ import dev.tend.engine.Settings;
 import dev.tend.engine.WorldChoice;
 import dev.tend.engine.bind.InstalledKind;
 import dev.tend.engine.bind.MetaParameters;
-import dev.tend.engine.compile.CompileMode;
-import dev.tend.engine.compile.CompiledGraph;
-import dev.tend.engine.compile.KnownExports;
+import dev.tend.engine.internal.GraphExamination;
 import dev.tend.engine.internal.InternalEngine;
 import dev.tend.engine.internal.InternalRun;
 import dev.tend.engine.internal.WorldAdmin;
+import dev.tend.engine.load.ExaminedGapi;
 import dev.tend.engine.load.OpenGapi;
 import dev.tend.engine.load.PluginCatalog;
 import dev.tend.engine.load.RunGoal;
@@ -88,13 +87,14 @@ public final class LocalEngine implements InternalEngine {
   @Override
   public Outline compile(Input input, Observer observer)
       throws InvalidGraphException, InterruptedException {
-    try (OpenGapi gapi = OpenGapi.toExamine(input, catalog, observer)) {
-      Graph source = gapi.readOnce();
-      CompiledGraph graph =
-          gapi.compile(source, KnownExports.none(gapi.hostnameOf(source)), CompileMode.VALIDATE);
-      graph.notes().forEach(note -> observer.log(Observer.Level.WARN, "", note.toString()));
-      return graph;
+    try (GraphExamination graph = examine(input, observer)) {
+      return graph.compile();
     }
+  }
+
+  @Override
+  public GraphExamination examine(Input input, Observer observer) {
+    return new ExaminedGapi(input, catalog, observer);
   }
 
   @Override

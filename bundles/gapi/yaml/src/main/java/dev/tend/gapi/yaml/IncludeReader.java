@@ -4,7 +4,6 @@ import dev.tend.api.graph.Glob;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.gapi.yaml.input.InputFiles;
-import dev.tend.gapi.yaml.syntax.DocumentParser;
 import dev.tend.gapi.yaml.syntax.ExpectNode;
 import dev.tend.gapi.yaml.syntax.WorldProblems;
 import dev.tend.gapi.yaml.syntax.YamlNode;
@@ -105,15 +104,15 @@ final class IncludeReader {
 
   private void read(Path path, Place place) {
     try {
-      String text = inputs.readText(path, place);
+      String rule = "an included file must be a map with keys such as \"resources\" and \"vars\"";
+      YamlNode.Mapping file = inputs.readMap(path, place, rule, builder.problems());
       if (!isNew(path, place)) {
         return;
       }
-      String rule = "an included file must be a map with keys such as \"resources\" and \"vars\"";
-      var file = DocumentParser.parseMap(path.toString(), text, rule, builder.problems());
       refuse(file, "hostname", "move it to the graph");
       refuse(file, OnRemoveSetting.KEY, "move it to the graph, or to each resource");
-      scope.variables().enterFile(file.get("vars"));
+      scope.variables().enterFile(null);
+      scope.variables().declareInCurrentFile(file.get("vars"), scope);
       readAll(path, file);
       scope.variables().leaveFile();
     } catch (InvalidGraphException invalid) {

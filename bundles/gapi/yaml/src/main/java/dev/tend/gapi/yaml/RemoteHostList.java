@@ -4,6 +4,8 @@ import dev.tend.api.Bytes;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Value;
+import dev.tend.api.travel.Portable;
+import dev.tend.gapi.yaml.inventory.Inventory;
 import dev.tend.gapi.yaml.syntax.DocumentParser;
 import dev.tend.gapi.yaml.syntax.ExpectNode;
 import dev.tend.gapi.yaml.syntax.ProblemCollector;
@@ -11,8 +13,10 @@ import dev.tend.gapi.yaml.syntax.TextDecoder;
 import dev.tend.gapi.yaml.syntax.YamlNode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the URLs under {@code remote}, and keeps their passwords out of what hosts are sent. */
 final class RemoteHostList {
@@ -22,13 +26,26 @@ final class RemoteHostList {
 
   private RemoteHostList() {}
 
-  static List<Value.Text> read(String file, String text) throws InvalidGraphException {
-    YamlNode.Mapping root = rootOf(file, text);
-    YamlNode given = root.get(KEY);
-    if (ExpectNode.oneOrMore(given).isEmpty()) {
+  /** The hosts under {@code remote}, or if there are none, those of the inventory. */
+  static Portable.Destinations read(GraphPreamble preamble) throws InvalidGraphException {
+    YamlNode.Mapping root = preamble.readRoot();
+    List<Value.Text> urls = urlsOf(root.get(KEY));
+    if (preamble.namesInventory(root)) {
+      Inventory inventory = preamble.readInventory(root);
+      List<Portable.Login> logins =
+          urls.isEmpty()
+              ? new InventoryDestinations(inventory, preamble.scope()).logins()
+              : List.of();
+      return new Portable.Destinations(urls, logins, inventory.groups());
+    } else if (urls.isEmpty()) {
       throw new InvalidGraphException(
-          root.place(), "--remote needs the graph to name its host; add \"remote: ssh://HOST\"");
+          root.place(),
+          "--remote needs the graph to name its host; add \"remote: ssh://HOST\" or \"inventory: FILE\"");
     }
+    return new Portable.Destinations(urls, List.of(), Map.of());
+  }
+
+  private static List<Value.Text> urlsOf(@Nullable YamlNode given) throws InvalidGraphException {
     List<Value.Text> urls = new ArrayList<>();
     for (YamlNode url : ExpectNode.oneOrMore(given)) {
       if (!(url instanceof YamlNode.Scalar scalar)) {

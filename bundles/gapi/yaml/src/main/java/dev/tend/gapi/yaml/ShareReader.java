@@ -51,7 +51,7 @@ final class ShareReader {
         || (node instanceof YamlNode.IncompleteText it && it.isEmpty())) {
       return;
     }
-    Value value = new ValueConverter().of(node);
+    Value value = new ValueConverter().of(scope.resolve(node));
     if (!isPublic(value)) {
       throw new InvalidGraphException(
           written.place(),

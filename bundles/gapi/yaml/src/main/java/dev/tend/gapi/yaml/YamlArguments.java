@@ -21,8 +21,14 @@ import org.jspecify.annotations.Nullable;
  * @param here whether the graph is for this machine even if it names remote hosts
  */
 record YamlArguments(
-    Path graph, YamlNode.Mapping vars, List<Path> varsFiles, @Nullable Path facts, boolean here) {
-  private static final List<String> FLAGS = List.of("--var", "--vars-file", "--facts");
+    Path graph,
+    YamlNode.Mapping vars,
+    List<Path> varsFiles,
+    @Nullable Path inventory,
+    @Nullable Path facts,
+    boolean here) {
+  private static final List<String> FLAGS =
+      List.of("--var", "--vars-file", "--inventory", "--facts");
 
   static YamlArguments parse(List<String> words) throws InvalidGraphException {
     if (words.isEmpty() || words.getFirst().isEmpty()) {
@@ -30,6 +36,7 @@ record YamlArguments(
     }
     Map<String, YamlNode.Entry> vars = new LinkedHashMap<>();
     List<Path> varsFiles = new ArrayList<>();
+    Path inventory = null;
     Path facts = null;
     boolean here = false;
     for (int i = 1; i < words.size(); i++) {
@@ -49,11 +56,17 @@ record YamlArguments(
           vars.put(variable.key(), variable);
         }
         case "--vars-file" -> varsFiles.add(path(value));
+        case "--inventory" -> inventory = path(value);
         default -> facts = path(value);
       }
     }
     return new YamlArguments(
-        path(words.getFirst()), new YamlNode.Mapping(vars, Place.NOWHERE), varsFiles, facts, here);
+        path(words.getFirst()),
+        new YamlNode.Mapping(vars, Place.NOWHERE),
+        varsFiles,
+        inventory,
+        facts,
+        here);
   }
 
   /**
@@ -85,7 +98,13 @@ record YamlArguments(
 
   private YamlArguments withPaths(UnaryOperator<Path> change) {
     List<Path> changed = varsFiles.stream().map(change).toList();
-    return new YamlArguments(change.apply(graph), vars, changed, facts, here);
+    return new YamlArguments(
+        change.apply(graph),
+        vars,
+        changed,
+        inventory == null ? null : change.apply(inventory),
+        facts,
+        here);
   }
 
   private static YamlNode.Entry parseVariable(String setting) throws InvalidGraphException {

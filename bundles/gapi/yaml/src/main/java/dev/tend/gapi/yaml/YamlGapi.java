@@ -5,16 +5,17 @@ import dev.tend.api.gapi.GapiContext;
 import dev.tend.api.gapi.GapiFlag;
 import dev.tend.api.gapi.GapiName;
 import dev.tend.api.gapi.GraphSource;
+import dev.tend.api.gapi.GraphVariable;
+import dev.tend.api.gapi.HostInventory;
 import dev.tend.api.graph.Graph;
 import dev.tend.api.graph.InvalidGraphException;
-import dev.tend.api.graph.Value;
 import dev.tend.api.travel.Portable;
 import dev.tend.gapi.yaml.input.InputFiles;
 import dev.tend.gapi.yaml.syntax.YamlNode;
 import dev.tend.gapi.yaml.value.ValueConverter;
 import dev.tend.service.template.facts.HostFacts;
-import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.osgi.service.component.annotations.Component;
 
 /** Graphs from YAML and JSON files. */
@@ -44,8 +45,13 @@ public final class YamlGapi implements Portable {
   }
 
   @Override
-  public List<Value.Text> destinationsOf(Path graph) throws InvalidGraphException {
-    return RemoteHostList.read(graph.toString(), InputFiles.readOutsideLoad(graph));
+  public Destinations destinationsOf(GapiContext context) throws InvalidGraphException {
+    YamlArguments arguments = YamlArguments.parse(context.arguments());
+    try (InputFiles inputs = new InputFiles(context, false)) {
+      GraphPreamble preamble = new GraphPreamble(arguments, context, inputs);
+      preamble.scope().evaluator().fetchNoSecrets();
+      return RemoteHostList.read(preamble);
+    }
   }
 
   @Override
@@ -67,12 +73,26 @@ public final class YamlGapi implements Portable {
     public Graph graph() throws InvalidGraphException, InterruptedException {
       inputs.beginLoad(arguments.graph());
       var reader = new YamlGraphReader(arguments.withRealFolder(), context, inputs).read(null);
+      inputs.forgetContents();
       if (Thread.interrupted()) {
         throw new InterruptedException();
       }
       Graph graph = reader.graph();
       inputs.closeUnusedWatches();
       return graph;
+    }
+
+    @Override
+    public Optional<HostInventory> inventory() throws InvalidGraphException {
+      inputs.beginLoad(arguments.graph());
+      return InventoryGraphs.read(arguments.withRealFolder(), context, inputs);
+    }
+
+    @Override
+    public List<GraphVariable> variables(List<String> names) throws InvalidGraphException {
+      inputs.beginLoad(arguments.graph());
+      var reader = new YamlGraphReader(arguments.withRealFolder(), context, inputs);
+      return new VariableReport(reader.readOnlyVariables()).of(names);
     }
 
     @Override

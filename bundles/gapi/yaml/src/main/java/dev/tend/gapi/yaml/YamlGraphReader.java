@@ -3,22 +3,13 @@ package dev.tend.gapi.yaml;
 import dev.tend.api.gapi.GapiContext;
 import dev.tend.api.graph.Graph;
 import dev.tend.api.graph.InvalidGraphException;
-import dev.tend.api.graph.Place;
 import dev.tend.gapi.yaml.input.InputFiles;
-import dev.tend.gapi.yaml.syntax.DocumentParser;
-import dev.tend.gapi.yaml.syntax.ExpectNode;
 import dev.tend.gapi.yaml.syntax.ProblemCollector;
 import dev.tend.gapi.yaml.syntax.WorldProblems;
 import dev.tend.gapi.yaml.syntax.YamlNode;
-import dev.tend.gapi.yaml.value.FactsVariable;
-import dev.tend.gapi.yaml.value.HostsVariable;
-import dev.tend.gapi.yaml.value.TagEvaluator;
 import dev.tend.gapi.yaml.value.ValueConverter;
 import dev.tend.gapi.yaml.value.VariableScope;
-import dev.tend.gapi.yaml.value.VariableTable;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +23,7 @@ final class YamlGraphReader {
           "comment",
           "hostname",
           RemoteHostList.KEY,
+          GraphPreamble.INVENTORY,
           "include",
           "vars",
           "resources",
@@ -43,39 +35,37 @@ final class YamlGraphReader {
   private final YamlArguments arguments;
   private final GapiContext context;
   private final InputFiles inputs;
-  private final ProblemCollector problems = new ProblemCollector();
-  private final GraphBuilder builder = new GraphBuilder(problems);
-  private final VariableTable variables = new VariableTable(problems);
-  private final FactsVariable facts;
-  private final HostsVariable hosts;
+  private final GraphPreamble preamble;
+  private final ProblemCollector problems;
+  private final GraphBuilder builder;
   private final VariableScope scope;
   private String name = "";
-  private Optional<String> hostname = Optional.empty();
 
   YamlGraphReader(YamlArguments arguments, GapiContext context, InputFiles inputs) {
+    this(arguments, context, inputs, new GraphPreamble(arguments, context, inputs));
+  }
+
+  YamlGraphReader(
+      YamlArguments arguments, GapiContext context, InputFiles inputs, GraphPreamble preamble) {
     this.arguments = arguments;
     this.context = context;
     this.inputs = inputs;
-    facts = new FactsVariable(context.hostname(), context.isHostnameFixed());
-    Place graph = Place.of(arguments.graph().toString());
-    hosts = new HostsVariable(inputs.world(), facts, context.world().isShared(), graph);
-    scope =
-        new VariableScope(
-            new TagEvaluator(inputs, context, arguments.graph()), variables, facts, hosts, null);
+    this.preamble = preamble;
+    problems = preamble.problems();
+    builder = new GraphBuilder(problems);
+    scope = preamble.scope();
   }
 
   /** Given another host's facts, it reads the graph as that host would. */
   YamlGraphReader read(YamlNode.@Nullable Mapping otherHost) {
     try {
-      YamlNode.Mapping root = readMap(arguments.graph(), DocumentParser.GRAPH_RULE);
+      YamlNode.Mapping root = preamble.readRoot();
       if (otherHost != null) {
-        facts.replace(otherHost);
+        scope.facts().replace(otherHost);
       } else if (!context.isOnlyExamined() && !arguments.here()) {
         RemoteHostList.requireNone(root);
       }
-      readArguments();
-      variables.enterFile(root.get("vars"));
-      readHostname(root);
+      preamble.declareVariables(root);
       var files = new IncludeReader(inputs, scope, builder).readAll(arguments.graph(), root);
       readName(root);
       readShared(files);
@@ -97,43 +87,20 @@ final class YamlGraphReader {
     return this;
   }
 
+  /** Reads no resource and fetches no secret, and gives the scope that resources would have. */
+  VariableScope readOnlyVariables() throws InvalidGraphException {
+    scope.evaluator().fetchNoSecrets();
+    YamlNode.Mapping root = preamble.readRoot();
+    preamble.declareVariables(root);
+    readShared(new IncludeReader(inputs, scope, builder).readAll(arguments.graph(), root));
+    if (!problems.isEmpty()) {
+      throw new InvalidGraphException(problems.toList());
+    }
+    return scope;
+  }
+
   Graph graph() throws InvalidGraphException {
-    return builder.build(name, hostname);
-  }
-
-  private void readArguments() throws InvalidGraphException {
-    for (Path file : arguments.varsFiles()) {
-      variables.override(readMap(file, "a vars file must be a map of names to values"));
-    }
-    variables.override(arguments.vars());
-    Path factsFile = arguments.facts();
-    if (factsFile != null) {
-      YamlNode.Mapping given = readMap(factsFile, "a facts file must be a map of names to values");
-      if (given.expandedSize().needsEvaluation()) {
-        throw new InvalidGraphException(given.place(), "a facts file holds plain values, no tags");
-      }
-      facts.replace(given);
-    }
-  }
-
-  private YamlNode.Mapping readMap(Path file, String rule) throws InvalidGraphException {
-    String text = inputs.readText(file, Place.NOWHERE);
-    return DocumentParser.parseMap(file.toString(), text, rule, problems);
-  }
-
-  private void readHostname(YamlNode.Mapping root) {
-    YamlNode given = root.get("hostname");
-    try {
-      if (given != null) {
-        hostname = Optional.of(textWithoutWorld(given, "the hostname"));
-        if (!context.isHostnameFixed()) {
-          facts.setHostname(hostname.get());
-          variables.clearCache();
-        }
-      }
-    } catch (InvalidGraphException invalid) {
-      problems.add(invalid);
-    }
+    return builder.build(name, preamble.hostname());
   }
 
   private void readName(YamlNode.Mapping root) {
@@ -143,30 +110,19 @@ final class YamlGraphReader {
       return;
     }
     try {
-      name = textWithoutWorld(given, "the graph's name");
+      name = preamble.textWithoutWorld(given, "the graph's name");
     } catch (InvalidGraphException invalid) {
       problems.add(invalid);
-    }
-  }
-
-  /** Evaluates text that is needed before a run can start, and so cannot wait for the World. */
-  private String textWithoutWorld(YamlNode given, String what) throws InvalidGraphException {
-    try {
-      return ExpectNode.text(scope.resolve(given), what);
-    } catch (InvalidGraphException invalid) {
-      throw WorldProblems.accountFor(invalid)
-          ? new InvalidGraphException(given.place(), what + " cannot come from the World")
-          : invalid;
     }
   }
 
   private void readShared(List<YamlNode.Mapping> files) {
     try {
-      hosts.setSharedVariables(ShareReader.read(files, scope));
-      builder.setPublishedFacts(hosts.published());
+      scope.hosts().setSharedVariables(ShareReader.read(files, scope));
+      builder.setPublishedFacts(scope.hosts().published());
     } catch (InvalidGraphException invalid) {
       problems.add(invalid);
-      hosts.failWith(invalid);
+      scope.hosts().failWith(invalid);
     }
   }
 

@@ -6,11 +6,15 @@ import dev.tend.api.graph.Graph;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.travel.Portable;
 import dev.tend.gapi.yaml.input.InputFiles;
+import dev.tend.gapi.yaml.inventory.ExcerptWriter;
+import dev.tend.gapi.yaml.inventory.InventoryVariables;
 import dev.tend.gapi.yaml.syntax.YamlNode;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Reads a graph as another host would, to learn which files that host needs. The graph is named by
@@ -24,18 +28,28 @@ record YamlPacker(
   public Portable.Parcel pack() throws InvalidGraphException {
     inputs.beginLoad(arguments.graph());
     YamlArguments relative = arguments.withRealFolder().relativeToWorkingFolder();
+    GraphPreamble preamble = new GraphPreamble(relative, context, inputs);
     Optional<Graph> graph;
+    boolean failed = false;
     try {
-      graph = Optional.of(new YamlGraphReader(relative, context, inputs).read(facts).graph());
+      graph =
+          Optional.of(new YamlGraphReader(relative, context, inputs, preamble).read(facts).graph());
       inputs.closeUnusedWatches();
     } catch (InvalidGraphException invalid) {
       graph = invalid.readable();
+      failed = true;
     }
+    inputs.forgetContents();
     Map<Path, Bytes> files = new HashMap<>(inputs.filesRead());
     for (Map.Entry<Path, Bytes> file : files.entrySet()) {
       file.setValue(RemoteHostList.withoutPasswords(file.getKey().toString(), file.getValue()));
     }
-    return new Portable.Parcel(relative.graph().resolveSibling(""), files, graph);
+    var parcel =
+        new Portable.Parcel(relative.graph().resolveSibling(""), files, graph, Set.of(), List.of());
+    InventoryVariables inventory = preamble.inventoryVariables();
+    return inventory == null
+        ? parcel
+        : ExcerptWriter.addTo(parcel, inventory, failed || inputs.mayDifferOnTheHost());
   }
 
   @Override

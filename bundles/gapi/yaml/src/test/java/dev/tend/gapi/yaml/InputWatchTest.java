@@ -111,4 +111,18 @@ class InputWatchTest extends GraphFolderFixture implements Machine {
       assertThat(source.graph().name()).isEqualTo("g");
     }
   }
+
+  @Test
+  void noticesNewFilesOfAnInventorysVariables() throws Exception {
+    write("hosts.yml", "web: {hosts: here}");
+    write(graphFile, withValue("{a: graph}", "!var a") + "inventory: hosts.yml");
+    try (GraphSource source = new YamlGapi().open(this)) {
+      source.graph();
+      for (String file :
+          List.of("group_vars/web/a.yml", "group_vars/web/b.yml", "host_vars/here")) {
+        signalsOn(() -> write(file, "a: " + file));
+        assertThat(field(source.graph(), 0, "value")).hasToString(file);
+      }
+    }
+  }
 }

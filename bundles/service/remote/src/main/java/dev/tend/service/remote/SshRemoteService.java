@@ -11,6 +11,9 @@ import dev.tend.control.spi.RemoteFleet;
 import dev.tend.control.spi.RemoteService;
 import dev.tend.control.spi.RolloutRequest;
 import dev.tend.control.spi.SecretService;
+import dev.tend.engine.Input;
+import dev.tend.engine.Observer;
+import dev.tend.engine.internal.GraphExamination;
 import dev.tend.engine.internal.InternalEngine;
 import dev.tend.engine.spi.Plugins;
 import dev.tend.host.FeatureStarter;
@@ -30,6 +33,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.logging.Level;
 import org.osgi.framework.BundleContext;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -66,7 +71,8 @@ public final class SshRemoteService implements RemoteService {
   @Override
   public RemoteFleet openFleet(RolloutRequest rollout, Keyring keyring, Console console)
       throws IOException, InvalidGraphException, InterruptedException {
-    List<SshTarget> targets = TargetSelector.of(rollout, yaml(), machine, console::log);
+    List<SshTarget> targets =
+        TargetSelector.of(rollout, arguments -> destinationsOf(arguments, console));
     Path real = installation.toRealPath();
     Path deploy =
         rollout.initiator().deployFolder().orElse(real.resolve("deploy")).toAbsolutePath();
@@ -77,6 +83,23 @@ public final class SshRemoteService implements RemoteService {
     WorldTunnel tunnel = new WorldTunnel(rollout.initiator(), this::issue);
     return new RolloutCoordinator(
         targets, new RolloutContext(rollout, console, distribution, tunnel, services));
+  }
+
+  private Portable.Destinations destinationsOf(List<String> arguments, Console console)
+      throws Failure, InvalidGraphException, InterruptedException {
+    Observer log =
+        new Observer() {
+          @Override
+          public void log(Level level, String origin, String message) {
+            if (level != Level.DEBUG) {
+              console.log(message);
+            }
+          }
+        };
+    Input input = new Input(Optional.of("yaml"), arguments, Optional.empty());
+    try (GraphExamination graph = engine.examine(input, log)) {
+      return graph.load(yaml()::destinationsOf);
+    }
   }
 
   private Map<String, Path> issue(Path folder, List<String> hosts)

@@ -8,19 +8,25 @@ import dev.tend.api.gapi.GapiContext;
 import dev.tend.api.graph.Glob;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
+import dev.tend.api.graph.Problem;
 import dev.tend.api.machine.PathWatches.Scope;
+import dev.tend.gapi.yaml.syntax.DocumentParser;
+import dev.tend.gapi.yaml.syntax.ProblemCollector;
 import dev.tend.gapi.yaml.syntax.TextDecoder;
+import dev.tend.gapi.yaml.syntax.YamlNode;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.FileSystemException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the files of a graph. Each path is watched before it is read, so no change is missed. */
@@ -32,7 +38,11 @@ public final class InputFiles implements AutoCloseable {
   private final Signal reload;
   private final WorldInputs world;
   private final Map<Path, Bytes> filesRead = new HashMap<>();
+  private final Map<Path, Document> documents = new HashMap<>();
   private final boolean forAnotherHost;
+  private boolean metAbsolutePath;
+
+  private record Document(YamlNode.Mapping root, List<Problem> problems) {}
 
   /**
    * Makes the inputs of one open graph.
@@ -74,7 +84,24 @@ public final class InputFiles implements AutoCloseable {
     watches.beginLoad();
     world.beginLoad();
     filesRead.clear();
+    forgetContents();
+    metAbsolutePath = false;
     watch(graph, Scope.INPUT);
+  }
+
+  /** Frees what has been parsed, once the load has ended. */
+  public void forgetContents() {
+    documents.clear();
+  }
+
+  /** Whether this load has used the World, or a path that only the other host can see. */
+  public boolean mayDifferOnTheHost() {
+    return metAbsolutePath || world.wasRead();
+  }
+
+  private boolean liesOnTheOtherHost(boolean isAbsolute) {
+    metAbsolutePath |= isAbsolute;
+    return forAnotherHost && isAbsolute;
   }
 
   /** Call it only after a load that succeeded: one that failed may not have reached every input. */
@@ -100,7 +127,7 @@ public final class InputFiles implements AutoCloseable {
   /** Whether a file is known not to be there. One that is merely unreadable is not missing. */
   public boolean isMissing(Path file) {
     watch(file, Scope.INPUT);
-    if (forAnotherHost && file.isAbsolute()) {
+    if (liesOnTheOtherHost(file.isAbsolute())) {
       return true;
     }
     try {
@@ -113,7 +140,7 @@ public final class InputFiles implements AutoCloseable {
 
   /** The files that a pattern matches, sorted. A relative one starts at the place's folder. */
   public List<Path> glob(String pattern, Place place) throws InvalidGraphException {
-    if (forAnotherHost && pattern.startsWith("/")) {
+    if (liesOnTheOtherHost(pattern.startsWith("/"))) {
       return List.of();
     }
     try {
@@ -127,61 +154,84 @@ public final class InputFiles implements AutoCloseable {
     }
   }
 
+  /** The sorted names in a folder, which may be missing. A new name starts a load. */
+  public Set<String> list(Path folder) throws InvalidGraphException {
+    watch(folder, Scope.CHILDREN);
+    Set<String> names = new TreeSet<>();
+    try {
+      // A watch on a folder's children does not follow a link.
+      watch(folder.toRealPath(), Scope.CHILDREN);
+      try (DirectoryStream<Path> listing = Files.newDirectoryStream(folder)) {
+        listing.forEach(child -> names.add(child.getFileName().toString()));
+      } catch (DirectoryIteratorException failed) {
+        throw failed.getCause();
+      }
+    } catch (NoSuchFileException | NotDirectoryException noFolder) {
+      return Set.of();
+    } catch (IOException unreadable) {
+      throw new InvalidGraphException(
+          Place.NOWHERE, "cannot list " + folder + ": " + why(unreadable));
+    }
+    return names;
+  }
+
+  /**
+   * Reads a YAML or JSON file that holds a map. It is parsed once in a load.
+   *
+   * @param rule the message for a document that is no map
+   * @param problems receives the mistakes that leave the rest readable
+   */
+  public YamlNode.Mapping readMap(Path file, Place place, String rule, ProblemCollector problems)
+      throws InvalidGraphException {
+    Document document = documents.get(file);
+    if (document == null) {
+      ProblemCollector found = new ProblemCollector();
+      try {
+        String text = readText(file, place);
+        document =
+            new Document(
+                DocumentParser.parseMap(file.toString(), text, rule, found), found.toList());
+      } catch (InvalidGraphException broken) {
+        problems.add(new InvalidGraphException(found.toList()));
+        throw broken;
+      }
+      documents.put(file, document);
+    }
+    if (!document.problems.isEmpty()) {
+      problems.add(new InvalidGraphException(document.problems));
+    }
+    return document.root;
+  }
+
   /** Reads a file as text. An error is reported at the place that names it. */
   public String readText(Path file, Place place) throws InvalidGraphException {
     return TextDecoder.decode(file.toString(), readBytes(file, place));
   }
 
   public byte[] readBytes(Path file, Place place) throws InvalidGraphException {
-    if (forAnotherHost && file.isAbsolute()) {
+    if (liesOnTheOtherHost(file.isAbsolute())) {
       throw new InvalidGraphException(place, file + " lies on the other host");
     }
-    watch(file, Scope.INPUT);
-    byte[] bytes;
-    try {
-      bytes = context.readInput(file, MAX_FILE_BYTES);
-    } catch (Failure refused) {
-      throw new InvalidGraphException(place, refused.message());
-    } catch (IOException unreadable) {
-      throw new InvalidGraphException(place, "cannot read " + file + ": " + why(unreadable));
-    }
+    byte[] bytes = watchAndRead(file, place);
     if (forAnotherHost) {
       filesRead.put(file, Bytes.copyOf(bytes));
     }
     return bytes;
   }
 
-  /** Reads a graph's text when no GAPI context exists. The caller has checked who may write it. */
-  public static String readOutsideLoad(Path file) throws InvalidGraphException {
-    byte[] bytes;
-    try (InputStream stream = openWithoutBlocking(file)) {
-      bytes = stream.readNBytes(MAX_FILE_BYTES + 1);
-    } catch (IOException unreadable) {
-      throw new InvalidGraphException(
-          Place.NOWHERE, "cannot read " + file + ": " + why(unreadable));
-    }
-    if (bytes.length > MAX_FILE_BYTES) {
-      throw new InvalidGraphException(Place.NOWHERE, file + " is larger than 64 MiB; split it");
-    }
-    return TextDecoder.decode(file.toString(), bytes);
+  /** Like {@link #readText}, for a file that is never sent to another host. */
+  public String readUnsentText(Path file, Place place) throws InvalidGraphException {
+    return TextDecoder.decode(file.toString(), watchAndRead(file, place));
   }
 
-  /**
-   * Refuses a named FIFO or a device, since opening one can block beyond any interrupt. A shell's
-   * pipe, as behind /dev/stdin, has no real path, and opens at once.
-   */
-  private static InputStream openWithoutBlocking(Path file) throws IOException {
-    if (Files.readAttributes(file, BasicFileAttributes.class).isOther() && hasRealPath(file)) {
-      throw new FileSystemException(file.toString(), null, "it is not a regular file");
-    }
-    return Files.newInputStream(file);
-  }
-
-  private static boolean hasRealPath(Path file) {
+  private byte[] watchAndRead(Path file, Place place) throws InvalidGraphException {
+    watch(file, Scope.INPUT);
     try {
-      return Files.exists(file.toRealPath());
-    } catch (IOException _) {
-      return false;
+      return context.readInput(file, MAX_FILE_BYTES);
+    } catch (Failure refused) {
+      throw new InvalidGraphException(place, refused.message());
+    } catch (IOException unreadable) {
+      throw new InvalidGraphException(place, "cannot read " + file + ": " + why(unreadable));
     }
   }
 

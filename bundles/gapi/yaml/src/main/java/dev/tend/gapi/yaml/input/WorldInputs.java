@@ -20,6 +20,8 @@ public final class WorldInputs {
   /** All resources of one load see the same value of a key. */
   private final Map<String, Optional<String>> valuesRead = new HashMap<>();
 
+  private boolean wasRead;
+
   WorldInputs(GapiContext context, WatchSet watches, Signal reload) {
     this.context = context;
     this.watches = watches;
@@ -28,10 +30,16 @@ public final class WorldInputs {
 
   void beginLoad() {
     valuesRead.clear();
+    wasRead = false;
+  }
+
+  boolean wasRead() {
+    return wasRead;
   }
 
   /** The value of a key, which is empty only if the key is known to be missing. */
   public Optional<String> string(String key, Place place) throws InvalidGraphException {
+    wasRead = true;
     try {
       if (!valuesRead.containsKey(key)) {
         if (context.watching()) {
@@ -46,6 +54,7 @@ public final class WorldInputs {
   }
 
   public Map<String, Value.Mapping> hosts(Place place) throws InvalidGraphException {
+    wasRead = true;
     try {
       if (context.watching()) {
         watches.keep("hosts", () -> context.world().watchHosts(reload));

@@ -1,5 +1,6 @@
 package dev.tend.gapi.yaml.syntax;
 
+import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Problem;
 import dev.tend.api.graph.SecretPart;
@@ -16,6 +17,11 @@ public sealed interface YamlNode {
     return ExpandedSize.LEAF;
   }
 
+  /** The node itself, or what a {@link Deferred} one stands for. */
+  default YamlNode force() throws InvalidGraphException {
+    return this;
+  }
+
   /** What sort of node this is, for a message. It never shows the content, which may be secret. */
   default String describeType() {
     return switch (this) {
@@ -26,6 +32,7 @@ public sealed interface YamlNode {
       case Mapping _ -> "a map";
       case Tagged tagged -> tagged.tag().spelling();
       case Opaque opaque -> opaque.value() instanceof Value.Reference ? "a !ref" : "binary content";
+      case Deferred _ -> "a value that has not been worked out";
       case Faulty _ -> "a faulty value";
     };
   }
@@ -222,6 +229,54 @@ public sealed interface YamlNode {
     @Override
     public ExpandedSize expandedSize() {
       return new ExpandedSize(1, 0, true, false);
+    }
+  }
+
+  /** Works out a value. */
+  interface Evaluation {
+    YamlNode run() throws InvalidGraphException;
+  }
+
+  /**
+   * A part of a variable's list or map that is worked out only if it is read, and then once. The
+   * result has no tags, but its own parts may be deferred again.
+   */
+  final class Deferred implements YamlNode {
+    private static final ExpandedSize SIZE = new ExpandedSize(1, 0, true, false);
+
+    private final Place place;
+    private final Evaluation evaluation;
+    private @Nullable YamlNode value;
+    private @Nullable InvalidGraphException failure;
+
+    public Deferred(Place place, Evaluation evaluation) {
+      this.place = place;
+      this.evaluation = evaluation;
+    }
+
+    @Override
+    public Place place() {
+      return place;
+    }
+
+    @Override
+    public ExpandedSize expandedSize() {
+      return SIZE;
+    }
+
+    @Override
+    public YamlNode force() throws InvalidGraphException {
+      if (failure != null) {
+        throw failure;
+      } else if (value == null) {
+        try {
+          value = evaluation.run();
+        } catch (InvalidGraphException invalid) {
+          failure = invalid;
+          throw invalid;
+        }
+      }
+      return value;
     }
   }
 }

@@ -43,8 +43,7 @@ public final class HostsVariable {
   }
 
   private Value.Mapping ownEntry(Value.Mapping shared) throws InvalidGraphException {
-    return Value.Mapping.of(
-        new TreeMap<>(Map.of("facts", ValueConverter.convert(facts.value()), "vars", shared)));
+    return Value.Mapping.of(new TreeMap<>(Map.of("facts", facts.published(), "vars", shared)));
   }
 
   YamlNode value() throws InvalidGraphException {

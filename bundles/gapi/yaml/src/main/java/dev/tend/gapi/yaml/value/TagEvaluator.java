@@ -2,6 +2,7 @@ package dev.tend.gapi.yaml.value;
 
 import dev.tend.api.Bytes;
 import dev.tend.api.gapi.GapiContext;
+import dev.tend.api.gapi.Keyring;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Problem;
@@ -34,11 +35,29 @@ public final class TagEvaluator {
   private final Map<Path, YamlNode.Mapping> ansibleFiles = new HashMap<>();
   private @Nullable TemplateAdapter templates;
   private @Nullable SecretFetcher secrets;
+  private boolean fetchesSecrets = true;
+  private boolean usesAnsible;
 
   public TagEvaluator(InputFiles inputs, GapiContext context, Path graph) {
     this.graph = graph;
     this.inputs = inputs;
     this.context = context;
+  }
+
+  /** From now on, a stand-in takes the place of each secret. */
+  public void fetchNoSecrets() {
+    fetchesSecrets = false;
+  }
+
+  /** Starts on the same graph as another host, and keeps what has been parsed. */
+  public void beginHost() {
+    if (templates != null) {
+      templates.resetTotals();
+    }
+  }
+
+  boolean usesAnsible() {
+    return usesAnsible;
   }
 
   /**
@@ -62,6 +81,7 @@ public final class TagEvaluator {
 
   private YamlNode.Mapping ansibleFile(YamlNode.Tagged tagged, VariableScope scope)
       throws InvalidGraphException {
+    usesAnsible = true;
     Path file = InputFiles.resolveSibling(tagged.place(), name(tagged, scope));
     YamlNode.Mapping variables = ansibleFiles.get(file);
     if (variables == null) {
@@ -81,6 +101,8 @@ public final class TagEvaluator {
       return node;
     } else if (node instanceof YamlNode.Tagged tagged) {
       return tagged(tagged, scope);
+    } else if (node instanceof YamlNode.Deferred) {
+      return resolve(node.force(), scope);
     } else if (node instanceof YamlNode.Faulty faulty) {
       throw new InvalidGraphException(List.of(faulty.problem()));
     }
@@ -149,7 +171,10 @@ public final class TagEvaluator {
       case ANSIBLE_TEMPLATE -> templates().evaluateAnsibleVariable(scalar(tagged), place, scope);
       case TEMPLATE -> templateFile(name(tagged, scope), place, scope);
       case REF -> new YamlNode.Opaque(ResourceIdParser.reference(name(tagged, scope), place));
-      case SECRET -> secrets().fetch(resolve(argument, scope), place);
+      case SECRET ->
+          fetchesSecrets
+              ? secrets().fetch(resolve(argument, scope), place)
+              : new YamlNode.Scalar(Keyring.STAND_IN, false, true, place, List.of());
       case WORLD -> world(argument, place, scope);
       case BINARY -> binary(scalar(tagged), place);
     };

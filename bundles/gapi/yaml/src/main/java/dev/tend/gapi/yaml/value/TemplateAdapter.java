@@ -31,6 +31,10 @@ final class TemplateAdapter {
     this.graph = graph;
   }
 
+  void resetTotals() {
+    engine.resetTotals();
+  }
+
   YamlNode render(String source, Place place, VariableScope scope) throws InvalidGraphException {
     return render(source, place, place, scope);
   }
@@ -100,7 +104,13 @@ final class TemplateAdapter {
     }
   }
 
-  private static TemplateValue convert(YamlNode node) {
+  private static TemplateValue convert(YamlNode part) {
+    YamlNode node;
+    try {
+      node = part.force();
+    } catch (InvalidGraphException invalid) {
+      return new TemplateValue.Faulty(invalid);
+    }
     TemplateValue value = convertContent(node);
     return node.expandedSize().fromAnsible() ? new TemplateValue.FromAnsible(value) : value;
   }

@@ -61,7 +61,7 @@ public record VariableScope(
   }
 
   /** Follows a dotted path, such as {@code sites.0.port}, from a name down into its value. */
-  YamlNode follow(String path, Place place) throws InvalidGraphException {
+  public YamlNode follow(String path, Place place) throws InvalidGraphException {
     String[] steps = path.split("\\.", -1);
     YamlNode node = get(steps[0]);
     if (node == null) {
@@ -69,7 +69,7 @@ public record VariableScope(
     }
     String walked = steps[0];
     for (int i = 1; i < steps.length; i++) {
-      node = step(node, walked, steps[i], place);
+      node = step(node, walked, steps[i], place).force();
       walked += "." + steps[i];
     }
     if (node instanceof YamlNode.Null unset && unset.blank()) {
@@ -77,7 +77,7 @@ public record VariableScope(
           "give it one: [] is an empty list, \"\" is empty text, and ~ leaves a field unset";
       return new YamlNode.IncompleteText(place, '"' + path + "\" has no value; " + cure);
     }
-    return node.movedTo(place);
+    return resolve(node).movedTo(place);
   }
 
   private static YamlNode step(YamlNode from, String walked, String step, Place place)

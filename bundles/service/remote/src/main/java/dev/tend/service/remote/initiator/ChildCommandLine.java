@@ -11,14 +11,19 @@ import java.util.Locale;
 
 /** Builds one child's command line, given its prefix and working folder on the host. */
 record ChildCommandLine(SshTarget target, RolloutRequest rollout, String prefix, String work) {
-  /** The arguments with which the initiator reads the same graph, to learn which files to send. */
-  List<String> forPacker() {
-    List<String> words = new ArrayList<>(List.of(target.graph().toString()));
+  /** The arguments with which the initiator reads the same graph, to learn what to send where. */
+  static List<String> forInitiator(Path graph, RolloutRequest rollout) {
+    List<String> words = new ArrayList<>(List.of(graph.toString()));
+    rollout.inventory().ifPresent(file -> words.addAll(List.of("--inventory", file.toString())));
     rollout.varsFiles().forEach(file -> words.addAll(List.of("--vars-file", file.toString())));
     rollout.flags().stream()
         .filter(flag -> flag.startsWith("--var="))
         .forEach(flag -> words.addAll(List.of(flag.split("=", 2))));
     return words;
+  }
+
+  List<String> forPacker() {
+    return forInitiator(target.graph(), rollout);
   }
 
   List<String> forChild(List<String> worldFlags) {
@@ -36,6 +41,7 @@ record ChildCommandLine(SshTarget target, RolloutRequest rollout, String prefix,
         "--deploy-dir=" + work + "/" + FileManifest.DEPLOY,
         "--detailed-exitcodes");
     rollout.varsFiles().forEach(file -> words.add("--vars-file=" + copyOf(file)));
+    rollout.inventory().ifPresent(file -> words.add("--inventory=" + copyOf(file)));
     words.addAll(rollout.flags());
     words.addAll(worldFlags);
     return words;

@@ -27,7 +27,7 @@ public record SshOptions(SshTarget target, RolloutRequest.SshLogin login, Path a
     if (!target.user().isEmpty()) {
       words.addAll(List.of("-l", target.user()));
     }
-    words.add(target.name());
+    words.add(target.address());
     return words;
   }
 
@@ -101,7 +101,7 @@ public record SshOptions(SshTarget target, RolloutRequest.SshLogin login, Path a
           .flatMap(key -> lines.stream().filter(line -> line.startsWith(key)))
           .map(line -> line.substring(line.indexOf(' ') + 1))
           .findFirst()
-          .orElse(target.name());
+          .orElse(target.address());
     }
   }
 }

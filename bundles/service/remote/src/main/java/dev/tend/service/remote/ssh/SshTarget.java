@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Value;
+import dev.tend.api.travel.Portable;
 import java.net.URL;
 import java.net.URLDecoder;
 import java.nio.file.Path;
@@ -18,8 +19,12 @@ import org.jspecify.annotations.Nullable;
  * choose.
  *
  * @param name also its hostname in the World
+ * @param address what OpenSSH is told to connect to
  */
-public record SshTarget(String name, String user, String password, String port, Path graph) {
+public record SshTarget(
+    String name, String address, String user, String password, String port, Path graph) {
+  private static final String USER = "(\\w[\\w.@\\\\-]*)?";
+  private static final String HOST = "\\w[\\w.-]*|[0-9a-fA-F.]*:[0-9a-fA-F.]*:[0-9a-fA-F:.]+";
   private static final Pattern URL =
       Pattern.compile(
           "(?i)ssh://(?:([^:@/\\s]*)(?::([^@/\\s]*))?@)?"
@@ -36,15 +41,55 @@ public record SshTarget(String name, String user, String password, String port, 
               + " write @, / and spaces in a password as %40, %2F and %20");
     }
     String user = decode(parts.group(1), url.place());
-    if (!user.matches("(\\w[\\w.@\\\\-]*)?")) {
+    if (!user.matches(USER)) {
       throw new InvalidGraphException(url.place(), "the user in this URL is no valid name");
     }
+    String host = Objects.requireNonNullElse(parts.group(3), parts.group(4));
     return new SshTarget(
-        Objects.requireNonNullElse(parts.group(3), parts.group(4)),
+        host,
+        host,
         user,
         decode(parts.group(2), url.place()),
         Objects.requireNonNullElse(parts.group(5), ""),
         graph);
+  }
+
+  /** No part may start with a dash or hold a space, so none can become an option of ssh. */
+  public static SshTarget of(Portable.Login login, Path graph) throws InvalidGraphException {
+    if (!login.problems().isEmpty()) {
+      throw new InvalidGraphException(login.problems());
+    }
+    String name = login.name().text();
+    Value.Text address = login.address().text().isEmpty() ? login.name() : login.address();
+    String port = login.port().text();
+    require(
+        name.matches(HOST),
+        login.name(),
+        "the name \"" + name + '"',
+        "a host name or an IP address");
+    require(
+        address.text().matches(HOST),
+        address,
+        "ansible_host of " + name,
+        "a host name or an IP address");
+    require(
+        login.user().text().matches(USER),
+        login.user(),
+        "ansible_user of " + name,
+        "a user's name");
+    boolean isPort =
+        port.isEmpty() || (port.matches("[1-9]\\d{0,4}") && Integer.parseInt(port) <= 0xFFFF);
+    require(isPort, login.port(), "ansible_port of " + name, "a number from 1 to 65535");
+    return new SshTarget(name, address.text(), login.user().text(), "", port, graph);
+  }
+
+  private static void require(boolean valid, Value.Text part, String what, String rule)
+      throws InvalidGraphException {
+    if (!valid) {
+      throw new InvalidGraphException(
+          part.place(),
+          what + " must be " + rule + "; OpenSSH's options go in its own configuration");
+    }
   }
 
   private static String decode(@Nullable String text, Place place) throws InvalidGraphException {

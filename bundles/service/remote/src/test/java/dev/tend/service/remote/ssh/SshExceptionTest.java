@@ -25,7 +25,7 @@ connect to host web: No route to host   | 255 | true  | No route to host
   void namesTheCureAndWhetherToTryAgain(String line, int status, boolean temporary, String text) {
     SshOptions options =
         new SshOptions(
-            new SshTarget("web", "me", "", "2222", Path.of("a.yaml")),
+            new SshTarget("web", "web", "me", "", "2222", Path.of("a.yaml")),
             new RolloutRequest.SshLogin(Optional.empty(), Optional.empty(), false, false),
             Path.of("askpass"));
 

@@ -25,7 +25,7 @@ class SshTargetTest {
   void readsEachPart(String url, String name, String user, String password, String port)
       throws InvalidGraphException {
     assertThat(parse(url))
-        .isEqualTo(new SshTarget(name, user, password, port, Path.of("g.yaml")))
+        .isEqualTo(new SshTarget(name, name, user, password, port, Path.of("g.yaml")))
         .hasToString(name);
   }
 

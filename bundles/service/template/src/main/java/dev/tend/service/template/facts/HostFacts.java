@@ -5,27 +5,29 @@ import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Value;
 import dev.tend.kit.disk.OsRelease;
 import java.io.IOException;
-import java.net.Inet4Address;
-import java.net.InetAddress;
-import java.net.NetworkInterface;
-import java.net.SocketException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /**
- * What a graph may know of a host: {@code os}, {@code kernel}, {@code architecture}, {@code
- * processors}, {@code memory}, {@code memory_mb} and {@code addresses}. The host's name is not
+ * What a graph may know of a host: the facts in {@link #NAMES}. The host's name in Tend is not
  * among them, because a GAPI gets that from its context.
  */
 public final class HostFacts {
+  /** The names of the facts that {@link #ofNetwork} gives. */
+  public static final List<String> NETWORK =
+      List.of(
+          "addresses", "nodename", "fqdn", "domain", "interfaces", "default_ipv4", "default_ipv6");
+
+  /** The names of all facts. */
+  public static final List<String> NAMES =
+      withNetwork("os", "kernel", "architecture", "processors", "memory", "memory_mb");
+
   private static final String MAP = "{";
   private static final String LIST = "[";
   private static final String END = "";
@@ -34,9 +36,27 @@ public final class HostFacts {
 
   private HostFacts() {}
 
-  /** Asks the kernel and {@code os-release} afresh. It sends nothing and resolves no name. */
+  private static List<String> withNetwork(String... ofSystem) {
+    List<String> names = new ArrayList<>(List.of(ofSystem));
+    names.addAll(NETWORK);
+    return List.copyOf(names);
+  }
+
+  /** Asks the kernel and files under {@code /etc} afresh. It sends nothing, not even to DNS. */
   public static Value.Mapping ofThisHost() {
+    List<Value.Entry> facts = new ArrayList<>(ofSystem().entries());
+    facts.addAll(ofNetwork().entries());
+    return new Value.Mapping(facts, Place.NOWHERE);
+  }
+
+  /** All facts but those about the network, which take longer to gather. */
+  public static Value.Mapping ofSystem() {
     return Value.Mapping.of(gather(Path.of("/")));
+  }
+
+  /** The facts in {@link #NETWORK}. */
+  public static Value.Mapping ofNetwork() {
+    return Value.Mapping.of(NetworkFacts.gather(Path.of("/"), NetworkFacts.devices()));
   }
 
   /** The facts of the system whose files lie under that root. */
@@ -54,7 +74,6 @@ public final class HostFacts {
         facts.put("memory_mb", kibibytes / 1024);
       }
     }
-    facts.put("addresses", addresses());
     return facts;
   }
 
@@ -68,28 +87,7 @@ public final class HostFacts {
     return os;
   }
 
-  /** The addresses that other hosts could use: IPv4 first, then by interface. */
-  private static List<String> addresses() {
-    List<InetAddress> addresses = new ArrayList<>();
-    try {
-      List<NetworkInterface> devices = Collections.list(NetworkInterface.getNetworkInterfaces());
-      devices.sort(Comparator.comparingInt(NetworkInterface::getIndex));
-      for (NetworkInterface device : devices) {
-        if (device.isUp()) {
-          addresses.addAll(Collections.list(device.getInetAddresses()));
-        }
-      }
-    } catch (SocketException noInterfaces) {
-      return List.of();
-    }
-    return addresses.stream()
-        .filter(address -> !address.isLoopbackAddress() && !address.isLinkLocalAddress())
-        .sorted(Comparator.comparing(address -> !(address instanceof Inet4Address)))
-        .map(address -> address.getHostAddress().replaceFirst("%.*", ""))
-        .toList();
-  }
-
-  private static List<String> lines(Path file) {
+  static List<String> lines(Path file) {
     try {
       return Files.readAllLines(file);
     } catch (IOException unavailable) {
@@ -143,7 +141,7 @@ public final class HostFacts {
     List<Object> items = new ArrayList<>();
     while (!words.isEmpty() && !words.element().equals(END)) {
       if (word.equals(MAP)) {
-        entries.put(words.remove(), decode(words, depthLeft - 1));
+        entries.put(words.remove().replace("..", "_"), decode(words, depthLeft - 1));
       } else {
         items.add(decode(words, depthLeft - 1));
       }

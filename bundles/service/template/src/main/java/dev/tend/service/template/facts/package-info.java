@@ -3,7 +3,7 @@
  * and the kit.
  */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package dev.tend.service.template.facts;
 

@@ -1,0 +1,72 @@
+package dev.tend.gapi.yaml.inventory;
+
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.gapi.yaml.input.InputFiles;
+import dev.tend.gapi.yaml.syntax.YamlNode;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** An inventory's file, with the {@code group_vars} and {@code host_vars} beside it. */
+final class FileInventory implements Inventory {
+  private final Path file;
+  private final GroupTree tree;
+  private final VariableFiles groupFiles;
+  private final VariableFiles hostFiles;
+
+  FileInventory(Path file, GroupTree tree, InputFiles inputs) throws InvalidGraphException {
+    this.file = file;
+    this.tree = tree;
+    groupFiles = new VariableFiles(file.resolveSibling("group_vars"), inputs);
+    hostFiles = new VariableFiles(file.resolveSibling("host_vars"), inputs);
+  }
+
+  @Override
+  public Path file() {
+    return file;
+  }
+
+  @Override
+  public Map<String, List<String>> groups() {
+    return tree.members();
+  }
+
+  /** Even group_vars/all outranks what the inventory's own file says of any group. */
+  @Override
+  public List<Map<String, YamlNode.Entry>> layersOf(String host) throws InvalidGraphException {
+    List<String> groups = tree.groupsOf(host);
+    List<Map<String, YamlNode.Entry>> layers = new ArrayList<>();
+    for (String group : groups) {
+      layers.addAll(tree.variablesOfGroup(group));
+    }
+    for (String group : groups) {
+      layers.addAll(groupFiles.of(group));
+    }
+    layers.addAll(tree.variablesOfHost(host));
+    layers.addAll(hostFiles.of(host));
+    return layers;
+  }
+
+  /** The paths that hold the variables of all hosts. */
+  List<Path> paths() {
+    return List.of(file, groupFiles.folder(), hostFiles.folder());
+  }
+
+  /** Whether a file declares variables, but not for this host. */
+  boolean isForOthers(Path other, String host) throws InvalidGraphException {
+    Path path = other.normalize();
+    if (path.equals(file.normalize())) {
+      return true;
+    } else if (!VariableFiles.hasKnownEnding(path.toString())
+        || !(path.startsWith(groupFiles.folder().normalize())
+            || path.startsWith(hostFiles.folder().normalize()))) {
+      return false;
+    }
+    List<Path> own = new ArrayList<>(hostFiles.filesOf(host));
+    for (String group : tree.groupsOf(host)) {
+      own.addAll(groupFiles.filesOf(group));
+    }
+    return own.stream().map(Path::normalize).noneMatch(path::equals);
+  }
+}

@@ -1,0 +1,128 @@
+package dev.tend.gapi.yaml;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tend.api.Bytes;
+import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.Value;
+import dev.tend.api.travel.Portable;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What a remote host gets of an inventory, and what it makes of that. */
+class InventoryPackingTest extends InventoryFixture {
+  @TempDir Path onHost;
+
+  /**
+   * Packs the graph, makes the copy the one that is loaded, and gives all the text that was sent.
+   */
+  private String send() throws Exception {
+    StringBuilder sent = new StringBuilder();
+    try (Portable.Packer packer = new YamlGapi().packer(this, new YamlGapi().facts())) {
+      Portable.Parcel parcel = packer.pack();
+      for (Path empty : parcel.folders()) {
+        Files.createDirectories(copyOf(empty));
+      }
+      for (Map.Entry<Path, Bytes> file : parcel.files().entrySet()) {
+        Files.createDirectories(copyOf(file.getKey()).getParent());
+        Files.write(copyOf(file.getKey()), file.getValue().toArray());
+        sent.append(file.getValue().lossyText());
+      }
+    }
+    folder = onHost;
+    return sent.toString();
+  }
+
+  private Path copyOf(Path file) {
+    return onHost.resolve(folder.relativize(file.toAbsolutePath().normalize()));
+  }
+
+  @Test
+  void aHostGetsOnlyWhatItReadsAndMakesTheSameGraphOfIt() throws Exception {
+    write("keys/web1", "own key");
+    write("keys/db1", "LEAK");
+    write(
+        "inv/group_vars/all.yml",
+        """
+        ansible_become_password: LEAK
+        unused: LEAK
+        mode: 0644
+        keys: {web1: !secret {file: ../../keys/web1}, db1: !secret {file: ../../keys/db1}}
+        """);
+    write(
+        "inv/group_vars/db.yml",
+        "db: {url: 'pg://{{ address }}', password: LEAK, token: !secret LEAK}");
+    write("inv/host_vars/web2.yml", "password: LEAK");
+    write(
+        graphFile,
+        graphWith(
+            "{}",
+            "[!var mode, !text '{{ keys[inventory_hostname] }}', !text '{{ hostvars.db1.db.url }} {{ groups.web | last }} {{ mode }}']"));
+    Value here = field(load(), 0, "value");
+    assertThat(send()).contains("own key").doesNotContain("LEAK");
+    assertThat(field(load(), 0, "value")).isEqualTo(here);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"unused", "hostvars.db1.address", "hostvars.db1.other", "hostvars.web2.unused"})
+  void aValueThatWasNotSentIsAnErrorAndNeverUndefined(String name) throws Exception {
+    write("inv/group_vars/all.yml", "{unused: 1, other: 2, read: 3}");
+    write(graphFile, graphWith("{}", "!var hostvars.db1.read"));
+    send();
+    assertThat(problems(graphWith("{}", "!text '{{ %s | default(0) }}'".formatted(name))))
+        .contains("not sent to this host");
+  }
+
+  @Test
+  void aHostThatMayTakeAnotherBranchGetsAllItsOwnValuesButNoSecret() throws Exception {
+    write("inv/group_vars/all.yml", "{port: 80, token: !secret LEAK, ansible_user: LEAK}");
+    write("inv/group_vars/db.yml", "password: LEAK");
+    Path local = write("local.yaml", "resources: {noop: [{name: b, value: !var port}]}");
+    write(graphFile, graphWith("{}", "x") + "include: " + local);
+    assertThat(send()).doesNotContain("LEAK");
+    assertThat(field(load(), 0, "value")).hasToString("80");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "inv/hosts.yml | all: {hosts: db1} | is not in the inventory",
+        "inv/host_vars/db1.yml | address: [ | db1.yml",
+        "more.yaml | include: 'inv/*/*.yml' | has other hosts' variables"
+      })
+  void nothingIsSentIfTheInventoryCannotBeCutDown(String file, String text, String message)
+      throws Exception {
+    write("inv/host_vars/web2.yml", "password: x");
+    write("more.yaml", "vars: {}");
+    write(file, text);
+    write(graphFile, graphWith("{}", "!var hostvars.db1.address") + "include: more.yaml");
+    assertThatThrownBy(this::send)
+        .isInstanceOf(InvalidGraphException.class)
+        .hasMessageContaining(message);
+  }
+
+  @Test
+  void theLoginsComeFromTheVariablesOfEachHost() throws Exception {
+    write(
+        "inv/hosts.yml",
+        "all: {hosts: {'a:2222': , b: {ansible_host: '{{ inventory_hostname }}.lan'}, c: {ansible_connection: local}}}");
+    write("inv/group_vars/all.yml", "ansible_user: op");
+    write(graphFile, graphWith("{}", "x"));
+    List<Portable.Login> logins = new YamlGapi().destinationsOf(this).logins();
+    assertThat(
+            logins.subList(0, 2).stream()
+                .map(it -> it.name() + " " + it.user() + "@" + it.address() + ":" + it.port()))
+        .containsExactly("a op@:2222", "b op@b.lan:");
+    assertThat(logins.get(2).problems().toString()).contains("--limit '!c'");
+  }
+}
