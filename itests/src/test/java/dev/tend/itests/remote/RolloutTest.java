@@ -170,6 +170,54 @@ class RolloutTest {
     tend.stop();
   }
 
+  @Test
+  void hostsOfAnInventoryFollowItsEditsAndNeverHoldEachOthersSecrets() throws IOException {
+    site.write(
+        "inv/hosts.yml",
+        """
+        web: {hosts: {web1: {ansible_host: one}}}
+        db: {hosts: {db1: {ansible_host: two, ansible_user: root, ansible_port: 22, inline: dbs-own-0}}}
+        """);
+    encrypt("db.age", "dbs-own-1");
+    site.write(
+        "inv/group_vars/db.yml",
+        "db: {port: 5432, password: dbs-own-2}\ntoken: !secret {age: ../../db.age}");
+    site.write(
+        "inv/host_vars/db1.yml", "ansible_become_password: dbs-own-3\npin: !secret dbs-own-4");
+    site.write("inv/host_vars/web1.yml", "token: !secret webs-own");
+    String graph =
+        """
+        graph: g
+        inventory: inv/hosts.yml
+        resources:
+          file:
+          - {name: /srv/app, content: !text "{{ inventory_hostname }} {{ hostvars.db1.db.port }} {{ token }}"}
+        """;
+    site.write("g.yaml", graph);
+    TendProcess tend =
+        tend("run", "--identity", "key", "--limit", "web:db")
+            .start()
+            .awaitLog("2 of 2 hosts in order");
+    assertThat(network.two.shell("cat /srv/app")).isEqualTo("db1 5432 dbs-own-1");
+    site.write("inv/host_vars/next", "db: {port: 6432, password: dbs-own-5}");
+    site.shell("mv inv/host_vars/next inv/host_vars/db1");
+    SshNetwork.awaitOn(network.one, "cat /srv/app", "web1 6432 webs-own");
+
+    String search =
+        "grep -rlsD skip '%s' /dev/shm /etc /home /root /run /srv /tmp /var/lib/tend /var/log /var/tmp";
+    assertThat(
+            network.one.shell(search.formatted("dbs-ow[n]") + "; find /var/lib/tend -name db.age"))
+        .isEmpty();
+    assertThat(network.two.shell(search.formatted("webs-ow[n]\\|dbs-own-[02-5]") + " || true"))
+        .isEmpty();
+    assertThat(network.one.shell(search.formatted("webs-ow[n]") + " || true"))
+        .contains("inv/hosts.yml");
+
+    site.write("g.yaml", graph + "  - {name: /srv/copy/, source: inv/, recurse: true}\n");
+    assertThat(site.tend("wait").finish().failed().out()).contains("has other hosts' variables");
+    tend.stop();
+  }
+
   private void encrypt(String file, String secret) throws IOException {
     site.shell(
         "[ -e key ] || age-keygen -o key 2>/dev/null; echo %s | age -e -i key -o next; mv next %s"
@@ -179,7 +227,9 @@ class RolloutTest {
   @Test
   void anInstalledServiceOutlivesTheCommandAndIsReplacedOnlyByAGraphThatWorks() throws IOException {
     String file =
-        "file: [{name: /srv/kept, content: !var text}, {name: /srv/pw, content: !secret {age: pw.age}}]";
+        "file: [{name: /srv/kept, content: !var text}, {name: /srv/pw, content: !var pw}]";
+    site.write("hosts.yml", "all: {hosts: two}");
+    site.write("host_vars/two.yml", "pw: !secret {age: ../pw.age}");
     encrypt("pw.age", "hunter2");
     try {
       graph("ssh://two", file);
@@ -210,7 +260,7 @@ class RolloutTest {
   private TendResult install(String text) throws IOException {
     return network
         .tend(site, "apply", "--remote", "g.yaml", "--install", "--var", "text=" + text)
-        .with("--identity", "key")
+        .with("--identity", "key", "--inventory", "hosts.yml")
         .finish();
   }
 }
