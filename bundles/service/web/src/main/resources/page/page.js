@@ -47,6 +47,7 @@ function describe(it) {
   const diffs = it.diffs.map(diff => `${diff.field}: ${diff.found === null ? "" : diff.found + " → "}${diff.wanted ?? "nothing"}`);
   return [
     element("h2", null, it.id),
+    it.role && element("p", null, "From " + it.role),
     element("p", it.state, it.state + (it.error && ": " + it.error)),
     it.output && element("pre", null, it.output),
     ...it.waits.map(what => element("p", null, "Waits for: " + what)),
@@ -57,7 +58,7 @@ function describe(it) {
 
 function resourceRow(node) {
   const text = node.folded ? `${node.folded.toLocaleString("en")} more of the kind ${node.kind}` : node.id;
-  return element("li", node.state, button(text, () => choose(node)), element("small", null, node.state));
+  return element("li", node.state, button(text, () => choose(node)), element("small", null, node.state + (node.role && ", " + node.role)));
 }
 
 function eventRow(event) {

@@ -1,7 +1,9 @@
 package dev.tend.engine;
 
 import dev.tend.api.graph.ResourceId;
+import dev.tend.api.graph.RoleUse;
 import java.util.List;
+import java.util.Map;
 import org.osgi.annotation.versioning.ProviderType;
 
 /** The shape of a compiled graph. It holds no fields, and so no secrets. */
@@ -15,6 +17,10 @@ public interface Outline {
   /** In an order that respects the edges. */
   List<ResourceId> resources();
 
+  /** The uses of roles that declare each resource. One from no role is left out. */
+  Map<ResourceId, List<RoleUse>> roleUses();
+
+  /** An end may be a {@linkplain dev.tend.api.graph.Barriers barrier}, which is no resource. */
   List<Arrow> edges();
 
   /** The graph in Graphviz's language. */

@@ -1,6 +1,7 @@
 package dev.tend.engine;
 
 import dev.tend.api.graph.ResourceId;
+import dev.tend.api.graph.RoleUse;
 import java.util.List;
 import java.util.Optional;
 
@@ -77,8 +78,17 @@ public record Status(
     WAITING
   }
 
-  /** One resource. The outcome of one that is in order is its last change, if it has had any. */
-  public record Entry(State state, Outcome outcome, boolean paused) {}
+  /**
+   * One resource. The outcome of one that is in order is its last change, if it has had any.
+   *
+   * @param uses the uses of roles that declare it
+   */
+  public record Entry(State state, Outcome outcome, boolean paused, List<RoleUse> uses) {
+    /** A resource from no role. */
+    public Entry(State state, Outcome outcome, boolean paused) {
+      this(state, outcome, paused, List.of());
+    }
+  }
 
   /**
    * What became of one deployed file.

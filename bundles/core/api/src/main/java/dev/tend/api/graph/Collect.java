@@ -17,6 +17,7 @@ import java.util.Optional;
  * @param allowed what a resource in the folder may ask for beyond plain content: names of fields,
  *     {@code directory} or {@code meta}
  * @param ties edges between each resource and others of the graph
+ * @param use the use of a role in which it is written, if any
  */
 public record Collect(
     String kind,
@@ -27,10 +28,25 @@ public record Collect(
     Optional<Path> folder,
     List<String> allowed,
     List<Tie> ties,
-    Place place) {
+    Place place,
+    Optional<RoleUse> use) {
   public Collect {
     allowed = List.copyOf(allowed);
     ties = List.copyOf(ties);
+  }
+
+  /** A collect outside any role. */
+  public Collect(
+      String kind,
+      String host,
+      String name,
+      Value.Mapping fields,
+      Value.Mapping meta,
+      Optional<Path> folder,
+      List<String> allowed,
+      List<Tie> ties,
+      Place place) {
+    this(kind, host, name, fields, meta, folder, allowed, ties, place, Optional.empty());
   }
 
   /** A collect that allows nothing beyond plain content in its folder, if it has one. */

@@ -1,7 +1,21 @@
 package dev.tend.api.graph;
 
-/** Says that {@code from} must be in order before {@code to} is checked. */
-public record Edge(ResourceId from, ResourceId to, Type type, Place place) {
+import java.util.Optional;
+
+/**
+ * Says that {@code from} must be in order before {@code to} is checked.
+ *
+ * @param use the use of a role in which it is written, if any
+ * @param yields for an edge between a {@linkplain Barriers barrier} and a resource: if it would
+ *     close a cycle, the resource is instead joined to each thing beyond the barrier that closes none
+ */
+public record Edge(
+    ResourceId from, ResourceId to, Type type, Place place, Optional<RoleUse> use, boolean yields) {
+  /** An edge outside any role. */
+  public Edge(ResourceId from, ResourceId to, Type type, Place place) {
+    this(from, to, type, place, Optional.empty(), false);
+  }
+
   /** Whether a change of {@code from} also refreshes {@code to}. */
   public enum Type {
     /**

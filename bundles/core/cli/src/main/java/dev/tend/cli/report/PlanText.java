@@ -1,11 +1,13 @@
 package dev.tend.cli.report;
 
+import dev.tend.api.graph.RoleUse;
 import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Diff;
 import dev.tend.control.output.Console;
 import dev.tend.control.output.Console.Severity;
 import dev.tend.control.output.PlainText;
 import dev.tend.control.view.OutcomeText;
+import dev.tend.control.view.RoleText;
 import dev.tend.control.view.StatusText;
 import dev.tend.control.view.UnifiedDiff;
 import dev.tend.engine.Outcome;
@@ -16,6 +18,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 
 /** A plan as text for a terminal. */
 public record PlanText(Plan plan) {
@@ -77,11 +80,7 @@ public record PlanText(Plan plan) {
   }
 
   public void print(Console console) {
-    for (Plan.Entry entry : plan.entries()) {
-      if (Effect.of(entry) != Effect.UNCHANGED) {
-        describe(entry, console::result);
-      }
-    }
+    describeEach(effect -> effect != Effect.UNCHANGED, console::result);
     for (Plan.Export export : plan.exports()) {
       Effect effect = Effect.of(export.verb());
       console.result(effect.severity, effect.heading("the export " + export.id()));
@@ -92,11 +91,7 @@ public record PlanText(Plan plan) {
 
   /** For when standard output has another format: the failures and the count. */
   public void logSummary(Console console) {
-    for (Plan.Entry entry : plan.entries()) {
-      if (Effect.of(entry) == Effect.FAILED) {
-        describe(entry, console::log);
-      }
-    }
+    describeEach(effect -> effect == Effect.FAILED, console::log);
     printProblems(console::log);
     printSummary(console, false);
   }
@@ -106,12 +101,21 @@ public record PlanText(Plan plan) {
         plan.status().succeeded() ? Severity.PLAIN : Severity.BAD, "plan: " + count(), asResult);
   }
 
-  private static void describe(Plan.Entry entry, BiConsumer<Severity, String> out) {
+  private void describeEach(Predicate<Effect> shown, BiConsumer<Severity, String> out) {
+    List<Plan.Entry> entries = plan.entries();
+    for (int i = 0; i < entries.size(); i++) {
+      if (shown.test(Effect.of(entries.get(i)))) {
+        describe(entries.get(i), plan.status().resources().get(i).uses(), out);
+      }
+    }
+  }
+
+  private static void describe(Plan.Entry entry, List<RoleUse> uses, BiConsumer<Severity, String> out) {
     Effect effect = Effect.of(entry);
     Outcome outcome = entry.outcome();
     String reason =
         effect == Effect.WITHHELD ? "its noop or a pause holds it back" : outcome.reason();
-    String head = effect.heading(outcome.id().toString());
+    String head = effect.heading(RoleText.withId(outcome.id(), uses));
     out.accept(effect.severity, reason.isEmpty() ? head : head + ": " + reason);
     outcome.detail().lines().forEach(line -> out.accept(Severity.PLAIN, INDENT + "| " + line));
     for (Diff diff : outcome.diffs()) {

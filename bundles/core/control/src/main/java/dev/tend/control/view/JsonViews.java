@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 import dev.tend.api.Failure;
 import dev.tend.api.graph.Problem;
 import dev.tend.api.graph.ResourceId;
+import dev.tend.api.graph.RoleUse;
 import dev.tend.api.kind.Change;
 import dev.tend.api.kind.Diff;
 import dev.tend.api.kind.Output;
@@ -38,10 +39,10 @@ public final class JsonViews {
   public static String ofPlan(Plan plan) {
     List<JsonObject> resources = new ArrayList<>();
     for (Plan.Entry entry : plan.entries()) {
-      Status.State state = plannedState(plan.status().resources().get(resources.size()));
+      Status.Entry found = plan.status().resources().get(resources.size());
       boolean withheld = entry.withheld() && entry.outcome().verb().isPresent();
       resources.add(
-          resource(new Status.Entry(state, entry.outcome(), false)).with("withheld", withheld));
+          resource(new Status.Entry(plannedState(found), entry.outcome(), false, found.uses())).with("withheld", withheld));
     }
     return JsonWriter.toText(
         run(plan.status(), true, resources, List.of())
@@ -146,7 +147,17 @@ public final class JsonViews {
         "error", nullIfEmpty(outcome.spared() ? "" : outcome.reason()),
         "spared", Optional.of(outcome.reason()).filter(_ -> outcome.spared()),
         "restores", outcome.restores(),
-        "detail", nullIfEmpty(outcome.detail()));
+        "detail", nullIfEmpty(outcome.detail()),
+        "role", roleOf(entry.uses()),
+        "uses", each(entry.uses(), JsonViews::use));
+  }
+
+  private static Optional<String> roleOf(List<RoleUse> uses) {
+    return uses.isEmpty() ? Optional.empty() : Optional.of(uses.getFirst().role());
+  }
+
+  private static JsonObject use(RoleUse use) {
+    return JsonObject.of("role", use.role(), "name", use.path());
   }
 
   public static JsonObject diff(Diff diff) {
@@ -209,7 +220,9 @@ public final class JsonViews {
         "name", entry.outcome().id().name(),
         "state", word(entry.state()),
         "paused", entry.paused(),
-        "error", nullIfEmpty(StatusText.reason(entry)));
+        "error", nullIfEmpty(StatusText.reason(entry)),
+        "role", roleOf(entry.uses()),
+        "uses", each(entry.uses(), JsonViews::use));
   }
 
   private static JsonObject pause(Pause pause) {
@@ -248,7 +261,7 @@ public final class JsonViews {
         "file", nullIfEmpty(problem.place().file()),
         "line", Optional.of(problem.place().line()).filter(line -> line > 0),
         "column", Optional.of(problem.place().column()).filter(column -> column > 0),
-        "message", problem.message());
+        "message", problem.fullMessage());
   }
 
   public static String ofGraph(Outline graph) {

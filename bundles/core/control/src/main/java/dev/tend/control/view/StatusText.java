@@ -30,7 +30,7 @@ public final class StatusText {
         String why = reason(entry).isEmpty() ? "" : ": " + reason(entry);
         String state = PlainText.word(entry.state());
         String padding = " ".repeat(Math.max(1, 13 - state.length()));
-        lines.add(state + padding + entry.outcome().id() + paused + why);
+        lines.add(state + padding + RoleText.withId(entry.outcome().id(), entry.uses()) + paused + why);
       }
     }
     status.plugins().forEach(plugin -> describe(plugin, lines));
@@ -89,6 +89,9 @@ public final class StatusText {
     Status.Entry entry = explanation.entry();
     List<String> lines = new ArrayList<>();
     lines.add(entry.outcome().id().toString());
+    if (!entry.uses().isEmpty()) {
+      lines.add("  from: " + RoleText.of(entry.uses()));
+    }
     lines.add("  state: " + PlainText.word(entry.state()) + (entry.paused() ? " (paused)" : ""));
     if (!reason(entry).isEmpty()) {
       lines.add("  reason: " + reason(entry));

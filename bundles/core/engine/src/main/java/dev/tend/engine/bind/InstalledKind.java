@@ -247,7 +247,10 @@ public final class InstalledKind<S extends Record> {
 
   private static String folderOf(Declaration declared, RecordField field) {
     Value value = declared.fields().get(field.name).orElse(null);
-    String file = value == null ? "" : value.place().file();
+    if (value == null || (value instanceof Value.Text path && path.text().startsWith("/"))) {
+      return "";
+    }
+    String file = value.place().file();
     return file.substring(0, file.lastIndexOf('/') + 1);
   }
 

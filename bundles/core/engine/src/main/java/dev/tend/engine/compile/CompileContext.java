@@ -3,9 +3,11 @@ package dev.tend.engine.compile;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Problem;
 import dev.tend.api.graph.ResourceId;
+import dev.tend.api.graph.RoleUse;
 import dev.tend.api.graph.Spelling;
 import dev.tend.engine.bind.KindRegistry;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -26,13 +28,17 @@ record CompileContext(
     problems.add(new Problem(place, message));
   }
 
-  void reportMissingKind(String name, Place place) {
+  void refuse(Place place, String message, Optional<RoleUse> use) {
+    problems.add(new Problem(place, message, use));
+  }
+
+  void reportMissingKind(String name, Place place, Optional<RoleUse> use) {
     String start = "the kind \"" + name + "\" is not installed";
     String hint = Spelling.hint(name, kinds.names());
     if (mode == CompileMode.RUN || mode == CompileMode.REBIND) {
-      notes.add(new Problem(place, start + ", so its resources wait" + hint));
+      notes.add(new Problem(place, start + ", so its resources wait" + hint, use));
     } else {
-      refuse(place, start + hint);
+      refuse(place, start + hint, use);
     }
   }
 }

@@ -1,12 +1,17 @@
 package dev.tend.engine.compile;
 
+import dev.tend.api.graph.Declaration;
 import dev.tend.api.graph.Graph;
 import dev.tend.api.graph.Problem;
 import dev.tend.api.graph.ResourceId;
+import dev.tend.api.graph.RoleUse;
+import dev.tend.api.graph.Sharing;
 import dev.tend.api.kind.Uid;
 import dev.tend.engine.Outline;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +29,7 @@ public final class CompiledGraph implements Outline {
   private final @Nullable Collecting collecting;
   private final boolean partial;
   private final boolean undoable;
+  private final int barrierCount;
 
   /**
    * The further state of a graph that collects.
@@ -54,6 +60,11 @@ public final class CompiledGraph implements Outline {
     this.collecting = collecting;
     this.partial = partial;
     this.undoable = undoable;
+    int barriers = 0;
+    for (Step step : steps) {
+      barriers += step.isBarrier() ? 1 : 0;
+    }
+    barrierCount = barriers;
   }
 
   /** A graph that declares what this one does, but has other steps for the scheduler to run. */
@@ -142,9 +153,43 @@ public final class CompiledGraph implements Outline {
   public List<ResourceId> resources() {
     List<ResourceId> ids = new ArrayList<>(steps.size());
     for (Step step : steps) {
-      ids.add(step.id());
+      if (!step.isBarrier()) {
+        ids.add(step.id());
+      }
     }
     return ids;
+  }
+
+  @Override
+  public Map<ResourceId, List<RoleUse>> roleUses() {
+    Map<ResourceId, List<RoleUse>> uses = new HashMap<>();
+    for (Declaration declared : source.resources()) {
+      addUse(declared, uses);
+    }
+    for (Sharing.Gap gap : source.sharing().gaps()) {
+      gap.resource().ifPresent(declared -> addUse(declared, uses));
+    }
+    for (Step step : steps) {
+      if (collecting != null && !step.isBarrier() && !uses.containsKey(step.id())) {
+        addUse(step.declared(), uses);
+      }
+    }
+    return uses;
+  }
+
+  private static void addUse(Declaration declared, Map<ResourceId, List<RoleUse>> uses) {
+    RoleUse use = declared.use().orElse(null);
+    if (use != null) {
+      List<RoleUse> known = uses.computeIfAbsent(declared.id(), _ -> new ArrayList<>(1));
+      if (known.isEmpty() || !known.getLast().equals(use)) {
+        known.add(use);
+      }
+    }
+  }
+
+  /** How many of its steps are barriers, which count as no resource. */
+  public int barrierCount() {
+    return barrierCount;
   }
 
   @Override

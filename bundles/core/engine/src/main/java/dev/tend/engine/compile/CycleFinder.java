@@ -3,6 +3,7 @@ package dev.tend.engine.compile;
 import static java.util.stream.Collectors.joining;
 
 import dev.tend.api.graph.Problem;
+import dev.tend.api.graph.RoleUse;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -11,6 +12,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jgrapht.Graph;
 import org.jgrapht.alg.connectivity.KosarajuStrongConnectivityInspector;
@@ -20,6 +22,9 @@ import org.jgrapht.graph.MaskSubgraph;
 
 /** Reports or breaks the cycles of a graph. None of the algorithms used here recurses. */
 final class CycleFinder {
+  /** A cycle through a role may run through all its resources, so only some are named. */
+  private static final int MOST_NAMED_IN_ROLES = 10;
+
   private CycleFinder() {}
 
   /** One problem for each strongly connected set of explicit edges, naming every resource in it. */
@@ -34,19 +39,35 @@ final class CycleFinder {
         BFSShortestPath.findPathBetween(component, first.to(), first.from()).getVertexList());
     Set<Step> others = new LinkedHashSet<>(component.vertexSet());
     cycle.forEach(others::remove);
-    String more = others.isEmpty() ? "" : " (more cycles run through " + names(others, ", ") + ")";
+    Optional<RoleUse> use =
+        cycle.stream().flatMap(step -> step.declared().use().stream()).findFirst();
+    boolean inRoles = use.isPresent() || cycle.stream().anyMatch(Step::isBarrier);
+    List<Step> named = others.stream().limit(inRoles ? MOST_NAMED_IN_ROLES : others.size()).toList();
+    String rest = named.size() < others.size() ? " and others" : "";
+    String more =
+        named.isEmpty() ? "" : " (more cycles run through " + names(named, ", ") + rest + ")";
     return new Problem(
         first.place(),
         "these resources wait for each other in a cycle: %s%s; remove one of these edges"
-            .formatted(names(cycle, " -> "), more));
+            .formatted(names(cycle, " -> "), more),
+        use);
   }
 
   private static String names(Collection<Step> steps, String separator) {
-    return steps.stream().map(step -> step.id().toString()).collect(joining(separator));
+    return steps.stream().map(CycleFinder::nameOf).collect(joining(separator));
   }
 
-  /** Removes each auto-edge that closes a cycle. The explicit edges must form none. */
-  static void dropAutoEdges(Graph<Step, StepEdge> graph, List<Problem> notes) {
+  private static String nameOf(Step step) {
+    Optional<RoleUse> use = step.isBarrier() ? Optional.empty() : step.declared().use();
+    return step.id() + use.map(it -> " in " + it).orElse("");
+  }
+
+  /**
+   * Removes each auto-edge that closes a cycle, and returns those among them that yield. The
+   * explicit edges must form none.
+   */
+  static List<StepEdge> dropAutoEdges(Graph<Step, StepEdge> graph, List<Problem> notes) {
+    List<StepEdge> yielded = new ArrayList<>();
     for (Graph<Step, StepEdge> component : cyclicComponents(graph)) {
       Graph<Step, StepEdge> explicit = explicitPartOf(component);
       Graph<Step, StepEdge> acyclic = new DirectedAcyclicGraph<>(null, null, false);
@@ -55,7 +76,9 @@ final class CycleFinder {
       for (StepEdge edge : component.edgeSet()) {
         if (edge.auto() && !tryToAdd(acyclic, edge)) {
           graph.removeEdge(edge);
-          if (!edge.isGuessed()) {
+          if (edge.yields()) {
+            yielded.add(edge);
+          } else if (!edge.isGuessed()) {
             String name = "the automatic edge " + edge.from().id() + " -> " + edge.to().id();
             notes.add(
                 new Problem(edge.place(), name + " is left out, because it would close a cycle"));
@@ -63,9 +86,10 @@ final class CycleFinder {
         }
       }
     }
+    return yielded;
   }
 
-  private static boolean tryToAdd(Graph<Step, StepEdge> acyclic, StepEdge edge) {
+  static boolean tryToAdd(Graph<Step, StepEdge> acyclic, StepEdge edge) {
     try {
       return acyclic.addEdge(edge.from(), edge.to(), edge);
     } catch (IllegalArgumentException closesCycle) {

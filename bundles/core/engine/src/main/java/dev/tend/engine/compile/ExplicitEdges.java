@@ -1,5 +1,6 @@
 package dev.tend.engine.compile;
 
+import dev.tend.api.graph.Barriers;
 import dev.tend.api.graph.Collect;
 import dev.tend.api.graph.Declaration;
 import dev.tend.api.graph.Edge;
@@ -7,16 +8,19 @@ import dev.tend.api.graph.Graph;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Problem;
 import dev.tend.api.graph.ResourceId;
+import dev.tend.api.graph.RoleUse;
 import dev.tend.api.graph.Sharing;
 import dev.tend.api.graph.Spelling;
 import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Output;
 import dev.tend.engine.bind.InstalledKind;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -70,12 +74,12 @@ final class ExplicitEdges {
     for (Step step : steps.values()) {
       stepGraph.add(step);
     }
+    List<Edge> yielding = new ArrayList<>();
     for (Edge edge : graph.edges()) {
-      Step from = find(edge.from(), edge.place());
-      Step to = find(edge.to(), edge.place());
-      // Only the scheduler looks at a preferred order.
-      if (from != null && to != null && edge.type() != Edge.Type.PREFER) {
-        stepGraph.addEdge(from, to, edge.type(), false, edge.place());
+      if (edge.yields()) {
+        yielding.add(edge);
+      } else {
+        addEdge(edge);
       }
     }
     for (Step step : own) {
@@ -83,16 +87,33 @@ final class ExplicitEdges {
         addReferenceEdge(reference, step);
       }
     }
+    for (Edge edge : yielding) {
+      addEdge(edge);
+    }
     if (collected != null) {
       addCollectEdges(collected.byId().values());
     }
     return stepGraph;
   }
 
+  private void addEdge(Edge edge) {
+    Step from = find(edge.from(), edge.place(), edge.use());
+    Step to = find(edge.to(), edge.place(), edge.use());
+    // Only the scheduler looks at a preferred order.
+    if (from == null || to == null || edge.type() == Edge.Type.PREFER) {
+      return;
+    }
+    if (edge.yields()) {
+      stepGraph.addYieldingEdge(from, to, edge.type(), edge.place());
+    } else {
+      stepGraph.addEdge(from, to, edge.type(), false, edge.place());
+    }
+  }
+
   /** A collect's edges are auto-edges, so that no export can put a cycle into a running graph. */
   private void addCollectEdges(Collection<CollectedResource> resources) {
     for (Collect collect : graph.sharing().collects()) {
-      collect.ties().forEach(tie -> find(tie.other(), tie.place()));
+      collect.ties().forEach(tie -> find(tie.other(), tie.place(), collect.use()));
     }
     for (CollectedResource resource : resources) {
       Step step = Objects.requireNonNull(steps.get(resource.step().id()));
@@ -107,7 +128,8 @@ final class ExplicitEdges {
   }
 
   private void addReferenceEdge(Value.Reference reference, Step reader) {
-    Step producer = find(reference.resource(), reference.place());
+    Optional<RoleUse> use = reader.declared().use();
+    Step producer = find(reference.resource(), reference.place(), use);
     if (producer == null) {
       return;
     }
@@ -119,12 +141,12 @@ final class ExplicitEdges {
         String hint =
             outputs.isEmpty() ? ", nor any other" : Spelling.hint(reference.output(), outputs);
         String message = producer.id() + " has no output \"" + reference.output() + "\"" + hint;
-        problems.add(new Problem(reference.place(), message));
+        problems.add(new Problem(reference.place(), message, use));
       }
     }
   }
 
-  private @Nullable Step find(ResourceId id, Place place) {
+  private @Nullable Step find(ResourceId id, Place place, Optional<RoleUse> use) {
     if (collected != null) {
       named.add(id);
     }
@@ -132,12 +154,16 @@ final class ExplicitEdges {
     if (step != null) {
       return step;
     }
-    String wait = reasonToAwait(id);
-    if (wait == null) {
-      problems.add(new Problem(place, id + " is not in the graph" + suggestionFor(id)));
-      return null;
+    if (Barriers.isBarrier(id)) {
+      step = new Step.Barrier(id, place, use);
+    } else {
+      String wait = reasonToAwait(id);
+      if (wait == null) {
+        problems.add(new Problem(place, id + " is not in the graph" + suggestionFor(id), use));
+        return null;
+      }
+      step = new Step.Awaited(id, place, wait);
     }
-    step = new Step.Awaited(id, place, wait);
     steps.put(id, step);
     stepGraph.add(step);
     return step;
@@ -155,7 +181,7 @@ final class ExplicitEdges {
   private String suggestionFor(ResourceId id) {
     List<String> known =
         problems.size() < MAX_SUGGESTIONS
-            ? steps.keySet().stream().map(ResourceId::toString).toList()
+            ? steps.keySet().stream().filter(it -> !Barriers.isBarrier(it)).map(ResourceId::toString).toList()
             : List.of();
     return Spelling.nearest(id.toString(), known)
         .or(() -> known.stream().filter(k -> k.endsWith("[" + id.name() + "]")).findFirst())

@@ -126,6 +126,7 @@ final class ExportSelector {
         exported.id(),
         new Value.Mapping(List.copyOf(fields.values()), exported.fields().place()),
         new Value.Mapping(List.copyOf(meta.values()), exported.meta().place()),
-        exported.place());
+        exported.place(),
+        matching.getFirst().use());
   }
 }

@@ -105,10 +105,11 @@ public final class GraphCompiler {
             .thenComparingInt(Place::line)
             .thenComparingInt(Place::column);
     return new InvalidGraphException(
+        RoleProblems.withoutRepeats(
         context.problems().stream()
             .distinct()
             .sorted(Comparator.comparing(Problem::place, byPlace))
-            .toList());
+            .toList()));
   }
 
   private CompiledGraph build(Graph graph, @Nullable CollectedResources earlier)
@@ -145,7 +146,7 @@ public final class GraphCompiler {
     for (Step step : order) {
       undoable |= step.isUndoable();
       partial |=
-          !(step instanceof Step.Bound) && (collected == null || !collected.isConfined(step.id()));
+          !(step instanceof Step.Bound) && !step.isBarrier() && (collected == null || !collected.isConfined(step.id()));
     }
     CompiledGraph.Collecting collecting =
         collected == null

@@ -5,6 +5,7 @@ import dev.tend.api.graph.Declaration;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Problem;
 import dev.tend.api.graph.ResourceId;
+import dev.tend.api.graph.RoleUse;
 import dev.tend.api.graph.Sharing;
 import dev.tend.api.graph.Spelling;
 import dev.tend.api.graph.Value;
@@ -35,10 +36,10 @@ final class SharingRules {
     checkGaps(sharing.gaps(), context);
     sharing
         .facts()
-        .ifPresent(facts -> checkValues(facts, "what this host shares", facts.place(), context));
+        .ifPresent(facts -> checkValues(facts, "what this host shares", facts.place(), Optional.empty(), context));
     for (Collect collect : sharing.collects()) {
       if (!kinds.names().contains(collect.kind())) {
-        context.reportMissingKind(collect.kind(), collect.place());
+        context.reportMissingKind(collect.kind(), collect.place(), collect.use());
       }
       ExportConfinement.of(List.of(collect))
           .ifPresent(confinement ->
@@ -54,19 +55,19 @@ final class SharingRules {
       // The World stores an export's fields and meta-parameters as one value.
       Value.Mapping whole =
           Value.Mapping.of(Map.of("fields", export.fields(), "meta", export.meta()));
-      checkValues(whole, "the export " + export.id(), export.place(), context);
+      checkValues(whole, "the export " + export.id(), export.place(), export.use(), context);
       if (export.id().name().length() > MAX_NAME_LENGTH) {
         context.refuse(
-            export.place(), "an export's name can have up to " + MAX_NAME_LENGTH + " characters");
+            export.place(), "an export's name can have up to " + MAX_NAME_LENGTH + " characters", export.use());
       }
       if (context.kinds().findUsable(export.id().kind()).isPresent()) {
         checkable.add(export);
       } else if (unknownKinds.add(export.id().kind())) {
-        context.problems().add(unknownKindOf(export, context.kinds()));
+        context.problems().add(unknownKindOf(export, context.kinds()).in(export.use()));
       }
     }
     for (Step step : new StepFactory(context).create(checkable).values()) {
-      relativePathIn(step).ifPresent(context.problems()::add);
+      relativePathIn(step).ifPresent(it -> context.problems().add(it.in(step.declared().use())));
     }
   }
 
@@ -125,30 +126,30 @@ final class SharingRules {
           context.refuse(
               place,
               "%s: a lock needs a name of 1 to %d characters, as in \"rolling:1\""
-                  .formatted(step.id(), MAX_NAME_LENGTH));
+                  .formatted(step.id(), MAX_NAME_LENGTH), step.declared().use());
         } else if (other != null && other.size() != lock.size()) {
           context.refuse(
               place,
               "%s: the lock %s is also written %s; give it one size"
-                  .formatted(step.id(), lock.id(), other.id()));
+                  .formatted(step.id(), lock.id(), other.id()), step.declared().use());
         }
       }
     }
   }
 
   private static void checkValues(
-      Value.Mapping values, String what, Place place, CompileContext context) {
+      Value.Mapping values, String what, Place place, Optional<RoleUse> use, CompileContext context) {
     if (ValueTrees.holdsSecret(values)) {
       context.refuse(
           place,
           "%s holds a secret%s, which every host could read; leave it out"
-              .formatted(what, whereIsTheSecret(values)));
+              .formatted(what, whereIsTheSecret(values)), use);
     }
     for (Value.Reference reference : ValueTrees.references(values)) {
-      context.refuse(reference.place(), what + " cannot hold a reference; write the value out");
+      context.refuse(reference.place(), what + " cannot hold a reference; write the value out", use);
     }
     if (sizeOf(values) > MAX_VALUE_BYTES) {
-      context.refuse(place, what + " is larger than 1 MiB, the limit for one value in the World");
+      context.refuse(place, what + " is larger than 1 MiB, the limit for one value in the World", use);
     }
   }
 

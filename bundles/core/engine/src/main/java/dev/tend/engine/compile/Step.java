@@ -3,6 +3,7 @@ package dev.tend.engine.compile;
 import dev.tend.api.graph.Declaration;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.ResourceId;
+import dev.tend.api.graph.RoleUse;
 import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Footprint;
 import dev.tend.api.kind.Provider;
@@ -14,6 +15,7 @@ import dev.tend.engine.bind.ValueTrees;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -159,6 +161,15 @@ public abstract sealed class Step {
     }
   }
 
+  /** A point at which the edges of a role meet. The scheduler passes it without a job. */
+  public static final class Barrier extends Step {
+    public Barrier(ResourceId id, Place place, Optional<RoleUse> use) {
+      super(
+          new Declaration(id, Value.Mapping.EMPTY, Value.Mapping.EMPTY, place, use),
+          MetaParameters.DEFAULT);
+    }
+  }
+
   /** Undoes a resource that has left the graph. Its body is made from the recorded declaration. */
   public static final class Undo extends Step {
     private final PendingUndo pending;
@@ -244,7 +255,17 @@ public abstract sealed class Step {
   }
 
   public final boolean isInternal() {
-    return body() instanceof Internal;
+    return body() instanceof Internal || isBarrier();
+  }
+
+  public final boolean isBarrier() {
+    return this instanceof Barrier;
+  }
+
+  /** Where it is declared, with the uses of roles that led there. */
+  final String origin() {
+    Optional<RoleUse> use = declared.use();
+    return declared.place() + (use.isEmpty() ? "" : " (in " + use.get().chain() + ")");
   }
 
   /** Whether it gets a record, from which it is undone once it has left the graph. */

@@ -8,6 +8,8 @@ public final class StepEdge {
   enum Source {
     /** The graph spells it out, so a cycle refuses the graph. */
     EXPLICIT,
+    /** It joins a resource to its role's barrier, and is led around that to avoid a cycle. */
+    YIELDING,
     /** It follows from UIDs or from a collect, and is left out of a cycle with a note. */
     AUTO,
     /** It is guessed from a footprint, and is left out of a cycle without a note. */
@@ -45,6 +47,10 @@ public final class StepEdge {
 
   boolean isGuessed() {
     return source == Source.GUESSED;
+  }
+
+  boolean yields() {
+    return source == Source.YIELDING;
   }
 
   Place place() {

@@ -58,7 +58,8 @@ final class StepFactory {
         context.refuse(
             declared.place(),
             "%s is already declared differently at %s; rename one, or make them the same"
-                .formatted(id, earlier.declared().place()));
+                .formatted(id, earlier.origin()),
+            declared.use());
       }
     }
     return steps;
@@ -66,8 +67,9 @@ final class StepFactory {
 
   private void accept(KindBinder.Result result) {
     Step step = result.step();
+    Declaration declared = step.declared();
     if (step.lacksKind() && missingKinds.add(step.id().kind())) {
-      context.reportMissingKind(step.id().kind(), step.declared().place());
+      context.reportMissingKind(step.id().kind(), declared.place(), declared.use());
     }
     if (context.mode() == CompileMode.REBIND) {
       List<Problem> found = result.problems().isEmpty() ? clashesOf(step) : result.problems();
@@ -79,9 +81,11 @@ final class StepFactory {
       return;
     }
     made.put(step.id(), step);
-    context.problems().addAll(result.problems());
+    for (Problem problem : result.problems()) {
+      context.problems().add(RoleProblems.attribute(problem, declared));
+    }
     if (context.mode() == CompileMode.VALIDATE && result.fault().isPresent()) {
-      context.refuse(step.declared().place(), step.id() + ": " + result.fault().get());
+      context.refuse(declared.place(), step.id() + ": " + result.fault().get(), declared.use());
     }
   }
 

@@ -40,6 +40,12 @@ public final class StepGraph {
     }
   }
 
+  /** Adds an edge that {@linkplain Edge#yields yields}. Add those after the explicit edges. */
+  void addYieldingEdge(Step from, Step to, Edge.Type type, Place place) {
+    graph.addEdge(from, to, new StepEdge(from, to, StepEdge.Source.YIELDING, place));
+    addEdge(from, to, type, true, place);
+  }
+
   /** Where auto-edges would close a cycle, {@link #sort} leaves out the one that was added last. */
   public void addAutoEdge(Step from, Step to, boolean notifies) {
     addEdge(from, to, notifies ? Edge.Type.NOTIFY : Edge.Type.ORDER, true, Place.NOWHERE);
@@ -67,7 +73,10 @@ public final class StepGraph {
         problems.addAll(cycles);
         return List.of();
       }
-      CycleFinder.dropAutoEdges(graph, notes);
+      List<StepEdge> yielded = CycleFinder.dropAutoEdges(graph, notes);
+      if (!yielded.isEmpty()) {
+        BarrierBypass.addFor(yielded, graph);
+      }
       return sorted(graph);
     }
   }

@@ -45,7 +45,8 @@ final class UidOwners {
     return new Problem(
         second.declared().place(),
         "%s manages the %s %s, and so does %s at %s; they would undo each other, so keep one"
-            .formatted(second.id(), uid.scheme(), uid.key(), first.id(), first.declared().place()));
+            .formatted(second.id(), uid.scheme(), uid.key(), first.id(), first.origin()),
+        second.declared().use());
   }
 
   boolean declares(Uid uid) {

@@ -61,6 +61,7 @@ final class SecretFieldMarker {
         declared.id(),
         new Value.Mapping(entries, declared.fields().place()),
         declared.meta(),
-        declared.place());
+        declared.place(),
+        declared.use());
   }
 }

@@ -35,6 +35,9 @@ final class ExecutionPlanner {
   private final Map<Provider<?>, Integer> openNodes = new HashMap<>();
   private final Map<Provider<?>, List<Integer>> users = new LinkedHashMap<>();
 
+  /** The barriers that may pass a refresh on to a resource that needs work. */
+  private final Set<StepKey> relays = new HashSet<>();
+
   private ExecutionPlanner(Map<StepKey, CheckResult> results) {
     this.results = results;
   }
@@ -45,22 +48,39 @@ final class ExecutionPlanner {
     for (StepEdge edge : graph.stepEdges()) {
       planner.incoming.computeIfAbsent(edge.to().key(), _ -> new ArrayList<>()).add(edge);
     }
+    graph.steps().reversed().forEach(planner::findRelaysBefore);
     graph.steps().forEach(planner::add);
     planner.users.forEach(
         (provider, nodes) -> planner.builder.append(new Task.Close(provider), nodes, List.of()));
     return planner.builder.build();
   }
 
-  private void add(Step step) {
+  private void findRelaysBefore(Step step) {
+    if (hasWork(step)) {
+      for (StepEdge edge : incoming.getOrDefault(step.key(), List.of())) {
+        if (edge.notifies() && edge.from().isBarrier()) {
+          relays.add(edge.from().key());
+        }
+      }
+    }
+  }
 
+  private boolean hasWork(Step step) {
+    if (step.isBarrier()) {
+      return relays.contains(step.key());
+    }
+    CheckResult result = results.get(step.key());
+    return step.isInternal() || (result != null && result.needsWork());
+  }
+
+  private void add(Step step) {
     Set<Integer> after = new HashSet<>();
     Set<Integer> refreshedBy = new HashSet<>();
     for (StepEdge edge : incoming.getOrDefault(step.key(), List.of())) {
       addIfPresent(lastNodes.get(edge.from().key()), after);
       addIfPresent(edge.notifies() ? applyNodes.get(edge.from().key()) : null, refreshedBy);
     }
-    CheckResult result = results.get(step.key());
-    if (step.isInternal() || (result != null && result.needsWork())) {
+    if (hasWork(step)) {
       lastNodes.put(step.key(), addApply(step, after, refreshedBy));
     } else if (!after.isEmpty()) {
       lastNodes.put(step.key(), joinOf(after));

@@ -7,6 +7,7 @@ import dev.tend.api.graph.Declaration;
 import dev.tend.api.graph.Edge;
 import dev.tend.api.graph.Graph;
 import dev.tend.api.graph.Place;
+import dev.tend.api.graph.RoleUse;
 import dev.tend.api.graph.Sharing;
 import dev.tend.api.graph.Value;
 import dev.tend.engine.compile.AbsolutePaths;
@@ -16,6 +17,7 @@ import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * Reads and writes the graph of a saved plan. Text and lists stay as they are. Any other value
@@ -29,10 +31,10 @@ final class SavedGraph {
     return PlanObject.of(
         "name", graph.name(),
         "hostname", graph.hostname().orElse(""),
-        "resources", graph.resources().stream().map(SavedGraph::write).toList(),
+        "resources", graph.resources().stream().map(it -> withUse(write(it), it.use())).toList(),
         "edges", graph.edges().stream().map(SavedGraph::write).toList(),
         "exports", sharing.exports().stream().map(SavedGraph::write).toList(),
-        "collects", sharing.collects().stream().map(SavedGraph::write).toList(),
+        "collects", sharing.collects().stream().map(it -> withUse(write(it), it.use())).toList(),
         "facts", sharing.facts().stream().map(facts -> writeFields(facts, "")).toList());
   }
 
@@ -46,7 +48,36 @@ final class SavedGraph {
   }
 
   private static Value.Mapping write(Edge edge) {
-    return PlanObject.of("from", edge.from(), "to", edge.to(), "type", edge.type());
+    Value.Mapping written = PlanObject.of("from", edge.from(), "to", edge.to(), "type", edge.type());
+    return edge.yields() ? with(written, "yields", true) : written;
+  }
+
+  private static Value.Mapping withUse(Value.Mapping object, Optional<RoleUse> use) {
+    if (use.isEmpty()) {
+      return object;
+    }
+    Value.Mapping own = PlanObject.of("role", use.get().role(), "name", use.get().name());
+    return with(object, "use", withUse(own, use.get().parent()));
+  }
+
+  private static Value.Mapping with(Value.Mapping object, String key, Object value) {
+    List<Value.Entry> entries = new ArrayList<>(object.entries());
+    entries.add(new Value.Entry(key, Place.NOWHERE, Value.of(value)));
+    return new Value.Mapping(entries, Place.NOWHERE);
+  }
+
+  private static Optional<RoleUse> useOf(PlanObject object) throws Failure {
+    if (!object.has("use")) {
+      return Optional.empty();
+    }
+    PlanObject use = object.object("use");
+    return Optional.of(new RoleUse(use.text("role"), use.text("name"), Place.NOWHERE, useOf(use)));
+  }
+
+  private static Edge edge(PlanObject edge) throws Failure {
+    boolean yields = edge.has("yields") && edge.flag("yields");
+    return new Edge(
+        edge.id("from"), edge.id("to"), typeOf(edge), Place.NOWHERE, Optional.empty(), yields);
   }
 
   private static Value.Mapping write(Collect collect) {
@@ -70,8 +101,7 @@ final class SavedGraph {
         graph.text("name"),
         graph.optional("hostname"),
         graph.list("resources", SavedGraph::declaration),
-        graph.list(
-            "edges", edge -> new Edge(edge.id("from"), edge.id("to"), typeOf(edge), Place.NOWHERE)),
+        graph.list("edges", SavedGraph::edge),
         new Sharing(
             graph.list("exports", SavedGraph::declaration),
             graph.list("collects", SavedGraph::collect),
@@ -85,7 +115,8 @@ final class SavedGraph {
         object.id("resource"),
         readFields(object.object("fields"), place),
         readFields(object.object("meta"), place),
-        place);
+        place,
+        useOf(object));
   }
 
   private static Collect collect(PlanObject object) throws Failure {
@@ -103,7 +134,8 @@ final class SavedGraph {
         object.list(
             "ties",
             tie -> new Collect.Tie(tie.id("other"), tie.flag("first"), typeOf(tie), Place.NOWHERE)),
-        Place.NOWHERE);
+        Place.NOWHERE,
+        useOf(object));
   }
 
   private static Edge.Type typeOf(PlanObject object) throws Failure {

@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -152,16 +153,19 @@ public record SavedPlan(
   /** Takes each resource that holds a secret from the graph as its source has it now. */
   public SavedPlan withSecretsOf(Graph source) throws Failure {
     Map<ResourceId, Declaration> now = new HashMap<>();
-    source.resources().forEach(declared -> now.put(declared.id(), declared));
+    source.resources().forEach(declared -> now.putIfAbsent(declared.id(), declared));
+    Set<ResourceId> seen = new HashSet<>();
     List<Declaration> resources = new ArrayList<>();
     for (Declaration saved : graph.resources()) {
       Declaration fresh = ValueTrees.holdsSecret(saved.fields()) ? now.get(saved.id()) : saved;
-      if (fresh == null || !SavedGraph.write(fresh).equals(SavedGraph.write(saved))) {
+      // A repeat was equal to the first declaration, but may be written in another file.
+      boolean isRepeat = !seen.add(saved.id());
+      if (fresh == null || (!isRepeat && !SavedGraph.write(fresh).equals(SavedGraph.write(saved)))) {
         throw new Failure(
             saved.id()
                 + " holds a secret, and has been edited since the plan was made; plan again");
       }
-      resources.add(fresh);
+      resources.add(new Declaration(fresh.id(), fresh.fields(), fresh.meta(), fresh.place(), saved.use()));
     }
     Graph whole =
         new Graph(graph.name(), graph.hostname(), resources, graph.edges(), graph.sharing());

@@ -1,6 +1,7 @@
 package dev.tend.engine.schedule;
 
 import dev.tend.api.graph.ResourceId;
+import dev.tend.api.graph.RoleUse;
 import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Cause;
 import dev.tend.engine.compile.CompiledGraph;
@@ -19,6 +20,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +57,7 @@ final class DependencyGraph {
   final PreferredOrder preferredOrder = new PreferredOrder(this::addIfCandidate);
   private Set<ResourceNode> order = new LinkedHashSet<>();
   private int settled;
+  private Map<ResourceId, List<RoleUse>> roleUses = Map.of();
 
   /** The nodes of the graph in force, each after all that it depends on. */
   Collection<ResourceNode> order() {
@@ -63,6 +66,16 @@ final class DependencyGraph {
 
   int settled() {
     return settled;
+  }
+
+  /** The uses of roles that declare it. One that was collected since the last switch has its own. */
+  List<RoleUse> roleUsesOf(ResourceNode node) {
+    List<RoleUse> uses = roleUses.get(node.id());
+    if (uses != null) {
+      return uses;
+    }
+    Optional<RoleUse> own = node.step.declared().use();
+    return own.isEmpty() ? List.of() : List.of(own.get());
   }
 
   @Nullable ResourceNode find(ResourceId id) {
@@ -106,6 +119,7 @@ final class DependencyGraph {
       }
     }
     connect(graph);
+    roleUses = graph.roleUses();
     return outdated;
   }
 
@@ -184,7 +198,7 @@ final class DependencyGraph {
         node.position.blockers += earlier.position.settled ? 0 : 1;
       }
       node.position.settled = node.position.blockers == 0 && node.inOrder();
-      settled += node.position.settled ? 1 : 0;
+      settled += node.position.settled && !node.step.isBarrier() ? 1 : 0;
       addIfCandidate(node);
     }
   }
@@ -205,7 +219,7 @@ final class DependencyGraph {
       if (node.position.settled != (node.position.blockers == 0 && node.inOrder())) {
         node.position.settled = !node.position.settled;
         int step = node.position.settled ? 1 : -1;
-        settled += step;
+        settled += node.step.isBarrier() ? 0 : step;
         for (ResourceNode later : node.position.after) {
           later.position.blockers -= step;
           toUpdate.add(later);

@@ -79,6 +79,11 @@ final class JobLifecycle {
     if (state.stopping || !node.hasTurn() || node.awaitsSemaphore || node.delay != null) {
       return;
     }
+    if (node.step.isBarrier()) {
+      noteWhetherItFollowsChange(node);
+      outcomes.passed(node);
+      return;
+    }
     if (node.isStuck()) {
       outcomes.stillStuck(node);
       state.dependencies.update(node);
@@ -105,12 +110,7 @@ final class JobLifecycle {
       node.work.markDirty(Cause.START);
       state.watches.close(node);
     }
-    if (policy.plans()) {
-      node.followsChange =
-          node.followsUnappliedInPreferredOrder()
-              || node.position.before.stream()
-                  .anyMatch(earlier -> earlier.results.wouldChange || earlier.followsChange);
-    }
+    noteWhetherItFollowsChange(node);
     MetaParameters meta = node.step.meta();
     boolean owed = state.refreshes.isOwed(node.step);
     boolean paused = state.pausedResources.contains(node.id());
@@ -132,6 +132,15 @@ final class JobLifecycle {
     running.add(job);
     batches.countCheck(job, 1);
     state.commands.check(job);
+  }
+
+  private void noteWhetherItFollowsChange(ResourceNode node) {
+    if (policy.plans()) {
+      node.followsChange =
+          node.followsUnappliedInPreferredOrder()
+              || node.position.before.stream()
+                  .anyMatch(earlier -> earlier.results.wouldChange || earlier.followsChange);
+    }
   }
 
   /** The job's resource has changed, gone or been paused, so its finding is of no use. */

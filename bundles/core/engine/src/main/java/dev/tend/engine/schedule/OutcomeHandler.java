@@ -142,12 +142,44 @@ final class OutcomeHandler {
     if (job.cause() == Cause.EVENT && !job.change().isAlways()) {
       countRepair(node);
     }
-    // The change may be just what a dependant was lacking.
+    wakeDependantsInNeed(node);
+  }
+
+  /** A change may be just what a dependant was lacking, also one behind a barrier. */
+  private void wakeDependantsInNeed(ResourceNode node) {
     for (ResourceNode later : node.position.after) {
-      if (later.work.failure != null || later.results.unapplied) {
+      if (later.work.failure != null || later.results.unapplied || later.step.isBarrier()) {
         state.wake(later, Cause.RECHECK);
       }
     }
+  }
+
+  /**
+   * A barrier's turn has come. It is passed at once, so that the changes behind several barriers
+   * still share a batch. Its own refresh is cleared only after those that it passes on are recorded.
+   */
+  void passed(ResourceNode barrier) {
+    if (state.refreshes.isOwed(barrier.step) && (policy.plans() || !policy.noop())) {
+      for (ResourceId target : barrier.position.notifies) {
+        if (policy.plans()) {
+          state.refreshes.markOwed(target);
+        } else {
+          state.refreshes.actionStarting(target);
+          state.refreshes.actionEnded(target, true);
+        }
+        state.wake(state.dependencies.get(target), Cause.RECHECK);
+      }
+      if (!policy.plans()) {
+        state.refreshes.beginDelivery(barrier.id());
+        state.refreshes.endDelivery(barrier.id(), true);
+      }
+    }
+    if (!barrier.work.firstTurnIsDue) {
+      wakeDependantsInNeed(barrier);
+    }
+    barrier.work.endFirstTurn();
+    barrier.work.markClean();
+    state.dependencies.update(barrier);
   }
 
   private void succeed(Job job, Outcome outcome, boolean unapplied) {

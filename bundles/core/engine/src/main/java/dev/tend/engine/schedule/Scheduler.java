@@ -1,6 +1,7 @@
 package dev.tend.engine.schedule;
 
 import dev.tend.api.Failure;
+import dev.tend.api.graph.Barriers;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.graph.Value;
 import dev.tend.api.kind.Cause;
@@ -319,20 +320,20 @@ public final class Scheduler {
 
   /** A status in which a resource that was last changed before this time counts as unchanged. */
   public List<Status.Entry> statusSince(long time) {
-    return StatusReport.of(state.dependencies.order(), state.pausedResources, time);
+    return StatusReport.of(state, time);
   }
 
   /** Those that the graph declares. */
   public List<ResourceId> resources() {
     return state.dependencies.order().stream()
-        .filter(node -> !(node.step instanceof Step.Undo))
+        .filter(node -> !(node.step instanceof Step.Undo) && !node.step.isBarrier())
         .map(ResourceNode::id)
         .toList();
   }
 
   /** What a pass under noop has found, in the graph's order. */
   public List<CheckResult> checkResults() {
-    return StatusReport.checkResults(state.dependencies.order(), state.pausedResources);
+    return StatusReport.checkResults(state);
   }
 
   /** Whether a resource that has yet to have its turn may use the provider. */
@@ -350,7 +351,7 @@ public final class Scheduler {
   }
 
   public boolean has(ResourceId id) {
-    return state.dependencies.findInForce(id) != null;
+    return state.dependencies.findInForce(id) != null && !Barriers.isBarrier(id);
   }
 
   /** Whether this resource, or with none any, is in the middle of an action. */
@@ -365,7 +366,7 @@ public final class Scheduler {
     ResourceNode node = state.dependencies.get(id);
     Instant changed = now.minusNanos(state.now() - node.results.lastChangeAt);
     return new Explanation(
-        StatusReport.entryAmong(node, state.dependencies.order(), state.pausedResources),
+        StatusReport.entryAmong(node, state),
         Optional.ofNullable(node.results.lastChange)
             .map(change -> new Explanation.LastChange(changed, change)),
         WaitReasons.of(node, state));

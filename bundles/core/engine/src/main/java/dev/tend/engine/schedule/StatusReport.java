@@ -14,19 +14,20 @@ import org.jspecify.annotations.Nullable;
 final class StatusReport {
   private final Map<ResourceNode, String> blockReasons = new HashMap<>();
 
-  private final PausedResources pausedResources;
+  private final SchedulerState scheduler;
 
   private final long since;
 
-  private StatusReport(PausedResources pausedResources, long since) {
+  private StatusReport(SchedulerState scheduler, long since) {
     this.since = since;
-    this.pausedResources = pausedResources;
+    this.scheduler = scheduler;
   }
 
-  /** The nodes must be in the graph's order. Changes made before {@code since} are left out. */
+  /** Changes made before {@code since} are left out. */
   static List<Status.Entry> of(
-      Collection<ResourceNode> order, PausedResources pausedResources, long since) {
-    StatusReport report = new StatusReport(pausedResources, since);
+      SchedulerState state, long since) {
+    StatusReport report = new StatusReport(state, since);
+    Collection<ResourceNode> order = state.dependencies.order();
     List<Status.Entry> entries = new ArrayList<>(order.size());
     for (ResourceNode node : order) {
       Status.Entry entry = report.entryOf(node);
@@ -38,15 +39,17 @@ final class StatusReport {
   }
 
   static Status.Entry entryAmong(
-      ResourceNode wanted, Collection<ResourceNode> order, PausedResources pausedResources) {
-    StatusReport report = new StatusReport(pausedResources, Long.MIN_VALUE);
+      ResourceNode wanted, SchedulerState state) {
+    StatusReport report = new StatusReport(state, Long.MIN_VALUE);
+    Collection<ResourceNode> order = state.dependencies.order();
     order.stream().takeWhile(node -> !node.equals(wanted)).forEach(report::entryOf);
     return report.entryOf(wanted);
   }
 
   static List<CheckResult> checkResults(
-      Collection<ResourceNode> order, PausedResources pausedResources) {
-    StatusReport report = new StatusReport(pausedResources, Long.MIN_VALUE);
+      SchedulerState state) {
+    StatusReport report = new StatusReport(state, Long.MIN_VALUE);
+    Collection<ResourceNode> order = state.dependencies.order();
     List<CheckResult> results = new ArrayList<>(order.size());
     for (ResourceNode node : order) {
       Outcome outcome = report.entryOf(node).outcome();
@@ -121,6 +124,6 @@ final class StatusReport {
   }
 
   private Status.Entry entry(ResourceNode node, Status.State state, Outcome outcome) {
-    return new Status.Entry(state, outcome, pausedResources.contains(node.id()));
+    return new Status.Entry(state, outcome, scheduler.pausedResources.contains(node.id()), scheduler.dependencies.roleUsesOf(node));
   }
 }

@@ -3,6 +3,8 @@ package dev.tend.engine.session;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Problem;
+import dev.tend.api.graph.ResourceId;
+import dev.tend.api.graph.RoleUse;
 import dev.tend.engine.Input;
 import dev.tend.engine.Observer;
 import dev.tend.engine.Settings;
@@ -18,6 +20,7 @@ import dev.tend.engine.schedule.CheckResult;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** Applies a saved plan: plans again, refuses if anything differs, and runs the execution graph. */
 final class SavedPlanRun implements InternalRun {
@@ -93,9 +96,11 @@ final class SavedPlanRun implements InternalRun {
 
   private static Status withUnchanged(Status applied, ComputedPlan plan) {
     List<Status.Entry> all = new ArrayList<>();
+    Map<ResourceId, List<RoleUse>> roleUses = plan.graph().roleUses();
     for (CheckResult result : plan.results()) {
       if (!result.needsWork()) {
-        all.add(new Status.Entry(Status.State.OK, result.outcome(), false));
+        List<RoleUse> uses = roleUses.getOrDefault(result.step().id(), List.of());
+        all.add(new Status.Entry(Status.State.OK, result.outcome(), false, uses));
       }
     }
     all.addAll(applied.resources());

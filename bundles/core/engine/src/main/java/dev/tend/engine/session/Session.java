@@ -194,7 +194,7 @@ final class Session implements InternalRun {
     }
     jobs.advance();
     if (state.isInPass()) {
-      int total = graph.get().steps().size();
+      int total = graph.get().steps().size() - graph.get().barrierCount();
       observer.progress(scheduler.settledCount(), scheduler.runningCount(), total);
       if (state.isConverged()) {
         observer.converged(status.statusSince(state.endPass()));

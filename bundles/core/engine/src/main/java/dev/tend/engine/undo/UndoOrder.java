@@ -1,5 +1,6 @@
 package dev.tend.engine.undo;
 
+import dev.tend.api.graph.Barriers;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.kind.Uid;
 import dev.tend.engine.compile.CompiledGraph;
@@ -68,7 +69,11 @@ public final class UndoOrder {
   private void followEdges(UndoRecord record, Set<ResourceId> present) {
     PendingUndo undo = undoOf(record);
     for (UndoRecord.Dependant dependant : record.dependants()) {
-      if (present.contains(dependant.id())) {
+      if (Barriers.isBarrier(dependant.id())) {
+        undo.after().add(StepKey.of(DependantFinder.markerOf(dependant.id())));
+      } else if (DependantFinder.isMarker(dependant.id())) {
+        undo.notifies().add(StepKey.of(dependant.id()));
+      } else if (present.contains(dependant.id())) {
         (dependant.notified() ? undo.notifies() : undo.after()).add(StepKey.of(dependant.id()));
       }
       for (UndoRecord other : byId.getOrDefault(dependant.id(), List.of())) {

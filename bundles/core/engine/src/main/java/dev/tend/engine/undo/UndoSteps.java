@@ -2,6 +2,7 @@ package dev.tend.engine.undo;
 
 import dev.tend.api.Failure;
 import dev.tend.api.graph.Declaration;
+import dev.tend.api.graph.Place;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.engine.bind.InstalledKind;
 import dev.tend.engine.bind.KindRegistry;
@@ -18,7 +19,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
@@ -35,10 +36,10 @@ public final class UndoSteps {
     Map<StepKey, Step> steps = new LinkedHashMap<>();
     graph.steps().forEach(step -> steps.put(step.key(), step));
     stepsOf(undos, kinds).forEach(step -> steps.put(step.key(), step));
-    Function<StepKey, Step> step = key -> Objects.requireNonNull(steps.get(key));
 
     StepGraph whole = new StepGraph();
     steps.values().forEach(whole::add);
+    Function<StepKey, Step> step = key -> steps.computeIfAbsent(key, _ -> addMarker(key, whole));
     graph.stepEdges().forEach(edge -> whole.addAutoEdge(edge.from(), edge.to(), edge.notifies()));
     for (PendingUndo undo : undos) {
       Step later = step.apply(PendingUndo.keyOf(undo.record()));
@@ -50,6 +51,13 @@ public final class UndoSteps {
       undo.notifies().forEach(key -> whole.addAutoEdge(earlier, step.apply(key), true));
     }
     return graph.withSteps(whole);
+  }
+
+  /** Adds the point at which the undos on the two sides of a wide barrier meet. */
+  private static Step addMarker(StepKey key, StepGraph whole) {
+    Step marker = new Step.Barrier(((StepKey.Declared) key).id(), Place.NOWHERE, Optional.empty());
+    whole.add(marker);
+    return marker;
   }
 
   private static List<Step> stepsOf(List<PendingUndo> undos, KindRegistry kinds)

@@ -1,11 +1,15 @@
 package dev.tend.service.web;
 
+import dev.tend.api.graph.Barriers;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.control.output.PlainText;
+import dev.tend.control.view.RoleText;
 import dev.tend.engine.Outline;
 import dev.tend.engine.Status;
 import dev.tend.kit.json.JsonObject;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -28,6 +32,9 @@ final class FoldedGraph {
 
   private static final int MAX_NEIGHBOURS = 12;
 
+  /** An edge from a node that is drawn. It is followed through barriers, which are not drawn. */
+  private record Reach(String from, ResourceId to, boolean notifies) {}
+
   private final List<Outline.Arrow> arrows;
   private final boolean filtered;
 
@@ -36,7 +43,7 @@ final class FoldedGraph {
 
   private final Set<ResourceId> shown = new HashSet<>();
 
-  /** Each word of the filter must be the resource's state, or a part of its {@code kind[name]}. */
+  /** Each word of the filter must be the resource's state, or a part of its id or its role. */
   FoldedGraph(List<Status.Entry> resources, List<Outline.Arrow> arrows, String filter) {
     this.arrows = arrows;
     filtered = !filter.isBlank();
@@ -49,7 +56,9 @@ final class FoldedGraph {
   }
 
   private static boolean matches(Status.Entry entry, List<String> words) {
-    String id = entry.outcome().id().toString().toLowerCase(Locale.ROOT);
+    StringBuilder names = new StringBuilder(entry.outcome().id().toString());
+    entry.uses().forEach(use -> names.append(' ').append(use));
+    String id = names.toString().toLowerCase(Locale.ROOT);
     return words.stream().allMatch(word -> id.contains(word) || word.equals(stateOf(entry)));
   }
 
@@ -110,17 +119,33 @@ final class FoldedGraph {
         "id", nodeOf(members.getFirst()),
         "kind", first.kind(),
         "name", shown.contains(first) ? first.name() : "",
+        "role", shown.contains(first) ? RoleText.of(members.getFirst().uses()) : "",
         "state", stateOf(members.getFirst()),
         "folded", shown.contains(first) ? 0 : members.size());
   }
 
   List<JsonObject> edges() {
     Map<List<String>, Boolean> notifying = new LinkedHashMap<>();
+    Map<ResourceId, List<Outline.Arrow>> fromBarriers =
+        arrows.stream()
+            .filter(arrow -> Barriers.isBarrier(arrow.from()))
+            .collect(Collectors.groupingBy(Outline.Arrow::from));
+    Set<Reach> seen = new HashSet<>();
+    Deque<Reach> open = new ArrayDeque<>();
     for (Outline.Arrow arrow : arrows) {
       Status.Entry from = entries.get(arrow.from());
-      Status.Entry to = entries.get(arrow.to());
-      if (from != null && to != null && !nodeOf(from).equals(nodeOf(to))) {
-        notifying.merge(List.of(nodeOf(from), nodeOf(to)), arrow.notifies(), Boolean::logicalOr);
+      if (from != null) {
+        open.add(new Reach(nodeOf(from), arrow.to(), arrow.notifies()));
+      }
+    }
+    for (Reach at = open.poll(); at != null; at = open.poll()) {
+      Status.Entry to = entries.get(at.to());
+      if (to == null && seen.add(at)) {
+        for (Outline.Arrow next : fromBarriers.getOrDefault(at.to(), List.of())) {
+          open.add(new Reach(at.from(), next.to(), at.notifies() && next.notifies()));
+        }
+      } else if (to != null && !at.from().equals(nodeOf(to))) {
+        notifying.merge(List.of(at.from(), nodeOf(to)), at.notifies(), Boolean::logicalOr);
       }
     }
     List<JsonObject> objects = new ArrayList<>();

@@ -8,6 +8,7 @@ import dev.tend.control.view.HostStatus;
 import dev.tend.control.view.JsonViews;
 import dev.tend.control.view.OutcomeCounts;
 import dev.tend.control.view.OutcomeText;
+import dev.tend.control.view.RoleText;
 import dev.tend.control.view.RunOverview;
 import dev.tend.control.view.StatusText;
 import dev.tend.engine.Explanation;
@@ -119,6 +120,7 @@ final class LivePage implements Observer {
             ? last.get().outcome()
             : entry.outcome();
     return JsonObject.of("id", entry.outcome().id(), "state", FoldedGraph.stateOf(entry))
+        .with("role", RoleText.of(entry.uses()))
         .with("error", StatusText.reason(entry))
         .with("output", entry.outcome().detail())
         .with("changed", last.map(it -> PlainText.time(it.at())))
