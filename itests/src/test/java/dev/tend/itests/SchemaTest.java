@@ -85,7 +85,24 @@ class SchemaTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
+        "use: [base, {role: v, name: x, each: [1], when: a, with: {p: 1}, after: 'role[base]'}]",
+        "use: {role: v, on_remove: undo, meta: {retry: 1}}",
+        "inventory: hosts.yaml",
+        "vars: [!ansible main.yml, {a: b}]",
+        "params: {port: {type: int, default: 80, choices: [80], doc: Text.}, any: }",
+        "defaults: !ansible defaults/main.yml"
+      })
+  void acceptsRolesAndTheirFiles(String line) {
+    assertThat(complaintsAbout(line)).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
         "resorces: {}",
+        "use: [{role: a, wiht: {}}]",
+        "use: [{name: a}]",
+        "params: {port: {type: number}}",
         "resources: {fiel: [{name: /a}]}",
         "resources: {file: [{name: /a, contnet: x}]}",
         "resources: {file: [{name: /a, state: present}]}",

@@ -7,7 +7,8 @@ import java.util.Optional;
  * One resource as a graph declares it. The engine checks the fields against the kind, and the
  * meta-parameters against its own list, so a GAPI need know neither.
  *
- * @param use the use of a role that declares it, if any; declarations that differ only in this merge
+ * @param use the use of a role that declares it, if any; declarations that differ only in this
+ *     merge
  */
 public record Declaration(
     ResourceId id, Value.Mapping fields, Value.Mapping meta, Place place, Optional<RoleUse> use) {

@@ -7,7 +7,8 @@ import java.util.Optional;
  *
  * @param use the use of a role in which it is written, if any
  * @param yields for an edge between a {@linkplain Barriers barrier} and a resource: if it would
- *     close a cycle, the resource is instead joined to each thing beyond the barrier that closes none
+ *     close a cycle, the resource is instead joined to each thing beyond the barrier that closes
+ *     none
  */
 public record Edge(
     ResourceId from, ResourceId to, Type type, Place place, Optional<RoleUse> use, boolean yields) {

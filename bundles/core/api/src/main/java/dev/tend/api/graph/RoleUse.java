@@ -3,8 +3,8 @@ package dev.tend.api.graph;
 import java.util.Optional;
 
 /**
- * One use of a role, which is a set of resources with parameters. It only says where a resource came
- * from, and has no effect on what is done.
+ * One use of a role, which is a set of resources with parameters. It only says where a resource
+ * came from, and has no effect on what is done.
  *
  * @param name the name of this use, which several may share
  * @param place where the use is written

@@ -7,7 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The JSON Schema with which an editor checks and completes a YAML graph. */
+/** The JSON Schema with which an editor checks and completes a YAML graph, or a role's file. */
 public final class GraphSchema {
   private static final String DIALECT = "http://json-schema.org/draft-07/schema#";
   private static final List<String> MAP_OR_NULL = List.of("object", "null");
@@ -27,7 +27,12 @@ public final class GraphSchema {
             "remote", doc("For --remote: the host's ssh:// URL, or a list of them."),
             "include", doc("Files or globs to read as part of this graph."),
             "on_remove", onRemove("each resource"),
-            "vars", doc("Variables.").with("type", MAP_OR_NULL),
+            "inventory",
+                doc("The file of an Ansible inventory.").with("type", List.of("string", "null")),
+            "vars", variables("Variables."),
+            "use", uses(meta),
+            "params", parameters(),
+            "defaults", variables("In a role: variables that any other of that name overrides."),
             "resources",
                 JsonObject.of(
                     "type", MAP_OR_NULL, "properties", lists, "additionalProperties", false),
@@ -46,23 +51,62 @@ public final class GraphSchema {
     keys.put("name", doc("Identifies the resource within its kind. @@NAME exports it."));
     keys.putAll(properties(kind.fields()));
     kind.ignored().forEach(key -> keys.put(key, doc("Accepted for old graphs, with no effect.")));
-    JsonObject metaBlock = objectWithOnly(properties(meta), List.of());
-    JsonObject common =
-        JsonObject.of(
-            "meta", metaBlock.with("type", List.of("object", "string", "null")),
-            "on_remove", onRemove("this resource"),
-            "before", doc("kind[name], or a list of them, that must come after this one."),
-            "after", doc("kind[name], or a list of them, that must come before this one."),
-            "notify", doc("kind[name], or a list of them, to refresh when this one changes."),
-            "subscribe", doc("kind[name], or a list of them, whose changes refresh this one."),
-            "when", doc("An expression. If it is false, the resource is left out."),
-            "each", doc("A list or map. The resource is repeated for each item."));
-    keys.putAll(common.entries());
+    keys.putAll(commonKeys(meta, "this resource").entries());
     List<String> required = new ArrayList<>(List.of("name"));
     kind.fields().stream()
         .filter(KindReference.Field::required)
         .forEach(field -> required.add(field.name()));
     return objectWithOnly(keys, required);
+  }
+
+  /** The keys that both a resource and a use of a role have. */
+  private static JsonObject commonKeys(List<KindReference.Field> meta, String subject) {
+    JsonObject metaBlock = objectWithOnly(properties(meta), List.of());
+    return JsonObject.of(
+        "meta", metaBlock.with("type", List.of("object", "string", "null")),
+        "on_remove", onRemove(subject),
+        "before", doc("kind[name], or a list of them, that must come after this one."),
+        "after", doc("kind[name], or a list of them, that must come before this one."),
+        "notify", doc("kind[name], or a list of them, to refresh when this one changes."),
+        "subscribe", doc("kind[name], or a list of them, whose changes refresh this one."),
+        "when", doc("An expression. If it is false, " + subject + " is left out."),
+        "each", doc("A list or map, for each item of which " + subject + " is repeated."));
+  }
+
+  private static JsonObject variables(String doc) {
+    return doc(doc + " A map, !ansible FILE, or a list of those.")
+        .with("type", List.of("object", "string", "array", "null"))
+        .with("items", JsonObject.of("type", List.of("object", "string")));
+  }
+
+  private static JsonObject uses(List<KindReference.Field> meta) {
+    Map<String, Object> keys = new LinkedHashMap<>();
+    keys.put("role", doc("A folder in roles/ beside the graph, or a relative path."));
+    keys.put("name", doc("What role[NAME] calls this use. By default, the role's name."));
+    keys.put(
+        "with",
+        doc("The values of the role's parameters.")
+            .with("type", List.of("object", "string", "null")));
+    keys.putAll(commonKeys(meta, "this use").entries());
+    JsonObject one =
+        objectWithOnly(keys, List.of("role")).with("type", List.of("object", "string"));
+    return one.with("description", "The roles to use, each a name or a map.")
+        .with("type", List.of("array", "object", "string"))
+        .with("items", one);
+  }
+
+  private static JsonObject parameters() {
+    JsonObject keys =
+        JsonObject.of(
+            "type",
+                doc("What a value must be.")
+                    .with("enum", List.of("string", "int", "bool", "list", "map")),
+            "default", doc("The value if a use gives none. Without it, each use must give one."),
+            "choices", doc("The values that are allowed.").with("type", List.of("array", "string")),
+            "doc", doc("What the parameter is for."));
+    return doc("In a role: its parameters.")
+        .with("type", MAP_OR_NULL)
+        .with("additionalProperties", objectWithOnly(keys, List.of()).with("type", MAP_OR_NULL));
   }
 
   private static JsonObject onRemove(String subject) {

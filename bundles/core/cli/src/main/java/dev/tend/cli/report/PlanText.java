@@ -110,7 +110,8 @@ public record PlanText(Plan plan) {
     }
   }
 
-  private static void describe(Plan.Entry entry, List<RoleUse> uses, BiConsumer<Severity, String> out) {
+  private static void describe(
+      Plan.Entry entry, List<RoleUse> uses, BiConsumer<Severity, String> out) {
     Effect effect = Effect.of(entry);
     Outcome outcome = entry.outcome();
     String reason =

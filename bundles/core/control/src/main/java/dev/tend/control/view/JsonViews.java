@@ -42,7 +42,8 @@ public final class JsonViews {
       Status.Entry found = plan.status().resources().get(resources.size());
       boolean withheld = entry.withheld() && entry.outcome().verb().isPresent();
       resources.add(
-          resource(new Status.Entry(plannedState(found), entry.outcome(), false, found.uses())).with("withheld", withheld));
+          resource(new Status.Entry(plannedState(found), entry.outcome(), false, found.uses()))
+              .with("withheld", withheld));
     }
     return JsonWriter.toText(
         run(plan.status(), true, resources, List.of())

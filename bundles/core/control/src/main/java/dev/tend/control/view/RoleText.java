@@ -15,7 +15,9 @@ public final class RoleText {
   public static String of(List<RoleUse> uses) {
     String named =
         uses.stream().limit(MOST_NAMED).map(RoleUse::toString).collect(Collectors.joining(", "));
-    return uses.size() > MOST_NAMED ? named + " and " + (uses.size() - MOST_NAMED) + " more" : named;
+    return uses.size() > MOST_NAMED
+        ? named + " and " + (uses.size() - MOST_NAMED) + " more"
+        : named;
   }
 
   /** As in {@code file[/etc/motd] in role[base]}. */

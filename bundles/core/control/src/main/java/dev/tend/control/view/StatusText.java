@@ -30,7 +30,8 @@ public final class StatusText {
         String why = reason(entry).isEmpty() ? "" : ": " + reason(entry);
         String state = PlainText.word(entry.state());
         String padding = " ".repeat(Math.max(1, 13 - state.length()));
-        lines.add(state + padding + RoleText.withId(entry.outcome().id(), entry.uses()) + paused + why);
+        lines.add(
+            state + padding + RoleText.withId(entry.outcome().id(), entry.uses()) + paused + why);
       }
     }
     status.plugins().forEach(plugin -> describe(plugin, lines));

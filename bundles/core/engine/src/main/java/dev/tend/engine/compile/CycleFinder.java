@@ -42,7 +42,8 @@ final class CycleFinder {
     Optional<RoleUse> use =
         cycle.stream().flatMap(step -> step.declared().use().stream()).findFirst();
     boolean inRoles = use.isPresent() || cycle.stream().anyMatch(Step::isBarrier);
-    List<Step> named = others.stream().limit(inRoles ? MOST_NAMED_IN_ROLES : others.size()).toList();
+    List<Step> named =
+        others.stream().limit(inRoles ? MOST_NAMED_IN_ROLES : others.size()).toList();
     String rest = named.size() < others.size() ? " and others" : "";
     String more =
         named.isEmpty() ? "" : " (more cycles run through " + names(named, ", ") + rest + ")";

@@ -181,7 +181,10 @@ final class ExplicitEdges {
   private String suggestionFor(ResourceId id) {
     List<String> known =
         problems.size() < MAX_SUGGESTIONS
-            ? steps.keySet().stream().filter(it -> !Barriers.isBarrier(it)).map(ResourceId::toString).toList()
+            ? steps.keySet().stream()
+                .filter(it -> !Barriers.isBarrier(it))
+                .map(ResourceId::toString)
+                .toList()
             : List.of();
     return Spelling.nearest(id.toString(), known)
         .or(() -> known.stream().filter(k -> k.endsWith("[" + id.name() + "]")).findFirst())

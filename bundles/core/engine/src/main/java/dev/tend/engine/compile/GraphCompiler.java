@@ -106,10 +106,10 @@ public final class GraphCompiler {
             .thenComparingInt(Place::column);
     return new InvalidGraphException(
         RoleProblems.withoutRepeats(
-        context.problems().stream()
-            .distinct()
-            .sorted(Comparator.comparing(Problem::place, byPlace))
-            .toList()));
+            context.problems().stream()
+                .distinct()
+                .sorted(Comparator.comparing(Problem::place, byPlace))
+                .toList()));
   }
 
   private CompiledGraph build(Graph graph, @Nullable CollectedResources earlier)
@@ -146,7 +146,9 @@ public final class GraphCompiler {
     for (Step step : order) {
       undoable |= step.isUndoable();
       partial |=
-          !(step instanceof Step.Bound) && !step.isBarrier() && (collected == null || !collected.isConfined(step.id()));
+          !(step instanceof Step.Bound)
+              && !step.isBarrier()
+              && (collected == null || !collected.isConfined(step.id()));
     }
     CompiledGraph.Collecting collecting =
         collected == null

@@ -36,7 +36,8 @@ final class SharingRules {
     checkGaps(sharing.gaps(), context);
     sharing
         .facts()
-        .ifPresent(facts -> checkValues(facts, "what this host shares", facts.place(), Optional.empty(), context));
+        .ifPresent(facts ->
+            checkValues(facts, "what this host shares", facts.place(), Optional.empty(), context));
     for (Collect collect : sharing.collects()) {
       if (!kinds.names().contains(collect.kind())) {
         context.reportMissingKind(collect.kind(), collect.place(), collect.use());
@@ -58,7 +59,9 @@ final class SharingRules {
       checkValues(whole, "the export " + export.id(), export.place(), export.use(), context);
       if (export.id().name().length() > MAX_NAME_LENGTH) {
         context.refuse(
-            export.place(), "an export's name can have up to " + MAX_NAME_LENGTH + " characters", export.use());
+            export.place(),
+            "an export's name can have up to " + MAX_NAME_LENGTH + " characters",
+            export.use());
       }
       if (context.kinds().findUsable(export.id().kind()).isPresent()) {
         checkable.add(export);
@@ -126,30 +129,39 @@ final class SharingRules {
           context.refuse(
               place,
               "%s: a lock needs a name of 1 to %d characters, as in \"rolling:1\""
-                  .formatted(step.id(), MAX_NAME_LENGTH), step.declared().use());
+                  .formatted(step.id(), MAX_NAME_LENGTH),
+              step.declared().use());
         } else if (other != null && other.size() != lock.size()) {
           context.refuse(
               place,
               "%s: the lock %s is also written %s; give it one size"
-                  .formatted(step.id(), lock.id(), other.id()), step.declared().use());
+                  .formatted(step.id(), lock.id(), other.id()),
+              step.declared().use());
         }
       }
     }
   }
 
   private static void checkValues(
-      Value.Mapping values, String what, Place place, Optional<RoleUse> use, CompileContext context) {
+      Value.Mapping values,
+      String what,
+      Place place,
+      Optional<RoleUse> use,
+      CompileContext context) {
     if (ValueTrees.holdsSecret(values)) {
       context.refuse(
           place,
           "%s holds a secret%s, which every host could read; leave it out"
-              .formatted(what, whereIsTheSecret(values)), use);
+              .formatted(what, whereIsTheSecret(values)),
+          use);
     }
     for (Value.Reference reference : ValueTrees.references(values)) {
-      context.refuse(reference.place(), what + " cannot hold a reference; write the value out", use);
+      context.refuse(
+          reference.place(), what + " cannot hold a reference; write the value out", use);
     }
     if (sizeOf(values) > MAX_VALUE_BYTES) {
-      context.refuse(place, what + " is larger than 1 MiB, the limit for one value in the World", use);
+      context.refuse(
+          place, what + " is larger than 1 MiB, the limit for one value in the World", use);
     }
   }
 

@@ -48,7 +48,8 @@ final class SavedGraph {
   }
 
   private static Value.Mapping write(Edge edge) {
-    Value.Mapping written = PlanObject.of("from", edge.from(), "to", edge.to(), "type", edge.type());
+    Value.Mapping written =
+        PlanObject.of("from", edge.from(), "to", edge.to(), "type", edge.type());
     return edge.yields() ? with(written, "yields", true) : written;
   }
 

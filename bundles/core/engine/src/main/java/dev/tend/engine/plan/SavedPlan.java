@@ -160,12 +160,14 @@ public record SavedPlan(
       Declaration fresh = ValueTrees.holdsSecret(saved.fields()) ? now.get(saved.id()) : saved;
       // A repeat was equal to the first declaration, but may be written in another file.
       boolean isRepeat = !seen.add(saved.id());
-      if (fresh == null || (!isRepeat && !SavedGraph.write(fresh).equals(SavedGraph.write(saved)))) {
+      if (fresh == null
+          || (!isRepeat && !SavedGraph.write(fresh).equals(SavedGraph.write(saved)))) {
         throw new Failure(
             saved.id()
                 + " holds a secret, and has been edited since the plan was made; plan again");
       }
-      resources.add(new Declaration(fresh.id(), fresh.fields(), fresh.meta(), fresh.place(), saved.use()));
+      resources.add(
+          new Declaration(fresh.id(), fresh.fields(), fresh.meta(), fresh.place(), saved.use()));
     }
     Graph whole =
         new Graph(graph.name(), graph.hostname(), resources, graph.edges(), graph.sharing());

@@ -68,7 +68,9 @@ final class DependencyGraph {
     return settled;
   }
 
-  /** The uses of roles that declare it. One that was collected since the last switch has its own. */
+  /**
+   * The uses of roles that declare it. One that was collected since the last switch has its own.
+   */
   List<RoleUse> roleUsesOf(ResourceNode node) {
     List<RoleUse> uses = roleUses.get(node.id());
     if (uses != null) {

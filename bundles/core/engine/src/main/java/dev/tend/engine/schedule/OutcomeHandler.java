@@ -156,7 +156,8 @@ final class OutcomeHandler {
 
   /**
    * A barrier's turn has come. It is passed at once, so that the changes behind several barriers
-   * still share a batch. Its own refresh is cleared only after those that it passes on are recorded.
+   * still share a batch. Its own refresh is cleared only after those that it passes on are
+   * recorded.
    */
   void passed(ResourceNode barrier) {
     if (state.refreshes.isOwed(barrier.step) && (policy.plans() || !policy.noop())) {

@@ -24,8 +24,7 @@ final class StatusReport {
   }
 
   /** Changes made before {@code since} are left out. */
-  static List<Status.Entry> of(
-      SchedulerState state, long since) {
+  static List<Status.Entry> of(SchedulerState state, long since) {
     StatusReport report = new StatusReport(state, since);
     Collection<ResourceNode> order = state.dependencies.order();
     List<Status.Entry> entries = new ArrayList<>(order.size());
@@ -38,16 +37,14 @@ final class StatusReport {
     return entries;
   }
 
-  static Status.Entry entryAmong(
-      ResourceNode wanted, SchedulerState state) {
+  static Status.Entry entryAmong(ResourceNode wanted, SchedulerState state) {
     StatusReport report = new StatusReport(state, Long.MIN_VALUE);
     Collection<ResourceNode> order = state.dependencies.order();
     order.stream().takeWhile(node -> !node.equals(wanted)).forEach(report::entryOf);
     return report.entryOf(wanted);
   }
 
-  static List<CheckResult> checkResults(
-      SchedulerState state) {
+  static List<CheckResult> checkResults(SchedulerState state) {
     StatusReport report = new StatusReport(state, Long.MIN_VALUE);
     Collection<ResourceNode> order = state.dependencies.order();
     List<CheckResult> results = new ArrayList<>(order.size());
@@ -124,6 +121,10 @@ final class StatusReport {
   }
 
   private Status.Entry entry(ResourceNode node, Status.State state, Outcome outcome) {
-    return new Status.Entry(state, outcome, scheduler.pausedResources.contains(node.id()), scheduler.dependencies.roleUsesOf(node));
+    return new Status.Entry(
+        state,
+        outcome,
+        scheduler.pausedResources.contains(node.id()),
+        scheduler.dependencies.roleUsesOf(node));
   }
 }

@@ -92,6 +92,28 @@ class UndoTest {
   }
 
   @Test
+  void anUndoRefreshesWhatItNotifiedThroughABarrierThatHasGone() throws InterruptedException {
+    String end = "role end[r]";
+    apply(files("/a").add("service").notifies("/a", end).notifies(end, "service"));
+    assertThat(withUndos(new TestGraph().add("service")).stepEdges())
+        .extracting(edge -> nameOf(edge.from()) + " " + edge.notifies() + " " + nameOf(edge.to()))
+        .containsExactly("undo /a true service");
+  }
+
+  @Test
+  void twoLargeRolesAreUndoneInReverseAtALinearCost() throws InterruptedException {
+    TestGraph graph = files().edge("role end[a]", "role start[b]");
+    for (int i = 0; i < 200; i++) {
+      graph.add("a" + i, Map.of("path", "/a" + i), UNDO).edge("a" + i, "role end[a]");
+      graph.add("b" + i, Map.of("path", "/b" + i), UNDO).edge("role start[b]", "b" + i);
+    }
+    apply(graph);
+    CompiledGraph undone = withUndos(files());
+    assertThat(undone.stepEdges()).hasSize(400);
+    assertThat(undone.resources().subList(0, 200)).allMatch(id -> id.name().startsWith("b"));
+  }
+
+  @Test
   void aRenamedResourceIsNotUndone() throws InterruptedException {
     apply(files("/a").add("command[old]", Map.of("text", "x"), UNDO));
     TestGraph renamed =

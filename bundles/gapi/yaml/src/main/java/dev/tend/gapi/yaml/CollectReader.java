@@ -129,7 +129,7 @@ record CollectReader(VariableScope scope, GraphBuilder builder, EdgeReader edges
 
   private List<Collect.Tie> ties(YamlNode.Mapping collect) {
     List<Collect.Tie> ties = new ArrayList<>();
-    for (String key : List.of("before", "after", "notify", "subscribe")) {
+    for (String key : EdgeReader.SHORTHANDS) {
       ties.addAll(edges.ties(key, collect.get(key)));
     }
     return ties;

@@ -1,5 +1,6 @@
 package dev.tend.gapi.yaml;
 
+import dev.tend.api.graph.Barriers;
 import dev.tend.api.graph.Collect;
 import dev.tend.api.graph.Edge;
 import dev.tend.api.graph.InvalidGraphException;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 record EdgeReader(VariableScope scope, GraphBuilder builder, ProblemCollector problems) {
   private static final List<String> EDGE_KEYS = List.of("name", "from", "to", "notify");
   private static final List<String> END_KEYS = List.of("kind", "name");
+  static final List<String> SHORTHANDS = List.of("before", "after", "notify", "subscribe");
   static final List<String> KIND_SPELLINGS = List.of("kind", "type", "res");
 
   void read(YamlNode.Mapping file) {
@@ -33,9 +35,19 @@ record EdgeReader(VariableScope scope, GraphBuilder builder, ProblemCollector pr
 
   /** Reads {@code before}, {@code after}, {@code notify} or {@code subscribe}. */
   void readShorthand(ResourceId owner, String key, YamlNode targets) {
+    readShorthand(owner, null, key, targets);
+  }
+
+  /** The same for a use of a role. Its ends are looked up where the use is written. */
+  void readShorthand(RoleInstance owner, String key, YamlNode targets) {
+    readShorthand(owner.id(), owner, key, targets);
+  }
+
+  private void readShorthand(
+      ResourceId owner, @Nullable RoleInstance use, String key, YamlNode targets) {
     for (Collect.Tie tie : ties(key, targets)) {
-      GraphBuilder.EdgeEnd self = new GraphBuilder.EdgeEnd(owner, tie.place());
-      GraphBuilder.EdgeEnd other = new GraphBuilder.EdgeEnd(tie.other(), tie.place());
+      GraphBuilder.EdgeEnd self = new GraphBuilder.EdgeEnd(owner, tie.place(), use);
+      GraphBuilder.EdgeEnd other = new GraphBuilder.EdgeEnd(tie.other(), tie.place(), null);
       boolean in = tie.otherIsFirst();
       builder.addShorthand(in ? other : self, in ? self : other, tie.type(), tie.place());
     }
@@ -91,8 +103,11 @@ record EdgeReader(VariableScope scope, GraphBuilder builder, ProblemCollector pr
       if (GraphBuilder.isExport(id)) {
         throw new InvalidGraphException(
             end.place(), "an edge cannot name an export; collect it, and name it without the @@");
+      } else if (Barriers.isBarrier(id)) {
+        throw new InvalidGraphException(
+            end.place(), "an edge cannot name " + id + "; write role[" + id.name() + "]");
       }
-      return new GraphBuilder.EdgeEnd(id, end.place());
+      return new GraphBuilder.EdgeEnd(id, end.place(), null);
     } catch (InvalidGraphException invalid) {
       problems.add(invalid);
       return null;

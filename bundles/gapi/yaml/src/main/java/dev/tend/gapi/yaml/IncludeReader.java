@@ -142,7 +142,7 @@ final class IncludeReader {
     return seen.add(realPath);
   }
 
-  private static Path realPath(Path path) {
+  static Path realPath(Path path) {
     try {
       return path.toRealPath();
     } catch (IOException pipeOrGone) {

@@ -29,12 +29,16 @@ record OnRemoveSetting(boolean undo, Place place) {
 
   /** Adds a resource's own setting to its meta-parameters. */
   Value.Mapping addTo(Value.Mapping meta) throws InvalidGraphException {
+    requireAgreement(meta);
+    return addAsDefaultTo(meta);
+  }
+
+  void requireAgreement(Value.Mapping meta) throws InvalidGraphException {
     if (meta.get(REVERSE).orElse(null) instanceof Value.Text reverse
         && ExpectNode.flag(YamlNode.Scalar.plain(reverse.text(), reverse.place()), REVERSE)
             != undo) {
       throw new InvalidGraphException(place, "on_remove contradicts meta.reverse; keep only one");
     }
-    return addAsDefaultTo(meta);
   }
 
   /** Adds the setting to meta-parameters that lack one. */

@@ -6,6 +6,7 @@ import dev.tend.api.graph.Problem;
 import dev.tend.gapi.yaml.syntax.ExpectNode;
 import dev.tend.gapi.yaml.syntax.WorldProblems;
 import dev.tend.gapi.yaml.syntax.YamlNode;
+import dev.tend.gapi.yaml.value.RoleVariables;
 import dev.tend.gapi.yaml.value.VariableScope;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -13,7 +14,9 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Applies {@code each} and {@code when}, which turn one written resource into any number. */
+/**
+ * Applies {@code each} and {@code when}, which turn one written resource or use into any number.
+ */
 final class ResourceExpander {
   private static final int MAX_RESOURCES = 1_000_000;
 
@@ -27,6 +30,11 @@ final class ResourceExpander {
 
     /** It needs something of the World that is missing. */
     record Unknown(Problem missing) implements Condition {}
+
+    /** The outcome for something inside a use of a role, whose own outcome is the outer one. */
+    default Condition within(Condition outer) {
+      return outer instanceof Met || this instanceof Unmet ? this : outer;
+    }
   }
 
   private ResourceExpander() {}
@@ -38,9 +46,11 @@ final class ResourceExpander {
     if (each == null) {
       return List.of(instance(when, scope));
     }
+    YamlNode all;
     List<YamlNode> items;
     try {
-      items = items(scope.resolve(each.value()));
+      all = scope.resolve(each.value());
+      items = items(all);
     } catch (InvalidGraphException invalid) {
       if (isFalseWithoutItem(when, scope)) {
         return List.of();
@@ -48,8 +58,14 @@ final class ResourceExpander {
       throw invalid;
     }
     List<Instance> instances = new ArrayList<>(items.size());
+    // In a role an item has its list's place, which is the use's if the use has passed the list in.
+    RoleVariables role = each.value() instanceof YamlNode.Tagged ? scope.role() : null;
     for (YamlNode item : items) {
-      instances.add(instance(when, scope.withItem(item)));
+      YamlNode placed =
+          role == null || item instanceof YamlNode.Null
+              ? item
+              : item.movedTo(role.placeOfPart(item, all.place()));
+      instances.add(instance(when, scope.withItem(placed)));
     }
     return instances;
   }
@@ -97,11 +113,11 @@ final class ResourceExpander {
 
   /**
    * Counts a graph's resources before any is made, so that too many never fill the memory.
-   * Malformed ones are skipped, because {@link ResourceReader} reports them.
+   * Malformed ones are skipped, because {@link ResourceReader} reports them. Returns the new count.
    */
-  static void limitCount(List<YamlNode.Mapping> files, VariableScope scope)
+  static long limitCount(List<YamlNode.Mapping> files, VariableScope scope, long before)
       throws InvalidGraphException {
-    long count = 0;
+    long count = before;
     for (YamlNode.Mapping file : files) {
       for (YamlNode item : resourcesIn(file)) {
         count += instancesOf(item, scope);
@@ -111,6 +127,7 @@ final class ResourceExpander {
         }
       }
     }
+    return count;
   }
 
   private static List<YamlNode> resourcesIn(YamlNode.Mapping file) {

@@ -20,9 +20,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Reads a file's {@code resources} into declarations. */
+/**
+ * Reads a file's {@code resources} into declarations.
+ *
+ * @param outer the outcome of the {@code when} of the uses that led to the file
+ */
 record ResourceReader(
-    VariableScope fileScope, GraphBuilder builder, EdgeReader edges, ValueConverter values) {
+    VariableScope fileScope,
+    GraphBuilder builder,
+    EdgeReader edges,
+    ValueConverter values,
+    Condition outer) {
   static final List<String> SPELLINGS = List.of("resources", "types");
 
   /** The fields that hold free text, in which a variable with no value may leave a gap. */
@@ -63,9 +71,10 @@ record ResourceReader(
           ExpectNode.map(written, "a resource must be a map, as in \"- name: NAME\"");
       YamlNode name = nameOf(kind, item);
       for (ResourceExpander.Instance instance : ResourceExpander.expand(item, fileScope)) {
-        if (instance.condition() instanceof Condition.Unmet unmet) {
+        Condition condition = instance.condition().within(outer);
+        if (condition instanceof Condition.Unmet unmet) {
           leaveOut(kind, name, instance.scope(), unmet.place());
-        } else if (!declare(id(kind, name, instance.scope()), item, instance)
+        } else if (!declare(id(kind, name, instance.scope()), item, instance.scope(), condition)
             && item.get("each") != null) {
           // The other items of the each would most likely give the same error, so they are skipped.
           builder.reportUnread(new InvalidGraphException(List.of()));
@@ -119,12 +128,11 @@ record ResourceReader(
 
   /** Adds a resource to the graph, and returns whether all its fields could be read. */
   private boolean declare(
-      ResourceId id, YamlNode.Mapping item, ResourceExpander.Instance instance) {
-    VariableScope scope = instance.scope();
+      ResourceId id, YamlNode.Mapping item, VariableScope scope, Condition condition) {
     List<Value.Entry> fields = new ArrayList<>(item.entries().size());
     Value.Mapping meta = Value.Mapping.EMPTY;
     OnRemoveSetting onRemove = null;
-    Problem missing = instance.condition() instanceof Condition.Unknown it ? it.missing() : null;
+    Problem missing = condition instanceof Condition.Unknown it ? it.missing() : null;
     boolean complete = true;
     for (YamlNode.Entry entry : item.entries().values()) {
       String key = entry.key();
@@ -133,7 +141,7 @@ record ResourceReader(
           case "name", "when", "each" -> {}
           case OnRemoveSetting.KEY -> onRemove = OnRemoveSetting.read(scope.resolve(entry.value()));
           case "before", "after", "notify", "subscribe" -> readShorthand(id, entry, scope);
-          case "meta" -> meta = meta(scope.resolve(entry.value()));
+          case "meta" -> meta = meta(scope.resolve(entry.value()), values);
           default -> {
             YamlNode value = fieldValue(entry, scope);
             if (!(value instanceof YamlNode.Null)) {
@@ -144,7 +152,7 @@ record ResourceReader(
       } catch (InvalidGraphException invalid) {
         if (WorldProblems.accountFor(invalid)) {
           missing = missing == null ? invalid.problems().getFirst() : missing;
-        } else if (instance.condition() instanceof Condition.Met) {
+        } else if (condition instanceof Condition.Met) {
           // While the condition is unknown, errors are ignored: it may be there to prevent them.
           builder.problems().add(invalid);
           complete = false;
@@ -208,7 +216,7 @@ record ResourceReader(
     edges.readShorthand(id, entry.key(), scope.resolve(entry.value()));
   }
 
-  private Value.Mapping meta(YamlNode meta) throws InvalidGraphException {
+  static Value.Mapping meta(YamlNode meta, ValueConverter values) throws InvalidGraphException {
     return meta instanceof YamlNode.Null
         ? Value.Mapping.EMPTY
         : (Value.Mapping) values.of(ExpectNode.map(meta, "meta must be a map, as in {retry: 3}"));

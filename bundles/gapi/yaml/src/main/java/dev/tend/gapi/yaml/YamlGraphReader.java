@@ -7,7 +7,6 @@ import dev.tend.gapi.yaml.input.InputFiles;
 import dev.tend.gapi.yaml.syntax.ProblemCollector;
 import dev.tend.gapi.yaml.syntax.WorldProblems;
 import dev.tend.gapi.yaml.syntax.YamlNode;
-import dev.tend.gapi.yaml.value.ValueConverter;
 import dev.tend.gapi.yaml.value.VariableScope;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +25,7 @@ final class YamlGraphReader {
           GraphPreamble.INVENTORY,
           "include",
           "vars",
+          UseReader.KEY,
           "resources",
           "edges",
           "collect",
@@ -70,17 +70,10 @@ final class YamlGraphReader {
       readName(root);
       readShared(files);
       readOnRemove(root);
-      ResourceExpander.limitCount(files, scope);
-      EdgeReader edges = new EdgeReader(scope, builder, problems);
-      ResourceReader resources = new ResourceReader(scope, builder, edges, new ValueConverter());
       for (YamlNode.Mapping file : files) {
         problems.addUnknownKeys(file, "a graph", KEYS, ResourceReader.SPELLINGS);
-        resources.read(file);
-        edges.read(file);
-        if (file.get("collect") != null) {
-          new CollectReader(scope, builder, edges).read(file);
-        }
       }
+      new SectionReader(builder, inputs, arguments.graph()).readGraph(files, scope);
     } catch (InvalidGraphException fatal) {
       builder.reportUnread(fatal);
     }

@@ -116,12 +116,18 @@ final class FoldedGraph {
   private JsonObject node(List<Status.Entry> members) {
     ResourceId first = members.getFirst().outcome().id();
     return JsonObject.of(
-        "id", nodeOf(members.getFirst()),
-        "kind", first.kind(),
-        "name", shown.contains(first) ? first.name() : "",
-        "role", shown.contains(first) ? RoleText.of(members.getFirst().uses()) : "",
-        "state", stateOf(members.getFirst()),
-        "folded", shown.contains(first) ? 0 : members.size());
+        "id",
+        nodeOf(members.getFirst()),
+        "kind",
+        first.kind(),
+        "name",
+        shown.contains(first) ? first.name() : "",
+        "role",
+        shown.contains(first) ? RoleText.of(members.getFirst().uses()) : "",
+        "state",
+        stateOf(members.getFirst()),
+        "folded",
+        shown.contains(first) ? 0 : members.size());
   }
 
   List<JsonObject> edges() {

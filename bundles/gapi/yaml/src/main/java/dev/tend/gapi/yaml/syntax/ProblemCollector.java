@@ -3,23 +3,31 @@ package dev.tend.gapi.yaml.syntax;
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Problem;
+import dev.tend.api.graph.RoleUse;
 import dev.tend.api.graph.Spelling;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** The problems of one load. A mistake that aliases or {@code each} repeat is listed once. */
 public final class ProblemCollector {
   private final Set<Problem> found = new LinkedHashSet<>();
   private final Set<Problem> unreached = new LinkedHashSet<>();
+  private Optional<RoleUse> use = Optional.empty();
+
+  /** Says which use of a role the later problems are met in, if any. */
+  public void attributeTo(Optional<RoleUse> current) {
+    use = current;
+  }
 
   public void add(Place place, String message) {
-    found.add(new Problem(place, message));
+    found.add(new Problem(place, message, use));
   }
 
   public void add(InvalidGraphException invalid) {
     for (Problem problem : invalid.problems()) {
-      (WorldProblems.isUnreached(problem) ? unreached : found).add(problem);
+      (WorldProblems.isUnreached(problem) ? unreached : found).add(problem.in(use));
     }
   }
 

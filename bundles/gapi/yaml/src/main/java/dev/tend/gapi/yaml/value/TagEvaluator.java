@@ -32,6 +32,7 @@ public final class TagEvaluator {
   private final GapiContext context;
   private final Path graph;
   private final Map<Path, String> templateFiles = new HashMap<>();
+  private final Map<List<Path>, Path> foundTemplates = new HashMap<>();
   private final Map<Path, YamlNode.Mapping> ansibleFiles = new HashMap<>();
   private @Nullable TemplateAdapter templates;
   private @Nullable SecretFetcher secrets;
@@ -224,12 +225,24 @@ public final class TagEvaluator {
   private YamlNode templateFile(String name, Place place, VariableScope scope)
       throws InvalidGraphException {
     Path file = InputFiles.resolveSibling(place, name);
+    Path role = scope.roleFolder();
+    if (role != null) {
+      file =
+          firstPresent(List.of(file, role.resolve("templates").resolve(name), role.resolve(name)));
+    }
     String source = templateFiles.get(file);
     if (source == null) {
       source = inputs.readText(file, place).replace("\r\n", "\n");
       templateFiles.put(file, source);
     }
     return templates().render(source, Place.of(file.toString()), place, scope);
+  }
+
+  /** If all are missing it is the first, which is then reported. */
+  private Path firstPresent(List<Path> candidates) {
+    return foundTemplates.computeIfAbsent(
+        candidates,
+        all -> all.stream().filter(it -> !inputs.isMissing(it)).findFirst().orElse(all.getFirst()));
   }
 
   private static YamlNode binary(String base64, Place place) throws InvalidGraphException {

@@ -99,6 +99,7 @@ final class TemplateAdapter {
       List<Path> folders = new ArrayList<>();
       folders.add(InputFiles.resolveSibling(start, ""));
       folders.add(InputFiles.resolveSibling(tag, ""));
+      Optional.ofNullable(scope.roleFolder()).ifPresent(folders::add);
       folders.add(graph.resolveSibling(""));
       return files.find(name, subfolder, from, folders);
     }

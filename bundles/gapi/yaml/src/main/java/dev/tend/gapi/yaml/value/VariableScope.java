@@ -4,6 +4,7 @@ import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.api.graph.Spelling;
 import dev.tend.gapi.yaml.syntax.YamlNode;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -11,15 +12,34 @@ import org.jspecify.annotations.Nullable;
 /**
  * The names that a value can use: the variables, {@code facts}, {@code hosts}, and in a resource
  * with {@code each}, {@code item}.
+ *
+ * @param variables those of the graph's files, or in a role, those of the role's files
+ * @param role null outside a role
  */
 public record VariableScope(
     TagEvaluator evaluator,
     VariableTable variables,
     FactsVariable facts,
     HostsVariable hosts,
-    @Nullable YamlNode item) {
+    @Nullable YamlNode item,
+    @Nullable RoleVariables role) {
+  /** A scope outside any role. */
+  public VariableScope(
+      TagEvaluator evaluator,
+      VariableTable variables,
+      FactsVariable facts,
+      HostsVariable hosts,
+      @Nullable YamlNode item) {
+    this(evaluator, variables, facts, hosts, item, null);
+  }
+
   public VariableScope withItem(@Nullable YamlNode item) {
-    return new VariableScope(evaluator, variables, facts, hosts, item);
+    return new VariableScope(evaluator, variables, facts, hosts, item, role);
+  }
+
+  /** The folder of the role that is being read, or null outside a role. */
+  @Nullable Path roleFolder() {
+    return role == null ? null : role.folder();
   }
 
   /** The node with every tag in it evaluated. */
@@ -39,16 +59,17 @@ public record VariableScope(
       case "facts" -> facts.value();
       case "hosts" -> hosts.value();
       // A variable has one value in the whole graph, so it cannot see the item of its first user.
-      default -> variables.get(name, withItem(null));
+      default -> role == null ? variables.get(name, withItem(null)) : role.get(name);
     };
   }
 
   /** The cause and the cure, for a name that is undefined. */
   public String explainUndefined(String name) {
     if (name.equals("item")) {
-      return "\"item\" is undefined: only a resource with \"each\" has one";
+      return "\"item\" is undefined: only a resource with \"each\" has one"
+          + (role == null ? "" : "; pass the item of a use to its role under \"with\"");
     }
-    Set<String> names = variables.names();
+    Set<String> names = role == null ? variables.names() : role.names();
     names.addAll(List.of("facts", "hosts"));
     if (item != null) {
       names.add("item");
@@ -56,7 +77,9 @@ public record VariableScope(
     String cure =
         Spelling.nearest(name, names).isPresent()
             ? Spelling.hint(name, names)
-            : "; declare it under vars, or pass it with --var";
+            : role == null
+                ? "; declare it under vars, or pass it with --var"
+                : "; declare it under the role's params or vars";
     return '"' + name + "\" is undefined" + cure;
   }
 
@@ -67,6 +90,7 @@ public record VariableScope(
     if (node == null) {
       throw new InvalidGraphException(place, explainUndefined(steps[0]));
     }
+    YamlNode whole = node;
     String walked = steps[0];
     for (int i = 1; i < steps.length; i++) {
       node = step(node, walked, steps[i], place).force();
@@ -77,7 +101,12 @@ public record VariableScope(
           "give it one: [] is an empty list, \"\" is empty text, and ~ leaves a field unset";
       return new YamlNode.IncompleteText(place, '"' + path + "\" has no value; " + cure);
     }
-    return resolve(node).movedTo(place);
+    // A value that a use has passed to its role keeps its place, where its relative paths start.
+    Place home =
+        role != null && role.wasGiven(steps[0], whole)
+            ? role.placeOfPart(node, whole.place())
+            : place;
+    return resolve(node).movedTo(home);
   }
 
   private static YamlNode step(YamlNode from, String walked, String step, Place place)
