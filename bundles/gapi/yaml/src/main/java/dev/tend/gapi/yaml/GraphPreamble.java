@@ -118,9 +118,6 @@ final class GraphPreamble {
   /** Reads the inventory without asking whether this machine is in it. */
   Inventory readInventory(YamlNode.Mapping root) throws InvalidGraphException {
     readSettings(root);
-    if (!problems.isEmpty()) {
-      throw new InvalidGraphException(problems.toList());
-    }
     return inventoryOf(root);
   }
 

@@ -110,6 +110,7 @@ final class IncludeReader {
         return;
       }
       refuse(file, "hostname", "move it to the graph");
+      refuse(file, GraphPreamble.INVENTORY, "move it to the graph");
       refuse(file, OnRemoveSetting.KEY, "move it to the graph, or to each resource");
       scope.variables().enterFile(null);
       scope.variables().declareInCurrentFile(file.get("vars"), scope);

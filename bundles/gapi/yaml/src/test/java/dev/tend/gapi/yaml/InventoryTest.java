@@ -206,4 +206,22 @@ class InventoryTest extends InventoryFixture {
     }
     assertThat(values).containsExactly("web1 1", "web2 1", "db1 2");
   }
+
+  @Test
+  void anIncludedFileCannotNameAnInventory() throws Exception {
+    write("more.yaml", "inventory: inv/hosts.yml");
+    assertThat(problems("graph: g\ninclude: more.yaml"))
+        .contains("an included file cannot set inventory");
+  }
+
+  @Test
+  void otherHostsSeeOnlyTheInterfacesThatHaveAnAddress() throws Exception {
+    write(
+        "f.yml", "interfaces: {eth0: {ipv6: [{address: 'fd00::2'}]}, veth1: {ipv4: [], ipv6: []}}");
+    flags.addAll(List.of("--facts", folder.resolve("f.yml").toString()));
+    assertThat(
+            rendered(
+                "{{ hosts.web1.facts.interfaces | list | join }} {{ ansible_interfaces | join }} {{ ansible_all_ipv6_addresses | join }}"))
+        .isEqualTo("eth0 eth0veth1 fd00::2");
+  }
 }

@@ -82,16 +82,15 @@ final class AnsibleFacts implements VariableSource {
 
   private YamlNode valueOf(String name) throws InvalidGraphException {
     return switch (name) {
-      case "all_ipv4_addresses" -> addresses(false);
-      case "all_ipv6_addresses" -> addresses(true);
+      case "all_ipv4_addresses" -> ipv4Addresses();
+      case "all_ipv6_addresses" -> ipv6Addresses();
       case "default_ipv4", "default_ipv6" -> fact(name).asAnsible();
       case "distribution" -> text(spelled(textOf("os.id")));
       case "distribution_major_version" -> text(firstPart(textOf("os.version")));
       case "distribution_release" -> text(textOf("os.codename"));
       case "distribution_version" -> text(textOf("os.version"));
       case "hostname" -> text(firstPart(textOf("nodename")));
-      case "interfaces" ->
-          list(ExpectNode.map(fact(name), "facts.interfaces must be a map").entries().keySet());
+      case "interfaces" -> list(interfaces().keySet());
       case "memtotal_mb" -> fact("memory_mb").asAnsible();
       case "os_family" -> text(spelled(textOf("os.family")));
       case "processor_nproc", "processor_vcpus" -> fact("processors").asAnsible();
@@ -100,14 +99,34 @@ final class AnsibleFacts implements VariableSource {
     };
   }
 
-  private YamlNode addresses(boolean ipv6) throws InvalidGraphException {
+  private YamlNode ipv4Addresses() throws InvalidGraphException {
     List<String> found = new ArrayList<>();
     for (YamlNode item : ExpectNode.oneOrMore(fact("addresses"))) {
-      if (item instanceof YamlNode.Scalar address && address.text().contains(":") == ipv6) {
+      if (item instanceof YamlNode.Scalar address && !address.text().contains(":")) {
         found.add(address.text());
       }
     }
     return list(found);
+  }
+
+  /** The interfaces have them in the short form, as Ansible does. */
+  private YamlNode ipv6Addresses() throws InvalidGraphException {
+    List<String> found = new ArrayList<>();
+    for (YamlNode.Entry device : interfaces().values()) {
+      if (device.value() instanceof YamlNode.Mapping it && !device.key().equals("lo")) {
+        for (YamlNode item : ExpectNode.oneOrMore(it.get("ipv6"))) {
+          if (item instanceof YamlNode.Mapping address
+              && address.get("address") instanceof YamlNode.Scalar text) {
+            found.add(text.text());
+          }
+        }
+      }
+    }
+    return list(found);
+  }
+
+  private Map<String, YamlNode.Entry> interfaces() throws InvalidGraphException {
+    return ExpectNode.map(fact("interfaces"), "facts.interfaces must be a map").entries();
   }
 
   private YamlNode fact(String path) throws InvalidGraphException {
