@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * exponential time, so each access to the text counts towards the template's limit on steps.
  */
 final class BacktrackingMatcher extends RegexMatcher {
-  private static final int ACCESSES_PER_STEP = 10;
+  private static final int ACCESSES_PER_STEP = 5;
 
   private final String text;
   private final Matcher matcher;

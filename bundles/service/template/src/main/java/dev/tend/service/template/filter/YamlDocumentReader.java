@@ -27,6 +27,7 @@ import org.yaml.snakeyaml.resolver.Resolver;
 /** Reads YAML text into a template's values, with the types of YAML 1.1. */
 record YamlDocumentReader(RenderState state) {
   private static final int MAX_DEPTH = 50;
+  private static final int STEPS_PER_NODE = 10;
   private static final Tag UNQUOTED = new Tag("?unquoted");
   private static final List<Tag> KNOWN_TAGS =
       List.of(UNQUOTED, Tag.STR, Tag.INT, Tag.FLOAT, Tag.BOOL, Tag.NULL, Tag.SEQ, Tag.MAP);
@@ -63,7 +64,7 @@ record YamlDocumentReader(RenderState state) {
   }
 
   private Object value(Node node) {
-    state.countSteps(1);
+    state.countSteps(STEPS_PER_NODE);
     if (node.isTwoStepsConstruction()) {
       throw new TemplateException("an alias in the YAML lies inside its own anchor");
     } else if (!KNOWN_TAGS.contains(node.getTag())) {

@@ -154,7 +154,8 @@ public final class Invocation {
   public Object finish(Object result) {
     if (!named.isEmpty()) {
       String unused = named.keySet().iterator().next();
-      throw new TemplateException(name + " has no argument \"" + unused + "\"");
+      String shown = state.isSecret(unused) ? "of that name" : '"' + unused + '"';
+      throw new TemplateException(name + " has no argument " + shown);
     } else if (hasPositional()) {
       throw new TemplateException(name + " has too many arguments");
     } else if (result instanceof String text) {
