@@ -15,8 +15,10 @@ import dev.tend.service.template.runtime.Conversions;
 import dev.tend.service.template.runtime.Dialect;
 import dev.tend.service.template.runtime.RenderState;
 import dev.tend.service.template.runtime.TemplateException;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
@@ -45,6 +47,7 @@ public final class TemplateEngine {
   private record Outcome<T>(T value, RenderState state, boolean isAnsible) {}
 
   private final ParseCache parsed = new ParseCache();
+  private final Map<String, String> slowResults = new HashMap<>();
   private final Set<Problem> undefinedInVariables = new HashSet<>();
   private long totalOutput;
 
@@ -154,9 +157,14 @@ public final class TemplateEngine {
       throws InvalidGraphException {
     String text = outcome.value().toString();
     countOutput(text.length(), job.place());
+    BiFunction<Interpreter, ResultWriter, Object> withDecoys =
+        (interpreter, _) -> {
+          interpreter.state().noteDecoys();
+          return work.apply(interpreter);
+        };
     SecretLocator.Renderer again =
         decoys ->
-            run(job, outcome.isAnsible(), new Options(false, decoys), (it, _) -> work.apply(it))
+            run(job, outcome.isAnsible(), new Options(false, decoys), withDecoys)
                 .value()
                 .toString();
     if (outcome.state().hasReadStandIn()) {
@@ -182,7 +190,7 @@ public final class TemplateEngine {
   private <T> Outcome<T> run(
       Job job, boolean isAnsible, Options options, BiFunction<Interpreter, ResultWriter, T> work)
       throws InvalidGraphException {
-    RenderState first = new RenderState(job.place());
+    RenderState first = new RenderState(job.place(), slowResults);
     InvalidGraphException refusal = null;
     try {
       Outcome<T> outcome = runOnce(job, first, isAnsible, options, work);
@@ -196,7 +204,7 @@ public final class TemplateEngine {
       }
     }
     // What a graph's own rules refuse may come before the first of Ansible's variables is read.
-    RenderState second = new RenderState(job.place());
+    RenderState second = new RenderState(job.place(), slowResults);
     try {
       Outcome<T> outcome = runOnce(job, second, true, options, work);
       if (refusal == null || second.needsAnsibleDialect()) {

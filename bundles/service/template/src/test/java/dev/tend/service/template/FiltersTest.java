@@ -8,6 +8,7 @@ import dev.tend.api.graph.Place;
 import dev.tend.api.graph.SecretPart;
 import dev.tend.api.graph.Value;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvFileSource;
@@ -169,12 +170,12 @@ class FiltersTest {
   }
 
   @Test
-  void theHashOfASecretIsSecret() throws Exception {
-    String hash = " | password_hash('sha512', 'salt', rounds=1000) }}";
-    Value.Text line = render("root {{ password" + hash + " end");
-    assertThat(line.text()).isEqualTo(render("root {{ 'hunter2'" + hash + " end").text());
-    SecretPart part = line.secretParts().getFirst();
-    assertThat(part.start()).isLessThanOrEqualTo(line.text().lastIndexOf('$') + 1);
-    assertThat(part.end()).isGreaterThanOrEqualTo(line.text().length() - " end".length());
+  void theWholeHashOfASecretIsSecretAndThatOfPublicTextIsNot() throws Exception {
+    String filter = " | password_hash('sha512', 'salt', rounds=1000) }}";
+    String hash = render("{{ 'hunter2'" + filter).text();
+    Value.Text line = render("root {{ password" + filter + " guest {{ 'guest'" + filter);
+    assertThat(line.text()).startsWith("root " + hash + " guest $6$");
+    assertThat(line.secretParts())
+        .containsExactly(new SecretPart(5, 5 + hash.length(), Optional.empty()));
   }
 }

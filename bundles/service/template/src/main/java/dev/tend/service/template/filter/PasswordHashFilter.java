@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tend.service.template.runtime.Conversions;
 import dev.tend.service.template.runtime.Invocation;
 import dev.tend.service.template.runtime.TemplateException;
+import java.util.HexFormat;
+import java.util.Map;
 import org.apache.commons.codec.digest.Md5Crypt;
 import org.apache.commons.codec.digest.Sha2Crypt;
 import org.springframework.security.crypto.bcrypt.BCrypt;
@@ -35,20 +37,36 @@ final class PasswordHashFilter {
     } else if (password.length > MAX_PASSWORD_BYTES || call.text().indexOf(0) >= 0) {
       throw new TemplateException("a password has at most 4,096 bytes, and no NUL");
     }
-    return switch (type) {
-      case "sha512", "sha512_crypt" ->
-          Sha2Crypt.sha512Crypt(password, "$6$" + shaSetting(call, salt, rounds, 656_000));
-      case "sha256", "sha256_crypt" ->
-          Sha2Crypt.sha256Crypt(password, "$5$" + shaSetting(call, salt, rounds, 535_000));
-      case "md5", "md5_crypt" ->
-          Md5Crypt.md5Crypt(password, "$1$" + md5Setting(call, salt, rounds));
-      case "apr_md5_crypt" ->
-          Md5Crypt.apr1Crypt(password, "$apr1$" + md5Setting(call, salt, rounds));
-      case "bcrypt", "blowfish" ->
-          bcrypt(call, password, salt, rounds, ident == null ? "2b" : Conversions.toText(ident));
-      default ->
-          throw new TemplateException(
-              "password_hash knows sha512, sha256, bcrypt, md5 and apr_md5_crypt");
+    String setting =
+        switch (type) {
+          case "sha512", "sha512_crypt" -> "$6$" + shaSetting(call, salt, rounds, 656_000);
+          case "sha256", "sha256_crypt" -> "$5$" + shaSetting(call, salt, rounds, 535_000);
+          case "md5", "md5_crypt" -> "$1$" + md5Setting(call, salt, rounds);
+          case "apr_md5_crypt" -> "$apr1$" + md5Setting(call, salt, rounds);
+          case "bcrypt", "blowfish" ->
+              bcryptSetting(
+                  call, password, salt, rounds, ident == null ? "2b" : Conversions.toText(ident));
+          default ->
+              throw new TemplateException(
+                  "password_hash knows sha512, sha256, bcrypt, md5 and apr_md5_crypt");
+        };
+    String key = setting + "$" + call.text();
+    Map<String, String> known = call.state().slowResults();
+    if (call.state().hasDecoys() && !known.containsKey(key)) {
+      // The true rendering made no such hash, so this one comes from a decoy. A quick digest
+      // differs between the decoys from its first character, which makes the whole hash secret.
+      return HexFormat.of().formatHex(EncodingFilters.digest("sha256").digest(key.getBytes(UTF_8)));
+    }
+    return known.computeIfAbsent(key, _ -> crypt(password, setting));
+  }
+
+  private static String crypt(byte[] password, String setting) {
+    return switch (setting.charAt(1)) {
+      case '6' -> Sha2Crypt.sha512Crypt(password, setting);
+      case '5' -> Sha2Crypt.sha256Crypt(password, setting);
+      case '1' -> Md5Crypt.md5Crypt(password, setting);
+      case 'a' -> Md5Crypt.apr1Crypt(password, setting);
+      default -> BCrypt.hashpw(password, setting);
     };
   }
 
@@ -70,7 +88,7 @@ final class PasswordHashFilter {
     return checked(salt, 1, 8);
   }
 
-  private static String bcrypt(
+  private static String bcryptSetting(
       Invocation call, byte[] password, String salt, long rounds, String ident) {
     long cost = rounds == 0 ? 12 : rounds;
     if (cost < 4 || cost > 31 || !ident.matches("2[aby]")) {
@@ -80,8 +98,7 @@ final class PasswordHashFilter {
           "bcrypt would ignore all but 72 bytes of the password; shorten it, or use sha512");
     }
     call.state().countSteps(100L << cost);
-    String setting = "$" + ident + (cost < 10 ? "$0" : "$") + cost + "$" + checked(salt, 22, 22);
-    return BCrypt.hashpw(password, setting);
+    return "$" + ident + (cost < 10 ? "$0" : "$") + cost + "$" + checked(salt, 22, 22);
   }
 
   private static String checked(String salt, int shortest, int longest) {

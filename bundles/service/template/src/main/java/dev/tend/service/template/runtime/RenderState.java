@@ -27,15 +27,19 @@ public final class RenderState {
   private final Set<String> secretsRead = new HashSet<>();
   private final Set<String> publicTexts = new HashSet<>();
   private final Map<String, WeakReference<String>> markup = new WeakHashMap<>();
+  private final Map<String, String> slowResults;
   private Source source;
   private int line;
   private long steps;
   private @Nullable Problem missingPart;
+  private boolean hasDecoys;
   private boolean tracksMarks;
   private boolean hasMarkedStructure;
   private boolean needsAnsibleDialect;
 
-  public RenderState(Place place) {
+  /** All the renderings of one load share the map, in which slow filters keep their results. */
+  public RenderState(Place place, Map<String, String> slowResults) {
+    this.slowResults = slowResults;
     this.source = new Source(place, "");
   }
 
@@ -111,6 +115,19 @@ public final class RenderState {
   public boolean isMarkup(Object value) {
     WeakReference<String> noted = value instanceof String ? markup.get(value) : null;
     return noted != null && noted.refersTo((String) value);
+  }
+
+  public Map<String, String> slowResults() {
+    return slowResults;
+  }
+
+  public void noteDecoys() {
+    hasDecoys = true;
+  }
+
+  /** Whether decoys stand in for the secrets, so that the output only shows where those go. */
+  public boolean hasDecoys() {
+    return hasDecoys;
   }
 
   public void noteSecretRead(String secret) {
