@@ -64,6 +64,18 @@ class YamlPackerTest extends GraphFolderFixture {
         .containsOnlyKeys("g.yaml", "t.j2", "near");
   }
 
+  @Test
+  void takesTheFilesThatTemplatesAndVariablesReach() throws Exception {
+    write("defaults.yml", "part: a.j2");
+    write("t.j2", "{% include ['none.j2', part] %}{{ lookup('file', 'key.pub') }}");
+    for (String name : List.of("templates/a.j2", "templates/unused.j2", "files/key.pub")) {
+      write(name, "text");
+    }
+    write(graphFile, withValue("!ansible defaults.yml", "!template t.j2"));
+    assertThat(pack())
+        .containsOnlyKeys("g.yaml", "defaults.yml", "t.j2", "templates/a.j2", "files/key.pub");
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {

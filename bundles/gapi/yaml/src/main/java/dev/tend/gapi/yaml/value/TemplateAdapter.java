@@ -67,8 +67,7 @@ final class TemplateAdapter {
   YamlNode evaluateAnsibleVariable(String source, Place place, VariableScope scope)
       throws InvalidGraphException {
     var variables = new ScopeVariables(scope, place, place);
-    return toCheckedNode(engine.evaluateAnsibleVariable(source, place, variables), place)
-        .asAnsible();
+    return toCheckedNode(engine.evaluateAnsibleVariable(source, place, variables), place);
   }
 
   private final class ScopeVariables implements TemplateVariables {

@@ -142,7 +142,7 @@ interface Expression {
           it ->
               Subscripts.get(
                   it.getFirst(),
-                  Conversions.toText(it.getLast()),
+                  Subscripts.keyText(it.getFirst(), it.getLast()),
                   describe(container),
                   !state.hasReadSecret()));
     }

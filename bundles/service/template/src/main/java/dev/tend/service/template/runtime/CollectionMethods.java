@@ -77,7 +77,8 @@ final class CollectionMethods {
   }
 
   private static Object get(Invocation call) {
-    Object value = Conversions.toMap(call.subject()).get(call.requiredText("key"));
+    Map<?, ?> map = Conversions.toMap(call.subject());
+    Object value = map.get(Subscripts.keyText(map, call.required("key")));
     return Objects.requireNonNullElse(value, call.optional("default", NoneValue.NONE));
   }
 

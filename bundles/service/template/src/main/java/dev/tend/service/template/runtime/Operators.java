@@ -122,7 +122,7 @@ public final class Operators {
 
   public static boolean isIn(Object part, Object whole) {
     if (whole instanceof Map<?, ?> map) {
-      return !(part instanceof Tuple) && map.containsKey(Conversions.toText(part));
+      return !(part instanceof Tuple) && map.containsKey(Subscripts.keyText(map, part));
     } else if (whole instanceof List<?> list) {
       return list.stream().anyMatch(item -> equal(part, item));
     } else if (whole instanceof NoneValue) {

@@ -37,6 +37,22 @@ public final class Subscripts {
     return value;
   }
 
+  /** The text of a key. To Ansible, a flag finds a map's key that spells it in any way. */
+  public static String keyText(Object container, Object key) {
+    String text = Conversions.toText(key);
+    if (container instanceof Map<?, ?> map
+        && Dialect.isAnsible()
+        && TypedScalar.meaningOf(key) instanceof Boolean flag
+        && !map.containsKey(text)) {
+      return map.keySet().stream()
+          .map(Object::toString)
+          .filter(it -> flag.equals(TypedScalar.truthOf(it)))
+          .findFirst()
+          .orElse(text);
+    }
+    return text;
+  }
+
   private static @Nullable Object find(Object container, String key) {
     MarkedValue.requireReadable(container);
     if (container instanceof Map<?, ?> map) {
