@@ -204,14 +204,12 @@ class RolloutTest {
     SshNetwork.awaitOn(network.one, "cat /srv/app", "web1 6432 webs-own");
 
     String search =
-        "grep -rlsD skip '%s' /dev/shm /etc /home /root /run /srv /tmp /var/lib/tend /var/log /var/tmp";
+        "grep -rlsD skip '%s' /dev/shm /etc /home /root /run /srv /tmp /var/lib/tend /var/log /var/tmp || true";
     assertThat(
             network.one.shell(search.formatted("dbs-ow[n]") + "; find /var/lib/tend -name db.age"))
         .isEmpty();
-    assertThat(network.two.shell(search.formatted("webs-ow[n]\\|dbs-own-[02-5]") + " || true"))
-        .isEmpty();
-    assertThat(network.one.shell(search.formatted("webs-ow[n]") + " || true"))
-        .contains("inv/hosts.yml");
+    assertThat(network.two.shell(search.formatted("webs-ow[n]\\|dbs-own-[02-5]"))).isEmpty();
+    assertThat(network.one.shell(search.formatted("webs-ow[n]"))).contains("inv/hosts.yml");
 
     site.write("g.yaml", graph + "  - {name: /srv/copy/, source: inv/, recurse: true}\n");
     assertThat(site.tend("wait").finish().failed().out()).contains("has other hosts' variables");

@@ -7,6 +7,7 @@ import dev.tend.gapi.yaml.input.InputFiles;
 import dev.tend.gapi.yaml.inventory.HostMatcher;
 import dev.tend.gapi.yaml.inventory.Inventory;
 import dev.tend.gapi.yaml.inventory.InventoryVariables;
+import dev.tend.gapi.yaml.inventory.InventoryWarnings;
 import dev.tend.gapi.yaml.syntax.DocumentParser;
 import dev.tend.gapi.yaml.syntax.ExpectNode;
 import dev.tend.gapi.yaml.syntax.ProblemCollector;
@@ -30,6 +31,7 @@ final class GraphPreamble {
   static final String INVENTORY = "inventory";
 
   private final YamlArguments arguments;
+  private final GapiContext context;
   private final InputFiles inputs;
   private final boolean hostnameIsFixed;
   private final ProblemCollector problems = new ProblemCollector();
@@ -37,6 +39,7 @@ final class GraphPreamble {
   private final VariableScope scope;
   private Optional<String> hostname = Optional.empty();
   private @Nullable Inventory inventory;
+  private @Nullable InventoryWarnings warnings;
   private @Nullable InventoryVariables inventoryVariables;
   private @Nullable InvalidGraphException inventoryFailure;
 
@@ -44,26 +47,28 @@ final class GraphPreamble {
   GraphPreamble(YamlArguments arguments, GapiContext context, InputFiles inputs) {
     this(
         arguments,
+        context,
         inputs,
         new TagEvaluator(inputs, context, arguments.graph()),
-        context.world().isShared(),
         context.hostname(),
         context.isHostnameFixed());
   }
 
   private GraphPreamble(
       YamlArguments arguments,
+      GapiContext context,
       InputFiles inputs,
       TagEvaluator evaluator,
-      boolean worldIsShared,
       String host,
       boolean hostnameIsFixed) {
     this.arguments = arguments;
+    this.context = context;
     this.inputs = inputs;
     this.hostnameIsFixed = hostnameIsFixed;
     FactsVariable facts = new FactsVariable(host, hostnameIsFixed);
     Place graph = Place.of(arguments.graph().toString());
-    HostsVariable hosts = new HostsVariable(inputs.world(), facts, worldIsShared, graph);
+    HostsVariable hosts =
+        new HostsVariable(inputs.world(), facts, context.world().isShared(), graph);
     scope = new VariableScope(evaluator, variables, facts, hosts, null);
     variables.allowAnsibleFacts(scope);
   }
@@ -71,8 +76,9 @@ final class GraphPreamble {
   /** A fresh one for a host of the inventory. The two share all that has been parsed. */
   GraphPreamble forHost(String host) {
     scope.evaluator().beginHost();
-    var next = new GraphPreamble(arguments, inputs, scope.evaluator(), false, host, true);
+    var next = new GraphPreamble(arguments, context, inputs, scope.evaluator(), host, true);
     next.inventory = inventory;
+    next.warnings = warnings;
     return next;
   }
 
@@ -106,6 +112,7 @@ final class GraphPreamble {
         String self = HostMatcher.require(hosts, scope.facts(), isSystemsName());
         InventoryVariables declared = new InventoryVariables(hosts, scope, self);
         declared.declare();
+        warnOfUnreadFiles();
         inventoryVariables = declared;
       } catch (InvalidGraphException invalid) {
         inventoryFailure = invalid;
@@ -119,6 +126,12 @@ final class GraphPreamble {
   Inventory readInventory(YamlNode.Mapping root) throws InvalidGraphException {
     readSettings(root);
     return inventoryOf(root);
+  }
+
+  void warnOfUnreadFiles() {
+    if (warnings != null) {
+      warnings.checkFiles();
+    }
   }
 
   /** Whether neither a flag nor the graph names this host. */
@@ -190,6 +203,10 @@ final class GraphPreamble {
         }
       }
       inventory = Inventory.read(file, place, inputs);
+      if (context.isOnlyExamined()) {
+        warnings = new InventoryWarnings(inventory, context.log());
+        scope.evaluator().checkConditionsWith(warnings::checkCondition);
+      }
     }
     return inventory;
   }

@@ -32,6 +32,7 @@ final class RemoteHostList {
     List<Value.Text> urls = urlsOf(root.get(KEY));
     if (preamble.namesInventory(root)) {
       Inventory inventory = preamble.readInventory(root);
+      preamble.warnOfUnreadFiles();
       List<Portable.Login> logins =
           urls.isEmpty()
               ? new InventoryDestinations(inventory, preamble.scope()).logins()

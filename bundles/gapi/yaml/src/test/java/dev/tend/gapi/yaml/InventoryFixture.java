@@ -34,6 +34,11 @@ abstract class InventoryFixture extends GraphFolderFixture {
     return host;
   }
 
+  @Override
+  public boolean isOnlyExamined() {
+    return true;
+  }
+
   static String graphWith(String vars, String value) {
     return withValue(vars, value) + "inventory: inv/hosts.yml\n";
   }

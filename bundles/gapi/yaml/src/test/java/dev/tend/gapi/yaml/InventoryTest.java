@@ -224,4 +224,31 @@ class InventoryTest extends InventoryFixture {
                 "{{ hosts.web1.facts.interfaces | list | join }} {{ ansible_interfaces | join }} {{ ansible_all_ipv6_addresses | join }}"))
         .isEqualTo("eth0 eth0veth1 fd00::2");
   }
+
+  @Test
+  void aGroupThatDoesNotExistAndAFileThatIsNeverReadAreWarnedOfOnce() throws Exception {
+    for (String file :
+        List.of(
+            "group_vars/web.yml",
+            "group_vars/web.yaml",
+            "group_vars/README.md",
+            "host_vars/dbx/a.yml")) {
+      write("inv/" + file, "");
+    }
+    write(
+        graphFile,
+        graphWith("{}", "x\n    when: ['\"prod\" in group_names', '\"dbs\" not in group_names']"));
+    try (GraphSource source = new YamlGapi().open(this)) {
+      HostInventory inventory = source.inventory().orElseThrow();
+      for (String each : inventory.hosts()) {
+        inventory.graphOf(each);
+      }
+    }
+    assertThat(warnings)
+        .map(line -> line.replace(folder + "/", ""))
+        .containsExactly(
+            "inv/group_vars/web.yaml: this is not read, since web.yml is; join the two",
+            "inv/host_vars/dbx: this is not read, since the inventory has no host \"dbx\"; did you mean \"db1\"?",
+            "g.yaml:6:37: the inventory has no group \"dbs\"; did you mean \"db\"?");
+  }
 }

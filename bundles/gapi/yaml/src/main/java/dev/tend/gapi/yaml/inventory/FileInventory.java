@@ -1,10 +1,12 @@
 package dev.tend.gapi.yaml.inventory;
 
 import dev.tend.api.graph.InvalidGraphException;
+import dev.tend.api.graph.Problem;
 import dev.tend.gapi.yaml.input.InputFiles;
 import dev.tend.gapi.yaml.syntax.YamlNode;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 
@@ -46,6 +48,12 @@ final class FileInventory implements Inventory {
     layers.addAll(tree.variablesOfHost(host));
     layers.addAll(hostFiles.of(host));
     return layers;
+  }
+
+  List<Problem> unreadFiles() {
+    List<Problem> problems = new ArrayList<>(groupFiles.unread(groups().keySet(), "group"));
+    problems.addAll(hostFiles.unread(new LinkedHashSet<>(hosts()), "host"));
+    return problems;
   }
 
   /** The paths that hold the variables of all hosts. */

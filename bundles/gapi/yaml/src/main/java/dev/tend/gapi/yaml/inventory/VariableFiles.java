@@ -2,6 +2,8 @@ package dev.tend.gapi.yaml.inventory;
 
 import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
+import dev.tend.api.graph.Problem;
+import dev.tend.api.graph.Spelling;
 import dev.tend.gapi.yaml.input.InputFiles;
 import dev.tend.gapi.yaml.syntax.AnsibleVariablesParser;
 import dev.tend.gapi.yaml.syntax.ProblemCollector;
@@ -64,11 +66,42 @@ final class VariableFiles {
   }
 
   /** As in Ansible, only the first of NAME, NAME.yml, NAME.yaml and NAME.json counts. */
-  List<Path> filesOf(String owner) throws InvalidGraphException {
+  private String nameFor(String owner) {
     String name = owner;
     for (int i = 0; i < ENDINGS.size() && !names.contains(name); i++) {
       name = owner + ENDINGS.get(i);
     }
+    return name;
+  }
+
+  /** Why each file or folder that looks like one of variables is read for none of the owners. */
+  List<Problem> unread(Set<String> owners, String sort) {
+    List<Problem> problems = new ArrayList<>();
+    for (String name : names) {
+      Path path = folder.resolve(name);
+      String owner = hasKnownEnding(name) ? name.substring(0, name.lastIndexOf('.')) : name;
+      if (name.startsWith(".")
+          || owners.contains(name)
+          || !(hasKnownEnding(name) || Files.isDirectory(path))) {
+        continue;
+      }
+      Place place = Place.of(path.toString());
+      if (!owners.contains(owner)) {
+        problems.add(
+            new Problem(
+                place,
+                "this is not read, since the inventory has no %s \"%s\"%s"
+                    .formatted(sort, owner, Spelling.hint(owner, owners))));
+      } else if (!nameFor(owner).equals(name)) {
+        problems.add(
+            new Problem(place, "this is not read, since " + nameFor(owner) + " is; join the two"));
+      }
+    }
+    return problems;
+  }
+
+  List<Path> filesOf(String owner) throws InvalidGraphException {
+    String name = nameFor(owner);
     List<Path> files = new ArrayList<>();
     if (names.contains(name)) {
       collect(folder.resolve(name), 0, files);

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Replaces tags with what they stand for, during one load. */
@@ -38,6 +39,7 @@ public final class TagEvaluator {
   private @Nullable SecretFetcher secrets;
   private boolean fetchesSecrets = true;
   private boolean usesAnsible;
+  private @Nullable Consumer<YamlNode.Scalar> conditionCheck;
 
   public TagEvaluator(InputFiles inputs, GapiContext context, Path graph) {
     this.graph = graph;
@@ -55,6 +57,11 @@ public final class TagEvaluator {
     if (templates != null) {
       templates.resetTotals();
     }
+  }
+
+  /** Shows the check each condition that is tested from now on. */
+  public void checkConditionsWith(Consumer<YamlNode.Scalar> check) {
+    conditionCheck = check;
   }
 
   boolean usesAnsible() {
@@ -141,6 +148,9 @@ public final class TagEvaluator {
 
   boolean isTrue(YamlNode condition, VariableScope scope) throws InvalidGraphException {
     if (condition instanceof YamlNode.Scalar expression) {
+      if (conditionCheck != null) {
+        conditionCheck.accept(expression);
+      }
       Boolean literal = expression.asFlag();
       return literal != null ? literal : templates().isTrue(expression, scope);
     } else if (condition instanceof YamlNode.Sequence all) {
