@@ -46,8 +46,8 @@ record EdgeReader(VariableScope scope, GraphBuilder builder, ProblemCollector pr
   private void readShorthand(
       ResourceId owner, @Nullable RoleInstance use, String key, YamlNode targets) {
     for (Collect.Tie tie : ties(key, targets)) {
-      GraphBuilder.EdgeEnd self = new GraphBuilder.EdgeEnd(owner, tie.place(), use);
-      GraphBuilder.EdgeEnd other = new GraphBuilder.EdgeEnd(tie.other(), tie.place(), null);
+      EdgeEnd self = new EdgeEnd(owner, tie.place(), use);
+      EdgeEnd other = new EdgeEnd(tie.other(), tie.place(), null);
       boolean in = tie.otherIsFirst();
       builder.addShorthand(in ? other : self, in ? self : other, tie.type(), tie.place());
     }
@@ -60,7 +60,7 @@ record EdgeReader(VariableScope scope, GraphBuilder builder, ProblemCollector pr
     boolean otherIsFirst = key.equals("after") || key.equals("subscribe");
     List<Collect.Tie> ties = new ArrayList<>();
     for (YamlNode target : ExpectNode.oneOrMore(targets)) {
-      GraphBuilder.EdgeEnd other = end(target);
+      EdgeEnd other = end(target);
       if (other != null) {
         ties.add(new Collect.Tie(other.id(), otherIsFirst, type, target.place()));
       }
@@ -73,8 +73,8 @@ record EdgeReader(VariableScope scope, GraphBuilder builder, ProblemCollector pr
       YamlNode.Mapping edge =
           ExpectNode.map(scope.resolve(written), "an edge must be a map with \"from\" and \"to\"");
       problems.addUnknownKeys(edge, "an edge", EDGE_KEYS, List.of());
-      GraphBuilder.EdgeEnd from = end(edge, "from");
-      GraphBuilder.EdgeEnd to = end(edge, "to");
+      EdgeEnd from = end(edge, "from");
+      EdgeEnd to = end(edge, "to");
       YamlNode notify = edge.get("notify");
       Edge.Type type = Edge.Type.PLAIN;
       if (notify != null) {
@@ -88,7 +88,7 @@ record EdgeReader(VariableScope scope, GraphBuilder builder, ProblemCollector pr
     }
   }
 
-  private GraphBuilder.@Nullable EdgeEnd end(YamlNode.Mapping edge, String key) {
+  private @Nullable EdgeEnd end(YamlNode.Mapping edge, String key) {
     YamlNode end = edge.get(key);
     if (end == null) {
       problems.add(edge.place(), "this edge has no \"" + key + "\"; add " + key + ": kind[name]");
@@ -97,7 +97,7 @@ record EdgeReader(VariableScope scope, GraphBuilder builder, ProblemCollector pr
     return end(end);
   }
 
-  private GraphBuilder.@Nullable EdgeEnd end(YamlNode end) {
+  private @Nullable EdgeEnd end(YamlNode end) {
     try {
       ResourceId id = id(end);
       if (GraphBuilder.isExport(id)) {
@@ -107,7 +107,7 @@ record EdgeReader(VariableScope scope, GraphBuilder builder, ProblemCollector pr
         throw new InvalidGraphException(
             end.place(), "an edge cannot name " + id + "; write role[" + id.name() + "]");
       }
-      return new GraphBuilder.EdgeEnd(id, end.place(), null);
+      return new EdgeEnd(id, end.place(), null);
     } catch (InvalidGraphException invalid) {
       problems.add(invalid);
       return null;

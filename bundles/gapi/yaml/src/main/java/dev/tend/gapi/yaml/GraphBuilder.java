@@ -1,6 +1,5 @@
 package dev.tend.gapi.yaml;
 
-import dev.tend.api.graph.Barriers;
 import dev.tend.api.graph.Collect;
 import dev.tend.api.graph.Declaration;
 import dev.tend.api.graph.Edge;
@@ -11,14 +10,12 @@ import dev.tend.api.graph.Problem;
 import dev.tend.api.graph.ResourceId;
 import dev.tend.api.graph.RoleUse;
 import dev.tend.api.graph.Sharing;
-import dev.tend.api.graph.Spelling;
 import dev.tend.api.graph.Value;
 import dev.tend.gapi.yaml.syntax.ProblemCollector;
 import dev.tend.gapi.yaml.syntax.WorldProblems;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -34,39 +31,25 @@ final class GraphBuilder {
   /** What the name of an export starts with. */
   static final String EXPORT_PREFIX = "@@";
 
-  /**
-   * One end of an edge, and where it is named.
-   *
-   * @param use the use of a role that has the edge as a shorthand, if this end is that use
-   */
-  record EdgeEnd(ResourceId id, Place place, @Nullable RoleInstance use) {}
-
-  /** An edge as written, in a use of a role or in a graph that has one; or else with null. */
-  private record PendingEdge(
-      EdgeEnd from, EdgeEnd to, Edge.Type type, Place place, @Nullable RoleInstance writtenIn) {}
-
   private final ProblemCollector problems;
   private final List<Declaration> resources = new ArrayList<>();
-  private final Set<ResourceId> declared = new HashSet<>();
+  private final ResourceIndex index = new ResourceIndex();
+  private final EdgeResolver edges;
   private final Set<ResourceId> incomplete = new HashSet<>();
-  private final Map<ResourceId, Place> leftOut = new HashMap<>();
-  private final List<PendingEdge> listedEdges = new ArrayList<>();
-  private final List<PendingEdge> shorthands = new ArrayList<>();
   private final List<Declaration> exports = new ArrayList<>();
   private final List<Collect> collects = new ArrayList<>();
   private final List<@Nullable RoleInstance> collectsWrittenIn = new ArrayList<>();
   private final List<Sharing.Gap> gaps = new ArrayList<>();
   private Optional<Value.Mapping> facts = Optional.empty();
   private @Nullable OnRemoveSetting onRemove;
-  private boolean mayLackResources;
 
-  // These three are null unless the graph uses roles.
+  // These two are null unless the graph uses roles.
   private @Nullable RoleInstance outermost;
   private @Nullable RoleInstance current;
-  private @Nullable RoleEdges roleEdges;
 
   GraphBuilder(ProblemCollector problems) {
     this.problems = problems;
+    edges = new EdgeResolver(index, collects, problems);
   }
 
   ProblemCollector problems() {
@@ -81,7 +64,6 @@ final class GraphBuilder {
   void enter(RoleInstance use) {
     if (outermost == null) {
       outermost = use;
-      roleEdges = new RoleEdges();
     }
     current = use;
     problems.attributeTo(use.use());
@@ -89,10 +71,6 @@ final class GraphBuilder {
 
   RoleInstance current() {
     return Objects.requireNonNull(current);
-  }
-
-  private static Optional<RoleUse> useOf(@Nullable RoleInstance instance) {
-    return instance == null ? Optional.empty() : instance.use();
   }
 
   /** Sets the {@code on_remove} of resources that have none. It does not apply to exports. */
@@ -115,10 +93,14 @@ final class GraphBuilder {
       id = new ResourceId(id.kind(), id.name().substring(EXPORT_PREFIX.length()));
       exports.add(
           new Declaration(
-              id, resource.fields(), resource.meta(), resource.place(), useOf(current)));
+              id,
+              resource.fields(),
+              resource.meta(),
+              resource.place(),
+              EdgeResolver.useOf(current)));
     } else {
       resources.add(inCurrentUse(resource));
-      declared.add(id);
+      index.declare(id);
     }
     if (!complete) {
       incomplete.add(id);
@@ -128,7 +110,7 @@ final class GraphBuilder {
   /** Adds a resource that waits for something in the World. An export keeps the @@ in its name. */
   void declareWaiting(Declaration resource, Problem missing) {
     gaps.add(new Sharing.Gap(Optional.of(inCurrentUse(resource)), missing));
-    declared.add(resource.id());
+    index.declare(resource.id());
   }
 
   void collect(Collect collect) {
@@ -145,11 +127,11 @@ final class GraphBuilder {
 
   /** Notes a resource that the condition at that place keeps out of the graph. */
   void leaveOut(ResourceId id, Place condition) {
-    leftOut.put(id, condition);
+    index.leaveOut(id, condition);
   }
 
   void leaveOutAllOf(GraphBuilder other) {
-    leftOut.putAll(other.leftOut);
+    index.leaveOutAllOf(other.index);
   }
 
   /**
@@ -158,8 +140,9 @@ final class GraphBuilder {
    */
   void reportUnread(InvalidGraphException cause) {
     problems.add(cause);
-    mayLackResources |= !WorldProblems.accountFor(cause) || !problems.isEmpty();
-    if (useOf(current).isPresent() && !mayLackResources) {
+    if (!WorldProblems.accountFor(cause) || !problems.isEmpty()) {
+      index.markIncomplete();
+    } else if (EdgeResolver.useOf(current).isPresent()) {
       // No resource has this id, so the engine awaits it, and holds up what comes after the use.
       current().members().add(current().id());
     }
@@ -167,51 +150,28 @@ final class GraphBuilder {
 
   /** Adds an entry of {@code edges}, in place of an earlier one for the same pair. */
   void addEdge(EdgeEnd from, EdgeEnd to, Edge.Type type, Place place) {
-    listedEdges.add(new PendingEdge(from, to, type, place, current));
+    edges.addListed(new EdgeResolver.PendingEdge(from, to, type, place, current));
   }
 
   void addShorthand(EdgeEnd from, EdgeEnd to, Edge.Type type, Place place) {
-    shorthands.add(new PendingEdge(from, to, type, place, current));
+    edges.addShorthand(new EdgeResolver.PendingEdge(from, to, type, place, current));
   }
 
   /** Whether an edge names something that is neither declared, nor left out, nor a use. */
   boolean namesUnknownEnd() {
-    for (List<PendingEdge> edges : List.of(listedEdges, shorthands)) {
-      for (PendingEdge it : edges) {
-        if (isUnknown(it.from(), it.writtenIn()) || isUnknown(it.to(), it.writtenIn())) {
-          return true;
-        }
-      }
-    }
     for (int i = 0; i < collects.size(); i++) {
       for (Collect.Tie tie : collects.get(i).ties()) {
-        if (isUnknown(new EdgeEnd(tie.other(), tie.place(), null), collectsWrittenIn.get(i))) {
+        if (edges.isUnknown(
+            new EdgeEnd(tie.other(), tie.place(), null), collectsWrittenIn.get(i))) {
           return true;
         }
       }
     }
-    return false;
-  }
-
-  private boolean isUnknown(EdgeEnd end, @Nullable RoleInstance writtenIn) {
-    return !declared.contains(end.id())
-        && !leftOut.containsKey(end.id())
-        && usesAt(end, writtenIn).isEmpty();
-  }
-
-  /** The uses that an end names. A resource of a plugin's kind {@code role} goes first. */
-  private List<RoleInstance> usesAt(EdgeEnd end, @Nullable RoleInstance writtenIn) {
-    ResourceId id = end.id();
-    if (end.use() != null) {
-      return List.of(end.use());
-    }
-    return writtenIn == null || !id.kind().equals(RoleInstance.KIND) || declared.contains(id)
-        ? List.of()
-        : writtenIn.find(id.name());
+    return edges.hasUnknownEnd();
   }
 
   Graph build(String name, Optional<String> hostname) throws InvalidGraphException {
-    if (!leftOut.isEmpty() || mayLackResources) {
+    if (index.explainsAnyAbsence()) {
       resources.replaceAll(this::withoutDanglingReferences);
     }
     addDefaultOnRemove();
@@ -221,12 +181,9 @@ final class GraphBuilder {
     for (int i = 0; i < collects.size(); i++) {
       collects.set(i, completed(collects.get(i), collectsWrittenIn.get(i)));
     }
-    List<Edge> edges = edges();
-    if (roleEdges != null && outermost != null) {
-      edges = roleEdges.connect(edges, collects, outermost);
-    }
+    List<Edge> resolved = edges.resolveAll(outermost);
     Graph graph =
-        new Graph(name, hostname, resources, edges, new Sharing(exports, collects, facts, gaps));
+        new Graph(name, hostname, resources, resolved, new Sharing(exports, collects, facts, gaps));
     if (!problems.isEmpty()) {
       throw new InvalidGraphException(problems.toList(), graph, incomplete);
     }
@@ -261,7 +218,7 @@ final class GraphBuilder {
     List<Collect.Tie> ties = new ArrayList<>();
     for (Collect.Tie tie : it.ties()) {
       ResourceId other =
-          resolve(new EdgeEnd(tie.other(), tie.place(), null), tie.otherIsFirst(), writtenIn);
+          edges.resolve(new EdgeEnd(tie.other(), tie.place(), null), tie.otherIsFirst(), writtenIn);
       if (other != null) {
         ties.add(new Collect.Tie(other, tie.otherIsFirst(), tie.type(), tie.place()));
       }
@@ -270,7 +227,10 @@ final class GraphBuilder {
     OnRemoveSetting setting =
         writtenIn == null || writtenIn.onRemove() == null ? onRemove : writtenIn.onRemove();
     return copyOf(
-        it, setting == null ? meta : setting.addAsDefaultTo(meta), ties, useOf(writtenIn));
+        it,
+        setting == null ? meta : setting.addAsDefaultTo(meta),
+        ties,
+        EdgeResolver.useOf(writtenIn));
   }
 
   static Collect copyOf(
@@ -286,75 +246,6 @@ final class GraphBuilder {
         ties,
         it.place(),
         use);
-  }
-
-  private List<Edge> edges() {
-    Map<List<ResourceId>, Edge> byPair = new LinkedHashMap<>();
-    for (PendingEdge edge : listedEdges) {
-      add(edge, true, byPair);
-    }
-    for (PendingEdge edge : shorthands) {
-      add(edge, edge.type() == Edge.Type.NOTIFY, byPair);
-    }
-    return new ArrayList<>(byPair.values());
-  }
-
-  private void add(PendingEdge edge, boolean replaces, Map<List<ResourceId>, Edge> byPair) {
-    ResourceId from = resolve(edge.from(), true, edge.writtenIn());
-    ResourceId to = resolve(edge.to(), false, edge.writtenIn());
-    if (from != null && to != null && (replaces || !byPair.containsKey(List.of(from, to)))) {
-      // A timer notifies along a plain edge, but a whole role is refreshed only if that is asked
-      // for.
-      boolean orders = edge.type() == Edge.Type.PLAIN && Barriers.isBarrier(to);
-      Edge.Type type = orders ? Edge.Type.ORDER : edge.type();
-      Place place = placeToReport(edge, from, to);
-      byPair.put(
-          List.of(from, to), new Edge(from, to, type, place, useOf(edge.writtenIn()), false));
-    }
-  }
-
-  /** The resource or barrier at an end of an edge, or null if the edge is to be dropped. */
-  private @Nullable ResourceId resolve(
-      EdgeEnd end, boolean first, @Nullable RoleInstance writtenIn) {
-    ResourceId id = end.id();
-    if (roleEdges != null && writtenIn != null) {
-      List<RoleInstance> uses = usesAt(end, writtenIn);
-      if (!uses.isEmpty()) {
-        return roleEdges.barrierOf(uses, id.name(), first, end.place(), writtenIn.use());
-      } else if (isMistakenRole(id)) {
-        String hint = Spelling.hint(id.name(), writtenIn.knownNames());
-        String message = id + " is not in the graph: no use and no role that is used has that name";
-        problems.add(
-            new InvalidGraphException(
-                List.of(new Problem(end.place(), message + hint, writtenIn.use()))));
-        return null;
-      }
-    }
-    return isAbsenceExplained(id) ? null : id;
-  }
-
-  /** Whether an id can only mean a use, and that use cannot be among what is yet to be read. */
-  private boolean isMistakenRole(ResourceId id) {
-    return id.kind().equals(RoleInstance.KIND)
-        && !declared.contains(id)
-        && !isAbsenceExplained(id)
-        && problems.unreached().isEmpty()
-        && collects.stream().noneMatch(it -> it.kind().equals(RoleInstance.KIND));
-  }
-
-  /**
-   * The engine reports an undeclared resource at the edge's place, so that is the place of the end
-   * that names it.
-   */
-  private Place placeToReport(PendingEdge edge, ResourceId from, ResourceId to) {
-    if (!declared.contains(from) && !Barriers.isBarrier(from)) {
-      return edge.from().place();
-    }
-    return declared.contains(to) ? edge.place() : edge.to().place();
-  }
-
-  private boolean isAbsenceExplained(ResourceId id) {
-    return !declared.contains(id) && (mayLackResources || leftOut.containsKey(id));
   }
 
   private Declaration withoutDanglingReferences(Declaration resource) {
@@ -375,8 +266,9 @@ final class GraphBuilder {
 
   private boolean reportDanglingReferences(Value value) {
     boolean found = false;
-    if (value instanceof Value.Reference reference && isAbsenceExplained(reference.resource())) {
-      Place condition = leftOut.get(reference.resource());
+    if (value instanceof Value.Reference reference
+        && index.isAbsenceExplained(reference.resource())) {
+      Place condition = index.conditionThatLeavesOut(reference.resource());
       if (condition != null) {
         String cause =
             "this !ref needs %s, which the \"when\" at %s leaves out"

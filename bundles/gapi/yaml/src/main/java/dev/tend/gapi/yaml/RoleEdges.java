@@ -50,7 +50,7 @@ final class RoleEdges {
   }
 
   /** A single use is its own key. Several are known by their list in the index of names. */
-  private final Map<Object, Group> groups = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, Group> groups = new IdentityHashMap<>();
 
   private final Map<ResourceId, Group> byBarrier = new HashMap<>();
   private final List<Group> inOrder = new ArrayList<>();
@@ -80,9 +80,6 @@ final class RoleEdges {
 
   /** Returns the graph's edges with those of the barriers, and ties the uses' collects to these. */
   List<Edge> connect(List<Edge> written, List<Collect> collects, RoleInstance graph) {
-    if (groups.isEmpty()) {
-      return written;
-    }
     Set<ResourceId> notified = new HashSet<>();
     for (Edge edge : written) {
       note(edge.from(), edge.to(), edge.type(), notified);

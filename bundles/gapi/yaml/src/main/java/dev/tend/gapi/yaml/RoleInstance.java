@@ -89,7 +89,11 @@ final class RoleInstance {
     } else if (parent != null) {
       return parent.find(name);
     }
-    return allByName.getOrDefault(name, allByRole.getOrDefault(name, List.of()));
+    // Uses inside those that are left out are not always read, so they must not hide any other.
+    List<RoleInstance> named = allByName.getOrDefault(name, List.of());
+    return named.stream().allMatch(RoleInstance::isLeftOut)
+        ? allByRole.getOrDefault(name, named)
+        : named;
   }
 
   /** All that {@code role[NAME]} may name, for a suggestion. */

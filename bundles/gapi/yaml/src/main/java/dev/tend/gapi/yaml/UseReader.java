@@ -8,6 +8,7 @@ import dev.tend.gapi.yaml.syntax.ExpectNode;
 import dev.tend.gapi.yaml.syntax.ProblemCollector;
 import dev.tend.gapi.yaml.syntax.YamlNode;
 import dev.tend.gapi.yaml.value.RoleVariables;
+import dev.tend.gapi.yaml.value.UntaggedTemplates;
 import dev.tend.gapi.yaml.value.ValueConverter;
 import dev.tend.gapi.yaml.value.VariableScope;
 import java.nio.file.Path;
@@ -161,6 +162,12 @@ final class UseReader {
   private void readOwnKeys(
       RoleInstance instance, YamlNode.Mapping keys, VariableScope scope, EdgeReader edges)
       throws InvalidGraphException {
+    for (String key : List.of("name", "with")) {
+      YamlNode value = keys.get(key);
+      if (value != null) {
+        UntaggedTemplates.refuse(value, scope);
+      }
+    }
     for (String key : EdgeReader.SHORTHANDS) {
       YamlNode targets = keys.get(key);
       if (targets != null) {

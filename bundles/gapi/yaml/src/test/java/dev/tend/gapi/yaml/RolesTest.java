@@ -181,6 +181,16 @@ class RolesTest extends GraphFolderFixture {
   }
 
   @Test
+  void aTemplateWithoutATagIsRefusedButAnotherProgramsBracesAreNot() throws Exception {
+    role("r", "params: {v: {}}\n" + showing("!var v"));
+
+    assertThat(problems("graph: g\nvars: {db: x}\nuse: {role: r, with: {v: ['{{ db }}']}}"))
+        .contains("names \"db\" in {{ }}, but has no tag; put !text before it");
+    assertThat(shown("use: {role: r, with: {v: '{{ .Name }} {{ other }}'}}"))
+        .hasToString("{{ .Name }} {{ other }}");
+  }
+
+  @Test
   void anErrorNamesTheChainOfUses() throws Exception {
     role("app", "use:\n- {role: db, name: main}");
     role("db", showing("!var nope"));

@@ -76,6 +76,17 @@ class YamlPackerTest extends GraphFolderFixture {
         .containsOnlyKeys("g.yaml", "defaults.yml", "t.j2", "templates/a.j2", "files/key.pub");
   }
 
+  @Test
+  void takesTheRolesThatTheHostUsesWithTheirTemplates() throws Exception {
+    write("roles/web/role.yaml", "resources: {noop: [{name: a, a: !template t.j2}]}");
+    write("roles/web/templates/t.j2", "text");
+    write("roles/db/role.yaml", "resources: {}");
+    write(graphFile, "graph: g\nuse: [web, {role: db, when: no}]");
+
+    assertThat(pack())
+        .containsOnlyKeys("g.yaml", "roles/web/role.yaml", "roles/web/templates/t.j2");
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {

@@ -2,7 +2,10 @@ package dev.tend.service.web;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tend.api.graph.Barriers;
+import dev.tend.api.graph.Place;
 import dev.tend.api.graph.ResourceId;
+import dev.tend.api.graph.RoleUse;
 import dev.tend.engine.Outcome;
 import dev.tend.engine.Outline;
 import dev.tend.engine.Status;
@@ -56,6 +59,26 @@ class FoldedGraphTest {
         .containsExactly("noop[ ok 97", "noop[n7] 0", "noop[n8] 0", "noop[n50] 0");
     assertThat(graph.edges())
         .containsExactly(JsonObject.of("from", "noop[n7]", "to", "noop[n8]", "notify", true));
+  }
+
+  @Test
+  void aResourceShowsItsRoleAndEdgesAreDrawnThroughBarriers() {
+    Outcome a = entry("a", Status.State.OK).outcome();
+    var use = new RoleUse("vhost", "shop", Place.NOWHERE, Optional.empty());
+    List<Status.Entry> entries =
+        List.of(
+            new Status.Entry(Status.State.OK, a, false, List.of(use)), entry("b", Status.State.OK));
+    List<Outline.Arrow> arrows =
+        List.of(
+            new Outline.Arrow(a.id(), Barriers.endOf("shop"), true, false),
+            new Outline.Arrow(Barriers.endOf("shop"), new ResourceId("noop", "b"), false, false));
+    FoldedGraph graph = new FoldedGraph(entries, arrows, "");
+    graph.chooseShown("", List.of());
+
+    assertThat(graph.nodes().getFirst().text("role")).isEqualTo("role[shop] (vhost)");
+    assertThat(graph.edges())
+        .containsExactly(JsonObject.of("from", "noop[a]", "to", "noop[b]", "notify", false));
+    assertThat(new FoldedGraph(entries, arrows, "vhost").matches()).isEqualTo(1);
   }
 
   @Test

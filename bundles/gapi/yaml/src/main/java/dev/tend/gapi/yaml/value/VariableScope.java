@@ -63,17 +63,22 @@ public record VariableScope(
     };
   }
 
+  Set<String> names() {
+    Set<String> names = role == null ? variables.names() : role.names();
+    names.addAll(List.of("facts", "hosts"));
+    if (item != null) {
+      names.add("item");
+    }
+    return names;
+  }
+
   /** The cause and the cure, for a name that is undefined. */
   public String explainUndefined(String name) {
     if (name.equals("item")) {
       return "\"item\" is undefined: only a resource with \"each\" has one"
           + (role == null ? "" : "; pass the item of a use to its role under \"with\"");
     }
-    Set<String> names = role == null ? variables.names() : role.names();
-    names.addAll(List.of("facts", "hosts"));
-    if (item != null) {
-      names.add("item");
-    }
+    Set<String> names = names();
     String cure =
         Spelling.nearest(name, names).isPresent()
             ? Spelling.hint(name, names)
