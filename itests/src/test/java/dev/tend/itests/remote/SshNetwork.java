@@ -21,12 +21,18 @@ final class SshNetwork implements AutoCloseable {
   /** Writing the copies of Tend to the disk would hold up the syncs of every test's etcd. */
   private static final String PREFIX_IN_MEMORY = "--tmpfs=/var/lib/tend";
 
-  final TestHost one = TestHost.boot("base", PREFIX_IN_MEMORY);
-  final TestHost two = TestHost.boot("tools", PREFIX_IN_MEMORY);
+  final TestHost one;
+  final TestHost two;
   private final TestSite keys = new TestSite();
   private final Process namespace;
 
   SshNetwork() {
+    this("base", "tools");
+  }
+
+  SshNetwork(String layerOfOne, String layerOfTwo) {
+    one = TestHost.boot(layerOfOne, PREFIX_IN_MEMORY);
+    two = TestHost.boot(layerOfTwo, PREFIX_IN_MEMORY);
     try {
       // It reads its input, and so ends with the tests at the latest.
       namespace = new ProcessBuilder("unshare", "--net", "cat").start();
@@ -34,7 +40,7 @@ final class SshNetwork implements AutoCloseable {
       keys.shell(enter() + " ip link set lo up; ssh-keygen -q -t ed25519 -N '' -f key");
       join(one, "one", 1);
       join(two, "two", 2);
-      two.shell("echo 'op ALL=(ALL) NOPASSWD: ALL' > /etc/sudoers.d/op");
+      two.shell("mkdir -p /etc/sudoers.d; echo 'op ALL=(ALL) NOPASSWD: ALL' > /etc/sudoers.d/op");
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -96,10 +102,29 @@ final class SshNetwork implements AutoCloseable {
 
   /** Prepares an initiator. */
   TendCommand tend(TestSite site, String... words) {
-    return site.tend(words)
-        .with("--ssh-config", "ssh_config")
-        .managing(one, two)
-        .after("exec " + enter() + " \"$@\"");
+    return initiating(site.tend(words).with("--ssh-config", "ssh_config"));
+  }
+
+  /** Has a command run in the initiator's network. */
+  TendCommand initiating(TendCommand command) {
+    return command.managing(one, two).after("exec " + enter() + " \"$@\"");
+  }
+
+  /**
+   * Joins the hosts to each other, each with addresses such as {@code 192.0.2.1/24}, separated by
+   * spaces. The initiator reaches those of {@code one} too.
+   */
+  void link(String addressesOfOne, String addressesOfTwo) throws IOException {
+    keys.shell(
+        """
+        %1$s ip link add lan netns %2$s type veth peer name lan netns %3$s
+        for address in %4$s; do %1$s ip route add "${address%%/*}" via 10.77.1.2; done
+        """
+            .formatted(enter(), one.init(), two.init(), addressesOfOne));
+    String setUp =
+        "for address in %s; do ip address add $address dev lan; done; ip link set lan up";
+    one.shell(setUp.formatted(addressesOfOne));
+    two.shell(setUp.formatted(addressesOfTwo));
   }
 
   /** Silently drops all that goes to or comes from a host. */
