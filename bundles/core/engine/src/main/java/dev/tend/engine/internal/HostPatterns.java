@@ -60,9 +60,14 @@ public record HostPatterns(List<String> hosts, Map<String, List<String>> groups)
     List<String> named = groups.keySet().stream().filter(it -> matches(glob, it)).toList();
     if (found.isEmpty() && named.isEmpty()) {
       List<String> known = Stream.concat(groups.keySet().stream(), hosts.stream()).toList();
+      List<String> inFull = hosts.stream().filter(it -> matches(glob + ".*", it)).toList();
+      String hint =
+          inFull.isEmpty()
+              ? Spelling.hint(glob, known)
+              : "; did you mean \"" + inFull.getFirst() + "\"?";
       throw new Failure(
           "--limit \"%s\" matches no host%s%s"
-              .formatted(glob, groups.isEmpty() ? "" : " or group", Spelling.hint(glob, known)));
+              .formatted(glob, groups.isEmpty() ? "" : " or group", hint));
     }
     named.forEach(group -> found.addAll(groups.getOrDefault(group, List.of())));
     return found;

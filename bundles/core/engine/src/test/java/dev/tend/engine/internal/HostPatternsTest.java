@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tend.api.Failure;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -44,5 +45,12 @@ class HostPatternsTest {
       })
   void aTermThatMatchesNothingAndAnEmptyResultAreRefused(String pattern, String message) {
     assertThatThrownBy(() -> patterns.select(List.of(pattern))).hasMessageContaining(message);
+  }
+
+  @Test
+  void aShortNameIsAnsweredWithItsHostAndNotWithAWholeGroup() {
+    List<String> hosts = List.of("web1.example.com");
+    assertThatThrownBy(() -> new HostPatterns(hosts, Map.of("web", hosts)).select(List.of("web1")))
+        .hasMessageEndingWith("did you mean \"web1.example.com\"?");
   }
 }

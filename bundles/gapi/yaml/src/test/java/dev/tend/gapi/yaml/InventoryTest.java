@@ -251,4 +251,12 @@ class InventoryTest extends InventoryFixture {
             "inv/host_vars/dbx: this is not read, since the inventory has no host \"dbx\"; did you mean \"db1\"?",
             "g.yaml:6:37: the inventory has no group \"dbs\"; did you mean \"db\"?");
   }
+
+  @Test
+  void aMisspeltShortNameAndAFolderAreRefusedWithTheCure() throws Exception {
+    write("inv/hosts.yml", "all: {hosts: web1.example.com}");
+    host = "wbe1";
+    assertThat(problems(graphWith("{}", "x"))).endsWith("add it there; did you mean \"web1\"?");
+    assertThat(problems("graph: g\ninventory: inv")).endsWith("as in inv/hosts.yml");
+  }
 }

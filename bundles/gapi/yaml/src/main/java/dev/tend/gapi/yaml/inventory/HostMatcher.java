@@ -23,18 +23,22 @@ public final class HostMatcher {
       return found.getFirst();
     }
     String name = facts.hostname();
-    String cause =
-        found.isEmpty()
-            ? "is not in the inventory"
-            : "could be " + found.get(0) + " or " + found.get(1) + " in the inventory";
+    Place place = Place.of(inventory.file().toString());
+    if (!found.isEmpty()) {
+      throw new InvalidGraphException(
+          place,
+          "the host \"%s\" could be %s or %s in the inventory; say which with --hostname NAME"
+              .formatted(name, found.get(0), found.get(1)));
+    }
+    List<String> known =
+        inventory.hosts().stream()
+            .map(host -> name.contains(".") ? host : shortName(host))
+            .toList();
+    String hint = Spelling.nearest(name, known).isPresent() ? Spelling.hint(name, known) : "";
     String cure =
-        found.isEmpty() && Spelling.nearest(name, inventory.hosts()).isPresent()
-            ? Spelling.hint(name, inventory.hosts()) + " If not, add it"
-            : found.isEmpty() ? "; add it" : "; rename one";
+        isSystemsName ? ", or give the name that it has there with --hostname NAME" : " there";
     throw new InvalidGraphException(
-        Place.of(inventory.file().toString()),
-        "the host \"%s\" %s%s, or say which host this is with --hostname NAME"
-            .formatted(name, cause, cure));
+        place, "the host \"%s\" is not in the inventory; add it%s%s".formatted(name, cure, hint));
   }
 
   /** The hosts that the machine could be: those that the best of its names fits. */

@@ -4,6 +4,7 @@ import dev.tend.api.graph.InvalidGraphException;
 import dev.tend.api.graph.Place;
 import dev.tend.gapi.yaml.input.InputFiles;
 import dev.tend.gapi.yaml.syntax.YamlNode;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +15,12 @@ public sealed interface Inventory permits FileInventory, InventoryExcerpt {
 
   /** Reads an inventory, or the excerpt that an initiator has sent in its place. */
   static Inventory read(Path file, Place namedAt, InputFiles inputs) throws InvalidGraphException {
+    if (Files.isDirectory(file)) {
+      throw new InvalidGraphException(
+          namedAt,
+          "the inventory %s is a folder; name the file in it that lists the hosts, as in %s"
+              .formatted(file, file.resolve("hosts.yml")));
+    }
     String text = inputs.readUnsentText(file, namedAt);
     return InventoryExcerpt.isExcerpt(text)
         ? InventoryExcerpt.parse(file, text)
