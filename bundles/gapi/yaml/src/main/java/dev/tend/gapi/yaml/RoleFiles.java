@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 
 /** Finds roles, and parses each of their files once in a load. */
 final class RoleFiles {
-  private static final String FILE = "role.yaml";
+  static final String FILE = "role.yaml";
   private static final List<String> INCLUDED_KEYS =
       List.of("comment", "vars", "include", UseReader.KEY, "resources", "edges", "collect");
   private static final List<String> KEYS =

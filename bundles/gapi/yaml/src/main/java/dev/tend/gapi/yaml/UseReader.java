@@ -114,7 +114,12 @@ final class UseReader {
   private void expand(YamlNode.Mapping keys, EdgeReader edges, List<Use> uses)
       throws InvalidGraphException {
     GraphBuilder builder = edges.builder();
-    builder.problems().addUnknownKeys(keys, "a use", KEYS, List.of());
+    // After a mistaken "with" or "each", the role would only report values that seem to be missing.
+    ProblemCollector unknownKeys = new ProblemCollector();
+    unknownKeys.addUnknownKeys(keys, "a use", KEYS, List.of());
+    if (!unknownKeys.isEmpty()) {
+      throw new InvalidGraphException(unknownKeys.toList());
+    }
     if (keys.get("role") == null) {
       throw new InvalidGraphException(keys.place(), "this use has no role; add \"role: NAME\"");
     }

@@ -60,6 +60,10 @@ final class YamlGraphReader {
   YamlGraphReader read(YamlNode.@Nullable Mapping otherHost) {
     try {
       YamlNode.Mapping root = preamble.readRoot();
+      if (root.get("graph") == null && arguments.graph().endsWith(RoleFiles.FILE)) {
+        throw new InvalidGraphException(
+            root.place(), "this is a role, not a graph; give a graph that names it under \"use\"");
+      }
       if (otherHost != null) {
         scope.facts().replace(otherHost);
       } else if (!context.isOnlyExamined() && !arguments.here()) {

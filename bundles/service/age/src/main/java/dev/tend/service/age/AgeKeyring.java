@@ -89,7 +89,7 @@ final class AgeKeyring implements Keyring {
               .formatted(name, where.isEmpty() ? "" : " in " + where, cure));
     }
     return new Failure(
-        "%s is not encrypted to the key in %s; add its public key, %s, %s tend secret rekey"
+        "%s is not encrypted to the key in %s; add its public key, %s, %s tend secret rekey, or replace the secret with tend secret encrypt"
             .formatted(
                 name,
                 where,

@@ -116,7 +116,7 @@ class AgeKeyringTest extends SecretsFolderFixture {
     String other = generateKey("other");
 
     assertThatThrownBy(() -> decrypt(examining("other"), "db.age"))
-        .hasMessageContainingAll("db.age is not encrypted to the key in", other);
+        .hasMessageContainingAll("db.age is not encrypted to the key in", other, "secret encrypt");
     assertThat(decrypt("db.age", "other", "prefix/identity.txt")).isEqualTo("hunter2");
     shell("cat prefix/identity.txt >> other");
     assertThat(decrypt("db.age", "other")).isEqualTo("hunter2");

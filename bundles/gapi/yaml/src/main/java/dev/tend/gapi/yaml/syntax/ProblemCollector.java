@@ -42,9 +42,23 @@ public final class ProblemCollector {
     for (YamlNode.Entry entry : map.entries().values()) {
       String key = entry.key();
       if (!known.contains(key) && !old.contains(key)) {
-        add(entry.place(), owner + " has no key \"" + key + "\"" + Spelling.hint(key, known));
+        add(entry.place(), owner + " has no key \"" + key + "\"" + hint(key, known));
       }
     }
+  }
+
+  private static String hint(String key, List<String> known) {
+    String inPlaceOfAnsibles =
+        switch (key) {
+          case "vars" -> "with";
+          case "loop", "with_items" -> "each";
+          case "roles", "dependencies" -> "use";
+          case "tasks", "handlers" -> "resources";
+          default -> "";
+        };
+    return known.contains(inPlaceOfAnsibles)
+        ? "; did you mean \"" + inPlaceOfAnsibles + "\"?"
+        : Spelling.hint(key, known);
   }
 
   public boolean isEmpty() {

@@ -107,10 +107,10 @@ final class MapFilters {
     if (more != null) {
       keys.addAll(more instanceof List ? call.itemsOf(more) : List.of(more));
     }
+    String owner = "extract's container";
     for (Object key : keys) {
-      value =
-          Subscripts.get(
-              value, Conversions.toText(key), "extract's container", !call.state().hasReadSecret());
+      value = Subscripts.get(value, Conversions.toText(key), owner, !call.state().hasReadSecret());
+      owner = Subscripts.describePart(owner, key, call.state());
     }
     return value;
   }

@@ -127,6 +127,15 @@ interface Expression {
   record Attribute(Expression container, String name) implements Expression {
     @Override
     public Object evaluate(Interpreter interpreter) {
+      if (container instanceof Subscript subscript) {
+        // In a loop over hostvars[host].address, only the key tells which host has no address.
+        RenderState state = interpreter.state();
+        List<Object> operands = subscript.operands(interpreter);
+        String owner =
+            Subscripts.describePart(describe(subscript.container()), operands.getLast(), state);
+        return constant(subscript.pick(operands, state))
+            .apply(interpreter, it -> Subscripts.get(it, name, owner, true));
+      }
       return container.apply(
           interpreter, it -> Subscripts.get(it, name, describe(container), true));
     }
@@ -135,10 +144,17 @@ interface Expression {
   record Subscript(Expression container, Expression key) implements Expression {
     @Override
     public Object evaluate(Interpreter interpreter) {
-      RenderState state = interpreter.state();
+      return pick(operands(interpreter), interpreter.state());
+    }
+
+    private List<Object> operands(Interpreter interpreter) {
+      return List.of(container.evaluate(interpreter), key.evaluate(interpreter));
+    }
+
+    private Object pick(List<Object> operands, RenderState state) {
       return MarkTracker.apply(
           state,
-          List.of(container.evaluate(interpreter), key.evaluate(interpreter)),
+          operands,
           it ->
               Subscripts.get(
                   it.getFirst(),

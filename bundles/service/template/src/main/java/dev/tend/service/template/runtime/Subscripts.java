@@ -2,6 +2,7 @@ package dev.tend.service.template.runtime;
 
 import dev.tend.api.gapi.Keyring;
 import dev.tend.api.graph.Spelling;
+import dev.tend.service.template.runtime.TemplateCollections.LazyList;
 import dev.tend.service.template.runtime.TemplateCollections.LazyMap;
 import dev.tend.service.template.runtime.TemplateCollections.Tuple;
 import dev.tend.service.template.runtime.TemplateCollections.WrittenList;
@@ -35,6 +36,13 @@ public final class Subscripts {
       throw undefined;
     }
     return value;
+  }
+
+  /** What a message calls a container's part. It leaves out a key that may come from a secret. */
+  public static String describePart(String owner, Object key, RenderState state) {
+    return key instanceof String text && !state.hasReadSecret()
+        ? owner + "[\"" + text + "\"]"
+        : owner + "[...]";
   }
 
   /** The text of a key. To Ansible, a flag finds a map's key that spells it in any way. */
@@ -77,6 +85,8 @@ public final class Subscripts {
   private static String hint(Object container, String key) {
     if (container instanceof LazyMap variable) {
       return Spelling.hint(key, variable.declaredKeys());
+    } else if (container instanceof LazyList variable && variable.isEmpty()) {
+      return ": it is an empty list";
     }
     return container instanceof Map || container instanceof TemplateObject
         ? ""
