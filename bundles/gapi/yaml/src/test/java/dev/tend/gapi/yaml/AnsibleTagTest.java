@@ -44,6 +44,12 @@ class AnsibleTagTest extends GraphFolderFixture {
         vaulted: !vault |
           $ANSIBLE_VAULT;1.1;AES256
           3132
+        passed: "{{ json }}"
+        chosen: "{{ names | to_json if port else '' }}"
+        trimmed: "{{ json | trim }}"
+        typed: '["a", "b"]'
+        parsed: "{{ typed }}"
+        unknown: "{{ nope is boolean }}"
         """);
   }
 
@@ -63,6 +69,8 @@ class AnsibleTagTest extends GraphFolderFixture {
           [{{ blank }}] {{ 'a' ~ blank }} {{ blank is none }} => [] aNone True
           {{ [same, bare, sum, flag, url] }} => [['a', 'b'], 80, '81', True, 'http://h:80/']
           {{ [spelled, range, json] }} => [['a', {'b': True}], '[80-90]', '["a", "b"]']
+          {{ [passed, chosen] }} => ['["a", "b"]', '["a", "b"]']
+          {{ [trimmed, parsed, unknown] }} => [['a', 'b'], ['a', 'b'], False]
           {{ folded }} {{ lines }} => ['a', 'b', 'c'] a\\nb
           {{ port }} {{ needy is defined }} {{ needy | default(1) }} => 80 False 1
           {{ states[flag] }} {{ states.get(not flag) }} {{ true in states }} => present absent True

@@ -10,6 +10,7 @@ import dev.tend.service.template.VariableReader.Options;
 import dev.tend.service.template.interpreter.AnsibleVariableEvaluator;
 import dev.tend.service.template.interpreter.HeaderSettings;
 import dev.tend.service.template.interpreter.Interpreter;
+import dev.tend.service.template.interpreter.KeptTexts;
 import dev.tend.service.template.interpreter.ParseCache;
 import dev.tend.service.template.runtime.Conversions;
 import dev.tend.service.template.runtime.Dialect;
@@ -48,6 +49,7 @@ public final class TemplateEngine {
 
   private final ParseCache parsed = new ParseCache();
   private final Map<String, String> slowResults = new HashMap<>();
+  private final KeptTexts keptTexts = new KeptTexts();
   private final Set<Problem> undefinedInVariables = new HashSet<>();
   private long totalOutput;
 
@@ -225,7 +227,7 @@ public final class TemplateEngine {
       Options options,
       BiFunction<Interpreter, ResultWriter, T> work) {
     var reader = new VariableReader(job.variables(), state, options, undefinedInVariables);
-    var interpreter = new Interpreter(parsed, state, reader);
+    var interpreter = new Interpreter(parsed, keptTexts, state, reader);
     var writer = new ResultWriter(job.source(), state, reader);
     T value = Dialect.call(isAnsible, () -> work.apply(interpreter, writer));
     return new Outcome<>(value, state, isAnsible);

@@ -68,6 +68,9 @@ class FiltersTest {
           ['a//b/../c/.', '/..', '../a/..', ''] | map('normpath') => ['a/c', '/', '..', '.']
           ['/a/b/c', '/a/b', '/a/bc'] | commonpath => /a
           {'a': 1} | attr('a') => 1
+          '10.0.0.5/0.0.0.255' | ipaddr => 10.0.0.5/24
+          'ab' | regex_replace('.*?', '-') => -a-b-
+          'aa' | regex_replace('a', 'b', mandatory_count=2) => bb
           '2024-01-02' | from_yaml is string => true
           ['10.0.0.5/24', 'x', 'fe80::1/64'] | ipaddr('address') => ['10.0.0.5', 'fe80::1']
           ['10.0.0.5', '2001:DB8:0:0:1:0:0:1'] | ansible.utils.ipv6 => ['2001:db8::1:0:0:1']
@@ -136,6 +139,26 @@ class FiltersTest {
           """)
   void stopsAtTheLimitsOfATemplate(String expression, String expected) {
     assertThat(complaint(expression)).contains(expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = " => ",
+      quoteCharacter = '`',
+      textBlock =
+          """
+          none | indent => text is needed here, but the value is none
+          true | length => text is needed here, but the value is a flag
+          5 | from_json => text is needed here, but the value is a number
+          5 | split => text is needed here, but the value is a number
+          nope is iterable => "nope" is undefined
+          ('a' if false) | mandatory => mandatory has no value
+          'aa' | regex_replace('a', 'b', mandatory_count=1) => as often as mandatory_count says
+          """)
+  void refusesUnderPythonsRulesWhatAnsibleRefuses(String expression, String expected) {
+    assertThatExceptionOfType(InvalidGraphException.class)
+        .isThrownBy(() -> shown(AS_ANSIBLE, expression))
+        .withMessageContaining(expected);
   }
 
   @Test

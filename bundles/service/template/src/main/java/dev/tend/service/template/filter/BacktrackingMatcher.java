@@ -1,5 +1,6 @@
 package dev.tend.service.template.filter;
 
+import dev.tend.service.template.runtime.Dialect;
 import dev.tend.service.template.runtime.RenderState;
 import dev.tend.service.template.runtime.TemplateException;
 import java.util.function.BooleanSupplier;
@@ -16,29 +17,38 @@ final class BacktrackingMatcher extends RegexMatcher {
   private static final int ACCESSES_PER_STEP = 5;
 
   private final String text;
-  private final Matcher matcher;
+  private final int flags;
+  private final Matcher anyMatch;
+  private final MeteredText metered;
+  private @Nullable Matcher nonEmptyMatch;
+  private Matcher matcher;
+
+  /** Where the last match ended, or -1 before the first. */
+  private int position = -1;
 
   BacktrackingMatcher(
       RenderState state, String pattern, String text, boolean ignoreCase, boolean multiline) {
     super(pattern);
     this.text = text;
+    this.metered = new MeteredText(text, state, ACCESSES_PER_STEP);
     // At worst, the translation takes time by the square of the pattern's length.
     state.countSteps((long) pattern.length() * pattern.length() / 1000);
-    int flags =
+    this.flags =
         Pattern.UNIX_LINES
             | Pattern.UNICODE_CHARACTER_CLASS
             | (ignoreCase ? Pattern.CASE_INSENSITIVE : 0);
     try {
       // With transparent bounds, each look-ahead asks for the text's length, and so is counted.
-      this.matcher =
+      this.anyMatch =
           Pattern.compile(PatternTranslator.toJava(pattern, multiline), flags)
-              .matcher(new MeteredText(text, state, ACCESSES_PER_STEP))
+              .matcher(metered)
               .useTransparentBounds(true);
     } catch (PatternSyntaxException malformed) {
       throw new TemplateException(
           "the pattern is no valid regular expression, or has a condition such as (?(1)a|b);"
               + " check its brackets and backslashes");
     }
+    this.matcher = anyMatch;
   }
 
   private static boolean withinStack(BooleanSupplier search) {
@@ -52,13 +62,38 @@ final class BacktrackingMatcher extends RegexMatcher {
 
   @Override
   boolean find() {
-    while (withinStack(matcher::find)) {
+    boolean wasEmpty = position >= 0 && start() == position;
+    if (wasEmpty && Dialect.isAnsible() && findsLongerMatchHere()) {
+      position = end();
+      return true;
+    }
+    // After a longer match, the search goes on from the end of that one.
+    boolean resumes = matcher != anyMatch;
+    matcher = anyMatch;
+    for (; withinStack(resumes ? () -> anyMatch.find(position) : anyMatch::find); resumes = false) {
       // After an empty match, the JDK goes on in the middle of a character such as an emoji.
       if (start() == text.length() || !Character.isLowSurrogate(text.charAt(start()))) {
+        position = end();
         return true;
       }
     }
     return false;
+  }
+
+  /** After an empty match, Python tries for one that is not empty at the same position. */
+  private boolean findsLongerMatchHere() {
+    if (nonEmptyMatch == null) {
+      nonEmptyMatch =
+          Pattern.compile("(?:" + anyMatch.pattern().pattern() + ")(?!\\G)", flags)
+              .matcher(metered)
+              .useTransparentBounds(true)
+              .useAnchoringBounds(false);
+    }
+    if (!withinStack(nonEmptyMatch.region(position, text.length())::lookingAt)) {
+      return false;
+    }
+    matcher = nonEmptyMatch;
+    return true;
   }
 
   @Override

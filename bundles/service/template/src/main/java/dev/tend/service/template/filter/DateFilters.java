@@ -16,7 +16,7 @@ final class DateFilters {
   static Object apply(Invocation call) {
     if (call.name().equals("to_datetime")) {
       return new DateTimeValue(
-          DateFormats.parse(call.text(), call.optionalText("format", "%Y-%m-%d %H:%M:%S")));
+          DateFormats.parse(call.strictText(), call.optionalText("format", "%Y-%m-%d %H:%M:%S")));
     }
     Object seconds = call.unlessNone("second");
     if (!call.flag("utc") || seconds == null) {
@@ -25,6 +25,6 @@ final class DateFilters {
     }
     long whole = (long) Math.floor(NumberFilters.fraction(seconds));
     return DateFormats.format(
-        LocalDateTime.ofEpochSecond(whole, 0, ZoneOffset.UTC), call.text(), true);
+        LocalDateTime.ofEpochSecond(whole, 0, ZoneOffset.UTC), call.strictText(), true);
   }
 }

@@ -13,7 +13,9 @@ import org.jspecify.annotations.Nullable;
 record IpNetwork(BigInteger address, int prefix, int bits) {
   private static final BigInteger IPV4_MAPPED = BigInteger.valueOf(0xffffL << 32);
 
-  /** Reads an address, which a prefix length or a netmask may follow. It resolves no name. */
+  /**
+   * Reads an address, which a prefix length, netmask or hostmask may follow. It resolves no name.
+   */
   static @Nullable IpNetwork parse(String text) {
     String[] parts = text.split("/", 2);
     int bits = parts[0].contains(":") ? 128 : 32;
@@ -29,7 +31,11 @@ record IpNetwork(BigInteger address, int prefix, int bits) {
     BigInteger mask = number(parts[1]);
     IpNetwork masked =
         new IpNetwork(address, mask == null ? 0 : Math.min(bits, mask.bitCount()), bits);
-    return masked.netmask().equals(mask) ? masked : null;
+    if (masked.netmask().equals(mask)) {
+      return masked;
+    }
+    IpNetwork hostmasked = new IpNetwork(address, bits - masked.prefix(), bits);
+    return hostmasked.hostmask().equals(mask) ? hostmasked : null;
   }
 
   private static @Nullable BigInteger number(String literal) {

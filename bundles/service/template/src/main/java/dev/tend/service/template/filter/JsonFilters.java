@@ -73,7 +73,8 @@ final class JsonFilters {
 
   private static Object read(Invocation call) {
     try {
-      return JsonReader.readLenient("", call.text(), MAX_DEPTH, new ValueBuilder(call.state()));
+      return JsonReader.readLenient(
+          "", call.strictText(), MAX_DEPTH, new ValueBuilder(call.state()));
     } catch (MalformedJsonException malformed) {
       throw new TemplateException(
           "from_json needs one JSON value, nested at most 200 deep; check the text's quotes and"

@@ -40,7 +40,7 @@ final class LayoutFilters {
     boolean first = call.flag("first");
     boolean blank = call.flag("blank");
     StringBuilder text = new StringBuilder();
-    List<String> lines = PythonText.lines(call.text() + "\n");
+    List<String> lines = PythonText.lines(call.strictText() + "\n");
     for (int i = 0; i < lines.size(); i++) {
       boolean indented = i == 0 ? first : blank || !lines.get(i).isEmpty();
       SizeLimits.append(text, (i == 0 ? "" : "\n") + (indented ? margin : "") + lines.get(i));
@@ -58,7 +58,7 @@ final class LayoutFilters {
       throw new TemplateException(
           "truncate needs a length that has room for its end, and a leeway of 0 or more");
     }
-    String text = call.text();
+    String text = call.strictText();
     if (PythonText.length(text) - leeway <= length) {
       return text;
     }
@@ -95,7 +95,7 @@ final class LayoutFilters {
     StringBuilder text = new StringBuilder(beginning.isEmpty() ? "" : beginning + newline);
     String prefixLine = prefix.isEmpty() || prefix.equals(newline) ? prefix : prefix + newline;
     repeat(text, prefixLine, call.optional("prefix_count", 1L));
-    String body = call.text();
+    String body = call.strictText();
     int start = 0;
     for (int at; (at = body.indexOf(newline, start)) >= 0; start = at + newline.length()) {
       // A line that ends in the decoration, as an empty one does, loses the space after it.

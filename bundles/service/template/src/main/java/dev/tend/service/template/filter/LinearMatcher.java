@@ -15,6 +15,8 @@ final class LinearMatcher extends RegexMatcher {
   private static final int MAX_COPIES = 500_000;
   private static final java.util.regex.Pattern COUNTED_REPEAT =
       java.util.regex.Pattern.compile("(\\)?)\\{(?:\\d{0,4},)?(\\d{1,4}),?}");
+  private static final java.util.regex.Pattern CHOICE_OR_LAZY_REPEAT =
+      java.util.regex.Pattern.compile("\\||[*?}]\\?");
 
   private final RenderState state;
   private final String text;
@@ -38,11 +40,27 @@ final class LinearMatcher extends RegexMatcher {
     // One search is linear, but each of many may read on to the end of the text.
     MeteredText metered = new MeteredText(text, state, ACCESSES_PER_STEP);
     try {
-      return new LinearMatcher(
-          state, pattern, text, Pattern.compile(translated, flags).matcher(metered));
+      Matcher matcher = Pattern.compile(translated, flags).matcher(metered);
+      return Dialect.isAnsible() && mayPreferEmptyMatch(pattern, matcher)
+          ? null
+          : new LinearMatcher(state, pattern, text, matcher.reset());
     } catch (PatternSyntaxException beyondRe2) {
       return null;
     }
+  }
+
+  /**
+   * After an empty match, Python tries for a longer one at the same position, which RE2 cannot do.
+   * Only a choice or a lazy repeat can have passed one over.
+   */
+  private static boolean mayPreferEmptyMatch(String pattern, Matcher matcher) {
+    boolean hasChoice = CHOICE_OR_LAZY_REPEAT.matcher(pattern).find();
+    while (hasChoice && matcher.find()) {
+      if (matcher.start() == matcher.end()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** RE2 writes a counted repeat out, so that nested ones multiply. */

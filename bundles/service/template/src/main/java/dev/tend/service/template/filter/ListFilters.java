@@ -3,6 +3,7 @@ package dev.tend.service.template.filter;
 import dev.tend.service.template.runtime.Conversions;
 import dev.tend.service.template.runtime.Invocation;
 import dev.tend.service.template.runtime.NoneValue;
+import dev.tend.service.template.runtime.OmittedValue;
 import dev.tend.service.template.runtime.Operators;
 import dev.tend.service.template.runtime.PythonText;
 import dev.tend.service.template.runtime.SizeLimits;
@@ -44,13 +45,14 @@ final class ListFilters {
       return (long) list.size();
     } else if (subject instanceof Map<?, ?> map) {
       return (long) map.size();
-    } else if (subject instanceof NoneValue none && none.equalsEmptyText()) {
+    } else if (subject instanceof OmittedValue
+        || (subject instanceof NoneValue none && none.equalsEmptyText())) {
       return 0L;
     } else if (subject instanceof NoneValue) {
       throw new TemplateException(
           "none has no length; give a value, or add | default([], true) before | length");
     }
-    return (long) PythonText.length(call.text());
+    return (long) PythonText.length(call.strictText());
   }
 
   static Object first(List<Object> items) {

@@ -96,7 +96,7 @@ final class NumberFilters {
 
   private static Object abs(Invocation call) {
     Number number = Conversions.toAnyNumber(call.subject());
-    return number.doubleValue() < 0 ? Operators.negate(number) : number;
+    return Double.compare(number.doubleValue(), 0) < 0 ? Operators.negate(number) : number;
   }
 
   private static Object round(Invocation call) {

@@ -25,12 +25,12 @@ final class PathFilters {
 
   static Object apply(Invocation call) {
     return switch (call.name()) {
-      case "basename" -> call.text().substring(nameStart(call.text(), "/"));
-      case "dirname" -> directory(call.text(), "/");
-      case "splitext" -> splitExtension(call.text());
+      case "basename" -> call.strictText().substring(nameStart(call.strictText(), "/"));
+      case "dirname" -> directory(call.strictText(), "/");
+      case "splitext" -> splitExtension(call.strictText());
       case "path_join" -> join(call);
-      case "normpath" -> normalize(call.text());
-      case "relpath" -> relative(call.text(), call.optionalText("start", "."));
+      case "normpath" -> normalize(call.strictText());
+      case "relpath" -> relative(call.strictText(), call.optionalText("start", "."));
       case "commonpath" -> common(call);
       case "win_basename", "win_dirname", "win_splitdrive" -> onWindows(call);
       default -> throw new AssertionError(call.name());
@@ -56,7 +56,7 @@ final class PathFilters {
 
   private static String join(Invocation call) {
     StringBuilder path = new StringBuilder();
-    for (Object item : call.subject() instanceof List ? call.items() : List.of(call.text())) {
+    for (Object item : call.subject() instanceof List ? call.items() : List.of(call.strictText())) {
       String part = Conversions.toText(item);
       if (part.startsWith("/")) {
         path.setLength(0);
@@ -127,9 +127,9 @@ final class PathFilters {
   }
 
   private static Object onWindows(Invocation call) {
-    Matcher start = DRIVE.matcher(call.text());
+    Matcher start = DRIVE.matcher(call.strictText());
     String drive = start.lookingAt() ? start.group() : "";
-    String rest = call.text().substring(drive.length());
+    String rest = call.strictText().substring(drive.length());
     return switch (call.name()) {
       case "win_basename" -> rest.substring(nameStart(rest, "/\\"));
       case "win_dirname" -> drive + directory(rest, "/\\");

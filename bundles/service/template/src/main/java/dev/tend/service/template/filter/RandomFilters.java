@@ -58,7 +58,7 @@ final class RandomFilters {
               .formatted(call.name()));
     }
     call.state().countSteps(100);
-    if (Operators.isNumber(seed)) {
+    if (Operators.isNumber(seed) || seed instanceof Boolean) {
       return PythonRandom.seededWith(Conversions.toLong(seed));
     }
     call.state().countSteps(Conversions.toText(seed).length() / 100);

@@ -26,7 +26,7 @@ final class TextFilters {
       case "title" -> PythonText.title(call.printed(), "[^-\\s({\\[<]+");
       case "trim" -> trim(call);
       case "replace" -> TextOperations.replace(call.printed(), call);
-      case "split" -> TextOperations.split(call.text(), call);
+      case "split" -> TextOperations.split(call.strictText(), call);
       case "format" -> FormatFilter.apply(call);
       case "wordcount" -> Pattern.compile("(?U)\\w+").matcher(call.printed()).results().count();
       case "quote" ->

@@ -20,8 +20,9 @@ final class TypeTests {
   static boolean apply(Invocation call) {
     if (call.name().equals("defined") || call.name().equals("undefined")) {
       return call.isDefined() == call.name().equals("defined");
-    } else if (!call.isDefined() && Dialect.isAnsible()) {
-      return false;
+    } else if (!call.isDefined() && Dialect.isAnsible() && !call.name().equals("iterable")) {
+      // Jinja's undefined value can be called, although that always fails.
+      return call.name().equals("callable");
     }
     Object value = call.subject();
     return switch (call.name()) {

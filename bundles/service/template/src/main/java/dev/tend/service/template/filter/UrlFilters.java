@@ -39,7 +39,7 @@ final class UrlFilters {
               : encode(call.text()).replace("+", "%20").replace("%2F", "/");
       case "urldecode" ->
           ENCODED_BYTES
-              .matcher(call.text().replace('+', ' '))
+              .matcher(call.strictText().replace('+', ' '))
               .replaceAll(bytes ->
                   Matcher.quoteReplacement(
                       new String(HexFormat.of().withPrefix("%").parseHex(bytes.group()), UTF_8)));

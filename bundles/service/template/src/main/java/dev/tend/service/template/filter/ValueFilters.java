@@ -5,6 +5,7 @@ import dev.tend.service.template.runtime.DateTimeValue;
 import dev.tend.service.template.runtime.Dialect;
 import dev.tend.service.template.runtime.Invocation;
 import dev.tend.service.template.runtime.NoneValue;
+import dev.tend.service.template.runtime.OmittedValue;
 import dev.tend.service.template.runtime.TemplateCollections.Tuple;
 import dev.tend.service.template.runtime.TemplateException;
 import dev.tend.service.template.runtime.TypedScalar;
@@ -42,6 +43,8 @@ final class ValueFilters {
     Object message = call.unlessNone("msg");
     if (!call.isDefined() && message != null && !call.state().hasReadSecret()) {
       throw new TemplateException(Conversions.print(message));
+    } else if (call.subject() instanceof OmittedValue && Dialect.isAnsible()) {
+      throw new TemplateException("mandatory has no value; add an else to the if before it");
     }
     return call.subject();
   }

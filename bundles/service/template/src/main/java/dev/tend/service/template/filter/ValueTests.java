@@ -28,7 +28,10 @@ final class ValueTests {
       case "le", "<=" -> order(call) <= 0;
       case "gt", "greaterthan", ">" -> order(call) > 0;
       case "ge", ">=" -> order(call) >= 0;
-      case "sameas" -> isSame(call, call.required("other"));
+      case "sameas" -> {
+        Object other = call.required("other");
+        yield (call.isDefined() || !Dialect.isAnsible()) && isSame(call, other);
+      }
       case "in" -> Operators.isIn(call.subject(), call.required("seq"));
       case "contains" -> Operators.isIn(call.required("value"), call.subject());
       case "even" -> remainder(call, 2L) == 0;
@@ -45,7 +48,7 @@ final class ValueTests {
           SetFilters.among(call, call.itemsOf(call.required("b")), call.items(), false).isEmpty();
       case "lower" -> hasOnlyCase(call.printed(), true);
       case "upper" -> hasOnlyCase(call.printed(), false);
-      case "abs", "is_abs" -> call.text().startsWith("/");
+      case "abs", "is_abs" -> call.strictText().startsWith("/");
       case "uri", "url", "urn" -> isAddress(call);
       case "filter" -> BuiltinFilters.ALL.has(call.printed());
       case "test" -> BuiltinTests.ALL.has(call.printed());
@@ -94,7 +97,7 @@ final class ValueTests {
   }
 
   private static boolean isAddress(Invocation call) {
-    Map<String, Object> parts = UrlFilters.mainParts(call.text());
+    Map<String, Object> parts = UrlFilters.mainParts(call.strictText());
     Object scheme = parts.getOrDefault("scheme", "");
     if (call.name().equals("urn")) {
       return scheme.equals("urn");

@@ -38,7 +38,7 @@ record WordWrapper(RenderState state, int width, boolean breaksWords, boolean br
     WordWrapper wrapper = new WordWrapper(call.state(), width, breaksWords, breaksAtHyphens);
     StringBuilder text = new StringBuilder();
     String before = "";
-    for (String paragraph : PythonText.lines(call.text())) {
+    for (String paragraph : PythonText.lines(call.strictText())) {
       for (String line : wrapper.lines(paragraph)) {
         SizeLimits.append(text, before + line);
         before = newline;

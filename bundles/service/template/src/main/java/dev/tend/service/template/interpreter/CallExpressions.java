@@ -21,6 +21,8 @@ import java.util.Set;
 
 /** The expressions that take arguments: filters, tests, and calls. */
 final class CallExpressions {
+  private static final Set<String> PASS_ON = Set.of("default", "d", "mandatory");
+
   private CallExpressions() {}
 
   /** The prefix is a name, "*" or "**", or is empty for an argument that has none. */
@@ -96,7 +98,8 @@ final class CallExpressions {
       }
       List<Object> values =
           arguments.evaluate(interpreter, isDefault || shortName().equals("ternary"));
-      return apply(BuiltinFilters.ALL, name, value, values, interpreter);
+      Object result = apply(BuiltinFilters.ALL, name, value, values, interpreter);
+      return keepsText() ? interpreter.keepAsText(result) : result;
     }
   }
 
@@ -172,6 +175,10 @@ final class CallExpressions {
       List<Object> arguments,
       Interpreter interpreter) {
     Object result = defined(table.apply(interpreter.state(), name, subject, arguments));
+    if (interpreter.isKeptAsText(subject) && result.equals(subject) && !PASS_ON.contains(name)) {
+      // In Python, even a trim that removes nothing makes a new, ordinary text.
+      return new String((String) result);
+    }
     return result instanceof List || result instanceof Map
         ? TemplateCollections.changeable(result)
         : result;

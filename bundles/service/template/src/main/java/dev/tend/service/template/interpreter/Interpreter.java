@@ -22,6 +22,7 @@ public final class Interpreter {
   private static final int MAX_DEPTH = 200;
 
   private final ParseCache parsed;
+  private final KeptTexts keptTexts;
   private final RenderState state;
   private final TemplateInputs inputs;
   private final GapDetector gaps;
@@ -34,8 +35,10 @@ public final class Interpreter {
    */
   private @Nullable Object lastTypedOutput;
 
-  public Interpreter(ParseCache parsed, RenderState state, TemplateInputs inputs) {
+  public Interpreter(
+      ParseCache parsed, KeptTexts keptTexts, RenderState state, TemplateInputs inputs) {
     this.parsed = parsed;
+    this.keptTexts = keptTexts;
     this.state = state;
     this.inputs = inputs;
     this.gaps = new GapDetector(state);
@@ -61,7 +64,16 @@ public final class Interpreter {
     if (lastTypedOutput == null || !text.strip().equals(lastTypedOutput.toString().strip())) {
       return PythonLiterals.valueOf(text, this);
     }
-    return lastTypedOutput instanceof TypedScalar ? lastTypedOutput : text;
+    return lastTypedOutput instanceof TypedScalar ? lastTypedOutput : keptTexts.keep(text);
+  }
+
+  /** Notes the result of a filter such as {@code to_json}, if it may become a variable's value. */
+  Object keepAsText(Object value) {
+    return state.tracksMarks() && value instanceof String text ? keptTexts.keep(text) : value;
+  }
+
+  boolean isKeptAsText(Object value) {
+    return value instanceof String && keptTexts.contains(value);
   }
 
   String runWhole(String source, ParsedTemplate template) {
@@ -143,7 +155,8 @@ public final class Interpreter {
 
   String print(Expression expression, Object value) {
     String text = Conversions.print(value);
-    if (expression instanceof CallExpressions.Filter filter && filter.keepsText()) {
+    if ((expression instanceof CallExpressions.Filter filter && filter.keepsText())
+        || isKeptAsText(value)) {
       lastTypedOutput = text;
     } else if (value instanceof TypedScalar typed && typed.meaning() instanceof Boolean) {
       lastTypedOutput = typed;

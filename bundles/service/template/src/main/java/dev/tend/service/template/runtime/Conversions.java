@@ -164,6 +164,7 @@ public final class Conversions {
       case List<?> _ -> "a list";
       case Map<?, ?> _ -> "a map";
       case NoneValue _ -> "none";
+      case OmittedValue _ -> "left out";
       case TemplateFunction _, TemplateObject _ -> "a macro or the like";
       default -> "text";
     };

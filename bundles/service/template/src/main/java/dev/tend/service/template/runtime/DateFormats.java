@@ -1,12 +1,14 @@
 package dev.tend.service.template.runtime;
 
 import java.time.DateTimeException;
+import java.time.DayOfWeek;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
+import java.time.temporal.WeekFields;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -28,6 +30,10 @@ public final class DateFormats {
             case "%s" -> String.valueOf(time.toEpochSecond(ZoneOffset.UTC));
             case "%u" -> String.valueOf(time.getDayOfWeek().getValue());
             case "%w" -> String.valueOf(time.getDayOfWeek().getValue() % 7);
+            case "%U" -> weekOfYear(time, WeekFields.of(DayOfWeek.SUNDAY, 7));
+            case "%W" -> weekOfYear(time, WeekFields.of(DayOfWeek.MONDAY, 7));
+            case "%V" -> twoDigits(time.get(WeekFields.ISO.weekOfWeekBasedYear()));
+            case "%G" -> String.valueOf(time.get(WeekFields.ISO.weekBasedYear()));
             case "%z" -> inUtc ? "+0000" : "";
             case "%Z" -> inUtc ? "GMT" : "";
             default ->
@@ -37,6 +43,14 @@ public final class DateFormats {
           });
     }
     return text.toString();
+  }
+
+  private static String weekOfYear(LocalDateTime time, WeekFields weeks) {
+    return twoDigits(time.get(weeks.weekOfYear()));
+  }
+
+  private static String twoDigits(int number) {
+    return (number < 10 ? "0" : "") + number;
   }
 
   public static LocalDateTime parse(String text, String format) {

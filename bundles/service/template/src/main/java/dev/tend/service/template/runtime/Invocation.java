@@ -57,6 +57,11 @@ public final class Invocation {
     return Conversions.toText(subject());
   }
 
+  /** The same, for the filters that in Python take no number, flag or none for text. */
+  public String strictText() {
+    return Conversions.toStrictText(subject());
+  }
+
   /** The subject as text, even if it is a list or a map. */
   public String printed() {
     return Conversions.print(subject());

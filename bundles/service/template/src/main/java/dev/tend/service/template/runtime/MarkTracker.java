@@ -168,7 +168,9 @@ public final class MarkTracker {
       Map<Object, Object> entries = new LinkedHashMap<>();
       map.forEach((key, item) -> entries.put(open(key, isOperand), open(item, isOperand)));
       return entries;
-    } else if (isOperand && (value instanceof String || Operators.isNumber(value))) {
+    } else if (isOperand
+        && Conversions.isDefined(value)
+        && (value instanceof String || Operators.isNumber(value))) {
       state.notePublicText(value.toString());
     }
     return value;
